@@ -1,0 +1,45 @@
+//! INT 14h: COM1, a byte at a time.
+
+use super::Bios;
+use super::data_area::COM1_PORT;
+use crate::hardware::serial::{
+    BASE_BAUD, COM1, DATA_READY, DIVISOR_LATCH, HOLDING_EMPTY, LINE_CONTROL, LINE_STATUS, SHIFTER_EMPTY,
+};
+
+impl Bios {
+    pub(super) fn start_serial(&mut self) {
+        self.set_word(COM1_PORT, COM1);
+    }
+
+    /// `settings` holds the baud rate in bits 5-7 and the line control bits below.
+    pub(super) fn configure_serial(&mut self, settings: u8) {
+        let baud = [110, 150, 300, 600, 1200, 2400, 4800, 9600][usize::from(settings >> 5)];
+        let [low, high] = ((BASE_BAUD / baud) as u16).to_le_bytes();
+        for (port, byte) in [(LINE_CONTROL, DIVISOR_LATCH), (COM1, low), (COM1 + 1, high)] {
+            self.bus.write_port(port, byte);
+        }
+        self.bus.write_port(LINE_CONTROL, settings & 0x1F);
+    }
+
+    /// The line status in the high byte and the modem status in the low one.
+    pub(super) fn serial_status(&mut self) -> u16 {
+        u16::from_be_bytes([self.bus.read_port(LINE_STATUS), self.bus.read_port(LINE_STATUS + 1)])
+    }
+
+    /// Sends `byte` if the transmitter has room for it.
+    pub fn send_serial(&mut self, byte: u8) -> bool {
+        let has_room = self.bus.read_port(LINE_STATUS) & HOLDING_EMPTY != 0;
+        if has_room {
+            self.bus.write_port(COM1, byte);
+        }
+        has_room
+    }
+
+    pub fn is_serial_idle(&mut self) -> bool {
+        self.bus.read_port(LINE_STATUS) & SHIFTER_EMPTY != 0
+    }
+
+    pub fn receive_serial(&mut self) -> Option<u8> {
+        (self.bus.read_port(LINE_STATUS) & DATA_READY != 0).then(|| self.bus.read_port(COM1))
+    }
+}

@@ -1,0 +1,248 @@
+//! The video adapters: text memory, the CRT controller and the retrace status that all three share.
+
+pub mod fonts;
+mod framebuffer;
+mod picture;
+mod vga;
+
+pub use framebuffer::Framebuffer;
+pub use picture::{CGA_PALETTE, Look, Phase, Picture};
+
+use super::clock::{CLOCK_HZ, Time};
+use vga::Vga;
+
+/// Characters in a row.
+pub const COLUMNS: usize = 80;
+/// Rows on the screen.
+pub const ROWS: usize = 25;
+
+pub const CRTC_MAX_SCAN_LINE: u8 = 0x09;
+pub const CRTC_CURSOR_START: u8 = 0x0A;
+pub const CRTC_CURSOR_END: u8 = 0x0B;
+pub const CRTC_START_ADDRESS: u8 = 0x0C;
+pub const CRTC_CURSOR_ADDRESS: u8 = 0x0E;
+/// In the mode control register of the MDA (3B8h) and CGA (3D8h).
+pub const MODE_VIDEO_ON: u8 = 0x08;
+pub const MODE_BLINK: u8 = 0x20;
+
+/// One character position: a CP437 byte and its attribute.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cell {
+    /// The CP437 code.
+    pub character: u8,
+    /// Foreground in bits 0-3, background in bits 4-6, blink or bright background in bit 7.
+    pub attribute: u8,
+}
+
+impl Cell {
+    /// A space in light grey on black.
+    pub const BLANK: Self = Self { character: b' ', attribute: 0x07 };
+}
+
+/// The video card in the machine.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Adapter {
+    /// The Monochrome Display Adapter, 720x350, and the colour of its monitor.
+    Mda(Phosphor),
+    /// The Color Graphics Adapter, 640x200.
+    Cga,
+    /// The Video Graphics Array, 720x400.
+    #[default]
+    Vga,
+}
+
+/// The colour of a monochrome monitor.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Phosphor {
+    /// P39, as on the IBM 5151.
+    #[default]
+    Green,
+    /// P3.
+    Amber,
+}
+
+/// The beam's path: dots a second, dots a line and lines a frame, with the parts that are visible.
+struct Raster {
+    dot_hz: u64,
+    dots: u64,
+    lines: u64,
+    width: usize,
+    height: usize,
+    vertical_sync: std::ops::Range<u64>,
+}
+
+impl Adapter {
+    const fn raster(self) -> Raster {
+        let (dot_hz, dots, lines, width, height, vertical_sync) = match self {
+            Self::Mda(_) => (16_257_000, 882, 370, 720, 350, 350..366),
+            Self::Cga => (CLOCK_HZ, 912, 262, 640, 200, 224..240),
+            Self::Vga => (28_322_000, 900, 449, 720, 400, 412..414),
+        };
+        Raster { dot_hz, dots, lines, width, height, vertical_sync }
+    }
+
+    pub(crate) fn is_monochrome(self) -> bool {
+        matches!(self, Self::Mda(_))
+    }
+}
+
+pub struct Video {
+    adapter: Adapter,
+    text: Vec<u8>,
+    crtc_index: u8,
+    crtc: [u8; 32],
+    mode_control: u8,
+    vga: Option<Vga>,
+    revision: u64,
+}
+
+impl Video {
+    pub fn new(adapter: Adapter) -> Self {
+        let text_size = match adapter {
+            Adapter::Mda(_) => 0x1000,
+            Adapter::Cga => 0x4000,
+            Adapter::Vga => 0x8000,
+        };
+        let vga = (adapter == Adapter::Vga).then(Vga::new);
+        Self {
+            adapter,
+            text: vec![0; text_size],
+            crtc_index: 0,
+            crtc: [0; 32],
+            mode_control: 0,
+            vga,
+            revision: 0,
+        }
+    }
+
+    pub fn adapter(&self) -> Adapter {
+        self.adapter
+    }
+
+    /// A number that grows with every write that may have changed the picture.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// The first of the sixteen ports that move with the monitor type.
+    fn port_base(&self) -> u16 {
+        let monochrome = self.vga.as_ref().map_or(self.adapter.is_monochrome(), Vga::has_monochrome_ports);
+        if monochrome { 0x3B0 } else { 0x3D0 }
+    }
+
+    /// The MDA and CGA decode too few address lines, so their memory repeats through 32 KB.
+    fn text_offset(&self, address: u32) -> Option<usize> {
+        let base = if self.adapter.is_monochrome() { 0xB_0000 } else { 0xB_8000 };
+        (base..base + 0x8000).contains(&address).then_some(address as usize & (self.text.len() - 1))
+    }
+
+    pub fn peek(&self, address: u32) -> Option<u8> {
+        match &self.vga {
+            Some(vga) => vga.peek(&self.text, address).or_else(|| fonts::peek_rom(address)),
+            None => self.text_offset(address).map(|offset| self.text[offset]),
+        }
+    }
+
+    pub fn poke(&mut self, address: u32, byte: u8) {
+        self.revision += 1;
+        if let Some(vga) = &mut self.vga {
+            vga.poke(&mut self.text, address, byte);
+        } else if let Some(offset) = self.text_offset(address) {
+            self.text[offset] = byte;
+        }
+    }
+
+    /// Scrolling's short cut. Returns false unless both ranges are plain text memory.
+    pub fn copy_text(&mut self, from: u32, to: u32, length: usize) -> bool {
+        let offset = |address| {
+            let offset = self.vga.as_ref().map_or(self.text_offset(address), |vga| vga.text_offset(address));
+            offset.filter(|offset| offset + length <= self.text.len())
+        };
+        let (Some(from), Some(to)) = (offset(from), offset(to)) else { return false };
+        self.text.copy_within(from..from + length, to);
+        self.revision += 1;
+        true
+    }
+
+    pub fn write_port(&mut self, port: u16, byte: u8) {
+        self.revision += 1;
+        match (port.wrapping_sub(self.port_base()), &mut self.vga) {
+            (4, _) | (0 | 2 | 6, None) => self.crtc_index = byte & 0x1F,
+            (5, _) | (1 | 3 | 7, None) => self.crtc[usize::from(self.crtc_index)] = byte,
+            (8, None) => self.mode_control = byte,
+            (_, Some(vga)) => vga.write_port(port, byte),
+            (_, None) => {}
+        }
+    }
+
+    pub fn read_port(&mut self, port: u16, now: Time) -> Option<u8> {
+        let register = self.crtc[usize::from(self.crtc_index)];
+        match (port.wrapping_sub(self.port_base()), &mut self.vga) {
+            (4, Some(_)) => Some(self.crtc_index),
+            (5, Some(_)) => Some(register),
+            // Of the 6845's registers only the cursor address and the light pen can be read.
+            (1 | 3 | 5 | 7, None) => {
+                Some(if (0x0E..=0x11).contains(&self.crtc_index) { register } else { 0 })
+            }
+            (0x0A, vga) => {
+                vga.iter_mut().for_each(Vga::reset_attribute_flip_flop);
+                Some(self.status(now))
+            }
+            (_, Some(vga)) => vga.read_port(port),
+            (_, None) => None,
+        }
+    }
+
+    fn status(&self, now: Time) -> u8 {
+        let raster = self.adapter.raster();
+        let dots = now.periods(raster.dot_hz);
+        let (x, line) = (dots % raster.dots, dots / raster.dots % raster.lines);
+        let in_line = x < raster.width as u64;
+        let visible = in_line && line < raster.height as u64;
+        if self.adapter.is_monochrome() {
+            // Bit 0 is the horizontal drive and bit 3 the video signal; the MDA has no vertical bit.
+            0xF0 | u8::from(!in_line) | u8::from(visible) << 3
+        } else {
+            u8::from(!visible) | u8::from(raster.vertical_sync.contains(&line)) << 3
+        }
+    }
+
+    fn frames(&self, now: Time) -> u64 {
+        let raster = self.adapter.raster();
+        now.periods(raster.dot_hz) / (raster.dots * raster.lines)
+    }
+
+    /// The cursor changes every 8 frames and blinking text every 16.
+    pub fn phase(&self, now: Time) -> Phase {
+        let frames = self.frames(now);
+        Phase { cursor_lit: frames & 8 == 0, text_lit: frames & 16 == 0 }
+    }
+
+    pub fn next_phase_change(&self, now: Time) -> Time {
+        let raster = self.adapter.raster();
+        let frame = (self.frames(now) | 7) + 1;
+        Time::from_periods(frame.saturating_mul(raster.dots * raster.lines), raster.dot_hz)
+    }
+
+    fn crtc(&self, index: u8) -> usize {
+        usize::from(self.crtc[usize::from(index)])
+    }
+
+    fn crtc_word(&self, index: u8) -> usize {
+        self.crtc(index) << 8 | self.crtc(index + 1)
+    }
+
+    /// The address, in cells, that the CRT controller fetches for a position on the screen.
+    fn cell_address(&self, row: usize, column: usize) -> usize {
+        let stride = if self.vga.is_some() { self.crtc(0x13) * 2 } else { COLUMNS };
+        (self.crtc_word(CRTC_START_ADDRESS) + row * stride + column) & (self.text.len() / 2 - 1)
+    }
+
+    /// The cell that is on show at a position.
+    pub fn cell(&self, row: usize, column: usize) -> Cell {
+        let offset = self.cell_address(row, column) * 2;
+        Cell { character: self.text[offset], attribute: self.text[offset + 1] }
+    }
+}

@@ -1,0 +1,31 @@
+//! Files made from a run: pictures, sound, the serial line and the recording.
+
+mod drive_watch;
+mod gif;
+pub mod png;
+mod recorder;
+mod streams;
+
+pub use gif::Gif;
+pub use recorder::Recorder;
+pub use streams::{SerialLog, Wav};
+
+use crate::Error;
+use std::fs::File;
+use std::io::BufWriter;
+use std::path::Path;
+
+fn create(path: &Path) -> Result<BufWriter<File>, Error> {
+    File::create(path).map(BufWriter::new).map_err(|cause| Error::file(path.display(), &cause))
+}
+
+/// Writes an output file, and any folders that lead to it.
+pub fn save(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    let made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
+    made.and_then(|()| std::fs::write(path, bytes)).map_err(|cause| Error::file(path.display(), &cause))
+}
+
+/// A palette of 0RGB colours as bytes of red, green and blue.
+fn rgb_bytes(palette: &[u32]) -> Vec<u8> {
+    palette.iter().flat_map(|colour| colour.to_be_bytes().into_iter().skip(1)).collect()
+}

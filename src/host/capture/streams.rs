@@ -1,0 +1,62 @@
+//! Captures that only ever append: `--wav` and `--serial-log`.
+
+use crate::Error;
+use crate::hardware::speaker::SAMPLE_RATE;
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+/// A WAV file counts its bytes in 32 bits.
+const LONGEST_WAV: u32 = 12 * 3_600 * SAMPLE_RATE;
+
+pub struct Wav {
+    path: PathBuf,
+    writer: hound::WavWriter<BufWriter<File>>,
+}
+
+fn wav_error(path: &Path, error: hound::Error) -> Error {
+    Error::file(path.display(), &io::Error::other(error))
+}
+
+impl Wav {
+    pub fn create(path: &Path) -> Result<Self, Error> {
+        let sample_format = hound::SampleFormat::Int;
+        let spec =
+            hound::WavSpec { channels: 1, sample_rate: SAMPLE_RATE, bits_per_sample: 16, sample_format };
+        let writer =
+            hound::WavWriter::new(super::create(path)?, spec).map_err(|error| wav_error(path, error))?;
+        Ok(Self { path: path.into(), writer })
+    }
+
+    pub fn append(&mut self, samples: &[i16]) -> Result<(), Error> {
+        if self.writer.len() >= LONGEST_WAV {
+            return Err(Error::new(format!("{}: a WAV file holds at most 12 hours", self.path.display())));
+        }
+        let mut writer = self.writer.get_i16_writer(samples.len() as u32);
+        samples.iter().for_each(|&sample| writer.write_sample(sample));
+        writer.flush().map_err(|error| wav_error(&self.path, error))
+    }
+
+    pub fn finish(self) -> Result<(), Error> {
+        self.writer.finalize().map_err(|error| wav_error(&self.path, error))
+    }
+}
+
+pub struct SerialLog {
+    path: PathBuf,
+    file: BufWriter<File>,
+}
+
+impl SerialLog {
+    pub fn create(path: &Path) -> Result<Self, Error> {
+        Ok(Self { path: path.into(), file: super::create(path)? })
+    }
+
+    pub fn append(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        self.file.write_all(bytes).map_err(|cause| Error::file(self.path.display(), &cause))
+    }
+
+    pub fn finish(mut self) -> Result<(), Error> {
+        self.file.flush().map_err(|cause| Error::file(self.path.display(), &cause))
+    }
+}

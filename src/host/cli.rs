@@ -1,0 +1,166 @@
+//! The command line.
+
+use super::options::Options;
+use super::script::{Runner, Script, Unpaced};
+use super::streams::{notify, say};
+use super::{exec, serve, testing};
+use crate::pc::{Catalog, Program};
+use crate::{Error, programs};
+use clap::{Args, CommandFactory, Parser, Subcommand};
+use std::ffi::OsString;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+const EXAMPLES: &str = "\
+Examples:
+  b800                                    open the window at the program menu
+  b800 run slither BELL                   play SLITHER, with sound
+  b800 run --terminal adm3a slither       play it on a serial terminal
+  b800 run --tty decwar                   use this terminal instead of a window
+  b800 kiosk --config museum.toml         take over the screen for the day
+  b800 headless --script demo.script      run a script with no display
+  b800 test tests                         run every *.script under tests
+  b800 exec giveplan GAMEDIR              run a batch job
+  b800 serve decwar --robots 4            host DECWAR for telnet callers";
+
+/// An emulated 80x25 text-mode PC, with vintage programs on it
+#[derive(Parser)]
+#[command(name = "b800", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    mode: Option<Mode>,
+}
+
+#[derive(Args, Default)]
+struct Command {
+    /// A program and its arguments; `b800 list` names the programs
+    #[arg(value_name = "PROGRAM [ARGS]", trailing_var_arg = true)]
+    words: Vec<String>,
+}
+
+#[derive(Subcommand)]
+enum Mode {
+    /// Run a script with no display and no sound device
+    Headless {
+        /// The script, or - for standard input
+        #[arg(long, value_name = "FILE")]
+        script: Option<PathBuf>,
+        #[command(flatten)]
+        command: Command,
+        #[command(flatten)]
+        options: Options,
+    },
+    /// Run every *.script under the paths, and compare its snapshots
+    Test {
+        /// Store the snapshots that are missing or differ
+        #[arg(long)]
+        update: bool,
+        /// Also write the results as JUnit XML
+        #[arg(long, value_name = "FILE")]
+        junit: Option<PathBuf>,
+        /// Scripts, or folders to search for them
+        #[arg(value_name = "PATH", required = true)]
+        paths: Vec<PathBuf>,
+    },
+    /// Run a batch job: plain output, and the program's exit status
+    #[command(mut_arg("words", |words| words.required(true)))]
+    Exec {
+        #[command(flatten)]
+        command: Command,
+        #[command(flatten)]
+        options: Options,
+    },
+    /// Host a game for telnet callers
+    #[command(mut_arg("words", |words| words.required(true)))]
+    Serve {
+        /// The address and port to answer on
+        #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:2323")]
+        listen: String,
+        #[command(flatten)]
+        command: Command,
+        #[command(flatten)]
+        options: Options,
+    },
+    /// Name the programs
+    List,
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+/// The whole `b800` command, with `programs` added to the built-in ones. It is all that `main` needs.
+pub fn main(programs: Vec<Program>) -> ExitCode {
+    ExitCode::from(run_command(programs, std::env::args_os()))
+}
+
+/// Like [`main`], but for these arguments, the first of which is the command's own name.
+/// Returns the exit status.
+pub fn run_command(programs: Vec<Program>, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
+    let catalog = programs::catalog(programs);
+    let mut arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
+    // Called through a link named after a batch job, the binary is that job.
+    let called_as =
+        arguments.first().and_then(|first| Path::new(first).file_stem()?.to_str()).map(str::to_lowercase);
+    if let Some(job @ ("hof" | "giveplan")) = called_as.as_deref() {
+        arguments.splice(1..1, ["exec".into(), job.into()]);
+    }
+    match Cli::try_parse_from(&arguments) {
+        Ok(cli) => dispatch(cli, &catalog).unwrap_or_else(|error| {
+            notify(&error);
+            error.status()
+        }),
+        Err(refusal) => {
+            match arguments.get(1).and_then(|word| catalog.find(word.to_str()?).ok()) {
+                Some(program) => {
+                    notify(format!("{0} is a program; start it with `b800 run {0}`", program.name))
+                }
+                None => drop(refusal.print()),
+            }
+            refusal.exit_code() as u8
+        }
+    }
+}
+
+fn dispatch(cli: Cli, catalog: &Catalog) -> Result<u8, Error> {
+    match cli.mode.unwrap_or(Mode::List) {
+        Mode::Headless { script, command, options } => {
+            headless(script.as_deref(), options, command.words, catalog)
+        }
+        Mode::Test { update, junit, paths } => testing::run(&paths, update, junit.as_deref(), catalog),
+        Mode::Exec { command, options } => exec::run(options, &command.words, catalog),
+        Mode::Serve { listen, command, options } => serve::run(options, &listen, &command.words, catalog),
+        Mode::List => {
+            catalog.0.iter().for_each(|program| say(&format!("{:10} {}", program.name, program.summary)));
+            Ok(0)
+        }
+        Mode::Completions { shell } => {
+            let names: Vec<String> = catalog.0.iter().map(|program| program.name.clone()).collect();
+            let offer_names = |argument: clap::Arg| match argument.get_id() == "words" {
+                true => argument.value_parser(names.clone()),
+                false => argument,
+            };
+            let mut command = Cli::command().mut_subcommands(|mode| mode.mut_args(offer_names));
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut command, "b800", &mut script);
+            std::io::stdout().write_all(&script).ok();
+            Ok(0)
+        }
+    }
+}
+
+fn headless(
+    script: Option<&Path>,
+    options: Options,
+    command: Vec<String>,
+    catalog: &Catalog,
+) -> Result<u8, Error> {
+    let mut script = script
+        .map_or_else(|| Ok(Script::until_exit(!command.is_empty())), |path| Script::load(path, catalog))?;
+    script.override_with(options, command);
+    let mut session = script.boot(catalog)?;
+    let output = &mut std::io::stdout();
+    let status =
+        Runner { session: &mut session, stage: &mut Unpaced, output, update_snapshots: false }.run(&script);
+    let finished = session.finish();
+    status.and_then(|status| finished.map(|()| status))
+}

@@ -1,0 +1,12 @@
+//! Everything that touches the host: front ends, files, sockets and the wall clock.
+
+mod capture;
+pub mod cli;
+mod exec;
+mod folder;
+mod options;
+mod script;
+mod serve;
+mod session;
+mod streams;
+mod testing;

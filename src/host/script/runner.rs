@@ -1,0 +1,286 @@
+//! Carries out a script's commands.
+
+use super::{Command, Hardware, Pattern, Script, exact_time};
+use crate::Error;
+use crate::bios::Registers;
+use crate::hardware::clock::Time;
+use crate::hardware::video::{Framebuffer, Video};
+use crate::host::capture::{png, save};
+use crate::host::session::Session;
+use crate::host::testing::snapshot;
+use crate::machine::{Input, Machine};
+use std::io::Write;
+use std::path::Path;
+
+/// `key` holds the key this long, and `key` and `type` pause as long afterwards.
+const KEY_TIME: Time = Time::from_millis(10);
+/// How long the screen must stand still for `wait-quiet`.
+const QUIET_TIME: Time = Time::from_millis(500);
+/// How long `type` waits for the next key to be read, and `int` for its call to return.
+const PATIENCE: Time = Time::from_secs(60);
+
+/// How time passes under a script.
+pub trait Stage {
+    fn advance(&mut self, session: &mut Session, end: Time) -> Result<(), Error>;
+}
+
+/// As fast as it can.
+pub struct Unpaced;
+
+impl Stage for Unpaced {
+    fn advance(&mut self, session: &mut Session, end: Time) -> Result<(), Error> {
+        session.run_until(end)
+    }
+}
+
+pub struct Runner<'a> {
+    pub session: &'a mut Session,
+    pub stage: &'a mut dyn Stage,
+    /// Where `show` and `peek` print.
+    pub output: &'a mut dyn Write,
+    pub update_snapshots: bool,
+}
+
+/// What one command leaves for later ones.
+#[derive(Default)]
+struct Progress {
+    registers: Registers,
+    status_was_checked: bool,
+    /// A snapshot that differs does not stop the script, so that one run shows them all.
+    snapshot_failures: Vec<String>,
+}
+
+impl Pattern {
+    fn is_in(&self, screen: &str) -> bool {
+        match self {
+            Self::Text(text) => screen.contains(text),
+            Self::Regex(regex) => regex.is_match(screen),
+        }
+    }
+}
+
+impl std::fmt::Display for Pattern {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Text(text) => write!(f, "{text:?}"),
+            Self::Regex(regex) => write!(f, "/{regex}/"),
+        }
+    }
+}
+
+impl Runner<'_> {
+    /// Returns the program's exit status, or 0 if it still runs or the script has checked the status.
+    pub fn run(&mut self, script: &Script) -> Result<u8, Error> {
+        let mut progress = Progress::default();
+        let mut failures = Vec::new();
+        for step in &script.steps {
+            let result = self.perform(&step.command, &script.folder, &mut progress);
+            let causes =
+                progress.snapshot_failures.drain(..).chain(result.as_ref().err().map(Error::to_string));
+            failures.extend(causes.map(|cause| match step.line {
+                0 => cause,
+                line => Error::at(&script.name, line, cause).to_string(),
+            }));
+            if result.is_err() {
+                break;
+            }
+        }
+        match self.session.machine.outcome() {
+            _ if !failures.is_empty() => Err(Error::new(failures.join("\n"))),
+            Some(outcome) if !progress.status_was_checked => outcome.clone(),
+            _ => Ok(0),
+        }
+    }
+
+    fn machine(&self) -> &Machine {
+        &self.session.machine
+    }
+
+    fn sleep(&mut self, span: Time) -> Result<(), Error> {
+        let end = self.machine().now() + span;
+        self.stage.advance(self.session, end)
+    }
+
+    /// Goes from event to event until `is_done`, and says whether that was within `limit`.
+    fn run_until(&mut self, limit: Time, mut is_done: impl FnMut(&Machine) -> bool) -> Result<bool, Error> {
+        let deadline = self.machine().now() + limit;
+        while !is_done(self.machine()) {
+            if self.machine().now() >= deadline {
+                return Ok(false);
+            }
+            let next = self.machine().next_event().min(deadline);
+            self.stage.advance(self.session, next)?;
+        }
+        Ok(true)
+    }
+
+    fn check(&self, holds: bool, complaint: impl FnOnce() -> String) -> Result<(), Error> {
+        if holds {
+            return Ok(());
+        }
+        let edge = "─".repeat(80);
+        let screen: String = self.machine().text().lines().map(|line| format!("│{line}│\n")).collect();
+        let ended = match self.machine().outcome() {
+            Some(Err(error)) => format!("; the program has failed: {error}"),
+            Some(Ok(status)) => format!("; the program has ended with status {status}"),
+            None => String::new(),
+        };
+        Err(Error::new(format!("{}{ended}\n┌{edge}┐\n{screen}└{edge}┘", complaint())))
+    }
+
+    fn perform(&mut self, command: &Command, folder: &Path, progress: &mut Progress) -> Result<(), Error> {
+        match command {
+            Command::Type(text) => self.type_text(text),
+            Command::Key(strokes) => {
+                strokes.iter().try_for_each(|&stroke| self.session.input(Input::Press(stroke)))?;
+                self.sleep(KEY_TIME)?;
+                strokes.iter().rev().try_for_each(|&stroke| self.session.input(Input::Release(stroke)))?;
+                self.sleep(KEY_TIME)
+            }
+            Command::Input(inputs) => inputs.iter().try_for_each(|input| self.session.input(input.clone())),
+            Command::Sleep(span) => self.sleep(*span),
+            Command::At(time) => self.sleep(*time - self.machine().now()),
+            Command::Wait(pattern, limit) => self.wait_for(pattern, *limit),
+            Command::WaitQuiet(limit) => self.wait_quiet(*limit),
+            Command::WaitExit(limit) => {
+                let has_ended = self.run_until(*limit, |machine| !machine.is_running())?;
+                self.check(has_ended, || format!("the program did not end within {}", exact_time(*limit)))
+            }
+            Command::Expect(pattern, wanted) => self
+                .check(pattern.is_in(&self.machine().text()) == *wanted, || {
+                    format!("{pattern} is {}on the screen", if *wanted { "not " } else { "" })
+                }),
+            Command::ExpectStatus(wanted) => {
+                progress.status_was_checked = true;
+                let status = self
+                    .machine()
+                    .outcome()
+                    .map(|outcome| outcome.clone().unwrap_or_else(|error| error.status()));
+                self.check(status == Some(*wanted), || {
+                    format!("expected the program to have ended with status {wanted}")
+                })
+            }
+            Command::Snapshot(name) => {
+                let compared = snapshot::check(self.machine(), folder, name, self.update_snapshots);
+                progress.snapshot_failures.extend(compared.err().map(|error| error.to_string()));
+                Ok(())
+            }
+            Command::Screenshot(path) => {
+                let now = self.machine().now();
+                let framebuffer =
+                    self.machine().with_video(|video| Framebuffer::of(&video.picture(video.phase(now))));
+                save(path, &png::encode(&framebuffer, false))
+            }
+            Command::Text(path) => self.write_file(path, self.machine().text().as_bytes()),
+            Command::Dump(path) => {
+                let bytes: Vec<u8> =
+                    self.machine().cells().iter().flat_map(|cell| [cell.character, cell.attribute]).collect();
+                self.write_file(path, &bytes)
+            }
+            Command::Peek(segment, offset, count) => {
+                let byte = |index| self.machine().pc().peek(*segment, offset.wrapping_add(index as u16));
+                self.print((0..*count).map(|index| format!("{:02X}", byte(index))).collect())
+            }
+            Command::Show(shown) => self.print(
+                shown
+                    .iter()
+                    .map(|(name, read)| {
+                        format!(
+                            "{name}={:01$X}",
+                            read(&progress.registers),
+                            if name.ends_with('F') { 1 } else { 4 }
+                        )
+                    })
+                    .collect(),
+            ),
+            Command::Hardware(hardware, source) => {
+                self.session.note_command(|| source.clone())?;
+                self.drive_hardware(hardware, &mut progress.registers)
+            }
+        }
+    }
+
+    fn print(&mut self, words: Vec<String>) -> Result<(), Error> {
+        self.write_file(Path::new("-"), format!("{}\n", words.join(" ")).as_bytes())
+    }
+
+    /// `-` is the script's output. A reader who has left early is no failure.
+    fn write_file(&mut self, path: &Path, bytes: &[u8]) -> Result<(), Error> {
+        if path != Path::new("-") {
+            return save(path, bytes);
+        }
+        match self.output.write_all(bytes) {
+            Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
+                Err(Error::file("standard output", &cause))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn type_text(&mut self, text: &[u8]) -> Result<(), Error> {
+        self.session.input(Input::Text(text.into()))?;
+        while let backlog @ 1.. = self.machine().typing_backlog() {
+            // With no program to read it, what does not fit the buffer waits for `int 16`.
+            let is_stuck =
+                |machine: &Machine| !machine.is_running() && machine.pc().bios().is_key_buffer_full();
+            let has_moved =
+                self.run_until(PATIENCE, |machine| machine.typing_backlog() < backlog || is_stuck(machine))?;
+            self.check(has_moved, || {
+                format!("the program stopped reading keys, with {backlog} still to type")
+            })?;
+            if is_stuck(self.machine()) {
+                break;
+            }
+        }
+        self.sleep(KEY_TIME)
+    }
+
+    fn wait_for(&mut self, pattern: &Pattern, limit: Time) -> Result<(), Error> {
+        let mut seen = None;
+        let has_appeared = self.run_until(limit, |machine| {
+            let revision = Some(machine.with_video(Video::revision));
+            std::mem::replace(&mut seen, revision) != revision && pattern.is_in(&machine.text())
+        })?;
+        self.check(has_appeared, || format!("{pattern} did not appear within {}", exact_time(limit)))
+    }
+
+    fn wait_quiet(&mut self, limit: Time) -> Result<(), Error> {
+        let deadline = self.machine().now() + limit;
+        loop {
+            let (cells, revision) = (self.machine().cells(), self.machine().with_video(Video::revision));
+            let has_changed = |machine: &Machine| {
+                machine.with_video(Video::revision) != revision && machine.cells() != cells
+            };
+            if !self.run_until(QUIET_TIME, has_changed)? {
+                return Ok(());
+            }
+            self.check(self.machine().now() <= deadline, || {
+                format!("the screen still changed after {}", exact_time(limit))
+            })?;
+        }
+    }
+
+    fn drive_hardware(&mut self, command: &Hardware, registers: &mut Registers) -> Result<(), Error> {
+        let pc = self.machine().pc().clone();
+        match *command {
+            Hardware::Out(port, ref bytes) => bytes.iter().for_each(|&byte| pc.write_port(port, byte)),
+            Hardware::In(port) => registers.ax = pc.read_port(port).into(),
+            Hardware::Poke(segment, offset, ref bytes) => {
+                bytes
+                    .iter()
+                    .enumerate()
+                    .for_each(|(index, &byte)| pc.poke(segment, offset.wrapping_add(index as u16), byte));
+            }
+            Hardware::Interrupt(number, given) => {
+                let call = |_: &Machine| {
+                    pc.bios().interrupt(number, given).map(|result| *registers = result).is_some()
+                };
+                if !self.run_until(PATIENCE, call)? {
+                    return Err(Error::new(format!("INT {number:02X}h waits for input, and none comes")));
+                }
+            }
+        }
+        self.session.machine.settle();
+        Ok(())
+    }
+}

@@ -1,0 +1,119 @@
+//! A machine with its captures attached: what every front end drives.
+
+use super::capture::{Gif, Recorder, SerialLog, Wav};
+use super::options::Options;
+use crate::Error;
+use crate::dos::drive::Storage;
+use crate::hardware::clock::Time;
+use crate::machine::{Config, Input, Machine};
+use crate::pc::Catalog;
+
+/// Captures are written at least this often, which bounds the memory that they hold.
+const SLICE: Time = Time::from_secs(1);
+
+pub struct Session {
+    pub machine: Machine,
+    wav: Option<Wav>,
+    gif: Option<Gif>,
+    serial_log: Option<SerialLog>,
+    recorder: Option<Recorder>,
+    /// Samples for a live front end to play, if it asked for them.
+    sound: Option<Vec<i16>>,
+}
+
+impl Session {
+    /// Powers on and starts `command`: a program and its arguments, or nothing for a bare machine.
+    pub fn start(
+        options: &Options,
+        config: &Config,
+        mut storage: Box<dyn Storage>,
+        catalog: &Catalog,
+        command: &[String],
+    ) -> Result<Self, Error> {
+        // A mistyped name must not cost anybody an earlier capture.
+        command.first().map(|name| catalog.find(name)).transpose()?;
+        let mut recorder = None;
+        if let Some(path) = &options.record {
+            let (new, watched) = Recorder::create(path, config, command, storage)?;
+            (recorder, storage) = (Some(new), watched);
+        }
+        let mut session = Self {
+            machine: Machine::with(config, storage, catalog.clone()),
+            wav: options.wav.as_deref().map(Wav::create).transpose()?,
+            gif: options.gif.as_deref().map(Gif::create).transpose()?,
+            serial_log: options.serial_log.as_deref().map(SerialLog::create).transpose()?,
+            recorder,
+            sound: None,
+        };
+        session.boot(command)?;
+        Ok(session)
+    }
+
+    fn boot(&mut self, command: &[String]) -> Result<(), Error> {
+        self.machine.listen(self.wav.is_some() || self.sound.is_some());
+        self.machine.serial_log = self.serial_log.as_ref().map(|_| Vec::new());
+        let Some((name, arguments)) = command.split_first() else { return Ok(()) };
+        self.machine.start_named(name, &arguments.iter().map(String::as_str).collect::<Vec<_>>())
+    }
+
+    /// Carries on with another machine, whose captures follow the first one's.
+    pub fn replace_machine(&mut self, machine: Machine, command: &[String]) -> Result<(), Error> {
+        self.gif.iter_mut().for_each(Gif::restart_clock);
+        self.machine = machine;
+        self.boot(command)
+    }
+
+    pub fn want_sound(&mut self, wanted: bool) {
+        self.sound = wanted.then(Vec::new);
+        self.machine.listen(wanted || self.wav.is_some());
+    }
+
+    pub fn take_sound(&mut self) -> Vec<i16> {
+        self.sound.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
+    pub fn input(&mut self, input: Input) -> Result<(), Error> {
+        let now = self.machine.now();
+        self.recorder.iter_mut().try_for_each(|recorder| recorder.note_input(now, &input))?;
+        self.machine.input(input);
+        Ok(())
+    }
+
+    /// Puts a script line that acts on the hardware into the recording.
+    pub fn note_command(&mut self, line: impl FnOnce() -> String) -> Result<(), Error> {
+        let now = self.machine.now();
+        self.recorder.as_mut().map_or(Ok(()), |recorder| recorder.note(now, &line()))
+    }
+
+    pub fn run_until(&mut self, end: Time) -> Result<(), Error> {
+        let has_captures = self.wav.is_some() || self.gif.is_some() || self.serial_log.is_some();
+        while self.machine.now() < end {
+            let slice_end = if has_captures { self.machine.now() + SLICE } else { end };
+            let next_frame = self.gif.as_ref().map_or(end, Gif::next_frame);
+            self.machine.run_until(end.min(slice_end).min(next_frame));
+            self.capture()?;
+        }
+        self.recorder.iter_mut().try_for_each(Recorder::note_drive)
+    }
+
+    fn capture(&mut self) -> Result<(), Error> {
+        let samples = self.machine.take_sound();
+        self.wav.iter_mut().try_for_each(|wav| wav.append(&samples))?;
+        self.sound.iter_mut().for_each(|sound| sound.extend(&samples));
+        let sent = self.machine.serial_log.as_mut().map(std::mem::take).unwrap_or_default();
+        self.serial_log.iter_mut().try_for_each(|log| log.append(&sent))?;
+        self.gif.iter_mut().try_for_each(|gif| gif.watch(&self.machine))
+    }
+
+    /// Completes the capture files, all of them even if one fails.
+    pub fn finish(mut self) -> Result<(), Error> {
+        let captured = self.capture();
+        let results = [
+            self.wav.map(Wav::finish),
+            self.gif.map(|gif| gif.finish(&self.machine)),
+            self.serial_log.map(SerialLog::finish),
+            self.recorder.map(|recorder| recorder.finish(self.machine.now())),
+        ];
+        results.into_iter().flatten().fold(captured, Result::and)
+    }
+}

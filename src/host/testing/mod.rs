@@ -1,0 +1,107 @@
+//! `b800 test`: runs scripts in parallel and reports as `cargo test` does.
+
+mod junit;
+pub mod snapshot;
+mod snapshot_text;
+
+use super::capture::save;
+use super::script::{Runner, Script, Unpaced};
+use super::streams::say;
+use crate::Error;
+use crate::pc::Catalog;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Instant;
+
+pub struct Verdict {
+    name: String,
+    failure: Option<Error>,
+    output: String,
+    seconds: f64,
+}
+
+/// A path that is named is a script whatever its ending. Links to folders are not followed.
+fn collect(path: &Path, scripts: &mut Vec<PathBuf>) -> std::io::Result<()> {
+    if !path.metadata()?.is_dir() {
+        scripts.push(path.into());
+        return Ok(());
+    }
+    for entry in std::fs::read_dir(path)? {
+        let (is_folder, path) = entry.and_then(|entry| Ok((entry.file_type()?.is_dir(), entry.path())))?;
+        if is_folder
+            || (path.is_file()
+                && path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("script")))
+        {
+            collect(&path, scripts)?;
+        }
+    }
+    Ok(())
+}
+
+fn run_script(path: &Path, update_snapshots: bool, catalog: &Catalog) -> Verdict {
+    let (started, mut output) = (Instant::now(), Vec::new());
+    let result = Script::load(path, catalog).and_then(|mut script| {
+        let mut session = script.boot(catalog)?;
+        let status =
+            Runner { session: &mut session, stage: &mut Unpaced, output: &mut output, update_snapshots }
+                .run(&script);
+        let finished = session.finish();
+        match status.map_err(|error| error.with_status(1))? {
+            0 => finished,
+            status => Err(Error::new(format!("the program ended with status {status}"))),
+        }
+    });
+    let (name, output) = (path.display().to_string(), String::from_utf8_lossy(&output).into());
+    say(&format!("test {name} ... {}", if result.is_ok() { "ok" } else { "FAILED" }));
+    Verdict { name, failure: result.err(), output, seconds: started.elapsed().as_secs_f64() }
+}
+
+pub fn run(paths: &[PathBuf], update: bool, junit: Option<&Path>, catalog: &Catalog) -> Result<u8, Error> {
+    let (started, mut scripts) = (Instant::now(), Vec::new());
+    for path in paths {
+        collect(path, &mut scripts).map_err(|cause| Error::file(path.display(), &cause).with_status(2))?;
+    }
+    scripts.sort();
+    scripts.dedup();
+    if scripts.is_empty() {
+        let places: Vec<_> = paths.iter().map(|path| path.display().to_string()).collect();
+        return Err(Error::usage(format!("found no *.script in {}", places.join(", "))));
+    }
+    say(&format!("\nrunning {} test{}", scripts.len(), if scripts.len() == 1 { "" } else { "s" }));
+    let next = AtomicUsize::new(0);
+    let work = || {
+        let jobs = std::iter::from_fn(|| scripts.get(next.fetch_add(1, Ordering::Relaxed)));
+        jobs.map(|path| run_script(path, update, catalog)).collect::<Vec<_>>()
+    };
+    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(scripts.len());
+    let mut verdicts: Vec<Verdict> = std::thread::scope(|scope| {
+        let workers: Vec<_> = (0..threads).map(|_| scope.spawn(work)).collect();
+        workers
+            .into_iter()
+            .flat_map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .collect()
+    });
+    verdicts.sort_by(|one, other| one.name.cmp(&other.name));
+    summarise(&verdicts, started);
+    junit.map(|path| save(path, junit::report(&verdicts).as_bytes())).transpose()?;
+    Ok(verdicts.iter().filter_map(|verdict| verdict.failure.as_ref()).map(Error::status).max().unwrap_or(0))
+}
+
+fn summarise(verdicts: &[Verdict], started: Instant) {
+    let failed: Vec<_> =
+        verdicts.iter().filter_map(|verdict| Some((verdict, verdict.failure.as_ref()?))).collect();
+    if !failed.is_empty() {
+        say("\nfailures:");
+        failed.iter().for_each(|(verdict, error)| {
+            say(&format!("\n---- {} ----\n{}{error}", verdict.name, verdict.output))
+        });
+        say("\nfailures:");
+        failed.iter().for_each(|(verdict, _)| say(&format!("    {}", verdict.name)));
+    }
+    let (result, passed) = (if failed.is_empty() { "ok" } else { "FAILED" }, verdicts.len() - failed.len());
+    let seconds = started.elapsed().as_secs_f64();
+    say(&format!(
+        "\ntest result: {result}. {passed} passed; {} failed; finished in {seconds:.2}s\n",
+        failed.len()
+    ));
+}

@@ -1,0 +1,138 @@
+//! `snapshot NAME`: the screen against `NAME.snap` and `NAME.png` beside the script.
+
+use super::snapshot_text;
+use crate::hardware::video::{COLUMNS, Cell, Framebuffer, Phase};
+use crate::host::capture::png::{self, Image};
+use crate::host::capture::save;
+use crate::machine::Machine;
+use crate::{Error, cp437};
+use std::collections::BTreeSet;
+use std::io::ErrorKind;
+use std::path::Path;
+
+const MOST_CELLS_NAMED: usize = 8;
+const MARK: u32 = 0xFF_2060;
+
+fn read(path: &Path) -> Result<Option<Vec<u8>>, Error> {
+    match std::fs::read(path) {
+        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
+        other => other.map(Some).map_err(|cause| Error::file(path.display(), &cause)),
+    }
+}
+
+/// Compares, or with `update` stores what differs. The picture is taken with cursor and blinking text
+/// lit, so that it does not depend on the instant.
+pub fn check(machine: &Machine, folder: &Path, name: &str, update: bool) -> Result<(), Error> {
+    let path = |ending: &str| folder.join(format!("{name}.{ending}"));
+    let (text_path, picture_path, actual_path, diff_path) =
+        (path("snap"), path("png"), path("actual.png"), path("diff.png"));
+    let stored_cells = read(&text_path)?.map(|bytes| snapshot_text::parse(&bytes, &text_path)).transpose()?;
+    let decode = |bytes: Vec<u8>| {
+        Image::decode(&bytes).map_err(|cause| Error::new(format!("{}: {cause}", picture_path.display())))
+    };
+    let stored_image = read(&picture_path)?.map(decode).transpose()?;
+
+    let cells = machine.cells();
+    let (framebuffer, cell_height) = machine.with_video(|video| {
+        let picture = video.picture(Phase::LIT);
+        (Framebuffer::<u8>::of(&picture), picture.style.cell_height)
+    });
+    let dots = framebuffer.dots().iter().map(|&colour| framebuffer.palette()[usize::from(colour)]).collect();
+    let image = Image { width: framebuffer.width(), dots };
+
+    if update && stored_cells.as_ref() != Some(&cells) {
+        save(&text_path, snapshot_text::write(&cells).as_bytes())?;
+    }
+    if update && stored_image.as_ref() != Some(&image) {
+        save(&picture_path, &png::encode(&framebuffer, true))?;
+    }
+    if update || (stored_cells.as_ref() == Some(&cells) && stored_image.as_ref() == Some(&image)) {
+        // Pictures of an earlier failure would mislead.
+        [actual_path, diff_path].iter().for_each(|stale| drop(std::fs::remove_file(stale)));
+        return Ok(());
+    }
+    let Some((stored_cells, stored_image)) = stored_cells.zip(stored_image) else {
+        let missing = if text_path.exists() { picture_path } else { text_path };
+        return Err(Error::new(format!(
+            "snapshot {name}: {} is missing; `b800 test --update` stores it",
+            missing.display()
+        )));
+    };
+
+    let mut differing: BTreeSet<usize> =
+        (0..cells.len()).filter(|&index| cells[index] != stored_cells[index]).collect();
+    let cell_of =
+        |dot: usize| dot / image.width / cell_height * COLUMNS + dot % image.width / (image.width / COLUMNS);
+    let mut report = describe_cells(&differing, &stored_cells, &cells);
+    if (stored_image.width, stored_image.dots.len()) == (image.width, image.dots.len()) {
+        let only_dots = differing.is_empty();
+        differing.extend(
+            (0..image.dots.len()).filter(|&dot| image.dots[dot] != stored_image.dots[dot]).map(cell_of),
+        );
+        if only_dots {
+            report = format!(
+                "  characters and attributes match, but the dots differ (cursor, font or palette)\n{}",
+                describe_places(&differing)
+            );
+        }
+    } else {
+        let size = |image: &Image| format!("{}x{}", image.width, image.dots.len() / image.width);
+        report += &format!("  the picture is {}, not {}\n", size(&image), size(&stored_image));
+    }
+    let mark = |(dot, &colour): (usize, &u32)| match differing.contains(&cell_of(dot)) {
+        true => (colour >> 1 & 0x7F_7F7F) + (MARK >> 1 & 0x7F_7F7F),
+        false => colour >> 2 & 0x3F_3F3F,
+    };
+    save(&actual_path, &png::encode(&framebuffer, true))?;
+    save(
+        &diff_path,
+        &Image { width: image.width, dots: image.dots.iter().enumerate().map(mark).collect() }.encode(),
+    )?;
+    Err(Error::new(format!(
+        "snapshot {name} differs\n{report}  see {} and {}",
+        actual_path.display(),
+        diff_path.display()
+    )))
+}
+
+/// Rows and columns count from 1, as an editor shows them.
+fn place(index: usize) -> String {
+    format!("row {}, column {}", index / COLUMNS + 1, index % COLUMNS + 1)
+}
+
+fn list(differing: &BTreeSet<usize>, describe: impl Fn(usize) -> String) -> String {
+    let mut lines: String =
+        differing.iter().take(MOST_CELLS_NAMED).map(|&index| format!("  {}\n", describe(index))).collect();
+    if differing.len() > MOST_CELLS_NAMED {
+        let rows: BTreeSet<usize> = differing.iter().map(|index| index / COLUMNS + 1).collect();
+        let rows: Vec<String> = rows.iter().map(usize::to_string).collect();
+        lines += &format!("  {} cells in all, in rows {}\n", differing.len(), rows.join(", "));
+    }
+    lines
+}
+
+fn describe_places(differing: &BTreeSet<usize>) -> String {
+    list(differing, place)
+}
+
+fn describe_cells(differing: &BTreeSet<usize>, stored: &[Cell], actual: &[Cell]) -> String {
+    let cell = |cell: Cell| {
+        format!(
+            "'{}' ({:02X}) attribute {:02X}",
+            cp437::to_char(cell.character),
+            cell.character,
+            cell.attribute
+        )
+    };
+    let mut report = list(differing, |index| {
+        format!("{}: expected {}, found {}", place(index), cell(stored[index]), cell(actual[index]))
+    });
+    for (row, pair) in (1..).zip(stored.chunks(COLUMNS).zip(actual.chunks(COLUMNS))) {
+        let [old, new] = [pair.0, pair.1]
+            .map(|cells| cells.iter().map(|cell| cp437::to_char(cell.character)).collect::<String>());
+        if old != new {
+            report += &format!("  -{row:02} |{old}|\n  +{row:02} |{new}|\n");
+        }
+    }
+    report
+}

@@ -1,0 +1,40 @@
+//! An emulated 80x25 text-mode PC.
+//!
+//! A [`Program`] is an `async` function of a [`Pc`]. Hand it to [`main`] to run it in a window, a terminal
+//! or a kiosk and to test it with scripts, or drive it directly on a [`Machine`]:
+//!
+//! ```
+//! use b800::{Config, Machine, Program, Time};
+//!
+//! let greeter = Program::new("greet", "Asks who you are", async |pc, _arguments| {
+//!     pc.print("Name? ").await;
+//!     let name = pc.read_line(20).await.unwrap_or_default();
+//!     pc.print(&format!("Hello, {name}.")).await;
+//!     Ok(0)
+//! });
+//! let mut machine = Machine::new(&Config::default());
+//! machine.start(&greeter, &[]);
+//! machine.type_text("world\r")?;
+//! machine.run_for(Time::from_secs(1));
+//! assert!(machine.text().contains("Hello, world."));
+//! # Ok::<(), b800::Error>(())
+//! ```
+
+mod bios;
+pub mod cp437;
+mod dos;
+mod error;
+mod hardware;
+mod host;
+mod machine;
+mod pc;
+mod programs;
+mod terminal;
+
+pub use bios::{DateTime, Registers};
+pub use error::Error;
+pub use hardware::clock::Time;
+pub use hardware::video::{Adapter, COLUMNS, Cell, Phosphor, ROWS};
+pub use host::cli::{main, run_command};
+pub use machine::{Config, Machine};
+pub use pc::{Canvas, Colour, Key, Outcome, Pc, Program, Random};

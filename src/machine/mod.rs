@@ -1,0 +1,290 @@
+//! The one entry point: run until a time, give input, lend out screen and sound.
+
+pub(crate) mod key_names;
+mod typist;
+
+pub(crate) use typist::{LONGEST_TEXT, Stroke};
+
+use crate::bios::{Bios, DateTime};
+use crate::dos::drive::{Drive, Memory, Storage};
+use crate::hardware::clock::Time;
+use crate::hardware::video::{Adapter, COLUMNS, Cell, ROWS, Video};
+use crate::pc::line::{LineEvent, Lines};
+use crate::pc::{Catalog, Console, Outcome, Pc, Program, Random, System};
+use crate::terminal::emulator::{Model, Terminal};
+use crate::{Error, cp437, programs};
+use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::pin::Pin;
+use std::task::{Context, Poll, Waker};
+use typist::Typist;
+
+/// The exit status of a program that panicked, as Rust itself gives it.
+pub(crate) const CRASHED: u8 = 101;
+
+/// How a machine is built. Start from `Config::default()`, which is the machine of headless runs.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Config {
+    /// The video card.
+    pub adapter: Adapter,
+    /// The modelled speed of the processor, in kHz.
+    pub cpu_khz: u32,
+    /// The source of all randomness.
+    pub seed: u64,
+    /// The clock at power-on.
+    pub date: DateTime,
+    pub(crate) terminal: Option<&'static Model>,
+    pub(crate) baud: u32,
+    pub(crate) environment: BTreeMap<String, String>,
+    pub(crate) is_batch: bool,
+    pub(crate) is_kiosk: bool,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            adapter: Adapter::Vga,
+            cpu_khz: 4_770,
+            seed: 1,
+            date: DateTime::default(),
+            terminal: None,
+            baud: 9_600,
+            environment: BTreeMap::new(),
+            is_batch: false,
+            is_kiosk: false,
+        }
+    }
+}
+
+/// All that can reach a machine from outside. The same inputs at the same times give the same run.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Input {
+    Press(Stroke),
+    Release(Stroke),
+    /// CP437 text, typed as fast as it is read.
+    Text(Vec<u8>),
+    /// Set-1 bytes straight from the keyboard.
+    Scancodes(Vec<u8>),
+    Line(LineEvent),
+}
+
+/// An emulated PC, with its drive in memory. It runs only when told to, and as fast as it can.
+pub struct Machine {
+    pc: Pc,
+    typist: Typist,
+    terminal: Option<Terminal>,
+    running: Option<Pin<Box<dyn Future<Output = Outcome>>>>,
+    outcome: Option<Outcome>,
+    /// The bytes that have left COM1, while somebody collects them.
+    pub(crate) serial_log: Option<Vec<u8>>,
+}
+
+impl Machine {
+    /// Powers on: the text mode is set, the screen is blank and no program runs.
+    pub fn new(config: &Config) -> Self {
+        Self::with(config, Box::new(Memory::default()), programs::catalog(Vec::new()))
+    }
+
+    pub(crate) fn with(config: &Config, storage: Box<dyn Storage>, catalog: Catalog) -> Self {
+        let console = match config.terminal {
+            _ if config.is_batch => Console::batch(),
+            Some(model) => Console::Serial(model.name),
+            None => Console::screen(),
+        };
+        let pc = Pc::new(System {
+            bios: Bios::new(config.adapter, config.baud, config.date),
+            console,
+            drive: Drive::new(storage),
+            environment: config.environment.clone(),
+            lines: Lines::default(),
+            catalog,
+            is_kiosk: config.is_kiosk,
+            random: Random::new(config.seed),
+            cpu_hz: u64::from(config.cpu_khz.max(1)) * 1_000,
+            wake_at: Time::NEVER,
+            key_checks: 0,
+        });
+        let terminal = config.terminal.map(|model| Terminal::new(model, config.adapter));
+        Self { pc, typist: Typist::default(), terminal, running: None, outcome: None, serial_log: None }
+    }
+
+    /// The handle that programs get, for reaching the drive and the hardware from outside.
+    pub fn pc(&self) -> &Pc {
+        &self.pc
+    }
+
+    /// Starts a program in place of any that runs.
+    pub fn start(&mut self, program: &Program, arguments: &[&str]) {
+        let (pc, program) = (self.pc.clone(), program.clone());
+        let arguments = arguments.iter().map(|&word| word.to_owned()).collect();
+        let host_paths = pc.is_batch() && program.host_paths;
+        pc.drive().host_paths = host_paths;
+        self.outcome = None;
+        self.running = Some(Box::pin(async move { pc.run(&program, arguments).await }));
+        self.settle();
+    }
+
+    /// Starts a built-in program, named in any letter case.
+    pub fn start_named(&mut self, name: &str, arguments: &[&str]) -> Result<(), Error> {
+        let program = self.pc.catalog().find(name)?;
+        self.start(&program, arguments);
+        Ok(())
+    }
+
+    /// How the program ended, once it has. A panic in it is an error with status 101.
+    pub fn outcome(&self) -> Option<&Outcome> {
+        self.outcome.as_ref()
+    }
+
+    pub(crate) fn is_running(&self) -> bool {
+        self.running.is_some()
+    }
+
+    /// The time since power-on.
+    pub fn now(&self) -> Time {
+        self.pc.now()
+    }
+
+    /// When something next happens without input.
+    pub(crate) fn next_event(&self) -> Time {
+        let system = self.pc.system();
+        let now = system.bios.now();
+        // Time moves on even under a program that keeps asking to be polled at once.
+        let wake_at = system.wake_at.max(now + Time::from_clocks(1));
+        wake_at.min(system.bios.next_event()).min(self.typist.next_event(now))
+    }
+
+    /// Lets `span` pass.
+    pub fn run_for(&mut self, span: Time) {
+        self.run_until(self.now() + span);
+    }
+
+    /// The run does not depend on how it is cut into calls, since programs are polled only at events.
+    pub(crate) fn run_until(&mut self, end: Time) {
+        while self.now() < end {
+            let next = self.next_event();
+            self.pc.bios().advance(next.min(end));
+            if next <= end {
+                self.settle();
+            }
+        }
+    }
+
+    /// Lets everything react to the present moment.
+    pub(crate) fn settle(&mut self) {
+        self.serve_devices();
+        loop {
+            self.poll();
+            if !self.serve_devices() {
+                break;
+            }
+        }
+    }
+
+    /// Returns whether a key reached the BIOS buffer, which the program may want.
+    fn serve_devices(&mut self) -> bool {
+        let mut bios = self.pc.bios();
+        let now = bios.now();
+        while let Some((arrival, byte)) = bios.bus.serial.take_sent(now) {
+            self.serial_log.iter_mut().for_each(|log| log.push(byte));
+            if self.terminal.as_mut().is_some_and(|terminal| terminal.receive(byte, arrival)) {
+                bios.bell();
+            }
+        }
+        let has_typed = self.typist.feed(&mut bios, self.running.is_some());
+        let mut has_sent = false;
+        // With a terminal attached, the keyboard in front of the user is the terminal's.
+        while let Some(terminal) = self.terminal.as_ref().filter(|_| bios.bus.serial.can_receive())
+            && let Some(key) = bios.read_key()
+        {
+            terminal.key(key).into_iter().for_each(|byte| bios.bus.serial.receive(byte, now));
+            has_sent = true;
+        }
+        has_typed || has_sent
+    }
+
+    fn poll(&mut self) {
+        self.pc.system().wake_at = Time::NEVER;
+        let Some(running) = &mut self.running else { return };
+        let mut context = Context::from_waker(Waker::noop());
+        let outcome = match catch_unwind(AssertUnwindSafe(|| running.as_mut().poll(&mut context))) {
+            Ok(Poll::Pending) => return,
+            Ok(Poll::Ready(outcome)) => outcome,
+            Err(panic) => {
+                self.pc.bios().silence();
+                let cause =
+                    panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+                Err(Error::new(format!("the program crashed: {}", cause.unwrap_or("no cause given")))
+                    .with_status(CRASHED))
+            }
+        };
+        (self.running, self.outcome) = (None, Some(outcome));
+    }
+
+    pub(crate) fn input(&mut self, input: Input) {
+        match input {
+            Input::Press(stroke) => self.typist.press(stroke),
+            Input::Release(stroke) => self.typist.release(stroke),
+            Input::Text(text) => self.typist.type_text(&text),
+            Input::Scancodes(bytes) => bytes.into_iter().for_each(|byte| {
+                let mut bios = self.pc.bios();
+                bios.bus.keyboard.send(byte);
+                bios.serve_keyboard();
+            }),
+            Input::Line(event) => self.pc.system().lines.apply(event),
+        }
+        self.settle();
+    }
+
+    /// Keystrokes that wait for their turn or for room in the BIOS buffer.
+    pub(crate) fn typing_backlog(&self) -> usize {
+        self.typist.backlog()
+    }
+
+    /// Queues text to be typed as time passes. `\r` or `\n` is Enter.
+    pub fn type_text(&mut self, text: &str) -> Result<(), Error> {
+        self.input(Input::Text(key_names::typed_bytes(text).map_err(Error::usage)?));
+        Ok(())
+    }
+
+    /// Presses and releases a key, named as in scripts: `Enter`, `Up`, `Ctrl+C`, `a`.
+    pub fn press(&mut self, key: &str) -> Result<(), Error> {
+        let strokes = key_names::parse_chord(key).map_err(Error::usage)?;
+        strokes.iter().for_each(|&stroke| self.input(Input::Press(stroke)));
+        strokes.iter().rev().for_each(|&stroke| self.input(Input::Release(stroke)));
+        Ok(())
+    }
+
+    /// Lends out the screen that the user sees: the terminal's if one is attached.
+    pub(crate) fn with_video<T>(&self, look: impl FnOnce(&Video) -> T) -> T {
+        match &self.terminal {
+            Some(terminal) => look(terminal.video()),
+            None => look(&self.pc.bios().bus.video),
+        }
+    }
+
+    /// The 2,000 cells on show, row by row.
+    pub fn cells(&self) -> Vec<Cell> {
+        self.with_video(|video| {
+            (0..ROWS * COLUMNS).map(|index| video.cell(index / COLUMNS, index % COLUMNS)).collect()
+        })
+    }
+
+    /// The screen as 25 lines of 80 characters, each with its `\n`.
+    pub fn text(&self) -> String {
+        let cells = self.cells();
+        let rows = cells.chunks(COLUMNS);
+        rows.flat_map(|row| row.iter().map(|cell| cp437::to_char(cell.character)).chain(['\n'])).collect()
+    }
+
+    /// Sound is computed only while somebody listens.
+    pub(crate) fn listen(&mut self, listening: bool) {
+        let now = self.now();
+        self.pc.bios().bus.speaker.listen(listening, now);
+    }
+
+    pub(crate) fn take_sound(&mut self) -> Vec<i16> {
+        self.pc.bios().bus.speaker.take_samples()
+    }
+}

@@ -1,0 +1,149 @@
+//! The fingers on the emulated keyboard: turns keys and text into make and break codes, in order and
+//! no faster than the BIOS buffer empties.
+
+use crate::bios::Bios;
+use crate::bios::keymap::{self, Level};
+use crate::hardware::clock::Time;
+use crate::hardware::keyboard::Scancode;
+use std::collections::VecDeque;
+
+/// Typed text flows at 250 characters a second.
+const TYPING_INTERVAL: Time = Time::from_millis(4);
+/// A pressed key waits this long for a busy program to make room; then it overflows, with the beep.
+const PATIENCE: Time = Time::from_secs(2);
+/// More than this is refused.
+pub const LONGEST_TEXT: usize = 1 << 20;
+
+/// What is held down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stroke {
+    /// This key, under whatever modifiers are held.
+    Key(Scancode),
+    /// Whichever key types this CP437 character, with the modifiers that it takes on a US keyboard.
+    Character(u8),
+}
+
+enum Action {
+    Press(Stroke),
+    Release(Stroke),
+    Type(u8),
+}
+
+#[derive(Default)]
+pub struct Typist {
+    queue: VecDeque<Action>,
+    /// The modifiers that the person holds, and those that the keyboard has been told of.
+    held: Vec<Scancode>,
+    sent: Vec<Scancode>,
+    not_before: Time,
+    blocked_since: Option<Time>,
+}
+
+impl Typist {
+    pub fn press(&mut self, stroke: Stroke) {
+        self.queue.push_back(Action::Press(stroke));
+    }
+
+    pub fn release(&mut self, stroke: Stroke) {
+        self.queue.push_back(Action::Release(stroke));
+    }
+
+    pub fn type_text(&mut self, text: &[u8]) {
+        self.queue.extend(text.iter().copied().map(Action::Type));
+    }
+
+    pub fn backlog(&self) -> usize {
+        self.queue.len()
+    }
+
+    /// When [`Self::feed`] can next do something without the program reading a key.
+    pub fn next_event(&self, now: Time) -> Time {
+        let due = match self.queue.front() {
+            Some(Action::Type(_)) => Some(self.not_before),
+            _ => self.blocked_since.map(|since| since + PATIENCE),
+        };
+        due.filter(|&due| due > now).unwrap_or(Time::NEVER)
+    }
+
+    /// Does all that is due, and says whether there was anything. `has_reader` is false on a bare machine.
+    pub fn feed(&mut self, bios: &mut Bios, has_reader: bool) -> bool {
+        let (now, backlog) = (bios.now(), self.queue.len());
+        while let Some(action) = self.queue.front() {
+            let is_full = bios.is_key_buffer_full();
+            self.blocked_since = self.blocked_since.or(Some(now)).filter(|_| is_full);
+            let is_patient = has_reader && self.blocked_since.is_some_and(|since| now < since + PATIENCE);
+            match *action {
+                Action::Type(_) if is_full || now < self.not_before => break,
+                Action::Press(_) if is_patient => break,
+                Action::Type(character) => {
+                    self.move_character(bios, character, true);
+                    self.move_character(bios, character, false);
+                    self.not_before = now + TYPING_INTERVAL;
+                }
+                Action::Press(stroke) => self.move_stroke(bios, stroke, true),
+                Action::Release(stroke) => self.move_stroke(bios, stroke, false),
+            }
+            self.queue.pop_front();
+        }
+        self.queue.len() != backlog
+    }
+
+    fn move_stroke(&mut self, bios: &mut Bios, stroke: Stroke, down: bool) {
+        match stroke {
+            Stroke::Character(character) => self.move_character(bios, character, down),
+            Stroke::Key(key) if Scancode::MODIFIERS.contains(&key) => {
+                self.held.retain(|&held| held != key);
+                self.held.extend(down.then_some(key));
+                self.set_modifiers(bios, &self.held.clone());
+            }
+            Stroke::Key(key) => {
+                self.set_modifiers(bios, &self.held.clone());
+                move_key(bios, key, down);
+            }
+        }
+    }
+
+    fn move_character(&mut self, bios: &mut Bios, character: u8, down: bool) {
+        match keymap::key_for(character) {
+            Some((key, level)) if down => {
+                let modifier = match level {
+                    Level::Ctrl => Some(Scancode::CTRL),
+                    _ => ((level == Level::Shift) != bios.is_locked(key)).then_some(Scancode::SHIFT),
+                };
+                self.set_modifiers(bios, modifier.as_slice());
+                return move_key(bios, key, true);
+            }
+            Some((key, _)) => move_key(bios, key, false),
+            // What the US layout lacks is spelled in decimal on the keypad, with Alt held.
+            None if down => {
+                self.set_modifiers(bios, &[Scancode::ALT]);
+                for key in character.to_string().bytes().filter_map(keymap::keypad_key) {
+                    move_key(bios, key, true);
+                    move_key(bios, key, false);
+                }
+                self.set_modifiers(bios, &[]);
+            }
+            None => {}
+        }
+        self.set_modifiers(bios, &self.held.clone());
+    }
+
+    fn set_modifiers(&mut self, bios: &mut Bios, wanted: &[Scancode]) {
+        for key in Scancode::MODIFIERS {
+            if wanted.contains(&key) != self.sent.contains(&key) {
+                move_key(bios, key, wanted.contains(&key));
+            }
+        }
+        self.sent = wanted.to_vec();
+    }
+}
+
+fn move_key(bios: &mut Bios, key: Scancode, down: bool) {
+    let now = bios.now();
+    if down {
+        bios.bus.keyboard.press(key, now);
+    } else {
+        bios.bus.keyboard.release(key);
+    }
+    bios.serve_keyboard();
+}

@@ -1,0 +1,5 @@
+//! The `b800` command.
+
+fn main() -> std::process::ExitCode {
+    b800::main(Vec::new())
+}

@@ -1,0 +1,29 @@
+//! A program's way to drive C:.
+
+use super::Pc;
+use crate::Error;
+use crate::dos::drive::Drive;
+use crate::dos::text;
+use std::cell::RefMut;
+
+impl Pc {
+    /// The borrow must end before the next `await` or call on the handle.
+    pub(crate) fn drive(&self) -> RefMut<'_, Drive> {
+        RefMut::map(self.system(), |system| &mut system.drive)
+    }
+
+    /// A file's bytes, or `None` if there is no such file. Names match in any letter case.
+    pub fn read_file(&self, path: &str) -> Result<Option<Vec<u8>>, Error> {
+        self.drive().read_if_present(path)
+    }
+
+    /// A file as text with `\n` line ends, whether it was saved as UTF-8, UTF-16 or CP437.
+    pub fn read_text(&self, path: &str) -> Result<Option<String>, Error> {
+        Ok(self.read_file(path)?.as_deref().map(text::decode))
+    }
+
+    /// Replaces a file whole, or on an error leaves it as it was.
+    pub fn write_file(&self, path: &str, bytes: &[u8]) -> Result<(), Error> {
+        self.drive().write(path, bytes)
+    }
+}

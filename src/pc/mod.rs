@@ -1,0 +1,143 @@
+//! The handle through which a program sees the machine, and nothing else.
+//!
+//! A program is one future. Each wait notes its deadline in [`System`]; the machine jumps to the earliest
+//! deadline or device event and polls again. No waker is ever called.
+
+mod canvas;
+mod console;
+mod devices;
+mod files;
+mod key;
+pub(crate) mod line;
+mod program;
+mod random;
+pub(crate) mod tasks;
+
+pub use canvas::{Canvas, Colour};
+pub(crate) use console::{Batch, Console, Stream};
+pub use key::Key;
+pub(crate) use program::{Catalog, MenuEntry};
+pub use program::{Outcome, Program};
+pub use random::Random;
+
+use crate::bios::{Bios, DateTime};
+use crate::dos::drive::Drive;
+use crate::hardware::clock::Time;
+use std::cell::{RefCell, RefMut};
+use std::collections::BTreeMap;
+use std::future::poll_fn;
+use std::rc::Rc;
+use std::task::Poll;
+
+/// What the machine and its program share.
+pub(crate) struct System {
+    pub bios: Bios,
+    pub console: Console,
+    pub drive: Drive,
+    /// Names are in upper case.
+    pub environment: BTreeMap<String, String>,
+    pub lines: line::Lines,
+    pub catalog: Catalog,
+    pub is_kiosk: bool,
+    pub random: Random,
+    pub cpu_hz: u64,
+    /// The earliest deadline that the last poll left.
+    pub wake_at: Time,
+    /// How often the program has looked for a key: a kiosk's sign that it is alive.
+    pub key_checks: u64,
+}
+
+/// A program's handle on the machine: screen, keys, sound, time and files. Clones are the same machine.
+#[derive(Clone)]
+pub struct Pc(Rc<RefCell<System>>);
+
+impl Pc {
+    pub(crate) fn new(system: System) -> Self {
+        Self(Rc::new(RefCell::new(system)))
+    }
+
+    /// The borrow must end before the next `await` or call on the handle.
+    pub(crate) fn system(&self) -> RefMut<'_, System> {
+        self.0.borrow_mut()
+    }
+
+    /// The typed BIOS. It costs no time by itself: the caller charges for its work with [`Self::spin`].
+    pub(crate) fn bios(&self) -> RefMut<'_, Bios> {
+        RefMut::map(self.system(), |system| &mut system.bios)
+    }
+
+    /// Waits until `ready` gives a value, or until `deadline`. It is asked again after every event.
+    pub(crate) async fn wait<T>(&self, deadline: Time, mut ready: impl FnMut() -> Option<T>) -> Option<T> {
+        poll_fn(|_| match ready() {
+            None if self.now() < deadline => {
+                self.wake_by(deadline);
+                Poll::Pending
+            }
+            value => Poll::Ready(value),
+        })
+        .await
+    }
+
+    /// Waits for as long as it takes.
+    pub(crate) async fn until<T>(&self, mut ready: impl FnMut() -> Option<T>) -> T {
+        poll_fn(|_| ready().map_or(Poll::Pending, Poll::Ready)).await
+    }
+
+    /// Has the program polled again no later than `time`, as when one task has left work for another.
+    pub(crate) fn wake_by(&self, time: Time) {
+        let mut system = self.system();
+        system.wake_at = system.wake_at.min(time);
+    }
+
+    /// The time since power-on.
+    pub fn now(&self) -> Time {
+        self.bios().now()
+    }
+
+    /// Lets `span` pass.
+    pub async fn sleep(&self, span: Time) {
+        self.sleep_until(self.now() + span).await;
+    }
+
+    /// Lets time pass until [`Self::now`] is `time`.
+    pub async fn sleep_until(&self, time: Time) {
+        self.wait(time, || None::<()>).await;
+    }
+
+    /// Burns processor cycles, as a delay loop does. How long they take depends on `--cpu-mhz`.
+    pub async fn spin(&self, cycles: u64) {
+        let cpu_hz = self.system().cpu_hz;
+        self.sleep(Time::from_periods(cycles, cpu_hz)).await;
+    }
+
+    /// The BIOS's count of 18.2 Hz ticks since midnight.
+    pub fn ticks(&self) -> u32 {
+        self.bios().ticks()
+    }
+
+    /// Waits for the next BIOS tick.
+    pub async fn tick(&self) {
+        let next = self.bios().next_tick();
+        self.sleep_until(next).await;
+    }
+
+    /// The date and time on the machine's clock.
+    pub fn date(&self) -> DateTime {
+        self.bios().date_time()
+    }
+
+    /// A new generator, seeded from the machine's `--seed`.
+    pub fn random(&self) -> Random {
+        self.system().random.fork()
+    }
+
+    /// An environment variable, named in any letter case.
+    pub(crate) fn variable(&self, name: &str) -> Option<String> {
+        self.system().environment.get(&name.to_uppercase()).cloned()
+    }
+
+    /// Whether the public is at the keyboard, and must be offered no way out.
+    pub(crate) fn is_kiosk(&self) -> bool {
+        self.system().is_kiosk
+    }
+}

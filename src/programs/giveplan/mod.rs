@@ -1,0 +1,7 @@
+//! GIVEPLAN.
+
+use crate::pc::Program;
+
+pub fn programs() -> Vec<Program> {
+    Vec::new()
+}

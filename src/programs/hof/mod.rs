@@ -1,0 +1,7 @@
+//! HOF.
+
+use crate::pc::Program;
+
+pub fn programs() -> Vec<Program> {
+    Vec::new()
+}

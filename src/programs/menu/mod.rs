@@ -1,0 +1,103 @@
+//! The program menu that the machine boots to.
+
+mod screen;
+
+use crate::Error;
+use crate::hardware::clock::Time;
+use crate::pc::{Key, MenuEntry, Outcome, Pc, Program};
+
+pub const NAME: &str = "menu";
+/// Environment variables through which a front end has its say in the menu.
+pub const TITLE_VARIABLE: &str = "B800_TITLE";
+pub const HOTKEYS_VARIABLE: &str = "B800_HOTKEYS";
+
+pub fn program() -> Program {
+    Program::new(NAME, "The program menu", main)
+}
+
+struct Choice {
+    program: Program,
+    entry: MenuEntry,
+}
+
+async fn main(pc: Pc, arguments: Vec<String>) -> Outcome {
+    if pc.is_batch() || !arguments.is_empty() {
+        return Err(Error::usage(
+            "the menu takes no arguments and needs a screen; `b800 list` names the programs",
+        ));
+    }
+    let listed = |program: &Program| Some(Choice { program: program.clone(), entry: program.menu.clone()? });
+    let choices: Vec<Choice> = pc.catalog().0.iter().filter_map(listed).collect();
+    let mut selected = 0;
+    loop {
+        let chosen =
+            if pc.has_screen() { choose(&pc, &choices, selected).await } else { ask(&pc, &choices).await };
+        pc.reset_screen();
+        let Some(index) = chosen else { return Ok(0) };
+        selected = index;
+        let Choice { program, entry } = &choices[index];
+        let outcome = pc.run(program, entry.arguments.clone()).await;
+        match outcome {
+            // The kiosk logs the failure and starts the menu afresh.
+            Err(error) if pc.is_kiosk() => return Err(Error::new(format!("{}: {error}", program.name))),
+            Ok(_) if !program.leaves_output => {}
+            _ => {
+                pc.print("\nPress any key for the menu.").await;
+                pc.key().await;
+            }
+        }
+        pc.reset_screen();
+    }
+}
+
+async fn choose(pc: &Pc, choices: &[Choice], mut selected: usize) -> Option<usize> {
+    let count = choices.len().max(1);
+    // Esc is how programs are left, so one press too many must not switch the machine off.
+    let mut asked_to_quit = false;
+    loop {
+        pc.show(&screen::draw(pc, choices, selected, asked_to_quit)).await;
+        let next_minute = pc.now() + Time::from_secs(60 - u64::from(pc.date().second));
+        let Some(key) = pc.key_before(next_minute).await else { continue };
+        let was_asked = std::mem::take(&mut asked_to_quit);
+        match key {
+            Key::Char('y' | 'Y') if was_asked => return None,
+            _ if was_asked => {}
+            Key::Escape => asked_to_quit = !pc.is_kiosk(),
+            Key::Up | Key::Left | Key::BackTab => selected = (selected + count - 1) % count,
+            Key::Down | Key::Right | Key::Tab => selected = (selected + 1) % count,
+            Key::Home | Key::PageUp => selected = 0,
+            Key::End | Key::PageDown => selected = count - 1,
+            Key::Enter | Key::Char(' ') if selected < choices.len() => return Some(selected),
+            Key::Char(digit @ '1'..='9') if digit as usize - ('1' as usize) < choices.len() => {
+                return Some(digit as usize - '1' as usize);
+            }
+            Key::Char(letter) => {
+                let begins_so = |&index: &usize| {
+                    choices[index].entry.title.to_lowercase().starts_with(letter.to_ascii_lowercase())
+                };
+                selected = (1..=choices.len())
+                    .map(|step| (selected + step) % count)
+                    .find(begins_so)
+                    .unwrap_or(selected);
+            }
+            _ => {}
+        }
+    }
+}
+
+/// The menu on a serial terminal, whose type need not be known.
+async fn ask(pc: &Pc, choices: &[Choice]) -> Option<usize> {
+    loop {
+        pc.print("\n\nb800 programs\n\n").await;
+        for (number, Choice { program, entry }) in (1..).zip(choices) {
+            pc.print(&format!("{number:3}  {:14} {}\n", entry.title, program.summary)).await;
+        }
+        pc.print(if pc.is_kiosk() { "\nWhich number? " } else { "\nWhich number, or Q to quit? " }).await;
+        let answer = pc.read_line(3).await.unwrap_or_default();
+        match answer.trim().parse::<usize>() {
+            Ok(number @ 1..) if number <= choices.len() => return Some(number - 1),
+            _ if answer.trim().eq_ignore_ascii_case("q") && !pc.is_kiosk() => return None,
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! SHELL.
+
+use crate::pc::Program;
+
+pub fn programs() -> Vec<Program> {
+    Vec::new()
+}

@@ -1,0 +1,89 @@
+use super::*;
+use crate::pc::Random;
+
+/// Sends `bytes` back to back at `baud`.
+fn terminal_after(name: &str, baud: u64, bytes: &[u8]) -> Terminal {
+    let mut terminal = Terminal::new(Model::named(name).unwrap(), Adapter::Vga);
+    for (count, &byte) in (1..).zip(bytes) {
+        terminal.receive(byte, Time::from_periods(10 * count, baud));
+    }
+    terminal
+}
+
+fn row(terminal: &Terminal, row: usize) -> String {
+    (0..80)
+        .map(|column| char::from(terminal.video().cell(row, column).character))
+        .collect::<String>()
+        .trim_end()
+        .into()
+}
+
+/// The bytes are ncurses' for row 5, column 10 and for row 20, column 60.
+#[test]
+fn cursor_addresses_land_where_terminfo_says() {
+    let cases: [(&str, &[u8]); 6] = [
+        ("vt100", b"\x1b[6;11HA\x1b[21;61HB"),
+        ("vt52", b"\x1bY%*A\x1bY4\\B"),
+        ("adm3a", b"\x1b=%*A\x1b=4\\B"),
+        ("beehive", b"\x1bF%*A\x1bF4\\B"),
+        ("act4", b"\x14\x1d\x5aA\x14\x2c\xbcB"),
+        ("hz1500", b"~\x11\x6a\x65A~\x11\xbc\x74B"),
+    ];
+    for (name, bytes) in cases {
+        let terminal = terminal_after(name, 9_600, bytes);
+        assert_eq!(
+            [row(&terminal, 5), row(&terminal, 20)],
+            [format!("{:10}A", ""), format!("{:60}B", "")],
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn a_slow_clear_loses_characters_unless_padded_or_at_low_speed() {
+    let text = b"abcdefghijklmnop";
+    let shown =
+        |baud, fill| row(&terminal_after("act4", baud, &[b"\x0c", &vec![0; fill][..], text].concat()), 0);
+    // 12 ms is 11.5 bytes at 9600 baud, and the first of them fits in the silo.
+    assert_eq!(shown(9_600, 0), "almnop");
+    assert_eq!(shown(9_600, 12), "abcdefghijklmnop");
+    assert_eq!(shown(1_200, 0), "abcdefghijklmnop");
+}
+
+#[test]
+fn the_top_bit_is_stripped() {
+    assert_eq!(row(&terminal_after("adm3a", 9_600, b"abc\x8d\xd8"), 0), "Xbc");
+}
+
+#[test]
+fn a_televideo_attribute_takes_a_cell_and_a_hazeltine_prints_no_tilde() {
+    assert_eq!(row(&terminal_after("tvi925", 9_600, b"a\x1bG4b\x1bG0c"), 0), "a b c");
+    assert_eq!(row(&terminal_after("hz1500", 9_600, b"a~~b"), 0), "ab");
+}
+
+#[test]
+fn the_margins_differ() {
+    let line = [[b'x'; 80].as_slice(), b"\r\ny"].concat();
+    assert_eq!(row(&terminal_after("vt100", 9_600, &line), 1), "y");
+    assert_eq!(row(&terminal_after("adm3a", 9_600, &line), 2), "y");
+}
+
+#[test]
+fn arrow_keys_send_the_terminals_own_codes() {
+    let up =
+        |name, setup: &[u8]| terminal_after(name, 9_600, setup).key(KeyCode { scan: 0x48, character: 0xE0 });
+    assert_eq!([up("vt100", b""), up("vt100", b"\x1b[?1h")], [b"\x1b[A", b"\x1bOA"]);
+    assert_eq!([up("adm3a", b""), up("act4", b"")], [b"\x0b", b"\x1a"]);
+}
+
+#[test]
+fn no_noise_writes_below_the_terminals_last_row() {
+    let mut random = Random::new(3);
+    let likely = b"\x1b\x1b\x1b[[;;~=Y0129HJKrmMDL\n\r\t\x0b\x11\x14";
+    for model in &models::MODELS {
+        let byte =
+            |_| if random.below(3) == 0 { random.below(256) as u8 } else { *random.pick(likely).unwrap() };
+        let terminal = terminal_after(model.name, 300, &(0..20_000).map(byte).collect::<Vec<_>>());
+        assert_eq!(row(&terminal, model.rows.into()), "", "{}", model.name);
+    }
+}

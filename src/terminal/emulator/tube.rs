@@ -1,0 +1,161 @@
+//! A terminal's screen, and what can be done to it.
+
+use crate::bios::{Bios, DateTime, Position, Window};
+use crate::hardware::video::{Adapter, COLUMNS, Cell, Video};
+
+pub const LAST_COLUMN: u8 = COLUMNS as u8 - 1;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Action {
+    Nothing,
+    Bell,
+    Return,
+    LineFeed,
+    ReverseLineFeed,
+    Tab,
+    Up,
+    Down,
+    Left,
+    Right,
+    Home,
+    Clear,
+    EraseLine,
+    EraseBelow,
+    InsertLine,
+    DeleteLine,
+    Reverse(bool),
+    Bright(bool),
+    /// TeleVideo's attributes take up a cell.
+    ReverseInCell(bool),
+    Cursor(bool),
+    /// The next two bytes give the position.
+    Address,
+}
+
+/// What printing in the last column does.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Margin {
+    Stays,
+    Wraps,
+    /// The cursor stays until the next character, which goes on the next line.
+    WrapsLate,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Rendition {
+    pub bright: bool,
+    pub underlined: bool,
+    pub blinking: bool,
+    pub reverse: bool,
+}
+
+/// The picture is made by a video adapter of its own, so every front end can show it.
+pub struct Tube {
+    display: Bios,
+    pub last_row: u8,
+    /// The first and last row that scroll.
+    pub region: (u8, u8),
+    pub margin: Margin,
+    pub rendition: Rendition,
+    pub bell_rang: bool,
+    wrap_pending: bool,
+}
+
+impl Tube {
+    pub fn new(adapter: Adapter, rows: u8, margin: Margin) -> Self {
+        let display = Bios::new(adapter, 9_600, DateTime::default());
+        let (last_row, rendition) = (rows - 1, Rendition::default());
+        Self {
+            display,
+            last_row,
+            region: (0, last_row),
+            margin,
+            rendition,
+            bell_rang: false,
+            wrap_pending: false,
+        }
+    }
+
+    pub fn video(&self) -> &Video {
+        &self.display.bus.video
+    }
+
+    pub fn cursor(&self) -> Position {
+        self.display.active_cursor()
+    }
+
+    pub fn move_to(&mut self, row: u8, column: u8) {
+        self.wrap_pending = false;
+        self.display.set_cursor(0, Position { row: row.min(self.last_row), column: column.min(LAST_COLUMN) });
+    }
+
+    fn attribute(&self) -> u8 {
+        let Rendition { bright, underlined, blinking, reverse } = self.rendition;
+        let colours = match underlined && self.display.adapter().is_monochrome() {
+            _ if reverse => 0x70,
+            true => 0x01 | u8::from(bright) << 3,
+            false => 0x07 | u8::from(bright) << 3,
+        };
+        colours | u8::from(blinking) << 7
+    }
+
+    pub fn print(&mut self, character: u8) {
+        if self.wrap_pending {
+            self.act(Action::Return);
+            self.act(Action::LineFeed);
+        }
+        let cursor = self.cursor();
+        self.display.put(cursor, Cell { character, attribute: self.attribute() });
+        match self.margin {
+            _ if cursor.column < LAST_COLUMN => self.act(Action::Right),
+            Margin::Stays => {}
+            Margin::Wraps => {
+                [Action::Return, Action::LineFeed].into_iter().for_each(|action| self.act(action))
+            }
+            Margin::WrapsLate => self.wrap_pending = true,
+        }
+    }
+
+    /// Blanks from one position to another in reading order, both included.
+    pub fn erase(&mut self, from: (u8, u8), to: (u8, u8)) {
+        let index = |(row, column): (u8, u8)| u16::from(row) * COLUMNS as u16 + u16::from(column);
+        let (start, count) = (Position { row: from.0, column: from.1 }, index(to) + 1 - index(from));
+        self.display.write_cells(0, start, b' ', Some(Cell::BLANK.attribute), count);
+    }
+
+    fn scroll(&mut self, (top, bottom): (u8, u8), lines: i16) {
+        self.display.scroll(Window::rows(top, bottom), lines, Cell::BLANK.attribute);
+    }
+
+    pub fn act(&mut self, action: Action) {
+        let Position { row, column } = self.cursor();
+        match action {
+            Action::Nothing | Action::Address => {}
+            Action::Bell => self.bell_rang = true,
+            Action::Return => self.move_to(row, 0),
+            Action::LineFeed if row == self.region.1 => self.scroll(self.region, 1),
+            Action::ReverseLineFeed if row == self.region.0 => self.scroll(self.region, -1),
+            Action::Down | Action::LineFeed => self.move_to(row + 1, column),
+            Action::Up | Action::ReverseLineFeed => self.move_to(row.saturating_sub(1), column),
+            Action::Left => self.move_to(row, column.saturating_sub(1)),
+            Action::Right => self.move_to(row, column + 1),
+            Action::Tab => self.move_to(row, (column | 7) + 1),
+            Action::Home => self.move_to(0, 0),
+            Action::Clear => {
+                [Action::Home, Action::EraseBelow].into_iter().for_each(|action| self.act(action))
+            }
+            Action::EraseLine => self.erase((row, column), (row, LAST_COLUMN)),
+            Action::EraseBelow => self.erase((row, column), (self.last_row, LAST_COLUMN)),
+            Action::InsertLine => self.scroll((row, self.last_row), -1),
+            Action::DeleteLine => self.scroll((row, self.last_row), 1),
+            Action::Reverse(on) => self.rendition.reverse = on,
+            Action::Bright(on) => self.rendition.bright = on,
+            Action::ReverseInCell(on) => {
+                self.rendition.reverse = false;
+                self.print(b' ');
+                self.rendition.reverse = on;
+            }
+            Action::Cursor(visible) => self.display.show_cursor(visible),
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! Serial terminals: the ones that are emulated, and the definitions that programs drive them by.
+
+pub mod emulator;
