@@ -1,9 +1,21 @@
 //! Serial lines to the world outside: callers who ring in, and calls that a program makes.
+//!
+//! A program never learns how fast the host takes its output, so a recording of the input replays the run.
 
 use super::Pc;
 use std::collections::{BTreeMap, VecDeque};
 
 pub type LineId = u32;
+
+/// The host numbers callers below this; the machine numbers its own calls from here.
+pub const FIRST_DIALLED: LineId = 1_000_000_000;
+/// Bytes that a line holds in each direction. More are lost, as on a real serial port.
+pub const LINE_BUFFER: usize = 1 << 20;
+
+/// Set by `b800 serve`, to its speed: the lines are all there is, and nobody sits at the console.
+pub const SERVER_VARIABLE: &str = "B800_SERVE";
+/// The text of a DECWAR galaxy file that the host has read from outside the drive.
+pub const GALAXY_VARIABLE: &str = "B800_GALAXY";
 
 /// Something that happened at the far end of a line. It is input, so a recording holds it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -12,6 +24,7 @@ pub enum LineEvent {
     Opened(LineId),
     Received(LineId, Vec<u8>),
     /// The line dropped or a dialled call failed, for this reason.
+    /// With no reason the far end has only finished sending, and may still listen.
     Closed(LineId, String),
 }
 
@@ -33,7 +46,10 @@ pub struct LineState {
 #[derive(Default)]
 pub struct Lines {
     pub states: BTreeMap<LineId, LineState>,
+    /// Whether a program has ever looked for a caller.
+    pub is_answered: bool,
     ringing: VecDeque<LineId>,
+    calls_made: LineId,
 }
 
 impl Lines {
@@ -46,7 +62,13 @@ impl Lines {
                 self.states.entry(id).or_default().is_open = true;
             }
             LineEvent::Received(id, bytes) => {
-                self.states.entry(id).and_modify(|line| line.received.extend(bytes));
+                if let Some(line) = self.states.get_mut(&id).filter(|line| !line.hung_up) {
+                    line.received.extend(bytes.iter().take(LINE_BUFFER - line.received.len()));
+                }
+            }
+            LineEvent::Closed(id, _) if self.ringing.contains(&id) => {
+                self.ringing.retain(|&other| other != id);
+                self.states.remove(&id);
             }
             LineEvent::Closed(id, reason) => {
                 self.states.entry(id).and_modify(|line| line.dropped = Some(reason));
@@ -55,9 +77,61 @@ impl Lines {
     }
 }
 
+/// A program's end of a line. Dropping it hangs up.
+pub struct Line {
+    pc: Pc,
+    id: LineId,
+}
+
+impl Line {
+    fn with<T>(&self, act: impl FnOnce(&mut LineState) -> T) -> Option<T> {
+        self.pc.system().lines.states.get_mut(&self.id).map(act)
+    }
+
+    /// All that has arrived since the last call.
+    pub fn receive(&self) -> VecDeque<u8> {
+        self.with(|line| std::mem::take(&mut line.received)).unwrap_or_default()
+    }
+
+    pub fn send(&self, bytes: &[u8]) {
+        self.with(|line| line.sent.extend(&bytes[..bytes.len().min(LINE_BUFFER - line.sent.len())]));
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.with(|line| line.is_open).unwrap_or_default()
+    }
+
+    /// The reason of [`LineEvent::Closed`], once there has been one.
+    pub fn dropped(&self) -> Option<String> {
+        self.with(|line| line.dropped.clone()).flatten()
+    }
+}
+
+impl Drop for Line {
+    fn drop(&mut self) {
+        self.with(|line| line.hung_up = true);
+    }
+}
+
 impl Pc {
-    /// The next caller who waits to be answered.
-    pub(crate) fn poll_caller(&self) -> Option<LineId> {
-        self.system().lines.ringing.pop_front()
+    /// Answers the next caller, if one waits.
+    pub(crate) fn poll_caller(&self) -> Option<Line> {
+        let lines = &mut self.system().lines;
+        lines.is_answered = true;
+        lines.ringing.pop_front().map(|id| Line { pc: self.clone(), id })
+    }
+
+    /// Has the host call `HOST:PORT`. The line then opens or drops.
+    pub(crate) fn dial(&self, address: &str) -> Line {
+        let lines = &mut self.system().lines;
+        let id = FIRST_DIALLED + lines.calls_made;
+        lines.calls_made += 1;
+        lines.states.insert(id, LineState { dial: Some(address.into()), ..LineState::default() });
+        Line { pc: self.clone(), id }
+    }
+
+    /// The speed of the machine's serial lines.
+    pub(crate) fn baud(&self) -> u32 {
+        self.bios().bus.serial.baud()
     }
 }

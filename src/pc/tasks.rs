@@ -13,3 +13,14 @@ pub async fn race<T>(first: impl Future<Output = T>, second: impl Future<Output 
     })
     .await
 }
+
+/// Runs every job that `arrival` gives, the oldest first, for ever.
+pub async fn run_jobs<T, F: Future<Output = ()>>(mut arrival: impl FnMut() -> Option<F>) -> T {
+    let mut jobs = Vec::new();
+    poll_fn(|context| {
+        jobs.extend(std::iter::from_fn(&mut arrival).map(Box::pin));
+        jobs.retain_mut(|job| job.as_mut().poll(context).is_pending());
+        Poll::Pending
+    })
+    .await
+}

@@ -1,0 +1,96 @@
+//! One socket that never blocks, with its telnet state and its unsent output.
+
+use super::telnet::{self, Telnet};
+use mio::net::TcpStream;
+use std::io::{ErrorKind, Read, Write};
+use std::time::{Duration, Instant};
+
+/// So much is read from one socket before the others get their turn.
+const READ_SIZE: usize = 4096;
+/// A far end that leaves this much unread, beyond what the system holds, is dropped.
+const LARGEST_BACKLOG: usize = 256 << 10;
+/// How long the last words on a line may take to be accepted.
+pub const LINGER: Duration = Duration::from_secs(5);
+
+pub enum Arrival {
+    Data(Vec<u8>),
+    /// The far end sends no more.
+    End,
+}
+
+pub struct Connection {
+    pub stream: TcpStream,
+    telnet: Telnet,
+    unsent: Vec<u8>,
+    /// Set by the poll, and cleared once a read finds nothing.
+    pub may_read: bool,
+    has_ended: bool,
+    /// Why the connection is of no more use, once it is.
+    pub failure: Option<String>,
+    /// When the machine hung up.
+    pub hung_up: Option<Instant>,
+}
+
+/// An error's text without the system's number.
+pub fn reason(error: &std::io::Error) -> String {
+    error.to_string().split(" (os error").next().unwrap_or_default().into()
+}
+
+impl Connection {
+    pub fn dialled(stream: TcpStream) -> Self {
+        stream.set_nodelay(true).ok();
+        let (telnet, unsent) = (Telnet::default(), Vec::new());
+        Self { stream, telnet, unsent, may_read: true, has_ended: false, failure: None, hung_up: None }
+    }
+
+    pub fn answered(stream: TcpStream) -> Self {
+        Self { telnet: Telnet::answering(), unsent: telnet::GREETING.into(), ..Self::dialled(stream) }
+    }
+
+    pub fn read(&mut self) -> Option<Arrival> {
+        if !self.may_read {
+            return None;
+        }
+        let mut buffer = [0; READ_SIZE];
+        match self.stream.read(&mut buffer) {
+            Ok(0) => {
+                self.may_read = false;
+                let is_news = !std::mem::replace(&mut self.has_ended, true);
+                return is_news.then_some(Arrival::End);
+            }
+            Ok(count) => {
+                let data = self.telnet.decode(&buffer[..count], &mut self.unsent);
+                return (!data.is_empty()).then_some(Arrival::Data(data));
+            }
+            Err(error) if error.kind() == ErrorKind::Interrupted => {}
+            Err(error) if error.kind() == ErrorKind::WouldBlock => self.may_read = false,
+            Err(error) => self.failure = Some(reason(&error)),
+        }
+        None
+    }
+
+    /// Sends `data` after all that still waits, as far as the socket takes it.
+    pub fn write(&mut self, data: &[u8]) {
+        telnet::encode(data, &mut self.unsent);
+        while !self.unsent.is_empty() && self.failure.is_none() {
+            match self.stream.write(&self.unsent) {
+                Ok(0) => break,
+                Ok(count) => drop(self.unsent.drain(..count)),
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) if error.kind() == ErrorKind::WouldBlock => break,
+                Err(error) => self.failure = Some(reason(&error)),
+            }
+        }
+        if self.unsent.len() > LARGEST_BACKLOG {
+            self.failure = Some("the far end does not read".into());
+        }
+    }
+
+    /// Whether the machine has hung up and nothing more can be done for the far end.
+    ///
+    /// Closing a socket with unread input would reset it, and lose the last words.
+    pub fn is_finished(&self) -> bool {
+        let is_quiet = self.unsent.is_empty() && !self.may_read;
+        self.hung_up.is_some_and(|since| is_quiet || since.elapsed() >= LINGER)
+    }
+}

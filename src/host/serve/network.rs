@@ -1,0 +1,221 @@
+//! Joins a machine's serial lines to TCP: callers who ring in, and calls that it makes.
+
+use super::connection::{Arrival, Connection, LINGER, reason};
+use crate::Error;
+use crate::hardware::clock::Time;
+use crate::host::session::Session;
+use crate::machine::Input;
+use crate::pc::line::{FIRST_DIALLED, LineEvent, LineId};
+use mio::net::{TcpListener, TcpStream};
+use mio::{Events, Interest, Poll, Token, Waker};
+use std::collections::BTreeMap;
+use std::io::{self, ErrorKind, Write};
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+
+const MOST_CONNECTIONS: usize = 100;
+const BUSY_SIGNAL: &[u8] = b"Sorry, but all lines are busy.  Try again later.\r\n";
+/// So many callers are answered before those who are already on get their turn.
+const ACCEPTS_AT_ONCE: usize = 16;
+const DIAL_PATIENCE: Duration = Duration::from_secs(15);
+const LISTENER: Token = Token(0);
+const WAKER: Token = Token(usize::MAX);
+
+type Dialled = (LineId, io::Result<std::net::TcpStream>);
+
+pub struct Network {
+    poll: Poll,
+    events: Events,
+    /// Whether [`Self::wait`] has already asked the system what is ready.
+    has_polled: bool,
+    waker: Arc<Waker>,
+    listener: Option<TcpListener>,
+    may_accept: bool,
+    connections: BTreeMap<LineId, Connection>,
+    last_caller: LineId,
+    dialled: (mpsc::Sender<Dialled>, mpsc::Receiver<Dialled>),
+}
+
+fn listen_on(address: &str, poll: &Poll) -> io::Result<TcpListener> {
+    let loopback = address.parse::<u16>().ok().map(|port| format!("127.0.0.1:{port}"));
+    let mut found = loopback.as_deref().unwrap_or(address).to_socket_addrs()?;
+    let mut listener = TcpListener::bind(found.next().ok_or(ErrorKind::AddrNotAvailable)?)?;
+    poll.registry().register(&mut listener, LISTENER, Interest::READABLE)?;
+    Ok(listener)
+}
+
+fn connect(address: &str) -> io::Result<std::net::TcpStream> {
+    let mut outcome = Err(ErrorKind::AddrNotAvailable.into());
+    for candidate in address.to_socket_addrs()? {
+        outcome = outcome.or_else(|_| std::net::TcpStream::connect_timeout(&candidate, DIAL_PATIENCE));
+    }
+    outcome.and_then(|stream| stream.set_nonblocking(true).map(|()| stream))
+}
+
+/// Hands an event to the machine at a whole microsecond, which a recording can name.
+fn tell(session: &mut Session, event: LineEvent) -> Result<(), Error> {
+    let now = session.machine.now();
+    if Time::from_micros(now.as_micros()) != now {
+        session.run_until(Time::from_micros(now.as_micros() + 1))?;
+    }
+    session.input(Input::Line(event))
+}
+
+impl Network {
+    /// Answers callers on `listen`, if given: `HOST:PORT`, or a port on loopback.
+    pub fn new(listen: Option<&str>) -> Result<Self, Error> {
+        let failure = |cause: io::Error| Error::file("the network", &cause);
+        let poll = Poll::new().map_err(failure)?;
+        let waker = Arc::new(Waker::new(poll.registry(), WAKER).map_err(failure)?);
+        let listener = listen.map(|address| {
+            listen_on(address, &poll).map_err(|cause| match cause.kind() {
+                ErrorKind::InvalidInput => {
+                    Error::usage(format!("--listen takes an address such as 127.0.0.1:2323, not {address:?}"))
+                }
+                _ => Error::file(format!("cannot listen on {address}"), &cause),
+            })
+        });
+        Ok(Self {
+            listener: listener.transpose()?,
+            poll,
+            events: Events::with_capacity(2 * MOST_CONNECTIONS),
+            has_polled: false,
+            waker,
+            may_accept: false,
+            connections: BTreeMap::new(),
+            last_caller: 0,
+            dialled: mpsc::channel(),
+        })
+    }
+
+    /// Where callers are answered, with the real port if 0 was asked for.
+    pub fn address(&self) -> Option<SocketAddr> {
+        self.listener.as_ref()?.local_addr().ok()
+    }
+
+    /// Whether [`Self::exchange`] has work left that no new event will announce.
+    pub fn has_backlog(&self) -> bool {
+        self.may_accept || self.connections.values().any(|connection| connection.may_read)
+    }
+
+    /// Sleeps for `limit`, or until a socket is ready or a signal arrives.
+    pub fn wait(&mut self, limit: Duration) {
+        let is_lingering = self.connections.values().any(|connection| connection.hung_up.is_some());
+        let limit = if is_lingering { limit.min(LINGER) } else { limit };
+        let limit = if self.has_backlog() { Duration::ZERO } else { limit };
+        self.has_polled = true;
+        if self.poll.poll(&mut self.events, Some(limit)).is_err() {
+            return;
+        }
+        for event in &self.events {
+            self.may_accept |= event.token() == LISTENER;
+            let connection = event.token().0.try_into().ok().and_then(|id| self.connections.get_mut(&id));
+            if let Some(connection) = connection {
+                connection.may_read |= event.is_readable() || event.is_read_closed();
+                if event.is_error() {
+                    connection.failure = Some("the connection was reset".into());
+                }
+            }
+        }
+    }
+
+    /// Accepts, dials, reads, writes and closes, as far as that is possible without waiting.
+    pub fn exchange(&mut self, session: &mut Session) -> Result<(), Error> {
+        if !self.has_polled {
+            self.wait(Duration::ZERO);
+        }
+        self.has_polled = false;
+        self.accept(session)?;
+        self.dial(session)?;
+        for (&id, connection) in &mut self.connections {
+            match connection.read().filter(|_| connection.hung_up.is_none()) {
+                Some(Arrival::Data(bytes)) => tell(session, LineEvent::Received(id, bytes))?,
+                Some(Arrival::End) => tell(session, LineEvent::Closed(id, String::new()))?,
+                None => {}
+            }
+        }
+        self.write(session);
+        self.close(session)
+    }
+
+    fn accept(&mut self, session: &mut Session) -> Result<(), Error> {
+        for _ in 0..ACCEPTS_AT_ONCE {
+            let Some(listener) = self.listener.as_ref().filter(|_| self.may_accept) else { break };
+            match listener.accept() {
+                Ok((mut stream, _)) if self.connections.len() >= MOST_CONNECTIONS => {
+                    stream.write_all(BUSY_SIGNAL).ok();
+                }
+                Ok((stream, _)) => {
+                    self.last_caller = self.last_caller % (FIRST_DIALLED - 1) + 1;
+                    self.open(self.last_caller, Connection::answered(stream), session)?;
+                }
+                Err(error) if error.kind() == ErrorKind::ConnectionAborted => {}
+                Err(_) => self.may_accept = false,
+            }
+        }
+        Ok(())
+    }
+
+    fn open(&mut self, id: LineId, mut connection: Connection, session: &mut Session) -> Result<(), Error> {
+        let interest = Interest::READABLE | Interest::WRITABLE;
+        let registered = self.poll.registry().register(&mut connection.stream, Token(id as usize), interest);
+        connection.failure = registered.err().as_ref().map(reason);
+        self.connections.insert(id, connection);
+        tell(session, LineEvent::Opened(id))
+    }
+
+    /// Looking up a name can block, so each call is placed by a thread of its own.
+    fn dial(&mut self, session: &mut Session) -> Result<(), Error> {
+        for (&id, line) in session.machine.pc().system().lines.states.range_mut(FIRST_DIALLED..) {
+            let Some(address) = line.dial.take() else { continue };
+            let (results, waker) = (self.dialled.0.clone(), self.waker.clone());
+            std::thread::spawn(move || {
+                results.send((id, connect(&address))).ok();
+                waker.wake().ok();
+            });
+        }
+        while let Ok((id, outcome)) = self.dialled.1.try_recv() {
+            let is_wanted = session.machine.pc().system().lines.states.contains_key(&id);
+            match outcome {
+                _ if !is_wanted => {}
+                Ok(stream) => self.open(id, Connection::dialled(TcpStream::from_std(stream)), session)?,
+                Err(error) => tell(session, LineEvent::Closed(id, reason(&error)))?,
+            }
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, session: &Session) {
+        let lines = &mut session.machine.pc().system().lines.states;
+        for (id, connection) in &mut self.connections {
+            let line = lines.get_mut(id);
+            if line.as_ref().is_none_or(|line| line.hung_up) {
+                connection.hung_up.get_or_insert_with(std::time::Instant::now);
+            }
+            connection.write(&line.map(|line| std::mem::take(&mut line.sent)).unwrap_or_default());
+        }
+        lines.retain(|_, line| !line.hung_up);
+    }
+
+    fn close(&mut self, session: &mut Session) -> Result<(), Error> {
+        let is_over = |_: &LineId, connection: &mut Connection| {
+            connection.failure.is_some() || connection.is_finished()
+        };
+        for (id, mut connection) in self.connections.extract_if(.., is_over) {
+            self.poll.registry().deregister(&mut connection.stream).ok();
+            if let (Some(failure), None) = (connection.failure, connection.hung_up) {
+                tell(session, LineEvent::Closed(id, failure))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// It is readable when [`Network::exchange`] has new work.
+#[cfg(unix)]
+impl std::os::fd::AsRawFd for Network {
+    fn as_raw_fd(&self) -> std::os::fd::RawFd {
+        self.poll.as_raw_fd()
+    }
+}
