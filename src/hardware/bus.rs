@@ -53,9 +53,14 @@ impl Bus {
     /// Lets time pass, and returns how many timer interrupts fell in it.
     pub fn advance(&mut self, to: Time) -> u64 {
         let from = std::mem::replace(&mut self.now, to);
-        self.speaker.play(&self.timer.channels[2], self.port_b & SPEAKER_DATA != 0, from, to);
+        let is_speaker_on = self.is_speaker_on();
+        self.speaker.play(&self.timer.channels[2], is_speaker_on, from, to);
         self.keyboard.advance(to);
         if self.interrupt_mask & 1 == 0 { self.timer.channels[0].expiries(from, to) } else { 0 }
+    }
+
+    pub fn is_speaker_on(&self) -> bool {
+        self.port_b & SPEAKER_DATA != 0
     }
 
     pub fn keyboard_interrupt(&self) -> bool {

@@ -1,9 +1,11 @@
 //! The command line.
 
+use super::kiosk::{self, KioskOptions};
 use super::options::Options;
-use super::script::{Runner, Script, Unpaced};
+use super::run::{self, RunOptions};
+use super::script::Script;
 use super::streams::{notify, say};
-use super::{exec, serve, testing};
+use super::{exec, headless, serve, testing};
 use crate::pc::{Catalog, Program};
 use crate::{Error, programs};
 use clap::{Args, CommandFactory, Parser, Subcommand};
@@ -32,7 +34,7 @@ struct Cli {
     mode: Option<Mode>,
 }
 
-#[derive(Args, Default)]
+#[derive(Args)]
 struct Command {
     /// A program and its arguments; `b800 list` names the programs
     #[arg(value_name = "PROGRAM [ARGS]", trailing_var_arg = true)]
@@ -41,6 +43,22 @@ struct Command {
 
 #[derive(Subcommand)]
 enum Mode {
+    /// Open the machine in a window, or in this terminal
+    Run {
+        #[command(flatten)]
+        how: RunOptions,
+        #[command(flatten)]
+        command: Command,
+        #[command(flatten)]
+        options: Options,
+    },
+    /// Take over the screen, for unattended public use
+    Kiosk {
+        #[command(flatten)]
+        how: KioskOptions,
+        #[command(flatten)]
+        options: Options,
+    },
     /// Run a script with no display and no sound device
     Headless {
         /// The script, or - for standard input
@@ -122,9 +140,17 @@ pub fn run_command(programs: Vec<Program>, arguments: impl IntoIterator<Item = i
 }
 
 fn dispatch(cli: Cli, catalog: &Catalog) -> Result<u8, Error> {
-    match cli.mode.unwrap_or(Mode::List) {
+    let Some(mode) = cli.mode else {
+        return run::run(RunOptions::default(), Options::default(), Vec::new(), catalog);
+    };
+    match mode {
+        Mode::Run { how, command, options } => run::run(how, options, command.words, catalog),
+        Mode::Kiosk { how, options } => kiosk::run(how, options, catalog),
         Mode::Headless { script, command, options } => {
-            headless(script.as_deref(), options, command.words, catalog)
+            let unscripted = || Ok(Script::until_exit(!command.words.is_empty()));
+            let mut script = script.map_or_else(unscripted, |path| Script::load(&path, catalog))?;
+            script.override_with(options, command.words);
+            headless::run(script, catalog, &mut std::io::stdout(), false)
         }
         Mode::Test { update, junit, paths } => testing::run(&paths, update, junit.as_deref(), catalog),
         Mode::Exec { command, options } => exec::run(options, &command.words, catalog),
@@ -146,21 +172,4 @@ fn dispatch(cli: Cli, catalog: &Catalog) -> Result<u8, Error> {
             Ok(0)
         }
     }
-}
-
-fn headless(
-    script: Option<&Path>,
-    options: Options,
-    command: Vec<String>,
-    catalog: &Catalog,
-) -> Result<u8, Error> {
-    let mut script = script
-        .map_or_else(|| Ok(Script::until_exit(!command.is_empty())), |path| Script::load(path, catalog))?;
-    script.override_with(options, command);
-    let mut session = script.boot(catalog)?;
-    let output = &mut std::io::stdout();
-    let status =
-        Runner { session: &mut session, stage: &mut Unpaced, output, update_snapshots: false }.run(&script);
-    let finished = session.finish();
-    status.and_then(|status| finished.map(|()| status))
 }

@@ -32,6 +32,7 @@ impl Session {
     ) -> Result<Self, Error> {
         // A mistyped name must not cost anybody an earlier capture.
         command.first().map(|name| catalog.find(name)).transpose()?;
+        let config = &super::serve::with_galaxy(config, command)?;
         let mut recorder = None;
         if let Some(path) = &options.record {
             let (new, watched) = Recorder::create(path, config, command, storage)?;
@@ -64,7 +65,7 @@ impl Session {
     }
 
     pub fn want_sound(&mut self, wanted: bool) {
-        self.sound = wanted.then(Vec::new);
+        self.sound = wanted.then(|| self.take_sound());
         self.machine.listen(wanted || self.wav.is_some());
     }
 
@@ -103,6 +104,12 @@ impl Session {
         let sent = self.machine.serial_log.as_mut().map(std::mem::take).unwrap_or_default();
         self.serial_log.iter_mut().try_for_each(|log| log.append(&sent))?;
         self.gif.iter_mut().try_for_each(|gif| gif.watch(&self.machine))
+    }
+
+    /// Finishes, and returns how the run went. Its own failure comes before that of a capture.
+    pub fn finish_with(self, status: Result<u8, Error>) -> Result<u8, Error> {
+        let finished = self.finish();
+        status.and_then(|status| finished.map(|()| status))
     }
 
     /// Completes the capture files, all of them even if one fails.

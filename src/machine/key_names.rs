@@ -36,7 +36,7 @@ fn single(name: &str) -> Option<char> {
 }
 
 /// A key by name, or by the character on its cap.
-fn parse_key(name: &str) -> Result<Scancode, String> {
+pub fn parse_key(name: &str) -> Result<Scancode, String> {
     let names = || NAMED.iter().flat_map(|&(names, key)| names.split(' ').map(move |name| (name, key)));
     let by_name = names().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, key)| key);
     let cap = single(name.strip_prefix("Key").unwrap_or(name));

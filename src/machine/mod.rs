@@ -284,6 +284,10 @@ impl Machine {
         self.pc.bios().bus.speaker.listen(listening, now);
     }
 
+    pub(crate) fn is_speaker_on(&self) -> bool {
+        self.pc.bios().bus.is_speaker_on()
+    }
+
     pub(crate) fn take_sound(&mut self) -> Vec<i16> {
         self.pc.bios().bus.speaker.take_samples()
     }

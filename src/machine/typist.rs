@@ -23,6 +23,16 @@ pub enum Stroke {
     Character(u8),
 }
 
+impl Stroke {
+    /// The key of a US keyboard that goes down for it.
+    pub fn key(self) -> Option<Scancode> {
+        match self {
+            Self::Key(key) => Some(key),
+            Self::Character(character) => keymap::key_for(character).map(|(key, _)| key),
+        }
+    }
+}
+
 enum Action {
     Press(Stroke),
     Release(Stroke),

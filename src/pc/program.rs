@@ -24,7 +24,7 @@ pub(crate) struct MenuEntry {
 pub struct Program {
     pub(crate) name: String,
     pub(crate) summary: String,
-    main: Arc<dyn Fn(Pc, Vec<String>) -> Running + Send + Sync>,
+    pub(crate) main: Arc<dyn Fn(Pc, Vec<String>) -> Running + Send + Sync>,
     pub(crate) menu: Option<MenuEntry>,
     pub(crate) attract: Option<Vec<String>>,
     pub(crate) score_files: Vec<String>,

@@ -1,12 +1,14 @@
 //! The video adapters: text memory, the CRT controller and the retrace status that all three share.
 
+mod banner;
 pub mod fonts;
 mod framebuffer;
 mod picture;
 mod vga;
 
-pub use framebuffer::Framebuffer;
-pub use picture::{CGA_PALETTE, Look, Phase, Picture};
+pub use banner::Banner;
+pub use framebuffer::{Area, Framebuffer};
+pub use picture::{Look, Phase, Picture};
 
 use super::clock::{CLOCK_HZ, Time};
 use vga::Vga;

@@ -1,12 +1,12 @@
 //! What the adapter puts on the monitor, cell by cell: attributes decoded, blink and cursor applied.
 
 use super::{
-    Adapter, COLUMNS, CRTC_CURSOR_ADDRESS, CRTC_CURSOR_END, CRTC_CURSOR_START, CRTC_MAX_SCAN_LINE, Cell,
-    MODE_BLINK, MODE_VIDEO_ON, Phosphor, Video, fonts,
+    Adapter, Banner, COLUMNS, CRTC_CURSOR_ADDRESS, CRTC_CURSOR_END, CRTC_CURSOR_START, CRTC_MAX_SCAN_LINE,
+    Cell, MODE_BLINK, MODE_VIDEO_ON, Phosphor, Video, fonts,
 };
 
 /// The IBM 5153 halves the green of dark yellow, which makes colour 6 brown.
-pub const CGA_PALETTE: [u32; 16] = [
+const CGA_PALETTE: [u32; 16] = [
     0x000000, 0x0000AA, 0x00AA00, 0x00AAAA, 0xAA0000, 0xAA00AA, 0xAA5500, 0xAAAAAA, 0x555555, 0x5555FF,
     0x55FF55, 0x55FFFF, 0xFF5555, 0xFF55FF, 0xFFFF55, 0xFFFFFF,
 ];
@@ -53,7 +53,10 @@ pub struct Picture<'a> {
     font_starts: [u16; 2],
     underline: u32,
     blinks: bool,
-    text_lit: bool,
+    phase: Phase,
+    /// How each attribute looks with glyph 00.
+    attribute_looks: [Look; 256],
+    banner: Option<&'a Banner>,
     cursor_address: usize,
     cursor_lines: u32,
 }
@@ -92,7 +95,7 @@ impl Video {
             line_graphics: vga.is_none_or(|vga| vga.has_line_graphics()),
             font_revision: vga.map_or(0, |vga| vga.font_revision),
         };
-        Picture {
+        let mut picture = Picture {
             style,
             video: self,
             font,
@@ -100,10 +103,14 @@ impl Video {
             font_starts: vga.map_or([0; 2], |vga| vga.font_starts()),
             underline,
             blinks: vga.map_or(self.mode_control & MODE_BLINK != 0, |vga| vga.blinks()),
-            text_lit: phase.text_lit,
+            phase,
+            attribute_looks: [Look::default(); 256],
+            banner: None,
             cursor_address: self.crtc_word(CRTC_CURSOR_ADDRESS) & (self.text.len() / 2 - 1),
-            cursor_lines: if phase.cursor_lit { self.cursor_lines(style.cell_height) } else { 0 },
-        }
+            cursor_lines: self.cursor_lines(style.cell_height),
+        };
+        picture.attribute_looks = std::array::from_fn(|attribute| picture.attribute_look(attribute as u8));
+        picture
     }
 
     fn cursor_lines(&self, cell_height: usize) -> u32 {
@@ -120,9 +127,15 @@ impl Video {
     }
 }
 
-impl Picture<'_> {
-    pub fn width(&self) -> usize {
-        COLUMNS * self.style.cell_width
+impl<'a> Picture<'a> {
+    pub fn under(self, banner: Option<&'a Banner>) -> Self {
+        Self { banner, ..self }
+    }
+
+    pub fn cell(&self, row: usize, column: usize) -> Cell {
+        self.banner
+            .and_then(|banner| banner.cell(row, column))
+            .unwrap_or_else(|| self.video.cell(row, column))
     }
 
     /// Rows of cells, of which the last may be cut off. A font of other than 16 lines changes it.
@@ -130,12 +143,16 @@ impl Picture<'_> {
         self.style.height.div_ceil(self.style.cell_height)
     }
 
-    /// The row and column of the cursor, if it is on show.
+    fn cursor_column(&self, row: usize) -> Option<usize> {
+        let column = self.cursor_address.wrapping_sub(self.video.cell_address(row, 0))
+            & (self.video.text.len() / 2 - 1);
+        let is_covered = self.banner.is_some_and(|banner| banner.cell(row, column).is_some());
+        (column < COLUMNS && self.cursor_lines != 0 && !is_covered).then_some(column)
+    }
+
+    /// The row and column of the cursor, unless it is switched off. It may be between two blinks.
     pub fn cursor(&self) -> Option<(usize, usize)> {
-        let mut places = (0..self.rows()).flat_map(|row| (0..COLUMNS).map(move |column| (row, column)));
-        places
-            .find(|&(row, column)| self.video.cell_address(row, column) == self.cursor_address)
-            .filter(|_| self.cursor_lines != 0)
+        (0..self.rows()).find_map(|row| Some((row, self.cursor_column(row)?)))
     }
 
     /// The foreground and background colours of an attribute.
@@ -161,17 +178,26 @@ impl Picture<'_> {
         attribute & colour_bits == 1 && self.underline & lines(0, self.style.cell_height - 1) != 0
     }
 
-    pub fn look(&self, row: usize, column: usize) -> Look {
-        let Cell { character, attribute } = self.video.cell(row, column);
+    fn attribute_look(&self, attribute: u8) -> Look {
         let (foreground, background) = self.colours(attribute);
-        let has_cursor = self.video.cell_address(row, column) == self.cursor_address;
-        let cursor = if has_cursor { self.cursor_lines } else { 0 };
-        if self.is_blinking(attribute) && !self.text_lit {
-            return Look { glyph: Self::NO_GLYPH, foreground, background, solid_lines: cursor };
+        if self.is_blinking(attribute) && !self.phase.text_lit {
+            return Look { glyph: Self::NO_GLYPH, foreground, background, solid_lines: 0 };
         }
-        let glyph = self.font_starts[usize::from(attribute >> 3 & 1)] | u16::from(character);
-        let underline = if self.is_underlined(attribute) { self.underline } else { 0 };
-        Look { glyph, foreground, background, solid_lines: cursor | underline }
+        let solid_lines = if self.is_underlined(attribute) { self.underline } else { 0 };
+        Look { glyph: self.font_starts[usize::from(attribute >> 3 & 1)], foreground, background, solid_lines }
+    }
+
+    pub fn looks(&self, row: usize) -> [Look; COLUMNS] {
+        let mut looks = [Look::default(); COLUMNS];
+        for (column, look) in looks.iter_mut().enumerate() {
+            let Cell { character, attribute } = self.cell(row, column);
+            *look = self.attribute_looks[usize::from(attribute)];
+            look.glyph |= u16::from(character);
+        }
+        if let Some(column) = self.cursor_column(row).filter(|_| self.phase.cursor_lit) {
+            looks[column].solid_lines |= self.cursor_lines;
+        }
+        looks
     }
 
     const NO_GLYPH: u16 = u16::MAX;

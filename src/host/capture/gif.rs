@@ -83,12 +83,12 @@ impl Gif {
             self.shown = (vec![TRANSPARENT; dots.len()], *self.framebuffer.palette());
         }
         let widest = if let Output::Started(_, width) = self.output { usize::from(width) } else { width };
-        let left = changes.iter().map(|(columns, _)| columns.start).min().unwrap_or(0).min(widest - 1);
-        let right = changes.iter().map(|(columns, _)| columns.end).max().unwrap_or(0).min(widest);
+        let left = changes.iter().map(|area| area.columns.start).min().unwrap_or(0).min(widest - 1);
+        let right = changes.iter().map(|area| area.columns.end).max().unwrap_or(0).min(widest);
         // The CGA's 200 lines are doubled, so that it has the shape of the others.
         let repeat = if self.framebuffer.height() < 300 { 2 } else { 1 };
         let mut buffer = Vec::new();
-        for line in first.1.start..last.1.end {
+        for line in first.lines.start..last.lines.end {
             let span = line * width + left..line * width + right;
             let changed = |(&dot, shown): (&u8, &mut u8)| {
                 if std::mem::replace(shown, dot) == dot { TRANSPARENT } else { dot }
@@ -100,9 +100,9 @@ impl Gif {
             delay: length,
             transparent: Some(TRANSPARENT),
             left: left as u16,
-            top: (first.1.start * repeat) as u16,
+            top: (first.lines.start * repeat) as u16,
             width: (right - left) as u16,
-            height: ((last.1.end - first.1.start) * repeat) as u16,
+            height: ((last.lines.end - first.lines.start) * repeat) as u16,
             palette: Some(super::rgb_bytes(&[&self.shown.1[..], &[0]].concat())),
             buffer: buffer.into(),
             ..gif::Frame::default()

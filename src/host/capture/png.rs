@@ -1,6 +1,7 @@
 //! The framebuffer as PNG.
 
 use crate::hardware::video::Framebuffer;
+use crate::machine::Machine;
 use png::{BitDepth, ColorType, Compression, Decoder, Encoder, Filter, Transformations};
 
 /// A picture of 0RGB dots.
@@ -39,6 +40,11 @@ pub fn encode(framebuffer: &Framebuffer<u8>, small: bool) -> Vec<u8> {
         &framebuffer.dots().as_chunks().0.iter().map(|[left, right]| left << 4 | right).collect::<Vec<_>>(),
     );
     out
+}
+
+/// The screen at this instant.
+pub fn screenshot(machine: &Machine) -> Vec<u8> {
+    encode(&machine.with_video(|video| Framebuffer::of(&video.picture(video.phase(machine.now())))), false)
 }
 
 impl Image {

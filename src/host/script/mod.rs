@@ -4,8 +4,8 @@ mod parse;
 mod runner;
 mod words;
 
-pub use runner::{Runner, Stage, Unpaced};
-pub use words::{exact_time, parse_time, quote, quote_bytes};
+pub use runner::{Runner, Stage};
+pub use words::{exact_time, quote, quote_bytes};
 
 use super::folder::read_limited;
 use super::options::Options;
@@ -103,6 +103,13 @@ impl Script {
         if !command.is_empty() {
             self.command = command;
         }
+    }
+
+    /// Whether it plays the far end of serial lines itself, so that no real call may be made.
+    pub fn plays_lines(&self) -> bool {
+        self.steps.iter().any(
+            |step| matches!(&step.command, Command::Input(inputs) if matches!(inputs[..], [Input::Line(_)])),
+        )
     }
 
     pub fn boot(&mut self, catalog: &Catalog) -> Result<Session, Error> {

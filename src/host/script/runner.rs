@@ -4,7 +4,7 @@ use super::{Command, Hardware, Pattern, Script, exact_time};
 use crate::Error;
 use crate::bios::Registers;
 use crate::hardware::clock::Time;
-use crate::hardware::video::{Framebuffer, Video};
+use crate::hardware::video::Video;
 use crate::host::capture::{png, save};
 use crate::host::session::Session;
 use crate::host::testing::snapshot;
@@ -21,16 +21,8 @@ const PATIENCE: Time = Time::from_secs(60);
 
 /// How time passes under a script.
 pub trait Stage {
+    /// Lets time pass towards `end`. It may return early, when input from outside has come.
     fn advance(&mut self, session: &mut Session, end: Time) -> Result<(), Error>;
-}
-
-/// As fast as it can.
-pub struct Unpaced;
-
-impl Stage for Unpaced {
-    fn advance(&mut self, session: &mut Session, end: Time) -> Result<(), Error> {
-        session.run_until(end)
-    }
 }
 
 pub struct Runner<'a> {
@@ -98,7 +90,10 @@ impl Runner<'_> {
 
     fn sleep(&mut self, span: Time) -> Result<(), Error> {
         let end = self.machine().now() + span;
-        self.stage.advance(self.session, end)
+        while self.machine().now() < end {
+            self.stage.advance(self.session, end)?;
+        }
+        Ok(())
     }
 
     /// Goes from event to event until `is_done`, and says whether that was within `limit`.
@@ -165,12 +160,7 @@ impl Runner<'_> {
                 progress.snapshot_failures.extend(compared.err().map(|error| error.to_string()));
                 Ok(())
             }
-            Command::Screenshot(path) => {
-                let now = self.machine().now();
-                let framebuffer =
-                    self.machine().with_video(|video| Framebuffer::of(&video.picture(video.phase(now))));
-                save(path, &png::encode(&framebuffer, false))
-            }
+            Command::Screenshot(path) => save(path, &png::screenshot(self.machine())),
             Command::Text(path) => self.write_file(path, self.machine().text().as_bytes()),
             Command::Dump(path) => {
                 let bytes: Vec<u8> =

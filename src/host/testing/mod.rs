@@ -5,7 +5,8 @@ pub mod snapshot;
 mod snapshot_text;
 
 use super::capture::save;
-use super::script::{Runner, Script, Unpaced};
+use super::headless;
+use super::script::Script;
 use super::streams::say;
 use crate::Error;
 use crate::pc::Catalog;
@@ -40,14 +41,11 @@ fn collect(path: &Path, scripts: &mut Vec<PathBuf>) -> std::io::Result<()> {
 
 fn run_script(path: &Path, update_snapshots: bool, catalog: &Catalog) -> Verdict {
     let (started, mut output) = (Instant::now(), Vec::new());
-    let result = Script::load(path, catalog).and_then(|mut script| {
-        let mut session = script.boot(catalog)?;
-        let status =
-            Runner { session: &mut session, stage: &mut Unpaced, output: &mut output, update_snapshots }
-                .run(&script);
-        let finished = session.finish();
-        match status.map_err(|error| error.with_status(1))? {
-            0 => finished,
+    let result = Script::load(path, catalog).and_then(|script| {
+        match headless::run(script, catalog, &mut output, update_snapshots)
+            .map_err(|error| error.with_status(1))?
+        {
+            0 => Ok(()),
             status => Err(Error::new(format!("the program ended with status {status}"))),
         }
     });

@@ -1,0 +1,56 @@
+//! `b800 headless`: a script with no display and no sound device.
+
+use super::live::Pacer;
+use super::script::{Runner, Script, Stage};
+use super::serve::Network;
+use super::session::Session;
+use crate::Error;
+use crate::hardware::clock::Time;
+use crate::pc::Catalog;
+use crate::pc::line::FIRST_DIALLED;
+use std::io::Write;
+
+/// Time passes as fast as it can, except while the machine is on a call: the far end lives in real time.
+struct Headless {
+    may_dial: bool,
+    speed: f64,
+    online: Option<(Network, Pacer)>,
+}
+
+fn is_on_a_call(session: &Session) -> bool {
+    session.machine.pc().system().lines.states.range(FIRST_DIALLED..).any(|(_, line)| line.dropped.is_none())
+}
+
+impl Stage for Headless {
+    fn advance(&mut self, session: &mut Session, end: Time) -> Result<(), Error> {
+        if !self.may_dial || !is_on_a_call(session) {
+            return session.run_until(end);
+        }
+        let (network, pacer) = match &mut self.online {
+            Some(online) => online,
+            offline => offline.insert((Network::new(None)?, Pacer::new(self.speed))),
+        };
+        let now = session.machine.now();
+        network.exchange(session)?;
+        network.wait(pacer.until(session.machine.next_event().min(end)));
+        session.run_until(pacer.target(now).min(end))?;
+        network.exchange(session)
+    }
+}
+
+/// Boots and runs a script to its end, and returns the exit status. `show` and `peek` print on `output`.
+pub fn run(
+    mut script: Script,
+    catalog: &Catalog,
+    output: &mut dyn Write,
+    update_snapshots: bool,
+) -> Result<u8, Error> {
+    let mut session = script.boot(catalog)?;
+    let stage = &mut Headless {
+        may_dial: !script.plays_lines(),
+        speed: script.options.speed.unwrap_or(1.0),
+        online: None,
+    };
+    let status = Runner { session: &mut session, stage, output, update_snapshots }.run(&script);
+    session.finish_with(status)
+}

@@ -1,0 +1,81 @@
+//! The few keys that `b800 run` keeps for itself. None is F1 to F10, and none needs Alt.
+
+use super::capture::{png, save};
+use super::live::Live;
+use super::live::chord::Held;
+use crate::cp437;
+use crate::hardware::keyboard::Scancode;
+use crate::hardware::video::Banner;
+use crate::machine::{LONGEST_TEXT, Machine, Stroke};
+use std::path::PathBuf;
+
+pub const WINDOW_HELP: &str =
+    "F11 Fullscreen  F12 Screenshot  Shift+Ins Paste  Ctrl+F11 Mute  Ctrl+F12 Pause";
+pub const TTY_HELP: &str = "Ctrl+] Quit   F12 Screenshot   Ctrl+F11 Mute   Ctrl+F12 Pause";
+
+const F11: Scancode = Scancode::plain(0x57);
+const F12: Scancode = Scancode::plain(0x58);
+const INSERT: Scancode = Scancode::grey(0x52);
+
+#[derive(Clone, Copy)]
+pub enum Hotkey {
+    Fullscreen,
+    Screenshot,
+    Paste,
+    Mute,
+    Pause,
+}
+
+impl Hotkey {
+    pub fn of(stroke: Stroke, held: &Held) -> Option<Self> {
+        match (stroke, held.includes(&[Scancode::CTRL])) {
+            (Stroke::Key(F11), false) => Some(Self::Fullscreen),
+            (Stroke::Key(F12), false) => Some(Self::Screenshot),
+            (Stroke::Key(F11), true) => Some(Self::Mute),
+            (Stroke::Key(F12), true) => Some(Self::Pause),
+            (Stroke::Key(INSERT), _) if held.includes(&[Scancode::SHIFT]) => Some(Self::Paste),
+            _ => None,
+        }
+    }
+
+    /// Returns the clipboard's text if that is to be typed.
+    pub fn act(self, live: &mut Live, machine: &Machine) -> Option<String> {
+        match self {
+            Self::Fullscreen => live.frontend.toggle_fullscreen(),
+            Self::Screenshot => live.flash(&screenshot(machine)),
+            Self::Paste => match arboard::Clipboard::new().and_then(|mut clipboard| clipboard.get_text()) {
+                Ok(text) => return Some(text),
+                Err(_) => live.flash("There is no text on the clipboard"),
+            },
+            Self::Mute => {
+                live.volume = 1.0 - live.volume;
+                live.flash(if live.volume == 0.0 { "Sound off" } else { "Sound on" });
+            }
+            Self::Pause => {
+                live.is_paused ^= true;
+                live.banner = live.is_paused.then(|| Banner::at_top("Paused. Ctrl+F12 goes on."));
+            }
+        }
+        None
+    }
+}
+
+fn screenshot(machine: &Machine) -> String {
+    let names = (1..).map(|number| PathBuf::from(format!("b800-{number:04}.png")));
+    let path = names.into_iter().find(|path| path.symlink_metadata().is_err()).unwrap_or_default();
+    save(&path, &png::screenshot(machine))
+        .map_or_else(|error| error.to_string(), |()| format!("Saved {}", path.display()))
+}
+
+/// Pasted text as keystrokes. It stays text: what would be a control key, or is not in CP437, becomes `?`.
+pub fn pasted_bytes(text: &str) -> Result<Vec<u8>, String> {
+    if text.len() > LONGEST_TEXT {
+        return Err(format!("Not pasted: more than {} KB", LONGEST_TEXT >> 10));
+    }
+    let keystroke = |glyph| match glyph {
+        '\r' | '\n' => b'\r',
+        '\t' => b'\t',
+        _ => cp437::printable(glyph).unwrap_or(b'?'),
+    };
+    Ok(text.replace("\r\n", "\n").chars().map(keystroke).collect())
+}

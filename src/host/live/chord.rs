@@ -1,0 +1,31 @@
+//! Recognises key combinations in a stream of strokes.
+
+use super::Event;
+use crate::hardware::keyboard::Scancode;
+use crate::machine::Stroke;
+
+/// The keys that are down, with each right-hand modifier counted as its left-hand twin.
+#[derive(Default)]
+pub struct Held(Vec<Scancode>);
+
+pub fn either_side(stroke: Stroke) -> Option<Scancode> {
+    Some(match stroke.key()? {
+        Scancode::RIGHT_CTRL => Scancode::CTRL,
+        Scancode::RIGHT_SHIFT => Scancode::SHIFT,
+        Scancode::RIGHT_ALT => Scancode::ALT,
+        key => key,
+    })
+}
+
+impl Held {
+    pub fn follow(&mut self, event: &Event) {
+        if let Event::Press(stroke) | Event::Release(stroke) = *event {
+            self.0.retain(|&key| Some(key) != either_side(stroke));
+            self.0.extend(either_side(stroke).filter(|_| matches!(event, Event::Press(_))));
+        }
+    }
+
+    pub fn includes(&self, chord: &[Scancode]) -> bool {
+        chord.iter().all(|key| self.0.contains(key))
+    }
+}

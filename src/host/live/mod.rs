@@ -1,0 +1,165 @@
+//! A machine in real time, with a person in front of it: what the window, the tty and the kiosk share.
+
+#[cfg_attr(not(feature = "sound"), path = "silence.rs")]
+mod audio;
+pub mod chord;
+mod pacer;
+mod sleep;
+#[cfg(feature = "sound")]
+mod sound_device;
+pub mod watchdog;
+
+pub use pacer::Pacer;
+pub use sleep::Descriptor;
+
+use super::serve::Network;
+use super::session::Session;
+use super::streams::notify;
+use crate::Error;
+use crate::hardware::clock::Time;
+use crate::hardware::video::{Banner, Picture};
+use crate::machine::Stroke;
+use audio::Audio;
+use std::time::{Duration, Instant};
+use watchdog::Watchdog;
+
+/// Events closer together than this share a round.
+const SHORTEST_SLEEP: Duration = Duration::from_millis(2);
+const SOUND_SLEEP: Duration = Duration::from_millis(10);
+const LONGEST_SLEEP: Duration = Duration::from_millis(250);
+/// At a --speed that the host cannot reach, input is still looked at this often.
+const LONGEST_RUN: Duration = Duration::from_millis(30);
+const NOTICE_TIME: Duration = Duration::from_secs(3);
+/// Any faster, and the sound is noise.
+const FASTEST_WITH_SOUND: f64 = 8.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    Press(Stroke),
+    Release(Stroke),
+    Paste(String),
+    Close,
+}
+
+/// A screen and a keyboard.
+pub trait Frontend {
+    fn events(&mut self) -> Result<Vec<Event>, Error>;
+    /// Shows what has changed since the last call.
+    fn present(&mut self, picture: &Picture) -> Result<(), Error>;
+    /// What becomes readable when there is input, or `None` if there is some already.
+    fn descriptors(&self) -> Option<Vec<Descriptor>>;
+    fn toggle_fullscreen(&mut self) {}
+    /// Whether a line on standard error would spoil the picture.
+    fn shares_terminal(&self) -> bool {
+        false
+    }
+}
+
+pub struct Live {
+    pub frontend: Box<dyn Frontend>,
+    /// From 0 to 1.
+    pub volume: f32,
+    pub is_paused: bool,
+    /// Lies over the picture until it is taken away.
+    pub banner: Option<Banner>,
+    pub network: Option<Network>,
+    notice: Option<(Banner, Instant)>,
+    audio: Option<Audio>,
+    pacer: Pacer,
+    watchdog: Watchdog,
+}
+
+impl Live {
+    pub fn new(
+        frontend: Box<dyn Frontend>,
+        watchdog: Watchdog,
+        speed: Option<f64>,
+        with_sound: bool,
+    ) -> Self {
+        let pacer = Pacer::new(speed.unwrap_or(1.0));
+        let audio = (with_sound && pacer.speed <= FASTEST_WITH_SOUND).then(Audio::start);
+        watchdog.set_busy(true);
+        Self {
+            frontend,
+            volume: 1.0,
+            is_paused: false,
+            banner: None,
+            network: None,
+            notice: None,
+            audio,
+            pacer,
+            watchdog,
+        }
+    }
+
+    /// Shows a line over the picture for a few seconds.
+    pub fn flash(&mut self, text: &str) {
+        self.notice = Some((Banner::at_top(text), Instant::now() + NOTICE_TIME));
+    }
+
+    /// For when the session has a new machine, whose clock starts at zero.
+    pub fn restart_clock(&mut self) {
+        self.pacer.rebase(Time::ZERO);
+    }
+
+    /// Shows the machine, sleeps until there is something to do, lets the machine catch up, though not
+    /// beyond `limit`, and returns the input that has come. A signal to end arrives as [`Event::Close`].
+    pub fn round(&mut self, session: &mut Session, limit: Time) -> Result<Vec<Event>, Error> {
+        self.play_sound(session);
+        self.network.iter_mut().try_for_each(|network| network.exchange(session))?;
+        self.notice.take_if(|(_, until)| Instant::now() >= *until);
+        let banner = self.notice.as_ref().map(|(notice, _)| notice).or(self.banner.as_ref());
+        let now = session.machine.now();
+        session
+            .machine
+            .with_video(|video| self.frontend.present(&video.picture(video.phase(now)).under(banner)))?;
+
+        self.sleep(session, limit);
+        if self.is_paused {
+            self.pacer.rebase(now);
+        } else {
+            let (target, started) = (self.pacer.target(now).min(limit), Instant::now());
+            while session.machine.now() < target && started.elapsed() < LONGEST_RUN {
+                session.run_until(target.min(session.machine.now() + Time::from_secs(1)))?;
+            }
+        }
+        self.network.iter_mut().try_for_each(|network| network.exchange(session))?;
+        if self.watchdog.is_signalled() { Ok(vec![Event::Close]) } else { self.frontend.events() }
+    }
+
+    fn play_sound(&mut self, session: &mut Session) {
+        let Some(audio) = &mut self.audio else { return };
+        let notice = audio.check_device();
+        audio.play(&session.take_sound(), self.pacer.speed, self.volume);
+        session.want_sound(audio.has_device());
+        match notice {
+            Some(notice) if self.frontend.shares_terminal() => self.flash(&notice),
+            notice => notice.into_iter().for_each(notify),
+        }
+    }
+
+    fn sleep(&mut self, session: &Session, limit: Time) {
+        let has_backlog = self.network.as_ref().is_some_and(Network::has_backlog);
+        let Some(descriptors) = self.frontend.descriptors().filter(|_| !has_backlog) else {
+            return self.watchdog.set_busy(true);
+        };
+        // Where the front end has to be polled, the network is polled with it.
+        #[cfg(unix)]
+        let descriptors = match &self.network {
+            Some(network) if !descriptors.is_empty() => {
+                [descriptors, vec![std::os::fd::AsRawFd::as_raw_fd(network)]].concat()
+            }
+            _ => descriptors,
+        };
+        let machine = &session.machine;
+        let next =
+            machine.next_event().min(machine.with_video(|video| video.next_phase_change(machine.now())));
+        let is_sounding =
+            |audio: &Audio| audio.has_device() && (audio.is_playing() || machine.is_speaker_on());
+        let longest = if self.audio.as_ref().is_some_and(is_sounding) { SOUND_SLEEP } else { LONGEST_SLEEP };
+        let due = self.pacer.until(next).max(SHORTEST_SLEEP).min(self.pacer.until(limit));
+        self.watchdog.set_busy(false);
+        sleep::until_readable(&descriptors, if self.is_paused { LONGEST_SLEEP } else { due.min(longest) });
+        self.watchdog.set_busy(true);
+    }
+}

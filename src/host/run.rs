@@ -1,0 +1,170 @@
+//! `b800 run`: one machine, live, in a window or in the host's terminal.
+
+use super::hotkeys::{self, Hotkey};
+use super::live::chord::Held;
+use super::live::watchdog::Watchdog;
+use super::live::{Event, Live};
+use super::options::Options;
+use super::script::{Runner, Script, Stage};
+use super::serve::Network;
+use super::session::Session;
+use super::streams::say;
+use super::tty::{self, Tty};
+use super::window::{Style, Window};
+use crate::Error;
+use crate::hardware::clock::Time;
+use crate::hardware::keyboard::Scancode;
+use crate::machine::{Input, Stroke};
+use crate::pc::{Catalog, Program};
+use crate::programs::menu;
+use clap::Args;
+use std::path::PathBuf;
+
+#[derive(Args, Default)]
+pub struct RunOptions {
+    /// Cover the screen
+    #[arg(long, conflicts_with = "tty")]
+    fullscreen: bool,
+    /// Use this terminal instead of a window
+    #[arg(long)]
+    tty: bool,
+    /// Add scan lines and glow
+    #[arg(long, conflicts_with = "tty")]
+    crt: bool,
+    /// Play a script or a recording, and end with it
+    #[arg(long, value_name = "FILE")]
+    script: Option<PathBuf>,
+    /// Also answer telnet callers on this address, such as 127.0.0.1:2323
+    #[arg(long, value_name = "ADDR")]
+    listen: Option<String>,
+}
+
+/// Who gets the keys that are not hotkeys.
+#[derive(Clone, Copy, PartialEq)]
+enum Keys {
+    Program,
+    /// A script is playing, and must not be disturbed.
+    Nobody,
+    /// The program has ended, and the next key closes its last screen.
+    Closer,
+}
+
+struct Seat {
+    live: Live,
+    held: Held,
+    keys: Keys,
+    is_closed: bool,
+}
+
+pub fn run(how: RunOptions, options: Options, command: Vec<String>, catalog: &Catalog) -> Result<u8, Error> {
+    let mut script =
+        how.script.as_deref().map_or_else(|| Ok(Script::default()), |path| Script::load(path, catalog))?;
+    if how.script.is_some() {
+        script.override_with(options, command);
+    } else {
+        let help = if how.tty { hotkeys::TTY_HELP } else { hotkeys::WINDOW_HELP };
+        let shown_in_menu =
+            Options { env: vec![(menu::HOTKEYS_VARIABLE.into(), help.into())], ..Options::default() };
+        let command = if command.is_empty() { vec![menu::NAME.into()] } else { command };
+        script.override_with(options.or(shown_in_menu).live().on_users_drive()?, command);
+    }
+    let program = script.command.first().map(|name| catalog.find(name)).transpose()?;
+    let network = (!script.plays_lines()).then(|| Network::new(how.listen.as_deref())).transpose()?;
+    network.iter().filter_map(Network::address).for_each(|address| say(&format!("Listening on {address}")));
+    let mut live = open(&how, program.as_ref(), script.options.speed)?;
+    live.network = network;
+    let mut seat = Seat { live, held: Held::default(), keys: Keys::Program, is_closed: false };
+    let mut session = script.boot(catalog)?;
+    let mut printed = Vec::new();
+    let status = match how.script {
+        Some(_) => seat.play(&script, &mut session, &mut printed),
+        None => seat.attend(&mut session, program.is_some_and(|program| program.leaves_output)),
+    };
+    // The terminal is the user's again before anything is printed on it.
+    drop(seat);
+    String::from_utf8_lossy(&printed).lines().for_each(say);
+    session.finish_with(status)
+}
+
+fn open(how: &RunOptions, program: Option<&Program>, speed: Option<f64>) -> Result<Live, Error> {
+    if how.tty {
+        // Over ssh the speaker would sound in another room.
+        let with_sound = std::env::var_os("SSH_CONNECTION").is_none();
+        let watchdog = Watchdog::start(tty::Restorer)?;
+        return Ok(Live::new(Box::new(Tty::open()?), watchdog, speed, with_sound));
+    }
+    let named = program.filter(|program| program.name != menu::NAME);
+    let title =
+        named.map_or_else(|| "b800".into(), |program| format!("b800 - {}", program.name.to_uppercase()));
+    let watchdog = Watchdog::start(())?;
+    let window = Window::open(&title, Style { fullscreen: how.fullscreen, crt: how.crt, locked: false })?;
+    Ok(Live::new(Box::new(window), watchdog, speed, true))
+}
+
+impl Seat {
+    fn play(&mut self, script: &Script, session: &mut Session, output: &mut Vec<u8>) -> Result<u8, Error> {
+        self.keys = Keys::Nobody;
+        let status = Runner { session, stage: self, output, update_snapshots: false }.run(script);
+        if self.is_closed { Ok(0) } else { status }
+    }
+
+    fn attend(&mut self, session: &mut Session, leaves_output: bool) -> Result<u8, Error> {
+        while !self.is_closed && session.machine.is_running() {
+            self.round(session, Time::NEVER)?;
+        }
+        let outcome = session.machine.outcome().cloned().unwrap_or(Ok(0));
+        // A wrong call is reported where it was typed.
+        if outcome.as_ref().map_or_else(|error| error.status() == 1, |_| leaves_output) {
+            self.keys = Keys::Closer;
+            self.live.flash("The program has ended. Any key closes.");
+            while !self.is_closed {
+                self.round(session, Time::NEVER)?;
+            }
+        }
+        outcome
+    }
+
+    fn round(&mut self, session: &mut Session, limit: Time) -> Result<(), Error> {
+        for event in self.live.round(session, limit)? {
+            self.held.follow(&event);
+            let is_open = self.keys == Keys::Program && !self.live.is_paused;
+            match event {
+                Event::Close => self.is_closed = true,
+                Event::Paste(text) => self.paste(session, Some(text).filter(|_| is_open))?,
+                Event::Press(stroke) => match Hotkey::of(stroke, &self.held) {
+                    Some(hotkey) => {
+                        let text = hotkey.act(&mut self.live, &session.machine);
+                        self.paste(session, text.filter(|_| is_open))?;
+                    }
+                    None if is_open => session.input(Input::Press(stroke))?,
+                    None => {
+                        let is_modifier =
+                            matches!(stroke, Stroke::Key(key) if Scancode::MODIFIERS.contains(&key));
+                        self.is_closed |= self.keys == Keys::Closer && !is_modifier;
+                    }
+                },
+                Event::Release(stroke) if self.keys == Keys::Program => {
+                    session.input(Input::Release(stroke))?
+                }
+                Event::Release(_) => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn paste(&mut self, session: &mut Session, text: Option<String>) -> Result<(), Error> {
+        match text.as_deref().map(hotkeys::pasted_bytes) {
+            Some(Ok(bytes)) => session.input(Input::Text(bytes))?,
+            Some(Err(refusal)) => self.live.flash(&refusal),
+            None => {}
+        }
+        Ok(())
+    }
+}
+
+impl Stage for Seat {
+    fn advance(&mut self, session: &mut Session, end: Time) -> Result<(), Error> {
+        self.round(session, end)?;
+        if self.is_closed { Err(Error::new("closed")) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,37 @@
+//! From a terminal's keys to strokes. A terminal reports no releases, so each key is a tap.
+
+use crate::host::live::Event;
+use crate::machine::key_names::parse_chord;
+use crossterm::event::{KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
+
+pub fn events(key: KeyEvent) -> Vec<Event> {
+    let is_ctrl = key.modifiers.contains(KeyModifiers::CONTROL);
+    let name = match key.code {
+        _ if key.kind == KeyEventKind::Release => return Vec::new(),
+        // Ctrl+] and Ctrl+5 are the same byte.
+        KeyCode::Char(']' | '5') if is_ctrl => return vec![Event::Close],
+        KeyCode::Char(glyph) => glyph.to_string(),
+        KeyCode::F(number) => format!("F{number}"),
+        KeyCode::BackTab => "Tab".into(),
+        named => format!("{named:?}"),
+    };
+    let is_character = matches!(key.code, KeyCode::Char(_));
+    let is_alt = key.modifiers.contains(KeyModifiers::ALT);
+    let is_shift =
+        (key.modifiers.contains(KeyModifiers::SHIFT) && !is_character) || key.code == KeyCode::BackTab;
+    // Esc and a quick next key look like Alt with that key. No program here uses Alt, so it is Esc.
+    let chords = [
+        is_alt.then(|| "Esc".into()),
+        Some(format!("{}{}{name}", if is_ctrl { "Ctrl+" } else { "" }, if is_shift { "Shift+" } else { "" })),
+    ];
+    let tap = |chord: String| {
+        let strokes = parse_chord(&chord).unwrap_or_default();
+        strokes
+            .iter()
+            .copied()
+            .map(Event::Press)
+            .chain(strokes.iter().rev().copied().map(Event::Release))
+            .collect::<Vec<_>>()
+    };
+    chords.into_iter().flatten().flat_map(tap).collect()
+}

@@ -1,0 +1,168 @@
+//! The window.
+
+mod crt;
+#[cfg_attr(all(unix, not(target_os = "macos")), path = "x11.rs")]
+#[cfg_attr(not(all(unix, not(target_os = "macos"))), path = "portable.rs")]
+mod desktop;
+mod keys;
+pub mod scaler;
+
+pub use desktop::chord_probe;
+
+use super::live::{Descriptor, Event, Frontend};
+use crate::Error;
+use crate::hardware::video::{Area, Framebuffer, Picture};
+use desktop::Desktop;
+use keys::Keys;
+use scaler::Scaler;
+use std::time::{Duration, Instant};
+
+type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
+
+const OPENING_SIZE: (usize, usize) = (960, 720);
+const MAPPING_PATIENCE: Duration = Duration::from_secs(3);
+const LOCK_DOWN_INTERVAL: Duration = Duration::from_secs(1);
+
+/// What has happened to the window since the last look.
+#[derive(Default)]
+struct News {
+    exposed: bool,
+    lost_focus: bool,
+    gone: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Style {
+    pub fullscreen: bool,
+    pub crt: bool,
+    /// The keyboard is grabbed, and the window cannot be closed.
+    pub locked: bool,
+}
+
+pub struct Window {
+    /// Before `window`, so that it is dropped first.
+    desktop: Desktop,
+    window: minifb::Window,
+    style: Style,
+    keys: Keys,
+    was_active: bool,
+    next_lock_down: Instant,
+    framebuffer: Framebuffer<u32>,
+    /// None when the whole window has to be drawn afresh.
+    scaler: Option<Scaler>,
+}
+
+fn no_window(cause: impl std::fmt::Display) -> Error {
+    let cause = match std::env::var("DISPLAY").unwrap_or_default() {
+        _ if cfg!(any(windows, target_os = "macos")) => cause.to_string(),
+        display if display.is_empty() => "there is no display (DISPLAY is not set)".into(),
+        display => format!("display {display}: {cause}"),
+    };
+    Error::new(format!(
+        "cannot open a window: {cause}\n  `b800 run --tty` shows the machine in this terminal\n  `b800 headless` runs it from a script"
+    ))
+}
+
+impl Window {
+    pub fn open(title: &str, style: Style) -> Result<Self, Error> {
+        // A window manager makes only a resizable window fullscreen.
+        let options = minifb::WindowOptions {
+            resize: true,
+            scale_mode: minifb::ScaleMode::UpperLeft,
+            ..Default::default()
+        };
+        let mut window = minifb::Window::new(title, OPENING_SIZE.0, OPENING_SIZE.1, options).map_err(
+            |error| match error {
+                minifb::Error::WindowCreate(cause) => no_window(cause),
+                other => no_window(other),
+            },
+        )?;
+        let keys = Keys::default();
+        window.set_input_callback(Box::new(keys.inbox.clone()));
+        window.set_target_fps(0);
+        // The round trip makes sure that the window exists for a second connection.
+        window.update();
+        let desktop = Desktop::of(&window).map_err(no_window)?;
+        let opened = Instant::now();
+        while !desktop.is_viewable() && opened.elapsed() < MAPPING_PATIENCE {
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        desktop.take_focus().ok();
+        let (framebuffer, windowed) = (Framebuffer::default(), Style { fullscreen: false, ..style });
+        let mut window = Self {
+            desktop,
+            window,
+            style: windowed,
+            keys,
+            was_active: false,
+            next_lock_down: opened,
+            framebuffer,
+            scaler: None,
+        };
+        if style.fullscreen {
+            window.toggle_fullscreen();
+        }
+        Ok(window)
+    }
+}
+
+impl Frontend for Window {
+    fn events(&mut self) -> Result<Vec<Event>, Error> {
+        let news = self.desktop.news();
+        if news.gone {
+            return Err(Error::new("the display has gone"));
+        }
+        if self.style.locked && Instant::now() >= self.next_lock_down {
+            self.desktop.lock_down();
+            self.next_lock_down = Instant::now() + LOCK_DOWN_INTERVAL;
+        }
+        self.window.update();
+        let mut events = self.keys.take_events();
+        // minifb has it backwards on macOS.
+        let is_active = self.window.is_active() != cfg!(target_os = "macos");
+        let was_active = std::mem::replace(&mut self.was_active, is_active);
+        if news.lost_focus || (was_active && !is_active) {
+            events.extend(self.keys.release_all());
+        }
+        if news.exposed || was_active != is_active {
+            self.scaler = None;
+        }
+        events.extend((!self.window.is_open() && !self.style.locked).then_some(Event::Close));
+        Ok(events)
+    }
+
+    fn present(&mut self, picture: &Picture) -> Result<(), Error> {
+        let changes = self.framebuffer.update(picture);
+        let (source, size) = ((self.framebuffer.width(), self.framebuffer.height()), self.window.get_size());
+        let dots = self.framebuffer.dots();
+        let (scaler, areas) = match self.scaler.take().filter(|scaler| scaler.fits(source, size)) {
+            Some(mut scaler) => {
+                let areas = changes.iter().map(|area| scaler.draw(dots, area)).collect();
+                (scaler, areas)
+            }
+            None => {
+                let mut scaler = Scaler::new(source, size, self.style.crt);
+                scaler.draw(dots, &Area::whole(source));
+                let everything = Area::whole(scaler.window_size());
+                (scaler, vec![everything])
+            }
+        };
+        let scaler = self.scaler.insert(scaler);
+        if areas.is_empty() {
+            return Ok(());
+        }
+        self.desktop
+            .show(&mut self.window, scaler, &areas)
+            .map_err(|cause| Error::new(format!("cannot draw the window: {cause}")))
+    }
+
+    fn descriptors(&self) -> Option<Vec<Descriptor>> {
+        self.desktop.descriptors()
+    }
+
+    fn toggle_fullscreen(&mut self) {
+        self.style.fullscreen ^= true;
+        self.window.set_cursor_visibility(!self.style.fullscreen);
+        self.desktop.set_fullscreen(&mut self.window, self.style.fullscreen).ok();
+    }
+}

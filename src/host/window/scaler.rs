@@ -1,0 +1,247 @@
+//! Scales the framebuffer to the largest 4:3 picture that fits a window.
+//!
+//! Each window pixel is the mean of the dots that it covers. Edges stay sharp, and every stroke keeps the
+//! same weight, where nearest-neighbour scaling would make some a pixel wider than others.
+
+use super::crt;
+use crate::hardware::vector::vectorised;
+use crate::hardware::video::Area;
+use std::ops::Range;
+
+/// The weights of one pixel add up to this.
+const WHOLE: u16 = 256;
+
+/// For each pixel along one axis, the dots that it covers and by how much.
+struct Axis {
+    dots: usize,
+    first_dots: Vec<usize>,
+    /// `span` for each pixel.
+    weights: Vec<u16>,
+    span: usize,
+}
+
+impl Axis {
+    fn new(dots: usize, pixels: usize) -> Self {
+        let span = (dots.div_ceil(pixels) + 1).min(dots);
+        let first_dots: Vec<usize> =
+            (0..pixels).map(|pixel| (pixel * dots / pixels).min(dots - span)).collect();
+        // On a ruler of dots x pixels units, how much of the pixel lies before the dot.
+        let before = |pixel: usize, dot: usize| {
+            (dot * pixels).saturating_sub(pixel * dots).min(dots) * usize::from(WHOLE) / dots
+        };
+        let shares = |(pixel, &first)| {
+            (first..first + span).map(move |dot| (before(pixel, dot + 1) - before(pixel, dot)) as u16)
+        };
+        Self { dots, weights: first_dots.iter().enumerate().flat_map(shares).collect(), first_dots, span }
+    }
+
+    fn pixels(&self) -> usize {
+        self.first_dots.len()
+    }
+
+    fn taps(&self, pixel: usize) -> (usize, &[u16]) {
+        (self.first_dots[pixel], &self.weights[pixel * self.span..][..self.span])
+    }
+
+    /// The pixels that show any of `dots`, or lie within `margin` dots of them.
+    fn covering(&self, dots: &Range<usize>, margin: usize) -> Range<usize> {
+        let (start, end) = (dots.start.saturating_sub(margin), (dots.end + margin).min(self.dots));
+        start * self.pixels() / self.dots..(end * self.pixels()).div_ceil(self.dots)
+    }
+}
+
+/// Adds a colour's channels, weighted, to sums that hold red and blue in one word and green in another.
+#[inline(always)]
+fn accumulate([red_blue, green]: [u32; 2], colour: u32, weight: u16) -> [u32; 2] {
+    [red_blue + (colour & 0xFF_00FF) * u32::from(weight), green + (colour & 0xFF00) * u32::from(weight)]
+}
+
+#[inline(always)]
+fn mean([red_blue, green]: [u32; 2]) -> u32 {
+    (red_blue & 0xFF00_FF00 | green & 0xFF_0000) >> 8
+}
+
+pub struct Scaler {
+    source: (usize, usize),
+    window: (usize, usize),
+    across: Axis,
+    down: Axis,
+    crt: bool,
+    /// The last few lines of dots, scaled across; line `n` is in slot `n % down.span`.
+    lines: Vec<Vec<u32>>,
+    pixels: Vec<u32>,
+}
+
+impl Scaler {
+    /// Sizes are width and height.
+    pub fn new(source: (usize, usize), window: (usize, usize), crt: bool) -> Self {
+        let window = (window.0.max(1), window.1.max(1));
+        let (width, height) = (window.0.min(window.1 * 4 / 3).max(1), window.1.min(window.0 * 3 / 4).max(1));
+        let (across, mut down) = (Axis::new(source.0, width), Axis::new(source.1, height));
+        if crt {
+            for (pixel, weights) in down.weights.chunks_mut(down.span).enumerate() {
+                let beam = crt::beam(pixel, source.1, height);
+                weights.iter_mut().for_each(|weight| *weight = (f32::from(*weight) * beam) as u16);
+            }
+        }
+        let lines = vec![vec![0; width]; down.span];
+        Self { source, window, across, down, crt, lines, pixels: vec![0; window.0 * window.1] }
+    }
+
+    pub fn fits(&self, source: (usize, usize), window: (usize, usize)) -> bool {
+        (self.source, self.window) == (source, window)
+    }
+
+    /// The whole window, black bars included.
+    pub fn pixels(&self) -> &[u32] {
+        &self.pixels
+    }
+
+    pub fn window_size(&self) -> (usize, usize) {
+        self.window
+    }
+
+    /// Redraws the pixels that `area` of `dots` shows in, and returns where they are in the window.
+    pub fn draw(&mut self, dots: &[u32], area: &Area) -> Area {
+        let (margin_across, margin_down) = if self.crt { crt::GLOW_REACH } else { (0, 0) };
+        let (columns, rows) = (
+            self.across.covering(&area.columns, margin_across),
+            self.down.covering(&area.lines, margin_down),
+        );
+        let (left, top) =
+            ((self.window.0 - self.across.pixels()) / 2, (self.window.1 - self.down.pixels()) / 2);
+        vectorised(
+            #[inline(always)]
+            || {
+                let mut next_line = 0;
+                for row in rows.clone() {
+                    let first = self.down.first_dots[row];
+                    for line in next_line.max(first)..first + self.down.span {
+                        self.scale_across(dots, line, columns.clone());
+                    }
+                    next_line = first + self.down.span;
+                    self.blend_down(row, columns.clone(), (top + row) * self.window.0 + left);
+                }
+            },
+        );
+        Area { columns: left + columns.start..left + columns.end, lines: top + rows.start..top + rows.end }
+    }
+
+    #[inline(always)]
+    fn scale_across(&mut self, dots: &[u32], line: usize, columns: Range<usize>) {
+        let width = self.source.0;
+        let needed =
+            self.across.first_dots[columns.start]..self.across.first_dots[columns.end - 1] + self.across.span;
+        let glowing = self.crt.then(|| crt::glow(dots, width, line, needed));
+        let dots = glowing.as_deref().unwrap_or(&dots[line * width..][..width]);
+        let out = &mut self.lines[line % self.down.span][columns.clone()];
+        // 720 dots on a 1080p screen.
+        if self.across.pixels() == 2 * width {
+            return out
+                .as_chunks_mut()
+                .0
+                .iter_mut()
+                .zip(&dots[columns.start / 2..])
+                .for_each(|(pair, &dot)| *pair = [dot; 2]);
+        }
+        for (out, pixel) in out.iter_mut().zip(columns) {
+            let (first, weights) = self.across.taps(pixel);
+            *out = mean(
+                dots[first..]
+                    .iter()
+                    .zip(weights)
+                    .fold([0; 2], |sums, (&dot, &weight)| accumulate(sums, dot, weight)),
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn blend_down(&mut self, row: usize, columns: Range<usize>, row_start: usize) {
+        let (first, weights) = self.down.taps(row);
+        let line = |tap: usize| &self.lines[(first + tap) % self.down.span][columns.clone()];
+        let out = &mut self.pixels[row_start..][columns.clone()];
+        match *weights {
+            [WHOLE, 0] => out.copy_from_slice(line(0)),
+            [0, WHOLE] => out.copy_from_slice(line(1)),
+            [upper, lower] => {
+                let [above, below] = [line(0), line(1)].map(bytemuck::cast_slice::<u32, u8>);
+                let out: &mut [u8] = bytemuck::cast_slice_mut(out);
+                for ((out, &above), &below) in out.iter_mut().zip(above).zip(below) {
+                    *out = ((u16::from(above) * upper + u16::from(below) * lower) >> 8) as u8;
+                }
+            }
+            _ => {
+                for (x, out) in out.iter_mut().enumerate() {
+                    *out = mean(
+                        weights
+                            .iter()
+                            .enumerate()
+                            .fold([0; 2], |sums, (tap, &weight)| accumulate(sums, line(tap)[x], weight)),
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::pc::Random;
+
+    const SOURCE: (usize, usize) = (720, 400);
+    const ALL: Area = Area { columns: 0..720, lines: 0..400 };
+
+    #[test]
+    fn a_1080p_screen_gets_1440x1080_between_black_bars() {
+        let mut scaler = Scaler::new(SOURCE, (1920, 1080), false);
+        assert_eq!(
+            scaler.draw(&vec![0xFF_FFFF; 720 * 400], &ALL),
+            Area { columns: 240..1680, lines: 0..1080 }
+        );
+        assert!(
+            scaler
+                .pixels()
+                .chunks(1920)
+                .all(|row| row[239..241] == [0, 0xFF_FFFF] && row[1679..1681] == [0xFF_FFFF, 0])
+        );
+    }
+
+    #[test]
+    fn every_stroke_has_the_same_weight_at_any_size() {
+        let stripes: Vec<u32> = (0..720 * 400).map(|dot| if dot % 9 == 4 { 0xFF } else { 0 }).collect();
+        for width in [480, 800, 960, 1120] {
+            let mut scaler = Scaler::new(SOURCE, (width, width * 3 / 4), false);
+            scaler.draw(&stripes, &ALL);
+            for cell in scaler.pixels()[..width].chunks(width / 80) {
+                assert!(
+                    cell.iter().sum::<u32>().abs_diff(255 * width as u32 / 720) <= 3,
+                    "{width}: {cell:?}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn redrawing_an_area_equals_redrawing_everything() {
+        let mut random = Random::new(5);
+        for (window, crt) in [
+            ((1, 1), true),
+            ((3, 900), false),
+            ((333, 251), true),
+            ((1001, 700), false),
+            ((1440, 1080), true),
+        ] {
+            let mut dots = vec![0x12_3456; 720 * 400];
+            let [mut in_part, mut whole] = [(); 2].map(|()| Scaler::new(SOURCE, window, crt));
+            in_part.draw(&dots, &ALL);
+            for (x, y) in [(0, 0), (711, 384), (351, 192)] {
+                (0..9 * 16)
+                    .for_each(|dot| dots[(y + dot / 9) * 720 + x + dot % 9] = random.below(1 << 24) as u32);
+                in_part.draw(&dots, &Area { columns: x..x + 9, lines: y..y + 16 });
+            }
+            whole.draw(&dots, &ALL);
+            assert!(in_part.pixels() == whole.pixels(), "{window:?}");
+        }
+    }
+}

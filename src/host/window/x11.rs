@@ -1,0 +1,255 @@
+//! What minifb cannot do on X11: fullscreen, the keyboard grab, partial updates and sleeping until an event.
+
+use super::scaler::Scaler;
+use super::{Fallible, News};
+use crate::hardware::keyboard::Scancode;
+use crate::hardware::video::Area;
+use crate::host::live::Descriptor;
+use raw_window_handle::{HasDisplayHandle, HasWindowHandle, RawDisplayHandle, RawWindowHandle};
+use std::os::fd::AsRawFd;
+use x11_dl::xlib;
+use x11rb::connection::Connection;
+use x11rb::protocol::Event;
+use x11rb::protocol::randr::ConnectionExt as _;
+use x11rb::protocol::xproto::{
+    AtomEnum, ChangeWindowAttributesAux, ClientMessageEvent, ConfigureWindowAux, ConnectionExt as _,
+    CreateGCAux, EventMask, ImageFormat, InputFocus, MapState, PropMode, Rectangle, ScreenSaver, StackMode,
+};
+use x11rb::rust_connection::RustConnection;
+use x11rb::wrapper::ConnectionExt as _;
+
+/// Lines sent in one request, which keeps it well under the server's limit.
+const BAND: usize = 64;
+
+pub struct Desktop {
+    /// Our own connection, beside the one that minifb reads keys from.
+    connection: RustConnection,
+    root: u32,
+    window: u32,
+    context: u32,
+    xlib: xlib::Xlib,
+    display: *mut xlib::Display,
+    /// Where the window was before it covered a screen that has no window manager.
+    restore: Option<Rectangle>,
+}
+
+impl Desktop {
+    /// It must be dropped before the window is.
+    pub fn of(window: &minifb::Window) -> Fallible<Self> {
+        let handles = window.window_handle().ok().zip(window.display_handle().ok());
+        let Some((RawWindowHandle::Xlib(window), RawDisplayHandle::Xlib(display))) =
+            handles.map(|(window, display)| (window.as_raw(), display.as_raw()))
+        else {
+            return Err("not an X11 window".into());
+        };
+        let (connection, screen) = x11rb::connect(None)?;
+        let (root, window, context) =
+            (connection.setup().roots[screen].root, window.window as u32, connection.generate_id()?);
+        let events =
+            ChangeWindowAttributesAux::new().event_mask(EventMask::EXPOSURE | EventMask::FOCUS_CHANGE);
+        connection.change_window_attributes(window, &events)?.check()?;
+        connection.create_gc(context, window, &CreateGCAux::new())?;
+        connection.change_property8(
+            PropMode::REPLACE,
+            window,
+            AtomEnum::WM_CLASS,
+            AtomEnum::STRING,
+            b"b800\0b800\0",
+        )?;
+        let display = display.display.ok_or("no display")?.as_ptr().cast();
+        let desktop =
+            Self { connection, root, window, context, xlib: xlib::Xlib::open()?, display, restore: None };
+        let pid = desktop.atom("_NET_WM_PID")?;
+        desktop.connection.change_property32(
+            PropMode::REPLACE,
+            window,
+            pid,
+            AtomEnum::CARDINAL,
+            &[std::process::id()],
+        )?;
+        Ok(desktop)
+    }
+
+    fn atom(&self, name: &str) -> Fallible<u32> {
+        Ok(self.connection.intern_atom(false, name.as_bytes())?.reply()?.atom)
+    }
+
+    fn has_window_manager(&self) -> Fallible<bool> {
+        let check = self.connection.get_property(
+            false,
+            self.root,
+            self.atom("_NET_SUPPORTING_WM_CHECK")?,
+            AtomEnum::WINDOW,
+            0,
+            1,
+        )?;
+        // A manager that died leaves the property behind, naming a window that is gone.
+        let owner = check.reply()?.value32().and_then(|mut values| values.next());
+        Ok(owner.is_some_and(|owner| {
+            self.connection.get_geometry(owner).is_ok_and(|cookie| cookie.reply().is_ok())
+        }))
+    }
+
+    pub fn is_viewable(&self) -> bool {
+        let attributes =
+            self.connection.get_window_attributes(self.window).ok().and_then(|cookie| cookie.reply().ok());
+        attributes.is_some_and(|attributes| attributes.map_state == MapState::VIEWABLE)
+    }
+
+    /// With no window manager nobody else would give the window the keys.
+    pub fn take_focus(&self) -> Fallible<()> {
+        if !self.has_window_manager()? {
+            self.connection
+                .set_input_focus(InputFocus::POINTER_ROOT, self.window, x11rb::CURRENT_TIME)?
+                .check()?;
+        }
+        Ok(())
+    }
+
+    fn geometry(&self, window: u32) -> Fallible<Rectangle> {
+        let reply = self.connection.get_geometry(window)?.reply()?;
+        Ok(Rectangle { x: reply.x, y: reply.y, width: reply.width, height: reply.height })
+    }
+
+    fn monitor(&self) -> Fallible<Rectangle> {
+        let reply =
+            self.connection.randr_get_monitors(self.root, true).ok().and_then(|cookie| cookie.reply().ok());
+        match reply.and_then(|reply| reply.monitors.into_iter().min_by_key(|monitor| !monitor.primary)) {
+            Some(monitor) => {
+                Ok(Rectangle { x: monitor.x, y: monitor.y, width: monitor.width, height: monitor.height })
+            }
+            None => self.geometry(self.root),
+        }
+    }
+
+    pub fn set_fullscreen(&mut self, _: &mut minifb::Window, on: bool) -> Fallible<()> {
+        if self.has_window_manager()? {
+            let from_an_application = 1;
+            let data = [u32::from(on), self.atom("_NET_WM_STATE_FULLSCREEN")?, 0, from_an_application, 0];
+            let message = ClientMessageEvent::new(32, self.window, self.atom("_NET_WM_STATE")?, data);
+            let mask = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;
+            return Ok(self.connection.send_event(false, self.root, mask, message)?.check()?);
+        }
+        let place = if on { Some(self.monitor()?) } else { self.restore.take() };
+        if let Some(Rectangle { x, y, width, height }) = place {
+            self.restore = on.then_some(self.geometry(self.window)?);
+            let place = ConfigureWindowAux::new()
+                .x(i32::from(x))
+                .y(i32::from(y))
+                .width(u32::from(width))
+                .height(u32::from(height));
+            self.connection.configure_window(self.window, &place.stack_mode(StackMode::ABOVE))?.check()?;
+        }
+        Ok(())
+    }
+
+    /// Takes keyboard and pointer from the window manager, and holds off blanking. Call it now and then.
+    #[expect(unsafe_code, reason = "only a grab on minifb's own Xlib connection leaves it the keys")]
+    pub fn lock_down(&self) {
+        let (window, asynchronous) = (self.window.into(), xlib::GrabModeAsync);
+        // SAFETY: the display and the window outlive `self`, and only this thread uses them.
+        unsafe {
+            (self.xlib.XGrabKeyboard)(
+                self.display,
+                window,
+                xlib::False,
+                asynchronous,
+                asynchronous,
+                xlib::CurrentTime,
+            );
+            (self.xlib.XGrabPointer)(
+                self.display,
+                window,
+                xlib::False,
+                0,
+                asynchronous,
+                asynchronous,
+                window,
+                0,
+                xlib::CurrentTime,
+            );
+        }
+        // This also restarts the monitor's power-saving timers, and leaves no setting behind.
+        self.connection.force_screen_saver(ScreenSaver::RESET).ok();
+        self.connection.flush().ok();
+    }
+
+    pub fn news(&self) -> News {
+        let mut news = News::default();
+        loop {
+            match self.connection.poll_for_event() {
+                Ok(Some(Event::Expose(_))) => news.exposed = true,
+                Ok(Some(Event::FocusOut(_))) => news.lost_focus = true,
+                Ok(Some(_)) => {}
+                Ok(None) => return news,
+                Err(_) => return News { gone: true, ..news },
+            }
+        }
+    }
+
+    /// What to sleep on, or `None` if Xlib already holds an event.
+    #[expect(unsafe_code, reason = "minifb cannot wait for an event")]
+    pub fn descriptors(&self) -> Option<Vec<Descriptor>> {
+        // SAFETY: the display outlives `self`, and only this thread uses it.
+        let (pending, descriptor) =
+            unsafe { ((self.xlib.XPending)(self.display), (self.xlib.XConnectionNumber)(self.display)) };
+        (pending == 0).then(|| vec![descriptor, self.connection.stream().as_raw_fd()])
+    }
+
+    /// Sends only `areas`. minifb would copy and send the whole window.
+    pub fn show(&self, _: &mut minifb::Window, scaler: &Scaler, areas: &[Area]) -> Fallible<()> {
+        let stride = scaler.window_size().0;
+        let mut data = Vec::new();
+        for Area { columns, lines } in areas {
+            for top in lines.clone().step_by(BAND) {
+                let band = top..lines.end.min(top + BAND);
+                data.clear();
+                band.clone().for_each(|line| {
+                    data.extend_from_slice(bytemuck::cast_slice(
+                        &scaler.pixels()[line * stride..][columns.clone()],
+                    ))
+                });
+                let (width, height, x, y) =
+                    (columns.len() as u16, band.len() as u16, columns.start as i16, top as i16);
+                self.connection.put_image(
+                    ImageFormat::Z_PIXMAP,
+                    self.window,
+                    self.context,
+                    width,
+                    height,
+                    x,
+                    y,
+                    0,
+                    24,
+                    &data,
+                )?;
+            }
+        }
+        Ok(self.connection.flush()?)
+    }
+}
+
+/// A test of whether all keys of `chord` are down that works from any thread, whoever has grabbed them.
+pub fn chord_probe(chord: &[Scancode]) -> Option<Box<dyn Fn() -> bool + Send>> {
+    let (connection, _) = x11rb::connect(None).ok()?;
+    // X numbers the main block and the function keys as set 1 does, plus 8. The grey keys differ.
+    let keycodes = |&key: &Scancode| match key {
+        Scancode::CTRL => vec![37, 105],
+        Scancode::SHIFT => vec![50, 62],
+        Scancode::ALT => vec![64, 108],
+        Scancode { code, extended: true } => {
+            let grey = [0x47, 0x48, 0x49, 0x4B, 0x4D, 0x4F, 0x50, 0x51, 0x52, 0x53];
+            grey.iter().zip(110..).filter(|(known, _)| **known == code).map(|(_, keycode)| keycode).collect()
+        }
+        Scancode { code, .. } => vec![usize::from(code) + 8],
+    };
+    let chord: Vec<Vec<usize>> = chord.iter().map(keycodes).collect();
+    Some(Box::new(move || {
+        let keys = connection
+            .query_keymap()
+            .ok()
+            .and_then(|cookie| cookie.reply().ok())
+            .map_or([0; 32], |reply| reply.keys);
+        chord.iter().all(|choices| choices.iter().any(|keycode| keys[keycode / 8] >> (keycode % 8) & 1 != 0))
+    }))
+}
