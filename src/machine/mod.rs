@@ -260,7 +260,7 @@ impl Machine {
     pub(crate) fn with_video<T>(&self, look: impl FnOnce(&Video) -> T) -> T {
         match &self.terminal {
             Some(terminal) => look(terminal.video()),
-            None => look(&self.pc.bios().bus.video),
+            None => look(&self.pc.view().bios.bus.video),
         }
     }
 

@@ -103,6 +103,11 @@ impl Canvas {
         }
     }
 
+    /// The cells row by row, and the cursor if it is shown.
+    pub(crate) fn contents(&self) -> (&[Cell], Option<Position>) {
+        (&self.cells, self.cursor)
+    }
+
     /// Shows the blinking cursor at a cell.
     pub fn cursor(&mut self, row: usize, column: usize) {
         self.cursor =

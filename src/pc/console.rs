@@ -89,10 +89,15 @@ impl Pc {
             match glyph {
                 '\n' => bytes.extend(b"\r\n"),
                 '\t' => bytes.push(b'\t'),
-                _ => bytes.push(cp437::printable(glyph).unwrap_or(b'?')),
+                _ => bytes.push(self.console_byte(glyph)),
             }
         }
         self.write(&bytes).await;
+    }
+
+    /// A 7-bit terminal would take the upper half of CP437 as other characters, or as commands.
+    pub(crate) fn console_byte(&self, glyph: char) -> u8 {
+        cp437::printable(glyph).filter(|byte| byte.is_ascii() || self.terminal().is_none()).unwrap_or(b'?')
     }
 
     async fn print_batch(&self, stream: Stream, text: String) {
@@ -213,7 +218,7 @@ impl Pc {
                 Some(Key::Backspace | Key::Left) if line.pop().is_some() => echo(b"\x08 \x08").await,
                 Some(Key::Char(glyph)) if line.len() < limit => {
                     line.extend(cp437::printable(glyph));
-                    echo(cp437::printable(glyph).as_slice()).await;
+                    echo(&[self.console_byte(glyph)]).await;
                 }
                 Some(_) => {}
             }

@@ -23,7 +23,7 @@ pub use random::Random;
 use crate::bios::{Bios, DateTime};
 use crate::dos::drive::Drive;
 use crate::hardware::clock::Time;
-use std::cell::{RefCell, RefMut};
+use std::cell::{Ref, RefCell, RefMut};
 use std::collections::BTreeMap;
 use std::future::poll_fn;
 use std::rc::Rc;
@@ -61,6 +61,11 @@ impl Pc {
         self.0.borrow_mut()
     }
 
+    /// For looking only, so several views may be open at once.
+    pub(crate) fn view(&self) -> Ref<'_, System> {
+        self.0.borrow()
+    }
+
     /// The typed BIOS. It costs no time by itself: the caller charges for its work with [`Self::spin`].
     pub(crate) fn bios(&self) -> RefMut<'_, Bios> {
         RefMut::map(self.system(), |system| &mut system.bios)
@@ -91,7 +96,7 @@ impl Pc {
 
     /// The time since power-on.
     pub fn now(&self) -> Time {
-        self.bios().now()
+        self.view().bios.now()
     }
 
     /// Lets `span` pass.
