@@ -1,7 +1,100 @@
-//! SLITHER.
+//! SLITHER: the snake game, which draws through a terminal definition and paces itself by a delay loop.
 
-use crate::pc::Program;
+mod controls;
+mod rules;
+mod scores;
+mod screens;
+mod settings;
+#[cfg(test)]
+mod tests;
+mod theme;
+mod timing;
+
+use crate::Error;
+use crate::error::suggestion;
+use crate::pc::{Outcome, Pc, Program};
+use crate::terminal::database;
+use crate::terminal::definition::Driver;
+use crate::terminal::psf::Psf;
+use crate::terminal::search::{self, Place};
+use rules::Level;
+use scores::ScoreFile;
+use screens::Arcade;
+use settings::Settings;
+
+const CAPTION: &str = "Steer a hungry snake to its food before the food turns to rock. Every meal makes it longer \
+    and harder to keep out of its own way.\n\nA shareware game of 1987, made to run on almost any terminal. \
+    For one or two players.";
 
 pub fn programs() -> Vec<Program> {
-    Vec::new()
+    let slither = Program::new("slither", "A snake game for one or two players", main);
+    vec![slither.in_menu("SLITHER", CAPTION, &["BELL"]).attracts_with(&[]).keeps_scores_in(scores::FILE)]
+}
+
+/// What the words after SLITHER ask for.
+#[derive(Clone, Copy, Default)]
+struct Arguments {
+    bell: bool,
+    calibrate: bool,
+    symbols: bool,
+    colors: bool,
+    /// The level to begin with, at which the demo then stays.
+    level: Option<Level>,
+}
+
+impl Arguments {
+    fn parse(words: &[String]) -> Result<Self, Error> {
+        let mut arguments = Self::default();
+        for word in words {
+            match word.to_uppercase().as_str() {
+                "BELL" => arguments.bell = true,
+                "CALIBRATE" => arguments.calibrate = true,
+                "SYMBOLS" => arguments.symbols = true,
+                "COLORS" | "COLOURS" => arguments.colors = true,
+                other => {
+                    let level = other.strip_prefix("LEVEL=").and_then(Level::parse).ok_or_else(|| {
+                        let hint = suggestion(word, ["BELL", "CALIBRATE", "SYMBOLS", "COLORS"]);
+                        let known = "BELL, CALIBRATE, SYMBOLS, COLORS or LEVEL=1 to 9";
+                        Error::usage(format!("expected {known}, not {word:.40}{hint}"))
+                    })?;
+                    arguments.level = Some(level);
+                }
+            }
+        }
+        Ok(arguments)
+    }
+}
+
+async fn main(pc: Pc, words: Vec<String>) -> Outcome {
+    let arguments = Arguments::parse(&words)?;
+    let definition = database::current(&pc)?;
+    let (found_scores, found_settings) = (search::find(&pc, scores::FILE), search::find(&pc, settings::FILE));
+    let is_new = found_scores.is_none();
+    let score_place = match found_scores {
+        Some(place) => place,
+        // Settings show that this is not the first run, so there are scores somewhere.
+        None if found_settings.is_some() && !pc.is_kiosk() && !pc.is_batch() => {
+            let Some(place) = search::ask(&pc, scores::FILE).await else { return Ok(0) };
+            place
+        }
+        None => Place::new("", scores::FILE),
+    };
+    let settings_place = found_settings.unwrap_or_else(|| Place::new(&score_place.folder, settings::FILE));
+    let settings = Settings::read(&Psf::load(&pc, &settings_place)?)?;
+    let score_file = ScoreFile::open(&pc, score_place)?;
+    if pc.is_batch() {
+        return Err(Error::usage("it needs a screen or a terminal: use `b800 run` or `b800 headless`"));
+    }
+    if arguments.colors && definition.driver != Driver::Color {
+        return Err(Error::new("COLORS needs a color display and the terminal type IBM-CGA"));
+    }
+    if definition.driver != Driver::Strings && !pc.has_screen() {
+        pc.print("The default terminal type draws on the PC's own screen. Esc quits; TERMSET changes it.\n").await;
+    }
+    let mut arcade = Arcade::new(&pc, definition, arguments, score_file, settings, settings_place);
+    if is_new {
+        arcade.save_scores();
+    }
+    arcade.run().await;
+    Ok(0)
 }

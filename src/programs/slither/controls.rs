@@ -1,0 +1,87 @@
+//! Which key turns which snake.
+
+use super::rules::field::Direction;
+use crate::pc::Key;
+use std::collections::VecDeque;
+
+/// The keys of the left and the right player, for left, right, up and down. The arrows are the right's.
+const STANDARD_KEYS: [[&str; 4]; 2] = [["ASG", "DFJ", "WERY", "ZXC"], ["4HI", "6KP", "890U", "25O "]];
+const ARROWS: [(Key, &str); 4] = [(Key::Left, "Left"), (Key::Right, "Right"), (Key::Up, "Up"), (Key::Down, "Down")];
+/// The 5 of the keypad while Num Lock is off.
+const KEYPAD_CENTRE: Key = Key::Other(0x4C);
+/// Turns that wait for their step. More would make the snake lag behind the fingers.
+const MOST_TURNS: usize = 4;
+
+pub const PLAYER_NAMES: [&str; 2] = ["Left player", "Right player"];
+pub const DIRECTION_NAMES: [&str; 4] = ["LEFT", "RIGHT", "UP", "DOWN"];
+
+/// Each player's key for each of [`Direction::ALL`], once they have chosen.
+pub type ChosenKeys = [[Key; 4]; 2];
+
+/// The key in the form that it is compared in, if it can steer at all.
+pub fn control_key(key: Key) -> Option<Key> {
+    match key {
+        Key::Char(glyph @ ' '..='~') => Some(Key::Char(glyph.to_ascii_uppercase())),
+        KEYPAD_CENTRE => Some(Key::Char('5')),
+        _ => ARROWS.iter().any(|&(arrow, _)| arrow == key).then_some(key),
+    }
+}
+
+pub fn key_name(key: Key) -> String {
+    match key {
+        Key::Char(' ') => "Space".into(),
+        Key::Char(glyph) => glyph.into(),
+        _ => ARROWS.iter().filter(|&&(arrow, _)| arrow == key).map(|&(_, name)| name).collect(),
+    }
+}
+
+pub fn key_named(name: &str) -> Option<Key> {
+    let mut keys = (' '..='~').map(Key::Char).chain(ARROWS.map(|(arrow, _)| arrow)).filter_map(control_key);
+    keys.find(|&key| key_name(key).eq_ignore_ascii_case(name))
+}
+
+/// The player and the direction that a key has when nobody has chosen.
+pub fn standard_meaning(key: Key) -> Option<(usize, Direction)> {
+    let meaning = |player, index: Option<usize>| index.map(|index| (player, Direction::ALL[index]));
+    match control_key(key)? {
+        Key::Char(glyph) => (0..STANDARD_KEYS.len())
+            .find_map(|player| meaning(player, STANDARD_KEYS[player].iter().position(|keys| keys.contains(glyph)))),
+        key => meaning(1, ARROWS.iter().position(|&(arrow, _)| arrow == key)),
+    }
+}
+
+/// The turns that people have asked for and that have yet to be made.
+pub struct Steering {
+    chosen: Option<ChosenKeys>,
+    /// For each person, the last heading asked for and the turns that wait.
+    turns: Vec<(Direction, VecDeque<Direction>)>,
+}
+
+impl Steering {
+    /// `headings` are those of the people's snakes. Somebody who plays alone has all the standard keys.
+    pub fn new(headings: &[Direction], chosen: Option<ChosenKeys>) -> Self {
+        let turns = headings.iter().map(|&heading| (heading, VecDeque::new())).collect();
+        Self { chosen: chosen.filter(|_| headings.len() > 1), turns }
+    }
+
+    fn meaning(&self, key: Key) -> Option<(usize, Direction)> {
+        let Some(chosen) = &self.chosen else { return standard_meaning(key) };
+        let index = chosen.as_flattened().iter().position(|&own| Some(own) == control_key(key))?;
+        Some((index / Direction::ALL.len(), Direction::ALL[index % Direction::ALL.len()]))
+    }
+
+    /// A key that repeats, or that would turn a snake back on itself, does nothing.
+    pub fn press(&mut self, key: Key) {
+        let Some((player, direction)) = self.meaning(key) else { return };
+        let player = player.min(self.turns.len() - 1);
+        let (last, turns) = &mut self.turns[player];
+        if direction != *last && direction != last.opposite() && turns.len() < MOST_TURNS {
+            turns.push_back(direction);
+            *last = direction;
+        }
+    }
+
+    pub fn next_turn(&mut self, player: usize) -> Option<Direction> {
+        self.turns[player].1.pop_front()
+    }
+}

@@ -1,0 +1,193 @@
+//! A game on the screen, steered by people or, in the demo, by the computer alone.
+
+use super::layout::{FIELD_TOP, INSTRUCTIONS, SCOREBOARD};
+use super::{Arcade, Mode};
+use crate::cp437;
+use crate::hardware::clock::Time;
+use crate::hardware::video::COLUMNS;
+use crate::pc::tasks::race;
+use crate::pc::{Canvas, Key};
+use crate::programs::slither::controls::{PLAYER_NAMES, Steering};
+use crate::programs::slither::rules::pilot::Pilot;
+use crate::programs::slither::rules::{Fate, Game, Hits, Level, Players, Snake};
+use crate::programs::slither::timing::{Calibration, Pacer};
+use crate::terminal::definition::Driver;
+
+/// The last position stays this long, while keys that were meant for the snake are dropped.
+const GAME_OVER_SECONDS: f64 = 1.5;
+/// A demo that has walled itself off from its food is given up.
+const STARVING_STEPS: usize = 1_000;
+/// Richer food sounds higher.
+const FOOD_HZ: u32 = 600;
+const HZ_PER_UNIT: u32 = 80;
+const FOOD_SOUND: Time = Time::from_millis(60);
+const CRASH_HZ: u32 = 110;
+const CRASH_SOUND: Time = Time::from_millis(350);
+
+/// A game with the screen that shows it.
+struct Round {
+    game: Game,
+    canvas: Canvas,
+    /// `None` in the demo.
+    steering: Option<Steering>,
+    /// People steer the first so many snakes, and the computer the rest.
+    people: usize,
+    pilots: [Pilot; 2],
+}
+
+impl Round {
+    fn is_over(&self) -> bool {
+        match self.people {
+            0 => self.game.steps_since_meal > STARVING_STEPS || !self.game.snakes.iter().any(Snake::is_alive),
+            people => !self.game.snakes[..people].iter().any(Snake::is_alive),
+        }
+    }
+
+    /// Gives the mode that a key leads to, if it ends the round.
+    fn take_key(&mut self, key: Key) -> Option<Mode> {
+        match &mut self.steering {
+            None => leaves_demo(key),
+            Some(_) if key == Key::Escape => Some(Mode::Setup),
+            Some(steering) => {
+                steering.press(key);
+                None
+            }
+        }
+    }
+
+    fn step(&mut self) -> Hits {
+        for index in 0..self.game.snakes.len() {
+            let turn = match &mut self.steering {
+                Some(steering) if index < self.people => steering.next_turn(index),
+                _ => self.game.snakes[index].is_alive().then(|| self.pilots[index].steer(&self.game, index)),
+            };
+            turn.into_iter().for_each(|heading| self.game.snakes[index].heading = heading);
+        }
+        self.game.step()
+    }
+
+    /// It holds none of the field's symbols but digits.
+    fn status(&self) -> String {
+        let (game, level) = (&self.game, self.game.level.number());
+        let names = match game.variation.players {
+            Players::OneSnake => {
+                return format!("Level {level}    Score {:<5}   Length {:<4}", game.score(0), game.snakes[0].length());
+            }
+            Players::TwoSnake if self.people > 0 => ["Score", "Computer"],
+            _ => ["Left", "Right"],
+        };
+        format!("Level {level}    {} {:<5}   {} {:<5}", names[0], game.score(0), names[1], game.score(1))
+    }
+
+    fn ending(&self) -> String {
+        let [first, second] = [0, self.game.snakes.len() - 1].map(|snake| self.game.score(snake));
+        match self.game.snakes[0].fate {
+            _ if self.people > 1 && first == second => "It is a draw.".into(),
+            _ if self.people > 1 => format!("{} wins.", PLAYER_NAMES[usize::from(second > first)]),
+            Some(Fate::Rock) => "Your snake swallowed a rock.".into(),
+            Some(Fate::Itself) => "Your snake ran into itself.".into(),
+            Some(Fate::Rival) => "Your snake ran into the other one.".into(),
+            Some(Fate::Wall) | None => "Your snake hit the wall.".into(),
+        }
+    }
+}
+
+fn leaves_demo(key: Key) -> Option<Mode> {
+    if key == Key::Escape { Some(Mode::Quit) } else { Mode::chosen_by(key) }
+}
+
+impl Arcade {
+    pub(super) async fn demo(&mut self, calibration: Calibration) -> Mode {
+        let level = Level::ALL[self.demo_random.below(Level::ALL.len())];
+        let random = self.demo_random.fork();
+        let game = Game::new(self.variation, self.arguments.level.unwrap_or(level), self.field_height(), random);
+        let canvas = self.frame("Demo", &[("P or Enter", "Play a game"), INSTRUCTIONS, SCOREBOARD, ("Esc", "Quit")]);
+        let mut round = Round { game, canvas, steering: None, people: 0, pilots: Default::default() };
+        if let Some(mode) = self.play(&mut round, calibration).await {
+            return mode;
+        }
+        let key = self.keyboard.wait_for(GAME_OVER_SECONDS, |key| leaves_demo(key).is_some()).await;
+        key.and_then(leaves_demo).unwrap_or(Mode::Demo)
+    }
+
+    pub(super) async fn game(&mut self, calibration: Calibration) -> Mode {
+        let game = Game::new(self.variation, self.level, self.field_height(), self.game_random.fork());
+        let people = self.variation.players.people();
+        let headings: Vec<_> = game.snakes[..people].iter().map(|snake| snake.heading).collect();
+        let steering = Some(Steering::new(&headings, self.settings.keys));
+        let title = format!("{}, {}", self.variation.players.name(), self.variation.targets.name().to_lowercase());
+        let canvas = self.frame(&title, &[("Esc", "Give up")]);
+        let mut round = Round { game, canvas, steering, people, pilots: Default::default() };
+        if let Some(mode) = self.play(&mut round, calibration).await {
+            return mode;
+        }
+        let ending = round.ending();
+        self.write_hints(&mut round.canvas, &[("Game over.", &ending)]);
+        self.display.draw_row(&round.canvas, self.bottom_row());
+        self.display.flush().await;
+        self.keyboard.wait_for(GAME_OVER_SECONDS, |key| key == Key::Escape).await;
+        Mode::Results(self.enter_records(&round.game).await)
+    }
+
+    /// Runs a round to its end, or gives the mode that a key left it for.
+    async fn play(&mut self, round: &mut Round, calibration: Calibration) -> Option<Mode> {
+        if let Some(mode) = self.take_keys(round) {
+            return Some(mode);
+        }
+        for (point, tile) in round.game.changes.drain(..) {
+            let cell = self.theme.cell(tile);
+            let row = FIELD_TOP + usize::from(point.row);
+            round.canvas.put(row, point.column.into(), cp437::to_char(cell.character), cell.attribute);
+        }
+        self.write_status(round);
+        self.display.draw(&round.canvas);
+        let (pc, mut pacer) = (self.pc.clone(), Pacer::new(calibration, round.game.level.steps_per_second()));
+        loop {
+            let writes = self.display.flush().await;
+            if round.is_over() {
+                return None;
+            }
+            // Keys are taken up to the moment of the step.
+            let leaving = async { Some(pc.until(|| self.take_keys(round)).await) };
+            let delay = async {
+                pacer.finish_step(&pc, writes).await;
+                None
+            };
+            if let Some(mode) = race(leaving, delay).await {
+                return Some(mode);
+            }
+            let hits = round.step();
+            self.show_step(round, hits);
+        }
+    }
+
+    fn take_keys(&mut self, round: &mut Round) -> Option<Mode> {
+        std::iter::from_fn(|| self.keyboard.poll()).find_map(|key| round.take_key(key))
+    }
+
+    fn write_status(&self, round: &mut Round) {
+        let status = round.status();
+        round.canvas.text(0, COLUMNS - 1 - status.len(), &status, self.theme.bar);
+    }
+
+    fn show_step(&mut self, round: &mut Round, hits: Hits) {
+        for (point, tile) in round.game.changes.drain(..) {
+            self.display.put(FIELD_TOP + usize::from(point.row), point.column.into(), self.theme.cell(tile));
+        }
+        if hits.food_value.is_some() {
+            self.write_status(round);
+            self.display.draw_row(&round.canvas, 0);
+        }
+        if self.arguments.bell && hits != Hits::default() {
+            self.sound(hits);
+        }
+    }
+
+    fn sound(&mut self, hits: Hits) {
+        match hits.food_value {
+            _ if self.display.definition().driver == Driver::Strings => self.display.ring(),
+            Some(value) if !hits.is_fatal => self.pc.beep(FOOD_HZ + HZ_PER_UNIT * value as u32, FOOD_SOUND),
+            _ => self.pc.beep(CRASH_HZ, CRASH_SOUND),
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! The delay loop. It is timed once against the BIOS's ticks; from then on the game only counts.
+
+use crate::hardware::video::Cell;
+use crate::pc::Pc;
+use crate::terminal::definition::{Definition, Driver};
+use crate::terminal::display::Display;
+use crate::terminal::keyboard::TICKS_PER_SECOND;
+
+const CYCLES_PER_LOOP: u64 = 50;
+const TICKS_OF_LOOPS: u32 = 4;
+const TICKS_OF_WRITES: u32 = 3;
+const MOST_WRITES: u64 = 2_000;
+/// The clock is read less often as the count grows, but always within this fraction of it.
+const PRECISION: u64 = 1_024;
+/// Steps that slow output has made late are caught up, but by no more than this.
+const MOST_SECONDS_BEHIND: f64 = 1.0;
+const NANOSECONDS_PER_SECOND: f64 = 1e9;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Calibration {
+    pub loops_per_second: u64,
+    /// A write is a cell of video memory or a byte to the console.
+    pub nanoseconds_per_write: u64,
+}
+
+/// The name of the way by which drawing reaches the eye. Their costs differ so much that each is timed apart.
+pub fn output_name(pc: &Pc, definition: &Definition) -> &'static str {
+    match definition.driver {
+        Driver::Mono | Driver::Color => "VIDEO-MEMORY",
+        Driver::Strings if pc.has_screen() => "ANSI-SYS",
+        Driver::Strings => "SERIAL-LINE",
+    }
+}
+
+async fn run_loops(pc: &Pc, loops: u64) {
+    pc.spin(loops.saturating_mul(CYCLES_PER_LOOP)).await;
+}
+
+/// Loops until the tick count has changed `ticks` times.
+async fn count_loops(pc: &Pc, ticks: u32) -> u64 {
+    let (start, mut loops) = (pc.ticks(), 0_u64);
+    while pc.ticks_since(start) < ticks {
+        let batch = 1 + loops / PRECISION;
+        run_loops(pc, batch).await;
+        loops = loops.saturating_add(batch);
+    }
+    loops
+}
+
+/// Takes about half a second, during which a dot flickers at `row` and `column`.
+pub async fn calibrate(pc: &Pc, display: &mut Display, (row, column): (usize, usize), attribute: u8) -> Calibration {
+    count_loops(pc, 1).await;
+    let loops_per_second = count_loops(pc, TICKS_OF_LOOPS).await as f64 * TICKS_PER_SECOND / f64::from(TICKS_OF_LOOPS);
+    let (start, mut writes) = (pc.ticks(), 0);
+    for character in [b'.', b' '].into_iter().cycle().take(MOST_WRITES as usize) {
+        display.put(row, column, Cell { character, attribute });
+        writes += display.flush().await;
+        if pc.ticks_since(start) >= TICKS_OF_WRITES {
+            break;
+        }
+    }
+    // The writes ended between two ticks. The loop measures the rest of that tick.
+    let rest = count_loops(pc, 1).await as f64 / loops_per_second;
+    let seconds = f64::from(pc.ticks_since(start)) / TICKS_PER_SECOND - rest;
+    Calibration {
+        loops_per_second: (loops_per_second.round() as u64).max(1),
+        nanoseconds_per_write: (seconds * NANOSECONDS_PER_SECOND / writes.max(1) as f64).round() as u64,
+    }
+}
+
+/// Keeps a game's steps evenly apart, by reckoning alone.
+pub struct Pacer {
+    calibration: Calibration,
+    seconds_per_step: f64,
+    /// Negative when the game is late.
+    seconds_ahead: f64,
+}
+
+impl Pacer {
+    pub fn new(calibration: Calibration, steps_per_second: f64) -> Self {
+        Self { calibration, seconds_per_step: 1.0 / steps_per_second, seconds_ahead: 0.0 }
+    }
+
+    /// Loops for what is left of a step that took `writes` to draw.
+    pub async fn finish_step(&mut self, pc: &Pc, writes: u64) {
+        let loops_per_second = self.calibration.loops_per_second as f64;
+        let drawing = writes as f64 * self.calibration.nanoseconds_per_write as f64 / NANOSECONDS_PER_SECOND;
+        self.seconds_ahead = (self.seconds_ahead + self.seconds_per_step - drawing).max(-MOST_SECONDS_BEHIND);
+        let loops = ((self.seconds_ahead * loops_per_second) as u64).max(1);
+        self.seconds_ahead -= loops as f64 / loops_per_second;
+        run_loops(pc, loops).await;
+    }
+}

@@ -1,0 +1,60 @@
+//! The two files of definitions: the standard types, and the user's own with the default among them.
+
+use super::definition::{Definition, KIND, VERSION};
+use super::psf::{Psf, Set};
+use super::search::{self, Place};
+use crate::Error;
+use crate::pc::Pc;
+
+pub const STANDARD_FILE: &str = "TTYTYPES.PSF";
+pub const SYSTEM_FILE: &str = "NIRVOSYS.PSF";
+/// The name of the default configuration.
+pub const DEFAULT: &str = "";
+
+/// A file's terminal definitions, of any version.
+pub fn terminals(file: &Psf) -> impl Iterator<Item = &Set> {
+    file.sets.iter().filter(|set| set.kind == KIND)
+}
+
+/// Parses a file, and checks each definition that is of today's version.
+pub fn parse(path: &str, text: &str) -> Result<Psf, Error> {
+    let file = Psf::parse(path, text)?;
+    for set in terminals(&file).filter(|set| set.version == VERSION) {
+        Definition::from_set(path, set)?;
+    }
+    Ok(file)
+}
+
+pub fn load(pc: &Pc, place: &Place) -> Result<Psf, Error> {
+    parse(&place.path(), &place.read(pc)?)
+}
+
+/// A copy on the drive, or else the built-in file.
+pub fn standard_types(pc: &Pc) -> Result<Psf, Error> {
+    load(pc, &search::find(pc, STANDARD_FILE).unwrap_or_else(|| Place::new("C:\\", STANDARD_FILE)))
+}
+
+/// Where the system file is, or else would be made.
+pub fn system_place(pc: &Pc) -> Place {
+    search::find(pc, SYSTEM_FILE).unwrap_or_else(|| Place::new("", SYSTEM_FILE))
+}
+
+/// The name of the standard type for the console that is attached.
+pub fn fitting_type(pc: &Pc) -> String {
+    match pc.terminal() {
+        Some(name) => name.to_uppercase(),
+        None if pc.adapter().is_monochrome() => "IBM-MONO".into(),
+        None => "IBM-CGA".into(),
+    }
+}
+
+/// The saved default, right or wrong; without one, the standard type that fits.
+pub fn current(pc: &Pc) -> Result<Definition, Error> {
+    let system = load(pc, &system_place(pc))?;
+    if let Some(set) = system.find(KIND, DEFAULT) {
+        return Definition::from_set(&system.path, set);
+    }
+    let (standard, name) = (standard_types(pc)?, fitting_type(pc));
+    let missing = || Error::new(format!("{}: there is no {name}; TERMSET can define it", standard.path));
+    Definition::from_set(&standard.path, standard.find(KIND, &name).ok_or_else(missing)?)
+}
