@@ -44,7 +44,11 @@ impl Coding {
             return Ok(Self { offset: offset(text)?, above: None, is_decimal });
         };
         let (limit, other) = exception.split_at(exception.find('+').unwrap_or(exception.len()));
-        Ok(Self { offset: offset(usual)?, above: Some((number(limit, 0, u8::MAX)?, offset(other)?)), is_decimal })
+        Ok(Self {
+            offset: offset(usual)?,
+            above: Some((number(limit, 0, u8::MAX)?, offset(other)?)),
+            is_decimal,
+        })
     }
 
     fn send(self, value: u8, out: &mut Vec<u8>) {
@@ -83,7 +87,8 @@ impl Control {
         let (mut pieces, mut rest) = (Vec::new(), text.as_str());
         while let Some(first) = rest.chars().next() {
             if first == '<' {
-                let (inside, after) = rest[1..].split_once('>').ok_or("a < has no >; the character is <60>")?;
+                let (inside, after) =
+                    rest[1..].split_once('>').ok_or("a < has no >; the character is <60>")?;
                 pieces.push(Piece::parse(inside).map_err(|cause| format!("in <{inside:.30}>, {cause}"))?);
                 rest = after;
             } else if first.is_ascii_graphic() {

@@ -109,7 +109,9 @@ impl Definition {
                     _ => return Err("expected strings, mono or color".into()),
                 }
             }
-            "scan-lines" => self.scan_lines = (!value.is_empty()).then(|| number(value, 2, 32)).transpose()?,
+            "scan-lines" => {
+                self.scan_lines = (!value.is_empty()).then(|| number(value, 2, 32)).transpose()?
+            }
             "rows" => self.rows = number(value, 12, u8::MAX)?,
             "columns" => self.columns = number(value, 80, u8::MAX)?,
             "clear" => self.clear = Control::parse(value)?,

@@ -31,7 +31,8 @@ impl Display {
         };
         let shown = vec![Cell::BLANK; COLUMNS * ROWS.min(definition.rows.into())];
         let pen = Pen::new(definition, pc.console_baud());
-        let mut display = Self { pc: pc.clone(), pen, shown, cells_written: 0, cursor_shape, is_cursor_on: None };
+        let mut display =
+            Self { pc: pc.clone(), pen, shown, cells_written: 0, cursor_shape, is_cursor_on: None };
         display.clear();
         display
     }
@@ -101,7 +102,8 @@ impl Display {
     /// Brings one row up to date with a canvas.
     pub fn draw_row(&mut self, canvas: &Canvas, row: usize) {
         let wanted = &canvas.contents().0[row * COLUMNS..][..COLUMNS];
-        let length = wanted.iter().rposition(|&cell| self.fit(cell) != Cell::BLANK).map_or(0, |last| last + 1);
+        let length =
+            wanted.iter().rposition(|&cell| self.fit(cell) != Cell::BLANK).map_or(0, |last| last + 1);
         (0..length).for_each(|column| self.put(row, column, wanted[column]));
         let rest = row * COLUMNS + length..(row + 1) * COLUMNS;
         let can_erase = self.uses_strings() && !self.definition().erase_line.is_empty();
@@ -136,7 +138,8 @@ impl Display {
         if self.uses_strings() {
             cursor.into_iter().for_each(|at| self.move_pen(at));
             if has_changed {
-                self.pen.send(|definition| if is_on { &definition.cursor_on } else { &definition.cursor_off });
+                self.pen
+                    .send(|definition| if is_on { &definition.cursor_on } else { &definition.cursor_off });
             }
         } else {
             let mut bios = self.pc.bios();

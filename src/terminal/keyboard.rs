@@ -32,10 +32,17 @@ pub struct Keyboard {
 
 impl Keyboard {
     pub fn new(pc: &Pc, definition: &Definition) -> Self {
-        let ticks_per_byte = TICKS_PER_SECOND * f64::from(BITS_PER_BYTE) / f64::from(pc.console_baud().max(1));
+        let ticks_per_byte =
+            TICKS_PER_SECOND * f64::from(BITS_PER_BYTE) / f64::from(pc.console_baud().max(1));
         // The first tick may come at once, so it does not count.
         let patience = ticks_per_byte.ceil() as u32 + 1;
-        Self { pc: pc.clone(), arrows: definition.arrows.clone(), pending: Vec::new(), pending_since: 0, patience }
+        Self {
+            pc: pc.clone(),
+            arrows: definition.arrows.clone(),
+            pending: Vec::new(),
+            pending_since: 0,
+            patience,
+        }
     }
 
     /// The next key, if one waits. Ctrl+C counts as Esc.
@@ -46,11 +53,14 @@ impl Keyboard {
 
     fn poll_terminal(&mut self) -> Option<Key> {
         loop {
-            if let Some((bytes, key)) = self.arrows.iter().find(|(bytes, _)| self.pending.starts_with(bytes)) {
+            if let Some((bytes, key)) = self.arrows.iter().find(|(bytes, _)| self.pending.starts_with(bytes))
+            {
                 self.pending.drain(..bytes.len());
                 return Some(*key);
             }
-            if self.pending.is_empty() || self.arrows.iter().any(|(bytes, _)| bytes.starts_with(&self.pending)) {
+            if self.pending.is_empty()
+                || self.arrows.iter().any(|(bytes, _)| bytes.starts_with(&self.pending))
+            {
                 if let Some(byte) = self.pc.poll_byte() {
                     self.pending.push(byte);
                     self.pending_since = self.pc.ticks();
@@ -69,7 +79,8 @@ impl Keyboard {
         let (pc, start) = (self.pc.clone(), self.pc.ticks());
         while f64::from(pc.ticks_since(start)) < seconds * TICKS_PER_SECOND {
             let next_tick = pc.bios().next_tick();
-            let found = pc.wait(next_tick, || std::iter::from_fn(|| self.poll()).find(|&key| wanted(key))).await;
+            let found =
+                pc.wait(next_tick, || std::iter::from_fn(|| self.poll()).find(|&key| wanted(key))).await;
             if found.is_some() {
                 return found;
             }

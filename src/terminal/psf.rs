@@ -53,7 +53,11 @@ impl Set {
     }
 
     /// Hands each field to `take`, and turns its complaint into an error at that line of the file `path`.
-    pub fn read(&self, path: &str, mut take: impl FnMut(&str, &str) -> Result<(), String>) -> Result<(), Error> {
+    pub fn read(
+        &self,
+        path: &str,
+        mut take: impl FnMut(&str, &str) -> Result<(), String>,
+    ) -> Result<(), Error> {
         self.fields.iter().try_for_each(|Field { line, name, value }| {
             take(name, value).map_err(|cause| Error::at(path, *line, format!("{name:.40}: {cause}")))
         })
@@ -96,7 +100,11 @@ impl fmt::Display for Set {
     }
 }
 
-pub fn number<T: std::str::FromStr + PartialOrd + fmt::Display>(text: &str, least: T, most: T) -> Result<T, String> {
+pub fn number<T: std::str::FromStr + PartialOrd + fmt::Display>(
+    text: &str,
+    least: T,
+    most: T,
+) -> Result<T, String> {
     let parsed = text.trim().parse().ok().filter(|number| (&least..=&most).contains(&number));
     parsed.ok_or_else(|| format!("expected a number from {least} to {most}"))
 }
@@ -104,7 +112,12 @@ pub fn number<T: std::str::FromStr + PartialOrd + fmt::Display>(text: &str, leas
 /// The lines of a data file after its first, which must be `title` and `version`, without the comments.
 ///
 /// A file with nothing in it has no lines.
-pub fn body<'a>(path: &str, text: &'a str, title: &str, version: u32) -> Result<Vec<(usize, &'a str)>, Error> {
+pub fn body<'a>(
+    path: &str,
+    text: &'a str,
+    title: &str,
+    version: u32,
+) -> Result<Vec<(usize, &'a str)>, Error> {
     let mut lines = numbered_lines(text).filter(|(_, line)| !line.starts_with([';', '#']));
     let Some((line, first)) = lines.next() else { return Ok(Vec::new()) };
     let first = first.split_whitespace().collect::<Vec<_>>().join(" ");

@@ -20,6 +20,11 @@ impl Place {
         Self { folder: folder.into(), name: name.into() }
     }
 
+    pub fn of_path(path: &str) -> Self {
+        let (folder, name) = path.split_at(path.rfind(['\\', '/', ':']).map_or(0, |separator| separator + 1));
+        Self::new(folder, name)
+    }
+
     pub fn path(&self) -> String {
         join(&self.folder, &self.name)
     }

@@ -6,7 +6,8 @@ use std::collections::VecDeque;
 
 /// The keys of the left and the right player, for left, right, up and down. The arrows are the right's.
 const STANDARD_KEYS: [[&str; 4]; 2] = [["ASG", "DFJ", "WERY", "ZXC"], ["4HI", "6KP", "890U", "25O "]];
-const ARROWS: [(Key, &str); 4] = [(Key::Left, "Left"), (Key::Right, "Right"), (Key::Up, "Up"), (Key::Down, "Down")];
+const ARROWS: [(Key, &str); 4] =
+    [(Key::Left, "Left"), (Key::Right, "Right"), (Key::Up, "Up"), (Key::Down, "Down")];
 /// The 5 of the keypad while Num Lock is off.
 const KEYPAD_CENTRE: Key = Key::Other(0x4C);
 /// Turns that wait for their step. More would make the snake lag behind the fingers.
@@ -44,8 +45,9 @@ pub fn key_named(name: &str) -> Option<Key> {
 pub fn standard_meaning(key: Key) -> Option<(usize, Direction)> {
     let meaning = |player, index: Option<usize>| index.map(|index| (player, Direction::ALL[index]));
     match control_key(key)? {
-        Key::Char(glyph) => (0..STANDARD_KEYS.len())
-            .find_map(|player| meaning(player, STANDARD_KEYS[player].iter().position(|keys| keys.contains(glyph)))),
+        Key::Char(glyph) => (0..STANDARD_KEYS.len()).find_map(|player| {
+            meaning(player, STANDARD_KEYS[player].iter().position(|keys| keys.contains(glyph)))
+        }),
         key => meaning(1, ARROWS.iter().position(|&(arrow, _)| arrow == key)),
     }
 }

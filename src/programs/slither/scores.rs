@@ -29,7 +29,8 @@ impl Record {
     fn parse(line: &str) -> Result<Self, String> {
         let parts = line.split_once('"').and_then(|(figures, rest)| Some((figures, rest.strip_suffix('"')?)));
         let (figures, name) = parts.unwrap_or_default();
-        let [targets, players, level, score, length] = figures.split_whitespace().collect::<Vec<_>>()[..] else {
+        let [targets, players, level, score, length] = figures.split_whitespace().collect::<Vec<_>>()[..]
+        else {
             return Err(format!("expected {FORM}"));
         };
         if name.chars().count() > LONGEST_NAME || name.contains(char::is_control) {

@@ -1,7 +1,9 @@
 //! SLITHER.PSF: the calibrations, symbols, colours and chosen keys.
 
 use super::controls::{ChosenKeys, key_name, key_named};
-use super::theme::{INK_NAMES, Ink, Inks, STANDARD_INKS, STANDARD_SYMBOLS, SYMBOL_NAMES, Symbols, parse_symbol};
+use super::theme::{
+    INK_NAMES, Ink, Inks, STANDARD_INKS, STANDARD_SYMBOLS, SYMBOL_NAMES, Symbols, parse_symbol,
+};
 use super::timing::Calibration;
 use crate::pc::Key;
 use crate::terminal::psf::{Psf, Set, number};
@@ -35,7 +37,11 @@ fn read_fields<T: Copy, const N: usize>(
     parse: impl Fn(&str, usize) -> Result<T, String>,
 ) -> Result<[Option<T>; N], Error> {
     if set.version != VERSION {
-        return Err(Error::at(path, set.line, format!("this b800 reads version {VERSION}, not {}", set.version)));
+        return Err(Error::at(
+            path,
+            set.line,
+            format!("this b800 reads version {VERSION}, not {}", set.version),
+        ));
     }
     let mut values = [None; N];
     set.read(path, |name, value| {
@@ -65,8 +71,12 @@ fn set_of<const N: usize>(kind: &str, name: &str, fields: [&str; N], values: [St
 impl Settings {
     /// What the file leaves out is standard.
     pub fn read(file: &Psf) -> Result<Self, Error> {
-        let mut settings =
-            Self { calibrations: BTreeMap::new(), symbols: STANDARD_SYMBOLS, inks: STANDARD_INKS, keys: None };
+        let mut settings = Self {
+            calibrations: BTreeMap::new(),
+            symbols: STANDARD_SYMBOLS,
+            inks: STANDARD_INKS,
+            keys: None,
+        };
         file.sets.iter().try_for_each(|set| settings.read_set(&file.path, set))?;
         Ok(settings)
     }
@@ -77,11 +87,13 @@ impl Settings {
             TIMING => {
                 let least = [1, 0];
                 let parse = |text: &str, index: usize| number(text, least[index], LARGEST_TIMING);
-                let [Some(loops_per_second), Some(nanoseconds_per_write)] = read_fields(path, set, TIMING_FIELDS, parse)?
+                let [Some(loops_per_second), Some(nanoseconds_per_write)] =
+                    read_fields(path, set, TIMING_FIELDS, parse)?
                 else {
                     return complaint(&format!("a timing needs {}", TIMING_FIELDS.join(" and ")));
                 };
-                self.calibrations.insert(set.name.clone(), Calibration { loops_per_second, nanoseconds_per_write });
+                self.calibrations
+                    .insert(set.name.clone(), Calibration { loops_per_second, nanoseconds_per_write });
             }
             SYMBOLS => {
                 let symbols = read_fields(path, set, SYMBOL_NAMES, |text, _| parse_symbol(text, &[]))?;
@@ -96,7 +108,9 @@ impl Settings {
             }
             KEYS => match read_fields(path, set, KEY_FIELDS, |text, _| parse_keys(text))? {
                 [None, None] => self.keys = None,
-                [Some(left), Some(right)] if !has_repeats(&[left, right].concat()) => self.keys = Some([left, right]),
+                [Some(left), Some(right)] if !has_repeats(&[left, right].concat()) => {
+                    self.keys = Some([left, right])
+                }
                 _ => return complaint("each of the two players needs four keys of their own"),
             },
             _ => {}

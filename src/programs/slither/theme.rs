@@ -46,9 +46,9 @@ pub struct Ink {
 
 fn parse_colour(text: &str, is_background: bool) -> Result<u8, String> {
     let squeezed = |text: &str| text.replace([' ', '-', '\t'], "").replace("grey", "gray");
-    let found = (0..).zip(COLOUR_NAMES).find(|&(code, name)| {
-        squeezed(text) == squeezed(name) || text.trim().parse() == Ok(code)
-    });
+    let found = (0..)
+        .zip(COLOUR_NAMES)
+        .find(|&(code, name)| squeezed(text) == squeezed(name) || text.trim().parse() == Ok(code));
     match found {
         Some((BACKGROUNDS.., _)) if is_background => Err("a background is one of the colors 0 to 7".into()),
         Some((code, _)) => Ok(code),
@@ -133,7 +133,8 @@ pub struct Theme {
 
 impl Theme {
     pub fn new(definition: &Definition, symbols: Symbols, inks: &Inks) -> Self {
-        let symbols = if symbols.iter().all(|&byte| definition.can_show(byte)) { symbols } else { STANDARD_SYMBOLS };
+        let symbols =
+            if symbols.iter().all(|&byte| definition.can_show(byte)) { symbols } else { STANDARD_SYMBOLS };
         let driver = definition.driver;
         let [ground, text, heading, bar, border, first, second, food, rock] = match driver {
             Driver::Color => attributes(inks),
@@ -150,7 +151,8 @@ impl Theme {
             bar,
             bar_key: in_colour(bar & BACKGROUND_BITS | heading & !BACKGROUND_BITS, bar),
             border,
-            logo: (driver != Driver::Strings).then_some(in_colour(first, STANDOUT))
+            logo: (driver != Driver::Strings)
+                .then_some(in_colour(first, STANDOUT))
                 .filter(|logo| logo & BACKGROUND_BITS != ground & BACKGROUND_BITS),
             snakes: [first, second],
             heads: [first, second].map(|body| in_colour(body & BACKGROUND_BITS | BRIGHT, body)),

@@ -48,9 +48,15 @@ async fn count_loops(pc: &Pc, ticks: u32) -> u64 {
 }
 
 /// Takes about half a second, during which a dot flickers at `row` and `column`.
-pub async fn calibrate(pc: &Pc, display: &mut Display, (row, column): (usize, usize), attribute: u8) -> Calibration {
+pub async fn calibrate(
+    pc: &Pc,
+    display: &mut Display,
+    (row, column): (usize, usize),
+    attribute: u8,
+) -> Calibration {
     count_loops(pc, 1).await;
-    let loops_per_second = count_loops(pc, TICKS_OF_LOOPS).await as f64 * TICKS_PER_SECOND / f64::from(TICKS_OF_LOOPS);
+    let loops_per_second =
+        count_loops(pc, TICKS_OF_LOOPS).await as f64 * TICKS_PER_SECOND / f64::from(TICKS_OF_LOOPS);
     let (start, mut writes) = (pc.ticks(), 0);
     for character in [b'.', b' '].into_iter().cycle().take(MOST_WRITES as usize) {
         display.put(row, column, Cell { character, attribute });

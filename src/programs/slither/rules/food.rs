@@ -40,7 +40,13 @@ impl Food {
     }
 
     /// Moves for one of the snake's steps. `danger` is the head of the nearest living snake.
-    pub fn roam(&mut self, kind: Targets, danger: Option<Point>, is_free: impl Fn(Point) -> bool, random: &mut Random) {
+    pub fn roam(
+        &mut self,
+        kind: Targets,
+        danger: Option<Point>,
+        is_free: impl Fn(Point) -> bool,
+        random: &mut Random,
+    ) {
         self.progress += self.speed;
         if self.progress < SNAKE_SPEED {
             return;
@@ -50,7 +56,9 @@ impl Food {
         let heading = match kind {
             Targets::Stationary => None,
             Targets::Bouncing => [self.heading, self.heading.opposite()].into_iter().find(can_go),
-            Targets::Wandering if can_go(&self.heading) && random.below(WANDER_ODDS) != 0 => Some(self.heading),
+            Targets::Wandering if can_go(&self.heading) && random.below(WANDER_ODDS) != 0 => {
+                Some(self.heading)
+            }
             Targets::Wandering => Some(any_direction(random)).filter(can_go),
             Targets::Dodging => danger.and_then(|head| {
                 let is_away = |way: &Direction| self.at.next(*way).distance(head) > self.at.distance(head);

@@ -87,7 +87,8 @@ impl Snake {
 
     fn is_facing(&self, point: Point) -> bool {
         let (head, next) = (self.head(), self.destination());
-        let is_in_line = if next.row == head.row { point.row == head.row } else { point.column == head.column };
+        let is_in_line =
+            if next.row == head.row { point.row == head.row } else { point.column == head.column };
         is_in_line && next.distance(point) < head.distance(point) && head.distance(point) <= CLEAR_AHEAD
     }
 }
@@ -140,7 +141,18 @@ impl Game {
             changes.push((snake.head(), Tile::Head(index)));
         }
         let targets = vec![Target::Due { steps: 0 }; snakes.len()];
-        Self { variation, level, snakes, changes, steps_since_meal: 0, targets, food_news: 0, height, open, random }
+        Self {
+            variation,
+            level,
+            snakes,
+            changes,
+            steps_since_meal: 0,
+            targets,
+            food_news: 0,
+            height,
+            open,
+            random,
+        }
     }
 
     /// Each unit of food is worth as many points as the level.
@@ -149,7 +161,9 @@ impl Game {
     }
 
     fn food(&self) -> impl Iterator<Item = &Food> {
-        self.targets.iter().filter_map(|target| if let Target::Out(food) = target { Some(food) } else { None })
+        self.targets
+            .iter()
+            .filter_map(|target| if let Target::Out(food) = target { Some(food) } else { None })
     }
 
     fn is_free(&self, point: Point) -> bool {

@@ -58,7 +58,8 @@ impl Plan {
     fn waves(&self) -> impl Iterator<Item = Area> {
         let (mut unreached, mut wave) = (self.open.clone(), Area::EMPTY);
         wave.insert(self.snake.head());
-        let mut vacated = std::iter::repeat_n(None, self.snake.growth).chain(self.snake.body.iter().map(Some));
+        let mut vacated =
+            std::iter::repeat_n(None, self.snake.growth).chain(self.snake.body.iter().map(Some));
         std::iter::from_fn(move || {
             vacated.next().flatten().into_iter().for_each(|&tail| unreached.insert(tail));
             wave = unreached.take_next_to(&wave)?;

@@ -58,7 +58,8 @@ pub struct Variation {
 pub struct Level(u8);
 
 impl Level {
-    pub const ALL: [Self; 9] = [Self(1), Self(2), Self(3), Self(4), Self(5), Self(6), Self(7), Self(8), Self(9)];
+    pub const ALL: [Self; 9] =
+        [Self(1), Self(2), Self(3), Self(4), Self(5), Self(6), Self(7), Self(8), Self(9)];
 
     pub fn parse(text: &str) -> Option<Self> {
         text.parse().ok().map(Self).filter(|level| Self::ALL.contains(level))

@@ -5,8 +5,8 @@ use super::layout::{LEFT, TOP};
 use crate::cp437;
 use crate::pc::Canvas;
 use crate::programs::slither::theme::{
-    COLOUR_NAMES, INK_NAMES, Ink, Inks, STANDARD_INKS, STANDARD_SYMBOLS, SYMBOL_NAMES, Symbols, Theme, attributes,
-    parse_symbol,
+    COLOUR_NAMES, INK_NAMES, Ink, Inks, STANDARD_INKS, STANDARD_SYMBOLS, SYMBOL_NAMES, Symbols, Theme,
+    attributes, parse_symbol,
 };
 
 const LONGEST_ANSWER: usize = 32;
@@ -69,7 +69,9 @@ impl Arcade {
                 is_usable.then_some(symbol).ok_or_else(|| "this terminal cannot show that".to_owned())
             };
             let row = top + 2 + SYMBOL_NAMES.len() + usize::from(!self.is_short());
-            let Some(symbol) = self.ask(&canvas, row, &format!("Symbol for the {}?", label(name)), parse).await else {
+            let Some(symbol) =
+                self.ask(&canvas, row, &format!("Symbol for the {}?", label(name)), parse).await
+            else {
                 return;
             };
             symbols[index] = symbol;
@@ -105,7 +107,9 @@ impl Arcade {
         let (mut canvas, text) = (self.questions_frame("Colors"), self.theme.text);
         canvas.text(TOP + 1, LEFT, "Type a color's name or number. To give it a", text);
         canvas.text(TOP + 2, LEFT, "background of its own: yellow on blue.", text);
-        for (row, ((name, ink), attribute)) in (TOP + 4..).zip(INK_NAMES.iter().zip(inks).zip(attributes(inks))) {
+        for (row, ((name, ink), attribute)) in
+            (TOP + 4..).zip(INK_NAMES.iter().zip(inks).zip(attributes(inks)))
+        {
             canvas.text(row, LEFT, &label(name), text);
             canvas.text(row, VALUE_COLUMN, &format!(" {:29}", ink.to_string()), attribute);
         }

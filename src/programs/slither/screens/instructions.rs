@@ -64,7 +64,12 @@ impl Arcade {
             let title = format!("Instructions, page {} of {}", page + 1, pages.len());
             let mut canvas = self.frame(&title, &[PLAY, SCOREBOARD, BACK, MORE]);
             for (row, line) in (TOP..).zip(pages[page]) {
-                canvas.text(row, LEFT, line, if line.starts_with(' ') { self.theme.text } else { self.theme.heading });
+                canvas.text(
+                    row,
+                    LEFT,
+                    line,
+                    if line.starts_with(' ') { self.theme.text } else { self.theme.heading },
+                );
             }
             match self.key_at(&canvas, IDLE_SECONDS).await {
                 Some(Key::Char(' ' | 'i' | 'I') | Key::PageDown | Key::Down | Key::Right) => {

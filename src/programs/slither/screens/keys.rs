@@ -4,7 +4,9 @@ use super::layout::{BACK, LEFT};
 use super::{Arcade, IDLE_SECONDS};
 use crate::cp437;
 use crate::pc::{Canvas, Key};
-use crate::programs::slither::controls::{DIRECTION_NAMES, PLAYER_NAMES, control_key, key_name, standard_meaning};
+use crate::programs::slither::controls::{
+    DIRECTION_NAMES, PLAYER_NAMES, control_key, key_name, standard_meaning,
+};
 use crate::programs::slither::rules::Players;
 
 const NAME_WIDTH: usize = 20;
@@ -21,7 +23,11 @@ fn pick(picks: &mut Picks, player: usize, key: Key) -> Result<(), String> {
     let first_missing = picks[player].iter().position(Option::is_none).unwrap_or_default();
     let index = standard_meaning(key).map_or(first_missing, |(_, direction)| direction as usize);
     if picks[player][index].is_some() {
-        return Err(format!("{} is for {}, and you have a key for that.", key_name(key), DIRECTION_NAMES[index]));
+        return Err(format!(
+            "{} is for {}, and you have a key for that.",
+            key_name(key),
+            DIRECTION_NAMES[index]
+        ));
     }
     picks[player][index] = Some(key);
     Ok(())
@@ -59,7 +65,12 @@ impl Arcade {
         let mut canvas = self.frame("Keys", &[("Enter", "Use the standard keys"), BACK]);
         let request = format!("{}, press your keys: one for each direction.", PLAYER_NAMES[player]);
         canvas.text(top, LEFT, &request, theme.heading);
-        canvas.text(top + 1, LEFT, "A standard key keeps its direction. Any other takes the first gap.", theme.text);
+        canvas.text(
+            top + 1,
+            LEFT,
+            "A standard key keeps its direction. Any other takes the first gap.",
+            theme.text,
+        );
         for (index, keys) in picks.iter().enumerate() {
             let (row, symbol) = (top + 3 + index, cp437::to_char(theme.symbols[index]));
             canvas.text(row, LEFT, &format!("{} ({symbol})", PLAYER_NAMES[index]), theme.text);

@@ -75,7 +75,13 @@ impl Arcade {
     }
 
     /// Writes a key and what it has chosen, such as `T Targets: Bouncing`.
-    pub(super) fn write_choice(&self, canvas: &mut Canvas, (row, column): (usize, usize), key: &str, text: &str) {
+    pub(super) fn write_choice(
+        &self,
+        canvas: &mut Canvas,
+        (row, column): (usize, usize),
+        key: &str,
+        text: &str,
+    ) {
         let column = canvas.text(row, column, key, self.theme.heading);
         canvas.text(row, column + 2, text, self.theme.text);
     }

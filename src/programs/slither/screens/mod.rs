@@ -169,7 +169,13 @@ impl Arcade {
     }
 
     /// Has `text` typed at a place of a screen. Says whether it ended with Enter, and not with Esc or silence.
-    async fn read_text(&mut self, canvas: &Canvas, (row, column): (usize, usize), text: &mut String, limit: usize) -> bool {
+    async fn read_text(
+        &mut self,
+        canvas: &Canvas,
+        (row, column): (usize, usize),
+        text: &mut String,
+        limit: usize,
+    ) -> bool {
         loop {
             let mut canvas = canvas.clone();
             let end = canvas.text(row, column, text, self.theme.text);

@@ -71,7 +71,11 @@ impl Round {
         let (game, level) = (&self.game, self.game.level.number());
         let names = match game.variation.players {
             Players::OneSnake => {
-                return format!("Level {level}    Score {:<5}   Length {:<4}", game.score(0), game.snakes[0].length());
+                return format!(
+                    "Level {level}    Score {:<5}   Length {:<4}",
+                    game.score(0),
+                    game.snakes[0].length()
+                );
             }
             Players::TwoSnake if self.people > 0 => ["Score", "Computer"],
             _ => ["Left", "Right"],
@@ -100,8 +104,10 @@ impl Arcade {
     pub(super) async fn demo(&mut self, calibration: Calibration) -> Mode {
         let level = Level::ALL[self.demo_random.below(Level::ALL.len())];
         let random = self.demo_random.fork();
-        let game = Game::new(self.variation, self.arguments.level.unwrap_or(level), self.field_height(), random);
-        let canvas = self.frame("Demo", &[("P or Enter", "Play a game"), INSTRUCTIONS, SCOREBOARD, ("Esc", "Quit")]);
+        let game =
+            Game::new(self.variation, self.arguments.level.unwrap_or(level), self.field_height(), random);
+        let canvas =
+            self.frame("Demo", &[("P or Enter", "Play a game"), INSTRUCTIONS, SCOREBOARD, ("Esc", "Quit")]);
         let mut round = Round { game, canvas, steering: None, people: 0, pilots: Default::default() };
         if let Some(mode) = self.play(&mut round, calibration).await {
             return mode;
@@ -115,7 +121,8 @@ impl Arcade {
         let people = self.variation.players.people();
         let headings: Vec<_> = game.snakes[..people].iter().map(|snake| snake.heading).collect();
         let steering = Some(Steering::new(&headings, self.settings.keys));
-        let title = format!("{}, {}", self.variation.players.name(), self.variation.targets.name().to_lowercase());
+        let title =
+            format!("{}, {}", self.variation.players.name(), self.variation.targets.name().to_lowercase());
         let canvas = self.frame(&title, &[("Esc", "Give up")]);
         let mut round = Round { game, canvas, steering, people, pilots: Default::default() };
         if let Some(mode) = self.play(&mut round, calibration).await {

@@ -27,10 +27,12 @@ impl Arcade {
         players.sort_by_key(|&player| std::cmp::Reverse(game.score(player)));
         for player in players {
             let (score, length) = (game.score(player), game.snakes[player].length());
-            let mut record = Record { variation: game.variation, level: game.level, score, length, name: String::new() };
+            let mut record =
+                Record { variation: game.variation, level: game.level, score, length, name: String::new() };
             self.reload_scores();
             if self.score_file.scores.has_room_for(&record) {
-                record.name = self.ask_name(if people > 1 { PLAYER_NAMES[player] } else { "Well done" }, score).await;
+                record.name =
+                    self.ask_name(if people > 1 { PLAYER_NAMES[player] } else { "Well done" }, score).await;
                 let saved = self.score_file.add(&self.pc, record.clone());
                 self.note(saved);
                 added.push(record);
@@ -43,8 +45,13 @@ impl Arcade {
     async fn ask_name(&mut self, greeting: &str, score: usize) -> String {
         const PROMPT: &str = "Your name: ";
         let (mut canvas, top) = (self.frame("Game over", &[("Enter", "Done")]), self.centred(3));
-        canvas.centre(top, &format!("{greeting}: a score of {score} goes on the scoreboard!"), self.theme.heading);
-        let column = canvas.text(top + 2, (COLUMNS - PROMPT.len() - LONGEST_NAME) / 2, PROMPT, self.theme.text);
+        canvas.centre(
+            top,
+            &format!("{greeting}: a score of {score} goes on the scoreboard!"),
+            self.theme.heading,
+        );
+        let column =
+            canvas.text(top + 2, (COLUMNS - PROMPT.len() - LONGEST_NAME) / 2, PROMPT, self.theme.text);
         let mut name = String::new();
         self.read_text(&canvas, (top + 2, column), &mut name, LONGEST_NAME).await;
         Some(name.trim()).filter(|name| !name.is_empty()).unwrap_or(NAMELESS).into()
@@ -88,12 +95,24 @@ impl Arcade {
         };
         for (row, index) in (top..).zip(first..scores::TOP).take(shown) {
             let record = scores.top(variation).nth(index);
-            let entry = record.map(|Record { name, score, level, .. }| format!(" {name:17} {score:6}{:5}", level.number()));
-            canvas.text(row, LEFT, &format!("{:2}{}", index + 1, entry.unwrap_or_default()), attribute(record));
+            let entry = record
+                .map(|Record { name, score, level, .. }| format!(" {name:17} {score:6}{:5}", level.number()));
+            canvas.text(
+                row,
+                LEFT,
+                &format!("{:2}{}", index + 1, entry.unwrap_or_default()),
+                attribute(record),
+            );
             if let Some(&level) = Level::ALL.get(index) {
                 let record = scores.best(variation, level);
-                let entry = record.map(|Record { name, length, score, .. }| format!("    {name:16} {length:6}{score:6}"));
-                canvas.text(row, RIGHT, &format!("{:3}{}", level.number(), entry.unwrap_or_default()), attribute(record));
+                let entry = record
+                    .map(|Record { name, length, score, .. }| format!("    {name:16} {length:6}{score:6}"));
+                canvas.text(
+                    row,
+                    RIGHT,
+                    &format!("{:3}{}", level.number(), entry.unwrap_or_default()),
+                    attribute(record),
+                );
             }
         }
         (canvas, shown)

@@ -26,7 +26,9 @@ impl Arcade {
                 Some(Key::Char('l' | 'L')) => self.choose_level().await,
                 Some(Key::Char('t' | 'T')) => self.variation.targets = self.variation.targets.next(),
                 Some(Key::Char('g' | 'G')) => self.variation.players = self.variation.players.next(),
-                Some(Key::Char('k' | 'K')) if self.variation.players == Players::TwoPlayer => self.choose_keys().await,
+                Some(Key::Char('k' | 'K')) if self.variation.players == Players::TwoPlayer => {
+                    self.choose_keys().await
+                }
                 key => {
                     if let Some(mode) = Mode::after(key) {
                         return mode;
@@ -37,7 +39,8 @@ impl Arcade {
     }
 
     async fn choose_level(&mut self) {
-        let (mut canvas, (row, column)) = self.setup_screen(&[("Which level?", "1 is slowest, 9 is fastest."), BACK]);
+        let (mut canvas, (row, column)) =
+            self.setup_screen(&[("Which level?", "1 is slowest, 9 is fastest."), BACK]);
         canvas.cursor(row, column);
         while let Some(Key::Char(typed)) = self.key_at(&canvas, IDLE_SECONDS).await {
             if let Some(level) = Level::parse(&typed.to_string()) {
@@ -63,7 +66,9 @@ impl Arcade {
             Some(attribute) => draw_logo(&mut canvas, attribute) + spacing,
             None => self.centred(spacing * choices.len() + 2),
         };
-        for (index, (key, text)) in choices.iter().enumerate().filter(|(_, (key, _))| *key != "K" || is_for_two) {
+        for (index, (key, text)) in
+            choices.iter().enumerate().filter(|(_, (key, _))| *key != "K" || is_for_two)
+        {
             self.write_choice(&mut canvas, (top + spacing * index, CHOICES_LEFT), key, text);
         }
         canvas.centre(top + spacing * choices.len(), &self.steering_help(), self.theme.text);
@@ -75,7 +80,8 @@ impl Arcade {
 fn draw_logo(canvas: &mut Canvas, attribute: u8) -> usize {
     let left = COLUMNS / 2 - LOGO[0].len();
     for (row, line) in (LOGO_TOP..).zip(LOGO) {
-        line.match_indices('#').for_each(|(index, _)| canvas.fill(row, left + 2 * index, 1, 2, ' ', attribute));
+        line.match_indices('#')
+            .for_each(|(index, _)| canvas.fill(row, left + 2 * index, 1, 2, ' ', attribute));
     }
     LOGO_TOP + LOGO.len()
 }

@@ -1,0 +1,136 @@
+//! TERMSET's conversation: choose or define a terminal, test it, name it and store it.
+
+use super::questions::{self, ask, confirm};
+use super::trial;
+use crate::Error;
+use crate::pc::{Outcome, Pc};
+use crate::terminal::database::{self, DEFAULT, SYSTEM_FILE, terminals};
+use crate::terminal::definition::{Definition, KIND, VERSION};
+use crate::terminal::psf::{Psf, Set, number};
+use crate::terminal::search::{self, Place};
+
+const LONGEST_NAME: usize = 16;
+const MENU: &str = "
+  1  Choose a standard terminal type
+  2  Reuse a configuration made earlier
+  3  Define a new terminal
+
+";
+
+/// Why the conversation ended before anything was stored.
+enum Stop {
+    GivenUp,
+    Failed(Error),
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+fn answered<T>(answer: Option<T>) -> Result<T, Stop> {
+    answer.ok_or(Stop::GivenUp)
+}
+
+pub async fn run(pc: &Pc) -> Outcome {
+    match converse(pc).await {
+        Ok(()) => {}
+        Err(Stop::Failed(error)) => return Err(error),
+        Err(Stop::GivenUp) if pc.is_batch() => {
+            return Err(Error::new("the input ended; nothing was changed"));
+        }
+        Err(Stop::GivenUp) => pc.print("Nothing was changed.\n").await,
+    }
+    Ok(0)
+}
+
+async fn converse(pc: &Pc) -> Result<(), Stop> {
+    let mut place = database::system_place(pc);
+    database::load(pc, &place)?;
+    pc.print("TERMSET: terminal configuration. Enter takes the [answer]; Esc gives up.\n").await;
+    let mut set = choose_source(pc, &mut place).await?;
+    while !pc.is_batch()
+        && answered(confirm(pc, "Test it? Only if it is the terminal you are at.", true).await)?
+    {
+        if answered(trial::run(pc, Definition::from_set(&place.path(), &set)?).await)? {
+            pc.print("Everything works.\n").await;
+            break;
+        }
+        answered(confirm(pc, "Change the definition?", true).await.filter(|&yes| yes))?;
+        answered(questions::define(pc, &mut set).await)?;
+    }
+    let set = name(pc, &database::load(pc, &place)?, &set).await?;
+    let is_default = answered(confirm(pc, "Make it the default, which programs use?", true).await)?;
+    let default = is_default.then(|| set.renamed(DEFAULT));
+    Psf::store(pc, &place, &Vec::from_iter([set.clone()].into_iter().chain(default)))?;
+    let how = if is_default { "It is".into() } else { format!("TERMSET {} makes it", set.name) };
+    pc.print(&format!("{} is stored in {}. {how} the default.\n", set.name, place.path())).await;
+    Ok(())
+}
+
+/// Moves `place` if the user has to say where the earlier configurations are.
+async fn choose_source(pc: &Pc, place: &mut Place) -> Result<Set, Stop> {
+    loop {
+        pc.print(MENU).await;
+        let (file, likely) = match answered(ask(pc, "Which?", "1", |answer| number(answer, 1, 3)).await)? {
+            1 => (database::standard_types(pc)?, database::fitting_type(pc)),
+            2 => {
+                if !pc.drive().is_stored(&place.path())? {
+                    *place = answered(search::ask(pc, SYSTEM_FILE).await)?;
+                }
+                (database::load(pc, place)?, String::new())
+            }
+            _ => {
+                let mut set = Set::new(KIND, "", VERSION);
+                return answered(questions::define(pc, &mut set).await).map(|()| set);
+            }
+        };
+        let sets: Vec<&Set> = terminals(&file).filter(|set| set.name != DEFAULT).collect();
+        if sets.is_empty() {
+            pc.print(&format!("There are none in {}.\n", file.path)).await;
+            continue;
+        }
+        let mut set = answered(pick(pc, &sets, &likely).await)?.clone();
+        Definition::from_set(&file.path, &set)?;
+        if answered(confirm(pc, "Change any of its details?", false).await)? {
+            answered(questions::define(pc, &mut set).await)?;
+        }
+        return Ok(set);
+    }
+}
+
+/// Lists `sets` in two columns, and takes a number or a name.
+async fn pick<'a>(pc: &Pc, sets: &[&'a Set], likely: &str) -> Option<&'a Set> {
+    let entry = |index: usize| {
+        let set = sets.get(index)?;
+        Some(format!("{:.38}", format!("{:3}  {:9} {}", index + 1, set.name, set.get("description"))))
+    };
+    let rows = sets.len().div_ceil(2);
+    for row in 0..rows {
+        let line = format!("{:39}{}", entry(row)?, entry(rows + row).unwrap_or_default());
+        pc.print(&format!("{}\n", line.trim_end())).await;
+    }
+    let named = |name: &str| sets.iter().copied().find(|set| set.name == name.to_uppercase());
+    let parse = |answer: &str| {
+        let numbered = || number(answer, 1, sets.len()).ok().map(|number| sets[number - 1]);
+        named(answer).or_else(numbered).ok_or_else(|| "expected a number or a name from the list".to_owned())
+    };
+    ask(pc, "Which terminal?", &named(likely).unwrap_or(sets[0]).name, parse).await
+}
+
+async fn name(pc: &Pc, file: &Psf, set: &Set) -> Result<Set, Stop> {
+    let parse = |name: &str| {
+        let is_plain = name.chars().all(|glyph| glyph.is_ascii_alphanumeric() || "-_.".contains(glyph));
+        let is_valid = is_plain && (1..=LONGEST_NAME).contains(&name.len());
+        let complaint = || format!("expected up to {LONGEST_NAME} letters, digits, dots and dashes");
+        is_valid.then(|| set.renamed(name)).ok_or_else(complaint)
+    };
+    loop {
+        let named = answered(ask(pc, "Name of this configuration?", &set.name, parse).await)?;
+        let differs = file.find(KIND, &named.name).is_some_and(|old| old.to_string() != named.to_string());
+        if !differs || answered(confirm(pc, &format!("Replace the earlier {}?", named.name), true).await)? {
+            return Ok(named);
+        }
+    }
+}
