@@ -94,7 +94,7 @@ pub const STANDARD_INKS: Inks = [
     Ink::of(LightGrey),
     Ink::of(Yellow),
     Ink::of(White).on(Blue),
-    Ink::of(Yellow).on(Brown),
+    Ink::of(LightRed).on(Brown),
     Ink::of(Yellow).on(Green),
     Ink::of(LightCyan).on(Magenta),
     Ink::of(White).on(Red),
@@ -124,6 +124,7 @@ pub struct Theme {
     /// For blanks that make a picture, where the console can show one quickly.
     pub logo: Option<u8>,
     snakes: [u8; 2],
+    /// In colour, a head has its body's background for a colour, on gray.
     heads: [u8; 2],
     dead_body: u8,
     dead_head: u8,
@@ -155,7 +156,7 @@ impl Theme {
                 .then_some(in_colour(first, STANDOUT))
                 .filter(|logo| logo & BACKGROUND_BITS != ground & BACKGROUND_BITS),
             snakes: [first, second],
-            heads: [first, second].map(|body| in_colour(body & BACKGROUND_BITS | BRIGHT, body)),
+            heads: [first, second].map(|body| in_colour(STANDOUT | body >> 4, body)),
             dead_body: text,
             dead_head: in_colour(Yellow.on(Red), STANDOUT),
             food,
