@@ -218,14 +218,8 @@ impl Bios {
         let [ah, al] = registers.ax.to_be_bytes();
         match ah {
             0x00 | 0x01 | 0x10 | 0x11 => {
-                let key = if ah < 0x10 {
-                    self.peek_compatible_key()
-                } else {
-                    self.peek_key().map(KeyCode::enhanced)
-                };
-                if ah & 1 == 0 {
-                    key.and_then(|_| self.read_key())?;
-                }
+                let key = if ah & 1 == 0 { Some(self.read_key()?) } else { self.peek_key() };
+                let key = key.map(|key| if ah < 0x10 { key.compatible() } else { key });
                 registers.zero = key.is_none();
                 registers.ax = key.map_or(registers.ax, |key| pair(key.scan, key.character));
             }

@@ -5,7 +5,7 @@ use super::data_area::{
     ALT_NUMBER, BREAK_FLAG, KEY_BUFFER, KEY_BUFFER_END, KEY_BUFFER_START, KEY_HEAD, KEY_TAIL,
     KEYBOARD_LIGHTS, KEYBOARD_STATUS, KEYS_DOWN, SHIFT_FLAGS,
 };
-use super::keymap::{self, ENHANCED_ONLY, GREY, Level};
+use super::keymap::{self, GREY, Level};
 use crate::hardware::clock::Time;
 use crate::hardware::keyboard::{ACKNOWLEDGE, BREAK_BIT, EXTENDED_PREFIX, SET_TYPEMATIC, Scancode};
 
@@ -32,20 +32,14 @@ pub struct KeyCode {
 }
 
 impl KeyCode {
-    /// The form that programs for the 84-key keyboard expect, or none for a key that it lacked.
-    pub fn compatible(self) -> Option<Self> {
+    /// The form that programs for the 84-key keyboard expect, in which a grey key is its older twin.
+    pub fn compatible(self) -> Self {
         match (self.scan, self.character) {
-            (GREY, b'/') => Some(Self { scan: 0x35, ..self }),
-            (GREY, _) => Some(Self { scan: 0x1C, ..self }),
-            (0, _) => Some(self),
-            (0x85.., _) | (_, ENHANCED_ONLY) => None,
-            (_, GREY) => Some(Self { character: 0, ..self }),
-            _ => Some(self),
+            (GREY, b'/') => Self { scan: 0x35, ..self },
+            (GREY, _) => Self { scan: 0x1C, ..self },
+            (1.., GREY) => Self { character: 0, ..self },
+            _ => self,
         }
-    }
-
-    pub fn enhanced(self) -> Self {
-        if self.character == ENHANCED_ONLY && self.scan != 0 { Self { character: 0, ..self } } else { self }
     }
 }
 
@@ -186,18 +180,6 @@ impl Bios {
         let key = self.peek_key()?;
         self.set_word(KEY_HEAD, self.slot_after(self.word(KEY_HEAD)));
         Some(key)
-    }
-
-    /// The next key that the 84-key keyboard had. Newer keys before it are thrown away.
-    pub fn peek_compatible_key(&mut self) -> Option<KeyCode> {
-        // The count bounds the search even if a program has bent the buffer's pointers.
-        for _ in 0..=u16::MAX / 2 {
-            match self.peek_key()?.compatible() {
-                None => self.read_key(),
-                key => return key,
-            };
-        }
-        None
     }
 
     /// The keys held in the high byte, and the shift and lock state in the low one.

@@ -11,8 +11,6 @@ const KEYPAD_START: u8 = 0x47;
 const KEYPAD: &[u8; 13] = b"789-456+1230.";
 const KEYPAD_CTRL: [u8; 13] = [0x77, 0x8D, 0x84, 0x8E, 0x73, 0x8F, 0x74, 0x90, 0x75, 0x91, 0x76, 0x92, 0x93];
 
-/// In the character byte, this marks a combination that the 84-key BIOS did not report.
-pub const ENHANCED_ONLY: u8 = 0xF0;
 /// In the character byte, this marks a grey cursor key; in the scan byte, the keypad's Enter and slash.
 pub const GREY: u8 = 0xE0;
 
@@ -68,7 +66,7 @@ pub fn translate(key: Scancode, level: Level) -> Option<(u8, u8)> {
         (0x47..=0x53, _) => translate_keypad(key, level),
         (_, true) => None,
         (0x0F, _) => by_level([(code, b'\t'), (code, 0), (0x94, 0), (0xA5, 0)]),
-        (0x37, _) => by_level([(code, b'*'), (code, b'*'), (0x96, 0), (code, ENHANCED_ONLY)]),
+        (0x37, _) => by_level([(code, b'*'), (code, b'*'), (0x96, 0), (code, 0)]),
         (0x39, _) => Some((code, b' ')),
         (0x3B..=0x44, _) => by_level([0, 0x19, 0x23, 0x2D].map(|offset| (code + offset, 0))),
         (0x56, _) => [(code, b'\\'), (code, b'|')].get(level as usize).copied(),
@@ -87,9 +85,8 @@ fn translate_main_block(code: u8, level: Level) -> Option<(u8, u8)> {
         (Level::Ctrl, 0x08) => (code, 0x7F),
         (Level::Ctrl, b'\r') => (code, b'\n'),
         (Level::Ctrl, _) => return None,
-        (Level::Alt, b'a'..=b'z') => (code, 0),
         (Level::Alt, b'0'..=b'9' | b'-' | b'=') => (code + 0x76, 0),
-        (Level::Alt, _) => (code, ENHANCED_ONLY),
+        (Level::Alt, _) => (code, 0),
     })
 }
 
@@ -101,9 +98,8 @@ fn translate_keypad(key: Scancode, level: Level) -> Option<(u8, u8)> {
         _ if key.extended && (is_sign || character == b'5') => None,
         Level::Ctrl => Some((KEYPAD_CTRL[usize::from(code - KEYPAD_START)], marker)),
         Level::Alt if key.extended => Some((code + 0x50, 0)),
-        Level::Alt => is_sign.then_some((code, ENHANCED_ONLY)),
+        Level::Alt => is_sign.then_some((code, 0)),
         _ if key.extended => Some((code, GREY)),
-        Level::Plain if character == b'5' => Some((code, ENHANCED_ONLY)),
         Level::Plain if !is_sign => Some((code, 0)),
         _ => Some((code, character)),
     }

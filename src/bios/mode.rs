@@ -6,7 +6,7 @@ use super::data_area::{
     VIDEO_CONTROL, VIDEO_MODE,
 };
 use crate::hardware::linear;
-use crate::hardware::video::{Adapter, COLUMNS, ROWS, fonts};
+use crate::hardware::video::{Adapter, COLUMNS, CRTC_UNDERLINE, ROWS, fonts};
 
 pub(super) const MONOCHROME_MODE: u8 = 7;
 const KEEP_MEMORY: u8 = 0x80;
@@ -60,7 +60,7 @@ impl Bios {
         (0..).zip(crtc).for_each(|(index, &byte)| self.bus.write_indexed(port, index, byte));
         if self.is_vga() && monochrome {
             // The underline moves from below the cell to its last line.
-            self.bus.write_indexed(port, 0x14, 0x0F);
+            self.bus.write_indexed(port, CRTC_UNDERLINE, 0x0F);
         }
         if request & KEEP_MEMORY == 0 || !self.is_vga() {
             let start = linear(self.text_segment(), 0);

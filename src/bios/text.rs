@@ -189,9 +189,7 @@ impl Bios {
             row += 1;
         } else if next_line {
             row = self.last_row();
-            // The new line takes the attribute under the cursor.
-            let fill = self.cell(page, Position { row, column }).attribute;
-            self.scroll_page(page, Window::SCREEN, 1, fill);
+            self.scroll_page(page, Window::SCREEN, 1, Cell::BLANK.attribute);
         }
         self.set_cursor(page, Position { row, column });
     }

@@ -266,9 +266,7 @@ impl Machine {
 
     /// The 2,000 cells on show, row by row.
     pub fn cells(&self) -> Vec<Cell> {
-        self.with_video(|video| {
-            (0..ROWS * COLUMNS).map(|index| video.cell(index / COLUMNS, index % COLUMNS)).collect()
-        })
+        self.with_video(|video| (0..ROWS).flat_map(|row| video.row(row)).collect())
     }
 
     /// The screen as 25 lines of 80 characters, each with its `\n`.

@@ -161,8 +161,7 @@ impl Pc {
         *key_checks += 1;
         match console {
             Console::Screen { pending_scan, .. } => pending_scan.take().or_else(|| {
-                let key = bios.peek_compatible_key()?;
-                bios.read_key();
+                let key = bios.read_key()?.compatible();
                 *pending_scan = (key.character == 0).then_some(key.scan);
                 Some(key.character)
             }),

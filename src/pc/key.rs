@@ -60,7 +60,7 @@ impl Key {
     }
 
     pub(crate) fn from_code(code: KeyCode) -> Self {
-        let KeyCode { scan, character } = code.compatible().unwrap_or(KeyCode { character: 0, ..code });
+        let KeyCode { scan, character } = code.compatible();
         match scan {
             _ if character != 0 => Self::from_byte(character),
             0x0F => Self::BackTab,

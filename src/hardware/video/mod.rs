@@ -18,11 +18,15 @@ pub const COLUMNS: usize = 80;
 /// Rows on the screen.
 pub const ROWS: usize = 25;
 
+const CRTC_OVERFLOW: u8 = 0x07;
 pub const CRTC_MAX_SCAN_LINE: u8 = 0x09;
 pub const CRTC_CURSOR_START: u8 = 0x0A;
 pub const CRTC_CURSOR_END: u8 = 0x0B;
 pub const CRTC_START_ADDRESS: u8 = 0x0C;
 pub const CRTC_CURSOR_ADDRESS: u8 = 0x0E;
+const CRTC_OFFSET: u8 = 0x13;
+pub const CRTC_UNDERLINE: u8 = 0x14;
+const CRTC_LINE_COMPARE: u8 = 0x18;
 /// In the mode control register of the MDA (3B8h) and CGA (3D8h).
 pub const MODE_VIDEO_ON: u8 = 0x08;
 pub const MODE_BLINK: u8 = 0x20;
@@ -236,15 +240,35 @@ impl Video {
         self.crtc(index) << 8 | self.crtc(index + 1)
     }
 
-    /// The address, in cells, that the CRT controller fetches for a position on the screen.
-    fn cell_address(&self, row: usize, column: usize) -> usize {
-        let stride = if self.vga.is_some() { self.crtc(0x13) * 2 } else { COLUMNS };
-        (self.crtc_word(CRTC_START_ADDRESS) + row * stride + column) & (self.text.len() / 2 - 1)
+    /// The VGA's line compare register: the row, if on the screen, from which it shows address 0 again.
+    fn split_row(&self) -> usize {
+        let scan_lines = self.crtc(CRTC_MAX_SCAN_LINE);
+        let line =
+            self.crtc(CRTC_LINE_COMPARE) | (self.crtc(CRTC_OVERFLOW) & 0x10) << 4 | (scan_lines & 0x40) << 3;
+        line / ((scan_lines & 0x1F) + 1) + 1
     }
 
-    /// The cell that is on show at a position.
+    /// The address, in cells, at which the CRT controller begins a row of the screen.
+    fn row_address(&self, row: usize) -> usize {
+        let start = self.crtc_word(CRTC_START_ADDRESS);
+        if self.vga.is_none() {
+            return start + row * COLUMNS;
+        }
+        let stride = self.crtc(CRTC_OFFSET) * 2;
+        row.checked_sub(self.split_row()).map_or(start + row * stride, |below| below * stride)
+    }
+
+    /// The cells that are on show in a row.
+    pub fn row(&self, row: usize) -> [Cell; COLUMNS] {
+        let (address, cells) = (self.row_address(row), self.text.as_chunks().0);
+        std::array::from_fn(|column| {
+            let [character, attribute] = cells[(address + column) & (cells.len() - 1)];
+            Cell { character, attribute }
+        })
+    }
+
+    #[cfg(test)]
     pub fn cell(&self, row: usize, column: usize) -> Cell {
-        let offset = self.cell_address(row, column) * 2;
-        Cell { character: self.text[offset], attribute: self.text[offset + 1] }
+        self.row(row)[column]
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{
     Adapter, Banner, COLUMNS, CRTC_CURSOR_ADDRESS, CRTC_CURSOR_END, CRTC_CURSOR_START, CRTC_MAX_SCAN_LINE,
-    Cell, MODE_BLINK, MODE_VIDEO_ON, Phosphor, Video, fonts,
+    CRTC_UNDERLINE, Cell, MODE_BLINK, MODE_VIDEO_ON, Phosphor, Video, fonts,
 };
 
 /// The IBM 5153 halves the green of dark yellow, which makes colour 6 brown.
@@ -78,7 +78,7 @@ impl Video {
     pub fn picture(&self, phase: Phase) -> Picture<'_> {
         let raster = self.adapter.raster();
         let (palette, font, underline) = match (&self.vga, self.adapter) {
-            (Some(vga), _) => (vga.palette(), &vga.font_plane[..], 1 << (self.crtc(0x14) & 0x1F)),
+            (Some(vga), _) => (vga.palette(), &vga.font_plane[..], 1 << (self.crtc(CRTC_UNDERLINE) & 0x1F)),
             (_, Adapter::Mda(phosphor)) => {
                 (monochrome_palette(phosphor), fonts::MDA_8X14, 1 << MDA_UNDERLINE)
             }
@@ -132,10 +132,15 @@ impl<'a> Picture<'a> {
         Self { banner, ..self }
     }
 
-    pub fn cell(&self, row: usize, column: usize) -> Cell {
-        self.banner
-            .and_then(|banner| banner.cell(row, column))
-            .unwrap_or_else(|| self.video.cell(row, column))
+    pub fn row(&self, row: usize) -> [Cell; COLUMNS] {
+        let mut cells = self.video.row(row);
+        if let Some(banner) = self.banner {
+            cells
+                .iter_mut()
+                .enumerate()
+                .for_each(|(column, cell)| *cell = banner.cell(row, column).unwrap_or(*cell));
+        }
+        cells
     }
 
     /// Rows of cells, of which the last may be cut off. A font of other than 16 lines changes it.
@@ -144,8 +149,8 @@ impl<'a> Picture<'a> {
     }
 
     fn cursor_column(&self, row: usize) -> Option<usize> {
-        let column = self.cursor_address.wrapping_sub(self.video.cell_address(row, 0))
-            & (self.video.text.len() / 2 - 1);
+        let column =
+            self.cursor_address.wrapping_sub(self.video.row_address(row)) & (self.video.text.len() / 2 - 1);
         let is_covered = self.banner.is_some_and(|banner| banner.cell(row, column).is_some());
         (column < COLUMNS && self.cursor_lines != 0 && !is_covered).then_some(column)
     }
@@ -188,12 +193,10 @@ impl<'a> Picture<'a> {
     }
 
     pub fn looks(&self, row: usize) -> [Look; COLUMNS] {
-        let mut looks = [Look::default(); COLUMNS];
-        for (column, look) in looks.iter_mut().enumerate() {
-            let Cell { character, attribute } = self.cell(row, column);
-            *look = self.attribute_looks[usize::from(attribute)];
-            look.glyph |= u16::from(character);
-        }
+        let mut looks = self.row(row).map(|Cell { character, attribute }| {
+            let look = self.attribute_looks[usize::from(attribute)];
+            Look { glyph: look.glyph | u16::from(character), ..look }
+        });
         if let Some(column) = self.cursor_column(row).filter(|_| self.phase.cursor_lit) {
             looks[column].solid_lines |= self.cursor_lines;
         }

@@ -51,8 +51,7 @@ impl Painter {
 
     /// The screen's rows that are shown. A terminal of 24 lines loses a blank row if there is one.
     fn visible_rows(&self, picture: &Picture, cursor: Option<(usize, usize)>) -> Vec<usize> {
-        let is_blank =
-            |row: usize| (0..COLUMNS).all(|column| matches!(picture.cell(row, column).character, 0 | b' '));
+        let is_blank = |row: usize| picture.row(row).iter().all(|cell| matches!(cell.character, 0 | b' '));
         let mut rows: Vec<usize> = (0..ROWS).collect();
         while rows.len() > self.rows {
             let spare = rows.iter().rposition(|&row| is_blank(row) && cursor.is_none_or(|(at, _)| at != row));
@@ -69,9 +68,9 @@ impl Painter {
         }
         let rows = self.visible_rows(picture, picture.cursor());
         let (mut pen_in_use, mut next_place) = (None, None);
-        for (index, shown) in self.shown.iter_mut().enumerate() {
+        let cells = rows.iter().flat_map(|&row| picture.row(row).into_iter().take(self.columns));
+        for (index, (shown, Cell { character, attribute })) in self.shown.iter_mut().zip(cells).enumerate() {
             let (y, x) = (index / self.columns, index % self.columns);
-            let Cell { character, attribute } = picture.cell(rows[y], x);
             let pen = Pen::of(picture, attribute);
             if shown.replace((character, pen)) == Some((character, pen)) {
                 continue;

@@ -1,0 +1,24 @@
+//! The hardware, the BIOS and the script language, through the command line.
+
+mod ansi;
+#[path = "../common/mod.rs"]
+mod common;
+mod fuzz;
+mod keyboard;
+mod picture;
+mod recording;
+mod reference;
+mod scripts;
+mod snapshots;
+mod sound;
+mod source;
+mod time;
+mod video;
+
+/// What a script prints, with its lines joined by spaces.
+fn printed(script: &str) -> String {
+    common::headless(tempfile::tempdir().unwrap().path(), script)
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
+}
