@@ -8,6 +8,7 @@ mod headless;
 mod hotkeys;
 mod kiosk;
 mod live;
+pub mod measure;
 mod options;
 mod run;
 mod script;

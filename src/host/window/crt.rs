@@ -6,9 +6,9 @@ use std::ops::Range;
 /// How many dots across and down the glow spreads.
 pub const GLOW_REACH: (usize, usize) = (3, 2);
 /// The share of the surrounding light that is added, out of 256. It makes up for the gaps.
-const GLOW_GAIN: u32 = 90;
+const GLOW_GAIN: u32 = 64;
 /// How much darker a gap is than the middle of a line.
-const GAP_DEPTH: f32 = 0.5;
+const GAP_DEPTH: f32 = 0.4;
 
 /// The brightness, up to 1, of a row of pixels when `lines` scan lines fill `rows` of them.
 pub fn beam(row: usize, lines: usize, rows: usize) -> f32 {

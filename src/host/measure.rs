@@ -1,0 +1,32 @@
+//! The drawing code, opened to `benches/`. It is no part of the public API and may change at any time.
+
+use super::window::scaler::Scaler;
+use crate::hardware::video::{Area, Framebuffer, Phase};
+use crate::machine::Machine;
+
+/// What a window does for each frame, short of sending it to the display.
+pub struct Drawing {
+    framebuffer: Framebuffer<u32>,
+    scaler: Scaler,
+}
+
+impl Drawing {
+    /// For a VGA, in a window of that width and height.
+    pub fn new(window: (usize, usize), crt: bool) -> Self {
+        Self { framebuffer: Framebuffer::default(), scaler: Scaler::new((720, 400), window, crt) }
+    }
+
+    /// Draws the cells that changed, and scales them too if `scale` is set.
+    pub fn draw(&mut self, machine: &Machine, scale: bool) {
+        let changes = machine.with_video(|video| self.framebuffer.update(&video.picture(Phase::LIT)));
+        changes
+            .iter()
+            .filter(|_| scale)
+            .for_each(|area| drop(self.scaler.draw(self.framebuffer.dots(), area)));
+    }
+
+    /// Scales the whole framebuffer.
+    pub fn scale_all(&mut self) {
+        self.scaler.draw(self.framebuffer.dots(), &Area::whole((720, 400)));
+    }
+}
