@@ -1,9 +1,11 @@
 //! A host folder as drive C:.
 
 use crate::dos::drive::{Entry, Kind, LARGEST_FILE, Location, Lock, Storage, off_the_drive};
-use std::fs::{self, File, TryLockError};
+use std::collections::BTreeMap;
+use std::fs::{self, File, Metadata, TryLockError};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 const TEMPORARY_PREFIX: &str = ".b800-";
@@ -11,12 +13,18 @@ const LOCK_PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Folder {
     root: PathBuf,
+    /// The locks that this drive holds, so that it never waits for itself.
+    locks: BTreeMap<PathBuf, Weak<File>>,
 }
 
 impl Folder {
     pub fn open(root: &Path) -> io::Result<Self> {
         let root = root.canonicalize()?;
-        if root.is_dir() { Ok(Self { root }) } else { Err(ErrorKind::NotADirectory.into()) }
+        if root.is_dir() {
+            Ok(Self { root, locks: BTreeMap::new() })
+        } else {
+            Err(ErrorKind::NotADirectory.into())
+        }
     }
 
     /// The host path, once it is sure that no link leads it off the drive.
@@ -64,36 +72,95 @@ fn sync_folder_of(path: &Path) {
     }
 }
 
-/// Writes beside the file and then renames, so that a reader or a crash sees the old or the new, whole.
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // Through a link it is the target that changes.
+/// The file that a write to `path` changes, which through a link is the link's target, and what it was like.
+fn file_to_replace(path: &Path) -> io::Result<(PathBuf, Option<Metadata>)> {
     let path = path.canonicalize().unwrap_or_else(|_| path.into());
     let old = path.metadata().ok();
-    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
-        return Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only"));
+    match &old {
+        Some(old) if old.is_dir() => Err(ErrorKind::IsADirectory.into()),
+        Some(old) if !old.is_file() => Err(io::Error::other("not an ordinary file")),
+        // A rename asks only for the folder's permission, so the file's own is tried here.
+        Some(_) if File::options().write(true).open(&path).is_err_and(is_refusal) => {
+            Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only"))
+        }
+        _ => Ok((path, old)),
     }
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return Err(io::Error::other("not an ordinary file"));
+}
+
+fn is_refusal(error: io::Error) -> bool {
+    error.kind() == ErrorKind::PermissionDenied
+}
+
+/// Gives `file` the owner and permissions of the one whose place it takes.
+fn inherit(file: &File, old: &Metadata) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        // Only root may give a file away; anybody else can at most keep its group.
+        fchown(file, Some(old.uid()), Some(old.gid())).or_else(|_| fchown(file, None, Some(old.gid()))).ok();
     }
+    if file.metadata()?.permissions() == old.permissions() {
+        return Ok(());
+    }
+    file.set_permissions(old.permissions())
+}
+
+/// Writes beside the file and then renames, so that a reader or a crash sees the old or the new, whole.
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let (path, old) = file_to_replace(path)?;
     let folder = path.parent().ok_or(ErrorKind::IsADirectory)?;
     let create = |path: &Path| File::create_new(path);
     let made = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(folder, create);
     let mut temporary = made.map_err(|error| io::Error::from(error.kind()))?;
     let file = temporary.as_file_mut();
+    old.iter().try_for_each(|old| inherit(file, old))?;
     file.write_all(bytes)?;
-    if let Some(old) = old {
-        #[cfg(unix)]
-        {
-            use std::os::unix::fs::{MetadataExt, fchown};
-            // Only root may give a file away; for anybody else it stays theirs.
-            fchown(&*file, Some(old.uid()), Some(old.gid())).ok();
-        }
-        file.set_permissions(old.permissions())?;
-    }
     file.sync_all()?;
     temporary.persist(&path).map_err(|failure| failure.error)?;
     sync_folder_of(&path);
     Ok(())
+}
+
+/// Has the same effect on a file that is already at `to` as [`replace`], but needs no space.
+fn move_file(from: &Path, to: &Path) -> io::Result<()> {
+    let (to, old) = file_to_replace(to)?;
+    if let Some(old) = old.filter(|_| from.is_file()) {
+        inherit(&File::options().read(true).write(cfg!(windows)).open(from)?, &old)?;
+    }
+    match fs::rename(from, &to) {
+        Err(error) if error.kind() == ErrorKind::CrossesDevices && from.is_file() => {
+            replace(&to, &read_limited(File::open(from)?)?)?;
+            fs::remove_file(from)?;
+        }
+        renamed => renamed?,
+    }
+    sync_folder_of(&to);
+    Ok(())
+}
+
+/// Removes a folder that holds nothing, or only the unseen leavings of writes that were killed.
+fn remove_folder(path: &Path) -> io::Result<()> {
+    let entries = fs::read_dir(path)?.collect::<io::Result<Vec<_>>>()?;
+    if entries.iter().all(|entry| entry.file_name().to_string_lossy().starts_with(TEMPORARY_PREFIX)) {
+        entries.iter().try_for_each(|entry| fs::remove_file(entry.path()))?;
+    }
+    fs::remove_dir(path)
+}
+
+fn wait_for_lock(folder: &Path) -> io::Result<File> {
+    // Unix locks the folder itself, which leaves nothing behind. Windows needs a file.
+    let file = if cfg!(unix) { File::open(folder)? } else { File::create(folder.join(".b800-lock"))? };
+    let started = Instant::now();
+    loop {
+        match file.try_lock() {
+            Ok(()) => return Ok(file),
+            Err(TryLockError::Error(error)) => return Err(error),
+            Err(TryLockError::WouldBlock) if started.elapsed() > LOCK_PATIENCE => {
+                return Err(io::Error::other("another running copy has kept it locked for a minute"));
+            }
+            Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(5)),
+        }
+    }
 }
 
 impl Storage for Folder {
@@ -136,14 +203,13 @@ impl Storage for Folder {
     }
 
     fn rename(&mut self, from: &Location, to: &Location) -> io::Result<()> {
-        let to = self.path(to)?;
-        fs::rename(self.path(from)?, &to).map(|()| sync_folder_of(&to))
+        move_file(&self.path(from)?, &self.path(to)?)
     }
 
     fn remove(&mut self, location: &Location) -> io::Result<()> {
         let path = self.path(location)?;
         let removed =
-            if path.symlink_metadata()?.is_dir() { fs::remove_dir(&path) } else { fs::remove_file(&path) };
+            if path.symlink_metadata()?.is_dir() { remove_folder(&path) } else { fs::remove_file(&path) };
         removed.map(|()| sync_folder_of(&path))
     }
 
@@ -153,19 +219,14 @@ impl Storage for Folder {
     }
 
     fn lock(&mut self, folder: &Location) -> io::Result<Lock> {
-        let path = self.path(folder)?;
-        // Unix locks the folder itself, which leaves nothing behind. Windows needs a file.
-        let file = if cfg!(unix) { File::open(path)? } else { File::create(path.join(".b800-lock"))? };
-        let started = Instant::now();
-        loop {
-            match file.try_lock() {
-                Ok(()) => return Ok(Box::new(file)),
-                Err(TryLockError::Error(error)) => return Err(error),
-                Err(TryLockError::WouldBlock) if started.elapsed() > LOCK_PATIENCE => {
-                    return Err(io::Error::other("another running copy has kept it locked for a minute"));
-                }
-                Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(5)),
-            }
-        }
+        let path = self.path(folder)?.canonicalize()?;
+        self.locks.retain(|_, lock| lock.strong_count() > 0);
+        let held = self.locks.get(&path).and_then(Weak::upgrade);
+        let lock = held.map_or_else(|| wait_for_lock(&path).map(Arc::new), Ok)?;
+        self.locks.insert(path, Arc::downgrade(&lock));
+        Ok(Box::new(lock))
     }
 }
+
+#[cfg(all(test, unix))]
+mod tests;

@@ -2,9 +2,12 @@
 //!
 //! Names match in any letter case, `\` and `/` both separate, and a new file keeps the case it was given.
 
+pub mod journal;
 mod memory;
 pub mod rom;
 mod storage;
+#[cfg(test)]
+mod tests;
 
 pub use memory::Memory;
 pub use storage::{Entry, Kind, LARGEST_FILE, Location, Lock, Storage};
@@ -22,7 +25,7 @@ pub fn off_the_drive() -> io::Error {
     io::Error::new(ErrorKind::PermissionDenied, "that path leads off the drive")
 }
 
-fn same_name(one: &str, other: &str) -> bool {
+pub fn same_name(one: &str, other: &str) -> bool {
     one.chars().flat_map(char::to_lowercase).eq(other.chars().flat_map(char::to_lowercase))
 }
 
@@ -34,6 +37,12 @@ pub fn join(folder: &str, name: &str) -> String {
         _ if folder.contains('/') => format!("{folder}/{name}"),
         _ => format!("{folder}\\{name}"),
     }
+}
+
+/// The folder of `path`, with its separator, and the last name: the reverse of [`join`].
+pub fn split(path: &str) -> (&str, &str) {
+    let after_drive = if path.as_bytes().get(1) == Some(&b':') { 2 } else { 0 };
+    path.split_at(path.rfind(['/', '\\']).map_or(after_drive, |separator| separator + 1))
 }
 
 pub struct Drive {
@@ -100,7 +109,7 @@ impl Drive {
         let located = self.locate(path);
         located
             .and_then(|location| act(&mut *self.storage, &location))
-            .map_err(|cause| Error::file(path, &cause))
+            .map_err(|cause| Error::file(if path.is_empty() { "." } else { path }, &cause))
     }
 
     /// What is at `path`, on the drive or built in.
@@ -128,6 +137,7 @@ impl Drive {
     /// Replaces the file whole or not at all.
     pub fn write(&mut self, path: &str, bytes: &[u8]) -> Result<(), Error> {
         self.at(path, |storage, file| {
+            refuse_built_in_folder(file)?;
             copy_built_in_folders(storage, file)?;
             storage.write(file, bytes)
         })
@@ -135,11 +145,18 @@ impl Drive {
 
     /// Renames a file, replacing `to` if it exists.
     pub fn rename(&mut self, from: &str, to: &str) -> Result<(), Error> {
-        let target = self.at(to, |_, target| Ok(target.clone()))?;
-        self.at(from, |storage, source| {
+        let source = self.at(from, |storage, source| {
             refuse_built_in(storage, source)?;
-            copy_built_in_folders(storage, &target)?;
-            storage.rename(source, &target)
+            match storage.kind(source)? {
+                Some(Kind::File { .. }) => Ok(source.clone()),
+                Some(Kind::Folder) => Err(ErrorKind::IsADirectory.into()),
+                None => Err(not_found()),
+            }
+        })?;
+        self.at(to, |storage, target| {
+            refuse_built_in_folder(target)?;
+            copy_built_in_folders(storage, target)?;
+            storage.rename(&source, target)
         })
     }
 
@@ -174,12 +191,24 @@ impl Drive {
 
     /// Keeps other running copies out of a read, change and write in the folder, until dropped.
     pub fn lock(&mut self, folder: &str) -> Result<Lock, Error> {
-        self.at(folder, |storage, folder| storage.lock(folder))
+        self.at(folder, |storage, folder| match storage.kind(folder)?.or(rom::kind(&folder.parts)) {
+            Some(Kind::Folder) => {
+                // A folder that is only built in has nothing on the host to lock.
+                copy_built_in_folders(storage, &folder.child(""))?;
+                storage.lock(folder)
+            }
+            _ => Err(io::Error::new(ErrorKind::NotFound, "no such folder")),
+        })
     }
 
     /// As DOS writes it: `C:\GAMES`.
     pub fn current_folder(&self) -> String {
-        format!("C:\\{}", self.current.join("\\"))
+        dos_path(&self.current)
+    }
+
+    /// `path` from the root, spelt as the drive has it.
+    pub fn full_path(&mut self, path: &str) -> Result<String, Error> {
+        self.at(path, |_, location| Ok(dos_path(&location.parts)))
     }
 
     pub fn change_folder(&mut self, path: &str) -> Result<(), Error> {
@@ -191,6 +220,10 @@ impl Drive {
     }
 }
 
+fn dos_path(parts: &[String]) -> String {
+    format!("C:\\{}", parts.join("\\"))
+}
+
 fn refuse_built_in(storage: &mut dyn Storage, location: &Location) -> io::Result<()> {
     if location.parts.is_empty()
         || (storage.kind(location)?.is_none() && rom::kind(&location.parts).is_some())
@@ -198,6 +231,11 @@ fn refuse_built_in(storage: &mut dyn Storage, location: &Location) -> io::Result
         return Err(io::Error::new(ErrorKind::PermissionDenied, "it is built in"));
     }
     Ok(())
+}
+
+/// A file in place of a built-in folder would hide all that is in it.
+fn refuse_built_in_folder(file: &Location) -> io::Result<()> {
+    if rom::kind(&file.parts) == Some(Kind::Folder) { Err(ErrorKind::IsADirectory.into()) } else { Ok(()) }
 }
 
 /// Makes the folders on the way to `location` that so far exist only among the built-in files.

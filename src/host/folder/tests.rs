@@ -1,0 +1,108 @@
+//! The drive over a real folder: links, permissions, whole writes and locks.
+
+use super::*;
+use crate::dos::drive::Drive;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use tempfile::TempDir;
+
+/// A drive in `drive`, beside a file `outside`.
+fn scratch() -> (TempDir, PathBuf, Drive) {
+    let scratch = tempfile::tempdir().unwrap();
+    let root = scratch.path().join("drive");
+    fs::create_dir(&root).unwrap();
+    fs::write(scratch.path().join("outside"), "outside").unwrap();
+    let drive = Drive::new(Box::new(Folder::open(&root).unwrap()));
+    (scratch, root, drive)
+}
+
+#[test]
+fn links_and_absolute_paths_do_not_lead_off_the_drive() {
+    let (scratch, root, mut drive) = scratch();
+    let outside = scratch.path().join("outside");
+    for (target, link) in [("../outside", "file"), ("..", "up"), ("../new", "dangling")] {
+        symlink(target, root.join(link)).unwrap();
+    }
+    drive.write("mine", b"mine").unwrap();
+    for path in ["file", "FILE", "up/outside", "up/new", "dangling", "../outside", outside.to_str().unwrap()]
+    {
+        assert!(
+            drive.read(path).is_err() && drive.remove(path).is_err() && drive.change_folder(path).is_err()
+        );
+        // A link that leads away is not listed, so under another spelling its name is free.
+        if path != "FILE" {
+            assert!(
+                drive.write(path, b"x").is_err()
+                    && drive.rename("mine", path).is_err()
+                    && drive.make_folder(path).is_err()
+            );
+        }
+    }
+    assert!(drive.list("up").is_err() && drive.list("").unwrap().iter().all(|entry| entry.name != "file"));
+    assert_eq!(
+        (fs::read(&outside).unwrap(), fs::read_dir(scratch.path()).unwrap().count()),
+        (b"outside".into(), 2)
+    );
+    drive.host_paths = true;
+    for path in ["file", "../OUTSIDE", outside.to_str().unwrap()] {
+        assert_eq!(drive.read(path).unwrap(), b"outside");
+    }
+}
+
+#[test]
+fn a_write_or_a_rename_keeps_the_link_the_spelling_and_the_permissions() {
+    let (_scratch, root, mut drive) = scratch();
+    fs::write(root.join("Real"), "old").unwrap();
+    fs::set_permissions(root.join("Real"), fs::Permissions::from_mode(0o640)).unwrap();
+    symlink("Real", root.join("link")).unwrap();
+    let state = || {
+        (
+            fs::read_to_string(root.join("Real")).unwrap(),
+            root.join("Real").metadata().unwrap().permissions().mode() & 0o777,
+        )
+    };
+    drive.write("LINK", b"written").unwrap();
+    assert_eq!(state(), ("written".into(), 0o640));
+    drive.write("new", b"renamed").unwrap();
+    drive.rename("new", "LINK").unwrap();
+    assert_eq!(state(), ("renamed".into(), 0o640));
+    assert!(root.join("link").is_symlink() && fs::read_dir(&root).unwrap().count() == 2);
+}
+
+#[test]
+fn a_reader_keeps_the_old_file_whole_while_it_is_replaced() {
+    let (_scratch, root, mut drive) = scratch();
+    drive.write("file", b"old and long").unwrap();
+    let reader = File::open(root.join("file")).unwrap();
+    drive.write("file", b"new").unwrap();
+    assert_eq!(
+        (read_limited(reader).unwrap(), drive.read("file").unwrap()),
+        (b"old and long".into(), b"new".into())
+    );
+}
+
+#[test]
+fn what_a_killed_write_leaves_is_unseen_and_goes_with_its_folder() {
+    let (_scratch, root, mut drive) = scratch();
+    drive.make_folder("work").unwrap();
+    fs::write(root.join("work").join(format!("{TEMPORARY_PREFIX}abc")), "half").unwrap();
+    assert_eq!(drive.list("work").unwrap(), []);
+    drive.remove("work").unwrap();
+    assert!(!root.join("work").exists());
+}
+
+#[test]
+fn a_file_over_the_limit_is_refused() {
+    let (_scratch, root, mut drive) = scratch();
+    File::create(root.join("huge")).unwrap().set_len(LARGEST_FILE + 1).unwrap();
+    assert_eq!(drive.read("huge").unwrap_err().to_string(), "huge: larger than the limit of 64 MB");
+}
+
+#[test]
+fn a_lock_keeps_others_out_but_not_its_own_drive() {
+    let (_scratch, root, mut drive) = scratch();
+    let (first, second) = (drive.lock("").unwrap(), drive.lock("\\.").unwrap());
+    drop(first);
+    assert!(File::open(&root).unwrap().try_lock().is_err());
+    drop(second);
+    assert!(wait_for_lock(&root).is_ok());
+}

@@ -1,0 +1,66 @@
+//! One run of GivePlan. All is read, checked and worked out before anything is written.
+
+use super::game::{CHANGING_FILES, Game, GameFolder};
+use super::log::Log;
+use super::{Options, rules, wording};
+use crate::Error;
+use crate::bios::DateTime;
+use crate::dos::drive::Drive;
+use crate::dos::drive::journal::{Fingerprint, Journal, Recovery};
+use crate::programs::shell::job::{STILL_PENDING, Summary};
+
+pub fn run(drive: &mut Drive, options: &Options, now: DateTime) -> Result<Summary, Error> {
+    let path = options.folder.as_deref().unwrap_or_default();
+    let _lock = drive.lock(path)?;
+    let log = Log::open(drive, options.log.as_deref().unwrap_or_default())?;
+    let journal = journal(&GameFolder::open(drive, path)?);
+    let mut summary = Summary::default();
+    let recovery = if options.dry_run { None } else { journal.recover(drive)? };
+    if options.dry_run && journal.is_pending(drive)? {
+        summary.warnings.push(STILL_PENDING.into());
+    }
+
+    // Recovery may have added or removed files.
+    let folder = GameFolder::open(drive, path)?;
+    let mut game = Game::load(drive, &folder)?;
+    let actions = rules::apply(&mut game);
+    for gift in &actions.gifts {
+        wording::letters(gift, &game.names).iter().try_for_each(|letter| game.send(letter))?;
+    }
+    let turn = game.turn.map_or(String::new(), |turn| format!(", turn {turn}"));
+    let heading = format!("GivePlan 2.4: game {}{turn}", if path.is_empty() { "." } else { path });
+    summary.lines.extend([heading.clone(), format!("Run at {now}")]);
+    match &recovery {
+        Some(overtaken @ Recovery::Overtaken { .. }) => summary.warnings.push(overtaken.to_string()),
+        other => summary.lines.extend(other.iter().map(Recovery::to_string)),
+    }
+    summary.lines.extend(wording::report(&actions, &game.names));
+    summary.warnings.append(&mut game.warnings);
+    if options.dry_run {
+        summary.lines.push("Dry run: nothing was written.".into());
+        return Ok(summary);
+    }
+
+    let changes = game.into_changes();
+    let has_news = !changes.is_empty() || recovery.is_some();
+    let log = log.filter(|log| has_news || !log.ends_with_entry(&heading));
+    // The log goes first, so that no kill can leave a transfer off the record.
+    let warnings = summary.warnings.iter().map(|warning| format!("Warning: {warning}"));
+    let entry: Vec<String> = summary.lines.iter().cloned().chain(warnings).collect();
+    log.iter().try_for_each(|log| log.append(drive, &entry))?;
+    let committed = journal.commit(drive, changes, Fingerprint::of(None));
+    if let (Err(_), Some(log)) = (&committed, log) {
+        log.restore(drive).ok();
+    }
+    summary.warnings.extend(committed?);
+    Ok(summary)
+}
+
+fn journal(folder: &GameFolder) -> Journal {
+    Journal::new(
+        &folder.path,
+        &folder.spelling("giveplan.tmp"),
+        &folder.spelling("giveplan.bak"),
+        CHANGING_FILES,
+    )
+}

@@ -1,0 +1,60 @@
+//! GIVEPLAN.LOG, which grows by one entry a turn. Several games may share it.
+
+use super::game::CHANGING_FILES;
+use crate::Error;
+use crate::dos::drive::{Drive, Kind, Lock, join, same_name, split};
+
+const NAME: &str = "GIVEPLAN.LOG";
+const NO_LOG: [&str; 2] = ["NUL", "/dev/null"];
+/// A slip after `--log` must not add text to one of the host's files.
+const HOSTS_ENDINGS: [&str; 2] = [".hst", ".nm"];
+
+pub struct Log {
+    path: String,
+    earlier: Option<Vec<u8>>,
+    _lock: Lock,
+}
+
+impl Log {
+    /// `place` is a file or a folder. Gives `None` if it asks for no log.
+    pub fn open(drive: &mut Drive, place: &str) -> Result<Option<Self>, Error> {
+        if NO_LOG.iter().any(|name| same_name(name, place)) {
+            return Ok(None);
+        }
+        let is_folder = split(place).1.is_empty() || drive.kind(place)? == Some(Kind::Folder);
+        let path = if is_folder { join(place, NAME) } else { place.into() };
+        let (folder, name) = split(&path);
+        let name = name.to_lowercase();
+        let _lock = drive.lock(folder)?;
+        let earlier = drive.read_if_present(&path)?;
+        let is_hosts =
+            CHANGING_FILES.contains(&&*name) || HOSTS_ENDINGS.iter().any(|end| name.ends_with(end));
+        if is_hosts || earlier.as_ref().is_some_and(|bytes| bytes.contains(&0)) {
+            return Err(Error::new(format!("{path}: that is no log; name another place with --log")));
+        }
+        Ok(Some(Self { path, earlier, _lock }))
+    }
+
+    /// Whether the last entry has this heading. A blank line follows each entry.
+    pub fn ends_with_entry(&self, heading: &str) -> bool {
+        let text = String::from_utf8_lossy(self.earlier.as_deref().unwrap_or_default());
+        text.trim_end().rsplit("\n\n").next().and_then(|entry| entry.lines().next()) == Some(heading)
+    }
+
+    pub fn append(&self, drive: &mut Drive, entry: &[String]) -> Result<(), Error> {
+        let mut bytes = self.earlier.clone().unwrap_or_default();
+        while !bytes.is_empty() && !bytes.ends_with(b"\n\n") {
+            bytes.push(b'\n');
+        }
+        bytes.extend(format!("{}\n\n", entry.join("\n")).bytes());
+        drive.write(&self.path, &bytes)
+    }
+
+    /// Takes back what [`Self::append`] wrote.
+    pub fn restore(&self, drive: &mut Drive) -> Result<(), Error> {
+        match &self.earlier {
+            Some(bytes) => drive.write(&self.path, bytes),
+            None => drive.remove(&self.path),
+        }
+    }
+}

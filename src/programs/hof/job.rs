@@ -1,0 +1,119 @@
+//! One run of HOF. All is read and checked before anything is written.
+
+use super::Options;
+use super::hall::{Hall, Winner};
+use super::template::Template;
+use super::winners;
+use crate::Error;
+use crate::bios::DateTime;
+use crate::dos::drive::journal::{Change, Fingerprint, Journal, Recovery};
+use crate::dos::drive::{Drive, join, rom};
+use crate::programs::shell::job::{STILL_PENDING, Summary};
+
+pub const RANKINGS: &str = "WINNERS.TOP";
+pub const TEMPLATE: &str = "HOF.ANS";
+const HALL: &str = "HOF.DAT";
+const BULLETIN: &str = "BULLETIN.ANS";
+
+/// Returns what there is to say, and the bulletin if one was made.
+pub fn run(drive: &mut Drive, options: &Options, today: DateTime) -> Result<(Summary, Vec<u8>), Error> {
+    let folder = options.folder.as_deref().unwrap_or_default();
+    let journal = Journal::new(folder, "HOFWORK", "HOFBACK", &[BULLETIN, HALL]);
+    let mut job = Job { drive, folder, summary: Summary::default() };
+    let _lock = job.drive.lock(folder)?;
+    let source = match &options.winner {
+        Some(name) => Some(name.clone().into_bytes()),
+        None if options.rebuild => None,
+        None => job.read(RANKINGS)?,
+    };
+    let cause = Fingerprint::of(source.as_deref());
+    let writes = !options.dry_run && !options.preview;
+    if !writes && journal.is_pending(job.drive)? {
+        job.summary.warnings.push(STILL_PENDING.into());
+    } else if writes && let Some(recovery) = journal.recover(job.drive)? {
+        job.summary.lines.push(recovery.to_string());
+        // The interrupted run had these very rankings, or the batch file has deleted them since.
+        let is_entered = matches!(&recovery, Recovery::Completed { cause: earlier } if *earlier == cause || source.is_none());
+        if is_entered && !options.rebuild {
+            return Ok((job.summary, Vec::new()));
+        }
+    }
+    let winner = job.winner(options, source, today)?;
+    let finished = job.changes(winner.clone()).and_then(|changes| {
+        let bulletin = changes[0].new.clone();
+        if writes {
+            job.summary.warnings.extend(journal.commit(job.drive, changes, cause)?);
+        }
+        Ok(bulletin)
+    });
+    // The usual batch file deletes the rankings whatever happens, so the name must not go unsaid.
+    let bulletin = finished.map_err(|error| match &winner {
+        Some(Winner { name, .. }) => Error::new(format!("{error}\nThe winner to be entered was {name}.")),
+        None => error,
+    })?;
+    job.summary.lines.push(match writes {
+        true => format!("{} is up to date.", join(folder, BULLETIN)),
+        false => "Dry run: nothing was written.".into(),
+    });
+    Ok((job.summary, bulletin))
+}
+
+struct Job<'a> {
+    drive: &'a mut Drive,
+    folder: &'a str,
+    summary: Summary,
+}
+
+impl Job<'_> {
+    fn read(&mut self, name: &str) -> Result<Option<Vec<u8>>, Error> {
+        self.drive.read_if_present(&join(self.folder, name))
+    }
+
+    fn winner(
+        &self,
+        options: &Options,
+        source: Option<Vec<u8>>,
+        today: DateTime,
+    ) -> Result<Option<Winner>, Error> {
+        let path = join(self.folder, RANKINGS);
+        let name = match (&options.winner, source) {
+            (Some(name), _) if name.trim().is_empty() => return Err(Error::usage("--winner needs a name")),
+            (Some(name), _) => name.clone(),
+            (None, Some(rankings)) => winners::best(&path, &rankings, options.layout)?.name,
+            (None, None) if options.rebuild || options.preview => return Ok(None),
+            (None, None) => {
+                return Err(Error::new(format!(
+                    "{path}: no such file; --rebuild works without a new winner"
+                )));
+            }
+        };
+        Ok(Some(Winner::new(&name, today)))
+    }
+
+    fn template(&mut self) -> Result<Template, Error> {
+        let path = join(self.folder, TEMPLATE);
+        if self.drive.is_stored(&path)? {
+            return Template::parse(&path, self.drive.read(&path)?);
+        }
+        self.summary.lines.push(format!("There is no {path}, so the built-in one is used."));
+        Template::parse(TEMPLATE, rom::read(&[TEMPLATE.into()]).unwrap_or_default().into())
+    }
+
+    /// The bulletin comes first, since it can always be made again from the hall.
+    fn changes(&mut self, winner: Option<Winner>) -> Result<Vec<Change>, Error> {
+        let old_hall = self.read(HALL)?;
+        let mut hall = Hall::parse(&join(self.folder, HALL), old_hall.as_deref().unwrap_or_default())?;
+        let template = self.template()?;
+        let hall_change = winner.map(|winner| {
+            self.summary.lines.push(format!("{} enters the Hall of Fame.", winner.name));
+            hall.enter(winner);
+            Change { name: HALL.into(), old: old_hall, new: hall.to_bytes() }
+        });
+        let row = |(place, winner): (usize, &Winner)| {
+            format!("  {place}. {:17}  {}", winner.name, winner.date_text())
+        };
+        self.summary.lines.extend((1..).zip(&hall.0).map(row));
+        let bulletin = Change { name: BULLETIN.into(), old: self.read(BULLETIN)?, new: template.fill(&hall) };
+        Ok([bulletin].into_iter().chain(hall_change).collect())
+    }
+}

@@ -1,0 +1,144 @@
+//! Whole runs of HOF, on a disk that can be made to fail.
+
+use crate::machine::Config;
+use crate::pc::Random;
+use crate::programs::shell::job::rig::{Disk, Fault, mutate, press_random_keys};
+
+const HOF: &str = "hof war";
+/// The clock of a test says 30 March 1987.
+const NEW_HALL: &str = "HOF 1\r\n1987-03-30 Rook\r\n1986-01-02 Pawn\r\n";
+
+fn first_time() -> Disk {
+    let template: String =
+        "1A2B3C4D5E6F".chars().map(|mark| format!("{}|", mark.to_string().repeat(17))).collect();
+    Disk::with(&[("war/winners.top", "3\r\nPawn\r\n80\r\nRook\r\n"), ("war/Hof.Ans", &template)])
+}
+
+fn with_past() -> Disk {
+    let mut disk = first_time();
+    disk.put("war/HOF.DAT", b"HOF 1\r\n1986-01-02 Pawn\r\n");
+    disk.put("war/BULLETIN.ANS", b"old news");
+    disk
+}
+
+#[test]
+fn the_winner_goes_on_top_and_the_old_files_are_kept() {
+    let (before, mut disk) = (with_past().files("war"), with_past());
+    disk.succeed(HOF);
+    let after = disk.files("war");
+    assert_eq!(after["HOF.DAT"], NEW_HALL.as_bytes());
+    assert!(
+        after["BULLETIN.ANS"]
+            .starts_with(b"Rook             |March 30, 1987   |Pawn             |January 2, 1986  |  ")
+    );
+    assert_eq!(after["winners.top"], before["winners.top"]);
+    let backup = disk.files("war/HOFBACK");
+    assert!(backup.len() == 2 && backup.iter().all(|(name, bytes)| before[name] == *bytes));
+}
+
+#[test]
+fn dry_run_and_preview_write_nothing_and_rebuild_only_the_bulletin() {
+    let mut disk = with_past();
+    assert!(disk.succeed("hof war --dry-run").contains("1. Rook"));
+    assert!(disk.succeed("hof --preview war").starts_with("Rook             |March 30, 1987"));
+    assert!(disk == with_past());
+    disk.succeed("hof war --rebuild");
+    assert_eq!(disk.files("war")["HOF.DAT"], with_past().files("war")["HOF.DAT"]);
+    assert!(disk.files("war")["BULLETIN.ANS"].starts_with(b"Pawn   "));
+}
+
+#[test]
+fn a_bad_file_is_named_and_nothing_is_written() {
+    for (file, bytes, complaint) in [
+        ("Hof.Ans", "11111", "HOF.ANS:1: the field 11111111111111111 is 5 long"),
+        ("HOF.DAT", "\x04Pawn\0\0", "The winner to be entered was Rook."),
+        ("winners.top", "Rook\n", "WINNERS.TOP:1: expected a score"),
+        ("HOFBACK", "", "a file is in the way"),
+        ("HOFWORK/JOURNAL", "b800 journal 2\n", "JOURNAL:1: not a journal"),
+    ] {
+        let mut disk = with_past();
+        disk.put(&format!("war/{file}"), bytes.as_bytes());
+        assert!(disk.refuse(HOF).contains(complaint), "{complaint}");
+    }
+    assert!(with_past().refuse("hof").contains("WINNERS.TOP: no such file"));
+    assert!(with_past().refuse("hof peace").contains("peace: no such folder"));
+}
+
+/// As a sysop would, runs HOF again if it did not succeed.
+fn finish(disk: &mut Disk, status: u8) {
+    disk.succeed(if status == 0 { "hof war --rebuild" } else { HOF });
+    assert!(disk.files("war/HOFWORK").is_empty());
+}
+
+#[test]
+fn a_failure_at_every_operation_leaves_the_data_whole() {
+    for start in [first_time(), with_past()] {
+        let (clean, end) = start.trial(HOF, Fault::None);
+        let (old, new) = (start.files("war"), end.files("war"));
+        for fault in clean.every_fault() {
+            let (run, mut disk) = start.trial(HOF, fault);
+            let files = disk.files("war");
+            match fault {
+                _ if run.status == 0 => assert!(files == new, "{fault:?}"),
+                Fault::Kill(_) => assert!(files.get("HOF.DAT") == old.get("HOF.DAT"), "{fault:?}"),
+                _ => assert!(disk == start, "{fault:?}"),
+            }
+            finish(&mut disk, run.status);
+            assert!(disk.files("war") == new, "{fault:?}");
+        }
+    }
+}
+
+#[test]
+fn a_failure_at_every_operation_of_a_recovery_enters_the_winner_once() {
+    let (clean, end) = with_past().trial(HOF, Fault::None);
+    for kill in clean.every_kill() {
+        let (_, killed) = with_past().trial(HOF, kill);
+        // Once the journal is gone the run is over, and another would be a new win.
+        if killed.files("war") == end.files("war") && !killed.files("war/HOFWORK").contains_key("JOURNAL") {
+            continue;
+        }
+        for fault in killed.trial(HOF, Fault::None).0.every_fault() {
+            let (run, mut disk) = killed.trial(HOF, fault);
+            finish(&mut disk, run.status);
+            assert!(disk.files("war") == end.files("war"), "{kill:?}, then {fault:?}");
+        }
+    }
+}
+
+#[test]
+fn a_killed_run_is_completed_even_if_the_rankings_are_gone() {
+    let kills = with_past().trial(HOF, Fault::None).0.every_kill();
+    let mut killed = kills.into_iter().map(|kill| with_past().trial(HOF, kill).1);
+    let mut disk = killed.find(|disk| disk.files("war/HOFWORK").contains_key("JOURNAL")).unwrap();
+    disk.remove("war/winners.top");
+    assert!(disk.succeed(HOF).contains("has been completed"));
+    assert_eq!(disk.files("war")["HOF.DAT"], NEW_HALL.as_bytes());
+}
+
+#[test]
+fn damaged_files_are_refused_or_give_a_clean_bulletin() {
+    let mut random = Random::new(6);
+    for _ in 0..1_000 {
+        let mut start = with_past();
+        let name = *random.pick(&["winners.top", "Hof.Ans", "HOF.DAT"]).unwrap();
+        let mut bytes = start.files("war")[name].clone();
+        mutate(&mut bytes, &mut random);
+        start.put(&format!("war/{name}"), &bytes);
+        let (run, mut disk) = start.trial(HOF, Fault::None);
+        if run.status != 0 {
+            assert!(disk == start);
+            continue;
+        }
+        let files = disk.files("war");
+        let controls = |name: &str| files[name].iter().map(u8::is_ascii_control).collect::<Vec<_>>();
+        assert_eq!(controls("BULLETIN.ANS"), controls("Hof.Ans"));
+        disk.succeed("hof war --rebuild");
+        assert!(disk.files("war") == files);
+    }
+}
+
+#[test]
+fn the_tour_takes_any_keys() {
+    press_random_keys(&Config::default(), &["hof", "--demo"], 60);
+}

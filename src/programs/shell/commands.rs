@@ -1,0 +1,92 @@
+//! The shell's own commands, and HELP.
+
+use super::syntax::after_keyword;
+use super::{Done, Shell, fail};
+use crate::dos::text::wrap;
+use crate::error::suggestion;
+
+#[derive(Clone, Copy, PartialEq)]
+#[rustfmt::skip]
+pub enum Command {
+    Call, Cd, Cls, Copy, Date, Del, Dir, Echo, Exit, For, Goto, Help, If,
+    Md, More, Path, Pause, Prompt, Rd, Rem, Ren, Set, Shift, Time, Type, Ver,
+}
+
+/// Each command with its names, the usual one first; its arguments; and what it does.
+#[rustfmt::skip]
+const TABLE: [(Command, &str, &str, &str); 26] = [
+    (Command::Call, "CALL", "FILE [ARGUMENTS]", "Run a batch file and return"),
+    (Command::Cd, "CD CHDIR", "[FOLDER]", "Show or change the folder"),
+    (Command::Cls, "CLS", "", "Clear the screen"),
+    (Command::Copy, "COPY", "FROM[+FROM...] [TO]  or  COPY CON FILE", "Copy or join files"),
+    (Command::Date, "DATE", "[MM-DD-YYYY]", "Show or set the date"),
+    (Command::Del, "DEL ERASE", "[/Y] FILES", "Delete files"),
+    (Command::Dir, "DIR", "[/W] [/B] [/P] [FILES]", "List files"),
+    (Command::Echo, "ECHO", "[ON | OFF | TEXT]", "Show text, or hide commands"),
+    (Command::Exit, "EXIT", "[/B] [STATUS]", "Leave the prompt"),
+    (Command::For, "FOR", "%V IN (WORDS) DO COMMAND", "Repeat a command"),
+    (Command::Goto, "GOTO", "LABEL", "Jump to a :LABEL"),
+    (Command::Help, "HELP", "[COMMAND]", "Explain a command"),
+    (Command::If, "IF", "[NOT] {EXIST FILE | ERRORLEVEL N | A==B} COMMAND", "Run a command if a test holds"),
+    (Command::Md, "MD MKDIR", "FOLDER", "Make a folder"),
+    (Command::More, "MORE", "FILES  or  COMMAND | MORE", "Show text a page at a time"),
+    (Command::Path, "PATH", "[FOLDER;FOLDER...]", "Show or set the search path"),
+    (Command::Pause, "PAUSE", "", "Wait for a key"),
+    (Command::Prompt, "PROMPT", "[TEXT, with $P for the folder and $G for >]", "Change the prompt"),
+    (Command::Rd, "RD RMDIR", "FOLDER", "Remove an empty folder"),
+    (Command::Rem, "REM", "[TEXT]", "Make a remark"),
+    (Command::Ren, "REN RENAME", "FILES NAME", "Rename files"),
+    (Command::Set, "SET", "[NAME=[VALUE]]", "Show or set variables"),
+    (Command::Shift, "SHIFT", "", "Move %2 to %1, and so on"),
+    (Command::Time, "TIME", "[HH:MM[:SS]]", "Show or set the time"),
+    (Command::Type, "TYPE", "FILES", "Show a text or ANSI file"),
+    (Command::Ver, "VER", "", "Show the version"),
+];
+const HELP_WIDTH: usize = 78;
+
+pub fn names() -> impl Iterator<Item = &'static str> {
+    TABLE.iter().flat_map(|(_, names, ..)| names.split(' '))
+}
+
+fn usual(names: &str) -> &str {
+    names.split(' ').next().unwrap_or_default()
+}
+
+impl Command {
+    /// The command that `text` begins with, and the rest of the text.
+    pub fn at_start_of(text: &str) -> Option<(Self, &str)> {
+        TABLE.iter().find_map(|&(command, names, ..)| {
+            names.split(' ').find_map(|name| after_keyword(text, name)).map(|rest| (command, rest))
+        })
+    }
+
+    pub fn help(self) -> String {
+        let rows = TABLE.iter().filter(|&&(command, ..)| command == self);
+        rows.map(|(_, names, arguments, summary)| format!("{summary}:\n  {} {arguments}\n", usual(names)))
+            .collect()
+    }
+}
+
+impl Shell {
+    pub(super) async fn help(&mut self, topic: Option<&String>) -> Done {
+        let Some(topic) = topic else { return self.say(&self.overview()).await };
+        match (Command::at_start_of(topic), self.pc.catalog().find(topic)) {
+            (Some((command, _)), _) => self.say(&command.help()).await,
+            (None, Ok(program)) => self.say(&format!("{}\n", program.summary)).await,
+            _ => fail(format!("there is no command called {topic}{}", suggestion(topic, names()))),
+        }
+    }
+
+    fn overview(&self) -> String {
+        let cells = TABLE.map(|(_, names, _, summary)| format!("{:7}{summary}", usual(names)));
+        let (left, right) = cells.split_at(cells.len() / 2);
+        let table: String =
+            left.iter().zip(right).map(|(left, right)| format!("{left:40}{right}\n")).collect();
+        let names: Vec<String> =
+            self.pc.catalog().0.iter().map(|program| program.name.to_uppercase()).collect();
+        let programs = wrap(&format!("Programs: {}", names.join(" ")), HELP_WIDTH).join("\n");
+        format!(
+            "{table}\n{programs}\nHELP NAME says more. The up arrow recalls a command, and Ctrl+C stops one.\n"
+        )
+    }
+}

@@ -1,0 +1,234 @@
+//! The shell's output and keyboard, and the commands that are about nothing else.
+
+use super::{Done, Shell, Stop, fail, wildcard};
+use crate::dos::ansi::{Parser, Piece};
+use crate::hardware::clock::Time;
+use crate::hardware::video::COLUMNS;
+use crate::pc::Key;
+use crate::programs::type_file::console_bytes;
+use crate::{Error, cp437};
+
+/// A page leaves room for its prompt on a terminal of 24 rows.
+const PAGE_ROWS: usize = 23;
+const MORE_PROMPT: &str = "-- More --";
+/// Output is sent in pieces, between which Ctrl+C can stop it.
+const PIECE: usize = 256;
+/// For so many steps keys stay in the BIOS buffer, where a program that is about to start will find them.
+const PATIENT_STEPS: usize = 50;
+const MOST_TYPED_AHEAD: usize = 4_096;
+/// The rest of a terminal's arrow key follows its Esc within this time, even at 110 baud.
+const ESCAPE_TIME: Time = Time::from_millis(120);
+
+/// Ctrl+Break leaves a key with no scan code.
+pub fn is_break(key: Key) -> bool {
+    matches!(key, Key::Ctrl('C') | Key::Other(0))
+}
+
+impl Shell {
+    /// Prints text, in which no control character but `\n` has any effect.
+    pub(super) async fn say(&mut self, text: &str) -> Done {
+        for line in text.split_inclusive('\n') {
+            let body = line.trim_end_matches('\n');
+            let mut bytes = body.split('\t').map(cp437::encode).collect::<Vec<_>>().join(&b'\t');
+            bytes.extend(line.ends_with('\n').then_some(b"\r\n").into_iter().flatten());
+            if !self.capture(&bytes)? {
+                self.pc.print(line).await;
+                self.check_break().await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Sends bytes as they are, escape sequences included.
+    pub(super) async fn write(&mut self, bytes: &[u8]) -> Done {
+        if !self.capture(bytes)? {
+            for piece in bytes.chunks(PIECE) {
+                self.pc.write(piece).await;
+                self.check_break().await?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) async fn complain(&mut self, error: &Error) {
+        self.error_level = error.status();
+        self.pc.report(&format!("{error}\n")).await;
+    }
+
+    pub(super) async fn check_break(&mut self) -> Done {
+        self.steps += 1;
+        let is_next =
+            self.pc.has_screen() && self.pc.bios().peek_key().map(Key::from_code).is_some_and(is_break);
+        if (is_next || self.steps > PATIENT_STEPS) && self.finds_break() {
+            self.break_off().await
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Reads all waiting keys. Those before a Ctrl+C are dropped, and the others kept for the shell.
+    pub(super) fn finds_break(&mut self) -> bool {
+        while let Some(key) = (!self.pc.is_batch()).then(|| self.pc.poll_key()).flatten() {
+            if is_break(key) {
+                self.typed_ahead.clear();
+                return true;
+            }
+            self.typed_ahead.extend((self.typed_ahead.len() < MOST_TYPED_AHEAD).then_some(key));
+        }
+        false
+    }
+
+    pub(super) async fn break_off<T>(&self) -> Done<T> {
+        self.pc.end_sequence();
+        self.pc.print("^C\n").await;
+        Err(Stop::Break)
+    }
+
+    /// The next key, with the arrows of a VT100 or a VT52 decoded. `None` at the end of a batch job's input.
+    pub(super) async fn key(&mut self) -> Option<Key> {
+        let key = match self.typed_ahead.pop_front() {
+            Some(key) => key,
+            None => self.pc.key_or_end().await?,
+        };
+        if key != Key::Escape || self.pc.terminal().is_none() {
+            return Some(key);
+        }
+        let mut second = self.key_soon().await;
+        if matches!(second, Some(Key::Char('[' | 'O'))) {
+            second = self.key_soon().await;
+        }
+        Some(match second {
+            Some(Key::Char('A')) => Key::Up,
+            Some(Key::Char('B')) => Key::Down,
+            Some(Key::Char('C')) => Key::Right,
+            Some(Key::Char('D')) => Key::Left,
+            other => {
+                other.into_iter().for_each(|key| self.typed_ahead.push_front(key));
+                Key::Escape
+            }
+        })
+    }
+
+    async fn key_soon(&mut self) -> Option<Key> {
+        match self.typed_ahead.pop_front() {
+            None => self.pc.key_before(self.pc.now() + ESCAPE_TIME).await,
+            key => key,
+        }
+    }
+
+    /// Asks, and waits for one key. A batch job has nobody to ask, and gets `None` at once.
+    pub(super) async fn ask(&mut self, question: &str) -> Done<Option<Key>> {
+        if self.pc.is_batch() {
+            return Ok(None);
+        }
+        if self.output.is_none() {
+            self.pc.print(question).await;
+        }
+        self.steps = 0;
+        match self.key().await {
+            Some(key) if is_break(key) => self.break_off().await,
+            key => Ok(key),
+        }
+    }
+
+    pub(super) async fn pause(&mut self) -> Done {
+        match self.ask("Press any key to continue . . .").await? {
+            Some(_) => self.say("\n").await,
+            None => Ok(()),
+        }
+    }
+
+    /// Terminals do not agree on a code for this, but all of them scroll.
+    pub(super) async fn clear_screen(&mut self) -> Done {
+        match self.pc.terminal() {
+            _ if self.output.is_some() => Ok(()),
+            Some(_) => self.say(&"\n".repeat(PAGE_ROWS + 1)).await,
+            None => self.write(b"\x1b[2J").await,
+        }
+    }
+
+    pub(super) async fn echo(&mut self, rest: &str) -> Done {
+        // One character parts the command from its text: a space, or the dot of `ECHO.`
+        let text = rest.char_indices().nth(1).map_or("", |(at, _)| rest[at..].trim_end());
+        let has_own_codes = self.batches.last().is_some_and(|batch| batch.line().contains(['\x1b', '\x07']));
+        match rest.trim().to_uppercase().as_str() {
+            "" => return self.say(if self.echoes { "ECHO is on\n" } else { "ECHO is off\n" }).await,
+            "ON" => self.echoes = true,
+            "OFF" => self.echoes = false,
+            // A batch file's author may use colours and the bell. Its arguments alone cannot.
+            _ if has_own_codes => {
+                self.write(&format!("{text}\r\n").chars().filter_map(cp437::stream_byte).collect::<Vec<_>>())
+                    .await?;
+                self.pc.end_sequence();
+            }
+            _ => self.say(&format!("{text}\n")).await?,
+        }
+        Ok(())
+    }
+
+    pub(super) async fn type_files(&mut self, patterns: &[String]) -> Done {
+        if patterns.is_empty() {
+            return fail("name a file: TYPE FILE");
+        }
+        self.show_files(patterns, false).await
+    }
+
+    pub(super) async fn more(&mut self, patterns: &[String]) -> Done {
+        match (patterns, self.input.as_mut().map(std::mem::take)) {
+            ([], Some(input)) => self.page(&console_bytes(&input)).await,
+            ([], None) => fail("name a file: MORE FILE"),
+            _ => self.show_files(patterns, true).await,
+        }
+    }
+
+    async fn show_files(&mut self, patterns: &[String], in_pages: bool) -> Done {
+        for pattern in patterns.iter().filter(|pattern| !super::redirect::is_nul(pattern)) {
+            let paths = wildcard::files(&mut self.pc.drive(), pattern)?;
+            for path in paths {
+                let bytes = console_bytes(&self.pc.drive().read(&path)?);
+                if in_pages { self.page(&bytes).await } else { self.write(&bytes).await }?;
+                self.pc.end_sequence();
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes with a stop after each screenful. Enter then gives one more row, and Q or Esc no more.
+    pub(super) async fn page(&mut self, bytes: &[u8]) -> Done {
+        if self.output.is_some() || self.pc.is_batch() {
+            return self.write(bytes).await;
+        }
+        let mut rows_left = PAGE_ROWS;
+        for row in rows(bytes) {
+            if rows_left == 0 {
+                let answer = self.ask(MORE_PROMPT).await?;
+                self.write(format!("\r{}\r", " ".repeat(MORE_PROMPT.len())).as_bytes()).await?;
+                rows_left = match answer {
+                    Some(Key::Escape | Key::Char('q' | 'Q')) => break,
+                    Some(Key::Enter) => 1,
+                    _ => PAGE_ROWS,
+                };
+            }
+            self.write(row).await?;
+            rows_left -= 1;
+        }
+        Ok(())
+    }
+}
+
+/// Cuts after each line feed, and where the screen would wrap.
+fn rows(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let (mut parser, mut column) = (Parser::default(), 0);
+    bytes.split_inclusive(move |&byte| {
+        column = match parser.feed(byte) {
+            Some(Piece::Byte(b'\n')) => COLUMNS,
+            Some(Piece::Byte(b'\r')) => 0,
+            Some(Piece::Byte(b'\t')) => (column + 1usize).next_multiple_of(8),
+            Some(Piece::Byte(_)) => column + 1,
+            _ => column,
+        };
+        let is_full = column >= COLUMNS;
+        column %= COLUMNS;
+        is_full
+    })
+}

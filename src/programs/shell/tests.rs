@@ -1,0 +1,194 @@
+//! Batch files, run as batch jobs on a disk in memory.
+
+use super::job::rig::{Disk, Fault, press_random_keys};
+use crate::machine::Config;
+use crate::pc::Random;
+use crate::terminal::emulator::Model;
+
+/// Runs T.BAT, in which `;;` ends a line, with the echo off. Returns its output and status.
+fn run(disk: &mut Disk, lines: &str, arguments: &str) -> (String, u8) {
+    disk.put("T.BAT", format!("@echo off\r\n{}\r\n\x1a", lines.replace(";;", "\r\n")).as_bytes());
+    let run = disk.run(format!("shell t {arguments}").trim(), Fault::None);
+    disk.remove("T.BAT");
+    (run.output, run.status)
+}
+
+fn output(lines: &str) -> String {
+    run(&mut Disk::default(), lines, "").0
+}
+
+#[test]
+fn arguments_and_variables_are_replaced() {
+    let lines =
+        "set Name=World;;echo %1, %name%! 100%%;;shift;;echo %1[%2];;set name=;;echo [%NAME%];;echo.;;set";
+    assert_eq!(
+        run(&mut Disk::default(), lines, "Hello again"),
+        ("Hello, World! 100%\nagain[]\n[]\n\n".into(), 0)
+    );
+}
+
+#[test]
+fn an_argument_stays_text() {
+    let mut disk = Disk::default();
+    assert_eq!(run(&mut disk, "echo %1 %2", "a>b|c \x1b[2J").0, "a>b|c ?[2J\n");
+    assert!(disk.files("").is_empty());
+}
+
+#[test]
+fn commands_are_shown_until_the_echo_is_off() {
+    assert_eq!(output("echo on;;:label;;rem a > b;;@echo c"), "\nC:\\>rem a > b\nc\n");
+    assert_eq!(output("prompt $N$S$$;;echo on;;echo"), "\nC $echo\nECHO is on\n");
+}
+
+#[test]
+fn conditions_and_jumps_steer() {
+    let lines = "shell /c exit 3;;if errorlevel 4 echo 4;;if errorlevel 3 if not errorlevel 4 goto Three;;echo no;;\
+        :three and a remark;;md d;;if exist d\\nul echo folder;;if not exist d\\*.* echo empty;;\
+        if exist hof.a?s echo built in;;if \"%1\"==\"\" echo none;;pause;;goto :eof;;echo no";
+    assert_eq!(run(&mut Disk::default(), lines, ""), ("folder\nempty\nbuilt in\nnone\n".into(), 3));
+    assert_eq!(output("for %%w in (a,b hof.an*) do if not %%w==b echo %%w"), "a\nHOF.ANS\n");
+}
+
+#[test]
+fn only_call_comes_back() {
+    let disk = &mut Disk::with(&[("bin/sub.bat", "echo sub %1\nexit /b 5\necho no")]);
+    let lines = "path c:\\none;\\BIN;;call sub 1;;echo %errorlevel%;;sub 2;;echo no";
+    assert_eq!(run(disk, lines, ""), ("sub 1\n5\nsub 2\n".into(), 5));
+}
+
+#[test]
+fn a_mistake_names_file_and_line() {
+    let expected = "t.BAT:2: Bad command or file name - givplan; did you mean giveplan?\nnext\n\
+        SHELL: t.BAT:4: Label not found - X\n";
+    assert_eq!(run(&mut Disk::default(), "givplan;;echo next;;goto x;;echo no", ""), (expected.into(), 1));
+}
+
+#[test]
+fn a_batch_file_named_after_a_missing_program_does_not_start_itself() {
+    assert_eq!(output("t /r;;echo next"), "t.BAT:2: Bad command or file name - t\nnext\n");
+    assert_eq!(output("echo [%1];;if \"%1\"==\"\" %0 again"), "[]\n[again]\n");
+}
+
+#[test]
+fn runaway_batch_files_are_refused() {
+    for (lines, complaint) in [
+        ("call t;;call t", "nested more than 32 deep"),
+        ("shell /c t;;command /c t", "nested more than 32 deep"),
+        (":a;;goto a", "an endless loop"),
+        ("set a=x;;:a;;set a=%a%%a%;;if not errorlevel 1 goto a", "longer than the limit"),
+    ] {
+        let (output, status) = run(&mut Disk::default(), lines, "");
+        assert!(status == 1 && output.contains(complaint), "{output}");
+    }
+}
+
+#[test]
+fn files_are_copied_renamed_and_deleted() {
+    let disk = &mut Disk::with(&[("a.txt", "A"), ("B.TXT", "B"), ("keep.dat", "K")]);
+    let lines = "md \"my dir\";;copy *.txt \"MY DIR\";;cd my dir;;ren *.txt *.bak;;copy a.bak + b.bak ab;;\
+        copy ..\\keep.dat;;del a.*;;cd..;;erase *.TXT;;md gone;;rd gone;;cd gone";
+    let copied = |count| format!("{count:9} file(s) copied\n");
+    assert_eq!(
+        run(disk, lines, "").0,
+        [copied(2), copied(1), copied(1), "t.BAT:13: gone: no such folder\n".into()].concat()
+    );
+    assert_eq!(Vec::from_iter(disk.files("").into_keys()), ["keep.dat"]);
+    assert_eq!(
+        disk.files("my dir"),
+        Disk::with(&[("B.bak", "B"), ("ab", "AB"), ("keep.dat", "K")]).files("")
+    );
+}
+
+#[test]
+fn a_refused_command_loses_nothing() {
+    let disk = Disk::with(&[("a", "A"), ("b", "B"), ("d/c", "C")]);
+    for command in [
+        "ren a B",
+        "ren a d\\x",
+        "copy none a",
+        "type none >a",
+        "if exist a del hof.ans",
+        "rd d",
+        "rd a",
+        "md a",
+        "del",
+        "del /s a",
+        "echo x >d",
+        "del a >none\\log",
+        "date 2-30-1992",
+        "time 24:00",
+        "exit 256",
+    ] {
+        disk.refuse(&format!("shell /c {command}"));
+    }
+    assert!(disk.trial("shell /c if exist none echo x>a", Fault::None).1 == disk);
+}
+
+#[test]
+fn dir_lists_names_and_sizes() {
+    let disk = &mut Disk::with(&[("d/war.bat", "12345"), ("d/a long name.text", "1"), ("d/SUB/x", "")]);
+    let expected = "\n Directory of C:\\d\n\na long name.text          1\nSUB          <DIR>\nwar      bat              5\n        2 file(s)         6 bytes\n";
+    assert_eq!(disk.succeed("shell /c dir D"), expected);
+    assert!(
+        disk.succeed("shell /c dir/w d")
+            .contains("\na long name.text                [SUB]           war.bat\n")
+    );
+    assert_eq!(disk.succeed("shell /c dir d\\*.bat /b"), "war.bat\n");
+}
+
+#[test]
+fn output_goes_to_files_and_pipes() {
+    let disk = &mut Disk::default();
+    let lines = "echo é>log;;hof --winner Rook --dry-run >>log;;hof >nul;;type log|more>copy;;more<copy";
+    let (output, _) = run(disk, lines, "");
+    assert!(
+        output.starts_with("HOF: WINNERS.TOP: no such file")
+            && output.ends_with("Dry run: nothing was written.\n")
+    );
+    assert!(
+        disk.files("")["log"].starts_with(b"\x82\r\nThere is no")
+            && disk.files("")["log"] == disk.files("")["copy"]
+    );
+}
+
+/// 24 February 1992 was a Monday.
+#[test]
+fn the_clock_is_shown_and_set() {
+    let expected = "Current date is Mon 02-24-1992\nCurrent time is 23:05:00\n";
+    assert_eq!(output("date 2/24/92;;time 23:05;;date;;time"), expected);
+    assert_eq!(output("date 1992-02-24;;time 23:05:00;;date;;time"), expected);
+}
+
+#[test]
+fn an_inner_shell_keeps_its_folder_and_variables_to_itself() {
+    assert_eq!(output("md d;;shell /c cd d;;command /c set a=1;;cd;;echo [%a%]"), "C:\\\n[]\n");
+}
+
+#[test]
+fn random_batch_files_end_without_a_crash() {
+    const PIECES: &str = "if not exist errorlevel 1 == call t t.bat shell /c for %%a in ( ) do echo set path prompt $ a=é \
+        copy del ren md rd cd dir type more shift exit /b date time help cls pause con nul hof giveplan * ? *.* . .. \\ / \
+        c: d: \" % %1 %a% > >> < | + @ : , é ☃ \x1b \t ;; ;; ;; ;; ;; ;; ;; ;; ;; ;;";
+    let (pieces, mut random) = (Vec::from_iter(PIECES.split(' ')), Random::new(6));
+    for _ in 0..600 {
+        let mut piece = || format!("{}{}", random.pick(&pieces).unwrap(), [" ", " ", ""][random.below(3)]);
+        let text: String = (0..60).map(|_| piece()).collect();
+        // The first line keeps a file that starts itself from going round for long.
+        let text = format!("@if %seen%.==1. exit\n@set seen=1\n{}", text.replace(";;", "\n"));
+        let run = Disk::with(&[("t.bat", &text)]).run("shell t.bat x", Fault::None);
+        assert!(!run.output.contains('\x1b'), "{text}");
+    }
+}
+
+#[test]
+fn the_prompt_takes_any_keys() {
+    for terminal in [None, Model::named("vt100").ok()] {
+        press_random_keys(&Config { terminal, ..Config::default() }, &["shell"], 3_000);
+    }
+}
+
+#[test]
+#[ignore = "slow: a million keys"]
+fn the_prompt_takes_a_million_keys() {
+    press_random_keys(&Config::default(), &["shell"], 1_000_000);
+}
