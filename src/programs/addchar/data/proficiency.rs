@@ -1,0 +1,52 @@
+//! NONWPROF.TXT.
+
+use super::reader::{Field, Reader};
+use super::{Label, Record};
+use crate::Error;
+use crate::programs::addchar::rules::scores::Ability;
+
+pub const FILE: &str = "NONWPROF.TXT";
+const LONGEST_NAME: usize = 25;
+const GROUPS: [&str; 6] = [GENERAL, "Pri", "Psi", "Rog", "War", "Wiz"];
+/// The group that is open to every class.
+pub const GENERAL: &str = "Gen";
+
+#[derive(Debug)]
+pub struct Proficiency {
+    label: Label,
+    pub groups: Vec<&'static str>,
+    pub slots: i32,
+    /// The ability that is rolled against, and its modifier.
+    pub check: Option<(Ability, i32)>,
+}
+
+impl Record for Proficiency {
+    fn label(&self) -> &Label {
+        &self.label
+    }
+}
+
+pub fn groups(field: &Field) -> Result<Vec<&'static str>, Error> {
+    field.words().iter().map(|word| word.one_of(&GROUPS.map(|group| (group, group)))).collect()
+}
+
+pub fn ability(field: &Field) -> Result<Ability, Error> {
+    Ability::named(&field.text).ok_or_else(|| field.expected("one of Str Dex Con Int Wis Cha"))
+}
+
+/// A world that WORLDS.TXT lacks is no mistake here: lists from later releases have more of them.
+pub fn parse(reader: &mut Reader) -> Result<Proficiency, Error> {
+    let name = reader.first("a proficiency's name")?.name("a name", LONGEST_NAME)?;
+    let worlds = reader.next("a world or blanks")?;
+    let groups = groups(&reader.next("the groups")?)?;
+    let last = reader.optional().unwrap_or_else(|| reader.here());
+    let [slots, checked, modifier] = last.row("slots, ability and modifier")?;
+    let is_blank = |field: &Field| field.text.chars().all(|glyph| glyph == '-');
+    let modifier = if is_blank(&modifier) { 0 } else { modifier.number("a modifier", -20..=20)? };
+    Ok(Proficiency {
+        label: Label::new(name, &worlds),
+        groups,
+        slots: slots.number("slots", 1..=9)?,
+        check: if is_blank(&checked) { None } else { Some((ability(&checked)?, modifier)) },
+    })
+}

@@ -1,0 +1,236 @@
+//! The grammar that the data files share: `#` comments, fields closed by `;`, text closed by a lone `.`.
+
+use crate::Error;
+use crate::error::suggestion;
+use std::ops::RangeInclusive;
+
+/// A name as it is compared: in lower case, with single spaces.
+pub fn fold(name: &str) -> String {
+    name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+}
+
+pub fn same(one: &str, other: &str) -> bool {
+    fold(one) == fold(other)
+}
+
+/// A piece of a file that knows where it stands.
+#[derive(Clone, Debug)]
+pub struct Field<'a> {
+    file: &'a str,
+    pub line: usize,
+    pub text: String,
+}
+
+impl<'a> Field<'a> {
+    /// `text` begins on `line`; the space around it is dropped.
+    pub fn new(file: &'a str, line: usize, text: &str) -> Self {
+        let skipped = &text[..text.len() - text.trim_start().len()];
+        Self { file, line: line + skipped.matches('\n').count(), text: text.trim().into() }
+    }
+
+    pub fn error(&self, cause: impl std::fmt::Display) -> Error {
+        Error::at(self.file, self.line, cause)
+    }
+
+    pub fn expected(&self, what: &str) -> Error {
+        match self.text.lines().next() {
+            Some(found) => self.error(format!("expected {what}, not \"{found:.40}\"")),
+            None => self.error(format!("expected {what}")),
+        }
+    }
+
+    /// The error for a name that is none of `known`.
+    pub fn unknown<'k>(&self, what: &str, known: impl IntoIterator<Item = &'k str>) -> Error {
+        Error::new(format!("{}{}", self.expected(what), suggestion(&self.text, known)))
+    }
+
+    pub fn is(&self, word: &str) -> bool {
+        same(&self.text, word)
+    }
+
+    /// The pieces between separators, empty ones included.
+    pub fn pieces(&self, is_separator: impl Fn(char) -> bool) -> Vec<Self> {
+        let mut line = self.line;
+        let piece = |text: &str| {
+            let field = Self::new(self.file, line, text.strip_suffix(&is_separator).unwrap_or(text));
+            line += text.matches('\n').count();
+            field
+        };
+        let mut pieces: Vec<Self> = self.text.split_inclusive(&is_separator).map(piece).collect();
+        if self.text.is_empty() || self.text.ends_with(&is_separator) {
+            pieces.push(Self::new(self.file, line, ""));
+        }
+        pieces
+    }
+
+    /// The pieces between separators that hold something. `none` is an empty list.
+    pub fn split(&self, is_separator: impl Fn(char) -> bool) -> Vec<Self> {
+        let mut pieces = self.pieces(is_separator);
+        pieces.retain(|piece| !piece.text.is_empty());
+        if self.is("none") { Vec::new() } else { pieces }
+    }
+
+    pub fn list(&self) -> Vec<Self> {
+        self.split(|glyph| glyph == ',')
+    }
+
+    pub fn words(&self) -> Vec<Self> {
+        self.split(|glyph| glyph == ',' || glyph.is_whitespace())
+    }
+
+    /// What stands before and after the first of `marks`.
+    pub fn halves(&self, marks: &[char]) -> Option<(Self, Self)> {
+        let (before, after) = self.text.split_once(marks)?;
+        let line = self.line + before.matches('\n').count();
+        Some((Self::new(self.file, self.line, before), Self::new(self.file, line, after)))
+    }
+
+    pub fn name(&self, what: &str, longest: usize) -> Result<String, Error> {
+        let name = self.text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let fits = (1..=longest).contains(&name.chars().count()) && !name.contains([':', ';', '=']);
+        fits.then_some(name)
+            .ok_or_else(|| self.expected(&format!("{what} of 1 to {longest} characters, without : ; or =")))
+    }
+
+    pub fn number(&self, what: &str, range: RangeInclusive<i32>) -> Result<i32, Error> {
+        let number = self.text.parse().ok().filter(|number| range.contains(number));
+        number.ok_or_else(|| self.expected(&format!("{what} from {} to {}", range.start(), range.end())))
+    }
+
+    /// Exactly `N` words.
+    pub fn row<const N: usize>(&self, what: &str) -> Result<[Self; N], Error> {
+        let wrong =
+            |words: Vec<Self>| self.error(format!("expected {what}: {N} entries, not {}", words.len()));
+        self.words().try_into().map_err(wrong)
+    }
+
+    pub fn numbers<const N: usize>(&self, what: &str, range: RangeInclusive<i32>) -> Result<[i32; N], Error> {
+        let mut numbers = [0; N];
+        for (number, word) in numbers.iter_mut().zip(self.row::<N>(what)?) {
+            *number = word.number(what, range.clone())?;
+        }
+        Ok(numbers)
+    }
+
+    pub fn flag(&self, what: &str) -> Result<bool, Error> {
+        match fold(&self.text).as_str() {
+            "yes" | "y" | "true" | "1" => Ok(true),
+            "no" | "n" | "false" | "0" => Ok(false),
+            _ => Err(self.expected(&format!("yes or no for {what}"))),
+        }
+    }
+
+    /// The meaning of the word that this is.
+    pub fn one_of<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T, Error> {
+        let found = choices.iter().find(|(word, _)| self.is(word)).map(|&(_, meaning)| meaning);
+        found.ok_or_else(|| {
+            let words: Vec<&str> = choices.iter().map(|&(word, _)| word).collect();
+            self.expected(&format!("one of {}", words.join(" ")))
+        })
+    }
+}
+
+/// Walks through a file.
+pub struct Reader<'a> {
+    file: &'a str,
+    lines: std::str::Lines<'a>,
+    /// The number of the line being read, and what is left of it.
+    line: usize,
+    rest: &'a str,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(file: &'a str, text: &'a str) -> Self {
+        Self { file, lines: text.lines(), line: 0, rest: "" }
+    }
+
+    /// What is left of this line, which stays unread.
+    pub fn here(&self) -> Field<'a> {
+        Field::new(self.file, self.line, self.rest)
+    }
+
+    pub fn error(&self, cause: impl std::fmt::Display) -> Error {
+        Error::at(self.file, self.line.max(1), cause)
+    }
+
+    fn next_line(&mut self) -> bool {
+        let line = self.lines.next();
+        self.line += usize::from(line.is_some());
+        self.rest = line.and_then(|line| line.split('#').next()).unwrap_or_default();
+        line.is_some()
+    }
+
+    pub fn is_at_line_end(&self) -> bool {
+        self.rest.trim_start().is_empty()
+    }
+
+    /// Moves on to the next thing to read, and gives its first character.
+    pub fn peek(&mut self) -> Option<char> {
+        while self.is_at_line_end() && self.next_line() {}
+        self.rest.trim_start().chars().next()
+    }
+
+    pub fn rest_of_line(&mut self) -> Field<'a> {
+        Field::new(self.file, self.line, std::mem::take(&mut self.rest))
+    }
+
+    /// The next field of this line.
+    pub fn next(&mut self, what: &str) -> Result<Field<'a>, Error> {
+        let (text, rest) =
+            self.rest.split_once(';').ok_or_else(|| self.error(format!("expected {what} and then ';'")))?;
+        self.rest = rest;
+        Ok(Field::new(self.file, self.line, text))
+    }
+
+    /// The last field of this line, which older files lack.
+    pub fn optional(&mut self) -> Option<Field<'a>> {
+        let field = self.next("").unwrap_or_else(|_| self.rest_of_line());
+        Some(field).filter(|field| !field.text.is_empty())
+    }
+
+    /// A field that starts a line and ends on it.
+    pub fn first(&mut self, what: &str) -> Result<Field<'a>, Error> {
+        self.peek();
+        self.next(what)
+    }
+
+    /// A field that may run over several lines.
+    pub fn long(&mut self, what: &str) -> Result<Field<'a>, Error> {
+        self.until(';', what)
+    }
+
+    pub fn until(&mut self, mark: char, what: &str) -> Result<Field<'a>, Error> {
+        self.peek();
+        let (line, mut text) = (self.line, String::new());
+        loop {
+            if let Some((last, rest)) = self.rest.split_once(mark) {
+                self.rest = rest;
+                return Ok(Field::new(self.file, line, &(text + last)));
+            }
+            text.extend([self.rest, "\n"]);
+            if !self.next_line() {
+                return Err(Error::at(self.file, line, format!("expected {what} and then '{mark}'")));
+            }
+        }
+    }
+
+    /// The free text on the lines below, up to one that holds only `.`.
+    pub fn description(&mut self) -> Result<String, Error> {
+        if !self.is_at_line_end() {
+            return Err(self.rest_of_line().expected("the end of the line"));
+        }
+        let mut lines = Vec::new();
+        while self.next_line() {
+            let text = std::mem::take(&mut self.rest).trim();
+            // A forgotten dot would otherwise make the whole record part of the next one's text.
+            let is_data = text.starts_with(|glyph: char| glyph.is_ascii_digit()) || text.contains('=');
+            match text {
+                "." => return Ok(lines.join("\n")),
+                _ if is_data && text.ends_with(';') => break,
+                "" => {}
+                _ => lines.push(text),
+            }
+        }
+        Err(self.error("expected a line holding only '.' to close the description above"))
+    }
+}

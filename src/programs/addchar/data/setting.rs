@@ -1,0 +1,96 @@
+//! The data as one world sees it.
+
+use super::class::Class;
+use super::method::Preset;
+use super::proficiency::Proficiency;
+use super::race::Race;
+use super::reader::fold;
+use super::weapon::{Form, Weapon};
+use super::world::World;
+use super::{Data, Record, find};
+use crate::programs::addchar::rules::alignment::Alignment;
+use crate::programs::addchar::rules::method::Method;
+use std::collections::{BTreeMap, BTreeSet};
+
+pub struct Setting<'a> {
+    pub world: &'a World,
+    pub methods: Vec<&'a Preset>,
+    pub races: Vec<&'a Race>,
+    /// Those that some race of the world may take.
+    pub classes: Vec<&'a Class>,
+    pub proficiencies: Vec<&'a Proficiency>,
+    pub weapons: Vec<&'a Weapon>,
+    classes_by_name: BTreeMap<String, &'a Class>,
+    weapons_by_name: BTreeMap<String, &'a Weapon>,
+}
+
+/// A record that names the world hides one of the same name that is for every world.
+fn of_world<'a, T: Record>(records: &'a [T], world: &World) -> Vec<&'a T> {
+    let code = fold(world.name());
+    let is_own = |record: &&T| record.label().worlds.contains(&code);
+    let own: BTreeSet<String> = records.iter().filter(is_own).map(|record| fold(record.name())).collect();
+    let is_common = |record: &T| record.label().worlds.is_empty() && !own.contains(&fold(record.name()));
+    records.iter().filter(|record| is_own(record) || is_common(record)).collect()
+}
+
+fn by_name<'a, T: Record>(records: &[&'a T]) -> BTreeMap<String, &'a T> {
+    records.iter().map(|&record| (fold(record.name()), record)).collect()
+}
+
+impl<'a> Setting<'a> {
+    pub fn new(data: &'a Data, world: &'a World) -> Self {
+        let races = of_world(&data.races, world);
+        let taken: BTreeSet<&String> = races.iter().flat_map(|race| race.level_limits.keys()).collect();
+        let mut classes = of_world(&data.classes, world);
+        classes.retain(|class| taken.contains(&fold(class.name())));
+        let mut proficiencies = of_world(&data.proficiencies, world);
+        proficiencies.sort_by_cached_key(|proficiency| fold(proficiency.name()));
+        let mut weapons = of_world(&data.weapons, world);
+        weapons.sort_by_cached_key(|weapon| (weapon.stats().is_none(), fold(weapon.name())));
+        let mut setting = Self {
+            world,
+            methods: of_world(&data.methods, world),
+            classes_by_name: by_name(&classes),
+            weapons_by_name: by_name(&weapons),
+            races,
+            classes,
+            proficiencies,
+            weapons: Vec::new(),
+        };
+        weapons.retain(|weapon| !setting.members(weapon).is_empty());
+        setting.weapons = weapons;
+        setting
+    }
+
+    pub fn standard_method(&self) -> Method {
+        find(&self.methods, &self.world.method).map(|preset| preset.method).unwrap_or_default()
+    }
+
+    /// Every class and set of classes that the race may take here: single classes first.
+    pub fn careers(&self, race: &Race) -> Vec<Vec<&'a Class>> {
+        let singles = self.classes.iter().filter(|class| race.level_limit(class).is_some());
+        let resolve = |names: &Vec<String>| -> Option<Vec<&'a Class>> {
+            names.iter().map(|name| self.classes_by_name.get(name).copied()).collect()
+        };
+        let multiple = race.combinations.iter().filter_map(resolve);
+        let multiple = multiple.filter(|classes| !Alignment::common_to(classes).is_empty());
+        singles.map(|&class| vec![class]).chain(multiple).collect()
+    }
+
+    pub fn weapon(&self, name: &str) -> Option<&'a Weapon> {
+        self.weapons_by_name.get(&fold(name)).copied()
+    }
+
+    /// The single weapons that an entry stands for. A group may hold groups, but only one deep.
+    pub fn members(&self, entry: &'a Weapon) -> Vec<&'a Weapon> {
+        let open = |entry: &'a Weapon| match &entry.form {
+            Form::Single(_) => vec![entry],
+            Form::Group { members, .. } => members.iter().filter_map(|name| self.weapon(name)).collect(),
+        };
+        let mut members: Vec<&Weapon> = open(entry).into_iter().flat_map(open).collect();
+        members.retain(|weapon| weapon.stats().is_some());
+        members.sort_by_key(|weapon| weapon.name());
+        members.dedup_by_key(|weapon| weapon.name());
+        members
+    }
+}

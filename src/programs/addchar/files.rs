@@ -1,0 +1,99 @@
+//! Characters, methods and data files on the drive.
+
+use super::data::{self, FILES};
+use super::sheet;
+use crate::Error;
+use crate::dos::drive::Kind;
+use crate::dos::text::decode;
+use crate::pc::Pc;
+use std::collections::BTreeSet;
+
+/// DOS's limit before the dot.
+const LONGEST_STEM: usize = 8;
+/// Names that DOS and Windows take for devices, whatever the extension. COM and LPT take a digit.
+const DEVICES: [&str; 6] = ["CON", "PRN", "AUX", "NUL", "COM", "LPT"];
+
+/// A kind of file that the program saves.
+#[derive(Clone, Copy)]
+pub struct FileKind {
+    pub what: &'static str,
+    pub extension: &'static str,
+    /// Whether a text is such a file. No other file is ever replaced.
+    pub recognizes: fn(&str) -> bool,
+}
+
+pub const CHARACTER: FileKind =
+    FileKind { what: "character", extension: ".CHR", recognizes: sheet::is_sheet };
+pub const METHOD: FileKind =
+    FileKind { what: "method", extension: ".MTH", recognizes: |text| data::method::read("", text).is_ok() };
+
+impl FileKind {
+    /// The files of this kind in the current folder.
+    pub fn list(self, pc: &Pc) -> Vec<String> {
+        let entries = pc.drive().list(".").unwrap_or_default().into_iter();
+        let names = entries.filter(|entry| entry.kind != Kind::Folder).map(|entry| entry.name);
+        names.filter(|name| name.to_uppercase().ends_with(self.extension)).collect()
+    }
+
+    /// The typed name, with the usual extension if it has none.
+    pub fn complete(self, typed: &str) -> String {
+        let has_extension = typed.rsplit(['/', '\\']).next().is_some_and(|name| name.contains('.'));
+        format!("{}{}", typed.trim(), if has_extension { "" } else { self.extension })
+    }
+
+    /// The name and text of the file that was typed, with or without its extension.
+    pub fn read(self, pc: &Pc, typed: &str) -> Result<(String, String), Error> {
+        let is_exact = matches!(pc.drive().kind(typed)?, Some(Kind::File { .. }));
+        let name = if is_exact { typed.into() } else { self.complete(typed) };
+        let text = decode(&pc.drive().read(&name)?);
+        Ok((name, text))
+    }
+
+    pub fn namer(self, pc: &Pc) -> Namer {
+        Namer { kind: self, taken: self.list(pc).iter().map(|name| name.to_uppercase()).collect() }
+    }
+}
+
+/// Makes up file names that are not yet taken.
+pub struct Namer {
+    kind: FileKind,
+    taken: BTreeSet<String>,
+}
+
+impl Namer {
+    /// Only the letters and digits of `name` are used, so it cannot become a path.
+    pub fn fresh(&mut self, name: &str) -> String {
+        let mut stem = name.to_uppercase();
+        stem.retain(|glyph| glyph.is_ascii_alphanumeric());
+        if stem.is_empty() || DEVICES.contains(&stem.trim_end_matches(|glyph: char| glyph.is_ascii_digit())) {
+            stem.insert(0, '_');
+        }
+        (1..)
+            .map(|number| if number == 1 { String::new() } else { number.to_string() })
+            .map(|number| {
+                format!("{stem:.*}{number}{}", LONGEST_STEM.saturating_sub(number.len()), self.kind.extension)
+            })
+            .find(|name| self.taken.insert(name.clone()))
+            .unwrap_or_default()
+    }
+}
+
+/// Writes UTF-8 with DOS's line ends.
+pub fn write_text(pc: &Pc, name: &str, text: &str) -> Result<(), Error> {
+    pc.write_file(name, text.replace('\n', "\r\n").as_bytes())
+}
+
+/// Copies the built-in data files to the drive, but over none that is there. Says what it did.
+pub fn copy_data(pc: &Pc) -> Result<String, Error> {
+    let mut report = String::new();
+    for file in FILES {
+        let path = data::in_root(file);
+        let is_stored = pc.drive().is_stored(&path)?;
+        if !is_stored {
+            write_text(pc, &path, &decode(data::built_in(file)))?;
+        }
+        report +=
+            &format!("{file} {}\n", if is_stored { "is there already, and was kept" } else { "copied" });
+    }
+    Ok(report)
+}

@@ -1,0 +1,197 @@
+//! A character: what was rolled and chosen. All else is derived from this.
+
+use super::alignment::Alignment;
+use super::scores::{Ability, EXCEPTIONAL, Scores};
+use super::training::Training;
+use super::{TOP_LEVEL, joined};
+use crate::dos::text::wrap;
+use crate::pc::Random;
+use crate::programs::addchar::data::class::Class;
+use crate::programs::addchar::data::race::Race;
+use crate::programs::addchar::data::{Record, Setting};
+
+pub const LONGEST_NAME: usize = 40;
+pub const MONEY: &str = "Money";
+/// A score that earns the bonus, if every prime requisite has it.
+const GIFTED: i32 = 16;
+const NOTE_WIDTH: usize = 72;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sex {
+    Male,
+    Female,
+}
+
+impl Sex {
+    pub fn name(self) -> &'static str {
+        ["male", "female"][self as usize]
+    }
+}
+
+/// A character's progress in one class.
+#[derive(Clone)]
+pub struct Career<'a> {
+    pub class: &'a Class,
+    pub level: i32,
+    /// As they fell, so that a change of Constitution can be worked in.
+    pub hit_dice: Vec<i32>,
+}
+
+#[derive(Clone)]
+pub struct Character<'a> {
+    pub setting: &'a Setting<'a>,
+    pub name: String,
+    pub race: &'a Race,
+    pub careers: Vec<Career<'a>>,
+    /// The total, which the classes share evenly.
+    pub experience: i64,
+    pub alignment: Alignment,
+    pub scores: Scores,
+    pub training: Training<'a>,
+    /// Age, money and the like, by name. No rule reads them, so they are kept as written.
+    pub details: Vec<(String, String)>,
+    pub notes: Vec<String>,
+}
+
+/// What decides a new character.
+pub struct Origin<'a, 'c> {
+    pub race: &'a Race,
+    pub classes: &'c [&'a Class],
+    /// With the race's adjustments.
+    pub scores: Scores,
+    pub sex: Sex,
+    /// `None` for what the world starts its characters with.
+    pub experience: Option<i64>,
+}
+
+/// The experience that one class needs for a level, with the race's penalty.
+pub fn threshold(race: &Race, class: &Class, level: i32) -> i64 {
+    let plain = if level > 1 { class.experience[level as usize - 2] } else { 0 };
+    (i64::from(plain) * i64::from(100 + race.experience_penalty) + 99) / 100
+}
+
+pub fn class_names(classes: &[&Class]) -> String {
+    joined(classes.iter().map(|class| class.name()), "/")
+}
+
+fn starting_experience(setting: &Setting, race: &Race, classes: &[&Class]) -> i64 {
+    let world = setting.world;
+    let level = if classes.len() > 1 { world.first_multiclass_level } else { world.first_level };
+    classes.iter().map(|class| threshold(race, class, level)).max().unwrap_or(0) * classes.len() as i64
+}
+
+fn details(setting: &Setting, origin: &Origin, random: &mut Random) -> Vec<(String, String)> {
+    let (traits, sex, world) = (&origin.race.traits, origin.sex, setting.world);
+    let purse = origin.classes.iter().map(|class| class.basics.money).max_by_key(|dice| dice.doubled_mean());
+    let money = purse.map_or(0, |dice| i64::from(dice.roll(random).max(0)) * i64::from(world.money_factor));
+    let inches = traits.height.map(|dice| dice[sex as usize].roll(random));
+    let details = [
+        ("Sex", Some(sex.name().into())),
+        ("Age", traits.age.map(|dice| dice.roll(random).to_string())),
+        ("Height", inches.map(|inches| format!("{} ft {} in", inches / 12, inches % 12))),
+        ("Weight", traits.weight.map(|dice| format!("{} lb", dice[sex as usize].roll(random)))),
+        (MONEY, Some(format!("{money} {}", world.coin))),
+    ];
+    details.into_iter().map(|(name, value)| (name.into(), value.unwrap_or_default())).collect()
+}
+
+fn descriptions(origin: &Origin) -> Vec<String> {
+    let of_classes = origin.classes.iter().map(|class| (class.name(), &class.description));
+    let all = [(origin.race.name(), &origin.race.description)].into_iter().chain(of_classes);
+    let paragraph =
+        |(name, text): (&str, &String)| wrap(&format!("{name}. {}", text.replace('\n', " ")), NOTE_WIDTH);
+    all.filter(|(_, text)| !text.is_empty()).flat_map(paragraph).map(|line| format!("  {line}")).collect()
+}
+
+impl<'a> Character<'a> {
+    /// Rolls all that is left to chance. It has no name and no training yet.
+    pub fn new(setting: &'a Setting<'a>, origin: &Origin<'a, '_>, random: &mut Random) -> Self {
+        let &Origin { race, classes, scores, .. } = origin;
+        let percentile = random.between(1, 100);
+        let mut character = Self {
+            setting,
+            name: String::new(),
+            race,
+            careers: classes.iter().map(|&class| Career { class, level: 0, hit_dice: Vec::new() }).collect(),
+            experience: 0,
+            alignment: Alignment::NEUTRAL,
+            scores,
+            training: Training::default(),
+            details: details(setting, origin, random),
+            notes: descriptions(origin),
+        };
+        if character.is_warrior() && race.has_exceptional_strength && scores[Ability::Strength] == EXCEPTIONAL
+        {
+            character.scores.percentile.get_or_insert(percentile);
+        }
+        character.advance(
+            origin.experience.unwrap_or_else(|| starting_experience(setting, race, classes)),
+            random,
+        );
+        character
+    }
+
+    pub fn classes(&self) -> Vec<&'a Class> {
+        self.careers.iter().map(|career| career.class).collect()
+    }
+
+    pub fn levels(&self) -> String {
+        joined(self.careers.iter().map(|career| career.level), "/")
+    }
+
+    pub fn is_warrior(&self) -> bool {
+        self.careers.iter().any(|career| career.class.basics.is_warrior)
+    }
+
+    pub fn level_limit(&self, class: &Class) -> i32 {
+        self.race.level_limit(class).unwrap_or(TOP_LEVEL)
+    }
+
+    /// The total experience at which a class reaches a level.
+    fn total_for(&self, class: &Class, level: i32) -> i64 {
+        threshold(self.race, class, level) * self.careers.len() as i64
+    }
+
+    /// The total experience for the next level, unless the limit is reached.
+    pub fn next_level_at(&self, career: &Career) -> Option<i64> {
+        (career.level < self.level_limit(career.class))
+            .then(|| self.total_for(career.class, career.level + 1))
+    }
+
+    /// Whether the class earns 10% more experience.
+    pub fn is_gifted(&self, class: &Class) -> bool {
+        !class.basics.prime.is_empty()
+            && class.basics.prime.iter().all(|&ability| self.scores[ability] >= GIFTED)
+    }
+
+    /// `Aldric, Elf Fighter/Mage 3/2`.
+    pub fn summary(&self) -> String {
+        format!("{}, {} {} {}", self.name, self.race.name(), class_names(&self.classes()), self.levels())
+    }
+
+    /// Goes on to a new total of experience.
+    pub fn raise(&mut self, experience: i64, random: &mut Random) -> Result<(), String> {
+        if experience < self.experience {
+            return Err(format!(
+                "{} has {} XP already; the new total cannot be less",
+                self.name, self.experience
+            ));
+        }
+        self.advance(experience, random);
+        Ok(())
+    }
+
+    /// Sets the experience, and gains the levels and hit dice that it is good for. No level is lost.
+    fn advance(&mut self, experience: i64, random: &mut Random) {
+        self.experience = experience;
+        for index in 0..self.careers.len() {
+            while self.next_level_at(&self.careers[index]).is_some_and(|needed| needed <= experience) {
+                let Career { class, level, hit_dice } = &mut self.careers[index];
+                *level += 1;
+                if *level <= class.basics.last_die {
+                    hit_dice.push(random.between(1, class.basics.hit_die));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! Hit points, THAC0, saving throws and attacks.
+
+use super::character::{Career, Character};
+use super::dice::Dice;
+use crate::programs::addchar::data::weapon::{Handling, Stats};
+
+pub const SAVES: [&str; 5] =
+    ["Paralysis/poison/death", "Rod/staff/wand", "Petrification/polymorph", "Breath weapon", "Spell"];
+const AGAINST_MAGIC: [bool; 5] = [false, true, false, false, true];
+const UNARMORED: i32 = 10;
+/// The levels at which a warrior's attacks get faster.
+const FASTER_AT: [i32; 2] = [7, 13];
+const SPECIALIST_HIT: i32 = 1;
+const SPECIALIST_DAMAGE: i32 = 2;
+
+pub struct Save {
+    /// The number in the class's table.
+    pub target: i32,
+    /// What class and race add to the roll.
+    pub bonus: i32,
+}
+
+/// How a character fights with one weapon.
+pub struct Attack {
+    pub thac0: i32,
+    pub damage: [Option<Dice>; 2],
+    pub per_round: String,
+}
+
+/// Attacks in two rounds, as the books write them: `1/2`, `1`, `3/2`.
+fn per_round(in_two_rounds: i32) -> String {
+    if in_two_rounds % 2 == 0 { (in_two_rounds / 2).to_string() } else { format!("{in_two_rounds}/2") }
+}
+
+/// Shots or throws in two rounds: anyone's, and a specialist's in each band of levels.
+fn missile_rates(handling: Handling) -> Option<(i32, [i32; 3])> {
+    match handling {
+        Handling::Melee => None,
+        Handling::Dagger => Some((4, [6, 8, 10])),
+        Handling::Bow => Some((4, [4, 4, 4])),
+        Handling::LightCrossbow => Some((2, [2, 3, 4])),
+        Handling::HeavyCrossbow => Some((1, [1, 2, 3])),
+        Handling::Dart => Some((6, [8, 10, 12])),
+        Handling::Missile => Some((2, [3, 4, 5])),
+    }
+}
+
+impl Character<'_> {
+    pub fn hit_point_bonus(&self) -> i32 {
+        let constitution = self.scores.constitution();
+        if self.is_warrior() { constitution.warrior_hit_points } else { constitution.hit_points }
+    }
+
+    /// With several classes each die is divided by their number, and so is the bonus after level 1.
+    pub fn hit_points(&self) -> i32 {
+        let (classes, bonus) = (self.careers.len() as i32, self.hit_point_bonus());
+        let lowest = self.scores.constitution().lowest_die;
+        let counted = |die: &i32| (*die).max(lowest) * self.race.traits.hit_die_factor;
+        let first: i32 = self.careers.iter().filter_map(|career| career.hit_dice.first()).map(counted).sum();
+        let later = self.careers.iter().flat_map(|career| career.hit_dice.iter().skip(1)).map(counted);
+        // Fractions of the bonus are carried from die to die.
+        let share = |before: i32| bonus * (before + 1) / classes - bonus * before / classes;
+        let later: i32 =
+            (0..).zip(later).map(|(before, die)| ((die / classes).max(1) + share(before)).max(1)).sum();
+        let without_dice = |Career { class, level, .. }: &Career| {
+            let each = class.basics.hit_points_after;
+            (level - class.basics.last_die).max(0) * (each / classes).max(each.min(1))
+        };
+        (first / classes + bonus).max(1) + later + self.careers.iter().map(without_dice).sum::<i32>()
+    }
+
+    pub fn armor_class(&self) -> i32 {
+        UNARMORED + self.scores.dexterity().armor_class
+    }
+
+    pub fn thac0(&self) -> i32 {
+        self.careers.iter().map(|career| career.class.thac0.at(career.level)).min().unwrap_or_default()
+    }
+
+    pub fn unskilled_penalty(&self) -> i32 {
+        self.careers.iter().map(|career| career.class.basics.unskilled_penalty).max().unwrap_or_default()
+    }
+
+    fn racial_save(&self, applies: bool) -> i32 {
+        if applies {
+            self.scores.constitution().racial_save + self.race.traits.constitution_save_extra
+        } else {
+            0
+        }
+    }
+
+    /// In the order of [`SAVES`].
+    pub fn saves(&self) -> [Save; 5] {
+        let traits = &self.race.traits;
+        let of_class = self.careers.iter().map(|career| career.class.basics.save_bonus).max().unwrap_or(0);
+        std::array::from_fn(|kind| {
+            let targets =
+                self.careers.iter().map(|career| career.class.saves[career.level as usize - 1][kind]);
+            let racial = self.racial_save(AGAINST_MAGIC[kind] && traits.constitution_helps_against_magic);
+            Save { target: targets.min().unwrap_or_default(), bonus: of_class + traits.save_bonus + racial }
+        })
+    }
+
+    /// What the first save gains or loses when it is against poison.
+    pub fn poison_bonus(&self) -> i32 {
+        let traits = &self.race.traits;
+        let by_constitution = match traits.constitution_helps_against_poison {
+            true => self.racial_save(true),
+            false => self.scores.constitution().poison,
+        };
+        traits.poison_bonus + by_constitution
+    }
+
+    /// 0, 1 or 2.
+    fn attack_band(&self) -> usize {
+        let warriors = self.careers.iter().filter(|career| career.class.basics.is_warrior);
+        let level = warriors.map(|career| career.level).max().unwrap_or(0);
+        FASTER_AT.iter().filter(|&&from| level >= from).count()
+    }
+
+    pub fn melee_attacks(&self, is_specialist: bool) -> String {
+        per_round(2 + self.attack_band() as i32 + i32::from(is_specialist))
+    }
+
+    pub fn attack(&self, weapon: &Stats, is_specialist: bool) -> Attack {
+        let shots = missile_rates(weapon.handling).map(|(usual, trained)| {
+            per_round(if is_specialist { trained[self.attack_band()] } else { usual })
+        });
+        let (strength, skill) = (self.scores.strength(), i32::from(is_specialist));
+        let (hit, damage, per_round) = match shots {
+            Some(shots) if weapon.handling != Handling::Dagger => {
+                (self.scores.dexterity().reaction, 0, shots)
+            }
+            thrown => (
+                strength.hit + skill * SPECIALIST_HIT,
+                strength.damage + skill * SPECIALIST_DAMAGE,
+                self.melee_attacks(is_specialist)
+                    + &thrown.map_or(String::new(), |rate| format!(" ({rate})")),
+            ),
+        };
+        let damage = weapon.damage.map(|dice| dice.map(|dice| dice.plus(damage)));
+        Attack { thac0: self.thac0() - hit, damage, per_round }
+    }
+}

@@ -1,0 +1,41 @@
+//! The game's rules, as plain data and functions.
+
+pub mod alignment;
+pub mod allocation;
+pub mod character;
+pub mod combat;
+pub mod dice;
+pub mod eligibility;
+pub mod magic;
+pub mod method;
+pub mod npc;
+mod pool;
+pub mod roller;
+pub mod scores;
+pub mod skills;
+pub mod tables;
+pub mod training;
+
+pub const TOP_LEVEL: i32 = 20;
+pub const MOST_EXPERIENCE: i64 = 999_999_999;
+
+/// A modifier as the books print it: `+1`, `0`, `-2`.
+pub fn signed(number: i32) -> String {
+    if number == 0 { "0".into() } else { format!("{number:+}") }
+}
+
+/// `1 slot`, `2 slots`.
+pub fn counted(count: i32, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}
+
+pub fn joined<T: ToString>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+}
+
+/// A whole number, which may have its thousands set off: `12500`, `12,500`, `12.500`, `12 500`.
+pub fn parse_experience(text: &str) -> Option<i64> {
+    let groups: Vec<&str> = text.trim().split([',', '.', ' ']).collect();
+    let is_grouped_right = groups.iter().skip(1).all(|group| group.len() == 3);
+    groups.concat().parse().ok().filter(|number| is_grouped_right && (0..=MOST_EXPERIENCE).contains(number))
+}

@@ -1,0 +1,275 @@
+//! Weapon and non-weapon proficiencies: the slots, what each choice costs, and what selecting one does.
+//!
+//! Where a function takes `before`, that is the character before it gained levels: what it knew then stays.
+
+use super::character::{Character, class_names};
+use super::counted;
+use super::skills::STEP;
+use crate::programs::addchar::data::Record;
+use crate::programs::addchar::data::class::{Arms, Basics, Class, Slots};
+use crate::programs::addchar::data::proficiency::{GENERAL, Proficiency};
+use crate::programs::addchar::data::weapon::{Form, Handling, Weapon};
+use std::ptr;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Grade {
+    Unskilled,
+    Proficient,
+    Specialized,
+}
+
+#[derive(Clone, Default)]
+pub struct Training<'a> {
+    pub weapons: Vec<(&'a Weapon, Grade)>,
+    /// Each with how often it was taken. Every time after the first adds 1 to its check.
+    pub proficiencies: Vec<(&'a Proficiency, i32)>,
+    pub skill_points: [i32; 8],
+}
+
+fn get<K, V: Copy>(list: &[(&K, V)], key: &K) -> Option<V> {
+    list.iter().find(|(known, _)| ptr::eq(*known, key)).map(|&(_, value)| value)
+}
+
+fn set<'a, K, V>(list: &mut Vec<(&'a K, V)>, key: &'a K, value: Option<V>) {
+    match (list.iter().position(|(known, _)| ptr::eq(*known, key)), value) {
+        (Some(index), Some(value)) => list[index].1 = value,
+        (Some(index), None) => drop(list.remove(index)),
+        (None, value) => list.extend(value.map(|value| (key, value))),
+    }
+}
+
+fn too_dear(name: &str, cost: i32, free: i32) -> String {
+    format!(
+        "{name} takes {}, with {} left.",
+        counted(cost, "slot"),
+        if free > 0 { free.to_string() } else { "none".into() }
+    )
+}
+
+impl<'a> Character<'a> {
+    fn slots(&self, kind: impl Fn(&Basics) -> Slots) -> i32 {
+        let all = || self.careers.iter().map(|career| (kind(&career.class.basics), career.level));
+        let first = all().map(|(slots, _)| slots.first).max().unwrap_or(0);
+        first + all().map(|(slots, level)| level / slots.rate).max().unwrap_or(0)
+    }
+
+    pub fn weapon_slots(&self) -> i32 {
+        self.slots(|basics| basics.weapon_slots)
+    }
+
+    pub fn free_weapon_slots(&self) -> i32 {
+        let spent = self.training.weapons.iter().map(|&(weapon, grade)| self.weapon_cost(weapon, grade));
+        self.weapon_slots() - spent.sum::<i32>()
+    }
+
+    pub fn grade(&self, weapon: &Weapon) -> Grade {
+        get(&self.training.weapons, weapon).unwrap_or(Grade::Unskilled)
+    }
+
+    pub fn masters_all_weapons(&self) -> bool {
+        self.careers.iter().any(|career| matches!(career.class.arms, Arms::Mastered))
+    }
+
+    fn holds(&self, entry: &'a Weapon, weapon: &Weapon) -> bool {
+        ptr::eq(entry, weapon)
+            || entry.stats().is_none()
+                && self.setting.members(entry).iter().any(|&member| ptr::eq(member, weapon))
+    }
+
+    /// The chosen group through which a single weapon is known.
+    pub fn group_with(&self, weapon: &Weapon) -> Option<&'a Weapon> {
+        let mut chosen = self.training.weapons.iter().map(|&(entry, _)| entry);
+        chosen.find(|&entry| !ptr::eq(entry, weapon) && self.holds(entry, weapon))
+    }
+
+    pub fn weapon_cost(&self, weapon: &Weapon, grade: Grade) -> i32 {
+        match (&weapon.form, grade) {
+            (_, Grade::Unskilled) => 0,
+            (Form::Group { slots, .. }, _) => *slots,
+            (Form::Single(_), Grade::Proficient) => 1,
+            (Form::Single(stats), Grade::Specialized) => {
+                i32::from(self.group_with(weapon).is_none())
+                    + if stats.handling == Handling::Bow { 2 } else { 1 }
+            }
+        }
+    }
+
+    fn class_allows(&self, class: &Class, weapon: &Weapon) -> bool {
+        let Arms::Listed { names, damage_types, .. } = &class.arms else { return true };
+        weapon.stats().is_some_and(|stats| damage_types.contains(&stats.damage_type))
+            || names
+                .iter()
+                .filter_map(|name| self.setting.weapon(name))
+                .any(|entry| self.holds(entry, weapon))
+    }
+
+    /// Why the classes forbid a weapon or a group, if they do.
+    pub fn weapon_ban(&self, entry: &'a Weapon) -> Option<String> {
+        let classes = self.classes();
+        self.setting.members(entry).into_iter().find_map(|weapon| {
+            let mut against = classes.clone();
+            against.retain(|class| !self.class_allows(class, weapon));
+            if against.len() < classes.len() {
+                against.retain(|class| matches!(class.arms, Arms::Listed { is_binding: true, .. }));
+            }
+            (!against.is_empty())
+                .then(|| format!("{} may not use: {}.", class_names(&against), weapon.name()))
+        })
+    }
+
+    /// Whether one more weapon may be specialized in. Several classes rule that out.
+    pub fn may_specialize(&self) -> bool {
+        let specialized =
+            self.training.weapons.iter().filter(|&&(_, grade)| grade == Grade::Specialized).count();
+        matches!(self.careers.as_slice(), [only] if only.class.basics.specializations > specialized as i32)
+    }
+
+    fn set_grade(&mut self, weapon: &'a Weapon, grade: Grade) {
+        set(&mut self.training.weapons, weapon, Some(grade).filter(|&grade| grade != Grade::Unskilled));
+    }
+
+    /// Takes a weapon or a group one grade higher, or says why that cannot be.
+    pub fn improve_weapon(&mut self, weapon: &'a Weapon, before: Option<&Self>) -> Result<(), String> {
+        let (name, grade, free) = (weapon.name(), self.grade(weapon), self.free_weapon_slots());
+        self.weapon_ban(weapon).map_or(Ok(()), Err)?;
+        let is_known = |weapon| self.masters_all_weapons() || self.group_with(weapon).is_some();
+        let is_new = grade == Grade::Unskilled && !self.setting.members(weapon).into_iter().all(is_known);
+        let may_specialize = weapon.stats().is_some() && self.may_specialize();
+        if !is_new && (grade == Grade::Specialized || !may_specialize) {
+            return Err(format!("{name} is known already, and cannot be taken further."));
+        }
+        let mut improved = self.clone();
+        improved.set_grade(weapon, if is_new { Grade::Proficient } else { Grade::Specialized });
+        if weapon.stats().is_none() {
+            // The group takes the place of its weapons that were just chosen one by one.
+            let is_old = |single| before.is_some_and(|before| before.grade(single) != Grade::Unskilled);
+            improved.training.weapons.retain(|&(single, grade)| {
+                grade == Grade::Specialized
+                    || is_old(single)
+                    || ptr::eq(single, weapon)
+                    || !self.holds(weapon, single)
+            });
+        }
+        match improved.free_weapon_slots() {
+            left @ ..0 => return Err(too_dear(name, free - left, free)),
+            _ => self.training = improved.training,
+        }
+        Ok(())
+    }
+
+    pub fn release_weapon(&mut self, weapon: &'a Weapon, before: Option<&Self>) -> Result<(), String> {
+        let (grade, fixed) =
+            (self.grade(weapon), before.map_or(Grade::Unskilled, |before| before.grade(weapon)));
+        if grade == fixed {
+            return Err(not_releasable(weapon.name(), fixed != Grade::Unskilled));
+        }
+        let free = self.free_weapon_slots();
+        self.set_grade(weapon, fixed);
+        if self.free_weapon_slots() < free.min(0) {
+            self.set_grade(weapon, grade);
+            return Err("Release the specializations in this group first.".into());
+        }
+        Ok(())
+    }
+
+    /// Proficient, then specialized if that is possible, then released.
+    pub fn select_weapon(&mut self, weapon: &'a Weapon, before: Option<&Self>) -> Result<(), String> {
+        self.improve_weapon(weapon, before)
+            .or_else(|reason| self.release_weapon(weapon, before).map_err(|_| reason))
+    }
+
+    pub fn proficiency_slots(&self) -> i32 {
+        self.slots(|basics| basics.proficiency_slots) + self.scores.intelligence().languages
+    }
+
+    pub fn free_proficiency_slots(&self) -> i32 {
+        let spent = self.training.proficiencies.iter().map(|&(one, times)| self.proficiency_cost(one, times));
+        self.proficiency_slots() - spent.sum::<i32>()
+    }
+
+    pub fn times_taken(&self, proficiency: &Proficiency) -> i32 {
+        get(&self.training.proficiencies, proficiency).unwrap_or(0)
+    }
+
+    /// Whether it lies outside the classes' groups, and so costs a slot more.
+    pub fn is_foreign(&self, proficiency: &Proficiency) -> bool {
+        let is_open = |group| self.careers.iter().any(|career| career.class.groups.contains(group));
+        !proficiency.groups.iter().any(|group| *group == GENERAL || is_open(group))
+    }
+
+    pub fn proficiency_cost(&self, proficiency: &Proficiency, times: i32) -> i32 {
+        if times == 0 { 0 } else { proficiency.slots + i32::from(self.is_foreign(proficiency)) + times - 1 }
+    }
+
+    /// What a d20 must not exceed.
+    pub fn check(&self, proficiency: &Proficiency) -> Option<i32> {
+        let practice = (self.times_taken(proficiency) - 1).max(0);
+        proficiency.check.map(|(ability, modifier)| self.scores[ability] + modifier + practice)
+    }
+
+    /// Why it cannot be taken once more, if it cannot.
+    pub fn proficiency_is_too_dear(&self, proficiency: &Proficiency) -> Option<String> {
+        let (times, free) = (self.times_taken(proficiency), self.free_proficiency_slots());
+        let cost = self.proficiency_cost(proficiency, times + 1) - self.proficiency_cost(proficiency, times);
+        (cost > free).then(|| too_dear(proficiency.name(), cost, free))
+    }
+
+    pub fn improve_proficiency(&mut self, proficiency: &'a Proficiency) -> Result<(), String> {
+        self.proficiency_is_too_dear(proficiency).map_or(Ok(()), Err)?;
+        let times = self.times_taken(proficiency) + 1;
+        set(&mut self.training.proficiencies, proficiency, Some(times));
+        Ok(())
+    }
+
+    pub fn release_proficiency(
+        &mut self,
+        proficiency: &'a Proficiency,
+        before: Option<&Self>,
+    ) -> Result<(), String> {
+        let fixed = before.map_or(0, |before| before.times_taken(proficiency));
+        if self.times_taken(proficiency) == fixed {
+            return Err(not_releasable(proficiency.name(), fixed > 0));
+        }
+        set(&mut self.training.proficiencies, proficiency, Some(fixed).filter(|&times| times > 0));
+        Ok(())
+    }
+
+    /// Taken once more, or released when the slots no longer allow that.
+    pub fn select_proficiency(
+        &mut self,
+        proficiency: &'a Proficiency,
+        before: Option<&Self>,
+    ) -> Result<(), String> {
+        self.improve_proficiency(proficiency)
+            .or_else(|reason| self.release_proficiency(proficiency, before).map_err(|_| reason))
+    }
+
+    /// Takes over as much of earlier choices as the present race, classes and level allow.
+    pub fn retrain(&mut self, wished: &Training<'a>, before: Option<&Self>) {
+        let (groups, singles): (Vec<_>, Vec<_>) =
+            wished.weapons.iter().partition(|(entry, _)| entry.stats().is_none());
+        for &(weapon, grade) in groups.into_iter().chain(singles) {
+            while self.grade(weapon) < grade
+                && (grade == Grade::Specialized
+                    || !self.masters_all_weapons() && self.group_with(weapon).is_none())
+                && self.improve_weapon(weapon, before).is_ok()
+            {}
+        }
+        for &(proficiency, times) in &wished.proficiencies {
+            while self.times_taken(proficiency) < times && self.improve_proficiency(proficiency).is_ok() {}
+        }
+        for (skill, &points) in wished.skill_points.iter().enumerate() {
+            while self.training.skill_points[skill] + STEP <= points
+                && self.add_skill_points(skill, before).is_ok()
+            {}
+        }
+    }
+}
+
+fn not_releasable(name: &str, is_old: bool) -> String {
+    if is_old {
+        format!("{name} was learned at an earlier level.")
+    } else {
+        format!("{name} is not selected.")
+    }
+}

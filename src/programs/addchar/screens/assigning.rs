@@ -1,0 +1,232 @@
+//! Putting the rolled values on the attributes, and moving points between those.
+
+use super::create::Draft;
+use super::help::{self, Topic};
+use super::list::moved;
+use super::ui::{BRIGHT, FAINT, GOOD, LEFT, Leave, PICKED, PLAIN, Page, Step, TITLE, TOP, Ui, WARNING};
+use crate::pc::Key;
+use crate::programs::addchar::rules::allocation::Allocation;
+use crate::programs::addchar::rules::method::Id;
+use crate::programs::addchar::rules::roller::Roller;
+use crate::programs::addchar::rules::scores::{Ability, Scores};
+use crate::programs::addchar::rules::{counted, joined, signed};
+
+const FIRST_ROW: usize = TOP + 3;
+const ATTRIBUTE_COLUMN: usize = LEFT + 14;
+const VALUES_PER_COLUMN: usize = 12;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Spot {
+    Value(usize),
+    Attribute(Ability),
+}
+
+/// The scores that fall short of the DM's race and classes, each with what it must be.
+fn shortfalls(draft: &Draft, allocation: &Allocation) -> Vec<(Ability, i32)> {
+    let Some(requirements) = draft.requirements() else { return Vec::new() };
+    let needs = Ability::ALL.map(|ability| (ability, requirements.lowest(ability)));
+    needs.into_iter().filter(|&(ability, lowest)| allocation.score(ability) < lowest).collect()
+}
+
+/// The six attributes, each with what it is made of and what the DM's choices ask of it.
+fn attribute_page(
+    ui: &Ui,
+    topic: &'static Topic,
+    draft: &Draft,
+    allocation: &Allocation,
+    bar: Option<Ability>,
+) -> Page {
+    let mut page = ui.page(topic, &draft.aside_with(allocation.scores()));
+    let column = if std::ptr::eq(topic, &help::ASSIGNING) { ATTRIBUTE_COLUMN } else { LEFT + 7 };
+    let requirements = draft.requirements();
+    let heads = format!(" Attribute    Score{}", if requirements.is_some() { "  Needs" } else { "" });
+    page.canvas.text(TOP + 1, column, &heads, FAINT);
+    for (row, ability) in (FIRST_ROW..).step_by(2).zip(Ability::ALL) {
+        let (score, base) = (allocation.score(ability), allocation.method[Id::Base]);
+        let line =
+            format!(" {:13}{:>4}  ", ability.name(), if score == 0 { "-".into() } else { score.to_string() });
+        let mut end =
+            page.canvas.text(row, column, &line, if bar == Some(ability) { PICKED } else { BRIGHT });
+        if let Some(lowest) = requirements.map(|requirements| requirements.lowest(ability)) {
+            let (mark, colour) = if (1..lowest).contains(&score) { ('!', WARNING) } else { (' ', PLAIN) };
+            end = page.canvas.text(row, end, &format!("{lowest:4}{mark} "), colour);
+        }
+        let parts: Vec<i32> =
+            [base].into_iter().filter(|&base| base > 0).chain(allocation.values_on(ability)).collect();
+        let makeup = match allocation.moved[ability] {
+            0 if parts.len() > 1 => joined(parts, "+"),
+            0 => String::new(),
+            moved => signed(moved),
+        };
+        let room = if requirements.is_some() { 7 } else { 13 };
+        page.canvas.text(row, end + 1, if makeup.len() > room { "..." } else { &makeup }, FAINT);
+    }
+    let total: i32 = allocation.scores().values.iter().sum();
+    page.tally(&format!("Total {total}"));
+    page
+}
+
+/// Puts a warning before the note. An attribute that has no value yet gives no cause for one.
+fn warn_master(page: &mut Page, draft: &Draft, allocation: &Allocation) {
+    let Some(requirements) = draft.requirements() else { return };
+    let judged = |ability| match allocation.score(ability) {
+        0 => requirements.lowest(ability),
+        score => score,
+    };
+    if let Some(objection) = requirements.objection(&Scores::plain(Ability::ALL.map(judged))) {
+        page.warn(&format!("Warning: {objection} {}", page.note.0));
+    }
+}
+
+/// Asks the DM, if any score falls short.
+async fn may_go_on(ui: &Ui<'_>, behind: &Page, draft: &Draft<'_>, allocation: &Allocation) -> bool {
+    let raised = |&(ability, lowest): &(Ability, i32)| {
+        format!("{} from {} to {lowest}", ability.name(), allocation.score(ability))
+    };
+    let short = shortfalls(draft, allocation);
+    let question = format!(
+        "These scores do not meet the requirements. Go on, and raise {}?",
+        joined(short.iter().map(raised), ", ")
+    );
+    short.is_empty() || ui.confirm(&behind.canvas, "Warning", &question).await
+}
+
+fn draw_values(page: &mut Page, allocation: &Allocation, spot: Spot, selected: Option<usize>) {
+    page.canvas.text(TOP + 1, LEFT + 1, "Values", FAINT);
+    let spacing = if allocation.values.len() <= Ability::ALL.len() { 2 } else { 1 };
+    for (index, value) in allocation.values.iter().enumerate() {
+        let (text, colour) = match allocation.holder(index) {
+            Some(_) => ("  · ".into(), FAINT),
+            None if selected == Some(index) => (format!("►{value:2} "), TITLE),
+            None => (format!(" {value:2} "), BRIGHT),
+        };
+        let (row, column) =
+            (FIRST_ROW + index % VALUES_PER_COLUMN * spacing, LEFT + 1 + index / VALUES_PER_COLUMN * 4);
+        page.canvas.text(row, column, &text, if spot == Spot::Value(index) { PICKED } else { colour });
+    }
+}
+
+fn first_free(allocation: &Allocation) -> Option<Spot> {
+    allocation.free().next().map(Spot::Value)
+}
+
+fn first_lowest(allocation: &Allocation) -> Spot {
+    let is_bare = |&ability: &Ability| allocation.values_on(ability).next().is_none();
+    Spot::Attribute(Ability::ALL.into_iter().find(is_bare).unwrap_or(Ability::Strength))
+}
+
+fn steer(spot: Spot, key: Key, allocation: &Allocation) -> Spot {
+    let free: Vec<usize> = allocation.free().collect();
+    let after = match (spot, key) {
+        (Spot::Value(_), Key::Left | Key::Right | Key::Tab) => Some(first_lowest(allocation)),
+        (Spot::Attribute(_), Key::Left | Key::Right | Key::Tab) => first_free(allocation),
+        (Spot::Value(index), _) => {
+            let at = free.iter().position(|&free| free == index).unwrap_or(0);
+            moved(at, free.len(), key).map(|at| Spot::Value(free[at]))
+        }
+        (Spot::Attribute(ability), _) => {
+            moved(ability as usize, 6, key).map(|at| Spot::Attribute(Ability::ALL[at]))
+        }
+    };
+    after.unwrap_or(spot)
+}
+
+pub async fn assign(ui: &mut Ui<'_>, draft: &mut Draft<'_>) -> Step {
+    let mut allocation = draft.rolled.clone().ok_or(Leave::Back)?;
+    let (assigns, modifies) =
+        (allocation.method.allows(Id::PlayerAssigns), allocation.method.allows(Id::PlayerModifies));
+    let (mut spot, mut selected) = (first_free(&allocation).unwrap_or(first_lowest(&allocation)), None);
+    loop {
+        draft.rolled = Some(allocation.clone());
+        let draw = |ui: &Ui| {
+            let bar =
+                if let (Spot::Attribute(ability), true) = (spot, assigns) { Some(ability) } else { None };
+            let mut page = attribute_page(
+                ui,
+                if assigns { &help::ASSIGNING } else { &help::ROLLED },
+                draft,
+                &allocation,
+                bar,
+            );
+            if assigns {
+                draw_values(&mut page, &allocation, spot, selected);
+            }
+            page.explain(&match (selected, allocation.unfinished()) {
+                _ if !assigns => "Return accepts these scores.".into(),
+                (Some(index), _) => {
+                    format!("Select the attribute that is to get the {}.", allocation.values[index])
+                }
+                (None, Some(_)) => {
+                    "Select a value. Return on an attribute frees the value that it got last.".into()
+                }
+                (None, None) => {
+                    "Esc goes on with these scores. Return on an attribute frees its last value.".into()
+                }
+            });
+            warn_master(&mut page, draft, &allocation);
+            page
+        };
+        let (page, behind) = (draw(ui), draw(ui));
+        match (ui.choice_key(page).await?, spot) {
+            (Key::Char('r' | 'R'), _) => {
+                allocation = Roller::new(allocation.method).map_err(|_| Leave::Back)?.roll(&mut ui.random);
+                (spot, selected) = (first_free(&allocation).unwrap_or(spot), None);
+            }
+            (key @ (Key::Escape | Key::Enter), _) if key == Key::Escape || !assigns => {
+                let is_finished = ui.attempt(allocation.unfinished().map_or(Ok(()), Err));
+                if is_finished && (modifies || may_go_on(ui, &behind, draft, &allocation).await) {
+                    return Ok(());
+                }
+            }
+            (Key::Char('a' | 'A'), _) => {
+                allocation.place_rest(
+                    draft.requirements().map_or(Ability::ALL, |asked| asked.by_importance(Ability::ALL)),
+                );
+                (spot, selected) = (first_lowest(&allocation), None);
+            }
+            (Key::Enter, Spot::Value(index)) => (spot, selected) = (first_lowest(&allocation), Some(index)),
+            (Key::Enter, Spot::Attribute(ability)) => match selected {
+                Some(index) if ui.attempt(allocation.place(index, ability)) => {
+                    (spot, selected) = (first_free(&allocation).unwrap_or(spot), None);
+                }
+                Some(_) => {}
+                None => drop(ui.attempt(allocation.release(ability))),
+            },
+            (key, _) => spot = steer(spot, key, &allocation),
+        }
+    }
+}
+
+pub async fn move_points(ui: &mut Ui<'_>, draft: &mut Draft<'_>) -> Step {
+    let mut allocation = draft.rolled.clone().ok_or(Leave::Back)?;
+    let (mut ability, mut source) = (Ability::Strength, None::<Ability>);
+    let limits = [Id::MostTaken, Id::MostAdded].map(|id| counted(allocation.method[id], "point"));
+    loop {
+        draft.rolled = Some(allocation.clone());
+        let draw = |ui: &Ui| {
+            let mut page = attribute_page(ui, &help::MOVING, draft, &allocation, Some(ability));
+            page.explain(&format!(
+                "Select the attribute to take a point from. Each may lose {} or gain {}.",
+                limits[0], limits[1]
+            ));
+            warn_master(&mut page, draft, &allocation);
+            if let Some(source) = source {
+                page.canvas.put(FIRST_ROW + 2 * source as usize, LEFT + 5, '►', GOOD);
+                page.explain(&format!("Select the attribute that is to get a point of {}.", source.name()));
+            }
+            page
+        };
+        let (page, behind) = (draw(ui), draw(ui));
+        match (ui.choice_key(page).await?, source) {
+            (Key::Escape, None) if may_go_on(ui, &behind, draft, &allocation).await => return Ok(()),
+            (Key::Escape, _) => source = None,
+            (Key::Enter, None) => source = ui.attempt(allocation.can_give(ability)).then_some(ability),
+            (Key::Enter, Some(from))
+                if from == ability || ui.attempt(allocation.move_point(from, ability)) =>
+            {
+                source = None
+            }
+            (key, _) => ability = moved(ability as usize, 6, key).map_or(ability, |at| Ability::ALL[at]),
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! The sheet so far, for the panel on the right.
+
+use super::ui::{ACCENT, ASIDE_HEIGHT, ASIDE_WIDTH, Aside, BRIGHT, FAINT, PLAIN, TITLE};
+use crate::dos::text::wrap;
+use crate::programs::addchar::data::Record;
+use crate::programs::addchar::data::class::Class;
+use crate::programs::addchar::data::race::Race;
+use crate::programs::addchar::rules::alignment::Alignment;
+use crate::programs::addchar::rules::character::{Character, MONEY, class_names};
+use crate::programs::addchar::rules::joined;
+use crate::programs::addchar::rules::scores::{Ability, Scores};
+use crate::programs::addchar::rules::training::Grade;
+use crate::programs::addchar::sheet::spell_slots;
+
+/// As much of a character as is known.
+#[derive(Default)]
+pub struct Glance<'g> {
+    pub name: &'g str,
+    pub race: Option<&'g Race>,
+    pub classes: Vec<&'g Class>,
+    pub alignment: Option<Alignment>,
+    pub scores: Option<Scores>,
+    pub character: Option<&'g Character<'g>>,
+}
+
+fn figures(character: &Character) -> Vec<String> {
+    let money = character.details.iter().find(|(name, _)| name == MONEY);
+    let mut lines = vec![
+        format!("Level {}  XP {}", character.levels(), character.experience),
+        format!("HP {}  AC {}  THAC0 {}", character.hit_points(), character.armor_class(), character.thac0()),
+        format!("Saves {}", joined(character.saves().map(|save| save.target), " ")),
+    ];
+    lines.extend(character.castings().iter().map(|casting| format!("Spells {}", spell_slots(casting))));
+    lines.extend(character.psionics().map(|psionics| format!("Psionic points {}", psionics.strength_points)));
+    lines.extend(money.map(|(name, amount)| format!("{name} {amount}")));
+    lines
+}
+
+fn learned(character: &Character) -> String {
+    let training = &character.training;
+    let star = |grade| if grade == Grade::Specialized { "*" } else { "" };
+    let weapons = training.weapons.iter().map(|&(weapon, grade)| format!("{}{}", weapon.name(), star(grade)));
+    let proficiencies = training.proficiencies.iter().map(|&(proficiency, times)| match times {
+        1 => proficiency.name().into(),
+        _ => format!("{} x{times}", proficiency.name()),
+    });
+    format!("{}\n{}", joined(weapons, ", "), joined(proficiencies, ", ")).trim().into()
+}
+
+impl<'g> Glance<'g> {
+    pub fn of(character: &'g Character<'g>) -> Self {
+        Self {
+            name: &character.name,
+            race: Some(character.race),
+            classes: character.classes(),
+            alignment: Some(character.alignment),
+            scores: Some(character.scores),
+            character: Some(character),
+        }
+    }
+
+    pub fn aside(&self) -> Aside {
+        let mut lines = Vec::new();
+        let mut add =
+            |text: &str, colour| lines.extend(wrap(text, ASIDE_WIDTH).into_iter().map(|line| (line, colour)));
+        add(self.name, TITLE);
+        let classes = Some(class_names(&self.classes)).filter(|names| !names.is_empty());
+        let known = [self.race.map(Record::name), classes.as_deref(), self.alignment.map(Alignment::name)];
+        for (text, missing) in known.into_iter().zip(["Race ?", "Class ?", "Alignment ?"]) {
+            add(text.unwrap_or(missing), if text.is_some() { BRIGHT } else { FAINT });
+        }
+        let rule = ("─".repeat(ASIDE_WIDTH), FAINT);
+        let score = |ability: Ability| {
+            let known = self.scores.filter(|scores| scores[ability] > 0);
+            format!("{} {:>2}", ability.short(), known.map_or("?".into(), |scores| scores.show(ability)))
+        };
+        lines.push(rule.clone());
+        for (&left, &right) in Ability::ALL[..3].iter().zip(&Ability::ALL[3..]) {
+            lines.push((
+                format!("{:13}{}", score(left), score(right)),
+                if self.scores.is_some() { ACCENT } else { FAINT },
+            ));
+        }
+        if let Some(character) = self.character {
+            lines.push(rule.clone());
+            lines.extend(figures(character).into_iter().map(|line| (line, BRIGHT)));
+            lines.push(rule);
+            lines.extend(wrap(&learned(character), ASIDE_WIDTH).into_iter().map(|line| (line, PLAIN)));
+        }
+        if lines.len() > ASIDE_HEIGHT {
+            lines[ASIDE_HEIGHT - 1] = ("and more".into(), FAINT);
+        }
+        Aside { title: "The sheet so far", lines }
+    }
+}

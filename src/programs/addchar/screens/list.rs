@@ -1,0 +1,158 @@
+//! A scrolling list with a bar on it.
+
+use super::help::Topic;
+use super::ui::{Aside, BRIGHT, FAINT, GOOD, HEIGHT, LEFT, Leave, PICKED, PLAIN, Page, Step, TOP, Ui, WIDTH};
+use crate::pc::Key;
+
+/// The first row of the work area holds the column heads.
+const VISIBLE: usize = HEIGHT - 1;
+pub const CHOSEN: char = '√';
+const CLOSED: char = 'x';
+
+#[derive(Default)]
+pub struct Row {
+    pub label: String,
+    /// Set against the right edge.
+    pub detail: String,
+    pub mark: Option<char>,
+    pub note: String,
+    /// Why the row cannot be chosen.
+    pub objection: Option<String>,
+}
+
+impl Row {
+    pub fn new(label: &str, detail: &str, note: &str) -> Self {
+        Self { label: label.into(), detail: detail.into(), note: note.into(), ..Self::default() }
+    }
+
+    pub fn chosen_if(self, is_chosen: bool) -> Self {
+        Self { mark: is_chosen.then_some(CHOSEN), ..self }
+    }
+
+    pub fn closed_by(self, objection: Option<String>) -> Self {
+        Self { objection, ..self }
+    }
+}
+
+#[derive(Default)]
+pub struct List {
+    pub index: usize,
+    top: usize,
+    /// The letters typed so far to find a row.
+    typed: String,
+}
+
+/// Where an arrow or paging key takes a bar among `count` places, if it is such a key.
+pub fn moved(index: usize, count: usize, key: Key) -> Option<usize> {
+    let last = count.checked_sub(1)?;
+    match key {
+        Key::Up | Key::Left | Key::BackTab => Some(index.checked_sub(1).unwrap_or(last)),
+        Key::Down | Key::Right | Key::Tab => Some((index + 1) % count),
+        Key::PageUp => Some(index.saturating_sub(VISIBLE)),
+        Key::PageDown => Some((index + VISIBLE).min(last)),
+        Key::Home => Some(0),
+        Key::End => Some(last),
+        _ => None,
+    }
+}
+
+fn letters(text: &str) -> String {
+    text.to_lowercase().chars().filter(|glyph| glyph.is_alphanumeric()).collect()
+}
+
+/// Whether the name has a space right after the letters typed, so that a typed space is part of the search.
+fn is_word_end(row: Option<&Row>, typed: &str) -> bool {
+    row.is_some_and(|row| row.label.match_indices(' ').any(|(at, _)| letters(&row.label[..at]) == typed))
+}
+
+impl List {
+    /// With the bar on the row that is chosen, or else on the first that is open.
+    pub fn over(rows: &[Row]) -> Self {
+        let chosen = rows.iter().position(|row| row.mark.is_some() && row.objection.is_none());
+        let index = chosen.or(rows.iter().position(|row| row.objection.is_none())).unwrap_or(0);
+        Self { index, ..Self::default() }
+    }
+
+    /// Moves the bar if the key is one that does, and otherwise hands the key back.
+    pub fn steer(&mut self, key: Key, rows: &[Row]) -> Option<Key> {
+        let typed = std::mem::take(&mut self.typed);
+        match (moved(self.index, rows.len(), key), key) {
+            (Some(index), Key::PageUp | Key::PageDown) => {
+                (self.top, self.index) = ((self.top + index).saturating_sub(self.index), index);
+            }
+            (Some(index), _) => self.index = index,
+            (None, Key::Char(' ')) if is_word_end(rows.get(self.index), &typed) => self.typed = typed,
+            (None, Key::Char(glyph)) if glyph != ' ' => self.search(&typed, glyph, rows),
+            _ => return Some(key),
+        }
+        None
+    }
+
+    /// A letter that continues no name starts a new search, from below the bar.
+    fn search(&mut self, typed: &str, glyph: char, rows: &[Row]) {
+        let find = |start: String, from: usize| {
+            let mut order = (0..rows.len()).map(|step| (from + step) % rows.len());
+            order.find(|&index| letters(&rows[index].label).starts_with(&start)).map(|index| (index, start))
+        };
+        let found = find(letters(&format!("{typed}{glyph}")), 0);
+        let found = found.or_else(|| find(letters(&glyph.to_string()), self.index + 1));
+        (self.index, self.typed) = found.unwrap_or((self.index, String::new()));
+    }
+
+    /// Draws the rows under their heads, and the note of the one with the bar.
+    pub fn draw(&mut self, page: &mut Page, heads: [&str; 2], rows: &[Row]) {
+        let line = |mark: char, label: &str, detail: &str| {
+            let room = (WIDTH - 3).saturating_sub(label.chars().count());
+            format!("{:.1$}", format!(" {mark} {label} {detail:>room$.room$} "), WIDTH + 2)
+        };
+        self.top = self.top.min(rows.len().saturating_sub(VISIBLE));
+        self.top = self.top.clamp((self.index + 1).saturating_sub(VISIBLE), self.index);
+        page.canvas.text(TOP, LEFT - 1, &line(' ', heads[0], heads[1]), FAINT);
+        for (screen_row, (index, row)) in
+            (TOP + 1..).zip(rows.iter().enumerate().skip(self.top).take(VISIBLE))
+        {
+            let (mark, colour) = match (row.mark, &row.objection) {
+                (Some(mark), _) => (mark, GOOD),
+                (None, Some(_)) => (CLOSED, FAINT),
+                (None, None) => (' ', BRIGHT),
+            };
+            let colour = if index == self.index { PICKED } else { colour };
+            page.canvas.text(screen_row, LEFT - 1, &line(mark, &row.label, &row.detail), colour);
+        }
+        if rows.len() > VISIBLE {
+            let (edge, thumb) = (LEFT + WIDTH + 1, self.index * (VISIBLE - 1) / (rows.len() - 1));
+            page.canvas.fill(TOP + 1, edge, VISIBLE, 1, '░', FAINT);
+            page.canvas.put(TOP + 1 + thumb, edge, '█', PLAIN);
+        }
+        match rows.get(self.index) {
+            Some(Row { objection: Some(objection), .. }) => page.warn(objection),
+            Some(row) => page.explain(&row.note),
+            None => page.warn("The data files offer nothing here"),
+        }
+    }
+}
+
+impl Ui<'_> {
+    /// Has one open row picked with Return. `aside` may depend on the row that has the bar.
+    pub async fn pick(
+        &mut self,
+        topic: &'static Topic,
+        heads: [&str; 2],
+        rows: &[Row],
+        list: &mut List,
+        aside: impl Fn(usize) -> Aside,
+    ) -> Step<usize> {
+        loop {
+            let mut page = self.page(topic, &aside(list.index));
+            list.draw(&mut page, heads, rows);
+            let Some(key) = list.steer(self.choice_key(page).await?, rows) else { continue };
+            match (key, rows.get(list.index)) {
+                (Key::Escape, _) => return Err(Leave::Back),
+                (Key::Enter, Some(row)) if self.attempt(row.objection.as_ref().map_or(Ok(()), Err)) => {
+                    return Ok(list.index);
+                }
+                _ => {}
+            }
+        }
+    }
+}

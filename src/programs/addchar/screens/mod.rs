@@ -1,0 +1,126 @@
+//! The full-screen program: the settings, the main menu, and the steps behind it.
+
+mod assigning;
+mod chart;
+mod create;
+mod finish;
+mod glance;
+mod help;
+mod input;
+mod list;
+mod methods;
+mod origin;
+mod raise;
+mod storage;
+mod training;
+mod typing;
+mod ui;
+
+use super::data::world::World;
+use super::data::{Data, Record, Setting};
+use super::files;
+use super::rules::joined;
+use crate::dos::text::wrap;
+use crate::pc::Pc;
+use create::Version;
+use list::{List, Row};
+use ui::{ACCENT, ASIDE_WIDTH, Aside, BRIGHT, FAINT, Leave, PLAIN, TITLE, Ui};
+
+#[rustfmt::skip]
+const EMBLEM: [&str; 5] = [
+    " ┌───────┐    ┌───────┐",
+    " │ ■   ■ │    │ ■   ■ │",
+    " │ ■   ■ │    │   ■   │",
+    " │ ■   ■ │    │ ■   ■ │",
+    " └───────┘    └───────┘",
+];
+
+#[derive(Clone, Copy)]
+enum Action {
+    Create(Version),
+    Raise,
+    CopyData,
+    ChangeSetting,
+    Quit,
+}
+
+#[rustfmt::skip]
+const MENU: [(Action, &str, &str); 6] = [
+    (Action::Create(Version::Player), "Player's version: create a character",
+        "Roll the scores first, then take a race and class that they allow."),
+    (Action::Create(Version::Master), "DM's version: create a character",
+        "Name the race and class first. Scores that fall short are raised to fit."),
+    (Action::Raise, "Raise level", "Give a saved character new experience, or work out an edited sheet again."),
+    (Action::CopyData, "Copy the data files for editing",
+        "Puts the races, classes, proficiencies, weapons, worlds and methods on the drive as text files."),
+    (Action::ChangeSetting, "Select another setting", "Go back to the list of worlds."),
+    (Action::Quit, "Quit", "Leave ADDCHAR."),
+];
+
+fn overview(setting: &Setting) -> Aside {
+    let mut lines: Vec<(String, u8)> = EMBLEM.map(|line| (line.into(), ACCENT)).into();
+    lines.extend([
+        ("   AD&D 2nd edition".into(), BRIGHT),
+        ("   character creator".into(), BRIGHT),
+        ("─".repeat(ASIDE_WIDTH), FAINT),
+        (setting.world.title.clone(), TITLE),
+    ]);
+    let classes = joined(setting.classes.iter().map(|class| class.name()), ", ");
+    lines.extend(wrap(&classes, ASIDE_WIDTH).into_iter().map(|line| (line, PLAIN)));
+    Aside { title: "ADDCHAR", lines }
+}
+
+/// Returns whether another setting is wanted.
+async fn main_menu<'a>(ui: &mut Ui<'_>, setting: &'a Setting<'a>) -> bool {
+    let (mut rows, mut list) = (MENU.map(|(_, label, note)| Row::new(label, "", note)), List::default());
+    let (mut own_method, mut last_saved) = (None, None);
+    loop {
+        (ui.heading, ui.has_work) = (setting.world.title.clone(), false);
+        let action = match ui.pick(&help::MENU, ["", ""], &rows, &mut list, |_| overview(setting)).await {
+            Ok(index) => MENU[index].0,
+            Err(Leave::Back) => Action::ChangeSetting,
+            Err(Leave::Menu) => continue,
+        };
+        let saved = match action {
+            Action::Create(version) => create::run(ui, setting, version, &mut own_method).await.ok(),
+            Action::Raise => raise::run(ui, setting, last_saved.clone()).await.ok(),
+            Action::CopyData => {
+                let report = files::copy_data(ui.pc).map_or_else(
+                    |error| error.to_string(),
+                    |report| report + "\nEach file explains itself. Changes count from the next start.",
+                );
+                ui.tell(&ui.page(&help::MENU, &overview(setting)).canvas, "Data files", &report).await;
+                None
+            }
+            Action::ChangeSetting => return true,
+            Action::Quit => return false,
+        };
+        rows[list.index].note = MENU[list.index].2.into();
+        if let Some(file) = saved {
+            rows[list.index].note = format!("Saved as {file}");
+            last_saved = Some(file);
+        }
+    }
+}
+
+/// With a `world`, the first screen is skipped.
+pub async fn run(pc: &Pc, data: &Data, mut world: Option<&World>) {
+    let (mut ui, mut list) = (Ui::new(pc), List::default());
+    let rows: Vec<Row> =
+        data.worlds.iter().map(|world| Row::new(&world.title, world.name(), &world.description)).collect();
+    loop {
+        ui.heading.clear();
+        let aside = |index: usize| overview(&Setting::new(data, &data.worlds[index]));
+        let chosen = match world.take() {
+            Some(world) => world,
+            None => match ui.pick(&help::SETTING, ["World", "Code"], &rows, &mut list, aside).await {
+                Ok(index) => &data.worlds[index],
+                Err(_) => break,
+            },
+        };
+        if !main_menu(&mut ui, &Setting::new(data, chosen)).await {
+            break;
+        }
+    }
+    pc.reset_screen();
+}

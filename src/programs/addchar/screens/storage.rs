@@ -1,0 +1,128 @@
+//! Asking for a file to save in, or to load.
+
+use super::help::{self, Topic};
+use super::input::Input;
+use super::list::moved;
+use super::ui::{Aside, BRIGHT, FAINT, HEIGHT, LEFT, Leave, PICKED, PLAIN, Page, Step, TOP, Ui, WIDTH};
+use crate::Error;
+use crate::pc::Key;
+use crate::programs::addchar::files::{self, FileKind};
+
+const LONGEST_PATH: usize = 200;
+const FILES_TOP: usize = TOP + 5;
+const FILE_ROWS: usize = TOP + HEIGHT - FILES_TOP;
+
+/// The name being typed, and below it the files that exist.
+fn page(
+    ui: &Ui,
+    topic: &'static Topic,
+    kind: FileKind,
+    input: &Input,
+    names: &[String],
+    aside: &Aside,
+) -> Page {
+    let mut page = ui.page(topic, aside);
+    page.canvas.text(TOP + 1, LEFT + 1, &format!("File of the {}", kind.what), PLAIN);
+    input.draw(&mut page.canvas, TOP + 2, LEFT + 1, WIDTH - 2);
+    let (folder, none) = (ui.pc.drive().current_folder(), if names.is_empty() { "No " } else { "" });
+    page.canvas.text(
+        FILES_TOP - 1,
+        LEFT + 1,
+        &format!("{none}{} files in {folder:.24}", kind.extension),
+        FAINT,
+    );
+    let current = names.iter().position(|name| *name == input.text);
+    let first = current.map_or(0, |index| (index + 1).saturating_sub(FILE_ROWS));
+    for (row, (index, name)) in (FILES_TOP..).zip(names.iter().enumerate().skip(first).take(FILE_ROWS)) {
+        page.canvas.text(
+            row,
+            LEFT,
+            &format!(" {name:0$.0$} ", WIDTH - 2),
+            if current == Some(index) { PICKED } else { BRIGHT },
+        );
+    }
+    page
+}
+
+/// Returns the file's name and what `parse` made of it.
+pub async fn load<T>(
+    ui: &mut Ui<'_>,
+    kind: FileKind,
+    offer: Option<String>,
+    aside: &Aside,
+    parse: impl Fn(&str, &str) -> Result<T, Error>,
+) -> Step<(String, T)> {
+    let names = kind.list(ui.pc);
+    let mut input = Input::offering(offer.or(names.first().cloned()).unwrap_or_default());
+    loop {
+        let mut page = page(ui, &help::LOADING, kind, &input, &names, aside);
+        page.explain(&format!("Which {} is to be loaded?", kind.what));
+        match ui.key(page).await? {
+            Key::Escape => return Err(Leave::Back),
+            Key::Enter if input.text.trim().is_empty() => ui.complain("Type the name of a file."),
+            Key::Enter => match kind
+                .read(ui.pc, input.text.trim())
+                .and_then(|(name, text)| Ok((parse(&name, &text)?, name)))
+            {
+                Ok((loaded, name)) => return Ok((name, loaded)),
+                Err(error) => {
+                    ui.complain(error);
+                    input = Input::offering(input.text);
+                }
+            },
+            key @ (Key::Up | Key::Down | Key::PageUp | Key::PageDown) => {
+                let next = names
+                    .iter()
+                    .position(|name| *name == input.text)
+                    .map_or(Some(0), |at| moved(at, names.len(), key));
+                input = next.and_then(|at| names.get(at)).map_or(input, Input::offering);
+            }
+            key => input.edit(key, LONGEST_PATH),
+        }
+    }
+}
+
+/// Returns the name of the file. Only `home` is replaced without asking.
+pub async fn save(
+    ui: &mut Ui<'_>,
+    kind: FileKind,
+    offer: &str,
+    home: Option<&str>,
+    text: &str,
+    aside: &Aside,
+) -> Step<String> {
+    let (names, mut input) = (kind.list(ui.pc), Input::offering(offer));
+    loop {
+        let draw = |ui: &Ui| {
+            let mut page = page(ui, &help::SAVING, kind, &input, &names, aside);
+            page.explain(&format!("Return saves the {} under this name.", kind.what));
+            page
+        };
+        let (shown, behind) = (draw(ui), draw(ui).canvas);
+        match ui.key(shown).await? {
+            Key::Escape => return Err(Leave::Back),
+            Key::Enter if input.text.trim().is_empty() => ui.complain("Type the name of a file."),
+            Key::Enter => {
+                let is_home = home.is_some_and(|home| home.eq_ignore_ascii_case(&input.text));
+                let name = if is_home { input.text.clone() } else { kind.complete(&input.text) };
+                let question = format!("{name} already holds a {}. Replace it?", kind.what);
+                let written = match ui.pc.read_text(&name) {
+                    Err(error) => Err(error),
+                    Ok(Some(old)) if !(kind.recognizes)(&old) => Err(Error::new(format!(
+                        "{name} exists and holds no {}; choose another name",
+                        kind.what
+                    ))),
+                    Ok(Some(_)) if !is_home && !ui.confirm(&behind, "Replace", &question).await => {
+                        Err(Error::new(format!("{name} was kept; choose another name")))
+                    }
+                    Ok(_) => files::write_text(ui.pc, &name, text),
+                };
+                if ui.attempt(written) {
+                    return Ok(name);
+                }
+                input = Input::offering(input.text);
+            }
+            key => input.edit(key, LONGEST_PATH),
+        }
+    }
+}

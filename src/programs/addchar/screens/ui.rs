@@ -1,0 +1,215 @@
+//! The frame that every screen shares, and the keys that work everywhere.
+
+use super::help::Topic;
+use crate::dos::text::wrap;
+use crate::hardware::video::{COLUMNS, ROWS};
+use crate::pc::Colour::{Black, Blue, Cyan, LightCyan, LightGreen, LightGrey, LightRed, White, Yellow};
+use crate::pc::{Canvas, Key, Pc, Random};
+
+/// On the MDA these come out as normal (`PLAIN`, `FAINT`), reverse (`BAR`, `PICKED`) or bright.
+pub const PLAIN: u8 = LightGrey.on(Blue);
+pub const FAINT: u8 = Cyan.on(Blue);
+pub const BRIGHT: u8 = White.on(Blue);
+pub const TITLE: u8 = Yellow.on(Blue);
+pub const GOOD: u8 = LightGreen.on(Blue);
+pub const WARNING: u8 = LightRed.on(Blue);
+pub const ACCENT: u8 = LightCyan.on(Blue);
+pub const PICKED: u8 = Black.on(Cyan);
+pub const BAR: u8 = Black.on(LightGrey);
+
+/// The work area, inside the left frame.
+pub const TOP: usize = 2;
+pub const LEFT: usize = 2;
+pub const WIDTH: usize = 48;
+pub const HEIGHT: usize = 16;
+/// The note, below the work area.
+const NOTE_TOP: usize = TOP + HEIGHT + 1;
+const NOTE_HEIGHT: usize = 4;
+/// The panel on the right.
+pub const ASIDE_LEFT: usize = LEFT + WIDTH + 4;
+pub const ASIDE_WIDTH: usize = COLUMNS - ASIDE_LEFT - 2;
+pub const ASIDE_HEIGHT: usize = ROWS - 4;
+
+const BOX_WIDTH: usize = 62;
+
+/// Why a screen ended without a result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Leave {
+    Back,
+    Menu,
+}
+
+pub type Step<T = ()> = Result<T, Leave>;
+
+/// Going back from a screen that this one opened ends only that screen.
+pub fn or_stay<T>(step: Step<T>) -> Step<Option<T>> {
+    match step {
+        Err(Leave::Back) => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+/// What the panel on the right shows.
+#[derive(Clone, Default)]
+pub struct Aside {
+    pub title: &'static str,
+    pub lines: Vec<(String, u8)>,
+}
+
+/// A screen being drawn.
+pub struct Page {
+    pub canvas: Canvas,
+    topic: &'static Topic,
+    /// Shown below the work area, unless there is a complaint.
+    pub note: (String, u8),
+}
+
+pub struct Ui<'p> {
+    pub pc: &'p Pc,
+    pub random: Random,
+    /// The world and the version, for the top line.
+    pub heading: String,
+    /// Whether leaving for the menu would lose work.
+    pub has_work: bool,
+    complaint: Option<String>,
+}
+
+/// `text` as a sentence.
+fn sentence(text: &str) -> String {
+    let mut glyphs = text.chars();
+    let stop = if text.ends_with(['.', '?']) { "" } else { "." };
+    glyphs.next().into_iter().flat_map(char::to_uppercase).chain(glyphs).chain(stop.chars()).collect()
+}
+
+pub fn titled_frame(canvas: &mut Canvas, [row, column, height, width]: [usize; 4], title: &str) {
+    canvas.frame(row, column, height, width, FAINT);
+    canvas.text(row, column + 2, &format!(" {title:.*} ", width - 6), TITLE);
+}
+
+pub fn key_bar(canvas: &mut Canvas, keys: &str) {
+    canvas.fill(ROWS - 1, 0, 1, COLUMNS, ' ', BAR);
+    canvas.text(ROWS - 1, 1, keys, BAR);
+}
+
+impl Page {
+    /// Writes on the lower edge of the work area.
+    pub fn tally(&mut self, text: &str) {
+        self.canvas.text(NOTE_TOP - 1, LEFT, &format!(" {text} "), TITLE);
+    }
+
+    pub fn explain(&mut self, text: &str) {
+        self.note = (text.replace('\n', " "), PLAIN);
+    }
+
+    pub fn warn(&mut self, text: &str) {
+        self.note = (sentence(text), WARNING);
+    }
+}
+
+impl<'p> Ui<'p> {
+    pub fn new(pc: &'p Pc) -> Self {
+        Self { pc, random: pc.random(), heading: String::new(), has_work: false, complaint: None }
+    }
+
+    /// The two bars and nothing between them.
+    pub fn blank_page(&self, topic: &'static Topic) -> Page {
+        let mut canvas = Canvas::new(PLAIN);
+        canvas.fill(0, 0, 1, COLUMNS, ' ', BAR);
+        canvas.text(0, 1, &format!("ADDCHAR 2.3   {}", self.heading), BAR);
+        let always = "F1 Help  F2 Back  F10 Menu";
+        canvas.text(0, COLUMNS - 1 - always.len(), always, BAR);
+        key_bar(&mut canvas, topic.keys);
+        Page { canvas, topic, note: (String::new(), PLAIN) }
+    }
+
+    pub fn page(&self, topic: &'static Topic, aside: &Aside) -> Page {
+        let mut page = self.blank_page(topic);
+        let canvas = &mut page.canvas;
+        titled_frame(canvas, [1, 0, ROWS - 2, WIDTH + 4], topic.title);
+        canvas.text(NOTE_TOP - 1, 0, &format!("├{}┤", "─".repeat(WIDTH + 2)), FAINT);
+        titled_frame(canvas, [1, ASIDE_LEFT - 2, ROWS - 2, ASIDE_WIDTH + 4], aside.title);
+        for (row, (line, colour)) in (TOP..).zip(&aside.lines).take(ASIDE_HEIGHT) {
+            canvas.text(row, ASIDE_LEFT, &format!("{line:.ASIDE_WIDTH$}"), *colour);
+        }
+        page
+    }
+
+    /// Has the next screen say why the last key did nothing. Returns whether all went well.
+    pub fn attempt(&mut self, result: Result<(), impl ToString>) -> bool {
+        self.complaint = result.err().map(|reason| reason.to_string());
+        self.complaint.is_none()
+    }
+
+    pub fn complain(&mut self, reason: impl ToString) {
+        self.complaint = Some(reason.to_string());
+    }
+
+    /// Shows the page and waits for a key that is the screen's own business.
+    pub async fn key(&mut self, mut page: Page) -> Step<Key> {
+        if let Some(complaint) = self.complaint.take() {
+            page.warn(&complaint);
+            page.canvas.put(NOTE_TOP, LEFT - 1, '►', WARNING);
+        }
+        let (note, colour) = &page.note;
+        let mut lines = wrap(note, WIDTH);
+        if lines.len() > NOTE_HEIGHT {
+            lines[NOTE_HEIGHT - 1] = format!("{:.1$}...", lines[NOTE_HEIGHT - 1], WIDTH - 3);
+        }
+        for (row, line) in (NOTE_TOP..).zip(lines).take(NOTE_HEIGHT) {
+            page.canvas.text(row, LEFT, &line, *colour);
+        }
+        loop {
+            self.pc.show(&page.canvas).await;
+            match self.pc.key().await {
+                Key::Function(1) => {
+                    self.tell(&page.canvas, &format!("Help: {}", page.topic.title), page.topic.text).await
+                }
+                Key::Function(2) => return Err(Leave::Back),
+                Key::Function(10) | Key::Ctrl('C') if !self.may_leave(&page.canvas).await => {}
+                Key::Function(10) | Key::Ctrl('C') => return Err(Leave::Menu),
+                key => return Ok(key),
+            }
+        }
+    }
+
+    /// Like [`Self::key`], on a screen where Backspace has no text to erase.
+    pub async fn choice_key(&mut self, page: Page) -> Step<Key> {
+        self.key(page).await.and_then(|key| if key == Key::Backspace { Err(Leave::Back) } else { Ok(key) })
+    }
+
+    pub async fn may_leave(&self, behind: &Canvas) -> bool {
+        !self.has_work
+            || self
+                .confirm(behind, "Leave", "This character has not been saved. Leave it and go to the menu?")
+                .await
+    }
+
+    async fn dialog(&self, behind: &Canvas, title: &str, text: &str, keys: &str) -> Key {
+        let (mut canvas, lines) = (behind.clone(), wrap(text, BOX_WIDTH - 6));
+        let height = (lines.len() + 4).min(ROWS - 2);
+        let (top, left) = ((ROWS - height) / 2, (COLUMNS - BOX_WIDTH) / 2);
+        canvas.frame(top, left, height, BOX_WIDTH, BAR);
+        canvas.centre(top, &format!(" {title} "), BAR);
+        for (row, line) in (top + 2..).zip(lines).take(height - 4) {
+            canvas.text(row, left + 3, &line, BAR);
+        }
+        canvas.cursor(ROWS, 0);
+        key_bar(&mut canvas, keys);
+        self.pc.show(&canvas).await;
+        self.pc.key().await
+    }
+
+    pub async fn tell(&self, behind: &Canvas, title: &str, text: &str) {
+        self.dialog(behind, title, text, "Any key goes on").await;
+    }
+
+    pub async fn confirm(&self, behind: &Canvas, title: &str, question: &str) -> bool {
+        loop {
+            match self.dialog(behind, title, &format!("{question} (Y/N)"), "Y Yes   N No").await {
+                Key::Char('y' | 'Y') => return true,
+                Key::Char('n' | 'N') | Key::Escape | Key::Function(2) => return false,
+                _ => {}
+            }
+        }
+    }
+}
