@@ -49,7 +49,7 @@ pub fn run(drive: &mut Drive, options: &Options, now: DateTime) -> Result<Summar
     let entry: Vec<String> = summary.lines.iter().cloned().chain(warnings).collect();
     log.iter().try_for_each(|log| log.append(drive, &entry))?;
     let committed = journal.commit(drive, changes, Fingerprint::of(None));
-    if let (Err(_), Some(log)) = (&committed, log) {
+    if let Some(log) = log.filter(|_| committed.is_err() && journal.is_pending(drive) == Ok(false)) {
         log.restore(drive).ok();
     }
     summary.warnings.extend(committed?);

@@ -47,7 +47,8 @@ impl Log {
             bytes.push(b'\n');
         }
         bytes.extend(format!("{}\n\n", entry.join("\n")).bytes());
-        drive.write(&self.path, &bytes)
+        let advice = "nothing was changed, and --log names another place";
+        drive.write(&self.path, &bytes).map_err(|error| Error::new(format!("{error}; {advice}")))
     }
 
     /// Takes back what [`Self::append`] wrote.

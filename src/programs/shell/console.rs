@@ -6,6 +6,8 @@ use crate::hardware::clock::Time;
 use crate::hardware::video::COLUMNS;
 use crate::pc::Key;
 use crate::programs::type_file::console_bytes;
+use crate::terminal::database;
+use crate::terminal::display::Display;
 use crate::{Error, cp437};
 
 /// A page leaves room for its prompt on a terminal of 24 rows.
@@ -138,11 +140,13 @@ impl Shell {
         }
     }
 
-    /// Terminals do not agree on a code for this, but all of them scroll.
     pub(super) async fn clear_screen(&mut self) -> Done {
         match self.pc.terminal() {
             _ if self.output.is_some() => Ok(()),
-            Some(_) => self.say(&"\n".repeat(PAGE_ROWS + 1)).await,
+            Some(_) => {
+                Display::open(&self.pc, database::current(&self.pc)?).close().await;
+                Ok(())
+            }
             None => self.write(b"\x1b[2J").await,
         }
     }

@@ -67,7 +67,7 @@ impl Line {
         if self.text.len() <= self.width {
             self.first = 0;
         }
-        let mut view = cp437::encode(&self.text.iter().skip(self.first).take(self.width).collect::<String>());
+        let mut view = cp437::encode(&String::from_iter(self.text.iter().skip(self.first).take(self.width)));
         view.resize(view.len().max(self.shown.len()), b' ');
         let cursor = self.cursor - self.first;
         let differs = |&at: &usize| self.shown.get(at) != Some(&view[at]);

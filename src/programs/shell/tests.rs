@@ -1,6 +1,6 @@
 //! Batch files, run as batch jobs on a disk in memory.
 
-use super::job::rig::{Disk, Fault, press_random_keys};
+use super::job::testing::{Disk, Fault, press_random_keys};
 use crate::machine::Config;
 use crate::pc::Random;
 use crate::terminal::emulator::Model;

@@ -1,7 +1,7 @@
 //! What the programs that batch files call have in common: a command line, and a tour for visitors.
 
 #[cfg(test)]
-pub mod rig;
+pub mod testing;
 pub mod tour;
 
 use crate::Error;

@@ -1,4 +1,4 @@
-//! A guided tour: pictures with a caption, which go on by themselves until a visitor turns a page.
+//! A guided tour: pictures with a caption, which go round by themselves until a visitor turns a page.
 
 use crate::Error;
 use crate::dos::text::wrap;
@@ -37,7 +37,8 @@ pub async fn show(pc: &Pc, title: &str, pages: &[Page]) -> Outcome {
             Some(Key::Escape | Key::Ctrl('C') | Key::Char('q' | 'Q')) => break,
             Some(Key::Left | Key::Up | Key::PageUp | Key::Backspace) => (index.saturating_sub(1), 0),
             None if !turns_itself || frame < FRAMES_PER_PAGE => (index, frame + 1),
-            _ => (index + 1, 0),
+            None => ((index + 1) % pages.len(), 0),
+            Some(_) => (index + 1, 0),
         };
     }
     pc.reset_screen();
