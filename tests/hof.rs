@@ -19,8 +19,7 @@ const WINNERS: [(&str, &str, &str, &str); 7] = [
     ("Reine Zoë", "1992-01-05", "Reine Zoë", "January 5, 1992"),
     ("King", "1992-02-24", "King", "February 24, 1992"),
 ];
-const SHOW_BULLETIN: &str =
-    "machine --drive .\nrun type bulletin.ans\nwait-exit\ntext -\nscreenshot ours.png";
+const SHOW_BULLETIN: &str = "machine --drive .\nrun type bulletin.ans\nwait-exit\ntext -\ndump screen.bin";
 
 fn after_seven_winners() -> TempDir {
     let board = tempfile::tempdir().unwrap();
@@ -42,7 +41,7 @@ fn seven_winners_leave_the_last_six_in_order() {
     let rows: Vec<&str> = screen.lines().filter(|row| row.contains(", 199")).collect();
     assert_eq!(rows.len(), 6, "{screen}");
     for (row, (_, _, name, date)) in rows.iter().zip(WINNERS.iter().rev()) {
-        assert!(row.contains(&format!("{name:17} · · · · {date:17} ")), "{screen}");
+        assert!(row.contains(&format!("{name:17} . . . . {date:17} ")), "{screen}");
     }
     let (template, bulletin) =
         (include_bytes!("../roms/hof/HOF.ANS"), fs::read(board.path().join("BULLETIN.ANS")).unwrap());
@@ -63,22 +62,19 @@ fn dots(path: &Path) -> Vec<Vec<u8>> {
     bytes.chunks(frame.color_type.samples()).map(|dot| dot[..3].to_vec()).collect()
 }
 
+/// A few of ansilove's glyphs differ from ours, so it draws our screen's characters and colours too.
 #[test]
 #[ignore = "needs ansilove"]
 fn ansilove_renders_the_bulletin_as_our_screen_shows_it() {
     let board = after_seven_winners();
     headless(board.path(), SHOW_BULLETIN);
-    let arguments = ["-q", "-b", "9", "-o", "theirs.png", "BULLETIN.ANS"];
-    assert!(Command::new("ansilove").args(arguments).current_dir(&board).status().unwrap().success());
-    let [ours, theirs] = ["ours.png", "theirs.png"].map(|name| dots(&board.path().join(name)));
+    let [ours, theirs] = ["screen.bin", "BULLETIN.ANS"].map(|file| {
+        let arguments = ["-q", "-b", "9", "-c", "80", "-o", "out.png", file];
+        assert!(Command::new("ansilove").args(arguments).current_dir(&board).status().unwrap().success());
+        dots(&board.path().join("out.png"))
+    });
     assert_eq!(theirs.len(), 720 * 16 * 21);
-    let mut cells: Vec<_> = (0..theirs.len())
-        .filter(|&at| ours[at] != theirs[at])
-        .map(|at| (at / 720 / 16, at % 720 / 9))
-        .collect();
-    cells.sort_unstable();
-    cells.dedup();
-    assert_eq!(cells, [], "these rows and columns differ");
+    assert!(ours.starts_with(&theirs) && ours[theirs.len()..].iter().all(|dot| *dot == [0, 0, 0]));
 }
 
 #[test]
@@ -134,7 +130,7 @@ fn the_tour_needs_no_key_and_neither_reads_nor_writes_the_drive() {
     fs::write(board.path().join("HOF.ANS"), "broken").unwrap();
     headless(
         board.path(),
-        "machine --drive .\nrun hof --demo\nwait \"5 of 5\"\nwait \"Queen of Peru     · \"",
+        "machine --drive .\nrun hof --demo\nwait \"5 of 5\"\nwait \"Queen of Peru     . \"",
     );
     assert_eq!(fs::read_dir(&board).unwrap().count(), 1);
 }

@@ -2,7 +2,7 @@
 
 use super::redirect::{is_console, is_nul};
 use super::syntax::{unquoted, words};
-use super::wildcard::{self, has_wildcards, stem_and_ending};
+use super::wildcard::{self, has_wildcards};
 use super::{Done, Shell, fail};
 use crate::cp437;
 use crate::dos::drive::{Entry, Kind, LARGEST_FILE, join, same_name, split};
@@ -27,15 +27,9 @@ fn switches<'a>(words: &'a [String], known: &str) -> Done<(String, Vec<&'a str>)
 }
 
 fn long_row(Entry { name, kind }: &Entry) -> String {
-    let name = match stem_and_ending(name) {
-        (stem, ending) if (1..=8).contains(&stem.len()) && ending.len() <= 3 => format!("{stem:8} {ending}"),
-        _ => name.clone(),
-    };
     match kind {
-        Kind::Folder => format!("{name:12} <DIR>\n"),
-        Kind::File { size } => {
-            format!("{name:12} {size:0$}\n", 26usize.saturating_sub(name.chars().count().max(12)))
-        }
+        Kind::Folder => format!("{name:18} {:>9}\n", "<DIR>"),
+        Kind::File { size } => format!("{name:18} {size:9}\n"),
     }
 }
 
@@ -58,7 +52,7 @@ fn listing(folder: &str, entries: &[Entry], is_wide: bool) -> String {
     let size = |entry: &Entry| if let Kind::File { size } = entry.kind { Some(size) } else { None };
     let (files, bytes) =
         (entries.iter().filter_map(size).count(), entries.iter().filter_map(size).sum::<u64>());
-    format!("\n Directory of {folder}\n\n{rows}{files:9} file(s) {bytes:9} bytes\n")
+    format!("\n Directory of {folder}\n\n{rows}{files:10} file(s) {bytes:9} bytes\n")
 }
 
 fn file_bytes(text: &str) -> Vec<u8> {

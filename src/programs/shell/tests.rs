@@ -127,8 +127,14 @@ fn a_refused_command_loses_nothing() {
 #[test]
 fn dir_lists_names_and_sizes() {
     let disk = &mut Disk::with(&[("d/war.bat", "12345"), ("d/a long name.text", "1"), ("d/SUB/x", "")]);
-    let expected = "\n Directory of C:\\d\n\na long name.text          1\nSUB          <DIR>\nwar      bat              5\n        2 file(s)         6 bytes\n";
-    assert_eq!(disk.succeed("shell /c dir D"), expected);
+    let expected = [
+        "\n Directory of C:\\d\n",
+        "a long name.text           1",
+        "SUB                    <DIR>",
+        "war.bat                    5",
+        "         2 file(s)         6 bytes\n",
+    ];
+    assert_eq!(disk.succeed("shell /c dir D"), expected.join("\n"));
     assert!(
         disk.succeed("shell /c dir/w d")
             .contains("\na long name.text                [SUB]           war.bat\n")
