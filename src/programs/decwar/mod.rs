@@ -1,7 +1,67 @@
-//! DECWAR.
+//! DECWAR 2.2: a space war for up to eighteen players, each a job on one of the machine's lines.
 
-use crate::pc::Program;
+mod campaign;
+mod console;
+mod galaxy;
+mod hub;
+mod job;
+mod port;
+mod robots;
+mod rules;
+mod settings;
+mod term;
+#[cfg(test)]
+mod tests;
+mod text;
+mod watch;
+mod words;
+
+use crate::Error;
+use crate::pc::line::SERVER_VARIABLE;
+use crate::pc::tasks::{race, run_jobs};
+use crate::pc::{Outcome, Pc, Program};
+use console::Console;
+use hub::Hub;
+use job::Job;
+use port::Wire;
+use robots::Fleet;
+use settings::Settings;
+use std::rc::Rc;
+
+const CAPTION: &str = "The 18-player space war of 1979, written for a DEC-10 at the University of Texas. Join the \
+    Federation or the Klingon Empire in a war that robot captains have begun. You command by typing: press Enter at \
+    the first questions, name a ship, then try SCAN, STATUS and HELP INTRO. QUIT leaves.";
+/// The robots of a war that is only watched, unless a number is given.
+const WATCHED_ROBOTS: usize = 12;
 
 pub fn programs() -> Vec<Program> {
-    Vec::new()
+    let decwar = Program::new("decwar", "The space war for 18 players, on the screen or over telnet", main)
+        .in_menu("DECWAR", CAPTION, &["--robots", "7"])
+        .attracts_with(&["--watch"])
+        .leaves_output();
+    vec![decwar, term::program()]
+}
+
+async fn main(pc: Pc, arguments: Vec<String>) -> Outcome {
+    let mut settings = Settings::parse(&pc, &arguments)?;
+    let has_console = pc.variable(SERVER_VARIABLE).is_none();
+    if pc.is_batch() {
+        return Err(Error::usage("it is played at a terminal; try `b800 run decwar` or `b800 serve decwar`"));
+    } else if settings.watches && !(has_console && pc.has_screen()) {
+        return Err(Error::usage("--watch needs the PC's own screen"));
+    } else if settings.watches && settings.robots == 0 {
+        settings.robots = WATCHED_ROBOTS;
+    }
+    let hub = Rc::new(Hub::new(&pc, settings));
+    let console = async {
+        match has_console {
+            true if hub.settings.watches => watch::run(&hub).await,
+            true => Job::new(&hub, Wire::Console(Console::new(&pc))).run().await,
+            false => std::future::pending().await,
+        }
+    };
+    let callers = run_jobs(|| pc.poll_caller().map(|line| Job::new(&hub, Wire::Line(line)).run()));
+    // The robots come first, so that everybody hears at once what they have done.
+    race(Fleet::new(&hub).run(), race(console, callers)).await;
+    Ok(0)
 }

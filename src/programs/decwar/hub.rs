@@ -1,0 +1,100 @@
+//! What all the jobs of one machine share: its settings, its job numbers and the war of the moment.
+
+use super::campaign::{Campaign, Login};
+use super::rules::{Options, Position, War};
+use super::settings::Settings;
+use crate::hardware::clock::Time;
+use crate::pc::line::SERVER_VARIABLE;
+use crate::pc::{Pc, Random};
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+/// How long a caller without a ship, or in a GRIPE, may take over one line.
+const IDLE_LIMIT: Time = Time::from_secs(600);
+/// A server that runs fast still allows this many real seconds.
+const LEAST_IDLE_SECONDS: f64 = 10.0;
+const CODE_LENGTH: usize = 5;
+
+pub type Shared = Rc<RefCell<Campaign>>;
+
+pub struct Hub {
+    pub pc: Pc,
+    pub settings: Settings,
+    pub idle_limit: Time,
+    current: RefCell<Option<Shared>>,
+    jobs: RefCell<BTreeSet<usize>>,
+    logins: Cell<u64>,
+}
+
+/// The first five characters of a tournament code decide the galaxy.
+fn tournament_seed(code: &str) -> u64 {
+    code.bytes().take(CODE_LENGTH).fold(0, |seed, byte| seed << 8 | u64::from(byte.to_ascii_uppercase()))
+}
+
+impl Hub {
+    pub fn new(pc: &Pc, settings: Settings) -> Self {
+        let speed = pc.variable(SERVER_VARIABLE).and_then(|speed| speed.parse().ok()).unwrap_or(1.0);
+        let idle_limit = IDLE_LIMIT.max(Time::from_secs((LEAST_IDLE_SECONDS * speed) as u64));
+        Self {
+            pc: pc.clone(),
+            settings,
+            idle_limit,
+            current: None.into(),
+            jobs: Default::default(),
+            logins: 0.into(),
+        }
+    }
+
+    pub fn log_in(&self, name: &str, is_robot: bool) -> Login {
+        let mut jobs = self.jobs.borrow_mut();
+        let job = (1..).find(|job| !jobs.contains(job)).unwrap_or_default();
+        jobs.insert(job);
+        self.logins.update(|count| count + 1);
+        Login { serial: self.logins.get(), job, name: name.into(), baud: self.pc.baud(), is_robot }
+    }
+
+    pub fn log_out(&self, login: &Login) {
+        self.jobs.borrow_mut().remove(&login.job);
+    }
+
+    /// People at a terminal, whether or not they have a ship.
+    pub fn people(&self) -> usize {
+        self.jobs.borrow().len().saturating_sub(self.settings.robots)
+    }
+
+    /// The war that is going on.
+    pub fn running(&self) -> Option<Shared> {
+        self.current.borrow().clone().filter(|campaign| campaign.borrow().is_open(self.pc.now()))
+    }
+
+    /// The war that is going on, or a new one if nobody has to be asked how to set it up.
+    pub fn ready(&self) -> Option<Shared> {
+        let Settings { robots, galaxy, options, tournament, .. } = &self.settings;
+        self.running().or_else(|| match galaxy {
+            Some(position) => Some(self.begin(War::prepared(position, self.pc.random()))),
+            None => {
+                let options = options.or((*robots > 0).then_some(Settings::USUAL_OPTIONS))?;
+                Some(self.set_up(options, tournament.as_deref()))
+            }
+        })
+    }
+
+    pub fn set_up(&self, options: Options, tournament: Option<&str>) -> Shared {
+        let random = tournament.map_or_else(|| self.pc.random(), |code| Random::new(tournament_seed(code)));
+        self.begin(War::random(options, random))
+    }
+
+    fn begin(&self, war: War) -> Shared {
+        let campaign = Rc::new(RefCell::new(Campaign::new(war, self.pc.now())));
+        self.current.borrow_mut().insert(campaign).clone()
+    }
+
+    /// An empty galaxy, for a job that has no war to look at.
+    pub fn void(&self) -> Shared {
+        Rc::new(RefCell::new(Campaign::new(
+            War::prepared(&Position::default(), Random::new(0)),
+            self.pc.now(),
+        )))
+    }
+}

@@ -1,0 +1,89 @@
+//! GRIPE.
+
+use super::{Job, Step, Stop};
+use crate::Error;
+use crate::dos::text;
+use crate::hardware::clock::Time;
+use crate::programs::decwar::port::Entry;
+use crate::programs::decwar::text::ship_name;
+
+const GRIPE_FILE: &str = "DECWAR.GRP";
+const LARGEST_FILE: usize = 256 << 10;
+const MOST_LINES: usize = 40;
+/// This also keeps one caller from tying up the disk.
+const FILING_TIME: Time = Time::from_secs(1);
+
+impl Job {
+    pub(super) async fn gripe(&mut self) -> Step {
+        self.say("\nEnter gripe, end with ^Z");
+        self.hide(true);
+        let lines = self.read_gripe().await;
+        self.hide(false);
+        let lines = match lines {
+            Err(Stop::Interrupt) => Vec::new(),
+            lines => lines?,
+        };
+        if lines.iter().all(|line| line.trim().is_empty()) {
+            return self.refuse("\nNo gripe sent.");
+        }
+        match self.file_gripe(&lines) {
+            Ok(()) => self.say("\nGripe sent."),
+            Err(error) => self.say(&format!("\n%{error}.  No gripe sent.")),
+        }
+        self.pause(self.now() + FILING_TIME).await
+    }
+
+    /// Lines beyond the limit are still read, lest they be taken for commands.
+    async fn read_gripe(&mut self) -> Step<Vec<String>> {
+        let (mut lines, give_up) = (Vec::new(), self.now() + self.hub.idle_limit);
+        loop {
+            let entry = self.ask_text("", true).await?;
+            let is_last =
+                matches!(entry, Entry::Last(_)) || (self.now() >= give_up && !self.port.is_console());
+            if lines.len() < MOST_LINES && !(is_last && entry.text().is_empty()) {
+                lines.push(entry.text().into());
+                self.say(if lines.len() == MOST_LINES {
+                    "[That is all that fits.  End with ^Z]"
+                } else {
+                    ""
+                });
+            }
+            if is_last {
+                return Ok(lines);
+            }
+        }
+    }
+
+    fn gripe_heading(&self) -> String {
+        let (login, options) = (&self.login, self.campaign().war.options);
+        let answer = |is_on| if is_on { "yes" } else { "no" };
+        format!(
+            "[V2.2  {}  {}  {}  {} baud  {}  TTY{:o}  Job {}  Romulans: {}  Black holes: {}]",
+            self.hub.pc.date().to_string().replace('T', " "),
+            self.ship().map_or("Pre-game", ship_name),
+            login.name,
+            login.baud,
+            login.ppn(),
+            login.job,
+            login.job,
+            answer(options.romulan),
+            answer(options.black_holes),
+        )
+    }
+
+    /// The newest gripe goes on top. A full file takes no more, so that none is ever pushed out.
+    fn file_gripe(&self, lines: &[String]) -> Result<(), Error> {
+        let pc = &self.hub.pc;
+        let _lock = pc.drive().lock("\\")?;
+        let mut older = pc.read_file(GRIPE_FILE)?.unwrap_or_default();
+        // A byte order mark means nothing once it is no longer first.
+        if matches!(older[..], [0xEF, 0xBB, 0xBF, ..] | [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) {
+            older = text::decode(&older).replace('\n', "\r\n").into();
+        }
+        let gripe = format!("{}\r\n{}\r\n----------\r\n", self.gripe_heading(), lines.join("\r\n"));
+        if gripe.len() + older.len() > LARGEST_FILE {
+            return Err(Error::new("The gripe file is full"));
+        }
+        pc.write_file(GRIPE_FILE, &[gripe.as_bytes(), &older].concat())
+    }
+}

@@ -1,0 +1,114 @@
+//! HELP and NEWS.
+
+use super::Job;
+use super::commands::COMMANDS;
+use crate::programs::decwar::rules::Condition;
+use crate::programs::decwar::words::Word;
+
+const HELP_FILE: &str = "DECWAR.HLP";
+const NEWS_FILE: &str = "DECWAR.NWS";
+/// The name of the text before the first section.
+const INTRODUCTION: &str = "INTRO";
+const NAMES_PER_LINE: usize = 7;
+
+struct Section<'a> {
+    name: &'a str,
+    lines: Vec<&'a str>,
+}
+
+/// A section runs from `.NAME` in column 1 to a lone `.` or the next section.
+fn sections(text: &str) -> Vec<Section<'_>> {
+    let mut sections = vec![Section { name: INTRODUCTION, lines: Vec::new() }];
+    let mut is_inside = true;
+    for line in text.lines().map(|line| line.trim_start_matches('\x0C').trim_end()) {
+        match (line.strip_prefix('.'), sections.last_mut()) {
+            (Some(""), _) => is_inside = false,
+            (Some(name), _)
+                if name.starts_with(char::is_alphabetic) && !name.contains(char::is_whitespace) =>
+            {
+                sections.push(Section { name, lines: Vec::new() });
+                is_inside = true;
+            }
+            (_, Some(section)) if is_inside => section.lines.push(line),
+            _ => {}
+        }
+    }
+    sections.retain(|section| section.lines.iter().any(|line| !line.is_empty()));
+    sections
+}
+
+/// The names that a word abbreviates: of commands, or failing that of other sections.
+fn topics_named<'a>(word: &Word, sections: &[Section<'a>]) -> Vec<&'a str> {
+    let commands: Vec<&str> = COMMANDS.iter().map(|&(name, _)| name).filter(|name| word.is(name)).collect();
+    let others = sections.iter().map(|section| section.name).filter(|name| word.is(name));
+    if commands.is_empty() { others.collect() } else { commands }
+}
+
+fn is_same_topic(one: &str, other: &str) -> bool {
+    Word::new(one) == Word::new(other)
+}
+
+impl Job {
+    /// While a captain reads or writes, a ship that is not on red alert is out of harm's way.
+    pub(super) fn hide(&mut self, is_hidden: bool) {
+        if let Some(me) = self.ship() {
+            let ship = &mut self.campaign().war[me];
+            ship.is_hidden = is_hidden && ship.condition != Condition::Red;
+        }
+    }
+
+    fn read(&mut self, file: &str) -> String {
+        self.hub.pc.read_text(file).map(Option::unwrap_or_default).unwrap_or_else(|error| {
+            self.say(&format!("\n%{error}"));
+            String::new()
+        })
+    }
+
+    pub(super) fn news(&mut self) {
+        let text = self.read(NEWS_FILE);
+        self.port.page.paragraph(text.trim_end());
+    }
+
+    pub(super) async fn help(&mut self, words: &[Word]) {
+        let text = self.read(HELP_FILE);
+        let sections = sections(&text);
+        if words.is_empty() {
+            self.general_help(&sections);
+        }
+        for word in words {
+            match &topics_named(word, &sections)[..] {
+                _ if word.is("*") => self.write_names("\nCommands are:", &COMMANDS.map(|(name, _)| name)),
+                names @ [_, _, ..] => {
+                    self.write_names(&format!("\n{} is ambiguous.  It could be:", word.text()), names)
+                }
+                names => match sections
+                    .iter()
+                    .find(|section| names.iter().any(|name| is_same_topic(name, section.name)))
+                {
+                    Some(section) => self.port.page.paragraph(section.lines.join("\n").trim_matches('\n')),
+                    None => self.say(&format!("\n%Can't find help on {}", word.text())),
+                },
+            }
+        }
+        self.hide(true);
+        self.port.flush().await;
+        self.hide(false);
+    }
+
+    fn general_help(&mut self, sections: &[Section]) {
+        self.say("\nDECWAR is a war in space between the Federation and the Klingon Empire.");
+        self.say("\nFor a list of commands type HELP *\nFor help on one of them type HELP and its name");
+        let is_command = |name: &&str| COMMANDS.iter().any(|(command, _)| is_same_topic(command, name));
+        let topics: Vec<&str> =
+            sections.iter().map(|section| section.name).filter(|name| !is_command(name)).collect();
+        self.write_names("\nThere is also help on:", &topics);
+    }
+
+    fn write_names(&mut self, heading: &str, names: &[&str]) {
+        self.say(heading);
+        self.port.page.gap();
+        for row in names.chunks(NAMES_PER_LINE) {
+            self.say(row.iter().map(|name| format!("{name:10}")).collect::<String>().trim_end());
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! The monitor: where a job is between runs of the game.
+
+use super::play::Ending;
+use super::{Job, Seat, Step, Stop};
+use crate::programs::decwar::rules::Ship;
+use crate::programs::decwar::text::BANNER;
+
+#[derive(Clone, Copy)]
+enum Request {
+    Continue,
+    Run,
+    Exit,
+}
+
+const REQUESTS: [(&str, Request); 8] = [
+    ("CONTINUE", Request::Continue),
+    ("RUN", Request::Run),
+    ("START", Request::Run),
+    ("DECWAR", Request::Run),
+    ("EXIT", Request::Exit),
+    ("QUIT", Request::Exit),
+    ("BYE", Request::Exit),
+    ("KJOB", Request::Exit),
+];
+
+impl Job {
+    pub(super) async fn session(&mut self) -> Step {
+        let mut ending = self.run_game().await;
+        loop {
+            // With nobody else to keep the machine going, the console's monitor is whatever started DECWAR.
+            let is_alone = self.port.is_console() && self.hub.people() == 1;
+            let parked = match ending {
+                Err(Stop::Hangup) => return Ok(()),
+                Ok(Ending::Parked(seat, ship)) => Some((seat, ship)),
+                Ok(Ending::Over) if self.hub.settings.robots > 0 => None,
+                _ if is_alone => return Ok(()),
+                _ => None,
+            };
+            ending = match self.monitor(parked.as_ref().map(|(seat, ship)| (*seat, &**ship))).await? {
+                true => self.play().await,
+                false => self.run_game().await,
+            };
+        }
+    }
+
+    async fn run_game(&mut self) -> Step<Ending> {
+        (self.preferences, self.port.phase) = (Default::default(), "DECWAR");
+        self.port.page.paragraph(BANNER);
+        self.greet().await?;
+        self.join().await?;
+        self.load_profile();
+        self.play().await
+    }
+
+    /// Returns whether the job is back in the ship that it `parked`, and not to run the game afresh.
+    async fn monitor(&mut self, parked: Option<(Seat, &Ship)>) -> Step<bool> {
+        self.stacked.clear();
+        let resume = if parked.is_some() { "CONTINUE to go back to your ship, " } else { "" };
+        let exit =
+            if self.port.is_console() && self.hub.people() > 1 { "hang up on everybody" } else { "leave" };
+        let hint = format!("\n[Type {resume}RUN to start again, or EXIT to {exit}]");
+        self.say(&hint);
+        loop {
+            let words = match self.ask("\n.").await {
+                Err(Stop::Interrupt) if self.port.is_console() && self.hub.people() > 1 => continue,
+                answer => answer?.words,
+            };
+            let Some(word) = words.first() else { continue };
+            match (word.among(&REQUESTS), parked) {
+                (Some(Request::Exit), _) => return Err(Stop::Quit),
+                (Some(Request::Run), _) => return Ok(false),
+                (Some(Request::Continue), Some((seat, ship))) => match self.resume(seat, ship) {
+                    Ok(()) => return Ok(true),
+                    Err(reason) => self.say(reason),
+                },
+                (Some(Request::Continue), None) => self.say("?Can't continue"),
+                (None, _) => self.say(&hint),
+            }
+        }
+    }
+
+    fn resume(&mut self, seat: Seat, ship: &Ship) -> Result<(), &'static str> {
+        let mut campaign = self.campaign.borrow_mut();
+        if !campaign.is_open(self.now()) {
+            return Err("Sorry, but that war is over.");
+        } else if !campaign.is_available(seat.ship) {
+            return Err("Sorry, but your ship is in use!");
+        } else if !campaign.board(seat.ship, &self.login, Some(ship)) {
+            return Err("Sorry, but your spot on the board is taken!");
+        }
+        self.seat = Some(seat);
+        Ok(())
+    }
+}

@@ -1,0 +1,204 @@
+//! Reading a line, with echo, rubout, ^G, ^R and ^U.
+
+use super::{CTRL_C, CTRL_O, CTRL_T, Hangup, Port, is_signal};
+use crate::hardware::clock::Time;
+
+/// What is typed beyond this is lost.
+const LONGEST_LINE: usize = 256;
+/// So much echo is sent before more typing is read.
+const ECHO_BURST: usize = 4 << 10;
+
+const CTRL_G: u8 = 0x07;
+const BACKSPACE: u8 = 0x08;
+const CTRL_R: u8 = 0x12;
+const CTRL_U: u8 = 0x15;
+const CTRL_Z: u8 = 0x1A;
+const ESCAPE: u8 = 0x1B;
+const RUBOUT: u8 = 0x7F;
+
+#[derive(Clone, Copy)]
+pub struct TerminalType {
+    pub name: &'static str,
+    /// Erases from the cursor to the end of the line. Without it, a line is rubbed out backwards.
+    erase_code: &'static [u8],
+}
+
+const fn terminal(name: &'static str, erase_code: &'static [u8]) -> (&'static str, TerminalType) {
+    (name, TerminalType { name, erase_code })
+}
+
+pub const TERMINAL_TYPES: [(&str, TerminalType); 12] = [
+    terminal("CRT", b""),
+    terminal("ADM-3A", b""),
+    terminal("ADM-2", b"\x1bT"),
+    terminal("SOROC", b"\x1bT"),
+    terminal("BEEHIVE", b"\x1bK"),
+    terminal("ACT-IV", b"\x1e"),
+    terminal("ACT-V", b"\x1e"),
+    terminal("VT05", b"\x1e"),
+    terminal("VT06", b"\x1e"),
+    terminal("VT50", b"\x1bK"),
+    terminal("VT52", b"\x1bK"),
+    // The fill characters give it time to erase.
+    terminal("VT100", b"\x1b[K\0\0\0"),
+];
+
+/// How the wait for a line ended.
+pub enum Entry {
+    Line(String),
+    /// A line that ^Z ended.
+    Last(String),
+    /// ESC, before any other key.
+    Repeat,
+    /// ^C.
+    Interrupt,
+    /// There is news. What has been typed is kept for the next call.
+    Woken,
+    TimedOut,
+}
+
+impl Entry {
+    pub fn text(&self) -> &str {
+        if let Self::Line(text) | Self::Last(text) = self { text } else { "" }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Editor {
+    /// Each character, and whether it was echoed.
+    line: Vec<(char, bool)>,
+    has_begun: bool,
+    is_silent: bool,
+}
+
+impl Port {
+    /// Prints `prompt` and reads a line. `has_news` is told whether one is half typed.
+    pub async fn read_line(
+        &mut self,
+        prompt: &str,
+        deadline: Time,
+        mut has_news: impl FnMut(bool) -> bool,
+    ) -> Result<Entry, Hangup> {
+        let pc = self.pc.clone();
+        self.prepare_prompt();
+        self.retype(prompt);
+        loop {
+            while self.page.bytes.len() < ECHO_BURST
+                && let Some(byte) = self.next_byte()
+            {
+                if let Some(entry) = self.edit(prompt, byte) {
+                    self.editor = Editor::default();
+                    return Ok(entry);
+                }
+            }
+            self.send(false).await;
+            let outcome = pc.wait(deadline, || {
+                self.receive();
+                match self.check_line(!self.script.is_empty()) {
+                    Err(hangup) => Some(Err(hangup)),
+                    Ok(()) if self.has_input() => Some(Ok(None)),
+                    Ok(()) => has_news(!self.editor.line.is_empty()).then_some(Ok(Some(Entry::Woken))),
+                }
+            });
+            let outcome = outcome.await.filter(|_| pc.now() < deadline);
+            if let Some(entry) = outcome.unwrap_or(Ok(Some(Entry::TimedOut)))? {
+                return Ok(entry);
+            }
+        }
+    }
+
+    /// Drops a half-typed line whose question no longer stands.
+    pub fn forget_line(&mut self) {
+        self.editor = Editor::default();
+        self.page.finish_line();
+    }
+
+    /// A prompt turns output on again.
+    fn prepare_prompt(&mut self) {
+        if std::mem::take(&mut self.is_muted) {
+            self.page.bytes = b"^O\r\n".into();
+        }
+    }
+
+    fn next_byte(&mut self) -> Option<u8> {
+        self.script
+            .pop_front()
+            .or_else(|| self.typed.pop_front().inspect(|&byte| self.signals -= usize::from(is_signal(byte))))
+    }
+
+    fn retype(&mut self, prompt: &str) {
+        let echoed: String =
+            self.editor.line.iter().filter(|(_, is_echoed)| *is_echoed).map(|(glyph, _)| glyph).collect();
+        self.page.put(prompt);
+        self.page.put(&echoed);
+    }
+
+    fn erase_line(&mut self) {
+        match self.terminal_type.erase_code {
+            [] => self.page.erase(self.page.column()),
+            code => self.page.restart_line(code),
+        }
+    }
+
+    /// An arrow key sends ESC, `[` and a letter together, and must not repeat a command.
+    fn skip_key_sequence(&mut self) -> bool {
+        let is_final = |byte: &u8| !(b'0'..=b'?').contains(byte);
+        let length =
+            self.typed.iter().skip(1).position(is_final).filter(|_| self.typed.front() == Some(&b'['));
+        for _ in 0..length.map_or(0, |length| length + 2) {
+            self.next_byte();
+        }
+        length.is_some()
+    }
+
+    fn edit(&mut self, prompt: &str, byte: u8) -> Option<Entry> {
+        if byte == ESCAPE && self.skip_key_sequence() {
+            return None;
+        }
+        let is_first = !std::mem::replace(&mut self.editor.has_begun, true);
+        match byte {
+            b'\n'..=b'\r' | ESCAPE | CTRL_Z | CTRL_C => return Some(self.end_line(byte, is_first)),
+            CTRL_G => self.editor.is_silent = !self.editor.is_silent,
+            BACKSPACE | RUBOUT => {
+                self.page.erase(self.editor.line.pop().is_some_and(|(_, is_echoed)| is_echoed).into())
+            }
+            CTRL_U => {
+                (self.editor.line, self.editor.is_silent) = (Vec::new(), false);
+                self.erase_line();
+                self.retype(prompt);
+            }
+            CTRL_R => {
+                self.erase_line();
+                self.retype(prompt);
+            }
+            CTRL_T => {
+                self.editor.has_begun = !is_first;
+                self.describe_job();
+                self.retype(prompt);
+            }
+            // There is no output to cut short.
+            CTRL_O => self.editor.has_begun = !is_first,
+            b'\t' | b' '..=b'~' if self.editor.line.len() < LONGEST_LINE => {
+                let glyph = char::from(byte.max(b' '));
+                self.editor.line.push((glyph, !self.editor.is_silent));
+                if !self.editor.is_silent {
+                    self.page.put(glyph.encode_utf8(&mut [0; 4]));
+                }
+            }
+            _ => {}
+        }
+        None
+    }
+
+    fn end_line(&mut self, byte: u8, is_first: bool) -> Entry {
+        let text = self.editor.line.iter().map(|(glyph, _)| glyph).collect();
+        let (echo, entry) = match byte {
+            CTRL_C => ("^C", Entry::Interrupt),
+            CTRL_Z => ("^Z", Entry::Last(text)),
+            ESCAPE if is_first => ("", Entry::Repeat),
+            _ => ("", Entry::Line(text)),
+        };
+        self.page.line(echo);
+        entry
+    }
+}

@@ -1,0 +1,84 @@
+//! DECWAR's command line.
+
+use super::galaxy;
+use super::rules::{Options, Position, SHIPS};
+use crate::Error;
+use crate::error::suggestion;
+use crate::pc::Pc;
+use crate::pc::line::GALAXY_VARIABLE;
+
+const FLAGS: [&str; 6] = ["--robots", "--galaxy", "--tournament", "--no-romulan", "--black-holes", "--watch"];
+const USAGE: &str =
+    "DECWAR [--robots N] [--galaxy FILE] [--tournament CODE] [--no-romulan] [--black-holes] [--watch]";
+
+#[derive(Default)]
+pub struct Settings {
+    pub robots: usize,
+    pub galaxy: Option<Position>,
+    /// The answers to the start-up questions, if the command line gives any of them.
+    pub options: Option<Options>,
+    pub tournament: Option<String>,
+    /// The console shows a map of the war in place of a game.
+    pub watches: bool,
+}
+
+fn read_galaxy(pc: &Pc, file: &str) -> Result<Position, Error> {
+    let text = match pc.variable(GALAXY_VARIABLE) {
+        Some(text) => text,
+        None => pc
+            .read_text(file)
+            .ok()
+            .flatten()
+            .ok_or_else(|| Error::new(format!("{file}: there is no such galaxy file")))?,
+    };
+    galaxy::parse(file, &text)
+}
+
+impl Settings {
+    pub const USUAL_OPTIONS: Options = Options { romulan: true, black_holes: false };
+
+    pub fn parse(pc: &Pc, arguments: &[String]) -> Result<Self, Error> {
+        let (mut settings, mut words) = (Self::default(), arguments.iter().map(String::as_str));
+        while let Some(word) = words.next() {
+            let (flag, mut attached) =
+                word.split_once('=').map_or((word, None), |(flag, value)| (flag, Some(value)));
+            let mut value = |what: &str| {
+                attached
+                    .take()
+                    .or_else(|| words.next())
+                    .ok_or_else(|| Error::usage(format!("{flag} needs {what}")))
+            };
+            match flag.to_lowercase().as_str() {
+                "--robots" => {
+                    let count = value("a number")?.parse().ok().filter(|count| *count <= SHIPS);
+                    settings.robots = count
+                        .ok_or_else(|| Error::usage(format!("--robots takes a number from 0 to {SHIPS}")))?;
+                }
+                "--galaxy" => settings.galaxy = Some(read_galaxy(pc, value("a file")?)?),
+                "--tournament" => {
+                    settings.tournament = Some(value("a code")?.into());
+                    settings.options.get_or_insert(Self::USUAL_OPTIONS);
+                }
+                "--no-romulan" => settings.options.get_or_insert(Self::USUAL_OPTIONS).romulan = false,
+                "--black-holes" => settings.options.get_or_insert(Self::USUAL_OPTIONS).black_holes = true,
+                "--watch" => settings.watches = true,
+                "--help" | "-h" | "/?" => return Err(Error::usage(format!("usage: {USAGE}"))),
+                _ => {
+                    let hint = suggestion(flag, FLAGS);
+                    return Err(Error::usage(format!(
+                        "{flag} is not an option of DECWAR{hint}\nusage: {USAGE}"
+                    )));
+                }
+            }
+            if attached.is_some() {
+                return Err(Error::usage(format!("{flag} takes no value")));
+            }
+        }
+        if settings.galaxy.is_some() && settings.options.is_some() {
+            return Err(Error::usage(
+                "a galaxy file leaves nothing to --tournament, --no-romulan or --black-holes",
+            ));
+        }
+        Ok(settings)
+    }
+}
