@@ -88,7 +88,8 @@ impl Console {
         }
         // A run of text or a single control code scrolls the screen by one row at most.
         let length = bytes.iter().take(BURST).take_while(|byte| !byte.is_ascii_control()).count().max(1);
-        let (before, top_row) = (self.pc.bios().active_cursor(), self.row(0));
+        let before = self.pc.bios().active_cursor();
+        let top_row = self.row(0);
         self.pc.write(&bytes[..length]).await;
         let column = usize::from(self.pc.bios().active_cursor().column);
         let has_wrapped =

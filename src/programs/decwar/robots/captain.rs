@@ -44,6 +44,19 @@ fn attack(chart: &Chart, Sighting { party, distance, .. }: Sighting, now: Millis
     (has_phasers && ship.phasers_ready() <= now).then_some(Order::Phasers { power: SAFE_POWER, at: party.at })
 }
 
+/// Raises the shields for a fight, or for an order that ends under a port's guns, and otherwise lowers them.
+fn set_shields(chart: &Chart, foe: Option<Sighting>, next: Option<&Order>) -> Option<Order> {
+    let ship = chart.ship;
+    let destination = if let Some(Order::Move(_, to)) = next { *to } else { ship.at };
+    let is_in_danger = foe.is_some() || chart.is_under_guns(destination);
+    let can_raise = ship.shields > 0 && ship.energy > RESERVE / 2 && !ship.is_out(Device::Shields);
+    match (is_in_danger, ship.shields_up) {
+        (true, false) if can_raise => Some(Order::RaiseShields),
+        (false, true) => Some(Order::LowerShields),
+        _ => None,
+    }
+}
+
 impl Captain {
     pub fn new(ship: ShipId) -> Self {
         Self { ship, is_refitting: false, waypoint: None, moves: 0 }
@@ -52,28 +65,34 @@ impl Captain {
     /// Nothing means waiting a moment.
     pub fn decide(&mut self, war: &War, now: Millis, random: &mut Random) -> Option<Order> {
         let chart = Chart::new(war, self.ship);
-        let order = self.choose(&chart, now, random);
+        let is_foe = |object: Object| {
+            matches!(object, Object::Ship(_) | Object::Romulan) && object.is_enemy_of(self.ship.side())
+        };
+        let foe = chart.best(|sighting| {
+            (is_foe(sighting.party.object) && chart.is_on_scan(sighting)).then_some(sighting.distance)
+        });
+        let order = self.choose(&chart, foe, now, random);
+        let order = set_shields(&chart, foe, order.as_ref()).or(order);
         self.moves = if matches!(order, Some(Order::Move(..))) { self.moves + 1 } else { 0 };
         order
     }
 
-    fn choose(&mut self, chart: &Chart, now: Millis, random: &mut Random) -> Option<Order> {
+    fn choose(
+        &mut self,
+        chart: &Chart,
+        foe: Option<Sighting>,
+        now: Millis,
+        random: &mut Random,
+    ) -> Option<Order> {
         let (ship, side) = (chart.ship, self.ship.side());
-        let is_foe =
-            |object: Object| matches!(object, Object::Ship(_) | Object::Romulan) && object.is_enemy_of(side);
-        let foe = chart.best(|sighting| {
-            (is_foe(sighting.party.object) && chart.is_on_scan(sighting)).then_some(sighting.distance)
-        });
         let vital = [Device::LifeSupport, Device::Warp, Device::Phasers, Device::Shields, Device::Computer];
         if vital.iter().any(|&device| ship.is_out(device)) {
             return Some(Order::Repair(Repair::Usual));
         }
-        let wants_shields = foe.is_some() && ship.shields > 0 && ship.energy > RESERVE;
-        if wants_shields != ship.shields_up && (wants_shields || foe.is_none()) {
-            return Some(if wants_shields { Order::RaiseShields } else { Order::LowerShields });
-        }
         let (energy, shields, damage) = REFITTED;
-        self.is_refitting |= ship.energy < SHORT_OF_ENERGY || ship.damage > BADLY_HURT;
+        self.is_refitting |= ship.energy < SHORT_OF_ENERGY
+            || ship.shields < SOFT_SHIELDS && foe.is_none()
+            || ship.damage > BADLY_HURT;
         self.is_refitting &= ship.energy < energy || ship.shields < shields || ship.damage > damage;
         let is_port = |object: Object| object.side() == Some(side) && !matches!(object, Object::Ship(_));
         let port = chart
@@ -114,6 +133,13 @@ impl Captain {
         match party.object {
             Object::Base(_) if distance == BASE_RANGE + 1 => attack(chart, goal, now),
             Object::Base(_) => chart.steer(party.at, BASE_RANGE + 1),
+            planet if planet.is_enemy_of(side) && party.strength > 1 && ship.energy > SHORT_OF_ENERGY => {
+                match distance - PLANET_RANGE {
+                    1 => (ship.phasers_ready() <= now)
+                        .then_some(Order::Phasers { power: SAFE_POWER, at: party.at }),
+                    _ => chart.steer(party.at, PLANET_RANGE + 1),
+                }
+            }
             _ if distance > 1 => chart.steer(party.at, 1),
             planet if planet.side() == Some(side) => Some(Order::Build(party.at)),
             _ => Some(Order::Capture(party.at)),

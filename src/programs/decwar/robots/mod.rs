@@ -2,6 +2,8 @@
 
 mod captain;
 mod navigator;
+#[cfg(test)]
+mod tests;
 
 use super::campaign::{Campaign, Login, REENTRY_DELAY};
 use super::hub::{Hub, Shared};

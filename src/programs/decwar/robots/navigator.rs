@@ -4,7 +4,16 @@ use crate::programs::decwar::rules::*;
 
 /// How much worse than a sector of distance it is to end a move under a port's guns.
 const BASE_DREAD: i32 = 30;
-const PLANET_DREAD: i32 = 2;
+const PLANET_DREAD: i32 = 3;
+
+/// How far an object's guns reach a ship of `side`, if it is a port that would fire.
+fn reach(object: Object, side: Side) -> i32 {
+    match object {
+        Object::Base(owner) if owner != side => BASE_RANGE,
+        Object::Planet(owner) if owner != Some(side) => PLANET_RANGE,
+        _ => 0,
+    }
+}
 
 /// All that STATUS, SCAN and LIST tell a captain.
 pub struct Chart<'a> {
@@ -36,6 +45,20 @@ impl<'a> Chart<'a> {
     pub fn best(&self, cost: impl Fn(&Sighting) -> Option<i32>) -> Option<Sighting> {
         let costed = self.sightings.iter().filter_map(|sighting| Some((cost(sighting)?, sighting)));
         costed.min_by_key(|&(cost, _)| cost).map(|(_, sighting)| *sighting)
+    }
+
+    /// The hostile ports that could fire on the ship if it came `margin` sectors nearer.
+    fn guns_within(&self, margin: i32) -> impl Iterator<Item = Party> {
+        let is_near = move |sighting: &&Sighting| match reach(sighting.party.object, self.me.side()) {
+            0 => false,
+            reach => sighting.distance <= reach + margin,
+        };
+        self.sightings.iter().filter(is_near).map(|sighting| sighting.party)
+    }
+
+    pub fn is_under_guns(&self, at: Sector) -> bool {
+        self.guns_within(self.ship.at.distance(at))
+            .any(|gun| gun.at.distance(at) <= reach(gun.object, self.me.side()))
     }
 
     pub fn own_bases(&self) -> usize {
@@ -74,18 +97,15 @@ impl<'a> Chart<'a> {
             _ => (Engine::Warp, SAFE_WARP),
         };
         let (from, side) = (self.ship.at, self.me.side());
-        let nearby = self.sightings.iter().filter(|sighting| sighting.distance <= warp + BASE_RANGE);
-        let ports: Vec<Party> =
-            nearby.map(|sighting| sighting.party).filter(|party| party.object.is_enemy_of(side)).collect();
+        let guns: Vec<Party> = self.guns_within(warp).collect();
         let cost = |at: &Sector| {
-            let dread =
-                |port: &Party| if matches!(port.object, Object::Base(_)) { BASE_DREAD } else { PLANET_DREAD };
-            let danger: i32 = ports
-                .iter()
-                .filter(|port| port.at != goal || range > 1)
-                .filter(|port| port.threatens(side, *at))
-                .map(dread)
-                .sum();
+            let dread = |gun: &Party| match gun.at.distance(*at) {
+                distance if distance > reach(gun.object, side) => 0,
+                _ if matches!(gun.object, Object::Base(_)) => BASE_DREAD,
+                1 if gun.at == goal && range == 1 => 0,
+                _ => PLANET_DREAD,
+            };
+            let danger: i32 = guns.iter().map(dread).sum();
             let miss = (at.distance(goal) - range).abs();
             (miss + danger, if miss == 0 { at.distance(from) } else { at.squared_distance(goal) })
         };
