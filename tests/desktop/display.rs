@@ -10,7 +10,7 @@ use x11rb::rust_connection::RustConnection;
 
 const FONT: &[u8] = include_bytes!("../../fonts/vga-8x16.rom");
 /// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_secs(30);
 
 /// Asks until there is an answer. An `Err` says what was found instead.
 pub fn eventually<T>(mut ask: impl FnMut() -> Result<T, String>) -> T {
@@ -136,7 +136,10 @@ impl Display {
     }
 
     pub fn window(&self) -> String {
-        self.xdotool("search --sync --onlyvisible --class b800")
+        eventually(|| {
+            let found = self.tool(&["sh", "-c", "xdotool search --onlyvisible --class b800; true"]);
+            Some(found).filter(|window| !window.is_empty()).ok_or("no window".into())
+        })
     }
 
     /// Makes the window of a display with no manager cover it, so that it can be read.

@@ -113,7 +113,7 @@ fn no_key_sticks_when_the_focus_goes() {
     eventually(|| recorded("hold Left"));
     display.focus_nothing();
     eventually(|| recorded("release Left\nrelease Ctrl"));
-    display.xdotool(&format!("keyup Left keyup ctrl windowfocus --sync {} key o k", display.window()));
+    display.xdotool(&format!("keyup Left keyup ctrl windowfocus {} key o k", display.window()));
     display.wait_for(r"C:\>ok");
 }
 
@@ -140,7 +140,7 @@ fn the_hotkey_switches_fullscreen_on_and_off() {
     let (display, folder) = (Display::start(true), tempdir().unwrap());
     let mut b800 = display.b800(folder.path(), "");
     let window = display.window();
-    display.xdotool(&format!("windowactivate --sync {window} key F11"));
+    display.xdotool(&format!("windowactivate {window} sleep 0.5 key F11"));
     display.wait_for("F11 Fullscreen");
     display.xdotool("key F11");
     eventually(|| match display.xdotool(&format!("getwindowgeometry {window}")) {

@@ -3,6 +3,7 @@
 mod screen;
 
 use crate::Error;
+use crate::bios::Position;
 use crate::hardware::clock::Time;
 use crate::pc::{Key, MenuEntry, Outcome, Pc, Program};
 
@@ -37,10 +38,11 @@ async fn main(pc: Pc, arguments: Vec<String>) -> Outcome {
         selected = index;
         let Choice { program, entry } = &choices[index];
         let outcome = pc.run(program, entry.arguments.clone()).await;
+        let has_left_nothing = pc.has_screen() && pc.bios().active_cursor() == Position::default();
         match outcome {
             // The kiosk logs the failure and starts the menu afresh.
             Err(error) if pc.is_kiosk() => return Err(Error::new(format!("{}: {error}", program.name))),
-            Ok(_) if !program.leaves_output => {}
+            Ok(_) if !program.leaves_output || has_left_nothing => {}
             _ => {
                 pc.print("\nPress any key for the menu.").await;
                 pc.key().await;
