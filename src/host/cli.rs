@@ -150,7 +150,7 @@ fn dispatch(cli: Cli, catalog: &Catalog) -> Result<u8, Error> {
             let unscripted = || Ok(Script::until_exit(!command.words.is_empty()));
             let mut script = script.map_or_else(unscripted, |path| Script::load(&path, catalog))?;
             script.override_with(options, command.words);
-            headless::run(script, catalog, &mut std::io::stdout(), false)
+            headless::run(script, catalog, &mut std::io::stdout(), None)
         }
         Mode::Test { update, junit, paths } => testing::run(&paths, update, junit.as_deref(), catalog),
         Mode::Exec { command, options } => exec::run(options, &command.words, catalog),

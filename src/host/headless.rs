@@ -4,6 +4,7 @@ use super::live::Pacer;
 use super::script::{Runner, Script, Stage};
 use super::serve::Network;
 use super::session::Session;
+use super::testing::snapshot::Updated;
 use crate::Error;
 use crate::hardware::clock::Time;
 use crate::pc::Catalog;
@@ -43,7 +44,7 @@ pub fn run(
     mut script: Script,
     catalog: &Catalog,
     output: &mut dyn Write,
-    update_snapshots: bool,
+    updated: Option<&Updated>,
 ) -> Result<u8, Error> {
     let mut session = script.boot(catalog)?;
     let stage = &mut Headless {
@@ -51,6 +52,6 @@ pub fn run(
         speed: script.options.speed.unwrap_or(1.0),
         online: None,
     };
-    let status = Runner { session: &mut session, stage, output, update_snapshots }.run(&script);
+    let status = Runner { session: &mut session, stage, output, updated }.run(&script);
     session.finish_with(status)
 }

@@ -104,7 +104,7 @@ fn open(how: &RunOptions, program: Option<&Program>, speed: Option<f64>) -> Resu
 impl Seat {
     fn play(&mut self, script: &Script, session: &mut Session, output: &mut Vec<u8>) -> Result<u8, Error> {
         self.keys = Keys::Nobody;
-        let status = Runner { session, stage: self, output, update_snapshots: false }.run(script);
+        let status = Runner { session, stage: self, output, updated: None }.run(script);
         if self.is_closed { Ok(0) } else { status }
     }
 

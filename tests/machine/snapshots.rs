@@ -75,6 +75,15 @@ fn a_change_of_palette_alone_fails_and_a_damaged_snapshot_is_left_alone() {
 }
 
 #[test]
+fn two_screens_cannot_be_stored_under_one_name() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("a.script"), SCRIPT).unwrap();
+    fs::write(folder.path().join("b.script"), "snapshot greeting").unwrap();
+    let ended = run(folder.path(), &["test", "--update", "."], "");
+    assert!(ended.status == 1 && ended.stdout.contains("the same name"), "{}", ended.stdout);
+}
+
+#[test]
 fn finding_no_script_is_an_error() {
     let ended = run(tempdir().unwrap().path(), &["test", "."], "");
     assert!(ended.status == 2 && ended.stderr.contains("no *.script"));

@@ -30,7 +30,8 @@ pub struct Runner<'a> {
     pub stage: &'a mut dyn Stage,
     /// Where `show` and `peek` print.
     pub output: &'a mut dyn Write,
-    pub update_snapshots: bool,
+    /// Present under `--update`.
+    pub updated: Option<&'a snapshot::Updated>,
 }
 
 /// What one command leaves for later ones.
@@ -156,7 +157,7 @@ impl Runner<'_> {
                 })
             }
             Command::Snapshot(name) => {
-                let compared = snapshot::check(self.machine(), folder, name, self.update_snapshots);
+                let compared = snapshot::check(self.machine(), folder, name, self.updated);
                 progress.snapshot_failures.extend(compared.err().map(|error| error.to_string()));
                 Ok(())
             }

@@ -10,6 +10,7 @@ use super::script::Script;
 use super::streams::say;
 use crate::Error;
 use crate::pc::Catalog;
+use snapshot::Updated;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
@@ -39,12 +40,10 @@ fn collect(path: &Path, scripts: &mut Vec<PathBuf>) -> std::io::Result<()> {
     Ok(())
 }
 
-fn run_script(path: &Path, update_snapshots: bool, catalog: &Catalog) -> Verdict {
+fn run_script(path: &Path, updated: Option<&Updated>, catalog: &Catalog) -> Verdict {
     let (started, mut output) = (Instant::now(), Vec::new());
     let result = Script::load(path, catalog).and_then(|script| {
-        match headless::run(script, catalog, &mut output, update_snapshots)
-            .map_err(|error| error.with_status(1))?
-        {
+        match headless::run(script, catalog, &mut output, updated).map_err(|error| error.with_status(1))? {
             0 => Ok(()),
             status => Err(Error::new(format!("the program ended with status {status}"))),
         }
@@ -66,10 +65,10 @@ pub fn run(paths: &[PathBuf], update: bool, junit: Option<&Path>, catalog: &Cata
         return Err(Error::usage(format!("found no *.script in {}", places.join(", "))));
     }
     say(&format!("\nrunning {} test{}", scripts.len(), if scripts.len() == 1 { "" } else { "s" }));
-    let next = AtomicUsize::new(0);
+    let (next, updated) = (AtomicUsize::new(0), update.then(Updated::default));
     let work = || {
         let jobs = std::iter::from_fn(|| scripts.get(next.fetch_add(1, Ordering::Relaxed)));
-        jobs.map(|path| run_script(path, update, catalog)).collect::<Vec<_>>()
+        jobs.map(|path| run_script(path, updated.as_ref(), catalog)).collect::<Vec<_>>()
     };
     let threads = std::thread::available_parallelism().map_or(1, usize::from).min(scripts.len());
     let mut verdicts: Vec<Verdict> = std::thread::scope(|scope| {

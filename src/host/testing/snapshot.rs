@@ -8,7 +8,8 @@ use crate::machine::Machine;
 use crate::{Error, cp437};
 use std::collections::BTreeSet;
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 const MOST_CELLS_NAMED: usize = 8;
 const MARK: u32 = 0xFF_2060;
@@ -20,9 +21,24 @@ fn read(path: &Path) -> Result<Option<Vec<u8>>, Error> {
     }
 }
 
-/// Compares, or with `update` stores what differs. The picture is taken with cursor and blinking text
-/// lit, so that it does not depend on the instant.
-pub fn check(machine: &Machine, folder: &Path, name: &str, update: bool) -> Result<(), Error> {
+/// The snapshots that a run with `--update` has stored so far.
+pub type Updated = Mutex<BTreeSet<PathBuf>>;
+
+/// Compares, or with `updated` stores what differs. A name that is used again in one run is compared with
+/// its first use, so that two screens cannot silently take turns in one file.
+pub fn check(machine: &Machine, folder: &Path, name: &str, updated: Option<&Updated>) -> Result<(), Error> {
+    let Some(mut updated) = updated.and_then(|updated| updated.lock().ok()) else {
+        return compare(machine, folder, name, false);
+    };
+    if updated.insert(folder.join(name)) {
+        return compare(machine, folder, name, true);
+    }
+    compare(machine, folder, name, false)
+        .map_err(|error| Error::new(format!("{error}\n  another screen in this folder has the same name")))
+}
+
+/// The picture is taken with cursor and blinking text lit, so that it does not depend on the instant.
+fn compare(machine: &Machine, folder: &Path, name: &str, update: bool) -> Result<(), Error> {
     let path = |ending: &str| folder.join(format!("{name}.{ending}"));
     let (text_path, picture_path, actual_path, diff_path) =
         (path("snap"), path("png"), path("actual.png"), path("diff.png"));
