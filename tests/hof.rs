@@ -134,3 +134,13 @@ fn the_tour_needs_no_key_and_neither_reads_nor_writes_the_drive() {
     );
     assert_eq!(fs::read_dir(&board).unwrap().count(), 1);
 }
+
+#[test]
+fn the_menu_starts_both_tours_and_gets_the_screen_back() {
+    let scratch = tempfile::tempdir().unwrap();
+    for (letter, title) in [("h", "HOF"), ("g", "GivePlan")] {
+        let there =
+            format!("run menu\nwait \"Programs\"\ntype \"{letter}\\r\"\nwait \"{title}, on sample data\"");
+        headless(scratch.path(), &format!("{there}\nkey Esc\nwait \"Programs\""));
+    }
+}

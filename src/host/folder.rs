@@ -2,13 +2,16 @@
 
 use crate::dos::drive::{Entry, Kind, LARGEST_FILE, Location, Lock, Storage, off_the_drive};
 use std::collections::BTreeMap;
-use std::fs::{self, File, Metadata, TryLockError};
+use std::fs::{self, DirEntry, File, Metadata, TryLockError};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 const TEMPORARY_PREFIX: &str = ".b800-";
+const LOCK_FILE: &str = ".b800-lock";
+/// No write that is still going on has a temporary file this old.
+const ABANDONED_AFTER: Duration = Duration::from_secs(3_600);
 const LOCK_PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Folder {
@@ -141,15 +144,29 @@ fn move_file(from: &Path, to: &Path) -> io::Result<()> {
 /// Removes a folder that holds nothing, or only the unseen leavings of writes that were killed.
 fn remove_folder(path: &Path) -> io::Result<()> {
     let entries = fs::read_dir(path)?.collect::<io::Result<Vec<_>>>()?;
-    if entries.iter().all(|entry| entry.file_name().to_string_lossy().starts_with(TEMPORARY_PREFIX)) {
+    if entries.iter().all(is_temporary) {
         entries.iter().try_for_each(|entry| fs::remove_file(entry.path()))?;
     }
     fs::remove_dir(path)
 }
 
+/// Clears away what killed writes left long ago, as far as it can.
+fn remove_abandoned(folder: &Path) {
+    let age = |entry: &DirEntry| entry.metadata().ok()?.modified().ok()?.elapsed().ok();
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten().filter(is_temporary) {
+        if entry.file_name() != LOCK_FILE && age(&entry).is_some_and(|age| age > ABANDONED_AFTER) {
+            fs::remove_file(entry.path()).ok();
+        }
+    }
+}
+
+fn is_temporary(entry: &DirEntry) -> bool {
+    entry.file_name().to_string_lossy().starts_with(TEMPORARY_PREFIX)
+}
+
 fn wait_for_lock(folder: &Path) -> io::Result<File> {
     // Unix locks the folder itself, which leaves nothing behind. Windows needs a file.
-    let file = if cfg!(unix) { File::open(folder)? } else { File::create(folder.join(".b800-lock"))? };
+    let file = if cfg!(unix) { File::open(folder)? } else { File::create(folder.join(LOCK_FILE))? };
     let started = Instant::now();
     loop {
         match file.try_lock() {
@@ -223,6 +240,7 @@ impl Storage for Folder {
         self.locks.retain(|_, lock| lock.strong_count() > 0);
         let held = self.locks.get(&path).and_then(Weak::upgrade);
         let lock = held.map_or_else(|| wait_for_lock(&path).map(Arc::new), Ok)?;
+        remove_abandoned(&path);
         self.locks.insert(path, Arc::downgrade(&lock));
         Ok(Box::new(lock))
     }

@@ -206,6 +206,12 @@ impl Drive {
         dos_path(&self.current)
     }
 
+    /// `folder`, ended so that what [`join`] makes of it reads as the caller would write it.
+    pub fn for_joining(&self, folder: &str) -> String {
+        let is_open = self.host_paths && cfg!(unix) && !split(folder).1.is_empty();
+        format!("{folder}{}", if is_open { "/" } else { "" })
+    }
+
     /// `path` from the root, spelt as the drive has it.
     pub fn full_path(&mut self, path: &str) -> Result<String, Error> {
         self.at(path, |_, location| Ok(dos_path(&location.parts)))

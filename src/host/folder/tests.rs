@@ -106,3 +106,18 @@ fn a_lock_keeps_others_out_but_not_its_own_drive() {
     drop(second);
     assert!(wait_for_lock(&root).is_ok());
 }
+
+#[test]
+fn taking_the_lock_clears_away_only_old_leavings() {
+    let (_scratch, root, mut drive) = scratch();
+    let long_ago = std::time::SystemTime::now() - 2 * ABANDONED_AFTER;
+    for name in [".b800-old", "mine"] {
+        File::create(root.join(name)).unwrap().set_modified(long_ago).unwrap();
+    }
+    File::create(root.join(".b800-fresh")).unwrap();
+    drive.lock("").unwrap();
+    assert_eq!(
+        [".b800-old", "mine", ".b800-fresh"].map(|name| root.join(name).exists()),
+        [false, true, true]
+    );
+}

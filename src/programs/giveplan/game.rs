@@ -37,7 +37,10 @@ pub struct GameFolder {
 
 impl GameFolder {
     pub fn open(drive: &mut Drive, path: &str) -> Result<Self, Error> {
-        Ok(Self { path: path.into(), names: drive.list(path)?.into_iter().map(|entry| entry.name).collect() })
+        Ok(Self {
+            path: drive.for_joining(path),
+            names: drive.list(path)?.into_iter().map(|entry| entry.name).collect(),
+        })
     }
 
     /// Of two spellings the lower-case one wins, as it does for the host.

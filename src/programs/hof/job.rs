@@ -17,10 +17,11 @@ const BULLETIN: &str = "BULLETIN.ANS";
 
 /// Returns what there is to say, and the bulletin if one was made.
 pub fn run(drive: &mut Drive, options: &Options, today: DateTime) -> Result<(Summary, Vec<u8>), Error> {
-    let folder = options.folder.as_deref().unwrap_or_default();
+    let path = options.folder.as_deref().unwrap_or_default();
+    let _lock = drive.lock(path)?;
+    let folder = &drive.for_joining(path);
     let journal = Journal::new(folder, "HOFWORK", "HOFBACK", &[BULLETIN, HALL]);
     let mut job = Job { drive, folder, summary: Summary::default() };
-    let _lock = job.drive.lock(folder)?;
     let source = match &options.winner {
         Some(name) => Some(name.clone().into_bytes()),
         None if options.rebuild => None,

@@ -121,13 +121,7 @@ impl Shell {
             if is_everything && letters.is_empty() && !self.confirms_deleting_all().await? {
                 continue;
             }
-            let drive = &mut self.pc.drive();
-            for path in &paths {
-                // A pattern passes over the built-in files. One that is named is refused.
-                if paths.len() == 1 || drive.is_stored(path)? {
-                    drive.remove(path)?;
-                }
-            }
+            paths.iter().try_for_each(|path| self.pc.drive().remove(path))?;
         }
         if patterns.is_empty() { fail("name a file: DEL FILE") } else { Ok(()) }
     }

@@ -44,9 +44,9 @@ fn commands_are_shown_until_the_echo_is_off() {
 fn conditions_and_jumps_steer() {
     let lines = "shell /c exit 3;;if errorlevel 4 echo 4;;if errorlevel 3 if not errorlevel 4 goto Three;;echo no;;\
         :three and a remark;;md d;;if exist d\\nul echo folder;;if not exist d\\*.* echo empty;;\
-        if exist hof.a?s echo built in;;if \"%1\"==\"\" echo none;;pause;;goto :eof;;echo no";
+        if exist hof.ans if not exist hof.a?s echo built in;;if \"%1\"==\"\" echo none;;pause;;goto :eof;;echo no";
     assert_eq!(run(&mut Disk::default(), lines, ""), ("folder\nempty\nbuilt in\nnone\n".into(), 3));
-    assert_eq!(output("for %%w in (a,b hof.an*) do if not %%w==b echo %%w"), "a\nHOF.ANS\n");
+    assert_eq!(output("for %%w in (a,b t.ba*) do if not %%w==b echo %%w"), "a\nT.BAT\n");
 }
 
 #[test]

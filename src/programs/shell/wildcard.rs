@@ -72,11 +72,17 @@ pub fn entries<'a>(drive: &mut Drive, path: &'a str) -> Result<(&'a str, Vec<Ent
 }
 
 /// The paths of the files that `path` names, of which there is at least one.
+///
+/// A built-in file must be named in full: a job on a host folder does not mean it by `*.TXT`.
 pub fn files(drive: &mut Drive, path: &str) -> Result<Vec<String>, Error> {
     let (folder, entries) = entries(drive, path)?;
     // A host name with a separator in it would read as the path of some other file.
     let is_file = |entry: &&Entry| entry.kind != Kind::Folder && !entry.name.contains(['\\', ':']);
-    let paths: Vec<String> = entries.iter().filter(is_file).map(|entry| join(folder, &entry.name)).collect();
+    let mut paths: Vec<String> =
+        entries.iter().filter(is_file).map(|entry| join(folder, &entry.name)).collect();
+    if has_wildcards(path) || folder == path {
+        paths.retain(|path| drive.is_stored(path) != Ok(false));
+    }
     if paths.is_empty() { Err(not_found(path)) } else { Ok(paths) }
 }
 
