@@ -7,6 +7,7 @@ mod telnet;
 pub use network::Network;
 
 use super::folder::read_limited;
+use super::live::Pacer;
 use super::options::Options;
 use super::session::Session;
 use super::streams::say;
@@ -19,12 +20,12 @@ use crate::pc::line::{GALAXY_VARIABLE, SERVER_VARIABLE};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// However far the machine lags, the sockets are served after this much of its time.
 const SLICE: Time = Time::from_millis(20);
-/// A signal that comes just before the sleep is noticed this late at worst.
-const LONGEST_SLEEP: Duration = Duration::from_secs(1);
+/// Well within the stall that the pacer makes up for. A signal just before the sleep waits no longer.
+const LONGEST_SLEEP: Duration = Duration::from_millis(500);
 /// Time enough for a program that refuses to start to say why.
 const START_TIME: Time = Time::from_secs(60);
 
@@ -55,13 +56,12 @@ pub fn with_galaxy(config: &Config, command: &[String]) -> Result<Config, Error>
 pub fn run(options: Options, listen: &str, command: &[String], catalog: &Catalog) -> Result<u8, Error> {
     let options = options.live().on_users_drive()?;
     let speed = options.speed.unwrap_or(1.0);
-    let mut config = with_galaxy(&options.config(), command)?;
+    let mut config = options.config();
     config.environment.insert(SERVER_VARIABLE.into(), speed.to_string());
     let mut network = Network::new(Some(listen))?;
     let mut session = Session::start(&options, &config, options.storage()?, catalog, command)?;
     let status = check_start(&mut session).and_then(|()| serve(&mut session, &mut network, speed));
-    let finished = session.finish();
-    status.and_then(|status| finished.map(|()| status))
+    session.finish_with(status)
 }
 
 fn check_start(session: &mut Session) -> Result<(), Error> {
@@ -80,16 +80,14 @@ fn serve(session: &mut Session, network: &mut Network, speed: f64) -> Result<u8,
             .map_err(|cause| Error::file("signals", &cause))?;
     }
     network.address().into_iter().for_each(|address| say(&format!("Listening on {address}")));
-    let started = Instant::now();
-    let due = || Time::from_micros((started.elapsed().as_secs_f64() * speed * 1e6) as u64);
+    let mut pacer = Pacer::new(speed);
     while !must_stop.load(Ordering::Relaxed) {
-        session.run_until(due().min(session.machine.next_event() + SLICE))?;
+        session.run_until(pacer.target(session.machine.now()).min(session.machine.next_event() + SLICE))?;
         network.exchange(session)?;
         if let Some(outcome) = session.machine.outcome() {
             return outcome.clone();
         }
-        let idle = Duration::from(session.machine.next_event() - due()).as_secs_f64() / speed;
-        network.wait(Duration::from_secs_f64(idle.min(LONGEST_SLEEP.as_secs_f64())));
+        network.wait(pacer.until(session.machine.next_event()).min(LONGEST_SLEEP));
     }
     Ok(0)
 }

@@ -102,12 +102,14 @@ impl<'a> Chart<'a> {
             let dread = |gun: &Party| match gun.at.distance(*at) {
                 distance if distance > reach(gun.object, side) => 0,
                 _ if matches!(gun.object, Object::Base(_)) => BASE_DREAD,
-                1 if gun.at == goal && range == 1 => 0,
                 _ => PLANET_DREAD,
             };
             let danger: i32 = guns.iter().map(dread).sum();
-            let miss = (at.distance(goal) - range).abs();
-            (miss + danger, if miss == 0 { at.distance(from) } else { at.squared_distance(goal) })
+            // Planets do not keep it from its goal, but it arrives where the fewest can reach it.
+            match (at.distance(goal) - range).abs() {
+                0 if danger < BASE_DREAD => (0, danger * SAFE_WARP + at.distance(from)),
+                miss => (miss + danger, at.squared_distance(goal)),
+            }
         };
         let mut best: Option<((i32, i32), Sector)> = None;
         for at in from.within(warp).filter(|&at| self.war.seen_at(at).is_none()) {
