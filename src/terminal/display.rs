@@ -6,6 +6,8 @@ pub use super::pen::STANDOUT;
 use crate::bios::{Position, Window};
 use crate::hardware::video::{COLUMNS, Cell, ROWS};
 use crate::pc::{Canvas, Pc};
+use std::convert::Infallible;
+use std::ops::ControlFlow;
 
 /// To work out a cell's address and write it, with the adapter's wait states.
 const CYCLES_PER_CELL: u64 = 60;
@@ -115,13 +117,29 @@ impl Display {
         (length..COLUMNS).for_each(|column| self.put(row, column, wanted[column]));
     }
 
-    pub fn draw(&mut self, canvas: &Canvas) {
-        let (cells, cursor) = canvas.contents();
-        if self.uses_strings() && self.is_clearing_quicker(cells) {
-            self.clear();
+    /// Shows a canvas, and gives the cells or bytes written.
+    ///
+    /// A slow line must not keep a key waiting, so it stops if `interruption` gives a value before a row.
+    pub async fn show_unless<T>(
+        &mut self,
+        canvas: &Canvas,
+        mut interruption: impl FnMut() -> Option<T>,
+    ) -> ControlFlow<T, u64> {
+        let ((cells, cursor), mut writes) = (canvas.contents(), 0);
+        for row in 0..self.rows() {
+            interruption().map_or(ControlFlow::Continue(()), ControlFlow::Break)?;
+            if row == 0 && self.uses_strings() && self.is_clearing_quicker(cells) {
+                self.clear();
+            }
+            self.draw_row(canvas, row);
+            writes += self.flush().await;
         }
-        (0..self.rows()).for_each(|row| self.draw_row(canvas, row));
         self.place_cursor(cursor.filter(|at| usize::from(at.row) < self.rows()));
+        ControlFlow::Continue(writes + self.flush().await)
+    }
+
+    pub async fn show(&mut self, canvas: &Canvas) {
+        let ControlFlow::Continue(_) = self.show_unless(canvas, || None::<Infallible>).await;
     }
 
     /// Whether far more would have to be rubbed out than can stay, much of which needs an address of its own.

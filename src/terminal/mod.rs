@@ -11,3 +11,5 @@ pub mod keyboard;
 mod pen;
 pub mod psf;
 pub mod search;
+#[cfg(test)]
+pub mod tests;

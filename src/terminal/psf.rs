@@ -4,7 +4,7 @@ use super::search::Place;
 use crate::Error;
 use crate::dos::text::numbered_lines;
 use crate::pc::Pc;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 const VERSION: u32 = 1;
@@ -176,7 +176,7 @@ impl Psf {
 
     /// The file's text with each of `changed` in place of the set of the same heading, or else at the end.
     pub fn with(&self, changed: &[Set]) -> String {
-        let mut waiting: std::collections::BTreeMap<_, _> =
+        let mut waiting: BTreeMap<_, _> =
             changed.iter().map(|set| ((&set.kind, &set.name), set)).collect();
         let mut lines: Vec<String> = self.text.lines().map(|line| format!("{line}\n")).collect();
         for old in &self.sets {

@@ -91,7 +91,7 @@ impl Trial {
     async fn check_clear_and_address(&mut self) -> Result<(), Failure> {
         let mut litter = Canvas::new(PLAIN);
         litter.fill(SAMPLE_ROW, LEFT, 2, COLUMNS / 2, 'x', PLAIN);
-        self.display.draw(&litter);
+        self.display.show(&litter).await;
         self.display.clear();
         self.confirm(&page("Is the screen clear, but for this question? (Y/N)"), "clearing the screen")
             .await?;
@@ -107,7 +107,7 @@ impl Trial {
         let end = canvas.text(SAMPLE_ROW, LEFT, "Nothing follows this.", PLAIN);
         let mut littered = canvas.clone();
         littered.fill(SAMPLE_ROW, end, 1, COLUMNS / 4, 'x', PLAIN);
-        self.display.draw(&littered);
+        self.display.show(&littered).await;
         self.confirm(&canvas, "erasing a line").await
     }
 
@@ -121,8 +121,7 @@ impl Trial {
         feature: &'static str,
         is_right: impl Fn(Key) -> bool,
     ) -> Result<(), Failure> {
-        self.display.draw(canvas);
-        self.display.flush().await;
+        self.display.show(canvas).await;
         let is_answer = |key| is_right(key) || matches!(key, Key::Char('n' | 'N') | Key::Escape);
         match self.keyboard.wait_for(PATIENCE_SECONDS, is_answer).await {
             Some(key) if is_right(key) => Ok(()),

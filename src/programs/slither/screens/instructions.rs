@@ -8,7 +8,7 @@ use crate::pc::Key;
 /// Twenty lines make a page. Lines that are not indented are headings.
 const TEXT: &str = "
 The aim
-  Your snake (*****) never stops. Steer it onto the food, which is a digit.
+  Your snake (*****) never stops. Steer it onto the food: a digit.
   It grows by that digit, and you score the digit times the level.
 
   Be quick: the digit counts down, and at zero the food turns to rock (@).

@@ -137,8 +137,7 @@ impl Arcade {
         }
         let mut canvas = Canvas::new(self.theme.ground);
         let column = canvas.text(0, 1, "SLITHER is calibrating", self.theme.text);
-        self.display.draw(&canvas);
-        self.display.flush().await;
+        self.display.show(&canvas).await;
         let calibration = timing::calibrate(&self.pc, &mut self.display, (0, column), self.theme.text).await;
         self.save_setting(Settings::timing_set(output, calibration));
         calibration
@@ -158,14 +157,12 @@ impl Arcade {
         self.note(saved);
     }
 
-    /// Shows a screen and waits for a key. If one has been typed ahead, a slow line is spared the screen.
+    /// Shows a screen and waits for a key.
     async fn key_at(&mut self, canvas: &Canvas, seconds: f64) -> Option<Key> {
-        if let Some(key) = self.keyboard.poll() {
-            return Some(key);
+        match self.display.show_unless(canvas, || self.keyboard.poll()).await.break_value() {
+            None => self.keyboard.wait_for(seconds, |_| true).await,
+            typed_ahead => typed_ahead,
         }
-        self.display.draw(canvas);
-        self.display.flush().await;
-        self.keyboard.wait_for(seconds, |_| true).await
     }
 
     /// Has `text` typed at a place of a screen. Says whether it ended with Enter, and not with Esc or silence.

@@ -12,6 +12,8 @@ use crate::programs::slither::rules::pilot::Pilot;
 use crate::programs::slither::rules::{Fate, Game, Hits, Level, Players, Snake};
 use crate::programs::slither::timing::{Calibration, Pacer};
 use crate::terminal::definition::Driver;
+use crate::terminal::keyboard::Keyboard;
+use std::ops::ControlFlow;
 
 /// The last position stays this long, while keys that were meant for the snake are dropped.
 const GAME_OVER_SECONDS: f64 = 1.5;
@@ -43,7 +45,11 @@ impl Round {
         }
     }
 
-    /// Gives the mode that a key leads to, if it ends the round.
+    /// Gives the mode that a key leads to, if one ends the round.
+    fn take_keys(&mut self, keyboard: &mut Keyboard) -> Option<Mode> {
+        std::iter::from_fn(|| keyboard.poll()).find_map(|key| self.take_key(key))
+    }
+
     fn take_key(&mut self, key: Key) -> Option<Mode> {
         match &mut self.steering {
             None => leaves_demo(key),
@@ -138,24 +144,21 @@ impl Arcade {
 
     /// Runs a round to its end, or gives the mode that a key left it for.
     async fn play(&mut self, round: &mut Round, calibration: Calibration) -> Option<Mode> {
-        if let Some(mode) = self.take_keys(round) {
-            return Some(mode);
-        }
         for (point, tile) in round.game.changes.drain(..) {
             let cell = self.theme.cell(tile);
             let row = FIELD_TOP + usize::from(point.row);
             round.canvas.put(row, point.column.into(), cp437::to_char(cell.character), cell.attribute);
         }
         self.write_status(round);
-        self.display.draw(&round.canvas);
+        let field = round.canvas.clone();
+        let mut writes = match self.display.show_unless(&field, || round.take_keys(&mut self.keyboard)).await {
+            ControlFlow::Break(mode) => return Some(mode),
+            ControlFlow::Continue(writes) => writes,
+        };
         let (pc, mut pacer) = (self.pc.clone(), Pacer::new(calibration, round.game.level.steps_per_second()));
-        loop {
-            let writes = self.display.flush().await;
-            if round.is_over() {
-                return None;
-            }
+        while !round.is_over() {
             // Keys are taken up to the moment of the step.
-            let leaving = async { Some(pc.until(|| self.take_keys(round)).await) };
+            let leaving = async { Some(pc.until(|| round.take_keys(&mut self.keyboard)).await) };
             let delay = async {
                 pacer.finish_step(&pc, writes).await;
                 None
@@ -165,11 +168,9 @@ impl Arcade {
             }
             let hits = round.step();
             self.show_step(round, hits);
+            writes = self.display.flush().await;
         }
-    }
-
-    fn take_keys(&mut self, round: &mut Round) -> Option<Mode> {
-        std::iter::from_fn(|| self.keyboard.poll()).find_map(|key| round.take_key(key))
+        None
     }
 
     fn write_status(&self, round: &mut Round) {

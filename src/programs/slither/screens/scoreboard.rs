@@ -33,8 +33,7 @@ impl Arcade {
             if self.score_file.scores.has_room_for(&record) {
                 record.name =
                     self.ask_name(if people > 1 { PLAYER_NAMES[player] } else { "Well done" }, score).await;
-                let saved = self.score_file.add(&self.pc, record.clone());
-                self.note(saved);
+                self.trouble = self.score_file.add(&self.pc, record.clone()).err();
                 added.push(record);
             }
         }

@@ -1,6 +1,6 @@
 //! The Game screen, where the variation and the level are chosen.
 
-use super::layout::{BACK, INSTRUCTIONS, SCOREBOARD, TOP};
+use super::layout::{BACK, Hints, INSTRUCTIONS, SCOREBOARD, TOP};
 use super::{Arcade, IDLE_SECONDS, Mode};
 use crate::hardware::video::COLUMNS;
 use crate::pc::{Canvas, Key};
@@ -51,7 +51,7 @@ impl Arcade {
     }
 
     /// Also gives the place of the level's digit.
-    fn setup_screen(&self, hints: super::layout::Hints) -> (Canvas, (usize, usize)) {
+    fn setup_screen(&self, hints: Hints) -> (Canvas, (usize, usize)) {
         let mut canvas = self.page("Game", hints);
         let is_for_two = self.variation.players == Players::TwoPlayer;
         let level = format!("Level:   {}", self.level.number());
