@@ -118,8 +118,15 @@ pub fn body<'a>(
     title: &str,
     version: u32,
 ) -> Result<Vec<(usize, &'a str)>, Error> {
+    if text.trim().is_empty() {
+        return Ok(Vec::new());
+    }
+    let is_binary = |line: &str| line.contains(|glyph: char| glyph.is_control() && glyph != '\t');
+    if let Some((line, _)) = numbered_lines(text).find(|(_, line)| is_binary(line)) {
+        return Err(Error::at(path, line, "there is a control character in this line"));
+    }
     let mut lines = numbered_lines(text).filter(|(_, line)| !line.starts_with([';', '#']));
-    let Some((line, first)) = lines.next() else { return Ok(Vec::new()) };
+    let (line, first) = lines.next().unwrap_or((1, ""));
     let first = first.split_whitespace().collect::<Vec<_>>().join(" ");
     let titled = first.rsplit_once(' ').filter(|(words, _)| words.eq_ignore_ascii_case(title));
     match titled.and_then(|(_, number)| number.parse::<u32>().ok()) {
@@ -176,8 +183,7 @@ impl Psf {
 
     /// The file's text with each of `changed` in place of the set of the same heading, or else at the end.
     pub fn with(&self, changed: &[Set]) -> String {
-        let mut waiting: BTreeMap<_, _> =
-            changed.iter().map(|set| ((&set.kind, &set.name), set)).collect();
+        let mut waiting: BTreeMap<_, _> = changed.iter().map(|set| ((&set.kind, &set.name), set)).collect();
         let mut lines: Vec<String> = self.text.lines().map(|line| format!("{line}\n")).collect();
         for old in &self.sets {
             if let Some(new) = waiting.remove(&(&old.kind, &old.name)) {
@@ -185,7 +191,7 @@ impl Psf {
                 lines[old.line - 1] = new.to_string();
             }
         }
-        if numbered_lines(&self.text).all(|(_, line)| line.starts_with([';', '#'])) {
+        if self.text.trim().is_empty() {
             lines.insert(0, format!("PSF {VERSION}\n"));
         }
         lines.into_iter().chain(waiting.values().map(|set| format!("\n{set}"))).collect()

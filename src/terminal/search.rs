@@ -2,6 +2,7 @@
 
 use crate::Error;
 use crate::dos::drive::{Kind, join};
+use crate::dos::text;
 use crate::pc::Pc;
 
 const LARGEST_FILE: u64 = 1 << 20;
@@ -35,7 +36,18 @@ impl Place {
         if matches!(pc.drive().kind(&path)?, Some(Kind::File { size }) if size > LARGEST_FILE) {
             return Err(Error::new(format!("{path}: larger than the limit of {} MB", LARGEST_FILE >> 20)));
         }
-        Ok(pc.read_text(&path)?.unwrap_or_default())
+        let bytes = pc.read_file(&path)?.unwrap_or_default();
+        let (text, unread) = (text::decode(&bytes), &bytes[text::before_end_of_file(&bytes).len()..]);
+        // Whatever follows a stray 1A would be lost at the next save. In UTF-16, 1A can be half of a letter.
+        let is_filler = |&byte: &u8| matches!(byte, 0 | text::END_OF_FILE) || byte.is_ascii_whitespace();
+        if !unread.iter().all(is_filler) && !matches!(bytes[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) {
+            return Err(Error::at(
+                path,
+                text.split('\n').count(),
+                "the file goes on after an end-of-file mark",
+            ));
+        }
+        Ok(text)
     }
 
     /// Reads, changes and writes the file, with other running copies kept out meanwhile.

@@ -76,23 +76,35 @@ fn mistakes_in_a_control_string_are_refused() {
 
 #[test]
 fn a_change_keeps_comments_and_other_programs_sets() {
-    let before = "; mine\nPSF 1\n[OTHER]\nVersion=9\n# why\nx=1\nEND\n; next\n[termlib a]\nversion = 3\nend\n; last";
+    let before =
+        "; mine\nPSF 1\n[OTHER]\nVersion=9\n# why\nx=1\nEND\n; next\n[termlib a]\nversion = 3\nend\n; last";
     let changed = Psf::parse("F", before).unwrap().with(&[Set::new(KIND, "b", 4), Set::new(KIND, "a", 4)]);
     let kept = "; mine\nPSF 1\n[OTHER]\nVersion=9\n# why\nx=1\nEND\n; next\n";
-    assert_eq!(changed, format!("{kept}[TERMLIB A]\nversion = 4\nend\n; last\n\n[TERMLIB B]\nversion = 4\nend\n"));
+    assert_eq!(
+        changed,
+        format!("{kept}[TERMLIB A]\nversion = 4\nend\n; last\n\n[TERMLIB B]\nversion = 4\nend\n")
+    );
 }
 
 #[test]
 fn damage_is_reported_at_its_line() {
     let cases = [
         ("garbage", "F:1: expected the file to begin with `PSF 1`"),
+        ("### only this", "F:1: expected the file to begin"),
+        ("PSF 1\n; \x1b[2J", "F:2: there is a control character"),
         ("\nPSF 2", "F:2: this b800 reads version 1, not 2"),
         ("PSF 1\nrows = 24", "F:2: expected the heading of a set"),
         ("PSF 1\n[TERMLIB]\nversion = 4\nrows = 2", "F:2: this set has no `end`"),
         ("PSF 1\n[TERMLIB]\nend", "F:2: this set has no version"),
         ("PSF 1\n[TERMLIB]\nversion = 4\nrows = 24\nrows = 25\nend", "F:5: rows is given twice"),
-        ("PSF 1\n[TERMLIB]\nversion = 4\nclaer = x\nend", "F:4: claer: there is no such field; did you mean clear?"),
-        ("PSF 1\n[TERMLIB]\nversion = 4\nrows = 24\ncolumns = 80\nend", "F:2: a definition needs a string for clear"),
+        (
+            "PSF 1\n[TERMLIB]\nversion = 4\nclaer = x\nend",
+            "F:4: claer: there is no such field; did you mean clear?",
+        ),
+        (
+            "PSF 1\n[TERMLIB]\nversion = 4\nrows = 24\ncolumns = 80\nend",
+            "F:2: a definition needs a string for clear",
+        ),
         ("PSF 1\n[A]\nversion = 1\nend\n[a]\nversion = 1\nend", "F:5: an earlier set has the same heading"),
     ];
     for (text, message) in cases {
@@ -121,7 +133,14 @@ fn scribbled(random: &mut Random, rows: usize) -> Canvas {
     for _ in 0..random.below(60) {
         let attribute = if random.below(4) == 0 { STANDOUT } else { 0x07 };
         let glyph = char::from(b'!' + random.below(90) as u8);
-        canvas.fill(random.below(rows), random.below(80), 1 + random.below(3), 1 + random.below(40), glyph, attribute);
+        canvas.fill(
+            random.below(rows),
+            random.below(80),
+            1 + random.below(3),
+            1 + random.below(40),
+            glyph,
+            attribute,
+        );
     }
     canvas.fill(rows, 0, 25, 80, ' ', 0x07);
     canvas.put(rows - 1, 79, ' ', 0x07);

@@ -25,20 +25,29 @@ fn scores_that_have_gone_missing_are_asked_for() {
     fs::remove_file(drive.path().join("SLITHER.DAT")).unwrap();
     fs::create_dir(drive.path().join("GAMES")).unwrap();
     fs::write(drive.path().join("GAMES/SLITHER.DAT"), sample("SLITHER.DAT")).unwrap();
-    let answers = "wait \"is not in C:\\\\ or BIN.\"\ntype \"toys\\r\"\nwait \"no directory toys\"\ntype \"games\\r\"";
+    let answers =
+        "wait \"is not in C:\\\\ or BIN.\"\ntype \"toys\\r\"\nwait \"no directory toys\"\ntype \"games\\r\"";
     screens(drive.path(), "--env PATH=BIN", "slither", &format!("{answers}\n{SHOWS_SCORES}"));
     assert!(!drive.path().join("SLITHER.DAT").exists());
 }
 
 #[test]
 fn a_damaged_file_is_named_with_its_line_and_left_as_it_is() {
-    for (name, line) in [("SLITHER.DAT", 9), ("SLITHER.PSF", 35), ("NIRVOSYS.PSF", 46)] {
-        let (drive, damaged) = (scratch(), [sample(name), b"\xFF\0 junk\n".into()].concat());
+    let files = [("SLITHER.DAT", 9), ("SLITHER.PSF", 35), ("NIRVOSYS.PSF", 46)];
+    let junk: [&[u8]; 3] = [b"junk\n", b"\xFF\0\n", b"\x1Amore"];
+    for ((name, line), junk) in files.into_iter().flat_map(|file| junk.map(|junk| (file, junk))) {
+        let (drive, damaged) = (scratch(), [&sample(name), junk].concat());
         fs::write(drive.path().join(name), &damaged).unwrap();
         let tools = ["exec termset", "exec termset vt100", "exec lspset", "exec newterm"];
-        for command in ["headless --drive . slither"].iter().chain(tools.iter().filter(|_| name == "NIRVOSYS.PSF")) {
+        for command in
+            ["headless --drive . slither"].iter().chain(tools.iter().filter(|_| name == "NIRVOSYS.PSF"))
+        {
             let failed = run(drive.path(), &command.split(' ').collect::<Vec<_>>(), "");
-            assert!(failed.status == 1 && failed.stderr.contains(&format!("{name}:{line}: ")), "{}", failed.stderr);
+            assert!(
+                failed.status == 1 && failed.stderr.contains(&format!("{name}:{line}: ")),
+                "{}",
+                failed.stderr
+            );
         }
         assert_eq!(fs::read(drive.path().join(name)).unwrap(), damaged);
     }
@@ -68,7 +77,10 @@ fn read_only_files_let_one_play_and_say_what_was_not_saved() {
         permissions.set_readonly(true);
         fs::set_permissions(path, permissions).unwrap();
     }
-    let script = format!("{}wait \"Your name\"\ntype \"Me\\r\"\nwait \" 1 Me\"\nwait \"Not saved: SLITHER.DAT\"", one_meal());
+    let script = format!(
+        "{}wait \"Your name\"\ntype \"Me\\r\"\nwait \" 1 Me\"\nwait \"Not saved: SLITHER.DAT\"",
+        one_meal()
+    );
     screens(drive.path(), "", "slither", &script);
     assert_eq!(fs::read(drive.path().join("SLITHER.DAT")).unwrap(), b"");
 }

@@ -51,7 +51,13 @@ fn sample(name: &str) -> Vec<u8> {
 /// Runs `command` with `folder` as the drive, and gives the screens that the script printed.
 fn screens(folder: &Path, options: &str, command: &str, script: &str) -> Vec<Screen> {
     let printed = common::headless(folder, &format!("machine --drive . {options}\nrun {command}\n{script}"));
-    printed.lines().map(String::from).collect::<Vec<_>>().chunks(25).map(|lines| Screen(lines.into())).collect()
+    printed
+        .lines()
+        .map(String::from)
+        .collect::<Vec<_>>()
+        .chunks(25)
+        .map(|lines| Screen(lines.into()))
+        .collect()
 }
 
 /// Runs SLITHER on an empty drive.

@@ -23,14 +23,17 @@ fn esc_steps_back_and_finally_quits_with_a_plain_screen_and_a_cursor() {
 #[test]
 fn every_screen_gives_way_to_the_demo() {
     for (key, title) in [("i", "page 1"), ("s", "Highest"), ("p", "Enter Start")] {
-        fresh("", &format!("type \"{key}\"\nwait \"{title}\"\nsleep 20s\nexpect-not \"Demo\"\nwait \"Demo\" 45s"));
+        fresh(
+            "",
+            &format!("type \"{key}\"\nwait \"{title}\"\nsleep 20s\nexpect-not \"Demo\"\nwait \"Demo\" 45s"),
+        );
     }
 }
 
 #[test]
 fn a_game_starts_heading_right_with_thirty_free_cells_ahead() {
     for seed in 1..=20 {
-        let script = format!("{}text -\nsleep 1390ms\ntext -", start("l9"));
+        let script = format!("{}text -\nsleep 1360ms\ntext -", start("l9"));
         let seen = fresh(&format!("--seed {seed}"), &script);
         let line = |head: usize| (head - 4..=head).map(|column| (START.0, column)).collect::<Vec<_>>();
         assert_eq!([seen[0].snake(), seen[1].snake()], [line(START.1), line(START.1 + 30)]);
@@ -40,7 +43,8 @@ fn a_game_starts_heading_right_with_thirty_free_cells_ahead() {
 
 #[test]
 fn two_quick_turns_within_one_step_both_count() {
-    let seen = fresh("", &format!("{}{}key Up\nkey Left\nsleep 350ms\ntext -", start("l1"), head_reaches(20)));
+    let seen =
+        fresh("", &format!("{}{}key Up\nkey Left\nsleep 350ms\ntext -", start("l1"), head_reaches(20)));
     assert_eq!(seen[0].snake(), [(11, 19), (11, 20), (12, 18), (12, 19), (12, 20)]);
 }
 
@@ -68,7 +72,12 @@ fn the_bell_rings_only_when_asked_for_and_only_at_a_hit() {
     for options in ["", "--terminal vt52"] {
         let is_heard = |command: &str, until: &str| {
             let drive = scratch();
-            screens(drive.path(), &format!("{options} --wav a.wav"), command, &format!("{}{until}", start("l9")));
+            screens(
+                drive.path(),
+                &format!("{options} --wav a.wav"),
+                command,
+                &format!("{}{until}", start("l9")),
+            );
             let mut wav = hound::WavReader::open(drive.path().join("a.wav")).unwrap();
             wav.samples::<i16>().any(|sample| sample.unwrap() != 0)
         };
@@ -86,10 +95,13 @@ fn a_seed_repeats_a_run_and_another_seed_differs() {
 
 #[test]
 fn the_game_goes_on_while_a_players_snake_lives() {
-    let script = format!("{}key Up\nsleep 2s\ntext -\nsleep 1s\ntext -\nwait \"Game over\" 3s", start("ggl5"));
+    let script =
+        format!("{}key Up\nsleep 2s\ntext -\nsleep 1s\ntext -\nwait \"Game over\" 3s", start("ggl5"));
     let seen = fresh("", &script);
     let dead: Vec<_> = (2..7).map(|row| (row, 71)).collect();
-    assert!(seen.iter().all(|screen| screen.find(|glyph| glyph == '%') == dead && !screen.contains("Game over")));
+    assert!(
+        seen.iter().all(|screen| screen.find(|glyph| glyph == '%') == dead && !screen.contains("Game over"))
+    );
     assert_ne!(seen[0].snake(), seen[1].snake());
     fresh("", &format!("{}key Up\nwait \"Game over\" 1s", start("gl5")));
 }
@@ -100,7 +112,8 @@ fn chosen_keys_change_hands_and_last_until_changed_again() {
     // In any order: the left player takes the right's digits, and Q fills the right player's one gap.
     screens(drive.path(), "", "slither", "type \"pggk86424adxq\"\nwait \"4 6 8 2    Right player: A D Q X\"");
     let turned = |choices: &str| {
-        let seen = screens(drive.path(), "", "slither", &format!("{}type \"8\"\nsleep 1s\ntext -", start(choices)));
+        let seen =
+            screens(drive.path(), "", "slither", &format!("{}type \"8\"\nsleep 1s\ntext -", start(choices)));
         ['*', '%'].map(|snake| seen[0].find(|glyph| glyph == snake)).map(|cells| cells[0].0 != cells[4].0)
     };
     assert_eq!([turned("gg"), turned("ggk\\r"), turned("gg")], [[true, false], [false, true], [false, true]]);
@@ -109,7 +122,8 @@ fn chosen_keys_change_hands_and_last_until_changed_again() {
 #[test]
 fn symbols_and_colours_are_asked_for_and_kept() {
     let drive = scratch();
-    let symbols = "type \"7\\r\"\nwait \"look like food\"\ntype \"O\\rO\\r\"\nwait \"taken\"\ntype \"\\r\\r<177>\\r\"";
+    let symbols =
+        "type \"7\\r\"\nwait \"look like food\"\ntype \"O\\rO\\r\"\nwait \"taken\"\ntype \"\\r\\r<177>\\r\"";
     screens(drive.path(), "", "slither symbols", &format!("{symbols}\nwait \"Demo\""));
     let colours = "type \"yellow\\r\"\nwait \"0 to 7\"\ntype \"Blue\\r\\r\\r\\r13 on green\\r\\r\\r\\r\\r\"\nwait \"Demo\"";
     screens(drive.path(), "", "slither colors", colours);

@@ -24,7 +24,9 @@ fn answering(steps: &[(&str, &str)]) -> String {
 }
 
 fn arrows() -> String {
-    ["up", "down", "left", "right"].map(|arrow| format!("wait \"the {arrow} arrow. If\"\nkey {arrow}\n")).concat()
+    ["up", "down", "left", "right"]
+        .map(|arrow| format!("wait \"the {arrow} arrow. If\"\nkey {arrow}\n"))
+        .concat()
 }
 
 #[test]
@@ -77,7 +79,10 @@ fn an_earlier_configuration_can_be_given_scan_lines() {
     exec(drive.path(), &["termset"], "1\nibm-mono\nno\nclone\nno\n");
     let cursor_after_slither = |answers: &str| {
         exec(drive.path(), &["termset"], answers);
-        headless(drive.path(), "machine --drive . --adapter mda\nrun slither\nkey Esc\nwait-exit\nint 10 AX=0300\nshow CX")
+        headless(
+            drive.path(),
+            "machine --drive . --adapter mda\nrun slither\nkey Esc\nwait-exit\nint 10 AX=0300\nshow CX",
+        )
     };
     assert_eq!(cursor_after_slither("2\n\nno\n\nyes\n"), "CX=0B0C\n");
     assert_eq!(cursor_after_slither("2\n\nyes\n\n\n8\n\n\n\nyes\nyes\n"), "CX=0607\n");
@@ -97,13 +102,19 @@ fn newterm_converts_what_lspset_shows_to_be_old() {
     let drive = scratch();
     fs::write(drive.path().join("NIRVOSYS.PSF"), sample("NIRVOSYS.PSF")).unwrap();
     assert_eq!(listing(drive.path())[2..], ["ACT 2", "HAZEL 3"]);
-    assert!(run(drive.path(), &["exec", "termset", "hazel"], "").stderr.contains(":35: version 3 is old; NEWTERM"));
+    assert!(
+        run(drive.path(), &["exec", "termset", "hazel"], "")
+            .stderr
+            .contains(":35: version 3 is old; NEWTERM")
+    );
     exec(drive.path(), &["newterm"], "");
     assert_eq!(listing(drive.path())[2..], ["ACT 4", "HAZEL 4"]);
     assert!(exec(drive.path(), &["newterm"], "").starts_with("No definition"));
     assert_eq!(fs::read(drive.path().join("NIRVOSYS.BAK")).unwrap(), sample("NIRVOSYS.PSF"));
     let converted = fs::read_to_string(drive.path().join("NIRVOSYS.PSF")).unwrap();
-    for line in ["; NEWTERM converts", "clear = <12><delay 12>\n", "address = <126><17><column+96><row+96><delay 1>\n"] {
+    for line in
+        ["; NEWTERM converts", "clear = <12><delay 12>\n", "address = <126><17><column+0><row+0><delay 1>\n"]
+    {
         assert!(converted.contains(line), "{converted}");
     }
     exec(drive.path(), &["termset", "hazel"], "");

@@ -10,7 +10,10 @@ fn cells(drive: &Path, options: &str, command: &str, level: u64, millis: &[u64])
     for (before, after) in [0].iter().chain(millis).zip(millis) {
         script += &format!("sleep {}ms\ntext -\n", after - before);
     }
-    screens(drive, options, command, &script).iter().map(|screen| screen.snake().last().unwrap().1 - from).collect()
+    screens(drive, options, command, &script)
+        .iter()
+        .map(|screen| screen.snake().last().unwrap().1 - from)
+        .collect()
 }
 
 /// The sixtieth step must come within 2% of its time.
@@ -24,7 +27,8 @@ fn assert_true_speed(drive: &Path, options: &str, command: &str, level: u64) {
 fn once_calibrated_each_level_runs_within_two_percent_at_any_processor_speed() {
     for mhz in ["4.77", "8", "33"] {
         let drive = scratch();
-        (1..=9).for_each(|level| assert_true_speed(drive.path(), &format!("--cpu-mhz {mhz}"), "slither", level));
+        (1..=9)
+            .for_each(|level| assert_true_speed(drive.path(), &format!("--cpu-mhz {mhz}"), "slither", level));
     }
 }
 
@@ -67,5 +71,10 @@ fn a_slow_line_is_kept_full_and_keys_do_not_lag() {
     let script = format!("{}{}key Up\nsleep 700ms\ntext -", start("l9"), head_reaches(60));
     assert!(screens(drive.path(), options, "slither", &script)[0].snake()[0].0 < START.0);
     // A page of instructions takes a minute, but gives way within a row.
-    screens(drive.path(), options, "slither", "type \"i\"\nwait \"The aim\"\ntype \"s\"\nwait \"SLITHER  Scoreboard\" 8s");
+    screens(
+        drive.path(),
+        options,
+        "slither",
+        "type \"i\"\nwait \"The aim\"\ntype \"s\"\nwait \"SLITHER  Scoreboard\" 8s",
+    );
 }

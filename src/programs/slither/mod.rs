@@ -69,18 +69,20 @@ async fn main(pc: Pc, words: Vec<String>) -> Outcome {
     let arguments = Arguments::parse(&words)?;
     let definition = database::current(&pc)?;
     let (found_scores, found_settings) = (search::find(&pc, scores::FILE), search::find(&pc, settings::FILE));
+    let is_first_run = found_settings.is_none();
+    let beside_scores = Place::new(found_scores.as_ref().map_or("", |place| &place.folder), settings::FILE);
+    let settings_place = found_settings.unwrap_or(beside_scores);
+    let settings = Settings::read(&Psf::load(&pc, &settings_place)?)?;
     let is_new = found_scores.is_none();
     let score_place = match found_scores {
         Some(place) => place,
-        // Settings show that this is not the first run, so there are scores somewhere.
-        None if found_settings.is_some() && !pc.is_kiosk() && !pc.is_batch() => {
+        // An earlier run made the file, so it has been moved or removed.
+        None if !is_first_run && !pc.is_kiosk() && !pc.is_batch() => {
             let Some(place) = search::ask(&pc, scores::FILE).await else { return Ok(0) };
             place
         }
         None => Place::new("", scores::FILE),
     };
-    let settings_place = found_settings.unwrap_or_else(|| Place::new(&score_place.folder, settings::FILE));
-    let settings = Settings::read(&Psf::load(&pc, &settings_place)?)?;
     let score_file = ScoreFile::open(&pc, score_place)?;
     if pc.is_batch() {
         return Err(Error::usage("it needs a screen or a terminal: use `b800 run` or `b800 headless`"));

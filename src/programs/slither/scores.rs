@@ -33,8 +33,8 @@ impl Record {
         else {
             return Err(format!("expected {FORM}"));
         };
-        if name.chars().count() > LONGEST_NAME || name.contains(char::is_control) {
-            return Err(format!("a name is at most {LONGEST_NAME} printable characters"));
+        if name.chars().count() > LONGEST_NAME {
+            return Err(format!("a name is at most {LONGEST_NAME} characters"));
         }
         let targets = Targets::ALL.into_iter().find(|kind| kind.name().eq_ignore_ascii_case(targets));
         let players = Players::ALL.into_iter().find(|kind| kind.name().eq_ignore_ascii_case(players));

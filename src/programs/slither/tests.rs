@@ -45,8 +45,13 @@ fn every_key_of_the_manual_steers() {
 #[test]
 fn a_held_key_and_a_reversal_do_not_use_up_a_step() {
     let mut steering = Steering::new(&[Direction::Right], None);
-    [Key::Right, Key::Left, Key::Up, Key::Up, Key::Down, Key::Left].into_iter().for_each(|key| steering.press(key));
-    assert_eq!([0; 3].map(|player| steering.next_turn(player)), [Some(Direction::Up), Some(Direction::Left), None]);
+    [Key::Right, Key::Left, Key::Up, Key::Up, Key::Down, Key::Left]
+        .into_iter()
+        .for_each(|key| steering.press(key));
+    assert_eq!(
+        [0; 3].map(|player| steering.next_turn(player)),
+        [Some(Direction::Up), Some(Direction::Left), None]
+    );
 }
 
 #[test]
@@ -58,7 +63,8 @@ fn a_board_keeps_the_top_fifteen_and_each_levels_best() {
     let top: Vec<_> = scores.top(variation).map(|record| record.score).collect();
     assert_eq!(top, (6..=20).rev().map(|units| 9 * units).collect::<Vec<_>>());
     assert_eq!(scores.best(variation, Level::ALL[0]), Some(&record(1, 20, "slow")));
-    let candidates = [record(9, 6, ""), record(9, 7, ""), record(1, 20, ""), record(1, 21, ""), record(2, 1, "")];
+    let candidates =
+        [record(9, 6, ""), record(9, 7, ""), record(1, 20, ""), record(1, 21, ""), record(2, 1, "")];
     assert_eq!(candidates.map(|record| scores.has_room_for(&record)), [false, true, false, true, true]);
     assert_eq!(scores.to_string().lines().count(), 2 + 16);
 }
@@ -70,7 +76,10 @@ fn a_save_merges_what_another_copy_wrote_meanwhile() {
     let (mut first, mut second) = (open(), open());
     first.add(machine.pc(), record(1, 3, "one")).unwrap();
     second.add(machine.pc(), record(1, 4, "two")).unwrap();
-    assert_eq!(open().scores.top(Variation::default()).map(|record| &record.name).collect::<Vec<_>>(), ["two", "one"]);
+    assert_eq!(
+        open().scores.top(Variation::default()).map(|record| &record.name).collect::<Vec<_>>(),
+        ["two", "one"]
+    );
 }
 
 #[test]
@@ -107,7 +116,10 @@ fn damaged_files_are_refused_with_their_name_or_else_survive_a_save() {
         let settings = read_settings(&mutated(&mut random, SETTINGS)).map(|settings| {
             let sets = [settings.symbols_set(), settings.colors_set(), settings.keys_set()];
             let again = read_settings(&Psf::parse("F", "").unwrap().with(&sets)).unwrap();
-            assert_eq!((again.symbols, again.inks, again.keys), (settings.symbols, settings.inks, settings.keys));
+            assert_eq!(
+                (again.symbols, again.inks, again.keys),
+                (settings.symbols, settings.inks, settings.keys)
+            );
         });
         for error in [scores.err(), settings.err()].into_iter().flatten() {
             assert!(error.to_string().starts_with("F:"), "{error}");
@@ -117,16 +129,22 @@ fn damaged_files_are_refused_with_their_name_or_else_survive_a_save() {
 
 #[test]
 fn random_keys_break_neither_slither_nor_termset() {
-    let keys = "Enter Enter Enter Esc Up Down Left Right Space Backspace F1 p l t g k i s y n a d w x 1 2 3 9 <";
+    let keys =
+        "Enter Enter Enter Esc Up Down Left Right Space Backspace F1 p l t g k i s y n a d w x 1 2 3 9 <";
     let (keys, mut random): (Vec<_>, _) = (keys.split(' ').collect(), Random::new(4));
-    let commands: [(&str, &[&str]); 3] = [("slither", &["BELL"]), ("slither", &["SYMBOLS"]), ("termset", &[])];
+    let commands: [(&str, &[&str]); 3] =
+        [("slither", &["BELL"]), ("slither", &["SYMBOLS"]), ("termset", &[])];
     for terminal in [None, Some("vt50"), Some("hz1500")] {
         let terminal = terminal.map(|name| Model::named(name).unwrap());
         for (program, arguments) in commands {
             let mut machine = Machine::new(&Config { terminal, ..Config::default() });
             for _ in 0..800 {
                 if !machine.is_running() {
-                    assert!(machine.outcome().is_none_or(|outcome| *outcome == Ok(0)), "{:?}", machine.outcome());
+                    assert!(
+                        machine.outcome().is_none_or(|outcome| *outcome == Ok(0)),
+                        "{:?}",
+                        machine.outcome()
+                    );
                     machine.start_named(program, arguments).unwrap();
                 }
                 machine.press(random.pick(&keys).unwrap()).unwrap();

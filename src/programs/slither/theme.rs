@@ -94,7 +94,7 @@ pub const STANDARD_INKS: Inks = [
     Ink::of(LightGrey),
     Ink::of(Yellow),
     Ink::of(White).on(Blue),
-    Ink::of(LightRed).on(Brown),
+    Ink::of(Black).on(Brown),
     Ink::of(Yellow).on(Green),
     Ink::of(LightCyan).on(Magenta),
     Ink::of(White).on(Red),

@@ -13,7 +13,7 @@ const MOST_WRITES: u64 = 2_000;
 /// The clock is read less often as the count grows, but always within this fraction of it.
 const PRECISION: u64 = 1_024;
 /// Steps that slow output has made late are caught up, but by no more than this.
-const MOST_SECONDS_BEHIND: f64 = 1.0;
+const MOST_SECONDS_BEHIND: f64 = 0.25;
 const NANOSECONDS_PER_SECOND: f64 = 1e9;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -80,18 +80,27 @@ pub struct Pacer {
     seconds_per_step: f64,
     /// Negative when the game is late.
     seconds_ahead: f64,
+    /// 0 at first: the time that the field took to draw must not make the snake start with a dash.
+    most_seconds_behind: f64,
 }
 
 impl Pacer {
     pub fn new(calibration: Calibration, steps_per_second: f64) -> Self {
-        Self { calibration, seconds_per_step: 1.0 / steps_per_second, seconds_ahead: 0.0 }
+        Self {
+            calibration,
+            seconds_per_step: 1.0 / steps_per_second,
+            seconds_ahead: 0.0,
+            most_seconds_behind: 0.0,
+        }
     }
 
     /// Loops for what is left of a step that took `writes` to draw.
     pub async fn finish_step(&mut self, pc: &Pc, writes: u64) {
         let loops_per_second = self.calibration.loops_per_second as f64;
         let drawing = writes as f64 * self.calibration.nanoseconds_per_write as f64 / NANOSECONDS_PER_SECOND;
-        self.seconds_ahead = (self.seconds_ahead + self.seconds_per_step - drawing).max(-MOST_SECONDS_BEHIND);
+        self.seconds_ahead =
+            (self.seconds_ahead + self.seconds_per_step - drawing).max(-self.most_seconds_behind);
+        self.most_seconds_behind = MOST_SECONDS_BEHIND;
         let loops = ((self.seconds_ahead * loops_per_second) as u64).max(1);
         self.seconds_ahead -= loops as f64 / loops_per_second;
         run_loops(pc, loops).await;

@@ -5,6 +5,8 @@ use crate::terminal::definition::{Definition, Driver, FIELDS, yes_or_no};
 use crate::terminal::psf::Set;
 
 const LONGEST_ANSWER: usize = 200;
+/// A longer one is typed on a line of its own, since some terminals do not wrap.
+const SHORT_ANSWER: usize = 24;
 /// The answer that removes what a field holds.
 const NONE: &str = "none";
 
@@ -18,7 +20,7 @@ const ADDRESS_HELP: &str = "\
 In the cursor address, rows and columns count from 0. Some examples:
   <27>=<row+32><column+32>                      each as one character
   <27>[<row+1 decimal>;<column+1 decimal>H      each in digits
-  <20><row+24><column+80 above 47 +128>         high columns have another offset
+  <20><row+24><column+80 above 47 +128>         high columns offset differently
 ";
 
 /// Asks until `parse` accepts the answer; Enter alone answers `usual`. Gives `None` if the user gives up.
@@ -28,7 +30,11 @@ pub async fn ask<T>(
     usual: &str,
     parse: impl Fn(&str) -> Result<T, String>,
 ) -> Option<T> {
-    let prompt = if usual.is_empty() { format!("{question} ") } else { format!("{question} [{usual}] ") };
+    let prompt = match usual.len() {
+        0 => format!("{question} "),
+        1..=SHORT_ANSWER => format!("{question} [{usual}] "),
+        _ => format!("{question} [{usual}]\n> "),
+    };
     loop {
         pc.print(&prompt).await;
         let answer = pc.read_line(LONGEST_ANSWER).await?;

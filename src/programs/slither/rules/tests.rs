@@ -121,7 +121,8 @@ fn track(targets: Targets, seed: u64) -> (Vec<Point>, Point) {
 
 #[test]
 fn each_kind_of_target_moves_in_its_own_way() {
-    let is_straight = |track: &[Point]| track.iter().all(|at| at.row == 6) || track.iter().all(|at| at.column == 20);
+    let is_straight =
+        |track: &[Point]| track.iter().all(|at| at.row == 6) || track.iter().all(|at| at.column == 20);
     let (mut bounces, mut wanders) = (0, 0);
     for seed in 0..20 {
         assert_eq!(track(Targets::Stationary, seed).0.len(), 1);
@@ -140,7 +141,9 @@ fn each_kind_of_target_moves_in_its_own_way() {
 
 #[test]
 fn in_every_variation_the_changes_add_up_to_the_position() {
-    for (targets, players) in Targets::ALL.into_iter().flat_map(|targets| Players::ALL.map(|players| (targets, players))) {
+    for (targets, players) in
+        Targets::ALL.into_iter().flat_map(|targets| Players::ALL.map(|players| (targets, players)))
+    {
         let (mut game, mut pilots) = (game(targets, players, 7), Default::default());
         let mut screen = BTreeMap::new();
         for _ in 0..400 {
@@ -161,7 +164,8 @@ fn in_every_variation_the_changes_add_up_to_the_position() {
 fn lengths(enough: usize) -> Vec<usize> {
     let length = |seed| {
         let (mut game, mut pilots) = (game(Targets::Stationary, Players::OneSnake, seed), Default::default());
-        while game.snakes[0].is_alive() && game.snakes[0].body.len() < enough && game.steps_since_meal < 1_000 {
+        while game.snakes[0].is_alive() && game.snakes[0].body.len() < enough && game.steps_since_meal < 1_000
+        {
             autopilot(&mut game, &mut pilots);
             game.changes.clear();
         }

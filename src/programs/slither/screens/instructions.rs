@@ -35,7 +35,7 @@ Targets
 
 Games
   One-snake    The field is yours alone.
-  Two-snake    The computer steers a rival (%%%%%), and there is more food.
+  Two-snake    The computer steers a rival (%%%%%), with twice the food.
   Two-player   A friend steers the rival.
   A snake that dies stays in the way of the one that lives.
 

@@ -37,7 +37,7 @@ impl Arcade {
     pub(super) fn steering_help(&self) -> String {
         let [left, right] = match self.settings.keys {
             _ if self.variation.players != Players::TwoPlayer => {
-                return "Steer with the arrows, or with A D W X.".into();
+                return "Steer with the arrows, or A left, D right, W up and X down.".into();
             }
             Some(players) => players.map(|keys| keys.map(key_name).join(" ")),
             None => ["A D W X".into(), "the arrows, or 4 6 8 2".into()],

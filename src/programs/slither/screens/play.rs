@@ -151,7 +151,8 @@ impl Arcade {
         }
         self.write_status(round);
         let field = round.canvas.clone();
-        let mut writes = match self.display.show_unless(&field, || round.take_keys(&mut self.keyboard)).await {
+        let mut writes = match self.display.show_unless(&field, || round.take_keys(&mut self.keyboard)).await
+        {
             ControlFlow::Break(mode) => return Some(mode),
             ControlFlow::Continue(writes) => writes,
         };
