@@ -1,6 +1,6 @@
 //! The computer's way of steering.
 //!
-//! It takes the shortest way to food if, having eaten, it could still reach its own tail or has ample room.
+//! It takes the shortest way to food if, having eaten, it could still reach its own tail.
 //! Otherwise it roams on the same condition. A route is kept until the food changes, which makes it cheap.
 
 use super::field::{Area, Direction, Point};
@@ -8,8 +8,8 @@ use super::{Game, Snake};
 
 /// It roams at most so far in a line before it thinks again.
 const LONGEST_RUN: usize = 6;
-/// Room for its length so many times over counts as safe.
-const AMPLE_ROOM: usize = 2;
+/// After so many steps without a meal it takes risks, since a snake that only circles is dull to watch.
+const PATIENCE: usize = 300;
 
 #[derive(Default)]
 pub struct Pilot {
@@ -76,10 +76,7 @@ impl Plan {
             }
             reached.add(&wave);
         }
-        match reached.count() {
-            room if room < AMPLE_ROOM * length => Prospect::ShutIn { room },
-            _ => Prospect::Safe,
-        }
+        Prospect::ShutIn { room: reached.count() }
     }
 
     fn free_sides(&self) -> usize {
@@ -108,7 +105,8 @@ impl Pilot {
             let route = self.shortest_route(&plan, food.at, food.steps_left)?;
             let arrives = route.iter().rev().all(|&way| plan.go(way));
             plan.snake.growth += food.value();
-            (arrives && plan.prospect() == Prospect::Safe).then_some(route)
+            (arrives && (game.steps_since_meal > PATIENCE || plan.prospect() == Prospect::Safe))
+                .then_some(route)
         })
     }
 
