@@ -68,24 +68,6 @@ fn copies_that_run_at_once_keep_each_others_scores() {
 }
 
 #[test]
-fn read_only_files_let_one_play_and_say_what_was_not_saved() {
-    let drive = scratch();
-    for name in ["SLITHER.DAT", "SLITHER.PSF"] {
-        let path = drive.path().join(name);
-        fs::write(&path, "").unwrap();
-        let mut permissions = path.metadata().unwrap().permissions();
-        permissions.set_readonly(true);
-        fs::set_permissions(path, permissions).unwrap();
-    }
-    let script = format!(
-        "{}wait \"Your name\"\ntype \"Me\\r\"\nwait \" 1 Me\"\nwait \"Not saved: SLITHER.DAT\"",
-        one_meal()
-    );
-    screens(drive.path(), "", "slither", &script);
-    assert_eq!(fs::read(drive.path().join("SLITHER.DAT")).unwrap(), b"");
-}
-
-#[test]
 fn files_saved_by_other_editors_open() {
     let drive = scratch();
     for name in ["SLITHER.DAT", "SLITHER.PSF"] {

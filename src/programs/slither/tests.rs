@@ -4,13 +4,16 @@ use super::rules::{Level, Players, Targets, Variation};
 use super::scores::{self, Record, ScoreFile, Scores};
 use super::settings::Settings;
 use super::timing::Calibration;
+use crate::dos::drive::{Entry, Kind, Location, Lock, Storage};
 use crate::hardware::clock::Time;
 use crate::machine::{Config, Machine};
 use crate::pc::{Key, Random};
+use crate::programs::catalog;
 use crate::terminal::emulator::Model;
 use crate::terminal::psf::Psf;
 use crate::terminal::search::Place;
 use crate::terminal::tests::mutated;
+use std::io::{self, ErrorKind};
 
 const SCORES: &str = include_str!("../../../tests/formats/slither/SLITHER.DAT");
 const SETTINGS: &str = include_str!("../../../tests/formats/slither/SLITHER.PSF");
@@ -93,6 +96,56 @@ fn a_file_that_is_damaged_during_a_run_is_left_alone_and_the_score_waits() {
     pc.write_file(scores::FILE, b"").unwrap();
     file.add(pc, record(1, 4, "two")).unwrap();
     assert!(place.read(pc).unwrap().ends_with("1 4 9 \"two\"\nStationary One-snake 1 3 8 \"one\"\n"));
+}
+
+/// An empty drive that refuses every change, as no host folder does for root.
+struct ReadOnly;
+
+impl Storage for ReadOnly {
+    fn kind(&mut self, location: &Location) -> io::Result<Option<Kind>> {
+        Ok(location.parts.is_empty().then_some(Kind::Folder))
+    }
+
+    fn list(&mut self, _: &Location) -> io::Result<Vec<Entry>> {
+        Ok(Vec::new())
+    }
+
+    fn read(&mut self, _: &Location) -> io::Result<Vec<u8>> {
+        Err(ErrorKind::NotFound.into())
+    }
+
+    fn write(&mut self, file: &Location, _: &[u8]) -> io::Result<()> {
+        self.remove(file)
+    }
+
+    fn rename(&mut self, from: &Location, _: &Location) -> io::Result<()> {
+        self.remove(from)
+    }
+
+    fn remove(&mut self, _: &Location) -> io::Result<()> {
+        Err(ErrorKind::ReadOnlyFilesystem.into())
+    }
+
+    fn make_folder(&mut self, folder: &Location) -> io::Result<()> {
+        self.remove(folder)
+    }
+
+    fn lock(&mut self, _: &Location) -> io::Result<Lock> {
+        Ok(Box::new(()))
+    }
+}
+
+#[test]
+fn a_read_only_drive_lets_one_play_and_says_what_was_not_saved() {
+    let mut machine = Machine::with(&Config::default(), Box::new(ReadOnly), catalog(Vec::new()));
+    machine.start_named("slither", &[]).unwrap();
+    for (keys, expected) in
+        [("", "Demo"), ("p", "Not saved: SLITHER.PSF: read-only"), ("\rw", "hit the wall")]
+    {
+        machine.type_text(keys).unwrap();
+        machine.run_for(Time::from_secs(2));
+        assert!(machine.text().contains(expected), "{}", machine.text());
+    }
 }
 
 #[test]

@@ -45,7 +45,7 @@ pub struct Ink {
 }
 
 fn parse_colour(text: &str, is_background: bool) -> Result<u8, String> {
-    let squeezed = |text: &str| text.replace([' ', '-', '\t'], "").replace("grey", "gray");
+    let squeezed = |text: &str| text.replace([' ', '-'], "").replace("grey", "gray");
     let found = (0..)
         .zip(COLOUR_NAMES)
         .find(|&(code, name)| squeezed(text) == squeezed(name) || text.trim().parse() == Ok(code));
@@ -67,7 +67,7 @@ impl Ink {
 
     /// Reads `yellow`, `14` or `yellow on blue`, for the part `index` of [`INK_NAMES`].
     pub fn parse(text: &str, index: usize) -> Result<Self, String> {
-        let text = text.to_lowercase();
+        let text = text.to_lowercase().replace(char::is_whitespace, " ");
         Ok(match text.split_once(" on ").filter(|_| index != BACKGROUND) {
             Some((colour, behind)) => {
                 Self { colour: parse_colour(colour, false)?, background: Some(parse_colour(behind, true)?) }
