@@ -91,7 +91,7 @@ async fn main(pc: Pc, words: Vec<String>) -> Outcome {
         return Err(Error::new("COLORS needs a color display and the terminal type IBM-CGA"));
     }
     if definition.driver != Driver::Strings && !pc.has_screen() {
-        pc.print("The default terminal type draws on the PC's own screen. Esc quits; TERMSET changes it.\n")
+        pc.print("The default terminal type draws on the PC's own screen.\nEsc quits; TERMSET changes it.\n")
             .await;
     }
     let mut arcade = Arcade::new(&pc, definition, arguments, score_file, settings, settings_place);
