@@ -30,10 +30,10 @@ fn every_alignment() -> String {
 pub fn convert(file: &str, text: &str) -> Result<(String, usize), Error> {
     let (mut reader, mentions) = (Reader::new(file, text), &mut Vec::new());
     let mut insertions = Vec::new();
-    if reader.peek().is_none() {
+    if !reader.has_record() {
         return Err(reader.error("expected at least one class"));
     }
-    while reader.peek().is_some() {
+    while reader.has_record() {
         let opening = Opening::parse(&mut reader, mentions)?;
         let after_description = reader.here().line;
         if !class::is_old(&mut reader) {

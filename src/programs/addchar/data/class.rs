@@ -1,7 +1,7 @@
 //! CLASSES.TXT.
 
 use super::items::{ByLevel, Items, dice};
-use super::reader::{Field, Reader};
+use super::reader::{Field, Reader, fold};
 use super::{LONGEST_NAME, Label, Mentions, Record, mention, proficiency, weapon, world};
 use crate::Error;
 use crate::programs::addchar::rules::alignment::Alignment;
@@ -72,7 +72,7 @@ pub enum Arms {
     Any,
     /// Proficient in every weapon from the start.
     Mastered,
-    /// `is_binding` makes the list hold for the character's other classes too.
+    /// The names are folded. `is_binding` makes the list hold for the character's other classes too.
     Listed {
         names: Vec<String>,
         damage_types: Vec<String>,
@@ -182,25 +182,25 @@ fn basics(field: Field) -> Result<Basics, Error> {
     })
 }
 
-fn arms<'a>(field: &Field<'a>, mentions: &mut Mentions<'a>) -> Arms {
+fn arms<'a>(field: &Field<'a>, mentions: &mut Mentions<'a>) -> Result<Arms, Error> {
     if field.is("any") {
-        return Arms::Any;
+        return Ok(Arms::Any);
     }
     if field.is("proficient in all") {
-        return Arms::Mastered;
+        return Ok(Arms::Mastered);
     }
     let (mut names, mut damage_types, mut is_binding) = (Vec::new(), Vec::new(), false);
-    for entry in field.list() {
+    for entry in field.names()? {
         match entry.words().as_slice() {
             [word] if word.is("binding") => is_binding = true,
             [word, letter] if word.is("type") => damage_types.push(letter.text.to_uppercase()),
             _ => {
-                names.push(entry.text.clone());
+                names.push(fold(&entry.text));
                 mention(mentions, vec![entry], weapon::FILE);
             }
         }
     }
-    Arms::Listed { names, damage_types, is_binding }
+    Ok(Arms::Listed { names, damage_types, is_binding })
 }
 
 fn skills(field: Field) -> Result<Skills, Error> {
@@ -278,7 +278,7 @@ impl Opening {
             thac0: thac0(&reader.long("THAC0")?)?,
             groups: proficiency::groups(&reader.first("the proficiency groups")?)?,
             basics: basics(reader.long("hit dice, money and slots")?)?,
-            arms: arms(&reader.long("the weapons allowed")?, mentions),
+            arms: arms(&reader.long("the weapons allowed")?, mentions)?,
             skills: skills(reader.long("thieving skills, or none")?)?,
             spells: spells(reader.long("spells, or none")?)?,
             psionics: None,

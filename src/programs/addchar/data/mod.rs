@@ -69,7 +69,7 @@ fn records<'a, T: Record>(
     mut parse: impl FnMut(&mut Reader<'a>) -> Result<T, Error>,
 ) -> Result<Vec<T>, Error> {
     let (mut records, mut seen) = (Vec::new(), BTreeMap::new());
-    while reader.peek().is_some() {
+    while reader.has_record() {
         if records.len() == MOST_RECORDS {
             return Err(reader.error(format!("a file may hold {MOST_RECORDS} records at most")));
         }
@@ -84,12 +84,13 @@ fn records<'a, T: Record>(
         }
         records.push(record);
     }
-    Ok(records)
+    if records.is_empty() { Err(reader.error("expected at least one record")) } else { Ok(records) }
 }
 
 /// All six files.
 #[derive(Debug)]
 pub struct Data {
+    /// Never empty.
     pub worlds: Vec<world::World>,
     methods: Vec<method::Preset>,
     races: Vec<race::Race>,
@@ -130,9 +131,7 @@ impl Data {
                 return Err(name.unknown(&format!("a name from {file}"), data.names_in(file)));
             }
         }
-        if data.worlds.is_empty() {
-            return Err(Error::at(world::FILE, 1, "expected at least one world"));
-        }
+
         Ok(data)
     }
 

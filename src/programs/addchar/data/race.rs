@@ -86,7 +86,7 @@ fn limits(field: &Field) -> Result<([i32; 6], [i32; 6]), Error> {
 
 fn level_limits<'a>(field: &Field<'a>, mentions: &mut Mentions<'a>) -> Result<BTreeMap<String, i32>, Error> {
     let mut limits = BTreeMap::new();
-    for entry in field.list() {
+    for entry in field.names()? {
         let (name, limit) = match entry.halves(&['(', '[']) {
             None => (entry, TOP_LEVEL),
             Some((name, rest)) => match rest.halves(&[')', ']']) {
@@ -105,7 +105,7 @@ fn level_limits<'a>(field: &Field<'a>, mentions: &mut Mentions<'a>) -> Result<BT
 /// What each name in a multiclass entry may stand for: a class itself, or any member of a group.
 fn meanings(field: &Field, limits: &BTreeMap<String, i32>) -> Result<BTreeMap<String, Vec<String>>, Error> {
     let mut meanings: BTreeMap<_, _> = limits.keys().map(|name| (name.clone(), vec![name.clone()])).collect();
-    for entry in field.list() {
+    for entry in field.names()? {
         let (name, members) = entry.halves(&['=']).ok_or_else(|| entry.expected("Group = Class | Class"))?;
         let member = |member: &Field| match fold(&member.text) {
             name if limits.contains_key(&name) => Ok(name),
@@ -119,7 +119,7 @@ fn meanings(field: &Field, limits: &BTreeMap<String, i32>) -> Result<BTreeMap<St
 
 fn combinations(field: &Field, meanings: &BTreeMap<String, Vec<String>>) -> Result<Vec<Vec<String>>, Error> {
     let mut all: Vec<Vec<String>> = Vec::new();
-    for entry in field.list() {
+    for entry in field.names()? {
         let parts = entry.split(|glyph| glyph == '/');
         if !(2..=MOST_CLASSES_AT_ONCE).contains(&parts.len()) {
             return Err(entry.expected(&format!("2 to {MOST_CLASSES_AT_ONCE} classes joined by '/'")));

@@ -33,8 +33,9 @@ impl<'a> Field<'a> {
     }
 
     pub fn expected(&self, what: &str) -> Error {
+        let hint = if self.text.contains('\n') { "; is the mark after it missing?" } else { "" };
         match self.text.lines().next() {
-            Some(found) => self.error(format!("expected {what}, not \"{found:.40}\"")),
+            Some(found) => self.error(format!("expected {what}, not \"{found:.40}\"{hint}")),
             None => self.error(format!("expected {what}")),
         }
     }
@@ -74,6 +75,15 @@ impl<'a> Field<'a> {
         self.split(|glyph| glyph == ',')
     }
 
+    /// A list whose entries each stand on one line, so that a forgotten mark is caught where it is missing.
+    pub fn names(&self) -> Result<Vec<Self>, Error> {
+        let list = self.list();
+        match list.iter().find_map(|entry| Some((entry, entry.text.split_once('\n')?.0.trim()))) {
+            Some((entry, start)) => Err(entry.error(format!("expected ',' or ';' after \"{start:.40}\""))),
+            None => Ok(list),
+        }
+    }
+
     pub fn words(&self) -> Vec<Self> {
         self.split(|glyph| glyph == ',' || glyph.is_whitespace())
     }
@@ -87,7 +97,9 @@ impl<'a> Field<'a> {
 
     pub fn name(&self, what: &str, longest: usize) -> Result<String, Error> {
         let name = self.text.split_whitespace().collect::<Vec<_>>().join(" ");
-        let fits = (1..=longest).contains(&name.chars().count()) && !name.contains([':', ';', '=']);
+        let fits = (1..=longest).contains(&name.chars().count())
+            && !self.text.contains([':', ';', '=', '\n'])
+            && !name.contains(char::is_control);
         fits.then_some(name)
             .ok_or_else(|| self.expected(&format!("{what} of 1 to {longest} characters, without : ; or =")))
     }
@@ -100,7 +112,7 @@ impl<'a> Field<'a> {
     /// Exactly `N` words.
     pub fn row<const N: usize>(&self, what: &str) -> Result<[Self; N], Error> {
         let wrong =
-            |words: Vec<Self>| self.error(format!("expected {what}: {N} entries, not {}", words.len()));
+            |words: Vec<Self>| self.error(format!("expected {what}: {N} in all, not {}", words.len()));
         self.words().try_into().map_err(wrong)
     }
 
@@ -168,6 +180,14 @@ impl<'a> Reader<'a> {
     pub fn peek(&mut self) -> Option<char> {
         while self.is_at_line_end() && self.next_line() {}
         self.rest.trim_start().chars().next()
+    }
+
+    /// Moves on to the next record, past any spare `;`. Returns whether there is one.
+    pub fn has_record(&mut self) -> bool {
+        while self.peek() == Some(';') {
+            self.rest = &self.rest.trim_start()[1..];
+        }
+        self.peek().is_some()
     }
 
     pub fn rest_of_line(&mut self) -> Field<'a> {

@@ -97,7 +97,7 @@ pub fn parse<'a>(reader: &mut Reader<'a>, mentions: &mut Mentions<'a>) -> Result
     let figures = reader.optional().unwrap_or_else(|| reader.here());
     let form = match figures.words().as_slice() {
         [word, slots] if word.is("group") => {
-            let members = reader.long("the group's weapons")?.list();
+            let members = reader.long("the group's weapons")?.names()?;
             let names = members.iter().map(|member| member.text.clone()).collect();
             mention(mentions, members, FILE);
             Form::Group { slots: slots.number("slots", 1..=9)?, members: names }

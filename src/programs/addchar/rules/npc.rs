@@ -155,8 +155,9 @@ fn qualifying_scores(requirements: Requirements, roller: &Roller, random: &mut R
 
 /// Whether any class with a short list of weapons has this one on it.
 fn is_everyday(setting: &Setting, weapon: &Weapon) -> bool {
+    let name = fold(weapon.name());
     setting.classes.iter().any(|class| match &class.arms {
-        Arms::Listed { names, .. } => names.iter().any(|name| name.eq_ignore_ascii_case(weapon.name())),
+        Arms::Listed { names, .. } => names.contains(&name),
         _ => false,
     })
 }

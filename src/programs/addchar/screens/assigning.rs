@@ -190,7 +190,7 @@ pub async fn assign(ui: &mut Ui<'_>, draft: &mut Draft<'_>) -> Step {
                     (spot, selected) = (first_free(&allocation).unwrap_or(spot), None);
                 }
                 Some(_) => {}
-                None => drop(ui.attempt(allocation.release(ability))),
+                None => _ = ui.attempt(allocation.release(ability)),
             },
             (key, _) => spot = steer(spot, key, &allocation),
         }

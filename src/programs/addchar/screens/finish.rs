@@ -54,13 +54,14 @@ fn draw_line(canvas: &mut Canvas, row: usize, line: &str, is_heading: bool) {
 /// Shows the sheet, and returns the file that it was saved in. `home` is the file that it came from.
 pub async fn review(ui: &mut Ui<'_>, character: &Character<'_>, home: Option<&str>) -> Step<String> {
     let text = sheet::write(character);
-    let lines: Vec<&str> = text.lines().collect();
+    let lines: Vec<&str> = text.lines().skip(sheet::TITLE_LINES).collect();
+    let is_heading = |index: usize| index > 0 && lines.get(index - 1).is_some_and(|above| above.is_empty());
     let (mut top, last_top) = (0, lines.len().saturating_sub(SHEET_ROWS));
     loop {
         let mut page = ui.blank_page(&help::SHEET);
         titled_frame(&mut page.canvas, [1, 0, ROWS - 2, COLUMNS], &character.summary());
         for (row, index) in (TOP..).zip(top..lines.len()).take(SHEET_ROWS) {
-            draw_line(&mut page.canvas, row, lines[index], index == 0 || lines[index - 1].is_empty());
+            draw_line(&mut page.canvas, row, lines[index], is_heading(index));
         }
         if top < last_top {
             page.canvas.text(ROWS - 2, COLUMNS - 12, " ▼ more ", TITLE);
@@ -78,7 +79,10 @@ pub async fn review(ui: &mut Ui<'_>, character: &Character<'_>, home: Option<&st
             Key::Up => top.saturating_sub(1),
             Key::Down => top + 1,
             Key::PageUp => top.saturating_sub(SHEET_ROWS),
-            Key::PageDown | Key::Char(' ') => top + SHEET_ROWS,
+            // A section that was cut off is shown whole on the next page.
+            Key::PageDown | Key::Char(' ') => {
+                (top + 1..=top + SHEET_ROWS + 1).rfind(|&index| is_heading(index)).unwrap_or(top + SHEET_ROWS)
+            }
             Key::Home => 0,
             Key::End => last_top,
             _ => top,

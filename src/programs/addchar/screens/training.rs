@@ -201,9 +201,9 @@ async fn skills<'a>(ui: &mut Ui<'_>, character: &mut Character<'a>, before: Opti
             (Key::Enter, Some(&skill), None) if character.free_skill_points() < STEP => {
                 source = ui.attempt(character.clone().take_skill_points(skill, before)).then_some(skill);
             }
-            (Key::Enter, Some(&skill), None) => drop(ui.attempt(character.add_skill_points(skill, before))),
+            (Key::Enter, Some(&skill), None) => _ = ui.attempt(character.add_skill_points(skill, before)),
             (Key::Char(' ') | Key::Delete, Some(&skill), None) => {
-                drop(ui.attempt(character.take_skill_points(skill, before)))
+                _ = ui.attempt(character.take_skill_points(skill, before))
             }
             _ => {}
         }

@@ -8,6 +8,8 @@ pub use write::{spell_slots, write};
 
 const TITLE: &str = "ADDCHAR character sheet, format";
 const FORMAT: i32 = 1;
+/// The title and the rule below it.
+pub const TITLE_LINES: usize = 2;
 
 const NAME: &str = "Name";
 const WORLD: &str = "World";

@@ -10,6 +10,8 @@ use crate::programs::addchar::rules::scores::{Ability, Scores};
 use crate::programs::addchar::rules::training::{Grade, Training};
 use crate::programs::addchar::rules::{MOST_EXPERIENCE, TOP_LEVEL, counted, parse_experience, skills};
 
+use std::collections::BTreeSet;
+
 const MOST_LINES: usize = 10_000;
 const IDENTITY: [&str; 7] = [NAME, WORLD, RACE, CLASS, LEVEL, EXPERIENCE, ALIGNMENT];
 const STORED: [&str; 5] = [ATTRIBUTES, HIT_DICE, WEAPONS, PROFICIENCIES, SKILLS];
@@ -28,6 +30,8 @@ pub struct Saved<'f> {
     rows: Vec<Row<'f>>,
     details: Vec<(String, String)>,
     notes: Vec<String>,
+    /// The lines of the sections that are worked out afresh, each with its folded name.
+    derived: Vec<(String, String)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -71,8 +75,13 @@ fn lookup<'a, T: Record>(
 
 impl<'f> Saved<'f> {
     pub fn parse(file: &'f str, text: &str) -> Result<Self, Error> {
-        let mut saved =
-            Self { title: title(file, text)?, rows: Vec::new(), details: Vec::new(), notes: Vec::new() };
+        let mut saved = Self {
+            title: title(file, text)?,
+            rows: Vec::new(),
+            details: Vec::new(),
+            notes: Vec::new(),
+            derived: Vec::new(),
+        };
         if text.lines().count() > MOST_LINES {
             return Err(Error::at(file, MOST_LINES, format!("a sheet may have {MOST_LINES} lines at most")));
         }
@@ -96,7 +105,8 @@ impl<'f> Saved<'f> {
                     place = Place::Foreign;
                     foreign.push(line.to_owned());
                 }
-                _ if is_rule || name.text.is_empty() || place == Place::Derived => {}
+                _ if is_rule || name.text.is_empty() => {}
+                (.., Place::Derived) => saved.derived.push((fold(&name.text), line.to_owned())),
                 (.., Place::Stored(section)) => saved.rows.push(Row { section, name, value }),
                 _ if among(&IDENTITY).is_some() => saved.rows.push(Row { section: "", name, value }),
                 _ if whole.text.contains(':') => saved.details.push((name.text, value.text)),
@@ -215,7 +225,7 @@ impl<'f> Saved<'f> {
                 .error(format!("{name:.40} is a character of {:.40}, not of {}", world.text, here.title)));
         }
         let (experience, alignment) = (self.value("", EXPERIENCE)?, self.value("", ALIGNMENT)?);
-        Ok(Character {
+        let mut character = Character {
             setting,
             name,
             race: lookup(self.value("", RACE)?, "a race", &setting.races, setting)?,
@@ -228,6 +238,13 @@ impl<'f> Saved<'f> {
             training: self.training(setting)?,
             details: self.details.clone(),
             notes: self.notes.clone(),
-        })
+        };
+        // What the owner has added among the derived values moves to the notes.
+        let ours = write(&Character { notes: Vec::new(), ..character.clone() });
+        let ours: BTreeSet<String> =
+            ours.lines().filter_map(|line| Some(fold(line.split_once(':')?.0))).collect();
+        let added = self.derived.iter().filter(|(name, _)| !ours.contains(name));
+        character.notes.extend(added.map(|(_, line)| line.clone()));
+        Ok(character)
     }
 }

@@ -215,7 +215,7 @@ fn spells(character: &Character) -> Rows {
     let of_class = |casting: &Casting| {
         row(
             casting.class,
-            format!("{} {} spells, cast at level {}", spell_slots(casting), casting.kind, casting.level),
+            format!("{} {}, cast at level {}", casting.kind, spell_slots(casting), casting.level),
         )
     };
     character.castings().iter().map(of_class).collect()

@@ -1,1 +1,39 @@
-//! Tests.
+//! Tests of the rules, the data and the sheet together. Expected numbers are the rule books'.
+
+mod careers;
+mod files;
+mod keys;
+mod rolling;
+mod training;
+
+use super::data::{self, Data, FILES, Setting, find};
+use super::rules::character::{Character, Origin, Sex};
+use super::rules::scores::Scores;
+use crate::dos::text::decode;
+use crate::pc::Random;
+
+fn shipped_texts() -> [String; 6] {
+    FILES.map(|file| decode(data::built_in(file)))
+}
+
+fn shipped() -> Data {
+    Data::parse(&shipped_texts()).unwrap()
+}
+
+fn setting<'a>(data: &'a Data, world: &str) -> Setting<'a> {
+    Setting::new(data, data.world(world).unwrap())
+}
+
+/// `who` is a race and its classes, as in `Elf: Fighter/Mage`. The scores are final.
+fn character<'a>(setting: &'a Setting<'a>, who: &str, scores: [i32; 6], experience: i64) -> Character<'a> {
+    let (race, classes) = who.split_once(':').unwrap();
+    let classes: Vec<_> = classes.split('/').map(|name| find(&setting.classes, name).unwrap()).collect();
+    let origin = Origin {
+        race: find(&setting.races, race).unwrap(),
+        classes: &classes,
+        scores: Scores::plain(scores),
+        sex: Sex::Female,
+        experience: Some(experience),
+    };
+    Character { name: "Zoë".into(), ..Character::new(setting, &origin, &mut Random::new(1)) }
+}

@@ -1,0 +1,50 @@
+use crate::hardware::clock::Time;
+use crate::machine::{Config, Machine};
+use crate::pc::Random;
+use std::collections::BTreeSet;
+
+/// Mostly keys that lead on, so that the later screens are reached.
+const KEYS: &str = "Enter Enter Enter Enter Enter Enter Enter Enter Esc Esc Esc Down Down Down Down Up Left Right PgDn \
+    End Home Tab Space Backspace F1 F2 a a y y s l r 1 9 9";
+
+/// Returns the titles of the screens that were seen.
+fn press_at_random(seed: u64, count: usize) -> BTreeSet<String> {
+    let (keys, mut random) = (KEYS.split_whitespace().collect::<Vec<_>>(), Random::new(seed));
+    let (mut machine, mut titles) = (Machine::new(&Config { seed, ..Config::default() }), BTreeSet::new());
+    for pressed in 0..count {
+        if pressed == 0 || machine.outcome().is_some_and(|outcome| *outcome.as_ref().unwrap() == 0) {
+            machine.start_named("addchar", &[]).unwrap();
+        }
+        machine.press(if random.below(400) == 0 { "F10" } else { random.pick(&keys).unwrap() }).unwrap();
+        machine.run_for(Time::from_millis(100));
+        titles.extend(
+            machine
+                .text()
+                .lines()
+                .nth(1)
+                .and_then(|line| line.split('─').nth(1))
+                .map(|title| title.trim().into()),
+        );
+    }
+    titles
+}
+
+#[test]
+fn random_keys_do_no_harm() {
+    assert!(press_at_random(1, 2_000).contains("Select non-weapon proficiencies"));
+}
+
+#[test]
+#[ignore = "slow"]
+fn many_random_keys_reach_every_screen_and_do_no_harm() {
+    let titles: BTreeSet<String> = (2..10).flat_map(|seed| press_at_random(seed, 25_000)).collect();
+    for title in [
+        "Set up your own method",
+        "Assign the values",
+        "Distribute thieving skill points",
+        "Save",
+        "Raise level",
+    ] {
+        assert!(titles.contains(title), "{title}");
+    }
+}
