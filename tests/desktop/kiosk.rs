@@ -52,6 +52,13 @@ fn idling_brings_the_countdown_then_the_attract_loop_and_a_key_the_menu() {
 }
 
 #[test]
+fn the_stored_settings_of_version_1_are_accepted() {
+    let formats = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats");
+    let ended = run(&formats, &["kiosk", "--check", "--config", "kiosk-1.toml"], "");
+    assert_eq!((ended.status, ended.stderr.as_str()), (0, ""));
+}
+
+#[test]
 fn a_mistake_is_reported_before_the_screen_is_taken() {
     let folder = tempdir().unwrap();
     fs::write(folder.path().join("k.toml"), "volume = 50\nidle_seconds = 'long'").unwrap();
