@@ -48,7 +48,7 @@ pub fn run(
 ) -> Result<u8, Error> {
     let mut session = script.boot(catalog)?;
     let stage = &mut Headless {
-        may_dial: !script.plays_lines(),
+        may_dial: !script.is_offline,
         speed: script.options.speed.unwrap_or(1.0),
         online: None,
     };

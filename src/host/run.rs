@@ -69,7 +69,7 @@ pub fn run(how: RunOptions, options: Options, command: Vec<String>, catalog: &Ca
         script.override_with(options.or(shown_in_menu).live().on_users_drive()?, command);
     }
     let program = script.command.first().map(|name| catalog.find(name)).transpose()?;
-    let network = (!script.plays_lines()).then(|| Network::new(how.listen.as_deref())).transpose()?;
+    let network = (!script.is_offline).then(|| Network::new(how.listen.as_deref())).transpose()?;
     network.iter().filter_map(Network::address).for_each(|address| say(&format!("Listening on {address}")));
     let mut live = open(&how, program.as_ref(), script.options.speed)?;
     live.network = network;

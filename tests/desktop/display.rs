@@ -79,7 +79,11 @@ impl Display {
         let number = BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
         let name = format!(":{number}");
         let connection = x11rb::connect(Some(&name)).unwrap().0;
-        let openbox = || Process::start(Command::new("openbox").env("DISPLAY", &name).stderr(Stdio::null()));
+        let openbox = || {
+            Process::start(
+                Command::new("openbox").env("DISPLAY", &name).stdout(Stdio::null()).stderr(Stdio::null()),
+            )
+        };
         let display = Self { _manager: with_window_manager.then(openbox), name, connection, server };
         if with_window_manager {
             // It lists its clients only once it is ready to manage them.

@@ -61,7 +61,7 @@ impl Recorder {
         let words: Vec<_> = command.iter().map(|word| quote(word)).collect();
         let run = if words.is_empty() { String::new() } else { format!("run {}\n", words.join(" ")) };
         let hint = "# A b800 recording. Replay it with `b800 headless --script` or `b800 run --script`.";
-        recorder.write(&format!("{hint}\nversion {VERSION}\n{}\n{run}", machine_line(config)))?;
+        recorder.write(&format!("{hint}\nversion {VERSION}\noffline\n{}\n{run}", machine_line(config)))?;
         Ok((recorder, Box::new(DriveWatch::new(storage, findings))))
     }
 

@@ -30,6 +30,8 @@ pub struct Script {
     folder: PathBuf,
     pub options: Options,
     pub command: Vec<String>,
+    /// No real call is made: the script plays the far end of any line itself.
+    pub is_offline: bool,
     /// The drive, if the script lays one out.
     drive: Option<Memory>,
     steps: Vec<Step>,
@@ -103,13 +105,6 @@ impl Script {
         if !command.is_empty() {
             self.command = command;
         }
-    }
-
-    /// Whether it plays the far end of serial lines itself, so that no real call may be made.
-    pub fn plays_lines(&self) -> bool {
-        self.steps.iter().any(
-            |step| matches!(&step.command, Command::Input(inputs) if matches!(inputs[..], [Input::Line(_)])),
-        )
     }
 
     pub fn boot(&mut self, catalog: &Catalog) -> Result<Session, Error> {

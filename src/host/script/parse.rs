@@ -17,7 +17,7 @@ use clap::Parser;
 const WAIT_LIMIT: Time = Time::from_secs(60);
 pub const EXIT_LIMIT: Time = Time::from_secs(3_600);
 
-const VERBS: &str = "machine run version file folder type paste key hold release line sleep at wait wait-quiet wait-exit \
+const VERBS: &str = "machine run version offline file folder type paste key hold release line sleep at wait wait-quiet wait-exit \
     expect expect-not expect-status snapshot screenshot text dump out in poke peek int show scancode";
 
 pub type Shown = (&'static str, fn(&Registers) -> u16);
@@ -203,7 +203,9 @@ impl Script {
     fn parse_line(&mut self, line: usize, text: &str, catalog: &Catalog) -> Result<(), String> {
         let mut arguments = Arguments(words::split(text)?.into_iter());
         let Some(verb) = arguments.optional().map(|verb| verb.to_lowercase()) else { return Ok(()) };
+        self.is_offline |= verb == "offline" || verb == "line";
         let parsed = match verb.as_str() {
+            "offline" => Ok(()),
             "machine" | "run" if !self.steps.is_empty() => {
                 Err("belongs at the top, before the other commands".into())
             }

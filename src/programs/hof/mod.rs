@@ -48,7 +48,7 @@ struct Options {
 pub fn programs() -> Vec<Program> {
     let hof = Program::new("hof", "Keep the Hall of Fame bulletin of Global War", main);
     vec![
-        hof.in_menu("Hall of Fame", CAPTION, &["--demo"])
+        hof.in_menu("HOF Hall of Fame", CAPTION, &["--demo"])
             .attracts_with(&["--demo"])
             .takes_host_paths()
             .leaves_output(),
