@@ -37,16 +37,19 @@ fn attribute_page(
     bar: Option<Ability>,
 ) -> Page {
     let mut page = ui.page(topic, &draft.aside_with(allocation.scores()));
-    let column = if std::ptr::eq(topic, &help::ASSIGNING) { ATTRIBUTE_COLUMN } else { LEFT + 7 };
     let requirements = draft.requirements();
     let heads = format!(" Attribute    Score{}", if requirements.is_some() { "  Needs" } else { "" });
-    page.canvas.text(TOP + 1, column, &heads, FAINT);
+    page.canvas.text(TOP + 1, ATTRIBUTE_COLUMN, &heads, FAINT);
     for (row, ability) in (FIRST_ROW..).step_by(2).zip(Ability::ALL) {
         let (score, base) = (allocation.score(ability), allocation.method[Id::Base]);
         let line =
             format!(" {:13}{:>4}  ", ability.name(), if score == 0 { "-".into() } else { score.to_string() });
-        let mut end =
-            page.canvas.text(row, column, &line, if bar == Some(ability) { PICKED } else { BRIGHT });
+        let mut end = page.canvas.text(
+            row,
+            ATTRIBUTE_COLUMN,
+            &line,
+            if bar == Some(ability) { PICKED } else { BRIGHT },
+        );
         if let Some(lowest) = requirements.map(|requirements| requirements.lowest(ability)) {
             let (mark, colour) = if (1..lowest).contains(&score) { ('!', WARNING) } else { (' ', PLAIN) };
             end = page.canvas.text(row, end, &format!("{lowest:4}{mark} "), colour);
@@ -138,43 +141,38 @@ pub async fn assign(ui: &mut Ui<'_>, draft: &mut Draft<'_>) -> Step {
     let (mut spot, mut selected) = (first_free(&allocation).unwrap_or(first_lowest(&allocation)), None);
     loop {
         draft.rolled = Some(allocation.clone());
-        let draw = |ui: &Ui| {
-            let bar =
-                if let (Spot::Attribute(ability), true) = (spot, assigns) { Some(ability) } else { None };
-            let mut page = attribute_page(
-                ui,
-                if assigns { &help::ASSIGNING } else { &help::ROLLED },
-                draft,
-                &allocation,
-                bar,
-            );
-            if assigns {
-                draw_values(&mut page, &allocation, spot, selected);
+        let bar = if let (Spot::Attribute(ability), true) = (spot, assigns) { Some(ability) } else { None };
+        let mut page = attribute_page(
+            ui,
+            if assigns { &help::ASSIGNING } else { &help::ROLLED },
+            draft,
+            &allocation,
+            bar,
+        );
+        if assigns {
+            draw_values(&mut page, &allocation, spot, selected);
+        }
+        page.explain(&match (selected, allocation.unfinished()) {
+            _ if !assigns => "Return accepts these scores.".into(),
+            (Some(index), _) => {
+                format!("Select the attribute that is to get the {}.", allocation.values[index])
             }
-            page.explain(&match (selected, allocation.unfinished()) {
-                _ if !assigns => "Return accepts these scores.".into(),
-                (Some(index), _) => {
-                    format!("Select the attribute that is to get the {}.", allocation.values[index])
-                }
-                (None, Some(_)) => {
-                    "Select a value. Return on an attribute frees the value that it got last.".into()
-                }
-                (None, None) => {
-                    "Esc goes on with these scores. Return on an attribute frees its last value.".into()
-                }
-            });
-            warn_master(&mut page, draft, &allocation);
-            page
-        };
-        let (page, behind) = (draw(ui), draw(ui));
-        match (ui.choice_key(page).await?, spot) {
+            (None, Some(_)) => {
+                "Select a value. Return on an attribute frees the value that it got last.".into()
+            }
+            (None, None) => {
+                "Esc goes on with these scores. Return on an attribute frees its last value.".into()
+            }
+        });
+        warn_master(&mut page, draft, &allocation);
+        match (ui.choice_key(page.clone()).await?, spot) {
             (Key::Char('r' | 'R'), _) => {
                 allocation = Roller::new(allocation.method).map_err(|_| Leave::Back)?.roll(&mut ui.random);
                 (spot, selected) = (first_free(&allocation).unwrap_or(spot), None);
             }
             (key @ (Key::Escape | Key::Enter), _) if key == Key::Escape || !assigns => {
                 let is_finished = ui.attempt(allocation.unfinished().map_or(Ok(()), Err));
-                if is_finished && (modifies || may_go_on(ui, &behind, draft, &allocation).await) {
+                if is_finished && (modifies || may_go_on(ui, &page, draft, &allocation).await) {
                     return Ok(());
                 }
             }
@@ -203,22 +201,18 @@ pub async fn move_points(ui: &mut Ui<'_>, draft: &mut Draft<'_>) -> Step {
     let limits = [Id::MostTaken, Id::MostAdded].map(|id| counted(allocation.method[id], "point"));
     loop {
         draft.rolled = Some(allocation.clone());
-        let draw = |ui: &Ui| {
-            let mut page = attribute_page(ui, &help::MOVING, draft, &allocation, Some(ability));
-            page.explain(&format!(
-                "Select the attribute to take a point from. Each may lose {} or gain {}.",
-                limits[0], limits[1]
-            ));
-            warn_master(&mut page, draft, &allocation);
-            if let Some(source) = source {
-                page.canvas.put(FIRST_ROW + 2 * source as usize, LEFT + 5, '►', GOOD);
-                page.explain(&format!("Select the attribute that is to get a point of {}.", source.name()));
-            }
-            page
-        };
-        let (page, behind) = (draw(ui), draw(ui));
-        match (ui.choice_key(page).await?, source) {
-            (Key::Escape, None) if may_go_on(ui, &behind, draft, &allocation).await => return Ok(()),
+        let mut page = attribute_page(ui, &help::MOVING, draft, &allocation, Some(ability));
+        page.explain(&format!(
+            "Select the attribute to take a point from. Each may lose {} or gain {}.",
+            limits[0], limits[1]
+        ));
+        warn_master(&mut page, draft, &allocation);
+        if let Some(source) = source {
+            page.canvas.put(FIRST_ROW + 2 * source as usize, ATTRIBUTE_COLUMN - 2, '►', GOOD);
+            page.explain(&format!("Select the attribute that is to get a point of {}.", source.name()));
+        }
+        match (ui.choice_key(page.clone()).await?, source) {
+            (Key::Escape, None) if may_go_on(ui, &page, draft, &allocation).await => return Ok(()),
             (Key::Escape, _) => source = None,
             (Key::Enter, None) => source = ui.attempt(allocation.can_give(ability)).then_some(ability),
             (Key::Enter, Some(from))

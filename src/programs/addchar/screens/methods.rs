@@ -1,11 +1,11 @@
 //! Choosing a rolling method, and setting up one's own.
 
-use super::chart::odds;
+use super::chart::{NO_ODDS, odds};
 use super::create::Draft;
 use super::help;
 use super::list::{List, Row, moved};
 use super::storage;
-use super::ui::{Aside, FAINT, GOOD, LEFT, Leave, PICKED, PLAIN, Page, Step, TOP, Ui, or_stay};
+use super::ui::{FAINT, GOOD, LEFT, Leave, PICKED, PLAIN, Page, Step, TOP, Ui, or_stay};
 use crate::pc::Key;
 use crate::programs::addchar::data::{Record, method, reader::same};
 use crate::programs::addchar::files::METHOD;
@@ -65,7 +65,7 @@ pub async fn choose(ui: &mut Ui<'_>, draft: &mut Draft<'_>, own: &mut Option<Met
                 return Ok(());
             }
             Some(1) => edit(ui, own.get_or_insert(standard), standard).await,
-            Some(_) => match load(ui, &draft.aside()).await {
+            Some(_) => match load(ui).await {
                 Ok(method) => edit(ui, own.insert(method), standard).await,
                 Err(leave) => Err(leave),
             },
@@ -85,8 +85,9 @@ pub async fn choose(ui: &mut Ui<'_>, draft: &mut Draft<'_>, own: &mut Option<Met
     }
 }
 
-async fn load(ui: &mut Ui<'_>, aside: &Aside) -> Step<Method> {
-    storage::load(ui, METHOD, None, aside, method::read).await.map(|(_, method)| method)
+async fn load(ui: &mut Ui<'_>) -> Step<Method> {
+    let preview = |method: Option<&Method>| method.map_or(NO_ODDS, |&method| odds(&Roller::new(method)));
+    storage::load(ui, METHOD, None, method::read, preview).await.map(|(_, method)| method)
 }
 
 fn draw_variables(page: &mut Page, method: &Method, standard: &Method, index: usize) {
@@ -136,7 +137,7 @@ async fn edit(ui: &mut Ui<'_>, method: &mut Method, standard: Method) -> Step<Ro
                 saved_as =
                     or_stay(storage::save(ui, METHOD, &offer, None, &method::write(method), &aside).await)?;
             }
-            (Key::Char('l' | 'L'), _) => *method = or_stay(load(ui, &aside).await)?.unwrap_or(*method),
+            (Key::Char('l' | 'L'), _) => *method = or_stay(load(ui).await)?.unwrap_or(*method),
             _ => index = moved(index, EDITABLE, key).unwrap_or(index),
         }
     }

@@ -45,7 +45,7 @@ async fn ask_experience<'a>(
 ) -> Step<Character<'a>> {
     loop {
         let after = raised(before, &input.text, dice);
-        let mut page = ui.page(&help::EXPERIENCE, &Glance::of(before).aside());
+        let mut page = ui.page(&help::EXPERIENCE, &Glance::of(after.as_ref().unwrap_or(before)).aside());
         page.canvas.text(TOP + 2, LEFT + 1, &format!("Experience so far     {}", before.experience), PLAIN);
         page.canvas.text(TOP + 4, LEFT + 1, "New experience", BRIGHT);
         input.draw(&mut page.canvas, TOP + 4, LEFT + 23, LONGEST_NUMBER + 1);
@@ -94,7 +94,8 @@ pub async fn run<'a>(ui: &mut Ui<'_>, setting: &'a Setting<'a>, mut offer: Optio
     ui.heading += " · Raise level";
     loop {
         let parse = |file: &str, text: &str| Saved::parse(file, text)?.character(setting);
-        let (file, before) = storage::load(ui, CHARACTER, offer, &Glance::default().aside(), parse).await?;
+        let preview = |character: Option<&Character>| character.map(Glance::of).unwrap_or_default().aside();
+        let (file, before) = storage::load(ui, CHARACTER, offer, parse, preview).await?;
         if let Some(saved) = or_stay(advance(ui, &before, &file).await)? {
             return Ok(saved);
         }

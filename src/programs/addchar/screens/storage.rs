@@ -49,22 +49,26 @@ pub async fn load<T>(
     ui: &mut Ui<'_>,
     kind: FileKind,
     offer: Option<String>,
-    aside: &Aside,
     parse: impl Fn(&str, &str) -> Result<T, Error>,
+    preview: impl Fn(Option<&T>) -> Aside,
 ) -> Step<(String, T)> {
     let names = kind.list(ui.pc);
     let mut input = Input::offering(offer.or(names.first().cloned()).unwrap_or_default());
+    let pc = ui.pc;
+    let open = |typed: &str| {
+        let (name, text) = kind.read(pc, typed.trim())?;
+        parse(&name, &text).map(|loaded| (name, loaded))
+    };
     loop {
-        let mut page = page(ui, &help::LOADING, kind, &input, &names, aside);
+        let listed = names.contains(&input.text).then(|| open(&input.text).ok()).flatten();
+        let aside = preview(listed.as_ref().map(|(_, loaded)| loaded));
+        let mut page = page(ui, &help::LOADING, kind, &input, &names, &aside);
         page.explain(&format!("Which {} is to be loaded?", kind.what));
         match ui.key(page).await? {
             Key::Escape => return Err(Leave::Back),
             Key::Enter if input.text.trim().is_empty() => ui.complain("Type the name of a file."),
-            Key::Enter => match kind
-                .read(ui.pc, input.text.trim())
-                .and_then(|(name, text)| Ok((parse(&name, &text)?, name)))
-            {
-                Ok((loaded, name)) => return Ok((name, loaded)),
+            Key::Enter => match open(&input.text) {
+                Ok(opened) => return Ok(opened),
                 Err(error) => {
                     ui.complain(error);
                     input = Input::offering(input.text);
@@ -93,13 +97,9 @@ pub async fn save(
 ) -> Step<String> {
     let (names, mut input) = (kind.list(ui.pc), Input::offering(offer));
     loop {
-        let draw = |ui: &Ui| {
-            let mut page = page(ui, &help::SAVING, kind, &input, &names, aside);
-            page.explain(&format!("Return saves the {} under this name.", kind.what));
-            page
-        };
-        let (shown, behind) = (draw(ui), draw(ui).canvas);
-        match ui.key(shown).await? {
+        let mut page = page(ui, &help::SAVING, kind, &input, &names, aside);
+        page.explain(&format!("Return saves the {} under this name.", kind.what));
+        match ui.key(page.clone()).await? {
             Key::Escape => return Err(Leave::Back),
             Key::Enter if input.text.trim().is_empty() => ui.complain("Type the name of a file."),
             Key::Enter => {
@@ -112,7 +112,7 @@ pub async fn save(
                         "{name} exists and holds no {}; choose another name",
                         kind.what
                     ))),
-                    Ok(Some(_)) if !is_home && !ui.confirm(&behind, "Replace", &question).await => {
+                    Ok(Some(_)) if !is_home && !ui.confirm(&page.canvas, "Replace", &question).await => {
                         Err(Error::new(format!("{name} was kept; choose another name")))
                     }
                     Ok(_) => files::write_text(ui.pc, &name, text),

@@ -57,6 +57,7 @@ pub struct Aside {
 }
 
 /// A screen being drawn.
+#[derive(Clone)]
 pub struct Page {
     pub canvas: Canvas,
     topic: &'static Topic,
@@ -76,9 +77,11 @@ pub struct Ui<'p> {
 
 /// `text` as a sentence.
 fn sentence(text: &str) -> String {
-    let mut glyphs = text.chars();
+    let starts_with_file = text.split(' ').next().is_some_and(|word| word.contains(['.', ':']));
+    let (first, rest) =
+        text.split_at(if starts_with_file { 0 } else { text.chars().next().map_or(0, char::len_utf8) });
     let stop = if text.ends_with(['.', '?']) { "" } else { "." };
-    glyphs.next().into_iter().flat_map(char::to_uppercase).chain(glyphs).chain(stop.chars()).collect()
+    format!("{}{rest}{stop}", first.to_uppercase())
 }
 
 pub fn titled_frame(canvas: &mut Canvas, [row, column, height, width]: [usize; 4], title: &str) {
