@@ -29,7 +29,9 @@ fn babble(seed: u64, lines: usize) {
         let caller = &mut callers[random.below(20)];
         host.machine.input(Input::Line(LineEvent::Received(*caller, random_line(&mut random))));
         host.wait(random.below(400) as u64);
-        let output = host.output(*caller);
+        // A caller may have asked for his own terminal's erase code.
+        let codes = ["\r\x1bK", "\r\x1bT", "\r\x1b[K\0\0\0", "\r\x1e"];
+        let output = codes.iter().fold(host.output(*caller), |output, code| output.replace(code, ""));
         prompts += output.matches("Command: ").count();
         assert!(
             output.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n' | b'\r' | 0x07 | 0x08)),
