@@ -12,6 +12,9 @@ const LARGEST_BACKLOG: usize = 256 << 10;
 /// How long the last words on a line may take to be accepted.
 pub const LINGER: Duration = Duration::from_secs(5);
 
+/// A far end that has vanished without a word is found out only by writing to it.
+const PROBE_INTERVAL: Duration = Duration::from_secs(60);
+
 pub enum Arrival {
     Data(Vec<u8>),
     /// The far end sends no more.
@@ -22,6 +25,7 @@ pub struct Connection {
     pub stream: TcpStream,
     telnet: Telnet,
     unsent: Vec<u8>,
+    last_sent: Instant,
     /// Set by the poll, and cleared once a read finds nothing.
     pub may_read: bool,
     has_ended: bool,
@@ -40,7 +44,16 @@ impl Connection {
     pub fn dialled(stream: TcpStream) -> Self {
         stream.set_nodelay(true).ok();
         let (telnet, unsent) = (Telnet::default(), Vec::new());
-        Self { stream, telnet, unsent, may_read: true, has_ended: false, failure: None, hung_up: None }
+        Self {
+            stream,
+            telnet,
+            unsent,
+            last_sent: Instant::now(),
+            may_read: true,
+            has_ended: false,
+            failure: None,
+            hung_up: None,
+        }
     }
 
     pub fn answered(stream: TcpStream) -> Self {
@@ -70,8 +83,14 @@ impl Connection {
     }
 
     /// Sends `data` after all that still waits, as far as the socket takes it.
-    pub fn write(&mut self, data: &[u8]) {
+    pub fn write(&mut self, data: &[u8], now: Instant) {
         telnet::encode(data, &mut self.unsent);
+        if self.telnet.is_spoken && now - self.last_sent >= PROBE_INTERVAL {
+            self.unsent.extend(telnet::PROBE);
+        }
+        if !self.unsent.is_empty() {
+            self.last_sent = now;
+        }
         while !self.unsent.is_empty() && self.failure.is_none() {
             match self.stream.write(&self.unsent) {
                 Ok(0) => break,

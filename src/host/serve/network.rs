@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 use std::io::{self, ErrorKind, Write};
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::sync::{Arc, mpsc};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 const MOST_CONNECTIONS: usize = 100;
 const BUSY_SIGNAL: &[u8] = b"Sorry, but all lines are busy.  Try again later.\r\n";
@@ -187,13 +187,13 @@ impl Network {
     }
 
     fn write(&mut self, session: &Session) {
-        let lines = &mut session.machine.pc().system().lines.states;
+        let (lines, now) = (&mut session.machine.pc().system().lines.states, Instant::now());
         for (id, connection) in &mut self.connections {
             let line = lines.get_mut(id);
             if line.as_ref().is_none_or(|line| line.hung_up) {
-                connection.hung_up.get_or_insert_with(std::time::Instant::now);
+                connection.hung_up.get_or_insert(now);
             }
-            connection.write(&line.map(|line| std::mem::take(&mut line.sent)).unwrap_or_default());
+            connection.write(&line.map(|line| std::mem::take(&mut line.sent)).unwrap_or_default(), now);
         }
         lines.retain(|_, line| !line.hung_up);
     }

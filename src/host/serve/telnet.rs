@@ -18,6 +18,9 @@ const FUNCTION_KEYS: [(u8, u8); 6] =
 /// What the answering side says first. It puts a client into character mode.
 pub const GREETING: [u8; 6] = [IAC, WILL, ECHO, IAC, WILL, SUPPRESS_GO_AHEAD];
 
+/// No Operation, which a client does not show.
+pub const PROBE: [u8; 2] = [IAC, 241];
+
 #[derive(Clone, Copy, Default)]
 enum State {
     #[default]
@@ -34,6 +37,8 @@ pub struct Telnet {
     /// The replies that agreed to an option. To agree twice could start a loop.
     agreed: Vec<[u8; 2]>,
     is_answering: bool,
+    /// The far end has negotiated, so it is no bare socket.
+    pub is_spoken: bool,
 }
 
 impl Telnet {
@@ -60,6 +65,7 @@ impl Telnet {
                     State::Data
                 }
                 (State::Option(verb), option) => {
+                    self.is_spoken = true;
                     replies.extend(self.reply(verb, option).into_iter().flat_map(|verb| [IAC, verb, option]));
                     State::Data
                 }

@@ -88,7 +88,8 @@ impl Campaign {
     }
 
     pub fn head_count(&self, side: Side) -> usize {
-        side.ships().filter(|&id| self.crew(id).is_some()).count() + self.choosing[side.index()]
+        let crewed = side.ships().filter(|&id| self.crew(id).is_some()).count();
+        (crewed + self.choosing[side.index()]).min(SHIPS / 2)
     }
 
     pub fn has_room(&self, side: Side) -> bool {

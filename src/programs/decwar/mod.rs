@@ -32,7 +32,7 @@ const CAPTION: &str = "The 18-player space war of 1979, written for a DEC-10 at 
     Federation or the Klingon Empire in a war that robot captains have begun. You command by typing: press Enter at \
     the first questions, name a ship, then try SCAN, STATUS and HELP INTRO. QUIT leaves.";
 /// The robots of a war that is only watched, unless a number is given.
-const WATCHED_ROBOTS: usize = 12;
+const WATCHED_ROBOTS: usize = 16;
 
 pub fn programs() -> Vec<Program> {
     let decwar = Program::new("decwar", "The space war for 18 players, on the screen or over telnet", main)

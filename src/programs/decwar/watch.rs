@@ -4,7 +4,7 @@ use super::hub::Hub;
 use super::rules::{Blow, GALAXY_SIZE, Hit, Object, Report, Sector, ShipId, Side, Verdict, War};
 use super::text::{clock, object_names, side_name};
 use crate::hardware::clock::Time;
-use crate::hardware::video::ROWS;
+use crate::hardware::video::{COLUMNS, ROWS};
 use crate::pc::Colour::{self, *};
 use crate::pc::{Canvas, Key};
 use std::collections::VecDeque;
@@ -17,11 +17,11 @@ const MAP_COLUMNS: i32 = 50;
 const PANEL: usize = MAP_COLUMNS as usize + 3;
 const NEWS_ROW: usize = 17;
 const NEWS_LINES: usize = 6;
+const FLEET_COLOURS: [Colour; 2] = [LightCyan, LightRed];
 
 fn colour(object: Object) -> Colour {
     match (object, object.side()) {
-        (Object::Ship(_), Some(Side::Federation)) => LightCyan,
-        (Object::Ship(_), _) => LightRed,
+        (Object::Ship(_), Some(side)) => FLEET_COLOURS[side.index()],
         (Object::Romulan, _) => LightGreen,
         (Object::Planet(None), _) => LightGrey,
         (_, Some(Side::Federation)) => Cyan,
@@ -57,12 +57,7 @@ fn backdrop(war: &War) -> Canvas {
     canvas.text(0, PANEL, "D E C W A R", Yellow.on(Black));
     for side in Side::BOTH {
         let row = 2 + 6 * side.index();
-        canvas.text(
-            row,
-            PANEL,
-            side_name(side),
-            colour(side.ships().map(Object::Ship).next().unwrap_or(Object::Star)).on(Black),
-        );
+        canvas.text(row, PANEL, side_name(side), FLEET_COLOURS[side.index()].on(Black));
         for (row, object, label) in
             [(row + 2, Object::Base(side), "Bases"), (row + 3, Object::Planet(Some(side)), "Planets")]
         {
@@ -102,7 +97,8 @@ fn draw_map(canvas: &mut Canvas, war: &War, hits: &[Hit]) {
 }
 
 fn draw_figures(canvas: &mut Canvas, war: &War, elapsed: Time) {
-    let mut figure = |row: usize, text: &str| canvas.text(row, 79 - text.len(), text, White.on(Black));
+    let mut figure =
+        |row: usize, text: &str| canvas.text(row, COLUMNS - 1 - text.len(), text, White.on(Black));
     let planets = |owner| war.planets().iter().filter(|planet| planet.owner == owner).count().to_string();
     figure(0, &clock(elapsed.as_millis() / 1_000));
     for side in Side::BOTH {
@@ -123,6 +119,16 @@ fn draw_figures(canvas: &mut Canvas, war: &War, elapsed: Time) {
         canvas.frame(10, 11, 4, 30, White.on(Blue));
         canvas.text(11, 12, &format!("{:^28}", "THE WAR IS OVER"), Yellow.on(Blue));
         canvas.text(12, 12, &format!("{outcome:^28}"), White.on(Blue));
+    }
+}
+
+fn draw_news(canvas: &mut Canvas, kills: &VecDeque<Hit>) {
+    for (row, Hit { from, to, .. }) in (NEWS_ROW..).zip(kills) {
+        let [firer, victim] =
+            [from.object, to.object].map(|object| (object_names(object)[0], colour(object).on(Black)));
+        let column = canvas.text(row, PANEL, firer.0, firer.1);
+        let column = canvas.text(row, column, " kills ", LightGrey.on(Black));
+        canvas.text(row, column, victim.0, victim.1);
     }
 }
 
@@ -158,15 +164,5 @@ pub async fn run(hub: &Hub) {
         ) {
             return pc.reset_screen();
         }
-    }
-}
-
-fn draw_news(canvas: &mut Canvas, kills: &VecDeque<Hit>) {
-    for (row, Hit { from, to, .. }) in (NEWS_ROW..).zip(kills) {
-        let [firer, victim] =
-            [from.object, to.object].map(|object| (object_names(object)[0], colour(object).on(Black)));
-        let column = canvas.text(row, PANEL, firer.0, firer.1);
-        let column = canvas.text(row, column, " kills ", LightGrey.on(Black));
-        canvas.text(row, column, victim.0, victim.1);
     }
 }

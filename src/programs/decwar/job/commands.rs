@@ -87,13 +87,8 @@ impl Job {
             (Command::Users, _) => self.users(),
             (Command::List(verb), _) => self.list(verb, words),
             (Command::Points, _) => {
-                points::write(
-                    &mut self.port.page,
-                    &style,
-                    &self.campaign.borrow().war,
-                    ship,
-                    points::parse(words, ship),
-                );
+                let war = &self.campaign.borrow().war;
+                points::write(&mut self.port.page, &style, war, ship, points::parse(words, war, ship));
             }
             (_, None) => {}
             (Command::Build, Some(me)) => self.at_planet(me, words, Order::Build).await?,

@@ -27,13 +27,11 @@ impl Job {
     pub(super) async fn session(&mut self) -> Step {
         let mut ending = self.run_game().await;
         loop {
-            // With nobody else to keep the machine going, the console's monitor is whatever started DECWAR.
-            let is_alone = self.port.is_console() && self.hub.people() == 1;
             let parked = match ending {
                 Err(Stop::Hangup) => return Ok(()),
                 Ok(Ending::Parked(seat, ship)) => Some((seat, ship)),
                 Ok(Ending::Over) if self.hub.settings.robots > 0 => None,
-                _ if is_alone => return Ok(()),
+                _ if self.is_alone() => return Ok(()),
                 _ => None,
             };
             ending = match self.monitor(parked.as_ref().map(|(seat, ship)| (*seat, &**ship))).await? {
@@ -41,6 +39,11 @@ impl Job {
                 false => self.run_game().await,
             };
         }
+    }
+
+    /// With no callers to serve, the console's monitor is whatever started DECWAR.
+    fn is_alone(&self) -> bool {
+        self.port.is_console() && self.hub.people() == 1
     }
 
     async fn run_game(&mut self) -> Step<Ending> {
@@ -55,26 +58,27 @@ impl Job {
     /// Returns whether the job is back in the ship that it `parked`, and not to run the game afresh.
     async fn monitor(&mut self, parked: Option<(Seat, &Ship)>) -> Step<bool> {
         self.stacked.clear();
+        self.port.is_interrupted = false;
         let resume = if parked.is_some() { "CONTINUE to go back to your ship, " } else { "" };
-        let exit =
-            if self.port.is_console() && self.hub.people() > 1 { "hang up on everybody" } else { "leave" };
+        let exit = if self.port.is_console() && !self.is_alone() { "hang up on everybody" } else { "leave" };
         let hint = format!("\n[Type {resume}RUN to start again, or EXIT to {exit}]");
         self.say(&hint);
         loop {
             let words = match self.ask("\n.").await {
-                Err(Stop::Interrupt) if self.port.is_console() && self.hub.people() > 1 => continue,
+                Err(Stop::Interrupt) if !self.is_alone() => continue,
                 answer => answer?.words,
             };
             let Some(word) = words.first() else { continue };
             match (word.among(&REQUESTS), parked) {
-                (Some(Request::Exit), _) => return Err(Stop::Quit),
+                // One letter is more likely a command typed ahead for the ship.
+                (Some(Request::Exit), _) if word.text().len() > 1 => return Err(Stop::Quit),
                 (Some(Request::Run), _) => return Ok(false),
                 (Some(Request::Continue), Some((seat, ship))) => match self.resume(seat, ship) {
                     Ok(()) => return Ok(true),
                     Err(reason) => self.say(reason),
                 },
                 (Some(Request::Continue), None) => self.say("?Can't continue"),
-                (None, _) => self.say(&hint),
+                _ => self.say(&hint),
             }
         }
     }

@@ -23,12 +23,17 @@ const BASE_APPEAL: i32 = 8;
 const COURTESY: i32 = 20;
 /// After so many moves toward one goal it wanders for a while, in case it is stuck.
 const MOST_MOVES: u32 = 40;
+const WANDERING_MOVES: u32 = 5;
+/// Two ships that dock between shots could duel for ever. After so many decisions with an enemy in sight
+/// and nothing conquered, it pays him no heed for as many again.
+const LONGEST_DUEL: u32 = 60;
 
 pub struct Captain {
     pub ship: ShipId,
     is_refitting: bool,
     waypoint: Option<Sector>,
     moves: u32,
+    duelling: u32,
 }
 
 /// Fires if a weapon is ready, and otherwise waits for one.
@@ -59,7 +64,7 @@ fn set_shields(chart: &Chart, foe: Option<Sighting>, next: Option<&Order>) -> Op
 
 impl Captain {
     pub fn new(ship: ShipId) -> Self {
-        Self { ship, is_refitting: false, waypoint: None, moves: 0 }
+        Self { ship, is_refitting: false, waypoint: None, moves: 0, duelling: 0 }
     }
 
     /// Nothing means waiting a moment.
@@ -71,7 +76,12 @@ impl Captain {
         let foe = chart.best(|sighting| {
             (is_foe(sighting.party.object) && chart.is_on_scan(sighting)).then_some(sighting.distance)
         });
-        let order = self.choose(&chart, foe, now, random);
+        self.duelling =
+            (self.duelling + u32::from(foe.is_some() || self.duelling >= LONGEST_DUEL)) % (2 * LONGEST_DUEL);
+        let order = self.choose(&chart, foe.filter(|_| self.duelling < LONGEST_DUEL), now, random);
+        if matches!(order, Some(Order::Capture(_) | Order::Build(_))) {
+            self.duelling = 0;
+        }
         let order = set_shields(&chart, foe, order.as_ref()).or(order);
         self.moves = if matches!(order, Some(Order::Move(..))) { self.moves + 1 } else { 0 };
         order
@@ -91,7 +101,7 @@ impl Captain {
         }
         let (energy, shields, damage) = REFITTED;
         self.is_refitting |= ship.energy < SHORT_OF_ENERGY
-            || ship.shields < SOFT_SHIELDS && foe.is_none()
+            || (ship.shields < SOFT_SHIELDS && foe.is_none())
             || ship.damage > BADLY_HURT;
         self.is_refitting &= ship.energy < energy || ship.shields < shields || ship.damage > damage;
         let is_port = |object: Object| object.side() == Some(side) && !matches!(object, Object::Ship(_));
@@ -126,7 +136,7 @@ impl Captain {
             }
         });
         let Some(goal @ Sighting { party, distance, .. }) =
-            goal.filter(|_| self.moves % (MOST_MOVES + 5) < MOST_MOVES)
+            goal.filter(|_| self.moves % (MOST_MOVES + WANDERING_MOVES) < MOST_MOVES)
         else {
             return self.explore(chart, random);
         };

@@ -62,7 +62,8 @@ impl War {
             }
         }
         self.announce_hit(hit, victim, audience);
-        self.cut_tow_if(hit.is_fatal(), victim);
+        let has_lost_beam = matches!(victim.object, Object::Ship(id) if self[id].is_out(Device::Tractor));
+        self.cut_tow_if(hit.is_fatal() || has_lost_beam, victim);
     }
 
     /// A torpedo that flies along `step` meets something hostile other than a star or a black hole.

@@ -119,7 +119,7 @@ impl War {
             self.displace(hit, step)
         }
         if !hit.is_fatal() {
-            self.romulan.strength /= 2;
+            self.romulan.strength = (self.romulan.strength / 2).max(1);
             hit.to.strength = self.romulan.strength;
         }
     }

@@ -22,6 +22,7 @@ pub const ALL: Columns = [true; 4];
 const SHIP: Columns = [true, false, false, false];
 const FEDERATION: Columns = [false, true, false, false];
 const EMPIRE: Columns = [false, false, true, false];
+const ROMULANS: Columns = [false, false, false, true];
 
 const KEYWORDS: [(&str, Columns); 8] = [
     ("ME", SHIP),
@@ -30,16 +31,19 @@ const KEYWORDS: [(&str, Columns); 8] = [
     ("HUMANS", FEDERATION),
     ("EMPIRE", EMPIRE),
     ("KLINGONS", EMPIRE),
-    ("ROMULANS", [false, false, false, true]),
+    ("ROMULANS", ROMULANS),
     ("ALL", ALL),
 ];
 
-/// A word that names no column cancels them all.
-pub fn parse(words: &[Word], me: Option<ShipId>) -> Columns {
-    let named: Option<Vec<Columns>> = words.iter().map(|word| word.among(&KEYWORDS)).collect();
-    match named.unwrap_or_default() {
-        _ if words.is_empty() => me.map_or(ALL, |_| SHIP),
-        named => std::array::from_fn(|column| named.iter().any(|columns| columns[column])),
+/// A word that names no column cancels them all. ROMULANS is ignored in a war without them.
+pub fn parse(words: &[Word], war: &War, me: Option<ShipId>) -> Columns {
+    let named = words.iter().map(|word| word.among(&KEYWORDS));
+    match named
+        .filter(|columns| war.options.romulan || *columns != Some(ROMULANS))
+        .collect::<Option<Vec<_>>>()
+    {
+        Some(named) if named.is_empty() => me.map_or(ALL, |_| SHIP),
+        named => std::array::from_fn(|column| named.iter().flatten().any(|columns| columns[column])),
     }
 }
 

@@ -73,8 +73,9 @@ impl Lister<'_> {
             object => query::masks(object).0,
         };
         entries.chunk_by(|one, other| kind(one) == kind(other)).for_each(|entries| self.write_kind(entries));
-        if self.verb == Verb::Targets {
-            self.write_count("target", entries.iter(), true);
+        if let (Verb::Targets, Some(me)) = (self.verb, self.me) {
+            let enemies = entries.iter().filter(|entry| entry.sighting.party.object.is_enemy_of(me.side()));
+            self.write_count("target", enemies, true);
         }
         Ok(())
     }

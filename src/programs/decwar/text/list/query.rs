@@ -213,7 +213,7 @@ impl Query {
             self.scope = Scope::Galaxy;
         }
         match keyword {
-            Keyword::Kinds(PORTS) if !self.has_side() && self.verb != Verb::Targets => {
+            Keyword::Kinds(PORTS) if !self.has_side() => {
                 (self.kinds, self.sides) = (PORTS, own | NEUTRAL);
             }
             Keyword::Kinds(kinds) => {
