@@ -33,7 +33,7 @@ impl Server {
         caller.expect("or <CR>.");
         caller.send("\r\n");
         if caller.expect_any(&["(Federation or Empire) ", "You will join"]).ends_with(") ") {
-            caller.send(if SHIPS.find(ship).unwrap() % 2 == 0 { "F\r\n" } else { "E\r\n" });
+            caller.send(if SHIPS.find(ship).unwrap().is_multiple_of(2) { "F\r\n" } else { "E\r\n" });
         }
         caller.expect("to command? ");
         caller.send(format!("{ship}\r\n"));

@@ -6,7 +6,7 @@ use crate::programs::decwar::settings::Settings;
 /// Fights a war to its end, and returns it with its length.
 fn fight(seed: u64, robots: usize) -> (Shared, Time) {
     let machine = Machine::new(&Config { seed, ..Config::default() });
-    let options = Some(Options { romulan: seed % 2 == 0, black_holes: seed % 3 == 0 });
+    let options = Some(Options { romulan: seed.is_multiple_of(2), black_holes: seed.is_multiple_of(3) });
     let hub = Rc::new(Hub::new(machine.pc(), Settings { robots, options, ..Settings::default() }));
     let (mut fleet, mut now) = (Fleet::new(&hub), Time::ZERO);
     fleet.campaign = hub.ready().unwrap();

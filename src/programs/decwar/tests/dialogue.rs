@@ -1,4 +1,5 @@
 use super::*;
+use crate::pc::Random;
 use crate::programs::decwar::galaxy;
 
 #[test]
@@ -26,9 +27,9 @@ fn the_first_player_sets_up_the_war_and_later_ones_are_told_of_it() {
 
 #[test]
 fn a_tournament_code_decides_the_galaxy_by_its_first_five_characters() {
-    let bases = |code: &str, waste: usize| {
+    let bases = |code: &str, seed: u64| {
         let mut host = Host::start(9_600, &[], &[]);
-        (0..waste).for_each(|_| drop(host.machine.pc().random()));
+        host.machine.pc().system().random = Random::new(seed);
         let line = host.call();
         host.send(line, &format!("\rtournament {code}\r\r\r\rl\r"));
         host.ask(line, "ba/sum")
