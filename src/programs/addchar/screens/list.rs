@@ -60,9 +60,9 @@ fn letters(text: &str) -> String {
     text.to_lowercase().chars().filter(|glyph| glyph.is_alphanumeric()).collect()
 }
 
-/// Whether the name has a space right after the letters typed, so that a typed space is part of the search.
-fn is_word_end(row: Option<&Row>, typed: &str) -> bool {
-    row.is_some_and(|row| row.label.match_indices(' ').any(|(at, _)| letters(&row.label[..at]) == typed))
+/// Whether some name has a space right after the letters typed, so that a typed space is part of the search.
+fn is_word_end(rows: &[Row], typed: &str) -> bool {
+    rows.iter().any(|row| row.label.match_indices(' ').any(|(at, _)| letters(&row.label[..at]) == typed))
 }
 
 impl List {
@@ -81,7 +81,7 @@ impl List {
                 (self.top, self.index) = ((self.top + index).saturating_sub(self.index), index);
             }
             (Some(index), _) => self.index = index,
-            (None, Key::Char(' ')) if is_word_end(rows.get(self.index), &typed) => self.typed = typed,
+            (None, Key::Char(' ')) if is_word_end(rows, &typed) => self.typed = typed,
             (None, Key::Char(glyph)) if glyph != ' ' => self.search(&typed, glyph, rows),
             _ => return Some(key),
         }

@@ -24,6 +24,7 @@ use crate::dos::text::wrap;
 use crate::pc::Pc;
 use create::Version;
 use list::{List, Row};
+use std::cell::OnceCell;
 use ui::{ACCENT, ASIDE_WIDTH, Aside, BRIGHT, FAINT, Leave, PLAIN, TITLE, Ui};
 
 #[rustfmt::skip]
@@ -108,9 +109,12 @@ pub async fn run(pc: &Pc, data: &Data, mut world: Option<&World>) {
     let (mut ui, mut list) = (Ui::new(pc), List::default());
     let rows: Vec<Row> =
         data.worlds.iter().map(|world| Row::new(&world.title, world.name(), &world.description)).collect();
+    let asides = vec![OnceCell::new(); rows.len()];
     loop {
         ui.heading.clear();
-        let aside = |index: usize| overview(&Setting::new(data, &data.worlds[index]));
+        let aside = |index: usize| {
+            asides[index].get_or_init(|| overview(&Setting::new(data, &data.worlds[index]))).clone()
+        };
         let chosen = match world.take() {
             Some(world) => world,
             None => match ui.pick(&help::SETTING, ["World", "Code"], &rows, &mut list, aside).await {

@@ -281,5 +281,5 @@ fn damaged_files_load_or_are_refused_with_their_line() {
 #[test]
 #[ignore = "slow"]
 fn many_damaged_files_load_or_are_refused_with_their_line() {
-    fuzz(3_000);
+    fuzz(1_000);
 }

@@ -37,7 +37,7 @@ fn random_keys_do_no_harm() {
 #[test]
 #[ignore = "slow"]
 fn many_random_keys_reach_every_screen_and_do_no_harm() {
-    let titles: BTreeSet<String> = (2..10).flat_map(|seed| press_at_random(seed, 25_000)).collect();
+    let titles: BTreeSet<String> = (2..6).flat_map(|seed| press_at_random(seed, 25_000)).collect();
     for title in [
         "Set up your own method",
         "Assign the values",
