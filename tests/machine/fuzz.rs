@@ -115,45 +115,92 @@ fn damaged_ansi_art_is_typed_to_its_end() {
     assert_eq!(machine.outcome(), Some(&Ok(0)));
 }
 
+/// Every program that reads the keyboard, with arguments that keep it at that.
+const INTERACTIVE: [&str; 12] = [
+    "slither",
+    "slither SYMBOLS COLORS",
+    "termset",
+    "decwar",
+    "decwar --robots 3",
+    "decwar --watch",
+    "term 127.0.0.1:1",
+    "addchar",
+    "hof --demo",
+    "giveplan --demo",
+    "shell",
+    "menu",
+];
+
+fn random_key(random: &mut Random) -> String {
+    const NAMED: [&str; 25] = [
+        "Enter",
+        "Enter",
+        "Enter",
+        "Enter",
+        "Enter",
+        "Space",
+        "Up",
+        "Down",
+        "Down",
+        "Left",
+        "Right",
+        "PgUp",
+        "PgDn",
+        "Home",
+        "End",
+        "Backspace",
+        "Del",
+        "Tab",
+        "F1",
+        "F2",
+        "Esc",
+        "1",
+        "2",
+        "y",
+        "n",
+    ];
+    match random.below(100) {
+        0 => format!("Ctrl+{}", char::from(random.between(0x41, 0x5A) as u8)),
+        1 => b800::cp437::to_char(random.between(0x80, 0xFF) as u8).into(),
+        2..50 => char::from(random.between(0x20, 0x7E) as u8).into(),
+        _ => NAMED[random.below(NAMED.len())].into(),
+    }
+}
+
 /// A program that ends is started again on the same drive. One that stops reading keys has hung.
-fn feed_every_program(keys: usize) {
-    let listing = crate::common::run(tempfile::tempdir().unwrap().path(), &["list"], "").stdout;
-    let named = "Enter Enter Enter Enter Enter Enter Space Up Down Down Left Right PgUp PgDn Home End Backspace Del Tab F1 Esc 1 2 y n";
-    let named: Vec<&str> = named.split(' ').collect();
-    for (seed, name) in (0..).zip(listing.lines().filter_map(|line| line.split(' ').next())) {
-        let (mut config, mut random) = (Config::default(), Random::new(seed));
-        config.adapter = [Adapter::Vga, Adapter::Cga, Adapter::Mda(Phosphor::Green)][seed as usize % 3];
-        let mut machine = Machine::new(&config);
-        machine.start_named(name, &[]).unwrap();
-        for count in 0..keys {
-            let key = match random.below(100) {
-                0 => format!("Ctrl+{}", char::from(random.between(0x41, 0x5A) as u8)),
-                1 => b800::cp437::to_char(random.between(0x80, 0xFF) as u8).into(),
-                2..50 => char::from(random.between(0x20, 0x7E) as u8).into(),
-                _ => random.pick(&named).unwrap().to_string(),
-            };
-            machine.press(&key).unwrap();
-            machine.run_for(Time::from_millis(random.below(100) as u64));
-            let is_unread =
-                |machine: &Machine| machine.pc().peek(0x40, 0x1A) != machine.pc().peek(0x40, 0x1C);
-            for waited in 0.. {
-                if let Some(outcome) = machine.outcome() {
-                    assert!(
-                        outcome.as_ref().err().is_none_or(|error| error.status() != CRASHED),
-                        "{name}, key {count}: {outcome:?}"
-                    );
-                    // What the program left unread goes, as it would at a prompt.
-                    machine.pc().poke(0x40, 0x1A, machine.pc().peek(0x40, 0x1C));
-                    machine.start_named(name, &[]).unwrap();
-                }
-                if !is_unread(&machine) {
-                    break;
-                }
-                assert!(waited < 200, "{name} hangs at key {count}:\n{}", machine.text());
-                machine.run_for(Time::from_millis(100));
+/// A `Machine` has no network, so TERM's call is never placed.
+fn feed(command: &str, seed: u64, keys: usize) {
+    let (mut config, mut random) = (Config::default(), Random::new(seed));
+    config.adapter = [Adapter::Vga, Adapter::Cga, Adapter::Mda(Phosphor::Green)][seed as usize % 3];
+    let (mut machine, words) = (Machine::new(&config), Vec::from_iter(command.split(' ')));
+    let head_and_tail = |machine: &Machine| [0x1A, 0x1C].map(|offset| machine.pc().peek(0x40, offset));
+    machine.start_named(words[0], &words[1..]).unwrap();
+    for count in 0..keys {
+        machine.press(&random_key(&mut random)).unwrap();
+        machine.run_for(Time::from_millis(random.below(100) as u64));
+        for waited in 0.. {
+            let [head, tail] = head_and_tail(&machine);
+            if let Some(outcome) = machine.outcome() {
+                let has_crashed = outcome.as_ref().is_err_and(|error| error.status() == CRASHED);
+                assert!(!has_crashed, "{command}, key {count}: {outcome:?}");
+                machine.pc().poke(0x40, 0x1A, tail);
+                machine.start_named(words[0], &words[1..]).unwrap();
             }
+            if head == tail {
+                break;
+            }
+            assert!(waited < 200, "{command} hangs at key {count}:\n{}", machine.text());
+            machine.run_for(Time::from_millis(100));
         }
     }
+}
+
+fn feed_every_program(keys: usize) {
+    std::thread::scope(|scope| {
+        for (seed, command) in (0..).zip(INTERACTIVE) {
+            scope.spawn(move || feed(command, seed, keys));
+        }
+    });
 }
 
 #[test]
