@@ -210,3 +210,20 @@ fn real_clients_can_play() {
         process.wait().unwrap();
     }
 }
+
+#[test]
+#[ignore = "it needs the original's help text in ../shared"]
+fn the_originals_help_text_gives_every_section() {
+    let original = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/manuals/decwar.txt");
+    let (text, folder) = (std::fs::read_to_string(original).unwrap(), parade());
+    std::fs::write(folder.path().join("DECWAR.HLP"), &text).unwrap();
+    let server = serve(&folder, &["--drive", "."]);
+    let mut caller = server.join('W');
+    let sections = text.split("\n.").filter(|section| section.starts_with(char::is_uppercase));
+    let sections: Vec<_> = sections.filter_map(|section| section.split_once('\n')).collect();
+    assert_eq!(sections.len(), 39);
+    for (name, body) in sections {
+        caller.send(format!("help {name}\r\n"));
+        caller.expect(&body.replace('\n', "\r\n"));
+    }
+}

@@ -19,8 +19,18 @@ const PREGAME_COMMANDS: [(&str, Option<Command>); 9] = [
 ];
 
 impl Job {
+    /// ^C while a command still prints ends only that command.
+    async fn finish_command(&mut self) -> Step {
+        match self.take_turn().await {
+            Err(Stop::Interrupt) => self.stacked.clear(),
+            other => other?,
+        }
+        Ok(())
+    }
+
     pub(super) async fn greet(&mut self) -> Step {
         loop {
+            self.finish_command().await?;
             match &self.ask("\nType HELP for help, PREGAME to enter Pre-game, or <CR>.\n").await?.words[..] {
                 [] => return Ok(()),
                 [word, topics @ ..] if word.is("HELP") => self.help(topics).await,
@@ -34,7 +44,7 @@ impl Job {
         self.port.phase = "DECWPG";
         self.say("\nNow entering DECWAR Pre-game, type Activate to enter/reenter game.");
         loop {
-            self.take_turn().await?;
+            self.finish_command().await?;
             let phrase = self.ask("\nPG> ").await?;
             let Some(word) = phrase.words.first() else { continue };
             self.campaign = self.hub.ready().unwrap_or_else(|| self.hub.void());
