@@ -49,19 +49,28 @@ fn eighteen_play_at_once_and_a_nineteenth_has_to_wait_for_a_dropped_line() {
     let mut late = server.call();
     late.send("\r\n");
     assert!(rest(late).ends_with("Sorry, but all ships are in use.  Try again later.\r\n"));
-    std::thread::scope(|threads| {
-        for (index, captain) in captains.iter_mut().enumerate() {
-            threads.spawn(move || {
-                let (column, ahead) = (10 + index / 2, if index % 2 == 0 { 1 } else { -1 });
-                ask(captain, &format!("move relative {} 0", 3 * ahead));
-                captain.send("tell all;in position\r\n");
-                (1..SHIPS.len()).for_each(|_| drop(captain.expect("\r\nin position")));
-                captain.send(format!("phasers relative {} 0\r\n", 4 * ahead));
-                (0..2).for_each(|_| drop(captain.expect(&format!("-{column}, +83.5%"))));
-                assert!(ask(captain, "status energy").contains("4528.0"));
-            });
-        }
-    });
+    // Each order is on every line before any answer is read. The rows close in, and each pair trades a shot.
+    let ahead = |index: usize| if index.is_multiple_of(2) { 1 } else { -1 };
+    for (index, captain) in captains.iter_mut().enumerate() {
+        captain.send(format!("move relative {} 0/tell all;ready\r\n", 3 * ahead(index)));
+    }
+    for captain in &mut captains {
+        (1..SHIPS.len()).for_each(|_| drop(captain.expect("\r\nready")));
+    }
+    for (index, captain) in captains.iter_mut().enumerate() {
+        captain.send(format!("phasers relative {} 0\r\n", 4 * ahead(index)));
+    }
+    for captain in &mut captains {
+        assert!(ask(captain, "status energy").contains("4528.0"));
+    }
+    for (index, captain) in captains.iter_mut().enumerate() {
+        captain.send("status shields location\r\n");
+        captain.expect(&format!(
+            "+83.5% 2087.5 units\r\nLocation        {}-{}",
+            25 - 2 * ahead(index),
+            10 + index / 2
+        ));
+    }
     captains.pop();
     while ask(&mut captains[0], "users").contains("Wolf") {}
     assert!(ask(&mut server.join('W'), "st l").contains("30-18"));
@@ -219,7 +228,7 @@ fn the_originals_help_text_gives_every_section() {
     std::fs::write(folder.path().join("DECWAR.HLP"), &text).unwrap();
     let server = serve(&folder, &["--drive", "."]);
     let mut caller = server.join('W');
-    let sections = text.split("\n.").filter(|section| section.starts_with(char::is_uppercase));
+    let sections = text.split("\n.").skip(1).filter(|section| section.starts_with(char::is_uppercase));
     let sections: Vec<_> = sections.filter_map(|section| section.split_once('\n')).collect();
     assert_eq!(sections.len(), 39);
     for (name, body) in sections {

@@ -30,8 +30,7 @@ use std::rc::Rc;
 
 const CAPTION: &str = "The 18-player space war of 1979, written for a DEC-10 at the University of Texas. Join the \
     Federation or the Klingon Empire in a war that robot captains have begun. You command by typing: press Enter at \
-    the first questions, name a ship, then try SCAN, STATUS and HELP INTRO. \
-    PgUp scrolls back, and QUIT leaves.";
+    the first questions, name a ship, then try SCAN, STATUS and HELP INTRO. QUIT leaves.";
 /// The robots of a war that is only watched, unless a number is given.
 const WATCHED_ROBOTS: usize = 16;
 
