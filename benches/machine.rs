@@ -1,5 +1,4 @@
 //! Drawing beside a plain copy of the same frame, and the machine's own speed.
-#![expect(missing_docs, reason = "criterion's macros make public items")]
 
 use b800::measure::Drawing;
 use b800::{Config, Machine, Random, Time};

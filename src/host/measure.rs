@@ -19,10 +19,9 @@ impl Drawing {
     /// Draws the cells that changed, and scales them too if `scale` is set.
     pub fn draw(&mut self, machine: &Machine, scale: bool) {
         let changes = machine.with_video(|video| self.framebuffer.update(&video.picture(Phase::LIT)));
-        changes
-            .iter()
-            .filter(|_| scale)
-            .for_each(|area| drop(self.scaler.draw(self.framebuffer.dots(), area)));
+        for area in changes.iter().filter(|_| scale) {
+            self.scaler.draw(self.framebuffer.dots(), area);
+        }
     }
 
     /// Scales the whole framebuffer.

@@ -1,7 +1,8 @@
 use crate::common::{b800, headless, run};
 use crate::display::{Display, Process, eventually};
 use std::fs;
-use std::process::Command;
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
 use tempfile::{TempDir, tempdir};
 
 /// The DOS prompt in a window that fills the screen.
@@ -13,8 +14,11 @@ fn prompt(display: &Display) -> (TempDir, Process) {
     (folder, b800)
 }
 
-/// The rows and columns of the snake, between the status line and the bottom line.
-fn snake(screen: &str) -> Vec<(usize, usize)> {
+/// Its cells, as row and column.
+type Snake = Vec<(usize, usize)>;
+
+/// The snake lies between the status line and the bottom line.
+fn snake(screen: &str) -> Snake {
     let cells = screen
         .lines()
         .enumerate()
@@ -46,7 +50,7 @@ fn the_snake_turns_on_a_real_key_and_the_recording_replays_to_the_same_screen() 
     display.xdotool("key p");
     display.wait_for("Stationary");
     display.xdotool("key Return");
-    let until_snake = |is_so: &dyn Fn(&[(usize, usize)]) -> bool| {
+    let until_snake = |is_so: &dyn Fn(&Snake) -> bool| {
         eventually(|| {
             let screen = display.text();
             Some(snake(&screen)).filter(|snake| snake.len() > 1 && is_so(snake)).ok_or(screen)
@@ -125,7 +129,10 @@ fn a_paste_arrives_whole_and_as_text() {
     let lines: String = (1..=20).map(|number| format!("rem line {number} é\x1b[2J\n")).collect();
     fs::write(folder.path().join("clip"), lines).unwrap();
     let _owner = display.launch(
-        Command::new("xclip").args(["-quiet", "-selection", "clipboard"]).arg(folder.path().join("clip")),
+        Command::new("xclip")
+            .args(["-quiet", "-selection", "clipboard"])
+            .arg(folder.path().join("clip"))
+            .stderr(Stdio::null()),
     );
     std::thread::sleep(std::time::Duration::from_millis(500));
     display.xdotool("key shift+Insert");
@@ -178,4 +185,25 @@ fn a_script_plays_in_the_window_and_sound_reaches_the_device() {
             bytes => Err(format!("{bytes} bytes of sound")),
         });
     }
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_window_hosts_decwar_and_another_machine_joins_it() {
+    let (display, folder) = (Display::start(false), tempdir().unwrap());
+    let mut command = b800(folder.path());
+    command.args(["run", "--listen", "127.0.0.1:0", "decwar", "--no-romulan"]).stdout(Stdio::piped());
+    let mut host = display.launch(command.stderr(Stdio::null()));
+    let announcement = BufReader::new(host.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+    display.enlarge();
+    display.wait_for("PREGAME");
+    display.tool(&["xdotool", "type", "\rfederation\rlexington\r"]);
+    display.wait_for("Command:");
+
+    let address = announcement.trim_start_matches("Listening on ");
+    let caller = r#"wait "PREGAME"
+        type "\rempire\rwolf\rtell all;surrender\rusers\r"
+        wait /Lexington .* 9600/"#;
+    headless(folder.path(), &format!("run term {address}\n{caller}"));
+    assert!(display.wait_for("surrender").contains("Message from Wolf"));
 }
