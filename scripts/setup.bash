@@ -17,7 +17,7 @@ install_packages() {
   if have apt-get; then
     as_root apt-get update -qq || true
     # shellcheck disable=SC2086
-    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $names
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $names >/dev/null
   elif have dnf; then
     names=${names/ libasound2-dev / alsa-lib-devel }
     names=${names/ libx11-6 / libX11 }

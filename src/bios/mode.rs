@@ -6,7 +6,7 @@ use super::data_area::{
     VIDEO_CONTROL, VIDEO_MODE,
 };
 use crate::hardware::linear;
-use crate::hardware::video::{Adapter, COLUMNS, CRTC_UNDERLINE, ROWS, fonts};
+use crate::hardware::video::{Adapter, COLUMNS, CRTC_UNDERLINE, Cell, ROWS, fonts};
 
 pub(super) const MONOCHROME_MODE: u8 = 7;
 const KEEP_MEMORY: u8 = 0x80;
@@ -64,7 +64,9 @@ impl Bios {
         }
         if request & KEEP_MEMORY == 0 || !self.is_vga() {
             let start = linear(self.text_segment(), 0);
-            (0..0x4000).for_each(|cell| self.bus.poke_word(start + 2 * cell, 0x0720));
+            self.bus.poke_word(start, u16::from_le_bytes([Cell::BLANK.character, Cell::BLANK.attribute]));
+            // Each copy doubles the blank part, up to all 32 KB.
+            (1..15).for_each(|power| self.bus.copy(start, start + (1 << power), 1 << power));
         }
         (0..8).for_each(|page| self.set_word(CURSORS + 2 * page, 0));
         self.set_cursor_shape(if self.adapter().is_monochrome() { 0x0B0C } else { 0x0607 });
