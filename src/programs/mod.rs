@@ -1,6 +1,7 @@
 //! The programs that the machine ships with. Each folder's `programs` function lists what it adds.
 
 mod addchar;
+mod batch_job;
 mod decwar;
 mod giveplan;
 mod hof;

@@ -11,6 +11,7 @@ use super::rules::{MOST_EXPERIENCE, TOP_LEVEL, joined};
 use super::{screens, sheet};
 use crate::Error;
 use crate::pc::{Outcome, Pc};
+use crate::programs::batch_job;
 use clap::{ArgGroup, Parser, value_parser};
 
 const MOST_ROLLS: i64 = 10_000_000;
@@ -74,23 +75,8 @@ impl Arguments {
     }
 }
 
-/// The arguments, or `None` once the help that they ask for has been printed.
-pub async fn parse<T: Parser>(pc: &Pc, words: Vec<String>) -> Result<Option<T>, Error> {
-    let words = words.into_iter().map(|word| if word == "/?" { "--help".into() } else { word });
-    match T::try_parse_from(words) {
-        Ok(arguments) => Ok(Some(arguments)),
-        Err(error) if error.use_stderr() => {
-            Err(Error::usage(error.to_string().trim_start_matches("error: ").trim()))
-        }
-        Err(help) => {
-            pc.print(&help.to_string()).await;
-            Ok(None)
-        }
-    }
-}
-
 pub async fn main(pc: Pc, words: Vec<String>) -> Outcome {
-    let Some(arguments) = parse::<Arguments>(&pc, words).await? else { return Ok(0) };
+    let Some(arguments) = batch_job::options::<Arguments>(&pc, words).await? else { return Ok(0) };
     let arguments = arguments.check()?;
     if arguments.copy_data {
         pc.print(&files::copy_data(&pc)?).await;

@@ -1,12 +1,12 @@
 //! CONVERT: gives the records of an old CLASSES.TXT their lines 3 and 13.
 
-use super::command::parse;
 use super::data::class::{self, Opening};
 use super::data::in_root;
 use super::data::reader::Reader;
 use super::rules::alignment::Alignment;
 use crate::dos::text::{UTF8_MARK, before_end_of_file, decode};
 use crate::pc::{Outcome, Pc};
+use crate::programs::batch_job;
 use crate::{Error, cp437};
 use clap::Parser;
 
@@ -84,7 +84,7 @@ fn backup_name(pc: &Pc, path: &str) -> Result<String, Error> {
 }
 
 pub async fn main(pc: Pc, words: Vec<String>) -> Outcome {
-    let Some(Arguments { file }) = parse(&pc, words).await? else { return Ok(0) };
+    let Some(Arguments { file }) = batch_job::options(&pc, words).await? else { return Ok(0) };
     let path = file.clone().unwrap_or_else(|| in_root(class::FILE));
     let name = file.as_deref().unwrap_or(class::FILE);
     let old = pc.drive().read(&path)?;

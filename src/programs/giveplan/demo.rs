@@ -10,7 +10,7 @@ use crate::pc::Colour::{
     self, Black, Blue, Cyan, DarkGrey, LightCyan, LightGreen, LightGrey, LightRed, White, Yellow,
 };
 use crate::pc::{Canvas, Random};
-use crate::programs::shell::job::tour::{CAPTION_ROW, Page};
+use crate::programs::batch_job::tour::{CAPTION_ROW, Page};
 use crate::{Error, cp437};
 
 const CHART_WIDTH: usize = 36;

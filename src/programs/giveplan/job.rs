@@ -7,7 +7,7 @@ use crate::Error;
 use crate::bios::DateTime;
 use crate::dos::drive::Drive;
 use crate::dos::drive::journal::{Fingerprint, Journal, Recovery};
-use crate::programs::shell::job::{STILL_PENDING, Summary};
+use crate::programs::batch_job::{STILL_PENDING, Summary};
 
 pub fn run(drive: &mut Drive, options: &Options, now: DateTime) -> Result<Summary, Error> {
     let path = options.folder.as_deref().unwrap_or_default();

@@ -14,7 +14,7 @@ mod sample;
 mod tests;
 mod wording;
 
-use super::shell;
+use super::batch_job;
 use crate::pc::{Outcome, Pc, Program};
 use clap::Parser;
 
@@ -53,9 +53,9 @@ pub fn programs() -> Vec<Program> {
 }
 
 async fn main(pc: Pc, words: Vec<String>) -> Outcome {
-    let Some(options) = shell::job::options::<Options>(&pc, words).await? else { return Ok(0) };
+    let Some(options) = batch_job::options::<Options>(&pc, words).await? else { return Ok(0) };
     if options.demo {
-        return shell::job::tour::show(&pc, "GivePlan", &demo::pages()?).await;
+        return batch_job::tour::show(&pc, "GivePlan", &demo::pages()?).await;
     }
     let now = pc.date();
     let summary = job::run(&mut pc.drive(), &options, now)?;

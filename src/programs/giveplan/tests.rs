@@ -5,7 +5,7 @@
 use super::sample;
 use crate::machine::Config;
 use crate::pc::Random;
-use crate::programs::shell::job::testing::{Disk, Fault, Files, mutate, press_random_keys};
+use crate::programs::batch_job::testing::{Disk, Fault, Files, mutate, press_random_keys};
 
 const GIVEPLAN: &str = "giveplan game";
 /// Amber, which the Feds give to the Lizards, is planet 47.

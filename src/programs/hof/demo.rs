@@ -10,7 +10,7 @@ use crate::pc::Canvas;
 use crate::pc::Colour::{
     Black, Brown, Cyan, DarkGrey, Green, LightCyan, LightGreen, LightGrey, White, Yellow,
 };
-use crate::programs::shell::job::tour::{CAPTION_ROW, Page};
+use crate::programs::batch_job::tour::{CAPTION_ROW, Page};
 use crate::{Error, cp437};
 
 const PAST_WINNERS: [(&str, &str); 6] = [

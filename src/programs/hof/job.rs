@@ -8,7 +8,7 @@ use crate::Error;
 use crate::bios::DateTime;
 use crate::dos::drive::journal::{Change, Fingerprint, Journal, Recovery};
 use crate::dos::drive::{Drive, join, rom};
-use crate::programs::shell::job::{STILL_PENDING, Summary};
+use crate::programs::batch_job::{STILL_PENDING, Summary};
 
 pub const RANKINGS: &str = "WINNERS.TOP";
 pub const TEMPLATE: &str = "HOF.ANS";

@@ -8,7 +8,7 @@ mod template;
 mod tests;
 mod winners;
 
-use super::shell;
+use super::batch_job;
 use super::type_file::console_bytes;
 use crate::pc::{Outcome, Pc, Program};
 use clap::Parser;
@@ -56,9 +56,9 @@ pub fn programs() -> Vec<Program> {
 }
 
 async fn main(pc: Pc, words: Vec<String>) -> Outcome {
-    let Some(options) = shell::job::options::<Options>(&pc, words).await? else { return Ok(0) };
+    let Some(options) = batch_job::options::<Options>(&pc, words).await? else { return Ok(0) };
     if options.demo {
-        return shell::job::tour::show(&pc, "HOF", &demo::pages()?).await;
+        return batch_job::tour::show(&pc, "HOF", &demo::pages()?).await;
     }
     let today = pc.date();
     let (mut summary, bulletin) = job::run(&mut pc.drive(), &options, today)?;

@@ -2,7 +2,7 @@
 
 use crate::machine::Config;
 use crate::pc::Random;
-use crate::programs::shell::job::testing::{Disk, Fault, mutate, press_random_keys};
+use crate::programs::batch_job::testing::{Disk, Fault, mutate, press_random_keys};
 
 const HOF: &str = "hof war";
 /// The clock of a test says 30 March 1987.

@@ -6,7 +6,6 @@ mod console;
 mod editor;
 mod execute;
 mod files;
-pub mod job;
 mod redirect;
 mod search;
 mod settings;

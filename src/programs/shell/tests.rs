@@ -1,8 +1,8 @@
 //! Batch files, run as batch jobs on a disk in memory.
 
-use super::job::testing::{Disk, Fault, press_random_keys};
 use crate::machine::Config;
 use crate::pc::Random;
+use crate::programs::batch_job::testing::{Disk, Fault, press_random_keys};
 use crate::terminal::emulator::Model;
 
 /// Runs T.BAT, in which `;;` ends a line, with the echo off. Returns its output and status.
@@ -191,10 +191,4 @@ fn the_prompt_takes_any_keys() {
     for terminal in [None, Model::named("vt100").ok()] {
         press_random_keys(&Config { terminal, ..Config::default() }, &["shell"], 3_000);
     }
-}
-
-#[test]
-#[ignore = "slow: a million keys"]
-fn the_prompt_takes_a_million_keys() {
-    press_random_keys(&Config::default(), &["shell"], 1_000_000);
 }
