@@ -49,14 +49,17 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// `; did you mean X?` for the known name nearest to a mistyped one, or nothing if none is near.
+/// `; did you mean X?`, or nothing if no known name is near the mistyped one.
 pub(crate) fn suggestion<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    nearest(typed, known).map_or_else(String::new, |name| format!("; did you mean {name}?"))
+}
+
+pub(crate) fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed: String = typed.to_lowercase().chars().take(40).collect();
     let distance = |name: &str| match name.to_lowercase() {
         name if typed.len() >= 3 && name.starts_with(&typed) => 1,
         name => strsim::damerau_levenshtein(&typed, &name),
     };
     let nearest = known.into_iter().map(|name| (distance(name), name)).min_by_key(|&(distance, _)| distance);
-    let near = nearest.filter(|&(distance, name)| distance <= (name.len() + 1) / 3);
-    near.map_or_else(String::new, |(_, name)| format!("; did you mean {name}?"))
+    nearest.filter(|&(distance, name)| distance <= (name.len() + 1) / 3).map(|(_, name)| name)
 }

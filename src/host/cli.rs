@@ -6,8 +6,10 @@ use super::run::{self, RunOptions};
 use super::script::Script;
 use super::streams::{notify, say};
 use super::{exec, headless, serve, testing};
+use crate::error::nearest;
 use crate::pc::{Catalog, Program};
 use crate::{Error, programs};
+use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use std::ffi::OsString;
 use std::io::Write;
@@ -128,9 +130,13 @@ pub fn run_command(programs: Vec<Program>, arguments: impl IntoIterator<Item = i
             error.status()
         }),
         Err(refusal) => {
-            match arguments.get(1).and_then(|word| catalog.find(word.to_str()?).ok()) {
+            let word = arguments
+                .get(1)
+                .and_then(|word| word.to_str())
+                .filter(|_| refusal.kind() == ErrorKind::InvalidSubcommand);
+            match word.and_then(|word| nearest(word, catalog.0.iter().map(|program| program.name.as_str()))) {
                 Some(program) => {
-                    notify(format!("{0} is a program; start it with `b800 run {0}`", program.name))
+                    notify(format!("there is no such command; did you mean `b800 run {program}`?"))
                 }
                 None => drop(refusal.print()),
             }

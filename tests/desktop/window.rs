@@ -134,7 +134,10 @@ fn a_paste_arrives_whole_and_as_text() {
             .arg(folder.path().join("clip"))
             .stderr(Stdio::null()),
     );
-    std::thread::sleep(std::time::Duration::from_millis(500));
+    eventually(|| match display.tool(&["sh", "-c", "xclip -out -selection clipboard; true"]) {
+        offered if offered.is_empty() => Err("an empty clipboard".into()),
+        _ => Ok(()),
+    });
     display.xdotool("key shift+Insert");
     display.wait_for("rem line 20 é?[2J");
     let recording = fs::read_to_string(folder.path().join("keys.script")).unwrap();
@@ -158,26 +161,28 @@ fn the_hotkey_switches_fullscreen_on_and_off() {
     assert_eq!(b800.exit_status(), Some(0));
 }
 
+/// Plays a script that rings the bell, with an ALSA device that pipes its samples into a shell command.
+fn ring_the_bell_into(consumer: &str) -> TempDir {
+    let (display, folder) = (Display::start(false), tempdir().unwrap());
+    let path = |name: &str| folder.path().join(name);
+    let alsa = format!(
+        "pcm.!default {{ type file; slave.pcm {{ type null }}; format raw; file {:?} }}",
+        format!("|{consumer}")
+    );
+    fs::write(path("alsa.conf"), alsa).unwrap();
+    fs::write(path("beep.script"), "sleep 2s\nint 10 AX=0E07\nint 10 AX=0E41\nsleep 1s\ntext seen").unwrap();
+    let mut command = b800(folder.path());
+    command.args(["run", "--script", "beep.script"]).stderr(fs::File::create(path("notices")).unwrap());
+    command.env("DISPLAY", display.name()).env("ALSA_CONFIG_PATH", path("alsa.conf"));
+    assert_eq!(Process::start(&mut command).exit_status(), Some(0));
+    assert!(fs::read_to_string(path("seen")).unwrap().starts_with("A "));
+    folder
+}
+
 #[test]
 #[ignore = "needs Xvfb"]
 fn a_script_plays_in_the_window_and_sound_reaches_the_device() {
-    let (display, folder) = (Display::start(false), tempdir().unwrap());
-    // An ALSA device that keeps, in a file, every byte that is not silence.
-    let alsa =
-        "pcm.!default { type file; slave.pcm { type null }; format raw; file \"|tr -d '\\\\000' > heard\" }";
-    fs::write(folder.path().join("alsa.conf"), alsa).unwrap();
-    fs::write(
-        folder.path().join("beep.script"),
-        "sleep 1s\nint 10 AX=0E07\nint 10 AX=0E41\nsleep 1s\ntext seen",
-    )
-    .unwrap();
-    let mut command = b800(folder.path());
-    command
-        .args(["run", "--script", "beep.script"])
-        .env("DISPLAY", display.name())
-        .env("ALSA_CONFIG_PATH", folder.path().join("alsa.conf"));
-    assert_eq!(Process::start(&mut command).exit_status(), Some(0));
-    assert!(fs::read_to_string(folder.path().join("seen")).unwrap().starts_with("A "));
+    let folder = ring_the_bell_into(r"tr -d '\000' > heard");
     if cfg!(feature = "sound") {
         // The bell lasts 150 ms: 7,200 samples, nearly all of them other than zero.
         eventually(|| match fs::read(folder.path().join("heard")).unwrap().len() {
@@ -185,6 +190,14 @@ fn a_script_plays_in_the_window_and_sound_reaches_the_device() {
             bytes => Err(format!("{bytes} bytes of sound")),
         });
     }
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_sound_device_that_vanishes_costs_one_notice() {
+    let notices =
+        fs::read_to_string(ring_the_bell_into("head -c 300000 > heard").path().join("notices")).unwrap();
+    assert!(notices.lines().count() == 1 && notices.contains("without sound"), "{notices}");
 }
 
 #[test]

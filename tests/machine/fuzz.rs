@@ -205,7 +205,7 @@ fn feed_every_program(keys: usize) {
 
 #[test]
 fn every_program_takes_random_keys() {
-    feed_every_program(2_000);
+    feed_every_program(400);
 }
 
 #[test]

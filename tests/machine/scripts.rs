@@ -82,7 +82,7 @@ fn the_command_line_overrides_the_script_and_the_rest_belongs_to_the_program() {
 fn wrong_calls_give_status_2_and_a_hint() {
     let calls: [(&[&str], &str); 5] = [
         (&["headless", "slihter"], "did you mean slither?"),
-        (&["slither"], "b800 run slither"),
+        (&["slihter"], "b800 run slither"),
         (&["headless", "--terminal", "vt101"], "did you mean vt100?"),
         (&["headless", "--date", "1987-02-30T00:00:00"], "a real date"),
         (&["headless", "--cpu-mhz", "NaN"], "a number from"),
