@@ -63,6 +63,7 @@ fn drive(session: &mut Session, output: &mut Output) -> Result<u8, Error> {
         for (stream, text) in with_batch(session, |batch| std::mem::take(&mut batch.printed)) {
             output.print(stream, &text);
         }
+        with_batch(session, |batch| batch.output_failed = output.failure.is_some());
         match session.machine.outcome() {
             Some(Ok(status)) => return Ok(*status),
             Some(Err(error)) if error.status() == CRASHED => return Err(error.clone()),

@@ -35,6 +35,8 @@ pub struct Batch {
     pub input: VecDeque<u8>,
     pub wants_input: bool,
     pub input_ended: bool,
+    /// Standard output is closed or full.
+    pub output_failed: bool,
     escapes: Parser,
 }
 
@@ -68,6 +70,11 @@ impl Pc {
     /// Whether this is a batch job, which nobody watches.
     pub fn is_batch(&self) -> bool {
         matches!(self.system().console, Console::Batch(_))
+    }
+
+    /// Whether a batch job's output is being lost, so that a job which only prints may as well stop.
+    pub(crate) fn is_unheard(&self) -> bool {
+        matches!(&self.system().console, Console::Batch(batch) if batch.output_failed)
     }
 
     /// Prints text on the console. `\n` starts a new line; no other control character gets through.

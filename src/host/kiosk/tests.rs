@@ -147,14 +147,17 @@ fn a_mistake_in_the_file_is_reported_with_its_line() {
     }
 }
 
-#[cfg(target_os = "linux")]
-fn resident_kilobytes() -> u64 {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap();
-    status.split("RssAnon:").nth(1).and_then(|rest| rest.split_whitespace().next()).unwrap().parse().unwrap()
+/// Heap in use. Resident memory would also count what the allocator keeps from the largest visit so far.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[expect(unsafe_code, reason = "only the allocator knows")]
+fn heap_kilobytes() -> usize {
+    // SAFETY: it takes no arguments and returns plain numbers.
+    let heap = unsafe { libc::mallinfo2() };
+    (heap.uordblks + heap.hblkhd) >> 10
 }
 
 /// Memory is a figure of the whole process, so the soak starts a copy of this test binary for itself.
-#[cfg(target_os = "linux")]
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
 #[test]
 #[ignore = "slow"]
 fn seven_days_of_attract_loop_and_visitors_end_with_no_failure_and_flat_memory() {
@@ -173,8 +176,8 @@ fn seven_days_of_attract_loop_and_visitors_end_with_no_failure_and_flat_memory()
     let (mut day, mut random) = (Day::new("", Vec::new(), drive.path()), Random::new(7));
     let names = "Enter Enter Enter Enter Up Down Down Left Right Esc Space F1 PgDn Backspace Tab".split(' ');
     let named: Vec<Stroke> = names.map(|name| key_names::parse_chord(name).unwrap()[0]).collect();
-    let (mut millis, mut resident) = (0, Vec::new());
-    while resident.len() < 7 {
+    let (mut millis, mut heap) = (0, Vec::new());
+    while heap.len() < 7 {
         let keys = random.below(300);
         for key in 0..=keys {
             let pause = if key == keys { random.below(1_200_000) } else { random.below(1_500) } as u64;
@@ -184,10 +187,13 @@ fn seven_days_of_attract_loop_and_visitors_end_with_no_failure_and_flat_memory()
             millis += pause;
         }
         assert_eq!(day.attendant.log, [""; 0]);
-        if millis / 86_400_000 > resident.len() as u64 {
-            resident.push(resident_kilobytes());
+        if millis / 86_400_000 > heap.len() as u64 {
+            // Each day is measured in the same state: at the menu that ends the attract loop.
+            day.pass(100_000);
+            day.keys("Space");
+            heap.push(heap_kilobytes());
         }
     }
-    println!("resident KB after each day: {resident:?}");
-    assert!(resident[6] <= resident[1] + 1_024, "{resident:?}");
+    println!("KB of heap after each day: {heap:?}");
+    assert!(heap[6] <= heap[0] + 256, "{heap:?}");
 }

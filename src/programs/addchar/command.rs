@@ -120,7 +120,7 @@ fn method(pc: &Pc, data: &Data, name: &str) -> Result<Method, Error> {
 
 async fn roll(pc: &Pc, roller: &Roller, count: u32) {
     let mut random = pc.random();
-    for done in (0..count).step_by(ROLLS_AT_ONCE as usize) {
+    for done in (0..count).step_by(ROLLS_AT_ONCE as usize).take_while(|_| !pc.is_unheard()) {
         let mut lines = String::new();
         for _ in 0..ROLLS_AT_ONCE.min(count - done) {
             let (mut allocation, mut order) = (roller.roll(&mut random), Ability::ALL);
@@ -144,7 +144,7 @@ async fn npcs(
     let (maker, mut random) = (Maker::new(setting, &wish).map_err(Error::usage)?, pc.random());
     let _lock = arguments.save.then(|| pc.drive().lock(".")).transpose()?;
     let mut namer = arguments.save.then(|| CHARACTER.namer(pc));
-    for index in 0..count {
+    for index in (0..count).take_while(|_| arguments.save || !pc.is_unheard()) {
         let character = maker.make(roller, &mut random);
         let text = sheet::write(&character);
         match namer.as_mut().map(|namer| namer.fresh(&character.name)) {
