@@ -12,6 +12,7 @@ use crate::pc::Colour::{
 };
 use crate::programs::batch_job::tour::{CAPTION_ROW, Page};
 use crate::{Error, cp437};
+use std::sync::LazyLock;
 
 const PAST_WINNERS: [(&str, &str); 6] = [
     ("Iron Duke", "1991-03-09"),
@@ -36,7 +37,13 @@ const BAR_LEFT: usize = 24;
 /// A picture arrives in this many pieces, as it did over a modem.
 const MODEM_FRAMES: usize = 16;
 
-pub fn pages() -> Result<Vec<Page>, Error> {
+/// They are always the same, and drawing them takes some milliseconds.
+pub fn pages() -> Result<&'static [Page], Error> {
+    static PAGES: LazyLock<Result<Vec<Page>, Error>> = LazyLock::new(draw_pages);
+    PAGES.as_deref().map_err(Error::clone)
+}
+
+fn draw_pages() -> Result<Vec<Page>, Error> {
     let drive = &mut Drive::new(Box::new(Memory::default()));
     let template = drive.read(TEMPLATE)?;
     drive.write(TEMPLATE, &template)?;

@@ -58,7 +58,7 @@ pub fn programs() -> Vec<Program> {
 async fn main(pc: Pc, words: Vec<String>) -> Outcome {
     let Some(options) = batch_job::options::<Options>(&pc, words).await? else { return Ok(0) };
     if options.demo {
-        return batch_job::tour::show(&pc, "HOF", &demo::pages()?).await;
+        return batch_job::tour::show(&pc, "HOF", demo::pages()?).await;
     }
     let today = pc.date();
     let (mut summary, bulletin) = job::run(&mut pc.drive(), &options, today)?;
