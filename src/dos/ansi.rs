@@ -7,8 +7,8 @@ const ESCAPE: u8 = 0x1B;
 const LAST_COLUMN: u8 = COLUMNS as u8 - 1;
 /// Later parameters of one sequence are dropped.
 const MOST_PARAMETERS: usize = 32;
-/// ANSI counts colours in the order red, green, blue; the adapter blue, green, red.
-const ADAPTER_COLOUR: [u8; 8] = [0, 4, 2, 6, 1, 5, 3, 7];
+/// ANSI counts colours in the order red, green, blue; the adapter blue, green, red. It converts both ways.
+pub const SWAP_RED_AND_BLUE: [u8; 8] = [0, 4, 2, 6, 1, 5, 3, 7];
 
 /// What [`Parser`] finds in a stream of bytes.
 #[derive(Debug, PartialEq)]
@@ -185,7 +185,7 @@ impl AnsiSys {
     fn set_colours(&mut self, parameters: &[u16], monochrome: bool) {
         let mut parameters = parameters.iter().copied();
         while let Some(parameter) = parameters.next() {
-            let colour = ADAPTER_COLOUR[usize::from(parameter % 10 % 8)];
+            let colour = SWAP_RED_AND_BLUE[usize::from(parameter % 10 % 8)];
             let (kept, set) = match parameter {
                 0 => (0, Cell::BLANK.attribute),
                 1 => (0xFF, 0x08),

@@ -64,6 +64,10 @@ pub fn read_limited(source: impl Read) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+pub fn read_file(path: impl AsRef<Path>) -> io::Result<Vec<u8>> {
+    read_limited(File::open(path)?)
+}
+
 fn too_large() -> io::Error {
     io::Error::new(ErrorKind::FileTooLarge, format!("larger than the limit of {} MB", LARGEST_FILE >> 20))
 }
@@ -132,7 +136,7 @@ fn move_file(from: &Path, to: &Path) -> io::Result<()> {
     }
     match fs::rename(from, &to) {
         Err(error) if error.kind() == ErrorKind::CrossesDevices && from.is_file() => {
-            replace(&to, &read_limited(File::open(from)?)?)?;
+            replace(&to, &read_file(from)?)?;
             fs::remove_file(from)?;
         }
         renamed => renamed?,
@@ -211,7 +215,7 @@ impl Storage for Folder {
             // Opening a pipe or a device could block for ever.
             metadata if !metadata.is_file() => Err(io::Error::other("not an ordinary file")),
             metadata if metadata.len() > LARGEST_FILE => Err(too_large()),
-            _ => read_limited(File::open(path)?),
+            _ => read_file(path),
         }
     }
 

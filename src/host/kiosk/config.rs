@@ -4,7 +4,7 @@ use crate::Error;
 use crate::dos::text;
 use crate::hardware::clock::Time;
 use crate::hardware::keyboard::Scancode;
-use crate::host::folder::read_limited;
+use crate::host::folder::read_file;
 use crate::host::live::chord::either_side;
 use crate::host::options::{AdapterName, Options, PhosphorName};
 use crate::machine::{Stroke, key_names};
@@ -104,7 +104,7 @@ fn parse_chord(chord: &str) -> Result<Vec<Scancode>, String> {
 impl Settings {
     pub fn load(path: Option<&Path>, all: &Catalog) -> Result<Self, Error> {
         let name = path.unwrap_or(Path::new("")).display();
-        let bytes = path.map_or(Ok(Vec::new()), |path| std::fs::File::open(path).and_then(read_limited));
+        let bytes = path.map_or(Ok(Vec::new()), read_file);
         let source = text::decode(&bytes.map_err(|cause| Error::file(&name, &cause).with_status(2))?);
         Self::parse(&source, all).map_err(|(span, cause)| {
             let line = source.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1;

@@ -7,7 +7,7 @@ mod words;
 pub use runner::{Runner, Stage};
 pub use words::{exact_time, quote, quote_bytes};
 
-use super::folder::read_limited;
+use super::folder::{read_file, read_limited};
 use super::options::Options;
 use super::session::Session;
 use crate::Error;
@@ -82,11 +82,7 @@ impl Script {
     pub fn load(path: &Path, catalog: &Catalog) -> Result<Self, Error> {
         let is_stdin = path == Path::new("-");
         let name = if is_stdin { "standard input".into() } else { path.display().to_string() };
-        let bytes = if is_stdin {
-            read_limited(std::io::stdin())
-        } else {
-            std::fs::File::open(path).and_then(read_limited)
-        };
+        let bytes = if is_stdin { read_limited(std::io::stdin()) } else { read_file(path) };
         let script =
             Self { folder: path.parent().unwrap_or(path).into(), name: name.clone(), ..Self::default() };
         let source = bytes.map(|bytes| text::decode(&bytes)).map_err(|cause| Error::file(&name, &cause));

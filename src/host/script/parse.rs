@@ -7,7 +7,7 @@ use crate::bios::Registers;
 use crate::dos::text::numbered_lines;
 use crate::error::suggestion;
 use crate::hardware::clock::Time;
-use crate::host::folder::read_limited;
+use crate::host::folder::read_file;
 use crate::host::options::Options;
 use crate::machine::{Input, key_names};
 use crate::pc::Catalog;
@@ -250,8 +250,7 @@ impl Script {
             "text" => unquote_bytes(&arguments.text("\"text\"")?)?,
             "from" => {
                 let path = self.folder.join(arguments.text("a file beside the script")?);
-                let bytes = std::fs::File::open(&path).and_then(read_limited);
-                bytes.map_err(|cause| Error::file(path.display(), &cause).to_string())?
+                read_file(&path).map_err(|cause| Error::file(path.display(), &cause).to_string())?
             }
             "size" => {
                 let size = arguments.decimal("a size")?;

@@ -6,7 +6,7 @@ mod telnet;
 
 pub use network::Network;
 
-use super::folder::read_limited;
+use super::folder::read_file;
 use super::live::Pacer;
 use super::options::Options;
 use super::session::Session;
@@ -46,8 +46,7 @@ pub fn with_galaxy(config: &Config, command: &[String]) -> Result<Config, Error>
     let mut config = config.clone();
     let path = galaxy_named(command).filter(|path| std::path::Path::new(path).is_file());
     if let Some(path) = path.filter(|_| !config.environment.contains_key(GALAXY_VARIABLE)) {
-        let bytes = std::fs::File::open(path).and_then(read_limited);
-        let bytes = bytes.map_err(|cause| Error::file(path, &cause))?;
+        let bytes = read_file(path).map_err(|cause| Error::file(path, &cause))?;
         config.environment.insert(GALAXY_VARIABLE.into(), text::decode(&bytes));
     }
     Ok(config)

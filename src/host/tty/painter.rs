@@ -1,10 +1,8 @@
 //! Turns pictures into the escape sequences that update a terminal, for the changed cells only.
 
 use crate::cp437;
+use crate::dos::ansi::SWAP_RED_AND_BLUE;
 use crate::hardware::video::{COLUMNS, Cell, Picture, ROWS};
-
-/// The adapter counts colours blue, green, red; ANSI the other way round.
-const ANSI_COLOUR: [u8; 8] = [0, 4, 2, 6, 1, 5, 3, 7];
 
 #[derive(Clone, Copy, PartialEq)]
 struct Pen {
@@ -26,7 +24,7 @@ impl Pen {
     }
 
     fn sequence(self) -> String {
-        let code = |base: u8, colour: u8| base + ANSI_COLOUR[usize::from(colour & 7)] + colour / 8 * 60;
+        let code = |base: u8, colour: u8| base + SWAP_RED_AND_BLUE[usize::from(colour & 7)] + colour / 8 * 60;
         let (blinking, underlined) =
             (if self.blinking { ";5" } else { "" }, if self.underlined { ";4" } else { "" });
         format!("\x1b[0;{};{}{blinking}{underlined}m", code(30, self.foreground), code(40, self.background))
