@@ -2,12 +2,13 @@
 
 use super::data::{self, Data, Setting};
 use super::files::{self, CHARACTER, METHOD};
-use super::rules::dice::shuffle;
-use super::rules::method::Method;
+use super::rules::joined;
 use super::rules::npc::{Maker, Wish};
 use super::rules::roller::Roller;
-use super::rules::scores::Ability;
-use super::rules::{MOST_EXPERIENCE, TOP_LEVEL, joined};
+use super::terms::dice::shuffle;
+use super::terms::method::Method;
+use super::terms::scores::Ability;
+use super::terms::{MOST_EXPERIENCE, TOP_LEVEL};
 use super::{screens, sheet};
 use crate::Error;
 use crate::pc::{Outcome, Pc};

@@ -1,9 +1,9 @@
 //! CONVERT: gives the records of an old CLASSES.TXT their lines 3 and 13.
 
 use super::data::class::{self, Opening};
-use super::data::in_root;
 use super::data::reader::Reader;
-use super::rules::alignment::Alignment;
+use super::data::{file, in_root};
+use super::terms::alignment::Alignment;
 use crate::dos::text::{UTF8_MARK, before_end_of_file, decode};
 use crate::pc::{Outcome, Pc};
 use crate::programs::batch_job;
@@ -85,8 +85,8 @@ fn backup_name(pc: &Pc, path: &str) -> Result<String, Error> {
 
 pub async fn main(pc: Pc, words: Vec<String>) -> Outcome {
     let Some(Arguments { file }) = batch_job::options(&pc, words).await? else { return Ok(0) };
-    let path = file.clone().unwrap_or_else(|| in_root(class::FILE));
-    let name = file.as_deref().unwrap_or(class::FILE);
+    let path = file.clone().unwrap_or_else(|| in_root(file::CLASSES));
+    let name = file.as_deref().unwrap_or(file::CLASSES);
     let old = pc.drive().read(&path)?;
     let (text, classes) = convert(name, &decode(&old))?;
     if classes == 0 {

@@ -7,6 +7,7 @@ mod files;
 mod rules;
 mod screens;
 mod sheet;
+mod terms;
 #[cfg(test)]
 mod tests;
 

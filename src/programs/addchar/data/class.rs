@@ -1,16 +1,14 @@
 //! CLASSES.TXT.
 
 use super::items::{ByLevel, Items, dice};
-use super::reader::{Field, Reader, fold};
-use super::{LONGEST_NAME, Label, Mentions, Record, mention, proficiency, weapon, world};
+use super::reader::{Field, Reader};
+use super::{LONGEST_NAME, Label, Mentions, Record, file, mention, proficiency};
 use crate::Error;
-use crate::programs::addchar::rules::alignment::Alignment;
-use crate::programs::addchar::rules::dice::Dice;
-use crate::programs::addchar::rules::scores::{Ability, HIGHEST_SCORE};
-use crate::programs::addchar::rules::skills::SKILLS;
-use crate::programs::addchar::rules::{MOST_EXPERIENCE, TOP_LEVEL};
+use crate::programs::addchar::terms::alignment::Alignment;
+use crate::programs::addchar::terms::dice::Dice;
+use crate::programs::addchar::terms::scores::{Ability, HIGHEST_SCORE};
+use crate::programs::addchar::terms::{MOST_EXPERIENCE, SKILLS, TOP_LEVEL, fold};
 
-pub const FILE: &str = "CLASSES.TXT";
 const LONGEST_SET: usize = 15;
 #[rustfmt::skip]
 const BASIC_KEYS: [&str; 14] = [
@@ -107,6 +105,12 @@ impl Record for Class {
     }
 }
 
+/// The alignments that every one of the classes allows.
+pub fn common_alignments(classes: &[&Class]) -> Vec<Alignment> {
+    let is_allowed = |one: &Alignment| classes.iter().all(|class| class.alignments.contains(one));
+    Alignment::ALL.into_iter().filter(is_allowed).collect()
+}
+
 fn alignments(field: &Field) -> Result<Vec<Alignment>, Error> {
     let named = |name: &Field| {
         Alignment::named(&name.text).ok_or_else(|| name.unknown("an alignment", Alignment::NAMES))
@@ -196,7 +200,7 @@ fn arms<'a>(field: &Field<'a>, mentions: &mut Mentions<'a>) -> Result<Arms, Erro
             [word, letter] if word.is("type") => damage_types.push(letter.text.to_uppercase()),
             _ => {
                 names.push(fold(&entry.text));
-                mention(mentions, vec![entry], weapon::FILE);
+                mention(mentions, vec![entry], file::WEAPONS);
             }
         }
     }
@@ -256,7 +260,7 @@ impl Opening {
         let name = name.name("a name", LONGEST_NAME)?;
         let set = reader.next("the class's set")?.name("a set", LONGEST_SET)?;
         let worlds = reader.next("the class's worlds or blanks")?;
-        mention(mentions, worlds.words(), world::FILE);
+        mention(mentions, worlds.words(), file::WORLDS);
         Ok(Self { label: Label::new(name, &worlds), set, description: reader.description()? })
     }
 

@@ -1,9 +1,9 @@
 //! Fields of the form `key = value, key = value`, and the values that several files use.
 
-use super::reader::{Field, fold};
+use super::reader::Field;
 use crate::Error;
-use crate::programs::addchar::rules::TOP_LEVEL;
-use crate::programs::addchar::rules::dice::Dice;
+use crate::programs::addchar::terms::dice::Dice;
+use crate::programs::addchar::terms::{TOP_LEVEL, fold};
 use std::ops::RangeInclusive;
 
 pub struct Items<'a> {

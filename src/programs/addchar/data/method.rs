@@ -2,11 +2,10 @@
 
 use super::items::Items;
 use super::reader::{Field, Reader};
-use super::{LONGEST_NAME, Label, Mentions, Record, mention, world};
+use super::{LONGEST_NAME, Label, Mentions, Record, file, mention};
 use crate::Error;
-use crate::programs::addchar::rules::method::{Method, VARIABLES};
+use crate::programs::addchar::terms::method::{Method, VARIABLES};
 
-pub const FILE: &str = "METHODS.TXT";
 const FORMAT_KEY: &str = "ADDCHAR method format";
 const FORMAT: i32 = 1;
 
@@ -48,7 +47,7 @@ pub fn parse<'a>(reader: &mut Reader<'a>, mentions: &mut Mentions<'a>) -> Result
     let name = reader.first("a method's short name")?.name("a short name", LONGEST_NAME)?;
     let title = reader.next("the method's title")?.text;
     let worlds = reader.next("the method's worlds")?;
-    mention(mentions, worlds.words(), world::FILE);
+    mention(mentions, worlds.words(), file::WORLDS);
     let description = reader.description()?;
     let variables = reader.long("the method's variables")?;
     let method = method_of(&Items::parse(variables.clone(), &keys())?, &variables)?;

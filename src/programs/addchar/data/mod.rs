@@ -1,6 +1,7 @@
 //! The editable data files: what they hold, and how they are read and checked against each other.
 
 pub mod class;
+pub mod file;
 pub mod items;
 pub mod method;
 pub mod proficiency;
@@ -17,11 +18,12 @@ use crate::dos::drive::rom;
 use crate::dos::text::decode;
 use crate::error::suggestion;
 use crate::pc::Pc;
-use reader::{Field, Reader, fold, same};
+use crate::programs::addchar::terms::{fold, same};
+use reader::{Field, Reader};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub const FILES: [&str; 6] =
-    [world::FILE, method::FILE, race::FILE, class::FILE, proficiency::FILE, weapon::FILE];
+    [file::WORLDS, file::METHODS, file::RACES, file::CLASSES, file::PROFICIENCIES, file::WEAPONS];
 const MOST_RECORDS: usize = 2_000;
 const LONGEST_NAME: usize = 20;
 
@@ -150,10 +152,10 @@ impl Data {
 
     fn names_in(&self, file: &str) -> Vec<&str> {
         match file {
-            world::FILE => self.worlds.iter().map(Record::name).collect(),
-            method::FILE => self.methods.iter().map(Record::name).collect(),
-            class::FILE => self.classes.iter().map(Record::name).collect(),
-            weapon::FILE => self.weapons.iter().map(Record::name).collect(),
+            file::WORLDS => self.worlds.iter().map(Record::name).collect(),
+            file::METHODS => self.methods.iter().map(Record::name).collect(),
+            file::CLASSES => self.classes.iter().map(Record::name).collect(),
+            file::WEAPONS => self.weapons.iter().map(Record::name).collect(),
             _ => Vec::new(),
         }
     }
@@ -182,6 +184,6 @@ impl Data {
     }
 
     pub fn method_names(&self) -> Vec<&str> {
-        self.names_in(method::FILE)
+        self.names_in(file::METHODS)
     }
 }

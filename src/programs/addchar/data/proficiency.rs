@@ -3,9 +3,8 @@
 use super::reader::{Field, Reader};
 use super::{Label, Record};
 use crate::Error;
-use crate::programs::addchar::rules::scores::Ability;
+use crate::programs::addchar::terms::scores::Ability;
 
-pub const FILE: &str = "NONWPROF.TXT";
 const LONGEST_NAME: usize = 25;
 const GROUPS: [&str; 6] = [GENERAL, "Pri", "Psi", "Rog", "War", "Wiz"];
 /// The group that is open to every class.

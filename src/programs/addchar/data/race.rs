@@ -1,16 +1,15 @@
 //! RACES.TXT.
 
-use super::class::{self, Class};
+use super::class::Class;
 use super::items::{Items, dice};
-use super::reader::{Field, Reader, fold};
-use super::{LONGEST_NAME, Label, Mentions, Record, mention, world};
+use super::reader::{Field, Reader};
+use super::{LONGEST_NAME, Label, Mentions, Record, file, mention};
 use crate::Error;
-use crate::programs::addchar::rules::TOP_LEVEL;
-use crate::programs::addchar::rules::dice::Dice;
-use crate::programs::addchar::rules::scores::{Ability, HIGHEST_SCORE};
+use crate::programs::addchar::terms::dice::Dice;
+use crate::programs::addchar::terms::scores::{Ability, HIGHEST_SCORE};
+use crate::programs::addchar::terms::{TOP_LEVEL, fold};
 use std::collections::{BTreeMap, BTreeSet};
 
-pub const FILE: &str = "RACES.TXT";
 const MOST_CLASSES_AT_ONCE: usize = 4;
 const MOST_COMBINATIONS: usize = 1_000;
 #[rustfmt::skip]
@@ -97,7 +96,7 @@ fn level_limits<'a>(field: &Field<'a>, mentions: &mut Mentions<'a>) -> Result<BT
             },
         };
         limits.insert(fold(&name.name("a class", LONGEST_NAME)?), limit.min(TOP_LEVEL));
-        mention(mentions, vec![name], class::FILE);
+        mention(mentions, vec![name], file::CLASSES);
     }
     Ok(limits)
 }
@@ -172,7 +171,7 @@ pub fn parse<'a>(reader: &mut Reader<'a>, mentions: &mut Mentions<'a>) -> Result
     let name = reader.first("a race's name")?.name("a name", LONGEST_NAME)?;
     let size = reader.next("the race's size")?.name("a size", LONGEST_NAME)?;
     let worlds = reader.next("the race's worlds")?;
-    mention(mentions, worlds.words(), world::FILE);
+    mention(mentions, worlds.words(), file::WORLDS);
     let description = reader.description()?;
     let (lowest, highest) = limits(&reader.first("the limits of six abilities")?)?;
     let has_exceptional_strength = reader.optional().map_or(Ok(true), |flag| flag.flag("Extrastr"))?;

@@ -2,16 +2,8 @@
 
 use crate::Error;
 use crate::error::suggestion;
+use crate::programs::addchar::terms::{fold, same};
 use std::ops::RangeInclusive;
-
-/// A name as it is compared: in lower case, with single spaces.
-pub fn fold(name: &str) -> String {
-    name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
-}
-
-pub fn same(one: &str, other: &str) -> bool {
-    fold(one) == fold(other)
-}
 
 /// A piece of a file that knows where it stands.
 #[derive(Clone, Debug)]

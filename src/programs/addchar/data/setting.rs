@@ -1,15 +1,14 @@
 //! The data as one world sees it.
 
-use super::class::Class;
+use super::class::{Class, common_alignments};
 use super::method::Preset;
 use super::proficiency::Proficiency;
 use super::race::Race;
-use super::reader::fold;
 use super::weapon::{Form, Weapon};
 use super::world::World;
 use super::{Data, Record, find};
-use crate::programs::addchar::rules::alignment::Alignment;
-use crate::programs::addchar::rules::method::Method;
+use crate::programs::addchar::terms::fold;
+use crate::programs::addchar::terms::method::Method;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub struct Setting<'a> {
@@ -73,7 +72,7 @@ impl<'a> Setting<'a> {
             names.iter().map(|name| self.classes_by_name.get(name).copied()).collect()
         };
         let multiple = race.combinations.iter().filter_map(resolve);
-        let multiple = multiple.filter(|classes| !Alignment::common_to(classes).is_empty());
+        let multiple = multiple.filter(|classes| !common_alignments(classes).is_empty());
         singles.map(|&class| vec![class]).chain(multiple).collect()
     }
 

@@ -2,11 +2,9 @@
 
 use super::items::dice;
 use super::reader::{Field, Reader};
-use super::{LONGEST_NAME, Label, Mentions, Record, mention, world};
+use super::{LONGEST_NAME, Label, Mentions, Record, file, mention};
 use crate::Error;
-use crate::programs::addchar::rules::dice::Dice;
-
-pub const FILE: &str = "WEAPONS.TXT";
+use crate::programs::addchar::terms::dice::Dice;
 
 /// How a weapon is used, which decides its attacks per round and what specializing in it costs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,13 +91,13 @@ fn stats(field: &Field) -> Result<Stats, Error> {
 pub fn parse<'a>(reader: &mut Reader<'a>, mentions: &mut Mentions<'a>) -> Result<Weapon, Error> {
     let name = reader.first("a weapon's name")?.name("a name", LONGEST_NAME)?;
     let worlds = reader.next("a world or blanks")?;
-    mention(mentions, worlds.words(), world::FILE);
+    mention(mentions, worlds.words(), file::WORLDS);
     let figures = reader.optional().unwrap_or_else(|| reader.here());
     let form = match figures.words().as_slice() {
         [word, slots] if word.is("group") => {
             let members = reader.long("the group's weapons")?.names()?;
             let names = members.iter().map(|member| member.text.clone()).collect();
-            mention(mentions, members, FILE);
+            mention(mentions, members, file::WEAPONS);
             Form::Group { slots: slots.number("slots", 1..=9)?, members: names }
         }
         _ => Form::Single(stats(&figures)?),

@@ -1,12 +1,11 @@
 //! WORLDS.TXT.
 
 use super::items::Items;
-use super::reader::{Reader, fold};
-use super::{LONGEST_NAME, Label, Mentions, Record, mention, method};
+use super::reader::Reader;
+use super::{LONGEST_NAME, Label, Mentions, Record, file, mention};
 use crate::Error;
-use crate::programs::addchar::rules::TOP_LEVEL;
+use crate::programs::addchar::terms::{TOP_LEVEL, fold};
 
-pub const FILE: &str = "WORLDS.TXT";
 const KEYS: [&str; 5] = ["method", "first level", "first multiclass level", "money factor", "coin"];
 
 #[derive(Debug)]
@@ -42,7 +41,7 @@ pub fn parse<'a>(reader: &mut Reader<'a>, mentions: &mut Mentions<'a>) -> Result
     let description = reader.description()?;
     let items = Items::parse(reader.long("the world's rules")?, &KEYS)?;
     let method = items.required("method")?;
-    mention(mentions, vec![method.clone()], method::FILE);
+    mention(mentions, vec![method.clone()], file::METHODS);
     Ok(World {
         label: Label { name: code.name("a code", LONGEST_NAME)?, worlds: Vec::new() },
         title,

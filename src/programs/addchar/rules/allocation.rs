@@ -1,8 +1,8 @@
 //! Rolled values on their way to the attributes, and the points moved between those.
 
 use super::counted;
-use super::method::{Id, Method};
-use super::scores::{Ability, LOWEST_SCORE, Scores};
+use crate::programs::addchar::terms::method::{Id, Method};
+use crate::programs::addchar::terms::scores::{Ability, LOWEST_SCORE, Scores};
 
 #[derive(Clone, Debug)]
 pub struct Allocation {

@@ -1,14 +1,16 @@
 //! A character: what was rolled and chosen. All else is derived from this.
 
-use super::alignment::Alignment;
-use super::scores::{Ability, EXCEPTIONAL, Scores};
-use super::training::Training;
-use super::{TOP_LEVEL, joined};
+use super::joined;
 use crate::dos::text::wrap;
 use crate::pc::Random;
 use crate::programs::addchar::data::class::Class;
+use crate::programs::addchar::data::proficiency::Proficiency;
 use crate::programs::addchar::data::race::Race;
+use crate::programs::addchar::data::weapon::Weapon;
 use crate::programs::addchar::data::{Record, Setting};
+use crate::programs::addchar::terms::TOP_LEVEL;
+use crate::programs::addchar::terms::alignment::Alignment;
+use crate::programs::addchar::terms::scores::{Ability, EXCEPTIONAL, Scores};
 
 pub const LONGEST_NAME: usize = 40;
 pub const MONEY: &str = "Money";
@@ -35,6 +37,21 @@ pub struct Career<'a> {
     pub level: i32,
     /// As they fell, so that a change of Constitution can be worked in.
     pub hit_dice: Vec<i32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Grade {
+    Unskilled,
+    Proficient,
+    Specialized,
+}
+
+#[derive(Clone, Default)]
+pub struct Training<'a> {
+    pub weapons: Vec<(&'a Weapon, Grade)>,
+    /// Each with how often it was taken. Every time after the first adds 1 to its check.
+    pub proficiencies: Vec<(&'a Proficiency, i32)>,
+    pub skill_points: [i32; 8],
 }
 
 #[derive(Clone)]

@@ -1,8 +1,8 @@
 //! Hit points, THAC0, saving throws and attacks.
 
 use super::character::{Career, Character};
-use super::dice::Dice;
 use crate::programs::addchar::data::weapon::{Handling, Stats};
+use crate::programs::addchar::terms::dice::Dice;
 
 pub const SAVES: [&str; 5] =
     ["Paralysis/poison/death", "Rod/staff/wand", "Petrification/polymorph", "Breath weapon", "Spell"];

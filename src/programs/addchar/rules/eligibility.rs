@@ -1,9 +1,9 @@
 //! Which scores a race and its classes ask for. All scores here are as rolled, before the race adjusts them.
 
-use super::scores::{Ability, HIGHEST_SCORE, LOWEST_SCORE, Scores};
 use crate::programs::addchar::data::Record;
 use crate::programs::addchar::data::class::Class;
 use crate::programs::addchar::data::race::Race;
+use crate::programs::addchar::terms::scores::{Ability, HIGHEST_SCORE, LOWEST_SCORE, Scores};
 use std::cmp::Reverse;
 
 /// The range that one race or class allows for an ability.

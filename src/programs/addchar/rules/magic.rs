@@ -1,8 +1,8 @@
 //! Spell slots and psionic powers.
 
 use super::character::{Career, Character};
-use super::scores::Ability;
 use crate::programs::addchar::data::Record;
+use crate::programs::addchar::terms::scores::Ability;
 
 /// Each point of a score above this adds psionic strength.
 const ORDINARY_MIND: i32 = 15;

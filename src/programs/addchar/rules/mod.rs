@@ -1,23 +1,18 @@
 //! The game's rules, as plain data and functions.
 
-pub mod alignment;
 pub mod allocation;
 pub mod character;
 pub mod combat;
-pub mod dice;
 pub mod eligibility;
 pub mod magic;
-pub mod method;
 pub mod npc;
 mod pool;
 pub mod roller;
-pub mod scores;
 pub mod skills;
 pub mod tables;
 pub mod training;
 
-pub const TOP_LEVEL: i32 = 20;
-pub const MOST_EXPERIENCE: i64 = 999_999_999;
+use super::terms::MOST_EXPERIENCE;
 
 /// A modifier as the books print it: `+1`, `0`, `-2`.
 pub fn signed(number: i32) -> String {

@@ -1,19 +1,18 @@
 //! Whole characters made without a player.
 
-use super::alignment::Alignment;
 use super::character::{Character, Origin, Sex, class_names, threshold};
-use super::dice::shuffle;
 use super::eligibility::Requirements;
 use super::roller::Roller;
-use super::scores::{Ability, Scores};
-use super::skills::SKILLS;
 use crate::error::suggestion;
 use crate::pc::Random;
-use crate::programs::addchar::data::class::{Arms, Class};
+use crate::programs::addchar::data::class::{Arms, Class, common_alignments};
 use crate::programs::addchar::data::race::Race;
-use crate::programs::addchar::data::reader::{fold, same};
 use crate::programs::addchar::data::weapon::{Handling, Weapon};
 use crate::programs::addchar::data::{Record, Setting, find};
+use crate::programs::addchar::terms::alignment::Alignment;
+use crate::programs::addchar::terms::dice::shuffle;
+use crate::programs::addchar::terms::scores::{Ability, Scores};
+use crate::programs::addchar::terms::{SKILLS, fold, same};
 
 /// After so many sets of scores that do not qualify, the last is bent to fit.
 const ATTEMPTS: usize = 50;
@@ -126,8 +125,7 @@ impl<'a> Maker<'a> {
         let mut character =
             Character::new(self.setting, &Origin { race, classes, scores, sex, experience }, random);
         character.name = name(sex, random);
-        character.alignment =
-            random.pick(&Alignment::common_to(classes)).copied().unwrap_or(Alignment::NEUTRAL);
+        character.alignment = random.pick(&common_alignments(classes)).copied().unwrap_or(Alignment::NEUTRAL);
         train(&mut character, random);
         character
     }

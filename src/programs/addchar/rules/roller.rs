@@ -1,10 +1,10 @@
 //! Rolls by a method. Values are drawn from its exact odds, so narrow limits on the sum cost no time.
 
 use super::allocation::Allocation;
-use super::dice::shuffle;
-use super::method::{Id, Method};
 use super::pool::{Pool, weighted};
 use crate::pc::Random;
+use crate::programs::addchar::terms::dice::shuffle;
+use crate::programs::addchar::terms::method::{Id, Method};
 
 /// Below this, floating-point numbers no longer carry the odds.
 const LEAST_CHANCE: f64 = 1e-200;

@@ -1,12 +1,8 @@
 //! Thieving skills and the points that go into them.
 
 use super::character::{Career, Character};
+use crate::programs::addchar::terms::SKILLS;
 
-#[rustfmt::skip]
-pub const SKILLS: [&str; 8] = [
-    "Pick pockets", "Open locks", "Find/remove traps", "Move silently",
-    "Hide in shadows", "Detect noise", "Climb walls", "Read languages",
-];
 /// Points are spent and moved so many at a time.
 pub const STEP: i32 = 5;
 /// No points take a skill beyond this.

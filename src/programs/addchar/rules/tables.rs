@@ -1,6 +1,6 @@
 //! What the scores give. Each row holds from its first number up to the next row's.
 
-use super::scores::{Ability, Scores};
+use crate::programs::addchar::terms::scores::{Ability, Scores};
 
 fn row<T: Copy>(table: &[(i32, T)], score: i32) -> T {
     table.iter().rev().find(|&&(from, _)| from <= score).unwrap_or(&table[0]).1

@@ -2,7 +2,7 @@
 //!
 //! Where a function takes `before`, that is the character before it gained levels: what it knew then stays.
 
-use super::character::{Character, class_names};
+use super::character::{Character, Grade, Training, class_names};
 use super::counted;
 use super::skills::STEP;
 use crate::programs::addchar::data::Record;
@@ -10,21 +10,6 @@ use crate::programs::addchar::data::class::{Arms, Basics, Class, Slots};
 use crate::programs::addchar::data::proficiency::{GENERAL, Proficiency};
 use crate::programs::addchar::data::weapon::{Form, Handling, Weapon};
 use std::ptr;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Grade {
-    Unskilled,
-    Proficient,
-    Specialized,
-}
-
-#[derive(Clone, Default)]
-pub struct Training<'a> {
-    pub weapons: Vec<(&'a Weapon, Grade)>,
-    /// Each with how often it was taken. Every time after the first adds 1 to its check.
-    pub proficiencies: Vec<(&'a Proficiency, i32)>,
-    pub skill_points: [i32; 8],
-}
 
 fn get<K, V: Copy>(list: &[(&K, V)], key: &K) -> Option<V> {
     list.iter().find(|(known, _)| ptr::eq(*known, key)).map(|&(_, value)| value)

@@ -1,15 +1,15 @@
 //! Putting the rolled values on the attributes, and moving points between those.
 
-use super::create::Draft;
+use super::draft::Draft;
 use super::help::{self, Topic};
 use super::list::moved;
 use super::ui::{BRIGHT, FAINT, GOOD, LEFT, Leave, PICKED, PLAIN, Page, Step, TITLE, TOP, Ui, WARNING};
 use crate::pc::Key;
 use crate::programs::addchar::rules::allocation::Allocation;
-use crate::programs::addchar::rules::method::Id;
 use crate::programs::addchar::rules::roller::Roller;
-use crate::programs::addchar::rules::scores::{Ability, Scores};
 use crate::programs::addchar::rules::{counted, joined, signed};
+use crate::programs::addchar::terms::method::Id;
+use crate::programs::addchar::terms::scores::{Ability, Scores};
 
 const FIRST_ROW: usize = TOP + 3;
 const ATTRIBUTE_COLUMN: usize = LEFT + 14;

@@ -1,8 +1,8 @@
 //! A rolling method's distribution, for the panel on the right.
 
 use super::ui::{ACCENT, ASIDE_WIDTH, Aside, BRIGHT, PLAIN, WARNING};
-use crate::programs::addchar::rules::method::Id;
 use crate::programs::addchar::rules::roller::Roller;
+use crate::programs::addchar::terms::method::Id;
 
 const CHART_ROWS: usize = 9;
 const WIDEST_COLUMN: usize = 3;

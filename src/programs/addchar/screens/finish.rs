@@ -1,6 +1,6 @@
 //! The name, and the finished sheet.
 
-use super::create::Draft;
+use super::draft::Draft;
 use super::glance::Glance;
 use super::input::Input;
 use super::ui::{BRIGHT, FAINT, LEFT, Leave, PLAIN, Step, TITLE, TOP, Ui, or_stay, titled_frame};

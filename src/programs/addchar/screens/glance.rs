@@ -5,12 +5,11 @@ use crate::dos::text::wrap;
 use crate::programs::addchar::data::Record;
 use crate::programs::addchar::data::class::Class;
 use crate::programs::addchar::data::race::Race;
-use crate::programs::addchar::rules::alignment::Alignment;
-use crate::programs::addchar::rules::character::{Character, MONEY, class_names};
+use crate::programs::addchar::rules::character::{Character, Grade, MONEY, class_names};
 use crate::programs::addchar::rules::joined;
-use crate::programs::addchar::rules::scores::{Ability, Scores};
-use crate::programs::addchar::rules::training::Grade;
 use crate::programs::addchar::sheet::spell_slots;
+use crate::programs::addchar::terms::alignment::Alignment;
+use crate::programs::addchar::terms::scores::{Ability, Scores};
 
 /// As much of a character as is known.
 #[derive(Default)]

@@ -1,16 +1,17 @@
 //! Choosing a rolling method, and setting up one's own.
 
 use super::chart::{NO_ODDS, odds};
-use super::create::Draft;
+use super::draft::Draft;
 use super::help;
 use super::list::{List, Row, moved};
 use super::storage;
 use super::ui::{FAINT, GOOD, LEFT, Leave, PICKED, PLAIN, Page, Step, TOP, Ui, or_stay};
 use crate::pc::Key;
-use crate::programs::addchar::data::{Record, method, reader::same};
+use crate::programs::addchar::data::{Record, method};
 use crate::programs::addchar::files::METHOD;
-use crate::programs::addchar::rules::method::{Method, VARIABLES};
 use crate::programs::addchar::rules::roller::Roller;
+use crate::programs::addchar::terms::method::{Method, VARIABLES};
+use crate::programs::addchar::terms::same;
 
 /// The variables that the screen offers.
 const EDITABLE: usize = 16;

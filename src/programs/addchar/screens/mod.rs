@@ -3,6 +3,7 @@
 mod assigning;
 mod chart;
 mod create;
+mod draft;
 mod finish;
 mod glance;
 mod help;
@@ -22,7 +23,7 @@ use super::files;
 use super::rules::joined;
 use crate::dos::text::wrap;
 use crate::pc::Pc;
-use create::Version;
+use draft::Version;
 use list::{List, Row};
 use std::cell::OnceCell;
 use ui::{ACCENT, ASIDE_WIDTH, Aside, BRIGHT, FAINT, Leave, PLAIN, TITLE, Ui};

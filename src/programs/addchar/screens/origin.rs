@@ -1,18 +1,19 @@
 //! Race, classes and alignment.
 
-use super::create::{Draft, Version};
+use super::draft::{Draft, Version};
 use super::help;
 use super::list::{List, Row};
 use super::ui::{Leave, Step, Ui};
 use crate::pc::Key;
 use crate::programs::addchar::data::Record;
-use crate::programs::addchar::data::class::Class;
+use crate::programs::addchar::data::class::{Class, common_alignments};
 use crate::programs::addchar::data::race::Race;
-use crate::programs::addchar::rules::alignment::Alignment;
 use crate::programs::addchar::rules::character::class_names;
 use crate::programs::addchar::rules::eligibility::Requirements;
-use crate::programs::addchar::rules::scores::Ability;
-use crate::programs::addchar::rules::{TOP_LEVEL, joined};
+use crate::programs::addchar::rules::joined;
+use crate::programs::addchar::terms::TOP_LEVEL;
+use crate::programs::addchar::terms::alignment::Alignment;
+use crate::programs::addchar::terms::scores::Ability;
 use std::ptr;
 
 /// In the order of [`Alignment::ALL`].
@@ -73,7 +74,7 @@ fn class_objection(
     let including = careers.iter().filter(|career| classes.iter().all(|class| has(career, class)));
     let objections: Vec<Option<String>> = including.map(|career| objection(draft, race, career)).collect();
     if objections.is_empty() {
-        let lacks_alignment = Alignment::common_to(classes).is_empty();
+        let lacks_alignment = common_alignments(classes).is_empty();
         return Some(match classes.iter().find(|class| race.level_limit(class).is_none()) {
             Some(class) => format!("The race {} cannot take the class {}.", race.name(), class.name()),
             None if lacks_alignment => format!("{} have no alignment in common.", class_names(classes)),
@@ -112,8 +113,7 @@ pub async fn classes(ui: &mut Ui<'_>, draft: &mut Draft<'_>) -> Step {
     };
     let mut list = List::over(&rows(draft));
     loop {
-        draft.alignment =
-            draft.alignment.filter(|chosen| Alignment::common_to(&draft.classes).contains(chosen));
+        draft.alignment = draft.alignment.filter(|chosen| common_alignments(&draft.classes).contains(chosen));
         let (rows, mut page) = (rows(draft), ui.page(&help::CLASSES, &draft.aside()));
         list.draw(&mut page, ["Class", "Set         Die  Limit"], &rows);
         if !draft.classes.is_empty() {

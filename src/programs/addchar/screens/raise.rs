@@ -9,8 +9,9 @@ use crate::pc::{Key, Random};
 use crate::programs::addchar::data::{Record, Setting};
 use crate::programs::addchar::files::CHARACTER;
 use crate::programs::addchar::rules::character::Character;
-use crate::programs::addchar::rules::{MOST_EXPERIENCE, parse_experience};
+use crate::programs::addchar::rules::parse_experience;
 use crate::programs::addchar::sheet::Saved;
+use crate::programs::addchar::terms::MOST_EXPERIENCE;
 
 const LONGEST_NUMBER: usize = 12;
 

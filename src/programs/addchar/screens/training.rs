@@ -8,10 +8,10 @@ use crate::pc::Key;
 use crate::programs::addchar::data::Record;
 use crate::programs::addchar::data::proficiency::Proficiency;
 use crate::programs::addchar::data::weapon::{Weapon, damage_text};
-use crate::programs::addchar::rules::character::Character;
-use crate::programs::addchar::rules::skills::{SKILLS, STEP};
-use crate::programs::addchar::rules::training::Grade;
+use crate::programs::addchar::rules::character::{Character, Grade};
+use crate::programs::addchar::rules::skills::STEP;
 use crate::programs::addchar::rules::{counted, joined, signed};
+use crate::programs::addchar::terms::SKILLS;
 
 #[derive(Clone, Copy)]
 pub enum Lesson {

@@ -1,11 +1,11 @@
 //! Typing the attributes in.
 
-use super::create::{Draft, Version};
+use super::draft::{Draft, Version};
 use super::help;
 use super::input::Input;
 use super::ui::{BRIGHT, LEFT, Leave, PLAIN, Step, TOP, Ui};
 use crate::pc::Key;
-use crate::programs::addchar::rules::scores::Ability;
+use crate::programs::addchar::terms::scores::Ability;
 
 const FIELD_COLUMN: usize = LEFT + 22;
 /// As in `18(100)`.

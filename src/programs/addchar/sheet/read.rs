@@ -2,13 +2,13 @@
 
 use super::*;
 use crate::Error;
-use crate::programs::addchar::data::reader::{Field, fold};
+use crate::programs::addchar::data::reader::Field;
 use crate::programs::addchar::data::{Record, Setting, find};
-use crate::programs::addchar::rules::alignment::Alignment;
-use crate::programs::addchar::rules::character::{Career, Character};
-use crate::programs::addchar::rules::scores::{Ability, Scores};
-use crate::programs::addchar::rules::training::{Grade, Training};
-use crate::programs::addchar::rules::{MOST_EXPERIENCE, TOP_LEVEL, counted, parse_experience, skills};
+use crate::programs::addchar::rules::character::{Career, Character, Grade, Training};
+use crate::programs::addchar::rules::{counted, parse_experience};
+use crate::programs::addchar::terms::alignment::Alignment;
+use crate::programs::addchar::terms::scores::{Ability, Scores};
+use crate::programs::addchar::terms::{self, MOST_EXPERIENCE, TOP_LEVEL, fold};
 
 use std::collections::BTreeSet;
 
@@ -206,8 +206,8 @@ impl<'f> Saved<'f> {
                 .push((lookup(name, "a proficiency", &setting.proficiencies, setting)?, times));
         }
         for Row { name, value, .. } in self.section(SKILLS) {
-            let skill = skills::SKILLS.iter().position(|skill| name.is(skill));
-            let skill = skill.ok_or_else(|| name.unknown("a thieving skill", skills::SKILLS))?;
+            let skill = terms::SKILLS.iter().position(|skill| name.is(skill));
+            let skill = skill.ok_or_else(|| name.unknown("a thieving skill", terms::SKILLS))?;
             if let [.., points, unit] = self.value(SKILLS, &name.text).map(|_| value.words())?.as_slice()
                 && !unit.text.ends_with('%')
             {

@@ -6,11 +6,11 @@ use crate::programs::addchar::data::Record;
 use crate::programs::addchar::data::class::PSIONIC_KEYS;
 use crate::programs::addchar::data::proficiency::Proficiency;
 use crate::programs::addchar::data::weapon::{Handling, Weapon, damage_text};
-use crate::programs::addchar::rules::character::{Career, Character, class_names};
+use crate::programs::addchar::rules::character::{Career, Character, Grade, class_names};
 use crate::programs::addchar::rules::magic::Casting;
-use crate::programs::addchar::rules::scores::Ability;
-use crate::programs::addchar::rules::training::Grade;
 use crate::programs::addchar::rules::{combat, counted, joined, signed, skills};
+use crate::programs::addchar::terms;
+use crate::programs::addchar::terms::scores::Ability;
 
 const WIDTH: usize = 76;
 /// The columns that names take: before short lines, and before the longest names of the data.
@@ -203,7 +203,7 @@ fn skills(character: &Character) -> Rows {
             if character.skill_points() > 0 { format!("{points:3} {POINTS}") } else { String::new() };
         Some(row(name, format!("{in_leather:3}% {bare:11}%     {points}")))
     };
-    skills::SKILLS.into_iter().enumerate().filter_map(of_skill).collect()
+    terms::SKILLS.into_iter().enumerate().filter_map(of_skill).collect()
 }
 
 /// The slots from the first spell level up: `4/2/1`.

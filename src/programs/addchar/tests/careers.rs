@@ -1,14 +1,15 @@
 use super::{character, setting, shipped};
 use crate::pc::Random;
+use crate::programs::addchar::data::class::common_alignments;
 use crate::programs::addchar::data::{Record, Setting, find};
-use crate::programs::addchar::rules::MOST_EXPERIENCE;
-use crate::programs::addchar::rules::alignment::Alignment;
 use crate::programs::addchar::rules::character::{Character, class_names};
 use crate::programs::addchar::rules::eligibility::Requirements;
 use crate::programs::addchar::rules::npc::{Maker, Wish};
 use crate::programs::addchar::rules::roller::Roller;
-use crate::programs::addchar::rules::scores::{Ability, Scores};
 use crate::programs::addchar::sheet::{Saved, write};
+use crate::programs::addchar::terms::MOST_EXPERIENCE;
+use crate::programs::addchar::terms::alignment::Alignment;
+use crate::programs::addchar::terms::scores::{Ability, Scores};
 
 const PLAIN: [i32; 6] = [12; 6];
 
@@ -184,7 +185,7 @@ fn racial_saves_and_skills_come_from_the_data() {
     let ranger = character(&setting, "Human:Ranger", [13; 6], 3_000_000);
     assert_eq!([0, 3, 4].map(|skill| ranger.skill(skill, 0)), [None, Some(99), Some(99)]);
     assert_eq!(
-        Alignment::common_to(&character(&setting, "Half-elf:Fighter/Druid", PLAIN, 0).classes()),
+        common_alignments(&character(&setting, "Half-elf:Fighter/Druid", PLAIN, 0).classes()),
         [Alignment::NEUTRAL]
     );
 }

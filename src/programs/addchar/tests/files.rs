@@ -4,11 +4,11 @@ use crate::dos::text::decode;
 use crate::pc::Random;
 use crate::programs::addchar::convert::convert;
 use crate::programs::addchar::data::{Data, FILES, Record, Setting, find, method};
-use crate::programs::addchar::rules::alignment::Alignment;
-use crate::programs::addchar::rules::method::Id;
 use crate::programs::addchar::rules::npc::{Maker, Wish};
 use crate::programs::addchar::rules::roller::Roller;
 use crate::programs::addchar::sheet::{Saved, write};
+use crate::programs::addchar::terms::alignment::Alignment;
+use crate::programs::addchar::terms::method::Id;
 
 const SHEET: &str = include_str!("../../../../tests/formats/addchar-character-1.chr");
 const METHOD: &str = include_str!("../../../../tests/formats/addchar-method-1.mth");

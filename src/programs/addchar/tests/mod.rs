@@ -8,7 +8,7 @@ mod training;
 
 use super::data::{self, Data, FILES, Setting, find};
 use super::rules::character::{Character, Origin, Sex};
-use super::rules::scores::Scores;
+use super::terms::scores::Scores;
 use crate::dos::text::decode;
 use crate::pc::Random;
 

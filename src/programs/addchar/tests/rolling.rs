@@ -1,9 +1,9 @@
 use super::shipped;
 use crate::pc::Random;
-use crate::programs::addchar::rules::method::Id::{self, *};
-use crate::programs::addchar::rules::method::{Method, VARIABLES};
 use crate::programs::addchar::rules::roller::Roller;
-use crate::programs::addchar::rules::scores::Ability;
+use crate::programs::addchar::terms::method::Id::{self, *};
+use crate::programs::addchar::terms::method::{Method, VARIABLES};
+use crate::programs::addchar::terms::scores::Ability;
 
 fn method(settings: &[(Id, i32)]) -> Method {
     let mut method = Method::default();

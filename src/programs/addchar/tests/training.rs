@@ -1,8 +1,8 @@
 use super::{character, setting, shipped};
 use crate::pc::Random;
 use crate::programs::addchar::data::find;
-use crate::programs::addchar::rules::skills::SKILLS;
-use crate::programs::addchar::rules::training::Grade;
+use crate::programs::addchar::rules::character::Grade;
+use crate::programs::addchar::terms::SKILLS;
 
 const PLAIN: [i32; 6] = [12, 13, 12, 9, 12, 12];
 

@@ -1,7 +1,6 @@
 //! The nine alignments.
 
-use crate::programs::addchar::data::class::Class;
-use crate::programs::addchar::data::reader::fold;
+use super::fold;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Alignment(usize);
@@ -29,13 +28,5 @@ impl Alignment {
                 Self::ALL.into_iter().find(|one| fold(one.name()) == name || Self::INITIALS[one.0] == name)
             }
         }
-    }
-
-    /// Those that every one of the classes allows.
-    pub fn common_to(classes: &[&Class]) -> Vec<Self> {
-        Self::ALL
-            .into_iter()
-            .filter(|one| classes.iter().all(|class| class.alignments.contains(one)))
-            .collect()
     }
 }

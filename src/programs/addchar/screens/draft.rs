@@ -1,0 +1,118 @@
+//! A character in the making: the choices that outlive a step back.
+
+use super::glance::Glance;
+use super::ui::Aside;
+use crate::pc::Random;
+use crate::programs::addchar::data::Setting;
+use crate::programs::addchar::data::class::Class;
+use crate::programs::addchar::data::race::Race;
+use crate::programs::addchar::rules::allocation::Allocation;
+use crate::programs::addchar::rules::character::{Character, Origin, Sex, Training};
+use crate::programs::addchar::rules::eligibility::Requirements;
+use crate::programs::addchar::terms::alignment::Alignment;
+use crate::programs::addchar::terms::scores::Scores;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Version {
+    Player,
+    Master,
+}
+
+/// The choices so far. The character is made from them afresh whenever it is needed.
+pub struct Draft<'a> {
+    pub setting: &'a Setting<'a>,
+    pub version: Version,
+    pub is_typed: bool,
+    pub typed: Scores,
+    pub rolled: Option<Allocation>,
+    pub race: Option<&'a Race>,
+    pub classes: Vec<&'a Class>,
+    pub alignment: Option<Alignment>,
+    pub training: Training<'a>,
+    pub name: String,
+    pub sex: Sex,
+    /// Never advanced, so that going back and forth rolls the same hit points and money.
+    dice: Random,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(setting: &'a Setting<'a>, version: Version, dice: Random) -> Self {
+        Self {
+            setting,
+            version,
+            is_typed: false,
+            typed: Scores::default(),
+            rolled: None,
+            race: None,
+            classes: Vec::new(),
+            alignment: None,
+            training: Training::default(),
+            name: String::new(),
+            sex: Sex::Male,
+            dice,
+        }
+    }
+
+    /// Before the race adjusts them. A score that is not yet known is 0.
+    pub fn raw_scores(&self) -> Scores {
+        if self.is_typed {
+            self.typed
+        } else {
+            self.rolled.as_ref().map(Allocation::scores).unwrap_or_default()
+        }
+    }
+
+    /// What the DM's race and classes ask of the scores.
+    pub fn requirements(&self) -> Option<Requirements<'_>> {
+        let race = self.race.filter(|_| self.version == Version::Master)?;
+        Some(Requirements { race, classes: &self.classes })
+    }
+
+    fn scores_as(&self, race: Option<&Race>) -> Scores {
+        let raw = self.raw_scores();
+        match (race, self.requirements()) {
+            _ if raw.values.contains(&0) => raw,
+            (None, _) => raw,
+            (_, Some(_)) if self.is_typed => raw,
+            (Some(race), Some(requirements)) => {
+                Requirements { race, ..requirements }.raise(&raw).adjusted(&race.adjustments)
+            }
+            (Some(race), None) => raw.adjusted(&race.adjustments),
+        }
+    }
+
+    pub fn character(&self) -> Option<Character<'a>> {
+        let (race, scores) = (self.race?, self.scores_as(self.race));
+        if self.classes.is_empty() || scores.values.contains(&0) {
+            return None;
+        }
+        let origin = Origin { race, classes: &self.classes, scores, sex: self.sex, experience: None };
+        let mut character = Character::new(self.setting, &origin, &mut self.dice.clone());
+        character.name.clone_from(&self.name);
+        character.alignment = self.alignment.unwrap_or(Alignment::NEUTRAL);
+        character.retrain(&self.training, None);
+        Some(character)
+    }
+
+    fn glance(&self, race: Option<&'a Race>, scores: Scores) -> Glance<'_> {
+        let (name, classes, alignment) = (&self.name, self.classes.clone(), self.alignment);
+        Glance { name, race, classes, alignment, scores: Some(scores), character: None }
+    }
+
+    pub fn aside(&self) -> Aside {
+        let character = self.character();
+        let scores =
+            character.as_ref().map_or_else(|| self.scores_as(self.race), |character| character.scores);
+        Glance { character: character.as_ref(), ..self.glance(self.race, scores) }.aside()
+    }
+
+    /// The sheet as it would be with another race.
+    pub fn aside_as(&self, race: Option<&'a Race>) -> Aside {
+        self.glance(race, self.scores_as(race)).aside()
+    }
+
+    /// The sheet while its scores are being worked on.
+    pub fn aside_with(&self, scores: Scores) -> Aside {
+        self.glance(self.race, scores).aside()
+    }
+}
