@@ -27,6 +27,9 @@ mod error;
 mod hardware;
 mod host;
 mod machine;
+#[cfg(test)]
+#[path = "../tests/common/mutator.rs"]
+mod mutator;
 mod pc;
 mod programs;
 mod terminal;

@@ -7,26 +7,10 @@ use super::psf::{Psf, Set};
 use crate::bios::Position;
 use crate::hardware::clock::Time;
 use crate::machine::{Config, Machine};
+use crate::mutator::mutated_text;
 use crate::pc::{Canvas, Program, Random};
 
 const STANDARD_TYPES: &str = include_str!("../../roms/termset/TTYTYPES.PSF");
-
-/// `text` after a few random edits, with pieces of itself or with characters that parsers care about.
-pub fn mutated(random: &mut Random, text: &str) -> String {
-    let mut glyphs: Vec<char> = text.chars().collect();
-    let nasty: Vec<char> = "<>[]=\"+-0199 \n\n;\u{1b}é€".chars().collect();
-    for _ in 0..=random.below(3) {
-        let start = random.below(glyphs.len());
-        let end = (start + random.below(12)).min(glyphs.len());
-        let new = match random.below(3) {
-            0 => Vec::new(),
-            1 => vec![*random.pick(&nasty).unwrap(); 1 + random.below(2) * random.below(30)],
-            _ => glyphs.iter().copied().skip(random.below(glyphs.len())).take(random.below(40)).collect(),
-        };
-        glyphs.splice(start..end, new);
-    }
-    glyphs.into_iter().collect()
-}
 
 fn standard(name: &str) -> Definition {
     let file = database::parse("TTYTYPES.PSF", STANDARD_TYPES).unwrap();
@@ -117,7 +101,7 @@ fn damage_is_reported_at_its_line() {
 fn a_damaged_file_is_refused_with_its_name_or_else_can_be_changed_and_read_again() {
     let (mut random, sample) = (Random::new(5), include_str!("../../tests/formats/slither/NIRVOSYS.PSF"));
     for _ in 0..3_000 {
-        match database::parse("F", &mutated(&mut random, sample)) {
+        match database::parse("F", &mutated_text(&mut random, sample)) {
             Ok(file) => {
                 let again = database::parse("F", &file.with(&file.sets)).unwrap();
                 let written = |file: &Psf| file.sets.iter().map(Set::to_string).collect::<Vec<_>>();

@@ -1,6 +1,10 @@
 //! Seeded noise, for the hardware, the parsers and every program.
 
+#[path = "../common/mutator.rs"]
+mod mutator;
+
 use b800::{Adapter, Config, Machine, Phosphor, Random, Time};
+use mutator::mutated;
 use std::fs;
 
 const CRASHED: u8 = 101;
@@ -60,26 +64,6 @@ fn many_random_port_memory_and_bios_calls_do_no_harm() {
     random_hardware_scripts(300);
 }
 
-fn mutated(random: &mut Random, text: &str) -> Vec<u8> {
-    let mut bytes = text.as_bytes().to_vec();
-    for _ in 0..=random.below(3) {
-        let at = random.below(bytes.len());
-        let pieces: [&[u8]; 9] = [
-            b"",
-            b"\"",
-            b"\\",
-            b"/",
-            b"+",
-            b"\n",
-            "é".as_bytes(),
-            b"99999999999999999999",
-            &[random.below(256) as u8],
-        ];
-        bytes.splice(at..(at + random.below(3)).min(bytes.len()), pieces[random.below(9)].iter().copied());
-    }
-    bytes
-}
-
 #[test]
 fn a_damaged_script_passes_or_is_refused_with_its_line() {
     let sound = "version 1\nmachine --adapter cga --date 1990-01-01T10:00:00 --env A=b\nfile a/B text \"x\\x1b\"\nfolder d\n\
@@ -87,7 +71,8 @@ fn a_damaged_script_passes_or_is_refused_with_its_line() {
         expect-not \"z\"\nout 61 0\npoke 40:17 0\npeek 0:0 2\nint 10 AX=0E41\nshow AX ZF\nscancode 1E 9E\n";
     let (folder, mut random) = (tempfile::tempdir().unwrap(), Random::new(1));
     for number in 0..400 {
-        fs::write(folder.path().join(format!("{number}.script")), mutated(&mut random, sound)).unwrap();
+        fs::write(folder.path().join(format!("{number}.script")), mutated(&mut random, sound.as_bytes()))
+            .unwrap();
     }
     let ended = crate::common::run(folder.path(), &["test", "."], "");
     let failed = ended.stdout.matches("... FAILED").count();
@@ -105,7 +90,7 @@ fn damaged_ansi_art_is_typed_to_its_end() {
         .write_file(
             "A",
             &(0..2_000)
-                .flat_map(|_| mutated(&mut random, art))
+                .flat_map(|_| mutated(&mut random, art.as_bytes()))
                 .filter(|&byte| byte != 0x1A)
                 .collect::<Vec<_>>(),
         )

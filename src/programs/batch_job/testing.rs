@@ -191,22 +191,6 @@ impl Disk {
     }
 }
 
-/// Damages a file a little: changes, drops or adds bytes, or cuts it short.
-pub fn mutate(bytes: &mut Vec<u8>, random: &mut Random) {
-    for _ in 0..=random.below(4) {
-        // Counts and headings are at the beginning.
-        let reach = if random.below(2) == 0 { bytes.len().min(48) } else { bytes.len() };
-        let (at, byte) = (random.below(reach), random.below(256) as u8);
-        match random.below(8) {
-            _ if bytes.is_empty() => bytes.push(byte),
-            0 => bytes.truncate(at),
-            1 => drop(bytes.remove(at)),
-            2 => bytes.insert(at, bytes[random.below(bytes.len())]),
-            _ => bytes[at] = byte,
-        }
-    }
-}
-
 /// Presses random keys at a program on a screen, starting it again whenever it ends. It must not fail.
 pub fn press_random_keys(config: &Config, command: &[&str], count: usize) {
     const NAMED: &str = "Enter Enter Space Space Esc Up Down Left Right Home End Delete Insert Backspace Tab F3 Ctrl+C Ctrl+Z";

@@ -4,8 +4,9 @@
 
 use super::sample;
 use crate::machine::Config;
+use crate::mutator::mutated;
 use crate::pc::Random;
-use crate::programs::batch_job::testing::{Disk, Fault, Files, mutate, press_random_keys};
+use crate::programs::batch_job::testing::{Disk, Fault, Files, press_random_keys};
 
 const GIVEPLAN: &str = "giveplan game";
 /// Amber, which the Feds give to the Lizards, is planet 47.
@@ -301,7 +302,7 @@ fn damaged_files_are_refused_or_keep_their_size() {
     let names = Vec::from_iter(played.files("game").into_keys());
     for _ in 0..300 {
         let name = random.pick(&names).unwrap().clone();
-        let start = edited(played.clone(), &name, |bytes| mutate(bytes, &mut random));
+        let start = edited(played.clone(), &name, |bytes| *bytes = mutated(&mut random, bytes));
         let (run, disk) = start.trial(GIVEPLAN, Fault::None);
         let keeps_size = start.files("game")[&name].len() == disk.files("game")[&name].len();
         assert!(

@@ -1,8 +1,9 @@
 //! Whole runs of HOF, on a disk that can be made to fail.
 
 use crate::machine::Config;
+use crate::mutator::mutated;
 use crate::pc::Random;
-use crate::programs::batch_job::testing::{Disk, Fault, mutate, press_random_keys};
+use crate::programs::batch_job::testing::{Disk, Fault, press_random_keys};
 
 const HOF: &str = "hof war";
 /// The clock of a test says 30 March 1987.
@@ -122,8 +123,7 @@ fn damaged_files_are_refused_or_give_a_clean_bulletin() {
     for _ in 0..1_000 {
         let mut start = with_past();
         let name = *random.pick(&["winners.top", "Hof.Ans", "HOF.DAT"]).unwrap();
-        let mut bytes = start.files("war")[name].clone();
-        mutate(&mut bytes, &mut random);
+        let bytes = mutated(&mut random, &start.files("war")[name]);
         start.put(&format!("war/{name}"), &bytes);
         let (run, mut disk) = start.trial(HOF, Fault::None);
         if run.status != 0 {

@@ -7,12 +7,12 @@ use super::timing::Calibration;
 use crate::dos::drive::{Entry, Kind, Location, Lock, Storage};
 use crate::hardware::clock::Time;
 use crate::machine::{Config, Machine};
+use crate::mutator::mutated_text;
 use crate::pc::{Key, Random};
 use crate::programs::catalog;
 use crate::terminal::emulator::Model;
 use crate::terminal::psf::Psf;
 use crate::terminal::search::Place;
-use crate::terminal::tests::mutated;
 use std::io::{self, ErrorKind};
 
 const SCORES: &str = include_str!("../../../tests/formats/slither/SLITHER.DAT");
@@ -164,9 +164,9 @@ fn the_stored_samples_open() {
 fn damaged_files_are_refused_with_their_name_or_else_survive_a_save() {
     let mut random = Random::new(2);
     for _ in 0..3_000 {
-        let scores = Scores::parse("F", &mutated(&mut random, SCORES))
+        let scores = Scores::parse("F", &mutated_text(&mut random, SCORES))
             .map(|scores| assert_eq!(Scores::parse("F", &scores.to_string()), Ok(scores)));
-        let settings = read_settings(&mutated(&mut random, SETTINGS)).map(|settings| {
+        let settings = read_settings(&mutated_text(&mut random, SETTINGS)).map(|settings| {
             let sets = [settings.symbols_set(), settings.colors_set(), settings.keys_set()];
             let again = read_settings(&Psf::parse("F", "").unwrap().with(&sets)).unwrap();
             assert_eq!(

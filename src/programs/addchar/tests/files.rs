@@ -1,6 +1,7 @@
 use super::{character, setting, shipped, shipped_texts};
 use crate::cp437;
 use crate::dos::text::decode;
+use crate::mutator::mutated_text;
 use crate::pc::Random;
 use crate::programs::addchar::convert::convert;
 use crate::programs::addchar::data::{Data, FILES, Record, Setting, find, method};
@@ -235,37 +236,26 @@ fn converted_classes_behave_as_before_and_keep_their_comments() {
     assert_eq!(find(&original.classes, "Paladin").unwrap().alignments.len(), 1);
 }
 
-fn mutated(text: &str, random: &mut Random) -> String {
-    const PIECES: [&str; 16] =
-        ["", ";", ".", ",", "\n", "#", "=", "/", "-", "(", ":", "0", "1", "99", "2147483647", "é"];
-    let glyphs: Vec<char> = text.chars().collect();
-    let start = random.below(glyphs.len());
-    let end = (start + random.pick(&[0, 1, 1, 2, 40]).unwrap()).min(glyphs.len());
-    glyphs[..start]
-        .iter()
-        .copied()
-        .chain(random.pick(&PIECES).unwrap().chars())
-        .chain(glyphs[end..].iter().copied())
-        .collect()
-}
-
 fn fuzz(rounds: usize) {
     let (data, mut random, sheet) = (shipped(), Random::new(4), decode(SHEET.as_bytes()));
     let is_located =
         |error: String| assert!(error.split(':').nth(1).unwrap().parse::<usize>().is_ok(), "{error}");
     let old = old_classes(&shipped_texts()[3]);
     for round in 0..rounds {
-        match Data::parse(&edited(FILES[round % FILES.len()], |text| mutated(text, &mut random))) {
+        match Data::parse(&edited(FILES[round % FILES.len()], |text| mutated_text(&mut random, text))) {
             Ok(data) => assert!(specimens(&data, 1).contains("Attributes :")),
             Err(error) => is_located(error.to_string()),
         }
-        convert("OLD", &mutated(&old, &mut random)).map_err(|error| error.to_string()).err().map(is_located);
+        convert("OLD", &mutated_text(&mut random, &old))
+            .map_err(|error| error.to_string())
+            .err()
+            .map(is_located);
         for _ in 0..10 {
-            match reread(&data, &mutated(&sheet, &mut random)) {
+            match reread(&data, &mutated_text(&mut random, &sheet)) {
                 Ok(written) => assert_eq!(reread(&data, &written), Ok(written)),
                 Err(error) => is_located(error),
             }
-            method::read("A.MTH", &mutated(METHOD, &mut random))
+            method::read("A.MTH", &mutated_text(&mut random, METHOD))
                 .map_err(|error| error.to_string())
                 .err()
                 .map(is_located);

@@ -1,4 +1,5 @@
 use super::*;
+use crate::mutator::mutated_text;
 use crate::pc::Random;
 use crate::programs::decwar::galaxy;
 
@@ -60,13 +61,7 @@ fn twenty_callers_can_type_nonsense_for_days() {
 fn a_mutated_galaxy_file_is_refused_or_playable() {
     let (mut random, mut played) = (Random::new(1), 0);
     for _ in 0..1_500 {
-        let mut bytes = include_bytes!("../../../../tests/formats/galaxy.toml").to_vec();
-        for _ in 0..=random.below(3) {
-            let at = random.below(bytes.len());
-            let choices: &[u8] = if bytes[at].is_ascii_digit() { b"0123456789-" } else { b"0-.,[]\"=\n #e" };
-            bytes[at] = *random.pick(choices).unwrap();
-        }
-        let text = String::from_utf8(bytes).unwrap();
+        let text = mutated_text(&mut random, include_str!("../../../../tests/formats/galaxy.toml"));
         match galaxy::parse("G", &text) {
             Err(error) => assert!(error.to_string().starts_with("G:"), "{error}"),
             Ok(_) => {
