@@ -205,31 +205,4 @@ impl Pc {
         let has_ended = || matches!(&self.system().console, Console::Batch(batch) if batch.input_ended);
         self.until(|| self.poll_key().map(Some).or_else(|| has_ended().then_some(None))).await
     }
-
-    /// Reads a line of at most `limit` characters, with echo and Backspace.
-    ///
-    /// Gives `None` on Esc or Ctrl+C, and at the end of a batch job's input.
-    pub async fn read_line(&self, limit: usize) -> Option<String> {
-        let echo = async |bytes: &[u8]| {
-            if !self.is_batch() {
-                self.write(bytes).await;
-            }
-        };
-        let mut line = Vec::new();
-        let is_entered = loop {
-            match self.key_or_end().await {
-                Some(Key::Enter) => break true,
-                Some(Key::Escape | Key::Ctrl('C')) => break false,
-                None => break !line.is_empty(),
-                Some(Key::Backspace | Key::Left) if line.pop().is_some() => echo(b"\x08 \x08").await,
-                Some(Key::Char(glyph)) if line.len() < limit => {
-                    line.extend(cp437::printable(glyph));
-                    echo(&[self.console_byte(glyph)]).await;
-                }
-                Some(_) => {}
-            }
-        };
-        echo(b"\r\n").await;
-        is_entered.then(|| cp437::decode(&line))
-    }
 }

@@ -5,12 +5,15 @@
 
 mod canvas;
 mod console;
+pub(crate) mod decoder;
 mod devices;
+pub(crate) mod editor;
 mod files;
 mod key;
 pub(crate) mod line;
 mod program;
 mod random;
+mod read_line;
 pub(crate) mod tasks;
 
 pub use canvas::{Canvas, Colour};

@@ -4,6 +4,7 @@ use super::control::BITS_PER_BYTE;
 use super::definition::Definition;
 use crate::bios::TICKS_PER_DAY;
 use crate::hardware::clock::TIMER_HZ;
+use crate::pc::decoder::{Decoded, decode};
 use crate::pc::{Key, Pc};
 
 pub const TICKS_PER_SECOND: f64 = TIMER_HZ as f64 / 65_536.0;
@@ -53,22 +54,22 @@ impl Keyboard {
 
     fn poll_terminal(&mut self) -> Option<Key> {
         loop {
-            if let Some((bytes, key)) = self.arrows.iter().find(|(bytes, _)| self.pending.starts_with(bytes))
-            {
-                self.pending.drain(..bytes.len());
-                return Some(*key);
-            }
-            if self.pending.is_empty()
-                || self.arrows.iter().any(|(bytes, _)| bytes.starts_with(&self.pending))
-            {
-                if let Some(byte) = self.pc.poll_byte() {
-                    self.pending.push(byte);
-                    self.pending_since = self.pc.ticks();
-                    continue;
+            match decode(self.pending.iter().copied(), &self.arrows) {
+                Decoded::Key(key, length) => {
+                    self.pending.drain(..length);
+                    return Some(key);
                 }
-                if self.pending.is_empty() || self.pc.ticks_since(self.pending_since) < self.patience {
-                    return None;
+                Decoded::Unfinished => {
+                    if let Some(byte) = self.pc.poll_byte() {
+                        self.pending.push(byte);
+                        self.pending_since = self.pc.ticks();
+                        continue;
+                    }
+                    if self.pending.is_empty() || self.pc.ticks_since(self.pending_since) < self.patience {
+                        return None;
+                    }
                 }
+                Decoded::Unknown(_) | Decoded::Plain => {}
             }
             return Some(Key::from_byte(self.pending.remove(0)));
         }

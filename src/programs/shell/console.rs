@@ -5,6 +5,7 @@ use crate::dos::ansi::{Parser, Piece};
 use crate::hardware::clock::Time;
 use crate::hardware::video::COLUMNS;
 use crate::pc::Key;
+use crate::pc::decoder::{DEC_ARROWS, Decoded, ESCAPE, decode};
 use crate::programs::type_file::console_bytes;
 use crate::terminal::database;
 use crate::terminal::display::Display;
@@ -95,20 +96,25 @@ impl Shell {
         if key != Key::Escape || self.pc.terminal().is_none() {
             return Some(key);
         }
-        let mut second = self.key_soon().await;
-        if matches!(second, Some(Key::Char('[' | 'O'))) {
-            second = self.key_soon().await;
-        }
-        Some(match second {
-            Some(Key::Char('A')) => Key::Up,
-            Some(Key::Char('B')) => Key::Down,
-            Some(Key::Char('C')) => Key::Right,
-            Some(Key::Char('D')) => Key::Left,
-            other => {
-                other.into_iter().for_each(|key| self.typed_ahead.push_front(key));
-                Key::Escape
+        Some(self.key_after_escape().await)
+    }
+
+    /// The arrow that an Esc begins, or else Esc. The key that shows it to be no arrow is kept for later.
+    async fn key_after_escape(&mut self) -> Key {
+        let mut sequence = vec![ESCAPE];
+        while let Some(key) = self.key_soon().await {
+            if let Key::Char(glyph) = key {
+                sequence.push(self.pc.console_byte(glyph));
+                match decode(sequence.iter().copied(), &DEC_ARROWS) {
+                    Decoded::Key(arrow, _) => return arrow,
+                    Decoded::Unfinished => continue,
+                    Decoded::Unknown(_) | Decoded::Plain => {}
+                }
             }
-        })
+            self.typed_ahead.push_front(key);
+            break;
+        }
+        Key::Escape
     }
 
     async fn key_soon(&mut self) -> Option<Key> {

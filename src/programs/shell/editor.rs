@@ -6,6 +6,7 @@ use super::syntax::LONGEST_LINE;
 use crate::cp437;
 use crate::hardware::video::COLUMNS;
 use crate::pc::Key;
+use crate::pc::editor::{Edit, LineEditor};
 
 const HISTORY_SIZE: usize = 100;
 /// After a prompt that leaves less room than this, the line gets a row of its own.
@@ -13,11 +14,8 @@ const NARROWEST: usize = 20;
 const BACKSPACE: u8 = 0x08;
 
 /// A line that is too long for its row slides sideways.
-#[derive(Default)]
 struct Line {
-    text: Vec<char>,
-    cursor: usize,
-    overwrites: bool,
+    editor: LineEditor,
     width: usize,
     /// The first character in view.
     first: usize,
@@ -27,49 +25,39 @@ struct Line {
 }
 
 impl Line {
-    fn set(&mut self, text: &str) {
-        self.text = text.chars().collect();
-        self.cursor = self.text.len();
+    fn new(width: usize) -> Self {
+        Self { editor: LineEditor::new(LONGEST_LINE), width, first: 0, shown: Vec::new(), shown_cursor: 0 }
     }
 
     fn edit(&mut self, key: Key) {
-        let is_at_end = self.cursor == self.text.len();
-        match key {
-            Key::Char(glyph) if self.overwrites && !is_at_end => {
-                self.text[self.cursor] = glyph;
-                self.cursor += 1;
-            }
-            Key::Char(glyph) if self.text.len() < LONGEST_LINE => {
-                self.text.insert(self.cursor, glyph);
-                self.cursor += 1;
-            }
-            Key::Tab => self.edit(Key::Char(' ')),
-            Key::Backspace if self.cursor > 0 => {
-                self.cursor -= 1;
-                self.text.remove(self.cursor);
-            }
-            Key::Delete if !is_at_end => drop(self.text.remove(self.cursor)),
-            Key::Left | Key::Ctrl('B') => self.cursor = self.cursor.saturating_sub(1),
-            Key::Right | Key::Ctrl('F' | 'L') if !is_at_end => self.cursor += 1,
-            Key::Home | Key::Ctrl('A') => self.cursor = 0,
-            Key::End | Key::Ctrl('E') => self.cursor = self.text.len(),
-            Key::Insert => self.overwrites = !self.overwrites,
-            Key::Escape | Key::Ctrl('U') => self.set(""),
-            _ => {}
-        }
+        let edit = match key {
+            Key::Char(glyph) => Edit::Type(glyph),
+            Key::Tab => Edit::Type(' '),
+            Key::Backspace => Edit::Backspace,
+            Key::Delete => Edit::Delete,
+            Key::Left | Key::Ctrl('B') => Edit::Left,
+            Key::Right | Key::Ctrl('F' | 'L') => Edit::Right,
+            Key::Home | Key::Ctrl('A') => Edit::Home,
+            Key::End | Key::Ctrl('E') => Edit::End,
+            Key::Insert => Edit::ToggleOverwrite,
+            Key::Escape | Key::Ctrl('U') => Edit::Clear,
+            _ => return,
+        };
+        self.editor.apply(edit);
     }
 
     /// The bytes that bring the console up to date.
     fn redraw(&mut self) -> Vec<u8> {
-        if !(self.first..=self.first + self.width).contains(&self.cursor) {
-            self.first = self.cursor.saturating_sub(self.width / 2);
+        if !(self.first..=self.first + self.width).contains(&self.editor.cursor()) {
+            self.first = self.editor.cursor().saturating_sub(self.width / 2);
         }
-        if self.text.len() <= self.width {
+        if self.editor.length() <= self.width {
             self.first = 0;
         }
-        let mut view = cp437::encode(&String::from_iter(self.text.iter().skip(self.first).take(self.width)));
+        let in_view: String = self.editor.text().chars().skip(self.first).take(self.width).collect();
+        let mut view = cp437::encode(&in_view);
         view.resize(view.len().max(self.shown.len()), b' ');
-        let cursor = self.cursor - self.first;
+        let cursor = self.editor.cursor() - self.first;
         let differs = |&at: &usize| self.shown.get(at) != Some(&view[at]);
         let start = (0..view.len()).find(differs).unwrap_or(view.len()).min(self.shown_cursor).min(cursor);
         let end = (0..view.len()).rfind(differs).map_or(0, |last| last + 1).max(cursor);
@@ -82,10 +70,10 @@ impl Line {
 
     /// The bytes that leave the whole line on show, on as many rows as it takes.
     fn finish(&self) -> Vec<u8> {
-        if self.text.len() <= self.width {
+        if self.editor.length() <= self.width {
             return Vec::new();
         }
-        [vec![BACKSPACE; self.shown_cursor], cp437::encode(&String::from_iter(&self.text))].concat()
+        [vec![BACKSPACE; self.shown_cursor], cp437::encode(self.editor.text())].concat()
     }
 }
 
@@ -127,7 +115,7 @@ impl Shell {
         let taken = prompt.rsplit('\n').next().unwrap_or_default().chars().count();
         let is_cramped = taken + NARROWEST >= COLUMNS;
         self.pc.print(&format!("{prompt}{}", if is_cramped { "\n" } else { "" })).await;
-        let mut line = Line { width: COLUMNS - 1 - if is_cramped { 0 } else { taken }, ..Line::default() };
+        let mut line = Line::new(COLUMNS - 1 - if is_cramped { 0 } else { taken });
         let mut recalled = self.history.len();
         let (echo, ending) = loop {
             // Ctrl+K, Ctrl+J and Ctrl+L are the arrows of an ADM-3A.
@@ -144,14 +132,14 @@ impl Shell {
             };
             if wanted != recalled {
                 recalled = wanted;
-                line.set(self.history.get(recalled).map_or("", String::as_str));
+                line.editor.set(self.history.get(recalled).map_or("", String::as_str));
             }
             self.pc.write(&line.redraw()).await;
         };
         line.edit(Key::End);
         self.pc.write(&[line.redraw(), line.finish()].concat()).await;
         self.pc.print(echo).await;
-        ending.map(|ending| String::from_iter(&line.text) + ending)
+        ending.map(|ending| line.editor.text().to_owned() + ending)
     }
 }
 
@@ -164,7 +152,7 @@ mod tests {
     fn the_row_always_shows_the_text_round_the_cursor() {
         use Key::{Backspace, Char, Delete, End, Home, Insert, Left, Right};
         let mut random = Random::new(1);
-        let mut line = Line { width: 8, ..Line::default() };
+        let mut line = Line::new(8);
         let (mut row, mut column) = ([b' '; 8], 0);
         for _ in 0..5_000 {
             let letter = Char(char::from(b'a' + random.below(26) as u8));
@@ -177,8 +165,8 @@ mod tests {
                     (row[column], column) = (byte, column + 1);
                 }
             }
-            assert_eq!(row, format!("{:8.8}", String::from_iter(&line.text[line.first..])).as_bytes());
-            assert_eq!(line.first + column, line.cursor);
+            assert_eq!(row, format!("{:8.8}", &line.editor.text()[line.first..]).as_bytes());
+            assert_eq!(line.first + column, line.editor.cursor());
         }
     }
 }

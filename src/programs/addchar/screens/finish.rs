@@ -18,7 +18,7 @@ const SHEET_COLUMNS: usize = COLUMNS - 4;
 pub async fn name(ui: &mut Ui<'_>, draft: &mut Draft<'_>) -> Step {
     let mut input = Input::offering(&draft.name);
     loop {
-        draft.name = input.text.trim().into();
+        draft.name = input.text().trim().into();
         let mut page = ui.page(&help::NAME, &draft.aside());
         page.canvas.text(TOP + 2, LEFT + 1, "Name", PLAIN);
         input.draw(&mut page.canvas, TOP + 3, LEFT + 1, LONGEST_NAME + 1);

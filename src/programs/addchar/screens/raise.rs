@@ -45,7 +45,7 @@ async fn ask_experience<'a>(
     dice: &Random,
 ) -> Step<Character<'a>> {
     loop {
-        let after = raised(before, &input.text, dice);
+        let after = raised(before, input.text(), dice);
         let mut page = ui.page(&help::EXPERIENCE, &Glance::of(after.as_ref().unwrap_or(before)).aside());
         page.canvas.text(TOP + 2, LEFT + 1, &format!("Experience so far     {}", before.experience), PLAIN);
         page.canvas.text(TOP + 4, LEFT + 1, "New experience", BRIGHT);
@@ -57,7 +57,7 @@ async fn ask_experience<'a>(
             (Key::Enter, Ok(after)) => return Ok(after),
             (Key::Enter, Err(reason)) => {
                 ui.complain(reason);
-                *input = Input::offering(&input.text);
+                *input = Input::offering(input.text());
             }
             (key, _) => input.edit(key, LONGEST_NUMBER),
         }
@@ -70,7 +70,7 @@ async fn advance<'a>(ui: &mut Ui<'_>, before: &Character<'a>, file: &str) -> Ste
     loop {
         ui.has_work = false;
         let mut character = ask_experience(ui, before, &mut input, &dice).await?;
-        (input, ui.has_work) = (Input::offering(&input.text), true);
+        (input, ui.has_work) = (Input::offering(input.text()), true);
         let mut lessons = Lesson::ALL.to_vec();
         lessons.retain(|lesson| lesson.is_due(&character));
         character.retrain(&wished, Some(before));

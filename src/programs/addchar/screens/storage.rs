@@ -31,7 +31,7 @@ fn page(
         &format!("{none}{} files in {folder:.24}", kind.extension),
         FAINT,
     );
-    let current = names.iter().position(|name| *name == input.text);
+    let current = names.iter().position(|name| name == input.text());
     let first = current.map_or(0, |index| (index + 1).saturating_sub(FILE_ROWS));
     for (row, (index, name)) in (FILES_TOP..).zip(names.iter().enumerate().skip(first).take(FILE_ROWS)) {
         page.canvas.text(
@@ -60,24 +60,24 @@ pub async fn load<T>(
         parse(&name, &text).map(|loaded| (name, loaded))
     };
     loop {
-        let listed = names.contains(&input.text).then(|| open(&input.text).ok()).flatten();
+        let listed = names.iter().any(|name| name == input.text()).then(|| open(input.text()).ok()).flatten();
         let aside = preview(listed.as_ref().map(|(_, loaded)| loaded));
         let mut page = page(ui, &help::LOADING, kind, &input, &names, &aside);
         page.explain(&format!("Which {} is to be loaded?", kind.what));
         match ui.key(page).await? {
             Key::Escape => return Err(Leave::Back),
-            Key::Enter if input.text.trim().is_empty() => ui.complain("Type the name of a file."),
-            Key::Enter => match open(&input.text) {
+            Key::Enter if input.text().trim().is_empty() => ui.complain("Type the name of a file."),
+            Key::Enter => match open(input.text()) {
                 Ok(opened) => return Ok(opened),
                 Err(error) => {
                     ui.complain(error);
-                    input = Input::offering(input.text);
+                    input = Input::offering(input.text());
                 }
             },
             key @ (Key::Up | Key::Down | Key::PageUp | Key::PageDown) => {
                 let next = names
                     .iter()
-                    .position(|name| *name == input.text)
+                    .position(|name| name == input.text())
                     .map_or(Some(0), |at| moved(at, names.len(), key));
                 input = next.and_then(|at| names.get(at)).map_or(input, Input::offering);
             }
@@ -101,10 +101,10 @@ pub async fn save(
         page.explain(&format!("Return saves the {} under this name.", kind.what));
         match ui.key(page.clone()).await? {
             Key::Escape => return Err(Leave::Back),
-            Key::Enter if input.text.trim().is_empty() => ui.complain("Type the name of a file."),
+            Key::Enter if input.text().trim().is_empty() => ui.complain("Type the name of a file."),
             Key::Enter => {
-                let is_home = home.is_some_and(|home| home.eq_ignore_ascii_case(&input.text));
-                let name = if is_home { input.text.clone() } else { kind.complete(&input.text) };
+                let is_home = home.is_some_and(|home| home.eq_ignore_ascii_case(input.text()));
+                let name = if is_home { input.text().into() } else { kind.complete(input.text()) };
                 let question = format!("{name} already holds a {}. Replace it?", kind.what);
                 let written = match ui.pc.read_text(&name) {
                     Err(error) => Err(error),
@@ -120,7 +120,7 @@ pub async fn save(
                 if ui.attempt(written) {
                     return Ok(name);
                 }
-                input = Input::offering(input.text);
+                input = Input::offering(input.text());
             }
             key => input.edit(key, LONGEST_PATH),
         }

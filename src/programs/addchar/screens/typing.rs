@@ -21,7 +21,7 @@ pub async fn run(ui: &mut Ui<'_>, draft: &mut Draft<'_>) -> Step {
         let mut page = ui.page(&help::TYPING, &draft.aside_with(draft.typed));
         for (row, shown) in (TOP + 2..).step_by(2).zip(Ability::ALL) {
             page.canvas.text(row, LEFT + 6, shown.name(), if shown == ability { BRIGHT } else { PLAIN });
-            page.canvas.text(row, FIELD_COLUMN, &offer(draft, shown).text, BRIGHT);
+            page.canvas.text(row, FIELD_COLUMN, offer(draft, shown).text(), BRIGHT);
             if shown == ability {
                 input.draw(&mut page.canvas, row, FIELD_COLUMN, LONGEST + 1);
             }
@@ -38,11 +38,11 @@ pub async fn run(ui: &mut Ui<'_>, draft: &mut Draft<'_>) -> Step {
             Key::Down | Key::Tab | Key::Enter => 1,
             _ => continue,
         };
-        let is_skipped = input.text.is_empty() && key != Key::Enter;
+        let is_skipped = input.text().is_empty() && key != Key::Enter;
         if !is_skipped
-            && !ui.attempt(draft.typed.set(ability, &input.text).map_err(|what| format!("Type {what}")))
+            && !ui.attempt(draft.typed.set(ability, input.text()).map_err(|what| format!("Type {what}")))
         {
-            input = Input::offering(input.text);
+            input = Input::offering(input.text());
             continue;
         }
         let missing = Ability::ALL.into_iter().find(|&ability| draft.typed[ability] == 0);

@@ -2,6 +2,9 @@
 
 use super::{CTRL_C, CTRL_O, CTRL_T, Hangup, Port, is_signal};
 use crate::hardware::clock::Time;
+use crate::pc::Key;
+use crate::pc::decoder::{Decoded, ESCAPE, decode};
+use crate::pc::editor::{Change, Edit, LineEditor};
 
 /// What is typed beyond this is lost.
 const LONGEST_LINE: usize = 256;
@@ -13,7 +16,6 @@ const BACKSPACE: u8 = 0x08;
 const CTRL_R: u8 = 0x12;
 const CTRL_U: u8 = 0x15;
 const CTRL_Z: u8 = 0x1A;
-const ESCAPE: u8 = 0x1B;
 const RUBOUT: u8 = 0x7F;
 
 #[derive(Clone, Copy)]
@@ -63,12 +65,18 @@ impl Entry {
     }
 }
 
-#[derive(Default)]
 pub(super) struct Editor {
-    /// Each character, and whether it was echoed.
-    line: Vec<(char, bool)>,
+    line: LineEditor,
+    /// For each character of the line, whether it was echoed.
+    echoes: Vec<bool>,
     has_begun: bool,
     is_silent: bool,
+}
+
+impl Default for Editor {
+    fn default() -> Self {
+        Self { line: LineEditor::new(LONGEST_LINE), echoes: Vec::new(), has_begun: false, is_silent: false }
+    }
 }
 
 impl Port {
@@ -97,7 +105,7 @@ impl Port {
                 match self.check_line(!self.script.is_empty()) {
                     Err(hangup) => Some(Err(hangup)),
                     Ok(()) if self.has_input() => Some(Ok(None)),
-                    Ok(()) => has_news(!self.editor.line.is_empty()).then_some(Ok(Some(Entry::Woken))),
+                    Ok(()) => has_news(!self.editor.line.text().is_empty()).then_some(Ok(Some(Entry::Woken))),
                 }
             });
             let outcome = outcome.await.filter(|_| pc.now() < deadline);
@@ -127,8 +135,8 @@ impl Port {
     }
 
     fn retype(&mut self, prompt: &str) {
-        let echoed: String =
-            self.editor.line.iter().filter(|(_, is_echoed)| *is_echoed).map(|(glyph, _)| glyph).collect();
+        let glyphs = self.editor.line.text().chars().zip(&self.editor.echoes);
+        let echoed: String = glyphs.filter(|(_, is_echoed)| **is_echoed).map(|(glyph, _)| glyph).collect();
         self.page.put(prompt);
         self.page.put(&echoed);
     }
@@ -142,13 +150,31 @@ impl Port {
 
     /// An arrow key sends ESC, `[` and a letter together, and must not repeat a command.
     fn skip_key_sequence(&mut self) -> bool {
-        let is_final = |byte: &u8| !(b'0'..=b'?').contains(byte);
-        let length =
-            self.typed.iter().skip(1).position(is_final).filter(|_| self.typed.front() == Some(&b'['));
-        for _ in 0..length.map_or(0, |length| length + 2) {
+        const NO_KEYS: [(&[u8], Key); 0] = [];
+        let input = std::iter::once(ESCAPE).chain(self.typed.iter().copied());
+        let Decoded::Unknown(length) = decode(input, &NO_KEYS) else { return false };
+        // The ESC has been read already.
+        for _ in 1..length {
             self.next_byte();
         }
-        length.is_some()
+        true
+    }
+
+    /// Edits the end of the line, and echoes that unless ^G has hidden it.
+    fn edit_with_echo(&mut self, edit: Edit) {
+        match self.editor.line.apply(edit) {
+            Change::Inserted(glyph) => {
+                self.editor.echoes.push(!self.editor.is_silent);
+                if !self.editor.is_silent {
+                    self.page.put(glyph.encode_utf8(&mut [0; 4]));
+                }
+            }
+            Change::Removed(_) => {
+                let gone = self.editor.echoes.drain(self.editor.line.length()..);
+                self.page.erase(gone.filter(|&is_echoed| is_echoed).count());
+            }
+            Change::Overwritten(_) | Change::Nothing => {}
+        }
     }
 
     fn edit(&mut self, prompt: &str, byte: u8) -> Option<Entry> {
@@ -159,11 +185,9 @@ impl Port {
         match byte {
             b'\n'..=b'\r' | ESCAPE | CTRL_Z | CTRL_C => return Some(self.end_line(byte, is_first)),
             CTRL_G => self.editor.is_silent = !self.editor.is_silent,
-            BACKSPACE | RUBOUT => {
-                self.page.erase(self.editor.line.pop().is_some_and(|(_, is_echoed)| is_echoed).into())
-            }
+            BACKSPACE | RUBOUT => self.edit_with_echo(Edit::Backspace),
             CTRL_U => {
-                (self.editor.line, self.editor.is_silent) = (Vec::new(), false);
+                self.editor = Editor { has_begun: true, ..Editor::default() };
                 self.erase_line();
                 self.retype(prompt);
             }
@@ -178,20 +202,15 @@ impl Port {
             }
             // There is no output to cut short.
             CTRL_O => self.editor.has_begun = !is_first,
-            b'\t' | b' '..=b'~' if self.editor.line.len() < LONGEST_LINE => {
-                let glyph = char::from(byte.max(b' '));
-                self.editor.line.push((glyph, !self.editor.is_silent));
-                if !self.editor.is_silent {
-                    self.page.put(glyph.encode_utf8(&mut [0; 4]));
-                }
-            }
+            b'\t' => self.edit_with_echo(Edit::Type(' ')),
+            b' '..=b'~' => self.edit_with_echo(Edit::Type(char::from(byte))),
             _ => {}
         }
         None
     }
 
     fn end_line(&mut self, byte: u8, is_first: bool) -> Entry {
-        let text = self.editor.line.iter().map(|(glyph, _)| glyph).collect();
+        let text = self.editor.line.text().into();
         let (echo, entry) = match byte {
             CTRL_C => ("^C", Entry::Interrupt),
             CTRL_Z => ("^Z", Entry::Last(text)),

@@ -4,6 +4,7 @@ use super::Arcade;
 use super::layout::{LEFT, TOP};
 use crate::cp437;
 use crate::pc::Canvas;
+use crate::pc::editor::LineEditor;
 use crate::programs::slither::theme::{
     COLOUR_NAMES, INK_NAMES, Ink, Inks, STANDARD_INKS, STANDARD_SYMBOLS, SYMBOL_NAMES, Symbols, Theme,
     attributes, parse_symbol,
@@ -33,11 +34,11 @@ impl Arcade {
     ) -> Option<T> {
         let mut complaint = String::new();
         loop {
-            let (mut canvas, mut answer) = (canvas.clone(), String::new());
+            let (mut canvas, mut answer) = (canvas.clone(), LineEditor::new(LONGEST_ANSWER));
             let column = canvas.text(row, LEFT, question, self.theme.heading) + 1;
             canvas.text(row + 1, LEFT, &complaint, self.theme.text);
-            self.read_text(&canvas, (row, column), &mut answer, LONGEST_ANSWER).await.then_some(())?;
-            match parse(answer.trim()) {
+            self.read_text(&canvas, (row, column), &mut answer).await.then_some(())?;
+            match parse(answer.text().trim()) {
                 Ok(value) => return Some(value),
                 Err(cause) => complaint = format!("No: {cause:.68}."),
             }

@@ -15,6 +15,7 @@ use super::settings::Settings;
 use super::theme::Theme;
 use super::timing::{self, Calibration};
 use crate::Error;
+use crate::pc::editor::{Edit, LineEditor};
 use crate::pc::{Canvas, Key, Pc, Random};
 use crate::terminal::definition::Definition;
 use crate::terminal::display::Display;
@@ -165,26 +166,26 @@ impl Arcade {
         }
     }
 
-    /// Has `text` typed at a place of a screen. Says whether it ended with Enter, and not with Esc or silence.
+    /// Has `line` typed at a place of a screen. Says whether it ended with Enter, and not with Esc or silence.
     async fn read_text(
         &mut self,
         canvas: &Canvas,
         (row, column): (usize, usize),
-        text: &mut String,
-        limit: usize,
+        line: &mut LineEditor,
     ) -> bool {
         loop {
             let mut canvas = canvas.clone();
-            let end = canvas.text(row, column, text, self.theme.text);
+            let end = canvas.text(row, column, line.text(), self.theme.text);
             canvas.cursor(row, end);
-            match self.key_at(&canvas, TYPING_SECONDS).await {
+            let edit = match self.key_at(&canvas, TYPING_SECONDS).await {
                 Some(Key::Enter) => return true,
                 Some(Key::Escape) | None => return false,
                 // On many terminals the left arrow and Backspace are the same code.
-                Some(Key::Backspace | Key::Left) => drop(text.pop()),
-                Some(Key::Char(glyph)) if text.chars().count() < limit => text.push(glyph),
-                Some(_) => {}
-            }
+                Some(Key::Backspace | Key::Left) => Edit::Backspace,
+                Some(Key::Char(glyph)) => Edit::Type(glyph),
+                Some(_) => continue,
+            };
+            line.apply(edit);
         }
     }
 }

@@ -3,6 +3,7 @@
 use super::layout::{BACK, INSTRUCTIONS, LEFT, MORE, PLAY, TOP};
 use super::{Arcade, Mode};
 use crate::hardware::video::COLUMNS;
+use crate::pc::editor::LineEditor;
 use crate::pc::{Canvas, Key};
 use crate::programs::slither::controls::PLAYER_NAMES;
 use crate::programs::slither::rules::{Game, Level, Variation};
@@ -51,9 +52,9 @@ impl Arcade {
         );
         let column =
             canvas.text(top + 2, (COLUMNS - PROMPT.len() - LONGEST_NAME) / 2, PROMPT, self.theme.text);
-        let mut name = String::new();
-        self.read_text(&canvas, (top + 2, column), &mut name, LONGEST_NAME).await;
-        Some(name.trim()).filter(|name| !name.is_empty()).unwrap_or(NAMELESS).into()
+        let mut name = LineEditor::new(LONGEST_NAME);
+        self.read_text(&canvas, (top + 2, column), &mut name).await;
+        Some(name.text().trim()).filter(|name| !name.is_empty()).unwrap_or(NAMELESS).into()
     }
 
     /// `results` are the records of the game that has just ended, if one has.
