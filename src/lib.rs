@@ -32,6 +32,7 @@ mod machine;
 mod mutator;
 mod pc;
 mod programs;
+mod render;
 mod terminal;
 
 pub use bios::{DateTime, Registers};
@@ -39,7 +40,7 @@ pub use error::Error;
 pub use hardware::clock::Time;
 pub use hardware::video::{Adapter, COLUMNS, Cell, Phosphor, ROWS};
 pub use host::cli::{main, run_command};
-#[doc(hidden)]
-pub use host::measure;
 pub use machine::{Config, Machine};
 pub use pc::{Canvas, Colour, Key, Outcome, Pc, Program, Random};
+#[doc(hidden)]
+pub use render::measure;

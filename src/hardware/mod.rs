@@ -6,7 +6,6 @@ pub mod keyboard;
 pub mod serial;
 pub mod speaker;
 pub mod timer;
-pub mod vector;
 pub mod video;
 
 pub use bus::{Bus, linear};

@@ -1,12 +1,12 @@
 //! The few keys that `b800 run` keeps for itself. None is F1 to F10, and none needs Alt.
 
-use super::capture::{png, save};
+use super::capture::save;
 use super::live::Live;
 use super::live::chord::Held;
 use crate::cp437;
 use crate::hardware::keyboard::Scancode;
-use crate::hardware::video::Banner;
 use crate::machine::{LONGEST_TEXT, Machine, Stroke};
+use crate::render::{Banner, png};
 use std::path::PathBuf;
 
 pub const WINDOW_HELP: &str =

@@ -8,7 +8,6 @@ mod headless;
 mod hotkeys;
 mod kiosk;
 mod live;
-pub mod measure;
 mod options;
 mod run;
 mod script;

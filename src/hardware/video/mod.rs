@@ -1,14 +1,10 @@
 //! The video adapters: text memory, the CRT controller and the retrace status that all three share.
 
-mod banner;
 pub mod fonts;
-mod framebuffer;
 mod picture;
 mod vga;
 
-pub use banner::Banner;
-pub use framebuffer::{Area, Framebuffer};
-pub use picture::{Look, Phase, Picture};
+pub use picture::{Look, Overlay, Phase, Picture, Style};
 
 use super::clock::{CLOCK_HZ, Time};
 use vga::Vga;

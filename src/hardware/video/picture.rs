@@ -1,7 +1,7 @@
 //! What the adapter puts on the monitor, cell by cell: attributes decoded, blink and cursor applied.
 
 use super::{
-    Adapter, Banner, COLUMNS, CRTC_CURSOR_ADDRESS, CRTC_CURSOR_END, CRTC_CURSOR_START, CRTC_MAX_SCAN_LINE,
+    Adapter, COLUMNS, CRTC_CURSOR_ADDRESS, CRTC_CURSOR_END, CRTC_CURSOR_START, CRTC_MAX_SCAN_LINE,
     CRTC_UNDERLINE, Cell, MODE_BLINK, MODE_VIDEO_ON, Phosphor, Video, fonts,
 };
 
@@ -45,6 +45,12 @@ pub struct Style {
     font_revision: u64,
 }
 
+/// Cells that a front end lays over the picture. They never reach video memory.
+pub trait Overlay {
+    /// The cell that covers this place, if one does.
+    fn cell(&self, row: usize, column: usize) -> Option<Cell>;
+}
+
 pub struct Picture<'a> {
     pub style: Style,
     video: &'a Video,
@@ -56,7 +62,7 @@ pub struct Picture<'a> {
     phase: Phase,
     /// How each attribute looks with glyph 00.
     attribute_looks: [Look; 256],
-    banner: Option<&'a Banner>,
+    overlay: Option<&'a dyn Overlay>,
     cursor_address: usize,
     cursor_lines: u32,
 }
@@ -105,7 +111,7 @@ impl Video {
             blinks: vga.map_or(self.mode_control & MODE_BLINK != 0, |vga| vga.blinks()),
             phase,
             attribute_looks: [Look::default(); 256],
-            banner: None,
+            overlay: None,
             cursor_address: self.crtc_word(CRTC_CURSOR_ADDRESS) & (self.text.len() / 2 - 1),
             cursor_lines: self.cursor_lines(style.cell_height),
         };
@@ -128,17 +134,16 @@ impl Video {
 }
 
 impl<'a> Picture<'a> {
-    pub fn under(self, banner: Option<&'a Banner>) -> Self {
-        Self { banner, ..self }
+    pub fn under(self, overlay: Option<&'a impl Overlay>) -> Self {
+        Self { overlay: overlay.map(|overlay| overlay as &dyn Overlay), ..self }
     }
 
     pub fn row(&self, row: usize) -> [Cell; COLUMNS] {
         let mut cells = self.video.row(row);
-        if let Some(banner) = self.banner {
-            cells
-                .iter_mut()
-                .enumerate()
-                .for_each(|(column, cell)| *cell = banner.cell(row, column).unwrap_or(*cell));
+        if let Some(overlay) = self.overlay {
+            for (column, cell) in cells.iter_mut().enumerate() {
+                *cell = overlay.cell(row, column).unwrap_or(*cell);
+            }
         }
         cells
     }
@@ -151,7 +156,7 @@ impl<'a> Picture<'a> {
     fn cursor_column(&self, row: usize) -> Option<usize> {
         let column =
             self.cursor_address.wrapping_sub(self.video.row_address(row)) & (self.video.text.len() / 2 - 1);
-        let is_covered = self.banner.is_some_and(|banner| banner.cell(row, column).is_some());
+        let is_covered = self.overlay.is_some_and(|overlay| overlay.cell(row, column).is_some());
         (column < COLUMNS && self.cursor_lines != 0 && !is_covered).then_some(column)
     }
 

@@ -2,8 +2,8 @@
 
 use crate::Error;
 use crate::hardware::clock::Time;
-use crate::hardware::video::Framebuffer;
 use crate::machine::Machine;
+use crate::render::{Framebuffer, rgb_bytes};
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -103,7 +103,7 @@ impl Gif {
             top: (first.lines.start * repeat) as u16,
             width: (right - left) as u16,
             height: ((last.lines.end - first.lines.start) * repeat) as u16,
-            palette: Some(super::rgb_bytes(&[&self.shown.1[..], &[0]].concat())),
+            palette: Some(rgb_bytes(&[&self.shown.1[..], &[0]].concat())),
             buffer: buffer.into(),
             ..gif::Frame::default()
         });

@@ -2,7 +2,6 @@
 
 mod drive_watch;
 mod gif;
-pub mod png;
 mod recorder;
 mod streams;
 
@@ -23,9 +22,4 @@ fn create(path: &Path) -> Result<BufWriter<File>, Error> {
 pub fn save(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
     made.and_then(|()| std::fs::write(path, bytes)).map_err(|cause| Error::file(path.display(), &cause))
-}
-
-/// A palette of 0RGB colours as bytes of red, green and blue.
-fn rgb_bytes(palette: &[u32]) -> Vec<u8> {
-    palette.iter().flat_map(|colour| colour.to_be_bytes().into_iter().skip(1)).collect()
 }

@@ -5,11 +5,11 @@ use super::visitor_drive::VisitorDrive;
 use crate::Error;
 use crate::dos::drive::{Memory, Storage};
 use crate::hardware::clock::Time;
-use crate::hardware::video::Banner;
 use crate::host::session::Session;
 use crate::machine::{Config, Input, Machine, Stroke};
 use crate::pc::Random;
 use crate::programs::menu;
+use crate::render::Banner;
 
 /// A program that has not looked at the keyboard for this long after a key has hung.
 const HANG_LIMIT: Time = Time::from_secs(20);

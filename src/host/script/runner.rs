@@ -5,10 +5,11 @@ use crate::Error;
 use crate::bios::Registers;
 use crate::hardware::clock::Time;
 use crate::hardware::video::Video;
-use crate::host::capture::{png, save};
+use crate::host::capture::save;
 use crate::host::session::Session;
 use crate::host::testing::snapshot;
 use crate::machine::{Input, Machine};
+use crate::render::png;
 use std::io::Write;
 use std::path::Path;
 

@@ -1,10 +1,11 @@
 //! `snapshot NAME`: the screen against `NAME.snap` and `NAME.png` beside the script.
 
 use super::snapshot_text;
-use crate::hardware::video::{COLUMNS, Cell, Framebuffer, Phase};
-use crate::host::capture::png::{self, Image};
+use crate::hardware::video::{COLUMNS, Cell, Phase};
 use crate::host::capture::save;
 use crate::machine::Machine;
+use crate::render::Framebuffer;
+use crate::render::png::{self, Image};
 use crate::{Error, cp437};
 use std::collections::BTreeSet;
 use std::io::ErrorKind;

@@ -1,20 +1,18 @@
 //! The window.
 
-mod crt;
 #[cfg_attr(all(unix, not(target_os = "macos")), path = "x11.rs")]
 #[cfg_attr(not(all(unix, not(target_os = "macos"))), path = "portable.rs")]
 mod desktop;
 mod keys;
-pub mod scaler;
 
 pub use desktop::chord_probe;
 
 use super::live::{Descriptor, Event, Frontend};
 use crate::Error;
-use crate::hardware::video::{Area, Framebuffer, Picture};
+use crate::hardware::video::Picture;
+use crate::render::{Area, Framebuffer, Scaler};
 use desktop::Desktop;
 use keys::Keys;
-use scaler::Scaler;
 use std::time::{Duration, Instant};
 
 type Fallible<T> = Result<T, Box<dyn std::error::Error>>;

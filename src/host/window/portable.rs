@@ -1,10 +1,9 @@
 //! The desktop where minifb is all there is: Windows and macOS. It has no fullscreen and no grab.
 
-use super::scaler::Scaler;
 use super::{Fallible, News};
 use crate::hardware::keyboard::Scancode;
-use crate::hardware::video::Area;
 use crate::host::live::Descriptor;
+use crate::render::{Area, Scaler};
 
 pub struct Desktop;
 

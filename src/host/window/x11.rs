@@ -1,10 +1,9 @@
 //! What minifb cannot do on X11: fullscreen, the keyboard grab, partial updates and sleeping until an event.
 
-use super::scaler::Scaler;
 use super::{Fallible, News};
 use crate::hardware::keyboard::Scancode;
-use crate::hardware::video::Area;
 use crate::host::live::Descriptor;
+use crate::render::{Area, Scaler};
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle, RawDisplayHandle, RawWindowHandle};
 use std::os::fd::AsRawFd;
 use x11_dl::xlib;

@@ -1,7 +1,7 @@
 //! A front end's own words over the picture. They never reach video memory, so no capture shows them.
 
-use super::{COLUMNS, Cell, ROWS};
 use crate::cp437;
+use crate::hardware::video::{COLUMNS, Cell, Overlay, ROWS};
 
 /// Black on light grey is the one pair that stands out on every adapter.
 const ATTRIBUTE: u8 = 0x70;
@@ -35,8 +35,10 @@ impl Banner {
     pub fn in_middle(lines: &[&str]) -> Self {
         Self::new(ROWS.saturating_sub(lines.len() + 2) / 2, &[&[""], lines, &[""]].concat(), 5)
     }
+}
 
-    pub(super) fn cell(&self, row: usize, column: usize) -> Option<Cell> {
+impl Overlay for Banner {
+    fn cell(&self, row: usize, column: usize) -> Option<Cell> {
         let character = *self.lines.get(row.checked_sub(self.top)?)?.get(column.checked_sub(self.left)?)?;
         Some(Cell { character, attribute: ATTRIBUTE })
     }

@@ -4,8 +4,8 @@
 //! same weight, where nearest-neighbour scaling would make some a pixel wider than others.
 
 use super::crt;
-use crate::hardware::vector::vectorised;
-use crate::hardware::video::Area;
+use super::framebuffer::Area;
+use super::vector::vectorised;
 use std::ops::Range;
 
 /// The weights of one pixel add up to this.

@@ -1,6 +1,6 @@
 //! The framebuffer as PNG.
 
-use crate::hardware::video::Framebuffer;
+use super::Framebuffer;
 use crate::machine::Machine;
 use png::{BitDepth, ColorType, Compression, Decoder, Encoder, Filter, Transformations};
 

@@ -1,8 +1,7 @@
 //! Turns a [`Picture`] into dots, redrawing only the cells that changed.
 
-use super::picture::Style;
-use super::{COLUMNS, Look, Picture};
-use crate::hardware::vector::vectorised;
+use super::vector::vectorised;
+use crate::hardware::video::{COLUMNS, Look, Picture, Style};
 use std::ops::{BitAnd, BitXor, Range};
 
 /// A rectangle of dots or pixels.
@@ -132,7 +131,10 @@ fn paint<D: Dot, const WIDTH: usize>(picture: &Picture, look: Look, column: usiz
         }
     }
     if look.solid_lines != 0 {
-        let solid = lines.iter_mut().enumerate().filter(|(number, _)| look.solid_lines >> number & 1 != 0);
-        solid.for_each(|(_, line)| line[column] = [background ^ contrast; WIDTH]);
+        for (number, line) in lines.iter_mut().enumerate() {
+            if look.solid_lines >> number & 1 != 0 {
+                line[column] = [background ^ contrast; WIDTH];
+            }
+        }
     }
 }

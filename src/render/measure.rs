@@ -1,7 +1,7 @@
 //! The drawing code, opened to `benches/`. It is no part of the public API and may change at any time.
 
-use super::window::scaler::Scaler;
-use crate::hardware::video::{Area, Framebuffer, Phase};
+use super::{Area, Framebuffer, Scaler};
+use crate::hardware::video::Phase;
 use crate::machine::Machine;
 
 /// What a window does for each frame, short of sending it to the display.

@@ -1,0 +1,18 @@
+//! From a picture to pixels: the framebuffer, scaling, the CRT look, notices and PNG.
+
+mod banner;
+mod crt;
+mod framebuffer;
+pub mod measure;
+pub mod png;
+mod scaler;
+mod vector;
+
+pub use banner::Banner;
+pub use framebuffer::{Area, Framebuffer};
+pub use scaler::Scaler;
+
+/// A palette of 0RGB colours as bytes of red, green and blue.
+pub fn rgb_bytes(palette: &[u32]) -> Vec<u8> {
+    palette.iter().flat_map(|colour| colour.to_be_bytes().into_iter().skip(1)).collect()
+}
