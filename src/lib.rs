@@ -33,6 +33,7 @@ mod mutator;
 mod pc;
 mod programs;
 mod render;
+mod script;
 mod terminal;
 
 pub use bios::{DateTime, Registers};

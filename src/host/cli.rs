@@ -3,11 +3,11 @@
 use super::kiosk::{self, KioskOptions};
 use super::options::Options;
 use super::run::{self, RunOptions};
-use super::script::Script;
 use super::streams::{notify, say};
-use super::{exec, headless, serve, testing};
+use super::{exec, headless, playback, serve, testing};
 use crate::error::nearest;
 use crate::pc::{Catalog, Program};
+use crate::script::Script;
 use crate::{Error, programs};
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand};
@@ -119,10 +119,11 @@ pub fn run_command(programs: Vec<Program>, arguments: impl IntoIterator<Item = i
     let catalog = programs::catalog(programs);
     let mut arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
     // Called through a link named after a batch job, the binary is that job.
-    let called_as =
-        arguments.first().and_then(|first| Path::new(first).file_stem()?.to_str()).map(str::to_lowercase);
-    if let Some(job @ ("hof" | "giveplan")) = called_as.as_deref() {
-        arguments.splice(1..1, ["exec".into(), job.into()]);
+    let called_as = arguments.first().and_then(|first| Path::new(first).file_stem()?.to_str());
+    if let Some(job) = called_as.and_then(|name| catalog.find(name).ok())
+        && job.runs_by_link
+    {
+        arguments.splice(1..1, ["exec".into(), job.name.into()]);
     }
     match Cli::try_parse_from(&arguments) {
         Ok(cli) => dispatch(cli, &catalog).unwrap_or_else(|error| {
@@ -154,7 +155,7 @@ fn dispatch(cli: Cli, catalog: &Catalog) -> Result<u8, Error> {
         Mode::Kiosk { how, options } => kiosk::run(how, options, catalog),
         Mode::Headless { script, command, options } => {
             let unscripted = || Ok(Script::until_exit(!command.words.is_empty()));
-            let mut script = script.map_or_else(unscripted, |path| Script::load(&path, catalog))?;
+            let mut script = script.map_or_else(unscripted, |path| playback::load(&path, catalog))?;
             script.override_with(options, command.words);
             headless::run(script, catalog, &mut std::io::stdout(), None)
         }

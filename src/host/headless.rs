@@ -1,14 +1,14 @@
 //! `b800 headless`: a script with no display and no sound device.
 
-use super::live::Pacer;
-use super::script::{Runner, Script, Stage};
-use super::serve::Network;
+use super::network::Network;
+use super::pacer::Pacer;
+use super::playback::{self, Pace, Playback, Updated};
 use super::session::Session;
-use super::testing::snapshot::Updated;
 use crate::Error;
 use crate::hardware::clock::Time;
 use crate::pc::Catalog;
 use crate::pc::line::FIRST_DIALLED;
+use crate::script::Script;
 use std::io::Write;
 
 /// Time passes as fast as it can, except while the machine is on a call: the far end lives in real time.
@@ -22,7 +22,7 @@ fn is_on_a_call(session: &Session) -> bool {
     session.machine.pc().system().lines.states.range(FIRST_DIALLED..).any(|(_, line)| line.dropped.is_none())
 }
 
-impl Stage for Headless {
+impl Pace for Headless {
     fn advance(&mut self, session: &mut Session, end: Time) -> Result<(), Error> {
         if !self.may_dial || !is_on_a_call(session) {
             return session.run_until(end);
@@ -46,12 +46,12 @@ pub fn run(
     output: &mut dyn Write,
     updated: Option<&Updated>,
 ) -> Result<u8, Error> {
-    let mut session = script.boot(catalog)?;
-    let stage = &mut Headless {
+    let mut session = playback::boot(&mut script, catalog)?;
+    let pace = &mut Headless {
         may_dial: !script.is_offline,
         speed: script.options.speed.unwrap_or(1.0),
         online: None,
     };
-    let status = Runner { session: &mut session, stage, output, updated }.run(&script);
+    let status = Playback { session: &mut session, pace, output, updated }.run(&script);
     session.finish_with(status)
 }

@@ -1,93 +1,13 @@
-//! The options that all front ends share, and the machine that they describe.
+//! What the options take from the host: its time, its randomness and its folders.
+
+pub use crate::script::Options;
 
 use super::folder::Folder;
 use crate::Error;
 use crate::bios::DateTime;
 use crate::dos::drive::{Memory, Storage};
-use crate::hardware::video::{Adapter, Phosphor};
-use crate::machine::Config;
-use crate::terminal::emulator::Model;
-use clap::{Args, ValueEnum};
 use etcetera::BaseStrategy;
-use serde::Deserialize;
 use std::hash::BuildHasher;
-use std::path::PathBuf;
-
-#[derive(Clone, Copy, Debug, PartialEq, ValueEnum, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum AdapterName {
-    #[serde(alias = "MDA")]
-    Mda,
-    #[serde(alias = "CGA")]
-    Cga,
-    #[serde(alias = "VGA")]
-    Vga,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, ValueEnum, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum PhosphorName {
-    Green,
-    Amber,
-}
-
-#[derive(Args, Clone, Debug, Default)]
-#[command(next_help_heading = "Machine")]
-pub struct Options {
-    /// The folder that is drive C:
-    #[arg(long, value_name = "DIR")]
-    pub drive: Option<PathBuf>,
-    /// The video adapter [default: vga]
-    #[arg(long, ignore_case = true)]
-    pub adapter: Option<AdapterName>,
-    /// The colour of the MDA's monitor [default: green]
-    #[arg(long, ignore_case = true)]
-    pub phosphor: Option<PhosphorName>,
-    /// The modelled processor speed [default: 4.77]
-    #[arg(long, value_name = "N", value_parser = |text: &str| number_within(text, 0.1, 10_000.0))]
-    pub cpu_mhz: Option<f64>,
-    /// Make the console a serial terminal of this type, such as vt100 or adm3a
-    #[arg(long, value_name = "TYPE", value_parser = Model::named)]
-    pub terminal: Option<&'static Model>,
-    /// The speed of serial lines [default: 9600]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(50..=115_200))]
-    pub baud: Option<u32>,
-    /// The source of all randomness [default: random, but 1 in headless and test]
-    #[arg(long, value_name = "N")]
-    pub seed: Option<u64>,
-    /// The clock at power-on [default: now, but 1987-03-30T12:00:00 in headless and test]
-    #[arg(long, value_name = "YYYY-MM-DDTHH:MM:SS")]
-    pub date: Option<DateTime>,
-    /// Set a DOS environment variable, such as PATH or DATAPATH
-    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_variable)]
-    pub env: Vec<(String, String)>,
-    /// Emulated seconds per real second, where time is paced [default: 1]
-    #[arg(long, value_name = "N", value_parser = |text: &str| number_within(text, 0.001, 1_000_000.0))]
-    pub speed: Option<f64>,
-    /// Capture the sound
-    #[arg(long, value_name = "FILE", help_heading = "Capture")]
-    pub wav: Option<PathBuf>,
-    /// Capture the picture as an animation
-    #[arg(long, value_name = "FILE", help_heading = "Capture")]
-    pub gif: Option<PathBuf>,
-    /// Capture the bytes sent to the terminal
-    #[arg(long, value_name = "FILE", help_heading = "Capture")]
-    pub serial_log: Option<PathBuf>,
-    /// Write this run as a script that replays it
-    #[arg(long, value_name = "FILE", help_heading = "Capture")]
-    pub record: Option<PathBuf>,
-}
-
-fn number_within(text: &str, least: f64, most: f64) -> Result<f64, String> {
-    let number = text.parse().ok().filter(|number| (least..=most).contains(number));
-    number.ok_or_else(|| format!("expected a number from {least} to {most}"))
-}
-
-fn parse_variable(text: &str) -> Result<(String, String), String> {
-    let (name, value) =
-        text.split_once('=').filter(|(name, _)| !name.is_empty()).ok_or("expected NAME=VALUE")?;
-    Ok((name.to_uppercase(), value.into()))
-}
 
 fn host_time() -> Option<DateTime> {
     let now = jiff::Zoned::now();
@@ -97,34 +17,14 @@ fn host_time() -> Option<DateTime> {
 }
 
 impl Options {
-    /// These options, with `fallback`'s where they give none.
-    pub fn or(self, fallback: Self) -> Self {
-        Self {
-            drive: self.drive.or(fallback.drive),
-            adapter: self.adapter.or(fallback.adapter),
-            phosphor: self.phosphor.or(fallback.phosphor),
-            cpu_mhz: self.cpu_mhz.or(fallback.cpu_mhz),
-            terminal: self.terminal.or(fallback.terminal),
-            baud: self.baud.or(fallback.baud),
-            seed: self.seed.or(fallback.seed),
-            date: self.date.or(fallback.date),
-            env: [fallback.env, self.env].concat(),
-            speed: self.speed.or(fallback.speed),
-            wav: self.wav.or(fallback.wav),
-            gif: self.gif.or(fallback.gif),
-            serial_log: self.serial_log.or(fallback.serial_log),
-            record: self.record.or(fallback.record),
-        }
-    }
-
     /// Fills in a random seed and the host's time, as a live run wants them.
-    pub fn live(self) -> Self {
+    pub(super) fn live(self) -> Self {
         let seed = std::hash::RandomState::new().hash_one(0) >> 32;
         Self { seed: self.seed.or(Some(seed)), date: self.date.or_else(host_time), ..self }
     }
 
     /// Makes the user's data folder the drive, unless one is named.
-    pub fn on_users_drive(self) -> Result<Self, Error> {
+    pub(super) fn on_users_drive(self) -> Result<Self, Error> {
         let data_folder = || etcetera::choose_base_strategy().ok().map(|base| base.data_dir().join("b800"));
         let drive = self.drive.clone().or_else(data_folder);
         let drive = drive.ok_or_else(|| {
@@ -133,28 +33,8 @@ impl Options {
         Ok(Self { drive: Some(drive), ..self })
     }
 
-    pub fn config(&self) -> Config {
-        let default = Config::default();
-        let phosphor =
-            if self.phosphor == Some(PhosphorName::Amber) { Phosphor::Amber } else { Phosphor::Green };
-        Config {
-            adapter: match self.adapter {
-                Some(AdapterName::Mda) => Adapter::Mda(phosphor),
-                Some(AdapterName::Cga) => Adapter::Cga,
-                Some(AdapterName::Vga) | None => Adapter::Vga,
-            },
-            cpu_khz: self.cpu_mhz.map_or(default.cpu_khz, |mhz| (mhz * 1_000.0).round() as u32),
-            seed: self.seed.unwrap_or(default.seed),
-            date: self.date.unwrap_or(default.date),
-            terminal: self.terminal,
-            baud: self.baud.unwrap_or(default.baud),
-            environment: self.env.iter().cloned().collect(),
-            ..default
-        }
-    }
-
     /// The drive's folder, made if it is missing, or memory if none is named.
-    pub fn storage(&self) -> Result<Box<dyn Storage>, Error> {
+    pub(super) fn storage(&self) -> Result<Box<dyn Storage>, Error> {
         let Some(drive) = &self.drive else { return Ok(Box::new(Memory::default())) };
         let made = if drive.exists() { Ok(()) } else { std::fs::create_dir_all(drive) };
         match made.and_then(|()| Folder::open(drive)) {

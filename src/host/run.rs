@@ -4,9 +4,9 @@ use super::hotkeys::{self, Hotkey};
 use super::live::chord::Held;
 use super::live::watchdog::Watchdog;
 use super::live::{Event, Live};
+use super::network::Network;
 use super::options::Options;
-use super::script::{Runner, Script, Stage};
-use super::serve::Network;
+use super::playback::{self, Pace, Playback};
 use super::session::Session;
 use super::streams::say;
 use super::tty::{self, Tty};
@@ -15,8 +15,8 @@ use crate::Error;
 use crate::hardware::clock::Time;
 use crate::hardware::keyboard::Scancode;
 use crate::machine::{Input, Stroke};
-use crate::pc::{Catalog, Program};
-use crate::programs::menu;
+use crate::pc::{Catalog, HOTKEYS_VARIABLE, Program};
+use crate::script::Script;
 use clap::Args;
 use std::path::PathBuf;
 
@@ -58,14 +58,14 @@ struct Seat {
 
 pub fn run(how: RunOptions, options: Options, command: Vec<String>, catalog: &Catalog) -> Result<u8, Error> {
     let mut script =
-        how.script.as_deref().map_or_else(|| Ok(Script::default()), |path| Script::load(path, catalog))?;
+        how.script.as_deref().map_or_else(|| Ok(Script::default()), |path| playback::load(path, catalog))?;
     if how.script.is_some() {
         script.override_with(options, command);
     } else {
         let help = if how.tty { hotkeys::TTY_HELP } else { hotkeys::WINDOW_HELP };
         let shown_in_menu =
-            Options { env: vec![(menu::HOTKEYS_VARIABLE.into(), help.into())], ..Options::default() };
-        let command = if command.is_empty() { vec![menu::NAME.into()] } else { command };
+            Options { env: vec![(HOTKEYS_VARIABLE.into(), help.into())], ..Options::default() };
+        let command = if command.is_empty() { catalog.menu_command() } else { command };
         script.override_with(options.or(shown_in_menu).live().on_users_drive()?, command);
     }
     let program = script.command.first().map(|name| catalog.find(name)).transpose()?;
@@ -74,7 +74,7 @@ pub fn run(how: RunOptions, options: Options, command: Vec<String>, catalog: &Ca
     let mut live = open(&how, program.as_ref(), script.options.speed)?;
     live.network = network;
     let mut seat = Seat { live, held: Held::default(), keys: Keys::Program, is_closed: false };
-    let mut session = script.boot(catalog)?;
+    let mut session = playback::boot(&mut script, catalog)?;
     let mut printed = Vec::new();
     let status = match how.script {
         Some(_) => seat.play(&script, &mut session, &mut printed),
@@ -93,7 +93,7 @@ fn open(how: &RunOptions, program: Option<&Program>, speed: Option<f64>) -> Resu
         let watchdog = Watchdog::start(tty::Restorer)?;
         return Ok(Live::new(Box::new(Tty::open()?), watchdog, speed, with_sound));
     }
-    let named = program.filter(|program| program.name != menu::NAME);
+    let named = program.filter(|program| !program.is_menu);
     let title =
         named.map_or_else(|| "b800".into(), |program| format!("b800 - {}", program.name.to_uppercase()));
     let watchdog = Watchdog::start(())?;
@@ -104,7 +104,7 @@ fn open(how: &RunOptions, program: Option<&Program>, speed: Option<f64>) -> Resu
 impl Seat {
     fn play(&mut self, script: &Script, session: &mut Session, output: &mut Vec<u8>) -> Result<u8, Error> {
         self.keys = Keys::Nobody;
-        let status = Runner { session, stage: self, output, updated: None }.run(script);
+        let status = Playback { session, pace: self, output, updated: None }.run(script);
         if self.is_closed { Ok(0) } else { status }
     }
 
@@ -162,7 +162,7 @@ impl Seat {
     }
 }
 
-impl Stage for Seat {
+impl Pace for Seat {
     fn advance(&mut self, session: &mut Session, end: Time) -> Result<(), Error> {
         self.round(session, end)?;
         if self.is_closed { Err(Error::new("closed")) } else { Ok(()) }

@@ -1,12 +1,15 @@
 //! A machine with its captures attached: what every front end drives.
 
 use super::capture::{Gif, Recorder, SerialLog, Wav};
+use super::folder::read_file;
 use super::options::Options;
 use crate::Error;
 use crate::dos::drive::Storage;
 use crate::hardware::clock::Time;
 use crate::machine::{Config, Input, Machine};
-use crate::pc::Catalog;
+use crate::pc::{Catalog, HostFiles, Program};
+use crate::script::Recording;
+use std::path::Path;
 
 /// Captures are written at least this often, which bounds the memory that they hold.
 const SLICE: Time = Time::from_secs(1);
@@ -21,6 +24,17 @@ pub struct Session {
     sound: Option<Vec<i16>>,
 }
 
+/// Adds the files that `program` asks of the host, unless a script has brought them along.
+/// A name that is no file on the host is left for the program to look for on its drive.
+fn read_host_files(program: &Program, arguments: &[String], files: &mut HostFiles) -> Result<(), Error> {
+    for name in program.host_files_named(arguments) {
+        if !files.contains_key(name) && Path::new(name).is_file() {
+            files.insert(name.into(), read_file(name).map_err(|cause| Error::file(name, &cause))?);
+        }
+    }
+    Ok(())
+}
+
 impl Session {
     /// Powers on and starts `command`: a program and its arguments, or nothing for a bare machine.
     pub fn start(
@@ -30,16 +44,18 @@ impl Session {
         catalog: &Catalog,
         command: &[String],
     ) -> Result<Self, Error> {
-        // A mistyped name must not cost anybody an earlier capture.
-        command.first().map(|name| catalog.find(name)).transpose()?;
-        let config = &super::serve::with_galaxy(config, command)?;
+        let mut config = config.clone();
+        // This comes first, since a mistyped name must not cost anybody an earlier capture.
+        if let Some((name, arguments)) = command.split_first() {
+            read_host_files(&catalog.find(name)?, arguments, &mut config.host_files)?;
+        }
         let mut recorder = None;
         if let Some(path) = &options.record {
-            let (new, watched) = Recorder::create(path, config, command, storage)?;
+            let (new, watched) = Recorder::create(path, &config, command, storage)?;
             (recorder, storage) = (Some(new), watched);
         }
         let mut session = Self {
-            machine: Machine::with(config, storage, catalog.clone()),
+            machine: Machine::with(&config, storage, catalog.clone()),
             wav: options.wav.as_deref().map(Wav::create).transpose()?,
             gif: options.gif.as_deref().map(Gif::create).transpose()?,
             serial_log: options.serial_log.as_deref().map(SerialLog::create).transpose()?,
@@ -75,15 +91,22 @@ impl Session {
 
     pub fn input(&mut self, input: Input) -> Result<(), Error> {
         let now = self.machine.now();
-        self.recorder.iter_mut().try_for_each(|recorder| recorder.note_input(now, &input))?;
+        self.record(|recording| recording.note_input(now, &input))?;
         self.machine.input(input);
         Ok(())
     }
 
     /// Puts a script line that acts on the hardware into the recording.
-    pub fn note_command(&mut self, line: impl FnOnce() -> String) -> Result<(), Error> {
+    pub fn note_command(&mut self, line: &str) -> Result<(), Error> {
         let now = self.machine.now();
-        self.recorder.as_mut().map_or(Ok(()), |recorder| recorder.note(now, &line()))
+        self.record(|recording| recording.note(now, line))
+    }
+
+    fn record(&mut self, note: impl FnOnce(&mut Recording)) -> Result<(), Error> {
+        match &mut self.recorder {
+            Some(recorder) => recorder.add(note),
+            None => Ok(()),
+        }
     }
 
     pub fn run_until(&mut self, end: Time) -> Result<(), Error> {
@@ -94,7 +117,7 @@ impl Session {
             self.machine.run_until(end.min(slice_end).min(next_frame));
             self.capture()?;
         }
-        self.recorder.iter_mut().try_for_each(Recorder::note_drive)
+        self.record(Recording::note_drive)
     }
 
     fn capture(&mut self) -> Result<(), Error> {

@@ -10,7 +10,7 @@ use crate::dos::drive::{Drive, Memory, Storage};
 use crate::hardware::clock::Time;
 use crate::hardware::video::{Adapter, COLUMNS, Cell, ROWS, Video};
 use crate::pc::line::{LineEvent, Lines};
-use crate::pc::{Catalog, Console, Outcome, Pc, Program, Random, System};
+use crate::pc::{Catalog, Console, HostFiles, Outcome, Pc, Program, Random, System};
 use crate::terminal::emulator::{Model, Terminal};
 use crate::{Error, cp437, programs};
 use std::collections::BTreeMap;
@@ -37,6 +37,7 @@ pub struct Config {
     pub(crate) terminal: Option<&'static Model>,
     pub(crate) baud: u32,
     pub(crate) environment: BTreeMap<String, String>,
+    pub(crate) host_files: HostFiles,
     pub(crate) is_batch: bool,
     pub(crate) is_kiosk: bool,
 }
@@ -51,6 +52,7 @@ impl Default for Config {
             terminal: None,
             baud: 9_600,
             environment: BTreeMap::new(),
+            host_files: HostFiles::new(),
             is_batch: false,
             is_kiosk: false,
         }
@@ -99,6 +101,7 @@ impl Machine {
             environment: config.environment.clone(),
             lines: Lines::default(),
             catalog,
+            host_files: config.host_files.clone(),
             is_kiosk: config.is_kiosk,
             random: Random::new(config.seed),
             cpu_hz: u64::from(config.cpu_khz.max(1)) * 1_000,

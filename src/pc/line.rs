@@ -14,8 +14,6 @@ pub const LINE_BUFFER: usize = 1 << 20;
 
 /// Set by `b800 serve`, to its speed: the lines are all there is, and nobody sits at the console.
 pub const SERVER_VARIABLE: &str = "B800_SERVE";
-/// The text of a DECWAR galaxy file that the host has read from outside the drive.
-pub const GALAXY_VARIABLE: &str = "B800_GALAXY";
 
 /// Something that happened at the far end of a line. It is input, so a recording holds it.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -19,7 +19,7 @@ pub(crate) mod tasks;
 pub use canvas::{Canvas, Colour};
 pub(crate) use console::{Batch, Console, Stream};
 pub use key::Key;
-pub(crate) use program::{Catalog, MenuEntry};
+pub(crate) use program::{Catalog, HOTKEYS_VARIABLE, HostFiles, MenuEntry, TITLE_VARIABLE};
 pub use program::{Outcome, Program};
 pub use random::Random;
 
@@ -41,6 +41,7 @@ pub(crate) struct System {
     pub environment: BTreeMap<String, String>,
     pub lines: line::Lines,
     pub catalog: Catalog,
+    pub host_files: HostFiles,
     pub is_kiosk: bool,
     pub random: Random,
     pub cpu_hz: u64,

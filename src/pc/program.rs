@@ -3,6 +3,7 @@
 use super::Pc;
 use crate::Error;
 use crate::error::suggestion;
+use std::collections::BTreeMap;
 use std::pin::Pin;
 use std::sync::Arc;
 
@@ -10,6 +11,13 @@ use std::sync::Arc;
 pub type Outcome = Result<u8, Error>;
 
 type Running = Pin<Box<dyn Future<Output = Outcome>>>;
+
+/// Files that the host has read for a program, by the names that its arguments give them.
+pub(crate) type HostFiles = BTreeMap<String, Vec<u8>>;
+
+/// Environment variables through which a front end has its say in the menu.
+pub(crate) const TITLE_VARIABLE: &str = "B800_TITLE";
+pub(crate) const HOTKEYS_VARIABLE: &str = "B800_HOTKEYS";
 
 /// A program's place in the menu.
 #[derive(Clone, Debug)]
@@ -31,6 +39,11 @@ pub struct Program {
     pub(crate) in_kiosk: bool,
     pub(crate) host_paths: bool,
     pub(crate) leaves_output: bool,
+    pub(crate) is_menu: bool,
+    pub(crate) runs_by_link: bool,
+    pub(crate) takes_callers: bool,
+    /// Options whose value may name a file on the host.
+    pub(crate) host_file_options: Vec<&'static str>,
 }
 
 fn owned(words: &[&str]) -> Vec<String> {
@@ -57,6 +70,10 @@ impl Program {
             in_kiosk: true,
             host_paths: false,
             leaves_output: false,
+            is_menu: false,
+            runs_by_link: false,
+            takes_callers: false,
+            host_file_options: Vec::new(),
         }
     }
 
@@ -97,6 +114,49 @@ impl Program {
     pub(crate) fn leaves_output(self) -> Self {
         Self { leaves_output: true, ..self }
     }
+
+    /// Makes it what the machine boots to when no program is named, and what a kiosk returns to.
+    pub(crate) fn serves_as_menu(self) -> Self {
+        Self { is_menu: true, ..self }
+    }
+
+    /// Called through a link of this program's name, the binary is `b800 exec` of it.
+    pub(crate) fn runs_by_link(self) -> Self {
+        Self { runs_by_link: true, ..self }
+    }
+
+    /// Says that it answers the machine's lines, so that `b800 serve` can recommend it.
+    pub(crate) fn takes_callers(self) -> Self {
+        Self { takes_callers: true, ..self }
+    }
+
+    /// Has the host read the file that follows `option` or `option=`, for [`Pc::host_file`] to give.
+    pub(crate) fn reads_host_file(mut self, option: &'static str) -> Self {
+        self.host_file_options.push(option);
+        self
+    }
+
+    /// The files that it wants from the host when it is started with `arguments`.
+    pub(crate) fn host_files_named<'a>(&self, arguments: &'a [String]) -> Vec<&'a str> {
+        let is_declared =
+            |word: &str| self.host_file_options.iter().any(|option| option.eq_ignore_ascii_case(word));
+        let mut names = Vec::new();
+        let mut words = arguments.iter().map(String::as_str);
+        while let Some(word) = words.next() {
+            match word.split_once('=') {
+                Some((option, name)) if is_declared(option) => names.push(name),
+                None if is_declared(word) => names.extend(words.next()),
+                _ => {}
+            }
+        }
+        names
+    }
+
+    /// Takes over the ways in which the host starts `other`, whose name it has.
+    pub(crate) fn replace(&mut self, other: &Self) {
+        self.is_menu |= other.is_menu;
+        self.runs_by_link |= other.runs_by_link;
+    }
 }
 
 /// The programs on a machine, in the menu's order.
@@ -104,6 +164,12 @@ impl Program {
 pub(crate) struct Catalog(pub Arc<[Program]>);
 
 impl Catalog {
+    /// The command that starts the menu.
+    pub fn menu_command(&self) -> Vec<String> {
+        let menu = self.0.iter().find(|program| program.is_menu);
+        Vec::from_iter(menu.map(|program| program.name.clone()))
+    }
+
     pub fn find(&self, name: &str) -> Result<Program, Error> {
         self.0.iter().find(|program| program.name == name.to_lowercase()).cloned().ok_or_else(|| {
             let hint = match suggestion(name, self.0.iter().map(|program| program.name.as_str())) {
@@ -118,6 +184,11 @@ impl Catalog {
 impl Pc {
     pub(crate) fn catalog(&self) -> Catalog {
         self.system().catalog.clone()
+    }
+
+    /// A file that was asked for with [`Program::reads_host_file`], if the host had it.
+    pub(crate) fn host_file(&self, name: &str) -> Option<Vec<u8>> {
+        self.view().host_files.get(name).cloned()
     }
 
     /// Runs a program to its end. Its error, if any, has been shown on the console by then.

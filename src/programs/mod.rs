@@ -5,7 +5,7 @@ mod batch_job;
 mod decwar;
 mod giveplan;
 mod hof;
-pub mod menu;
+mod menu;
 mod shell;
 mod slither;
 mod termset;
@@ -27,8 +27,9 @@ pub fn catalog(extra: Vec<Program>) -> Catalog {
     ];
     let mut programs = extra;
     for program in built_in.into_iter().flatten() {
-        if programs.iter().all(|known| known.name != program.name) {
-            programs.push(program);
+        match programs.iter_mut().find(|known| known.name == program.name) {
+            Some(known) => known.replace(&program),
+            None => programs.push(program),
         }
     }
     Catalog(programs.into())

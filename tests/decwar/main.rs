@@ -236,3 +236,21 @@ fn the_originals_help_text_gives_every_section() {
         caller.expect(&body.replace('\n', "\r\n"));
     }
 }
+
+#[test]
+fn a_recording_carries_the_galaxy_file_and_prefers_it_to_the_hosts() {
+    let folder = parade();
+    let galaxy = folder.path().join("parade.toml");
+    let saved = format!("\u{FEFF}# Caf\u{E9} \u{20AC}\r\n{}", std::fs::read_to_string(&galaxy).unwrap());
+    std::fs::write(&galaxy, saved).unwrap();
+    let screen = common::headless(
+        folder.path(),
+        "machine --record war.script\nrun decwar --galaxy=parade.toml\ntype \"\\rf\\re\\rstatus\\r\"\n\
+        wait /Location +20-10/\ntext -\n",
+    );
+    let replay = std::fs::read_to_string(folder.path().join("war.script")).unwrap() + "text -\n";
+    std::fs::write(&galaxy, "no galaxy").unwrap();
+    assert_eq!(common::headless(folder.path(), &replay), screen);
+    std::fs::remove_file(&galaxy).unwrap();
+    assert_eq!(common::headless(folder.path(), &replay), screen);
+}

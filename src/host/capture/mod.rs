@@ -1,6 +1,5 @@
 //! Files made from a run: pictures, sound, the serial line and the recording.
 
-mod drive_watch;
 mod gif;
 mod recorder;
 mod streams;

@@ -8,7 +8,6 @@ use crate::hardware::clock::Time;
 use crate::host::session::Session;
 use crate::machine::{Config, Input, Machine, Stroke};
 use crate::pc::Random;
-use crate::programs::menu;
 use crate::render::Banner;
 
 /// A program that has not looked at the keyboard for this long after a key has hung.
@@ -60,7 +59,7 @@ impl Attendant {
             &config,
             attendant.fresh_drive(options.storage()?),
             catalog,
-            &[menu::NAME.into()],
+            &catalog.menu_command(),
         )?;
         Ok((attendant, session))
     }
@@ -94,7 +93,7 @@ impl Attendant {
     }
 
     fn back_to_menu(&mut self, session: &mut Session) -> Result<(), Error> {
-        self.reset(session, Mode::Waiting, &[menu::NAME.into()])
+        self.reset(session, Mode::Waiting, &self.settings.catalog.menu_command())
     }
 
     fn attract(&mut self, session: &mut Session) -> Result<(), Error> {

@@ -6,10 +6,9 @@ use crate::hardware::clock::Time;
 use crate::hardware::keyboard::Scancode;
 use crate::host::folder::read_file;
 use crate::host::live::chord::either_side;
-use crate::host::options::{AdapterName, Options, PhosphorName};
 use crate::machine::{Stroke, key_names};
-use crate::pc::{Catalog, MenuEntry, Program};
-use crate::programs::menu;
+use crate::pc::{Catalog, MenuEntry, Program, TITLE_VARIABLE};
+use crate::script::{AdapterName, Options, PhosphorName};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
@@ -89,7 +88,7 @@ fn number(value: Option<&Spanned<i64>>, allowed: RangeInclusive<i64>, default: u
 
 fn find(name: &Spanned<String>, all: &Catalog) -> Result<Program, Mistake> {
     checked(name, |name| match all.find(name.trim()).map_err(|error| error.to_string())? {
-        program if program.in_kiosk && program.name != menu::NAME => Ok(program),
+        program if program.in_kiosk && !program.is_menu => Ok(program),
         program => Err(format!("{} cannot run in a kiosk", program.name)),
     })
 }
@@ -134,7 +133,7 @@ impl Settings {
             ))
         };
         let default_chord = Spanned::new(0..0, "Ctrl+Shift+F12".into());
-        let env = Vec::from_iter(file.title.clone().map(|title| (menu::TITLE_VARIABLE.into(), title)));
+        let env = Vec::from_iter(file.title.clone().map(|title| (TITLE_VARIABLE.into(), title)));
         Ok(Self {
             options: Options { adapter: file.adapter, phosphor: file.phosphor, env, ..Options::default() },
             catalog: Catalog(programs.into()),

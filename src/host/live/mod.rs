@@ -3,16 +3,15 @@
 #[cfg_attr(not(feature = "sound"), path = "silence.rs")]
 mod audio;
 pub mod chord;
-mod pacer;
 mod sleep;
 #[cfg(feature = "sound")]
 mod sound_device;
 pub mod watchdog;
 
-pub use pacer::Pacer;
 pub use sleep::Descriptor;
 
-use super::serve::Network;
+use super::network::Network;
+use super::pacer::Pacer;
 use super::session::Session;
 use super::streams::notify;
 use crate::Error;

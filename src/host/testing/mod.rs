@@ -1,16 +1,13 @@
 //! `b800 test`: runs scripts in parallel and reports as `cargo test` does.
 
 mod junit;
-pub mod snapshot;
-mod snapshot_text;
 
 use super::capture::save;
 use super::headless;
-use super::script::Script;
+use super::playback::{self, Updated};
 use super::streams::say;
 use crate::Error;
 use crate::pc::Catalog;
-use snapshot::Updated;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
@@ -42,7 +39,7 @@ fn collect(path: &Path, scripts: &mut Vec<PathBuf>) -> std::io::Result<()> {
 
 fn run_script(path: &Path, updated: Option<&Updated>, catalog: &Catalog) -> Verdict {
     let (started, mut output) = (Instant::now(), Vec::new());
-    let result = Script::load(path, catalog).and_then(|script| {
+    let result = playback::load(path, catalog).and_then(|script| {
         match headless::run(script, catalog, &mut output, updated).map_err(|error| error.with_status(1))? {
             0 => Ok(()),
             status => Err(Error::new(format!("the program ended with status {status}"))),

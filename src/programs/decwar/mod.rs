@@ -38,6 +38,8 @@ pub fn programs() -> Vec<Program> {
     let decwar = Program::new("decwar", "The space war for 18 players, on the screen or over telnet", main)
         .in_menu("DECWAR", CAPTION, &["--robots", "7"])
         .attracts_with(&["--watch"])
+        .reads_host_file(settings::GALAXY_OPTION)
+        .takes_callers()
         .leaves_output();
     vec![decwar, term::program()]
 }

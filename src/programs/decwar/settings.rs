@@ -3,11 +3,15 @@
 use super::galaxy;
 use super::rules::{Options, Position, SHIPS};
 use crate::Error;
+use crate::dos::text;
 use crate::error::suggestion;
 use crate::pc::Pc;
-use crate::pc::line::GALAXY_VARIABLE;
 
-const FLAGS: [&str; 6] = ["--robots", "--galaxy", "--tournament", "--no-romulan", "--black-holes", "--watch"];
+pub const GALAXY_OPTION: &str = "--galaxy";
+/// Recordings made by b800 0.1.0 hold the text of the galaxy file in this variable.
+const RECORDED_GALAXY: &str = "B800_GALAXY";
+const FLAGS: [&str; 6] =
+    ["--robots", GALAXY_OPTION, "--tournament", "--no-romulan", "--black-holes", "--watch"];
 const USAGE: &str =
     "DECWAR [--robots N] [--galaxy FILE] [--tournament CODE] [--no-romulan] [--black-holes] [--watch]";
 
@@ -23,14 +27,11 @@ pub struct Settings {
 }
 
 fn read_galaxy(pc: &Pc, file: &str) -> Result<Position, Error> {
-    let text = match pc.variable(GALAXY_VARIABLE) {
-        Some(text) => text,
-        None => pc
-            .read_text(file)
-            .ok()
-            .flatten()
-            .ok_or_else(|| Error::new(format!("{file}: there is no such galaxy file")))?,
-    };
+    let text = pc
+        .variable(RECORDED_GALAXY)
+        .or_else(|| pc.host_file(file).map(|bytes| text::decode(&bytes)))
+        .or_else(|| pc.read_text(file).ok().flatten())
+        .ok_or_else(|| Error::new(format!("{file}: there is no such galaxy file")))?;
     galaxy::parse(file, &text)
 }
 
@@ -54,7 +55,7 @@ impl Settings {
                     settings.robots = count
                         .ok_or_else(|| Error::usage(format!("--robots takes a number from 0 to {SHIPS}")))?;
                 }
-                "--galaxy" => settings.galaxy = Some(read_galaxy(pc, value("a file")?)?),
+                GALAXY_OPTION => settings.galaxy = Some(read_galaxy(pc, value("a file")?)?),
                 "--tournament" => {
                     settings.tournament = Some(value("a code")?.into());
                     settings.options.get_or_insert(Self::USUAL_OPTIONS);

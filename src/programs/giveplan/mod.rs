@@ -48,6 +48,7 @@ pub fn programs() -> Vec<Program> {
             .in_menu("GivePlan", CAPTION, &["--demo"])
             .attracts_with(&["--demo"])
             .takes_host_paths()
+            .runs_by_link()
             .leaves_output(),
     ]
 }

@@ -51,6 +51,7 @@ pub fn programs() -> Vec<Program> {
         hof.in_menu("HOF Hall of Fame", CAPTION, &["--demo"])
             .attracts_with(&["--demo"])
             .takes_host_paths()
+            .runs_by_link()
             .leaves_output(),
     ]
 }

@@ -7,13 +7,8 @@ use crate::bios::Position;
 use crate::hardware::clock::Time;
 use crate::pc::{Key, MenuEntry, Outcome, Pc, Program};
 
-pub const NAME: &str = "menu";
-/// Environment variables through which a front end has its say in the menu.
-pub const TITLE_VARIABLE: &str = "B800_TITLE";
-pub const HOTKEYS_VARIABLE: &str = "B800_HOTKEYS";
-
 pub fn program() -> Program {
-    Program::new(NAME, "The program menu", main)
+    Program::new("menu", "The program menu", main).serves_as_menu()
 }
 
 struct Choice {

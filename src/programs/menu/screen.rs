@@ -1,10 +1,10 @@
 //! The menu's picture.
 
-use super::{Choice, HOTKEYS_VARIABLE, TITLE_VARIABLE};
+use super::Choice;
 use crate::dos::text::wrap;
 use crate::hardware::video::{Adapter, COLUMNS};
 use crate::pc::Colour::{Black, Blue, Cyan, LightBlue, LightCyan, LightGrey, White, Yellow};
-use crate::pc::{Canvas, Pc};
+use crate::pc::{Canvas, HOTKEYS_VARIABLE, Pc, TITLE_VARIABLE};
 
 #[rustfmt::skip]
 const LOGO: [&str; 5] = [

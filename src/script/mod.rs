@@ -1,26 +1,40 @@
-//! Scripts: the language, and running it against a machine.
+//! Scripts: the language, running it against a machine, recordings and snapshots.
+//!
+//! Paths are only names here. A host lends its files as [`Files`], and a running machine as a [`Stage`].
 
+mod drive_watch;
+mod options;
 mod parse;
+mod recording;
 mod runner;
+pub mod snapshot;
+mod snapshot_text;
 mod words;
 
+pub use options::{AdapterName, Options, PhosphorName};
+pub use recording::Recording;
 pub use runner::{Runner, Stage};
-pub use words::{exact_time, quote, quote_bytes};
 
-use super::folder::{read_file, read_limited};
-use super::options::Options;
-use super::session::Session;
 use crate::Error;
 use crate::bios::Registers;
 use crate::dos::drive::Memory;
-use crate::dos::text;
 use crate::hardware::clock::Time;
 use crate::machine::{Input, Stroke};
-use crate::pc::Catalog;
+use crate::pc::HostFiles;
+use std::io;
 use std::path::{Path, PathBuf};
 
 /// Of the script language, and so of recordings.
 pub const VERSION: u32 = 1;
+
+/// The files that a script names.
+pub trait Files {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
+    /// Also makes any folders that lead to it.
+    fn write(&self, path: &Path, bytes: &[u8]) -> Result<(), Error>;
+    /// A file that is not there, or will not go, is no failure.
+    fn discard(&self, path: &Path);
+}
 
 #[derive(Default)]
 pub struct Script {
@@ -32,6 +46,8 @@ pub struct Script {
     pub command: Vec<String>,
     /// No real call is made: the script plays the far end of any line itself.
     pub is_offline: bool,
+    /// They stand in for the host's own files of those names.
+    pub host_files: HostFiles,
     /// The drive, if the script lays one out.
     drive: Option<Memory>,
     steps: Vec<Step>,
@@ -78,17 +94,6 @@ enum Hardware {
 }
 
 impl Script {
-    /// Reads and parses a whole script; `-` is standard input. Any failure has exit status 2.
-    pub fn load(path: &Path, catalog: &Catalog) -> Result<Self, Error> {
-        let is_stdin = path == Path::new("-");
-        let name = if is_stdin { "standard input".into() } else { path.display().to_string() };
-        let bytes = if is_stdin { read_limited(std::io::stdin()) } else { read_file(path) };
-        let script =
-            Self { folder: path.parent().unwrap_or(path).into(), name: name.clone(), ..Self::default() };
-        let source = bytes.map(|bytes| text::decode(&bytes)).map_err(|cause| Error::file(&name, &cause));
-        source.and_then(|source| script.parse(&source, catalog)).map_err(|error| error.with_status(2))
-    }
-
     /// The script of a headless run that was given none: it lets the program finish.
     pub fn until_exit(has_program: bool) -> Self {
         let step = Step { line: 0, command: Command::WaitExit(parse::EXIT_LIMIT) };
@@ -103,14 +108,11 @@ impl Script {
         }
     }
 
-    pub fn boot(&mut self, catalog: &Catalog) -> Result<Session, Error> {
-        let storage = match (self.drive.take(), &self.options.drive) {
-            (Some(_), Some(_)) => {
-                return Err(Error::usage(format!("{} lays out its own drive; leave out --drive", self.name)));
-            }
-            (Some(memory), None) => Box::new(memory),
-            (None, _) => self.options.storage()?,
-        };
-        Session::start(&self.options, &self.options.config(), storage, catalog, &self.command)
+    /// The drive that the script lays out, if it does.
+    pub fn take_drive(&mut self) -> Result<Option<Memory>, Error> {
+        if self.drive.is_some() && self.options.drive.is_some() {
+            return Err(Error::usage(format!("{} lays out its own drive; leave out --drive", self.name)));
+        }
+        Ok(self.drive.take())
     }
 }

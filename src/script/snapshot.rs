@@ -1,53 +1,44 @@
 //! `snapshot NAME`: the screen against `NAME.snap` and `NAME.png` beside the script.
 
-use super::snapshot_text;
+use super::{Files, snapshot_text};
 use crate::hardware::video::{COLUMNS, Cell, Phase};
-use crate::host::capture::save;
 use crate::machine::Machine;
 use crate::render::Framebuffer;
 use crate::render::png::{self, Image};
 use crate::{Error, cp437};
 use std::collections::BTreeSet;
 use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::path::Path;
 
 const MOST_CELLS_NAMED: usize = 8;
 const MARK: u32 = 0xFF_2060;
 
-fn read(path: &Path) -> Result<Option<Vec<u8>>, Error> {
-    match std::fs::read(path) {
+fn read(files: &dyn Files, path: &Path) -> Result<Option<Vec<u8>>, Error> {
+    match files.read(path) {
         Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
         other => other.map(Some).map_err(|cause| Error::file(path.display(), &cause)),
     }
 }
 
-/// The snapshots that a run with `--update` has stored so far.
-pub type Updated = Mutex<BTreeSet<PathBuf>>;
-
-/// Compares, or with `updated` stores what differs. A name that is used again in one run is compared with
-/// its first use, so that two screens cannot silently take turns in one file.
-pub fn check(machine: &Machine, folder: &Path, name: &str, updated: Option<&Updated>) -> Result<(), Error> {
-    let Some(mut updated) = updated.and_then(|updated| updated.lock().ok()) else {
-        return compare(machine, folder, name, false);
-    };
-    if updated.insert(folder.join(name)) {
-        return compare(machine, folder, name, true);
-    }
-    compare(machine, folder, name, false)
-        .map_err(|error| Error::new(format!("{error}\n  another screen in this folder has the same name")))
-}
-
+/// Compares, or with `update` stores what differs.
+///
 /// The picture is taken with cursor and blinking text lit, so that it does not depend on the instant.
-fn compare(machine: &Machine, folder: &Path, name: &str, update: bool) -> Result<(), Error> {
+pub fn compare(
+    machine: &Machine,
+    files: &dyn Files,
+    folder: &Path,
+    name: &str,
+    update: bool,
+) -> Result<(), Error> {
     let path = |ending: &str| folder.join(format!("{name}.{ending}"));
     let (text_path, picture_path, actual_path, diff_path) =
         (path("snap"), path("png"), path("actual.png"), path("diff.png"));
-    let stored_cells = read(&text_path)?.map(|bytes| snapshot_text::parse(&bytes, &text_path)).transpose()?;
+    let stored_cells =
+        read(files, &text_path)?.map(|bytes| snapshot_text::parse(&bytes, &text_path)).transpose()?;
     let decode = |bytes: Vec<u8>| {
         Image::decode(&bytes).map_err(|cause| Error::new(format!("{}: {cause}", picture_path.display())))
     };
-    let stored_image = read(&picture_path)?.map(decode).transpose()?;
+    let stored_image = read(files, &picture_path)?.map(decode).transpose()?;
 
     let cells = machine.cells();
     let (framebuffer, cell_height) = machine.with_video(|video| {
@@ -58,18 +49,19 @@ fn compare(machine: &Machine, folder: &Path, name: &str, update: bool) -> Result
     let image = Image { width: framebuffer.width(), dots };
 
     if update && stored_cells.as_ref() != Some(&cells) {
-        save(&text_path, snapshot_text::write(&cells).as_bytes())?;
+        files.write(&text_path, snapshot_text::write(&cells).as_bytes())?;
     }
     if update && stored_image.as_ref() != Some(&image) {
-        save(&picture_path, &png::encode(&framebuffer, true))?;
+        files.write(&picture_path, &png::encode(&framebuffer, true))?;
     }
     if update || (stored_cells.as_ref() == Some(&cells) && stored_image.as_ref() == Some(&image)) {
         // Pictures of an earlier failure would mislead.
-        [actual_path, diff_path].iter().for_each(|stale| drop(std::fs::remove_file(stale)));
+        files.discard(&actual_path);
+        files.discard(&diff_path);
         return Ok(());
     }
+    let missing = if stored_cells.is_some() { &picture_path } else { &text_path };
     let Some((stored_cells, stored_image)) = stored_cells.zip(stored_image) else {
-        let missing = if text_path.exists() { picture_path } else { text_path };
         return Err(Error::new(format!(
             "snapshot {name}: {} is missing; `b800 test --update` stores it",
             missing.display()
@@ -100,8 +92,8 @@ fn compare(machine: &Machine, folder: &Path, name: &str, update: bool) -> Result
         true => (colour >> 1 & 0x7F_7F7F) + (MARK >> 1 & 0x7F_7F7F),
         false => colour >> 2 & 0x3F_3F3F,
     };
-    save(&actual_path, &png::encode(&framebuffer, true))?;
-    save(
+    files.write(&actual_path, &png::encode(&framebuffer, true))?;
+    files.write(
         &diff_path,
         &Image { width: image.width, dots: image.dots.iter().enumerate().map(mark).collect() }.encode(),
     )?;

@@ -1,11 +1,14 @@
 //! Joins a machine's serial lines to TCP: callers who ring in, and calls that it makes.
 
-use super::connection::{Arrival, Connection, LINGER, reason};
+mod connection;
+mod telnet;
+
+use super::session::Session;
 use crate::Error;
 use crate::hardware::clock::Time;
-use crate::host::session::Session;
 use crate::machine::Input;
 use crate::pc::line::{FIRST_DIALLED, LineEvent, LineId};
+use connection::{Arrival, Connection, LINGER, reason};
 use mio::net::{TcpListener, TcpStream};
 use mio::{Events, Interest, Poll, Token, Waker};
 use std::collections::BTreeMap;

@@ -1,23 +1,22 @@
 //! From a script's text to its commands.
 
 use super::words::{self, Word, parse_time, unquote_bytes};
-use super::{Command, Hardware, Pattern, Script, Step, VERSION};
+use super::{Command, Files, Hardware, Options, Pattern, Script, Step, VERSION};
 use crate::Error;
 use crate::bios::Registers;
 use crate::dos::text::numbered_lines;
 use crate::error::suggestion;
 use crate::hardware::clock::Time;
-use crate::host::folder::read_file;
-use crate::host::options::Options;
 use crate::machine::{Input, key_names};
 use crate::pc::Catalog;
 use crate::pc::line::LineEvent;
 use clap::Parser;
+use std::path::Path;
 
 const WAIT_LIMIT: Time = Time::from_secs(60);
 pub const EXIT_LIMIT: Time = Time::from_secs(3_600);
 
-const VERBS: &str = "machine run version offline file folder type paste key hold release line sleep at wait wait-quiet wait-exit \
+const VERBS: &str = "machine run version offline file folder host-file type paste key hold release line sleep at wait wait-quiet wait-exit \
     expect expect-not expect-status snapshot screenshot text dump out in poke peek int show scancode";
 
 pub type Shown = (&'static str, fn(&Registers) -> u16);
@@ -193,14 +192,28 @@ impl Arguments {
 }
 
 impl Script {
-    pub(super) fn parse(mut self, source: &str, catalog: &Catalog) -> Result<Self, Error> {
+    /// Errors call the script `name`. Its snapshots and the files that it copies lie in `folder`.
+    pub fn parse(
+        source: &str,
+        name: &str,
+        folder: &Path,
+        catalog: &Catalog,
+        files: &dyn Files,
+    ) -> Result<Self, Error> {
+        let mut script = Self { name: name.into(), folder: folder.into(), ..Self::default() };
         for (line, text) in numbered_lines(source) {
-            self.parse_line(line, text, catalog).map_err(|cause| Error::at(&self.name, line, cause))?;
+            script.parse_line(line, text, catalog, files).map_err(|cause| Error::at(name, line, cause))?;
         }
-        Ok(self)
+        Ok(script)
     }
 
-    fn parse_line(&mut self, line: usize, text: &str, catalog: &Catalog) -> Result<(), String> {
+    fn parse_line(
+        &mut self,
+        line: usize,
+        text: &str,
+        catalog: &Catalog,
+        files: &dyn Files,
+    ) -> Result<(), String> {
         let mut arguments = Arguments(words::split(text)?.into_iter());
         let Some(verb) = arguments.optional().map(|verb| verb.to_lowercase()) else { return Ok(()) };
         self.is_offline |= verb == "offline" || verb == "line";
@@ -218,7 +231,8 @@ impl Script {
             "folder" => {
                 arguments.drive_path().map(|parts| self.drive.get_or_insert_default().insert(&parts, None))
             }
-            "file" => self.parse_file(&mut arguments),
+            "file" => self.parse_file(&mut arguments, files),
+            "host-file" => self.parse_host_file(&mut arguments),
             _ => arguments.command(&verb, text).map(|command| self.steps.push(Step { line, command })),
         };
         let surplus =
@@ -244,13 +258,19 @@ impl Script {
         Ok(())
     }
 
-    fn parse_file(&mut self, arguments: &mut Arguments) -> Result<(), String> {
+    fn parse_host_file(&mut self, arguments: &mut Arguments) -> Result<(), String> {
+        let name = arguments.text("a file name")?;
+        self.host_files.insert(name, unquote_bytes(&arguments.text("\"text\"")?)?);
+        Ok(())
+    }
+
+    fn parse_file(&mut self, arguments: &mut Arguments, files: &dyn Files) -> Result<(), String> {
         let parts = arguments.drive_path()?;
         let bytes = match arguments.text("text, from or size")?.to_lowercase().as_str() {
             "text" => unquote_bytes(&arguments.text("\"text\"")?)?,
             "from" => {
                 let path = self.folder.join(arguments.text("a file beside the script")?);
-                read_file(&path).map_err(|cause| Error::file(path.display(), &cause).to_string())?
+                files.read(&path).map_err(|cause| Error::file(path.display(), &cause).to_string())?
             }
             "size" => {
                 let size = arguments.decimal("a size")?;

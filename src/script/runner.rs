@@ -1,16 +1,13 @@
 //! Carries out a script's commands.
 
-use super::{Command, Hardware, Pattern, Script, exact_time};
+use super::words::exact_time;
+use super::{Command, Files, Hardware, Pattern, Script};
 use crate::Error;
 use crate::bios::Registers;
 use crate::hardware::clock::Time;
 use crate::hardware::video::Video;
-use crate::host::capture::save;
-use crate::host::session::Session;
-use crate::host::testing::snapshot;
 use crate::machine::{Input, Machine};
 use crate::render::png;
-use std::io::Write;
 use std::path::Path;
 
 /// `key` holds the key this long, and `key` and `type` pause as long afterwards.
@@ -20,19 +17,25 @@ const QUIET_TIME: Time = Time::from_millis(500);
 /// How long `type` waits for the next key to be read, and `int` for its call to return.
 const PATIENCE: Time = Time::from_secs(60);
 
-/// How time passes under a script.
+/// A machine as a host runs it for a script.
 pub trait Stage {
+    fn machine(&self) -> &Machine;
     /// Lets time pass towards `end`. It may return early, when input from outside has come.
-    fn advance(&mut self, session: &mut Session, end: Time) -> Result<(), Error>;
+    fn advance(&mut self, end: Time) -> Result<(), Error>;
+    fn input(&mut self, input: Input) -> Result<(), Error>;
+    /// Says that this script line is about to act on the hardware, which a recording must repeat.
+    fn note_command(&mut self, line: &str) -> Result<(), Error>;
+    /// Lets the machine react to what such a line has done.
+    fn settle(&mut self);
+    /// Takes what `show`, `peek` and the file `-` give.
+    fn print(&mut self, bytes: &[u8]) -> Result<(), Error>;
+    /// Compares the screen with a snapshot or stores it, whichever this run is for.
+    fn snapshot(&mut self, folder: &Path, name: &str) -> Result<(), Error>;
 }
 
 pub struct Runner<'a> {
-    pub session: &'a mut Session,
     pub stage: &'a mut dyn Stage,
-    /// Where `show` and `peek` print.
-    pub output: &'a mut dyn Write,
-    /// Present under `--update`.
-    pub updated: Option<&'a snapshot::Updated>,
+    pub files: &'a dyn Files,
 }
 
 /// What one command leaves for later ones.
@@ -79,7 +82,7 @@ impl Runner<'_> {
                 break;
             }
         }
-        match self.session.machine.outcome() {
+        match self.machine().outcome() {
             _ if !failures.is_empty() => Err(Error::new(failures.join("\n"))),
             Some(outcome) if !progress.status_was_checked => outcome.clone(),
             _ => Ok(0),
@@ -87,13 +90,13 @@ impl Runner<'_> {
     }
 
     fn machine(&self) -> &Machine {
-        &self.session.machine
+        self.stage.machine()
     }
 
     fn sleep(&mut self, span: Time) -> Result<(), Error> {
         let end = self.machine().now() + span;
         while self.machine().now() < end {
-            self.stage.advance(self.session, end)?;
+            self.stage.advance(end)?;
         }
         Ok(())
     }
@@ -106,7 +109,7 @@ impl Runner<'_> {
                 return Ok(false);
             }
             let next = self.machine().next_event().min(deadline);
-            self.stage.advance(self.session, next)?;
+            self.stage.advance(next)?;
         }
         Ok(true)
     }
@@ -129,12 +132,12 @@ impl Runner<'_> {
         match command {
             Command::Type(text) => self.type_text(text),
             Command::Key(strokes) => {
-                strokes.iter().try_for_each(|&stroke| self.session.input(Input::Press(stroke)))?;
+                strokes.iter().try_for_each(|&stroke| self.stage.input(Input::Press(stroke)))?;
                 self.sleep(KEY_TIME)?;
-                strokes.iter().rev().try_for_each(|&stroke| self.session.input(Input::Release(stroke)))?;
+                strokes.iter().rev().try_for_each(|&stroke| self.stage.input(Input::Release(stroke)))?;
                 self.sleep(KEY_TIME)
             }
-            Command::Input(inputs) => inputs.iter().try_for_each(|input| self.session.input(input.clone())),
+            Command::Input(inputs) => inputs.iter().try_for_each(|input| self.stage.input(input.clone())),
             Command::Sleep(span) => self.sleep(*span),
             Command::At(time) => self.sleep(*time - self.machine().now()),
             Command::Wait(pattern, limit) => self.wait_for(pattern, *limit),
@@ -158,11 +161,11 @@ impl Runner<'_> {
                 })
             }
             Command::Snapshot(name) => {
-                let compared = snapshot::check(self.machine(), folder, name, self.updated);
+                let compared = self.stage.snapshot(folder, name);
                 progress.snapshot_failures.extend(compared.err().map(|error| error.to_string()));
                 Ok(())
             }
-            Command::Screenshot(path) => save(path, &png::screenshot(self.machine())),
+            Command::Screenshot(path) => self.files.write(path, &png::screenshot(self.machine())),
             Command::Text(path) => self.write_file(path, self.machine().text().as_bytes()),
             Command::Dump(path) => {
                 let bytes: Vec<u8> =
@@ -186,31 +189,23 @@ impl Runner<'_> {
                     .collect(),
             ),
             Command::Hardware(hardware, source) => {
-                self.session.note_command(|| source.clone())?;
+                self.stage.note_command(source)?;
                 self.drive_hardware(hardware, &mut progress.registers)
             }
         }
     }
 
     fn print(&mut self, words: Vec<String>) -> Result<(), Error> {
-        self.write_file(Path::new("-"), format!("{}\n", words.join(" ")).as_bytes())
+        self.stage.print(format!("{}\n", words.join(" ")).as_bytes())
     }
 
-    /// `-` is the script's output. A reader who has left early is no failure.
+    /// `-` is the script's output.
     fn write_file(&mut self, path: &Path, bytes: &[u8]) -> Result<(), Error> {
-        if path != Path::new("-") {
-            return save(path, bytes);
-        }
-        match self.output.write_all(bytes) {
-            Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
-                Err(Error::file("standard output", &cause))
-            }
-            _ => Ok(()),
-        }
+        if path == Path::new("-") { self.stage.print(bytes) } else { self.files.write(path, bytes) }
     }
 
     fn type_text(&mut self, text: &[u8]) -> Result<(), Error> {
-        self.session.input(Input::Text(text.into()))?;
+        self.stage.input(Input::Text(text.into()))?;
         while let backlog @ 1.. = self.machine().typing_backlog() {
             // With no program to read it, what does not fit the buffer waits for `int 16`.
             let is_stuck =
@@ -272,7 +267,7 @@ impl Runner<'_> {
                 }
             }
         }
-        self.session.machine.settle();
+        self.stage.settle();
         Ok(())
     }
 }

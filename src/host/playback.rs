@@ -1,0 +1,125 @@
+//! What a script needs from the host: its files, and a session to play on.
+
+use super::capture::save;
+use super::folder::{read_file, read_limited};
+use super::session::Session;
+use crate::Error;
+use crate::dos::text;
+use crate::hardware::clock::Time;
+use crate::machine::{Config, Input, Machine};
+use crate::pc::Catalog;
+use crate::script::{Files, Runner, Script, Stage, snapshot};
+use std::collections::BTreeSet;
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+/// The snapshots that a run with `--update` has stored so far.
+pub type Updated = Mutex<BTreeSet<PathBuf>>;
+
+struct Disk;
+
+impl Files for Disk {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        read_file(path)
+    }
+
+    fn write(&self, path: &Path, bytes: &[u8]) -> Result<(), Error> {
+        save(path, bytes)
+    }
+
+    fn discard(&self, path: &Path) {
+        std::fs::remove_file(path).ok();
+    }
+}
+
+/// Reads and parses a whole script; `-` is standard input. Any failure has exit status 2.
+pub fn load(path: &Path, catalog: &Catalog) -> Result<Script, Error> {
+    let (name, bytes) = if path == Path::new("-") {
+        ("standard input".into(), read_limited(io::stdin()))
+    } else {
+        (path.display().to_string(), read_file(path))
+    };
+    let bytes = bytes.map_err(|cause| Error::file(&name, &cause).with_status(2))?;
+    let folder = path.parent().unwrap_or(path);
+    Script::parse(&text::decode(&bytes), &name, folder, catalog, &Disk).map_err(|error| error.with_status(2))
+}
+
+/// Powers on the machine that the script describes, and starts its program.
+pub fn boot(script: &mut Script, catalog: &Catalog) -> Result<Session, Error> {
+    let storage = match script.take_drive()? {
+        Some(memory) => Box::new(memory),
+        None => script.options.storage()?,
+    };
+    let config = Config { host_files: script.host_files.clone(), ..script.options.config() };
+    Session::start(&script.options, &config, storage, catalog, &script.command)
+}
+
+/// How a front end lets time pass under a script.
+pub trait Pace {
+    /// Lets time pass towards `end`. It may return early, when input from outside has come.
+    fn advance(&mut self, session: &mut Session, end: Time) -> Result<(), Error>;
+}
+
+pub struct Playback<'a> {
+    pub session: &'a mut Session,
+    pub pace: &'a mut dyn Pace,
+    /// Where `show` and `peek` print.
+    pub output: &'a mut dyn Write,
+    /// Present under `--update`.
+    pub updated: Option<&'a Updated>,
+}
+
+impl Playback<'_> {
+    /// Plays the script to its end, and returns the exit status.
+    pub fn run(&mut self, script: &Script) -> Result<u8, Error> {
+        Runner { stage: self, files: &Disk }.run(script)
+    }
+}
+
+impl Stage for Playback<'_> {
+    fn machine(&self) -> &Machine {
+        &self.session.machine
+    }
+
+    fn advance(&mut self, end: Time) -> Result<(), Error> {
+        self.pace.advance(self.session, end)
+    }
+
+    fn input(&mut self, input: Input) -> Result<(), Error> {
+        self.session.input(input)
+    }
+
+    fn note_command(&mut self, line: &str) -> Result<(), Error> {
+        self.session.note_command(line)
+    }
+
+    fn settle(&mut self) {
+        self.session.machine.settle();
+    }
+
+    /// A reader who has left early is no failure.
+    fn print(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        match self.output.write_all(bytes) {
+            Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
+                Err(Error::file("standard output", &cause))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Under `--update`, a name that is used again is compared with its first use, so that two screens
+    /// cannot silently take turns in one file.
+    fn snapshot(&mut self, folder: &Path, name: &str) -> Result<(), Error> {
+        let compare = |update| snapshot::compare(self.machine(), &Disk, folder, name, update);
+        let Some(mut updated) = self.updated.and_then(|updated| updated.lock().ok()) else {
+            return compare(false);
+        };
+        if updated.insert(folder.join(name)) {
+            return compare(true);
+        }
+        compare(false).map_err(|error| {
+            Error::new(format!("{error}\n  another screen in this folder has the same name"))
+        })
+    }
+}

@@ -1,0 +1,156 @@
+//! The options of a run, which the command line and a script's `machine` line share.
+//!
+//! A new option is a field of [`Options`] and a line in `or`. If it shapes the machine, it also has a line
+//! in `config` and one in `machine_lines`, which is the way back.
+
+use super::words::quote;
+use crate::bios::DateTime;
+use crate::hardware::video::{Adapter, Phosphor};
+use crate::machine::Config;
+use crate::terminal::emulator::Model;
+use clap::{Args, ValueEnum};
+use serde::Deserialize;
+use std::path::PathBuf;
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum AdapterName {
+    #[serde(alias = "MDA")]
+    Mda,
+    #[serde(alias = "CGA")]
+    Cga,
+    #[serde(alias = "VGA")]
+    Vga,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum PhosphorName {
+    Green,
+    Amber,
+}
+
+#[derive(Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Machine")]
+pub struct Options {
+    /// The folder that is drive C:
+    #[arg(long, value_name = "DIR")]
+    pub drive: Option<PathBuf>,
+    /// The video adapter [default: vga]
+    #[arg(long, ignore_case = true)]
+    pub adapter: Option<AdapterName>,
+    /// The colour of the MDA's monitor [default: green]
+    #[arg(long, ignore_case = true)]
+    pub phosphor: Option<PhosphorName>,
+    /// The modelled processor speed [default: 4.77]
+    #[arg(long, value_name = "N", value_parser = |text: &str| number_within(text, 0.1, 10_000.0))]
+    pub cpu_mhz: Option<f64>,
+    /// Make the console a serial terminal of this type, such as vt100 or adm3a
+    #[arg(long, value_name = "TYPE", value_parser = Model::named)]
+    pub terminal: Option<&'static Model>,
+    /// The speed of serial lines [default: 9600]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(50..=115_200))]
+    pub baud: Option<u32>,
+    /// The source of all randomness [default: random, but 1 in headless and test]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// The clock at power-on [default: now, but 1987-03-30T12:00:00 in headless and test]
+    #[arg(long, value_name = "YYYY-MM-DDTHH:MM:SS")]
+    pub date: Option<DateTime>,
+    /// Set a DOS environment variable, such as PATH or DATAPATH
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_variable)]
+    pub env: Vec<(String, String)>,
+    /// Emulated seconds per real second, where time is paced [default: 1]
+    #[arg(long, value_name = "N", value_parser = |text: &str| number_within(text, 0.001, 1_000_000.0))]
+    pub speed: Option<f64>,
+    /// Capture the sound
+    #[arg(long, value_name = "FILE", help_heading = "Capture")]
+    pub wav: Option<PathBuf>,
+    /// Capture the picture as an animation
+    #[arg(long, value_name = "FILE", help_heading = "Capture")]
+    pub gif: Option<PathBuf>,
+    /// Capture the bytes sent to the terminal
+    #[arg(long, value_name = "FILE", help_heading = "Capture")]
+    pub serial_log: Option<PathBuf>,
+    /// Write this run as a script that replays it
+    #[arg(long, value_name = "FILE", help_heading = "Capture")]
+    pub record: Option<PathBuf>,
+}
+
+fn number_within(text: &str, least: f64, most: f64) -> Result<f64, String> {
+    let number = text.parse().ok().filter(|number| (least..=most).contains(number));
+    number.ok_or_else(|| format!("expected a number from {least} to {most}"))
+}
+
+fn parse_variable(text: &str) -> Result<(String, String), String> {
+    let (name, value) =
+        text.split_once('=').filter(|(name, _)| !name.is_empty()).ok_or("expected NAME=VALUE")?;
+    Ok((name.to_uppercase(), value.into()))
+}
+
+impl Options {
+    /// These options, with `fallback`'s where they give none.
+    pub fn or(self, fallback: Self) -> Self {
+        Self {
+            drive: self.drive.or(fallback.drive),
+            adapter: self.adapter.or(fallback.adapter),
+            phosphor: self.phosphor.or(fallback.phosphor),
+            cpu_mhz: self.cpu_mhz.or(fallback.cpu_mhz),
+            terminal: self.terminal.or(fallback.terminal),
+            baud: self.baud.or(fallback.baud),
+            seed: self.seed.or(fallback.seed),
+            date: self.date.or(fallback.date),
+            env: [fallback.env, self.env].concat(),
+            speed: self.speed.or(fallback.speed),
+            wav: self.wav.or(fallback.wav),
+            gif: self.gif.or(fallback.gif),
+            serial_log: self.serial_log.or(fallback.serial_log),
+            record: self.record.or(fallback.record),
+        }
+    }
+
+    pub fn config(&self) -> Config {
+        let default = Config::default();
+        let phosphor =
+            if self.phosphor == Some(PhosphorName::Amber) { Phosphor::Amber } else { Phosphor::Green };
+        Config {
+            adapter: match self.adapter {
+                Some(AdapterName::Mda) => Adapter::Mda(phosphor),
+                Some(AdapterName::Cga) => Adapter::Cga,
+                Some(AdapterName::Vga) | None => Adapter::Vga,
+            },
+            cpu_khz: self.cpu_mhz.map_or(default.cpu_khz, |mhz| (mhz * 1_000.0).round() as u32),
+            seed: self.seed.unwrap_or(default.seed),
+            date: self.date.unwrap_or(default.date),
+            terminal: self.terminal,
+            baud: self.baud.unwrap_or(default.baud),
+            environment: self.env.iter().cloned().collect(),
+            ..default
+        }
+    }
+}
+
+/// The `machine` lines that build `config` again.
+pub(super) fn machine_lines(config: &Config) -> String {
+    let adapter = match config.adapter {
+        Adapter::Mda(Phosphor::Green) => "mda",
+        Adapter::Mda(Phosphor::Amber) => "mda --phosphor amber",
+        Adapter::Cga => "cga",
+        Adapter::Vga => "vga",
+    };
+    let mut options = vec![
+        format!("--seed {}", config.seed),
+        format!("--date {}", config.date),
+        format!("--adapter {adapter}"),
+        format!("--cpu-mhz {}", f64::from(config.cpu_khz) / 1_000.0),
+        format!("--baud {}", config.baud),
+    ];
+    if let Some(model) = config.terminal {
+        options.push(format!("--terminal {}", model.name));
+    }
+    let mut lines = format!("machine {}\n", options.join(" "));
+    for (name, value) in &config.environment {
+        lines += &format!("machine --env {}\n", quote(&format!("{name}={value}")));
+    }
+    lines
+}

@@ -1,0 +1,81 @@
+//! A run as the text of a script that replays it.
+
+use super::VERSION;
+use super::drive_watch::{DriveWatch, Finding, Findings};
+use super::options::machine_lines;
+use super::words::{exact_time, quote, quote_bytes};
+use crate::dos::drive::{Kind, Storage};
+use crate::hardware::clock::Time;
+use crate::machine::{Config, Input, key_names};
+use crate::pc::line::LineEvent;
+
+const HINT: &str = "# A b800 recording. Replay it with `b800 headless --script` or `b800 run --script`.";
+
+/// The text grows as the run goes, and whoever stores it takes it piece by piece.
+pub struct Recording {
+    text: String,
+    findings: Findings,
+    time: Time,
+}
+
+impl Recording {
+    /// Also returns the storage that the machine must use, through which the recording watches the drive.
+    pub fn start(config: &Config, command: &[String], storage: Box<dyn Storage>) -> (Self, Box<dyn Storage>) {
+        let mut text = format!("{HINT}\nversion {VERSION}\noffline\n{}", machine_lines(config));
+        for (name, bytes) in &config.host_files {
+            text += &format!("host-file {} {}\n", quote(name), quote_bytes(bytes));
+        }
+        if !command.is_empty() {
+            let words: Vec<_> = command.iter().map(|word| quote(word)).collect();
+            text += &format!("run {}\n", words.join(" "));
+        }
+        let findings = Findings::default();
+        let watched = Box::new(DriveWatch::new(storage, findings.clone()));
+        (Self { text, findings, time: Time::ZERO }, watched)
+    }
+
+    /// The lines that have been added since the last call.
+    pub fn take_text(&mut self) -> String {
+        std::mem::take(&mut self.text)
+    }
+
+    pub fn note_time(&mut self, now: Time) {
+        if self.time != now {
+            self.time = now;
+            self.text += &format!("at {}\n", exact_time(now));
+        }
+    }
+
+    pub fn note(&mut self, now: Time, line: &str) {
+        self.note_time(now);
+        self.text += line;
+        self.text.push('\n');
+    }
+
+    pub fn note_input(&mut self, now: Time, input: &Input) {
+        let line = match input {
+            Input::Press(stroke) => format!("hold {}", quote(&key_names::name(*stroke))),
+            Input::Release(stroke) => format!("release {}", quote(&key_names::name(*stroke))),
+            Input::Text(bytes) => format!("paste {}", quote_bytes(bytes)),
+            Input::Scancodes(bytes) => {
+                bytes.iter().fold("scancode".into(), |line, byte| format!("{line} {byte:02X}"))
+            }
+            Input::Line(LineEvent::Opened(id)) => format!("line {id} open"),
+            Input::Line(LineEvent::Received(id, bytes)) => format!("line {id} send {}", quote_bytes(bytes)),
+            Input::Line(LineEvent::Closed(id, reason)) => format!("line {id} close {}", quote(reason)),
+        };
+        self.note(now, &line);
+    }
+
+    /// Adds what has been learnt of the drive since the last call.
+    pub fn note_drive(&mut self) {
+        for (parts, finding) in self.findings.take() {
+            let name = quote(&parts.join("/"));
+            self.text += &match finding {
+                Finding::Seen(Kind::Folder) => format!("folder {name}\n"),
+                Finding::Seen(Kind::File { size }) => format!("file {name} size {size}\n"),
+                Finding::Read(bytes) => format!("file {name} text {}\n", quote_bytes(&bytes)),
+            };
+        }
+    }
+}
