@@ -1,8 +1,5 @@
 //! A typed line as commands and words.
 
-use super::rules::ShipId;
-use super::text::ship_name;
-
 /// Only so much of a word is kept.
 const WORD_LENGTH: usize = 5;
 pub const MOST_WORDS: usize = 14;
@@ -42,10 +39,6 @@ impl Word {
             (None, _) => Err(Mismatch::Unknown),
             _ => Err(Mismatch::Ambiguous),
         }
-    }
-
-    pub fn ship(&self) -> Option<ShipId> {
-        ShipId::all().find(|&id| self.is(ship_name(id)))
     }
 }
 

@@ -4,6 +4,7 @@
 //! No clock drives the world: it advances when a captain completes a turn.
 
 mod damage;
+mod device;
 mod dice;
 mod movement;
 mod nova;
@@ -23,13 +24,14 @@ mod tests;
 mod turn;
 mod weapons;
 
+pub use device::Device;
 pub use dice::Dice;
 pub use orders::{Effect, Engine, Notice, Order, Refusal, Repair};
 pub use report::{Blow, Fate, Hit, Party, Report, Waste};
 pub use score::{Row, Score};
 pub use sensors::Sighting;
 pub use setup::{Options, Position, ShipStart};
-pub use ship::{Condition, Device, Ship};
+pub use ship::{Condition, Ship};
 pub use space::{Object, Sector, ShipId, Side};
 pub use turn::Verdict;
 

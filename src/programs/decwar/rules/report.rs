@@ -90,8 +90,8 @@ impl Party {
 
 impl War {
     pub fn ship_party(&self, id: ShipId) -> Party {
-        let Ship { at, shields, shields_up, .. } = self[id];
-        Party { object: Object::Ship(id), at, strength: shields, shields_up }
+        let ship = &self[id];
+        Party { object: Object::Ship(id), at: ship.at, strength: ship.shields, shields_up: ship.shields_up }
     }
 
     /// What is in a sector, unless it is hidden.

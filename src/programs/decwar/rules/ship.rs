@@ -8,33 +8,6 @@ const CRITICAL_DAMAGE: i32 = 3_000;
 /// Stardates for which the crew can do without life support.
 pub(super) const FULL_RESERVE: i32 = 5;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Device {
-    Shields,
-    Warp,
-    Impulse,
-    LifeSupport,
-    Tubes,
-    Phasers,
-    Computer,
-    Radio,
-    Tractor,
-}
-
-impl Device {
-    pub const ALL: [Self; 9] = [
-        Self::Shields,
-        Self::Warp,
-        Self::Impulse,
-        Self::LifeSupport,
-        Self::Tubes,
-        Self::Phasers,
-        Self::Computer,
-        Self::Radio,
-        Self::Tractor,
-    ];
-}
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Condition {
     #[default]

@@ -11,6 +11,7 @@ pub mod status;
 pub use page::Page;
 
 use super::rules::{Device, Object, SHIPS, Sector, ShipId, Side};
+use super::words::Word;
 
 pub const BANNER: &str = "[DECWAR Version 2.2, 25-Dec-79]";
 pub const SYNTAX_ERROR: &str = "%Syntax error";
@@ -36,6 +37,13 @@ const DEVICE_NAMES: [[&str; 3]; Device::ALL.len()] = [
 
 pub fn ship_name(id: ShipId) -> &'static str {
     SHIP_NAMES[id.index()]
+}
+
+impl Word {
+    /// The first ship whose name this abbreviates.
+    pub fn ship(&self) -> Option<ShipId> {
+        ShipId::all().find(|&id| self.is(ship_name(id)))
+    }
 }
 
 pub fn side_name(side: Side) -> &'static str {
