@@ -5,6 +5,7 @@ mod ansi;
 mod common;
 mod fuzz;
 mod keyboard;
+mod modules;
 mod picture;
 mod recording;
 mod reference;

@@ -1,43 +1,192 @@
-//! The two rules of the architecture that the compiler does not hold.
+//! The rules of the architecture that the compiler does not hold: layers, no circles, and one host.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use crate::modules::{Crate, Reader, Segments, Target};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::path::Path;
 
-/// From the bottom up. A layer may name only those before it.
-const LAYERS: [&str; 8] = ["hardware", "bios", "dos", "pc", "terminal", "programs", "machine", "host"];
-const HOST_ONLY: [&str; 11] = [
+/// From the bottom up. A layer may use only those before it.
+const LAYERS: [&str; 12] = [
+    "error", "cp437", "hardware", "bios", "dos", "pc", "terminal", "programs", "machine", "render", "script",
+    "host",
+];
+/// What reaches an operating system, or differs from run to run.
+const HOST_ONLY: [&str; 23] = [
     "std::fs",
     "std::net",
+    "std::os",
     "std::thread",
     "std::env",
     "std::process",
-    "Instant",
-    "SystemTime",
-    "::now()",
-    "HashMap",
-    "HashSet",
-    "println!",
+    "std::io::stdin",
+    "std::io::stdout",
+    "std::io::stderr",
+    "std::time::Instant",
+    "std::time::SystemTime",
+    "std::hash::RandomState",
+    "std::collections::HashMap",
+    "std::collections::HashSet",
+    "std::collections::hash_map",
+    "println",
+    "eprintln",
+    "etcetera",
+    "jiff::Timestamp",
+    "jiff::Zoned",
+    "jiff::tz",
+    "mio",
+    "tempfile",
 ];
 
-fn sources(folder: &Path) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    paths.flat_map(|path| if path.is_dir() { sources(&path) } else { vec![path] }).collect()
+/// For each module, those of its siblings that it, or anything inside it, uses.
+type Uses = BTreeMap<Segments, BTreeSet<Segments>>;
+
+/// The two siblings that hold `one` and `other`, unless one of these lies inside the other.
+fn siblings(one: &[String], other: &[String]) -> Option<(Segments, Segments)> {
+    let fork = one.iter().zip(other).position(|(one, other)| one != other)?;
+    Some((one[..=fork].into(), other[..=fork].into()))
+}
+
+/// The shortest way from `start` back to itself.
+fn circle_through<'a>(start: &'a Segments, uses: &'a Uses) -> Option<Vec<&'a Segments>> {
+    let mut seen = BTreeSet::new();
+    let mut ways = VecDeque::from([vec![start]]);
+    while let Some(way) = ways.pop_front() {
+        for next in uses.get(way[way.len() - 1]).into_iter().flatten() {
+            if next == start {
+                return Some(way);
+            }
+            if seen.insert(next) {
+                ways.push_back([&way[..], &[next]].concat());
+            }
+        }
+    }
+    None
+}
+
+fn circles(uses: &Uses) -> Vec<String> {
+    let mut found = Vec::new();
+    for mut circle in uses.keys().filter_map(|start| circle_through(start, uses)) {
+        // However it was entered, a circle is told from its first name.
+        let first = (0..circle.len()).min_by_key(|&index| circle[index]).unwrap();
+        circle.rotate_left(first);
+        let names: Vec<String> = circle.iter().map(|module| module.join("::")).collect();
+        found.push(format!("circle: {}", names.join(", ")));
+    }
+    found
+}
+
+fn breaches(reader: Reader) -> Vec<String> {
+    let whole = Crate::read(reader);
+    let height = |layer: &String| LAYERS.iter().position(|known| known == layer);
+    let mut found = BTreeSet::new();
+    let mut uses = Uses::new();
+    for (name, module) in &whole.modules {
+        let Some(layer) = name.first() else { continue };
+        if height(layer).is_none() {
+            found.insert(format!("{layer} is no layer"));
+        }
+        for path in &module.paths {
+            let (target, passed) = whole.resolve(name, path);
+            if let Target::Outside(full) = target
+                && layer != "host"
+                && let Some(banned) = HOST_ONLY.iter().find(|banned| begins_with(&full, banned))
+            {
+                found.insert(format!("{} uses {banned}", name.join("::")));
+            }
+            for (user, used) in passed.iter().filter_map(|used| siblings(name, used)) {
+                if height(&used[0]) > height(layer) {
+                    found.insert(format!("{} uses {}", name.join("::"), used[0]));
+                }
+                uses.entry(user).or_default().insert(used);
+            }
+        }
+    }
+    found.extend(circles(&uses));
+    found.into_iter().collect()
+}
+
+fn begins_with(path: &[String], start: &str) -> bool {
+    format!("{}::", path.join("::")).starts_with(&format!("{start}::"))
 }
 
 #[test]
 fn the_core_knows_no_host_and_imports_point_one_way() {
-    for (height, layer) in LAYERS[..LAYERS.len() - 1].iter().enumerate() {
-        let paths = sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(layer));
-        for path in paths
-            .iter()
-            .filter(|path| !path.iter().rev().take(2).any(|part| part.to_string_lossy().contains("test")))
-        {
-            let source = fs::read_to_string(path).unwrap();
-            let product = source.split("#[cfg(test)]\nmod tests {").next().unwrap();
-            let above = LAYERS[height + 1..].iter().map(|layer| format!("crate::{layer}"));
-            for word in HOST_ONLY.map(String::from).into_iter().chain(above) {
-                assert!(!product.contains(&word), "{} uses {word}", path.display());
-            }
-        }
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let found = breaches(&|file| std::fs::read_to_string(folder.join(file)).ok());
+    assert!(found.is_empty(), "{}", found.join("\n"));
+}
+
+fn breaches_in(library: &str) -> Vec<String> {
+    breaches(&|file| (file == "lib.rs").then(|| library.into()))
+}
+
+#[test]
+fn a_use_of_a_higher_layer_is_found_however_it_is_written() {
+    for body in [
+        "use crate::pc::Pc;",
+        "use crate::{pc::{self as handle}};",
+        "use super::pc::*;",
+        "use crate::Handle;",
+        "use crate::*; fn f(_: Handle) {}",
+        "fn f() { use crate::pc; }",
+        "fn f(_: Vec<super::pc::Pc>) {}",
+        "fn f() { assert!(matches!(1, crate::pc::ONE)); }",
+        "#[cfg(not(test))] impl crate::Handle {}",
+    ] {
+        let library = format!("pub use pc::Pc as Handle; mod pc {{ pub struct Pc; }} mod bios {{ {body} }}");
+        assert_eq!(breaches_in(&library), ["bios uses pc"], "{body}");
     }
+    assert_eq!(breaches_in("mod extras {}"), ["extras is no layer"]);
+}
+
+#[test]
+fn a_circle_is_found_at_any_length_and_depth() {
+    let pair =
+        "mod dos { mod drive { mod a { use super::b::B; } mod b { fn f() { crate::dos::drive::a::g() } } } }";
+    assert_eq!(breaches_in(pair), ["circle: dos::drive::a, dos::drive::b"]);
+    let through_a_child_and_a_re_export = "mod host { pub use c::C;
+        mod a { mod inner { use crate::host::b; } }
+        mod b { use super::*; fn f(_: C) {} }
+        mod c { pub struct C(super::a::A); } }";
+    assert_eq!(breaches_in(through_a_child_and_a_re_export), ["circle: host::a, host::b, host::c"]);
+}
+
+#[test]
+fn a_file_for_another_platform_is_read_too() {
+    let reader = |file: &str| match file {
+        "lib.rs" => Some("mod pc;".into()),
+        "pc/mod.rs" => Some("#[cfg_attr(windows, path = \"other.rs\")] mod usual;".into()),
+        "pc/usual.rs" => Some(String::new()),
+        "pc/other.rs" => Some("use std::net::TcpStream;".into()),
+        _ => None,
+    };
+    assert_eq!(breaches(&reader), ["pc::usual uses std::net"]);
+}
+
+#[test]
+fn only_the_host_may_touch_the_host() {
+    for (body, banned) in [
+        ("use std::{fmt, fs::File};", "std::fs"),
+        ("use std::time; fn f() { time::Instant::now(); }", "std::time::Instant"),
+        ("fn f() { println!(); }", "println"),
+    ] {
+        assert_eq!(breaches_in(&format!("mod script {{ {body} }}")), [format!("script uses {banned}")]);
+        assert!(breaches_in(&format!("mod host {{ {body} }}")).is_empty());
+    }
+}
+
+#[test]
+fn parents_tests_variables_comments_and_strings_break_no_rule() {
+    let library = r#"mod host {} mod pc {
+        pub use files::open;
+        pub struct Pc;
+        mod files { impl super::Pc {} pub fn open() { super::keys::read() } }
+        mod keys {
+            use super::*;
+            fn count(files: u8) -> u8 { files }
+            /// Not crate::host.
+            pub fn read(_: super::Pc) { format!("crate::host std::fs"); }
+            #[cfg(test)] mod tests { use crate::{host, pc::files}; }
+        }
+    }"#;
+    assert_eq!(breaches_in(library), [""; 0]);
 }
