@@ -2,4 +2,5 @@
 
 pub mod ansi;
 pub mod drive;
+pub mod error;
 pub mod text;

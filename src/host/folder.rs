@@ -1,12 +1,24 @@
-//! A host folder as drive C:.
+//! A host folder as a drive.
 
-use crate::dos::drive::{Entry, Kind, LARGEST_FILE, Location, Lock, Storage, off_the_drive};
+mod details;
+mod open_file;
+mod range_lock;
+mod watch;
+
+pub use details::local_time;
+
+use crate::dos::drive::{
+    Details, Entry, Kind, LARGEST_FILE, Location, Lock, OpenFile, OpenMode, Opening, Storage, off_the_drive,
+};
+use details::Attributes;
+use open_file::{HostFile, LastCommit};
 use std::collections::BTreeMap;
 use std::fs::{self, DirEntry, File, Metadata, TryLockError};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
+use watch::Watches;
 
 const TEMPORARY_PREFIX: &str = ".b800-";
 const LOCK_FILE: &str = ".b800-lock";
@@ -18,13 +30,22 @@ pub struct Folder {
     root: PathBuf,
     /// The locks that this drive holds, so that it never waits for itself.
     locks: BTreeMap<PathBuf, Weak<File>>,
+    watches: Watches,
+    attributes: Attributes,
+    last_commit: LastCommit,
 }
 
 impl Folder {
     pub fn open(root: &Path) -> io::Result<Self> {
         let root = root.canonicalize()?;
         if root.is_dir() {
-            Ok(Self { root, locks: BTreeMap::new() })
+            Ok(Self {
+                root,
+                locks: BTreeMap::new(),
+                watches: Watches::default(),
+                attributes: Attributes::default(),
+                last_commit: LastCommit::default(),
+            })
         } else {
             Err(ErrorKind::NotADirectory.into())
         }
@@ -32,17 +53,36 @@ impl Folder {
 
     /// The host path, once it is sure that no link leads it off the drive.
     fn path(&self, location: &Location) -> io::Result<PathBuf> {
-        let path = location.parts.iter().fold(self.root.clone(), |path, part| path.join(part));
-        if !location.anywhere {
-            let existing = path.ancestors().find(|ancestor| ancestor.symlink_metadata().is_ok());
-            if !existing
-                .and_then(|known| known.canonicalize().ok())
-                .is_some_and(|real| real.starts_with(&self.root))
-            {
-                return Err(off_the_drive());
+        let mut path = self.root.clone();
+        for part in &location.parts {
+            path.push(part);
+            if !location.anywhere && path.is_symlink() {
+                self.target_of(&path)?;
             }
         }
         Ok(path)
+    }
+
+    fn target_of(&self, link: &Path) -> io::Result<PathBuf> {
+        link.canonicalize().ok().filter(|real| real.starts_with(&self.root)).ok_or_else(off_the_drive)
+    }
+
+    fn move_with(
+        &mut self,
+        from: &Location,
+        to: &Location,
+        act: fn(&Path, &Path) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let (from, to) = (self.path(from)?, self.path(to)?);
+        self.watches.change(&[&from, &to], || act(&from, &to))?;
+        self.watches.forget(&from);
+        self.attributes.note_moved(&from, Some(&to));
+        Ok(())
+    }
+
+    /// The path of the file itself, where `path` may be a link to it.
+    fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
+        if path.is_symlink() { self.target_of(path) } else { Ok(path.into()) }
     }
 }
 
@@ -141,8 +181,19 @@ fn move_file(from: &Path, to: &Path) -> io::Result<()> {
         }
         renamed => renamed?,
     }
-    sync_folder_of(&to);
     Ok(())
+}
+
+/// Programs that share a folder use a rename to claim a name, so where it can the host itself refuses.
+fn move_to_new(from: &Path, to: &Path) -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{CWD, RenameFlags, renameat_with};
+        if renameat_with(CWD, from, CWD, to, RenameFlags::NOREPLACE).is_ok() {
+            return Ok(());
+        }
+    }
+    if to.symlink_metadata().is_ok() { Err(ErrorKind::AlreadyExists.into()) } else { fs::rename(from, to) }
 }
 
 /// Removes a folder that holds nothing, or only the unseen leavings of writes that were killed.
@@ -190,22 +241,30 @@ impl Storage for Folder {
     }
 
     fn list(&mut self, folder: &Location) -> io::Result<Vec<Entry>> {
-        let mut entries = Vec::new();
-        for entry in fs::read_dir(self.path(folder)?)? {
+        let path = self.path(folder)?;
+        let with_kind = |name: String| Some(Entry { kind: kind_at(&path.join(&name)).ok()??, name });
+        Ok(self.names(folder)?.into_iter().filter_map(with_kind).collect())
+    }
+
+    fn names(&mut self, folder: &Location) -> io::Result<Vec<String>> {
+        let path = self.path(folder)?;
+        let mut names = Vec::new();
+        for entry in fs::read_dir(&path)? {
             let entry = entry?;
-            let Some(name) =
-                entry.file_name().into_string().ok().filter(|name| !name.starts_with(TEMPORARY_PREFIX))
-            else {
-                continue;
-            };
-            let kind = if entry.file_type()?.is_symlink() {
-                self.kind(&folder.child(&name))
-            } else {
-                kind_at(&entry.path())
-            };
-            entries.extend(kind.ok().flatten().map(|kind| Entry { name, kind }));
+            let Ok(name) = entry.file_name().into_string() else { continue };
+            let leads_nowhere =
+                entry.file_type()?.is_symlink() && !matches!(self.kind(&folder.child(&name)), Ok(Some(_)));
+            if !leads_nowhere && !name.starts_with(TEMPORARY_PREFIX) {
+                names.push(name);
+            }
         }
-        Ok(entries)
+        self.watches.note_listing(&path, names.len());
+        Ok(names)
+    }
+
+    fn edition(&mut self, folder: &Location) -> io::Result<u64> {
+        let path = self.path(folder)?;
+        Ok(self.watches.edition(path))
     }
 
     fn read(&mut self, file: &Location) -> io::Result<Vec<u8>> {
@@ -220,27 +279,64 @@ impl Storage for Folder {
     }
 
     fn write(&mut self, file: &Location, bytes: &[u8]) -> io::Result<()> {
-        replace(&self.path(file)?, bytes)
+        let path = self.path(file)?;
+        self.watches.change(&[&path], || replace(&path, bytes))
     }
 
     fn rename(&mut self, from: &Location, to: &Location) -> io::Result<()> {
-        move_file(&self.path(from)?, &self.path(to)?)
+        self.move_with(from, to, move_file)
+    }
+
+    fn rename_to_new(&mut self, from: &Location, to: &Location) -> io::Result<()> {
+        self.move_with(from, to, move_to_new)
     }
 
     fn remove(&mut self, location: &Location) -> io::Result<()> {
         let path = self.path(location)?;
-        let removed =
-            if path.symlink_metadata()?.is_dir() { remove_folder(&path) } else { fs::remove_file(&path) };
-        removed.map(|()| sync_folder_of(&path))
+        let is_folder = path.symlink_metadata()?.is_dir();
+        self.watches
+            .change(&[&path], || if is_folder { remove_folder(&path) } else { fs::remove_file(&path) })?;
+        self.watches.forget(&path);
+        self.attributes.note_moved(&path, None);
+        Ok(())
     }
 
     fn make_folder(&mut self, folder: &Location) -> io::Result<()> {
         let path = self.path(folder)?;
-        fs::create_dir(&path).map(|()| sync_folder_of(&path))
+        self.watches.change(&[&path], || fs::create_dir(&path))
+    }
+
+    fn sync(&mut self, location: &Location) {
+        if let Ok(path) = self.path(location) {
+            sync_folder_of(&path.canonicalize().unwrap_or(path));
+        }
+    }
+
+    fn details(&mut self, location: &Location) -> io::Result<Details> {
+        self.attributes.details(&self.path(location)?)
+    }
+
+    fn set_attributes(&mut self, location: &Location, attributes: u8) -> io::Result<()> {
+        let path = self.path(location)?;
+        self.attributes.set(&path, attributes)
+    }
+
+    fn open(&mut self, file: &Location, mode: OpenMode, opening: Opening) -> io::Result<Box<dyn OpenFile>> {
+        let path = self.real_path(&self.path(file)?)?;
+        let open = || HostFile::open(&path, mode, opening, self.last_commit.clone());
+        let opened = if opening == Opening::New { self.watches.change(&[&path], open) } else { open() };
+        Ok(Box::new(opened?))
+    }
+
+    fn is_shared(&mut self, file: &Location) -> bool {
+        self.path(file).and_then(|path| self.real_path(&path)).is_ok_and(|path| open_file::is_shared(&path))
     }
 
     fn lock(&mut self, folder: &Location) -> io::Result<Lock> {
-        let path = self.path(folder)?.canonicalize()?;
+        let path = self.path(folder)?;
+        // Whoever held the lock may have changed the folder a moment ago.
+        self.watches.forget(&path);
+        let path = path.canonicalize()?;
         self.locks.retain(|_, lock| lock.strong_count() > 0);
         let held = self.locks.get(&path).and_then(Weak::upgrade);
         let lock = held.map_or_else(|| wait_for_lock(&path).map(Arc::new), Ok)?;
@@ -252,3 +348,6 @@ impl Storage for Folder {
 
 #[cfg(all(test, unix))]
 mod tests;
+
+#[cfg(all(test, target_os = "linux"))]
+mod dos_tests;

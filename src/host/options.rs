@@ -2,25 +2,22 @@
 
 pub use crate::script::Options;
 
-use super::folder::Folder;
+use super::folder::{Folder, local_time};
 use crate::Error;
-use crate::bios::DateTime;
 use crate::dos::drive::{Memory, Storage};
 use etcetera::BaseStrategy;
 use std::hash::BuildHasher;
-
-fn host_time() -> Option<DateTime> {
-    let now = jiff::Zoned::now();
-    let [month, day, hour, minute, second] =
-        [now.month(), now.day(), now.hour(), now.minute(), now.second()].map(|part| part as u8);
-    DateTime::new(now.year().try_into().ok()?, month, day, hour, minute, second)
-}
+use std::time::SystemTime;
 
 impl Options {
     /// Fills in a random seed and the host's time, as a live run wants them.
     pub(super) fn live(self) -> Self {
         let seed = std::hash::RandomState::new().hash_one(0) >> 32;
-        Self { seed: self.seed.or(Some(seed)), date: self.date.or_else(host_time), ..self }
+        Self {
+            seed: self.seed.or(Some(seed)),
+            date: self.date.or_else(|| Some(local_time(SystemTime::now()))),
+            ..self
+        }
     }
 
     /// Makes the user's data folder the drive, unless one is named.

@@ -9,7 +9,10 @@ use std::cell::RefMut;
 impl Pc {
     /// The borrow must end before the next `await` or call on the handle.
     pub(crate) fn drive(&self) -> RefMut<'_, Drive> {
-        RefMut::map(self.system(), |system| &mut system.drive)
+        RefMut::map(self.system(), |system| {
+            system.drive.now = system.bios.date_time().into();
+            &mut system.drive
+        })
     }
 
     /// A file's bytes, or `None` if there is no such file. Names match in any letter case.

@@ -100,6 +100,14 @@ impl Storage for DriveWatch {
         self.storage.make_folder(folder)
     }
 
+    fn sync(&mut self, location: &Location) {
+        self.storage.sync(location);
+    }
+
+    fn edition(&mut self, folder: &Location) -> io::Result<u64> {
+        self.storage.edition(folder)
+    }
+
     fn lock(&mut self, folder: &Location) -> io::Result<Lock> {
         self.storage.lock(folder)
     }

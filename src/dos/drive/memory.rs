@@ -1,31 +1,95 @@
 //! A drive that lives in memory and is gone with the machine.
 
-use super::storage::{Entry, Kind, Location, Lock, Storage};
+use super::sharing::OpenMode;
+use super::storage::{Details, Entry, Kind, Location, Lock, OpenFile, Opening, Storage, not_found};
+use super::volume::move_keys;
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
+use std::rc::Rc;
 
 /// The drive is full at this many bytes, counting [`ENTRY_COST`] for each name.
+/// What open files gain is not counted here: a run's allowance bounds that.
 const CAPACITY: usize = 256 << 20;
 const ENTRY_COST: usize = 512;
 
+/// A file's bytes, shared with those who have it open. A clone is a copy.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Contents(Rc<RefCell<Vec<u8>>>);
+
+impl Contents {
+    /// The same bytes, not a copy.
+    pub fn share(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl From<Vec<u8>> for Contents {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self(Rc::new(RefCell::new(bytes)))
+    }
+}
+
+impl Clone for Contents {
+    fn clone(&self) -> Self {
+        self.0.borrow().clone().into()
+    }
+}
+
+impl OpenFile for Contents {
+    fn read_at(&mut self, position: u64, buffer: &mut [u8]) -> io::Result<usize> {
+        let bytes = self.0.borrow();
+        let rest = bytes.get(position as usize..).unwrap_or_default();
+        let count = rest.len().min(buffer.len());
+        buffer[..count].copy_from_slice(&rest[..count]);
+        Ok(count)
+    }
+
+    fn write_at(&mut self, position: u64, new: &[u8]) -> io::Result<usize> {
+        let mut bytes = self.0.borrow_mut();
+        let (start, end) = (position as usize, position as usize + new.len());
+        if bytes.len() < end {
+            bytes.resize(end, 0);
+        }
+        bytes[start..end].copy_from_slice(new);
+        Ok(new.len())
+    }
+
+    fn size(&mut self) -> io::Result<u64> {
+        Ok(self.0.borrow().len() as u64)
+    }
+
+    fn set_size(&mut self, size: u64) -> io::Result<()> {
+        let mut bytes = self.0.borrow_mut();
+        bytes.resize(size as usize, 0);
+        // Room that is given back to the run's allowance must be given back to the host too.
+        bytes.shrink_to(2 * size as usize);
+        Ok(())
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Node {
+enum Body {
     Folder,
-    File(Vec<u8>),
+    File(Contents),
     /// A file of which a recording knows only the size.
     Unread(u64),
 }
 
-impl Node {
-    fn cost(&self) -> usize {
-        ENTRY_COST + if let Self::File(bytes) = self { bytes.len() } else { 0 }
-    }
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Node {
+    body: Body,
+    /// `None` for the plain ones.
+    details: Option<Details>,
+    cost: usize,
+}
 
+impl Node {
     fn kind(&self) -> Kind {
-        match self {
-            Self::Folder => Kind::Folder,
-            Self::File(bytes) => Kind::File { size: bytes.len() as u64 },
-            Self::Unread(size) => Kind::File { size: *size },
+        match &self.body {
+            Body::Folder => Kind::Folder,
+            Body::File(contents) => Kind::File { size: contents.0.borrow().len() as u64 },
+            Body::Unread(size) => Kind::File { size: *size },
         }
     }
 }
@@ -39,32 +103,59 @@ pub struct Memory {
 impl Memory {
     /// Puts a file, or with no bytes a folder, at `parts`, with any folders that lead to it.
     pub fn insert(&mut self, parts: &[String], bytes: Option<Vec<u8>>) {
-        self.insert_node(parts, bytes.map_or(Node::Folder, Node::File));
+        self.insert_body(parts, bytes.map_or(Body::Folder, |bytes| Body::File(bytes.into())));
     }
 
     pub fn insert_unread(&mut self, parts: &[String], size: u64) {
-        self.insert_node(parts, Node::Unread(size));
+        self.insert_body(parts, Body::Unread(size));
     }
 
-    fn insert_node(&mut self, parts: &[String], node: Node) {
+    pub fn set_details(&mut self, parts: &[String], details: Details) -> io::Result<()> {
+        self.nodes.get_mut(parts).ok_or_else(not_found)?.details = Some(details);
+        Ok(())
+    }
+
+    /// What takes the place of another keeps its details.
+    fn insert_body(&mut self, parts: &[String], body: Body) {
         if let Some((_, parent @ [_, ..])) = parts.split_last() {
-            self.insert_node(parent, Node::Folder);
+            self.insert_body(parent, Body::Folder);
         }
-        self.used += node.cost();
-        self.used -= self.nodes.insert(parts.to_vec(), node).as_ref().map_or(0, Node::cost);
+        let cost = ENTRY_COST + if let Body::File(contents) = &body { contents.0.borrow().len() } else { 0 };
+        let details = self.take(parts).and_then(|old| old.details);
+        self.used += cost;
+        self.nodes.insert(parts.to_vec(), Node { body, details, cost });
+    }
+
+    fn take(&mut self, parts: &[String]) -> Option<Node> {
+        let node = self.nodes.remove(parts)?;
+        self.used -= node.cost;
+        Some(node)
+    }
+
+    fn check_place(&mut self, location: &Location) -> io::Result<()> {
+        if self.kind(location)? == Some(Kind::Folder) {
+            Err(ErrorKind::IsADirectory.into())
+        } else if self.kind(&location.parent())? != Some(Kind::Folder) {
+            Err(not_found())
+        } else {
+            Ok(())
+        }
     }
 
     fn create(&mut self, location: &Location, bytes: Option<Vec<u8>>) -> io::Result<()> {
-        let parent = location.parts.split_last().map_or(&[][..], |(_, parent)| parent);
-        if self.kind(location)? == Some(Kind::Folder) {
-            Err(ErrorKind::IsADirectory.into())
-        } else if !parent.is_empty() && self.nodes.get(parent) != Some(&Node::Folder) {
-            Err(super::not_found())
-        } else if self.used + ENTRY_COST + bytes.as_ref().map_or(0, Vec::len) > CAPACITY {
-            Err(ErrorKind::StorageFull.into())
-        } else {
-            self.insert(&location.parts, bytes);
-            Ok(())
+        self.check_place(location)?;
+        if self.used + ENTRY_COST + bytes.as_ref().map_or(0, Vec::len) > CAPACITY {
+            return Err(ErrorKind::StorageFull.into());
+        }
+        self.insert(&location.parts, bytes);
+        Ok(())
+    }
+
+    fn contents(&self, file: &Location) -> io::Result<&Contents> {
+        match &self.nodes.get(&file.parts).ok_or_else(not_found)?.body {
+            Body::File(contents) => Ok(contents),
+            Body::Folder => Err(ErrorKind::IsADirectory.into()),
+            Body::Unread(_) => Err(io::Error::other("the script gives only its size")),
         }
     }
 }
@@ -80,7 +171,7 @@ impl Storage for Memory {
 
     fn list(&mut self, folder: &Location) -> io::Result<Vec<Entry>> {
         if self.kind(folder)? != Some(Kind::Folder) {
-            return Err(super::not_found());
+            return Err(not_found());
         }
         let below =
             self.nodes.range(folder.parts.clone()..).take_while(|(path, _)| path.starts_with(&folder.parts));
@@ -91,11 +182,7 @@ impl Storage for Memory {
     }
 
     fn read(&mut self, file: &Location) -> io::Result<Vec<u8>> {
-        match self.nodes.get(&file.parts).ok_or_else(super::not_found)? {
-            Node::File(bytes) => Ok(bytes.clone()),
-            Node::Folder => Err(ErrorKind::IsADirectory.into()),
-            Node::Unread(_) => Err(io::Error::other("the script gives only its size")),
-        }
+        Ok(self.contents(file)?.0.borrow().clone())
     }
 
     fn write(&mut self, file: &Location, bytes: &[u8]) -> io::Result<()> {
@@ -103,17 +190,20 @@ impl Storage for Memory {
     }
 
     fn rename(&mut self, from: &Location, to: &Location) -> io::Result<()> {
-        let bytes = self.read(from)?;
-        self.create(to, Some(bytes))?;
-        if from.parts == to.parts { Ok(()) } else { self.remove(from) }
+        self.nodes.get(&from.parts).ok_or_else(not_found)?;
+        self.check_place(to)?;
+        if from.parts != to.parts {
+            self.take(&to.parts);
+            move_keys(&mut self.nodes, &from.parts, &to.parts);
+        }
+        Ok(())
     }
 
     fn remove(&mut self, location: &Location) -> io::Result<()> {
         if self.list(location).is_ok_and(|entries| !entries.is_empty()) {
             return Err(ErrorKind::DirectoryNotEmpty.into());
         }
-        self.used -= self.nodes.remove(&location.parts).ok_or_else(super::not_found)?.cost();
-        Ok(())
+        self.take(&location.parts).map(drop).ok_or_else(not_found)
     }
 
     fn make_folder(&mut self, folder: &Location) -> io::Result<()> {
@@ -126,5 +216,27 @@ impl Storage for Memory {
 
     fn lock(&mut self, _: &Location) -> io::Result<Lock> {
         Ok(Box::new(()))
+    }
+
+    fn details(&mut self, location: &Location) -> io::Result<Details> {
+        let plain = Details::plain(self.kind(location)?.ok_or_else(not_found)?);
+        Ok(self.nodes.get(&location.parts).and_then(|node| node.details).unwrap_or(plain))
+    }
+
+    fn set_attributes(&mut self, location: &Location, attributes: u8) -> io::Result<()> {
+        let details = Details { attributes, ..self.details(location)? };
+        self.set_details(&location.parts, details)
+    }
+
+    fn open(&mut self, file: &Location, _: OpenMode, opening: Opening) -> io::Result<Box<dyn OpenFile>> {
+        match (opening, self.contents(file)) {
+            (Opening::Existing, _) => {}
+            (Opening::New, _) if self.nodes.contains_key(&file.parts) => {
+                return Err(ErrorKind::AlreadyExists.into());
+            }
+            (Opening::Emptied, Ok(contents)) => contents.share().set_size(0)?,
+            _ => self.create(file, Some(Vec::new()))?,
+        }
+        Ok(Box::new(self.contents(file)?.share()))
     }
 }

@@ -1,29 +1,42 @@
-//! Drive C:, a storage laid over the built-in files, with DOS's paths.
+//! The drives: a storage for each letter, with DOS's paths. C: is laid over the built-in files.
 //!
 //! Names match in any letter case, `\` and `/` both separate, and a new file keeps the case it was given.
+//! Rust programs name files by strings and replace them whole; [`Drive::dos`] is the way in for binaries.
 
+mod allowance;
+mod dos;
+mod entry;
+mod index;
 pub mod journal;
 mod memory;
+mod name;
 pub mod rom;
+mod sharing;
 mod storage;
+mod target;
+#[cfg(test)]
+pub mod testing;
 #[cfg(test)]
 mod tests;
+mod volume;
 
+pub use dos::{DosDrives, FileId};
+pub use entry::{DirEntry, Stamp, attribute};
 pub use memory::Memory;
-pub use storage::{Entry, Kind, LARGEST_FILE, Location, Lock, Storage};
+pub use name::{DRIVE_C, DosPath, ShortName};
+pub use sharing::{Access, OpenMode, Sharing};
+pub use storage::{
+    Details, Entry, Kind, LARGEST_FILE, Location, Lock, OpenFile, Opening, Storage, not_found, off_the_drive,
+};
 
 use crate::Error;
+use dos::OpenFiles;
+use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
+use target::Target;
+use volume::Volume;
 
 const LONGEST_PATH: usize = 4096;
-
-pub fn not_found() -> io::Error {
-    io::Error::new(ErrorKind::NotFound, "no such file or folder")
-}
-
-pub fn off_the_drive() -> io::Error {
-    io::Error::new(ErrorKind::PermissionDenied, "that path leads off the drive")
-}
 
 pub fn same_name(one: &str, other: &str) -> bool {
     one.chars().flat_map(char::to_lowercase).eq(other.chars().flat_map(char::to_lowercase))
@@ -45,88 +58,110 @@ pub fn split(path: &str) -> (&str, &str) {
     path.split_at(path.rfind(['/', '\\']).map_or(after_drive, |separator| separator + 1))
 }
 
+/// The number of the drive that `path` starts with, as `D:\X` does, and the rest of it.
+pub fn split_drive(path: &str) -> (Option<u8>, &str) {
+    match path.as_bytes() {
+        [letter, b':', ..] if letter.is_ascii_alphabetic() => {
+            (Some(letter.to_ascii_uppercase() - b'A'), &path[2..])
+        }
+        _ => (None, path),
+    }
+}
+
+pub fn drive_letter(drive: u8) -> char {
+    char::from(b'A' + drive)
+}
+
 pub struct Drive {
-    storage: Box<dyn Storage>,
-    current: Vec<String>,
+    volumes: BTreeMap<u8, Volume>,
+    current_drive: u8,
+    open_files: OpenFiles,
+    /// Once a binary has run, the allowance holds for all, since a binary can have the shell write for it.
+    is_rationed: bool,
+    /// The machine's clock, which dates what Rust programs write.
+    pub now: Stamp,
     /// While set, `/...`, `..` and links mean what they do on the host. Only a batch job has it.
     pub host_paths: bool,
 }
 
 impl Drive {
+    /// `storage` is C:.
     pub fn new(storage: Box<dyn Storage>) -> Self {
-        Self { storage, current: Vec::new(), host_paths: false }
+        Self {
+            volumes: BTreeMap::from([(DRIVE_C, Volume::new(storage))]),
+            current_drive: DRIVE_C,
+            open_files: OpenFiles::default(),
+            is_rationed: false,
+            now: Stamp::default(),
+            host_paths: false,
+        }
     }
 
-    fn locate(&mut self, path: &str) -> io::Result<Location> {
+    pub fn mount(&mut self, drive: u8, storage: Box<dyn Storage>) {
+        self.volumes.insert(drive, Volume::new(storage));
+    }
+
+    /// The numbers of the drives that there are, in order.
+    pub fn drives(&self) -> Vec<u8> {
+        self.volumes.keys().copied().collect()
+    }
+
+    pub fn dos(&mut self) -> DosDrives<'_> {
+        self.is_rationed = true;
+        DosDrives { drive: self }
+    }
+
+    fn locate(&mut self, path: &str, anywhere: bool) -> io::Result<(u8, Location)> {
         if path.len() > LONGEST_PATH || path.contains(char::is_control) {
             return Err(io::Error::new(ErrorKind::InvalidInput, "not a valid file name"));
         }
-        let mut location = Location { parts: self.current.clone(), anywhere: self.host_paths };
-        let rest = match path.as_bytes() {
-            [letter, b':', b'\\' | b'/', ..]
-                if cfg!(windows) && self.host_paths && letter.is_ascii_alphabetic() =>
-            {
-                location.parts = vec![path[..3].into()];
-                &path[3..]
-            }
-            [b'/', ..] if self.host_paths => {
-                location.parts = vec!["/".into()];
-                &path[1..]
-            }
-            [b'c' | b'C', b':', ..] => &path[2..],
-            [letter, b':', ..] if letter.is_ascii_alphabetic() => return Err(off_the_drive()),
-            _ => path,
+        let (named_drive, rest) = split_drive(path);
+        let is_from_root = rest.starts_with(['\\', '/']);
+        let host_root = match named_drive {
+            Some(_) if anywhere && is_from_root && cfg!(windows) => Some(&path[..3]),
+            None if anywhere && path.starts_with('/') => Some("/"),
+            _ => None,
         };
-        if rest.starts_with(['\\', '/']) && !(self.host_paths && path.starts_with('/')) {
-            location.parts.clear();
-        }
+        let drive = if host_root.is_some() { DRIVE_C } else { named_drive.unwrap_or(self.current_drive) };
+        let volume = self.volumes.get_mut(&drive).ok_or_else(off_the_drive)?;
+        let parts =
+            if is_from_root { Vec::from_iter(host_root.map(String::from)) } else { volume.current.clone() };
+        let mut location = Location { parts, anywhere };
         for name in rest.split(['\\', '/']) {
             match name {
                 "" | "." => {}
-                ".." if self.host_paths => location.parts.push(name.into()),
+                ".." if anywhere => location.parts.push(name.into()),
                 ".." => drop(location.parts.pop().ok_or_else(off_the_drive)?),
-                _ if !self.host_paths && name.contains(':') => return Err(off_the_drive()),
-                _ => location = self.child_in_any_case(&location, name)?,
+                _ if !anywhere && name.contains(':') => return Err(off_the_drive()),
+                _ => location = volume.find(&location, name)?,
             }
         }
-        Ok(location)
+        Ok((drive, location))
     }
 
-    fn child_in_any_case(&mut self, folder: &Location, name: &str) -> io::Result<Location> {
-        let exact = folder.child(name);
-        if self.storage.kind(&exact)?.is_some() || self.storage.kind(folder)? != Some(Kind::Folder) {
-            return Ok(exact);
-        }
-        let names = self.storage.list(folder)?.into_iter().map(|entry| entry.name);
-        Ok(names.filter(|known| same_name(known, name)).min().map_or(exact, |known| folder.child(&known)))
-    }
-
-    fn at<T>(
-        &mut self,
-        path: &str,
-        act: impl FnOnce(&mut dyn Storage, &Location) -> io::Result<T>,
-    ) -> Result<T, Error> {
-        let located = self.locate(path);
-        located
-            .and_then(|location| act(&mut *self.storage, &location))
-            .map_err(|cause| Error::file(if path.is_empty() { "." } else { path }, &cause))
+    fn at<T>(&mut self, path: &str, act: impl FnOnce(&mut Target) -> io::Result<T>) -> Result<T, Error> {
+        let done = self.locate(path, self.host_paths).and_then(|(drive, location)| {
+            let volume = self.volumes.get_mut(&drive).ok_or_else(off_the_drive)?;
+            act(&mut Target { volume, drive, location })
+        });
+        done.map_err(|cause| Error::file(if path.is_empty() { "." } else { path }, &cause))
     }
 
     /// What is at `path`, on the drive or built in.
     pub fn kind(&mut self, path: &str) -> Result<Option<Kind>, Error> {
-        self.at(path, |storage, location| Ok(storage.kind(location)?.or(rom::kind(&location.parts))))
+        self.at(path, |target| Ok(target.stored()?.or(target.built_in())))
     }
 
     /// Whether `path` is on the drive itself, and not only built in.
     pub fn is_stored(&mut self, path: &str) -> Result<bool, Error> {
-        self.at(path, |storage, location| Ok(storage.kind(location)?.is_some()))
+        self.at(path, |target| Ok(target.stored()?.is_some()))
     }
 
     /// The file's bytes, or `None` if there is no such file.
     pub fn read_if_present(&mut self, path: &str) -> Result<Option<Vec<u8>>, Error> {
-        self.at(path, |storage, file| match storage.kind(file)? {
-            Some(_) => storage.read(file).map(Some),
-            None => Ok(rom::read(&file.parts).map(<[u8]>::to_vec)),
+        self.at(path, |file| match file.stored()? {
+            Some(_) => file.volume.storage.read(&file.location).map(Some),
+            None => Ok(file.built_in().and(rom::read(&file.location.parts)).map(<[u8]>::to_vec)),
         })
     }
 
@@ -136,51 +171,70 @@ impl Drive {
 
     /// Replaces the file whole or not at all.
     pub fn write(&mut self, path: &str, bytes: &[u8]) -> Result<(), Error> {
-        self.at(path, |storage, file| {
-            refuse_built_in_folder(file)?;
-            copy_built_in_folders(storage, file)?;
-            storage.write(file, bytes)
+        let (now, is_rationed) = (self.now, self.is_rationed);
+        self.at(path, |file| {
+            file.prepare_for_file(now)?;
+            file.add(bytes.len() as u64, now, is_rationed, |storage, file| storage.write(file, bytes))
         })
     }
 
     /// Renames a file, replacing `to` if it exists.
     pub fn rename(&mut self, from: &str, to: &str) -> Result<(), Error> {
-        let source = self.at(from, |storage, source| {
-            refuse_built_in(storage, source)?;
-            match storage.kind(source)? {
-                Some(Kind::File { .. }) => Ok(source.clone()),
+        let now = self.now;
+        let (drive, source) = self.at(from, |source| {
+            source.refuse_built_in()?;
+            match source.stored()? {
+                Some(Kind::File { .. }) => Ok((source.drive, source.location.clone())),
                 Some(Kind::Folder) => Err(ErrorKind::IsADirectory.into()),
                 None => Err(not_found()),
             }
         })?;
-        self.at(to, |storage, target| {
-            refuse_built_in_folder(target)?;
-            copy_built_in_folders(storage, target)?;
-            storage.rename(&source, target)
+        self.at(to, |target| {
+            if target.drive != drive {
+                return Err(io::Error::new(ErrorKind::CrossesDevices, "not on the same drive"));
+            }
+            target.prepare_for_file(now)?;
+            target.volume.storage.rename(&source, &target.location)?;
+            target.volume.storage.sync(&target.location);
+            target.volume.note_renamed(&source, &target.location);
+            Ok(())
         })
     }
 
     /// Removes a file or an empty folder.
     pub fn remove(&mut self, path: &str) -> Result<(), Error> {
-        self.at(path, |storage, location| {
-            refuse_built_in(storage, location).and_then(|()| storage.remove(location))
+        self.at(path, |target| {
+            target.refuse_built_in()?;
+            let size = target.stored()?.map_or(0, Kind::size);
+            let Target { volume, location, .. } = target;
+            volume.storage.remove(location)?;
+            volume.storage.sync(location);
+            volume.allowance.note_size(size, 0);
+            volume.allowance.note_removed_name();
+            volume.note_removed(location);
+            Ok(())
         })
     }
 
     pub fn make_folder(&mut self, path: &str) -> Result<(), Error> {
-        self.at(path, |storage, folder| {
-            copy_built_in_folders(storage, folder).and_then(|()| storage.make_folder(folder))
+        let (now, is_rationed) = (self.now, self.is_rationed);
+        self.at(path, |folder| {
+            folder.copy_built_in_folders(folder.location.parts.len().saturating_sub(1), now)?;
+            folder.add(0, now, is_rationed, |storage, folder| storage.make_folder(folder))?;
+            folder.volume.storage.sync(&folder.location);
+            Ok(())
         })
     }
 
     /// A folder's entries, built-in ones included, sorted by name.
     pub fn list(&mut self, path: &str) -> Result<Vec<Entry>, Error> {
-        self.at(path, |storage, folder| {
-            let mut built_in = rom::list(&folder.parts);
-            let mut entries = if storage.kind(folder)?.is_none() && !built_in.is_empty() {
+        self.at(path, |folder| {
+            let mut built_in =
+                if folder.drive == DRIVE_C { rom::list(&folder.location.parts) } else { Vec::new() };
+            let mut entries = if folder.stored()?.is_none() && !built_in.is_empty() {
                 Vec::new()
             } else {
-                storage.list(folder)?
+                folder.volume.storage.list(&folder.location)?
             };
             built_in.retain(|rom| !entries.iter().any(|entry| same_name(&entry.name, &rom.name)));
             entries.append(&mut built_in);
@@ -191,19 +245,23 @@ impl Drive {
 
     /// Keeps other running copies out of a read, change and write in the folder, until dropped.
     pub fn lock(&mut self, folder: &str) -> Result<Lock, Error> {
-        self.at(folder, |storage, folder| match storage.kind(folder)?.or(rom::kind(&folder.parts)) {
+        let now = self.now;
+        self.at(folder, |folder| match folder.stored()?.or(folder.built_in()) {
             Some(Kind::Folder) => {
                 // A folder that is only built in has nothing on the host to lock.
-                copy_built_in_folders(storage, &folder.child(""))?;
-                storage.lock(folder)
+                folder.copy_built_in_folders(folder.location.parts.len(), now)?;
+                folder.volume.storage.lock(&folder.location)
             }
             _ => Err(io::Error::new(ErrorKind::NotFound, "no such folder")),
         })
     }
 
-    /// As DOS writes it: `C:\GAMES`.
+    /// Of the current drive, as DOS writes it: `C:\GAMES`.
     pub fn current_folder(&self) -> String {
-        dos_path(&self.current)
+        dos_path(
+            self.current_drive,
+            self.volumes.get(&self.current_drive).map_or(&[], |volume| &volume.current),
+        )
     }
 
     /// `folder`, ended so that what [`join`] makes of it reads as the caller would write it.
@@ -214,43 +272,21 @@ impl Drive {
 
     /// `path` from the root, spelt as the drive has it.
     pub fn full_path(&mut self, path: &str) -> Result<String, Error> {
-        self.at(path, |_, location| Ok(dos_path(&location.parts)))
+        self.at(path, |target| Ok(dos_path(target.drive, &target.location.parts)))
     }
 
+    /// As in DOS, a path on another drive changes that drive's current folder, and not the current drive.
     pub fn change_folder(&mut self, path: &str) -> Result<(), Error> {
         if self.kind(path)? != Some(Kind::Folder) {
             return Err(Error::new(format!("{path}: no such folder")));
         }
-        self.current = self.at(path, |_, folder| Ok(folder.parts.clone()))?;
-        Ok(())
+        self.at(path, |folder| {
+            folder.volume.current.clone_from(&folder.location.parts);
+            Ok(())
+        })
     }
 }
 
-fn dos_path(parts: &[String]) -> String {
-    format!("C:\\{}", parts.join("\\"))
-}
-
-fn refuse_built_in(storage: &mut dyn Storage, location: &Location) -> io::Result<()> {
-    if location.parts.is_empty()
-        || (storage.kind(location)?.is_none() && rom::kind(&location.parts).is_some())
-    {
-        return Err(io::Error::new(ErrorKind::PermissionDenied, "it is built in"));
-    }
-    Ok(())
-}
-
-/// A file in place of a built-in folder would hide all that is in it.
-fn refuse_built_in_folder(file: &Location) -> io::Result<()> {
-    if rom::kind(&file.parts) == Some(Kind::Folder) { Err(ErrorKind::IsADirectory.into()) } else { Ok(()) }
-}
-
-/// Makes the folders on the way to `location` that so far exist only among the built-in files.
-fn copy_built_in_folders(storage: &mut dyn Storage, location: &Location) -> io::Result<()> {
-    for depth in 1..location.parts.len() {
-        let folder = Location { parts: location.parts[..depth].to_vec(), anywhere: location.anywhere };
-        if rom::kind(&folder.parts) == Some(Kind::Folder) && storage.kind(&folder)?.is_none() {
-            storage.make_folder(&folder)?;
-        }
-    }
-    Ok(())
+fn dos_path(drive: u8, parts: &[String]) -> String {
+    format!("{}:\\{}", drive_letter(drive), parts.join("\\"))
 }

@@ -1,10 +1,21 @@
 //! The seam between the drive and whatever holds its files.
 
+use super::entry::{Stamp, attribute};
+use super::sharing::OpenMode;
 use std::any::Any;
-use std::io;
+use std::io::{self, ErrorKind};
+use std::ops::Range;
 
-/// No file is read that is larger.
+/// No file is read whole that is larger.
 pub const LARGEST_FILE: u64 = 64 << 20;
+
+pub fn not_found() -> io::Error {
+    io::Error::new(ErrorKind::NotFound, "no such file or folder")
+}
+
+pub fn off_the_drive() -> io::Error {
+    io::Error::new(ErrorKind::PermissionDenied, "that path leads off the drive")
+}
 
 /// A file or folder, named exactly as the storage spells it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,6 +30,11 @@ impl Location {
     pub fn child(&self, name: &str) -> Self {
         Self { parts: self.parts.iter().cloned().chain([name.to_owned()]).collect(), anywhere: self.anywhere }
     }
+
+    /// The folder that holds it. The root's is the root.
+    pub fn parent(&self) -> Self {
+        Self { parts: self.parts[..self.parts.len().saturating_sub(1)].to_vec(), anywhere: self.anywhere }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,11 +43,70 @@ pub enum Kind {
     Folder,
 }
 
-/// A name in a folder. It has no date, because the host's clock must not reach a run.
+impl Kind {
+    /// 0 for a folder.
+    pub fn size(self) -> u64 {
+        if let Self::File { size } = self { size } else { 0 }
+    }
+}
+
+/// A name in a folder. It has no date, so that the host's clock reaches only a run that asks for [`Details`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
     pub name: String,
     pub kind: Kind,
+}
+
+/// What DOS knows of a file or folder besides its name and size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Details {
+    /// Only those of [`attribute::CHANGEABLE`].
+    pub attributes: u8,
+    pub stamp: Stamp,
+}
+
+impl Details {
+    /// Those of a file or folder that was given none.
+    pub fn plain(kind: Kind) -> Self {
+        let attributes = if kind == Kind::Folder { 0 } else { attribute::ARCHIVE };
+        Self { attributes, stamp: Stamp::default() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Opening {
+    Existing,
+    /// It exists, and is cut to nothing once it is sure that nobody objects.
+    Emptied,
+    /// Fails if the name is taken.
+    New,
+}
+
+/// A file that is read and written in place. What another machine has locked fails with `WouldBlock`.
+pub trait OpenFile {
+    /// Fills `buffer` unless the file ends first.
+    fn read_at(&mut self, position: u64, buffer: &mut [u8]) -> io::Result<usize>;
+    /// Writes all of `bytes` unless the storage is full.
+    fn write_at(&mut self, position: u64, bytes: &[u8]) -> io::Result<usize>;
+    fn size(&mut self) -> io::Result<u64>;
+    fn set_size(&mut self, size: u64) -> io::Result<()>;
+
+    /// This and the rest matter only to a storage that outlasts the run or that others share.
+    fn set_stamp(&mut self, _: Stamp) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn lock(&mut self, _: Range<u64>) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn unlock(&mut self, _: Range<u64>) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn commit(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 /// Releases a folder's lock when dropped.
@@ -51,4 +126,40 @@ pub trait Storage {
     fn make_folder(&mut self, folder: &Location) -> io::Result<()>;
     /// Waits until no other running copy holds the folder's lock.
     fn lock(&mut self, folder: &Location) -> io::Result<Lock>;
+
+    /// Makes the making, renaming or removal of `location` survive a power cut.
+    fn sync(&mut self, _location: &Location) {}
+
+    /// The names that [`Storage::list`] gives, which may be quicker to get.
+    fn names(&mut self, folder: &Location) -> io::Result<Vec<String>> {
+        Ok(self.list(folder)?.into_iter().map(|entry| entry.name).collect())
+    }
+
+    /// A number that changes whenever somebody else may have changed what is in the folder.
+    fn edition(&mut self, _folder: &Location) -> io::Result<u64> {
+        Ok(0)
+    }
+
+    fn details(&mut self, location: &Location) -> io::Result<Details> {
+        Ok(Details::plain(self.kind(location)?.ok_or(ErrorKind::NotFound)?))
+    }
+
+    fn set_attributes(&mut self, _: &Location, _attributes: u8) -> io::Result<()> {
+        Err(ErrorKind::Unsupported.into())
+    }
+
+    /// Renames a file or a folder to a name that was free a moment ago, and fails if it no longer is.
+    fn rename_to_new(&mut self, from: &Location, to: &Location) -> io::Result<()> {
+        self.rename(from, to)
+    }
+
+    /// Fails with `ResourceBusy` if another machine has the file open in a mode that does not agree.
+    fn open(&mut self, _file: &Location, _: OpenMode, _: Opening) -> io::Result<Box<dyn OpenFile>> {
+        Err(ErrorKind::Unsupported.into())
+    }
+
+    /// Whether another machine has the file open in a mode that keeps it from being renamed or deleted.
+    fn is_shared(&mut self, _file: &Location) -> bool {
+        false
+    }
 }

@@ -93,6 +93,10 @@ impl Storage for VisitorDrive {
         self.changes.make_folder(folder)
     }
 
+    fn edition(&mut self, folder: &Location) -> io::Result<u64> {
+        self.lasting.edition(folder)
+    }
+
     fn lock(&mut self, folder: &Location) -> io::Result<Lock> {
         if folder.parts.is_empty() { self.lasting.lock(folder) } else { self.changes.lock(folder) }
     }

@@ -1,0 +1,110 @@
+//! The names of one folder, kept so that finding one takes no listing, and the short name of each.
+
+use super::name::{STEM_LENGTH, ShortName};
+use std::collections::{BTreeMap, BTreeSet};
+
+#[derive(Default)]
+pub struct Index {
+    /// Each name that is there, after the same in lower case.
+    spellings: BTreeSet<(String, String)>,
+    /// A name that has gone stays in these two, so that a file which is made again gets it back.
+    short_names: BTreeMap<String, ShortName>,
+    long_names: BTreeMap<ShortName, String>,
+    /// The last number given out after each start of a name, such as `VERYLO~ TXT`, by count of digits.
+    last_numbers: BTreeMap<(ShortName, u32), u32>,
+}
+
+fn lower_case(name: &str) -> String {
+    name.chars().flat_map(char::to_lowercase).collect()
+}
+
+impl Index {
+    /// Takes in a new listing. The names that stay keep their short names.
+    pub fn refresh(&mut self, names: Vec<String>) {
+        self.spellings = names.into_iter().map(|name| (lower_case(&name), name)).collect();
+        let names = self.spellings.iter().map(|(_, name)| name);
+        let mut new: Vec<String> =
+            names.filter(|name| !self.short_names.contains_key(*name)).cloned().collect();
+        // Names that fit come first, so that no made-up name takes the place of a real one.
+        new.retain(|name| !self.give_own_name(name));
+        for name in new {
+            self.give_numbered_name(&name);
+        }
+    }
+
+    pub fn add(&mut self, name: &str) {
+        self.spellings.insert((lower_case(name), name.into()));
+        if !self.short_names.contains_key(name) && !self.give_own_name(name) {
+            self.give_numbered_name(name);
+        }
+    }
+
+    pub fn remove(&mut self, name: &str) {
+        self.spellings.remove(&(lower_case(name), name.into()));
+        if let Some(short) = self.short_name(name).filter(|short| short.to_string() == name) {
+            self.short_names.remove(name);
+            self.long_names.remove(&short);
+        }
+    }
+
+    pub fn contains(&self, name: &str) -> bool {
+        self.spellings.contains(&(lower_case(name), name.into()))
+    }
+
+    /// The first name that is `name` in some letter case.
+    pub fn spelling(&self, name: &str) -> Option<&str> {
+        let wanted = lower_case(name);
+        let (lower, spelling) = self.spellings.range((wanted.clone(), String::new())..).next()?;
+        (*lower == wanted).then_some(spelling)
+    }
+
+    pub fn short_name(&self, name: &str) -> Option<ShortName> {
+        self.short_names.get(name).copied()
+    }
+
+    /// The name that `short` stands for, or last stood for.
+    pub fn long_name(&self, short: ShortName) -> Option<&str> {
+        self.long_names.get(&short).map(String::as_str)
+    }
+
+    /// What is there, in the order of the short names.
+    pub fn names(&self) -> impl Iterator<Item = (ShortName, &str)> {
+        let present = self.long_names.iter().filter(|(_, name)| self.contains(name));
+        present.map(|(short, name)| (*short, name.as_str()))
+    }
+
+    fn give(&mut self, name: &str, short: ShortName) {
+        if let Some(former) = self.long_names.insert(short, name.into()) {
+            self.short_names.remove(&former);
+        }
+        self.short_names.insert(name.into(), short);
+    }
+
+    /// Returns whether the name fits DOS and was free.
+    fn give_own_name(&mut self, name: &str) -> bool {
+        let is_free = |short: &ShortName| self.long_name(*short).is_none_or(|holder| !self.contains(holder));
+        let Some(short) = ShortName::of(name).filter(is_free) else { return false };
+        self.give(name, short);
+        true
+    }
+
+    /// `VERYLO~1` to `VERYLO~9`, then `VERYL~10`, and so on.
+    fn give_numbered_name(&mut self, name: &str) {
+        let basis = ShortName::basis(name);
+        for digits in 1..STEM_LENGTH as u32 {
+            let kept = basis.stem().len().min(STEM_LENGTH - 1 - digits as usize);
+            let start = [&basis.stem()[..kept], b"~"].concat();
+            let key = (ShortName::from_parts(&start, basis.extension()), digits);
+            let last = self.last_numbers.entry(key).or_insert(10_u32.pow(digits - 1) - 1);
+            while *last + 1 < 10_u32.pow(digits) {
+                *last += 1;
+                let stem = [&start, last.to_string().as_bytes()].concat();
+                let short = ShortName::from_parts(&stem, basis.extension());
+                if !self.long_names.contains_key(&short) {
+                    self.give(name, short);
+                    return;
+                }
+            }
+        }
+    }
+}
