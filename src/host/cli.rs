@@ -38,7 +38,7 @@ struct Cli {
 
 #[derive(Args)]
 struct Command {
-    /// A program and its arguments; `b800 list` names the programs
+    /// A built-in program (see `b800 list`), a .COM, .EXE or .BAT file, or a folder or .zip, and its arguments
     #[arg(value_name = "PROGRAM [ARGS]", trailing_var_arg = true)]
     words: Vec<String>,
 }
@@ -155,7 +155,7 @@ fn dispatch(cli: Cli, catalog: &Catalog) -> Result<u8, Error> {
         Mode::Kiosk { how, options } => kiosk::run(how, options, catalog),
         Mode::Headless { script, command, options } => {
             let unscripted = || Ok(Script::until_exit(!command.words.is_empty()));
-            let mut script = script.map_or_else(unscripted, |path| playback::load(&path, catalog))?;
+            let mut script = script.map_or_else(unscripted, |path| playback::load(&path))?;
             script.override_with(options, command.words);
             headless::run(script, catalog, &mut std::io::stdout(), None)
         }

@@ -1,10 +1,12 @@
 //! `b800 exec`: a batch job, with the console on the standard streams.
 
+use super::launch::Setting;
 use super::options::Options;
 use super::session::Session;
 use crate::hardware::clock::Time;
 use crate::machine::{CRASHED, Config};
 use crate::pc::{Batch, Catalog, Console, Stream};
+use crate::script::Layout;
 use crate::{Error, cp437};
 use std::io::{self, BufRead, BufWriter, ErrorKind, Read, Write};
 
@@ -16,9 +18,14 @@ pub fn run(options: Options, command: &[String], catalog: &Catalog) -> Result<u8
             "a batch job's console is standard output; --terminal works with run and headless",
         ));
     }
-    let options = options.or(Options { drive: Some(".".into()), ..Options::default() }).live();
+    let (mut options, mut command) = (options.live(), command.to_vec());
+    Setting { usual_drive: Some(".".into()), ..Setting::default() }.resolve(
+        &mut options,
+        &mut command,
+        catalog,
+    )?;
     let config = Config { is_batch: true, ..options.config() };
-    let mut session = Session::start(&options, &config, options.storage()?, catalog, command)?;
+    let mut session = Session::start(&options, &config, options.mounts(Layout::new())?, catalog, &command)?;
     let mut output = Output { stream: BufWriter::new(io::stdout().lock()), failure: None };
     let status = drive(&mut session, &mut output);
     output.flush();

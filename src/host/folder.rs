@@ -8,7 +8,8 @@ mod watch;
 pub use details::local_time;
 
 use crate::dos::drive::{
-    Details, Entry, Kind, LARGEST_FILE, Location, Lock, OpenFile, OpenMode, Opening, Storage, off_the_drive,
+    Details, Entry, Kind, LARGEST_FILE, Location, Lock, OpenFile, OpenMode, Opening, Stamp, Storage,
+    off_the_drive,
 };
 use details::Attributes;
 use open_file::{HostFile, LastCommit};
@@ -319,6 +320,16 @@ impl Storage for Folder {
     fn set_attributes(&mut self, location: &Location, attributes: u8) -> io::Result<()> {
         let path = self.path(location)?;
         self.attributes.set(&path, attributes)
+    }
+
+    fn set_stamp(&mut self, location: &Location, stamp: Stamp) -> io::Result<()> {
+        let path = self.real_path(&self.path(location)?)?;
+        // Not every host lets a folder be opened, and nothing depends on a folder's date.
+        if path.is_dir() {
+            return Ok(());
+        }
+        HostFile::open(&path, OpenMode::TO_REMOVE, Opening::Existing, self.last_commit.clone())?
+            .set_stamp(stamp)
     }
 
     fn open(&mut self, file: &Location, mode: OpenMode, opening: Opening) -> io::Result<Box<dyn OpenFile>> {

@@ -46,6 +46,8 @@ pub fn run(
     output: &mut dyn Write,
     updated: Option<&Updated>,
 ) -> Result<u8, Error> {
+    let can_ask = script.is_written();
+    playback::resolve(&mut script, None, can_ask, catalog)?;
     let mut session = playback::boot(&mut script, catalog)?;
     let pace = &mut Headless {
         may_dial: !script.is_offline,

@@ -3,11 +3,22 @@
 pub use crate::script::Options;
 
 use super::folder::{Folder, local_time};
+use super::zip_drive::{is_zip, open_zip};
 use crate::Error;
-use crate::dos::drive::{Memory, Storage};
+use crate::dos::drive::{DRIVE_C, Memory, Mounts, Storage};
+use crate::script::Layout;
 use etcetera::BaseStrategy;
 use std::hash::BuildHasher;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
+
+/// In the user's data folder, where the `.b800-` keeps it off drive C:.
+const ZIP_LAYERS: &str = ".b800-zips";
+
+/// The user's data folder for b800.
+pub(super) fn users_folder() -> Option<PathBuf> {
+    etcetera::choose_base_strategy().ok().map(|base| base.data_dir().join("b800"))
+}
 
 impl Options {
     /// Fills in a random seed and the host's time, as a live run wants them.
@@ -22,21 +33,52 @@ impl Options {
 
     /// Makes the user's data folder the drive, unless one is named.
     pub(super) fn on_users_drive(self) -> Result<Self, Error> {
-        let data_folder = || etcetera::choose_base_strategy().ok().map(|base| base.data_dir().join("b800"));
-        let drive = self.drive.clone().or_else(data_folder);
+        let drive = self.drive.clone().or_else(users_folder);
         let drive = drive.ok_or_else(|| {
             Error::usage("there is no home folder to keep drive C: in; name one with --drive")
         })?;
         Ok(Self { drive: Some(drive), ..self })
     }
 
-    /// The drive's folder, made if it is missing, or memory if none is named.
-    pub(super) fn storage(&self) -> Result<Box<dyn Storage>, Error> {
-        let Some(drive) = &self.drive else { return Ok(Box::new(Memory::default())) };
-        let made = if drive.exists() { Ok(()) } else { std::fs::create_dir_all(drive) };
-        match made.and_then(|()| Folder::open(drive)) {
-            Ok(folder) => Ok(Box::new(folder)),
-            Err(cause) => Err(Error::file(format!("drive {}", drive.display()), &cause).with_status(2)),
-        }
+    /// Has what is written on a zip file kept for the next run.
+    pub(super) fn keeping_zip_changes(self) -> Self {
+        Self { zip_layers: users_folder().map(|folder| folder.join(ZIP_LAYERS)), ..self }
     }
+
+    /// The drives that the options name, and those of `layout`. C: is in memory if neither has it.
+    pub(super) fn mounts(&self, layout: Layout) -> Result<Mounts, Error> {
+        let mut mounts = Mounts { start: self.cd.clone(), ..Mounts::default() };
+        let c: Box<dyn Storage> = match &self.drive {
+            Some(path) if !layout.contains_key(&DRIVE_C) => self.open_drive_c(path)?,
+            _ => Box::new(Memory::default()),
+        };
+        mounts.storages.insert(DRIVE_C, c);
+        for (drive, path) in &self.mount {
+            mounts.storages.insert(*drive, self.open(path)?);
+        }
+        for (drive, memory) in layout {
+            mounts.storages.insert(drive, Box::new(memory));
+        }
+        Ok(mounts)
+    }
+
+    /// Its folder is made if it is missing.
+    fn open_drive_c(&self, path: &Path) -> Result<Box<dyn Storage>, Error> {
+        if !path.exists() && !is_zip(path) {
+            std::fs::create_dir_all(path).map_err(|cause| unusable(path, &cause))?;
+        }
+        self.open(path)
+    }
+
+    fn open(&self, path: &Path) -> Result<Box<dyn Storage>, Error> {
+        if is_zip(path) {
+            let zip = open_zip(path, self.zip_layers.as_deref());
+            return Ok(Box::new(zip.map_err(|error| error.with_status(2))?));
+        }
+        Ok(Box::new(Folder::open(path).map_err(|cause| unusable(path, &cause))?))
+    }
+}
+
+fn unusable(drive: &Path, cause: &std::io::Error) -> Error {
+    Error::file(format!("drive {}", drive.display()), cause).with_status(2)
 }

@@ -2,6 +2,7 @@
 
 use super::capture::save;
 use super::folder::{read_file, read_limited};
+use super::launch::Setting;
 use super::session::Session;
 use crate::Error;
 use crate::dos::text;
@@ -34,7 +35,7 @@ impl Files for Disk {
 }
 
 /// Reads and parses a whole script; `-` is standard input. Any failure has exit status 2.
-pub fn load(path: &Path, catalog: &Catalog) -> Result<Script, Error> {
+pub fn load(path: &Path) -> Result<Script, Error> {
     let (name, bytes) = if path == Path::new("-") {
         ("standard input".into(), read_limited(io::stdin()))
     } else {
@@ -42,17 +43,29 @@ pub fn load(path: &Path, catalog: &Catalog) -> Result<Script, Error> {
     };
     let bytes = bytes.map_err(|cause| Error::file(&name, &cause).with_status(2))?;
     let folder = path.parent().unwrap_or(path);
-    Script::parse(&text::decode(&bytes), &name, folder, catalog, &Disk).map_err(|error| error.with_status(2))
+    Script::parse(&text::decode(&bytes), &name, folder, &Disk).map_err(|error| error.with_status(2))
 }
 
-/// Powers on the machine that the script describes, and starts its program.
+/// Finds the script's program, and the drives that come with it. See [`Setting`] for the arguments.
+pub fn resolve(
+    script: &mut Script,
+    usual_drive: Option<PathBuf>,
+    can_ask: bool,
+    catalog: &Catalog,
+) -> Result<(), Error> {
+    script.check_layout()?;
+    let layout = std::mem::take(&mut script.layout);
+    let setting = Setting { usual_drive, can_ask, layout, script_folder: script.folder.clone() };
+    let resolved = setting.resolve(&mut script.options, &mut script.command, catalog);
+    script.layout = setting.layout;
+    resolved.map_err(|error| script.at_run(error))
+}
+
+/// Powers on the machine that the resolved script describes, and starts its program.
 pub fn boot(script: &mut Script, catalog: &Catalog) -> Result<Session, Error> {
-    let storage = match script.take_drive()? {
-        Some(memory) => Box::new(memory),
-        None => script.options.storage()?,
-    };
+    let mounts = script.options.mounts(std::mem::take(&mut script.layout))?;
     let config = Config { host_files: script.host_files.clone(), ..script.options.config() };
-    Session::start(&script.options, &config, storage, catalog, &script.command)
+    Session::start(&script.options, &config, mounts, catalog, &script.command)
 }
 
 /// How a front end lets time pass under a script.

@@ -5,7 +5,7 @@ use super::live::chord::Held;
 use super::live::watchdog::Watchdog;
 use super::live::{Event, Live};
 use super::network::Network;
-use super::options::Options;
+use super::options::{Options, users_folder};
 use super::playback::{self, Pace, Playback};
 use super::session::Session;
 use super::streams::say;
@@ -16,6 +16,7 @@ use crate::hardware::clock::Time;
 use crate::hardware::keyboard::Scancode;
 use crate::machine::{Input, Stroke};
 use crate::pc::{Catalog, HOTKEYS_VARIABLE, Program};
+use crate::programs::launch::program_for;
 use crate::script::Script;
 use clap::Args;
 use std::path::PathBuf;
@@ -57,18 +58,25 @@ struct Seat {
 }
 
 pub fn run(how: RunOptions, options: Options, command: Vec<String>, catalog: &Catalog) -> Result<u8, Error> {
-    let mut script =
-        how.script.as_deref().map_or_else(|| Ok(Script::default()), |path| playback::load(path, catalog))?;
+    let mut script = how.script.as_deref().map_or_else(|| Ok(Script::default()), playback::load)?;
     if how.script.is_some() {
         script.override_with(options, command);
+        playback::resolve(&mut script, None, true, catalog)?;
     } else {
         let help = if how.tty { hotkeys::TTY_HELP } else { hotkeys::WINDOW_HELP };
         let shown_in_menu =
             Options { env: vec![(HOTKEYS_VARIABLE.into(), help.into())], ..Options::default() };
         let command = if command.is_empty() { catalog.menu_command() } else { command };
-        script.override_with(options.or(shown_in_menu).live().on_users_drive()?, command);
+        script.override_with(options.or(shown_in_menu).live().keeping_zip_changes(), command);
+        playback::resolve(&mut script, users_folder(), true, catalog)?;
+        script.options = script.options.on_users_drive()?;
     }
-    let program = script.command.first().map(|name| catalog.find(name)).transpose()?;
+    let program = script
+        .command
+        .first()
+        .map(|name| program_for(catalog, name, &[]))
+        .transpose()?
+        .map(|(program, _)| program);
     let network = (!script.is_offline).then(|| Network::new(how.listen.as_deref())).transpose()?;
     network.iter().filter_map(Network::address).for_each(|address| say(&format!("Listening on {address}")));
     let mut live = open(&how, program.as_ref(), script.options.speed)?;

@@ -1,7 +1,8 @@
 //! `b800 serve`: a machine with no screen, whose lines answer telnet callers.
 
+use super::launch::Setting;
 use super::network::Network;
-use super::options::Options;
+use super::options::{Options, users_folder};
 use super::pacer::Pacer;
 use super::session::Session;
 use super::streams::say;
@@ -9,6 +10,7 @@ use crate::Error;
 use crate::hardware::clock::Time;
 use crate::pc::Catalog;
 use crate::pc::line::SERVER_VARIABLE;
+use crate::script::Layout;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -22,12 +24,18 @@ const LONGEST_SLEEP: Duration = Duration::from_millis(500);
 const START_TIME: Time = Time::from_secs(60);
 
 pub fn run(options: Options, listen: &str, command: &[String], catalog: &Catalog) -> Result<u8, Error> {
-    let options = options.live().on_users_drive()?;
+    let (mut options, mut command) = (options.live(), command.to_vec());
+    Setting { usual_drive: users_folder(), ..Setting::default() }.resolve(
+        &mut options,
+        &mut command,
+        catalog,
+    )?;
+    let options = options.on_users_drive()?;
     let speed = options.speed.unwrap_or(1.0);
     let mut config = options.config();
     config.environment.insert(SERVER_VARIABLE.into(), speed.to_string());
     let mut network = Network::new(Some(listen))?;
-    let mut session = Session::start(&options, &config, options.storage()?, catalog, command)?;
+    let mut session = Session::start(&options, &config, options.mounts(Layout::new())?, catalog, &command)?;
     let status = check_start(&mut session, catalog).and_then(|()| serve(&mut session, &mut network, speed));
     session.finish_with(status)
 }

@@ -4,10 +4,11 @@ use super::capture::{Gif, Recorder, SerialLog, Wav};
 use super::folder::read_file;
 use super::options::Options;
 use crate::Error;
-use crate::dos::drive::Storage;
+use crate::dos::drive::{Memory, Mounts};
 use crate::hardware::clock::Time;
 use crate::machine::{Config, Input, Machine};
 use crate::pc::{Catalog, HostFiles, Program};
+use crate::programs::launch::program_for;
 use crate::script::Recording;
 use std::path::Path;
 
@@ -35,27 +36,34 @@ fn read_host_files(program: &Program, arguments: &[String], files: &mut HostFile
     Ok(())
 }
 
+pub fn power_on(config: &Config, mounts: Mounts, catalog: &Catalog) -> Result<Machine, Error> {
+    let machine = Machine::with(config, Box::new(Memory::default()), catalog.clone());
+    machine.pc().drive().attach(mounts)?;
+    Ok(machine)
+}
+
 impl Session {
     /// Powers on and starts `command`: a program and its arguments, or nothing for a bare machine.
     pub fn start(
         options: &Options,
         config: &Config,
-        mut storage: Box<dyn Storage>,
+        mut mounts: Mounts,
         catalog: &Catalog,
         command: &[String],
     ) -> Result<Self, Error> {
         let mut config = config.clone();
         // This comes first, since a mistyped name must not cost anybody an earlier capture.
         if let Some((name, arguments)) = command.split_first() {
-            read_host_files(&catalog.find(name)?, arguments, &mut config.host_files)?;
+            let (program, arguments) = program_for(catalog, name, arguments)?;
+            read_host_files(&program, &arguments, &mut config.host_files)?;
         }
         let mut recorder = None;
         if let Some(path) = &options.record {
-            let (new, watched) = Recorder::create(path, &config, command, storage)?;
-            (recorder, storage) = (Some(new), watched);
+            let (new, watched) = Recorder::create(path, &config, command, mounts)?;
+            (recorder, mounts) = (Some(new), watched);
         }
         let mut session = Self {
-            machine: Machine::with(&config, storage, catalog.clone()),
+            machine: power_on(&config, mounts, catalog)?,
             wav: options.wav.as_deref().map(Wav::create).transpose()?,
             gif: options.gif.as_deref().map(Gif::create).transpose()?,
             serial_log: options.serial_log.as_deref().map(SerialLog::create).transpose()?,
@@ -70,7 +78,9 @@ impl Session {
         self.machine.listen(self.wav.is_some() || self.sound.is_some());
         self.machine.serial_log = self.serial_log.as_ref().map(|_| Vec::new());
         let Some((name, arguments)) = command.split_first() else { return Ok(()) };
-        self.machine.start_named(name, &arguments.iter().map(String::as_str).collect::<Vec<_>>())
+        let (program, arguments) = program_for(&self.machine.pc().catalog(), name, arguments)?;
+        self.machine.start(&program, &arguments.iter().map(String::as_str).collect::<Vec<_>>());
+        Ok(())
     }
 
     /// Carries on with another machine, whose captures follow the first one's.

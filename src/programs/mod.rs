@@ -2,9 +2,11 @@
 
 mod addchar;
 mod batch_job;
+mod browse;
 mod decwar;
 mod giveplan;
 mod hof;
+pub mod launch;
 mod menu;
 mod shell;
 mod slither;
@@ -23,7 +25,7 @@ pub fn catalog(extra: Vec<Program>) -> Catalog {
         giveplan::programs(),
         termset::programs(),
         shell::programs(),
-        vec![type_file::program(), menu::program()],
+        vec![type_file::program(), browse::program(), menu::program()],
     ];
     let mut programs = extra;
     for program in built_in.into_iter().flatten() {

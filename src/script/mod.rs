@@ -3,6 +3,7 @@
 //! Paths are only names here. A host lends its files as [`Files`], and a running machine as a [`Stage`].
 
 mod drive_watch;
+mod layout;
 mod options;
 mod parse;
 mod recording;
@@ -11,13 +12,14 @@ pub mod snapshot;
 mod snapshot_text;
 mod words;
 
+pub use layout::Layout;
 pub use options::{AdapterName, Options, PhosphorName};
 pub use recording::Recording;
 pub use runner::{Runner, Stage};
 
 use crate::Error;
 use crate::bios::Registers;
-use crate::dos::drive::Memory;
+use crate::dos::drive::{DRIVE_C, drive_letter};
 use crate::hardware::clock::Time;
 use crate::machine::{Input, Stroke};
 use crate::pc::HostFiles;
@@ -41,15 +43,16 @@ pub struct Script {
     /// As errors name it.
     name: String,
     /// Where its snapshots and the files that it copies lie.
-    folder: PathBuf,
+    pub folder: PathBuf,
     pub options: Options,
     pub command: Vec<String>,
+    /// The line of the `run` that gave the command.
+    run_line: Option<usize>,
     /// No real call is made: the script plays the far end of any line itself.
     pub is_offline: bool,
     /// They stand in for the host's own files of those names.
     pub host_files: HostFiles,
-    /// The drive, if the script lays one out.
-    drive: Option<Memory>,
+    pub layout: Layout,
     steps: Vec<Step>,
 }
 
@@ -105,14 +108,30 @@ impl Script {
         self.options = options.or(std::mem::take(&mut self.options));
         if !command.is_empty() {
             self.command = command;
+            self.run_line = None;
         }
     }
 
-    /// The drive that the script lays out, if it does.
-    pub fn take_drive(&mut self) -> Result<Option<Memory>, Error> {
-        if self.drive.is_some() && self.options.drive.is_some() {
-            return Err(Error::usage(format!("{} lays out its own drive; leave out --drive", self.name)));
+    /// Whether it can press a key, as the script of a run that was given none cannot.
+    pub fn is_written(&self) -> bool {
+        !self.name.is_empty()
+    }
+
+    /// Fails if the options name a drive that the script lays out itself.
+    pub fn check_layout(&self) -> Result<(), Error> {
+        let option = match self.options.mount.iter().find(|(drive, _)| self.layout.contains_key(drive)) {
+            Some((drive, _)) => format!("--mount {}", drive_letter(*drive)),
+            None if self.layout.contains_key(&DRIVE_C) && self.options.drive.is_some() => "--drive".into(),
+            None => return Ok(()),
+        };
+        Err(Error::usage(format!("{} lays out its own drive; leave out {option}", self.name)))
+    }
+
+    /// `error` about the program, with the place of the `run` that named it.
+    pub fn at_run(&self, error: Error) -> Error {
+        match self.run_line {
+            Some(line) => Error::at(&self.name, line, format!("run: {error}")).with_status(error.status()),
+            None => error,
         }
-        Ok(self.drive.take())
     }
 }

@@ -5,6 +5,7 @@
 
 use super::words::quote;
 use crate::bios::DateTime;
+use crate::dos::drive::split_drive;
 use crate::hardware::video::{Adapter, Phosphor};
 use crate::machine::Config;
 use crate::terminal::emulator::Model;
@@ -33,9 +34,18 @@ pub enum PhosphorName {
 #[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Machine")]
 pub struct Options {
-    /// The folder that is drive C:
+    /// The folder or zip file that is drive C:
     #[arg(long, value_name = "DIR")]
     pub drive: Option<PathBuf>,
+    /// Make a folder or zip file another drive; may be repeated
+    #[arg(long, value_name = "D=PATH", value_parser = parse_mount)]
+    pub mount: Vec<(u8, PathBuf)>,
+    /// The current drive and folder at the start [default: C:\]
+    #[arg(long, value_name = "FOLDER")]
+    pub cd: Option<String>,
+    /// Where to keep what is written on zip files, if it is to outlast the run.
+    #[arg(skip)]
+    pub zip_layers: Option<PathBuf>,
     /// The video adapter [default: vga]
     #[arg(long, ignore_case = true)]
     pub adapter: Option<AdapterName>,
@@ -88,11 +98,22 @@ fn parse_variable(text: &str) -> Result<(String, String), String> {
     Ok((name.to_uppercase(), value.into()))
 }
 
+fn parse_mount(text: &str) -> Result<(u8, PathBuf), String> {
+    let (letter, path) = text.split_once('=').unwrap_or_default();
+    match split_drive(&format!("{}:", letter.trim_end_matches(':'))) {
+        (Some(drive), "") if !path.is_empty() => Ok((drive, path.into())),
+        _ => Err("expected a drive letter and a folder or zip file, such as D=games".into()),
+    }
+}
+
 impl Options {
     /// These options, with `fallback`'s where they give none.
     pub fn or(self, fallback: Self) -> Self {
         Self {
             drive: self.drive.or(fallback.drive),
+            mount: [fallback.mount, self.mount].concat(),
+            cd: self.cd.or(fallback.cd),
+            zip_layers: self.zip_layers.or(fallback.zip_layers),
             adapter: self.adapter.or(fallback.adapter),
             phosphor: self.phosphor.or(fallback.phosphor),
             cpu_mhz: self.cpu_mhz.or(fallback.cpu_mhz),

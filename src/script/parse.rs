@@ -1,14 +1,15 @@
 //! From a script's text to its commands.
 
+use super::layout;
 use super::words::{self, Word, parse_time, unquote_bytes};
 use super::{Command, Files, Hardware, Options, Pattern, Script, Step, VERSION};
 use crate::Error;
-use crate::bios::Registers;
+use crate::bios::{DateTime, Registers};
+use crate::dos::drive::{Details, Memory};
 use crate::dos::text::numbered_lines;
 use crate::error::suggestion;
 use crate::hardware::clock::Time;
 use crate::machine::{Input, key_names};
-use crate::pc::Catalog;
 use crate::pc::line::LineEvent;
 use clap::Parser;
 use std::path::Path;
@@ -16,7 +17,7 @@ use std::path::Path;
 const WAIT_LIMIT: Time = Time::from_secs(60);
 pub const EXIT_LIMIT: Time = Time::from_secs(3_600);
 
-const VERBS: &str = "machine run version offline file folder host-file type paste key hold release line sleep at wait wait-quiet wait-exit \
+const VERBS: &str = "machine run version offline file folder details host-file type paste key hold release line sleep at wait wait-quiet wait-exit \
     expect expect-not expect-status snapshot screenshot text dump out in poke peek int show scancode";
 
 pub type Shown = (&'static str, fn(&Registers) -> u16);
@@ -145,14 +146,6 @@ impl Arguments {
         is_valid.then_some(name).ok_or_else(|| "a snapshot's name is made of letters, digits, - and _".into())
     }
 
-    fn drive_path(&mut self) -> Result<Vec<String>, String> {
-        let path = self.text("a name on the drive")?;
-        let parts: Vec<String> = path.split(['/', '\\']).map(String::from).collect();
-        let is_valid =
-            parts.len() <= 64 && parts.iter().all(|part| !matches!(part.as_str(), "" | "." | ".."));
-        is_valid.then_some(parts).ok_or_else(|| format!("{path:?} is not a name below the drive's root"))
-    }
-
     fn command(&mut self, verb: &str, source: &str) -> Result<Command, String> {
         let hardware = |command| Command::Hardware(command, source.into());
         let mut chord = || key_names::parse_chord(&self.text("a key")?);
@@ -193,27 +186,15 @@ impl Arguments {
 
 impl Script {
     /// Errors call the script `name`. Its snapshots and the files that it copies lie in `folder`.
-    pub fn parse(
-        source: &str,
-        name: &str,
-        folder: &Path,
-        catalog: &Catalog,
-        files: &dyn Files,
-    ) -> Result<Self, Error> {
+    pub fn parse(source: &str, name: &str, folder: &Path, files: &dyn Files) -> Result<Self, Error> {
         let mut script = Self { name: name.into(), folder: folder.into(), ..Self::default() };
         for (line, text) in numbered_lines(source) {
-            script.parse_line(line, text, catalog, files).map_err(|cause| Error::at(name, line, cause))?;
+            script.parse_line(line, text, files).map_err(|cause| Error::at(name, line, cause))?;
         }
         Ok(script)
     }
 
-    fn parse_line(
-        &mut self,
-        line: usize,
-        text: &str,
-        catalog: &Catalog,
-        files: &dyn Files,
-    ) -> Result<(), String> {
+    fn parse_line(&mut self, line: usize, text: &str, files: &dyn Files) -> Result<(), String> {
         let mut arguments = Arguments(words::split(text)?.into_iter());
         let Some(verb) = arguments.optional().map(|verb| verb.to_lowercase()) else { return Ok(()) };
         self.is_offline |= verb == "offline" || verb == "line";
@@ -223,14 +204,13 @@ impl Script {
                 Err("belongs at the top, before the other commands".into())
             }
             "machine" => self.parse_machine(arguments.rest()),
-            "run" => self.parse_run(arguments.rest(), catalog),
+            "run" => self.parse_run(arguments.rest(), line),
             "version" => arguments.decimal("a number").and_then(|version: u32| match version {
                 1..=VERSION => Ok(()),
                 _ => Err(format!("this b800 reads scripts of version {VERSION}, not {version}")),
             }),
-            "folder" => {
-                arguments.drive_path().map(|parts| self.drive.get_or_insert_default().insert(&parts, None))
-            }
+            "folder" => self.parse_folder(&mut arguments),
+            "details" => self.parse_details(&mut arguments),
             "file" => self.parse_file(&mut arguments, files),
             "host-file" => self.parse_host_file(&mut arguments),
             _ => arguments.command(&verb, text).map(|command| self.steps.push(Step { line, command })),
@@ -249,12 +229,15 @@ impl Script {
         Ok(())
     }
 
-    fn parse_run(&mut self, words: Vec<String>, catalog: &Catalog) -> Result<(), String> {
-        catalog.find(words.first().ok_or("expected a program")?).map_err(|error| error.to_string())?;
+    fn parse_run(&mut self, words: Vec<String>, line: usize) -> Result<(), String> {
+        if words.is_empty() {
+            return Err("expected a program".into());
+        }
         if !self.command.is_empty() {
             return Err("a script runs one program".into());
         }
         self.command = words;
+        self.run_line = Some(line);
         Ok(())
     }
 
@@ -264,22 +247,49 @@ impl Script {
         Ok(())
     }
 
+    /// The drive and the path of a name below a root.
+    fn place(&mut self, arguments: &mut Arguments) -> Result<(&mut Memory, Vec<String>), String> {
+        let path = arguments.text("a name on the drive")?;
+        match layout::parse_path(&path)? {
+            (_, parts) if parts.is_empty() => Err(layout::not_below_the_root(&path)),
+            (drive, parts) => Ok((self.layout.entry(drive).or_default(), parts)),
+        }
+    }
+
+    fn parse_folder(&mut self, arguments: &mut Arguments) -> Result<(), String> {
+        let (drive, parts) = layout::parse_path(&arguments.text("a name on the drive")?)?;
+        let memory = self.layout.entry(drive).or_default();
+        if !parts.is_empty() {
+            memory.insert(&parts, None);
+        }
+        Ok(())
+    }
+
+    fn parse_details(&mut self, arguments: &mut Arguments) -> Result<(), String> {
+        let (memory, parts) = self.place(arguments)?;
+        let stamp = arguments.text("a date")?.parse::<DateTime>()?.into();
+        let attributes = layout::parse_attributes(&arguments.text("some of the letters RHSA, or -")?)?;
+        let unknown = |_| format!("no earlier `file` or `folder` has made {:?}", parts.join("/"));
+        memory.set_details(&parts, Details { attributes, stamp }).map_err(unknown)
+    }
+
     fn parse_file(&mut self, arguments: &mut Arguments, files: &dyn Files) -> Result<(), String> {
-        let parts = arguments.drive_path()?;
+        let folder = self.folder.clone();
+        let (memory, parts) = self.place(arguments)?;
         let bytes = match arguments.text("text, from or size")?.to_lowercase().as_str() {
             "text" => unquote_bytes(&arguments.text("\"text\"")?)?,
             "from" => {
-                let path = self.folder.join(arguments.text("a file beside the script")?);
+                let path = folder.join(arguments.text("a file beside the script")?);
                 files.read(&path).map_err(|cause| Error::file(path.display(), &cause).to_string())?
             }
             "size" => {
                 let size = arguments.decimal("a size")?;
-                self.drive.get_or_insert_default().insert_unread(&parts, size);
+                memory.insert_unread(&parts, size);
                 return Ok(());
             }
             other => return Err(format!("expected text, from or size, not {other:?}")),
         };
-        self.drive.get_or_insert_default().insert(&parts, Some(bytes));
+        memory.insert(&parts, Some(bytes));
         Ok(())
     }
 }

@@ -2,9 +2,10 @@
 
 use super::VERSION;
 use super::drive_watch::{DriveWatch, Finding, Findings};
+use super::layout::{attributes_word, path_word};
 use super::options::machine_lines;
 use super::words::{exact_time, quote, quote_bytes};
-use crate::dos::drive::{Kind, Storage};
+use crate::dos::drive::{DRIVE_C, Details, Kind, Mounts, drive_letter};
 use crate::hardware::clock::Time;
 use crate::machine::{Config, Input, key_names};
 use crate::pc::line::LineEvent;
@@ -19,9 +20,15 @@ pub struct Recording {
 }
 
 impl Recording {
-    /// Also returns the storage that the machine must use, through which the recording watches the drive.
-    pub fn start(config: &Config, command: &[String], storage: Box<dyn Storage>) -> (Self, Box<dyn Storage>) {
+    /// Also returns the drives that the machine must use, through which the recording watches them.
+    pub fn start(config: &Config, command: &[String], mounts: Mounts) -> (Self, Mounts) {
         let mut text = format!("{HINT}\nversion {VERSION}\noffline\n{}", machine_lines(config));
+        if let Some(folder) = &mounts.start {
+            text += &format!("machine {}\n", quote(&format!("--cd={folder}")));
+        }
+        for &drive in mounts.storages.keys().filter(|&&drive| drive != DRIVE_C) {
+            text += &format!("folder {}:\n", drive_letter(drive));
+        }
         for (name, bytes) in &config.host_files {
             text += &format!("host-file {} {}\n", quote(name), quote_bytes(bytes));
         }
@@ -30,7 +37,8 @@ impl Recording {
             text += &format!("run {}\n", words.join(" "));
         }
         let findings = Findings::default();
-        let watched = Box::new(DriveWatch::new(storage, findings.clone()));
+        let watched =
+            mounts.wrapped(|drive, storage| Box::new(DriveWatch::new(drive, storage, findings.clone())));
         (Self { text, findings, time: Time::ZERO }, watched)
     }
 
@@ -67,14 +75,21 @@ impl Recording {
         self.note(now, &line);
     }
 
-    /// Adds what has been learnt of the drive since the last call.
+    /// Adds what has been learnt of the drives since the last call.
     pub fn note_drive(&mut self) {
-        for (parts, finding) in self.findings.take() {
-            let name = quote(&parts.join("/"));
+        for (drive, parts, finding) in self.findings.take() {
+            let Some(name) = path_word(drive, &parts) else { continue };
             self.text += &match finding {
                 Finding::Seen(Kind::Folder) => format!("folder {name}\n"),
                 Finding::Seen(Kind::File { size }) => format!("file {name} size {size}\n"),
                 Finding::Read(bytes) => format!("file {name} text {}\n", quote_bytes(&bytes)),
+                Finding::Details(Details { attributes, stamp }) => {
+                    format!(
+                        "details {name} {} {}\n",
+                        stamp.moment().unwrap_or_default(),
+                        attributes_word(attributes)
+                    )
+                }
             };
         }
     }

@@ -3,6 +3,7 @@
 mod ansi;
 #[path = "../common/mod.rs"]
 mod common;
+mod drives;
 mod fuzz;
 mod keyboard;
 mod modules;

@@ -1,5 +1,6 @@
 //! A drive that lives in memory and is gone with the machine.
 
+use super::entry::Stamp;
 use super::sharing::OpenMode;
 use super::storage::{Details, Entry, Kind, Location, Lock, OpenFile, Opening, Storage, not_found};
 use super::volume::move_keys;
@@ -110,6 +111,11 @@ impl Memory {
         self.insert_body(parts, Body::Unread(size));
     }
 
+    /// Of files and folders together.
+    pub fn name_count(&self) -> usize {
+        self.nodes.len()
+    }
+
     pub fn set_details(&mut self, parts: &[String], details: Details) -> io::Result<()> {
         self.nodes.get_mut(parts).ok_or_else(not_found)?.details = Some(details);
         Ok(())
@@ -117,7 +123,9 @@ impl Memory {
 
     /// What takes the place of another keeps its details.
     fn insert_body(&mut self, parts: &[String], body: Body) {
-        if let Some((_, parent @ [_, ..])) = parts.split_last() {
+        if let Some((_, parent @ [_, ..])) = parts.split_last()
+            && !self.nodes.get(parent).is_some_and(|node| node.body == Body::Folder)
+        {
             self.insert_body(parent, Body::Folder);
         }
         let cost = ENTRY_COST + if let Body::File(contents) = &body { contents.0.borrow().len() } else { 0 };
@@ -225,6 +233,11 @@ impl Storage for Memory {
 
     fn set_attributes(&mut self, location: &Location, attributes: u8) -> io::Result<()> {
         let details = Details { attributes, ..self.details(location)? };
+        self.set_details(&location.parts, details)
+    }
+
+    fn set_stamp(&mut self, location: &Location, stamp: Stamp) -> io::Result<()> {
+        let details = Details { stamp, ..self.details(location)? };
         self.set_details(&location.parts, details)
     }
 

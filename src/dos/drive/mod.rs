@@ -4,11 +4,14 @@
 //! Rust programs name files by strings and replace them whole; [`Drive::dos`] is the way in for binaries.
 
 mod allowance;
+mod archive;
 mod dos;
 mod entry;
 mod index;
 pub mod journal;
+mod layered;
 mod memory;
+mod mounts;
 mod name;
 pub mod rom;
 mod sharing;
@@ -20,14 +23,18 @@ pub mod testing;
 mod tests;
 mod volume;
 
+pub use archive::Archive;
 pub use dos::{DosDrives, FileId};
 pub use entry::{DirEntry, Stamp, attribute};
+pub use layered::Layered;
 pub use memory::Memory;
-pub use name::{DRIVE_C, DosPath, ShortName};
+pub use mounts::Mounts;
+pub use name::{DRIVE_C, DRIVE_COUNT, DosPath, ShortName};
 pub use sharing::{Access, OpenMode, Sharing};
 pub use storage::{
     Details, Entry, Kind, LARGEST_FILE, Location, Lock, OpenFile, Opening, Storage, not_found, off_the_drive,
 };
+pub use volume::move_keys;
 
 use crate::Error;
 use dos::OpenFiles;
@@ -84,6 +91,13 @@ pub struct Drive {
     pub host_paths: bool,
 }
 
+impl Default for Drive {
+    /// With an empty C: in memory.
+    fn default() -> Self {
+        Self::new(Box::new(Memory::default()))
+    }
+}
+
 impl Drive {
     /// `storage` is C:.
     pub fn new(storage: Box<dyn Storage>) -> Self {
@@ -99,6 +113,13 @@ impl Drive {
 
     pub fn mount(&mut self, drive: u8, storage: Box<dyn Storage>) {
         self.volumes.insert(drive, Volume::new(storage));
+    }
+
+    pub fn attach(&mut self, mounts: Mounts) -> Result<(), Error> {
+        for (drive, storage) in mounts.storages {
+            self.mount(drive, storage);
+        }
+        mounts.start.map_or(Ok(()), |folder| self.enter(&folder).map_err(|error| error.with_status(2)))
     }
 
     /// The numbers of the drives that there are, in order.
@@ -118,6 +139,7 @@ impl Drive {
         let (named_drive, rest) = split_drive(path);
         let is_from_root = rest.starts_with(['\\', '/']);
         let host_root = match named_drive {
+            Some(drive) if drive != DRIVE_C && self.volumes.contains_key(&drive) => None,
             Some(_) if anywhere && is_from_root && cfg!(windows) => Some(&path[..3]),
             None if anywhere && path.starts_with('/') => Some("/"),
             _ => None,
@@ -150,6 +172,14 @@ impl Drive {
     /// What is at `path`, on the drive or built in.
     pub fn kind(&mut self, path: &str) -> Result<Option<Kind>, Error> {
         self.at(path, |target| Ok(target.stored()?.or(target.built_in())))
+    }
+
+    /// The date and attributes of what is at `path`.
+    pub fn details(&mut self, path: &str) -> Result<Details, Error> {
+        self.at(path, |target| match (target.stored()?, target.built_in()) {
+            (None, Some(kind)) => Ok(Details::plain(kind)),
+            _ => target.volume.details(&target.location),
+        })
     }
 
     /// Whether `path` is on the drive itself, and not only built in.
@@ -273,6 +303,13 @@ impl Drive {
     /// `path` from the root, spelt as the drive has it.
     pub fn full_path(&mut self, path: &str) -> Result<String, Error> {
         self.at(path, |target| Ok(dos_path(target.drive, &target.location.parts)))
+    }
+
+    /// Makes `path` the current folder, and its drive the current drive.
+    pub fn enter(&mut self, path: &str) -> Result<(), Error> {
+        self.change_folder(path)?;
+        self.current_drive = self.at(path, |folder| Ok(folder.drive))?;
+        Ok(())
     }
 
     /// As in DOS, a path on another drive changes that drive's current folder, and not the current drive.

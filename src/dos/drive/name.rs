@@ -6,6 +6,7 @@ use std::fmt;
 
 /// Drives count from A:, which is 0.
 pub const DRIVE_C: u8 = 2;
+pub const DRIVE_COUNT: u8 = 26;
 
 pub const STEM_LENGTH: usize = 8;
 pub const EXTENSION_LENGTH: usize = 3;

@@ -148,6 +148,10 @@ pub trait Storage {
         Err(ErrorKind::Unsupported.into())
     }
 
+    fn set_stamp(&mut self, _: &Location, _: Stamp) -> io::Result<()> {
+        Err(ErrorKind::Unsupported.into())
+    }
+
     /// Renames a file or a folder to a name that was free a moment ago, and fails if it no longer is.
     fn rename_to_new(&mut self, from: &Location, to: &Location) -> io::Result<()> {
         self.rename(from, to)

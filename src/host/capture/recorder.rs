@@ -1,7 +1,7 @@
 //! `--record`: stores a recording line by line, so that even a killed run leaves one.
 
 use crate::Error;
-use crate::dos::drive::Storage;
+use crate::dos::drive::Mounts;
 use crate::hardware::clock::Time;
 use crate::machine::Config;
 use crate::script::Recording;
@@ -16,17 +16,17 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    /// Also returns the storage that the machine must use, through which the recording watches the drive.
+    /// Also returns the drives that the machine must use, through which the recording watches them.
     pub fn create(
         path: &Path,
         config: &Config,
         command: &[String],
-        storage: Box<dyn Storage>,
-    ) -> Result<(Self, Box<dyn Storage>), Error> {
+        mounts: Mounts,
+    ) -> Result<(Self, Mounts), Error> {
         if config.is_batch || config.is_kiosk {
             return Err(Error::usage("--record works with run, headless and serve"));
         }
-        let (recording, watched) = Recording::start(config, command, storage);
+        let (recording, watched) = Recording::start(config, command, mounts);
         let mut recorder = Self { path: path.into(), file: super::create(path)?, recording };
         recorder.store()?;
         Ok((recorder, watched))

@@ -1,14 +1,14 @@
 //! The kiosk's day: menu, visit, countdown, reset, attract loop. It runs on the machine's clock alone.
 
 use super::config::Settings;
-use super::visitor_drive::VisitorDrive;
 use crate::Error;
-use crate::dos::drive::{Memory, Storage};
+use crate::dos::drive::{DRIVE_C, Layered, Memory, Mounts};
 use crate::hardware::clock::Time;
-use crate::host::session::Session;
-use crate::machine::{Config, Input, Machine, Stroke};
+use crate::host::session::{Session, power_on};
+use crate::machine::{Config, Input, Stroke};
 use crate::pc::Random;
 use crate::render::Banner;
+use crate::script::Layout;
 
 /// A program that has not looked at the keyboard for this long after a key has hung.
 const HANG_LIMIT: Time = Time::from_secs(20);
@@ -57,25 +57,28 @@ impl Attendant {
         let session = Session::start(
             options,
             &config,
-            attendant.fresh_drive(options.storage()?),
+            attendant.for_one_visit(options.mounts(Layout::new())?),
             catalog,
             &catalog.menu_command(),
         )?;
         Ok((attendant, session))
     }
 
-    fn fresh_drive(&self, lasting: Box<dyn Storage>) -> Box<dyn Storage> {
-        let score_files =
-            self.settings.catalog.0.iter().flat_map(|program| program.score_files.clone()).collect();
-        Box::new(VisitorDrive::new(lasting, score_files))
+    /// Only score files reach the real drive, and all else ends with the visit.
+    fn for_one_visit(&self, lasting: Mounts) -> Mounts {
+        lasting.wrapped(|drive, storage| {
+            let programs = self.settings.catalog.0.iter().filter(|_| drive == DRIVE_C);
+            let score_files = programs.flat_map(|program| program.score_files.clone()).collect();
+            Box::new(Layered::new(storage, Box::new(Memory::default())).keeping(score_files))
+        })
     }
 
     /// Powers a new machine on, so that nothing of the old one is left.
     fn reset(&mut self, session: &mut Session, mode: Mode, command: &[String]) -> Result<(), Error> {
         let options = &self.settings.options;
-        let lasting = options.storage().unwrap_or_else(|error| {
+        let lasting = options.mounts(Layout::new()).unwrap_or_else(|error| {
             self.log.push(format!("{error}; scores are not kept"));
-            Box::new(Memory::default())
+            Mounts::default()
         });
         let mut config = Config {
             is_kiosk: true,
@@ -86,10 +89,8 @@ impl Attendant {
             config.date = session.machine.pc().date();
         }
         (self.mode, self.unanswered, self.has_reset) = (mode, None, true);
-        session.replace_machine(
-            Machine::with(&config, self.fresh_drive(lasting), self.settings.catalog.clone()),
-            command,
-        )
+        session
+            .replace_machine(power_on(&config, self.for_one_visit(lasting), &self.settings.catalog)?, command)
     }
 
     fn back_to_menu(&mut self, session: &mut Session) -> Result<(), Error> {

@@ -4,7 +4,6 @@ mod attendant;
 mod config;
 #[cfg(test)]
 mod tests;
-mod visitor_drive;
 
 use super::live::chord::Held;
 use super::live::watchdog::{Rescue, Watchdog};

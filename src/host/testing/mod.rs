@@ -39,7 +39,7 @@ fn collect(path: &Path, scripts: &mut Vec<PathBuf>) -> std::io::Result<()> {
 
 fn run_script(path: &Path, updated: Option<&Updated>, catalog: &Catalog) -> Verdict {
     let (started, mut output) = (Instant::now(), Vec::new());
-    let result = playback::load(path, catalog).and_then(|script| {
+    let result = playback::load(path).and_then(|script| {
         match headless::run(script, catalog, &mut output, updated).map_err(|error| error.with_status(1))? {
             0 => Ok(()),
             status => Err(Error::new(format!("the program ended with status {status}"))),

@@ -2,10 +2,15 @@
 
 mod screen;
 
+use super::launch::{BROWSER, FileType};
 use crate::Error;
 use crate::bios::Position;
+use crate::dos::drive::{Entry, Kind, join};
 use crate::hardware::clock::Time;
 use crate::pc::{Key, MenuEntry, Outcome, Pc, Program};
+
+/// The menu looks for DOS programs in no more folders of the root than this.
+const MOST_FOLDERS_SEARCHED: usize = 20;
 
 pub fn program() -> Program {
     Program::new("menu", "The program menu", main).serves_as_menu()
@@ -14,6 +19,32 @@ pub fn program() -> Program {
 struct Choice {
     program: Program,
     entry: MenuEntry,
+}
+
+enum Answer {
+    Start(usize),
+    Browse(Program),
+    SwitchOff,
+}
+
+/// A kiosk has none.
+fn browser(pc: &Pc) -> Option<Program> {
+    pc.catalog().find(BROWSER).ok().filter(|_| !pc.is_kiosk())
+}
+
+/// Whether the browser is worth a mention: there is another drive, or a DOS binary near the root.
+fn has_something_to_browse(pc: &Pc) -> bool {
+    if browser(pc).is_none() {
+        return false;
+    }
+    let is_binary = |entry: &Entry| matches!(FileType::of(&entry.name), Some(FileType::Com | FileType::Exe));
+    let mut drive = pc.drive();
+    let root = drive.list("\\").unwrap_or_default();
+    let mut folders = root.iter().filter(|entry| entry.kind == Kind::Folder).take(MOST_FOLDERS_SEARCHED);
+    drive.drives().len() > 1
+        || root.iter().any(is_binary)
+        || folders
+            .any(|folder| drive.list(&join("\\", &folder.name)).unwrap_or_default().iter().any(is_binary))
 }
 
 async fn main(pc: Pc, arguments: Vec<String>) -> Outcome {
@@ -26,10 +57,21 @@ async fn main(pc: Pc, arguments: Vec<String>) -> Outcome {
     let choices: Vec<Choice> = pc.catalog().0.iter().filter_map(listed).collect();
     let mut selected = 0;
     loop {
-        let chosen =
-            if pc.has_screen() { choose(&pc, &choices, selected).await } else { ask(&pc, &choices).await };
+        let can_browse = has_something_to_browse(&pc);
+        let answer = if pc.has_screen() {
+            choose(&pc, &choices, selected, can_browse).await
+        } else {
+            ask(&pc, &choices, can_browse).await
+        };
         pc.reset_screen();
-        let Some(index) = chosen else { return Ok(0) };
+        let index = match answer {
+            Answer::Start(index) => index,
+            Answer::Browse(browser) => {
+                pc.run(&browser, Vec::new()).await.ok();
+                continue;
+            }
+            Answer::SwitchOff => return Ok(0),
+        };
         selected = index;
         let Choice { program, entry } = &choices[index];
         let outcome = pc.run(program, entry.arguments.clone()).await;
@@ -47,26 +89,31 @@ async fn main(pc: Pc, arguments: Vec<String>) -> Outcome {
     }
 }
 
-async fn choose(pc: &Pc, choices: &[Choice], mut selected: usize) -> Option<usize> {
+async fn choose(pc: &Pc, choices: &[Choice], mut selected: usize, can_browse: bool) -> Answer {
     let count = choices.len().max(1);
     // Esc is how programs are left, so one press too many must not switch the machine off.
     let mut asked_to_quit = false;
     loop {
-        pc.show(&screen::draw(pc, choices, selected, asked_to_quit)).await;
+        pc.show(&screen::draw(pc, choices, selected, asked_to_quit, can_browse)).await;
         let next_minute = pc.now() + Time::from_secs(60 - u64::from(pc.date().second));
         let Some(key) = pc.key_before(next_minute).await else { continue };
         let was_asked = std::mem::take(&mut asked_to_quit);
         match key {
-            Key::Char('y' | 'Y') if was_asked => return None,
+            Key::Char('y' | 'Y') if was_asked => return Answer::SwitchOff,
             _ if was_asked => {}
             Key::Escape => asked_to_quit = !pc.is_kiosk(),
             Key::Up | Key::Left | Key::BackTab => selected = (selected + count - 1) % count,
             Key::Down | Key::Right | Key::Tab => selected = (selected + 1) % count,
             Key::Home | Key::PageUp => selected = 0,
             Key::End | Key::PageDown => selected = count - 1,
-            Key::Enter | Key::Char(' ') if selected < choices.len() => return Some(selected),
+            Key::Enter | Key::Char(' ') if selected < choices.len() => return Answer::Start(selected),
             Key::Char(digit @ '1'..='9') if digit as usize - ('1' as usize) < choices.len() => {
-                return Some(digit as usize - '1' as usize);
+                return Answer::Start(digit as usize - '1' as usize);
+            }
+            Key::Function(2) => {
+                if let Some(browser) = browser(pc) {
+                    return Answer::Browse(browser);
+                }
             }
             Key::Char(letter) => {
                 let begins_so = |&index: &usize| {
@@ -83,17 +130,25 @@ async fn choose(pc: &Pc, choices: &[Choice], mut selected: usize) -> Option<usiz
 }
 
 /// The menu on a serial terminal, whose type need not be known.
-async fn ask(pc: &Pc, choices: &[Choice]) -> Option<usize> {
+async fn ask(pc: &Pc, choices: &[Choice], can_browse: bool) -> Answer {
     loop {
         pc.print("\n\nb800 programs\n\n").await;
         for (number, Choice { program, entry }) in (1..).zip(choices) {
             pc.print(&format!("{number:3}  {:14} {}\n", entry.title, program.summary)).await;
         }
+        if can_browse {
+            pc.print(&format!("  B  {:14} The DOS programs on the drives\n", "Browse")).await;
+        }
         pc.print(if pc.is_kiosk() { "\nWhich number? " } else { "\nWhich number, or Q to quit? " }).await;
         let answer = pc.read_line(3).await.unwrap_or_default();
         match answer.trim().parse::<usize>() {
-            Ok(number @ 1..) if number <= choices.len() => return Some(number - 1),
-            _ if answer.trim().eq_ignore_ascii_case("q") && !pc.is_kiosk() => return None,
+            Ok(number @ 1..) if number <= choices.len() => return Answer::Start(number - 1),
+            _ if answer.trim().eq_ignore_ascii_case("q") && !pc.is_kiosk() => return Answer::SwitchOff,
+            _ if answer.trim().eq_ignore_ascii_case("b") => {
+                if let Some(browser) = browser(pc) {
+                    return Answer::Browse(browser);
+                }
+            }
             _ => {}
         }
     }

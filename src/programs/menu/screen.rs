@@ -23,7 +23,7 @@ const TEXT_LEFT: usize = LIST_LEFT + LIST_WIDTH + 4;
 const TEXT_WIDTH: usize = COLUMNS - TEXT_LEFT - 6;
 const BAR: u8 = Black.on(LightGrey);
 
-pub fn draw(pc: &Pc, choices: &[Choice], selected: usize, asked_to_quit: bool) -> Canvas {
+pub fn draw(pc: &Pc, choices: &[Choice], selected: usize, asked_to_quit: bool, can_browse: bool) -> Canvas {
     let mut canvas = Canvas::new(LightGrey.on(Blue));
     draw_heading(&mut canvas, pc);
     draw_list(&mut canvas, choices, selected);
@@ -39,6 +39,7 @@ pub fn draw(pc: &Pc, choices: &[Choice], selected: usize, asked_to_quit: bool) -
     let keys = match asked_to_quit {
         true => "Switch off?   Y yes   Any other key no",
         false if pc.is_kiosk() => "↑↓ Choose   Enter Start",
+        false if can_browse => "↑↓ Choose   Enter Start   F2 Browse   Esc Switch off",
         false => "↑↓ Choose   Enter Start   Esc Switch off",
     };
     canvas.text(24, LIST_LEFT, keys, BAR);

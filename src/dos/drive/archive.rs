@@ -1,0 +1,224 @@
+//! A zip file as a storage that cannot be changed. A file is unpacked when it is first read.
+
+use super::entry::Stamp;
+use super::memory::Memory;
+use super::sharing::OpenMode;
+use super::storage::{Details, Entry, Kind, LARGEST_FILE, Location, Lock, OpenFile, Opening, Storage};
+use std::collections::BTreeMap;
+use std::io::{self, ErrorKind, Read, Seek};
+use zip::{CompressionMethod, ZipArchive};
+
+/// All that is unpacked stays in memory.
+pub const MOST_UNPACKED_BYTES: u64 = 256 << 20;
+pub const MOST_NAMES: usize = 65_536;
+const LONGEST_NAME: usize = 255;
+const DEEPEST: usize = 16;
+/// Where the archiver of macOS puts what is not part of the files.
+const APPLE_FOLDER: &str = "__MACOSX";
+
+pub struct Archive<R> {
+    zip: ZipArchive<R>,
+    tree: Memory,
+    /// The number in the zip of each file that is still packed.
+    packed: BTreeMap<Vec<String>, usize>,
+    fingerprint: u32,
+}
+
+struct Member {
+    number: usize,
+    parts: Vec<String>,
+    kind: Kind,
+    stamp: Stamp,
+    checksum: u32,
+}
+
+fn refusal(reason: impl Into<String>) -> io::Error {
+    io::Error::new(ErrorKind::InvalidData, reason.into())
+}
+
+fn damaged<E>(_: E) -> io::Error {
+    refusal("the zip file is damaged")
+}
+
+/// Early archivers wrote DOS's `\` between the names.
+fn parts_of(name: &str) -> io::Result<Vec<String>> {
+    let parts: Vec<&str> = name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
+    if name.starts_with(['/', '\\']) || name.contains(':') || parts.contains(&"..") {
+        return Err(refusal(format!("the name {name:.LONGEST_NAME$?} in it leads out of the zip file")));
+    }
+    if name.len() > LONGEST_NAME || parts.len() > DEEPEST {
+        return Err(refusal(format!("a name in it has over {LONGEST_NAME} bytes or {DEEPEST} parts")));
+    }
+    if name.contains(char::is_control) {
+        return Err(refusal(format!("{name:?} in it is not a valid file name")));
+    }
+    Ok(parts.into_iter().map(String::from).collect())
+}
+
+/// `None` for what has no place on a drive.
+fn member(zip: &ZipArchive<impl Read + Seek>, number: usize) -> io::Result<Option<Member>> {
+    use CompressionMethod::{Deflated, Implode, Reduce, Shrink, Stored};
+    let entry = zip.by_index_data(number).map_err(damaged)?;
+    let name = entry.name().map_err(damaged)?;
+    let parts = parts_of(&name)?;
+    if parts.first().is_none_or(|first| first == APPLE_FOLDER) || entry.is_symlink() {
+        return Ok(None);
+    }
+    let kind = if entry.is_dir() { Kind::Folder } else { Kind::File { size: entry.size() } };
+    if entry.encrypted() {
+        return Err(refusal(format!("{name:?} in it needs a password")));
+    }
+    if !matches!(entry.compression(), Stored | Deflated | Shrink | Reduce(_) | Implode) {
+        return Err(refusal(format!("{name:?} in it is packed by a method that b800 lacks")));
+    }
+    if kind.size() > LARGEST_FILE {
+        return Err(refusal(format!("{name:?} in it unpacks to more than {} MB", LARGEST_FILE >> 20)));
+    }
+    let stamp = entry.last_modified().map(|time| Stamp { date: time.datepart(), time: time.timepart() });
+    let stamp = stamp.filter(|stamp| stamp.moment().is_some()).unwrap_or_default();
+    Ok(Some(Member { number, parts, kind, stamp, checksum: entry.crc32() }))
+}
+
+fn strip_top_folder(members: &mut Vec<Member>) {
+    let Some(top) = members.first().map(|member| member.parts[0].clone()) else { return };
+    let is_inside =
+        |member: &Member| member.parts[0] == top && (member.parts.len() > 1 || member.kind == Kind::Folder);
+    if members.iter().all(is_inside) {
+        members.retain(|member| member.parts.len() > 1);
+        for member in members {
+            member.parts.remove(0);
+        }
+    }
+}
+
+/// FNV-1a of the files' names and checksums.
+fn fingerprint(members: &[Member]) -> u32 {
+    const BASIS: u32 = 0x811C_9DC5;
+    const PRIME: u32 = 0x0100_0193;
+    let mut hash = BASIS;
+    for member in members.iter().filter(|member| member.kind != Kind::Folder) {
+        for byte in member.parts.join("/").bytes().chain(member.checksum.to_le_bytes()) {
+            hash = (hash ^ u32::from(byte)).wrapping_mul(PRIME);
+        }
+    }
+    hash
+}
+
+impl<R: Read + Seek> Archive<R> {
+    /// Reads the list of files, and refuses a zip in which any of them is unfit.
+    pub fn open(source: R) -> io::Result<Self> {
+        let zip = ZipArchive::new(source).map_err(|_| refusal("not a zip file, or a damaged one"))?;
+        let mut members = Vec::new();
+        for number in 0..zip.len().min(MOST_NAMES + 1) {
+            members.extend(member(&zip, number)?);
+        }
+        if members.iter().map(|member| member.kind.size()).sum::<u64>() > MOST_UNPACKED_BYTES {
+            return Err(refusal(format!("it unpacks to more than {} MB", MOST_UNPACKED_BYTES >> 20)));
+        }
+        strip_top_folder(&mut members);
+        // A folder then comes before what is in it.
+        members.sort_by(|one, other| one.parts.cmp(&other.parts));
+        let fingerprint = fingerprint(&members);
+        let mut archive = Self { zip, tree: Memory::default(), packed: BTreeMap::new(), fingerprint };
+        for member in members {
+            archive.add(member)?;
+            if archive.tree.name_count().max(archive.zip.len()) > MOST_NAMES {
+                return Err(refusal(format!("it holds more than {MOST_NAMES} files and folders")));
+            }
+        }
+        Ok(archive)
+    }
+
+    /// Like PKUNZIP, it leaves out the attributes: a game that came from a CD must be able to save.
+    fn add(&mut self, Member { number, parts, kind, stamp, .. }: Member) -> io::Result<()> {
+        if (1..=parts.len()).any(|depth| self.packed.contains_key(&parts[..depth])) {
+            return Err(refusal(format!("two things in it have the name of {:?}", parts.join("/"))));
+        }
+        match kind {
+            Kind::Folder => self.tree.insert(&parts, None),
+            Kind::File { size } => {
+                self.tree.insert_unread(&parts, size);
+                self.packed.insert(parts.clone(), number);
+            }
+        }
+        self.tree.set_details(&parts, Details { stamp, ..Details::plain(kind) })
+    }
+
+    /// The same for any zip of the same files, whatever it is called and wherever it lies.
+    pub fn fingerprint(&self) -> u32 {
+        self.fingerprint
+    }
+
+    fn unpack(&mut self, file: &Location) -> io::Result<()> {
+        let Some(&number) = self.packed.get(&file.parts) else { return Ok(()) };
+        let size = self.tree.kind(file)?.map_or(0, Kind::size);
+        let mut bytes = Vec::new();
+        // One byte more than was declared shows a lie, and reaching the end has the checksum tested.
+        self.zip
+            .by_index(number)
+            .map_err(damaged)?
+            .take(size + 1)
+            .read_to_end(&mut bytes)
+            .map_err(damaged)?;
+        if bytes.len() as u64 != size {
+            return Err(damaged(()));
+        }
+        self.tree.insert(&file.parts, Some(bytes));
+        self.packed.remove(&file.parts);
+        Ok(())
+    }
+}
+
+fn unchangeable<T>() -> io::Result<T> {
+    Err(ErrorKind::ReadOnlyFilesystem.into())
+}
+
+impl<R: Read + Seek> Storage for Archive<R> {
+    fn kind(&mut self, location: &Location) -> io::Result<Option<Kind>> {
+        self.tree.kind(location)
+    }
+
+    fn list(&mut self, folder: &Location) -> io::Result<Vec<Entry>> {
+        self.tree.list(folder)
+    }
+
+    fn details(&mut self, location: &Location) -> io::Result<Details> {
+        self.tree.details(location)
+    }
+
+    fn read(&mut self, file: &Location) -> io::Result<Vec<u8>> {
+        self.unpack(file)?;
+        self.tree.read(file)
+    }
+
+    fn open(&mut self, file: &Location, mode: OpenMode, opening: Opening) -> io::Result<Box<dyn OpenFile>> {
+        if mode.writes() || opening != Opening::Existing {
+            return unchangeable();
+        }
+        self.unpack(file)?;
+        self.tree.open(file, mode, opening)
+    }
+
+    fn write(&mut self, _: &Location, _: &[u8]) -> io::Result<()> {
+        unchangeable()
+    }
+
+    fn rename(&mut self, _: &Location, _: &Location) -> io::Result<()> {
+        unchangeable()
+    }
+
+    fn remove(&mut self, _: &Location) -> io::Result<()> {
+        unchangeable()
+    }
+
+    fn make_folder(&mut self, _: &Location) -> io::Result<()> {
+        unchangeable()
+    }
+
+    fn lock(&mut self, folder: &Location) -> io::Result<Lock> {
+        self.tree.lock(folder)
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,287 @@
+//! A storage that is left as it is, under a second one that takes all changes.
+//!
+//! A file is copied up before it is first changed. What is deleted below is only marked as removed.
+
+use super::sharing::OpenMode;
+use super::storage::{Details, Entry, Kind, Location, Lock, OpenFile, Opening, Storage, not_found};
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, ErrorKind};
+use std::ops::Range;
+use std::rc::{Rc, Weak};
+
+/// Told of each removal from the base, so that it can outlast the run.
+pub type RemovalLog = Box<dyn FnMut(&[String]) -> io::Result<()>>;
+
+type Reading = RefCell<Box<dyn OpenFile>>;
+
+pub struct Layered {
+    base: Box<dyn Storage>,
+    changes: Box<dyn Storage>,
+    /// These and all below them no longer show through from the base. A name is never taken out.
+    removed: BTreeSet<Vec<String>>,
+    log: Option<RemovalLog>,
+    /// Files in the root that are written to the base itself.
+    kept: Vec<String>,
+    /// The base's files that are open. They must see what is written to the copy, once there is one.
+    readers: Vec<(Location, OpenMode, Weak<Reading>)>,
+}
+
+impl Layered {
+    pub fn new(base: Box<dyn Storage>, changes: Box<dyn Storage>) -> Self {
+        Self { base, changes, removed: BTreeSet::new(), log: None, kept: Vec::new(), readers: Vec::new() }
+    }
+
+    /// Carries on from earlier runs.
+    pub fn with_removals(self, removed: BTreeSet<Vec<String>>, log: RemovalLog) -> Self {
+        Self { removed, log: Some(log), ..self }
+    }
+
+    /// Lets writes to these files in the root through to the base, as a kiosk does with scores.
+    pub fn keeping(self, kept: Vec<String>) -> Self {
+        Self { kept, ..self }
+    }
+
+    fn is_kept(&self, location: &Location) -> bool {
+        matches!(&location.parts[..], [name] if self.kept.iter().any(|kept| kept.eq_ignore_ascii_case(name)))
+    }
+
+    fn kind_below(&mut self, location: &Location) -> io::Result<Option<Kind>> {
+        let is_removed =
+            (1..=location.parts.len()).any(|depth| self.removed.contains(&location.parts[..depth]));
+        if is_removed { Ok(None) } else { self.base.kind(location) }
+    }
+
+    /// The layer that has `location`.
+    fn holder(&mut self, location: &Location) -> io::Result<&mut dyn Storage> {
+        if self.changes.kind(location)?.is_some() {
+            Ok(&mut *self.changes)
+        } else if self.kind_below(location)?.is_some() {
+            Ok(&mut *self.base)
+        } else {
+            Err(not_found())
+        }
+    }
+
+    /// Readies the changes to take something new at `location`.
+    fn prepare(&mut self, location: &Location) -> io::Result<()> {
+        if self.kind(location)? == Some(Kind::Folder) {
+            return Err(ErrorKind::IsADirectory.into());
+        }
+        if self.kind(&location.parent())? != Some(Kind::Folder) {
+            return Err(not_found());
+        }
+        self.copy_up(&location.parent())
+    }
+
+    fn copy_up(&mut self, location: &Location) -> io::Result<()> {
+        if self.changes.kind(location)?.is_some() {
+            return Ok(());
+        }
+        let kind = self.kind_below(location)?.ok_or_else(not_found)?;
+        self.copy_up(&location.parent())?;
+        match kind {
+            Kind::Folder => self.changes.make_folder(location)?,
+            Kind::File { .. } => self.changes.write(location, &self.base.read(location)?)?,
+        }
+        let Details { attributes, stamp } = self.base.details(location)?;
+        self.changes.set_stamp(location, stamp)?;
+        self.changes.set_attributes(location, attributes)?;
+        self.move_readers_up(location)
+    }
+
+    fn copy_all_up(&mut self, location: &Location) -> io::Result<()> {
+        self.copy_up(location)?;
+        if self.kind_below(location)? == Some(Kind::Folder) {
+            for entry in self.list(location)? {
+                self.copy_all_up(&location.child(&entry.name))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn move_readers_up(&mut self, file: &Location) -> io::Result<()> {
+        for (_, mode, reader) in self.readers.extract_if(.., |(location, ..)| location.parts == file.parts) {
+            if let Some(reader) = reader.upgrade() {
+                reader.replace(self.changes.open(file, mode, Opening::Existing)?);
+            }
+        }
+        Ok(())
+    }
+
+    fn remove_below(&mut self, location: &Location) -> io::Result<()> {
+        if self.kind_below(location)?.is_some() {
+            if let Some(log) = &mut self.log {
+                log(&location.parts)?;
+            }
+            self.removed.insert(location.parts.clone());
+            self.readers.retain(|(file, ..)| !file.parts.starts_with(&location.parts));
+        }
+        Ok(())
+    }
+
+    fn move_with(
+        &mut self,
+        from: &Location,
+        to: &Location,
+        act: impl FnOnce(&mut dyn Storage) -> io::Result<()>,
+    ) -> io::Result<()> {
+        if self.is_kept(to) {
+            let bytes = self.read(from)?;
+            self.remove(from)?;
+            return self.write(to, &bytes);
+        }
+        self.prepare(to)?;
+        self.copy_all_up(from)?;
+        act(&mut *self.changes)?;
+        self.remove_below(from)
+    }
+}
+
+impl Storage for Layered {
+    fn kind(&mut self, location: &Location) -> io::Result<Option<Kind>> {
+        match self.changes.kind(location)? {
+            None => self.kind_below(location),
+            kind => Ok(kind),
+        }
+    }
+
+    fn list(&mut self, folder: &Location) -> io::Result<Vec<Entry>> {
+        let mut entries = self.holder(folder)?.list(folder)?;
+        if self.changes.kind(folder)?.is_none() {
+            entries.retain(|entry| !self.removed.contains(&folder.child(&entry.name).parts));
+        } else if self.kind_below(folder)? == Some(Kind::Folder) {
+            let mut merged = BTreeMap::new();
+            for Entry { name, kind } in self.base.list(folder)? {
+                if !self.removed.contains(&folder.child(&name).parts) {
+                    merged.insert(name, kind);
+                }
+            }
+            merged.extend(entries.into_iter().map(|entry| (entry.name, entry.kind)));
+            entries = merged.into_iter().map(|(name, kind)| Entry { name, kind }).collect();
+        }
+        Ok(entries)
+    }
+
+    fn edition(&mut self, folder: &Location) -> io::Result<u64> {
+        let below = if self.kind_below(folder)?.is_some() { self.base.edition(folder)? } else { 0 };
+        let above = if self.changes.kind(folder)?.is_some() { self.changes.edition(folder)? } else { 0 };
+        Ok(below + above)
+    }
+
+    fn details(&mut self, location: &Location) -> io::Result<Details> {
+        self.holder(location)?.details(location)
+    }
+
+    fn read(&mut self, file: &Location) -> io::Result<Vec<u8>> {
+        self.holder(file)?.read(file)
+    }
+
+    fn write(&mut self, file: &Location, bytes: &[u8]) -> io::Result<()> {
+        if self.is_kept(file) {
+            self.removed.remove(&file.parts);
+            return self.base.write(file, bytes);
+        }
+        self.prepare(file)?;
+        self.changes.write(file, bytes)
+    }
+
+    fn open(&mut self, file: &Location, mode: OpenMode, opening: Opening) -> io::Result<Box<dyn OpenFile>> {
+        if self.is_kept(file) {
+            let was_removed = self.removed.remove(&file.parts);
+            return self.base.open(file, mode, if was_removed { Opening::Emptied } else { opening });
+        }
+        let is_below = self.changes.kind(file)?.is_none() && self.kind_below(file)?.is_some();
+        match opening {
+            Opening::New if is_below => return Err(ErrorKind::AlreadyExists.into()),
+            Opening::New => self.prepare(file)?,
+            Opening::Existing if is_below && !mode.writes() => {
+                let reading = Rc::new(RefCell::new(self.base.open(file, mode, opening)?));
+                self.readers.retain(|(.., reader)| reader.strong_count() > 0);
+                self.readers.push((file.clone(), mode, Rc::downgrade(&reading)));
+                return Ok(Box::new(Reader(reading)));
+            }
+            Opening::Existing | Opening::Emptied => self.copy_up(file)?,
+        }
+        self.changes.open(file, mode, opening)
+    }
+
+    fn is_shared(&mut self, file: &Location) -> bool {
+        self.changes.is_shared(file)
+    }
+
+    fn set_attributes(&mut self, location: &Location, attributes: u8) -> io::Result<()> {
+        // A copy would hide all later writes, and nobody may make the base's file read-only.
+        if self.is_kept(location) {
+            return Ok(());
+        }
+        self.copy_up(location)?;
+        self.changes.set_attributes(location, attributes)
+    }
+
+    fn rename(&mut self, from: &Location, to: &Location) -> io::Result<()> {
+        self.move_with(from, to, |changes| changes.rename(from, to))
+    }
+
+    fn rename_to_new(&mut self, from: &Location, to: &Location) -> io::Result<()> {
+        self.move_with(from, to, |changes| changes.rename_to_new(from, to))
+    }
+
+    fn remove(&mut self, location: &Location) -> io::Result<()> {
+        if self.kind(location)?.ok_or_else(not_found)? == Kind::Folder && !self.list(location)?.is_empty() {
+            return Err(ErrorKind::DirectoryNotEmpty.into());
+        }
+        // In this order a kill halfway cannot bring the base's older file back.
+        self.remove_below(location)?;
+        if self.changes.kind(location)?.is_some() { self.changes.remove(location) } else { Ok(()) }
+    }
+
+    fn make_folder(&mut self, folder: &Location) -> io::Result<()> {
+        if self.kind(folder)?.is_some() {
+            return Err(ErrorKind::AlreadyExists.into());
+        }
+        self.prepare(folder)?;
+        self.changes.make_folder(folder)
+    }
+
+    fn sync(&mut self, location: &Location) {
+        self.changes.sync(location);
+    }
+
+    fn lock(&mut self, folder: &Location) -> io::Result<Lock> {
+        if folder.parts.is_empty() && !self.kept.is_empty() {
+            return self.base.lock(folder);
+        }
+        self.copy_up(folder)?;
+        self.changes.lock(folder)
+    }
+}
+
+/// A file of the base that is open for reading. Nothing that it does reaches the base, not even a date.
+struct Reader(Rc<Reading>);
+
+impl OpenFile for Reader {
+    fn read_at(&mut self, position: u64, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.borrow_mut().read_at(position, buffer)
+    }
+
+    fn size(&mut self) -> io::Result<u64> {
+        self.0.borrow_mut().size()
+    }
+
+    fn write_at(&mut self, _: u64, _: &[u8]) -> io::Result<usize> {
+        Err(ErrorKind::PermissionDenied.into())
+    }
+
+    fn set_size(&mut self, _: u64) -> io::Result<()> {
+        Err(ErrorKind::PermissionDenied.into())
+    }
+
+    fn lock(&mut self, range: Range<u64>) -> io::Result<()> {
+        self.0.borrow_mut().lock(range)
+    }
+
+    fn unlock(&mut self, range: Range<u64>) -> io::Result<()> {
+        self.0.borrow_mut().unlock(range)
+    }
+}

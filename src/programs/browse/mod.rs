@@ -1,0 +1,163 @@
+//! BROWSE: the folders and programs of the drives, to choose from on the screen.
+
+mod listing;
+mod screen;
+
+use super::launch::{BROWSER, program_for};
+use crate::Error;
+use crate::bios::Position;
+use crate::pc::{Key, Outcome, Pc, Program};
+use listing::{Item, Listing, Target};
+
+/// As much as DOS's command line holds.
+const LONGEST_TYPED: usize = 126;
+
+pub fn program() -> Program {
+    Program::new(BROWSER, "Choose among the DOS programs on the drives", main).not_in_kiosk()
+}
+
+struct Browser {
+    pc: Pc,
+    listing: Listing,
+    selected: usize,
+    /// The first item that the screen shows.
+    top: usize,
+    /// The start of a name, and after a space the arguments.
+    typed: String,
+}
+
+async fn main(pc: Pc, arguments: Vec<String>) -> Outcome {
+    if pc.is_batch() || arguments.len() > 1 {
+        return Err(Error::usage("BROWSE [FOLDER] needs a screen; try `b800 run browse`"));
+    }
+    let home = pc.drive().current_folder();
+    pc.drive().enter(arguments.first().unwrap_or(&home))?;
+    let listing = Listing::of_current_folder(&mut pc.drive());
+    let mut browser =
+        Browser { pc: pc.clone(), selected: listing.first_choice(), listing, top: 0, typed: String::new() };
+    while let Some(item) = if pc.has_screen() { browser.choose().await } else { browser.ask().await } {
+        browser.follow(item).await;
+    }
+    pc.reset_screen();
+    pc.drive().enter(&home).ok();
+    Ok(0)
+}
+
+impl Browser {
+    async fn choose(&mut self) -> Option<Item> {
+        loop {
+            let lowest_top = (self.selected + 1).saturating_sub(screen::VISIBLE_ITEMS);
+            self.top = self.top.clamp(lowest_top, self.selected);
+            self.pc.show(&screen::draw(&self.pc, &self.listing, self.selected, self.top, &self.typed)).await;
+            let last = self.listing.items.len().saturating_sub(1);
+            match self.pc.key().await {
+                Key::Escape if self.typed.is_empty() => return None,
+                Key::Escape => self.typed.clear(),
+                Key::Up | Key::BackTab => self.select(self.selected.saturating_sub(1)),
+                Key::Down | Key::Tab => self.select(last.min(self.selected + 1)),
+                Key::PageUp => self.select(self.selected.saturating_sub(screen::VISIBLE_ITEMS - 1)),
+                Key::PageDown => self.select(last.min(self.selected + screen::VISIBLE_ITEMS - 1)),
+                Key::Home => self.select(0),
+                Key::End => self.select(last),
+                Key::Backspace if !self.typed.is_empty() => drop(self.typed.pop()),
+                Key::Backspace | Key::Left if self.listing.parent().is_some() => {
+                    return self.listing.parent();
+                }
+                Key::Right if self.item().is_some_and(|item| item.target == Target::Folder) => {
+                    return self.item();
+                }
+                Key::Enter if self.item().is_some() => return self.item(),
+                Key::Char(glyph) => self.type_glyph(glyph),
+                _ => {}
+            }
+        }
+    }
+
+    fn item(&self) -> Option<Item> {
+        self.listing.items.get(self.selected).cloned()
+    }
+
+    fn select(&mut self, index: usize) {
+        self.selected = index;
+        self.typed.clear();
+    }
+
+    /// A letter that no name goes on with is not taken. A space after a program starts its arguments.
+    fn type_glyph(&mut self, glyph: char) {
+        let longer = format!("{}{glyph}", self.typed);
+        if let Some(index) = self.listing.find(&longer) {
+            (self.selected, self.typed) = (index, longer);
+        } else if self.arguments().is_some() && self.typed.chars().count() < LONGEST_TYPED {
+            self.typed = longer;
+        } else if let Some(item) =
+            self.item().filter(|item| glyph == ' ' && item.is_program() && self.arguments().is_none())
+        {
+            self.typed = format!("{} ", item.name);
+        }
+    }
+
+    fn arguments(&self) -> Option<&str> {
+        let item = self.listing.items.get(self.selected).filter(|item| item.is_program())?;
+        self.typed.strip_prefix(&item.name)?.strip_prefix(' ')
+    }
+
+    /// The list on a serial terminal, whose type need not be known.
+    async fn ask(&mut self) -> Option<Item> {
+        loop {
+            self.pc.print(&format!("\n\n{}\n\n", screen::printable(&self.listing.folder))).await;
+            for (number, item) in (1..).zip(&self.listing.items) {
+                self.pc
+                    .print(&format!("{number:3}  {:30} {}\n", screen::printable(&item.name), item.what()))
+                    .await;
+            }
+            self.pc.print("\nWhich number or name, or Q to quit? ").await;
+            let answer = self.pc.read_line(40).await?;
+            let index = match answer.trim() {
+                "q" | "Q" => return None,
+                "" => None,
+                answer => answer
+                    .parse()
+                    .map_or_else(|_| self.listing.find(answer), |number: usize| number.checked_sub(1)),
+            };
+            if let Some(index) = index.filter(|&index| index < self.listing.items.len()) {
+                self.selected = index;
+                return self.item();
+            }
+        }
+    }
+
+    /// Enters a folder or runs a program, and reads the folder anew.
+    async fn follow(&mut self, item: Item) {
+        let former = self.listing.folder.clone();
+        if item.is_program() {
+            self.run(&item.path).await;
+        }
+        // A program may have changed the folder, or removed it.
+        let wanted = if item.is_program() { &former } else { &item.path };
+        self.pc.drive().enter(wanted).ok();
+        self.listing = Listing::of_current_folder(&mut self.pc.drive());
+        let came_from = if item.is_program() { &item.path } else { &former };
+        let place = self.listing.items.iter().position(|item| item.path == *came_from && item.is_inside());
+        self.select(place.unwrap_or(self.listing.first_choice()));
+        if !item.is_program() {
+            self.top = 0;
+        }
+    }
+
+    async fn run(&self, path: &str) {
+        let pc = &self.pc;
+        let arguments: Vec<String> =
+            self.arguments().unwrap_or_default().split_whitespace().map(String::from).collect();
+        pc.reset_screen();
+        match program_for(&pc.catalog(), path, &arguments) {
+            // Its error, if any, has been shown.
+            Ok((program, arguments)) => drop(Box::pin(pc.run(&program, arguments)).await),
+            Err(error) => pc.print(&format!("{error}\n")).await,
+        }
+        if pc.has_screen() && pc.bios().active_cursor() != Position::default() {
+            pc.print("\nPress any key for the list.").await;
+            pc.key().await;
+        }
+        pc.reset_screen();
+    }
+}
