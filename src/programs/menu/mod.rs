@@ -23,7 +23,7 @@ struct Choice {
 
 enum Answer {
     Start(usize),
-    Browse(Program),
+    Browse(Box<Program>),
     SwitchOff,
 }
 
@@ -112,7 +112,7 @@ async fn choose(pc: &Pc, choices: &[Choice], mut selected: usize, can_browse: bo
             }
             Key::Function(2) => {
                 if let Some(browser) = browser(pc) {
-                    return Answer::Browse(browser);
+                    return Answer::Browse(browser.into());
                 }
             }
             Key::Char(letter) => {
@@ -146,7 +146,7 @@ async fn ask(pc: &Pc, choices: &[Choice], can_browse: bool) -> Answer {
             _ if answer.trim().eq_ignore_ascii_case("q") && !pc.is_kiosk() => return Answer::SwitchOff,
             _ if answer.trim().eq_ignore_ascii_case("b") => {
                 if let Some(browser) = browser(pc) {
-                    return Answer::Browse(browser);
+                    return Answer::Browse(browser.into());
                 }
             }
             _ => {}

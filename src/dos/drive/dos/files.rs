@@ -137,7 +137,7 @@ impl DosDrives<'_> {
         now: Stamp,
     ) -> Result<usize, DosError> {
         self.drive.open_files.check_not_locked(id, &range(position, bytes.len() as u64))?;
-        let (opened, volume) = self.to_write(id)?;
+        let (opened, volume) = self.writable(id)?;
         let (position, size) = (u64::from(position), opened.file.size()?);
         let room = (size + volume.allowance.free_bytes()).min(LARGEST_SIZE).saturating_sub(position);
         let bytes = &bytes[..room.min(bytes.len() as u64) as usize];
@@ -157,7 +157,7 @@ impl DosDrives<'_> {
     pub fn set_size(&mut self, id: FileId, size: u32, now: Stamp) -> Result<(), DosError> {
         let (old, new) = (self.drive.open_files.get(id)?.file.size()?, u64::from(size));
         self.drive.open_files.check_not_locked(id, &(old.min(new)..old.max(new)))?;
-        let (opened, volume) = self.to_write(id)?;
+        let (opened, volume) = self.writable(id)?;
         volume.allowance.check_size(old, new)?;
         opened.file.set_size(new)?;
         volume.allowance.note_size(old, new);
@@ -207,7 +207,7 @@ impl DosDrives<'_> {
         Ok((opened, volume))
     }
 
-    fn to_write(&mut self, id: FileId) -> Result<(&mut Opened, &mut Volume), DosError> {
+    fn writable(&mut self, id: FileId) -> Result<(&mut Opened, &mut Volume), DosError> {
         let (opened, volume) = self.opened(id)?;
         if opened.mode.writes() { Ok((opened, volume)) } else { Err(DosError::AccessDenied) }
     }
