@@ -21,7 +21,13 @@ pub fn decode(bytes: &[u8]) -> String {
         }
     };
     let text = text.split(char::from(END_OF_FILE)).next().unwrap_or_default();
-    text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")
+    let mut unified = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some((line, after)) = rest.split_once('\r') {
+        unified.extend([line, "\n"]);
+        rest = after.strip_prefix("\r\n").or(after.strip_prefix('\n')).unwrap_or(after);
+    }
+    unified + rest
 }
 
 pub fn before_end_of_file(bytes: &[u8]) -> &[u8] {

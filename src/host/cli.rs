@@ -3,8 +3,8 @@
 use super::kiosk::{self, KioskOptions};
 use super::options::Options;
 use super::run::{self, RunOptions};
-use super::streams::{notify, say};
-use super::{exec, headless, playback, serve, testing};
+use super::streams::{finish_output, note_written, notify, say};
+use super::{exec, headless, playback, serve, shutdown, testing};
 use crate::error::nearest;
 use crate::pc::{Catalog, Program};
 use crate::script::Script;
@@ -110,7 +110,9 @@ enum Mode {
 
 /// The whole `b800` command, with `programs` added to the built-in ones. It is all that `main` needs.
 pub fn main(programs: Vec<Program>) -> ExitCode {
-    ExitCode::from(run_command(programs, std::env::args_os()))
+    let status = run_command(programs, std::env::args_os());
+    shutdown::pass_signal_on();
+    ExitCode::from(status)
 }
 
 /// Like [`main`], but for these arguments, the first of which is the command's own name.
@@ -125,11 +127,8 @@ pub fn run_command(programs: Vec<Program>, arguments: impl IntoIterator<Item = i
     {
         arguments.splice(1..1, ["exec".into(), job.name.into()]);
     }
-    match Cli::try_parse_from(&arguments) {
-        Ok(cli) => dispatch(cli, &catalog).unwrap_or_else(|error| {
-            notify(&error);
-            error.status()
-        }),
+    let status = match Cli::try_parse_from(&arguments) {
+        Ok(cli) => dispatch(cli, &catalog),
         Err(refusal) => {
             let word = arguments
                 .get(1)
@@ -139,11 +138,17 @@ pub fn run_command(programs: Vec<Program>, arguments: impl IntoIterator<Item = i
                 Some(program) => {
                     notify(format!("there is no such command; did you mean `b800 run {program}`?"))
                 }
-                None => drop(refusal.print()),
+                None if refusal.use_stderr() => drop(refusal.print()),
+                None => note_written(refusal.print()),
             }
-            refusal.exit_code() as u8
+            Ok(refusal.exit_code() as u8)
         }
-    }
+    };
+    let printed = finish_output();
+    status.and_then(|status| printed.map(|()| status)).unwrap_or_else(|error| {
+        notify(&error);
+        error.status()
+    })
 }
 
 fn dispatch(cli: Cli, catalog: &Catalog) -> Result<u8, Error> {
@@ -175,7 +180,7 @@ fn dispatch(cli: Cli, catalog: &Catalog) -> Result<u8, Error> {
             let mut command = Cli::command().mut_subcommands(|mode| mode.mut_args(offer_names));
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut command, "b800", &mut script);
-            std::io::stdout().write_all(&script).ok();
+            note_written(std::io::stdout().write_all(&script));
             Ok(0)
         }
     }

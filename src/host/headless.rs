@@ -15,7 +15,9 @@ use std::io::Write;
 struct Headless {
     may_dial: bool,
     speed: f64,
-    online: Option<(Network, Pacer)>,
+    network: Option<Network>,
+    /// Only during a call, so that the time before it does not count.
+    pacer: Option<Pacer>,
 }
 
 fn is_on_a_call(session: &Session) -> bool {
@@ -24,17 +26,26 @@ fn is_on_a_call(session: &Session) -> bool {
 
 impl Pace for Headless {
     fn advance(&mut self, session: &mut Session, end: Time) -> Result<(), Error> {
-        if !self.may_dial || !is_on_a_call(session) {
+        if !self.may_dial {
             return session.run_until(end);
         }
-        let (network, pacer) = match &mut self.online {
-            Some(online) => online,
-            offline => offline.insert((Network::new(None)?, Pacer::new(self.speed))),
+        if !is_on_a_call(session) {
+            self.pacer = None;
+            return session.run_slice(end);
+        }
+        let network = match &mut self.network {
+            Some(network) => network,
+            none => none.insert(Network::new(None)?),
         };
         let now = session.machine.now();
+        let pacer = self.pacer.get_or_insert_with(|| {
+            let mut pacer = Pacer::new(self.speed);
+            pacer.rebase(now);
+            pacer
+        });
         network.exchange(session)?;
         network.wait(pacer.until(session.machine.next_event().min(end)));
-        session.run_until(pacer.target(now).min(end))?;
+        session.run_slice(pacer.target(now).min(end))?;
         network.exchange(session)
     }
 }
@@ -52,7 +63,8 @@ pub fn run(
     let pace = &mut Headless {
         may_dial: !script.is_offline,
         speed: script.options.speed.unwrap_or(1.0),
-        online: None,
+        network: None,
+        pacer: None,
     };
     let status = Playback { session: &mut session, pace, output, updated }.run(&script);
     session.finish_with(status)

@@ -38,15 +38,11 @@ impl Hotkey {
         }
     }
 
-    /// Returns the clipboard's text if that is to be typed.
-    pub fn act(self, live: &mut Live, machine: &Machine) -> Option<String> {
+    pub fn act(self, live: &mut Live, machine: &Machine) {
         match self {
             Self::Fullscreen => live.frontend.toggle_fullscreen(),
             Self::Screenshot => live.flash(&screenshot(machine)),
-            Self::Paste => match arboard::Clipboard::new().and_then(|mut clipboard| clipboard.get_text()) {
-                Ok(text) => return Some(text),
-                Err(_) => live.flash("There is no text on the clipboard"),
-            },
+            Self::Paste => live.ask_for_paste(),
             Self::Mute => {
                 live.volume = 1.0 - live.volume;
                 live.flash(if live.volume == 0.0 { "Sound off" } else { "Sound on" });
@@ -56,7 +52,6 @@ impl Hotkey {
                 live.banner = live.is_paused.then(|| Banner::at_top("Paused. Ctrl+F12 goes on."));
             }
         }
-        None
     }
 }
 

@@ -1,27 +1,36 @@
 //! What a script needs from the host: its files, and a session to play on.
 
 use super::capture::save;
-use super::folder::{read_file, read_limited};
+use super::folder::read_file;
 use super::launch::Setting;
+use super::outputs;
 use super::session::Session;
 use crate::Error;
+use crate::dos::drive::LARGEST_FILE;
 use crate::dos::text;
 use crate::hardware::clock::Time;
 use crate::machine::{Config, Input, Machine};
 use crate::pc::Catalog;
-use crate::script::{Files, Runner, Script, Stage, snapshot};
+use crate::script::{Files, Recording, Runner, Script, Stage, snapshot};
+use std::cell::RefCell;
 use std::collections::BTreeSet;
-use std::io::{self, ErrorKind, Write};
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 /// The snapshots that a run with `--update` has stored so far.
 pub type Updated = Mutex<BTreeSet<PathBuf>>;
 
-struct Disk;
+#[derive(Default)]
+struct Disk {
+    /// The files that have been read.
+    read: RefCell<BTreeSet<PathBuf>>,
+}
 
 impl Files for Disk {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.read.borrow_mut().insert(path.into());
         read_file(path)
     }
 
@@ -34,16 +43,31 @@ impl Files for Disk {
     }
 }
 
+/// A recording may be of any length, since it is we who wrote it.
+fn read_script(mut source: impl Read) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    if source.by_ref().take(LARGEST_FILE + 1).read_to_end(&mut bytes)? as u64 > LARGEST_FILE {
+        if !Recording::begins(&bytes) {
+            return Err(io::Error::other(format!("larger than the limit of {} MB", LARGEST_FILE >> 20)));
+        }
+        source.read_to_end(&mut bytes)?;
+    }
+    Ok(text::decode(&bytes))
+}
+
 /// Reads and parses a whole script; `-` is standard input. Any failure has exit status 2.
 pub fn load(path: &Path) -> Result<Script, Error> {
-    let (name, bytes) = if path == Path::new("-") {
-        ("standard input".into(), read_limited(io::stdin()))
+    let (name, file, source) = if path == Path::new("-") {
+        ("standard input".into(), Path::new("/dev/stdin"), read_script(io::stdin()))
     } else {
-        (path.display().to_string(), read_file(path))
+        (path.display().to_string(), path, File::open(path).and_then(read_script))
     };
-    let bytes = bytes.map_err(|cause| Error::file(&name, &cause).with_status(2))?;
-    let folder = path.parent().unwrap_or(path);
-    Script::parse(&text::decode(&bytes), &name, folder, &Disk).map_err(|error| error.with_status(2))
+    let source = source.map_err(|cause| Error::file(&name, &cause).with_status(2))?;
+    let (folder, disk) = (path.parent().unwrap_or(path), Disk::default());
+    let mut script = Script::parse(&source, &name, folder, &disk).map_err(|error| error.with_status(2))?;
+    script.inputs.insert(file.into());
+    script.inputs.append(&mut disk.read.take());
+    Ok(script)
 }
 
 /// Finds the script's program, and the drives that come with it. See [`Setting`] for the arguments.
@@ -63,6 +87,9 @@ pub fn resolve(
 
 /// Powers on the machine that the resolved script describes, and starts its program.
 pub fn boot(script: &mut Script, catalog: &Catalog) -> Result<Session, Error> {
+    let mut written = script.options.captures();
+    written.extend(std::mem::take(&mut script.outputs));
+    outputs::check(&written, script.inputs.iter().map(PathBuf::as_path))?;
     let mounts = script.options.mounts(std::mem::take(&mut script.layout))?;
     let config = Config { host_files: script.host_files.clone(), ..script.options.config() };
     Session::start(&script.options, &config, mounts, catalog, &script.command)
@@ -86,7 +113,7 @@ pub struct Playback<'a> {
 impl Playback<'_> {
     /// Plays the script to its end, and returns the exit status.
     pub fn run(&mut self, script: &Script) -> Result<u8, Error> {
-        Runner { stage: self, files: &Disk }.run(script)
+        Runner { stage: self, files: &Disk::default() }.run(script)
     }
 }
 
@@ -124,7 +151,7 @@ impl Stage for Playback<'_> {
     /// Under `--update`, a name that is used again is compared with its first use, so that two screens
     /// cannot silently take turns in one file.
     fn snapshot(&mut self, folder: &Path, name: &str) -> Result<(), Error> {
-        let compare = |update| snapshot::compare(self.machine(), &Disk, folder, name, update);
+        let compare = |update| snapshot::compare(self.machine(), &Disk::default(), folder, name, update);
         let Some(mut updated) = self.updated.and_then(|updated| updated.lock().ok()) else {
             return compare(false);
         };

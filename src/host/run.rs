@@ -2,14 +2,14 @@
 
 use super::hotkeys::{self, Hotkey};
 use super::live::chord::Held;
-use super::live::watchdog::Watchdog;
 use super::live::{Event, Live};
 use super::network::Network;
 use super::options::{Options, users_folder};
 use super::playback::{self, Pace, Playback};
 use super::session::Session;
+use super::shutdown;
 use super::streams::say;
-use super::tty::{self, Tty};
+use super::tty::Tty;
 use super::window::{Style, Window};
 use crate::Error;
 use crate::hardware::clock::Time;
@@ -58,6 +58,7 @@ struct Seat {
 }
 
 pub fn run(how: RunOptions, options: Options, command: Vec<String>, catalog: &Catalog) -> Result<u8, Error> {
+    shutdown::take_signals_as_normal();
     let mut script = how.script.as_deref().map_or_else(|| Ok(Script::default()), playback::load)?;
     if how.script.is_some() {
         script.override_with(options, command);
@@ -88,25 +89,24 @@ pub fn run(how: RunOptions, options: Options, command: Vec<String>, catalog: &Ca
         Some(_) => seat.play(&script, &mut session, &mut printed),
         None => seat.attend(&mut session, program.is_some_and(|program| program.leaves_output)),
     };
+    let status = session.finish_with(status);
     // The terminal is the user's again before anything is printed on it.
     drop(seat);
     String::from_utf8_lossy(&printed).lines().for_each(say);
-    session.finish_with(status)
+    status
 }
 
 fn open(how: &RunOptions, program: Option<&Program>, speed: Option<f64>) -> Result<Live, Error> {
     if how.tty {
         // Over ssh the speaker would sound in another room.
         let with_sound = std::env::var_os("SSH_CONNECTION").is_none();
-        let watchdog = Watchdog::start(tty::Restorer)?;
-        return Ok(Live::new(Box::new(Tty::open()?), watchdog, speed, with_sound));
+        return Ok(Live::new(Box::new(Tty::open()?), speed, with_sound));
     }
     let named = program.filter(|program| !program.is_menu);
     let title =
         named.map_or_else(|| "b800".into(), |program| format!("b800 - {}", program.name.to_uppercase()));
-    let watchdog = Watchdog::start(())?;
     let window = Window::open(&title, Style { fullscreen: how.fullscreen, crt: how.crt, locked: false })?;
-    Ok(Live::new(Box::new(window), watchdog, speed, true))
+    Ok(Live::new(Box::new(window), speed, true))
 }
 
 impl Seat {
@@ -138,12 +138,9 @@ impl Seat {
             let is_open = self.keys == Keys::Program && !self.live.is_paused;
             match event {
                 Event::Close => self.is_closed = true,
-                Event::Paste(text) => self.paste(session, Some(text).filter(|_| is_open))?,
+                Event::Paste(text) if is_open => self.paste(session, &text)?,
                 Event::Press(stroke) => match Hotkey::of(stroke, &self.held) {
-                    Some(hotkey) => {
-                        let text = hotkey.act(&mut self.live, &session.machine);
-                        self.paste(session, text.filter(|_| is_open))?;
-                    }
+                    Some(hotkey) => hotkey.act(&mut self.live, &session.machine),
                     None if is_open => session.input(Input::Press(stroke))?,
                     None => {
                         let is_modifier =
@@ -154,17 +151,16 @@ impl Seat {
                 Event::Release(stroke) if self.keys == Keys::Program => {
                     session.input(Input::Release(stroke))?
                 }
-                Event::Release(_) => {}
+                Event::Release(_) | Event::Paste(_) => {}
             }
         }
         Ok(())
     }
 
-    fn paste(&mut self, session: &mut Session, text: Option<String>) -> Result<(), Error> {
-        match text.as_deref().map(hotkeys::pasted_bytes) {
-            Some(Ok(bytes)) => session.input(Input::Text(bytes))?,
-            Some(Err(refusal)) => self.live.flash(&refusal),
-            None => {}
+    fn paste(&mut self, session: &mut Session, text: &str) -> Result<(), Error> {
+        match hotkeys::pasted_bytes(text) {
+            Ok(bytes) => session.input(Input::Text(bytes))?,
+            Err(refusal) => self.live.flash(&refusal),
         }
         Ok(())
     }

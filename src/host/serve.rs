@@ -5,25 +5,22 @@ use super::network::Network;
 use super::options::{Options, users_folder};
 use super::pacer::Pacer;
 use super::session::Session;
+use super::shutdown;
 use super::streams::say;
 use crate::Error;
 use crate::hardware::clock::Time;
 use crate::pc::Catalog;
 use crate::pc::line::SERVER_VARIABLE;
 use crate::script::Layout;
-use signal_hook::consts::{SIGINT, SIGTERM};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-/// However far the machine lags, the sockets are served after this much of its time.
-const SLICE: Time = Time::from_millis(20);
 /// Well within the stall that the pacer makes up for. A signal just before the sleep waits no longer.
-const LONGEST_SLEEP: Duration = Duration::from_millis(500);
+const LONGEST_SLEEP: Duration = Duration::from_millis(250);
 /// Time enough for a program that refuses to start to say why.
 const START_TIME: Time = Time::from_secs(60);
 
 pub fn run(options: Options, listen: &str, command: &[String], catalog: &Catalog) -> Result<u8, Error> {
+    shutdown::take_signals_as_normal();
     let (mut options, mut command) = (options.live(), command.to_vec());
     Setting { usual_drive: users_folder(), ..Setting::default() }.resolve(
         &mut options,
@@ -54,20 +51,14 @@ fn check_start(session: &mut Session, catalog: &Catalog) -> Result<(), Error> {
 }
 
 fn serve(session: &mut Session, network: &mut Network, speed: f64) -> Result<u8, Error> {
-    let must_stop = Arc::new(AtomicBool::new(false));
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register(signal, must_stop.clone())
-            .map_err(|cause| Error::file("signals", &cause))?;
-    }
     network.address().into_iter().for_each(|address| say(&format!("Listening on {address}")));
     let mut pacer = Pacer::new(speed);
-    while !must_stop.load(Ordering::Relaxed) {
-        session.run_until(pacer.target(session.machine.now()).min(session.machine.next_event() + SLICE))?;
+    loop {
+        session.run_slice(pacer.target(session.machine.now()))?;
         network.exchange(session)?;
         if let Some(outcome) = session.machine.outcome() {
             return outcome.clone();
         }
         network.wait(pacer.until(session.machine.next_event()).min(LONGEST_SLEEP));
     }
-    Ok(0)
 }

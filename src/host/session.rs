@@ -1,8 +1,11 @@
 //! A machine with its captures attached: what every front end drives.
 
-use super::capture::{Gif, Recorder, SerialLog, Wav};
+use super::capture::Captures;
 use super::folder::read_file;
 use super::options::Options;
+use super::outputs;
+use super::shutdown::{self, Duty, lock};
+use super::streams::notify;
 use crate::Error;
 use crate::dos::drive::{Memory, Mounts};
 use crate::hardware::clock::Time;
@@ -11,16 +14,17 @@ use crate::pc::{Catalog, HostFiles, Program};
 use crate::programs::launch::program_for;
 use crate::script::Recording;
 use std::path::Path;
+use std::sync::{Arc, Mutex};
 
-/// Captures are written at least this often, which bounds the memory that they hold.
-const SLICE: Time = Time::from_secs(1);
+/// A machine that is busy runs this long before the host has a look around.
+const SLICE: Time = Time::from_millis(20);
 
 pub struct Session {
     pub machine: Machine,
-    wav: Option<Wav>,
-    gif: Option<Gif>,
-    serial_log: Option<SerialLog>,
-    recorder: Option<Recorder>,
+    captures: Arc<Mutex<Captures>>,
+    /// Completes the captures on any ending that does not reach [`Self::finish`].
+    _duty: Duty,
+    recording: Option<Recording>,
     /// Samples for a live front end to play, if it asked for them.
     sound: Option<Vec<i16>>,
 }
@@ -57,26 +61,28 @@ impl Session {
             let (program, arguments) = program_for(catalog, name, arguments)?;
             read_host_files(&program, &arguments, &mut config.host_files)?;
         }
-        let mut recorder = None;
-        if let Some(path) = &options.record {
-            let (new, watched) = Recorder::create(path, &config, command, mounts)?;
-            (recorder, mounts) = (Some(new), watched);
+        if options.record.is_some() && (config.is_batch || config.is_kiosk) {
+            return Err(Error::usage("--record works with run, headless and serve"));
         }
-        let mut session = Self {
-            machine: power_on(&config, mounts, catalog)?,
-            wav: options.wav.as_deref().map(Wav::create).transpose()?,
-            gif: options.gif.as_deref().map(Gif::create).transpose()?,
-            serial_log: options.serial_log.as_deref().map(SerialLog::create).transpose()?,
-            recorder,
-            sound: None,
-        };
+        outputs::check_captures(options, command)?;
+        let mut recording = None;
+        if options.record.is_some() {
+            let (new, watched) = Recording::start(&config, command, mounts);
+            (recording, mounts) = (Some(new), watched);
+        }
+        let machine = power_on(&config, mounts, catalog)?;
+        let captures = Arc::new(Mutex::new(Captures::create(options)?));
+        let abandoned = captures.clone();
+        let _duty = Duty::new(move || lock(&abandoned).finish(None).unwrap_or_else(notify))?;
+        let mut session = Self { machine, captures, _duty, recording, sound: None };
+        session.record(Recording::note_drive)?;
         session.boot(command)?;
         Ok(session)
     }
 
     fn boot(&mut self, command: &[String]) -> Result<(), Error> {
-        self.machine.listen(self.wav.is_some() || self.sound.is_some());
-        self.machine.serial_log = self.serial_log.as_ref().map(|_| Vec::new());
+        self.want_sound(self.sound.is_some());
+        self.machine.serial_log = lock(&self.captures).serial_log.as_ref().map(|_| Vec::new());
         let Some((name, arguments)) = command.split_first() else { return Ok(()) };
         let (program, arguments) = program_for(&self.machine.pc().catalog(), name, arguments)?;
         self.machine.start(&program, &arguments.iter().map(String::as_str).collect::<Vec<_>>());
@@ -85,14 +91,16 @@ impl Session {
 
     /// Carries on with another machine, whose captures follow the first one's.
     pub fn replace_machine(&mut self, machine: Machine, command: &[String]) -> Result<(), Error> {
-        self.gif.iter_mut().for_each(Gif::restart_clock);
+        if let Some(gif) = &mut lock(&self.captures).gif {
+            gif.restart_clock();
+        }
         self.machine = machine;
         self.boot(command)
     }
 
     pub fn want_sound(&mut self, wanted: bool) {
         self.sound = wanted.then(|| self.take_sound());
-        self.machine.listen(wanted || self.wav.is_some());
+        self.machine.listen(wanted || lock(&self.captures).wav.is_some());
     }
 
     pub fn take_sound(&mut self) -> Vec<i16> {
@@ -112,48 +120,57 @@ impl Session {
         self.record(|recording| recording.note(now, line))
     }
 
+    pub fn is_recorded(&self) -> bool {
+        self.recording.is_some()
+    }
+
     fn record(&mut self, note: impl FnOnce(&mut Recording)) -> Result<(), Error> {
-        match &mut self.recorder {
-            Some(recorder) => recorder.add(note),
+        let Some(recording) = &mut self.recording else { return Ok(()) };
+        note(recording);
+        match &mut lock(&self.captures).recorder {
+            Some(recorder) => recorder.store(recording),
             None => Ok(()),
         }
     }
 
+    /// Fails when a signal asks for the end, so that every front end unwinds to [`Self::finish`].
     pub fn run_until(&mut self, end: Time) -> Result<(), Error> {
-        let has_captures = self.wav.is_some() || self.gif.is_some() || self.serial_log.is_some();
-        while self.machine.now() < end {
-            let slice_end = if has_captures { self.machine.now() + SLICE } else { end };
-            let next_frame = self.gif.as_ref().map_or(end, Gif::next_frame);
-            self.machine.run_until(end.min(slice_end).min(next_frame));
-            self.capture()?;
+        loop {
+            self.run_slice(end)?;
+            if self.machine.now() >= end {
+                return Ok(());
+            }
         }
-        self.record(Recording::note_drive)
+    }
+
+    /// Runs towards `end`, but only a little beyond the next thing that happens.
+    pub fn run_slice(&mut self, end: Time) -> Result<(), Error> {
+        shutdown::check()?;
+        let due = lock(&self.captures).next_due(self.machine.now());
+        self.machine.run_until(end.min(due).min(self.machine.next_event() + SLICE));
+        self.capture()
     }
 
     fn capture(&mut self) -> Result<(), Error> {
+        self.record(Recording::note_drive)?;
         let samples = self.machine.take_sound();
-        self.wav.iter_mut().try_for_each(|wav| wav.append(&samples))?;
-        self.sound.iter_mut().for_each(|sound| sound.extend(&samples));
+        if let Some(sound) = &mut self.sound {
+            sound.extend(&samples);
+        }
         let sent = self.machine.serial_log.as_mut().map(std::mem::take).unwrap_or_default();
-        self.serial_log.iter_mut().try_for_each(|log| log.append(&sent))?;
-        self.gif.iter_mut().try_for_each(|gif| gif.watch(&self.machine))
+        lock(&self.captures).add(&self.machine, &samples, &sent)
     }
 
     /// Finishes, and returns how the run went. Its own failure comes before that of a capture.
     pub fn finish_with(self, status: Result<u8, Error>) -> Result<u8, Error> {
         let finished = self.finish();
-        status.and_then(|status| finished.map(|()| status))
+        shutdown::verdict(status).and_then(|status| finished.map(|()| status))
     }
 
     /// Completes the capture files, all of them even if one fails.
     pub fn finish(mut self) -> Result<(), Error> {
         let captured = self.capture();
-        let results = [
-            self.wav.map(Wav::finish),
-            self.gif.map(|gif| gif.finish(&self.machine)),
-            self.serial_log.map(SerialLog::finish),
-            self.recorder.map(|recorder| recorder.finish(self.machine.now())),
-        ];
-        results.into_iter().flatten().fold(captured, Result::and)
+        let finished = lock(&self.captures).finish(Some(&self.machine));
+        captured.and(finished)
     }
 }

@@ -10,10 +10,11 @@ mod recording;
 mod runner;
 pub mod snapshot;
 mod snapshot_text;
+mod steps;
 mod words;
 
 pub use layout::Layout;
-pub use options::{AdapterName, Options, PhosphorName};
+pub use options::{AdapterName, Options, Output, PhosphorName};
 pub use recording::Recording;
 pub use runner::{Runner, Stage};
 
@@ -23,8 +24,10 @@ use crate::dos::drive::{DRIVE_C, drive_letter};
 use crate::hardware::clock::Time;
 use crate::machine::{Input, Stroke};
 use crate::pc::HostFiles;
+use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
+use steps::Steps;
 
 /// Of the script language, and so of recordings.
 pub const VERSION: u32 = 1;
@@ -53,12 +56,10 @@ pub struct Script {
     /// They stand in for the host's own files of those names.
     pub host_files: HostFiles,
     pub layout: Layout,
-    steps: Vec<Step>,
-}
-
-struct Step {
-    line: usize,
-    command: Command,
+    /// The host files that it reads, itself among them, and those that its commands write.
+    pub inputs: BTreeSet<PathBuf>,
+    pub outputs: BTreeSet<Output>,
+    steps: Steps,
 }
 
 enum Pattern {
@@ -99,8 +100,11 @@ enum Hardware {
 impl Script {
     /// The script of a headless run that was given none: it lets the program finish.
     pub fn until_exit(has_program: bool) -> Self {
-        let step = Step { line: 0, command: Command::WaitExit(parse::EXIT_LIMIT) };
-        Self { steps: Vec::from_iter(has_program.then_some(step)), ..Self::default() }
+        let mut script = Self::default();
+        if has_program {
+            script.steps.push(0, "wait-exit");
+        }
+        script
     }
 
     /// Lets the command line override what the script says to boot.

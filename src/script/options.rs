@@ -87,6 +87,16 @@ pub struct Options {
     pub record: Option<PathBuf>,
 }
 
+/// A host file that a run will write.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Output {
+    /// The option or the script command.
+    pub asked_by: &'static str,
+    pub path: PathBuf,
+    /// The usual one for what is written.
+    pub extension: &'static str,
+}
+
 fn number_within(text: &str, least: f64, most: f64) -> Result<f64, String> {
     let number = text.parse().ok().filter(|number| (least..=most).contains(number));
     number.ok_or_else(|| format!("expected a number from {least} to {most}"))
@@ -108,10 +118,12 @@ fn parse_mount(text: &str) -> Result<(u8, PathBuf), String> {
 
 impl Options {
     /// These options, with `fallback`'s where they give none.
-    pub fn or(self, fallback: Self) -> Self {
+    pub fn or(self, mut fallback: Self) -> Self {
+        fallback.env.extend(self.env);
+        fallback.mount.extend(self.mount);
         Self {
             drive: self.drive.or(fallback.drive),
-            mount: [fallback.mount, self.mount].concat(),
+            mount: fallback.mount,
             cd: self.cd.or(fallback.cd),
             zip_layers: self.zip_layers.or(fallback.zip_layers),
             adapter: self.adapter.or(fallback.adapter),
@@ -121,13 +133,27 @@ impl Options {
             baud: self.baud.or(fallback.baud),
             seed: self.seed.or(fallback.seed),
             date: self.date.or(fallback.date),
-            env: [fallback.env, self.env].concat(),
+            env: fallback.env,
             speed: self.speed.or(fallback.speed),
             wav: self.wav.or(fallback.wav),
             gif: self.gif.or(fallback.gif),
             serial_log: self.serial_log.or(fallback.serial_log),
             record: self.record.or(fallback.record),
         }
+    }
+
+    pub fn captures(&self) -> Vec<Output> {
+        let all = [
+            ("--wav", &self.wav, "wav"),
+            ("--gif", &self.gif, "gif"),
+            ("--serial-log", &self.serial_log, "log"),
+            ("--record", &self.record, "script"),
+        ];
+        all.into_iter()
+            .filter_map(|(asked_by, path, extension)| {
+                Some(Output { asked_by, path: path.clone()?, extension })
+            })
+            .collect()
     }
 
     pub fn config(&self) -> Config {

@@ -2,7 +2,7 @@
 
 use super::layout;
 use super::words::{self, Word, parse_time, unquote_bytes};
-use super::{Command, Files, Hardware, Options, Pattern, Script, Step, VERSION};
+use super::{Command, Files, Hardware, Options, Output, Pattern, Recording, Script, VERSION};
 use crate::Error;
 use crate::bios::{DateTime, Registers};
 use crate::dos::drive::{Details, Memory};
@@ -15,7 +15,10 @@ use clap::Parser;
 use std::path::Path;
 
 const WAIT_LIMIT: Time = Time::from_secs(60);
-pub const EXIT_LIMIT: Time = Time::from_secs(3_600);
+const EXIT_LIMIT: Time = Time::from_secs(3_600);
+/// A pattern or a chord takes many times the memory of its text.
+const LONGEST_PATTERN: usize = 64 << 10;
+const LONGEST_CHORD: usize = 4 << 10;
 
 const VERBS: &str = "machine run version offline file folder details host-file type paste key hold release line sleep at wait wait-quiet wait-exit \
     expect expect-not expect-status snapshot screenshot text dump out in poke peek int show scancode";
@@ -91,6 +94,9 @@ impl Arguments {
     fn pattern(&mut self) -> Result<Pattern, String> {
         match self.0.next() {
             Some(Word::Quoted(text)) => Ok(Pattern::Text(text)),
+            Some(Word::Pattern(source)) if source.len() > LONGEST_PATTERN => {
+                Err(format!("the pattern is longer than {LONGEST_PATTERN} bytes"))
+            }
             Some(Word::Pattern(source)) => {
                 let regex = regex_lite::RegexBuilder::new(&source).multi_line(true).build();
                 regex.map(Pattern::Regex).map_err(|error| format!("bad pattern: {error}"))
@@ -148,7 +154,10 @@ impl Arguments {
 
     fn command(&mut self, verb: &str, source: &str) -> Result<Command, String> {
         let hardware = |command| Command::Hardware(command, source.into());
-        let mut chord = || key_names::parse_chord(&self.text("a key")?);
+        let mut chord = || match self.text("a key")? {
+            chord if chord.len() > LONGEST_CHORD => Err("that is too many keys at once".into()),
+            chord => key_names::parse_chord(&chord),
+        };
         Ok(match verb {
             "key" => Command::Key(chord()?),
             "hold" => Command::Input(chord()?.into_iter().map(Input::Press).collect()),
@@ -184,12 +193,25 @@ impl Arguments {
     }
 }
 
+impl Command {
+    /// Parses one of a script's steps again, when its turn has come.
+    pub(super) fn parse(text: &str) -> Result<Self, String> {
+        let mut arguments = Arguments(words::split(text)?.into_iter());
+        let verb = arguments.text("a command")?.to_lowercase();
+        arguments.command(&verb, text)
+    }
+}
+
 impl Script {
     /// Errors call the script `name`. Its snapshots and the files that it copies lie in `folder`.
     pub fn parse(source: &str, name: &str, folder: &Path, files: &dyn Files) -> Result<Self, Error> {
         let mut script = Self { name: name.into(), folder: folder.into(), ..Self::default() };
         for (line, text) in numbered_lines(source) {
             script.parse_line(line, text, files).map_err(|cause| Error::at(name, line, cause))?;
+            // A recording holds what the run found, however much that was.
+            if script.layout.values().any(Memory::is_overfull) && !Recording::begins(source.as_bytes()) {
+                return Err(Error::at(name, line, "the drive is full"));
+            }
         }
         Ok(script)
     }
@@ -213,11 +235,31 @@ impl Script {
             "details" => self.parse_details(&mut arguments),
             "file" => self.parse_file(&mut arguments, files),
             "host-file" => self.parse_host_file(&mut arguments),
-            _ => arguments.command(&verb, text).map(|command| self.steps.push(Step { line, command })),
+            _ => arguments.command(&verb, text).map(|command| {
+                self.note_files(command);
+                self.steps.push(line, text);
+            }),
         };
         let surplus =
             arguments.optional().map_or(Ok(()), |word| Err(format!("{word:?} is one word too many")));
         parsed.and(surplus).map_err(|cause| format!("{verb:.40}: {cause}"))
+    }
+
+    fn note_files(&mut self, command: Command) {
+        let (asked_by, path, extension) = match command {
+            Command::Screenshot(path) => ("screenshot", path, "png"),
+            Command::Text(path) => ("text", path, "txt"),
+            Command::Dump(path) => ("dump", path, "bin"),
+            Command::Snapshot(name) => {
+                self.inputs
+                    .extend(["snap", "png"].map(|ending| self.folder.join(format!("{name}.{ending}"))));
+                return;
+            }
+            _ => return,
+        };
+        if path != Path::new("-") {
+            self.outputs.insert(Output { asked_by, path, extension });
+        }
     }
 
     fn parse_machine(&mut self, words: Vec<String>) -> Result<(), String> {

@@ -47,15 +47,26 @@ impl Recording {
         std::mem::take(&mut self.text)
     }
 
-    pub fn note_time(&mut self, now: Time) {
-        if self.time != now {
-            self.time = now;
-            self.text += &format!("at {}\n", exact_time(now));
-        }
+    /// The time of the last line that has one.
+    pub fn time(&self) -> Time {
+        self.time
+    }
+
+    /// The line that lets a replay run until `time`.
+    pub fn time_line(time: Time) -> String {
+        format!("at {}\n", exact_time(time))
+    }
+
+    /// Whether a file that starts with these bytes is a recording.
+    pub fn begins(bytes: &[u8]) -> bool {
+        bytes.starts_with(HINT.as_bytes())
     }
 
     pub fn note(&mut self, now: Time, line: &str) {
-        self.note_time(now);
+        if self.time != now {
+            self.time = now;
+            self.text += &Self::time_line(now);
+        }
         self.text += line;
         self.text.push('\n');
     }

@@ -70,11 +70,12 @@ impl Runner<'_> {
     pub fn run(&mut self, script: &Script) -> Result<u8, Error> {
         let mut progress = Progress::default();
         let mut failures = Vec::new();
-        for step in &script.steps {
-            let result = self.perform(&step.command, &script.folder, &mut progress);
+        for (line, text) in script.steps.iter() {
+            let command = Command::parse(text).map_err(Error::usage)?;
+            let result = self.perform(&command, &script.folder, &mut progress);
             let causes =
                 progress.snapshot_failures.drain(..).chain(result.as_ref().err().map(Error::to_string));
-            failures.extend(causes.map(|cause| match step.line {
+            failures.extend(causes.map(|cause| match line {
                 0 => cause,
                 line => Error::at(&script.name, line, cause).to_string(),
             }));

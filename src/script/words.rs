@@ -6,6 +6,9 @@ use crate::hardware::clock::{CLOCK_HZ, Time};
 /// No wait, and no script's clock, goes further.
 const LONGEST_TIME: Time = Time::from_secs(366 * 24 * 3_600);
 
+/// Enough to poke a whole segment four times over.
+const MOST_WORDS: usize = 1 << 18;
+
 #[derive(Debug, PartialEq)]
 pub enum Word {
     Bare(String),
@@ -39,6 +42,9 @@ pub fn split(line: &str) -> Result<Vec<Word>, String> {
             );
             (Word::Bare(word.into()), after)
         };
+        if words.len() == MOST_WORDS {
+            return Err(format!("the line has more than {MOST_WORDS} words"));
+        }
         words.push(word);
         rest = after.trim_start();
     }
@@ -85,14 +91,17 @@ pub fn quote(text: &str) -> String {
     if !text.is_empty() && text.chars().all(|glyph| glyph.is_alphanumeric() || "-_.=:".contains(glyph)) {
         return text.into();
     }
-    let escape = |glyph| match glyph {
-        '\r' => "\\r".into(),
-        '\n' => "\\n".into(),
-        '\\' | '"' => format!("\\{glyph}"),
-        _ if glyph.is_ascii_control() => format!("\\x{:02X}", glyph as u8),
-        _ => glyph.to_string(),
-    };
-    format!("\"{}\"", text.chars().map(escape).collect::<String>())
+    let mut word = String::from('"');
+    for glyph in text.chars() {
+        match glyph {
+            '\r' => word += "\\r",
+            '\n' => word += "\\n",
+            '\\' | '"' => word.extend(['\\', glyph]),
+            _ if glyph.is_ascii_control() => word += &format!("\\x{:02X}", glyph as u8),
+            _ => word.push(glyph),
+        }
+    }
+    word + "\""
 }
 
 /// Any bytes as one word, by way of CP437.

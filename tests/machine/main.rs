@@ -1,12 +1,17 @@
 //! The hardware, the BIOS and the script language, through the command line.
 
 mod ansi;
+#[cfg(unix)]
+#[path = "../common/captures.rs"]
+mod captures;
 #[path = "../common/mod.rs"]
 mod common;
 mod drives;
+mod endings;
 mod fuzz;
 mod keyboard;
 mod modules;
+mod outputs;
 mod picture;
 mod recording;
 mod reference;

@@ -107,6 +107,11 @@ impl Memory {
         self.insert_body(parts, bytes.map_or(Body::Folder, |bytes| Body::File(bytes.into())));
     }
 
+    /// Whether more has been inserted than the drive holds.
+    pub fn is_overfull(&self) -> bool {
+        self.used > CAPACITY
+    }
+
     pub fn insert_unread(&mut self, parts: &[String], size: u64) {
         self.insert_body(parts, Body::Unread(size));
     }

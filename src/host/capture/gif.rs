@@ -32,6 +32,11 @@ pub struct Gif {
     frames_seen: u64,
 }
 
+/// Stands in for the first frame of a run that never reached it, since a GIF needs one.
+fn black_frame() -> gif::Frame<'static> {
+    gif::Frame::from_palette_pixels(1, 1, [0], [0; 3], None)
+}
+
 impl Gif {
     pub fn create(path: &Path) -> Result<Self, Error> {
         let output = Output::Unstarted(super::create(path)?);
@@ -61,8 +66,17 @@ impl Gif {
         self.add_frame(machine, FRAME_LENGTH).map_err(|cause| Error::file(self.path.display(), &cause))
     }
 
-    pub fn finish(mut self, machine: &Machine) -> Result<(), Error> {
-        let finished = self.add_frame(machine, LAST_FRAME_LENGTH).and_then(|()| self.write_held());
+    /// Without the machine, the animation ends on the last frame that was seen.
+    pub fn finish(mut self, machine: Option<&Machine>) -> Result<(), Error> {
+        let added = match machine {
+            Some(machine) => self.add_frame(machine, LAST_FRAME_LENGTH),
+            None => {
+                let held = self.held.get_or_insert_with(black_frame);
+                held.delay = held.delay.saturating_add(LAST_FRAME_LENGTH);
+                Ok(())
+            }
+        };
+        let finished = added.and_then(|()| self.write_held());
         let closed = finished.and_then(|()| match self.output {
             Output::Started(encoder, _) => encoder.into_inner().map_err(io::Error::other)?.flush(),
             _ => Ok(()),
@@ -123,6 +137,8 @@ impl Gif {
             Output::Failed => return Ok(()),
         };
         encoder.write_frame(&frame).map_err(io::Error::other)?;
+        // A killed run then leaves whole frames.
+        encoder.get_mut().flush()?;
         self.output = Output::Started(encoder, width);
         Ok(())
     }

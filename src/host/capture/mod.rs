@@ -2,11 +2,10 @@
 
 mod gif;
 mod recorder;
+mod set;
 mod streams;
 
-pub use gif::Gif;
-pub use recorder::Recorder;
-pub use streams::{SerialLog, Wav};
+pub use set::Captures;
 
 use crate::Error;
 use std::fs::File;

@@ -1,9 +1,7 @@
 //! `--record`: stores a recording line by line, so that even a killed run leaves one.
 
 use crate::Error;
-use crate::dos::drive::Mounts;
 use crate::hardware::clock::Time;
-use crate::machine::Config;
 use crate::script::Recording;
 use std::fs::File;
 use std::io::{BufWriter, Write};
@@ -12,40 +10,27 @@ use std::path::{Path, PathBuf};
 pub struct Recorder {
     path: PathBuf,
     file: BufWriter<File>,
-    recording: Recording,
+    /// The machine's time, and the last that the file names.
+    pub reached: Time,
+    stored: Time,
 }
 
 impl Recorder {
-    /// Also returns the drives that the machine must use, through which the recording watches them.
-    pub fn create(
-        path: &Path,
-        config: &Config,
-        command: &[String],
-        mounts: Mounts,
-    ) -> Result<(Self, Mounts), Error> {
-        if config.is_batch || config.is_kiosk {
-            return Err(Error::usage("--record works with run, headless and serve"));
-        }
-        let (recording, watched) = Recording::start(config, command, mounts);
-        let mut recorder = Self { path: path.into(), file: super::create(path)?, recording };
-        recorder.store()?;
-        Ok((recorder, watched))
+    pub fn create(path: &Path) -> Result<Self, Error> {
+        Ok(Self { path: path.into(), file: super::create(path)?, reached: Time::ZERO, stored: Time::ZERO })
     }
 
-    /// Stores whatever `note` adds to the recording.
-    pub fn add(&mut self, note: impl FnOnce(&mut Recording)) -> Result<(), Error> {
-        note(&mut self.recording);
-        self.store()
+    /// Stores what has been added to `recording`.
+    pub fn store(&mut self, recording: &mut Recording) -> Result<(), Error> {
+        self.stored = recording.time();
+        self.write(&recording.take_text())
     }
 
-    pub fn finish(mut self, now: Time) -> Result<(), Error> {
-        self.recording.note_drive();
-        self.recording.note_time(now);
-        self.store()
+    pub fn finish(mut self) -> Result<(), Error> {
+        if self.reached > self.stored { self.write(&Recording::time_line(self.reached)) } else { Ok(()) }
     }
 
-    fn store(&mut self) -> Result<(), Error> {
-        let text = self.recording.take_text();
+    fn write(&mut self, text: &str) -> Result<(), Error> {
         let written = self.file.write_all(text.as_bytes()).and_then(|()| self.file.flush());
         written.map_err(|cause| Error::file(self.path.display(), &cause))
     }

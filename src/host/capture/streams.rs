@@ -32,9 +32,17 @@ impl Wav {
         if self.writer.len() >= LONGEST_WAV {
             return Err(Error::new(format!("{}: a WAV file holds at most 12 hours", self.path.display())));
         }
+        let seconds_before = self.writer.len() / SAMPLE_RATE;
         let mut writer = self.writer.get_i16_writer(samples.len() as u32);
-        samples.iter().for_each(|&sample| writer.write_sample(sample));
-        writer.flush().map_err(|error| wav_error(&self.path, error))
+        for &sample in samples {
+            writer.write_sample(sample);
+        }
+        let mut written = writer.flush();
+        // The header is brought up to date each second, so that even a killed run leaves its sound.
+        if written.is_ok() && self.writer.len() / SAMPLE_RATE != seconds_before {
+            written = self.writer.flush();
+        }
+        written.map_err(|error| wav_error(&self.path, error))
     }
 
     pub fn finish(self) -> Result<(), Error> {
@@ -53,10 +61,7 @@ impl SerialLog {
     }
 
     pub fn append(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        self.file.write_all(bytes).map_err(|cause| Error::file(self.path.display(), &cause))
-    }
-
-    pub fn finish(mut self) -> Result<(), Error> {
-        self.file.flush().map_err(|cause| Error::file(self.path.display(), &cause))
+        let written = self.file.write_all(bytes).and_then(|()| self.file.flush());
+        written.map_err(|cause| Error::file(self.path.display(), &cause))
     }
 }

@@ -4,18 +4,20 @@ use crate::Error;
 use crate::dos::text;
 use crate::hardware::clock::Time;
 use crate::hardware::keyboard::Scancode;
-use crate::host::folder::read_file;
 use crate::host::live::chord::either_side;
 use crate::machine::{Stroke, key_names};
 use crate::pc::{Catalog, MenuEntry, Program, TITLE_VARIABLE};
 use crate::script::{AdapterName, Options, PhosphorName};
 use serde::Deserialize;
 use std::collections::BTreeMap;
+use std::io::{self, Read};
 use std::ops::{Range, RangeInclusive};
 use std::path::Path;
 use toml::Spanned;
 
 const VERSION: i64 = 1;
+/// Parsing TOML takes some fifty times the size of the text.
+const LARGEST_FILE: u64 = 1 << 20;
 const SECONDS: RangeInclusive<i64> = 1..=86_400;
 
 #[derive(Default, Deserialize)]
@@ -98,6 +100,14 @@ fn parse_chord(chord: &str) -> Result<Vec<Scancode>, String> {
         key_names::parse_chord(&chord.replace(' ', ""))?.into_iter().map(either_side).collect();
     keys.filter(|keys| keys.len() >= 2)
         .ok_or_else(|| "a chord needs two keys or more, such as Ctrl+Shift+F12".into())
+}
+
+fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if std::fs::File::open(path)?.take(LARGEST_FILE + 1).read_to_end(&mut bytes)? as u64 > LARGEST_FILE {
+        return Err(io::Error::other(format!("larger than the limit of {} MB", LARGEST_FILE >> 20)));
+    }
+    Ok(bytes)
 }
 
 impl Settings {

@@ -6,12 +6,13 @@ mod config;
 mod tests;
 
 use super::live::chord::Held;
-use super::live::watchdog::{Rescue, Watchdog};
+use super::live::watchdog::Watchdog;
 use super::live::{Event, Live};
 use super::options::Options;
 use super::session::Session;
 use super::streams::notify;
 use super::window::{self, Style, Window};
+use super::{outputs, shutdown};
 use crate::Error;
 use crate::hardware::clock::Time;
 use crate::pc::Catalog;
@@ -44,18 +45,16 @@ fn log(line: &str) {
 }
 
 /// A loop that never awaits cannot be stopped from outside, so the whole process starts again.
-struct Restarter {
-    is_chord_down: Option<Box<dyn Fn() -> bool + Send>>,
-}
-
-impl Rescue for Restarter {
-    fn while_stuck(&mut self, so_far: Duration) -> bool {
-        if so_far > STUCK_LIMIT {
-            log("a program has hung: it keeps the processor; restarting");
-            log(&format!("cannot restart: {}", restart()));
-            std::process::exit(1);
-        }
-        self.is_chord_down.as_ref().is_some_and(|is_down| is_down())
+fn rescue(stuck_for: Duration, is_chord_down: bool) {
+    if stuck_for > STUCK_LIMIT {
+        log("a program has hung: it keeps the processor; restarting");
+        shutdown::perform_duties();
+        log(&format!("cannot restart: {}", restart()));
+        std::process::exit(1);
+    }
+    if is_chord_down {
+        shutdown::perform_duties();
+        std::process::exit(0);
     }
 }
 
@@ -69,10 +68,10 @@ fn restart() -> std::io::Error {
     command.spawn().err().unwrap_or_else(|| std::process::exit(0))
 }
 
-fn take_screen(crt: bool) -> Result<Window, Error> {
+fn take_screen(crt: bool, is_restarted: bool) -> Result<Window, Error> {
     let open = || Window::open("b800 kiosk", Style { fullscreen: true, crt, locked: true });
     // A bare X server resets when its last client goes, and for a moment refuses the next.
-    let retries = if std::env::var_os(RESTARTED).is_some() { 20 } else { 0 };
+    let retries = if is_restarted { 20 } else { 0 };
     (0..retries).fold(open(), |window, _| {
         window.or_else(|_| {
             std::thread::sleep(Duration::from_millis(200));
@@ -86,15 +85,22 @@ pub fn run(how: KioskOptions, options: Options, catalog: &Catalog) -> Result<u8,
     if how.check {
         return Ok(0);
     }
+    shutdown::take_signals_as_normal();
+    outputs::check(&options.captures(), how.config.as_deref())?;
+    // The captures of the process that hung are complete, and show what led up to it.
+    let is_restarted = std::env::var_os(RESTARTED).is_some();
+    let options =
+        if is_restarted { Options { wav: None, gif: None, serial_log: None, ..options } } else { options };
     settings.options = options.or(settings.options).on_users_drive()?;
     let (mut attendant, mut session) = Attendant::open(settings)?;
     let settings = &attendant.settings;
-    let window = take_screen(how.crt || settings.crt)?;
-    let watchdog = Watchdog::start(Restarter { is_chord_down: window::chord_probe(&settings.chord) })?;
-    let mut live = Live::new(Box::new(window), watchdog, settings.options.speed, settings.volume > 0.0);
+    let window = take_screen(how.crt || settings.crt, is_restarted)?;
+    let probe = window::chord_probe(&settings.chord);
+    let mut live = Live::new(Box::new(window), settings.options.speed, settings.volume > 0.0);
+    live.watchdog =
+        Watchdog::start(move |stuck_for| rescue(stuck_for, probe.as_ref().is_some_and(|is_down| is_down())));
     live.volume = settings.volume;
     let attended = attend(&mut attendant, &mut session, &mut live);
-    drop(live);
     session.finish_with(attended.map(|()| 0))
 }
 

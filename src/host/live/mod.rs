@@ -13,6 +13,7 @@ pub use sleep::Descriptor;
 use super::network::Network;
 use super::pacer::Pacer;
 use super::session::Session;
+use super::shutdown;
 use super::streams::notify;
 use crate::Error;
 use crate::hardware::clock::Time;
@@ -20,12 +21,14 @@ use crate::hardware::video::Picture;
 use crate::machine::Stroke;
 use crate::render::Banner;
 use audio::Audio;
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 use watchdog::Watchdog;
 
 /// Events closer together than this share a round.
 const SHORTEST_SLEEP: Duration = Duration::from_millis(2);
-const SOUND_SLEEP: Duration = Duration::from_millis(10);
+/// While sound plays, or the clipboard has been asked.
+const SHORT_SLEEP: Duration = Duration::from_millis(10);
 const LONGEST_SLEEP: Duration = Duration::from_millis(250);
 /// At a --speed that the host cannot reach, input is still looked at this often.
 const LONGEST_RUN: Duration = Duration::from_millis(30);
@@ -63,22 +66,18 @@ pub struct Live {
     /// Lies over the picture until it is taken away.
     pub banner: Option<Banner>,
     pub network: Option<Network>,
+    pub watchdog: Watchdog,
+    /// The answer to [`Self::ask_for_paste`], while it is awaited.
+    clipboard: Option<JoinHandle<Option<String>>>,
     notice: Option<(Banner, Instant)>,
     audio: Option<Audio>,
     pacer: Pacer,
-    watchdog: Watchdog,
 }
 
 impl Live {
-    pub fn new(
-        frontend: Box<dyn Frontend>,
-        watchdog: Watchdog,
-        speed: Option<f64>,
-        with_sound: bool,
-    ) -> Self {
+    pub fn new(frontend: Box<dyn Frontend>, speed: Option<f64>, with_sound: bool) -> Self {
         let pacer = Pacer::new(speed.unwrap_or(1.0));
         let audio = (with_sound && pacer.speed <= FASTEST_WITH_SOUND).then(Audio::start);
-        watchdog.set_busy(true);
         Self {
             frontend,
             volume: 1.0,
@@ -88,7 +87,8 @@ impl Live {
             notice: None,
             audio,
             pacer,
-            watchdog,
+            watchdog: Watchdog::default(),
+            clipboard: None,
         }
     }
 
@@ -103,7 +103,7 @@ impl Live {
     }
 
     /// Shows the machine, sleeps until there is something to do, lets the machine catch up, though not
-    /// beyond `limit`, and returns the input that has come. A signal to end arrives as [`Event::Close`].
+    /// beyond `limit`, and returns the input that has come.
     pub fn round(&mut self, session: &mut Session, limit: Time) -> Result<Vec<Event>, Error> {
         self.play_sound(session);
         self.network.iter_mut().try_for_each(|network| network.exchange(session))?;
@@ -115,16 +115,30 @@ impl Live {
             .with_video(|video| self.frontend.present(&video.picture(video.phase(now)).under(banner)))?;
 
         self.sleep(session, limit);
+        shutdown::check()?;
         if self.is_paused {
             self.pacer.rebase(now);
         } else {
             let (target, started) = (self.pacer.target(now).min(limit), Instant::now());
             while session.machine.now() < target && started.elapsed() < LONGEST_RUN {
-                session.run_until(target.min(session.machine.now() + Time::from_secs(1)))?;
+                session.run_slice(target)?;
             }
         }
         self.network.iter_mut().try_for_each(|network| network.exchange(session))?;
-        if self.watchdog.is_signalled() { Ok(vec![Event::Close]) } else { self.frontend.events() }
+        let mut events = self.frontend.events()?;
+        if let Some(answer) = self.clipboard.take_if(|answer| answer.is_finished()) {
+            match answer.join() {
+                Ok(Some(text)) => events.push(Event::Paste(text)),
+                _ => self.flash("There is no text on the clipboard"),
+            }
+        }
+        Ok(events)
+    }
+
+    /// The clipboard's text arrives later, as [`Event::Paste`]: its owner may take seconds to answer.
+    pub fn ask_for_paste(&mut self) {
+        let fetch = || arboard::Clipboard::new().ok()?.get_text().ok();
+        self.clipboard.get_or_insert_with(|| std::thread::spawn(fetch));
     }
 
     fn play_sound(&mut self, session: &mut Session) {
@@ -156,7 +170,8 @@ impl Live {
             machine.next_event().min(machine.with_video(|video| video.next_phase_change(machine.now())));
         let is_sounding =
             |audio: &Audio| audio.has_device() && (audio.is_playing() || machine.is_speaker_on());
-        let longest = if self.audio.as_ref().is_some_and(is_sounding) { SOUND_SLEEP } else { LONGEST_SLEEP };
+        let is_expecting = self.audio.as_ref().is_some_and(is_sounding) || self.clipboard.is_some();
+        let longest = if is_expecting { SHORT_SLEEP } else { LONGEST_SLEEP };
         let due = self.pacer.until(next).max(SHORTEST_SLEEP).min(self.pacer.until(limit));
         self.watchdog.set_busy(false);
         sleep::until_readable(&descriptors, if self.is_paused { LONGEST_SLEEP } else { due.min(longest) });

@@ -6,8 +6,10 @@ use super::capture::save;
 use super::headless;
 use super::playback::{self, Updated};
 use super::streams::say;
+use super::{outputs, shutdown};
 use crate::Error;
 use crate::pc::Catalog;
+use crate::script::Output;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
@@ -61,10 +63,13 @@ pub fn run(paths: &[PathBuf], update: bool, junit: Option<&Path>, catalog: &Cata
         let places: Vec<_> = paths.iter().map(|path| path.display().to_string()).collect();
         return Err(Error::usage(format!("found no *.script in {}", places.join(", "))));
     }
+    let report = junit.map(|path| Output { asked_by: "--junit", path: path.into(), extension: "xml" });
+    outputs::check(report.as_slice(), scripts.iter().map(PathBuf::as_path))?;
     say(&format!("\nrunning {} test{}", scripts.len(), if scripts.len() == 1 { "" } else { "s" }));
     let (next, updated) = (AtomicUsize::new(0), update.then(Updated::default));
     let work = || {
         let jobs = std::iter::from_fn(|| scripts.get(next.fetch_add(1, Ordering::Relaxed)));
+        let jobs = jobs.take_while(|_| shutdown::check().is_ok());
         jobs.map(|path| run_script(path, updated.as_ref(), catalog)).collect::<Vec<_>>()
     };
     let threads = std::thread::available_parallelism().map_or(1, usize::from).min(scripts.len());
@@ -75,6 +80,7 @@ pub fn run(paths: &[PathBuf], update: bool, junit: Option<&Path>, catalog: &Cata
             .flat_map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
             .collect()
     });
+    shutdown::check()?;
     verdicts.sort_by(|one, other| one.name.cmp(&other.name));
     summarise(&verdicts, started);
     junit.map(|path| save(path, junit::report(&verdicts).as_bytes())).transpose()?;

@@ -3,8 +3,8 @@
 mod keys;
 mod painter;
 
-use super::live::watchdog::Rescue;
 use super::live::{Descriptor, Event, Frontend};
+use super::shutdown::Duty;
 use crate::Error;
 use crate::hardware::video::Picture;
 use crossterm::{event, terminal};
@@ -32,21 +32,13 @@ fn restore() {
     }
 }
 
-/// Restores the terminal when a signal ends a program that is stuck.
-pub struct Restorer;
-
-impl Rescue for Restorer {
-    fn before_exit(&mut self) {
-        restore();
-    }
-}
-
 fn failure(cause: io::Error) -> Error {
     Error::file("the terminal", &cause)
 }
 
 pub struct Tty {
     painter: Painter,
+    _restorer: Duty,
 }
 
 impl Tty {
@@ -62,16 +54,13 @@ impl Tty {
             restore();
             report_panic(panic);
         }));
-        let tty = Self { painter: Painter::new(terminal::size().map_err(failure)?) };
+        let tty = Self {
+            painter: Painter::new(terminal::size().map_err(failure)?),
+            _restorer: Duty::new(restore)?,
+        };
         IS_TAKEN.store(true, Ordering::SeqCst);
         terminal::enable_raw_mode().and_then(|()| send(ENTER)).map_err(failure)?;
         Ok(tty)
-    }
-}
-
-impl Drop for Tty {
-    fn drop(&mut self) {
-        restore();
     }
 }
 

@@ -1,0 +1,61 @@
+//! The capture files of one run. Any thread can complete them, with or without the machine.
+
+use super::gif::Gif;
+use super::recorder::Recorder;
+use super::streams::{SerialLog, Wav};
+use crate::Error;
+use crate::hardware::clock::Time;
+use crate::machine::Machine;
+use crate::script::Options;
+
+pub struct Captures {
+    pub wav: Option<Wav>,
+    pub gif: Option<Gif>,
+    pub serial_log: Option<SerialLog>,
+    pub recorder: Option<Recorder>,
+}
+
+impl Captures {
+    pub fn create(options: &Options) -> Result<Self, Error> {
+        Ok(Self {
+            wav: options.wav.as_deref().map(Wav::create).transpose()?,
+            gif: options.gif.as_deref().map(Gif::create).transpose()?,
+            serial_log: options.serial_log.as_deref().map(SerialLog::create).transpose()?,
+            recorder: options.record.as_deref().map(Recorder::create).transpose()?,
+        })
+    }
+
+    /// The latest time at which [`Self::add`] must next be called.
+    pub fn next_due(&self, now: Time) -> Time {
+        // This bounds the memory that unwritten sound takes.
+        let sound = if self.wav.is_some() { now + Time::from_secs(1) } else { Time::NEVER };
+        self.gif.as_ref().map_or(sound, |gif| gif.next_frame().min(sound))
+    }
+
+    /// Takes what has happened since the last call.
+    pub fn add(&mut self, machine: &Machine, samples: &[i16], sent: &[u8]) -> Result<(), Error> {
+        if let Some(recorder) = &mut self.recorder {
+            recorder.reached = machine.now();
+        }
+        if let Some(wav) = &mut self.wav {
+            wav.append(samples)?;
+        }
+        if let Some(log) = &mut self.serial_log {
+            log.append(sent)?;
+        }
+        match &mut self.gif {
+            Some(gif) => gif.watch(machine),
+            None => Ok(()),
+        }
+    }
+
+    /// Completes the files, all of them even if one fails. A second call does nothing.
+    pub fn finish(&mut self, machine: Option<&Machine>) -> Result<(), Error> {
+        let results = [
+            self.wav.take().map(Wav::finish),
+            self.gif.take().map(|gif| gif.finish(machine)),
+            self.recorder.take().map(Recorder::finish),
+        ];
+        results.into_iter().flatten().collect()
+    }
+}

@@ -1,0 +1,124 @@
+//! What is checked of a run's output files before any of them is written.
+
+use crate::Error;
+use crate::script::{Options, Output};
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+/// Extensions that promise a format. Any other, such as `.txt`, `.log` or `.bin`, suits every output.
+const FORMATS: &str = "png apng gif jpg jpeg bmp webp avif tif tiff svg pcx ico pdf \
+    wav wave mp3 ogg oga opus flac aac m4a aif aiff au wma voc mid \
+    mp4 m4v mkv webm avi mov mpg mpeg ogv wmv flv \
+    zip gz xz bz2 zst tar 7z com exe bat script snap toml json xml html htm";
+
+/// Equal for two paths that lead to one file, by whatever links.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Identity {
+    #[cfg(unix)]
+    Node(u64, u64),
+    Path(PathBuf),
+}
+
+/// None for a device or a pipe, where writing replaces nothing.
+fn identity(path: &Path) -> Option<Identity> {
+    match path.metadata() {
+        Ok(metadata) if !metadata.is_file() => None,
+        #[cfg(unix)]
+        Ok(metadata) => {
+            use std::os::unix::fs::MetadataExt;
+            Some(Identity::Node(metadata.dev(), metadata.ino()))
+        }
+        _ => Some(Identity::Path(resolved(path))),
+    }
+}
+
+/// The path without links, as far as it exists.
+fn resolved(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    let real = |start: &Path| Some(start.canonicalize().ok()?.join(path.strip_prefix(start).ok()?));
+    path.ancestors().find_map(real).unwrap_or_else(|| path.clone())
+}
+
+fn refusal(output: &Output, cause: impl std::fmt::Display) -> Error {
+    Error::usage(format!("{} {}: {cause}", output.asked_by, output.path.display()))
+}
+
+fn check_extension(output: &Output) -> Result<(), Error> {
+    let extension = output.path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let is_own = extension == output.extension || (extension == "wave" && output.extension == "wav");
+    if is_own || !FORMATS.split(' ').any(|format| format == extension) {
+        return Ok(());
+    }
+    Err(refusal(output, format!("this is not written as .{extension}; name it .{}", output.extension)))
+}
+
+/// Refuses a misleading name, and an output that is also one of `inputs` or an output of another kind.
+pub fn check<'a>(outputs: &[Output], inputs: impl IntoIterator<Item = &'a Path>) -> Result<(), Error> {
+    if outputs.is_empty() {
+        return Ok(());
+    }
+    let inputs: BTreeSet<Identity> = inputs.into_iter().filter_map(identity).collect();
+    let mut writers = BTreeMap::new();
+    for output in outputs {
+        if let Some(file) = identity(&output.path) {
+            if inputs.contains(&file) {
+                return Err(refusal(output, "this run reads that file; choose another name"));
+            }
+            if let Some(other) = writers.insert(file, output.asked_by).filter(|&by| by != output.asked_by) {
+                return Err(refusal(output, format!("{other} writes that file too; choose another name")));
+            }
+        }
+        check_extension(output)?;
+    }
+    Ok(())
+}
+
+/// Checks the captures against the files that `command` names, and that each can be made: one that cannot
+/// must not cost the others their earlier contents.
+pub fn check_captures(options: &Options, command: &[String]) -> Result<(), Error> {
+    let captures = options.captures();
+    if captures.is_empty() {
+        return Ok(());
+    }
+    let drives = options.drive.iter().chain(options.mount.iter().map(|(_, path)| path));
+    let mut inputs: Vec<PathBuf> = drives.clone().cloned().collect();
+    // A program's bare name is no file's.
+    let skipped = usize::from(command.first().is_some_and(|name| !name.contains('.')));
+    for word in &command[skipped..] {
+        let name = word.split_once('=').map_or(word.as_str(), |(_, value)| value);
+        inputs.push(name.into());
+        let in_current_folder = format!("{}/{name}", options.cd.as_deref().unwrap_or_default());
+        for drive in drives.clone() {
+            inputs.extend([name, &in_current_folder].into_iter().filter_map(|name| on_drive(drive, name)));
+        }
+    }
+    inputs.retain(|input| input.exists());
+    check(&captures, inputs.iter().map(PathBuf::as_path))?;
+    for Output { path, .. } in &captures {
+        try_writing(path).map_err(|cause| Error::file(path.display(), &cause))?;
+    }
+    Ok(())
+}
+
+/// The host's file for a DOS path, which matches in any letter case.
+fn on_drive(drive: &Path, name: &str) -> Option<PathBuf> {
+    let mut path = drive.to_path_buf();
+    for part in name.rsplit(':').next()?.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")) {
+        let mut entries = path.read_dir().ok()?.flatten();
+        path = entries.find(|entry| entry.file_name().eq_ignore_ascii_case(part))?.path();
+    }
+    Some(path)
+}
+
+/// Leaves everything as it was.
+fn try_writing(path: &Path) -> io::Result<()> {
+    match path.metadata() {
+        Ok(metadata) if metadata.is_dir() => Err(ErrorKind::IsADirectory.into()),
+        Ok(metadata) if metadata.is_file() => File::options().write(true).open(path).map(drop),
+        Ok(_) => Ok(()),
+        Err(_) if path.is_symlink() => Ok(()),
+        Err(_) => File::create_new(path).map(drop).and_then(|()| std::fs::remove_file(path)),
+    }
+}
