@@ -339,6 +339,10 @@ impl Storage for Folder {
         Ok(Box::new(opened?))
     }
 
+    fn host_path(&self, location: &Location) -> Option<String> {
+        Some(self.path(location).ok()?.display().to_string())
+    }
+
     fn is_shared(&mut self, file: &Location) -> bool {
         self.path(file).and_then(|path| self.real_path(&path)).is_ok_and(|path| open_file::is_shared(&path))
     }

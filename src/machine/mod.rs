@@ -107,6 +107,7 @@ impl Machine {
             cpu_hz: u64::from(config.cpu_khz.max(1)) * 1_000,
             wake_at: Time::NEVER,
             key_checks: 0,
+            notice: None,
         });
         let terminal = config.terminal.map(|model| Terminal::new(model, config.adapter));
         Self { pc, typist: Typist::default(), terminal, running: None, outcome: None, serial_log: None }

@@ -15,6 +15,11 @@ impl Pc {
         })
     }
 
+    /// Shows words about the host over the picture, until `None` takes them away.
+    pub(crate) fn set_notice(&self, notice: Option<String>) {
+        self.system().notice = notice;
+    }
+
     /// A file's bytes, or `None` if there is no such file. Names match in any letter case.
     pub fn read_file(&self, path: &str) -> Result<Option<Vec<u8>>, Error> {
         self.drive().read_if_present(path)

@@ -43,6 +43,8 @@ pub(crate) struct System {
     pub catalog: Catalog,
     pub host_files: HostFiles,
     pub is_kiosk: bool,
+    /// Words for a live front end to lay over the picture, where no capture or recording has them.
+    pub notice: Option<String>,
     pub random: Random,
     pub cpu_hz: u64,
     /// The earliest deadline that the last poll left.

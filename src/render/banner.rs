@@ -24,7 +24,9 @@ impl Banner {
     }
 
     pub fn at_top(text: &str) -> Self {
-        Self::new(0, &[text], 2)
+        let glyphs: Vec<char> = text.chars().collect();
+        let lines: Vec<String> = glyphs.chunks(COLUMNS).map(String::from_iter).collect();
+        Self::new(0, &Vec::from_iter(lines.iter().map(String::as_str)), 2)
     }
 
     /// Across the whole of the last row.

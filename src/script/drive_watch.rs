@@ -98,6 +98,10 @@ impl DriveWatch {
 }
 
 impl Storage for DriveWatch {
+    fn host_path(&self, location: &Location) -> Option<String> {
+        self.storage.host_path(location)
+    }
+
     fn kind(&mut self, location: &Location) -> io::Result<Option<Kind>> {
         let kind = self.storage.kind(location)?;
         if let Some(kind) = kind {

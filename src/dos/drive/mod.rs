@@ -312,6 +312,11 @@ impl Drive {
         Ok(())
     }
 
+    /// Where `path` lies on the host. A run must not depend on it, so it is for notices and batch jobs only.
+    pub fn host_path(&mut self, path: &str) -> Option<String> {
+        self.at(path, |target| Ok(target.volume.storage.host_path(&target.location))).ok()?
+    }
+
     /// As in DOS, a path on another drive changes that drive's current folder, and not the current drive.
     pub fn change_folder(&mut self, path: &str) -> Result<(), Error> {
         if self.kind(path)? != Some(Kind::Folder) {

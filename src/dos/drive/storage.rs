@@ -162,6 +162,11 @@ pub trait Storage {
         Err(ErrorKind::Unsupported.into())
     }
 
+    /// Where it lies on the host, if it does.
+    fn host_path(&self, _: &Location) -> Option<String> {
+        None
+    }
+
     /// Whether another machine has the file open in a mode that keeps it from being renamed or deleted.
     fn is_shared(&mut self, _file: &Location) -> bool {
         false

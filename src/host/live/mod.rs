@@ -108,7 +108,9 @@ impl Live {
         self.play_sound(session);
         self.network.iter_mut().try_for_each(|network| network.exchange(session))?;
         self.notice.take_if(|(_, until)| Instant::now() >= *until);
-        let banner = self.notice.as_ref().map(|(notice, _)| notice).or(self.banner.as_ref());
+        let from_program = session.machine.pc().view().notice.as_deref().map(Banner::at_top);
+        let banner =
+            self.notice.as_ref().map(|(notice, _)| notice).or(self.banner.as_ref()).or(from_program.as_ref());
         let now = session.machine.now();
         session
             .machine
