@@ -3,8 +3,12 @@
 mod common;
 
 use common::{Run, headless, run};
+use serde_json::Value;
+use std::collections::BTreeSet;
 use std::fs;
+use std::mem::discriminant;
 use std::path::Path;
+use std::process::Command;
 use tempfile::tempdir;
 
 const OLD_CLASS: &[u8] =
@@ -130,6 +134,11 @@ fn a_wrong_call_says_what_is_wrong() {
         ("addchar --npc 1 --world Dragonlanse", "did you mean Dragonlance?"),
         ("addchar --npc 1 --race mul", "Standard has no race mul"),
         ("addchar --npc 1 --race dwarf --class mage", "no Dwarf can be a Mage"),
+        ("addchar --npc 1 --level 5-2", "a rising range such as 2-5"),
+        ("addchar --npc 1 --group wizzard", "did you mean Wizard?"),
+        ("addchar --npc 1 --alignment nice", "nice is no alignment"),
+        ("addchar --npc 1 --class paladin --alignment evil", "no character can be a Paladin and evil"),
+        ("addchar --roll 1 --format json", "--format goes with"),
         ("addchar --npc 1 --race elf --class fighter --level 13", "the limit is 12"),
     ] {
         let Run { status, stdout, stderr } = exec(folder.path(), words);
@@ -140,10 +149,10 @@ fn a_wrong_call_says_what_is_wrong() {
 #[test]
 fn copied_data_files_take_effect_and_are_not_copied_over() {
     let folder = tempdir().unwrap();
-    assert_eq!(output(folder.path(), "addchar --copy-data").matches(" copied").count(), 6);
+    assert_eq!(output(folder.path(), "addchar --copy-data").matches(" copied").count(), 12);
     let races = folder.path().join("RACES.TXT");
     fs::write(&races, fs::read_to_string(&races).unwrap().replace("Kender;", "Kobold;")).unwrap();
-    assert_eq!(output(folder.path(), "addchar --copy-data").matches("was kept").count(), 6);
+    assert_eq!(output(folder.path(), "addchar --copy-data").matches("was kept").count(), 12);
     assert_eq!(values(&output(folder.path(), "addchar --npc 1 --race kobold"), "Race"), ["Kobold"]);
 }
 
@@ -177,6 +186,156 @@ fn convert_keeps_the_old_file_its_encoding_and_any_earlier_copy() {
         failed.stderr
     );
     assert!(read("classes.txt") == OLD_CLASS[..100] && !path("CLASSES.002").exists());
+}
+
+fn sample(name: &str) -> String {
+    fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats").join(name)).unwrap()
+}
+
+fn json(text: &str) -> Vec<Value> {
+    serde_json::from_str(text).unwrap()
+}
+
+#[test]
+fn a_party_has_the_levels_group_and_alignment_asked_for() {
+    let folder = tempdir().unwrap();
+    let party = json(&output(
+        folder.path(),
+        "addchar --npc 60 --race human --level 2-5 --group priest --alignment evil --format json",
+    ));
+    let levels: BTreeSet<i64> =
+        party.iter().map(|one| one["classes"][0]["level"].as_i64().unwrap()).collect();
+    assert_eq!(Vec::from_iter(levels), [2, 3, 4, 5]);
+    // A druid cannot be evil.
+    assert!(
+        party.iter().all(|one| one["classes"][0]["name"] == "Cleric"
+            && one["alignment"].as_str().unwrap().ends_with("Evil"))
+    );
+    assert!(json(&output(folder.path(), "addchar --npc 0 --format json")).is_empty());
+}
+
+#[test]
+fn every_form_has_the_same_figures() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("A.CHR"), sample("addchar-character-2.chr")).unwrap();
+    let print = |format| output(folder.path(), &format!("addchar --sheet A --format {format}"));
+    // A priest of level 5, with Strength 17 and a dwarf's +3 for Constitution 12.
+    let block = print("block");
+    assert!(block.contains("\nAC 4 (Hide armor, Small shield); MV 6; hp 25; THAC0 18;"), "{block}");
+    assert!(
+        block.contains("saves 9/10/12/15/11, poison 6") && block.contains("Warhammer THAC0 17, 1d4+2/1d4+1")
+    );
+    assert!(print("html").contains("<h3>Armor class</h3><strong>4</strong>"));
+    let (stored, fresh) = (&json(&sample("addchar-characters-1.json"))[0], &json(&print("json"))[0]);
+    assert_eq!([&fresh["armor_class"], &fresh["hit_points"], &fresh["attacks"][0]["thac0"]], [4, 25, 17]);
+    for (key, value) in stored.as_object().unwrap() {
+        assert_eq!(discriminant(value), discriminant(&fresh[key]), "{key}");
+    }
+}
+
+#[test]
+fn an_owners_text_stays_text_in_every_form() {
+    const OWN: &str = "</title><script>\"x\" & 李\\";
+    let folder = tempdir().unwrap();
+    let mut sheet = sample("addchar-character-2.chr").replace("Sex  ", &format!("{OWN} : {OWN}\nSex"));
+    for place in ["Bromra", "Wand of wonder", "her mother's", "Owes the temple"] {
+        sheet = sheet.replace(place, OWN);
+    }
+    fs::write(folder.path().join("A.CHR"), sheet + "\x1b[2J").unwrap();
+    let print = |format| output(folder.path(), &format!("addchar --sheet A --format {format}"));
+    let html = print("html");
+    assert_eq!(html.matches("&lt;/title&gt;&lt;script&gt;&quot;x&quot; &amp; 李\\").count(), 7);
+    assert!(!html.contains("<script") && !html.contains('\x1b'));
+    assert_eq!(json(&print("json"))[0]["name"], OWN);
+    assert!(print("block").starts_with(OWN));
+}
+
+#[test]
+fn saving_says_where_the_files_are_and_raising_where_it_looked() {
+    let folder = tempdir().unwrap();
+    let home = folder.path().canonicalize().unwrap();
+    let line = output(&home, "addchar --npc 1 --save --format html");
+    let file = line.split(' ').next().unwrap();
+    assert!(line.contains(home.join(file).to_str().unwrap()), "{line}");
+    // The same dice give the same name, and the page alone is enough to have it taken.
+    let page = home.join(file).with_extension("HTM");
+    fs::remove_file(home.join(file)).unwrap();
+    fs::write(&page, "mine").unwrap();
+    assert!(!output(&home, "addchar --npc 1 --save --format html").starts_with(file));
+    assert_eq!(fs::read_to_string(page).unwrap(), "mine");
+
+    let missing = exec(&home, "addchar --sheet nobody");
+    assert!(missing.status == 1 && missing.stderr.contains(home.join("nobody.CHR").to_str().unwrap()));
+    let screen = headless(
+        &home,
+        "machine --drive .\nrun addchar --world std\ntype \"raise\\rnobody\\r\"\nwait \"looked\"\ntext -",
+    );
+    assert!(screen.contains("C:\\nobody.CHR") && !screen.contains(home.to_str().unwrap()), "{screen}");
+}
+
+#[test]
+fn stored_data_files_take_effect_and_a_world_without_races_brings_a_warning() {
+    let folder = tempdir().unwrap();
+    for entry in
+        fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/addchar-data-1")).unwrap()
+    {
+        let entry = entry.unwrap();
+        fs::copy(entry.path(), folder.path().join(entry.file_name())).unwrap();
+    }
+    let Run { status, stdout, stderr } = exec(folder.path(), "addchar --check");
+    assert!(
+        status == 0 && stdout.contains("The Isles: 1 races") && stdout.contains("The Void: 0 races"),
+        "{stdout}"
+    );
+    assert!(stderr.starts_with("Warning: The Void has no races") && stderr.lines().count() == 1, "{stderr}");
+    let npc = |class| {
+        output(
+            folder.path(),
+            &format!("addchar --npc 1 --world isles --level 4 --class {class} --format block"),
+        )
+    };
+    for (class, parts) in [
+        ("cleric", &["Grukash: Half-orc Cleric 4", "(Sealskin)", "Tusks (2 damage)", "(1) Calm sea x"][..]),
+        ("mage", &["(1) Spark x3"]),
+        ("psionicist", &["Sea legs"]),
+    ] {
+        let block = npc(class);
+        assert!(parts.iter().all(|part| block.contains(part)), "{block}");
+    }
+}
+
+#[test]
+#[ignore = "needs chromium and pdfinfo"]
+fn every_printed_sheet_fits_one_page() {
+    let folder = tempdir().unwrap();
+    let wishes =
+        ["--level 1-20", "--world DS --race half-elf --class defiler/templar/psionicist --level 1-20"];
+    for wish in wishes {
+        fs::write(
+            folder.path().join("a.html"),
+            output(folder.path(), &format!("addchar --npc 40 {wish} --format html")),
+        )
+        .unwrap();
+        let is_root = Command::new("id").arg("-u").output().unwrap().stdout == b"0\n";
+        let mut chromium = Command::new("chromium");
+        chromium.args([
+            "--headless",
+            "--disable-gpu",
+            "--disable-background-networking",
+            "--disable-component-update",
+        ]);
+        chromium.args(is_root.then_some("--no-sandbox")).args([
+            "--user-data-dir=profile",
+            "--print-to-pdf=a.pdf",
+            "a.html",
+        ]);
+        assert!(chromium.current_dir(folder.path()).output().unwrap().status.success());
+        let info = Command::new("pdfinfo").arg(folder.path().join("a.pdf")).output().unwrap().stdout;
+        let pages = String::from_utf8_lossy(&info)
+            .lines()
+            .find_map(|line| line.strip_prefix("Pages:")?.trim().parse().ok());
+        assert_eq!(pages, Some(40), "{wish}");
+    }
 }
 
 /// The cells of the table that follows `heading`.

@@ -1,7 +1,10 @@
 //! ADDCHAR's command line, and the jobs that need no screen.
 
-use super::data::{self, Data, Setting};
+use super::data::spell::Magic;
+use super::data::{self, Data, Record, Setting};
+use super::export::Format;
 use super::files::{self, CHARACTER, METHOD};
+use super::rules::character::Character;
 use super::rules::joined;
 use super::rules::npc::{Maker, Wish};
 use super::rules::roller::Roller;
@@ -14,6 +17,7 @@ use crate::Error;
 use crate::pc::{Outcome, Pc};
 use crate::programs::batch_job;
 use clap::{ArgGroup, Parser, value_parser};
+use std::ops::RangeInclusive;
 
 const MOST_ROLLS: i64 = 10_000_000;
 const MOST_CHARACTERS: i64 = 100_000;
@@ -50,23 +54,44 @@ struct Arguments {
     /// With --npc: a class, or several joined by /
     #[arg(long, value_name = "NAME")]
     class: Option<String>,
-    /// With --npc: the level of the highest class
-    #[arg(long, value_name = "N", value_parser = value_parser!(i32).range(1..=i64::from(TOP_LEVEL)))]
-    level: Option<i32>,
+    /// With --npc: Warrior, Wizard, Priest, Rogue or Psionicist
+    #[arg(long, value_name = "NAME")]
+    group: Option<String>,
+    /// With --npc: an alignment, or good, evil, lawful, chaotic
+    #[arg(long, value_name = "NAME")]
+    alignment: Option<String>,
+    /// With --npc: the level of the highest class, such as 3 or 2-5
+    #[arg(long, value_name = "N", value_parser = levels)]
+    level: Option<RangeInclusive<i32>>,
     /// With --npc: write each to a new file instead
     #[arg(long)]
     save: bool,
+    /// With --npc or --sheet: the form to print [default: sheet]
+    #[arg(long, value_name = "FORM", ignore_case = true)]
+    format: Option<Format>,
     /// With --sheet: raise it to this total first
     #[arg(long, value_name = "N", value_parser = value_parser!(i64).range(0..=MOST_EXPERIENCE))]
     xp: Option<i64>,
 }
 
+fn levels(text: &str) -> Result<RangeInclusive<i32>, String> {
+    let (low, high) = text.split_once('-').unwrap_or((text, text));
+    match (low.trim().parse(), high.trim().parse()) {
+        (Ok(low @ 1..), Ok(high @ ..=TOP_LEVEL)) if low <= high => Ok(low..=high),
+        _ => Err(format!("expected a level from 1 to {TOP_LEVEL}, or a rising range such as 2-5")),
+    }
+}
+
 impl Arguments {
     fn check(self) -> Result<Self, Error> {
-        let describes_npc = self.race.is_some() || self.class.is_some() || self.level.is_some() || self.save;
+        let names = [&self.race, &self.class, &self.group, &self.alignment];
+        let describes_npc = names.iter().any(|name| name.is_some()) || self.level.is_some() || self.save;
         match () {
             _ if describes_npc && self.npc.is_none() => {
-                Err(Error::usage("--race, --class, --level and --save go with --npc N"))
+                Err(Error::usage("--race, --class, --group, --alignment, --level and --save go with --npc N"))
+            }
+            _ if self.format.is_some() && self.npc.is_none() && self.sheet.is_none() => {
+                Err(Error::usage("--format goes with --npc N or --sheet FILE"))
             }
             _ if self.xp.is_some() && self.sheet.is_none() => {
                 Err(Error::usage("--xp goes with --sheet FILE"))
@@ -95,7 +120,7 @@ pub async fn main(pc: Pc, words: Vec<String>) -> Outcome {
         &Arguments { roll: Some(count), .. } => roll(&pc, &roller()?, count).await,
         &Arguments { npc: Some(count), .. } => npcs(&pc, &setting, &roller()?, count, &arguments).await?,
         Arguments { sheet: Some(file), .. } => pc.print(&recalculated(&pc, &data, file, &arguments)?).await,
-        Arguments { check: true, .. } => pc.print(&census(&data)).await,
+        Arguments { check: true, .. } => census(&pc, &data).await,
         _ if pc.has_screen() => screens::run(&pc, &data, named).await,
         _ => {
             return Err(Error::usage(
@@ -140,21 +165,41 @@ async fn npcs(
     count: u32,
     arguments: &Arguments,
 ) -> Result<(), Error> {
-    let wish =
-        Wish { race: arguments.race.as_deref(), class: arguments.class.as_deref(), level: arguments.level };
+    let wish = Wish {
+        race: arguments.race.as_deref(),
+        class: arguments.class.as_deref(),
+        group: arguments.group.as_deref(),
+        alignment: arguments.alignment.as_deref(),
+        levels: arguments.level.clone(),
+    };
     let (maker, mut random) = (Maker::new(setting, &wish).map_err(Error::usage)?, pc.random());
-    let _lock = arguments.save.then(|| pc.drive().lock(".")).transpose()?;
-    let mut namer = arguments.save.then(|| CHARACTER.namer(pc));
-    for index in (0..count).take_while(|_| arguments.save || !pc.is_unheard()) {
-        let character = maker.make(roller, &mut random);
-        let text = sheet::write(&character);
-        match namer.as_mut().map(|namer| namer.fresh(&character.name)) {
-            Some(file) => {
-                files::write_text(pc, &file, &text)?;
-                pc.print(&format!("{file:12}  {}\n", character.summary())).await;
-            }
-            None => pc.print(&format!("{}{text}", if index == 0 { "" } else { "\n" })).await,
+    let characters = (0..count).map(|_| maker.make(roller, &mut random));
+    let format = arguments.format.unwrap_or_default();
+    if arguments.save {
+        return save(pc, characters, format).await;
+    }
+    pc.print(&format.opening(&format!("Characters of {}", setting.world.title))).await;
+    for (index, character) in characters.enumerate().take_while(|_| !pc.is_unheard()) {
+        pc.print(&format.entry(&character, index == 0)).await;
+    }
+    pc.print(format.closing()).await;
+    Ok(())
+}
+
+/// Writes each one's sheet, and beside it the other form if one is asked for.
+async fn save(pc: &Pc, characters: impl Iterator<Item = Character<'_>>, format: Format) -> Result<(), Error> {
+    let _lock = pc.drive().lock(".")?;
+    let mut namer = CHARACTER.namer(pc).also_for(format.extension());
+    for character in characters {
+        let file = namer.fresh(&character.name);
+        files::write_text(pc, &file, &sheet::write(&character))?;
+        let mut line = format!("{file:12}  {:44}  {}", character.summary(), files::whereabouts(pc, &file)?);
+        if format != Format::Sheet {
+            let beside = file.replace(CHARACTER.extension, format.extension());
+            files::write_text(pc, &beside, &format.document(&character))?;
+            line += &format!(" and {beside}");
         }
+        pc.print(&(line + "\n")).await;
     }
     Ok(())
 }
@@ -169,22 +214,32 @@ fn recalculated(pc: &Pc, data: &Data, typed: &str, arguments: &Arguments) -> Res
     let mut character = saved.character(&setting)?;
     let experience = arguments.xp.unwrap_or(character.experience);
     character.raise(experience, &mut pc.random()).map_err(Error::usage)?;
-    Ok(sheet::write(&character))
+    Ok(arguments.format.unwrap_or_default().document(&character))
 }
 
-fn census(data: &Data) -> String {
-    let of_world = |world| {
-        let Setting { world, methods, races, classes, proficiencies, weapons, .. } =
-            Setting::new(data, world);
-        format!(
-            "{}: {} races, {} classes, {} proficiencies, {} weapons and groups, {} methods\n",
-            world.title,
-            races.len(),
-            classes.len(),
-            proficiencies.len(),
-            weapons.len(),
-            methods.len()
-        )
-    };
-    data.worlds.iter().map(of_world).collect()
+async fn census(pc: &Pc, data: &Data) {
+    for world in &data.worlds {
+        let setting = Setting::new(data, world);
+        let counts = [
+            (setting.races.len(), "races"),
+            (setting.classes.len(), "classes"),
+            (setting.proficiencies.len(), "proficiencies"),
+            (setting.weapons.len(), "weapons and groups"),
+            (setting.methods.len(), "methods"),
+            (setting.gear.len(), "items"),
+            (Magic::ALL.map(|magic| setting.spells(magic).len()).iter().sum(), "spells"),
+            (setting.powers.len(), "powers"),
+        ];
+        let (title, code) = (&world.title, world.name());
+        pc.print(&format!(
+            "{title}: {}\n",
+            joined(counts.map(|(count, what)| format!("{count} {what}")), ", ")
+        ))
+        .await;
+        if setting.races.is_empty() {
+            let cure = format!("Name {code} in RACES.TXT, or give it \"based on = Std\" in WORLDS.TXT.");
+            pc.report(&format!("Warning: {title} has no races, so no character can be made there. {cure}\n"))
+                .await;
+        }
+    }
 }

@@ -1,7 +1,7 @@
 //! Characters, methods and data files on the drive.
 
 use super::data::{self, FILES};
-use super::sheet;
+use super::{export, sheet};
 use crate::Error;
 use crate::dos::drive::Kind;
 use crate::dos::text::decode;
@@ -26,6 +26,7 @@ pub const CHARACTER: FileKind =
     FileKind { what: "character", extension: ".CHR", recognizes: sheet::is_sheet };
 pub const METHOD: FileKind =
     FileKind { what: "method", extension: ".MTH", recognizes: |text| data::method::read("", text).is_ok() };
+pub const PAGE: FileKind = FileKind { what: "page", extension: ".HTM", recognizes: export::is_page };
 
 impl FileKind {
     /// The files of this kind in the current folder.
@@ -45,22 +46,36 @@ impl FileKind {
     pub fn read(self, pc: &Pc, typed: &str) -> Result<(String, String), Error> {
         let is_exact = matches!(pc.drive().kind(typed)?, Some(Kind::File { .. }));
         let name = if is_exact { typed.into() } else { self.complete(typed) };
-        let text = decode(&pc.drive().read(&name)?);
-        Ok((name, text))
+        let bytes = pc.drive().read(&name);
+        match bytes {
+            Ok(bytes) => Ok((name, decode(&bytes))),
+            Err(error) if pc.drive().kind(&name)?.is_some() => Err(error),
+            Err(error) => Err(Error::new(format!("{error}; looked for {}", whereabouts(pc, &name)?))),
+        }
     }
 
     pub fn namer(self, pc: &Pc) -> Namer {
-        Namer { kind: self, taken: self.list(pc).iter().map(|name| name.to_uppercase()).collect() }
+        let entries = pc.drive().list(".").unwrap_or_default();
+        Namer {
+            extensions: vec![self.extension],
+            taken: entries.iter().map(|entry| entry.name.to_uppercase()).collect(),
+        }
     }
 }
 
 /// Makes up file names that are not yet taken.
 pub struct Namer {
-    kind: FileKind,
+    /// The first is that of the names; the same stem must be free with the others too.
+    extensions: Vec<&'static str>,
     taken: BTreeSet<String>,
 }
 
 impl Namer {
+    pub fn also_for(mut self, extension: &'static str) -> Self {
+        self.extensions.push(extension);
+        self
+    }
+
     /// Only the letters and digits of `name` are used, so it cannot become a path.
     pub fn fresh(&mut self, name: &str) -> String {
         let mut stem = name.to_uppercase();
@@ -68,14 +83,28 @@ impl Namer {
         if stem.is_empty() || DEVICES.contains(&stem.trim_end_matches(|glyph: char| glyph.is_ascii_digit())) {
             stem.insert(0, '_');
         }
-        (1..)
-            .map(|number| if number == 1 { String::new() } else { number.to_string() })
-            .map(|number| {
-                format!("{stem:.*}{number}{}", LONGEST_STEM.saturating_sub(number.len()), self.kind.extension)
-            })
-            .find(|name| self.taken.insert(name.clone()))
-            .unwrap_or_default()
+        let numbers = (1..).map(|number| if number == 1 { String::new() } else { number.to_string() });
+        let mut stems =
+            numbers.map(|number| format!("{stem:.*}{number}", LONGEST_STEM.saturating_sub(number.len())));
+        let is_free = |stem: &String| {
+            self.extensions.iter().all(|extension| !self.taken.contains(&format!("{stem}{extension}")))
+        };
+        let name = stems.find(is_free).unwrap_or_default() + self.extensions[0];
+        self.taken.insert(name.clone());
+        name
     }
+}
+
+/// Where a file lies: for a batch job on the host, and otherwise on the drive, as a recording must find it again.
+pub fn whereabouts(pc: &Pc, path: &str) -> Result<String, Error> {
+    let on_host = pc.is_batch().then(|| pc.drive().host_path(path)).flatten();
+    on_host.map_or_else(|| pc.drive().full_path(path), Ok)
+}
+
+/// Has the front end say where a file or folder lies on the host, if it lies there.
+pub fn announce(pc: &Pc, lead: &str, path: &str) {
+    let on_host = pc.drive().host_path(path);
+    pc.set_notice(on_host.map(|path| format!("{lead} {path}")));
 }
 
 /// Writes UTF-8 with DOS's line ends.

@@ -3,6 +3,7 @@
 mod command;
 mod convert;
 mod data;
+mod export;
 mod files;
 mod rules;
 mod screens;

@@ -1,9 +1,10 @@
 //! Fields of the form `key = value, key = value`, and the values that several files use.
 
 use super::reader::Field;
+use super::{Mentions, file, mention};
 use crate::Error;
 use crate::programs::addchar::terms::dice::Dice;
-use crate::programs::addchar::terms::{TOP_LEVEL, fold};
+use crate::programs::addchar::terms::{TOP_LEVEL, bare, fold};
 use std::ops::RangeInclusive;
 
 pub struct Items<'a> {
@@ -21,16 +22,17 @@ impl<'a> Items<'a> {
         let mut values = Vec::new();
         for entry in entries {
             let (key, value) = entry.halves(&['=', ':']).ok_or_else(|| entry.expected("name = value"))?;
-            if !keys.iter().any(|known| key.is(known)) {
+            let name = fold(&key.text);
+            if !keys.iter().any(|known| known.eq_ignore_ascii_case(&name)) {
                 return Err(key.unknown("a name that this line can set", keys.iter().copied()));
             }
             if value.text.contains('=') {
                 return Err(value.error(format!("expected ',' or ';' after the value of {}", key.text)));
             }
-            if values.iter().any(|(known, _)| *known == fold(&key.text)) {
+            if values.iter().any(|(known, _)| *known == name) {
                 return Err(key.error(format!("{} is set twice", key.text)));
             }
-            values.push((fold(&key.text), value));
+            values.push((name, value));
         }
         Ok(Self { whole, values })
     }
@@ -40,8 +42,16 @@ impl<'a> Items<'a> {
     }
 
     pub fn get(&self, key: &str) -> Option<&Field<'a>> {
-        let key = fold(key);
-        self.values.iter().find(|(known, _)| *known == key).map(|(_, value)| value)
+        self.values.iter().find(|(known, _)| known.eq_ignore_ascii_case(key)).map(|(_, value)| value)
+    }
+
+    /// What `parse` makes of a value, if it is set.
+    pub fn parsed<T>(
+        &self,
+        key: &str,
+        parse: impl FnOnce(&Field<'a>) -> Result<T, Error>,
+    ) -> Result<Option<T>, Error> {
+        self.get(key).map(parse).transpose()
     }
 
     pub fn required(&self, key: &str) -> Result<&Field<'a>, Error> {
@@ -81,6 +91,22 @@ impl ByLevel {
         words.iter().map(number).collect::<Result<_, _>>().map(Self)
     }
 
+    /// A list by level, or `level` with one sum done on it, such as `level/3`. That gives no less than 0.
+    pub fn formula(field: &Field, what: &str, range: RangeInclusive<i32>) -> Result<Self, Error> {
+        let text = fold(&field.text).replace(' ', "");
+        let Some(sum) = text.strip_prefix("level") else { return Self::parse(field, what, range) };
+        let (sign, number) = sum.split_at_checked(1).unwrap_or((if sum.is_empty() { "*" } else { "?" }, "1"));
+        let apply: fn(i32, i32) -> i32 = match sign {
+            "*" => |level, number| level * number,
+            "/" => |level, number| level / number,
+            "+" => |level, number| level + number,
+            "-" => |level, number| (level - number).max(0),
+            _ => return Err(field.expected("one of * / + - after level")),
+        };
+        let number = field.with_text(number).number("a number", 1..=999)?;
+        Ok(Self((1..=TOP_LEVEL).map(|level| apply(level, number)).collect()))
+    }
+
     pub fn at(&self, level: i32) -> i32 {
         self.0.get(level as usize - 1).or(self.0.last()).copied().unwrap_or(0)
     }
@@ -88,4 +114,43 @@ impl ByLevel {
 
 pub fn dice(field: &Field) -> Result<Dice, Error> {
     Dice::parse(&field.text).ok_or_else(|| field.expected("dice such as 2d6 or 1d4+1"))
+}
+
+/// A list of names from `source`, bare.
+pub fn listed_names<'a>(
+    list: &Field<'a>,
+    source: &'static str,
+    mentions: &mut Mentions<'a>,
+) -> Result<Vec<String>, Error> {
+    let names = list.names()?;
+    let bare_names = names.iter().map(|name| bare(&name.text)).collect();
+    mention(mentions, names, source);
+    Ok(bare_names)
+}
+
+/// A list such as `Spear 20, Long sword 5`: bare names from `source`, each with what `value` makes of its last word.
+pub fn names_with<'a, T>(
+    list: &Field<'a>,
+    source: &'static str,
+    mentions: &mut Mentions<'a>,
+    value: impl Fn(&Field) -> Result<T, Error>,
+) -> Result<Vec<(String, T)>, Error> {
+    let mut named = Vec::new();
+    for entry in list.names()? {
+        let (name, word) = entry.last_word();
+        named.push((bare(&name.text), value(&word)?));
+        mention(mentions, vec![name], source);
+    }
+    Ok(named)
+}
+
+/// A list of gear such as `Backpack, Torch x3`.
+pub fn counted_names<'a>(list: &Field<'a>, mentions: &mut Mentions<'a>) -> Result<Vec<(String, i32)>, Error> {
+    let mut named = Vec::new();
+    for entry in list.names()? {
+        let (name, count) = entry.counted()?;
+        named.push((bare(&name.text), count));
+        mention(mentions, vec![name], file::GEAR);
+    }
+    Ok(named)
 }

@@ -1,13 +1,20 @@
 //! The editable data files: what they hold, and how they are read and checked against each other.
 
 pub mod class;
+pub mod clause;
+mod directory;
 pub mod file;
+pub mod gear;
+pub mod grants;
 pub mod items;
 pub mod method;
+pub mod odds;
+pub mod power;
 pub mod proficiency;
 pub mod race;
 pub mod reader;
 mod setting;
+pub mod spell;
 pub mod weapon;
 pub mod world;
 
@@ -18,12 +25,19 @@ use crate::dos::drive::rom;
 use crate::dos::text::decode;
 use crate::error::suggestion;
 use crate::pc::Pc;
-use crate::programs::addchar::terms::{fold, same};
+use crate::programs::addchar::terms::{bare, fold, same};
+use clause::Clause;
 use reader::{Field, Reader};
+use spell::Magic;
 use std::collections::{BTreeMap, BTreeSet};
 
-pub const FILES: [&str; 6] =
-    [file::WORLDS, file::METHODS, file::RACES, file::CLASSES, file::PROFICIENCIES, file::WEAPONS];
+#[rustfmt::skip]
+pub const FILES: [&str; 12] = [
+    file::WORLDS, file::METHODS, file::RACES, file::CLASSES, file::PROFICIENCIES, file::WEAPONS,
+    file::GRANTS, file::GEAR, file::WIZARD_SPELLS, file::PRIEST_SPELLS, file::POWERS, file::ODDS,
+];
+/// The files' texts, in the order of [`FILES`].
+pub type Texts = [String; FILES.len()];
 const MOST_RECORDS: usize = 2_000;
 const LONGEST_NAME: usize = 20;
 
@@ -39,6 +53,21 @@ impl Label {
     fn new(name: String, worlds: &Field) -> Self {
         Self { name, worlds: worlds.words().iter().map(|code| fold(&code.text)).collect() }
     }
+
+    /// A name that can stand in a list, and its worlds.
+    fn parse<'a>(
+        reader: &mut Reader<'a>,
+        longest: usize,
+        mentions: &mut Mentions<'a>,
+    ) -> Result<Self, Error> {
+        let name = reader.first("a name")?;
+        if name.text.contains(',') {
+            return Err(name.expected("a name without ','"));
+        }
+        let worlds = reader.next("the worlds or blanks")?;
+        mention(mentions, worlds.words(), file::WORLDS);
+        Ok(Self::new(name.name("a name", longest)?, &worlds))
+    }
 }
 
 pub trait Record {
@@ -51,7 +80,8 @@ pub trait Record {
 
 /// The record of that name, in any letter case.
 pub fn find<'a, T: Record>(records: &[&'a T], name: &str) -> Option<&'a T> {
-    records.iter().copied().find(|record| same(record.name(), name))
+    let name = fold(name);
+    records.iter().copied().find(|record| fold(record.name()) == name)
 }
 
 /// A name in one file that a record of another must bear.
@@ -71,6 +101,7 @@ fn records<'a, T: Record>(
     mut parse: impl FnMut(&mut Reader<'a>) -> Result<T, Error>,
 ) -> Result<Vec<T>, Error> {
     let (mut records, mut seen) = (Vec::new(), BTreeMap::new());
+    reader.format()?;
     while reader.has_record() {
         if records.len() == MOST_RECORDS {
             return Err(reader.error(format!("a file may hold {MOST_RECORDS} records at most")));
@@ -89,7 +120,7 @@ fn records<'a, T: Record>(
     if records.is_empty() { Err(reader.error("expected at least one record")) } else { Ok(records) }
 }
 
-/// All six files.
+/// All the files.
 #[derive(Debug)]
 pub struct Data {
     /// Never empty.
@@ -99,6 +130,12 @@ pub struct Data {
     classes: Vec<class::Class>,
     proficiencies: Vec<proficiency::Proficiency>,
     weapons: Vec<weapon::Weapon>,
+    grants: Vec<Clause<grants::Grants>>,
+    gear: Vec<gear::Gear>,
+    /// In the order of [`Magic::ALL`].
+    spells: [Vec<spell::Spell>; 2],
+    powers: Vec<power::Power>,
+    odds: Vec<Clause<odds::Odds>>,
 }
 
 pub fn built_in(file: &str) -> &'static [u8] {
@@ -118,51 +155,90 @@ impl Data {
         Self::parse(&texts)
     }
 
-    /// The texts are in the order of [`FILES`].
-    pub fn parse(texts: &[String; 6]) -> Result<Self, Error> {
+    pub fn parse(texts: &Texts) -> Result<Self, Error> {
         let mut mentions = Vec::new();
         let data = Self::read(texts, &mut mentions)?;
-        let known = data.names();
-        mentions.retain(|mention| !known.contains(&(mention.file, fold(&mention.name.text))));
+        data.strike_known(&mut mentions);
         if !mentions.is_empty() {
             // Leaving a built-in record out of one file is no mistake in the others.
-            let shipped = Self::read(&FILES.map(|file| decode(built_in(file))), &mut Vec::new())?.names();
-            let is_unknown =
-                |mention: &&Mention| !shipped.contains(&(mention.file, fold(&mention.name.text)));
-            if let Some(Mention { name, file }) = mentions.iter().find(is_unknown) {
-                return Err(name.unknown(&format!("a name from {file}"), data.names_in(file)));
-            }
+            Self::read(&FILES.map(|file| decode(built_in(file))), &mut Vec::new())?
+                .strike_known(&mut mentions);
         }
-
-        Ok(data)
+        match mentions.first() {
+            Some(Mention { name, file }) => {
+                Err(name.unknown(&format!("a name from {file}"), data.names_in(file)))
+            }
+            None => Ok(data),
+        }
     }
 
-    fn read<'a>(texts: &'a [String; 6], mentions: &mut Mentions<'a>) -> Result<Self, Error> {
-        let [worlds, methods, races, classes, proficiencies, weapons] =
-            std::array::from_fn(|index| Reader::new(FILES[index], &texts[index]));
+    fn read<'a>(texts: &'a Texts, mentions: &mut Mentions<'a>) -> Result<Self, Error> {
+        let [
+            worlds,
+            methods,
+            races,
+            classes,
+            proficiencies,
+            weapons,
+            grants,
+            gear,
+            wizard,
+            priest,
+            powers,
+            odds,
+        ] = std::array::from_fn(|index| Reader::new(FILES[index], &texts[index]));
+        let worlds = records(worlds, |reader| world::parse(reader, mentions))?;
         Ok(Self {
-            worlds: records(worlds, |reader| world::parse(reader, mentions))?,
+            worlds: worlds.iter().map(|world| world.complete(&worlds)).collect::<Result<_, _>>()?,
             methods: records(methods, |reader| method::parse(reader, mentions))?,
             races: records(races, |reader| race::parse(reader, mentions))?,
             classes: records(classes, |reader| class::parse(reader, mentions))?,
             proficiencies: records(proficiencies, proficiency::parse)?,
             weapons: records(weapons, |reader| weapon::parse(reader, mentions))?,
+            grants: clause::parse_all(grants, &grants::KEYS, mentions, grants::parse)?,
+            gear: records(gear, |reader| gear::parse(reader, mentions))?,
+            spells: [
+                records(wizard, |reader| spell::parse(Magic::Wizard, reader, mentions))?,
+                records(priest, |reader| spell::parse(Magic::Priest, reader, mentions))?,
+            ],
+            powers: records(powers, |reader| power::parse(reader, mentions))?,
+            odds: clause::parse_all(odds, &odds::KEYS, mentions, odds::parse)?,
         })
     }
 
     fn names_in(&self, file: &str) -> Vec<&str> {
+        fn names<T: Record>(records: &[T]) -> Vec<&str> {
+            records.iter().map(Record::name).collect()
+        }
+        let schools = |magic: Magic| {
+            let all = self.spells[magic as usize].iter().flat_map(|spell| &spell.schools);
+            Vec::from_iter(all.map(String::as_str).collect::<BTreeSet<_>>())
+        };
         match file {
-            file::WORLDS => self.worlds.iter().map(Record::name).collect(),
-            file::METHODS => self.methods.iter().map(Record::name).collect(),
-            file::CLASSES => self.classes.iter().map(Record::name).collect(),
-            file::WEAPONS => self.weapons.iter().map(Record::name).collect(),
+            file::WORLDS => names(&self.worlds),
+            file::METHODS => names(&self.methods),
+            file::RACES => names(&self.races),
+            file::CLASSES => names(&self.classes),
+            file::PROFICIENCIES => names(&self.proficiencies),
+            file::WEAPONS => names(&self.weapons),
+            file::GEAR => names(&self.gear),
+            file::WIZARD_SPELLS => names(&self.spells[Magic::Wizard as usize]),
+            file::POWERS => names(&self.powers),
+            file::SETS => self.classes.iter().map(|class| class.set.as_str()).collect(),
+            file::SCHOOLS => schools(Magic::Wizard),
+            file::SPHERES => schools(Magic::Priest),
             _ => Vec::new(),
         }
     }
 
-    fn names(&self) -> BTreeSet<(&'static str, String)> {
-        let of_file = |file| self.names_in(file).into_iter().map(move |name| (file, fold(name)));
-        FILES.into_iter().flat_map(of_file).collect()
+    /// Leaves only the mentions of names that these files lack.
+    fn strike_known(&self, mentions: &mut Mentions) {
+        let mut known: BTreeMap<&str, BTreeSet<String>> = BTreeMap::new();
+        mentions.retain(|Mention { name, file }| {
+            let names =
+                known.entry(file).or_insert_with(|| self.names_in(file).into_iter().map(bare).collect());
+            !names.contains(&bare(&name.text))
+        });
     }
 
     pub fn world(&self, name: &str) -> Result<&world::World, String> {

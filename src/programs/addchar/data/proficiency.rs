@@ -33,19 +33,23 @@ pub fn ability(field: &Field) -> Result<Ability, Error> {
     Ability::named(&field.text).ok_or_else(|| field.expected("one of Str Dex Con Int Wis Cha"))
 }
 
+/// An ability and its modifier, or dashes for none.
+pub fn check(checked: &Field, modifier: &Field) -> Result<Option<(Ability, i32)>, Error> {
+    let is_blank = |field: &Field| field.text.chars().all(|glyph| glyph == '-');
+    let modifier = if is_blank(modifier) { 0 } else { modifier.number("a modifier", -20..=20)? };
+    Ok(if is_blank(checked) { None } else { Some((ability(checked)?, modifier)) })
+}
+
 /// A world that WORLDS.TXT lacks is no mistake here: lists from later releases have more of them.
 pub fn parse(reader: &mut Reader) -> Result<Proficiency, Error> {
     let name = reader.first("a proficiency's name")?.name("a name", LONGEST_NAME)?;
     let worlds = reader.next("a world or blanks")?;
     let groups = groups(&reader.next("the groups")?)?;
-    let last = reader.optional().unwrap_or_else(|| reader.here());
-    let [slots, checked, modifier] = last.row("slots, ability and modifier")?;
-    let is_blank = |field: &Field| field.text.chars().all(|glyph| glyph == '-');
-    let modifier = if is_blank(&modifier) { 0 } else { modifier.number("a modifier", -20..=20)? };
+    let [slots, checked, modifier] = reader.last().row("slots, ability and modifier")?;
     Ok(Proficiency {
         label: Label::new(name, &worlds),
         groups,
         slots: slots.number("slots", 1..=9)?,
-        check: if is_blank(&checked) { None } else { Some((ability(&checked)?, modifier)) },
+        check: check(&checked, &modifier)?,
     })
 }

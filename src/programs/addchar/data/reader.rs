@@ -2,8 +2,11 @@
 
 use crate::Error;
 use crate::error::suggestion;
-use crate::programs::addchar::terms::{fold, same};
+use crate::programs::addchar::terms::{MOST_OF_A_KIND, fold, same};
 use std::ops::RangeInclusive;
+
+/// The version of the files that state one.
+const FORMAT: &str = "1";
 
 /// A piece of a file that knows where it stands.
 #[derive(Clone, Debug)]
@@ -18,6 +21,11 @@ impl<'a> Field<'a> {
     pub fn new(file: &'a str, line: usize, text: &str) -> Self {
         let skipped = &text[..text.len() - text.trim_start().len()];
         Self { file, line: line + skipped.matches('\n').count(), text: text.trim().into() }
+    }
+
+    /// Another text at the same place.
+    pub fn with_text(&self, text: &str) -> Self {
+        Self::new(self.file, self.line, text)
     }
 
     pub fn error(&self, cause: impl std::fmt::Display) -> Error {
@@ -85,6 +93,23 @@ impl<'a> Field<'a> {
         let (before, after) = self.text.split_once(marks)?;
         let line = self.line + before.matches('\n').count();
         Some((Self::new(self.file, self.line, before), Self::new(self.file, line, after)))
+    }
+
+    /// All but the last word, and that.
+    pub fn last_word(&self) -> (Self, Self) {
+        let (rest, word) = self.text.rsplit_once(char::is_whitespace).unwrap_or((&self.text, ""));
+        (self.with_text(rest), self.with_text(word))
+    }
+
+    /// `Torch x3` as the name and the count, which is 1 if left out.
+    pub fn counted(&self) -> Result<(Self, i32), Error> {
+        let (name, word) = self.last_word();
+        match word.text.strip_prefix(['x', 'X']) {
+            Some(count) if count.starts_with(|glyph: char| glyph.is_ascii_digit()) => {
+                Ok((name, word.with_text(count).number("a count", 1..=MOST_OF_A_KIND)?))
+            }
+            _ => Ok((self.clone(), 1)),
+        }
     }
 
     pub fn name(&self, what: &str, longest: usize) -> Result<String, Error> {
@@ -176,10 +201,32 @@ impl<'a> Reader<'a> {
 
     /// Moves on to the next record, past any spare `;`. Returns whether there is one.
     pub fn has_record(&mut self) -> bool {
-        while self.peek() == Some(';') {
-            self.rest = &self.rest.trim_start()[1..];
-        }
+        while self.skip(';') {}
         self.peek().is_some()
+    }
+
+    /// Moves past `mark` if that comes next.
+    pub fn skip(&mut self, mark: char) -> bool {
+        let is_next = self.peek() == Some(mark);
+        if is_next {
+            self.rest = &self.rest.trim_start()[mark.len_utf8()..];
+        }
+        is_next
+    }
+
+    /// Moves past `format 1;`, with which a file may begin.
+    pub fn format(&mut self) -> Result<(), Error> {
+        self.peek();
+        let here = self.here();
+        let (word, version) = here.with_text(here.text.trim_end_matches(';')).last_word();
+        if !word.is("format") {
+            return Ok(());
+        }
+        if version.text != FORMAT {
+            return Err(version.expected(&format!("format {FORMAT}, which this ADDCHAR reads")));
+        }
+        self.rest = "";
+        Ok(())
     }
 
     pub fn rest_of_line(&mut self) -> Field<'a> {
@@ -194,10 +241,16 @@ impl<'a> Reader<'a> {
         Ok(Field::new(self.file, self.line, text))
     }
 
-    /// The last field of this line, which older files lack.
+    /// The next field of this line, which needs no `;` if it is the last, and is empty after that.
+    pub fn last(&mut self) -> Field<'a> {
+        let (text, rest) = self.rest.split_once(';').unwrap_or((self.rest, ""));
+        self.rest = rest;
+        Field::new(self.file, self.line, text)
+    }
+
+    /// The last field of this line, if it is there.
     pub fn optional(&mut self) -> Option<Field<'a>> {
-        let field = self.next("").unwrap_or_else(|_| self.rest_of_line());
-        Some(field).filter(|field| !field.text.is_empty())
+        Some(self.last()).filter(|field| !field.text.is_empty())
     }
 
     /// A field that starts a line and ends on it.

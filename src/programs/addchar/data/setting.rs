@@ -1,14 +1,21 @@
 //! The data as one world sees it.
 
 use super::class::{Class, common_alignments};
+use super::directory::Directory;
+use super::gear::Gear;
+use super::grants::Grants;
 use super::method::Preset;
+use super::odds::Odds;
+use super::power::Power;
 use super::proficiency::Proficiency;
 use super::race::Race;
+use super::spell::{Magic, Spell};
 use super::weapon::{Form, Weapon};
 use super::world::World;
 use super::{Data, Record, find};
-use crate::programs::addchar::terms::fold;
 use crate::programs::addchar::terms::method::Method;
+use crate::programs::addchar::terms::{bare, fold};
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub struct Setting<'a> {
@@ -19,17 +26,32 @@ pub struct Setting<'a> {
     pub classes: Vec<&'a Class>,
     pub proficiencies: Vec<&'a Proficiency>,
     pub weapons: Vec<&'a Weapon>,
+    /// Armor first, then shields, weapons and the rest.
+    pub gear: Vec<&'a Gear>,
+    pub powers: Vec<&'a Power>,
+    pub grants: Directory<'a, Grants>,
+    pub odds: Directory<'a, Odds>,
+    spells: [Vec<&'a Spell>; 2],
+    gear_by_name: BTreeMap<String, &'a Gear>,
+    proficiencies_by_name: BTreeMap<String, &'a Proficiency>,
     classes_by_name: BTreeMap<String, &'a Class>,
     weapons_by_name: BTreeMap<String, &'a Weapon>,
 }
 
-/// A record that names the world hides one of the same name that is for every world.
+/// A record that names the world hides one of the same name that is for its base, or for every world.
 fn of_world<'a, T: Record>(records: &'a [T], world: &World) -> Vec<&'a T> {
-    let code = fold(world.name());
-    let is_own = |record: &&T| record.label().worlds.contains(&code);
-    let own: BTreeSet<String> = records.iter().filter(is_own).map(|record| fold(record.name())).collect();
-    let is_common = |record: &T| record.label().worlds.is_empty() && !own.contains(&fold(record.name()));
-    records.iter().filter(|record| is_own(record) || is_common(record)).collect()
+    let mut present = Vec::new();
+    let mut nearest: BTreeMap<String, (usize, &T)> = BTreeMap::new();
+    for record in records {
+        let Some(distance) = world.distance(&record.label().worlds) else { continue };
+        let name = fold(record.name());
+        if nearest.get(&name).is_none_or(|&(other, _)| distance < other) {
+            nearest.insert(name.clone(), (distance, record));
+        }
+        present.push((name, record));
+    }
+    present.retain(|(name, record)| std::ptr::eq(nearest[name].1, *record));
+    present.into_iter().map(|(_, record)| record).collect()
 }
 
 fn by_name<'a, T: Record>(records: &[&'a T]) -> BTreeMap<String, &'a T> {
@@ -46,8 +68,17 @@ impl<'a> Setting<'a> {
         proficiencies.sort_by_cached_key(|proficiency| fold(proficiency.name()));
         let mut weapons = of_world(&data.weapons, world);
         weapons.sort_by_cached_key(|weapon| (weapon.stats().is_none(), fold(weapon.name())));
+        let mut gear = of_world(&data.gear, world);
+        gear.sort_by_cached_key(|gear| (gear.kind, Reverse(gear.armor_class), fold(gear.name())));
         let mut setting = Self {
             world,
+            powers: of_world(&data.powers, world),
+            grants: Directory::new(&data.grants, world, &races, &classes),
+            odds: Directory::new(&data.odds, world, &races, &classes),
+            spells: data.spells.each_ref().map(|spells| of_world(spells, world)),
+            gear_by_name: by_name(&gear),
+            gear,
+            proficiencies_by_name: proficiencies.iter().map(|&one| (bare(one.name()), one)).collect(),
             methods: of_world(&data.methods, world),
             classes_by_name: by_name(&classes),
             weapons_by_name: by_name(&weapons),
@@ -74,6 +105,18 @@ impl<'a> Setting<'a> {
         let multiple = race.combinations.iter().filter_map(resolve);
         let multiple = multiple.filter(|classes| !common_alignments(classes).is_empty());
         singles.map(|&class| vec![class]).chain(multiple).collect()
+    }
+
+    pub fn spells(&self, magic: Magic) -> &[&'a Spell] {
+        &self.spells[magic as usize]
+    }
+
+    pub fn item(&self, name: &str) -> Option<&'a Gear> {
+        self.gear_by_name.get(&fold(name)).copied()
+    }
+
+    pub fn proficiency(&self, name: &str) -> Option<&'a Proficiency> {
+        self.proficiencies_by_name.get(&bare(name)).copied()
     }
 
     pub fn weapon(&self, name: &str) -> Option<&'a Weapon> {

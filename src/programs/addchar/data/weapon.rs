@@ -11,20 +11,38 @@ use crate::programs::addchar::terms::dice::Dice;
 pub enum Handling {
     Melee,
     Dagger,
+    /// For melee, or thrown once a round.
+    Hurled,
     Bow,
     LightCrossbow,
     HeavyCrossbow,
     Dart,
+    Thrown,
+    Sling,
+    /// Any other, to which Strength adds nothing.
     Missile,
 }
 
-const HANDLINGS: [(&str, Handling); 7] = [
+impl Handling {
+    pub fn is_melee(self) -> bool {
+        matches!(self, Self::Melee | Self::Dagger | Self::Hurled)
+    }
+
+    pub fn is_thrown(self) -> bool {
+        matches!(self, Self::Dagger | Self::Hurled | Self::Dart | Self::Thrown)
+    }
+}
+
+const HANDLINGS: [(&str, Handling); 10] = [
     ("melee", Handling::Melee),
     ("dagger", Handling::Dagger),
+    ("hurled", Handling::Hurled),
     ("bow", Handling::Bow),
     ("light-crossbow", Handling::LightCrossbow),
     ("heavy-crossbow", Handling::HeavyCrossbow),
     ("dart", Handling::Dart),
+    ("thrown", Handling::Thrown),
+    ("sling", Handling::Sling),
     ("missile", Handling::Missile),
 ];
 
@@ -92,7 +110,7 @@ pub fn parse<'a>(reader: &mut Reader<'a>, mentions: &mut Mentions<'a>) -> Result
     let name = reader.first("a weapon's name")?.name("a name", LONGEST_NAME)?;
     let worlds = reader.next("a world or blanks")?;
     mention(mentions, worlds.words(), file::WORLDS);
-    let figures = reader.optional().unwrap_or_else(|| reader.here());
+    let figures = reader.last();
     let form = match figures.words().as_slice() {
         [word, slots] if word.is("group") => {
             let members = reader.long("the group's weapons")?.names()?;

@@ -4,15 +4,19 @@ use super::joined;
 use crate::dos::text::wrap;
 use crate::pc::Random;
 use crate::programs::addchar::data::class::Class;
+use crate::programs::addchar::data::gear::Gear;
+use crate::programs::addchar::data::power::Power;
 use crate::programs::addchar::data::proficiency::Proficiency;
 use crate::programs::addchar::data::race::Race;
+use crate::programs::addchar::data::spell::Spell;
 use crate::programs::addchar::data::weapon::Weapon;
 use crate::programs::addchar::data::{Record, Setting};
-use crate::programs::addchar::terms::TOP_LEVEL;
 use crate::programs::addchar::terms::alignment::Alignment;
 use crate::programs::addchar::terms::scores::{Ability, EXCEPTIONAL, Scores};
+use crate::programs::addchar::terms::{TOP_LEVEL, same};
 
 pub const LONGEST_NAME: usize = 40;
+pub const AGE: &str = "Age";
 pub const MONEY: &str = "Money";
 /// A score that earns the bonus, if every prime requisite has it.
 const GIFTED: i32 = 16;
@@ -54,6 +58,28 @@ pub struct Training<'a> {
     pub skill_points: [i32; 8],
 }
 
+/// One kind of thing that a character carries.
+#[derive(Clone)]
+pub struct Possession<'a> {
+    pub name: String,
+    /// `None` for what the shop does not know, of which `remark` says all.
+    pub gear: Option<&'a Gear>,
+    pub count: i32,
+    /// How many of them the shop takes back for their price.
+    pub paid: i32,
+    /// The owner's own words.
+    pub remark: String,
+}
+
+/// A spell that one of the classes has chosen.
+#[derive(Clone, Copy)]
+pub struct Chosen<'a> {
+    pub class: &'a Class,
+    pub spell: &'a Spell,
+    /// The slots that it fills. With none, it only stands in a wizard's book.
+    pub prepared: i32,
+}
+
 #[derive(Clone)]
 pub struct Character<'a> {
     pub setting: &'a Setting<'a>,
@@ -65,7 +91,10 @@ pub struct Character<'a> {
     pub alignment: Alignment,
     pub scores: Scores,
     pub training: Training<'a>,
-    /// Age, money and the like, by name. No rule reads them, so they are kept as written.
+    pub possessions: Vec<Possession<'a>>,
+    pub spells: Vec<Chosen<'a>>,
+    pub powers: Vec<&'a Power>,
+    /// Age, money and the like, by name. They are kept as written, but for the sum that the shop changes.
     pub details: Vec<(String, String)>,
     pub notes: Vec<String>,
 }
@@ -104,7 +133,7 @@ fn details(setting: &Setting, origin: &Origin, random: &mut Random) -> Vec<(Stri
     let inches = traits.height.map(|dice| dice[sex as usize].roll(random));
     let details = [
         ("Sex", Some(sex.name().into())),
-        ("Age", traits.age.map(|dice| dice.roll(random).to_string())),
+        (AGE, traits.age.map(|dice| dice.roll(random).to_string())),
         ("Height", inches.map(|inches| format!("{} ft {} in", inches / 12, inches % 12))),
         ("Weight", traits.weight.map(|dice| format!("{} lb", dice[sex as usize].roll(random)))),
         (MONEY, Some(format!("{money} {}", world.coin))),
@@ -134,6 +163,9 @@ impl<'a> Character<'a> {
             alignment: Alignment::NEUTRAL,
             scores,
             training: Training::default(),
+            possessions: Vec::new(),
+            spells: Vec::new(),
+            powers: Vec::new(),
             details: details(setting, origin, random),
             notes: descriptions(origin),
         };
@@ -154,6 +186,21 @@ impl<'a> Character<'a> {
 
     pub fn levels(&self) -> String {
         joined(self.careers.iter().map(|career| career.level), "/")
+    }
+
+    pub fn highest_level(&self) -> i32 {
+        self.careers.iter().map(|career| career.level).max().unwrap_or(1)
+    }
+
+    pub fn detail(&self, name: &str) -> Option<&str> {
+        self.details.iter().find(|(known, _)| same(known, name)).map(|(_, value)| value.as_str())
+    }
+
+    pub fn set_detail(&mut self, name: &str, value: String) {
+        match self.details.iter_mut().find(|(known, _)| same(known, name)) {
+            Some((_, old)) => *old = value,
+            None => self.details.push((name.into(), value)),
+        }
     }
 
     pub fn is_warrior(&self) -> bool {

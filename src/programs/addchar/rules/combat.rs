@@ -1,13 +1,12 @@
 //! Hit points, THAC0, saving throws and attacks.
 
-use super::character::{Career, Character};
-use crate::programs::addchar::data::weapon::{Handling, Stats};
+use super::character::{Career, Character, Grade};
+use crate::programs::addchar::data::weapon::{Handling, Stats, Weapon};
 use crate::programs::addchar::terms::dice::Dice;
 
 pub const SAVES: [&str; 5] =
     ["Paralysis/poison/death", "Rod/staff/wand", "Petrification/polymorph", "Breath weapon", "Spell"];
 const AGAINST_MAGIC: [bool; 5] = [false, true, false, false, true];
-const UNARMORED: i32 = 10;
 /// The levels at which a warrior's attacks get faster.
 const FASTER_AT: [i32; 2] = [7, 13];
 const SPECIALIST_HIT: i32 = 1;
@@ -20,11 +19,30 @@ pub struct Save {
     pub bonus: i32,
 }
 
-/// How a character fights with one weapon.
-pub struct Attack {
+/// What is rolled for one way of using a weapon.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Blow {
     pub thac0: i32,
     pub damage: [Option<Dice>; 2],
+}
+
+/// How a character fights with one weapon.
+pub struct Attack<'a> {
+    pub weapon: &'a Weapon,
+    pub stats: &'a Stats,
+    pub grade: Grade,
+    pub blow: Blow,
+    /// For a melee weapon that can be thrown, where the figures then differ.
+    pub thrown: Option<Blow>,
     pub per_round: String,
+}
+
+impl Attack<'_> {
+    pub fn has_point_blank(&self) -> bool {
+        let shoots =
+            matches!(self.stats.handling, Handling::Bow | Handling::LightCrossbow | Handling::HeavyCrossbow);
+        shoots && self.grade == Grade::Specialized
+    }
 }
 
 /// Attacks in two rounds, as the books write them: `1/2`, `1`, `3/2`.
@@ -35,17 +53,17 @@ fn per_round(in_two_rounds: i32) -> String {
 /// Shots or throws in two rounds: anyone's, and a specialist's in each band of levels.
 fn missile_rates(handling: Handling) -> Option<(i32, [i32; 3])> {
     match handling {
-        Handling::Melee => None,
+        Handling::Melee | Handling::Hurled => None,
         Handling::Dagger => Some((4, [6, 8, 10])),
         Handling::Bow => Some((4, [4, 4, 4])),
         Handling::LightCrossbow => Some((2, [2, 3, 4])),
         Handling::HeavyCrossbow => Some((1, [1, 2, 3])),
         Handling::Dart => Some((6, [8, 10, 12])),
-        Handling::Missile => Some((2, [3, 4, 5])),
+        Handling::Thrown | Handling::Sling | Handling::Missile => Some((2, [3, 4, 5])),
     }
 }
 
-impl Character<'_> {
+impl<'a> Character<'a> {
     pub fn hit_point_bonus(&self) -> i32 {
         let constitution = self.scores.constitution();
         if self.is_warrior() { constitution.warrior_hit_points } else { constitution.hit_points }
@@ -67,10 +85,6 @@ impl Character<'_> {
             (level - class.basics.last_die).max(0) * (each / classes).max(each.min(1))
         };
         (first / classes + bonus).max(1) + later + self.careers.iter().map(without_dice).sum::<i32>()
-    }
-
-    pub fn armor_class(&self) -> i32 {
-        UNARMORED + self.scores.dexterity().armor_class
     }
 
     pub fn thac0(&self) -> i32 {
@@ -122,23 +136,51 @@ impl Character<'_> {
         per_round(2 + self.attack_band() as i32 + i32::from(is_specialist))
     }
 
-    pub fn attack(&self, weapon: &Stats, is_specialist: bool) -> Attack {
-        let shots = missile_rates(weapon.handling).map(|(usual, trained)| {
+    /// What Strength adds to hit and to damage at a distance.
+    fn strength_afar(&self, handling: Handling) -> (i32, i32) {
+        let strength = self.scores.strength();
+        match handling {
+            _ if handling.is_thrown() => (strength.hit, strength.damage),
+            Handling::Sling => (0, strength.damage),
+            // Only a bow that is made for its owner gives a bonus.
+            Handling::Bow => (strength.hit.min(0), strength.damage.min(0)),
+            _ => (0, 0),
+        }
+    }
+
+    /// `None` for a group.
+    pub fn attack(&self, weapon: &'a Weapon) -> Option<Attack<'a>> {
+        let (stats, grade) = (weapon.stats()?, self.grade_in_use(weapon));
+        let (handling, is_specialist) = (stats.handling, grade == Grade::Specialized);
+        let thac0 = self.thac0() - if grade == Grade::Unskilled { self.unskilled_penalty() } else { 0 };
+        let blow = |hit, damage| Blow {
+            thac0: thac0 - hit,
+            damage: stats.damage.map(|dice| dice.map(|dice| dice.plus(damage))),
+        };
+        let (hit, damage) = self.strength_afar(handling);
+        let afar = blow(
+            hit + self.scores.dexterity().reaction + self.hit_bonus(weapon, handling.is_thrown()),
+            damage,
+        );
+        let shots = missile_rates(handling).map(|(usual, trained)| {
             per_round(if is_specialist { trained[self.attack_band()] } else { usual })
         });
+        if !handling.is_melee() {
+            return Some(Attack { weapon, stats, grade, blow: afar, thrown: None, per_round: shots? });
+        }
         let (strength, skill) = (self.scores.strength(), i32::from(is_specialist));
-        let (hit, damage, per_round) = match shots {
-            Some(shots) if weapon.handling != Handling::Dagger => {
-                (self.scores.dexterity().reaction, 0, shots)
-            }
-            thrown => (
-                strength.hit + skill * SPECIALIST_HIT,
-                strength.damage + skill * SPECIALIST_DAMAGE,
-                self.melee_attacks(is_specialist)
-                    + &thrown.map_or(String::new(), |rate| format!(" ({rate})")),
-            ),
-        };
-        let damage = weapon.damage.map(|dice| dice.map(|dice| dice.plus(damage)));
-        Attack { thac0: self.thac0() - hit, damage, per_round }
+        let close = blow(
+            strength.hit + skill * SPECIALIST_HIT + self.hit_bonus(weapon, false),
+            strength.damage + skill * SPECIALIST_DAMAGE,
+        );
+        let throws = shots.map(|rate| format!(" ({rate})")).unwrap_or_default();
+        Some(Attack {
+            weapon,
+            stats,
+            grade,
+            blow: close,
+            thrown: Some(afar).filter(|&afar| handling.is_thrown() && afar != close),
+            per_round: self.melee_attacks(is_specialist) + &throws,
+        })
     }
 }

@@ -4,9 +4,12 @@ pub mod allocation;
 pub mod character;
 pub mod combat;
 pub mod eligibility;
+pub mod equipment;
+pub mod grants;
 pub mod magic;
 pub mod npc;
 mod pool;
+pub mod psionics;
 pub mod roller;
 pub mod skills;
 pub mod tables;
@@ -33,4 +36,9 @@ pub fn parse_experience(text: &str) -> Option<i64> {
     let groups: Vec<&str> = text.trim().split([',', '.', ' ']).collect();
     let is_grouped_right = groups.iter().skip(1).all(|group| group.len() == 3);
     groups.concat().parse().ok().filter(|number| is_grouped_right && (0..=MOST_EXPERIENCE).contains(number))
+}
+
+/// `Torch`, `Torch x3`.
+pub fn with_count(name: &str, count: i32) -> String {
+    if count > 1 { format!("{name} x{count}") } else { name.into() }
 }

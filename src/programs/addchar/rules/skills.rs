@@ -1,6 +1,8 @@
 //! Thieving skills and the points that go into them.
 
 use super::character::{Career, Character};
+use super::equipment::allows;
+use crate::programs::addchar::data::Record;
 use crate::programs::addchar::terms::SKILLS;
 
 /// Points are spent and moved so many at a time.
@@ -11,6 +13,8 @@ const BEST: i32 = 95;
 const BEST_BY_TABLE: i32 = 99;
 /// The scores assume leather armor. This is what going without adds.
 pub const WITHOUT_ARMOR: [i32; 8] = [5, 0, 0, 10, 5, 0, 10, 0];
+/// Locks can be opened and noises heard in armor that the class does not allow.
+const IN_ANY_ARMOR: [bool; 8] = [false, true, false, false, false, true, false, false];
 
 /// The sum, over the levels so far, of an amount for the first and another for each later one.
 fn over_levels([first, later]: [i32; 2], level: i32) -> i32 {
@@ -35,6 +39,23 @@ impl Character<'_> {
         let by_table = |career: &Career| career.class.skills.base[skill].at(career.level) > BEST;
         let best = if self.careers.iter().any(by_table) { BEST_BY_TABLE } else { BEST };
         Some((self.skill_base(skill)? + self.training.skill_points[skill] + adjustment).min(best))
+    }
+
+    /// The score in the armor that is worn, unless that rules the skill out.
+    pub fn skill_as_worn(&self, skill: usize) -> Option<i32> {
+        let Some(armor) = self.armor() else { return self.skill(skill, WITHOUT_ARMOR[skill]) };
+        let by_armor = armor.skills.map(|adjustments| adjustments[skill]);
+        let of_class = |career: &Career| {
+            let grants = self.setting.grants.of_class(career.class);
+            match grants.last(|grants| &grants.skill_armor) {
+                Some(light) => light.includes(armor.name()).then_some(0),
+                None => by_armor.filter(|_| allows(&grants, armor)),
+            }
+        };
+        let teachers: Vec<&Career> = self.careers.iter().filter(|career| has_skill(career, skill)).collect();
+        let adjustment =
+            if teachers.is_empty() { by_armor } else { teachers.into_iter().filter_map(of_class).max() };
+        self.skill(skill, adjustment.or(IN_ANY_ARMOR[skill].then_some(0))?)
     }
 
     pub fn skill_points(&self) -> i32 {

@@ -142,6 +142,29 @@ const CHARISMA: [(i32, [i32; 3]); 21] = [
     (25, [50, 20, 14]),
 ];
 
+#[rustfmt::skip]
+pub const UNDEAD: [&str; 13] = [
+    "skeleton", "zombie", "ghoul", "shadow", "wight", "ghast", "wraith", "mummy", "spectre", "vampire", "ghost",
+    "lich", "special",
+];
+/// From the hardest result to the easiest: a d20's least, Turned, Destroyed, and destroyed with 2d4 more.
+const TURNING: [&str; 12] = ["20", "19", "16", "13", "10", "7", "4", "T", "T", "D", "D", "D*"];
+
+/// The results against [`UNDEAD`], as far as there are any. Each column of the table is the last moved down a row.
+pub fn turning(level: i32) -> Vec<&'static str> {
+    /// The index in [`TURNING`] of the result against a skeleton, less the column.
+    const SKELETON: i32 = 3;
+    let column = match level {
+        ..=0 => return Vec::new(),
+        1..=10 => level,
+        11 => 10,
+        12 | 13 => 11,
+        14.. => 12,
+    };
+    let steps = (0..=(SKELETON + column) as usize).rev().take(UNDEAD.len());
+    steps.map(|step| TURNING[step.min(TURNING.len() - 1)]).collect()
+}
+
 impl Scores {
     pub fn strength(&self) -> Strength {
         let [hit, damage, weight, press, doors, barred_doors, bend_bars] = match self.percentile {

@@ -48,14 +48,34 @@ impl<'a> Character<'a> {
     }
 
     pub fn grade(&self, weapon: &Weapon) -> Grade {
-        get(&self.training.weapons, weapon).unwrap_or(Grade::Unskilled)
+        get(&self.training.weapons, weapon).unwrap_or_else(|| self.given_grade(weapon))
+    }
+
+    /// The grade that costs no slot.
+    fn given_grade(&self, weapon: &Weapon) -> Grade {
+        let is_free = self.free_weapons().into_iter().any(|free| ptr::eq(free, weapon));
+        if is_free { Grade::Proficient } else { Grade::Unskilled }
+    }
+
+    /// The grade of a single weapon, counting groups and a class that knows all.
+    pub fn grade_in_use(&self, weapon: &Weapon) -> Grade {
+        let is_known = self.masters_all_weapons() || self.group_with(weapon).is_some();
+        self.grade(weapon).max(if is_known { Grade::Proficient } else { Grade::Unskilled })
+    }
+
+    /// The weapons and groups that were chosen, and then those that came free.
+    pub fn known_weapons(&self) -> Vec<&'a Weapon> {
+        let chosen = self.training.weapons.iter().map(|&(weapon, _)| weapon);
+        let free =
+            self.free_weapons().into_iter().filter(|&free| get(&self.training.weapons, free).is_none());
+        chosen.chain(free).collect()
     }
 
     pub fn masters_all_weapons(&self) -> bool {
         self.careers.iter().any(|career| matches!(career.class.arms, Arms::Mastered))
     }
 
-    fn holds(&self, entry: &'a Weapon, weapon: &Weapon) -> bool {
+    pub fn holds(&self, entry: &'a Weapon, weapon: &Weapon) -> bool {
         ptr::eq(entry, weapon)
             || entry.stats().is_none()
                 && self.setting.members(entry).iter().any(|&member| ptr::eq(member, weapon))
@@ -63,17 +83,18 @@ impl<'a> Character<'a> {
 
     /// The chosen group through which a single weapon is known.
     pub fn group_with(&self, weapon: &Weapon) -> Option<&'a Weapon> {
-        let mut chosen = self.training.weapons.iter().map(|&(entry, _)| entry);
-        chosen.find(|&entry| !ptr::eq(entry, weapon) && self.holds(entry, weapon))
+        self.known_weapons().into_iter().find(|&entry| !ptr::eq(entry, weapon) && self.holds(entry, weapon))
     }
 
     pub fn weapon_cost(&self, weapon: &Weapon, grade: Grade) -> i32 {
+        let is_given = self.given_grade(weapon) == Grade::Proficient;
         match (&weapon.form, grade) {
             (_, Grade::Unskilled) => 0,
+            (_, Grade::Proficient) if is_given => 0,
             (Form::Group { slots, .. }, _) => *slots,
             (Form::Single(_), Grade::Proficient) => 1,
             (Form::Single(stats), Grade::Specialized) => {
-                i32::from(self.group_with(weapon).is_none())
+                i32::from(!is_given && self.group_with(weapon).is_none())
                     + if stats.handling == Handling::Bow { 2 } else { 1 }
             }
         }
@@ -110,7 +131,8 @@ impl<'a> Character<'a> {
     }
 
     fn set_grade(&mut self, weapon: &'a Weapon, grade: Grade) {
-        set(&mut self.training.weapons, weapon, Some(grade).filter(|&grade| grade != Grade::Unskilled));
+        let is_bought = grade > self.given_grade(weapon);
+        set(&mut self.training.weapons, weapon, is_bought.then_some(grade));
     }
 
     /// Takes a weapon or a group one grade higher, or says why that cannot be.
@@ -145,6 +167,9 @@ impl<'a> Character<'a> {
     pub fn release_weapon(&mut self, weapon: &'a Weapon, before: Option<&Self>) -> Result<(), String> {
         let (grade, fixed) =
             (self.grade(weapon), before.map_or(Grade::Unskilled, |before| before.grade(weapon)));
+        if grade != Grade::Unskilled && grade == self.given_grade(weapon) {
+            return Err(comes_free(weapon.name()));
+        }
         if grade == fixed {
             return Err(not_releasable(weapon.name(), fixed != Grade::Unskilled));
         }
@@ -173,7 +198,23 @@ impl<'a> Character<'a> {
     }
 
     pub fn times_taken(&self, proficiency: &Proficiency) -> i32 {
-        get(&self.training.proficiencies, proficiency).unwrap_or(0)
+        get(&self.training.proficiencies, proficiency).unwrap_or_else(|| self.is_given(proficiency).into())
+    }
+
+    /// Whether race or class teach it for no slot.
+    pub fn is_given(&self, proficiency: &Proficiency) -> bool {
+        self.free_proficiencies().into_iter().any(|free| ptr::eq(free, proficiency))
+    }
+
+    /// Those that were chosen, and then those that came free, each with how often it was taken.
+    pub fn known_proficiencies(&self) -> Vec<(&'a Proficiency, i32)> {
+        let mut known = self.training.proficiencies.clone();
+        for free in self.free_proficiencies() {
+            if get(&known, free).is_none() {
+                known.push((free, 1));
+            }
+        }
+        known
     }
 
     /// Whether it lies outside the classes' groups, and so costs a slot more.
@@ -183,12 +224,16 @@ impl<'a> Character<'a> {
     }
 
     pub fn proficiency_cost(&self, proficiency: &Proficiency, times: i32) -> i32 {
-        if times == 0 { 0 } else { proficiency.slots + i32::from(self.is_foreign(proficiency)) + times - 1 }
+        match times {
+            0 => 0,
+            _ if self.is_given(proficiency) => times - 1,
+            _ => proficiency.slots + i32::from(self.is_foreign(proficiency)) + times - 1,
+        }
     }
 
     /// What a d20 must not exceed.
     pub fn check(&self, proficiency: &Proficiency) -> Option<i32> {
-        let practice = (self.times_taken(proficiency) - 1).max(0);
+        let practice = (self.times_taken(proficiency) - 1).max(0) + self.check_bonus(proficiency);
         proficiency.check.map(|(ability, modifier)| self.scores[ability] + modifier + practice)
     }
 
@@ -212,6 +257,9 @@ impl<'a> Character<'a> {
         before: Option<&Self>,
     ) -> Result<(), String> {
         let fixed = before.map_or(0, |before| before.times_taken(proficiency));
+        if self.is_given(proficiency) && self.times_taken(proficiency) == 1 {
+            return Err(comes_free(proficiency.name()));
+        }
         if self.times_taken(proficiency) == fixed {
             return Err(not_releasable(proficiency.name(), fixed > 0));
         }
@@ -249,6 +297,10 @@ impl<'a> Character<'a> {
             {}
         }
     }
+}
+
+fn comes_free(name: &str) -> String {
+    format!("{name} comes with the race or class.")
 }
 
 fn not_releasable(name: &str, is_old: bool) -> String {

@@ -42,6 +42,11 @@ async fn learn(ui: &mut Ui<'_>, draft: &mut Draft<'_>, lesson: Lesson) -> Step {
     result
 }
 
+async fn review(ui: &mut Ui<'_>, draft: &mut Draft<'_>) -> Step<String> {
+    let character = draft.character().ok_or(Leave::Menu)?;
+    finish::review(ui, draft.reviewed.insert(character), None).await
+}
+
 fn stages(version: Version) -> Vec<Stage> {
     let (scores, origin) =
         (&[Stage::Method, Stage::Scores, Stage::Moving][..], &[Stage::Race, Stage::Classes][..]);
@@ -71,7 +76,7 @@ pub async fn run<'a>(
             Stage::Alignment => origin::alignment(ui, &mut draft).await,
             Stage::Lesson(lesson) => learn(ui, &mut draft, lesson).await,
             Stage::Name => finish::name(ui, &mut draft).await,
-            Stage::Sheet => match finish::review(ui, &draft.character().ok_or(Leave::Menu)?, None).await {
+            Stage::Sheet => match review(ui, &mut draft).await {
                 Ok(file) => return Ok(file),
                 Err(leave) => Err(leave),
             },

@@ -29,6 +29,8 @@ pub struct Draft<'a> {
     pub classes: Vec<&'a Class>,
     pub alignment: Option<Alignment>,
     pub training: Training<'a>,
+    /// The character as it last left the sheet, for its gear, spells and powers.
+    pub reviewed: Option<Character<'a>>,
     pub name: String,
     pub sex: Sex,
     /// Never advanced, so that going back and forth rolls the same hit points and money.
@@ -47,6 +49,7 @@ impl<'a> Draft<'a> {
             classes: Vec::new(),
             alignment: None,
             training: Training::default(),
+            reviewed: None,
             name: String::new(),
             sex: Sex::Male,
             dice,
@@ -91,6 +94,11 @@ impl<'a> Draft<'a> {
         character.name.clone_from(&self.name);
         character.alignment = self.alignment.unwrap_or(Alignment::NEUTRAL);
         character.retrain(&self.training, None);
+        if let Some(reviewed) = &self.reviewed {
+            character.reequip(&reviewed.possessions);
+            character.rechoose_spells(&reviewed.spells);
+            character.relearn_powers(&reviewed.powers);
+        }
         Some(character)
     }
 

@@ -4,16 +4,19 @@ use super::draft::Draft;
 use super::glance::Glance;
 use super::input::Input;
 use super::ui::{BRIGHT, FAINT, LEFT, Leave, PLAIN, Step, TITLE, TOP, Ui, or_stay, titled_frame};
-use super::{help, storage};
+use super::{help, powers, shop, spells, storage};
 use crate::hardware::video::{COLUMNS, ROWS};
 use crate::pc::{Canvas, Key};
-use crate::programs::addchar::files::CHARACTER;
+use crate::programs::addchar::data::clause::Layers;
+use crate::programs::addchar::export::Format;
+use crate::programs::addchar::files::{CHARACTER, PAGE};
 use crate::programs::addchar::rules::character::{Character, LONGEST_NAME, Sex};
 use crate::programs::addchar::rules::npc;
 use crate::programs::addchar::sheet;
 
 const SHEET_ROWS: usize = ROWS - 4;
 const SHEET_COLUMNS: usize = COLUMNS - 4;
+const REMARK_COLUMNS: usize = 60;
 
 pub async fn name(ui: &mut Ui<'_>, draft: &mut Draft<'_>) -> Step {
     let mut input = Input::offering(&draft.name);
@@ -35,7 +38,11 @@ pub async fn name(ui: &mut Ui<'_>, draft: &mut Draft<'_>) -> Step {
             }
             Key::Enter => return Ok(()),
             Key::Up | Key::Down => draft.sex = if draft.sex == Sex::Male { Sex::Female } else { Sex::Male },
-            Key::Tab => input = Input::offering(npc::name(draft.sex, &mut ui.random)),
+            Key::Tab => input = Input::offering(npc::name(&Layers(Vec::new()), draft.sex, &mut ui.random)),
+            Key::Function(3) => {
+                let odds = draft.character().ok_or(Leave::Back)?.odds();
+                input = Input::offering(npc::name(&odds, draft.sex, &mut ui.random));
+            }
             key => input.edit(key, LONGEST_NAME),
         }
     }
@@ -51,42 +58,74 @@ fn draw_line(canvas: &mut Canvas, row: usize, line: &str, is_heading: bool) {
     canvas.text(row, column, value, value_colour);
 }
 
-/// Shows the sheet, and returns the file that it was saved in. `home` is the file that it came from.
-pub async fn review(ui: &mut Ui<'_>, character: &Character<'_>, home: Option<&str>) -> Step<String> {
-    let text = sheet::write(character);
-    let lines: Vec<&str> = text.lines().skip(sheet::TITLE_LINES).collect();
-    let is_heading = |index: usize| index > 0 && lines.get(index - 1).is_some_and(|above| above.is_empty());
-    let (mut top, last_top) = (0, lines.len().saturating_sub(SHEET_ROWS));
+/// Where a key takes the top of the view, before that is held within the sheet.
+fn scrolled(top: usize, key: Key, is_heading: impl Fn(usize) -> bool) -> usize {
+    match key {
+        Key::Up => top.saturating_sub(1),
+        Key::Down => top + 1,
+        Key::PageUp => top.saturating_sub(SHEET_ROWS),
+        // A section that was cut off is shown whole on the next page.
+        Key::PageDown | Key::Char(' ') => {
+            (top + 1..=top + SHEET_ROWS + 1).rfind(|&index| is_heading(index)).unwrap_or(top + SHEET_ROWS)
+        }
+        Key::Home => 0,
+        Key::End => usize::MAX,
+        _ => top,
+    }
+}
+
+/// Shows the sheet, with the shop, the spells and the powers behind it, and returns the file that it was saved in.
+/// `home` is the file that it came from, and the character as that had it.
+pub async fn review<'a>(
+    ui: &mut Ui<'_>,
+    character: &mut Character<'a>,
+    home: Option<(&str, &Character<'a>)>,
+) -> Step<String> {
+    let ((home, before), mut top, mut remark) = (home.unzip(), 0, None);
     loop {
+        let text = sheet::write(character);
+        let lines: Vec<&str> = text.lines().skip(sheet::TITLE_LINES).collect();
+        let is_heading =
+            |index: usize| index > 0 && lines.get(index - 1).is_some_and(|above| above.is_empty());
+        let last_top = lines.len().saturating_sub(SHEET_ROWS);
+        top = last_top.min(top);
         let mut page = ui.blank_page(&help::SHEET);
         titled_frame(&mut page.canvas, [1, 0, ROWS - 2, COLUMNS], &character.summary());
         for (row, index) in (TOP..).zip(top..lines.len()).take(SHEET_ROWS) {
             draw_line(&mut page.canvas, row, lines[index], is_heading(index));
         }
+        if let Some(remark) = remark.take() {
+            page.canvas.text(ROWS - 2, LEFT, &format!(" {remark:.REMARK_COLUMNS$} "), TITLE);
+        }
         if top < last_top {
             page.canvas.text(ROWS - 2, COLUMNS - 12, " ▼ more ", TITLE);
         }
-        top = match ui.choice_key(page).await? {
+        let aside = Glance::of(character).aside();
+        match ui.choice_key(page).await? {
             Key::Escape => return Err(Leave::Back),
             Key::Enter | Key::Char('s' | 'S') => {
                 let offer = home.map_or_else(|| CHARACTER.namer(ui.pc).fresh(&character.name), String::from);
-                let aside = Glance::of(character).aside();
-                match or_stay(storage::save(ui, CHARACTER, &offer, home, &text, &aside).await)? {
-                    Some(file) => return Ok(file),
-                    None => top,
+                if let Some(file) = or_stay(storage::save(ui, CHARACTER, &offer, home, &text, &aside).await)?
+                {
+                    return Ok(file);
                 }
             }
-            Key::Up => top.saturating_sub(1),
-            Key::Down => top + 1,
-            Key::PageUp => top.saturating_sub(SHEET_ROWS),
-            // A section that was cut off is shown whole on the next page.
-            Key::PageDown | Key::Char(' ') => {
-                (top + 1..=top + SHEET_ROWS + 1).rfind(|&index| is_heading(index)).unwrap_or(top + SHEET_ROWS)
+            Key::Function(3) => _ = or_stay(shop::run(ui, character).await)?,
+            Key::Function(4) if character.castings().is_empty() => {
+                remark = Some("This character casts no spells yet.".into())
             }
-            Key::Home => 0,
-            Key::End => last_top,
-            _ => top,
+            Key::Function(4) => _ = or_stay(spells::run(ui, character).await)?,
+            Key::Function(5) if character.psionics().is_none() => {
+                remark = Some("This character has no psionics.".into())
+            }
+            Key::Function(5) => _ = or_stay(powers::run(ui, character, before).await)?,
+            Key::Function(6) => {
+                let (offer, html) =
+                    (PAGE.namer(ui.pc).fresh(&character.name), Format::Html.document(character));
+                let saved = or_stay(storage::save(ui, PAGE, &offer, None, &html, &aside).await)?;
+                remark = saved.map(|file| format!("Saved as {file}"));
+            }
+            key => top = scrolled(top, key, is_heading),
         }
-        .min(last_top);
     }
 }

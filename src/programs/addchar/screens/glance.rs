@@ -6,8 +6,7 @@ use crate::programs::addchar::data::Record;
 use crate::programs::addchar::data::class::Class;
 use crate::programs::addchar::data::race::Race;
 use crate::programs::addchar::rules::character::{Character, Grade, MONEY, class_names};
-use crate::programs::addchar::rules::joined;
-use crate::programs::addchar::sheet::spell_slots;
+use crate::programs::addchar::rules::{joined, with_count};
 use crate::programs::addchar::terms::alignment::Alignment;
 use crate::programs::addchar::terms::scores::{Ability, Scores};
 
@@ -29,20 +28,18 @@ fn figures(character: &Character) -> Vec<String> {
         format!("HP {}  AC {}  THAC0 {}", character.hit_points(), character.armor_class(), character.thac0()),
         format!("Saves {}", joined(character.saves().map(|save| save.target), " ")),
     ];
-    lines.extend(character.castings().iter().map(|casting| format!("Spells {}", spell_slots(casting))));
+    lines.extend(character.castings().iter().map(|casting| format!("Spells {}", casting.slots_text())));
     lines.extend(character.psionics().map(|psionics| format!("Psionic points {}", psionics.strength_points)));
     lines.extend(money.map(|(name, amount)| format!("{name} {amount}")));
     lines
 }
 
 fn learned(character: &Character) -> String {
-    let training = &character.training;
-    let star = |grade| if grade == Grade::Specialized { "*" } else { "" };
-    let weapons = training.weapons.iter().map(|&(weapon, grade)| format!("{}{}", weapon.name(), star(grade)));
-    let proficiencies = training.proficiencies.iter().map(|&(proficiency, times)| match times {
-        1 => proficiency.name().into(),
-        _ => format!("{} x{times}", proficiency.name()),
-    });
+    let star = |weapon| if character.grade(weapon) == Grade::Specialized { "*" } else { "" };
+    let weapons =
+        character.known_weapons().into_iter().map(|weapon| format!("{}{}", weapon.name(), star(weapon)));
+    let proficiencies =
+        character.known_proficiencies().into_iter().map(|(one, times)| with_count(one.name(), times));
     format!("{}\n{}", joined(weapons, ", "), joined(proficiencies, ", ")).trim().into()
 }
 
@@ -59,6 +56,11 @@ impl<'g> Glance<'g> {
     }
 
     pub fn aside(&self) -> Aside {
+        self.aside_with(&self.character.map(learned).unwrap_or_default())
+    }
+
+    /// With another list in place of what the character has learned.
+    pub fn aside_with(&self, list: &str) -> Aside {
         let mut lines = Vec::new();
         let mut add =
             |text: &str, colour| lines.extend(wrap(text, ASIDE_WIDTH).into_iter().map(|line| (line, colour)));
@@ -84,7 +86,7 @@ impl<'g> Glance<'g> {
             lines.push(rule.clone());
             lines.extend(figures(character).into_iter().map(|line| (line, BRIGHT)));
             lines.push(rule);
-            lines.extend(wrap(&learned(character), ASIDE_WIDTH).into_iter().map(|line| (line, PLAIN)));
+            lines.extend(wrap(list, ASIDE_WIDTH).into_iter().map(|line| (line, PLAIN)));
         }
         if lines.len() > ASIDE_HEIGHT {
             lines[ASIDE_HEIGHT - 1] = ("and more".into(), FAINT);

@@ -134,25 +134,57 @@ pub static SKILLS: Topic = Topic {
 pub static NAME: Topic = Topic {
     title: "Name the character",
     keys: "Type a name   ↑↓ Male or female   Tab Suggest a name   Return Done   Esc Back",
-    text: "Type a name, or let Tab make one up.\n\n\
+    text: "Type a name, or let Tab make one up. F3 makes up one that suits the race.\n\n\
         Sex changes only height and weight, which are rolled along with age and money. All four can be \
         edited in the saved file.",
 };
 
 pub static SHEET: Topic = Topic {
     title: "Character sheet",
-    keys: "↑↓ PgUp PgDn Scroll   Return Save   Esc Back",
-    text: "This is the text that will be saved, ready to print.\n\n\
+    keys: "↑↓ Scroll  F3 Equipment  F4 Spells  F5 Powers  F6 HTML  Return Save  Esc Back",
+    text: "This is the text that will be saved. PgUp and PgDn turn its pages.\n\n\
+        F3 opens the shop, F4 the spells and F5 the psionic powers. F6 writes the sheet as one page for a \
+        browser and a printer.\n\n\
         You may edit the file. Change the scores under Attributes, raise the character with the same \
         experience, and all that follows from them is worked out again. Whatever you write under Notes \
         stays.",
 };
 
+pub static SHOP: Topic = Topic {
+    title: "Equipment",
+    keys: "←→ Shelf   Return Buy   Space Sell   F3 The usual kit   F4 Find   Esc Done",
+    text: "Return buys one, and Space sells one for what it cost. An armor or a shield is worn at once, and the \
+        old one is traded in.\n\n\
+        F3 buys what the class usually carries, as far as the money goes. F4 takes one without paying, as \
+        loot or a gift.\n\n\
+        What is marked x is too dear, or not for this race and class.",
+};
+
+pub static SPELLS: Topic = Topic {
+    title: "Select spells",
+    keys: "←→ Level or class   Return Prepare   Space Release   F3 Fill all   Esc Done",
+    text: "Return fills a slot with a spell, and may do so several times. Space frees one slot.\n\n\
+        With no slot left, a wizard still writes the spell in the book (·), up to the number that \
+        Intelligence allows. A specialist's extra slot takes only a spell of the school.\n\n\
+        A spell marked x lies outside the class's schools or spheres. On Athas, a priest's first elemental \
+        spell settles the element. F3 fills every free slot by chance.",
+};
+
+pub static POWERS: Topic = Topic {
+    title: "Select psionic powers",
+    keys: "←→ Discipline   Return Select or release   F3 Fill all   Esc Done",
+    text: "The level sets how many sciences, devotions and defense modes are known, and from how many \
+        disciplines. The defense modes have the last page, and count for no discipline.\n\n\
+        A power works when a d20 shows no more than its score. Its cost is in strength points: to begin, and \
+        then to keep it up.\n\n\
+        F3 chooses all that are left by chance.",
+};
+
 pub static SAVING: Topic = Topic {
     title: "Save",
     keys: "Type a file name   Return Save   Esc Back",
-    text: "Accept the name that is offered, or type another. Characters get the extension .CHR and methods \
-        .MTH, unless you give one.\n\n\
+    text: "Accept the name that is offered, or type another. Characters get the extension .CHR, pages .HTM \
+        and methods .MTH, unless you give one.\n\n\
         You are asked before another character or method is replaced. Other files never are.",
 };
 

@@ -9,6 +9,15 @@ const VISIBLE: usize = HEIGHT - 1;
 pub const CHOSEN: char = '√';
 const CLOSED: char = 'x';
 
+/// The mark of a row that is chosen so many times.
+pub fn count_mark(count: i32) -> Option<char> {
+    match count {
+        ..=0 => None,
+        1 => Some(CHOSEN),
+        _ => char::from_digit(count as u32, 10).or(Some('+')),
+    }
+}
+
 #[derive(Default)]
 pub struct Row {
     pub label: String,
@@ -71,6 +80,15 @@ impl List {
         let chosen = rows.iter().position(|row| row.mark.is_some() && row.objection.is_none());
         let index = chosen.or(rows.iter().position(|row| row.objection.is_none())).unwrap_or(0);
         Self { index, ..Self::default() }
+    }
+
+    /// For a list with several pages: goes to the top of another if the key is one that does.
+    pub fn turn_page(&mut self, key: Key, page: &mut usize, pages: usize) -> bool {
+        let turns = matches!(key, Key::Left | Key::Right | Key::Tab | Key::BackTab);
+        if turns {
+            (*self, *page) = (Self::default(), moved(*page, pages, key).unwrap_or(0));
+        }
+        turns
     }
 
     /// Moves the bar if the key is one that does, and otherwise hands the key back.

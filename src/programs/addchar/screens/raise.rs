@@ -66,27 +66,33 @@ async fn ask_experience<'a>(
 
 async fn advance<'a>(ui: &mut Ui<'_>, before: &Character<'a>, file: &str) -> Step<String> {
     let (dice, mut input, mut wished) =
-        (ui.random.fork(), Input::offering(before.experience), before.training.clone());
+        (ui.random.fork(), Input::offering(before.experience), before.clone());
     loop {
         ui.has_work = false;
         let mut character = ask_experience(ui, before, &mut input, &dice).await?;
         (input, ui.has_work) = (Input::offering(input.text()), true);
         let mut lessons = Lesson::ALL.to_vec();
         lessons.retain(|lesson| lesson.is_due(&character));
-        character.retrain(&wished, Some(before));
+        character.retrain(&wished.training, Some(before));
+        (character.possessions, character.details) = (wished.possessions, wished.details);
+        character.relearn_powers(&wished.powers);
+        // A lower total than was last tried may have too few slots for the spells chosen then.
+        if character.experience >= wished.experience {
+            character.spells = wished.spells;
+        }
         // With no new level, slots left from earlier are a step back from the sheet.
         let mut next = Some(if character.levels() == before.levels() { lessons.len() } else { 0 });
         while let Some(index) = next {
             let goes_on = match lessons.get(index) {
                 Some(lesson) => or_stay(lesson.run(ui, &mut character, Some(before)).await)?.is_some(),
-                None => match or_stay(finish::review(ui, &character, Some(file)).await)? {
+                None => match or_stay(finish::review(ui, &mut character, Some((file, before))).await)? {
                     Some(file) => return Ok(file),
                     None => false,
                 },
             };
             next = if goes_on { Some(index + 1) } else { index.checked_sub(1) };
         }
-        wished = character.training;
+        wished = character;
     }
 }
 

@@ -6,7 +6,7 @@ use super::list::moved;
 use super::ui::{Aside, BRIGHT, FAINT, HEIGHT, LEFT, Leave, PICKED, PLAIN, Page, Step, TOP, Ui, WIDTH};
 use crate::Error;
 use crate::pc::Key;
-use crate::programs::addchar::files::{self, FileKind};
+use crate::programs::addchar::files::{self, CHARACTER, FileKind};
 
 const LONGEST_PATH: usize = 200;
 const FILES_TOP: usize = TOP + 5;
@@ -44,6 +44,14 @@ fn page(
     page
 }
 
+fn no_characters(ui: &Ui) -> String {
+    format!(
+        "No character was found in {:.24}. For files in another folder, such as one where b800 exec saved \
+         them, start with b800 run --drive FOLDER.",
+        ui.pc.drive().current_folder()
+    )
+}
+
 /// Returns the file's name and what `parse` made of it.
 pub async fn load<T>(
     ui: &mut Ui<'_>,
@@ -63,7 +71,12 @@ pub async fn load<T>(
         let listed = names.iter().any(|name| name == input.text()).then(|| open(input.text()).ok()).flatten();
         let aside = preview(listed.as_ref().map(|(_, loaded)| loaded));
         let mut page = page(ui, &help::LOADING, kind, &input, &names, &aside);
-        page.explain(&format!("Which {} is to be loaded?", kind.what));
+        page.explain(&if names.is_empty() && kind.what == CHARACTER.what {
+            no_characters(ui)
+        } else {
+            format!("Which {} is to be loaded?", kind.what)
+        });
+        files::announce(pc, "Looking in", ".");
         match ui.key(page).await? {
             Key::Escape => return Err(Leave::Back),
             Key::Enter if input.text().trim().is_empty() => ui.complain("Type the name of a file."),
@@ -118,6 +131,7 @@ pub async fn save(
                     Ok(_) => files::write_text(ui.pc, &name, text),
                 };
                 if ui.attempt(written) {
+                    files::announce(ui.pc, "Saved as", &name);
                     return Ok(name);
                 }
                 input = Input::offering(input.text());

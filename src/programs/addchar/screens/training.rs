@@ -2,7 +2,7 @@
 
 use super::glance::Glance;
 use super::help;
-use super::list::{CHOSEN, List, Row};
+use super::list::{CHOSEN, List, Row, count_mark};
 use super::ui::{Step, Ui};
 use crate::pc::Key;
 use crate::programs::addchar::data::Record;
@@ -120,22 +120,22 @@ fn proficiency_row(character: &Character, proficiency: &Proficiency) -> Row {
         None => "-".into(),
     };
     let detail = format!("{}  {check:>10}", character.proficiency_cost(proficiency, times.max(1)));
-    let foreign = if character.is_foreign(proficiency) {
+    let foreign = if character.is_given(proficiency) {
+        " It comes free with the race or class."
+    } else if character.is_foreign(proficiency) {
         " None of them is yours, so it costs a slot more."
     } else {
         ""
-    };
-    let mark = match times {
-        0 => None,
-        1 => Some(CHOSEN),
-        _ => char::from_digit(times as u32, 10).or(Some('+')),
     };
     let row = Row::new(
         proficiency.name(),
         &detail,
         &format!("Groups: {}.{foreign}", proficiency.groups.join(", ")),
     );
-    Row { mark, ..row.closed_by(character.proficiency_is_too_dear(proficiency).filter(|_| times == 0)) }
+    Row {
+        mark: count_mark(times),
+        ..row.closed_by(character.proficiency_is_too_dear(proficiency).filter(|_| times == 0))
+    }
 }
 
 async fn proficiencies<'a>(

@@ -100,6 +100,17 @@ impl Page {
         self.canvas.text(NOTE_TOP - 1, LEFT, &format!(" {text} "), TITLE);
     }
 
+    /// Names the pages of a list on the upper edge of the work area, against its right corner.
+    pub fn tabs(&mut self, names: &[String], current: usize) {
+        let width: usize = names.iter().map(|name| name.chars().count() + 2).sum();
+        let mut column = (LEFT + WIDTH + 1).saturating_sub(width);
+        for (index, name) in names.iter().enumerate() {
+            let (text, colour) =
+                if index == current { (format!("[{name}]"), TITLE) } else { (format!(" {name} "), PLAIN) };
+            column = self.canvas.text(TOP - 1, column, &text, colour);
+        }
+    }
+
     pub fn explain(&mut self, text: &str) {
         self.note = (text.replace('\n', " "), PLAIN);
     }
@@ -163,7 +174,9 @@ impl<'p> Ui<'p> {
         }
         loop {
             self.pc.show(&page.canvas).await;
-            match self.pc.key().await {
+            let key = self.pc.key().await;
+            self.pc.set_notice(None);
+            match key {
                 Key::Function(1) => {
                     self.tell(&page.canvas, &format!("Help: {}", page.topic.title), page.topic.text).await
                 }

@@ -1,13 +1,18 @@
 //! The character sheet, which is also the save file.
 
+mod holdings;
+mod layout;
 mod read;
 mod write;
 
+pub use holdings::power_figures;
+pub use layout::wrap_list;
 pub use read::{Saved, is_sheet};
-pub use write::{spell_slots, write};
+pub use write::{adjustments, write};
 
 const TITLE: &str = "ADDCHAR character sheet, format";
-const FORMAT: i32 = 1;
+/// Format 1 had no equipment, chosen spells, powers or abilities.
+const FORMAT: i32 = 2;
 /// The title and the rule below it.
 pub const TITLE_LINES: usize = 2;
 
@@ -24,6 +29,9 @@ const HIT_DICE: &str = "Hit dice rolled";
 const WEAPONS: &str = "Weapon proficiencies";
 const PROFICIENCIES: &str = "Non-weapon proficiencies";
 const SKILLS: &str = "Thieving skills";
+const EQUIPMENT: &str = "Equipment";
+const CHOSEN_SPELLS: &str = "Spells chosen";
+const POWERS: &str = "Psionic powers";
 const NOTES: &str = "Notes";
 
 /// Sections that are worked out afresh, and never read.
@@ -32,7 +40,9 @@ const COMBAT: &str = "Combat";
 const SAVES: &str = "Saving throws";
 const SPELLS: &str = "Spells";
 const PSIONICS: &str = "Psionics";
+const ABILITIES: &str = "Abilities";
 const ADVANCEMENT: &str = "Advancement";
 
 const SPECIALIZED: &str = "specialized";
+const THROWN: &str = "When thrown";
 const POINTS: &str = "points";

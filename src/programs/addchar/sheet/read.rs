@@ -16,6 +16,8 @@ const MOST_LINES: usize = 10_000;
 const IDENTITY: [&str; 7] = [NAME, WORLD, RACE, CLASS, LEVEL, EXPERIENCE, ALIGNMENT];
 const STORED: [&str; 5] = [ATTRIBUTES, HIT_DICE, WEAPONS, PROFICIENCIES, SKILLS];
 const DERIVED: [&str; 6] = [ADJUSTMENTS, COMBAT, SAVES, SPELLS, PSIONICS, ADVANCEMENT];
+/// The sections that came with format 2. In an older sheet, such a heading is the owner's.
+const LISTS: [&str; 3] = [EQUIPMENT, CHOSEN_SPELLS, POWERS];
 
 /// A line of the form `name : value`.
 struct Row<'f> {
@@ -30,15 +32,15 @@ pub struct Saved<'f> {
     rows: Vec<Row<'f>>,
     details: Vec<(String, String)>,
     notes: Vec<String>,
-    /// The lines of the sections that are worked out afresh, each with its folded name.
-    derived: Vec<(String, String)>,
+    /// The lines of the sections that are worked out afresh, each with its section and folded name.
+    derived: Vec<((&'static str, String), String)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Place {
     Top,
     Stored(&'static str),
-    Derived,
+    Derived(&'static str),
     /// Under a heading that the owner has added.
     Foreign,
 }
@@ -47,20 +49,37 @@ pub fn is_sheet(text: &str) -> bool {
     Saved::parse("", text).is_ok()
 }
 
-fn title<'f>(file: &'f str, text: &str) -> Result<Field<'f>, Error> {
+/// The title, and the format that it names.
+fn title<'f>(file: &'f str, text: &str) -> Result<(Field<'f>, i32), Error> {
     let lines = (1..).zip(text.lines()).map(|(number, line)| Field::new(file, number, line));
     let found = lines
         .take(MOST_LINES)
         .find_map(|line| Some((fold(&line.text).strip_prefix(&fold(TITLE))?.to_owned(), line)));
-    match found {
-        Some((format, line)) if format.trim() == FORMAT.to_string() => Ok(line),
-        Some((_, line)) => {
-            Err(line.expected(&format!("a sheet of format {FORMAT}, which this ADDCHAR reads")))
-        }
-        None => {
-            Err(Error::at(file, 1, format!("expected a character sheet, which begins \"{TITLE} {FORMAT}\"")))
-        }
+    let Some((format, line)) = found else {
+        return Err(Error::at(
+            file,
+            1,
+            format!("expected a character sheet, which begins \"{TITLE} {FORMAT}\""),
+        ));
+    };
+    match format.trim().parse() {
+        Ok(format @ 1..=FORMAT) => Ok((line, format)),
+        _ => Err(line.expected(&format!("a sheet of format 1 to {FORMAT}, which this ADDCHAR reads"))),
     }
+}
+
+fn indent(line: &str) -> usize {
+    line.len() - line.trim_start().len()
+}
+
+/// The section that a line with this name opens, if it opens one.
+fn opened_by(name: &Field, place: Place, format: i32) -> Option<Place> {
+    let among = |known: &[&'static str]| known.iter().copied().find(|known| name.is(known));
+    let is_below_top = place != Place::Top;
+    let is_new = is_below_top && format > 1;
+    let stored = among(&STORED).or(among(&LISTS).filter(|_| is_new));
+    let derived = among(&DERIVED).filter(|_| is_below_top).or(among(&[ABILITIES]).filter(|_| is_new));
+    stored.map(Place::Stored).or(derived.map(Place::Derived))
 }
 
 fn lookup<'a, T: Record>(
@@ -75,40 +94,53 @@ fn lookup<'a, T: Record>(
 
 impl<'f> Saved<'f> {
     pub fn parse(file: &'f str, text: &str) -> Result<Self, Error> {
-        let mut saved = Self {
-            title: title(file, text)?,
-            rows: Vec::new(),
-            details: Vec::new(),
-            notes: Vec::new(),
-            derived: Vec::new(),
-        };
+        let (title, format) = title(file, text)?;
+        let mut saved =
+            Self { title, rows: Vec::new(), details: Vec::new(), notes: Vec::new(), derived: Vec::new() };
         if text.lines().count() > MOST_LINES {
             return Err(Error::at(file, MOST_LINES, format!("a sheet may have {MOST_LINES} lines at most")));
         }
         let (mut lines, mut place, mut foreign) = ((1..).zip(text.lines()), Place::Top, Vec::new());
+        let mut heading_indent = 0;
         for (number, line) in lines.by_ref() {
             let whole = Field::new(file, number, line);
             let (name, value) = whole.halves(&[':']).unwrap_or((whole.clone(), Field::new(file, number, "")));
-            let among = |known: &[&'static str]| known.iter().copied().find(|known| name.is(known));
             let is_rule = whole.text.chars().all(|glyph| glyph == '=' || glyph == '-');
             let is_heading = whole.text.ends_with(':') && place != Place::Top;
-            match (among(&STORED), among(&DERIVED), place) {
+            // An item or an ability may be called anything, even as a section is.
+            let has_free_names = matches!(place, Place::Stored(EQUIPMENT) | Place::Derived(ABILITIES));
+            let is_entry = has_free_names && indent(line) > heading_indent;
+            match (opened_by(&name, place, format).filter(|_| !is_entry), place) {
                 _ if number == saved.title.line => {}
-                _ if name.is(NOTES) && place != Place::Top => {
+                _ if name.is(NOTES) && place != Place::Top && !is_entry => {
                     saved.notes.extend((!value.text.is_empty()).then(|| format!("  {}", value.text)));
                     break;
                 }
-                (Some(section), ..) => place = Place::Stored(section),
-                (_, Some(_), Place::Stored(_) | Place::Derived | Place::Foreign) => place = Place::Derived,
-                (.., Place::Foreign) => foreign.push(line.to_owned()),
-                _ if is_heading && !line.starts_with(char::is_whitespace) => {
+                (Some(opened), _) => {
+                    (place, heading_indent) = (opened, indent(line));
+                    if matches!(opened, Place::Stored(section) if LISTS.contains(&section))
+                        && !value.text.is_empty()
+                    {
+                        foreign.push(line.to_owned());
+                    }
+                }
+                (_, Place::Foreign) => foreign.push(line.to_owned()),
+                _ if is_heading && indent(line) == 0 => {
                     place = Place::Foreign;
                     foreign.push(line.to_owned());
                 }
-                _ if is_rule || name.text.is_empty() => {}
-                (.., Place::Derived) => saved.derived.push((fold(&name.text), line.to_owned())),
-                (.., Place::Stored(section)) => saved.rows.push(Row { section, name, value }),
-                _ if among(&IDENTITY).is_some() => saved.rows.push(Row { section: "", name, value }),
+                _ if is_rule => {}
+                (_, Place::Stored(section)) if name.text.is_empty() && LISTS.contains(&section) => {
+                    saved.continue_row(section, &value)
+                }
+                _ if name.text.is_empty() => {}
+                (_, Place::Derived(section)) => {
+                    saved.derived.push(((section, fold(&name.text)), line.to_owned()))
+                }
+                (_, Place::Stored(section)) => saved.rows.push(Row { section, name, value }),
+                _ if IDENTITY.iter().any(|known| name.is(known)) => {
+                    saved.rows.push(Row { section: "", name, value })
+                }
                 _ if whole.text.contains(':') => saved.details.push((name.text, value.text)),
                 _ => foreign.push(line.to_owned()),
             }
@@ -116,6 +148,15 @@ impl<'f> Saved<'f> {
         saved.notes.extend(lines.map(|(_, line)| line.to_owned()).chain(foreign));
         while saved.notes.pop_if(|line| line.trim().is_empty()).is_some() {}
         Ok(saved)
+    }
+
+    /// Adds the rest of a value that did not fit on its line.
+    fn continue_row(&mut self, section: &str, rest: &Field) {
+        if let Some(Row { value, .. }) = self.rows.last_mut().filter(|row| row.section == section) {
+            // The line break keeps the count of lines right for a mistake in a list of spells.
+            let between = if section == CHOSEN_SPELLS { "\n" } else { " " };
+            *value = value.with_text(&[&value.text, between, &rest.text].concat());
+        }
     }
 
     fn section(&self, section: &str) -> impl Iterator<Item = &Row<'f>> {
@@ -236,14 +277,27 @@ impl<'f> Saved<'f> {
                 .ok_or_else(|| alignment.unknown("an alignment", Alignment::NAMES))?,
             scores: self.scores()?,
             training: self.training(setting)?,
+            possessions: Vec::new(),
+            spells: Vec::new(),
+            powers: Vec::new(),
             details: self.details.clone(),
             notes: self.notes.clone(),
         };
+        for Row { section, name, value } in &self.rows {
+            match *section {
+                EQUIPMENT => holdings::read_possession(&mut character, name, value)?,
+                CHOSEN_SPELLS => holdings::read_spells(&mut character, name, value)?,
+                POWERS => holdings::read_power(&mut character, name)?,
+                _ => {}
+            }
+        }
         // What the owner has added among the derived values moves to the notes.
-        let ours = write(&Character { notes: Vec::new(), ..character.clone() });
-        let ours: BTreeSet<String> =
-            ours.lines().filter_map(|line| Some(fold(line.split_once(':')?.0))).collect();
-        let added = self.derived.iter().filter(|(name, _)| !ours.contains(name));
+        let fresh = write(&Character { notes: Vec::new(), ..character.clone() });
+        let mut ours: BTreeSet<_> =
+            Saved::parse("", &fresh)?.derived.into_iter().map(|(key, _)| key).collect();
+        // This line comes and goes with the scores.
+        ours.insert((ABILITIES, fold(THROWN)));
+        let added = self.derived.iter().filter(|(key, _)| !ours.contains(key));
         character.notes.extend(added.map(|(_, line)| line.clone()));
         Ok(character)
     }

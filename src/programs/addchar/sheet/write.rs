@@ -1,41 +1,21 @@
 //! From a character to its sheet.
 
+use super::layout::{Rows, WIDTH, fitted_section, row, section};
 use super::*;
-use crate::dos::text::wrap;
 use crate::programs::addchar::data::Record;
 use crate::programs::addchar::data::class::PSIONIC_KEYS;
 use crate::programs::addchar::data::proficiency::Proficiency;
-use crate::programs::addchar::data::weapon::{Handling, Weapon, damage_text};
+use crate::programs::addchar::data::weapon::{Weapon, damage_text};
 use crate::programs::addchar::rules::character::{Career, Character, Grade, class_names};
 use crate::programs::addchar::rules::magic::Casting;
 use crate::programs::addchar::rules::{combat, counted, joined, signed, skills};
 use crate::programs::addchar::terms;
 use crate::programs::addchar::terms::scores::Ability;
 
-const WIDTH: usize = 76;
 /// The columns that names take: before short lines, and before the longest names of the data.
 const NARROW: usize = 12;
 const WIDE: usize = 25;
 const WEAPON_COLUMN: usize = 20;
-
-type Rows = Vec<(String, String)>;
-
-fn row(name: &str, value: impl ToString) -> (String, String) {
-    (name.into(), value.to_string())
-}
-
-/// Leaves out a section that has no rows. A long value goes on below, after another `:`.
-fn section(heading: &str, remark: &str, column: usize, rows: Rows) -> Vec<String> {
-    let mut lines =
-        if rows.is_empty() { Vec::new() } else { vec![String::new(), format!("{heading} : {remark}")] };
-    let room = WIDTH - column - "   : ".len();
-    for (name, value) in rows {
-        let pieces = if value.chars().count() > room { wrap(&value, room) } else { vec![value] };
-        let names = [name.as_str()].into_iter().chain(std::iter::repeat(""));
-        lines.extend(names.zip(pieces).map(|(name, piece)| format!("  {name:column$} : {piece}")));
-    }
-    lines
-}
 
 fn identity(character: &Character) -> Vec<String> {
     let rows = [
@@ -53,7 +33,7 @@ fn identity(character: &Character) -> Vec<String> {
         .collect()
 }
 
-fn adjustments(character: &Character) -> Rows {
+pub fn adjustments(character: &Character) -> Rows {
     let scores = &character.scores;
     let (strength, dexterity, constitution) = (scores.strength(), scores.dexterity(), scores.constitution());
     let (intelligence, wisdom, charisma) = (scores.intelligence(), scores.wisdom(), scores.charisma());
@@ -127,18 +107,31 @@ fn slots(all: i32, free: i32) -> String {
     }
 }
 
+fn armor_class(character: &Character) -> String {
+    let unarmored = format!("{} without armor", character.unarmored_class());
+    match joined(character.worn().into_iter().map(Record::name), ", ") {
+        worn if worn.is_empty() => unarmored,
+        worn => format!("{} ({worn}), {unarmored}", character.armor_class()),
+    }
+}
+
 fn combat(character: &Character) -> Rows {
     let others = match character.masters_all_weapons() {
         true => "proficient in all".into(),
         false => format!("{} to hit", signed(character.unskilled_penalty())),
     };
+    let load = if character.possessions.is_empty() {
+        String::new()
+    } else {
+        format!(", load {} lb", character.load())
+    };
     let mut rows = vec![
         row("Hit points", character.hit_points()),
-        row("Armor class", format!("{} without armor", character.armor_class())),
+        row("Armor class", armor_class(character)),
         row("THAC0", character.thac0()),
         row("Attacks per round", character.melee_attacks(false)),
         row("Other weapons", others),
-        row("Movement", format!("{}, size {}", character.race.traits.movement, character.race.size)),
+        row("Movement", format!("{}, size {}{load}", character.race.traits.movement, character.race.size)),
     ];
     rows.extend((character.backstab() > 0).then(|| row("Backstab", format!("x{}", character.backstab()))));
     rows
@@ -158,26 +151,26 @@ fn weapon_columns([grade, thac0, damage, speed, attacks]: [&str; 5]) -> String {
     format!("{grade:11} {thac0:>5}  {damage:15} {speed:>5}  {attacks}")
 }
 
-fn weapon<'a>(character: &Character<'a>, weapon: &'a Weapon, grade: Grade) -> Rows {
-    let Some(stats) = weapon.stats() else {
+fn weapon<'a>(character: &Character<'a>, weapon: &'a Weapon) -> Rows {
+    let Some(attack) = character.attack(weapon) else {
         let members = character.setting.members(weapon);
         return vec![row(
             weapon.name(),
             format!("group of {}", joined(members.iter().map(|one| one.name()), ", ")),
         )];
     };
-    let is_specialist = grade == Grade::Specialized;
-    let attack = character.attack(stats, is_specialist);
     let columns = weapon_columns([
-        if is_specialist { SPECIALIZED } else { "proficient" },
-        &attack.thac0.to_string(),
-        &damage_text(attack.damage),
-        &stats.speed_text(),
+        if attack.grade == Grade::Specialized { SPECIALIZED } else { "proficient" },
+        &attack.blow.thac0.to_string(),
+        &damage_text(attack.blow.damage),
+        &attack.stats.speed_text(),
         &attack.per_round,
     ]);
-    let shoots = matches!(stats.handling, Handling::Bow | Handling::LightCrossbow | Handling::HeavyCrossbow);
-    let point_blank = (is_specialist && shoots).then(|| row("", "+2 to hit at point-blank range"));
-    [row(weapon.name(), columns)].into_iter().chain(point_blank).collect()
+    let mut rows = vec![row(weapon.name(), columns)];
+    if attack.has_point_blank() {
+        rows.push(row("", "+2 to hit at point-blank range"));
+    }
+    rows
 }
 
 fn proficiency(character: &Character, proficiency: &Proficiency, times: i32) -> (String, String) {
@@ -188,43 +181,61 @@ fn proficiency(character: &Character, proficiency: &Proficiency, times: i32) -> 
         None => "no check".into(),
     };
     let again = if times > 1 { format!(", taken x{times}") } else { String::new() };
-    row(
-        proficiency.name(),
-        format!("{check}, {}{again}", counted(character.proficiency_cost(proficiency, times), "slot")),
-    )
+    let cost = match character.proficiency_cost(proficiency, times) {
+        0 => "free".into(),
+        slots => counted(slots, "slot"),
+    };
+    row(proficiency.name(), format!("{check}, {cost}{again}"))
 }
 
-fn skills(character: &Character) -> Rows {
+/// The first column is for the armor that is worn, or else for leather.
+fn skills(character: &Character) -> Vec<String> {
+    let is_armored = character.armor().is_some();
     let of_skill = |(skill, name): (usize, &str)| {
-        let (in_leather, bare) =
-            (character.skill(skill, 0)?, character.skill(skill, skills::WITHOUT_ARMOR[skill])?);
+        let unarmored = character.skill(skill, skills::WITHOUT_ARMOR[skill])?;
+        let armored = if is_armored { character.skill_as_worn(skill) } else { character.skill(skill, 0) };
+        let armored = armored.map_or("-".into(), |percent| format!("{percent}%"));
         let points = character.training.skill_points[skill];
         let points =
             if character.skill_points() > 0 { format!("{points:3} {POINTS}") } else { String::new() };
-        Some(row(name, format!("{in_leather:3}% {bare:11}%     {points}")))
+        Some(row(name, format!("{armored:>4} {unarmored:11}%     {points}")))
     };
-    terms::SKILLS.into_iter().enumerate().filter_map(of_skill).collect()
-}
-
-/// The slots from the first spell level up: `4/2/1`.
-pub fn spell_slots(casting: &Casting) -> String {
-    joined(&casting.slots, "/")
+    let heads = format!("{:>16}     No armor", if is_armored { "As worn" } else { "Leather" });
+    section(SKILLS, &heads, WIDE, terms::SKILLS.into_iter().enumerate().filter_map(of_skill).collect())
 }
 
 fn spells(character: &Character) -> Rows {
     let of_class = |casting: &Casting| {
-        row(
-            casting.class,
-            format!("{} {}, cast at level {}", casting.kind, spell_slots(casting), casting.level),
-        )
+        let armor = if character.armor_hinders(casting) { ", not in armor" } else { "" };
+        let (magic, slots) = (casting.magic.name(), casting.slots_text());
+        row(casting.class.name(), format!("{magic} {slots}, cast at level {}{armor}", casting.level))
     };
     character.castings().iter().map(of_class).collect()
 }
 
 fn psionics(character: &Character) -> Rows {
     let Some(psionics) = character.psionics() else { return Vec::new() };
-    let powers = PSIONIC_KEYS.into_iter().zip(psionics.powers).map(|(name, count)| row(name, count));
-    [row("Strength points", psionics.strength_points)].into_iter().chain(powers).collect()
+    let mut rows = vec![row("Strength points", psionics.strength_points)];
+    rows.extend(PSIONIC_KEYS.into_iter().zip(psionics.powers).map(|(name, count)| row(name, count)));
+    let mut disciplines = character.disciplines();
+    disciplines.sort_unstable();
+    if !disciplines.is_empty() {
+        rows[1].1 += &format!(" ({})", disciplines.join(", "));
+    }
+    rows
+}
+
+fn abilities(character: &Character) -> Rows {
+    let languages = character.languages();
+    let mut rows = Rows::from_iter((!languages.is_empty()).then(|| row("Languages", languages.join(", "))));
+    let thrown = |weapon: &Weapon| {
+        let blow = character.attack(weapon)?.thrown?;
+        Some(format!("{} THAC0 {} for {}", weapon.name(), blow.thac0, damage_text(blow.damage)))
+    };
+    let thrown: Vec<String> = character.known_weapons().into_iter().filter_map(thrown).collect();
+    rows.extend((!thrown.is_empty()).then(|| row(THROWN, thrown.join(", "))));
+    rows.extend(character.abilities().into_iter().map(|talent| (talent.name, talent.text)));
+    rows
 }
 
 fn advancement(character: &Character) -> Rows {
@@ -252,10 +263,10 @@ fn advancement(character: &Character) -> Rows {
 }
 
 pub fn write(character: &Character) -> String {
-    let training = &character.training;
     let attributes = Ability::ALL.map(|ability| row(ability.name(), character.scores.show(ability)));
-    let weapons = training.weapons.iter().flat_map(|&(entry, grade)| weapon(character, entry, grade));
-    let proficiencies = training.proficiencies.iter().map(|&(one, times)| proficiency(character, one, times));
+    let weapons = character.known_weapons().into_iter().flat_map(|entry| weapon(character, entry));
+    let proficiencies =
+        character.known_proficiencies().into_iter().map(|(one, times)| proficiency(character, one, times));
     let hit_dice =
         character.careers.iter().map(|career| row(career.class.name(), joined(&career.hit_dice, " ")));
     let weapon_heads = format!("  {}", weapon_columns(["", "THAC0", "Damage S-M/L", "Speed", "Attacks"]));
@@ -268,11 +279,15 @@ pub fn write(character: &Character) -> String {
         section(SAVES, "", WIDE, saves(character)),
         section(WEAPONS, &weapon_heads, WEAPON_COLUMN, weapons.collect()),
         section(PROFICIENCIES, "", WIDE, proficiencies.collect()),
-        section(SKILLS, "         Leather     No armor", WIDE, skills(character)),
+        skills(character),
         section(SPELLS, "slots by spell level, from the first", WEAPON_COLUMN, spells(character)),
+        fitted_section(CHOSEN_SPELLS, holdings::spells(character)),
         section(PSIONICS, "", WIDE, psionics(character)),
+        fitted_section(POWERS, holdings::powers(character)),
+        section(EQUIPMENT, "", WIDE, holdings::equipment(character)),
         section(ADVANCEMENT, "", WIDE, advancement(character)),
         section(HIT_DICE, "", WIDE, hit_dice.collect()),
+        fitted_section(ABILITIES, abilities(character)),
         vec![String::new(), format!("{NOTES} :")],
     ];
     let lines = sections

@@ -21,6 +21,10 @@ impl Alignment {
         Self::NAMES[self.0]
     }
 
+    pub fn is_evil(self) -> bool {
+        self.name().ends_with("Evil")
+    }
+
     pub fn named(name: &str) -> Option<Self> {
         match fold(&name.replace('-', " ")).as_str() {
             "neutral" | "tn" => Some(Self::NEUTRAL),

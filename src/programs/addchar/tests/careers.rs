@@ -29,6 +29,10 @@ fn assert_legal(character: &Character) {
         character.training.weapons.iter().all(|(weapon, _)| character.weapon_ban(weapon).is_none()),
         "{who}"
     );
+    assert!(
+        character.possessions.iter().all(|held| character.gear_ban(held.gear.unwrap()).is_none()),
+        "{who}"
+    );
     let free =
         [character.free_weapon_slots(), character.free_proficiency_slots(), character.free_skill_points()];
     assert!(free.iter().all(|&free| free >= 0), "{who}");
@@ -55,7 +59,7 @@ fn every_race_and_class_of_every_world_can_be_made_and_raised_to_its_top() {
             );
             for classes in setting.careers(race) {
                 let names = class_names(&classes);
-                let wish = Wish { race: Some(race.name()), class: Some(&names), level: None };
+                let wish = Wish { race: Some(race.name()), class: Some(&names), ..Wish::default() };
                 let new = Maker::new(&setting, &wish).unwrap().make(&roller, &mut random);
                 assert_legal(&new);
                 assert_eq!((new.race.name(), class_names(&new.classes())), (race.name(), names));
@@ -85,7 +89,7 @@ fn the_core_races_have_the_books_combinations() {
     };
     let counts =
         ["Human", "Dwarf", "Elf", "Gnome", "Half-elf", "Halfling"].map(|race| multiple("Std", race).len());
-    assert_eq!(counts, [0, 4, 3, 6, 11, 3]);
+    assert_eq!(counts, [0, 4, 4, 6, 11, 3]);
     // Groups stand for their members, but a ranger is good and a templar is not.
     let elven = multiple("DS", "Elf");
     let has = |names: &str| elven.contains(&names.to_owned());

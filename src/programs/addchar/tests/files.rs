@@ -4,7 +4,7 @@ use crate::dos::text::decode;
 use crate::mutator::mutated_text;
 use crate::pc::Random;
 use crate::programs::addchar::convert::convert;
-use crate::programs::addchar::data::{Data, FILES, Record, Setting, find, method};
+use crate::programs::addchar::data::{Data, FILES, Record, Setting, Texts, find, method};
 use crate::programs::addchar::rules::npc::{Maker, Wish};
 use crate::programs::addchar::rules::roller::Roller;
 use crate::programs::addchar::sheet::{Saved, write};
@@ -12,9 +12,10 @@ use crate::programs::addchar::terms::alignment::Alignment;
 use crate::programs::addchar::terms::method::Id;
 
 const SHEET: &str = include_str!("../../../../tests/formats/addchar-character-1.chr");
+const NEW_SHEET: &str = include_str!("../../../../tests/formats/addchar-character-2.chr");
 const METHOD: &str = include_str!("../../../../tests/formats/addchar-method-1.mth");
 
-fn edited(file: &str, edit: impl FnOnce(&str) -> String) -> [String; 6] {
+fn edited(file: &str, edit: impl FnOnce(&str) -> String) -> Texts {
     let mut texts = shipped_texts();
     let text = &mut texts[FILES.iter().position(|&known| known == file).unwrap()];
     *text = edit(text);
@@ -128,13 +129,71 @@ fn edited_scores_change_what_is_derived_and_nothing_else() {
             "Str : hit +7, damage +14, weight 1535, press 1750, doors 19(18), bars 99%",
             "Con : hit points +2, shock 95%, resurrection 96%, poison 0",
             &format!("Hit points                : {hit_points}"),
-            "Fighter                   : level 4 at 8000 XP, earns 10% more",
+            "Movement                  : 12, size M, load 0 lb",
             "Equipment :",
-            "Rope",
+            "Rope                      :",
+            "Fighter                   : level 4 at 8000 XP, earns 10% more",
             "Shield : wooden",
         ]
     );
     assert!(after.contains(own) && after.contains("Owes #3: nothing"));
+}
+
+#[test]
+fn a_stored_sheet_of_format_2_opens_whole_and_survives_any_editor() {
+    let (data, sheet) = (shipped(), decode(NEW_SHEET.as_bytes()));
+    let setting = setting(&data, "Std");
+    let stored = Saved::parse("A.CHR", &sheet).unwrap().character(&setting).unwrap();
+    // Hide armor, a small shield and Dexterity 15.
+    assert_eq!((stored.armor_class(), stored.spells.len(), stored.powers.len()), (6 - 1 - 1, 12, 2));
+    let written = write(&stored);
+    for own in
+        ["Wand of wonder            : 12 charges, or 13", "1, 6 lb, her mother's", "Cure light wounds x2"]
+    {
+        assert!(written.contains(own), "{own}");
+    }
+    for variant in resaved(&sheet) {
+        assert_eq!(words(&reread(&data, &variant).unwrap()), words(&written));
+    }
+    let error = reread(&data, &sheet.replace("Spiritual hammer", "Spiritual hamer")).unwrap_err();
+    assert!(
+        error.starts_with(&format!("A.CHR:{}: expected a priest spell", line_of(&sheet, "Spiritual"))),
+        "{error}"
+    );
+}
+
+#[test]
+fn what_an_owner_wrote_in_format_1_stays_his_under_the_names_of_format_2() {
+    let (data, sheet) = (shipped(), decode(SHEET.as_bytes()));
+    let own = [
+        "Equipment      : a mule",
+        "Equipment :",
+        "  Plate mail",
+        "Abilities :",
+        "  Sings",
+        "  Infravision : poor",
+    ];
+    let sheet = sheet
+        .replace("Sex ", &format!("{}\nSex ", own[0]))
+        .replace("Combat :", &format!("{}\nCombat :\n{}", own[1..5].join("\n"), own[5]));
+    let migrated = reread(&data, &sheet).unwrap();
+    assert!(own.iter().all(|line| migrated.lines().any(|kept| kept == *line)), "{migrated}");
+    assert!(migrated.contains(": 7 without armor"));
+    assert_eq!(reread(&data, &migrated).unwrap(), migrated);
+}
+
+#[test]
+fn a_world_has_what_its_base_has_and_hides_it_by_name() {
+    let tyr = "Tyr; Free Tyr;\n.\nbased on = Dark Sun, first level = 5;\nPit; The Pit;\n.\nbased on = tyr, coin = bits;\n";
+    let mut texts = edited("WORLDS.TXT", |worlds| format!("{tyr}{worlds}"));
+    texts[2] += "Mul; L; Tyr;\n.\n3-20 3-20 3-20 3-20 3-20 3-20;\n0 0 0 0 0 0;\nFighter;\n;\n;\n0 0 0 0 0 0 0 0;\n;\n";
+    let data = Data::parse(&texts).unwrap();
+    let (pit, athas) = (setting(&data, "Pit"), setting(&data, "DS"));
+    let world = pit.world;
+    assert_eq!((world.first_level, world.money_factor, &*world.coin, &*world.method), (5, 30, "bits", "DS"));
+    assert_eq!((pit.races.len(), pit.proficiencies.len()), (athas.races.len(), athas.proficiencies.len()));
+    assert_eq!([&pit, &athas].map(|setting| &*find(&setting.races, "Mul").unwrap().size), ["L", "M"]);
+    assert_eq!(character(&pit, "Thri-kreen:Fighter", [12; 6], 0).armor_class(), 5);
 }
 
 #[test]
@@ -150,7 +209,7 @@ fn a_mistake_in_a_sheet_gets_its_line_and_what_was_expected() {
         (": 120000", ": 120,00", "expected experience from 0"),
         ("proficient", "masterly", "expected proficient, specialized or group"),
         (" points\n", " pints\n", "expected one of points"),
-        ("format 1", "format 2", "expected a sheet of format 1"),
+        ("format 1", "format 3", "expected a sheet of format 1 to 2"),
     ] {
         let error = reread(&data, &sheet.replacen(right, wrong, 1)).unwrap_err();
         assert!(
@@ -180,6 +239,20 @@ fn a_mistake_in_the_data_gets_its_file_and_line_and_what_was_expected() {
         ("NONWPROF.TXT", "Pri Rog Wiz ;1", "Pri Rog Wiz ;x", "expected slots from 1 to 9"),
         ("WEAPONS.TXT", "1d12 ", "1dl2 ", "expected dice"),
         ("WORLDS.TXT", "method = I,", "method = VIII,", "a name from METHODS.TXT"),
+        ("WORLDS.TXT", "method = I,", "based on = Sdt,", "did you mean Std?"),
+        ("WORLDS.TXT", "method = I,", "based on = Std,", "Standard would be based on itself"),
+        ("GRANTS.TXT", "format 1;", "format 2;", "expected format 1"),
+        ("GRANTS.TXT", "Infravision: 90 ft;", "Infravision: 90 ft", "expected ';' at the end"),
+        ("GRANTS.TXT", "race Duergar;", "race Duregar;", "did you mean Duergar?"),
+        ("GRANTS.TXT", "  armor class = 5;", "  armor class: 5;", "expected '=' after armor class"),
+        ("GRANTS.TXT", "{level*2} hit", "{level^2} hit", "expected one of * / + -"),
+        ("GRANTS.TXT", "major = Animal, Plant", "major = Animal, Plnat", "did you mean Plant?"),
+        ("GRANTS.TXT", "free = Survival 3", "free = Survival", "expected a level after the name"),
+        ("GEARLIST.TXT", "class = 8, skills = -30", "skills = -30", "expected \"class = ...\""),
+        ("GEARLIST.TXT", " 0.05 ", " 0,05 ", "3 in all, not 4"),
+        ("WIZSPELL.TXT", ";1; Alteration", ";10; Alteration", "expected a spell level from 1 to 9"),
+        ("PSIPOWER.TXT", "; Telekinesis", "; Telekinesys", "did you mean Telekinesis?"),
+        ("NPCODDS.TXT", "Long sword 300", "Long sword many", "expected a factor"),
         ("METHODS.TXT", "Number of dice per value = 3;", "Reroll die of up to = 6;", "every face"),
     ] {
         let mut line = 0;
@@ -250,8 +323,8 @@ fn fuzz(rounds: usize) {
             .map_err(|error| error.to_string())
             .err()
             .map(is_located);
-        for _ in 0..10 {
-            match reread(&data, &mutated_text(&mut random, &sheet)) {
+        for sheet in [&sheet, &decode(NEW_SHEET.as_bytes())].repeat(5) {
+            match reread(&data, &mutated_text(&mut random, sheet)) {
                 Ok(written) => assert_eq!(reread(&data, &written), Ok(written)),
                 Err(error) => is_located(error),
             }

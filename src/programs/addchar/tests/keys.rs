@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 /// Mostly keys that lead on, so that the later screens are reached.
 const KEYS: &str = "Enter Enter Enter Enter Enter Enter Enter Enter Esc Esc Esc Down Down Down Down Up Left Right PgDn \
-    End Home Tab Space Backspace F1 F2 a a y y s l r 1 9 9";
+    End Home Tab Space Backspace F1 F2 F3 F4 F5 F6 a a y y s l r 1 9 9";
 
 /// Returns the titles of the screens that were seen.
 fn press_at_random(seed: u64, count: usize) -> BTreeSet<String> {
@@ -44,6 +44,8 @@ fn many_random_keys_reach_every_screen_and_do_no_harm() {
         "Distribute thieving skill points",
         "Save",
         "Raise level",
+        "Equipment",
+        "Select spells",
     ] {
         assert!(titles.contains(title), "{title}");
     }

@@ -1,18 +1,22 @@
 //! Tests of the rules, the data and the sheet together. Expected numbers are the rule books'.
 
 mod careers;
+mod equipment;
 mod files;
+mod grants;
 mod keys;
+mod magic;
+mod npcs;
 mod rolling;
 mod training;
 
-use super::data::{self, Data, FILES, Setting, find};
+use super::data::{self, Data, FILES, Setting, Texts, find};
 use super::rules::character::{Character, Origin, Sex};
 use super::terms::scores::Scores;
 use crate::dos::text::decode;
 use crate::pc::Random;
 
-fn shipped_texts() -> [String; 6] {
+fn shipped_texts() -> Texts {
     FILES.map(|file| decode(data::built_in(file)))
 }
 

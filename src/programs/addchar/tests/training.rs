@@ -16,9 +16,9 @@ fn a_group_replaces_its_weapons_and_makes_specializing_cheaper() {
     let chosen = ["Scimitar", "Long blades", "Long sword", "Club"].map(&mut select);
     assert_eq!(chosen, [Ok(3), Ok(2), Ok(1), Ok(0)]);
     assert_eq!(select("Spear").unwrap_err(), "Spear takes 1 slot, with none left.");
-    let attack = fighter.attack(weapon("Long sword").stats().unwrap(), true);
+    let attack = fighter.attack(weapon("Long sword")).unwrap();
     assert_eq!(
-        (attack.thac0, attack.damage[0].unwrap().to_string(), attack.per_round),
+        (attack.blow.thac0, attack.blow.damage[0].unwrap().to_string(), attack.per_round),
         (19, "1d8+2".into(), "3/2".into())
     );
 }

@@ -115,7 +115,7 @@ fn fight_at_random(seed: u64, orders: u64) {
         let captains = || side.ships().map(|id| &war[id].score).chain(&retired[side.index()]);
         let sum = |row: Row| captains().map(|score| score.rows[row as usize]).sum::<i64>();
         let total = &war.scores[side.index()];
-        assert_eq!(total.turns, captains().map(|score| score.turns).sum());
+        assert_eq!(total.turns, captains().map(|score| score.turns).sum::<i64>());
         for row in [
             Row::BaseDamage,
             Row::PlanetsCaptured,

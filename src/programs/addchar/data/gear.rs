@@ -1,0 +1,75 @@
+//! GEARLIST.TXT.
+
+use super::items::{Items, counted_names};
+use super::reader::{Field, Reader};
+use super::{Label, Mentions, Record, file, mention};
+use crate::Error;
+use crate::programs::addchar::terms::amount::Amount;
+
+const LONGEST_NAME: usize = 25;
+const KEYS: [&str; 3] = ["class", "skills", "with"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    Armor,
+    Shield,
+    Weapon,
+    Other,
+}
+
+const KINDS: [(&str, Kind); 4] =
+    [("armor", Kind::Armor), ("shield", Kind::Shield), ("weapon", Kind::Weapon), ("gear", Kind::Other)];
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        KINDS[self as usize].0
+    }
+
+    pub fn is_worn(self) -> bool {
+        matches!(self, Self::Armor | Self::Shield)
+    }
+}
+
+#[derive(Debug)]
+pub struct Gear {
+    label: Label,
+    pub kind: Kind,
+    pub price: Amount,
+    pub weight: Amount,
+    /// Only an armor has one.
+    pub armor_class: Option<i32>,
+    /// What an armor adds to the thieving skills, unless it is too heavy for them.
+    pub skills: Option<[i32; 8]>,
+    /// What an NPC buys along with it, and how many of each.
+    pub with: Vec<(String, i32)>,
+}
+
+impl Record for Gear {
+    fn label(&self) -> &Label {
+        &self.label
+    }
+}
+
+fn amount(field: &Field, what: &str) -> Result<Amount, Error> {
+    Amount::parse(&field.text).ok_or_else(|| field.expected(&format!("{what} such as 12 or 0.25")))
+}
+
+pub fn parse<'a>(reader: &mut Reader<'a>, mentions: &mut Mentions<'a>) -> Result<Gear, Error> {
+    let label = Label::parse(reader, LONGEST_NAME, mentions)?;
+    let [kind, price, weight] = reader.last().row("the kind, the price and the weight")?;
+    let kind = kind.one_of(&KINDS)?;
+    if kind == Kind::Weapon {
+        mention(mentions, vec![reader.here().with_text(&label.name)], file::WEAPONS);
+    }
+    let items = Items::parse(reader.last(), &KEYS)?;
+    let skills = items.get("skills").map(|skills| skills.numbers("skill adjustments", -99..=99));
+    Ok(Gear {
+        label,
+        kind,
+        price: amount(&price, "a price")?,
+        weight: amount(&weight, "a weight")?,
+        armor_class: (kind == Kind::Armor).then(|| items.number("class", -10..=10)).transpose()?,
+        skills: skills.transpose()?,
+        with: items.parsed("with", |list| counted_names(list, mentions))?.unwrap_or_default(),
+    })
+}

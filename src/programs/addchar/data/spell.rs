@@ -1,0 +1,53 @@
+//! WIZSPELL.TXT and PRISPELL.TXT.
+
+use super::reader::Reader;
+use super::{Label, Mentions, Record};
+use crate::Error;
+
+const LONGEST_NAME: usize = 40;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Magic {
+    Wizard,
+    Priest,
+}
+
+impl Magic {
+    pub const ALL: [Self; 2] = [Self::Wizard, Self::Priest];
+
+    pub fn name(self) -> &'static str {
+        ["wizard", "priest"][self as usize]
+    }
+}
+
+#[derive(Debug)]
+pub struct Spell {
+    label: Label,
+    pub magic: Magic,
+    pub level: i32,
+    /// A wizard's schools, or a priest's spheres.
+    pub schools: Vec<String>,
+    /// How many times as often as others an NPC takes it.
+    pub odds: i32,
+}
+
+impl Record for Spell {
+    fn label(&self) -> &Label {
+        &self.label
+    }
+}
+
+pub fn parse<'a>(magic: Magic, reader: &mut Reader<'a>, mentions: &mut Mentions<'a>) -> Result<Spell, Error> {
+    let label = Label::parse(reader, LONGEST_NAME, mentions)?;
+    let level = reader.next("the spell's level")?.number("a spell level", 1..=9)?;
+    let list = reader.last();
+    let mut schools = Vec::new();
+    for school in list.list() {
+        schools.push(school.name("a school or sphere", super::LONGEST_NAME)?);
+    }
+    if schools.is_empty() {
+        return Err(list.expected("a school or sphere"));
+    }
+    let odds = reader.optional().map_or(Ok(1), |odds| odds.number("the odds", 0..=9_999))?;
+    Ok(Spell { label, magic, level, schools, odds })
+}

@@ -1,0 +1,85 @@
+//! A stat block: what is needed to run a character in an encounter.
+
+use super::summary::{Attack, Caster, Power, Psionics, Summary};
+use crate::programs::addchar::rules::character::MONEY;
+use crate::programs::addchar::rules::joined;
+use crate::programs::addchar::sheet::wrap_list;
+use crate::programs::addchar::terms::same;
+
+const WIDTH: usize = 76;
+
+fn defense(summary: &Summary) -> String {
+    let worn =
+        if summary.worn.is_empty() { String::new() } else { format!(" ({})", summary.worn.join(", ")) };
+    let Summary { armor_class, movement, hit_points, thac0, size, .. } = summary;
+    let money = summary.details.iter().find(|line| same(&line.name, MONEY));
+    let money = money.map(|line| format!("; {}", line.text)).unwrap_or_default();
+    format!("AC {armor_class}{worn}; MV {movement}; hp {hit_points}; THAC0 {thac0}; SZ {size}{money}")
+}
+
+/// The numbers to roll, with the bonuses worked in.
+fn saves(summary: &Summary) -> String {
+    let targets = joined(summary.saves.iter().map(|save| save.target - save.bonus), "/");
+    let poison =
+        summary.saves.iter().find_map(|save| Some(format!(", poison {}", save.target - save.poison_bonus?)));
+    format!("saves {targets}{}", poison.unwrap_or_default())
+}
+
+fn attack(attack: &Attack) -> String {
+    let Attack { weapon, roll, per_round, .. } = attack;
+    let mut parts = vec![format!("THAC0 {}", roll.thac0), roll.damage_text(), format!("#AT {per_round}")];
+    parts.extend(
+        attack.thrown.as_ref().map(|thrown| format!("thrown {} for {}", thrown.thac0, thrown.damage_text())),
+    );
+    parts.extend(attack.point_blank.then(|| "+2 point-blank".into()));
+    format!("{weapon} {}", parts.join(", "))
+}
+
+fn spells(caster: &Caster) -> String {
+    let levels = (1..=caster.slots.len() as i32).map(|level| (level, caster.prepared_at(level)));
+    let levels =
+        levels.filter(|(_, spells)| !spells.is_empty()).map(|(level, spells)| format!(" ({level}) {spells}"));
+    let hindrance = caster.hindrance();
+    format!("{} spells {}{hindrance}:{}", caster.class, joined(&caster.slots, "/"), joined(levels, ";"))
+}
+
+fn psionics(psionics: &Psionics) -> String {
+    let powers = psionics.powers.iter().map(Power::text);
+    format!("Psionics, {} points, with score (cost): {}", psionics.strength_points, joined(powers, ", "))
+}
+
+fn labelled(label: &str, parts: Vec<String>, separator: &str) -> Option<String> {
+    (!parts.is_empty()).then(|| format!("{label}: {}", parts.join(separator)))
+}
+
+pub fn write(summary: &Summary) -> String {
+    let scores = summary.scores.iter().map(|score| format!("{:.3} {}", score.name, score.shown));
+    let mut paragraphs = vec![
+        format!("{}: {}, {}", summary.name, summary.role(), summary.alignment),
+        defense(summary),
+        format!("{}; {}", joined(scores, " "), saves(summary)),
+    ];
+    paragraphs.extend(labelled("Attacks", summary.attacks.iter().map(attack).collect(), "; "));
+    let mut skills: Vec<String> = summary
+        .thieving_skills
+        .iter()
+        .map(|skill| format!("{} {}%", skill.name.to_lowercase(), skill.percent))
+        .collect();
+    skills.extend(summary.backstab.map(|factor| format!("backstab x{factor}")));
+    paragraphs.extend(labelled("Skills", skills, ", "));
+    let abilities = summary
+        .abilities
+        .iter()
+        .filter(|one| !one.is_minor)
+        .map(|one| format!("{} ({})", one.name, one.text));
+    paragraphs.extend(labelled("Special", abilities.collect(), "; "));
+    paragraphs.extend(summary.spellcasting.iter().map(spells));
+    paragraphs.extend(summary.psionics.as_ref().map(psionics));
+
+    let mut text = String::new();
+    for paragraph in paragraphs {
+        text += &wrap_list(paragraph.trim_end_matches([':', ' ']), WIDTH).join("\n  ");
+        text.push('\n');
+    }
+    text
+}

@@ -1,0 +1,340 @@
+//! A character with everything worked out. Its fields are those of the JSON.
+
+use crate::programs::addchar::data::Record;
+use crate::programs::addchar::data::spell::Magic;
+use crate::programs::addchar::rules::character::{Character, Grade};
+use crate::programs::addchar::rules::combat::{self, Blow, SAVES};
+use crate::programs::addchar::rules::magic::Casting;
+use crate::programs::addchar::rules::{joined, with_count};
+use crate::programs::addchar::sheet;
+use crate::programs::addchar::terms::SKILLS;
+use crate::programs::addchar::terms::scores::Ability;
+use serde::Serialize;
+
+const FORMAT: i32 = 1;
+
+#[derive(Serialize)]
+pub struct Summary<'s> {
+    format: i32,
+    pub name: &'s str,
+    pub world: &'s str,
+    pub race: &'s str,
+    pub classes: Vec<Career<'s>>,
+    pub experience: i64,
+    pub alignment: &'static str,
+    pub details: Vec<Line>,
+    pub scores: Vec<Score>,
+    pub hit_points: i32,
+    pub armor_class: i32,
+    pub unarmored_class: i32,
+    pub worn: Vec<&'s str>,
+    pub thac0: i32,
+    pub attacks_per_round: String,
+    pub unskilled_penalty: i32,
+    pub movement: i32,
+    pub size: &'s str,
+    pub backstab: Option<i32>,
+    pub saves: Vec<Save>,
+    pub attacks: Vec<Attack<'s>>,
+    pub weapon_proficiencies: Vec<&'s str>,
+    pub proficiencies: Vec<Check<'s>>,
+    /// Those that can be used in the armor that is worn.
+    pub thieving_skills: Vec<Skill>,
+    pub languages: Vec<&'s str>,
+    pub abilities: Vec<Feature>,
+    pub spellcasting: Vec<Caster<'s>>,
+    pub psionics: Option<Psionics<'s>>,
+    pub equipment: Vec<Item<'s>>,
+    pub load: f64,
+    pub notes: Vec<&'s str>,
+}
+
+#[derive(Serialize)]
+pub struct Career<'s> {
+    pub name: &'s str,
+    pub level: i32,
+    pub next_level_at: Option<i64>,
+}
+
+#[derive(Serialize)]
+pub struct Line {
+    pub name: String,
+    pub text: String,
+}
+
+#[derive(Serialize)]
+pub struct Feature {
+    pub name: String,
+    pub text: String,
+    #[serde(skip)]
+    pub is_minor: bool,
+}
+
+#[derive(Serialize)]
+pub struct Score {
+    pub name: &'static str,
+    score: i32,
+    percentile: Option<i32>,
+    pub adjustments: String,
+    #[serde(skip)]
+    pub shown: String,
+}
+
+#[derive(Serialize)]
+pub struct Save {
+    pub name: &'static str,
+    pub target: i32,
+    pub bonus: i32,
+    /// In place of `bonus`, where it differs.
+    pub poison_bonus: Option<i32>,
+}
+
+#[derive(Serialize)]
+pub struct Roll {
+    pub thac0: i32,
+    /// Against small or man-sized foes, and against large ones.
+    pub damage: [Option<String>; 2],
+}
+
+#[derive(Serialize)]
+pub struct Attack<'s> {
+    pub weapon: &'s str,
+    pub skill: &'static str,
+    #[serde(flatten)]
+    pub roll: Roll,
+    pub thrown: Option<Roll>,
+    pub per_round: String,
+    pub speed: Option<i32>,
+    pub point_blank: bool,
+}
+
+#[derive(Serialize)]
+pub struct Check<'s> {
+    pub name: &'s str,
+    pub check: Option<i32>,
+}
+
+#[derive(Serialize)]
+pub struct Skill {
+    pub name: &'static str,
+    pub percent: i32,
+}
+
+#[derive(Serialize)]
+pub struct Caster<'s> {
+    pub class: &'s str,
+    pub magic: &'static str,
+    pub casting_level: i32,
+    pub slots: Vec<i32>,
+    pub spells: Vec<Spell<'s>>,
+    pub hindered_by_armor: bool,
+    pub failure_percent: i32,
+}
+
+#[derive(Serialize)]
+pub struct Spell<'s> {
+    pub name: &'s str,
+    pub level: i32,
+    pub prepared: i32,
+}
+
+#[derive(Serialize)]
+pub struct Psionics<'s> {
+    pub strength_points: i32,
+    pub powers: Vec<Power<'s>>,
+}
+
+#[derive(Serialize)]
+pub struct Power<'s> {
+    pub name: &'s str,
+    pub discipline: &'s str,
+    pub kind: &'static str,
+    pub score: Option<i32>,
+    pub cost: &'s str,
+    pub upkeep: Option<&'s str>,
+}
+
+#[derive(Serialize)]
+pub struct Item<'s> {
+    pub name: &'s str,
+    pub count: i32,
+    pub remark: &'s str,
+}
+
+impl Roll {
+    fn of(blow: Blow) -> Self {
+        Self { thac0: blow.thac0, damage: blow.damage.map(|dice| dice.map(|dice| dice.to_string())) }
+    }
+
+    pub fn damage_text(&self) -> String {
+        joined(self.damage.iter().map(|dice| dice.as_deref().unwrap_or("-")), "/")
+    }
+}
+
+impl Caster<'_> {
+    /// What stands in the way of casting, after a comma.
+    pub fn hindrance(&self) -> String {
+        match self.failure_percent {
+            _ if self.hindered_by_armor => ", not in armor".into(),
+            0 => String::new(),
+            percent => format!(", {percent}% fail"),
+        }
+    }
+
+    /// The prepared spells of a level.
+    pub fn prepared_at(&self, level: i32) -> String {
+        let prepared = self.spells.iter().filter(|spell| spell.level == level && spell.prepared > 0);
+        joined(prepared.map(|spell| with_count(spell.name, spell.prepared)), ", ")
+    }
+}
+
+impl Power<'_> {
+    /// The name, the score and the cost: `Levitation 13 (12+2/round)`.
+    pub fn text(&self) -> String {
+        let score = self.score.map_or("-".into(), |score| score.to_string());
+        format!("{} {score} ({})", self.name, joined([self.cost].into_iter().chain(self.upkeep), "+"))
+    }
+}
+
+fn scores(character: &Character) -> Vec<Score> {
+    let scores = character.scores;
+    let score = |(ability, (_, adjustments)): (Ability, (String, String))| Score {
+        name: ability.name(),
+        score: scores[ability],
+        percentile: scores.percentile.filter(|_| ability == Ability::Strength),
+        adjustments,
+        shown: scores.show(ability),
+    };
+    Ability::ALL.into_iter().zip(sheet::adjustments(character)).map(score).collect()
+}
+
+fn saves(character: &Character) -> Vec<Save> {
+    let mut saves = Vec::new();
+    for (name, combat::Save { target, bonus }) in SAVES.into_iter().zip(character.saves()) {
+        let poison = if saves.is_empty() { character.poison_bonus() } else { 0 };
+        saves.push(Save { name, target, bonus, poison_bonus: (poison != 0).then_some(bonus + poison) });
+    }
+    saves
+}
+
+fn attack(attack: combat::Attack<'_>) -> Attack<'_> {
+    Attack {
+        weapon: attack.weapon.name(),
+        skill: match attack.grade {
+            Grade::Unskilled => "unskilled",
+            Grade::Proficient => "proficient",
+            Grade::Specialized => "specialized",
+        },
+        roll: Roll::of(attack.blow),
+        thrown: attack.thrown.map(Roll::of),
+        speed: attack.stats.speed,
+        point_blank: attack.has_point_blank(),
+        per_round: attack.per_round,
+    }
+}
+
+fn caster<'s>(character: &Character<'s>, casting: Casting<'s>) -> Caster<'s> {
+    let chosen = character.spells_of(casting.class, casting.magic).into_iter();
+    Caster {
+        class: casting.class.name(),
+        magic: casting.magic.name(),
+        casting_level: casting.level,
+        spells: chosen
+            .map(|one| Spell { name: one.spell.name(), level: one.spell.level, prepared: one.prepared })
+            .collect(),
+        hindered_by_armor: character.armor_hinders(&casting),
+        failure_percent: if casting.magic == Magic::Priest {
+            character.scores.wisdom().spell_failure
+        } else {
+            0
+        },
+        slots: casting.slots,
+    }
+}
+
+fn psionics<'s>(character: &Character<'s>) -> Option<Psionics<'s>> {
+    let mut known = character.powers.clone();
+    known.sort_by_key(|power| (power.rank, power.name()));
+    let powers = known.into_iter().map(|power| Power {
+        name: power.name(),
+        discipline: &power.discipline,
+        kind: power.rank.name(),
+        score: character.power_score(power),
+        cost: &power.cost,
+        upkeep: power.upkeep.as_deref(),
+    });
+    Some(Psionics { strength_points: character.psionics()?.strength_points, powers: powers.collect() })
+}
+
+impl<'s> Summary<'s> {
+    pub fn of(character: &'s Character<'s>) -> Self {
+        let careers = character.careers.iter().map(|career| Career {
+            name: career.class.name(),
+            level: career.level,
+            next_level_at: character.next_level_at(career),
+        });
+        let details = character.details.iter().filter(|(_, text)| !text.is_empty());
+        let proficiencies = character.known_proficiencies().into_iter();
+        let skill = |(skill, name)| Some(Skill { name, percent: character.skill_as_worn(skill)? });
+        let abilities = character.abilities().into_iter();
+        let equipment = character.possessions.iter();
+        Self {
+            format: FORMAT,
+            name: &character.name,
+            world: &character.setting.world.title,
+            race: character.race.name(),
+            classes: careers.collect(),
+            experience: character.experience,
+            alignment: character.alignment.name(),
+            details: details.map(|(name, text)| Line { name: name.clone(), text: text.clone() }).collect(),
+            scores: scores(character),
+            hit_points: character.hit_points(),
+            armor_class: character.armor_class(),
+            unarmored_class: character.unarmored_class(),
+            worn: character.worn().into_iter().map(Record::name).collect(),
+            thac0: character.thac0(),
+            attacks_per_round: character.melee_attacks(false),
+            unskilled_penalty: if character.masters_all_weapons() {
+                0
+            } else {
+                character.unskilled_penalty()
+            },
+            movement: character.race.traits.movement,
+            size: &character.race.size,
+            backstab: Some(character.backstab()).filter(|&factor| factor > 0),
+            saves: saves(character),
+            attacks: character.attacks().into_iter().map(attack).collect(),
+            weapon_proficiencies: character.known_weapons().into_iter().map(Record::name).collect(),
+            proficiencies: proficiencies
+                .map(|(one, _)| Check { name: one.name(), check: character.check(one) })
+                .collect(),
+            thieving_skills: SKILLS.into_iter().enumerate().filter_map(skill).collect(),
+            languages: character.languages(),
+            abilities: abilities
+                .map(|one| Feature { name: one.name, text: one.text, is_minor: one.is_minor })
+                .collect(),
+            spellcasting: character
+                .castings()
+                .into_iter()
+                .map(|casting| caster(character, casting))
+                .collect(),
+            psionics: psionics(character),
+            equipment: equipment
+                .map(|held| Item { name: &held.name, count: held.count, remark: &held.remark })
+                .collect(),
+            load: character.load().as_number(),
+            notes: character.notes.iter().map(|line| line.trim()).collect(),
+        }
+    }
+
+    /// `Elf Fighter/Mage 3/2`.
+    pub fn role(&self) -> String {
+        let names = joined(self.classes.iter().map(|class| class.name), "/");
+        format!("{} {names} {}", self.race, joined(self.classes.iter().map(|class| class.level), "/"))
+    }
+
+    pub fn json(&self) -> String {
+        // Only a map with keys that are not text could fail.
+        serde_json::to_string_pretty(self).unwrap_or_default()
+    }
+}

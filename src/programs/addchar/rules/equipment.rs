@@ -1,0 +1,203 @@
+//! Buying gear, and the armor class that follows.
+
+use super::character::{Character, MONEY, Possession, class_names};
+use super::combat::Attack;
+use crate::programs::addchar::data::Record;
+use crate::programs::addchar::data::clause::Layers;
+use crate::programs::addchar::data::gear::{Gear, Kind};
+use crate::programs::addchar::data::grants::Grants;
+use crate::programs::addchar::terms::amount::Amount;
+use crate::programs::addchar::terms::{MOST_OF_A_KIND, fold};
+use std::ptr;
+
+const UNARMORED: i32 = 10;
+const SHIELD_BONUS: i32 = 1;
+
+/// Whether one race or class lets an armor or a shield be worn. Anything else is allowed.
+pub fn allows(grants: &Layers<Grants>, gear: &Gear) -> bool {
+    let allowed = match gear.kind {
+        Kind::Armor => grants.last(|grants| &grants.armor),
+        Kind::Shield => grants.last(|grants| &grants.shields),
+        Kind::Weapon | Kind::Other => None,
+    };
+    allowed.is_none_or(|allowed| allowed.includes(gear.name()))
+}
+
+impl<'a> Character<'a> {
+    /// The sum with which the line of money begins, and the words after it, which begin with the world's coin.
+    fn money(&self) -> Option<(Amount, &str)> {
+        let text = self.detail(MONEY)?;
+        let end = text.find(|glyph: char| !glyph.is_ascii_digit() && !".,".contains(glyph));
+        let (sum, words) = text.split_at(end.unwrap_or(text.len()));
+        let is_in_coin = words.is_empty() || fold(words).starts_with(&fold(&self.setting.world.coin));
+        Amount::parse(sum).filter(|_| is_in_coin).map(|sum| (sum, words))
+    }
+
+    /// `None` if the owner has written the money in some other way.
+    pub fn purse(&self) -> Option<Amount> {
+        self.money().map(|(sum, _)| sum)
+    }
+
+    pub fn set_purse(&mut self, sum: Amount) {
+        if let Some((_, words)) = self.money() {
+            self.set_detail(MONEY, format!("{sum}{words}"));
+        }
+    }
+
+    fn place_of(&self, gear: &Gear) -> Option<usize> {
+        self.possessions.iter().position(|held| held.gear.is_some_and(|held| ptr::eq(held, gear)))
+    }
+
+    pub fn count_of(&self, gear: &Gear) -> i32 {
+        self.place_of(gear).map_or(0, |place| self.possessions[place].count)
+    }
+
+    fn carried(&self, kind: Kind) -> impl Iterator<Item = &'a Gear> {
+        self.possessions.iter().filter_map(|held| held.gear).filter(move |gear| gear.kind == kind)
+    }
+
+    /// The best that is carried is worn.
+    pub fn armor(&self) -> Option<&'a Gear> {
+        self.carried(Kind::Armor).min_by_key(|armor| armor.armor_class)
+    }
+
+    pub fn shield(&self) -> Option<&'a Gear> {
+        self.carried(Kind::Shield).next()
+    }
+
+    pub fn worn(&self) -> Vec<&'a Gear> {
+        self.armor().into_iter().chain(self.shield()).collect()
+    }
+
+    pub fn load(&self) -> Amount {
+        Amount(self.possessions.iter().filter_map(|held| Some(held.gear?.weight.times(held.count).0)).sum())
+    }
+
+    pub fn unarmored_class(&self) -> i32 {
+        self.granted(|grants| &grants.armor_class).min().unwrap_or(UNARMORED)
+            + self.scores.dexterity().armor_class
+    }
+
+    pub fn armor_class(&self) -> i32 {
+        let bonus: i32 = self.granted(|grants| &grants.armor_bonus).sum();
+        let in_armor = self.armor().and_then(|armor| armor.armor_class);
+        let in_armor = in_armor.map_or(i32::MAX, |class| class - bonus + self.scores.dexterity().armor_class);
+        in_armor.min(self.unarmored_class()) - if self.shield().is_some() { SHIELD_BONUS } else { 0 }
+    }
+
+    /// The attacks with the weapons that are carried. Whoever carries none has those that he knows.
+    pub fn attacks(&self) -> Vec<Attack<'a>> {
+        let mut weapons: Vec<_> =
+            self.possessions.iter().filter_map(|held| self.setting.weapon(&held.name)).collect();
+        if weapons.is_empty() {
+            weapons = self.known_weapons();
+        }
+        weapons.into_iter().filter_map(|weapon| self.attack(weapon)).collect()
+    }
+
+    /// Why race or classes forbid it, if they do.
+    pub fn gear_ban(&self, gear: &Gear) -> Option<String> {
+        if gear.kind == Kind::Weapon {
+            return self.weapon_ban(self.setting.weapon(gear.name())?);
+        }
+        let (directory, name) = (&self.setting.grants, gear.name());
+        if !allows(&directory.of_race(self.race), gear) {
+            return Some(format!("{} may not use: {name}.", self.race.name()));
+        }
+        let mut against = self.classes();
+        against.retain(|class| !allows(&directory.of_class(class), gear));
+        if against.len() < self.careers.len() {
+            against
+                .retain(|class| directory.of_class(class).last(|grants| &grants.is_binding) == Some(&true));
+        }
+        (!against.is_empty()).then(|| format!("{} may not use: {name}.", class_names(&against)))
+    }
+
+    /// Adds one, whatever the rules say.
+    pub fn receive(&mut self, gear: &'a Gear, is_paid: bool) {
+        let place = self.place_of(gear).unwrap_or_else(|| {
+            let name = gear.name().into();
+            self.possessions.push(Possession {
+                name,
+                gear: Some(gear),
+                count: 0,
+                paid: 0,
+                remark: String::new(),
+            });
+            self.possessions.len() - 1
+        });
+        let held = &mut self.possessions[place];
+        if held.count < MOST_OF_A_KIND {
+            held.count += 1;
+            held.paid += i32::from(is_paid);
+        }
+    }
+
+    /// The armor or shield that has to go if `gear` comes.
+    fn replaced_by(&self, gear: &Gear) -> Option<&'a Gear> {
+        self.worn().into_iter().find(|worn| worn.kind == gear.kind)
+    }
+
+    fn refund(&self, gear: &Gear) -> Amount {
+        let held = self.place_of(gear).map(|place| &self.possessions[place]);
+        if held.is_some_and(|held| held.paid == held.count) { gear.price } else { Amount(0) }
+    }
+
+    /// Why the money is not enough, if it is not. An armor or shield that is worn is traded in.
+    pub fn gear_is_too_dear(&self, gear: &Gear) -> Option<String> {
+        let coin = &self.setting.world.coin;
+        let Some(purse) = self.purse() else {
+            return Some(format!("To buy, the sheet needs a line such as \"{MONEY} : 50 {coin}\"."));
+        };
+        let means = Amount(purse.0 + self.replaced_by(gear).map_or(0, |old| self.refund(old).0));
+        (gear.price > means)
+            .then(|| format!("{} costs {} {coin}, with {means} left.", gear.name(), gear.price))
+    }
+
+    /// Buys one, or with `pays` false finds one.
+    pub fn acquire(&mut self, gear: &'a Gear, pays: bool) -> Result<(), String> {
+        let (name, count) = (gear.name(), self.count_of(gear));
+        if let Some(objection) = self.gear_ban(gear).or_else(|| self.gear_is_too_dear(gear).filter(|_| pays))
+        {
+            return Err(objection);
+        }
+        if count == MOST_OF_A_KIND || (count > 0 && gear.kind.is_worn()) {
+            return Err(format!("No more can be carried of: {name}."));
+        }
+        if let Some(old) = self.replaced_by(gear) {
+            self.part_with(old)?;
+        }
+        if let Some(purse) = self.purse().filter(|_| pays) {
+            self.set_purse(Amount(purse.0 - gear.price.0));
+        }
+        self.receive(gear, pays);
+        Ok(())
+    }
+
+    /// Gives one up. What was paid for brings its price.
+    pub fn part_with(&mut self, gear: &Gear) -> Result<(), String> {
+        let place = self.place_of(gear).ok_or_else(|| format!("{} is not carried.", gear.name()))?;
+        if let Some(purse) = self.purse() {
+            self.set_purse(Amount(purse.0 + self.refund(gear).0));
+        }
+        let held = &mut self.possessions[place];
+        held.count -= 1;
+        held.paid = held.paid.min(held.count);
+        if held.count == 0 {
+            self.possessions.remove(place);
+        }
+        Ok(())
+    }
+
+    /// Gets as much of an earlier outfit again as the present race, classes and money allow.
+    pub fn reequip(&mut self, wished: &[Possession<'a>]) {
+        for held in wished {
+            let Some(gear) = held.gear else { continue };
+            for piece in 0..held.count {
+                if self.acquire(gear, piece < held.paid).is_err() {
+                    break;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! What a character's race and classes grant.
+
+use super::character::Character;
+use super::joined;
+use super::tables::{UNDEAD, turning};
+use crate::programs::addchar::data::clause::Layers;
+use crate::programs::addchar::data::grants::{Feature, Grants, THROWN};
+use crate::programs::addchar::data::items::ByLevel;
+use crate::programs::addchar::data::proficiency::Proficiency;
+use crate::programs::addchar::data::weapon::Weapon;
+use crate::programs::addchar::terms::same;
+use std::ptr;
+
+/// Picks a rule that lists names, each with a value.
+type ListRule<T> = fn(&Grants) -> &Option<Vec<(String, T)>>;
+
+/// An ability with its numbers filled in.
+pub struct Talent {
+    pub name: String,
+    pub text: String,
+    pub is_minor: bool,
+}
+
+/// The race or one class, with the level that counts for it.
+pub struct Source<'a> {
+    pub grants: Layers<'a, Grants>,
+    pub level: i32,
+}
+
+impl Source<'_> {
+    /// The abilities that hold at its level.
+    fn abilities(&self) -> Vec<Talent> {
+        let mut features: Vec<&Feature> = Vec::new();
+        let all = self.grants.0.iter().flat_map(|grants| &grants.features);
+        for feature in all {
+            match features.iter_mut().find(|known| same(&known.name, &feature.name)) {
+                Some(known) => *known = feature,
+                None => features.push(feature),
+            }
+        }
+        features.retain(|feature| feature.from_level <= self.level);
+        let talents = features.iter().map(|one| Talent {
+            name: one.name.clone(),
+            text: one.text_at(self.level),
+            is_minor: one.is_minor,
+        });
+        talents.filter(|talent| !talent.text.is_empty()).collect()
+    }
+}
+
+impl<'a> Character<'a> {
+    /// The race first.
+    pub fn sources(&self) -> Vec<Source<'a>> {
+        let directory = &self.setting.grants;
+        let mut sources = vec![Source { grants: directory.of_race(self.race), level: self.highest_level() }];
+        for career in &self.careers {
+            sources.push(Source { grants: directory.of_class(career.class), level: career.level });
+        }
+        sources
+    }
+
+    /// What each source that has the rule gives at its level.
+    pub fn granted(&self, rule: fn(&Grants) -> &Option<ByLevel>) -> impl Iterator<Item = i32> {
+        self.sources().into_iter().filter_map(move |source| Some(source.grants.last(rule)?.at(source.level)))
+    }
+
+    fn reached(&self, rule: ListRule<i32>) -> Vec<&'a str> {
+        let mut names = Vec::new();
+        for source in self.sources() {
+            for (name, level) in source.grants.list(rule) {
+                if *level <= source.level && !names.contains(&name.as_str()) {
+                    names.push(name.as_str());
+                }
+            }
+        }
+        names
+    }
+
+    /// Only those that the classes allow.
+    pub fn free_weapons(&self) -> Vec<&'a Weapon> {
+        let names = self.reached(|grants| &grants.free_weapons);
+        let weapons = names.into_iter().filter_map(|name| self.setting.weapon(name));
+        weapons.filter(|weapon| self.weapon_ban(weapon).is_none()).collect()
+    }
+
+    pub fn free_proficiencies(&self) -> Vec<&'a Proficiency> {
+        let names = self.reached(|grants| &grants.free_proficiencies);
+        names.into_iter().filter_map(|name| self.setting.proficiency(name)).collect()
+    }
+
+    /// The sum, over the sources, of the best bonus whose name `applies`.
+    fn bonus(&self, rule: ListRule<ByLevel>, applies: impl Fn(&str) -> bool) -> i32 {
+        let best = |source: &Source| {
+            let bonuses = source.grants.list(rule).iter().filter(|(name, _)| applies(name));
+            bonuses.map(|(_, bonus)| bonus.at(source.level)).max()
+        };
+        self.sources().iter().filter_map(best).sum()
+    }
+
+    pub fn hit_bonus(&self, weapon: &Weapon, is_thrown: bool) -> i32 {
+        let covers = |name: &str| self.setting.weapon(name).is_some_and(|entry| self.holds(entry, weapon));
+        self.bonus(|grants| &grants.to_hit, |name| (is_thrown && name == THROWN) || covers(name))
+    }
+
+    pub fn check_bonus(&self, proficiency: &Proficiency) -> i32 {
+        let names_it =
+            |name: &str| self.setting.proficiency(name).is_some_and(|one| ptr::eq(one, proficiency));
+        self.bonus(|grants| &grants.check_bonus, names_it)
+    }
+
+    pub fn languages(&self) -> Vec<&'a str> {
+        let mut languages: Vec<&str> = Vec::new();
+        for source in self.sources() {
+            for language in source.grants.list(|grants| &grants.languages) {
+                if !languages.iter().any(|known| same(known, language)) {
+                    languages.push(language);
+                }
+            }
+        }
+        languages
+    }
+
+    /// The undead that can be turned, each with the result.
+    pub fn turning(&self) -> Vec<(&'static str, &'static str)> {
+        let level = self.granted(|grants| &grants.turning).max().unwrap_or(0);
+        UNDEAD.into_iter().zip(turning(level)).collect()
+    }
+
+    /// The abilities of the race and then of the classes.
+    pub fn abilities(&self) -> Vec<Talent> {
+        let mut abilities: Vec<_> = self.sources().iter().flat_map(Source::abilities).collect();
+        let turning = self.turning();
+        if !turning.is_empty() {
+            let name = if self.alignment.is_evil() { "Command undead" } else { "Turn undead" };
+            let results = turning.iter().map(|(undead, result)| format!("{undead} {result}"));
+            abilities.push(Talent { name: name.into(), text: joined(results, ", "), is_minor: false });
+        }
+        abilities
+    }
+}

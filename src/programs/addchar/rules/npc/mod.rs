@@ -1,0 +1,124 @@
+//! Whole characters made without a player.
+
+mod arts;
+mod chance;
+mod names;
+mod outfit;
+mod schooling;
+mod wish;
+
+pub use arts::{fill_powers, fill_spells};
+pub use names::name;
+pub use outfit::equip;
+pub use wish::Wish;
+
+use super::character::{AGE, Character, Origin, Sex, threshold};
+use super::eligibility::Requirements;
+use super::roller::Roller;
+use crate::pc::Random;
+use crate::programs::addchar::data::Setting;
+use crate::programs::addchar::data::clause::Layers;
+use crate::programs::addchar::data::odds::Odds;
+use crate::programs::addchar::terms::alignment::Alignment;
+use crate::programs::addchar::terms::dice::shuffle;
+use crate::programs::addchar::terms::scores::{Ability, Scores};
+use chance::draw;
+use std::ops::RangeInclusive;
+use wish::Candidate;
+
+/// After so many sets of scores that do not qualify, the last is bent to fit.
+const ATTEMPTS: usize = 50;
+
+impl<'a> Character<'a> {
+    /// What NPCODDS.TXT says of its race and classes.
+    pub fn odds(&self) -> Layers<'a, Odds> {
+        self.setting.odds.of_both(self.race, &self.classes())
+    }
+}
+
+/// Makes characters to one wish.
+pub struct Maker<'a> {
+    setting: &'a Setting<'a>,
+    /// Some candidate can reach each of them.
+    levels: Option<RangeInclusive<i32>>,
+    candidates: Vec<Candidate<'a>>,
+}
+
+/// The least experience with which one of the classes reaches a level.
+fn experience_for(Candidate { race, classes, .. }: &Candidate, level: i32) -> Option<i64> {
+    let able = classes.iter().filter(|class| race.level_limit(class) >= Some(level));
+    Some(able.map(|class| threshold(race, class, level)).min()? * classes.len() as i64)
+}
+
+impl<'a> Maker<'a> {
+    pub fn new(setting: &'a Setting<'a>, wish: &Wish) -> Result<Self, String> {
+        let candidates = wish.candidates(setting)?;
+        let top = candidates.iter().map(Candidate::top_level).max().unwrap_or(1);
+        let levels = wish.levels.as_ref().map(|levels| *levels.start()..=top.min(*levels.end()));
+        Ok(Self { setting, levels, candidates })
+    }
+
+    pub fn make(&self, roller: &Roller, random: &mut Random) -> Character<'a> {
+        let level = self.levels.as_ref().map(|levels| random.between(*levels.start(), *levels.end()));
+        let able: Vec<&Candidate> =
+            self.candidates.iter().filter(|one| Some(one.top_level()) >= level).collect();
+        let candidate = draw(&able, |one| one.weight, random).copied().unwrap_or(&self.candidates[0]);
+        let Candidate { race, classes, alignments, .. } = candidate;
+        let sex = [Sex::Male, Sex::Female][random.below(2)];
+        let scores = self.scores(candidate, level.unwrap_or(1), roller, random).adjusted(&race.adjustments);
+        let experience = level.and_then(|level| experience_for(candidate, level));
+        let mut character =
+            Character::new(self.setting, &Origin { race, classes, scores, sex, experience }, random);
+        let odds = character.odds();
+        character.name = name(&odds, sex, random);
+        let alignment = draw(alignments, |one| odds.factor(|odds| &odds.alignments, one.name()), random);
+        character.alignment = alignment.copied().unwrap_or(Alignment::NEUTRAL);
+        grow_older(&mut character, random);
+        for (name, choices) in odds.0.iter().flat_map(|odds| &odds.details) {
+            character.set_detail(name, random.pick(choices).cloned().unwrap_or_default());
+        }
+        schooling::train(&mut character, random);
+        outfit::endow(&mut character, random);
+        fill_spells(&mut character, random);
+        fill_powers(&mut character, random);
+        character
+    }
+
+    /// Scores as rolled that meet race and classes, and with which the level is believable.
+    fn scores(&self, candidate: &Candidate, level: i32, roller: &Roller, random: &mut Random) -> Scores {
+        let Candidate { race, classes, .. } = candidate;
+        let requirements = Requirements { race, classes };
+        let mut lowest = Ability::ALL.map(|ability| requirements.lowest(ability));
+        for class in classes {
+            let wanted = self.setting.odds.of_both(race, &[class]).last(|odds| &odds.prime);
+            if let (Some(&prime), Some(wanted)) = (class.basics.prime.first(), wanted) {
+                let rolled = (wanted.at(level) - race.adjustments[prime]).min(requirements.highest(prime));
+                lowest[prime] = lowest[prime].max(rolled);
+            }
+        }
+        let mut scores = Scores::default();
+        for _ in 0..ATTEMPTS {
+            let (mut allocation, mut order) = (roller.roll(random), Ability::ALL);
+            shuffle(&mut order, random);
+            allocation.place_rest(requirements.by_importance(order));
+            scores = allocation.scores();
+            let is_enough = Ability::ALL.into_iter().all(|ability| scores[ability] >= lowest[ability]);
+            if is_enough && requirements.objection(&scores).is_none() {
+                return scores;
+            }
+        }
+        Scores::plain(Ability::ALL.map(|one| scores[one].max(lowest[one]).min(requirements.highest(one))))
+    }
+}
+
+/// Adds the years of study and of the career to the race's starting age.
+fn grow_older(character: &mut Character, random: &mut Random) {
+    let Some(start) = character.detail(AGE).and_then(|age| age.parse::<i64>().ok()) else { return };
+    let odds = character.odds();
+    let mut years = odds.last(|odds| &odds.study).map_or(0, |study| i64::from(study.roll(random)));
+    if let Some(each) = odds.last(|odds| &odds.years_a_level) {
+        years += (1..character.highest_level()).map(|_| i64::from(each.roll(random))).sum::<i64>();
+    }
+    let percent = odds.last(|odds| &odds.aging_percent).map_or(100, |&percent| i64::from(percent));
+    character.set_detail(AGE, (start + years.max(0) * percent / 100).to_string());
+}
