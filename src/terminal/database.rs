@@ -48,6 +48,18 @@ pub fn fitting_type(pc: &Pc) -> String {
     }
 }
 
+/// Removes the default, so that each console gets the type that fits it. Returns whether there was one.
+pub fn forget_default(pc: &Pc, place: &Place) -> Result<bool, Error> {
+    if load(pc, place)?.find(KIND, DEFAULT).is_none() {
+        return Ok(false);
+    }
+    place.update(pc, |text| {
+        let file = parse(&place.path(), text)?;
+        Ok(file.find(KIND, DEFAULT).map_or_else(|| text.into(), |set| file.without(set)))
+    })?;
+    Ok(true)
+}
+
 /// The saved default, right or wrong; without one, the standard type that fits.
 pub fn current(pc: &Pc) -> Result<Definition, Error> {
     let system = load(pc, &system_place(pc))?;

@@ -1,12 +1,13 @@
 //! Serial terminals: the ones that are emulated, and the definitions that programs drive them by.
 //!
-//! The two halves share nothing, so a wrong definition has the effect that it would on a real terminal.
+//! The emulators never read the definitions, so a wrong definition has the effect that it would on a real terminal.
 
 pub mod control;
 pub mod database;
 pub mod definition;
 pub mod display;
 pub mod emulator;
+pub mod fit;
 pub mod keyboard;
 mod pen;
 pub mod psf;

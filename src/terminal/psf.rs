@@ -197,6 +197,13 @@ impl Psf {
         lines.into_iter().chain(waiting.values().map(|set| format!("\n{set}"))).collect()
     }
 
+    /// The file's text with the lines of one of its sets left out.
+    pub fn without(&self, set: &Set) -> String {
+        let kept =
+            (1..).zip(self.text.lines()).filter(|(number, _)| !(set.line..=set.last_line).contains(number));
+        kept.map(|(_, line)| format!("{line}\n")).collect()
+    }
+
     /// Puts `sets` into the file as it now is. A file that cannot be parsed is left alone.
     pub fn store(pc: &Pc, place: &Place, sets: &[Set]) -> Result<(), Error> {
         place.update(pc, |text| Ok(Self::parse(&place.path(), text)?.with(sets)))

@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod consoles;
 mod files;
 mod play;
 mod terminals;

@@ -16,8 +16,10 @@ const MOST_TURNS: usize = 4;
 pub const PLAYER_NAMES: [&str; 2] = ["Left player", "Right player"];
 pub const DIRECTION_NAMES: [&str; 4] = ["LEFT", "RIGHT", "UP", "DOWN"];
 
-/// Each player's key for each of [`Direction::ALL`], once they have chosen.
-pub type ChosenKeys = [[Key; 4]; 2];
+/// A key for each of [`Direction::ALL`].
+pub type OwnKeys = [Key; 4];
+/// Those of the two players, once they have chosen.
+pub type ChosenKeys = [OwnKeys; 2];
 
 /// The key in the form that it is compared in, if it can steer at all.
 pub fn control_key(key: Key) -> Option<Key> {
@@ -54,22 +56,30 @@ pub fn standard_meaning(key: Key) -> Option<(usize, Direction)> {
 
 /// The turns that people have asked for and that have yet to be made.
 pub struct Steering {
-    chosen: Option<ChosenKeys>,
+    /// For each person, or else empty.
+    chosen: Vec<OwnKeys>,
     /// For each person, the last heading asked for and the turns that wait.
     turns: Vec<(Direction, VecDeque<Direction>)>,
 }
 
 impl Steering {
-    /// `headings` are those of the people's snakes. Somebody who plays alone has all the standard keys.
-    pub fn new(headings: &[Direction], chosen: Option<ChosenKeys>) -> Self {
+    /// `headings` are those of the people's snakes. Somebody who plays alone has all the standard keys, after his own.
+    pub fn new(headings: &[Direction], of_two: Option<ChosenKeys>, of_one: Option<OwnKeys>) -> Self {
         let turns = headings.iter().map(|&heading| (heading, VecDeque::new())).collect();
-        Self { chosen: chosen.filter(|_| headings.len() > 1), turns }
+        let chosen = if headings.len() > 1 {
+            of_two.map(Vec::from).unwrap_or_default()
+        } else {
+            Vec::from_iter(of_one)
+        };
+        Self { chosen, turns }
     }
 
     fn meaning(&self, key: Key) -> Option<(usize, Direction)> {
-        let Some(chosen) = &self.chosen else { return standard_meaning(key) };
-        let index = chosen.as_flattened().iter().position(|&own| Some(own) == control_key(key))?;
-        Some((index / Direction::ALL.len(), Direction::ALL[index % Direction::ALL.len()]))
+        match self.chosen.as_flattened().iter().position(|&own| Some(own) == control_key(key)) {
+            Some(index) => Some((index / Direction::ALL.len(), Direction::ALL[index % Direction::ALL.len()])),
+            None if self.chosen.len() > 1 => None,
+            None => standard_meaning(key),
+        }
     }
 
     /// A key that repeats, or that would turn a snake back on itself, does nothing.

@@ -1,6 +1,7 @@
 //! SLITHER: the snake game, which draws through a terminal definition and paces itself by a delay loop.
 
 mod controls;
+mod misfit;
 mod rules;
 mod scores;
 mod screens;
@@ -15,8 +16,10 @@ use crate::error::suggestion;
 use crate::pc::{Outcome, Pc, Program};
 use crate::terminal::database;
 use crate::terminal::definition::Driver;
+use crate::terminal::fit::fits_console;
 use crate::terminal::psf::Psf;
 use crate::terminal::search::{self, Place};
+use misfit::Misfit;
 use rules::Level;
 use scores::ScoreFile;
 use screens::Arcade;
@@ -90,14 +93,17 @@ async fn main(pc: Pc, words: Vec<String>) -> Outcome {
     if arguments.colors && definition.driver != Driver::Color {
         return Err(Error::new("COLORS needs a color display and the terminal type IBM-CGA"));
     }
-    if definition.driver != Driver::Strings && !pc.has_screen() {
-        pc.print("The default terminal type draws on the PC's own screen.\nEsc quits; TERMSET changes it.\n")
-            .await;
+    let misfit = (!fits_console(&pc, &definition)).then(|| Misfit::new(&pc, &definition));
+    if let Some(misfit) = misfit.as_ref().filter(|_| !pc.has_screen()) {
+        misfit.print(&pc).await;
     }
     let mut arcade = Arcade::new(&pc, definition, arguments, score_file, settings, settings_place);
     if is_new {
         arcade.save_scores();
     }
-    arcade.run().await;
+    match misfit {
+        None => arcade.run().await,
+        Some(misfit) => misfit.keep_showing(&pc, arcade.run()).await,
+    }
     Ok(0)
 }

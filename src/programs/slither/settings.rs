@@ -1,6 +1,6 @@
 //! SLITHER.PSF: the calibrations, symbols, colours and chosen keys.
 
-use super::controls::{ChosenKeys, key_name, key_named};
+use super::controls::{ChosenKeys, OwnKeys, key_name, key_named};
 use super::theme::{
     INK_NAMES, Ink, Inks, STANDARD_INKS, STANDARD_SYMBOLS, SYMBOL_NAMES, Symbols, parse_symbol,
 };
@@ -16,9 +16,11 @@ const TIMING: &str = "TIMING";
 const SYMBOLS: &str = "SYMBOLS";
 const COLORS: &str = "COLORS";
 const KEYS: &str = "KEYS";
+const LONE_KEYS: &str = "LONE-KEYS";
 const TIMING_FIELDS: [&str; 2] = ["loops-per-second", "nanoseconds-per-write"];
 const LARGEST_TIMING: u64 = 10_000_000_000;
 const KEY_FIELDS: [&str; 2] = ["left-player", "right-player"];
+const LONE_KEY_FIELDS: [&str; 1] = ["player"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
@@ -27,6 +29,8 @@ pub struct Settings {
     pub symbols: Symbols,
     pub inks: Inks,
     pub keys: Option<ChosenKeys>,
+    /// Of somebody who plays alone.
+    pub lone_keys: Option<OwnKeys>,
 }
 
 /// Reads the fields `names` of a set with `parse`, which also gets the field's index.
@@ -53,7 +57,7 @@ fn read_fields<T: Copy, const N: usize>(
     Ok(values)
 }
 
-fn parse_keys(text: &str) -> Result<[Key; 4], String> {
+fn parse_keys(text: &str) -> Result<OwnKeys, String> {
     let keys: Option<Vec<Key>> = text.split_whitespace().map(key_named).collect();
     keys.and_then(|keys| keys.try_into().ok()).ok_or("expected the keys for left, right, up and down".into())
 }
@@ -76,6 +80,7 @@ impl Settings {
             symbols: STANDARD_SYMBOLS,
             inks: STANDARD_INKS,
             keys: None,
+            lone_keys: None,
         };
         file.sets.iter().try_for_each(|set| settings.read_set(&file.path, set))?;
         Ok(settings)
@@ -113,6 +118,12 @@ impl Settings {
                 }
                 _ => return complaint("each of the two players needs four keys of their own"),
             },
+            LONE_KEYS => match read_fields(path, set, LONE_KEY_FIELDS, |text, _| parse_keys(text))? {
+                [Some(keys)] if has_repeats(&keys) => {
+                    return complaint("each direction needs a key of its own");
+                }
+                [keys] => self.lone_keys = keys,
+            },
             _ => {}
         }
         Ok(())
@@ -129,6 +140,11 @@ impl Settings {
 
     pub fn colors_set(&self) -> Set {
         set_of(COLORS, "", INK_NAMES, self.inks.map(|ink| ink.to_string()))
+    }
+
+    pub fn lone_keys_set(&self) -> Set {
+        let names = self.lone_keys.map(|keys| keys.map(key_name).join(" "));
+        set_of(LONE_KEYS, "", LONE_KEY_FIELDS, [names.unwrap_or_default()])
     }
 
     pub fn keys_set(&self) -> Set {

@@ -36,7 +36,7 @@ fn every_key_of_the_manual_steers() {
     for (people, player, table) in [(1, 0, alone), (2, 0, left), (2, 1, right)] {
         for (direction, keys) in table {
             for key in keys.chars().flat_map(|key| [key, key.to_ascii_lowercase()]) {
-                let mut steering = Steering::new(&vec![direction.onwards()[1]; people], None);
+                let mut steering = Steering::new(&vec![direction.onwards()[1]; people], None, None);
                 steering.press(Key::Char(key));
                 assert_eq!(steering.next_turn(player), Some(direction), "{key}");
                 assert_eq!(steering.next_turn(people - 1 - player), None, "{key}");
@@ -47,7 +47,7 @@ fn every_key_of_the_manual_steers() {
 
 #[test]
 fn a_held_key_and_a_reversal_do_not_use_up_a_step() {
-    let mut steering = Steering::new(&[Direction::Right], None);
+    let mut steering = Steering::new(&[Direction::Right], None, None);
     [Key::Right, Key::Left, Key::Up, Key::Up, Key::Down, Key::Left]
         .into_iter()
         .for_each(|key| steering.press(key));

@@ -2,9 +2,11 @@
 
 use crate::hardware::video::Cell;
 use crate::pc::Pc;
+use crate::terminal::control::BITS_PER_BYTE;
 use crate::terminal::definition::{Definition, Driver};
 use crate::terminal::display::Display;
 use crate::terminal::keyboard::TICKS_PER_SECOND;
+use std::collections::BTreeMap;
 
 const CYCLES_PER_LOOP: u64 = 50;
 const TICKS_OF_LOOPS: u32 = 4;
@@ -15,6 +17,9 @@ const PRECISION: u64 = 1_024;
 /// Steps that slow output has made late are caught up, but by no more than this.
 const MOST_SECONDS_BEHIND: f64 = 0.25;
 const NANOSECONDS_PER_SECOND: f64 = 1e9;
+const SERIAL_LINE: &str = "SERIAL-LINE";
+/// The usual rates are at least a third apart.
+const RATE_TOLERANCE: f64 = 0.1;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Calibration {
@@ -24,12 +29,22 @@ pub struct Calibration {
 }
 
 /// The name of the way by which drawing reaches the eye. Their costs differ so much that each is timed apart.
-pub fn output_name(pc: &Pc, definition: &Definition) -> &'static str {
+pub fn output_name(pc: &Pc, definition: &Definition) -> String {
     match definition.driver {
-        Driver::Mono | Driver::Color => "VIDEO-MEMORY",
-        Driver::Strings if pc.has_screen() => "ANSI-SYS",
-        Driver::Strings => "SERIAL-LINE",
+        Driver::Mono | Driver::Color => "VIDEO-MEMORY".into(),
+        Driver::Strings if pc.has_screen() => "ANSI-SYS".into(),
+        Driver::Strings => format!("{SERIAL_LINE}-{}", pc.baud()),
     }
+}
+
+/// The calibration for `output`. One for a line that does not name its rate counts at the rate that it measured.
+pub fn stored(pc: &Pc, calibrations: &BTreeMap<String, Calibration>, output: &str) -> Option<Calibration> {
+    let byte_time = f64::from(BITS_PER_BYTE) * NANOSECONDS_PER_SECOND / f64::from(pc.baud());
+    let is_for_this_line = |calibration: &&Calibration| {
+        let error = calibration.nanoseconds_per_write as f64 / byte_time - 1.0;
+        output.starts_with(SERIAL_LINE) && error.abs() < RATE_TOLERANCE
+    };
+    calibrations.get(output).or_else(|| calibrations.get(SERIAL_LINE).filter(is_for_this_line)).copied()
 }
 
 async fn run_loops(pc: &Pc, loops: u64) {

@@ -14,6 +14,7 @@ const MENU: &str = "
   1  Choose a standard terminal type
   2  Reuse a configuration made earlier
   3  Define a new terminal
+  4  Go back to automatic: no default, and each console gets its own type
 
 ";
 
@@ -49,7 +50,9 @@ async fn converse(pc: &Pc) -> Result<(), Stop> {
     let mut place = database::system_place(pc);
     database::load(pc, &place)?;
     pc.print("TERMSET: terminal configuration. Enter takes the [answer]; Esc gives up.\n").await;
-    let mut set = choose_source(pc, &mut place).await?;
+    let Some(mut set) = choose_source(pc, &mut place).await? else {
+        return Ok(make_automatic(pc, &place).await?);
+    };
     while !pc.is_batch()
         && answered(confirm(pc, "Test it? Only if it is the terminal you are at.", true).await)?
     {
@@ -66,14 +69,26 @@ async fn converse(pc: &Pc) -> Result<(), Stop> {
     Psf::store(pc, &place, &Vec::from_iter([set.clone()].into_iter().chain(default)))?;
     let how = if is_default { "It is".into() } else { format!("TERMSET {} makes it", set.name) };
     pc.print(&format!("{} is stored in {}. {how} the default.\n", set.name, place.path())).await;
+    if is_default {
+        pc.print("It is now used on every console. TERMSET AUTO undoes that.\n").await;
+    }
     Ok(())
 }
 
-/// Moves `place` if the user has to say where the earlier configurations are.
-async fn choose_source(pc: &Pc, place: &mut Place) -> Result<Set, Stop> {
+pub async fn make_automatic(pc: &Pc, place: &Place) -> Result<(), Error> {
+    let change = match database::forget_default(pc, place)? {
+        true => format!("The default is removed from {}.", place.path()),
+        false => "No default was saved.".into(),
+    };
+    pc.print(&format!("{change}\nPrograms use the standard type that fits the console.\n")).await;
+    Ok(())
+}
+
+/// Moves `place` if the user has to say where the earlier configurations are. `None` is automatic.
+async fn choose_source(pc: &Pc, place: &mut Place) -> Result<Option<Set>, Stop> {
     loop {
         pc.print(MENU).await;
-        let (file, likely) = match answered(ask(pc, "Which?", "1", |answer| number(answer, 1, 3)).await)? {
+        let (file, likely) = match answered(ask(pc, "Which?", "1", |answer| number(answer, 1, 4)).await)? {
             1 => (database::standard_types(pc)?, database::fitting_type(pc)),
             2 => {
                 if !pc.drive().is_stored(&place.path())? {
@@ -81,10 +96,11 @@ async fn choose_source(pc: &Pc, place: &mut Place) -> Result<Set, Stop> {
                 }
                 (database::load(pc, place)?, String::new())
             }
-            _ => {
+            3 => {
                 let mut set = Set::new(KIND, "", VERSION);
-                return answered(questions::define(pc, &mut set).await).map(|()| set);
+                return answered(questions::define(pc, &mut set).await).map(|()| Some(set));
             }
+            _ => return Ok(None),
         };
         let sets: Vec<&Set> = terminals(&file).filter(|set| set.name != DEFAULT).collect();
         if sets.is_empty() {
@@ -96,7 +112,7 @@ async fn choose_source(pc: &Pc, place: &mut Place) -> Result<Set, Stop> {
         if answered(confirm(pc, "Change any of its details?", false).await)? {
             answered(questions::define(pc, &mut set).await)?;
         }
-        return Ok(set);
+        return Ok(Some(set));
     }
 }
 

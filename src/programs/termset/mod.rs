@@ -16,6 +16,9 @@ use crate::terminal::psf::Psf;
 const CAPTION: &str = "Tells SLITHER how to draw on your screen or serial terminal. Choose a standard type or \
     describe a new one, try it out, and make it the default.";
 
+/// What TERMSET takes for "no default", unless a configuration has the name.
+const AUTOMATIC: [&str; 2] = ["AUTO", "AUTOMATIC"];
+
 pub fn programs() -> Vec<Program> {
     let tools = [
         Program::new("termset", "Choose, define and test a terminal type", main).in_menu(
@@ -33,7 +36,9 @@ async fn main(pc: Pc, arguments: Vec<String>) -> Outcome {
     match &arguments[..] {
         [] => dialogue::run(&pc).await,
         [name] if !name.trim().is_empty() => set_default(&pc, name).await,
-        _ => Err(Error::usage("expected TERMSET alone, or TERMSET and the name of a configuration")),
+        _ => Err(Error::usage(
+            "expected TERMSET alone, or TERMSET and the name of a configuration, or TERMSET AUTO",
+        )),
     }
 }
 
@@ -45,7 +50,11 @@ async fn set_default(pc: &Pc, name: &str) -> Outcome {
         files.push(database::standard_types(pc)?);
     }
     let Some((file, set)) = files.iter().find_map(|file| Some((file, file.find(KIND, name)?))) else {
-        let hint = suggestion(name, files.iter().flat_map(terminals).map(|set| set.name.as_str()));
+        if AUTOMATIC.iter().any(|word| word.eq_ignore_ascii_case(name)) {
+            return dialogue::make_automatic(pc, &place).await.map(|()| 0);
+        }
+        let names = files.iter().flat_map(terminals).map(|set| set.name.as_str());
+        let hint = suggestion(name, names.chain(AUTOMATIC));
         return Err(Error::new(format!("{name:.40} is neither in {SYSTEM_FILE} nor a standard type{hint}")));
     };
     Definition::from_set(&file.path, set)?;

@@ -1,16 +1,24 @@
-//! The two players' choice of keys.
+//! The choice of keys, by two players or by one.
 
 use super::layout::{BACK, LEFT};
-use super::{Arcade, IDLE_SECONDS};
+use super::{Arcade, IDLE_SECONDS, Mode};
 use crate::cp437;
 use crate::pc::{Canvas, Key};
 use crate::programs::slither::controls::{
-    DIRECTION_NAMES, PLAYER_NAMES, control_key, key_name, standard_meaning,
+    DIRECTION_NAMES, OwnKeys, PLAYER_NAMES, control_key, key_name, standard_meaning,
 };
 use crate::programs::slither::rules::Players;
+use crate::programs::slither::rules::field::Direction;
 
 const NAME_WIDTH: usize = 20;
 const KEY_WIDTH: usize = 14;
+const LONE_LEFT: usize = 36;
+
+/// The order of W, A, S and D.
+const LONE_ORDER: [Direction; 4] = [Direction::Up, Direction::Left, Direction::Down, Direction::Right];
+/// On a terminal, the time that it takes to rub this out decides when a game's first step comes. Recordings
+/// depend on that, so its length is fixed.
+const LONE_HELP: &str = "Steer with the arrows, or with A D W X. K picks other keys.";
 
 type Picks = [[Option<Key>; 4]; 2];
 
@@ -35,10 +43,15 @@ fn pick(picks: &mut Picks, player: usize, key: Key) -> Result<(), String> {
 
 impl Arcade {
     pub(super) fn steering_help(&self) -> String {
+        if self.variation.players != Players::TwoPlayer {
+            return match self.settings.lone_keys.map(|keys| keys.map(key_name)) {
+                Some([left, right, up, down]) => {
+                    format!("Steer with {up} up, {left} left, {down} down and {right} right.")
+                }
+                None => LONE_HELP.into(),
+            };
+        }
         let [left, right] = match self.settings.keys {
-            _ if self.variation.players != Players::TwoPlayer => {
-                return "Steer with the arrows, or A left, D right, W up and X down.".into();
-            }
             Some(players) => players.map(|keys| keys.map(key_name).join(" ")),
             None => ["A D W X".into(), "the arrows, or 4 6 8 2".into()],
         };
@@ -58,6 +71,57 @@ impl Arcade {
         let is_complete = !picks.as_flattened().contains(&None);
         self.settings.keys = is_complete.then(|| picks.map(|keys| keys.map(|key| key.unwrap_or(Key::Enter))));
         self.save_setting(self.settings.keys_set());
+    }
+
+    /// Any key can be given any direction. Gives the mode to go on in, if that is not the Game screen.
+    pub(super) async fn choose_lone_keys(&mut self) -> Option<Mode> {
+        let (mut picks, mut complaint) = ([None; 4], String::new());
+        while let Some(direction) =
+            LONE_ORDER.into_iter().find(|&direction| picks[direction as usize].is_none())
+        {
+            let canvas = self.lone_keys_screen(&picks, direction, &complaint);
+            let key = self.key_at(&canvas, IDLE_SECONDS).await.filter(|&key| key != Key::Escape)?;
+            complaint.clear();
+            match control_key(key) {
+                None if key == Key::Enter => {
+                    self.keep_lone_keys(None);
+                    return Some(Mode::Game);
+                }
+                None => complaint = "That key cannot steer.".into(),
+                Some(key) if picks.contains(&Some(key)) => complaint = format!("{} is taken.", key_name(key)),
+                key => picks[direction as usize] = key,
+            }
+        }
+        self.keep_lone_keys(Some(picks.map(|key| key.unwrap_or(Key::Enter))));
+        None
+    }
+
+    fn keep_lone_keys(&mut self, keys: Option<OwnKeys>) {
+        if std::mem::replace(&mut self.settings.lone_keys, keys) != keys {
+            self.save_setting(self.settings.lone_keys_set());
+        }
+    }
+
+    fn lone_keys_screen(&self, picks: &[Option<Key>; 4], wanted: Direction, complaint: &str) -> Canvas {
+        let (theme, top) = (&self.theme, self.centred(8));
+        let mut canvas = self.frame("Keys", &[("Enter", "Play with the standard keys"), BACK]);
+        canvas.centre(
+            top,
+            &format!("Press your key for {}.", DIRECTION_NAMES[wanted as usize]),
+            theme.heading,
+        );
+        canvas.centre(
+            top + 1,
+            "W A S D will do, or any four. The other standard keys still work.",
+            theme.text,
+        );
+        for (row, direction) in (top + 3..).zip(LONE_ORDER) {
+            let name = format!("{:7}", DIRECTION_NAMES[direction as usize]);
+            let column = canvas.text(row, LONE_LEFT, &name, theme.text);
+            canvas.text(row, column, &picks[direction as usize].map_or("_".into(), key_name), theme.heading);
+        }
+        canvas.centre(top + 7, complaint, theme.heading);
+        canvas
     }
 
     fn keys_screen(&self, picks: &Picks, player: usize, complaint: &str) -> Canvas {

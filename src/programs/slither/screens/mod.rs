@@ -133,14 +133,15 @@ impl Arcade {
     /// The stored one, unless there is none or a new one is asked for.
     async fn calibration(&mut self) -> Calibration {
         let output = timing::output_name(&self.pc, self.display.definition());
-        if let Some(&stored) = self.settings.calibrations.get(output).filter(|_| !self.arguments.calibrate) {
+        let stored = timing::stored(&self.pc, &self.settings.calibrations, &output);
+        if let Some(stored) = stored.filter(|_| !self.arguments.calibrate) {
             return stored;
         }
         let mut canvas = Canvas::new(self.theme.ground);
         let column = canvas.text(0, 1, "SLITHER is calibrating", self.theme.text);
         self.display.show(&canvas).await;
         let calibration = timing::calibrate(&self.pc, &mut self.display, (0, column), self.theme.text).await;
-        self.save_setting(Settings::timing_set(output, calibration));
+        self.save_setting(Settings::timing_set(&output, calibration));
         calibration
     }
 

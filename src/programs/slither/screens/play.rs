@@ -126,7 +126,7 @@ impl Arcade {
         let game = Game::new(self.variation, self.level, self.field_height(), self.game_random.fork());
         let people = self.variation.players.people();
         let headings: Vec<_> = game.snakes[..people].iter().map(|snake| snake.heading).collect();
-        let steering = Some(Steering::new(&headings, self.settings.keys));
+        let steering = Some(Steering::new(&headings, self.settings.keys, self.settings.lone_keys));
         let title =
             format!("{}, {}", self.variation.players.name(), self.variation.targets.name().to_lowercase());
         let canvas = self.frame(&title, &[("Esc", "Give up")]);

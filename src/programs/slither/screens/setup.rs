@@ -29,6 +29,11 @@ impl Arcade {
                 Some(Key::Char('k' | 'K')) if self.variation.players == Players::TwoPlayer => {
                     self.choose_keys().await
                 }
+                Some(Key::Char('k' | 'K')) => {
+                    if let Some(mode) = self.choose_lone_keys().await {
+                        return mode;
+                    }
+                }
                 key => {
                     if let Some(mode) = Mode::after(key) {
                         return mode;
@@ -54,12 +59,14 @@ impl Arcade {
     fn setup_screen(&self, hints: Hints) -> (Canvas, (usize, usize)) {
         let mut canvas = self.page("Game", hints);
         let is_for_two = self.variation.players == Players::TwoPlayer;
+        let has_own_keys =
+            if is_for_two { self.settings.keys.is_some() } else { self.settings.lone_keys.is_some() };
         let level = format!("Level:   {}", self.level.number());
         let choices = [
             ("L", level.clone()),
             ("T", format!("Targets: {}", self.variation.targets.name())),
             ("G", format!("Game:    {}", self.variation.players.name())),
-            ("K", format!("Keys:    {}", if self.settings.keys.is_some() { "Chosen" } else { "Standard" })),
+            ("K", format!("Keys:    {}", if has_own_keys { "Chosen" } else { "Standard" })),
         ];
         let spacing = if self.is_short() { 1 } else { 2 };
         let top = match self.theme.logo.filter(|_| !self.is_short()) {
@@ -67,7 +74,7 @@ impl Arcade {
             None => self.centred(spacing * choices.len() + 2),
         };
         for (index, (key, text)) in
-            choices.iter().enumerate().filter(|(_, (key, _))| *key != "K" || is_for_two)
+            choices.iter().enumerate().filter(|(_, (key, _))| *key != "K" || is_for_two || has_own_keys)
         {
             self.write_choice(&mut canvas, (top + spacing * index, CHOICES_LEFT), key, text);
         }
