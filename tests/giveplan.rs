@@ -217,7 +217,7 @@ fn a_link_named_giveplan_takes_a_host_path_and_logs_in_the_current_folder() {
     check_sample_was_played_once(&host);
     assert_eq!(
         fs::read(elsewhere.path().join("GIVEPLAN.LOG")).unwrap().trim_ascii(),
-        succeeded.stdout.trim_ascii()
+        [succeeded.stdout, succeeded.stderr].concat().trim_ascii()
     );
 }
 

@@ -144,3 +144,36 @@ fn the_menu_starts_both_tours_and_gets_the_screen_back() {
         headless(scratch.path(), &format!("{there}\nkey Esc\nwait \"Programs\""));
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_standard_output_fails_only_a_run_that_has_done_nothing_else() {
+    let board = tempfile::tempdir().unwrap();
+    for (arguments, status) in [(&["--winner", "Owl", "--dry-run"][..], 1), (&["--winner", "Owl"], 0)] {
+        let full = File::options().write(true).open("/dev/full").unwrap();
+        let ended = b800(board.path()).args(["exec", "hof"]).args(arguments).stdout(full).output().unwrap();
+        assert_eq!(ended.status.code(), Some(status));
+        assert!(String::from_utf8_lossy(&ended.stderr).contains("standard output"));
+    }
+    assert_eq!(fs::read_to_string(board.path().join("HOF.DAT")).unwrap().matches("Owl").count(), 1);
+}
+
+#[test]
+fn the_manuals_two_batch_lines_lose_no_winner() {
+    let board = tempfile::tempdir().unwrap();
+    let rankings = "10\r\nFirst\r\n99\r\n20\r\n30\r\nBoard\r\n";
+    fs::write(board.path().join("WINNERS.TOP"), rankings).unwrap();
+    fs::write(
+        board.path().join("WAR.BAT"),
+        "if exist winners.top hof\r\nif exist winners.top del winners.top\r\n",
+    )
+    .unwrap();
+    let ended = run(board.path(), &["exec", "shell", "/C", "war"], "");
+    assert!(ended.stderr.contains("kept as WINNERS.001") && !board.path().join("WINNERS.TOP").exists());
+    assert_eq!(fs::read_to_string(board.path().join("WINNERS.001")).unwrap(), rankings);
+    assert_eq!(
+        run(board.path(), &["exec", "hof", "--rankings", "WINNERS.001", "--layout", "3"], "").status,
+        0
+    );
+    assert!(fs::read_to_string(board.path().join("HOF.DAT")).unwrap().ends_with(" 30\r\n"));
+}

@@ -29,10 +29,17 @@ pub fn run(options: Options, command: &[String], catalog: &Catalog) -> Result<u8
     let mut output = Output { stream: BufWriter::new(io::stdout().lock()), failure: None };
     let status = drive(&mut session, &mut output);
     output.flush();
+    let has_done_work = with_batch(&session, |batch| batch.has_done_work);
     session.finish()?;
     match output.failure {
-        Some(cause) if cause.kind() != ErrorKind::BrokenPipe => Err(Error::file("standard output", &cause)),
-        _ => status,
+        Some(cause) if cause.kind() == ErrorKind::BrokenPipe => status,
+        Some(cause) if has_done_work => {
+            let failure = Error::file("standard output", &cause);
+            writeln!(io::stderr(), "Warning: {failure}; the work is done all the same").ok();
+            status
+        }
+        Some(cause) => Err(Error::file("standard output", &cause)),
+        None => status,
     }
 }
 

@@ -37,6 +37,8 @@ pub struct Batch {
     pub input_ended: bool,
     /// Standard output is closed or full.
     pub output_failed: bool,
+    /// The job has done its work in files, and its output only tells of that.
+    pub has_done_work: bool,
     escapes: Parser,
 }
 
@@ -75,6 +77,13 @@ impl Pc {
     /// Whether a batch job's output is being lost, so that a job which only prints may as well stop.
     pub(crate) fn is_unheard(&self) -> bool {
         matches!(&self.system().console, Console::Batch(batch) if batch.output_failed)
+    }
+
+    /// Says that a batch job has succeeded even if its output is lost, so that no caller runs it twice.
+    pub(crate) fn note_work_done(&self) {
+        if let Console::Batch(batch) = &mut self.system().console {
+            batch.has_done_work = true;
+        }
     }
 
     /// Prints text on the console. `\n` starts a new line; no other control character gets through.
@@ -135,6 +144,11 @@ impl Pc {
                 self.spin(CYCLES_PER_BYTE * burst.len() as u64).await;
             }
         }
+    }
+
+    /// Takes as long as so many bytes take to reach the PC's own screen through [`Self::write`].
+    pub(crate) async fn charge_for_output(&self, bytes: usize) {
+        self.spin(CYCLES_PER_BYTE * bytes as u64).await;
     }
 
     fn without_escapes(&self, bytes: &[u8]) -> String {

@@ -33,7 +33,7 @@ pub fn pages() -> Result<Vec<Page>, Error> {
     let drive = &mut Drive::new(Box::new(Memory::default()));
     sample::files().iter().try_for_each(|(name, bytes)| drive.write(name, bytes))?;
     let folder = GameFolder::open(drive, "")?;
-    let (before, mut after) = (Game::load(drive, &folder)?, Game::load(drive, &folder)?);
+    let (before, mut after) = (Game::load(drive, &folder, "")?, Game::load(drive, &folder, "")?);
     let actions = rules::apply(&mut after);
     let (given, refused) = (&actions.gifts[0], &actions.gifts[1]);
     let message = |gift| {

@@ -61,11 +61,17 @@ impl GameFolder {
         Ok(File { bytes: old.clone().unwrap_or_default(), name, path, old })
     }
 
-    /// The names that a game lacks are those in the host's own folder, which is the current one.
-    fn read_names(&self, drive: &mut Drive, name: &str, size: usize) -> Result<Option<Vec<u8>>, Error> {
+    /// The names that a game lacks are those in the host's root folder.
+    fn read_names(
+        &self,
+        drive: &mut Drive,
+        root: &str,
+        name: &str,
+        size: usize,
+    ) -> Result<Option<Vec<u8>>, Error> {
         let file = match self.find(name) {
             Some(_) => self.read(drive, name)?,
-            None => Self::open(drive, "")?.read(drive, name)?,
+            None => Self::open(drive, root)?.read(drive, name)?,
         };
         file.exists().then(|| file.at_least(size).map(|file| file.bytes)).transpose()
     }
@@ -117,7 +123,8 @@ pub struct Game {
 }
 
 impl Game {
-    pub fn load(drive: &mut Drive, folder: &GameFolder) -> Result<Self, Error> {
+    /// `root` is the host's root folder, or empty for the current one.
+    pub fn load(drive: &mut Drive, folder: &GameFolder, root: &str) -> Result<Self, Error> {
         let mut read = |name| folder.read(drive, name);
         let (planets_size, bases_size) = (planet::TABLE.size(PLANETS), base::TABLE.size(PLANETS));
         let planets = read(PLANET_FILE)?.sized(|size| size == planets_size, planets_size)?;
@@ -144,9 +151,18 @@ impl Game {
         let positions = with_positions(read(POSITION_FILE)?, &mut warnings);
         let queue = with_queue(read(QUEUE_FILE)?, &mut warnings)?;
         let names = Names {
-            races: folder.read_names(drive, RACE_NAME_FILE, RACE_FILE_SIZE)?,
-            planets: folder.read_names(drive, PLANET_NAME_FILE, PLANET_NAMES.size(PLANETS))?,
+            races: folder.read_names(drive, root, RACE_NAME_FILE, RACE_FILE_SIZE)?,
+            planets: folder.read_names(drive, root, PLANET_NAME_FILE, PLANET_NAMES.size(PLANETS))?,
         };
+        if names.planets.is_none() {
+            let (place, hint) = match root {
+                "" => ("the current one", "; name the host's root folder after the game's"),
+                root => (root, ""),
+            };
+            warnings.push(format!(
+                "PLANET.NM is neither in the game's folder nor in {place}, so planets go by their numbers{hint}"
+            ));
+        }
         Ok(Self { planets, bases, ships, positions, queue, index, texts, general, names, turn, warnings })
     }
 

@@ -1,19 +1,21 @@
 //! One run of GivePlan. All is read, checked and worked out before anything is written.
 
 use super::game::{CHANGING_FILES, Game, GameFolder};
-use super::log::Log;
+use super::log::{Log, is_nowhere};
 use super::{Options, rules, wording};
 use crate::Error;
 use crate::bios::DateTime;
-use crate::dos::drive::Drive;
 use crate::dos::drive::journal::{Fingerprint, Journal, Recovery};
+use crate::dos::drive::{Drive, Kind, join};
 use crate::programs::batch_job::{STILL_PENDING, Summary};
 
 pub fn run(drive: &mut Drive, options: &Options, now: DateTime) -> Result<Summary, Error> {
     let path = options.folder.as_deref().unwrap_or_default();
     let _lock = drive.lock(path)?;
     let log = Log::open(drive, options.log.as_deref().unwrap_or_default())?;
-    let journal = journal(&GameFolder::open(drive, path)?);
+    let root = options.root.as_deref().unwrap_or_default();
+    check_folder(drive, root)?;
+    let journal = journal(drive, path, options.backup.as_deref())?;
     let mut summary = Summary::default();
     let recovery = if options.dry_run { None } else { journal.recover(drive)? };
     if options.dry_run && journal.is_pending(drive)? {
@@ -22,7 +24,7 @@ pub fn run(drive: &mut Drive, options: &Options, now: DateTime) -> Result<Summar
 
     // Recovery may have added or removed files.
     let folder = GameFolder::open(drive, path)?;
-    let mut game = Game::load(drive, &folder)?;
+    let mut game = Game::load(drive, &folder, root)?;
     let actions = rules::apply(&mut game);
     for gift in &actions.gifts {
         wording::letters(gift, &game.names).iter().try_for_each(|letter| game.send(letter))?;
@@ -56,11 +58,25 @@ pub fn run(drive: &mut Drive, options: &Options, now: DateTime) -> Result<Summar
     Ok(summary)
 }
 
-fn journal(folder: &GameFolder) -> Journal {
-    Journal::new(
-        &folder.path,
-        &folder.spelling("giveplan.tmp"),
-        &folder.spelling("giveplan.bak"),
-        CHANGING_FILES,
-    )
+/// An empty path is the current folder.
+fn check_folder(drive: &mut Drive, path: &str) -> Result<(), Error> {
+    if path.is_empty() || drive.kind(path)? == Some(Kind::Folder) {
+        return Ok(());
+    }
+    Err(Error::new(format!("{path}: no such folder")))
+}
+
+/// The backup is always a folder of its own, since files in it that have a game's names are replaced.
+fn journal(drive: &mut Drive, path: &str, backup_place: Option<&str>) -> Result<Journal, Error> {
+    let folder = GameFolder::open(drive, path)?;
+    let backup = folder.spelling("giveplan.bak");
+    let journal = Journal::new(&folder.path, &folder.spelling("giveplan.tmp"), &backup, CHANGING_FILES);
+    Ok(match backup_place {
+        None => journal,
+        Some(place) if is_nowhere(place) => journal.backing_up_to(None),
+        Some(place) => {
+            check_folder(drive, place)?;
+            journal.backing_up_to(Some(join(&drive.for_joining(place), &backup)))
+        }
+    })
 }

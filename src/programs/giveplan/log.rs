@@ -5,9 +5,13 @@ use crate::Error;
 use crate::dos::drive::{Drive, Kind, Lock, join, same_name, split};
 
 const NAME: &str = "GIVEPLAN.LOG";
-const NO_LOG: [&str; 2] = ["NUL", "/dev/null"];
+const NOWHERE: [&str; 2] = ["NUL", "/dev/null"];
 /// A slip after `--log` must not add text to one of the host's files.
 const HOSTS_ENDINGS: [&str; 2] = [".hst", ".nm"];
+
+pub fn is_nowhere(place: &str) -> bool {
+    NOWHERE.iter().any(|name| same_name(name, place))
+}
 
 pub struct Log {
     path: String,
@@ -18,7 +22,7 @@ pub struct Log {
 impl Log {
     /// `place` is a file or a folder. Gives `None` if it asks for no log.
     pub fn open(drive: &mut Drive, place: &str) -> Result<Option<Self>, Error> {
-        if NO_LOG.iter().any(|name| same_name(name, place)) {
+        if is_nowhere(place) {
             return Ok(None);
         }
         let is_folder = split(place).1.is_empty() || drive.kind(place)? == Some(Kind::Folder);

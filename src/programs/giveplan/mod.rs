@@ -30,12 +30,18 @@ struct Options {
     /// The game's folder, if it is not the current one
     #[arg(value_name = "GAMEDIR")]
     folder: Option<String>,
+    /// The host's root folder, for RACE.NM and PLANET.NM
+    #[arg(value_name = "ROOTDIR")]
+    root: Option<String>,
     /// Check and report, but write nothing
     #[arg(long)]
     dry_run: bool,
     /// The log, or a folder for GIVEPLAN.LOG, or NUL for none
     #[arg(long, value_name = "PLACE")]
     log: Option<String>,
+    /// A folder to hold GIVEPLAN.BAK, or NUL for no backup
+    #[arg(long, value_name = "FOLDER")]
+    backup: Option<String>,
     /// Show a tour on sample data
     #[arg(long, exclusive = true)]
     demo: bool,
@@ -60,6 +66,9 @@ async fn main(pc: Pc, words: Vec<String>) -> Outcome {
     }
     let now = pc.date();
     let summary = job::run(&mut pc.drive(), &options, now)?;
+    if !options.dry_run {
+        pc.note_work_done();
+    }
     summary.print(&pc).await;
     Ok(0)
 }

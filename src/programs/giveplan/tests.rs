@@ -316,3 +316,31 @@ fn damaged_files_are_refused_or_keep_their_size() {
 fn the_tour_takes_any_keys() {
     press_random_keys(&Config::default(), &["giveplan", "--demo"], 100);
 }
+
+#[test]
+fn names_come_from_the_root_folder_and_their_lack_is_told() {
+    let mut disk = game();
+    disk.put("host/PLANET.NM", &disk.files("game")["planet.nm"]);
+    disk.remove("game/planet.nm");
+    let nameless = disk.clone().succeed(GIVEPLAN);
+    assert!(nameless.contains("Warning: PLANET.NM is neither") && !nameless.contains("Amber"), "{nameless}");
+    assert!(disk.refuse("giveplan game hots").contains("hots: no such folder"));
+    let named = disk.succeed("giveplan game host");
+    assert!(named.contains("Amber") && !named.contains("Warning"), "{named}");
+    assert!(mail(&disk.files("game"))[0].1.contains("Amber"));
+}
+
+#[test]
+fn the_backup_goes_where_the_host_says() {
+    let mut start = game();
+    start.put("safe/pdata.hst", b"the host's own copy");
+    assert!(start.refuse("giveplan game --backup sfae").contains("sfae: no such folder"));
+    for (place, is_kept) in [("safe", true), ("NUL", false)] {
+        let mut disk = start.clone();
+        disk.succeed(&format!("giveplan game --backup {place}"));
+        assert!(disk.files("game") == after_run(game()) && disk.files("safe") == start.files("safe"));
+        assert!(disk.files("game/giveplan.bak").is_empty());
+        let kept = disk.files("safe/giveplan.bak").remove("pdata.hst");
+        assert!(kept == is_kept.then(|| game().files("game")["pdata.hst"].clone()));
+    }
+}

@@ -1,7 +1,7 @@
 //! The hall of fame, and HOF.DAT, which holds it.
 
 use crate::bios::DateTime;
-use crate::dos::text::{decode, numbered_lines};
+use crate::dos::text::{before_end_of_file, decode, numbered_lines};
 use crate::{Error, cp437};
 
 pub const PLACES: usize = 6;
@@ -45,11 +45,17 @@ impl Hall {
         self.0.truncate(PLACES);
     }
 
+    /// Whether a file holds nothing but marks of its encoding and its end, and white space.
+    pub fn is_blank(bytes: &[u8]) -> bool {
+        let after_end = &bytes[before_end_of_file(bytes).len()..];
+        decode(bytes).trim().is_empty() && after_end.trim_ascii().len() <= 1
+    }
+
     pub fn parse(path: &str, bytes: &[u8]) -> Result<Self, Error> {
         let text = decode(bytes);
         let mut lines = numbered_lines(&text);
         let is_heading = |line: &str| line.to_uppercase().split_whitespace().eq(HEADING.split(' '));
-        if !bytes.trim_ascii().is_empty() && !lines.next().is_some_and(|(_, line)| is_heading(line)) {
+        if !Self::is_blank(bytes) && !lines.next().is_some_and(|(_, line)| is_heading(line)) {
             let cause = format!("expected `{HEADING}`; this file is from another HOF, so move it away");
             return Err(Error::at(path, 1, cause));
         }

@@ -3,32 +3,56 @@
 use super::Options;
 use super::hall::{Hall, Winner};
 use super::template::Template;
-use super::winners;
+use super::{keeping, winners};
 use crate::Error;
 use crate::bios::DateTime;
 use crate::dos::drive::journal::{Change, Fingerprint, Journal, Recovery};
-use crate::dos::drive::{Drive, join, rom};
+use crate::dos::drive::{Drive, join, rom, split};
 use crate::programs::batch_job::{STILL_PENDING, Summary};
 
 pub const RANKINGS: &str = "WINNERS.TOP";
 pub const TEMPLATE: &str = "HOF.ANS";
 const HALL: &str = "HOF.DAT";
 const BULLETIN: &str = "BULLETIN.ANS";
+const BACKUP: &str = "HOFBACK";
 
 /// Returns what there is to say, and the bulletin if one was made.
 pub fn run(drive: &mut Drive, options: &Options, today: DateTime) -> Result<(Summary, Vec<u8>), Error> {
     let path = options.folder.as_deref().unwrap_or_default();
     let _lock = drive.lock(path)?;
     let folder = &drive.for_joining(path);
-    let journal = Journal::new(folder, "HOFWORK", "HOFBACK", &[BULLETIN, HALL]);
-    let mut job = Job { drive, folder, summary: Summary::default() };
     let source = match &options.winner {
         Some(name) => Some(name.clone().into_bytes()),
         None if options.rebuild => None,
-        None => job.read(RANKINGS)?,
+        None => drive.read_if_present(&rankings_path(folder, options))?,
     };
+    let outcome = enter(Job { drive, folder, summary: Summary::default() }, options, source.clone(), today);
+    let is_at_risk = options.writes() && options.winner.is_none() && options.rankings.is_none();
+    match (outcome, source) {
+        (Err(error), Some(rankings)) if is_at_risk => {
+            Err(keeping::keep_after(&error, drive, folder, &rankings))
+        }
+        (outcome, _) => outcome,
+    }
+}
+
+/// A bare name is in the game's folder.
+fn rankings_path(folder: &str, options: &Options) -> String {
+    let name = options.rankings.as_deref().unwrap_or(RANKINGS);
+    if split(name).0.is_empty() { join(folder, name) } else { name.into() }
+}
+
+/// `source` is the rankings, or the winner's name.
+fn enter(
+    mut job: Job,
+    options: &Options,
+    source: Option<Vec<u8>>,
+    today: DateTime,
+) -> Result<(Summary, Vec<u8>), Error> {
+    let folder = job.folder;
+    let journal = Journal::new(folder, "HOFWORK", BACKUP, &[BULLETIN, HALL]);
     let cause = Fingerprint::of(source.as_deref());
-    let writes = !options.dry_run && !options.preview;
+    let writes = options.writes();
     if !writes && journal.is_pending(job.drive)? {
         job.summary.warnings.push(STILL_PENDING.into());
     } else if writes && let Some(recovery) = journal.recover(job.drive)? {
@@ -47,7 +71,7 @@ pub fn run(drive: &mut Drive, options: &Options, today: DateTime) -> Result<(Sum
         }
         Ok(bulletin)
     });
-    // The usual batch file deletes the rankings whatever happens, so the name must not go unsaid.
+    // There may be no room for a copy of the rankings, so the name must not go unsaid.
     let bulletin = finished.map_err(|error| match &winner {
         Some(Winner { name, .. }) => Error::new(format!("{error}\nThe winner to be entered was {name}.")),
         None => error,
@@ -76,7 +100,7 @@ impl Job<'_> {
         source: Option<Vec<u8>>,
         today: DateTime,
     ) -> Result<Option<Winner>, Error> {
-        let path = join(self.folder, RANKINGS);
+        let path = rankings_path(self.folder, options);
         let name = match (&options.winner, source) {
             (Some(name), _) if name.trim().is_empty() => return Err(Error::usage("--winner needs a name")),
             (Some(name), _) => name.clone(),
@@ -100,11 +124,33 @@ impl Job<'_> {
         Template::parse(TEMPLATE, rom::read(&[TEMPLATE.into()]).unwrap_or_default().into())
     }
 
+    /// HOF never writes an empty HOF.DAT. Beside a bulletin, it is one that has lost its winners.
+    fn check_blank_hall(&mut self, has_bulletin: bool) -> Result<(), Error> {
+        let (path, backup) = (join(self.folder, HALL), join(&join(self.folder, BACKUP), HALL));
+        if !has_bulletin {
+            self.summary.warnings.push(format!("{path} is empty, so the hall starts afresh"));
+            return Ok(());
+        }
+        let remedy = match self.drive.is_stored(&backup) {
+            Ok(true) => format!("{backup} is the hall before its last change: copy that back"),
+            _ => "Restore it".into(),
+        };
+        Err(Error::new(format!(
+            "{path}: the file is empty, and the bulletin would lose its winners.\n{remedy}, or delete it to start afresh."
+        )))
+    }
+
     /// The bulletin comes first, since it can always be made again from the hall.
     fn changes(&mut self, winner: Option<Winner>) -> Result<Vec<Change>, Error> {
         let old_hall = self.read(HALL)?;
         let mut hall = Hall::parse(&join(self.folder, HALL), old_hall.as_deref().unwrap_or_default())?;
-        let template = self.template()?;
+        let (template, old_bulletin) = (self.template()?, self.read(BULLETIN)?);
+        if old_hall.as_deref().is_some_and(Hall::is_blank) {
+            self.check_blank_hall(old_bulletin.is_some())?;
+        }
+        if hall.0.is_empty() && winner.is_none() && old_bulletin.is_some() {
+            self.summary.warnings.push("the hall has no winners, so the bulletin names nobody".into());
+        }
         let hall_change = winner.map(|winner| {
             self.summary.lines.push(format!("{} enters the Hall of Fame.", winner.name));
             hall.enter(winner);
@@ -114,7 +160,7 @@ impl Job<'_> {
             format!("  {place}. {:17}  {}", winner.name, winner.date_text())
         };
         self.summary.lines.extend((1..).zip(&hall.0).map(row));
-        let bulletin = Change { name: BULLETIN.into(), old: self.read(BULLETIN)?, new: template.fill(&hall) };
+        let bulletin = Change { name: BULLETIN.into(), old: old_bulletin, new: template.fill(&hall) };
         Ok([bulletin].into_iter().chain(hall_change).collect())
     }
 }

@@ -1,8 +1,10 @@
 //! HOF: enters the winner of Global War's rankings in a hall of fame, and writes the game's bulletin.
 
 mod demo;
+mod encoding;
 mod hall;
 mod job;
+mod keeping;
 mod template;
 #[cfg(test)]
 mod tests;
@@ -40,9 +42,18 @@ struct Options {
     /// Enter this name, and do not read WINNERS.TOP
     #[arg(long, value_name = "NAME", conflicts_with_all = ["rebuild", "layout"])]
     winner: Option<String>,
+    /// Read this file in place of WINNERS.TOP
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["rebuild", "winner"])]
+    rankings: Option<String>,
     /// Show a tour on sample data
     #[arg(long, exclusive = true)]
     demo: bool,
+}
+
+impl Options {
+    fn writes(&self) -> bool {
+        !self.dry_run && !self.preview
+    }
 }
 
 pub fn programs() -> Vec<Program> {
@@ -63,12 +74,15 @@ async fn main(pc: Pc, words: Vec<String>) -> Outcome {
     }
     let today = pc.date();
     let (mut summary, bulletin) = job::run(&mut pc.drive(), &options, today)?;
+    if options.writes() {
+        pc.note_work_done();
+    }
     if options.preview {
         summary.lines.clear();
         if pc.has_screen() {
             pc.reset_screen();
         }
-        pc.write(&console_bytes(template::picture(&bulletin))).await;
+        pc.write(&console_bytes(&template::for_showing(&bulletin))).await;
     }
     summary.print(&pc).await;
     Ok(0)

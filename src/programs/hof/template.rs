@@ -1,9 +1,10 @@
-//! HOF.ANS: any picture with twelve fields in it. It is bytes throughout, and keeps its length.
+//! HOF.ANS: any picture with twelve fields in it. All other bytes stay as they are.
 
+use super::encoding::Encoding;
 use super::hall::{Hall, WIDTH, Winner};
+use crate::Error;
 use crate::dos::ansi::{Parser, Piece};
 use crate::dos::text::before_end_of_file;
-use crate::{Error, cp437};
 
 /// The marks of the six names and of the six dates, the newest first.
 const NAME_MARKS: &[u8] = b"123456";
@@ -12,7 +13,7 @@ const DATE_MARKS: &[u8] = b"ABCDEF";
 const SHORTEST_ATTEMPT: usize = 4;
 const SAUCE_SIZE: usize = 128;
 
-/// Equal characters side by side.
+/// Equal characters side by side, counted in the units of the encoding.
 #[derive(Clone, Copy)]
 struct Run {
     mark: u8,
@@ -22,6 +23,7 @@ struct Run {
 
 pub struct Template {
     bytes: Vec<u8>,
+    encoding: Encoding,
     fields: Vec<Run>,
 }
 
@@ -29,6 +31,13 @@ pub struct Template {
 pub fn picture(file: &[u8]) -> &[u8] {
     let (body, tail) = file.split_at(file.len().saturating_sub(SAUCE_SIZE));
     before_end_of_file(if tail.len() == SAUCE_SIZE && tail.starts_with(b"SAUCE") { body } else { file })
+}
+
+/// The picture of a file, with the byte order mark that tells a reader of UTF-16 what it is.
+pub fn for_showing(file: &[u8]) -> Vec<u8> {
+    let Some(encoding) = Encoding::utf16_of(file) else { return picture(file).into() };
+    let mark = encoding.encode("\u{FEFF}");
+    [&mark, file.strip_prefix(&mark[..]).unwrap_or(file)].concat()
 }
 
 /// The last letter of an escape sequence is no part of a run: editors write `ESC[5C` just before `CCC...`.
@@ -55,14 +64,16 @@ fn runs(picture: &[u8]) -> Vec<Run> {
 impl Template {
     /// Finds every field, or names each one that is wrong.
     pub fn parse(path: &str, bytes: Vec<u8>) -> Result<Self, Error> {
-        let mut fields = runs(picture(&bytes));
+        let encoding = Encoding::utf16_of(&bytes).unwrap_or_else(|| Encoding::of_bytes(picture(&bytes)));
+        let units = encoding.units(&bytes);
+        let mut fields = runs(picture(&units));
         let mut mistakes = Vec::new();
         for &mark in NAME_MARKS.iter().chain(DATE_MARKS) {
             let field = char::from(mark).to_string().repeat(WIDTH);
             match fields.iter().filter(|run| run.mark == mark).min_by_key(|run| run.length.abs_diff(WIDTH)) {
                 Some(Run { length: WIDTH, .. }) => {}
                 Some(Run { start, length, .. }) => {
-                    let line = 1 + bytes[..*start].iter().filter(|&&byte| byte == b'\n').count();
+                    let line = 1 + units[..*start].iter().filter(|&&byte| byte == b'\n').count();
                     let cause = format!("the field {field} is {length} long, not {WIDTH}");
                     mistakes.push(Error::at(path, line, cause).to_string());
                 }
@@ -70,19 +81,25 @@ impl Template {
             }
         }
         fields.retain(|run| run.length == WIDTH);
-        if mistakes.is_empty() { Ok(Self { bytes, fields }) } else { Err(Error::new(mistakes.join("\n"))) }
+        if mistakes.is_empty() {
+            Ok(Self { bytes, encoding, fields })
+        } else {
+            Err(Error::new(mistakes.join("\n")))
+        }
     }
 
     /// The bulletin. A place that nobody has won yet is blank.
     pub fn fill(&self, hall: &Hall) -> Vec<u8> {
-        let mut bulletin = self.bytes.clone();
+        let (mut bulletin, mut copied, unit) = (Vec::new(), 0, self.encoding.unit_size());
         for field in &self.fields {
             let winner = |marks: &[u8]| hall.0.get(marks.iter().position(|&mark| mark == field.mark)?);
             let name = winner(NAME_MARKS).map(|winner| winner.name.clone());
             let text = name.or_else(|| winner(DATE_MARKS).map(Winner::date_text)).unwrap_or_default();
-            bulletin[field.start..][..WIDTH]
-                .copy_from_slice(&cp437::encode(&format!("{text:WIDTH$.WIDTH$}")));
+            bulletin.extend(&self.bytes[copied..field.start * unit]);
+            bulletin.extend(self.encoding.encode(&format!("{text:WIDTH$.WIDTH$}")));
+            copied = (field.start + WIDTH) * unit;
         }
+        bulletin.extend(&self.bytes[copied..]);
         bulletin
     }
 }
@@ -118,6 +135,26 @@ mod tests {
         let bulletin = filled(&plain().replace("|A", "\x1b[1AA").replace("|C", "\x1b[5CC"), "Rook");
         assert!(bulletin.starts_with("Rook             \x1b[1AMay 1, 1992      \n"), "{bulletin:?}");
         assert!(bulletin.contains("\x1b[5C                 \n"));
+    }
+
+    #[test]
+    fn the_bulletin_is_saved_as_the_template_was() {
+        let hall = Hall(vec![Winner::new("Zoë", "1992-05-01".parse().unwrap())]);
+        let rows = format!("Zoë{:14}|May 1, 1992      \n{}", "", format!("{:17}|{:17}\n", "", "").repeat(5));
+        let check = |head: &str, save: &dyn Fn(&str) -> Vec<u8>| {
+            let template = Template::parse("T", save(&format!("{head}{}", plain()))).unwrap();
+            assert_eq!(template.fill(&hall), save(&format!("{head}{rows}")), "{head}");
+        };
+        // In UTF-16 the root sign has a half that is 1A, and the letter after it two that are a field's mark.
+        for head in ["\u{FEFF}", "═√\u{3131}\r\n", "é"] {
+            check(head, &|text| text.into());
+            check(head, &|text| text.encode_utf16().flat_map(u16::to_le_bytes).collect());
+            check(head, &|text| text.encode_utf16().flat_map(u16::to_be_bytes).collect());
+        }
+        // C4 B0 happens to be UTF-8 too.
+        for head in ["", "═", "─░"] {
+            check(head, &|text| text.chars().filter_map(crate::cp437::stream_byte).collect());
+        }
     }
 
     #[test]

@@ -48,8 +48,48 @@ fn dry_run_and_preview_write_nothing_and_rebuild_only_the_bulletin() {
     assert!(disk.files("war")["BULLETIN.ANS"].starts_with(b"Pawn   "));
 }
 
+/// The disk without the copy of the rankings that a failed run makes, if it could.
+fn less_copy(mut disk: Disk) -> Disk {
+    if let Some(copy) = disk.files("war").get("WINNERS.001") {
+        assert_eq!(*copy, disk.files("war")["winners.top"]);
+        disk.remove("war/WINNERS.001");
+    }
+    disk
+}
+
 #[test]
-fn a_bad_file_is_named_and_nothing_is_written() {
+fn each_refused_ranking_is_kept_once() {
+    let mut disk = with_past();
+    for (rankings, copy) in [("Rook", "WINNERS.001"), ("Rook", "WINNERS.001"), ("Pawn", "WINNERS.002")] {
+        disk.put("war/winners.top", rankings.as_bytes());
+        disk.refuse("hof war --dry-run");
+        assert!(disk.run(HOF, Fault::None).output.contains(&format!("{copy}; --rankings {copy} enters")));
+        assert_eq!(disk.files("war")[copy], rankings.as_bytes());
+    }
+}
+
+#[test]
+fn an_empty_hall_does_not_blank_the_bulletin_in_silence() {
+    for empty in ["", "\r\n", "\u{FEFF}", "\x1a"] {
+        let mut disk = with_past();
+        disk.succeed(HOF);
+        disk.put("war/HOF.DAT", empty.as_bytes());
+        for command in ["hof war --rebuild", "hof war --winner Owl"] {
+            let complaint = disk.refuse(command);
+            assert!(
+                complaint.contains("HOF.DAT: the file is empty") && complaint.contains("HOFBACK"),
+                "{complaint}"
+            );
+        }
+        disk.remove("war/BULLETIN.ANS");
+        assert!(disk.succeed(HOF).contains("is empty, so the hall starts afresh"));
+        disk.remove("war/HOF.DAT");
+        assert!(disk.succeed("hof war --rebuild").contains("Warning: the hall has no winners"));
+    }
+}
+
+#[test]
+fn a_bad_file_is_named_and_only_the_copy_is_written() {
     for (file, bytes, complaint) in [
         ("Hof.Ans", "11111", "HOF.ANS:1: the field 11111111111111111 is 5 long"),
         ("HOF.DAT", "\x04Pawn\0\0", "The winner to be entered was Rook."),
@@ -59,7 +99,9 @@ fn a_bad_file_is_named_and_nothing_is_written() {
     ] {
         let mut disk = with_past();
         disk.put(&format!("war/{file}"), bytes.as_bytes());
-        assert!(disk.refuse(HOF).contains(complaint), "{complaint}");
+        let (run, after) = disk.trial(HOF, Fault::None);
+        assert!(run.status == 1 && run.output.contains(complaint), "{complaint}");
+        assert!(after != disk && less_copy(after) == disk);
     }
     assert!(with_past().refuse("hof").contains("WINNERS.TOP: no such file"));
     assert!(with_past().refuse("hof peace").contains("peace: no such folder"));
@@ -77,7 +119,8 @@ fn a_failure_at_every_operation_leaves_the_data_whole() {
         let (clean, end) = start.trial(HOF, Fault::None);
         let (old, new) = (start.files("war"), end.files("war"));
         for fault in clean.every_fault() {
-            let (run, mut disk) = start.trial(HOF, fault);
+            let (run, disk) = start.trial(HOF, fault);
+            let mut disk = less_copy(disk);
             let files = disk.files("war");
             match fault {
                 _ if run.status == 0 => assert!(files == new, "{fault:?}"),
@@ -102,7 +145,7 @@ fn a_failure_at_every_operation_of_a_recovery_enters_the_winner_once() {
         for fault in killed.trial(HOF, Fault::None).0.every_fault() {
             let (run, mut disk) = killed.trial(HOF, fault);
             finish(&mut disk, run.status);
-            assert!(disk.files("war") == end.files("war"), "{kill:?}, then {fault:?}");
+            assert!(less_copy(disk).files("war") == end.files("war"), "{kill:?}, then {fault:?}");
         }
     }
 }
@@ -127,7 +170,7 @@ fn damaged_files_are_refused_or_give_a_clean_bulletin() {
         start.put(&format!("war/{name}"), &bytes);
         let (run, mut disk) = start.trial(HOF, Fault::None);
         if run.status != 0 {
-            assert!(disk == start);
+            assert!(less_copy(disk) == start);
             continue;
         }
         let files = disk.files("war");

@@ -53,14 +53,19 @@ impl std::fmt::Display for Recovery {
 pub struct Journal {
     folder: String,
     work: String,
-    backup: String,
+    backup: Option<String>,
     files: &'static [&'static str],
 }
 
 impl Journal {
     /// `work` and `backup` are names in `folder`. `files` are all that the program ever changes there.
     pub fn new(folder: &str, work: &str, backup: &str, files: &'static [&'static str]) -> Self {
-        Self { folder: folder.into(), work: join(folder, work), backup: join(folder, backup), files }
+        Self { folder: folder.into(), work: join(folder, work), backup: Some(join(folder, backup)), files }
+    }
+
+    /// Keeps the old contents in the folder at this path instead, which may be on another disk, or nowhere.
+    pub fn backing_up_to(self, backup: Option<String>) -> Self {
+        Self { backup, ..self }
     }
 
     /// Replaces the files in the order given. Give an order in which every beginning is harmless.
@@ -120,7 +125,7 @@ impl Journal {
     }
 
     fn prepare(&self, drive: &mut Drive, changes: &[Change], record: &Record) -> Result<(), Error> {
-        for folder in [&self.work, &self.backup] {
+        for folder in [&self.work].into_iter().chain(&self.backup) {
             if let Some(Kind::File { .. }) = drive.kind(folder)? {
                 return Err(Error::new(format!("{folder}: a file is in the way of this folder")));
             }
@@ -186,19 +191,19 @@ impl Journal {
     /// The backup holds one change only, since files from different runs do not fit together.
     fn keep_backup(&self, drive: &mut Drive, record: &Record) -> Result<(), Error> {
         let kept: Vec<&Step> = record.steps.iter().filter(|step| !step.old.is_absent()).collect();
-        if kept.is_empty() {
-            return Ok(());
-        }
-        make_if_missing(drive, &self.backup)?;
-        for entry in drive.list(&self.backup)? {
+        let Some(backup) = self.backup.as_ref().filter(|_| !kept.is_empty()) else { return Ok(()) };
+        make_if_missing(drive, backup)?;
+        for entry in drive.list(backup)? {
             if self.is_ours(&entry.name) && kept.iter().all(|step| !same_name(&step.name, &entry.name)) {
-                drive.remove(&join(&self.backup, &entry.name))?;
+                drive.remove(&join(backup, &entry.name))?;
             }
         }
         for step in kept {
-            let old_copy = self.copy(&step.name, OLD);
-            if drive.is_stored(&old_copy)? {
-                drive.rename(&old_copy, &join(&self.backup, &step.name))?;
+            let (old_copy, kept_copy) = (self.copy(&step.name, OLD), join(backup, &step.name));
+            // No rename reaches another disk.
+            if drive.is_stored(&old_copy)? && drive.rename(&old_copy, &kept_copy).is_err() {
+                let bytes = drive.read(&old_copy)?;
+                drive.write(&kept_copy, &bytes)?;
             }
         }
         Ok(())
