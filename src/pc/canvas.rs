@@ -134,7 +134,8 @@ impl Pc {
         self.spin(CYCLES_PER_CELL * (written + 1)).await;
     }
 
-    fn copy_to_video_memory(&self, canvas: &Canvas) -> u64 {
+    /// What [`Self::show`] does, in no time. Gives the number of cells that it wrote.
+    pub(crate) fn copy_to_video_memory(&self, canvas: &Canvas) -> u64 {
         let mut bios = self.bios();
         let (page, is_monochrome) = (bios.page(), bios.adapter().is_monochrome());
         let mut written = 0;

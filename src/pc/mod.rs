@@ -19,7 +19,7 @@ pub(crate) mod tasks;
 pub use canvas::{Canvas, Colour};
 pub(crate) use console::{Batch, Console, Stream};
 pub use key::Key;
-pub(crate) use program::{Catalog, HOTKEYS_VARIABLE, HostFiles, MenuEntry, TITLE_VARIABLE};
+pub(crate) use program::{Catalog, HOTKEYS_VARIABLE, HostFiles, MenuEntry, Switch, TITLE_VARIABLE};
 pub use program::{Outcome, Program};
 pub use random::Random;
 

@@ -25,6 +25,15 @@ pub(crate) struct MenuEntry {
     pub title: String,
     pub caption: String,
     pub arguments: Vec<String>,
+    pub switches: &'static [Switch],
+}
+
+/// Something that the menu lets one choose about a program.
+#[derive(Debug)]
+pub(crate) struct Switch {
+    pub name: &'static str,
+    /// What each position is called, and the arguments that it adds. The first is the usual one.
+    pub positions: &'static [(&'static str, &'static [&'static str])],
 }
 
 /// A program that the machine can run.
@@ -84,9 +93,15 @@ impl Program {
                 title: title.into(),
                 caption: caption.into(),
                 arguments: owned(arguments),
+                switches: &[],
             }),
             ..self
         }
+    }
+
+    /// Gives its entry in the menu these switches.
+    pub(crate) fn with_switches(self, switches: &'static [Switch]) -> Self {
+        Self { menu: self.menu.map(|entry| MenuEntry { switches, ..entry }), ..self }
     }
 
     /// Adds it to the kiosk's attract loop. Started with `arguments`, it must need no key.

@@ -169,12 +169,14 @@ impl File {
                 title: program.name.to_uppercase(),
                 caption: program.summary.clone(),
                 arguments: Vec::new(),
+                switches: &[],
             };
             let own = program.menu.take().unwrap_or(bare);
             program.menu = Some(MenuEntry {
                 title: table.title.clone().unwrap_or(own.title),
                 caption: table.caption.clone().unwrap_or(own.caption),
                 arguments: table.args.clone().unwrap_or(own.arguments),
+                switches: if table.args.is_some() { &[] } else { own.switches },
             });
             Ok(program)
         };

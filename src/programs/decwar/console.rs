@@ -11,7 +11,7 @@ use std::collections::VecDeque;
 const REMEMBERED_ROWS: usize = 2_000;
 /// So many bytes are written between looks at the keyboard.
 const BURST: usize = 16;
-const BELL: u8 = 0x07;
+pub const BELL: u8 = 0x07;
 const BELL_HZ: u32 = 896;
 const BELL_LENGTH: Time = Time::from_millis(50);
 /// The bottom row of the scroll-back holds its legend.
@@ -33,7 +33,7 @@ pub struct Console {
     view: Option<View>,
 }
 
-fn bytes_of(key: Key) -> Vec<u8> {
+pub fn bytes_of(key: Key) -> Vec<u8> {
     match key {
         Key::Char(glyph) => Vec::from_iter(cp437::printable(glyph)),
         Key::Ctrl(letter) => vec![letter as u8 & 0x1F],
@@ -48,6 +48,11 @@ fn bytes_of(key: Key) -> Vec<u8> {
         Key::Left => b"\x1b[D".into(),
         _ => Vec::new(),
     }
+}
+
+/// How many of `bytes` are written at once: a run of text or a single control code, which scrolls one row at most.
+pub fn burst_length(bytes: &[u8]) -> usize {
+    bytes.iter().take(BURST).take_while(|byte| !byte.is_ascii_control()).count().max(1)
 }
 
 fn position(row: usize, column: usize) -> Position {
@@ -86,8 +91,7 @@ impl Console {
             self.pc.sleep(BELL_LENGTH + BELL_LENGTH).await;
             return 1;
         }
-        // A run of text or a single control code scrolls the screen by one row at most.
-        let length = bytes.iter().take(BURST).take_while(|byte| !byte.is_ascii_control()).count().max(1);
+        let length = burst_length(bytes);
         let before = self.pc.bios().active_cursor();
         let top_row = self.row(0);
         self.pc.write(&bytes[..length]).await;

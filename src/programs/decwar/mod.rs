@@ -1,10 +1,13 @@
 //! DECWAR 2.2: a space war for up to eighteen players, each a job on one of the machine's lines.
 
+mod advice;
 mod campaign;
+mod cockpit;
 mod console;
 mod galaxy;
 mod hub;
 mod job;
+mod patrol;
 mod port;
 mod robots;
 mod rules;
@@ -19,7 +22,7 @@ mod words;
 use crate::Error;
 use crate::pc::line::SERVER_VARIABLE;
 use crate::pc::tasks::{race, run_jobs};
-use crate::pc::{Outcome, Pc, Program};
+use crate::pc::{Outcome, Pc, Program, Switch};
 use console::Console;
 use hub::Hub;
 use job::Job;
@@ -31,12 +34,37 @@ use std::rc::Rc;
 const CAPTION: &str = "The 18-player space war of 1979, written for a DEC-10 at the University of Texas. Join the \
     Federation or the Klingon Empire in a war that robot captains have begun. You command by typing: press Enter at \
     the first questions, name a ship, then try SCAN, STATUS and HELP INTRO. QUIT leaves.";
+/// A later argument overrides an earlier one.
+const SWITCHES: [Switch; 3] = [
+    Switch {
+        name: "Robots",
+        positions: &[
+            ("7", &[]),
+            ("11", &["--robots", "11"]),
+            ("17", &["--robots", "17"]),
+            // With no robots and no option, the player would be asked about the Romulan again.
+            ("0", &["--robots", "0", "--romulan"]),
+            ("1", &["--robots", "1"]),
+            ("3", &["--robots", "3"]),
+        ],
+    },
+    Switch { name: "Romulan", positions: &[("yes", &[]), ("no", &["--no-romulan"])] },
+    Switch {
+        name: "Begin with",
+        positions: &[
+            ("the war", &[]),
+            ("a guided patrol", &["--patrol"]),
+            ("plain teletype", &["--cockpit=none"]),
+        ],
+    },
+];
 /// The robots of a war that is only watched, unless a number is given.
 const WATCHED_ROBOTS: usize = 16;
 
 pub fn programs() -> Vec<Program> {
     let decwar = Program::new("decwar", "The space war for 18 players, on the screen or over telnet", main)
-        .in_menu("DECWAR", CAPTION, &["--robots", "7"])
+        .in_menu("DECWAR", CAPTION, &["--robots", "7", "--cockpit=console"])
+        .with_switches(&SWITCHES)
         .attracts_with(&["--watch"])
         .reads_host_file(settings::GALAXY_OPTION)
         .takes_callers()

@@ -10,10 +10,23 @@ use crate::pc::Pc;
 pub const GALAXY_OPTION: &str = "--galaxy";
 /// Recordings made by b800 0.1.0 hold the text of the galaxy file in this variable.
 const RECORDED_GALAXY: &str = "B800_GALAXY";
-const FLAGS: [&str; 6] =
-    ["--robots", GALAXY_OPTION, "--tournament", "--no-romulan", "--black-holes", "--watch"];
-const USAGE: &str =
-    "DECWAR [--robots N] [--galaxy FILE] [--tournament CODE] [--no-romulan] [--black-holes] [--watch]";
+#[rustfmt::skip]
+const FLAGS: [&str; 9] = [
+    "--robots", GALAXY_OPTION, "--tournament", "--romulan", "--no-romulan", "--black-holes", "--watch", "--cockpit",
+    "--patrol",
+];
+const USAGE: &str = "DECWAR [--robots N] [--galaxy FILE] [--tournament CODE] [--[no-]romulan]
+       [--black-holes] [--cockpit[=console|none]] [--patrol] [--watch]";
+
+/// Who has the cockpit without asking for it.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Cockpits {
+    #[default]
+    Nobody,
+    Console,
+    /// The console, and callers whose terminals answer as ANSI ones do.
+    Everybody,
+}
 
 #[derive(Default)]
 pub struct Settings {
@@ -24,6 +37,9 @@ pub struct Settings {
     pub tournament: Option<String>,
     /// The console shows a map of the war in place of a game.
     pub watches: bool,
+    pub cockpits: Cockpits,
+    /// Everybody begins with the guided patrol.
+    pub begins_with_patrol: bool,
 }
 
 fn read_galaxy(pc: &Pc, file: &str) -> Result<Position, Error> {
@@ -60,6 +76,16 @@ impl Settings {
                     settings.tournament = Some(value("a code")?.into());
                     settings.options.get_or_insert(Self::USUAL_OPTIONS);
                 }
+                "--cockpit" => {
+                    settings.cockpits = match attached.take() {
+                        None => Cockpits::Everybody,
+                        Some(value) if value.eq_ignore_ascii_case("console") => Cockpits::Console,
+                        Some(value) if value.eq_ignore_ascii_case("none") => Cockpits::Nobody,
+                        Some(_) => return Err(Error::usage("expected --cockpit, or with =console or =none")),
+                    };
+                }
+                "--patrol" => settings.begins_with_patrol = true,
+                "--romulan" => settings.options.get_or_insert(Self::USUAL_OPTIONS).romulan = true,
                 "--no-romulan" => settings.options.get_or_insert(Self::USUAL_OPTIONS).romulan = false,
                 "--black-holes" => settings.options.get_or_insert(Self::USUAL_OPTIONS).black_holes = true,
                 "--watch" => settings.watches = true,
@@ -77,7 +103,7 @@ impl Settings {
         }
         if settings.galaxy.is_some() && settings.options.is_some() {
             return Err(Error::usage(
-                "a galaxy file leaves nothing to --tournament, --no-romulan or --black-holes",
+                "a galaxy file leaves nothing to --tournament, --no-romulan or --black-holes, or to --romulan",
             ));
         }
         Ok(settings)

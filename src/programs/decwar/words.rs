@@ -26,6 +26,11 @@ impl Word {
         keyword.get(..self.0.len()).is_some_and(|start| start.eq_ignore_ascii_case(&self.0))
     }
 
+    /// Whether this is `keyword` in full, as far as words are kept.
+    pub fn spells(&self, keyword: &str) -> bool {
+        *self == Self::new(keyword)
+    }
+
     /// The meaning of the first keyword that this abbreviates.
     pub fn among<T: Copy>(&self, keywords: &[(&str, T)]) -> Option<T> {
         keywords.iter().find(|(keyword, _)| self.is(keyword)).map(|&(_, meaning)| meaning)

@@ -1,6 +1,7 @@
 //! The program menu that the machine boots to.
 
 mod screen;
+mod switches;
 
 use super::launch::{BROWSER, FileType};
 use crate::Error;
@@ -11,6 +12,8 @@ use crate::pc::{Key, MenuEntry, Outcome, Pc, Program};
 
 /// The menu looks for DOS programs in no more folders of the root than this.
 const MOST_FOLDERS_SEARCHED: usize = 20;
+/// Many terminals start a new line after their eightieth column.
+const LONGEST_LINE: usize = 79;
 
 pub fn program() -> Program {
     Program::new("menu", "The program menu", main).serves_as_menu()
@@ -19,6 +22,8 @@ pub fn program() -> Program {
 struct Choice {
     program: Program,
     entry: MenuEntry,
+    /// Of the entry's switches.
+    positions: Vec<usize>,
 }
 
 enum Answer {
@@ -53,15 +58,18 @@ async fn main(pc: Pc, arguments: Vec<String>) -> Outcome {
             "the menu takes no arguments and needs a screen; `b800 list` names the programs",
         ));
     }
-    let listed = |program: &Program| Some(Choice { program: program.clone(), entry: program.menu.clone()? });
-    let choices: Vec<Choice> = pc.catalog().0.iter().filter_map(listed).collect();
+    let listed = |program: &Program| {
+        let entry = program.menu.clone()?;
+        Some(Choice { program: program.clone(), positions: vec![0; entry.switches.len()], entry })
+    };
+    let mut choices: Vec<Choice> = pc.catalog().0.iter().filter_map(listed).collect();
     let mut selected = 0;
     loop {
         let can_browse = has_something_to_browse(&pc);
         let answer = if pc.has_screen() {
-            choose(&pc, &choices, selected, can_browse).await
+            choose(&pc, &mut choices, selected, can_browse).await
         } else {
-            ask(&pc, &choices, can_browse).await
+            ask(&pc, &mut choices, can_browse).await
         };
         pc.reset_screen();
         let index = match answer {
@@ -73,8 +81,8 @@ async fn main(pc: Pc, arguments: Vec<String>) -> Outcome {
             Answer::SwitchOff => return Ok(0),
         };
         selected = index;
-        let Choice { program, entry } = &choices[index];
-        let outcome = pc.run(program, entry.arguments.clone()).await;
+        let program = &choices[index].program;
+        let outcome = pc.run(program, choices[index].arguments()).await;
         let has_left_nothing = pc.has_screen() && pc.bios().active_cursor() == Position::default();
         match outcome {
             // The kiosk logs the failure and starts the menu afresh.
@@ -89,7 +97,7 @@ async fn main(pc: Pc, arguments: Vec<String>) -> Outcome {
     }
 }
 
-async fn choose(pc: &Pc, choices: &[Choice], mut selected: usize, can_browse: bool) -> Answer {
+async fn choose(pc: &Pc, choices: &mut [Choice], mut selected: usize, can_browse: bool) -> Answer {
     let count = choices.len().max(1);
     // Esc is how programs are left, so one press too many must not switch the machine off.
     let mut asked_to_quit = false;
@@ -115,6 +123,7 @@ async fn choose(pc: &Pc, choices: &[Choice], mut selected: usize, can_browse: bo
                     return Answer::Browse(browser.into());
                 }
             }
+            Key::Function(key) if selected < choices.len() => choices[selected].turn_switch(key),
             Key::Char(letter) => {
                 let begins_so = |&index: &usize| {
                     choices[index].entry.title.to_lowercase().starts_with(letter.to_ascii_lowercase())
@@ -130,19 +139,34 @@ async fn choose(pc: &Pc, choices: &[Choice], mut selected: usize, can_browse: bo
 }
 
 /// The menu on a serial terminal, whose type need not be known.
-async fn ask(pc: &Pc, choices: &[Choice], can_browse: bool) -> Answer {
+async fn ask(pc: &Pc, choices: &mut [Choice], can_browse: bool) -> Answer {
+    let width = choices.iter().map(|choice| choice.entry.title.chars().count()).max().unwrap_or_default();
     loop {
         pc.print("\n\nb800 programs\n\n").await;
-        for (number, Choice { program, entry }) in (1..).zip(choices) {
-            pc.print(&format!("{number:3}  {:14} {}\n", entry.title, program.summary)).await;
+        for (number, Choice { program, entry, .. }) in (1..).zip(&*choices) {
+            let line = format!("{number:2}  {:width$} {}", entry.title, program.summary);
+            pc.print(&format!("{line:.LONGEST_LINE$}\n")).await;
         }
         if can_browse {
-            pc.print(&format!("  B  {:14} The DOS programs on the drives\n", "Browse")).await;
+            pc.print(&format!(" B  {:width$} The DOS programs on the drives\n", "Browse")).await;
+        }
+        if let Some(index) = choices.iter().position(|choice| !choice.positions.is_empty()) {
+            pc.print(&format!(
+                "\nType {}? to choose how {} starts.\n",
+                index + 1,
+                choices[index].entry.title
+            ))
+            .await;
         }
         pc.print(if pc.is_kiosk() { "\nWhich number? " } else { "\nWhich number, or Q to quit? " }).await;
         let answer = pc.read_line(3).await.unwrap_or_default();
-        match answer.trim().parse::<usize>() {
-            Ok(number @ 1..) if number <= choices.len() => return Answer::Start(number - 1),
+        match answer.trim().trim_end_matches('?').parse::<usize>() {
+            Ok(number @ 1..) if number <= choices.len() => {
+                if answer.contains('?') {
+                    choices[number - 1].ask_for_switches(pc).await;
+                }
+                return Answer::Start(number - 1);
+            }
             _ if answer.trim().eq_ignore_ascii_case("q") && !pc.is_kiosk() => return Answer::SwitchOff,
             _ if answer.trim().eq_ignore_ascii_case("b") => {
                 if let Some(browser) = browser(pc) {

@@ -1,6 +1,7 @@
 //! The menu's picture.
 
 use super::Choice;
+use super::switches::FIRST_KEY;
 use crate::dos::text::wrap;
 use crate::hardware::video::{Adapter, COLUMNS};
 use crate::pc::Colour::{Black, Blue, Cyan, LightBlue, LightCyan, LightGrey, White, Yellow};
@@ -28,11 +29,12 @@ pub fn draw(pc: &Pc, choices: &[Choice], selected: usize, asked_to_quit: bool, c
     draw_heading(&mut canvas, pc);
     draw_list(&mut canvas, choices, selected);
     canvas.frame(PANEL_TOP, TEXT_LEFT - 3, PANEL_HEIGHT, TEXT_WIDTH + 6, Cyan.on(Blue));
-    if let Some(Choice { entry, .. }) = choices.get(selected) {
+    if let Some(choice @ Choice { entry, .. }) = choices.get(selected) {
         canvas.text(PANEL_TOP, TEXT_LEFT - 1, &format!(" {:.TEXT_WIDTH$} ", entry.title), Yellow.on(Blue));
         for (row, line) in (PANEL_TOP + 2..).zip(wrap(&entry.caption, TEXT_WIDTH)).take(VISIBLE_CHOICES) {
             canvas.text(row, TEXT_LEFT, &line, LightGrey.on(Blue));
         }
+        draw_switches(&mut canvas, choice);
     }
     canvas.centre(22, &pc.variable(HOTKEYS_VARIABLE).unwrap_or_default(), Cyan.on(Blue));
     canvas.fill(24, 0, 1, COLUMNS, ' ', BAR);
@@ -47,6 +49,17 @@ pub fn draw(pc: &Pc, choices: &[Choice], selected: usize, asked_to_quit: bool, c
     let clock = format!("{}-{:02}-{:02}  {:02}:{:02}", now.year, now.month, now.day, now.hour, now.minute);
     canvas.text(24, COLUMNS - LIST_LEFT - clock.len(), &clock, BAR);
     canvas
+}
+
+/// They stand at the foot of the caption's panel.
+fn draw_switches(canvas: &mut Canvas, choice: &Choice) {
+    let top = PANEL_TOP + PANEL_HEIGHT - 1 - choice.positions.len();
+    for ((row, key), (name, position)) in (top..).zip(FIRST_KEY..).zip(choice.switches()) {
+        canvas.fill(row, TEXT_LEFT, 1, TEXT_WIDTH, ' ', LightGrey.on(Blue));
+        let column = canvas.text(row, TEXT_LEFT, &format!("F{key}  "), Yellow.on(Blue));
+        let column = canvas.text(row, column, &format!("{name:12}"), LightGrey.on(Blue));
+        canvas.text(row, column, position, White.on(Blue));
+    }
 }
 
 fn draw_heading(canvas: &mut Canvas, pc: &Pc) {

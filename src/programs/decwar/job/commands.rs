@@ -87,8 +87,10 @@ impl Job {
             (Command::Users, _) => self.users(),
             (Command::List(verb), _) => self.list(verb, words),
             (Command::Points, _) => {
-                let war = &self.campaign.borrow().war;
+                let (campaign, start) = (self.campaign.clone(), self.port.page.bytes.len());
+                let war = &campaign.borrow().war;
                 points::write(&mut self.port.page, &style, war, ship, points::parse(words, war, ship));
+                self.offer_pager(start);
             }
             (_, None) => {}
             (Command::Build, Some(me)) => self.at_planet(me, words, Order::Build).await?,
@@ -114,7 +116,10 @@ impl Job {
     }
 
     async fn quit(&mut self) -> Step {
-        if self.confirm("\nDo you really want to quit? ").await? { Err(Stop::Quit) } else { Ok(()) }
+        match self.read_answer("\nDo you really want to quit? ").await?.words.first() {
+            Some(word) if word.is("YES") || word.spells("QUIT") => Err(Stop::Quit),
+            _ => Ok(()),
+        }
     }
 
     pub(super) fn status(&mut self, me: ShipId, words: &[Word]) {

@@ -2,8 +2,10 @@
 
 use super::Job;
 use super::commands::COMMANDS;
+use super::guidance::TOPICS;
 use crate::programs::decwar::rules::Condition;
 use crate::programs::decwar::words::Word;
+use std::collections::BTreeSet;
 
 const HELP_FILE: &str = "DECWAR.HLP";
 const NEWS_FILE: &str = "DECWAR.NWS";
@@ -33,15 +35,30 @@ fn sections(text: &str) -> Vec<Section<'_>> {
             _ => {}
         }
     }
+    // The text before the first section is only a title if a section has its name.
+    if sections[1..].iter().any(|section| is_same_topic(section.name, INTRODUCTION)) {
+        sections.remove(0);
+    }
     sections.retain(|section| section.lines.iter().any(|line| !line.is_empty()));
     sections
+}
+
+/// The sections' names, but only one of those that no typed word can tell apart.
+fn topics<'a>(sections: &[Section<'a>]) -> Vec<&'a str> {
+    let mut seen = BTreeSet::new();
+    let names = sections.iter().map(|section| section.name);
+    names.filter(|name| seen.insert(Word::new(name).text().to_owned())).collect()
 }
 
 /// The names that a word abbreviates: of commands, or failing that of other sections.
 fn topics_named<'a>(word: &Word, sections: &[Section<'a>]) -> Vec<&'a str> {
     let commands: Vec<&str> = COMMANDS.iter().map(|&(name, _)| name).filter(|name| word.is(name)).collect();
-    let others = sections.iter().map(|section| section.name).filter(|name| word.is(name));
-    if commands.is_empty() { others.collect() } else { commands }
+    if !commands.is_empty() {
+        return commands;
+    }
+    let others: Vec<&str> = topics(sections).into_iter().filter(|name| word.is(name)).collect();
+    // A name in full is no abbreviation of a longer one.
+    others.iter().find(|name| word.spells(name)).map_or_else(|| others.clone(), |&name| vec![name])
 }
 
 fn is_same_topic(one: &str, other: &str) -> bool {
@@ -66,12 +83,14 @@ impl Job {
 
     pub(super) fn news(&mut self) {
         let text = self.read(NEWS_FILE);
+        let start = self.port.page.bytes.len();
         self.port.page.paragraph(text.trim_end());
+        self.offer_pager(start);
     }
 
     pub(super) async fn help(&mut self, words: &[Word]) {
         let text = self.read(HELP_FILE);
-        let sections = sections(&text);
+        let (sections, start) = (sections(&text), self.port.page.bytes.len());
         if words.is_empty() {
             self.general_help(&sections);
         }
@@ -81,26 +100,38 @@ impl Job {
                 names @ [_, _, ..] => {
                     self.write_names(&format!("\n{} is ambiguous.  It could be:", word.text()), names)
                 }
-                names => match sections
-                    .iter()
-                    .find(|section| names.iter().any(|name| is_same_topic(name, section.name)))
-                {
-                    Some(section) => self.port.page.paragraph(section.lines.join("\n").trim_matches('\n')),
-                    None => self.say(&format!("\n%Can't find help on {}", word.text())),
-                },
+                names => self.write_topic(word, names.first().copied(), &sections),
             }
         }
+        self.offer_pager(start);
         self.hide(true);
         self.port.flush().await;
         self.hide(false);
+    }
+
+    /// Prints every section that has the name, of which a file may hold several.
+    fn write_topic(&mut self, word: &Word, name: Option<&str>, sections: &[Section]) {
+        let named =
+            sections.iter().filter(|section| name.is_some_and(|name| is_same_topic(name, section.name)));
+        let mut texts: Vec<String> = named.map(|section| section.lines.join("\n")).collect();
+        if texts.is_empty() {
+            texts.extend(
+                TOPICS.iter().filter(|(name, _)| word.spells(name)).map(|&(_, text)| text.to_owned()),
+            );
+        }
+        if texts.is_empty() {
+            self.say(&format!("\n%Can't find help on {}", word.text()));
+        }
+        for text in texts {
+            self.port.page.paragraph(text.trim_matches('\n'));
+        }
     }
 
     fn general_help(&mut self, sections: &[Section]) {
         self.say("\nDECWAR is a war in space between the Federation and the Klingon Empire.");
         self.say("\nFor a list of commands type HELP *\nFor help on one of them type HELP and its name");
         let is_command = |name: &&str| COMMANDS.iter().any(|(command, _)| is_same_topic(command, name));
-        let topics: Vec<&str> =
-            sections.iter().map(|section| section.name).filter(|name| !is_command(name)).collect();
+        let topics: Vec<&str> = topics(sections).into_iter().filter(|name| !is_command(name)).collect();
         self.write_names("\nThere is also help on:", &topics);
     }
 

@@ -68,11 +68,12 @@ impl Job {
     }
 
     async fn ask_options(&mut self) -> Step<(Options, Option<Word>)> {
+        self.hint("Enter takes the answer in brackets.  QUIT leaves.");
         let kinds = [("REGULAR", false), ("TOURNAMENT", true)];
         let (is_tournament, mut code) =
             self.choose_or(false, "\nRegular or Tournament game? (Regular) ", &kinds).await?;
         while is_tournament && code.is_empty() {
-            code = self.ask("\nTournament name or number: ").await?.words;
+            code = self.ask_name("\nTournament name or number: ").await?.words;
         }
         let question = "\nIs the Romulan Empire involved in this conflict? (yes) ";
         let (romulan, _) = self.choose_or(true, question, &YES_OR_NO).await?;
@@ -97,6 +98,7 @@ impl Job {
             || pc.now() < due && campaign.borrow().has_people() && campaign.borrow().is_open(pc.now());
         let seconds_left = || (due - pc.now()).as_millis().div_ceil(1_000);
         if must_wait() {
+            self.hint("Enter gives up waiting.");
             let (minutes, seconds) = (seconds_left() / 60, seconds_left() % 60);
             self.say(&format!(
                 "\nYou are scheduled for reincarnation in {minutes} minutes and {seconds} seconds."
@@ -129,6 +131,7 @@ impl Job {
         {
             return Ok(self.smaller_side());
         }
+        self.hint("Type F or E, or just Enter: the two fleets are alike.  QUIT leaves.");
         let sides = SIDES.map(|(name, side)| (name, Some(side)));
         let (side, _) =
             self.choose_or(None, "\nWhich side do you wish to join? (Federation or Empire) ", &sides).await?;
@@ -143,6 +146,7 @@ impl Job {
 
     /// Takes a seat, unless the war ends first.
     async fn choose_ship(&mut self, side: Side) -> Step {
+        self.hint("Type the first letter of a name, and Enter: all ships are alike.  QUIT leaves.");
         let power = ["Federation", "Klingon Empire"][side.index()];
         self.say(&format!("\nYou will join the forces of the {power}."));
         loop {

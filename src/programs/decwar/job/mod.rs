@@ -3,6 +3,7 @@
 mod commands;
 mod coordinates;
 mod gripe;
+mod guidance;
 mod help;
 mod joining;
 mod monitor;
@@ -14,8 +15,10 @@ mod radio;
 
 use super::campaign::{Campaign, Login};
 use super::hub::{Hub, Shared};
+use super::patrol::Patrol;
 use super::port::{Entry, Hangup, Port, Wire};
 use super::rules::{Sector, ShipId};
+use super::settings::Cockpits;
 use super::text::{Style, replies};
 use super::words::{MOST_WORDS, Phrase, Word};
 use crate::hardware::clock::Time;
@@ -63,14 +66,23 @@ pub struct Job {
     preferences: Preferences,
     /// The rest of the last line.
     stacked: VecDeque<Phrase>,
+    /// The last line had several commands.
+    is_line_stacked: bool,
     /// The line that ESC repeats.
     previous: String,
     last_read: Option<Time>,
+    /// The guided patrol, while `campaign` is its galaxy.
+    patrol: Option<Patrol>,
 }
 
 impl Job {
     pub fn new(hub: &Rc<Hub>, wire: Wire) -> Self {
-        let port = Port::new(&hub.pc, wire);
+        let mut port = Port::new(&hub.pc, wire);
+        match hub.settings.cockpits {
+            Cockpits::Everybody => port.offer_cockpit(),
+            Cockpits::Console if port.is_console() => port.offer_cockpit(),
+            _ => {}
+        }
         Self {
             login: hub.log_in(if port.is_console() { "CONSOLE" } else { "CALLER" }, false),
             campaign: hub.void(),
@@ -79,14 +91,17 @@ impl Job {
             seat: None,
             preferences: Preferences::default(),
             stacked: VecDeque::new(),
+            is_line_stacked: false,
             previous: String::new(),
             last_read: None,
+            patrol: None,
         }
     }
 
     pub async fn run(mut self) {
         self.session().await.ok();
         self.port.flush().await;
+        self.port.close_cockpit();
         self.hub.log_out(&self.login);
     }
 
@@ -163,6 +178,7 @@ impl Job {
     /// Stacks the phrases of a line, and returns the first.
     fn stack(&mut self, line: &str, is_repeat: bool) -> Phrase {
         self.stacked = Phrase::split(line, is_repeat).collect();
+        self.is_line_stacked = self.stacked.len() > 1;
         if self.stacked.iter().any(|phrase| phrase.words.len() > MOST_WORDS) {
             self.stacked.clear();
             self.say("Too many words -- line ignored");
@@ -175,7 +191,7 @@ impl Job {
         self.take_turn().await?;
         let (campaign, ship) = (self.campaign.clone(), self.ship());
         let is_moot = |_| ship.is_some_and(|me| campaign.borrow().war.is_over_for(me));
-        match self.read_entry(prompt, is_timed || ship.is_none(), is_moot).await? {
+        match self.read_entry(prompt, is_timed || ship.is_none() || self.patrol.is_some(), is_moot).await? {
             Entry::Woken => {
                 self.port.forget_line();
                 Err(Stop::Cancel)
@@ -184,8 +200,31 @@ impl Job {
         }
     }
 
-    /// Asks a question, whose answer may be stacked already. One that starts with a line end follows a blank line.
+    /// Asks a question, to which QUIT or any abbreviation of it is a way out.
     async fn ask(&mut self, question: &str) -> Step<Phrase> {
+        self.ask_or_quit(question, Word::is).await
+    }
+
+    /// Asks for a name, which may well be Q: only QUIT in full is a way out.
+    async fn ask_name(&mut self, question: &str) -> Step<Phrase> {
+        self.ask_or_quit(question, Word::spells).await
+    }
+
+    /// A captain's QUIT drops the command that asked, and is obeyed like any other.
+    async fn ask_or_quit(&mut self, question: &str, matches: fn(&Word, &str) -> bool) -> Step<Phrase> {
+        let answer = self.read_answer(question).await?;
+        match &answer.words[..] {
+            [word] if matches(word, "QUIT") && self.seat.is_none() => Err(Stop::Quit),
+            [word] if matches(word, "QUIT") => {
+                self.stacked.push_front(answer);
+                Err(Stop::Cancel)
+            }
+            _ => Ok(answer),
+        }
+    }
+
+    /// The answer may be stacked already. A question that starts with a line end follows a blank line.
+    async fn read_answer(&mut self, question: &str) -> Step<Phrase> {
         let (lines, prompt) =
             question.rsplit_once('\n').map_or((None, question), |(lines, prompt)| (Some(lines), prompt));
         match lines {

@@ -1,6 +1,7 @@
 //! The monitor: where a job is between runs of the game.
 
 use super::play::Ending;
+use super::pregame::Choice;
 use super::{Job, Seat, Step, Stop};
 use crate::programs::decwar::rules::Ship;
 use crate::programs::decwar::text::BANNER;
@@ -25,7 +26,7 @@ const REQUESTS: [(&str, Request); 8] = [
 
 impl Job {
     pub(super) async fn session(&mut self) -> Step {
-        let mut ending = self.run_game().await;
+        let mut ending = self.run_game(self.hub.settings.begins_with_patrol).await;
         loop {
             let parked = match ending {
                 Err(Stop::Hangup) => return Ok(()),
@@ -36,7 +37,7 @@ impl Job {
             };
             ending = match self.monitor(parked.as_ref().map(|(seat, ship)| (*seat, &**ship))).await? {
                 true => self.play().await,
-                false => self.run_game().await,
+                false => self.run_game(false).await,
             };
         }
     }
@@ -46,10 +47,19 @@ impl Job {
         self.port.is_console() && self.hub.people() == 1
     }
 
-    async fn run_game(&mut self) -> Step<Ending> {
-        (self.preferences, self.port.phase) = (Default::default(), "DECWAR");
-        self.port.page.paragraph(BANNER);
-        self.greet().await?;
+    async fn run_game(&mut self, mut wants_patrol: bool) -> Step<Ending> {
+        loop {
+            (self.preferences, self.port.phase, self.patrol) = (Default::default(), "DECWAR", None);
+            self.port.page.paragraph(BANNER);
+            if !std::mem::take(&mut wants_patrol) && self.greet().await? == Choice::War {
+                break;
+            }
+            self.begin_patrol();
+            match self.play().await? {
+                Ending::Over => self.bid_farewell(),
+                parked => return Ok(parked),
+            }
+        }
         self.join().await?;
         self.load_profile();
         self.play().await
@@ -63,8 +73,9 @@ impl Job {
         let exit = if self.port.is_console() && !self.is_alone() { "hang up on everybody" } else { "leave" };
         let hint = format!("\n[Type {resume}RUN to start again, or EXIT to {exit}]");
         self.say(&hint);
+        self.hint("You are out of the game.");
         loop {
-            let words = match self.ask("\n.").await {
+            let words = match self.read_answer("\n.").await {
                 Err(Stop::Interrupt) if !self.is_alone() => continue,
                 answer => answer?.words,
             };

@@ -1,6 +1,7 @@
 //! The command loop of a captain with a ship.
 
 use super::commands::COMMANDS;
+use super::guidance::COCKPIT;
 use super::{Job, Seat, Step, Stop};
 use crate::hardware::clock::Time;
 use crate::programs::decwar::port::{Entry, TYPE_AHEAD};
@@ -39,6 +40,7 @@ impl Job {
     pub(super) async fn play(&mut self) -> Step<Ending> {
         let seat = self.seat.ok_or(Stop::Quit)?;
         let stop = self.command_ship(seat.ship).await;
+        self.hint("");
         if matches!(stop, Ok(()) | Err(Stop::Quit)) {
             let style = self.style();
             points::write(
@@ -66,10 +68,12 @@ impl Job {
 
     async fn command_ship(&mut self, me: ShipId) -> Step {
         loop {
+            self.let_raider_act();
             self.write_news(me);
-            if self.write_end(me) {
+            if self.write_end(me) || self.teach() {
                 return Ok(());
             }
+            self.show_helm(me);
             let outcome = match self.take_turn().await {
                 Ok(()) => match self.read_command(me).await? {
                     Some(phrase) => self.dispatch(&phrase).await,
@@ -93,6 +97,7 @@ impl Job {
         self.port.phase = "DECWRN";
         match phrase.words.first().map(|word| word.only_among(&COMMANDS)) {
             Some(Ok(command)) => return self.obey(command, phrase).await,
+            Some(Err(_)) if phrase.words[0].spells(COCKPIT) => self.switch_cockpit(&phrase.words[1..]),
             Some(Err(mismatch)) => self.reject(mismatch),
             None => {}
         }
@@ -155,7 +160,7 @@ impl Job {
             campaign.war.is_over_for(me) || (campaign.has_news(me) && !must_wait)
         };
         let is_red = || campaign.borrow().war[me].condition == Condition::Red;
-        Ok(match self.read_entry(&prompt, false, has_news).await {
+        Ok(match self.read_entry(&prompt, self.patrol.is_some(), has_news).await {
             Err(Stop::Interrupt) if is_red() => {
                 self.say("Use QUIT to terminate while under RED alert.");
                 None

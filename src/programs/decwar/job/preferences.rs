@@ -93,7 +93,7 @@ impl Job {
 
     async fn set_name(&mut self, me: ShipId, given: &str) -> Step {
         let name = match given {
-            "" => self.ask("\nDesired name:  ").await?.text_after(0).to_uppercase(),
+            "" => self.ask_name("\nDesired name:  ").await?.text_after(0).to_uppercase(),
             _ => given.to_uppercase(),
         };
         if !name.is_empty() {

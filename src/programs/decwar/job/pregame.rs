@@ -1,6 +1,7 @@
 //! The greeting, and the pre-game, where one can look at a war without being in it.
 
 use super::commands::{COMMANDS, Command};
+use super::guidance::{COCKPIT, PATROL};
 use super::{Job, Step, Stop};
 use crate::programs::decwar::text::list::Verb;
 use crate::programs::decwar::words::Mismatch;
@@ -18,6 +19,13 @@ const PREGAME_COMMANDS: [(&str, Option<Command>); 9] = [
     ("USERS", Some(Command::Users)),
 ];
 
+/// Where the greeting leads.
+#[derive(PartialEq)]
+pub(super) enum Choice {
+    War,
+    Patrol,
+}
+
 impl Job {
     /// ^C while a command still prints ends only that command.
     async fn finish_command(&mut self) -> Step {
@@ -28,13 +36,16 @@ impl Job {
         Ok(())
     }
 
-    pub(super) async fn greet(&mut self) -> Step {
+    pub(super) async fn greet(&mut self) -> Step<Choice> {
         loop {
             self.finish_command().await?;
+            self.hint("New here?  Type PATROL for a guided first flight.  Enter joins.  QUIT leaves.");
             match &self.ask("\nType HELP for help, PREGAME to enter Pre-game, or <CR>.\n").await?.words[..] {
-                [] => return Ok(()),
+                [] => return Ok(Choice::War),
                 [word, topics @ ..] if word.is("HELP") => self.help(topics).await,
-                [word, ..] if word.is("PREGAME") => return self.pregame().await,
+                [word, ..] if word.is("PREGAME") => return self.pregame().await.map(|()| Choice::War),
+                [word, ..] if word.spells(PATROL) => return Ok(Choice::Patrol),
+                [word, rest @ ..] if word.spells(COCKPIT) => self.switch_cockpit(rest),
                 _ => {}
             }
         }
@@ -45,11 +56,13 @@ impl Job {
         self.say("\nNow entering DECWAR Pre-game, type Activate to enter/reenter game.");
         loop {
             self.finish_command().await?;
-            let phrase = self.ask("\nPG> ").await?;
+            self.hint("ACTIVATE joins the war.  Also HELP, NEWS, POINTS, SUMMARY, USERS and QUIT.");
+            let phrase = self.read_answer("\nPG> ").await?;
             let Some(word) = phrase.words.first() else { continue };
             self.campaign = self.hub.ready().unwrap_or_else(|| self.hub.void());
             match word.only_among(&PREGAME_COMMANDS) {
                 Ok(None) => break,
+                Err(_) if word.spells(COCKPIT) => self.switch_cockpit(&phrase.words[1..]),
                 Ok(Some(Command::Quit)) => return Err(Stop::Quit),
                 Ok(Some(command)) => match self.obey(command, &phrase).await {
                     Ok(()) | Err(Stop::Cancel | Stop::Interrupt) => {}

@@ -5,6 +5,7 @@ use crate::hardware::clock::Time;
 use crate::pc::Key;
 use crate::pc::decoder::{Decoded, ESCAPE, decode};
 use crate::pc::editor::{Change, Edit, LineEditor};
+use crate::programs::decwar::cockpit::Cockpit;
 
 /// What is typed beyond this is lost.
 const LONGEST_LINE: usize = 256;
@@ -142,9 +143,11 @@ impl Port {
     }
 
     fn erase_line(&mut self) {
-        match self.terminal_type.erase_code {
-            [] => self.page.erase(self.page.column()),
-            code => self.page.restart_line(code),
+        let code = self.terminal_type.erase_code;
+        if code.is_empty() || self.cockpit.as_ref().is_some_and(Cockpit::is_open) {
+            self.page.erase(self.page.column());
+        } else {
+            self.page.restart_line(code);
         }
     }
 
@@ -192,6 +195,9 @@ impl Port {
                 self.retype(prompt);
             }
             CTRL_R => {
+                if let Some(cockpit) = self.cockpit.as_mut().filter(|cockpit| cockpit.is_open()) {
+                    cockpit.redraw();
+                }
                 self.erase_line();
                 self.retype(prompt);
             }

@@ -1,9 +1,11 @@
 //! One player's terminal, on the console or on a line: type-ahead, output, and the keys that act at once.
 
 mod editor;
+mod output;
 
 pub use editor::{Entry, TERMINAL_TYPES, TerminalType};
 
+use super::cockpit::Cockpit;
 use super::console::Console;
 use super::text::{Page, clock};
 use crate::hardware::clock::Time;
@@ -34,6 +36,7 @@ pub struct Hangup;
 pub struct Port {
     pc: Pc,
     wire: Wire,
+    cockpit: Option<Cockpit>,
     pub page: Page,
     /// Lines from DECWAR.INI, which are read before anything typed.
     pub script: VecDeque<u8>,
@@ -57,6 +60,7 @@ impl Port {
         Self {
             pc: pc.clone(),
             wire,
+            cockpit: None,
             page: Page::default(),
             script: VecDeque::new(),
             typed: VecDeque::new(),
@@ -82,10 +86,14 @@ impl Port {
 
     /// Only 7-bit codes get in, and CR LF is one line end.
     fn receive(&mut self) {
-        let bytes = match &mut self.wire {
-            Wire::Console(console) => console.receive(),
-            Wire::Line(line) => line.receive(),
+        let bytes = match (&mut self.wire, &mut self.cockpit) {
+            (Wire::Console(console), None) => console.receive(),
+            (Wire::Console(_), Some(cockpit)) => cockpit.sift_keyboard(),
+            (Wire::Line(line), None) => line.receive(),
+            (Wire::Line(line), Some(cockpit)) => cockpit.sift_line(line.receive()),
         };
+        // Every wait comes through here, so this keeps the instruments alive.
+        self.refresh_cockpit();
         for byte in bytes {
             let ends_return = std::mem::replace(&mut self.last_received, byte) == b'\r' && byte == b'\n';
             if self.typed.len() >= TYPE_AHEAD && byte == CTRL_C {
@@ -117,7 +125,7 @@ impl Port {
             match byte {
                 CTRL_C => {
                     (self.typed, self.script, self.is_interrupted) = (VecDeque::new(), VecDeque::new(), true);
-                    self.page.bytes.clear();
+                    self.discard_page();
                 }
                 CTRL_O => self.is_muted = !self.is_muted,
                 CTRL_T => self.describe_job(),
@@ -130,42 +138,6 @@ impl Port {
         let (day, run) = (clock(self.pc.date().seconds().into()), clock(self.run_time.as_millis() / 1_000));
         self.page.finish_line();
         self.page.line(&format!("Day: {day}  Run: {run}  {}", self.phase));
-    }
-
-    fn send_to_line(&mut self) {
-        if let Wire::Line(line) = &self.wire {
-            line.send(if self.is_muted { &[] } else { &self.page.bytes });
-            self.page.bytes.clear();
-        }
-    }
-
-    /// Sends what has been printed. On the console that takes time, in which ^C and ^O can cut it short.
-    pub async fn flush(&mut self) {
-        self.send(true).await;
-    }
-
-    async fn send(&mut self, heeds_signals: bool) {
-        self.send_to_line();
-        let pc = self.pc.clone();
-        while let Wire::Console(console) = &mut self.wire
-            && !self.page.bytes.is_empty()
-        {
-            if console.is_held() {
-                pc.until(|| {
-                    self.receive();
-                    matches!(&self.wire, Wire::Console(console) if !console.is_held()).then_some(())
-                })
-                .await;
-                continue;
-            }
-            let written = if self.is_muted {
-                self.page.bytes.len()
-            } else {
-                console.write_some(&self.page.bytes).await
-            };
-            self.page.bytes.drain(..written);
-            if heeds_signals { self.take_signals() } else { self.receive() }
-        }
     }
 
     /// Lets time pass, while typing piles up. `is_work` says whether commands are stacked.

@@ -5,6 +5,8 @@ mod navigator;
 #[cfg(test)]
 mod tests;
 
+pub use navigator::Chart;
+
 use super::campaign::{Campaign, Login, REENTRY_DELAY};
 use super::hub::{Hub, Shared};
 use super::rules::{ShipId, Side};

@@ -158,3 +158,55 @@ fn a_mistake_in_a_galaxy_file_is_named_with_its_line() {
         expect_in(&galaxy::parse("G", text).unwrap_err().to_string(), complaint);
     }
 }
+
+#[test]
+fn quit_leaves_every_question_before_the_game() {
+    for (way, question) in [
+        ("", "Type HELP"),
+        ("\r", "Regular or Tournament"),
+        ("\rt\r", "Tournament name"),
+        ("\r\r", "Romulan Empire"),
+        ("\r\r\r", "black holes"),
+        ("\r\r\r\r", "Which side"),
+        ("\r\r\r\rf\r", "Which vessel"),
+    ] {
+        let mut host = Host::start(9_600, &[], &[]);
+        let line = host.call();
+        expect_in(&host.send(line, way), question);
+        expect_in(&host.send(line, "quit\r"), "RUN to start again");
+        host.send(line, "quit\r");
+        assert!(host.has_hung_up(line), "{question}");
+
+        let mut console = Machine::new(&Config::default());
+        console.start_named("decwar", &[]).unwrap();
+        console.type_text(&format!("{way}QUIT\r")).unwrap();
+        console.run_for(Time::from_secs(2));
+        assert_eq!(console.outcome(), Some(&Ok(0)), "{question}");
+    }
+}
+
+#[test]
+fn quit_drops_a_command_that_asks_but_q_is_still_a_name() {
+    let mut host = Host::with(&[&ship("Lexington", 30, 30, "")]);
+    for command in ["move", "shields", "set", "tell", "set name"] {
+        host.send(1, &format!("{command}\r"));
+        expect_in(&host.send(1, "quit\r"), "Do you really want to quit?");
+        expect_in(&host.send(1, "no\r"), "Command: ");
+    }
+    expect_in(&host.send(1, "set name\rq\rusers\r"), "Lexington  Q ");
+    expect_in(&host.send(1, "quit\rquit\r"), "RUN to start again");
+}
+
+#[test]
+fn sections_that_no_word_can_tell_apart_are_one_topic() {
+    for (file, topic, text) in [
+        ("Title\n.Introduction\nHello\n.\n", "introduction", "Hello"),
+        ("Title\r\n.INTRO\r\nHello\r\n.\r\n", "int", "Hello"),
+        (".Weapons\nOne\n.\n.WEAPONRY\nTwo\n.\n", "weapons", "One\n\nTwo"),
+        (".KEYS\nOne\n.\n.KEY\nTwo\n.\n", "key", "Two"),
+    ] {
+        let mut host = Host::start(9_600, &[("DECWAR.HLP", file)], &["--no-romulan"]);
+        let line = host.join("L");
+        assert_eq!(host.ask(line, &format!("help {topic}")), text);
+    }
+}

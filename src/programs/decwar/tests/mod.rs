@@ -2,6 +2,7 @@
 //! original's layouts, or from its formulas worked out with mean dice.
 
 mod battle;
+mod cockpit;
 mod dialogue;
 mod fuzz;
 mod information;

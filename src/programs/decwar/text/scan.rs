@@ -30,6 +30,24 @@ pub struct Scan {
     warns: bool,
 }
 
+/// What is within sensor range, and so may be warned of.
+pub fn guns_near(war: &War, me: ShipId) -> Vec<Party> {
+    war.sightings(Some(me))
+        .filter(|sighting| sighting.distance <= RANGE)
+        .map(|sighting| sighting.party)
+        .collect()
+}
+
+/// How a scan shows a sector, in one or two characters.
+pub fn symbol_at(war: &War, me: ShipId, at: Sector, guns: &[Party]) -> &'static str {
+    match war.seen_at(at) {
+        Some(Object::BlackHole) => " ",
+        Some(object) => object_names(object)[1],
+        None if guns.iter().any(|gun| gun.threatens(me.side(), at)) => "!",
+        None => ".",
+    }
+}
+
 impl Scan {
     pub fn parse(mut words: &[Word], usual_range: i32) -> Option<Self> {
         let warns = words.last().is_some_and(|word| word.is("WARNING"));
@@ -55,8 +73,7 @@ impl Scan {
     pub fn write(&self, page: &mut Page, war: &War, me: ShipId, is_short: bool) {
         let (Sector { v, h }, [up, down, right, left]) = (war[me].at, self.reach);
         let columns = (h - left).max(1)..=(h + right).min(GALAXY_SIZE);
-        let nearby = war.sightings(Some(me)).filter(|sighting| self.warns && sighting.distance <= RANGE);
-        let nearby: Vec<Party> = nearby.map(|sighting| sighting.party).collect();
+        let guns = if self.warns { guns_near(war, me) } else { Vec::new() };
         let (skipped, spacing, between) = if is_short { (1, 3, " ") } else { (0, 2, "  ") };
         let labels: Vec<String> =
             columns.clone().skip(skipped).step_by(spacing).map(|h| format!("{h:2}")).collect();
@@ -65,12 +82,7 @@ impl Scan {
         for v in ((v - down).max(1)..=(v + up).min(GALAXY_SIZE)).rev() {
             page.put(&format!("{v:2} "));
             for at in columns.clone().map(|h| Sector::new(v, h)) {
-                let symbol = match war.seen_at(at) {
-                    Some(Object::BlackHole) => " ",
-                    Some(object) => object_names(object)[1],
-                    None if nearby.iter().any(|other| other.threatens(me.side(), at)) => "!",
-                    None => ".",
-                };
+                let symbol = symbol_at(war, me, at, &guns);
                 page.put(if is_short || symbol.len() == 2 { "" } else { " " });
                 page.put(if is_short { &symbol[symbol.len() - 1..] } else { symbol });
             }

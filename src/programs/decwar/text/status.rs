@@ -4,8 +4,8 @@ use super::{Page, SYNTAX_ERROR, Style, device_names, ship_name};
 use crate::programs::decwar::rules::{Condition, Device, ENERGY_PER_STRENGTH, LOW_ENERGY, Ship, ShipId};
 use crate::programs::decwar::words::Word;
 
-const WEAK_SHIELDS: i32 = 100;
-const HEAVY_DAMAGE: i32 = 20_000;
+pub const WEAK_SHIELDS: i32 = 100;
+pub const HEAVY_DAMAGE: i32 = 20_000;
 
 #[derive(Clone, Copy)]
 enum Item {
