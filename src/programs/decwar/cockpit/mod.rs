@@ -57,6 +57,8 @@ pub struct Cockpit {
     transcript: Transcript,
     scene: Scene,
     pager: Option<Pager>,
+    /// When the scroll-back was last laid out. Once in an instant is enough, and a flood of keys gets no more.
+    scrolled_at: Option<Time>,
     /// The ship's shields less its damage, when the instruments were last read. Every hit lowers it.
     health: i32,
     next_refresh: Time,
@@ -71,6 +73,7 @@ impl Cockpit {
             transcript: Transcript::default(),
             scene: Scene::Ashore(""),
             pager: None,
+            scrolled_at: None,
             health: 0,
             next_refresh: Time::ZERO,
         }
@@ -164,7 +167,8 @@ impl Cockpit {
         if !self.is_open() {
             return false;
         }
-        if self.pager.is_none() && key == Key::PageUp {
+        let now = self.pc.now();
+        if self.pager.is_none() && key == Key::PageUp && self.scrolled_at.replace(now) != Some(now) {
             self.pager = Some(Pager::scroll_back(self.transcript.all_rows(COLUMNS), self.foot()));
         }
         let Some(response) = self.pager.as_mut().map(|pager| pager.press(key)) else { return false };
