@@ -12,10 +12,7 @@ use crate::hardware::clock::Time;
 use crate::pc::Catalog;
 use crate::pc::line::SERVER_VARIABLE;
 use crate::script::Layout;
-use std::time::Duration;
 
-/// Well within the stall that the pacer makes up for. A signal just before the sleep waits no longer.
-const LONGEST_SLEEP: Duration = Duration::from_millis(250);
 /// Time enough for a program that refuses to start to say why.
 const START_TIME: Time = Time::from_secs(60);
 
@@ -59,6 +56,6 @@ fn serve(session: &mut Session, network: &mut Network, speed: f64) -> Result<u8,
         if let Some(outcome) = session.machine.outcome() {
             return outcome.clone();
         }
-        network.wait(pacer.until(session.machine.next_event()).min(LONGEST_SLEEP));
+        network.wait(pacer.until(session.machine.next_event()));
     }
 }

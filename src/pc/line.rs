@@ -21,6 +21,8 @@ pub enum LineEvent {
     /// A caller rings in, or a dialled call is answered.
     Opened(LineId),
     Received(LineId, Vec<u8>),
+    /// Whether the far end wants its typing echoed, as it does at first.
+    Echo(LineId, bool),
     /// The line dropped or a dialled call failed, for this reason.
     /// With no reason the far end has only finished sending, and may still listen.
     Closed(LineId, String),
@@ -32,6 +34,7 @@ pub struct LineState {
     /// Bytes that the host has yet to take.
     pub sent: Vec<u8>,
     pub is_open: bool,
+    pub refuses_echo: bool,
     /// Why the far end is gone, once it is.
     pub dropped: Option<String>,
     /// The program has let go of the line; the host sends what is left and closes it.
@@ -63,6 +66,9 @@ impl Lines {
                 if let Some(line) = self.states.get_mut(&id).filter(|line| !line.hung_up) {
                     line.received.extend(bytes.iter().take(LINE_BUFFER - line.received.len()));
                 }
+            }
+            LineEvent::Echo(id, is_wanted) => {
+                self.states.entry(id).and_modify(|line| line.refuses_echo = !is_wanted);
             }
             LineEvent::Closed(id, _) if self.ringing.contains(&id) => {
                 self.ringing.retain(|&other| other != id);
@@ -97,6 +103,11 @@ impl Line {
 
     pub fn is_open(&self) -> bool {
         self.with(|line| line.is_open).unwrap_or_default()
+    }
+
+    /// The caller's own terminal shows what is typed, as a telnet client in line mode does.
+    pub fn refuses_echo(&self) -> bool {
+        self.with(|line| line.refuses_echo).unwrap_or_default()
     }
 
     /// The reason of [`LineEvent::Closed`], once there has been one.

@@ -137,11 +137,13 @@ impl Arguments {
 
     fn line_event(&mut self) -> Result<LineEvent, String> {
         let id = self.decimal("a line's number")?;
-        match self.text("open, send or close")?.to_lowercase().as_str() {
+        match self.text("open, send, echo, no-echo or close")?.to_lowercase().as_str() {
             "open" => Ok(LineEvent::Opened(id)),
             "send" => Ok(LineEvent::Received(id, unquote_bytes(&self.text("the text to send")?)?)),
+            "echo" => Ok(LineEvent::Echo(id, true)),
+            "no-echo" => Ok(LineEvent::Echo(id, false)),
             "close" => Ok(LineEvent::Closed(id, self.optional().unwrap_or_default())),
-            other => Err(format!("expected open, send or close, not {other:?}")),
+            other => Err(format!("expected open, send, echo, no-echo or close, not {other:?}")),
         }
     }
 

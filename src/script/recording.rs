@@ -81,6 +81,8 @@ impl Recording {
             }
             Input::Line(LineEvent::Opened(id)) => format!("line {id} open"),
             Input::Line(LineEvent::Received(id, bytes)) => format!("line {id} send {}", quote_bytes(bytes)),
+            Input::Line(LineEvent::Echo(id, true)) => format!("line {id} echo"),
+            Input::Line(LineEvent::Echo(id, false)) => format!("line {id} no-echo"),
             Input::Line(LineEvent::Closed(id, reason)) => format!("line {id} close {}", quote(reason)),
         };
         self.note(now, &line);

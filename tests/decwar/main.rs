@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod lines;
 mod server;
 
 use server::{Caller, SHIPS, Server};

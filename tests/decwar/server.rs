@@ -57,7 +57,10 @@ pub struct Caller {
 
 impl Caller {
     pub fn new(address: &str) -> Self {
-        let stream = TcpStream::connect(address).unwrap();
+        Self::on(TcpStream::connect(address).unwrap())
+    }
+
+    pub fn on(stream: TcpStream) -> Self {
         stream.set_read_timeout(Some(PATIENCE)).and(stream.set_nodelay(true)).unwrap();
         Self { stream, unread: String::new() }
     }

@@ -5,7 +5,9 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 use x11rb::connection::Connection;
-use x11rb::protocol::xproto::{AtomEnum, ConnectionExt, ImageFormat, InputFocus};
+use x11rb::protocol::xproto::{
+    AtomEnum, ClientMessageEvent, ConnectionExt, EventMask, ImageFormat, InputFocus,
+};
 use x11rb::rust_connection::RustConnection;
 
 const FONT: &[u8] = include_bytes!("../../fonts/vga-8x16.rom");
@@ -73,8 +75,12 @@ impl Drop for Display {
 
 impl Display {
     pub fn start(with_window_manager: bool) -> Self {
+        Self::of_depth(24, with_window_manager)
+    }
+
+    pub fn of_depth(depth: u8, with_window_manager: bool) -> Self {
         let mut xvfb = Command::new("Xvfb");
-        xvfb.args("-displayfd 1 -screen 0 1920x1080x24 -nolisten tcp -retro".split(' '));
+        xvfb.args(format!("-displayfd 1 -screen 0 1920x1080x{depth} -nolisten tcp -retro").split(' '));
         let mut server = Process::start(xvfb.stdout(Stdio::piped()).stderr(Stdio::null()));
         let number = BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
         let name = format!(":{number}");
@@ -110,6 +116,19 @@ impl Display {
             .unwrap()
             .check()
             .unwrap();
+    }
+
+    /// As a window manager's own key or menu does it.
+    pub fn ask_for_fullscreen(&self, window: u32) {
+        let atom = |name: &[u8]| self.connection.intern_atom(false, name).unwrap().reply().unwrap().atom;
+        let message = ClientMessageEvent::new(
+            32,
+            window,
+            atom(b"_NET_WM_STATE"),
+            [1, atom(b"_NET_WM_STATE_FULLSCREEN"), 0, 2, 0],
+        );
+        let mask = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;
+        self.connection.send_event(false, self.root(), mask, message).unwrap().check().unwrap();
     }
 
     fn root(&self) -> u32 {

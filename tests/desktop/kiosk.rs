@@ -114,3 +114,12 @@ fn a_stuck_program_is_survived_and_cannot_block_the_way_out() {
     display.xdotool("keydown ctrl+shift+F12");
     assert_eq!(kiosk.exit_status(), Some(0));
 }
+
+/// xinit exits with 0 however its client has ended, so only `always` restarts the kiosk.
+#[test]
+fn the_documented_unit_restarts_whatever_the_status_and_however_often() {
+    let page = include_str!("../../docs/kiosk.md");
+    for setting in ["Restart=always", "StartLimitIntervalSec=0"] {
+        assert!(page.lines().any(|line| line == setting), "{setting}");
+    }
+}

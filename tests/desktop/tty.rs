@@ -8,8 +8,12 @@ struct Terminal(TempDir);
 
 impl Terminal {
     fn start(rows: &str) -> Self {
+        Self::running(rows, "")
+    }
+
+    fn running(rows: &str, arguments: &str) -> Self {
         let terminal = Self(tempdir().unwrap());
-        let line = r#"stty -g > before; sh -c 'echo $$ > pid; exec "$0" run --tty --drive c' "$0"
+        let line = r#"stty -g > before; sh -c 'echo $$ > pid; exec "$0" run --tty --drive c $1' "$0" "$1"
             echo "status $?"; stty -g | cmp before && echo restored; read line"#;
         terminal.tmux(&[
             "new-session",
@@ -22,6 +26,7 @@ impl Terminal {
             "-c",
             line,
             env!("CARGO_BIN_EXE_b800"),
+            arguments,
         ]);
         terminal
     }
@@ -73,4 +78,41 @@ fn a_signal_gives_the_terminal_back() {
 fn without_a_terminal_it_says_so() {
     let ended = run(tempdir().unwrap().path(), &["run", "--tty"], "");
     assert!(ended.status == 2 && ended.stderr.contains("needs a terminal"), "{}", ended.stderr);
+}
+
+#[test]
+#[ignore = "needs tmux"]
+fn the_machine_runs_on_after_a_key_that_it_has_no_use_for() {
+    let terminal = Terminal::running("25", "--wav k.wav shell");
+    terminal.wait_for(r"C:\>");
+    for keys in ["\x1b[E", "\x1b[99~", "\x1b[1", "\x1b[200~"] {
+        terminal.tmux(&["send-keys", "-l", keys]);
+        let size = || terminal.0.path().join("k.wav").metadata().unwrap().len();
+        let a_second_on = size() + 96_000;
+        eventually(|| (size() > a_second_on).then_some(()).ok_or(format!("frozen by {keys:?}")));
+    }
+}
+
+#[test]
+#[ignore = "needs tmux"]
+fn a_long_unbracketed_paste_arrives_whole() {
+    let terminal = Terminal::running("25", "shell");
+    terminal.wait_for(r"C:\>");
+    let lines: String = (1..=150).map(|number| format!("rem line {number}.\r\0")).collect();
+    std::fs::write(terminal.0.path().join("clip"), lines).unwrap();
+    terminal.tmux(&["load-buffer", "clip", ";", "paste-buffer"]);
+    assert!(terminal.wait_for("line 150.").contains(r"C:\>rem line 149."));
+}
+
+#[test]
+#[ignore = "needs tmux"]
+fn a_terminal_that_stops_reading_holds_up_only_the_picture() {
+    let terminal = Terminal::running("25", "--speed 50 --wav k.wav slither");
+    let size = || terminal.0.path().join("k.wav").metadata().map_or(0, |file| file.len());
+    eventually(|| (size() > 0).then_some(()).ok_or("not started".into()));
+    let name = terminal.tmux(&["display-message", "-p", "#{pane_tty}"]);
+    let device = std::fs::File::options().write(true).open(name.trim()).unwrap();
+    rustix::termios::tcflow(&device, rustix::termios::Action::OOff).unwrap();
+    let a_minute_on = size() + 60 * 96_000;
+    eventually(|| (size() > a_minute_on).then_some(()).ok_or("frozen".into()));
 }

@@ -10,6 +10,7 @@ mod drives;
 mod endings;
 mod fuzz;
 mod keyboard;
+mod large;
 mod modules;
 mod outputs;
 mod picture;

@@ -8,7 +8,7 @@ mod sleep;
 mod sound_device;
 pub mod watchdog;
 
-pub use sleep::Descriptor;
+pub use sleep::{Descriptor, until_readable};
 
 use super::network::Network;
 use super::pacer::Pacer;
@@ -176,7 +176,7 @@ impl Live {
         let longest = if is_expecting { SHORT_SLEEP } else { LONGEST_SLEEP };
         let due = self.pacer.until(next).max(SHORTEST_SLEEP).min(self.pacer.until(limit));
         self.watchdog.set_busy(false);
-        sleep::until_readable(&descriptors, if self.is_paused { LONGEST_SLEEP } else { due.min(longest) });
+        until_readable(&descriptors, if self.is_paused { LONGEST_SLEEP } else { due.min(longest) });
         self.watchdog.set_busy(true);
     }
 }

@@ -1,6 +1,7 @@
 //! One socket that never blocks, with its telnet state and its unsent output.
 
 use super::telnet::{self, Telnet};
+use super::urgent;
 use mio::net::TcpStream;
 use std::io::{ErrorKind, Read, Write};
 use std::time::{Duration, Instant};
@@ -10,10 +11,16 @@ const READ_SIZE: usize = 4096;
 /// A far end that leaves this much unread, beyond what the system holds, is dropped.
 const LARGEST_BACKLOG: usize = 256 << 10;
 /// How long the last words on a line may take to be accepted.
-pub const LINGER: Duration = Duration::from_secs(5);
+const LINGER: Duration = Duration::from_secs(5);
 
 /// A far end that has vanished without a word is found out only by writing to it.
 const PROBE_INTERVAL: Duration = Duration::from_secs(60);
+
+/// A recorded line is read no faster than a serial port at 115,200 baud, after a first burst.
+const RECORDED_BYTES_PER_SECOND: u32 = 11_520;
+const RECORDED_BURST: Duration = Duration::from_secs(5);
+/// What a recording spends on each arrival, beside its bytes.
+const ARRIVAL_COST: usize = 32;
 
 pub enum Arrival {
     Data(Vec<u8>),
@@ -28,6 +35,12 @@ pub struct Connection {
     last_sent: Instant,
     /// Set by the poll, and cleared once a read finds nothing.
     pub may_read: bool,
+    /// The machine or the recording has no room just now, so the far end has to wait.
+    pub is_held: bool,
+    /// When all that has been read would have arrived at the recorded rate.
+    paid_until: Instant,
+    /// What the machine has been told of [`Telnet::echoes_itself`].
+    echoes_itself: bool,
     has_ended: bool,
     /// Why the connection is of no more use, once it is.
     pub failure: Option<String>,
@@ -43,6 +56,7 @@ pub fn reason(error: &std::io::Error) -> String {
 impl Connection {
     pub fn dialled(stream: TcpStream) -> Self {
         stream.set_nodelay(true).ok();
+        urgent::keep_in_line(&stream);
         let (telnet, unsent) = (Telnet::default(), Vec::new());
         Self {
             stream,
@@ -50,6 +64,9 @@ impl Connection {
             unsent,
             last_sent: Instant::now(),
             may_read: true,
+            is_held: false,
+            paid_until: Instant::now(),
+            echoes_itself: false,
             has_ended: false,
             failure: None,
             hung_up: None,
@@ -60,10 +77,21 @@ impl Connection {
         Self { telnet: Telnet::answering(), unsent: telnet::GREETING.into(), ..Self::dialled(stream) }
     }
 
+    pub fn is_flooding(&self) -> bool {
+        self.paid_until > Instant::now() + RECORDED_BURST
+    }
+
+    /// Whether the far end now echoes for itself, if that has changed since the last call.
+    pub fn take_echo_change(&mut self) -> Option<bool> {
+        let now = self.telnet.echoes_itself();
+        (std::mem::replace(&mut self.echoes_itself, now) != now).then_some(now)
+    }
+
     pub fn read(&mut self) -> Option<Arrival> {
-        if !self.may_read {
+        if !self.may_read || self.is_held {
             return None;
         }
+        self.telnet.is_synching |= urgent::is_pending(&self.stream);
         let mut buffer = [0; READ_SIZE];
         match self.stream.read(&mut buffer) {
             Ok(0) => {
@@ -72,6 +100,8 @@ impl Connection {
                 return is_news.then_some(Arrival::End);
             }
             Ok(count) => {
+                let cost = Duration::from_secs((count + ARRIVAL_COST) as u64) / RECORDED_BYTES_PER_SECOND;
+                self.paid_until = self.paid_until.max(Instant::now()) + cost;
                 let data = self.telnet.decode(&buffer[..count], &mut self.unsent);
                 return (!data.is_empty()).then_some(Arrival::Data(data));
             }

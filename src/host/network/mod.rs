@@ -2,13 +2,14 @@
 
 mod connection;
 mod telnet;
+mod urgent;
 
 use super::session::Session;
 use crate::Error;
 use crate::hardware::clock::Time;
 use crate::machine::Input;
-use crate::pc::line::{FIRST_DIALLED, LineEvent, LineId};
-use connection::{Arrival, Connection, LINGER, reason};
+use crate::pc::line::{FIRST_DIALLED, LINE_BUFFER, LineEvent, LineId};
+use connection::{Arrival, Connection, reason};
 use mio::net::{TcpListener, TcpStream};
 use mio::{Events, Interest, Poll, Token, Waker};
 use std::collections::BTreeMap;
@@ -22,6 +23,10 @@ const BUSY_SIGNAL: &[u8] = b"Sorry, but all lines are busy.  Try again later.\r\
 /// So many callers are answered before those who are already on get their turn.
 const ACCEPTS_AT_ONCE: usize = 16;
 const DIAL_PATIENCE: Duration = Duration::from_secs(15);
+/// Well within the stall that the pacer makes up for, and the time that a signal allows.
+const LONGEST_WAIT: Duration = Duration::from_millis(250);
+/// How soon a line that is held is looked at again.
+const HOLD_TIME: Duration = Duration::from_millis(100);
 const LISTENER: Token = Token(0);
 const WAKER: Token = Token(usize::MAX);
 
@@ -65,6 +70,11 @@ fn tell(session: &mut Session, event: LineEvent) -> Result<(), Error> {
     session.input(Input::Line(event))
 }
 
+fn has_no_room(session: &Session, id: LineId) -> bool {
+    let lines = &session.machine.pc().system().lines.states;
+    lines.get(&id).is_some_and(|line| line.received.len() > LINE_BUFFER / 2)
+}
+
 impl Network {
     /// Answers callers on `listen`, if given: `HOST:PORT`, or a port on loopback.
     pub fn new(listen: Option<&str>) -> Result<Self, Error> {
@@ -99,13 +109,14 @@ impl Network {
 
     /// Whether [`Self::exchange`] has work left that no new event will announce.
     pub fn has_backlog(&self) -> bool {
-        self.may_accept || self.connections.values().any(|connection| connection.may_read)
+        self.may_accept
+            || self.connections.values().any(|connection| connection.may_read && !connection.is_held)
     }
 
-    /// Sleeps for `limit`, or until a socket is ready or a signal arrives.
+    /// Sleeps for at most `limit`, or until a socket is ready or a signal arrives.
     pub fn wait(&mut self, limit: Duration) {
-        let is_lingering = self.connections.values().any(|connection| connection.hung_up.is_some());
-        let limit = if is_lingering { limit.min(LINGER) } else { limit };
+        let is_holding = self.connections.values().any(|connection| connection.is_held);
+        let limit = limit.min(if is_holding { HOLD_TIME } else { LONGEST_WAIT });
         let limit = if self.has_backlog() { Duration::ZERO } else { limit };
         self.has_polled = true;
         if self.poll.poll(&mut self.events, Some(limit)).is_err() {
@@ -132,7 +143,16 @@ impl Network {
         self.accept(session)?;
         self.dial(session)?;
         for (&id, connection) in &mut self.connections {
-            match connection.read().filter(|_| connection.hung_up.is_none()) {
+            let is_overrun = has_no_room(session, id) || (session.is_recorded() && connection.is_flooding());
+            connection.is_held = is_overrun && connection.hung_up.is_none();
+            let arrival = connection.read();
+            if connection.hung_up.is_some() {
+                continue;
+            }
+            if let Some(echoes_itself) = connection.take_echo_change() {
+                tell(session, LineEvent::Echo(id, !echoes_itself))?;
+            }
+            match arrival {
                 Some(Arrival::Data(bytes)) => tell(session, LineEvent::Received(id, bytes))?,
                 Some(Arrival::End) => tell(session, LineEvent::Closed(id, String::new()))?,
                 None => {}

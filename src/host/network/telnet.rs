@@ -1,4 +1,10 @@
 //! The telnet protocol (RFC 854), reduced to a filter: nothing ever waits for an answer.
+//!
+//! Options are negotiated as in RFC 1143. We never ask to turn one off, and ask to turn one on only in the
+//! greeting. An option that we have offered counts as on, which is answered the same as its state WANTYES
+//! but for a refusal.
+
+use std::collections::BTreeMap;
 
 const IAC: u8 = 255;
 const DONT: u8 = 254;
@@ -6,6 +12,7 @@ const DO: u8 = 253;
 const WONT: u8 = 252;
 const WILL: u8 = 251;
 const SUBNEGOTIATION: u8 = 250;
+const DATA_MARK: u8 = 242;
 const SUBNEGOTIATION_END: u8 = 240;
 
 const ECHO: u8 = 1;
@@ -31,11 +38,19 @@ enum State {
     SubnegotiationCommand,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Agreement {
+    Offered,
+    Agreed,
+}
+
 #[derive(Default)]
 pub struct Telnet {
     state: State,
-    /// The replies that agreed to an option. To agree twice could start a loop.
-    agreed: Vec<[u8; 2]>,
+    /// The options that are on, each by our verb for it: WILL at this end, DO at the other.
+    options: BTreeMap<(u8, u8), Agreement>,
+    /// The far end has sent urgent data. Up to its Data Mark only commands count.
+    pub is_synching: bool,
     is_answering: bool,
     /// The far end has negotiated, so it is no bare socket.
     pub is_spoken: bool,
@@ -44,7 +59,13 @@ pub struct Telnet {
 impl Telnet {
     /// The side that has sent [`GREETING`]. The default is the side that dialled.
     pub fn answering() -> Self {
-        Self { agreed: vec![[WILL, ECHO], [WILL, SUPPRESS_GO_AHEAD]], is_answering: true, ..Self::default() }
+        let options = [ECHO, SUPPRESS_GO_AHEAD].map(|option| ((WILL, option), Agreement::Offered)).into();
+        Self { options, is_answering: true, ..Self::default() }
+    }
+
+    /// Whether a caller has told us not to echo, since its own terminal does.
+    pub fn echoes_itself(&self) -> bool {
+        self.is_answering && !self.options.contains_key(&(WILL, ECHO))
     }
 
     /// The data among `bytes`. What the protocol has to say back is added to `replies`.
@@ -54,7 +75,13 @@ impl Telnet {
             self.state = match (self.state, byte) {
                 (State::Data, IAC) => State::Command,
                 (State::Data, _) | (State::Command, IAC) => {
-                    data.push(byte);
+                    if !self.is_synching {
+                        data.push(byte);
+                    }
+                    State::Data
+                }
+                (State::Command, DATA_MARK) => {
+                    self.is_synching = false;
                     State::Data
                 }
                 (State::Command, WILL..=DONT) => State::Option(byte),
@@ -79,16 +106,17 @@ impl Telnet {
 
     fn reply(&mut self, verb: u8, option: u8) -> Option<u8> {
         let (yes, no, may_echo) = match verb {
-            DO => (WILL, WONT, self.is_answering),
-            WILL => (DO, DONT, !self.is_answering),
-            _ => return None,
+            DO | DONT => (WILL, WONT, self.is_answering),
+            _ => (DO, DONT, !self.is_answering),
         };
+        // Only a change is answered, and never an answer to an offer: so no loop can start.
+        if matches!(verb, DONT | WONT) {
+            return (self.options.remove(&(yes, option)) == Some(Agreement::Agreed)).then_some(no);
+        }
         if option != SUPPRESS_GO_AHEAD && !(option == ECHO && may_echo) {
             return Some(no);
         }
-        let is_news = !self.agreed.contains(&[yes, option]);
-        self.agreed.extend(is_news.then_some([yes, option]));
-        is_news.then_some(yes)
+        self.options.insert((yes, option), Agreement::Agreed).is_none().then_some(yes)
     }
 }
 
@@ -118,6 +146,28 @@ mod tests {
             let (data, replies) = decode_in_pieces(Telnet::answering(), bytes, size);
             assert_eq!((&data[..], &replies[..]), (&b"ab\xFF\x03"[..], &b"\xFF\xFE\x1F\xFF\xFC\x18"[..]));
         }
+    }
+
+    #[test]
+    fn an_option_goes_off_and_on_again_with_one_answer_to_each_change() {
+        let refused = [(DONT, None, true), (DONT, None, true), (DO, Some(WILL), false), (DO, None, false)];
+        let accepted =
+            [(DO, None, false), (DONT, Some(WONT), true), (DONT, None, true), (DO, Some(WILL), false)];
+        for steps in [refused, accepted] {
+            let mut telnet = Telnet::answering();
+            for (verb, reply, echoes_itself) in steps {
+                assert_eq!((telnet.reply(verb, ECHO), telnet.echoes_itself()), (reply, echoes_itself));
+            }
+        }
+        let mut dialler = Telnet::default();
+        let replies = [WONT, WILL, WONT, WONT, WILL].map(|verb| dialler.reply(verb, ECHO));
+        assert_eq!(replies, [None, Some(DO), Some(DONT), None, Some(DO)]);
+    }
+
+    #[test]
+    fn a_synch_drops_data_up_to_its_mark_but_keeps_commands() {
+        let telnet = Telnet { is_synching: true, ..Telnet::answering() };
+        assert_eq!(decode_in_pieces(telnet, b"old\xFF\xF4er\xFF\xF2new", 1).0, b"\x03new");
     }
 
     #[test]

@@ -2,9 +2,17 @@
 
 use crate::host::live::Event;
 use crate::machine::key_names::parse_chord;
-use crossterm::event::{KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
+use crossterm::event::{self, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 
-pub fn events(key: KeyEvent) -> Vec<Event> {
+pub fn events(event: event::Event) -> Vec<Event> {
+    match event {
+        event::Event::Key(key) => taps(key),
+        event::Event::Paste(text) => vec![Event::Paste(text)],
+        _ => Vec::new(),
+    }
+}
+
+fn taps(key: KeyEvent) -> Vec<Event> {
     let is_ctrl = key.modifiers.contains(KeyModifiers::CONTROL);
     let name = match key.code {
         _ if key.kind == KeyEventKind::Release => return Vec::new(),
@@ -13,6 +21,7 @@ pub fn events(key: KeyEvent) -> Vec<Event> {
         KeyCode::Char(glyph) => glyph.to_string(),
         KeyCode::F(number) => format!("F{number}"),
         KeyCode::BackTab => "Tab".into(),
+        KeyCode::KeypadBegin => "Pad5".into(),
         named => format!("{named:?}"),
     };
     let is_character = matches!(key.code, KeyCode::Char(_));

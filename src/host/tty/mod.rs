@@ -1,5 +1,10 @@
 //! `run --tty`: the machine in the host's terminal.
 
+#[cfg(unix)]
+mod decoder;
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(not(unix), path = "portable.rs")]
+mod keyboard;
 mod keys;
 mod painter;
 
@@ -8,10 +13,11 @@ use super::shutdown::Duty;
 use crate::Error;
 use crate::hardware::video::Picture;
 use crossterm::{event, terminal};
+use keyboard::Keyboard;
 use painter::Painter;
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::sync::mpsc::{self, SyncSender, TrySendError};
 
 /// The alternate screen, no wrapping at the margin, and pastes marked as such.
 const ENTER: &str = "\x1b[?1049h\x1b[?7l\x1b[?2004h";
@@ -32,12 +38,31 @@ fn restore() {
     }
 }
 
+/// Starts the thread that writes to the terminal, so that a slow one holds up only the picture.
+fn start_writer() -> SyncSender<String> {
+    let (sender, updates) = mpsc::sync_channel::<String>(1);
+    std::thread::spawn(move || {
+        for update in updates {
+            // With the lock held, nothing can follow the bytes that give the terminal back.
+            let _output = io::stdout().lock();
+            if !IS_TAKEN.load(Ordering::SeqCst) || send(&update).is_err() {
+                break;
+            }
+        }
+    });
+    sender
+}
+
 fn failure(cause: io::Error) -> Error {
     Error::file("the terminal", &cause)
 }
 
 pub struct Tty {
     painter: Painter,
+    keyboard: Keyboard,
+    writer: SyncSender<String>,
+    /// An update that the writer had no room for. No other is painted until it has gone.
+    unsent: Option<String>,
     _restorer: Duty,
 }
 
@@ -56,39 +81,58 @@ impl Tty {
         }));
         let tty = Self {
             painter: Painter::new(terminal::size().map_err(failure)?),
+            keyboard: Keyboard::open().map_err(failure)?,
+            writer: start_writer(),
+            unsent: None,
             _restorer: Duty::new(restore)?,
         };
         IS_TAKEN.store(true, Ordering::SeqCst);
         terminal::enable_raw_mode().and_then(|()| send(ENTER)).map_err(failure)?;
         Ok(tty)
     }
+
+    fn offer(&mut self, update: String) -> Result<(), Error> {
+        if update.is_empty() {
+            return Ok(());
+        }
+        match self.writer.try_send(update) {
+            Ok(()) => {}
+            Err(TrySendError::Full(update)) => self.unsent = Some(update),
+            // A panic has given the terminal back, and the run is about to report it.
+            Err(TrySendError::Disconnected(_)) if !IS_TAKEN.load(Ordering::SeqCst) => {}
+            Err(TrySendError::Disconnected(_)) => {
+                return Err(Error::new("the terminal takes no more output"));
+            }
+        }
+        Ok(())
+    }
 }
 
 impl Frontend for Tty {
     fn events(&mut self) -> Result<Vec<Event>, Error> {
         let mut events = Vec::new();
-        while event::poll(Duration::ZERO).map_err(failure)? {
-            match event::read().map_err(failure)? {
-                event::Event::Key(key) => events.extend(keys::events(key)),
-                event::Event::Paste(text) => events.push(Event::Paste(text)),
+        for event in self.keyboard.take_events().map_err(failure)? {
+            match event {
                 event::Event::Resize(columns, rows) => self.painter = Painter::new((columns, rows)),
-                _ => {}
+                other => events.extend(keys::events(other)),
             }
         }
         Ok(events)
     }
 
     fn present(&mut self, picture: &Picture) -> Result<(), Error> {
-        if IS_TAKEN.load(Ordering::SeqCst) {
-            send(&self.painter.paint(picture)).map_err(failure)
-        } else {
-            Ok(())
+        if let Some(update) = self.unsent.take() {
+            self.offer(update)?;
         }
+        if self.unsent.is_none() {
+            let update = self.painter.paint(picture);
+            self.offer(update)?;
+        }
+        Ok(())
     }
 
     fn descriptors(&self) -> Option<Vec<Descriptor>> {
-        let standard_input = 0;
-        Some(vec![standard_input])
+        Some(if self.unsent.is_some() { Vec::new() } else { self.keyboard.descriptors() })
     }
 
     fn shares_terminal(&self) -> bool {

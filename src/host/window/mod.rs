@@ -1,17 +1,20 @@
 //! The window.
 
-#[cfg_attr(all(unix, not(target_os = "macos")), path = "x11.rs")]
-#[cfg_attr(not(all(unix, not(target_os = "macos"))), path = "portable.rs")]
-mod desktop;
 mod keys;
+#[cfg(not(all(unix, not(target_os = "macos"))))]
+mod portable;
+#[cfg(all(unix, not(target_os = "macos")))]
+mod x11;
 
-pub use desktop::chord_probe;
+#[cfg(not(all(unix, not(target_os = "macos"))))]
+pub use portable::{Desktop, Server, chord_probe};
+#[cfg(all(unix, not(target_os = "macos")))]
+pub use x11::{Desktop, Server, chord_probe};
 
 use super::live::{Descriptor, Event, Frontend};
 use crate::Error;
 use crate::hardware::video::Picture;
 use crate::render::{Area, Framebuffer, Scaler};
-use desktop::Desktop;
 use keys::Keys;
 use std::time::{Duration, Instant};
 
@@ -27,6 +30,8 @@ struct News {
     exposed: bool,
     lost_focus: bool,
     gone: bool,
+    /// The window manager has a say in this too.
+    fullscreen: Option<bool>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -63,6 +68,7 @@ fn no_window(cause: impl std::fmt::Display) -> Error {
 
 impl Window {
     pub fn open(title: &str, style: Style) -> Result<Self, Error> {
+        let server = Server::connect().map_err(no_window)?;
         // A window manager makes only a resizable window fullscreen.
         let options = minifb::WindowOptions {
             resize: true,
@@ -75,12 +81,10 @@ impl Window {
                 other => no_window(other),
             },
         )?;
-        let keys = Keys::default();
-        window.set_input_callback(Box::new(keys.inbox.clone()));
         window.set_target_fps(0);
         // The round trip makes sure that the window exists for a second connection.
         window.update();
-        let desktop = Desktop::of(&window).map_err(no_window)?;
+        let desktop = Desktop::of(&mut window, server).map_err(no_window)?;
         let opened = Instant::now();
         while !desktop.is_viewable() && opened.elapsed() < MAPPING_PATIENCE {
             std::thread::sleep(Duration::from_millis(5));
@@ -91,7 +95,7 @@ impl Window {
             desktop,
             window,
             style: windowed,
-            keys,
+            keys: Keys::default(),
             was_active: false,
             next_lock_down: opened,
             framebuffer,
@@ -110,12 +114,16 @@ impl Frontend for Window {
         if news.gone {
             return Err(Error::new("the display has gone"));
         }
+        if let Some(fullscreen) = news.fullscreen.filter(|_| !self.style.locked) {
+            self.style.fullscreen = fullscreen;
+            self.window.set_cursor_visibility(!fullscreen);
+        }
         if self.style.locked && Instant::now() >= self.next_lock_down {
             self.desktop.lock_down();
             self.next_lock_down = Instant::now() + LOCK_DOWN_INTERVAL;
         }
         self.window.update();
-        let mut events = self.keys.take_events();
+        let mut events = self.keys.events(self.desktop.take_keys());
         // minifb has it backwards on macOS.
         let is_active = self.window.is_active() != cfg!(target_os = "macos");
         let was_active = std::mem::replace(&mut self.was_active, is_active);

@@ -15,7 +15,7 @@ use crate::hardware::video::{Adapter, Video};
 use crate::pc::Key;
 use models::{ANY, Addressing};
 use std::collections::VecDeque;
-use tube::{Action, Tube};
+use tube::{Action, LAST_COLUMN, Tube};
 use vt100::Vt100;
 
 const RUBOUT: u8 = 0x7F;
@@ -118,7 +118,12 @@ impl Terminal {
         };
         self.code.clear();
         self.address = (action == Action::Address).then(Vec::new);
-        self.tube.act(action);
+        let cursor = self.tube.cursor();
+        if action == Action::Left && self.model.wraps_back && cursor.column == 0 && cursor.row > 0 {
+            self.tube.move_to(cursor.row - 1, LAST_COLUMN);
+        } else {
+            self.tube.act(action);
+        }
         action
     }
 

@@ -24,6 +24,8 @@ pub struct Model {
     pub name: &'static str,
     pub(super) rows: u8,
     pub(super) margin: Margin,
+    /// Left from the first column goes to the end of the row above: terminfo's `bw`.
+    pub(super) wraps_back: bool,
     /// Earlier tables override later ones.
     pub(super) codes: &'static [Codes],
     pub(super) addressing: Addressing,
@@ -98,6 +100,7 @@ const ADM_FAMILY: Model = Model {
     name: "",
     rows: 24,
     margin: Margin::Wraps,
+    wraps_back: false,
     codes: &[ADM_EDITING, ADM, TELETYPE, ESCAPES],
     addressing: Addressing::Offset32,
     arrows: [b"\x0b", b"\n", b"\x08", b"\x0c"],
@@ -160,10 +163,11 @@ pub static MODELS: [Model; 18] = [
         ..DEC_FAMILY
     },
     Model { name: "tvi910", arrows: ADM_FAMILY.arrows, ..TELEVIDEO_FAMILY },
-    Model { name: "tvi925", ..TELEVIDEO_FAMILY },
+    Model { name: "tvi925", wraps_back: true, ..TELEVIDEO_FAMILY },
     Model { name: "tvi950", margin: Margin::WrapsLate, ..TELEVIDEO_FAMILY },
     Model {
         name: "wy50",
+        wraps_back: true,
         codes: &[WYSE, TELEVIDEO, CTRL_Z_CLEARS, ADM_EDITING, ADM, TABS, TELETYPE, ESCAPES],
         slow: &[(Clear, 20_000)],
         silo: 32,

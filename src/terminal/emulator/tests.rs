@@ -87,3 +87,32 @@ fn no_noise_writes_below_the_terminals_last_row() {
         assert_eq!(row(&terminal, model.rows.into()), "", "{}", model.name);
     }
 }
+
+#[test]
+fn only_terminals_with_bw_back_up_onto_the_row_above() {
+    for model in &models::MODELS {
+        let terminal = terminal_after(model.name, 300, b"\r\n\x08x");
+        let has_bw = matches!(model.name, "tvi925" | "wy50");
+        let expected =
+            if has_bw { [format!("{:79}x", ""), String::new()] } else { [String::new(), "x".into()] };
+        assert_eq!([row(&terminal, 0), row(&terminal, 1)], expected, "{}", model.name);
+    }
+}
+
+#[test]
+fn the_vt100s_cursor_stops_at_the_margins_of_the_scrolling_region() {
+    let cases = [
+        ("7H\x1b[9A", 4),
+        ("7H\x1b[9B", 9),
+        ("3H\x1b[9A", 0),
+        ("3H\x1b[20B", 9),
+        ("12H\x1b[20A", 4),
+        ("12H\x1b[20B", 23),
+        ("?6h\x1b[2H", 5),
+        ("?6h\x1b[20H", 9),
+    ];
+    for (moves, expected) in cases {
+        let terminal = terminal_after("vt100", 300, format!("\x1b[5;10r\x1b[{moves}x").as_bytes());
+        assert_eq!(row(&terminal, expected), "x", "{moves:?}");
+    }
+}

@@ -11,6 +11,8 @@ const GRAPHICS: &str = " ♦▒????°±??┘┐┌└┼─────├┤┴
 pub struct Vt100 {
     /// The cursor keys send `ESC O` in place of `ESC [`.
     pub application_keys: bool,
+    /// Origin mode: addresses count from the top of the scrolling region, and stay inside it.
+    counts_from_region: bool,
     saved: (Position, Rendition),
     /// Whether G0 and G1 hold the graphics set, and whether G1 is shifted in.
     graphics: [bool; 2],
@@ -42,10 +44,16 @@ impl Vt100 {
             (None, b'c') => {
                 (*self, tube.rendition, tube.region) =
                     (Self::default(), Rendition::default(), (0, tube.last_row));
+                tube.margin = Margin::WrapsLate;
                 tube.act(Action::Clear);
             }
             _ => {}
         }
+    }
+
+    fn address(&self, tube: &mut Tube, row: u8, column: u8) {
+        let (top, bottom) = if self.counts_from_region { tube.region } else { (0, tube.last_row) };
+        tube.move_to(top.saturating_add(row).min(bottom), column);
     }
 
     /// Returns the kind of work that it was, which decides how long it takes.
@@ -58,13 +66,16 @@ impl Vt100 {
     ) -> Action {
         let number = |index: usize| parameters.get(index).map_or(1, |&number| number.clamp(1, 255) as u8);
         let Position { row, column } = tube.cursor();
+        // Up and down stop at a margin of the scrolling region, unless the cursor is already beyond it.
+        let highest = if row >= tube.region.0 { tube.region.0 } else { 0 };
+        let lowest = if row <= tube.region.1 { tube.region.1 } else { tube.last_row };
         match (marker, command) {
-            (None, b'A') => tube.move_to(row.saturating_sub(number(0)), column),
-            (None, b'B') => tube.move_to(row.saturating_add(number(0)), column),
+            (None, b'A') => tube.move_to(row.saturating_sub(number(0)).max(highest), column),
+            (None, b'B') => tube.move_to(row.saturating_add(number(0)).min(lowest), column),
             (None, b'C') => tube.move_to(row, column.saturating_add(number(0))),
             (None, b'D') => tube.move_to(row, column.saturating_sub(number(0))),
             (None, b'H' | b'f') => {
-                tube.move_to(number(0) - 1, number(1) - 1);
+                self.address(tube, number(0) - 1, number(1) - 1);
                 return if parameters.len() > 1 { Action::Address } else { Action::Home };
             }
             (None, b'J' | b'K') => {
@@ -89,11 +100,15 @@ impl Vt100 {
                 let region = (number(0) - 1, bottom.min(tube.last_row));
                 if region.0 < region.1 {
                     tube.region = region;
-                    tube.act(Action::Home);
+                    self.address(tube, 0, 0);
                 }
             }
             (Some(b'?'), b'h' | b'l') => parameters.iter().for_each(|mode| match mode {
                 1 => self.application_keys = command == b'h',
+                6 => {
+                    self.counts_from_region = command == b'h';
+                    self.address(tube, 0, 0);
+                }
                 7 => tube.margin = if command == b'h' { Margin::WrapsLate } else { Margin::Stays },
                 _ => {}
             }),

@@ -1,6 +1,6 @@
 //! Reading a line, with echo, rubout, ^G, ^R and ^U.
 
-use super::{CTRL_C, CTRL_O, CTRL_T, Hangup, Port, is_signal};
+use super::{CTRL_C, CTRL_O, CTRL_T, Hangup, Port, Wire, is_signal};
 use crate::hardware::clock::Time;
 use crate::pc::Key;
 use crate::pc::decoder::{Decoded, ESCAPE, decode};
@@ -95,7 +95,7 @@ impl Port {
             while self.page.bytes.len() < ECHO_BURST
                 && let Some(byte) = self.next_byte()
             {
-                if let Some(entry) = self.edit(prompt, byte) {
+                if let Some(entry) = self.take_typed(prompt, byte) {
                     self.editor = Editor::default();
                     return Ok(entry);
                 }
@@ -178,6 +178,16 @@ impl Port {
             }
             Change::Overwritten(_) | Change::Nothing => {}
         }
+    }
+
+    /// A caller whose terminal echoes is sent only what ^R and ^T ask for.
+    fn take_typed(&mut self, prompt: &str, byte: u8) -> Option<Entry> {
+        let printed = self.page.bytes.len();
+        let entry = self.edit(prompt, byte);
+        if matches!(&self.wire, Wire::Line(line) if line.refuses_echo()) && !matches!(byte, CTRL_R | CTRL_T) {
+            self.page.bytes.truncate(printed);
+        }
+        entry
     }
 
     fn edit(&mut self, prompt: &str, byte: u8) -> Option<Entry> {

@@ -1,9 +1,15 @@
-//! What minifb cannot do on X11: fullscreen, the keyboard grab, partial updates and sleeping until an event.
+//! What minifb cannot do on X11: fullscreen, every layout's keys, partial updates and sleeping until an event.
 
+mod keyboard;
+mod pixel_format;
+
+use super::keys::Report;
 use super::{Fallible, News};
 use crate::hardware::keyboard::Scancode;
 use crate::host::live::Descriptor;
 use crate::render::{Area, Scaler};
+use keyboard::{KEYCODE_OFFSET, Keyboard};
+use pixel_format::PixelFormat;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle, RawDisplayHandle, RawWindowHandle};
 use std::os::fd::AsRawFd;
 use x11_dl::xlib;
@@ -20,9 +26,28 @@ use x11rb::wrapper::ConnectionExt as _;
 /// Lines sent in one request, which keeps it well under the server's limit.
 const BAND: usize = 64;
 
-pub struct Desktop {
-    /// Our own connection, beside the one that minifb reads keys from.
+/// A display on which minifb can open a window.
+pub struct Server {
     connection: RustConnection,
+    root: u32,
+    format: PixelFormat,
+}
+
+impl Server {
+    pub fn connect() -> Fallible<Self> {
+        let (connection, screen) = x11rb::connect(None)?;
+        let screen = &connection.setup().roots[screen];
+        let (root, format) = (screen.root, PixelFormat::of(connection.setup(), screen)?);
+        keyboard::prepare_input_method()?;
+        Ok(Self { connection, root, format })
+    }
+}
+
+pub struct Desktop {
+    /// Our own connection, beside minifb's.
+    connection: RustConnection,
+    format: PixelFormat,
+    keyboard: Keyboard,
     root: u32,
     window: u32,
     context: u32,
@@ -34,18 +59,18 @@ pub struct Desktop {
 
 impl Desktop {
     /// It must be dropped before the window is.
-    pub fn of(window: &minifb::Window) -> Fallible<Self> {
+    pub fn of(window: &mut minifb::Window, server: Server) -> Fallible<Self> {
         let handles = window.window_handle().ok().zip(window.display_handle().ok());
         let Some((RawWindowHandle::Xlib(window), RawDisplayHandle::Xlib(display))) =
             handles.map(|(window, display)| (window.as_raw(), display.as_raw()))
         else {
             return Err("not an X11 window".into());
         };
-        let (connection, screen) = x11rb::connect(None)?;
-        let (root, window, context) =
-            (connection.setup().roots[screen].root, window.window as u32, connection.generate_id()?);
-        let events =
-            ChangeWindowAttributesAux::new().event_mask(EventMask::EXPOSURE | EventMask::FOCUS_CHANGE);
+        let Server { connection, root, format } = server;
+        let keyboard = Keyboard::open(window.window)?;
+        let (window, context) = (window.window as u32, connection.generate_id()?);
+        let events = EventMask::EXPOSURE | EventMask::FOCUS_CHANGE | EventMask::PROPERTY_CHANGE;
+        let events = ChangeWindowAttributesAux::new().event_mask(events);
         connection.change_window_attributes(window, &events)?.check()?;
         connection.create_gc(context, window, &CreateGCAux::new())?;
         connection.change_property8(
@@ -56,8 +81,17 @@ impl Desktop {
             b"b800\0b800\0",
         )?;
         let display = display.display.ok_or("no display")?.as_ptr().cast();
-        let desktop =
-            Self { connection, root, window, context, xlib: xlib::Xlib::open()?, display, restore: None };
+        let desktop = Self {
+            connection,
+            format,
+            keyboard,
+            root,
+            window,
+            context,
+            xlib: xlib::Xlib::open()?,
+            display,
+            restore: None,
+        };
         let pid = desktop.atom("_NET_WM_PID")?;
         desktop.connection.change_property32(
             PropMode::REPLACE,
@@ -87,6 +121,20 @@ impl Desktop {
         Ok(owner.is_some_and(|owner| {
             self.connection.get_geometry(owner).is_ok_and(|cookie| cookie.reply().is_ok())
         }))
+    }
+
+    /// What the window manager says, if there is one: it has keys and rules of its own for this.
+    fn is_fullscreen(&self) -> Fallible<Option<bool>> {
+        let state = self.atom("_NET_WM_STATE")?;
+        let fullscreen = self.atom("_NET_WM_STATE_FULLSCREEN")?;
+        let reply =
+            self.connection.get_property(false, self.window, state, AtomEnum::ATOM, 0, 64)?.reply()?;
+        let is_set = reply.value32().is_some_and(|mut atoms| atoms.any(|atom| atom == fullscreen));
+        Ok(self.has_window_manager()?.then_some(is_set))
+    }
+
+    pub fn take_keys(&self) -> Vec<Report> {
+        self.keyboard.take_reports()
     }
 
     pub fn is_viewable(&self) -> bool {
@@ -143,19 +191,12 @@ impl Desktop {
     }
 
     /// Takes keyboard and pointer from the window manager, and holds off blanking. Call it now and then.
-    #[expect(unsafe_code, reason = "only a grab on minifb's own Xlib connection leaves it the keys")]
+    #[expect(unsafe_code, reason = "only a grab on minifb's own Xlib connection leaves it the pointer")]
     pub fn lock_down(&self) {
+        self.keyboard.grab();
         let (window, asynchronous) = (self.window.into(), xlib::GrabModeAsync);
         // SAFETY: the display and the window outlive `self`, and only this thread uses them.
         unsafe {
-            (self.xlib.XGrabKeyboard)(
-                self.display,
-                window,
-                xlib::False,
-                asynchronous,
-                asynchronous,
-                xlib::CurrentTime,
-            );
             (self.xlib.XGrabPointer)(
                 self.display,
                 window,
@@ -179,6 +220,7 @@ impl Desktop {
             match self.connection.poll_for_event() {
                 Ok(Some(Event::Expose(_))) => news.exposed = true,
                 Ok(Some(Event::FocusOut(_))) => news.lost_focus = true,
+                Ok(Some(Event::PropertyNotify(_))) => news.fullscreen = self.is_fullscreen().ok().flatten(),
                 Ok(Some(_)) => {}
                 Ok(None) => return news,
                 Err(_) => return News { gone: true, ..news },
@@ -192,7 +234,8 @@ impl Desktop {
         // SAFETY: the display outlives `self`, and only this thread uses it.
         let (pending, descriptor) =
             unsafe { ((self.xlib.XPending)(self.display), (self.xlib.XConnectionNumber)(self.display)) };
-        (pending == 0).then(|| vec![descriptor, self.connection.stream().as_raw_fd()])
+        let keys = self.keyboard.descriptor()?;
+        (pending == 0).then(|| vec![descriptor, keys, self.connection.stream().as_raw_fd()])
     }
 
     /// Sends only `areas`. minifb would copy and send the whole window.
@@ -203,11 +246,9 @@ impl Desktop {
             for top in lines.clone().step_by(BAND) {
                 let band = top..lines.end.min(top + BAND);
                 data.clear();
-                band.clone().for_each(|line| {
-                    data.extend_from_slice(bytemuck::cast_slice(
-                        &scaler.pixels()[line * stride..][columns.clone()],
-                    ))
-                });
+                for line in band.clone() {
+                    self.format.append(&scaler.pixels()[line * stride..][columns.clone()], &mut data);
+                }
                 let (width, height, x, y) =
                     (columns.len() as u16, band.len() as u16, columns.start as i16, top as i16);
                 self.connection.put_image(
@@ -219,7 +260,7 @@ impl Desktop {
                     x,
                     y,
                     0,
-                    24,
+                    self.format.depth,
                     &data,
                 )?;
             }
@@ -231,7 +272,7 @@ impl Desktop {
 /// A test of whether all keys of `chord` are down that works from any thread, whoever has grabbed them.
 pub fn chord_probe(chord: &[Scancode]) -> Option<Box<dyn Fn() -> bool + Send>> {
     let (connection, _) = x11rb::connect(None).ok()?;
-    // X numbers the main block and the function keys as set 1 does, plus 8. The grey keys differ.
+    // The function keys are numbered like the main block. The grey keys differ.
     let keycodes = |&key: &Scancode| match key {
         Scancode::CTRL => vec![37, 105],
         Scancode::SHIFT => vec![50, 62],
@@ -240,7 +281,7 @@ pub fn chord_probe(chord: &[Scancode]) -> Option<Box<dyn Fn() -> bool + Send>> {
             let grey = [0x47, 0x48, 0x49, 0x4B, 0x4D, 0x4F, 0x50, 0x51, 0x52, 0x53];
             grey.iter().zip(110..).filter(|(known, _)| **known == code).map(|(_, keycode)| keycode).collect()
         }
-        Scancode { code, .. } => vec![usize::from(code) + 8],
+        Scancode { code, .. } => vec![usize::from(code) + KEYCODE_OFFSET as usize],
     };
     let chord: Vec<Vec<usize>> = chord.iter().map(keycodes).collect();
     Some(Box::new(move || {

@@ -1,0 +1,77 @@
+//! What a line's far end may do, and what it may expect of us.
+
+use crate::server::Caller;
+use crate::{common, parade, serve};
+use std::io::{Read, Write};
+use std::net::TcpListener;
+use std::time::{Duration, Instant};
+
+#[test]
+fn a_client_in_line_mode_gets_no_echo_until_it_asks_again() {
+    let folder = parade();
+    let server = serve(&folder, &["--record", "war.script"]);
+    let mut caller = server.join('W');
+    caller.send(b"\xFF\xFD\x01\xFF\xFE\x01st t\r\n");
+    assert_eq!(caller.expect("Command: "), "\u{FF}\u{FC}\x01\r\nTorpedoes         10\r\n\r\nCommand: ");
+    caller.send(b"\xFF\xFD\x01st t\r\n");
+    assert_eq!(caller.expect("Torpedoes"), "\u{FF}\u{FB}\x01st t\r\n\r\nTorpedoes");
+    let recording = std::fs::read_to_string(folder.path().join("war.script")).unwrap();
+    assert!(recording.contains("line 1 no-echo\n") && recording.contains("line 1 echo\n"));
+    common::headless(folder.path(), &recording);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_synch_costs_no_later_key_whichever_of_its_bytes_is_urgent() {
+    use rustix::net::{SendFlags, send};
+    let folder = parade();
+    let server = serve(&folder, &[]);
+    let mut caller = server.join('W');
+    for (urgent, rest) in [(&b"\xFF\xF2"[..], &b""[..]), (b"\xFF", b"\xF2")] {
+        send(&caller.stream, urgent, SendFlags::OOB).unwrap();
+        caller.send([rest, b"st t\r\n"].concat());
+        assert!(caller.expect("Command: ").starts_with("st t\r\n\r\nTorpedoes"));
+    }
+}
+
+#[test]
+fn a_flood_is_recorded_no_faster_than_a_serial_line_carries_it() {
+    let (folder, started) = (parade(), Instant::now());
+    let server = serve(&folder, &["--record", "war.script"]);
+    let [mut bystander, mut rude] = ['E', 'W'].map(|ship| server.join(ship));
+    rude.stream.set_write_timeout(Some(Duration::from_millis(300))).unwrap();
+    rude.stream.write_all(&vec![b'x'; 32 << 20]).ok();
+    bystander.send("st l\r");
+    bystander.expect("20-10");
+    drop(server);
+    let recording = std::fs::read_to_string(folder.path().join("war.script")).unwrap();
+    // The burst is five seconds' worth, and one read may overshoot it.
+    let allowed = 11_520 * (started.elapsed().as_secs() + 8);
+    assert!(recording.len() as u64 <= allowed, "{} bytes", recording.len());
+    common::headless(folder.path(), &recording);
+}
+
+/// Plays `script` with TERM calling a board of our own, and returns what the script printed.
+fn call_board(script: &str, board: impl FnOnce(Caller) + Send + 'static) -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let script = script.replace("BOARD", &listener.local_addr().unwrap().to_string());
+    let board = std::thread::spawn(move || board(Caller::on(listener.accept().unwrap().0)));
+    let printed = common::headless(tempfile::tempdir().unwrap().path(), &script);
+    board.join().unwrap();
+    printed
+}
+
+fn greet(mut caller: Caller) {
+    caller.send("hello");
+    caller.stream.read_to_end(&mut Vec::new()).ok();
+}
+
+#[test]
+fn a_call_is_placed_during_a_sleep() {
+    call_board("run term BOARD\nsleep 2s\nexpect \"hello\"", greet);
+}
+
+#[test]
+fn the_time_before_a_call_is_not_waited_for_again() {
+    call_board("run shell\nsleep 100d\ntype \"term BOARD\\r\"\nwait \"hello\"", greet);
+}
