@@ -1,36 +1,35 @@
 //! A host folder as a drive.
 
 mod details;
+mod lock;
 mod open_file;
 mod range_lock;
 mod watch;
 
 pub use details::local_time;
+pub use lock::never_wait_for_locks;
 
 use crate::dos::drive::{
     Details, Entry, Kind, LARGEST_FILE, Location, Lock, OpenFile, OpenMode, Opening, Stamp, Storage,
     off_the_drive,
 };
 use details::Attributes;
+use lock::Locks;
 use open_file::{HostFile, LastCommit};
-use std::collections::BTreeMap;
-use std::fs::{self, DirEntry, File, Metadata, TryLockError};
+use std::fs::{self, DirEntry, File, Metadata};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Weak};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use watch::Watches;
 
 const TEMPORARY_PREFIX: &str = ".b800-";
 const LOCK_FILE: &str = ".b800-lock";
 /// No write that is still going on has a temporary file this old.
 const ABANDONED_AFTER: Duration = Duration::from_secs(3_600);
-const LOCK_PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Folder {
     root: PathBuf,
-    /// The locks that this drive holds, so that it never waits for itself.
-    locks: BTreeMap<PathBuf, Weak<File>>,
+    locks: Locks,
     watches: Watches,
     attributes: Attributes,
     last_commit: LastCommit,
@@ -42,7 +41,7 @@ impl Folder {
         if root.is_dir() {
             Ok(Self {
                 root,
-                locks: BTreeMap::new(),
+                locks: Locks::default(),
                 watches: Watches::default(),
                 attributes: Attributes::default(),
                 last_commit: LastCommit::default(),
@@ -220,22 +219,6 @@ fn is_temporary(entry: &DirEntry) -> bool {
     entry.file_name().to_string_lossy().starts_with(TEMPORARY_PREFIX)
 }
 
-fn wait_for_lock(folder: &Path) -> io::Result<File> {
-    // Unix locks the folder itself, which leaves nothing behind. Windows needs a file.
-    let file = if cfg!(unix) { File::open(folder)? } else { File::create(folder.join(LOCK_FILE))? };
-    let started = Instant::now();
-    loop {
-        match file.try_lock() {
-            Ok(()) => return Ok(file),
-            Err(TryLockError::Error(error)) => return Err(error),
-            Err(TryLockError::WouldBlock) if started.elapsed() > LOCK_PATIENCE => {
-                return Err(io::Error::other("another running copy has kept it locked for a minute"));
-            }
-            Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(5)),
-        }
-    }
-}
-
 impl Storage for Folder {
     fn kind(&mut self, location: &Location) -> io::Result<Option<Kind>> {
         kind_at(&self.path(location)?)
@@ -352,11 +335,8 @@ impl Storage for Folder {
         // Whoever held the lock may have changed the folder a moment ago.
         self.watches.forget(&path);
         let path = path.canonicalize()?;
-        self.locks.retain(|_, lock| lock.strong_count() > 0);
-        let held = self.locks.get(&path).and_then(Weak::upgrade);
-        let lock = held.map_or_else(|| wait_for_lock(&path).map(Arc::new), Ok)?;
+        let lock = self.locks.take(&path)?;
         remove_abandoned(&path);
-        self.locks.insert(path, Arc::downgrade(&lock));
         Ok(Box::new(lock))
     }
 }

@@ -1,5 +1,6 @@
 //! `b800 serve`: a machine with no screen, whose lines answer telnet callers.
 
+use super::folder::never_wait_for_locks;
 use super::launch::Setting;
 use super::network::Network;
 use super::options::{Options, users_folder};
@@ -18,6 +19,7 @@ const START_TIME: Time = Time::from_secs(60);
 
 pub fn run(options: Options, listen: &str, command: &[String], catalog: &Catalog) -> Result<u8, Error> {
     shutdown::take_signals_as_normal();
+    never_wait_for_locks();
     let (mut options, mut command) = (options.live(), command.to_vec());
     Setting { usual_drive: users_folder(), ..Setting::default() }.resolve(
         &mut options,

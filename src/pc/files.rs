@@ -4,7 +4,10 @@ use super::Pc;
 use crate::Error;
 use crate::dos::drive::Drive;
 use crate::dos::text;
+use crate::hardware::clock::Time;
 use std::cell::RefMut;
+
+const LOCK_RETRY: Time = Time::from_millis(20);
 
 impl Pc {
     /// The borrow must end before the next `await` or call on the handle.
@@ -18,6 +21,19 @@ impl Pc {
     /// Shows words about the host over the picture, until `None` takes them away.
     pub(crate) fn set_notice(&self, notice: Option<String>) {
         self.system().notice = notice;
+    }
+
+    /// Does `work`, which takes its locks before it changes anything. While another running copy holds one of
+    /// them, time passes and the work starts over. Otherwise this takes no time.
+    pub(crate) async fn when_unlocked<T>(&self, mut work: impl FnMut() -> T) -> T {
+        loop {
+            self.drive().was_locked_out = false;
+            let result = work();
+            if !self.drive().was_locked_out {
+                return result;
+            }
+            self.sleep(LOCK_RETRY).await;
+        }
     }
 
     /// A file's bytes, or `None` if there is no such file. Names match in any letter case.

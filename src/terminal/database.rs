@@ -49,14 +49,16 @@ pub fn fitting_type(pc: &Pc) -> String {
 }
 
 /// Removes the default, so that each console gets the type that fits it. Returns whether there was one.
-pub fn forget_default(pc: &Pc, place: &Place) -> Result<bool, Error> {
+pub async fn forget_default(pc: &Pc, place: &Place) -> Result<bool, Error> {
     if load(pc, place)?.find(KIND, DEFAULT).is_none() {
         return Ok(false);
     }
-    place.update(pc, |text| {
-        let file = parse(&place.path(), text)?;
-        Ok(file.find(KIND, DEFAULT).map_or_else(|| text.into(), |set| file.without(set)))
-    })?;
+    place
+        .update(pc, |text| {
+            let file = parse(&place.path(), text)?;
+            Ok(file.find(KIND, DEFAULT).map_or_else(|| text.into(), |set| file.without(set)))
+        })
+        .await?;
     Ok(true)
 }
 

@@ -205,7 +205,7 @@ impl Psf {
     }
 
     /// Puts `sets` into the file as it now is. A file that cannot be parsed is left alone.
-    pub fn store(pc: &Pc, place: &Place, sets: &[Set]) -> Result<(), Error> {
-        place.update(pc, |text| Ok(Self::parse(&place.path(), text)?.with(sets)))
+    pub async fn store(pc: &Pc, place: &Place, sets: &[Set]) -> Result<(), Error> {
+        place.update(pc, |text| Ok(Self::parse(&place.path(), text)?.with(sets))).await
     }
 }

@@ -51,8 +51,12 @@ impl Place {
     }
 
     /// Reads, changes and writes the file, with other running copies kept out meanwhile.
-    pub fn update(&self, pc: &Pc, change: impl FnOnce(&str) -> Result<String, Error>) -> Result<(), Error> {
-        let _lock = pc.drive().lock(&self.folder)?;
+    pub async fn update(
+        &self,
+        pc: &Pc,
+        change: impl FnOnce(&str) -> Result<String, Error>,
+    ) -> Result<(), Error> {
+        let _lock = pc.when_unlocked(|| pc.drive().lock(&self.folder)).await?;
         pc.write_file(&self.path(), change(&self.read(pc)?)?.as_bytes())
     }
 }

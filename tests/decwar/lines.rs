@@ -75,3 +75,22 @@ fn a_call_is_placed_during_a_sleep() {
 fn the_time_before_a_call_is_not_waited_for_again() {
     call_board("run shell\nsleep 100d\ntype \"term BOARD\\r\"\nwait \"hello\"", greet);
 }
+
+#[test]
+#[cfg(unix)]
+fn a_gripe_that_waits_for_the_drives_lock_holds_up_nobody_else() {
+    let folder = parade();
+    let server = serve(&folder, &["--drive", "."]);
+    let [mut bystander, mut griper] = ['E', 'W'].map(|ship| server.join(ship));
+    let lock = std::fs::File::open(folder.path()).unwrap();
+    lock.lock().unwrap();
+    griper.send("gripe\r\ntoo slow\x1a");
+    griper.expect("too slow");
+    for _ in 0..20 {
+        bystander.send("st l\r");
+        bystander.expect("20-10");
+    }
+    drop(lock);
+    griper.expect("Gripe sent.");
+    assert!(std::fs::read_to_string(folder.path().join("DECWAR.GRP")).unwrap().contains("too slow"));
+}

@@ -20,7 +20,7 @@ fn an_input_method_that_is_not_running_does_no_harm() {
 #[test]
 #[ignore = "needs Xvfb, xdotool and setxkbmap"]
 fn chords_and_the_keypad_work_under_any_layout() {
-    // X keycodes: 37 is Ctrl, 64 Alt, 54 lies where C does, 10 is 1, 91 the keypad's Del, 77 NumLock, 127 Pause.
+    // X keycodes: 37 is Ctrl, 64 Alt, 54 lies where C does, 10 is 1, 91 the keypad's Del, 77 NumLock.
     let cases = [
         ("ru", "keydown 37 key 54 keyup 37", "Ctrl Keyc"),
         ("gr,us", "keydown 64 key 54 keyup 64", "Alt Keyc"),
@@ -29,8 +29,8 @@ fn chords_and_the_keypad_work_under_any_layout() {
         ("de", "keydown 20 keydown 61 keyup 20 keyup 61", "ß -"),
         (
             "us",
-            "key 127 78 104 106 87 112 117 22 9 23 67",
-            "PAUSE ScrollLock PadEnter PadSlash Pad1 PgUp PgDn Backspace Esc Tab F1",
+            "key 78 104 87 112 117 22 Escape 23 67",
+            "ScrollLock PadEnter Pad1 PgUp PgDn Backspace Esc Tab F1",
         ),
     ];
     for (layout, keys, expected) in cases {

@@ -89,6 +89,8 @@ pub struct Drive {
     pub now: Stamp,
     /// While set, `/...`, `..` and links mean what they do on the host. Only a batch job has it.
     pub host_paths: bool,
+    /// Set when [`Self::lock`] fails only because it may not wait.
+    pub was_locked_out: bool,
 }
 
 impl Default for Drive {
@@ -108,6 +110,7 @@ impl Drive {
             is_rationed: false,
             now: Stamp::default(),
             host_paths: false,
+            was_locked_out: false,
         }
     }
 
@@ -276,14 +279,19 @@ impl Drive {
     /// Keeps other running copies out of a read, change and write in the folder, until dropped.
     pub fn lock(&mut self, folder: &str) -> Result<Lock, Error> {
         let now = self.now;
-        self.at(folder, |folder| match folder.stored()?.or(folder.built_in()) {
+        let mut is_taken = false;
+        let lock = self.at(folder, |folder| match folder.stored()?.or(folder.built_in()) {
             Some(Kind::Folder) => {
                 // A folder that is only built in has nothing on the host to lock.
                 folder.copy_built_in_folders(folder.location.parts.len(), now)?;
-                folder.volume.storage.lock(&folder.location)
+                let lock = folder.volume.storage.lock(&folder.location);
+                is_taken = lock.as_ref().is_err_and(|error| error.kind() == ErrorKind::WouldBlock);
+                lock
             }
             _ => Err(io::Error::new(ErrorKind::NotFound, "no such folder")),
-        })
+        });
+        self.was_locked_out |= is_taken;
+        lock
     }
 
     /// Of the current drive, as DOS writes it: `C:\GAMES`.

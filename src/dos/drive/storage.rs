@@ -124,7 +124,7 @@ pub trait Storage {
     /// Removes a file or an empty folder.
     fn remove(&mut self, location: &Location) -> io::Result<()>;
     fn make_folder(&mut self, folder: &Location) -> io::Result<()>;
-    /// Waits until no other running copy holds the folder's lock.
+    /// Waits until no other running copy holds the folder's lock, or where it may not wait gives `WouldBlock`.
     fn lock(&mut self, folder: &Location) -> io::Result<Lock>;
 
     /// Makes the making, renaming or removal of `location` survive a power cut.

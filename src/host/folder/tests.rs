@@ -104,7 +104,7 @@ fn a_lock_keeps_others_out_but_not_its_own_drive() {
     drop(first);
     assert!(File::open(&root).unwrap().try_lock().is_err());
     drop(second);
-    assert!(wait_for_lock(&root).is_ok());
+    assert!(Locks::default().take(&root).is_ok());
 }
 
 #[test]
@@ -120,4 +120,41 @@ fn taking_the_lock_clears_away_only_old_leavings() {
         [".b800-old", "mine", ".b800-fresh"].map(|name| root.join(name).exists()),
         [false, true, true]
     );
+}
+
+#[test]
+fn in_real_time_every_program_waits_for_a_lock_on_the_machines_clock() {
+    use crate::{Config, Machine, Time, programs};
+    never_wait_for_locks();
+    let cases: [(&[&str], &str); 6] = [
+        (&["shell"], "LOG.TXT"),
+        (&["slither"], "SLITHER.DAT"),
+        (&["termset", "vt52"], ".PSF"),
+        (&["hof", "--winner", "Rook"], "HOF.DAT"),
+        (&["addchar", "--npc", "1", "--save"], ".CHR"),
+        (&["giveplan"], ""),
+    ];
+    for (command, written) in cases {
+        let scratch = tempfile::tempdir().unwrap();
+        let names = || {
+            String::from_iter(
+                fs::read_dir(scratch.path())
+                    .unwrap()
+                    .map(|entry| entry.unwrap().file_name().into_string().unwrap().to_uppercase()),
+            )
+        };
+        let other_copy = File::open(scratch.path()).unwrap();
+        other_copy.lock().unwrap();
+        let folder = Box::new(Folder::open(scratch.path()).unwrap());
+        let mut machine = Machine::with(&Config::default(), folder, programs::catalog(Vec::new()));
+        machine.start_named(command[0], &command[1..]).unwrap();
+        machine.type_text("echo a >> log.txt\r").unwrap();
+        machine.run_for(Time::from_secs(2));
+        assert!(machine.outcome().is_none() && names().is_empty(), "{command:?}: {}", machine.text());
+        drop(other_copy);
+        machine.run_for(Time::from_secs(2));
+        let has_gone_on =
+            if written.is_empty() { machine.outcome().is_some() } else { names().contains(written) };
+        assert!(has_gone_on, "{command:?}: {} {}", names(), machine.text());
+    }
 }

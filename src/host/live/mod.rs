@@ -10,6 +10,7 @@ pub mod watchdog;
 
 pub use sleep::{Descriptor, until_readable};
 
+use super::folder::never_wait_for_locks;
 use super::network::Network;
 use super::pacer::Pacer;
 use super::session::Session;
@@ -76,6 +77,7 @@ pub struct Live {
 
 impl Live {
     pub fn new(frontend: Box<dyn Frontend>, speed: Option<f64>, with_sound: bool) -> Self {
+        never_wait_for_locks();
         let pacer = Pacer::new(speed.unwrap_or(1.0));
         let audio = (with_sound && pacer.speed <= FASTEST_WITH_SOUND).then(Audio::start);
         Self {

@@ -26,7 +26,7 @@ const LOCK_DOWN_INTERVAL: Duration = Duration::from_secs(1);
 
 /// What has happened to the window since the last look.
 #[derive(Default)]
-struct News {
+pub struct News {
     exposed: bool,
     lost_focus: bool,
     gone: bool,

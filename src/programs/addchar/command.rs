@@ -188,7 +188,7 @@ async fn npcs(
 
 /// Writes each one's sheet, and beside it the other form if one is asked for.
 async fn save(pc: &Pc, characters: impl Iterator<Item = Character<'_>>, format: Format) -> Result<(), Error> {
-    let _lock = pc.drive().lock(".")?;
+    let _lock = pc.when_unlocked(|| pc.drive().lock(".")).await?;
     let mut namer = CHARACTER.namer(pc).also_for(format.extension());
     for character in characters {
         let file = namer.fresh(&character.name);

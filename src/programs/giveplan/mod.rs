@@ -65,7 +65,7 @@ async fn main(pc: Pc, words: Vec<String>) -> Outcome {
         return batch_job::tour::show(&pc, "GivePlan", &demo::pages()?).await;
     }
     let now = pc.date();
-    let summary = job::run(&mut pc.drive(), &options, now)?;
+    let summary = pc.when_unlocked(|| job::run(&mut pc.drive(), &options, now)).await?;
     if !options.dry_run {
         pc.note_work_done();
     }

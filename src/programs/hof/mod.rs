@@ -73,7 +73,7 @@ async fn main(pc: Pc, words: Vec<String>) -> Outcome {
         return batch_job::tour::show(&pc, "HOF", demo::pages()?).await;
     }
     let today = pc.date();
-    let (mut summary, bulletin) = job::run(&mut pc.drive(), &options, today)?;
+    let (mut summary, bulletin) = pc.when_unlocked(|| job::run(&mut pc.drive(), &options, today)).await?;
     if options.writes() {
         pc.note_work_done();
     }

@@ -38,7 +38,7 @@ impl Shell {
         let (done, written) = self.execute_with(last, input, output.is_some()).await;
         // A command that fails without a word does not cost the file its contents.
         if let Some(path) = file.filter(|_| done.is_ok() || !written.is_empty()) {
-            self.store(path, &written, appends)?;
+            self.pc.when_unlocked(|| self.store(path, &written, appends)).await?;
         }
         done
     }

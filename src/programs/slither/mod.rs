@@ -99,7 +99,7 @@ async fn main(pc: Pc, words: Vec<String>) -> Outcome {
     }
     let mut arcade = Arcade::new(&pc, definition, arguments, score_file, settings, settings_place);
     if is_new {
-        arcade.save_scores();
+        arcade.save_scores().await;
     }
     match misfit {
         None => arcade.run().await,

@@ -134,16 +134,16 @@ impl ScoreFile {
     }
 
     /// Merges this run's records into the file as it now is, or makes the file.
-    pub fn save(&mut self, pc: &Pc) -> Result<(), Error> {
-        self.place.update(pc, |text| Ok(self.merged(text)?.to_string()))?;
+    pub async fn save(&mut self, pc: &Pc) -> Result<(), Error> {
+        self.place.update(pc, |text| Ok(self.merged(text)?.to_string())).await?;
         self.unsaved.clear();
         Ok(())
     }
 
     /// On an error the record still shows until the program ends, and the next save tries again.
-    pub fn add(&mut self, pc: &Pc, record: Record) -> Result<(), Error> {
+    pub async fn add(&mut self, pc: &Pc, record: Record) -> Result<(), Error> {
         self.scores.add(record.clone());
         self.unsaved.push(record);
-        self.save(pc)
+        self.save(pc).await
     }
 }

@@ -77,12 +77,20 @@ fn a_save_merges_what_another_copy_wrote_meanwhile() {
     let machine = Machine::new(&Config::default());
     let open = || ScoreFile::open(machine.pc(), Place::new("", scores::FILE)).unwrap();
     let (mut first, mut second) = (open(), open());
-    first.add(machine.pc(), record(1, 3, "one")).unwrap();
-    second.add(machine.pc(), record(1, 4, "two")).unwrap();
+    at_once(first.add(machine.pc(), record(1, 3, "one"))).unwrap();
+    at_once(second.add(machine.pc(), record(1, 4, "two"))).unwrap();
     assert_eq!(
         open().scores.top(Variation::default()).map(|record| &record.name).collect::<Vec<_>>(),
         ["two", "one"]
     );
+}
+
+/// The result of work that has nothing to wait for.
+fn at_once<T>(work: impl Future<Output = T>) -> T {
+    match std::pin::pin!(work).poll(&mut std::task::Context::from_waker(std::task::Waker::noop())) {
+        std::task::Poll::Ready(result) => result,
+        std::task::Poll::Pending => panic!("it waits"),
+    }
 }
 
 #[test]
@@ -91,10 +99,12 @@ fn a_file_that_is_damaged_during_a_run_is_left_alone_and_the_score_waits() {
     let (pc, place) = (machine.pc(), Place::new("", scores::FILE));
     let mut file = ScoreFile::open(pc, place.clone()).unwrap();
     pc.write_file(scores::FILE, b"junk").unwrap();
-    assert!(file.add(pc, record(1, 3, "one")).unwrap_err().to_string().starts_with("SLITHER.DAT:1:"));
+    assert!(
+        at_once(file.add(pc, record(1, 3, "one"))).unwrap_err().to_string().starts_with("SLITHER.DAT:1:")
+    );
     assert_eq!(place.read(pc).unwrap(), "junk");
     pc.write_file(scores::FILE, b"").unwrap();
-    file.add(pc, record(1, 4, "two")).unwrap();
+    at_once(file.add(pc, record(1, 4, "two"))).unwrap();
     assert!(place.read(pc).unwrap().ends_with("1 4 9 \"two\"\nStationary One-snake 1 3 8 \"one\"\n"));
 }
 

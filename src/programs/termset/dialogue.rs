@@ -66,7 +66,7 @@ async fn converse(pc: &Pc) -> Result<(), Stop> {
     let set = name(pc, &database::load(pc, &place)?, &set).await?;
     let is_default = answered(confirm(pc, "Make it the default, which programs use?", true).await)?;
     let default = is_default.then(|| set.renamed(DEFAULT));
-    Psf::store(pc, &place, &Vec::from_iter([set.clone()].into_iter().chain(default)))?;
+    Psf::store(pc, &place, &Vec::from_iter([set.clone()].into_iter().chain(default))).await?;
     let how = if is_default { "It is".into() } else { format!("TERMSET {} makes it", set.name) };
     pc.print(&format!("{} is stored in {}. {how} the default.\n", set.name, place.path())).await;
     if is_default {
@@ -76,7 +76,7 @@ async fn converse(pc: &Pc) -> Result<(), Stop> {
 }
 
 pub async fn make_automatic(pc: &Pc, place: &Place) -> Result<(), Error> {
-    let change = match database::forget_default(pc, place)? {
+    let change = match database::forget_default(pc, place).await? {
         true => format!("The default is removed from {}.", place.path()),
         false => "No default was saved.".into(),
     };

@@ -58,7 +58,7 @@ async fn set_default(pc: &Pc, name: &str) -> Outcome {
         return Err(Error::new(format!("{name:.40} is neither in {SYSTEM_FILE} nor a standard type{hint}")));
     };
     Definition::from_set(&file.path, set)?;
-    Psf::store(pc, &place, &[set.renamed(DEFAULT)])?;
+    Psf::store(pc, &place, &[set.renamed(DEFAULT)]).await?;
     pc.print(&format!("{} is now the default terminal in {}.\n", set.name, place.path())).await;
     Ok(0)
 }

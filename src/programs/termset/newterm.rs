@@ -32,16 +32,18 @@ pub async fn main(pc: Pc, arguments: Vec<String>) -> Outcome {
     let stem = path.rsplit_once('.').filter(|(_, extension)| extension.eq_ignore_ascii_case("PSF"));
     let backup = format!("{}.BAK", stem.map_or(&*path, |(stem, _)| stem));
     let mut report = String::new();
-    place.update(&pc, |text| {
-        let (file, mut converted) = (database::parse(&path, text)?, Vec::new());
-        for old in terminals(&file).filter(|set| set.version < VERSION) {
-            converted.push(convert(&path, old)?);
-            let name = if old.name.is_empty() { "The default" } else { &old.name };
-            report += &format!("{name}: version {} converted to version {VERSION}.\n", old.version);
-        }
-        pc.write_file(&backup, text.as_bytes())?;
-        Ok(file.with(&converted))
-    })?;
+    place
+        .update(&pc, |text| {
+            let (file, mut converted) = (database::parse(&path, text)?, Vec::new());
+            for old in terminals(&file).filter(|set| set.version < VERSION) {
+                converted.push(convert(&path, old)?);
+                let name = if old.name.is_empty() { "The default" } else { &old.name };
+                report += &format!("{name}: version {} converted to version {VERSION}.\n", old.version);
+            }
+            pc.write_file(&backup, text.as_bytes())?;
+            Ok(file.with(&converted))
+        })
+        .await?;
     pc.print(&format!("{report}The old file is kept as {backup}.\n")).await;
     Ok(0)
 }

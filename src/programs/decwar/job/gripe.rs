@@ -26,7 +26,7 @@ impl Job {
         if lines.iter().all(|line| line.trim().is_empty()) {
             return self.refuse("\nNo gripe sent.");
         }
-        match self.file_gripe(&lines) {
+        match self.hub.pc.when_unlocked(|| self.file_gripe(&lines)).await {
             Ok(()) => self.say("\nGripe sent."),
             Err(error) => self.say(&format!("\n%{error}.  No gripe sent.")),
         }

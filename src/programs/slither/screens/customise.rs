@@ -79,7 +79,7 @@ impl Arcade {
         }
         self.settings.symbols = symbols;
         self.restyle(symbols, &self.settings.inks.clone());
-        self.save_setting(self.settings.symbols_set());
+        self.save_setting(self.settings.symbols_set()).await;
     }
 
     pub(super) async fn choose_colours(&mut self) {
@@ -101,7 +101,7 @@ impl Arcade {
         }
         self.settings.inks = inks;
         self.restyle(self.settings.symbols, &inks);
-        self.save_setting(self.settings.colors_set());
+        self.save_setting(self.settings.colors_set()).await;
     }
 
     fn colours_screen(&self, inks: &Inks) -> Canvas {

@@ -70,7 +70,7 @@ impl Arcade {
         }
         let is_complete = !picks.as_flattened().contains(&None);
         self.settings.keys = is_complete.then(|| picks.map(|keys| keys.map(|key| key.unwrap_or(Key::Enter))));
-        self.save_setting(self.settings.keys_set());
+        self.save_setting(self.settings.keys_set()).await;
     }
 
     /// Any key can be given any direction. Gives the mode to go on in, if that is not the Game screen.

@@ -141,7 +141,7 @@ impl Arcade {
         let column = canvas.text(0, 1, "SLITHER is calibrating", self.theme.text);
         self.display.show(&canvas).await;
         let calibration = timing::calibrate(&self.pc, &mut self.display, (0, column), self.theme.text).await;
-        self.save_setting(Settings::timing_set(&output, calibration));
+        self.save_setting(Settings::timing_set(&output, calibration)).await;
         calibration
     }
 
@@ -150,12 +150,12 @@ impl Arcade {
         self.trouble = result.err().or(self.trouble.take());
     }
 
-    fn save_setting(&mut self, set: Set) {
-        self.note(Psf::store(&self.pc, &self.settings_place, &[set]));
+    async fn save_setting(&mut self, set: Set) {
+        self.note(Psf::store(&self.pc, &self.settings_place, &[set]).await);
     }
 
-    pub fn save_scores(&mut self) {
-        let saved = self.score_file.save(&self.pc);
+    pub async fn save_scores(&mut self) {
+        let saved = self.score_file.save(&self.pc).await;
         self.note(saved);
     }
 

@@ -34,7 +34,7 @@ impl Arcade {
             if self.score_file.scores.has_room_for(&record) {
                 record.name =
                     self.ask_name(if people > 1 { PLAYER_NAMES[player] } else { "Well done" }, score).await;
-                self.trouble = self.score_file.add(&self.pc, record.clone()).err();
+                self.trouble = self.score_file.add(&self.pc, record.clone()).await.err();
                 added.push(record);
             }
         }
