@@ -169,7 +169,8 @@ impl Cockpit {
         }
         let now = self.pc.now();
         if self.pager.is_none() && key == Key::PageUp && self.scrolled_at.replace(now) != Some(now) {
-            self.pager = Some(Pager::scroll_back(self.transcript.all_rows(COLUMNS), self.foot()));
+            let rows = self.transcript.all_rows(COLUMNS);
+            self.pager = Some(Pager::scroll_back(rows, self.foot(), self.transcript.has_fold()));
         }
         let Some(response) = self.pager.as_mut().map(|pager| pager.press(key)) else { return false };
         if !matches!(response, Response::Stays) {

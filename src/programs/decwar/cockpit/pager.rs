@@ -31,8 +31,9 @@ impl Pager {
     }
 
     /// It starts at the screenful that is on show, which is one row higher than the pager.
-    pub fn scroll_back(rows: Vec<String>, height: usize) -> Self {
-        let end = rows.len().saturating_sub(height + 1);
+    /// With rows that are `folded` away there is something to see even if none has scrolled off.
+    pub fn scroll_back(rows: Vec<String>, height: usize, folded: bool) -> Self {
+        let end = rows.len().saturating_sub(height + 1).max(usize::from(folded));
         Self { purpose: Purpose::ScrollBack, rows, height, top: end, end }
     }
 

@@ -83,6 +83,10 @@ impl Transcript {
         self.fold = self.bytes_fed + bytes.start..self.bytes_fed + bytes.end;
     }
 
+    pub fn has_fold(&self) -> bool {
+        self.lines.iter().any(|line| line.is_folded)
+    }
+
     /// The line that the cursor is on, unless it is folded.
     pub fn prompt(&self) -> &str {
         if self.current.is_folded { "" } else { &self.current.text }

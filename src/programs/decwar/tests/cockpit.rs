@@ -129,6 +129,14 @@ fn long_help_comes_a_page_at_a_time_and_swallows_no_command() {
 }
 
 #[test]
+fn page_up_brings_back_help_that_the_dialogue_has_folded_away() {
+    let mut pilot = skirmish();
+    pilot.send("help dock\r");
+    assert!(!pilot.send("\x1b").contains("Syntax"));
+    expect_in(&pilot.send("\x1b[5~"), "Syntax");
+}
+
+#[test]
 fn a_hit_closes_the_pager() {
     let mut pilot = skirmish();
     expect_in(&pilot.send("help vessel\r"), "Your VESSEL");
