@@ -16,6 +16,7 @@ mod outputs;
 mod picture;
 mod recording;
 mod reference;
+mod sauce;
 mod scripts;
 mod snapshots;
 mod sound;

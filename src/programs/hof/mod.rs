@@ -11,7 +11,7 @@ mod tests;
 mod winners;
 
 use super::batch_job;
-use super::type_file::console_bytes;
+use super::type_file::{console_bytes, prepare_screen};
 use crate::pc::{Outcome, Pc, Program};
 use clap::Parser;
 use winners::Layout;
@@ -82,6 +82,7 @@ async fn main(pc: Pc, words: Vec<String>) -> Outcome {
         if pc.has_screen() {
             pc.reset_screen();
         }
+        prepare_screen(&pc, "the bulletin", &bulletin)?;
         pc.write(&console_bytes(&template::for_showing(&bulletin))).await;
     }
     summary.print(&pc).await;

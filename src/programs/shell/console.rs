@@ -6,7 +6,7 @@ use crate::hardware::clock::Time;
 use crate::hardware::video::COLUMNS;
 use crate::pc::Key;
 use crate::pc::decoder::{DEC_ARROWS, Decoded, ESCAPE, decode};
-use crate::programs::type_file::console_bytes;
+use crate::programs::type_file::{console_bytes, prepare_screen};
 use crate::terminal::database;
 use crate::terminal::display::Display;
 use crate::{Error, cp437};
@@ -195,7 +195,11 @@ impl Shell {
         for pattern in patterns.iter().filter(|pattern| !super::redirect::is_nul(pattern)) {
             let paths = wildcard::files(&mut self.pc.drive(), pattern)?;
             for path in paths {
-                let bytes = console_bytes(&self.pc.drive().read(&path)?);
+                let file = self.pc.drive().read(&path)?;
+                if self.output.is_none() {
+                    prepare_screen(&self.pc, &path, &file)?;
+                }
+                let bytes = console_bytes(&file);
                 if in_pages { self.page(&bytes).await } else { self.write(&bytes).await }?;
                 self.pc.end_sequence();
             }
