@@ -26,6 +26,10 @@ impl Job {
         if lines.iter().all(|line| line.trim().is_empty()) {
             return self.refuse("\nNo gripe sent.");
         }
+        // A caller sees his last line while the drive is locked. On the console that would cost time.
+        if !self.port.is_console() {
+            self.port.flush().await;
+        }
         match self.hub.pc.when_unlocked(|| self.file_gripe(&lines)).await {
             Ok(()) => self.say("\nGripe sent."),
             Err(error) => self.say(&format!("\n%{error}.  No gripe sent.")),
