@@ -5,7 +5,7 @@ use super::items::{ByLevel, listed_names, names_with};
 use super::reader::Field;
 use super::{Mentions, file, mention};
 use crate::Error;
-use crate::programs::addchar::terms::{TOP_LEVEL, bare, fold};
+use crate::programs::addchar::terms::{TOP_LEVEL, bare, fold, single_spaced};
 
 #[rustfmt::skip]
 pub const KEYS: [&str; 17] = [
@@ -93,7 +93,7 @@ fn allowed<'a>(list: &Field<'a>, mentions: &mut Mentions<'a>) -> Result<Allowed,
 }
 
 fn pieces(text: &Field) -> Result<Vec<Piece>, Error> {
-    let mut rest = text.text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let mut rest = single_spaced(&text.text);
     let mut pieces = Vec::new();
     while let Some((words, after)) = rest.split_once('{') {
         let (number, after) = after.split_once('}').ok_or_else(|| text.error("expected '}' after '{'"))?;

@@ -80,8 +80,7 @@ pub trait Record {
 
 /// The record of that name, in any letter case.
 pub fn find<'a, T: Record>(records: &[&'a T], name: &str) -> Option<&'a T> {
-    let name = fold(name);
-    records.iter().copied().find(|record| fold(record.name()) == name)
+    records.iter().copied().find(|record| same(record.name(), name))
 }
 
 /// A name in one file that a record of another must bear.

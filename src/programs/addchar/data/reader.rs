@@ -2,11 +2,15 @@
 
 use crate::Error;
 use crate::error::suggestion;
-use crate::programs::addchar::terms::{MOST_OF_A_KIND, fold, same};
+use crate::programs::addchar::terms::{MOST_OF_A_KIND, fold, same, single_spaced};
 use std::ops::RangeInclusive;
 
 /// The version of the files that state one.
 const FORMAT: &str = "1";
+
+fn line_breaks(text: &str) -> usize {
+    text.bytes().filter(|&byte| byte == b'\n').count()
+}
 
 /// A piece of a file that knows where it stands.
 #[derive(Clone, Debug)]
@@ -19,8 +23,9 @@ pub struct Field<'a> {
 impl<'a> Field<'a> {
     /// `text` begins on `line`; the space around it is dropped.
     pub fn new(file: &'a str, line: usize, text: &str) -> Self {
-        let skipped = &text[..text.len() - text.trim_start().len()];
-        Self { file, line: line + skipped.matches('\n').count(), text: text.trim().into() }
+        let trimmed = text.trim_start();
+        let line = line + line_breaks(&text[..text.len() - trimmed.len()]);
+        Self { file, line, text: trimmed.trim_end().into() }
     }
 
     /// Another text at the same place.
@@ -54,7 +59,7 @@ impl<'a> Field<'a> {
         let mut line = self.line;
         let piece = |text: &str| {
             let field = Self::new(self.file, line, text.strip_suffix(&is_separator).unwrap_or(text));
-            line += text.matches('\n').count();
+            line += line_breaks(text);
             field
         };
         let mut pieces: Vec<Self> = self.text.split_inclusive(&is_separator).map(piece).collect();
@@ -68,7 +73,7 @@ impl<'a> Field<'a> {
     pub fn split(&self, is_separator: impl Fn(char) -> bool) -> Vec<Self> {
         let mut pieces = self.pieces(is_separator);
         pieces.retain(|piece| !piece.text.is_empty());
-        if self.is("none") { Vec::new() } else { pieces }
+        if self.text.eq_ignore_ascii_case("none") { Vec::new() } else { pieces }
     }
 
     pub fn list(&self) -> Vec<Self> {
@@ -91,7 +96,7 @@ impl<'a> Field<'a> {
     /// What stands before and after the first of `marks`.
     pub fn halves(&self, marks: &[char]) -> Option<(Self, Self)> {
         let (before, after) = self.text.split_once(marks)?;
-        let line = self.line + before.matches('\n').count();
+        let line = self.line + line_breaks(before);
         Some((Self::new(self.file, self.line, before), Self::new(self.file, line, after)))
     }
 
@@ -113,7 +118,7 @@ impl<'a> Field<'a> {
     }
 
     pub fn name(&self, what: &str, longest: usize) -> Result<String, Error> {
-        let name = self.text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let name = single_spaced(&self.text);
         let fits = (1..=longest).contains(&name.chars().count())
             && !self.text.contains([':', ';', '=', '\n'])
             && !name.contains(char::is_control);

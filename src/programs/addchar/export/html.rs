@@ -9,7 +9,7 @@ pub const CLOSING: &str = "</body>\n</html>\n";
 
 /// The type gets smaller as the columns get fuller: a size in points for up to so many lines.
 const SIZES: [(usize, &str); 6] =
-    [(60, "10"), (80, "9"), (105, "8.2"), (135, "7.4"), (175, "6.6"), (usize::MAX, "6")];
+    [(54, "10"), (70, "9"), (90, "8.2"), (115, "7.4"), (150, "6.6"), (usize::MAX, "6")];
 /// What a line of a column holds, and how many of them a heading or an attack takes.
 const LINE_LENGTH: usize = 58;
 const HEADING_LINES: usize = 2;

@@ -71,6 +71,12 @@ pub struct Possession<'a> {
     pub remark: String,
 }
 
+impl Possession<'_> {
+    pub fn unpriced(name: &str, remark: &str) -> Self {
+        Self { name: name.into(), gear: None, count: 1, paid: 0, remark: remark.into() }
+    }
+}
+
 /// A spell that one of the classes has chosen.
 #[derive(Clone, Copy)]
 pub struct Chosen<'a> {

@@ -50,8 +50,7 @@ fn is_derived(part: &str) -> bool {
 /// What the shop does not know is kept as it is written.
 pub fn read_possession(character: &mut Character, name: &Field, value: &Field) -> Result<(), Error> {
     let Some(gear) = character.setting.item(&name.text) else {
-        let (name, remark) = (name.text.clone(), value.text.clone());
-        character.possessions.push(Possession { name, gear: None, count: 1, paid: 0, remark });
+        character.possessions.push(Possession::unpriced(&name.text, &value.text));
         return Ok(());
     };
     if character.count_of(gear) > 0 {

@@ -1,6 +1,7 @@
 //! Sections of `name : value` lines.
 
 use crate::dos::text::wrap;
+use crate::programs::addchar::terms::single_spaced;
 
 pub const WIDTH: usize = 76;
 const NARROWEST_VALUE: usize = 20;
@@ -14,7 +15,7 @@ pub fn row(name: &str, value: impl ToString) -> (String, String) {
 /// Like [`wrap`], but a line ends after a comma or a semicolon unless that would leave it half empty.
 pub fn wrap_list(text: &str, width: usize) -> Vec<String> {
     let mut lines = Vec::new();
-    let mut rest = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let mut rest = single_spaced(text);
     while let Some((limit, _)) = rest.char_indices().nth(width) {
         // A space just beyond the width is as good a place as any.
         let head = &rest[..limit + usize::from(rest[limit..].starts_with(' '))];

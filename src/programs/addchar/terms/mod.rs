@@ -16,25 +16,33 @@ pub const SKILLS: [&str; 8] = [
     "Hide in shadows", "Detect noise", "Climb walls", "Read languages",
 ];
 
+/// Whether it is ASCII with single spaces between its words, as nearly all names are.
+fn is_plain(name: &str) -> bool {
+    let mut before = b' ';
+    for &byte in name.as_bytes() {
+        if !matches!((before, byte), (_, b'!'..=b'~') | (b'!'..=b'~', b' ')) {
+            return false;
+        }
+        before = byte;
+    }
+    before != b' '
+}
+
+/// With one space between its words, and none around them.
+pub fn single_spaced(text: &str) -> String {
+    if is_plain(text) { text.into() } else { text.split_whitespace().collect::<Vec<_>>().join(" ") }
+}
+
 /// A name as it is compared: in lower case, with single spaces.
 pub fn fold(name: &str) -> String {
-    let mut spaced = String::with_capacity(name.len());
-    for word in name.split_whitespace() {
-        if !spaced.is_empty() {
-            spaced.push(' ');
-        }
-        spaced.push_str(word);
-    }
-    spaced.to_lowercase()
+    if is_plain(name) { name.to_ascii_lowercase() } else { single_spaced(name).to_lowercase() }
 }
 
 /// A name folded and without its commas, as it can stand in a list.
 pub fn bare(name: &str) -> String {
-    let mut bare = fold(name);
-    bare.retain(|glyph| glyph != ',');
-    bare
+    if name.contains(',') { fold(&name.replace(',', "")) } else { fold(name) }
 }
 
 pub fn same(one: &str, other: &str) -> bool {
-    fold(one) == fold(other)
+    if is_plain(one) && is_plain(other) { one.eq_ignore_ascii_case(other) } else { fold(one) == fold(other) }
 }

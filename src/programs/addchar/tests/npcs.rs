@@ -57,7 +57,7 @@ fn every_npc_has_its_slots_and_powers_filled_within_the_rules() {
                     (1..=casting.slots.len() as i32).all(|level| npc.free_spell_slots(&casting, level) == 0),
                     "{who}"
                 );
-                assert!(!npc.armor_hinders(&casting) || casting.class.name() == "Bard", "{who}");
+                assert!(!npc.armor_hinders(&casting), "{who}");
             }
             assert_eq!(Rank::ALL.map(|rank| npc.free_powers(rank)), [0; 3], "{who}");
             assert!(

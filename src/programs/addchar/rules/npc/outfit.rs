@@ -5,13 +5,15 @@ use super::schooling::outgrows;
 use crate::pc::Random;
 use crate::programs::addchar::data::Record;
 use crate::programs::addchar::data::gear::{Gear, Kind};
+use crate::programs::addchar::data::spell::Magic;
 use crate::programs::addchar::data::weapon::Weapon;
-use crate::programs::addchar::rules::character::Character;
+use crate::programs::addchar::rules::character::{Character, Possession};
 use crate::programs::addchar::rules::equipment::allows;
 use crate::programs::addchar::rules::grants::Source;
 use crate::programs::addchar::terms::amount::Amount;
 
 const MOST_WEAPONS: usize = 3;
+const MOST_PERCENT_ON_ARMOR: i32 = 80;
 /// Each point of armor class makes an armor that can be paid for so many times as likely.
 const WORTH_OF_A_POINT: f64 = 4.0;
 
@@ -31,13 +33,18 @@ fn buy_weapon<'a>(character: &mut Character<'a>, gear: &'a Gear) {
     }
 }
 
-/// Whether it can be paid for, and hinders none of the classes.
+/// Whether it leaves some money for the rest, and hinders none of the classes.
 fn suits(character: &Character, gear: &Gear) -> bool {
+    let is_affordable =
+        gear.price.times(100) <= character.purse().unwrap_or_default().times(MOST_PERCENT_ON_ARMOR);
+    let stops_spells =
+        gear.kind == Kind::Armor && character.castings().iter().any(|one| one.magic == Magic::Wizard);
     let keeps_skills = |source: &Source| {
         let light = source.grants.last(|grants| &grants.skill_armor);
         gear.kind != Kind::Armor || light.is_none_or(|light| light.includes(gear.name()))
     };
-    character.gear_is_too_dear(gear).is_none()
+    is_affordable
+        && !stops_spells
         && character.sources().iter().all(|source| allows(&source.grants, gear) && keeps_skills(source))
 }
 
@@ -89,6 +96,10 @@ pub fn equip(character: &mut Character, is_given: bool, random: &mut Random) {
     }
     for &weapon in &weapons {
         buy_weapon(character, weapon);
+    }
+    // A weapon without a price cannot be bought.
+    for weapon in known.iter().filter(|weapon| is_given && setting.item(weapon.name()).is_none()) {
+        character.possessions.push(Possession::unpriced(weapon.name(), ""));
     }
     for (name, count) in odds.list(|odds| &odds.pack) {
         if let Some(gear) = setting.item(name) {
