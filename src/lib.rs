@@ -39,6 +39,9 @@ mod terminal;
 pub use bios::{DateTime, Registers};
 pub use error::Error;
 pub use hardware::clock::Time;
+pub use hardware::cpu::Processor;
+#[doc(hidden)]
+pub use hardware::cpu::rig;
 pub use hardware::video::{Adapter, COLUMNS, Cell, Phosphor, ROWS};
 pub use host::cli::{main, run_command};
 pub use machine::{Config, Machine};

@@ -2,19 +2,26 @@
 
 use super::Bios;
 use crate::hardware::clock::{TIMER_HZ, Time};
+use crate::hardware::devices::{PORT_B, SPEAKER_COUNTER, SPEAKER_DATA, TIMER_CONTROL, TIMER_GATE};
 
-const GATE_AND_DATA: u8 = 0x03;
+/// Channel 2, both bytes of the count, a square wave.
+const SQUARE_WAVE: u8 = 0xB6;
 
-impl Bios {
+impl Bios<'_> {
     /// Starts a tone that ends by itself after `length`. The caller does not wait for it.
     pub fn beep(&mut self, hz: u32, length: Time) {
         let hz = u64::from(hz.max(1));
         let [low, high] = (((TIMER_HZ + hz / 2) / hz).clamp(2, 0xFFFF) as u16).to_le_bytes();
-        let port_b = self.bus.read_port(0x61);
-        for (port, byte) in [(0x43, 0xB6), (0x42, low), (0x42, high), (0x61, port_b | GATE_AND_DATA)] {
+        let switched_on = self.bus.read_port(PORT_B) | TIMER_GATE | SPEAKER_DATA;
+        for (port, byte) in [
+            (TIMER_CONTROL, SQUARE_WAVE),
+            (SPEAKER_COUNTER, low),
+            (SPEAKER_COUNTER, high),
+            (PORT_B, switched_on),
+        ] {
             self.bus.write_port(port, byte);
         }
-        self.beep_ends = self.now() + length;
+        self.bus.devices.beep_ends = self.now() + length;
     }
 
     /// The sound of character 07: divisor 533h in IBM's BIOS.
@@ -23,8 +30,6 @@ impl Bios {
     }
 
     pub fn silence(&mut self) {
-        let port_b = self.bus.read_port(0x61);
-        self.bus.write_port(0x61, port_b & !GATE_AND_DATA);
-        self.beep_ends = Time::NEVER;
+        self.bus.devices.silence();
     }
 }

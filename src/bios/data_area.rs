@@ -14,6 +14,7 @@ pub const ALT_NUMBER: u16 = 0x19;
 pub const KEY_HEAD: u16 = 0x1A;
 pub const KEY_TAIL: u16 = 0x1C;
 pub const KEY_BUFFER: u16 = 0x1E;
+pub const DISK_STATUS: u16 = 0x41;
 pub const VIDEO_MODE: u16 = 0x49;
 pub const SCREEN_COLUMNS: u16 = 0x4A;
 pub const PAGE_SIZE: u16 = 0x4C;
@@ -33,12 +34,14 @@ pub const KEY_BUFFER_END: u16 = 0x82;
 pub const LAST_ROW: u16 = 0x84;
 pub const CHARACTER_HEIGHT: u16 = 0x85;
 pub const VIDEO_CONTROL: u16 = 0x87;
+/// The switches of a colour display, then the flags of a VGA with 400 lines.
+pub const VIDEO_SWITCHES: u16 = 0x88;
 pub const KEYBOARD_STATUS: u16 = 0x96;
 pub const KEYBOARD_LIGHTS: u16 = 0x97;
 /// Days since 1 January 1980, where the PS/2 keeps them.
 pub const DAY_COUNT: u16 = 0xCE;
 
-impl Bios {
+impl Bios<'_> {
     pub(super) fn byte(&self, offset: u16) -> u8 {
         self.bus.peek(linear(SEGMENT, offset))
     }

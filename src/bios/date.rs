@@ -1,10 +1,9 @@
 //! The calendar.
 
+use crate::hardware::cmos::EPOCH;
 use jiff::civil::Date;
 use std::fmt;
 use std::str::FromStr;
-
-const EPOCH: Date = Date::constant(1980, 1, 1);
 
 /// A date and time of day on the machine's clock. It reads and prints as `1987-03-30T12:00:00`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,6 +51,15 @@ impl DateTime {
     /// Days since 1 January 1980.
     pub(crate) fn days(self) -> u16 {
         self.date().map_or(0, |date| (date.duration_since(EPOCH).as_hours() / 24) as u16)
+    }
+
+    /// 0 is Sunday.
+    pub(crate) fn weekday(self) -> u8 {
+        self.date().map_or(0, |date| date.weekday().to_sunday_zero_offset() as u8)
+    }
+
+    pub(super) fn seconds_since_1980(self) -> u64 {
+        u64::from(self.days()) * 86_400 + u64::from(self.seconds())
     }
 
     /// Seconds since midnight.

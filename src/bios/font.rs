@@ -1,32 +1,17 @@
 //! INT 10h function 11: loading the VGA's font plane.
 
-use super::Bios;
 use super::data_area::{CHARACTER_HEIGHT, CRTC_PORT, LAST_ROW, PAGE_SIZE};
+use super::{Bios, text_mode};
 use crate::hardware::video::{COLUMNS, CRTC_MAX_SCAN_LINE};
 
 const SCAN_LINES: u16 = 400;
 
-impl Bios {
+impl Bios<'_> {
     /// Copies `count` glyphs of `height` bytes from memory into font `block`, from glyph `first` on.
     pub(super) fn load_font(&mut self, source: u32, height: u8, first: u16, count: u16, block: u8) {
-        let block_start = u32::from(block & 3) * 0x4000 + u32::from(block >> 2 & 1) * 0x2000;
-        // Plane 2 alone, in sequence, at A000:0000.
-        self.map_planes([0x04, 0x07], [0x02, 0x00, 0x04]);
-        for glyph in 0..u32::from(count.min(2048)) {
-            let target = block_start + (u32::from(first) + glyph) * 32;
-            for line in 0..u32::from(height) {
-                let bits = self.bus.peek((source + glyph * u32::from(height) + line) & 0xF_FFFF);
-                self.bus.poke(0xA_0000 + ((target + line) & 0xFFFF), bits);
-            }
-        }
-        // Back to characters and attributes, at B000 or B800.
-        self.map_planes([0x03, 0x03], [0x00, 0x10, if self.text_segment() == 0xB000 { 0x0A } else { 0x0E }]);
-    }
-
-    fn map_planes(&mut self, [map_mask, memory_mode]: [u8; 2], graphics: [u8; 3]) {
-        self.bus.write_indexed(0x3C4, 2, map_mask);
-        self.bus.write_indexed(0x3C4, 4, memory_mode);
-        (4..).zip(graphics).for_each(|(index, byte)| self.bus.write_indexed(0x3CE, index, byte));
+        let bytes = self.bus.peek_bytes(source, usize::from(count.min(2048)) * usize::from(height));
+        let (glyphs, monochrome) = (bytes.chunks(usize::from(height.max(1))), self.is_monochrome_mode());
+        text_mode::load_font(&mut self.bus.devices.video, glyphs, first, block, monochrome);
     }
 
     /// Fits the rows and the cursor to a font of another height.

@@ -1,266 +1,51 @@
-//! The BIOS as a processor would call it: by interrupt number, with arguments in registers.
+//! The BIOS as a processor calls it: by interrupt number, with arguments in registers.
 
-use super::data_area::{EQUIPMENT, MEMORY_KB, VIDEO_CONTROL};
-use super::palette::{ATTRIBUTE_MODE, COLOUR_PAGE, OVERSCAN};
-use super::{Bios, DateTime, KeyCode, Position, Window};
-use crate::hardware::linear;
-use crate::hardware::video::fonts::{ROM_8X8, ROM_8X14, ROM_8X16, ROM_SEGMENT};
+use super::data_area::{EQUIPMENT, MEMORY_KB};
+use super::{Answer, Bios, Registers};
 
-/// The registers that BIOS calls use. Start from `Registers::default()` and set what the call needs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Registers {
-    /// AH, the function, and AL.
-    pub ax: u16,
-    /// BH and BL.
-    pub bx: u16,
-    /// CH and CL.
-    pub cx: u16,
-    /// DH and DL.
-    pub dx: u16,
-    /// The segment of a table or string.
-    pub es: u16,
-    /// The offset of a string or font.
-    pub bp: u16,
-    /// The zero flag: INT 16h sets it when no key waits.
-    pub zero: bool,
-    /// The carry flag: INT 1Ah sets it when it refuses a date or time.
-    pub carry: bool,
+/// The numbers of the interrupts that the processor, the devices and the BIOS use.
+pub mod vector {
+    pub const DIVIDE_ERROR: u8 = 0x00;
+    /// The 286 raises it too, for an index out of bounds.
+    pub const PRINT_SCREEN: u8 = 0x05;
+    pub const INVALID_OPCODE: u8 = 0x06;
+    pub const NO_COPROCESSOR: u8 = 0x07;
+    pub const TIMER: u8 = 0x08;
+    pub const KEYBOARD: u8 = 0x09;
+    pub const SEGMENT_OVERRUN: u8 = 0x0D;
+    pub const VIDEO: u8 = 0x10;
+    pub const EQUIPMENT: u8 = 0x11;
+    pub const MEMORY_SIZE: u8 = 0x12;
+    pub const DISK: u8 = 0x13;
+    pub const SERIAL: u8 = 0x14;
+    pub const SYSTEM: u8 = 0x15;
+    pub const KEYS: u8 = 0x16;
+    pub const PRINTER: u8 = 0x17;
+    pub const ROM_BASIC: u8 = 0x18;
+    pub const BOOT: u8 = 0x19;
+    pub const TIME: u8 = 0x1A;
+    pub const BREAK: u8 = 0x1B;
+    pub const USER_TICK: u8 = 0x1C;
+    /// These two point at fonts, not at code.
+    pub const UPPER_GRAPHICS_FONT: u8 = 0x1F;
+    pub const GRAPHICS_FONT: u8 = 0x43;
 }
 
-fn pair(high: u8, low: u8) -> u16 {
-    u16::from_be_bytes([high, low])
-}
-
-fn position(register: u16) -> Position {
-    let [row, column] = register.to_be_bytes();
-    Position { row, column }
-}
-
-fn to_bcd(number: u8) -> u8 {
-    (number / 10) << 4 | (number % 10)
-}
-
-fn from_bcd(bcd: u8) -> u8 {
-    (bcd >> 4) * 10 + (bcd & 15)
-}
-
-impl Bios {
-    /// Makes a BIOS call. Unknown calls change nothing, as on a real machine.
-    ///
-    /// Returns `None` if the call has to wait, for a key or the serial port; make it again later.
-    pub fn interrupt(&mut self, number: u8, mut registers: Registers) -> Option<Registers> {
+impl Bios<'_> {
+    pub fn interrupt(&mut self, number: u8, registers: &mut Registers) -> Answer {
         match number {
-            0x08 => self.count_ticks(1),
-            0x10 => self.video_call(&mut registers),
-            0x11 => registers.ax = self.word(EQUIPMENT),
-            0x12 => registers.ax = self.word(MEMORY_KB),
-            0x14 => self.serial_call(&mut registers)?,
-            0x16 => self.keyboard_call(&mut registers)?,
-            0x1A => self.time_call(&mut registers),
-            _ => {}
+            vector::TIMER => self.count_ticks(1),
+            vector::EQUIPMENT => registers.ax = self.word(EQUIPMENT),
+            vector::MEMORY_SIZE => registers.ax = self.word(MEMORY_KB),
+            vector::VIDEO => return self.video_call(registers),
+            vector::DISK => return self.disk_call(registers),
+            vector::SERIAL => return self.serial_call(registers),
+            vector::SYSTEM => return self.system_call(registers),
+            vector::KEYS => return self.keyboard_call(registers),
+            vector::PRINTER => return self.printer_call(registers),
+            vector::TIME => return self.time_call(registers),
+            _ => return Answer::Unknown,
         }
-        Some(registers)
-    }
-
-    fn video_call(&mut self, registers: &mut Registers) {
-        let ([ah, al], [bh, bl]) = (registers.ax.to_be_bytes(), registers.bx.to_be_bytes());
-        let window = Window { top_left: position(registers.cx), bottom_right: position(registers.dx) };
-        let cursor = self.cursor(bh);
-        match ah {
-            0x00 => self.set_mode(al),
-            0x01 => self.set_cursor_shape(registers.cx),
-            0x02 if bh < 8 => self.set_cursor(bh, position(registers.dx)),
-            0x03 => (registers.cx, registers.dx) = (self.cursor_shape(), pair(cursor.row, cursor.column)),
-            0x05 => self.select_page(al),
-            0x06 => self.scroll(window, al.into(), bh),
-            0x07 => self.scroll(window, -i16::from(al), bh),
-            0x08 => {
-                let cell = self.cell(bh, cursor);
-                registers.ax = pair(cell.attribute, cell.character);
-            }
-            0x09 | 0x0A => self.write_cells(bh, cursor, al, (ah == 0x09).then_some(bl), registers.cx),
-            0x0B if bh == 0 => self.set_border(bl),
-            0x0E => self.teletype(self.page(), al, None),
-            0x0F => {
-                let (mode, columns, page) = self.mode();
-                (registers.ax, registers.bx) = (pair(columns, mode), pair(page, bl));
-            }
-            0x10 if al == 0x03 => self.set_blink(bl & 1 != 0),
-            0x10 if self.is_vga() => self.palette_call(registers),
-            0x11 if self.is_vga() => self.font_call(registers),
-            // 256 KB of memory, and the switch settings of a colour display.
-            0x12 if self.is_vga() && bl == 0x10 => (registers.bx, registers.cx) = (0x0003, 0x0009),
-            0x12 if self.is_vga() && bl == 0x34 => {
-                self.set_bits(VIDEO_CONTROL, 1, al != 0);
-                registers.ax = 0x1212;
-            }
-            0x13 => self.write_string(registers),
-            0x1A if self.is_vga() && al == 0 => (registers.ax, registers.bx) = (0x1A1A, 0x0008),
-            _ => {}
-        }
-    }
-
-    /// AL bit 0 leaves the cursor after the string; bit 1 says that attributes alternate with characters.
-    fn write_string(&mut self, registers: &Registers) {
-        let [page, attribute] = registers.bx.to_be_bytes();
-        let (before, has_attributes) = (self.cursor(page), registers.ax & 2 != 0);
-        self.set_cursor(page, position(registers.dx));
-        for index in 0..registers.cx {
-            let offset = registers.bp.wrapping_add(index << u8::from(has_attributes));
-            let [character, own] = self.bus.peek_word(linear(registers.es, offset)).to_le_bytes();
-            self.teletype(page, character, Some(if has_attributes { own } else { attribute }));
-        }
-        if registers.ax & 1 == 0 {
-            self.set_cursor(page, before);
-        }
-    }
-
-    fn palette_call(&mut self, registers: &mut Registers) {
-        let Registers { ax, bx, cx, dx, es, .. } = *registers;
-        let [bh, bl] = bx.to_be_bytes();
-        let table = |offset: u16| linear(es, dx.wrapping_add(offset));
-        let palette_and_overscan = (0..).zip((0..16).chain([OVERSCAN]));
-        let dac_entries = (0..cx.min(256)).map(|index| (3 * index, bl.wrapping_add(index as u8)));
-        match ax as u8 {
-            0x00 if bl <= COLOUR_PAGE => self.set_attribute_register(bl, bh),
-            0x01 => self.set_attribute_register(OVERSCAN, bh),
-            0x02 => palette_and_overscan
-                .for_each(|(at, index)| self.set_attribute_register(index, self.bus.peek(table(at)))),
-            0x07 if bl <= COLOUR_PAGE => registers.bx = pair(self.attribute_register(bl), bl),
-            0x08 => registers.bx = pair(self.attribute_register(OVERSCAN), bl),
-            0x09 => palette_and_overscan.for_each(|(at, index)| {
-                let byte = self.attribute_register(index);
-                self.bus.poke(table(at), byte);
-            }),
-            0x10 => self.set_dac(bl, [(dx >> 8) as u8, (cx >> 8) as u8, cx as u8]),
-            0x12 => dac_entries.for_each(|(at, entry)| {
-                self.set_dac(entry, [0, 1, 2].map(|part| self.bus.peek(table(at + part))))
-            }),
-            0x13 if bl == 0 => self.set_attribute_mode_bit(0x80, bh & 1 != 0),
-            0x13 => {
-                let sixteen_pages = self.attribute_register(ATTRIBUTE_MODE) & 0x80 != 0;
-                self.set_attribute_register(COLOUR_PAGE, if sixteen_pages { bh } else { bh << 2 } & 0x0F);
-            }
-            0x15 => {
-                let [red, green, blue] = self.dac(bl);
-                (registers.dx, registers.cx) = (pair(red, dx as u8), pair(green, blue));
-            }
-            0x17 => dac_entries.for_each(|(at, entry)| {
-                (at..).zip(self.dac(entry)).for_each(|(at, component)| self.bus.poke(table(at), component));
-            }),
-            0x18 => self.bus.write_port(0x3C6, bl),
-            0x19 => registers.bx = pair(bh, self.bus.read_port(0x3C6)),
-            0x1A => {
-                let sixteen_pages = self.attribute_register(ATTRIBUTE_MODE) >> 7;
-                let select = self.attribute_register(COLOUR_PAGE) & 0x0F;
-                registers.bx = pair(if sixteen_pages == 1 { select } else { select >> 2 }, sixteen_pages);
-            }
-            0x1B => dac_entries.for_each(|(_, entry)| self.make_grey(entry)),
-            _ => {}
-        }
-    }
-
-    fn font_call(&mut self, registers: &mut Registers) {
-        let (function, [bh, bl]) = (registers.ax as u8, registers.bx.to_be_bytes());
-        let rom = |offset, height| (linear(ROM_SEGMENT, offset), height, 0, 256);
-        let (source, height, first, count) = match function {
-            0x00 | 0x10 => (linear(registers.es, registers.bp), bh, registers.dx, registers.cx),
-            0x01 | 0x11 => rom(ROM_8X14, 14),
-            0x02 | 0x12 => rom(ROM_8X8, 8),
-            0x04 | 0x14 => rom(ROM_8X16, 16),
-            0x03 => return self.bus.write_indexed(0x3C4, 3, bl),
-            0x30 => {
-                let (height, last_row) = self.font_size();
-                (registers.cx, registers.dx) = (height, registers.dx & 0xFF00 | u16::from(last_row));
-                registers.es = ROM_SEGMENT;
-                return registers.bp = match bh {
-                    0 | 4 => ROM_8X8 + 128 * 8,
-                    2 => ROM_8X14,
-                    3 => ROM_8X8,
-                    _ => ROM_8X16,
-                };
-            }
-            _ => return,
-        };
-        self.load_font(source, height, first, count, bl);
-        if function & 0x10 != 0 {
-            self.set_character_height(height);
-        }
-    }
-
-    fn serial_call(&mut self, registers: &mut Registers) -> Option<()> {
-        let [ah, al] = registers.ax.to_be_bytes();
-        let data = match ah {
-            // Only COM1 is fitted; the others time out.
-            _ if registers.dx != 0 => {
-                registers.ax = 0x8000;
-                return Some(());
-            }
-            0x00 => {
-                self.configure_serial(al);
-                None
-            }
-            0x01 => Some(self.send_serial(al).then_some(al)?),
-            0x02 => {
-                registers.ax = self.receive_serial()?.into();
-                return Some(());
-            }
-            0x03 => None,
-            _ => return Some(()),
-        };
-        let [line, modem] = self.serial_status().to_be_bytes();
-        registers.ax = pair(line, data.unwrap_or(modem));
-        Some(())
-    }
-
-    fn keyboard_call(&mut self, registers: &mut Registers) -> Option<()> {
-        let [ah, al] = registers.ax.to_be_bytes();
-        match ah {
-            0x00 | 0x01 | 0x10 | 0x11 => {
-                let key = if ah & 1 == 0 { Some(self.read_key()?) } else { self.peek_key() };
-                let key = key.map(|key| if ah < 0x10 { key.compatible() } else { key });
-                registers.zero = key.is_none();
-                registers.ax = key.map_or(registers.ax, |key| pair(key.scan, key.character));
-            }
-            0x02 => registers.ax = pair(ah, self.shift_state() as u8),
-            0x03 if al == 0x05 => self.set_typematic((registers.bx >> 8) as u8, registers.bx as u8),
-            0x05 => {
-                let [scan, character] = registers.cx.to_be_bytes();
-                registers.ax = pair(ah, u8::from(!self.store_key(KeyCode { scan, character })));
-            }
-            0x12 => registers.ax = self.shift_state(),
-            _ => {}
-        }
-        Some(())
-    }
-
-    fn time_call(&mut self, registers: &mut Registers) {
-        let now = self.date_time();
-        let ([ch, cl], [dh, dl]) =
-            (registers.cx.to_be_bytes().map(from_bcd), registers.dx.to_be_bytes().map(from_bcd));
-        let bcd_pair = |high, low| pair(to_bcd(high), to_bcd(low));
-        registers.carry = false;
-        match registers.ax >> 8 {
-            0x00 => {
-                (registers.cx, registers.dx) = ((self.ticks() >> 16) as u16, self.ticks() as u16);
-                registers.ax = self.take_midnight_flag().into();
-            }
-            0x01 => self.set_ticks(u32::from(registers.cx) << 16 | u32::from(registers.dx)),
-            0x02 => (registers.cx, registers.dx) = (bcd_pair(now.hour, now.minute), bcd_pair(now.second, 0)),
-            0x03 => match DateTime::new(1980, 1, 1, ch, cl, dh) {
-                Some(time) => self.set_time_of_day(time),
-                None => registers.carry = true,
-            },
-            0x04 => {
-                registers.cx = bcd_pair((now.year / 100) as u8, (now.year % 100) as u8);
-                registers.dx = bcd_pair(now.month, now.day);
-            }
-            0x05 => match DateTime::new(u16::from(ch) * 100 + u16::from(cl), dh, dl, 0, 0, 0) {
-                Some(date) => self.set_date(date),
-                None => registers.carry = true,
-            },
-            _ => registers.carry = true,
-        }
+        Answer::Done
     }
 }

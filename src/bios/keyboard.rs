@@ -7,7 +7,11 @@ use super::data_area::{
 };
 use super::keymap::{self, GREY, Level};
 use crate::hardware::clock::Time;
-use crate::hardware::keyboard::{ACKNOWLEDGE, BREAK_BIT, EXTENDED_PREFIX, SET_TYPEMATIC, Scancode};
+use crate::hardware::devices::KEYBOARD_DATA;
+use crate::hardware::interrupts::KEYBOARD_LINE;
+use crate::hardware::keyboard::{
+    ACKNOWLEDGE, BREAK_BIT, EXTENDED_PREFIX, PAUSE_PREFIX, SET_TYPEMATIC, Scancode,
+};
 
 // In SHIFT_FLAGS. The four locks have the same bits in KEYS_DOWN while their keys are held.
 const RIGHT_SHIFT: u8 = 0x01;
@@ -18,10 +22,21 @@ const SCROLL_LOCK: u8 = 0x10;
 const NUM_LOCK: u8 = 0x20;
 const CAPS_LOCK: u8 = 0x40;
 const INSERT: u8 = 0x80;
+// In KEYS_DOWN.
+const PAUSED: u8 = 0x08;
 // In KEYBOARD_STATUS, where CTRL and ALT mean the right-hand keys.
 const AFTER_E1: u8 = 0x01;
 const AFTER_E0: u8 = 0x02;
 const ENHANCED_KEYBOARD: u8 = 0x10;
+
+/// What a key asks of the rest of INT 09h.
+#[derive(Clone, Copy)]
+pub enum KeyEffect {
+    /// To call INT 1Bh.
+    Break,
+    /// To hold the program until the next key.
+    Pause,
+}
 
 /// A key as INT 16h reports it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,7 +58,7 @@ impl KeyCode {
     }
 }
 
-impl Bios {
+impl Bios<'_> {
     pub(super) fn start_keyboard(&mut self) {
         for pointer in [KEY_HEAD, KEY_TAIL, KEY_BUFFER_START] {
             self.set_word(pointer, KEY_BUFFER);
@@ -52,27 +67,41 @@ impl Bios {
         self.set_byte(KEYBOARD_STATUS, ENHANCED_KEYBOARD);
     }
 
-    /// Runs INT 09h for every byte that waits at port 60h.
+    /// Runs INT 09h for every byte that waits at port 60h. With no program to hold, Pause does nothing.
     pub fn serve_keyboard(&mut self) {
-        while self.bus.keyboard_interrupt() {
-            let byte = self.bus.read_port(0x60);
-            let status = self.byte(KEYBOARD_STATUS);
-            self.set_bits(KEYBOARD_STATUS, AFTER_E0 | AFTER_E1, false);
-            match byte {
-                ACKNOWLEDGE => {}
-                EXTENDED_PREFIX => self.set_bits(KEYBOARD_STATUS, AFTER_E0, true),
-                0xE1 => self.set_bits(KEYBOARD_STATUS, AFTER_E1, true),
-                // Pause sends E1 1D 45 E1 9D C5, which is neither Ctrl nor Num Lock.
-                _ if status & AFTER_E1 != 0 => self.set_bits(KEYBOARD_STATUS, AFTER_E1, byte & 0x7F == 0x1D),
-                _ => {
-                    let key = Scancode { code: byte & !BREAK_BIT, extended: status & AFTER_E0 != 0 };
-                    self.take_key(key, byte & BREAK_BIT == 0);
-                }
-            }
+        self.bus.devices.follow_keyboard();
+        while self.bus.devices.interrupts.take(KEYBOARD_LINE) {
+            let byte = self.bus.read_port(KEYBOARD_DATA);
+            self.take_scancode(byte);
+            self.set_bits(KEYS_DOWN, PAUSED, false);
         }
     }
 
-    fn take_key(&mut self, key: Scancode, down: bool) {
+    /// What INT 09h does with a byte from the keyboard.
+    pub fn take_scancode(&mut self, byte: u8) -> Option<KeyEffect> {
+        let status = self.byte(KEYBOARD_STATUS);
+        self.set_bits(KEYBOARD_STATUS, AFTER_E0 | AFTER_E1, false);
+        match byte {
+            ACKNOWLEDGE => {}
+            EXTENDED_PREFIX => self.set_bits(KEYBOARD_STATUS, AFTER_E0, true),
+            PAUSE_PREFIX => self.set_bits(KEYBOARD_STATUS, AFTER_E1, true),
+            // Pause sends E1 1D 45 E1 9D C5, which is neither Ctrl nor Num Lock.
+            0x45 if status & AFTER_E1 != 0 && self.byte(KEYS_DOWN) & PAUSED == 0 => {
+                self.set_bits(KEYS_DOWN, PAUSED, true);
+                return Some(KeyEffect::Pause);
+            }
+            _ if status & AFTER_E1 != 0 => {
+                self.set_bits(KEYBOARD_STATUS, AFTER_E1, byte & !BREAK_BIT == 0x1D)
+            }
+            _ => {
+                let key = Scancode { code: byte & !BREAK_BIT, extended: status & AFTER_E0 != 0 };
+                return self.take_key(key, byte & BREAK_BIT == 0);
+            }
+        }
+        None
+    }
+
+    fn take_key(&mut self, key: Scancode, down: bool) -> Option<KeyEffect> {
         match (key.code, key.extended) {
             (0x2A, false) => self.set_bits(SHIFT_FLAGS, LEFT_SHIFT, down),
             (0x36, false) => self.set_bits(SHIFT_FLAGS, RIGHT_SHIFT, down),
@@ -80,17 +109,22 @@ impl Bios {
             (0x38, right) => self.take_paired_key(ALT, right, down),
             (0x3A, false) => self.take_lock_key(CAPS_LOCK, down),
             (0x45, false) => self.take_lock_key(NUM_LOCK, down),
-            (0x46, false) => self.take_lock_key(SCROLL_LOCK, down),
-            // Ctrl+Break empties the buffer and leaves a null key in it.
-            (0x46, true) if down => {
-                self.set_word(KEY_HEAD, self.word(KEY_TAIL));
+            // Ctrl+Break, or Ctrl+Scroll Lock, empties the buffer and leaves a null key in it.
+            (0x46, is_break) if down && (is_break || self.byte(SHIFT_FLAGS) & CTRL != 0) => {
+                self.clear_keys();
                 self.set_byte(BREAK_FLAG, 0x80);
+                self.set_bits(KEYS_DOWN, PAUSED, false);
                 self.store_key(KeyCode { scan: 0, character: 0 });
+                return Some(KeyEffect::Break);
             }
+            (0x46, false) => self.take_lock_key(SCROLL_LOCK, down),
             (0x52, _) if !down => self.take_lock_key(INSERT, false),
+            // The key that ends a pause is used up by that.
+            _ if down && self.byte(KEYS_DOWN) & PAUSED != 0 => self.set_bits(KEYS_DOWN, PAUSED, false),
             _ if down => self.type_key(key),
             _ => {}
         }
+        None
     }
 
     /// Ctrl or Alt: `flag` stays set while either key of the pair is down.
@@ -154,7 +188,7 @@ impl Bios {
         self.slot_after(self.word(KEY_TAIL)) == self.word(KEY_HEAD)
     }
 
-    pub(super) fn store_key(&mut self, key: KeyCode) -> bool {
+    pub fn store_key(&mut self, key: KeyCode) -> bool {
         let has_room = !self.is_key_buffer_full();
         if has_room {
             let tail = self.word(KEY_TAIL);
@@ -168,6 +202,10 @@ impl Bios {
         if !self.store_key(key) {
             self.beep(1_000, Time::from_millis(60));
         }
+    }
+
+    pub fn clear_keys(&mut self) {
+        self.set_word(KEY_HEAD, self.word(KEY_TAIL));
     }
 
     pub fn peek_key(&self) -> Option<KeyCode> {
@@ -189,8 +227,7 @@ impl Bios {
     }
 
     pub fn set_typematic(&mut self, delay: u8, rate: u8) {
-        self.bus.write_port(0x60, SET_TYPEMATIC);
-        self.bus.write_port(0x60, (delay & 3) << 5 | rate & 0x1F);
-        self.serve_keyboard();
+        self.bus.write_port(KEYBOARD_DATA, SET_TYPEMATIC);
+        self.bus.write_port(KEYBOARD_DATA, (delay & 3) << 5 | rate & 0x1F);
     }
 }

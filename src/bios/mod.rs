@@ -1,6 +1,7 @@
-//! The BIOS. Its state is the data area at 0040:0000, and it drives the devices through their ports.
+//! The BIOS. It has no state but the data area at 0040:0000, and drives the devices through their ports.
 //!
-//! Programs call the typed functions; [`Bios::interrupt`] decodes registers into the same calls.
+//! Rust programs call the typed functions. [`Bios::interrupt`] decodes registers into the same calls,
+//! for the stubs in [`rom`].
 
 mod beep;
 mod data_area;
@@ -8,56 +9,84 @@ mod date;
 mod font;
 mod interrupt;
 mod keyboard;
+mod keyboard_call;
 pub mod keymap;
 mod mode;
 mod palette;
+mod registers;
+pub mod rom;
+mod screen;
 mod serial;
+mod system;
 mod text;
+mod text_mode;
 mod time;
+mod video_call;
 
 pub use date::DateTime;
-pub use interrupt::Registers;
-pub use keyboard::KeyCode;
-pub use text::{Position, Window};
+pub use interrupt::vector;
+pub use keyboard::{KeyCode, KeyEffect};
+pub use registers::{Answer, Registers};
+pub use screen::{BareScreen, Position, Screen, Window};
 pub use time::TICKS_PER_DAY;
 
 use crate::hardware::Bus;
-use crate::hardware::clock::Time;
+use crate::hardware::clock::{Pace, Time};
+use crate::hardware::cmos::Cmos;
+use crate::hardware::cpu::Processor;
+use crate::hardware::devices::Devices;
+use crate::hardware::interrupts::TIMER_LINE;
+use crate::hardware::memory::Memory;
 use crate::hardware::video::Adapter;
 
-pub struct Bios {
-    pub bus: Bus,
-    beep_ends: Time,
+/// What a machine is made of.
+#[derive(Clone, Copy)]
+pub struct Equipment {
+    pub processor: Processor,
+    /// The speed of x86 code.
+    pub khz: u32,
+    pub memory_kb: u16,
+    pub adapter: Adapter,
+    pub baud: u32,
+    pub date: DateTime,
 }
 
-impl Bios {
-    /// Powers on and runs the self-test, which leaves the text mode set and the screen blank.
-    pub fn new(adapter: Adapter, baud: u32, date: DateTime) -> Self {
-        let mut bios = Self { bus: Bus::new(adapter, baud), beep_ends: Time::NEVER };
-        // One serial port, and in bits 4-5 the first display: 80 columns, colour or monochrome.
-        bios.set_word(data_area::EQUIPMENT, if adapter.is_monochrome() { 0x0230 } else { 0x0220 });
-        bios.set_word(data_area::MEMORY_KB, 640);
-        bios.start_serial();
-        bios.start_timer(date);
-        bios.start_keyboard();
-        bios.start_video();
-        bios
-    }
+/// The BIOS at work on a machine's bus.
+pub struct Bios<'a> {
+    pub bus: &'a mut Bus,
+}
 
+/// Powers on and runs the self-test, which leaves the text mode set and the screen blank.
+pub fn power_on(equipment: &Equipment) -> Bus {
+    let Equipment { processor, khz, memory_kb, adapter, baud, date } = *equipment;
+    let cmos = Cmos::new(date.seconds_since_1980(), memory_kb);
+    let devices = Devices::new(adapter, baud, Pace::new(khz), cmos, processor != Processor::I8086);
+    let mut bus = Bus { memory: Memory::new(), devices };
+    rom::install(&mut bus, processor);
+    let mut bios = Bios { bus: &mut bus };
+    bios.start_system(memory_kb);
+    bios.start_serial();
+    bios.start_timer(date);
+    bios.start_keyboard();
+    bios.start_video();
+    bus
+}
+
+impl Bios<'_> {
     pub fn now(&self) -> Time {
         self.bus.now()
     }
 
-    /// The next moment at which a device needs attention. [`Self::advance`] must not pass it.
-    pub fn next_event(&self) -> Time {
-        self.beep_ends.min(self.bus.keyboard.next_repeat()).min(self.bus.serial.next_event(self.now()))
+    /// Lets time pass while no x86 code wants the interrupts. Any number of ticks is one step.
+    pub fn advance(&mut self, to: Time) {
+        let ticks = self.bus.devices.advance(to);
+        self.serve_interrupts(ticks);
     }
 
-    pub fn advance(&mut self, to: Time) {
-        let ticks = self.bus.advance(to);
-        self.count_ticks(ticks);
-        if self.beep_ends <= to {
-            self.silence();
+    /// Does at once what the handlers in ROM would, for `ticks` and for all bytes from the keyboard.
+    pub fn serve_interrupts(&mut self, ticks: u64) {
+        if self.bus.devices.interrupts.take(TIMER_LINE) {
+            self.count_ticks(ticks.max(1));
         }
         self.serve_keyboard();
     }

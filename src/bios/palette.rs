@@ -8,28 +8,7 @@ pub(super) const ATTRIBUTE_MODE: u8 = 0x10;
 pub(super) const OVERSCAN: u8 = 0x11;
 pub(super) const COLOUR_PAGE: u8 = 0x14;
 
-/// The sixteen palette registers, then mode, overscan, plane enable, panning and colour select.
-const COLOUR_ATTRIBUTES: [u8; 21] =
-    [0, 1, 2, 3, 4, 5, 0x14, 7, 0x38, 0x39, 0x3A, 0x3B, 0x3C, 0x3D, 0x3E, 0x3F, 0x0C, 0, 0x0F, 8, 0];
-const MONOCHROME_ATTRIBUTES: [u8; 21] =
-    [0, 8, 8, 8, 8, 8, 8, 8, 0x10, 0x18, 0x18, 0x18, 0x18, 0x18, 0x18, 0x18, 0x0E, 0, 0x0F, 8, 0];
-
-impl Bios {
-    pub(super) fn reset_palette(&mut self, monochrome: bool) {
-        let attributes = if monochrome { MONOCHROME_ATTRIBUTES } else { COLOUR_ATTRIBUTES };
-        (0..).zip(attributes).for_each(|(index, byte)| self.set_attribute_register(index, byte));
-        self.bus.write_port(0x3C6, 0xFF);
-        for entry in 0..=255u8 {
-            // The first 64 are the EGA's colours, rgbRGB, or its two monochrome signals in bits 3 and 4.
-            let component = |bit: u8| match entry {
-                64.. => 0,
-                _ if monochrome => [0, 0x2A, 0, 0x3F][usize::from(entry >> 3 & 3)],
-                _ => (entry >> bit & 1) * 0x2A + (entry >> (bit + 3) & 1) * 0x15,
-            };
-            self.set_dac(entry, [2, 1, 0].map(component));
-        }
-    }
-
+impl Bios<'_> {
     /// Reading the status port makes 3C0h expect an index.
     fn select_attribute_register(&mut self, index: u8) {
         self.bus.read_port(self.word(CRTC_PORT).wrapping_add(6));

@@ -1,18 +1,46 @@
 //! INT 14h: COM1, a byte at a time.
 
-use super::Bios;
 use super::data_area::COM1_PORT;
+use super::registers::pair;
+use super::{Answer, Bios, Registers};
 use crate::hardware::serial::{
     BASE_BAUD, COM1, DATA_READY, DIVISOR_LATCH, HOLDING_EMPTY, LINE_CONTROL, LINE_STATUS, SHIFTER_EMPTY,
 };
 
-impl Bios {
+const INITIALISE: u8 = 0x00;
+const SEND: u8 = 0x01;
+const RECEIVE: u8 = 0x02;
+const STATUS: u8 = 0x03;
+const TIMED_OUT: u16 = 0x8000;
+
+impl Bios<'_> {
+    pub(super) fn serial_call(&mut self, registers: &mut Registers) -> Answer {
+        let byte = registers.al();
+        match registers.ah() {
+            // Only COM1 is fitted.
+            _ if registers.dx != 0 => registers.ax = TIMED_OUT,
+            INITIALISE => {
+                self.configure_serial(byte);
+                registers.ax = self.serial_status();
+            }
+            SEND if !self.send_serial(byte) => return Answer::Wait,
+            SEND => registers.ax = pair(self.bus.read_port(LINE_STATUS), byte),
+            RECEIVE => match self.receive_serial() {
+                Some(byte) => registers.ax = byte.into(),
+                None => return Answer::Wait,
+            },
+            STATUS => registers.ax = self.serial_status(),
+            _ => return Answer::Unknown,
+        }
+        Answer::Done
+    }
+
     pub(super) fn start_serial(&mut self) {
         self.set_word(COM1_PORT, COM1);
     }
 
     /// `settings` holds the baud rate in bits 5-7 and the line control bits below.
-    pub(super) fn configure_serial(&mut self, settings: u8) {
+    fn configure_serial(&mut self, settings: u8) {
         let baud = [110, 150, 300, 600, 1200, 2400, 4800, 9600][usize::from(settings >> 5)];
         let [low, high] = ((BASE_BAUD / baud) as u16).to_le_bytes();
         for (port, byte) in [(LINE_CONTROL, DIVISOR_LATCH), (COM1, low), (COM1 + 1, high)] {
@@ -22,7 +50,7 @@ impl Bios {
     }
 
     /// The line status in the high byte and the modem status in the low one.
-    pub(super) fn serial_status(&mut self) -> u16 {
+    fn serial_status(&mut self) -> u16 {
         u16::from_be_bytes([self.bus.read_port(LINE_STATUS), self.bus.read_port(LINE_STATUS + 1)])
     }
 
@@ -39,7 +67,11 @@ impl Bios {
         self.bus.read_port(LINE_STATUS) & SHIFTER_EMPTY != 0
     }
 
+    pub fn has_serial_input(&mut self) -> bool {
+        self.bus.read_port(LINE_STATUS) & DATA_READY != 0
+    }
+
     pub fn receive_serial(&mut self) -> Option<u8> {
-        (self.bus.read_port(LINE_STATUS) & DATA_READY != 0).then(|| self.bus.read_port(COM1))
+        self.has_serial_input().then(|| self.bus.read_port(COM1))
     }
 }

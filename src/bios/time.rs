@@ -1,19 +1,76 @@
 //! INT 08h and 1Ah: the 18.2 Hz tick, and the time and date that follow from it.
 
 use super::data_area::{DAY_COUNT, PASSED_MIDNIGHT, TICKS};
-use super::{Bios, DateTime};
+use super::registers::pair;
+use super::{Answer, Bios, DateTime, Registers};
 use crate::hardware::clock::Time;
+use crate::hardware::cmos::to_bcd;
+use crate::hardware::devices::{REFRESH_COUNTER, TICK_COUNTER, TIMER_CONTROL};
 
 /// 86,400 seconds at 1,193,182 / 65,536 ticks a second, as IBM rounded it.
 pub const TICKS_PER_DAY: u32 = 0x18_00B0;
 const SECONDS_PER_DAY: u64 = 86_400;
 
-impl Bios {
-    pub(super) fn start_timer(&mut self, date: DateTime) {
-        // Channel 0: a square wave at divisor 65,536. Channel 1: a refresh every 18 pulses.
-        for (port, byte) in [(0x43, 0x36), (0x40, 0), (0x40, 0), (0x43, 0x54), (0x41, 18)] {
+const GET_TICKS: u8 = 0x00;
+const SET_TICKS: u8 = 0x01;
+const GET_TIME: u8 = 0x02;
+const SET_TIME: u8 = 0x03;
+const GET_DATE: u8 = 0x04;
+const SET_DATE: u8 = 0x05;
+
+fn from_bcd(bcd: u8) -> u8 {
+    (bcd >> 4) * 10 + (bcd & 15)
+}
+
+fn bcd_pair(high: u8, low: u8) -> u16 {
+    pair(to_bcd(high), to_bcd(low))
+}
+
+impl Bios<'_> {
+    pub(super) fn time_call(&mut self, registers: &mut Registers) -> Answer {
+        let [ch, cl] = registers.cx.to_be_bytes().map(from_bcd);
+        let [dh, dl] = registers.dx.to_be_bytes().map(from_bcd);
+        registers.carry = false;
+        match registers.ah() {
+            GET_TICKS => {
+                (registers.cx, registers.dx) = ((self.ticks() >> 16) as u16, self.ticks() as u16);
+                registers.ax = self.take_midnight_flag().into();
+            }
+            SET_TICKS => self.set_ticks(u32::from(registers.cx) << 16 | u32::from(registers.dx)),
+            GET_TIME => {
+                let now = self.date_time();
+                (registers.cx, registers.dx) = (bcd_pair(now.hour, now.minute), bcd_pair(now.second, 0));
+            }
+            SET_TIME => match DateTime::new(1980, 1, 1, ch, cl, dh) {
+                Some(time) => self.set_time_of_day(time),
+                None => registers.carry = true,
+            },
+            GET_DATE => {
+                let now = self.date_time();
+                registers.cx = bcd_pair((now.year / 100) as u8, (now.year % 100) as u8);
+                registers.dx = bcd_pair(now.month, now.day);
+            }
+            SET_DATE => match DateTime::new(u16::from(ch) * 100 + u16::from(cl), dh, dl, 0, 0, 0) {
+                Some(date) => self.set_date(date),
+                None => registers.carry = true,
+            },
+            _ => registers.carry = true,
+        }
+        Answer::Done
+    }
+
+    /// Channel 0: a square wave at divisor 65,536.
+    pub fn start_tick(&mut self) {
+        for (port, byte) in [(TIMER_CONTROL, 0x36), (TICK_COUNTER, 0), (TICK_COUNTER, 0)] {
             self.bus.write_port(port, byte);
         }
+    }
+
+    pub(super) fn start_timer(&mut self, date: DateTime) {
+        self.start_tick();
+        // Channel 1: a refresh every 18 pulses.
+        self.bus.write_port(TIMER_CONTROL, 0x54);
+        self.bus.write_port(REFRESH_COUNTER, 18);
         self.set_date(date);
         self.set_time_of_day(date);
     }
@@ -48,20 +105,24 @@ impl Bios {
     }
 
     pub fn next_tick(&self) -> Time {
-        self.bus.timer.channels[0].next_expiry(self.now())
+        self.bus.devices.timer.channels[0].next_expiry(self.now())
     }
 
     /// Whether midnight has passed since this was last asked.
-    pub(super) fn take_midnight_flag(&mut self) -> u8 {
+    fn take_midnight_flag(&mut self) -> u8 {
         let flag = self.byte(PASSED_MIDNIGHT);
         self.set_byte(PASSED_MIDNIGHT, 0);
         flag
     }
 
+    /// Hundredths of a second since midnight.
+    pub fn hundredths(&self) -> u32 {
+        let ticks = u64::from(self.ticks().min(TICKS_PER_DAY - 1));
+        (ticks * SECONDS_PER_DAY * 100 / u64::from(TICKS_PER_DAY)) as u32
+    }
+
     pub fn date_time(&self) -> DateTime {
-        let seconds =
-            u64::from(self.ticks().min(TICKS_PER_DAY - 1)) * SECONDS_PER_DAY / u64::from(TICKS_PER_DAY);
-        DateTime::from_counts(self.word(DAY_COUNT), seconds as u32)
+        DateTime::from_counts(self.word(DAY_COUNT), self.hundredths() / 100)
     }
 
     pub fn set_date(&mut self, date: DateTime) {
@@ -69,8 +130,12 @@ impl Bios {
     }
 
     pub fn set_time_of_day(&mut self, time: DateTime) {
+        self.set_hundredths(time.seconds() * 100);
+    }
+
+    pub fn set_hundredths(&mut self, hundredths: u32) {
         self.set_ticks(
-            (u64::from(time.seconds()) * u64::from(TICKS_PER_DAY)).div_ceil(SECONDS_PER_DAY) as u32
+            (u64::from(hundredths) * u64::from(TICKS_PER_DAY)).div_ceil(SECONDS_PER_DAY * 100) as u32
         );
     }
 }

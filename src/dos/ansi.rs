@@ -1,7 +1,9 @@
 //! ANSI.SYS: the console driver for the PC's own screen.
 
-use crate::bios::{Bios, Position, Window};
+use crate::bios::{Position, Screen, Window};
 use crate::hardware::video::{COLUMNS, Cell};
+use serde::{Deserialize, Serialize};
+use std::collections::VecDeque;
 
 const ESCAPE: u8 = 0x1B;
 const LAST_COLUMN: u8 = COLUMNS as u8 - 1;
@@ -27,7 +29,7 @@ pub enum Piece {
     },
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 enum State {
     #[default]
     Text,
@@ -40,7 +42,7 @@ enum State {
 }
 
 /// Splits a stream into text and whole escape sequences, however it is cut up on the way.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Parser {
     state: State,
     marker: Option<u8>,
@@ -97,11 +99,14 @@ impl Parser {
     }
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct AnsiSys {
     parser: Parser,
     attribute: u8,
     saved: Position,
     wraps: bool,
+    /// What a binary reads from the console before any key.
+    pub replies: VecDeque<u8>,
 }
 
 impl Default for AnsiSys {
@@ -111,16 +116,17 @@ impl Default for AnsiSys {
             attribute: Cell::BLANK.attribute,
             saved: Position::default(),
             wraps: true,
+            replies: VecDeque::new(),
         }
     }
 }
 
 impl AnsiSys {
-    pub fn write(&mut self, bios: &mut Bios, byte: u8) {
+    pub fn write(&mut self, screen: &mut impl Screen, byte: u8) {
         match self.parser.feed(byte) {
-            Some(Piece::Byte(byte)) => self.print(bios, byte),
+            Some(Piece::Byte(byte)) => self.print(screen, byte),
             Some(Piece::Control { marker: None, parameters, command }) => {
-                self.obey(bios, &parameters, command)
+                self.obey(screen, &parameters, command)
             }
             Some(Piece::Control {
                 marker: Some(b'=' | b'?'),
@@ -132,7 +138,7 @@ impl AnsiSys {
             Some(Piece::Control { marker: Some(b'='), parameters, command: b'h' })
                 if matches!(parameters[..], [2 | 3]) =>
             {
-                bios.set_mode(parameters[0] as u8);
+                screen.set_mode(parameters[0] as u8);
             }
             _ => {}
         }
@@ -141,23 +147,24 @@ impl AnsiSys {
     /// Drops a sequence that was left unfinished, so that it cannot swallow what is printed next.
     pub fn end_sequence(&mut self) {
         self.parser = Parser::default();
+        self.replies.clear();
     }
 
-    fn print(&mut self, bios: &mut Bios, byte: u8) {
-        let cursor = bios.active_cursor();
+    fn print(&mut self, screen: &mut impl Screen, byte: u8) {
+        let cursor = screen.cursor();
         match byte {
-            b'\t' => (cursor.column % 8..8).for_each(|_| self.print(bios, b' ')),
-            0x07 | 0x08 | b'\n' | b'\r' => bios.teletype(bios.page(), byte, None),
+            b'\t' => (cursor.column % 8..8).for_each(|_| self.print(screen, b' ')),
+            0x07 | 0x08 | b'\n' | b'\r' => screen.teletype(byte, None),
             _ if !self.wraps && cursor.column >= LAST_COLUMN => {
-                bios.put(cursor, Cell { character: byte, attribute: self.attribute });
+                screen.put(cursor, Cell { character: byte, attribute: self.attribute });
             }
-            _ => bios.teletype(bios.page(), byte, Some(self.attribute)),
+            _ => screen.teletype(byte, Some(self.attribute)),
         }
     }
 
-    fn obey(&mut self, bios: &mut Bios, parameters: &[u16], command: u8) {
+    fn obey(&mut self, screen: &mut impl Screen, parameters: &[u16], command: u8) {
         let number = |index: usize| parameters.get(index).map_or(1, |&number| number.clamp(1, 255) as u8);
-        let (page, cursor) = (bios.page(), bios.active_cursor());
+        let cursor = screen.cursor();
         let Position { row, column } = cursor;
         let (row, column) = match command {
             b'A' => (row.saturating_sub(number(0)), column),
@@ -168,18 +175,24 @@ impl AnsiSys {
             b'u' => (self.saved.row, self.saved.column),
             // ANSI.SYS clears the whole screen whatever the parameter, and goes home.
             b'J' => {
-                bios.scroll(Window::SCREEN, 0, self.attribute);
+                screen.scroll(Window::SCREEN, 0, self.attribute);
                 (0, 0)
             }
             b'K' => {
                 let rest = (COLUMNS as u16).saturating_sub(column.into());
-                return bios.write_cells(page, cursor, b' ', Some(self.attribute), rest);
+                return screen.write_cells(cursor, b' ', Some(self.attribute), rest);
             }
-            b'm' => return self.set_colours(parameters, bios.adapter().is_monochrome()),
+            b'm' => return self.set_colours(parameters, screen.video().adapter().is_monochrome()),
             b's' => return self.saved = cursor,
+            b'n' => {
+                self.replies = format!("\x1b[{:02};{:02}R\r", u16::from(row) + 1, u16::from(column) + 1)
+                    .into_bytes()
+                    .into();
+                return;
+            }
             _ => return,
         };
-        bios.set_cursor(page, Position { row: row.min(bios.last_row()), column: column.min(LAST_COLUMN) });
+        screen.move_cursor(Position { row: row.min(screen.last_row()), column: column.min(LAST_COLUMN) });
     }
 
     fn set_colours(&mut self, parameters: &[u16], monochrome: bool) {

@@ -39,6 +39,21 @@ pub enum DosError {
     InvalidParameter = 0x57,
 }
 
+impl DosError {
+    pub fn from_code(code: u8) -> Option<Self> {
+        use DosError::*;
+        #[rustfmt::skip]
+        const ALL: [DosError; 30] = [
+            InvalidFunction, FileNotFound, PathNotFound, TooManyOpenFiles, AccessDenied, InvalidHandle,
+            ArenaTrashed, NotEnoughMemory, InvalidBlock, BadEnvironment, BadFormat, InvalidAccess, InvalidData,
+            InvalidDrive, CurrentDirectory, NotSameDevice, NoMoreFiles, WriteProtected, NotReady, WriteFault,
+            ReadFault, GeneralFailure, SharingViolation, LockViolation, SharingBufferFull, DiskFull, FileExists,
+            CannotMake, FailOnCritical, InvalidParameter,
+        ];
+        ALL.into_iter().find(|&error| error as u8 == code)
+    }
+}
+
 impl fmt::Display for DosError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(match self {

@@ -1,6 +1,18 @@
-//! What DOS gave a program: a console with ANSI.SYS, a drive, and a way to read text files.
+//! The board, which is all of the emulated state, and the DOS that works on it.
 
 pub mod ansi;
+mod board;
+pub mod console;
 pub mod drive;
+mod drivers;
 pub mod error;
+mod frame;
+pub mod kernel;
+mod log;
+mod processor;
+mod surroundings;
 pub mod text;
+
+pub use board::Board;
+pub use log::Log;
+pub use surroundings::Surroundings;

@@ -1,5 +1,6 @@
 //! The one integer clock.
 
+use serde::{Deserialize, Serialize};
 use std::ops::{Add, AddAssign, Sub};
 use std::time::Duration;
 
@@ -13,7 +14,7 @@ pub const CLOCK_HZ: u64 = TIMER_HZ * CLOCKS_PER_TIMER_PULSE;
 /// Emulated time, in periods of the 14.318 MHz crystal: a span, or an instant counted from power-on.
 ///
 /// Arithmetic saturates.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Time(u64);
 
 impl Time {
@@ -91,9 +92,61 @@ impl From<Time> for Duration {
     }
 }
 
+/// How a processor's cycles count as time. The cycles are counted as they are, so no rounding adds up.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Pace {
+    hz: u64,
+    /// The time and the cycle at which this speed began.
+    origin: (Time, u64),
+}
+
+impl Pace {
+    pub fn new(khz: u32) -> Self {
+        Self { hz: u64::from(khz.max(1)) * 1_000, origin: (Time::ZERO, 0) }
+    }
+
+    pub fn khz(self) -> u32 {
+        (self.hz / 1_000) as u32
+    }
+
+    /// The pace after a change of speed at `now`.
+    pub fn changed_to(self, khz: u32, now: Time) -> Self {
+        Self { origin: (now, self.cycle_at(now)), ..Self::new(khz) }
+    }
+
+    /// When a cycle begins.
+    #[inline]
+    pub fn time_of(self, cycle: u64) -> Time {
+        let cycles = cycle.saturating_sub(self.origin.1);
+        let clocks =
+            (cycles / self.hz).saturating_mul(CLOCK_HZ).saturating_add(cycles % self.hz * CLOCK_HZ / self.hz);
+        self.origin.0 + Time(clocks)
+    }
+
+    /// The first cycle that does not begin before `time`.
+    pub fn cycle_at(self, time: Time) -> u64 {
+        let Time(clocks) = time - self.origin.0;
+        let whole_seconds = (clocks / CLOCK_HZ).saturating_mul(self.hz);
+        self.origin
+            .1
+            .saturating_add(whole_seconds)
+            .saturating_add((clocks % CLOCK_HZ * self.hz).div_ceil(CLOCK_HZ))
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_time_lies_between_the_cycle_before_and_its_own() {
+        for pace in [Pace::new(4_770), Pace::new(25_000).changed_to(333_333, Time(77))] {
+            for time in [78, 79, 1_000_003, 5 * CLOCK_HZ].map(Time) {
+                let cycle = pace.cycle_at(time);
+                assert!(pace.time_of(cycle - 1) < time && time <= pace.time_of(cycle));
+            }
+        }
+    }
 
     #[test]
     fn units_convert_both_ways_without_loss() {

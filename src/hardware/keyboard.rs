@@ -1,23 +1,57 @@
 //! The keyboard and its 8042 controller, at ports 60h and 64h. Codes are scancode set 1.
 
 use super::clock::Time;
+use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
 pub const EXTENDED_PREFIX: u8 = 0xE0;
+pub const PAUSE_PREFIX: u8 = 0xE1;
 pub const BREAK_BIT: u8 = 0x80;
 pub const ACKNOWLEDGE: u8 = 0xFA;
 pub const SET_TYPEMATIC: u8 = 0xF3;
 const SET_LIGHTS: u8 = 0xED;
 const ECHO: u8 = 0xEE;
-/// A controller command: the next data byte comes back as if the keyboard had sent it.
+const IDENTIFY: u8 = 0xF2;
+const IDENTITY: [u8; 2] = [0xAB, 0x41];
+const RESET: u8 = 0xFF;
+const RESET_DONE: u8 = 0xAA;
+/// Pause has no break code. It sends all of this when it goes down.
+const PAUSE_CODES: [u8; 6] = [PAUSE_PREFIX, 0x1D, 0x45, PAUSE_PREFIX, 0x9D, 0xC5];
+
+// The controller's own commands.
+const READ_SETTINGS: u8 = 0x20;
+const WRITE_SETTINGS: u8 = 0x60;
+const SELF_TEST: u8 = 0xAA;
+const SELF_TEST_PASSED: u8 = 0x55;
+const TEST_INTERFACE: u8 = 0xAB;
+const DISABLE_KEYBOARD: u8 = 0xAD;
+const ENABLE_KEYBOARD: u8 = 0xAE;
+const READ_OUTPUT_PORT: u8 = 0xD0;
+const WRITE_OUTPUT_PORT: u8 = 0xD1;
+/// The next data byte comes back as if the keyboard had sent it.
 const WRITE_OUTPUT_BUFFER: u8 = 0xD2;
-/// The keyboard's own buffer, which fills only while IRQ 1 is masked.
+const CLOSE_A20: u8 = 0xDD;
+const OPEN_A20: u8 = 0xDF;
+// In the controller's settings.
+const INTERRUPTS: u8 = 0x01;
+const KEYBOARD_OFF: u8 = 0x10;
+/// Interrupts, the flag of a passed self-test, and translation to set 1.
+const USUAL_SETTINGS: u8 = 0x45;
+// In its output port.
+const NOT_IN_RESET: u8 = 0x01;
+const A20: u8 = 0x02;
+
+/// The bytes that the keyboard and the controller hold between them while nobody reads them.
 const QUEUE_LIMIT: usize = 16;
+/// A script's raw codes come all at once, and wait here for their turn on the cable.
+const PACED_QUEUE_LIMIT: usize = 4_096;
+/// Eleven bits on the keyboard's cable.
+const BYTE_TIME: Time = Time::from_millis(1);
 /// 500 ms, then 10.9 a second.
 pub const DEFAULT_TYPEMATIC: u8 = 0x2B;
 
 /// A key of the 101-key keyboard: its make code, and whether E0 precedes it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Scancode {
     pub code: u8,
     pub extended: bool,
@@ -30,6 +64,10 @@ impl Scancode {
     pub const RIGHT_SHIFT: Self = Self::plain(0x36);
     pub const ALT: Self = Self::plain(0x38);
     pub const RIGHT_ALT: Self = Self::grey(0x38);
+    /// What Pause sends while Ctrl is held.
+    pub const BREAK: Self = Self::grey(0x46);
+    /// No key sends this code, so it stands for Pause.
+    pub const PAUSE: Self = Self::grey(0x45);
     pub const MODIFIERS: [Self; 6] =
         [Self::SHIFT, Self::RIGHT_SHIFT, Self::CTRL, Self::RIGHT_CTRL, Self::ALT, Self::RIGHT_ALT];
 
@@ -42,12 +80,21 @@ impl Scancode {
     }
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Keyboard {
     queue: VecDeque<u8>,
-    /// Port 60h keeps its last byte.
+    /// Port 60h keeps its byte until the next one comes, so a handler and the BIOS can both read it.
     data: u8,
+    is_unread: bool,
+    /// An answer of the controller's own, which goes before the queue.
+    answer: Option<u8>,
+    /// While no x86 code runs, nothing can tell bytes apart by time, so each follows at once.
+    pub is_paced: bool,
+    next_byte_at: Time,
     /// A command that waits for its data byte.
     command: Option<u8>,
+    settings: u8,
+    pub is_a20_open: bool,
     typematic: u8,
     /// The last key pressed, if it is still down, and when it next repeats.
     repeating: Option<(Scancode, Time)>,
@@ -55,11 +102,24 @@ pub struct Keyboard {
 
 impl Keyboard {
     pub fn new() -> Self {
-        Self { queue: VecDeque::new(), data: 0, command: None, typematic: DEFAULT_TYPEMATIC, repeating: None }
+        Self {
+            queue: VecDeque::new(),
+            data: 0,
+            is_unread: false,
+            answer: None,
+            is_paced: false,
+            next_byte_at: Time::ZERO,
+            command: None,
+            settings: USUAL_SETTINGS,
+            is_a20_open: false,
+            typematic: DEFAULT_TYPEMATIC,
+            repeating: None,
+        }
     }
 
     pub fn send(&mut self, byte: u8) {
-        if self.queue.len() < QUEUE_LIMIT {
+        let limit = if self.is_paced { PACED_QUEUE_LIMIT } else { QUEUE_LIMIT };
+        if self.queue.len() + usize::from(self.is_unread) < limit {
             self.queue.push_back(byte);
         }
     }
@@ -72,55 +132,116 @@ impl Keyboard {
     }
 
     pub fn press(&mut self, key: Scancode, now: Time) {
+        if key == Scancode::PAUSE {
+            self.repeating = None;
+            return PAUSE_CODES.into_iter().for_each(|byte| self.send(byte));
+        }
         self.send_key(key, 0);
         let delay = Time::from_millis(250 * (1 + u64::from(self.typematic >> 5 & 3)));
         self.repeating = Some((key, now + delay));
     }
 
     pub fn release(&mut self, key: Scancode) {
-        self.send_key(key, BREAK_BIT);
+        if key != Scancode::PAUSE {
+            self.send_key(key, BREAK_BIT);
+        }
         self.repeating.take_if(|(repeating, _)| *repeating == key);
     }
 
-    pub fn next_repeat(&self) -> Time {
-        self.repeating.map_or(Time::NEVER, |(_, at)| at)
+    fn can_deliver(&self) -> bool {
+        !self.queue.is_empty() && !self.is_unread && self.settings & KEYBOARD_OFF == 0
+    }
+
+    /// When a key next repeats or a byte arrives.
+    pub fn next_event(&self) -> Time {
+        let next_byte = if self.can_deliver() { self.next_byte_at } else { Time::NEVER };
+        self.repeating.map_or(next_byte, |(_, at)| at.min(next_byte))
     }
 
     pub fn advance(&mut self, now: Time) {
         if let Some((key, at)) = self.repeating.filter(|&(_, at)| at <= now) {
-            self.send_key(key, 0);
+            if self.queue.len() < QUEUE_LIMIT {
+                self.send_key(key, 0);
+            }
             // The period is (8 + A) * 2^B / 240 seconds, with A in bits 0-2 and B in bits 3-4.
             let period = (8 + u64::from(self.typematic & 7)) << (self.typematic >> 3 & 3);
             self.repeating = Some((key, at + Time::from_periods(period, 240)));
         }
     }
 
-    /// The IRQ 1 line.
-    pub fn has_byte(&self) -> bool {
-        !self.queue.is_empty()
+    /// Puts the next byte into port 60h if it is due. Returns whether that asks for an interrupt.
+    pub fn deliver(&mut self, now: Time) -> bool {
+        let is_due = self.can_deliver() && (now >= self.next_byte_at || !self.is_paced);
+        let Some(byte) = self.answer.take().or_else(|| self.queue.pop_front_if(|_| is_due)) else {
+            return false;
+        };
+        if std::mem::replace(&mut self.is_unread, true) {
+            self.queue.push_front(self.data);
+        }
+        self.data = byte;
+        self.settings & INTERRUPTS != 0
     }
 
-    pub fn read_data(&mut self) -> u8 {
-        self.data = self.queue.pop_front().unwrap_or(self.data);
+    pub fn has_byte(&self) -> bool {
+        self.is_unread
+    }
+
+    /// Whether every byte has been read.
+    pub fn is_idle(&self) -> bool {
+        self.queue.is_empty() && !self.is_unread
+    }
+
+    pub fn read_data(&mut self, now: Time) -> u8 {
+        if std::mem::take(&mut self.is_unread) && self.is_paced {
+            self.next_byte_at = now + BYTE_TIME;
+        }
         self.data
     }
 
     /// Self-test passed, keyboard not locked, and bit 0 for a waiting byte.
     pub fn read_status(&self) -> u8 {
-        0x14 | u8::from(self.has_byte())
+        0x14 | u8::from(self.is_unread)
     }
 
     pub fn write_command(&mut self, byte: u8) {
-        self.command = (byte == WRITE_OUTPUT_BUFFER).then_some(byte);
+        self.command =
+            matches!(byte, WRITE_SETTINGS | WRITE_OUTPUT_PORT | WRITE_OUTPUT_BUFFER).then_some(byte);
+        match byte {
+            READ_SETTINGS => self.answer = Some(self.settings),
+            SELF_TEST => self.answer = Some(SELF_TEST_PASSED),
+            TEST_INTERFACE => self.answer = Some(0),
+            READ_OUTPUT_PORT => self.answer = Some(NOT_IN_RESET | (u8::from(self.is_a20_open) * A20)),
+            DISABLE_KEYBOARD => self.settings |= KEYBOARD_OFF,
+            ENABLE_KEYBOARD => self.settings &= !KEYBOARD_OFF,
+            CLOSE_A20 | OPEN_A20 => self.is_a20_open = byte == OPEN_A20,
+            _ => {}
+        }
     }
 
     pub fn write_data(&mut self, byte: u8) {
-        match (self.command.take(), byte) {
-            (Some(WRITE_OUTPUT_BUFFER), _) | (None, ECHO) => return self.send(byte),
+        match self.command.take() {
+            Some(WRITE_SETTINGS) => self.settings = byte,
+            Some(WRITE_OUTPUT_PORT) => self.is_a20_open = byte & A20 != 0,
+            Some(WRITE_OUTPUT_BUFFER) => self.send(byte),
+            None if byte == ECHO => self.send(byte),
+            command => self.tell_keyboard(command, byte),
+        }
+    }
+
+    fn tell_keyboard(&mut self, command: Option<u8>, byte: u8) {
+        self.send(ACKNOWLEDGE);
+        match (command, byte) {
             (Some(SET_TYPEMATIC), _) => self.typematic = byte,
             (None, SET_TYPEMATIC | SET_LIGHTS) => self.command = Some(byte),
+            (None, IDENTIFY) => IDENTITY.into_iter().for_each(|byte| self.send(byte)),
+            (None, RESET) => self.send(RESET_DONE),
             _ => {}
         }
-        self.send(ACKNOWLEDGE);
+    }
+
+    /// Undoes what a program may have done to the controller.
+    pub fn reset_controller(&mut self) {
+        self.settings = USUAL_SETTINGS;
+        self.command = None;
     }
 }

@@ -1,11 +1,18 @@
-//! The devices, each behind its true ports and addresses on the [`Bus`].
+//! The processor, memory and devices, each behind its true ports and addresses on the [`Bus`].
 
+pub mod block;
 mod bus;
 pub mod clock;
+pub mod cmos;
+pub mod cpu;
+pub mod devices;
+pub mod interrupts;
 pub mod keyboard;
+pub mod memory;
 pub mod serial;
 pub mod speaker;
 pub mod timer;
 pub mod video;
 
-pub use bus::{Bus, linear};
+pub use bus::Bus;
+pub use memory::linear;

@@ -1,6 +1,7 @@
 //! COM1: an 8250 at ports 3F8h-3FFh. Bytes take ten bit times each.
 
 use super::clock::Time;
+use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
 pub const COM1: u16 = 0x3F8;
@@ -16,6 +17,7 @@ pub const BASE_BAUD: u32 = 115_200;
 /// Received bytes wait here as they would in an interrupt-driven driver.
 const RECEIVE_LIMIT: usize = 256;
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct SerialPort {
     divisor: u16,
     /// Registers that only remember what was written, by offset.

@@ -5,6 +5,7 @@
 
 use super::clock::{CLOCK_HZ, Time};
 use super::timer::Channel;
+use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 use std::f64::consts::PI;
 use std::sync::LazyLock;
@@ -42,7 +43,7 @@ static IMPULSES: LazyLock<Vec<[i64; TAPS]>> = LazyLock::new(|| {
     (0..=PHASES).map(impulse).collect()
 });
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Speaker {
     /// Nothing is computed until somebody listens.
     listening: bool,

@@ -4,6 +4,7 @@
 //! output and next edge are arithmetic on that.
 
 use super::clock::{CLOCKS_PER_TIMER_PULSE, Time};
+use serde::{Deserialize, Serialize};
 
 fn pulse_at(time: Time) -> u64 {
     time.clocks() / CLOCKS_PER_TIMER_PULSE
@@ -13,7 +14,7 @@ fn time_of(pulse: u64) -> Time {
     Time::from_clocks(pulse.saturating_mul(CLOCKS_PER_TIMER_PULSE))
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 enum Mode {
     TerminalCount,
     OneShot,
@@ -23,7 +24,7 @@ enum Mode {
     HardwareStrobe,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 enum Access {
     Low,
     High,
@@ -31,12 +32,21 @@ enum Access {
 }
 
 /// One count-down, or in the periodic modes an endless row of them.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Run {
     start: u64,
     period: u64,
+    /// A square wave that takes over in the middle of a cycle begins with its low half, this far in.
+    head_start: u64,
 }
 
+impl Run {
+    fn counted_at(self, pulse: u64) -> u64 {
+        pulse.saturating_sub(self.start) + self.head_start
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Channel {
     mode: Mode,
     access: Access,
@@ -45,7 +55,7 @@ pub struct Channel {
     /// The last count written, in pulses. A control word clears it.
     count: Option<u64>,
     run: Option<Run>,
-    /// In the periodic modes a new count waits for the current cycle to end.
+    /// In the periodic modes a new count waits for the cycle to end, or in a square wave for its half.
     next_run: Option<Run>,
     /// The pulse at which a low gate stopped the count.
     held_at: Option<u64>,
@@ -87,12 +97,12 @@ impl Channel {
     fn progress(&self, pulse: u64) -> Option<(Run, u64)> {
         let pulse = self.held_at.unwrap_or(pulse);
         let run = self.next_run.filter(|next| next.start <= pulse).or(self.run)?;
-        Some((run, pulse.saturating_sub(run.start)))
+        Some((run, run.counted_at(pulse)))
     }
 
     fn control(&mut self, word: u8, pulse: u64) {
         let access = match word >> 4 & 3 {
-            0 => return self.latch = self.latch.or(Some(self.value(pulse))),
+            0 => return self.latch_count(pulse),
             1 => Access::Low,
             2 => Access::High,
             _ => Access::LowThenHigh,
@@ -108,12 +118,19 @@ impl Channel {
         *self = Self { mode, access, bcd: word & 1 != 0, ..Self::new(self.gate) };
     }
 
+    fn latch_count(&mut self, pulse: u64) {
+        self.latch = self.latch.or(Some(self.value(pulse)));
+    }
+
     fn write(&mut self, byte: u8, pulse: u64) {
         let word = match (self.access, self.written_low.take()) {
             (Access::Low, _) => u16::from(byte),
             (Access::High, _) => u16::from(byte) << 8,
             (Access::LowThenHigh, Some(low)) => u16::from_le_bytes([low, byte]),
-            (Access::LowThenHigh, None) => return self.written_low = Some(byte),
+            (Access::LowThenHigh, None) => {
+                self.written_low = Some(byte);
+                return;
+            }
         };
         let word = u64::from(word);
         let written =
@@ -123,16 +140,21 @@ impl Channel {
         match self.progress(pulse) {
             _ if self.is_gate_triggered() => {}
             Some((run, counted)) if self.is_periodic() && self.gate => {
+                let (phase, high_half) = (counted % run.period, run.period.div_ceil(2));
+                let ends_high_half = self.mode == Mode::SquareWave && phase < high_half && run.period > 1;
+                let (reload, head_start) = match ends_high_half {
+                    true => (high_half, period.div_ceil(2) % period),
+                    false => (run.period, 0),
+                };
                 self.run = Some(run);
-                self.next_run =
-                    Some(Run { start: pulse.saturating_add(run.period - counted % run.period), period });
+                self.next_run = Some(Run { start: pulse.saturating_add(reload - phase), period, head_start });
             }
             _ => self.restart(pulse),
         }
     }
 
     fn restart(&mut self, pulse: u64) {
-        self.run = self.count.map(|period| Run { start: pulse, period });
+        self.run = self.count.map(|period| Run { start: pulse, period, head_start: 0 });
         self.next_run = None;
         self.held_at = (!self.gate).then_some(pulse);
     }
@@ -188,7 +210,7 @@ impl Channel {
 
     /// The first moment after `now` at which the output may change.
     pub fn next_edge(&self, now: Time) -> Time {
-        let Some((Run { start, period }, counted)) =
+        let Some((Run { start, period, head_start }, counted)) =
             self.progress(pulse_at(now)).filter(|_| self.held_at.is_none())
         else {
             return Time::NEVER;
@@ -199,7 +221,7 @@ impl Channel {
             _ => (0, [period, period + 1]),
         };
         let edge = edges.into_iter().map(|edge| base + edge).find(|&edge| edge > counted);
-        edge.map_or(Time::NEVER, |edge| time_of(start.saturating_add(edge)))
+        edge.map_or(Time::NEVER, |edge| time_of(start.saturating_add(edge - head_start)))
     }
 
     /// For a wave with a period of at most `pulses`, the share of it that is high, as a fraction.
@@ -215,9 +237,9 @@ impl Channel {
         let most = if self.is_periodic() { u64::MAX } else { 1 };
         let total = |pulse: u64| match self.next_run {
             Some(next) if next.start <= pulse => {
-                (next.start - run.start) / run.period + (pulse - next.start) / next.period
+                run.counted_at(next.start) / run.period + next.counted_at(pulse) / next.period
             }
-            _ => (pulse.saturating_sub(run.start) / run.period).min(most),
+            _ => (run.counted_at(pulse) / run.period).min(most),
         };
         total(pulse_at(to)) - total(pulse_at(from))
     }
@@ -226,13 +248,17 @@ impl Channel {
     pub fn next_expiry(&self, now: Time) -> Time {
         match self.progress(pulse_at(now)) {
             Some((run, counted)) if self.is_periodic() || counted < run.period => {
-                time_of(pulse_at(now).saturating_add(run.period - counted % run.period))
+                let expiry = pulse_at(now).saturating_add(run.period - counted % run.period);
+                let taking_over =
+                    self.next_run.filter(|next| (pulse_at(now) + 1..expiry).contains(&next.start));
+                time_of(taking_over.map_or(expiry, |next| next.start + next.period - next.head_start))
             }
             _ => Time::NEVER,
         }
     }
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Timer {
     /// 0 is the BIOS tick, 1 the memory refresh, 2 the speaker. Only the gate of 2 is wired to a port.
     pub channels: [Channel; 3],
@@ -284,12 +310,17 @@ mod tests {
     }
 
     #[test]
-    fn a_new_count_waits_for_the_cycle_to_end() {
-        let mut timer = programmed(0x36, 6);
-        timer.write(0x40, 2, time_of(1));
-        timer.write(0x40, 0, time_of(1));
-        assert_eq!(wave(&timer, 10), "1110001010");
-        assert_eq!(timer.channels[0].expiries(time_of(1), time_of(10)), 3);
+    fn a_new_count_waits_for_the_cycle_or_for_half_of_a_square_wave() {
+        for (control, written_at, expected, first_expiry, expiries) in
+            [(0x36, 1, "1110101010", 4, 4), (0x36, 4, "1110001010", 6, 3), (0x34, 1, "1111101010", 6, 3)]
+        {
+            let mut timer = programmed(control, 6);
+            timer.write(0x40, 2, time_of(written_at));
+            timer.write(0x40, 0, time_of(written_at));
+            assert_eq!(wave(&timer, 10), expected);
+            assert_eq!(timer.channels[0].next_expiry(time_of(written_at)), time_of(first_expiry));
+            assert_eq!(timer.channels[0].expiries(time_of(written_at), time_of(10)), expiries);
+        }
     }
 
     #[test]

@@ -86,6 +86,9 @@ enum Mode {
     /// Run a batch job: plain output, and the program's exit status
     #[command(mut_arg("words", |words| words.required(true)))]
     Exec {
+        /// Pass standard input and output as bytes, with no change of code page or line ends
+        #[arg(long)]
+        raw: bool,
         #[command(flatten)]
         command: Command,
         #[command(flatten)]
@@ -165,7 +168,7 @@ fn dispatch(cli: Cli, catalog: &Catalog) -> Result<u8, Error> {
             headless::run(script, catalog, &mut std::io::stdout(), None)
         }
         Mode::Test { update, junit, paths } => testing::run(&paths, update, junit.as_deref(), catalog),
-        Mode::Exec { command, options } => exec::run(options, &command.words, catalog),
+        Mode::Exec { raw, command, options } => exec::run(options, raw, &command.words, catalog),
         Mode::Serve { listen, command, options } => serve::run(options, &listen, &command.words, catalog),
         Mode::List => {
             catalog.0.iter().for_each(|program| say(&format!("{:10} {}", program.name, program.summary)));

@@ -5,13 +5,19 @@ use super::live::Live;
 use super::live::chord::Held;
 use crate::cp437;
 use crate::hardware::keyboard::Scancode;
-use crate::machine::{LONGEST_TEXT, Machine, Stroke};
+use crate::machine::{Input, LONGEST_TEXT, Machine, Stroke};
 use crate::render::{Banner, png};
 use std::path::PathBuf;
 
 pub const WINDOW_HELP: &str =
     "F11 Fullscreen  F12 Screenshot  Shift+Ins Paste  Ctrl+F11 Mute  Ctrl+F12 Pause";
 pub const TTY_HELP: &str = "Ctrl+] Quit   F12 Screenshot   Ctrl+F11 Mute   Ctrl+F12 Pause";
+
+/// In kHz: mostly those that PCs were sold with.
+const SPEEDS: [u32; 14] = [
+    1_000, 2_000, 3_000, 4_770, 6_000, 8_000, 12_000, 16_000, 25_000, 33_000, 50_000, 100_000, 200_000,
+    400_000,
+];
 
 const F11: Scancode = Scancode::plain(0x57);
 const F12: Scancode = Scancode::plain(0x58);
@@ -24,11 +30,15 @@ pub enum Hotkey {
     Paste,
     Mute,
     Pause,
+    Slower,
+    Faster,
 }
 
 impl Hotkey {
     pub fn of(stroke: Stroke, held: &Held) -> Option<Self> {
         match (stroke, held.includes(&[Scancode::CTRL])) {
+            (Stroke::Key(F11), false) if held.includes(&[Scancode::SHIFT]) => Some(Self::Slower),
+            (Stroke::Key(F12), false) if held.includes(&[Scancode::SHIFT]) => Some(Self::Faster),
             (Stroke::Key(F11), false) => Some(Self::Fullscreen),
             (Stroke::Key(F12), false) => Some(Self::Screenshot),
             (Stroke::Key(F11), true) => Some(Self::Mute),
@@ -38,8 +48,14 @@ impl Hotkey {
         }
     }
 
-    pub fn act(self, live: &mut Live, machine: &Machine) {
+    /// Returns the input that it makes for the machine, if any.
+    pub fn act(self, live: &mut Live, machine: &Machine) -> Option<Input> {
         match self {
+            Self::Slower | Self::Faster => {
+                let khz = next_speed(machine.x86_khz(), matches!(self, Self::Faster));
+                live.flash(&format!("DOS programs run at {} MHz", f64::from(khz) / 1_000.0));
+                return Some(Input::Speed(khz));
+            }
             Self::Fullscreen => live.frontend.toggle_fullscreen(),
             Self::Screenshot => live.flash(&screenshot(machine)),
             Self::Paste => live.ask_for_paste(),
@@ -52,7 +68,16 @@ impl Hotkey {
                 live.banner = live.is_paused.then(|| Banner::at_top("Paused. Ctrl+F12 goes on."));
             }
         }
+        None
     }
+}
+
+fn next_speed(khz: u32, is_faster: bool) -> u32 {
+    let next = match is_faster {
+        true => SPEEDS.into_iter().find(|&speed| speed > khz),
+        false => SPEEDS.into_iter().rfind(|&speed| speed < khz),
+    };
+    next.unwrap_or(khz)
 }
 
 fn screenshot(machine: &Machine) -> String {

@@ -18,6 +18,7 @@ mod run;
 mod serve;
 mod session;
 mod shutdown;
+mod sleep;
 mod streams;
 mod testing;
 mod tty;

@@ -140,7 +140,12 @@ impl Seat {
                 Event::Close => self.is_closed = true,
                 Event::Paste(text) if is_open => self.paste(session, &text)?,
                 Event::Press(stroke) => match Hotkey::of(stroke, &self.held) {
-                    Some(hotkey) => hotkey.act(&mut self.live, &session.machine),
+                    Some(Hotkey::Slower | Hotkey::Faster) if self.keys != Keys::Program => {}
+                    Some(hotkey) => {
+                        if let Some(input) = hotkey.act(&mut self.live, &session.machine) {
+                            session.input(input)?;
+                        }
+                    }
                     None if is_open => session.input(Input::Press(stroke))?,
                     None => {
                         let is_modifier =

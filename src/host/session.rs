@@ -27,6 +27,8 @@ pub struct Session {
     recording: Option<Recording>,
     /// Samples for a live front end to play, if it asked for them.
     sound: Option<Vec<i16>>,
+    /// Whether a live front end shows the machine's notices. Otherwise they go to standard error.
+    pub is_attended: bool,
 }
 
 /// Adds the files that `program` asks of the host, unless a script has brought them along.
@@ -74,7 +76,7 @@ impl Session {
         let captures = Arc::new(Mutex::new(Captures::create(options)?));
         let abandoned = captures.clone();
         let _duty = Duty::new(move || lock(&abandoned).finish(None).unwrap_or_else(notify))?;
-        let mut session = Self { machine, captures, _duty, recording, sound: None };
+        let mut session = Self { machine, captures, _duty, recording, sound: None, is_attended: false };
         session.record(Recording::note_drive)?;
         session.boot(command)?;
         Ok(session)
@@ -158,7 +160,11 @@ impl Session {
             sound.extend(&samples);
         }
         let sent = self.machine.serial_log.as_mut().map(std::mem::take).unwrap_or_default();
-        lock(&self.captures).add(&self.machine, &samples, &sent)
+        if !self.is_attended {
+            self.machine.take_notices().into_iter().for_each(notify);
+        }
+        let trace = self.machine.take_trace();
+        lock(&self.captures).add(&self.machine, &samples, &sent, &trace)
     }
 
     /// Finishes, and returns how the run went. Its own failure comes before that of a capture.

@@ -1,22 +1,25 @@
 //! The one entry point: run until a time, give input, lend out screen and sound.
 
 pub(crate) mod key_names;
+mod running;
+mod streams;
 mod typist;
 
 pub(crate) use typist::{LONGEST_TEXT, Stroke};
 
-use crate::bios::{Bios, DateTime};
+use crate::bios::{DateTime, Equipment};
+use crate::dos::console::{Batch, Console};
 use crate::dos::drive::{Drive, Memory, Storage};
+use crate::dos::{Board, Log, Surroundings};
 use crate::hardware::clock::Time;
+use crate::hardware::cpu::Processor;
 use crate::hardware::video::{Adapter, COLUMNS, Cell, ROWS, Video};
 use crate::pc::line::{LineEvent, Lines};
-use crate::pc::{Catalog, Console, HostFiles, Outcome, Pc, Program, Random, System};
+use crate::pc::{Catalog, HostFiles, Outcome, Pc, Program, Random, System};
 use crate::terminal::emulator::{Model, Terminal};
 use crate::{Error, cp437, programs};
 use std::collections::BTreeMap;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::pin::Pin;
-use std::task::{Context, Poll, Waker};
 use typist::Typist;
 
 /// The exit status of a program that panicked, as Rust itself gives it.
@@ -28,8 +31,14 @@ pub(crate) const CRASHED: u8 = 101;
 pub struct Config {
     /// The video card.
     pub adapter: Adapter,
-    /// The modelled speed of the processor, in kHz.
+    /// The modelled speed of the processor under Rust programs, in kHz.
     pub cpu_khz: u32,
+    /// Its speed under DOS binaries, in kHz.
+    pub x86_khz: u32,
+    /// The processor that runs DOS binaries.
+    pub processor: Processor,
+    /// Conventional memory, from 64 to 640 KB.
+    pub memory_kb: u16,
     /// The source of all randomness.
     pub seed: u64,
     /// The clock at power-on.
@@ -39,7 +48,10 @@ pub struct Config {
     pub(crate) environment: BTreeMap<String, String>,
     pub(crate) host_files: HostFiles,
     pub(crate) is_batch: bool,
+    /// Whether a batch job's standard input and standard output are a terminal.
+    pub(crate) terminals: [bool; 2],
     pub(crate) is_kiosk: bool,
+    pub(crate) is_traced: bool,
 }
 
 impl Default for Config {
@@ -47,6 +59,9 @@ impl Default for Config {
         Self {
             adapter: Adapter::Vga,
             cpu_khz: 4_770,
+            x86_khz: 25_000,
+            processor: Processor::I286,
+            memory_kb: 640,
             seed: 1,
             date: DateTime::default(),
             terminal: None,
@@ -54,7 +69,9 @@ impl Default for Config {
             environment: BTreeMap::new(),
             host_files: HostFiles::new(),
             is_batch: false,
+            terminals: [false; 2],
             is_kiosk: false,
+            is_traced: false,
         }
     }
 }
@@ -69,6 +86,12 @@ pub(crate) enum Input {
     /// Set-1 bytes straight from the keyboard.
     Scancodes(Vec<u8>),
     Line(LineEvent),
+    /// The speed of x86 code from now on, in kHz.
+    Speed(u32),
+    /// For a batch job: more bytes, no bytes at the end, or `None` if there are none yet.
+    StandardInput(Option<Vec<u8>>),
+    /// Nobody takes a batch job's output any more.
+    OutputClosed,
 }
 
 /// An emulated PC, with its drive in memory. It runs only when told to, and as fast as it can.
@@ -90,14 +113,22 @@ impl Machine {
 
     pub(crate) fn with(config: &Config, storage: Box<dyn Storage>, catalog: Catalog) -> Self {
         let console = match config.terminal {
-            _ if config.is_batch => Console::batch(),
+            _ if config.is_batch => {
+                Console::Batch(Batch { is_terminal: config.terminals, ..Batch::default() })
+            }
             Some(model) => Console::Serial(model.name),
-            None => Console::screen(),
+            None => Console::Screen,
         };
+        let Config { processor, adapter, baud, date, .. } = *config;
+        let memory_kb = config.memory_kb.clamp(64, 640);
         let pc = Pc::new(System {
-            bios: Bios::new(config.adapter, config.baud, config.date),
-            console,
-            drive: Drive::new(storage),
+            board: Board::new(&Equipment { processor, khz: config.x86_khz, memory_kb, adapter, baud, date }),
+            outside: Surroundings {
+                console,
+                drive: Drive::new(storage),
+                log: Log::new(config.is_traced),
+                key_checks: 0,
+            },
             environment: config.environment.clone(),
             lines: Lines::default(),
             catalog,
@@ -106,7 +137,6 @@ impl Machine {
             random: Random::new(config.seed),
             cpu_hz: u64::from(config.cpu_khz.max(1)) * 1_000,
             wake_at: Time::NEVER,
-            key_checks: 0,
             notice: None,
         });
         let terminal = config.terminal.map(|model| Terminal::new(model, config.adapter));
@@ -125,6 +155,10 @@ impl Machine {
         let host_paths = pc.is_batch() && program.host_paths;
         pc.drive().host_paths = host_paths;
         self.outcome = None;
+        {
+            let system = &mut *self.pc.system();
+            system.board.end_all_programs(&mut system.outside);
+        }
         self.running = Some(Box::pin(async move { pc.run(&program, arguments).await }));
         self.settle();
     }
@@ -150,92 +184,22 @@ impl Machine {
         self.pc.now()
     }
 
-    /// When something next happens without input.
-    pub(crate) fn next_event(&self) -> Time {
-        let system = self.pc.system();
-        let now = system.bios.now();
-        // Time moves on even under a program that keeps asking to be polled at once.
-        let wake_at = system.wake_at.max(now + Time::from_clocks(1));
-        wake_at.min(system.bios.next_event()).min(self.typist.next_event(now))
-    }
-
-    /// Lets `span` pass.
-    pub fn run_for(&mut self, span: Time) {
-        self.run_until(self.now() + span);
-    }
-
-    /// The run does not depend on how it is cut into calls, since programs are polled only at events.
-    pub(crate) fn run_until(&mut self, end: Time) {
-        while self.now() < end {
-            let next = self.next_event();
-            self.pc.bios().advance(next.min(end));
-            if next <= end {
-                self.settle();
-            }
-        }
-    }
-
-    /// Lets everything react to the present moment.
-    pub(crate) fn settle(&mut self) {
-        self.serve_devices();
-        loop {
-            self.poll();
-            if !self.serve_devices() {
-                break;
-            }
-        }
-    }
-
-    /// Returns whether a key reached the BIOS buffer, which the program may want.
-    fn serve_devices(&mut self) -> bool {
-        let mut bios = self.pc.bios();
-        let now = bios.now();
-        while let Some((arrival, byte)) = bios.bus.serial.take_sent(now) {
-            self.serial_log.iter_mut().for_each(|log| log.push(byte));
-            if self.terminal.as_mut().is_some_and(|terminal| terminal.receive(byte, arrival)) {
-                bios.bell();
-            }
-        }
-        let has_typed = self.typist.feed(&mut bios, self.running.is_some());
-        let mut has_sent = false;
-        // With a terminal attached, the keyboard in front of the user is the terminal's.
-        while let Some(terminal) = self.terminal.as_ref().filter(|_| bios.bus.serial.can_receive())
-            && let Some(key) = bios.read_key()
-        {
-            terminal.key(key).into_iter().for_each(|byte| bios.bus.serial.receive(byte, now));
-            has_sent = true;
-        }
-        has_typed || has_sent
-    }
-
-    fn poll(&mut self) {
-        self.pc.system().wake_at = Time::NEVER;
-        let Some(running) = &mut self.running else { return };
-        let mut context = Context::from_waker(Waker::noop());
-        let outcome = match catch_unwind(AssertUnwindSafe(|| running.as_mut().poll(&mut context))) {
-            Ok(Poll::Pending) => return,
-            Ok(Poll::Ready(outcome)) => outcome,
-            Err(panic) => {
-                self.pc.bios().silence();
-                let cause =
-                    panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
-                Err(Error::new(format!("the program crashed: {}", cause.unwrap_or("no cause given")))
-                    .with_status(CRASHED))
-            }
-        };
-        (self.running, self.outcome) = (None, Some(outcome));
-    }
-
     pub(crate) fn input(&mut self, input: Input) {
         match input {
             Input::Press(stroke) => self.typist.press(stroke),
             Input::Release(stroke) => self.typist.release(stroke),
             Input::Text(text) => self.typist.type_text(&text),
-            Input::Scancodes(bytes) => bytes.into_iter().for_each(|byte| {
-                let mut bios = self.pc.bios();
-                bios.bus.keyboard.send(byte);
-                bios.serve_keyboard();
-            }),
+            Input::Scancodes(bytes) => {
+                let mut board = self.pc.board();
+                for byte in bytes {
+                    board.bus.devices.keyboard.send(byte);
+                    board.note_outside_change();
+                }
+            }
+            Input::Speed(khz) => self.pc.board().set_speed(khz),
+            Input::StandardInput(Some(bytes)) => self.with_batch(|batch| batch.input.append(&bytes)),
+            Input::StandardInput(None) => self.with_batch(|batch| batch.input.note_silence()),
+            Input::OutputClosed => self.with_batch(|batch| batch.output_failed = true),
             Input::Line(event) => self.pc.system().lines.apply(event),
         }
         self.settle();
@@ -264,7 +228,7 @@ impl Machine {
     pub(crate) fn with_video<T>(&self, look: impl FnOnce(&Video) -> T) -> T {
         match &self.terminal {
             Some(terminal) => look(terminal.video()),
-            None => look(&self.pc.view().bios.bus.video),
+            None => look(&self.pc.view().board.bus.devices.video),
         }
     }
 
@@ -283,14 +247,14 @@ impl Machine {
     /// Sound is computed only while somebody listens.
     pub(crate) fn listen(&mut self, listening: bool) {
         let now = self.now();
-        self.pc.bios().bus.speaker.listen(listening, now);
+        self.pc.board().bus.devices.speaker.listen(listening, now);
     }
 
     pub(crate) fn is_speaker_on(&self) -> bool {
-        self.pc.bios().bus.is_speaker_on()
+        self.pc.board().bus.devices.is_speaker_on()
     }
 
     pub(crate) fn take_sound(&mut self) -> Vec<i16> {
-        self.pc.bios().bus.speaker.take_samples()
+        self.pc.board().bus.devices.speaker.take_samples()
     }
 }

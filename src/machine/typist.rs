@@ -1,8 +1,8 @@
 //! The fingers on the emulated keyboard: turns keys and text into make and break codes, in order and
 //! no faster than the BIOS buffer empties.
 
-use crate::bios::Bios;
 use crate::bios::keymap::{self, Level};
+use crate::dos::Board;
 use crate::hardware::clock::Time;
 use crate::hardware::keyboard::Scancode;
 use std::collections::VecDeque;
@@ -67,8 +67,13 @@ impl Typist {
     }
 
     /// When [`Self::feed`] can next do something without the program reading a key.
-    pub fn next_event(&self, now: Time) -> Time {
+    pub fn next_event(&self, board: &Board) -> Time {
+        let now = board.now();
         let due = match self.queue.front() {
+            // A binary makes room in the buffer between events, so there is a look at fixed moments.
+            Some(_) if self.blocked_since.is_some() && !board.is_parked() => {
+                Some(Time::from_clocks((now.clocks() + 1).next_multiple_of(TYPING_INTERVAL.clocks())))
+            }
             Some(Action::Type(_)) => Some(self.not_before),
             _ => self.blocked_since.map(|since| since + PATIENCE),
         };
@@ -76,84 +81,98 @@ impl Typist {
     }
 
     /// Does all that is due, and says whether there was anything. `has_reader` is false on a bare machine.
-    pub fn feed(&mut self, bios: &mut Bios, has_reader: bool) -> bool {
-        let (now, backlog) = (bios.now(), self.queue.len());
+    pub fn feed(&mut self, board: &mut Board, has_reader: bool) -> bool {
+        let (now, backlog) = (board.now(), self.queue.len());
         while let Some(action) = self.queue.front() {
-            let is_full = bios.is_key_buffer_full();
+            let keyboard = &board.bus.devices.keyboard;
+            // What a key does depends on those before it, such as Caps Lock, so they have to arrive first.
+            if keyboard.is_paced && !keyboard.is_idle() {
+                break;
+            }
+            let is_full = board.bios().is_key_buffer_full();
             self.blocked_since = self.blocked_since.or(Some(now)).filter(|_| is_full);
             let is_patient = has_reader && self.blocked_since.is_some_and(|since| now < since + PATIENCE);
             match *action {
                 Action::Type(_) if is_full || now < self.not_before => break,
                 Action::Press(_) if is_patient => break,
                 Action::Type(character) => {
-                    self.move_character(bios, character, true);
-                    self.move_character(bios, character, false);
+                    self.move_character(board, character, true);
+                    self.move_character(board, character, false);
                     self.not_before = now + TYPING_INTERVAL;
                 }
-                Action::Press(stroke) => self.move_stroke(bios, stroke, true),
-                Action::Release(stroke) => self.move_stroke(bios, stroke, false),
+                Action::Press(stroke) => self.move_stroke(board, stroke, true),
+                Action::Release(stroke) => self.move_stroke(board, stroke, false),
             }
             self.queue.pop_front();
         }
         self.queue.len() != backlog
     }
 
-    fn move_stroke(&mut self, bios: &mut Bios, stroke: Stroke, down: bool) {
+    fn move_stroke(&mut self, board: &mut Board, stroke: Stroke, down: bool) {
         match stroke {
-            Stroke::Character(character) => self.move_character(bios, character, down),
+            Stroke::Character(character) => self.move_character(board, character, down),
             Stroke::Key(key) if Scancode::MODIFIERS.contains(&key) => {
                 self.held.retain(|&held| held != key);
                 self.held.extend(down.then_some(key));
-                self.set_modifiers(bios, &self.held.clone());
+                self.set_modifiers(board, &self.held.clone());
             }
             Stroke::Key(key) => {
-                self.set_modifiers(bios, &self.held.clone());
-                move_key(bios, key, down);
+                self.set_modifiers(board, &self.held.clone());
+                let has_ctrl =
+                    self.held.contains(&Scancode::CTRL) || self.held.contains(&Scancode::RIGHT_CTRL);
+                match key {
+                    // With Ctrl the Pause key is Break, and sends its make and break codes at once.
+                    Scancode::PAUSE if has_ctrl && down => {
+                        move_key(board, Scancode::BREAK, true);
+                        move_key(board, Scancode::BREAK, false);
+                    }
+                    _ => move_key(board, key, down),
+                }
             }
         }
     }
 
-    fn move_character(&mut self, bios: &mut Bios, character: u8, down: bool) {
+    fn move_character(&mut self, board: &mut Board, character: u8, down: bool) {
         match keymap::key_for(character) {
             Some((key, level)) if down => {
                 let modifier = match level {
                     Level::Ctrl => Some(Scancode::CTRL),
-                    _ => ((level == Level::Shift) != bios.is_locked(key)).then_some(Scancode::SHIFT),
+                    _ => ((level == Level::Shift) != board.bios().is_locked(key)).then_some(Scancode::SHIFT),
                 };
-                self.set_modifiers(bios, modifier.as_slice());
-                return move_key(bios, key, true);
+                self.set_modifiers(board, modifier.as_slice());
+                return move_key(board, key, true);
             }
-            Some((key, _)) => move_key(bios, key, false),
+            Some((key, _)) => move_key(board, key, false),
             // What the US layout lacks is spelled in decimal on the keypad, with Alt held.
             None if down => {
-                self.set_modifiers(bios, &[Scancode::ALT]);
+                self.set_modifiers(board, &[Scancode::ALT]);
                 for key in character.to_string().bytes().filter_map(keymap::keypad_key) {
-                    move_key(bios, key, true);
-                    move_key(bios, key, false);
+                    move_key(board, key, true);
+                    move_key(board, key, false);
                 }
-                self.set_modifiers(bios, &[]);
+                self.set_modifiers(board, &[]);
             }
             None => {}
         }
-        self.set_modifiers(bios, &self.held.clone());
+        self.set_modifiers(board, &self.held.clone());
     }
 
-    fn set_modifiers(&mut self, bios: &mut Bios, wanted: &[Scancode]) {
+    fn set_modifiers(&mut self, board: &mut Board, wanted: &[Scancode]) {
         for key in Scancode::MODIFIERS {
             if wanted.contains(&key) != self.sent.contains(&key) {
-                move_key(bios, key, wanted.contains(&key));
+                move_key(board, key, wanted.contains(&key));
             }
         }
         self.sent = wanted.to_vec();
     }
 }
 
-fn move_key(bios: &mut Bios, key: Scancode, down: bool) {
-    let now = bios.now();
+fn move_key(board: &mut Board, key: Scancode, down: bool) {
+    let now = board.now();
     if down {
-        bios.bus.keyboard.press(key, now);
+        board.bus.devices.keyboard.press(key, now);
     } else {
-        bios.bus.keyboard.release(key);
+        board.bus.devices.keyboard.release(key);
     }
-    bios.serve_keyboard();
+    board.note_outside_change();
 }

@@ -1,7 +1,7 @@
 //! Full-screen drawing: compose a [`Canvas`], then show it through video memory.
 
 use super::Pc;
-use crate::bios::Position;
+use crate::bios::{Position, Screen};
 use crate::cp437;
 use crate::hardware::video::{COLUMNS, Cell, ROWS};
 
@@ -136,30 +136,31 @@ impl Pc {
 
     /// What [`Self::show`] does, in no time. Gives the number of cells that it wrote.
     pub(crate) fn copy_to_video_memory(&self, canvas: &Canvas) -> u64 {
-        let mut bios = self.bios();
-        let (page, is_monochrome) = (bios.page(), bios.adapter().is_monochrome());
-        let mut written = 0;
+        let mut board = self.board();
+        let mut bios = board.bios();
+        bios.show_cursor(canvas.cursor.is_some());
+        let is_monochrome = bios.adapter().is_monochrome();
+        let (mut screen, mut written) = (bios.screen(), 0);
         for (index, &(mut cell)) in canvas.cells.iter().enumerate() {
             let position = Position { row: (index / COLUMNS) as u8, column: (index % COLUMNS) as u8 };
             if is_monochrome {
                 cell.attribute = monochrome(cell.attribute);
             }
-            if bios.cell(page, position) != cell {
-                bios.put(position, cell);
+            if screen.cell(position) != cell {
+                screen.put(position, cell);
                 written += 1;
             }
         }
-        bios.show_cursor(canvas.cursor.is_some());
-        canvas.cursor.into_iter().for_each(|position| bios.set_cursor(page, position));
+        if let Some(position) = canvas.cursor {
+            screen.move_cursor(position);
+        }
         written
     }
 
     /// Sets the text mode again: a blank screen, the usual colours and font, the cursor at the top left.
     pub fn reset_screen(&self) {
-        let mut system = self.system();
-        system.bios.set_mode(3);
-        if let super::Console::Screen { ansi, .. } = &mut system.console {
-            *ansi = Default::default();
-        }
+        let mut board = self.board();
+        board.bios().set_mode(3);
+        board.console.ansi = Default::default();
     }
 }

@@ -1,56 +1,10 @@
-//! The console: the PC's own screen and keyboard, a terminal on COM1, or a batch job's standard streams.
+//! Printing and reading keys, on whichever console the machine has.
 
 use super::{Key, Pc};
 use crate::cp437;
-use crate::dos::ansi::{AnsiSys, Parser, Piece};
+use crate::dos::ansi::{Parser, Piece};
+use crate::dos::console::{BURST, CYCLES_PER_BYTE, Console, Printed, Stream, Want};
 use crate::hardware::clock::Time;
-use std::collections::VecDeque;
-
-/// What DOS, ANSI.SYS and the BIOS spend on one byte: about 8,000 bytes a second at 4.77 MHz.
-const CYCLES_PER_BYTE: u64 = 600;
-/// So many bytes appear at once.
-const BURST: usize = 16;
-
-pub enum Console {
-    Screen {
-        ansi: AnsiSys,
-        /// DOS reports a key with no character as 0 and then this scan code.
-        pending_scan: Option<u8>,
-    },
-    /// A terminal of this type is on COM1.
-    Serial(&'static str),
-    Batch(Batch),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stream {
-    Output,
-    Errors,
-}
-
-/// Standard streams, as text. The host empties `printed` and fills `input`.
-#[derive(Default)]
-pub struct Batch {
-    pub printed: Vec<(Stream, String)>,
-    pub input: VecDeque<u8>,
-    pub wants_input: bool,
-    pub input_ended: bool,
-    /// Standard output is closed or full.
-    pub output_failed: bool,
-    /// The job has done its work in files, and its output only tells of that.
-    pub has_done_work: bool,
-    escapes: Parser,
-}
-
-impl Console {
-    pub fn screen() -> Self {
-        Self::Screen { ansi: AnsiSys::default(), pending_scan: None }
-    }
-
-    pub fn batch() -> Self {
-        Self::Batch(Batch::default())
-    }
-}
 
 /// `text` with nothing that a terminal would obey but line ends and tabs.
 fn harmless(text: &str) -> impl Iterator<Item = char> {
@@ -61,27 +15,27 @@ fn harmless(text: &str) -> impl Iterator<Item = char> {
 impl Pc {
     /// The type of the serial terminal that is the console, if one is.
     pub(crate) fn terminal(&self) -> Option<&'static str> {
-        if let Console::Serial(name) = self.system().console { Some(name) } else { None }
+        if let Console::Serial(name) = self.system().outside.console { Some(name) } else { None }
     }
 
     /// Whether the console is the PC's own screen, so that [`Self::show`] can be seen.
     pub fn has_screen(&self) -> bool {
-        matches!(self.system().console, Console::Screen { .. })
+        self.system().outside.console.is_screen()
     }
 
     /// Whether this is a batch job, which nobody watches.
     pub fn is_batch(&self) -> bool {
-        matches!(self.system().console, Console::Batch(_))
+        matches!(self.system().outside.console, Console::Batch(_))
     }
 
     /// Whether a batch job's output is being lost, so that a job which only prints may as well stop.
     pub(crate) fn is_unheard(&self) -> bool {
-        matches!(&self.system().console, Console::Batch(batch) if batch.output_failed)
+        matches!(&self.system().outside.console, Console::Batch(batch) if batch.output_failed)
     }
 
     /// Says that a batch job has succeeded even if its output is lost, so that no caller runs it twice.
     pub(crate) fn note_work_done(&self) {
-        if let Console::Batch(batch) = &mut self.system().console {
+        if let Console::Batch(batch) = &mut self.system().outside.console {
             batch.has_done_work = true;
         }
     }
@@ -118,8 +72,8 @@ impl Pc {
 
     async fn print_batch(&self, stream: Stream, text: String) {
         let cycles = CYCLES_PER_BYTE * text.len() as u64;
-        if let Console::Batch(batch) = &mut self.system().console {
-            batch.printed.push((stream, text));
+        if let Console::Batch(batch) = &mut self.system().outside.console {
+            batch.printed.push((stream, Printed::Text(text)));
         }
         self.spin(cycles).await;
     }
@@ -130,17 +84,14 @@ impl Pc {
     pub async fn write(&self, bytes: &[u8]) {
         if self.terminal().is_some() {
             for &byte in bytes {
-                self.until(|| self.bios().send_serial(byte).then_some(())).await;
+                self.until(|| self.board().bios().send_serial(byte).then_some(())).await;
             }
         } else if self.is_batch() {
             let text = self.without_escapes(bytes);
             self.print_batch(Stream::Output, text).await;
         } else {
             for burst in bytes.chunks(BURST) {
-                if let super::System { console: Console::Screen { ansi, .. }, bios, .. } = &mut *self.system()
-                {
-                    burst.iter().for_each(|&byte| ansi.write(bios, byte));
-                }
+                self.board().show(burst);
                 self.spin(CYCLES_PER_BYTE * burst.len() as u64).await;
             }
         }
@@ -152,7 +103,7 @@ impl Pc {
     }
 
     fn without_escapes(&self, bytes: &[u8]) -> String {
-        let Console::Batch(batch) = &mut self.system().console else { return String::new() };
+        let Console::Batch(batch) = &mut self.system().outside.console else { return String::new() };
         let shown = |piece| match piece {
             Piece::Byte(0 | 0x07 | 0x08 | b'\r') => None,
             Piece::Byte(byte @ (b'\n' | b'\t')) => Some(char::from(byte)),
@@ -164,8 +115,9 @@ impl Pc {
 
     /// Drops an escape sequence that was left unfinished, so that it cannot swallow what follows.
     pub(crate) fn end_sequence(&self) {
-        match &mut self.system().console {
-            Console::Screen { ansi, .. } => ansi.end_sequence(),
+        let system = &mut *self.system();
+        match &mut system.outside.console {
+            Console::Screen => system.board.console.ansi.end_sequence(),
             Console::Batch(batch) => batch.escapes = Parser::default(),
             Console::Serial(_) => {}
         }
@@ -173,24 +125,22 @@ impl Pc {
 
     /// Waits until all that was written has reached the terminal.
     pub(crate) async fn drain(&self) {
-        self.until(|| self.bios().is_serial_idle().then_some(())).await;
+        self.until(|| self.board().bios().is_serial_idle().then_some(())).await;
     }
 
     /// The next byte of console input, if one waits. On the PC an arrow or function key is 0 and a scan code.
     pub(crate) fn poll_byte(&self) -> Option<u8> {
-        let super::System { console, bios, key_checks, .. } = &mut *self.system();
-        *key_checks += 1;
-        match console {
-            Console::Screen { pending_scan, .. } => pending_scan.take().or_else(|| {
-                let key = bios.read_key()?.compatible();
-                *pending_scan = (key.character == 0).then_some(key.scan);
+        let super::System { board, outside, .. } = &mut *self.system();
+        outside.key_checks += 1;
+        match &mut outside.console {
+            Console::Screen => board.console.pending.take().or_else(|| {
+                let key = board.bios().read_key()?.compatible();
+                board.console.pending = (key.character == 0).then_some(key.scan);
                 Some(key.character)
             }),
-            Console::Serial(_) => bios.receive_serial(),
-            Console::Batch(batch) => {
-                batch.wants_input = batch.input.is_empty();
-                batch.input.pop_front()
-            }
+            Console::Serial(_) => board.bios().receive_serial(),
+            // A Rust program may only be glancing, so the host waits for input once nothing else is due.
+            Console::Batch(batch) => batch.input.keystroke(Want::WhenIdle),
         }
     }
 
@@ -200,8 +150,8 @@ impl Pc {
             return self.poll_byte().map(Key::from_byte);
         }
         let mut system = self.system();
-        system.key_checks += 1;
-        system.bios.read_key().map(Key::from_code)
+        system.outside.key_checks += 1;
+        system.board.bios().read_key().map(Key::from_code)
     }
 
     /// Waits for a key.
@@ -216,7 +166,8 @@ impl Pc {
 
     /// Waits for a key. Gives `None` once a batch job's input has ended.
     pub(crate) async fn key_or_end(&self) -> Option<Key> {
-        let has_ended = || matches!(&self.system().console, Console::Batch(batch) if batch.input_ended);
+        let has_ended =
+            || matches!(&self.system().outside.console, Console::Batch(batch) if batch.input.has_ended);
         self.until(|| self.poll_key().map(Some).or_else(|| has_ended().then_some(None))).await
     }
 }

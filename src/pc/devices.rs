@@ -1,51 +1,61 @@
 //! A program's direct way to the hardware.
 
 use super::Pc;
-use crate::bios::Registers;
+use crate::bios::{Answer, Bios, Registers, vector};
 use crate::hardware::clock::Time;
-use crate::hardware::linear;
 use crate::hardware::video::Adapter;
+use crate::hardware::{Bus, linear};
 
 impl Pc {
+    fn touch_bus<T>(&self, act: impl FnOnce(&mut Bus) -> T) -> T {
+        let mut board = self.board();
+        let result = act(&mut board.bus);
+        board.note_outside_change();
+        result
+    }
+
     /// The video card in the machine.
     pub fn adapter(&self) -> Adapter {
-        self.bios().adapter()
+        self.board().bios().adapter()
     }
 
     /// Starts a tone on the speaker, which ends by itself. The program goes on at once.
     pub fn beep(&self, hz: u32, length: Time) {
-        self.bios().beep(hz, length);
+        self.board().bios().beep(hz, length);
     }
 
     /// Reads an I/O port.
     pub fn read_port(&self, port: u16) -> u8 {
-        self.bios().bus.read_port(port)
+        self.touch_bus(|bus| bus.read_port(port))
     }
 
     /// Writes an I/O port.
     pub fn write_port(&self, port: u16, byte: u8) {
-        let mut bios = self.bios();
-        bios.bus.write_port(port, byte);
-        bios.serve_keyboard();
+        self.touch_bus(|bus| bus.write_port(port, byte));
     }
 
     /// Reads memory.
     pub fn peek(&self, segment: u16, offset: u16) -> u8 {
-        self.bios().bus.peek(linear(segment, offset))
+        self.view().board.bus.peek(linear(segment, offset))
     }
 
     /// Writes memory.
     pub fn poke(&self, segment: u16, offset: u16, byte: u8) {
-        self.bios().bus.poke(linear(segment, offset), byte);
+        self.touch_bus(|bus| bus.poke(linear(segment, offset), byte));
     }
 
     /// Makes a BIOS call, and waits if it does: for a key, or for the serial port.
     pub async fn interrupt(&self, number: u8, registers: Registers) -> Registers {
         self.until(|| {
-            let mut system = self.system();
-            system.key_checks += u64::from(number == 0x16);
-            system.bios.interrupt(number, registers)
+            self.system().outside.key_checks += u64::from(number == vector::KEYS);
+            self.try_interrupt(number, registers)
         })
         .await
+    }
+
+    /// Gives `None` if the call has to wait.
+    pub(crate) fn try_interrupt(&self, number: u8, mut registers: Registers) -> Option<Registers> {
+        let answer = self.touch_bus(|bus| Bios { bus }.interrupt(number, &mut registers));
+        (answer != Answer::Wait).then_some(registers)
     }
 }

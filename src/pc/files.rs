@@ -13,8 +13,8 @@ impl Pc {
     /// The borrow must end before the next `await` or call on the handle.
     pub(crate) fn drive(&self) -> RefMut<'_, Drive> {
         RefMut::map(self.system(), |system| {
-            system.drive.now = system.bios.date_time().into();
-            &mut system.drive
+            system.outside.drive.now = system.board.bios().date_time().into();
+            &mut system.outside.drive
         })
     }
 

@@ -141,6 +141,6 @@ impl Pc {
 
     /// The speed of the machine's serial lines.
     pub(crate) fn baud(&self) -> u32 {
-        self.bios().bus.serial.baud()
+        self.board().bus.devices.serial.baud()
     }
 }

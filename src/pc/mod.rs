@@ -3,6 +3,7 @@
 //! A program is one future. Each wait notes its deadline in [`System`]; the machine jumps to the earliest
 //! deadline or device event and polls again. No waker is ever called.
 
+mod binary;
 mod canvas;
 mod console;
 pub(crate) mod decoder;
@@ -16,15 +17,15 @@ mod random;
 mod read_line;
 pub(crate) mod tasks;
 
+pub(crate) use binary::{BROKEN_OFF, Redirection};
 pub use canvas::{Canvas, Colour};
-pub(crate) use console::{Batch, Console, Stream};
 pub use key::Key;
 pub(crate) use program::{Catalog, HOTKEYS_VARIABLE, HostFiles, MenuEntry, Switch, TITLE_VARIABLE};
 pub use program::{Outcome, Program};
 pub use random::Random;
 
-use crate::bios::{Bios, DateTime};
-use crate::dos::drive::Drive;
+use crate::bios::DateTime;
+use crate::dos::{Board, Surroundings};
 use crate::hardware::clock::Time;
 use std::cell::{Ref, RefCell, RefMut};
 use std::collections::BTreeMap;
@@ -34,9 +35,8 @@ use std::task::Poll;
 
 /// What the machine and its program share.
 pub(crate) struct System {
-    pub bios: Bios,
-    pub console: Console,
-    pub drive: Drive,
+    pub board: Board,
+    pub outside: Surroundings,
     /// Names are in upper case.
     pub environment: BTreeMap<String, String>,
     pub lines: line::Lines,
@@ -49,8 +49,6 @@ pub(crate) struct System {
     pub cpu_hz: u64,
     /// The earliest deadline that the last poll left.
     pub wake_at: Time,
-    /// How often the program has looked for a key: a kiosk's sign that it is alive.
-    pub key_checks: u64,
 }
 
 /// A program's handle on the machine: screen, keys, sound, time and files. Clones are the same machine.
@@ -72,9 +70,9 @@ impl Pc {
         self.0.borrow()
     }
 
-    /// The typed BIOS. It costs no time by itself: the caller charges for its work with [`Self::spin`].
-    pub(crate) fn bios(&self) -> RefMut<'_, Bios> {
-        RefMut::map(self.system(), |system| &mut system.bios)
+    /// Its typed BIOS costs no time by itself: the caller charges for its work with [`Self::spin`].
+    pub(crate) fn board(&self) -> RefMut<'_, Board> {
+        RefMut::map(self.system(), |system| &mut system.board)
     }
 
     /// Waits until `ready` gives a value, or until `deadline`. It is asked again after every event.
@@ -102,7 +100,7 @@ impl Pc {
 
     /// The time since power-on.
     pub fn now(&self) -> Time {
-        self.view().bios.now()
+        self.view().board.now()
     }
 
     /// Lets `span` pass.
@@ -123,18 +121,18 @@ impl Pc {
 
     /// The BIOS's count of 18.2 Hz ticks since midnight.
     pub fn ticks(&self) -> u32 {
-        self.bios().ticks()
+        self.board().bios().ticks()
     }
 
     /// Waits for the next BIOS tick.
     pub async fn tick(&self) {
-        let next = self.bios().next_tick();
+        let next = self.board().bios().next_tick();
         self.sleep_until(next).await;
     }
 
     /// The date and time on the machine's clock.
     pub fn date(&self) -> DateTime {
-        self.bios().date_time()
+        self.board().bios().date_time()
     }
 
     /// A new generator, seeded from the machine's `--seed`.

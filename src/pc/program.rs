@@ -48,6 +48,8 @@ pub struct Program {
     pub(crate) in_kiosk: bool,
     pub(crate) host_paths: bool,
     pub(crate) leaves_output: bool,
+    /// Whether its errors begin with its name already.
+    pub(crate) names_itself: bool,
     pub(crate) is_menu: bool,
     pub(crate) runs_by_link: bool,
     pub(crate) takes_callers: bool,
@@ -79,6 +81,7 @@ impl Program {
             in_kiosk: true,
             host_paths: false,
             leaves_output: false,
+            names_itself: false,
             is_menu: false,
             runs_by_link: false,
             takes_callers: false,
@@ -209,12 +212,13 @@ impl Pc {
     /// Runs a program to its end. Its error, if any, has been shown on the console by then.
     pub(crate) async fn run(&self, program: &Program, arguments: Vec<String>) -> Outcome {
         let outcome = (program.main)(self.clone(), arguments).await;
-        self.bios().silence();
+        self.board().bios().silence();
         self.end_sequence();
         if let Err(error) = &outcome {
-            let cursor = self.bios().active_cursor();
+            let cursor = self.board().bios().active_cursor();
             let fresh_line = if self.has_screen() && cursor.column > 0 { "\n" } else { "" };
-            self.report(&format!("{fresh_line}{}: {error}\n", program.name.to_uppercase())).await;
+            let name = if program.names_itself { String::new() } else { program.name.to_uppercase() + ": " };
+            self.report(&format!("{fresh_line}{name}{error}\n")).await;
         }
         self.drain().await;
         outcome

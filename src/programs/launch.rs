@@ -42,7 +42,7 @@ pub fn program_for(
     match FileType::of(name) {
         // In a batch job the shell would take a leading `/` for the host's root.
         Some(FileType::Batch) => Ok((catalog.find(SHELL)?, [&[name.replace('/', "\\")], arguments].concat())),
-        Some(_) => Err(Error::new(format!("{name}: b800 does not run DOS binaries"))),
+        Some(_) => Ok((Program::binary(name), arguments.into())),
         None => Ok((catalog.find(name)?, arguments.into())),
     }
 }

@@ -6,6 +6,7 @@
 use super::words::quote;
 use crate::bios::DateTime;
 use crate::dos::drive::split_drive;
+use crate::hardware::cpu::Processor;
 use crate::hardware::video::{Adapter, Phosphor};
 use crate::machine::Config;
 use crate::terminal::emulator::Model;
@@ -31,6 +32,14 @@ pub enum PhosphorName {
     Amber,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+pub enum ProcessorName {
+    #[value(name = "8086", alias = "8088")]
+    I8086,
+    #[value(name = "286", alias = "80286")]
+    I286,
+}
+
 #[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Machine")]
 pub struct Options {
@@ -52,9 +61,15 @@ pub struct Options {
     /// The colour of the MDA's monitor [default: green]
     #[arg(long, ignore_case = true)]
     pub phosphor: Option<PhosphorName>,
-    /// The modelled processor speed [default: 4.77]
-    #[arg(long, value_name = "N", value_parser = |text: &str| number_within(text, 0.1, 10_000.0))]
+    /// The processor that runs DOS programs [default: 286]
+    #[arg(long)]
+    pub cpu: Option<ProcessorName>,
+    /// The modelled processor speed [default: 25 for DOS programs, 4.77 for the built-in ones]
+    #[arg(long, value_name = "N", value_parser = parse_mhz)]
     pub cpu_mhz: Option<f64>,
+    /// Conventional memory [default: 640]
+    #[arg(long, value_name = "KB", value_parser = clap::value_parser!(u16).range(64..=640))]
+    pub memory: Option<u16>,
     /// Make the console a serial terminal of this type, such as vt100 or adm3a
     #[arg(long, value_name = "TYPE", value_parser = Model::named)]
     pub terminal: Option<&'static Model>,
@@ -85,6 +100,9 @@ pub struct Options {
     /// Write this run as a script that replays it
     #[arg(long, value_name = "FILE", help_heading = "Capture")]
     pub record: Option<PathBuf>,
+    /// Log a DOS program's calls to DOS and the BIOS
+    #[arg(long, value_name = "FILE", help_heading = "Capture")]
+    pub trace: Option<PathBuf>,
 }
 
 /// A host file that a run will write.
@@ -100,6 +118,14 @@ pub struct Output {
 fn number_within(text: &str, least: f64, most: f64) -> Result<f64, String> {
     let number = text.parse().ok().filter(|number| (least..=most).contains(number));
     number.ok_or_else(|| format!("expected a number from {least} to {most}"))
+}
+
+pub(super) fn parse_mhz(text: &str) -> Result<f64, String> {
+    number_within(text, 0.1, 10_000.0)
+}
+
+pub(super) fn khz(mhz: f64) -> u32 {
+    (mhz * 1_000.0).round() as u32
 }
 
 fn parse_variable(text: &str) -> Result<(String, String), String> {
@@ -128,7 +154,9 @@ impl Options {
             zip_layers: self.zip_layers.or(fallback.zip_layers),
             adapter: self.adapter.or(fallback.adapter),
             phosphor: self.phosphor.or(fallback.phosphor),
+            cpu: self.cpu.or(fallback.cpu),
             cpu_mhz: self.cpu_mhz.or(fallback.cpu_mhz),
+            memory: self.memory.or(fallback.memory),
             terminal: self.terminal.or(fallback.terminal),
             baud: self.baud.or(fallback.baud),
             seed: self.seed.or(fallback.seed),
@@ -139,6 +167,7 @@ impl Options {
             gif: self.gif.or(fallback.gif),
             serial_log: self.serial_log.or(fallback.serial_log),
             record: self.record.or(fallback.record),
+            trace: self.trace.or(fallback.trace),
         }
     }
 
@@ -148,6 +177,7 @@ impl Options {
             ("--gif", &self.gif, "gif"),
             ("--serial-log", &self.serial_log, "log"),
             ("--record", &self.record, "script"),
+            ("--trace", &self.trace, "log"),
         ];
         all.into_iter()
             .filter_map(|(asked_by, path, extension)| {
@@ -166,7 +196,15 @@ impl Options {
                 Some(AdapterName::Cga) => Adapter::Cga,
                 Some(AdapterName::Vga) | None => Adapter::Vga,
             },
-            cpu_khz: self.cpu_mhz.map_or(default.cpu_khz, |mhz| (mhz * 1_000.0).round() as u32),
+            cpu_khz: self.cpu_mhz.map_or(default.cpu_khz, khz),
+            x86_khz: self.cpu_mhz.map_or(default.x86_khz, khz),
+            processor: if self.cpu == Some(ProcessorName::I8086) {
+                Processor::I8086
+            } else {
+                Processor::I286
+            },
+            memory_kb: self.memory.unwrap_or(default.memory_kb),
+            is_traced: self.trace.is_some(),
             seed: self.seed.unwrap_or(default.seed),
             date: self.date.unwrap_or(default.date),
             terminal: self.terminal,
@@ -189,9 +227,18 @@ pub(super) fn machine_lines(config: &Config) -> String {
         format!("--seed {}", config.seed),
         format!("--date {}", config.date),
         format!("--adapter {adapter}"),
-        format!("--cpu-mhz {}", f64::from(config.cpu_khz) / 1_000.0),
         format!("--baud {}", config.baud),
     ];
+    // Without the option, the two kinds of program run at different speeds.
+    if config.cpu_khz == config.x86_khz {
+        options.push(format!("--cpu-mhz {}", f64::from(config.cpu_khz) / 1_000.0));
+    }
+    if config.processor == Processor::I8086 {
+        options.push("--cpu 8086".into());
+    }
+    if config.memory_kb != Config::default().memory_kb {
+        options.push(format!("--memory {}", config.memory_kb));
+    }
     if let Some(model) = config.terminal {
         options.push(format!("--terminal {}", model.name));
     }

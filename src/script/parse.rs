@@ -1,6 +1,7 @@
 //! From a script's text to its commands.
 
 use super::layout;
+use super::options::{khz, parse_mhz};
 use super::words::{self, Word, parse_time, unquote_bytes};
 use super::{Command, Files, Hardware, Options, Output, Pattern, Recording, Script, VERSION};
 use crate::Error;
@@ -21,7 +22,7 @@ const LONGEST_PATTERN: usize = 64 << 10;
 const LONGEST_CHORD: usize = 4 << 10;
 
 const VERBS: &str = "machine run version offline file folder details host-file type paste key hold release line sleep at wait wait-quiet wait-exit \
-    expect expect-not expect-status snapshot screenshot text dump out in poke peek int show scancode";
+    expect expect-not expect-status snapshot screenshot text dump out in poke peek int show scancode cpu-mhz";
 
 pub type Shown = (&'static str, fn(&Registers) -> u16);
 const SHOWN: [Shown; 8] = [
@@ -167,6 +168,7 @@ impl Arguments {
             "type" => Command::Type(key_names::typed_bytes(&self.text("\"text\"")?)?),
             "paste" => Command::Input(vec![Input::Text(key_names::typed_bytes(&self.text("\"text\"")?)?)]),
             "scancode" => Command::Input(vec![Input::Scancodes(self.bytes()?)]),
+            "cpu-mhz" => Command::Input(vec![Input::Speed(khz(parse_mhz(&self.text("a speed")?)?))]),
             "line" => Command::Input(vec![Input::Line(self.line_event()?)]),
             "sleep" => Command::Sleep(self.time(None)?),
             "at" => Command::At(self.time(None)?),

@@ -110,7 +110,11 @@ impl Runner<'_> {
                 return Ok(false);
             }
             let next = self.machine().next_event().min(deadline);
-            self.stage.advance(next)?;
+            // A binary's screen changes all the time, so it is looked at only at moments fixed in advance.
+            match self.machine().is_computing() {
+                true => self.sleep(next - self.machine().now())?,
+                false => self.stage.advance(next)?,
+            }
         }
         Ok(true)
     }
@@ -210,7 +214,7 @@ impl Runner<'_> {
         while let backlog @ 1.. = self.machine().typing_backlog() {
             // With no program to read it, what does not fit the buffer waits for `int 16`.
             let is_stuck =
-                |machine: &Machine| !machine.is_running() && machine.pc().bios().is_key_buffer_full();
+                |machine: &Machine| !machine.is_running() && machine.pc().board().bios().is_key_buffer_full();
             let has_moved =
                 self.run_until(PATIENCE, |machine| machine.typing_backlog() < backlog || is_stuck(machine))?;
             self.check(has_moved, || {
@@ -260,9 +264,8 @@ impl Runner<'_> {
                     .for_each(|(index, &byte)| pc.poke(segment, offset.wrapping_add(index as u16), byte));
             }
             Hardware::Interrupt(number, given) => {
-                let call = |_: &Machine| {
-                    pc.bios().interrupt(number, given).map(|result| *registers = result).is_some()
-                };
+                let call =
+                    |_: &Machine| pc.try_interrupt(number, given).map(|result| *registers = result).is_some();
                 if !self.run_until(PATIENCE, call)? {
                     return Err(Error::new(format!("INT {number:02X}h waits for input, and none comes")));
                 }

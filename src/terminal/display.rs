@@ -3,7 +3,7 @@
 use super::definition::{Definition, Driver};
 use super::pen::Pen;
 pub use super::pen::STANDOUT;
-use crate::bios::{Position, Window};
+use crate::bios::{Position, Screen, Window};
 use crate::hardware::video::{COLUMNS, Cell, ROWS};
 use crate::pc::{Canvas, Pc};
 use std::convert::Infallible;
@@ -29,7 +29,7 @@ impl Display {
     pub fn open(pc: &Pc, definition: Definition) -> Self {
         let cursor_shape = match definition.scan_lines {
             Some(lines) => u16::from_be_bytes([lines - 2, lines - 1]),
-            None => pc.bios().cursor_shape(),
+            None => pc.board().bios().cursor_shape(),
         };
         let shown = vec![Cell::BLANK; COLUMNS * ROWS.min(definition.rows.into())];
         let pen = Pen::new(definition, pc.console_baud());
@@ -62,7 +62,7 @@ impl Display {
         if self.uses_strings() {
             self.pen.clear();
         } else {
-            self.pc.bios().scroll(Window::SCREEN, 0, Cell::BLANK.attribute);
+            self.pc.board().bios().screen().scroll(Window::SCREEN, 0, Cell::BLANK.attribute);
         }
         self.shown.fill(Cell::BLANK);
     }
@@ -91,7 +91,7 @@ impl Display {
         }
         let at = Position { row: row as u8, column: column as u8 };
         if !self.uses_strings() {
-            self.pc.bios().put(at, cell);
+            self.pc.board().bios().screen().put(at, cell);
             self.cells_written += 1;
         } else if index + 1 < self.shown.len() {
             // To print in the very last cell would make many terminals scroll.
@@ -160,7 +160,8 @@ impl Display {
                     .send(|definition| if is_on { &definition.cursor_on } else { &definition.cursor_off });
             }
         } else {
-            let mut bios = self.pc.bios();
+            let mut board = self.pc.board();
+            let mut bios = board.bios();
             let page = bios.page();
             cursor.into_iter().for_each(|at| bios.set_cursor(page, at));
             bios.set_cursor_shape(self.cursor_shape);

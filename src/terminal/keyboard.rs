@@ -17,7 +17,7 @@ impl Pc {
 
     /// The speed of the line to the console, or 0 if there is none.
     pub(super) fn console_baud(&self) -> u32 {
-        self.terminal().map_or(0, |_| self.bios().bus.serial.baud())
+        self.terminal().map_or(0, |_| self.board().bus.devices.serial.baud())
     }
 }
 
@@ -79,7 +79,7 @@ impl Keyboard {
     pub async fn wait_for(&mut self, seconds: f64, wanted: impl Fn(Key) -> bool) -> Option<Key> {
         let (pc, start) = (self.pc.clone(), self.pc.ticks());
         while f64::from(pc.ticks_since(start)) < seconds * TICKS_PER_SECOND {
-            let next_tick = pc.bios().next_tick();
+            let next_tick = pc.board().bios().next_tick();
             let found =
                 pc.wait(next_tick, || std::iter::from_fn(|| self.poll()).find(|&key| wanted(key))).await;
             if found.is_some() {

@@ -7,6 +7,8 @@ mod vga;
 pub use picture::{Look, Overlay, Phase, Picture, Style};
 
 use super::clock::{CLOCK_HZ, Time};
+use super::memory::OPEN_BUS;
+use serde::{Deserialize, Serialize};
 use vga::Vga;
 
 /// Characters in a row.
@@ -42,7 +44,7 @@ impl Cell {
 }
 
 /// The video card in the machine.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Adapter {
     /// The Monochrome Display Adapter, 720x350, and the colour of its monitor.
@@ -55,7 +57,7 @@ pub enum Adapter {
 }
 
 /// The colour of a monochrome monitor.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Phosphor {
     /// P39, as on the IBM 5151.
@@ -90,6 +92,7 @@ impl Adapter {
     }
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Video {
     adapter: Adapter,
     text: Vec<u8>,
@@ -98,6 +101,8 @@ pub struct Video {
     mode_control: u8,
     vga: Option<Vga>,
     revision: u64,
+    /// Where text memory appears as plain bytes, if it does. It follows from the registers.
+    plain_window: Option<u32>,
 }
 
 impl Video {
@@ -108,7 +113,7 @@ impl Video {
             Adapter::Vga => 0x8000,
         };
         let vga = (adapter == Adapter::Vga).then(Vga::new);
-        Self {
+        let mut video = Self {
             adapter,
             text: vec![0; text_size],
             crtc_index: 0,
@@ -116,7 +121,10 @@ impl Video {
             mode_control: 0,
             vga,
             revision: 0,
-        }
+            plain_window: None,
+        };
+        video.find_plain_window();
+        video
     }
 
     pub fn adapter(&self) -> Adapter {
@@ -140,14 +148,48 @@ impl Video {
         (base..base + 0x8000).contains(&address).then_some(address as usize & (self.text.len() - 1))
     }
 
-    pub fn peek(&self, address: u32) -> Option<u8> {
-        match &self.vga {
-            Some(vga) => vga.peek(&self.text, address).or_else(|| fonts::peek_rom(address)),
-            None => self.text_offset(address).map(|offset| self.text[offset]),
+    fn find_plain_window(&mut self) {
+        let offset =
+            |address| self.vga.as_ref().map_or(self.text_offset(address), |vga| vga.text_offset(address));
+        self.plain_window = [0xB_8000, 0xB_0000].into_iter().find(|&address| offset(address) == Some(0));
+    }
+
+    #[inline]
+    fn plain_range(&self, address: u32, length: usize) -> Option<std::ops::Range<usize>> {
+        let start = address.checked_sub(self.plain_window?)? as usize;
+        (start + length <= self.text.len()).then_some(start..start + length)
+    }
+
+    /// Video memory to read, if all of it is plain bytes.
+    #[inline]
+    pub fn plain(&self, address: u32, length: usize) -> Option<&[u8]> {
+        Some(&self.text[self.plain_range(address, length)?])
+    }
+
+    /// Writes at once, or returns false if not all of that memory is plain bytes.
+    #[inline]
+    pub fn write_plain(&mut self, address: u32, bytes: &[u8]) -> bool {
+        let Some(range) = self.plain_range(address, bytes.len()) else { return false };
+        let mut difference = 0;
+        for (old, &new) in self.text[range].iter_mut().zip(bytes) {
+            difference |= std::mem::replace(old, new) ^ new;
         }
+        self.revision += u64::from(difference != 0);
+        true
+    }
+
+    pub fn peek(&self, address: u32) -> u8 {
+        let byte = match &self.vga {
+            Some(vga) => vga.peek(&self.text, address),
+            None => self.text_offset(address).map(|offset| self.text[offset]),
+        };
+        byte.unwrap_or(OPEN_BUS)
     }
 
     pub fn poke(&mut self, address: u32, byte: u8) {
+        if self.write_plain(address, &[byte]) {
+            return;
+        }
         self.revision += 1;
         if let Some(vga) = &mut self.vga {
             vga.poke(&mut self.text, address, byte);
@@ -156,26 +198,55 @@ impl Video {
         }
     }
 
-    /// Scrolling's short cut. Returns false unless both ranges are plain text memory.
-    pub fn copy_text(&mut self, from: u32, to: u32, length: usize) -> bool {
-        let offset = |address| {
-            let offset = self.vga.as_ref().map_or(self.text_offset(address), |vga| vga.text_offset(address));
-            offset.filter(|offset| offset + length <= self.text.len())
-        };
-        let (Some(from), Some(to)) = (offset(from), offset(to)) else { return false };
-        self.text.copy_within(from..from + length, to);
-        self.revision += 1;
-        true
+    /// A block move between ranges that do not overlap.
+    pub fn copy(&mut self, from: u32, to: u32, length: usize) {
+        if let Some((from, to)) = self.plain_range(from, length).zip(self.plain_range(to, length)) {
+            self.text.copy_within(from, to.start);
+            self.revision += 1;
+            return;
+        }
+        for offset in 0..length as u32 {
+            self.poke(to + offset, self.peek(from + offset));
+        }
+    }
+
+    /// Whether `port` is the index or the data of the CRT controller.
+    pub fn is_crtc_port(&self, port: u16) -> bool {
+        port & !1 == self.port_base() + 4
     }
 
     pub fn write_port(&mut self, port: u16, byte: u8) {
-        self.revision += 1;
         match (port.wrapping_sub(self.port_base()), &mut self.vga) {
             (4, _) | (0 | 2 | 6, None) => self.crtc_index = byte & 0x1F,
-            (5, _) | (1 | 3 | 7, None) => self.crtc[usize::from(self.crtc_index)] = byte,
-            (8, None) => self.mode_control = byte,
-            (_, Some(vga)) => vga.write_port(port, byte),
+            (5, _) | (1 | 3 | 7, None) => {
+                let old = std::mem::replace(&mut self.crtc[usize::from(self.crtc_index)], byte);
+                self.revision += u64::from(old != byte);
+            }
+            (8, None) => {
+                self.mode_control = byte;
+                self.revision += 1;
+            }
+            (_, Some(vga)) => {
+                vga.write_port(port, byte);
+                self.revision += 1;
+                if matches!(port, 0x3C5 | 0x3CF) {
+                    self.find_plain_window();
+                }
+            }
             (_, None) => {}
+        }
+    }
+
+    /// Writes a register that has an index port with its data port after it.
+    pub fn write_indexed(&mut self, port: u16, index: u8, byte: u8) {
+        self.write_port(port, index);
+        self.write_port(port + 1, byte);
+    }
+
+    /// Writes two registers of the CRT controller at `port`, the high byte first.
+    pub fn write_crtc_pair(&mut self, port: u16, index: u8, word: u16) {
+        for (index, byte) in (index..).zip(word.to_be_bytes()) {
+            self.write_indexed(port, index, byte);
         }
     }
 
@@ -189,7 +260,9 @@ impl Video {
                 Some(if (0x0E..=0x11).contains(&self.crtc_index) { register } else { 0 })
             }
             (0x0A, vga) => {
-                vga.iter_mut().for_each(Vga::reset_attribute_flip_flop);
+                if let Some(vga) = vga {
+                    vga.reset_attribute_flip_flop();
+                }
                 Some(self.status(now))
             }
             (_, Some(vga)) => vga.read_port(port),

@@ -1,5 +1,8 @@
 //! What only the VGA has: sequencer, graphics controller, attribute controller, DAC and font plane.
 
+use crate::hardware::block::Block;
+use serde::{Deserialize, Serialize};
+
 const SEQUENCER_CLOCKING: usize = 1;
 const SEQUENCER_MAP_MASK: usize = 2;
 const SEQUENCER_CHARACTER_MAP: usize = 3;
@@ -13,6 +16,7 @@ const ATTRIBUTE_COLOUR_SELECT: usize = 0x14;
 /// While this bit of the attribute index is clear, the processor owns the palette and the screen is dark.
 const PALETTE_TO_SCREEN: u8 = 0x20;
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Vga {
     miscellaneous: u8,
     sequencer_index: u8,
@@ -27,9 +31,9 @@ pub struct Vga {
     dac_read: usize,
     dac_write: usize,
     dac_reading: bool,
-    dac: [u8; 768],
+    dac: Block<768>,
     /// Plane 2: eight fonts, with 32 bytes for each glyph.
-    pub font_plane: Vec<u8>,
+    pub font_plane: Block<0x1_0000>,
     pub font_revision: u64,
 }
 
@@ -48,8 +52,8 @@ impl Vga {
             dac_read: 0,
             dac_write: 0,
             dac_reading: false,
-            dac: [0; 768],
-            font_plane: vec![0; 0x1_0000],
+            dac: Block::default(),
+            font_plane: Block::default(),
             font_revision: 0,
         }
     }

@@ -2,7 +2,7 @@
 
 use super::gif::Gif;
 use super::recorder::Recorder;
-use super::streams::{SerialLog, Wav};
+use super::streams::{Log, Wav};
 use crate::Error;
 use crate::hardware::clock::Time;
 use crate::machine::Machine;
@@ -11,7 +11,8 @@ use crate::script::Options;
 pub struct Captures {
     pub wav: Option<Wav>,
     pub gif: Option<Gif>,
-    pub serial_log: Option<SerialLog>,
+    pub serial_log: Option<Log>,
+    pub trace: Option<Log>,
     pub recorder: Option<Recorder>,
 }
 
@@ -20,7 +21,8 @@ impl Captures {
         Ok(Self {
             wav: options.wav.as_deref().map(Wav::create).transpose()?,
             gif: options.gif.as_deref().map(Gif::create).transpose()?,
-            serial_log: options.serial_log.as_deref().map(SerialLog::create).transpose()?,
+            serial_log: options.serial_log.as_deref().map(Log::create).transpose()?,
+            trace: options.trace.as_deref().map(Log::create).transpose()?,
             recorder: options.record.as_deref().map(Recorder::create).transpose()?,
         })
     }
@@ -33,7 +35,7 @@ impl Captures {
     }
 
     /// Takes what has happened since the last call.
-    pub fn add(&mut self, machine: &Machine, samples: &[i16], sent: &[u8]) -> Result<(), Error> {
+    pub fn add(&mut self, machine: &Machine, samples: &[i16], sent: &[u8], trace: &str) -> Result<(), Error> {
         if let Some(recorder) = &mut self.recorder {
             recorder.reached = machine.now();
         }
@@ -42,6 +44,9 @@ impl Captures {
         }
         if let Some(log) = &mut self.serial_log {
             log.append(sent)?;
+        }
+        if let Some(log) = &mut self.trace {
+            log.append(trace.as_bytes())?;
         }
         match &mut self.gif {
             Some(gif) => gif.watch(machine),

@@ -1,4 +1,4 @@
-//! Captures that only ever append: `--wav` and `--serial-log`.
+//! Captures that only ever append: `--wav`, `--serial-log` and `--trace`.
 
 use crate::Error;
 use crate::hardware::speaker::SAMPLE_RATE;
@@ -50,12 +50,12 @@ impl Wav {
     }
 }
 
-pub struct SerialLog {
+pub struct Log {
     path: PathBuf,
     file: BufWriter<File>,
 }
 
-impl SerialLog {
+impl Log {
     pub fn create(path: &Path) -> Result<Self, Error> {
         Ok(Self { path: path.into(), file: super::create(path)? })
     }

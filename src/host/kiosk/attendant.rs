@@ -134,7 +134,7 @@ impl Attendant {
 
     /// Looks after the machine. Call it at least once an emulated second.
     pub fn supervise(&mut self, session: &mut Session) -> Result<(), Error> {
-        let (now, key_checks) = (session.machine.now(), session.machine.pc().system().key_checks);
+        let (now, key_checks) = (session.machine.now(), session.machine.pc().system().outside.key_checks);
         self.unanswered.take_if(|(_, checks)| *checks != key_checks);
         let has_hung = self.unanswered.is_some_and(|(since, _)| now >= since + HANG_LIMIT);
         match (session.machine.outcome(), &mut self.mode) {
@@ -165,7 +165,7 @@ impl Attendant {
         if was_counting_down {
             return Ok(());
         }
-        self.unanswered = self.unanswered.or(Some((now, session.machine.pc().system().key_checks)));
+        self.unanswered = self.unanswered.or(Some((now, session.machine.pc().system().outside.key_checks)));
         self.remapped(stroke).into_iter().try_for_each(|stroke| session.input(Input::Press(stroke)))
     }
 

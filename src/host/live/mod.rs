@@ -3,12 +3,11 @@
 #[cfg_attr(not(feature = "sound"), path = "silence.rs")]
 mod audio;
 pub mod chord;
-mod sleep;
 #[cfg(feature = "sound")]
 mod sound_device;
 pub mod watchdog;
 
-pub use sleep::{Descriptor, until_readable};
+pub use super::sleep::{Descriptor, until_readable};
 
 use super::folder::never_wait_for_locks;
 use super::network::Network;
@@ -28,6 +27,8 @@ use watchdog::Watchdog;
 
 /// Events closer together than this share a round.
 const SHORTEST_SLEEP: Duration = Duration::from_millis(2);
+/// A binary may change the screen at any moment, and is shown as often as a VGA would show it.
+const FRAME: Duration = Duration::from_micros(14_268);
 /// While sound plays, or the clipboard has been asked.
 const SHORT_SLEEP: Duration = Duration::from_millis(10);
 const LONGEST_SLEEP: Duration = Duration::from_millis(250);
@@ -73,6 +74,7 @@ pub struct Live {
     notice: Option<(Banner, Instant)>,
     audio: Option<Audio>,
     pacer: Pacer,
+    has_had_input: bool,
 }
 
 impl Live {
@@ -91,6 +93,7 @@ impl Live {
             pacer,
             watchdog: Watchdog::default(),
             clipboard: None,
+            has_had_input: false,
         }
     }
 
@@ -107,6 +110,13 @@ impl Live {
     /// Shows the machine, sleeps until there is something to do, lets the machine catch up, though not
     /// beyond `limit`, and returns the input that has come.
     pub fn round(&mut self, session: &mut Session, limit: Time) -> Result<Vec<Event>, Error> {
+        session.is_attended = true;
+        for notice in session.machine.take_notices() {
+            self.flash(&notice);
+            if !self.frontend.shares_terminal() {
+                notify(notice);
+            }
+        }
         self.play_sound(session);
         self.network.iter_mut().try_for_each(|network| network.exchange(session))?;
         self.notice.take_if(|(_, until)| Instant::now() >= *until);
@@ -136,6 +146,7 @@ impl Live {
                 _ => self.flash("There is no text on the clipboard"),
             }
         }
+        self.has_had_input = !events.is_empty();
         Ok(events)
     }
 
@@ -176,7 +187,9 @@ impl Live {
             |audio: &Audio| audio.has_device() && (audio.is_playing() || machine.is_speaker_on());
         let is_expecting = self.audio.as_ref().is_some_and(is_sounding) || self.clipboard.is_some();
         let longest = if is_expecting { SHORT_SLEEP } else { LONGEST_SLEEP };
-        let due = self.pacer.until(next).max(SHORTEST_SLEEP).min(self.pacer.until(limit));
+        let is_answering = std::mem::take(&mut self.has_had_input);
+        let shortest = if machine.is_computing() && !is_answering { FRAME } else { SHORTEST_SLEEP };
+        let due = self.pacer.until(next).max(shortest).min(self.pacer.until(limit));
         self.watchdog.set_busy(false);
         until_readable(&descriptors, if self.is_paused { LONGEST_SLEEP } else { due.min(longest) });
         self.watchdog.set_busy(true);

@@ -1,9 +1,10 @@
 //! For tests: batch jobs on a disk in memory that can be made to fail.
 
+use crate::dos::console::Printed;
 use crate::dos::drive::{Drive, Entry, Kind, Location, Lock, Memory, Storage, join};
 use crate::hardware::clock::Time;
-use crate::machine::{CRASHED, Config, Machine};
-use crate::pc::{Console, Random};
+use crate::machine::{CRASHED, Config, Input, Machine};
+use crate::pc::Random;
 use crate::programs;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -153,9 +154,9 @@ impl Disk {
         machine.start_named(words[0], &words[1..]).unwrap();
         let mut output = String::new();
         loop {
-            if let Console::Batch(batch) = &mut machine.pc().system().console {
-                batch.input_ended = true;
-                output.extend(batch.printed.drain(..).map(|(_, text)| text));
+            for (_, printed) in machine.take_printed() {
+                let Printed::Text(text) = printed else { panic!("only binaries print bytes") };
+                output += &text;
             }
             if let Some(outcome) = machine.outcome() {
                 let status = outcome.clone().unwrap_or_else(|error| error.status());
@@ -164,7 +165,7 @@ impl Disk {
                 return Run { status, output, effects: effects.take() };
             }
             assert!(machine.now() < Time::from_secs(24 * 3_600), "{command} does not end");
-            machine.settle();
+            machine.input(Input::StandardInput(Some(Vec::new())));
             machine.run_for(Time::from_secs(1));
         }
     }

@@ -154,7 +154,7 @@ impl Browser {
             Ok((program, arguments)) => drop(Box::pin(pc.run(&program, arguments)).await),
             Err(error) => pc.print(&format!("{error}\n")).await,
         }
-        if pc.has_screen() && pc.bios().active_cursor() != Position::default() {
+        if pc.has_screen() && pc.board().bios().active_cursor() != Position::default() {
             pc.print("\nPress any key for the list.").await;
             pc.key().await;
         }

@@ -1,7 +1,7 @@
 //! The machine's console as a plain terminal: keys become bytes, bells sound one by one, and on the
 //! PC's own screen PgUp brings back what has scrolled away.
 
-use crate::bios::Position;
+use crate::bios::{Position, Screen};
 use crate::cp437;
 use crate::hardware::clock::Time;
 use crate::hardware::video::{COLUMNS, Cell, ROWS};
@@ -92,10 +92,10 @@ impl Console {
             return 1;
         }
         let length = burst_length(bytes);
-        let before = self.pc.bios().active_cursor();
+        let before = self.pc.board().bios().active_cursor();
         let top_row = self.row(0);
         self.pc.write(&bytes[..length]).await;
-        let column = usize::from(self.pc.bios().active_cursor().column);
+        let column = usize::from(self.pc.board().bios().active_cursor().column);
         let has_wrapped =
             !bytes[0].is_ascii_control() && usize::from(before.column) + length == COLUMNS + column;
         if usize::from(before.row) == ROWS - 1 && (bytes[0] == b'\n' || has_wrapped) {
@@ -106,14 +106,18 @@ impl Console {
     }
 
     fn row(&self, row: usize) -> Row {
-        let bios = self.pc.bios();
-        std::array::from_fn(|column| bios.cell(bios.page(), position(row, column)))
+        let mut board = self.pc.board();
+        std::array::from_fn(|column| board.bios().screen().cell(position(row, column)))
     }
 
     fn draw<'a>(&self, rows: impl Iterator<Item = &'a Row>) {
-        let mut bios = self.pc.bios();
+        let mut board = self.pc.board();
+        let mut bios = board.bios();
         for (row, cells) in rows.enumerate() {
-            cells.iter().enumerate().for_each(|(column, &cell)| bios.put(position(row, column), cell));
+            cells
+                .iter()
+                .enumerate()
+                .for_each(|(column, &cell)| bios.screen().put(position(row, column), cell));
         }
         bios.show_cursor(self.view.is_none());
     }

@@ -2,7 +2,7 @@
 
 use super::job::{self, RANKINGS, TEMPLATE};
 use super::{Options, template};
-use crate::bios::{Bios, DateTime, Position};
+use crate::bios::{BareScreen, Position, Screen};
 use crate::dos::ansi::AnsiSys;
 use crate::dos::drive::{Drive, Memory};
 use crate::hardware::video::{Adapter, COLUMNS};
@@ -86,11 +86,13 @@ fn draw_pages() -> Result<Vec<Page>, Error> {
 
 /// What ANSI.SYS makes of a file, on a screen that nobody sees.
 fn drawn(file: &[u8]) -> Canvas {
-    let (mut bios, mut ansi) = (Bios::new(Adapter::Vga, 9_600, DateTime::default()), AnsiSys::default());
-    template::picture(file).iter().for_each(|&byte| ansi.write(&mut bios, byte));
+    let (mut screen, mut ansi) = (BareScreen::new(Adapter::Vga), AnsiSys::default());
+    for &byte in template::picture(file) {
+        ansi.write(&mut screen, byte);
+    }
     let mut canvas = Canvas::new(LightGrey.on(Black));
     for (row, column) in (0..CAPTION_ROW).flat_map(|row| (0..COLUMNS).map(move |column| (row, column))) {
-        let cell = bios.cell(0, Position { row: row as u8, column: column as u8 });
+        let cell = screen.cell(Position { row: row as u8, column: column as u8 });
         canvas.put(row, column, cp437::to_char(cell.character), cell.attribute);
     }
     canvas

@@ -83,7 +83,7 @@ async fn main(pc: Pc, arguments: Vec<String>) -> Outcome {
         selected = index;
         let program = &choices[index].program;
         let outcome = pc.run(program, choices[index].arguments()).await;
-        let has_left_nothing = pc.has_screen() && pc.bios().active_cursor() == Position::default();
+        let has_left_nothing = pc.has_screen() && pc.board().bios().active_cursor() == Position::default();
         match outcome {
             // The kiosk logs the failure and starts the menu afresh.
             Err(error) if pc.is_kiosk() => return Err(Error::new(format!("{}: {error}", program.name))),

@@ -60,8 +60,8 @@ impl Shell {
 
     pub(super) async fn check_break(&mut self) -> Done {
         self.steps += 1;
-        let is_next =
-            self.pc.has_screen() && self.pc.bios().peek_key().map(Key::from_code).is_some_and(is_break);
+        let is_next = self.pc.has_screen()
+            && self.pc.board().bios().peek_key().map(Key::from_code).is_some_and(is_break);
         if (is_next || self.steps > PATIENT_STEPS) && self.finds_break() {
             self.break_off().await
         } else {

@@ -84,7 +84,7 @@ impl Shell {
             return self.read_unseen().await;
         }
         if self.pc.has_screen() {
-            self.pc.bios().show_cursor(true);
+            self.pc.board().bios().show_cursor(true);
         }
         let prompt = if self.echoes { format!("\n{}", self.prompt()) } else { String::new() };
         let line = self.edit_line(&prompt, false).await.unwrap_or_default();

@@ -3,9 +3,10 @@
 use super::syntax::Pipeline;
 use super::{Done, Shell, Stop, fail};
 use crate::cp437;
+use crate::dos::console::{Console, Printed, Stream};
 use crate::dos::drive::{Kind, LARGEST_FILE, same_name, split};
 use crate::dos::text;
-use crate::pc::{Console, Outcome, Program, Stream};
+use crate::pc::{Outcome, Program};
 use std::future::poll_fn;
 use std::pin::pin;
 use std::task::Poll;
@@ -86,16 +87,16 @@ impl Shell {
         let mut console = Console::batch();
         if let Console::Batch(streams) = &mut console {
             let typed = text::decode(&self.input.as_mut().map(std::mem::take).unwrap_or_default());
-            streams.input = typed.replace('\n', "\r").chars().filter_map(cp437::stream_byte).collect();
-            streams.input_ended = true;
+            streams.input.append(&Vec::from_iter(typed.chars().filter_map(cp437::stream_byte)));
+            streams.input.has_ended = true;
         }
         let pc = self.pc.clone();
         let mut running = pin!(pc.run(program, arguments));
         loop {
             let (ending, printed) = poll_fn(|context| {
-                std::mem::swap(&mut pc.system().console, &mut console);
+                std::mem::swap(&mut pc.system().outside.console, &mut console);
                 let polled = running.as_mut().poll(context);
-                std::mem::swap(&mut pc.system().console, &mut console);
+                std::mem::swap(&mut pc.system().outside.console, &mut console);
                 let printed = match &mut console {
                     Console::Batch(streams) => std::mem::take(&mut streams.printed),
                     _ => Vec::new(),
@@ -108,7 +109,8 @@ impl Shell {
                 }
             })
             .await;
-            for (stream, text) in printed {
+            for (stream, printed) in printed {
+                let Printed::Text(text) = printed else { continue };
                 match stream {
                     Stream::Output => self.say(&text).await?,
                     Stream::Errors => pc.report(&text).await,

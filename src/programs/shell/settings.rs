@@ -102,7 +102,7 @@ impl Shell {
         let Some(date) = parse_date(text) else {
             return fail("Invalid date; expected MM-DD-YYYY, from 1980 to 2099");
         };
-        self.pc.bios().set_date(date);
+        self.pc.board().bios().set_date(date);
         Ok(())
     }
 
@@ -113,7 +113,7 @@ impl Shell {
         let Some(time) = parse_time(text) else {
             return fail("Invalid time; expected HH:MM:SS, from 0:00 to 23:59");
         };
-        self.pc.bios().set_time_of_day(time);
+        self.pc.board().bios().set_time_of_day(time);
         Ok(())
     }
 }

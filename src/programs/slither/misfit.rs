@@ -1,6 +1,6 @@
 //! The notice that the default terminal type is not the console's. The default is obeyed all the same.
 
-use crate::bios::Position;
+use crate::bios::{Position, Screen};
 use crate::hardware::clock::Time;
 use crate::hardware::video::{COLUMNS, Cell};
 use crate::pc::tasks::race;
@@ -66,10 +66,10 @@ impl Misfit {
     }
 
     fn stamp(&self, pc: &Pc) {
-        let mut bios = pc.bios();
+        let mut board = pc.board();
         for (row, line) in (0..).zip(&self.lines) {
             for (column, character) in (0..).zip(format!(" {line:0$}", COLUMNS - 1).bytes()) {
-                bios.put(Position { row, column }, Cell { character, attribute: BAR });
+                board.bios().screen().put(Position { row, column }, Cell { character, attribute: BAR });
             }
         }
     }

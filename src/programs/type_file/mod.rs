@@ -34,7 +34,7 @@ pub fn prepare_screen(pc: &Pc, name: &str, file: &[u8]) -> Result<(), Error> {
         )));
     }
     if pc.has_screen() {
-        pc.bios().set_blink(sauce.blinks);
+        pc.board().bios().set_blink(sauce.blinks);
     }
     Ok(())
 }

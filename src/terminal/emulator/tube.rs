@@ -1,6 +1,6 @@
 //! A terminal's screen, and what can be done to it.
 
-use crate::bios::{Bios, DateTime, Position, Window};
+use crate::bios::{BareScreen, Position, Screen, Window};
 use crate::hardware::video::{Adapter, COLUMNS, Cell, Video};
 
 pub const LAST_COLUMN: u8 = COLUMNS as u8 - 1;
@@ -51,7 +51,7 @@ pub struct Rendition {
 
 /// The picture is made by a video adapter of its own, so every front end can show it.
 pub struct Tube {
-    display: Bios,
+    display: BareScreen,
     pub last_row: u8,
     /// The first and last row that scroll.
     pub region: (u8, u8),
@@ -63,7 +63,7 @@ pub struct Tube {
 
 impl Tube {
     pub fn new(adapter: Adapter, rows: u8, margin: Margin) -> Self {
-        let display = Bios::new(adapter, 9_600, DateTime::default());
+        let display = BareScreen::new(adapter);
         let (last_row, rendition) = (rows - 1, Rendition::default());
         Self {
             display,
@@ -77,21 +77,21 @@ impl Tube {
     }
 
     pub fn video(&self) -> &Video {
-        &self.display.bus.video
+        self.display.picture_source()
     }
 
     pub fn cursor(&self) -> Position {
-        self.display.active_cursor()
+        self.display.cursor()
     }
 
     pub fn move_to(&mut self, row: u8, column: u8) {
         self.wrap_pending = false;
-        self.display.set_cursor(0, Position { row: row.min(self.last_row), column: column.min(LAST_COLUMN) });
+        self.display.move_cursor(Position { row: row.min(self.last_row), column: column.min(LAST_COLUMN) });
     }
 
     fn attribute(&self) -> u8 {
         let Rendition { bright, underlined, blinking, reverse } = self.rendition;
-        let colours = match underlined && self.display.adapter().is_monochrome() {
+        let colours = match underlined && self.display.is_monochrome() {
             _ if reverse => 0x70,
             true => 0x01 | u8::from(bright) << 3,
             false => 0x07 | u8::from(bright) << 3,
@@ -120,7 +120,7 @@ impl Tube {
     pub fn erase(&mut self, from: (u8, u8), to: (u8, u8)) {
         let index = |(row, column): (u8, u8)| u16::from(row) * COLUMNS as u16 + u16::from(column);
         let (start, count) = (Position { row: from.0, column: from.1 }, index(to) + 1 - index(from));
-        self.display.write_cells(0, start, b' ', Some(Cell::BLANK.attribute), count);
+        self.display.write_cells(start, b' ', Some(Cell::BLANK.attribute), count);
     }
 
     fn scroll(&mut self, (top, bottom): (u8, u8), lines: i16) {

@@ -1,0 +1,224 @@
+//! The ROMs and the vector table.
+//!
+//! A vector leads to a stub, which asks for the service of the same number and returns. The stubs lie
+//! where IBM's handlers did, since some programs jump there.
+
+use super::interrupt::vector;
+use crate::hardware::Bus;
+use crate::hardware::block::Block;
+use crate::hardware::cpu::{FarPointer, Processor, SERVICE_OPCODE};
+use crate::hardware::interrupts::{COMMAND_PORT, END_OF_INTERRUPT};
+use crate::hardware::memory::PAGE_SIZE;
+use crate::hardware::video::{Adapter, fonts};
+
+const SEGMENT: u16 = 0xF000;
+
+pub const fn at(offset: u16) -> FarPointer {
+    FarPointer::new(SEGMENT, offset)
+}
+
+/// A VGA carries three fonts in its own ROM, at these offsets.
+pub const VIDEO_SEGMENT: u16 = 0xC000;
+pub const ROM_8X8: u16 = 0x1000;
+pub const ROM_8X14: u16 = 0x2000;
+pub const ROM_8X16: u16 = 0x3000;
+
+const START: FarPointer = at(0xC000);
+const NAME: FarPointer = at(0xE000);
+pub(super) const CONFIGURATION: FarPointer = at(0xE6F5);
+/// The first 128 glyphs, for the graphics modes of a CGA.
+const FONT: FarPointer = at(0xFA6E);
+const DATE: FarPointer = at(0xFFF5);
+pub(super) const MODEL_BYTE: FarPointer = at(0xFFFE);
+pub(super) const MODEL_AT: u8 = 0xFC;
+const MODEL_XT: u8 = 0xFE;
+
+/// A handler that does nothing.
+const RETURN: FarPointer = at(0xFF53);
+const RESET: FarPointer = at(0xFFF0);
+const TIMER: FarPointer = at(0xFEA5);
+const KEYBOARD: FarPointer = at(0xE987);
+pub const KEYS: FarPointer = at(0xE82E);
+/// Where INT 09h goes on after Ctrl+Break, and after Pause.
+pub const AFTER_BREAK: FarPointer = at(0xE9C0);
+pub const AFTER_PAUSE: FarPointer = at(0xE9E0);
+/// Ends a call once the alarm or the bell is over.
+pub const SLEEP: FarPointer = at(0xE100);
+/// The handler of the lines that have no device.
+const STRAY_LINE: FarPointer = at(0xE110);
+/// Here the processor rests while a Rust program has the machine.
+const IDLE: FarPointer = at(0xE120);
+/// Where it then stands halted.
+pub const PARKED: FarPointer = IDLE.plus(2);
+
+/// The number of the service behind [`SLEEP`].
+pub const SLEEP_SERVICE: u8 = 0xF0;
+
+const HANDLERS: [(u8, u16); 15] = [
+    (vector::PRINT_SCREEN, 0xFF54),
+    (vector::INVALID_OPCODE, 0xE130),
+    (vector::NO_COPROCESSOR, 0xE138),
+    (vector::SEGMENT_OVERRUN, 0xE140),
+    (vector::VIDEO, 0xF065),
+    (vector::EQUIPMENT, 0xF84D),
+    (vector::MEMORY_SIZE, 0xF841),
+    (vector::DISK, 0xEC59),
+    (vector::SERIAL, 0xE739),
+    (vector::SYSTEM, 0xF859),
+    (vector::KEYS, KEYS.offset),
+    (vector::PRINTER, 0xEFD2),
+    (vector::ROM_BASIC, 0xE148),
+    (vector::BOOT, 0xE150),
+    (vector::TIME, 0xFE6E),
+];
+
+/// The few instructions that stubs are made of.
+pub mod code {
+    use super::SERVICE_OPCODE;
+
+    pub const PUSH_AX: &[u8] = &[0x50];
+    pub const POP_AX: &[u8] = &[0x58];
+    pub const RETF: &[u8] = &[0xCB];
+    pub const IRET: &[u8] = &[0xCF];
+    pub const HLT: &[u8] = &[0xF4];
+    pub const CLC: &[u8] = &[0xF8];
+    pub const STC: &[u8] = &[0xF9];
+    pub const STI: &[u8] = &[0xFB];
+
+    pub const fn service(number: u8) -> [u8; 3] {
+        [SERVICE_OPCODE[0], SERVICE_OPCODE[1], number]
+    }
+
+    pub const fn int(number: u8) -> [u8; 2] {
+        [0xCD, number]
+    }
+
+    pub const fn mov_ah(byte: u8) -> [u8; 2] {
+        [0xB4, byte]
+    }
+
+    /// A short jump back to the start of a stub that has `length` bytes before it.
+    pub const fn again(length: u8) -> [u8; 2] {
+        [0xEB, (length + 2).wrapping_neg()]
+    }
+}
+
+/// 16 KB of ROM while it is being laid out.
+pub struct Image {
+    start: FarPointer,
+    bytes: Block<PAGE_SIZE>,
+}
+
+impl Image {
+    pub fn new(start: FarPointer) -> Self {
+        Self { start, bytes: Block::default() }
+    }
+
+    pub fn place(&mut self, at: FarPointer, pieces: &[&[u8]]) {
+        let mut offset = (at.linear() - self.start.linear()) as usize;
+        for piece in pieces {
+            self.bytes[offset..][..piece.len()].copy_from_slice(piece);
+            offset += piece.len();
+        }
+    }
+
+    /// The usual stub of an interrupt, with its vector.
+    pub fn add_handler(&mut self, bus: &mut Bus, number: u8, at: FarPointer) {
+        self.place(at, &[&code::service(number), code::IRET]);
+        bus.set_vector(number, at);
+    }
+
+    pub fn plug_in(self, bus: &mut Bus) {
+        bus.memory.add_rom(self.start.linear(), self.bytes);
+    }
+}
+
+pub(super) fn install(bus: &mut Bus, processor: Processor) {
+    let mut rom = Image::new(START);
+    for (number, offset) in HANDLERS {
+        rom.place(at(offset), &[&code::service(number), code::IRET]);
+    }
+    place_device_handlers(&mut rom);
+    rom.place(RETURN, &[code::IRET]);
+    rom.place(RESET, &[&code::service(vector::BOOT)]);
+    rom.place(SLEEP, &[&code::service(SLEEP_SERVICE), code::IRET]);
+    // INT 28h is DOS's idle call, on which resident programs pop up.
+    rom.place(IDLE, &[code::STI, code::HLT, &code::int(0x28), &code::again(4)]);
+    place_identity(&mut rom, processor);
+    rom.place(FONT, &[&fonts::CGA_8X8[..128 * 8]]);
+    rom.plug_in(bus);
+    if bus.devices.video.adapter() == Adapter::Vga {
+        install_video_rom(bus);
+    }
+    install_vectors(bus);
+}
+
+/// The vectors that are for programs to take stay 0, by which programs know that they are free.
+pub fn install_vectors(bus: &mut Bus) {
+    for number in (0x00..0x60).chain(0x68..0x78) {
+        bus.set_vector(number, if (0x0A..0x10).contains(&number) { STRAY_LINE } else { RETURN });
+    }
+    for (number, offset) in HANDLERS {
+        bus.set_vector(number, at(offset));
+    }
+    bus.set_vector(vector::TIMER, TIMER);
+    bus.set_vector(vector::KEYBOARD, KEYBOARD);
+    let is_vga = bus.devices.video.adapter() == Adapter::Vga;
+    for (number, offset) in
+        [(vector::GRAPHICS_FONT, ROM_8X8), (vector::UPPER_GRAPHICS_FONT, ROM_8X8 + 128 * 8)]
+    {
+        bus.set_vector(
+            number,
+            if is_vga { FarPointer::new(VIDEO_SEGMENT, offset) } else { FarPointer::default() },
+        );
+    }
+}
+
+fn place_device_handlers(rom: &mut Image) {
+    use code::{HLT, IRET, POP_AX, PUSH_AX, STC, STI, int, mov_ah, service};
+    // MOV AL, 20h; OUT 20h, AL
+    let end_interrupt: &[u8] = &[0xB0, END_OF_INTERRUPT, 0xE6, COMMAND_PORT as u8];
+    let read_scancode: &[u8] = &[0xE4, 0x60];
+    let skip_service_unless_carry: &[u8] = &[0x73, 3];
+    // PUSH DS; MOV AX, 40h; MOV DS, AX
+    let address_data_area: &[u8] = &[0x1E, 0xB8, 0x40, 0x00, 0x8E, 0xD8];
+    // TEST BYTE [18h], 8; JNZ to the HLT before; POP DS
+    let while_paused: &[u8] = &[0xF6, 0x06, 0x18, 0x00, 0x08, 0x75, 0xF8, 0x1F];
+
+    rom.place(STRAY_LINE, &[PUSH_AX, end_interrupt, POP_AX, IRET]);
+    rom.place(
+        TIMER,
+        &[&service(vector::TIMER), &int(vector::USER_TICK), PUSH_AX, end_interrupt, POP_AX, IRET],
+    );
+    let offer = [&mov_ah(0x4F), STC, &int(vector::SYSTEM), skip_service_unless_carry].concat();
+    rom.place(
+        KEYBOARD,
+        &[PUSH_AX, read_scancode, &offer, &service(vector::KEYBOARD), end_interrupt, POP_AX, IRET],
+    );
+    rom.place(AFTER_BREAK, &[end_interrupt, &int(vector::BREAK), POP_AX, IRET]);
+    rom.place(AFTER_PAUSE, &[end_interrupt, address_data_area, STI, HLT, while_paused, POP_AX, IRET]);
+}
+
+fn place_identity(rom: &mut Image, processor: Processor) {
+    // The features are the keyboard intercept, and on the AT a second 8259 and a real-time clock.
+    let (model, features) = if processor == Processor::I8086 { (MODEL_XT, 0x10) } else { (MODEL_AT, 0x70) };
+    rom.place(NAME, &[b"b800 BIOS, IBM compatible"]);
+    rom.place(CONFIGURATION, &[&[8, 0, model, 1, 0, features]]);
+    rom.place(DATE, &[b"01/01/92"]);
+    rom.place(MODEL_BYTE, &[&[model]]);
+}
+
+fn install_video_rom(bus: &mut Bus) {
+    let at = |offset| FarPointer::new(VIDEO_SEGMENT, offset);
+    let mut rom = Image::new(at(0));
+    // The signature of an option ROM, its length in blocks of 512 bytes, and its entry.
+    rom.place(at(0), &[&[0x55, 0xAA, (PAGE_SIZE / 512) as u8], code::RETF]);
+    // Programs look for these three letters here.
+    rom.place(at(0x1E), &[b"IBM VGA compatible"]);
+    for (offset, font) in
+        [(ROM_8X8, fonts::CGA_8X8), (ROM_8X14, fonts::EGA_8X14), (ROM_8X16, fonts::VGA_8X16)]
+    {
+        rom.place(at(offset), &[font]);
+    }
+    rom.plug_in(bus);
+}

@@ -1,0 +1,92 @@
+//! INT 15h, and the calls for what the machine lacks: disks at INT 13h and a printer at INT 17h.
+
+use super::data_area::{DISK_STATUS, EQUIPMENT, MEMORY_KB};
+use super::rom::{CONFIGURATION, MODEL_AT, MODEL_BYTE};
+use super::{Answer, Bios, Registers};
+use crate::hardware::clock::Time;
+use crate::hardware::devices::{PORT_A, PORT_A_A20};
+
+const A20_GATE: u8 = 0x24;
+/// INT 09h offers each scancode here first. A set carry says to use it.
+const KEYBOARD_INTERCEPT: u8 = 0x4F;
+const SYSTEM_REQUEST_KEY: u8 = 0x85;
+const WAIT: u8 = 0x86;
+const MOVE_EXTENDED: u8 = 0x87;
+const EXTENDED_SIZE: u8 = 0x88;
+const DEVICE_BUSY: u8 = 0x90;
+const DEVICE_DONE: u8 = 0x91;
+const GET_CONFIGURATION: u8 = 0xC0;
+const NOT_SUPPORTED: u8 = 0x86;
+
+const RESET_DISK: u8 = 0x00;
+const LAST_DISK_STATUS: u8 = 0x01;
+const READ_SECTORS: u8 = 0x02;
+const FORMAT_TRACK: u8 = 0x05;
+const BAD_COMMAND: u8 = 0x01;
+const TIME_OUT: u8 = 0x80;
+
+/// Not busy and selected: it takes every byte, and prints none.
+const PRINTER_READY: u8 = 0x90;
+
+impl Bios<'_> {
+    pub(super) fn start_system(&mut self, memory_kb: u16) {
+        // One serial port, and in bits 4-5 the first display: 80 columns, colour or monochrome.
+        self.set_word(EQUIPMENT, if self.adapter().is_monochrome() { 0x0230 } else { 0x0220 });
+        self.set_word(MEMORY_KB, memory_kb);
+    }
+
+    pub fn memory_kb(&self) -> u16 {
+        self.word(MEMORY_KB)
+    }
+
+    /// WAIT sets the alarm, and returns at once. The stub in ROM waits for it.
+    pub(super) fn system_call(&mut self, registers: &mut Registers) -> Answer {
+        let (function, is_at) = (registers.ah(), self.bus.peek(MODEL_BYTE.linear()) == MODEL_AT);
+        registers.carry = false;
+        registers.set_ah(0);
+        match (function, registers.al()) {
+            (KEYBOARD_INTERCEPT, _) => registers.carry = true,
+            (WAIT, _) => {
+                let micros = u64::from(registers.cx) << 16 | u64::from(registers.dx);
+                self.bus.devices.alarm = self.now() + Time::from_micros(micros);
+                self.bus.devices.needs_attention = true;
+            }
+            (A20_GATE, opens @ (0 | 1)) if is_at => self.bus.write_port(PORT_A, opens * PORT_A_A20),
+            (A20_GATE, 2) if is_at => registers.set_al(self.bus.memory.is_a20_open().into()),
+            // Both the keyboard controller and port 92h can switch it.
+            (A20_GATE, 3) if is_at => registers.bx = 3,
+            // The XMS driver has taken all of it.
+            (EXTENDED_SIZE, _) if is_at => registers.ax = 0,
+            (SYSTEM_REQUEST_KEY | DEVICE_BUSY | DEVICE_DONE, _) => {}
+            (GET_CONFIGURATION, _) => {
+                (registers.es, registers.bx) = (CONFIGURATION.segment, CONFIGURATION.offset)
+            }
+            _ => registers.carry = true,
+        }
+        if registers.carry {
+            registers.set_ah(NOT_SUPPORTED);
+        }
+        // The refusal is all that a program needs when it asks what the machine has.
+        if function == MOVE_EXTENDED { Answer::Unknown } else { Answer::Done }
+    }
+
+    pub(super) fn disk_call(&mut self, registers: &mut Registers) -> Answer {
+        let wants_sectors = (READ_SECTORS..=FORMAT_TRACK).contains(&registers.ah());
+        let status = match registers.ah() {
+            LAST_DISK_STATUS => self.byte(DISK_STATUS),
+            RESET_DISK => TIME_OUT,
+            _ if wants_sectors => TIME_OUT,
+            _ => BAD_COMMAND,
+        };
+        self.set_byte(DISK_STATUS, status);
+        registers.ax = u16::from(status) << 8;
+        registers.carry = status != 0;
+        if wants_sectors { Answer::Unknown } else { Answer::Done }
+    }
+
+    pub(super) fn printer_call(&mut self, registers: &mut Registers) -> Answer {
+        let is_printing = registers.ah() == 0;
+        registers.set_ah(PRINTER_READY);
+        if is_printing { Answer::Unknown } else { Answer::Done }
+    }
+}

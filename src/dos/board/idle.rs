@@ -1,0 +1,130 @@
+//! Finding out that a program only waits.
+//!
+//! If registers, memory and devices are all again as they were some cycles ago, the program is in a loop
+//! that only the next event can end. Skipping whole rounds of it changes nothing but the host's time. So
+//! a program that works between its polls is never slowed, and it does not matter when a search is made.
+
+use crate::hardware::Bus;
+use crate::hardware::cpu::Cpu;
+
+/// After an interrupt, so many cycles are left to its handler.
+const SETTLING: u64 = 400;
+/// A loop that makes no call can only be watching memory, and is short.
+const SHORTEST_SEARCH: u64 = 1_500;
+const LONGEST_SEARCH: u64 = 200_000;
+/// A search is slow. After so many failures, the pauses between searches grow.
+const PATIENT_FAILURES: u32 = 4;
+/// They grow to this many times the length of a search.
+const LONGEST_PAUSE: u64 = 512;
+/// The first rounds after an interrupt still write over what it left on the stack.
+const MOST_ROUNDS: u8 = 3;
+
+#[derive(Default)]
+pub struct IdleSearch {
+    /// The cycles of one round, while the program is known to be in such a loop.
+    period: Option<u64>,
+    search: Option<Search>,
+    next_search: u64,
+    failures: u32,
+    last_period: u64,
+    /// Whether a call that only asks has been made since the last search.
+    pub has_polled: bool,
+}
+
+/// It is no part of the emulated state.
+impl Clone for IdleSearch {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+struct Search {
+    earlier: Cpu,
+    device_changes: u64,
+    length: u64,
+    rounds: u8,
+}
+
+fn device_changes(bus: &Bus) -> u64 {
+    bus.devices.disturbances + bus.devices.video.revision()
+}
+
+impl IdleSearch {
+    pub fn is_proven(&self) -> bool {
+        self.period.is_some()
+    }
+
+    /// Whether the program has been idle, and has not been found at work since.
+    pub fn has_lately_been_proven(&self) -> bool {
+        self.last_period > 0 && self.failures <= PATIENT_FAILURES
+    }
+
+    /// Something has happened that may end the loop.
+    pub fn forget(&mut self, cpu: &Cpu, bus: &mut Bus) {
+        self.period = None;
+        self.next_search = self.next_search.max(cpu.cycles + SETTLING);
+        if self.search.take().is_some() {
+            bus.memory.watch.end_journal();
+            self.failures += 1;
+        }
+    }
+
+    /// Skips what can be skipped before `deadline`. Returns the cycle up to which the processor should
+    /// then run, and the registers that it should look out for.
+    pub fn plan(&mut self, cpu: &mut Cpu, bus: &mut Bus, deadline: u64) -> (u64, Option<&Cpu>) {
+        if let Some(period) = self.period {
+            cpu.cycles += deadline.saturating_sub(cpu.cycles) / period * period;
+            return (deadline, None);
+        }
+        let is_over = |search: &Search| {
+            cpu.cycles >= search.earlier.cycles + search.length
+                || device_changes(bus) != search.device_changes
+        };
+        if self.search.as_ref().is_some_and(is_over) {
+            self.give_up(cpu, bus);
+        }
+        if self.search.is_none() && cpu.cycles >= self.next_search {
+            let growth = if std::mem::take(&mut self.has_polled) { self.failures.min(8) } else { 0 };
+            let length = (SHORTEST_SEARCH << growth).max(2 * self.last_period).min(LONGEST_SEARCH);
+            self.search =
+                Some(Search { earlier: *cpu, device_changes: device_changes(bus), length, rounds: 0 });
+            bus.memory.watch.begin_journal();
+        }
+        match &self.search {
+            Some(search) => (deadline.min(search.earlier.cycles + search.length), Some(&search.earlier)),
+            None => (deadline.min(self.next_search), None),
+        }
+    }
+
+    /// The registers are as they were when the search began.
+    pub fn note_repetition(&mut self, cpu: &Cpu, bus: &mut Bus) {
+        let Some(search) = &mut self.search else { return };
+        let period = cpu.cycles - search.earlier.cycles;
+        if period > 0 && device_changes(bus) == search.device_changes && bus.memory.is_as_journal_began() {
+            bus.memory.watch.end_journal();
+            *self = Self {
+                period: Some(period),
+                last_period: period,
+                has_polled: self.has_polled,
+                ..Self::default()
+            };
+        } else if search.rounds < MOST_ROUNDS {
+            search.rounds += 1;
+            search.earlier = *cpu;
+            bus.memory.watch.begin_journal();
+        } else {
+            self.give_up(cpu, bus);
+        }
+    }
+
+    fn give_up(&mut self, cpu: &Cpu, bus: &mut Bus) {
+        let length = self.search.take().map_or(0, |search| search.length);
+        bus.memory.watch.end_journal();
+        self.failures = self.failures.saturating_add(1);
+        let doublings = self.failures.saturating_sub(PATIENT_FAILURES);
+        if doublings > PATIENT_FAILURES {
+            self.last_period = 0;
+        }
+        self.next_search = cpu.cycles + length * 2u64.saturating_pow(doublings).min(LONGEST_PAUSE);
+    }
+}

@@ -1,0 +1,170 @@
+//! The console: the PC's own screen and keyboard, a terminal on COM1, or a batch job's standard streams.
+
+use super::ansi::{AnsiSys, Parser};
+use super::text::END_OF_FILE;
+use serde::{Deserialize, Serialize};
+
+/// What DOS, ANSI.SYS and the BIOS spend on one byte: about 8,000 bytes a second at 4.77 MHz.
+pub const CYCLES_PER_BYTE: u64 = 600;
+/// So many bytes appear at once.
+pub const BURST: usize = 16;
+/// A binary can seek back in so much of standard input.
+const LONGEST_REWIND: usize = 16 << 20;
+
+pub enum Console {
+    Screen,
+    /// A terminal of this type is on COM1.
+    Serial(&'static str),
+    Batch(Batch),
+}
+
+/// What the driver of the screen and keyboard remembers.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct ConsoleDriver {
+    pub ansi: AnsiSys,
+    /// DOS reports a key with no character as 0 and then its scan code, which waits here.
+    pub pending: Option<u8>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stream {
+    Output,
+    Errors,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Printed {
+    /// A Rust program's, with `\n` line ends.
+    Text(String),
+    /// A binary's, as it wrote them.
+    Bytes(Vec<u8>),
+}
+
+/// How badly a batch job wants more of standard input.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Want {
+    #[default]
+    Nothing,
+    /// It has looked for some, and is waiting for it if it has nothing else to do.
+    WhenIdle,
+    /// It has asked whether there is any, and goes on without.
+    IfReady,
+    Waiting,
+}
+
+/// Standard streams. The host empties `printed`, and gives more input when that is wanted.
+#[derive(Default)]
+pub struct Batch {
+    pub printed: Vec<(Stream, Printed)>,
+    pub input: StandardInput,
+    /// Standard output is closed or full.
+    pub output_failed: bool,
+    /// The job has done its work in files, and its output only tells of that.
+    pub has_done_work: bool,
+    /// Whether standard input and standard output are a terminal of the host's.
+    pub is_terminal: [bool; 2],
+    pub escapes: Parser,
+}
+
+/// In code page 437, with the line ends of DOS unless it is raw.
+#[derive(Default)]
+pub struct StandardInput {
+    bytes: Vec<u8>,
+    /// How many bytes before `bytes` have been forgotten.
+    forgotten: u64,
+    position: usize,
+    pub has_ended: bool,
+    pub want: Want,
+    /// Whether the host has looked for more in vain.
+    pub is_silent: bool,
+}
+
+impl Console {
+    pub fn batch() -> Self {
+        Self::Batch(Batch::default())
+    }
+
+    pub fn is_screen(&self) -> bool {
+        matches!(self, Self::Screen)
+    }
+
+    pub fn as_batch(&mut self) -> Option<&mut Batch> {
+        if let Self::Batch(batch) = self { Some(batch) } else { None }
+    }
+}
+
+impl Batch {
+    pub fn print_bytes(&mut self, stream: Stream, bytes: &[u8]) {
+        match self.printed.last_mut() {
+            Some((last, Printed::Bytes(earlier))) if *last == stream => earlier.extend(bytes),
+            _ => self.printed.push((stream, Printed::Bytes(bytes.to_vec()))),
+        }
+    }
+}
+
+impl StandardInput {
+    /// No bytes mean the end.
+    pub fn append(&mut self, bytes: &[u8]) {
+        if self.position > 2 * LONGEST_REWIND {
+            self.bytes.drain(..LONGEST_REWIND);
+            self.forgotten += LONGEST_REWIND as u64;
+            self.position -= LONGEST_REWIND;
+        }
+        self.bytes.extend(bytes);
+        self.has_ended |= bytes.is_empty();
+        self.want = Want::Nothing;
+        self.is_silent = false;
+    }
+
+    pub fn note_silence(&mut self) {
+        self.want = Want::Nothing;
+        self.is_silent = true;
+    }
+
+    pub fn unread(&self) -> &[u8] {
+        &self.bytes[self.position..]
+    }
+
+    pub fn take(&mut self, most: usize) -> Vec<u8> {
+        let taken = self.unread()[..most.min(self.unread().len())].to_vec();
+        self.position += taken.len();
+        taken
+    }
+
+    pub fn position(&self) -> u64 {
+        self.forgotten + self.position as u64
+    }
+
+    /// As near to `position` as there are bytes.
+    pub fn seek(&mut self, position: u64) {
+        self.position = position.saturating_sub(self.forgotten).min(self.bytes.len() as u64) as usize;
+    }
+
+    pub fn ask(&mut self, want: Want) {
+        if !self.has_ended {
+            self.want = self.want.max(want);
+        }
+    }
+
+    /// The next byte as a keystroke: any line end is one Enter, and 1A is the end of the input.
+    pub fn keystroke(&mut self, want: Want) -> Option<u8> {
+        loop {
+            let follows_return = self.bytes[..self.position].ends_with(b"\r");
+            match self.unread().first() {
+                Some(&END_OF_FILE) => {
+                    self.has_ended = true;
+                    return None;
+                }
+                Some(b'\n') if follows_return => self.position += 1,
+                Some(&byte) => {
+                    self.position += 1;
+                    return Some(if byte == b'\n' { b'\r' } else { byte });
+                }
+                None => {
+                    self.ask(want);
+                    return None;
+                }
+            }
+        }
+    }
+}

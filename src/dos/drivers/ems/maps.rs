@@ -1,0 +1,126 @@
+//! Which page each window shows, and the ways to save that.
+
+use super::{
+    Ems, FRAME, LIST_WINDOWS, MAP, MAP_SEVERAL, PARTIAL_MAP, RESTORE_MAP, Refusal, SAVE_MAP, WHOLE_MAP,
+    source, target,
+};
+use crate::bios::Registers;
+use crate::hardware::Bus;
+use crate::hardware::cpu::FarPointer;
+use crate::hardware::memory::{PAGE_SIZE, Page, linear};
+
+const WINDOWS: u16 = 4;
+const WINDOW_PARAGRAPHS: u16 = (PAGE_SIZE / 16) as u16;
+/// As a page's number, this empties the window.
+const NO_PAGE: u16 = 0xFFFF;
+
+/// For each window, a handle and the number of one of its pages.
+pub type Map = [Option<(u16, u16)>; WINDOWS as usize];
+
+fn segment_of(window: u16) -> u16 {
+    FRAME + window * WINDOW_PARAGRAPHS
+}
+
+fn window_at(segment: u16) -> Result<u16, Refusal> {
+    (0..WINDOWS).find(|&window| segment_of(window) == segment).ok_or(Refusal::NoSuchWindow)
+}
+
+/// A saved map is a count, and for each window its number, handle and page.
+fn saved_size(windows: u16) -> u8 {
+    (2 + 6 * windows) as u8
+}
+
+fn word(bus: &Bus, table: FarPointer, index: u16) -> u16 {
+    bus.peek_word(table.plus(index.wrapping_mul(2)).linear())
+}
+
+impl Ems {
+    fn show(&mut self, window: u16, handle: u16, page: u16, bus: &mut Bus) -> Result<(), Refusal> {
+        let pages = &self.handle(handle)?.pages;
+        if window >= WINDOWS {
+            return Err(Refusal::NoSuchWindow);
+        }
+        let shown = match page {
+            NO_PAGE => Page::Empty,
+            _ => Page::Ram(*pages.get(usize::from(page)).ok_or(Refusal::NoSuchPage)?),
+        };
+        bus.memory.map(linear(segment_of(window), 0), shown);
+        self.map[usize::from(window)] = (page != NO_PAGE).then_some((handle, page));
+        Ok(())
+    }
+
+    /// A page that has been freed since leaves its window empty.
+    fn show_again(&mut self, window: u16, shown: Option<(u16, u16)>, bus: &mut Bus) -> Result<(), Refusal> {
+        let (handle, page) = shown.unwrap_or((0, NO_PAGE));
+        self.show(window, handle, page, bus).or_else(|_| self.show(window, 0, NO_PAGE, bus))
+    }
+
+    fn save(&self, windows: &[u16], to: FarPointer, bus: &mut Bus) {
+        let mut words = vec![windows.len() as u16];
+        for &window in windows {
+            let (handle, page) = self.map[usize::from(window)].unwrap_or((0, NO_PAGE));
+            words.extend([window, handle, page]);
+        }
+        bus.poke_bytes(to.linear(), &Vec::from_iter(words.into_iter().flat_map(u16::to_le_bytes)));
+    }
+
+    fn restore(&mut self, from: FarPointer, bus: &mut Bus) -> Result<(), Refusal> {
+        let count = Some(word(bus, from, 0)).filter(|&count| count <= WINDOWS).ok_or(Refusal::SpoiltMap)?;
+        for index in 0..count {
+            let [window, handle, page] = [1, 2, 3].map(|field| word(bus, from, 3 * index + field));
+            self.show_again(window, Some((handle, page)), bus).map_err(|_| Refusal::SpoiltMap)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn use_map(
+        &mut self,
+        function: u8,
+        registers: &mut Registers,
+        bus: &mut Bus,
+    ) -> Result<(), Refusal> {
+        let (handle, from, to) = (registers.dx, source(registers), target(registers));
+        match (function, registers.al()) {
+            (MAP, window) => self.show(window.into(), handle, registers.bx, bus)?,
+            (SAVE_MAP, _) if self.handle(handle)?.saved.is_some() => return Err(Refusal::AlreadySaved),
+            (SAVE_MAP, _) => self.handle(handle)?.saved = Some(self.map),
+            (RESTORE_MAP, _) => {
+                for (window, shown) in
+                    (0..).zip(self.handle(handle)?.saved.take().ok_or(Refusal::NothingSaved)?)
+                {
+                    self.show_again(window, shown, bus)?;
+                }
+            }
+            (WHOLE_MAP, 0) => self.save(&[0, 1, 2, 3], to, bus),
+            (WHOLE_MAP | PARTIAL_MAP, 1) => self.restore(from, bus)?,
+            (WHOLE_MAP, 2) => {
+                self.save(&[0, 1, 2, 3], to, bus);
+                self.restore(from, bus)?;
+            }
+            (WHOLE_MAP, 3) => registers.set_al(saved_size(WINDOWS)),
+            (PARTIAL_MAP, 0) if word(bus, from, 0) > WINDOWS => return Err(Refusal::SpoiltMap),
+            (PARTIAL_MAP, 0) => {
+                let windows = (1..=word(bus, from, 0)).map(|index| window_at(word(bus, from, index)));
+                self.save(&windows.collect::<Result<Vec<_>, _>>()?, to, bus);
+            }
+            (PARTIAL_MAP, 2) if registers.bx > WINDOWS => return Err(Refusal::NoSuchWindow),
+            (PARTIAL_MAP, 2) => registers.set_al(saved_size(registers.bx)),
+            (MAP_SEVERAL, 0 | 1) if registers.cx > WINDOWS => return Err(Refusal::NoSuchWindow),
+            (MAP_SEVERAL, by_segment @ (0 | 1)) => {
+                for index in 0..registers.cx {
+                    let [page, window] = [0, 1].map(|field| word(bus, from, 2 * index + field));
+                    self.show(if by_segment == 1 { window_at(window)? } else { window }, handle, page, bus)?;
+                }
+            }
+            (LIST_WINDOWS, only_counts @ (0 | 1)) => {
+                for window in (0..WINDOWS).filter(|_| only_counts == 0) {
+                    bus.poke_word(to.plus(4 * window).linear(), segment_of(window));
+                    bus.poke_word(to.plus(4 * window + 2).linear(), window);
+                }
+                registers.cx = WINDOWS;
+            }
+            _ => return Err(Refusal::NoSuchSubfunction),
+        }
+        Ok(())
+    }
+}

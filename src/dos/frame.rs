@@ -1,0 +1,56 @@
+//! The caller's stack, as a service finds it: IP, CS and the flags of an interrupt on top.
+
+use crate::hardware::Bus;
+use crate::hardware::cpu::{Cpu, FarPointer, Register::Sp, Segment::Ss};
+
+const FLAGS_OFFSET: u16 = 4;
+/// The length of a stub's request for a service.
+const REQUEST_LENGTH: u16 = 3;
+
+pub fn push(cpu: &mut Cpu, bus: &mut Bus, word: u16) {
+    cpu[Sp] = cpu[Sp].wrapping_sub(2);
+    bus.poke_word(cpu.pointer(Ss, Sp).linear(), word);
+}
+
+pub fn pop(cpu: &mut Cpu, bus: &Bus) -> u16 {
+    let word = bus.peek_word(cpu.pointer(Ss, Sp).linear());
+    cpu[Sp] = cpu[Sp].wrapping_add(2);
+    word
+}
+
+/// Pushes what an interrupt would that returns to `address`.
+pub fn push_interrupt(cpu: &mut Cpu, bus: &mut Bus, address: FarPointer) {
+    for word in [cpu.flags | cpu.fixed_flags(), address.segment, address.offset] {
+        push(cpu, bus, word);
+    }
+}
+
+/// Where the interrupt returns to.
+pub fn caller(cpu: &Cpu, bus: &Bus) -> FarPointer {
+    bus.peek_pointer(cpu.pointer(Ss, Sp).linear())
+}
+
+/// The flags that the caller will get back.
+pub fn flags(cpu: &Cpu, bus: &Bus) -> u16 {
+    bus.peek_word(cpu.pointer(Ss, Sp).plus(FLAGS_OFFSET).linear())
+}
+
+pub fn set_flag(cpu: &Cpu, bus: &mut Bus, flag: u16, is_set: bool) {
+    let flags = flags(cpu, bus) & !flag | if is_set { flag } else { 0 };
+    bus.poke_word(cpu.pointer(Ss, Sp).plus(FLAGS_OFFSET).linear(), flags);
+}
+
+/// Has the stub ask for the same service again.
+pub fn ask_again(cpu: &mut Cpu) {
+    cpu.ip = cpu.ip.wrapping_sub(REQUEST_LENGTH);
+}
+
+/// What a service leaves for the board to do.
+#[derive(Debug, PartialEq)]
+pub enum Served {
+    Done,
+    /// To let the processor sleep until something happens.
+    Wait,
+    /// To end the program, for this reason.
+    Fatal(String),
+}

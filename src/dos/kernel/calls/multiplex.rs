@@ -1,0 +1,45 @@
+//! INT 2Fh, through which programs ask what is installed. A number that nobody has changes nothing.
+
+use crate::bios::{Answer, Registers};
+use crate::dos::drivers;
+use crate::dos::kernel::Dos;
+use crate::dos::kernel::layout::LIST_OF_LISTS;
+
+const HAS_SHARE: u16 = 0x1000;
+const HAS_INTERNALS: u16 = 0x1200;
+const DATA_SEGMENT: u16 = 0x1203;
+const HANDLE_SLOT: u16 = 0x1220;
+const LAST_INTERNAL: u16 = 0x12FF;
+const HAS_ANSI: u16 = 0x1A00;
+const HAS_XMS: u16 = 0x4300;
+const XMS_ENTRY: u16 = 0x4310;
+const FREE_HIGH_MEMORY: u16 = 0x4A01;
+const ALLOCATE_HIGH_MEMORY: u16 = 0x4A02;
+const INSTALLED: u8 = 0xFF;
+const XMS_INSTALLED: u8 = 0x80;
+
+impl Dos<'_> {
+    pub(in crate::dos::kernel) fn multiplex(&mut self, registers: &mut Registers) -> Answer {
+        let has_xms = !self.cpu.is_8086();
+        match registers.ax {
+            HAS_SHARE | HAS_INTERNALS | HAS_ANSI => registers.set_al(INSTALLED),
+            DATA_SEGMENT => registers.ds = LIST_OF_LISTS.segment,
+            HANDLE_SLOT => {
+                if let Ok(slot) = self.handle_slot(registers.bx) {
+                    (registers.es, registers.di) = (slot.segment, slot.offset);
+                }
+            }
+            _ if (HAS_INTERNALS..=LAST_INTERNAL).contains(&registers.ax) => return Answer::Unknown,
+            HAS_XMS if has_xms => registers.set_al(XMS_INSTALLED),
+            XMS_ENTRY if has_xms => {
+                (registers.es, registers.bx) = (drivers::XMS_ENTRY.segment, drivers::XMS_ENTRY.offset)
+            }
+            // DOS is not loaded high, and so has none of that memory to share.
+            FREE_HIGH_MEMORY | ALLOCATE_HIGH_MEMORY => {
+                (registers.bx, registers.es, registers.di) = (0, 0xFFFF, 0xFFFF)
+            }
+            _ => {}
+        }
+        Answer::Done
+    }
+}

@@ -1,0 +1,127 @@
+//! Finding files. A search keeps its place as the last name that it found, so it survives any change.
+
+use crate::dos::drive::{DirEntry, DosPath, ShortName, attribute};
+use crate::dos::error::DosError;
+use crate::dos::kernel::names;
+use crate::dos::kernel::process::shell_stub::shell_stub;
+use crate::dos::kernel::{Call, Dos};
+use crate::hardware::cpu::{Half::Cl, Register::*, Segment::Ds};
+
+const DEVICE_ATTRIBUTE: u8 = 0x40;
+const DOTS: [ShortName; 2] = [ShortName(*b".          "), ShortName(*b"..         ")];
+/// The numbers of the folder and of the last name, four bytes each, as a program holds them.
+pub type Place = [u8; 8];
+
+// In the transfer area. The first 21 bytes are DOS's own.
+const PATTERN: u16 = 0x01;
+const WANTED: u16 = 0x0C;
+const PLACE: u16 = 0x0D;
+const FOUND: u16 = 0x15;
+
+/// Hidden files, system files and folders are found only by a search that asks for them.
+fn is_wanted(entry: &DirEntry, attributes: u8) -> bool {
+    let special = attribute::HIDDEN | attribute::SYSTEM | attribute::DIRECTORY;
+    entry.attributes & special & !attributes == 0 && attributes != attribute::VOLUME_LABEL
+}
+
+impl Dos<'_> {
+    /// The entry of a file or folder, or of the shell.
+    pub(super) fn look_up(&mut self, path: &DosPath) -> Result<DirEntry, DosError> {
+        match self.drives().entry(path) {
+            Err(_) if self.is_own_shell(path) => {
+                let size = shell_stub().len() as u32;
+                Ok(DirEntry {
+                    name: path.name(),
+                    attributes: attribute::READ_ONLY,
+                    stamp: Default::default(),
+                    size,
+                })
+            }
+            entry => entry,
+        }
+    }
+
+    /// The first entry in `folder` after the name `last` that matches. `.` and `..` come before all others.
+    pub(super) fn next_match(
+        &mut self,
+        folder: &DosPath,
+        pattern: &ShortName,
+        attributes: u8,
+        last: Option<ShortName>,
+    ) -> Result<DirEntry, DosError> {
+        let is_match =
+            |entry: &DirEntry| names::matches(pattern, &entry.name) && is_wanted(entry, attributes);
+        if !names::has_wildcards(pattern) && !DOTS.contains(pattern) {
+            let path = folder.child(*pattern);
+            let found = match self.look_up(&path) {
+                _ if last.is_some() => None,
+                _ if self.device_at(&path)?.is_some() => {
+                    let mut name = *pattern;
+                    name.0[names::EXTENSION].fill(b' ');
+                    return Ok(DirEntry { name, attributes: DEVICE_ATTRIBUTE, stamp: self.stamp(), size: 0 });
+                }
+                Err(DosError::FileNotFound) => None,
+                entry => Some(entry?),
+            };
+            return found.filter(is_match).ok_or(DosError::NoMoreFiles);
+        }
+        let entries = self.drives().entries(folder)?;
+        let last_dot = DOTS.iter().position(|dot| Some(*dot) == last);
+        if !folder.names.is_empty() && (last.is_none() || last_dot.is_some()) {
+            let own = self.drives().entry(folder)?;
+            let dots = DOTS.map(|name| DirEntry { name, attributes: attribute::DIRECTORY, ..own });
+            if let Some(dot) = dots.into_iter().skip(last_dot.map_or(0, |index| index + 1)).find(is_match) {
+                return Ok(dot);
+            }
+        }
+        let passed = entries.partition_point(|entry| last_dot.is_none() && Some(entry.name) <= last);
+        self.spend(20 * (entries.len() - passed).min(1_000) as u64);
+        entries[passed..].iter().copied().find(is_match).ok_or(DosError::NoMoreFiles)
+    }
+
+    pub(super) fn note_place(&mut self, folder: &DosPath, last: &ShortName) -> Place {
+        let numbers = [self.kernel.folders.number(folder), self.kernel.found_names.number(last)];
+        bytemuck::cast(numbers.map(u32::to_le_bytes))
+    }
+
+    pub(super) fn noted_place(&self, place: Place) -> Result<(DosPath, ShortName), DosError> {
+        let [folder, last] = bytemuck::cast::<_, [[u8; 4]; 2]>(place).map(u32::from_le_bytes);
+        let noted = self.kernel.folders.get(folder).cloned().zip(self.kernel.found_names.get(last).copied());
+        noted.ok_or(DosError::NoMoreFiles)
+    }
+
+    fn report_found(&mut self, folder: &DosPath, entry: &DirEntry) {
+        let (area, place) = (self.transfer_address(), self.note_place(folder, &entry.name));
+        self.set_bytes(area.plus(PLACE), &place);
+        let (time, date) = (entry.stamp.time.to_le_bytes(), entry.stamp.date.to_le_bytes());
+        let found = [&[entry.attributes][..], &time, &date, &entry.size.to_le_bytes(), &entry.name.dotted()];
+        self.set_text(area.plus(FOUND), &found.concat());
+        self.cpu[Ax] = 0;
+    }
+}
+
+pub fn find_first(dos: &mut Dos) -> Call {
+    let (area, attributes) = (dos.transfer_address(), dos.cpu.get(Cl));
+    let path = dos.resolve(&dos.path_text(dos.cpu.pointer(Ds, Dx))).map_err(|error| match error {
+        DosError::FileNotFound => DosError::NoMoreFiles,
+        _ => error,
+    })?;
+    let (folder, pattern) = (path.parent(), path.name());
+    dos.set_byte(area, path.drive + 1);
+    dos.set_bytes(area.plus(PATTERN), &pattern.0);
+    dos.set_byte(area.plus(WANTED), attributes);
+    dos.set_bytes(area.plus(PLACE), &Place::default());
+    let entry = dos.next_match(&folder, &pattern, attributes, None)?;
+    dos.report_found(&folder, &entry);
+    Ok(())
+}
+
+pub fn find_next(dos: &mut Dos) -> Call {
+    let area = dos.transfer_address();
+    let (folder, last) = dos.noted_place(dos.bytes(area.plus(PLACE)))?;
+    let (pattern, attributes) = (ShortName(dos.bytes(area.plus(PATTERN))), dos.byte(area.plus(WANTED)));
+    let entry =
+        dos.next_match(&folder, &pattern, attributes, Some(last)).map_err(|_| DosError::NoMoreFiles)?;
+    dos.report_found(&folder, &entry);
+    Ok(())
+}

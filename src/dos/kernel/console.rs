@@ -1,0 +1,195 @@
+//! The devices CON and AUX, a byte at a time.
+
+use super::{Call, Dos, NO_MORE_INPUT, Trouble, rom};
+use crate::bios::{self, KeyCode, vector};
+use crate::dos::console::{BURST, CYCLES_PER_BYTE, Console, Stream, Want};
+use crate::hardware::clock::Time;
+use serde::{Deserialize, Serialize};
+
+pub const CONTROL_C: u8 = 0x03;
+/// A program that prints from its interrupt handlers could otherwise add to the queue without end.
+const MOST_UNSENT: usize = 1 << 20;
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum KeyAnswer {
+    Peeked(Option<u16>),
+    Read(u16),
+}
+
+/// How far the output for the console has got.
+#[derive(PartialEq)]
+pub enum Sending {
+    Done,
+    More,
+    /// The terminal or the bell needs time.
+    Wait,
+    /// This byte is for a program's own INT 29h.
+    Hooked(u8),
+}
+
+fn key_of(word: u16) -> KeyCode {
+    let [scan, character] = word.to_be_bytes();
+    KeyCode { scan, character }.compatible()
+}
+
+impl Dos<'_> {
+    fn is_keyboard_hooked(&self) -> bool {
+        self.bus.vector(vector::KEYS) != bios::rom::KEYS
+    }
+
+    pub(super) fn note_polling(&mut self) {
+        let ticks = self.bios().ticks();
+        self.kernel.polling_since.get_or_insert(ticks);
+        self.outside.key_checks += 1;
+    }
+
+    /// The next byte that has been typed, which stays where it is.
+    pub(super) fn peek_console(&mut self, want: Want) -> Call<Option<u8>> {
+        self.note_polling();
+        if self.kernel.is_break_pending {
+            return Ok(Some(CONTROL_C));
+        }
+        if let Some(byte) = self.driver.pending.or(self.driver.ansi.replies.front().copied()) {
+            return Ok(Some(byte));
+        }
+        let key = match self.kernel.key_answer.take() {
+            _ if matches!(self.outside.console, Console::Serial(_)) => None,
+            Some(KeyAnswer::Peeked(key)) => key.map(key_of),
+            _ if self.is_keyboard_hooked() => return Err(Trouble::Detour(rom::PEEK_KEY)),
+            _ => self.bios().peek_key().map(KeyCode::compatible),
+        };
+        if let Some(key) = key {
+            return Ok(Some(key.character));
+        }
+        self.driver.pending = match &mut self.outside.console {
+            Console::Screen => None,
+            Console::Serial(_) => self.bios().receive_serial(),
+            Console::Batch(batch) => batch.input.keystroke(want),
+        };
+        if self.driver.pending.is_some() {
+            self.note_progress();
+        }
+        Ok(self.driver.pending)
+    }
+
+    /// Takes the next byte that has been typed, if there is one.
+    pub(super) fn poll_console(&mut self, want: Want) -> Call<Option<u8>> {
+        let answer = self.kernel.key_answer;
+        let key = match answer {
+            Some(KeyAnswer::Read(word)) => Some(key_of(word)),
+            _ if self.peek_console(want)?.is_none() => return Ok(None),
+            _ => None,
+        };
+        self.kernel.key_answer = None;
+        self.note_progress();
+        if key.is_none() && self.kernel.is_break_pending {
+            self.drop_break_key();
+            return Ok(Some(CONTROL_C));
+        }
+        let key = match key {
+            Some(key) => Some(key),
+            None if self.driver.pending.is_some() => return Ok(self.driver.pending.take()),
+            None if !self.driver.ansi.replies.is_empty() => return Ok(self.driver.ansi.replies.pop_front()),
+            None if self.is_keyboard_hooked() => return Err(Trouble::Detour(rom::READ_KEY)),
+            None => self.bios().read_key().map(KeyCode::compatible),
+        };
+        self.driver.pending = key.filter(|key| key.character == 0).map(|key| key.scan);
+        Ok(key.map(|key| key.character))
+    }
+
+    pub(super) fn read_console(&mut self) -> Call<u8> {
+        match self.poll_console(Want::Waiting)? {
+            Some(byte) => Ok(byte),
+            None if self.outside.console.as_batch().is_some_and(|batch| batch.input.has_ended) => {
+                Err(Trouble::Fatal(NO_MORE_INPUT.into()))
+            }
+            None => Err(Trouble::Wait),
+        }
+    }
+
+    /// Ctrl+Break also leaves a null key in the BIOS's buffer.
+    fn drop_break_key(&mut self) {
+        self.kernel.is_break_pending = false;
+        if self.bios().peek_key() == Some(KeyCode { scan: 0, character: 0 }) {
+            self.bios().read_key();
+        }
+    }
+
+    /// Gives up the call if Ctrl+C is the next key.
+    pub(super) fn check_break(&mut self) -> Call {
+        self.outside.key_checks += 1;
+        if self.kernel.is_break_pending {
+            self.drop_break_key();
+            return Err(Trouble::Break);
+        }
+        if self.driver.pending.is_none()
+            && self.bios().peek_key().is_some_and(|key| key.character == CONTROL_C)
+        {
+            self.bios().read_key();
+            return Err(Trouble::Break);
+        }
+        Ok(())
+    }
+
+    /// The bytes appear before the call returns.
+    pub(super) fn write_console(&mut self, bytes: &[u8]) {
+        if self.kernel.unsent.len() < MOST_UNSENT {
+            self.kernel.unsent.extend(bytes);
+        }
+        self.note_progress();
+    }
+
+    /// Sends a burst of what waits for the console.
+    pub(super) fn send_burst(&mut self) -> Sending {
+        for _ in 0..BURST {
+            let Some(&byte) = self.kernel.unsent.front() else { return Sending::Done };
+            self.note_progress();
+            let is_hooked = self.bus.vector(rom::vector::FAST_OUTPUT) != rom::FAST_OUTPUT;
+            if !is_hooked && !self.show(byte) {
+                return Sending::Wait;
+            }
+            self.kernel.unsent.pop_front();
+            if is_hooked {
+                return Sending::Hooked(byte);
+            }
+        }
+        if self.kernel.unsent.is_empty() { Sending::Done } else { Sending::More }
+    }
+
+    /// What INT 29h does. Returns false if the console is not ready for the byte.
+    pub(super) fn show(&mut self, byte: u8) -> bool {
+        if matches!(self.outside.console, Console::Serial(_)) {
+            return self.bios().send_serial(byte);
+        }
+        if self.bus.devices.beep_ends != Time::NEVER {
+            return false;
+        }
+        if let Some(batch) = self.outside.console.as_batch() {
+            batch.print_bytes(Stream::Errors, &[byte]);
+        }
+        self.driver.ansi.write(&mut bios::Bios { bus: self.bus }.screen(), byte);
+        self.spend(CYCLES_PER_BYTE);
+        true
+    }
+
+    pub(super) fn write_serial(&mut self, bytes: &[u8]) -> Call {
+        let sent = if self.kernel.is_retry { self.kernel.sent_so_far } else { 0 };
+        for (index, &byte) in bytes.iter().enumerate().skip(sent) {
+            if !self.bios().send_serial(byte) {
+                self.kernel.sent_so_far = index;
+                return Err(Trouble::Wait);
+            }
+        }
+        self.kernel.sent_so_far = 0;
+        Ok(())
+    }
+
+    /// Waits for the first byte, and takes whatever else has come.
+    pub(super) fn read_serial(&mut self, most: usize) -> Call<Vec<u8>> {
+        let bytes: Vec<u8> = std::iter::from_fn(|| self.bios().receive_serial()).take(most).collect();
+        match bytes.is_empty() && most > 0 {
+            true if self.outside.console.as_batch().is_none() => Err(Trouble::Wait),
+            _ => Ok(bytes),
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! The tables that DOS keeps in low memory, where programs look for them.
+
+use super::{Dos, names};
+use crate::dos::drive::{DRIVE_C, DosPath};
+use crate::dos::drivers;
+use crate::hardware::cpu::FarPointer;
+
+const SEGMENT: u16 = 0x70;
+
+const fn at(offset: u16) -> FarPointer {
+    FarPointer::new(SEGMENT, offset)
+}
+
+pub const LIST_OF_LISTS: FarPointer = at(0x26);
+const FIRST_BLOCK_POINTER: FarPointer = at(0x24);
+const NUL_HEADER: FarPointer = LIST_OF_LISTS.plus(0x22);
+pub const CON_HEADER: FarPointer = at(0x100);
+const HEADER_SIZE: u16 = 18;
+/// With their attributes.
+const DEVICES: [(&[u8; 8], u16); 6] = [
+    (b"CON     ", 0x8013),
+    (b"AUX     ", 0x8000),
+    (b"PRN     ", 0xA0C0),
+    (b"CLOCK$  ", 0x8008),
+    (b"COM1    ", 0x8000),
+    (b"LPT1    ", 0xA0C0),
+];
+
+/// The area that a resident program swaps to enter DOS at any time. It begins with these.
+pub const CRITICAL_ERROR_FLAG: FarPointer = at(0x320);
+pub const IN_DOS: FarPointer = at(0x321);
+const TRANSFER_ADDRESS: FarPointer = at(0x32C);
+const CURRENT_PSP: FarPointer = at(0x330);
+pub const SWAP_AREA_SIZE: u16 = 0x1A;
+
+/// Each of these begins with its length.
+pub const UPPER_CASE_TABLE: FarPointer = at(0x360);
+pub const NAME_RULES_TABLE: FarPointer = at(0x3F0);
+pub const DOUBLE_BYTE_TABLE: FarPointer = at(0x410);
+pub const COLLATING_TABLE: FarPointer = at(0x420);
+const BUFFER_INFO: FarPointer = at(0x530);
+
+/// The open files are not shown here, but programs count the entries.
+const FILE_TABLE: FarPointer = at(0x550);
+const FILE_TABLE_ENTRIES: u16 = 40;
+const FCB_TABLE: FarPointer = at(0xEA0);
+const DRIVE_BLOCKS: FarPointer = at(0xEB0);
+const DRIVE_BLOCK_SIZE: u16 = 0x21;
+pub const MEDIA_BYTE_OFFSET: u16 = 0x17;
+const CURRENT_FOLDERS: FarPointer = at(0x1220);
+const CURRENT_FOLDER_SIZE: u16 = 0x58;
+pub const DRIVE_LETTERS: u8 = 26;
+/// The first memory block follows the last of these.
+pub const FIRST_BLOCK: u16 = SEGMENT + 0x1B2;
+
+/// How a drive claims to be formatted.
+pub const SECTOR_SIZE: u16 = 512;
+pub const SECTORS_PER_CLUSTER: u8 = 16;
+pub const FIXED_DISK: u8 = 0xF8;
+const END_OF_LIST: FarPointer = FarPointer::new(0xFFFF, 0xFFFF);
+
+pub fn drive_block(drive: u8) -> FarPointer {
+    DRIVE_BLOCKS.plus(u16::from(drive) * DRIVE_BLOCK_SIZE)
+}
+
+impl Dos<'_> {
+    pub(super) fn psp(&self) -> u16 {
+        self.word(CURRENT_PSP)
+    }
+
+    pub(super) fn set_psp(&mut self, segment: u16) {
+        self.set_word(CURRENT_PSP, segment);
+    }
+
+    pub(super) fn transfer_address(&self) -> FarPointer {
+        self.far_pointer(TRANSFER_ADDRESS)
+    }
+
+    pub(super) fn set_transfer_address(&mut self, address: FarPointer) {
+        self.set_far_pointer(TRANSFER_ADDRESS, address);
+    }
+
+    /// The free clusters of a drive, and all of them.
+    pub(super) fn clusters(&mut self, drive: u8) -> Option<(u16, u16)> {
+        let clusters = |bytes: u64| (bytes / u64::from(SECTOR_SIZE) / u64::from(SECTORS_PER_CLUSTER)) as u16;
+        self.drives().space(drive).ok().map(|(free, total)| (clusters(free), clusters(total)))
+    }
+
+    pub(super) fn lay_out_tables(&mut self) {
+        self.set_bytes(at(0), &vec![0; usize::from(FIRST_BLOCK - SEGMENT) * 16]);
+        self.set_word(FIRST_BLOCK_POINTER, FIRST_BLOCK);
+        let clock = CON_HEADER.plus(3 * HEADER_SIZE);
+        let pointers = [
+            (0x00, drive_block(DRIVE_C)),
+            (0x04, FILE_TABLE),
+            (0x08, clock),
+            (0x0C, CON_HEADER),
+            (0x12, BUFFER_INFO),
+            (0x16, CURRENT_FOLDERS),
+            (0x1A, FCB_TABLE),
+        ];
+        for (offset, table) in pointers {
+            self.set_far_pointer(LIST_OF_LISTS.plus(offset), table);
+        }
+        self.set_word(LIST_OF_LISTS.plus(0x10), SECTOR_SIZE);
+        self.set_bytes(LIST_OF_LISTS.plus(0x20), &[DRIVE_C + 1, DRIVE_LETTERS]);
+        // BUFFERS=20, the drive that booted, and no upper memory blocks.
+        self.set_bytes(LIST_OF_LISTS.plus(0x3F), &[20, 0, 0, 0, DRIVE_C + 1]);
+        self.set_word(LIST_OF_LISTS.plus(0x66), u16::MAX);
+        self.set_far_pointer(FILE_TABLE, END_OF_LIST);
+        self.set_word(FILE_TABLE.plus(4), FILE_TABLE_ENTRIES);
+        self.set_far_pointer(FCB_TABLE, END_OF_LIST);
+        self.lay_out_devices();
+        self.lay_out_drives();
+        self.lay_out_country_tables();
+    }
+
+    fn lay_out_devices(&mut self) {
+        let mut headers = vec![(NUL_HEADER, b"NUL     ", 0x8004)];
+        headers.extend(
+            (0..)
+                .zip(DEVICES)
+                .map(|(index, (name, bits))| (CON_HEADER.plus(index * HEADER_SIZE), name, bits)),
+        );
+        // The headers in ROM end the chain.
+        let mut next = drivers::FIRST_HEADER;
+        for (header, name, attributes) in headers.into_iter().rev() {
+            self.set_far_pointer(header, next);
+            self.set_word(header.plus(4), attributes);
+            self.set_bytes(header.plus(10), name);
+            next = header;
+        }
+    }
+
+    fn lay_out_drives(&mut self) {
+        const IS_PHYSICAL: u16 = 0x4000;
+        let mut next = END_OF_LIST;
+        for drive in (0..DRIVE_LETTERS).rev() {
+            let folder = CURRENT_FOLDERS.plus(u16::from(drive) * CURRENT_FOLDER_SIZE);
+            self.set_text(folder, &DosPath { drive, names: Vec::new() }.text());
+            // Where the root's backslash is.
+            self.set_word(folder.plus(0x4F), 2);
+            let Some((_, clusters)) = self.clusters(drive) else { continue };
+            let block = drive_block(drive);
+            self.set_word(folder.plus(0x43), IS_PHYSICAL);
+            self.set_far_pointer(folder.plus(0x45), block);
+            self.set_bytes(block, &[drive, drive]);
+            self.set_word(block.plus(0x02), SECTOR_SIZE);
+            // The cluster's size as a mask and as a shift, one reserved sector, two FATs, 512 root entries.
+            self.set_bytes(
+                block.plus(0x04),
+                &[SECTORS_PER_CLUSTER - 1, SECTORS_PER_CLUSTER.ilog2() as u8, 1, 0, 2, 0, 2],
+            );
+            self.set_word(block.plus(0x0D), clusters + 1);
+            self.set_far_pointer(block.plus(0x13), NUL_HEADER);
+            self.set_byte(block.plus(MEDIA_BYTE_OFFSET), FIXED_DISK);
+            self.set_far_pointer(block.plus(0x19), std::mem::replace(&mut next, block));
+        }
+    }
+
+    fn lay_out_country_tables(&mut self) {
+        let upper_half: Vec<u8> = (0x80..=0xFF).map(names::upper_case).collect();
+        let collating: Vec<u8> = (0..=0xFF).map(names::sort_weight).collect();
+        // Any byte is allowed, but for those up to the space and for the separators.
+        let rules =
+            [&[1, 0x00, 0xFF, 0, 0x00, b' ', 2, names::SEPARATORS.len() as u8], names::SEPARATORS].concat();
+        for (table, contents) in
+            [(UPPER_CASE_TABLE, upper_half), (COLLATING_TABLE, collating), (NAME_RULES_TABLE, rules)]
+        {
+            self.set_word(table, contents.len() as u16);
+            self.set_bytes(table.plus(2), &contents);
+        }
+    }
+}

@@ -1,0 +1,292 @@
+//! Between Rust programs and binaries: one starts the other, and a binary may ask for the shell.
+
+use super::shell_stub::{SHELL_PARAGRAPHS, SHELL_PATH};
+use super::{Arguments, EndType, LONGEST_ENVIRONMENT, psp};
+use crate::bios;
+use crate::cp437;
+use crate::dos::error::DosError;
+use crate::dos::frame;
+use crate::dos::kernel::layout::{CRITICAL_ERROR_FLAG, IN_DOS};
+use crate::dos::kernel::{Dos, names, rom};
+use crate::hardware::cpu::{Cpu, FarPointer, Register::*, Segment::*, flags};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+const LONGEST_TAIL: usize = 126;
+const VECTOR_TABLE_SIZE: usize = 0x400;
+const ROOT_ENVIRONMENT_PARAGRAPHS: u16 = 0x20;
+
+/// How a binary has ended.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Ending {
+    Exit(u8),
+    /// By Ctrl+C or Ctrl+Break.
+    Break,
+    /// It could not go on, for this reason.
+    Fault(String),
+}
+
+/// What the binary that was started last wants of the Rust program that started it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Request {
+    Finished(Ending),
+    /// To run the shell with this command tail and environment, and then to call [`Dos::leave_shell`].
+    Shell(String, BTreeMap<String, String>),
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Launches {
+    stack: Vec<Launch>,
+    request: Option<Request>,
+    /// The machine as DOS has booted it.
+    first: Option<Rest>,
+}
+
+/// The parked machine, to come back to.
+#[derive(Clone, Serialize, Deserialize)]
+struct Rest {
+    cpu: Cpu,
+    psp: u16,
+    vectors: Vec<u8>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Launch {
+    before: Rest,
+    /// How many processes were running then.
+    depth: usize,
+    /// While the binary is in the shell.
+    shell: Option<Rest>,
+}
+
+/// COMSPEC comes first, where some programs expect it.
+fn environment_strings(variables: &BTreeMap<String, String>) -> Vec<u8> {
+    let usual = [("COMSPEC", SHELL_PATH), ("PATH", "C:\\")];
+    let first = usual.map(|(name, value)| (name, variables.get(name).map_or(value, String::as_str)));
+    // The others with such names are b800's notes to its own programs.
+    let is_further = |name: &str| {
+        !name.starts_with('=') && !name.starts_with("B800_") && usual.iter().all(|&(known, _)| known != name)
+    };
+    let further = variables
+        .iter()
+        .map(|(name, value)| (name.as_str(), value.as_str()))
+        .filter(|&(name, _)| is_further(name));
+    let mut strings = Vec::new();
+    for (name, value) in first.into_iter().chain(further) {
+        strings.extend(dos_bytes(&format!("{name}={value}")));
+        strings.push(0);
+    }
+    strings
+}
+
+fn dos_bytes(text: &str) -> Vec<u8> {
+    text.chars().map(|glyph| cp437::stream_byte(glyph).filter(|&byte| byte != 0).unwrap_or(b'?')).collect()
+}
+
+fn dos_text(bytes: &[u8]) -> String {
+    bytes.iter().copied().map(cp437::stream_char).collect()
+}
+
+/// As COMMAND.COM makes them, from the first two words.
+fn fcbs_of(tail: &[u8]) -> [[u8; 16]; 2] {
+    let mut words =
+        tail.split(|byte| b" \t,;=".contains(byte)).filter(|word| !word.is_empty() && word[0] != b'/');
+    [(); 2].map(|()| {
+        let parsed = names::parse_for_fcb(words.next().unwrap_or_default(), true);
+        let mut fcb = [0; 16];
+        fcb[0] = parsed.drive.unwrap_or(0);
+        fcb[1..9].copy_from_slice(&parsed.stem.unwrap_or([b' '; 8]));
+        fcb[9..12].copy_from_slice(&parsed.extension.unwrap_or([b' '; 3]));
+        fcb
+    })
+}
+
+impl Dos<'_> {
+    fn rest(&self) -> Rest {
+        Rest { cpu: *self.cpu, psp: self.psp(), vectors: self.bus.peek_bytes(0, VECTOR_TABLE_SIZE) }
+    }
+
+    fn return_to(&mut self, rest: &Rest) {
+        let cycles = self.cpu.cycles;
+        *self.cpu = rest.cpu;
+        self.cpu.cycles = cycles;
+        self.set_psp(rest.psp);
+        self.set_byte(CRITICAL_ERROR_FLAG, 0);
+        self.set_byte(IN_DOS, 0);
+    }
+
+    fn park(&mut self) {
+        self.cpu.flags = flags::INTERRUPT;
+        self.cpu.jump(bios::rom::PARKED);
+        self.cpu.is_halted = true;
+    }
+
+    /// The first process stands for the shell. It is its own parent, as COMMAND.COM is.
+    pub(in crate::dos::kernel) fn start_root_process(&mut self) {
+        self.clear_arena();
+        self.kernel.allocation_strategy = 0;
+        let [root, environment] =
+            [SHELL_PARAGRAPHS, ROOT_ENVIRONMENT_PARAGRAPHS].map(|size| self.allocate(size, 1).unwrap_or(0));
+        let at = FarPointer::new(root, 0);
+        self.set_bytes(at, &[0; psp::SIZE]);
+        self.set_psp(root);
+        self.create_psp(root, environment);
+        let standard = self.standard_handles();
+        self.set_bytes(at.plus(psp::HANDLES), &standard);
+        self.set_word(at.plus(psp::ENVIRONMENT), environment);
+        self.set_text(FarPointer::new(environment, 0), &environment_strings(&BTreeMap::new()));
+        for block in [root, environment] {
+            self.set_owner(block, root).ok();
+        }
+        self.name_block(root, b"COMMAND");
+        self.cpu.set_pointer(Ss, Sp, at.plus(SHELL_PARAGRAPHS * 16));
+        self.park();
+        self.kernel.processes.launches.first = Some(self.rest());
+    }
+
+    /// Starts a binary while the processor is parked. `tail` is all that follows its name.
+    pub fn launch(
+        &mut self,
+        path: &str,
+        tail: &str,
+        variables: &BTreeMap<String, String>,
+    ) -> Result<(), String> {
+        let path = self.drives().short_path(path).map_err(|error| error.to_string())?;
+        let (tail, environment) = (dos_bytes(tail), environment_strings(variables));
+        if tail.len() > LONGEST_TAIL {
+            return Err(format!(
+                "its arguments have {} characters, and DOS takes {LONGEST_TAIL}",
+                tail.len()
+            ));
+        }
+        if environment.len() >= LONGEST_ENVIRONMENT.into() {
+            return Err(DosError::BadEnvironment.to_string());
+        }
+        let mut arguments = Arguments { environment, tail: [0; 128], fcbs: fcbs_of(&tail) };
+        arguments.tail[..tail.len() + 2].copy_from_slice(&[&[tail.len() as u8], &tail[..], b"\r"].concat());
+        self.cpu.cycles = self.cpu.cycles.max(self.bus.devices.pace.cycle_at(self.bus.now()));
+        let launch = Launch { before: self.rest(), depth: self.kernel.processes.running.len(), shell: None };
+        frame::push_interrupt(self.cpu, self.bus, rom::FINISHED);
+        let loaded = self.load(&path, &arguments).map_err(|refusal| {
+            self.return_to(&launch.before);
+            refusal.cause
+        })?;
+        self.enter(&loaded);
+        self.cpu.is_halted = false;
+        self.kernel.processes.launches.stack.push(launch);
+        self.kernel.processes.launches.request = None;
+        self.kernel.is_break_pending = false;
+        self.kernel.polling_since = None;
+        self.driver.ansi.end_sequence();
+        Ok(())
+    }
+
+    pub fn take_request(&mut self) -> Option<Request> {
+        self.kernel.processes.launches.request.take()
+    }
+
+    pub(in crate::dos::kernel) fn finish_launch(&mut self) {
+        let ending = match std::mem::take(&mut self.kernel.processes.last_end) {
+            (EndType::ControlC, _) => Ending::Break,
+            (EndType::CriticalError, _) => Ending::Fault("it gave up after an error on the drive".into()),
+            (EndType::Normal | EndType::Resident, code) => Ending::Exit(code),
+        };
+        self.end_launch(ending);
+        // A program may have ended from within an interrupt handler.
+        self.bus.devices.reset_interrupts();
+    }
+
+    fn end_launch(&mut self, ending: Ending) {
+        let launches = &mut self.kernel.processes.launches;
+        let Some(launch) = launches.stack.pop_if(|launch| launch.shell.is_none()) else {
+            return self.drop_resident_programs("returned to nowhere");
+        };
+        launches.request = Some(Request::Finished(ending.clone()));
+        let is_outermost = launches.stack.is_empty();
+        while self.kernel.processes.running.len() > launch.depth {
+            let Some((segment, _)) = self.kernel.processes.running.pop() else { break };
+            self.release_all_of(segment);
+        }
+        if matches!(ending, Ending::Fault(_)) {
+            self.bus.poke_bytes(0, &launch.before.vectors);
+        }
+        self.return_to(&launch.before);
+        self.kernel.unsent.clear();
+        if is_outermost && !self.is_arena_whole() {
+            self.outside.log.notify("the program has overwritten DOS's memory, so DOS starts afresh".into());
+            self.restore_first_vectors();
+            self.lay_out_tables();
+            self.start_root_process();
+        }
+    }
+
+    fn restore_first_vectors(&mut self) {
+        if let Some(first) = &self.kernel.processes.launches.first {
+            self.bus.poke_bytes(0, &first.vectors);
+        }
+    }
+
+    /// Unhooks everything, after code has failed that ran while a Rust program had the machine.
+    fn drop_resident_programs(&mut self, cause: &str) {
+        self.outside.log.notify(format!("a resident program {cause}"));
+        let launches = &self.kernel.processes.launches;
+        if let Some(rest) =
+            launches.stack.last().and_then(|launch| launch.shell.clone()).or(launches.first.clone())
+        {
+            self.return_to(&rest);
+        }
+        self.restore_first_vectors();
+    }
+
+    /// Ends the binary that was started last, and all that it has started.
+    pub(in crate::dos) fn abort(&mut self, cause: &str) {
+        let processes = &self.kernel.processes;
+        match processes.launches.stack.last().filter(|launch| launch.shell.is_none()) {
+            None => self.drop_resident_programs(cause),
+            Some(launch) => {
+                let child = processes.running.last().filter(|_| processes.running.len() > launch.depth + 1);
+                let cause = child.map_or(cause.into(), |(_, name)| format!("{name}: {cause}"));
+                self.end_launch(Ending::Fault(cause));
+            }
+        }
+    }
+
+    /// Returns whether there is a binary to abort, even one that is in the shell.
+    pub(in crate::dos) fn prepare_to_abort(&mut self) -> bool {
+        let Some(launch) = self.kernel.processes.launches.stack.last_mut() else { return false };
+        launch.shell = None;
+        true
+    }
+
+    pub(in crate::dos::kernel) fn ask_for_shell(&mut self) {
+        let at = FarPointer::new(self.psp(), 0);
+        let tail = self.bytes_before(b'\r', at.plus(psp::TAIL + 1), self.byte(at.plus(psp::TAIL)).into());
+        let strings = self.environment_at(self.word(at.plus(psp::ENVIRONMENT))).unwrap_or_default();
+        let strings = dos_text(&strings);
+        let variables = strings.split('\0').filter_map(|string| string.split_once('='));
+        let variables = variables.map(|(name, value)| (name.to_uppercase(), value.to_owned())).collect();
+        self.park();
+        let rest = self.rest();
+        let launches = &mut self.kernel.processes.launches;
+        match launches.stack.last_mut() {
+            Some(Launch { shell: shell @ None, .. }) => {
+                *shell = Some(rest);
+                launches.request = Some(Request::Shell(dos_text(&tail), variables));
+            }
+            _ => self.drop_resident_programs("asked for a shell while one was waiting"),
+        }
+    }
+
+    pub fn leave_shell(&mut self, code: u8) {
+        let Some(rest) =
+            self.kernel.processes.launches.stack.last_mut().and_then(|launch| launch.shell.take())
+        else {
+            return;
+        };
+        self.return_to(&rest);
+        self.cpu.cycles = self.cpu.cycles.max(self.bus.devices.pace.cycle_at(self.bus.now()));
+        self.cpu[Ax] = u16::from_be_bytes([0x4C, code]);
+        self.cpu.jump(rom::CALL_DOS);
+        self.cpu.is_halted = false;
+    }
+}

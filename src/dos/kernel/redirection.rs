@@ -1,0 +1,120 @@
+//! The standard handles of the process that the shell runs in, for its `<`, `>`, `>>` and `|`.
+
+use super::streams::{CLOSED, OpenFile, Stream};
+use super::{Dos, Trouble};
+use crate::dos::drive::{Access, DosPath, OpenMode, Sharing, split};
+use crate::dos::error::DosError;
+use crate::dos::text::END_OF_FILE;
+
+/// What a handle is to lead to. A path may be long, and may name a device.
+pub enum Target<'a> {
+    Read(&'a str),
+    Create(&'a str),
+    Append(&'a str),
+    /// A pipe that holds these bytes to begin with.
+    Pipe(Vec<u8>),
+}
+
+/// What a handle led to before, and the entry that has taken its place.
+pub struct Replaced {
+    handle: u16,
+    before: u8,
+    entry: u8,
+}
+
+impl Dos<'_> {
+    pub fn redirect(&mut self, handle: u16, target: Target) -> Result<Replaced, DosError> {
+        let (slot, entry) = (self.handle_slot(handle)?, self.free_entry()?);
+        let file = self.open_target(target)?;
+        self.kernel.files[usize::from(entry)] = Some(file);
+        let before = self.byte(slot);
+        self.attach(handle, entry)?;
+        // The shell is a user too, so a pipe outlives a program that closes it.
+        self.retain(entry);
+        Ok(Replaced { handle, before, entry })
+    }
+
+    /// Undoes a redirection. Returns what a pipe holds.
+    pub fn restore(&mut self, replaced: &Replaced) -> Vec<u8> {
+        self.close(replaced.handle).ok();
+        if let Ok(slot) = self.handle_slot(replaced.handle) {
+            self.set_byte(slot, replaced.before);
+        }
+        let piped = match self.entry(replaced.entry) {
+            Some(OpenFile { stream: Stream::Buffer(bytes), .. }) => std::mem::take(bytes),
+            _ => Vec::new(),
+        };
+        self.release(replaced.entry);
+        piped
+    }
+
+    fn long_path(&mut self, path: &str) -> Result<DosPath, DosError> {
+        let as_dos_text = self.resolve(&crate::cp437::encode(path));
+        match as_dos_text {
+            Ok(device) if self.device_at(&device)?.is_some() && !split(path).1.is_empty() => Ok(device),
+            _ => self.drives().short_path(path).or(as_dos_text),
+        }
+    }
+
+    fn open_target(&mut self, target: Target) -> Result<OpenFile, DosError> {
+        let (path, access) = match target {
+            Target::Pipe(bytes) => return Ok(OpenFile::new(Stream::Buffer(bytes), Access::ReadWrite)),
+            Target::Read(path) => (self.long_path(path)?, Access::Read),
+            Target::Create(path) | Target::Append(path) => (self.long_path(path)?, Access::ReadWrite),
+        };
+        if let Some(device) = self.device_at(&path)? {
+            return Ok(OpenFile::new(Stream::Device(device), access));
+        }
+        let (mode, now) = (OpenMode { access, sharing: Sharing::Compatible }, self.stamp());
+        let is_kept = access == Access::Read
+            || (matches!(target, Target::Append(_)) && self.drives().entry(&path).is_ok());
+        let id = if is_kept {
+            self.drives().open(&path, mode)?
+        } else {
+            self.drives().create(&path, mode, 0, false, now)?
+        };
+        let mut file = OpenFile::new(Stream::File { id, drive: path.drive }, access);
+        if let (Target::Append(_), Ok(size @ 1..)) = (target, self.drives().size(id)) {
+            let mut last = [0];
+            self.drives().read_at(id, size - 1, &mut last).ok();
+            file.position = size - u32::from(last == [END_OF_FILE]);
+        }
+        Ok(file)
+    }
+
+    /// Whether a standard handle leads elsewhere than to the machine's own console.
+    pub fn is_redirected(&mut self, handle: u16) -> bool {
+        let usual = self.standard_handles().get(usize::from(handle)).copied().unwrap_or(CLOSED);
+        self.entry_of(handle).is_ok_and(|entry| entry != usual) && !self.is_console(handle)
+    }
+
+    /// For a redirected handle. Gives `None` while a device is not ready; call it again with `is_retry`.
+    pub fn write_handle(
+        &mut self,
+        handle: u16,
+        bytes: &[u8],
+        is_retry: bool,
+    ) -> Option<Result<(), DosError>> {
+        self.kernel.is_retry = is_retry;
+        match self.write(handle, bytes) {
+            Ok(written) if written < bytes.len() && !bytes.contains(&END_OF_FILE) => {
+                Some(Err(DosError::DiskFull))
+            }
+            written => without_waiting(written.map(drop)),
+        }
+    }
+
+    /// For a redirected handle. No bytes mean its end, and `None` that a device has none yet.
+    pub fn read_handle(&mut self, handle: u16, most: usize) -> Option<Result<Vec<u8>, DosError>> {
+        without_waiting(self.read(handle, most))
+    }
+}
+
+fn without_waiting<T>(result: Result<T, Trouble>) -> Option<Result<T, DosError>> {
+    match result {
+        Ok(value) => Some(Ok(value)),
+        Err(Trouble::Wait) => None,
+        Err(Trouble::Error(error) | Trouble::Critical(error, ..)) => Some(Err(error)),
+        Err(_) => Some(Err(DosError::GeneralFailure)),
+    }
+}

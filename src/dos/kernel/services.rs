@@ -1,0 +1,267 @@
+//! The entries of DOS, and what becomes of a call that has given up.
+
+use super::calls::{self, Function};
+use super::console::{KeyAnswer, Sending};
+use super::layout::{CON_HEADER, CRITICAL_ERROR_FLAG, IN_DOS};
+use super::process::EndType;
+use super::rom::{self, step, vector};
+use super::{Call, Dos, Trouble, names, trace};
+use crate::bios::{Answer, Registers};
+use crate::cp437;
+use crate::dos::error::DosError;
+use crate::dos::frame::{self, Served};
+use crate::hardware::cpu::{FarPointer, Half::*, Register::*, Segment::*, flags};
+
+/// About what MS-DOS spends on getting in and out.
+const CALL_CYCLES: u64 = 200;
+
+// What INT 24h may answer. To ignore an error is to fail, since there is no data to go on with.
+const RETRY: u8 = 1;
+const ABORT: u8 = 2;
+/// An error in the data area, where the handler may retry or fail.
+const CRITICAL_KIND: u8 = 0x1E;
+
+impl Dos<'_> {
+    pub(in crate::dos) fn serve(&mut self, number: u8) -> Served {
+        match number {
+            vector::FUNCTION => {
+                self.kernel.must_fail = false;
+                return self.call_function(false);
+            }
+            step::RETRY => return self.call_function(true),
+            step::SEND => return self.go_on_sending(),
+            step::AFTER_CONTROL_C => self.after_control_c(),
+            step::AFTER_CRITICAL_ERROR => return self.after_critical_error(),
+            step::KEY_PEEKED => {
+                let key = (!self.cpu.flag(flags::ZERO)).then_some(self.cpu[Ax]);
+                self.kernel.key_answer = Some(KeyAnswer::Peeked(key));
+            }
+            step::KEY_READ => self.kernel.key_answer = Some(KeyAnswer::Read(self.cpu[Ax])),
+            step::BREAK_KEY => self.kernel.is_break_pending = true,
+            step::DIVIDE_OVERFLOW => {
+                return Served::Fatal(format!(
+                    "stopped at {}: divide overflow",
+                    frame::caller(self.cpu, self.bus)
+                ));
+            }
+            step::UPPER_CASE if self.cpu.get(Al).is_ascii() => {}
+            step::UPPER_CASE => self.cpu.set(Al, names::upper_case(self.cpu.get(Al))),
+            step::CPM_CALL => self.enter_as_cpm(),
+            step::FINISHED => self.finish_launch(),
+            step::SHELL => self.ask_for_shell(),
+            vector::END_PROGRAM => self.end_process(EndType::Normal, 0),
+            vector::CONTROL_C => self.end_process(EndType::ControlC, 0),
+            vector::STAY_RESIDENT => self.stay_resident(self.cpu[Dx].div_ceil(16), 0),
+            vector::FAST_OUTPUT => return self.fast_output(),
+            vector::READ_SECTORS | vector::WRITE_SECTORS => {
+                trace::note_unsupported(self.outside, number, 0);
+                // The device did not respond, and the drive is not ready.
+                self.cpu[Ax] = 0x8002;
+                self.cpu.set_flag(flags::CARRY, true);
+            }
+            vector::RUN_COMMAND => {
+                trace::note_unsupported(self.outside, number, 0);
+                self.cpu[Ax] = u16::MAX;
+            }
+            _ => self.call_driver(number),
+        }
+        Served::Done
+    }
+
+    fn call_driver(&mut self, number: u8) {
+        let call = Registers::of(self.cpu);
+        let mut result = call;
+        let answer = match number {
+            vector::MULTIPLEX => self.multiplex(&mut result),
+            _ => {
+                let (answer, cycles) = self.kernel.drivers.serve(number, &mut result, self.bus);
+                self.spend(cycles);
+                answer
+            }
+        };
+        if answer == Answer::Unknown {
+            trace::note_unsupported(self.outside, number, call.ax);
+        }
+        result.store(self.cpu);
+        self.spend(CALL_CYCLES);
+        if self.outside.log.is_tracing() {
+            let line = trace::line(frame::caller(self.cpu, self.bus), number, "", &call, &result);
+            self.outside.log.note_call(self.bus.now(), line);
+        }
+    }
+
+    fn fast_output(&mut self) -> Served {
+        self.note_progress();
+        if self.show(self.cpu.get(Al)) {
+            return Served::Done;
+        }
+        frame::ask_again(self.cpu);
+        Served::Wait
+    }
+
+    /// CP/M's way in: a near call to offset 5 of the PSP, and a far call from there, with the function in CL.
+    fn enter_as_cpm(&mut self) {
+        let [_, segment, offset] = [(); 3].map(|()| frame::pop(self.cpu, self.bus));
+        frame::push_interrupt(self.cpu, self.bus, FarPointer::new(segment, offset));
+        self.cpu.set(Ah, self.cpu.get(Cl));
+        self.cpu.jump(rom::FUNCTION);
+    }
+
+    fn call_function(&mut self, is_retry: bool) -> Served {
+        let function = calls::function(self.cpu.get(Ah));
+        let traced = self.outside.log.is_tracing().then(|| self.describe_call(function));
+        self.kernel.is_retry = is_retry;
+        self.spend(CALL_CYCLES);
+        if is_retry {
+            self.set_byte(IN_DOS, 0);
+        }
+        if !function.only_asks {
+            self.note_progress();
+            self.note_stack();
+        }
+        let result = self.run_function(function);
+        if let Some((caller, what, call)) = traced
+            && !matches!(result, Err(Trouble::Wait | Trouble::Detour(_)))
+        {
+            self.trace_call(caller, what, &call, &result);
+        }
+        self.conclude(result)
+    }
+
+    fn run_function(&mut self, function: &Function) -> Call {
+        if self.kernel.checks_break && function.may_break {
+            self.check_break()?;
+        }
+        if function.reports_by_carry {
+            frame::set_flag(self.cpu, self.bus, flags::CARRY, false);
+        }
+        let is_default_handler = self.bus.vector(vector::CRITICAL_ERROR) == rom::DEFAULT_CRITICAL_ERROR;
+        let ax = self.cpu[Ax];
+        let result = match (function.run)(self) {
+            Err(Trouble::Critical(error, ..)) if is_default_handler || self.kernel.must_fail => {
+                Err(error.into())
+            }
+            Err(Trouble::Unsupported) => {
+                trace::note_unsupported(self.outside, vector::FUNCTION, ax);
+                Err(DosError::InvalidFunction.into())
+            }
+            result => result,
+        };
+        if let Err(Trouble::Error(error)) = result {
+            self.kernel.last_error = Some(error);
+            if function.reports_by_carry {
+                self.cpu[Ax] = calls::reported_code(error, function);
+                frame::set_flag(self.cpu, self.bus, flags::CARRY, true);
+            } else {
+                self.cpu.set(Al, function.failure);
+            }
+        }
+        result
+    }
+
+    fn conclude(&mut self, result: Call) -> Served {
+        match result {
+            Ok(()) | Err(Trouble::Error(_) | Trouble::Unsupported) => self.send_first(rom::SEND_AND_RETURN),
+            Err(Trouble::Wait | Trouble::Detour(_)) if !self.kernel.unsent.is_empty() => {
+                self.cpu.jump(rom::SEND_AND_RETRY);
+            }
+            Err(Trouble::Wait) => {
+                self.set_byte(IN_DOS, 1);
+                self.cpu.jump(rom::AFTER_WAIT);
+                return Served::Wait;
+            }
+            Err(Trouble::Detour(stub)) => self.cpu.jump(stub),
+            Err(Trouble::Break) => {
+                self.write_console(b"^C\r\n");
+                self.kernel.stack_at_break = self.cpu[Sp];
+                self.cpu.jump(rom::SEND_AND_BREAK);
+            }
+            Err(Trouble::Critical(error, drive, is_write)) => {
+                self.raise_critical_error(error, drive, is_write)
+            }
+            Err(Trouble::Fatal(cause)) => return Served::Fatal(cause),
+        }
+        Served::Done
+    }
+
+    /// A little output goes out at once. For more, `stub` lets interrupts in between the bursts.
+    fn send_first(&mut self, stub: FarPointer) {
+        let is_hooked = || self.bus.vector(vector::FAST_OUTPUT) != rom::FAST_OUTPUT;
+        if !self.kernel.unsent.is_empty() && (is_hooked() || self.send_burst() != Sending::Done) {
+            self.cpu.jump(stub);
+        }
+    }
+
+    fn go_on_sending(&mut self) -> Served {
+        let sending = self.send_burst();
+        self.set_byte(IN_DOS, u8::from(sending != Sending::Done));
+        match sending {
+            Sending::Done => self.cpu.ip = self.cpu.ip.wrapping_add(rom::REST_OF_SENDING),
+            Sending::Hooked(byte) => self.cpu.set(Al, byte),
+            Sending::More | Sending::Wait => frame::ask_again(self.cpu),
+        }
+        if sending == Sending::Wait { Served::Wait } else { Served::Done }
+    }
+
+    /// A handler that returns by IRET has the call made again. By RETF, its carry asks to end the program.
+    fn after_control_c(&mut self) {
+        if self.cpu[Sp] != self.kernel.stack_at_break {
+            frame::pop(self.cpu, self.bus);
+            if self.cpu.flag(flags::CARRY) {
+                return self.end_process(EndType::ControlC, 0);
+            }
+        }
+        self.cpu.jump(rom::FUNCTION);
+    }
+
+    /// The handler finds the caller's registers on the stack, so that it can return there by itself.
+    fn raise_critical_error(&mut self, error: DosError, drive: u8, is_write: bool) {
+        self.kernel.last_error = Some(error);
+        self.push_registers();
+        self.set_byte(CRITICAL_ERROR_FLAG, 1);
+        self.cpu[Ax] = u16::from_be_bytes([CRITICAL_KIND | u8::from(is_write), drive]);
+        self.cpu[Di] =
+            u16::from((error as u8).min(DosError::GeneralFailure as u8) - DosError::WriteProtected as u8);
+        self.cpu[Bp] = CON_HEADER.segment;
+        self.cpu[Si] = CON_HEADER.offset;
+        self.cpu.jump(rom::CRITICAL_ERROR);
+    }
+
+    fn after_critical_error(&mut self) -> Served {
+        let answer = self.cpu.get(Al);
+        self.pop_registers();
+        self.set_byte(CRITICAL_ERROR_FLAG, 0);
+        self.kernel.must_fail = answer != RETRY;
+        match answer {
+            ABORT => self.end_process(EndType::CriticalError, 0),
+            _ => self.cpu.jump(rom::RETRY),
+        }
+        Served::Done
+    }
+
+    fn registers_with_flags(&self) -> Registers {
+        let returned = frame::flags(self.cpu, self.bus);
+        Registers { zero: returned & flags::ZERO != 0, ..Registers::of(self.cpu) }
+    }
+
+    fn describe_call(&self, function: &Function) -> (FarPointer, String, Registers) {
+        let mut what = function.name.to_owned();
+        if let Some(text) = function.subject(self) {
+            what += &format!(" \"{}\"", cp437::decode(&text));
+        }
+        (frame::caller(self.cpu, self.bus), what, self.registers_with_flags())
+    }
+
+    fn trace_call(&mut self, caller: FarPointer, what: String, call: &Registers, result: &Call) {
+        // After the start or the end of a program, the registers are another's.
+        let has_returned = self.cpu[Cs] == rom::RETURN.segment && frame::caller(self.cpu, self.bus) == caller;
+        let after = if has_returned { self.registers_with_flags() } else { *call };
+        let mut line = trace::line(caller, vector::FUNCTION, &what, call, &after);
+        match result {
+            Err(Trouble::Error(error) | Trouble::Critical(error, ..)) => line += &format!(", error: {error}"),
+            Err(Trouble::Break) => line += ", Ctrl+C",
+            _ => {}
+        }
+        self.outside.log.note_call(self.bus.now(), line);
+    }
+}

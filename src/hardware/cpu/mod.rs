@@ -1,0 +1,24 @@
+//! The processor: an 8086, or an 80286 in real mode, without a coprocessor.
+//!
+//! Each instruction is decoded once into an operation that names the function for its kind, width and
+//! operands. That function ends by calling the next operation's, which the compiler turns into a jump.
+//! An instruction runs if it starts before the deadline, so a run does not depend on how it is cut up.
+//!
+//! Authorities: Intel's iAPX 86/88 User's Manual and 80286 Programmer's Reference Manual.
+
+mod cache;
+mod decode;
+pub mod flags;
+mod instructions;
+pub mod rig;
+mod run;
+mod state;
+mod step;
+mod timing;
+mod width;
+
+pub use cache::Cache;
+pub use decode::{SERVICE_CYCLES, SERVICE_OPCODE, needs_386};
+pub use run::{Limits, run};
+pub use state::{Cpu, FarPointer, Half, Processor, Register, Segment};
+pub use step::{Outside, Stop};

@@ -1,0 +1,102 @@
+//! A processor on 1 MB of plain RAM, for `tests/cpu`. It is no part of the public API.
+
+use super::{Cache, Cpu, Limits, Outside, Processor, Register::*, Segment::*, run};
+use crate::hardware::memory::{CONVENTIONAL, MEGABYTE, Memory, OPEN_BUS, PAGE_SIZE, Page};
+
+/// AX, BX, CX, DX, CS, SS, DS, ES, SP, BP, SI, DI, IP and the flags.
+pub type Registers = [u16; 14];
+
+/// Every port reads FF, and nothing interrupts.
+pub struct Rig {
+    cpu: Cpu,
+    cache: Cache,
+    memory: Memory,
+}
+
+struct NoDevices;
+
+impl Outside for NoDevices {
+    fn read_video(&mut self, _: usize) -> u8 {
+        OPEN_BUS
+    }
+
+    fn write_video(&mut self, _: usize, _: u8) {}
+
+    fn plain_video(&self, _: usize, _: usize) -> Option<&[u8]> {
+        None
+    }
+
+    fn write_plain_video(&mut self, _: usize, _: &[u8]) -> bool {
+        false
+    }
+
+    fn read_port(&mut self, _: u16, _: u64) -> u8 {
+        OPEN_BUS
+    }
+
+    fn write_port(&mut self, _: u16, _: u8, _: u64) {}
+
+    fn needs_attention(&self) -> bool {
+        false
+    }
+}
+
+impl Rig {
+    /// With zeros in all registers and all memory.
+    pub fn new(model: Processor) -> Self {
+        let mut memory = Memory::new();
+        for address in (CONVENTIONAL..MEGABYTE).step_by(PAGE_SIZE) {
+            let bank = memory.add_bank();
+            memory.map(address as u32, Page::Ram(bank));
+        }
+        Self { cpu: Cpu::new(model), cache: Cache::default(), memory }
+    }
+
+    /// The flags are as PUSHF gives them.
+    pub fn registers(&self) -> Registers {
+        let cpu = &self.cpu;
+        let flags = cpu.flags | cpu.fixed_flags();
+        [
+            cpu[Ax], cpu[Bx], cpu[Cx], cpu[Dx], cpu[Cs], cpu[Ss], cpu[Ds], cpu[Es], cpu[Sp], cpu[Bp],
+            cpu[Si], cpu[Di], cpu.ip, flags,
+        ]
+    }
+
+    /// Resets the processor first.
+    pub fn set_registers(&mut self, [ax, bx, cx, dx, cs, ss, ds, es, sp, bp, si, di, ip, flags]: Registers) {
+        let mut cpu = Cpu::new(self.cpu.model);
+        for (register, word) in
+            [(Ax, ax), (Bx, bx), (Cx, cx), (Dx, dx), (Sp, sp), (Bp, bp), (Si, si), (Di, di)]
+        {
+            cpu[register] = word;
+        }
+        for (segment, word) in [(Cs, cs), (Ss, ss), (Ds, ds), (Es, es)] {
+            cpu[segment] = word;
+        }
+        cpu.ip = ip;
+        cpu.load_flags(flags);
+        self.cpu = cpu;
+    }
+
+    /// Reads memory.
+    pub fn peek(&self, address: usize) -> u8 {
+        self.memory.read(address % MEGABYTE).unwrap_or(OPEN_BUS)
+    }
+
+    /// Writes memory.
+    pub fn poke(&mut self, address: usize, byte: u8) {
+        self.memory.write(address % MEGABYTE, byte);
+    }
+
+    /// Runs every instruction that starts within `cycles`, or up to a HLT, and returns how many it took.
+    /// With `is_careful` the quick copies of the instructions are not used.
+    pub fn run(&mut self, cycles: u64, is_careful: bool) -> u64 {
+        let started = self.cpu.cycles;
+        let mut never_repeated = self.cpu;
+        never_repeated[Zero] = 1;
+        let earlier = is_careful.then_some(&never_repeated);
+        let limits = Limits { deadline: started + cycles, interrupt: None, interrupt_waits: false, earlier };
+        run(&mut self.cpu, &mut self.cache, &mut self.memory, &mut NoDevices, &limits);
+        self.cpu.cycles - started
+    }
+}

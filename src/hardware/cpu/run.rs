@@ -1,0 +1,122 @@
+//! Running up to a deadline: chains of operations, and between them interrupts and single steps.
+
+use super::cache::Cache;
+use super::flags::{self, INTERRUPT, Status, TRAP};
+use super::instructions::exception::SINGLE_STEP;
+use super::state::{Cpu, FarPointer, Register::Sp, Segment, Shadow};
+use super::step::dispatch::{carefully, enter};
+use super::step::{Core, Exit, Outside, Stop};
+use super::timing::Timing;
+use crate::hardware::memory::Memory;
+
+/// A chain gets at most so many cycles. Where the compiler has not made jumps of the calls from one
+/// operation to the next, as in a debug build, this bounds the stack.
+const LONGEST_CHAIN: u64 = if cfg!(debug_assertions) { 128 } else { 2048 };
+
+pub struct Limits<'a> {
+    /// No instruction starts at or after this cycle.
+    pub deadline: u64,
+    /// The vector of an interrupt to take first.
+    pub interrupt: Option<u8>,
+    /// Whether the interrupt controller has a request, so that the run ends as soon as it can be taken.
+    pub interrupt_waits: bool,
+    /// Registers to look out for. With these the run is slow, and the memory's journal sees every write.
+    pub earlier: Option<&'a Cpu>,
+}
+
+/// Runs a processor that is not halted, or that an interrupt wakes.
+pub fn run(
+    cpu: &mut Cpu,
+    cache: &mut Cache,
+    memory: &mut Memory,
+    outside: &mut dyn Outside,
+    limits: &Limits,
+) -> Stop {
+    let (code, starts) = cache.parts();
+    let mut core = Core {
+        cpu: *cpu,
+        memory,
+        outside,
+        starts,
+        timing: Timing::of(cpu.model),
+        interrupt_waits: limits.interrupt_waits,
+        chain_ends: 0,
+        reserve: 0,
+        shadow: (cpu.shadow, cpu.cycles),
+        status: Status::from_bits(cpu.flags),
+        exit: Exit::Pause,
+    };
+    if let Some(vector) = limits.interrupt {
+        core.interrupt(vector);
+    }
+    let stop = loop {
+        let started = core.cpu.cycles;
+        if core.interrupt_waits && core.cpu.accepts_interrupts() {
+            break Stop::Attention;
+        }
+        if started >= limits.deadline {
+            break Stop::Deadline;
+        }
+        let index = match core.exit {
+            Exit::Unlinked(branch) => code.find_and_link(&mut core, branch.into()),
+            _ => code.find(&mut core),
+        };
+        let is_traced = core.cpu.flag(TRAP);
+        let is_held_off = core.interrupt_waits && core.cpu.flag(INTERRUPT);
+        let is_single = is_traced || is_held_off || limits.earlier.is_some();
+        let available = if is_single { 1 } else { limits.deadline - started };
+        let cycles = available.min(LONGEST_CHAIN);
+        core.chain_ends = started + cycles;
+        core.reserve = (available - cycles).min(u32::MAX.into()) as i64;
+        let (handler, status) = (if limits.earlier.is_some() { carefully } else { enter }, core.status);
+        handler(&mut core, &code.operations, index, cycles as i64, status);
+
+        let (shadow, cast_at) = core.shadow;
+        core.cpu.shadow = if cast_at == core.cpu.cycles { shadow } else { Shadow::Nothing };
+        match core.exit {
+            Exit::Interrupt(vector) => core.interrupt(vector),
+            Exit::Stop(stop @ (Stop::Service(_) | Stop::ProtectedMode)) => break stop,
+            _ if is_traced && core.cpu.shadow != Shadow::InterruptsAndTrap => {
+                core.interrupt(SINGLE_STEP);
+                break Stop::Attention;
+            }
+            Exit::Stop(stop) => break stop,
+            Exit::Pause | Exit::Unlinked(_) => {}
+        }
+        if let Some(earlier) = limits.earlier.filter(|earlier| earlier.ip == core.cpu.ip) {
+            core.store_status();
+            if core.cpu.repeats(earlier) {
+                break Stop::Repeated;
+            }
+        }
+    };
+    core.store_status();
+    *cpu = core.cpu;
+    stop
+}
+
+impl Core<'_> {
+    fn store_status(&mut self) {
+        self.cpu.flags = self.cpu.flags & flags::CONTROL | self.status.bits();
+    }
+
+    fn interrupt(&mut self, vector: u8) {
+        let [_, vectors] = self.cpu.tables;
+        let entry = vectors.base + 4 * u32::from(vector);
+        let [ip_low, ip_high, cs_low, cs_high] = [0, 1, 2, 3].map(|byte| self.read_byte(entry + byte));
+        self.store_status();
+        for word in [self.cpu.flags | self.cpu.fixed_flags(), self.cpu[Segment::Cs], self.cpu.ip] {
+            self.cpu[Sp] = self.cpu[Sp].wrapping_sub(2);
+            self.write_word(self.cpu.pointer(Segment::Ss, Sp), word);
+        }
+        self.cpu.set_flag(INTERRUPT | TRAP, false);
+        self.cpu.jump(FarPointer::new(
+            u16::from_le_bytes([cs_low, cs_high]),
+            u16::from_le_bytes([ip_low, ip_high]),
+        ));
+        self.cpu.is_halted = false;
+        self.cpu.shadow = Shadow::Nothing;
+        self.cpu.cycles += u64::from(self.timing.interrupt);
+        self.exit = Exit::Pause;
+    }
+}

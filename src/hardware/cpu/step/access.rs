@@ -1,0 +1,139 @@
+//! Memory and the stack, as an instruction reaches them.
+
+use super::{Attempt, Core, Step, Trouble};
+use crate::hardware::cpu::state::{FarPointer, Register::Sp, Segment};
+use crate::hardware::cpu::width::{Width, Word};
+use crate::hardware::memory::linear;
+
+/// The 286 raises this for a word at offset FFFFh, where the 8086 wraps to offset 0.
+pub const SEGMENT_OVERRUN: u8 = 0x0D;
+
+impl Core<'_> {
+    #[inline]
+    pub fn read_byte(&mut self, address: u32) -> u8 {
+        let address = self.memory.physical(address);
+        self.memory.read(address).unwrap_or_else(|| self.outside.read_video(address))
+    }
+
+    #[inline]
+    pub fn write_byte(&mut self, address: u32, byte: u8) {
+        let address = self.memory.physical(address);
+        if !self.memory.write(address, byte) {
+            self.outside.write_video(address, byte);
+        }
+    }
+
+    pub fn read_word(&mut self, at: FarPointer) -> u16 {
+        if at.offset != u16::MAX
+            && let Some(&[low, high]) = self.outside.plain_video(at.linear() as usize, 2)
+        {
+            return u16::from_le_bytes([low, high]);
+        }
+        u16::from_le_bytes([self.read_byte(at.linear()), self.read_byte(at.plus(1).linear())])
+    }
+
+    pub fn write_word(&mut self, at: FarPointer, word: u16) {
+        let [low, high] = word.to_le_bytes();
+        if at.offset == u16::MAX || !self.outside.write_plain_video(at.linear() as usize, &[low, high]) {
+            self.write_byte(at.linear(), low);
+            self.write_byte(at.plus(1).linear(), high);
+        }
+    }
+}
+
+impl Step<'_, '_> {
+    /// The offset that the ModR/M byte gives.
+    #[inline(always)]
+    pub fn offset(&self) -> u16 {
+        let (cpu, operation) = (&self.core.cpu, self.operation);
+        cpu[operation.base].wrapping_add(cpu[operation.index]).wrapping_add(operation.displacement)
+    }
+
+    #[inline(always)]
+    fn check_limit<W: Width>(&self, offset: u16) -> Attempt<()> {
+        let overruns = offset.checked_add(W::BYTES - 1).is_none();
+        if overruns && !(self.is_careful && self.core.cpu.is_8086()) {
+            return Err(Trouble::Exception(SEGMENT_OVERRUN));
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn read<W: Width>(&mut self, segment: Segment, offset: u16) -> Attempt<u32> {
+        self.check_limit::<W>(offset)?;
+        let at = FarPointer::new(self.core.cpu[segment], offset);
+        if self.is_careful {
+            return Ok(match W::BYTES {
+                1 => self.core.read_byte(at.linear()).into(),
+                _ => self.core.read_word(at).into(),
+            });
+        }
+        let address = at.linear() as usize;
+        match self.core.memory.conventional().get(address..address + usize::from(W::BYTES)) {
+            Some(&[byte]) => Ok(byte.into()),
+            Some(&[low, high]) => Ok(u16::from_le_bytes([low, high]).into()),
+            _ => Err(Trouble::NeedsCare),
+        }
+    }
+
+    #[inline(always)]
+    pub fn write<W: Width>(&mut self, segment: Segment, offset: u16, value: u32) -> Attempt<()> {
+        self.check_limit::<W>(offset)?;
+        let at = FarPointer::new(self.core.cpu[segment], offset);
+        let (memory, address) = (&mut *self.core.memory, at.linear() as usize);
+        match (self.is_careful, W::BYTES) {
+            (true, 1) => self.core.write_byte(at.linear(), value as u8),
+            (true, _) => self.core.write_word(at, value as u16),
+            (false, 1) => *memory.unwatched(address).ok_or(Trouble::NeedsCare)? = [value as u8],
+            (false, _) => {
+                *memory.unwatched(address).ok_or(Trouble::NeedsCare)? = (value as u16).to_le_bytes()
+            }
+        }
+        Ok(())
+    }
+
+    /// Words that lie one after the other.
+    #[inline(always)]
+    pub fn read_words<const COUNT: usize>(&mut self, segment: Segment, offset: u16) -> Attempt<[u16; COUNT]> {
+        let mut words = [0; COUNT];
+        for (number, word) in words.iter_mut().enumerate() {
+            *word = self.read::<Word>(segment, offset.wrapping_add(2 * number as u16))? as u16;
+        }
+        Ok(words)
+    }
+
+    /// The two words at the ModR/M byte's address.
+    #[inline(always)]
+    pub fn read_pointer(&mut self) -> Attempt<FarPointer> {
+        let [offset, segment] = self.read_words(self.operation.segment, self.offset())?;
+        Ok(FarPointer::new(segment, offset))
+    }
+
+    /// Pushes the words in their order. The quick copy writes all of them or none.
+    #[inline(always)]
+    pub fn push<const COUNT: usize>(&mut self, words: [u16; COUNT]) -> Attempt<()> {
+        let mut top = self.core.cpu[Sp];
+        if !self.is_careful && COUNT > 1 {
+            let bottom = top.checked_sub(2 * COUNT as u16).ok_or(Trouble::NeedsCare)?;
+            let address = linear(self.core.cpu[Segment::Ss], bottom) as usize;
+            for number in 0..COUNT {
+                self.core.memory.unwatched::<2>(address + 2 * number).ok_or(Trouble::NeedsCare)?;
+            }
+        }
+        for word in words {
+            top = top.wrapping_sub(2);
+            self.write::<Word>(Segment::Ss, top, word.into())?;
+        }
+        self.core.cpu[Sp] = top;
+        Ok(())
+    }
+
+    /// Pops words, the topmost first.
+    #[inline(always)]
+    pub fn pop<const COUNT: usize>(&mut self) -> Attempt<[u16; COUNT]> {
+        let top = self.core.cpu[Sp];
+        let words = self.read_words(Segment::Ss, top)?;
+        self.core.cpu[Sp] = top.wrapping_add(2 * COUNT as u16);
+        Ok(words)
+    }
+}

@@ -1,0 +1,178 @@
+//! A decoded operation, what it works on, and how one leads to the next.
+//!
+//! An instruction's function is compiled twice. The quick copy knows only conventional memory that holds
+//! no code, and so calls nothing. Where it meets anything else it gives up, and the careful copy starts
+//! the instruction again. So a function changes no register before its last access to memory, which
+//! is also what an exception needs.
+
+pub mod access;
+pub mod dispatch;
+pub mod operands;
+
+use super::flags::Status;
+use super::state::{Cpu, Register, Segment, Shadow};
+use super::timing::Timing;
+use crate::hardware::memory::{ADDRESS_SPACE, Memory};
+
+/// So many operations are kept at a time.
+pub const CAPACITY: usize = 1 << 15;
+/// The index that stands for no operation.
+pub const UNKNOWN: u16 = 0;
+
+pub type Operations = [Operation; CAPACITY];
+/// For each address, the index of the operation that begins there.
+pub type Starts = [u16; ADDRESS_SPACE];
+
+/// The devices, as the processor sees them. `cycles` is the time of the access.
+pub trait Outside {
+    fn read_video(&mut self, address: usize) -> u8;
+    fn write_video(&mut self, address: usize, byte: u8);
+    /// Video memory to read, if all of it is plain bytes.
+    fn plain_video(&self, address: usize, length: usize) -> Option<&[u8]>;
+    /// Writes at once, or returns false if not all of that video memory is plain bytes.
+    fn write_plain_video(&mut self, address: usize, bytes: &[u8]) -> bool;
+    fn read_port(&mut self, port: u16, cycles: u64) -> u8;
+    fn write_port(&mut self, port: u16, byte: u8, cycles: u64);
+    /// Whether an access may have moved the next event or raised an interrupt.
+    fn needs_attention(&self) -> bool;
+}
+
+/// Why the processor has stopped running.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    Deadline,
+    /// A device has changed, or a waiting interrupt can now be taken.
+    Attention,
+    Halt,
+    /// A ROM asks for the service of this number. IP is past the request.
+    Service(u8),
+    /// IP is at the instruction that would leave real mode.
+    ProtectedMode,
+    /// The registers are again as in [`super::Limits::earlier`].
+    Repeated,
+}
+
+/// Why a chain of operations has ended. IP is at the next instruction to run.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Exit {
+    /// The cycles are spent, or the next instruction has to be looked up.
+    Pause,
+    /// The branch at this index is taken for the first time.
+    Unlinked(u16),
+    Interrupt(u8),
+    Stop(Stop),
+}
+
+/// Where an instruction leads.
+#[derive(Clone, Copy)]
+pub enum Next {
+    Follow,
+    /// To the fixed target in the operation.
+    Branch,
+    /// To CS:IP, which it has set.
+    Jump,
+    /// To itself, since a repetition is not finished.
+    Again,
+    /// Out of the chain, with IP as it has set it.
+    Leave(Exit),
+}
+
+#[derive(Clone, Copy)]
+pub enum Trouble {
+    /// The quick copy gives up.
+    NeedsCare,
+    /// The interrupt of this number, which returns to the instruction itself.
+    Exception(u8),
+}
+
+pub type Attempt<T> = Result<T, Trouble>;
+pub type Flow = Attempt<Next>;
+
+/// All that changes with each instruction is an argument, and so stays in the host's registers:
+/// the operation's index, the cycles left, and the status flags.
+pub type Handler = fn(&mut Core, &Operations, usize, i64, Status);
+
+/// The two copies of an instruction's function.
+#[derive(Clone, Copy)]
+pub struct Form {
+    pub quick: Handler,
+    pub careful: fn(&mut Step) -> Flow,
+}
+
+#[derive(Clone, Copy)]
+pub struct Operation {
+    pub form: Form,
+    pub ip: u16,
+    pub next_ip: u16,
+    /// Of an address. In a branch it is the cycles that taking it adds, and under REP those of one round.
+    pub displacement: u16,
+    /// In a branch, the target.
+    pub immediate: u16,
+    /// The index of the operation at a branch's target, once that is known.
+    pub link: u16,
+    pub cycles: u8,
+    /// The reg field of the ModR/M byte.
+    pub register: Register,
+    /// The r/m field's register, or the first of the two in an address.
+    pub base: Register,
+    pub index: Register,
+    pub segment: Segment,
+}
+
+/// What a chain of operations works on.
+pub struct Core<'a> {
+    /// Its status flags and cycles are out of date until the chain ends.
+    pub cpu: Cpu,
+    pub memory: &'a mut Memory,
+    pub outside: &'a mut dyn Outside,
+    pub starts: &'a mut Starts,
+    pub timing: &'static Timing,
+    pub interrupt_waits: bool,
+    /// The cycle at which the chain's cycles run out, and how many more there are until the deadline.
+    pub chain_ends: u64,
+    pub reserve: i64,
+    /// The last shadow, and the cycle at which the instruction that cast it ended.
+    pub shadow: (Shadow, u64),
+    pub status: Status,
+    pub exit: Exit,
+}
+
+/// One instruction while it runs.
+pub struct Step<'a, 'core> {
+    pub core: &'a mut Core<'core>,
+    pub operation: &'a Operation,
+    pub status: Status,
+    /// After the operation's own cycles.
+    pub cycles_left: i64,
+    pub is_careful: bool,
+}
+
+impl Step<'_, '_> {
+    #[inline(always)]
+    pub fn cpu(&mut self) -> &mut Cpu {
+        &mut self.core.cpu
+    }
+
+    #[inline(always)]
+    pub fn spend(&mut self, cycles: u32) {
+        self.cycles_left -= i64::from(cycles);
+    }
+
+    /// The cycle at which this instruction ends.
+    #[inline(always)]
+    pub fn end_cycle(&self) -> u64 {
+        self.core.chain_ends.wrapping_sub_signed(self.cycles_left)
+    }
+
+    /// Ends the chain after this instruction.
+    #[inline(always)]
+    pub fn leave(&mut self, exit: Exit) -> Flow {
+        self.core.cpu.ip = self.operation.next_ip;
+        Ok(Next::Leave(exit))
+    }
+
+    #[inline(always)]
+    pub fn cast_shadow(&mut self, shadow: Shadow) {
+        self.core.shadow = (shadow, self.end_cycle());
+    }
+}

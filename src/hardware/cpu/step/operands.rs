@@ -1,0 +1,110 @@
+//! The kinds of operand, as types, so that an instruction is written once for all of them.
+
+use super::{Attempt, Step};
+use crate::hardware::cpu::state::{Cpu, Register};
+use crate::hardware::cpu::width::Width;
+
+pub trait Source {
+    fn get<W: Width>(step: &mut Step) -> Attempt<u32>;
+}
+
+pub trait Place: Source {
+    /// Bits of `value` beyond the width are dropped.
+    fn set<W: Width>(step: &mut Step, value: u32) -> Attempt<()>;
+}
+
+/// The register in the reg field, or in the opcode.
+pub struct Reg;
+/// The register in the r/m field.
+pub struct RmReg;
+/// The memory that the r/m field addresses.
+pub struct Mem;
+pub struct Imm;
+/// The count of a shift by one.
+pub struct One;
+/// The count of a shift by CL.
+pub struct Count;
+
+impl Cpu {
+    /// The byte or word register of that number.
+    #[inline(always)]
+    pub fn sized<W: Width>(&self, register: Register) -> u32 {
+        match W::BYTES {
+            1 => self.numbered_byte(register as usize).into(),
+            _ => self[register].into(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn set_sized<W: Width>(&mut self, register: Register, value: u32) {
+        match W::BYTES {
+            1 => self.set_numbered_byte(register as usize, value as u8),
+            _ => self[register] = value as u16,
+        }
+    }
+}
+
+impl Source for Reg {
+    #[inline(always)]
+    fn get<W: Width>(step: &mut Step) -> Attempt<u32> {
+        Ok(step.core.cpu.sized::<W>(step.operation.register))
+    }
+}
+
+impl Place for Reg {
+    #[inline(always)]
+    fn set<W: Width>(step: &mut Step, value: u32) -> Attempt<()> {
+        step.core.cpu.set_sized::<W>(step.operation.register, value);
+        Ok(())
+    }
+}
+
+impl Source for RmReg {
+    #[inline(always)]
+    fn get<W: Width>(step: &mut Step) -> Attempt<u32> {
+        Ok(step.core.cpu.sized::<W>(step.operation.base))
+    }
+}
+
+impl Place for RmReg {
+    #[inline(always)]
+    fn set<W: Width>(step: &mut Step, value: u32) -> Attempt<()> {
+        step.core.cpu.set_sized::<W>(step.operation.base, value);
+        Ok(())
+    }
+}
+
+impl Source for Mem {
+    #[inline(always)]
+    fn get<W: Width>(step: &mut Step) -> Attempt<u32> {
+        step.read::<W>(step.operation.segment, step.offset())
+    }
+}
+
+impl Place for Mem {
+    #[inline(always)]
+    fn set<W: Width>(step: &mut Step, value: u32) -> Attempt<()> {
+        step.write::<W>(step.operation.segment, step.offset(), value)
+    }
+}
+
+impl Source for Imm {
+    #[inline(always)]
+    fn get<W: Width>(step: &mut Step) -> Attempt<u32> {
+        Ok(u32::from(step.operation.immediate) & W::MASK)
+    }
+}
+
+impl Source for One {
+    #[inline(always)]
+    fn get<W: Width>(_: &mut Step) -> Attempt<u32> {
+        Ok(1)
+    }
+}
+
+impl Source for Count {
+    #[inline(always)]
+    fn get<W: Width>(step: &mut Step) -> Attempt<u32> {
+        Ok(step.core.cpu.sized::<W>(Register::Cx))
+    }
+}

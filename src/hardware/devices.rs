@@ -1,0 +1,281 @@
+//! The devices, the ports that reach them, and the wires between them.
+
+use super::clock::{Pace, Time};
+use super::cmos::Cmos;
+use super::cpu::Outside;
+use super::interrupts::{InterruptController, KEYBOARD_LINE, TIMER_LINE};
+use super::keyboard::Keyboard;
+use super::memory::OPEN_BUS;
+use super::serial::{COM1, SerialPort};
+use super::speaker::Speaker;
+use super::timer::Timer;
+use super::video::{Adapter, Video};
+use serde::{Deserialize, Serialize};
+
+pub const TIMER_CONTROL: u16 = 0x43;
+pub const TICK_COUNTER: u16 = 0x40;
+pub const REFRESH_COUNTER: u16 = 0x41;
+pub const SPEAKER_COUNTER: u16 = 0x42;
+pub const KEYBOARD_DATA: u16 = 0x60;
+pub const PORT_B: u16 = 0x61;
+const KEYBOARD_CONTROL: u16 = 0x64;
+/// The PS/2's short cut to the A20 gate, in bit 1.
+pub const PORT_A: u16 = 0x92;
+pub const PORT_A_A20: u8 = 0x02;
+const FIRST_VECTOR: u8 = 0x08;
+const SECOND_CONTROLLER_VECTOR: u8 = 0x70;
+
+// In port B.
+pub const TIMER_GATE: u8 = 0x01;
+pub const SPEAKER_DATA: u8 = 0x02;
+/// The XT's keyboard handlers pulse this bit, and write the others back as they were.
+const KEYBOARD_ACKNOWLEDGE: u8 = 0x80;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Devices {
+    now: Time,
+    /// The timer and the speaker lag behind while the processor runs, and have come this far.
+    caught_up: Time,
+    /// How the processor's cycles count as time.
+    pub pace: Pace,
+    pub interrupts: InterruptController,
+    /// The AT's second controller. Nothing is wired to it.
+    second_interrupts: InterruptController,
+    pub timer: Timer,
+    pub speaker: Speaker,
+    pub keyboard: Keyboard,
+    pub serial: SerialPort,
+    pub video: Video,
+    cmos: Cmos,
+    port_b: u8,
+    /// An 8086 has no 21st address line.
+    has_a20: bool,
+    /// When the BIOS's beep ends, unless a program takes the speaker over before.
+    pub beep_ends: Time,
+    /// When a wait in the BIOS ends.
+    pub alarm: Time,
+    /// Whether a port access may have moved the next event or raised an interrupt.
+    #[serde(skip)]
+    pub needs_attention: bool,
+    /// Counts the accesses that could go otherwise if they were repeated before the next event.
+    #[serde(skip)]
+    pub disturbances: u64,
+}
+
+impl Devices {
+    pub fn new(adapter: Adapter, baud: u32, pace: Pace, cmos: Cmos, has_a20: bool) -> Self {
+        Self {
+            now: Time::ZERO,
+            caught_up: Time::ZERO,
+            pace,
+            interrupts: InterruptController::new(FIRST_VECTOR),
+            second_interrupts: InterruptController::new(SECOND_CONTROLLER_VECTOR),
+            timer: Timer::new(),
+            speaker: Speaker::default(),
+            keyboard: Keyboard::new(),
+            serial: SerialPort::new(baud),
+            video: Video::new(adapter),
+            cmos,
+            port_b: 0,
+            has_a20,
+            beep_ends: Time::NEVER,
+            alarm: Time::ZERO,
+            needs_attention: false,
+            disturbances: 0,
+        }
+    }
+
+    pub fn now(&self) -> Time {
+        self.now
+    }
+
+    /// Moves the clock to a cycle of the processor that lies before the next event.
+    #[inline]
+    pub fn reach(&mut self, cycles: u64) {
+        self.now = self.now.max(self.pace.time_of(cycles));
+    }
+
+    /// The next moment at which a device other than the timer needs attention.
+    pub fn next_event(&self) -> Time {
+        let alarm = if self.alarm > self.now { self.alarm } else { Time::NEVER };
+        self.beep_ends.min(alarm).min(self.keyboard.next_event()).min(self.serial.next_event(self.now))
+    }
+
+    /// When the timer next raises its line. Until the last request is taken, that makes no difference.
+    pub fn next_tick(&self) -> Time {
+        match self.interrupts.is_raised(TIMER_LINE) {
+            true => Time::NEVER,
+            false => self.timer.channels[0].next_expiry(self.now),
+        }
+    }
+
+    /// Lets time pass, no further than the next event. Returns how many ticks fell in it.
+    pub fn advance(&mut self, to: Time) -> u64 {
+        self.now = self.now.max(to);
+        let ticks = self.catch_up();
+        if self.beep_ends <= self.now {
+            self.silence();
+        }
+        self.keyboard.advance(self.now);
+        self.follow_keyboard();
+        ticks
+    }
+
+    pub fn catch_up(&mut self) -> u64 {
+        let from = std::mem::replace(&mut self.caught_up, self.now);
+        if from == self.now {
+            return 0;
+        }
+        let is_speaker_on = self.is_speaker_on();
+        self.speaker.play(&self.timer.channels[2], is_speaker_on, from, self.now);
+        let ticks = self.timer.channels[0].expiries(from, self.now);
+        if ticks > 0 {
+            self.interrupts.raise(TIMER_LINE);
+        }
+        ticks
+    }
+
+    /// Lets the keyboard's next byte into port 60h if its time has come, and raises its line.
+    pub fn follow_keyboard(&mut self) {
+        if self.keyboard.deliver(self.now) {
+            self.interrupts.raise(KEYBOARD_LINE);
+        }
+    }
+
+    pub fn is_speaker_on(&self) -> bool {
+        self.port_b & SPEAKER_DATA != 0
+    }
+
+    pub fn silence(&mut self) {
+        self.write_port(PORT_B, self.port_b & !(TIMER_GATE | SPEAKER_DATA));
+        self.beep_ends = Time::NEVER;
+    }
+
+    pub fn is_a20_open(&self) -> bool {
+        self.has_a20 && self.keyboard.is_a20_open
+    }
+
+    /// Puts the interrupt controller back as the BIOS left it.
+    pub fn reset_interrupts(&mut self) {
+        self.interrupts = InterruptController::new(FIRST_VECTOR);
+        if self.keyboard.has_byte() {
+            self.interrupts.raise(KEYBOARD_LINE);
+        }
+    }
+
+    /// Before an access that depends on the time or changes a device.
+    fn disturb(&mut self) {
+        self.catch_up();
+        self.disturbances += 1;
+    }
+
+    pub fn read_port(&mut self, port: u16) -> u8 {
+        match port {
+            0x20 | 0x21 => {
+                self.disturb();
+                self.interrupts.read(port)
+            }
+            0xA0 | 0xA1 => self.second_interrupts.read(port),
+            TICK_COUNTER..=TIMER_CONTROL => {
+                self.disturb();
+                self.timer.read(port, self.now)
+            }
+            KEYBOARD_DATA => self.read_keyboard(),
+            PORT_B => {
+                self.disturb();
+                // Bit 4 flips on each memory refresh, and bit 5 follows channel 2.
+                let refresh = (self.timer.channels[1].expiries(Time::ZERO, self.now) & 1) as u8;
+                self.port_b & 0x0F | refresh << 4 | u8::from(self.timer.channels[2].output(self.now)) << 5
+            }
+            KEYBOARD_CONTROL => self.keyboard.read_status(),
+            0x71 => {
+                self.disturb();
+                self.cmos.read(self.now)
+            }
+            PORT_A if self.has_a20 => u8::from(self.is_a20_open()) * PORT_A_A20,
+            0x3B0..=0x3DF => {
+                self.disturbances += u64::from(!self.video.is_crtc_port(port));
+                self.video.read_port(port, self.now).unwrap_or(OPEN_BUS)
+            }
+            COM1..=0x3FF => {
+                self.disturbances += u64::from(port == COM1);
+                self.serial.read(port, self.now)
+            }
+            _ => OPEN_BUS,
+        }
+    }
+
+    fn read_keyboard(&mut self) -> u8 {
+        if self.keyboard.has_byte() {
+            self.disturb();
+            self.needs_attention = true;
+            self.interrupts.lower(KEYBOARD_LINE);
+        }
+        let byte = self.keyboard.read_data(self.now);
+        self.follow_keyboard();
+        byte
+    }
+
+    pub fn write_port(&mut self, port: u16, byte: u8) {
+        if let 0x3B0..=0x3DF = port {
+            return self.video.write_port(port, byte);
+        }
+        self.disturb();
+        match port {
+            0x20 | 0x21 => self.interrupts.write(port, byte),
+            0xA0 | 0xA1 => self.second_interrupts.write(port, byte),
+            TICK_COUNTER..=TIMER_CONTROL => {
+                if port == SPEAKER_COUNTER {
+                    self.beep_ends = Time::NEVER;
+                }
+                self.timer.write(port, byte, self.now);
+            }
+            KEYBOARD_DATA => self.keyboard.write_data(byte),
+            PORT_B => {
+                if (std::mem::replace(&mut self.port_b, byte) | byte) & KEYBOARD_ACKNOWLEDGE == 0 {
+                    self.beep_ends = Time::NEVER;
+                }
+                self.timer.channels[2].set_gate(byte & TIMER_GATE != 0, self.now);
+            }
+            KEYBOARD_CONTROL => self.keyboard.write_command(byte),
+            0x70 | 0x71 => self.cmos.write(port, byte),
+            PORT_A => self.keyboard.is_a20_open = byte & PORT_A_A20 != 0,
+            COM1..=0x3FF => self.serial.write(port, byte, self.now),
+            _ => return,
+        }
+        self.needs_attention = true;
+        self.follow_keyboard();
+    }
+}
+
+impl Outside for Devices {
+    fn read_video(&mut self, address: usize) -> u8 {
+        self.video.peek(address as u32)
+    }
+
+    fn write_video(&mut self, address: usize, byte: u8) {
+        self.video.poke(address as u32, byte);
+    }
+
+    fn plain_video(&self, address: usize, length: usize) -> Option<&[u8]> {
+        self.video.plain(address as u32, length)
+    }
+
+    fn write_plain_video(&mut self, address: usize, bytes: &[u8]) -> bool {
+        self.video.write_plain(address as u32, bytes)
+    }
+
+    fn read_port(&mut self, port: u16, cycles: u64) -> u8 {
+        self.reach(cycles);
+        Devices::read_port(self, port)
+    }
+
+    fn write_port(&mut self, port: u16, byte: u8, cycles: u64) {
+        self.reach(cycles);
+        Devices::write_port(self, port, byte);
+    }
+
+    fn needs_attention(&self) -> bool {
+        self.needs_attention
+    }
+}

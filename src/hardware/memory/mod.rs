@@ -1,0 +1,179 @@
+//! The address space: 640 KB of RAM, and above it pages of 16 KB that each show a bank of RAM or ROM,
+//! the video adapter, or nothing.
+
+mod watch;
+
+pub use watch::Watch;
+
+use super::block::Block;
+use serde::{Deserialize, Serialize};
+
+/// Where conventional memory ends.
+pub const CONVENTIONAL: usize = 0xA_0000;
+pub const VIDEO_END: usize = 0xC_0000;
+pub const MEGABYTE: usize = 0x10_0000;
+/// FFFF:FFFF is the highest address of real mode, and the page that holds it ends here.
+pub const ADDRESS_SPACE: usize = 0x11_0000;
+pub const PAGE_SIZE: usize = 0x4000;
+/// What a read gives where no device answers.
+pub const OPEN_BUS: u8 = 0xFF;
+const UPPER_PAGES: usize = (ADDRESS_SPACE - CONVENTIONAL) / PAGE_SIZE;
+
+/// The address that the processor forms from `segment:offset`, before the A20 gate.
+#[inline(always)]
+pub const fn linear(segment: u16, offset: u16) -> u32 {
+    ((segment as u32) << 4) + offset as u32
+}
+
+/// Names 16 KB that a page can show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Bank(u16);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Page {
+    Empty,
+    Video,
+    Rom(Bank),
+    Ram(Bank),
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Memory {
+    conventional: Block<CONVENTIONAL>,
+    pages: [Page; UPPER_PAGES],
+    /// A bank that was never written holds zeros, and takes no room.
+    banks: Vec<Option<Block<PAGE_SIZE>>>,
+    /// With the gate closed, addresses wrap at 1 MB as on the 8086.
+    is_a20_open: bool,
+    #[serde(skip)]
+    pub watch: Watch,
+}
+
+impl Memory {
+    /// As in an AT: the adapter from A0000h, nothing from C0000h, and RAM again from 1 MB.
+    pub fn new() -> Self {
+        let mut memory = Self {
+            conventional: Block::default(),
+            pages: [Page::Empty; UPPER_PAGES],
+            banks: Vec::new(),
+            is_a20_open: false,
+            watch: Watch::default(),
+        };
+        memory.pages[..(VIDEO_END - CONVENTIONAL) / PAGE_SIZE].fill(Page::Video);
+        for page in (MEGABYTE - CONVENTIONAL) / PAGE_SIZE..UPPER_PAGES {
+            memory.pages[page] = Page::Ram(memory.add_bank());
+        }
+        memory
+    }
+
+    pub fn add_bank(&mut self) -> Bank {
+        self.banks.push(None);
+        Bank(self.banks.len() as u16 - 1)
+    }
+
+    /// Makes the page at `address`, which lies above conventional memory, show `page`.
+    pub fn map(&mut self, address: u32, page: Page) {
+        let number = (address as usize - CONVENTIONAL) / PAGE_SIZE;
+        if std::mem::replace(&mut self.pages[number], page) != page {
+            let start = CONVENTIONAL + number * PAGE_SIZE;
+            self.watch.note_remapping(start..start + PAGE_SIZE);
+        }
+    }
+
+    /// Plugs in a ROM at the start of a page.
+    pub fn add_rom(&mut self, address: u32, contents: Block<PAGE_SIZE>) {
+        let bank = self.add_bank();
+        self.banks[usize::from(bank.0)] = Some(contents);
+        self.map(address, Page::Rom(bank));
+    }
+
+    pub fn is_a20_open(&self) -> bool {
+        self.is_a20_open
+    }
+
+    pub fn set_a20(&mut self, is_open: bool) {
+        if std::mem::replace(&mut self.is_a20_open, is_open) != is_open {
+            self.watch.note_remapping(MEGABYTE..ADDRESS_SPACE);
+        }
+    }
+
+    /// `address` after the A20 gate.
+    #[inline]
+    pub fn physical(&self, address: u32) -> usize {
+        let address = address as usize;
+        if self.is_a20_open && address < ADDRESS_SPACE { address } else { address % MEGABYTE }
+    }
+
+    /// What lies at a physical address, unless it is conventional memory.
+    #[inline]
+    pub fn page(&self, address: usize) -> Option<Page> {
+        Some(self.pages[address.checked_sub(CONVENTIONAL)? / PAGE_SIZE])
+    }
+
+    /// The byte at a physical address, unless that is the video adapter's.
+    #[inline]
+    pub fn read(&self, address: usize) -> Option<u8> {
+        match self.page(address) {
+            None => Some(self.conventional[address]),
+            Some(Page::Video) => None,
+            Some(Page::Empty) => Some(OPEN_BUS),
+            Some(Page::Rom(bank) | Page::Ram(bank)) => Some(self.read_bank(bank, address % PAGE_SIZE)),
+        }
+    }
+
+    /// Returns false if the physical address is the video adapter's.
+    #[inline]
+    pub fn write(&mut self, address: usize, byte: u8) -> bool {
+        let cell = match self.page(address) {
+            None => &mut self.conventional[address],
+            Some(Page::Video) => return false,
+            Some(Page::Empty | Page::Rom(_)) => return true,
+            Some(Page::Ram(bank)) => {
+                &mut self.banks[usize::from(bank.0)].get_or_insert_default()[address % PAGE_SIZE]
+            }
+        };
+        let old = std::mem::replace(cell, byte);
+        if old != byte {
+            self.watch.note_change(address, old);
+        }
+        true
+    }
+
+    pub fn read_bank(&self, bank: Bank, offset: usize) -> u8 {
+        self.banks[usize::from(bank.0)].as_ref().map_or(0, |bytes| bytes[offset])
+    }
+
+    /// Writes to a bank, whether or not a page shows it.
+    pub fn write_bank(&mut self, bank: Bank, offset: usize, bytes: &[u8]) {
+        self.banks[usize::from(bank.0)].get_or_insert_default()[offset..][..bytes.len()]
+            .copy_from_slice(bytes);
+        for number in (0..UPPER_PAGES).filter(|&number| self.pages[number] == Page::Ram(bank)) {
+            let start = CONVENTIONAL + number * PAGE_SIZE + offset;
+            self.watch.note_remapping(start..start + bytes.len());
+        }
+    }
+
+    #[inline(always)]
+    pub fn conventional(&self) -> &[u8; CONVENTIONAL] {
+        &self.conventional
+    }
+
+    /// Conventional memory that may be changed directly, because no decoded instruction lies in it.
+    #[inline(always)]
+    pub fn unwatched<const LENGTH: usize>(&mut self, address: usize) -> Option<&mut [u8; LENGTH]> {
+        let bytes = self.conventional.get_mut(address..address + LENGTH)?.first_chunk_mut()?;
+        self.watch.is_data::<LENGTH>(address).then_some(bytes)
+    }
+
+    /// All of conventional memory, for a block write to `target`, if nobody needs to hear of that.
+    #[inline]
+    pub fn for_block_write(&mut self, target: std::ops::Range<usize>) -> Option<&mut [u8; CONVENTIONAL]> {
+        (target.end <= CONVENTIONAL && self.watch.ignores(target)).then_some(&mut self.conventional)
+    }
+
+    /// Whether every byte is again what it was when the watch began its journal.
+    pub fn is_as_journal_began(&mut self) -> bool {
+        let first_values = self.watch.first_values();
+        first_values.is_some_and(|values| values.iter().all(|&(at, old)| self.read(at) == Some(old)))
+    }
+}

@@ -1,0 +1,120 @@
+//! How time passes: from one event to the next, with the processor running in between.
+
+use super::{CRASHED, Machine};
+use crate::Error;
+use crate::hardware::clock::Time;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::task::{Context, Poll, Waker};
+
+/// While a binary computes, those who watch its screen get a look this often.
+const GLANCE: Time = Time::from_millis(2);
+
+impl Machine {
+    /// When something is due that the machine must react to.
+    fn next_due(&self) -> Time {
+        let system = self.pc.view();
+        // Time moves on even under a program that keeps asking to be polled at once.
+        let wake_at = system.wake_at.max(system.board.now() + Time::from_clocks(1));
+        let wake_at = if system.board.is_parked() { wake_at } else { Time::NEVER };
+        wake_at.min(system.board.next_event()).min(self.typist.next_event(&system.board))
+    }
+
+    /// When something next happens without input.
+    pub(crate) fn next_event(&self) -> Time {
+        let next_glance = || Time::from_clocks((self.now().clocks() / GLANCE.clocks() + 1) * GLANCE.clocks());
+        if self.is_computing() { self.next_due().min(next_glance()) } else { self.next_due() }
+    }
+
+    /// Whether a binary is at work, so that the screen may change at any moment.
+    pub(crate) fn is_computing(&self) -> bool {
+        self.pc.view().board.is_computing()
+    }
+
+    /// Lets `span` pass.
+    pub fn run_for(&mut self, span: Time) {
+        self.run_until(self.now() + span);
+    }
+
+    /// The run does not depend on how it is cut into calls: Rust programs are polled only at events, and
+    /// an instruction runs if it starts before the next one.
+    pub(crate) fn run_until(&mut self, end: Time) {
+        while self.now() < end {
+            if self.run_towards(end) {
+                self.settle();
+            }
+        }
+    }
+
+    /// Returns whether it has come to an event.
+    fn run_towards(&mut self, end: Time) -> bool {
+        let mut next = self.next_due();
+        let system = &mut *self.pc.system();
+        if !system.board.is_quiet() {
+            system.board.run(next.min(end), &mut system.outside);
+            next = next.min(system.board.next_event());
+        }
+        system.board.advance(next.min(end));
+        next <= end
+    }
+
+    /// Lets everything react to the present moment.
+    pub(crate) fn settle(&mut self) {
+        self.pc.board().settle();
+        self.serve_devices();
+        loop {
+            self.poll();
+            self.pc.board().note_outside_change();
+            if !self.serve_devices() {
+                break;
+            }
+        }
+    }
+
+    /// Returns whether a key has gone in, which the program may want.
+    fn serve_devices(&mut self) -> bool {
+        let mut board = self.pc.board();
+        let now = board.now();
+        while let Some((arrival, byte)) = board.bus.devices.serial.take_sent(now) {
+            if let Some(log) = &mut self.serial_log {
+                log.push(byte);
+            }
+            if self.terminal.as_mut().is_some_and(|terminal| terminal.receive(byte, arrival)) {
+                board.bios().bell();
+            }
+        }
+        let has_typed = self.typist.feed(&mut board, self.running.is_some());
+        let mut has_sent = false;
+        // With a terminal attached, the keyboard in front of the user is the terminal's.
+        while let Some(terminal) = self.terminal.as_ref().filter(|_| board.bus.devices.serial.can_receive())
+            && let Some(key) = board.bios().read_key()
+        {
+            for byte in terminal.key(key) {
+                board.bus.devices.serial.receive(byte, now);
+            }
+            has_sent = true;
+        }
+        has_typed || has_sent
+    }
+
+    fn poll(&mut self) {
+        if !self.pc.view().board.is_parked() {
+            return;
+        }
+        self.pc.system().wake_at = Time::NEVER;
+        let Some(running) = &mut self.running else { return };
+        let mut context = Context::from_waker(Waker::noop());
+        let outcome = match catch_unwind(AssertUnwindSafe(|| running.as_mut().poll(&mut context))) {
+            Ok(Poll::Pending) => return,
+            Ok(Poll::Ready(outcome)) => outcome,
+            Err(panic) => {
+                self.pc.board().bios().silence();
+                let cause =
+                    panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+                Err(Error::new(format!("the program crashed: {}", cause.unwrap_or("no cause given")))
+                    .with_status(CRASHED))
+            }
+        };
+        self.running = None;
+        self.outcome = Some(outcome);
+    }
+}

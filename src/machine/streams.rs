@@ -1,0 +1,50 @@
+//! What comes out of a machine besides picture and sound: a batch job's streams, the trace and notices.
+
+use super::Machine;
+use crate::dos::console::{Batch, Printed, Stream, Want};
+use crate::hardware::clock::Time;
+
+impl Machine {
+    pub(super) fn with_batch<T: Default>(&self, act: impl FnOnce(&mut Batch) -> T) -> T {
+        self.pc.system().outside.console.as_batch().map(act).unwrap_or_default()
+    }
+
+    pub(crate) fn take_printed(&mut self) -> Vec<(Stream, Printed)> {
+        self.with_batch(|batch| std::mem::take(&mut batch.printed))
+    }
+
+    /// How badly a batch job wants more of standard input, and whether that has ended.
+    pub(crate) fn wanted_input(&self) -> (Want, bool) {
+        self.with_batch(|batch| (batch.input.want, batch.input.has_ended))
+    }
+
+    /// Whether a batch job has said that it has succeeded, even if its output is lost.
+    pub(crate) fn has_done_work(&self) -> bool {
+        self.with_batch(|batch| batch.has_done_work)
+    }
+
+    /// Whether a Rust program waits for something other than time. A resident program may keep time busy.
+    pub(crate) fn is_program_stuck(&self) -> bool {
+        let system = self.pc.view();
+        let is_due = system.wake_at.min(system.board.bus.devices.next_event()) != Time::NEVER;
+        self.is_running() && system.board.is_parked() && !is_due
+    }
+
+    pub(crate) fn is_polling_keys(&self) -> bool {
+        self.pc.view().board.is_polling_keys()
+    }
+
+    /// The speed of x86 code.
+    pub(crate) fn x86_khz(&self) -> u32 {
+        self.pc.view().board.bus.devices.pace.khz()
+    }
+
+    pub(crate) fn take_trace(&mut self) -> String {
+        self.pc.system().outside.log.trace.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
+    /// What the user should know of a binary's doings. Each is given once.
+    pub(crate) fn take_notices(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.pc.system().outside.log.notices)
+    }
+}

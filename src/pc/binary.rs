@@ -1,0 +1,122 @@
+//! Running a DOS binary, and giving it files and pipes for its standard handles.
+
+use super::{Outcome, Pc, Program};
+use crate::Error;
+use crate::dos::drive::split;
+use crate::dos::error::DosError;
+use crate::dos::kernel::{Dos, Ending, Replaced, Request, Target};
+
+/// The status after Ctrl+C, as a Unix shell gives it.
+pub(crate) const BROKEN_OFF: u8 = 130;
+/// The program that a binary gets when it starts COMSPEC.
+const SHELL: &str = "shell";
+
+impl Program {
+    /// The DOS program in a .COM or .EXE file on the machine's drives. Its arguments are joined by spaces.
+    pub fn binary(path: &str) -> Self {
+        let file = path.to_owned();
+        let main = move |pc: Pc, arguments: Vec<String>| {
+            let (path, tail) =
+                (file.clone(), String::from_iter(arguments.iter().map(|word| format!(" {word}"))));
+            async move { pc.execute(&path, &tail).await }
+        };
+        Self { names_itself: true, ..Self::new(split(path).1, "A DOS program", main).leaves_output() }
+    }
+}
+
+/// A standard handle that leads elsewhere until this is dropped.
+pub(crate) struct Redirection {
+    pc: Pc,
+    replaced: Option<Replaced>,
+}
+
+impl Redirection {
+    /// Ends it, and returns what a pipe holds.
+    pub fn end(&mut self) -> Vec<u8> {
+        self.replaced.take().map_or(Vec::new(), |replaced| self.pc.with_dos(|dos| dos.restore(&replaced)))
+    }
+}
+
+impl Drop for Redirection {
+    fn drop(&mut self) {
+        self.end();
+    }
+}
+
+impl Pc {
+    fn with_dos<T>(&self, act: impl FnOnce(&mut Dos) -> T) -> T {
+        let system = &mut *self.system();
+        act(&mut system.board.dos(&mut system.outside))
+    }
+
+    /// Runs the binary at `path` to its end. `tail` is all that follows its name. An error names the file.
+    pub(crate) async fn execute(&self, path: &str, tail: &str) -> Outcome {
+        match self.execute_to_ending(path, tail).await {
+            Ending::Exit(status) => Ok(status),
+            Ending::Break => Ok(BROKEN_OFF),
+            Ending::Fault(cause) => Err(Error::new(format!("{}: {cause}", split(path).1.to_uppercase()))),
+        }
+    }
+
+    /// Like [`Self::execute`], for a caller that has to tell Ctrl+C from an exit status of 130.
+    pub(crate) async fn execute_to_ending(&self, path: &str, tail: &str) -> Ending {
+        let variables = self.view().environment.clone();
+        if let Err(cause) = self.with_dos(|dos| dos.launch(path, tail, &variables)) {
+            return Ending::Fault(cause);
+        }
+        loop {
+            match self.until(|| self.with_dos(|dos| dos.take_request())).await {
+                Request::Finished(ending) => return ending,
+                Request::Shell(tail, variables) => {
+                    let outer = std::mem::replace(&mut self.system().environment, variables);
+                    let own_notes = outer.iter().filter(|(name, _)| name.starts_with('='));
+                    self.system()
+                        .environment
+                        .extend(own_notes.map(|(name, value)| (name.clone(), value.clone())));
+                    let status = self.run_shell(&tail).await;
+                    self.system().environment = outer;
+                    self.with_dos(|dos| dos.leave_shell(status));
+                }
+            }
+        }
+    }
+
+    /// COMMAND.COM's other switches, and the folder that it is told to reload from, mean nothing here.
+    async fn run_shell(&self, tail: &str) -> u8 {
+        let command = tail.to_ascii_uppercase().find("/C").map(|at| tail[at + 2..].trim());
+        let arguments = command.map_or(Vec::new(), |command| vec!["/C".into(), command.into()]);
+        let outcome = match self.catalog().find(SHELL).ok().filter(|shell| shell.in_kiosk || !self.is_kiosk())
+        {
+            Some(shell) => self.run(&shell, arguments).await,
+            None => Err(Error::new("there is no DOS prompt here")),
+        };
+        outcome.unwrap_or_else(|error| error.status())
+    }
+
+    /// Makes a standard handle lead to `target`, for binaries to inherit.
+    pub(crate) fn redirect(&self, handle: u16, target: Target) -> Result<Redirection, DosError> {
+        let replaced = self.with_dos(|dos| dos.redirect(handle, target))?;
+        Ok(Redirection { pc: self.clone(), replaced: Some(replaced) })
+    }
+
+    /// Whether a standard handle leads elsewhere than to the console. A binary that has started the
+    /// shell may have seen to that.
+    pub(crate) fn is_redirected(&self, handle: u16) -> bool {
+        let has_dos = self.view().board.has_dos();
+        has_dos && self.with_dos(|dos| dos.is_redirected(handle))
+    }
+
+    /// Writes to a handle that is redirected.
+    pub(crate) async fn write_handle(&self, handle: u16, bytes: &[u8]) -> Result<(), DosError> {
+        let mut is_retry = false;
+        self.until(|| {
+            self.with_dos(|dos| dos.write_handle(handle, bytes, std::mem::replace(&mut is_retry, true)))
+        })
+        .await
+    }
+
+    /// Reads from a handle that is redirected. No bytes mean its end.
+    pub(crate) async fn read_handle(&self, handle: u16, most: usize) -> Result<Vec<u8>, DosError> {
+        self.until(|| self.with_dos(|dos| dos.read_handle(handle, most))).await
+    }
+}
