@@ -84,7 +84,7 @@ impl Arcade {
             complaint.clear();
             match control_key(key) {
                 None if key == Key::Enter => {
-                    self.keep_lone_keys(None);
+                    self.keep_lone_keys(None).await;
                     return Some(Mode::Game);
                 }
                 None => complaint = "That key cannot steer.".into(),
@@ -92,13 +92,13 @@ impl Arcade {
                 key => picks[direction as usize] = key,
             }
         }
-        self.keep_lone_keys(Some(picks.map(|key| key.unwrap_or(Key::Enter))));
+        self.keep_lone_keys(Some(picks.map(|key| key.unwrap_or(Key::Enter)))).await;
         None
     }
 
-    fn keep_lone_keys(&mut self, keys: Option<OwnKeys>) {
+    async fn keep_lone_keys(&mut self, keys: Option<OwnKeys>) {
         if std::mem::replace(&mut self.settings.lone_keys, keys) != keys {
-            self.save_setting(self.settings.lone_keys_set());
+            self.save_setting(self.settings.lone_keys_set()).await;
         }
     }
 
