@@ -2,9 +2,11 @@
 
 pub mod fonts;
 mod picture;
+mod pointer;
 mod vga;
 
 pub use picture::{Look, Overlay, Phase, Picture, Style};
+pub use pointer::Pointer;
 
 use super::clock::{CLOCK_HZ, Time};
 use super::memory::OPEN_BUS;
@@ -92,6 +94,18 @@ impl Adapter {
     }
 }
 
+/// The size of what is on show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Geometry {
+    /// In characters, also in a graphics mode.
+    pub columns: usize,
+    pub rows: usize,
+    /// In the dots of the picture.
+    pub width: usize,
+    pub height: usize,
+    pub is_graphics: bool,
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Video {
     adapter: Adapter,
@@ -101,6 +115,7 @@ pub struct Video {
     mode_control: u8,
     vga: Option<Vga>,
     revision: u64,
+    pointer: Option<Pointer>,
     /// Where text memory appears as plain bytes, if it does. It follows from the registers.
     plain_window: Option<u32>,
 }
@@ -121,6 +136,7 @@ impl Video {
             mode_control: 0,
             vga,
             revision: 0,
+            pointer: None,
             plain_window: None,
         };
         video.find_plain_window();
@@ -129,6 +145,18 @@ impl Video {
 
     pub fn adapter(&self) -> Adapter {
         self.adapter
+    }
+
+    pub fn geometry(&self) -> Geometry {
+        let picture = self.picture(Phase::LIT);
+        let Style { cell_width, height, .. } = picture.style;
+        Geometry {
+            columns: COLUMNS,
+            rows: picture.rows(),
+            width: COLUMNS * cell_width,
+            height,
+            is_graphics: false,
+        }
     }
 
     /// A number that grows with every write that may have changed the picture.

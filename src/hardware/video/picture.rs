@@ -140,6 +140,7 @@ impl<'a> Picture<'a> {
 
     pub fn row(&self, row: usize) -> [Cell; COLUMNS] {
         let mut cells = self.video.row(row);
+        self.video.lay_pointer_on_cells(row, &mut cells);
         if let Some(overlay) = self.overlay {
             for (column, cell) in cells.iter_mut().enumerate() {
                 *cell = overlay.cell(row, column).unwrap_or(*cell);
