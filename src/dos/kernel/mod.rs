@@ -19,9 +19,11 @@ mod services;
 mod streams;
 pub mod trace;
 
+pub use names::Device;
 pub use process::{Ending, Request};
 pub use redirection::{Replaced, Target};
 pub use rom::has_service;
+pub use streams::{STANDARD_INPUT, STANDARD_OUTPUT};
 
 use super::console::ConsoleDriver;
 use super::drive::{DosDrives, DosPath, FileId, ShortName, Stamp};

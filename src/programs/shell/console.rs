@@ -1,7 +1,9 @@
 //! The shell's output and keyboard, and the commands that are about nothing else.
 
+use super::redirect::device;
 use super::{Done, Shell, Stop, fail, wildcard};
 use crate::dos::ansi::{Parser, Piece};
+use crate::dos::kernel::Device;
 use crate::hardware::clock::Time;
 use crate::hardware::video::COLUMNS;
 use crate::pc::Key;
@@ -34,7 +36,7 @@ impl Shell {
             let body = line.trim_end_matches('\n');
             let mut bytes = body.split('\t').map(cp437::encode).collect::<Vec<_>>().join(&b'\t');
             bytes.extend(line.ends_with('\n').then_some(b"\r\n").into_iter().flatten());
-            if !self.capture(&bytes)? {
+            if !self.capture(&bytes).await? {
                 self.pc.print(line).await;
                 self.check_break().await?;
             }
@@ -44,7 +46,7 @@ impl Shell {
 
     /// Sends bytes as they are, escape sequences included.
     pub(super) async fn write(&mut self, bytes: &[u8]) -> Done {
-        if !self.capture(bytes)? {
+        if !self.capture(bytes).await? {
             for piece in bytes.chunks(PIECE) {
                 self.pc.write(piece).await;
                 self.check_break().await?;
@@ -129,7 +131,7 @@ impl Shell {
         if self.pc.is_batch() {
             return Ok(None);
         }
-        if self.output.is_none() {
+        if !self.is_output_redirected() {
             self.pc.print(question).await;
         }
         self.steps = 0;
@@ -148,7 +150,7 @@ impl Shell {
 
     pub(super) async fn clear_screen(&mut self) -> Done {
         match self.pc.terminal() {
-            _ if self.output.is_some() => Ok(()),
+            _ if self.is_output_redirected() => Ok(()),
             Some(_) => {
                 Display::open(&self.pc, database::current(&self.pc)?).close().await;
                 Ok(())
@@ -184,19 +186,21 @@ impl Shell {
     }
 
     pub(super) async fn more(&mut self, patterns: &[String]) -> Done {
-        match (patterns, self.input.as_mut().map(std::mem::take)) {
-            ([], Some(input)) => self.page(&console_bytes(&input)).await,
-            ([], None) => fail("name a file: MORE FILE"),
-            _ => self.show_files(patterns, true).await,
+        if !patterns.is_empty() {
+            return self.show_files(patterns, true).await;
+        }
+        match self.take_input().await? {
+            Some(input) => self.page(&console_bytes(&input)).await,
+            None => fail("name a file: MORE FILE"),
         }
     }
 
     async fn show_files(&mut self, patterns: &[String], in_pages: bool) -> Done {
-        for pattern in patterns.iter().filter(|pattern| !super::redirect::is_nul(pattern)) {
+        for pattern in patterns.iter().filter(|pattern| device(pattern) != Some(Device::Nothing)) {
             let paths = wildcard::files(&mut self.pc.drive(), pattern)?;
             for path in paths {
                 let file = self.pc.drive().read(&path)?;
-                if self.output.is_none() {
+                if !self.is_output_redirected() {
                     prepare_screen(&self.pc, &path, &file)?;
                 }
                 let bytes = console_bytes(&file);
@@ -209,7 +213,7 @@ impl Shell {
 
     /// Writes with a stop after each screenful. Enter then gives one more row, and Q or Esc no more.
     pub(super) async fn page(&mut self, bytes: &[u8]) -> Done {
-        if self.output.is_some() || self.pc.is_batch() {
+        if self.is_output_redirected() || self.pc.is_batch() {
             return self.write(bytes).await;
         }
         let mut rows_left = PAGE_ROWS;

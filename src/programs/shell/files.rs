@@ -1,11 +1,12 @@
 //! The commands that list and change files and folders.
 
-use super::redirect::{is_console, is_nul};
+use super::redirect::device;
 use super::syntax::{unquoted, words};
 use super::wildcard::{self, has_wildcards};
 use super::{Done, Shell, fail};
 use crate::cp437;
 use crate::dos::drive::{Entry, Kind, LARGEST_FILE, join, same_name, split};
+use crate::dos::kernel::Device;
 
 const WIDE_CELL: usize = 16;
 const WIDE_ROW: usize = 79;
@@ -219,6 +220,14 @@ impl Shell {
         }
         Ok(file_bytes(text.trim_end_matches('\x1a')))
     }
+}
+
+fn is_nul(path: &str) -> bool {
+    device(path) == Some(Device::Nothing)
+}
+
+fn is_console(path: &str) -> bool {
+    device(path) == Some(Device::Console)
 }
 
 fn check_new_name(path: &str) -> Done {

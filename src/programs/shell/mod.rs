@@ -15,8 +15,9 @@ mod tests;
 mod wildcard;
 
 use crate::Error;
-use crate::pc::{Key, Outcome, Pc, Program};
+use crate::pc::{BROKEN_OFF, Key, Outcome, Pc, Program};
 use batch::Batch;
+use redirect::{Input, Output};
 use std::collections::VecDeque;
 
 const NAME: &str = "shell";
@@ -28,8 +29,6 @@ SHELL                  the prompt; in a batch job, commands from standard input
 SHELL FILE [ARGUMENTS] run a batch file
 SHELL /C COMMAND       run one command
 ";
-/// The status after Ctrl+C, as a Unix shell gives it.
-const BROKEN_OFF: u8 = 130;
 /// For batch files, loops and shells inside one another.
 const DEEPEST: usize = 32;
 /// The depth is in the environment so that it holds across the menu too. SET cannot reach such a name.
@@ -69,9 +68,8 @@ struct Shell {
     echoes: bool,
     /// The batch files that are running. Each has called the next.
     batches: Vec<Batch>,
-    /// While a command is redirected: what it reads, and what it has written.
-    input: Option<Vec<u8>>,
-    output: Option<Vec<u8>>,
+    input: Input,
+    output: Output,
     history: Vec<String>,
     /// Keys that were passed over in the search for Ctrl+C.
     typed_ahead: VecDeque<Key>,
@@ -86,8 +84,8 @@ async fn main(pc: Pc, arguments: Vec<String>) -> Outcome {
         error_level: 0,
         echoes: true,
         batches: Vec::new(),
-        input: None,
-        output: None,
+        input: Input::Inherited,
+        output: Output::Inherited,
         history: Vec::new(),
         typed_ahead: VecDeque::new(),
         steps: 0,
@@ -140,7 +138,7 @@ impl Shell {
     /// The prompt. In a batch job it shows nothing of its own, and ends with the input.
     async fn converse(&mut self) -> Done {
         let is_watched = !self.pc.is_batch();
-        if self.output.is_some() || self.input.is_some() {
+        if self.is_output_redirected() || self.is_input_redirected() {
             return fail("a prompt cannot be redirected; use SHELL /C");
         }
         if is_watched {

@@ -1,81 +1,259 @@
 //! `<`, `>`, `>>` and `|`.
+//!
+//! What the shell and Rust programs write is held, so that a file is replaced whole. When a binary starts,
+//! the redirection becomes a real handle, which the shell then uses too.
 
 use super::syntax::Pipeline;
 use super::{Done, Shell, Stop, fail};
-use crate::cp437;
 use crate::dos::console::{Console, Printed, Stream};
-use crate::dos::drive::{Kind, LARGEST_FILE, same_name, split};
+use crate::dos::drive::{Kind, LARGEST_FILE, ShortName, split};
+use crate::dos::error::DosError;
+use crate::dos::kernel::{Device, STANDARD_INPUT, STANDARD_OUTPUT, Target};
 use crate::dos::text;
-use crate::pc::{Outcome, Program};
+use crate::pc::{Outcome, Program, Redirection};
+use crate::{Error, cp437};
 use std::future::poll_fn;
+use std::mem::{replace, take};
 use std::pin::pin;
 use std::task::Poll;
 
-pub fn is_nul(path: &str) -> bool {
-    same_name(path.trim_end_matches(':'), "NUL")
+const READ_AT_ONCE: usize = 0x8000;
+
+#[derive(Default)]
+pub enum Input {
+    /// Handle 0, wherever the shell's caller has it lead.
+    #[default]
+    Inherited,
+    Piped(Vec<u8>),
+    File(String),
+    Handle {
+        _open: Redirection,
+    },
 }
 
-pub fn is_console(path: &str) -> bool {
-    same_name(path.trim_end_matches(':'), "CON")
+#[derive(Default)]
+pub enum Output {
+    /// Handle 1, wherever the shell's caller has it lead.
+    #[default]
+    Inherited,
+    Held(Vec<u8>, Place),
+    Handle(Redirection),
+}
+
+/// Where held output goes in the end.
+pub enum Place {
+    Pipe,
+    Nowhere,
+    File { path: String, appends: bool },
+}
+
+/// The device that a path names, as `PRN`, `lpt1:` and `\DEV\NUL` do.
+pub fn device(path: &str) -> Option<Device> {
+    let stem = split(path.trim_end_matches(':')).1.split('.').next()?;
+    Device::named(&ShortName::of(stem)?)
+}
+
+pub fn refusal(path: &str, cause: DosError) -> Error {
+    Error::new(format!("{path}: {cause}"))
 }
 
 impl Shell {
     pub(super) async fn run_pipeline(&mut self, pipeline: Pipeline) -> Done {
         let Pipeline { commands, input, output, appends } = pipeline;
-        let mut input = match input.filter(|path| !is_console(path)) {
-            Some(path) if is_nul(&path) => Some(Vec::new()),
-            Some(path) => Some(self.pc.drive().read(&path)?),
-            None => None,
-        };
-        let output = output.filter(|path| !is_console(path));
-        let file = output.as_deref().filter(|path| !is_nul(path));
-        file.map_or(Ok(()), |path| self.check_place(path))?;
         let Some((last, earlier)) = commands.split_last() else { return Ok(()) };
+        if let Some(path) = output.as_deref().filter(|path| device(path).is_none()) {
+            self.check_place(path)?;
+        }
+        let mut input = input.map_or(Ok(None), |path| self.input_from(path))?;
         for command in earlier {
-            let (done, written) = self.execute_with(command, input, true).await;
-            done?;
-            input = Some(written);
+            let pipe = Output::Held(Vec::new(), Place::Pipe);
+            input = Some(Input::Piped(self.execute_with(command, input, Some(pipe)).await?));
         }
-        let (done, written) = self.execute_with(last, input, output.is_some()).await;
-        // A command that fails without a word does not cost the file its contents.
-        if let Some(path) = file.filter(|_| done.is_ok() || !written.is_empty()) {
-            self.pc.when_unlocked(|| self.store(path, &written, appends)).await?;
-        }
-        done
+        let output = output.map_or(Ok(None), |path| self.output_to(path, appends))?;
+        self.execute_with(last, input, output).await.map(drop)
+    }
+
+    /// `None` if nothing changes.
+    pub(super) fn input_from(&self, path: String) -> Done<Option<Input>> {
+        Ok(Some(match device(&path) {
+            Some(Device::Console) if !self.is_input_redirected() => return Ok(None),
+            Some(Device::Nothing) => Input::Piped(Vec::new()),
+            Some(_) => Input::Handle { _open: self.open(STANDARD_INPUT, Target::Read(&path), &path)? },
+            None => {
+                if !self.is_file(&path) {
+                    self.pc.drive().read(&path)?;
+                }
+                Input::File(path)
+            }
+        }))
+    }
+
+    /// `None` if nothing changes.
+    pub(super) fn output_to(&self, path: String, appends: bool) -> Done<Option<Output>> {
+        Ok(Some(match device(&path) {
+            Some(Device::Console) if !self.is_output_redirected() => return Ok(None),
+            Some(Device::Nothing) => Output::Held(Vec::new(), Place::Nowhere),
+            Some(_) => Output::Handle(self.open(STANDARD_OUTPUT, Target::Create(&path), &path)?),
+            None => Output::Held(Vec::new(), Place::File { path, appends }),
+        }))
+    }
+
+    pub(super) fn open(&self, handle: u16, target: Target, name: &str) -> Done<Redirection> {
+        Ok(self.pc.redirect(handle, target).map_err(|cause| refusal(name, cause))?)
+    }
+
+    pub(super) fn is_input_redirected(&self) -> bool {
+        matches!(self.input, Input::Piped(_) | Input::File(_)) || self.pc.is_redirected(STANDARD_INPUT)
+    }
+
+    pub(super) fn is_output_redirected(&self) -> bool {
+        matches!(self.output, Output::Held(..)) || self.pc.is_redirected(STANDARD_OUTPUT)
     }
 
     /// So that a command does not run only for its output to be lost.
     fn check_place(&self, path: &str) -> Done {
-        let drive = &mut self.pc.drive();
-        if drive.kind(path)? == Some(Kind::Folder) || drive.kind(split(path).0)? != Some(Kind::Folder) {
+        let is_free = self.pc.drive().kind(path)? != Some(Kind::Folder);
+        if !is_free || self.pc.drive().kind(split(path).0)? != Some(Kind::Folder) {
             return fail(format!("{path}: no file can be made there"));
         }
         Ok(())
     }
 
-    fn store(&self, path: &str, bytes: &[u8], appends: bool) -> Done {
-        let drive = &mut self.pc.drive();
-        if !appends {
-            return Ok(drive.write(path, bytes)?);
-        }
-        let _lock = drive.lock(split(path).0)?;
-        let earlier = drive.read_if_present(path)?.unwrap_or_default();
-        Ok(drive
-            .write(path, &[earlier.strip_suffix(&[text::END_OF_FILE]).unwrap_or(&earlier), bytes].concat())?)
+    async fn store(&self, path: &str, bytes: &[u8], appends: bool) -> Done {
+        let store = || {
+            let drive = &mut self.pc.drive();
+            if !appends {
+                return drive.write(path, bytes);
+            }
+            if bytes.is_empty() && drive.is_stored(path)? {
+                return Ok(());
+            }
+            let _lock = drive.lock(split(path).0)?;
+            let earlier = drive.read_if_present(path)?.unwrap_or_default();
+            drive.write(
+                path,
+                &[earlier.strip_suffix(&[text::END_OF_FILE]).unwrap_or(&earlier), bytes].concat(),
+            )
+        };
+        Ok(self.pc.when_unlocked(store).await?)
     }
 
-    /// What is not redirected here stays as an enclosing command has it.
+    /// What is not redirected here stays as an enclosing command has it. Returns what went into a pipe.
     async fn execute_with(
         &mut self,
         command: &str,
-        input: Option<Vec<u8>>,
-        captures: bool,
-    ) -> (Done, Vec<u8>) {
-        let outer_input = input.map(|bytes| self.input.replace(bytes));
-        let outer_output = captures.then(|| self.output.replace(Vec::new()));
+        input: Option<Input>,
+        output: Option<Output>,
+    ) -> Done<Vec<u8>> {
+        let outer_input = input.map(|input| replace(&mut self.input, input));
+        let outer_output = output.map(|output| replace(&mut self.output, output));
         let done = self.execute(command).await;
-        outer_input.into_iter().for_each(|outer| self.input = outer);
-        (done, outer_output.and_then(|outer| std::mem::replace(&mut self.output, outer)).unwrap_or_default())
+        if let Some(outer) = outer_input {
+            self.input = outer;
+        }
+        let piped = match outer_output.map(|outer| replace(&mut self.output, outer)) {
+            Some(Output::Held(bytes, Place::Pipe)) => bytes,
+            Some(Output::Handle(mut redirection)) => redirection.end(),
+            // A command that fails without a word does not cost the file its contents.
+            Some(Output::Held(bytes, Place::File { path, appends })) if done.is_ok() || !bytes.is_empty() => {
+                self.store(&path, &bytes, appends).await?;
+                Vec::new()
+            }
+            _ => Vec::new(),
+        };
+        done.map(|()| piped)
+    }
+
+    /// Makes the redirections into handles, for a binary to inherit.
+    pub(super) async fn open_handles(&mut self) -> Done {
+        self.open_input()?;
+        let redirection = match &self.output {
+            Output::Inherited | Output::Handle(_) => return Ok(()),
+            Output::Held(_, Place::Nowhere) => self.open(STANDARD_OUTPUT, Target::Create("NUL"), "NUL")?,
+            Output::Held(bytes, Place::Pipe) => {
+                let pipe = self.open(STANDARD_OUTPUT, Target::Pipe(Vec::new()), "the pipe")?;
+                self.write_handle(bytes).await?;
+                pipe
+            }
+            Output::Held(bytes, Place::File { path, appends }) => {
+                self.store(path, bytes, *appends).await?;
+                self.open(STANDARD_OUTPUT, Target::Append(path), path)?
+            }
+        };
+        self.output = Output::Handle(redirection);
+        Ok(())
+    }
+
+    fn open_input(&mut self) -> Done {
+        let (target, name) = match &self.input {
+            Input::Inherited | Input::Handle { .. } => return Ok(()),
+            Input::Piped(bytes) => (Target::Pipe(bytes.clone()), "the pipe"),
+            Input::File(path) => (Target::Read(path), path.as_str()),
+        };
+        self.input = Input::Handle { _open: self.open(STANDARD_INPUT, target, name)? };
+        Ok(())
+    }
+
+    /// The next byte of redirected input. What follows it is left for the next command, or a binary.
+    pub(super) async fn input_byte(&mut self) -> Option<u8> {
+        self.open_input().ok()?;
+        self.pc.read_handle(STANDARD_INPUT, 1).await.ok()?.pop().filter(|&byte| byte != text::END_OF_FILE)
+    }
+
+    /// All that is left of the input, if it is redirected.
+    pub(super) async fn take_input(&mut self) -> Done<Option<Vec<u8>>> {
+        match &mut self.input {
+            Input::Piped(bytes) => Ok(Some(take(bytes))),
+            Input::File(path) => {
+                let bytes = self.pc.drive().read(path)?;
+                self.input = Input::Piped(Vec::new());
+                Ok(Some(bytes))
+            }
+            _ if self.pc.is_redirected(STANDARD_INPUT) => self.read_handle().await.map(Some),
+            _ => Ok(None),
+        }
+    }
+
+    /// Reads handle 0 up to its end or a Ctrl+Z.
+    pub(super) async fn read_handle(&mut self) -> Done<Vec<u8>> {
+        let mut bytes = Vec::new();
+        loop {
+            let pc = self.pc.clone();
+            let read = self.unless_broken_off(pc.read_handle(STANDARD_INPUT, READ_AT_ONCE)).await?;
+            let piece = read.map_err(|cause| refusal("standard input", cause))?;
+            bytes.extend(&piece);
+            if bytes.len() as u64 > LARGEST_FILE {
+                return fail(format!("more input than the limit of {} MB", LARGEST_FILE >> 20));
+            }
+            if piece.is_empty() || piece.contains(&text::END_OF_FILE) {
+                return Ok(bytes);
+            }
+        }
+    }
+
+    /// A device may never answer, so Ctrl+C ends the wait.
+    pub(super) async fn unless_broken_off<T>(&mut self, work: impl Future<Output = T>) -> Done<T> {
+        let mut work = pin!(work);
+        let result = poll_fn(|context| match work.as_mut().poll(context) {
+            Poll::Pending if self.finds_break() => Poll::Ready(None),
+            polled => polled.map(Some),
+        });
+        match result.await {
+            Some(result) => Ok(result),
+            None => self.break_off().await,
+        }
+    }
+
+    pub(super) async fn write_handle(&self, bytes: &[u8]) -> Done {
+        // Writing nothing would cut the file short.
+        if bytes.is_empty() {
+            return Ok(());
+        }
+        Ok(self
+            .pc
+            .write_handle(STANDARD_OUTPUT, bytes)
+            .await
+            .map_err(|cause| refusal("standard output", cause))?)
     }
 
     /// The program gets a batch job's console, but only while it is polled: the host never sees that one.
@@ -84,9 +262,9 @@ impl Shell {
         program: &Program,
         arguments: Vec<String>,
     ) -> Done<Outcome> {
+        let typed = text::decode(&self.take_input().await?.unwrap_or_default());
         let mut console = Console::batch();
         if let Console::Batch(streams) = &mut console {
-            let typed = text::decode(&self.input.as_mut().map(std::mem::take).unwrap_or_default());
             streams.input.append(&Vec::from_iter(typed.chars().filter_map(cp437::stream_byte)));
             streams.input.has_ended = true;
         }
@@ -97,10 +275,7 @@ impl Shell {
                 std::mem::swap(&mut pc.system().outside.console, &mut console);
                 let polled = running.as_mut().poll(context);
                 std::mem::swap(&mut pc.system().outside.console, &mut console);
-                let printed = match &mut console {
-                    Console::Batch(streams) => std::mem::take(&mut streams.printed),
-                    _ => Vec::new(),
-                };
+                let printed = console.as_batch().map_or(Vec::new(), |streams| take(&mut streams.printed));
                 match polled {
                     Poll::Ready(outcome) => Poll::Ready((Some(Ok(outcome)), printed)),
                     Poll::Pending if self.finds_break() => Poll::Ready((Some(Err(Stop::Break)), printed)),
@@ -123,16 +298,16 @@ impl Shell {
     }
 
     /// Returns whether the output is redirected, and so has taken the bytes.
-    pub(super) fn capture(&mut self, bytes: &[u8]) -> Done<bool> {
+    pub(super) async fn capture(&mut self, bytes: &[u8]) -> Done<bool> {
         match &mut self.output {
-            Some(output) if (output.len() + bytes.len()) as u64 > LARGEST_FILE => {
-                Err(self.fatal(format!("more output than the limit of {} MB", LARGEST_FILE >> 20)))
+            Output::Held(_, Place::Nowhere) => {}
+            Output::Held(held, _) if (held.len() + bytes.len()) as u64 > LARGEST_FILE => {
+                return Err(self.fatal(format!("more output than the limit of {} MB", LARGEST_FILE >> 20)));
             }
-            Some(output) => {
-                output.extend(bytes);
-                Ok(true)
-            }
-            None => Ok(false),
+            Output::Held(held, _) => held.extend(bytes),
+            _ if self.pc.is_redirected(STANDARD_OUTPUT) => self.write_handle(bytes).await?,
+            _ => return Ok(false),
         }
+        Ok(true)
     }
 }

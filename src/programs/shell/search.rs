@@ -3,7 +3,8 @@
 use super::batch::Batch;
 use super::wildcard::stem_and_ending;
 use super::{BROKEN_OFF, Done, NAME, Shell, Stop, commands, fail, syntax};
-use crate::dos::drive::{Kind, join, same_name, split};
+use crate::dos::drive::{Kind, join, same_name, split, split_drive};
+use crate::dos::kernel::Ending;
 use crate::error::suggestion;
 use crate::pc::Program;
 
@@ -14,23 +15,33 @@ fn is_batch_file(path: &str) -> bool {
     same_name(stem_and_ending(path).1, "BAT")
 }
 
+fn has_known_ending(path: &str) -> bool {
+    ENDINGS.iter().any(|known| same_name(known, stem_and_ending(split(path).1).1))
+}
+
 impl Shell {
     /// Starts a program or a batch file. `returns` is set by CALL.
     pub(super) async fn start(&mut self, text: &str, returns: bool) -> Done {
         let (word, rest) = syntax::first_word(text);
         let name = syntax::unquoted(word);
-        if name.is_empty() || same_name(&name, "C:") {
+        if name.is_empty() {
             return Ok(());
         }
-        if let Some(program) = self.program_called(&name) {
+        if let (Some(_), "") = split_drive(&name) {
+            return self.pc.drive().enter(&name).or_else(|_| fail("Invalid drive specification"));
+        }
+        let file = self.file_called(&name).filter(|path| returns || !self.is_own_wrapper(&name, path));
+        // A bare name prefers the built-in program, and a name with its extension the file.
+        let means_file = file.is_some() && has_known_ending(&name);
+        if let Some(program) = self.program_called(&name).filter(|_| !means_file) {
             return self.run_program(&program, syntax::words(rest)).await;
         }
-        match self.file_called(&name).filter(|path| returns || !self.is_own_wrapper(&name, path)) {
+        match file {
             Some(path) if is_batch_file(&path) => {
                 let batch = Batch::open(&mut self.pc.drive(), &path, syntax::raw_words(text))?;
                 if returns { self.call(batch).await } else { self.hand_over(batch).await }
             }
-            Some(path) => fail(format!("{path}: b800 does not run DOS binaries")),
+            Some(path) => Box::pin(self.run_binary(&path, rest)).await,
             None => {
                 let catalog = self.pc.catalog();
                 let programs = catalog.0.iter().map(|program| program.name.as_str());
@@ -49,10 +60,10 @@ impl Shell {
     }
 
     fn file_called(&self, name: &str) -> Option<String> {
-        let (folder, file) = split(name);
-        let names = match stem_and_ending(file).1 {
-            ending if ENDINGS.iter().any(|known| same_name(known, ending)) => vec![name.into()],
-            _ => ENDINGS.map(|ending| format!("{name}.{ending}")).to_vec(),
+        let folder = split(name).0;
+        let names = match has_known_ending(name) {
+            true => vec![name.into()],
+            false => ENDINGS.map(|ending| format!("{name}.{ending}")).to_vec(),
         };
         let search_path = self.pc.variable("PATH").filter(|_| folder.is_empty()).unwrap_or_default();
         let folders = [""].into_iter().chain(search_path.split(';').map(str::trim));
@@ -71,11 +82,21 @@ impl Shell {
         is_same_name && !means_itself && batch.has_text_of(&mut self.pc.drive(), found)
     }
 
+    async fn run_binary(&mut self, path: &str, tail: &str) -> Done {
+        self.open_handles().await?;
+        match self.pc.execute_to_ending(path, tail).await {
+            Ending::Exit(status) => self.error_level = status,
+            Ending::Break => return Err(Stop::Break),
+            Ending::Fault(cause) => return fail(format!("{}: {cause}", split(path).1.to_uppercase())),
+        }
+        Ok(())
+    }
+
     async fn run_program(&mut self, program: &Program, arguments: Vec<String>) -> Done {
         if program.name == NAME {
             return Box::pin(self.session(&arguments)).await;
         }
-        let outcome = match self.input.is_some() || self.output.is_some() {
+        let outcome = match self.is_input_redirected() || self.is_output_redirected() {
             true => Box::pin(self.run_redirected(program, arguments)).await?,
             false => self.pc.run(program, arguments).await,
         };
