@@ -6,6 +6,7 @@ use super::cpu::Outside;
 use super::interrupts::{InterruptController, KEYBOARD_LINE, TIMER_LINE};
 use super::keyboard::Keyboard;
 use super::memory::OPEN_BUS;
+use super::mouse::Mouse;
 use super::serial::{COM1, SerialPort};
 use super::speaker::Speaker;
 use super::timer::Timer;
@@ -44,6 +45,7 @@ pub struct Devices {
     pub timer: Timer,
     pub speaker: Speaker,
     pub keyboard: Keyboard,
+    pub mouse: Mouse,
     pub serial: SerialPort,
     pub video: Video,
     cmos: Cmos,
@@ -73,6 +75,7 @@ impl Devices {
             timer: Timer::new(),
             speaker: Speaker::default(),
             keyboard: Keyboard::new(),
+            mouse: Mouse::default(),
             serial: SerialPort::new(baud),
             video: Video::new(adapter),
             cmos,
@@ -98,7 +101,8 @@ impl Devices {
     /// The next moment at which a device other than the timer needs attention.
     pub fn next_event(&self) -> Time {
         let alarm = if self.alarm > self.now { self.alarm } else { Time::NEVER };
-        self.beep_ends.min(alarm).min(self.keyboard.next_event()).min(self.serial.next_event(self.now))
+        let input = self.keyboard.next_event().min(self.mouse.next_event());
+        self.beep_ends.min(alarm).min(input).min(self.serial.next_event(self.now))
     }
 
     /// When the timer next raises its line. Until the last request is taken, that makes no difference.

@@ -9,6 +9,7 @@ pub mod devices;
 pub mod interrupts;
 pub mod keyboard;
 pub mod memory;
+pub mod mouse;
 pub mod serial;
 pub mod speaker;
 pub mod timer;

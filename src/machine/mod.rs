@@ -13,6 +13,7 @@ use crate::dos::drive::{Drive, Memory, Storage};
 use crate::dos::{Board, Log, Surroundings};
 use crate::hardware::clock::Time;
 use crate::hardware::cpu::Processor;
+use crate::hardware::mouse::Report;
 use crate::hardware::video::{Adapter, COLUMNS, Cell, ROWS, Video};
 use crate::pc::line::{LineEvent, Lines};
 use crate::pc::{Catalog, HostFiles, Outcome, Pc, Program, Random, System};
@@ -85,6 +86,7 @@ pub(crate) enum Input {
     Text(Vec<u8>),
     /// Set-1 bytes straight from the keyboard.
     Scancodes(Vec<u8>),
+    Mouse(Report),
     Line(LineEvent),
     /// The speed of x86 code from now on, in kHz.
     Speed(u32),
@@ -196,6 +198,7 @@ impl Machine {
                     board.note_outside_change();
                 }
             }
+            Input::Mouse(report) => self.pc.board().send_mouse(report),
             Input::Speed(khz) => self.pc.board().set_speed(khz),
             Input::StandardInput(Some(bytes)) => self.with_batch(|batch| batch.input.append(&bytes)),
             Input::StandardInput(None) => self.with_batch(|batch| batch.input.note_silence()),
@@ -203,6 +206,16 @@ impl Machine {
             Input::Line(event) => self.pc.system().lines.apply(event),
         }
         self.settle();
+    }
+
+    /// The mouse as the last input has left it.
+    pub(crate) fn mouse(&self) -> Report {
+        self.pc.view().board.bus.devices.mouse.latest()
+    }
+
+    /// Whether a program would notice the mouse.
+    pub(crate) fn wants_mouse(&self) -> bool {
+        self.pc.view().board.wants_mouse()
     }
 
     /// Keystrokes that wait for their turn or for room in the BIOS buffer.

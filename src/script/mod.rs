@@ -4,6 +4,7 @@
 
 mod drive_watch;
 mod layout;
+mod mouse;
 mod options;
 mod parse;
 mod recording;
@@ -22,6 +23,7 @@ use crate::Error;
 use crate::bios::Registers;
 use crate::dos::drive::{DRIVE_C, drive_letter};
 use crate::hardware::clock::Time;
+use crate::hardware::mouse::Button;
 use crate::machine::{Input, Stroke};
 use crate::pc::HostFiles;
 use std::collections::BTreeSet;
@@ -72,6 +74,8 @@ enum Command {
     Key(Vec<Stroke>),
     /// Takes no time.
     Input(Vec<Input>),
+    /// Moves the pointer, and perhaps clicks.
+    Mouse(mouse::Target, Option<Button>),
     Sleep(Time),
     At(Time),
     Wait(Pattern, Time),

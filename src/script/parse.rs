@@ -1,6 +1,7 @@
 //! From a script's text to its commands.
 
 use super::layout;
+use super::mouse;
 use super::options::{khz, parse_mhz};
 use super::words::{self, Word, parse_time, unquote_bytes};
 use super::{Command, Files, Hardware, Options, Output, Pattern, Recording, Script, VERSION};
@@ -22,7 +23,7 @@ const LONGEST_PATTERN: usize = 64 << 10;
 const LONGEST_CHORD: usize = 4 << 10;
 
 const VERBS: &str = "machine run version offline file folder details host-file type paste key hold release line sleep at wait wait-quiet wait-exit \
-    expect expect-not expect-status snapshot screenshot text dump out in poke peek int show scancode cpu-mhz";
+    expect expect-not expect-status snapshot screenshot text dump out in poke peek int show scancode mouse click pointer cpu-mhz";
 
 pub type Shown = (&'static str, fn(&Registers) -> u16);
 const SHOWN: [Shown; 8] = [
@@ -167,6 +168,9 @@ impl Arguments {
             "release" => Command::Input(chord()?.into_iter().rev().map(Input::Release).collect()),
             "type" => Command::Type(key_names::typed_bytes(&self.text("\"text\"")?)?),
             "paste" => Command::Input(vec![Input::Text(key_names::typed_bytes(&self.text("\"text\"")?)?)]),
+            "mouse" => mouse::parse_move(&mut self.0)?,
+            "click" => mouse::parse_click(&mut self.0)?,
+            "pointer" => Command::Input(vec![Input::Mouse(mouse::parse_report(&mut self.0)?)]),
             "scancode" => Command::Input(vec![Input::Scancodes(self.bytes()?)]),
             "cpu-mhz" => Command::Input(vec![Input::Speed(khz(parse_mhz(&self.text("a speed")?)?))]),
             "line" => Command::Input(vec![Input::Line(self.line_event()?)]),

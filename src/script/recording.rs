@@ -3,6 +3,7 @@
 use super::VERSION;
 use super::drive_watch::{DriveWatch, Finding, Findings};
 use super::layout::{attributes_word, path_word};
+use super::mouse;
 use super::options::machine_lines;
 use super::words::{exact_time, quote, quote_bytes};
 use crate::dos::drive::{DRIVE_C, Details, Kind, Mounts, drive_letter};
@@ -79,6 +80,7 @@ impl Recording {
             Input::Scancodes(bytes) => {
                 bytes.iter().fold("scancode".into(), |line, byte| format!("{line} {byte:02X}"))
             }
+            Input::Mouse(report) => mouse::report_line(*report),
             Input::Line(LineEvent::Opened(id)) => format!("line {id} open"),
             Input::Line(LineEvent::Received(id, bytes)) => format!("line {id} send {}", quote_bytes(bytes)),
             Input::Line(LineEvent::Echo(id, true)) => format!("line {id} echo"),

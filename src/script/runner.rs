@@ -1,10 +1,12 @@
 //! Carries out a script's commands.
 
+use super::mouse::Target;
 use super::words::exact_time;
 use super::{Command, Files, Hardware, Pattern, Script};
 use crate::Error;
 use crate::bios::Registers;
 use crate::hardware::clock::Time;
+use crate::hardware::mouse::{Button, Report, SHORTEST_CLICK};
 use crate::hardware::video::Video;
 use crate::machine::{Input, Machine};
 use crate::render::png;
@@ -143,6 +145,7 @@ impl Runner<'_> {
                 self.sleep(KEY_TIME)
             }
             Command::Input(inputs) => inputs.iter().try_for_each(|input| self.stage.input(input.clone())),
+            Command::Mouse(target, button) => self.use_mouse(target, *button),
             Command::Sleep(span) => self.sleep(*span),
             Command::At(time) => self.sleep(*time - self.machine().now()),
             Command::Wait(pattern, limit) => self.wait_for(pattern, *limit),
@@ -225,6 +228,23 @@ impl Runner<'_> {
             }
         }
         self.sleep(KEY_TIME)
+    }
+
+    fn use_mouse(&mut self, target: &Target, button: Option<Button>) -> Result<(), Error> {
+        let place = match target.find(&self.machine().text()) {
+            Ok(place) => place,
+            Err(complaint) => return self.check(false, || complaint),
+        };
+        let report = Report { place, ..self.machine().mouse() };
+        self.stage.input(Input::Mouse(report))?;
+        self.sleep(SHORTEST_CLICK)?;
+        if let Some(button) = button {
+            for is_down in [true, false] {
+                self.stage.input(Input::Mouse(report.with(button, is_down)))?;
+                self.sleep(SHORTEST_CLICK)?;
+            }
+        }
+        Ok(())
     }
 
     fn wait_for(&mut self, pattern: &Pattern, limit: Time) -> Result<(), Error> {

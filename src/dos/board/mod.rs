@@ -1,6 +1,7 @@
 //! The emulated state: one plain value, which can be cloned and serialised.
 
 mod idle;
+mod mouse;
 
 use super::console::ConsoleDriver;
 use super::kernel::{Dos, Kernel};
@@ -9,6 +10,7 @@ use crate::bios::{self, Bios, Equipment, rom, vector};
 use crate::hardware::Bus;
 use crate::hardware::clock::Time;
 use crate::hardware::cpu::{Cache, Cpu, FarPointer, Register::Sp, Segment::Ss, flags};
+use crate::hardware::interrupts::MOUSE_LINE;
 use idle::IdleSearch;
 use serde::{Deserialize, Serialize};
 
@@ -151,6 +153,7 @@ impl Board {
             self.cpu.cycles = self.cpu.cycles.max(self.bus.devices.pace.cycle_at(now));
         }
         self.is_parked = self.cpu.is_halted && self.cpu.position() == rom::PARKED;
+        self.follow_mouse();
         self.note_outside_change();
     }
 
@@ -161,6 +164,7 @@ impl Board {
         let is_quiet = self.is_quiet();
         self.bus.devices.keyboard.is_paced = !is_quiet;
         if is_quiet {
+            self.bus.devices.interrupts.lower(MOUSE_LINE);
             self.bios().serve_interrupts(0);
         } else {
             self.bus.devices.follow_keyboard();

@@ -1,6 +1,7 @@
 //! The drivers that CONFIG.SYS would have loaded.
 
 mod ems;
+pub mod mouse;
 mod xms;
 
 use crate::bios::rom::{Image, at, code};
@@ -21,6 +22,7 @@ pub const XMS_ENTRY: FarPointer = at(0x9040);
 pub struct Drivers {
     ems: ems::Ems,
     xms: xms::Xms,
+    pub mouse: mouse::MouseDriver,
 }
 
 pub fn install(rom: &mut Image, bus: &mut Bus) {
@@ -29,6 +31,7 @@ pub fn install(rom: &mut Image, bus: &mut Bus) {
     rom.add_handler(bus, EMS_VECTOR, FIRST_HEADER.plus(HEADER_SIZE));
     // A short jump over three NOPs, in whose place a program may hook the driver.
     rom.place(XMS_ENTRY, &[&[0xEB, 0x03, 0x90, 0x90, 0x90], &code::service(XMS_SERVICE), code::RETF]);
+    mouse::install(rom, bus);
 }
 
 impl Drivers {

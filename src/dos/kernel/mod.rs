@@ -75,7 +75,7 @@ pub struct Kernel {
     ends_met: u8,
     /// The tick since which the program has only asked for keys.
     polling_since: Option<u32>,
-    drivers: Drivers,
+    pub(super) drivers: Drivers,
 }
 
 /// DOS at work on a board.

@@ -8,6 +8,7 @@ use super::rom::{self, step, vector};
 use super::{Call, Dos, Trouble, names, trace};
 use crate::bios::{Answer, Registers};
 use crate::cp437;
+use crate::dos::drivers::mouse;
 use crate::dos::error::DosError;
 use crate::dos::frame::{self, Served};
 use crate::hardware::cpu::{FarPointer, Half::*, Register::*, Segment::*, flags};
@@ -63,6 +64,7 @@ impl Dos<'_> {
                 trace::note_unsupported(self.outside, number, 0);
                 self.cpu[Ax] = u16::MAX;
             }
+            mouse::EVENT_SERVICE => self.kernel.drivers.mouse.enter_handler(self.cpu, self.bus),
             _ => self.call_driver(number),
         }
         Served::Done
@@ -73,6 +75,11 @@ impl Dos<'_> {
         let mut result = call;
         let answer = match number {
             vector::MULTIPLEX => self.multiplex(&mut result),
+            mouse::VECTOR => {
+                let psp = self.psp();
+                self.kernel.drivers.mouse.call(&mut result, psp, self.bus);
+                Answer::Done
+            }
             _ => {
                 let (answer, cycles) = self.kernel.drivers.serve(number, &mut result, self.bus);
                 self.spend(cycles);

@@ -106,6 +106,7 @@ impl Board {
         }
         if number == vector::VIDEO {
             self.copy_to_standard_error(&call, outside);
+            self.tell_mouse_of_video_call(call.ah() == SET_MODE);
         }
         self.cpu.cycles += cycles_of(number, &call);
         if (number, call.ah()) == (vector::SYSTEM, WAIT) || self.bus.devices.beep_ends != beep_ends {

@@ -172,6 +172,7 @@ impl Dos<'_> {
             self.close(handle).ok();
         }
         self.close_fcb_files(|_, owner| owner == segment);
+        self.kernel.drivers.mouse.release(segment, self.bus);
         self.free_all_of(segment);
     }
 

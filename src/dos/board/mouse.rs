@@ -1,0 +1,34 @@
+//! The wire from the mouse to its driver.
+
+use super::Board;
+use crate::hardware::mouse::Report;
+
+impl Board {
+    pub fn send_mouse(&mut self, report: Report) {
+        self.bus.devices.mouse.send(report);
+    }
+
+    /// Whether moving the mouse or clicking could make a difference.
+    pub fn wants_mouse(&self) -> bool {
+        match &self.kernel {
+            Some(kernel) if !self.is_parked() => kernel.drivers.mouse.is_in_use(),
+            _ => self.bus.devices.mouse.is_awaited,
+        }
+    }
+
+    /// A binary's handlers hear nothing while a Rust program has the machine.
+    pub(super) fn follow_mouse(&mut self) {
+        let (now, may_interrupt) = (self.now(), !self.is_parked());
+        if let Some(before) = self.bus.devices.mouse.deliver(now)
+            && let Some(kernel) = &mut self.kernel
+        {
+            kernel.drivers.mouse.note_report(before, may_interrupt, &mut self.bus);
+        }
+    }
+
+    pub(in crate::dos) fn tell_mouse_of_video_call(&mut self, has_set_mode: bool) {
+        if let Some(kernel) = &mut self.kernel {
+            kernel.drivers.mouse.note_video_call(has_set_mode, &mut self.bus);
+        }
+    }
+}

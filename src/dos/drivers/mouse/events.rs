@@ -1,0 +1,146 @@
+//! What the driver makes of the mouse's reports: position, counters, and calls of a program's handlers.
+
+use super::screen::Pair;
+use super::settings::{Handler, Span};
+use super::{MouseDriver, rom};
+use crate::bios::Bios;
+use crate::dos::frame;
+use crate::hardware::Bus;
+use crate::hardware::cpu::{Cpu, FarPointer, Register::*, flags};
+use crate::hardware::interrupts::MOUSE_LINE;
+use crate::hardware::mouse::{Button, Place, Report};
+use serde::{Deserialize, Serialize};
+
+/// In a handler's mask. A bit for the press and one for the release of each button follow.
+const MOVED: u16 = 0x01;
+// In the mask of a shifted handler, in place of the middle button.
+const SHIFT: u16 = 0x20;
+const CTRL: u16 = 0x40;
+const ALT: u16 = 0x80;
+pub const SHIFT_KEYS: u16 = SHIFT | CTRL | ALT;
+/// So many events wait while interrupts are off.
+const MOST_EVENTS: usize = 16;
+
+/// How often a button has gone down, or up, since the program asked, and where it last did.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tally {
+    pub count: u16,
+    pub position: Pair,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Counters {
+    pub presses: [Tally; 3],
+    pub releases: [Tally; 3],
+    pub mickeys: Pair,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Event {
+    conditions: u16,
+    keys: u16,
+    buttons: u8,
+    position: Pair,
+}
+
+fn held_keys(bus: &mut Bus) -> u16 {
+    let state = Bios { bus }.shift_state();
+    let held = [(0x03, SHIFT), (0x04, CTRL), (0x08, ALT)].into_iter().filter(|(bits, _)| state & bits != 0);
+    held.map(|(_, key)| key).sum()
+}
+
+impl MouseDriver {
+    /// The mouse has changed from `before` to its present report.
+    pub fn note_report(&mut self, before: Report, may_interrupt: bool, bus: &mut Bus) {
+        if !self.is_in_use() {
+            return;
+        }
+        self.follow_screen(bus);
+        let report = bus.devices.mouse.present();
+        let conditions =
+            self.follow_movement(before.place, report.place) | self.count_buttons(before, report);
+        self.draw(bus);
+        let event =
+            Event { conditions, keys: held_keys(bus), buttons: report.buttons, position: self.position() };
+        if may_interrupt && self.handler_for(&event).is_some() {
+            let is_superseded = |last: &mut Event| last.conditions == MOVED && conditions == MOVED;
+            if self.events.pop_back_if(is_superseded).is_none() && self.events.len() == MOST_EVENTS {
+                self.events.pop_front();
+            }
+            self.events.push_back(event);
+            bus.devices.interrupts.raise(MOUSE_LINE);
+        }
+    }
+
+    /// The coordinates at the edges of the picture. A program that draws its own pointer in a graphics
+    /// mode often has a scale of its own too, and only its range tells of that.
+    fn extent(&self, axis: usize) -> Span {
+        let range = self.settings.range[axis];
+        let has_own_scale = !self.screen.is_text && !self.settings.was_ever_shown && range.first <= 0;
+        if has_own_scale { range } else { Span::all_of(&self.screen)[axis] }
+    }
+
+    fn follow_movement(&mut self, from: Place, to: Place) -> u16 {
+        let (from, to) = ([from.x, from.y].map(i64::from), [to.x, to.y].map(i64::from));
+        let old_position = self.settings.position;
+        self.settings.move_to([0, 1].map(|axis| {
+            let extent = self.extent(axis);
+            let length = i64::from(extent.last) - i64::from(extent.first) + 1;
+            (i64::from(extent.first) + ((to[axis] * length) >> 16)) as i16
+        }));
+        for axis in [0, 1] {
+            let across =
+                i64::from(self.screen.size[axis]) * i64::from(self.settings.mickeys_per_8_pixels[axis]) / 8;
+            let moved = ((to[axis] * across) >> 16) - ((from[axis] * across) >> 16);
+            self.counters.mickeys[axis] = self.counters.mickeys[axis].wrapping_add(moved as i16);
+        }
+        if from != to || self.settings.position != old_position { MOVED } else { 0 }
+    }
+
+    fn count_buttons(&mut self, before: Report, now: Report) -> u16 {
+        let (position, mut conditions) = (self.position(), 0);
+        for (index, button) in Button::ALL.into_iter().enumerate() {
+            let (tally, bit) = match (before.holds(button), now.holds(button)) {
+                (false, true) => (&mut self.counters.presses[index], 2 * index + 1),
+                (true, false) => (&mut self.counters.releases[index], 2 * index + 2),
+                _ => continue,
+            };
+            *tally = Tally { count: (tally.count + 1).min(0x7FFF), position };
+            conditions |= 1 << bit;
+        }
+        conditions
+    }
+
+    /// The routine that wants an event, and what it is told of it.
+    fn handler_for(&self, event: &Event) -> Option<(FarPointer, u16)> {
+        let call = |handler: &Handler, conditions: u16, keys: u16| {
+            let is_wanted = handler.mask & conditions != 0 && handler.address != FarPointer::default();
+            is_wanted.then_some((handler.address, conditions & handler.mask | keys))
+        };
+        let mut shifted = self.settings.shifted_handlers.iter();
+        shifted
+            .find(|handler| handler.mask & SHIFT_KEYS == event.keys)
+            .and_then(|handler| call(handler, event.conditions & !SHIFT_KEYS, event.keys))
+            .or_else(|| call(&self.settings.handler, event.conditions, 0))
+    }
+
+    /// For the stub on the mouse's line: sends it into the handler of the next event, if there is one.
+    /// That returns to the stub, which asks again.
+    pub fn enter_handler(&mut self, cpu: &mut Cpu, bus: &mut Bus) {
+        bus.devices.disturbances += 1;
+        while let Some(event) = self.events.pop_front() {
+            let Some((address, conditions)) = self.handler_for(&event) else { continue };
+            cpu[Ax] = conditions;
+            cpu[Bx] = event.buttons.into();
+            [cpu[Cx], cpu[Dx]] = event.position.map(i16::cast_unsigned);
+            [cpu[Si], cpu[Di]] = self.counters.mickeys.map(i16::cast_unsigned);
+            frame::push(cpu, bus, rom::NEXT_EVENT.segment);
+            frame::push(cpu, bus, rom::NEXT_EVENT.offset);
+            cpu.set_flag(flags::INTERRUPT, true);
+            cpu.set_flag(flags::DIRECTION, false);
+            cpu.jump(address);
+            return;
+        }
+        cpu.set_flag(flags::INTERRUPT, false);
+    }
+}

@@ -1,0 +1,116 @@
+//! The mouse driver, INT 33h, as version 7 of Microsoft's. Authority: Ralf Brown's interrupt list.
+
+mod calls;
+mod events;
+mod information;
+mod pointer;
+mod rom;
+mod screen;
+mod settings;
+
+pub use rom::{EVENT_SERVICE, VECTOR, install};
+
+use crate::bios::Registers;
+use crate::hardware::Bus;
+use events::{Counters, Event};
+use screen::{Pair, VirtualScreen};
+use serde::{Deserialize, Serialize};
+use settings::{Settings, Span};
+use std::collections::VecDeque;
+
+/// More than can have started one another.
+const MOST_USERS: usize = 64;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct MouseDriver {
+    screen: VirtualScreen,
+    settings: Settings,
+    counters: Counters,
+    /// Those that a handler has yet to hear of.
+    events: VecDeque<Event>,
+    /// The programs that have called the driver and not ended, the latest last.
+    users: Vec<User>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct User {
+    psp: u16,
+    /// The driver as the program found it.
+    screen: VirtualScreen,
+    settings: Settings,
+}
+
+impl Default for MouseDriver {
+    fn default() -> Self {
+        let screen = VirtualScreen::text(80, 24);
+        let settings = Settings::new(&screen);
+        Self { screen, settings, counters: Counters::default(), events: VecDeque::new(), users: Vec::new() }
+    }
+}
+
+impl MouseDriver {
+    /// Whether a program has the mouse.
+    pub fn is_in_use(&self) -> bool {
+        !self.users.is_empty() && self.settings.is_enabled
+    }
+
+    /// A call that changes nothing disturbs nothing, so a program that polls the mouse is found idle.
+    pub fn call(&mut self, registers: &mut Registers, psp: u16, bus: &mut Bus) {
+        let before = (self.screen, self.settings, self.counters, self.users.len());
+        if self.users.len() < MOST_USERS && self.users.iter().all(|user| user.psp != psp) {
+            self.users.push(User { psp, screen: self.screen, settings: self.settings });
+        }
+        self.follow_screen(bus);
+        self.obey(registers, bus);
+        if before != (self.screen, self.settings, self.counters, self.users.len()) {
+            bus.devices.disturbances += 1;
+            self.draw(bus);
+        }
+    }
+
+    /// A program has ended, and its handlers and its pointer go with it.
+    pub fn release(&mut self, psp: u16, bus: &mut Bus) {
+        let Some(index) = self.users.iter().position(|user| user.psp == psp) else { return };
+        let User { screen, settings, .. } = self.users[index];
+        self.users.truncate(index);
+        self.screen = screen;
+        self.settings = settings;
+        self.counters = Counters::default();
+        self.events.clear();
+        self.follow_screen(bus);
+        self.draw(bus);
+    }
+
+    /// For after a call of the video BIOS. Setting a mode hides the pointer and frees its range.
+    pub fn note_video_call(&mut self, has_set_mode: bool, bus: &mut Bus) {
+        if self.users.is_empty() {
+            return;
+        }
+        let before = (self.screen, self.settings);
+        self.follow_screen(bus);
+        if has_set_mode {
+            let Settings { position, range, times_hidden, was_ever_shown, exclusion, page, .. } =
+                Settings::new(&self.screen);
+            self.settings =
+                Settings { position, range, times_hidden, was_ever_shown, exclusion, page, ..self.settings };
+        }
+        if before != (self.screen, self.settings) {
+            bus.devices.disturbances += 1;
+        }
+        self.draw(bus);
+    }
+
+    /// A range that was the whole screen stays so, when another font gives it more rows.
+    fn follow_screen(&mut self, bus: &Bus) {
+        let before = std::mem::replace(&mut self.screen, VirtualScreen::of(bus));
+        if before != self.screen && self.settings.range == Span::all_of(&before) {
+            self.settings.range = Span::all_of(&self.screen);
+            self.settings.move_to(self.settings.position);
+        }
+    }
+
+    /// As programs are told it.
+    fn position(&self) -> Pair {
+        self.screen.rounded(self.settings.position)
+    }
+}

@@ -1,0 +1,48 @@
+//! Putting the pointer on the screen.
+
+use super::MouseDriver;
+use super::settings::TextShape;
+use crate::hardware::Bus;
+use crate::hardware::video::{CRTC_CURSOR_ADDRESS, CRTC_CURSOR_END, CRTC_CURSOR_START};
+
+// In the BIOS data area.
+const PAGE_START: u32 = 0x44E;
+const CRTC_PORT: u32 = 0x463;
+
+impl MouseDriver {
+    fn is_visible(&self) -> bool {
+        self.settings.is_enabled && self.settings.times_hidden == 0 && !self.is_excluded()
+    }
+
+    /// Whether any of the pointer lies in the area that the program draws in.
+    fn is_excluded(&self) -> bool {
+        let Some(area) = self.settings.exclusion else { return false };
+        [0, 1].into_iter().all(|axis| {
+            let (hot_spot, units) =
+                if self.screen.is_text { (0, 1) } else { (self.settings.graphic_shape.hot_spot[axis], 16) };
+            let step = i32::from(self.screen.step[axis]);
+            let first = i32::from(self.position()[axis]) - i32::from(hot_spot) * step;
+            first <= area[axis].last.into() && first + units * step > area[axis].first.into()
+        })
+    }
+
+    pub(super) fn draw(&self, bus: &mut Bus) {
+        if let TextShape::Cursor(first, last) = self.settings.text_shape
+            && self.screen.is_text
+            && self.is_visible()
+        {
+            self.place_cursor(first as u8, last as u8, bus);
+        }
+    }
+
+    fn place_cursor(&self, first_line: u8, last_line: u8, bus: &mut Bus) {
+        let [column, row] = self.screen.unit_at(self.settings.position).map(i16::cast_unsigned);
+        let columns = self.screen.unit_at(self.screen.size)[0].cast_unsigned();
+        let cell = row.wrapping_mul(columns).wrapping_add(column).wrapping_add(bus.peek_word(PAGE_START) / 2);
+        let port = bus.peek_word(CRTC_PORT) & !1;
+        let video = &mut bus.devices.video;
+        video.write_indexed(port, CRTC_CURSOR_START, first_line);
+        video.write_indexed(port, CRTC_CURSOR_END, last_line);
+        video.write_crtc_pair(port, CRTC_CURSOR_ADDRESS, cell);
+    }
+}

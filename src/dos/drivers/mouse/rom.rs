@@ -1,0 +1,41 @@
+//! The driver's code, and the tables that it lends to programs.
+
+use crate::bios::rom::{Image, at, code};
+use crate::hardware::Bus;
+use crate::hardware::cpu::FarPointer;
+use crate::hardware::interrupts::{COMMAND_PORT, MOUSE_LINE};
+
+pub const VECTOR: u8 = 0x33;
+pub const EVENT_SERVICE: u8 = 0xD3;
+const LINE_VECTOR: u8 = 0x08 + MOUSE_LINE;
+/// For the interrupt controller: the end of this line's interrupt.
+pub const END_OF_LINE: u8 = 0x60 | MOUSE_LINE;
+
+pub const VERSION: [u8; 2] = [7, 0x05];
+
+const ENTRY: FarPointer = at(0xB000);
+/// An IRET, which stands for the handler from before the driver.
+pub const NO_DRIVER: FarPointer = ENTRY.plus(3);
+const LINE: FarPointer = at(0xB010);
+pub const NEXT_EVENT: FarPointer = LINE.plus(PUSH_ALL.len() as u16);
+pub const VERSION_BYTES: FarPointer = at(0xB040);
+pub const NAME: FarPointer = at(0xB050);
+pub const PROFILES: FarPointer = at(0xB080);
+pub const PROFILE_NAMES: FarPointer = PROFILES.plus(0x104);
+pub const PROFILES_SIZE: usize = 0x144;
+
+/// AX, CX, DX, BX, BP, SI, DI, DS and ES.
+const PUSH_ALL: &[u8] = &[0x50, 0x51, 0x52, 0x53, 0x55, 0x56, 0x57, 0x1E, 0x06];
+const POP_ALL: &[u8] = &[0x07, 0x1F, 0x5F, 0x5E, 0x5D, 0x5B, 0x5A, 0x59, 0x58];
+
+pub fn install(rom: &mut Image, bus: &mut Bus) {
+    rom.add_handler(bus, VECTOR, ENTRY);
+    // MOV AL, END_OF_LINE; OUT 20h, AL. Until then the controller keeps further events waiting.
+    let end_interrupt = [0xB0, END_OF_LINE, 0xE6, COMMAND_PORT as u8];
+    rom.place(LINE, &[PUSH_ALL, &code::service(EVENT_SERVICE), &end_interrupt, POP_ALL, code::IRET]);
+    bus.set_vector(LINE_VECTOR, LINE);
+    rom.place(VERSION_BYTES, &[&VERSION]);
+    rom.place(NAME, &[b"b800 mouse driver\0"]);
+    // Four profiles of one step each, with no threshold and a factor of 1.
+    rom.place(PROFILES, &[&[1; 4], &[0x7F; 4 * 32], &[0x10; 4 * 32], &b"Unaccelerated   ".repeat(4)]);
+}
