@@ -2,7 +2,7 @@
 
 use super::{Key, Pc};
 use crate::cp437;
-use crate::dos::ansi::{Parser, Piece};
+use crate::dos::ansi::{Dialect, Parser, Piece};
 use crate::dos::console::{BURST, CYCLES_PER_BYTE, Console, Printed, Stream, Want};
 use crate::hardware::clock::Time;
 
@@ -123,6 +123,15 @@ impl Pc {
         }
     }
 
+    /// Takes the console's answers to what was written, such as a cursor report. Left there, they are read as keys.
+    pub(crate) fn take_replies(&self) -> Vec<u8> {
+        std::mem::take(&mut self.board().console.ansi.replies).into()
+    }
+
+    pub(crate) fn set_dialect(&self, dialect: Dialect) {
+        self.board().console.ansi.dialect = dialect;
+    }
+
     /// Waits until all that was written has reached the terminal.
     pub(crate) async fn drain(&self) {
         self.until(|| self.board().bios().is_serial_idle().then_some(())).await;
@@ -133,11 +142,15 @@ impl Pc {
         let super::System { board, outside, .. } = &mut *self.system();
         outside.key_checks += 1;
         match &mut outside.console {
-            Console::Screen => board.console.pending.take().or_else(|| {
-                let key = board.bios().read_key()?.compatible();
-                board.console.pending = (key.character == 0).then_some(key.scan);
-                Some(key.character)
-            }),
+            Console::Screen => {
+                board.console.pending.take().or_else(|| board.console.ansi.replies.pop_front()).or_else(
+                    || {
+                        let key = board.bios().read_key()?.compatible();
+                        board.console.pending = (key.character == 0).then_some(key.scan);
+                        Some(key.character)
+                    },
+                )
+            }
             Console::Serial(_) => board.bios().receive_serial(),
             // A Rust program may only be glancing, so the host waits for input once nothing else is due.
             Console::Batch(batch) => batch.input.keystroke(Want::WhenIdle),
@@ -151,7 +164,8 @@ impl Pc {
         }
         let mut system = self.system();
         system.outside.key_checks += 1;
-        system.board.bios().read_key().map(Key::from_code)
+        let reply = system.board.console.ansi.replies.pop_front().map(Key::from_byte);
+        reply.or_else(|| system.board.bios().read_key().map(Key::from_code))
     }
 
     /// Waits for a key.

@@ -94,3 +94,37 @@ fn a_gripe_that_waits_for_the_drives_lock_holds_up_nobody_else() {
     griper.expect("Gripe sent.");
     assert!(std::fs::read_to_string(folder.path().join("DECWAR.GRP")).unwrap().contains("too slow"));
 }
+
+#[test]
+fn a_board_finds_a_terminal_of_80_by_25() {
+    call_board("run term BOARD\nwait-exit", |mut caller| {
+        caller.send("\x1b[255B\x1b[255C\x1b[6n\x1b[H\x1b[6n\x1b[999;999H\x1b[6n\x1b[5n");
+        assert_eq!(caller.expect("0n"), "\x1b[25;80R\x1b[1;1R\x1b[25;80R\x1b[0n");
+    });
+}
+
+#[test]
+fn a_boards_erasing_starts_or_ends_at_the_cursor() {
+    let cases = [
+        ("J", "aaa|b|"),
+        ("1J", "|  b|ccc"),
+        ("2J", "||"),
+        ("K", "aaa|b|ccc"),
+        ("1K", "aaa|  b|ccc"),
+        ("2K", "aaa||ccc"),
+        ("?1h", "aaa|bbb|ccc"),
+        ("2l", "aaa|bbb|ccc"),
+    ];
+    for (command, expected) in cases {
+        let sent = format!(r"\e[2Jaaa\r\nbbb\r\nccc\e[2;2H\e[{command}");
+        let script = format!(
+            "run term board\nsleep 1s\nline 1000000000 open\nline 1000000000 send \"{sent}\"\nsleep 1s\ntext -"
+        );
+        let screen = common::headless(tempfile::tempdir().unwrap().path(), &script);
+        assert_eq!(
+            Vec::from_iter(screen.lines().take(3).map(str::trim_end)).join("|"),
+            expected,
+            "{command}"
+        );
+    }
+}

@@ -102,3 +102,17 @@ fn losing_the_server_or_the_window_fails_but_completes_the_captures() {
         assert!(whole_wav(&wav) > 0 && whole_gif(&folder.path().join("k.gif")) > 100);
     }
 }
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn the_pause_key_is_not_break() {
+    let (display, folder) = (Display::start(false), tempdir().unwrap());
+    let _b800 = display.b800(folder.path(), "run --record keys.script shell");
+    display.enlarge();
+    display.wait_for(r"C:\>");
+    display.xdotool("key Pause");
+    eventually(|| match fs::read_to_string(folder.path().join("keys.script")).unwrap() {
+        recording if recording.contains("hold Pause") => Ok(()),
+        recording => Err(recording),
+    });
+}

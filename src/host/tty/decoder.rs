@@ -203,12 +203,13 @@ mod tests {
 
     #[test]
     fn keys_are_found_and_nothing_else_is() {
-        let cases: [(&[u8], &str); 14] = [
+        let cases: [(&[u8], &str); 15] = [
             (b"\x1b[E\x1bOE\x1b[Ga", "Pad5 Pad5 Pad5 a"),
             (b"a\r\0b\r\nc\r\r", "a Enter b Enter c Enter Enter"),
             (b"\x1b[A\x1bOB\x1b[1;5C\x1b[3~\x1b[Z", "Up Down Ctrl Right Del Shift Tab"),
             (b"\x1bOP\x1b[[E\x1b[17~\x1b[24;5~\x1b[1;2Q", "F1 F5 F6 Ctrl F12 Shift F2"),
             (b"\x03\x7f\t\x1c", "Ctrl Keyc Backspace Tab Ctrl Key\\"),
+            (b"\x1b[P\x1b[57362;5u", "Pause Ctrl Pause"),
             (b"\x1b", "Esc"),
             (b"\x1b\x1b\x1b[A\x1bx", "Esc Esc Up Esc x"),
             (b"\x1b[", "Esc ["),

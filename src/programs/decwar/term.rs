@@ -2,6 +2,7 @@
 
 use super::console::Console;
 use crate::Error;
+use crate::dos::ansi::Dialect;
 use crate::pc::{Outcome, Pc, Program};
 use std::collections::VecDeque;
 
@@ -25,6 +26,23 @@ fn address(arguments: &[String]) -> Option<String> {
     (!host.is_empty() && !host.starts_with('-')).then(|| format!("{host}:{port}"))
 }
 
+/// The screen obeys as a caller's terminal does for as long as this lives.
+struct TerminalDialect<'a>(&'a Pc);
+
+impl<'a> TerminalDialect<'a> {
+    fn start(pc: &'a Pc) -> Self {
+        pc.set_dialect(Dialect::Terminal);
+        Self(pc)
+    }
+}
+
+impl Drop for TerminalDialect<'_> {
+    fn drop(&mut self) {
+        self.0.end_sequence();
+        self.0.set_dialect(Dialect::Dos);
+    }
+}
+
 async fn main(pc: Pc, arguments: Vec<String>) -> Outcome {
     let address = address(&arguments).ok_or_else(|| Error::usage("name the host to call: TERM HOST:PORT"))?;
     if pc.is_batch() || pc.is_kiosk() {
@@ -32,6 +50,7 @@ async fn main(pc: Pc, arguments: Vec<String>) -> Outcome {
     }
     pc.print(&format!("Calling {address}.  Ctrl+] hangs up.\n")).await;
     let (line, mut console, mut arrived) = (pc.dial(&address), Console::new(&pc), VecDeque::new());
+    let dialect = TerminalDialect::start(&pc);
     loop {
         let has_output = pc.until(|| {
             for byte in console.receive() {
@@ -54,8 +73,9 @@ async fn main(pc: Pc, arguments: Vec<String>) -> Outcome {
         }
         let written = console.write_some(arrived.as_slices().0).await;
         arrived.drain(..written);
+        line.send(&pc.take_replies());
     }
-    pc.end_sequence();
+    drop(dialect);
     match line.dropped() {
         Some(reason) if !line.is_open() => Err(Error::new(format!("cannot reach {address}: {reason}"))),
         _ => {

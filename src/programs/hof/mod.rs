@@ -84,6 +84,7 @@ async fn main(pc: Pc, words: Vec<String>) -> Outcome {
         }
         prepare_screen(&pc, "the bulletin", &bulletin)?;
         pc.write(&console_bytes(&template::for_showing(&bulletin))).await;
+        pc.end_sequence();
     }
     summary.print(&pc).await;
     Ok(0)

@@ -49,6 +49,8 @@ impl Shell {
         if !self.capture(bytes).await? {
             for piece in bytes.chunks(PIECE) {
                 self.pc.write(piece).await;
+                // A file that asks where the cursor is must not type at the prompt.
+                self.pc.take_replies();
                 self.check_break().await?;
             }
         }

@@ -1,0 +1,94 @@
+//! Finds the escape sequences in a stream of bytes.
+
+use serde::{Deserialize, Serialize};
+
+const ESCAPE: u8 = 0x1B;
+/// Later parameters of one sequence are dropped.
+const MOST_PARAMETERS: usize = 255;
+
+/// What [`Parser`] finds in a stream of bytes.
+#[derive(Debug, PartialEq)]
+pub enum Piece {
+    Byte(u8),
+    /// `ESC` and one final byte, after any intermediate bytes, of which the last is given.
+    Escape {
+        intermediate: Option<u8>,
+        command: u8,
+    },
+    /// `ESC [`. `marker` is a private or intermediate byte, such as the `?` of `ESC[?7h`.
+    Control {
+        marker: Option<u8>,
+        parameters: Vec<u16>,
+        command: u8,
+    },
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+enum State {
+    #[default]
+    Text,
+    Escape,
+    Control,
+    /// Inside the quotes of a key reassignment, which this byte closes.
+    Quoted(u8),
+    /// A command string, such as a window title, which a bell or the next escape ends.
+    CommandString,
+}
+
+/// Splits a stream into text and whole escape sequences, however it is cut up on the way.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Parser {
+    state: State,
+    marker: Option<u8>,
+    parameters: Vec<u16>,
+}
+
+impl Parser {
+    pub fn feed(&mut self, byte: u8) -> Option<Piece> {
+        match (self.state, byte) {
+            (_, ESCAPE) => *self = Self { state: State::Escape, ..Self::default() },
+            (State::Text, _) => return Some(Piece::Byte(byte)),
+            // A sequence that is never closed must not swallow the rest of the file.
+            (State::Quoted(_) | State::CommandString, b'\r' | b'\n')
+            | (State::Escape | State::Control, 0x80..) => {
+                self.state = State::Text;
+                return Some(Piece::Byte(byte));
+            }
+            (State::Quoted(quote), _) if byte == quote => self.state = State::Control,
+            (State::CommandString, 0x07) | (_, 0x18) => self.state = State::Text,
+            (State::Quoted(_) | State::CommandString, _) | (_, 0x7F) => {}
+            (_, ..b' ') => return Some(Piece::Byte(byte)),
+            (State::Escape, b'[') if self.marker.is_none() => {
+                (self.state, self.parameters) = (State::Control, vec![0])
+            }
+            (State::Escape, b']' | b'P' | b'X' | b'^' | b'_') if self.marker.is_none() => {
+                self.state = State::CommandString
+            }
+            (State::Escape, b' '..=b'/') => self.marker = Some(byte),
+            (State::Escape, command) => {
+                self.state = State::Text;
+                return Some(Piece::Escape { intermediate: self.marker, command });
+            }
+            (State::Control, b'0'..=b'9') => {
+                if let Some(last) = self.parameters.last_mut() {
+                    *last = last.saturating_mul(10).saturating_add(u16::from(byte - b'0'));
+                }
+            }
+            (State::Control, b';') => {
+                self.parameters.truncate(MOST_PARAMETERS);
+                self.parameters.push(0);
+            }
+            // After a digit a quote is an intermediate byte; at the start of a parameter it opens a string.
+            (State::Control, b'"' | b'\'') if self.parameters.last() == Some(&0) => {
+                self.state = State::Quoted(byte)
+            }
+            (State::Control, ..b'@') => self.marker = Some(byte),
+            (State::Control, command) => {
+                self.state = State::Text;
+                let parameters = std::mem::take(&mut self.parameters);
+                return Some(Piece::Control { marker: self.marker, parameters, command });
+            }
+        }
+        None
+    }
+}
