@@ -6,9 +6,10 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{
-    AtomEnum, ClientMessageEvent, ConnectionExt, EventMask, ImageFormat, InputFocus,
+    AtomEnum, ClientMessageEvent, ConnectionExt, EventMask, ImageFormat, InputFocus, PropMode,
 };
 use x11rb::rust_connection::RustConnection;
+use x11rb::wrapper::ConnectionExt as _;
 
 const FONT: &[u8] = include_bytes!("../../fonts/vga-8x16.rom");
 /// Only a failing test waits this long.
@@ -160,6 +161,10 @@ impl Display {
 
     pub fn window(&self) -> String {
         eventually(|| {
+            // An openbox that has only just started can leave a new window unmapped until its next event.
+            let (name, kind) = (AtomEnum::CUT_BUFFE_R7, AtomEnum::STRING);
+            let nudge = self.connection.change_property8(PropMode::REPLACE, self.root(), name, kind, b"");
+            nudge.unwrap().check().unwrap();
             let found = self.tool(&["sh", "-c", "xdotool search --onlyvisible --class b800; true"]);
             Some(found).filter(|window| !window.is_empty()).ok_or("no window".into())
         })
