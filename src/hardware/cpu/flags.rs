@@ -50,11 +50,26 @@ impl Status {
         Self { carries: self.carries & INTO_HIGH_DIGIT | top, ..self }
     }
 
+    /// After a shift or rotation: `carry` is 0 or 1, and the sign bit of `overflow` is that flag.
+    /// A branch on the carry often comes next, and this is the shortest way to it.
+    #[inline(always)]
+    pub fn after_shift<W: Width>(self, carry: u32, overflow: u32) -> Self {
+        let top = (carry * (OUT_OF_SIGN | INTO_SIGN)) ^ (overflow << (16 - W::BITS) & INTO_SIGN);
+        Self { carries: self.carries & INTO_HIGH_DIGIT | top, ..self }
+    }
+
     #[inline(always)]
     pub fn with_carry(self, carry: bool) -> Self {
         // Changing both bits keeps the overflow.
         let change = u32::from(carry != self.carry()) * (OUT_OF_SIGN | INTO_SIGN);
         Self { carries: self.carries ^ change, ..self }
+    }
+
+    /// With the carry of `earlier`, as after INC and DEC.
+    #[inline(always)]
+    pub fn keeping_carry(self, earlier: Self) -> Self {
+        let change = (self.carries ^ earlier.carries) & OUT_OF_SIGN;
+        Self { carries: self.carries ^ change ^ change >> 1, ..self }
     }
 
     #[inline(always)]

@@ -117,8 +117,10 @@ pub struct Table {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cpu {
-    general: [u16; Register::Zero as usize + 1],
-    segments: [u16; 4],
+    /// As wide as a 386's, with the upper halves 0. The host hands a whole register on from one
+    /// instruction to the next at once, and stalls over a part of one.
+    general: [u32; Register::Zero as usize + 1],
+    segments: [u32; 4],
     pub ip: u16,
     /// Only the bits that can change.
     pub flags: u16,
@@ -166,24 +168,46 @@ impl Cpu {
 
     #[inline(always)]
     pub(super) fn numbered_byte(&self, number: usize) -> u8 {
-        (u32::from(self.general[number & 3]) >> ((number & 4) * 2)) as u8
+        (self.general[number & 3] >> ((number & 4) * 2)) as u8
     }
 
-    /// The whole word is written, since the host stalls on reading a word of which half was just stored.
     #[inline(always)]
     pub(super) fn set_numbered_byte(&mut self, number: usize, byte: u8) {
         let written = if number & 4 == 0 { 0x00FF } else { 0xFF00 };
         let word = &mut self.general[number & 3];
-        *word = *word & !written | u16::from_le_bytes([byte; 2]) & written;
+        *word = *word & !written | (u32::from(byte) * 0x0101) & written;
+    }
+
+    #[inline(always)]
+    pub(super) fn word(&self, register: Register) -> u32 {
+        self.general[register as usize]
+    }
+
+    /// Like assigning to the register, but quicker for the instruction that reads it next.
+    #[inline(always)]
+    pub(super) fn set_word(&mut self, register: Register, word: u16) {
+        self.general[register as usize] = word.into();
+    }
+
+    #[inline(always)]
+    pub(super) fn set_segment(&mut self, segment: Segment, word: u16) {
+        self.segments[segment as usize] = word.into();
+    }
+
+    /// The address of `offset` in a segment.
+    #[inline(always)]
+    pub(super) fn address(&self, segment: Segment, offset: u16) -> usize {
+        self.segments[segment as usize] as usize * 16 + usize::from(offset)
     }
 
     pub fn pointer(&self, segment: Segment, offset: Register) -> FarPointer {
         FarPointer::new(self[segment], self[offset])
     }
 
+    #[inline(always)]
     pub fn set_pointer(&mut self, segment: Segment, offset: Register, pointer: FarPointer) {
-        self[segment] = pointer.segment;
-        self[offset] = pointer.offset;
+        self.set_segment(segment, pointer.segment);
+        self.set_word(offset, pointer.offset);
     }
 
     /// CS:IP.
@@ -193,7 +217,7 @@ impl Cpu {
 
     #[inline(always)]
     pub fn jump(&mut self, target: FarPointer) {
-        self[Segment::Cs] = target.segment;
+        self.set_segment(Segment::Cs, target.segment);
         self.ip = target.offset;
     }
 
@@ -229,19 +253,31 @@ impl Cpu {
     }
 }
 
+const LOW_HALF: usize = cfg!(target_endian = "big") as usize;
+
+#[inline(always)]
+fn low_half(whole: &u32) -> &u16 {
+    &bytemuck::cast_ref::<u32, [u16; 2]>(whole)[LOW_HALF]
+}
+
+#[inline(always)]
+fn low_half_mut(whole: &mut u32) -> &mut u16 {
+    &mut bytemuck::cast_mut::<u32, [u16; 2]>(whole)[LOW_HALF]
+}
+
 impl Index<Register> for Cpu {
     type Output = u16;
 
     #[inline(always)]
     fn index(&self, register: Register) -> &u16 {
-        &self.general[register as usize]
+        low_half(&self.general[register as usize])
     }
 }
 
 impl IndexMut<Register> for Cpu {
     #[inline(always)]
     fn index_mut(&mut self, register: Register) -> &mut u16 {
-        &mut self.general[register as usize]
+        low_half_mut(&mut self.general[register as usize])
     }
 }
 
@@ -250,13 +286,13 @@ impl Index<Segment> for Cpu {
 
     #[inline(always)]
     fn index(&self, segment: Segment) -> &u16 {
-        &self.segments[segment as usize]
+        low_half(&self.segments[segment as usize])
     }
 }
 
 impl IndexMut<Segment> for Cpu {
     #[inline(always)]
     fn index_mut(&mut self, segment: Segment) -> &mut u16 {
-        &mut self.segments[segment as usize]
+        low_half_mut(&mut self.segments[segment as usize])
     }
 }

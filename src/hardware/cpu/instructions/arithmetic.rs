@@ -100,7 +100,7 @@ impl Unary for Inc {
     #[inline(always)]
     fn apply<W: Width>(value: u32, before: Status) -> (u32, Status) {
         let (result, status) = sum::<W>(value, 1, false);
-        (result, status.with_carry(before.carry()))
+        (result, status.keeping_carry(before))
     }
 }
 
@@ -108,7 +108,7 @@ impl Unary for Dec {
     #[inline(always)]
     fn apply<W: Width>(value: u32, before: Status) -> (u32, Status) {
         let (result, status) = difference::<W>(value, 1, false);
-        (result, status.with_carry(before.carry()))
+        (result, status.keeping_carry(before))
     }
 }
 
@@ -122,13 +122,13 @@ impl Unary for Neg {
 #[inline(always)]
 pub fn cbw(step: &mut Step) -> Flow {
     let cpu = step.cpu();
-    cpu[Ax] = Byte::signed(cpu.get(Half::Al).into()) as u16;
+    cpu.set_word(Ax, Byte::signed(cpu.get(Half::Al).into()) as u16);
     Ok(Next::Follow)
 }
 
 #[inline(always)]
 pub fn cwd(step: &mut Step) -> Flow {
     let cpu = step.cpu();
-    cpu[Dx] = (Word::signed(cpu[Ax].into()) >> Word::BITS) as u16;
+    cpu.set_word(Dx, (Word::signed(cpu[Ax].into()) >> Word::BITS) as u16);
     Ok(Next::Follow)
 }

@@ -42,7 +42,7 @@ pub fn jump_if<const CONDITION: u8>(step: &mut Step) -> Flow {
 #[inline(always)]
 fn count_down(step: &mut Step) -> bool {
     let count = step.cpu()[Cx].wrapping_sub(1);
-    step.cpu()[Cx] = count;
+    step.core.cpu.set_word(Cx, count);
     count != 0
 }
 
@@ -104,7 +104,7 @@ pub fn transfer_far<const IS_CALL: bool, const IS_INDIRECT: bool>(step: &mut Ste
 
 #[inline(always)]
 fn drop_arguments(step: &mut Step) {
-    step.core.cpu[Sp] = step.core.cpu[Sp].wrapping_add(step.operation.immediate);
+    step.core.cpu.set_word(Sp, step.core.cpu[Sp].wrapping_add(step.operation.immediate));
 }
 
 #[inline(always)]
@@ -153,8 +153,8 @@ pub fn bound(step: &mut Step) -> Flow {
 pub fn enter(step: &mut Step) -> Flow {
     step.push([step.core.cpu[Bp]])?;
     let cpu = &mut step.core.cpu;
-    cpu[Bp] = cpu[Sp];
-    cpu[Sp] = cpu[Sp].wrapping_sub(step.operation.immediate);
+    cpu.set_word(Bp, cpu[Sp]);
+    cpu.set_word(Sp, cpu[Sp].wrapping_sub(step.operation.immediate));
     Ok(Next::Follow)
 }
 
@@ -169,8 +169,8 @@ pub fn enter_nested(step: &mut Step) -> Flow {
     }
     let top = frame.wrapping_sub(2 * levels);
     step.write::<Word>(Segment::Ss, top, frame.into())?;
-    step.core.cpu[Bp] = frame;
-    step.core.cpu[Sp] = top.wrapping_sub(step.operation.immediate);
+    step.core.cpu.set_word(Bp, frame);
+    step.core.cpu.set_word(Sp, top.wrapping_sub(step.operation.immediate));
     step.spend(u32::from(levels) * u32::from(step.core.timing.enter_per_level));
     Ok(Next::Follow)
 }
@@ -178,7 +178,8 @@ pub fn enter_nested(step: &mut Step) -> Flow {
 #[inline(always)]
 pub fn leave(step: &mut Step) -> Flow {
     let frame = step.cpu()[Bp];
-    step.core.cpu[Bp] = step.read::<Word>(Segment::Ss, frame)? as u16;
-    step.cpu()[Sp] = frame.wrapping_add(2);
+    let outer = step.read::<Word>(Segment::Ss, frame)?;
+    step.cpu().set_word(Bp, outer as u16);
+    step.core.cpu.set_word(Sp, frame.wrapping_add(2));
     Ok(Next::Follow)
 }

@@ -33,7 +33,7 @@ pub fn adjust_unpacked<const DIRECTION: i16>(step: &mut Step) -> Flow {
         cpu.set(Al, cpu.get(Al).wrapping_add_signed(6 * DIRECTION as i8));
         cpu.set(Ah, cpu.get(Ah).wrapping_add_signed(DIRECTION as i8));
     } else if adjusts {
-        cpu[Ax] = cpu[Ax].wrapping_add_signed(0x106 * DIRECTION);
+        cpu.set_word(Ax, cpu[Ax].wrapping_add_signed(0x106 * DIRECTION));
     }
     let digit = cpu.get(Al) & 0x0F;
     cpu.set(Al, digit);
@@ -47,7 +47,7 @@ pub fn aam(step: &mut Step) -> Flow {
         step.status = Status::of_logic::<Byte>(0);
         return divide_error(step);
     }
-    step.cpu()[Ax] = u16::from_be_bytes([value / base, value % base]);
+    step.core.cpu.set_word(Ax, u16::from_be_bytes([value / base, value % base]));
     step.status = Status::of_logic::<Byte>((value % base).into());
     Ok(Next::Follow)
 }
@@ -55,7 +55,7 @@ pub fn aam(step: &mut Step) -> Flow {
 pub fn aad(step: &mut Step) -> Flow {
     let [high, low] = step.cpu()[Ax].to_be_bytes();
     let value = high.wrapping_mul(step.operation.immediate as u8).wrapping_add(low);
-    step.cpu()[Ax] = value.into();
+    step.core.cpu.set_word(Ax, value.into());
     step.status = Status::of_logic::<Byte>(value.into());
     Ok(Next::Follow)
 }

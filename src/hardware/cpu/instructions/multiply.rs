@@ -18,10 +18,10 @@ fn double<W: Width>(cpu: &Cpu) -> u32 {
 #[inline(always)]
 fn set_halves<W: Width>(cpu: &mut Cpu, high: u32, low: u32) {
     if W::BYTES == 1 {
-        cpu[Ax] = u16::from_be_bytes([high as u8, low as u8]);
+        cpu.set_word(Ax, u16::from_be_bytes([high as u8, low as u8]));
     } else {
-        cpu[Dx] = high as u16;
-        cpu[Ax] = low as u16;
+        cpu.set_word(Dx, high as u16);
+        cpu.set_word(Ax, low as u16);
     }
 }
 

@@ -32,14 +32,14 @@ pub fn shift<Kind: Shift, W: Width, Operand: Place, By: Source>(step: &mut Step)
 
 /// Leftwards, the overflow flag says that the last step changed the sign.
 #[inline(always)]
-fn after_left<W: Width>(result: u32, carry: bool, status: Status) -> (u32, Status) {
-    (result, status.with_carry_and_overflow(carry, carry != (result & W::SIGN != 0)))
+fn after_left<W: Width>(result: u32, carry: u32, status: Status) -> (u32, Status) {
+    (result, status.after_shift::<W>(carry, result ^ carry << (W::BITS - 1)))
 }
 
 /// Rightwards, the old sign is now the bit below the new one.
 #[inline(always)]
-fn after_right<W: Width>(result: u32, carry: bool, status: Status) -> (u32, Status) {
-    (result, status.with_carry_and_overflow(carry, (result ^ result << 1) & W::SIGN != 0))
+fn after_right<W: Width>(result: u32, carry: u32, status: Status) -> (u32, Status) {
+    (result, status.after_shift::<W>(carry, result ^ result << 1))
 }
 
 /// Rotates the low `bits` of `value`. `count` is at most `bits`.
@@ -62,7 +62,7 @@ impl Shift for Rol {
     #[inline(always)]
     fn apply<W: Width>(value: u32, count: u32, before: Status) -> (u32, Status) {
         let result = rotated_left(value, count % W::BITS, W::BITS);
-        after_left::<W>(result, result & 1 != 0, before)
+        after_left::<W>(result, result & 1, before)
     }
 }
 
@@ -70,7 +70,7 @@ impl Shift for Ror {
     #[inline(always)]
     fn apply<W: Width>(value: u32, count: u32, before: Status) -> (u32, Status) {
         let result = rotated_left(value, W::BITS - count % W::BITS, W::BITS);
-        after_right::<W>(result, result & W::SIGN != 0, before)
+        after_right::<W>(result, result >> (W::BITS - 1), before)
     }
 }
 
@@ -79,7 +79,7 @@ impl Shift for Rcl {
     fn apply<W: Width>(value: u32, count: u32, before: Status) -> (u32, Status) {
         let bits = W::BITS + 1;
         let ring = rotated_left(u32::from(before.carry()) << W::BITS | value, count % bits, bits);
-        after_left::<W>(ring & W::MASK, ring > W::MASK, before)
+        after_left::<W>(ring & W::MASK, ring >> W::BITS, before)
     }
 }
 
@@ -88,7 +88,7 @@ impl Shift for Rcr {
     fn apply<W: Width>(value: u32, count: u32, before: Status) -> (u32, Status) {
         let bits = W::BITS + 1;
         let ring = rotated_left(u32::from(before.carry()) << W::BITS | value, bits - count % bits, bits);
-        after_right::<W>(ring & W::MASK, ring > W::MASK, before)
+        after_right::<W>(ring & W::MASK, ring >> W::BITS, before)
     }
 }
 
@@ -105,7 +105,7 @@ impl Shift for Shr {
     #[inline(always)]
     fn apply<W: Width>(value: u32, count: u32, _: Status) -> (u32, Status) {
         let last = value >> (count - 1).min(W::BITS);
-        after_right::<W>(last >> 1, last & 1 != 0, Status::of_logic::<W>(last >> 1))
+        after_right::<W>(last >> 1, last & 1, Status::of_logic::<W>(last >> 1))
     }
 }
 
@@ -113,7 +113,7 @@ impl Shift for Sar {
     #[inline(always)]
     fn apply<W: Width>(value: u32, count: u32, _: Status) -> (u32, Status) {
         let last = (W::signed(value) >> (count - 1).min(W::BITS)) as u32;
-        after_right::<W>(last >> 1, last & 1 != 0, Status::of_logic::<W>(last >> 1))
+        after_right::<W>(last >> 1, last & 1, Status::of_logic::<W>(last >> 1))
     }
 }
 

@@ -33,7 +33,7 @@ pub trait Element {
 #[inline(always)]
 fn advance<W: Width>(cpu: &mut Cpu, register: Register, count: u16) {
     let stride = if cpu.flag(DIRECTION) { W::BYTES.wrapping_neg() } else { W::BYTES };
-    cpu[register] = cpu[register].wrapping_add(stride.wrapping_mul(count));
+    cpu.set_word(register, cpu[register].wrapping_add(stride.wrapping_mul(count)));
 }
 
 #[inline(always)]
@@ -208,7 +208,7 @@ pub fn repeated<Kind: Element, W: Width>(step: &mut Step) -> Flow {
             break;
         }
     }
-    step.cpu()[Cx] = wanted - done;
+    step.core.cpu.set_word(Cx, wanted - done);
     step.cycles_left -= i64::from(done) * round;
     if done < wanted && !is_decided {
         return Ok(Next::Again);

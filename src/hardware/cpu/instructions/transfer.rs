@@ -37,7 +37,7 @@ fn named_segment(step: &Step) -> Segment {
 #[inline(always)]
 fn load_segment(step: &mut Step, value: u16) -> Flow {
     let segment = named_segment(step);
-    step.cpu()[segment] = value;
+    step.cpu().set_segment(segment, value);
     match segment {
         Segment::Ss => step.cast_shadow(Shadow::InterruptsAndTrap),
         // Only the 8086 allows this.
@@ -78,7 +78,7 @@ pub fn pop<To: Place>(step: &mut Step) -> Flow {
     let [value] = step.pop()?;
     // SP moves first, so that POP SP keeps what it has read.
     if let Err(trouble) = To::set::<Word>(step, value.into()) {
-        step.cpu()[Sp] = top;
+        step.core.cpu.set_word(Sp, top);
         return Err(trouble);
     }
     Ok(Next::Follow)
@@ -107,7 +107,7 @@ pub fn popa(step: &mut Step) -> Flow {
     let words: [u16; 8] = step.pop()?;
     for (register, word) in Register::ALL.into_iter().rev().zip(words) {
         if register != Sp {
-            step.cpu()[register] = word;
+            step.core.cpu.set_word(register, word);
         }
     }
     Ok(Next::Follow)

@@ -23,6 +23,7 @@ impl Core<'_> {
         }
     }
 
+    #[inline]
     pub fn read_word(&mut self, at: FarPointer) -> u16 {
         if at.offset != u16::MAX
             && let Some(&[low, high]) = self.outside.plain_video(at.linear() as usize, 2)
@@ -32,6 +33,7 @@ impl Core<'_> {
         u16::from_le_bytes([self.read_byte(at.linear()), self.read_byte(at.plus(1).linear())])
     }
 
+    #[inline]
     pub fn write_word(&mut self, at: FarPointer, word: u16) {
         let [low, high] = word.to_le_bytes();
         if at.offset == u16::MAX || !self.outside.write_plain_video(at.linear() as usize, &[low, high]) {
@@ -46,7 +48,9 @@ impl Step<'_, '_> {
     #[inline(always)]
     pub fn offset(&self) -> u16 {
         let (cpu, operation) = (&self.core.cpu, self.operation);
-        cpu[operation.base].wrapping_add(cpu[operation.index]).wrapping_add(operation.displacement)
+        cpu.word(operation.base)
+            .wrapping_add(cpu.word(operation.index))
+            .wrapping_add(operation.displacement.into()) as u16
     }
 
     #[inline(always)]
@@ -68,7 +72,7 @@ impl Step<'_, '_> {
                 _ => self.core.read_word(at).into(),
             });
         }
-        let address = at.linear() as usize;
+        let address = self.core.cpu.address(segment, offset);
         match self.core.memory.conventional().get(address..address + usize::from(W::BYTES)) {
             Some(&[byte]) => Ok(byte.into()),
             Some(&[low, high]) => Ok(u16::from_le_bytes([low, high]).into()),
@@ -80,7 +84,7 @@ impl Step<'_, '_> {
     pub fn write<W: Width>(&mut self, segment: Segment, offset: u16, value: u32) -> Attempt<()> {
         self.check_limit::<W>(offset)?;
         let at = FarPointer::new(self.core.cpu[segment], offset);
-        let (memory, address) = (&mut *self.core.memory, at.linear() as usize);
+        let (memory, address) = (&mut *self.core.memory, self.core.cpu.address(segment, offset));
         match (self.is_careful, W::BYTES) {
             (true, 1) => self.core.write_byte(at.linear(), value as u8),
             (true, _) => self.core.write_word(at, value as u16),
@@ -124,7 +128,7 @@ impl Step<'_, '_> {
             top = top.wrapping_sub(2);
             self.write::<Word>(Segment::Ss, top, word.into())?;
         }
-        self.core.cpu[Sp] = top;
+        self.core.cpu.set_word(Sp, top);
         Ok(())
     }
 
@@ -133,7 +137,7 @@ impl Step<'_, '_> {
     pub fn pop<const COUNT: usize>(&mut self) -> Attempt<[u16; COUNT]> {
         let top = self.core.cpu[Sp];
         let words = self.read_words(Segment::Ss, top)?;
-        self.core.cpu[Sp] = top.wrapping_add(2 * COUNT as u16);
+        self.core.cpu.set_word(Sp, top.wrapping_add(2 * COUNT as u16));
         Ok(words)
     }
 }

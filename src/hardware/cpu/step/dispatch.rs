@@ -33,11 +33,10 @@ pub const fn rare(instruction: fn(&mut Step) -> Flow) -> super::Form {
 /// Runs the operation at `index` and those that it leads to, for as long as there are cycles.
 #[inline(always)]
 pub fn enter(core: &mut Core, operations: &Operations, index: usize, cycles_left: i64, status: Status) {
-    let index = index % CAPACITY;
     if cycles_left <= 0 {
         return pause(core, operations, index, cycles_left, status);
     }
-    (operations[index].form.quick)(core, operations, index, cycles_left, status)
+    (operations[index % CAPACITY].form.quick)(core, operations, index, cycles_left, status)
 }
 
 #[cold]

@@ -31,7 +31,7 @@ impl Cpu {
     pub fn sized<W: Width>(&self, register: Register) -> u32 {
         match W::BYTES {
             1 => self.numbered_byte(register as usize).into(),
-            _ => self[register].into(),
+            _ => self.word(register),
         }
     }
 
@@ -39,7 +39,7 @@ impl Cpu {
     pub fn set_sized<W: Width>(&mut self, register: Register, value: u32) {
         match W::BYTES {
             1 => self.set_numbered_byte(register as usize, value as u8),
-            _ => self[register] = value as u16,
+            _ => self.set_word(register, value as u16),
         }
     }
 }
