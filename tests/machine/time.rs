@@ -22,12 +22,13 @@ fn days_that_pass_unwatched_are_all_counted() {
     assert_eq!(printed(script), "CX=1988 DX=0229 CX=2359 DX=3000");
 }
 
-/// The running count of 65,536 ends first, at 54.9 ms; 945.1 ms at 1000.15 Hz follow.
+/// The high half of the running square wave ends at 27.5 ms, and the new one's low half at 28.0 ms.
+/// 972.0 ms at 1000.15 Hz follow.
 #[test]
 fn a_new_divisor_changes_the_tick() {
     assert_eq!(
         printed("machine --date 1990-01-01\nout 40 A9 04\nsleep 1s\nint 1A\nshow DX"),
-        format!("DX={:04X}", 1 + 945)
+        format!("DX={:04X}", 1 + 972)
     );
 }
 

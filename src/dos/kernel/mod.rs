@@ -13,6 +13,7 @@ mod line_input;
 mod names;
 mod numbering;
 mod process;
+mod psp;
 mod redirection;
 mod rom;
 mod services;

@@ -1,7 +1,7 @@
 //! What a handle leads to: the table of open files, and reading and writing them.
 
 use super::names::Device;
-use super::process::psp;
+use super::psp;
 use super::{Call, Dos, NO_MORE_INPUT, Trouble};
 use crate::dos::console::{self, Want};
 use crate::dos::drive::{Access, FileId, LARGEST_FILE};

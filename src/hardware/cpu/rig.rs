@@ -22,6 +22,12 @@ impl Outside for NoDevices {
 
     fn write_video(&mut self, _: usize, _: u8) {}
 
+    fn read_video_word(&mut self, _: usize) -> u16 {
+        u16::from_le_bytes([OPEN_BUS; 2])
+    }
+
+    fn write_video_word(&mut self, _: usize, _: u16) {}
+
     fn plain_video(&self, _: usize, _: usize) -> Option<&[u8]> {
         None
     }

@@ -4,7 +4,7 @@ use super::cache::Cache;
 use super::flags::{self, INTERRUPT, Status, TRAP};
 use super::instructions::exception::SINGLE_STEP;
 use super::state::{Cpu, FarPointer, Register::Sp, Segment, Shadow};
-use super::step::dispatch::{carefully, enter};
+use super::step::dispatch::enter;
 use super::step::{Core, Exit, Outside, Stop};
 use super::timing::Timing;
 use crate::hardware::memory::Memory;
@@ -68,8 +68,9 @@ pub fn run(
         let cycles = available.min(LONGEST_CHAIN);
         core.chain_ends = started + cycles;
         core.reserve = (available - cycles).min(u32::MAX.into()) as i64;
-        let (handler, status) = (if limits.earlier.is_some() { carefully } else { enter }, core.status);
-        handler(&mut core, &code.operations, index, cycles as i64, status);
+        let (operations, status) = (&*code.operations, core.status);
+        let handler = if limits.earlier.is_some() { operations[index].form.careful } else { enter };
+        handler(&mut core, operations, index, cycles as i64, status);
 
         let (shadow, cast_at) = core.shadow;
         core.cpu.shadow = if cast_at == core.cpu.cycles { shadow } else { Shadow::Nothing };

@@ -110,6 +110,12 @@ impl Memory {
         Some(self.pages[address.checked_sub(CONVENTIONAL)? / PAGE_SIZE])
     }
 
+    /// Whether so many bytes from `address` on are all the video adapter's.
+    #[inline(always)]
+    pub fn is_video(&self, address: usize, length: usize) -> bool {
+        (CONVENTIONAL..=VIDEO_END - length).contains(&address) && self.pages[0] == Page::Video
+    }
+
     /// The byte at a physical address, unless that is the video adapter's.
     #[inline]
     pub fn read(&self, address: usize) -> Option<u8> {

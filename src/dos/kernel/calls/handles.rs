@@ -3,7 +3,8 @@
 use crate::dos::drive::{Access, DosPath, FileId, OpenMode, Sharing, ShortName, Stamp, attribute};
 use crate::dos::error::DosError;
 use crate::dos::kernel::names::Device;
-use crate::dos::kernel::process::{psp, shell_stub::shell_stub};
+use crate::dos::kernel::process::shell_stub::shell_stub;
+use crate::dos::kernel::psp;
 use crate::dos::kernel::streams::{CLOSED, OpenFile, Stream};
 use crate::dos::kernel::{Call, Dos, Trouble};
 use crate::hardware::cpu::{FarPointer, Half::*, Register::*, Segment::Ds};

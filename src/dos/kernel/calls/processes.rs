@@ -2,7 +2,8 @@
 
 use crate::dos::error::DosError;
 use crate::dos::kernel::arena::Refusal;
-use crate::dos::kernel::process::{Arguments, EndType, psp};
+use crate::dos::kernel::process::{Arguments, EndType};
+use crate::dos::kernel::psp;
 use crate::dos::kernel::{Call, Dos, Trouble};
 use crate::hardware::cpu::{FarPointer, Half::*, Register::*, Segment::*};
 

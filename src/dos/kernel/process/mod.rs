@@ -2,13 +2,13 @@
 
 mod image;
 mod launch;
-pub mod psp;
+mod prefix;
 pub mod shell_stub;
 
 pub use launch::{Ending, Request};
 
-use super::Dos;
 use super::rom::{self, vector};
+use super::{Dos, psp};
 use crate::dos::drive::{DosPath, ShortName};
 use crate::dos::error::DosError;
 use crate::dos::frame;
@@ -86,11 +86,11 @@ impl Dos<'_> {
     /// The strings of the environment at `segment`.
     pub(super) fn environment_at(&self, segment: u16) -> Result<Vec<u8>, DosError> {
         let mut strings = Vec::new();
-        while segment != 0 {
+        loop {
             let (length, at) = (strings.len() as u16, FarPointer::new(segment, 0));
             let room = LONGEST_ENVIRONMENT.checked_sub(length).filter(|&room| room > 0);
             match self.bytes_before(0, at.plus(length), room.ok_or(DosError::BadEnvironment)?) {
-                string if string.is_empty() => break,
+                string if string.is_empty() || segment == 0 => break,
                 string => strings.extend(string.into_iter().chain([0])),
             }
         }

@@ -153,7 +153,7 @@ impl Decoder<'_> {
 
     pub(super) fn push_operand(&self) -> Choice {
         let form = match self.out.operation.base {
-            Register::Sp if self.is_8086 => rare(transfer::push_lowered_sp),
+            Register::Sp if self.is_8086 => rare!(transfer::push_lowered_sp),
             _ => placed!(self, Rm => form!(transfer::push::<Rm>)),
         };
         (self.cost(self.timing.push), form)
@@ -161,19 +161,19 @@ impl Decoder<'_> {
 
     /// What the 286 has after opcode 0F, as far as real mode allows it.
     pub(super) fn system_group(&mut self) -> Choice {
-        let instruction = match self.byte() {
+        let form = match self.byte() {
             0x01 => match (self.modrm(), self.is_memory) {
-                (0, true) => processor::store_table::<GLOBAL_TABLE>,
-                (1, true) => processor::store_table::<VECTOR_TABLE>,
-                (2, true) => processor::load_table::<GLOBAL_TABLE>,
-                (3, true) => processor::load_table::<VECTOR_TABLE>,
-                (4, _) => placed!(self, Rm => processor::smsw::<Rm>),
-                (6, _) => placed!(self, Rm => processor::lmsw::<Rm>),
+                (0, true) => rare!(processor::store_table::<GLOBAL_TABLE>),
+                (1, true) => rare!(processor::store_table::<VECTOR_TABLE>),
+                (2, true) => rare!(processor::load_table::<GLOBAL_TABLE>),
+                (3, true) => rare!(processor::load_table::<VECTOR_TABLE>),
+                (4, _) => placed!(self, Rm => rare!(processor::smsw::<Rm>)),
+                (6, _) => placed!(self, Rm => rare!(processor::lmsw::<Rm>)),
                 _ => return self.invalid(),
             },
-            0x06 => processor::clts,
+            0x06 => rare!(processor::clts),
             _ => return self.invalid(),
         };
-        (self.cost(self.timing.load), rare(instruction))
+        (self.cost(self.timing.load), form)
     }
 }

@@ -54,7 +54,7 @@ struct Decoder<'a> {
 
 /// Decodes the instruction at the start of `bytes`, which lie at offset `ip` of their segment.
 pub fn decode(bytes: &[u8; LONGEST_INSTRUCTION], ip: u16, model: Processor, is_in_rom: bool) -> Decoded {
-    let operation = Operation::at(ip, rare(processor::nop));
+    let operation = Operation::at(ip, rare!(processor::nop));
     let mut decoder = Decoder {
         bytes,
         is_8086: model == Processor::I8086,
@@ -127,7 +127,7 @@ impl Decoder<'_> {
                 opcode => return self.opcode(opcode),
             }
         }
-        (self.timing.simple, rare(processor::nop))
+        (self.timing.simple, rare!(processor::nop))
     }
 
     fn byte(&mut self) -> u8 {
@@ -194,7 +194,7 @@ impl Decoder<'_> {
 
     fn refuse(&mut self, exception: u8) -> Choice {
         self.out.operation.immediate = exception.into();
-        self.last(self.timing.simple, rare(processor::refuse))
+        self.last(self.timing.simple, rare!(processor::refuse))
     }
 
     fn invalid(&mut self) -> Choice {

@@ -48,10 +48,10 @@ impl Decoder<'_> {
             0x07 | 0x0F | 0x17 | 0x1F => {
                 self.on_register(opcode >> 3, timing.pop[0], form!(transfer::pop_segment))
             }
-            0x27 => (timing.adjust, rare(decimal::adjust_packed::<1>)),
-            0x2F => (timing.adjust, rare(decimal::adjust_packed::<-1>)),
-            0x37 => (timing.adjust, rare(decimal::adjust_unpacked::<1>)),
-            0x3F => (timing.adjust, rare(decimal::adjust_unpacked::<-1>)),
+            0x27 => (timing.adjust, rare!(decimal::adjust_packed::<1>)),
+            0x2F => (timing.adjust, rare!(decimal::adjust_packed::<-1>)),
+            0x37 => (timing.adjust, rare!(decimal::adjust_unpacked::<1>)),
+            0x3F => (timing.adjust, rare!(decimal::adjust_unpacked::<-1>)),
             _ => self.arithmetic(opcode),
         }
     }
@@ -72,7 +72,7 @@ impl Decoder<'_> {
         match opcode {
             0x60 => (timing.push_all, form!(transfer::pusha)),
             0x61 => (timing.push_all, form!(transfer::popa)),
-            0x62 => self.on_memory(timing.bound, rare(control::bound)),
+            0x62 => self.on_memory(timing.bound, rare!(control::bound)),
             0x68 | 0x6A => {
                 self.immediate(opcode == 0x68);
                 (timing.push[0], form!(transfer::push::<Imm>))
@@ -83,13 +83,13 @@ impl Decoder<'_> {
                 (timing.multiply_signed[1], placed!(self, Rm => form!(multiply::imul_immediate::<Rm>)))
             }
             0x6C..=0x6F => {
-                let instruction = sized!(opcode, W => match (opcode < 0x6E, self.repeat.is_some()) {
-                    (true, false) => string::port_string::<W, true, false>,
-                    (true, true) => string::port_string::<W, true, true>,
-                    (false, false) => string::port_string::<W, false, false>,
-                    (false, true) => string::port_string::<W, false, true>,
+                let form = sized!(opcode, W => match (opcode < 0x6E, self.repeat.is_some()) {
+                    (true, false) => rare!(string::port_string::<W, true, false>),
+                    (true, true) => rare!(string::port_string::<W, true, true>),
+                    (false, false) => rare!(string::port_string::<W, false, false>),
+                    (false, true) => rare!(string::port_string::<W, false, true>),
                 });
-                (timing.port, rare(instruction))
+                (timing.port, form)
             }
             _ => self.invalid(),
         }
@@ -138,7 +138,7 @@ impl Decoder<'_> {
             0x98 => (timing.simple, form!(arithmetic::cbw)),
             0x99 => (timing.simple, form!(arithmetic::cwd)),
             0x9A => self.far(timing.call_far[0], form!(control::transfer_far::<true, false>)),
-            0x9B => (timing.simple, rare(processor::wait)),
+            0x9B => (timing.simple, rare!(processor::wait)),
             0x9C => (timing.push[0], form!(transfer::pushf)),
             0x9D => (timing.pop[0], form!(transfer::popf)),
             0x9E => (timing.simple, form!(transfer::sahf)),
@@ -204,14 +204,14 @@ impl Decoder<'_> {
                 self.immediate(true);
                 let level = self.byte() % NESTING_LEVELS;
                 self.out.operation.displacement = level.into();
-                (timing.enter, if level == 0 { form!(control::enter) } else { rare(control::enter_nested) })
+                (timing.enter, if level == 0 { form!(control::enter) } else { rare!(control::enter_nested) })
             }
             0xC9 => (timing.pop[0], form!(control::leave)),
             0xCC | 0xCD => {
                 self.out.operation.immediate = if opcode == 0xCC { BREAKPOINT } else { self.byte() }.into();
                 self.last(timing.simple, form!(control::int))
             }
-            0xCE => (timing.branch[0], rare(control::into)),
+            0xCE => (timing.branch[0], rare!(control::into)),
             _ => self.last(timing.interrupt_return, form!(control::iret)),
         }
     }
@@ -229,17 +229,17 @@ impl Decoder<'_> {
             }
             0xD4 => {
                 self.immediate(false);
-                (timing.adjust_multiply, rare(decimal::aam))
+                (timing.adjust_multiply, rare!(decimal::aam))
             }
             0xD5 => {
                 self.immediate(false);
-                (timing.adjust_divide, rare(decimal::aad))
+                (timing.adjust_divide, rare!(decimal::aad))
             }
-            0xD6 => (timing.simple, rare(processor::salc)),
+            0xD6 => (timing.simple, rare!(processor::salc)),
             0xD7 => (timing.translate, form!(transfer::xlat)),
             _ => {
                 self.modrm();
-                (self.cost(timing.load), rare(processor::escape))
+                (self.cost(timing.load), rare!(processor::escape))
             }
         }
     }
@@ -273,7 +273,7 @@ impl Decoder<'_> {
 
     fn row_f(&mut self, opcode: u8) -> Choice {
         let form = match opcode {
-            0xF4 => rare(processor::hlt),
+            0xF4 => rare!(processor::hlt),
             0xF5 => form!(processor::cmc),
             0xF6 | 0xF7 => return self.unary_group(opcode),
             0xF8 => form!(processor::set_carry::<false>),
@@ -318,13 +318,13 @@ impl Decoder<'_> {
     }
 
     fn port<Port: Source>(&mut self, opcode: u8) -> Choice {
-        let instruction = match opcode & 3 {
-            0 => transfer::input::<Byte, Port>,
-            1 => transfer::input::<Word, Port>,
-            2 => transfer::output::<Byte, Port>,
-            _ => transfer::output::<Word, Port>,
+        let form = match opcode & 3 {
+            0 => rare!(transfer::input::<Byte, Port>),
+            1 => rare!(transfer::input::<Word, Port>),
+            2 => rare!(transfer::output::<Byte, Port>),
+            _ => rare!(transfer::output::<Word, Port>),
         };
-        (self.timing.port, rare(instruction))
+        (self.timing.port, form)
     }
 
     fn string<Kind: Element>(&mut self, opcode: u8, [alone, each_round]: [u8; 2]) -> Choice {

@@ -9,13 +9,11 @@ use crate::hardware::memory::linear;
 pub const SEGMENT_OVERRUN: u8 = 0x0D;
 
 impl Core<'_> {
-    #[inline]
     pub fn read_byte(&mut self, address: u32) -> u8 {
         let address = self.memory.physical(address);
         self.memory.read(address).unwrap_or_else(|| self.outside.read_video(address))
     }
 
-    #[inline]
     pub fn write_byte(&mut self, address: u32, byte: u8) {
         let address = self.memory.physical(address);
         if !self.memory.write(address, byte) {
@@ -23,23 +21,38 @@ impl Core<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
+    fn is_video_word(&self, at: FarPointer) -> bool {
+        at.offset != u16::MAX && self.memory.is_video(at.linear() as usize, 2)
+    }
+
+    #[inline(always)]
     pub fn read_word(&mut self, at: FarPointer) -> u16 {
-        if at.offset != u16::MAX
-            && let Some(&[low, high]) = self.outside.plain_video(at.linear() as usize, 2)
-        {
-            return u16::from_le_bytes([low, high]);
+        if self.is_video_word(at) {
+            self.outside.read_video_word(at.linear() as usize)
+        } else {
+            self.read_bytes(at)
         }
+    }
+
+    #[inline(always)]
+    pub fn write_word(&mut self, at: FarPointer, word: u16) {
+        if self.is_video_word(at) {
+            self.outside.write_video_word(at.linear() as usize, word);
+        } else {
+            self.write_bytes(at, word.to_le_bytes());
+        }
+    }
+
+    #[inline(never)]
+    fn read_bytes(&mut self, at: FarPointer) -> u16 {
         u16::from_le_bytes([self.read_byte(at.linear()), self.read_byte(at.plus(1).linear())])
     }
 
-    #[inline]
-    pub fn write_word(&mut self, at: FarPointer, word: u16) {
-        let [low, high] = word.to_le_bytes();
-        if at.offset == u16::MAX || !self.outside.write_plain_video(at.linear() as usize, &[low, high]) {
-            self.write_byte(at.linear(), low);
-            self.write_byte(at.plus(1).linear(), high);
-        }
+    #[inline(never)]
+    fn write_bytes(&mut self, at: FarPointer, [low, high]: [u8; 2]) {
+        self.write_byte(at.linear(), low);
+        self.write_byte(at.plus(1).linear(), high);
     }
 }
 

@@ -5,30 +5,42 @@ use crate::hardware::cpu::flags::Status;
 use crate::hardware::cpu::state::Segment;
 use crate::hardware::memory::linear;
 
+/// The handler that runs an instruction's function by way of `quickly` or `carefully`.
+macro_rules! handler {
+    ($way:ident, $instruction:expr) => {
+        |core, operations, index, cycles_left, status| {
+            $crate::hardware::cpu::step::dispatch::$way(
+                core,
+                operations,
+                index,
+                cycles_left,
+                status,
+                $instruction,
+            )
+        }
+    };
+}
+
 /// Both copies of an instruction's function.
 macro_rules! form {
     ($instruction:expr) => {
         $crate::hardware::cpu::step::Form {
-            quick: |core, operations, index, cycles_left, status| {
-                $crate::hardware::cpu::step::dispatch::quickly(
-                    core,
-                    operations,
-                    index,
-                    cycles_left,
-                    status,
-                    $instruction,
-                )
-            },
-            careful: $instruction,
+            quick: $crate::hardware::cpu::step::dispatch::handler!(quickly, $instruction),
+            careful: $crate::hardware::cpu::step::dispatch::handler!(carefully, $instruction),
         }
     };
 }
-pub(crate) use form;
 
 /// For an instruction that is too rare to deserve a quick copy.
-pub const fn rare(instruction: fn(&mut Step) -> Flow) -> super::Form {
-    super::Form { quick: carefully, careful: instruction }
+macro_rules! rare {
+    ($instruction:expr) => {{
+        let careful: $crate::hardware::cpu::step::Handler =
+            $crate::hardware::cpu::step::dispatch::handler!(carefully, $instruction);
+        $crate::hardware::cpu::step::Form { quick: careful, careful }
+    }};
 }
+
+pub(crate) use {form, handler, rare};
 
 /// Runs the operation at `index` and those that it leads to, for as long as there are cycles.
 #[inline(always)]
@@ -67,36 +79,36 @@ pub fn quickly(
     let mut step = Step { core, operation, status, cycles_left: after, is_careful: false };
     match instruction(&mut step) {
         Ok(next) => go_on(step.core, operations, index, step.cycles_left, step.status, next),
-        Err(_) => carefully(core, operations, index, cycles_left, status),
+        Err(_) => {
+            std::hint::cold_path();
+            (operation.form.careful)(core, operations, index, cycles_left, status)
+        }
     }
 }
 
-#[cold]
-#[inline(never)]
-pub fn carefully(core: &mut Core, operations: &Operations, index: usize, cycles_left: i64, status: Status) {
-    let (next, cycles_left, status) = run_careful_copy(core, operations, index, cycles_left, status);
-    // After a change to code, what follows is decoded again.
-    let withheld = if core.memory.watch.has_changed_code() { cycles_left.max(0) } else { 0 };
-    core.chain_ends -= withheld as u64;
-    go_on(core, operations, index, cycles_left - withheld, status, next)
-}
-
 #[inline(always)]
-fn run_careful_copy(
+pub fn carefully(
     core: &mut Core,
     operations: &Operations,
     index: usize,
     cycles_left: i64,
     status: Status,
-) -> (Next, i64, Status) {
+    instruction: impl Fn(&mut Step) -> Flow,
+) {
     let operation = &operations[index % CAPACITY];
     let after = cycles_left - i64::from(operation.cycles);
     let mut step = Step { core, operation, status, cycles_left: after, is_careful: true };
-    match (operation.form.careful)(&mut step) {
-        Ok(next) => (next, step.cycles_left, step.status),
+    match instruction(&mut step) {
+        Ok(next) => {
+            let Step { core, status, cycles_left, .. } = step;
+            // After a change to code the chain ends, so that what follows is decoded again.
+            let withheld = if core.memory.watch.has_changed_code() { cycles_left.max(0) } else { 0 };
+            core.chain_ends -= withheld as u64;
+            go_on(core, operations, index, cycles_left - withheld, status, next)
+        }
         Err(Trouble::Exception(number)) => {
             core.cpu.ip = operation.ip;
-            (Next::Leave(Exit::Interrupt(number)), after, status)
+            leave(core, Exit::Interrupt(number), after, status)
         }
         Err(Trouble::NeedsCare) => unreachable!("the careful copy never gives up"),
     }

@@ -27,6 +27,9 @@ pub type Starts = [u16; ADDRESS_SPACE];
 pub trait Outside {
     fn read_video(&mut self, address: usize) -> u8;
     fn write_video(&mut self, address: usize, byte: u8);
+    /// The low byte first.
+    fn read_video_word(&mut self, address: usize) -> u16;
+    fn write_video_word(&mut self, address: usize, word: u16);
     /// Video memory to read, if all of it is plain bytes.
     fn plain_video(&self, address: usize, length: usize) -> Option<&[u8]>;
     /// Writes at once, or returns false if not all of that video memory is plain bytes.
@@ -96,7 +99,7 @@ pub type Handler = fn(&mut Core, &Operations, usize, i64, Status);
 #[derive(Clone, Copy)]
 pub struct Form {
     pub quick: Handler,
-    pub careful: fn(&mut Step) -> Flow,
+    pub careful: Handler,
 }
 
 #[derive(Clone, Copy)]
