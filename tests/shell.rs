@@ -1,9 +1,10 @@
-//! The DOS prompt: as a batch job, at the keyboard, and on a terminal.
+//! The DOS prompt: as a batch job, at the keyboard and on a terminal, and with binaries.
 
 mod common;
 
 use common::{headless, run};
 use std::fs;
+use std::path::Path;
 
 /// The rows that are not blank, after a script that starts at the prompt.
 fn screen(top: &str, script: &str) -> Vec<String> {
@@ -133,4 +134,129 @@ fn a_full_screen_program_starts_by_name_and_comes_back() {
     let rows =
         screen("", "type \"HOF.EXE --demo\\r\"\nwait \"1 of 5\"\nkey Esc\ntype \"echo %errorlevel%\\r\"");
     assert_eq!(rows, ["C:\\>echo %errorlevel%", "0", "C:\\>"]);
+}
+
+/// Writes its tail to handle 1, and ends with the tail's length.
+/// MOV CL,[80h]; XOR CH,CH; MOV DX,81h; MOV BX,1; MOV AH,40h; INT 21h; MOV AH,4Ch; INT 21h
+const TAIL: &[u8] = b"\x8A\x0E\x80\x00\x30\xED\xBA\x81\x00\xBB\x01\x00\xB4\x40\xCD\x21\xB4\x4C\xCD\x21";
+/// Copies handle 0 to handle 1.
+/// again: MOV AH,3Fh; XOR BX,BX; MOV CX,100h; MOV DX,200h; INT 21h; XCHG CX,AX; JCXZ end;
+/// MOV AH,40h; INC BX; INT 21h; JMP again; end: RET
+const CAT: &[u8] =
+    b"\xB4\x3F\x31\xDB\xB9\x00\x01\xBA\x00\x02\xCD\x21\x91\xE3\x07\xB4\x40\x43\xCD\x21\xEB\xEA\xC3";
+/// Starts COMMAND.COM with its own tail, and ends with the status that it gets back.
+/// MOV SP,400h; MOV BX,40h; MOV AH,4Ah; INT 21h; MOV [125h],CS; MOV BX,121h; MOV DX,12Fh; MOV AX,4B00h; INT 21h;
+/// MOV AH,4Dh; INT 21h; MOV AH,4Ch; INT 21h; and then the block of parameters and the name
+const SYSTEM: &[u8] = b"\xBC\x00\x04\xBB\x40\x00\xB4\x4A\xCD\x21\x8C\x0E\x25\x01\xBB\x21\x01\xBA\x2F\x01\
+    \xB8\x00\x4B\xCD\x21\xB4\x4D\xCD\x21\xB4\x4C\xCD\x21\0\0\x80\0\0\0\0\0\0\0\0\0\0\0C:\\COMMAND.COM\0";
+/// Ends with the next key. XOR AH,AH; INT 16h; MOV AH,4Ch; INT 21h
+const KEY: &[u8] = b"\x30\xE4\xCD\x16\xB4\x4C\xCD\x21";
+/// Leaves a graphics mode. MOV AX,13h; INT 10h; RET
+const GRAPHICS: &[u8] = b"\xB8\x13\x00\xCD\x10\xC3";
+
+/// Stays, and puts a star in the top right corner at each interrupt of this number.
+/// MOV DX,10Dh; MOV AX,25nnh; INT 21h; MOV DX,120h; INT 27h
+/// PUSH DS; PUSH 0B800h; POP DS; MOV BYTE [9Eh],'*'; POP DS; IRET
+fn resident(interrupt: u8) -> Vec<u8> {
+    let rest = b"\x25\xCD\x21\xBA\x20\x01\xCD\x27\x1E\x68\x00\xB8\x1F\xC6\x06\x9E\x00*\x1F\xCF";
+    [&b"\xBA\x0D\x01\xB8"[..], &[interrupt], rest].concat()
+}
+
+fn drive_with_binaries() -> tempfile::TempDir {
+    let scratch = tempfile::tempdir().unwrap();
+    let (tick, idle) = (resident(0x1C), resident(0x28));
+    let named = [("TAIL", TAIL), ("CAT", CAT), ("SYSTEM", SYSTEM), ("KEY", KEY), ("GRAPHICS", GRAPHICS)];
+    for (name, code) in named.into_iter().chain([("TICK", &tick[..]), ("IDLE", &idle[..])]) {
+        fs::write(scratch.path().join(format!("{name}.COM")), code).unwrap();
+    }
+    scratch
+}
+
+/// The status and output of a batch file, in which `;` ends a line.
+fn job(drive: &Path, options: &[&str], lines: &str) -> (i32, String) {
+    fs::write(drive.join("JOB.BAT"), format!("@echo off\n{}\n", lines.replace(';', "\n"))).unwrap();
+    let ended = run(drive, &[&["exec"], options, &["shell", "JOB.BAT"]].concat(), "");
+    (ended.status, ended.stdout + &ended.stderr)
+}
+
+fn screen_with_binaries(script: &str) -> Vec<String> {
+    let drive = drive_with_binaries();
+    let script = format!("run shell\nwait \"C:\\\\>\"\n{script}\nsleep 2s\ntext -");
+    let ended = run(drive.path(), &["headless", "--drive", ".", "--script", "-"], &script);
+    assert_eq!(ended.status, 0, "{}", ended.stderr);
+    ended.stdout.lines().map(|row| row.trim().to_owned()).filter(|row| !row.is_empty()).collect()
+}
+
+#[test]
+fn a_binary_gets_its_tail_and_only_programs_then_set_the_error_level() {
+    let drive = drive_with_binaries();
+    let job = |lines| job(drive.path(), &[], lines);
+    assert_eq!(job("tail  a,\"b\";tail/x"), (2, "  a,\"b\"/x".into()));
+    assert_eq!(
+        job("tail abc;del none;echo %errorlevel%"),
+        (1, " abc4\nJOB.BAT:3: File not found - none\n".into())
+    );
+}
+
+#[test]
+fn binaries_and_commands_share_files_and_pipes() {
+    let drive = drive_with_binaries();
+    let lines = "echo one>\"Long name.txt\";tail two>>\"Long name.txt\";cat<longna~1.txt|cat|find \"o\"|cat>out;\
+        for %%w in (echo tail echo) do %%w x>>out;tail gone>nul";
+    assert_eq!(job(drive.path(), &[], lines), (5, String::new()));
+    assert_eq!(fs::read(drive.path().join("out")).unwrap(), b"one\r\n two\r\nx\r\n xx\r\n");
+    assert!(!drive.path().join("nul").exists());
+}
+
+#[test]
+fn binaries_are_found_along_the_path_and_on_other_drives() {
+    let (drive, other) = (drive_with_binaries(), tempfile::tempdir().unwrap());
+    fs::create_dir(other.path().join("Long folder")).unwrap();
+    fs::write(other.path().join("Long folder/hof.com"), TAIL).unwrap();
+    let mount = format!("D={}", other.path().display());
+    let lines =
+        "cd d:longfo~1;cd;cd d:;d:hof.com 1;d:;path c:\\;tail 2;hof.com 3;hof --help|find /c \"zzz\";e:";
+    let expected = "C:\\\nD:\\Long folder\n 1 2 30\nJOB.BAT:11: Invalid drive specification\n";
+    assert_eq!(job(drive.path(), &["--mount", &mount], lines), (1, expected.into()));
+}
+
+#[test]
+fn a_binary_that_starts_comspec_gets_the_shell() {
+    let drive = drive_with_binaries();
+    let job = |lines| job(drive.path(), &[], lines);
+    assert_eq!(
+        job("set a=1;system /e:512 /c set a>out;system /cecho b>>out;cat<out"),
+        (0, "A=1\nb\n".into())
+    );
+    assert_eq!(job("echo tail x>in;echo echo y>>in;system c:\\ /k echo w<in|cat"), (0, "w\n xy\n".into()));
+    assert_eq!(job("md d;system /c cd d;cd;\\system /c \\tail z"), (0, "C:\\d\n z".into()));
+    let (_, output) = job("system /c job");
+    assert!(output.contains("nested more than 32 deep"), "{output}");
+}
+
+#[test]
+fn a_resident_program_runs_while_the_prompt_waits() {
+    for name in ["tick", "idle"] {
+        let rows = screen_with_binaries(&format!("type \"{name}\\r\"\nsleep 1s\ntype \"cls\\r\""));
+        assert_eq!(rows, ["*", "C:\\>"], "{name}");
+    }
+}
+
+#[test]
+fn keys_typed_during_a_long_batch_file_reach_its_binary() {
+    let script = "type \"for %a in (1 2 3 4 5 6 7 8) do for %b in (1 2 3 4 5 6 7 8) do if %a%b==88 key\\rA\"\n\
+        sleep 2s\ntype \"echo %errorlevel%\\r\"";
+    assert!(screen_with_binaries(script).ends_with(&["65".into(), "C:\\>".into()]));
+}
+
+#[test]
+fn the_prompt_is_text_again_after_graphics() {
+    let rows = screen_with_binaries("type \"graphics\\r\"\nsleep 1s\ntype \"echo back\\r\"");
+    assert!(rows.ends_with(&["back".into(), "C:\\>".into()]), "{rows:?}");
+}
+
+#[test]
+fn a_prompt_may_hold_escape_sequences() {
+    let rows = screen("", "type \"prompt $e[s$e[1;70Htop$e[u$pxy$h$h$g\\rcls\\recho a\\r\"");
+    assert_eq!(Vec::from_iter(rows.iter().map(|row| row.trim())), ["top", "C:\\>echo a", "a", "C:\\>"]);
 }

@@ -10,6 +10,8 @@ use crate::dos::kernel::{Dos, Ending, Replaced, Request, Target};
 pub(crate) const BROKEN_OFF: u8 = 130;
 /// The program that a binary gets when it starts COMSPEC.
 const SHELL: &str = "shell";
+/// The shell's first argument then. The second is the command tail.
+pub(crate) const FROM_BINARY: &str = "--comspec";
 
 impl Program {
     /// The DOS program in a .COM or .EXE file on the machine's drives. Its arguments are joined by spaces.
@@ -44,7 +46,7 @@ impl Drop for Redirection {
 }
 
 impl Pc {
-    fn with_dos<T>(&self, act: impl FnOnce(&mut Dos) -> T) -> T {
+    pub(crate) fn with_dos<T>(&self, act: impl FnOnce(&mut Dos) -> T) -> T {
         let system = &mut *self.system();
         act(&mut system.board.dos(&mut system.outside))
     }
@@ -81,10 +83,8 @@ impl Pc {
         }
     }
 
-    /// COMMAND.COM's other switches, and the folder that it is told to reload from, mean nothing here.
     async fn run_shell(&self, tail: &str) -> u8 {
-        let command = tail.to_ascii_uppercase().find("/C").map(|at| tail[at + 2..].trim());
-        let arguments = command.map_or(Vec::new(), |command| vec!["/C".into(), command.into()]);
+        let arguments = vec![FROM_BINARY.into(), tail.into()];
         let outcome = match self.catalog().find(SHELL).ok().filter(|shell| shell.in_kiosk || !self.is_kiosk())
         {
             Some(shell) => self.run(&shell, arguments).await,

@@ -17,7 +17,7 @@ mod random;
 mod read_line;
 pub(crate) mod tasks;
 
-pub(crate) use binary::{BROKEN_OFF, Redirection};
+pub(crate) use binary::{BROKEN_OFF, FROM_BINARY, Redirection};
 pub use canvas::{Canvas, Colour};
 pub use key::Key;
 pub(crate) use program::{Catalog, HOTKEYS_VARIABLE, HostFiles, MenuEntry, Switch, TITLE_VARIABLE};

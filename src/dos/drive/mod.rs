@@ -211,6 +211,15 @@ impl Drive {
         })
     }
 
+    /// Gives a file another date. A host may refuse, and the run still sees it.
+    pub fn set_stamp(&mut self, path: &str, stamp: Stamp) -> Result<(), Error> {
+        self.at(path, |file| {
+            file.volume.storage.set_stamp(&file.location, stamp).ok();
+            file.volume.note_stamp(&file.location, stamp);
+            Ok(())
+        })
+    }
+
     /// Renames a file, replacing `to` if it exists.
     pub fn rename(&mut self, from: &str, to: &str) -> Result<(), Error> {
         let now = self.now;

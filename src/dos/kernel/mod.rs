@@ -20,11 +20,13 @@ mod services;
 mod streams;
 pub mod trace;
 
+pub use calls::volume_serial;
 pub use names::Device;
+pub use process::shell_stub::SHELL_PATH;
 pub use process::{Ending, Request};
-pub use redirection::{Replaced, Target};
+pub use redirection::{Replaced, Setting, Target};
 pub use rom::has_service;
-pub use streams::{STANDARD_INPUT, STANDARD_OUTPUT};
+pub use streams::{STANDARD_ERROR, STANDARD_INPUT, STANDARD_OUTPUT};
 
 use super::console::ConsoleDriver;
 use super::drive::{DosDrives, DosPath, FileId, ShortName, Stamp};

@@ -1,4 +1,4 @@
-//! The standard handles of the process that the shell runs in, for its `<`, `>`, `>>` and `|`.
+//! What the shell needs of DOS: the standard handles of its process, for `<`, `>`, `>>` and `|`, and two settings.
 
 use super::streams::{CLOSED, OpenFile, Stream};
 use super::{Dos, Trouble};
@@ -22,7 +22,21 @@ pub struct Replaced {
     entry: u8,
 }
 
+/// What BREAK and VERIFY turn on and off.
+#[derive(Clone, Copy)]
+pub enum Setting {
+    ChecksBreak,
+    Verifies,
+}
+
 impl Dos<'_> {
+    pub fn setting(&mut self, setting: Setting) -> &mut bool {
+        match setting {
+            Setting::ChecksBreak => &mut self.kernel.checks_break,
+            Setting::Verifies => &mut self.kernel.verifies,
+        }
+    }
+
     pub fn redirect(&mut self, handle: u16, target: Target) -> Result<Replaced, DosError> {
         let (slot, entry) = (self.handle_slot(handle)?, self.free_entry()?);
         let file = self.open_target(target)?;
@@ -48,7 +62,8 @@ impl Dos<'_> {
         piped
     }
 
-    fn long_path(&mut self, path: &str) -> Result<DosPath, DosError> {
+    /// A path that may have long names, or name a device.
+    pub fn long_path(&mut self, path: &str) -> Result<DosPath, DosError> {
         let as_dos_text = self.resolve(&crate::cp437::encode(path));
         match as_dos_text {
             Ok(device) if self.device_at(&device)?.is_some() && !split(path).1.is_empty() => Ok(device),

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 pub const STANDARD_INPUT: u16 = 0;
 pub const STANDARD_OUTPUT: u16 = 1;
+pub const STANDARD_ERROR: u16 = 2;
 pub const STANDARD_AUXILIARY: u16 = 3;
 pub const STANDARD_PRINTER: u16 = 4;
 /// In a process's table of handles.

@@ -1,67 +1,40 @@
-//! Batch files, and the commands that steer them.
+//! Running batch files, and the commands that steer them.
 
-use super::syntax::{self, after_keyword, first_word};
+use super::batch_file::{Batch, label_name};
+use super::console::{PROMPT_CODES, stream_bytes};
+use super::syntax::{self, after_keyword, first_word, is_delimiter};
 use super::{Done, Shell, Stop, fail, wildcard};
 use crate::Error;
-use crate::dos::drive::Drive;
-use crate::dos::text;
-use std::collections::BTreeMap;
 
 /// In a batch job nobody can press Ctrl+C, so an endless loop must end by itself.
 const MOST_JUMPS: usize = 100_000;
 /// What COMMAND.COM spends on a line: about 2 ms at 4.77 MHz.
 const CYCLES_PER_LINE: u64 = 10_000;
 
-pub struct Batch {
-    pub path: String,
-    /// `%0` and on.
-    pub arguments: Vec<String>,
-    lines: Vec<String>,
-    /// The line after each label, which is in upper case.
-    labels: BTreeMap<String, usize>,
-    /// The index of the next line, which is also the number of the one that is running.
-    next: usize,
-}
-
-fn label(text: &str) -> String {
-    first_word(text.trim_start().trim_start_matches(':')).0.to_uppercase()
-}
-
-impl Batch {
-    pub fn open(drive: &mut Drive, path: &str, arguments: Vec<String>) -> Result<Self, Error> {
-        let text = text::decode(&drive.read(path)?);
-        if text.contains('\0') {
-            return Err(Error::new(format!("{path}: not a batch file")));
-        }
-        let lines: Vec<String> = text.lines().map(|line| line.trim().into()).collect();
-        let mut labels = BTreeMap::new();
-        for (number, line) in (1..).zip(&lines).filter(|(_, line)| line.starts_with(':')) {
-            labels.entry(label(line)).or_insert(number);
-        }
-        Ok(Self { path: path.into(), arguments, lines, labels, next: 0 })
-    }
-
-    /// The line that is running.
-    pub fn line(&self) -> &str {
-        self.next.checked_sub(1).map_or("", |index| &self.lines[index])
-    }
-
-    pub fn has_text_of(&self, drive: &mut Drive, path: &str) -> bool {
-        Self::open(drive, path, Vec::new()).is_ok_and(|other| other.lines == self.lines)
-    }
-
-    fn finish(&mut self) {
-        self.next = self.lines.len();
-    }
-
-    fn advance(&mut self) -> Option<String> {
-        let line = self.lines.get(self.next)?.clone();
-        self.next += 1;
-        Some(line)
-    }
-}
-
 impl Shell {
+    /// `name` is what it was started by, and `tail` all that followed.
+    pub(super) fn open_batch(&self, path: &str, name: &str, tail: &str) -> Result<Batch, Error> {
+        let arguments = [vec![name.into()], syntax::parameters(tail)].concat();
+        Batch::open(&mut self.pc.drive(), path, arguments, &self.batches)
+    }
+
+    pub(super) fn note_files_written(&mut self) {
+        for batch in &mut self.batches {
+            batch.may_have_changed = true;
+        }
+    }
+
+    fn next_line(&mut self) -> Option<String> {
+        let batch = self.batches.last_mut()?;
+        batch.catch_up(&mut self.pc.drive());
+        while batch.advance() {
+            if !batch.line().is_empty() && !batch.line().trim_start_matches(is_delimiter).starts_with(':') {
+                return Some(batch.line().into());
+            }
+        }
+        None
+    }
+
     /// Runs a batch file, and any that it hands over to, to the end.
     pub(super) async fn call(&mut self, batch: Batch) -> Done {
         self.count_jump()?;
@@ -87,10 +60,7 @@ impl Shell {
     }
 
     async fn run_lines(&mut self) -> Done {
-        while let Some(line) = self.batches.last_mut().and_then(Batch::advance) {
-            if line.is_empty() || line.starts_with(':') {
-                continue;
-            }
+        while let Some(line) = self.next_line() {
             self.take_step().await?;
             let done = self.run_batch_line(&line).await;
             self.carry_on(done).await?;
@@ -100,7 +70,13 @@ impl Shell {
 
     async fn run_batch_line(&mut self, line: &str) -> Done {
         if self.echoes && !line.starts_with('@') {
-            self.say(&format!("\n{}{}\n", self.prompt(), self.expand(line)?)).await?;
+            let (prompt, line) = (self.prompt(), self.expand(line)?);
+            if prompt.contains(PROMPT_CODES) {
+                self.write(&stream_bytes(&format!("\n{prompt}"))).await?;
+                self.say(&format!("{line}\n")).await?;
+            } else {
+                self.say(&format!("\n{prompt}{line}\n")).await?;
+            }
         }
         self.run_typed(line).await
     }
@@ -113,14 +89,15 @@ impl Shell {
     /// A command that has failed is reported, and stops nothing.
     async fn carry_on(&mut self, done: Done) -> Done {
         let Err(Stop::Failed(error)) = done else { return done };
-        self.complain(&self.located(error)).await;
+        self.complain(&self.located(&error).with_status(error.status())).await;
         Ok(())
     }
 
     fn located(&self, cause: impl std::fmt::Display) -> Error {
-        self.batches
-            .last()
-            .map_or_else(|| Error::new(cause.to_string()), |batch| Error::at(&batch.path, batch.next, &cause))
+        self.batches.last().map_or_else(
+            || Error::new(cause.to_string()),
+            |batch| Error::at(&batch.path, batch.line_number, &cause),
+        )
     }
 
     pub(super) fn fatal(&self, cause: String) -> Stop {
@@ -137,20 +114,22 @@ impl Shell {
 
     pub(super) fn go_to(&mut self, text: &str) -> Done {
         self.count_jump()?;
-        let Some(batch) = self.batches.last_mut() else { return fail("GOTO works only in a batch file") };
-        match (label(text), batch.labels.get(&label(text))) {
-            (_, Some(&line)) => batch.next = line,
-            (name, None) if name == "EOF" => batch.finish(),
-            (name, None) => return Err(self.fatal(format!("Label not found - {name}"))),
+        let Some(batch) = self.batches.last_mut() else { return Ok(()) };
+        let name: String = label_name(text).collect();
+        if batch.go_to(&name) {
+            return Ok(());
         }
+        if name != "EOF" {
+            return Err(self.fatal(format!("Label not found - {name}")));
+        }
+        batch.finish();
         Ok(())
     }
 
     pub(super) fn shift(&mut self) -> Done {
-        self.batches
-            .last_mut()
-            .filter(|batch| !batch.arguments.is_empty())
-            .map(|batch| batch.arguments.remove(0));
+        if let Some(batch) = self.batches.last_mut().filter(|batch| !batch.arguments.is_empty()) {
+            batch.arguments.remove(0);
+        }
         Ok(())
     }
 
@@ -162,7 +141,9 @@ impl Shell {
             status.map(str::parse).transpose().or_else(|_| fail("EXIT takes a number from 0 to 255"))?;
         let Some(batch) = only_batch.and(self.batches.last_mut()) else { return Err(Stop::Exit(status)) };
         batch.finish();
-        self.error_level = status.unwrap_or(self.error_level);
+        if let Some(status) = status {
+            self.set_error_level(status);
+        }
         Ok(())
     }
 
@@ -177,7 +158,7 @@ impl Shell {
         let Some((variable, set, command)) = parse() else {
             return fail("expected FOR %V IN (WORDS) DO COMMAND");
         };
-        for word in syntax::raw_words(&set.replace([',', ';'], " ")) {
+        for word in syntax::parameters(set) {
             let items = match wildcard::has_wildcards(&word) {
                 true => syntax::quoted(
                     &wildcard::files(&mut self.pc.drive(), &syntax::unquoted(&word)).unwrap_or_default(),

@@ -10,18 +10,19 @@ use crate::error::suggestion;
 pub enum Command {
     Call, Cd, Cls, Copy, Date, Del, Dir, Echo, Exit, For, Goto, Help, If,
     Md, More, Path, Pause, Prompt, Rd, Rem, Ren, Set, Shift, Time, Type, Ver,
+    Break, Chcp, Choice, Ctty, Find, LoadHigh, Mode, Move, Truename, Verify, Vol, Xcopy,
 }
 
 /// Each command with its names, the usual one first; its arguments; and what it does.
 #[rustfmt::skip]
-const TABLE: [(Command, &str, &str, &str); 26] = [
+const TABLE: [(Command, &str, &str, &str); 38] = [
     (Command::Call, "CALL", "FILE [ARGUMENTS]", "Run a batch file and return"),
     (Command::Cd, "CD CHDIR", "[FOLDER]", "Show or change the folder"),
     (Command::Cls, "CLS", "", "Clear the screen"),
-    (Command::Copy, "COPY", "FROM[+FROM...] [TO]  or  COPY CON FILE", "Copy or join files"),
+    (Command::Copy, "COPY", "[/A | /B] FROM[+FROM...] [TO]  or  COPY CON FILE", "Copy or join files"),
     (Command::Date, "DATE", "[MM-DD-YYYY]", "Show or set the date"),
-    (Command::Del, "DEL ERASE", "[/Y] FILES", "Delete files"),
-    (Command::Dir, "DIR", "[/W] [/B] [/P] [FILES]", "List files"),
+    (Command::Del, "DEL ERASE", "[/Y] [/P] FILES", "Delete files"),
+    (Command::Dir, "DIR", "[/W] [/B] [/P] [/S] [/L] [/X] [/A:DRHSA] [/O:NESDG] [FILES]", "List files"),
     (Command::Echo, "ECHO", "[ON | OFF | TEXT]", "Show text, or hide commands"),
     (Command::Exit, "EXIT", "[/B] [STATUS]", "Leave the prompt"),
     (Command::For, "FOR", "%V IN (WORDS) DO COMMAND", "Repeat a command"),
@@ -41,7 +42,21 @@ const TABLE: [(Command, &str, &str, &str); 26] = [
     (Command::Time, "TIME", "[HH:MM[:SS]]", "Show or set the time"),
     (Command::Type, "TYPE", "FILES", "Show a text or ANSI file"),
     (Command::Ver, "VER", "", "Show the version"),
+    (Command::Break, "BREAK", "[ON | OFF]", "Look for Ctrl+C in every call of DOS"),
+    (Command::Chcp, "CHCP", "[437]", "Show the code page"),
+    (Command::Choice, "CHOICE", "[/C:KEYS] [/N] [/S] [/T:KEY,SECONDS] [TEXT]", "Wait for one of some keys, and make its place the error level"),
+    (Command::Ctty, "CTTY", "CON | NUL | AUX", "Use another device as the console"),
+    (Command::Find, "FIND", "[/V] [/C] [/N] [/I] \"TEXT\" [FILES]", "Show the lines that hold a text"),
+    (Command::LoadHigh, "LH LOADHIGH", "PROGRAM [ARGUMENTS]", "Run a program; there is no upper memory to put it in"),
+    (Command::Mode, "MODE", "CO80 | CO40 | CON [COLS=N] [LINES=N]", "Set the size of the screen"),
+    (Command::Move, "MOVE", "FILES[,FILES...] TO", "Move files, or rename a folder"),
+    (Command::Truename, "TRUENAME", "[PATH]", "Show a path as DOS programs see it"),
+    (Command::Verify, "VERIFY", "[ON | OFF]", "Show or set the switch for checking writes"),
+    (Command::Vol, "VOL", "[DRIVE:]", "Show a drive's serial number"),
+    (Command::Xcopy, "XCOPY", "FROM [TO] [/S] [/E] [/A | /M] [/D:DATE] [/P] [/W]", "Copy files and whole folders"),
 ];
+/// So many commands come first and are always the shell's own. The rest give way to a file of their name.
+const FOREMOST: usize = 26;
 const HELP_WIDTH: usize = 78;
 
 pub fn names() -> impl Iterator<Item = &'static str> {
@@ -58,6 +73,10 @@ impl Command {
         TABLE.iter().find_map(|&(command, names, ..)| {
             names.split(' ').find_map(|name| after_keyword(text, name)).map(|rest| (command, rest))
         })
+    }
+
+    pub fn gives_way(self) -> bool {
+        TABLE[FOREMOST..].iter().any(|&(command, ..)| command == self)
     }
 
     pub fn help(self) -> String {
@@ -79,14 +98,15 @@ impl Shell {
 
     fn overview(&self) -> String {
         let cells = TABLE.map(|(_, names, _, summary)| format!("{:7}{summary}", usual(names)));
-        let (left, right) = cells.split_at(cells.len() / 2);
+        let (left, right) = cells[..FOREMOST].split_at(FOREMOST / 2);
+        let further = Vec::from_iter(TABLE[FOREMOST..].iter().map(|(_, names, ..)| usual(names))).join(" ");
         let table: String =
             left.iter().zip(right).map(|(left, right)| format!("{left:40}{right}\n")).collect();
         let names: Vec<String> =
             self.pc.catalog().0.iter().map(|program| program.name.to_uppercase()).collect();
         let programs = wrap(&format!("Programs: {}", names.join(" ")), HELP_WIDTH).join("\n");
         format!(
-            "{table}\n{programs}\nHELP NAME says more. The up arrow recalls a command, and Ctrl+C stops one.\n"
+            "{table}Also:  {further}\n\n{programs}\nHELP NAME says more. The up arrow recalls a command, and Ctrl+C stops one.\n"
         )
     }
 }

@@ -1,13 +1,12 @@
-//! The shell's output and keyboard, and the commands that are about nothing else.
+//! The shell's output, and the commands that are about nothing else.
 
+use super::keys::is_break;
 use super::redirect::device;
-use super::{Done, Shell, Stop, fail, wildcard};
+use super::{Done, Shell, fail, wildcard};
 use crate::dos::ansi::{Parser, Piece};
-use crate::dos::kernel::Device;
-use crate::hardware::clock::Time;
+use crate::dos::kernel::{Device, STANDARD_ERROR};
 use crate::hardware::video::COLUMNS;
 use crate::pc::Key;
-use crate::pc::decoder::{DEC_ARROWS, Decoded, ESCAPE, decode};
 use crate::programs::type_file::{console_bytes, prepare_screen};
 use crate::terminal::database;
 use crate::terminal::display::Display;
@@ -18,15 +17,17 @@ const PAGE_ROWS: usize = 23;
 const MORE_PROMPT: &str = "-- More --";
 /// Output is sent in pieces, between which Ctrl+C can stop it.
 const PIECE: usize = 256;
-/// For so many steps keys stay in the BIOS buffer, where a program that is about to start will find them.
-const PATIENT_STEPS: usize = 50;
-const MOST_TYPED_AHEAD: usize = 4_096;
-/// The rest of a terminal's arrow key follows its Esc within this time, even at 110 baud.
-const ESCAPE_TIME: Time = Time::from_millis(120);
+/// A prompt that has one of these is sent as it is.
+pub const PROMPT_CODES: [char; 3] = ['\x1b', '\x08', '\x07'];
 
-/// Ctrl+Break leaves a key with no scan code.
-pub fn is_break(key: Key) -> bool {
-    matches!(key, Key::Ctrl('C') | Key::Other(0))
+/// Text for a file, in which only line ends are control codes.
+pub fn file_bytes(text: &str) -> Vec<u8> {
+    text.split('\n').map(cp437::encode).collect::<Vec<_>>().join(&b"\r\n"[..])
+}
+
+/// Text with all its control codes.
+pub fn stream_bytes(text: &str) -> Vec<u8> {
+    text.replace('\n', "\r\n").chars().filter_map(cp437::stream_byte).collect()
 }
 
 impl Shell {
@@ -58,88 +59,15 @@ impl Shell {
     }
 
     pub(super) async fn complain(&mut self, error: &Error) {
-        self.error_level = error.status();
-        self.pc.report(&format!("{error}\n")).await;
-    }
-
-    pub(super) async fn check_break(&mut self) -> Done {
-        self.steps += 1;
-        let is_next = self.pc.has_screen()
-            && self.pc.board().bios().peek_key().map(Key::from_code).is_some_and(is_break);
-        if (is_next || self.steps > PATIENT_STEPS) && self.finds_break() {
-            self.break_off().await
+        self.failure = Some(error.status());
+        if !self.has_run_binary {
+            self.error_level = error.status();
+        }
+        let text = format!("{error}\n");
+        if self.pc.is_redirected(STANDARD_ERROR) {
+            self.pc.write_handle(STANDARD_ERROR, &file_bytes(&text)).await.ok();
         } else {
-            Ok(())
-        }
-    }
-
-    /// Reads all waiting keys. Those before a Ctrl+C are dropped, and the others kept for the shell.
-    pub(super) fn finds_break(&mut self) -> bool {
-        while let Some(key) = (!self.pc.is_batch()).then(|| self.pc.poll_key()).flatten() {
-            if is_break(key) {
-                self.typed_ahead.clear();
-                return true;
-            }
-            self.typed_ahead.extend((self.typed_ahead.len() < MOST_TYPED_AHEAD).then_some(key));
-        }
-        false
-    }
-
-    pub(super) async fn break_off<T>(&self) -> Done<T> {
-        self.pc.end_sequence();
-        self.pc.print("^C\n").await;
-        Err(Stop::Break)
-    }
-
-    /// The next key, with the arrows of a VT100 or a VT52 decoded. `None` at the end of a batch job's input.
-    pub(super) async fn key(&mut self) -> Option<Key> {
-        let key = match self.typed_ahead.pop_front() {
-            Some(key) => key,
-            None => self.pc.key_or_end().await?,
-        };
-        if key != Key::Escape || self.pc.terminal().is_none() {
-            return Some(key);
-        }
-        Some(self.key_after_escape().await)
-    }
-
-    /// The arrow that an Esc begins, or else Esc. The key that shows it to be no arrow is kept for later.
-    async fn key_after_escape(&mut self) -> Key {
-        let mut sequence = vec![ESCAPE];
-        while let Some(key) = self.key_soon().await {
-            if let Key::Char(glyph) = key {
-                sequence.push(self.pc.console_byte(glyph));
-                match decode(sequence.iter().copied(), &DEC_ARROWS) {
-                    Decoded::Key(arrow, _) => return arrow,
-                    Decoded::Unfinished => continue,
-                    Decoded::Unknown(_) | Decoded::Plain => {}
-                }
-            }
-            self.typed_ahead.push_front(key);
-            break;
-        }
-        Key::Escape
-    }
-
-    async fn key_soon(&mut self) -> Option<Key> {
-        match self.typed_ahead.pop_front() {
-            None => self.pc.key_before(self.pc.now() + ESCAPE_TIME).await,
-            key => key,
-        }
-    }
-
-    /// Asks, and waits for one key. A batch job has nobody to ask, and gets `None` at once.
-    pub(super) async fn ask(&mut self, question: &str) -> Done<Option<Key>> {
-        if self.pc.is_batch() {
-            return Ok(None);
-        }
-        if !self.is_output_redirected() {
-            self.pc.print(question).await;
-        }
-        self.steps = 0;
-        match self.key().await {
-            Some(key) if is_break(key) => self.break_off().await,
-            key => Ok(key),
+            self.pc.report(&text).await;
         }
     }
 
@@ -171,8 +99,7 @@ impl Shell {
             "OFF" => self.echoes = false,
             // A batch file's author may use colours and the bell. Its arguments alone cannot.
             _ if has_own_codes => {
-                self.write(&format!("{text}\r\n").chars().filter_map(cp437::stream_byte).collect::<Vec<_>>())
-                    .await?;
+                self.write(&stream_bytes(&format!("{text}\n"))).await?;
                 self.pc.end_sequence();
             }
             _ => self.say(&format!("{text}\n")).await?,
@@ -221,7 +148,13 @@ impl Shell {
         let mut rows_left = PAGE_ROWS;
         for row in rows(bytes) {
             if rows_left == 0 {
-                let answer = self.ask(MORE_PROMPT).await?;
+                // The text may have come through a pipe, but the answer comes from the keyboard.
+                self.pc.print(MORE_PROMPT).await;
+                self.steps = 0;
+                let answer = self.console_key().await;
+                if answer.is_some_and(is_break) {
+                    return self.break_off().await;
+                }
                 self.write(format!("\r{}\r", " ".repeat(MORE_PROMPT.len())).as_bytes()).await?;
                 rows_left = match answer {
                     Some(Key::Escape | Key::Char('q' | 'Q')) => break,

@@ -1,9 +1,11 @@
 //! The command line while it is typed. It needs only Backspace of the console, so any terminal will do.
 
-use super::Shell;
-use super::console::is_break;
+use super::console::{PROMPT_CODES, stream_bytes};
+use super::keys::is_break;
 use super::syntax::LONGEST_LINE;
+use super::{Done, Shell, Stop};
 use crate::cp437;
+use crate::dos::ansi::{Parser, Piece};
 use crate::hardware::video::COLUMNS;
 use crate::pc::Key;
 use crate::pc::editor::{Edit, LineEditor};
@@ -78,44 +80,98 @@ impl Line {
 }
 
 impl Shell {
-    /// `None` at the end of a batch job's input.
-    pub(super) async fn read_command(&mut self) -> Option<String> {
-        if self.pc.is_batch() {
-            return self.read_unseen().await;
-        }
+    /// `None` at the end of the input.
+    pub(super) async fn read_command(&mut self) -> Done<Option<String>> {
+        let is_watched = !self.pc.is_batch();
         if self.pc.has_screen() {
+            self.mend_screen();
             self.pc.board().bios().show_cursor(true);
         }
-        let prompt = if self.echoes { format!("\n{}", self.prompt()) } else { String::new() };
-        let line = self.edit_line(&prompt, false).await.unwrap_or_default();
-        if !line.trim().is_empty() && self.history.last() != Some(&line) {
+        let prompt = if self.echoes && is_watched { format!("\n{}", self.prompt()) } else { String::new() };
+        let line = match self.read_line(&prompt, false).await {
+            Err(Stop::Break) => Some(String::new()),
+            line => line?,
+        };
+        if let Some(line) =
+            line.as_ref().filter(|&line| !line.trim().is_empty() && self.history.last() != Some(line))
+        {
             self.history.push(line.clone());
             self.history.drain(..self.history.len().saturating_sub(HISTORY_SIZE));
         }
-        Some(line)
+        Ok(line)
     }
 
-    /// A line of a batch job's input. One that is too long stays too long, and so is refused, not run in part.
-    pub(super) async fn read_unseen(&mut self) -> Option<String> {
+    /// `None` at the end of the input. In the text of a file, Ctrl+Z or F6 ends the line with that mark.
+    pub(super) async fn read_line(&mut self, prompt: &str, is_for_file: bool) -> Done<Option<String>> {
+        if self.pc.is_batch() {
+            return self.read_plain_line(false).await;
+        }
+        // COPY CON FILE >NUL still shows what is typed.
+        if !self.is_input_redirected() && (is_for_file || !self.is_output_redirected()) {
+            return self.edit_line(prompt, is_for_file).await.ok_or(Stop::Break).map(Some);
+        }
+        self.write(&stream_bytes(prompt)).await?;
+        self.read_plain_line(true).await
+    }
+
+    /// A line that is too long stays too long, and so is refused, not run in part.
+    async fn read_plain_line(&mut self, echoes: bool) -> Done<Option<String>> {
         let mut line = String::new();
         loop {
-            match self.key().await {
-                None => return Some(line).filter(|line| !line.is_empty()),
-                Some(Key::Enter) => return Some(line),
-                Some(_) if line.len() > LONGEST_LINE => {}
-                Some(Key::Char(glyph)) => line.push(glyph),
-                Some(Key::Tab) => line.push(' '),
-                Some(_) => {}
+            let key = self.key().await;
+            let echo = match key {
+                None if line.is_empty() => return Ok(None),
+                None | Some(Key::Enter) => "\n".into(),
+                Some(key) if echoes && is_break(key) => return self.say("^C\n").await.and(Err(Stop::Break)),
+                Some(_) if line.len() > LONGEST_LINE => continue,
+                Some(Key::Backspace) if echoes && line.pop().is_some() => "\x08 \x08".into(),
+                Some(key @ (Key::Char(_) | Key::Tab)) => {
+                    let glyph = if let Key::Char(glyph) = key { glyph } else { ' ' };
+                    line.push(glyph);
+                    glyph.to_string()
+                }
+                Some(_) => continue,
+            };
+            let bytes = stream_bytes(&echo);
+            if echoes && !self.capture(&bytes).await? {
+                self.pc.write(&bytes).await;
+            }
+            if matches!(key, None | Some(Key::Enter)) {
+                return Ok(Some(line));
             }
         }
     }
 
-    /// `None` after Ctrl+C. In the text of a file, Ctrl+Z or F6 ends the line with the end-of-file mark.
-    pub(super) async fn edit_line(&mut self, prompt: &str, is_for_file: bool) -> Option<String> {
-        let taken = prompt.rsplit('\n').next().unwrap_or_default().chars().count();
-        let is_cramped = taken + NARROWEST >= COLUMNS;
-        self.pc.print(&format!("{prompt}{}", if is_cramped { "\n" } else { "" })).await;
-        let mut line = Line::new(COLUMNS - 1 - if is_cramped { 0 } else { taken });
+    /// Returns the column in which it ends.
+    async fn show_prompt(&self, prompt: &str) -> usize {
+        if !prompt.contains(PROMPT_CODES) {
+            self.pc.print(prompt).await;
+            return prompt.rsplit('\n').next().unwrap_or_default().chars().count();
+        }
+        let bytes = stream_bytes(prompt);
+        self.pc.write(&bytes).await;
+        self.pc.end_sequence();
+        if self.pc.has_screen() {
+            return self.pc.board().bios().active_cursor().column.into();
+        }
+        let mut parser = Parser::default();
+        bytes.into_iter().fold(0, |column: usize, byte| match parser.feed(byte) {
+            Some(Piece::Byte(b'\r' | b'\n')) => 0,
+            Some(Piece::Byte(BACKSPACE)) => column.saturating_sub(1),
+            Some(Piece::Byte(_)) => column + 1,
+            _ => column,
+        })
+    }
+
+    /// `None` after Ctrl+C.
+    async fn edit_line(&mut self, prompt: &str, is_for_file: bool) -> Option<String> {
+        let taken = self.show_prompt(prompt).await;
+        let columns = if self.pc.has_screen() { self.screen_columns().max(NARROWEST) } else { COLUMNS };
+        let is_cramped = taken + NARROWEST >= columns;
+        if is_cramped {
+            self.pc.print("\n").await;
+        }
+        let mut line = Line::new(columns - 1 - if is_cramped { 0 } else { taken });
         let mut recalled = self.history.len();
         let (echo, ending) = loop {
             // Ctrl+K, Ctrl+J and Ctrl+L are the arrows of an ADM-3A.

@@ -1,17 +1,32 @@
 //! From a line to the command that it runs.
 
 use super::commands::Command;
-use super::syntax::{self, Pipeline, Test, after_keyword};
-use super::{Done, Shell, wildcard};
+use super::redirect::device;
+use super::settings::VERSION;
+use super::syntax::{self, Pipeline, Test, after_keyword, is_delimiter};
+use super::{Done, Shell, Stop, wildcard};
 use crate::Error;
-use crate::dos::drive::{Kind, same_name, split};
+use crate::dos::drive::split;
+use crate::dos::kernel::{SHELL_PATH, Setting};
+
+/// What follows the switches of LOADHIGH, which choose among regions of upper memory.
+fn after_switches(mut text: &str) -> &str {
+    while text.trim_start().starts_with('/') {
+        text = syntax::first_word(text).1;
+    }
+    text
+}
 
 impl Shell {
     /// Runs a line as it was typed, or as it stands in a batch file.
     pub(super) async fn run_typed(&mut self, line: &str) -> Done {
         syntax::check_length(line)?;
-        let line = line.trim().trim_start_matches('@');
-        if line.starts_with(':') || after_keyword(line, "REM").is_some() {
+        let line = line.trim_end().trim_start_matches(is_delimiter).trim_start_matches('@');
+        // REM >FILE is how a batch file makes an empty file. In any other remark the sign is only text.
+        let is_text = |remark: &str| {
+            !remark.trim_start().starts_with('>') || syntax::words(&remark.replace('>', "")).len() != 1
+        };
+        if line.starts_with(':') || after_keyword(line, "REM").is_some_and(is_text) {
             return Ok(());
         }
         let mut pipeline = Pipeline::parse(line)?;
@@ -25,9 +40,13 @@ impl Shell {
     }
 
     pub(super) fn expand(&self, text: &str) -> Result<String, Error> {
-        let error_level = |name: &str| same_name(name, "ERRORLEVEL").then(|| self.error_level.to_string());
+        let implied = |name: &str| match name.to_uppercase().as_str() {
+            "ERRORLEVEL" => Some(self.error_level.to_string()),
+            "COMSPEC" => Some(SHELL_PATH.into()),
+            _ => None,
+        };
         let arguments = self.batches.last().map(|batch| &batch.arguments[..]);
-        syntax::expand(text, arguments, |name| self.pc.variable(name).or_else(|| error_level(name)))
+        syntax::expand(text, arguments, |name| self.pc.variable(name).or_else(|| implied(name)))
     }
 
     /// The command behind any IFs, if they all hold.
@@ -47,39 +66,44 @@ impl Shell {
         Ok(Some(text))
     }
 
-    /// NUL is in every folder, which is how a batch file asks for one.
+    /// A device such as NUL is in every folder, which is how a batch file asks for one.
     fn exists(&self, path: &str) -> bool {
-        let drive = &mut self.pc.drive();
-        match split(path) {
-            _ if wildcard::has_wildcards(path) => wildcard::files(drive, path).is_ok(),
-            (folder, name) if same_name(name, "NUL") => drive.kind(folder) == Ok(Some(Kind::Folder)),
-            _ => !path.is_empty() && drive.kind(path).is_ok_and(|kind| kind.is_some()),
+        if device(path).is_some() {
+            return self.is_folder(split(path.trim_end_matches(':')).0);
         }
+        !path.is_empty() && (self.is_there(path) || wildcard::files(&mut self.pc.drive(), path).is_ok())
     }
 
     /// Runs one command, whose `%` signs and redirections have been dealt with.
-    pub(super) async fn execute(&mut self, text: &str) -> Done {
-        let Some(text) = self.after_conditions(text)? else { return Ok(()) };
-        let text = text.trim_start().trim_start_matches('@');
-        match Command::at_start_of(text) {
-            None => self.start(text, false).await,
-            Some((command, rest)) if rest.trim() == "/?" => self.say(&command.help()).await,
-            Some((Command::Call, rest)) => self.start(rest, true).await,
-            Some((Command::For, rest)) => self.for_each(rest).await,
-            Some((command, rest)) => Box::pin(self.obey(command, rest)).await,
+    pub(super) async fn execute(&mut self, mut text: &str) -> Done {
+        let mut returns = false;
+        loop {
+            let Some(command) = self.after_conditions(text)? else { return Ok(()) };
+            text = command.trim_start_matches(is_delimiter).trim_start_matches('@');
+            match self.own_command(text) {
+                None => return self.start(text, returns).await,
+                Some((command, rest)) if rest.trim() == "/?" => return self.say(&command.help()).await,
+                Some((Command::Call, rest)) => (text, returns) = (rest, true),
+                Some((Command::LoadHigh, rest)) => text = after_switches(rest),
+                Some((Command::For, rest)) => return self.for_each(rest).await,
+                Some((command, rest)) => return Box::pin(self.obey(command, rest)).await,
+            }
         }
     }
 
     /// The commands that start no others. Apart and boxed, they take no stack at each level of nesting.
     async fn obey(&mut self, command: Command, rest: &str) -> Done {
         let words = syntax::words(rest);
+        let paths = |shell: &Self| {
+            Vec::from_iter(shell.delimited_words(rest).iter().map(|word| syntax::unquoted(word)))
+        };
         match command {
             Command::Cd => self.change_folder(rest).await,
             Command::Cls => self.clear_screen().await,
             Command::Copy => self.copy(rest).await,
             Command::Date => self.date(rest.trim()).await,
-            Command::Del => self.delete(&words).await,
-            Command::Dir => self.list(&words).await,
+            Command::Del => self.delete(rest).await,
+            Command::Dir => self.list(rest).await,
             Command::Echo => self.echo(rest).await,
             Command::Exit => self.exit(rest),
             Command::Goto => self.go_to(rest),
@@ -90,13 +114,35 @@ impl Shell {
             Command::Pause => self.pause().await,
             Command::Prompt => self.assign("PROMPT", rest.trim_start().trim_start_matches('=')),
             Command::Rd => self.remove_folders(&words),
-            Command::Call | Command::For | Command::If | Command::Rem => Ok(()),
-            Command::Ren => self.rename(&words),
+            Command::Call | Command::For | Command::If | Command::LoadHigh | Command::Rem => Ok(()),
+            Command::Ren => self.rename(&paths(self)),
             Command::Set => self.set(rest).await,
             Command::Shift => self.shift(),
             Command::Time => self.time(rest.trim()).await,
-            Command::Type => self.type_files(&words).await,
-            Command::Ver => self.say(concat!("b800 ", env!("CARGO_PKG_VERSION"), "\n")).await,
+            Command::Type => self.type_files(&paths(self)).await,
+            Command::Ver => self.say(&format!("{VERSION}\n")).await,
+            Command::Break => self.switch("BREAK", Setting::ChecksBreak, rest).await,
+            Command::Chcp => self.code_page(rest).await,
+            Command::Ctty => self.change_console(rest),
+            Command::Truename => self.true_name(rest).await,
+            Command::Verify => self.switch("VERIFY", Setting::Verifies, rest).await,
+            Command::Vol => self.volume(rest).await,
+            Command::Choice => self.as_program(async |shell| shell.choice(rest).await).await,
+            Command::Find => self.as_program(async |shell| shell.find(rest).await).await,
+            Command::Mode => self.as_program(async |shell| shell.mode(rest).await).await,
+            Command::Move => self.as_program(async |shell| shell.move_files(rest).await).await,
+            Command::Xcopy => self.as_program(async |shell| shell.copy_tree(rest).await).await,
         }
+    }
+
+    /// For a command that always sets the error level.
+    async fn as_program(&mut self, command: impl AsyncFnOnce(&mut Self) -> Done<u8>) -> Done {
+        let done = command(self).await;
+        match &done {
+            Ok(status) => self.set_error_level(*status),
+            Err(Stop::Failed(error)) => self.set_error_level(error.status()),
+            Err(_) => {}
+        }
+        done.map(drop)
     }
 }

@@ -1,87 +1,17 @@
-//! The commands that list and change files and folders.
+//! The commands that change folders, and delete and rename files.
 
+use super::arguments::Known;
 use super::redirect::device;
-use super::syntax::{unquoted, words};
+use super::syntax::unquoted;
 use super::wildcard::{self, has_wildcards};
 use super::{Done, Shell, fail};
-use crate::cp437;
-use crate::dos::drive::{Entry, Kind, LARGEST_FILE, join, same_name, split};
-use crate::dos::kernel::Device;
-
-const WIDE_CELL: usize = 16;
-const WIDE_ROW: usize = 79;
-
-/// The switches, such as the W of `/W`, and the other words. Only the letters in `known` are allowed.
-fn switches<'a>(words: &'a [String], known: &str) -> Done<(String, Vec<&'a str>)> {
-    let (mut letters, mut others) = (String::new(), Vec::new());
-    for word in words {
-        let is_switch = |part: &str| part.len() == 1 && part.chars().all(|glyph| glyph.is_ascii_alphabetic());
-        match word.strip_prefix('/').filter(|parts| parts.split('/').all(is_switch)) {
-            Some(parts) => letters += &parts.replace('/', "").to_uppercase(),
-            None => others.push(word.as_str()),
-        }
-    }
-    match letters.chars().find(|&letter| !known.contains(letter)) {
-        Some(letter) => fail(format!("Invalid switch - /{letter}")),
-        None => Ok((letters, others)),
-    }
-}
-
-fn long_row(Entry { name, kind }: &Entry) -> String {
-    match kind {
-        Kind::Folder => format!("{name:18} {:>9}\n", "<DIR>"),
-        Kind::File { size } => format!("{name:18} {size:9}\n"),
-    }
-}
-
-fn wide_rows(entries: &[Entry]) -> String {
-    let mut rows = vec![String::new()];
-    for Entry { name, kind } in entries {
-        let cell = if *kind == Kind::Folder { format!("[{name}]") } else { name.clone() };
-        let row = rows.pop().unwrap_or_default();
-        let column = if row.is_empty() { 0 } else { (row.chars().count() + 1).next_multiple_of(WIDE_CELL) };
-        match column > 0 && column + cell.chars().count() > WIDE_ROW {
-            true => rows.extend([row, cell]),
-            false => rows.push(format!("{row:column$}{cell}")),
-        }
-    }
-    rows.join("\n") + "\n"
-}
-
-fn listing(folder: &str, entries: &[Entry], is_wide: bool) -> String {
-    let rows = if is_wide { wide_rows(entries) } else { entries.iter().map(long_row).collect() };
-    let size = |entry: &Entry| if let Kind::File { size } = entry.kind { Some(size) } else { None };
-    let (files, bytes) =
-        (entries.iter().filter_map(size).count(), entries.iter().filter_map(size).sum::<u64>());
-    format!("\n Directory of {folder}\n\n{rows}{files:10} file(s) {bytes:9} bytes\n")
-}
-
-fn file_bytes(text: &str) -> Vec<u8> {
-    text.split('\n').map(cp437::encode).collect::<Vec<_>>().join(&b"\r\n"[..])
-}
+use crate::dos::drive::{Kind, join, split, split_drive};
 
 impl Shell {
-    pub(super) async fn list(&mut self, words: &[String]) -> Done {
-        let (letters, mut paths) = switches(words, "WBP")?;
-        paths.extend(paths.is_empty().then_some(""));
-        for path in paths {
-            let (folder, entries) = wildcard::entries(&mut self.pc.drive(), path)?;
-            if entries.is_empty() && folder != path {
-                return Err(wildcard::not_found(path).into());
-            }
-            let text = match letters.contains('B') {
-                true => entries.iter().map(|entry| format!("{}\n", entry.name)).collect(),
-                false => listing(&self.pc.drive().full_path(folder)?, &entries, letters.contains('W')),
-            };
-            if letters.contains('P') { self.page(&file_bytes(&text)).await } else { self.say(&text).await }?;
-        }
-        Ok(())
-    }
-
     pub(super) async fn change_folder(&mut self, rest: &str) -> Done {
         let path = unquoted(rest.trim());
-        if path.is_empty() || same_name(&path, "C:") {
-            let folder = self.pc.drive().current_folder();
+        if split_drive(&path).1.is_empty() {
+            let folder = self.pc.drive().full_path(&path).or_else(|_| fail("Invalid drive specification"))?;
             return self.say(&format!("{folder}\n")).await;
         }
         Ok(self.pc.drive().change_folder(&path)?)
@@ -113,26 +43,27 @@ impl Shell {
         if paths.is_empty() { fail("name a folder: RD FOLDER") } else { Ok(()) }
     }
 
-    pub(super) async fn delete(&mut self, words: &[String]) -> Done {
-        let (letters, patterns) = switches(words, "YQ")?;
-        for pattern in &patterns {
+    pub(super) async fn delete(&mut self, rest: &str) -> Done {
+        let arguments = self.arguments(rest, Known::plain("PYQ"))?;
+        for pattern in &arguments.paths {
             let paths = wildcard::files(&mut self.pc.drive(), pattern)?;
-            let is_folder = self.pc.drive().kind(pattern) == Ok(Some(Kind::Folder));
-            let is_everything = is_folder || matches!(split(pattern).1, "*" | "*.*");
-            if is_everything && letters.is_empty() && !self.confirms_deleting_all().await? {
+            let is_everything = self.is_folder(pattern) || wildcard::matches_all(split(pattern).1);
+            let is_sure = !is_everything || !arguments.switches.is_empty();
+            if !is_sure && !self.confirms("Delete every file in the folder (Y/N)? ").await? {
                 continue;
             }
-            paths.iter().try_for_each(|path| self.pc.drive().remove(path))?;
+            // A read-only file stays, and does not save those after it.
+            let mut done = Ok(());
+            for path in paths {
+                if let Err(refusal) = self.check_writable(&path) {
+                    done = Err(refusal);
+                } else if !arguments.has('P') || self.confirms(&format!("{path},    Delete (Y/N)? ")).await? {
+                    self.pc.drive().remove(&path)?;
+                }
+            }
+            done?;
         }
-        if patterns.is_empty() { fail("name a file: DEL FILE") } else { Ok(()) }
-    }
-
-    async fn confirms_deleting_all(&mut self) -> Done<bool> {
-        if self.pc.is_batch() {
-            return Ok(true);
-        }
-        let answer = self.edit_line("Delete every file in the folder (Y/N)? ", false).await;
-        Ok(answer.ok_or(super::Stop::Break)?.trim().to_uppercase().starts_with('Y'))
+        if arguments.paths.is_empty() { fail("name a file: DEL FILE") } else { Ok(()) }
     }
 
     pub(super) fn rename(&self, words: &[String]) -> Done {
@@ -155,86 +86,11 @@ impl Shell {
         }
         Ok(())
     }
-
-    pub(super) async fn copy(&mut self, rest: &str) -> Done {
-        let mut words = words(rest);
-        // A plus sign joins files, with or without spaces round it.
-        words = words.join("\n").replace("\n+", "+").replace("+\n", "+").lines().map(String::from).collect();
-        let (sources, target) = match switches(&words, "ABVY")?.1[..] {
-            [sources] => (sources, ""),
-            [sources, target] => (sources, target),
-            _ => return fail("name a file and where it goes: COPY FROM TO"),
-        };
-        let mut paths = Vec::new();
-        for source in if self.is_file(sources) { vec![sources] } else { sources.split('+').collect() } {
-            match source {
-                "" => {}
-                device if is_nul(device) || is_console(device) => paths.push(device.into()),
-                pattern => paths.extend(wildcard::files(&mut self.pc.drive(), pattern)?),
-            }
-        }
-        let is_folder = !has_wildcards(target) && self.pc.drive().kind(target) == Ok(Some(Kind::Folder));
-        // Several files that go to one name are joined.
-        let are_joined = !(is_folder || has_wildcards(target)) || sources.contains('+');
-        let copies: Vec<&[String]> = paths.chunks(if are_joined { paths.len().max(1) } else { 1 }).collect();
-        for sources in &copies {
-            let (name, (folder, pattern)) = (split(&sources[0]).1, split(target));
-            let to = if is_folder {
-                join(target, name)
-            } else {
-                format!("{folder}{}", wildcard::apply(pattern, name))
-            };
-            self.copy_to(sources, &to).await?;
-        }
-        self.say(&format!("{:9} file(s) copied\n", copies.len())).await
-    }
-
-    async fn copy_to(&mut self, sources: &[String], target: &str) -> Done {
-        let mut bytes = Vec::new();
-        for source in sources.iter().filter(|source| !is_nul(source)) {
-            bytes.extend(if is_console(source) {
-                self.typed_file().await?
-            } else {
-                self.pc.drive().read(source)?
-            });
-            if bytes.len() as u64 > LARGEST_FILE {
-                return fail(format!("{target}: larger than the limit of {} MB", LARGEST_FILE >> 20));
-            }
-        }
-        match target {
-            _ if is_nul(target) => Ok(()),
-            _ if is_console(target) => self.write(&bytes).await,
-            _ => Ok(self.pc.drive().write(target, &bytes)?),
-        }
-    }
-
-    /// Lines from the keyboard, up to Ctrl+Z.
-    async fn typed_file(&mut self) -> Done<Vec<u8>> {
-        let mut text = String::new();
-        while !text.ends_with('\x1a') && text.len() as u64 <= LARGEST_FILE {
-            let line = match self.pc.is_batch() {
-                true => self.read_unseen().await.unwrap_or("\x1a".into()),
-                false => self.edit_line("", true).await.ok_or(super::Stop::Break)?,
-            };
-            text.extend([line.as_str(), if line.ends_with('\x1a') { "" } else { "\n" }]);
-        }
-        Ok(file_bytes(text.trim_end_matches('\x1a')))
-    }
 }
 
-fn is_nul(path: &str) -> bool {
-    device(path) == Some(Device::Nothing)
-}
-
-fn is_console(path: &str) -> bool {
-    device(path) == Some(Device::Console)
-}
-
-fn check_new_name(path: &str) -> Done {
-    match split(path).1 {
-        name if has_wildcards(name) || is_nul(name) || is_console(name) => {
-            fail(format!("{path}: not a valid name"))
-        }
-        _ => Ok(()),
+pub fn check_new_name(path: &str) -> Done {
+    if has_wildcards(path) || device(path).is_some() {
+        return fail(format!("{path}: not a valid name"));
     }
+    Ok(())
 }

@@ -1,34 +1,42 @@
-//! The DOS prompt: a small command shell with batch files. It never leads off the drive.
+//! The DOS prompt: a command shell after COMMAND.COM. It never leads off the drives.
 
+mod arguments;
 mod batch;
+mod batch_file;
+mod binary;
 mod commands;
 mod console;
+mod copy;
+mod dir;
 mod editor;
 mod execute;
 mod files;
+mod invocation;
+mod keys;
 mod redirect;
 mod search;
 mod settings;
 mod syntax;
+mod system;
 #[cfg(test)]
 mod tests;
+mod transfer;
+mod utilities;
 mod wildcard;
 
 use crate::Error;
-use crate::pc::{BROKEN_OFF, Key, Outcome, Pc, Program};
-use batch::Batch;
+use crate::pc::{BROKEN_OFF, FROM_BINARY, Outcome, Pc, Program, Redirection};
+use batch_file::Batch;
+use invocation::Invocation;
+use keys::TypedAhead;
 use redirect::{Input, Output};
 use std::collections::VecDeque;
+use std::mem::{replace, take};
 
 const NAME: &str = "shell";
 const CAPTION: &str = "Before windows and mice, you told a PC what to do by typing. DIR lists the files, TYPE \
     shows one, and a program starts when you type its name. A batch file is a list of such commands.\n\n\
     Type HELP to see them all, and EXIT to come back here.";
-const USAGE: &str = "\
-SHELL                  the prompt; in a batch job, commands from standard input
-SHELL FILE [ARGUMENTS] run a batch file
-SHELL /C COMMAND       run one command
-";
 /// For batch files, loops and shells inside one another.
 const DEEPEST: usize = 32;
 /// The depth is in the environment so that it holds across the menu too. SET cannot reach such a name.
@@ -65,14 +73,23 @@ fn fail<T>(message: impl Into<String>) -> Done<T> {
 struct Shell {
     pc: Pc,
     error_level: u8,
+    /// The status of a command that has failed since the last program ended.
+    failure: Option<u8>,
+    /// From then on only programs set the error level, as batch files that were written for DOS expect.
+    has_run_binary: bool,
+    /// Whether a binary has run since the last prompt.
+    is_screen_in_doubt: bool,
     echoes: bool,
     /// The batch files that are running. Each has called the next.
     batches: Vec<Batch>,
     input: Input,
     output: Output,
+    /// While CTTY has another device for the console.
+    console_handles: Vec<Redirection>,
+    /// Whether the last byte of redirected input was a carriage return.
+    follows_return: bool,
     history: Vec<String>,
-    /// Keys that were passed over in the search for Ctrl+C.
-    typed_ahead: VecDeque<Key>,
+    typed_ahead: VecDeque<TypedAhead>,
     /// Counted from the last command that was typed.
     steps: usize,
     jumps: usize,
@@ -82,16 +99,25 @@ async fn main(pc: Pc, arguments: Vec<String>) -> Outcome {
     let mut shell = Shell {
         pc,
         error_level: 0,
+        failure: None,
+        has_run_binary: false,
+        is_screen_in_doubt: false,
         echoes: true,
         batches: Vec::new(),
         input: Input::Inherited,
         output: Output::Inherited,
+        console_handles: Vec::new(),
+        follows_return: false,
         history: Vec::new(),
         typed_ahead: VecDeque::new(),
         steps: 0,
         jumps: 0,
     };
-    match shell.session(&arguments).await {
+    let done = match &arguments[..] {
+        [first, tail] if first == FROM_BINARY => return Ok(shell.serve_binary(tail).await),
+        words => shell.inner_shell(Invocation::of_words(words)).await,
+    };
+    match done {
         Ok(()) => Ok(shell.error_level),
         Err(Stop::Failed(error) | Stop::Fatal(error)) => Err(error),
         Err(Stop::Break | Stop::Exit(_)) => Ok(BROKEN_OFF),
@@ -99,62 +125,76 @@ async fn main(pc: Pc, arguments: Vec<String>) -> Outcome {
 }
 
 impl Shell {
-    /// One shell, from start to EXIT. It leaves the variables and the current folder as it found them.
-    async fn session(&mut self, arguments: &[String]) -> Done {
-        let variables = self.pc.system().environment.clone();
+    /// COMMAND.COM ends with status 0 whatever its commands did, and leaves the folder where they took it.
+    async fn serve_binary(&mut self, tail: &str) -> u8 {
+        (self.has_run_binary, self.is_screen_in_doubt) = (true, true);
+        match self.session(Invocation::Switches(tail.into())).await {
+            Err(Stop::Exit(Some(status))) => return status,
+            Err(Stop::Failed(error) | Stop::Fatal(error)) => self.complain(&error).await,
+            _ => {}
+        }
+        0
+    }
+
+    /// It leaves the current folder as it found it, and its exit status as the error level.
+    async fn inner_shell(&mut self, invocation: Invocation) -> Done {
         let folder = self.pc.drive().current_folder();
-        let outer = (std::mem::take(&mut self.batches), std::mem::replace(&mut self.echoes, true));
-        self.error_level = 0;
-        let done = self.nested(async |shell| shell.obey_arguments(arguments).await).await;
-        (self.batches, self.echoes) = outer;
-        self.pc.system().environment = variables;
-        self.pc.drive().change_folder(&folder).ok();
-        let Err(Stop::Exit(status)) = done else { return done };
-        self.error_level = status.unwrap_or(self.error_level);
+        let done = self.session(invocation).await;
+        self.pc.drive().enter(&folder).ok();
+        let status = match done {
+            Ok(()) => None,
+            Err(Stop::Exit(status)) => status,
+            Err(_) => return done,
+        };
+        self.set_error_level(status.or(self.failure).unwrap_or(self.error_level));
         Ok(())
     }
 
-    async fn obey_arguments(&mut self, arguments: &[String]) -> Done {
-        // A batch job may name its batch file anywhere on the host. Nothing after that leaves the drive.
-        let file = arguments.first().filter(|word| !is_option(word));
-        let batch = file.map(|name| self.open_batch(name, &arguments[1..]));
-        self.pc.drive().host_paths = false;
-        match (batch, arguments) {
-            (Some(batch), _) => self.call(batch?).await,
-            (None, []) => self.converse().await,
-            (None, [option, ..]) if !option.eq_ignore_ascii_case("/C") => self.say(USAGE).await,
-            (None, [_]) => Err(Error::usage("/C needs a command").into()),
-            (None, [_, line]) => self.run_typed(line).await,
-            (None, [_, words @ ..]) => self.run_typed(&syntax::quoted(words).join(" ")).await,
-        }
+    /// One shell, from start to EXIT. Its variables end with it.
+    async fn session(&mut self, invocation: Invocation) -> Done {
+        let variables = self.pc.system().environment.clone();
+        let outer =
+            (take(&mut self.batches), replace(&mut self.echoes, true), take(&mut self.console_handles));
+        self.set_error_level(0);
+        let done = self.nested(async |shell| shell.obey_invocation(invocation).await).await;
+        (self.batches, self.echoes, self.console_handles) = outer;
+        self.pc.system().environment = variables;
+        done
     }
 
-    fn open_batch(&self, name: &str, arguments: &[String]) -> Result<Batch, Error> {
-        let with_ending = format!("{name}.BAT");
-        let path = if !self.is_file(name) && self.is_file(&with_ending) { &with_ending } else { name };
-        Batch::open(&mut self.pc.drive(), path, [vec![name.into()], syntax::quoted(arguments)].concat())
-    }
-
-    /// The prompt. In a batch job it shows nothing of its own, and ends with the input.
-    async fn converse(&mut self) -> Done {
+    /// The prompt. In a batch job it shows nothing of its own. It ends with its input.
+    async fn converse(&mut self, mut first_line: Option<String>, is_permanent: bool) -> Done {
         let is_watched = !self.pc.is_batch();
-        if self.is_output_redirected() || self.is_input_redirected() {
-            return fail("a prompt cannot be redirected; use SHELL /C");
+        if is_watched && first_line.is_none() {
+            self.mend_screen();
+            let way_out = if is_permanent { "" } else { ", and EXIT leaves" };
+            self.say(&format!("b800 DOS prompt. HELP lists the commands{way_out}.\n")).await?;
         }
-        if is_watched {
-            self.say("b800 DOS prompt. HELP lists the commands, and EXIT leaves.\n").await?;
-        }
-        while let Some(line) = self.read_command().await {
+        loop {
+            let line = if first_line.is_some() { first_line.take() } else { self.read_command().await? };
             (self.steps, self.jumps) = (0, 0);
-            match self.run_typed(&line).await {
+            let done = match line {
+                Some(line) => self.run_typed(&line).await,
+                // After CTTY NUL, DOS would wait for ever.
+                None if !self.console_handles.is_empty() => {
+                    self.console_handles.clear();
+                    continue;
+                }
+                None => return Ok(()),
+            };
+            match done {
                 Ok(()) => {}
                 Err(Stop::Failed(error) | Stop::Fatal(error)) => self.complain(&error).await,
-                Err(Stop::Break) => self.error_level = BROKEN_OFF,
+                Err(Stop::Break) => self.set_error_level(BROKEN_OFF),
+                Err(Stop::Exit(_)) if is_permanent => {}
                 // A person who leaves has seen every error already.
                 Err(Stop::Exit(status)) => return Err(Stop::Exit(status.or(is_watched.then_some(0)))),
             }
         }
-        Ok(())
+    }
+
+    fn set_error_level(&mut self, status: u8) {
+        (self.error_level, self.failure) = (status, None);
     }
 
     async fn nested(&mut self, work: impl AsyncFnOnce(&mut Self) -> Done) -> Done {
@@ -169,8 +209,4 @@ impl Shell {
         set_depth(&self.pc, depth);
         done
     }
-}
-
-fn is_option(word: &str) -> bool {
-    ["/C", "/?", "--help", "-h"].iter().any(|option| option.eq_ignore_ascii_case(word))
 }

@@ -17,6 +17,7 @@ use std::mem::{replace, take};
 use std::pin::pin;
 use std::task::Poll;
 
+const LONGEST_DEVICE_NAME: usize = 8;
 const READ_AT_ONCE: usize = 0x8000;
 
 #[derive(Default)]
@@ -50,7 +51,9 @@ pub enum Place {
 /// The device that a path names, as `PRN`, `lpt1:` and `\DEV\NUL` do.
 pub fn device(path: &str) -> Option<Device> {
     let stem = split(path.trim_end_matches(':')).1.split('.').next()?;
-    Device::named(&ShortName::of(stem)?)
+    let padded = format!("{:11}", stem.to_ascii_uppercase());
+    Device::named(&ShortName(padded.as_bytes().try_into().ok()?))
+        .filter(|_| stem.len() <= LONGEST_DEVICE_NAME)
 }
 
 pub fn refusal(path: &str, cause: DosError) -> Error {
@@ -74,7 +77,7 @@ impl Shell {
     }
 
     /// `None` if nothing changes.
-    pub(super) fn input_from(&self, path: String) -> Done<Option<Input>> {
+    fn input_from(&self, path: String) -> Done<Option<Input>> {
         Ok(Some(match device(&path) {
             Some(Device::Console) if !self.is_input_redirected() => return Ok(None),
             Some(Device::Nothing) => Input::Piped(Vec::new()),
@@ -89,7 +92,7 @@ impl Shell {
     }
 
     /// `None` if nothing changes.
-    pub(super) fn output_to(&self, path: String, appends: bool) -> Done<Option<Output>> {
+    fn output_to(&self, path: String, appends: bool) -> Done<Option<Output>> {
         Ok(Some(match device(&path) {
             Some(Device::Console) if !self.is_output_redirected() => return Ok(None),
             Some(Device::Nothing) => Output::Held(Vec::new(), Place::Nowhere),
@@ -116,7 +119,7 @@ impl Shell {
         if !is_free || self.pc.drive().kind(split(path).0)? != Some(Kind::Folder) {
             return fail(format!("{path}: no file can be made there"));
         }
-        Ok(())
+        self.check_writable(path)
     }
 
     async fn store(&self, path: &str, bytes: &[u8], appends: bool) -> Done {
@@ -156,6 +159,7 @@ impl Shell {
             Some(Output::Handle(mut redirection)) => redirection.end(),
             // A command that fails without a word does not cost the file its contents.
             Some(Output::Held(bytes, Place::File { path, appends })) if done.is_ok() || !bytes.is_empty() => {
+                self.note_files_written();
                 self.store(&path, &bytes, appends).await?;
                 Vec::new()
             }
@@ -197,7 +201,9 @@ impl Shell {
     /// The next byte of redirected input. What follows it is left for the next command, or a binary.
     pub(super) async fn input_byte(&mut self) -> Option<u8> {
         self.open_input().ok()?;
-        self.pc.read_handle(STANDARD_INPUT, 1).await.ok()?.pop().filter(|&byte| byte != text::END_OF_FILE)
+        let pc = self.pc.clone();
+        let read = self.unless_broken_off(pc.read_handle(STANDARD_INPUT, 1)).await;
+        read.ok()?.ok()?.pop().filter(|&byte| byte != text::END_OF_FILE)
     }
 
     /// All that is left of the input, if it is redirected.
@@ -232,7 +238,7 @@ impl Shell {
     }
 
     /// A device may never answer, so Ctrl+C ends the wait.
-    pub(super) async fn unless_broken_off<T>(&mut self, work: impl Future<Output = T>) -> Done<T> {
+    async fn unless_broken_off<T>(&mut self, work: impl Future<Output = T>) -> Done<T> {
         let mut work = pin!(work);
         let result = poll_fn(|context| match work.as_mut().poll(context) {
             Poll::Pending if self.finds_break() => Poll::Ready(None),

@@ -1,10 +1,10 @@
 //! Finding and starting what is not one of the shell's own commands.
 
-use super::batch::Batch;
+use super::commands::Command;
+use super::syntax::is_delimiter;
 use super::wildcard::stem_and_ending;
 use super::{BROKEN_OFF, Done, NAME, Shell, Stop, commands, fail, syntax};
-use crate::dos::drive::{Kind, join, same_name, split, split_drive};
-use crate::dos::kernel::Ending;
+use crate::dos::drive::{join, same_name, split, split_drive};
 use crate::error::suggestion;
 use crate::pc::Program;
 
@@ -20,9 +20,43 @@ fn has_known_ending(path: &str) -> bool {
 }
 
 impl Shell {
+    /// The shell's own command that `text` begins with, unless a file is meant, and the rest of the text.
+    pub(super) fn own_command<'a>(&self, text: &'a str) -> Option<(Command, &'a str)> {
+        let (command, rest) = Command::at_start_of(text)?;
+        let name = &text[..text.len() - rest.len()];
+        let ending = rest.split(|glyph| glyph == '/' || is_delimiter(glyph)).next().unwrap_or_default();
+        let with_ending = format!("{name}{ending}");
+        if ending.len() == ".COM".len() && has_known_ending(&with_ending) {
+            // MORE.COM is the file if there is one, and else still MORE.
+            let is_program = command.gives_way() || command == Command::More;
+            return match self.file_called(&with_ending) {
+                Some(_) => None,
+                None if is_batch_file(&with_ending) => None,
+                None => Some((command, if is_program { &rest[ending.len()..] } else { rest })),
+            };
+        }
+        let is_file =
+            |word: &str| self.file_called(word).is_some_and(|path| !self.is_own_wrapper(word, &path));
+        let gives_way = command.gives_way() && (is_file(name) || is_file(syntax::first_word(text).0));
+        (!gives_way).then_some((command, rest))
+    }
+
+    /// The name of a program and its tail. In `MASM/Z` and `T,1` no space parts them.
+    fn name_and_tail<'a>(&self, text: &'a str) -> (&'a str, &'a str) {
+        let (word, rest) = syntax::first_word(text);
+        let is_known = |word: &str| {
+            let name = syntax::unquoted(word);
+            self.program_called(&name).is_some() || self.file_called(&name).is_some()
+        };
+        match syntax::find_unquoted(word, |glyph| "/+".contains(glyph) || is_delimiter(glyph)) {
+            Some(end @ 1..) if !self.is_folder(&word[..end]) && is_known(&word[..end]) => text.split_at(end),
+            _ => (word, rest),
+        }
+    }
+
     /// Starts a program or a batch file. `returns` is set by CALL.
     pub(super) async fn start(&mut self, text: &str, returns: bool) -> Done {
-        let (word, rest) = syntax::first_word(text);
+        let (word, rest) = self.name_and_tail(text.trim_start());
         let name = syntax::unquoted(word);
         if name.is_empty() {
             return Ok(());
@@ -34,11 +68,11 @@ impl Shell {
         // A bare name prefers the built-in program, and a name with its extension the file.
         let means_file = file.is_some() && has_known_ending(&name);
         if let Some(program) = self.program_called(&name).filter(|_| !means_file) {
-            return self.run_program(&program, syntax::words(rest)).await;
+            return self.run_program(&program, rest).await;
         }
         match file {
             Some(path) if is_batch_file(&path) => {
-                let batch = Batch::open(&mut self.pc.drive(), &path, syntax::raw_words(text))?;
+                let batch = self.open_batch(&path, word, rest)?;
                 if returns { self.call(batch).await } else { self.hand_over(batch).await }
             }
             Some(path) => Box::pin(self.run_binary(&path, rest)).await,
@@ -70,10 +104,6 @@ impl Shell {
         folders.flat_map(|folder| names.iter().map(|name| join(folder, name))).find(|path| self.is_file(path))
     }
 
-    pub(super) fn is_file(&self, path: &str) -> bool {
-        matches!(self.pc.drive().kind(path), Ok(Some(Kind::File { .. })))
-    }
-
     /// By `WAR`, WAR.BAT means WAR.EXE. Where that is missing it must not start itself for ever.
     fn is_own_wrapper(&self, name: &str, found: &str) -> bool {
         let Some(batch) = self.batches.last() else { return false };
@@ -82,25 +112,19 @@ impl Shell {
         is_same_name && !means_itself && batch.has_text_of(&mut self.pc.drive(), found)
     }
 
-    async fn run_binary(&mut self, path: &str, tail: &str) -> Done {
-        self.open_handles().await?;
-        match self.pc.execute_to_ending(path, tail).await {
-            Ending::Exit(status) => self.error_level = status,
-            Ending::Break => return Err(Stop::Break),
-            Ending::Fault(cause) => return fail(format!("{}: {cause}", split(path).1.to_uppercase())),
-        }
-        Ok(())
-    }
-
-    async fn run_program(&mut self, program: &Program, arguments: Vec<String>) -> Done {
+    async fn run_program(&mut self, program: &Program, tail: &str) -> Done {
         if program.name == NAME {
-            return Box::pin(self.session(&arguments)).await;
+            return Box::pin(self.inner_shell(self.invocation(tail))).await;
         }
+        if self.pc.has_screen() {
+            self.mend_screen();
+        }
+        let arguments = syntax::words(tail);
         let outcome = match self.is_input_redirected() || self.is_output_redirected() {
             true => Box::pin(self.run_redirected(program, arguments)).await?,
             false => self.pc.run(program, arguments).await,
         };
-        self.error_level = outcome.unwrap_or_else(|error| error.status());
+        self.set_error_level(outcome.unwrap_or_else(|error| error.status()));
         if self.error_level == BROKEN_OFF { Err(Stop::Break) } else { Ok(()) }
     }
 }

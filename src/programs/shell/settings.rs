@@ -3,6 +3,7 @@
 use super::{Done, Shell, fail};
 use crate::bios::DateTime;
 
+pub const VERSION: &str = concat!("b800 ", env!("CARGO_PKG_VERSION"));
 const MOST_VARIABLES: usize = 1_000;
 const USUAL_PROMPT: &str = "$P$G";
 /// From the weekday of 1 January 1980, where the clock counts from.
@@ -22,7 +23,7 @@ fn numbers(text: &str, separators: &[char]) -> Option<Vec<u16>> {
 }
 
 /// `MM-DD-YYYY`, `MM-DD-YY` or `YYYY-MM-DD`.
-fn parse_date(text: &str) -> Option<DateTime> {
+pub fn parse_date(text: &str) -> Option<DateTime> {
     let [year, month, day] = match numbers(text, &['-', '/', '.'])?[..] {
         [year @ (100..), month, day] | [month, day, year @ (100..)] => [year, month, day],
         [month, day, year @ (80..)] => [1900 + year, month, day],
@@ -32,33 +33,53 @@ fn parse_date(text: &str) -> Option<DateTime> {
     DateTime::new(year, month.try_into().ok()?, day.try_into().ok()?, 0, 0, 0)
 }
 
+/// `HH[:MM[:SS[.HH]]]`, with A or P after it for a clock of twelve hours.
 fn parse_time(text: &str) -> Option<DateTime> {
-    let mut parts = numbers(text, &[':']).filter(|parts| parts.len() <= 3)?.into_iter().chain([0, 0]);
-    let mut next = || parts.next()?.try_into().ok();
-    DateTime::new(1980, 1, 1, next()?, next()?, next()?)
+    let text = text.to_uppercase();
+    let (digits, half) = text.split_at(text.find(['A', 'P']).unwrap_or(text.len()));
+    let mut parts = numbers(digits, &[':', '.']).filter(|parts| parts.len() <= 4)?.into_iter().chain([0, 0]);
+    let mut next = || u8::try_from(parts.next()?).ok();
+    let hour = match (next()?, half) {
+        (hour, "") => hour,
+        (hour @ 1..=12, "A" | "AM") => hour % 12,
+        (hour @ 1..=12, "P" | "PM") => hour % 12 + 12,
+        _ => return None,
+    };
+    DateTime::new(1980, 1, 1, hour, next()?, next()?)
 }
 
 impl Shell {
     pub(super) fn prompt(&self) -> String {
         let pattern = self.pc.variable("PROMPT").unwrap_or(USUAL_PROMPT.into());
-        let (mut glyphs, mut prompt) = (pattern.chars(), String::new());
+        let (mut glyphs, mut prompt) = (pattern.chars().peekable(), String::new());
         while let Some(glyph) = glyphs.next() {
-            prompt += &match (glyph == '$')
-                .then(|| glyphs.next())
-                .flatten()
-                .map(|code| code.to_ascii_uppercase())
-            {
-                None => glyph.into(),
-                Some('P') => self.pc.drive().current_folder(),
-                Some('D') => date_text(self.pc.date()),
-                Some('T') => time_text(self.pc.date()),
-                Some(code) => "GLBQNS_$"
-                    .chars()
-                    .zip("><|=C \n$".chars())
-                    .filter(|pair| pair.0 == code)
-                    .map(|pair| pair.1)
-                    .collect(),
+            let Some(code) = glyphs.next_if(|_| glyph == '$') else {
+                prompt.push(glyph);
+                continue;
             };
+            match code.to_ascii_uppercase() {
+                'P' => prompt += &self.pc.drive().current_folder(),
+                'N' => prompt += &self.pc.drive().current_folder()[..1],
+                'D' => prompt += &date_text(self.pc.date()),
+                'T' => {
+                    prompt += &time_text(self.pc.date());
+                    // DOS shows hundredths too, and such a prompt counts on them to rub out.
+                    if glyphs.clone().take(2).collect::<String>().eq_ignore_ascii_case("$H") {
+                        prompt += &format!(".{:02}", self.pc.board().bios().hundredths() % 100);
+                    }
+                }
+                'V' => prompt += VERSION,
+                'H' => prompt += "\x08 \x08",
+                'E' => prompt.push('\x1b'),
+                'G' => prompt.push('>'),
+                'L' => prompt.push('<'),
+                'B' => prompt.push('|'),
+                'Q' => prompt.push('='),
+                'S' => prompt.push(' '),
+                '_' => prompt.push('\n'),
+                '$' => prompt.push('$'),
+                _ => {}
+            }
         }
         prompt
     }

@@ -78,7 +78,7 @@ pub fn check_length(line: &str) -> Result<(), Error> {
     }
 }
 
-fn find_unquoted(text: &str, is_wanted: impl Fn(char) -> bool) -> Option<usize> {
+pub fn find_unquoted(text: &str, is_wanted: impl Fn(char) -> bool) -> Option<usize> {
     let mut is_quoted = false;
     text.find(|glyph| {
         is_quoted ^= glyph == '"';
@@ -106,6 +106,39 @@ pub fn raw_words(mut text: &str) -> Vec<String> {
     std::iter::from_fn(next).collect()
 }
 
+/// What parts the arguments of a batch file, and most other words in DOS.
+pub fn is_delimiter(glyph: char) -> bool {
+    glyph.is_whitespace() || ",;=".contains(glyph)
+}
+
+/// The first word between delimiters, and all that follows it.
+pub fn first_parameter(text: &str) -> (&str, &str) {
+    split_word(text.trim_start_matches(is_delimiter), is_delimiter)
+}
+
+/// The words between delimiters, with any quotes that they have.
+pub fn parameters(mut text: &str) -> Vec<String> {
+    let mut parameters = Vec::new();
+    while let (word, rest) = first_parameter(text)
+        && !word.is_empty()
+    {
+        parameters.push(word.into());
+        text = rest;
+    }
+    parameters
+}
+
+/// `A+B` as `A`, `+` and `B`.
+pub fn around_plus_signs(mut word: &str) -> Vec<String> {
+    let mut pieces = Vec::new();
+    while let Some(at) = find_unquoted(word, |glyph| glyph == '+') {
+        pieces.extend([word[..at].into(), "+".into()]);
+        word = &word[at + 1..];
+    }
+    pieces.push(word.into());
+    pieces
+}
+
 pub fn words(text: &str) -> Vec<String> {
     raw_words(text).iter().map(|word| unquoted(word)).collect()
 }
@@ -125,9 +158,7 @@ pub fn quoted(words: &[String]) -> Vec<String> {
 pub fn after_keyword<'a>(text: &'a str, keyword: &str) -> Option<&'a str> {
     let (start, rest) = text.trim_start().split_at_checked(keyword.len())?;
     let is_end = |glyph: char| glyph.is_whitespace() || ".\\/=:;,+\"(".contains(glyph);
-    let is_batch_file = rest.get(..".BAT".len()).is_some_and(|ending| ending.eq_ignore_ascii_case(".BAT"));
-    (start.eq_ignore_ascii_case(keyword) && rest.chars().next().is_none_or(is_end) && !is_batch_file)
-        .then_some(rest)
+    (start.eq_ignore_ascii_case(keyword) && rest.chars().next().is_none_or(is_end)).then_some(rest)
 }
 
 #[derive(Debug, PartialEq)]
@@ -143,16 +174,19 @@ pub fn condition(text: &str) -> Result<(Test, bool, &str), Error> {
     let keyword =
         |text, keyword: &str| Some(first_word(text)).filter(|(word, _)| word.eq_ignore_ascii_case(keyword));
     let parse = || {
-        let (wanted, text) = keyword(text, "NOT").map_or((true, text), |(_, rest)| (false, rest));
+        let (mut wanted, mut text) = (true, text);
+        while let Some((_, rest)) = keyword(text, "NOT") {
+            (wanted, text) = (!wanted, rest);
+        }
         let (test, command) = if let Some((_, rest)) = keyword(text, "EXIST") {
             let (path, command) = first_word(rest);
             (Test::Exists(unquoted(path)), command)
         } else if let Some(rest) = after_keyword(text, "ERRORLEVEL") {
-            let (level, command) = first_word(rest.trim_start().trim_start_matches('='));
+            let (level, command) = first_parameter(rest);
             (Test::ErrorLevel(level.parse().ok()?), command)
         } else {
             let (left, rest) = split_word(text, |glyph| glyph.is_whitespace() || glyph == '=');
-            let (right, command) = first_word(rest.trim_start().strip_prefix("==")?);
+            let (right, command) = first_word(rest.trim_start().strip_prefix("==")?.trim_start_matches('='));
             (Test::Same(left == right), command)
         };
         (!command.trim().is_empty()).then_some((test, wanted, command))

@@ -95,7 +95,7 @@ fn files_are_copied_renamed_and_deleted() {
     assert_eq!(Vec::from_iter(disk.files("").into_keys()), ["keep.dat"]);
     assert_eq!(
         disk.files("my dir"),
-        Disk::with(&[("B.bak", "B"), ("ab", "AB"), ("keep.dat", "K")]).files("")
+        Disk::with(&[("B.bak", "B"), ("ab", "AB\x1a"), ("keep.dat", "K")]).files("")
     );
 }
 
@@ -104,6 +104,10 @@ fn a_refused_command_loses_nothing() {
     let disk = Disk::with(&[("a", "A"), ("b", "B"), ("d/c", "C")]);
     for command in [
         "ren a B",
+        "copy a A",
+        "move a+b nul",
+        "move a,b c",
+        "dir /o:q",
         "ren a d\\x",
         "copy none a",
         "type none >a",
@@ -157,6 +161,137 @@ fn output_goes_to_files_and_pipes() {
     );
 }
 
+#[test]
+fn a_star_alone_means_names_with_no_extension() {
+    let disk = &mut Disk::with(&[("a", ""), ("b.txt", ""), ("c", "")]);
+    assert_eq!(run(disk, "for %%f in (*) do echo %%f;;del *;;dir /b b", "").0, "a\nc\nb.txt\n");
+    assert_eq!(Vec::from_iter(disk.files("").into_keys()), ["b.txt"]);
+}
+
+#[test]
+fn copy_treats_ctrl_z_as_dos_does() {
+    for (command, expected) in [
+        ("copy a c", "A\x1ax"),
+        ("copy a+b c", "AB\x1a"),
+        ("copy a + b c/b", "AB"),
+        ("copy /b a+b c", "A\x1axB\x1a"),
+        ("copy a/b+b/a c", "A\x1axB\x1a"),
+        ("copy a/a c/b", "A"),
+        ("copy a,c /a", "A\x1ax\x1a"),
+        ("copy ? c", "AB\x1a"),
+        ("copy a c;;copy c+b", "AB\x1a"),
+        ("copy a c;;copy c+,,", "A\x1ax"),
+        ("rem >c", ""),
+    ] {
+        let disk = &mut Disk::with(&[("a", "A\x1ax"), ("b", "B\x1a")]);
+        assert_eq!(run(disk, command, "").1, 0, "{command}");
+        assert_eq!(disk.files("")["c"], expected.as_bytes(), "{command}");
+    }
+}
+
+#[test]
+fn commas_semicolons_and_equals_signs_part_arguments() {
+    let lines = "echo [%1][%2][%3][%4][%5]";
+    assert_eq!(run(&mut Disk::default(), lines, "a,b;c=d \"e,f\"").0, "[a][b][c][d][\"e,f\"]\n");
+    let disk = &mut Disk::with(&[("u.bat", "echo %0 %1")]);
+    assert_eq!(run(disk, "call u/x;;call u,y;;call echo z", "").0, "u /x\nu y\nz\n");
+}
+
+#[test]
+fn a_device_is_never_made_into_a_file() {
+    let disk = &mut Disk::default();
+    let lines = "echo a>prn;;echo b>lpt1:;;echo c>\\dev\\nul;;echo d>nul.txt;;copy t.bat prn>nul;;echo e>con";
+    assert_eq!(run(disk, lines, ""), ("e\n".into(), 0));
+    assert!(disk.files("").is_empty());
+    assert_eq!(output("ctty nul;;echo a;;xyzzy;;ctty con;;echo b"), "b\n");
+}
+
+#[test]
+fn eight_characters_of_a_label_are_enough() {
+    let lines =
+        "goto longlabel2;;:longlabel1;;echo 1;;goto end;;:longlabel2;;echo 2;;goto longlabel3;;: END,x";
+    assert_eq!(output(lines), "2\n1\n");
+}
+
+#[test]
+fn a_batch_file_sees_what_is_added_to_it() {
+    assert_eq!(output("echo echo added>>t.bat"), "added\n");
+}
+
+#[test]
+fn dir_sorts_chooses_and_descends() {
+    let disk = &mut Disk::with(&[("d/a.z", "22"), ("d/B.Y", "1"), ("d/c long.x", "333"), ("d/s/a.q", "")]);
+    for (switches, expected) in [
+        ("d /o:-n", "s|c long.x|B.Y|a.z"),
+        ("d/o", "s|a.z|B.Y|c long.x"),
+        ("/oe /a-d /l d", "c long.x|b.y|a.z"),
+        ("/O:S /A:-D d", "B.Y|a.z|c long.x"),
+        ("d /ad", "s"),
+        ("/s a", "C:\\d\\a.z|C:\\d\\s\\a.q"),
+        ("d\\.y", "B.Y"),
+        ("d\\clong~1.x", "c long.x"),
+    ] {
+        assert_eq!(run(disk, &format!("dir /b {switches}"), "").0, expected.replace('|', "\n") + "\n");
+    }
+    let listing =
+        run(disk, "set dircmd=/x;;date 2-24-92;;time 1:05p;;echo.>\"long name.text\";;dir long*", "").0;
+    assert!(listing.contains("\nLONGNA~1 TEX         2 02-24-92   1:05p  long name.text\n"), "{listing}");
+}
+
+#[test]
+fn find_and_choice_set_the_error_level() {
+    let disk = &mut Disk::with(&[("f", "one\r\nTwo \"2\"\r\nthree\r\n")]);
+    for (command, expected, status) in [
+        ("find \"t\" f", "\n---------- F\nthree\n", 0),
+        ("find /i /n \"t\" <f", "[2]Two \"2\"\n[3]three\n", 0),
+        ("find /v/c \"\"\"2\" f", "\n---------- F: 2\n", 0),
+        ("type f|find \"four\"", "", 1),
+        ("find \"a\" none", "t.BAT:2: File not found - none\n", 2),
+        ("echo xn|choice Go on", "Go on[Y,N]?N\n", 2),
+        ("choice /c:abc /n /t:c,1 \"Which? \"", "Which? C\n", 3),
+        ("echo Aa|choice /s /cba", "[b,a]?a\n", 2),
+    ] {
+        assert_eq!(run(disk, command, ""), (expected.into(), status), "{command}");
+    }
+}
+
+#[test]
+fn trees_are_copied_and_files_moved() {
+    let disk = &mut Disk::with(&[("s/a.txt", "A"), ("s/in/b.txt", "B"), ("s/in/c.dat", "C")]);
+    let lines = "md s\\empty;;xcopy s\\*.txt x\\y /s >nul;;xcopy s z /s /e >nul;;move z\\a.txt,z\\in\\*.dat z\\empty;;\
+        move z w;;if exist x\\y\\empty echo no;;xcopy s s\\in /s";
+    let expected = "C:\\z\\a.txt => C:\\z\\empty\\a.txt [OK]\nC:\\z\\in\\c.dat => C:\\z\\empty\\c.dat [OK]\n\
+        t.BAT:8: Cannot perform a cyclic copy - s\\in\n";
+    assert_eq!(run(disk, lines, ""), (expected.into(), 4));
+    assert_eq!(disk.files("x/y/in"), Disk::with(&[("b.txt", "B")]).files(""));
+    assert_eq!(disk.files("w/empty"), Disk::with(&[("a.txt", "A"), ("c.dat", "C")]).files(""));
+}
+
+#[test]
+fn the_later_commands_give_way_to_a_file() {
+    let disk = &mut Disk::with(&[("find.bat", "echo mine"), ("dir.bat", "echo mine too")]);
+    assert_eq!(
+        run(disk, "call find;;call dir /b f*;;call dir.bat;;mode.com com1:96,n,8", "").0,
+        "mine\nfind.bat\nmine too\n"
+    );
+}
+
+#[test]
+fn dos_tells_of_itself() {
+    let expected =
+        "BREAK is off\nVERIFY is on\nActive code page: 437\n\nC:\\LONGFO~1\\X.Y\nC:\\COMMAND.COM\n";
+    let lines =
+        "break;;verify=on;;verify;;chcp;;md longfolder;;truename longfolder\\x.y;;lh /l:1 echo %comspec%";
+    assert_eq!(output(lines), expected);
+}
+
+#[test]
+fn a_question_takes_its_answer_from_a_pipe() {
+    let disk = &mut Disk::with(&[("d/a", ""), ("e/a", "")]);
+    run(disk, "echo n|del d;;echo y|del e\\*.*", "");
+    assert_eq!([disk.files("d").len(), disk.files("e").len()], [1, 0]);
+}
+
 /// 24 February 1992 was a Monday.
 #[test]
 fn the_clock_is_shown_and_set() {
@@ -174,7 +309,7 @@ fn an_inner_shell_keeps_its_folder_and_variables_to_itself() {
 fn random_batch_files_end_without_a_crash() {
     const PIECES: &str = "if not exist errorlevel 1 == call t t.bat shell /c for %%a in ( ) do echo set path prompt $ a=é \
         copy del ren md rd cd dir type more shift exit /b date time help cls pause con nul hof giveplan * ? *.* . .. \\ / \
-        c: d: \" % %1 %a% > >> < | + @ : , é ☃ \x1b \t ;; ;; ;; ;; ;; ;; ;; ;; ;; ;;";
+        choice find move xcopy ctty aux prn vol truename mode lh /s /o:n /a /k /e:1 c: d: \" % %1 %a% > >> < | + @ : , é ☃ \x1b \t ;; ;; ;; ;; ;; ;; ;; ;; ;; ;;";
     let (pieces, mut random) = (Vec::from_iter(PIECES.split(' ')), Random::new(6));
     for _ in 0..600 {
         let mut piece = || format!("{}{}", random.pick(&pieces).unwrap(), [" ", " ", ""][random.below(3)]);

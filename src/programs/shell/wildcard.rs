@@ -1,7 +1,11 @@
 //! `*` and `?` in file names.
 
-use crate::Error;
-use crate::dos::drive::{Drive, Entry, Kind, join, split};
+use crate::dos::drive::{Details, Drive, Entry, Kind, attribute, join, split};
+use crate::{Error, cp437};
+
+/// Links can make a tree endless.
+const MOST_FOLDERS: usize = 65_536;
+const DEEPEST_FOLDER: usize = 32;
 
 pub fn has_wildcards(path: &str) -> bool {
     split(path).1.contains(['*', '?'])
@@ -11,11 +15,8 @@ pub fn stem_and_ending(name: &str) -> (&str, &str) {
     name.rsplit_once('.').unwrap_or((name, ""))
 }
 
-/// As in DOS, the two sides of the dot match apart, so that `*.*` also finds a name with no dot.
+/// As in DOS, the two sides of the dot match apart, so `*.*` also finds a name with no dot, and `*` no other.
 fn matches(pattern: &str, name: &str) -> bool {
-    if !pattern.contains('.') {
-        return matches_part(pattern, name);
-    }
     let (pattern, name) = (stem_and_ending(pattern), stem_and_ending(name));
     matches_part(pattern.0, name.0) && matches_part(pattern.1, name.1)
 }
@@ -50,40 +51,99 @@ pub fn apply(pattern: &str, name: &str) -> String {
     };
     match (stem_and_ending(pattern), stem_and_ending(name)) {
         _ if !has_wildcards(pattern) => pattern.into(),
-        _ if !pattern.contains('.') => part(pattern, name),
         (new, old) => format!("{}.{}", part(new.0, old.0), part(new.1, old.1)).trim_end_matches('.').into(),
     }
 }
 
-/// The folder that `path` leads to, and the entries that it names there. A folder names all that is in it.
-pub fn entries<'a>(drive: &mut Drive, path: &'a str) -> Result<(&'a str, Vec<Entry>), Error> {
-    if !has_wildcards(path) && drive.kind(path)? == Some(Kind::Folder) {
-        return Ok((path, drive.list(path)?));
-    }
-    let (folder, pattern) = split(path);
-    let mut entries = drive.list(folder)?;
-    entries.retain(|entry| matches(pattern, &entry.name));
-    // Where the host has two spellings, a plain name means the one that the drive would read.
-    if !has_wildcards(path) && entries.len() > 1 {
-        entries =
-            vec![entries.swap_remove(entries.iter().position(|entry| entry.name == pattern).unwrap_or(0))];
-    }
-    Ok((folder, entries))
+/// Where `source` goes if `target`, which may end in a pattern, names it.
+pub fn renamed(target: &str, source: &str) -> String {
+    let (folder, pattern) = split(target);
+    format!("{folder}{}", apply(pattern, split(source).1))
 }
 
-/// The paths of the files that `path` names, of which there is at least one.
-///
-/// A built-in file must be named in full: a job on a host folder does not mean it by `*.TXT`.
+/// Whether every name of DOS matches.
+pub fn matches_all(pattern: &str) -> bool {
+    let is_open = |part: &str, length| {
+        part.chars().all(|glyph| "*?".contains(glyph)) && (part.contains('*') || part.len() >= length)
+    };
+    let (stem, ending) = stem_and_ending(pattern);
+    is_open(stem, 8) && is_open(ending, 3)
+}
+
+/// The 8.3 name by which a binary knows the file.
+pub fn alias(drive: &mut Drive, path: &str) -> Option<String> {
+    let name = drive.dos().short_path(path).ok()?.names.pop()?;
+    Some(name.dotted().into_iter().map(cp437::to_char).collect())
+}
+
+/// A binary takes a host's dot files for hidden, but the shell does not.
+pub fn is_hidden(name: &str, details: Details) -> bool {
+    details.attributes & (attribute::HIDDEN | attribute::SYSTEM) != 0 && !name.starts_with('.')
+}
+
+/// What `pattern` names in `folder`. One with a tilde is also held against the aliases of long names.
+pub fn entries(drive: &mut Drive, folder: &str, pattern: &str) -> Result<Vec<Entry>, Error> {
+    let mut entries = drive.list(folder)?;
+    entries.retain(|entry| {
+        let mut alias = || alias(drive, &join(folder, &entry.name)).unwrap_or_default();
+        matches(pattern, &entry.name) || (pattern.contains('~') && matches(pattern, &alias()))
+    });
+    Ok(entries)
+}
+
+/// The paths of the files that `path` names, of which there is at least one. A folder names all that are in it.
 pub fn files(drive: &mut Drive, path: &str) -> Result<Vec<String>, Error> {
-    let (folder, entries) = entries(drive, path)?;
-    // A host name with a separator in it would read as the path of some other file.
-    let is_file = |entry: &&Entry| entry.kind != Kind::Folder && !entry.name.contains(['\\', ':']);
-    let mut paths: Vec<String> =
-        entries.iter().filter(is_file).map(|entry| join(folder, &entry.name)).collect();
-    if has_wildcards(path) || folder == path {
-        paths.retain(|path| drive.is_stored(path) != Ok(false));
-    }
+    let is_folder = !has_wildcards(path) && drive.kind(path)? == Some(Kind::Folder);
+    let (folder, pattern) = if is_folder { (path, "*.*") } else { split(path) };
+    let paths = files_in(drive, folder, pattern)?;
     if paths.is_empty() { Err(not_found(path)) } else { Ok(paths) }
+}
+
+/// A built-in or hidden file must be named in full: a job on a host folder does not mean it by `*.TXT`.
+pub fn files_in(drive: &mut Drive, folder: &str, pattern: &str) -> Result<Vec<String>, Error> {
+    if !has_wildcards(pattern) {
+        // `NAME.` is how DOS says that there is no extension.
+        for name in [pattern, pattern.trim_end_matches('.')] {
+            let path = join(folder, name);
+            if let Some(Kind::File { .. }) = drive.kind(&path)? {
+                return Ok(vec![join(folder, split(&drive.full_path(&path)?).1)]);
+            }
+        }
+        return Ok(Vec::new());
+    }
+    let mut paths = Vec::new();
+    for entry in entries(drive, folder, pattern)? {
+        let path = join(folder, &entry.name);
+        if entry.kind != Kind::Folder && is_visible(drive, &path, &entry.name) {
+            paths.push(path);
+        }
+    }
+    Ok(paths)
+}
+
+fn is_visible(drive: &mut Drive, path: &str, name: &str) -> bool {
+    // A host name with a separator in it would read as the path of some other file.
+    !name.contains(['\\', ':'])
+        && drive.is_stored(path) != Ok(false)
+        && !drive.details(path).is_ok_and(|details| is_hidden(name, details))
+}
+
+/// The folders under `top`, as paths from there, each before those in it. The first is empty, for `top` itself.
+pub fn tree(drive: &mut Drive, top: &str) -> Result<Vec<String>, Error> {
+    let (mut folders, mut waiting) = (Vec::new(), vec![String::new()]);
+    while let Some(folder) = waiting.pop() {
+        if folders.len() >= MOST_FOLDERS || folder.matches('\\').count() >= DEEPEST_FOLDER {
+            return Err(Error::new(format!("{}: too many folders, or too deep", drive.full_path(top)?)));
+        }
+        for entry in drive.list(&join(top, &folder))?.iter().rev() {
+            let inner = join(&folder, &entry.name);
+            if entry.kind == Kind::Folder && is_visible(drive, &join(top, &inner), &entry.name) {
+                waiting.push(inner);
+            }
+        }
+        folders.push(folder);
+    }
+    Ok(folders)
 }
 
 pub fn not_found(path: &str) -> Error {
@@ -101,7 +161,7 @@ mod tests {
         assert_eq!(found("*.*"), [1, 1, 1, 1]);
         assert_eq!(found("*.ans"), [1, 0, 0, 1]);
         assert_eq!(found("*."), [0, 0, 1, 0]);
-        assert_eq!(found("H*"), [1, 1, 1, 0]);
+        assert_eq!(found("H*"), [0, 0, 1, 0]);
         assert_eq!(found("h?f??.*"), [1, 1, 0, 0]);
         assert_eq!(found("hof"), [0, 0, 0, 0]);
     }

@@ -123,8 +123,12 @@ fn describe_drive(dos: &mut Dos, drive: u8) {
     dos.set_bytes(at.plus(28), &sectors.to_le_bytes());
 }
 
+pub fn volume_serial(drive: u8) -> u32 {
+    0xB800_0000 | u32::from(drive)
+}
+
 fn describe_volume(dos: &mut Dos, drive: u8) {
-    let serial_number = 0xB800_0000 | u32::from(drive);
+    let serial_number = volume_serial(drive);
     let record = [&[0, 0][..], &serial_number.to_le_bytes(), b"NO NAME    FAT16   "].concat();
     dos.set_bytes(dos.cpu.pointer(Ds, Dx), &record);
 }

@@ -13,6 +13,8 @@ mod processes;
 mod search;
 mod system;
 
+pub use ioctl::volume_serial;
+
 pub use errors::reported_code;
 
 use super::{Call, Dos, Trouble};

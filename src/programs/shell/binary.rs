@@ -1,0 +1,87 @@
+//! Running a DOS binary, and clearing up after it.
+
+use super::{Done, Shell, Stop, fail};
+use crate::dos::drive::split;
+use crate::dos::kernel::Ending;
+use crate::hardware::video::{Adapter, ROWS};
+
+/// In the BIOS's data area.
+const VIDEO_MODE: u32 = 0x449;
+const SCREEN_COLUMNS: u32 = 0x44A;
+const TEXT_MODES: [u8; 5] = [0, 1, 2, 3, 7];
+/// Added to a mode that is set without clearing the screen.
+const KEEP_MEMORY: u8 = 0x80;
+/// Scan lines 6 and 7, which the BIOS fits to the font.
+const USUAL_CURSOR: u16 = 0x0607;
+
+impl Shell {
+    pub(super) async fn run_binary(&mut self, path: &str, tail: &str) -> Done {
+        self.open_handles().await?;
+        self.hand_back_keys();
+        let ending = self.pc.execute_to_ending(path, tail).await;
+        (self.has_run_binary, self.is_screen_in_doubt) = (true, true);
+        self.note_files_written();
+        match ending {
+            Ending::Exit(status) => {
+                self.set_error_level(status);
+                Ok(())
+            }
+            Ending::Break => {
+                self.mend_after_abort();
+                Err(Stop::Break)
+            }
+            Ending::Fault(cause) => {
+                self.mend_after_abort();
+                self.set_error_level(1);
+                let fresh_line = self.pc.has_screen() && self.pc.board().bios().active_cursor().column > 0;
+                if fresh_line {
+                    self.pc.print("\n").await;
+                }
+                fail(format!("{}: {cause}", split(path).1.to_uppercase()))
+            }
+        }
+    }
+
+    fn video_mode(&self) -> u8 {
+        self.pc.board().bus.peek(VIDEO_MODE) & !KEEP_MEMORY
+    }
+
+    /// Of the PC's own screen.
+    pub(super) fn screen_columns(&self) -> usize {
+        self.pc.board().bus.peek(SCREEN_COLUMNS).into()
+    }
+
+    /// A program that was cut short has had no chance to put back the colours and the font.
+    fn mend_after_abort(&mut self) {
+        self.mend_screen();
+        let mode = self.video_mode();
+        let board = &mut *self.pc.board();
+        let (is_vga, bios) = (board.bios().adapter() == Adapter::Vga, &mut board.bios());
+        if is_vga && bios.page() == 0 && usize::from(bios.last_row()) == ROWS - 1 {
+            let cursor = bios.active_cursor();
+            bios.set_mode(mode | KEEP_MEMORY);
+            bios.set_cursor(0, cursor);
+        }
+    }
+
+    /// Before a prompt, but not between the lines of a batch file, where one program may set a mode for the next.
+    pub(super) fn mend_screen(&mut self) {
+        if !std::mem::take(&mut self.is_screen_in_doubt) {
+            return;
+        }
+        self.pc.board().bios().silence();
+        if !TEXT_MODES.contains(&self.video_mode()) {
+            self.pc.reset_screen();
+        }
+        let board = &mut *self.pc.board();
+        let bios = &mut board.bios();
+        // Programs also hide the cursor by crossing its scan lines, or by putting it below the screen.
+        let [first_line, last_line] = bios.cursor_shape().to_be_bytes();
+        if first_line > last_line || first_line > 0x0F {
+            bios.set_cursor_shape(USUAL_CURSOR);
+        }
+        let mut cursor = bios.active_cursor();
+        cursor.row = cursor.row.min(bios.last_row());
+        bios.set_cursor(bios.page(), cursor);
+    }
+}
