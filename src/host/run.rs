@@ -138,6 +138,13 @@ impl Seat {
             let is_open = self.keys == Keys::Program && !self.live.is_paused;
             match event {
                 Event::Close => self.is_closed = true,
+                Event::Mouse(gesture) => {
+                    for input in self.live.select_or_pass(gesture, &session.machine, is_open) {
+                        if self.keys == Keys::Program {
+                            session.input(input)?;
+                        }
+                    }
+                }
                 Event::Paste(text) if is_open => self.paste(session, &text)?,
                 Event::Press(stroke) => match Hotkey::of(stroke, &self.held) {
                     Some(Hotkey::Slower | Hotkey::Faster) if self.keys != Keys::Program => {}

@@ -1,6 +1,7 @@
 //! Full-screen drawing: compose a [`Canvas`], then show it through video memory.
 
 use super::Pc;
+use super::mouse::Spot;
 use crate::bios::{Position, Screen};
 use crate::cp437;
 use crate::hardware::video::{COLUMNS, Cell, ROWS};
@@ -42,12 +43,17 @@ impl Colour {
 pub struct Canvas {
     cells: Vec<Cell>,
     cursor: Option<Position>,
+    pub(super) spots: Vec<Spot>,
 }
 
 impl Canvas {
     /// Spaces in `attribute`, with no cursor.
     pub fn new(attribute: u8) -> Self {
-        Self { cells: vec![Cell { character: b' ', attribute }; COLUMNS * ROWS], cursor: None }
+        Self {
+            cells: vec![Cell { character: b' ', attribute }; COLUMNS * ROWS],
+            cursor: None,
+            spots: Vec::new(),
+        }
     }
 
     /// Sets one cell.

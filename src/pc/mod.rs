@@ -12,6 +12,7 @@ pub(crate) mod editor;
 mod files;
 mod key;
 pub(crate) mod line;
+pub(crate) mod mouse;
 mod program;
 mod random;
 mod read_line;

@@ -97,6 +97,15 @@ impl Scaler {
         &self.pixels
     }
 
+    /// Where the picture lies between the black bars.
+    pub fn picture_area(&self) -> Area {
+        let centred = |pixels: usize, room: usize| (room - pixels) / 2..(room - pixels) / 2 + pixels;
+        Area {
+            columns: centred(self.across.pixels(), self.window.0),
+            lines: centred(self.down.pixels(), self.window.1),
+        }
+    }
+
     pub fn window_size(&self) -> (usize, usize) {
         self.window
     }

@@ -12,6 +12,7 @@ mod fuzz;
 mod keyboard;
 mod large;
 mod modules;
+mod mouse;
 mod outputs;
 mod picture;
 mod recording;

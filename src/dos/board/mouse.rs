@@ -10,10 +10,8 @@ impl Board {
 
     /// Whether moving the mouse or clicking could make a difference.
     pub fn wants_mouse(&self) -> bool {
-        match &self.kernel {
-            Some(kernel) if !self.is_parked() => kernel.drivers.mouse.is_in_use(),
-            _ => self.bus.devices.mouse.is_awaited,
-        }
+        let is_driver_in_use = self.kernel.as_ref().is_some_and(|kernel| kernel.drivers.mouse.is_in_use());
+        self.bus.devices.mouse.is_awaited || (is_driver_in_use && !self.is_parked())
     }
 
     /// A binary's handlers hear nothing while a Rust program has the machine.

@@ -4,6 +4,8 @@ use super::config::Settings;
 use crate::Error;
 use crate::dos::drive::{DRIVE_C, Layered, Memory, Mounts};
 use crate::hardware::clock::Time;
+use crate::hardware::mouse::Report;
+use crate::host::live::mouse;
 use crate::host::session::{Session, power_on};
 use crate::machine::{Config, Input, Stroke};
 use crate::pc::Random;
@@ -33,6 +35,9 @@ pub struct Attendant {
     next_showing: usize,
     /// When a key went unanswered, and the program's count of looks at the keyboard then.
     unanswered: Option<(Time, u64)>,
+    /// The mouse's, and whether they went down only to end the attract loop or a countdown.
+    buttons: u8,
+    is_click_spent: bool,
     seeds: Random,
     /// Lines for the operator's log.
     pub log: Vec<String>,
@@ -49,6 +54,8 @@ impl Attendant {
             mode: Mode::Waiting,
             next_showing: 0,
             unanswered: None,
+            buttons: 0,
+            is_click_spent: false,
             seeds,
             log: Vec::new(),
             has_reset: false,
@@ -167,6 +174,24 @@ impl Attendant {
         }
         self.unanswered = self.unanswered.or(Some((now, session.machine.pc().system().outside.key_checks)));
         self.remapped(stroke).into_iter().try_for_each(|stroke| session.input(Input::Press(stroke)))
+    }
+
+    /// A button counts as a key. A mouse that only moves may have been knocked, and begins no visit.
+    pub fn point(&mut self, session: &mut Session, report: Report) -> Result<(), Error> {
+        let is_click = report.buttons & !std::mem::replace(&mut self.buttons, report.buttons) != 0;
+        let now = session.machine.now();
+        let is_waking = matches!(self.mode, Mode::Attract { .. }) || self.is_counting_down(now);
+        self.is_click_spent = report.buttons != 0 && (self.is_click_spent || is_waking);
+        match self.mode {
+            Mode::Attract { .. } if is_click => return self.back_to_menu(session),
+            Mode::Attract { .. } => return Ok(()),
+            Mode::Waiting if !is_click => {}
+            _ => self.mode = Mode::Visit { last_key: now },
+        }
+        match mouse::input_for(&session.machine, report, !self.is_click_spent) {
+            Some(input) => session.input(input),
+            None => Ok(()),
+        }
     }
 
     pub fn release(&mut self, session: &mut Session, stroke: Stroke) -> Result<(), Error> {

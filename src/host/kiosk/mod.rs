@@ -116,6 +116,7 @@ fn attend(attendant: &mut Attendant, session: &mut Session, live: &mut Live) -> 
                 _ if held.includes(&attendant.settings.chord) => return Ok(()),
                 Event::Press(stroke) => attendant.press(session, stroke)?,
                 Event::Release(stroke) => attendant.release(session, stroke)?,
+                Event::Mouse(gesture) => attendant.point(session, gesture.report)?,
                 Event::Paste(_) => {}
             }
         }

@@ -3,6 +3,8 @@
 #[cfg_attr(not(feature = "sound"), path = "silence.rs")]
 mod audio;
 pub mod chord;
+pub mod mouse;
+mod selection;
 #[cfg(feature = "sound")]
 mod sound_device;
 pub mod watchdog;
@@ -21,6 +23,8 @@ use crate::hardware::video::Picture;
 use crate::machine::Stroke;
 use crate::render::Banner;
 use audio::Audio;
+use mouse::{Gesture, MouseUse};
+use selection::{Marks, Selection};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 use watchdog::Watchdog;
@@ -42,17 +46,20 @@ const FASTEST_WITH_SOUND: f64 = 8.0;
 pub enum Event {
     Press(Stroke),
     Release(Stroke),
+    Mouse(Gesture),
     Paste(String),
     Close,
 }
 
-/// A screen and a keyboard.
+/// A screen, a keyboard and a mouse.
 pub trait Frontend {
     fn events(&mut self) -> Result<Vec<Event>, Error>;
     /// Shows what has changed since the last call.
     fn present(&mut self, picture: &Picture) -> Result<(), Error>;
     /// What becomes readable when there is input, or `None` if there is some already.
     fn descriptors(&self) -> Option<Vec<Descriptor>>;
+    /// Called before each picture.
+    fn note_mouse_use(&mut self, usage: MouseUse);
     fn toggle_fullscreen(&mut self) {}
     /// Whether a line on standard error would spoil the picture.
     fn shares_terminal(&self) -> bool {
@@ -71,6 +78,10 @@ pub struct Live {
     pub watchdog: Watchdog,
     /// The answer to [`Self::ask_for_paste`], while it is awaited.
     clipboard: Option<JoinHandle<Option<String>>>,
+    /// On X11, copied text lasts only as long as this.
+    clipboard_owner: Option<arboard::Clipboard>,
+    selection: Option<Selection>,
+    is_button_down: bool,
     notice: Option<(Banner, Instant)>,
     audio: Option<Audio>,
     pacer: Pacer,
@@ -93,6 +104,9 @@ impl Live {
             pacer,
             watchdog: Watchdog::default(),
             clipboard: None,
+            clipboard_owner: None,
+            selection: None,
+            is_button_down: false,
             has_had_input: false,
         }
     }
@@ -123,10 +137,12 @@ impl Live {
         let from_program = session.machine.pc().view().notice.as_deref().map(Banner::at_top);
         let banner =
             self.notice.as_ref().map(|(notice, _)| notice).or(self.banner.as_ref()).or(from_program.as_ref());
+        let marks = Marks { banner, selection: self.selection.as_ref() };
+        self.frontend.note_mouse_use(MouseUse::of(&session.machine));
         let now = session.machine.now();
-        session
-            .machine
-            .with_video(|video| self.frontend.present(&video.picture(video.phase(now)).under(banner)))?;
+        session.machine.with_video(|video| {
+            self.frontend.present(&video.picture(video.phase(now)).under(marks.unless_empty()))
+        })?;
 
         self.sleep(session, limit);
         shutdown::check()?;

@@ -1,7 +1,7 @@
-//! From the bytes that a terminal sends to keys and pastes. It never waits: it is told when to give up.
+//! From the bytes that a terminal sends to keys, pastes and mouse reports. It never waits: it is told when to give up.
 
 use crate::machine::LONGEST_TEXT;
-use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use std::time::Duration;
 
 const ESCAPE: u8 = 0x1B;
@@ -26,6 +26,7 @@ pub struct Decoder {
 
 enum Found {
     Key(KeyCode, KeyModifiers),
+    Mouse(MouseEvent),
     Unfinished,
     Unknown,
 }
@@ -45,6 +46,9 @@ fn recognise(bytes: &[u8]) -> Found {
         [ESCAPE, b'[', b'[', letter @ b'A'..=b'E'] => plain(KeyCode::F(letter - b'A' + 1)),
         [ESCAPE, b'[', b'P'] => plain(KeyCode::Pause),
         [ESCAPE, b'[' | b'O', .., b' '..=b'?'] if bytes.len() < LONGEST_SEQUENCE => Found::Unfinished,
+        [ESCAPE, b'[', b'<', ref parameters @ .., last @ (b'M' | b'm')] => {
+            recognise_mouse(parameters, last == b'M').map_or(Found::Unknown, Found::Mouse)
+        }
         [ESCAPE, b'[' | b'O', ref parameters @ .., last] => recognise_sequence(parameters, last),
         [ESCAPE, ref rest @ ..] => match recognise(rest) {
             Found::Key(code, modifiers) => Found::Key(code, modifiers | KeyModifiers::ALT),
@@ -61,6 +65,31 @@ fn recognise(bytes: &[u8]) -> Found {
             Err(_) => Found::Unknown,
         },
     }
+}
+
+/// SGR's form: a button with its flags, then a column and a row that count from 1.
+fn recognise_mouse(parameters: &[u8], is_down: bool) -> Option<MouseEvent> {
+    const MODIFIERS: u16 = 0x1C;
+    const MOTION: u16 = 0x20;
+    const WHEEL: u16 = 0x40;
+    const BUTTONS: [MouseButton; 3] = [MouseButton::Left, MouseButton::Middle, MouseButton::Right];
+    let mut numbers = str::from_utf8(parameters).ok()?.split(';').map(|digits| digits.parse::<u16>().ok());
+    let (code, column, row) = (numbers.next()?? & !MODIFIERS, numbers.next()??, numbers.next()??);
+    let kind = match (code & !3, BUTTONS.get(usize::from(code & 3)).copied()) {
+        (0, Some(button)) if is_down => MouseEventKind::Down(button),
+        (0, Some(button)) => MouseEventKind::Up(button),
+        (MOTION, Some(button)) => MouseEventKind::Drag(button),
+        (MOTION, None) => MouseEventKind::Moved,
+        _ if code == WHEEL => MouseEventKind::ScrollUp,
+        _ if code == WHEEL + 1 => MouseEventKind::ScrollDown,
+        _ => return None,
+    };
+    Some(MouseEvent {
+        kind,
+        column: column.saturating_sub(1),
+        row: row.saturating_sub(1),
+        modifiers: KeyModifiers::NONE,
+    })
 }
 
 /// As xterm sends them: a key's number or letter, and one more than the sum of its modifiers.
@@ -120,6 +149,7 @@ impl Decoder {
         match recognise(&self.pending) {
             Found::Unfinished => return,
             Found::Key(code, modifiers) => events.push(Event::Key(KeyEvent::new(code, modifiers))),
+            Found::Mouse(event) => events.push(Event::Mouse(event)),
             Found::Unknown => {}
         }
         self.pending.clear();
@@ -223,6 +253,24 @@ mod tests {
         for (bytes, expected) in cases {
             assert_eq!(pressed(bytes), expected, "{}", bytes.escape_ascii());
         }
+    }
+
+    #[test]
+    fn mouse_reports_are_found_between_keys() {
+        let (mut decoder, mut events) = (Decoder::default(), Vec::new());
+        for &byte in b"\x1b[<35;1;2M\x1b[<16;80;25Ma\x1b[<2;3;4m\x1b[<65;1;1M\x1b[<0;1M\x1b[<128;1;1M" {
+            decoder.feed(byte, &mut events);
+        }
+        let mouse =
+            |kind, column, row| Event::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE });
+        let expected = [
+            mouse(MouseEventKind::Moved, 0, 1),
+            mouse(MouseEventKind::Down(MouseButton::Left), 79, 24),
+            Event::Key(KeyCode::Char('a').into()),
+            mouse(MouseEventKind::Up(MouseButton::Right), 2, 3),
+            mouse(MouseEventKind::ScrollDown, 0, 0),
+        ];
+        assert_eq!(events, expected);
     }
 
     #[test]

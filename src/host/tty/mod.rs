@@ -6,14 +6,17 @@ mod decoder;
 #[cfg_attr(not(unix), path = "portable.rs")]
 mod keyboard;
 mod keys;
+mod mouse;
 mod painter;
 
+use super::live::mouse::MouseUse;
 use super::live::{Descriptor, Event, Frontend};
 use super::shutdown::Duty;
 use crate::Error;
 use crate::hardware::video::Picture;
 use crossterm::{event, terminal};
 use keyboard::Keyboard;
+use mouse::Mouse;
 use painter::Painter;
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -34,7 +37,7 @@ fn send(text: &str) -> io::Result<()> {
 fn restore() {
     if IS_TAKEN.swap(false, Ordering::SeqCst) {
         terminal::disable_raw_mode().ok();
-        send(LEAVE).ok();
+        send(&[mouse::REPORTS_OFF, LEAVE].concat()).ok();
     }
 }
 
@@ -60,6 +63,7 @@ fn failure(cause: io::Error) -> Error {
 pub struct Tty {
     painter: Painter,
     keyboard: Keyboard,
+    mouse: Mouse,
     writer: SyncSender<String>,
     /// An update that the writer had no room for. No other is painted until it has gone.
     unsent: Option<String>,
@@ -82,6 +86,7 @@ impl Tty {
         let tty = Self {
             painter: Painter::new(terminal::size().map_err(failure)?),
             keyboard: Keyboard::open().map_err(failure)?,
+            mouse: Mouse::default(),
             writer: start_writer(),
             unsent: None,
             _restorer: Duty::new(restore)?,
@@ -114,6 +119,7 @@ impl Frontend for Tty {
         for event in self.keyboard.take_events().map_err(failure)? {
             match event {
                 event::Event::Resize(columns, rows) => self.painter = Painter::new((columns, rows)),
+                event::Event::Mouse(event) => events.extend(self.mouse.events(event, &self.painter)),
                 other => events.extend(keys::events(other)),
             }
         }
@@ -125,7 +131,7 @@ impl Frontend for Tty {
             self.offer(update)?;
         }
         if self.unsent.is_none() {
-            let update = self.painter.paint(picture);
+            let update = self.mouse.switch().to_owned() + &self.painter.paint(picture);
             self.offer(update)?;
         }
         Ok(())
@@ -133,6 +139,10 @@ impl Frontend for Tty {
 
     fn descriptors(&self) -> Option<Vec<Descriptor>> {
         Some(if self.unsent.is_some() { Vec::new() } else { self.keyboard.descriptors() })
+    }
+
+    fn note_mouse_use(&mut self, usage: MouseUse) {
+        self.mouse.is_wanted = usage != MouseUse::Nothing;
     }
 
     fn shares_terminal(&self) -> bool {

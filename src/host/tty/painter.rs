@@ -2,6 +2,7 @@
 
 use crate::cp437;
 use crate::dos::ansi::SWAP_RED_AND_BLUE;
+use crate::hardware::mouse::Place;
 use crate::hardware::video::{COLUMNS, Cell, Picture, ROWS};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -38,13 +39,21 @@ pub struct Painter {
     /// Empty until the first picture.
     shown: Vec<Option<(u8, Pen)>>,
     cursor: Option<(usize, usize)>,
+    /// The row of the screen that each line of the terminal shows.
+    shown_rows: Vec<usize>,
 }
 
 impl Painter {
     /// A terminal that does not know its size says 0.
     pub fn new((columns, rows): (u16, u16)) -> Self {
         let fit = |size: u16, most: usize| if size == 0 { most } else { most.min(size.into()) };
-        Self { columns: fit(columns, COLUMNS), rows: fit(rows, ROWS), shown: Vec::new(), cursor: None }
+        Self {
+            columns: fit(columns, COLUMNS),
+            rows: fit(rows, ROWS),
+            shown: Vec::new(),
+            cursor: None,
+            shown_rows: Vec::new(),
+        }
     }
 
     /// The screen's rows that are shown. A terminal of 24 lines loses a blank row if there is one.
@@ -58,6 +67,12 @@ impl Painter {
         rows
     }
 
+    /// The place on the picture that a cell of the terminal shows, or is nearest to.
+    pub fn place(&self, column: usize, line: usize) -> Place {
+        let row = self.shown_rows.get(line).copied().unwrap_or(ROWS);
+        Place::of_cell(column, row, (COLUMNS, ROWS))
+    }
+
     pub fn paint(&mut self, picture: &Picture) -> String {
         let mut out = String::new();
         if self.shown.is_empty() {
@@ -65,6 +80,7 @@ impl Painter {
             out += "\x1b[0m\x1b[2J";
         }
         let rows = self.visible_rows(picture, picture.cursor());
+        self.shown_rows.clone_from(&rows);
         let (mut pen_in_use, mut next_place) = (None, None);
         let cells = rows.iter().flat_map(|&row| picture.row(row).into_iter().take(self.columns));
         for (index, (shown, Cell { character, attribute })) in self.shown.iter_mut().zip(cells).enumerate() {

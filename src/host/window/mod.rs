@@ -1,6 +1,7 @@
 //! The window.
 
 mod keys;
+mod mouse;
 #[cfg(not(all(unix, not(target_os = "macos"))))]
 mod portable;
 #[cfg(all(unix, not(target_os = "macos")))]
@@ -11,11 +12,13 @@ pub use portable::{Desktop, Server, chord_probe};
 #[cfg(all(unix, not(target_os = "macos")))]
 pub use x11::{Desktop, Server, chord_probe};
 
+use super::live::mouse::MouseUse;
 use super::live::{Descriptor, Event, Frontend};
 use crate::Error;
 use crate::hardware::video::Picture;
 use crate::render::{Area, Framebuffer, Scaler};
 use keys::Keys;
+use mouse::{Motion, Mouse};
 use std::time::{Duration, Instant};
 
 type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
@@ -32,6 +35,7 @@ pub struct News {
     gone: bool,
     /// The window manager has a say in this too.
     fullscreen: Option<bool>,
+    motions: Vec<Motion>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -48,6 +52,10 @@ pub struct Window {
     window: minifb::Window,
     style: Style,
     keys: Keys,
+    mouse: Mouse,
+    shows_pointer: bool,
+    /// Where in the window the picture lies.
+    picture_area: Area,
     was_active: bool,
     next_lock_down: Instant,
     framebuffer: Framebuffer<u32>,
@@ -96,6 +104,9 @@ impl Window {
             window,
             style: windowed,
             keys: Keys::default(),
+            mouse: Mouse::default(),
+            shows_pointer: true,
+            picture_area: Area::whole(OPENING_SIZE),
             was_active: false,
             next_lock_down: opened,
             framebuffer,
@@ -110,20 +121,22 @@ impl Window {
 
 impl Frontend for Window {
     fn events(&mut self) -> Result<Vec<Event>, Error> {
-        let news = self.desktop.news();
+        let news = self.desktop.news(&self.window);
         if news.gone {
             return Err(Error::new("the display has gone"));
         }
         if let Some(fullscreen) = news.fullscreen.filter(|_| !self.style.locked) {
             self.style.fullscreen = fullscreen;
-            self.window.set_cursor_visibility(!fullscreen);
         }
         if self.style.locked && Instant::now() >= self.next_lock_down {
             self.desktop.lock_down();
             self.next_lock_down = Instant::now() + LOCK_DOWN_INTERVAL;
         }
         self.window.update();
-        let mut events = self.keys.events(self.desktop.take_keys());
+        let mut events = self.mouse.events(&news.motions, &self.picture_area);
+        let keys = self.keys.events(self.desktop.take_keys());
+        self.mouse.is_in_hand &= !keys.iter().any(|event| matches!(event, Event::Press(_)));
+        events.extend(keys);
         // minifb has it backwards on macOS.
         let is_active = self.window.is_active() != cfg!(target_os = "macos");
         let was_active = std::mem::replace(&mut self.was_active, is_active);
@@ -154,6 +167,7 @@ impl Frontend for Window {
             }
         };
         let scaler = self.scaler.insert(scaler);
+        self.picture_area = scaler.picture_area();
         if areas.is_empty() {
             return Ok(());
         }
@@ -166,9 +180,17 @@ impl Frontend for Window {
         self.desktop.descriptors()
     }
 
+    fn note_mouse_use(&mut self, usage: MouseUse) {
+        self.mouse.usage = usage;
+        let shows_pointer = self.mouse.shows_host_pointer(self.style.fullscreen, self.style.locked);
+        if std::mem::replace(&mut self.shows_pointer, shows_pointer) != shows_pointer {
+            self.window.set_cursor_visibility(shows_pointer);
+        }
+    }
+
     fn toggle_fullscreen(&mut self) {
         self.style.fullscreen ^= true;
-        self.window.set_cursor_visibility(!self.style.fullscreen);
+        self.mouse.is_in_hand = false;
         self.desktop.set_fullscreen(&mut self.window, self.style.fullscreen).ok();
     }
 }

@@ -1,12 +1,14 @@
 //! The desktop where minifb is all there is: Windows and macOS. It has no fullscreen and no grab.
 
 use super::keys::Report;
+use super::mouse::{Change, Motion};
 use super::{Fallible, News};
 use crate::hardware::keyboard::Scancode;
+use crate::hardware::mouse::Button;
 use crate::host::live::Descriptor;
 use crate::machine::key_names;
 use crate::render::{Area, Scaler};
-use minifb::Key;
+use minifb::{Key, MouseButton, MouseMode};
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -57,13 +59,16 @@ impl Server {
 
 pub struct Desktop {
     inbox: Inbox,
+    /// The pointer, and its buttons, at the last look.
+    pixel: (i32, i32),
+    buttons: [bool; 3],
 }
 
 impl Desktop {
     pub fn of(window: &mut minifb::Window, _: Server) -> Fallible<Self> {
         let inbox = Inbox::default();
         window.set_input_callback(Box::new(inbox.clone()));
-        Ok(Self { inbox })
+        Ok(Self { inbox, pixel: (0, 0), buttons: [false; 3] })
     }
 
     pub fn take_keys(&self) -> Vec<Report> {
@@ -87,8 +92,24 @@ impl Desktop {
 
     pub fn lock_down(&self) {}
 
-    pub fn news(&self) -> News {
-        News::default()
+    pub fn news(&mut self, window: &minifb::Window) -> News {
+        let pixel = window.get_mouse_pos(MouseMode::Pass).map_or(self.pixel, |(x, y)| (x as i32, y as i32));
+        let has_moved = std::mem::replace(&mut self.pixel, pixel) != pixel;
+        let mut changes = Vec::from_iter(has_moved.then_some(Change::Moved));
+        let theirs = [MouseButton::Left, MouseButton::Right, MouseButton::Middle];
+        for ((ours, theirs), was_down) in Button::ALL.into_iter().zip(theirs).zip(&mut self.buttons) {
+            let is_down = window.get_mouse_down(theirs);
+            if std::mem::replace(was_down, is_down) != is_down {
+                changes.push(Change::Button(ours, is_down));
+            }
+        }
+        let scrolled = window.get_scroll_wheel().filter(|&(_, up)| up != 0.0);
+        changes.extend(scrolled.map(|(_, up)| Change::Wheel { is_up: up > 0.0 }));
+        let has_shift = window.is_key_down(Key::LeftShift) || window.is_key_down(Key::RightShift);
+        let has_ctrl = window.is_key_down(Key::LeftCtrl) || window.is_key_down(Key::RightCtrl);
+        let motions =
+            changes.into_iter().map(|change| Motion { change, pixel, has_shift, has_ctrl }).collect();
+        News { motions, ..News::default() }
     }
 
     /// Nothing to sleep on, so the loop polls.

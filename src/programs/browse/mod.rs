@@ -6,6 +6,7 @@ mod screen;
 use super::launch::{BROWSER, program_for};
 use crate::Error;
 use crate::bios::Position;
+use crate::pc::mouse::{Action, Controls};
 use crate::pc::{Key, Outcome, Pc, Program};
 use listing::{Item, Listing, Target};
 
@@ -45,12 +46,12 @@ async fn main(pc: Pc, arguments: Vec<String>) -> Outcome {
 
 impl Browser {
     async fn choose(&mut self) -> Option<Item> {
+        let controls = self.pc.controls();
         loop {
             let lowest_top = (self.selected + 1).saturating_sub(screen::VISIBLE_ITEMS);
             self.top = self.top.clamp(lowest_top, self.selected);
-            self.pc.show(&screen::draw(&self.pc, &self.listing, self.selected, self.top, &self.typed)).await;
             let last = self.listing.items.len().saturating_sub(1);
-            match self.pc.key().await {
+            match self.key(&controls).await {
                 Key::Escape if self.typed.is_empty() => return None,
                 Key::Escape => self.typed.clear(),
                 Key::Up | Key::BackTab => self.select(self.selected.saturating_sub(1)),
@@ -69,6 +70,20 @@ impl Browser {
                 Key::Enter if self.item().is_some() => return self.item(),
                 Key::Char(glyph) => self.type_glyph(glyph),
                 _ => {}
+            }
+        }
+    }
+
+    /// Shows the list and waits. A click selects an item, and one on the selected item is Enter.
+    async fn key(&mut self, controls: &Controls) -> Key {
+        loop {
+            let canvas = screen::draw(&self.pc, &self.listing, self.selected, self.top, &self.typed);
+            self.pc.show(&canvas).await;
+            match controls.action(&canvas).await {
+                Action::Key(key) => return key,
+                Action::Click(index) if index == self.selected => return Key::Enter,
+                Action::Click(index) => self.select(index),
+                Action::Point(_) => {}
             }
         }
     }

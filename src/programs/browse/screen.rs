@@ -5,7 +5,8 @@ use crate::cp437;
 use crate::dos::text::wrap;
 use crate::hardware::video::{COLUMNS, ROWS};
 use crate::pc::Colour::{Black, Blue, Cyan, LightCyan, LightGrey, White, Yellow};
-use crate::pc::{Canvas, Pc};
+use crate::pc::mouse::Meaning;
+use crate::pc::{Canvas, Key, Pc};
 
 const MARGIN: usize = 2;
 const PANEL_TOP: usize = 3;
@@ -64,13 +65,14 @@ pub fn draw(pc: &Pc, listing: &Listing, selected: usize, top: usize, typed: &str
         None => leaving.into(),
     };
     canvas.fill(ROWS - 1, 0, 1, COLUMNS, ' ', BAR);
-    canvas.text(ROWS - 1, MARGIN + 1, &keys, BAR);
+    canvas.hints(ROWS - 1, MARGIN + 1, &keys, BAR);
     canvas
 }
 
 fn draw_list(canvas: &mut Canvas, items: &[Item], selected: usize, top: usize) {
     canvas.frame(PANEL_TOP, MARGIN, PANEL_HEIGHT, LIST_WIDTH, FRAME);
     canvas.text(PANEL_TOP, MARGIN + 2, " Browse ", TITLE);
+    let columns = MARGIN + 1..MARGIN + LIST_WIDTH - 1;
     for (row, (index, item)) in (PANEL_TOP + 2..).zip(items.iter().enumerate().skip(top).take(VISIBLE_ITEMS))
     {
         let (mark, colour) = match item.target {
@@ -82,14 +84,19 @@ fn draw_list(canvas: &mut Canvas, items: &[Item], selected: usize, top: usize) {
         let attribute = if index == selected { Black.on(Cyan) } else { colour.on(Blue) };
         canvas.text(row, MARGIN + 2, &format!("   {:NAME_WIDTH$} ", head(&item.name, NAME_WIDTH)), attribute);
         canvas.put(row, MARGIN + 3, mark, attribute);
+        canvas.add_spot(row, columns.clone(), Meaning::Item(index));
     }
     if top > 0 {
         canvas.put(PANEL_TOP + 1, MARGIN + 3, '▲', FRAME);
         canvas.text(PANEL_TOP + 1, MARGIN + 5, &format!("{top} more"), FRAME);
+        let presses = 1 + usize::from(selected + 1 == top + VISIBLE_ITEMS);
+        canvas.add_spot(PANEL_TOP + 1, columns.clone(), Meaning::Key(Key::PageUp, presses));
     }
     if let Some(below @ 1..) = items.len().checked_sub(top + VISIBLE_ITEMS) {
         canvas.put(PANEL_BOTTOM - 1, MARGIN + 3, '▼', FRAME);
         canvas.text(PANEL_BOTTOM - 1, MARGIN + 5, &format!("{below} more"), FRAME);
+        let presses = 1 + usize::from(selected == top);
+        canvas.add_spot(PANEL_BOTTOM - 1, columns, Meaning::Key(Key::PageDown, presses));
     }
 }
 

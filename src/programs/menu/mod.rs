@@ -8,6 +8,7 @@ use crate::Error;
 use crate::bios::Position;
 use crate::dos::drive::{Entry, Kind, join};
 use crate::hardware::clock::Time;
+use crate::pc::mouse::Action;
 use crate::pc::{Key, MenuEntry, Outcome, Pc, Program};
 
 /// The menu looks for DOS programs in no more folders of the root than this.
@@ -101,10 +102,20 @@ async fn choose(pc: &Pc, choices: &mut [Choice], mut selected: usize, can_browse
     let count = choices.len().max(1);
     // Esc is how programs are left, so one press too many must not switch the machine off.
     let mut asked_to_quit = false;
+    let (controls, mut top) = (pc.controls(), screen::top_for(selected));
     loop {
-        pc.show(&screen::draw(pc, choices, selected, asked_to_quit, can_browse)).await;
+        let canvas = screen::draw(pc, choices, (selected, top), asked_to_quit, can_browse);
+        pc.show(&canvas).await;
         let next_minute = pc.now() + Time::from_secs(60 - u64::from(pc.date().second));
-        let Some(key) = pc.key_before(next_minute).await else { continue };
+        let key = match controls.action_before(&canvas, next_minute).await {
+            Some(Action::Key(key)) => key,
+            Some(Action::Click(index)) => return Answer::Start(index),
+            Some(Action::Point(index)) => {
+                selected = index;
+                continue;
+            }
+            None => continue,
+        };
         let was_asked = std::mem::take(&mut asked_to_quit);
         match key {
             Key::Char('y' | 'Y') if was_asked => return Answer::SwitchOff,
@@ -135,6 +146,7 @@ async fn choose(pc: &Pc, choices: &mut [Choice], mut selected: usize, can_browse
             }
             _ => {}
         }
+        top = screen::top_for(selected);
     }
 }
 

@@ -5,7 +5,8 @@ use super::switches::FIRST_KEY;
 use crate::dos::text::wrap;
 use crate::hardware::video::{Adapter, COLUMNS};
 use crate::pc::Colour::{Black, Blue, Cyan, LightBlue, LightCyan, LightGrey, White, Yellow};
-use crate::pc::{Canvas, HOTKEYS_VARIABLE, Pc, TITLE_VARIABLE};
+use crate::pc::mouse::Meaning;
+use crate::pc::{Canvas, HOTKEYS_VARIABLE, Key, Pc, TITLE_VARIABLE};
 
 #[rustfmt::skip]
 const LOGO: [&str; 5] = [
@@ -24,10 +25,21 @@ const TEXT_LEFT: usize = LIST_LEFT + LIST_WIDTH + 4;
 const TEXT_WIDTH: usize = COLUMNS - TEXT_LEFT - 6;
 const BAR: u8 = Black.on(LightGrey);
 
-pub fn draw(pc: &Pc, choices: &[Choice], selected: usize, asked_to_quit: bool, can_browse: bool) -> Canvas {
+/// The first choice on show, after the keys have selected one.
+pub fn top_for(selected: usize) -> usize {
+    (selected + 1).saturating_sub(VISIBLE_CHOICES)
+}
+
+pub fn draw(
+    pc: &Pc,
+    choices: &[Choice],
+    (selected, top): (usize, usize),
+    asked_to_quit: bool,
+    can_browse: bool,
+) -> Canvas {
     let mut canvas = Canvas::new(LightGrey.on(Blue));
     draw_heading(&mut canvas, pc);
-    draw_list(&mut canvas, choices, selected);
+    draw_list(&mut canvas, choices, selected, top);
     canvas.frame(PANEL_TOP, TEXT_LEFT - 3, PANEL_HEIGHT, TEXT_WIDTH + 6, Cyan.on(Blue));
     if let Some(choice @ Choice { entry, .. }) = choices.get(selected) {
         canvas.text(PANEL_TOP, TEXT_LEFT - 1, &format!(" {:.TEXT_WIDTH$} ", entry.title), Yellow.on(Blue));
@@ -44,7 +56,7 @@ pub fn draw(pc: &Pc, choices: &[Choice], selected: usize, asked_to_quit: bool, c
         false if can_browse => "↑↓ Choose   Enter Start   F2 Browse   Esc Switch off",
         false => "↑↓ Choose   Enter Start   Esc Switch off",
     };
-    canvas.text(24, LIST_LEFT, keys, BAR);
+    canvas.hints(24, LIST_LEFT, keys, BAR);
     let now = pc.date();
     let clock = format!("{}-{:02}-{:02}  {:02}:{:02}", now.year, now.month, now.day, now.hour, now.minute);
     canvas.text(24, COLUMNS - LIST_LEFT - clock.len(), &clock, BAR);
@@ -58,7 +70,8 @@ fn draw_switches(canvas: &mut Canvas, choice: &Choice) {
         canvas.fill(row, TEXT_LEFT, 1, TEXT_WIDTH, ' ', LightGrey.on(Blue));
         let column = canvas.text(row, TEXT_LEFT, &format!("F{key}  "), Yellow.on(Blue));
         let column = canvas.text(row, column, &format!("{name:12}"), LightGrey.on(Blue));
-        canvas.text(row, column, position, White.on(Blue));
+        let end = canvas.text(row, column, position, White.on(Blue));
+        canvas.add_spot(row, TEXT_LEFT..end, Meaning::Key(Key::Function(key), 1));
     }
 }
 
@@ -81,10 +94,9 @@ fn draw_heading(canvas: &mut Canvas, pc: &Pc) {
     canvas.text(5, 45, &format!("{adapter} · 80x25 · 640 KB"), Cyan.on(Blue));
 }
 
-fn draw_list(canvas: &mut Canvas, choices: &[Choice], selected: usize) {
+fn draw_list(canvas: &mut Canvas, choices: &[Choice], selected: usize, first: usize) {
     canvas.frame(PANEL_TOP, LIST_LEFT, PANEL_HEIGHT, LIST_WIDTH, Cyan.on(Blue));
     canvas.text(PANEL_TOP, LIST_LEFT + 2, " Programs ", Yellow.on(Blue));
-    let first = (selected + 1).saturating_sub(VISIBLE_CHOICES);
     let shown = choices.iter().enumerate().skip(first).take(VISIBLE_CHOICES);
     for (row, (index, Choice { entry, .. })) in (PANEL_TOP + 2..).zip(shown) {
         let (digit, name) = if index == selected {
@@ -95,8 +107,12 @@ fn draw_list(canvas: &mut Canvas, choices: &[Choice], selected: usize) {
         let shortcut = if index < 9 { format!(" {}  ", index + 1) } else { " ".repeat(4) };
         let column = canvas.text(row, LIST_LEFT + 2, &shortcut, digit);
         canvas.text(row, column, &format!("{:1$.1$}", entry.title, LIST_WIDTH - 8), name);
+        canvas.add_spot(row, LIST_LEFT + 1..LIST_LEFT + LIST_WIDTH - 1, Meaning::Item(index));
     }
     if first + VISIBLE_CHOICES < choices.len() {
-        canvas.text(PANEL_TOP + PANEL_HEIGHT - 2, LIST_LEFT + 6, "▼ more", Cyan.on(Blue));
+        let (row, column) = (PANEL_TOP + PANEL_HEIGHT - 2, LIST_LEFT + 6);
+        let end = canvas.text(row, column, "▼ more", Cyan.on(Blue));
+        let last_of_next_page = (first + 2 * VISIBLE_CHOICES).min(choices.len()) - 1;
+        canvas.add_spot(row, column..end, Meaning::Key(Key::Down, last_of_next_page - selected));
     }
 }

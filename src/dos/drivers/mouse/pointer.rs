@@ -3,10 +3,11 @@
 use super::MouseDriver;
 use super::settings::TextShape;
 use crate::hardware::Bus;
-use crate::hardware::video::{CRTC_CURSOR_ADDRESS, CRTC_CURSOR_END, CRTC_CURSOR_START};
+use crate::hardware::video::{CRTC_CURSOR_ADDRESS, CRTC_CURSOR_END, CRTC_CURSOR_START, Pointer};
 
 // In the BIOS data area.
 const PAGE_START: u32 = 0x44E;
+const ACTIVE_PAGE: u32 = 0x462;
 const CRTC_PORT: u32 = 0x463;
 
 impl MouseDriver {
@@ -27,12 +28,28 @@ impl MouseDriver {
     }
 
     pub(super) fn draw(&self, bus: &mut Bus) {
-        if let TextShape::Cursor(first, last) = self.settings.text_shape
-            && self.screen.is_text
-            && self.is_visible()
-        {
-            self.place_cursor(first as u8, last as u8, bus);
-        }
+        let is_on_show = self.is_visible() && self.settings.page == u16::from(bus.peek(ACTIVE_PAGE));
+        let pointer = match self.settings.text_shape {
+            _ if !is_on_show => None,
+            _ if !self.screen.is_text => Some(self.graphic_pointer()),
+            TextShape::Masks(and, xor) => self.text_pointer(and, xor),
+            TextShape::Cursor(first, last) => {
+                self.place_cursor(first as u8, last as u8, bus);
+                None
+            }
+        };
+        bus.devices.video.set_pointer(pointer);
+    }
+
+    fn text_pointer(&self, and: u16, xor: u16) -> Option<Pointer> {
+        let [column, row] = self.screen.unit_at(self.settings.position).map(usize::try_from);
+        Some(Pointer::Text { row: row.ok()?, column: column.ok()?, and, xor })
+    }
+
+    fn graphic_pointer(&self) -> Pointer {
+        let (shape, pixel) = (&self.settings.graphic_shape, self.screen.unit_at(self.settings.position));
+        let [x, y] = [0, 1].map(|axis| i32::from(pixel[axis]) - i32::from(shape.hot_spot[axis]));
+        Pointer::Graphics { x, y, and: shape.keep, xor: shape.flip }
     }
 
     fn place_cursor(&self, first_line: u8, last_line: u8, bus: &mut Bus) {

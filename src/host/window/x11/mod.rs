@@ -1,6 +1,7 @@
-//! What minifb cannot do on X11: fullscreen, every layout's keys, partial updates and sleeping until an event.
+//! What minifb cannot do on X11: fullscreen, every layout's keys, every click, partial updates and sleeping until an event.
 
 mod keyboard;
+mod mouse;
 mod pixel_format;
 
 use super::keys::Report;
@@ -11,6 +12,7 @@ use crate::render::{Area, Scaler};
 use keyboard::{KEYCODE_OFFSET, Keyboard};
 use pixel_format::PixelFormat;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle, RawDisplayHandle, RawWindowHandle};
+use std::cell::Cell;
 use std::os::fd::AsRawFd;
 use x11_dl::xlib;
 use x11rb::connection::Connection;
@@ -18,7 +20,8 @@ use x11rb::protocol::Event;
 use x11rb::protocol::randr::ConnectionExt as _;
 use x11rb::protocol::xproto::{
     AtomEnum, ChangeWindowAttributesAux, ClientMessageEvent, ConfigureWindowAux, ConnectionExt as _,
-    CreateGCAux, EventMask, ImageFormat, InputFocus, MapState, PropMode, Rectangle, ScreenSaver, StackMode,
+    CreateGCAux, EventMask, GrabMode, ImageFormat, InputFocus, MapState, PropMode, Rectangle, ScreenSaver,
+    StackMode,
 };
 use x11rb::rust_connection::RustConnection;
 use x11rb::wrapper::ConnectionExt as _;
@@ -53,6 +56,8 @@ pub struct Desktop {
     context: u32,
     xlib: xlib::Xlib,
     display: *mut xlib::Display,
+    /// An event that was read along with a reply, and so will wake nobody.
+    early_event: Cell<Option<Event>>,
     /// Where the window was before it covered a screen that has no window manager.
     restore: Option<Rectangle>,
 }
@@ -69,9 +74,6 @@ impl Desktop {
         let Server { connection, root, format } = server;
         let keyboard = Keyboard::open(window.window)?;
         let (window, context) = (window.window as u32, connection.generate_id()?);
-        let events = EventMask::EXPOSURE | EventMask::FOCUS_CHANGE | EventMask::PROPERTY_CHANGE;
-        let events = ChangeWindowAttributesAux::new().event_mask(events);
-        connection.change_window_attributes(window, &events)?.check()?;
         connection.create_gc(context, window, &CreateGCAux::new())?;
         connection.change_property8(
             PropMode::REPLACE,
@@ -90,8 +92,10 @@ impl Desktop {
             context,
             xlib: xlib::Xlib::open()?,
             display,
+            early_event: Cell::new(None),
             restore: None,
         };
+        desktop.ask_for_events()?;
         let pid = desktop.atom("_NET_WM_PID")?;
         desktop.connection.change_property32(
             PropMode::REPLACE,
@@ -101,6 +105,30 @@ impl Desktop {
             &[std::process::id()],
         )?;
         Ok(desktop)
+    }
+
+    #[expect(
+        unsafe_code,
+        reason = "only one connection gets a window's clicks, and minifb's has asked for them"
+    )]
+    fn ask_for_events(&self) -> Fallible<()> {
+        let left_to_minifb =
+            xlib::StructureNotifyMask | xlib::KeyPressMask | xlib::KeyReleaseMask | xlib::FocusChangeMask;
+        // SAFETY: the display and the window outlive `self`, and only this thread uses them.
+        unsafe {
+            (self.xlib.XSelectInput)(self.display, self.window.into(), left_to_minifb);
+            (self.xlib.XSync)(self.display, xlib::False);
+        }
+        let events = EventMask::EXPOSURE | EventMask::FOCUS_CHANGE | EventMask::PROPERTY_CHANGE;
+        let events = ChangeWindowAttributesAux::new().event_mask(events | mouse::event_mask());
+        Ok(self.connection.change_window_attributes(self.window, &events)?.check()?)
+    }
+
+    fn next_event(&self) -> Fallible<Option<Event>> {
+        match self.early_event.take() {
+            None => Ok(self.connection.poll_for_event()?),
+            early => Ok(early),
+        }
     }
 
     fn atom(&self, name: &str) -> Fallible<u32> {
@@ -191,46 +219,38 @@ impl Desktop {
     }
 
     /// Takes keyboard and pointer from the window manager, and holds off blanking. Call it now and then.
-    #[expect(unsafe_code, reason = "only a grab on minifb's own Xlib connection leaves it the pointer")]
     pub fn lock_down(&self) {
         self.keyboard.grab();
-        let (window, asynchronous) = (self.window.into(), xlib::GrabModeAsync);
-        // SAFETY: the display and the window outlive `self`, and only this thread uses them.
-        unsafe {
-            (self.xlib.XGrabPointer)(
-                self.display,
-                window,
-                xlib::False,
-                0,
-                asynchronous,
-                asynchronous,
-                window,
-                0,
-                xlib::CurrentTime,
-            );
-        }
+        let (window, mode, events) = (self.window, GrabMode::ASYNC, mouse::event_mask());
+        self.connection
+            .grab_pointer(false, window, events, mode, mode, window, x11rb::NONE, x11rb::CURRENT_TIME)
+            .ok();
         // This also restarts the monitor's power-saving timers, and leaves no setting behind.
         self.connection.force_screen_saver(ScreenSaver::RESET).ok();
         self.connection.flush().ok();
     }
 
-    pub fn news(&self) -> News {
+    pub fn news(&self, _: &minifb::Window) -> News {
         let mut news = News::default();
         loop {
-            match self.connection.poll_for_event() {
+            match self.next_event() {
                 Ok(Some(Event::Expose(_))) => news.exposed = true,
                 Ok(Some(Event::FocusOut(_))) => news.lost_focus = true,
                 Ok(Some(Event::PropertyNotify(_))) => news.fullscreen = self.is_fullscreen().ok().flatten(),
-                Ok(Some(_)) => {}
+                Ok(Some(event)) => news.motions.extend(mouse::motion(&event)),
                 Ok(None) => return news,
                 Err(_) => return News { gone: true, ..news },
             }
         }
     }
 
-    /// What to sleep on, or `None` if Xlib already holds an event.
+    /// What to sleep on, or `None` if a connection already holds an event.
     #[expect(unsafe_code, reason = "minifb cannot wait for an event")]
     pub fn descriptors(&self) -> Option<Vec<Descriptor>> {
+        if let Ok(Some(event)) = self.next_event() {
+            self.early_event.set(Some(event));
+            return None;
+        }
         // SAFETY: the display outlives `self`, and only this thread uses it.
         let (pending, descriptor) =
             unsafe { ((self.xlib.XPending)(self.display), (self.xlib.XConnectionNumber)(self.display)) };

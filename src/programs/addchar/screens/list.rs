@@ -3,11 +3,14 @@
 use super::help::Topic;
 use super::ui::{Aside, BRIGHT, FAINT, GOOD, HEIGHT, LEFT, Leave, PICKED, PLAIN, Page, Step, TOP, Ui, WIDTH};
 use crate::pc::Key;
+use crate::pc::mouse::{Action, Meaning};
 
 /// The first row of the work area holds the column heads.
 const VISIBLE: usize = HEIGHT - 1;
 pub const CHOSEN: char = '√';
 const CLOSED: char = 'x';
+/// No screen acts on it, so it only has the list drawn again.
+const NO_KEY: Key = Key::Other(0);
 
 /// The mark of a row that is chosen so many times.
 pub fn count_mark(count: i32) -> Option<char> {
@@ -136,11 +139,17 @@ impl List {
             };
             let colour = if index == self.index { PICKED } else { colour };
             page.canvas.text(screen_row, LEFT - 1, &line(mark, &row.label, &row.detail), colour);
+            page.canvas.add_spot(screen_row, LEFT - 1..LEFT + WIDTH + 1, Meaning::Item(index));
         }
         if rows.len() > VISIBLE {
             let (edge, thumb) = (LEFT + WIDTH + 1, self.index * (VISIBLE - 1) / (rows.len() - 1));
             page.canvas.fill(TOP + 1, edge, VISIBLE, 1, '░', FAINT);
             page.canvas.put(TOP + 1 + thumb, edge, '█', PLAIN);
+            for step in 0..VISIBLE {
+                let is_above = if step == thumb { thumb > VISIBLE / 2 } else { step < thumb };
+                let key = if is_above { Key::PageUp } else { Key::PageDown };
+                page.canvas.add_spot(TOP + 1 + step, edge..edge + 1, Meaning::Key(key, 1));
+            }
         }
         match rows.get(self.index) {
             Some(Row { objection: Some(objection), .. }) => page.warn(objection),
@@ -151,6 +160,18 @@ impl List {
 }
 
 impl Ui<'_> {
+    /// Like [`Self::choice_key`]. The bar of `list` follows the pointer, and a click on a row is Return.
+    pub async fn list_key(&mut self, page: Page, list: &mut List) -> Step<Key> {
+        let (index, key) = match self.action(page).await? {
+            Action::Key(Key::Backspace) => return Err(Leave::Back),
+            Action::Key(key) => return Ok(key),
+            Action::Point(index) => (index, NO_KEY),
+            Action::Click(index) => (index, Key::Enter),
+        };
+        list.index = index;
+        Ok(key)
+    }
+
     /// Has one open row picked with Return. `aside` may depend on the row that has the bar.
     pub async fn pick(
         &mut self,
@@ -163,7 +184,8 @@ impl Ui<'_> {
         loop {
             let mut page = self.page(topic, &aside(list.index));
             list.draw(&mut page, heads, rows);
-            let Some(key) = list.steer(self.choice_key(page).await?, rows) else { continue };
+            let key = self.list_key(page, list).await?;
+            let Some(key) = list.steer(key, rows) else { continue };
             match (key, rows.get(list.index)) {
                 (Key::Escape, _) => return Err(Leave::Back),
                 (Key::Enter, Some(row)) if self.attempt(row.objection.as_ref().map_or(Ok(()), Err)) => {

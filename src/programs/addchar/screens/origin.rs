@@ -119,7 +119,8 @@ pub async fn classes(ui: &mut Ui<'_>, draft: &mut Draft<'_>) -> Step {
         if !draft.classes.is_empty() {
             page.tally(&format!("{:.30}: Esc goes on", class_names(&draft.classes)));
         }
-        let Some(key) = list.steer(ui.choice_key(page).await?, &rows) else { continue };
+        let key = ui.list_key(page, &mut list).await?;
+        let Some(key) = list.steer(key, &rows) else { continue };
         match (key, all.get(list.index)) {
             (Key::Enter, Some(&class)) if has(&draft.classes, class) => {
                 draft.classes.retain(|&other| !ptr::eq(other, class))

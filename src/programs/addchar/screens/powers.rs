@@ -55,7 +55,7 @@ pub async fn run<'a>(ui: &mut Ui<'_>, character: &mut Character<'a>, before: Opt
         page.tabs(&tabs, index);
         list.draw(&mut page, [title, "Kind"], &rows);
         page.tally(&tally(character));
-        let key = ui.choice_key(page).await?;
+        let key = ui.list_key(page, &mut list).await?;
         if list.turn_page(key, &mut index, titles.len()) {
             continue;
         }

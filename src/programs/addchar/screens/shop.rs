@@ -77,7 +77,7 @@ pub async fn run(ui: &mut Ui<'_>, character: &mut Character<'_>) -> Step {
         page.tabs(&SHELVES.map(|(name, _)| name.into()), shelf);
         list.draw(&mut page, ["Item", if shelf == 0 { "AC   Price Pounds" } else { "Price Pounds" }], &rows);
         page.tally(&tally(character));
-        let key = ui.choice_key(page).await?;
+        let key = ui.list_key(page, &mut list).await?;
         if list.turn_page(key, &mut shelf, SHELVES.len()) {
             continue;
         }

@@ -82,7 +82,7 @@ pub async fn run(ui: &mut Ui<'_>, character: &mut Character<'_>) -> Step {
         list.draw(&mut page, [&head, school_word(casting)], &rows);
         let (free, all) = (character.free_spell_slots(casting, level), casting.slots_at(level));
         page.tally(&format!("{free} of {} left", counted(all, "slot")));
-        let key = ui.choice_key(page).await?;
+        let key = ui.list_key(page, &mut list).await?;
         if list.turn_page(key, &mut index, pages.len()) {
             continue;
         }

@@ -6,6 +6,7 @@ use super::list::moved;
 use super::ui::{Aside, BRIGHT, FAINT, HEIGHT, LEFT, Leave, PICKED, PLAIN, Page, Step, TOP, Ui, WIDTH};
 use crate::Error;
 use crate::pc::Key;
+use crate::pc::mouse::{Action, Meaning};
 use crate::programs::addchar::files::{self, CHARACTER, FileKind};
 
 const LONGEST_PATH: usize = 200;
@@ -40,6 +41,7 @@ fn page(
             &format!(" {name:0$.0$} ", WIDTH - 2),
             if current == Some(index) { PICKED } else { BRIGHT },
         );
+        page.canvas.add_spot(row, LEFT..LEFT + WIDTH, Meaning::Item(index));
     }
     page
 }
@@ -77,7 +79,15 @@ pub async fn load<T>(
             format!("Which {} is to be loaded?", kind.what)
         });
         files::announce(pc, "Looking in", ".");
-        match ui.key(page).await? {
+        let key = match ui.action(page).await? {
+            Action::Key(key) => key,
+            Action::Point(_) => continue,
+            Action::Click(index) => {
+                input = Input::offering(&names[index]);
+                Key::Enter
+            }
+        };
+        match key {
             Key::Escape => return Err(Leave::Back),
             Key::Enter if input.text().trim().is_empty() => ui.complain("Type the name of a file."),
             Key::Enter => match open(input.text()) {
@@ -112,7 +122,15 @@ pub async fn save(
     loop {
         let mut page = page(ui, &help::SAVING, kind, &input, &names, aside);
         page.explain(&format!("Return saves the {} under this name.", kind.what));
-        match ui.key(page.clone()).await? {
+        let key = match ui.action(page.clone()).await? {
+            Action::Key(key) => key,
+            Action::Point(_) => continue,
+            Action::Click(index) => {
+                input = Input::offering(&names[index]);
+                continue;
+            }
+        };
+        match key {
             Key::Escape => return Err(Leave::Back),
             Key::Enter if input.text().trim().is_empty() => ui.complain("Type the name of a file."),
             Key::Enter => {

@@ -99,7 +99,8 @@ async fn weapons<'a>(ui: &mut Ui<'_>, character: &mut Character<'a>, before: Opt
         let mut page = ui.page(&help::WEAPONS, &Glance::of(character).aside());
         list.draw(&mut page, ["Weapon", "Size Speed Damage S-M/L"], &rows);
         page.tally(&left(character.free_weapon_slots(), character.weapon_slots(), "slot"));
-        let Some(key) = list.steer(ui.choice_key(page).await?, &rows) else { continue };
+        let key = ui.list_key(page, &mut list).await?;
+        let Some(key) = list.steer(key, &rows) else { continue };
         match (key, all.get(list.index)) {
             (Key::Escape, _) => return Ok(()),
             (Key::Enter, Some(weapon)) => ui.attempt(character.select_weapon(weapon, before)),
@@ -149,7 +150,8 @@ async fn proficiencies<'a>(
         let mut page = ui.page(&help::PROFICIENCIES, &Glance::of(character).aside());
         list.draw(&mut page, ["Proficiency", "Slots       Check"], &rows);
         page.tally(&left(character.free_proficiency_slots(), character.proficiency_slots(), "slot"));
-        let Some(key) = list.steer(ui.choice_key(page).await?, &rows) else { continue };
+        let key = ui.list_key(page, &mut list).await?;
+        let Some(key) = list.steer(key, &rows) else { continue };
         match (key, all.get(list.index)) {
             (Key::Escape, _) => return Ok(()),
             (Key::Enter, Some(one)) => ui.attempt(character.select_proficiency(one, before)),
@@ -184,7 +186,8 @@ async fn skills<'a>(ui: &mut Ui<'_>, character: &mut Character<'a>, before: Opti
         let mut page = ui.page(&help::SKILLS, &Glance::of(character).aside());
         list.draw(&mut page, ["Skill", "Base Added Score           "], &rows);
         page.tally(&left(character.free_skill_points(), character.skill_points(), "point"));
-        let Some(key) = list.steer(ui.choice_key(page).await?, &rows) else { continue };
+        let key = ui.list_key(page, &mut list).await?;
+        let Some(key) = list.steer(key, &rows) else { continue };
         match (key, all.get(list.index), source) {
             (Key::Escape, _, None) => return Ok(()),
             (Key::Escape, ..) => source = None,

@@ -4,6 +4,7 @@ use super::help::Topic;
 use crate::dos::text::wrap;
 use crate::hardware::video::{COLUMNS, ROWS};
 use crate::pc::Colour::{Black, Blue, Cyan, LightCyan, LightGreen, LightGrey, LightRed, White, Yellow};
+use crate::pc::mouse::{Action, Controls, Meaning};
 use crate::pc::{Canvas, Key, Pc, Random};
 
 /// On the MDA these come out as normal (`PLAIN`, `FAINT`), reverse (`BAR`, `PICKED`) or bright.
@@ -73,6 +74,7 @@ pub struct Ui<'p> {
     /// Whether leaving for the menu would lose work.
     pub has_work: bool,
     complaint: Option<String>,
+    controls: Controls,
 }
 
 /// `text` as a sentence.
@@ -91,7 +93,7 @@ pub fn titled_frame(canvas: &mut Canvas, [row, column, height, width]: [usize; 4
 
 pub fn key_bar(canvas: &mut Canvas, keys: &str) {
     canvas.fill(ROWS - 1, 0, 1, COLUMNS, ' ', BAR);
-    canvas.text(ROWS - 1, 1, keys, BAR);
+    canvas.hints(ROWS - 1, 1, keys, BAR);
 }
 
 impl Page {
@@ -107,7 +109,10 @@ impl Page {
         for (index, name) in names.iter().enumerate() {
             let (text, colour) =
                 if index == current { (format!("[{name}]"), TITLE) } else { (format!(" {name} "), PLAIN) };
-            column = self.canvas.text(TOP - 1, column, &text, colour);
+            let end = self.canvas.text(TOP - 1, column, &text, colour);
+            let key = if index < current { Key::Left } else { Key::Right };
+            self.canvas.add_spot(TOP - 1, column..end, Meaning::Key(key, index.abs_diff(current)));
+            column = end;
         }
     }
 
@@ -122,7 +127,14 @@ impl Page {
 
 impl<'p> Ui<'p> {
     pub fn new(pc: &'p Pc) -> Self {
-        Self { pc, random: pc.random(), heading: String::new(), has_work: false, complaint: None }
+        Self {
+            pc,
+            random: pc.random(),
+            heading: String::new(),
+            has_work: false,
+            complaint: None,
+            controls: pc.controls(),
+        }
     }
 
     /// The two bars and nothing between them.
@@ -131,7 +143,7 @@ impl<'p> Ui<'p> {
         canvas.fill(0, 0, 1, COLUMNS, ' ', BAR);
         canvas.text(0, 1, &format!("ADDCHAR 2.3   {}", self.heading), BAR);
         let always = "F1 Help  F2 Back  F10 Menu";
-        canvas.text(0, COLUMNS - 1 - always.len(), always, BAR);
+        canvas.hints(0, COLUMNS - 1 - always.len(), always, BAR);
         key_bar(&mut canvas, topic.keys);
         Page { canvas, topic, note: (String::new(), PLAIN) }
     }
@@ -159,7 +171,16 @@ impl<'p> Ui<'p> {
     }
 
     /// Shows the page and waits for a key that is the screen's own business.
-    pub async fn key(&mut self, mut page: Page) -> Step<Key> {
+    pub async fn key(&mut self, page: Page) -> Step<Key> {
+        loop {
+            if let Action::Key(key) = self.action(page.clone()).await? {
+                return Ok(key);
+            }
+        }
+    }
+
+    /// Like [`Self::key`], on a screen that has items to point at.
+    pub async fn action(&mut self, mut page: Page) -> Step<Action> {
         if let Some(complaint) = self.complaint.take() {
             page.warn(&complaint);
             page.canvas.put(NOTE_TOP, LEFT - 1, '►', WARNING);
@@ -174,8 +195,9 @@ impl<'p> Ui<'p> {
         }
         loop {
             self.pc.show(&page.canvas).await;
-            let key = self.pc.key().await;
+            let action = self.controls.action(&page.canvas).await;
             self.pc.set_notice(None);
+            let Action::Key(key) = action else { return Ok(action) };
             match key {
                 Key::Function(1) => {
                     self.tell(&page.canvas, &format!("Help: {}", page.topic.title), page.topic.text).await
@@ -183,7 +205,7 @@ impl<'p> Ui<'p> {
                 Key::Function(2) => return Err(Leave::Back),
                 Key::Function(10) | Key::Ctrl('C') if !self.may_leave(&page.canvas).await => {}
                 Key::Function(10) | Key::Ctrl('C') => return Err(Leave::Menu),
-                key => return Ok(key),
+                _ => return Ok(action),
             }
         }
     }
@@ -210,9 +232,17 @@ impl<'p> Ui<'p> {
             canvas.text(row, left + 3, &line, BAR);
         }
         canvas.cursor(ROWS, 0);
+        // A click anywhere else is a key that answers no question.
+        for row in 0..ROWS {
+            canvas.add_spot(row, 0..COLUMNS, Meaning::Key(Key::Char(' '), 1));
+        }
         key_bar(&mut canvas, keys);
         self.pc.show(&canvas).await;
-        self.pc.key().await
+        loop {
+            if let Action::Key(key) = self.controls.action(&canvas).await {
+                return key;
+            }
+        }
     }
 
     pub async fn tell(&self, behind: &Canvas, title: &str, text: &str) {

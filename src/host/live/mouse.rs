@@ -1,0 +1,99 @@
+//! The host's mouse: whether it goes to the program, or selects text.
+
+use super::Live;
+use super::selection::Selection;
+use crate::hardware::keyboard::Scancode;
+use crate::hardware::mouse::{Button, Report};
+use crate::hardware::video::Video;
+use crate::machine::{Input, Machine, Stroke};
+
+const UP: Scancode = Scancode::grey(0x48);
+const DOWN: Scancode = Scancode::grey(0x50);
+
+/// The host's mouse after a movement, or after a button has changed.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Gesture {
+    pub report: Report,
+    pub has_shift: bool,
+    pub has_ctrl: bool,
+}
+
+/// What the machine makes of the mouse.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum MouseUse {
+    #[default]
+    Nothing,
+    Text,
+    /// The picture has a pointer of its own.
+    Graphics,
+}
+
+impl MouseUse {
+    pub fn of(machine: &Machine) -> Self {
+        match machine.wants_mouse() {
+            false => Self::Nothing,
+            true if machine.with_video(Video::geometry).is_graphics => Self::Graphics,
+            true => Self::Text,
+        }
+    }
+}
+
+/// The mouse has no wheel, so each notch taps an arrow key.
+pub fn wheel(is_up: bool) -> [super::Event; 2] {
+    let stroke = Stroke::Key(if is_up { UP } else { DOWN });
+    [super::Event::Press(stroke), super::Event::Release(stroke)]
+}
+
+/// The input that a report makes. A mouse that nothing takes only lets go of its buttons, so it neither
+/// wakes the machine nor fills a recording.
+pub fn input_for(machine: &Machine, report: Report, is_open: bool) -> Option<Input> {
+    let old = machine.mouse();
+    let is_taken = is_open && machine.wants_mouse();
+    let new = if is_taken { report } else { Report { buttons: old.buttons & report.buttons, ..old } };
+    (new != old).then_some(Input::Mouse(new))
+}
+
+impl Live {
+    /// Lets the left button select text where no program takes it, or with Shift. Returns what is left
+    /// for the program, which hears of it only if `is_open`.
+    pub fn select_or_pass(&mut self, gesture: Gesture, machine: &Machine, is_open: bool) -> Vec<Input> {
+        let report = gesture.report;
+        let is_down = report.holds(Button::Left);
+        let was_down = std::mem::replace(&mut self.is_button_down, is_down);
+        let may_select = gesture.has_shift || !is_open || !machine.wants_mouse();
+        if is_down && !was_down && may_select && !self.frontend.shares_terminal() {
+            self.selection = Some(Selection::begin(machine, report.place));
+        }
+        let Some(selection) = &mut self.selection else {
+            return Vec::from_iter(input_for(machine, report, is_open));
+        };
+        selection.extend(report.place, gesture.has_ctrl);
+        match self.selection.take_if(|_| !is_down) {
+            Some(selection) if !selection.is_empty() => self.copy(selection.text()),
+            // A click with Shift means something to editors.
+            Some(_) if is_open && machine.wants_mouse() => {
+                return vec![Input::Mouse(report.with(Button::Left, true)), Input::Mouse(report)];
+            }
+            _ => {}
+        }
+        Vec::new()
+    }
+
+    /// What only blank cells would give must not cost the user what the clipboard holds.
+    fn copy(&mut self, text: String) {
+        if text.trim().is_empty() {
+            return;
+        }
+        let notice = match (text.lines().count(), text.chars().count()) {
+            (1, 1) => "Copied 1 character".into(),
+            (1, characters) => format!("Copied {characters} characters"),
+            (lines, _) => format!("Copied {lines} lines"),
+        };
+        let copied = self
+            .clipboard_owner
+            .take()
+            .map_or_else(arboard::Clipboard::new, Ok)
+            .and_then(|owner| self.clipboard_owner.insert(owner).set_text(text));
+        self.flash(&copied.map_or_else(|error| format!("Not copied: {error}"), |()| notice));
+    }
+}

@@ -1,0 +1,143 @@
+//! The mouse for a Rust program: it marks spots on its canvas, and hears of those that are pointed at.
+
+use super::{Canvas, Key, Pc};
+use crate::hardware::clock::Time;
+use crate::hardware::mouse::{Button, Place};
+use crate::hardware::video::{COLUMNS, ROWS};
+use std::cell::Cell;
+use std::ops::Range;
+
+/// What a part of the screen stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Meaning {
+    /// A key, pressed so many times.
+    Key(Key, usize),
+    /// The item of a list that has this index.
+    Item(usize),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Spot {
+    row: usize,
+    columns: Range<usize>,
+    meaning: Meaning,
+}
+
+/// What the user has done.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    Key(Key),
+    /// The pointer has come onto an item.
+    Point(usize),
+    Click(usize),
+}
+
+/// The key that a hint such as `Esc Back` begins with.
+fn key_of_hint(hint: &str) -> Option<Key> {
+    let (name, _) = hint.split_once(' ')?;
+    match (name, name.as_bytes()) {
+        ("Enter" | "Return", _) => Some(Key::Enter),
+        ("Esc", _) => Some(Key::Escape),
+        ("Space", _) => Some(Key::Char(' ')),
+        ("Tab", _) => Some(Key::Tab),
+        (_, &[letter @ b'A'..=b'Z']) => Some(Key::Char(letter.to_ascii_lowercase().into())),
+        _ => name.strip_prefix('F')?.parse().ok().map(Key::Function),
+    }
+}
+
+impl Canvas {
+    /// A later spot covers an earlier one.
+    pub(crate) fn add_spot(&mut self, row: usize, columns: Range<usize>, meaning: Meaning) {
+        self.spots.push(Spot { row, columns, meaning });
+    }
+
+    /// Writes hints such as `F1 Help  Esc Back`, two or more spaces apart. A click on one presses its key.
+    pub(crate) fn hints(&mut self, row: usize, mut column: usize, hints: &str, attribute: u8) {
+        for hint in hints.split_inclusive("  ") {
+            let start = column + usize::from(hint.starts_with(' '));
+            column = self.text(row, column, hint, attribute);
+            if let Some(key) = key_of_hint(hint.trim()) {
+                self.add_spot(row, start..start + hint.trim().chars().count(), Meaning::Key(key, 1));
+            }
+        }
+    }
+
+    fn meaning_at(&self, place: Place) -> Option<Meaning> {
+        let (column, row) = place.cell((COLUMNS, ROWS));
+        let spot = self.spots.iter().rfind(|spot| spot.row == row && spot.columns.contains(&column))?;
+        Some(spot.meaning)
+    }
+}
+
+/// The keyboard and the mouse together. The program has the mouse until this is dropped.
+pub struct Controls {
+    pc: Pc,
+    /// Where the pointer was at the last look, and the item that it has been reported on since the last key.
+    pointer: Cell<(Place, Option<usize>)>,
+    /// What is left of a click that stands for several presses.
+    presses: Cell<(Key, usize)>,
+}
+
+impl Pc {
+    pub(crate) fn controls(&self) -> Controls {
+        let has_screen = self.has_screen();
+        let mouse = &mut self.board().bus.devices.mouse;
+        mouse.is_awaited = has_screen;
+        let pointer = Cell::new((mouse.present().place, None));
+        Controls { pc: self.clone(), pointer, presses: Cell::new((Key::Enter, 0)) }
+    }
+}
+
+impl Drop for Controls {
+    fn drop(&mut self) {
+        let mouse = &mut self.pc.board().bus.devices.mouse;
+        mouse.is_awaited = false;
+        mouse.click = None;
+    }
+}
+
+impl Controls {
+    /// Waits for the user, who sees `canvas`. The right button is Esc.
+    pub async fn action(&self, canvas: &Canvas) -> Action {
+        self.pc.until(|| self.poll(canvas)).await
+    }
+
+    pub async fn action_before(&self, canvas: &Canvas, deadline: Time) -> Option<Action> {
+        self.pc.wait(deadline, || self.poll(canvas)).await
+    }
+
+    fn poll(&self, canvas: &Canvas) -> Option<Action> {
+        let (click, place) = {
+            let mouse = &mut self.pc.board().bus.devices.mouse;
+            (mouse.click.take(), mouse.present().place)
+        };
+        match click.map(|(button, place)| (button, canvas.meaning_at(place))) {
+            Some((Button::Left, Some(Meaning::Item(index)))) => return Some(Action::Click(index)),
+            Some((Button::Left, Some(Meaning::Key(key, times)))) => self.presses.set((key, times)),
+            Some((Button::Right, _)) => self.presses.set((Key::Escape, 1)),
+            _ => {}
+        }
+        if let Some(key) = self.next_press().or_else(|| self.pc.poll_key()) {
+            self.pointer.set((place, None));
+            return Some(Action::Key(key));
+        }
+        self.follow_pointer(canvas, place)
+    }
+
+    fn next_press(&self) -> Option<Key> {
+        let (key, times) = self.presses.get();
+        self.presses.set((key, times.checked_sub(1)?));
+        Some(key)
+    }
+
+    /// A pointer that rests does not pull the bar back from where the keys have put it.
+    fn follow_pointer(&self, canvas: &Canvas, place: Place) -> Option<Action> {
+        let (old_place, old_item) = self.pointer.get();
+        if place == old_place {
+            return None;
+        }
+        let item = if let Some(Meaning::Item(index)) = canvas.meaning_at(place) { Some(index) } else { None };
+        self.pointer.set((place, item));
+        item.filter(|_| item != old_item).map(Action::Point)
+    }
+}
