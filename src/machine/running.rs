@@ -118,3 +118,22 @@ impl Machine {
         self.outcome = Some(outcome);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::{Config, Machine, Program, Time};
+
+    #[test]
+    fn a_program_that_polls_the_mouse_is_idle_between_all_ticks() {
+        // MOV AX, 3; INT 33h; MOV AX, 0Bh; INT 33h; MOV AX, 5; XOR BX, BX; INT 33h; JMP to the start
+        let code = b"\xB8\x03\0\xCD\x33\xB8\x0B\0\xCD\x33\xB8\x05\0\x31\xDB\xCD\x33\xEB\xED";
+        let mut machine = Machine::new(&Config::default());
+        machine.pc().drive().write("POLL.COM", code).unwrap();
+        machine.start(&Program::binary("POLL.COM"), &[]);
+        machine.run_for(Time::from_millis(25));
+        for tick in 0..20 {
+            assert!(machine.wants_mouse() && !machine.is_computing(), "{tick}");
+            machine.run_for(Time::from_millis(55));
+        }
+    }
+}

@@ -170,10 +170,13 @@ fn a_program_leaves_neither_its_handler_nor_its_pointer_behind() {
 }
 
 #[test]
-fn a_program_that_polls_the_mouse_for_an_hour_is_skipped_forward() {
+fn a_program_that_only_polls_sees_a_tap_that_takes_no_time() {
     // TEST BX, BX; JZ to the call
     let until_press = [&call(&[3])[..], &call(&[0x0B]), &call(&[5, 0]), &[0x85, 0xDB, 0x74, 0xEA]].concat();
-    assert_eq!(log(&[], &[&until_press, LOG], "sleep 1h\nclick 2 2"), [[1, 1, 8, 8]]);
+    assert_eq!(
+        log(&[], &[&until_press, LOG], "sleep 1s\npointer 0 0 left\npointer 0 0\nsleep 1s"),
+        [[1, 1, 0, 0]]
+    );
 }
 
 #[test]
@@ -187,7 +190,8 @@ fn a_recording_of_clicks_replays_to_the_same_memory() {
     let played =
         headless(folder.path(), &format!("machine --record r.script\n{file}run M.COM\n{steps}\n{look}"));
     let recording = fs::read_to_string(folder.path().join("r.script")).unwrap();
-    assert!(played.starts_with("30 00") && recording.contains("pointer 1 2 left right"), "{played}");
+    // Seven events: three movements, two presses and two releases.
+    assert!(played.starts_with("38 00") && recording.contains("pointer 1 2 left right"), "{played}");
     assert_eq!(headless(folder.path(), &format!("{recording}{look}")), played);
 }
 

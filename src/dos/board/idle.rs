@@ -72,6 +72,12 @@ impl IdleSearch {
     /// Skips what can be skipped before `deadline`. Returns the cycle up to which the processor should
     /// then run, and the registers that it should look out for.
     pub fn plan(&mut self, cpu: &mut Cpu, bus: &mut Bus, deadline: u64) -> (u64, Option<&Cpu>) {
+        // The processor looks after each instruction, which misses a round that ends in a service.
+        let has_come_round =
+            |search: &Search| cpu.cycles > search.earlier.cycles && cpu.repeats(&search.earlier);
+        if self.search.as_ref().is_some_and(has_come_round) {
+            self.note_repetition(cpu, bus);
+        }
         if let Some(period) = self.period {
             cpu.cycles += deadline.saturating_sub(cpu.cycles) / period * period;
             return (deadline, None);
