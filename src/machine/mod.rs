@@ -3,6 +3,8 @@
 pub(crate) mod key_names;
 mod running;
 mod streams;
+#[cfg(test)]
+mod tests;
 mod typist;
 
 pub(crate) use typist::{LONGEST_TEXT, Stroke};

@@ -103,6 +103,8 @@ enum Trouble {
     /// Ctrl+C.
     Break,
     Unsupported,
+    /// Nobody reads a batch job's output any more.
+    Unheard,
     Fatal(String),
 }
 

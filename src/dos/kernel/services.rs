@@ -16,6 +16,9 @@ use crate::hardware::cpu::{FarPointer, Half::*, Register::*, Segment::*, flags};
 /// About what MS-DOS spends on getting in and out.
 const CALL_CYCLES: u64 = 200;
 
+/// The status of a program whose pipe is closed, as a Unix shell gives it.
+const UNHEARD: u8 = 141;
+
 // What INT 24h may answer. To ignore an error is to fail, since there is no data to go on with.
 const RETRY: u8 = 1;
 const ABORT: u8 = 2;
@@ -186,6 +189,7 @@ impl Dos<'_> {
             Err(Trouble::Critical(error, drive, is_write)) => {
                 self.raise_critical_error(error, drive, is_write)
             }
+            Err(Trouble::Unheard) => self.end_process(EndType::Normal, UNHEARD),
             Err(Trouble::Fatal(cause)) => return Served::Fatal(cause),
         }
         Served::Done

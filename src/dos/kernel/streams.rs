@@ -297,7 +297,7 @@ impl Dos<'_> {
     fn write_standard_output(&mut self, bytes: &[u8]) -> Call<usize> {
         match self.outside.console.as_batch() {
             Some(batch) if batch.output_failed => {
-                return Err(Trouble::Fatal("nobody reads its output".into()));
+                return Err(Trouble::Unheard);
             }
             Some(batch) => batch.print_bytes(console::Stream::Output, bytes),
             None => self.write_console(bytes),

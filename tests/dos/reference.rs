@@ -1,0 +1,96 @@
+//! The probes and workloads in `../shared`, and the example.
+
+use crate::{Drive, common, nasm};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+fn shared(folder: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/cases").join(folder)
+}
+
+#[test]
+#[ignore = "needs NASM and the cases in ../shared"]
+fn every_probe_prints_what_ms_dos_printed() {
+    let paths = fs::read_dir(shared("dos/probes")).unwrap().map(|entry| entry.unwrap().path());
+    let probes: Vec<PathBuf> =
+        paths.filter(|path| path.extension().is_some_and(|ending| ending == "asm")).collect();
+    assert!(!probes.is_empty());
+    for probe in probes {
+        let (drive, source) = (Drive::new(), fs::read_to_string(&probe).unwrap());
+        let headers = |name: &'static str| source.lines().filter_map(move |line| line.strip_prefix(name));
+        let stem = probe.file_stem().unwrap().to_str().unwrap().to_uppercase();
+        let program = format!("{stem}.{}", headers("; output: ").next().unwrap_or("COM"));
+        nasm(&probe, &drive.path().join(&program), &[]);
+        for name in headers("; file: ") {
+            fs::write(drive.path().join(name), "").unwrap();
+        }
+        let arguments: Vec<&str> = [program.as_str()]
+            .into_iter()
+            .chain(headers("; args: ").flat_map(|words| words.split(' ')))
+            .collect();
+        let run = drive.exec(&arguments, "");
+        assert_eq!(
+            (run.status, run.stdout),
+            (0, fs::read_to_string(probe.with_extension("out")).unwrap()),
+            "{program}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs NASM and the cases in ../shared"]
+fn the_workloads_print_their_checksums_on_both_processors() {
+    let sums = [
+        ("sieve", "B628"),
+        ("crc", "0C4D"),
+        ("calls", "9154"),
+        ("strings", "0286"),
+        ("screen", "1298"),
+        ("patch", "C74D"),
+    ];
+    for (name, sum) in sums {
+        let drive = Drive::new();
+        nasm(&shared("cpu/workloads").join(name).with_extension("asm"), &drive.path().join("W.COM"), &[]);
+        for cpu in ["8086", "286"] {
+            let run = drive.exec(&["--cpu", cpu, "W.COM"], "");
+            assert_eq!(
+                (run.status, run.stdout.rsplit('\r').next()),
+                (0, Some(format!("{sum}\n").as_str())),
+                "{name}"
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs NASM"]
+fn the_example_plays_its_tune_and_a_recording_of_it_replays_exactly() {
+    let drive = Drive::new();
+    nasm(
+        &Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/chimes/chimes.asm"),
+        &drive.path().join("CHIMES.COM"),
+        &[],
+    );
+    let script = "wait \"C H I M E S\"\nsleep 1234ms\nkey 8\ncpu-mhz 4.77\nsleep 300ms\nkey Space\nsleep 50ms\ndump played.bin\n";
+    let first = ["headless", "--script", "-", "--record", "r.script", "--wav", "played.wav", "CHIMES.COM"];
+    assert_eq!(common::run(drive.path(), &first, script).status, 0);
+    fs::remove_file(drive.path().join("CHIMES.COM")).unwrap();
+    let replay = fs::read_to_string(drive.path().join("r.script")).unwrap() + "dump replayed.bin\n";
+    assert_eq!(
+        common::run(drive.path(), &["headless", "--script", "-", "--wav", "replayed.wav"], &replay).status,
+        0
+    );
+    for ending in ["bin", "wav"] {
+        let [played, replayed] = ["played", "replayed"]
+            .map(|name| fs::read(drive.path().join(name).with_extension(ending)).unwrap());
+        assert!(played == replayed, "{ending}");
+    }
+    // The first note is a C of 523 Hz, which sounds from the first tick to the sixth.
+    let samples: Vec<i16> = hound::WavReader::open(drive.path().join("played.wav"))
+        .unwrap()
+        .samples()
+        .map(Result::unwrap)
+        .collect();
+    let rises = samples[4_800..14_400].windows(2).filter(|pair| pair[0] < 0 && pair[1] >= 0).count();
+    assert!((104..=105).contains(&rises), "{rises} cycles in 0.2 s");
+}
