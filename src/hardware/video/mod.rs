@@ -114,6 +114,7 @@ pub struct Video {
     crtc: [u8; 32],
     mode_control: u8,
     vga: Option<Vga>,
+    #[serde(skip)]
     revision: u64,
     pointer: Option<Pointer>,
     /// Where text memory appears as plain bytes, if it does. It follows from the registers.
