@@ -4,8 +4,8 @@
 //! are. So no branch has to be unlinked, and code that patches itself costs one decoding a patch.
 
 use super::decode::{Decoded, LONGEST_INSTRUCTION, decode};
+use super::dispatch::form;
 use super::state::{FarPointer, Processor};
-use super::step::dispatch::form;
 use super::step::{CAPACITY, Core, Exit, Flow, Next, Operation, Operations, Starts, Step, UNKNOWN};
 use crate::hardware::memory::{ADDRESS_SPACE, CONVENTIONAL, Memory, Page};
 use std::ops::Range;

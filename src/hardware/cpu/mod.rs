@@ -8,6 +8,7 @@
 
 mod cache;
 mod decode;
+mod dispatch;
 pub mod flags;
 mod instructions;
 pub mod rig;

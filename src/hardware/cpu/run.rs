@@ -1,10 +1,10 @@
 //! Running up to a deadline: chains of operations, and between them interrupts and single steps.
 
 use super::cache::Cache;
+use super::dispatch::enter;
 use super::flags::{self, INTERRUPT, Status, TRAP};
 use super::instructions::exception::SINGLE_STEP;
 use super::state::{Cpu, FarPointer, Register::Sp, Segment, Shadow};
-use super::step::dispatch::enter;
 use super::step::{Core, Exit, Outside, Stop};
 use super::timing::Timing;
 use crate::hardware::memory::Memory;
@@ -69,7 +69,7 @@ pub fn run(
         core.chain_ends = started + cycles;
         core.reserve = (available - cycles).min(u32::MAX.into()) as i64;
         let (operations, status) = (&*code.operations, core.status);
-        let handler = if limits.earlier.is_some() { operations[index].form.careful } else { enter };
+        let handler = if limits.earlier.is_some() { operations[index].careful } else { enter };
         handler(&mut core, operations, index, cycles as i64, status);
 
         let (shadow, cast_at) = core.shadow;

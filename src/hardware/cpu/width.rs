@@ -1,6 +1,6 @@
 //! The sizes of operands. A value of any size travels as a `u32` whose upper bits are clear.
 
-pub trait Width {
+pub trait Width: 'static {
     const BITS: u32;
     const BYTES: u16 = Self::BITS as u16 / 8;
     const MASK: u32 = (1 << Self::BITS) - 1;

@@ -2,6 +2,7 @@
 
 use super::forms::{placed, sized};
 use super::{Choice, Decoder, SERVICE_CYCLES, SERVICE_OPCODE};
+use crate::hardware::cpu::dispatch::{form, rare};
 use crate::hardware::cpu::instructions::arithmetic::{
     Adc, Add, Binary, Cmp, Dec, Inc, Neg, Sbb, Sub, Unary, binary, unary,
 };
@@ -10,7 +11,6 @@ use crate::hardware::cpu::instructions::shift::{Rcl, Rcr, Rol, Ror, Sar, SetAll,
 use crate::hardware::cpu::instructions::{control, multiply, processor, transfer};
 use crate::hardware::cpu::state::Register;
 use crate::hardware::cpu::step::Form;
-use crate::hardware::cpu::step::dispatch::{form, rare};
 use crate::hardware::cpu::step::operands::{Imm, Reg, Source};
 
 const GLOBAL_TABLE: usize = 0;

@@ -4,10 +4,10 @@ mod forms;
 mod groups;
 mod opcodes;
 
+use super::dispatch::rare;
 use super::instructions::{exception::INVALID_OPCODE, processor};
 use super::state::{Processor, Register, Segment};
 use super::step::access::SEGMENT_OVERRUN;
-use super::step::dispatch::rare;
 use super::step::{Form, Operation, UNKNOWN};
 use super::timing::{Cost, Timing};
 
@@ -73,7 +73,7 @@ pub fn decode(bytes: &[u8; LONGEST_INSTRUCTION], ip: u16, model: Processor, is_i
         (cycles, form) = decoder.refuse(SEGMENT_OVERRUN);
     }
     let operation = &mut decoder.out.operation;
-    operation.form = form;
+    *operation = Operation { quick: form.quick, careful: form.careful, rank: form.rank, ..*operation };
     operation.cycles = cycles.saturating_add(decoder.extra_cycles);
     operation.next_ip = ip.wrapping_add(length as u16);
     operation.segment = decoder.segment_prefix.unwrap_or(operation.segment);
@@ -97,7 +97,9 @@ impl Operation {
     /// With no operands and no cost.
     pub const fn at(ip: u16, form: Form) -> Self {
         Self {
-            form,
+            quick: form.quick,
+            careful: form.careful,
+            rank: form.rank,
             ip,
             next_ip: ip,
             displacement: 0,

@@ -2,6 +2,7 @@
 
 use super::forms::{placed, sized};
 use super::{Choice, Decoder};
+use crate::hardware::cpu::dispatch::{form, rare};
 use crate::hardware::cpu::flags::{DIRECTION, INTERRUPT};
 use crate::hardware::cpu::instructions::arithmetic::{self, Dec, Inc, binary, unary};
 use crate::hardware::cpu::instructions::exception::BREAKPOINT;
@@ -11,7 +12,6 @@ use crate::hardware::cpu::instructions::transfer::{self, mov};
 use crate::hardware::cpu::instructions::{control, decimal, multiply, processor};
 use crate::hardware::cpu::state::{Register, Segment};
 use crate::hardware::cpu::step::Form;
-use crate::hardware::cpu::step::dispatch::{form, rare};
 use crate::hardware::cpu::step::operands::{Count, Imm, Mem, One, Reg, RmReg, Source};
 use crate::hardware::cpu::width::{Byte, Word};
 
@@ -341,8 +341,7 @@ impl Decoder<'_> {
 
 fn jump_if(opcode: u8) -> Form {
     macro_rules! for_conditions {
-        ($($condition:literal)*) => { [$(form!(control::jump_if::<$condition>)),*] };
+        ($($condition:literal)*) => { [$(|| form!(control::jump_if::<$condition>)),*] };
     }
-    const FORMS: [Form; 16] = for_conditions!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
-    FORMS[usize::from(opcode & 15)]
+    for_conditions!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)[usize::from(opcode & 15)]()
 }

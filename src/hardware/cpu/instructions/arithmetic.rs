@@ -7,7 +7,7 @@ use crate::hardware::cpu::step::{Flow, Next, Step};
 use crate::hardware::cpu::width::{Byte, Width, Word};
 
 /// An operation on two operands.
-pub trait Binary {
+pub trait Binary: 'static {
     /// CMP and TEST keep only the flags.
     const STORES: bool = true;
 
@@ -15,7 +15,7 @@ pub trait Binary {
 }
 
 /// An operation on one operand.
-pub trait Unary {
+pub trait Unary: 'static {
     fn apply<W: Width>(value: u32, before: Status) -> (u32, Status);
 }
 

@@ -8,7 +8,7 @@ use crate::hardware::cpu::width::{Byte, Width};
 /// The 286 takes the count modulo 32. The 8086 takes all of it.
 const LONGEST_ON_286: u32 = 31;
 
-pub trait Shift {
+pub trait Shift: 'static {
     /// `count` is at least 1.
     fn apply<W: Width>(value: u32, count: u32, before: Status) -> (u32, Status);
 }

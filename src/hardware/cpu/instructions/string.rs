@@ -12,7 +12,7 @@ use std::ops::Range;
 /// For fewer elements than this, preparing a block move takes longer than it saves.
 const SHORTEST_BLOCK: u16 = 12;
 
-pub trait Element {
+pub trait Element: 'static {
     /// Whether the zero flag can end a repetition.
     const COMPARES: bool = false;
 

@@ -6,7 +6,6 @@
 //! is also what an exception needs.
 
 pub mod access;
-pub mod dispatch;
 pub mod operands;
 
 use super::flags::Status;
@@ -18,6 +17,9 @@ use crate::hardware::memory::{ADDRESS_SPACE, Memory};
 pub const CAPACITY: usize = 1 << 15;
 /// The index that stands for no operation.
 pub const UNKNOWN: u16 = 0;
+
+/// The rank of a form that is not among the commonest.
+pub const UNCOMMON: u8 = u8::MAX;
 
 pub type Operations = [Operation; CAPACITY];
 /// For each address, the index of the operation that begins there.
@@ -100,11 +102,15 @@ pub type Handler = fn(&mut Core, &Operations, usize, i64, Status);
 pub struct Form {
     pub quick: Handler,
     pub careful: Handler,
+    pub rank: u8,
 }
 
 #[derive(Clone, Copy)]
 pub struct Operation {
-    pub form: Form,
+    /// The parts of its [`Form`]. Apart, they let an operation fit in 32 bytes.
+    pub quick: Handler,
+    pub careful: Handler,
+    pub rank: u8,
     pub ip: u16,
     pub next_ip: u16,
     /// Of an address. In a branch it is the cycles that taking it adds, and under REP those of one round.

@@ -4,7 +4,7 @@ use super::{Attempt, Step};
 use crate::hardware::cpu::state::{Cpu, Register};
 use crate::hardware::cpu::width::Width;
 
-pub trait Source {
+pub trait Source: 'static {
     fn get<W: Width>(step: &mut Step) -> Attempt<u32>;
 }
 

@@ -1,6 +1,8 @@
 //! From one operation to the next. Every call here is the last thing that its caller does.
 
-use super::{CAPACITY, Core, Exit, Flow, Next, Operations, Step, Trouble, UNKNOWN};
+pub mod common;
+
+use super::step::{CAPACITY, Core, Exit, Flow, Next, Operations, Step, Trouble, UNCOMMON, UNKNOWN};
 use crate::hardware::cpu::flags::Status;
 use crate::hardware::cpu::state::Segment;
 use crate::hardware::memory::linear;
@@ -9,13 +11,14 @@ use crate::hardware::memory::linear;
 macro_rules! handler {
     ($way:ident, $instruction:expr) => {
         |core, operations, index, cycles_left, status| {
-            $crate::hardware::cpu::step::dispatch::$way(
+            $crate::hardware::cpu::dispatch::$way(
                 core,
                 operations,
                 index,
                 cycles_left,
                 status,
-                $instruction,
+                #[inline(always)]
+                |step| $instruction(step),
             )
         }
     };
@@ -25,8 +28,9 @@ macro_rules! handler {
 macro_rules! form {
     ($instruction:expr) => {
         $crate::hardware::cpu::step::Form {
-            quick: $crate::hardware::cpu::step::dispatch::handler!(quickly, $instruction),
-            careful: $crate::hardware::cpu::step::dispatch::handler!(carefully, $instruction),
+            rank: $crate::hardware::cpu::dispatch::common::rank_of(&$instruction),
+            quick: $crate::hardware::cpu::dispatch::handler!(quickly, $instruction),
+            careful: $crate::hardware::cpu::dispatch::handler!(carefully, $instruction),
         }
     };
 }
@@ -35,8 +39,12 @@ macro_rules! form {
 macro_rules! rare {
     ($instruction:expr) => {{
         let careful: $crate::hardware::cpu::step::Handler =
-            $crate::hardware::cpu::step::dispatch::handler!(carefully, $instruction);
-        $crate::hardware::cpu::step::Form { quick: careful, careful }
+            $crate::hardware::cpu::dispatch::handler!(carefully, $instruction);
+        $crate::hardware::cpu::step::Form {
+            rank: $crate::hardware::cpu::step::UNCOMMON,
+            quick: careful,
+            careful,
+        }
     }};
 }
 
@@ -48,7 +56,11 @@ pub fn enter(core: &mut Core, operations: &Operations, index: usize, cycles_left
     if cycles_left <= 0 {
         return pause(core, operations, index, cycles_left, status);
     }
-    (operations[index % CAPACITY].form.quick)(core, operations, index, cycles_left, status)
+    let operation = &operations[index % CAPACITY];
+    match operation.rank {
+        UNCOMMON => (operation.quick)(core, operations, index, cycles_left, status),
+        rank => common::run(rank, core, operations, index, cycles_left, status),
+    }
 }
 
 #[cold]
@@ -79,11 +91,14 @@ pub fn quickly(
     let mut step = Step { core, operation, status, cycles_left: after, is_careful: false };
     match instruction(&mut step) {
         Ok(next) => go_on(step.core, operations, index, step.cycles_left, step.status, next),
-        Err(_) => {
-            std::hint::cold_path();
-            (operation.form.careful)(core, operations, index, cycles_left, status)
-        }
+        Err(_) => give_up(core, operations, index, cycles_left, status),
     }
+}
+
+#[cold]
+#[inline(never)]
+fn give_up(core: &mut Core, operations: &Operations, index: usize, cycles_left: i64, status: Status) {
+    (operations[index % CAPACITY].careful)(core, operations, index, cycles_left, status)
 }
 
 #[inline(always)]
