@@ -260,3 +260,16 @@ fn a_prompt_may_hold_escape_sequences() {
     let rows = screen("", "type \"prompt $e[s$e[1;70Htop$e[u$pxy$h$h$g\\rcls\\recho a\\r\"");
     assert_eq!(Vec::from_iter(rows.iter().map(|row| row.trim())), ["top", "C:\\>echo a", "a", "C:\\>"]);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_batch_file_of_many_short_lines_takes_memory_in_proportion() {
+    let scratch = tempfile::tempdir().unwrap();
+    let text = format!("@echo ok\n@exit\n{}", "a\n".repeat(6_000_000));
+    fs::write(scratch.path().join("BIG.BAT"), &text).unwrap();
+    let line = format!("ulimit -d {} && exec \"$0\" exec shell BIG.BAT", 10 * text.len() / 1024);
+    let mut limited = std::process::Command::new("sh");
+    let ended =
+        limited.args(["-c", &line, env!("CARGO_BIN_EXE_b800")]).current_dir(&scratch).output().unwrap();
+    assert_eq!(ended.stdout, b"ok\n");
+}

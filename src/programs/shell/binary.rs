@@ -8,6 +8,8 @@ use crate::hardware::video::{Adapter, ROWS};
 /// In the BIOS's data area.
 const VIDEO_MODE: u32 = 0x449;
 const SCREEN_COLUMNS: u32 = 0x44A;
+const VIDEO_CONTROL: u32 = 0x487;
+const FEWEST_COLUMNS: u8 = 40;
 const TEXT_MODES: [u8; 5] = [0, 1, 2, 3, 7];
 /// Added to a mode that is set without clearing the screen.
 const KEEP_MEMORY: u8 = 0x80;
@@ -48,7 +50,7 @@ impl Shell {
 
     /// Of the PC's own screen.
     pub(super) fn screen_columns(&self) -> usize {
-        self.pc.board().bus.peek(SCREEN_COLUMNS).into()
+        self.pc.board().bus.peek(SCREEN_COLUMNS).max(FEWEST_COLUMNS).into()
     }
 
     /// A program that was cut short has had no chance to put back the colours and the font.
@@ -56,11 +58,14 @@ impl Shell {
         self.mend_screen();
         let mode = self.video_mode();
         let board = &mut *self.pc.board();
-        let (is_vga, bios) = (board.bios().adapter() == Adapter::Vga, &mut board.bios());
-        if is_vga && bios.page() == 0 && usize::from(bios.last_row()) == ROWS - 1 {
+        let mut bios = board.bios();
+        if bios.adapter() == Adapter::Vga && bios.page() == 0 && usize::from(bios.last_row()) == ROWS - 1 {
             let cursor = bios.active_cursor();
             bios.set_mode(mode | KEEP_MEMORY);
             bios.set_cursor(0, cursor);
+            // The BIOS would report that bit as part of the mode, which programs compare with 3.
+            let control = board.bus.peek(VIDEO_CONTROL);
+            board.bus.poke(VIDEO_CONTROL, control & !KEEP_MEMORY);
         }
     }
 

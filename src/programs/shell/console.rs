@@ -140,13 +140,23 @@ impl Shell {
         Ok(())
     }
 
+    /// Columns and rows.
+    pub(super) fn page_size(&self) -> (usize, usize) {
+        if !self.pc.has_screen() {
+            return (COLUMNS, PAGE_ROWS);
+        }
+        let last_row = usize::from(self.pc.board().bios().last_row());
+        (self.screen_columns(), last_row.saturating_sub(1).max(1))
+    }
+
     /// Writes with a stop after each screenful. Enter then gives one more row, and Q or Esc no more.
     pub(super) async fn page(&mut self, bytes: &[u8]) -> Done {
         if self.is_output_redirected() || self.pc.is_batch() {
             return self.write(bytes).await;
         }
-        let mut rows_left = PAGE_ROWS;
-        for row in rows(bytes) {
+        let (columns, page_rows) = self.page_size();
+        let mut rows_left = page_rows;
+        for row in rows(bytes, columns) {
             if rows_left == 0 {
                 // The text may have come through a pipe, but the answer comes from the keyboard.
                 self.pc.print(MORE_PROMPT).await;
@@ -159,7 +169,7 @@ impl Shell {
                 rows_left = match answer {
                     Some(Key::Escape | Key::Char('q' | 'Q')) => break,
                     Some(Key::Enter) => 1,
-                    _ => PAGE_ROWS,
+                    _ => page_rows,
                 };
             }
             self.write(row).await?;
@@ -170,18 +180,18 @@ impl Shell {
 }
 
 /// Cuts after each line feed, and where the screen would wrap.
-fn rows(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+fn rows(bytes: &[u8], columns: usize) -> impl Iterator<Item = &[u8]> {
     let (mut parser, mut column) = (Parser::default(), 0);
     bytes.split_inclusive(move |&byte| {
         column = match parser.feed(byte) {
-            Some(Piece::Byte(b'\n')) => COLUMNS,
+            Some(Piece::Byte(b'\n')) => columns,
             Some(Piece::Byte(b'\r')) => 0,
             Some(Piece::Byte(b'\t')) => (column + 1usize).next_multiple_of(8),
             Some(Piece::Byte(_)) => column + 1,
             _ => column,
         };
-        let is_full = column >= COLUMNS;
-        column %= COLUMNS;
+        let is_full = column >= columns;
+        column %= columns;
         is_full
     })
 }

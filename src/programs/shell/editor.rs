@@ -6,7 +6,6 @@ use super::syntax::LONGEST_LINE;
 use super::{Done, Shell, Stop};
 use crate::cp437;
 use crate::dos::ansi::{Parser, Piece};
-use crate::hardware::video::COLUMNS;
 use crate::pc::Key;
 use crate::pc::editor::{Edit, LineEditor};
 
@@ -166,7 +165,7 @@ impl Shell {
     /// `None` after Ctrl+C.
     async fn edit_line(&mut self, prompt: &str, is_for_file: bool) -> Option<String> {
         let taken = self.show_prompt(prompt).await;
-        let columns = if self.pc.has_screen() { self.screen_columns().max(NARROWEST) } else { COLUMNS };
+        let columns = self.page_size().0;
         let is_cramped = taken + NARROWEST >= columns;
         if is_cramped {
             self.pc.print("\n").await;
