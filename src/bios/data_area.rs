@@ -34,8 +34,8 @@ pub const KEY_BUFFER_END: u16 = 0x82;
 pub const LAST_ROW: u16 = 0x84;
 pub const CHARACTER_HEIGHT: u16 = 0x85;
 pub const VIDEO_CONTROL: u16 = 0x87;
-/// The switches of a colour display, then the flags of a VGA with 400 lines.
 pub const VIDEO_SWITCHES: u16 = 0x88;
+pub const VGA_FLAGS: u16 = 0x89;
 pub const KEYBOARD_STATUS: u16 = 0x96;
 pub const KEYBOARD_LIGHTS: u16 = 0x97;
 /// Days since 1 January 1980, where the PS/2 keeps them.

@@ -6,29 +6,23 @@
 mod beep;
 mod data_area;
 mod date;
-mod font;
 mod interrupt;
 mod keyboard;
 mod keyboard_call;
 pub mod keymap;
-mod mode;
-mod palette;
 mod registers;
 pub mod rom;
-mod screen;
 mod serial;
 mod system;
-mod text;
-mod text_mode;
 mod time;
-mod video_call;
+mod video;
 
 pub use date::DateTime;
 pub use interrupt::vector;
 pub use keyboard::{KeyCode, KeyEffect};
 pub use registers::{Answer, Registers};
-pub use screen::{BareScreen, Position, Screen, Window};
 pub use time::TICKS_PER_DAY;
+pub use video::{BareScreen, Position, Screen, Window, function as video_function};
 
 use crate::hardware::Bus;
 use crate::hardware::clock::{Pace, Time};

@@ -17,17 +17,28 @@ pub const fn at(offset: u16) -> FarPointer {
     FarPointer::new(SEGMENT, offset)
 }
 
-/// A VGA carries three fonts in its own ROM, at these offsets.
-pub const VIDEO_SEGMENT: u16 = 0xC000;
-pub const ROM_8X8: u16 = 0x1000;
-pub const ROM_8X14: u16 = 0x2000;
-pub const ROM_8X16: u16 = 0x3000;
+const fn in_video_rom(offset: u16) -> FarPointer {
+    FarPointer::new(0xC000, offset)
+}
+
+/// A VGA carries fonts of 8, 14 and 16 lines in its own ROM.
+pub(super) const fn font(height: u8) -> FarPointer {
+    in_video_rom(match height {
+        8 => 0x1000,
+        14 => 0x2000,
+        _ => 0x3000,
+    })
+}
+
+pub(super) const UPPER_FONT: FarPointer = font(8).plus(128 * 8);
+/// The table that INT 10h function 1B points to.
+pub(super) const VIDEO_ABILITIES: FarPointer = in_video_rom(0x100);
 
 const START: FarPointer = at(0xC000);
 const NAME: FarPointer = at(0xE000);
 pub(super) const CONFIGURATION: FarPointer = at(0xE6F5);
 /// The first 128 glyphs, for the graphics modes of a CGA.
-const FONT: FarPointer = at(0xFA6E);
+pub(super) const LOWER_FONT: FarPointer = at(0xFA6E);
 const DATE: FarPointer = at(0xFFF5);
 pub(super) const MODEL_BYTE: FarPointer = at(0xFFFE);
 pub(super) const MODEL_AT: u8 = 0xFC;
@@ -145,7 +156,7 @@ pub(super) fn install(bus: &mut Bus, processor: Processor) {
     // INT 28h is DOS's idle call, on which resident programs pop up.
     rom.place(IDLE, &[code::STI, code::HLT, &code::int(0x28), &code::again(4)]);
     place_identity(&mut rom, processor);
-    rom.place(FONT, &[&fonts::CGA_8X8[..128 * 8]]);
+    rom.place(LOWER_FONT, &[&fonts::CGA_8X8[..128 * 8]]);
     rom.plug_in(bus);
     if bus.devices.video.adapter() == Adapter::Vga {
         install_video_rom(bus);
@@ -164,13 +175,8 @@ pub fn install_vectors(bus: &mut Bus) {
     bus.set_vector(vector::TIMER, TIMER);
     bus.set_vector(vector::KEYBOARD, KEYBOARD);
     let is_vga = bus.devices.video.adapter() == Adapter::Vga;
-    for (number, offset) in
-        [(vector::GRAPHICS_FONT, ROM_8X8), (vector::UPPER_GRAPHICS_FONT, ROM_8X8 + 128 * 8)]
-    {
-        bus.set_vector(
-            number,
-            if is_vga { FarPointer::new(VIDEO_SEGMENT, offset) } else { FarPointer::default() },
-        );
+    for (number, glyphs) in [(vector::GRAPHICS_FONT, font(8)), (vector::UPPER_GRAPHICS_FONT, UPPER_FONT)] {
+        bus.set_vector(number, if is_vga { glyphs } else { FarPointer::default() });
     }
 }
 
@@ -209,16 +215,15 @@ fn place_identity(rom: &mut Image, processor: Processor) {
 }
 
 fn install_video_rom(bus: &mut Bus) {
-    let at = |offset| FarPointer::new(VIDEO_SEGMENT, offset);
-    let mut rom = Image::new(at(0));
+    let mut rom = Image::new(in_video_rom(0));
     // The signature of an option ROM, its length in blocks of 512 bytes, and its entry.
-    rom.place(at(0), &[&[0x55, 0xAA, (PAGE_SIZE / 512) as u8], code::RETF]);
+    rom.place(in_video_rom(0), &[&[0x55, 0xAA, (PAGE_SIZE / 512) as u8], code::RETF]);
     // Programs look for these three letters here.
-    rom.place(at(0x1E), &[b"IBM VGA compatible"]);
-    for (offset, font) in
-        [(ROM_8X8, fonts::CGA_8X8), (ROM_8X14, fonts::EGA_8X14), (ROM_8X16, fonts::VGA_8X16)]
-    {
-        rom.place(at(offset), &[font]);
+    rom.place(in_video_rom(0x1E), &[b"IBM VGA compatible"]);
+    // A bit for each mode; 200, 350 and 400 lines; eight fonts, two at once; the options but for saving the state.
+    rom.place(VIDEO_ABILITIES, &[&[0xFF, 0xE0, 0x0F, 0, 0, 0, 0], &[0x07], &[8, 2], &[0xFF, 0x0C]]);
+    for glyphs in fonts::GRAPHICS_FONTS {
+        rom.place(font(fonts::height(glyphs) as u8), &[glyphs]);
     }
     rom.plug_in(bus);
 }

@@ -23,6 +23,12 @@ impl Bus {
         self.memory.read(address).unwrap_or_else(|| self.devices.video.peek(address as u32))
     }
 
+    /// Reads as the processor does, which loads the VGA's latches.
+    pub fn read(&mut self, address: u32) -> u8 {
+        let address = self.memory.physical(address);
+        self.memory.read(address).unwrap_or_else(|| self.devices.video.read(address as u32))
+    }
+
     #[inline]
     pub fn poke(&mut self, address: u32, byte: u8) {
         let address = self.memory.physical(address);

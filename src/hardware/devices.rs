@@ -254,7 +254,7 @@ impl Devices {
 
 impl Outside for Devices {
     fn read_video(&mut self, address: usize) -> u8 {
-        self.video.peek(address as u32)
+        self.video.read(address as u32)
     }
 
     fn write_video(&mut self, address: usize, byte: u8) {

@@ -16,7 +16,7 @@ use crate::dos::{Board, Log, Surroundings};
 use crate::hardware::clock::Time;
 use crate::hardware::cpu::Processor;
 use crate::hardware::mouse::Report;
-use crate::hardware::video::{Adapter, COLUMNS, Cell, ROWS, Video};
+use crate::hardware::video::{Adapter, Cell, Geometry, Video};
 use crate::pc::line::{LineEvent, Lines};
 use crate::pc::{Catalog, HostFiles, Outcome, Pc, Program, Random, System};
 use crate::terminal::emulator::{Model, Terminal};
@@ -247,15 +247,21 @@ impl Machine {
         }
     }
 
-    /// The 2,000 cells on show, row by row.
-    pub fn cells(&self) -> Vec<Cell> {
-        self.with_video(|video| (0..ROWS).flat_map(|row| video.row(row)).collect())
+    pub(crate) fn geometry(&self) -> Geometry {
+        self.with_video(Video::geometry)
     }
 
-    /// The screen as 25 lines of 80 characters, each with its `\n`.
+    /// The cells on show, row by row: 2,000 of them in 80x25 text.
+    ///
+    /// In a graphics mode they hold the text that is drawn in a font of the ROM, and spaces elsewhere.
+    pub fn cells(&self) -> Vec<Cell> {
+        self.with_video(Video::cells)
+    }
+
+    /// The characters of [`Self::cells`]: a line for each row of the mode, with its `\n`.
     pub fn text(&self) -> String {
         let cells = self.cells();
-        let rows = cells.chunks(COLUMNS);
+        let rows = cells.chunks(self.geometry().columns);
         rows.flat_map(|row| row.iter().map(|cell| cp437::to_char(cell.character)).chain(['\n'])).collect()
     }
 

@@ -144,6 +144,9 @@ impl Pc {
     pub(crate) fn copy_to_video_memory(&self, canvas: &Canvas) -> u64 {
         let mut board = self.board();
         let mut bios = board.bios();
+        if bios.is_graphics_mode() || usize::from(bios.columns()) != COLUMNS {
+            bios.start_video();
+        }
         bios.show_cursor(canvas.cursor.is_some());
         let is_monochrome = bios.adapter().is_monochrome();
         let (mut screen, mut written) = (bios.screen(), 0);
@@ -166,7 +169,7 @@ impl Pc {
     /// Sets the text mode again: a blank screen, the usual colours and font, the cursor at the top left.
     pub fn reset_screen(&self) {
         let mut board = self.board();
-        board.bios().set_mode(3);
+        board.bios().start_video();
         board.console.ansi = Default::default();
     }
 }

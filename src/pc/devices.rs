@@ -34,9 +34,15 @@ impl Pc {
         self.touch_bus(|bus| bus.write_port(port, byte));
     }
 
-    /// Reads memory.
+    /// Reads memory. In the planes of a VGA, that loads the latches.
     pub fn peek(&self, segment: u16, offset: u16) -> u8 {
-        self.view().board.bus.peek(linear(segment, offset))
+        let mut board = self.board();
+        let revision = board.bus.devices.video.revision();
+        let byte = board.bus.read(linear(segment, offset));
+        if board.bus.devices.video.revision() != revision {
+            board.note_outside_change();
+        }
+        byte
     }
 
     /// Writes memory.

@@ -1,45 +1,70 @@
 //! A front end's own words over the picture. They never reach video memory, so no capture shows them.
 
 use crate::cp437;
-use crate::hardware::video::{COLUMNS, Cell, Overlay, ROWS};
+use crate::hardware::video::{Cell, Geometry, Overlay};
 
 /// Black on light grey is the one pair that stands out on every adapter.
 const ATTRIBUTE: u8 = 0x70;
 
+#[derive(Clone, Copy)]
+enum Place {
+    Top,
+    Middle,
+    Bottom,
+}
+
 pub struct Banner {
+    place: Place,
+    lines: Vec<String>,
+}
+
+/// A banner as it lies on the rows and columns of one mode.
+pub struct PlacedBanner {
     top: usize,
     left: usize,
     lines: Vec<Vec<u8>>,
 }
 
 impl Banner {
-    fn new(top: usize, lines: &[&str], margin: usize) -> Self {
-        let width =
-            (lines.iter().map(|line| line.chars().count()).max().unwrap_or(0) + 2 * margin).min(COLUMNS);
-        Self {
-            top,
-            left: (COLUMNS - width) / 2,
-            lines: lines.iter().map(|line| cp437::encode(&format!("{line:^width$}"))).collect(),
-        }
+    fn new(place: Place, lines: &[&str]) -> Self {
+        Self { place, lines: lines.iter().map(|&line| line.to_owned()).collect() }
     }
 
     pub fn at_top(text: &str) -> Self {
-        let glyphs: Vec<char> = text.chars().collect();
-        let lines: Vec<String> = glyphs.chunks(COLUMNS).map(String::from_iter).collect();
-        Self::new(0, &Vec::from_iter(lines.iter().map(String::as_str)), 2)
+        Self::new(Place::Top, &[text])
     }
 
     /// Across the whole of the last row.
     pub fn at_bottom(text: &str) -> Self {
-        Self::new(ROWS - 1, &[text], COLUMNS)
+        Self::new(Place::Bottom, &[text])
     }
 
     pub fn in_middle(lines: &[&str]) -> Self {
-        Self::new(ROWS.saturating_sub(lines.len() + 2) / 2, &[&[""], lines, &[""]].concat(), 5)
+        Self::new(Place::Middle, &[&[""], lines, &[""]].concat())
+    }
+
+    /// A line that is too long for the mode goes on in the next row.
+    pub fn placed(&self, Geometry { columns, rows, .. }: Geometry) -> PlacedBanner {
+        let mut lines = Vec::new();
+        for line in &self.lines {
+            let glyphs: Vec<char> = line.chars().collect();
+            lines.extend(glyphs.chunks(columns).map(String::from_iter));
+            lines.extend(line.is_empty().then(String::new));
+        }
+        let spare_rows = rows.saturating_sub(lines.len());
+        let (top, margin) = match self.place {
+            Place::Top => (0, 2),
+            Place::Middle => (spare_rows / 2, 5),
+            Place::Bottom => (spare_rows, columns),
+        };
+        let width =
+            (lines.iter().map(|line| line.chars().count()).max().unwrap_or(0) + 2 * margin).min(columns);
+        let lines = lines.iter().map(|line| cp437::encode(&format!("{line:^width$}"))).collect();
+        PlacedBanner { top, left: (columns - width) / 2, lines }
     }
 }
 
-impl Overlay for Banner {
+impl Overlay for PlacedBanner {
     fn cell(&self, row: usize, column: usize) -> Option<Cell> {
         let character = *self.lines.get(row.checked_sub(self.top)?)?.get(column.checked_sub(self.left)?)?;
         Some(Cell { character, attribute: ATTRIBUTE })

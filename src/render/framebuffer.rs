@@ -1,7 +1,7 @@
-//! Turns a [`Picture`] into dots, redrawing only the cells that changed.
+//! Turns a [`Picture`] into dots, redrawing only the cells or lines that changed.
 
 use super::vector::vectorised;
-use crate::hardware::video::{COLUMNS, Look, Picture, Style};
+use crate::hardware::video::{Look, Palette, Picture, Style};
 use std::ops::{BitAnd, BitXor, Range};
 
 /// A rectangle of dots or pixels.
@@ -15,13 +15,22 @@ impl Area {
     pub fn whole((width, height): (usize, usize)) -> Self {
         Self { columns: 0..width, lines: 0..height }
     }
+
+    /// The smallest area that holds both.
+    pub fn joined(self, other: Self) -> Self {
+        let join =
+            |one: Range<usize>, other: Range<usize>| one.start.min(other.start)..one.end.max(other.end);
+        Self { columns: join(self.columns, other.columns), lines: join(self.lines, other.lines) }
+    }
 }
 
 /// A dot: an index into the palette, or the colour itself as 0RGB.
 pub trait Dot: Copy + Default + BitAnd<Output = Self> + BitXor<Output = Self> + 'static {
     /// For each byte of a glyph, its eight dots with all bits set or clear.
     const MASKS: &[[Self; 8]; 256];
-    fn of(colour: u8, palette: &[u32; 16]) -> Self;
+    fn of(colour: u8, palette: &Palette) -> Self;
+    /// Converts a whole line.
+    fn convert(colours: &[u8], palette: &Palette, dots: &mut [Self]);
 }
 
 const fn masks<D: Copy>(clear: D, set: D) -> [[D; 8]; 256] {
@@ -38,22 +47,35 @@ const fn masks<D: Copy>(clear: D, set: D) -> [[D; 8]; 256] {
 
 impl Dot for u8 {
     const MASKS: &[[Self; 8]; 256] = &masks(0, Self::MAX);
-    fn of(colour: u8, _: &[u32; 16]) -> Self {
+    fn of(colour: u8, _: &Palette) -> Self {
         colour
+    }
+
+    fn convert(colours: &[u8], _: &Palette, dots: &mut [Self]) {
+        dots.copy_from_slice(colours);
     }
 }
 
 impl Dot for u32 {
     const MASKS: &[[Self; 8]; 256] = &masks(0, Self::MAX);
-    fn of(colour: u8, palette: &[u32; 16]) -> Self {
-        palette[usize::from(colour & 15)]
+    fn of(colour: u8, palette: &Palette) -> Self {
+        palette.colour(colour)
+    }
+
+    #[inline(always)]
+    fn convert(colours: &[u8], palette: &Palette, dots: &mut [Self]) {
+        for (dot, &colour) in dots.iter_mut().zip(colours) {
+            *dot = palette.colour(colour);
+        }
     }
 }
 
 #[derive(Default)]
 pub struct Framebuffer<D> {
     style: Style,
+    /// What is drawn: the cells of a grid, or else the colour of each dot.
     looks: Vec<Look>,
+    colours: Vec<u8>,
     dots: Vec<D>,
 }
 
@@ -65,14 +87,14 @@ impl<D: Dot> Framebuffer<D> {
     }
 
     pub fn width(&self) -> usize {
-        COLUMNS * self.style.cell_width
+        self.style.width
     }
 
     pub fn height(&self) -> usize {
         self.style.height
     }
 
-    pub fn palette(&self) -> &[u32; 16] {
+    pub fn palette(&self) -> &Palette {
         &self.style.palette
     }
 
@@ -80,32 +102,41 @@ impl<D: Dot> Framebuffer<D> {
         &self.dots
     }
 
-    /// Brings the dots up to date, and returns the part of each row of cells that changed.
+    /// Brings the dots up to date, and returns the areas that changed, from top to bottom.
     pub fn update(&mut self, picture: &Picture) -> Vec<Area> {
-        let is_new = std::mem::replace(&mut self.style, picture.style) != picture.style;
-        let (width, Style { cell_width, cell_height, height, .. }) = (self.width(), self.style);
-        self.looks.resize(picture.rows() * COLUMNS, Look::default());
-        self.dots.resize(width * height, D::default());
+        let is_new = self.style != picture.style;
+        self.style = picture.style;
+        self.dots.resize(self.width() * self.height(), D::default());
+        vectorised(
+            #[inline(always)]
+            || match picture.style.is_grid {
+                true => self.update_cells(picture, is_new),
+                false => self.update_lines(picture, is_new),
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn update_cells(&mut self, picture: &Picture, is_new: bool) -> Vec<Area> {
+        let Style { cell_width, cell_height, width, height, .. } = self.style;
+        let columns = width / cell_width;
+        // The last row may be cut off.
+        self.looks.resize(height.div_ceil(cell_height) * columns, Look::default());
         let mut changes = Vec::new();
-        let rows = self.looks.as_chunks_mut().0.iter_mut().zip(self.dots.chunks_mut(width * cell_height));
+        let rows = self.looks.chunks_mut(columns).zip(self.dots.chunks_mut(width * cell_height));
         for (row, (shown, dots)) in rows.enumerate() {
             let looks = picture.looks(row);
             let differs = |column: &usize| is_new || looks[*column] != shown[*column];
-            let Some((first, last)) = (0..COLUMNS).find(differs).zip((0..COLUMNS).rfind(differs)) else {
+            let Some((first, last)) = (0..columns).find(differs).zip((0..columns).rfind(differs)) else {
                 continue;
             };
-            vectorised(
-                #[inline(always)]
-                || {
-                    for column in (first..=last).filter(differs) {
-                        match cell_width {
-                            9 => paint::<D, 9>(picture, looks[column], column, dots),
-                            _ => paint::<D, 8>(picture, looks[column], column, dots),
-                        }
-                    }
-                },
-            );
-            *shown = looks;
+            for column in (first..last + 1).filter(differs) {
+                match cell_width {
+                    9 => paint::<D, 9>(picture, looks[column], (column, columns), dots),
+                    _ => paint::<D, 8>(picture, looks[column], (column, columns), dots),
+                }
+            }
+            shown.copy_from_slice(&looks);
             let top = row * cell_height;
             changes.push(Area {
                 columns: first * cell_width..(last + 1) * cell_width,
@@ -114,24 +145,64 @@ impl<D: Dot> Framebuffer<D> {
         }
         changes
     }
+
+    #[inline(always)]
+    fn update_lines(&mut self, picture: &Picture, is_new: bool) -> Vec<Area> {
+        let width = self.width();
+        self.colours.resize(self.dots.len(), 0);
+        let (mut changes, mut room) = (Vec::<Area>::new(), Vec::new());
+        for (line, (shown, dots)) in
+            self.colours.chunks_mut(width).zip(self.dots.chunks_mut(width)).enumerate()
+        {
+            let colours = picture.line(line, &mut room);
+            let Some(columns) = (if is_new { Some(0..width) } else { differing(shown, colours) }) else {
+                continue;
+            };
+            shown.copy_from_slice(colours);
+            D::convert(&colours[columns.clone()], &picture.style.palette, &mut dots[columns.clone()]);
+            let area = Area { columns, lines: line..line + 1 };
+            let above = changes.pop_if(|above| above.lines.end == line);
+            changes.push(above.into_iter().fold(area, Area::joined));
+        }
+        changes
+    }
+}
+
+/// A part of two lines outside which they are alike, unless they are so throughout.
+#[inline(always)]
+fn differing(old: &[u8], new: &[u8]) -> Option<Range<usize>> {
+    const STEP: usize = 32;
+    if old == new {
+        return None;
+    }
+    let steps = || old.chunks(STEP).zip(new.chunks(STEP));
+    let first = steps().position(|(old, new)| old != new)?;
+    let last = steps().rposition(|(old, new)| old != new)?;
+    Some(first * STEP..new.len().min((last + 1) * STEP))
 }
 
 /// Paints one cell into the dots of its row.
 #[inline(always)]
-fn paint<D: Dot, const WIDTH: usize>(picture: &Picture, look: Look, column: usize, dots: &mut [D]) {
+fn paint<D: Dot, const WIDTH: usize>(
+    picture: &Picture,
+    look: Look,
+    (column, columns): (usize, usize),
+    dots: &mut [D],
+) {
     let background = D::of(look.background, &picture.style.palette);
     let contrast = background ^ D::of(look.foreground, &picture.style.palette);
-    let lines = dots.as_chunks_mut::<WIDTH>().0.as_chunks_mut::<COLUMNS>().0;
+    let slices = dots.as_chunks_mut::<WIDTH>().0;
     let ninth_contrast = if picture.extends(look) { contrast } else { D::default() };
-    for (line, &bits) in lines.iter_mut().zip(picture.glyph(look)) {
+    for (line, &bits) in picture.glyph(look).iter().enumerate() {
+        let Some(slice) = slices.get_mut(line * columns + column) else { break };
         let masks = D::MASKS[usize::from(bits)];
-        line[column][..8].copy_from_slice(&masks.map(|mask| background ^ (contrast & mask)));
+        slice[..8].copy_from_slice(&masks.map(|mask| background ^ (contrast & mask)));
         if WIDTH > 8 {
-            line[column][WIDTH - 1] = background ^ (ninth_contrast & masks[7]);
+            slice[WIDTH - 1] = background ^ (ninth_contrast & masks[7]);
         }
     }
     if look.solid_lines != 0 {
-        for (number, line) in lines.iter_mut().enumerate() {
+        for (number, line) in slices.chunks_mut(columns).enumerate() {
             if look.solid_lines >> number & 1 != 0 {
                 line[column] = [background ^ contrast; WIDTH];
             }

@@ -8,7 +8,7 @@ pub mod png;
 mod scaler;
 mod vector;
 
-pub use banner::Banner;
+pub use banner::{Banner, PlacedBanner};
 pub use framebuffer::{Area, Framebuffer};
 pub use scaler::Scaler;
 

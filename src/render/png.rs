@@ -27,18 +27,20 @@ fn finish(encoder: Encoder<&mut Vec<u8>>, data: &[u8]) {
     written.expect("the data fits the header, and memory takes every write");
 }
 
-/// Four bits a dot. `small` takes longer, and is for files that are kept.
+/// Four bits a dot, or eight for more than sixteen colours. `small` takes longer, and is for files that are kept.
 pub fn encode(framebuffer: &Framebuffer<u8>, small: bool) -> Vec<u8> {
     let mut out = Vec::new();
     let mut encoder = encoder(&mut out, framebuffer.width(), framebuffer.height(), ColorType::Indexed);
-    encoder.set_depth(BitDepth::Four);
     encoder.set_palette(super::rgb_bytes(framebuffer.palette()));
     encoder.set_compression(if small { Compression::High } else { Compression::Fast });
     encoder.set_filter(if small { Filter::NoFilter } else { Filter::Up });
-    finish(
-        encoder,
-        &framebuffer.dots().as_chunks().0.iter().map(|[left, right]| left << 4 | right).collect::<Vec<_>>(),
-    );
+    if framebuffer.palette().len() > 16 || !framebuffer.width().is_multiple_of(2) {
+        finish(encoder, framebuffer.dots());
+    } else {
+        encoder.set_depth(BitDepth::Four);
+        let pairs = framebuffer.dots().as_chunks().0;
+        finish(encoder, &pairs.iter().map(|[left, right]| left << 4 | right).collect::<Vec<_>>());
+    }
     out
 }
 

@@ -16,6 +16,8 @@ use std::path::Path;
 const KEY_TIME: Time = Time::from_millis(10);
 /// How long the screen must stand still for `wait-quiet`.
 const QUIET_TIME: Time = Time::from_millis(500);
+/// Reading text out of dots is slow, so a program that is drawing gets a look only this often.
+const GRAPHICS_GLANCE: Time = Time::from_millis(50);
 /// How long `type` waits for the next key to be read, and `int` for its call to return.
 const PATIENCE: Time = Time::from_secs(60);
 
@@ -125,7 +127,7 @@ impl Runner<'_> {
         if holds {
             return Ok(());
         }
-        let edge = "─".repeat(80);
+        let edge = "─".repeat(self.machine().geometry().columns);
         let screen: String = self.machine().text().lines().map(|line| format!("│{line}│\n")).collect();
         let ended = match self.machine().outcome() {
             Some(Err(error)) => format!("; the program has failed: {error}"),
@@ -248,8 +250,14 @@ impl Runner<'_> {
     }
 
     fn wait_for(&mut self, pattern: &Pattern, limit: Time) -> Result<(), Error> {
-        let mut seen = None;
+        let (mut seen, mut next_look) = (None, Time::ZERO);
         let has_appeared = self.run_until(limit, |machine| {
+            if machine.now() < next_look && machine.is_computing() {
+                return false;
+            }
+            if machine.geometry().is_graphics {
+                next_look = machine.now() + GRAPHICS_GLANCE;
+            }
             let revision = Some(machine.with_video(Video::revision));
             std::mem::replace(&mut seen, revision) != revision && pattern.is_in(&machine.text())
         })?;
@@ -259,9 +267,10 @@ impl Runner<'_> {
     fn wait_quiet(&mut self, limit: Time) -> Result<(), Error> {
         let deadline = self.machine().now() + limit;
         loop {
-            let (cells, revision) = (self.machine().cells(), self.machine().with_video(Video::revision));
+            let (contents, revision) =
+                self.machine().with_video(|video| (video.contents(), video.revision()));
             let has_changed = |machine: &Machine| {
-                machine.with_video(Video::revision) != revision && machine.cells() != cells
+                machine.with_video(|video| video.revision() != revision && video.contents() != contents)
             };
             if !self.run_until(QUIET_TIME, has_changed)? {
                 return Ok(());

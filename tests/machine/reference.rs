@@ -17,7 +17,7 @@ fn cases(folder: &str, ending: &str) -> Vec<PathBuf> {
 #[ignore = "needs ../shared"]
 fn video_and_keyboard_match_qemu() {
     let scratch = tempfile::tempdir().unwrap();
-    for script in [cases("video", "script"), cases("keyboard", "script")].concat() {
+    for script in ["video", "modes", "keyboard"].into_iter().flat_map(|folder| cases(folder, "script")) {
         let ended = run(scratch.path(), &["headless", "--script", script.to_str().unwrap()], "");
         assert_eq!(ended.status, 0, "{}", ended.stderr);
         assert_eq!(

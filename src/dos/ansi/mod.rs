@@ -9,11 +9,10 @@ mod parser;
 pub use parser::{Parser, Piece};
 
 use crate::bios::{Position, Screen, Window};
-use crate::hardware::video::{COLUMNS, Cell};
+use crate::hardware::video::Cell;
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
-const LAST_COLUMN: u8 = COLUMNS as u8 - 1;
 /// ANSI counts colours in the order red, green, blue; the adapter blue, green, red. It converts both ways.
 pub const SWAP_RED_AND_BLUE: [u8; 8] = [0, 4, 2, 6, 1, 5, 3, 7];
 /// Among the video modes that `h` and `l` set, this number means wrapping instead.
@@ -96,7 +95,7 @@ impl AnsiSys {
             }
             0x07 | 0x08 | b'\r' => screen.teletype(byte, None),
             b'\n' => self.feed_line(screen, cursor),
-            _ if cursor.column < LAST_COLUMN => screen.teletype(byte, Some(self.attribute)),
+            _ if cursor.column < screen.last_column() => screen.teletype(byte, Some(self.attribute)),
             _ => {
                 screen.put(cursor, Cell { character: byte, attribute: self.attribute });
                 if self.wraps {
@@ -109,7 +108,7 @@ impl AnsiSys {
     /// In colour the driver scrolls for itself, and the new row gets its attribute. Otherwise the BIOS does it.
     fn feed_line(&self, screen: &mut impl Screen, from: Position) {
         if from.row >= screen.last_row() && !screen.video().adapter().is_monochrome() {
-            screen.scroll(Window::SCREEN, 1, self.attribute);
+            screen.scroll(Window::SCREEN, 1, screen.paper(self.attribute));
             screen.move_cursor(Position { row: screen.last_row(), ..from });
         } else {
             screen.move_cursor(from);
@@ -135,10 +134,10 @@ impl AnsiSys {
             b'u' => move_to(screen, self.saved.row, self.saved.column),
             // J, K and n take no notice of their parameter.
             b'J' => {
-                screen.scroll(Window::SCREEN, 0, self.attribute);
+                screen.scroll(Window::SCREEN, 0, screen.paper(self.attribute));
                 move_to(screen, 0, 0);
             }
-            b'K' => self.erase_in_row(screen, column, LAST_COLUMN),
+            b'K' => self.erase_in_row(screen, column, screen.last_column()),
             b'n' => {
                 let report = format!("\x1b[{:02};{:02}R\r", u16::from(row) + 1, u16::from(column) + 1);
                 self.replies = report.into_bytes().into();
@@ -167,17 +166,17 @@ impl AnsiSys {
                 move_to(screen, wanted_row.saturating_sub(1), wanted_column.saturating_sub(1));
             }
             (None, b'J', 0) => {
-                self.erase_in_row(screen, column, LAST_COLUMN);
-                screen.scroll(Window::rows(row.saturating_add(1), u8::MAX), 0, self.attribute);
+                self.erase_in_row(screen, column, screen.last_column());
+                screen.scroll(Window::rows(row.saturating_add(1), u8::MAX), 0, screen.paper(self.attribute));
             }
             (None, b'J', 1) => {
                 self.erase_in_row(screen, 0, column);
                 if let Some(above) = row.checked_sub(1) {
-                    screen.scroll(Window::rows(0, above), 0, self.attribute);
+                    screen.scroll(Window::rows(0, above), 0, screen.paper(self.attribute));
                 }
             }
             (None, b'K', 1) => self.erase_in_row(screen, 0, column),
-            (None, b'K', 2) => self.erase_in_row(screen, 0, LAST_COLUMN),
+            (None, b'K', 2) => self.erase_in_row(screen, 0, screen.last_column()),
             (None, b'n', STATUS_REQUEST) => self.replies.extend(b"\x1b[0n"),
             (None, b'n', CURSOR_REQUEST) => {
                 self.replies
@@ -231,5 +230,6 @@ impl AnsiSys {
 }
 
 fn move_to(screen: &mut impl Screen, row: u8, column: u8) {
-    screen.move_cursor(Position { row: row.min(screen.last_row()), column: column.min(LAST_COLUMN) });
+    screen
+        .move_cursor(Position { row: row.min(screen.last_row()), column: column.min(screen.last_column()) });
 }

@@ -1,6 +1,9 @@
 //! The BIOS's services, for the stubs in its ROM.
 
 use super::faults;
+use crate::bios::video_function::{
+    SCROLL_DOWN, SCROLL_UP, SET_MODE, TELETYPE, WRITE_CELLS, WRITE_CHARACTERS, WRITE_STRING,
+};
 use crate::bios::{Answer, KeyCode, KeyEffect, Registers, keymap, rom, vector};
 use crate::dos::board::Board;
 use crate::dos::console::{CYCLES_PER_BYTE, Stream, Want};
@@ -13,29 +16,24 @@ use crate::hardware::cpu::{FarPointer, Half, flags};
 /// About what an AT's BIOS spends on a call, and on a cell that it writes or moves.
 const CALL_CYCLES: u64 = 120;
 const CELL_CYCLES: u64 = 8;
+/// A cell of a graphics mode has at least this many times the bytes.
+const GRAPHICS_FACTOR: u64 = 8;
 
-// The functions that the board itself has to know.
-const SET_MODE: u8 = 0x00;
-const SCROLL_UP: u8 = 0x06;
-const SCROLL_DOWN: u8 = 0x07;
-const WRITE_CELLS: u8 = 0x09;
-const WRITE_CHARACTERS: u8 = 0x0A;
-const TELETYPE: u8 = 0x0E;
-const WRITE_STRING: u8 = 0x13;
+// The functions of INT 15h that the board itself has to know.
 const WAIT: u8 = 0x86;
 const ENTER_PROTECTED_MODE: u8 = 0x89;
 
-fn cycles_of(number: u8, call: &Registers) -> u64 {
+fn cycles_of(number: u8, call: &Registers, is_graphics: bool) -> u64 {
     const SCREEN_CELLS: u64 = 2_000;
-    CALL_CYCLES
-        + match (number, call.ah()) {
-            (vector::VIDEO, SET_MODE) => 8 * SCREEN_CELLS * CELL_CYCLES,
-            (vector::VIDEO, SCROLL_UP | SCROLL_DOWN) => SCREEN_CELLS * CELL_CYCLES / 2,
-            (vector::VIDEO, WRITE_CELLS | WRITE_CHARACTERS) => u64::from(call.cx) * CELL_CYCLES,
-            (vector::VIDEO, TELETYPE) => CYCLES_PER_BYTE / 2,
-            (vector::VIDEO, WRITE_STRING) => u64::from(call.cx) * CYCLES_PER_BYTE / 2,
-            _ => 0,
-        }
+    let work = match (number, call.ah()) {
+        (vector::VIDEO, SET_MODE) => 8 * SCREEN_CELLS * CELL_CYCLES,
+        (vector::VIDEO, SCROLL_UP | SCROLL_DOWN) => SCREEN_CELLS * CELL_CYCLES / 2,
+        (vector::VIDEO, WRITE_CELLS | WRITE_CHARACTERS) => u64::from(call.cx) * CELL_CYCLES,
+        (vector::VIDEO, TELETYPE) => CYCLES_PER_BYTE / 2,
+        (vector::VIDEO, WRITE_STRING) => u64::from(call.cx) * CYCLES_PER_BYTE / 2,
+        _ => 0,
+    };
+    CALL_CYCLES + if is_graphics { GRAPHICS_FACTOR * work } else { work }
 }
 
 impl Board {
@@ -108,7 +106,8 @@ impl Board {
             self.copy_to_standard_error(&call, outside);
             self.tell_mouse_of_video_call(call.ah() == SET_MODE);
         }
-        self.cpu.cycles += cycles_of(number, &call);
+        let is_graphics = number == vector::VIDEO && self.bios().is_graphics_mode();
+        self.cpu.cycles += cycles_of(number, &call, is_graphics);
         if (number, call.ah()) == (vector::SYSTEM, WAIT) || self.bus.devices.beep_ends != beep_ends {
             self.cpu.jump(rom::SLEEP);
         }

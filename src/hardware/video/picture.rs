@@ -1,28 +1,11 @@
-//! What the adapter puts on the monitor, cell by cell: attributes decoded, blink and cursor applied.
+//! What the adapter puts on the monitor, and its text cell by cell: attributes decoded, blink and cursor applied.
 
-use super::{
-    Adapter, COLUMNS, CRTC_CURSOR_ADDRESS, CRTC_CURSOR_END, CRTC_CURSOR_START, CRTC_MAX_SCAN_LINE,
-    CRTC_UNDERLINE, Cell, MODE_BLINK, MODE_VIDEO_ON, Phosphor, Video, fonts,
-};
-
-/// The IBM 5153 halves the green of dark yellow, which makes colour 6 brown.
-const CGA_PALETTE: [u32; 16] = [
-    0x000000, 0x0000AA, 0x00AA00, 0x00AAAA, 0xAA0000, 0xAA00AA, 0xAA5500, 0xAAAAAA, 0x555555, 0x5555FF,
-    0x55FF55, 0x55FFFF, 0xFF5555, 0xFF55FF, 0xFFFF55, 0xFFFFFF,
-];
+use super::layout::Layout;
+use super::registers::{attribute, control, crtc};
+use super::{Adapter, Cell, Geometry, Palette, Phase, Video, fonts};
 
 const MDA_UNDERLINE: usize = 12;
-
-/// Which half of their cycles the cursor and blinking text are in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Phase {
-    pub cursor_lit: bool,
-    pub text_lit: bool,
-}
-
-impl Phase {
-    pub const LIT: Self = Self { cursor_lit: true, text_lit: true };
-}
+const VGA_GLYPH_SIZE: usize = 32;
 
 /// Everything that decides the dots of one cell. Colours index the picture's palette.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -39,8 +22,11 @@ pub struct Look {
 pub struct Style {
     pub cell_width: usize,
     pub cell_height: usize,
+    pub width: usize,
     pub height: usize,
-    pub palette: [u32; 16],
+    pub palette: Palette,
+    /// Whether the picture is a grid of [`Look`]s. Any other has to be drawn by [`Picture::line`].
+    pub is_grid: bool,
     line_graphics: bool,
     font_revision: u64,
 }
@@ -53,7 +39,9 @@ pub trait Overlay {
 
 pub struct Picture<'a> {
     pub style: Style,
-    video: &'a Video,
+    pub(super) video: &'a Video,
+    pub(super) layout: Layout,
+    pub(super) overlay: Option<&'a dyn Overlay>,
     font: &'a [u8],
     glyph_stride: usize,
     font_starts: [u16; 2],
@@ -62,17 +50,7 @@ pub struct Picture<'a> {
     phase: Phase,
     /// How each attribute looks with glyph 00.
     attribute_looks: [Look; 256],
-    overlay: Option<&'a dyn Overlay>,
-    cursor_address: usize,
     cursor_lines: u32,
-}
-
-fn monochrome_palette(phosphor: Phosphor) -> [u32; 16] {
-    let (normal, bright) = match phosphor {
-        Phosphor::Green => (0x00AA00, 0x55FF55),
-        Phosphor::Amber => (0xC07800, 0xFFC040),
-    };
-    std::array::from_fn(|colour| [0, normal, bright][usize::from(colour != 0) + usize::from(colour > 7)])
 }
 
 /// The scan lines from `first` to `last`, as bits.
@@ -82,46 +60,51 @@ fn lines(first: usize, last: usize) -> u32 {
 
 impl Video {
     pub fn picture(&self, phase: Phase) -> Picture<'_> {
-        let raster = self.adapter.raster();
-        let (palette, font, underline) = match (&self.vga, self.adapter) {
-            (Some(vga), _) => (vga.palette(), &vga.font_plane[..], 1 << (self.crtc(CRTC_UNDERLINE) & 0x1F)),
-            (_, Adapter::Mda(phosphor)) => {
-                (monochrome_palette(phosphor), fonts::MDA_8X14, 1 << MDA_UNDERLINE)
-            }
-            _ => (CGA_PALETTE, fonts::CGA_8X8, 0),
+        let (vga, layout) = (self.vga.as_ref(), self.layout());
+        let (font, glyph_stride, underline) = match self.adapter {
+            Adapter::Vga => (self.memory.fonts(), VGA_GLYPH_SIZE, 1 << (self.crtc(crtc::UNDERLINE) & 0x1F)),
+            Adapter::Mda(_) => (fonts::MDA_8X14, fonts::height(fonts::MDA_8X14), 1 << MDA_UNDERLINE),
+            Adapter::Cga => (fonts::CGA_8X8, fonts::height(fonts::CGA_8X8), 0),
         };
-        let glyph_stride = if self.vga.is_some() { 32 } else { font.len() / 256 };
-        let vga = self.vga.as_ref();
-        let is_on = vga.map_or(self.mode_control & MODE_VIDEO_ON != 0, |vga| vga.is_screen_on());
+        let (cell_width, cell_height) = self.cell_size(&layout);
+        let is_grid = layout.is_grid() && cell_height <= glyph_stride;
         let style = Style {
-            cell_width: vga.map_or(raster.width / COLUMNS, |vga| vga.cell_width()),
-            cell_height: vga.map_or(glyph_stride, |_| (self.crtc(CRTC_MAX_SCAN_LINE) & 0x1F) + 1),
-            height: raster.height,
-            palette: if is_on { palette } else { [0; 16] },
-            line_graphics: vga.is_none_or(|vga| vga.has_line_graphics()),
-            font_revision: vga.map_or(0, |vga| vga.font_revision),
+            cell_width,
+            cell_height,
+            width: layout.width(),
+            height: layout.height,
+            palette: self.palette(layout.format),
+            is_grid,
+            line_graphics: vga.is_none_or(|vga| vga.has_attribute_mode(attribute::LINE_GRAPHICS)),
+            font_revision: if is_grid { self.memory.font_revision() } else { 0 },
         };
         let mut picture = Picture {
             style,
             video: self,
+            layout,
+            overlay: None,
             font,
             glyph_stride,
             font_starts: vga.map_or([0; 2], |vga| vga.font_starts()),
             underline,
-            blinks: vga.map_or(self.mode_control & MODE_BLINK != 0, |vga| vga.blinks()),
+            blinks: vga.map_or(self.mode_control & control::BLINK != 0, |vga| {
+                vga.has_attribute_mode(attribute::BLINK)
+            }),
             phase,
             attribute_looks: [Look::default(); 256],
-            overlay: None,
-            cursor_address: self.crtc_word(CRTC_CURSOR_ADDRESS) & (self.text.len() / 2 - 1),
-            cursor_lines: self.cursor_lines(style.cell_height),
+            cursor_lines: 0,
         };
-        picture.attribute_looks = std::array::from_fn(|attribute| picture.attribute_look(attribute as u8));
+        if !self.geometry().is_graphics {
+            picture.cursor_lines = self.cursor_lines(cell_height);
+            picture.attribute_looks =
+                std::array::from_fn(|attribute| picture.attribute_look(attribute as u8));
+        }
         picture
     }
 
     fn cursor_lines(&self, cell_height: usize) -> u32 {
-        let start = self.crtc(CRTC_CURSOR_START);
-        let (first, last) = (start & 0x1F, self.crtc(CRTC_CURSOR_END) & 0x1F);
+        let start = self.crtc(crtc::CURSOR_START);
+        let (first, last) = (start & 0x1F, self.crtc(crtc::CURSOR_END) & 0x1F);
         let is_off = if self.vga.is_some() { start & 0x20 != 0 } else { start & 0x60 == 0x20 };
         let shape = match first > last {
             _ if is_off || first >= cell_height => 0,
@@ -138,8 +121,22 @@ impl<'a> Picture<'a> {
         Self { overlay: overlay.map(|overlay| overlay as &dyn Overlay), ..self }
     }
 
-    pub fn row(&self, row: usize) -> [Cell; COLUMNS] {
-        let mut cells = self.video.row(row);
+    pub fn geometry(&self) -> Geometry {
+        self.video.geometry()
+    }
+
+    /// The cell of the overlay that covers this place, if one does.
+    pub fn covering(&self, row: usize, column: usize) -> Option<Cell> {
+        self.overlay?.cell(row, column)
+    }
+
+    fn row_address(&self, row: usize) -> usize {
+        self.layout.origin(row * self.layout.row_height).address
+    }
+
+    /// A row of a text mode, under the pointer and the overlay.
+    pub fn row(&self, row: usize) -> Vec<Cell> {
+        let mut cells = self.video.cells_at(self.row_address(row), self.layout.addresses);
         self.video.lay_pointer_on_cells(row, &mut cells);
         if let Some(overlay) = self.overlay {
             for (column, cell) in cells.iter_mut().enumerate() {
@@ -149,21 +146,20 @@ impl<'a> Picture<'a> {
         cells
     }
 
-    /// Rows of cells, of which the last may be cut off. A font of other than 16 lines changes it.
-    pub fn rows(&self) -> usize {
-        self.style.height.div_ceil(self.style.cell_height)
+    /// How many cells after `address` the cursor stands, unless it is switched off.
+    pub(super) fn cursor_after(&self, address: usize) -> Option<usize> {
+        let distance = self.video.crtc_word(crtc::CURSOR_ADDRESS).wrapping_sub(address) & 0xFFFF;
+        (self.cursor_lines != 0).then(|| self.video.offset_of(distance) >> self.video.memory.order().shift())
     }
 
     fn cursor_column(&self, row: usize) -> Option<usize> {
-        let column =
-            self.cursor_address.wrapping_sub(self.video.row_address(row)) & (self.video.text.len() / 2 - 1);
-        let is_covered = self.overlay.is_some_and(|overlay| overlay.cell(row, column).is_some());
-        (column < COLUMNS && self.cursor_lines != 0 && !is_covered).then_some(column)
+        let column = self.cursor_after(self.row_address(row))?;
+        (column < self.layout.addresses && self.covering(row, column).is_none()).then_some(column)
     }
 
     /// The row and column of the cursor, unless it is switched off. It may be between two blinks.
     pub fn cursor(&self) -> Option<(usize, usize)> {
-        (0..self.rows()).find_map(|row| Some((row, self.cursor_column(row)?)))
+        (0..self.geometry().rows).find_map(|row| Some((row, self.cursor_column(row)?)))
     }
 
     /// The foreground and background colours of an attribute.
@@ -198,13 +194,20 @@ impl<'a> Picture<'a> {
         Look { glyph: self.font_starts[usize::from(attribute >> 3 & 1)], foreground, background, solid_lines }
     }
 
-    pub fn looks(&self, row: usize) -> [Look; COLUMNS] {
-        let mut looks = self.row(row).map(|Cell { character, attribute }| {
-            let look = self.attribute_looks[usize::from(attribute)];
-            Look { glyph: look.glyph | u16::from(character), ..look }
-        });
-        if let Some(column) = self.cursor_column(row).filter(|_| self.phase.cursor_lit) {
-            looks[column].solid_lines |= self.cursor_lines;
+    pub fn looks(&self, row: usize) -> Vec<Look> {
+        self.looks_of(&self.row(row), self.cursor_column(row))
+    }
+
+    pub(super) fn looks_of(&self, cells: &[Cell], cursor: Option<usize>) -> Vec<Look> {
+        let look_of = |cell: &Cell| {
+            let look = self.attribute_looks[usize::from(cell.attribute)];
+            Look { glyph: look.glyph | u16::from(cell.character), ..look }
+        };
+        let mut looks: Vec<Look> = cells.iter().map(look_of).collect();
+        if self.phase.cursor_lit
+            && let Some(look) = cursor.and_then(|column| looks.get_mut(column))
+        {
+            look.solid_lines |= self.cursor_lines;
         }
         looks
     }
@@ -214,8 +217,8 @@ impl<'a> Picture<'a> {
     /// The first eight dots of each scan line of a glyph.
     pub fn glyph(&self, look: Look) -> &[u8] {
         let start = usize::from(look.glyph) * self.glyph_stride;
-        let height = self.style.cell_height;
-        self.font.get(start..start + height).unwrap_or(&[0; 32][..height])
+        let height = self.style.cell_height.min(self.glyph_stride);
+        self.font.get(start..start + height).unwrap_or(&[0; VGA_GLYPH_SIZE][..height])
     }
 
     /// Whether the ninth dot repeats the eighth, which joins the line-drawing glyphs C0-DF.

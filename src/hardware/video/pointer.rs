@@ -28,4 +28,19 @@ impl Video {
             [cell.character, cell.attribute] = (word & and ^ xor).to_le_bytes();
         }
     }
+
+    /// `white` is the dot that a set bit of the XOR mask stands for.
+    #[inline]
+    pub(super) fn lay_pointer_on_dots(&self, line: usize, dots: &mut [u8], white: u8) {
+        let Some(Pointer::Graphics { x, y, and, xor }) = &self.pointer else { return };
+        let Ok(row @ ..16) = usize::try_from(line as i64 - i64::from(*y)) else { return };
+        for column in 0..16 {
+            let Some(dot) = usize::try_from(i64::from(*x) + column).ok().and_then(|x| dots.get_mut(x)) else {
+                continue;
+            };
+            let is_set = |mask: u16| mask << column & 0x8000 != 0;
+            let kept = if is_set(and[row]) { *dot } else { 0 };
+            *dot = if is_set(xor[row]) { kept ^ white } else { kept };
+        }
+    }
 }

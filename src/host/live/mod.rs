@@ -137,7 +137,8 @@ impl Live {
         let from_program = session.machine.pc().view().notice.as_deref().map(Banner::at_top);
         let banner =
             self.notice.as_ref().map(|(notice, _)| notice).or(self.banner.as_ref()).or(from_program.as_ref());
-        let marks = Marks { banner, selection: self.selection.as_ref() };
+        let banner = banner.map(|banner| banner.placed(session.machine.geometry()));
+        let marks = Marks { banner: banner.as_ref(), selection: self.selection.as_ref() };
         self.frontend.note_mouse_use(MouseUse::of(&session.machine));
         let now = session.machine.now();
         session.machine.with_video(|video| {

@@ -4,7 +4,7 @@ use crate::cp437;
 use crate::hardware::mouse::Place;
 use crate::hardware::video::{Cell, Overlay, Video};
 use crate::machine::Machine;
-use crate::render::Banner;
+use crate::render::PlacedBanner;
 use std::ops::RangeInclusive;
 
 /// The two pairs that every adapter tells apart.
@@ -67,7 +67,7 @@ impl Selection {
 
 /// All that a live front end lays over the picture.
 pub struct Marks<'a> {
-    pub banner: Option<&'a Banner>,
+    pub banner: Option<&'a PlacedBanner>,
     pub selection: Option<&'a Selection>,
 }
 

@@ -2,12 +2,14 @@
 
 #[cfg(unix)]
 mod decoder;
+mod half_blocks;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(not(unix), path = "portable.rs")]
 mod keyboard;
 mod keys;
 mod mouse;
 mod painter;
+mod pen;
 
 use super::live::mouse::MouseUse;
 use super::live::{Descriptor, Event, Frontend};

@@ -1,91 +1,92 @@
 //! Turns pictures into the escape sequences that update a terminal, for the changed cells only.
 
+use super::half_blocks;
+use super::pen::Pen;
 use crate::cp437;
-use crate::dos::ansi::SWAP_RED_AND_BLUE;
 use crate::hardware::mouse::Place;
-use crate::hardware::video::{COLUMNS, Cell, Picture, ROWS};
-
-#[derive(Clone, Copy, PartialEq)]
-struct Pen {
-    foreground: u8,
-    background: u8,
-    blinking: bool,
-    underlined: bool,
-}
-
-impl Pen {
-    fn of(picture: &Picture, attribute: u8) -> Self {
-        let (foreground, background) = picture.colours(attribute);
-        Self {
-            foreground,
-            background,
-            blinking: picture.is_blinking(attribute),
-            underlined: picture.is_underlined(attribute),
-        }
-    }
-
-    fn sequence(self) -> String {
-        let code = |base: u8, colour: u8| base + SWAP_RED_AND_BLUE[usize::from(colour & 7)] + colour / 8 * 60;
-        let (blinking, underlined) =
-            (if self.blinking { ";5" } else { "" }, if self.underlined { ";4" } else { "" });
-        format!("\x1b[0;{};{}{blinking}{underlined}m", code(30, self.foreground), code(40, self.background))
-    }
-}
+use crate::hardware::video::{COLUMNS, Picture, ROWS};
+use crate::render::Framebuffer;
 
 pub struct Painter {
-    /// As much of the screen as the terminal has room for.
-    columns: usize,
-    rows: usize,
-    /// Empty until the first picture.
+    /// The terminal's columns and rows.
+    room: (usize, usize),
+    /// As many of them as the picture takes.
+    size: (usize, usize),
+    /// The columns and rows of the whole picture: a text mode's own, or those that graphics are fitted to.
+    grid: (usize, usize),
     shown: Vec<Option<(u8, Pen)>>,
+    /// The row of the grid that each line of the terminal shows.
+    rows: Vec<usize>,
     cursor: Option<(usize, usize)>,
-    /// The row of the screen that each line of the terminal shows.
-    shown_rows: Vec<usize>,
+    /// Tells whether graphics have changed.
+    framebuffer: Framebuffer<u32>,
 }
 
 impl Painter {
     /// A terminal that does not know its size says 0.
     pub fn new((columns, rows): (u16, u16)) -> Self {
-        let fit = |size: u16, most: usize| if size == 0 { most } else { most.min(size.into()) };
+        let known = |size: u16, usual: usize| if size == 0 { usual } else { size.into() };
         Self {
-            columns: fit(columns, COLUMNS),
-            rows: fit(rows, ROWS),
+            room: (known(columns, COLUMNS), known(rows, ROWS)),
+            size: (0, 0),
+            grid: (COLUMNS, ROWS),
             shown: Vec::new(),
+            rows: Vec::new(),
             cursor: None,
-            shown_rows: Vec::new(),
+            framebuffer: Framebuffer::default(),
         }
     }
 
-    /// The screen's rows that are shown. A terminal of 24 lines loses a blank row if there is one.
-    fn visible_rows(&self, picture: &Picture, cursor: Option<(usize, usize)>) -> Vec<usize> {
-        let is_blank = |row: usize| picture.row(row).iter().all(|cell| matches!(cell.character, 0 | b' '));
-        let mut rows: Vec<usize> = (0..ROWS).collect();
-        while rows.len() > self.rows {
-            let spare = rows.iter().rposition(|&row| is_blank(row) && cursor.is_none_or(|(at, _)| at != row));
-            rows.remove(spare.filter(|_| cursor.is_none_or(|(at, _)| at + 1 < ROWS)).unwrap_or(0));
+    /// A terminal that is too short loses blank rows first, then the top ones, but never the cursor's.
+    fn visible_rows(&self, picture: &Picture) -> Vec<usize> {
+        let (count, cursor) = (picture.geometry().rows, picture.cursor().map(|(row, _)| row));
+        let is_spare = |&row: &usize| {
+            cursor != Some(row) && picture.row(row).iter().all(|cell| matches!(cell.character, 0 | b' '))
+        };
+        let mut rows: Vec<usize> = (0..count).collect();
+        let mut spare = (0..count).rev().filter(|_| cursor != Some(count - 1)).filter(is_spare);
+        while rows.len() > self.room.1 {
+            let end = if cursor == Some(rows[0]) { rows[rows.len() - 1] } else { rows[0] };
+            let lost = spare.next().unwrap_or(end);
+            rows.retain(|&row| row != lost);
         }
         rows
     }
 
     /// The place on the picture that a cell of the terminal shows, or is nearest to.
     pub fn place(&self, column: usize, line: usize) -> Place {
-        let row = self.shown_rows.get(line).copied().unwrap_or(ROWS);
-        Place::of_cell(column, row, (COLUMNS, ROWS))
+        Place::of_cell(column, self.rows.get(line).copied().unwrap_or(self.grid.1), self.grid)
+    }
+
+    fn text_cells(&mut self, picture: &Picture) -> Vec<(u8, Pen)> {
+        self.rows = self.visible_rows(picture);
+        let cells = self.rows.iter().flat_map(|&row| picture.row(row).into_iter().take(self.size.0));
+        cells.map(|cell| (cell.character, Pen::of(picture, cell.attribute))).collect()
     }
 
     pub fn paint(&mut self, picture: &Picture) -> String {
-        let mut out = String::new();
-        if self.shown.is_empty() {
-            self.shown = vec![None; self.columns * self.rows];
+        let (geometry, mut out) = (picture.geometry(), String::new());
+        let size = match geometry.is_graphics {
+            true => half_blocks::size(geometry, self.room),
+            false => (geometry.columns.min(self.room.0), geometry.rows.min(self.room.1)),
+        };
+        if std::mem::replace(&mut self.size, size) != size {
+            self.shown = vec![None; size.0 * size.1];
             out += "\x1b[0m\x1b[2J";
         }
-        let rows = self.visible_rows(picture, picture.cursor());
-        self.shown_rows.clone_from(&rows);
+        let cells = if !geometry.is_graphics {
+            self.framebuffer = Framebuffer::default();
+            self.grid = (geometry.columns, geometry.rows);
+            self.text_cells(picture)
+        } else if self.framebuffer.update(picture).is_empty() {
+            return out;
+        } else {
+            (self.grid, self.rows) = (size, (0..size.1).collect());
+            half_blocks::cells(picture, &self.framebuffer, size)
+        };
         let (mut pen_in_use, mut next_place) = (None, None);
-        let cells = rows.iter().flat_map(|&row| picture.row(row).into_iter().take(self.columns));
-        for (index, (shown, Cell { character, attribute })) in self.shown.iter_mut().zip(cells).enumerate() {
-            let (y, x) = (index / self.columns, index % self.columns);
-            let pen = Pen::of(picture, attribute);
+        for (index, (shown, (character, pen))) in self.shown.iter_mut().zip(cells).enumerate() {
+            let (y, x) = (index / size.0, index % size.0);
             if shown.replace((character, pen)) == Some((character, pen)) {
                 continue;
             }
@@ -97,8 +98,9 @@ impl Painter {
             }
             out.push(cp437::to_char(character));
         }
-        let cursor =
-            picture.cursor().and_then(|(row, x)| Some((rows.iter().position(|&shown| shown == row)?, x)));
+        let cursor = picture
+            .cursor()
+            .and_then(|(row, x)| Some((self.rows.iter().position(|&shown| shown == row)?, x)));
         if std::mem::replace(&mut self.cursor, cursor) == cursor && out.is_empty() {
             return out;
         }
@@ -110,7 +112,8 @@ impl Painter {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::hardware::video::Phase;
+    use crate::hardware::mouse::Place;
+use crate::hardware::video::Phase;
     use crate::{Config, Machine};
 
     #[test]

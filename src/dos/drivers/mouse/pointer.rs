@@ -3,7 +3,8 @@
 use super::MouseDriver;
 use super::settings::TextShape;
 use crate::hardware::Bus;
-use crate::hardware::video::{CRTC_CURSOR_ADDRESS, CRTC_CURSOR_END, CRTC_CURSOR_START, Pointer};
+use crate::hardware::video::Pointer;
+use crate::hardware::video::registers::crtc;
 
 // In the BIOS data area.
 const PAGE_START: u32 = 0x44E;
@@ -58,8 +59,8 @@ impl MouseDriver {
         let cell = row.wrapping_mul(columns).wrapping_add(column).wrapping_add(bus.peek_word(PAGE_START) / 2);
         let port = bus.peek_word(CRTC_PORT) & !1;
         let video = &mut bus.devices.video;
-        video.write_indexed(port, CRTC_CURSOR_START, first_line);
-        video.write_indexed(port, CRTC_CURSOR_END, last_line);
-        video.write_crtc_pair(port, CRTC_CURSOR_ADDRESS, cell);
+        video.write_indexed(port, crtc::CURSOR_START, first_line);
+        video.write_indexed(port, crtc::CURSOR_END, last_line);
+        video.write_crtc_pair(port, crtc::CURSOR_ADDRESS, cell);
     }
 }

@@ -1,9 +1,12 @@
 //! `--gif`: each frame holds only the dots that changed, and lasts until the next change.
 
+mod canvas;
+
 use crate::Error;
 use crate::hardware::clock::Time;
 use crate::machine::Machine;
-use crate::render::{Framebuffer, rgb_bytes};
+use crate::render::{Area, Framebuffer};
+use canvas::{Canvas, GRAPHICS_SIZE, Size};
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -11,13 +14,11 @@ use std::path::{Path, PathBuf};
 /// In the GIF's unit of 10 ms.
 const FRAME_LENGTH: u16 = 5;
 const LAST_FRAME_LENGTH: u16 = 100;
-/// The palette entry after the screen's sixteen.
-const TRANSPARENT: u8 = 16;
 
 enum Output {
     /// The header needs the first picture's size.
     Unstarted(BufWriter<File>),
-    Started(gif::Encoder<BufWriter<File>>, u16),
+    Started(gif::Encoder<BufWriter<File>>),
     Failed,
 }
 
@@ -27,8 +28,7 @@ pub struct Gif {
     framebuffer: Framebuffer<u8>,
     /// The frame whose length is not yet known.
     held: Option<gif::Frame<'static>>,
-    /// What a viewer shows after the held frame, and in which colours.
-    shown: (Vec<u8>, [u32; 16]),
+    canvas: Option<Canvas>,
     frames_seen: u64,
 }
 
@@ -45,7 +45,7 @@ impl Gif {
             output,
             framebuffer: Framebuffer::default(),
             held: None,
-            shown: Default::default(),
+            canvas: None,
             frames_seen: 0,
         })
     }
@@ -78,68 +78,73 @@ impl Gif {
         };
         let finished = added.and_then(|()| self.write_held());
         let closed = finished.and_then(|()| match self.output {
-            Output::Started(encoder, _) => encoder.into_inner().map_err(io::Error::other)?.flush(),
+            Output::Started(encoder) => encoder.into_inner().map_err(io::Error::other)?.flush(),
             _ => Ok(()),
         });
         closed.map_err(|cause| Error::file(self.path.display(), &cause))
     }
 
     fn add_frame(&mut self, machine: &Machine, length: u16) -> io::Result<()> {
-        let changes =
+        let mut changes =
             machine.with_video(|video| self.framebuffer.update(&video.picture(video.phase(machine.now()))));
-        let (Some(first), Some(last)) = (changes.first(), changes.last()) else {
-            self.held.iter_mut().for_each(|held| held.delay = held.delay.saturating_add(length));
-            return Ok(());
-        };
-        self.write_held()?;
-        let (width, dots) = (self.framebuffer.width(), self.framebuffer.dots());
-        if self.shown.0.len() != dots.len() || self.shown.1 != *self.framebuffer.palette() {
-            self.shown = (vec![TRANSPARENT; dots.len()], *self.framebuffer.palette());
+        let picture_size = (self.framebuffer.width(), self.framebuffer.height());
+        let is_graphics = machine.geometry().is_graphics;
+        if is_graphics && self.refit(GRAPHICS_SIZE)? {
+            changes = vec![Area::whole(picture_size)];
         }
-        let widest = if let Output::Started(_, width) = self.output { usize::from(width) } else { width };
-        let left = changes.iter().map(|area| area.columns.start).min().unwrap_or(0).min(widest - 1);
-        let right = changes.iter().map(|area| area.columns.end).max().unwrap_or(0).min(widest);
-        // The CGA's 200 lines are doubled, so that it has the shape of the others.
-        let repeat = if self.framebuffer.height() < 300 { 2 } else { 1 };
-        let mut buffer = Vec::new();
-        for line in first.lines.start..last.lines.end {
-            let span = line * width + left..line * width + right;
-            let changed = |(&dot, shown): (&u8, &mut u8)| {
-                if std::mem::replace(shown, dot) == dot { TRANSPARENT } else { dot }
-            };
-            let line: Vec<u8> = dots[span.clone()].iter().zip(&mut self.shown.0[span]).map(changed).collect();
-            buffer.extend(line.repeat(repeat));
+        let first_size = if is_graphics { GRAPHICS_SIZE } else { canvas::text_size(picture_size) };
+        let canvas = self.canvas.get_or_insert_with(|| Canvas::new(first_size));
+        let changed = changes.into_iter().reduce(Area::joined);
+        if let Some(frame) = changed.and_then(|area| canvas.update(&self.framebuffer, &area)) {
+            self.write_held()?;
+            self.held = Some(frame);
         }
-        self.held = Some(gif::Frame {
-            delay: length,
-            transparent: Some(TRANSPARENT),
-            left: left as u16,
-            top: (first.lines.start * repeat) as u16,
-            width: (right - left) as u16,
-            height: ((last.lines.end - first.lines.start) * repeat) as u16,
-            palette: Some(rgb_bytes(&[&self.shown.1[..], &[0]].concat())),
-            buffer: buffer.into(),
-            ..gif::Frame::default()
-        });
+        if let Some(held) = &mut self.held {
+            held.delay = held.delay.saturating_add(length);
+        }
         Ok(())
+    }
+
+    /// Writes the frames so far again in another size. Returns false if they have it already, or have gone
+    /// down a pipe.
+    fn refit(&mut self, size: Size) -> io::Result<bool> {
+        let old_size = self.canvas.as_ref().map_or(size, |canvas| canvas.size);
+        if old_size == size || !self.path.is_file() {
+            return Ok(false);
+        }
+        self.write_held()?;
+        let Output::Started(encoder) = std::mem::replace(&mut self.output, Output::Failed) else {
+            return Ok(false);
+        };
+        encoder.into_inner().map_err(io::Error::other)?.flush()?;
+        let written = std::fs::read(&self.path)?;
+        let frames = gif::DecodeOptions::new().read_info(&written[..]).map_err(io::Error::other)?;
+        self.output = Output::Unstarted(BufWriter::new(File::create(&self.path)?));
+        self.canvas = Some(Canvas::new(size));
+        for frame in frames {
+            self.held = Some(canvas::refit(&frame.map_err(io::Error::other)?, old_size, size));
+            self.write_held()?;
+        }
+        Ok(true)
     }
 
     fn write_held(&mut self) -> io::Result<()> {
         let Some(frame) = self.held.take() else { return Ok(()) };
-        let (mut encoder, width) = match std::mem::replace(&mut self.output, Output::Failed) {
+        let mut encoder = match std::mem::replace(&mut self.output, Output::Failed) {
             Output::Unstarted(file) => {
+                let (width, height) = self.canvas.as_ref().map_or((1, 1), |canvas| canvas.size);
                 let mut encoder =
-                    gif::Encoder::new(file, frame.width, frame.height, &[]).map_err(io::Error::other)?;
+                    gif::Encoder::new(file, width as u16, height as u16, &[]).map_err(io::Error::other)?;
                 encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
-                (encoder, frame.width)
+                encoder
             }
-            Output::Started(encoder, width) => (encoder, width),
+            Output::Started(encoder) => encoder,
             Output::Failed => return Ok(()),
         };
         encoder.write_frame(&frame).map_err(io::Error::other)?;
         // A killed run then leaves whole frames.
         encoder.get_mut().flush()?;
-        self.output = Output::Started(encoder, width);
+        self.output = Output::Started(encoder);
         Ok(())
     }
 }

@@ -1,0 +1,201 @@
+//! The BIOS's pages and their cursors.
+
+use super::drawing::Sheet;
+use super::modes::Kind;
+use super::options::NO_CURSOR_FITTING;
+use super::screen::{CURSOR_OFF, TextPage};
+use super::{Position, Screen, setup};
+use crate::bios::Bios;
+use crate::bios::data_area::{
+    ACTIVE_PAGE, CHARACTER_HEIGHT, CRTC_PORT, CURSOR_SHAPE, CURSORS, LAST_ROW, PAGE_SIZE, PAGE_START,
+    SCREEN_COLUMNS, VIDEO_CONTROL,
+};
+use crate::hardware::cpu::FarPointer;
+use crate::hardware::video::registers::crtc;
+use crate::hardware::video::{Cell, ROWS, Video};
+
+impl Bios<'_> {
+    pub fn page(&self) -> u8 {
+        self.byte(ACTIVE_PAGE) & 7
+    }
+
+    pub fn last_row(&self) -> u8 {
+        if self.is_vga() { self.byte(LAST_ROW) } else { ROWS as u8 - 1 }
+    }
+
+    pub fn columns(&self) -> u8 {
+        self.byte(SCREEN_COLUMNS).max(1)
+    }
+
+    pub(super) fn crtc_port(&self) -> u16 {
+        self.word(CRTC_PORT) & 0x3FF
+    }
+
+    pub(super) fn page_offset(&self, page: u8) -> u16 {
+        self.word(PAGE_SIZE).wrapping_mul(u16::from(page & 7))
+    }
+
+    fn write_crtc_pair(&mut self, index: u8, word: u16) {
+        let port = self.crtc_port();
+        self.video().write_crtc_pair(port, index, word);
+    }
+
+    pub fn select_page(&mut self, page: u8) {
+        if page < self.mode().pages {
+            self.set_byte(ACTIVE_PAGE, page);
+            self.set_word(PAGE_START, self.page_offset(page));
+            // The CRT controller counts words, except in the modes that have a byte at each address.
+            let counts_bytes = self.mode().kind == Kind::Planes;
+            self.write_crtc_pair(crtc::START_ADDRESS, self.page_offset(page) >> u8::from(!counts_bytes));
+            self.set_cursor(page, self.cursor(page));
+        }
+    }
+
+    pub fn cursor(&self, page: u8) -> Position {
+        let [row, column] = self.word(CURSORS + 2 * u16::from(page & 7)).to_be_bytes();
+        Position { row, column }
+    }
+
+    pub fn active_cursor(&self) -> Position {
+        self.cursor(self.page())
+    }
+
+    pub fn set_cursor(&mut self, page: u8, position: Position) {
+        self.set_word(CURSORS + 2 * u16::from(page & 7), u16::from_be_bytes([position.row, position.column]));
+        if page & 7 == self.page() {
+            self.write_crtc_pair(
+                crtc::CURSOR_ADDRESS,
+                (self.word(PAGE_START) / 2).wrapping_add(position.index(self.columns())),
+            );
+        }
+    }
+
+    /// The first scan line in the high byte and the last in the low one.
+    pub fn cursor_shape(&self) -> u16 {
+        self.word(CURSOR_SHAPE)
+    }
+
+    pub fn set_cursor_shape(&mut self, shape: u16) {
+        self.set_word(CURSOR_SHAPE, shape);
+        let is_fitted = self.is_vga() && self.byte(VIDEO_CONTROL) & NO_CURSOR_FITTING == 0;
+        let height = self.byte(CHARACTER_HEIGHT).min(32);
+        self.write_crtc_pair(
+            crtc::CURSOR_START,
+            if is_fitted { setup::fitted_cursor(shape, height) } else { shape },
+        );
+    }
+
+    /// Hides or shows the cursor and keeps its shape.
+    pub fn show_cursor(&mut self, visible: bool) {
+        self.set_cursor_shape(self.cursor_shape() & !CURSOR_OFF | if visible { 0 } else { CURSOR_OFF });
+    }
+
+    /// A page, to write on.
+    pub fn on_page(&mut self, page: u8) -> impl Screen {
+        Page::new(Bios { bus: self.bus }, page)
+    }
+
+    /// The page that is on show.
+    pub fn screen(&mut self) -> impl Screen {
+        self.on_page(self.page())
+    }
+
+    fn surface(&self, page: u8) -> Surface {
+        match self.sheet(page) {
+            Some(sheet) => Surface::Graphics(sheet),
+            None => Surface::Text(TextPage {
+                start: FarPointer::new(self.mode().segment(), self.page_offset(page)),
+                columns: self.columns(),
+            }),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Surface {
+    Text(TextPage),
+    Graphics(Sheet),
+}
+
+struct Page<'a> {
+    bios: Bios<'a>,
+    number: u8,
+    surface: Surface,
+}
+
+impl<'a> Page<'a> {
+    fn new(bios: Bios<'a>, number: u8) -> Self {
+        // With one page only, programs leave anything in BH.
+        let number = if bios.mode().pages == 1 { bios.page() } else { number };
+        Self { surface: bios.surface(number), bios, number }
+    }
+}
+
+impl Screen for Page<'_> {
+    fn video(&mut self) -> &mut Video {
+        self.bios.video()
+    }
+
+    fn is_graphics(&self) -> bool {
+        matches!(self.surface, Surface::Graphics(_))
+    }
+
+    fn columns(&self) -> u8 {
+        self.bios.columns()
+    }
+
+    fn last_row(&self) -> u8 {
+        self.bios.last_row()
+    }
+
+    fn cursor(&self) -> Position {
+        self.bios.cursor(self.number)
+    }
+
+    fn move_cursor(&mut self, position: Position) {
+        self.bios.set_cursor(self.number, position);
+    }
+
+    fn ring(&mut self) {
+        self.bios.bell();
+    }
+
+    fn set_mode(&mut self, mode: u8) {
+        self.bios.set_mode(mode);
+        self.number = self.bios.page();
+        self.surface = self.bios.surface(self.number);
+    }
+
+    fn cell(&mut self, position: Position) -> Cell {
+        match self.surface {
+            Surface::Text(page) => page.cell(self.video(), position),
+            Surface::Graphics(sheet) => {
+                Cell { character: self.bios.read_character(sheet, position), attribute: 0 }
+            }
+        }
+    }
+
+    fn write_cells(&mut self, position: Position, character: u8, attribute: Option<u8>, count: u16) {
+        match self.surface {
+            Surface::Text(page) => page.write_cells(self.video(), position, character, attribute, count),
+            Surface::Graphics(sheet) => {
+                let colour = attribute.unwrap_or(Cell::BLANK.attribute);
+                self.bios.draw_characters(sheet, position, character, colour, count);
+            }
+        }
+    }
+
+    fn copy_cells(&mut self, from: Position, to: Position, count: u8) {
+        match self.surface {
+            Surface::Text(page) => page.copy_cells(self.video(), from, to, count),
+            Surface::Graphics(sheet) => sheet.copy_cells(self.video(), from, to, count),
+        }
+    }
+
+    fn blank_cells(&mut self, start: Position, count: u8, attribute: u8) {
+        match self.surface {
+            Surface::Text(_) => self.write_cells(start, b' ', Some(attribute), count.into()),
+            Surface::Graphics(sheet) => sheet.fill_cells(self.video(), start, count, attribute),
+        }
+    }
+}

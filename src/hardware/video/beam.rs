@@ -1,0 +1,112 @@
+//! Where the beam is: the status port and blinking, as arithmetic on the clock.
+
+use super::registers::{crtc, miscellaneous, sequencer};
+use super::vga::Vga;
+use super::{Adapter, Video};
+use crate::hardware::clock::{CLOCK_HZ, Time};
+use std::ops::Range;
+
+/// Which half of their cycles the cursor and blinking text are in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Phase {
+    pub cursor_lit: bool,
+    pub text_lit: bool,
+}
+
+impl Phase {
+    pub const LIT: Self = Self { cursor_lit: true, text_lit: true };
+}
+
+/// The beam's path: dots a second, dots a line and lines a frame, with the parts that are visible.
+struct Raster {
+    dot_hz: u64,
+    dots: u64,
+    lines: u64,
+    width: u64,
+    height: u64,
+    vertical_sync: Range<u64>,
+}
+
+const MDA: Raster =
+    Raster { dot_hz: 16_257_000, dots: 882, lines: 370, width: 720, height: 350, vertical_sync: 350..366 };
+const CGA: Raster =
+    Raster { dot_hz: CLOCK_HZ, dots: 912, lines: 262, width: 640, height: 200, vertical_sync: 224..240 };
+
+/// The status port as last worked out, and for how long that holds. Programs read it in tight loops.
+#[derive(Clone, Default)]
+pub struct Status {
+    bits: u8,
+    holds: Range<Time>,
+}
+
+impl Video {
+    fn raster(&self) -> Raster {
+        match (&self.vga, self.adapter) {
+            (Some(vga), _) => self.vga_raster(vga),
+            (None, Adapter::Mda(_)) => MDA,
+            (None, _) => CGA,
+        }
+    }
+
+    fn vga_raster(&self, vga: &Vga) -> Raster {
+        let is_halved = vga.sequencer(sequencer::CLOCKING) & sequencer::HALF_CLOCK != 0;
+        let dots = |characters: usize| ((characters * vga.cell_width()) << u8::from(is_halved)) as u64;
+        let sync_start = self.crtc_lines(crtc::VERTICAL_SYNC_START, crtc::SYNC_START_BITS) as u64;
+        // The sync ends at the next line whose low four bits match the register.
+        let sync_length = ((self.crtc(crtc::VERTICAL_SYNC_END) as u64).wrapping_sub(sync_start + 1) & 15) + 1;
+        Raster {
+            dot_hz: if vga.miscellaneous & miscellaneous::CLOCK_28_MHZ != 0 {
+                28_322_000
+            } else {
+                25_175_000
+            },
+            dots: dots(self.crtc(crtc::HORIZONTAL_TOTAL) + 5),
+            lines: self.crtc_lines(crtc::VERTICAL_TOTAL, crtc::TOTAL_BITS) as u64 + 2,
+            width: dots(self.crtc(crtc::HORIZONTAL_DISPLAYED) + 1),
+            height: self.crtc_lines(crtc::VERTICAL_DISPLAYED, crtc::DISPLAYED_BITS) as u64 + 1,
+            vertical_sync: sync_start..sync_start + sync_length,
+        }
+    }
+
+    #[inline]
+    pub(super) fn status(&mut self, now: Time) -> u8 {
+        if !self.status.holds.contains(&now) {
+            self.status = self.work_out_status(now);
+        }
+        self.status.bits
+    }
+
+    #[cold]
+    fn work_out_status(&self, now: Time) -> Status {
+        let raster = self.raster();
+        let dots = now.periods(raster.dot_hz);
+        let (x, line) = (dots % raster.dots, dots / raster.dots % raster.lines);
+        let in_line = x < raster.width;
+        let visible = in_line && line < raster.height;
+        let bits = if self.adapter.is_monochrome() {
+            // Bit 0 is the horizontal drive and bit 3 the video signal; the MDA has no vertical bit.
+            0xF0 | u8::from(!in_line) | u8::from(visible) << 3
+        } else {
+            u8::from(!visible) | u8::from(raster.vertical_sync.contains(&line)) << 3
+        };
+        let next_edge = if in_line { raster.width.min(raster.dots) } else { raster.dots };
+        Status { bits, holds: now..Time::from_periods(dots.saturating_add(next_edge - x), raster.dot_hz) }
+    }
+
+    fn frames(&self, now: Time) -> u64 {
+        let raster = self.raster();
+        now.periods(raster.dot_hz) / (raster.dots * raster.lines)
+    }
+
+    /// The cursor changes every 8 frames and blinking text every 16.
+    pub fn phase(&self, now: Time) -> Phase {
+        let frames = self.frames(now);
+        Phase { cursor_lit: frames & 8 == 0, text_lit: frames & 16 == 0 }
+    }
+
+    pub fn next_phase_change(&self, now: Time) -> Time {
+        let raster = self.raster();
+        let frame = (self.frames(now) | 7) + 1;
+        Time::from_periods(frame.saturating_mul(raster.dots * raster.lines), raster.dot_hz)
+    }
+}

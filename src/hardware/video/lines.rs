@@ -1,0 +1,169 @@
+//! The picture line by line, a byte for each dot: graphics, and text that has slid off its grid.
+
+use super::layout::{Format, Origin};
+use super::memory::Order;
+use super::registers::attribute;
+use super::{Picture, fonts};
+
+/// The banks of the CGA's graphics are this far apart, and memory wraps only at a multiple of it.
+const BANK_SIZE: usize = 0x2000;
+const ONE_IN_EACH_BYTE: u64 = 0x0101_0101_0101_0101;
+
+/// For each byte, its dots of `8 / DOTS` bits from left to right.
+const fn unpacked<const DOTS: usize>() -> [[u8; DOTS]; 256] {
+    let (mut table, bits) = ([[0; DOTS]; 256], 8 / DOTS);
+    let mut at = 0;
+    while at < 256 * DOTS {
+        let (byte, dot) = (at / DOTS, at % DOTS);
+        table[byte][dot] = (byte >> (8 - bits * (dot + 1)) & ((1 << bits) - 1)) as u8;
+        at += 1;
+    }
+    table
+}
+
+static BITS: [[u8; 8]; 256] = unpacked();
+static PAIRS: [[u8; 4]; 256] = unpacked();
+
+#[inline(always)]
+fn unpack<const DOTS: usize>(bytes: &[u8], table: &[[u8; DOTS]; 256], dots: &mut [u8]) {
+    for (dots, &byte) in dots.as_chunks_mut().0.iter_mut().zip(bytes) {
+        *dots = table[usize::from(byte)];
+    }
+}
+
+/// Makes dots of as many bytes from each plane.
+#[inline(always)]
+fn combine(format: Format, planes: [&[u8]; 4], enabled: u8, dots: &mut [u8]) {
+    let [first, second, third, fourth] = planes;
+    let across = first.iter().zip(second).zip(third.iter().zip(fourth));
+    let across = across.map(|((&first, &second), (&third, &fourth))| [first, second, third, fourth]);
+    if format == Format::Bytes {
+        for (dots, bytes) in dots.as_chunks_mut().0.iter_mut().zip(across) {
+            *dots = bytes;
+        }
+        return;
+    }
+    let bits = |byte: u8| u64::from_le_bytes(BITS[usize::from(byte)]);
+    let pairs = |byte: u8| u64::from(u32::from_le_bytes(PAIRS[usize::from(byte)]));
+    let enabled = u64::from(enabled) * ONE_IN_EACH_BYTE;
+    for (dots, [first, second, third, fourth]) in dots.as_chunks_mut().0.iter_mut().zip(across) {
+        let eight = match format {
+            Format::Pairs => pairs(first) | pairs(second) << 32,
+            _ => bits(first) + 2 * bits(second) + 4 * (bits(third) + 2 * bits(fourth)),
+        };
+        *dots = (eight & enabled).to_le_bytes();
+    }
+}
+
+impl Picture<'_> {
+    /// The dots of a line, under the pointer and the overlay. They are put together in `room`.
+    #[inline(always)]
+    pub fn line<'room>(&self, line: usize, room: &'room mut Vec<u8>) -> &'room [u8] {
+        let dots = self.bare_line(line, room);
+        self.video.lay_pointer_on_dots(line, dots, self.highest_dot() & 15);
+        if self.overlay.is_some() {
+            self.lay_overlay_on_dots(line, dots);
+        }
+        dots
+    }
+
+    #[inline(always)]
+    pub(super) fn bare_line<'room>(&self, line: usize, room: &'room mut Vec<u8>) -> &'room mut [u8] {
+        let origin = self.layout.origin(line);
+        // Panning brings in dots of one more address.
+        let addresses = self.layout.addresses + usize::from(origin.panning > 0);
+        room.resize(addresses * self.layout.dots_per_address, 0);
+        match self.layout.format {
+            Format::Text => self.draw_text(line, &origin, room),
+            _ => self.draw_graphics(&origin, room),
+        }
+        &mut room[origin.panning..][..self.layout.width()]
+    }
+
+    /// The dot that has all the bits that the mode has.
+    #[inline(always)]
+    pub(super) fn highest_dot(&self) -> u8 {
+        match (self.layout.format, &self.video.vga) {
+            (Format::Bits, _) => 1,
+            (Format::Pairs, _) => 3,
+            (Format::Planes, Some(vga)) => vga.attribute(attribute::PLANE_ENABLE) & 15,
+            (Format::Bytes, _) => 255,
+            _ => 15,
+        }
+    }
+
+    #[inline(always)]
+    fn draw_graphics(&self, origin: &Origin, mut dots: &mut [u8]) {
+        let (layout, memory) = (&self.layout, &self.video.memory);
+        let shift = memory.order().shift();
+        let (mut address, mut left) = (origin.address, layout.addresses + usize::from(origin.panning > 0));
+        while left > 0 {
+            let bank = (origin.line_in_row & layout.bank_bits) * BANK_SIZE;
+            let offset = self.video.offset_of(address) & !(layout.bank_bits * BANK_SIZE) | bank;
+            let count = left.min((BANK_SIZE - offset % BANK_SIZE) >> shift);
+            let (run, rest) = dots.split_at_mut(count * layout.dots_per_address);
+            let chained = &memory.chained()[offset..][..count << shift];
+            match (layout.format, memory.order()) {
+                (Format::Bytes, Order::Doublewords) => run.copy_from_slice(chained),
+                (Format::Pairs, Order::Words) => unpack(chained, &PAIRS, run),
+                (Format::Bits, _) => unpack(chained, &BITS, run),
+                (format, Order::Bytes) => {
+                    let plane = |number| &memory.plane(number)[offset..][..count];
+                    combine(format, [plane(0), plane(1), plane(2), plane(3)], self.highest_dot(), run);
+                }
+                _ => self.draw_scattered(offset, count, run),
+            }
+            (address, left, dots) = (address + count, left - count, rest);
+        }
+    }
+
+    /// For a format that the controller steps through in another order than any mode of the BIOS does.
+    fn draw_scattered(&self, offset: usize, count: usize, dots: &mut [u8]) {
+        let memory = &self.video.memory;
+        let offsets = (offset..).step_by(1 << memory.order().shift()).take(count);
+        let planes: [Vec<u8>; 4] = std::array::from_fn(|plane| {
+            offsets.clone().map(|offset| memory.byte(plane, offset as u16)).collect()
+        });
+        combine(self.layout.format, planes.each_ref().map(Vec::as_slice), self.highest_dot(), dots);
+    }
+
+    fn draw_text(&self, line: usize, origin: &Origin, dots: &mut [u8]) {
+        let width = self.style.cell_width;
+        let mut cells = self.video.cells_at(origin.address, dots.len() / width);
+        self.video.lay_pointer_on_cells(line / self.style.cell_height, &mut cells);
+        let looks = self.looks_of(&cells, self.cursor_after(origin.address));
+        for (dots, look) in dots.chunks_mut(width).zip(looks) {
+            let bits = self.glyph(look).get(origin.line_in_row).copied().unwrap_or(0);
+            let nine_bits = match look.solid_lines >> origin.line_in_row & 1 {
+                0 => u16::from(bits) << 1 | u16::from(bits & u8::from(self.extends(look))),
+                _ => u16::MAX,
+            };
+            draw_bits(nine_bits, look.foreground, look.background, dots);
+        }
+    }
+
+    /// The overlay is drawn in a font of the ROM, and in the two colours that lie farthest apart.
+    fn lay_overlay_on_dots(&self, line: usize, dots: &mut [u8]) {
+        let Some(overlay) = self.overlay else { return };
+        let (width, height) = (self.style.cell_width, self.style.cell_height);
+        let fitting = fonts::GRAPHICS_FONTS.into_iter().rfind(|font| fonts::height(font) <= height);
+        let font = fitting.unwrap_or(fonts::CGA_8X8);
+        let mut extremes = None;
+        for (column, dots) in dots.chunks_mut(width).enumerate() {
+            let Some(cell) = overlay.cell(line / height, column) else { continue };
+            let (dark, light) =
+                *extremes.get_or_insert_with(|| self.style.palette.extremes(self.highest_dot()));
+            let is_reversed = cell.attribute >> 4 > cell.attribute & 15;
+            let (ink, paper) = if is_reversed { (dark, light) } else { (light, dark) };
+            let glyph = &font[usize::from(cell.character) * fonts::height(font)..][..fonts::height(font)];
+            draw_bits(u16::from(glyph.get(line % height).copied().unwrap_or(0)) << 1, ink, paper, dots);
+        }
+    }
+}
+
+/// The leftmost dot is bit 8.
+fn draw_bits(nine_bits: u16, ink: u8, paper: u8, dots: &mut [u8]) {
+    for (x, dot) in dots.iter_mut().enumerate() {
+        *dot = if nine_bits << x & 0x100 != 0 { ink } else { paper };
+    }
+}

@@ -1,0 +1,205 @@
+//! The text on show. In a graphics mode it is read back from the dots, by the fonts of the ROM.
+
+use super::{Cell, Phase, Picture, Video, fonts};
+use std::sync::LazyLock;
+
+const GLYPH_WIDTH: usize = 8;
+/// A cell is tried with so many of its colours as the ink.
+const MOST_INKS: usize = 4;
+/// Off the grid, lines and corners look like glyphs everywhere. So text there needs a word of so many
+/// letters or digits.
+const SHORTEST_WORD: usize = 2;
+const SIEVE_BITS: u32 = 14;
+
+/// A glyph's lines, the last one in the lowest byte.
+type Shape = u128;
+
+struct Font {
+    height: usize,
+    /// Sorted. Of two characters that look alike, the lower one comes first.
+    glyphs: Vec<(Shape, u8)>,
+    /// True at the [`sieve_index`] of each letter and digit, which rules out most places at a glance.
+    sieve: Vec<bool>,
+}
+
+static FONTS: LazyLock<[Font; 3]> = LazyLock::new(|| fonts::GRAPHICS_FONTS.map(Font::new));
+
+/// `edges` has a byte for each of a glyph's last eight lines, with a bit for each dot that differs from its
+/// right neighbour. That is the same in any colours.
+fn sieve_index(edges: u64) -> usize {
+    (edges.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - SIEVE_BITS)) as usize
+}
+
+impl Font {
+    fn new(rom: &[u8]) -> Self {
+        let height = fonts::height(rom);
+        let shapes = rom
+            .chunks(height)
+            .map(|lines| lines.iter().fold(0, |shape, &bits| shape << 8 | Shape::from(bits)));
+        let mut glyphs: Vec<(Shape, u8)> = shapes.zip(0..=255).filter(|&(shape, _)| shape != 0).collect();
+        glyphs.sort_unstable();
+        glyphs.dedup_by_key(|(shape, _)| *shape);
+        let mut sieve = vec![false; 1 << SIEVE_BITS];
+        for &(shape, _) in glyphs.iter().filter(|(_, character)| character.is_ascii_alphanumeric()) {
+            let last_lines = shape as u64;
+            sieve[sieve_index((last_lines ^ last_lines >> 1) & 0x7F7F_7F7F_7F7F_7F7F)] = true;
+        }
+        Self { height, glyphs, sieve }
+    }
+
+    fn character(&self, shape: Shape) -> Option<u8> {
+        let index = self.glyphs.binary_search_by_key(&shape, |&(shape, _)| shape).ok()?;
+        Some(self.glyphs[index].1)
+    }
+}
+
+struct Sheet {
+    dots: Vec<u8>,
+    width: usize,
+    height: usize,
+}
+
+fn attribute(ink: u8, paper: u8) -> u8 {
+    paper << 4 | ink & 15
+}
+
+impl Sheet {
+    /// The character whose top left dot is there. A cell of one colour is a space.
+    fn cell(&self, font: &Font, x: usize, y: usize) -> Option<Cell> {
+        if x + GLYPH_WIDTH > self.width || y + font.height > self.height {
+            return None;
+        }
+        let lines = || (y..y + font.height).map(|y| &self.dots[y * self.width + x..][..GLYPH_WIDTH]);
+        let corner = self.dots[y * self.width + x];
+        if lines().all(|line| line == [corner; GLYPH_WIDTH]) {
+            return Some(Cell { character: b' ', attribute: attribute(Cell::BLANK.attribute, corner) });
+        }
+        let mut inks = Vec::with_capacity(MOST_INKS);
+        for dot in lines().flatten() {
+            if inks.len() < MOST_INKS && !inks.contains(dot) {
+                inks.push(*dot);
+            }
+        }
+        // Some glyphs are the negative of another. Colour 0 is the likeliest paper.
+        inks.sort_by_key(|&ink| ink == 0);
+        inks.iter().find_map(|&ink| {
+            let character = font
+                .character(lines().flatten().fold(0, |shape, &dot| shape << 1 | Shape::from(dot == ink)))?;
+            let paper = inks.iter().rfind(|&&other| other != ink)?;
+            Some(Cell { character, attribute: attribute(ink, *paper) })
+        })
+    }
+
+    /// The places where a letter or digit of each font may stand, as font, x and y.
+    fn candidates(&self) -> Vec<(&'static Font, usize, usize)> {
+        let (fonts, mut found) = (&*FONTS, Vec::new());
+        // For each column, the edges of the last eight lines in the eight dots that end there.
+        let mut columns = vec![0u64; self.width];
+        for (bottom, line) in (1usize..).zip(self.dots.chunks(self.width)) {
+            let mut edges = 0;
+            for right in 1..self.width {
+                edges = (edges << 1 | u64::from(line[right - 1] != line[right])) & 0x7F;
+                columns[right] = columns[right] << 8 | edges;
+                if columns[right] == 0 || right + 1 < GLYPH_WIDTH {
+                    continue;
+                }
+                let index = sieve_index(columns[right]);
+                for font in fonts {
+                    if font.sieve[index] && bottom >= font.height {
+                        found.push((font, right + 1 - GLYPH_WIDTH, bottom - font.height));
+                    }
+                }
+            }
+        }
+        found
+    }
+
+    /// If a word begins at this place: the run of characters around it, and the x of the first.
+    fn run(&self, font: &Font, x: usize, y: usize) -> Option<(usize, Vec<Cell>)> {
+        let at = |x: usize| self.cell(font, x, y);
+        let is_letter = |x: usize| at(x).is_some_and(|cell| cell.character.is_ascii_alphanumeric());
+        if !(0..SHORTEST_WORD).all(|index| is_letter(x + index * GLYPH_WIDTH)) {
+            return None;
+        }
+        let is_text = |x: &usize| at(*x).is_some_and(|cell| (b' '..=b'~').contains(&cell.character));
+        let first = (0..=x).rev().step_by(GLYPH_WIDTH).take_while(is_text).last()?;
+        Some((first, (first..).step_by(GLYPH_WIDTH).take_while(is_text).filter_map(at).collect()))
+    }
+}
+
+impl Picture<'_> {
+    fn bare_dots(&self) -> Vec<u8> {
+        let (mut dots, mut room) = (Vec::new(), Vec::new());
+        for line in 0..self.style.height {
+            dots.extend_from_slice(self.bare_line(line, &mut room));
+        }
+        dots
+    }
+
+    /// The text that is drawn in a graphics mode, row by row, with a space for all else. Text that lies
+    /// off the grid, or is in another of the ROM's fonts, goes to the nearest cells that are free.
+    pub fn read_text(&self) -> Vec<Cell> {
+        let (geometry, cell_height) = (self.geometry(), self.style.cell_height);
+        let sheet = Sheet { dots: self.bare_dots(), width: geometry.width, height: geometry.height };
+        let own_font = FONTS.iter().find(|font| font.height == cell_height);
+        let on_grid = |index: usize| {
+            sheet.cell(
+                own_font?,
+                index % geometry.columns * GLYPH_WIDTH,
+                index / geometry.columns * cell_height,
+            )
+        };
+        let mut cells: Vec<Cell> = (0..geometry.rows * geometry.columns)
+            .map(|index| on_grid(index).unwrap_or(Cell::BLANK))
+            .collect();
+        let mut runs_read: Vec<(usize, usize, usize)> = Vec::new();
+        for (font, x, y) in sheet.candidates() {
+            let is_on_grid = font.height == cell_height && x % GLYPH_WIDTH == 0 && y % cell_height == 0;
+            let is_in = |&(top, start, end): &(usize, usize, usize)| {
+                top == y && (start..end).contains(&x) && (x - start) % GLYPH_WIDTH == 0
+            };
+            if is_on_grid || runs_read.iter().any(is_in) {
+                continue;
+            }
+            let Some((start, run)) = sheet.run(font, x, y) else { continue };
+            runs_read.push((y, start, start + run.len() * GLYPH_WIDTH));
+            let row = ((y + font.height / 2) / cell_height).min(geometry.rows - 1);
+            place(&run, &mut cells[row * geometry.columns..], start / GLYPH_WIDTH, geometry.columns);
+        }
+        cells
+    }
+}
+
+/// Puts a run into the first of `rows`, or into the second if it would cover words in the first.
+fn place(run: &[Cell], rows: &mut [Cell], column: usize, columns: usize) {
+    let is_inked = |cell: &Cell| cell.character != b' ';
+    let (Some(first), Some(last)) = (run.iter().position(is_inked), run.iter().rposition(is_inked)) else {
+        return;
+    };
+    let span = column + first..=column + last;
+    let is_free =
+        |row: &&mut [Cell]| !row[span.clone()].iter().any(|cell| cell.character.is_ascii_alphanumeric());
+    if let Some(row) = rows.chunks_mut(columns).take(2).find(is_free) {
+        row[span].copy_from_slice(&run[first..=last]);
+    }
+}
+
+impl Video {
+    /// What tells one screen from another: the cells of text, or the dots and colours of graphics.
+    pub fn contents(&self) -> impl PartialEq + use<> {
+        if !self.geometry().is_graphics {
+            return (self.cells(), None);
+        }
+        let picture = self.picture(Phase::LIT);
+        (Vec::new(), Some((picture.bare_dots(), picture.style.palette)))
+    }
+
+    /// The cells on show, row by row, as many as the [`Self::geometry`] says.
+    pub fn cells(&self) -> Vec<Cell> {
+        let geometry = self.geometry();
+        if geometry.is_graphics {
+            return self.picture(Phase::LIT).read_text();
+        }
+        (0..geometry.rows).flat_map(|row| self.row(row)).collect()
+    }
+}

@@ -1,0 +1,66 @@
+//! The colours and renditions of a terminal's cell.
+
+use crate::dos::ansi::SWAP_RED_AND_BLUE;
+use crate::hardware::video::Picture;
+
+/// A terminal of 256 colours has its own sixteen, then a cube of these levels, then greys.
+const CUBE_START: u8 = 16;
+const CUBE_LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
+const GREYS_START: u8 = 232;
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Pen {
+    /// Below [`CUBE_START`], in the adapter's order.
+    foreground: u8,
+    background: u8,
+    blinking: bool,
+    underlined: bool,
+}
+
+/// The nearest of the cube and the greys to an 0RGB colour.
+fn nearest(colour: u32) -> u8 {
+    let [_, channels @ ..] = colour.to_be_bytes();
+    let steps =
+        channels.map(|channel| (0..6).min_by_key(|&step| CUBE_LEVELS[step].abs_diff(channel)).unwrap_or(0));
+    let distance = |other: [u8; 3]| -> u32 {
+        other.into_iter().zip(channels).map(|(one, other)| u32::from(one.abs_diff(other)).pow(2)).sum()
+    };
+    // The 24 greys run from 8 in steps of 10.
+    let grey = (channels[1].saturating_sub(3) / 10).min(23);
+    if distance([8 + 10 * grey; 3]) < distance(steps.map(|step| CUBE_LEVELS[step])) {
+        return GREYS_START + grey;
+    }
+    CUBE_START + steps.into_iter().fold(0, |index, step| 6 * index + step as u8)
+}
+
+impl Pen {
+    /// In two of the sixteen colours of text.
+    pub fn standard(foreground: u8, background: u8) -> Self {
+        Self { foreground, background, blinking: false, underlined: false }
+    }
+
+    pub fn of(picture: &Picture, attribute: u8) -> Self {
+        let (foreground, background) = picture.colours(attribute);
+        Self {
+            foreground,
+            background,
+            blinking: picture.is_blinking(attribute),
+            underlined: picture.is_underlined(attribute),
+        }
+    }
+
+    /// For two 0RGB colours.
+    pub fn nearest(foreground: u32, background: u32) -> Self {
+        Self::standard(nearest(foreground), nearest(background))
+    }
+
+    pub fn sequence(self) -> String {
+        let code = |base: u8, colour: u8| match colour {
+            ..CUBE_START => (base + SWAP_RED_AND_BLUE[usize::from(colour & 7)] + colour / 8 * 60).to_string(),
+            _ => format!("{};5;{colour}", base + 8),
+        };
+        let (blinking, underlined) =
+            (if self.blinking { ";5" } else { "" }, if self.underlined { ";4" } else { "" });
+        format!("\x1b[0;{};{}{blinking}{underlined}m", code(30, self.foreground), code(40, self.background))
+    }
+}
