@@ -1,14 +1,32 @@
 //! Drawing beside a plain copy of the same frame, and the machine's own speed.
 
 use b800::measure::Drawing;
-use b800::{Config, Machine, Random, Time};
+use b800::{Config, Machine, Program, Random, Registers, Time};
 use criterion::{Criterion, criterion_group, criterion_main};
 use std::hint::black_box;
 
-/// Every cell has a random glyph and attribute, which is the worst case.
-fn noisy_screen(seed: u64) -> Machine {
-    let (machine, mut random) = (Machine::new(&Config::default()), Random::new(seed));
-    (0..4_000).for_each(|offset| machine.pc().poke(0xB800, offset, random.below(256) as u8));
+const TEXT: u16 = 0x03;
+
+/// All of the mode's memory is random, which is the worst case.
+fn noisy_screen(mode: u16, seed: u64) -> Machine {
+    let (mut machine, mut random) = (Machine::new(&Config::default()), Random::new(seed));
+    let set_mode = Program::new("mode", "Sets a video mode", async |pc, arguments| {
+        let mut registers = Registers::default();
+        registers.ax = arguments[0].parse().unwrap();
+        pc.interrupt(0x10, registers).await;
+        Ok(0)
+    });
+    machine.start(&set_mode, &[&mode.to_string()]);
+    let (pc, is_planar) = (machine.pc(), (0x0D..=0x12).contains(&mode));
+    for plane in 0..if is_planar { 4 } else { 1 } {
+        if is_planar {
+            pc.write_port(0x3C4, 2);
+            pc.write_port(0x3C5, 1 << plane);
+        }
+        for offset in 0..=0xFFFF {
+            pc.poke(if mode < 0x0D { 0xB800 } else { 0xA000 }, offset, random.below(256) as u8);
+        }
+    }
     machine
 }
 
@@ -20,23 +38,35 @@ fn copy(criterion: &mut Criterion, width: usize, height: usize) {
 }
 
 fn drawing(criterion: &mut Criterion) {
-    let screens = [noisy_screen(1), noisy_screen(2)];
-    let (mut in_turn, mut drawing) = (screens.iter().cycle(), Drawing::new((1440, 1080), false));
-    copy(criterion, 720, 400);
-    criterion.bench_function("full redraw", |bencher| {
-        bencher.iter(|| drawing.draw(in_turn.next().unwrap(), false))
-    });
-    copy(criterion, 1440, 1080);
-    for (name, size, crt) in [
-        ("scale to 1440x1080", (1440, 1080), false),
-        ("scale to 960x720", (960, 720), false),
-        ("scale with crt", (1440, 1080), true),
-    ] {
-        let mut drawing = Drawing::new(size, crt);
-        drawing.draw(&screens[0], false);
-        criterion.bench_function(name, |bencher| bencher.iter(|| drawing.scale_all()));
+    for (width, height) in [(320, 200), (360, 400), (640, 200), (640, 350), (640, 480), (720, 400)] {
+        copy(criterion, width, height);
     }
-    let pc = screens[0].pc();
+    for mode in [0x01, TEXT, 0x04, 0x06, 0x0D, 0x10, 0x12, 0x13] {
+        let screens = [noisy_screen(mode, 1), noisy_screen(mode, 2)];
+        let (mut in_turn, mut drawing) =
+            (screens.iter().cycle(), Drawing::new(&screens[0], (960, 720), false));
+        let (width, height) = drawing.size();
+        criterion.bench_function(&format!("full redraw of mode {mode:02X}, {width}x{height}"), |bencher| {
+            bencher.iter(|| drawing.draw(in_turn.next().unwrap(), false))
+        });
+    }
+}
+
+fn scaling(criterion: &mut Criterion) {
+    let screens = [TEXT, 0x12, 0x13].map(|mode| noisy_screen(mode, 1));
+    for (width, height) in [(700, 525), (960, 720), (1333, 1000), (1440, 1080)] {
+        copy(criterion, width, height);
+        for screen in &screens {
+            let mut drawing = Drawing::new(screen, (width, height), false);
+            let (dots, lines) = drawing.size();
+            criterion.bench_function(&format!("scale {dots}x{lines} to {width}x{height}"), |bencher| {
+                bencher.iter(|| drawing.scale_all())
+            });
+        }
+    }
+    let mut drawing = Drawing::new(&screens[0], (1440, 1080), true);
+    criterion.bench_function("scale with crt", |bencher| bencher.iter(|| drawing.scale_all()));
+    let (pc, mut drawing) = (screens[0].pc(), Drawing::new(&screens[0], (1440, 1080), false));
     criterion.bench_function("one changed cell", |bencher| {
         bencher.iter(|| {
             pc.poke(0xB800, 1_000, pc.peek(0xB800, 1_000) ^ 1);
@@ -54,5 +84,5 @@ fn running(criterion: &mut Criterion) {
     });
 }
 
-criterion_group!(benches, drawing, running);
+criterion_group!(benches, drawing, scaling, running);
 criterion_main!(benches);

@@ -222,7 +222,7 @@ impl Devices {
 
     pub fn write_port(&mut self, port: u16, byte: u8) {
         if let 0x3B0..=0x3DF = port {
-            return self.video.write_port(port, byte);
+            return self.video.write_port_at(port, byte, self.now);
         }
         self.disturb();
         match port {

@@ -1,6 +1,6 @@
 //! Turns a [`Picture`] into dots, redrawing only the cells or lines that changed.
 
-use super::vector::vectorised;
+use super::vector::{self, vectorised};
 use crate::hardware::video::{Look, Palette, Picture, Style};
 use std::ops::{BitAnd, BitXor, Range};
 
@@ -64,9 +64,7 @@ impl Dot for u32 {
 
     #[inline(always)]
     fn convert(colours: &[u8], palette: &Palette, dots: &mut [Self]) {
-        for (dot, &colour) in dots.iter_mut().zip(colours) {
-            *dot = palette.colour(colour);
-        }
+        vector::look_up(colours, palette, dots);
     }
 }
 

@@ -11,12 +11,18 @@ pub struct Drawing {
 }
 
 impl Drawing {
-    /// For a VGA, in a window of that width and height.
-    pub fn new(window: (usize, usize), crt: bool) -> Self {
-        Self { framebuffer: Framebuffer::default(), scaler: Scaler::new((720, 400), window, crt) }
+    /// For the mode that the machine is in, and a window of that width and height.
+    pub fn new(machine: &Machine, window: (usize, usize), crt: bool) -> Self {
+        let framebuffer = machine.with_video(|video| Framebuffer::of(&video.picture(Phase::LIT)));
+        Self { scaler: Scaler::new((framebuffer.width(), framebuffer.height()), window, crt), framebuffer }
     }
 
-    /// Draws the cells that changed, and scales them too if `scale` is set.
+    /// The mode's width and height.
+    pub fn size(&self) -> (usize, usize) {
+        (self.framebuffer.width(), self.framebuffer.height())
+    }
+
+    /// Draws what changed, and scales it too if `scale` is set.
     pub fn draw(&mut self, machine: &Machine, scale: bool) {
         let changes = machine.with_video(|video| self.framebuffer.update(&video.picture(Phase::LIT)));
         for area in changes.iter().filter(|_| scale) {
@@ -26,6 +32,6 @@ impl Drawing {
 
     /// Scales the whole framebuffer.
     pub fn scale_all(&mut self) {
-        self.scaler.draw(self.framebuffer.dots(), &Area::whole((720, 400)));
+        self.scaler.draw(self.framebuffer.dots(), &Area::whole(self.size()));
     }
 }

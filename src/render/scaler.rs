@@ -5,7 +5,7 @@
 
 use super::crt;
 use super::framebuffer::Area;
-use super::vector::vectorised;
+use super::vector::{self, Blend, Group, LANES, vectorised};
 use std::ops::Range;
 
 /// The weights of one pixel add up to this.
@@ -50,25 +50,44 @@ impl Axis {
     }
 }
 
-/// Adds a colour's channels, weighted, to sums that hold red and blue in one word and green in another.
-#[inline(always)]
-fn accumulate([red_blue, green]: [u32; 2], colour: u32, weight: u16) -> [u32; 2] {
-    [red_blue + (colour & 0xFF_00FF) * u32::from(weight), green + (colour & 0xFF00) * u32::from(weight)]
+/// An axis, laid out for vector instructions.
+struct Groups {
+    groups: Vec<Group>,
+    weights: Vec<[u32; LANES]>,
+    reach: usize,
 }
 
-#[inline(always)]
-fn mean([red_blue, green]: [u32; 2]) -> u32 {
-    (red_blue & 0xFF00_FF00 | green & 0xFF_0000) >> 8
+impl Groups {
+    /// The last group repeats the last pixel.
+    fn new(axis: &Axis) -> Self {
+        let (mut groups, mut weights) = (Vec::new(), Vec::new());
+        for start in (0..axis.pixels()).step_by(LANES) {
+            let taps: [_; LANES] =
+                std::array::from_fn(|lane| axis.taps((start + lane).min(axis.pixels() - 1)));
+            let first_dot = axis.first_dots[start];
+            groups.push(Group { first_dot, offsets: taps.map(|(first, _)| (first - first_dot) as u32) });
+            weights.extend(
+                (0..axis.span).map(|tap| taps.map(|(_, weights)| u32::from(weights[tap]) * 0x1_0001)),
+            );
+        }
+        let farthest = groups.iter().map(|group| group.offsets[LANES - 1] as usize).max().unwrap_or(0);
+        Self { groups, weights, reach: farthest / LANES + 1 }
+    }
 }
 
 pub struct Scaler {
     source: (usize, usize),
     window: (usize, usize),
     across: Axis,
+    groups: Groups,
     down: Axis,
     crt: bool,
     /// The last few lines of dots, scaled across; line `n` is in slot `n % down.span`.
-    lines: Vec<Vec<u32>>,
+    lines: Vec<Vec<[u32; LANES]>>,
+    /// A line of dots, with room after it for a vector to overhang.
+    padded: Vec<u32>,
+    /// The channels of a row of pixels, while more than two lines are added up.
+    sums: Vec<u16>,
     pixels: Vec<u32>,
 }
 
@@ -81,11 +100,16 @@ impl Scaler {
         if crt {
             for (pixel, weights) in down.weights.chunks_mut(down.span).enumerate() {
                 let beam = crt::beam(pixel, source.1, height);
-                weights.iter_mut().for_each(|weight| *weight = (f32::from(*weight) * beam) as u16);
+                for weight in weights {
+                    *weight = (f32::from(*weight) * beam) as u16;
+                }
             }
         }
-        let lines = vec![vec![0; width]; down.span];
-        Self { source, window, across, down, crt, lines, pixels: vec![0; window.0 * window.1] }
+        let groups = Groups::new(&across);
+        let lines = vec![vec![[0; LANES]; groups.groups.len()]; down.span];
+        let padded = vec![0; source.0 + groups.reach * LANES];
+        let pixels = vec![0; window.0 * window.1];
+        Self { source, window, across, groups, down, crt, lines, padded, sums: Vec::new(), pixels }
     }
 
     pub fn fits(&self, source: (usize, usize), window: (usize, usize)) -> bool {
@@ -142,51 +166,49 @@ impl Scaler {
         let needed =
             self.across.first_dots[columns.start]..self.across.first_dots[columns.end - 1] + self.across.span;
         let glowing = self.crt.then(|| crt::glow(dots, width, line, needed));
-        let dots = glowing.as_deref().unwrap_or(&dots[line * width..][..width]);
-        let out = &mut self.lines[line % self.down.span][columns.clone()];
-        // 720 dots on a 1080p screen.
-        if self.across.pixels() == 2 * width {
-            return out
-                .as_chunks_mut()
-                .0
-                .iter_mut()
-                .zip(&dots[columns.start / 2..])
-                .for_each(|(pair, &dot)| *pair = [dot; 2]);
-        }
-        for (out, pixel) in out.iter_mut().zip(columns) {
-            let (first, weights) = self.across.taps(pixel);
-            *out = mean(
-                dots[first..]
-                    .iter()
-                    .zip(weights)
-                    .fold([0; 2], |sums, (&dot, &weight)| accumulate(sums, dot, weight)),
-            );
-        }
+        let (span, reach) = (self.across.span, self.groups.reach);
+        // What lies beyond the line's end counts for nothing, but has to be there.
+        let dots = match glowing.as_deref().unwrap_or(&dots[line * width..]) {
+            dots if dots.len() >= self.padded.len() => dots,
+            dots => {
+                self.padded[..width].copy_from_slice(&dots[..width]);
+                &self.padded
+            }
+        };
+        let (first, end) = (columns.start / LANES, columns.end.div_ceil(LANES));
+        let (groups, weights) = (&self.groups.groups[first..end], &self.groups.weights[first * span..]);
+        vector::blend(
+            dots,
+            Blend { groups, weights, span, reach },
+            &mut self.lines[line % self.down.span][first..],
+        );
     }
 
     #[inline(always)]
     fn blend_down(&mut self, row: usize, columns: Range<usize>, row_start: usize) {
         let (first, weights) = self.down.taps(row);
-        let line = |tap: usize| &self.lines[(first + tap) % self.down.span][columns.clone()];
-        let out = &mut self.pixels[row_start..][columns.clone()];
-        match *weights {
-            [WHOLE, 0] => out.copy_from_slice(line(0)),
-            [0, WHOLE] => out.copy_from_slice(line(1)),
-            [upper, lower] => {
-                let [above, below] = [line(0), line(1)].map(bytemuck::cast_slice::<u32, u8>);
-                let out: &mut [u8] = bytemuck::cast_slice_mut(out);
-                for ((out, &above), &below) in out.iter_mut().zip(above).zip(below) {
+        let line = |tap: usize| -> &[u8] {
+            bytemuck::cast_slice(&self.lines[(first + tap) % self.down.span].as_flattened()[columns.clone()])
+        };
+        let out: &mut [u8] = bytemuck::cast_slice_mut(&mut self.pixels[row_start..][columns.clone()]);
+        let mut taps = weights.iter().enumerate().filter(|&(_, &weight)| weight > 0);
+        match (taps.next(), taps.next(), taps.next()) {
+            (Some((tap, &WHOLE)), ..) => out.copy_from_slice(line(tap)),
+            (Some((upper_tap, &upper)), Some((lower_tap, &lower)), None) => {
+                for ((out, &above), &below) in out.iter_mut().zip(line(upper_tap)).zip(line(lower_tap)) {
                     *out = ((u16::from(above) * upper + u16::from(below) * lower) >> 8) as u8;
                 }
             }
             _ => {
-                for (x, out) in out.iter_mut().enumerate() {
-                    *out = mean(
-                        weights
-                            .iter()
-                            .enumerate()
-                            .fold([0; 2], |sums, (tap, &weight)| accumulate(sums, line(tap)[x], weight)),
-                    );
+                self.sums.clear();
+                self.sums.resize(out.len(), 0);
+                for (tap, &weight) in weights.iter().enumerate().filter(|&(_, &weight)| weight > 0) {
+                    for (sum, &channel) in self.sums.iter_mut().zip(line(tap)) {
+                        *sum += u16::from(channel) * weight;
+                    }
+                }
+                for (out, &sum) in out.iter_mut().zip(&self.sums) {
+                    *out = (sum >> 8) as u8;
                 }
             }
         }

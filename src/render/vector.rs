@@ -1,5 +1,7 @@
 //! Wide vector instructions, chosen at run time.
 
+use crate::hardware::video::Palette;
+
 /// Runs `work` compiled for AVX2 if the processor has it.
 ///
 /// Only code that is inlined into it gains, so mark the closure and its hot callees `#[inline(always)]`.
@@ -16,4 +18,158 @@ pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
         return unsafe { with_avx2(work) };
     }
     work()
+}
+
+/// The pixels that one vector holds.
+pub const LANES: usize = 8;
+
+/// Where the pixels of one vector take their dots from.
+pub struct Group {
+    pub first_dot: usize,
+    /// For each pixel, how much later its own first dot is.
+    pub offsets: [u32; LANES],
+}
+
+/// How to scale a line of dots: for each group, `span` sets of weights, each twice in its word.
+#[derive(Clone, Copy)]
+pub struct Blend<'a> {
+    pub groups: &'a [Group],
+    pub weights: &'a [[u32; LANES]],
+    pub span: usize,
+    /// How many vectors of dots the offsets of a group may reach into. `dots` must go on for that long.
+    pub reach: usize,
+}
+
+/// Makes each pixel the weighted mean of its dots. Weights add up to 256 at most.
+pub fn blend(dots: &[u32], how: Blend, pixels: &mut [[u32; LANES]]) {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") {
+        #[expect(unsafe_code, reason = "the only way to call code for a feature found at run time")]
+        // SAFETY: the processor has just reported AVX2.
+        return unsafe { avx2::blend(dots, how, pixels) };
+    }
+    blend_plainly(dots, how, pixels);
+}
+
+fn blend_plainly(dots: &[u32], how: Blend, pixels: &mut [[u32; LANES]]) {
+    for ((group, weights), pixels) in how.groups.iter().zip(how.weights.chunks(how.span)).zip(pixels) {
+        for (lane, pixel) in pixels.iter_mut().enumerate() {
+            let (mut red_blue, mut green) = (0, 0);
+            for (dot, weights) in dots[group.first_dot + group.offsets[lane] as usize..].iter().zip(weights) {
+                red_blue += (dot & 0xFF_00FF) * (weights[lane] & 0xFFFF);
+                green += (dot & 0xFF00) * (weights[lane] & 0xFFFF);
+            }
+            *pixel = (red_blue & 0xFF00_FF00 | green & 0xFF_0000) >> 8;
+        }
+    }
+}
+
+/// Gives each dot its colour in a palette of 16 or 256.
+#[inline(always)]
+pub fn look_up(colours: &[u8], palette: &Palette, dots: &mut [u32]) {
+    #[cfg(target_arch = "x86_64")]
+    if let Ok(sixteen) = <&[u32; 16]>::try_from(&palette[..])
+        && colours.len().is_multiple_of(LANES)
+        && is_x86_feature_detected!("avx2")
+    {
+        #[expect(unsafe_code, reason = "the only way to call code for a feature found at run time")]
+        // SAFETY: the processor has just reported AVX2.
+        return unsafe { avx2::look_up(colours.as_chunks().0, sixteen, dots.as_chunks_mut().0) };
+    }
+    let ((groups, last_dots), (colour_groups, last_colours)) =
+        (dots.as_chunks_mut::<LANES>(), colours.as_chunks::<LANES>());
+    for (dots, colours) in groups.iter_mut().zip(colour_groups) {
+        *dots = colours.map(|colour| palette.colour(colour));
+    }
+    for (dot, &colour) in last_dots.iter_mut().zip(last_colours) {
+        *dot = palette.colour(colour);
+    }
+}
+
+/// The compiler does not find these shuffles by itself.
+#[cfg(target_arch = "x86_64")]
+mod avx2 {
+    use super::{Blend, LANES};
+    use bytemuck::cast;
+    use std::arch::x86_64::*;
+
+    #[target_feature(enable = "avx2")]
+    pub fn blend(dots: &[u32], how: Blend, pixels: &mut [[u32; LANES]]) {
+        // Any window that is larger than the picture has these, and as constants they unroll the loops.
+        match (how.span, how.reach) {
+            (2, 1) => blend_as::<2, 1>(dots, how, pixels),
+            (3, 2) => blend_as::<3, 2>(dots, how, pixels),
+            _ => blend_as::<0, 0>(dots, how, pixels),
+        }
+    }
+
+    /// With constants of 0, `how` has the span and the reach.
+    #[target_feature(enable = "avx2")]
+    fn blend_as<const SPAN: usize, const REACH: usize>(
+        dots: &[u32],
+        how: Blend,
+        pixels: &mut [[u32; LANES]],
+    ) {
+        let (span, reach) = if SPAN == 0 { (how.span, how.reach) } else { (SPAN, REACH) };
+        let even_bytes = _mm256_set1_epi16(0xFF);
+        for ((group, weights), pixels) in how.groups.iter().zip(how.weights.chunks_exact(span)).zip(pixels) {
+            let (offsets, dots): (__m256i, _) =
+                (cast(group.offsets), &dots[group.first_dot..][..span + reach * LANES]);
+            let (mut red_blue, mut green) = (_mm256_setzero_si256(), _mm256_setzero_si256());
+            for (tap, &weights) in weights.iter().enumerate() {
+                let picked = |start: usize| {
+                    let near =
+                        bytemuck::pod_read_unaligned(bytemuck::cast_slice(&dots[tap + start..][..LANES]));
+                    _mm256_permutevar8x32_epi32(near, offsets)
+                };
+                let mut colours = picked(0);
+                for start in (1..reach).map(|vector| vector * LANES) {
+                    let is_later = _mm256_cmpgt_epi32(offsets, _mm256_set1_epi32(start as i32 - 1));
+                    colours = _mm256_blendv_epi8(colours, picked(start), is_later);
+                }
+                let weighted = |channels| _mm256_mullo_epi16(channels, cast(weights));
+                red_blue = _mm256_add_epi16(red_blue, weighted(_mm256_and_si256(colours, even_bytes)));
+                green = _mm256_add_epi16(green, weighted(_mm256_srli_epi16::<8>(colours)));
+            }
+            *pixels = cast(_mm256_or_si256(
+                _mm256_srli_epi16::<8>(red_blue),
+                _mm256_andnot_si256(even_bytes, green),
+            ));
+        }
+    }
+
+    #[target_feature(enable = "avx2")]
+    pub fn look_up(colours: &[[u8; LANES]], palette: &[u32; 16], dots: &mut [[u32; LANES]]) {
+        let [dark, bright]: [__m256; 2] = cast(*palette);
+        for (dots, &colours) in dots.iter_mut().zip(colours) {
+            let colours = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(i64::from_le_bytes(colours)));
+            let is_bright = _mm256_castsi256_ps(_mm256_slli_epi32::<28>(colours));
+            let (dark, bright) =
+                (_mm256_permutevar8x32_ps(dark, colours), _mm256_permutevar8x32_ps(bright, colours));
+            *dots = cast(_mm256_blendv_ps(dark, bright, is_bright));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::pc::Random;
+
+    #[test]
+    fn a_blend_is_the_same_with_any_instructions() {
+        let mut random = Random::new(3);
+        let mut below = |limit: usize| random.below(limit as _) as u32;
+        for (span, reach) in [(2, 1), (3, 2), (5, 4)] {
+            let dots: Vec<u32> = (0..64).map(|_| below(1 << 24)).collect();
+            let groups = [Group { first_dot: 7, offsets: std::array::from_fn(|_| below(reach * LANES)) }];
+            let weights: Vec<_> =
+                (0..span).map(|_| std::array::from_fn(|_| below(256 / span + 1) * 0x1_0001)).collect();
+            let how = Blend { groups: &groups, weights: &weights, span, reach };
+            let [mut chosen, mut plain] = [[[0; LANES]]; 2];
+            blend(&dots, how, &mut chosen);
+            blend_plainly(&dots, how, &mut plain);
+            assert_eq!(chosen, plain);
+        }
+    }
 }

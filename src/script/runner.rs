@@ -8,12 +8,14 @@ use crate::bios::Registers;
 use crate::hardware::clock::Time;
 use crate::hardware::mouse::{Button, Report, SHORTEST_CLICK};
 use crate::hardware::video::Video;
-use crate::machine::{Input, Machine};
+use crate::machine::{Input, Machine, Stroke};
 use crate::render::png;
 use std::path::Path;
 
 /// `key` holds the key this long, and `key` and `type` pause as long afterwards.
 const KEY_TIME: Time = Time::from_millis(10);
+/// After `key`, a binary gets up to this long to ask for the next one.
+const KEY_PATIENCE: Time = Time::from_millis(250);
 /// How long the screen must stand still for `wait-quiet`.
 const QUIET_TIME: Time = Time::from_millis(500);
 /// Reading text out of dots is slow, so a program that is drawing gets a look only this often.
@@ -140,12 +142,7 @@ impl Runner<'_> {
     fn perform(&mut self, command: &Command, folder: &Path, progress: &mut Progress) -> Result<(), Error> {
         match command {
             Command::Type(text) => self.type_text(text),
-            Command::Key(strokes) => {
-                strokes.iter().try_for_each(|&stroke| self.stage.input(Input::Press(stroke)))?;
-                self.sleep(KEY_TIME)?;
-                strokes.iter().rev().try_for_each(|&stroke| self.stage.input(Input::Release(stroke)))?;
-                self.sleep(KEY_TIME)
-            }
+            Command::Key(strokes) => self.strike(strokes),
             Command::Input(inputs) => inputs.iter().try_for_each(|input| self.stage.input(input.clone())),
             Command::Mouse(target, button) => self.use_mouse(target, *button),
             Command::Sleep(span) => self.sleep(*span),
@@ -212,6 +209,27 @@ impl Runner<'_> {
     /// `-` is the script's output.
     fn write_file(&mut self, path: &Path, bytes: &[u8]) -> Result<(), Error> {
         if path == Path::new("-") { self.stage.print(bytes) } else { self.files.write(path, bytes) }
+    }
+
+    fn strike(&mut self, strokes: &[Stroke]) -> Result<(), Error> {
+        let key_checks = |machine: &Machine| machine.pc().view().outside.key_checks;
+        let before = key_checks(self.machine());
+        for &stroke in strokes {
+            self.stage.input(Input::Press(stroke))?;
+        }
+        self.sleep(KEY_TIME)?;
+        let held = key_checks(self.machine());
+        for &stroke in strokes.iter().rev() {
+            self.stage.input(Input::Release(stroke))?;
+        }
+        self.sleep(KEY_TIME)?;
+        // Many binaries empty the buffer once they have acted on a key, which would lose the next one.
+        if held != before {
+            let is_ready =
+                |machine: &Machine| machine.pc().view().board.is_parked() || key_checks(machine) != held;
+            self.run_until(KEY_PATIENCE, is_ready)?;
+        }
+        Ok(())
     }
 
     fn type_text(&mut self, text: &[u8]) -> Result<(), Error> {

@@ -11,6 +11,7 @@ mod endings;
 mod fuzz;
 mod keyboard;
 mod large;
+mod modes;
 mod modules;
 mod mouse;
 mod outputs;

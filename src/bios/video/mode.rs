@@ -1,7 +1,7 @@
 //! Function 00: setting a mode.
 
 use super::modes::{Kind, Mode};
-use super::options::flag;
+use super::options::{SWITCHES, flag};
 use super::{colours, setup};
 use crate::bios::data_area::{
     CHARACTER_HEIGHT, COLOUR_SELECT, CRTC_PORT, CURSORS, LAST_ROW, MODE_CONTROL, PAGE_SIZE, SCREEN_COLUMNS,
@@ -10,11 +10,9 @@ use crate::bios::data_area::{
 use crate::bios::{Bios, rom, vector};
 
 /// In a request for a mode, and in the data area's video control byte.
-pub(super) const KEEP_MEMORY: u8 = 0x80;
+const KEEP_MEMORY: u8 = 0x80;
 /// In the video control byte.
 const MEMORY_256_KB: u8 = 0x60;
-/// The EGA's switches for an enhanced colour display.
-pub(super) const SWITCHES: u8 = 0x09;
 
 impl Bios<'_> {
     /// Sets 80x25 text, with all options as they are at power-on.

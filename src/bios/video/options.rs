@@ -1,6 +1,5 @@
 //! Functions 12, 1A and 1B: a VGA's options, and what it tells of itself.
 
-use super::mode::SWITCHES;
 use crate::bios::data_area::{
     CHARACTER_HEIGHT, COLOUR_SELECT, MODE_CONTROL, VGA_FLAGS, VIDEO_CONTROL, VIDEO_MODE,
 };
@@ -31,6 +30,8 @@ pub mod flag {
 
 /// In the video control byte.
 pub(super) const NO_CURSOR_FITTING: u8 = 0x01;
+/// The EGA's switches for an enhanced colour display.
+pub(super) const SWITCHES: u8 = 0x09;
 const MEMORY_256_KB: u8 = 3;
 const VGA_WITH_COLOUR_MONITOR: u8 = 0x08;
 

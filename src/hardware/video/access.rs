@@ -31,7 +31,7 @@ pub struct PlainWindow {
 /// A byte of ones for each plane whose bit is set.
 #[inline]
 fn by_plane(planes: u8) -> u32 {
-    (u32::from(planes & 15) * 0x0020_4081 & 0x0101_0101) * 0xFF
+    ((u32::from(planes & 15) * 0x0020_4081) & 0x0101_0101) * 0xFF
 }
 
 #[inline]

@@ -39,6 +39,13 @@ pub struct Status {
     holds: Range<Time>,
 }
 
+/// The CRT controller takes up a new start address only at the vertical sync. Until then this one holds.
+#[derive(Clone, Default)]
+pub struct OldStart {
+    address: usize,
+    until: Time,
+}
+
 impl Video {
     fn raster(&self) -> Raster {
         match (&self.vga, self.adapter) {
@@ -91,6 +98,33 @@ impl Video {
         };
         let next_edge = if in_line { raster.width.min(raster.dots) } else { raster.dots };
         Status { bits, holds: now..Time::from_periods(dots.saturating_add(next_edge - x), raster.dot_hz) }
+    }
+
+    /// When the vertical sync next begins.
+    pub fn next_retrace(&self, now: Time) -> Time {
+        let raster = self.raster();
+        let (frame, sync) =
+            (raster.dots * raster.lines, raster.dots * (raster.vertical_sync.start % raster.lines));
+        let frames = now.periods(raster.dot_hz).saturating_add(frame - sync) / frame;
+        Time::from_periods(frames.saturating_mul(frame).saturating_add(sync), raster.dot_hz)
+    }
+
+    /// Writes a port as a program does, for which it matters when.
+    #[inline]
+    pub fn write_port_at(&mut self, port: u16, byte: u8, now: Time) {
+        if self.crtc_index & !1 == crtc::START_ADDRESS
+            && now >= self.old_start.until
+            && self.is_crtc_port(port)
+        {
+            self.old_start =
+                OldStart { address: self.crtc_word(crtc::START_ADDRESS), until: self.next_retrace(now) };
+        }
+        self.write_port(port, byte);
+    }
+
+    /// The start address that is on show, if the register has a newer one.
+    pub(super) fn old_start(&self, now: Time) -> Option<usize> {
+        (now < self.old_start.until).then_some(self.old_start.address)
     }
 
     fn frames(&self, now: Time) -> u64 {

@@ -35,7 +35,7 @@ pub struct Layout {
     pub row_height: usize,
     /// The bits of a line's number within its row that choose a bank of 8 KB.
     pub bank_bits: usize,
-    start: usize,
+    pub start: usize,
     stride: usize,
     /// The lines of the first row that lie above the picture.
     preset: usize,

@@ -23,7 +23,7 @@ pub use pointer::Pointer;
 
 use super::clock::Time;
 use access::PlainWindow;
-use beam::Status;
+use beam::{OldStart, Status};
 use memory::{Order, VideoMemory};
 use registers::{crtc, port};
 use serde::{Deserialize, Serialize};
@@ -109,6 +109,8 @@ pub struct Video {
     plain_window: PlainWindow,
     #[serde(skip)]
     status: Status,
+    #[serde(skip)]
+    old_start: OldStart,
 }
 
 impl Video {
@@ -126,6 +128,7 @@ impl Video {
             graphics_font_height: 8,
             plain_window: PlainWindow::default(),
             status: Status::default(),
+            old_start: OldStart::default(),
         };
         video.find_plain_window();
         video

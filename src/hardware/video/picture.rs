@@ -3,6 +3,7 @@
 use super::layout::Layout;
 use super::registers::{attribute, control, crtc};
 use super::{Adapter, Cell, Geometry, Palette, Phase, Video, fonts};
+use crate::hardware::clock::Time;
 
 const MDA_UNDERLINE: usize = 12;
 const VGA_GLYPH_SIZE: usize = 32;
@@ -98,6 +99,16 @@ impl Video {
             picture.cursor_lines = self.cursor_lines(cell_height);
             picture.attribute_looks =
                 std::array::from_fn(|attribute| picture.attribute_look(attribute as u8));
+        }
+        picture
+    }
+
+    /// The picture for a live front end. Games that scroll set the start address in one frame and the
+    /// panning for it in the next, so graphics keep the old address for as long as a monitor would.
+    pub fn live_picture(&self, now: Time) -> Picture<'_> {
+        let mut picture = self.picture(self.phase(now));
+        if let Some(old_start) = self.old_start(now).filter(|_| self.geometry().is_graphics) {
+            picture.layout.start = picture.layout.start - self.crtc_word(crtc::START_ADDRESS) + old_start;
         }
         picture
     }

@@ -39,6 +39,8 @@ const LONGEST_SLEEP: Duration = Duration::from_millis(250);
 /// At a --speed that the host cannot reach, input is still looked at this often.
 const LONGEST_RUN: Duration = Duration::from_millis(30);
 const NOTICE_TIME: Duration = Duration::from_secs(3);
+/// A slowed machine takes longer than this over a frame, and is shown in between.
+const LONGEST_UNSHOWN: Duration = Duration::from_millis(100);
 /// Any faster, and the sound is noise.
 const FASTEST_WITH_SOUND: f64 = 8.0;
 
@@ -86,6 +88,16 @@ pub struct Live {
     audio: Option<Audio>,
     pacer: Pacer,
     has_had_input: bool,
+    last_shown: Instant,
+}
+
+/// The last moment before a retrace that lies ahead, up to `target`.
+fn last_frame_end(session: &Session, target: Time) -> Option<Time> {
+    let (now, moment) = (session.machine.now(), Time::from_clocks(1));
+    session.machine.with_video(|video| {
+        let next = |&end: &Time| Some(video.next_retrace(end + moment) - moment);
+        std::iter::successors(next(&now), next).take_while(|&end| end <= target).last()
+    })
 }
 
 impl Live {
@@ -108,6 +120,7 @@ impl Live {
             selection: None,
             is_button_down: false,
             has_had_input: false,
+            last_shown: Instant::now(),
         }
     }
 
@@ -133,17 +146,10 @@ impl Live {
         }
         self.play_sound(session);
         self.network.iter_mut().try_for_each(|network| network.exchange(session))?;
-        self.notice.take_if(|(_, until)| Instant::now() >= *until);
-        let from_program = session.machine.pc().view().notice.as_deref().map(Banner::at_top);
-        let banner =
-            self.notice.as_ref().map(|(notice, _)| notice).or(self.banner.as_ref()).or(from_program.as_ref());
-        let banner = banner.map(|banner| banner.placed(session.machine.geometry()));
-        let marks = Marks { banner: banner.as_ref(), selection: self.selection.as_ref() };
-        self.frontend.note_mouse_use(MouseUse::of(&session.machine));
+        if !self.follows_frames(session) || self.last_shown.elapsed() > LONGEST_UNSHOWN {
+            self.show(session)?;
+        }
         let now = session.machine.now();
-        session.machine.with_video(|video| {
-            self.frontend.present(&video.picture(video.phase(now)).under(marks.unless_empty()))
-        })?;
 
         self.sleep(session, limit);
         shutdown::check()?;
@@ -151,9 +157,18 @@ impl Live {
             self.pacer.rebase(now);
         } else {
             let (target, started) = (self.pacer.target(now).min(limit), Instant::now());
-            while session.machine.now() < target && started.elapsed() < LONGEST_RUN {
-                session.run_slice(target)?;
+            let run_to = |session: &mut Session, end: Time| {
+                while session.machine.now() < end && started.elapsed() < LONGEST_RUN {
+                    session.run_slice(end)?;
+                }
+                Ok::<(), Error>(())
+            };
+            if let Some(frame_end) = last_frame_end(session, target).filter(|_| self.follows_frames(session))
+            {
+                run_to(session, frame_end)?;
+                self.show(session)?;
             }
+            run_to(session, target)?;
         }
         self.network.iter_mut().try_for_each(|network| network.exchange(session))?;
         let mut events = self.frontend.events()?;
@@ -165,6 +180,26 @@ impl Live {
         }
         self.has_had_input = !events.is_empty();
         Ok(events)
+    }
+
+    /// A game redraws after the retrace, so it is shown just before one, when its picture is whole.
+    fn follows_frames(&self, session: &Session) -> bool {
+        !self.is_paused && session.machine.is_computing() && session.machine.geometry().is_graphics
+    }
+
+    fn show(&mut self, session: &Session) -> Result<(), Error> {
+        self.last_shown = Instant::now();
+        self.notice.take_if(|(_, until)| Instant::now() >= *until);
+        let from_program = session.machine.pc().view().notice.as_deref().map(Banner::at_top);
+        let banner =
+            self.notice.as_ref().map(|(notice, _)| notice).or(self.banner.as_ref()).or(from_program.as_ref());
+        let banner = banner.map(|banner| banner.placed(session.machine.geometry()));
+        let marks = Marks { banner: banner.as_ref(), selection: self.selection.as_ref() };
+        self.frontend.note_mouse_use(MouseUse::of(&session.machine));
+        let now = session.machine.now();
+        session
+            .machine
+            .with_video(|video| self.frontend.present(&video.live_picture(now).under(marks.unless_empty())))
     }
 
     /// The clipboard's text arrives later, as [`Event::Paste`]: its owner may take seconds to answer.

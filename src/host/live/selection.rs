@@ -2,7 +2,7 @@
 
 use crate::cp437;
 use crate::hardware::mouse::Place;
-use crate::hardware::video::{Cell, Overlay, Video};
+use crate::hardware::video::{Cell, Overlay};
 use crate::machine::Machine;
 use crate::render::PlacedBanner;
 use std::ops::RangeInclusive;
@@ -25,7 +25,7 @@ pub struct Selection {
 
 impl Selection {
     pub fn begin(machine: &Machine, place: Place) -> Self {
-        let (cells, columns) = (machine.cells(), machine.with_video(Video::geometry).columns.max(1));
+        let (cells, columns) = (machine.cells(), machine.geometry().columns);
         let (column, row) = place.cell((columns, cells.len() / columns));
         Self { cells, columns, anchor: (row, column), end: (row, column), is_block: false, has_moved: false }
     }

@@ -112,8 +112,7 @@ impl Painter {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::hardware::mouse::Place;
-use crate::hardware::video::Phase;
+    use crate::hardware::video::Phase;
     use crate::{Config, Machine};
 
     #[test]
