@@ -125,10 +125,11 @@ mod tests {
 
     #[test]
     fn a_program_that_polls_the_mouse_is_idle_between_all_ticks() {
-        // MOV AX, 3; INT 33h; MOV AX, 0Bh; INT 33h; MOV AX, 5; XOR BX, BX; INT 33h; JMP to the start
-        let code = b"\xB8\x03\0\xCD\x33\xB8\x0B\0\xCD\x33\xB8\x05\0\x31\xDB\xCD\x33\xEB\xED";
+        // MOV AX, function; INT 33h. It shows, asks three things, hides, and jumps to the start.
+        let calls = [1, 3, 0x0B, 5, 2].map(|function| [0xB8, function, 0, 0xCD, 0x33]);
+        let code = [calls.as_flattened(), &[0xEB, 0xE5]].concat();
         let mut machine = Machine::new(&Config::default());
-        machine.pc().drive().write("POLL.COM", code).unwrap();
+        machine.pc().drive().write("POLL.COM", &code).unwrap();
         machine.start(&Program::binary("POLL.COM"), &[]);
         machine.run_for(Time::from_millis(25));
         for tick in 0..20 {

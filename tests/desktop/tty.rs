@@ -67,6 +67,27 @@ fn the_machine_shows_in_a_terminal_of_24_lines_and_gives_it_back() {
 
 #[test]
 #[ignore = "needs tmux"]
+fn the_terminal_reports_the_mouse_only_while_a_program_wants_it() {
+    let terminal = Terminal::start("25");
+    let until_reports = |wanted: &str| {
+        eventually(|| match terminal.tmux(&["display", "-p", "#{mouse_all_flag}#{mouse_sgr_flag}"]) {
+            flags if flags.trim() == wanted => Ok(()),
+            flags => Err(flags),
+        })
+    };
+    until_reports("11");
+    terminal.tmux(&["send-keys", "-l", "\x1b[<0;12;17M\x1b[<0;12;17m"]);
+    terminal.wait_for(r"C:\>");
+    until_reports("00");
+    terminal.tmux(&["send-keys", "exit", "Enter"]);
+    until_reports("11");
+    terminal.tmux(&["send-keys", "C-]"]);
+    terminal.wait_for("restored");
+    until_reports("00");
+}
+
+#[test]
+#[ignore = "needs tmux"]
 fn a_signal_gives_the_terminal_back() {
     let terminal = Terminal::start("30");
     terminal.wait_for("Programs");

@@ -123,6 +123,32 @@ fn no_key_sticks_when_the_focus_goes() {
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and xclip"]
+fn the_menu_takes_a_click_and_a_drag_copies_text() {
+    let (display, folder) = (Display::start(false), tempdir().unwrap());
+    let _b800 = display.b800(folder.path(), "run --record clicks.script");
+    display.enlarge();
+    display.wait_for("DOS prompt");
+    // The picture is 1440x1080, between bars of 240.
+    let at = |column: usize, row: usize| format!("mousemove {} {}", 231 + 18 * column, 216 * row / 5 - 21);
+    let drag = |from, to, row| format!("{} mousedown 1 {} mouseup 1", at(from, row), at(to, row));
+    let until_copied = |wanted: &str| {
+        eventually(|| match display.tool(&["sh", "-c", "xclip -out -selection clipboard; true"]) {
+            copied if copied == wanted => Ok(()),
+            copied => Err(copied),
+        })
+    };
+    display.xdotool(&format!("keydown shift {} keyup shift", drag(4, 14, 9)));
+    until_copied("┌─ Programs");
+    display.xdotool(&format!("{} click 1", at(12, 17)));
+    display.wait_for(r"C:\>");
+    display.xdotool(&drag(4, 1, 1));
+    until_copied("b800");
+    let recording = fs::read_to_string(folder.path().join("clicks.script")).unwrap();
+    assert!(headless(folder.path(), &format!("{recording}sleep 1s\ntext -")).contains(r"C:\>"));
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and xclip"]
 fn a_paste_arrives_whole_and_as_text() {
     let display = Display::start(false);
     let (folder, _b800) = prompt(&display);

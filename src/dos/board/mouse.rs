@@ -17,11 +17,12 @@ impl Board {
     /// A binary's handlers hear nothing while a Rust program has the machine.
     pub(super) fn follow_mouse(&mut self) {
         let (now, may_interrupt) = (self.now(), !self.is_parked());
-        if let Some(before) = self.bus.devices.mouse.deliver(now)
-            && let Some(kernel) = &mut self.kernel
-        {
+        let before = self.bus.devices.mouse.deliver(now);
+        let Some(kernel) = &mut self.kernel else { return };
+        if let Some(before) = before {
             kernel.drivers.mouse.note_report(before, may_interrupt, &mut self.bus);
         }
+        kernel.drivers.mouse.remove_hidden_pointer(&mut self.bus);
     }
 
     pub(in crate::dos) fn tell_mouse_of_video_call(&mut self, has_set_mode: bool) {

@@ -1,4 +1,5 @@
 use super::*;
+use crate::hardware::mouse::{Place, Report};
 use crate::machine::{Stroke, key_names};
 use crate::pc::{Key, Program, Random};
 use crate::programs;
@@ -68,6 +69,26 @@ impl Day {
     fn shows(&self, text: &str) -> bool {
         self.session.machine.text().contains(text)
     }
+}
+
+#[test]
+fn a_click_ends_the_attract_loop_and_the_next_starts_a_program() {
+    let drive = tempfile::tempdir().unwrap();
+    let mut day = Day::new("", Vec::new(), drive.path());
+    let click_first_program = |day: &mut Day| {
+        for buttons in [0, 1, 0] {
+            let report = Report { place: Place::of_cell(10, 10, (80, 25)), buttons };
+            day.attendant.point(&mut day.session, report).unwrap();
+            day.pass(100);
+        }
+    };
+    day.pass(day.attendant.settings.idle_limit.as_millis() + 2_000);
+    assert!(!day.shows("Programs"));
+    click_first_program(&mut day);
+    assert!(day.shows("Programs"));
+    click_first_program(&mut day);
+    day.pass(1_000);
+    assert!(day.shows("Scoreboard"));
 }
 
 #[test]

@@ -167,7 +167,7 @@ impl Frontend for Window {
             }
         };
         let scaler = self.scaler.insert(scaler);
-        self.picture_area = scaler.picture_area();
+        self.picture_area = mouse::whole_rows(scaler.picture_area(), &picture.style);
         if areas.is_empty() {
             return Ok(());
         }

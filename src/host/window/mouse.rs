@@ -1,6 +1,7 @@
 //! From the host's pointer in the window to the mouse on the picture.
 
 use crate::hardware::mouse::{Button, Place};
+use crate::hardware::video::Style;
 use crate::host::live::Event;
 use crate::host::live::mouse::{Gesture, MouseUse, wheel};
 use crate::render::Area;
@@ -27,6 +28,13 @@ pub struct Mouse {
     gesture: Gesture,
     /// Whether it has moved since the last key.
     pub is_in_hand: bool,
+}
+
+/// With 28 or 43 rows, a few lines are left over below the last.
+pub fn whole_rows(mut area: Area, style: &Style) -> Area {
+    let spare_lines = style.height % style.cell_height.max(1);
+    area.lines.end -= area.lines.len() * spare_lines / style.height.max(1);
+    area
 }
 
 /// Beside the picture, the nearest edge counts.

@@ -20,6 +20,9 @@ use std::collections::VecDeque;
 
 /// More than can have started one another.
 const MOST_USERS: usize = 64;
+/// A spare word of the BIOS data area. Many programs hide and show the pointer in each round of their
+/// idle loop. With a copy of the count in memory, such a round is seen to end as it began.
+const TIMES_HIDDEN: u32 = 0x4AC;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct MouseDriver {
@@ -56,16 +59,23 @@ impl MouseDriver {
 
     /// A call that changes nothing disturbs nothing, so a program that polls the mouse is found idle.
     pub fn call(&mut self, registers: &mut Registers, psp: u16, bus: &mut Bus) {
-        let before = (self.screen, self.settings, self.counters, self.users.len());
+        let (before, was_hidden) = (self.outline(), self.settings.times_hidden > 0);
         if self.users.len() < MOST_USERS && self.users.iter().all(|user| user.psp != psp) {
             self.users.push(User { psp, screen: self.screen, settings: self.settings });
         }
         self.follow_screen(bus);
         self.obey(registers, bus);
-        if before != (self.screen, self.settings, self.counters, self.users.len()) {
-            bus.devices.disturbances += 1;
+        bus.poke_word(TIMES_HIDDEN, self.settings.times_hidden);
+        let has_changed = before != self.outline();
+        bus.devices.disturbances += u64::from(has_changed);
+        if has_changed || (was_hidden && self.settings.times_hidden == 0) {
             self.draw(bus);
         }
+    }
+
+    /// All that a call can change and that memory does not show.
+    fn outline(&self) -> (VirtualScreen, Settings, Counters, usize) {
+        (self.screen, Settings { times_hidden: 0, ..self.settings }, self.counters, self.users.len())
     }
 
     /// A program has ended, and its handlers and its pointer go with it.
@@ -97,7 +107,9 @@ impl MouseDriver {
         if before != (self.screen, self.settings) {
             bus.devices.disturbances += 1;
         }
-        self.draw(bus);
+        if has_set_mode || self.settings.times_hidden == 0 {
+            self.draw(bus);
+        }
     }
 
     /// A range that was the whole screen stays so, when another font gives it more rows.

@@ -28,6 +28,14 @@ impl MouseDriver {
         })
     }
 
+    /// For after each event. A hidden pointer goes only now, so one that is hidden for a moment does not
+    /// flicker. It is not in video memory, so no program can tell.
+    pub fn remove_hidden_pointer(&self, bus: &mut Bus) {
+        if self.settings.times_hidden > 0 {
+            bus.devices.video.set_pointer(None);
+        }
+    }
+
     pub(super) fn draw(&self, bus: &mut Bus) {
         let is_on_show = self.is_visible() && self.settings.page == u16::from(bus.peek(ACTIVE_PAGE));
         let pointer = match self.settings.text_shape {
