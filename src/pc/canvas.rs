@@ -1,7 +1,7 @@
 //! Full-screen drawing: compose a [`Canvas`], then show it through video memory.
 
 use super::Pc;
-use super::mouse::Spot;
+use super::spot::Spot;
 use crate::bios::{Position, Screen};
 use crate::cp437;
 use crate::hardware::video::{COLUMNS, Cell, ROWS};

@@ -16,6 +16,7 @@ pub(crate) mod mouse;
 mod program;
 mod random;
 mod read_line;
+mod spot;
 pub(crate) mod tasks;
 
 pub(crate) use binary::{BROKEN_OFF, FROM_BINARY, Redirection};

@@ -1,27 +1,14 @@
 //! The mouse for a Rust program: it marks spots on its canvas, and hears of those that are pointed at.
 
+pub use super::spot::Meaning;
+
+use super::spot::Spot;
 use super::{Canvas, Key, Pc};
 use crate::hardware::clock::Time;
 use crate::hardware::mouse::{Button, Place};
 use crate::hardware::video::{COLUMNS, ROWS};
 use std::cell::Cell;
 use std::ops::Range;
-
-/// What a part of the screen stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Meaning {
-    /// A key, pressed so many times.
-    Key(Key, usize),
-    /// The item of a list that has this index.
-    Item(usize),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Spot {
-    row: usize,
-    columns: Range<usize>,
-    meaning: Meaning,
-}
 
 /// What the user has done.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -210,3 +210,38 @@ fn a_wrong_mouse_command_says_what_is_wrong() {
         assert!(ended.status != 0 && ended.stderr.contains(complaint), "{line}: {}", ended.stderr);
     }
 }
+
+#[test]
+fn each_video_mode_has_its_virtual_screen() {
+    for (mode, corner) in [
+        (1, [624, 192]),
+        (4, [638, 199]),
+        (6, [639, 199]),
+        (0x10, [639, 349]),
+        (0x12, [639, 479]),
+        (0x13, [638, 199]),
+    ] {
+        let found = log(
+            &[],
+            &[&interrupt(0x10, &[mode]), WAIT_FOR_KEY, &ask(3, 0)],
+            "pointer 65535 65535\nsleep 100ms",
+        );
+        assert_eq!(found[0][2..], corner, "mode {mode:X}");
+    }
+    let fifty_rows = interrupt(0x10, &[0x1112, 0]);
+    assert_eq!(log(&[], &[&fifty_rows, WAIT_FOR_KEY, &ask(3, 0)], "mouse 80 50"), [[3, 0, 632, 392]]);
+}
+
+#[test]
+fn the_graphics_pointer_has_the_programs_shape_around_its_hot_spot() {
+    let folder = tempdir().unwrap();
+    // It keeps the whole picture, and flips the first dot of its first line and the last of its last.
+    let masks = [&[0xFF; 32][..], &[0x00, 0x80], &[0; 28], &[0x01, 0x00]].concat();
+    let calls =
+        [interrupt(0x10, &[0x12]), call(&[9, 5, 3, HANDLER]), call(&[4, 0, 100, 50]), call(&[1])].concat();
+    let file = program("M.COM", &masks, &[&calls, WAIT_FOR_KEY]);
+    headless(folder.path(), &format!("{file}run M.COM\nsleep 1s\nscreenshot s.png"));
+    let dots = Picture::open(&folder.path().join("s.png")).dots;
+    let lit = (0..dots.len()).filter(|&index| dots[index] != 0).map(|index| (index % 640, index / 640));
+    assert_eq!(Vec::from_iter(lit), [(95, 47), (110, 62)]);
+}
