@@ -1,4 +1,4 @@
-//! An emulated 80x25 text-mode PC.
+//! An emulated PC, text mode first, that runs DOS programs and programs written in Rust.
 //!
 //! A [`Program`] is an `async` function of a [`Pc`]. Hand it to [`main`] to run it in a window, a terminal
 //! or a kiosk and to test it with scripts, or drive it directly on a [`Machine`]:

@@ -2,6 +2,7 @@
 
 use super::ansi::{AnsiSys, Parser};
 use super::text::END_OF_FILE;
+use super::transcript::Transcript;
 use serde::{Deserialize, Serialize};
 
 /// What DOS, ANSI.SYS and the BIOS spend on one byte: about 8,000 bytes a second at 4.77 MHz.
@@ -64,6 +65,7 @@ pub struct Batch {
     /// Whether standard input and standard output are a terminal of the host's.
     pub is_terminal: [bool; 2],
     pub escapes: Parser,
+    pub(super) transcript: Transcript,
 }
 
 /// In code page 437, with the line ends of DOS unless it is raw.

@@ -12,6 +12,7 @@ mod log;
 mod processor;
 mod surroundings;
 pub mod text;
+mod transcript;
 
 pub use board::Board;
 pub use log::Log;

@@ -19,6 +19,8 @@ use std::process::ExitCode;
 const EXAMPLES: &str = "\
 Examples:
   b800                                    open the window at the program menu
+  b800 run GAME.EXE                       run a DOS program; a folder or zip works too
+  b800 exec LINK.EXE @OBJECTS             run a DOS tool in a Makefile or a pipe
   b800 run slither BELL                   play SLITHER, with sound
   b800 run --terminal adm3a slither       play it on a serial terminal
   b800 run --tty decwar                   use this terminal instead of a window
@@ -28,7 +30,7 @@ Examples:
   b800 exec giveplan GAMEDIR              run a batch job
   b800 serve decwar --robots 4            host DECWAR for telnet callers";
 
-/// An emulated 80x25 text-mode PC, with vintage programs on it
+/// An emulated PC that runs DOS programs, with five vintage ones built in
 #[derive(Parser)]
 #[command(name = "b800", version, after_help = EXAMPLES)]
 struct Cli {

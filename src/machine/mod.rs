@@ -93,7 +93,7 @@ pub(crate) enum Input {
     /// The speed of x86 code from now on, in kHz.
     Speed(u32),
     /// For a batch job: more bytes, no bytes at the end, or `None` if there are none yet.
-    StandardInput(Option<Vec<u8>>),
+    Piped(Option<Vec<u8>>),
     /// Nobody takes a batch job's output any more.
     OutputClosed,
 }
@@ -202,8 +202,8 @@ impl Machine {
             }
             Input::Mouse(report) => self.pc.board().send_mouse(report),
             Input::Speed(khz) => self.pc.board().set_speed(khz),
-            Input::StandardInput(Some(bytes)) => self.with_batch(|batch| batch.input.append(&bytes)),
-            Input::StandardInput(None) => self.with_batch(|batch| batch.input.note_silence()),
+            Input::Piped(Some(bytes)) => self.with_batch(|batch| batch.input.append(&bytes)),
+            Input::Piped(None) => self.with_batch(|batch| batch.input.note_silence()),
             Input::OutputClosed => self.with_batch(|batch| batch.output_failed = true),
             Input::Line(event) => self.pc.system().lines.apply(event),
         }

@@ -88,7 +88,7 @@ impl Recording {
             Input::Line(LineEvent::Closed(id, reason)) => format!("line {id} close {}", quote(reason)),
             Input::Speed(khz) => format!("cpu-mhz {}", f64::from(*khz) / 1_000.0),
             // A batch job is never recorded.
-            Input::StandardInput(_) | Input::OutputClosed => return,
+            Input::Piped(_) | Input::OutputClosed => return,
         };
         self.note(now, &line);
     }

@@ -2,7 +2,7 @@
 
 use super::faults;
 use crate::bios::video_function::{
-    SCROLL_DOWN, SCROLL_UP, SET_MODE, TELETYPE, WRITE_CELLS, WRITE_CHARACTERS, WRITE_STRING,
+    SCROLL_DOWN, SCROLL_UP, SET_CURSOR, SET_MODE, TELETYPE, WRITE_CELLS, WRITE_CHARACTERS, WRITE_STRING,
 };
 use crate::bios::{Answer, KeyCode, KeyEffect, Registers, keymap, rom, vector};
 use crate::dos::board::Board;
@@ -117,17 +117,23 @@ impl Board {
     /// Nobody sees a batch job's screen.
     fn copy_to_standard_error(&mut self, call: &Registers, outside: &mut Surroundings) {
         let Some(batch) = outside.console.as_batch() else { return };
-        match call.ah() {
-            TELETYPE => batch.print_bytes(Stream::Errors, &[call.al()]),
+        let cursor = self.bios().cursor(0);
+        let text = match call.ah() {
+            SET_CURSOR => return batch.transcript.note_move(),
+            WRITE_CELLS | WRITE_CHARACTERS => batch.transcript.cells(cursor, call.al(), call.cx),
+            TELETYPE => batch.transcript.teletype(cursor, vec![call.al()]),
             WRITE_STRING => {
                 let (start, stride) =
                     (FarPointer::new(call.es, call.bp), if call.al() & 2 == 0 { 1 } else { 2 });
                 let bytes = self.bus.peek_bytes(start.linear(), usize::from(call.cx) * stride);
-                batch.print_bytes(Stream::Errors, &Vec::from_iter(bytes.into_iter().step_by(stride)));
+                batch.transcript.teletype(cursor, bytes.into_iter().step_by(stride).collect())
             }
             _ => return,
+        };
+        if !text.is_empty() {
+            batch.print_bytes(Stream::Errors, &text);
+            self.bus.devices.disturbances += 1;
         }
-        self.bus.devices.disturbances += 1;
     }
 
     /// A batch job has no keyboard but standard input. A program that only glances at the keys between

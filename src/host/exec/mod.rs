@@ -16,8 +16,9 @@ use input::Reader;
 use output::Writer;
 use std::io::{self, ErrorKind, IsTerminal, Write};
 
-/// A program that has done nothing for so long but look for a key is waiting for one.
-const LONGEST_POLLING: Time = Time::from_secs(2 * 3_600);
+/// A program that has done nothing for so long but look for a key is waiting for one. A wait of an hour
+/// that a key could cut short still comes to its end.
+const LONGEST_POLLING: Time = Time::from_secs(75 * 60);
 
 pub fn run(options: Options, is_raw: bool, command: &[String], catalog: &Catalog) -> Result<u8, Error> {
     if options.terminal.is_some() {
@@ -71,7 +72,7 @@ impl Job {
                 None => {}
             }
             if let Some(input) = self.wanted_input(session)? {
-                let is_nothing = input == Input::StandardInput(None);
+                let is_nothing = input == Input::Piped(None);
                 session.input(input)?;
                 if !is_nothing {
                     continue;
@@ -93,11 +94,11 @@ impl Job {
             }
             Want::Nothing => Ok(None),
             Want::WhenIdle if !is_stuck => Ok(None),
-            Want::IfReady if !is_stuck && !self.reader.is_ready() => Ok(Some(Input::StandardInput(None))),
+            Want::IfReady if !is_stuck && !self.reader.is_ready() => Ok(Some(Input::Piped(None))),
             _ => {
                 self.writer.flush();
                 self.polls_since = None;
-                Ok(Some(Input::StandardInput(Some(self.reader.read()))))
+                Ok(Some(Input::Piped(Some(self.reader.read()))))
             }
         }
     }

@@ -165,7 +165,7 @@ impl Disk {
                 return Run { status, output, effects: effects.take() };
             }
             assert!(machine.now() < Time::from_secs(24 * 3_600), "{command} does not end");
-            machine.input(Input::StandardInput(Some(Vec::new())));
+            machine.input(Input::Piped(Some(Vec::new())));
             machine.run_for(Time::from_secs(1));
         }
     }
