@@ -65,7 +65,7 @@ pub struct Batch {
     /// Whether standard input and standard output are a terminal of the host's.
     pub is_terminal: [bool; 2],
     pub escapes: Parser,
-    pub(super) transcript: Transcript,
+    pub transcript: Transcript,
 }
 
 /// In code page 437, with the line ends of DOS unless it is raw.

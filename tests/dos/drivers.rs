@@ -18,6 +18,19 @@ fn expanded_pages_alias_run_as_code_and_move_without_a_window() {
 
 #[test]
 #[ignore = "needs NASM"]
+fn expanded_code_is_called_and_jumped_to_with_a_change_of_map() {
+    // Page 0 holds `mov al, 7` and `retf`, and page 1 the same with 9.
+    let code = "call_int 67h, 4300h, 2 | load es, 0E000h | call_int 67h, 4400h, 1 | mov word [es:0], 09B0h | mov byte [es:2], 0CBh
+        call_int 67h, 4400h, 0 | mov word [es:0], 07B0h | mov byte [es:2], 0CBh | mov [request + 7], cs | mov [request + 12], cs
+        mov si, request | mov bp, sp | call_int 67h, 5600h | sub bp, sp | words 'called, stack', ax, bp | bytes 'then', [es:1]
+        push cs | mov ax, back | push ax | mov si, request | call_int 67h, 5500h | say 'fell through'
+        back: words 'jumped', ax | bytes 'then', [es:1] | mov word [second], 2 | mov si, request | call_int 67h, 5500h | bytes 'no page', ah | exit
+        request: dw 0, 0E000h | db 1 | dw second, 0 | db 1 | dw first, 0, 0, 0, 0, 0 | first: dw 0, 0 | second: dw 1, 0";
+    assert_eq!(printed(code), "called, stack: 0009 0000; then: 07; jumped: 0009; then: 09; no page: 8A");
+}
+
+#[test]
+#[ignore = "needs NASM"]
 fn extended_memory_has_limits_and_a_high_area() {
     let code = "call_int 2Fh, 4310h | mov [entry], bx | mov [entry + 2], es
         %macro xms 1 | mov ah, %1 | call far [entry] | %endmacro

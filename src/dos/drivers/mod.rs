@@ -7,11 +7,12 @@ mod xms;
 use crate::bios::rom::{Image, at, code};
 use crate::bios::{Answer, Registers};
 use crate::hardware::Bus;
-use crate::hardware::cpu::FarPointer;
+use crate::hardware::cpu::{Cpu, FarPointer};
 use serde::{Deserialize, Serialize};
 
 const EMS_VECTOR: u8 = 0x67;
 const XMS_SERVICE: u8 = 0xD0;
+const EMS_RETURN_SERVICE: u8 = 0xD1;
 
 /// Programs find the expanded memory manager by the name at offset 10 of its handler's segment.
 pub const FIRST_HEADER: FarPointer = FarPointer::new(0xF900, 0);
@@ -29,6 +30,7 @@ pub fn install(rom: &mut Image, bus: &mut Bus) {
     // The last in the chain; a character device that takes control strings; no entries.
     rom.place(FIRST_HEADER, &[&[0xFF; 4], &[0x00, 0xC0], &[0; 4], b"EMMXXXX0"]);
     rom.add_handler(bus, EMS_VECTOR, FIRST_HEADER.plus(HEADER_SIZE));
+    rom.place(ems::AFTER_CALL, &[&code::service(EMS_RETURN_SERVICE), code::IRET]);
     // A short jump over three NOPs, in whose place a program may hook the driver.
     rom.place(XMS_ENTRY, &[&[0xEB, 0x03, 0x90, 0x90, 0x90], &code::service(XMS_SERVICE), code::RETF]);
     mouse::install(rom, bus);
@@ -36,10 +38,20 @@ pub fn install(rom: &mut Image, bus: &mut Bus) {
 
 impl Drivers {
     /// Returns the answer, and the cycles that the work has taken.
-    pub fn serve(&mut self, number: u8, registers: &mut Registers, bus: &mut Bus) -> (Answer, u64) {
+    pub fn serve(
+        &mut self,
+        number: u8,
+        registers: &mut Registers,
+        cpu: &mut Cpu,
+        bus: &mut Bus,
+    ) -> (Answer, u64) {
         bus.devices.disturbances += 1;
         match number {
-            EMS_VECTOR => self.ems.call(registers, bus),
+            EMS_VECTOR => (Answer::Done, self.ems.call(registers, cpu, bus)),
+            EMS_RETURN_SERVICE => {
+                self.ems.finish_call(registers, cpu, bus);
+                (Answer::Done, 0)
+            }
             XMS_SERVICE => self.xms.call(registers, bus),
             _ => (Answer::Unknown, 0),
         }

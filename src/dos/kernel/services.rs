@@ -84,7 +84,7 @@ impl Dos<'_> {
                 Answer::Done
             }
             _ => {
-                let (answer, cycles) = self.kernel.drivers.serve(number, &mut result, self.bus);
+                let (answer, cycles) = self.kernel.drivers.serve(number, &mut result, self.cpu, self.bus);
                 self.spend(cycles);
                 answer
             }

@@ -17,6 +17,14 @@ const NO_PAGE: u16 = 0xFFFF;
 /// For each window, a handle and the number of one of its pages.
 pub type Map = [Option<(u16, u16)>; WINDOWS as usize];
 
+/// A program's table of pairs: one of the handle's pages, and a window's number or segment.
+pub struct PageList {
+    pub handle: u16,
+    pub count: u16,
+    pub table: FarPointer,
+    pub by_segment: bool,
+}
+
 fn segment_of(window: u16) -> u16 {
     FRAME + window * WINDOW_PARAGRAPHS
 }
@@ -46,6 +54,17 @@ impl Ems {
         };
         bus.memory.map(linear(segment_of(window), 0), shown);
         self.map[usize::from(window)] = (page != NO_PAGE).then_some((handle, page));
+        Ok(())
+    }
+
+    pub(super) fn show_all(&mut self, list: &PageList, bus: &mut Bus) -> Result<(), Refusal> {
+        if list.count > WINDOWS {
+            return Err(Refusal::NoSuchWindow);
+        }
+        let pairs = (0..list.count).map(|index| [0, 1].map(|field| word(bus, list.table, 2 * index + field)));
+        for [page, window] in Vec::from_iter(pairs) {
+            self.show(if list.by_segment { window_at(window)? } else { window }, list.handle, page, bus)?;
+        }
         Ok(())
     }
 
@@ -105,12 +124,11 @@ impl Ems {
             }
             (PARTIAL_MAP, 2) if registers.bx > WINDOWS => return Err(Refusal::NoSuchWindow),
             (PARTIAL_MAP, 2) => registers.set_al(saved_size(registers.bx)),
-            (MAP_SEVERAL, 0 | 1) if registers.cx > WINDOWS => return Err(Refusal::NoSuchWindow),
             (MAP_SEVERAL, by_segment @ (0 | 1)) => {
-                for index in 0..registers.cx {
-                    let [page, window] = [0, 1].map(|field| word(bus, from, 2 * index + field));
-                    self.show(if by_segment == 1 { window_at(window)? } else { window }, handle, page, bus)?;
-                }
+                self.show_all(
+                    &PageList { handle, count: registers.cx, table: from, by_segment: by_segment == 1 },
+                    bus,
+                )?;
             }
             (LIST_WINDOWS, only_counts @ (0 | 1)) => {
                 for window in (0..WINDOWS).filter(|_| only_counts == 0) {

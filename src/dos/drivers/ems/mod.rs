@@ -2,13 +2,15 @@
 
 mod maps;
 mod regions;
+mod transfers;
 
-use crate::bios::{Answer, Registers};
+use crate::bios::Registers;
 use crate::hardware::Bus;
-use crate::hardware::cpu::FarPointer;
+use crate::hardware::cpu::{Cpu, FarPointer};
 use crate::hardware::memory::Bank;
 use maps::Map;
 use serde::{Deserialize, Serialize};
+pub use transfers::AFTER_CALL;
 
 const TOTAL_PAGES: usize = 256;
 const HANDLES: usize = 64;
@@ -72,6 +74,12 @@ enum Refusal {
     AccessDenied,
 }
 
+impl Refusal {
+    fn code_of(result: Result<(), Self>) -> u8 {
+        result.err().map_or(0, |refusal| refusal as u8)
+    }
+}
+
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Handle {
     pages: Vec<Bank>,
@@ -97,18 +105,20 @@ impl Default for Ems {
 }
 
 impl Ems {
-    pub fn call(&mut self, registers: &mut Registers, bus: &mut Bus) -> (Answer, u64) {
+    /// Returns the cycles that the work has taken.
+    pub fn call(&mut self, registers: &mut Registers, cpu: &mut Cpu, bus: &mut Bus) -> u64 {
         let function = registers.ah();
-        let result = self.obey(function, registers, bus);
-        registers.set_ah(result.err().map_or(0, |refusal| refusal as u8));
+        let result = match function {
+            MAP_AND_JUMP | MAP_AND_CALL => self.transfer(registers, cpu, bus),
+            _ => self.obey(function, registers, bus),
+        };
+        registers.set_ah(Refusal::code_of(result));
         let moved = if function == MOVE_REGION && result.is_ok() {
             bus.peek_long(source(registers).linear())
         } else {
             0
         };
-        let answer =
-            if matches!(function, MAP_AND_JUMP | MAP_AND_CALL) { Answer::Unknown } else { Answer::Done };
-        (answer, 2 * u64::from(moved))
+        2 * u64::from(moved)
     }
 
     fn obey(&mut self, function: u8, registers: &mut Registers, bus: &mut Bus) -> Result<(), Refusal> {
