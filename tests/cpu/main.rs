@@ -8,15 +8,15 @@ mod timing;
 use b800::Processor;
 use b800::rig::{Registers, Rig};
 
-pub const NAMES: [&str; 14] =
+const NAMES: [&str; 14] =
     ["ax", "bx", "cx", "dx", "cs", "ss", "ds", "es", "sp", "bp", "si", "di", "ip", "flags"];
 
-pub fn index_of(name: &str) -> usize {
+fn index_of(name: &str) -> usize {
     NAMES.iter().position(|&known| known == name).unwrap()
 }
 
 /// Code lies at 1000:0100, the stack ends at 2000:1000, data is at 3000:0000, and vector N leads to 4000:N.
-pub fn rig_with(model: Processor, code: &[u8], settings: &[(&str, u16)]) -> Rig {
+fn rig_with(model: Processor, code: &[u8], settings: &[(&str, u16)]) -> Rig {
     let mut rig = Rig::new(model);
     let mut registers: Registers = [0; 14];
     let usual =
