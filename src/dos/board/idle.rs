@@ -17,7 +17,7 @@ const PATIENT_FAILURES: u32 = 4;
 /// They grow to this many times the length of a search.
 const LONGEST_PAUSE: u64 = 512;
 /// The first rounds after an interrupt still write over what it left on the stack.
-const MOST_ROUNDS: u8 = 3;
+const SHORT_ROUNDS: u8 = 3;
 
 #[derive(Default)]
 pub struct IdleSearch {
@@ -43,6 +43,14 @@ struct Search {
     device_changes: u64,
     length: u64,
     rounds: u8,
+}
+
+impl Search {
+    /// Registers can also repeat within a long round, in a routine that it calls often. So the search stays
+    /// with one starting point in the end, and moves that only once more, when a long round is over.
+    fn begins_again_after(&self, cycles: u64) -> bool {
+        self.rounds < SHORT_ROUNDS || (self.rounds == SHORT_ROUNDS && cycles >= self.length / 2)
+    }
 }
 
 fn device_changes(bus: &Bus) -> u64 {
@@ -114,12 +122,10 @@ impl IdleSearch {
                 has_polled: self.has_polled,
                 ..Self::default()
             };
-        } else if search.rounds < MOST_ROUNDS {
+        } else if search.begins_again_after(period) {
             search.rounds += 1;
             search.earlier = *cpu;
             bus.memory.watch.begin_journal();
-        } else {
-            self.give_up(cpu, bus);
         }
     }
 

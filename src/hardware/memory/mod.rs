@@ -178,7 +178,7 @@ impl Memory {
     }
 
     /// Whether every byte is again what it was when the watch began its journal.
-    pub fn is_as_journal_began(&mut self) -> bool {
+    pub fn is_as_journal_began(&self) -> bool {
         let first_values = self.watch.first_values();
         first_values.is_some_and(|values| values.iter().all(|&(at, old)| self.read(at) == Some(old)))
     }

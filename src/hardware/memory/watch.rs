@@ -17,8 +17,11 @@ pub struct Watch {
     /// anything coarser than a byte would slow them down.
     coverage: Block<ADDRESS_SPACE>,
     changed_code: Vec<Range<usize>>,
-    /// Each change, as the address and its old value, while a journal is kept.
-    journal: Option<Vec<(usize, u8)>>,
+    /// Each byte that has changed since the journal began, as its address and the value that it had then.
+    journal: Vec<(usize, u8)>,
+    /// Not 0 for the addresses in the journal.
+    is_in_journal: Block<ADDRESS_SPACE>,
+    is_journal_kept: bool,
     is_journal_spoilt: bool,
 }
 
@@ -48,7 +51,7 @@ impl Watch {
 
     #[inline]
     pub(super) fn ignores(&self, range: Range<usize>) -> bool {
-        self.journal.is_none() && self.coverage[range].iter().fold(0, |any, count| any | count) == 0
+        !self.is_journal_kept && self.coverage[range].iter().fold(0, |any, count| any | count) == 0
     }
 
     #[inline]
@@ -56,10 +59,13 @@ impl Watch {
         if self.coverage[address] != 0 {
             self.note_changed_code(address..address + 1);
         }
-        match &mut self.journal {
-            Some(journal) if journal.len() < LONGEST_JOURNAL => journal.push((address, old)),
-            Some(_) => self.is_journal_spoilt = true,
-            None => {}
+        if self.is_journal_kept && self.is_in_journal[address] == 0 {
+            if self.journal.len() < LONGEST_JOURNAL {
+                self.is_in_journal[address] = 1;
+                self.journal.push((address, old));
+            } else {
+                self.is_journal_spoilt = true;
+            }
         }
     }
 
@@ -90,19 +96,19 @@ impl Watch {
     }
 
     pub fn begin_journal(&mut self) {
-        self.journal.get_or_insert_default().clear();
+        for (address, _) in self.journal.drain(..) {
+            self.is_in_journal[address] = 0;
+        }
+        self.is_journal_kept = true;
         self.is_journal_spoilt = false;
     }
 
     pub fn end_journal(&mut self) {
-        self.journal = None;
+        self.is_journal_kept = false;
     }
 
     /// Each byte that has changed, with the value that it had first. `None` if the journal is not whole.
-    pub(super) fn first_values(&mut self) -> Option<Vec<(usize, u8)>> {
-        let journal = self.journal.as_mut().filter(|_| !self.is_journal_spoilt)?;
-        journal.sort_by_key(|&(address, _)| address);
-        journal.dedup_by_key(|&mut (address, _)| address);
-        Some(journal.clone())
+    pub(super) fn first_values(&self) -> Option<&[(usize, u8)]> {
+        (self.is_journal_kept && !self.is_journal_spoilt).then_some(&self.journal)
     }
 }
