@@ -38,6 +38,14 @@ const POLLING: &[u8] = &[
     0xB4, 0x01, 0xCD, 0x21, 0xEB, 0xEE,             // 10C MOV AH, 1; INT 21h; JMP 100h
 ];
 
+/// Polls in a long round, in which the registers repeat while a variable counts to 256.
+#[rustfmt::skip]
+const LONG_ROUND: &[u8] = &[
+    0xB4, 0x01, 0xCD, 0x16,                         // 100 MOV AH, 1; INT 16h
+    0x31, 0xC0, 0xFE, 0x06, 0x00, 0x02,             // 104 XOR AX, AX; INC BYTE [200h]
+    0x75, 0xF8, 0xEB, 0xF2,                         // 10A JNZ 104h; JMP 100h
+];
+
 /// MOV AH, 1; INT 16h; INC WORD [200h]; JMP to the start
 const COUNTING: &[u8] = &[0xB4, 0x01, 0xCD, 0x16, 0xFF, 0x06, 0x00, 0x02, 0xEB, 0xF6];
 
@@ -71,7 +79,7 @@ fn state_after_typing(mut machine: Machine, mut between: impl FnMut(&Machine) ->
 #[test]
 fn a_run_is_the_same_however_time_is_sliced() {
     let machines = [(Processor::I286, 8_000), (Processor::I8086, 4_770), (Processor::I286, 33_333)];
-    for (seed, code) in [RESTLESS, POLLING, COUNTING].into_iter().enumerate() {
+    for (seed, code) in [RESTLESS, POLLING, COUNTING, LONG_ROUND].into_iter().enumerate() {
         for (processor, khz) in machines {
             let start = || started("T.COM", code, processor, khz);
             let whole = state_after_typing(start(), |_| u64::MAX);
@@ -101,9 +109,13 @@ fn only_a_program_that_does_nothing_between_its_polls_is_idle() {
     // XOR AX, AX; MOV DS, AX; MOV AX, [46Ch]; CMP AX, [46Ch]; JE back to the CMP; JMP to the start
     let watching_the_tick =
         [0x31, 0xC0, 0x8E, 0xD8, 0xA1, 0x6C, 0x04, 0x3B, 0x06, 0x6C, 0x04, 0x74, 0xFA, 0xEB, 0xF1];
-    for (code, is_idle) in
-        [(POLLING, true), (&watching_the_tick, true), (&[0xEB, 0xFE], true), (COUNTING, false)]
-    {
+    for (code, is_idle) in [
+        (POLLING, true),
+        (&watching_the_tick, true),
+        (&[0xEB, 0xFE], true),
+        (LONG_ROUND, true),
+        (COUNTING, false),
+    ] {
         let mut machine = started("T.COM", code, Processor::I286, 25_000);
         machine.run_for(Time::from_millis(130));
         assert_eq!(machine.is_computing(), !is_idle, "{code:02X?}");

@@ -106,7 +106,12 @@ pub fn files_in(drive: &mut Drive, folder: &str, pattern: &str) -> Result<Vec<St
         for name in [pattern, pattern.trim_end_matches('.')] {
             let path = join(folder, name);
             if let Some(Kind::File { .. }) = drive.kind(&path)? {
-                return Ok(vec![join(folder, split(&drive.full_path(&path)?).1)]);
+                let spelling = match drive.is_stored(&path)? {
+                    true => split(&drive.full_path(&path)?).1.to_owned(),
+                    // The built-in files have DOS's capitals.
+                    false => name.to_uppercase(),
+                };
+                return Ok(vec![join(folder, &spelling)]);
             }
         }
         return Ok(Vec::new());
