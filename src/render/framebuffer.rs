@@ -207,3 +207,25 @@ fn paint<D: Dot, const WIDTH: usize>(
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Config, Machine, Time};
+
+    #[test]
+    fn a_live_picture_takes_up_a_start_address_at_the_retrace() {
+        let (mut machine, mut framebuffer) =
+            (Machine::new(&Config::default()), Framebuffer::<u32>::default());
+        machine.pc().board().bios().set_mode(0x0D);
+        machine.pc().poke(0xA000, 40, 0x80);
+        machine.pc().write_port(0x3D4, 0x0D);
+        machine.pc().write_port(0x3D5, 40);
+        // The sync begins after 412 lines of 31.78 µs.
+        for (micros, lit) in [(13_080, 320), (20, 0)] {
+            machine.run_for(Time::from_micros(micros));
+            machine.with_video(|video| framebuffer.update(&video.live_picture(machine.now())));
+            assert_eq!(framebuffer.dots().iter().position(|&dot| dot != 0), Some(lit));
+        }
+    }
+}

@@ -45,7 +45,8 @@ pub fn cells(
         let [upper, lower] = [2 * y, 2 * y + 1].map(|half| {
             mean(framebuffer, share(x, width, geometry.width), share(half, 2 * height, geometry.height))
         });
-        (UPPER_HALF, Pen::nearest(upper, lower))
+        // Many fonts leave a seam beside a block.
+        (if upper == lower { b' ' } else { UPPER_HALF }, Pen::nearest(upper, lower))
     };
     let mut cells: Vec<_> = (0..width * height).map(blocks).collect();
     for (index, drawn) in picture.read_text().into_iter().enumerate() {

@@ -125,4 +125,19 @@ mod tests {
         machine.pc().poke(0xB800, 2 * 85 + 1, 0x1E);
         assert_eq!(paint(), "\x1b[?25l\x1b[2;6H\x1b[0;93;44m▒\x1b[1;1H\x1b[?25h");
     }
+
+    #[test]
+    fn graphics_are_half_blocks_with_their_text_as_characters() {
+        let (machine, mut painter) = (Machine::new(&Config::default()), Painter::new((80, 25)));
+        machine.pc().board().show(b"\x1b[=14h\x1b[2;1HScore");
+        // The upper four lines of the first cell, in white.
+        for line in 0..4 {
+            machine.pc().poke(0xA000, 80 * line, 0xFF);
+        }
+        let painted = machine.with_video(|video| painter.paint(&video.picture(Phase::LIT)));
+        assert!(
+            painted.contains("\x1b[1;1H\x1b[0;38;5;231;48;5;16m▀") && painted.contains("Score"),
+            "{painted:?}"
+        );
+    }
 }
