@@ -16,6 +16,8 @@ pub struct Watch {
     /// How many decoded instructions cover each byte. Programs keep variables among their code, so
     /// anything coarser than a byte would slow them down.
     coverage: Block<ADDRESS_SPACE>,
+    /// Until then `coverage` need not be read, and the host need not provide its pages.
+    has_seen_code: bool,
     changed_code: Vec<Range<usize>>,
     /// Each byte that has changed since the journal began, as its address and the value that it had then.
     journal: Vec<(usize, u8)>,
@@ -33,6 +35,7 @@ impl Clone for Watch {
 
 impl Watch {
     pub fn cover(&mut self, instruction: Range<usize>) {
+        self.has_seen_code = true;
         for count in &mut self.coverage[instruction] {
             *count += 1;
         }
@@ -71,7 +74,7 @@ impl Watch {
 
     pub(super) fn note_remapping(&mut self, range: Range<usize>) {
         self.is_journal_spoilt = true;
-        if self.coverage[range.clone()].iter().fold(0, |any, count| any | count) != 0 {
+        if self.has_seen_code && self.coverage[range.clone()].iter().fold(0, |any, count| any | count) != 0 {
             self.note_changed_code(range);
         }
     }

@@ -10,15 +10,22 @@ use std::collections::BTreeMap;
 use std::fs::{self, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::time::SystemTime;
 
 const EARLIEST: DateTime = DateTime { year: 1980, month: 1, day: 1, hour: 0, minute: 0, second: 0 };
 const LATEST: DateTime = DateTime { year: 2099, month: 12, day: 31, hour: 23, minute: 59, second: 58 };
 
+/// `TimeZone::system` lists the whole zone database, which takes a quarter of a small tool's run.
+static LOCAL_ZONE: LazyLock<TimeZone> = LazyLock::new(|| {
+    let rules = std::env::var_os("TZ").is_none().then(|| std::fs::read("/etc/localtime").ok()).flatten();
+    rules.and_then(|rules| TimeZone::tzif("local", &rules).ok()).unwrap_or_else(TimeZone::system)
+});
+
 /// In the local zone, and brought within the years that DOS knows.
 pub fn local_time(time: SystemTime) -> DateTime {
     let Ok(timestamp) = jiff::Timestamp::try_from(time) else { return EARLIEST };
-    let local = TimeZone::system().to_datetime(timestamp);
+    let local = LOCAL_ZONE.to_datetime(timestamp);
     let [month, day, hour, minute, second] =
         [local.month(), local.day(), local.hour(), local.minute(), local.second()].map(|part| part as u8);
     let year = local.year().max(0) as u16;
@@ -30,7 +37,7 @@ pub fn host_time(stamp: Stamp) -> Option<SystemTime> {
     let DateTime { year, month, day, hour, minute, second } = stamp.moment()?;
     let [month, day, hour, minute, second] = [month, day, hour, minute, second].map(|part| part as i8);
     let local = jiff::civil::DateTime::new(year as i16, month, day, hour, minute, second, 0).ok()?;
-    Some(TimeZone::system().to_timestamp(local).ok()?.into())
+    Some(LOCAL_ZONE.to_timestamp(local).ok()?.into())
 }
 
 /// The attributes that the host could not keep.
