@@ -23,7 +23,7 @@ pub struct Session {
     pub machine: Machine,
     captures: Arc<Mutex<Captures>>,
     /// Completes the captures on any ending that does not reach [`Self::finish`].
-    _duty: Duty,
+    _duty: Option<Duty>,
     recording: Option<Recording>,
     /// Samples for a live front end to play, if it asked for them.
     sound: Option<Vec<i16>>,
@@ -75,7 +75,11 @@ impl Session {
         let machine = power_on(&config, mounts, catalog)?;
         let captures = Arc::new(Mutex::new(Captures::create(options)?));
         let abandoned = captures.clone();
-        let _duty = Duty::new(move || lock(&abandoned).finish(None).unwrap_or_else(notify))?;
+        // A script with nothing to complete may simply die of a signal, and is spared the thread that watches.
+        let ends_in_order =
+            config.is_batch || shutdown::are_signals_normal() || !options.captures().is_empty();
+        let finish = move || lock(&abandoned).finish(None).unwrap_or_else(notify);
+        let _duty = ends_in_order.then(|| Duty::new(finish)).transpose()?;
         let mut session = Self { machine, captures, _duty, recording, sound: None, is_attended: false };
         session.record(Recording::note_drive)?;
         session.boot(command)?;

@@ -74,6 +74,10 @@ pub fn take_signals_as_normal() {
     IS_SIGNAL_NORMAL.store(true, Ordering::Relaxed);
 }
 
+pub fn are_signals_normal() -> bool {
+    IS_SIGNAL_NORMAL.load(Ordering::Relaxed)
+}
+
 fn signal() -> Option<c_int> {
     Some(SIGNAL.load(Ordering::Relaxed) as c_int).filter(|&signal| signal != 0)
 }
@@ -90,14 +94,14 @@ pub fn check() -> Result<(), Error> {
 pub fn verdict(status: Result<u8, Error>) -> Result<u8, Error> {
     match check() {
         Ok(()) => status,
-        Err(_) if IS_SIGNAL_NORMAL.load(Ordering::Relaxed) => Ok(0),
+        Err(_) if are_signals_normal() => Ok(0),
         Err(interrupted) => Err(interrupted),
     }
 }
 
 /// Dies of the signal that cut the work short, if one did. Only then does a calling shell stop its loop.
 pub fn pass_signal_on() {
-    if let Some(signal) = signal().filter(|_| !IS_SIGNAL_NORMAL.load(Ordering::Relaxed)) {
+    if let Some(signal) = signal().filter(|_| !are_signals_normal()) {
         signal_hook::low_level::emulate_default_handler(signal).ok();
     }
 }
