@@ -68,7 +68,7 @@ impl Dot for u32 {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Framebuffer<D> {
     style: Style,
     /// What is drawn: the cells of a grid, or else the colour of each dot.
@@ -98,6 +98,10 @@ impl<D: Dot> Framebuffer<D> {
 
     pub fn dots(&self) -> &[D] {
         &self.dots
+    }
+
+    pub fn into_dots(self) -> Vec<D> {
+        self.dots
     }
 
     /// Brings the dots up to date, and returns the areas that changed, from top to bottom.

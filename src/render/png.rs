@@ -27,8 +27,22 @@ fn finish(encoder: Encoder<&mut Vec<u8>>, data: &[u8]) {
     written.expect("the data fits the header, and memory takes every write");
 }
 
+/// Two dots to a byte. That is done in place, since fresh pages cost more than the packing.
+fn packed(mut dots: Vec<u8>) -> Vec<u8> {
+    const STRETCH: usize = 4_096;
+    let mut bytes = Vec::with_capacity(STRETCH / 2);
+    for start in (0..dots.len()).step_by(STRETCH) {
+        let pairs = dots[start..dots.len().min(start + STRETCH)].as_chunks().0;
+        bytes.clear();
+        bytes.extend(pairs.iter().map(|[left, right]| left << 4 | right));
+        dots[start / 2..][..bytes.len()].copy_from_slice(&bytes);
+    }
+    dots.truncate(dots.len() / 2);
+    dots
+}
+
 /// Four bits a dot, or eight for more than sixteen colours. `small` takes longer, and is for files that are kept.
-pub fn encode(framebuffer: &Framebuffer<u8>, small: bool) -> Vec<u8> {
+pub fn encode(framebuffer: Framebuffer<u8>, small: bool) -> Vec<u8> {
     let mut out = Vec::new();
     let mut encoder = encoder(&mut out, framebuffer.width(), framebuffer.height(), ColorType::Indexed);
     encoder.set_palette(super::rgb_bytes(framebuffer.palette()));
@@ -38,15 +52,14 @@ pub fn encode(framebuffer: &Framebuffer<u8>, small: bool) -> Vec<u8> {
         finish(encoder, framebuffer.dots());
     } else {
         encoder.set_depth(BitDepth::Four);
-        let pairs = framebuffer.dots().as_chunks().0;
-        finish(encoder, &pairs.iter().map(|[left, right]| left << 4 | right).collect::<Vec<_>>());
+        finish(encoder, &packed(framebuffer.into_dots()));
     }
     out
 }
 
 /// The screen at this instant.
 pub fn screenshot(machine: &Machine) -> Vec<u8> {
-    encode(&machine.with_video(|video| Framebuffer::of(&video.picture(video.phase(machine.now())))), false)
+    encode(machine.with_video(|video| Framebuffer::of(&video.picture(video.phase(machine.now())))), false)
 }
 
 impl Image {

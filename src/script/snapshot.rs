@@ -53,7 +53,7 @@ pub fn compare(
         files.write(&text_path, snapshot_text::write(&grid).as_bytes())?;
     }
     if update && stored_image.as_ref() != Some(&image) {
-        files.write(&picture_path, &png::encode(&framebuffer, true))?;
+        files.write(&picture_path, &png::encode(framebuffer.clone(), true))?;
     }
     if update || (stored_grid.as_ref() == Some(&grid) && stored_image.as_ref() == Some(&image)) {
         // Pictures of an earlier failure would mislead.
@@ -104,7 +104,7 @@ pub fn compare(
         true => (colour >> 1 & 0x7F_7F7F) + (MARK >> 1 & 0x7F_7F7F),
         false => colour >> 2 & 0x3F_3F3F,
     };
-    files.write(&actual_path, &png::encode(&framebuffer, true))?;
+    files.write(&actual_path, &png::encode(framebuffer, true))?;
     files.write(
         &diff_path,
         &Image { width: image.width, dots: image.dots.iter().enumerate().map(mark).collect() }.encode(),
