@@ -4,6 +4,7 @@ use super::kiosk::{self, KioskOptions};
 use super::options::Options;
 use super::run::{self, RunOptions};
 use super::streams::{finish_output, note_written, notify, say};
+use super::testing::TestOptions;
 use super::{exec, headless, playback, serve, shutdown, testing};
 use crate::error::nearest;
 use crate::pc::{Catalog, Program};
@@ -74,17 +75,7 @@ enum Mode {
         options: Options,
     },
     /// Run every *.script under the paths, and compare its snapshots
-    Test {
-        /// Store the snapshots that are missing or differ
-        #[arg(long)]
-        update: bool,
-        /// Also write the results as JUnit XML
-        #[arg(long, value_name = "FILE")]
-        junit: Option<PathBuf>,
-        /// Scripts, or folders to search for them
-        #[arg(value_name = "PATH", required = true)]
-        paths: Vec<PathBuf>,
-    },
+    Test(TestOptions),
     /// Run a batch job: plain output, and the program's exit status
     #[command(mut_arg("words", |words| words.required(true)))]
     Exec {
@@ -169,7 +160,7 @@ fn dispatch(cli: Cli, catalog: &Catalog) -> Result<u8, Error> {
             script.override_with(options, command.words);
             headless::run(script, catalog, &mut std::io::stdout(), None)
         }
-        Mode::Test { update, junit, paths } => testing::run(&paths, update, junit.as_deref(), catalog),
+        Mode::Test(how) => testing::run(how, catalog),
         Mode::Exec { raw, command, options } => exec::run(options, raw, &command.words, catalog),
         Mode::Serve { listen, command, options } => serve::run(options, &listen, &command.words, catalog),
         Mode::List => {

@@ -10,9 +10,23 @@ use super::{outputs, shutdown};
 use crate::Error;
 use crate::pc::Catalog;
 use crate::script::Output;
+use clap::Args;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
+
+#[derive(Args)]
+pub struct TestOptions {
+    /// Store the snapshots that are missing or differ
+    #[arg(long)]
+    update: bool,
+    /// Also write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Scripts, or folders to search for them
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+}
 
 pub struct Verdict {
     name: String,
@@ -52,7 +66,8 @@ fn run_script(path: &Path, updated: Option<&Updated>, catalog: &Catalog) -> Verd
     Verdict { name, failure: result.err(), output, seconds: started.elapsed().as_secs_f64() }
 }
 
-pub fn run(paths: &[PathBuf], update: bool, junit: Option<&Path>, catalog: &Catalog) -> Result<u8, Error> {
+pub fn run(how: TestOptions, catalog: &Catalog) -> Result<u8, Error> {
+    let (paths, update, junit) = (&how.paths, how.update, how.junit.as_deref());
     let (started, mut scripts) = (Instant::now(), Vec::new());
     for path in paths {
         collect(path, &mut scripts).map_err(|cause| Error::file(path.display(), &cause).with_status(2))?;
