@@ -1,11 +1,10 @@
 //! A fixed number of bytes on the heap, which can be serialised.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::ops::{Deref, DerefMut};
 
 /// The compiler knows its length, so an index that is known to be smaller needs no check.
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(into = "Vec<u8>", try_from = "Vec<u8>")]
+#[derive(Clone)]
 pub struct Block<const SIZE: usize>(Box<[u8; SIZE]>);
 
 impl<const SIZE: usize> Default for Block<SIZE> {
@@ -23,9 +22,16 @@ impl<const SIZE: usize> TryFrom<Vec<u8>> for Block<SIZE> {
     }
 }
 
-impl<const SIZE: usize> From<Block<SIZE>> for Vec<u8> {
-    fn from(block: Block<SIZE>) -> Self {
-        (block.0 as Box<[u8]>).into()
+impl<const SIZE: usize> Serialize for Block<SIZE> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(&self[..])
+    }
+}
+
+impl<'de, const SIZE: usize> Deserialize<'de> for Block<SIZE> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let bytes: Vec<u8> = serde_bytes::deserialize(deserializer)?;
+        Self::try_from(bytes).map_err(serde::de::Error::custom)
     }
 }
 

@@ -11,6 +11,10 @@ pub const CLOCKS_PER_TIMER_PULSE: u64 = 12;
 /// The main crystal: 14.318 MHz.
 pub const CLOCK_HZ: u64 = TIMER_HZ * CLOCKS_PER_TIMER_PULSE;
 
+/// No count of clocks, cycles or seconds in a saved state may be larger. That leaves room to add to it.
+pub const LARGEST_COUNT: u64 = 1 << 59;
+const FASTEST_HZ: u64 = 10_000_000_000;
+
 /// Emulated time, in periods of the 14.318 MHz crystal: a span, or an instant counted from power-on.
 ///
 /// Arithmetic saturates.
@@ -103,6 +107,10 @@ pub struct Pace {
 impl Pace {
     pub fn new(khz: u32) -> Self {
         Self { hz: u64::from(khz.max(1)) * 1_000, origin: (Time::ZERO, 0) }
+    }
+
+    pub fn is_sound(self, now: Time) -> bool {
+        (1_000..=FASTEST_HZ).contains(&self.hz) && self.origin.0 <= now && self.cycle_at(now) < LARGEST_COUNT
     }
 
     pub fn khz(self) -> u32 {

@@ -2,7 +2,7 @@
 //!
 //! Its calendar runs from power-on, cannot be set, and raises no interrupt.
 
-use super::clock::Time;
+use super::clock::{LARGEST_COUNT, Time};
 use jiff::SignedDuration;
 use jiff::civil::{Date, Time as TimeOfDay};
 use serde::{Deserialize, Serialize};
@@ -48,6 +48,10 @@ impl Cmos {
         }
         cmos.bytes[BASE_MEMORY_KB..][..2].copy_from_slice(&memory_kb.to_le_bytes());
         cmos
+    }
+
+    pub fn is_sound(&self) -> bool {
+        self.seconds_at_start < LARGEST_COUNT
     }
 
     pub fn write(&mut self, port: u16, byte: u8) {

@@ -1,6 +1,6 @@
 //! The devices, the ports that reach them, and the wires between them.
 
-use super::clock::{Pace, Time};
+use super::clock::{LARGEST_COUNT, Pace, Time};
 use super::cmos::Cmos;
 use super::cpu::Outside;
 use super::interrupts::{InterruptController, KEYBOARD_LINE, TIMER_LINE};
@@ -90,6 +90,24 @@ impl Devices {
 
     pub fn now(&self) -> Time {
         self.now
+    }
+
+    /// Whether catching up from `time` is quick.
+    pub fn is_recent(&self, time: Time) -> bool {
+        self.now - time <= Time::from_secs(1)
+    }
+
+    pub fn is_sound(&self) -> bool {
+        let now = self.now;
+        now.clocks() < LARGEST_COUNT
+            && self.caught_up <= now
+            && self.is_recent(self.caught_up)
+            && self.beep_ends >= now
+            && self.pace.is_sound(now)
+            && self.timer.channels.iter().all(|channel| channel.is_sound(now))
+            && self.speaker.is_sound(now)
+            && self.video.is_sound()
+            && self.cmos.is_sound()
     }
 
     /// Moves the clock to a cycle of the processor that lies before the next event.

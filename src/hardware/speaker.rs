@@ -52,6 +52,7 @@ pub struct Speaker {
     next_sample: u64,
     pending: VecDeque<i64>,
     cone: i64,
+    #[serde(skip)]
     samples: Vec<i16>,
 }
 
@@ -60,6 +61,19 @@ impl Speaker {
         if listening != self.listening {
             *self = Self { listening, next_sample: now.periods(SAMPLE_RATE.into()), ..Self::default() };
         }
+    }
+
+    pub fn is_sound(&self, now: Time) -> bool {
+        // Far beyond the cone's travel, and far from overflowing.
+        let is_moderate = |motion: &i64| motion.unsigned_abs() < (FULL * UNITY * LEAK) as u64;
+        let lag = now.periods(SAMPLE_RATE.into()).abs_diff(self.next_sample);
+        (!self.listening || lag <= SAMPLE_RATE.into())
+            && (0..=FULL).contains(&self.level)
+            && self.pending.iter().chain([&self.cone]).all(is_moderate)
+    }
+
+    pub fn is_listening(&self) -> bool {
+        self.listening
     }
 
     pub fn take_samples(&mut self) -> Vec<i16> {

@@ -81,6 +81,15 @@ impl Channel {
         }
     }
 
+    pub fn is_sound(&self, now: Time) -> bool {
+        let is_period = |period: u64| (1..=0x1_0000).contains(&period);
+        let is_run = |run: Run| is_period(run.period) && run.head_start < run.period;
+        self.count.is_none_or(is_period)
+            && self.run.is_none_or(|run| is_run(run) && run.start <= pulse_at(now))
+            && self.next_run.is_none_or(is_run)
+            && self.held_at.is_none_or(|pulse| pulse <= pulse_at(now))
+    }
+
     fn is_periodic(&self) -> bool {
         matches!(self.mode, Mode::Rate | Mode::SquareWave)
     }

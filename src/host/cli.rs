@@ -155,7 +155,7 @@ fn dispatch(cli: Cli, catalog: &Catalog) -> Result<u8, Error> {
         Mode::Run { how, command, options } => run::run(how, options, command.words, catalog),
         Mode::Kiosk { how, options } => kiosk::run(how, options, catalog),
         Mode::Headless { script, command, options } => {
-            let unscripted = || Ok(Script::until_exit(!command.words.is_empty()));
+            let unscripted = || Ok(Script::until_exit(!command.words.is_empty() || options.state.is_some()));
             let mut script = script.map_or_else(unscripted, |path| playback::load(&path))?;
             script.override_with(options, command.words);
             headless::run(script, catalog, &mut std::io::stdout(), None)

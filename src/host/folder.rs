@@ -153,7 +153,7 @@ fn inherit(file: &File, old: &Metadata) -> io::Result<()> {
 }
 
 /// Writes beside the file and then renames, so that a reader or a crash sees the old or the new, whole.
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let (path, old) = file_to_replace(path)?;
     let folder = path.parent().ok_or(ErrorKind::IsADirectory)?;
     let create = |path: &Path| File::create_new(path);

@@ -1,12 +1,15 @@
-//! The few keys that `b800 run` keeps for itself. None is F1 to F10, and none needs Alt.
+//! The few keys that `b800 run` keeps for itself. None needs Alt, and F1 to F10 are left as programs know them.
 
 use super::capture::save;
 use super::live::Live;
 use super::live::chord::Held;
+use super::rewind::Rewind;
+use super::session::Session;
+use crate::Error;
 use crate::cp437;
 use crate::hardware::keyboard::Scancode;
 use crate::machine::{Input, LONGEST_TEXT, Machine, Stroke};
-use crate::render::{Banner, png};
+use crate::render::png;
 use std::path::PathBuf;
 
 pub const WINDOW_HELP: &str =
@@ -19,6 +22,7 @@ const SPEEDS: [u32; 14] = [
     400_000,
 ];
 
+pub const REWIND_KEY: Scancode = Scancode::plain(0x44);
 const F11: Scancode = Scancode::plain(0x57);
 const F12: Scancode = Scancode::plain(0x58);
 const INSERT: Scancode = Scancode::grey(0x52);
@@ -32,11 +36,18 @@ pub enum Hotkey {
     Pause,
     Slower,
     Faster,
+    Save,
+    Load,
+    Rewind,
 }
 
 impl Hotkey {
     pub fn of(stroke: Stroke, held: &Held) -> Option<Self> {
+        let has_both = held.includes(&[Scancode::CTRL, Scancode::SHIFT]);
         match (stroke, held.includes(&[Scancode::CTRL])) {
+            (Stroke::Key(REWIND_KEY), _) if has_both => Some(Self::Rewind),
+            (Stroke::Key(F11), _) if has_both => Some(Self::Load),
+            (Stroke::Key(F12), _) if has_both => Some(Self::Save),
             (Stroke::Key(F11), false) if held.includes(&[Scancode::SHIFT]) => Some(Self::Slower),
             (Stroke::Key(F12), false) if held.includes(&[Scancode::SHIFT]) => Some(Self::Faster),
             (Stroke::Key(F11), false) => Some(Self::Fullscreen),
@@ -48,13 +59,22 @@ impl Hotkey {
         }
     }
 
-    /// Returns the input that it makes for the machine, if any.
-    pub fn act(self, live: &mut Live, machine: &Machine) -> Option<Input> {
+    /// Whether it would disturb a script.
+    pub fn changes_run(self) -> bool {
+        matches!(self, Self::Slower | Self::Faster | Self::Load | Self::Rewind)
+    }
+
+    pub fn act(self, live: &mut Live, session: &mut Session, rewind: &mut Rewind) -> Result<(), Error> {
+        let machine = &session.machine;
         match self {
+            Self::Rewind => rewind.press(session, live),
+            _ if rewind.is_active() => {}
+            Self::Save => Rewind::save(session, live),
+            Self::Load => rewind.load(session, live),
             Self::Slower | Self::Faster => {
                 let khz = next_speed(machine.x86_khz(), matches!(self, Self::Faster));
                 live.flash(&format!("DOS programs run at {} MHz", f64::from(khz) / 1_000.0));
-                return Some(Input::Speed(khz));
+                session.input(Input::Speed(khz))?;
             }
             Self::Fullscreen => live.frontend.toggle_fullscreen(),
             Self::Screenshot => live.flash(&screenshot(machine)),
@@ -63,12 +83,9 @@ impl Hotkey {
                 live.volume = 1.0 - live.volume;
                 live.flash(if live.volume == 0.0 { "Sound off" } else { "Sound on" });
             }
-            Self::Pause => {
-                live.is_paused ^= true;
-                live.banner = live.is_paused.then(|| Banner::at_top("Paused. Ctrl+F12 goes on."));
-            }
+            Self::Pause => live.set_paused(!live.is_paused),
         }
-        None
+        Ok(())
     }
 }
 

@@ -39,6 +39,7 @@ impl Setting {
         for (_, path) in &mut options.mount {
             *path = self.on_host(path);
         }
+        options.state = options.state.as_deref().map(|path| self.on_host(path));
         if let Some((_, path)) = options.mount.extract_if(.., |(drive, _)| *drive == DRIVE_C).last() {
             options.drive = Some(path);
         }
@@ -149,7 +150,7 @@ impl Setting {
         let (path, arguments) = match (named, &programs[..]) {
             (Some(path), _) if !words.is_empty() => (path, &words[1..]),
             (_, [only]) if FileType::of(first).is_none() => (only.clone(), words),
-            (_, [_, _, ..]) if words.is_empty() && self.can_ask => {
+            (_, [_, _, ..]) if words.is_empty() && (self.can_ask || options.state.is_some()) => {
                 options.cd.get_or_insert(root);
                 return Ok(vec![BROWSER.into()]);
             }

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 const FORMATS: &str = "png apng gif jpg jpeg bmp webp avif tif tiff svg pcx ico pdf \
     wav wave mp3 ogg oga opus flac aac m4a aif aiff au wma voc mid \
     mp4 m4v mkv webm avi mov mpg mpeg ogv wmv flv \
-    zip gz xz bz2 zst tar 7z com exe bat script snap toml json xml html htm";
+    zip gz xz bz2 zst tar 7z com exe bat script snap state toml json xml html htm";
 
 /// Equal for two paths that lead to one file, by whatever links.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -83,7 +83,7 @@ pub fn check_captures(options: &Options, command: &[String]) -> Result<(), Error
         return Ok(());
     }
     let drives = options.drive.iter().chain(options.mount.iter().map(|(_, path)| path));
-    let mut inputs: Vec<PathBuf> = drives.clone().cloned().collect();
+    let mut inputs: Vec<PathBuf> = drives.clone().chain(&options.state).cloned().collect();
     // A program's bare name is no file's.
     let skipped = usize::from(command.first().is_some_and(|name| !name.contains('.')));
     for word in &command[skipped..] {

@@ -5,6 +5,7 @@ use super::folder::read_file;
 use super::launch::Setting;
 use super::outputs;
 use super::session::Session;
+use super::state_files;
 use crate::Error;
 use crate::dos::drive::LARGEST_FILE;
 use crate::dos::text;
@@ -87,11 +88,12 @@ pub fn resolve(
 
 /// Powers on the machine that the resolved script describes, and starts its program.
 pub fn boot(script: &mut Script, catalog: &Catalog) -> Result<Session, Error> {
+    let saves_states = script.outputs.iter().any(|output| output.extension == state_files::EXTENSION);
     let mut written = script.options.captures();
     written.extend(std::mem::take(&mut script.outputs));
     outputs::check(&written, script.inputs.iter().map(PathBuf::as_path))?;
     let mounts = script.options.mounts(std::mem::take(&mut script.layout))?;
-    let config = Config { host_files: script.host_files.clone(), ..script.options.config() };
+    let config = Config { host_files: script.host_files.clone(), saves_states, ..script.options.config() };
     Session::start(&script.options, &config, mounts, catalog, &script.command)
 }
 
@@ -136,6 +138,10 @@ impl Stage for Playback<'_> {
 
     fn settle(&mut self) {
         self.session.machine.settle();
+    }
+
+    fn save_state(&mut self, path: &Path) -> Result<(), Error> {
+        self.session.save_state(path, false)
     }
 
     /// A reader who has left early is no failure.

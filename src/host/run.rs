@@ -1,11 +1,12 @@
 //! `b800 run`: one machine, live, in a window or in the host's terminal.
 
-use super::hotkeys::{self, Hotkey};
+use super::hotkeys::{self, Hotkey, REWIND_KEY};
 use super::live::chord::Held;
 use super::live::{Event, Live};
 use super::network::Network;
 use super::options::{Options, users_folder};
 use super::playback::{self, Pace, Playback};
+use super::rewind::Rewind;
 use super::session::Session;
 use super::shutdown;
 use super::streams::say;
@@ -55,6 +56,7 @@ struct Seat {
     held: Held,
     keys: Keys,
     is_closed: bool,
+    rewind: Rewind,
 }
 
 pub fn run(how: RunOptions, options: Options, command: Vec<String>, catalog: &Catalog) -> Result<u8, Error> {
@@ -67,7 +69,8 @@ pub fn run(how: RunOptions, options: Options, command: Vec<String>, catalog: &Ca
         let help = if how.tty { hotkeys::TTY_HELP } else { hotkeys::WINDOW_HELP };
         let shown_in_menu =
             Options { env: vec![(HOTKEYS_VARIABLE.into(), help.into())], ..Options::default() };
-        let command = if command.is_empty() { catalog.menu_command() } else { command };
+        let wants_menu = command.is_empty() && options.state.is_none();
+        let command = if wants_menu { catalog.menu_command() } else { command };
         script.override_with(options.or(shown_in_menu).live().keeping_zip_changes(), command);
         playback::resolve(&mut script, users_folder(), true, catalog)?;
         script.options = script.options.on_users_drive()?;
@@ -82,12 +85,18 @@ pub fn run(how: RunOptions, options: Options, command: Vec<String>, catalog: &Ca
     network.iter().filter_map(Network::address).for_each(|address| say(&format!("Listening on {address}")));
     let mut live = open(&how, program.as_ref(), script.options.speed)?;
     live.network = network;
-    let mut seat = Seat { live, held: Held::default(), keys: Keys::Program, is_closed: false };
+    let mut seat = Seat {
+        live,
+        held: Held::default(),
+        keys: Keys::Program,
+        is_closed: false,
+        rewind: Rewind::default(),
+    };
     let mut session = playback::boot(&mut script, catalog)?;
     let mut printed = Vec::new();
     let status = match how.script {
         Some(_) => seat.play(&script, &mut session, &mut printed),
-        None => seat.attend(&mut session, program.is_some_and(|program| program.leaves_output)),
+        None => seat.attend(&mut session, program.is_none_or(|program| program.leaves_output)),
     };
     let status = session.finish_with(status);
     // The terminal is the user's again before anything is printed on it.
@@ -117,25 +126,29 @@ impl Seat {
     }
 
     fn attend(&mut self, session: &mut Session, leaves_output: bool) -> Result<u8, Error> {
-        while !self.is_closed && session.machine.is_running() {
-            self.round(session, Time::NEVER)?;
-        }
-        let outcome = session.machine.outcome().cloned().unwrap_or(Ok(0));
-        // A wrong call is reported where it was typed.
-        if outcome.as_ref().map_or_else(|error| error.status() == 1, |_| leaves_output) {
-            self.keys = Keys::Closer;
-            self.live.flash("The program has ended. Any key closes.");
-            while !self.is_closed {
-                self.round(session, Time::NEVER)?;
+        // A program that has ended can be brought back from a state.
+        while !self.is_closed {
+            match session.machine.outcome() {
+                None => self.keys = Keys::Program,
+                Some(_) if self.keys == Keys::Closer => {}
+                // A wrong call is reported where it was typed.
+                Some(Err(error)) if error.status() != 1 => break,
+                Some(Ok(_)) if !leaves_output => break,
+                Some(_) => {
+                    self.keys = Keys::Closer;
+                    self.live.flash("The program has ended. Any key closes.");
+                }
             }
+            self.round(session, Time::NEVER)?;
+            self.rewind.follow(session, &mut self.live);
         }
-        outcome
+        session.machine.outcome().cloned().unwrap_or(Ok(0))
     }
 
     fn round(&mut self, session: &mut Session, limit: Time) -> Result<(), Error> {
         for event in self.live.round(session, limit)? {
             self.held.follow(&event);
-            let is_open = self.keys == Keys::Program && !self.live.is_paused;
+            let is_open = self.keys == Keys::Program && !self.live.is_paused && !self.rewind.is_active();
             match event {
                 Event::Close => self.is_closed = true,
                 Event::Mouse(gesture) => {
@@ -147,19 +160,17 @@ impl Seat {
                 }
                 Event::Paste(text) if is_open => self.paste(session, &text)?,
                 Event::Press(stroke) => match Hotkey::of(stroke, &self.held) {
-                    Some(Hotkey::Slower | Hotkey::Faster) if self.keys != Keys::Program => {}
-                    Some(hotkey) => {
-                        if let Some(input) = hotkey.act(&mut self.live, &session.machine) {
-                            session.input(input)?;
-                        }
-                    }
+                    Some(hotkey) if hotkey.changes_run() && self.keys == Keys::Nobody => {}
+                    Some(hotkey) => hotkey.act(&mut self.live, session, &mut self.rewind)?,
                     None if is_open => session.input(Input::Press(stroke))?,
                     None => {
                         let is_modifier =
                             matches!(stroke, Stroke::Key(key) if Scancode::MODIFIERS.contains(&key));
-                        self.is_closed |= self.keys == Keys::Closer && !is_modifier;
+                        self.is_closed |=
+                            self.keys == Keys::Closer && !is_modifier && !self.rewind.is_active();
                     }
                 },
+                Event::Release(Stroke::Key(REWIND_KEY)) if self.rewind.is_active() => self.rewind.release(),
                 Event::Release(stroke) if self.keys == Keys::Program => {
                     session.input(Input::Release(stroke))?
                 }

@@ -5,10 +5,12 @@ use super::folder::read_file;
 use super::options::Options;
 use super::outputs;
 use super::shutdown::{self, Duty, lock};
+use super::state_files;
 use super::streams::notify;
 use crate::Error;
 use crate::dos::drive::{Memory, Mounts};
 use crate::hardware::clock::Time;
+use crate::machine::state::{Sources, State};
 use crate::machine::{Config, Input, Machine};
 use crate::pc::{Catalog, HostFiles, Program};
 use crate::programs::launch::program_for;
@@ -29,6 +31,11 @@ pub struct Session {
     sound: Option<Vec<i16>>,
     /// Whether a live front end shows the machine's notices. Otherwise they go to standard error.
     pub is_attended: bool,
+    pub sources: Sources,
+    /// Set when a state is restored, for whoever keeps time with the machine.
+    pub has_jumped: bool,
+    /// Whether sound is computed though nobody hears it, since a state holds the speaker's motion.
+    saves_states: bool,
 }
 
 /// Adds the files that `program` asks of the host, unless a script has brought them along.
@@ -67,12 +74,28 @@ impl Session {
             return Err(Error::usage("--record works with run, headless and serve"));
         }
         outputs::check_captures(options, command)?;
+        if options.state.is_some() && config.is_kiosk {
+            return Err(Error::usage("a kiosk has no --state; give an entry one in its settings"));
+        }
+        let state = options.state.as_deref().map(state_files::read).transpose()?;
+        let mut sources = state_files::sources(options);
+        let lend = |state| state_files::lend_drives(state, options, &mut mounts, &mut sources);
+        let notices = state.as_ref().map(lend).transpose()?.unwrap_or_default();
         let mut recording = None;
         if options.record.is_some() {
-            let (new, watched) = Recording::start(&config, command, mounts);
+            let (mut new, watched) = Recording::start(&config, command, mounts);
+            if let Some(path) = &options.state {
+                new.note_state(&std::path::absolute(path).unwrap_or_else(|_| path.clone()));
+            }
             (recording, mounts) = (Some(new), watched);
         }
-        let machine = power_on(&config, mounts, catalog)?;
+        let mut machine = power_on(&config, mounts, catalog)?;
+        machine.add_notices(notices);
+        if let Some((state, path)) = state.zip(options.state.as_deref()) {
+            // Were it not listening, the speaker's saved motion would be dropped.
+            machine.listen(true);
+            machine.restore(state).map_err(state_files::naming(path))?;
+        }
         let captures = Arc::new(Mutex::new(Captures::create(options)?));
         let abandoned = captures.clone();
         // A script with nothing to complete may simply die of a signal, and is spared the thread that watches.
@@ -80,9 +103,25 @@ impl Session {
             config.is_batch || shutdown::are_signals_normal() || !options.captures().is_empty();
         let finish = move || lock(&abandoned).finish(None).unwrap_or_else(notify);
         let _duty = ends_in_order.then(|| Duty::new(finish)).transpose()?;
-        let mut session = Self { machine, captures, _duty, recording, sound: None, is_attended: false };
+        let mut session = Self {
+            machine,
+            captures,
+            _duty,
+            recording,
+            sound: None,
+            is_attended: false,
+            sources,
+            has_jumped: false,
+            saves_states: config.saves_states,
+        };
         session.record(Recording::note_drive)?;
-        session.boot(command)?;
+        if options.state.is_some() {
+            // The command has brought its drives, and the state takes its place.
+            session.boot(&[])?;
+            session.note_jump();
+        } else {
+            session.boot(command)?;
+        }
         Ok(session)
     }
 
@@ -97,16 +136,47 @@ impl Session {
 
     /// Carries on with another machine, whose captures follow the first one's.
     pub fn replace_machine(&mut self, machine: Machine, command: &[String]) -> Result<(), Error> {
-        if let Some(gif) = &mut lock(&self.captures).gif {
-            gif.restart_clock();
-        }
         self.machine = machine;
+        self.note_jump();
         self.boot(command)
+    }
+
+    fn note_jump(&mut self) {
+        self.has_jumped = true;
+        if let Some(gif) = &mut lock(&self.captures).gif {
+            gif.restart_clock(self.machine.now());
+        }
+    }
+
+    /// A state that is for a person has no key held down.
+    pub fn save_state(&mut self, path: &Path, is_for_person: bool) -> Result<(), Error> {
+        let bytes = self.machine.with_state(|mut state| {
+            state.sources = self.sources.clone();
+            if is_for_person {
+                state.let_go_of_keys();
+            }
+            state.encode()
+        })?;
+        state_files::write(path, &bytes)
+    }
+
+    /// Puts the saved binary in place of what runs, for a person to go on with. The drives stay mounted.
+    pub fn load_state(&mut self, path: &Path) -> Result<(), Error> {
+        let mut state = state_files::read(path)?;
+        state.let_go_of_keys();
+        self.restore(state).map_err(state_files::naming(path))
+    }
+
+    pub fn restore(&mut self, state: State) -> Result<(), Error> {
+        self.capture()?;
+        self.machine.restore(state)?;
+        self.note_jump();
+        Ok(())
     }
 
     pub fn want_sound(&mut self, wanted: bool) {
         self.sound = wanted.then(|| self.take_sound());
-        self.machine.listen(wanted || lock(&self.captures).wav.is_some());
+        self.machine.listen(wanted || self.saves_states || lock(&self.captures).wav.is_some());
     }
 
     pub fn take_sound(&mut self) -> Vec<i16> {

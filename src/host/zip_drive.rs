@@ -1,11 +1,11 @@
 //! A zip file as a drive, and the folder that keeps what programs write on it.
 //!
 //! That folder holds `files/`, with all that was made or changed, and `removed.txt`: a heading with the
-//! version, then a line for each name of the zip that was deleted or renamed. Lines are only ever added.
+//! version, then a line for each name of the zip that was deleted or renamed. Only loading a state takes lines out.
 
-use super::folder::{Folder, read_file};
+use super::folder::{Folder, read_file, replace};
 use crate::Error;
-use crate::dos::drive::{Archive, Layered, Memory};
+use crate::dos::drive::{Archive, Layered, Memory, RemovalLog};
 use crate::dos::text;
 use std::collections::BTreeSet;
 use std::fs::{self, File};
@@ -31,8 +31,25 @@ pub fn open_zip(path: &Path, layers: Option<&Path>) -> Result<Layered, Error> {
     let removed = read_removals(&list)?;
     let changes = fs::create_dir_all(&files).and_then(|()| Folder::open(&files));
     let changes = changes.map_err(|cause| Error::file(files.display(), &cause))?;
-    let log = move |parts: &[String]| add_line(&list, &format!("/{}/", parts.join("/")));
+    let log = RemovalList(list);
     Ok(Layered::new(Box::new(archive), Box::new(changes)).with_removals(removed, Box::new(log)))
+}
+
+struct RemovalList(PathBuf);
+
+fn removal_line(parts: &[String]) -> String {
+    format!("/{}/", parts.join("/"))
+}
+
+impl RemovalLog for RemovalList {
+    fn add(&mut self, parts: &[String]) -> io::Result<()> {
+        add_line(&self.0, &removal_line(parts))
+    }
+
+    fn replace(&mut self, removed: &BTreeSet<Vec<String>>) -> io::Result<()> {
+        let lines = String::from_iter(removed.iter().map(|parts| removal_line(parts) + "\n"));
+        replace(&self.0, format!("{HEADING}\n{lines}").as_bytes())
+    }
 }
 
 fn read_archive(path: &Path) -> io::Result<Archive<BufReader<File>>> {

@@ -2,6 +2,7 @@
 
 pub(crate) mod key_names;
 mod running;
+pub(crate) mod state;
 mod streams;
 #[cfg(test)]
 mod tests;
@@ -55,6 +56,7 @@ pub struct Config {
     pub(crate) terminals: [bool; 2],
     pub(crate) is_kiosk: bool,
     pub(crate) is_traced: bool,
+    pub(crate) saves_states: bool,
 }
 
 impl Default for Config {
@@ -75,6 +77,7 @@ impl Default for Config {
             terminals: [false; 2],
             is_kiosk: false,
             is_traced: false,
+            saves_states: false,
         }
     }
 }
@@ -142,6 +145,8 @@ impl Machine {
             cpu_hz: u64::from(config.cpu_khz.max(1)) * 1_000,
             wake_at: Time::NEVER,
             notice: None,
+            binaries_started: 0,
+            restored_depth: None,
         });
         let terminal = config.terminal.map(|model| Terminal::new(model, config.adapter));
         Self { pc, typist: Typist::default(), terminal, running: None, outcome: None, serial_log: None }

@@ -43,6 +43,10 @@ impl Machine {
         self.pc.system().outside.log.trace.as_mut().map(std::mem::take).unwrap_or_default()
     }
 
+    pub(crate) fn add_notices(&mut self, notices: Vec<String>) {
+        self.pc.system().outside.log.notices.extend(notices);
+    }
+
     /// What the user should know of a binary's doings. Each is given once.
     pub(crate) fn take_notices(&mut self) -> Vec<String> {
         std::mem::take(&mut self.pc.system().outside.log.notices)

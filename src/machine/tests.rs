@@ -129,10 +129,10 @@ fn a_board_goes_on_alike_after_being_cloned_or_serialised() {
     let replaced = state_after_typing(start(), |machine| {
         let board = &mut *machine.pc().board();
         is_cloned = !is_cloned;
-        *board = match is_cloned {
+        board.go_on_as(match is_cloned {
             true => board.clone(),
             false => postcard::from_bytes::<Board>(&postcard::to_allocvec(board).unwrap()).unwrap(),
-        };
+        });
         1_000_003
     });
     assert!(replaced == state_after_typing(start(), |_| u64::MAX));
@@ -178,6 +178,7 @@ fn run_strangers(count: u64) {
         machine.run_for(Time::from_millis(200));
         let has_crashed = |machine: &Machine| matches!(machine.outcome(), Some(Err(error)) if error.status() == super::CRASHED);
         assert!(!has_crashed(&machine), "seed {seed}: {:?}", machine.outcome());
+        assert!(machine.pc().board().is_sound(), "seed {seed}: its state would be refused");
         // Whatever it has done, another program can take its place.
         machine.start(&Program::new("next", "Ends at once", async |_, _| Ok(0)), &[]);
         machine.run_for(Time::from_millis(20));

@@ -5,6 +5,7 @@ use crate::bios::keymap::{self, Level};
 use crate::dos::Board;
 use crate::hardware::clock::Time;
 use crate::hardware::keyboard::Scancode;
+use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
 /// Typed text flows at 250 characters a second.
@@ -15,7 +16,7 @@ const PATIENCE: Time = Time::from_secs(2);
 pub const LONGEST_TEXT: usize = 1 << 20;
 
 /// What is held down.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stroke {
     /// This key, under whatever modifiers are held.
     Key(Scancode),
@@ -33,15 +34,18 @@ impl Stroke {
     }
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 enum Action {
     Press(Stroke),
     Release(Stroke),
     Type(u8),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Typist {
     queue: VecDeque<Action>,
+    /// All that will be down once the queue is through.
+    down: Vec<Stroke>,
     /// The modifiers that the person holds, and those that the keyboard has been told of.
     held: Vec<Scancode>,
     sent: Vec<Scancode>,
@@ -51,11 +55,19 @@ pub struct Typist {
 
 impl Typist {
     pub fn press(&mut self, stroke: Stroke) {
+        if !self.down.contains(&stroke) {
+            self.down.push(stroke);
+        }
         self.queue.push_back(Action::Press(stroke));
     }
 
     pub fn release(&mut self, stroke: Stroke) {
+        self.down.retain(|&down| down != stroke);
         self.queue.push_back(Action::Release(stroke));
+    }
+
+    pub fn let_go(&mut self) {
+        self.queue.extend(self.down.drain(..).rev().map(Action::Release));
     }
 
     pub fn type_text(&mut self, text: &[u8]) {

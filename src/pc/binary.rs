@@ -1,10 +1,12 @@
 //! Running a DOS binary, and giving it files and pipes for its standard handles.
 
+use super::tasks::race;
 use super::{Outcome, Pc, Program};
 use crate::Error;
 use crate::dos::drive::split;
 use crate::dos::error::DosError;
 use crate::dos::kernel::{Dos, Ending, Replaced, Request, Target};
+use std::collections::BTreeMap;
 
 /// The status after Ctrl+C, as a Unix shell gives it.
 pub(crate) const BROKEN_OFF: u8 = 130;
@@ -45,6 +47,14 @@ impl Drop for Redirection {
     }
 }
 
+fn outcome_of(path: &str, ending: Ending) -> Outcome {
+    match ending {
+        Ending::Exit(status) => Ok(status),
+        Ending::Break => Ok(BROKEN_OFF),
+        Ending::Fault(cause) => Err(Error::new(format!("{}: {cause}", split(path).1.to_uppercase()))),
+    }
+}
+
 impl Pc {
     pub(crate) fn with_dos<T>(&self, act: impl FnOnce(&mut Dos) -> T) -> T {
         let system = &mut *self.system();
@@ -53,11 +63,12 @@ impl Pc {
 
     /// Runs the binary at `path` to its end. `tail` is all that follows its name. An error names the file.
     pub(crate) async fn execute(&self, path: &str, tail: &str) -> Outcome {
-        match self.execute_to_ending(path, tail).await {
-            Ending::Exit(status) => Ok(status),
-            Ending::Break => Ok(BROKEN_OFF),
-            Ending::Fault(cause) => Err(Error::new(format!("{}: {cause}", split(path).1.to_uppercase()))),
-        }
+        outcome_of(path, self.execute_to_ending(path, tail).await)
+    }
+
+    /// Sees the binary of a restored state to its end, as if it had been the machine's program.
+    pub(crate) async fn resume(&self, name: &str) -> Outcome {
+        self.conclude(outcome_of(name, self.attend(1).await), "").await
     }
 
     /// Like [`Self::execute`], for a caller that has to tell Ctrl+C from an exit status of 130.
@@ -66,20 +77,37 @@ impl Pc {
         if let Err(cause) = self.with_dos(|dos| dos.launch(path, tail, &variables)) {
             return Ending::Fault(cause);
         }
+        let depth = self.view().board.launch_depth();
+        self.system().binaries_started += u64::from(depth == 1);
+        self.attend(depth).await
+    }
+
+    /// Waits for the end of the binary at this launch depth, and runs the shell for it meanwhile.
+    async fn attend(&self, depth: usize) -> Ending {
         loop {
-            match self.until(|| self.with_dos(|dos| dos.take_request())).await {
-                Request::Finished(ending) => return ending,
-                Request::Shell(tail, variables) => {
-                    let outer = std::mem::replace(&mut self.system().environment, variables);
-                    let own_notes = outer.iter().filter(|(name, _)| name.starts_with('='));
-                    self.system()
-                        .environment
-                        .extend(own_notes.map(|(name, value)| (name.clone(), value.clone())));
-                    let status = self.run_shell(&tail).await;
-                    self.system().environment = outer;
-                    self.with_dos(|dos| dos.leave_shell(status));
+            let request = self.until(|| self.with_dos(|dos| dos.take_request())).await;
+            self.system().restored_depth = None;
+            match request {
+                // It was restored with a shell around it, whose commands are not part of a state.
+                Request::Finished(_) if self.view().board.launch_depth() >= depth => {
+                    self.with_dos(|dos| dos.leave_shell(0));
                 }
+                Request::Finished(ending) => return ending,
+                Request::Shell(tail, variables) => self.lend_shell(depth, &tail, variables).await,
             }
+        }
+    }
+
+    async fn lend_shell(&self, depth: usize, tail: &str, variables: BTreeMap<String, String>) {
+        let outer = std::mem::replace(&mut self.system().environment, variables);
+        let own_notes = outer.iter().filter(|(name, _)| name.starts_with('='));
+        self.system().environment.extend(own_notes.map(|(name, value)| (name.clone(), value.clone())));
+        let is_from_before = || self.view().restored_depth.is_some_and(|restored| restored <= depth);
+        let undone = self.until(|| is_from_before().then_some(None));
+        let status = race(undone, async { Some(self.run_shell(tail).await) }).await;
+        self.system().environment = outer;
+        if let Some(status) = status {
+            self.with_dos(|dos| dos.leave_shell(status));
         }
     }
 

@@ -51,6 +51,10 @@ pub(crate) struct System {
     pub cpu_hz: u64,
     /// The earliest deadline that the last poll left.
     pub wake_at: Time,
+    /// By Rust programs that no binary has started in turn.
+    pub binaries_started: u64,
+    /// After a state has been restored, the shells of binaries from this launch depth on belong to another past.
+    pub restored_depth: Option<usize>,
 }
 
 /// A program's handle on the machine: screen, keys, sound, time and files. Clones are the same machine.

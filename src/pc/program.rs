@@ -212,12 +212,17 @@ impl Pc {
     /// Runs a program to its end. Its error, if any, has been shown on the console by then.
     pub(crate) async fn run(&self, program: &Program, arguments: Vec<String>) -> Outcome {
         let outcome = (program.main)(self.clone(), arguments).await;
+        let name = if program.names_itself { String::new() } else { program.name.to_uppercase() + ": " };
+        self.conclude(outcome, &name).await
+    }
+
+    /// Clears up after a program, and shows its error after `name`.
+    pub(super) async fn conclude(&self, outcome: Outcome, name: &str) -> Outcome {
         self.board().bios().silence();
         self.end_sequence();
         if let Err(error) = &outcome {
             let cursor = self.board().bios().active_cursor();
             let fresh_line = if self.has_screen() && cursor.column > 0 { "\n" } else { "" };
-            let name = if program.names_itself { String::new() } else { program.name.to_uppercase() + ": " };
             self.report(&format!("{fresh_line}{name}{error}\n")).await;
         }
         self.drain().await;

@@ -1,7 +1,7 @@
 //! Notes what a run learns of a drive as it was at the start, so that a recording can lay it out again.
 
 use crate::dos::drive::{
-    Details, Entry, Kind, Location, Lock, OpenFile, OpenMode, Opening, Storage, move_keys,
+    Changes, Details, Entry, Kind, Location, Lock, OpenFile, OpenMode, Opening, Storage, move_keys,
 };
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -172,6 +172,19 @@ impl Storage for DriveWatch {
     fn set_attributes(&mut self, location: &Location, attributes: u8) -> io::Result<()> {
         self.details(location)?;
         self.storage.set_attributes(location, attributes)
+    }
+
+    fn is_ours(&self, location: &Location) -> bool {
+        self.storage.is_ours(location)
+    }
+
+    fn changes(&mut self, room: u64) -> io::Result<Changes> {
+        self.storage.changes(room)
+    }
+
+    /// Only at the start, where the replay does the same.
+    fn put_back(&mut self, changes: &Changes) -> io::Result<()> {
+        self.storage.put_back(changes)
     }
 
     fn is_shared(&mut self, file: &Location) -> bool {

@@ -85,6 +85,7 @@ enum Command {
     ExpectStatus(u8),
     Snapshot(String),
     Screenshot(PathBuf),
+    SaveState(PathBuf),
     Text(PathBuf),
     Dump(PathBuf),
     Peek(u16, u16, u32),

@@ -85,6 +85,9 @@ pub struct Options {
     /// Set a DOS environment variable, such as PATH or DATAPATH
     #[arg(long, value_name = "NAME=VALUE", value_parser = parse_variable)]
     pub env: Vec<(String, String)>,
+    /// Go on from a saved state; PROGRAM then only brings its drives
+    #[arg(long, value_name = "FILE")]
+    pub state: Option<PathBuf>,
     /// Emulated seconds per real second, where time is paced [default: 1]
     #[arg(long, value_name = "N", value_parser = |text: &str| number_within(text, 0.001, 1_000_000.0))]
     pub speed: Option<f64>,
@@ -162,6 +165,7 @@ impl Options {
             seed: self.seed.or(fallback.seed),
             date: self.date.or(fallback.date),
             env: fallback.env,
+            state: self.state.or(fallback.state),
             speed: self.speed.or(fallback.speed),
             wav: self.wav.or(fallback.wav),
             gif: self.gif.or(fallback.gif),

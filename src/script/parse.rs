@@ -23,7 +23,7 @@ const LONGEST_PATTERN: usize = 64 << 10;
 const LONGEST_CHORD: usize = 4 << 10;
 
 const VERBS: &str = "machine run version offline file folder details host-file type paste key hold release line sleep at wait wait-quiet wait-exit \
-    expect expect-not expect-status snapshot screenshot text dump out in poke peek int show scancode mouse click pointer cpu-mhz";
+    expect expect-not expect-status snapshot screenshot text dump out in poke peek int show scancode mouse click pointer cpu-mhz save-state";
 
 pub type Shown = (&'static str, fn(&Registers) -> u16);
 const SHOWN: [Shown; 8] = [
@@ -183,6 +183,7 @@ impl Arguments {
             "expect-status" => Command::ExpectStatus(self.decimal("an exit status")?),
             "snapshot" => Command::Snapshot(self.snapshot_name()?),
             "screenshot" => Command::Screenshot(self.text("a file name")?.into()),
+            "save-state" => Command::SaveState(self.text("a file name")?.into()),
             "text" => Command::Text(self.text("a file name")?.into()),
             "dump" => Command::Dump(self.text("a file name")?.into()),
             "out" => hardware(Hardware::Out(self.hex("a port")?, self.bytes()?)),
@@ -256,6 +257,7 @@ impl Script {
     fn note_files(&mut self, command: Command) {
         let (asked_by, path, extension) = match command {
             Command::Screenshot(path) => ("screenshot", path, "png"),
+            Command::SaveState(path) => ("save-state", path, "state"),
             Command::Text(path) => ("text", path, "txt"),
             Command::Dump(path) => ("dump", path, "bin"),
             Command::Snapshot(name) => {

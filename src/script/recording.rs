@@ -10,6 +10,7 @@ use crate::dos::drive::{DRIVE_C, Details, Kind, Mounts, drive_letter};
 use crate::hardware::clock::Time;
 use crate::machine::{Config, Input, key_names};
 use crate::pc::line::LineEvent;
+use std::path::Path;
 
 const HINT: &str = "# A b800 recording. Replay it with `b800 headless --script` or `b800 run --script`.";
 
@@ -41,6 +42,11 @@ impl Recording {
         let watched =
             mounts.wrapped(|drive, storage| Box::new(DriveWatch::new(drive, storage, findings.clone())));
         (Self { text, findings, time: Time::ZERO }, watched)
+    }
+
+    /// Says that the run starts from this state. It comes before any input.
+    pub fn note_state(&mut self, path: &Path) {
+        self.text += &format!("machine {}\n", quote(&format!("--state={}", path.display())));
     }
 
     /// The lines that have been added since the last call.

@@ -35,6 +35,7 @@ pub trait Stage {
     fn settle(&mut self);
     /// Takes what `show`, `peek` and the file `-` give.
     fn print(&mut self, bytes: &[u8]) -> Result<(), Error>;
+    fn save_state(&mut self, path: &Path) -> Result<(), Error>;
     /// Compares the screen with a snapshot or stores it, whichever this run is for.
     fn snapshot(&mut self, folder: &Path, name: &str) -> Result<(), Error>;
 }
@@ -173,6 +174,7 @@ impl Runner<'_> {
                 Ok(())
             }
             Command::Screenshot(path) => self.files.write(path, &png::screenshot(self.machine())),
+            Command::SaveState(path) => self.stage.save_state(path),
             Command::Text(path) => self.write_file(path, self.machine().text().as_bytes()),
             Command::Dump(path) => {
                 let bytes: Vec<u8> =

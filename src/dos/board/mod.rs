@@ -100,6 +100,34 @@ impl Board {
         }
     }
 
+    pub fn launch_depth(&self) -> usize {
+        self.kernel.as_ref().map_or(0, |kernel| kernel.launch_depth())
+    }
+
+    /// The name of the binary that a Rust program has started last, unless that has ended or is in the shell.
+    pub fn running_binary(&self) -> Option<String> {
+        self.kernel.as_ref()?.running_binary()
+    }
+
+    /// Becomes a saved board. Those who watch and listen stay, and see that all has changed.
+    pub fn go_on_as(&mut self, mut saved: Self) {
+        let (now, devices) = (saved.now(), &mut saved.bus.devices);
+        devices.video.take_over_from(&self.bus.devices.video);
+        devices.speaker.listen(self.bus.devices.speaker.is_listening(), now);
+        *self = saved;
+    }
+
+    /// Whether running it cannot panic or stall. A board from a file may hold any numbers.
+    pub fn is_sound(&self) -> bool {
+        let Bus { memory, devices } = &self.bus;
+        let keeps_up = || self.cpu.is_halted || devices.is_recent(devices.pace.time_of(self.cpu.cycles));
+        self.cpu.is_sound()
+            && memory.is_sound()
+            && devices.is_sound()
+            && keeps_up()
+            && self.kernel.as_ref().is_none_or(|kernel| kernel.is_sound(memory))
+    }
+
     pub fn now(&self) -> Time {
         self.bus.now()
     }

@@ -1,5 +1,6 @@
 //! How much one run may add to a drive. It is counted here, not asked of the host, so every run sees the same.
 
+use serde::{Deserialize, Serialize};
 use std::io::{self, ErrorKind};
 
 /// Past this the disk is full. What the run deletes or cuts is given back.
@@ -9,6 +10,7 @@ pub const MOST_ADDED_NAMES: u32 = 65_536;
 /// The size that every drive claims to have.
 pub const DRIVE_SIZE: u64 = 2 * MOST_ADDED_BYTES;
 
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Allowance {
     bytes: u64,
     names: u32,
@@ -21,6 +23,11 @@ impl Default for Allowance {
 }
 
 impl Allowance {
+    /// No more than a run starts with, whatever a saved state claims.
+    pub fn bounded(self) -> Self {
+        Self { bytes: self.bytes.min(MOST_ADDED_BYTES), names: self.names.min(MOST_ADDED_NAMES) }
+    }
+
     pub fn free_bytes(&self) -> u64 {
         self.bytes
     }

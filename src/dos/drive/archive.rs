@@ -1,5 +1,6 @@
 //! A zip file as a storage that cannot be changed. A file is unpacked when it is first read.
 
+use super::changes::Base;
 use super::entry::Stamp;
 use super::memory::Memory;
 use super::sharing::OpenMode;
@@ -174,6 +175,10 @@ fn unchangeable<T>() -> io::Result<T> {
 }
 
 impl<R: Read + Seek> Storage for Archive<R> {
+    fn as_base(&self) -> Base {
+        Base::Zip(self.fingerprint)
+    }
+
     fn kind(&mut self, location: &Location) -> io::Result<Option<Kind>> {
         self.tree.kind(location)
     }

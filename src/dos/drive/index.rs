@@ -73,7 +73,13 @@ impl Index {
         present.map(|(short, name)| (*short, name.as_str()))
     }
 
-    fn give(&mut self, name: &str, short: ShortName) {
+    /// The short names that depend on what else has been in the folder.
+    pub fn made_up_names(&self) -> impl Iterator<Item = (&String, ShortName)> {
+        let names = self.short_names.iter().map(|(name, short)| (name, *short));
+        names.filter(|&(name, short)| ShortName::of(name) != Some(short))
+    }
+
+    pub fn give(&mut self, name: &str, short: ShortName) {
         if let Some(former) = self.long_names.insert(short, name.into()) {
             self.short_names.remove(&former);
         }

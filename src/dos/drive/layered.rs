@@ -2,6 +2,7 @@
 //!
 //! A file is copied up before it is first changed. What is deleted below is only marked as removed.
 
+use super::changes::{Base, Changes};
 use super::sharing::OpenMode;
 use super::storage::{Details, Entry, Kind, Location, Lock, OpenFile, Opening, Storage, not_found};
 use std::cell::RefCell;
@@ -10,21 +11,28 @@ use std::io::{self, ErrorKind};
 use std::ops::Range;
 use std::rc::{Rc, Weak};
 
-/// Told of each removal from the base, so that it can outlast the run.
-pub type RemovalLog = Box<dyn FnMut(&[String]) -> io::Result<()>>;
+/// Told of the removals from the base, so that they can outlast the run.
+pub trait RemovalLog {
+    fn add(&mut self, parts: &[String]) -> io::Result<()>;
+    fn replace(&mut self, removed: &BTreeSet<Vec<String>>) -> io::Result<()>;
+}
 
 type Reading = RefCell<Box<dyn OpenFile>>;
 
 pub struct Layered {
     base: Box<dyn Storage>,
     changes: Box<dyn Storage>,
-    /// These and all below them no longer show through from the base. A name is never taken out.
+    /// These and all below them no longer show through from the base.
     removed: BTreeSet<Vec<String>>,
-    log: Option<RemovalLog>,
+    log: Option<Box<dyn RemovalLog>>,
     /// Files in the root that are written to the base itself.
     kept: Vec<String>,
     /// The base's files that are open. They must see what is written to the copy, once there is one.
     readers: Vec<(Location, OpenMode, Weak<Reading>)>,
+}
+
+fn is_among(kept: &[String], location: &Location) -> bool {
+    matches!(&location.parts[..], [name] if kept.iter().any(|kept| kept.eq_ignore_ascii_case(name)))
 }
 
 impl Layered {
@@ -33,7 +41,7 @@ impl Layered {
     }
 
     /// Carries on from earlier runs.
-    pub fn with_removals(self, removed: BTreeSet<Vec<String>>, log: RemovalLog) -> Self {
+    pub fn with_removals(self, removed: BTreeSet<Vec<String>>, log: Box<dyn RemovalLog>) -> Self {
         Self { removed, log: Some(log), ..self }
     }
 
@@ -43,7 +51,7 @@ impl Layered {
     }
 
     fn is_kept(&self, location: &Location) -> bool {
-        matches!(&location.parts[..], [name] if self.kept.iter().any(|kept| kept.eq_ignore_ascii_case(name)))
+        is_among(&self.kept, location)
     }
 
     fn kind_below(&mut self, location: &Location) -> io::Result<Option<Kind>> {
@@ -112,7 +120,7 @@ impl Layered {
     fn remove_below(&mut self, location: &Location) -> io::Result<()> {
         if self.kind_below(location)?.is_some() {
             if let Some(log) = &mut self.log {
-                log(&location.parts)?;
+                log.add(&location.parts)?;
             }
             self.removed.insert(location.parts.clone());
             self.readers.retain(|(file, ..)| !file.parts.starts_with(&location.parts));
@@ -139,6 +147,39 @@ impl Layered {
 }
 
 impl Storage for Layered {
+    fn is_ours(&self, location: &Location) -> bool {
+        !self.is_kept(location)
+    }
+
+    fn as_base(&self) -> Base {
+        self.base.as_base()
+    }
+
+    fn changes(&mut self, room: u64) -> io::Result<Changes> {
+        let changes = Changes::read(&mut *self.changes, self.base.as_base(), room)?;
+        Ok(Changes { removed: self.removed.clone(), ..changes })
+    }
+
+    fn put_back(&mut self, saved: &Changes) -> io::Result<()> {
+        let kept = self.kept.clone();
+        let is_wanted = |location: &Location| !is_among(&kept, location);
+        if saved.base != self.base.as_base() {
+            // What lasts belongs to this zip's program, and the state is another's.
+            if self.log.is_some() && matches!(saved.base, Base::Zip(_)) {
+                return Err(io::Error::other("the state was saved with another zip file"));
+            }
+            return saved.lay_over(self, is_wanted);
+        }
+        saved.remove_others(&mut *self.changes)?;
+        saved.write(&mut *self.changes, is_wanted)?;
+        let removed = saved.removed.iter().filter(|parts| is_wanted(&Location::at(parts))).cloned().collect();
+        if let Some(log) = self.log.as_mut().filter(|_| removed != self.removed) {
+            log.replace(&removed)?;
+        }
+        self.removed = removed;
+        Ok(())
+    }
+
     fn kind(&mut self, location: &Location) -> io::Result<Option<Kind>> {
         match self.changes.kind(location)? {
             None => self.kind_below(location),

@@ -1,5 +1,6 @@
 //! A drive that lives in memory and is gone with the machine.
 
+use super::changes::{Base, Changes, SavedBody};
 use super::entry::Stamp;
 use super::sharing::OpenMode;
 use super::storage::{Details, Entry, Kind, Location, Lock, OpenFile, Opening, Storage, not_found};
@@ -168,12 +169,36 @@ impl Memory {
         match &self.nodes.get(&file.parts).ok_or_else(not_found)?.body {
             Body::File(contents) => Ok(contents),
             Body::Folder => Err(ErrorKind::IsADirectory.into()),
-            Body::Unread(_) => Err(io::Error::other("the script gives only its size")),
+            Body::Unread(_) => Err(io::Error::new(ErrorKind::Unsupported, "the script gives only its size")),
         }
     }
 }
 
 impl Storage for Memory {
+    fn is_ours(&self, _: &Location) -> bool {
+        true
+    }
+
+    fn changes(&mut self, room: u64) -> io::Result<Changes> {
+        Changes::read(self, Base::Nothing, room)
+    }
+
+    fn put_back(&mut self, changes: &Changes) -> io::Result<()> {
+        if changes.base == Base::Nothing {
+            changes.remove_others(self)?;
+        }
+        for (parts, entry) in &changes.entries {
+            match entry.body {
+                SavedBody::Unread(size) if !self.nodes.contains_key(parts) => {
+                    self.insert_unread(parts, size);
+                    self.set_details(parts, entry.details)?;
+                }
+                _ => {}
+            }
+        }
+        changes.lay_over(self, |_| true)
+    }
+
     fn kind(&mut self, location: &Location) -> io::Result<Option<Kind>> {
         Ok(if location.parts.is_empty() {
             Some(Kind::Folder)

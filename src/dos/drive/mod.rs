@@ -5,6 +5,7 @@
 
 mod allowance;
 mod archive;
+mod changes;
 mod dos;
 mod entry;
 mod index;
@@ -14,6 +15,7 @@ mod memory;
 mod mounts;
 mod name;
 pub mod rom;
+mod saved;
 mod sharing;
 mod storage;
 mod target;
@@ -24,12 +26,14 @@ mod tests;
 mod volume;
 
 pub use archive::Archive;
+pub use changes::Changes;
 pub use dos::{DosDrives, FileId};
 pub use entry::{DirEntry, Stamp, attribute};
-pub use layered::Layered;
+pub use layered::{Layered, RemovalLog};
 pub use memory::Memory;
 pub use mounts::Mounts;
 pub use name::{DRIVE_C, DRIVE_COUNT, DosPath, ShortName};
+pub use saved::SavedDrives;
 pub use sharing::{Access, OpenMode, Sharing};
 pub use storage::{
     Details, Entry, Kind, LARGEST_FILE, Location, Lock, OpenFile, Opening, Storage, not_found, off_the_drive,

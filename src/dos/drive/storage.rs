@@ -1,7 +1,9 @@
 //! The seam between the drive and whatever holds its files.
 
+use super::changes::{Base, Changes};
 use super::entry::{Stamp, attribute};
 use super::sharing::OpenMode;
+use serde::{Deserialize, Serialize};
 use std::any::Any;
 use std::io::{self, ErrorKind};
 use std::ops::Range;
@@ -27,6 +29,10 @@ pub struct Location {
 }
 
 impl Location {
+    pub fn at(parts: &[String]) -> Self {
+        Self { parts: parts.to_vec(), anywhere: false }
+    }
+
     pub fn child(&self, name: &str) -> Self {
         Self { parts: self.parts.iter().cloned().chain([name.to_owned()]).collect(), anywhere: self.anywhere }
     }
@@ -58,7 +64,7 @@ pub struct Entry {
 }
 
 /// What DOS knows of a file or folder besides its name and size.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Details {
     /// Only those of [`attribute::CHANGEABLE`].
     pub attributes: u8,
@@ -165,6 +171,26 @@ pub trait Storage {
     /// Where it lies on the host, if it does.
     fn host_path(&self, _: &Location) -> Option<String> {
         None
+    }
+
+    /// Whether a saved state may put back what is there. In a host folder it may not.
+    fn is_ours(&self, _: &Location) -> bool {
+        false
+    }
+
+    /// What it is to a storage that is laid over it.
+    fn as_base(&self) -> Base {
+        Base::Folder
+    }
+
+    /// All that runs have done to a storage that is ours, if that takes no more than `room` bytes.
+    fn changes(&mut self, _room: u64) -> io::Result<Changes> {
+        Err(ErrorKind::Unsupported.into())
+    }
+
+    /// No file is open meanwhile.
+    fn put_back(&mut self, _: &Changes) -> io::Result<()> {
+        Err(ErrorKind::Unsupported.into())
     }
 
     /// Whether another machine has the file open in a mode that keeps it from being renamed or deleted.

@@ -3,10 +3,13 @@
 //! Every change goes through here, so that what is kept stays true without a new listing.
 
 use super::allowance::Allowance;
+use super::changes::Changes;
 use super::entry::{DirEntry, Stamp, attribute};
 use super::index::Index;
+use super::memory::Memory;
 use super::name::ShortName;
 use super::storage::{Details, Kind, Location, Storage};
+use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::rc::Rc;
@@ -29,6 +32,26 @@ pub struct Volume {
     folders: BTreeMap<Vec<String>, KnownFolder>,
     /// The dates of what the run has written, by the machine's clock. The storage has the host's.
     stamps: BTreeMap<Vec<String>, Stamp>,
+    /// As they were last saved, until anything changes.
+    changes: Option<Rc<Changes>>,
+}
+
+/// What a saved state keeps of a [`Volume`]. The rest can be learnt again.
+#[derive(Serialize, Deserialize)]
+pub struct Notes {
+    current: Vec<String>,
+    allowance: Allowance,
+    stamps: BTreeMap<Vec<String>, Stamp>,
+    /// By folder.
+    short_names: BTreeMap<Vec<String>, Vec<(String, ShortName)>>,
+}
+
+impl Notes {
+    /// Those that may reach a storage.
+    pub fn paths(&self) -> impl Iterator<Item = Vec<String>> {
+        let names = self.short_names.values().flatten().map(|(name, _)| vec![name.clone()]);
+        names.chain([self.current.clone()])
+    }
 }
 
 impl Volume {
@@ -39,6 +62,45 @@ impl Volume {
             allowance: Allowance::default(),
             folders: BTreeMap::new(),
             stamps: BTreeMap::new(),
+            changes: None,
+        }
+    }
+
+    pub fn in_memory() -> Self {
+        Self::new(Box::new(Memory::default()))
+    }
+
+    /// `None` for a host folder.
+    pub fn changes(&mut self, room: u64) -> io::Result<Option<Rc<Changes>>> {
+        if self.changes.is_none() && self.storage.is_ours(&Location::default()) {
+            self.changes = Some(Rc::new(self.storage.changes(room)?));
+        }
+        Ok(self.changes.clone())
+    }
+
+    pub fn notes(&self) -> Notes {
+        let mut short_names = BTreeMap::<_, Vec<_>>::new();
+        for (parts, folder) in &self.folders {
+            for (name, short) in folder.index.made_up_names() {
+                short_names.entry(parts.clone()).or_default().push((name.clone(), short));
+            }
+        }
+        let (current, stamps) = (self.current.clone(), self.stamps.clone());
+        Notes { current, allowance: self.allowance, stamps, short_names }
+    }
+
+    /// Forgets all else that it knows of its storage.
+    pub fn take_up(&mut self, notes: &Notes) {
+        self.current.clone_from(&notes.current);
+        self.stamps.clone_from(&notes.stamps);
+        self.allowance = notes.allowance.bounded();
+        self.changes = None;
+        self.folders.clear();
+        for (parts, names) in &notes.short_names {
+            let index = &mut self.folders.entry(parts.clone()).or_default().index;
+            for (name, short) in names {
+                index.give(name, *short);
+            }
         }
     }
 
@@ -146,6 +208,7 @@ impl Volume {
 
     /// Its size, date or attributes have changed.
     pub fn note_changed(&mut self, location: &Location) {
+        self.changes = None;
         if let Some((folder, name)) = self.folder_of(location).filter(|(folder, _)| folder.entries.is_some())
         {
             folder.stale.extend(folder.index.short_name(name));

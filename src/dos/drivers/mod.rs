@@ -8,6 +8,7 @@ use crate::bios::rom::{Image, at, code};
 use crate::bios::{Answer, Registers};
 use crate::hardware::Bus;
 use crate::hardware::cpu::{Cpu, FarPointer};
+use crate::hardware::memory::Memory;
 use serde::{Deserialize, Serialize};
 
 const EMS_VECTOR: u8 = 0x67;
@@ -37,6 +38,10 @@ pub fn install(rom: &mut Image, bus: &mut Bus) {
 }
 
 impl Drivers {
+    pub fn is_sound(&self, memory: &Memory) -> bool {
+        self.ems.is_sound(memory) && self.xms.is_sound() && self.mouse.is_sound()
+    }
+
     /// Returns the answer, and the cycles that the work has taken.
     pub fn serve(
         &mut self,

@@ -52,6 +52,7 @@ enum Refusal {
 struct Block {
     kb: u16,
     /// As far as it has been written. The rest is zeros.
+    #[serde(with = "serde_bytes")]
     bytes: Vec<u8>,
     locks: u8,
 }
@@ -66,6 +67,10 @@ pub struct Xms {
 }
 
 impl Xms {
+    pub fn is_sound(&self) -> bool {
+        self.blocks.iter().flatten().map(|block| u32::from(block.kb)).sum::<u32>() <= TOTAL_KB.into()
+    }
+
     pub fn call(&mut self, registers: &mut Registers, bus: &mut Bus) -> (Answer, u64) {
         let function = registers.ah();
         let length = if function == MOVE { bus.peek_long(linear(registers.ds, registers.si)) } else { 0 };

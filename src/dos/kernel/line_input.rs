@@ -62,6 +62,13 @@ pub struct LineInput {
     cooked_template: Vec<u8>,
 }
 
+impl LineInput {
+    pub fn is_sound(&self) -> bool {
+        let Editor { text, limit, passed, .. } = &self.editor;
+        text.len() <= *limit && *passed < usize::MAX / 2
+    }
+}
+
 impl Editor {
     fn append(&mut self, byte: u8) {
         if self.text.len() >= self.limit {

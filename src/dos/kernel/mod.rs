@@ -36,6 +36,7 @@ use super::surroundings::Surroundings;
 use crate::bios::Bios;
 use crate::hardware::Bus;
 use crate::hardware::cpu::{Cpu, FarPointer};
+use crate::hardware::memory::Memory;
 use numbering::Numbering;
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
@@ -125,6 +126,10 @@ impl Kernel {
         dos.open_standard_files();
         dos.start_root_process();
         kernel
+    }
+
+    pub(super) fn is_sound(&self, memory: &Memory) -> bool {
+        self.drivers.is_sound(memory) && self.line.is_sound() && self.processes.is_sound()
     }
 
     pub(super) fn is_polling(&self) -> bool {

@@ -32,7 +32,7 @@ pub enum Stream {
         drive: u8,
     },
     /// A pipe of the shell's.
-    Buffer(Vec<u8>),
+    Buffer(#[serde(with = "serde_bytes")] Vec<u8>),
     /// A batch job's.
     StandardInput,
     StandardOutput,

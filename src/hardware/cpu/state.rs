@@ -1,6 +1,7 @@
 //! The processor's registers.
 
 use super::flags::{self, INTERRUPT};
+use crate::hardware::clock::LARGEST_COUNT;
 use crate::hardware::memory::linear;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -136,6 +137,11 @@ pub struct Cpu {
 }
 
 impl Cpu {
+    pub fn is_sound(&self) -> bool {
+        let are_words = self.general.iter().chain(&self.segments).all(|&value| value <= u16::MAX.into());
+        are_words && self.cycles < LARGEST_COUNT
+    }
+
     pub fn new(model: Processor) -> Self {
         Self {
             general: Default::default(),

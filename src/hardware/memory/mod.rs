@@ -66,6 +66,17 @@ impl Memory {
         memory
     }
 
+    pub fn has_bank(&self, bank: Bank) -> bool {
+        usize::from(bank.0) < self.banks.len()
+    }
+
+    pub fn is_sound(&self) -> bool {
+        self.pages.iter().all(|page| match *page {
+            Page::Rom(bank) | Page::Ram(bank) => self.has_bank(bank),
+            Page::Empty | Page::Video => true,
+        })
+    }
+
     pub fn add_bank(&mut self) -> Bank {
         self.banks.push(None);
         Bank(self.banks.len() as u16 - 1)

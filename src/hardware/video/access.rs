@@ -5,7 +5,6 @@ use super::registers::{graphics, miscellaneous, sequencer};
 use super::vga::Vga;
 use super::{Adapter, Video};
 use crate::hardware::memory::OPEN_BUS;
-use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 const MONOCHROME_WINDOW: u32 = 0xB_0000;
@@ -20,7 +19,7 @@ const WINDOWS: [(u32, u32); 4] = [
 ];
 
 /// The addresses at which video memory behaves as plain bytes. Reading there leaves the latches alone.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default)]
 pub struct PlainWindow {
     address: u32,
     size: u32,

@@ -4,6 +4,7 @@ use super::registers::{crtc, miscellaneous, sequencer};
 use super::vga::Vga;
 use super::{Adapter, Video};
 use crate::hardware::clock::{CLOCK_HZ, Time};
+use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 /// Which half of their cycles the cursor and blinking text are in.
@@ -40,7 +41,7 @@ pub struct Status {
 }
 
 /// The CRT controller takes up a new start address only at the vertical sync. Until then this one holds.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct OldStart {
     address: usize,
     until: Time,

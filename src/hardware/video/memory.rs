@@ -41,7 +41,8 @@ pub struct VideoMemory {
     /// The chained bytes, then the planes.
     pub bytes: Block<{ 5 * PLANE_SIZE }>,
     order: Order,
-    font_revision: u64,
+    #[serde(skip)]
+    pub(super) font_revision: u64,
 }
 
 /// Where a plane begins in [`VideoMemory::bytes`].

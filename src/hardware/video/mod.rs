@@ -106,10 +106,10 @@ pub struct Video {
     /// The height of the characters that the BIOS draws in a graphics mode. No register holds it.
     graphics_font_height: u8,
     /// It follows from the registers.
+    #[serde(skip)]
     plain_window: PlainWindow,
     #[serde(skip)]
     status: Status,
-    #[serde(skip)]
     old_start: OldStart,
 }
 
@@ -141,6 +141,17 @@ impl Video {
     /// A number that grows whenever the adapter's state changes, and so whenever the picture does.
     pub fn revision(&self) -> u64 {
         self.revision
+    }
+
+    pub fn is_sound(&self) -> bool {
+        self.vga.is_some() == (self.adapter == Adapter::Vga)
+    }
+
+    /// For an adapter from a saved state. Its revisions become later than any that `former` has had.
+    pub fn take_over_from(&mut self, former: &Self) {
+        self.find_plain_window();
+        self.revision = former.revision + 1;
+        self.memory.font_revision = former.memory.font_revision + 1;
     }
 
     /// Says how a graphics mode divides into rows of text.

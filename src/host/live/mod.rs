@@ -20,7 +20,7 @@ use super::streams::notify;
 use crate::Error;
 use crate::hardware::clock::Time;
 use crate::hardware::video::Picture;
-use crate::machine::Stroke;
+use crate::machine::{Machine, Stroke};
 use crate::render::Banner;
 use audio::Audio;
 use mouse::{Gesture, MouseUse};
@@ -76,6 +76,8 @@ pub struct Live {
     pub is_paused: bool,
     /// Lies over the picture until it is taken away.
     pub banner: Option<Banner>,
+    /// Is shown in place of the session's machine, which stands still meanwhile.
+    pub still: Option<Machine>,
     pub network: Option<Network>,
     pub watchdog: Watchdog,
     /// The answer to [`Self::ask_for_paste`], while it is awaited.
@@ -110,6 +112,7 @@ impl Live {
             volume: 1.0,
             is_paused: false,
             banner: None,
+            still: None,
             network: None,
             notice: None,
             audio,
@@ -129,6 +132,20 @@ impl Live {
         self.notice = Some((Banner::at_top(text), Instant::now() + NOTICE_TIME));
     }
 
+    /// In place of any notice.
+    pub fn show_banner(&mut self, banner: Option<Banner>) {
+        (self.banner, self.notice) = (banner, None);
+    }
+
+    pub fn set_paused(&mut self, is_paused: bool) {
+        self.is_paused = is_paused;
+        self.show_banner(is_paused.then(|| Banner::at_top("Paused. Ctrl+F12 goes on.")));
+    }
+
+    fn is_standing(&self) -> bool {
+        self.is_paused || self.still.is_some()
+    }
+
     /// For when the session has a new machine, whose clock starts at zero.
     pub fn restart_clock(&mut self) {
         self.pacer.rebase(Time::ZERO);
@@ -138,6 +155,9 @@ impl Live {
     /// beyond `limit`, and returns the input that has come.
     pub fn round(&mut self, session: &mut Session, limit: Time) -> Result<Vec<Event>, Error> {
         session.is_attended = true;
+        if std::mem::take(&mut session.has_jumped) {
+            self.pacer.rebase(session.machine.now());
+        }
         for notice in session.machine.take_notices() {
             self.flash(&notice);
             if !self.frontend.shares_terminal() {
@@ -153,7 +173,7 @@ impl Live {
 
         self.sleep(session, limit);
         shutdown::check()?;
-        if self.is_paused {
+        if self.is_standing() {
             self.pacer.rebase(now);
         } else {
             let (target, started) = (self.pacer.target(now).min(limit), Instant::now());
@@ -184,7 +204,7 @@ impl Live {
 
     /// A game redraws after the retrace, so it is shown just before one, when its picture is whole.
     fn follows_frames(&self, session: &Session) -> bool {
-        !self.is_paused && session.machine.is_computing() && session.machine.geometry().is_graphics
+        !self.is_standing() && session.machine.is_computing() && session.machine.geometry().is_graphics
     }
 
     fn show(&mut self, session: &Session) -> Result<(), Error> {
@@ -193,12 +213,12 @@ impl Live {
         let from_program = session.machine.pc().view().notice.as_deref().map(Banner::at_top);
         let banner =
             self.notice.as_ref().map(|(notice, _)| notice).or(self.banner.as_ref()).or(from_program.as_ref());
-        let banner = banner.map(|banner| banner.placed(session.machine.geometry()));
+        let machine = self.still.as_ref().unwrap_or(&session.machine);
+        let banner = banner.map(|banner| banner.placed(machine.geometry()));
         let marks = Marks { banner: banner.as_ref(), selection: self.selection.as_ref() };
         self.frontend.note_mouse_use(MouseUse::of(&session.machine));
-        let now = session.machine.now();
-        session
-            .machine
+        let now = machine.now();
+        machine
             .with_video(|video| self.frontend.present(&video.live_picture(now).under(marks.unless_empty())))
     }
 
@@ -243,7 +263,12 @@ impl Live {
         let shortest = if machine.is_computing() && !is_answering { FRAME } else { SHORTEST_SLEEP };
         let due = self.pacer.until(next).max(shortest).min(self.pacer.until(limit));
         self.watchdog.set_busy(false);
-        until_readable(&descriptors, if self.is_paused { LONGEST_SLEEP } else { due.min(longest) });
+        let span = match self.still {
+            Some(_) => FRAME,
+            None if self.is_paused => LONGEST_SLEEP,
+            None => due.min(longest),
+        };
+        until_readable(&descriptors, span);
         self.watchdog.set_busy(true);
     }
 }

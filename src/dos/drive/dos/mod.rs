@@ -7,7 +7,7 @@ mod open_files;
 mod tests;
 
 pub use open_files::FileId;
-pub(super) use open_files::OpenFiles;
+pub(super) use open_files::{OpenFiles, Opened};
 
 use super::allowance::DRIVE_SIZE;
 use super::entry::{DirEntry, Stamp, attribute};

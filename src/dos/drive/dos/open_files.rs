@@ -36,8 +36,8 @@ impl Opened {
 
 #[derive(Default)]
 pub struct OpenFiles {
-    files: BTreeMap<FileId, Opened>,
-    last_id: u64,
+    pub files: BTreeMap<FileId, Opened>,
+    pub last_id: u64,
 }
 
 impl OpenFiles {

@@ -7,7 +7,7 @@ mod transfers;
 use crate::bios::Registers;
 use crate::hardware::Bus;
 use crate::hardware::cpu::{Cpu, FarPointer};
-use crate::hardware::memory::Bank;
+use crate::hardware::memory::{Bank, Memory};
 use maps::Map;
 use serde::{Deserialize, Serialize};
 pub use transfers::AFTER_CALL;
@@ -105,6 +105,13 @@ impl Default for Ems {
 }
 
 impl Ems {
+    pub fn is_sound(&self, memory: &Memory) -> bool {
+        let banks = || self.handles.iter().flatten().flat_map(|handle| &handle.pages).chain(&self.spare);
+        self.handles.len() == HANDLES
+            && banks().count() <= TOTAL_PAGES
+            && banks().all(|&bank| memory.has_bank(bank))
+    }
+
     /// Returns the cycles that the work has taken.
     pub fn call(&mut self, registers: &mut Registers, cpu: &mut Cpu, bus: &mut Bus) -> u64 {
         let function = registers.ah();

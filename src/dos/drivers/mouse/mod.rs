@@ -52,6 +52,13 @@ impl Default for MouseDriver {
 }
 
 impl MouseDriver {
+    pub fn is_sound(&self) -> bool {
+        let mut screens = self.users.iter().map(|user| user.screen).chain([self.screen]);
+        screens.all(|screen| {
+            screen.step.iter().all(|&step| step > 0) && screen.size.iter().all(|&size| size > 0)
+        })
+    }
+
     /// Whether a program has the mouse.
     pub fn is_in_use(&self) -> bool {
         !self.users.is_empty() && self.settings.is_enabled

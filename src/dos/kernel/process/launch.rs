@@ -1,13 +1,13 @@
 //! Between Rust programs and binaries: one starts the other, and a binary may ask for the shell.
 
 use super::shell_stub::{SHELL_PARAGRAPHS, SHELL_PATH};
-use super::{Arguments, EndType, LONGEST_ENVIRONMENT, psp};
+use super::{Arguments, EndType, LONGEST_ENVIRONMENT, Processes, psp};
 use crate::bios;
 use crate::cp437;
 use crate::dos::error::DosError;
 use crate::dos::frame;
 use crate::dos::kernel::layout::{CRITICAL_ERROR_FLAG, IN_DOS};
-use crate::dos::kernel::{Dos, names, rom};
+use crate::dos::kernel::{Dos, Kernel, names, rom};
 use crate::hardware::cpu::{Cpu, FarPointer, Register::*, Segment::*, flags};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -47,6 +47,7 @@ pub struct Launches {
 struct Rest {
     cpu: Cpu,
     psp: u16,
+    #[serde(with = "serde_bytes")]
     vectors: Vec<u8>,
 }
 
@@ -57,6 +58,28 @@ struct Launch {
     depth: usize,
     /// While the binary is in the shell.
     shell: Option<Rest>,
+}
+
+impl Processes {
+    pub(in crate::dos::kernel) fn is_sound(&self) -> bool {
+        let Launches { stack, first, .. } = &self.launches;
+        let rests = stack.iter().flat_map(|launch| launch.shell.iter().chain([&launch.before]));
+        rests.chain(first).all(|rest| rest.cpu.is_sound())
+            && stack.iter().all(|launch| launch.depth <= self.running.len())
+    }
+}
+
+impl Kernel {
+    /// How many binaries Rust programs have started, one inside the other, and not yet seen end.
+    pub(in crate::dos) fn launch_depth(&self) -> usize {
+        self.processes.launches.stack.len()
+    }
+
+    pub(in crate::dos) fn running_binary(&self) -> Option<String> {
+        let Launches { stack, request, .. } = &self.processes.launches;
+        let launch = stack.last().filter(|launch| launch.shell.is_none() && request.is_none())?;
+        Some(self.processes.running.get(launch.depth)?.1.to_string())
+    }
 }
 
 /// COMSPEC comes first, where some programs expect it.

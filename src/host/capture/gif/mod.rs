@@ -54,8 +54,9 @@ impl Gif {
         Time::from_millis((self.frames_seen + 1) * 10 * u64::from(FRAME_LENGTH))
     }
 
-    pub fn restart_clock(&mut self) {
-        self.frames_seen = 0;
+    /// For when the machine's clock has jumped to `now`.
+    pub fn restart_clock(&mut self, now: Time) {
+        self.frames_seen = now.as_millis() / (10 * u64::from(FRAME_LENGTH));
     }
 
     pub fn watch(&mut self, machine: &Machine) -> Result<(), Error> {

@@ -1,0 +1,148 @@
+//! The files of a storage that is ours, as a saved state holds them, and how they are put back.
+
+use super::storage::{Details, Kind, Location, Storage};
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, ErrorKind};
+
+/// What the changes lie on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Base {
+    /// They are the whole drive.
+    Nothing,
+    Folder,
+    /// With its fingerprint.
+    Zip(u32),
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum SavedBody {
+    Folder,
+    File(#[serde(with = "serde_bytes")] Vec<u8>),
+    /// A file of which a recording knows only the size.
+    Unread(u64),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SavedEntry {
+    pub body: SavedBody,
+    pub details: Details,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Changes {
+    pub base: Base,
+    /// A folder comes before what is in it.
+    pub entries: BTreeMap<Vec<String>, SavedEntry>,
+    /// What no longer shows through from the base.
+    pub removed: BTreeSet<Vec<String>>,
+}
+
+pub fn too_much(room: u64) -> io::Error {
+    io::Error::new(ErrorKind::FileTooLarge, format!("more than {} MB of files would go with it", room >> 20))
+}
+
+/// All that a storage holds, in the order of the paths.
+fn everything_in(storage: &mut dyn Storage) -> io::Result<BTreeMap<Vec<String>, Kind>> {
+    let (mut found, mut folders) = (BTreeMap::new(), vec![Location::default()]);
+    while let Some(folder) = folders.pop() {
+        for entry in storage.list(&folder)? {
+            let location = folder.child(&entry.name);
+            found.insert(location.parts.clone(), entry.kind);
+            if entry.kind == Kind::Folder {
+                folders.push(location);
+            }
+        }
+    }
+    Ok(found)
+}
+
+impl Changes {
+    /// Fails if the files have more than `room` bytes.
+    pub fn read(storage: &mut dyn Storage, base: Base, room: u64) -> io::Result<Self> {
+        let found = everything_in(storage)?;
+        if found.values().map(|kind| kind.size()).sum::<u64>() > room {
+            return Err(too_much(room));
+        }
+        let mut entries = BTreeMap::new();
+        for (parts, kind) in found {
+            let location = Location::at(&parts);
+            let body = match kind {
+                Kind::Folder => SavedBody::Folder,
+                Kind::File { size } => match storage.read(&location) {
+                    Err(cause) if cause.kind() == ErrorKind::Unsupported => SavedBody::Unread(size),
+                    bytes => SavedBody::File(bytes?),
+                },
+            };
+            entries.insert(parts, SavedEntry { body, details: storage.details(&location)? });
+        }
+        Ok(Self { base, entries, removed: BTreeSet::new() })
+    }
+
+    pub fn bytes_of(&self, file: &[String]) -> Option<&[u8]> {
+        match &self.entries.get(file)?.body {
+            SavedBody::File(bytes) => Some(bytes),
+            _ => None,
+        }
+    }
+
+    /// Takes from `storage` what these changes lack, or have as the other kind of thing.
+    pub fn remove_others(&self, storage: &mut dyn Storage) -> io::Result<()> {
+        for (parts, kind) in everything_in(storage)?.into_iter().rev() {
+            let is_alike =
+                |saved: &SavedEntry| matches!(saved.body, SavedBody::Folder) == (kind == Kind::Folder);
+            if !self.entries.get(&parts).is_some_and(is_alike) {
+                storage.remove(&Location::at(&parts))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes what differs, among the entries that `is_wanted` picks.
+    pub fn write(&self, storage: &mut dyn Storage, is_wanted: impl Fn(&Location) -> bool) -> io::Result<()> {
+        for (parts, SavedEntry { body, details }) in &self.entries {
+            let location = Location::at(parts);
+            match body {
+                _ if !is_wanted(&location) => continue,
+                SavedBody::Unread(_) => continue,
+                SavedBody::Folder if storage.kind(&location)? == Some(Kind::Folder) => {}
+                SavedBody::Folder => storage.make_folder(&location)?,
+                SavedBody::File(bytes) => write_if_different(storage, &location, bytes)?,
+            }
+            // A host may refuse these, which costs no data.
+            let present = storage.details(&location)?;
+            if present.stamp != details.stamp {
+                storage.set_stamp(&location, details.stamp).ok();
+            }
+            if present.attributes != details.attributes {
+                storage.set_attributes(&location, details.attributes).ok();
+            }
+        }
+        Ok(())
+    }
+
+    /// For a drive with another base: nothing goes that the saved run had not deleted.
+    pub fn lay_over(
+        &self,
+        storage: &mut dyn Storage,
+        is_wanted: impl Fn(&Location) -> bool,
+    ) -> io::Result<()> {
+        for parts in self.removed.iter().rev().filter(|parts| !self.entries.contains_key(*parts)) {
+            let location = Location::at(parts);
+            if is_wanted(&location) {
+                storage.remove(&location).ok();
+            }
+        }
+        self.write(storage, is_wanted)
+    }
+}
+
+fn write_if_different(storage: &mut dyn Storage, file: &Location, bytes: &[u8]) -> io::Result<()> {
+    match storage.kind(file)? {
+        Some(_) if storage.read(file).is_ok_and(|present| present == bytes) => return Ok(()),
+        // It may be read-only by now.
+        Some(kind) => drop(storage.set_attributes(file, Details::plain(kind).attributes)),
+        None => {}
+    }
+    storage.write(file, bytes)
+}
