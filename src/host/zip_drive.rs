@@ -153,6 +153,31 @@ mod tests {
     }
 
     #[test]
+    fn a_state_puts_the_lasting_changes_back_but_not_those_of_another_zip() {
+        let folder = tempfile::tempdir().unwrap();
+        let open = || drive(&sample().join("game.zip"), folder.path()).unwrap();
+        let mut first = open();
+        create(&mut first, "SCORES", b"early");
+        first.dos().remove_file(&path("LEVELS\\ONE.DAT")).unwrap();
+        let (saved, listed) = (first.save(u64::MAX).unwrap(), listing(&mut first, ""));
+        create(&mut first, "SCORES", b"late");
+        create(&mut first, "LATER", b"");
+        first.dos().rename(&path("LEVELS"), &path("MAPS")).unwrap();
+        first.dos().remove_file(&path("README")).unwrap();
+        first.restore(&saved).unwrap();
+        for drive in [&mut first, &mut open()] {
+            assert_eq!((listing(drive, ""), listing(drive, "LEVELS")), (listed.clone(), "TWO.DAT:5".into()));
+            assert_eq!(drive.read("SCORES").unwrap(), b"early");
+        }
+        let other = folder.path().join("other.zip");
+        zip::ZipWriter::new(File::create(&other).unwrap()).finish().unwrap();
+        let mut other = drive(&other, folder.path()).unwrap();
+        create(&mut other, "SCORES", b"its own");
+        assert!(other.restore(&saved).unwrap_err().to_string().contains("saved with another zip"));
+        assert_eq!(other.read("SCORES").unwrap(), b"its own");
+    }
+
+    #[test]
     fn a_list_of_removals_is_read_as_editors_save_it_and_a_strange_one_is_left_alone() {
         let folder = tempfile::tempdir().unwrap();
         let list = folder.path().join(REMOVED);

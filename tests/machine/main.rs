@@ -23,6 +23,7 @@ mod scripts;
 mod snapshots;
 mod sound;
 mod source;
+mod states;
 mod time;
 mod video;
 

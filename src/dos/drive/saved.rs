@@ -7,7 +7,7 @@ use super::dos::{OpenFiles, Opened};
 use super::memory::Contents;
 use super::volume::{Notes, Volume};
 use super::{DRIVE_COUNT, Drive, FileId, Location, OpenFile, OpenMode, Opening, Stamp};
-use super::{dos_path, drive_letter};
+use super::{dos_path, drive_letter, not_found};
 use crate::Error;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -172,47 +172,90 @@ impl Drive {
         Ok(notices)
     }
 
+    /// This comes before anything is made in a host folder, which may be the wrong one.
+    fn check_files_are_there(&mut self, saved: &SavedDrives) -> Result<(), Error> {
+        let is_written = |file: &SavedFile| {
+            let mut writers = saved.open_files.iter().filter(|other| other.mode.writes());
+            writers.any(|writer| (writer.drive, &writer.path) == (file.drive, &file.path))
+        };
+        for file in saved.open_files.iter().filter(|file| !is_written(file)) {
+            if let Some((volume, path)) = self.volumes.get_mut(&file.drive).zip(file.path.as_ref())
+                && !matches!(volume.storage.kind(&Location::at(path)), Ok(Some(_)))
+            {
+                return Err(cannot_open(&dos_path(file.drive, path), &not_found()));
+            }
+        }
+        Ok(())
+    }
+
     fn reopen(&mut self, saved: &SavedDrives) -> Result<Vec<String>, Error> {
-        let (mut notices, mut places) = (Vec::new(), BTreeMap::new());
-        // Those who write come first, and those who read the same file follow them.
+        self.check_files_are_there(saved)?;
+        let mut reopening = Reopening::default();
+        // Those who write come first, so that those who read the same file can follow them to a copy.
         let mut files = Vec::from_iter(&saved.open_files);
         files.sort_by_key(|file| !file.mode.writes());
         for file in files {
             let Some(volume) = self.volumes.get_mut(&file.drive) else { continue };
             let bytes = saved.bytes_of(file);
-            let mut location = file.path.as_deref().map(Location::at);
-            let mut open: Box<dyn OpenFile> = Box::new(Contents::from(Vec::new()));
-            if let Some(location) = &mut location {
-                let name = dos_path(file.drive, &location.parts);
-                let failed = |cause| Error::file(format!("it has {name} open"), &cause);
-                match (places.get(&name), bytes.filter(|_| file.mode.writes())) {
-                    (Some(place), _) => location.clone_from(place),
-                    (None, None) => {}
-                    (None, Some(bytes)) => {
-                        let place = provide(volume, location, bytes).map_err(failed)?;
-                        if place != *location {
-                            let copy = dos_path(file.drive, &place.parts);
-                            notices.push(format!("{name} has newer data, so the program writes to {copy}"));
-                        }
-                        location.clone_from(&place);
-                        places.insert(name.clone(), place);
-                    }
-                }
-                open = volume.storage.open(location, file.mode, Opening::Existing).map_err(failed)?;
-                for lock in &file.locks {
-                    open.lock(lock.clone()).map_err(failed)?;
-                }
-                if open.size().map_err(failed)? != file.size {
-                    notices.push(format!("{name}, which the program is reading, has changed"));
-                }
-            } else if let Some(bytes) = bytes {
-                open = Box::new(Contents::from(bytes.to_vec()));
-            }
-            let SavedFile { id, drive, mode, stamp, unarchived, ref locks, .. } = *file;
-            let opened =
-                Opened { file: open, drive, location, mode, stamp, unarchived, locks: locks.clone() };
-            self.open_files.files.insert(id, opened);
+            let opened = match &file.path {
+                None => file.opened(Box::new(Contents::from(bytes.unwrap_or_default().to_vec())), None),
+                Some(path) => reopening
+                    .open(volume, file, path, bytes)
+                    .map_err(|cause| cannot_open(&dos_path(file.drive, path), &cause))?,
+            };
+            self.open_files.files.insert(file.id, opened);
         }
-        Ok(notices)
+        Ok(Vec::from_iter(reopening.notices.iter().map(|notice| shown(notice))))
+    }
+}
+
+fn shown(name: &str) -> String {
+    name.replace(char::is_control, "?")
+}
+
+fn cannot_open(name: &str, cause: &io::Error) -> Error {
+    Error::file(format!("it has {} open", shown(name)), cause)
+}
+
+impl SavedFile {
+    fn opened(&self, file: Box<dyn OpenFile>, location: Option<Location>) -> Opened {
+        let Self { drive, mode, stamp, unarchived, .. } = *self;
+        Opened { file, drive, location, mode, stamp, unarchived, locks: self.locks.clone() }
+    }
+}
+
+#[derive(Default)]
+struct Reopening {
+    /// Where each file that is being written now lies, by its saved name.
+    places: BTreeMap<String, Location>,
+    notices: Vec<String>,
+}
+
+impl Reopening {
+    fn open(
+        &mut self,
+        volume: &mut Volume,
+        saved: &SavedFile,
+        path: &[String],
+        bytes: Option<&[u8]>,
+    ) -> io::Result<Opened> {
+        let name = dos_path(saved.drive, path);
+        if let Some(bytes) = bytes.filter(|_| saved.mode.writes() && !self.places.contains_key(&name)) {
+            let place = provide(volume, &Location::at(path), bytes)?;
+            if place.parts != path {
+                let copy = dos_path(saved.drive, &place.parts);
+                self.notices.push(format!("{name} has newer data, so the program writes to {copy}"));
+            }
+            self.places.insert(name.clone(), place);
+        }
+        let place = self.places.get(&name).cloned().unwrap_or_else(|| Location::at(path));
+        let mut file = volume.storage.open(&place, saved.mode, Opening::Existing)?;
+        for lock in &saved.locks {
+            file.lock(lock.clone())?;
+        }
+        if file.size()? != saved.size {
+            self.notices.push(format!("{name}, which the program is reading, has changed"));
+        }
+        Ok(saved.opened(file, Some(place)))
     }
 }
