@@ -13,6 +13,7 @@ pub mod mouse;
 pub mod serial;
 pub mod speaker;
 pub mod timer;
+pub mod tones;
 pub mod video;
 
 pub use bus::Bus;

@@ -5,6 +5,7 @@
 
 use super::clock::{CLOCK_HZ, Time};
 use super::timer::Channel;
+use super::tones::ToneLog;
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 use std::f64::consts::PI;
@@ -54,12 +55,17 @@ pub struct Speaker {
     cone: i64,
     #[serde(skip)]
     samples: Vec<i16>,
+    /// Kept only for a script that checks tones.
+    #[serde(skip)]
+    pub tones: Option<ToneLog>,
 }
 
 impl Speaker {
     pub fn listen(&mut self, listening: bool, now: Time) {
         if listening != self.listening {
-            *self = Self { listening, next_sample: now.periods(SAMPLE_RATE.into()), ..Self::default() };
+            let tones = self.tones.take();
+            *self =
+                Self { listening, next_sample: now.periods(SAMPLE_RATE.into()), tones, ..Self::default() };
         }
     }
 
@@ -82,7 +88,7 @@ impl Speaker {
 
     /// Plays from `from` to `to`, in which time no port is written. `enabled` is bit 1 of port 61h.
     pub fn play(&mut self, channel: &Channel, enabled: bool, from: Time, to: Time) {
-        if !self.listening {
+        if !self.listening && self.tones.is_none() {
             return;
         }
         let mut time = from;
@@ -92,10 +98,17 @@ impl Speaker {
                 Some((high, period)) => (FULL * high as i64 / period as i64, channel.next_expiry(time)),
                 None => (FULL * i64::from(channel.output(time)), channel.next_edge(time)),
             };
-            self.move_to(level, time);
+            if let Some(tones) = &mut self.tones {
+                tones.note_level(level > FULL / 2, time);
+            }
+            if self.listening {
+                self.move_to(level, time);
+            }
             time = until;
         }
-        self.finish_before(to.periods(SAMPLE_RATE.into()));
+        if self.listening {
+            self.finish_before(to.periods(SAMPLE_RATE.into()));
+        }
     }
 
     fn move_to(&mut self, level: i64, time: Time) {

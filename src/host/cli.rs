@@ -69,6 +69,9 @@ enum Mode {
         /// The script, or - for standard input
         #[arg(long, value_name = "FILE")]
         script: Option<PathBuf>,
+        /// Add scan lines and glow to the GIF
+        #[arg(long)]
+        crt: bool,
         #[command(flatten)]
         command: Command,
         #[command(flatten)]
@@ -154,10 +157,10 @@ fn dispatch(cli: Cli, catalog: &Catalog) -> Result<u8, Error> {
     match mode {
         Mode::Run { how, command, options } => run::run(how, options, command.words, catalog),
         Mode::Kiosk { how, options } => kiosk::run(how, options, catalog),
-        Mode::Headless { script, command, options } => {
+        Mode::Headless { script, crt, command, options } => {
             let unscripted = || Ok(Script::until_exit(!command.words.is_empty() || options.state.is_some()));
             let mut script = script.map_or_else(unscripted, |path| playback::load(&path))?;
-            script.override_with(options, command.words);
+            script.override_with(Options { crt, ..options }, command.words);
             headless::run(script, catalog, &mut std::io::stdout(), None)
         }
         Mode::Test(how) => testing::run(how, catalog),

@@ -2,13 +2,15 @@
 
 use super::network::Network;
 use super::pacer::Pacer;
-use super::playback::{self, Pace, Playback, Updated};
+use super::playback::{self, Pace, Playback};
 use super::session::Session;
 use crate::Error;
 use crate::hardware::clock::Time;
 use crate::pc::Catalog;
 use crate::pc::line::FIRST_DIALLED;
-use crate::script::Script;
+use crate::render::png;
+use crate::script::snapshot::Shot;
+use crate::script::{Script, account};
 use std::io::Write;
 
 /// Time passes as fast as it can, except while the machine is on a call: the far end lives in real time.
@@ -50,12 +52,22 @@ impl Pace for Headless {
     }
 }
 
+/// What a test keeps of a run.
+#[derive(Default)]
+pub struct Evidence {
+    /// They have not been judged.
+    pub shots: Vec<Shot>,
+    /// Of a run that did not end with 0: the last screen as a PNG, and what a binary was doing.
+    pub last_picture: Option<Vec<u8>>,
+    pub account: Option<String>,
+}
+
 /// Boots and runs a script to its end, and returns the exit status. `show` and `peek` print on `output`.
 pub fn run(
     mut script: Script,
     catalog: &Catalog,
     output: &mut dyn Write,
-    updated: Option<&Updated>,
+    mut evidence: Option<&mut Evidence>,
 ) -> Result<u8, Error> {
     let can_ask = script.is_written();
     playback::resolve(&mut script, None, can_ask, catalog)?;
@@ -66,6 +78,11 @@ pub fn run(
         network: None,
         pacer: None,
     };
-    let status = Playback { session: &mut session, pace, output, updated }.run(&script);
+    let shots = evidence.as_mut().map(|evidence| &mut evidence.shots);
+    let status = Playback { session: &mut session, pace, output, shots }.run(&script);
+    if let Some(evidence) = evidence.filter(|_| status != Ok(0)) {
+        evidence.last_picture = Some(png::screenshot(&session.machine));
+        evidence.account = account(&session.machine);
+    }
     session.finish_with(status)
 }

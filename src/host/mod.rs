@@ -3,6 +3,7 @@
 mod capture;
 pub mod cli;
 mod exec;
+mod fixture;
 mod folder;
 mod headless;
 mod hotkeys;

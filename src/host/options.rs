@@ -2,6 +2,7 @@
 
 pub use crate::script::Options;
 
+use super::fixture::Fixture;
 use super::folder::{Folder, local_time};
 use super::zip_drive::{is_zip, open_zip};
 use crate::Error;
@@ -54,7 +55,7 @@ impl Options {
         };
         mounts.storages.insert(DRIVE_C, c);
         for (drive, path) in &self.mount {
-            mounts.storages.insert(*drive, self.open(path)?);
+            mounts.storages.insert(*drive, self.open(path, self.are_mounts_fixtures)?);
         }
         for (drive, memory) in layout {
             mounts.storages.insert(drive, Box::new(memory));
@@ -64,18 +65,19 @@ impl Options {
 
     /// Its folder is made if it is missing.
     fn open_drive_c(&self, path: &Path) -> Result<Box<dyn Storage>, Error> {
-        if !path.exists() && !is_zip(path) {
+        if !path.exists() && !is_zip(path) && !self.is_drive_fixture {
             std::fs::create_dir_all(path).map_err(|cause| unusable(path, &cause))?;
         }
-        self.open(path)
+        self.open(path, self.is_drive_fixture)
     }
 
-    fn open(&self, path: &Path) -> Result<Box<dyn Storage>, Error> {
+    fn open(&self, path: &Path, is_fixture: bool) -> Result<Box<dyn Storage>, Error> {
         if is_zip(path) {
             let zip = open_zip(path, self.zip_layers.as_deref());
             return Ok(Box::new(zip.map_err(|error| error.with_status(2))?));
         }
-        Ok(Box::new(Folder::open(path).map_err(|cause| unusable(path, &cause))?))
+        let folder = Folder::open(path).map_err(|cause| unusable(path, &cause))?;
+        Ok(if is_fixture { Box::new(Fixture::under_memory(folder)) } else { Box::new(folder) })
     }
 }
 

@@ -47,7 +47,8 @@ fn refusal(output: &Output, cause: impl std::fmt::Display) -> Error {
 
 fn check_extension(output: &Output) -> Result<(), Error> {
     let extension = output.path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    let is_own = extension == output.extension || (extension == "wave" && output.extension == "wav");
+    let is_own = extension == output.extension
+        || [("wave", "wav"), ("htm", "html")].contains(&(&extension, output.extension));
     if is_own || !FORMATS.split(' ').any(|format| format == extension) {
         return Ok(());
     }

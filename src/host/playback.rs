@@ -1,30 +1,29 @@
 //! What a script needs from the host: its files, and a session to play on.
 
 use super::capture::save;
-use super::folder::read_file;
+use super::fixture::Fixture;
+use super::folder::{Folder, read_file};
 use super::launch::Setting;
 use super::outputs;
 use super::session::Session;
 use super::state_files;
+use super::zip_drive::{is_zip, read_archive};
 use crate::Error;
-use crate::dos::drive::LARGEST_FILE;
+use crate::dos::drive::{LARGEST_FILE, Storage};
 use crate::dos::text;
 use crate::hardware::clock::Time;
 use crate::machine::{Config, Input, Machine};
 use crate::pc::Catalog;
-use crate::script::{Files, Recording, Runner, Script, Stage, snapshot};
+use crate::script::snapshot::{Request, Shot};
+use crate::script::{Files, Recording, Runner, Script, Stage, Survey};
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
-
-/// The snapshots that a run with `--update` has stored so far.
-pub type Updated = Mutex<BTreeSet<PathBuf>>;
 
 #[derive(Default)]
-struct Disk {
+pub struct Disk {
     /// The files that have been read.
     read: RefCell<BTreeSet<PathBuf>>,
 }
@@ -33,6 +32,14 @@ impl Files for Disk {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         self.read.borrow_mut().insert(path.into());
         read_file(path)
+    }
+
+    fn open_folder(&self, path: &Path) -> io::Result<Box<dyn Storage>> {
+        self.read.borrow_mut().insert(path.into());
+        if is_zip(path) {
+            return Ok(Box::new(read_archive(path)?));
+        }
+        Ok(Box::new(Fixture::undated(Folder::open(path)?)))
     }
 
     fn write(&self, path: &Path, bytes: &[u8]) -> Result<(), Error> {
@@ -66,9 +73,23 @@ pub fn load(path: &Path) -> Result<Script, Error> {
     let source = source.map_err(|cause| Error::file(&name, &cause).with_status(2))?;
     let (folder, disk) = (path.parent().unwrap_or(path), Disk::default());
     let mut script = Script::parse(&source, &name, folder, &disk).map_err(|error| error.with_status(2))?;
+    // In the current folder, a drive is the real one. Beside the script, it belongs to the script.
+    if let Some(drive) = &mut script.options.drive
+        && !drive.exists()
+        && folder.join(&*drive).exists()
+    {
+        *drive = folder.join(&*drive);
+        script.options.is_drive_fixture = true;
+    }
     script.inputs.insert(file.into());
     script.inputs.append(&mut disk.read.take());
     Ok(script)
+}
+
+/// `None` if it cannot be told, as of a pipe, which can be read only once.
+pub fn survey(path: &Path) -> Option<Survey> {
+    let source = read_script(File::open(Some(path).filter(|path| path.is_file())?).ok()?).ok()?;
+    Survey::of(&source, path.parent()?, &Disk::default())
 }
 
 /// Finds the script's program, and the drives that come with it. See [`Setting`] for the arguments.
@@ -108,8 +129,8 @@ pub struct Playback<'a> {
     pub pace: &'a mut dyn Pace,
     /// Where `show` and `peek` print.
     pub output: &'a mut dyn Write,
-    /// Present under `--update`.
-    pub updated: Option<&'a Updated>,
+    /// Takes the snapshots, for a caller that judges them later. Without it, each is judged at once.
+    pub shots: Option<&'a mut Vec<Shot>>,
 }
 
 impl Playback<'_> {
@@ -154,18 +175,22 @@ impl Stage for Playback<'_> {
         }
     }
 
-    /// Under `--update`, a name that is used again is compared with its first use, so that two screens
-    /// cannot silently take turns in one file.
-    fn snapshot(&mut self, folder: &Path, name: &str) -> Result<(), Error> {
-        let compare = |update| snapshot::compare(self.machine(), &Disk::default(), folder, name, update);
-        let Some(mut updated) = self.updated.and_then(|updated| updated.lock().ok()) else {
-            return compare(false);
-        };
-        if updated.insert(folder.join(name)) {
-            return compare(true);
+    fn snapshot(&mut self, request: Request) -> Result<(), Error> {
+        let disk = &Disk::default();
+        let shot = Shot::take(self.machine(), disk, request)?;
+        if let Some(shots) = &mut self.shots {
+            shots.push(shot);
+            return Ok(());
         }
-        compare(false).map_err(|error| {
-            Error::new(format!("{error}\n  another screen in this folder has the same name"))
-        })
+        let Some(complaint) = shot.complaint() else {
+            shot.discard_pictures(disk);
+            return Ok(());
+        };
+        shot.leave_pictures(disk)?;
+        Err(Error::new(complaint))
+    }
+
+    fn hide(&mut self, is_hidden: bool) {
+        self.session.hide(is_hidden);
     }
 }

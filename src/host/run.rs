@@ -121,7 +121,7 @@ fn open(how: &RunOptions, program: Option<&Program>, speed: Option<f64>) -> Resu
 impl Seat {
     fn play(&mut self, script: &Script, session: &mut Session, output: &mut Vec<u8>) -> Result<u8, Error> {
         self.keys = Keys::Nobody;
-        let status = Playback { session, pace: self, output, updated: None }.run(script);
+        let status = Playback { session, pace: self, output, shots: None }.run(script);
         if self.is_closed { Ok(0) } else { status }
     }
 

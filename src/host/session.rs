@@ -196,6 +196,11 @@ impl Session {
         self.record(|recording| recording.note(now, line))
     }
 
+    /// Has the captures of picture and sound leave out what follows, or no longer.
+    pub fn hide(&mut self, is_hidden: bool) {
+        lock(&self.captures).is_hidden = is_hidden;
+    }
+
     pub fn is_recorded(&self) -> bool {
         self.recording.is_some()
     }

@@ -52,7 +52,7 @@ impl RemovalLog for RemovalList {
     }
 }
 
-fn read_archive(path: &Path) -> io::Result<Archive<BufReader<File>>> {
+pub fn read_archive(path: &Path) -> io::Result<Archive<BufReader<File>>> {
     // Opening a pipe could block for ever.
     if !path.metadata()?.is_file() {
         return Err(io::Error::other("not an ordinary file"));

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 /// The drives that a script lays out, by number.
 pub type Layout = BTreeMap<u8, Memory>;
 
-const DEEPEST: usize = 64;
+pub const DEEPEST: usize = 64;
 const NO_ATTRIBUTES: &str = "-";
 const ATTRIBUTE_LETTERS: [(char, u8); 4] = [
     ('R', attribute::READ_ONLY),
@@ -16,10 +16,11 @@ const ATTRIBUTE_LETTERS: [(char, u8); 4] = [
     ('A', attribute::ARCHIVE),
 ];
 
-/// `A/B` is on C:, and `D:/A/B` on D:. `D:` alone is that drive's root.
+/// `A/B` is on C:, and `D:/A/B` on D:. `D:` alone is that drive's root, and `.` is C:'s.
 pub fn parse_path(path: &str) -> Result<(u8, Vec<String>), String> {
     let (drive, names) = match split_drive(path) {
         (Some(drive), "" | "/" | "\\") => return Ok((drive, Vec::new())),
+        (None, "." | "./" | ".\\") => return Ok((DRIVE_C, Vec::new())),
         (Some(drive), rest) if rest.starts_with(['/', '\\']) => (drive, &rest[1..]),
         _ => (DRIVE_C, path),
     };

@@ -2,29 +2,34 @@
 //!
 //! Paths are only names here. A host lends its files as [`Files`], and a running machine as a [`Stage`].
 
+mod arguments;
+mod checks;
+mod command;
 mod drive_watch;
+mod fixture;
+mod includes;
 mod layout;
+mod mask;
 mod mouse;
 mod options;
 mod parse;
+mod pattern;
 mod recording;
 mod runner;
 pub mod snapshot;
-mod snapshot_text;
 mod steps;
+mod survey;
+mod target;
 mod words;
 
 pub use layout::Layout;
 pub use options::{AdapterName, Options, Output, PhosphorName};
 pub use recording::Recording;
-pub use runner::{Runner, Stage};
+pub use runner::{Runner, Stage, account};
+pub use survey::Survey;
 
 use crate::Error;
-use crate::bios::Registers;
-use crate::dos::drive::{DRIVE_C, drive_letter};
-use crate::hardware::clock::Time;
-use crate::hardware::mouse::Button;
-use crate::machine::{Input, Stroke};
+use crate::dos::drive::{DRIVE_C, Storage, drive_letter};
 use crate::pc::HostFiles;
 use std::collections::BTreeSet;
 use std::io;
@@ -37,6 +42,10 @@ pub const VERSION: u32 = 1;
 /// The files that a script names.
 pub trait Files {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
+    /// A folder or a zip file, for reading. Its dates are the same on every host.
+    fn open_folder(&self, _: &Path) -> io::Result<Box<dyn Storage>> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
     /// Also makes any folders that lead to it.
     fn write(&self, path: &Path, bytes: &[u8]) -> Result<(), Error>;
     /// A file that is not there, or will not go, is no failure.
@@ -51,8 +60,8 @@ pub struct Script {
     pub folder: PathBuf,
     pub options: Options,
     pub command: Vec<String>,
-    /// The line of the `run` that gave the command.
-    run_line: Option<usize>,
+    /// The file and line of the `run` that gave the command.
+    run_place: Option<String>,
     /// No real call is made: the script plays the far end of any line itself.
     pub is_offline: bool,
     /// They stand in for the host's own files of those names.
@@ -62,44 +71,8 @@ pub struct Script {
     pub inputs: BTreeSet<PathBuf>,
     pub outputs: BTreeSet<Output>,
     steps: Steps,
-}
-
-enum Pattern {
-    Text(String),
-    Regex(regex_lite::Regex),
-}
-
-enum Command {
-    Type(Vec<u8>),
-    Key(Vec<Stroke>),
-    /// Takes no time.
-    Input(Vec<Input>),
-    /// Moves the pointer, and perhaps clicks.
-    Mouse(mouse::Target, Option<Button>),
-    Sleep(Time),
-    At(Time),
-    Wait(Pattern, Time),
-    WaitQuiet(Time),
-    WaitExit(Time),
-    Expect(Pattern, bool),
-    ExpectStatus(u8),
-    Snapshot(String),
-    Screenshot(PathBuf),
-    SaveState(PathBuf),
-    Text(PathBuf),
-    Dump(PathBuf),
-    Peek(u16, u16, u32),
-    Show(Vec<parse::Shown>),
-    /// With its source text, for a recording.
-    Hardware(Hardware, String),
-}
-
-/// The commands that change the hardware.
-enum Hardware {
-    Out(u16, Vec<u8>),
-    In(u16),
-    Poke(u16, u16, Vec<u8>),
-    Interrupt(u8, Registers),
+    /// Whether it checks the speaker.
+    listens: bool,
 }
 
 impl Script {
@@ -107,7 +80,7 @@ impl Script {
     pub fn until_exit(has_program: bool) -> Self {
         let mut script = Self::default();
         if has_program {
-            script.steps.push(0, "wait-exit");
+            script.steps.push_own("wait-exit");
         }
         script
     }
@@ -117,13 +90,18 @@ impl Script {
         self.options = options.or(std::mem::take(&mut self.options));
         if !command.is_empty() {
             self.command = command;
-            self.run_line = None;
+            self.run_place = None;
         }
     }
 
     /// Whether it can press a key, as the script of a run that was given none cannot.
     pub fn is_written(&self) -> bool {
         !self.name.is_empty()
+    }
+
+    /// Whether it starts no program and has no command to carry out.
+    pub fn is_empty(&self) -> bool {
+        self.command.is_empty() && self.steps.is_empty()
     }
 
     /// Fails if the options name a drive that the script lays out itself.
@@ -138,8 +116,8 @@ impl Script {
 
     /// `error` about the program, with the place of the `run` that named it.
     pub fn at_run(&self, error: Error) -> Error {
-        match self.run_line {
-            Some(line) => Error::at(&self.name, line, format!("run: {error}")).with_status(error.status()),
+        match &self.run_place {
+            Some(place) => Error::new(format!("{place}: run: {error}")).with_status(error.status()),
             None => error,
         }
     }

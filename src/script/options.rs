@@ -55,6 +55,14 @@ pub struct Options {
     /// Where to keep what is written on zip files, if it is to outlast the run.
     #[arg(skip)]
     pub zip_layers: Option<PathBuf>,
+    /// Whether what is written on the folder that is C:, and on those of other drives, stays in memory.
+    #[arg(skip)]
+    pub is_drive_fixture: bool,
+    #[arg(skip)]
+    pub are_mounts_fixtures: bool,
+    /// Whether the GIF has scan lines and glow. Each command that knows `--crt` has its own flag.
+    #[arg(skip)]
+    pub crt: bool,
     /// The video adapter [default: vga]
     #[arg(long, ignore_case = true)]
     pub adapter: Option<AdapterName>,
@@ -151,10 +159,13 @@ impl Options {
         fallback.env.extend(self.env);
         fallback.mount.extend(self.mount);
         Self {
+            is_drive_fixture: self.is_drive_fixture || (self.drive.is_none() && fallback.is_drive_fixture),
             drive: self.drive.or(fallback.drive),
             mount: fallback.mount,
             cd: self.cd.or(fallback.cd),
             zip_layers: self.zip_layers.or(fallback.zip_layers),
+            are_mounts_fixtures: self.are_mounts_fixtures || fallback.are_mounts_fixtures,
+            crt: self.crt || fallback.crt,
             adapter: self.adapter.or(fallback.adapter),
             phosphor: self.phosphor.or(fallback.phosphor),
             cpu: self.cpu.or(fallback.cpu),

@@ -24,16 +24,26 @@ impl Word {
     }
 }
 
-/// Splits at spaces up to a comment. Only the second word of `wait` and `expect` can be a `/pattern/`.
+/// Whether the word after these can be a `/pattern/`. Elsewhere a slash begins a path or a switch.
+fn takes_pattern(before: &[Word]) -> bool {
+    match before {
+        [Word::Bare(verb)] => ["wait", "wait-not", "expect", "expect-not", "mask"]
+            .iter()
+            .any(|known| verb.eq_ignore_ascii_case(known)),
+        [Word::Bare(verb), _] => verb.eq_ignore_ascii_case("expect-file"),
+        _ => false,
+    }
+}
+
+/// Splits at spaces up to a comment.
 pub fn split(line: &str) -> Result<Vec<Word>, String> {
     let mut words = Vec::new();
     let mut rest = line.trim_start();
     while !rest.is_empty() && !rest.starts_with('#') {
-        let takes_pattern = matches!(&words[..], [Word::Bare(verb)] if ["wait", "expect", "expect-not"].contains(&&*verb.to_lowercase()));
         let (word, after) = if let Some(body) = rest.strip_prefix('"') {
             let (inside, after) = closed_by('"', body).ok_or("the text has no closing quote")?;
             (Word::Quoted(unescape(inside)?), after)
-        } else if let Some(body) = rest.strip_prefix('/').filter(|_| takes_pattern) {
+        } else if let Some(body) = rest.strip_prefix('/').filter(|_| takes_pattern(&words)) {
             let (inside, after) = closed_by('/', body).ok_or("the pattern has no closing slash")?;
             (Word::Pattern(inside.into()), after)
         } else {
@@ -91,6 +101,10 @@ pub fn quote(text: &str) -> String {
     if !text.is_empty() && text.chars().all(|glyph| glyph.is_alphanumeric() || "-_.=:".contains(glyph)) {
         return text.into();
     }
+    in_quotes(text)
+}
+
+pub fn in_quotes(text: &str) -> String {
     let mut word = String::from('"');
     for glyph in text.chars() {
         match glyph {

@@ -7,11 +7,11 @@ use super::process::EndType;
 use super::rom::{self, step, vector};
 use super::{Call, Dos, Trouble, names, trace};
 use crate::bios::{Answer, Registers};
-use crate::cp437;
 use crate::dos::drivers::mouse;
 use crate::dos::error::DosError;
 use crate::dos::frame::{self, Served};
-use crate::hardware::cpu::{FarPointer, Half::*, Register::*, Segment::*, flags};
+use crate::dos::log::{Entry, Return};
+use crate::hardware::cpu::{FarPointer, Half::*, Register::*, flags};
 
 /// About what MS-DOS spends on getting in and out.
 const CALL_CYCLES: u64 = 200;
@@ -94,10 +94,8 @@ impl Dos<'_> {
         }
         result.store(self.cpu);
         self.spend(CALL_CYCLES);
-        if self.outside.log.is_tracing() {
-            let line = trace::line(frame::caller(self.cpu, self.bus), number, "", &call, &result);
-            self.outside.log.note_call(self.bus.now(), line);
-        }
+        let entry = Entry::new(frame::caller(self.cpu, self.bus), number, call);
+        self.outside.log.note_call(self.bus.now(), entry, Return::Done(result));
     }
 
     fn fast_output(&mut self) -> Served {
@@ -119,7 +117,7 @@ impl Dos<'_> {
 
     fn call_function(&mut self, is_retry: bool) -> Served {
         let function = calls::function(self.cpu.get(Ah));
-        let traced = self.outside.log.is_tracing().then(|| self.describe_call(function));
+        let entry = self.describe_call(function);
         self.kernel.is_retry = is_retry;
         self.spend(CALL_CYCLES);
         if is_retry {
@@ -130,11 +128,7 @@ impl Dos<'_> {
             self.note_stack();
         }
         let result = self.run_function(function);
-        if let Some((caller, what, call)) = traced
-            && !matches!(result, Err(Trouble::Wait | Trouble::Detour(_)))
-        {
-            self.trace_call(caller, what, &call, &result);
-        }
+        self.log_call(entry, &result);
         self.conclude(result)
     }
 
@@ -248,31 +242,5 @@ impl Dos<'_> {
             _ => self.cpu.jump(rom::RETRY),
         }
         Served::Done
-    }
-
-    fn registers_with_flags(&self) -> Registers {
-        let returned = frame::flags(self.cpu, self.bus);
-        Registers { zero: returned & flags::ZERO != 0, ..Registers::of(self.cpu) }
-    }
-
-    fn describe_call(&self, function: &Function) -> (FarPointer, String, Registers) {
-        let mut what = function.name.to_owned();
-        if let Some(text) = function.subject(self) {
-            what += &format!(" \"{}\"", cp437::decode(&text));
-        }
-        (frame::caller(self.cpu, self.bus), what, self.registers_with_flags())
-    }
-
-    fn trace_call(&mut self, caller: FarPointer, what: String, call: &Registers, result: &Call) {
-        // After the start or the end of a program, the registers are another's.
-        let has_returned = self.cpu[Cs] == rom::RETURN.segment && frame::caller(self.cpu, self.bus) == caller;
-        let after = if has_returned { self.registers_with_flags() } else { *call };
-        let mut line = trace::line(caller, vector::FUNCTION, &what, call, &after);
-        match result {
-            Err(Trouble::Error(error) | Trouble::Critical(error, ..)) => line += &format!(", error: {error}"),
-            Err(Trouble::Break) => line += ", Ctrl+C",
-            _ => {}
-        }
-        self.outside.log.note_call(self.bus.now(), line);
     }
 }

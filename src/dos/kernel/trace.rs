@@ -1,44 +1,44 @@
-//! The wording of the trace, and of the notices about calls that are not supported.
+//! What DOS tells the log: its calls, and those that are not supported.
 
+use super::calls::Function;
+use super::{Call, Dos, Trouble, rom};
 use crate::bios::Registers;
+use crate::dos::frame;
+use crate::dos::log::{Entry, Return};
 use crate::dos::surroundings::Surroundings;
-use crate::hardware::cpu::FarPointer;
-use std::fmt::Write;
+use crate::hardware::cpu::{Segment::Cs, flags};
 
-fn named(registers: &Registers) -> [(&'static str, u16); 9] {
-    let Registers { ax, bx, cx, dx, si, di, bp, ds, es, .. } = *registers;
-    [
-        ("AX", ax),
-        ("BX", bx),
-        ("CX", cx),
-        ("DX", dx),
-        ("SI", si),
-        ("DI", di),
-        ("BP", bp),
-        ("DS", ds),
-        ("ES", es),
-    ]
-}
+impl Dos<'_> {
+    fn registers_with_flags(&self) -> Registers {
+        let returned = frame::flags(self.cpu, self.bus);
+        Registers { zero: returned & flags::ZERO != 0, ..Registers::of(self.cpu) }
+    }
 
-/// A call with its arguments, and after the arrow what it has changed. `what` says what it is.
-pub fn line(caller: FarPointer, number: u8, what: &str, call: &Registers, result: &Registers) -> String {
-    let mut line = format!("{caller} INT {number:02X}h");
-    for (name, value) in named(call).into_iter().take(4) {
-        write!(line, " {name}={value:04X}").ok();
+    /// The call that is about to be served.
+    pub(super) fn describe_call(&self, function: &Function) -> Entry {
+        let entry =
+            Entry::new(frame::caller(self.cpu, self.bus), rom::vector::FUNCTION, self.registers_with_flags());
+        Entry { name: function.name, subject: function.subject(self), ..entry }
     }
-    line += if what.is_empty() { " ->".into() } else { format!(" {what} ->") }.as_str();
-    let length = line.len();
-    for ((name, after), (_, before)) in named(result).into_iter().zip(named(call)) {
-        if after != before {
-            write!(line, " {name}={after:04X}").ok();
-        }
+
+    pub(super) fn log_call(&mut self, entry: Entry, result: &Call) {
+        // After the start or the end of a program, the registers are another's.
+        let has_returned =
+            self.cpu[Cs] == rom::RETURN.segment && frame::caller(self.cpu, self.bus) == entry.caller;
+        let after = if has_returned { self.registers_with_flags() } else { entry.given };
+        let outcome = match result {
+            Err(Trouble::Wait | Trouble::Detour(_)) => Return::NotYet,
+            Err(Trouble::Error(error) | Trouble::Critical(error, ..)) => Return::Failed(after, *error),
+            Err(Trouble::Break) => Return::BrokenOff(after),
+            _ => Return::Done(after),
+        };
+        self.outside.log.note_call(self.bus.now(), entry, outcome);
     }
-    for (name, before, after) in [("ZF", call.zero, result.zero), ("CF", call.carry, result.carry)] {
-        if after != before {
-            write!(line, " {name}={}", u8::from(after)).ok();
-        }
+
+    /// The segment of the running program's PSP.
+    pub(in crate::dos) fn running_program(&self) -> u16 {
+        self.psp()
     }
-    if line.len() == length { line + " done" } else { line }
 }
 
 pub fn note_unsupported(outside: &mut Surroundings, number: u8, ax: u16) {

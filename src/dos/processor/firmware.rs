@@ -9,6 +9,7 @@ use crate::dos::board::Board;
 use crate::dos::console::{CYCLES_PER_BYTE, Stream, Want};
 use crate::dos::frame::{self, Served};
 use crate::dos::kernel::{NO_MORE_INPUT, trace};
+use crate::dos::log::{Entry, Return};
 use crate::dos::surroundings::Surroundings;
 use crate::hardware::clock::Time;
 use crate::hardware::cpu::{FarPointer, Half, flags};
@@ -83,11 +84,13 @@ impl Board {
                 return Served::Fatal(NO_MORE_INPUT.into());
             }
         }
+        let entry = Entry::new(frame::caller(&self.cpu, &self.bus), number, call);
         let (mut result, beep_ends) = (call, self.bus.devices.beep_ends);
         match self.bios().interrupt(number, &mut result) {
             Answer::Done => {}
             Answer::Unknown => trace::note_unsupported(outside, number, call.ax),
             Answer::Wait => {
+                outside.log.note_call(self.now(), entry, Return::NotYet);
                 frame::ask_again(&mut self.cpu);
                 return Served::Wait;
             }
@@ -98,10 +101,7 @@ impl Board {
                 frame::set_flag(&self.cpu, &mut self.bus, flag, after);
             }
         }
-        if outside.log.is_tracing() {
-            let line = trace::line(frame::caller(&self.cpu, &self.bus), number, "", &call, &result);
-            outside.log.note_call(self.now(), line);
-        }
+        outside.log.note_call(self.now(), entry, Return::Done(result));
         if number == vector::VIDEO {
             self.copy_to_standard_error(&call, outside);
             self.tell_mouse_of_video_call(call.ah() == SET_MODE);

@@ -1,5 +1,6 @@
 //! Running the board's processor: interrupts in, requests for services out.
 
+mod account;
 mod faults;
 mod firmware;
 
@@ -7,7 +8,7 @@ use super::board::Board;
 use super::frame::Served;
 use super::kernel;
 use super::surroundings::Surroundings;
-use crate::bios::rom;
+use crate::bios::{Registers, rom};
 use crate::hardware::clock::Time;
 use crate::hardware::cpu::{self, Limits, Stop, flags};
 
@@ -34,7 +35,10 @@ impl Board {
             match served {
                 Served::Done => {}
                 Served::Wait => self.sleep(),
-                Served::Fatal(cause) => self.end_program(&cause, outside),
+                Served::Fatal(cause) => {
+                    outside.log.fault = Some((cause.clone(), Registers::of(&self.cpu)));
+                    self.end_program(&cause, outside);
+                }
             }
             if self.bus.devices.needs_attention || (self.cpu.is_halted && self.cpu.position() == rom::PARKED)
             {

@@ -14,16 +14,19 @@ pub struct Captures {
     pub serial_log: Option<Log>,
     pub trace: Option<Log>,
     pub recorder: Option<Recorder>,
+    /// While it is set, the sound and the animation get nothing.
+    pub is_hidden: bool,
 }
 
 impl Captures {
     pub fn create(options: &Options) -> Result<Self, Error> {
         Ok(Self {
             wav: options.wav.as_deref().map(Wav::create).transpose()?,
-            gif: options.gif.as_deref().map(Gif::create).transpose()?,
+            gif: options.gif.as_deref().map(|path| Gif::create(path, options.crt)).transpose()?,
             serial_log: options.serial_log.as_deref().map(Log::create).transpose()?,
             trace: options.trace.as_deref().map(Log::create).transpose()?,
             recorder: options.record.as_deref().map(Recorder::create).transpose()?,
+            is_hidden: false,
         })
     }
 
@@ -39,7 +42,7 @@ impl Captures {
         if let Some(recorder) = &mut self.recorder {
             recorder.reached = machine.now();
         }
-        if let Some(wav) = &mut self.wav {
+        if let Some(wav) = self.wav.as_mut().filter(|_| !self.is_hidden) {
             wav.append(samples)?;
         }
         if let Some(log) = &mut self.serial_log {
@@ -49,7 +52,7 @@ impl Captures {
             log.append(trace.as_bytes())?;
         }
         match &mut self.gif {
-            Some(gif) => gif.watch(machine),
+            Some(gif) => gif.watch(machine, self.is_hidden),
             None => Ok(()),
         }
     }
@@ -58,7 +61,7 @@ impl Captures {
     pub fn finish(&mut self, machine: Option<&Machine>) -> Result<(), Error> {
         let results = [
             self.wav.take().map(Wav::finish),
-            self.gif.take().map(|gif| gif.finish(machine)),
+            self.gif.take().map(|gif| gif.finish(machine.filter(|_| !self.is_hidden))),
             self.recorder.take().map(Recorder::finish),
         ];
         results.into_iter().flatten().collect()

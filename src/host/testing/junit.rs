@@ -1,23 +1,10 @@
 //! Test results as JUnit XML.
 
-use super::Verdict;
-
-fn escape(text: &str) -> String {
-    let escaped = |glyph| match glyph {
-        '&' => "&amp;".into(),
-        '<' => "&lt;".into(),
-        '>' => "&gt;".into(),
-        '"' => "&quot;".into(),
-        '\n' | '\t' => glyph.to_string(),
-        // XML 1.0 cannot hold these at all.
-        ..' ' | '\u{FFFE}' | '\u{FFFF}' => "?".into(),
-        _ => glyph.to_string(),
-    };
-    text.chars().map(escaped).collect()
-}
+use super::markup::escape;
+use super::verdict::Verdict;
 
 pub fn report(verdicts: &[Verdict]) -> String {
-    let failures = verdicts.iter().filter(|verdict| verdict.failure.is_some()).count();
+    let failures = verdicts.iter().filter(|verdict| verdict.failure().is_some()).count();
     let seconds: f64 = verdicts.iter().map(|verdict| verdict.seconds).sum();
     let totals = format!(
         r#"name="b800" tests="{}" failures="{failures}" errors="0" time="{seconds:.3}""#,
@@ -26,10 +13,10 @@ pub fn report(verdicts: &[Verdict]) -> String {
     let mut xml = format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {totals}>\n  <testsuite {totals}>\n"
     );
-    for Verdict { name, failure, output, seconds } in verdicts {
+    for verdict @ Verdict { name, output, seconds, .. } in verdicts {
         xml +=
             &format!("    <testcase classname=\"b800\" name=\"{}\" time=\"{seconds:.3}\">\n", escape(name));
-        if let Some(failure) = failure.as_ref().map(|error| escape(&error.to_string())) {
+        if let Some(failure) = verdict.failure().map(|error| escape(&error.to_string())) {
             xml += &format!(
                 "      <failure message=\"{}\">{failure}</failure>\n",
                 failure.lines().next().unwrap_or_default()

@@ -1,93 +1,151 @@
 //! `b800 test`: runs scripts in parallel and reports as `cargo test` does.
 
+mod html;
 mod junit;
+mod leftovers;
+mod markup;
+mod review;
+mod storing;
+mod suite;
+mod verdict;
 
 use super::capture::save;
-use super::headless;
-use super::playback::{self, Updated};
+use super::options::Options;
 use super::streams::say;
 use super::{outputs, shutdown};
 use crate::Error;
 use crate::pc::Catalog;
 use crate::script::Output;
 use clap::Args;
-use std::path::{Path, PathBuf};
+use leftovers::Leftovers;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
+use suite::Suite;
+use verdict::Verdict;
 
 #[derive(Args)]
 pub struct TestOptions {
-    /// Store the snapshots that are missing or differ
+    /// Run only the scripts whose path holds this text; may be repeated
+    #[arg(long, short, value_name = "TEXT")]
+    filter: Vec<String>,
+    /// Store the snapshots that are missing or differ, for scripts that otherwise pass
     #[arg(long)]
     update: bool,
+    /// Show those snapshots one by one, and ask which to store
+    #[arg(long, conflicts_with = "update")]
+    review: bool,
+    /// Remove the snapshots that no script uses, and stale .actual.png and .diff.png files
+    #[arg(long)]
+    prune: bool,
+    /// Fail if there is a snapshot that no script uses
+    #[arg(long, conflicts_with = "prune")]
+    deny_unused: bool,
     /// Also write the results as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    /// Also write the results as a web page, with the pictures side by side
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     /// Scripts, or folders to search for them
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
+    #[command(flatten)]
+    options: Options,
 }
 
-pub struct Verdict {
-    name: String,
-    failure: Option<Error>,
-    output: String,
-    seconds: f64,
-}
-
-/// A path that is named is a script whatever its ending. Links to folders are not followed.
-fn collect(path: &Path, scripts: &mut Vec<PathBuf>) -> std::io::Result<()> {
-    if !path.metadata()?.is_dir() {
-        scripts.push(path.into());
-        return Ok(());
-    }
-    for entry in std::fs::read_dir(path)? {
-        let (is_folder, path) = entry.and_then(|entry| Ok((entry.file_type()?.is_dir(), entry.path())))?;
-        if is_folder
-            || (path.is_file()
-                && path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("script")))
-        {
-            collect(&path, scripts)?;
+impl TestOptions {
+    fn check_outputs(&self, suite: &Suite) -> Result<(), Error> {
+        let mut written = self.options.captures();
+        if let (Some(capture), 2..) = (written.first(), suite.tests.len()) {
+            let option = capture.asked_by;
+            return Err(Error::usage(format!(
+                "{option} captures one script; name it, or choose it with --filter"
+            )));
         }
-    }
-    Ok(())
-}
-
-fn run_script(path: &Path, updated: Option<&Updated>, catalog: &Catalog) -> Verdict {
-    let (started, mut output) = (Instant::now(), Vec::new());
-    let result = playback::load(path).and_then(|script| {
-        match headless::run(script, catalog, &mut output, updated).map_err(|error| error.with_status(1))? {
-            0 => Ok(()),
-            status => Err(Error::new(format!("the program ended with status {status}"))),
+        for (asked_by, path, extension) in [("--junit", &self.junit, "xml"), ("--html", &self.html, "html")] {
+            written.extend(path.clone().map(|path| Output { asked_by, path, extension }));
         }
-    });
-    let (name, output) = (path.display().to_string(), String::from_utf8_lossy(&output).into());
-    say(&format!("test {name} ... {}", if result.is_ok() { "ok" } else { "FAILED" }));
-    Verdict { name, failure: result.err(), output, seconds: started.elapsed().as_secs_f64() }
+        outputs::check(&written, suite.scripts.iter().map(|(path, _)| path.as_path()))
+    }
 }
 
 pub fn run(how: TestOptions, catalog: &Catalog) -> Result<u8, Error> {
-    let (paths, update, junit) = (&how.paths, how.update, how.junit.as_deref());
-    let (started, mut scripts) = (Instant::now(), Vec::new());
-    for path in paths {
-        collect(path, &mut scripts).map_err(|cause| Error::file(path.display(), &cause).with_status(2))?;
+    let started = Instant::now();
+    let suite = Suite::find(&how.paths, &how.filter)?;
+    how.check_outputs(&suite)?;
+    say(&format!("\nrunning {} test{}", suite.tests.len(), if suite.tests.len() == 1 { "" } else { "s" }));
+    let mut verdicts = run_all(&suite.tests, &how, catalog);
+    shutdown::check()?;
+    let seconds = started.elapsed().as_secs_f64();
+
+    if how.update || how.review {
+        storing::refuse_clashes(&mut verdicts);
     }
-    scripts.sort();
-    scripts.dedup();
-    if scripts.is_empty() {
-        let places: Vec<_> = paths.iter().map(|path| path.display().to_string()).collect();
-        return Err(Error::usage(format!("found no *.script in {}", places.join(", "))));
+    if how.review {
+        storing::leave_pictures(&verdicts)?;
+        review::run(&mut verdicts)?;
+    } else if how.update {
+        storing::store_all(&mut verdicts)?;
     }
-    let report = junit.map(|path| Output { asked_by: "--junit", path: path.into(), extension: "xml" });
-    outputs::check(report.as_slice(), scripts.iter().map(PathBuf::as_path))?;
-    say(&format!("\nrunning {} test{}", scripts.len(), if scripts.len() == 1 { "" } else { "s" }));
-    let (next, updated) = (AtomicUsize::new(0), update.then(Updated::default));
+    storing::leave_pictures(&verdicts)?;
+    storing::discard_pictures(&verdicts);
+    print_failures(&verdicts);
+    let leftovers = Leftovers::find(&suite, &verdicts);
+    if how.prune {
+        leftovers.remove()?;
+    } else {
+        leftovers.print();
+    }
+
+    let failures: Vec<Error> = verdicts.iter().filter_map(Verdict::failure).collect();
+    let is_denied = how.deny_unused && leftovers.has_unused();
+    let status = failures.iter().map(Error::status).max().unwrap_or(is_denied.into());
+    let mut counts = format!("{} passed; {} failed", verdicts.len() - failures.len(), failures.len());
+    if suite.filtered_out > 0 {
+        counts += &format!("; {} filtered out", suite.filtered_out);
+    }
+    if is_denied {
+        counts += "; snapshots are unused";
+    }
+    say(&format!(
+        "\ntest result: {}. {counts}; finished in {seconds:.2}s\n",
+        if status == 0 { "ok" } else { "FAILED" }
+    ));
+    if let Some(path) = &how.junit {
+        save(path, junit::report(&verdicts).as_bytes())?;
+    }
+    if let Some(path) = &how.html {
+        save(
+            path,
+            html::report(&verdicts, &counts, &if how.prune { Vec::new() } else { leftovers.lines() })
+                .as_bytes(),
+        )?;
+    }
+    Ok(status)
+}
+
+/// The verdicts are in the order of their names.
+fn run_all(tests: &[PathBuf], how: &TestOptions, catalog: &Catalog) -> Vec<Verdict> {
+    let next = AtomicUsize::new(0);
     let work = || {
-        let jobs = std::iter::from_fn(|| scripts.get(next.fetch_add(1, Ordering::Relaxed)));
-        let jobs = jobs.take_while(|_| shutdown::check().is_ok());
-        jobs.map(|path| run_script(path, updated.as_ref(), catalog)).collect::<Vec<_>>()
+        let mut verdicts = Vec::new();
+        while let Some(path) = tests.get(next.fetch_add(1, Ordering::Relaxed))
+            && shutdown::check().is_ok()
+        {
+            let verdict = Verdict::of(path, &how.options, catalog);
+            let word = match verdict.failure() {
+                None => "ok",
+                Some(_) if verdict.error.is_none() && how.update => "ok",
+                Some(_) if verdict.error.is_none() && how.review => "to review",
+                Some(_) => "FAILED",
+            };
+            say(&format!("test {} ... {word}", verdict.name));
+            verdicts.push(verdict);
+        }
+        verdicts
     };
-    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(scripts.len());
+    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(tests.len());
     let mut verdicts: Vec<Verdict> = std::thread::scope(|scope| {
         let workers: Vec<_> = (0..threads).map(|_| scope.spawn(work)).collect();
         workers
@@ -95,28 +153,29 @@ pub fn run(how: TestOptions, catalog: &Catalog) -> Result<u8, Error> {
             .flat_map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
             .collect()
     });
-    shutdown::check()?;
     verdicts.sort_by(|one, other| one.name.cmp(&other.name));
-    summarise(&verdicts, started);
-    junit.map(|path| save(path, junit::report(&verdicts).as_bytes())).transpose()?;
-    Ok(verdicts.iter().filter_map(|verdict| verdict.failure.as_ref()).map(Error::status).max().unwrap_or(0))
+    verdicts
 }
 
-fn summarise(verdicts: &[Verdict], started: Instant) {
-    let failed: Vec<_> =
-        verdicts.iter().filter_map(|verdict| Some((verdict, verdict.failure.as_ref()?))).collect();
+fn print_failures(verdicts: &[Verdict]) {
+    let failed: Vec<_> = verdicts.iter().filter_map(|verdict| Some((verdict, verdict.failure()?))).collect();
     if !failed.is_empty() {
         say("\nfailures:");
-        failed.iter().for_each(|(verdict, error)| {
-            say(&format!("\n---- {} ----\n{}{error}", verdict.name, verdict.output))
-        });
+        for (verdict, error) in &failed {
+            say(&format!("\n---- {} ----\n{}{error}", verdict.name, verdict.output));
+        }
         say("\nfailures:");
-        failed.iter().for_each(|(verdict, _)| say(&format!("    {}", verdict.name)));
+        for (verdict, _) in &failed {
+            say(&format!("    {}", verdict.name));
+        }
     }
-    let (result, passed) = (if failed.is_empty() { "ok" } else { "FAILED" }, verdicts.len() - failed.len());
-    let seconds = started.elapsed().as_secs_f64();
-    say(&format!(
-        "\ntest result: {result}. {passed} passed; {} failed; finished in {seconds:.2}s\n",
-        failed.len()
-    ));
+    for verdict in verdicts {
+        if let Some(drive) = &verdict.real_drive {
+            say(&format!(
+                "\nnote: {} can change {}, which `machine --drive` names; `folder . from PATH` gives it a copy instead",
+                verdict.name,
+                drive.display()
+            ));
+        }
+    }
 }

@@ -9,7 +9,7 @@ mod keyboard;
 mod keys;
 mod mouse;
 mod painter;
-mod pen;
+pub mod pen;
 
 use super::live::mouse::MouseUse;
 use super::live::{Descriptor, Event, Frontend};

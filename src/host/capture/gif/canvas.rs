@@ -30,7 +30,7 @@ fn stretch(area: &Area, from: Size, to: Size) -> (Area, impl Iterator<Item = (us
     (Area { columns, lines }, places)
 }
 
-fn frame_at(area: &Area, buffer: Vec<u8>) -> gif::Frame<'static> {
+pub fn frame_at(area: &Area, buffer: Vec<u8>) -> gif::Frame<'static> {
     gif::Frame {
         left: area.columns.start as u16,
         top: area.lines.start as u16,

@@ -1,6 +1,8 @@
 //! `--gif`: each frame holds only the dots that changed, and lasts until the next change.
 
 mod canvas;
+mod palette;
+mod tube;
 
 use crate::Error;
 use crate::hardware::clock::Time;
@@ -10,6 +12,7 @@ use canvas::{Canvas, GRAPHICS_SIZE, Size};
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use tube::Tube;
 
 /// In the GIF's unit of 10 ms.
 const FRAME_LENGTH: u16 = 5;
@@ -29,6 +32,8 @@ pub struct Gif {
     /// The frame whose length is not yet known.
     held: Option<gif::Frame<'static>>,
     canvas: Option<Canvas>,
+    /// Takes the place of the framebuffer and the canvas under `--crt`.
+    tube: Option<Tube>,
     frames_seen: u64,
 }
 
@@ -38,7 +43,7 @@ fn black_frame() -> gif::Frame<'static> {
 }
 
 impl Gif {
-    pub fn create(path: &Path) -> Result<Self, Error> {
+    pub fn create(path: &Path, crt: bool) -> Result<Self, Error> {
         let output = Output::Unstarted(super::create(path)?);
         Ok(Self {
             path: path.into(),
@@ -46,6 +51,7 @@ impl Gif {
             framebuffer: Framebuffer::default(),
             held: None,
             canvas: None,
+            tube: crt.then(Tube::default),
             frames_seen: 0,
         })
     }
@@ -59,11 +65,14 @@ impl Gif {
         self.frames_seen = now.as_millis() / (10 * u64::from(FRAME_LENGTH));
     }
 
-    pub fn watch(&mut self, machine: &Machine) -> Result<(), Error> {
+    pub fn watch(&mut self, machine: &Machine, is_hidden: bool) -> Result<(), Error> {
         if machine.now() < self.next_frame() {
             return Ok(());
         }
         self.frames_seen += 1;
+        if is_hidden {
+            return Ok(());
+        }
         self.add_frame(machine, FRAME_LENGTH).map_err(|cause| Error::file(self.path.display(), &cause))
     }
 
@@ -86,6 +95,22 @@ impl Gif {
     }
 
     fn add_frame(&mut self, machine: &Machine, length: u16) -> io::Result<()> {
+        let frame = match &mut self.tube {
+            Some(tube) => tube.update(machine),
+            None => self.update_canvas(machine)?,
+        };
+        if let Some(frame) = frame {
+            self.write_held()?;
+            self.held = Some(frame);
+        }
+        if let Some(held) = &mut self.held {
+            held.delay = held.delay.saturating_add(length);
+        }
+        Ok(())
+    }
+
+    /// The frame that shows what has changed, if anything has.
+    fn update_canvas(&mut self, machine: &Machine) -> io::Result<Option<gif::Frame<'static>>> {
         let mut changes =
             machine.with_video(|video| self.framebuffer.update(&video.picture(video.phase(machine.now()))));
         let picture_size = (self.framebuffer.width(), self.framebuffer.height());
@@ -96,14 +121,7 @@ impl Gif {
         let first_size = if is_graphics { GRAPHICS_SIZE } else { canvas::text_size(picture_size) };
         let canvas = self.canvas.get_or_insert_with(|| Canvas::new(first_size));
         let changed = changes.into_iter().reduce(Area::joined);
-        if let Some(frame) = changed.and_then(|area| canvas.update(&self.framebuffer, &area)) {
-            self.write_held()?;
-            self.held = Some(frame);
-        }
-        if let Some(held) = &mut self.held {
-            held.delay = held.delay.saturating_add(length);
-        }
-        Ok(())
+        Ok(changed.and_then(|area| canvas.update(&self.framebuffer, &area)))
     }
 
     /// Writes the frames so far again in another size. Returns false if they have it already, or have gone
@@ -133,7 +151,9 @@ impl Gif {
         let Some(frame) = self.held.take() else { return Ok(()) };
         let mut encoder = match std::mem::replace(&mut self.output, Output::Failed) {
             Output::Unstarted(file) => {
-                let (width, height) = self.canvas.as_ref().map_or((1, 1), |canvas| canvas.size);
+                let size =
+                    self.tube.as_ref().map(|_| tube::SIZE).or(self.canvas.as_ref().map(|canvas| canvas.size));
+                let (width, height) = size.unwrap_or((1, 1));
                 let mut encoder =
                     gif::Encoder::new(file, width as u16, height as u16, &[]).map_err(io::Error::other)?;
                 encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;

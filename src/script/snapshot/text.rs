@@ -13,7 +13,7 @@ const SIZED_HEADER: &str = "b800 snapshot 2";
 const NUL: char = '␀';
 
 /// A screen's cells, row by row.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Grid {
     pub columns: usize,
     pub cells: Vec<Cell>,
@@ -23,6 +23,12 @@ impl Grid {
     /// Columns and rows.
     pub fn size(&self) -> (usize, usize) {
         (self.columns, self.cells.len() / self.columns)
+    }
+
+    /// A line for each row.
+    pub fn text(&self) -> String {
+        let rows = self.cells.chunks(self.columns);
+        rows.flat_map(|row| row.iter().map(|cell| cp437::to_char(cell.character)).chain(['\n'])).collect()
     }
 }
 

@@ -1,0 +1,57 @@
+//! `folder NAME from PATH`: a copy of a host folder or zip file on a drive in memory.
+
+use super::layout::DEEPEST;
+use crate::dos::drive::{Details, Entry, Kind, Location, Memory, Storage, same_name};
+use std::io;
+
+fn entries(memory: &mut Memory, folder: &[String]) -> Vec<Entry> {
+    memory.list(&Location { parts: folder.into(), anywhere: false }).unwrap_or_default()
+}
+
+fn as_among(entries: &[Entry], name: &str) -> String {
+    let exact = entries.iter().find(|entry| entry.name == name);
+    let known = exact.or_else(|| entries.iter().find(|entry| same_name(&entry.name, name)));
+    known.map_or(name, |entry| &entry.name).into()
+}
+
+/// The path in the letter case that the drive has it in, as far as it does.
+pub fn respelled(memory: &mut Memory, mut parts: Vec<String>) -> Vec<String> {
+    for depth in 0..parts.len() {
+        parts[depth] = as_among(&entries(memory, &parts[..depth]), &parts[depth]);
+    }
+    parts
+}
+
+/// Lays all of `original` over the folder `to`.
+pub fn copy(original: &mut dyn Storage, memory: &mut Memory, to: &[String]) -> io::Result<()> {
+    copy_folder(original, &Location::default(), memory, to)
+}
+
+fn copy_folder(
+    original: &mut dyn Storage,
+    from: &Location,
+    memory: &mut Memory,
+    to: &[String],
+) -> io::Result<()> {
+    if to.len() > DEEPEST {
+        return Err(io::Error::other(format!("its folders lie more than {DEEPEST} deep")));
+    }
+    let earlier = entries(memory, to);
+    for Entry { name, kind } in original.list(from)? {
+        let (from, to) = (from.child(&name), [to, &[as_among(&earlier, &name)]].concat());
+        let named = |cause: io::Error| io::Error::other(format!("{}: {cause}", from.parts.join("/")));
+        let bytes = if kind == Kind::Folder { None } else { Some(original.read(&from).map_err(named)?) };
+        memory.insert(&to, bytes);
+        let details = original.details(&from).map_err(named)?;
+        if details != Details::plain(kind) {
+            memory.set_details(&to, details)?;
+        }
+        if memory.is_overfull() {
+            return Err(io::Error::other("the drive is full"));
+        }
+        if kind == Kind::Folder {
+            copy_folder(original, &from, memory, &to)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,121 @@
+//! Where two screens differ, in words and as a picture.
+
+use super::text::Grid;
+use crate::cp437;
+use crate::hardware::video::Cell;
+use crate::render::png::Image;
+use crate::script::mask::{Mask, masked_cells};
+use std::collections::BTreeSet;
+
+const MOST_CELLS_NAMED: usize = 8;
+const MARK: u32 = 0xFF_2060;
+
+/// A screen's cells and its dots.
+pub type View<'a> = (&'a Grid, &'a Image);
+
+/// How a mode's dots belong to its cells.
+#[derive(Clone, Copy)]
+pub struct Tiling {
+    pub cell_width: usize,
+    pub cell_height: usize,
+    pub is_graphics: bool,
+}
+
+impl Tiling {
+    /// A strip of dots beyond the last whole cell counts with that cell.
+    fn cell_of(self, dot: usize, (grid, image): View) -> usize {
+        let (columns, rows) = grid.size();
+        let (x, y) = (dot % image.width, dot / image.width);
+        (y / self.cell_height).min(rows - 1) * columns + (x / self.cell_width).min(columns - 1)
+    }
+}
+
+pub struct Difference {
+    /// Indices into the new screen's cells.
+    pub cells: BTreeSet<usize>,
+    /// Lines for a person.
+    pub report: String,
+}
+
+impl Difference {
+    /// `None` if the screens are the same outside the masks. `tiling` is that of `actual`.
+    pub fn between(stored: View, actual: View, tiling: Tiling, masks: &[Mask]) -> Option<Self> {
+        if stored == actual {
+            return None;
+        }
+        let ((stored_grid, stored_image), (grid, image)) = (stored, actual);
+        let (columns, rows) = grid.size();
+        let (mut cells, mut masked) = (BTreeSet::new(), vec![false; grid.cells.len()]);
+        let mut report = if stored_grid.size() == grid.size() {
+            masked = masked_cells(masks, &stored_grid.text(), &grid.text());
+            let differs = |&index: &usize| !masked[index] && grid.cells[index] != stored_grid.cells[index];
+            cells.extend((0..grid.cells.len()).filter(differs));
+            describe_cells(&cells, &stored_grid.cells, &grid.cells, columns)
+        } else {
+            let (stored_columns, stored_rows) = stored_grid.size();
+            format!("  the screen has {columns}x{rows} cells, not {stored_columns}x{stored_rows}\n")
+        };
+        if (stored_image.width, stored_image.dots.len()) == (image.width, image.dots.len()) {
+            let dots = (0..image.dots.len()).filter(|&dot| image.dots[dot] != stored_image.dots[dot]);
+            cells.extend(dots.map(|dot| tiling.cell_of(dot, actual)).filter(|&cell| !masked[cell]));
+            if report.is_empty() && !cells.is_empty() {
+                let cause = if tiling.is_graphics { "" } else { " (cursor, font or palette)" };
+                let places = list(&cells, columns, |index| place(index, columns));
+                report = format!("  characters and attributes match, but the dots differ{cause}\n{places}");
+            }
+        } else {
+            let size = |image: &Image| format!("{}x{}", image.width, image.dots.len() / image.width);
+            report += &format!("  the picture is {}, not {}\n", size(image), size(stored_image));
+        }
+        (!report.is_empty()).then_some(Self { cells, report })
+    }
+
+    /// The new screen, dimmed, with the cells that differ marked.
+    pub fn picture(&self, actual: View, tiling: Tiling) -> Image {
+        let mark = |(dot, &colour): (usize, &u32)| match self.cells.contains(&tiling.cell_of(dot, actual)) {
+            true => (colour >> 1 & 0x7F_7F7F) + (MARK >> 1 & 0x7F_7F7F),
+            false => colour >> 2 & 0x3F_3F3F,
+        };
+        let (_, image) = actual;
+        Image { width: image.width, dots: image.dots.iter().enumerate().map(mark).collect() }
+    }
+}
+
+/// Rows and columns count from 1, as an editor shows them.
+fn place(index: usize, columns: usize) -> String {
+    format!("row {}, column {}", index / columns + 1, index % columns + 1)
+}
+
+fn list(differing: &BTreeSet<usize>, columns: usize, describe: impl Fn(usize) -> String) -> String {
+    let mut lines: String =
+        differing.iter().take(MOST_CELLS_NAMED).map(|&index| format!("  {}\n", describe(index))).collect();
+    if differing.len() > MOST_CELLS_NAMED {
+        let rows: BTreeSet<usize> = differing.iter().map(|index| index / columns + 1).collect();
+        let rows: Vec<String> = rows.iter().map(usize::to_string).collect();
+        lines += &format!("  {} cells in all, in rows {}\n", differing.len(), rows.join(", "));
+    }
+    lines
+}
+
+fn describe_cells(differing: &BTreeSet<usize>, stored: &[Cell], actual: &[Cell], columns: usize) -> String {
+    let cell = |cell: Cell| {
+        format!(
+            "'{}' ({:02X}) attribute {:02X}",
+            cp437::to_char(cell.character),
+            cell.character,
+            cell.attribute
+        )
+    };
+    let mut report = list(differing, columns, |index| {
+        format!("{}: expected {}, found {}", place(index, columns), cell(stored[index]), cell(actual[index]))
+    });
+    let rows: BTreeSet<usize> = differing.iter().map(|index| index / columns + 1).collect();
+    for (row, pair) in (1..).zip(stored.chunks(columns).zip(actual.chunks(columns))) {
+        let [old, new] = [pair.0, pair.1]
+            .map(|cells| cells.iter().map(|cell| cp437::to_char(cell.character)).collect::<String>());
+        if old != new && rows.contains(&row) {
+            report += &format!("  -{row:02} |{old}|\n  +{row:02} |{new}|\n");
+        }
+    }
+    report
+}

@@ -1,0 +1,182 @@
+//! `snapshot NAME`: the screen against `NAME.snap` and `NAME.png` beside the script.
+//!
+//! Taking a [`Shot`] writes nothing, so that a run of tests can decide at its end what to store.
+
+mod difference;
+mod text;
+
+pub use text::Grid;
+
+use super::Files;
+use super::mask::Mask;
+use crate::Error;
+use crate::hardware::video::Phase;
+use crate::machine::Machine;
+use crate::render::Framebuffer;
+use crate::render::png::{self, Image};
+use difference::{Difference, Tiling};
+use std::collections::BTreeSet;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+/// What follows NAME in the names of a snapshot's files, and of those that a mismatch leaves.
+pub const TEXT: &str = ".snap";
+pub const PICTURE: &str = ".png";
+pub const ACTUAL: &str = ".actual.png";
+pub const DIFF: &str = ".diff.png";
+
+/// A `snapshot` command.
+pub struct Request {
+    pub folder: PathBuf,
+    pub name: String,
+    pub(super) masks: Vec<Mask>,
+    /// The script's file and line.
+    pub place: String,
+}
+
+impl Request {
+    pub fn path(&self, ending: &str) -> PathBuf {
+        self.folder.join(format!("{}{ending}", self.name))
+    }
+}
+
+pub struct Screen {
+    pub grid: Grid,
+    pub png: Vec<u8>,
+}
+
+/// A screen that is not as stored.
+pub struct Change {
+    pub screen: Screen,
+    tiling: Tiling,
+    /// `None` if the snapshot is new.
+    pub mismatch: Option<Mismatch>,
+    /// The endings of the files that are missing or differ.
+    outdated: Vec<&'static str>,
+}
+
+pub struct Mismatch {
+    pub stored: Screen,
+    /// Indices into the new screen's cells.
+    pub cells: BTreeSet<usize>,
+    pub report: String,
+    /// The picture with those cells marked.
+    pub marked_png: Vec<u8>,
+}
+
+pub struct Shot {
+    pub request: Request,
+    pub change: Option<Change>,
+}
+
+/// Whether these are the bytes of a `.snap` file of ours. Other tools use that ending too.
+pub fn is_snapshot(bytes: &[u8]) -> bool {
+    text::parse(bytes, Path::new("")).is_ok()
+}
+
+fn read(files: &dyn Files, path: &Path) -> Result<Option<Vec<u8>>, Error> {
+    match files.read(path) {
+        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
+        other => other.map(Some).map_err(|cause| Error::file(path.display(), &cause)),
+    }
+}
+
+impl Shot {
+    /// Fails only if a stored file cannot be read.
+    ///
+    /// The picture is taken with cursor and blinking text lit, so that it does not depend on the instant.
+    pub fn take(machine: &Machine, files: &dyn Files, request: Request) -> Result<Self, Error> {
+        let (text_path, picture_path) = (request.path(TEXT), request.path(PICTURE));
+        let stored_grid =
+            read(files, &text_path)?.map(|bytes| text::parse(&bytes, &text_path)).transpose()?;
+        let stored_png = read(files, &picture_path)?;
+        let stored_image = stored_png.as_deref().map(Image::decode).transpose();
+        let stored_image =
+            stored_image.map_err(|cause| Error::new(format!("{}: {cause}", picture_path.display())))?;
+
+        let geometry = machine.geometry();
+        let grid = Grid { columns: geometry.columns, cells: machine.cells() };
+        let (framebuffer, style) = machine.with_video(|video| {
+            let picture = video.picture(Phase::LIT);
+            (Framebuffer::<u8>::of(&picture), picture.style)
+        });
+        let dots = framebuffer.dots().iter().map(|&colour| style.palette.colour(colour)).collect();
+        let image = Image { width: framebuffer.width(), dots };
+        let tiling = Tiling {
+            cell_width: style.cell_width,
+            cell_height: style.cell_height,
+            is_graphics: geometry.is_graphics,
+        };
+
+        let mut mismatch = None;
+        if let (Some(stored_grid), Some(stored_image), Some(png)) = (&stored_grid, &stored_image, stored_png)
+        {
+            let found =
+                Difference::between((stored_grid, stored_image), (&grid, &image), tiling, &request.masks);
+            let Some(difference) = found else { return Ok(Self { request, change: None }) };
+            mismatch = Some(Mismatch {
+                stored: Screen { grid: stored_grid.clone(), png },
+                marked_png: difference.picture((&grid, &image), tiling).encode(),
+                cells: difference.cells,
+                report: difference.report,
+            });
+        }
+        let mut outdated = Vec::new();
+        outdated.extend((stored_grid.as_ref() != Some(&grid)).then_some(TEXT));
+        outdated.extend((stored_image.as_ref() != Some(&image)).then_some(PICTURE));
+        let screen = Screen { grid, png: png::encode(framebuffer, true) };
+        Ok(Self { request, change: Some(Change { screen, tiling, mismatch, outdated }) })
+    }
+
+    /// Whether this shot would pass once `change`, of another with the same name, is stored.
+    pub fn agrees_with(&self, change: &Change) -> bool {
+        let stored = change.mismatch.as_ref().map(|mismatch| &mismatch.stored);
+        let Some(own) = self.change.as_ref().map(|own| &own.screen).or(stored) else { return false };
+        let (Ok(image), Ok(own_image)) = (Image::decode(&change.screen.png), Image::decode(&own.png)) else {
+            return false;
+        };
+        let masks = &self.request.masks;
+        Difference::between((&own.grid, &own_image), (&change.screen.grid, &image), change.tiling, masks)
+            .is_none()
+    }
+
+    /// Stores the screen, and returns the files that it has written.
+    pub fn store(&self, files: &dyn Files) -> Result<Vec<PathBuf>, Error> {
+        let Some(Change { screen, outdated, .. }) = &self.change else { return Ok(Vec::new()) };
+        for (ending, bytes) in [(TEXT, text::write(&screen.grid).as_bytes()), (PICTURE, &screen.png)] {
+            if outdated.contains(&ending) {
+                files.write(&self.request.path(ending), bytes)?;
+            }
+        }
+        Ok(outdated.iter().map(|ending| self.request.path(ending)).collect())
+    }
+
+    /// Pictures of an earlier failure would mislead.
+    pub fn discard_pictures(&self, files: &dyn Files) {
+        files.discard(&self.request.path(ACTUAL));
+        files.discard(&self.request.path(DIFF));
+    }
+
+    /// Writes the pictures of a mismatch.
+    pub fn leave_pictures(&self, files: &dyn Files) -> Result<(), Error> {
+        let Some(change) = &self.change else { return Ok(()) };
+        let Some(mismatch) = &change.mismatch else { return Ok(()) };
+        files.write(&self.request.path(ACTUAL), &change.screen.png)?;
+        files.write(&self.request.path(DIFF), &mismatch.marked_png)
+    }
+
+    /// Why it fails, if it does.
+    pub fn complaint(&self) -> Option<String> {
+        let (change, name) = (self.change.as_ref()?, &self.request.name);
+        let path = |ending| self.request.path(ending).display().to_string();
+        Some(match &change.mismatch {
+            Some(Mismatch { report, .. }) => {
+                format!("snapshot {name} differs\n{report}  see {} and {}", path(ACTUAL), path(DIFF))
+            }
+            None => format!(
+                "snapshot {name}: {} is missing; `b800 test --update` stores it",
+                path(change.outdated[0])
+            ),
+        })
+    }
+}
