@@ -85,10 +85,13 @@ const HANDLERS: [(u8, u16); 15] = [
 
 /// The few instructions that stubs are made of.
 pub mod code {
-    use super::SERVICE_OPCODE;
+    use super::{FarPointer, SERVICE_OPCODE};
 
     pub const PUSH_AX: &[u8] = &[0x50];
     pub const POP_AX: &[u8] = &[0x58];
+    /// AX, CX, DX, BX, BP, SI, DI, DS and ES.
+    pub const PUSH_ALL: &[u8] = &[0x50, 0x51, 0x52, 0x53, 0x55, 0x56, 0x57, 0x1E, 0x06];
+    pub const POP_ALL: &[u8] = &[0x07, 0x1F, 0x5F, 0x5E, 0x5D, 0x5B, 0x5A, 0x59, 0x58];
     pub const RETF: &[u8] = &[0xCB];
     pub const IRET: &[u8] = &[0xCF];
     pub const HLT: &[u8] = &[0xF4];
@@ -106,6 +109,10 @@ pub mod code {
 
     pub const fn mov_ah(byte: u8) -> [u8; 2] {
         [0xB4, byte]
+    }
+
+    pub fn far_jump(target: FarPointer) -> Vec<u8> {
+        [&[0xEA][..], &target.offset.to_le_bytes(), &target.segment.to_le_bytes()].concat()
     }
 
     /// A short jump back to the start of a stub that has `length` bytes before it.

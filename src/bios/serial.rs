@@ -4,7 +4,7 @@ use super::data_area::COM1_PORT;
 use super::registers::pair;
 use super::{Answer, Bios, Registers};
 use crate::hardware::serial::{
-    BASE_BAUD, COM1, DATA_READY, DIVISOR_LATCH, HOLDING_EMPTY, LINE_CONTROL, LINE_STATUS, SHIFTER_EMPTY,
+    BASE_BAUD, COM1, DATA_READY, DIVISOR_LATCH, HOLDING_EMPTY, LINE_CONTROL, LINE_STATUS, MODEM_STATUS,
 };
 
 const INITIALISE: u8 = 0x00;
@@ -51,7 +51,7 @@ impl Bios<'_> {
 
     /// The line status in the high byte and the modem status in the low one.
     fn serial_status(&mut self) -> u16 {
-        u16::from_be_bytes([self.bus.read_port(LINE_STATUS), self.bus.read_port(LINE_STATUS + 1)])
+        u16::from_be_bytes([self.bus.read_port(LINE_STATUS), self.bus.read_port(MODEM_STATUS)])
     }
 
     /// Sends `byte` if the transmitter has room for it.
@@ -64,7 +64,7 @@ impl Bios<'_> {
     }
 
     pub fn is_serial_idle(&mut self) -> bool {
-        self.bus.read_port(LINE_STATUS) & SHIFTER_EMPTY != 0
+        self.bus.devices.serial.is_drained()
     }
 
     pub fn has_serial_input(&mut self) -> bool {

@@ -3,7 +3,7 @@
 use super::clock::{LARGEST_COUNT, Pace, Time};
 use super::cmos::Cmos;
 use super::cpu::Outside;
-use super::interrupts::{InterruptController, KEYBOARD_LINE, TIMER_LINE};
+use super::interrupts::{InterruptController, KEYBOARD_LINE, SERIAL_LINE, TIMER_LINE};
 use super::keyboard::Keyboard;
 use super::memory::OPEN_BUS;
 use super::mouse::Mouse;
@@ -140,6 +140,8 @@ impl Devices {
         }
         self.keyboard.advance(self.now);
         self.follow_keyboard();
+        self.serial.advance(self.now);
+        self.follow_serial();
         ticks
     }
 
@@ -164,6 +166,25 @@ impl Devices {
         }
     }
 
+    fn follow_serial(&mut self) {
+        match self.serial.take_interrupt_change(self.now) {
+            Some(true) => self.interrupts.raise(SERIAL_LINE),
+            Some(false) => self.interrupts.lower(SERIAL_LINE),
+            None => {}
+        }
+    }
+
+    /// Changes COM1 other than through its ports: as its far end, or as a driver.
+    pub fn change_serial<T>(&mut self, change: impl FnOnce(&mut SerialPort, Time) -> T) -> T {
+        let due = self.serial.next_event(self.now);
+        let result = change(&mut self.serial, self.now);
+        self.follow_serial();
+        self.disturbances += 1;
+        self.needs_attention |=
+            self.serial.next_event(self.now) < due || self.interrupts.is_raised(SERIAL_LINE);
+        result
+    }
+
     pub fn is_speaker_on(&self) -> bool {
         self.port_b & SPEAKER_DATA != 0
     }
@@ -183,6 +204,10 @@ impl Devices {
         if self.keyboard.has_byte() {
             self.interrupts.raise(KEYBOARD_LINE);
         }
+        // The program that held the transmitter may be gone.
+        self.serial.hold_output(false, self.now);
+        self.serial.interrupt_again();
+        self.follow_serial();
     }
 
     /// Before an access that depends on the time or changes a device.
@@ -219,10 +244,7 @@ impl Devices {
                 self.disturbances += u64::from(!self.video.is_crtc_port(port));
                 self.video.read_port(port, self.now).unwrap_or(OPEN_BUS)
             }
-            COM1..=0x3FF => {
-                self.disturbances += u64::from(port == COM1);
-                self.serial.read(port, self.now)
-            }
+            COM1..=0x3FF => self.read_serial(port),
             _ => OPEN_BUS,
         }
     }
@@ -235,6 +257,16 @@ impl Devices {
         }
         let byte = self.keyboard.read_data(self.now);
         self.follow_keyboard();
+        byte
+    }
+
+    fn read_serial(&mut self, port: u16) -> u8 {
+        let (byte, has_changed) = self.serial.read(port, self.now);
+        if has_changed {
+            self.disturbances += 1;
+            self.needs_attention = true;
+            self.follow_serial();
+        }
         byte
     }
 
@@ -262,7 +294,7 @@ impl Devices {
             KEYBOARD_CONTROL => self.keyboard.write_command(byte),
             0x70 | 0x71 => self.cmos.write(port, byte),
             PORT_A => self.keyboard.is_a20_open = byte & PORT_A_A20 != 0,
-            COM1..=0x3FF => self.serial.write(port, byte, self.now),
+            COM1..=0x3FF => self.change_serial(|serial, now| serial.write(port, byte, now)),
             _ => return,
         }
         self.needs_attention = true;

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 pub const TIMER_LINE: u8 = 0;
 pub const KEYBOARD_LINE: u8 = 1;
 pub const MOUSE_LINE: u8 = 3;
+pub const SERIAL_LINE: u8 = 4;
 pub const COMMAND_PORT: u16 = 0x20;
 pub const END_OF_INTERRUPT: u8 = 0x20;
 

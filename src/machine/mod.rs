@@ -210,7 +210,7 @@ impl Machine {
             Input::Piped(Some(bytes)) => self.with_batch(|batch| batch.input.append(&bytes)),
             Input::Piped(None) => self.with_batch(|batch| batch.input.note_silence()),
             Input::OutputClosed => self.with_batch(|batch| batch.output_failed = true),
-            Input::Line(event) => self.pc.system().lines.apply(event),
+            Input::Line(event) => self.pc.system().apply_line_event(event),
         }
         self.settle();
     }

@@ -72,25 +72,25 @@ impl Machine {
 
     /// Returns whether a key has gone in, which the program may want.
     fn serve_devices(&mut self) -> bool {
-        let mut board = self.pc.board();
-        let now = board.now();
-        while let Some((arrival, byte)) = board.bus.devices.serial.take_sent(now) {
+        let system = &mut *self.pc.system();
+        let now = system.board.now();
+        while let Some((arrival, byte)) = system.board.bus.devices.serial.take_sent(now) {
+            system.pass_to_caller(byte);
             if let Some(log) = &mut self.serial_log {
                 log.push(byte);
             }
             if self.terminal.as_mut().is_some_and(|terminal| terminal.receive(byte, arrival)) {
-                board.bios().bell();
+                system.board.bios().bell();
             }
         }
-        let has_typed = self.typist.feed(&mut board, self.running.is_some());
+        let board = &mut system.board;
+        let has_typed = self.typist.feed(board, self.running.is_some());
         let mut has_sent = false;
         // With a terminal attached, the keyboard in front of the user is the terminal's.
         while let Some(terminal) = self.terminal.as_ref().filter(|_| board.bus.devices.serial.can_receive())
             && let Some(key) = board.bios().read_key()
         {
-            for byte in terminal.key(key) {
-                board.bus.devices.serial.receive(byte, now);
-            }
+            board.bus.devices.change_serial(|port, now| port.receive(&terminal.key(key), now));
             has_sent = true;
         }
         has_typed || has_sent

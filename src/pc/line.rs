@@ -1,14 +1,17 @@
 //! Serial lines to the world outside: callers who ring in, and calls that a program makes.
 //!
-//! A program never learns how fast the host takes its output, so a recording of the input replays the run.
+//! A program learns how fast the host takes its output only as input, so a recording replays the run.
+//! Unless a Rust program answers the lines, the first of them leads to COM1.
 
-use super::Pc;
+use super::{Pc, System};
+use crate::dos::console::Console;
 use std::collections::{BTreeMap, VecDeque};
 
 pub type LineId = u32;
 
 /// The host numbers callers below this; the machine numbers its own calls from here.
 pub const FIRST_DIALLED: LineId = 1_000_000_000;
+pub const COM1_LINE: LineId = 1;
 /// Bytes that a line holds in each direction. More are lost, as on a real serial port.
 pub const LINE_BUFFER: usize = 1 << 20;
 
@@ -23,9 +26,22 @@ pub enum LineEvent {
     Received(LineId, Vec<u8>),
     /// Whether the far end wants its typing echoed, as it does at first.
     Echo(LineId, bool),
+    /// Whether the far end has fallen behind with the output. Only COM1 waits for it.
+    Stalled(LineId, bool),
+    /// The caller comes from a board, which knows him by this name.
+    User(LineId, String),
     /// The line dropped or a dialled call failed, for this reason.
     /// With no reason the far end has only finished sending, and may still listen.
     Closed(LineId, String),
+}
+
+impl LineEvent {
+    fn line(&self) -> LineId {
+        use LineEvent::*;
+        let (Opened(id) | Received(id, _) | Echo(id, _) | Stalled(id, _) | User(id, _) | Closed(id, _)) =
+            self;
+        *id
+    }
 }
 
 #[derive(Default)]
@@ -35,6 +51,7 @@ pub struct LineState {
     pub sent: Vec<u8>,
     pub is_open: bool,
     pub refuses_echo: bool,
+    pub user: Option<String>,
     /// Why the far end is gone, once it is.
     pub dropped: Option<String>,
     /// The program has let go of the line; the host sends what is left and closes it.
@@ -53,8 +70,49 @@ pub struct Lines {
     calls_made: LineId,
 }
 
+impl LineState {
+    fn send(&mut self, bytes: &[u8]) {
+        self.sent.extend(&bytes[..bytes.len().min(LINE_BUFFER - self.sent.len())]);
+    }
+}
+
+impl System {
+    fn is_com1_on_line(&self) -> bool {
+        !self.lines.is_answered && !matches!(self.outside.console, Console::Serial(_))
+    }
+
+    pub fn apply_line_event(&mut self, event: LineEvent) {
+        if event.line() != COM1_LINE || !self.is_com1_on_line() {
+            return self.lines.apply(event);
+        }
+        self.board.bus.devices.change_serial(|port, now| match &event {
+            LineEvent::Opened(_) => port.answer(now),
+            LineEvent::Received(_, bytes) => {
+                if !port.has_modem() {
+                    port.answer(now);
+                }
+                port.receive(&bytes[..bytes.len().min(LINE_BUFFER.saturating_sub(port.unread()))], now);
+            }
+            LineEvent::Stalled(_, is_stalled) => port.stall(*is_stalled, now),
+            LineEvent::Closed(..) => port.hang_up(now),
+            LineEvent::Echo(..) | LineEvent::User(..) => {}
+        });
+        // Until a binary has run, the call may be meant for a Rust program that is yet to answer.
+        if !(self.board.has_dos() && matches!(event, LineEvent::Received(..))) {
+            self.lines.apply(event);
+        }
+    }
+
+    /// Gives the caller on COM1, if there is one, a byte that has left the port.
+    pub fn pass_to_caller(&mut self, byte: u8) {
+        if self.board.bus.devices.serial.has_modem() && self.is_com1_on_line() {
+            self.lines.states.entry(COM1_LINE).or_default().send(&[byte]);
+        }
+    }
+}
+
 impl Lines {
-    pub fn apply(&mut self, event: LineEvent) {
+    fn apply(&mut self, event: LineEvent) {
         match event {
             LineEvent::Opened(id) => {
                 if !self.states.contains_key(&id) {
@@ -69,6 +127,10 @@ impl Lines {
             }
             LineEvent::Echo(id, is_wanted) => {
                 self.states.entry(id).and_modify(|line| line.refuses_echo = !is_wanted);
+            }
+            LineEvent::Stalled(..) => {}
+            LineEvent::User(id, name) => {
+                self.states.entry(id).and_modify(|line| line.user = Some(name));
             }
             LineEvent::Closed(id, _) if self.ringing.contains(&id) => {
                 self.ringing.retain(|&other| other != id);
@@ -98,7 +160,7 @@ impl Line {
     }
 
     pub fn send(&self, bytes: &[u8]) {
-        self.with(|line| line.sent.extend(&bytes[..bytes.len().min(LINE_BUFFER - line.sent.len())]));
+        self.with(|line| line.send(bytes));
     }
 
     pub fn is_open(&self) -> bool {
@@ -108,6 +170,11 @@ impl Line {
     /// The caller's own terminal shows what is typed, as a telnet client in line mode does.
     pub fn refuses_echo(&self) -> bool {
         self.with(|line| line.refuses_echo).unwrap_or_default()
+    }
+
+    /// The name of [`LineEvent::User`], once there has been one.
+    pub fn user(&self) -> Option<String> {
+        self.with(|line| line.user.clone()).flatten()
     }
 
     /// The reason of [`LineEvent::Closed`], once there has been one.

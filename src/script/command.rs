@@ -135,14 +135,18 @@ impl Arguments {
     }
 
     fn line_event(&mut self) -> Result<LineEvent, String> {
+        const LINE_EVENTS: &str = "open, send, echo, no-echo, stall, flow, user or close";
         let id = self.decimal("a line's number")?;
-        match self.text("open, send, echo, no-echo or close")?.to_lowercase().as_str() {
+        match self.text(LINE_EVENTS)?.to_lowercase().as_str() {
             "open" => Ok(LineEvent::Opened(id)),
             "send" => Ok(LineEvent::Received(id, unquote_bytes(&self.text("the text to send")?)?)),
             "echo" => Ok(LineEvent::Echo(id, true)),
             "no-echo" => Ok(LineEvent::Echo(id, false)),
+            "stall" => Ok(LineEvent::Stalled(id, true)),
+            "flow" => Ok(LineEvent::Stalled(id, false)),
+            "user" => Ok(LineEvent::User(id, self.text("a name")?)),
             "close" => Ok(LineEvent::Closed(id, self.optional().unwrap_or_default())),
-            other => Err(format!("expected open, send, echo, no-echo or close, not {other:?}")),
+            other => Err(format!("expected {LINE_EVENTS}, not {other:?}")),
         }
     }
 

@@ -91,6 +91,9 @@ impl Recording {
             Input::Line(LineEvent::Received(id, bytes)) => format!("line {id} send {}", quote_bytes(bytes)),
             Input::Line(LineEvent::Echo(id, true)) => format!("line {id} echo"),
             Input::Line(LineEvent::Echo(id, false)) => format!("line {id} no-echo"),
+            Input::Line(LineEvent::Stalled(id, true)) => format!("line {id} stall"),
+            Input::Line(LineEvent::Stalled(id, false)) => format!("line {id} flow"),
+            Input::Line(LineEvent::User(id, name)) => format!("line {id} user {}", quote(name)),
             Input::Line(LineEvent::Closed(id, reason)) => format!("line {id} close {}", quote(reason)),
             Input::Speed(khz) => format!("cpu-mhz {}", f64::from(*khz) / 1_000.0),
             // A batch job is never recorded.

@@ -1,11 +1,12 @@
 //! The drivers that CONFIG.SYS would have loaded.
 
 mod ems;
+mod fossil;
 pub mod mouse;
 mod xms;
 
 use crate::bios::rom::{Image, at, code};
-use crate::bios::{Answer, Registers};
+use crate::bios::{Answer, Registers, vector};
 use crate::hardware::Bus;
 use crate::hardware::cpu::{Cpu, FarPointer};
 use crate::hardware::memory::Memory;
@@ -25,6 +26,12 @@ pub struct Drivers {
     ems: ems::Ems,
     xms: xms::Xms,
     pub mouse: mouse::MouseDriver,
+    fossil: fossil::Fossil,
+}
+
+/// The interrupt through which a program has asked for `service`.
+pub fn interrupt_of(service: u8) -> u8 {
+    if service == fossil::SERVICE { vector::SERIAL } else { service }
 }
 
 pub fn install(rom: &mut Image, bus: &mut Bus) {
@@ -35,6 +42,7 @@ pub fn install(rom: &mut Image, bus: &mut Bus) {
     // A short jump over three NOPs, in whose place a program may hook the driver.
     rom.place(XMS_ENTRY, &[&[0xEB, 0x03, 0x90, 0x90, 0x90], &code::service(XMS_SERVICE), code::RETF]);
     mouse::install(rom, bus);
+    fossil::install(rom, bus);
 }
 
 impl Drivers {
@@ -44,6 +52,23 @@ impl Drivers {
 
     /// Returns the answer, and the cycles that the work has taken.
     pub fn serve(
+        &mut self,
+        number: u8,
+        registers: &mut Registers,
+        cpu: &mut Cpu,
+        bus: &mut Bus,
+    ) -> (Answer, u64) {
+        // The FOSSIL is polled, and says itself when it has changed something.
+        match number {
+            fossil::SERVICE => return self.fossil.call(registers, cpu, bus),
+            fossil::TICK_SERVICE => self.fossil.call_tick_routine(registers.bx, cpu, bus),
+            fossil::AFTER_TICK_SERVICE => self.fossil.end_tick(cpu),
+            _ => return self.serve_memory(number, registers, cpu, bus),
+        }
+        (Answer::Done, 0)
+    }
+
+    fn serve_memory(
         &mut self,
         number: u8,
         registers: &mut Registers,

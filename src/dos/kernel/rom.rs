@@ -1,6 +1,6 @@
 //! DOS's code: stubs that ask for its services, and that call a program's handlers between them.
 
-use crate::bios::rom::code::{CLC, IRET, POP_AX, PUSH_AX, RETF, STI, again, int, mov_ah, service};
+use crate::bios::rom::code::{CLC, IRET, POP_AX, PUSH_AX, RETF, STI, again, far_jump, int, mov_ah, service};
 use crate::bios::rom::{Image, at};
 use crate::bios::vector as bios;
 use crate::dos::drivers;
@@ -91,10 +91,6 @@ const HANDLERS: [(u8, FarPointer); 7] = [
     (vector::RUN_COMMAND, stub(24)),
     (vector::MULTIPLEX, stub(25)),
 ];
-
-pub fn far_jump(target: FarPointer) -> Vec<u8> {
-    [&[0xEA][..], &target.offset.to_le_bytes(), &target.segment.to_le_bytes()].concat()
-}
 
 pub fn install(bus: &mut Bus) {
     let mut rom = Image::new(START);

@@ -7,7 +7,7 @@ use super::process::EndType;
 use super::rom::{self, step, vector};
 use super::{Call, Dos, Trouble, names, trace};
 use crate::bios::{Answer, Registers};
-use crate::dos::drivers::mouse;
+use crate::dos::drivers::{self, mouse};
 use crate::dos::error::DosError;
 use crate::dos::frame::{self, Served};
 use crate::dos::log::{Entry, Return};
@@ -68,12 +68,12 @@ impl Dos<'_> {
                 self.cpu[Ax] = u16::MAX;
             }
             mouse::EVENT_SERVICE => self.kernel.drivers.mouse.enter_handler(self.cpu, self.bus),
-            _ => self.call_driver(number),
+            _ => return self.call_driver(number),
         }
         Served::Done
     }
 
-    fn call_driver(&mut self, number: u8) {
+    fn call_driver(&mut self, number: u8) -> Served {
         let call = Registers::of(self.cpu);
         let mut result = call;
         let answer = match number {
@@ -89,13 +89,20 @@ impl Dos<'_> {
                 answer
             }
         };
-        if answer == Answer::Unknown {
-            trace::note_unsupported(self.outside, number, call.ax);
+        let number = drivers::interrupt_of(number);
+        match answer {
+            Answer::Done => {}
+            Answer::Unknown => trace::note_unsupported(self.outside, number, call.ax),
+            Answer::Wait => {
+                frame::ask_again(self.cpu);
+                return Served::Wait;
+            }
         }
         result.store(self.cpu);
         self.spend(CALL_CYCLES);
         let entry = Entry::new(frame::caller(self.cpu, self.bus), number, call);
         self.outside.log.note_call(self.bus.now(), entry, Return::Done(result));
+        Served::Done
     }
 
     fn fast_output(&mut self) -> Served {

@@ -1,5 +1,6 @@
 //! The driver's code, and the tables that it lends to programs.
 
+use crate::bios::rom::code::{POP_ALL, PUSH_ALL};
 use crate::bios::rom::{Image, at, code};
 use crate::hardware::Bus;
 use crate::hardware::cpu::FarPointer;
@@ -23,10 +24,6 @@ pub const NAME: FarPointer = at(0xB050);
 pub const PROFILES: FarPointer = at(0xB080);
 pub const PROFILE_NAMES: FarPointer = PROFILES.plus(0x104);
 pub const PROFILES_SIZE: usize = 0x144;
-
-/// AX, CX, DX, BX, BP, SI, DI, DS and ES.
-const PUSH_ALL: &[u8] = &[0x50, 0x51, 0x52, 0x53, 0x55, 0x56, 0x57, 0x1E, 0x06];
-const POP_ALL: &[u8] = &[0x07, 0x1F, 0x5F, 0x5E, 0x5D, 0x5B, 0x5A, 0x59, 0x58];
 
 pub fn install(rom: &mut Image, bus: &mut Bus) {
     rom.add_handler(bus, VECTOR, ENTRY);

@@ -1,5 +1,6 @@
 //! The file that COMSPEC names. It is on no drive, but a program can find, read and run it.
 
+use crate::bios::rom::code::far_jump;
 use crate::dos::drive::DosPath;
 use crate::dos::kernel::{Dos, rom};
 
@@ -14,7 +15,7 @@ pub fn shell_stub() -> Vec<u8> {
     let [top_low, top_high] = (SHELL_PARAGRAPHS * 16).to_le_bytes();
     // MOV SP, top; MOV BX, size; MOV AH, 4Ah; INT 21h
     let shrink = [0xBC, top_low, top_high, 0xBB, size_low, size_high, 0xB4, 0x4A, 0xCD, 0x21];
-    [&shrink[..], &rom::far_jump(rom::SHELL)].concat()
+    [&shrink[..], &far_jump(rom::SHELL)].concat()
 }
 
 impl Dos<'_> {

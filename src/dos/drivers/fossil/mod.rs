@@ -1,0 +1,182 @@
+//! A FOSSIL driver for COM1, on INT 14h. The authority is FSC-0015, revision 5.
+//!
+//! Until a program initialises it, functions 00h to 03h are the BIOS's.
+
+mod port;
+mod rom;
+
+pub use rom::{AFTER_TICK_SERVICE, SERVICE, TICK_SERVICE, install};
+
+use crate::bios::video_function::{SET_CURSOR, TELETYPE};
+use crate::bios::{Answer, Bios, Registers, vector};
+use crate::dos::frame;
+use crate::hardware::Bus;
+use crate::hardware::cpu::{Cpu, FarPointer};
+use port::Port;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+const SIGNATURE: u16 = 0x1954;
+const REVISION: u8 = 5;
+const HIGHEST_FUNCTION: u8 = function::INFORMATION;
+/// In place of a port, for a program that wants only the keyboard and the screen.
+const NO_PORT: u16 = 0x00FF;
+const NOTHING: u16 = 0xFFFF;
+const MOST_TICK_ROUTINES: usize = 8;
+/// The functions that other programs may supply.
+const APPENDAGES: RangeInclusive<u8> = 0x80..=0xBF;
+
+mod function {
+    pub const SET_BAUD: u8 = 0x00;
+    pub const SEND: u8 = 0x01;
+    pub const RECEIVE: u8 = 0x02;
+    pub const STATUS: u8 = 0x03;
+    pub const INITIALISE: u8 = 0x04;
+    pub const DEINITIALISE: u8 = 0x05;
+    pub const SET_DTR: u8 = 0x06;
+    pub const TICK_PARAMETERS: u8 = 0x07;
+    pub const FLUSH: u8 = 0x08;
+    pub const PURGE_OUTPUT: u8 = 0x09;
+    pub const PURGE_INPUT: u8 = 0x0A;
+    pub const TRY_TO_SEND: u8 = 0x0B;
+    pub const PEEK: u8 = 0x0C;
+    pub const PEEK_KEY: u8 = 0x0D;
+    pub const READ_KEY: u8 = 0x0E;
+    pub const FLOW_CONTROL: u8 = 0x0F;
+    pub const CHECK_ABORT: u8 = 0x10;
+    pub const SET_CURSOR: u8 = 0x11;
+    pub const GET_CURSOR: u8 = 0x12;
+    pub const WRITE_ANSI: u8 = 0x13;
+    pub const WATCHDOG: u8 = 0x14;
+    pub const WRITE_BIOS: u8 = 0x15;
+    pub const TICK_CHAIN: u8 = 0x16;
+    pub const REBOOT: u8 = 0x17;
+    pub const READ_BLOCK: u8 = 0x18;
+    pub const WRITE_BLOCK: u8 = 0x19;
+    pub const BREAK: u8 = 0x1A;
+    pub const INFORMATION: u8 = 0x1B;
+    pub const ADD_APPENDAGE: u8 = 0x7E;
+    pub const REMOVE_APPENDAGE: u8 = 0x7F;
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Fossil {
+    port: Port,
+    tick_routines: Vec<FarPointer>,
+    /// The handler of INT 1Ch from before ours, while ours is in the chain.
+    next_tick_handler: Option<FarPointer>,
+    appendages: BTreeMap<u8, FarPointer>,
+}
+
+fn call_far(cpu: &mut Cpu, bus: &mut Bus, routine: FarPointer, returns_to: FarPointer) {
+    frame::push(cpu, bus, returns_to.segment);
+    frame::push(cpu, bus, returns_to.offset);
+    cpu.jump(routine);
+}
+
+fn call_video(bus: &mut Bus, function: u8, registers: &Registers) {
+    let mut bios = Bios { bus };
+    let bx = u16::from_be_bytes([bios.page(), 0x07]);
+    let mut call = Registers { ax: u16::from_be_bytes([function, registers.al()]), bx, ..*registers };
+    bios.interrupt(vector::VIDEO, &mut call);
+    bus.devices.disturbances += 1;
+}
+
+impl Fossil {
+    /// Returns the answer, and the cycles that the work has taken.
+    pub fn call(&mut self, registers: &mut Registers, cpu: &mut Cpu, bus: &mut Bus) -> (Answer, u64) {
+        // A door that was set up for another port can only mean its caller.
+        let is_our_port = registers.dx == 0 || (registers.dx != NO_PORT && bus.devices.serial.has_modem());
+        match registers.ah() {
+            _ if self.port.has_watchdog_barked(bus) => cpu.jump(rom::REBOOT),
+            ..=function::STATUS if !(self.port.is_open && is_our_port) => cpu.jump(rom::BIOS),
+            function::INITIALISE if is_our_port || registers.dx == NO_PORT => {
+                if is_our_port {
+                    self.port.open(bus);
+                }
+                (registers.ax, registers.bx) = (SIGNATURE, u16::from_be_bytes([REVISION, HIGHEST_FUNCTION]));
+            }
+            function::TICK_PARAMETERS => {
+                let (ticks_a_second, milliseconds) = (18, 55);
+                registers.ax = u16::from_be_bytes([ticks_a_second, vector::USER_TICK]);
+                registers.dx = milliseconds;
+            }
+            function::PEEK_KEY => {
+                let key = Bios { bus }.peek_key().map(|key| key.compatible());
+                registers.ax = key.map_or(NOTHING, |key| u16::from_be_bytes([key.scan, key.character]));
+            }
+            function::READ_KEY => cpu.jump(rom::WAIT_FOR_KEY),
+            function::SET_CURSOR => call_video(bus, SET_CURSOR, registers),
+            function::GET_CURSOR => {
+                let cursor = Bios { bus }.active_cursor();
+                registers.dx = u16::from_be_bytes([cursor.row, cursor.column]);
+            }
+            function::WRITE_ANSI => cpu.jump(rom::WRITE_ANSI),
+            function::WRITE_BIOS => call_video(bus, TELETYPE, registers),
+            function::TICK_CHAIN => self.change_tick_chain(registers, bus),
+            function::REBOOT => cpu.jump(rom::REBOOT),
+            function::INFORMATION => self.port.describe(registers, bus),
+            function::ADD_APPENDAGE | function::REMOVE_APPENDAGE => self.change_appendage(registers, bus),
+            ..=HIGHEST_FUNCTION if is_our_port => return self.port.call(registers, bus),
+            // There is no such port, and so nothing to read and no room to write.
+            function::PEEK => registers.ax = NOTHING,
+            ..=HIGHEST_FUNCTION => registers.ax = 0,
+            other => match self.appendages.get(&other) {
+                Some(&routine) => call_far(cpu, bus, routine, rom::RETURN),
+                None => return (Answer::Unknown, 0),
+            },
+        }
+        (Answer::Done, 0)
+    }
+
+    fn change_appendage(&mut self, registers: &mut Registers, bus: &mut Bus) {
+        let (code, routine) = (registers.al(), FarPointer::new(registers.es, registers.dx));
+        let is_done = match (registers.ah(), self.appendages.get(&code)) {
+            (function::ADD_APPENDAGE, None) if APPENDAGES.contains(&code) => {
+                self.appendages.insert(code, routine).is_none()
+            }
+            (function::REMOVE_APPENDAGE, Some(&known)) if known == routine => {
+                self.appendages.remove(&code).is_some()
+            }
+            _ => false,
+        };
+        (registers.ax, registers.bx) = (SIGNATURE, u16::from_be_bytes([is_done.into(), code]));
+        bus.devices.disturbances += 1;
+    }
+
+    fn change_tick_chain(&mut self, registers: &mut Registers, bus: &mut Bus) {
+        let (routine, count) = (FarPointer::new(registers.es, registers.dx), self.tick_routines.len());
+        if registers.al() == 0 {
+            self.tick_routines.retain(|&known| known != routine);
+        } else if count < MOST_TICK_ROUTINES {
+            self.tick_routines.push(routine);
+        }
+        registers.ax = if self.tick_routines.len() == count { NOTHING } else { 0 };
+        let handler = bus.vector(vector::USER_TICK);
+        match self.next_tick_handler {
+            None if !self.tick_routines.is_empty() => {
+                self.next_tick_handler = Some(handler);
+                bus.set_vector(vector::USER_TICK, rom::TICK);
+            }
+            // Under another program's hook, ours has to stay.
+            Some(next) if self.tick_routines.is_empty() && handler == rom::TICK => {
+                self.next_tick_handler = None;
+                bus.set_vector(vector::USER_TICK, next);
+            }
+            _ => {}
+        }
+        bus.devices.disturbances += 1;
+    }
+
+    pub fn call_tick_routine(&self, index: u16, cpu: &mut Cpu, bus: &mut Bus) {
+        if let Some(&routine) = self.tick_routines.get(usize::from(index)) {
+            frame::push(cpu, bus, index + 1);
+            call_far(cpu, bus, routine, rom::NEXT_ROUTINE);
+        }
+    }
+
+    pub fn end_tick(&self, cpu: &mut Cpu) {
+        cpu.jump(self.next_tick_handler.unwrap_or(rom::RETURN));
+    }
+}

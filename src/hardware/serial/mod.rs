@@ -1,0 +1,195 @@
+//! COM1: a 16550A at ports 3F8h-3FFh, after National Semiconductor's PC16550D. Bytes take ten bit times each.
+//!
+//! At the far end is a terminal on a cable or, once somebody has called, a [`Modem`].
+
+mod modem;
+mod receiver;
+mod registers;
+#[cfg(test)]
+mod tests;
+mod transmitter;
+
+pub use registers::*;
+pub use transmitter::OUTPUT_BUFFER;
+
+use super::clock::Time;
+use modem::Modem;
+use receiver::Receiver;
+use serde::{Deserialize, Serialize};
+use transmitter::Transmitter;
+
+/// The baud rate at divisor 1.
+pub const BASE_BAUD: u32 = 115_200;
+const FIFO_SIZE: usize = 16;
+/// A terminal's bytes wait as they would in an interrupt-driven driver.
+const TERMINAL_BUFFER: usize = 256;
+/// Bytes below the FIFO's trigger level are reported after so many byte times of silence.
+const TIMEOUT_BYTES: u64 = 4;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct SerialPort {
+    divisor: u16,
+    enabled_interrupts: u8,
+    fifo_control: u8,
+    line_control: u8,
+    modem_control: u8,
+    scratch: u8,
+    /// The low half of the modem status.
+    modem_changes: u8,
+    has_overrun: bool,
+    /// Whether the holding register's becoming empty has yet to be acknowledged.
+    is_empty_news: bool,
+    /// Whether the interrupt controller knows of the present cause.
+    has_interrupted: bool,
+    transmitter: Transmitter,
+    receiver: Receiver,
+    modem: Modem,
+    /// Whether a program has ever touched the port.
+    pub is_used: bool,
+}
+
+impl SerialPort {
+    pub fn new(baud: u32) -> Self {
+        let mut port = Self { line_control: EIGHT_BITS_NO_PARITY, ..Self::default() };
+        port.set_baud(baud);
+        port
+    }
+
+    pub fn baud(&self) -> u32 {
+        (BASE_BAUD / u32::from(self.divisor.max(1))).max(1)
+    }
+
+    pub fn set_baud(&mut self, baud: u32) {
+        self.divisor = ((BASE_BAUD + baud / 2) / baud.max(1)).clamp(1, 0xFFFF) as u16;
+    }
+
+    pub fn line_control(&self) -> u8 {
+        self.line_control
+    }
+
+    fn is_looped(&self) -> bool {
+        self.modem_control & LOOPBACK != 0
+    }
+
+    fn has_fifo(&self) -> bool {
+        self.fifo_control & FIFO_ON != 0
+    }
+
+    fn fifo_size(&self) -> usize {
+        if self.has_fifo() { FIFO_SIZE } else { 1 }
+    }
+
+    fn reaches_modem(&self) -> bool {
+        self.modem.is_fitted() && !self.is_looped()
+    }
+
+    /// The link to a modem is locked at the top speed, whatever the divisor.
+    fn time_of(&self, bytes: u64) -> Time {
+        let divisor = if self.reaches_modem() { 1 } else { self.divisor.max(1) };
+        Time::from_periods(10 * bytes * u64::from(divisor), BASE_BAUD.into())
+    }
+
+    /// How many bytes the far end may leave unread in the port. A modem sends none that would be lost.
+    fn receiver_room(&self) -> usize {
+        let is_throttled = self.modem.is_told_to_wait && self.enabled_interrupts & ON_RECEIVED != 0;
+        match self.modem.is_fitted() {
+            _ if self.is_looped() => 0,
+            false => usize::MAX,
+            true if is_throttled || !self.receiver.is_watched => 0,
+            true => self.fifo_size(),
+        }
+    }
+
+    /// Brings the port up to `now`. Every change to it ends with this.
+    pub fn advance(&mut self, now: Time) {
+        let was_busy = !self.transmitter.is_holding_empty();
+        while let Some(byte) = self.transmitter.advance(now, self.modem.is_stalled) {
+            self.has_overrun |= !self.receiver.loop_back(byte, self.fifo_size(), now);
+        }
+        self.is_empty_news |= was_busy && self.transmitter.is_holding_empty();
+        self.receiver.advance(now, self.receiver_room(), self.time_of(1));
+        if self.modem.hangs_up_at <= now {
+            self.hang_up(now);
+        }
+    }
+
+    /// When a byte next arrives at either end, or something else changes by itself.
+    pub fn next_event(&self, now: Time) -> Time {
+        let arrivals = self.transmitter.next_event(now).min(self.receiver.next_arrival());
+        let timeout = Some(self.timeout_at()).filter(|&at| at > now).unwrap_or(Time::NEVER);
+        arrivals.min(timeout).min(self.modem.hangs_up_at)
+    }
+
+    fn timeout_at(&self) -> Time {
+        let is_wanted = self.has_fifo() && self.enabled_interrupts & ON_RECEIVED != 0;
+        match is_wanted && self.receiver.level() > 0 {
+            true => self.receiver.last_stirred + self.time_of(TIMEOUT_BYTES),
+            false => Time::NEVER,
+        }
+    }
+
+    /// The next byte that has reached the far end by `now`, and when it did.
+    pub fn take_sent(&mut self, now: Time) -> Option<(Time, u8)> {
+        self.transmitter.take_delivered(now)
+    }
+
+    /// Whether the far end has had all that was written.
+    pub fn is_drained(&self) -> bool {
+        self.transmitter.is_drained()
+    }
+
+    /// Whether a terminal may send another key's worth of bytes.
+    pub fn can_receive(&self) -> bool {
+        self.unread() < TERMINAL_BUFFER
+    }
+
+    /// How many of the far end's bytes the program has yet to take.
+    pub fn unread(&self) -> usize {
+        self.receiver.unread()
+    }
+
+    /// The far end starts to send `bytes`.
+    pub fn receive(&mut self, bytes: &[u8], now: Time) {
+        self.receiver.expect(bytes);
+        self.advance(now);
+    }
+}
+
+/// The port as a driver with buffers of its own sees it. To and from a modem, its bytes take no time.
+impl SerialPort {
+    pub fn take_received(&mut self, now: Time) -> Option<u8> {
+        let byte = self.receiver.take(now);
+        let byte = byte.or_else(|| self.reaches_modem().then(|| self.receiver.take_early())?);
+        self.advance(now);
+        byte
+    }
+
+    /// Bytes that were written and have not left.
+    pub fn unsent(&self) -> usize {
+        self.transmitter.unsent()
+    }
+
+    pub fn output_room(&self) -> usize {
+        self.transmitter.room()
+    }
+
+    /// There must be [room](Self::output_room) for it.
+    pub fn send_buffered(&mut self, byte: u8, now: Time) {
+        let is_free = self.unsent() == 0 && !self.modem.is_stalled && !self.transmitter.is_held;
+        match self.reaches_modem() {
+            true if is_free => self.transmitter.deliver(byte, now),
+            true => self.transmitter.push(byte, false, now, Time::from_clocks(1)),
+            false => self.transmitter.push(byte, self.is_looped(), now, self.time_of(1)),
+        }
+    }
+
+    pub fn discard_unsent(&mut self) {
+        self.transmitter.discard();
+    }
+
+    /// Stops or restarts the transmitter, as XOFF and XON do.
+    pub fn hold_output(&mut self, is_held: bool, now: Time) {
+        self.transmitter.is_held = is_held;
+        self.advance(now);
+    }
+}
