@@ -2,6 +2,7 @@
 
 use super::Pc;
 use crate::Error;
+use crate::bios::Position;
 use crate::error::suggestion;
 use std::collections::BTreeMap;
 use std::pin::Pin;
@@ -131,6 +132,11 @@ impl Program {
     /// Has the menu wait for a key after it, so that its last words can be read.
     pub(crate) fn leaves_output(self) -> Self {
         Self { leaves_output: true, ..self }
+    }
+
+    /// Whether it has ended with words on the console that are meant to be read.
+    pub(crate) fn has_left_output(&self, pc: &Pc) -> bool {
+        self.leaves_output && !(pc.has_screen() && pc.board().bios().active_cursor() == Position::default())
     }
 
     /// Makes it what the machine boots to when no program is named, and what a kiosk returns to.

@@ -7,6 +7,8 @@ use std::collections::VecDeque;
 
 /// The program that offers a choice among the programs of the drives.
 pub const BROWSER: &str = "browse";
+/// The program that makes the machine a terminal on a call to the address that it is given.
+pub const TERMINAL: &str = "term";
 const SHELL: &str = "shell";
 
 /// A drive may be a whole home folder, so a search for programs looks into no more folders than this.

@@ -9,6 +9,7 @@ const ATTRIBUTE: u8 = 0x70;
 #[derive(Clone, Copy)]
 enum Place {
     Top,
+    TopRight,
     Middle,
     Bottom,
 }
@@ -34,6 +35,10 @@ impl Banner {
         Self::new(Place::Top, &[text])
     }
 
+    pub fn at_top_right(text: &str) -> Self {
+        Self::new(Place::TopRight, &[text])
+    }
+
     /// Across the whole of the last row.
     pub fn at_bottom(text: &str) -> Self {
         Self::new(Place::Bottom, &[text])
@@ -54,13 +59,15 @@ impl Banner {
         let spare_rows = rows.saturating_sub(lines.len());
         let (top, margin) = match self.place {
             Place::Top => (0, 2),
+            Place::TopRight => (0, 1),
             Place::Middle => (spare_rows / 2, 5),
             Place::Bottom => (spare_rows, columns),
         };
         let width =
             (lines.iter().map(|line| line.chars().count()).max().unwrap_or(0) + 2 * margin).min(columns);
         let lines = lines.iter().map(|line| cp437::encode(&format!("{line:^width$}"))).collect();
-        PlacedBanner { top, left: (columns - width) / 2, lines }
+        let left = if let Place::TopRight = self.place { columns - width } else { (columns - width) / 2 };
+        PlacedBanner { top, left, lines }
     }
 }
 

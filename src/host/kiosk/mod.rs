@@ -1,13 +1,22 @@
 //! `b800 kiosk`: the whole screen, all day, with nobody to look after it.
 
 mod attendant;
-mod config;
+mod cabinet;
+mod check;
+mod exhibit;
+mod floor;
+mod lettering;
+mod pulse;
+mod settings;
+mod shelf;
+mod store;
 #[cfg(test)]
 mod tests;
+mod usage;
 
-use super::live::chord::Held;
 use super::live::watchdog::Watchdog;
 use super::live::{Event, Live};
+use super::network::Network;
 use super::options::Options;
 use super::session::Session;
 use super::streams::notify;
@@ -16,11 +25,15 @@ use super::{outputs, shutdown};
 use crate::Error;
 use crate::hardware::clock::Time;
 use crate::pc::Catalog;
+use crate::render::Banner;
 use attendant::Attendant;
 use clap::Args;
-use config::Settings;
+use floor::Floor;
+use settings::{Settings, USUAL_CHORD};
 use std::path::PathBuf;
 use std::time::Duration;
+use store::Store;
+use usage::Ending;
 
 /// A program that keeps the processor this long is taken to be stuck for good.
 const STUCK_LIMIT: Duration = Duration::from_secs(5);
@@ -28,16 +41,27 @@ const STUCK_LIMIT: Duration = Duration::from_secs(5);
 const RESTARTED: &str = "B800_RESTARTED";
 
 #[derive(Args)]
+#[command(after_help = keys_help())]
 pub struct KioskOptions {
-    /// The kiosk's settings, in TOML
+    /// A folder of programs, folders and zips to show [default: the built-in programs]
+    folder: Option<PathBuf>,
+    /// The kiosk's settings, in TOML [default: kiosk.toml in FOLDER]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// Check the settings and end, without taking the screen
+    /// Start every entry with no screen, report what a visitor would not see, and end
     #[arg(long)]
     check: bool,
     /// Add scan lines and glow
     #[arg(long)]
     crt: bool,
+}
+
+fn keys_help() -> String {
+    format!(
+        "Keys, unless the settings name others:
+  {USUAL_CHORD}  the chord that ends the kiosk
+  Home            leaves any program for the menu; with no FOLDER it is F12"
+    )
 }
 
 fn log(line: &str) {
@@ -81,49 +105,59 @@ fn take_screen(crt: bool, is_restarted: bool) -> Result<Window, Error> {
 }
 
 pub fn run(how: KioskOptions, options: Options, catalog: &Catalog) -> Result<u8, Error> {
-    let mut settings = Settings::load(how.config.as_deref(), catalog)?;
-    if how.check {
-        return Ok(0);
-    }
-    shutdown::take_signals_as_normal();
-    outputs::check(&options.captures(), how.config.as_deref())?;
+    let mut settings = Settings::load(how.config.as_deref(), how.folder.as_deref(), catalog)?;
+    outputs::check(&options.captures(), settings.path.as_deref())?;
     // The captures of the process that hung are complete, and show what led up to it.
     let is_restarted = std::env::var_os(RESTARTED).is_some();
     let options =
         if is_restarted { Options { wav: None, gif: None, serial_log: None, ..options } } else { options };
     settings.options = options.or(settings.options).on_users_drive()?;
+    settings.options.crt |= how.crt;
+    if how.folder.is_some() {
+        settings.usage_log.get_or_insert_with(|| Store::of(&settings.options).usage_log());
+    }
+    if how.check {
+        settings.usage_log.as_deref().map(usage::check).transpose()?;
+        return check::run(settings);
+    }
+    shutdown::take_signals_as_normal();
+    for note in &settings.notes {
+        log(note);
+    }
     let (mut attendant, mut session) = Attendant::open(settings)?;
     let settings = &attendant.settings;
-    let window = take_screen(how.crt || settings.crt, is_restarted)?;
+    let window = take_screen(settings.options.crt, is_restarted)?;
     let probe = window::chord_probe(&settings.chord);
     let mut live = Live::new(Box::new(window), settings.options.speed, settings.volume > 0.0);
     live.watchdog =
         Watchdog::start(move |stuck_for| rescue(stuck_for, probe.as_ref().is_some_and(|is_down| is_down())));
     live.volume = settings.volume;
-    let attended = attend(&mut attendant, &mut session, &mut live);
+    let attended = floor::attend(&mut attendant, &mut session, &mut live);
+    attendant.end_play(&session, Ending::Closed);
+    for line in &attendant.cabinet.log {
+        log(line);
+    }
     session.finish_with(attended.map(|()| 0))
 }
 
-fn attend(attendant: &mut Attendant, session: &mut Session, live: &mut Live) -> Result<(), Error> {
-    let mut held = Held::default();
-    loop {
-        let now = session.machine.now();
-        live.banner = attendant.banner(now);
-        for event in live.round(session, now + Time::from_secs(1))? {
-            held.follow(&event);
-            match event {
-                Event::Close => return Ok(()),
-                _ if held.includes(&attendant.settings.chord) => return Ok(()),
-                Event::Press(stroke) => attendant.press(session, stroke)?,
-                Event::Release(stroke) => attendant.release(session, stroke)?,
-                Event::Mouse(gesture) => attendant.point(session, gesture.report)?,
-                Event::Paste(_) => {}
-            }
-        }
-        attendant.supervise(session)?;
-        attendant.log.drain(..).for_each(|line| log(&line));
-        if std::mem::take(&mut attendant.has_reset) {
-            live.restart_clock();
-        }
+impl Floor for Live {
+    fn begin(&mut self, may_call: bool) -> Result<(), Error> {
+        // Dropping the old one hangs up.
+        self.network = may_call.then(|| Network::new(None)).transpose()?;
+        Ok(())
+    }
+
+    fn round(
+        &mut self,
+        session: &mut Session,
+        limit: Time,
+        banner: Option<Banner>,
+    ) -> Result<Vec<Event>, Error> {
+        self.banner = banner;
+        Live::round(self, session, limit)
+    }
+
+    fn log(&mut self, line: &str) {
+        log(line);
     }
 }

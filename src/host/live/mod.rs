@@ -146,11 +146,6 @@ impl Live {
         self.is_paused || self.still.is_some()
     }
 
-    /// For when the session has a new machine, whose clock starts at zero.
-    pub fn restart_clock(&mut self) {
-        self.pacer.rebase(Time::ZERO);
-    }
-
     /// Shows the machine, sleeps until there is something to do, lets the machine catch up, though not
     /// beyond `limit`, and returns the input that has come.
     pub fn round(&mut self, session: &mut Session, limit: Time) -> Result<Vec<Event>, Error> {

@@ -1,20 +1,30 @@
 //! The program menu that the machine boots to.
 
+mod heading;
+mod placard;
 mod screen;
+mod signs;
 mod switches;
+
+pub use signs::Signs;
 
 use super::launch::{BROWSER, FileType};
 use crate::Error;
-use crate::bios::Position;
 use crate::dos::drive::{Entry, Kind, join};
 use crate::hardware::clock::Time;
 use crate::pc::mouse::Action;
 use crate::pc::{Key, MenuEntry, Outcome, Pc, Program};
+use screen::VISIBLE_CHOICES;
 
 /// The menu looks for DOS programs in no more folders of the root than this.
 const MOST_FOLDERS_SEARCHED: usize = 20;
 /// Many terminals start a new line after their eightieth column.
 const LONGEST_LINE: usize = 79;
+/// A finger selects and clicks at one instant. A hand on a mouse takes longer than this.
+const LONGEST_TAP: Time = Time::from_millis(100);
+/// A kiosk starts each program on a machine of its own, and hands this on to the next menu: the selected
+/// choice, the first on show, and the positions of all switches.
+pub const PLACE_VARIABLE: &str = "B800_PLACE";
 
 pub fn program() -> Program {
     Program::new("menu", "The program menu", main).serves_as_menu()
@@ -25,6 +35,20 @@ struct Choice {
     entry: MenuEntry,
     /// Of the entry's switches.
     positions: Vec<usize>,
+}
+
+struct Menu {
+    pc: Pc,
+    signs: Signs,
+    choices: Vec<Choice>,
+    selected: usize,
+    /// The first choice on show.
+    top: usize,
+    /// When the pointer last moved the bar.
+    pointed_at: Option<Time>,
+    /// Esc is how programs are left, so one press too many must not switch the machine off.
+    asked_to_quit: bool,
+    can_browse: bool,
 }
 
 enum Answer {
@@ -59,19 +83,10 @@ async fn main(pc: Pc, arguments: Vec<String>) -> Outcome {
             "the menu takes no arguments and needs a screen; `b800 list` names the programs",
         ));
     }
-    let listed = |program: &Program| {
-        let entry = program.menu.clone()?;
-        Some(Choice { program: program.clone(), positions: vec![0; entry.switches.len()], entry })
-    };
-    let mut choices: Vec<Choice> = pc.catalog().0.iter().filter_map(listed).collect();
-    let mut selected = 0;
+    let mut menu = Menu::new(&pc);
     loop {
-        let can_browse = has_something_to_browse(&pc);
-        let answer = if pc.has_screen() {
-            choose(&pc, &mut choices, selected, can_browse).await
-        } else {
-            ask(&pc, &mut choices, can_browse).await
-        };
+        menu.can_browse = has_something_to_browse(&pc);
+        let answer = if pc.has_screen() { menu.choose().await } else { menu.ask().await };
         pc.reset_screen();
         let index = match answer {
             Answer::Start(index) => index,
@@ -81,111 +96,164 @@ async fn main(pc: Pc, arguments: Vec<String>) -> Outcome {
             }
             Answer::SwitchOff => return Ok(0),
         };
-        selected = index;
-        let program = &choices[index].program;
-        let outcome = pc.run(program, choices[index].arguments()).await;
-        let has_left_nothing = pc.has_screen() && pc.board().bios().active_cursor() == Position::default();
-        match outcome {
-            // The kiosk logs the failure and starts the menu afresh.
-            Err(error) if pc.is_kiosk() => return Err(Error::new(format!("{}: {error}", program.name))),
-            Ok(_) if !program.leaves_output || has_left_nothing => {}
-            _ => {
-                pc.print("\nPress any key for the menu.").await;
-                pc.key().await;
-            }
+        menu.select(index);
+        menu.note_place();
+        let program = &menu.choices[index].program;
+        let outcome = pc.run(program, menu.choices[index].arguments()).await;
+        if outcome.is_err() || program.has_left_output(&pc) {
+            pc.print("\nPress any key for the menu.").await;
+            pc.key().await;
         }
         pc.reset_screen();
     }
 }
 
-async fn choose(pc: &Pc, choices: &mut [Choice], mut selected: usize, can_browse: bool) -> Answer {
-    let count = choices.len().max(1);
-    // Esc is how programs are left, so one press too many must not switch the machine off.
-    let mut asked_to_quit = false;
-    let (controls, mut top) = (pc.controls(), screen::top_for(selected));
-    loop {
-        let canvas = screen::draw(pc, choices, (selected, top), asked_to_quit, can_browse);
-        pc.show(&canvas).await;
-        let next_minute = pc.now() + Time::from_secs(60 - u64::from(pc.date().second));
-        let key = match controls.action_before(&canvas, next_minute).await {
-            Some(Action::Key(key)) => key,
-            Some(Action::Click(index)) => return Answer::Start(index),
-            Some(Action::Point(index)) => {
-                selected = index;
-                continue;
-            }
-            None => continue,
+impl Menu {
+    fn new(pc: &Pc) -> Self {
+        let place = pc.variable(PLACE_VARIABLE).unwrap_or_default();
+        let mut numbers = place.split(' ').map(|number| number.parse::<usize>().unwrap_or_default());
+        let mut next = || numbers.next().unwrap_or_default();
+        let (selected, top) = (next(), next());
+        let listed = |program: &Program| {
+            let entry = program.menu.clone()?;
+            let positions = entry.switches.iter().map(|switch| next() % switch.positions.len()).collect();
+            Some(Choice { program: program.clone(), positions, entry })
         };
-        let was_asked = std::mem::take(&mut asked_to_quit);
-        match key {
-            Key::Char('y' | 'Y') if was_asked => return Answer::SwitchOff,
-            _ if was_asked => {}
-            Key::Escape => asked_to_quit = !pc.is_kiosk(),
-            Key::Up | Key::Left | Key::BackTab => selected = (selected + count - 1) % count,
-            Key::Down | Key::Right | Key::Tab => selected = (selected + 1) % count,
-            Key::Home | Key::PageUp => selected = 0,
-            Key::End | Key::PageDown => selected = count - 1,
-            Key::Enter | Key::Char(' ') if selected < choices.len() => return Answer::Start(selected),
-            Key::Char(digit @ '1'..='9') if digit as usize - ('1' as usize) < choices.len() => {
-                return Answer::Start(digit as usize - '1' as usize);
-            }
-            Key::Function(2) => {
-                if let Some(browser) = browser(pc) {
-                    return Answer::Browse(browser.into());
+        let mut menu = Self {
+            pc: pc.clone(),
+            signs: Signs::of(pc),
+            choices: pc.catalog().0.iter().filter_map(listed).collect(),
+            selected: 0,
+            top,
+            pointed_at: None,
+            asked_to_quit: false,
+            can_browse: false,
+        };
+        menu.select(selected);
+        menu
+    }
+
+    fn note_place(&self) {
+        if self.pc.is_kiosk() {
+            let positions = self.choices.iter().flat_map(|choice| &choice.positions);
+            let numbers: Vec<_> =
+                [&self.selected, &self.top].into_iter().chain(positions).map(usize::to_string).collect();
+            self.pc.system().environment.insert(PLACE_VARIABLE.into(), numbers.join(" "));
+        }
+    }
+
+    /// The list scrolls no further than it must.
+    fn select(&mut self, index: usize) {
+        self.selected = index.min(self.choices.len().saturating_sub(1));
+        let lowest = (self.selected + 1).saturating_sub(VISIBLE_CHOICES);
+        self.top =
+            self.top.min(self.choices.len().saturating_sub(VISIBLE_CHOICES)).clamp(lowest, self.selected);
+    }
+
+    async fn choose(&mut self) -> Answer {
+        let (pc, controls) = (self.pc.clone(), self.pc.controls());
+        loop {
+            let canvas = self.draw();
+            pc.show(&canvas).await;
+            let next_minute = pc.now() + Time::from_secs(60 - u64::from(pc.date().second));
+            let answer = match controls.action_before(&canvas, next_minute).await {
+                Some(Action::Key(key)) => self.obey(key),
+                Some(Action::Click(index)) if !self.is_first_tap(index) => Some(Answer::Start(index)),
+                Some(Action::Point(index) | Action::Click(index)) => {
+                    if index != self.selected {
+                        (self.selected, self.pointed_at) = (index, Some(pc.now()));
+                    }
+                    None
                 }
+                None => None,
+            };
+            if let Some(answer) = answer {
+                return answer;
             }
-            Key::Function(key) if selected < choices.len() => choices[selected].turn_switch(key),
+        }
+    }
+
+    /// On a kiosk's touch screen the first tap shows the placard, and the second starts the program.
+    fn is_first_tap(&self, index: usize) -> bool {
+        let has_just_come = self.pointed_at.is_some_and(|then| self.pc.now() < then + LONGEST_TAP);
+        self.pc.is_kiosk() && (index != self.selected || has_just_come)
+    }
+
+    fn obey(&mut self, key: Key) -> Option<Answer> {
+        let (count, selected) = (self.choices.len(), self.selected);
+        let was_asked = std::mem::take(&mut self.asked_to_quit);
+        let page = if self.signs.is_exhibition { VISIBLE_CHOICES } else { count };
+        match key {
+            Key::Char('y' | 'Y') if was_asked => return Some(Answer::SwitchOff),
+            _ if was_asked => {}
+            Key::Escape => self.asked_to_quit = !self.pc.is_kiosk(),
+            Key::Function(2) => return browser(&self.pc).map(|browser| Answer::Browse(browser.into())),
+            _ if count == 0 => {}
+            Key::Up | Key::Left | Key::BackTab => self.select((selected + count - 1) % count),
+            Key::Down | Key::Right | Key::Tab => self.select((selected + 1) % count),
+            Key::Home => self.select(0),
+            Key::End => self.select(count - 1),
+            Key::PageUp => {
+                self.top = self.top.saturating_sub(page);
+                self.select(selected.saturating_sub(page));
+            }
+            Key::PageDown => {
+                self.top += page;
+                self.select(selected + page);
+            }
+            Key::Enter | Key::Char(' ') => return Some(Answer::Start(selected)),
+            Key::Char(digit @ '1'..='9') if digit as usize - ('1' as usize) < count => {
+                return Some(Answer::Start(digit as usize - '1' as usize));
+            }
+            Key::Function(key) => self.choices[selected].turn_switch(key),
             Key::Char(letter) => {
                 let begins_so = |&index: &usize| {
-                    choices[index].entry.title.to_lowercase().starts_with(letter.to_ascii_lowercase())
+                    self.choices[index].entry.title.to_lowercase().starts_with(letter.to_ascii_lowercase())
                 };
-                selected = (1..=choices.len())
-                    .map(|step| (selected + step) % count)
-                    .find(begins_so)
-                    .unwrap_or(selected);
+                let next = (1..=count).map(|step| (selected + step) % count).find(begins_so);
+                self.select(next.unwrap_or(selected));
             }
             _ => {}
         }
-        top = screen::top_for(selected);
+        None
     }
-}
 
-/// The menu on a serial terminal, whose type need not be known.
-async fn ask(pc: &Pc, choices: &mut [Choice], can_browse: bool) -> Answer {
-    let width = choices.iter().map(|choice| choice.entry.title.chars().count()).max().unwrap_or_default();
-    loop {
-        pc.print("\n\nb800 programs\n\n").await;
-        for (number, Choice { program, entry, .. }) in (1..).zip(&*choices) {
-            let line = format!("{number:2}  {:width$} {}", entry.title, program.summary);
-            pc.print(&format!("{line:.LONGEST_LINE$}\n")).await;
-        }
-        if can_browse {
-            pc.print(&format!(" B  {:width$} The DOS programs on the drives\n", "Browse")).await;
-        }
-        if let Some(index) = choices.iter().position(|choice| !choice.positions.is_empty()) {
-            pc.print(&format!(
-                "\nType {}? to choose how {} starts.\n",
-                index + 1,
-                choices[index].entry.title
-            ))
-            .await;
-        }
-        pc.print(if pc.is_kiosk() { "\nWhich number? " } else { "\nWhich number, or Q to quit? " }).await;
-        let answer = pc.read_line(3).await.unwrap_or_default();
-        match answer.trim().trim_end_matches('?').parse::<usize>() {
-            Ok(number @ 1..) if number <= choices.len() => {
-                if answer.contains('?') {
-                    choices[number - 1].ask_for_switches(pc).await;
-                }
-                return Answer::Start(number - 1);
+    /// The menu on a serial terminal, whose type need not be known.
+    async fn ask(&mut self) -> Answer {
+        let Self { pc, signs, choices, can_browse, .. } = self;
+        let width = choices.iter().map(|choice| choice.entry.title.chars().count()).max().unwrap_or_default();
+        loop {
+            pc.print(&format!("\n\n{}\n\n", signs.terminal_heading)).await;
+            for (number, Choice { program, entry, .. }) in (1..).zip(&*choices) {
+                let line = format!("{number:2}  {:width$} {}", entry.title, program.summary);
+                pc.print(&format!("{line:.LONGEST_LINE$}\n")).await;
             }
-            _ if answer.trim().eq_ignore_ascii_case("q") && !pc.is_kiosk() => return Answer::SwitchOff,
-            _ if answer.trim().eq_ignore_ascii_case("b") => {
-                if let Some(browser) = browser(pc) {
-                    return Answer::Browse(browser.into());
-                }
+            if *can_browse {
+                pc.print(&format!(" B  {:width$} The DOS programs on the drives\n", "Browse")).await;
             }
-            _ => {}
+            if let Some(index) = choices.iter().position(|choice| !choice.positions.is_empty()) {
+                let hint = signs.terminal_switches.replace("{number}", &(index + 1).to_string());
+                pc.print(&format!("\n{}\n", hint.replace("{title}", &choices[index].entry.title))).await;
+            }
+            let question =
+                if pc.is_kiosk() { &signs.terminal_question } else { "Which number, or Q to quit?" };
+            pc.print(&format!("\n{question} ")).await;
+            let answer = pc.read_line(3).await.unwrap_or_default();
+            match answer.trim().trim_end_matches('?').parse::<usize>() {
+                Ok(number @ 1..) if number <= choices.len() => {
+                    if answer.contains('?') {
+                        choices[number - 1].ask_for_switches(pc, signs).await;
+                    }
+                    return Answer::Start(number - 1);
+                }
+                _ if answer.trim().eq_ignore_ascii_case("q") && !pc.is_kiosk() => return Answer::SwitchOff,
+                _ if answer.trim().eq_ignore_ascii_case("b") => {
+                    if let Some(browser) = browser(pc) {
+                        return Answer::Browse(browser.into());
+                    }
+                }
+                _ => {}
+            }
         }
     }
 }

@@ -1,118 +1,157 @@
-//! The menu's picture.
+//! The menu's picture: where its parts lie, the list, and the bar at the bottom.
 
-use super::Choice;
-use super::switches::FIRST_KEY;
-use crate::dos::text::wrap;
-use crate::hardware::video::{Adapter, COLUMNS};
-use crate::pc::Colour::{Black, Blue, Cyan, LightBlue, LightCyan, LightGrey, White, Yellow};
+use super::heading::Heading;
+use super::signs::{too_wide, width};
+use super::{Choice, Menu, Signs};
+use crate::bios::DateTime;
+use crate::hardware::video::{Adapter, COLUMNS, ROWS};
+use crate::pc::Colour::{Black, Blue, Cyan, LightGrey, White, Yellow};
 use crate::pc::mouse::Meaning;
-use crate::pc::{Canvas, HOTKEYS_VARIABLE, Key, Pc, TITLE_VARIABLE};
+use crate::pc::{Canvas, HOTKEYS_VARIABLE, Key};
 
-#[rustfmt::skip]
-const LOGO: [&str; 5] = [
-    "██       ▄█▀▀▀█▄  ▄█▀▀▀█▄  ▄█▀▀▀█▄",
-    "██▄▄▄▄   ██   ██  ██  ▄██  ██  ▄██",
-    "██   ██  ▄█▀▀▀█▄  ██▄█▀██  ██▄█▀██",
-    "██   ██  ██   ██  ██▀  ██  ██▀  ██",
-    "▀▀▀▀▀▀    ▀▀▀▀▀    ▀▀▀▀▀    ▀▀▀▀▀ ",
-];
-const PANEL_TOP: usize = 8;
-const PANEL_HEIGHT: usize = 14;
-const VISIBLE_CHOICES: usize = PANEL_HEIGHT - 4;
-const LIST_LEFT: usize = 3;
-const LIST_WIDTH: usize = 25;
-const TEXT_LEFT: usize = LIST_LEFT + LIST_WIDTH + 4;
-const TEXT_WIDTH: usize = COLUMNS - TEXT_LEFT - 6;
+pub const PANEL_TOP: usize = 8;
+pub const PANEL_HEIGHT: usize = 14;
+pub const PANEL_BOTTOM: usize = PANEL_TOP + PANEL_HEIGHT - 1;
+pub const VISIBLE_CHOICES: usize = PANEL_HEIGHT - 4;
 const BAR: u8 = Black.on(LightGrey);
+const BAR_ROW: usize = ROWS - 1;
+const BAR_MARGIN: usize = 3;
+/// Between two hints.
+const GAP: usize = 3;
 
-/// The first choice on show, after the keys have selected one.
-pub fn top_for(selected: usize) -> usize {
-    (selected + 1).saturating_sub(VISIBLE_CHOICES)
+/// The columns of the list's panel and of the placard's.
+#[derive(Clone, Copy)]
+pub struct Panels {
+    list_left: usize,
+    list_width: usize,
+    /// From a panel's edge to the bar or the text inside it.
+    pub margin: usize,
+    pub title_width: usize,
+    pub text_left: usize,
+    pub text_width: usize,
 }
 
-pub fn draw(
-    pc: &Pc,
-    choices: &[Choice],
-    (selected, top): (usize, usize),
-    asked_to_quit: bool,
-    can_browse: bool,
-) -> Canvas {
-    let mut canvas = Canvas::new(LightGrey.on(Blue));
-    draw_heading(&mut canvas, pc);
-    draw_list(&mut canvas, choices, selected, top);
-    canvas.frame(PANEL_TOP, TEXT_LEFT - 3, PANEL_HEIGHT, TEXT_WIDTH + 6, Cyan.on(Blue));
-    if let Some(choice @ Choice { entry, .. }) = choices.get(selected) {
-        canvas.text(PANEL_TOP, TEXT_LEFT - 1, &format!(" {:.TEXT_WIDTH$} ", entry.title), Yellow.on(Blue));
-        for (row, line) in (PANEL_TOP + 2..).zip(wrap(&entry.caption, TEXT_WIDTH)).take(VISIBLE_CHOICES) {
-            canvas.text(row, TEXT_LEFT, &line, LightGrey.on(Blue));
+impl Panels {
+    const USUAL: Self =
+        Self { list_left: 3, list_width: 25, margin: 3, title_width: 17, text_left: 32, text_width: 42 };
+    /// A FILE_ID.DIZ has 45 columns.
+    const WIDE: Self =
+        Self { list_left: 1, list_width: 28, margin: 2, title_width: 22, text_left: 32, text_width: 45 };
+    /// Of the list's name, of `more` and of the button.
+    pub const LONGEST_WORD: usize = 16;
+}
+
+/// `text`, or as much as fits and a sign that there is more.
+pub fn shortened(text: &str, room: usize) -> String {
+    if width(text) <= room { text.into() } else { format!("{text:.0$}»", room.saturating_sub(1)) }
+}
+
+impl Signs {
+    pub(super) fn panels(&self) -> Panels {
+        if self.is_exhibition { Panels::WIDE } else { Panels::USUAL }
+    }
+
+    fn clock_at(&self, now: DateTime) -> String {
+        let parts =
+            [("{month}", now.month), ("{day}", now.day), ("{hour}", now.hour), ("{minute}", now.minute)];
+        let clock = self.clock.replace("{year}", &now.year.to_string());
+        parts.iter().fold(clock, |clock, (name, number)| clock.replace(name, &format!("{number:02}")))
+    }
+
+    /// What a visitor would not see of them.
+    pub fn cuts(&self) -> Vec<String> {
+        let bar = [self.choose.clone(), self.start.clone(), self.clock_at(DateTime::default())];
+        let words = [
+            too_wide("the word `programs`", &self.programs, Panels::LONGEST_WORD),
+            too_wide("the word `more`", &self.more, Panels::LONGEST_WORD),
+            too_wide("the word `start_button`", &self.start_button, Panels::LONGEST_WORD),
+            too_wide("the line that names the Home key", &self.footer, COLUMNS),
+            too_wide("the bottom line", &bar.join(&" ".repeat(GAP)), COLUMNS - 2 * BAR_MARGIN),
+        ];
+        Heading::new(self, Adapter::Vga).cuts().into_iter().chain(words.into_iter().flatten()).collect()
+    }
+}
+
+impl Menu {
+    pub(super) fn draw(&self) -> Canvas {
+        let mut canvas = Canvas::new(LightGrey.on(Blue));
+        Heading::new(&self.signs, self.pc.adapter()).draw(&mut canvas);
+        self.draw_list(&mut canvas);
+        self.draw_scrolling(&mut canvas);
+        self.draw_placard(&mut canvas);
+        canvas.centre(
+            PANEL_BOTTOM + 1,
+            &self.pc.variable(HOTKEYS_VARIABLE).unwrap_or_default(),
+            Cyan.on(Blue),
+        );
+        if !self.signs.footer.is_empty() {
+            canvas.centre(BAR_ROW - 1, &self.signs.footer, Cyan.on(Blue));
         }
-        draw_switches(&mut canvas, choice);
+        self.draw_bar(&mut canvas);
+        canvas
     }
-    canvas.centre(22, &pc.variable(HOTKEYS_VARIABLE).unwrap_or_default(), Cyan.on(Blue));
-    canvas.fill(24, 0, 1, COLUMNS, ' ', BAR);
-    let keys = match asked_to_quit {
-        true => "Switch off?   Y yes   Any other key no",
-        false if pc.is_kiosk() => "↑↓ Choose   Enter Start",
-        false if can_browse => "↑↓ Choose   Enter Start   F2 Browse   Esc Switch off",
-        false => "↑↓ Choose   Enter Start   Esc Switch off",
-    };
-    canvas.hints(24, LIST_LEFT, keys, BAR);
-    let now = pc.date();
-    let clock = format!("{}-{:02}-{:02}  {:02}:{:02}", now.year, now.month, now.day, now.hour, now.minute);
-    canvas.text(24, COLUMNS - LIST_LEFT - clock.len(), &clock, BAR);
-    canvas
-}
 
-/// They stand at the foot of the caption's panel.
-fn draw_switches(canvas: &mut Canvas, choice: &Choice) {
-    let top = PANEL_TOP + PANEL_HEIGHT - 1 - choice.positions.len();
-    for ((row, key), (name, position)) in (top..).zip(FIRST_KEY..).zip(choice.switches()) {
-        canvas.fill(row, TEXT_LEFT, 1, TEXT_WIDTH, ' ', LightGrey.on(Blue));
-        let column = canvas.text(row, TEXT_LEFT, &format!("F{key}  "), Yellow.on(Blue));
-        let column = canvas.text(row, column, &format!("{name:12}"), LightGrey.on(Blue));
-        let end = canvas.text(row, column, position, White.on(Blue));
-        canvas.add_spot(row, TEXT_LEFT..end, Meaning::Key(Key::Function(key), 1));
+    fn draw_bar(&self, canvas: &mut Canvas) {
+        canvas.fill(BAR_ROW, 0, 1, COLUMNS, ' ', BAR);
+        let clock = self.signs.clock_at(self.pc.date());
+        canvas.text(BAR_ROW, (COLUMNS - BAR_MARGIN).saturating_sub(width(&clock)), &clock, BAR);
+        if self.asked_to_quit {
+            return canvas.hints(BAR_ROW, BAR_MARGIN, "Switch off?   Y yes   Any other key no", BAR);
+        }
+        let start = canvas.text(BAR_ROW, BAR_MARGIN, &self.signs.choose, BAR) + GAP;
+        let end = canvas.text(BAR_ROW, start, &self.signs.start, BAR);
+        canvas.add_spot(BAR_ROW, start..end, Meaning::Key(Key::Enter, 1));
+        if !self.pc.is_kiosk() {
+            let more = if self.can_browse { "F2 Browse   Esc Switch off" } else { "Esc Switch off" };
+            canvas.hints(BAR_ROW, end + GAP, more, BAR);
+        }
     }
-}
 
-fn draw_heading(canvas: &mut Canvas, pc: &Pc) {
-    for ((row, line), colour) in (2..).zip(LOGO).zip([White, LightCyan, LightCyan, LightBlue, LightBlue]) {
-        canvas.text(row, LIST_LEFT + 1, line, colour.on(Blue));
+    fn draw_list(&self, canvas: &mut Canvas) {
+        let Panels { list_left, list_width, margin, title_width, .. } = self.signs.panels();
+        canvas.frame(PANEL_TOP, list_left, PANEL_HEIGHT, list_width, Cyan.on(Blue));
+        let name = shortened(&self.signs.programs, Panels::LONGEST_WORD);
+        canvas.text(PANEL_TOP, list_left + 2, &format!(" {name} "), Yellow.on(Blue));
+        let (bar_left, bar_end) = (list_left + margin - 1, list_left + list_width + 1 - margin);
+        let shown = self.choices.iter().enumerate().skip(self.top).take(VISIBLE_CHOICES);
+        for (row, (index, Choice { entry, .. })) in (PANEL_TOP + 2..).zip(shown) {
+            let (digit, name) = match index == self.selected {
+                true => (Black.on(Cyan), Black.on(Cyan)),
+                false => (Yellow.on(Blue), White.on(Blue)),
+            };
+            canvas.fill(row, bar_left, 1, bar_end - bar_left, ' ', name);
+            let shortcut = if index < 9 { (index + 1).to_string() } else { String::new() };
+            let column = canvas.text(row, bar_left, &format!(" {shortcut:margin$}"), digit);
+            canvas.text(row, column, &shortened(&entry.title, title_width), name);
+            canvas.add_spot(row, list_left + 1..list_left + list_width - 1, Meaning::Item(index));
+        }
     }
-    let title = pc
-        .variable(TITLE_VARIABLE)
-        .unwrap_or_else(|| "A text-mode PC, and programs that live again on it".into());
-    let lines = wrap(&title, 31);
-    let adapter = match pc.adapter() {
-        Adapter::Mda(_) => "MDA",
-        Adapter::Cga => "CGA",
-        Adapter::Vga => "VGA",
-    };
-    for (row, line) in (2..5).zip(&lines) {
-        canvas.text(row, 45, line, White.on(Blue));
-    }
-    canvas.text(5, 45, &format!("{adapter} · 80x25 · 640 KB"), Cyan.on(Blue));
-}
 
-fn draw_list(canvas: &mut Canvas, choices: &[Choice], selected: usize, first: usize) {
-    canvas.frame(PANEL_TOP, LIST_LEFT, PANEL_HEIGHT, LIST_WIDTH, Cyan.on(Blue));
-    canvas.text(PANEL_TOP, LIST_LEFT + 2, " Programs ", Yellow.on(Blue));
-    let shown = choices.iter().enumerate().skip(first).take(VISIBLE_CHOICES);
-    for (row, (index, Choice { entry, .. })) in (PANEL_TOP + 2..).zip(shown) {
-        let (digit, name) = if index == selected {
-            (Black.on(Cyan), Black.on(Cyan))
-        } else {
-            (Yellow.on(Blue), White.on(Blue))
+    /// The list's right edge shows how far it has scrolled, and the rows above and below turn a page.
+    fn draw_scrolling(&self, canvas: &mut Canvas) {
+        let Panels { list_left, list_width, margin, .. } = self.signs.panels();
+        let (count, edge) = (self.choices.len(), list_left + list_width - 1);
+        let Some(hidden @ 1..) = count.checked_sub(VISIBLE_CHOICES) else { return };
+        let thumb = (VISIBLE_CHOICES * VISIBLE_CHOICES / count).max(1);
+        let above = (self.top * (VISIBLE_CHOICES - thumb) + hidden / 2) / hidden;
+        canvas.fill(PANEL_TOP + 2, edge, VISIBLE_CHOICES, 1, '░', Cyan.on(Blue));
+        canvas.fill(PANEL_TOP + 2 + above, edge, thumb, 1, '█', Cyan.on(Blue));
+        let place = format!(" {}/{count} ", self.selected + 1);
+        canvas.text(PANEL_BOTTOM, edge - 1 - width(&place), &place, Cyan.on(Blue));
+        let mut draw_arrow = |arrow: char, row: usize, frame_row: usize, meaning: Meaning| {
+            let text = format!("{arrow} {}", shortened(&self.signs.more, Panels::LONGEST_WORD));
+            canvas.text(row, list_left + 2 * margin, &text, Cyan.on(Blue));
+            for row in [row, frame_row] {
+                canvas.add_spot(row, list_left..edge + 1, meaning);
+            }
         };
-        let shortcut = if index < 9 { format!(" {}  ", index + 1) } else { " ".repeat(4) };
-        let column = canvas.text(row, LIST_LEFT + 2, &shortcut, digit);
-        canvas.text(row, column, &format!("{:1$.1$}", entry.title, LIST_WIDTH - 8), name);
-        canvas.add_spot(row, LIST_LEFT + 1..LIST_LEFT + LIST_WIDTH - 1, Meaning::Item(index));
-    }
-    if first + VISIBLE_CHOICES < choices.len() {
-        let (row, column) = (PANEL_TOP + PANEL_HEIGHT - 2, LIST_LEFT + 6);
-        let end = canvas.text(row, column, "▼ more", Cyan.on(Blue));
-        let last_of_next_page = (first + 2 * VISIBLE_CHOICES).min(choices.len()) - 1;
-        canvas.add_spot(row, column..end, Meaning::Key(Key::Down, last_of_next_page - selected));
+        if self.top > 0 {
+            let first = self.top.saturating_sub(VISIBLE_CHOICES);
+            draw_arrow('▲', PANEL_TOP + 1, PANEL_TOP, Meaning::Key(Key::Up, self.selected - first));
+        }
+        if self.top < hidden {
+            let last = (self.top + 2 * VISIBLE_CHOICES).min(count) - 1;
+            draw_arrow('▼', PANEL_BOTTOM - 1, PANEL_BOTTOM, Meaning::Key(Key::Down, last - self.selected));
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! What may be chosen about a program before it is started.
 
-use super::Choice;
+use super::{Choice, Signs};
 use crate::pc::Pc;
 
 /// The first switch is on this function key, and the others follow.
@@ -31,18 +31,20 @@ impl Choice {
     }
 
     /// Sets the switches by questions, for a terminal that has no function keys.
-    pub async fn ask_for_switches(&mut self, pc: &Pc) {
+    pub async fn ask_for_switches(&mut self, pc: &Pc, signs: &Signs) {
         for (switch, position) in self.entry.switches.iter().zip(&mut self.positions) {
-            let names: Vec<&str> = switch.positions.iter().map(|&(name, _)| name).collect();
+            let names: Vec<&str> =
+                switch.positions.iter().map(|&(name, _)| signs.switch_word(name)).collect();
             loop {
-                pc.print(&format!("{} ({})? [{}] ", switch.name, names.join(", "), names[*position])).await;
+                let name = signs.switch_word(switch.name);
+                pc.print(&format!("{name} ({})? [{}] ", names.join(", "), names[*position])).await;
                 let answer = pc.read_line(LONGEST_ANSWER).await.unwrap_or_default().trim().to_lowercase();
                 if answer.is_empty() {
                     break;
                 }
-                let exact = names.iter().position(|&name| name == answer);
+                let exact = names.iter().position(|name| name.to_lowercase() == answer);
                 if let Some(chosen) =
-                    exact.or_else(|| names.iter().position(|name| name.starts_with(&answer)))
+                    exact.or_else(|| names.iter().position(|name| name.to_lowercase().starts_with(&answer)))
                 {
                     *position = chosen;
                     break;

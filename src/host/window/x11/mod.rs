@@ -17,7 +17,7 @@ use std::os::fd::AsRawFd;
 use x11_dl::xlib;
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
-use x11rb::protocol::randr::ConnectionExt as _;
+use x11rb::protocol::randr::{ConnectionExt as _, NotifyMask};
 use x11rb::protocol::xproto::{
     AtomEnum, ChangeWindowAttributesAux, ClientMessageEvent, ConfigureWindowAux, ConnectionExt as _,
     CreateGCAux, EventMask, GrabMode, ImageFormat, InputFocus, MapState, PropMode, Rectangle, ScreenSaver,
@@ -119,6 +119,10 @@ impl Desktop {
             (self.xlib.XSelectInput)(self.display, self.window.into(), left_to_minifb);
             (self.xlib.XSync)(self.display, xlib::False);
         }
+        // A server without RandR has only one resolution.
+        self.connection
+            .randr_select_input(self.root, NotifyMask::SCREEN_CHANGE | NotifyMask::CRTC_CHANGE)
+            .ok();
         let events = EventMask::EXPOSURE | EventMask::FOCUS_CHANGE | EventMask::PROPERTY_CHANGE;
         let events = ChangeWindowAttributesAux::new().event_mask(events | mouse::event_mask());
         Ok(self.connection.change_window_attributes(self.window, &events)?.check()?)
@@ -206,16 +210,25 @@ impl Desktop {
             return Ok(self.connection.send_event(false, self.root, mask, message)?.check()?);
         }
         let place = if on { Some(self.monitor()?) } else { self.restore.take() };
-        if let Some(Rectangle { x, y, width, height }) = place {
-            self.restore = on.then_some(self.geometry(self.window)?);
-            let place = ConfigureWindowAux::new()
-                .x(i32::from(x))
-                .y(i32::from(y))
-                .width(u32::from(width))
-                .height(u32::from(height));
-            self.connection.configure_window(self.window, &place.stack_mode(StackMode::ABOVE))?.check()?;
+        let Some(place) = place else { return Ok(()) };
+        self.restore = on.then_some(self.geometry(self.window)?);
+        self.move_to(place)
+    }
+
+    fn move_to(&self, Rectangle { x, y, width, height }: Rectangle) -> Fallible<()> {
+        let place = ConfigureWindowAux::new()
+            .x(i32::from(x))
+            .y(i32::from(y))
+            .width(u32::from(width))
+            .height(u32::from(height));
+        Ok(self.connection.configure_window(self.window, &place.stack_mode(StackMode::ABOVE))?.check()?)
+    }
+
+    /// A window manager would do this for a fullscreen window.
+    fn follow_resolution(&self) {
+        if self.restore.is_some() {
+            self.monitor().and_then(|monitor| self.move_to(monitor)).ok();
         }
-        Ok(())
     }
 
     /// Takes keyboard and pointer from the window manager, and holds off blanking. Call it now and then.
@@ -237,6 +250,9 @@ impl Desktop {
                 Ok(Some(Event::Expose(_))) => news.exposed = true,
                 Ok(Some(Event::FocusOut(_))) => news.lost_focus = true,
                 Ok(Some(Event::PropertyNotify(_))) => news.fullscreen = self.is_fullscreen().ok().flatten(),
+                Ok(Some(Event::RandrScreenChangeNotify(_) | Event::RandrNotify(_))) => {
+                    self.follow_resolution()
+                }
                 Ok(Some(event)) => news.motions.extend(mouse::motion(&event)),
                 Ok(None) => return news,
                 Err(_) => return News { gone: true, ..news },

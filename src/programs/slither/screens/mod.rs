@@ -4,6 +4,7 @@ mod customise;
 mod instructions;
 mod keys;
 mod layout;
+mod name;
 mod play;
 mod scoreboard;
 mod setup;
@@ -16,7 +17,7 @@ use super::theme::Theme;
 use super::timing::{self, Calibration};
 use crate::Error;
 use crate::pc::editor::{Edit, LineEditor};
-use crate::pc::{Canvas, Key, Pc, Random};
+use crate::pc::{Canvas, Key, NameRules, Pc, Random};
 use crate::terminal::definition::Definition;
 use crate::terminal::display::Display;
 use crate::terminal::keyboard::Keyboard;
@@ -67,6 +68,7 @@ pub struct Arcade {
     theme: Theme,
     arguments: Arguments,
     score_file: ScoreFile,
+    name_rules: NameRules,
     settings: Settings,
     settings_place: Place,
     /// Why a file could not be read or saved.
@@ -94,6 +96,7 @@ impl Arcade {
             display: Display::open(pc, definition),
             arguments,
             score_file,
+            name_rules: pc.name_rules(),
             settings,
             settings_place,
             trouble: None,

@@ -2,16 +2,13 @@
 
 use super::layout::{BACK, INSTRUCTIONS, LEFT, MORE, PLAY, TOP};
 use super::{Arcade, Mode};
-use crate::hardware::video::COLUMNS;
-use crate::pc::editor::LineEditor;
 use crate::pc::{Canvas, Key};
 use crate::programs::slither::controls::PLAYER_NAMES;
 use crate::programs::slither::rules::{Game, Level, Variation};
-use crate::programs::slither::scores::{self, LONGEST_NAME, Record};
+use crate::programs::slither::scores::{self, Record};
 
 const SECONDS_AFTER_A_GAME: f64 = 10.0;
 const SECONDS_WHEN_ASKED_FOR: f64 = 30.0;
-const NAMELESS: &str = "Anonymous";
 /// Where the list of the longest snakes begins.
 const RIGHT: usize = 41;
 
@@ -39,22 +36,6 @@ impl Arcade {
             }
         }
         added
-    }
-
-    /// Somebody who walks away or presses Esc keeps the place all the same.
-    async fn ask_name(&mut self, greeting: &str, score: usize) -> String {
-        const PROMPT: &str = "Your name: ";
-        let (mut canvas, top) = (self.frame("Game over", &[("Enter", "Done")]), self.centred(3));
-        canvas.centre(
-            top,
-            &format!("{greeting}: a score of {score} goes on the scoreboard!"),
-            self.theme.heading,
-        );
-        let column =
-            canvas.text(top + 2, (COLUMNS - PROMPT.len() - LONGEST_NAME) / 2, PROMPT, self.theme.text);
-        let mut name = LineEditor::new(LONGEST_NAME);
-        self.read_text(&canvas, (top + 2, column), &mut name).await;
-        Some(name.text().trim()).filter(|name| !name.is_empty()).unwrap_or(NAMELESS).into()
     }
 
     /// `results` are the records of the game that has just ended, if one has.
@@ -95,8 +76,9 @@ impl Arcade {
         };
         for (row, index) in (top..).zip(first..scores::TOP).take(shown) {
             let record = scores.top(variation).nth(index);
-            let entry = record
-                .map(|Record { name, score, level, .. }| format!(" {name:17} {score:6}{:5}", level.number()));
+            let entry = record.map(|Record { name, score, level, .. }| {
+                format!(" {:17} {score:6}{:5}", self.shown_name(name), level.number())
+            });
             canvas.text(
                 row,
                 LEFT,
@@ -105,8 +87,9 @@ impl Arcade {
             );
             if let Some(&level) = Level::ALL.get(index) {
                 let record = scores.best(variation, level);
-                let entry = record
-                    .map(|Record { name, length, score, .. }| format!("    {name:16} {length:6}{score:6}"));
+                let entry = record.map(|Record { name, length, score, .. }| {
+                    format!("    {:16} {length:6}{score:6}", self.shown_name(name))
+                });
                 canvas.text(
                     row,
                     RIGHT,

@@ -1,0 +1,77 @@
+use super::*;
+
+#[test]
+fn a_mistake_in_the_file_is_reported_with_its_line() {
+    let mistakes = [
+        ("volume = 101", "from 0 to 100"),
+        ("idle_seconds = 0", "from 1 to"),
+        ("idel = 3", "unknown field"),
+        ("adapter = 'ega'", "unknown variant"),
+        ("chord = 'Ctrl+F13'", "no key called"),
+        ("chord = 'F12'", "two keys"),
+        ("version = 2", "reads version 1"),
+        ("program = [{ name = 'notpad' }]", "did you mean notepad?"),
+        ("playlist = [{ name = 'shell' }]", "cannot run in a kiosk"),
+        ("keys = { a = 'Entr' }", "did you mean Enter?"),
+        ("title = 'open", "string"),
+        ("home = 'Hoem'", "did you mean Home?"),
+        ("words = { anykey = '' }", "did you mean any_key?"),
+        ("scores = { refused_file = 'none.txt' }", "no file called none.txt"),
+        ("program = [{ name = 'slither', state = 'kiosk.toml' }]", "only a DOS program"),
+        ("program = [{ name = 'slither', keep = ['../X'] }]", "in or below the program's folder"),
+        ("program = [{ name = 'slither', cpu = 386 }]", "8086 or 286"),
+        ("program = [{ name = 'slither', cpu_mhz = 0 }]", "from 0.1"),
+        ("program = [{ name = 'slither', terminal = 'vt10' }]", "did you mean vt100?"),
+        ("program = [{ name = 'decwar', connect = 'hall' }]", "HOST:PORT"),
+        ("program = [{ name = 'kiosk.toml' }]", "not a .COM"),
+    ];
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("kiosk.toml");
+    for (line, cause) in mistakes {
+        std::fs::write(&path, format!("\u{feff}# settings\r\n\r\n{line}\r\n")).unwrap();
+        let error =
+            Settings::load(Some(&path), None, &programs::catalog(vec![notepad()])).err().unwrap().to_string();
+        assert!(error.contains("kiosk.toml:3: ") && error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn every_word_of_the_kiosk_can_be_replaced() {
+    let config = "logo = 'Halle'\ntitle = 'Rechner – damals'\nsubtitle = 'Saal 3'\nidle_seconds = 20\n\
+        [words]\nprograms = 'Spiele'\nchoose = '↑↓ Wählen'\nstart = 'Enter Los'\nstart_button = 'Spielen'\n\
+        clock = '{day}.{month}.{year}'\nfooter = '{key} führt zurück'\nhome = '{key} Menü'\nany_key = 'Taste!'\n\
+        still_there = 'Noch da?'\ncountdown = 'Noch {seconds} s'\n[switch_words]\nRobots = 'Roboter'\nyes = 'ja'";
+    let mut day = Day::built_in(config, Vec::new());
+    day.keys("Down");
+    for text in [
+        "Rechner - damals",
+        "Saal 3",
+        "Spiele",
+        "↑↓ Wählen   Enter Los",
+        "Spielen ►",
+        "30.03.1987",
+        "F12 führt zurück",
+        "Roboter",
+        "ja",
+    ] {
+        day.expect(text);
+    }
+    for text in ["Programs", "VGA", "Start", "Choose", "▄█▀▀▀█▄"] {
+        day.expect_not(text);
+    }
+    day.keys("Enter");
+    day.expect("F12 Menü");
+    day.pass(22_000);
+    day.expect("Noch da?");
+    day.expect("Noch 8 s");
+    day.pass(9_000);
+    day.expect("Taste!");
+}
+
+#[test]
+fn a_list_of_refused_words_is_read_as_people_save_it() {
+    let place = TempDir::new().unwrap();
+    lay_out(place.path(), &[("Words.TXT", b"\xEF\xBB\xBF# snake\r\n toad \r\n\r\nnewt, slug;\r\n\x1A")]);
+    let rules = load(place.path(), "scores.refused_file = 'words.txt'", &[], Vec::new()).unwrap().name_rules;
+    assert_eq!(["Toad", "Newt", "Slug", "Snake"].map(|name| rules.refuses(name)), [true, true, true, false]);
+}

@@ -1,0 +1,92 @@
+//! What the public may leave on a scoreboard. A kiosk says so through the environment.
+
+use super::Pc;
+
+const INITIALS_VARIABLE: &str = "B800_INITIALS";
+const REFUSED_VARIABLE: &str = "B800_REFUSED";
+/// A word of so few letters is inside too many honest names, and is refused only where it stands alone.
+const LONGEST_SHORT_WORD: usize = 3;
+
+#[derive(Clone, Default)]
+pub struct NameRules {
+    pub initials_only: bool,
+    /// As [`spelling`] gives them.
+    refused: Vec<String>,
+}
+
+/// The letters and digits of `text`, without case, accents, or signs that stand for letters.
+fn spelling(text: &str) -> String {
+    let plain = text.chars().flat_map(|glyph| deunicode::deunicode_char(glyph).unwrap_or_default().chars());
+    let letter_for = |glyph: char| match glyph {
+        '0' => 'o',
+        '1' | '!' => 'i',
+        '3' => 'e',
+        '4' | '@' => 'a',
+        '5' | '$' => 's',
+        '7' => 't',
+        _ => glyph.to_ascii_lowercase(),
+    };
+    plain.map(letter_for).filter(char::is_ascii_alphanumeric).collect()
+}
+
+impl NameRules {
+    pub fn new<'a>(initials_only: bool, refused: impl Iterator<Item = &'a str>) -> Self {
+        Self { initials_only, refused: refused.map(spelling).filter(|word| !word.is_empty()).collect() }
+    }
+
+    pub fn refuses(&self, name: &str) -> bool {
+        let whole = spelling(name);
+        let words: Vec<String> = name.split(|glyph: char| !glyph.is_alphanumeric()).map(spelling).collect();
+        self.refused.iter().any(|refused| match refused.len() {
+            ..=LONGEST_SHORT_WORD => whole == *refused || words.contains(refused),
+            _ => whole.contains(refused),
+        })
+    }
+
+    /// How many words of a file in an unknown format are refused.
+    pub fn count_refused(&self, bytes: &[u8]) -> usize {
+        if self.refused.is_empty() {
+            return 0;
+        }
+        let words = bytes.split(|byte| !byte.is_ascii_alphanumeric());
+        // Digits alone are a score, and no way of spelling.
+        let words = words.filter(|word| word.iter().any(u8::is_ascii_alphabetic));
+        words.filter(|word| self.refuses(&String::from_utf8_lossy(word))).count()
+    }
+
+    /// The variables from which [`Pc::name_rules`] reads them back.
+    pub fn variables(&self) -> Vec<(String, String)> {
+        let mut variables = Vec::new();
+        if self.initials_only {
+            variables.push((INITIALS_VARIABLE.into(), "1".into()));
+        }
+        if !self.refused.is_empty() {
+            variables.push((REFUSED_VARIABLE.into(), self.refused.join(" ")));
+        }
+        variables
+    }
+}
+
+impl Pc {
+    pub(crate) fn name_rules(&self) -> NameRules {
+        let refused = self.variable(REFUSED_VARIABLE).unwrap_or_default();
+        NameRules::new(self.variable(INITIALS_VARIABLE).is_some(), refused.split_whitespace())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_word_is_refused_in_any_disguise_but_a_short_one_only_alone() {
+        let rules = NameRules::new(false, ["Toad", "rat", " "].into_iter());
+        for name in ["toad", "T.O.A.D", "t04d", "Big Töads", "RAT", "r a t", "R@T", "King Rat!"] {
+            assert!(rules.refuses(name), "{name}");
+        }
+        for name in ["Pirate", "Ratna", "Todd", ""] {
+            assert!(!rules.refuses(name), "{name}");
+        }
+        assert_eq!(rules.count_refused(b"\x04Toad\0\x10\x27Pirate 7040 RAT\r\n"), 2);
+    }
+}

@@ -1,0 +1,115 @@
+//! The panel that describes the selected program.
+
+use super::screen::{PANEL_BOTTOM, PANEL_HEIGHT, PANEL_TOP, Panels, VISIBLE_CHOICES, shortened};
+use super::signs::{too_tall, too_wide, width};
+use super::switches::FIRST_KEY;
+use super::{Choice, Menu, Signs};
+use crate::dos::text::wrap;
+use crate::pc::Colour::{Black, Blue, Cyan, DarkGrey, Green, LightGrey, White, Yellow};
+use crate::pc::mouse::Meaning;
+use crate::pc::{Canvas, Key, MenuEntry};
+
+/// Stands in for a caption that a program does not have. The label lies over the second and third rows.
+#[rustfmt::skip]
+const DISKETTE: [&str; 10] = [
+    "████████████████████████",
+    "███████████████████████▀",
+    "███████████████████████▄",
+    "████████████████████████",
+    "█████████▀    ▀█████████",
+    "█████████      ███▀█████",
+    "██████████▄▄▄▄██████████",
+    "███████████▀▀███████████",
+    "███████████  ███████████",
+    "███████████▄▄███████████",
+];
+const LABEL_WIDTH: usize = 20;
+const LABEL_ROWS: usize = 2;
+/// Of a switch's name.
+const NAME_WIDTH: usize = 12;
+
+impl Signs {
+    /// A FILE_ID.DIZ is laid out with spaces, so lines that fit are left as they are.
+    fn caption_lines(&self, entry: &MenuEntry) -> Vec<String> {
+        let (caption, room) = (entry.caption.trim_end(), self.panels().text_width);
+        match self.is_exhibition && caption.lines().all(|line| width(line) <= room) {
+            true => caption.lines().map(String::from).collect(),
+            false => wrap(caption, room),
+        }
+    }
+
+    /// A long one in an exhibition takes the margins too.
+    fn caption_rows(&self, entry: &MenuEntry) -> usize {
+        match entry.switches.len() {
+            0 if self.is_exhibition => PANEL_HEIGHT - 2,
+            switches => VISIBLE_CHOICES.min((PANEL_HEIGHT - 3).saturating_sub(switches)),
+        }
+    }
+
+    /// What a visitor would not see of an entry.
+    pub fn cuts_of(&self, entry: &MenuEntry) -> Vec<String> {
+        let title = too_wide("the title", &entry.title, self.panels().title_width);
+        let caption = too_tall("the caption", &self.caption_lines(entry), self.caption_rows(entry));
+        title.map(|cut| cut + " in the list").into_iter().chain(caption).collect()
+    }
+}
+
+impl Menu {
+    pub(super) fn draw_placard(&self, canvas: &mut Canvas) {
+        let Panels { text_left, text_width, margin, .. } = self.signs.panels();
+        canvas.frame(PANEL_TOP, text_left - margin, PANEL_HEIGHT, text_width + 2 * margin, Cyan.on(Blue));
+        let Some(choice @ Choice { entry, .. }) = self.choices.get(self.selected) else { return };
+        let title = format!(" {} ", shortened(&entry.title, text_width + 2 * margin - 6));
+        canvas.text(PANEL_TOP, text_left - margin + 2, &title, Yellow.on(Blue));
+        let mut lines = self.signs.caption_lines(entry);
+        lines.truncate(self.signs.caption_rows(entry));
+        let top = PANEL_TOP + if lines.len() > VISIBLE_CHOICES { 1 } else { 2 };
+        for (row, line) in (top..).zip(&lines) {
+            canvas.text(row, text_left, line, LightGrey.on(Blue));
+        }
+        if lines.is_empty() && self.signs.is_exhibition {
+            draw_diskette(canvas, (top, text_left + (text_width - width(DISKETTE[0])) / 2), &entry.title);
+        }
+        self.draw_switches(canvas, choice);
+        if self.pc.is_kiosk() && !self.signs.start_button.is_empty() {
+            let button = format!("  {} ►  ", shortened(&self.signs.start_button, Panels::LONGEST_WORD));
+            let left = text_left + text_width - width(&button);
+            let end = canvas.text(PANEL_BOTTOM, left, &button, White.on(Green));
+            // A finger is taller than a row.
+            for row in PANEL_BOTTOM..=PANEL_BOTTOM + 1 {
+                canvas.add_spot(row, left..end, Meaning::Key(Key::Enter, 1));
+            }
+        }
+    }
+
+    /// They stand at the foot of the panel.
+    fn draw_switches(&self, canvas: &mut Canvas, choice: &Choice) {
+        let Panels { text_left, text_width, .. } = self.signs.panels();
+        let top = PANEL_BOTTOM - choice.positions.len();
+        for ((row, key), (name, position)) in (top..).zip(FIRST_KEY..).zip(choice.switches()) {
+            let (name, position) = (self.signs.switch_word(name), self.signs.switch_word(position));
+            canvas.fill(row, text_left, 1, text_width, ' ', LightGrey.on(Blue));
+            let column = canvas.text(row, text_left, &format!("F{key}  "), Yellow.on(Blue));
+            let name = format!("{:NAME_WIDTH$}", format!("{} ", shortened(name, Panels::LONGEST_WORD)));
+            let column = canvas.text(row, column, &name, LightGrey.on(Blue));
+            let end = canvas.text(
+                row,
+                column,
+                &shortened(position, text_left + text_width - column),
+                White.on(Blue),
+            );
+            canvas.add_spot(row, text_left..end, Meaning::Key(Key::Function(key), 1));
+        }
+    }
+}
+
+fn draw_diskette(canvas: &mut Canvas, (top, left): (usize, usize), title: &str) {
+    for (row, line) in (top..).zip(DISKETTE) {
+        canvas.text(row, left, line, DarkGrey.on(Blue));
+    }
+    let label_left = left + (width(DISKETTE[0]) - LABEL_WIDTH) / 2;
+    canvas.fill(top + 1, label_left, LABEL_ROWS, LABEL_WIDTH, ' ', Black.on(LightGrey));
+    for (row, line) in (top + 1..).zip(wrap(title, LABEL_WIDTH - 2)).take(LABEL_ROWS) {
+        canvas.text(row, label_left, &format!("{line:^LABEL_WIDTH$}"), Black.on(LightGrey));
+    }
+}
