@@ -5,6 +5,7 @@ use super::options::Options;
 use super::run::{self, RunOptions};
 use super::streams::{finish_output, note_written, notify, say};
 use super::testing::TestOptions;
+use super::tidy::{self, TidyOptions};
 use super::{exec, headless, playback, serve, shutdown, testing};
 use crate::error::nearest;
 use crate::pc::{Catalog, Program};
@@ -79,6 +80,8 @@ enum Mode {
     },
     /// Run every *.script under the paths, and compare its snapshots
     Test(TestOptions),
+    /// Write a recording as a short script that a person can edit
+    Tidy(TidyOptions),
     /// Run a batch job: plain output, and the program's exit status
     #[command(mut_arg("words", |words| words.required(true)))]
     Exec {
@@ -164,6 +167,7 @@ fn dispatch(cli: Cli, catalog: &Catalog) -> Result<u8, Error> {
             headless::run(script, catalog, &mut std::io::stdout(), None)
         }
         Mode::Test(how) => testing::run(how, catalog),
+        Mode::Tidy(how) => tidy::run(how, catalog),
         Mode::Exec { raw, command, options } => exec::run(options, raw, &command.words, catalog),
         Mode::Serve { listen, command, options } => serve::run(options, &listen, &command.words, catalog),
         Mode::List => {

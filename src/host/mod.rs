@@ -24,6 +24,7 @@ mod sleep;
 mod state_files;
 mod streams;
 mod testing;
+mod tidy;
 mod tty;
 mod window;
 mod zip_drive;

@@ -63,16 +63,35 @@ fn read_script(mut source: impl Read) -> io::Result<String> {
     Ok(text::decode(&bytes))
 }
 
+fn is_standard_input(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// What errors call the script at `path`.
+pub fn name_of(path: &Path) -> String {
+    if is_standard_input(path) { "standard input".into() } else { path.display().to_string() }
+}
+
 /// Reads and parses a whole script; `-` is standard input. Any failure has exit status 2.
 pub fn load(path: &Path) -> Result<Script, Error> {
-    let (name, file, source) = if path == Path::new("-") {
-        ("standard input".into(), Path::new("/dev/stdin"), read_script(io::stdin()))
+    parse(&read(path)?, path)
+}
+
+pub fn read(path: &Path) -> Result<String, Error> {
+    let source = if is_standard_input(path) {
+        read_script(io::stdin())
     } else {
-        (path.display().to_string(), path, File::open(path).and_then(read_script))
+        File::open(path).and_then(read_script)
     };
-    let source = source.map_err(|cause| Error::file(&name, &cause).with_status(2))?;
+    source.map_err(|cause| Error::file(name_of(path), &cause).with_status(2))
+}
+
+/// Parses `source` as the script at `path`.
+pub fn parse(source: &str, path: &Path) -> Result<Script, Error> {
+    let file = if is_standard_input(path) { Path::new("/dev/stdin") } else { path };
     let (folder, disk) = (path.parent().unwrap_or(path), Disk::default());
-    let mut script = Script::parse(&source, &name, folder, &disk).map_err(|error| error.with_status(2))?;
+    let mut script =
+        Script::parse(source, &name_of(path), folder, &disk).map_err(|error| error.with_status(2))?;
     // In the current folder, a drive is the real one. Beside the script, it belongs to the script.
     if let Some(drive) = &mut script.options.drive
         && !drive.exists()

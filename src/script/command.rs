@@ -16,8 +16,8 @@ use crate::machine::{Input, Stroke, key_names};
 use crate::pc::line::LineEvent;
 use std::path::PathBuf;
 
-const WAIT_LIMIT: Time = Time::from_secs(60);
-const EXIT_LIMIT: Time = Time::from_secs(3_600);
+pub const WAIT_LIMIT: Time = Time::from_secs(60);
+pub const EXIT_LIMIT: Time = Time::from_secs(3_600);
 /// A chord takes many times the memory of its text.
 const LONGEST_CHORD: usize = 4 << 10;
 const MOST_REPEATS: usize = 100_000;

@@ -20,6 +20,7 @@ pub mod snapshot;
 mod steps;
 mod survey;
 mod target;
+pub mod tidy;
 mod words;
 
 pub use layout::Layout;

@@ -186,6 +186,10 @@ impl Options {
         }
     }
 
+    pub fn without_captures(self) -> Self {
+        Self { wav: None, gif: None, serial_log: None, record: None, trace: None, ..self }
+    }
+
     pub fn captures(&self) -> Vec<Output> {
         let all = [
             ("--wav", &self.wav, "wav"),

@@ -79,27 +79,9 @@ impl Recording {
     }
 
     pub fn note_input(&mut self, now: Time, input: &Input) {
-        let line = match input {
-            Input::Press(stroke) => format!("hold {}", quote(&key_names::name(*stroke))),
-            Input::Release(stroke) => format!("release {}", quote(&key_names::name(*stroke))),
-            Input::Text(bytes) => format!("paste {}", quote_bytes(bytes)),
-            Input::Scancodes(bytes) => {
-                bytes.iter().fold("scancode".into(), |line, byte| format!("{line} {byte:02X}"))
-            }
-            Input::Mouse(report) => mouse::report_line(*report),
-            Input::Line(LineEvent::Opened(id)) => format!("line {id} open"),
-            Input::Line(LineEvent::Received(id, bytes)) => format!("line {id} send {}", quote_bytes(bytes)),
-            Input::Line(LineEvent::Echo(id, true)) => format!("line {id} echo"),
-            Input::Line(LineEvent::Echo(id, false)) => format!("line {id} no-echo"),
-            Input::Line(LineEvent::Stalled(id, true)) => format!("line {id} stall"),
-            Input::Line(LineEvent::Stalled(id, false)) => format!("line {id} flow"),
-            Input::Line(LineEvent::User(id, name)) => format!("line {id} user {}", quote(name)),
-            Input::Line(LineEvent::Closed(id, reason)) => format!("line {id} close {}", quote(reason)),
-            Input::Speed(khz) => format!("cpu-mhz {}", f64::from(*khz) / 1_000.0),
-            // A batch job is never recorded.
-            Input::Piped(_) | Input::OutputClosed => return,
-        };
-        self.note(now, &line);
+        if let Some(line) = input_line(input) {
+            self.note(now, &line);
+        }
     }
 
     /// Adds what has been learnt of the drives since the last call.
@@ -120,4 +102,29 @@ impl Recording {
             };
         }
     }
+}
+
+/// The command that gives this input again.
+pub(super) fn input_line(input: &Input) -> Option<String> {
+    let line = match input {
+        Input::Press(stroke) => format!("hold {}", quote(&key_names::name(*stroke))),
+        Input::Release(stroke) => format!("release {}", quote(&key_names::name(*stroke))),
+        Input::Text(bytes) => format!("paste {}", quote_bytes(bytes)),
+        Input::Scancodes(bytes) => {
+            bytes.iter().fold("scancode".into(), |line, byte| format!("{line} {byte:02X}"))
+        }
+        Input::Mouse(report) => mouse::report_line(*report),
+        Input::Line(LineEvent::Opened(id)) => format!("line {id} open"),
+        Input::Line(LineEvent::Received(id, bytes)) => format!("line {id} send {}", quote_bytes(bytes)),
+        Input::Line(LineEvent::Echo(id, true)) => format!("line {id} echo"),
+        Input::Line(LineEvent::Echo(id, false)) => format!("line {id} no-echo"),
+        Input::Line(LineEvent::Stalled(id, true)) => format!("line {id} stall"),
+        Input::Line(LineEvent::Stalled(id, false)) => format!("line {id} flow"),
+        Input::Line(LineEvent::User(id, name)) => format!("line {id} user {}", quote(name)),
+        Input::Line(LineEvent::Closed(id, reason)) => format!("line {id} close {}", quote(reason)),
+        Input::Speed(khz) => format!("cpu-mhz {}", f64::from(*khz) / 1_000.0),
+        // A batch job is never recorded.
+        Input::Piped(_) | Input::OutputClosed => return None,
+    };
+    Some(line)
 }

@@ -46,7 +46,7 @@ pub struct Runner<'a> {
 
 /// What one command leaves for later ones.
 #[derive(Default)]
-struct Progress {
+pub(super) struct Progress {
     registers: Registers,
     status_was_checked: bool,
     masks: Vec<Mask>,
@@ -64,10 +64,7 @@ pub fn account(machine: &Machine) -> Option<String> {
 impl Runner<'_> {
     /// Returns the program's exit status, or 0 if it still runs or the script has checked the status.
     pub fn run(&mut self, script: &Script) -> Result<u8, Error> {
-        if script.listens {
-            self.machine().pc().board().bus.devices.speaker.tones.get_or_insert_default();
-        }
-        let mut progress = Progress::default();
+        let mut progress = self.begin(script);
         let mut failures = Vec::new();
         for step in script.steps.iter() {
             let result = self.perform(&step, &script.folder, &mut progress);
@@ -84,6 +81,14 @@ impl Runner<'_> {
             }
             _ => Ok(0),
         }
+    }
+
+    /// Readies the machine for the first step.
+    pub(super) fn begin(&self, script: &Script) -> Progress {
+        if script.listens {
+            self.machine().pc().board().bus.devices.speaker.tones.get_or_insert_default();
+        }
+        Progress::default()
     }
 
     /// Adds what a binary was doing. Whoever wrote no script has not asked for that.
@@ -142,7 +147,12 @@ impl Runner<'_> {
         Error::new(format!("{complaint}{ended}\n┌{edge}┐\n{screen}└{edge}┘"))
     }
 
-    fn perform(&mut self, step: &Step, folder: &Path, progress: &mut Progress) -> Result<(), Error> {
+    pub(super) fn perform(
+        &mut self,
+        step: &Step,
+        folder: &Path,
+        progress: &mut Progress,
+    ) -> Result<(), Error> {
         match &Command::parse(step.text).map_err(Error::usage)? {
             Command::Type(text) => self.type_paced(text, progress.key_interval),
             Command::Key(strokes, count) => self.strike_often(strokes, *count, progress.key_interval),

@@ -1,0 +1,54 @@
+//! A recording in a form that a person can edit.
+//!
+//! Several forms are tried, the tidiest first. One counts only if its replay shows the recording's screen
+//! before each action, and ends with the same picture, files and exit status.
+
+mod actions;
+mod cue;
+mod player;
+mod timeline;
+mod writer;
+
+pub use player::{Boot, Booted};
+
+use crate::Error;
+use player::Player;
+use timeline::Timeline;
+
+/// What stands between two actions.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pacing {
+    /// `wait` for the screen, and `sleep` where that is not enough.
+    Waits,
+    /// `at` the recorded time.
+    Times,
+    /// The recording's own lines.
+    Exact,
+}
+
+/// The second value says whether keys are joined to text and the mouse's reports to clicks.
+const FORMS: [(Pacing, bool); 4] =
+    [(Pacing::Waits, true), (Pacing::Times, true), (Pacing::Waits, false), (Pacing::Times, false)];
+
+/// Errors call the recording `name`.
+pub fn tidy(recording: &str, name: &str, boot: Boot) -> Result<(String, Pacing), Error> {
+    let timeline = Timeline::of(recording, name, boot)?;
+    let replays = |text: &str| -> Result<bool, Error> {
+        Ok(Player::replay(text, boot)? == Some(timeline.ending.clone()))
+    };
+    for (pacing, joins) in FORMS {
+        let player = Player::boot(&timeline.script_with(""), timeline.listens, boot)?;
+        let Some(steps) = writer::write(&timeline, &actions::of(&timeline, joins), pacing, player) else {
+            continue;
+        };
+        let text = timeline.script_with(&steps);
+        if replays(&text)? {
+            return Ok((text, pacing));
+        }
+    }
+    let text = timeline.script_with(&timeline.steps);
+    match replays(&text)? {
+        true => Ok((text, Pacing::Exact)),
+        false => Err(Error::new(format!("{name} does not replay the same way twice"))),
+    }
+}

@@ -1,0 +1,118 @@
+//! A machine that takes one line at a time, and what can be seen of it.
+
+use crate::Error;
+use crate::dos::drive::{Drive, Kind, drive_letter, join};
+use crate::hardware::video::Phase;
+use crate::machine::Machine;
+use crate::pc::Outcome;
+use crate::render::Framebuffer;
+use crate::script::layout::DEEPEST;
+use crate::script::runner::{Progress, Runner, Stage};
+use crate::script::snapshot::Grid;
+use crate::script::steps::Step;
+use crate::script::{Files, Script};
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::Path;
+
+/// A script, its machine just powered on, and its files. None of them may change anything on the host.
+pub type Booted = (Script, Box<dyn Stage>, Box<dyn Files>);
+pub type Boot<'a> = &'a dyn Fn(&str) -> Result<Booted, Error>;
+
+fn digest(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+fn picture(machine: &Machine) -> u64 {
+    let framebuffer = machine.with_video(|video| Framebuffer::<u8>::of(&video.picture(Phase::LIT)));
+    digest((framebuffer.dots(), &framebuffer.palette()[..]))
+}
+
+#[derive(PartialEq)]
+pub struct Sight {
+    pub grid: Grid,
+    /// Only in a graphics mode, where the cells do not say it all.
+    pub picture: Option<u64>,
+}
+
+impl Sight {
+    pub fn of(machine: &Machine) -> Self {
+        let geometry = machine.geometry();
+        Self {
+            grid: Grid { columns: geometry.columns, cells: machine.cells() },
+            picture: geometry.is_graphics.then(|| picture(machine)),
+        }
+    }
+
+    /// How many cells differ, unless the screens have different sizes.
+    pub fn distance(&self, other: &Self) -> Option<usize> {
+        let pairs = self.grid.cells.iter().zip(&other.grid.cells);
+        (self.grid.size() == other.grid.size()).then(|| pairs.filter(|(one, other)| one != other).count())
+    }
+}
+
+/// What a run has come to.
+#[derive(Clone, PartialEq)]
+pub struct Ending {
+    picture: u64,
+    pub outcome: Option<Outcome>,
+    /// A digest of each file that can be read.
+    files: BTreeMap<String, Option<u64>>,
+}
+
+fn add_files(drive: &mut Drive, folder: &str, depth: usize, files: &mut BTreeMap<String, Option<u64>>) {
+    for entry in drive.list(folder).unwrap_or_default() {
+        let path = join(folder, &entry.name);
+        if entry.kind == Kind::Folder && depth < DEEPEST {
+            add_files(drive, &path, depth + 1, files);
+        }
+        let contents = drive.read(&path).ok().map(digest);
+        files.insert(path, contents);
+    }
+}
+
+pub struct Player {
+    pub script: Script,
+    stage: Box<dyn Stage>,
+    files: Box<dyn Files>,
+    progress: Progress,
+}
+
+impl Player {
+    /// `listens` readies it for checks on tones that `text` does not have.
+    pub fn boot(text: &str, listens: bool, boot: Boot) -> Result<Self, Error> {
+        let (mut script, mut stage, files) = boot(text)?;
+        script.listens |= listens;
+        let progress = Runner { stage: &mut *stage, files: &*files }.begin(&script);
+        Ok(Self { script, stage, files, progress })
+    }
+
+    /// `None` if a command of the script fails.
+    pub fn replay(text: &str, boot: Boot) -> Result<Option<Ending>, Error> {
+        let mut player = Self::boot(text, false, boot)?;
+        let steps = std::mem::take(&mut player.script.steps);
+        let has_passed = steps.iter().all(|step| player.play(step.text).is_ok());
+        Ok(has_passed.then(|| player.ending()))
+    }
+
+    pub fn machine(&self) -> &Machine {
+        self.stage.machine()
+    }
+
+    pub fn play(&mut self, text: &str) -> Result<(), Error> {
+        let folder: &Path = &self.script.folder;
+        let step = Step { file: "", folder, line: 0, text };
+        Runner { stage: &mut *self.stage, files: &*self.files }.perform(&step, folder, &mut self.progress)
+    }
+
+    pub fn ending(&self) -> Ending {
+        let (machine, mut files) = (self.machine(), BTreeMap::new());
+        let drives = machine.pc().drive().drives();
+        for number in drives {
+            add_files(&mut machine.pc().drive(), &format!("{}:\\", drive_letter(number)), 0, &mut files);
+        }
+        Ending { picture: picture(machine), outcome: machine.outcome().cloned(), files }
+    }
+}

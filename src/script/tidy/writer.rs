@@ -1,0 +1,109 @@
+//! Writes the steps of one form, and plays each as it goes to see what must come before the next.
+
+use super::actions::{Action, Deed};
+use super::player::{Player, Sight};
+use super::timeline::{Event, Moment, Timeline};
+use super::{Pacing, cue};
+use crate::hardware::clock::Time;
+use crate::hardware::video::Video;
+use crate::machine::Input;
+use crate::script::command::{EXIT_LIMIT, WAIT_LIMIT};
+use crate::script::words::{exact_time, in_quotes};
+
+/// A screen may come this much later than it did for the person.
+const SLACK: Time = Time::from_secs(2);
+/// A `sleep` is a multiple of this.
+const STEP_MILLIS: u64 = 10;
+/// The pointer may be in another place, and so two cells may differ.
+const POINTER_CELLS: usize = 2;
+
+struct Writer {
+    player: Player,
+    text: String,
+    has_mouse: bool,
+}
+
+/// `None` if the machine does not show what it showed in the recording.
+pub fn write(timeline: &Timeline, actions: &[Action], pacing: Pacing, player: Player) -> Option<String> {
+    let has_mouse = timeline.events.iter().any(|(_, event)| matches!(event, Event::Input(Input::Mouse(_))));
+    let mut last = Moment { time: player.machine().now(), sight: Sight::of(player.machine()).into() };
+    let (mut writer, mut is_typing) = (Writer { player, text: String::new(), has_mouse }, false);
+    for Action { start, deed, .. } in actions {
+        if let Deed::Comment(comment) = deed {
+            writer.text.extend([comment, "\n"]);
+            continue;
+        }
+        match pacing {
+            Pacing::Waits => writer.wait_for(start, &last, is_typing)?,
+            _ => writer.keep_time(start)?,
+        }
+        writer.add(&deed.line())?;
+        (last, is_typing) = (start.clone(), deed.is_open_text());
+    }
+    let (end, gap) = (&timeline.end, timeline.end.time - last.time);
+    match pacing {
+        Pacing::Waits if timeline.ending.outcome.is_some() => {
+            writer.add_limited("wait-exit", gap + SLACK, EXIT_LIMIT)?
+        }
+        Pacing::Waits => writer.wait_for(end, &last, is_typing)?,
+        _ => writer.keep_time(end)?,
+    }
+    // The cursor or a file may take longer than the text.
+    if pacing == Pacing::Waits && writer.player.ending() != timeline.ending {
+        writer.add(&format!("sleep {}ms", gap.as_millis().next_multiple_of(STEP_MILLIS)))?;
+    }
+    Some(writer.text)
+}
+
+impl Writer {
+    fn add(&mut self, line: &str) -> Option<()> {
+        self.text.extend([line, "\n"]);
+        self.player.play(line).ok()
+    }
+
+    /// Adds a wait that must end within `limit`. The line names a limit only if the `usual` one is too short.
+    fn add_limited(&mut self, line: &str, limit: Time, usual: Time) -> Option<()> {
+        let limited = format!("{line} {}s", limit.as_millis().div_ceil(1_000));
+        self.text.extend([if limit > usual { &limited } else { line }, "\n"]);
+        self.player.play(&limited).ok()
+    }
+
+    fn shows(&self, wanted: &Sight) -> bool {
+        let sight = Sight::of(self.player.machine());
+        let is_near = || {
+            sight.distance(wanted).is_some_and(|cells| cells <= POINTER_CELLS)
+                && sight.grid.text() == wanted.grid.text()
+        };
+        sight == *wanted || (self.has_mouse && sight.picture.is_none() && is_near())
+    }
+
+    fn keep_time(&mut self, moment: &Moment) -> Option<()> {
+        if moment.time > self.player.machine().now() {
+            let rounded = Time::from_millis(moment.time.as_micros().div_ceil(1_000));
+            self.add(&format!("at {}", exact_time(rounded)))?;
+        }
+        self.shows(&moment.sight).then_some(())
+    }
+
+    /// `last` is when the action before began. The echo of half a line is not worth a `wait`.
+    fn wait_for(&mut self, moment: &Moment, last: &Moment, is_typing: bool) -> Option<()> {
+        let limit = moment.time - last.time + SLACK;
+        let cue =
+            cue::choose(&last.sight.grid.text(), &self.player.machine().text(), &moment.sight.grid.text());
+        if let Some(cue) = cue.filter(|_| !(is_typing && self.shows(&moment.sight))) {
+            self.add_limited(&format!("wait {}", in_quotes(&cue)), limit, WAIT_LIMIT)?;
+        }
+        let (start, mut seen) = (self.player.machine().now(), None);
+        for millis in (0..=limit.as_millis()).step_by(STEP_MILLIS as usize) {
+            self.player.play(&format!("at {}clk", (start + Time::from_millis(millis)).clocks())).ok()?;
+            let revision = Some(self.player.machine().with_video(Video::revision));
+            if std::mem::replace(&mut seen, revision) != revision && self.shows(&moment.sight) {
+                if millis > 0 {
+                    self.text += &format!("sleep {millis}ms\n");
+                }
+                return Some(());
+            }
+        }
+        None
+    }
+}
