@@ -4,10 +4,13 @@ mod ansi;
 #[cfg(unix)]
 #[path = "../common/captures.rs"]
 mod captures;
+mod checks;
 #[path = "../common/mod.rs"]
 mod common;
+mod demos;
 mod drives;
 mod endings;
+mod fixtures;
 mod fuzz;
 mod keyboard;
 mod large;
@@ -24,6 +27,8 @@ mod snapshots;
 mod sound;
 mod source;
 mod states;
+mod suites;
+mod tidy;
 mod time;
 mod video;
 
@@ -33,4 +38,28 @@ fn printed(script: &str) -> String {
         .split_whitespace()
         .collect::<Vec<_>>()
         .join(" ")
+}
+
+/// A scratch folder with these files.
+fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in files {
+        let path = folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
+    }
+    folder
+}
+
+/// Runs the binary with words that spaces part. It must end with `status`, and say each of `said`.
+#[track_caller]
+fn says(folder: &tempfile::TempDir, words: &str, status: i32, said: &[&str]) -> String {
+    let ended = common::run(folder.path(), &Vec::from_iter(words.split(' ')), "");
+    let output = ended.stdout + &ended.stderr;
+    assert!(
+        ended.status == status && said.iter().all(|text| output.contains(text)),
+        "{}: {output}",
+        ended.status
+    );
+    output
 }

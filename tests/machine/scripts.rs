@@ -23,6 +23,14 @@ fn a_bad_line_is_named_before_anything_runs() {
         ("snapshot ../x", "letters, digits"),
         ("run slither", "belongs at the top"),
         ("key a b", "one word too many"),
+        ("key a 0", "a count of 1 or more"),
+        ("key a 999999", "at most 100000"),
+        ("mask clock", "COLUMN ROW WIDTH HEIGHT"),
+        ("expect-colour 1 1 yelow", "did you mean yellow?"),
+        ("expect-tone A4", "a pitch from"),
+        ("expect-file ../x", "below the drive's root"),
+        ("include absent", "absent: No such file"),
+        ("folder . from absent", "absent: No such file"),
         ("version 2", "version 1"),
     ] {
         let Run { status, stdout, stderr } = ended(&format!("show AX\n\n{line}"));

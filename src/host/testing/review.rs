@@ -8,6 +8,7 @@ use crate::script::snapshot::{ACTUAL, Change, DIFF, Grid, Mismatch, Shot};
 use crate::{Error, cp437};
 use std::collections::BTreeSet;
 use std::io::{self, IsTerminal, Write};
+use std::ops::Range;
 
 const QUESTION: &str = "Store it? [y]es, [n]o, [a]ll the rest, [w]hole screens, [q]uit: ";
 const PLAIN: &str = "\x1b[0m";
@@ -49,7 +50,7 @@ fn ask(shot: &Shot, count: &str) -> Answer {
     loop {
         note_written(write!(io::stdout(), "{QUESTION}").and_then(|()| io::stdout().flush()));
         let mut line = String::new();
-        let has_ended = io::stdin().read_line(&mut line).is_ok_and(|length| length == 0) || line.is_empty();
+        let has_ended = !matches!(io::stdin().read_line(&mut line), Ok(1..));
         if has_ended || !io::stdin().is_terminal() {
             say(line.trim());
         }
@@ -73,36 +74,41 @@ fn show(shot: &Shot, change: &Change, count: &str, is_whole: bool) {
     let (request, grid) = (&shot.request, &change.screen.grid);
     say("");
     let Some(Mismatch { stored, cells, report, .. }) = &change.mismatch else {
-        print_rows("new", grid, None, &BTreeSet::new());
+        print_whole("new", grid);
         return say(&format!("{count}: {}: snapshot {} is new", request.place, request.name));
     };
-    let is_same_size = stored.grid.size() == grid.size();
-    let rows: BTreeSet<usize> = cells.iter().map(|cell| cell / grid.columns).collect();
-    let rows = Some(&rows).filter(|_| is_same_size && !is_whole);
-    print_rows("stored", &stored.grid, rows, &BTreeSet::new());
-    print_rows("new", grid, rows, &if rows.is_some() { cells.clone() } else { BTreeSet::new() });
+    if is_whole || stored.grid.size() != grid.size() {
+        print_whole("stored", &stored.grid);
+        print_whole("new", grid);
+    } else {
+        let rows = Vec::from_iter(BTreeSet::from_iter(cells.iter().map(|cell| cell / grid.columns)));
+        for rows in rows.chunk_by(|one, next| one + 1 == *next) {
+            let (first, last) = (rows[0], rows[rows.len() - 1]);
+            let place = if first == last {
+                format!("row {}", first + 1)
+            } else {
+                format!("rows {} to {}", first + 1, last + 1)
+            };
+            print_rows(&format!("{place}, stored"), &stored.grid, first..last + 1, &BTreeSet::new());
+            print_rows(&format!("{place}, new"), grid, first..last + 1, cells);
+        }
+    }
     say(&format!("{count}: {}: snapshot {} differs", request.place, request.name));
     say(report.lines().next().unwrap_or_default());
     say(&format!("  see {} and {}", request.path(ACTUAL).display(), request.path(DIFF).display()));
 }
 
-/// These rows or all, as wide as they are, with a `^` under each marked cell.
-fn print_rows(title: &str, grid: &Grid, rows: Option<&BTreeSet<usize>>, marked: &BTreeSet<usize>) {
+fn print_whole(title: &str, grid: &Grid) {
+    print_rows(title, grid, 0..grid.size().1, &BTreeSet::new());
+}
+
+/// They are no wider than on the screen, and have a `^` under each marked cell.
+fn print_rows(title: &str, grid: &Grid, rows: Range<usize>, marked: &BTreeSet<usize>) {
     let has_colour =
         io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    let mut next_row = None;
-    for (row, cells) in grid.cells.chunks(grid.columns).enumerate() {
-        if rows.is_some_and(|rows| !rows.contains(&row)) {
-            continue;
-        }
-        if next_row.replace(row + 1) != Some(row) {
-            let heading = if rows.is_some() {
-                format!("── {title}, from row {} ", row + 1)
-            } else {
-                format!("── {title} ")
-            };
-            say(&format!("{heading:─<0$}", grid.columns));
-        }
+    say(&format!("{:─<1$}", format!("── {title} "), grid.columns));
+    for row in rows {
+        let cells = &grid.cells[row * grid.columns..][..grid.columns];
         let mut line = String::new();
         for run in cells.chunk_by(|one, next| one.attribute == next.attribute) {
             if has_colour {
