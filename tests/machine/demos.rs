@@ -4,8 +4,11 @@ use crate::common::headless;
 use crate::{folder_with, says};
 use std::path::Path;
 
-/// Each frame's hundredths of a second and its bytes of RGBA, and the size of the whole.
-fn frames(path: &Path) -> (Vec<(u16, Vec<u8>)>, (u16, u16)) {
+/// Its hundredths of a second, and its bytes of RGBA.
+type Frame = (u16, Vec<u8>);
+
+/// With the size of the whole.
+fn frames(path: &Path) -> (Vec<Frame>, (u16, u16)) {
     let mut options = gif::DecodeOptions::new();
     options.set_color_output(gif::ColorOutput::RGBA);
     let decoder = options.read_info(std::fs::File::open(path).unwrap()).unwrap();

@@ -57,21 +57,17 @@ fn a_scripts_own_drive_in_the_current_folder_is_the_real_one() {
 }
 
 #[test]
-fn folders_and_zips_are_copied_over_each_other_with_fixed_dates() {
+fn folders_and_zips_are_copied_over_each_other() {
     let zip = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats/zip-layer-1/game.zip");
     let script = format!(
         r#"folder . from one
         folder SUB from two
         file sub/B.TXT text third
         folder D: from {zip:?}
-        run shell
-        type "dir sub\r"
-        wait-quiet
         expect-file SUB/A.TXT "second"
         expect-file SUB/B.TXT "third"
         expect-file SUB/DEEP/C "deep"
-        expect-file D:/LEVELS/TWO.DAT
-        expect /^A +TXT +6 03-30-87/"#
+        expect-file D:/LEVELS/TWO.DAT"#
     );
     let files = [
         ("s", &script[..]),
@@ -81,6 +77,15 @@ fn folders_and_zips_are_copied_over_each_other_with_fixed_dates() {
         ("two/b.txt", ""),
     ];
     says(&folder_with(&files), "headless --script s", 0, &[]);
+}
+
+#[test]
+fn a_copied_file_has_the_same_date_on_every_host() {
+    // It opens A, asks for its date, and exits with the low byte: 3 << 5 | 30 for 30 March.
+    let code = r"\xB8\x00\x3D\xBA\x14\x01\xCD\x21\x93\xB8\x00\x57\xCD\x21\x88\xD0\xB4\x4C\xCD\x21A\x00";
+    let script =
+        format!("folder . from one\nfile T.COM text \"{code}\"\nrun T.COM\nwait-exit\nexpect-status 126");
+    says(&folder_with(&[("s", &script), ("one/a", "")]), "headless --script s", 0, &[]);
 }
 
 #[test]

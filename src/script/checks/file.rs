@@ -1,6 +1,6 @@
 //! `expect-file` and `expect-no-file`: what is on the machine's drives.
 
-use crate::dos::drive::{Kind, drive_letter};
+use crate::dos::drive::drive_letter;
 use crate::dos::text;
 use crate::pc::Pc;
 use crate::script::arguments::Arguments;
@@ -69,7 +69,7 @@ impl FileCheck {
     /// `folder` is where the line that asks for it lies.
     pub fn judge(&self, pc: &Pc, files: &dyn Files, folder: &Path) -> Result<(), String> {
         let path = &self.path;
-        let kind: Option<Kind> = pc.drive().kind(path).map_err(|error| error.to_string())?;
+        let kind = pc.drive().kind(path).map_err(|error| error.to_string())?;
         let read = || pc.drive().read(path).map_err(|error| error.to_string());
         match (&self.wanted, kind) {
             (Wanted::Absent, None) | (Wanted::Present, Some(_)) => Ok(()),

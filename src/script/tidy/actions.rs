@@ -74,7 +74,7 @@ struct Reader<'a> {
     modifiers: Vec<(Scancode, bool)>,
     /// The keys that are written as `hold`, with their chords.
     held: Vec<(Stroke, String)>,
-    /// The mouse's buttons, and where it has moved to since the last line about it.
+    /// The mouse's buttons; when it began to move after the last action, and where it has come to.
     buttons: u8,
     unwritten_move: Option<(Moment, Report)>,
     /// The events before this one belong to a click that is written.
@@ -117,6 +117,7 @@ fn is_echo(typed: &[u8], before: &Sight, after: &Sight) -> bool {
 
 impl Reader<'_> {
     fn add(&mut self, moment: &Moment, deed: Deed) {
+        self.write_move();
         if let Some(action) = self.actions.last_mut().filter(|_| self.joins) {
             let is_echo = |typed: &[u8]| is_echo(typed, &action.last.sight, &moment.sight);
             let is_soon = moment.time - action.last.time <= LONGEST_REPEAT_GAP;
@@ -211,13 +212,15 @@ impl Reader<'_> {
         self.add(moment, deed);
     }
 
-    /// A move with no button down matters only if it is the last. A drag is kept as it is.
+    /// Of the moves with no button down, only the last counts. A drag is kept as it is.
     fn use_mouse(&mut self, moment: &Moment, report: Report) {
         if self.buttons == 0 && report.buttons == 0 {
-            self.unwritten_move = Some((moment.clone(), report));
+            let began = self.unwritten_move.take().map_or(moment.clone(), |(began, _)| began);
+            self.unwritten_move = Some((began, report));
             return;
         }
-        self.unwritten_move = None;
+        // A press brings the pointer along, which is enough unless the program follows it.
+        self.unwritten_move.take_if(|(began, _)| began.sight.is_same_but_for_pointer(&moment.sight));
         if self.buttons == 0
             && let Some(button) = Button::ALL.iter().position(|button| button.bit() == report.buttons)
             && let Some(length) = self.click_length(moment, report)
@@ -250,12 +253,9 @@ impl Reader<'_> {
         None
     }
 
-    /// The pointer is part of the last picture.
     fn write_move(&mut self) {
-        if let Some((moment, report)) = self.unwritten_move.take() {
-            let deed = Deed::Line(format!("mouse {}", cell_words(&moment, report)));
-            let place = self.actions.partition_point(|action| action.start.time <= moment.time);
-            self.actions.insert(place, Action { start: moment.clone(), last: moment, deed });
+        if let Some((began, report)) = self.unwritten_move.take() {
+            self.add(&began, Deed::Line(format!("mouse {}", cell_words(&began, report))));
         }
     }
 }

@@ -46,10 +46,10 @@ impl Sight {
         }
     }
 
-    /// How many cells differ, unless the screens have different sizes.
-    pub fn distance(&self, other: &Self) -> Option<usize> {
-        let pairs = self.grid.cells.iter().zip(&other.grid.cells);
-        (self.grid.size() == other.grid.size()).then(|| pairs.filter(|(one, other)| one != other).count())
+    /// The text pointer changes the colours of the cell that it has left, and of the one where it is.
+    pub fn is_same_but_for_pointer(&self, other: &Self) -> bool {
+        let differing = self.grid.cells.iter().zip(&other.grid.cells).filter(|(one, other)| one != other);
+        self.picture == other.picture && differing.count() <= 2 && self.grid.text() == other.grid.text()
     }
 }
 

@@ -50,7 +50,8 @@ struct Setup<'a> {
 impl<'a> Setup<'a> {
     fn add(&mut self, line: &'a str, verb: &str, mut arguments: Arguments) {
         if !["file", "folder", "details", "host-file"].contains(&verb) {
-            return self.machine.push(line);
+            self.machine.push(line);
+            return;
         }
         if let Some(name) = arguments.optional().filter(|_| verb == "file") {
             if arguments.take("size") {

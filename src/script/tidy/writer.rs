@@ -14,8 +14,6 @@ use crate::script::words::{exact_time, in_quotes};
 const SLACK: Time = Time::from_secs(2);
 /// A `sleep` is a multiple of this.
 const STEP_MILLIS: u64 = 10;
-/// The pointer may be in another place, and so two cells may differ.
-const POINTER_CELLS: usize = 2;
 
 struct Writer {
     player: Player,
@@ -70,11 +68,7 @@ impl Writer {
 
     fn shows(&self, wanted: &Sight) -> bool {
         let sight = Sight::of(self.player.machine());
-        let is_near = || {
-            sight.distance(wanted).is_some_and(|cells| cells <= POINTER_CELLS)
-                && sight.grid.text() == wanted.grid.text()
-        };
-        sight == *wanted || (self.has_mouse && sight.picture.is_none() && is_near())
+        sight == *wanted || (self.has_mouse && sight.is_same_but_for_pointer(wanted))
     }
 
     fn keep_time(&mut self, moment: &Moment) -> Option<()> {
