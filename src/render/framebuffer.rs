@@ -1,7 +1,8 @@
 //! Turns a [`Picture`] into dots, redrawing only the cells or lines that changed.
 
+use super::packed::Unpacker;
 use super::vector::{self, vectorised};
-use crate::hardware::video::{Look, Palette, Picture, Style};
+use crate::hardware::video::{Look, Palette, Picture, Style, combine_planes};
 use std::ops::{BitAnd, BitXor, Range};
 
 /// A rectangle of dots or pixels.
@@ -31,6 +32,8 @@ pub trait Dot: Copy + Default + BitAnd<Output = Self> + BitXor<Output = Self> + 
     fn of(colour: u8, palette: &Palette) -> Self;
     /// Converts a whole line.
     fn convert(colours: &[u8], palette: &Palette, dots: &mut [Self]);
+    /// Converts blocks of dots that have a bit in each plane.
+    fn convert_planes(planes: [&[u8]; 4], palette: &Palette, dots: &mut [Self]);
 }
 
 const fn masks<D: Copy>(clear: D, set: D) -> [[D; 8]; 256] {
@@ -54,6 +57,10 @@ impl Dot for u8 {
     fn convert(colours: &[u8], _: &Palette, dots: &mut [Self]) {
         dots.copy_from_slice(colours);
     }
+
+    fn convert_planes(planes: [&[u8]; 4], _: &Palette, dots: &mut [Self]) {
+        combine_planes(planes, dots);
+    }
 }
 
 impl Dot for u32 {
@@ -66,14 +73,22 @@ impl Dot for u32 {
     fn convert(colours: &[u8], palette: &Palette, dots: &mut [Self]) {
         vector::look_up(colours, palette, dots);
     }
+
+    #[inline(always)]
+    fn convert_planes(planes: [&[u8]; 4], palette: &Palette, dots: &mut [Self]) {
+        vector::look_up_planes(planes, palette, dots);
+    }
 }
 
 #[derive(Clone, Default)]
 pub struct Framebuffer<D> {
     style: Style,
-    /// What is drawn: the cells of a grid, or else the colour of each dot.
+    /// What is drawn: the cells of a grid, or else for each line the colours of its dots or its memory.
     looks: Vec<Look>,
     colours: Vec<u8>,
+    /// For each line, the bits of a dot in its memory, if that is what `colours` has.
+    packings: Vec<Option<u8>>,
+    unpacker: Unpacker<D>,
     dots: Vec<D>,
 }
 
@@ -152,22 +167,45 @@ impl<D: Dot> Framebuffer<D> {
     fn update_lines(&mut self, picture: &Picture, is_new: bool) -> Vec<Area> {
         let width = self.width();
         self.colours.resize(self.dots.len(), 0);
+        self.packings.resize(self.height(), None);
+        let palette = &picture.style.palette;
+        if is_new {
+            self.unpacker.set_palette(palette);
+        }
         let (mut changes, mut room) = (Vec::<Area>::new(), Vec::new());
-        for (line, (shown, dots)) in
-            self.colours.chunks_mut(width).zip(self.dots.chunks_mut(width)).enumerate()
-        {
-            let colours = picture.line(line, &mut room);
-            let Some(columns) = (if is_new { Some(0..width) } else { differing(shown, colours) }) else {
-                continue;
+        let lines = self.colours.chunks_mut(width).zip(self.dots.chunks_mut(width)).zip(&mut self.packings);
+        for (line, ((shown, dots), packing)) in lines.enumerate() {
+            let packed = picture.packed_line(line);
+            let former = std::mem::replace(packing, packed.map(|packed| packed.bits_per_dot()));
+            let is_new = is_new || former != *packing;
+            let columns = match packed {
+                Some(packed) => self.unpacker.update(packed, palette, is_new, shown, dots),
+                None => update_line(picture.line(line, &mut room), palette, is_new, shown, dots),
             };
-            shown.copy_from_slice(colours);
-            D::convert(&colours[columns.clone()], &picture.style.palette, &mut dots[columns.clone()]);
+            let Some(columns) = columns else { continue };
             let area = Area { columns, lines: line..line + 1 };
-            let above = changes.pop_if(|above| above.lines.end == line);
-            changes.push(above.into_iter().fold(area, Area::joined));
+            match changes.last_mut().filter(|above| above.lines.end == line) {
+                Some(above) => *above = above.clone().joined(area),
+                None => changes.push(area),
+            }
         }
         changes
     }
+}
+
+/// Draws the colours that differ from `shown`, or all if `is_new`, and returns their columns.
+#[inline(always)]
+fn update_line<D: Dot>(
+    colours: &[u8],
+    palette: &Palette,
+    is_new: bool,
+    shown: &mut [u8],
+    dots: &mut [D],
+) -> Option<Range<usize>> {
+    let columns = if is_new { 0..dots.len() } else { differing(shown, colours)? };
+    shown.copy_from_slice(colours);
+    D::convert(&colours[columns.clone()], palette, &mut dots[columns.clone()]);
+    Some(columns)
 }
 
 /// A part of two lines outside which they are alike, unless they are so throughout.

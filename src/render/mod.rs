@@ -4,6 +4,7 @@ mod banner;
 mod crt;
 mod framebuffer;
 pub mod measure;
+mod packed;
 pub mod png;
 mod scaler;
 mod vector;

@@ -1,6 +1,6 @@
 //! Wide vector instructions, chosen at run time.
 
-use crate::hardware::video::Palette;
+use crate::hardware::video::{PACKED_BLOCK, Palette, combine_planes};
 
 /// Runs `work` compiled for AVX2 if the processor has it.
 ///
@@ -68,13 +68,10 @@ fn blend_plainly(dots: &[u32], how: Blend, pixels: &mut [[u32; LANES]]) {
 #[inline(always)]
 pub fn look_up(colours: &[u8], palette: &Palette, dots: &mut [u32]) {
     #[cfg(target_arch = "x86_64")]
-    if let Ok(sixteen) = <&[u32; 16]>::try_from(&palette[..])
-        && colours.len().is_multiple_of(LANES)
-        && is_x86_feature_detected!("avx2")
-    {
+    if palette.len() == 16 && colours.len().is_multiple_of(LANES) && is_x86_feature_detected!("avx2") {
         #[expect(unsafe_code, reason = "the only way to call code for a feature found at run time")]
         // SAFETY: the processor has just reported AVX2.
-        return unsafe { avx2::look_up(colours.as_chunks().0, sixteen, dots.as_chunks_mut().0) };
+        return unsafe { avx2::look_up(colours.as_chunks().0, palette, dots.as_chunks_mut().0) };
     }
     let ((groups, last_dots), (colour_groups, last_colours)) =
         (dots.as_chunks_mut::<LANES>(), colours.as_chunks::<LANES>());
@@ -86,10 +83,30 @@ pub fn look_up(colours: &[u8], palette: &Palette, dots: &mut [u32]) {
     }
 }
 
+/// The same for whole blocks of dots that have a bit in each plane.
+#[inline(always)]
+pub fn look_up_planes(planes: [&[u8]; 4], palette: &Palette, dots: &mut [u32]) {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") {
+        #[expect(unsafe_code, reason = "the only way to call code for a feature found at run time")]
+        // SAFETY: the processor has just reported AVX2.
+        return unsafe { avx2::look_up_planes(planes, palette, dots.as_chunks_mut().0) };
+    }
+    look_up_planes_plainly(planes, palette, dots);
+}
+
+fn look_up_planes_plainly(planes: [&[u8]; 4], palette: &Palette, dots: &mut [u32]) {
+    let mut colours = [0; PACKED_BLOCK];
+    for (number, dots) in dots.chunks_mut(PACKED_BLOCK).enumerate() {
+        combine_planes(planes.map(|plane| &plane[number * PACKED_BLOCK / 8..]), &mut colours);
+        look_up(&colours, palette, dots);
+    }
+}
+
 /// The compiler does not find these shuffles by itself.
 #[cfg(target_arch = "x86_64")]
 mod avx2 {
-    use super::{Blend, LANES};
+    use super::{Blend, LANES, PACKED_BLOCK, Palette};
     use bytemuck::cast;
     use std::arch::x86_64::*;
 
@@ -138,15 +155,43 @@ mod avx2 {
         }
     }
 
+    /// The low three bits of `colours` choose within a half of the palette, and the sign of `is_bright` the half.
     #[target_feature(enable = "avx2")]
-    pub fn look_up(colours: &[[u8; LANES]], palette: &[u32; 16], dots: &mut [[u32; LANES]]) {
-        let [dark, bright]: [__m256; 2] = cast(*palette);
+    #[inline]
+    fn of_sixteen([dark, bright]: [__m256; 2], colours: __m256i, is_bright: __m256i) -> [u32; LANES] {
+        let (dark, bright) = (_mm256_permutevar8x32_ps(dark, colours), _mm256_permutevar8x32_ps(bright, colours));
+        cast(_mm256_blendv_ps(dark, bright, _mm256_castsi256_ps(is_bright)))
+    }
+
+    fn first_sixteen(palette: &Palette) -> [__m256; 2] {
+        bytemuck::pod_read_unaligned(bytemuck::cast_slice(&palette[..16]))
+    }
+
+    #[target_feature(enable = "avx2")]
+    pub fn look_up(colours: &[[u8; LANES]], palette: &Palette, dots: &mut [[u32; LANES]]) {
+        let widened = |colours| _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(i64::from_le_bytes(colours)));
+        let sixteen = first_sixteen(palette);
         for (dots, &colours) in dots.iter_mut().zip(colours) {
-            let colours = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(i64::from_le_bytes(colours)));
-            let is_bright = _mm256_castsi256_ps(_mm256_slli_epi32::<28>(colours));
-            let (dark, bright) =
-                (_mm256_permutevar8x32_ps(dark, colours), _mm256_permutevar8x32_ps(bright, colours));
-            *dots = cast(_mm256_blendv_ps(dark, bright, is_bright));
+            *dots = of_sixteen(sixteen, widened(colours), _mm256_slli_epi32::<28>(widened(colours)));
+        }
+    }
+
+    #[target_feature(enable = "avx2")]
+    pub fn look_up_planes(planes: [&[u8]; 4], palette: &Palette, dots: &mut [[u32; PACKED_BLOCK]]) {
+        let sixteen = first_sixteen(palette);
+        let (to_top, to_bottom) = (_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7), _mm256_setr_epi32(7, 6, 5, 4, 3, 2, 1, 0));
+        for (number, dots) in dots.iter_mut().enumerate() {
+            let eight = |plane: usize| _mm_cvtsi64_si128(i64::from_le_bytes(planes[plane].as_chunks().0[number]));
+            let (low, high) = (_mm_unpacklo_epi8(eight(0), eight(1)), _mm_unpacklo_epi8(eight(2), eight(3)));
+            // For each address, a word with its byte of every plane.
+            let words: [i32; 8] = cast([_mm_unpacklo_epi16(low, high), _mm_unpackhi_epi16(low, high)]);
+            for (dots, word) in dots.as_chunks_mut().0.iter_mut().zip(words) {
+                let word = _mm256_set1_epi32(word);
+                let bits = _mm256_and_si256(_mm256_srlv_epi32(word, to_bottom), _mm256_set1_epi8(1));
+                let halves = _mm256_maddubs_epi16(bits, _mm256_set1_epi32(0x0004_0201));
+                let colours = _mm256_madd_epi16(halves, _mm256_set1_epi16(1));
+                *dots = of_sixteen(sixteen, colours, _mm256_sllv_epi32(word, to_top));
+            }
         }
     }
 }
@@ -155,6 +200,18 @@ mod avx2 {
 mod tests {
     use super::*;
     use crate::pc::Random;
+
+    #[test]
+    fn planes_give_the_same_colours_with_any_instructions() {
+        let mut random = Random::new(3);
+        let palette = crate::Machine::new(&Default::default())
+            .with_video(|video| video.picture(crate::hardware::video::Phase::LIT).style.palette);
+        let planes: [[u8; 16]; 4] = std::array::from_fn(|_| std::array::from_fn(|_| random.below(256) as u8));
+        let (planes, [mut chosen, mut plain]) = (planes.each_ref().map(|plane| &plane[..]), [[0; 128]; 2]);
+        look_up_planes(planes, &palette, &mut chosen);
+        look_up_planes_plainly(planes, &palette, &mut plain);
+        assert_eq!(chosen, plain);
+    }
 
     #[test]
     fn a_blend_is_the_same_with_any_instructions() {

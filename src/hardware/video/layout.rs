@@ -57,16 +57,19 @@ impl Layout {
         self.addresses * self.dots_per_address
     }
 
+    #[inline(always)]
     pub fn origin(&self, line: usize) -> Origin {
         let (start, line, panning) = match line.checked_sub(self.split) {
             Some(below) => (0, below, self.panning[1]),
             None => (self.start, line + self.preset, self.panning[0]),
         };
-        Origin {
-            address: start + line / self.row_height * self.stride,
-            line_in_row: line % self.row_height,
-            panning,
-        }
+        // A division would take longer than drawing the line.
+        let (row, line_in_row) = match self.row_height {
+            1 => (line, 0),
+            2 => (line / 2, line % 2),
+            height => (line / height, line % height),
+        };
+        Origin { address: start + row * self.stride, line_in_row, panning }
     }
 
     /// Whether every cell of text lies where its row and column say.

@@ -9,6 +9,29 @@ use super::{Picture, fonts};
 const BANK_SIZE: usize = 0x2000;
 const ONE_IN_EACH_BYTE: u64 = 0x0101_0101_0101_0101;
 
+/// A [`PackedLine`] has a multiple of this many dots.
+pub const PACKED_BLOCK: usize = 64;
+
+/// A line of graphics as it lies in memory, with the leftmost dot in the highest bits.
+#[derive(Clone, Copy)]
+pub enum PackedLine<'a> {
+    Bits(&'a [u8]),
+    Pairs(&'a [u8]),
+    Bytes(&'a [u8]),
+    Planes([&'a [u8]; 4]),
+}
+
+impl PackedLine<'_> {
+    pub fn bits_per_dot(self) -> u8 {
+        match self {
+            Self::Bits(_) => 1,
+            Self::Pairs(_) => 2,
+            Self::Planes(_) => 4,
+            Self::Bytes(_) => 8,
+        }
+    }
+}
+
 /// For each byte, its dots of `8 / DOTS` bits from left to right.
 const fn unpacked<const DOTS: usize>() -> [[u8; DOTS]; 256] {
     let (mut table, bits) = ([[0; DOTS]; 256], 8 / DOTS);
@@ -55,7 +78,49 @@ fn combine(format: Format, planes: [&[u8]; 4], enabled: u8, dots: &mut [u8]) {
     }
 }
 
+#[inline(always)]
+pub fn combine_planes(planes: [&[u8]; 4], dots: &mut [u8]) {
+    combine(Format::Planes, planes, 15, dots);
+}
+
 impl Picture<'_> {
+    /// The line's memory, if that alone decides its dots, as in the modes of the BIOS.
+    #[inline(always)]
+    pub fn packed_line(&self, line: usize) -> Option<PackedLine<'_>> {
+        let (layout, memory) = (&self.layout, &self.video.memory);
+        let origin = layout.origin(line);
+        let (offset, length) = (self.offset_in_bank(origin.address, &origin), layout.addresses);
+        let chained_length = length << memory.order().shift();
+        let room = match layout.bank_bits {
+            0 => self.video.memory_size().saturating_sub(offset),
+            _ => BANK_SIZE - offset % BANK_SIZE,
+        };
+        let is_plain = origin.panning == 0 && layout.width().is_multiple_of(PACKED_BLOCK);
+        let is_covered = self.overlay.is_some() || self.video.has_pointer_on(line);
+        if !is_plain || is_covered || chained_length > room {
+            return None;
+        }
+        let chained = &memory.chained()[offset..][..chained_length];
+        let plane = |number| &memory.plane(number)[offset..][..length];
+        match (layout.format, memory.order()) {
+            (Format::Bits, Order::Words) => Some(PackedLine::Bits(chained)),
+            (Format::Pairs, Order::Words) => Some(PackedLine::Pairs(chained)),
+            (Format::Bytes, Order::Doublewords) => Some(PackedLine::Bytes(chained)),
+            // The VGA's mode 6.
+            (Format::Planes, Order::Bytes) if self.highest_dot() == 1 => Some(PackedLine::Bits(plane(0))),
+            (Format::Planes, Order::Bytes) if self.highest_dot() == 15 => {
+                Some(PackedLine::Planes([plane(0), plane(1), plane(2), plane(3)]))
+            }
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    fn offset_in_bank(&self, address: usize, origin: &Origin) -> usize {
+        let bank_bits = self.layout.bank_bits;
+        self.video.offset_of(address) & !(bank_bits * BANK_SIZE) | ((origin.line_in_row & bank_bits) * BANK_SIZE)
+    }
+
     /// The dots of a line, under the pointer and the overlay. They are put together in `room`.
     #[inline(always)]
     pub fn line<'room>(&self, line: usize, room: &'room mut Vec<u8>) -> &'room [u8] {
@@ -98,8 +163,7 @@ impl Picture<'_> {
         let shift = memory.order().shift();
         let (mut address, mut left) = (origin.address, layout.addresses + usize::from(origin.panning > 0));
         while left > 0 {
-            let bank = (origin.line_in_row & layout.bank_bits) * BANK_SIZE;
-            let offset = self.video.offset_of(address) & !(layout.bank_bits * BANK_SIZE) | bank;
+            let offset = self.offset_in_bank(address, origin);
             let count = left.min((BANK_SIZE - offset % BANK_SIZE) >> shift);
             let (run, rest) = dots.split_at_mut(count * layout.dots_per_address);
             let chained = &memory.chained()[offset..][..count << shift];

@@ -17,6 +17,7 @@ pub mod registers;
 mod vga;
 
 pub use beam::Phase;
+pub use lines::{PACKED_BLOCK, PackedLine, combine_planes};
 pub use palette::Palette;
 pub use picture::{Look, Overlay, Picture, Style};
 pub use pointer::Pointer;

@@ -29,6 +29,11 @@ impl Video {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn has_pointer_on(&self, line: usize) -> bool {
+        matches!(self.pointer, Some(Pointer::Graphics { y, .. }) if (0..16).contains(&(line as i64 - i64::from(y))))
+    }
+
     /// `white` is the dot that a set bit of the XOR mask stands for.
     #[inline]
     pub(super) fn lay_pointer_on_dots(&self, line: usize, dots: &mut [u8], white: u8) {
