@@ -14,6 +14,13 @@ use std::path::PathBuf;
 
 pub const WINDOW_HELP: &str =
     "F11 Fullscreen  F12 Screenshot  Shift+Ins Paste  Ctrl+F11 Mute  Ctrl+F12 Pause";
+pub const ALL_HELP: &str = "\
+Keys:
+  F11             Fullscreen      Shift+F11       Slower processor
+  F12             Screenshot      Shift+F12       Faster processor
+  Shift+Ins       Paste           Ctrl+Shift+F10  Rewind a DOS program, while held
+  Ctrl+F11        Mute            Ctrl+Shift+F11  Load its state
+  Ctrl+F12        Pause           Ctrl+Shift+F12  Save its state";
 pub const TTY_HELP: &str = "Ctrl+] Quit   F12 Screenshot   Ctrl+F11 Mute   Ctrl+F12 Pause";
 
 /// In kHz: mostly those that PCs were sold with.

@@ -63,7 +63,7 @@ impl Rewind {
         let path = Slots::of(&session.sources).map(|slots| slots.path(&binary));
         match path.and_then(|path| session.save_state(&path, true).map(|()| path)) {
             Ok(path) => {
-                live.flash(&format!("Saved {binary}. Ctrl+Shift+F11 loads it."));
+                live.flash("Saved. Ctrl+Shift+F11 loads it.");
                 log(live, format!("saved {}", path.display()));
             }
             Err(cause) => live.flash(&format!("Not saved: {cause}")),
@@ -168,7 +168,7 @@ impl Rewind {
         live.still.get_or_insert_with(|| Machine::new(&Config::default())).show(state);
         let seconds = rewinding.distance.as_millis() as f64 / 1_000.0;
         let end = if is_at_end { ", as far as it goes" } else { "" };
-        live.show_banner(Some(Banner::at_top(&format!("◄◄ {seconds:.1} s{end}"))));
+        live.show_banner(Some(Banner::at_top(&format!("«« Back {seconds:.1} s{end}"))));
     }
 
     /// Only now are the files put back.

@@ -23,6 +23,7 @@ use clap::Args;
 use std::path::PathBuf;
 
 #[derive(Args, Default)]
+#[command(after_help = hotkeys::ALL_HELP)]
 pub struct RunOptions {
     /// Cover the screen
     #[arg(long, conflicts_with = "tty")]

@@ -1,10 +1,11 @@
 //! Saved states on the host: their files, and the drives that they were saved with.
 
+use super::fixture::Fixture;
 use super::folder::{Folder, replace};
 use super::options::{Options, users_folder};
 use super::zip_drive::{is_zip, open_zip};
 use crate::Error;
-use crate::dos::drive::{DRIVE_C, Layered, Location, Memory, Mounts, Storage, drive_letter};
+use crate::dos::drive::{DRIVE_C, Location, Mounts, Storage, drive_letter};
 use crate::machine::state::{LARGEST_STATE, Sources, State, check_whole};
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
@@ -66,7 +67,7 @@ pub fn lend_drives(
         let storage = if is_zip(path) && path.is_file() {
             open_zip(path, None)?
         } else if let Ok(folder) = Folder::open(path) {
-            Layered::new(Box::new(folder), Box::new(Memory::default()))
+            Fixture::under_memory(folder)
         } else {
             notices
                 .push(format!("{letter}: was {name}, which is not here; name the program's folder or zip"));

@@ -4,7 +4,6 @@ mod banner;
 mod crt;
 mod framebuffer;
 pub mod measure;
-mod packed;
 pub mod png;
 mod scaler;
 mod vector;

@@ -159,7 +159,8 @@ mod avx2 {
     #[target_feature(enable = "avx2")]
     #[inline]
     fn of_sixteen([dark, bright]: [__m256; 2], colours: __m256i, is_bright: __m256i) -> [u32; LANES] {
-        let (dark, bright) = (_mm256_permutevar8x32_ps(dark, colours), _mm256_permutevar8x32_ps(bright, colours));
+        let (dark, bright) =
+            (_mm256_permutevar8x32_ps(dark, colours), _mm256_permutevar8x32_ps(bright, colours));
         cast(_mm256_blendv_ps(dark, bright, _mm256_castsi256_ps(is_bright)))
     }
 
@@ -179,9 +180,11 @@ mod avx2 {
     #[target_feature(enable = "avx2")]
     pub fn look_up_planes(planes: [&[u8]; 4], palette: &Palette, dots: &mut [[u32; PACKED_BLOCK]]) {
         let sixteen = first_sixteen(palette);
-        let (to_top, to_bottom) = (_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7), _mm256_setr_epi32(7, 6, 5, 4, 3, 2, 1, 0));
+        let (to_top, to_bottom) =
+            (_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7), _mm256_setr_epi32(7, 6, 5, 4, 3, 2, 1, 0));
         for (number, dots) in dots.iter_mut().enumerate() {
-            let eight = |plane: usize| _mm_cvtsi64_si128(i64::from_le_bytes(planes[plane].as_chunks().0[number]));
+            let eight =
+                |plane: usize| _mm_cvtsi64_si128(i64::from_le_bytes(planes[plane].as_chunks().0[number]));
             let (low, high) = (_mm_unpacklo_epi8(eight(0), eight(1)), _mm_unpacklo_epi8(eight(2), eight(3)));
             // For each address, a word with its byte of every plane.
             let words: [i32; 8] = cast([_mm_unpacklo_epi16(low, high), _mm_unpackhi_epi16(low, high)]);

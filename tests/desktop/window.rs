@@ -246,3 +246,34 @@ fn a_window_hosts_decwar_and_another_machine_joins_it() {
     headless(folder.path(), &format!("run term {address}\n{caller}"));
     assert!(display.wait_for("surrender").contains("Message from Wolf"));
 }
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_dos_program_is_saved_loaded_and_rewound_with_the_hotkeys() {
+    let (display, folder) = (Display::start(false), tempdir().unwrap());
+    // MOV AH, 1; INT 21h; JMP to the start
+    fs::write(folder.path().join("KEYS.COM"), [0xB4, 0x01, 0xCD, 0x21, 0xEB, 0xFA]).unwrap();
+    let _b800 = display.b800(folder.path(), "run KEYS.COM");
+    display.enlarge();
+    let until_gone = |text: &str| {
+        eventually(|| Some(display.text()).filter(|screen| !screen.contains(text)).ok_or(text.into()))
+    };
+    display.xdotool("type early");
+    display.wait_for("early");
+    display.xdotool("key ctrl+shift+F12");
+    display.wait_for("Saved.");
+    display.xdotool("type late");
+    display.wait_for("earlylate");
+    display.xdotool("key ctrl+shift+F11");
+    display.wait_for("Loaded");
+    until_gone("Loaded");
+    // Neither Ctrl nor Shift is left down.
+    display.xdotool("type again");
+    display.wait_for("earlyagain");
+    display.xdotool("keydown ctrl keydown shift keydown F10");
+    display.wait_for("as far as it goes");
+    display.xdotool("keyup F10 keyup shift keyup ctrl");
+    assert!(!until_gone("Back").contains("again"));
+    display.xdotool("type anew");
+    display.wait_for("anew");
+}

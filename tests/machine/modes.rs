@@ -86,6 +86,21 @@ fn the_cga_has_three_palettes_and_a_chosen_colour() {
 }
 
 #[test]
+fn the_prompts_mode_command_sets_each_size() {
+    for (words, columns, rows) in
+        [("co40", 40, 25), ("80,43", 80, 43), ("con lines=43", 80, 43), ("con cols=40 lines=50", 40, 50)]
+    {
+        let script = format!("run shell\ntype \"mode {words}\\r\"\nwait-quiet\ntext -");
+        let screen = headless(tempdir().unwrap().path(), &script);
+        assert_eq!(
+            (screen.lines().next().unwrap().len(), screen.lines().count()),
+            (columns, rows),
+            "{words}"
+        );
+    }
+}
+
+#[test]
 fn rows_of_two_lines_give_160_by_100() {
     let registers = "out 3D8 09\nout 3D4 06\nout 3D5 64\nout 3D4 09\nout 3D5 01";
     // The right half of the last of 8,000 cells.

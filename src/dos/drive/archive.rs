@@ -1,10 +1,9 @@
 //! A zip file as a storage that cannot be changed. A file is unpacked when it is first read.
 
-use super::changes::Base;
 use super::entry::Stamp;
 use super::memory::Memory;
 use super::sharing::OpenMode;
-use super::storage::{Details, Entry, Kind, LARGEST_FILE, Location, Lock, OpenFile, Opening, Storage};
+use super::storage::{Base, Details, Entry, Kind, LARGEST_FILE, Location, Lock, OpenFile, Opening, Storage};
 use std::collections::BTreeMap;
 use std::io::{self, ErrorKind, Read, Seek};
 use zip::{CompressionMethod, ZipArchive};

@@ -2,9 +2,10 @@
 //!
 //! A file is copied up before it is first changed. What is deleted below is only marked as removed.
 
-use super::changes::{Base, Changes};
 use super::sharing::OpenMode;
-use super::storage::{Details, Entry, Kind, Location, Lock, OpenFile, Opening, Storage, not_found};
+use super::storage::{
+    Base, Changes, Details, Entry, Kind, Location, Lock, OpenFile, Opening, Storage, not_found,
+};
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, ErrorKind};

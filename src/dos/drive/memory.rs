@@ -1,9 +1,10 @@
 //! A drive that lives in memory and is gone with the machine.
 
-use super::changes::{Base, Changes, SavedBody};
 use super::entry::Stamp;
 use super::sharing::OpenMode;
-use super::storage::{Details, Entry, Kind, Location, Lock, OpenFile, Opening, Storage, not_found};
+use super::storage::{
+    Base, Changes, Details, Entry, Kind, Location, Lock, OpenFile, Opening, SavedBody, Storage, not_found,
+};
 use super::volume::move_keys;
 use std::cell::RefCell;
 use std::collections::BTreeMap;

@@ -5,7 +5,6 @@
 
 mod allowance;
 mod archive;
-mod changes;
 mod dos;
 mod entry;
 mod index;
@@ -26,7 +25,6 @@ mod tests;
 mod volume;
 
 pub use archive::Archive;
-pub use changes::Changes;
 pub use dos::{DosDrives, FileId};
 pub use entry::{DirEntry, Stamp, attribute};
 pub use layered::{Layered, RemovalLog};
@@ -36,7 +34,8 @@ pub use name::{DRIVE_C, DRIVE_COUNT, DosPath, ShortName};
 pub use saved::SavedDrives;
 pub use sharing::{Access, OpenMode, Sharing};
 pub use storage::{
-    Details, Entry, Kind, LARGEST_FILE, Location, Lock, OpenFile, Opening, Storage, not_found, off_the_drive,
+    Changes, Details, Entry, Kind, LARGEST_FILE, Location, Lock, OpenFile, Opening, Storage, not_found,
+    off_the_drive,
 };
 pub use volume::move_keys;
 

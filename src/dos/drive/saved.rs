@@ -2,9 +2,9 @@
 //!
 //! A drive that is ours gets its files back. A host folder is the user's: nothing in it is ever replaced.
 
-use super::changes::{Changes, too_much};
 use super::dos::{OpenFiles, Opened};
-use super::memory::Contents;
+use super::memory::{Contents, Memory};
+use super::storage::{Changes, too_much};
 use super::volume::{Notes, Volume};
 use super::{DRIVE_COUNT, Drive, FileId, Location, OpenFile, OpenMode, Opening, Stamp};
 use super::{dos_path, drive_letter, not_found};
@@ -156,7 +156,8 @@ impl Drive {
         self.open_files = OpenFiles { files: BTreeMap::new(), last_id: saved.last_file_id };
         let mut on_host = Vec::new();
         for (&drive, SavedVolume { notes, changes }) in &saved.volumes {
-            let volume = self.volumes.entry(drive).or_insert_with(Volume::in_memory);
+            let volume =
+                self.volumes.entry(drive).or_insert_with(|| Volume::new(Box::new(Memory::default())));
             volume.take_up(notes);
             match changes {
                 _ if !volume.storage.is_ours(&Location::default()) => on_host.push(drive_letter(drive)),

@@ -3,12 +3,10 @@
 //! Every change goes through here, so that what is kept stays true without a new listing.
 
 use super::allowance::Allowance;
-use super::changes::Changes;
 use super::entry::{DirEntry, Stamp, attribute};
 use super::index::Index;
-use super::memory::Memory;
 use super::name::ShortName;
-use super::storage::{Details, Kind, Location, Storage};
+use super::storage::{Changes, Details, Kind, Location, Storage};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
@@ -64,10 +62,6 @@ impl Volume {
             stamps: BTreeMap::new(),
             changes: None,
         }
-    }
-
-    pub fn in_memory() -> Self {
-        Self::new(Box::new(Memory::default()))
     }
 
     /// `None` for a host folder.

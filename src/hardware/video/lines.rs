@@ -118,7 +118,8 @@ impl Picture<'_> {
     #[inline(always)]
     fn offset_in_bank(&self, address: usize, origin: &Origin) -> usize {
         let bank_bits = self.layout.bank_bits;
-        self.video.offset_of(address) & !(bank_bits * BANK_SIZE) | ((origin.line_in_row & bank_bits) * BANK_SIZE)
+        self.video.offset_of(address) & !(bank_bits * BANK_SIZE)
+            | ((origin.line_in_row & bank_bits) * BANK_SIZE)
     }
 
     /// The dots of a line, under the pointer and the overlay. They are put together in `room`.

@@ -44,7 +44,7 @@ impl Shell {
         }
     }
 
-    fn video_mode(&self) -> u8 {
+    pub(super) fn video_mode(&self) -> u8 {
         self.pc.board().bus.peek(VIDEO_MODE) & !KEEP_MEMORY
     }
 

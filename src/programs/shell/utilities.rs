@@ -16,6 +16,11 @@ const NOT_FOUND: u8 = 1;
 const FIND_FAILED: u8 = 2;
 /// INT 10h: use the font of eight scan lines, and so twice the rows.
 const SMALL_FONT: u16 = 0x1112;
+/// INT 10h, in AX and then BX: the scan lines of the next text mode.
+const USE_350_LINES: u16 = 0x1201;
+const USE_400_LINES: u16 = 0x1202;
+const TEXT_LINES: u16 = 0x30;
+const NARROW_MODE: u8 = 1;
 
 /// The switches of CHOICE.
 #[derive(Default)]
@@ -205,15 +210,13 @@ impl Shell {
             (registers.ax, registers.bx) = (ax, bx);
             self.pc.board().bios().interrupt(vector::VIDEO, &mut registers);
         };
-        // Function 12h, 30h chooses the scan lines of the next text mode: 1 is 350, and 2 is 400.
-        call(if lines == "43" { 0x1201 } else { 0x1202 }, 0x30);
         self.pc.reset_screen();
-        if is_narrow {
-            self.pc.board().bios().set_mode(1);
-        }
+        call(if lines == "43" { USE_350_LINES } else { USE_400_LINES }, TEXT_LINES);
+        let mode = if is_narrow { NARROW_MODE } else { self.video_mode() };
+        self.pc.board().bios().set_mode(mode);
         if lines != "25" {
             call(SMALL_FONT, 0);
         }
-        call(0x1202, 0x30);
+        call(USE_400_LINES, TEXT_LINES);
     }
 }

@@ -1,6 +1,6 @@
 //! The files of a storage that is ours, as a saved state holds them, and how they are put back.
 
-use super::storage::{Details, Kind, Location, Storage};
+use super::{Details, Kind, Location, Storage};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, ErrorKind};

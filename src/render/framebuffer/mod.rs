@@ -1,8 +1,10 @@
 //! Turns a [`Picture`] into dots, redrawing only the cells or lines that changed.
 
-use super::packed::Unpacker;
+mod packed;
+
 use super::vector::{self, vectorised};
 use crate::hardware::video::{Look, Palette, Picture, Style, combine_planes};
+use packed::Unpacker;
 use std::ops::{BitAnd, BitXor, Range};
 
 /// A rectangle of dots or pixels.

@@ -1,6 +1,6 @@
 //! Graphics straight from video memory to dots. Memory is compared as it is packed, which is less to look at.
 
-use super::framebuffer::Dot;
+use super::Dot;
 use crate::hardware::video::{PACKED_BLOCK, PackedLine, Palette};
 use std::ops::Range;
 
@@ -99,14 +99,18 @@ mod tests {
     fn after_any_changes_the_dots_are_those_that_each_line_gives() {
         let vga = [0x04, 0x06, 0x0D, 0x0E, 0x10, 0x12, 0x13].map(|mode| (Adapter::Vga, mode));
         for (adapter, mode) in vga.into_iter().chain([(Adapter::Cga, 0x04), (Adapter::Cga, 0x06)]) {
-            let (machine, random) = (Machine::new(&Config { adapter, ..Config::default() }), &mut Random::new(1));
+            let (machine, random) =
+                (Machine::new(&Config { adapter, ..Config::default() }), &mut Random::new(1));
             let (pc, mut colours, mut numbers) =
                 (machine.pc(), Framebuffer::<u32>::default(), Framebuffer::<u8>::default());
             pc.board().bios().set_mode(mode);
             for round in 0..4 {
                 for _ in 0..2_000 {
                     pc.write_port(0x3C4, 2);
-                    pc.write_port(0x3C5, if mode < 0x0D || mode == 0x13 { 15 } else { random.below(16) as u8 });
+                    pc.write_port(
+                        0x3C5,
+                        if mode < 0x0D || mode == 0x13 { 15 } else { random.below(16) as u8 },
+                    );
                     let (segment, size) = if mode < 0x0D { (0xB800, 0x4000) } else { (0xA000, 0x1_0000) };
                     pc.poke(segment, random.below(size) as u16, random.below(256) as u8);
                 }
@@ -119,7 +123,8 @@ mod tests {
                     let (picture, mut room) = (video.picture(Phase::LIT), Vec::new());
                     colours.update(&picture);
                     numbers.update(&picture);
-                    let lines = (0..picture.style.height).flat_map(|line| picture.line(line, &mut room).to_vec());
+                    let lines =
+                        (0..picture.style.height).flat_map(|line| picture.line(line, &mut room).to_vec());
                     let expected = Vec::from_iter(lines);
                     assert!(numbers.dots() == expected, "{mode:02X} {round}");
                     let expected = expected.iter().map(|&dot| picture.style.palette.colour(dot));

@@ -1,6 +1,9 @@
 //! The seam between the drive and whatever holds its files.
 
-use super::changes::{Base, Changes};
+mod changes;
+
+pub use changes::{Base, Changes, SavedBody, too_much};
+
 use super::entry::{Stamp, attribute};
 use super::sharing::OpenMode;
 use serde::{Deserialize, Serialize};
