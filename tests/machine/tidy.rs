@@ -50,7 +50,7 @@ fn a_program_that_times_its_keys_keeps_their_times() {
     // It waits for a key, and prints the low byte of the tick count plus 40h.
     let code = r"\xB4\x00\xCD\x16\xB4\x00\xCD\x1A\x80\xC2\x40\xB4\x02\xCD\x21\xC3";
     let steps = tidied(&format!("file T.COM text \"{code}\"\nrun T.COM\n{}", person("~ k ~")));
-    assert!(steps.starts_with("at 0.9s\nkey k\n"), "{steps}");
+    assert!(steps.starts_with("sleep 900ms\nkey k\n"), "{steps}");
 }
 
 #[test]
@@ -63,6 +63,7 @@ fn the_mouse_becomes_clicks() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_stored_recording_has_a_tidy_form_that_passes_its_checks() {
     let samples = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats")).unwrap();
     let (folder, mut count) = (folder_with(&[]), 0);

@@ -196,7 +196,10 @@ impl Reader<'_> {
         let mut soon = self.timeline.events[self.next..]
             .iter()
             .take_while(|(later, _)| later.time - moment.time < LONG_HOLD);
-        let is_tap = self.timeline.end.time - moment.time < LONG_HOLD
+        // Once the program has ended, no release is recorded.
+        let is_last = self.next == self.timeline.events.len() && self.timeline.ending.outcome.is_some();
+        let is_tap = is_last
+            || self.timeline.end.time - moment.time < LONG_HOLD
             || soon
                 .any(|(_, event)| matches!(event, Event::Input(input) if *input == Input::Release(stroke)));
         let deed = match (stroke, chord.as_str()) {

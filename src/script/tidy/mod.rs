@@ -20,7 +20,7 @@ use timeline::Timeline;
 pub enum Pacing {
     /// `wait` for the screen, and `sleep` where that is not enough.
     Waits,
-    /// `at` the recorded time.
+    /// `wait`, and then `sleep` until the recorded time.
     Times,
     /// The recording's own lines.
     Exact,

@@ -8,7 +8,7 @@ use crate::hardware::clock::Time;
 use crate::hardware::video::Video;
 use crate::machine::Input;
 use crate::script::command::{EXIT_LIMIT, WAIT_LIMIT};
-use crate::script::words::{exact_time, in_quotes};
+use crate::script::words::in_quotes;
 
 /// A screen may come this much later than it did for the person.
 const SLACK: Time = Time::from_secs(2);
@@ -31,23 +31,18 @@ pub fn write(timeline: &Timeline, actions: &[Action], pacing: Pacing, player: Pl
             writer.text.extend([comment, "\n"]);
             continue;
         }
-        match pacing {
-            Pacing::Waits => writer.wait_for(start, &last, is_typing)?,
-            _ => writer.keep_time(start)?,
-        }
+        writer.pause(start, &last, is_typing, pacing)?;
         writer.add(&deed.line())?;
         (last, is_typing) = (start.clone(), deed.is_open_text());
     }
     let (end, gap) = (&timeline.end, timeline.end.time - last.time);
-    match pacing {
-        Pacing::Waits if timeline.ending.outcome.is_some() => {
-            writer.add_limited("wait-exit", gap + SLACK, EXIT_LIMIT)?
-        }
-        Pacing::Waits => writer.wait_for(end, &last, is_typing)?,
-        _ => writer.keep_time(end)?,
+    if timeline.ending.outcome.is_some() {
+        writer.add_limited("wait-exit", gap + SLACK, EXIT_LIMIT)?;
+    } else {
+        writer.pause(end, &last, is_typing, pacing)?;
     }
     // The cursor or a file may take longer than the text.
-    if pacing == Pacing::Waits && writer.player.ending() != timeline.ending {
+    if writer.player.ending() != timeline.ending {
         writer.add(&format!("sleep {}ms", gap.as_millis().next_multiple_of(STEP_MILLIS)))?;
     }
     Some(writer.text)
@@ -72,21 +67,25 @@ impl Writer {
     }
 
     fn keep_time(&mut self, moment: &Moment) -> Option<()> {
-        if moment.time > self.player.machine().now() {
-            let rounded = Time::from_millis(moment.time.as_micros().div_ceil(1_000));
-            self.add(&format!("at {}", exact_time(rounded)))?;
+        let millis = (moment.time - self.player.machine().now()).as_micros().div_ceil(1_000);
+        if millis > 0 {
+            self.add(&format!("sleep {millis}ms"))?;
         }
         self.shows(&moment.sight).then_some(())
     }
 
     /// `last` is when the action before began. The echo of half a line is not worth a `wait`.
-    fn wait_for(&mut self, moment: &Moment, last: &Moment, is_typing: bool) -> Option<()> {
+    fn pause(&mut self, moment: &Moment, last: &Moment, is_typing: bool, pacing: Pacing) -> Option<()> {
         let limit = moment.time - last.time + SLACK;
         let cue =
             cue::choose(&last.sight.grid.text(), &self.player.machine().text(), &moment.sight.grid.text());
         if let Some(cue) = cue.filter(|_| !(is_typing && self.shows(&moment.sight))) {
             self.add_limited(&format!("wait {}", in_quotes(&cue)), limit, WAIT_LIMIT)?;
         }
+        if pacing == Pacing::Waits { self.sleep_until_shown(moment, limit) } else { self.keep_time(moment) }
+    }
+
+    fn sleep_until_shown(&mut self, moment: &Moment, limit: Time) -> Option<()> {
         let (start, mut seen) = (self.player.machine().now(), None);
         for millis in (0..=limit.as_millis()).step_by(STEP_MILLIS as usize) {
             self.player.play(&format!("at {}clk", (start + Time::from_millis(millis)).clocks())).ok()?;
