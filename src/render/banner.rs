@@ -49,7 +49,8 @@ impl Banner {
     }
 
     /// A line that is too long for the mode goes on in the next row.
-    pub fn placed(&self, Geometry { columns, rows, .. }: Geometry) -> PlacedBanner {
+    pub fn placed(&self, geometry: Geometry) -> PlacedBanner {
+        let (columns, rows) = (geometry.columns, geometry.overlay_rows());
         let mut lines = Vec::new();
         for line in &self.lines {
             let glyphs: Vec<char> = line.chars().collect();

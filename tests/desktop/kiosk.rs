@@ -58,6 +58,109 @@ fn the_stored_settings_of_version_1_are_accepted() {
     assert_eq!((ended.status, ended.stderr.as_str()), (0, ""));
 }
 
+/// Shows each key that is typed.
+const TYPIST: &[u8] = b"\xB4\x00\xCD\x16\xCD\x29\xEB\xF8";
+/// Takes one key, and then jumps to itself with interrupts off.
+const FREEZER: &[u8] = b"\xB4\x00\xCD\x16\xFA\xEB\xFE";
+
+#[test]
+fn the_stored_settings_of_an_exhibition_are_accepted() {
+    let (root, folder) = (std::path::Path::new(env!("CARGO_MANIFEST_DIR")), tempdir().unwrap());
+    fs::copy(root.join("tests/formats/kiosk-1-exhibition.toml"), folder.path().join("KIOSK.TOML")).unwrap();
+    fs::create_dir(folder.path().join("caves")).unwrap();
+    for name in ["caves/CAVES.COM", "caves/PLAY2.COM", "TOOL.COM"] {
+        fs::write(folder.path().join(name), TYPIST).unwrap();
+    }
+    fs::write(folder.path().join("caves.script"), "sleep 1s").unwrap();
+    fs::write(folder.path().join("refused.txt"), "newt").unwrap();
+    let ended = run(folder.path(), &["kiosk", "--check", "."], "");
+    assert_eq!(ended.status, 0, "{}", ended.stderr);
+    assert!(
+        ended.stdout.starts_with("ok     caves: \"Höhlen II\" runs PLAY2.COM /E\nok     slither"),
+        "{}",
+        ended.stdout
+    );
+    assert!(!ended.stdout.contains("TOOL") && !folder.path().join("use.csv").exists());
+}
+
+#[test]
+fn the_check_starts_every_entry_and_tells_what_a_visitor_would_not_see() {
+    let folder = tempdir().unwrap();
+    // The last prints the command line, and ends with status 1.
+    let refuser = b"\xB4\x40\xBB\x01\x00\xB9\x05\x00\xBA\x81\x00\xCD\x21\xB8\x01\x4C\xCD\x21";
+    for (name, bytes) in [("FREEZER.COM", FREEZER), ("NEW.COM", b"\x66\x31\xC0"), ("REFUSER.COM", refuser)] {
+        fs::write(folder.path().join(name), bytes).unwrap();
+    }
+    let caption = format!("“A” – {}last", "word ".repeat(120));
+    let harmless =
+        format!("[[program]]\nname = 'addchar'\ntitle = '{}'\ncaption = '{caption}'\n", "x".repeat(23));
+    let broken =
+        "[[program]]\nname = 'slither'\nargs = ['BOGUS']\n[[program]]\nname = 'refuser'\nargs = ['nope']";
+    fs::write(folder.path().join("k.toml"), format!("{harmless}{broken}")).unwrap();
+    let ended = run(folder.path(), &["kiosk", "--check", "--config", "k.toml", "."], "");
+    for finding in [
+        "addchar: the PC lacks some characters, and shows – as -  “ as \"",
+        "addchar: the title in the list has 23 characters, and 22 show",
+        "addchar: the caption takes 14 lines, and 12 show",
+        "not BOGUS",
+        "REFUSER.COM: it ends with status 1, saying \"nope\"",
+        "FREEZER.COM: it hangs",
+        "FREEZER.COM: its screen is blank",
+        "it needs a 386",
+        "4 programs cannot be shown",
+    ] {
+        assert!(ended.status == 2 && ended.stderr.contains(finding), "{finding}\n{}", ended.stderr);
+    }
+    fs::write(folder.path().join("k.toml"), harmless + "[[program]]\nname = 'slither'").unwrap();
+    let ended = run(folder.path(), &["kiosk", "--check", "--config", "k.toml"], "");
+    assert!(ended.status == 0 && ended.stderr.contains("and 10 show"), "{}", ended.stderr);
+}
+
+#[test]
+fn the_help_names_the_chord_and_an_empty_folder_is_refused() {
+    let folder = tempdir().unwrap();
+    assert!(run(folder.path(), &["kiosk", "--help"], "").stdout.contains("Ctrl+Shift+F12"));
+    let ended = run(folder.path(), &["kiosk", "."], "");
+    assert_eq!((ended.status, ended.stderr.as_str()), (2, "b800: . has no program to show\n"));
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn the_home_key_and_a_click_on_its_hint_leave_a_binary_that_has_hung() {
+    let (display, folder) = (Display::start(false), tempdir().unwrap());
+    fs::write(folder.path().join("FREEZER.COM"), FREEZER).unwrap();
+    fs::write(folder.path().join("TYPIST.COM"), TYPIST).unwrap();
+    let _kiosk = display.b800(folder.path(), "kiosk .");
+    for leave in ["key Home", "mousemove 1600 20 click 1"] {
+        display.wait_for("Programs");
+        display.xdotool("key 1 x x");
+        display.wait_for("Home: Menu");
+        display.xdotool(leave);
+    }
+    display.wait_for("Programs");
+    display.xdotool("key 2 o k a y");
+    display.wait_for("okay");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and xrandr"]
+fn on_a_bare_x_server_the_picture_follows_the_resolution() {
+    let (display, folder) = (Display::start(false), tempdir().unwrap());
+    let _kiosk = display.b800(folder.path(), "kiosk");
+    display.wait_for("Programs");
+    let xrandr = |words: &str| display.tool(&Vec::from_iter(["xrandr"].into_iter().chain(words.split(' '))));
+    xrandr("--newmode small 65 1024 1048 1184 1344 768 771 777 806");
+    xrandr("--addmode screen small");
+    for size in ["1024x768", "1920x1080"] {
+        xrandr(&format!("-s {size}"));
+        eventually(|| match display.xdotool(&format!("getwindowgeometry {}", display.window())) {
+            geometry if geometry.ends_with(size) => Ok(()),
+            geometry => Err(geometry),
+        });
+    }
+    display.wait_for("Programs");
+}
+
 #[test]
 fn a_mistake_is_reported_before_the_screen_is_taken() {
     let folder = tempdir().unwrap();

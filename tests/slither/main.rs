@@ -4,6 +4,7 @@
 mod common;
 mod consoles;
 mod files;
+mod names;
 mod play;
 mod terminals;
 mod termset;

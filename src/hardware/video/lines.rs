@@ -3,7 +3,7 @@
 use super::layout::{Format, Origin};
 use super::memory::Order;
 use super::registers::attribute;
-use super::{Picture, fonts};
+use super::{Picture, ROWS, fonts};
 
 /// The banks of the CGA's graphics are this far apart, and memory wraps only at a multiple of it.
 const BANK_SIZE: usize = 0x2000;
@@ -210,7 +210,10 @@ impl Picture<'_> {
     /// The overlay is drawn in a font of the ROM, and in the two colours that lie farthest apart.
     fn lay_overlay_on_dots(&self, line: usize, dots: &mut [u8]) {
         let Some(overlay) = self.overlay else { return };
-        let (width, height) = (self.style.cell_width, self.style.cell_height);
+        let (width, mut height) = (self.style.cell_width, self.style.cell_height);
+        if height < fonts::height(fonts::CGA_8X8) {
+            height = (self.style.height / ROWS).max(1);
+        }
         let fitting = fonts::GRAPHICS_FONTS.into_iter().rfind(|font| fonts::height(font) <= height);
         let font = fitting.unwrap_or(fonts::CGA_8X8);
         let mut extremes = None;

@@ -91,6 +91,18 @@ pub struct Geometry {
     pub is_graphics: bool,
 }
 
+impl Geometry {
+    /// Whether the rows are too low for letters, as in a game that makes 160 by 100 dots of text.
+    fn is_squashed(self) -> bool {
+        self.height / self.rows < fonts::height(fonts::CGA_8X8)
+    }
+
+    /// The rows that an [`Overlay`] has.
+    pub fn overlay_rows(self) -> usize {
+        if self.is_squashed() { ROWS } else { self.rows }
+    }
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Video {
     adapter: Adapter,

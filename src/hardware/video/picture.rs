@@ -129,7 +129,12 @@ impl Video {
 
 impl<'a> Picture<'a> {
     pub fn under(self, overlay: Option<&'a impl Overlay>) -> Self {
-        Self { overlay: overlay.map(|overlay| overlay as &dyn Overlay), ..self }
+        let is_grid = self.style.is_grid && !(overlay.is_some() && self.geometry().is_squashed());
+        Self {
+            overlay: overlay.map(|overlay| overlay as &dyn Overlay),
+            style: Style { is_grid, ..self.style },
+            ..self
+        }
     }
 
     pub fn geometry(&self) -> Geometry {

@@ -209,7 +209,8 @@ impl Cabinet {
             // The state has brought the files of its own day.
             loan = self.store.lend(exhibit, &pc, &folder)?;
         }
-        Ok((program, loan))
+        // A batch file too may end with something to read.
+        Ok((if exhibit.is_built_in() { program } else { program.leaves_output() }, loan))
     }
 
     /// Makes the machine a terminal of the entry's server.

@@ -6,6 +6,7 @@ mod check;
 mod exhibit;
 mod floor;
 mod lettering;
+mod picking;
 mod pulse;
 mod settings;
 mod shelf;

@@ -2,12 +2,13 @@
 
 use super::exhibit::Exhibit;
 use super::lettering::Lettering;
+use super::picking::{choose, flaw, is_helper, is_litter, stem};
 use crate::Error;
-use crate::dos::drive::{Drive, Kind, Storage, join, same_name, split};
+use crate::dos::drive::{Drive, Storage, join, same_name, split};
 use crate::host::folder::Folder;
+use crate::host::state_files;
 use crate::host::zip_drive::{is_zip, open_zip};
-use crate::programs::launch::{FileType, find_among, find_file, programs_below};
-use std::cmp::Reverse;
+use crate::programs::launch::{FileType, programs_below};
 use std::path::{Path, PathBuf};
 
 const DESCRIPTION_FILE: &str = "FILE_ID.DIZ";
@@ -15,18 +16,6 @@ const LARGEST_DESCRIPTION: u64 = 16 << 10;
 /// Of folders that only hold other folders.
 const DEEPEST: usize = 4;
 const MOST_OTHERS_NAMED: usize = 8;
-/// What a Mac adds to a zip, and what Windows and Linux add to a memory stick.
-const LITTER: [&str; 4] = ["__MACOSX", "System Volume Information", "$RECYCLE.BIN", "lost+found"];
-/// How the names begin of programs that came beside the real one.
-const HELPERS: [&str; 20] = [
-    "setup", "install", "uninst", "config", "setsound", "sndsetup", "setblast", "readme", "helpme", "order",
-    "catalog", "register", "vendor", "dealers", "pkunzip", "deice", "dos4gw", "cwsdpmi", "brun", "autoexec",
-];
-const STARTERS: [&str; 5] = ["start", "play", "go", "run", "game"];
-/// Fewer letters in common with the folder's name may be chance.
-const SHORTEST_LIKENESS: usize = 3;
-/// Where an .EXE file says that a header of Windows's is.
-const NEW_HEADER_POINTER: usize = 0x3C;
 
 /// What has been found in a folder.
 #[derive(Default)]
@@ -39,60 +28,6 @@ pub struct Shelf {
 
 fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into()
-}
-
-fn stem(name: &str) -> &str {
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
-}
-
-fn letters(name: &str) -> String {
-    name.chars().filter(|glyph| glyph.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
-
-fn is_helper(path: &str) -> bool {
-    let name = stem(split(path).1).to_lowercase();
-    HELPERS.iter().any(|helper| name.starts_with(helper)) || name.ends_with("setup")
-}
-
-fn is_litter(name: &str) -> bool {
-    name.starts_with('.') || LITTER.iter().any(|litter| same_name(litter, name))
-}
-
-fn is_for_windows(bytes: &[u8]) -> bool {
-    let pointer = bytes.get(NEW_HEADER_POINTER..).and_then(|rest| rest.first_chunk());
-    let header = pointer.and_then(|&pointer| bytes.get(u32::from_le_bytes(pointer) as usize..));
-    bytes.starts_with(b"MZ") && header.is_some_and(|header| header.starts_with(b"PE\0\0"))
-}
-
-/// Why the file is no program for DOS, if it is none.
-fn flaw(drive: &mut Drive, path: &str) -> Option<String> {
-    match drive.read(path) {
-        Err(error) => Some(error.to_string()),
-        Ok(bytes) if bytes.is_empty() => Some(format!("{} is empty", split(path).1)),
-        Ok(bytes) => is_for_windows(&bytes).then(|| format!("{} is a program for Windows", split(path).1)),
-    }
-}
-
-/// Puts the program first that a visitor would want of something called `title`.
-fn rank(drive: &mut Drive, programs: &mut [String], title: &str) {
-    let title = letters(title);
-    programs.sort_by_cached_key(|path| {
-        let (folder, file) = split(path);
-        let name = letters(stem(file));
-        let is_like = |other: &str| {
-            name.len().min(other.len()) >= SHORTEST_LIKENESS
-                && (other.contains(&name) || name.contains(other))
-        };
-        let own_folder = letters(split(folder.trim_end_matches('\\')).1);
-        let is_namesake = name == title || name == own_folder;
-        let is_likely =
-            is_namesake || is_like(&title) || is_like(&own_folder) || STARTERS.contains(&name.as_str());
-        let size = drive.kind(path).ok().flatten().map_or(0, Kind::size);
-        // A batch file of the program's name is there to prepare for it.
-        let is_wrapper = is_likely && FileType::of(file) == Some(FileType::Batch);
-        let depth = folder.matches('\\').count();
-        (is_helper(path) && !is_namesake, !is_namesake, !is_likely, depth, !is_wrapper, Reverse(size))
-    });
 }
 
 fn description(drive: &mut Drive, path: &str) -> Option<Vec<u8>> {
@@ -141,35 +76,18 @@ fn open(source: &Path) -> Result<Drive, Error> {
     Ok(Drive::new(storage))
 }
 
-/// The program to start in a folder or zip, and the others that it was preferred to.
-fn choose(drive: &mut Drive, title: &str, wanted: Option<&str>) -> Result<(String, Vec<String>), String> {
-    let mut programs = programs_below(drive, "\\");
-    programs.retain(|path| !path.split('\\').any(is_litter));
-    if let Some(wanted) = wanted {
-        let found = find_file(drive, &format!("\\{}", wanted.replace('/', "\\").trim_start_matches('\\')));
-        let spelt =
-            |path: String| programs.iter().find(|known| same_name(known, &path)).cloned().unwrap_or(path);
-        let found = found.map(spelt).or_else(|| find_among(&programs, wanted).cloned());
-        return Ok((found.ok_or_else(|| format!("it holds no program called {wanted}"))?, Vec::new()));
-    }
-    rank(drive, &mut programs, title);
-    let Some(best) = programs.iter().position(|path| flaw(drive, path).is_none()) else {
-        let flaw = programs.first().and_then(|path| flaw(drive, path));
-        return Err(flaw.unwrap_or_else(|| "it holds no .COM, .EXE or .BAT file".into()));
-    };
-    Ok((programs.remove(best), programs))
-}
-
 /// The entry for a program, folder or zip. `wanted` names the file to run inside the last two.
 pub fn exhibit(path: &Path, name: &str, wanted: Option<&str>) -> Result<Exhibit, String> {
     let is_loose = is_program(path);
-    let source = path.parent().filter(|_| is_loose).unwrap_or(path);
+    // A link leads to where the program's own files are.
+    let real = path.canonicalize().map_err(|cause| Error::file(path.display(), &cause).to_string())?;
+    let source = real.parent().filter(|_| is_loose).unwrap_or(path);
     if !source.is_dir() && !is_zip(source) {
         return Err("it is not a .COM, .EXE, .BAT or .zip file, or a folder".into());
     }
     let mut drive = open(source).map_err(|error| error.to_string())?;
     let (program, others) = match is_loose {
-        true => (format!("\\{}", file_name(path)), Vec::new()),
+        true => (format!("\\{}", file_name(&real)), Vec::new()),
         false => choose(&mut drive, &bare_name(path), wanted)?,
     };
     if let Some(flaw) = flaw(&mut drive, &program) {
@@ -180,8 +98,8 @@ pub fn exhibit(path: &Path, name: &str, wanted: Option<&str>) -> Result<Exhibit,
         companion(path, "diz").and_then(|diz| description(&mut open(diz.parent()?).ok()?, &file_name(&diz)));
     // The FILE_ID.DIZ among several loose programs could be that of any.
     let is_alone = || {
-        let programs = children(source).unwrap_or_default().into_iter().filter(|other| is_program(other));
-        programs.filter(|other| other != path && !is_helper(&file_name(other))).count() == 0
+        let is_rival = |other: &PathBuf| *other != real && is_program(other) && !is_helper(&file_name(other));
+        !children(source).unwrap_or_default().iter().any(is_rival)
     };
     let mut inside = [folder, "\\"].into_iter().filter(|_| !is_loose || is_alone());
     let bytes =
@@ -192,7 +110,10 @@ pub fn exhibit(path: &Path, name: &str, wanted: Option<&str>) -> Result<Exhibit,
     let mut exhibit = Exhibit::new(name, file, title, caption);
     exhibit.options.drive = Some(source.into());
     exhibit.options.cd = Some(format!("C:{folder}"));
-    exhibit.recording = companion(path, "script");
+    if wanted.is_none() {
+        exhibit.recording = companion(path, "script");
+        exhibit.state = companion(path, state_files::EXTENSION);
+    }
     exhibit.notes.extend(lettering.note());
     if !others.is_empty() {
         let names: Vec<&str> = others.iter().take(MOST_OTHERS_NAMED).map(|path| split(path).1).collect();

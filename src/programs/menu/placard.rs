@@ -5,7 +5,7 @@ use super::signs::{too_tall, too_wide, width};
 use super::switches::FIRST_KEY;
 use super::{Choice, Menu, Signs};
 use crate::dos::text::wrap;
-use crate::pc::Colour::{Black, Blue, Cyan, DarkGrey, Green, LightGrey, White, Yellow};
+use crate::pc::Colour::{self, Black, Blue, Cyan, Green, LightGrey, White, Yellow};
 use crate::pc::mouse::Meaning;
 use crate::pc::{Canvas, Key, MenuEntry};
 
@@ -25,6 +25,8 @@ const DISKETTE: [&str; 10] = [
 ];
 const LABEL_WIDTH: usize = 20;
 const LABEL_ROWS: usize = 2;
+/// Of the panel's top edge, what its title leaves to the corners and to spaces.
+const FRAME_TRIM: usize = 6;
 /// Of a switch's name.
 const NAME_WIDTH: usize = 12;
 
@@ -48,9 +50,11 @@ impl Signs {
 
     /// What a visitor would not see of an entry.
     pub fn cuts_of(&self, entry: &MenuEntry) -> Vec<String> {
-        let title = too_wide("the title", &entry.title, self.panels().title_width);
+        let Panels { title_width, text_width, margin, .. } = self.panels();
+        let title = too_wide("the title in the list", self.listed_title(&entry.title), title_width)
+            .or_else(|| too_wide("the title", &entry.title, text_width + 2 * margin - FRAME_TRIM));
         let caption = too_tall("the caption", &self.caption_lines(entry), self.caption_rows(entry));
-        title.map(|cut| cut + " in the list").into_iter().chain(caption).collect()
+        title.into_iter().chain(caption).collect()
     }
 }
 
@@ -59,7 +63,7 @@ impl Menu {
         let Panels { text_left, text_width, margin, .. } = self.signs.panels();
         canvas.frame(PANEL_TOP, text_left - margin, PANEL_HEIGHT, text_width + 2 * margin, Cyan.on(Blue));
         let Some(choice @ Choice { entry, .. }) = self.choices.get(self.selected) else { return };
-        let title = format!(" {} ", shortened(&entry.title, text_width + 2 * margin - 6));
+        let title = format!(" {} ", shortened(&entry.title, text_width + 2 * margin - FRAME_TRIM));
         canvas.text(PANEL_TOP, text_left - margin + 2, &title, Yellow.on(Blue));
         let mut lines = self.signs.caption_lines(entry);
         lines.truncate(self.signs.caption_rows(entry));
@@ -68,7 +72,13 @@ impl Menu {
             canvas.text(row, text_left, line, LightGrey.on(Blue));
         }
         if lines.is_empty() && self.signs.is_exhibition {
-            draw_diskette(canvas, (top, text_left + (text_width - width(DISKETTE[0])) / 2), &entry.title);
+            let colour = if self.pc.adapter().is_monochrome() { LightGrey } else { Black };
+            draw_diskette(
+                canvas,
+                (top, text_left + (text_width - width(DISKETTE[0])) / 2),
+                &entry.title,
+                colour,
+            );
         }
         self.draw_switches(canvas, choice);
         if self.pc.is_kiosk() && !self.signs.start_button.is_empty() {
@@ -103,9 +113,9 @@ impl Menu {
     }
 }
 
-fn draw_diskette(canvas: &mut Canvas, (top, left): (usize, usize), title: &str) {
+fn draw_diskette(canvas: &mut Canvas, (top, left): (usize, usize), title: &str, colour: Colour) {
     for (row, line) in (top..).zip(DISKETTE) {
-        canvas.text(row, left, line, DarkGrey.on(Blue));
+        canvas.text(row, left, line, colour.on(Blue));
     }
     let label_left = left + (width(DISKETTE[0]) - LABEL_WIDTH) / 2;
     canvas.fill(top + 1, label_left, LABEL_ROWS, LABEL_WIDTH, ' ', Black.on(LightGrey));

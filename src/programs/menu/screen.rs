@@ -51,6 +51,13 @@ impl Signs {
         if self.is_exhibition { Panels::WIDE } else { Panels::USUAL }
     }
 
+    /// Collections add the year and the maker in brackets, which the placard has room for.
+    pub(super) fn listed_title<'a>(&self, title: &'a str) -> &'a str {
+        let bracket = [" (", " ["].into_iter().filter_map(|bracket| title.find(bracket)).min();
+        let is_too_wide = self.is_exhibition && width(title) > self.panels().title_width;
+        bracket.filter(|_| is_too_wide).map_or(title, |bracket| &title[..bracket])
+    }
+
     fn clock_at(&self, now: DateTime) -> String {
         let parts =
             [("{month}", now.month), ("{day}", now.day), ("{hour}", now.hour), ("{minute}", now.minute)];
@@ -122,7 +129,7 @@ impl Menu {
             canvas.fill(row, bar_left, 1, bar_end - bar_left, ' ', name);
             let shortcut = if index < 9 { (index + 1).to_string() } else { String::new() };
             let column = canvas.text(row, bar_left, &format!(" {shortcut:margin$}"), digit);
-            canvas.text(row, column, &shortened(&entry.title, title_width), name);
+            canvas.text(row, column, &shortened(self.signs.listed_title(&entry.title), title_width), name);
             canvas.add_spot(row, list_left + 1..list_left + list_width - 1, Meaning::Item(index));
         }
     }
@@ -135,7 +142,7 @@ impl Menu {
         let thumb = (VISIBLE_CHOICES * VISIBLE_CHOICES / count).max(1);
         let above = (self.top * (VISIBLE_CHOICES - thumb) + hidden / 2) / hidden;
         canvas.fill(PANEL_TOP + 2, edge, VISIBLE_CHOICES, 1, '░', Cyan.on(Blue));
-        canvas.fill(PANEL_TOP + 2 + above, edge, thumb, 1, '█', Cyan.on(Blue));
+        canvas.fill(PANEL_TOP + 2 + above, edge, thumb, 1, '█', LightGrey.on(Blue));
         let place = format!(" {}/{count} ", self.selected + 1);
         canvas.text(PANEL_BOTTOM, edge - 1 - width(&place), &place, Cyan.on(Blue));
         let mut draw_arrow = |arrow: char, row: usize, frame_row: usize, meaning: Meaning| {

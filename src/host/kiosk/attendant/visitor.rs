@@ -145,7 +145,7 @@ impl Attendant {
 
     fn is_on_hint(&self, session: &Session, report: Report) -> bool {
         let geometry = session.machine.geometry();
-        let (column, row) = report.place.cell((geometry.columns, geometry.rows));
+        let (column, row) = report.place.cell((geometry.columns, geometry.overlay_rows()));
         let hint = self.hint(self.cabinet.now(session));
         hint.is_some_and(|hint| row < TOUCH_ROWS && column + hint.chars().count() + 2 >= geometry.columns)
     }

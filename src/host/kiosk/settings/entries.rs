@@ -141,7 +141,8 @@ impl ProgramTable {
         exhibit.state = if_given(&self.state, |name| match exhibit.is_built_in() {
             true => Err("only a DOS program can start from a state".into()),
             false => sources.file(name),
-        })?;
+        })?
+        .or(exhibit.state);
         exhibit.recording = if_given(&self.recording, |name| sources.file(name))?.or(exhibit.recording);
         for pattern in &self.keep {
             exhibit.keep.push(checked(pattern, |pattern| kept_pattern(pattern))?);

@@ -1,5 +1,6 @@
 use super::*;
 use crate::hardware::video::{Adapter, Video};
+use crate::render::Framebuffer;
 
 const TWO: Files = &[("A.COM", TYPIST), ("B.COM", TYPIST)];
 
@@ -99,6 +100,24 @@ fn the_hint_shows_at_first_and_in_a_pause() {
     day.expect_not("Home: Menu");
     day.pass(5_000);
     day.expect("Home: Menu");
+}
+
+#[test]
+fn the_hint_is_legible_over_a_game_that_squashes_the_rows() {
+    // Gives each row of text four scan lines, and waits.
+    let mut day = Day::with_folder("", &[("A.COM", b"\xBA\xD4\x03\xB8\x09\x03\xEF\xF4\xEB\xFD")]);
+    day.keys("x");
+    let machine = &day.session.machine;
+    assert_eq!(machine.geometry().rows, 100);
+    let banner = day.attendant.banner(&day.session).unwrap().placed(machine.geometry());
+    let dots = machine.with_video(|video| {
+        Framebuffer::<u32>::of(&video.live_picture(machine.now()).under(Some(&banner))).into_dots()
+    });
+    let left = 9 * (80 - "Home: Start again ".len());
+    let line_of_h =
+        |line: usize| (0..8).fold(0, |bits, x| bits << 1 | u8::from(dots[720 * line + left + x] == 0));
+    let font = include_bytes!("../../../../fonts/vga-8x16.rom");
+    assert_eq!(Vec::from_iter((0..16).map(line_of_h)), font[16 * usize::from(b'H')..][..16]);
 }
 
 #[test]

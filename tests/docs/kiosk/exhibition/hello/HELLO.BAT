@@ -1,0 +1,3 @@
+@echo off
+echo Hello, visitor.
+pause
