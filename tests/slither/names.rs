@@ -6,7 +6,7 @@ use std::fs;
 /// Plays a game that scores, goes on with `script`, and returns the name in the file.
 fn name_after(options: &str, script: &str) -> String {
     let drive = scratch();
-    let script = format!("{}wait \"Your \"\n{script}\nwait \"Highest scores\"", one_meal());
+    let script = format!("{}wait \"goes on the scoreboard\"\n{script}\nwait \"Highest scores\"", one_meal());
     screens(drive.path(), options, "slither", &script);
     let scores = fs::read_to_string(drive.path().join("SLITHER.DAT")).unwrap();
     scores.lines().last().unwrap().split('"').nth(1).unwrap().into()
