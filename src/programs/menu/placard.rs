@@ -5,7 +5,7 @@ use super::signs::{too_tall, too_wide, width};
 use super::switches::FIRST_KEY;
 use super::{Choice, Menu, Signs};
 use crate::dos::text::wrap;
-use crate::pc::Colour::{self, Black, Blue, Cyan, Green, LightGrey, White, Yellow};
+use crate::pc::Colour::{Black, Blue, Cyan, Green, LightGrey, Red, White, Yellow};
 use crate::pc::mouse::Meaning;
 use crate::pc::{Canvas, Key, MenuEntry};
 
@@ -72,13 +72,8 @@ impl Menu {
             canvas.text(row, text_left, line, LightGrey.on(Blue));
         }
         if lines.is_empty() && self.signs.is_exhibition {
-            let colour = if self.pc.adapter().is_monochrome() { LightGrey } else { Black };
-            draw_diskette(
-                canvas,
-                (top, text_left + (text_width - width(DISKETTE[0])) / 2),
-                &entry.title,
-                colour,
-            );
+            let left = text_left + (text_width - width(DISKETTE[0])) / 2;
+            draw_diskette(canvas, (top, left), &entry.title, self.pc.adapter().is_monochrome());
         }
         self.draw_switches(canvas, choice);
         if self.pc.is_kiosk() && !self.signs.start_button.is_empty() {
@@ -113,13 +108,14 @@ impl Menu {
     }
 }
 
-fn draw_diskette(canvas: &mut Canvas, (top, left): (usize, usize), title: &str, colour: Colour) {
+fn draw_diskette(canvas: &mut Canvas, (top, left): (usize, usize), title: &str, is_monochrome: bool) {
+    let (sleeve, label) = if is_monochrome { (LightGrey, White.on(Black)) } else { (Black, White.on(Red)) };
     for (row, line) in (top..).zip(DISKETTE) {
-        canvas.text(row, left, line, colour.on(Blue));
+        canvas.text(row, left, line, sleeve.on(Blue));
     }
     let label_left = left + (width(DISKETTE[0]) - LABEL_WIDTH) / 2;
-    canvas.fill(top + 1, label_left, LABEL_ROWS, LABEL_WIDTH, ' ', Black.on(LightGrey));
+    canvas.fill(top + 1, label_left, LABEL_ROWS, LABEL_WIDTH, ' ', label);
     for (row, line) in (top + 1..).zip(wrap(title, LABEL_WIDTH - 2)).take(LABEL_ROWS) {
-        canvas.text(row, label_left, &format!("{line:^LABEL_WIDTH$}"), Black.on(LightGrey));
+        canvas.text(row, label_left, &format!("{line:^LABEL_WIDTH$}"), label);
     }
 }
