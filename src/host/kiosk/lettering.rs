@@ -10,11 +10,26 @@ const TAB_STOP: usize = 8;
 /// What the format of FILE_ID.DIZ allows.
 const DESCRIPTION_WIDTH: usize = 45;
 const NO_STAND_IN: &str = "?";
+/// A Mac writes an accent after its letter. For each accent, the letters that the PC has with it.
+const ACCENTS: [(char, &str, &str); 7] = [
+    ('\u{300}', "aeiou", "àèìòù"),
+    ('\u{301}', "aeiouE", "áéíóúÉ"),
+    ('\u{302}', "aeiou", "âêîôû"),
+    ('\u{303}', "nN", "ñÑ"),
+    ('\u{308}', "aeiouyAOU", "äëïöüÿÄÖÜ"),
+    ('\u{30A}', "aA", "åÅ"),
+    ('\u{327}', "cC", "çÇ"),
+];
 
 /// Makes text fit to show, and remembers what that took.
 #[derive(Default)]
 pub struct Lettering {
     stand_ins: BTreeMap<char, &'static str>,
+}
+
+fn with_accent(letter: char, accent: char) -> Option<char> {
+    let (_, plain, accented) = ACCENTS.iter().find(|(known, ..)| *known == accent)?;
+    accented.chars().nth(plain.find(letter)?)
 }
 
 fn stand_in(glyph: char) -> &'static str {
@@ -44,7 +59,11 @@ impl Lettering {
 
     fn convert(&mut self, line: &str, code_of: fn(char) -> Option<u8>) -> String {
         let mut shown = String::new();
-        for glyph in line.chars() {
+        for mut glyph in line.chars() {
+            if let Some(accented) = shown.chars().next_back().and_then(|letter| with_accent(letter, glyph)) {
+                shown.pop();
+                glyph = accented;
+            }
             match glyph {
                 '\t' => shown += &" ".repeat(TAB_STOP - shown.chars().count() % TAB_STOP),
                 _ if glyph.is_control() => {}
@@ -93,6 +112,7 @@ mod tests {
     fn a_word_processors_signs_and_foreign_letters_get_plain_stand_ins() {
         let mut lettering = Lettering::default();
         assert_eq!(lettering.text("“Zoë’s” 1987–90… ↑\r\nŁódź\x1b"), "\"Zoë's\" 1987-90... ↑\nLódz");
+        assert_eq!(lettering.line("Zoe\u{308} Z\u{307}ak"), "Zoë Zak");
         assert!(lettering.note().unwrap().contains("Ł as L"));
     }
 
