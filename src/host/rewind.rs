@@ -89,7 +89,7 @@ impl Rewind {
     fn arrive(&mut self, session: &mut Session, live: &mut Live, verb: &str) {
         self.noted_at = session.machine.now();
         let notices = session.machine.take_notices();
-        live.flash(&format!("{verb}. {}", notices.first().map_or("", String::as_str)).trim_end());
+        live.flash(format!("{verb}. {}", notices.first().map_or("", String::as_str)).trim_end());
         for notice in notices {
             log(live, notice);
         }

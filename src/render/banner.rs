@@ -1,6 +1,7 @@
 //! A front end's own words over the picture. They never reach video memory, so no capture shows them.
 
 use crate::cp437;
+use crate::dos::text::wrap;
 use crate::hardware::video::{Cell, Geometry, Overlay};
 
 /// Black on light grey is the one pair that stands out on every adapter.
@@ -53,9 +54,11 @@ impl Banner {
         let (columns, rows) = (geometry.columns, geometry.overlay_rows());
         let mut lines = Vec::new();
         for line in &self.lines {
-            let glyphs: Vec<char> = line.chars().collect();
-            lines.extend(glyphs.chunks(columns).map(String::from_iter));
-            lines.extend(line.is_empty().then(String::new));
+            if line.chars().count() <= columns {
+                lines.push(line.clone());
+            } else {
+                lines.extend(wrap(line, columns));
+            }
         }
         let spare_rows = rows.saturating_sub(lines.len());
         let (top, margin) = match self.place {

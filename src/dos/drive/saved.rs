@@ -48,11 +48,8 @@ struct SavedFile {
 
 /// Whether a storage may be given this path. A state is a stranger's file.
 fn stays_on_drive(parts: &[String]) -> bool {
-    let is_name = |name: &String| {
-        !matches!(name.as_str(), "" | "." | "..")
-            && !name.contains(['/', '\0'])
-            && !(cfg!(windows) && name.contains(['\\', ':']))
-    };
+    let separators = if cfg!(windows) { &['/', '\0', '\\', ':'][..] } else { &['/', '\0'] };
+    let is_name = |name: &String| !matches!(name.as_str(), "" | "." | "..") && !name.contains(separators);
     parts.iter().all(is_name)
 }
 
