@@ -1,12 +1,14 @@
 //! The command line.
 
+use super::door::{self, DoorOptions};
 use super::kiosk::{self, KioskOptions};
 use super::options::Options;
 use super::run::{self, RunOptions};
+use super::serve::{self, ServeOptions};
 use super::streams::{finish_output, note_written, notify, say};
 use super::testing::TestOptions;
 use super::tidy::{self, TidyOptions};
-use super::{exec, headless, playback, serve, shutdown, testing};
+use super::{exec, headless, playback, shutdown, testing};
 use crate::error::nearest;
 use crate::pc::{Catalog, Program};
 use crate::script::Script;
@@ -30,7 +32,9 @@ Examples:
   b800 headless --script demo.script      run a script with no display
   b800 test tests                         run every *.script under tests
   b800 exec giveplan GAMEDIR              run a batch job
-  b800 serve decwar --robots 4            host DECWAR for telnet callers";
+  b800 serve decwar --robots 4            host DECWAR for telnet callers
+  b800 serve --door LORD.EXE {node}       host a BBS door, with no BBS
+  b800 door --dropfile DOOR.SYS GAME.EXE  run a door for a board's caller";
 
 /// An emulated PC that runs DOS programs, with five vintage ones built in
 #[derive(Parser)]
@@ -93,14 +97,23 @@ enum Mode {
         #[command(flatten)]
         options: Options,
     },
-    /// Host a game for telnet callers
+    /// Run a program for one caller of a BBS; {node} in its arguments is the node's number
     #[command(mut_arg("words", |words| words.required(true)))]
-    Serve {
-        /// The address and port to answer on
-        #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:2323")]
-        listen: String,
+    Door {
         #[command(flatten)]
         command: Command,
+        #[command(flatten)]
+        how: DoorOptions,
+        #[command(flatten)]
+        options: Options,
+    },
+    /// Host any program for telnet callers; {node} in its arguments is the node's number
+    #[command(mut_arg("words", |words| words.required(true)))]
+    Serve {
+        #[command(flatten)]
+        command: Command,
+        #[command(flatten)]
+        how: ServeOptions,
         #[command(flatten)]
         options: Options,
     },
@@ -169,7 +182,8 @@ fn dispatch(cli: Cli, catalog: &Catalog) -> Result<u8, Error> {
         Mode::Test(how) => testing::run(how, catalog),
         Mode::Tidy(how) => tidy::run(how, catalog),
         Mode::Exec { raw, command, options } => exec::run(options, raw, &command.words, catalog),
-        Mode::Serve { listen, command, options } => serve::run(options, &listen, &command.words, catalog),
+        Mode::Door { how, command, options } => door::run(how, options, command.words, catalog),
+        Mode::Serve { how, command, options } => serve::run(how, options, command.words, catalog),
         Mode::List => {
             catalog.0.iter().for_each(|program| say(&format!("{:10} {}", program.name, program.summary)));
             Ok(0)

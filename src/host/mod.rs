@@ -1,7 +1,9 @@
 //! Everything that touches the host: front ends, files, sockets and the wall clock.
 
+mod call;
 mod capture;
 pub mod cli;
+mod door;
 mod exec;
 mod fixture;
 mod folder;

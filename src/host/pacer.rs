@@ -28,11 +28,16 @@ impl Pacer {
 
     /// The time that the machine should have reached, in whole microseconds for a recording's sake.
     pub fn target(&mut self, now: Time) -> Time {
-        if self.origin.0.elapsed().saturating_sub(self.real_offset(now)) > LONGEST_CATCH_UP {
+        if self.lag(now) > LONGEST_CATCH_UP {
             self.rebase(now);
         }
         let elapsed = (self.origin.0.elapsed().as_secs_f64() * self.speed * 1e6) as u64;
         Time::from_micros(self.origin.1.as_micros().saturating_add(elapsed)).max(now)
+    }
+
+    /// How far the machine's `now` is behind.
+    pub fn lag(&self, now: Time) -> Duration {
+        self.origin.0.elapsed().saturating_sub(self.real_offset(now))
     }
 
     /// How long it is until `time` is due.

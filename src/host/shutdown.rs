@@ -23,6 +23,8 @@ type Task = Mutex<Option<Box<dyn FnOnce() + Send>>>;
 /// The signal that has come, or 0.
 static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 static IS_SIGNAL_NORMAL: AtomicBool = AtomicBool::new(false);
+/// Set where a signal is a hang-up: how much longer than usual the front end may take.
+static HANG_UP_TIME: OnceLock<Duration> = OnceLock::new();
 static TASKS: Mutex<Vec<Weak<Task>>> = Mutex::new(Vec::new());
 
 /// A panic elsewhere is no reason to leave work undone.
@@ -74,6 +76,18 @@ pub fn take_signals_as_normal() {
     IS_SIGNAL_NORMAL.store(true, Ordering::Relaxed);
 }
 
+/// For front ends with callers. A signal then stops no `Session`: they look for it with [`has_signal`], and
+/// have `time` to let their programs save.
+pub fn take_signals_as_hang_up(time: Duration) -> Result<(), Error> {
+    take_signals_as_normal();
+    HANG_UP_TIME.get_or_init(|| time + GRACE);
+    watch()
+}
+
+pub fn has_signal() -> bool {
+    signal().is_some()
+}
+
 pub fn are_signals_normal() -> bool {
     IS_SIGNAL_NORMAL.load(Ordering::Relaxed)
 }
@@ -84,7 +98,7 @@ fn signal() -> Option<c_int> {
 
 /// Fails once a signal has asked for the end.
 pub fn check() -> Result<(), Error> {
-    match signal() {
+    match signal().filter(|_| HANG_UP_TIME.get().is_none()) {
         Some(signal) => Err(Error::new("interrupted").with_status(SIGNAL_STATUS + signal as u8)),
         None => Ok(()),
     }
@@ -132,7 +146,7 @@ fn end_when_overdue() {
     while signal().is_none() {
         std::thread::sleep(ROUND);
     }
-    std::thread::sleep(GRACE);
+    std::thread::sleep(GRACE + HANG_UP_TIME.get().copied().unwrap_or_default());
     perform_duties();
     pass_signal_on();
     signal_hook::low_level::exit(0);

@@ -112,6 +112,10 @@ impl System {
 }
 
 impl Lines {
+    pub fn take_sent(&mut self, id: LineId) -> Vec<u8> {
+        self.states.get_mut(&id).map(|line| std::mem::take(&mut line.sent)).unwrap_or_default()
+    }
+
     fn apply(&mut self, event: LineEvent) {
         match event {
             LineEvent::Opened(id) => {

@@ -149,7 +149,7 @@ impl Program {
         Self { runs_by_link: true, ..self }
     }
 
-    /// Says that it answers the machine's lines, so that `b800 serve` can recommend it.
+    /// Says that it answers the machine's lines, so that all its callers are put on one machine.
     pub(crate) fn takes_callers(self) -> Self {
         Self { takes_callers: true, ..self }
     }

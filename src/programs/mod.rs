@@ -3,6 +3,7 @@
 mod addchar;
 mod batch_job;
 mod browse;
+pub mod callers;
 mod decwar;
 mod giveplan;
 mod hof;

@@ -178,7 +178,6 @@ fn wrong_calls_are_refused_with_the_reason() {
             "bad.toml:2: a sector is",
         ),
         (vec!["serve", "--listen", "127.0.0.1:0", "decwar", "--robots", "19"], 2, "from 0 to 18"),
-        (vec!["serve", "--listen", "127.0.0.1:0", "menu"], 2, "takes no callers"),
         (vec!["serve", "--listen", &server.address, "decwar"], 1, "cannot listen on"),
         (vec!["headless", "decwar", "--galaxy", "none.toml"], 1, "none.toml: there is no such galaxy file"),
         (vec!["headless", "decwar", "--robot", "2"], 2, "did you mean --robots?"),

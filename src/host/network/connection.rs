@@ -1,5 +1,8 @@
 //! One socket that never blocks, with its telnet state and its unsent output.
 
+use super::call_log::LoggedCall;
+use super::gate::Pass;
+use super::limits::Timer;
 use super::telnet::{self, Telnet};
 use super::urgent;
 use mio::net::TcpStream;
@@ -28,7 +31,15 @@ pub enum Arrival {
     End,
 }
 
+/// What is kept of a caller who has rung in.
+pub struct Admission {
+    pub _pass: Pass,
+    pub timer: Timer,
+    pub log: LoggedCall,
+}
+
 pub struct Connection {
+    pub admission: Option<Admission>,
     pub stream: TcpStream,
     telnet: Telnet,
     unsent: Vec<u8>,
@@ -41,7 +52,7 @@ pub struct Connection {
     paid_until: Instant,
     /// What the machine has been told of [`Telnet::echoes_itself`].
     echoes_itself: bool,
-    has_ended: bool,
+    pub has_ended: bool,
     /// Why the connection is of no more use, once it is.
     pub failure: Option<String>,
     /// When the machine hung up.
@@ -59,6 +70,7 @@ impl Connection {
         urgent::keep_in_line(&stream);
         let (telnet, unsent) = (Telnet::default(), Vec::new());
         Self {
+            admission: None,
             stream,
             telnet,
             unsent,
@@ -73,8 +85,26 @@ impl Connection {
         }
     }
 
-    pub fn answered(stream: TcpStream) -> Self {
-        Self { telnet: Telnet::answering(), unsent: telnet::GREETING.into(), ..Self::dialled(stream) }
+    pub fn answered(stream: TcpStream, admission: Admission) -> Self {
+        let (telnet, unsent) = (Telnet::answering(), telnet::GREETING.into());
+        Self { admission: Some(admission), telnet, unsent, ..Self::dialled(stream) }
+    }
+
+    /// The name that a door has given its caller, once.
+    pub fn take_user(&mut self) -> Option<String> {
+        let name = self.telnet.user.take()?;
+        let name = crate::cp437::decode(&name);
+        self.admission.as_ref()?.log.note(format!("is {name}"));
+        Some(name)
+    }
+
+    /// Gives up on a caller who has passed a limit.
+    pub fn check_limits(&mut self, now: Instant) {
+        let overrun = self.admission.as_ref().and_then(|admission| admission.timer.overrun());
+        if let Some(overrun) = overrun.filter(|_| self.hung_up.is_none()) {
+            self.write(&overrun.farewell(), now);
+            self.failure = Some(overrun.reason().into());
+        }
     }
 
     pub fn is_flooding(&self) -> bool {
@@ -103,6 +133,9 @@ impl Connection {
                 let cost = Duration::from_secs((count + ARRIVAL_COST) as u64) / RECORDED_BYTES_PER_SECOND;
                 self.paid_until = self.paid_until.max(Instant::now()) + cost;
                 let data = self.telnet.decode(&buffer[..count], &mut self.unsent);
+                if let Some(admission) = self.admission.as_mut().filter(|_| !data.is_empty()) {
+                    admission.timer.note_input();
+                }
                 return (!data.is_empty()).then_some(Arrival::Data(data));
             }
             Err(error) if error.kind() == ErrorKind::Interrupted => {}

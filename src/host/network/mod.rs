@@ -1,25 +1,31 @@
 //! Joins a machine's serial lines to TCP: callers who ring in, and calls that it makes.
 
+pub mod call_log;
 mod connection;
-mod telnet;
+pub mod gate;
+pub mod limits;
+pub mod telnet;
 mod urgent;
+
+pub use urgent::keep_in_line as keep_urgent_data_in_line;
 
 use super::session::Session;
 use crate::Error;
 use crate::hardware::clock::Time;
 use crate::machine::Input;
 use crate::pc::line::{FIRST_DIALLED, LINE_BUFFER, LineEvent, LineId};
-use connection::{Arrival, Connection, reason};
+use call_log::CallLog;
+use connection::{Admission, Arrival, Connection, reason};
+use gate::{Gate, MOST_CALLERS};
+use limits::Limits;
 use mio::net::{TcpListener, TcpStream};
 use mio::{Events, Interest, Poll, Token, Waker};
 use std::collections::BTreeMap;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
-const MOST_CONNECTIONS: usize = 100;
-const BUSY_SIGNAL: &[u8] = b"Sorry, but all lines are busy.  Try again later.\r\n";
 /// So many callers are answered before those who are already on get their turn.
 const ACCEPTS_AT_ONCE: usize = 16;
 const DIAL_PATIENCE: Duration = Duration::from_secs(15);
@@ -40,20 +46,36 @@ pub struct Network {
     waker: Arc<Waker>,
     listener: Option<TcpListener>,
     may_accept: bool,
+    gate: Gate,
+    /// With the speed of the clock that they are on.
+    limits: (Limits, f64),
+    log: CallLog,
     connections: BTreeMap<LineId, Connection>,
     last_caller: LineId,
     dialled: (mpsc::Sender<Dialled>, mpsc::Receiver<Dialled>),
 }
 
-fn listen_on(address: &str, poll: &Poll) -> io::Result<TcpListener> {
-    let loopback = address.parse::<u16>().ok().map(|port| format!("127.0.0.1:{port}"));
-    let mut found = loopback.as_deref().unwrap_or(address).to_socket_addrs()?;
-    let mut listener = TcpListener::bind(found.next().ok_or(ErrorKind::AddrNotAvailable)?)?;
-    poll.registry().register(&mut listener, LISTENER, Interest::READABLE)?;
-    Ok(listener)
+/// A port alone is on loopback.
+pub fn on_loopback(address: &str) -> String {
+    address.parse::<u16>().map_or_else(|_| address.into(), |port| format!("127.0.0.1:{port}"))
 }
 
-fn connect(address: &str) -> io::Result<std::net::TcpStream> {
+pub fn listen_on(address: &str, poll: &Poll) -> Result<TcpListener, Error> {
+    let listen = || -> io::Result<TcpListener> {
+        let mut found = on_loopback(address).to_socket_addrs()?;
+        let mut listener = TcpListener::bind(found.next().ok_or(ErrorKind::AddrNotAvailable)?)?;
+        poll.registry().register(&mut listener, LISTENER, Interest::READABLE)?;
+        Ok(listener)
+    };
+    listen().map_err(|cause| match cause.kind() {
+        ErrorKind::InvalidInput => {
+            Error::usage(format!("--listen takes an address such as 127.0.0.1:2323, not {address:?}"))
+        }
+        _ => Error::file(format!("cannot listen on {address}"), &cause),
+    })
+}
+
+pub fn connect(address: &str) -> io::Result<std::net::TcpStream> {
     let mut outcome = Err(ErrorKind::AddrNotAvailable.into());
     for candidate in address.to_socket_addrs()? {
         outcome = outcome.or_else(|_| std::net::TcpStream::connect_timeout(&candidate, DIAL_PATIENCE));
@@ -61,13 +83,17 @@ fn connect(address: &str) -> io::Result<std::net::TcpStream> {
     outcome.and_then(|stream| stream.set_nonblocking(true).map(|()| stream))
 }
 
-/// Hands an event to the machine at a whole microsecond, which a recording can name.
-fn tell(session: &mut Session, event: LineEvent) -> Result<(), Error> {
+pub fn tell(session: &mut Session, event: LineEvent) -> Result<(), Error> {
+    give(session, Input::Line(event))
+}
+
+/// Hands input to the machine at a whole microsecond, which a recording can name.
+pub fn give(session: &mut Session, input: Input) -> Result<(), Error> {
     let now = session.machine.now();
     if Time::from_micros(now.as_micros()) != now {
         session.run_until(Time::from_micros(now.as_micros() + 1))?;
     }
-    session.input(Input::Line(event))
+    session.input(input)
 }
 
 fn has_no_room(session: &Session, id: LineId) -> bool {
@@ -81,25 +107,29 @@ impl Network {
         let failure = |cause: io::Error| Error::file("the network", &cause);
         let poll = Poll::new().map_err(failure)?;
         let waker = Arc::new(Waker::new(poll.registry(), WAKER).map_err(failure)?);
-        let listener = listen.map(|address| {
-            listen_on(address, &poll).map_err(|cause| match cause.kind() {
-                ErrorKind::InvalidInput => {
-                    Error::usage(format!("--listen takes an address such as 127.0.0.1:2323, not {address:?}"))
-                }
-                _ => Error::file(format!("cannot listen on {address}"), &cause),
-            })
-        });
         Ok(Self {
-            listener: listener.transpose()?,
+            listener: listen.map(|address| listen_on(address, &poll)).transpose()?,
             poll,
-            events: Events::with_capacity(2 * MOST_CONNECTIONS),
+            events: Events::with_capacity(2 * MOST_CALLERS),
             has_polled: false,
             waker,
             may_accept: false,
+            gate: Gate::default(),
+            limits: (Limits::default(), 1.0),
+            log: CallLog::default(),
             connections: BTreeMap::new(),
             last_caller: 0,
             dialled: mpsc::channel(),
         })
+    }
+
+    /// Sets the rules for callers, whose limits are on a clock that runs at `speed`.
+    pub fn keep_order(&mut self, gate: Gate, limits: Limits, speed: f64, log: CallLog) {
+        (self.gate, self.limits, self.log) = (gate, (limits, speed), log);
+    }
+
+    pub fn has_connections(&self) -> bool {
+        !self.connections.is_empty()
     }
 
     /// Where callers are answered, with the real port if 0 was asked for.
@@ -152,6 +182,9 @@ impl Network {
             if let Some(echoes_itself) = connection.take_echo_change() {
                 tell(session, LineEvent::Echo(id, !echoes_itself))?;
             }
+            if let Some(name) = connection.take_user() {
+                tell(session, LineEvent::User(id, name))?;
+            }
             match arrival {
                 Some(Arrival::Data(bytes)) => tell(session, LineEvent::Received(id, bytes))?,
                 Some(Arrival::End) => tell(session, LineEvent::Closed(id, String::new()))?,
@@ -166,18 +199,26 @@ impl Network {
         for _ in 0..ACCEPTS_AT_ONCE {
             let Some(listener) = self.listener.as_ref().filter(|_| self.may_accept) else { break };
             match listener.accept() {
-                Ok((mut stream, _)) if self.connections.len() >= MOST_CONNECTIONS => {
-                    stream.write_all(BUSY_SIGNAL).ok();
-                }
-                Ok((stream, _)) => {
-                    self.last_caller = self.last_caller % (FIRST_DIALLED - 1) + 1;
-                    self.open(self.last_caller, Connection::answered(stream), session)?;
-                }
+                Ok((stream, address)) => self.answer(stream, address, session)?,
                 Err(error) if error.kind() == ErrorKind::ConnectionAborted => {}
                 Err(_) => self.may_accept = false,
             }
         }
         Ok(())
+    }
+
+    fn answer(
+        &mut self,
+        mut stream: TcpStream,
+        address: SocketAddr,
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        let Some(_pass) = self.gate.answer(&mut stream, address, &self.log) else { return Ok(()) };
+        self.last_caller = self.last_caller % (FIRST_DIALLED - 1) + 1;
+        let (limits, speed) = self.limits;
+        let log = self.log.begin(format!("line {} {address}", self.last_caller));
+        let admission = Admission { _pass, timer: limits.start(speed), log };
+        self.open(self.last_caller, Connection::answered(stream, admission), session)
     }
 
     fn open(&mut self, id: LineId, mut connection: Connection, session: &mut Session) -> Result<(), Error> {
@@ -217,6 +258,7 @@ impl Network {
                 connection.hung_up.get_or_insert(now);
             }
             connection.write(&line.map(|line| std::mem::take(&mut line.sent)).unwrap_or_default(), now);
+            connection.check_limits(now);
         }
         lines.retain(|_, line| !line.hung_up);
     }
@@ -227,6 +269,10 @@ impl Network {
         };
         for (id, mut connection) in self.connections.extract_if(.., is_over) {
             self.poll.registry().deregister(&mut connection.stream).ok();
+            if let Some(admission) = &connection.admission {
+                let usual = if connection.has_ended { "the caller hung up" } else { "the program hung up" };
+                admission.log.end(connection.failure.as_deref().unwrap_or(usual));
+            }
             if let (Some(failure), None) = (connection.failure, connection.hung_up) {
                 tell(session, LineEvent::Closed(id, failure))?;
             }

@@ -15,8 +15,12 @@ const SUBNEGOTIATION: u8 = 250;
 const DATA_MARK: u8 = 242;
 const SUBNEGOTIATION_END: u8 = 240;
 
+const BINARY: u8 = 0;
 const ECHO: u8 = 1;
 const SUPPRESS_GO_AHEAD: u8 = 3;
+/// How RFC 1572 gives a user's name: NEW-ENVIRON, IS, VAR, the variable, VALUE.
+const USER_IS: &[u8] = b"\x27\x00\x00USER\x01";
+const LONGEST_SUBNEGOTIATION: usize = 100;
 
 /// Break, Interrupt Process, Abort Output, Are You There, Erase Character and Erase Line, as keys.
 const FUNCTION_KEYS: [(u8, u8); 6] =
@@ -24,6 +28,9 @@ const FUNCTION_KEYS: [(u8, u8); 6] =
 
 /// What the answering side says first. It puts a client into character mode.
 pub const GREETING: [u8; 6] = [IAC, WILL, ECHO, IAC, WILL, SUPPRESS_GO_AHEAD];
+
+/// What follows it where all 256 bytes are to pass unchanged.
+pub const BINARY_OFFER: [u8; 6] = [IAC, WILL, BINARY, IAC, DO, BINARY];
 
 /// No Operation, which a client does not show.
 pub const PROBE: [u8; 2] = [IAC, 241];
@@ -54,6 +61,10 @@ pub struct Telnet {
     is_answering: bool,
     /// The far end has negotiated, so it is no bare socket.
     pub is_spoken: bool,
+    allows_binary: bool,
+    subnegotiation: Vec<u8>,
+    /// The name of an [`introduction`], until it is taken.
+    pub user: Option<Vec<u8>>,
 }
 
 impl Telnet {
@@ -61,6 +72,23 @@ impl Telnet {
     pub fn answering() -> Self {
         let options = [ECHO, SUPPRESS_GO_AHEAD].map(|option| ((WILL, option), Agreement::Offered)).into();
         Self { options, is_answering: true, ..Self::default() }
+    }
+
+    /// The side that has also sent [`BINARY_OFFER`].
+    pub fn answering_in_binary() -> Self {
+        let mut telnet = Self::taken_over();
+        telnet.options.extend([WILL, DO].map(|verb| ((verb, BINARY), Agreement::Offered)));
+        telnet
+    }
+
+    /// The answering side of a call that a board has negotiated already.
+    pub fn taken_over() -> Self {
+        Self { allows_binary: true, ..Self::answering() }
+    }
+
+    /// Whether a caller's Return comes as CR LF or CR NUL.
+    pub fn pads_return(&self) -> bool {
+        self.is_answering && self.options.get(&(DO, BINARY)) != Some(&Agreement::Agreed)
     }
 
     /// Whether a caller has told us not to echo, since its own terminal does.
@@ -97,8 +125,17 @@ impl Telnet {
                     State::Data
                 }
                 (State::Subnegotiation, IAC) => State::SubnegotiationCommand,
-                (State::SubnegotiationCommand, SUBNEGOTIATION_END) => State::Data,
-                (State::Subnegotiation | State::SubnegotiationCommand, _) => State::Subnegotiation,
+                (State::SubnegotiationCommand, SUBNEGOTIATION_END) => {
+                    if let Some(name) = std::mem::take(&mut self.subnegotiation).strip_prefix(USER_IS) {
+                        self.user = Some(name.into());
+                    }
+                    State::Data
+                }
+                (State::Subnegotiation | State::SubnegotiationCommand, _) => {
+                    self.subnegotiation.push(byte);
+                    self.subnegotiation.truncate(LONGEST_SUBNEGOTIATION);
+                    State::Subnegotiation
+                }
             };
         }
         data
@@ -113,11 +150,24 @@ impl Telnet {
         if matches!(verb, DONT | WONT) {
             return (self.options.remove(&(yes, option)) == Some(Agreement::Agreed)).then_some(no);
         }
-        if option != SUPPRESS_GO_AHEAD && !(option == ECHO && may_echo) {
+        let is_allowed = match option {
+            ECHO => may_echo,
+            BINARY => self.allows_binary,
+            _ => option == SUPPRESS_GO_AHEAD,
+        };
+        if !is_allowed {
             return Some(no);
         }
         self.options.insert((yes, option), Agreement::Agreed).is_none().then_some(yes)
     }
+}
+
+/// What a door sends first, unasked, to say who its caller is.
+pub fn introduction(name: &[u8]) -> Vec<u8> {
+    let mut wire = [&[IAC, SUBNEGOTIATION], USER_IS].concat();
+    encode(name, &mut wire);
+    wire.extend([IAC, SUBNEGOTIATION_END]);
+    wire
 }
 
 /// Adds `data` to `wire`, with each FF doubled.

@@ -8,7 +8,7 @@ mod platform {
     use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
     /// Otherwise the system takes the urgent byte out of the stream, and half of a command with it.
-    pub fn keep_in_line(stream: &TcpStream) {
+    pub fn keep_in_line(stream: &impl std::os::fd::AsFd) {
         rustix::net::sockopt::set_socket_oobinline(stream, true).ok();
     }
 
@@ -24,7 +24,7 @@ mod platform {
 mod platform {
     use mio::net::TcpStream;
 
-    pub fn keep_in_line(_: &TcpStream) {}
+    pub fn keep_in_line<T>(_: &T) {}
 
     pub fn is_pending(_: &TcpStream) -> bool {
         false

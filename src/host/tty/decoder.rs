@@ -1,5 +1,6 @@
 //! From the bytes that a terminal sends to keys, pastes and mouse reports. It never waits: it is told when to give up.
 
+use crate::cp437;
 use crate::machine::LONGEST_TEXT;
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use std::time::Duration;
@@ -22,11 +23,16 @@ pub struct Decoder {
     pending: Vec<u8>,
     paste: Option<Vec<u8>>,
     follows_return: bool,
+    /// The terminal may be a BBS terminal program, whose keys differ from xterm's.
+    is_callers: bool,
+    is_cp437: bool,
 }
 
 enum Found {
     Key(KeyCode, KeyModifiers),
     Mouse(MouseEvent),
+    /// Where the cursor is, after it was sent to the far corner: columns and rows.
+    Size(u16, u16),
     Unfinished,
     Unknown,
 }
@@ -64,6 +70,25 @@ fn recognise(bytes: &[u8]) -> Found {
             Err(error) if error.error_len().is_none() => Found::Unfinished,
             Err(_) => Found::Unknown,
         },
+    }
+}
+
+/// What only a caller's terminal sends.
+fn recognise_callers(bytes: &[u8], is_cp437: bool) -> Option<Found> {
+    match *bytes {
+        [0x08] => Some(plain(KeyCode::Backspace)),
+        [b'\n'] => Some(plain(KeyCode::Enter)),
+        [byte @ 0x80..=0xFF] if is_cp437 => Some(plain(KeyCode::Char(cp437::to_char(byte)))),
+        [ESCAPE, b'[', b'K'] => Some(plain(KeyCode::End)),
+        [ESCAPE, b'[', b'V'] => Some(plain(KeyCode::PageUp)),
+        [ESCAPE, b'[', b'U'] => Some(plain(KeyCode::PageDown)),
+        [ESCAPE, b'[', b'@'] => Some(plain(KeyCode::Insert)),
+        [ESCAPE, b'[', ref parameters @ .., b'R'] => {
+            let (rows, columns) = str::from_utf8(parameters).ok()?.split_once(';')?;
+            // In the first row it is F3 with a modifier.
+            Some(Found::Size(columns.parse().ok()?, rows.parse().ok().filter(|&rows| rows > 1)?))
+        }
+        _ => None,
     }
 }
 
@@ -131,6 +156,10 @@ fn recognise_sequence(parameters: &[u8], last: u8) -> Found {
 }
 
 impl Decoder {
+    pub fn for_caller(is_utf8: bool) -> Self {
+        Self { is_callers: true, is_cp437: !is_utf8, ..Self::default() }
+    }
+
     pub fn feed(&mut self, byte: u8, events: &mut Vec<Event>) {
         if self.paste.is_some() {
             return self.feed_paste(byte, events);
@@ -143,11 +172,13 @@ impl Decoder {
             self.give_up(events);
         }
         self.pending.push(byte);
-        if self.pending == PASTE_START {
+        if self.pending == PASTE_START && !self.is_callers {
             self.paste = Some(Vec::new());
         }
-        match recognise(&self.pending) {
+        let callers = self.is_callers.then(|| recognise_callers(&self.pending, self.is_cp437)).flatten();
+        match callers.unwrap_or_else(|| recognise(&self.pending)) {
             Found::Unfinished => return,
+            Found::Size(columns, rows) => events.push(Event::Resize(columns, rows)),
             Found::Key(code, modifiers) => events.push(Event::Key(KeyEvent::new(code, modifiers))),
             Found::Mouse(event) => events.push(Event::Mouse(event)),
             Found::Unknown => {}
@@ -159,7 +190,7 @@ impl Decoder {
     fn can_continue_with(&self, byte: u8) -> bool {
         match self.pending[..] {
             [] => true,
-            [ESCAPE] => byte != ESCAPE,
+            [ESCAPE] => byte != ESCAPE && (byte.is_ascii() || !self.is_cp437),
             [ESCAPE, b'[' | b'O', ..] => matches!(byte, b' '..=b'~'),
             _ => matches!(byte, 0x80..=0xBF),
         }

@@ -1,6 +1,5 @@
 //! `run --tty`: the machine in the host's terminal.
 
-#[cfg(unix)]
 mod decoder;
 mod half_blocks;
 #[cfg_attr(unix, path = "unix.rs")]
@@ -11,6 +10,10 @@ mod mouse;
 mod painter;
 pub mod pen;
 
+pub use decoder::Decoder;
+pub use keys::events as key_events;
+pub use painter::Painter;
+
 use super::live::mouse::MouseUse;
 use super::live::{Descriptor, Event, Frontend};
 use super::shutdown::Duty;
@@ -19,7 +22,6 @@ use crate::hardware::video::Picture;
 use crossterm::{event, terminal};
 use keyboard::Keyboard;
 use mouse::Mouse;
-use painter::Painter;
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, SyncSender, TrySendError};

@@ -7,7 +7,14 @@ use crate::hardware::mouse::Place;
 use crate::hardware::video::{COLUMNS, Picture, ROWS};
 use crate::render::Framebuffer;
 
+/// A BBS terminal obeys the control codes, so these stand in for their pictures.
+const FOR_CONTROLS: &[u8; 32] = b" @@****\xF9\xDBo\xDB&&&&*><|!PS\xDC|^v><L-^v";
+/// Unchanged cells are sent again where that is no longer than moving the cursor past them.
+const LONGEST_BRIDGE: usize = 6;
+
 pub struct Painter {
+    /// For a BBS terminal: CP437, sixteen colours, and a scroll if the last cell is written.
+    is_classic: bool,
     /// The terminal's columns and rows.
     room: (usize, usize),
     /// As many of them as the picture takes.
@@ -27,6 +34,7 @@ impl Painter {
     pub fn new((columns, rows): (u16, u16)) -> Self {
         let known = |size: u16, usual: usize| if size == 0 { usual } else { size.into() };
         Self {
+            is_classic: false,
             room: (known(columns, COLUMNS), known(rows, ROWS)),
             size: (0, 0),
             grid: (COLUMNS, ROWS),
@@ -35,6 +43,10 @@ impl Painter {
             cursor: None,
             framebuffer: Framebuffer::default(),
         }
+    }
+
+    pub fn for_caller(room: (u16, u16), is_utf8: bool) -> Self {
+        Self { is_classic: !is_utf8, ..Self::new(room) }
     }
 
     /// A terminal that is too short loses blank rows first, then the top ones, but never the cursor's.
@@ -64,6 +76,37 @@ impl Painter {
         cells.map(|cell| (cell.character, Pen::of(picture, cell.attribute))).collect()
     }
 
+    fn glyph(&self, character: u8) -> char {
+        match character {
+            ..b' ' if self.is_classic => cp437::to_char(FOR_CONTROLS[usize::from(character)]),
+            0x7F if self.is_classic => '^',
+            _ => cp437::to_char(character),
+        }
+    }
+
+    fn paint_cells(&mut self, cells: &[(u8, Pen)], out: &mut String) {
+        let (width, skips_last) = (self.size.0, self.is_classic && self.size == self.room);
+        let (mut pen_in_use, mut next) = (None, None);
+        for (index, &(character, pen)) in
+            cells.iter().enumerate().take(self.shown.len().saturating_sub(skips_last.into()))
+        {
+            if self.shown[index].replace((character, pen)) == Some((character, pen)) {
+                continue;
+            }
+            let is_near =
+                |&next: &usize| index - next <= LONGEST_BRIDGE.min(index % width) && next % width > 0;
+            let is_in_pen = |gap: &&[(u8, Pen)]| gap.iter().all(|&(_, pen)| Some(pen) == pen_in_use);
+            match next.replace(index + 1).filter(is_near).map(|next| &cells[next..index]).filter(is_in_pen) {
+                Some(gap) => out.extend(gap.iter().map(|&(character, _)| self.glyph(character))),
+                None => *out += &format!("\x1b[{};{}H", index / width + 1, index % width + 1),
+            }
+            if pen_in_use.replace(pen) != Some(pen) {
+                *out += &if self.is_classic { pen.classic_sequence() } else { pen.sequence() };
+            }
+            out.push(self.glyph(character));
+        }
+    }
+
     pub fn paint(&mut self, picture: &Picture) -> String {
         let (geometry, mut out) = (picture.geometry(), String::new());
         let size = match geometry.is_graphics {
@@ -84,20 +127,7 @@ impl Painter {
             (self.grid, self.rows) = (size, (0..size.1).collect());
             half_blocks::cells(picture, &self.framebuffer, size)
         };
-        let (mut pen_in_use, mut next_place) = (None, None);
-        for (index, (shown, (character, pen))) in self.shown.iter_mut().zip(cells).enumerate() {
-            let (y, x) = (index / size.0, index % size.0);
-            if shown.replace((character, pen)) == Some((character, pen)) {
-                continue;
-            }
-            if next_place.replace((y, x + 1)) != Some((y, x)) {
-                out += &format!("\x1b[{};{}H", y + 1, x + 1);
-            }
-            if pen_in_use.replace(pen) != Some(pen) {
-                out += &pen.sequence();
-            }
-            out.push(cp437::to_char(character));
-        }
+        self.paint_cells(&cells, &mut out);
         let cursor = picture
             .cursor()
             .and_then(|(row, x)| Some((self.rows.iter().position(|&shown| shown == row)?, x)));
@@ -124,6 +154,17 @@ mod tests {
         machine.pc().poke(0xB800, 2 * 85, 0xB1);
         machine.pc().poke(0xB800, 2 * 85 + 1, 0x1E);
         assert_eq!(paint(), "\x1b[?25l\x1b[2;6H\x1b[0;93;44m▒\x1b[1;1H\x1b[?25h");
+    }
+
+    #[test]
+    fn a_bbs_terminal_gets_no_control_code_no_bright_code_and_no_last_cell() {
+        let (machine, mut painter) = (Machine::new(&Config::default()), Painter::for_caller((80, 25), false));
+        let mut paint = || machine.with_video(|video| painter.paint(&video.picture(Phase::LIT)));
+        paint();
+        machine.pc().board().show(b"\x1b[2;1H\x1b[1;33;44mab\x1b[H");
+        machine.pc().poke(0xB800, 2 * 81, 0x1B);
+        machine.pc().poke(0xB800, 2 * 1_999, b'x');
+        assert_eq!(paint(), "\x1b[?25l\x1b[2;1H\x1b[0;1;33;44ma<\x1b[1;1H\x1b[?25h");
     }
 
     #[test]

@@ -34,6 +34,7 @@ use std::collections::VecDeque;
 use std::mem::{replace, take};
 
 const NAME: &str = "shell";
+const SUMMARY: &str = "The DOS prompt, and batch files";
 const CAPTION: &str = "Before windows and mice, you told a PC what to do by typing. DIR lists the files, TYPE \
     shows one, and a program starts when you type its name. A batch file is a list of such commands.\n\n\
     Type HELP to see them all, and EXIT to come back here.";
@@ -43,8 +44,21 @@ const DEEPEST: usize = 32;
 const DEPTH_VARIABLE: &str = "=DEPTH";
 
 pub fn programs() -> Vec<Program> {
-    let shell = Program::new(NAME, "The DOS prompt, and batch files", main);
+    let shell = Program::new(NAME, SUMMARY, |pc, arguments| main(pc, arguments, true));
     vec![shell.in_menu("DOS prompt", CAPTION, &[]).not_in_kiosk().takes_host_paths()]
+}
+
+/// A shell that runs batch files and single commands, for a program that is offered to strangers.
+pub fn without_prompt() -> Program {
+    Program::new(NAME, SUMMARY, |pc, arguments| main(pc, arguments, false))
+}
+
+/// Whether `command`, from the host's command line, starts the shell so as to show its prompt.
+pub fn is_prompt_asked_for(command: &[String]) -> bool {
+    let is_shell = command.first().is_some_and(|name| name.eq_ignore_ascii_case(NAME));
+    is_shell
+        && matches!(Invocation::of_words(&command[1..]), Invocation::Switches(tail)
+            if !tail.to_uppercase().contains("/C"))
 }
 
 /// Why a command did not simply finish.
@@ -72,6 +86,7 @@ fn fail<T>(message: impl Into<String>) -> Done<T> {
 
 struct Shell {
     pc: Pc,
+    may_prompt: bool,
     error_level: u8,
     /// The status of a command that has failed since the last program ended.
     failure: Option<u8>,
@@ -95,9 +110,10 @@ struct Shell {
     jumps: usize,
 }
 
-async fn main(pc: Pc, arguments: Vec<String>) -> Outcome {
+async fn main(pc: Pc, arguments: Vec<String>, may_prompt: bool) -> Outcome {
     let mut shell = Shell {
         pc,
+        may_prompt,
         error_level: 0,
         failure: None,
         has_run_binary: false,
@@ -164,6 +180,9 @@ impl Shell {
 
     /// The prompt. In a batch job it shows nothing of its own. It ends with its input.
     async fn converse(&mut self, mut first_line: Option<String>, is_permanent: bool) -> Done {
+        if !self.may_prompt {
+            return fail("There is no DOS prompt for callers");
+        }
         let is_watched = !self.pc.is_batch();
         if is_watched && first_line.is_none() {
             self.mend_screen();

@@ -73,6 +73,8 @@ pub struct Job {
     last_read: Option<Time>,
     /// The guided patrol, while `campaign` is its galaxy.
     patrol: Option<Patrol>,
+    /// The caller has come through a door, and QUIT takes him back to his board.
+    is_from_board: bool,
 }
 
 impl Job {
@@ -95,6 +97,7 @@ impl Job {
             previous: String::new(),
             last_read: None,
             patrol: None,
+            is_from_board: false,
         }
     }
 
@@ -157,6 +160,7 @@ impl Job {
             if is_timed && !self.port.is_console() { self.now() + self.hub.idle_limit } else { Time::NEVER };
         let entry = self.port.read_line(prompt, deadline, has_news).await?;
         self.last_read = Some(self.now());
+        self.learn_handle();
         match entry {
             Entry::TimedOut => {
                 self.port.page.paragraph("[Idle too long -- hanging up]");

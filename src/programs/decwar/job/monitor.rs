@@ -30,6 +30,7 @@ impl Job {
         loop {
             let parked = match ending {
                 Err(Stop::Hangup) => return Ok(()),
+                Err(Stop::Quit) if self.is_from_board => return Ok(()),
                 Ok(Ending::Parked(seat, ship)) => Some((seat, ship)),
                 Ok(Ending::Over) if self.hub.settings.robots > 0 => None,
                 _ if self.is_alone() => return Ok(()),

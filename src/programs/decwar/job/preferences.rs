@@ -91,6 +91,16 @@ impl Job {
         Ok(())
     }
 
+    /// A door gives the name before anything is typed, but after the greeting has gone out.
+    pub(super) fn learn_handle(&mut self) {
+        if let Some(handle) = self.port.user().filter(|_| !self.is_from_board) {
+            let plain =
+                |glyph: char| if matches!(glyph, ' '..='~') { glyph.to_ascii_uppercase() } else { '?' };
+            self.login.name = handle.chars().take(LONGEST_NAME).map(plain).collect();
+            self.is_from_board = true;
+        }
+    }
+
     async fn set_name(&mut self, me: ShipId, given: &str) -> Step {
         let name = match given {
             "" => self.ask_name("\nDesired name:  ").await?.text_after(0).to_uppercase(),

@@ -79,6 +79,12 @@ impl Port {
         matches!(self.wire, Wire::Console(_))
     }
 
+    /// The name of a caller who has come from a board.
+    pub fn user(&self) -> Option<String> {
+        let Wire::Line(line) = &self.wire else { return None };
+        line.user()
+    }
+
     /// Whether there is more to read without waiting.
     pub fn has_input(&self) -> bool {
         !self.typed.is_empty() || !self.script.is_empty()

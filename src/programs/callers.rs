@@ -1,0 +1,16 @@
+//! What a caller may run besides the program that the sysop has offered him.
+
+use super::shell;
+use crate::pc::{Catalog, Program};
+
+/// Unless `command` asks for the prompt, that is what a kiosk would offer, and a shell for batch files only.
+pub fn catalog_for_callers(catalog: &Catalog, command: &[String]) -> Catalog {
+    if shell::is_prompt_asked_for(command) {
+        return catalog.clone();
+    }
+    let is_offered =
+        |program: &Program| command.first().is_some_and(|name| name.to_lowercase() == program.name);
+    let allowed = catalog.0.iter().filter(|program| program.in_kiosk || is_offered(program));
+    let shell = shell::without_prompt();
+    Catalog(allowed.filter(|program| program.name != shell.name).cloned().chain([shell.clone()]).collect())
+}
