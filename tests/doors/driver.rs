@@ -2,7 +2,8 @@
 
 use crate::*;
 
-const MACROS: &str = "%include \"probe.inc\"|cpu 286|%macro fossil 1|mov ax, %1|xor dx, dx|int 14h|%endmacro|start:";
+const MACROS: &str =
+    "%include \"probe.inc\"|cpu 286|%macro fossil 1|mov ax, %1|xor dx, dx|int 14h|%endmacro|start:";
 
 /// Runs `code` under `script`, in both of which `|` parts the lines. Returns the screen and what was sent.
 fn run(code: &str, script: &str) -> (String, String) {
@@ -11,7 +12,8 @@ fn run(code: &str, script: &str) -> (String, String) {
     let mut nasm = Command::new("nasm");
     nasm.current_dir(board.0.path()).args(["-I", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/dos/")]);
     assert!(nasm.args(["-o", "T.COM", "t.asm"]).status().unwrap().success());
-    let script = format!("machine --drive . --serial-log sent.log|run T.COM|line 1 open|{script}|wait-exit|text -");
+    let script =
+        format!("machine --drive . --serial-log sent.log|run T.COM|line 1 open|{script}|wait-exit|text -");
     let screen = common::headless(board.0.path(), &script.replace('|', "\n"));
     let lines: Vec<&str> = screen.lines().map(str::trim_end).filter(|line| !line.is_empty()).collect();
     (lines.join("; "), fs::read_to_string(board.path("sent.log")).unwrap())
@@ -47,8 +49,12 @@ fn a_stall_fills_the_buffer_and_xoff_holds_it_only_when_asked() {
     let code = "fossil 0400h|xor si, si|.fill: fossil 0B78h|add si, ax|test ax, ax|jnz .fill|\
         fossil 0300h|words \"full\", si, ax|fossil 0900h|fossil 0FF1h|fossil 1001h|fossil 0200h|\
         fossil 0121h|words \"held\", ax|fossil 0800h|fossil 1000h|words \"abort\", ax|fossil 1000h|words \"again\", ax";
-    let script = "line 1 stall|sleep 1s|line 1 flow|line 1 send \"\\x13\\x0Bk\"|sleep 1s|line 1 send \"\\x11\"";
-    assert_eq!(run(code, script), ("full: 1000 00A8; held: 20B8; abort: 0001; again: 0000".into(), "!".into()));
+    let script =
+        "line 1 stall|sleep 1s|line 1 flow|line 1 send \"\\x13\\x0Bk\"|sleep 1s|line 1 send \"\\x11\"";
+    assert_eq!(
+        run(code, script),
+        ("full: 1000 00A8; held: 20B8; abort: 0001; again: 0000".into(), "!".into())
+    );
 }
 
 #[test]

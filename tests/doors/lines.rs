@@ -44,7 +44,10 @@ fn on_pipes_all_bytes_pass_and_their_end_drops_the_carrier() {
     for door in DOORS {
         let board = Board::with_doors();
         let (status, sent, errors) = piped(board.door(&[door]), &[b"E", &every_byte()[..]].concat());
-        assert_eq!((status, sent, errors), (3, [READY_BYTES, &every_byte(), READY_BYTES].concat(), "".into()));
+        assert_eq!(
+            (status, sent, errors),
+            (3, [READY_BYTES, &every_byte(), READY_BYTES].concat(), "".into())
+        );
         assert!(exists(&board, "SAVED.DAT"));
     }
 }
@@ -144,7 +147,8 @@ fn the_boards_time_limit_holds_and_a_door_that_ignores_it_is_ended() {
 #[ignore = "it needs NASM"]
 fn a_slow_caller_holds_his_door_back_and_loses_nothing() {
     let board = Board::with_doors();
-    let mut slow = Door(board.door(&["FOSSIL.COM"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap());
+    let mut slow =
+        Door(board.door(&["FOSSIL.COM"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap());
     slow.0.stdin.as_mut().unwrap().write_all(b"FQ").unwrap();
     // Meanwhile another caller gets all of the same.
     let other = Board::with_doors();
@@ -181,12 +185,16 @@ fn a_door_gets_its_drop_file_in_the_folder_of_its_node() {
     let board = Board::with_doors();
     let drop_file = board.drop_file("Kor", 3, -1).to_uppercase().replace("TEMP", "temp");
     let sent = |arguments: &[&str]| {
-        let (_, sent, _) = piped(board.door(&[&["--utf8", "--dropfile", &drop_file], arguments].concat()), b"DQ");
+        let (_, sent, _) =
+            piped(board.door(&[&["--utf8", "--dropfile", &drop_file], arguments].concat()), b"DQ");
         String::from_utf8(sent).unwrap()
     };
     let dorinfo = "Test\r\nSysop\r\n\r\nCOM1\r\n38400 BAUD,N,8,1\r\n0\r\nJane\r\nDoe\r\nUnknown\r\n1\r\n50\r\n30\r\n-1\r\n";
     assert_eq!(sent(&["UART.COM", "\\NODE{node}\\DORINFO{node}.DEF"]), format!("Ready█{dorinfo}Ready█"));
-    assert!(sent(&["--cd", "NODE{node}", "FOSSIL.COM", "CHAIN.TXT"]).starts_with("Ready█3\r\nKor\r\nJane Doe\r\n"));
+    assert!(
+        sent(&["--cd", "NODE{node}", "FOSSIL.COM", "CHAIN.TXT"])
+            .starts_with("Ready█3\r\nKor\r\nJane Doe\r\n")
+    );
 }
 
 #[test]

@@ -106,7 +106,8 @@ fn send_signal(process: &Child, name: &str) {
 
 /// Runs it with `input` on a pipe that then ends. Returns its status, standard output and standard error.
 fn piped(mut command: Command, input: &[u8]) -> (i32, Vec<u8>, String) {
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     child.stdin.take().unwrap().write_all(input).ok();
     let output = child.wait_with_output().unwrap();
     (output.status.code().unwrap(), output.stdout, String::from_utf8(output.stderr).unwrap())

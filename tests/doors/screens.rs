@@ -4,8 +4,8 @@ use crate::*;
 
 /// Until Q, it prints each key's scan code and character, both with bit 5 set.
 const SHOW_KEYS: &[u8] = &[
-    0xB4, 0x00, 0xCD, 0x16, 0x3C, b'Q', 0x74, 0x0D, 0x0D, 0x20, 0x20, 0x86, 0xE0, 0xCD, 0x29, 0x86, 0xE0, 0xCD, 0x29,
-    0xEB, 0xEB, 0xC3,
+    0xB4, 0x00, 0xCD, 0x16, 0x3C, b'Q', 0x74, 0x0D, 0x0D, 0x20, 0x20, 0x86, 0xE0, 0xCD, 0x29, 0x86, 0xE0,
+    0xCD, 0x29, 0xEB, 0xEB, 0xC3,
 ];
 
 pub struct Terminal {
@@ -33,7 +33,8 @@ impl Terminal {
             if self.is_utf8 {
                 self.parser.process(bytes);
             } else {
-                let glyph = |&byte: &u8| if byte.is_ascii() { byte.into() } else { b800::cp437::to_char(byte) };
+                let glyph =
+                    |&byte: &u8| if byte.is_ascii() { byte.into() } else { b800::cp437::to_char(byte) };
                 self.parser.process(bytes.iter().map(glyph).collect::<String>().as_bytes());
             }
             if bytes.windows(4).any(|sequence| sequence == b"\x1b[6n") {

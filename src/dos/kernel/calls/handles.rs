@@ -39,7 +39,13 @@ struct Opening {
 
 fn open_mode(byte: u8) -> Result<OpenMode, DosError> {
     use Sharing::{Compatible, DenyAll, DenyNone, DenyRead, DenyWrite};
-    let access = [Access::Read, Access::Write, Access::ReadWrite].get(usize::from(byte & 0x0F)).copied();
+    let access = match byte & 0x0F {
+        // 4 is DOS 7's reading that leaves the date of last access alone. Late programs ask without looking.
+        0 | 4 => Some(Access::Read),
+        1 => Some(Access::Write),
+        2 => Some(Access::ReadWrite),
+        _ => None,
+    };
     let sharing =
         [Compatible, DenyAll, DenyWrite, DenyRead, DenyNone].get(usize::from(byte >> 4 & 7)).copied();
     access.zip(sharing).map(|(access, sharing)| OpenMode { access, sharing }).ok_or(DosError::InvalidAccess)

@@ -16,7 +16,8 @@ fn parsed(name: &str, lines: &str) -> Result<Visitor, String> {
 
 fn written(visitor: &Visitor, node: u32, name: &str) -> Vec<String> {
     let (folder, time_left) = (format!("C:\\NODE{node}"), visitor.time_left);
-    let files = write_all(visitor, &Setup { node, folder, baud: 38_400, time_left, now: DateTime::default() });
+    let files =
+        write_all(visitor, &Setup { node, folder, baud: 38_400, time_left, now: DateTime::default() });
     let (_, bytes) = files.iter().find(|(found, _)| found == name).unwrap();
     String::from_utf8_lossy(bytes).split_terminator("\r\n").map(String::from).collect()
 }
@@ -32,9 +33,12 @@ fn each_format_is_read_however_it_was_saved_or_named() {
         ("DORINFOb.DEF", DORINFO, ("JANE DOE", "JANE DOE", 80, 2_700, Some(12))),
         ("Door32.Sys", DOOR32, ("Jane Doe", "Kor", 80, 2_700, Some(12))),
     ] {
-        for (start, between, end) in
-            [("", "\r\n", ""), ("\u{FEFF}", "\n", "\n\n"), ("\r\n", " \t\r\n ", "\r\n\x1a"), ("", "\r", "\0\0")]
-        {
+        for (start, between, end) in [
+            ("", "\r\n", ""),
+            ("\u{FEFF}", "\n", "\n\n"),
+            ("\r\n", " \t\r\n ", "\r\n\x1a"),
+            ("", "\r", "\0\0"),
+        ] {
             let text = format!("{start}{}{end}", lines.replace('|', between));
             assert_eq!(gist(&parse(Path::new(name), text.as_bytes()).unwrap()), expected, "{text:?}");
         }
@@ -57,8 +61,16 @@ fn the_habits_of_boards_are_known() {
 fn a_fault_is_named_with_its_line() {
     for (name, lines, complaint) in [
         ("DOOR.SYS", "", "DOOR.SYS:10: the file ends before the caller's name"),
-        ("DORINFO1.DEF", &DORINFO.replace("|45", "|lots"), "DORINFO1.DEF:12: expected the minutes left, not \"lots\""),
-        ("door32.sys", &DOOR32.replace("|5|", "|x|"), "door32.sys:2: expected the socket's handle, not \"x\""),
+        (
+            "DORINFO1.DEF",
+            &DORINFO.replace("|45", "|lots"),
+            "DORINFO1.DEF:12: expected the minutes left, not \"lots\"",
+        ),
+        (
+            "door32.sys",
+            &DOOR32.replace("|5|", "|x|"),
+            "door32.sys:2: expected the socket's handle, not \"x\"",
+        ),
         ("notes.txt", "Dear sysop", "notes.txt: this is no DOOR.SYS, DORINFOn.DEF or DOOR32.SYS"),
     ] {
         assert_eq!(parsed(name, lines).unwrap_err(), complaint);
@@ -76,7 +88,10 @@ fn what_is_written_has_each_fact_on_its_line() {
     assert_eq!(at("DOOR.SYS", &[1, 2, 4, 10, 12, 14, 15, 18, 19, 20, 21, 26, 36]), (52, door_sys.into()));
     assert_eq!(at("DORINFOB.DEF", &[4, 7, 8, 9, 10, 11, 12]), (13, "COM1|Jane?|Doe|Reno, NV|1|80|45".into()));
     assert_eq!(at("DOOR32.SYS", &[1, 5, 7, 8, 9, 11]), (11, "1|17|Jane? Doe|80|45|12".into()));
-    assert_eq!(at("CHAIN.TXT", &[1, 2, 11, 14, 15, 16, 20, 21]), (32, "17|Jane? Doe|80|1|1|2730|38400|1".into()));
+    assert_eq!(
+        at("CHAIN.TXT", &[1, 2, 11, 14, 15, 16, 20, 21]),
+        (32, "17|Jane? Doe|80|1|1|2730|38400|1".into())
+    );
 }
 
 #[test]
