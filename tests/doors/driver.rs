@@ -72,6 +72,22 @@ fn the_console_the_timer_chain_and_appendages_are_served() {
 
 #[test]
 #[ignore = "it needs NASM"]
+fn a_door_that_counts_as_it_polls_rests_once_its_line_is_silent() {
+    for (poll, seconds) in
+        [("mov ax, 1680h|int 2Fh", 1), ("mov ax, 1000h|int 15h", 1), ("mov ah, 1|int 16h", 6)]
+    {
+        // It counts its rounds in the 5 ticks after it has waited so long, and in 5 more after a byte has gone out.
+        let code = format!(
+            "fossil 0400h|push 40h|pop es|mov cx, {seconds} * 18|call .count|mov cx, 5|call .count|words \"resting\", si|\
+             fossil 0121h|mov cx, 5|call .count|cmp si, 100|is \"busy\", a|exit|\
+             .count: xor si, si|add cx, [es:6Ch]|.poll: inc si|{poll}|cmp cx, [es:6Ch]|jne .poll|ret"
+        );
+        assert_eq!(run(&code, "sleep 1ms").0, "resting: 0005; busy: yes");
+    }
+}
+
+#[test]
+#[ignore = "it needs NASM"]
 fn the_watchdog_ends_a_program_that_has_lost_its_caller() {
     let (screen, _) = run("fossil 0400h|fossil 1401h|fossil 0200h", "sleep 1s|line 1 close");
     assert_eq!(screen, "T.COM: it tried to restart the machine");

@@ -3,6 +3,7 @@
 mod account;
 mod faults;
 mod firmware;
+mod resting;
 
 use super::board::Board;
 use super::frame::Served;
@@ -10,7 +11,7 @@ use super::kernel;
 use super::surroundings::Surroundings;
 use crate::bios::{Registers, rom};
 use crate::hardware::clock::Time;
-use crate::hardware::cpu::{self, Limits, Stop, flags};
+use crate::hardware::cpu::{self, Limits, Register::Ax, Stop, flags};
 
 impl Board {
     /// Runs the processor up to `until`, which is no later than the next event. If it does something that
@@ -92,13 +93,14 @@ impl Board {
     fn serve(&mut self, number: u8, outside: &mut Surroundings) -> Served {
         // Its request began before the next event.
         self.bus.devices.reach(self.cpu.cycles - u64::from(cpu::SERVICE_CYCLES));
-        let disturbances = self.bus.devices.disturbances;
+        let (disturbances, ax) = (self.bus.devices.disturbances, self.cpu[Ax]);
         let served = match kernel::has_service(number) && self.has_dos() {
             true => self.dos(outside).serve(number),
             false => self.serve_firmware(number, outside),
         };
         self.idle.has_polled |= self.bus.devices.disturbances == disturbances;
-        served
+        // The stub has not been told to ask again, so it returns when the processor wakes.
+        if served == Served::Done && self.may_rest(number, ax) { Served::Wait } else { served }
     }
 
     fn sleep(&mut self) {

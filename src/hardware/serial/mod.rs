@@ -46,6 +46,9 @@ pub struct SerialPort {
     modem: Modem,
     /// Whether a program has ever touched the port.
     pub is_used: bool,
+    /// When either end last sent a byte.
+    #[serde(default)]
+    pub last_traffic: Time,
 }
 
 impl SerialPort {
@@ -150,6 +153,7 @@ impl SerialPort {
 
     /// The far end starts to send `bytes`.
     pub fn receive(&mut self, bytes: &[u8], now: Time) {
+        self.last_traffic = now;
         self.receiver.expect(bytes);
         self.advance(now);
     }
@@ -175,6 +179,7 @@ impl SerialPort {
 
     /// There must be [room](Self::output_room) for it.
     pub fn send_buffered(&mut self, byte: u8, now: Time) {
+        self.last_traffic = now;
         let is_free = self.unsent() == 0 && !self.modem.is_stalled && !self.transmitter.is_held;
         match self.reaches_modem() {
             true if is_free => self.transmitter.deliver(byte, now),

@@ -147,6 +147,7 @@ impl SerialPort {
     }
 
     fn transmit(&mut self, byte: u8, now: Time) {
+        self.last_traffic = now;
         // One more is in the shift register. A modem's buffer forgives a program that does not wait.
         let room = if self.reaches_modem() { OUTPUT_BUFFER } else { self.fifo_size() + 1 };
         if self.transmitter.unsent() < room {
