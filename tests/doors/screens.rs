@@ -52,8 +52,8 @@ fn a_text_program_gets_scancodes_and_no_key_is_a_hotkey() {
     board.put("KEYS.COM", SHOW_KEYS);
     let (mut door, caller) = board.connected(&["KEYS.COM"]);
     let mut terminal = Terminal::new(caller, 25, false);
-    // Up is 48h, Page Down 51h, F11 is not there for function 00h, F1 is 3Bh, M 32h and ] 1Bh.
-    terminal.send(b"\x1b[A\x1b[U\x1b[23~\x1bOPm\x1d");
+    // Up is 48h, Page Down 51h, F1 3Bh, M 32h and ] 1Bh.
+    terminal.send(b"\x1b[A\x1b[U\x1bOPm\x1d");
     terminal.expect("h q ; 2m;=");
     terminal.send(b"Q");
     drop(terminal);

@@ -58,8 +58,9 @@ fn each_caller_has_a_machine_and_all_have_one_drive() {
     });
     first.send(b"echo From node %NODE% > NOTE.TXT\r\nset MINE=1\r\0echo Done%MINE%\r\n");
     first.expect("Done1");
-    second.send(b"type NOTE.TXT\recho (%MINE%) on %NODE%\r");
-    assert!(second.expect("\n() on 2").contains("From node 1"));
+    second.send(b"type NOTE.TXT\rset\recho On %NODE%\r");
+    let screen = second.expect("On 2");
+    assert!(screen.contains("From node 1") && !screen.contains("MINE"), "{screen}");
 }
 
 #[test]

@@ -49,6 +49,9 @@ pub struct SerialPort {
     /// When either end last sent a byte.
     #[serde(default)]
     pub last_traffic: Time,
+    /// How many received bytes a driver has taken and not yet passed on.
+    #[serde(default)]
+    pub unread_in_driver: usize,
 }
 
 impl SerialPort {

@@ -19,7 +19,8 @@ const STACK_SIZE: usize = 64 << 10;
 const LINGER: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
-struct Output {
+struct Progress {
+    has_read_all: AtomicBool,
     unsent: AtomicUsize,
     is_broken: AtomicBool,
 }
@@ -28,7 +29,7 @@ pub struct Link {
     arrivals: Receiver<Vec<u8>>,
     has_ended: bool,
     departures: Sender<Vec<u8>>,
-    output: Arc<Output>,
+    progress: Arc<Progress>,
     /// If the link is a socket of our own.
     socket: Option<Arc<TcpStream>>,
 }
@@ -59,7 +60,8 @@ impl Link {
         mut write: impl FnMut(&[u8]) -> io::Result<usize> + Send + 'static,
     ) -> io::Result<Self> {
         let (sender, arrivals) = mpsc::sync_channel(MOST_PIECES);
-        let owner = thread::current();
+        let progress = Arc::new(Progress::default());
+        let (owner, shared) = (thread::current(), progress.clone());
         Builder::new().stack_size(STACK_SIZE).spawn(move || {
             let mut buffer = [0; PIECE_SIZE];
             loop {
@@ -70,11 +72,11 @@ impl Link {
                 }
             }
             drop(sender);
+            shared.has_read_all.store(true, Ordering::SeqCst);
             owner.unpark();
         })?;
         let (departures, pieces) = mpsc::channel::<Vec<u8>>();
-        let output = Arc::new(Output::default());
-        let (owner, shared) = (thread::current(), output.clone());
+        let (owner, shared) = (thread::current(), progress.clone());
         Builder::new().stack_size(STACK_SIZE).spawn(move || {
             for piece in pieces {
                 let is_broken = write_all(&piece, &mut write, &shared.unsent).is_err();
@@ -85,7 +87,7 @@ impl Link {
                 }
             }
         })?;
-        Ok(Self { arrivals, has_ended: false, departures, output, socket: None })
+        Ok(Self { arrivals, has_ended: false, departures, progress, socket: None })
     }
 
     pub fn over(socket: TcpStream) -> io::Result<Self> {
@@ -115,9 +117,14 @@ impl Link {
         self.has_ended
     }
 
+    /// Whether the far end has stopped sending, though not all of it may have been taken.
+    pub fn is_ending(&self) -> bool {
+        self.progress.has_read_all.load(Ordering::SeqCst)
+    }
+
     pub fn send(&self, bytes: Vec<u8>) {
         if !bytes.is_empty() {
-            self.output.unsent.fetch_add(bytes.len(), Ordering::SeqCst);
+            self.progress.unsent.fetch_add(bytes.len(), Ordering::SeqCst);
             self.departures.send(bytes).ok();
         }
     }
@@ -130,12 +137,12 @@ impl Link {
     }
 
     pub fn unsent(&self) -> usize {
-        if self.is_broken() { 0 } else { self.output.unsent.load(Ordering::SeqCst) }
+        if self.is_broken() { 0 } else { self.progress.unsent.load(Ordering::SeqCst) }
     }
 
     /// Whether a write has failed.
     pub fn is_broken(&self) -> bool {
-        self.output.is_broken.load(Ordering::SeqCst)
+        self.progress.is_broken.load(Ordering::SeqCst)
     }
 }
 

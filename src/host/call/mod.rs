@@ -15,7 +15,7 @@ use super::network::limits::{Limits, Overrun, parse_limit};
 use super::options::{Options, users_folder};
 use super::session::Session;
 use crate::Error;
-use crate::dos::drive::{DRIVE_C, Drive, Mounts, join};
+use crate::dos::drive::{DRIVE_C, Drive, Mounts, join, split_drive};
 use crate::pc::{Catalog, Outcome};
 use crate::programs::callers::catalog_for_callers;
 use crate::script::Layout;
@@ -35,6 +35,7 @@ const USUAL_IDLE_LIMIT: Duration = Duration::from_secs(600);
 const USUAL_BAUD: u32 = 38_400;
 /// In the arguments and in `--cd`.
 const NODE_MARK: &str = "{node}";
+const ROOT: &str = "C:\\";
 
 #[derive(Args)]
 #[command(next_help_heading = "Calls")]
@@ -108,10 +109,15 @@ impl Offer {
     ) -> Result<Self, Error> {
         // A node's folder may be yet to be made, so the root stands in for it while the program is looked for.
         let node_folder = options.cd.take_if(|folder| folder.contains(NODE_MARK));
-        options.cd = options.cd.or(node_folder.as_ref().map(|_| "C:\\".into()));
+        options.cd = options.cd.or(node_folder.as_ref().map(|_| ROOT.into()));
         let setting = Setting { usual_drive: users_folder(), ..Setting::default() };
         setting.resolve(&mut options, &mut command, catalog)?;
-        options.cd = node_folder.or(options.cd);
+        if node_folder.is_some() {
+            options.cd = node_folder;
+            if catalog.find(&command[0]).is_err() && split_drive(&command[0]).0.is_none() {
+                command[0] = join(ROOT, command[0].trim_start_matches(['\\', '/']));
+            }
+        }
         let options = options.on_users_drive()?.keeping_zip_changes();
         // This makes a missing C:, and finds any fault of the drives before there is a caller.
         options.mounts(Layout::new())?;
@@ -178,7 +184,7 @@ impl Offer {
         if self.manner != Manner::Screen {
             let setup = Setup {
                 node,
-                folder: format!("C:\\NODE{node}"),
+                folder: format!("{ROOT}NODE{node}"),
                 baud: config.baud,
                 time_left: Some(self.limits_for(visitor).time).filter(|time| !time.is_zero()),
                 now: config.date,

@@ -30,7 +30,7 @@ const TIME_TO_CHOOSE_WITH_KEYS: Time = Time::from_millis(300);
 
 /// While so many bytes or keystrokes wait for the program, the caller has to wait too.
 const MOST_UNREAD: usize = 4096;
-/// At the end of the caller's input the carrier stays up while the program reads on, and then for so long.
+/// At the end of the caller's input the carrier stays up while the program works through it, and then for so long.
 const PATIENCE_WITH_UNREAD: Duration = Duration::from_secs(2);
 const TIME_FOR_LAST_KEY: Duration = Duration::from_millis(200);
 
@@ -168,7 +168,8 @@ impl<'a> Call<'a> {
 
     fn count_unread(&self) -> usize {
         let machine = &self.session.machine;
-        machine.typing_backlog() + machine.pc().view().board.bus.devices.serial.unread()
+        let port = &machine.pc().view().board.bus.devices.serial;
+        machine.typing_backlog() + port.unread() + port.unread_in_driver
     }
 
     /// Returns whether the program has got any.
@@ -199,11 +200,14 @@ impl<'a> Call<'a> {
     /// Whether the caller has sent his last, and the program has had the time to read it.
     fn has_input_run_out(&mut self) -> bool {
         let unread = self.count_unread();
-        if unread != self.unread.0 || matches!(self.wiring, Wiring::Undecided) {
+        if unread != self.unread.0 || self.is_stalled || matches!(self.wiring, Wiring::Undecided) {
             self.unread = (unread, Instant::now());
         }
-        let patience = if unread == 0 { TIME_FOR_LAST_KEY } else { PATIENCE_WITH_UNREAD };
-        self.caller.link.has_ended() && self.unread.1.elapsed() >= patience
+        self.caller.link.is_ending()
+            && match unread {
+                0 => self.unread.1.elapsed() >= TIME_FOR_LAST_KEY,
+                _ => self.unread.1.max(self.last_traffic).elapsed() >= PATIENCE_WITH_UNREAD,
+            }
     }
 
     fn ending(&mut self) -> Option<Ending> {

@@ -77,6 +77,7 @@ impl Port {
     /// What the caller has typed ahead is still in the modem, and is kept.
     pub fn open(&mut self, bus: &mut Bus) {
         *self = Self { is_open: true, has_watchdog: self.has_watchdog, ..Self::default() };
+        bus.devices.serial.unread_in_driver = 0;
         set_bits(bus, LINE_CONTROL, SEND_BREAK, false);
         set_bits(bus, MODEM_CONTROL, TERMINAL_READY | REQUEST_TO_SEND, true);
         self.follow_flow(bus);
@@ -127,6 +128,7 @@ impl Port {
         if (self.flow, self.input.len()) != before {
             self.follow_flow(bus);
         }
+        bus.devices.serial.unread_in_driver = self.input.len();
         answer
     }
 
