@@ -89,6 +89,7 @@ fn a_door_that_counts_as_it_polls_rests_once_its_line_is_silent() {
 #[test]
 #[ignore = "it needs NASM"]
 fn the_watchdog_ends_a_program_that_has_lost_its_caller() {
-    let (screen, _) = run("fossil 0400h|fossil 1401h|fossil 0200h", "sleep 1s|line 1 close|wait-exit|expect-status 1");
+    let (screen, _) =
+        run("fossil 0400h|fossil 1401h|fossil 0200h", "sleep 1s|line 1 close|wait-exit|expect-status 1");
     assert_eq!(screen, "T.COM: it tried to restart the machine");
 }

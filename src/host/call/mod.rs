@@ -15,7 +15,7 @@ use super::network::limits::{Limits, Overrun, parse_limit};
 use super::options::{Options, users_folder};
 use super::session::Session;
 use crate::Error;
-use crate::dos::drive::{DRIVE_C, Drive, Mounts, join, split_drive};
+use crate::dos::drive::{DRIVE_C, Drive, join, split_drive};
 use crate::pc::{Catalog, Outcome};
 use crate::programs::callers::catalog_for_callers;
 use crate::script::Layout;
@@ -189,7 +189,7 @@ impl Offer {
                 time_left: Some(self.limits_for(visitor).time).filter(|time| !time.is_zero()),
                 now: config.date,
             };
-            match write_drop_files(options.mounts(Layout::new())?, visitor, &setup) {
+            match write_drop_files(&options, visitor, &setup) {
                 // A program that is no door can do without.
                 Err(error) if self.manner == Manner::AsItChooses => log.note(error),
                 written => written?,
@@ -200,14 +200,21 @@ impl Offer {
     }
 }
 
-fn write_drop_files(mut mounts: Mounts, visitor: &Visitor, setup: &Setup) -> Result<(), Error> {
+fn write_drop_files(options: &Options, visitor: &Visitor, setup: &Setup) -> Result<(), Error> {
+    let mut mounts = options.mounts(Layout::new())?;
+    let is_folder = options.drive.as_ref().is_some_and(|drive| drive.is_dir());
     let mut drive = mounts.storages.remove(&DRIVE_C).map(Drive::new).unwrap_or_default();
     drive.now = setup.now.into();
     if drive.kind(&setup.folder)?.is_none() {
         drive.make_folder(&setup.folder)?;
     }
     for (name, bytes) in drop_file::write_all(visitor, setup) {
-        drive.write(&join(&setup.folder, &name), &bytes)?;
+        let file = join(&setup.folder, &name);
+        // They need not outlast a power cut, so the caller is spared the wait for the disk.
+        match drive.host_path(&file).filter(|_| is_folder) {
+            Some(path) => std::fs::write(&path, bytes).map_err(|cause| Error::file(&path, &cause))?,
+            None => drive.write(&file, &bytes)?,
+        }
     }
     Ok(())
 }

@@ -20,6 +20,18 @@ use std::thread;
 
 const OUT_OF_ORDER: &[u8] = b"\r\nSorry, but the program has failed.\r\n";
 
+/// A machine's large tables take memory only where they are touched, as long as they come fresh from the system.
+/// Once one has been freed, glibc would take the next from its heap and fill it with zeros.
+fn keep_large_blocks_fresh() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[expect(unsafe_code, reason = "the standard library has no mallopt")]
+    // SAFETY: it takes two integers, and may be called at any time.
+    unsafe {
+        const LARGE: libc::c_int = 128 << 10;
+        libc::mallopt(libc::M_MMAP_THRESHOLD, LARGE);
+    }
+}
+
 pub fn run(how: &ServeOptions, offer: &Offer, gate: &Gate, log: &CallLog) -> Result<u8, Error> {
     if let Some(capture) = offer.options.captures().first() {
         let option = capture.asked_by;
@@ -30,6 +42,7 @@ pub fn run(how: &ServeOptions, offer: &Offer, gate: &Gate, log: &CallLog) -> Res
     let failure = |cause: io::Error| Error::file("the network", &cause);
     let (mut poll, mut events) = (Poll::new().map_err(failure)?, Events::with_capacity(1));
     let listener = listen_on(&how.listen, &poll)?;
+    keep_large_blocks_fresh();
     shutdown::take_signals_as_hang_up(GRACE)?;
     say(&format!("Listening on {}", listener.local_addr().map_err(failure)?));
     thread::scope(|scope| {
