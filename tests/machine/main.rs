@@ -26,6 +26,7 @@ mod scripts;
 mod snapshots;
 mod sound;
 mod source;
+mod state_names;
 mod states;
 mod suites;
 mod tidy;

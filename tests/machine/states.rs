@@ -67,6 +67,13 @@ fn a_drive_in_memory_travels_with_the_state() {
 }
 
 #[test]
+fn the_stored_state_of_version_1_goes_on() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("s.state"), include_bytes!("../formats/state-1.state")).unwrap();
+    succeed(&folder, "--state s.state", ENDING);
+}
+
+#[test]
 fn in_a_host_folder_newer_data_stays_and_the_program_writes_beside_it() {
     let folder = with_game();
     let straight = save_midway(&folder, "game");
