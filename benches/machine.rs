@@ -1,6 +1,6 @@
-//! Drawing beside a plain copy of the same frame, and the machine's own speed.
+//! Drawing beside a plain copy of the same frame, the machine's own speed, and its states.
 
-use b800::measure::Drawing;
+use b800::measure::{Drawing, load_state, save_state};
 use b800::{Config, Machine, Program, Random, Registers, Time};
 use criterion::{Criterion, criterion_group, criterion_main};
 use std::hint::black_box;
@@ -84,5 +84,28 @@ fn running(criterion: &mut Criterion) {
     });
 }
 
-criterion_group!(benches, drawing, scaling, running);
+fn states(criterion: &mut Criterion) {
+    /// MOV AH, 8; INT 21h; RET
+    const WAIT_FOR_KEY: [u8; 5] = [0xB4, 0x08, 0xCD, 0x21, 0xC3];
+    for (name, mode, noisy_segments) in [("a small program", TEXT, 0..0), ("768 KB of noise", 0x12, 2..10)] {
+        let (mut machine, mut random) = (noisy_screen(mode, 1), Random::new(2));
+        machine.pc().write_file("KEY.COM", &WAIT_FOR_KEY).unwrap();
+        machine.start(&Program::binary("KEY.COM"), &[]);
+        machine.run_for(Time::from_secs(1));
+        for segment in noisy_segments {
+            for offset in 0..=0xFFFF {
+                machine.pc().poke(segment << 12, offset, random.below(256) as u8);
+            }
+        }
+        let file = save_state(&machine).unwrap();
+        criterion.bench_function(&format!("save {name}"), |bencher| {
+            bencher.iter(|| save_state(&machine).unwrap())
+        });
+        criterion.bench_function(&format!("load {name}"), |bencher| {
+            bencher.iter(|| load_state(&mut machine, &file).unwrap())
+        });
+    }
+}
+
+criterion_group!(benches, drawing, scaling, running, states);
 criterion_main!(benches);

@@ -1,8 +1,10 @@
-//! The drawing code, opened to `benches/`. It is no part of the public API and may change at any time.
+//! Drawing and states, opened to `benches/`. It is no part of the public API and may change at any time.
 
 use super::{Area, Framebuffer, Scaler};
+use crate::Error;
 use crate::hardware::video::Phase;
 use crate::machine::Machine;
+use crate::machine::state::State;
 
 /// What a window does for each frame, short of sending it to the display.
 pub struct Drawing {
@@ -34,4 +36,14 @@ impl Drawing {
     pub fn scale_all(&mut self) {
         self.scaler.draw(self.framebuffer.dots(), &Area::whole(self.size()));
     }
+}
+
+/// The bytes of a state's file.
+pub fn save_state(machine: &Machine) -> Result<Vec<u8>, Error> {
+    machine.with_state(|state| state.encode())
+}
+
+/// Goes on from what [`save_state`] gave.
+pub fn load_state(machine: &mut Machine, file: &[u8]) -> Result<(), Error> {
+    machine.restore(State::decode(file)?)
 }
