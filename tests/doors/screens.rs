@@ -133,3 +133,15 @@ fn decwars_door_joins_the_server_of_its_drive_and_passes_on_a_complaint() {
     by_telnet.expect("Wolf       KOR ");
     board.wait_for_log("is Kor");
 }
+
+#[test]
+fn a_batch_file_that_starts_decwar_hosts_one_war_and_runs_once() {
+    let board = Board::new();
+    board.put("WAR.BAT", "@echo off\r\necho started>> STARTS.TXT\r\ndecwar --tournament DOORS\r\n");
+    let server = board.serve(&["WAR.BAT"]);
+    let mut by_telnet = server.join('E');
+    let _through_door = join(&board, "Kor", 1, "\re\rw\r");
+    by_telnet.send("users\r");
+    by_telnet.expect("Wolf       KOR ");
+    assert_eq!(fs::read(board.path("STARTS.TXT")).unwrap(), b"started\r\n");
+}

@@ -6,6 +6,7 @@ pub mod nodes;
 pub mod peer;
 mod running;
 mod screen;
+pub mod trial;
 mod utf8;
 
 use super::folder::never_wait_for_locks;
@@ -95,6 +96,8 @@ pub struct Offer {
     pub manner: Manner,
     pub is_utf8: bool,
     pub nodes: Nodes,
+    /// The program that answers, if all callers are to be on one machine.
+    pub shared_program: Option<String>,
     limits: Limits,
 }
 
@@ -126,8 +129,14 @@ impl Offer {
             Ok(_) => Manner::Screen,
             Err(_) => unless_told,
         };
+        let shared_program = trial::shared_program(&options, &command, catalog)?;
         Ok(Self {
-            catalog: catalog_for_callers(catalog, &command),
+            // On a shared machine no caller has the keyboard.
+            catalog: match shared_program {
+                Some(_) => catalog.clone(),
+                None => catalog_for_callers(catalog, &command),
+            },
+            shared_program,
             nodes: Nodes::of(&options)?,
             limits: Limits {
                 time: how.time_limit.unwrap_or_default(),
@@ -138,11 +147,6 @@ impl Offer {
             options,
             command,
         })
-    }
-
-    /// Whether all callers are to be on one machine.
-    pub fn is_shared(&self) -> bool {
-        self.catalog.find(&self.command[0]).is_ok_and(|program| program.takes_callers)
     }
 
     pub fn speed(&self) -> f64 {

@@ -68,9 +68,11 @@ pub fn run(how: DoorOptions, options: Options, command: Vec<String>, catalog: &C
     if let Some(wanted) = wanted.filter(|&wanted| wanted != node.number) {
         call.note(format!("node {wanted} is in use"));
     }
-    let attended = match offer.is_shared() {
-        true => shared::join(&offer, &mut line.caller, &visitor).map(|ending| (ending, Ok(0))),
-        false => offer.attend(&mut line.caller, &visitor, &node, &call),
+    let attended = match &offer.shared_program {
+        Some(program) => {
+            shared::join(&offer, program, &mut line.caller, &visitor).map(|ending| (ending, Ok(0)))
+        }
+        None => offer.attend(&mut line.caller, &visitor, &node, &call),
     };
     drop(node);
     line.caller.flush();

@@ -19,8 +19,9 @@ use std::time::{Duration, Instant};
 const PATIENCE: Duration = Duration::from_secs(20);
 const RETRY: Duration = Duration::from_millis(20);
 
-pub fn join(offer: &Offer, caller: &mut Peer, visitor: &Visitor) -> Result<Ending, Error> {
-    let link = Link::over(reach_host(offer)?).map_err(|cause| Error::file("the host's line", &cause))?;
+pub fn join(offer: &Offer, program: &str, caller: &mut Peer, visitor: &Visitor) -> Result<Ending, Error> {
+    let link =
+        Link::over(reach_host(offer, program)?).map_err(|cause| Error::file("the host's line", &cause))?;
     link.send(telnet::introduction(&cp437::encode(&visitor.handle)));
     let mut host = Peer::by_telnet(link, Telnet::default());
     let mut timer = offer.limits_for(visitor).start(offer.speed());
@@ -51,8 +52,8 @@ pub fn join(offer: &Offer, caller: &mut Peer, visitor: &Visitor) -> Result<Endin
     }
 }
 
-fn reach_host(offer: &Offer) -> Result<TcpStream, Error> {
-    let (program, started) = (offer.command[0].to_lowercase(), Instant::now());
+fn reach_host(offer: &Offer, program: &str) -> Result<TcpStream, Error> {
+    let started = Instant::now();
     if !offer.nodes.are_shared() {
         return Err(Error::new(format!(
             "{program} needs a drive that can be written; name one with --drive"
@@ -61,7 +62,7 @@ fn reach_host(offer: &Offer) -> Result<TcpStream, Error> {
     let failure = |cause: io::Error| Error::file(format!("cannot start a host for {program}"), &cause);
     let mut starting: Option<Child> = None;
     while started.elapsed() < PATIENCE {
-        let address = offer.nodes.find_host(&program);
+        let address = offer.nodes.find_host(program);
         if let Some(socket) = address.and_then(|address| connect(&address.to_string()).ok()) {
             return Ok(socket);
         }

@@ -44,9 +44,8 @@ pub fn run(
     let most = how.max_callers.map_or(MOST_CALLERS, usize::from);
     let gate = Gate::new(most, how.max_per_address.map(usize::from));
     let log = if how.for_doors { CallLog::default() } else { CallLog::open(how.call.log.as_deref())? };
-    if offer.is_shared() {
-        shared::run(&how, &offer, gate, log)
-    } else {
-        separate::run(&how, &offer, &gate, &log)
+    match &offer.shared_program {
+        Some(program) => shared::run(&how, &offer, program, gate, log),
+        None => separate::run(&how, &offer, &gate, &log),
     }
 }

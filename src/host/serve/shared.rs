@@ -4,6 +4,7 @@ use super::ServeOptions;
 use crate::Error;
 use crate::hardware::clock::Time;
 use crate::host::call::Offer;
+use crate::host::call::trial::{STEP, is_answering};
 use crate::host::folder::never_wait_for_locks;
 use crate::host::network::Network;
 use crate::host::network::call_log::CallLog;
@@ -22,7 +23,7 @@ const START_TIME: Time = Time::from_secs(60);
 /// How long a host that a door has started outlives its last caller.
 const VACANCY: Duration = Duration::from_secs(300);
 
-pub fn run(how: &ServeOptions, offer: &Offer, gate: Gate, log: CallLog) -> Result<u8, Error> {
+pub fn run(how: &ServeOptions, offer: &Offer, program: &str, gate: Gate, log: CallLog) -> Result<u8, Error> {
     shutdown::take_signals_as_normal();
     never_wait_for_locks();
     let options = offer.options.clone().live();
@@ -37,15 +38,18 @@ pub fn run(how: &ServeOptions, offer: &Offer, gate: Gate, log: CallLog) -> Resul
     network.keep_order(gate, limits, offer.speed(), log);
     let mounts = options.mounts(Layout::new())?;
     let mut session = Session::start(&options, &config, mounts, &offer.catalog, &offer.command)?;
-    let status = check_start(&mut session).and_then(|()| serve(how, offer, &mut session, &mut network));
+    let status =
+        check_start(&mut session).and_then(|()| serve(how, offer, program, &mut session, &mut network));
     session.finish_with(status)
 }
 
 fn check_start(session: &mut Session) -> Result<(), Error> {
-    if session.machine.pc().system().lines.is_answered {
-        return Ok(());
+    while session.machine.now() < START_TIME && session.machine.is_running() {
+        if is_answering(&session.machine) {
+            return Ok(());
+        }
+        session.run_until(session.machine.now() + STEP)?;
     }
-    session.run_until(START_TIME)?;
     let failure = session.machine.outcome().and_then(|outcome| outcome.clone().err());
     Err(failure.unwrap_or_else(|| Error::usage("that program takes no callers")))
 }
@@ -53,16 +57,16 @@ fn check_start(session: &mut Session) -> Result<(), Error> {
 fn serve(
     how: &ServeOptions,
     offer: &Offer,
+    program: &str,
     session: &mut Session,
     network: &mut Network,
 ) -> Result<u8, Error> {
-    let program = offer.command[0].to_lowercase();
-    let announcement =
-        network.address().and_then(|address| offer.nodes.announce_host(&program, address).ok());
+    let announcement = network.address().and_then(|address| offer.nodes.announce_host(program, address).ok());
     if let Some(address) = network.address() {
         say(&format!("Listening on {address}"));
     }
     let (mut pacer, mut last_used) = (Pacer::new(offer.speed()), Instant::now());
+    pacer.rebase(session.machine.now());
     loop {
         session.run_slice(pacer.target(session.machine.now()))?;
         network.exchange(session)?;
