@@ -20,16 +20,22 @@
 //! # Ok::<(), b800::Error>(())
 //! ```
 
+// A browser's build leaves out `host`, and so much of what lies below has no caller there.
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
+
 mod bios;
 pub mod cp437;
 mod dos;
 mod error;
 mod hardware;
+#[cfg(not(target_family = "wasm"))]
 mod host;
 mod machine;
 #[cfg(test)]
 #[path = "../tests/common/mutator.rs"]
 mod mutator;
+#[doc(hidden)]
+pub mod page;
 mod pc;
 mod programs;
 mod render;
@@ -43,6 +49,7 @@ pub use hardware::cpu::Processor;
 #[doc(hidden)]
 pub use hardware::cpu::rig;
 pub use hardware::video::{Adapter, COLUMNS, Cell, Phosphor, ROWS};
+#[cfg(not(target_family = "wasm"))]
 pub use host::cli::{main, run_command};
 pub use machine::{Config, Machine};
 pub use pc::{Canvas, Colour, Key, Outcome, Pc, Program, Random};

@@ -3,7 +3,8 @@
 mod details;
 mod lock;
 mod open_file;
-mod range_lock;
+mod reserved;
+mod sharing;
 mod watch;
 
 pub use details::local_time;
@@ -16,6 +17,7 @@ use crate::dos::drive::{
 use details::Attributes;
 use lock::Locks;
 use open_file::{HostFile, LastCommit};
+use reserved::is_reserved_on_windows;
 use std::fs::{self, DirEntry, File, Metadata};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
@@ -53,6 +55,9 @@ impl Folder {
 
     /// The host path, once it is sure that no link leads it off the drive.
     fn path(&self, location: &Location) -> io::Result<PathBuf> {
+        if is_reserved(location) {
+            return Err(io::Error::new(ErrorKind::PermissionDenied, "Windows allows no file of that name"));
+        }
         let mut path = self.root.clone();
         for part in &location.parts {
             path.push(part);
@@ -84,6 +89,12 @@ impl Folder {
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
         if path.is_symlink() { self.target_of(path) } else { Ok(path.into()) }
     }
+}
+
+/// A batch job's path may also hold `..` and the root of a host's drive.
+fn is_reserved(location: &Location) -> bool {
+    let is_step = |part: &str| location.anywhere && (part == ".." || part.ends_with(std::path::is_separator));
+    cfg!(windows) && location.parts.iter().any(|part| !is_step(part) && is_reserved_on_windows(part))
 }
 
 fn kind_at(path: &Path) -> io::Result<Option<Kind>> {
@@ -221,7 +232,7 @@ fn is_temporary(entry: &DirEntry) -> bool {
 
 impl Storage for Folder {
     fn kind(&mut self, location: &Location) -> io::Result<Option<Kind>> {
-        kind_at(&self.path(location)?)
+        if is_reserved(location) { Ok(None) } else { kind_at(&self.path(location)?) }
     }
 
     fn list(&mut self, folder: &Location) -> io::Result<Vec<Entry>> {
@@ -238,7 +249,7 @@ impl Storage for Folder {
             let Ok(name) = entry.file_name().into_string() else { continue };
             let leads_nowhere =
                 entry.file_type()?.is_symlink() && !matches!(self.kind(&folder.child(&name)), Ok(Some(_)));
-            if !leads_nowhere && !name.starts_with(TEMPORARY_PREFIX) {
+            if !leads_nowhere && !is_reserved(&folder.child(&name)) && !name.starts_with(TEMPORARY_PREFIX) {
                 names.push(name);
             }
         }
@@ -323,11 +334,11 @@ impl Storage for Folder {
     }
 
     fn host_path(&self, location: &Location) -> Option<String> {
-        Some(self.path(location).ok()?.display().to_string())
+        Some(dunce::simplified(&self.path(location).ok()?).display().to_string())
     }
 
     fn is_shared(&mut self, file: &Location) -> bool {
-        self.path(file).and_then(|path| self.real_path(&path)).is_ok_and(|path| open_file::is_shared(&path))
+        self.path(file).and_then(|path| self.real_path(&path)).is_ok_and(|path| sharing::is_shared(&path))
     }
 
     fn lock(&mut self, folder: &Location) -> io::Result<Lock> {

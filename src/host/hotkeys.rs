@@ -6,9 +6,8 @@ use super::live::chord::Held;
 use super::rewind::Rewind;
 use super::session::Session;
 use crate::Error;
-use crate::cp437;
 use crate::hardware::keyboard::Scancode;
-use crate::machine::{Input, LONGEST_TEXT, Machine, Stroke};
+use crate::machine::{Input, Machine, Stroke};
 use crate::render::png;
 use std::path::PathBuf;
 
@@ -109,17 +108,4 @@ fn screenshot(machine: &Machine) -> String {
     let path = names.into_iter().find(|path| path.symlink_metadata().is_err()).unwrap_or_default();
     save(&path, &png::screenshot(machine))
         .map_or_else(|error| error.to_string(), |()| format!("Saved {}", path.display()))
-}
-
-/// Pasted text as keystrokes. It stays text: what would be a control key, or is not in CP437, becomes `?`.
-pub fn pasted_bytes(text: &str) -> Result<Vec<u8>, String> {
-    if text.len() > LONGEST_TEXT {
-        return Err(format!("Not pasted: more than {} KB", LONGEST_TEXT >> 10));
-    }
-    let keystroke = |glyph| match glyph {
-        '\r' | '\n' => b'\r',
-        '\t' => b'\t',
-        _ => cp437::printable(glyph).unwrap_or(b'?'),
-    };
-    Ok(text.replace("\r\n", "\n").chars().map(keystroke).collect())
 }

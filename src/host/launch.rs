@@ -9,11 +9,9 @@ use super::zip_drive::is_zip;
 use crate::Error;
 use crate::dos::drive::{DRIVE_C, DRIVE_COUNT, Drive, drive_letter, split};
 use crate::pc::Catalog;
-use crate::programs::launch::{BROWSER, FileType, find_among, find_file, programs_below};
+use crate::programs::launch::{BROWSER, FileType, choose, find_file};
 use crate::script::Layout;
 use std::path::{Path, PathBuf};
-
-const MOST_PROGRAMS_NAMED: usize = 20;
 
 /// How a front end starts programs.
 #[derive(Default)]
@@ -143,18 +141,11 @@ impl Setting {
     ) -> Result<Vec<String>, Error> {
         let root = self.mount(options, source)?;
         let mut drive = self.preview(options)?;
-        let programs = programs_below(&mut drive, &root);
-        let first = words.first().map_or("", String::as_str);
-        let named = find_file(&mut drive, &format!("{root}{first}"))
-            .or_else(|| find_among(&programs, first).cloned());
-        let (path, arguments) = match (named, &programs[..]) {
-            (Some(path), _) if !words.is_empty() => (path, &words[1..]),
-            (_, [only]) if FileType::of(first).is_none() => (only.clone(), words),
-            (_, [_, _, ..]) if words.is_empty() && (self.can_ask || options.state.is_some()) => {
-                options.cd.get_or_insert(root);
-                return Ok(vec![BROWSER.into()]);
-            }
-            _ => return Err(no_choice(source, first, &programs)),
+        let can_ask = self.can_ask || options.state.is_some();
+        let Some((path, arguments)) = choose(&mut drive, &root, &source.to_string_lossy(), words, can_ask)?
+        else {
+            options.cd.get_or_insert(root);
+            return Ok(vec![BROWSER.into()]);
         };
         check_readable(&mut drive, &path, options)?;
         // Programs look for their own files in the current folder.
@@ -204,21 +195,4 @@ fn built_in_instead(name: &str, host_path: &Path, catalog: &Catalog) -> Result<S
         }
         None => catalog.find(name).map(|program| program.name),
     }
-}
-
-fn no_choice(source: &Path, wanted: &str, programs: &[String]) -> Error {
-    let source = source.display();
-    let shown = programs
-        .iter()
-        .take(MOST_PROGRAMS_NAMED)
-        .map(|path| path[root(DRIVE_C).len()..].replace(char::is_control, "?"));
-    let mut list = shown.collect::<Vec<_>>().join(", ");
-    if programs.len() > MOST_PROGRAMS_NAMED {
-        list += &format!(" and {} more", programs.len() - MOST_PROGRAMS_NAMED);
-    }
-    Error::usage(match (programs, wanted) {
-        ([], _) => format!("{source} holds no .COM, .EXE or .BAT file"),
-        (_, "") => format!("{source} holds several programs; name one after it: {list}"),
-        _ => format!("{source} holds no program called {wanted}; it has {list}"),
-    })
 }

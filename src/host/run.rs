@@ -15,6 +15,7 @@ use super::window::{Style, Window};
 use crate::Error;
 use crate::hardware::clock::Time;
 use crate::hardware::keyboard::Scancode;
+use crate::machine::key_names::pasted_bytes;
 use crate::machine::{Input, Stroke};
 use crate::pc::{Catalog, HOTKEYS_VARIABLE, Program};
 use crate::programs::launch::program_for;
@@ -182,7 +183,7 @@ impl Seat {
     }
 
     fn paste(&mut self, session: &mut Session, text: &str) -> Result<(), Error> {
-        match hotkeys::pasted_bytes(text) {
+        match pasted_bytes(text) {
             Ok(bytes) => session.input(Input::Text(bytes))?,
             Err(refusal) => self.live.flash(&refusal),
         }

@@ -127,15 +127,13 @@ fn watch() -> Result<(), Error> {
 }
 
 fn start_watching() -> std::io::Result<()> {
-    let mut signals = TERM_SIGNALS.to_vec();
     #[cfg(unix)]
-    {
-        unix::perform_duties_at_exit();
-        if !unix::is_ignored(libc::SIGHUP) {
-            signals.push(libc::SIGHUP);
-        }
-    }
-    for signal in signals {
+    unix::perform_duties_at_exit();
+    #[cfg(unix)]
+    let hang_up = Some(libc::SIGHUP).filter(|&signal| !unix::is_ignored(signal));
+    #[cfg(windows)]
+    let hang_up = None;
+    for signal in TERM_SIGNALS.iter().copied().chain(hang_up) {
         signal_hook::flag::register_usize(signal, SIGNAL.clone(), signal as usize)?;
     }
     std::thread::Builder::new().spawn(end_when_overdue).map(drop)

@@ -6,7 +6,7 @@ use super::options::{Options, users_folder};
 use super::zip_drive::{is_zip, open_zip};
 use crate::Error;
 use crate::dos::drive::{DRIVE_C, Location, Mounts, Storage, drive_letter};
-use crate::machine::state::{LARGEST_STATE, Sources, State, check_whole};
+use crate::machine::state::{LARGEST_STATE, STATE, Sources, State};
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
@@ -36,7 +36,7 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let path = &std::path::absolute(path).map_err(failed)?;
     if path.is_file() {
         let old = read_bytes(path).map_err(failed)?;
-        if let Some(cause) = check_whole(&old).err().filter(|_| !old.is_empty()) {
+        if let Some(cause) = STATE.check_whole(&old).err().filter(|_| !old.is_empty()) {
             return Err(Error::new(format!("{}: {cause}; it is left as it is", path.display())));
         }
     }
@@ -46,7 +46,7 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
 pub fn sources(options: &Options) -> Sources {
     let c = options.drive.iter().map(|path| (DRIVE_C, path));
     let all = c.chain(options.mount.iter().map(|(drive, path)| (*drive, path)));
-    all.filter_map(|(drive, path)| Some((drive, path.canonicalize().ok()?.to_str()?.into()))).collect()
+    all.filter_map(|(drive, path)| Some((drive, dunce::canonicalize(path).ok()?.to_str()?.into()))).collect()
 }
 
 /// Mounts the state's folders and zips where the user has named none, and returns what to say of that.

@@ -88,3 +88,16 @@ pub fn typed_bytes(text: &str) -> Result<Vec<u8>, String> {
     }
     text.replace("\r\n", "\r").replace('\n', "\r").chars().map(typed_byte).collect()
 }
+
+/// Pasted text as keystrokes. It stays text: what would be a control key, or is not in CP437, becomes `?`.
+pub fn pasted_bytes(text: &str) -> Result<Vec<u8>, String> {
+    if text.len() > LONGEST_TEXT {
+        return Err(format!("Not pasted: more than {} KB", LONGEST_TEXT >> 10));
+    }
+    let keystroke = |glyph| match glyph {
+        '\r' | '\n' => b'\r',
+        '\t' => b'\t',
+        _ => cp437::printable(glyph).unwrap_or(b'?'),
+    };
+    Ok(text.replace("\r\n", "\n").chars().map(keystroke).collect())
+}

@@ -1,6 +1,8 @@
 //! The one entry point: run until a time, give input, lend out screen and sound.
 
+pub(crate) mod host_keys;
 pub(crate) mod key_names;
+pub(crate) mod pointer;
 mod running;
 pub(crate) mod state;
 mod streams;

@@ -30,6 +30,25 @@ impl Machine {
         self.pc.view().board.is_computing()
     }
 
+    /// When something next happens, or blinks.
+    pub(crate) fn next_change(&self) -> Time {
+        self.next_event().min(self.with_video(|video| video.next_phase_change(self.now())))
+    }
+
+    /// A game redraws after the retrace, so it is shown just before one, when its picture is whole.
+    pub(crate) fn draws_frames(&self) -> bool {
+        self.is_computing() && self.geometry().is_graphics
+    }
+
+    /// The last moment before a retrace that lies ahead, up to `target`.
+    pub(crate) fn last_frame_end(&self, target: Time) -> Option<Time> {
+        let moment = Time::from_clocks(1);
+        self.with_video(|video| {
+            let next = |&end: &Time| Some(video.next_retrace(end + moment) - moment);
+            std::iter::successors(next(&self.now()), next).take_while(|&end| end <= target).last()
+        })
+    }
+
     /// Lets `span` pass.
     pub fn run_for(&mut self, span: Time) {
         self.run_until(self.now() + span);

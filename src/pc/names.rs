@@ -16,7 +16,11 @@ pub struct NameRules {
 
 /// The letters and digits of `text`, without case, accents, or signs that stand for letters.
 fn spelling(text: &str) -> String {
+    #[cfg(not(target_family = "wasm"))]
     let plain = text.chars().flat_map(|glyph| deunicode::deunicode_char(glyph).unwrap_or_default().chars());
+    // A browser has no kiosk, and the table would be an eighth of its download.
+    #[cfg(target_family = "wasm")]
+    let plain = text.chars();
     let letter_for = |glyph: char| match glyph {
         '0' => 'o',
         '1' | '!' => 'i',

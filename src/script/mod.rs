@@ -28,6 +28,7 @@ pub use options::{AdapterName, Options, Output, PhosphorName};
 pub use recording::Recording;
 pub use runner::{Runner, Stage, account};
 pub use survey::Survey;
+pub use words::quote;
 
 use crate::Error;
 use crate::dos::drive::{DRIVE_C, Storage, drive_letter};

@@ -34,8 +34,8 @@ pub use name::{DRIVE_C, DRIVE_COUNT, DosPath, ShortName};
 pub use saved::SavedDrives;
 pub use sharing::{Access, OpenMode, Sharing};
 pub use storage::{
-    Changes, Details, Entry, Kind, LARGEST_FILE, Location, Lock, OpenFile, Opening, Storage, not_found,
-    off_the_drive,
+    Changes, Details, Entry, Kind, LARGEST_FILE, Location, Lock, OpenFile, Opening, SavedBody, Storage,
+    not_found, off_the_drive,
 };
 pub use volume::move_keys;
 

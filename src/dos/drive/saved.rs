@@ -127,6 +127,17 @@ fn provide(volume: &mut Volume, file: &Location, bytes: &[u8]) -> io::Result<Loc
 }
 
 impl Drive {
+    /// All that has been done to a drive that is ours.
+    pub fn changes(&mut self, drive: u8, room: u64) -> Result<Option<Rc<Changes>>, Error> {
+        let Some(volume) = self.volumes.get_mut(&drive) else { return Ok(None) };
+        volume.changes(room).map_err(at_drive(drive))
+    }
+
+    /// Whether [`Self::changes`] would have to look again.
+    pub fn may_have_changed(&self, drive: u8) -> bool {
+        self.volumes.get(&drive).is_some_and(Volume::may_have_changed)
+    }
+
     /// Fails if more than `room` bytes of files would be needed.
     pub fn save(&mut self, mut room: u64) -> Result<SavedDrives, Error> {
         let mut volumes = BTreeMap::new();

@@ -30,6 +30,7 @@ impl OpenMode {
     pub const TO_REMOVE: Self = Self { access: Access::ReadWrite, sharing: Sharing::Compatible };
 
     /// Every mode, in the order of DOS's numbers.
+    #[cfg(any(unix, test))]
     pub fn all() -> impl Iterator<Item = Self> {
         use Sharing::*;
         [Compatible, DenyAll, DenyWrite, DenyRead, DenyNone].into_iter().flat_map(|sharing| {

@@ -72,6 +72,10 @@ impl Volume {
         Ok(self.changes.clone())
     }
 
+    pub fn may_have_changed(&self) -> bool {
+        self.changes.is_none()
+    }
+
     pub fn notes(&self) -> Notes {
         let mut short_names = BTreeMap::<_, Vec<_>>::new();
         for (parts, folder) in &self.folders {

@@ -18,7 +18,8 @@ const LATEST: DateTime = DateTime { year: 2099, month: 12, day: 31, hour: 23, mi
 
 /// `TimeZone::system` lists the whole zone database, which takes a quarter of a small tool's run.
 static LOCAL_ZONE: LazyLock<TimeZone> = LazyLock::new(|| {
-    let rules = std::env::var_os("TZ").is_none().then(|| std::fs::read("/etc/localtime").ok()).flatten();
+    let is_usual = cfg!(unix) && std::env::var_os("TZ").is_none();
+    let rules = is_usual.then(|| std::fs::read("/etc/localtime").ok()).flatten();
     rules.and_then(|rules| TimeZone::tzif("local", &rules).ok()).unwrap_or_else(TimeZone::system)
 });
 

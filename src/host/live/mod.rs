@@ -93,15 +93,6 @@ pub struct Live {
     last_shown: Instant,
 }
 
-/// The last moment before a retrace that lies ahead, up to `target`.
-fn last_frame_end(session: &Session, target: Time) -> Option<Time> {
-    let (now, moment) = (session.machine.now(), Time::from_clocks(1));
-    session.machine.with_video(|video| {
-        let next = |&end: &Time| Some(video.next_retrace(end + moment) - moment);
-        std::iter::successors(next(&now), next).take_while(|&end| end <= target).last()
-    })
-}
-
 impl Live {
     pub fn new(frontend: Box<dyn Frontend>, speed: Option<f64>, with_sound: bool) -> Self {
         never_wait_for_locks();
@@ -178,7 +169,8 @@ impl Live {
                 }
                 Ok::<(), Error>(())
             };
-            if let Some(frame_end) = last_frame_end(session, target).filter(|_| self.follows_frames(session))
+            if let Some(frame_end) =
+                session.machine.last_frame_end(target).filter(|_| self.follows_frames(session))
             {
                 run_to(session, frame_end)?;
                 self.show(session)?;
@@ -197,9 +189,8 @@ impl Live {
         Ok(events)
     }
 
-    /// A game redraws after the retrace, so it is shown just before one, when its picture is whole.
     fn follows_frames(&self, session: &Session) -> bool {
-        !self.is_standing() && session.machine.is_computing() && session.machine.geometry().is_graphics
+        !self.is_standing() && session.machine.draws_frames()
     }
 
     fn show(&mut self, session: &Session) -> Result<(), Error> {
@@ -248,15 +239,15 @@ impl Live {
             _ => descriptors,
         };
         let machine = &session.machine;
-        let next =
-            machine.next_event().min(machine.with_video(|video| video.next_phase_change(machine.now())));
         let is_sounding =
             |audio: &Audio| audio.has_device() && (audio.is_playing() || machine.is_speaker_on());
         let is_expecting = self.audio.as_ref().is_some_and(is_sounding) || self.clipboard.is_some();
-        let longest = if is_expecting { SHORT_SLEEP } else { LONGEST_SLEEP };
+        // Windows cannot wait for the network and the front end at once.
+        let has_callers = cfg!(windows) && self.network.as_ref().is_some_and(Network::has_connections);
+        let longest = if is_expecting || has_callers { SHORT_SLEEP } else { LONGEST_SLEEP };
         let is_answering = std::mem::take(&mut self.has_had_input);
         let shortest = if machine.is_computing() && !is_answering { FRAME } else { SHORTEST_SLEEP };
-        let due = self.pacer.until(next).max(shortest).min(self.pacer.until(limit));
+        let due = self.pacer.until(machine.next_change()).max(shortest).min(self.pacer.until(limit));
         self.watchdog.set_busy(false);
         let span = match self.still {
             Some(_) => FRAME,

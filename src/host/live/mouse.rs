@@ -1,10 +1,11 @@
 //! The host's mouse: whether it goes to the program, or selects text.
 
+pub use crate::machine::pointer::{MouseUse, input_for};
+
 use super::Live;
 use super::selection::Selection;
 use crate::hardware::keyboard::Scancode;
 use crate::hardware::mouse::{Button, Report};
-use crate::hardware::video::Video;
 use crate::machine::{Input, Machine, Stroke};
 
 const UP: Scancode = Scancode::grey(0x48);
@@ -18,39 +19,10 @@ pub struct Gesture {
     pub has_ctrl: bool,
 }
 
-/// What the machine makes of the mouse.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum MouseUse {
-    #[default]
-    Nothing,
-    Text,
-    /// The picture has a pointer of its own.
-    Graphics,
-}
-
-impl MouseUse {
-    pub fn of(machine: &Machine) -> Self {
-        match machine.wants_mouse() {
-            false => Self::Nothing,
-            true if machine.with_video(Video::geometry).is_graphics => Self::Graphics,
-            true => Self::Text,
-        }
-    }
-}
-
 /// The mouse has no wheel, so each notch taps an arrow key.
 pub fn wheel(is_up: bool) -> [super::Event; 2] {
     let stroke = Stroke::Key(if is_up { UP } else { DOWN });
     [super::Event::Press(stroke), super::Event::Release(stroke)]
-}
-
-/// The input that a report makes. A mouse that nothing takes only lets go of its buttons, so it neither
-/// wakes the machine nor fills a recording.
-pub fn input_for(machine: &Machine, report: Report, is_open: bool) -> Option<Input> {
-    let old = machine.mouse();
-    let is_taken = is_open && machine.wants_mouse();
-    let new = if is_taken { report } else { Report { buttons: old.buttons & report.buttons, ..old } };
-    (new != old).then_some(Input::Mouse(new))
 }
 
 impl Live {

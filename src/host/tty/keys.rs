@@ -4,6 +4,9 @@ use crate::host::live::Event;
 use crate::machine::key_names::parse_chord;
 use crossterm::event::{self, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 
+/// Marks an Alt that cannot have been an Esc.
+pub const TRUE_ALT: KeyModifiers = KeyModifiers::META;
+
 pub fn events(event: event::Event) -> Vec<Event> {
     match event {
         event::Event::Key(key) => taps(key),
@@ -28,11 +31,10 @@ fn taps(key: KeyEvent) -> Vec<Event> {
     let is_alt = key.modifiers.contains(KeyModifiers::ALT);
     let is_shift =
         (key.modifiers.contains(KeyModifiers::SHIFT) && !is_character) || key.code == KeyCode::BackTab;
-    // Esc and a quick next key look like Alt with that key. No program here uses Alt, so it is Esc.
-    let chords = [
-        is_alt.then(|| "Esc".into()),
-        Some(format!("{}{}{name}", if is_ctrl { "Ctrl+" } else { "" }, if is_shift { "Shift+" } else { "" })),
-    ];
+    let modifiers = [(is_ctrl, "Ctrl+"), (key.modifiers.contains(TRUE_ALT), "Alt+"), (is_shift, "Shift+")];
+    let held = String::from_iter(modifiers.into_iter().filter_map(|(is_held, name)| is_held.then_some(name)));
+    // A terminal sends Alt with a key as Esc and that key, and Esc is the one that programs cannot do without.
+    let chords = [is_alt.then(|| "Esc".into()), Some(held + &name)];
     let tap = |chord: String| {
         let strokes = parse_chord(&chord).unwrap_or_default();
         strokes

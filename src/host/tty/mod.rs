@@ -3,7 +3,7 @@
 mod decoder;
 mod half_blocks;
 #[cfg_attr(unix, path = "unix.rs")]
-#[cfg_attr(not(unix), path = "portable.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
 mod keyboard;
 mod keys;
 mod mouse;
@@ -147,6 +147,8 @@ impl Frontend for Tty {
 
     fn note_mouse_use(&mut self, usage: MouseUse) {
         self.mouse.is_wanted = usage != MouseUse::Nothing;
+        #[cfg(windows)]
+        self.keyboard.want_mouse(self.mouse.is_wanted);
     }
 
     fn shares_terminal(&self) -> bool {

@@ -1,14 +1,17 @@
 //! The window.
 
-mod keys;
+#[cfg(target_os = "macos")]
+mod macos;
 mod mouse;
-#[cfg(not(all(unix, not(target_os = "macos"))))]
-mod portable;
+#[cfg(windows)]
+mod windows;
 #[cfg(all(unix, not(target_os = "macos")))]
 mod x11;
 
-#[cfg(not(all(unix, not(target_os = "macos"))))]
-pub use portable::{Desktop, Server, chord_probe};
+#[cfg(target_os = "macos")]
+pub use macos::{Desktop, Server, chord_probe};
+#[cfg(windows)]
+pub use windows::{Desktop, Server, chord_probe};
 #[cfg(all(unix, not(target_os = "macos")))]
 pub use x11::{Desktop, Server, chord_probe};
 
@@ -16,8 +19,9 @@ use super::live::mouse::MouseUse;
 use super::live::{Descriptor, Event, Frontend};
 use crate::Error;
 use crate::hardware::video::Picture;
+use crate::machine::Input;
+use crate::machine::host_keys::Keys;
 use crate::render::{Area, Framebuffer, Scaler};
-use keys::Keys;
 use mouse::{Motion, Mouse};
 use std::time::{Duration, Instant};
 
@@ -66,12 +70,23 @@ pub struct Window {
 fn no_window(cause: impl std::fmt::Display) -> Error {
     let cause = match std::env::var("DISPLAY").unwrap_or_default() {
         _ if cfg!(any(windows, target_os = "macos")) => cause.to_string(),
+        display if display.is_empty() && std::env::var_os("WAYLAND_DISPLAY").is_some() => {
+            "under Wayland it needs XWayland (DISPLAY is not set)".into()
+        }
         display if display.is_empty() => "there is no display (DISPLAY is not set)".into(),
         display => format!("display {display}: {cause}"),
     };
     Error::new(format!(
         "cannot open a window: {cause}\n  `b800 run --tty` shows the machine in this terminal\n  `b800 headless` runs it from a script"
     ))
+}
+
+fn key_event(input: Input) -> Option<Event> {
+    match input {
+        Input::Press(stroke) => Some(Event::Press(stroke)),
+        Input::Release(stroke) => Some(Event::Release(stroke)),
+        _ => None,
+    }
 }
 
 impl Window {
@@ -103,7 +118,7 @@ impl Window {
             desktop,
             window,
             style: windowed,
-            keys: Keys::default(),
+            keys: Keys::new(cfg!(target_os = "macos")),
             mouse: Mouse::default(),
             shows_pointer: true,
             picture_area: Area::whole(OPENING_SIZE),
@@ -134,15 +149,15 @@ impl Frontend for Window {
         }
         self.window.update();
         let mut events = self.mouse.events(&news.motions, &self.picture_area);
-        let keys = self.keys.events(self.desktop.take_keys());
-        self.mouse.is_in_hand &= !keys.iter().any(|event| matches!(event, Event::Press(_)));
-        events.extend(keys);
+        let mut keys = self.keys.inputs(self.desktop.take_keys());
+        self.mouse.is_in_hand &= !keys.iter().any(|input| matches!(input, Input::Press(_)));
         // minifb has it backwards on macOS.
         let is_active = self.window.is_active() != cfg!(target_os = "macos");
         let was_active = std::mem::replace(&mut self.was_active, is_active);
         if news.lost_focus || (was_active && !is_active) {
-            events.extend(self.keys.release_all());
+            keys.extend(self.keys.release_all());
         }
+        events.extend(keys.into_iter().filter_map(key_event));
         if news.exposed || was_active != is_active {
             self.scaler = None;
         }
@@ -151,6 +166,11 @@ impl Frontend for Window {
     }
 
     fn present(&mut self, picture: &Picture) -> Result<(), Error> {
+        // A window that Windows has minimised has no size.
+        if self.window.get_size().0 == 0 {
+            self.scaler = None;
+            return Ok(());
+        }
         let changes = self.framebuffer.update(picture);
         let (source, size) = ((self.framebuffer.width(), self.framebuffer.height()), self.window.get_size());
         let dots = self.framebuffer.dots();

@@ -7,8 +7,9 @@
 use super::State;
 use crate::Error;
 use byteorder::{ByteOrder, LittleEndian};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
-const HEADING: &str = "b800 state ";
 const VERSION: u32 = 1;
 const CHECKSUM_SIZE: usize = 4;
 /// Packed or unpacked.
@@ -22,60 +23,86 @@ fn checksum(bytes: &[u8]) -> u32 {
     crc.sum()
 }
 
-fn damaged(how: impl std::fmt::Display) -> Error {
-    Error::new(format!("the state is damaged: {how}"))
-}
+/// What a file holds, as its first line and errors call it.
+#[derive(Clone, Copy)]
+pub struct Format(&'static str);
 
-/// The packed part of a file, if that is a state of a known version and nothing has befallen it.
-pub fn check_whole(file: &[u8]) -> Result<&[u8], Error> {
-    let rest = file.strip_prefix(HEADING.as_bytes()).ok_or_else(|| Error::new("not a b800 state"))?;
-    let (version, rest) = rest.split_at(rest.iter().take_while(|byte| byte.is_ascii_digit()).count());
-    match str::from_utf8(version).ok().and_then(|digits| digits.parse().ok()) {
-        Some(VERSION) => {}
-        Some(newer @ VERSION..) => {
-            return Err(Error::new(format!("a state of version {newer} needs a newer b800")));
+pub const STATE: Format = Format("state");
+/// What programs have done to a drive, as a browser keeps it.
+pub const DRIVE: Format = Format("drive");
+
+impl Format {
+    fn heading(self) -> String {
+        format!("b800 {} ", self.0)
+    }
+
+    fn damaged(self, how: impl std::fmt::Display) -> Error {
+        Error::new(format!("the {} is damaged: {how}", self.0))
+    }
+
+    /// The packed part of a file, if that is of a known version and nothing has befallen it.
+    pub fn check_whole(self, file: &[u8]) -> Result<&[u8], Error> {
+        let name = self.0;
+        let rest = file.strip_prefix(self.heading().as_bytes());
+        let rest = rest.ok_or_else(|| Error::new(format!("not a b800 {name}")))?;
+        let (version, rest) = rest.split_at(rest.iter().take_while(|byte| byte.is_ascii_digit()).count());
+        match str::from_utf8(version).ok().and_then(|digits| digits.parse().ok()) {
+            Some(VERSION) => {}
+            Some(newer @ VERSION..) => {
+                return Err(Error::new(format!("a {name} of version {newer} needs a newer b800")));
+            }
+            _ => return Err(self.damaged("it has no version")),
         }
-        _ => return Err(damaged("it has no version")),
+        match rest.strip_prefix(b"\n").and_then(|rest| rest.split_at_checked(CHECKSUM_SIZE)) {
+            Some((sum, packed)) if LittleEndian::read_u32(sum) == checksum(packed) => Ok(packed),
+            _ => Err(self.damaged("it has been changed or cut short")),
+        }
     }
-    match rest.strip_prefix(b"\n").and_then(|rest| rest.split_at_checked(CHECKSUM_SIZE)) {
-        Some((sum, packed)) if LittleEndian::read_u32(sum) == checksum(packed) => Ok(packed),
-        _ => Err(damaged("it has been changed or cut short")),
+
+    fn unpack(self, file: &[u8]) -> Result<Vec<u8>, Error> {
+        let sized = lz4_flex::block::uncompressed_size(self.check_whole(file)?);
+        let (size, block) = sized.map_err(|cause| self.damaged(cause))?;
+        if size as u64 > LARGEST_STATE || size / BEST_RATIO > block.len() {
+            return Err(self.damaged("it claims to be too large"));
+        }
+        lz4_flex::decompress(block, size).map_err(|cause| self.damaged(cause))
+    }
+
+    fn read_cbor<T: DeserializeOwned>(self, cbor: &[u8]) -> Result<T, Error> {
+        ciborium::from_reader(cbor).map_err(|cause| match cause {
+            ciborium::de::Error::Semantic(_, words) => self.damaged(words.escape_debug()),
+            _ => self.damaged("it is not CBOR"),
+        })
+    }
+
+    pub fn encode(self, value: &impl Serialize) -> Vec<u8> {
+        let mut cbor = Vec::new();
+        write_cbor(value, &mut cbor);
+        let packed = lz4_flex::compress_prepend_size(&cbor);
+        [format!("{}{VERSION}\n", self.heading()).as_bytes(), &checksum(&packed).to_le_bytes(), &packed]
+            .concat()
+    }
+
+    pub fn decode<T: DeserializeOwned>(self, file: &[u8]) -> Result<T, Error> {
+        self.read_cbor(&self.unpack(file)?)
     }
 }
 
-pub(super) fn pack(cbor: &[u8]) -> Vec<u8> {
-    let packed = lz4_flex::compress_prepend_size(cbor);
-    [format!("{HEADING}{VERSION}\n").as_bytes(), &checksum(&packed).to_le_bytes(), &packed].concat()
-}
-
-pub(super) fn unpack(file: &[u8]) -> Result<Vec<u8>, Error> {
-    let (size, block) = lz4_flex::block::uncompressed_size(check_whole(file)?).map_err(damaged)?;
-    if size as u64 > LARGEST_STATE || size / BEST_RATIO > block.len() {
-        return Err(damaged("it claims to be too large"));
-    }
-    lz4_flex::decompress(block, size).map_err(damaged)
+pub(super) fn write_cbor(value: &impl Serialize, sink: impl std::io::Write) {
+    ciborium::into_writer(value, sink).expect("plain data can be written to memory");
 }
 
 impl State<'_> {
     pub fn encode(&self) -> Vec<u8> {
-        let mut cbor = Vec::new();
-        self.write_cbor(&mut cbor);
-        pack(&cbor)
-    }
-
-    pub(super) fn write_cbor(&self, sink: impl std::io::Write) {
-        ciborium::into_writer(self, sink).expect("plain data can be written to memory");
+        STATE.encode(self)
     }
 
     pub fn decode(file: &[u8]) -> Result<State<'static>, Error> {
-        State::from_cbor(&unpack(file)?)
+        State::from_cbor(&STATE.unpack(file)?)
     }
 
     pub(super) fn from_cbor(cbor: &[u8]) -> Result<State<'static>, Error> {
-        let state: State = ciborium::from_reader(cbor).map_err(|cause| match cause {
-            ciborium::de::Error::Semantic(_, words) => damaged(words.escape_debug()),
-            _ => damaged("it is not CBOR"),
-        })?;
-        if state.is_sound() { Ok(state) } else { Err(damaged("no machine can be in it")) }
+        let state: State = STATE.read_cbor(cbor)?;
+        if state.is_sound() { Ok(state) } else { Err(STATE.damaged("no machine can be in it")) }
     }
 }

@@ -4,6 +4,7 @@
 //! costs only what has changed, and any moment can be dropped without harm to the others.
 
 use super::State;
+use super::format::write_cbor;
 use crate::Error;
 use crate::hardware::clock::Time;
 use crate::machine::Machine;
@@ -91,7 +92,7 @@ impl History {
     pub fn note(&mut self, machine: &Machine, after: Time) -> Result<(), Error> {
         let played = self.moments.back().map_or(Time::ZERO, |last| last.played + after);
         let mut cutter = Cutter { history: self, small_fields: Vec::new(), pieces: Vec::new() };
-        machine.with_state_within(MOST_FILE_BYTES, |state| state.write_cbor(&mut cutter))?;
+        machine.with_state_within(MOST_FILE_BYTES, |state| write_cbor(&state, &mut cutter))?;
         cutter.cut_small_fields();
         let pieces = cutter.pieces.into_boxed_slice();
         self.bytes += size_of_val(&*pieces);

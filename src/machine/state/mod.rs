@@ -8,7 +8,7 @@ mod history;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use format::{LARGEST_STATE, check_whole};
+pub(crate) use format::{DRIVE, LARGEST_STATE, STATE};
 pub(crate) use history::History;
 
 use super::{Machine, Typist};

@@ -1,7 +1,6 @@
 //! A restored run is the run that was saved, and no file makes b800 panic.
 
-use super::format::{pack, unpack};
-use super::{History, State};
+use super::{History, STATE, State};
 use crate::dos::drive::{Layered, Memory, Storage};
 use crate::hardware::clock::Time;
 use crate::hardware::mouse::{Place, Report};
@@ -182,13 +181,7 @@ fn leaves<'a>(value: &'a mut Value, path: String, found: &mut Vec<(String, &'a m
 }
 
 fn tree_of(machine: &Machine) -> Value {
-    ciborium::from_reader(&unpack(&saved(machine)).unwrap()[..]).unwrap()
-}
-
-fn file_of(tree: &Value) -> Vec<u8> {
-    let mut cbor = Vec::new();
-    ciborium::into_writer(tree, &mut cbor).unwrap();
-    pack(&cbor)
+    STATE.decode(&saved(machine)).unwrap()
 }
 
 #[test]
@@ -200,7 +193,7 @@ fn fields_are_found_by_name_and_unknown_ones_are_passed_over() {
     board.push(("coprocessor".into(), Value::Null));
     board.reverse();
     let mut other = bare(false);
-    restore(&mut other, &file_of(&tree));
+    restore(&mut other, &STATE.encode(&tree));
     assert!(saved(&other) == saved(&machine));
 }
 
@@ -212,7 +205,7 @@ fn no_path_in_a_state_leads_off_the_drive() {
         let (mut tree, mut found) = (tree_of(&machine), Vec::new());
         leaves(&mut tree, String::new(), &mut found);
         *found.into_iter().find(|(path, _)| path.ends_with("open_files[].path[]")).unwrap().1 = name.into();
-        assert!(State::decode(&file_of(&tree)).is_err(), "{name}");
+        assert!(State::decode(&STATE.encode(&tree)).is_err(), "{name}");
     }
 }
 
@@ -233,7 +226,7 @@ fn no_number_in_a_state_causes_a_panic() {
                 return assert!(failures.is_empty(), "{failures:#?}");
             };
             *leaf = value.into();
-            let Ok(state) = State::decode(&file_of(&tree)) else { continue };
+            let Ok(state) = State::decode(&STATE.encode(&tree)) else { continue };
             eprintln!("{path} = {value:X}");
             let run = || {
                 let mut machine = bare(false);

@@ -7,7 +7,7 @@ use crate::machine::Machine;
 use crate::script::command::Hardware;
 
 impl Runner<'_> {
-    pub(super) fn drive_hardware(
+    pub(super) async fn drive_hardware(
         &mut self,
         command: &Hardware,
         registers: &mut Registers,
@@ -28,7 +28,7 @@ impl Runner<'_> {
             Hardware::Interrupt(number, given) => {
                 let call =
                     |_: &Machine| pc.try_interrupt(number, given).map(|result| *registers = result).is_some();
-                if !self.run_until(PATIENCE, call)? {
+                if !self.run_until(PATIENCE, call).await? {
                     return Err(Error::new(format!("INT {number:02X}h waits for input, and none comes")));
                 }
             }

@@ -15,7 +15,7 @@ const KEY_PATIENCE: Time = Time::from_millis(250);
 
 impl Runner<'_> {
     /// Each stroke takes at least `interval`.
-    pub(super) fn strike_often(
+    pub(super) async fn strike_often(
         &mut self,
         strokes: &[Stroke],
         count: usize,
@@ -23,54 +23,55 @@ impl Runner<'_> {
     ) -> Result<(), Error> {
         for _ in 0..count {
             let next = self.machine().now() + interval;
-            self.strike(strokes)?;
-            self.sleep_until(next)?;
+            self.strike(strokes).await?;
+            self.sleep_until(next).await?;
         }
         Ok(())
     }
 
     /// Each character takes at least `interval`.
-    pub(super) fn type_paced(&mut self, text: &[u8], interval: Time) -> Result<(), Error> {
+    pub(super) async fn type_paced(&mut self, text: &[u8], interval: Time) -> Result<(), Error> {
         if interval == Time::ZERO {
-            return self.type_text(text);
+            return self.type_text(text).await;
         }
         for &character in text {
             let next = self.machine().now() + interval;
-            self.type_text(&[character])?;
-            self.sleep_until(next)?;
+            self.type_text(&[character]).await?;
+            self.sleep_until(next).await?;
         }
         Ok(())
     }
 
-    fn strike(&mut self, strokes: &[Stroke]) -> Result<(), Error> {
+    async fn strike(&mut self, strokes: &[Stroke]) -> Result<(), Error> {
         let key_checks = |machine: &Machine| machine.pc().view().outside.key_checks;
         let before = key_checks(self.machine());
         for &stroke in strokes {
             self.stage.input(Input::Press(stroke))?;
         }
-        self.sleep(KEY_TIME)?;
+        self.sleep(KEY_TIME).await?;
         let held = key_checks(self.machine());
         for &stroke in strokes.iter().rev() {
             self.stage.input(Input::Release(stroke))?;
         }
-        self.sleep(KEY_TIME)?;
+        self.sleep(KEY_TIME).await?;
         // Many binaries empty the buffer once they have acted on a key, which would lose the next one.
         if held != before {
             let is_ready =
                 |machine: &Machine| machine.pc().view().board.is_parked() || key_checks(machine) != held;
-            self.run_until(KEY_PATIENCE, is_ready)?;
+            self.run_until(KEY_PATIENCE, is_ready).await?;
         }
         Ok(())
     }
 
-    fn type_text(&mut self, text: &[u8]) -> Result<(), Error> {
+    async fn type_text(&mut self, text: &[u8]) -> Result<(), Error> {
         self.stage.input(Input::Text(text.into()))?;
         while let backlog @ 1.. = self.machine().typing_backlog() {
             // With no program to read it, what does not fit the buffer waits for `int 16`.
             let is_stuck =
                 |machine: &Machine| !machine.is_running() && machine.pc().board().bios().is_key_buffer_full();
-            let has_moved =
-                self.run_until(PATIENCE, |machine| machine.typing_backlog() < backlog || is_stuck(machine))?;
+            let has_moved = self
+                .run_until(PATIENCE, |machine| machine.typing_backlog() < backlog || is_stuck(machine))
+                .await?;
             self.check(has_moved, || {
                 format!("the program stopped reading keys, with {backlog} still to type")
             })?;
@@ -78,21 +79,21 @@ impl Runner<'_> {
                 break;
             }
         }
-        self.sleep(KEY_TIME)
+        self.sleep(KEY_TIME).await
     }
 
-    pub(super) fn use_mouse(&mut self, target: &Target, button: Option<Button>) -> Result<(), Error> {
+    pub(super) async fn use_mouse(&mut self, target: &Target, button: Option<Button>) -> Result<(), Error> {
         let cells = target.find(&self.machine().text()).map_err(|complaint| self.failure(&complaint))?;
         let Geometry { columns, rows, .. } = self.machine().geometry();
         let middle = cells.start + cells.len() / 2;
         let place = Place::of_cell(middle % columns, middle / columns, (columns, rows));
         let report = Report { place, ..self.machine().mouse() };
         self.stage.input(Input::Mouse(report))?;
-        self.sleep(SHORTEST_CLICK)?;
+        self.sleep(SHORTEST_CLICK).await?;
         if let Some(button) = button {
             for is_down in [true, false] {
                 self.stage.input(Input::Mouse(report.with(button, is_down)))?;
-                self.sleep(SHORTEST_CLICK)?;
+                self.sleep(SHORTEST_CLICK).await?;
             }
         }
         Ok(())

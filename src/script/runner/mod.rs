@@ -15,7 +15,10 @@ use crate::bios::Registers;
 use crate::hardware::clock::Time;
 use crate::machine::{Input, Machine};
 use crate::render::png;
+use std::future::poll_fn;
 use std::path::Path;
+use std::pin::pin;
+use std::task::{Context, Poll, Waker};
 
 /// How long `type` waits for the next key to be read, and `int` for its call to return.
 const PATIENCE: Time = Time::from_secs(60);
@@ -25,6 +28,10 @@ pub trait Stage {
     fn machine(&self) -> &Machine;
     /// Lets time pass towards `end`. It may return early, when input from outside has come.
     fn advance(&mut self, end: Time) -> Result<(), Error>;
+    /// Asked before each [`Self::advance`]. A host that must not block suspends [`Runner::play`] here.
+    fn poll_turn(&mut self) -> Poll<()> {
+        Poll::Ready(())
+    }
     fn input(&mut self, input: Input) -> Result<(), Error>;
     /// Says that this script line is about to act on the hardware, which a recording must repeat.
     fn note_command(&mut self, line: &str) -> Result<(), Error>;
@@ -61,13 +68,27 @@ pub fn account(machine: &Machine) -> Option<String> {
     system.board.account(&mut system.outside)
 }
 
+pub(super) fn complete<T>(work: impl Future<Output = T>) -> T {
+    let (mut work, mut context) = (pin!(work), Context::from_waker(Waker::noop()));
+    loop {
+        if let Poll::Ready(result) = work.as_mut().poll(&mut context) {
+            return result;
+        }
+    }
+}
+
 impl Runner<'_> {
     /// Returns the program's exit status, or 0 if it still runs or the script has checked the status.
     pub fn run(&mut self, script: &Script) -> Result<u8, Error> {
+        complete(self.play(script))
+    }
+
+    /// The same, for a stage that suspends it.
+    pub async fn play(&mut self, script: &Script) -> Result<u8, Error> {
         let mut progress = self.begin(script);
         let mut failures = Vec::new();
         for step in script.steps.iter() {
-            let result = self.perform(&step, &script.folder, &mut progress);
+            let result = self.perform(&step, &script.folder, &mut progress).await;
             failures.extend(progress.snapshot_failures.drain(..).map(|cause| step.blame(&cause)));
             if let Err(error) = result {
                 failures.push(step.blame(&error.to_string()));
@@ -103,19 +124,28 @@ impl Runner<'_> {
         self.stage.machine()
     }
 
-    fn sleep(&mut self, span: Time) -> Result<(), Error> {
-        self.sleep_until(self.machine().now() + span)
+    async fn advance(&mut self, end: Time) -> Result<(), Error> {
+        poll_fn(|_| self.stage.poll_turn()).await;
+        self.stage.advance(end)
     }
 
-    fn sleep_until(&mut self, end: Time) -> Result<(), Error> {
+    async fn sleep(&mut self, span: Time) -> Result<(), Error> {
+        self.sleep_until(self.machine().now() + span).await
+    }
+
+    async fn sleep_until(&mut self, end: Time) -> Result<(), Error> {
         while self.machine().now() < end {
-            self.stage.advance(end)?;
+            self.advance(end).await?;
         }
         Ok(())
     }
 
     /// Goes from event to event until `is_done`, and says whether that was within `limit`.
-    fn run_until(&mut self, limit: Time, mut is_done: impl FnMut(&Machine) -> bool) -> Result<bool, Error> {
+    async fn run_until(
+        &mut self,
+        limit: Time,
+        mut is_done: impl FnMut(&Machine) -> bool,
+    ) -> Result<bool, Error> {
         let deadline = self.machine().now() + limit;
         while !is_done(self.machine()) {
             if self.machine().now() >= deadline {
@@ -124,8 +154,8 @@ impl Runner<'_> {
             let next = self.machine().next_event().min(deadline);
             // A binary's screen changes all the time, so it is looked at only at moments fixed in advance.
             match self.machine().is_computing() {
-                true => self.sleep(next - self.machine().now())?,
-                false => self.stage.advance(next)?,
+                true => self.sleep(next - self.machine().now()).await?,
+                false => self.advance(next).await?,
             }
         }
         Ok(true)
@@ -147,23 +177,23 @@ impl Runner<'_> {
         Error::new(format!("{complaint}{ended}\n┌{edge}┐\n{screen}└{edge}┘"))
     }
 
-    pub(super) fn perform(
+    pub(super) async fn perform(
         &mut self,
-        step: &Step,
+        step: &Step<'_>,
         folder: &Path,
         progress: &mut Progress,
     ) -> Result<(), Error> {
         match &Command::parse(step.text).map_err(Error::usage)? {
-            Command::Type(text) => self.type_paced(text, progress.key_interval),
-            Command::Key(strokes, count) => self.strike_often(strokes, *count, progress.key_interval),
+            Command::Type(text) => self.type_paced(text, progress.key_interval).await,
+            Command::Key(strokes, count) => self.strike_often(strokes, *count, progress.key_interval).await,
             Command::Input(inputs) => inputs.iter().try_for_each(|input| self.stage.input(input.clone())),
-            Command::Mouse(target, button) => self.use_mouse(target, *button),
-            Command::Sleep(span) => self.sleep(*span),
-            Command::At(time) => self.sleep_until(*time),
-            Command::Wait(pattern, wanted, limit) => self.wait_for(pattern, *wanted, *limit),
-            Command::WaitQuiet(limit) => self.wait_quiet(*limit),
+            Command::Mouse(target, button) => self.use_mouse(target, *button).await,
+            Command::Sleep(span) => self.sleep(*span).await,
+            Command::At(time) => self.sleep_until(*time).await,
+            Command::Wait(pattern, wanted, limit) => self.wait_for(pattern, *wanted, *limit).await,
+            Command::WaitQuiet(limit) => self.wait_quiet(*limit).await,
             Command::WaitExit(limit) => {
-                let has_ended = self.run_until(*limit, |machine| !machine.is_running())?;
+                let has_ended = self.run_until(*limit, |machine| !machine.is_running()).await?;
                 self.check(has_ended, || format!("the program did not end within {}", exact_time(*limit)))
             }
             Command::Expect(pattern, wanted) => self
@@ -187,8 +217,8 @@ impl Runner<'_> {
             Command::ExpectColour(check) => {
                 check.judge(self.machine()).map_err(|complaint| self.failure(&complaint))
             }
-            Command::ExpectTone(check) => self.hear(check, Time::ZERO),
-            Command::WaitTone(check, limit) => self.hear(check, *limit),
+            Command::ExpectTone(check) => self.hear(check, Time::ZERO).await,
+            Command::WaitTone(check, limit) => self.hear(check, *limit).await,
             Command::ExpectSilence => self.expect_silence(),
             Command::Set(setting) => {
                 self.apply(setting, progress);
@@ -227,7 +257,7 @@ impl Runner<'_> {
             ),
             Command::Hardware(hardware, source) => {
                 self.stage.note_command(source)?;
-                self.drive_hardware(hardware, &mut progress.registers)
+                self.drive_hardware(hardware, &mut progress.registers).await
             }
         }
     }

@@ -18,23 +18,30 @@ const GRAPHICS_GLANCE: Time = Time::from_millis(50);
 const EAR_INTERVAL: Time = Time::from_millis(10);
 
 impl Runner<'_> {
-    pub(super) fn wait_for(&mut self, pattern: &Pattern, wanted: bool, limit: Time) -> Result<(), Error> {
+    pub(super) async fn wait_for(
+        &mut self,
+        pattern: &Pattern,
+        wanted: bool,
+        limit: Time,
+    ) -> Result<(), Error> {
         let (mut seen, mut next_look) = (None, Time::ZERO);
-        let has_come = self.run_until(limit, |machine| {
-            if machine.now() < next_look && machine.is_computing() {
-                return false;
-            }
-            if machine.geometry().is_graphics {
-                next_look = machine.now() + GRAPHICS_GLANCE;
-            }
-            let revision = Some(machine.with_video(Video::revision));
-            std::mem::replace(&mut seen, revision) != revision && pattern.is_in(&machine.text()) == wanted
-        })?;
+        let has_come = self
+            .run_until(limit, |machine| {
+                if machine.now() < next_look && machine.is_computing() {
+                    return false;
+                }
+                if machine.geometry().is_graphics {
+                    next_look = machine.now() + GRAPHICS_GLANCE;
+                }
+                let revision = Some(machine.with_video(Video::revision));
+                std::mem::replace(&mut seen, revision) != revision && pattern.is_in(&machine.text()) == wanted
+            })
+            .await?;
         let change = if wanted { "appear" } else { "go away" };
         self.check(has_come, || format!("{pattern} did not {change} within {}", exact_time(limit)))
     }
 
-    pub(super) fn wait_quiet(&mut self, limit: Time) -> Result<(), Error> {
+    pub(super) async fn wait_quiet(&mut self, limit: Time) -> Result<(), Error> {
         let deadline = self.machine().now() + limit;
         loop {
             let (contents, revision) =
@@ -42,7 +49,7 @@ impl Runner<'_> {
             let has_changed = |machine: &Machine| {
                 machine.with_video(|video| video.revision() != revision && video.contents() != contents)
             };
-            if !self.run_until(QUIET_TIME, has_changed)? {
+            if !self.run_until(QUIET_TIME, has_changed).await? {
                 return Ok(());
             }
             self.check(self.machine().now() <= deadline, || {
@@ -72,7 +79,7 @@ impl Runner<'_> {
     }
 
     /// Takes the first tone that fits, and all before it. With no `patience`, it must have begun.
-    pub(super) fn hear(&mut self, wanted: &ToneCheck, patience: Time) -> Result<(), Error> {
+    pub(super) async fn hear(&mut self, wanted: &ToneCheck, patience: Time) -> Result<(), Error> {
         let deadline = self.machine().now() + patience + wanted.time_to_tell();
         loop {
             let (now, tones) = (self.machine().now(), self.tones());
@@ -92,7 +99,7 @@ impl Runner<'_> {
                     self.failure(&format!("{wanted} did not sound{within}; {}", list_tones(&tones, now)))
                 );
             }
-            self.sleep(EAR_INTERVAL)?;
+            self.sleep(EAR_INTERVAL).await?;
         }
     }
 

@@ -7,7 +7,7 @@ use crate::machine::Machine;
 use crate::pc::Outcome;
 use crate::render::Framebuffer;
 use crate::script::layout::DEEPEST;
-use crate::script::runner::{Progress, Runner, Stage};
+use crate::script::runner::{Progress, Runner, Stage, complete};
 use crate::script::snapshot::Grid;
 use crate::script::steps::Step;
 use crate::script::{Files, Script};
@@ -104,7 +104,8 @@ impl Player {
     pub fn play(&mut self, text: &str) -> Result<(), Error> {
         let folder: &Path = &self.script.folder;
         let step = Step { file: "", folder, line: 0, text };
-        Runner { stage: &mut *self.stage, files: &*self.files }.perform(&step, folder, &mut self.progress)
+        let mut runner = Runner { stage: &mut *self.stage, files: &*self.files };
+        complete(runner.perform(&step, folder, &mut self.progress))
     }
 
     pub fn ending(&self) -> Ending {

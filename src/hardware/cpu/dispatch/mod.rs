@@ -57,6 +57,10 @@ pub fn enter(core: &mut Core, operations: &Operations, index: usize, cycles_left
         return pause(core, operations, index, cycles_left, status);
     }
     let operation = &operations[index % CAPACITY];
+    // A jump table in every handler would make a browser's download much larger.
+    if cfg!(target_family = "wasm") {
+        return (operation.quick)(core, operations, index, cycles_left, status);
+    }
     match operation.rank {
         UNCOMMON => (operation.quick)(core, operations, index, cycles_left, status),
         rank => common::run(rank, core, operations, index, cycles_left, status),

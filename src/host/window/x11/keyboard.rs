@@ -7,7 +7,7 @@ use crate::bios::keymap::{self, Level};
 use crate::hardware::keyboard::Scancode;
 use crate::host::live::Descriptor;
 use crate::host::window::Fallible;
-use crate::host::window::keys::Report;
+use crate::machine::host_keys::{Report, key_with_cap};
 use crate::machine::key_names;
 use std::ffi::{CStr, c_void};
 use std::ptr::null_mut;
@@ -150,7 +150,7 @@ impl Keyboard {
         };
         let is_chord = key.state & (xlib::ControlMask | xlib::Mod1Mask) != 0;
         let named = match u8::try_from(keysym) {
-            Ok(cap) => keymap::key_for(cap).filter(|(_, level)| *level == Level::Plain).map(|(key, _)| key),
+            Ok(cap) => key_with_cap(cap),
             Err(_) => named_key(name.to_str().unwrap_or_default()),
         };
         // The keysyms from FE00 on are functions, which a layout may have put anywhere.

@@ -4,10 +4,10 @@ mod keyboard;
 mod mouse;
 mod pixel_format;
 
-use super::keys::Report;
 use super::{Fallible, News};
 use crate::hardware::keyboard::Scancode;
 use crate::host::live::Descriptor;
+use crate::machine::host_keys::Report;
 use crate::render::{Area, Scaler};
 use keyboard::{KEYCODE_OFFSET, Keyboard};
 use pixel_format::PixelFormat;

@@ -1,11 +1,11 @@
-//! The desktop where minifb is all there is: Windows and macOS. It has no fullscreen and no grab.
+//! macOS, where minifb is all there is. It has no fullscreen and no grab.
 
-use super::keys::Report;
 use super::mouse::{Change, Motion};
 use super::{Fallible, News};
 use crate::hardware::keyboard::Scancode;
 use crate::hardware::mouse::Button;
 use crate::host::live::Descriptor;
+use crate::machine::host_keys::Report;
 use crate::machine::key_names;
 use crate::render::{Area, Scaler};
 use minifb::{Key, MouseButton, MouseMode};
@@ -86,7 +86,9 @@ impl Desktop {
     /// The window stays on top in the corner, for the user to maximise.
     pub fn set_fullscreen(&mut self, window: &mut minifb::Window, on: bool) -> Fallible<()> {
         window.topmost(on);
-        window.set_position(0, 0);
+        if on {
+            window.set_position(0, 0);
+        }
         Ok(())
     }
 

@@ -1,0 +1,53 @@
+//! The host's locks on ranges of a file. None of these calls waits.
+//!
+//! On Linux a lock belongs to the open file. On other kinds of Unix it belongs to the process, so it holds
+//! only against other processes.
+
+use std::fs::File;
+use std::io;
+use std::ops::Range;
+use std::os::fd::AsRawFd;
+
+#[cfg(not(target_os = "linux"))]
+use libc::{F_GETLK as GET, F_SETLK as SET};
+#[cfg(target_os = "linux")]
+use libc::{F_OFD_GETLK as GET, F_OFD_SETLK as SET};
+
+#[derive(Clone, Copy)]
+pub enum Hold {
+    /// Needs a file that is open for reading.
+    Shared,
+    /// Needs one that is open for writing.
+    Exclusive,
+    Released,
+}
+
+/// Returns whether the record that the host hands back tells of a lock.
+#[allow(unsafe_code)]
+fn control(file: &File, command: libc::c_int, range: &Range<u64>, hold: Hold) -> io::Result<bool> {
+    // SAFETY: `flock` holds only integers, for which zeros are valid.
+    let mut record: libc::flock = unsafe { std::mem::zeroed() };
+    record.l_type = match hold {
+        Hold::Shared => libc::F_RDLCK,
+        Hold::Exclusive => libc::F_WRLCK,
+        Hold::Released => libc::F_UNLCK,
+    } as _;
+    record.l_whence = libc::SEEK_SET as _;
+    record.l_start = libc::off_t::try_from(range.start).map_err(io::Error::other)?;
+    record.l_len = libc::off_t::try_from(range.end - range.start).map_err(io::Error::other)?;
+    // SAFETY: the descriptor is open, and both commands take a pointer to one `flock`, which outlives the call.
+    if unsafe { libc::fcntl(file.as_raw_fd(), command, &raw mut record) } < 0 {
+        return Err(io::Error::last_os_error());
+    }
+    Ok(record.l_type != libc::F_UNLCK as libc::c_short)
+}
+
+/// Returns whether it was granted. The host would take an empty range for all the rest of the file.
+pub fn set(file: &File, range: &Range<u64>, hold: Hold) -> bool {
+    let refusal = || control(file, SET, range, hold).err().and_then(|error| error.raw_os_error());
+    range.is_empty() || !matches!(refusal(), Some(libc::EAGAIN | libc::EACCES))
+}
+
+pub fn is_held_by_another(file: &File, range: &Range<u64>) -> bool {
+    !range.is_empty() && control(file, GET, range, Hold::Exclusive).unwrap_or(false)
+}

@@ -1,0 +1,87 @@
+//! From a browser's names of keys to the reports of a keyboard.
+
+use crate::hardware::keyboard::Scancode;
+use crate::machine::host_keys::{Report, key_with_cap};
+use crate::machine::key_names::parse_key;
+
+/// A browser numbers the mouse's buttons as the driver does, and has more.
+pub const ALL_BUTTONS: u8 = 0b111;
+
+/// The places whose names are not ours, even without `Arrow`, `Digit` and `Num`.
+#[rustfmt::skip]
+const RENAMED: [(&str, &str); 23] = [
+    ("ShiftLeft", "Shift"), ("ShiftRight", "RightShift"), ("ControlLeft", "Ctrl"), ("ControlRight", "RightCtrl"),
+    ("AltLeft", "Alt"), ("AltRight", "RightAlt"), ("NumpadAdd", "PadPlus"), ("NumpadSubtract", "PadMinus"),
+    ("NumpadMultiply", "PadStar"), ("NumpadDivide", "PadSlash"), ("NumpadDecimal", "PadDot"), ("Backquote", "`"),
+    ("Minus", "-"), ("Equal", "="), ("BracketLeft", "["), ("BracketRight", "]"), ("Backslash", "\\"),
+    ("Semicolon", ";"), ("Quote", "'"), ("Comma", ","), ("Period", "."), ("Slash", "/"),
+    // The host applies the lock keys itself.
+    ("CapsLock", ""),
+];
+
+fn number_of(code: &str) -> u32 {
+    let mut crc = flate2::Crc::new();
+    crc.update(code.as_bytes());
+    crc.sum()
+}
+
+/// The key of a US keyboard with the same letter, or else the one in the same place.
+fn scancode(code: &str, character: Option<char>) -> Option<Scancode> {
+    if let Some(letter) = character.filter(char::is_ascii_alphabetic) {
+        return key_with_cap(letter.to_ascii_lowercase() as u8);
+    }
+    let renamed = RENAMED.iter().find(|(theirs, _)| *theirs == code).map(|(_, ours)| *ours);
+    let shortened = ["Arrow", "Digit", "Num"].iter().find_map(|start| code.strip_prefix(start));
+    parse_key(renamed.or(shortened).unwrap_or(code)).ok()
+}
+
+pub fn pressed(code: &str, key: &str) -> Vec<Report> {
+    match key {
+        // Windows sends a Ctrl ahead of it.
+        "AltGraph" => released("ControlLeft"),
+        "Dead" => Vec::new(),
+        _ => {
+            let character = key.parse().ok();
+            let down = scancode(code, character).map(|key| Report::Down(number_of(code), key));
+            down.into_iter().chain(character.map(Report::Character)).collect()
+        }
+    }
+}
+
+pub fn released(code: &str) -> Vec<Report> {
+    vec![Report::Up(number_of(code))]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::machine::host_keys::Keys;
+    use crate::machine::{Input, key_names};
+
+    fn presses(keys: &[(&str, &str)]) -> Vec<String> {
+        let inputs = Keys::default().inputs(keys.iter().flat_map(|(code, key)| pressed(code, key)).collect());
+        let name =
+            |input| if let Input::Press(stroke) = input { Some(key_names::name(stroke)) } else { None };
+        inputs.into_iter().filter_map(name).collect()
+    }
+
+    #[test]
+    fn named_keys_go_by_their_places() {
+        let keys = [
+            ("ArrowUp", "ArrowUp"),
+            ("Numpad8", "ArrowUp"),
+            ("NumLock", "NumLock"),
+            ("PageDown", "PageDown"),
+        ];
+        assert_eq!(presses(&keys), ["Up", "Pad8", "PgDn"]);
+        assert_eq!(presses(&[("Escape", "Escape"), ("NumpadEnter", "Enter")]), ["Esc", "PadEnter"]);
+    }
+
+    #[test]
+    fn other_layouts_type_their_own_characters_and_keep_their_chords() {
+        let ctrl = ("ControlLeft", "Control");
+        assert_eq!(presses(&[("KeyY", "z"), ("Semicolon", "ö"), ("IntlBackslash", "<")]), ["z", "ö", "<"]);
+        assert_eq!(presses(&[ctrl, ("AltRight", "AltGraph"), ("KeyQ", "@")]), ["Ctrl", "@"]);
+        assert_eq!(presses(&[ctrl, ("KeyY", "z"), ("KeyC", "с")]), ["Ctrl", "Keyz", "Keyc"]);
+    }
+}

@@ -1,0 +1,120 @@
+//! The machine as a web page drives it, for `web/`. It is no part of the public API.
+//!
+//! The page lends the clock, the files and the storage, so this too knows no host.
+
+mod display;
+mod files;
+mod keeping;
+mod keys;
+mod launch;
+mod playback;
+mod request;
+mod running;
+#[cfg(test)]
+mod tests;
+
+use crate::Error;
+use crate::hardware::mouse::{Place, Report};
+use crate::machine::host_keys::Keys;
+use crate::machine::key_names::{parse_key, pasted_bytes};
+use crate::machine::state::{DRIVE, State};
+use crate::machine::{Input, Stroke};
+use display::Display;
+use files::Given;
+use request::{Launch, Reply, Request};
+use running::Running;
+use serde_json::json;
+
+/// One machine at a time, and its picture.
+#[derive(Default)]
+pub struct Page {
+    given: Given,
+    running: Option<Running>,
+    display: Display,
+    keys: Keys,
+}
+
+impl Page {
+    /// Both the request and the reply are a line of JSON, and then any bytes that go with it.
+    pub fn answer(&mut self, message: &[u8]) -> Vec<u8> {
+        let replied = Request::parse(message).and_then(|(request, bytes)| self.carry_out(request, bytes));
+        replied.unwrap_or_else(|error| Reply::with(json!({ "error": error.to_string() }))).into_message()
+    }
+
+    fn running(&mut self) -> Result<&mut Running, Error> {
+        self.running.as_mut().ok_or_else(|| Error::new("nothing has been started"))
+    }
+
+    fn carry_out(&mut self, request: Request, bytes: &[u8]) -> Result<Reply, Error> {
+        match request {
+            Request::Give { name, exists } => self.given.add(name, exists.then(|| bytes.into())),
+            Request::ForgetFiles {} => self.given = Given::default(),
+            Request::Start(launch) => return self.start(&launch, bytes),
+            Request::Run { millis, listens } => return Ok(self.running()?.run(millis, listens)),
+            Request::Resize { width, height } => self.display.resize((width.into(), height.into())),
+            Request::Draw {} => {
+                let machine = self.running()?.machine.clone();
+                return Ok(self.display.draw(&machine.borrow()));
+            }
+            Request::Text {} => {
+                return Ok(Reply::with(json!({ "text": self.running()?.machine.borrow().text() })));
+            }
+            Request::Press { code, key, is_mac } => {
+                self.keys.is_mac = is_mac;
+                let inputs = self.keys.inputs(keys::pressed(&code, &key));
+                self.running()?.input(inputs);
+            }
+            Request::Release { code } => {
+                let inputs = self.keys.inputs(keys::released(&code));
+                self.running()?.input(inputs);
+            }
+            Request::LetGo {} => {
+                let inputs = self.keys.release_all().collect();
+                self.running()?.input(inputs);
+            }
+            Request::Touch { name, is_down } => {
+                let stroke = Stroke::Key(parse_key(&name).map_err(Error::new)?);
+                self.running()?.input(vec![if is_down {
+                    Input::Press(stroke)
+                } else {
+                    Input::Release(stroke)
+                }]);
+            }
+            Request::Paste { text } => {
+                self.running()?.input(vec![Input::Text(pasted_bytes(&text).map_err(Error::new)?)]);
+            }
+            Request::Point { x, y, buttons } => {
+                // A cast stops at the ends of the range, so beside the picture the nearest edge counts.
+                let along = |share: f64| (share * (f64::from(u16::MAX) + 1.0)) as u16;
+                let place = Place { x: along(x), y: along(y) };
+                self.running()?.point(Report { place, buttons: buttons & keys::ALL_BUTTONS });
+            }
+            Request::Save {} => return self.running()?.save().map(Reply::of_bytes),
+            Request::Load { name } => {
+                let running = self.running()?;
+                let loaded = State::decode(bytes).and_then(|state| running.load(state));
+                loaded.map_err(|error| Error::new(format!("{name}: {error}")))?;
+            }
+            Request::TakeChanges {} => return self.running()?.take_changes().map(Reply::of_bytes),
+            Request::Zip {} if bytes.is_empty() => {
+                return keeping::zip(&*self.running()?.changes()?).map(Reply::of_bytes);
+            }
+            Request::Zip {} => return keeping::zip(&DRIVE.decode(bytes)?).map(Reply::of_bytes),
+        }
+        Ok(Reply::with(json!({})))
+    }
+
+    /// What runs goes on until the new machine is ready.
+    fn start(&mut self, launch: &Launch, kept: &[u8]) -> Result<Reply, Error> {
+        let booted = launch::boot(launch, kept, &self.given);
+        if let Some(wanted) = self.given.take_wanted() {
+            return Ok(Reply::with(json!({ "wanted": wanted })));
+        }
+        let booted = booted?;
+        let warning = booted.warning.as_ref().map(Error::to_string);
+        self.display.set_crt(booted.script.options.crt);
+        self.running = Some(Running::new(booted, std::mem::take(&mut self.given)));
+        self.keys = Keys::default();
+        Ok(Reply::with(json!({ "warning": warning })))
+    }
+}

@@ -1,0 +1,151 @@
+//! One tab of a headless Chromium, driven through its DevTools protocol on a pair of pipes.
+
+use crate::display::{Process, eventually};
+use serde_json::{Value, json};
+use std::io::{BufRead, BufReader, Write};
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+use std::process::{ChildStdout, Command, Stdio};
+use tempfile::{TempDir, tempdir};
+
+const OPTIONS: &str = "--headless --remote-debugging-pipe --disable-gpu --disable-quic --no-first-run \
+    --disable-background-networking --disable-component-update --disable-sync --window-size=1200,900";
+
+pub struct Chromium {
+    process: Process,
+    replies: BufReader<ChildStdout>,
+    session: Value,
+    calls: u64,
+    /// All that the tab has asked the network for.
+    pub requests: Vec<String>,
+    _profile: TempDir,
+}
+
+impl Chromium {
+    pub fn start(downloads: &Path) -> Self {
+        let profile = tempdir().unwrap();
+        let mut command = Command::new("sh");
+        command.args(["-c", r#"exec chromium "$@" 3<&0 4>&1 >/dev/null 2>&1"#, "sh"]);
+        command.args(OPTIONS.split_whitespace()).arg(format!("--user-data-dir={}", profile.path().display()));
+        // As root it starts no other way.
+        if profile.path().metadata().unwrap().uid() == 0 {
+            command.arg("--no-sandbox");
+        }
+        let mut process = Process::start(command.stdin(Stdio::piped()).stdout(Stdio::piped()));
+        let replies = BufReader::new(process.0.stdout.take().unwrap());
+        let mut tab = Self {
+            process,
+            replies,
+            session: Value::Null,
+            calls: 0,
+            requests: Vec::new(),
+            _profile: profile,
+        };
+        tab.call("Browser.setDownloadBehavior", json!({ "behavior": "allow", "downloadPath": downloads }));
+        let target = tab.call("Target.createTarget", json!({ "url": "about:blank" }))["targetId"].take();
+        tab.session =
+            tab.call("Target.attachToTarget", json!({ "targetId": target, "flatten": true }))["sessionId"]
+                .take();
+        tab.call("Network.enable", json!({}));
+        tab
+    }
+
+    /// Gives null if the call fails, as one may while a page is being left.
+    pub fn call(&mut self, method: &str, parameters: Value) -> Value {
+        self.calls += 1;
+        let mut message = json!({ "id": self.calls, "method": method, "params": parameters });
+        if !self.session.is_null() {
+            message["sessionId"] = self.session.clone();
+        }
+        self.process.0.stdin.as_mut().unwrap().write_all(format!("{message}\0").as_bytes()).unwrap();
+        loop {
+            let mut bytes = Vec::new();
+            assert!(self.replies.read_until(0, &mut bytes).unwrap() > 0, "Chromium has ended");
+            let mut reply: Value = serde_json::from_slice(&bytes[..bytes.len() - 1]).unwrap();
+            if reply["id"] == self.calls {
+                return reply["result"].take();
+            }
+            if reply["method"] == "Network.requestWillBeSent" {
+                self.requests.extend(reply["params"]["request"]["url"].as_str().map(String::from));
+            }
+        }
+    }
+
+    pub fn evaluate(&mut self, expression: &str) -> Value {
+        let parameters = json!({ "expression": expression, "returnByValue": true, "awaitPromise": true });
+        self.call("Runtime.evaluate", parameters)["result"]["value"].take()
+    }
+
+    pub fn open(&mut self, address: &str) {
+        self.leave("Page.navigate", json!({ "url": address }));
+    }
+
+    pub fn reload(&mut self) {
+        self.leave("Page.reload", json!({}));
+    }
+
+    fn leave(&mut self, method: &str, parameters: Value) {
+        self.evaluate("window.isOld = true");
+        self.call(method, parameters);
+        let is_new = "!window.isOld && document.readyState === 'complete'";
+        eventually(|| (self.evaluate(is_new) == true).then_some(()).ok_or("the old page".into()));
+    }
+
+    /// Waits for text anywhere in the page, and returns all of it.
+    pub fn wait_for(&mut self, wanted: &str) -> String {
+        eventually(|| match self.evaluate("document.body.innerText").as_str().unwrap_or_default() {
+            text if text.contains(wanted) => Ok(text.into()),
+            text => Err(format!("{text}\nand not {wanted:?}")),
+        })
+    }
+
+    /// Names as a browser has them: `Enter`, `ArrowUp`, or a small letter.
+    pub fn press(&mut self, keys: &str) {
+        for key in keys.split(' ') {
+            let code = if key.len() == 1 { format!("Key{}", key.to_uppercase()) } else { key.into() };
+            for kind in ["keyDown", "keyUp"] {
+                self.call("Input.dispatchKeyEvent", json!({ "type": kind, "key": key, "code": code }));
+            }
+        }
+    }
+
+    /// The middle of the first button on show that is so named.
+    fn place_of(&mut self, name: &str) -> Value {
+        let expression = format!(
+            "[...document.querySelectorAll('button')]
+                .filter((button) => button.textContent === {name:?} && button.checkVisibility())
+                .map((button) => button.getBoundingClientRect())
+                .map((box) => ({{ x: box.x + box.width / 2, y: box.y + box.height / 2 }}))[0]"
+        );
+        eventually(|| Some(self.evaluate(&expression)).filter(Value::is_object).ok_or(format!("no {name}")))
+    }
+
+    pub fn click(&mut self, button: &str) {
+        let place = self.place_of(button);
+        for kind in ["mousePressed", "mouseReleased"] {
+            let event =
+                json!({ "type": kind, "x": place["x"], "y": place["y"], "button": "left", "clickCount": 1 });
+            self.call("Input.dispatchMouseEvent", event);
+        }
+    }
+
+    pub fn tap(&mut self, button: &str) {
+        let place = self.place_of(button);
+        self.call("Input.dispatchTouchEvent", json!({ "type": "touchStart", "touchPoints": [place] }));
+        self.call("Input.dispatchTouchEvent", json!({ "type": "touchEnd", "touchPoints": [] }));
+    }
+
+    pub fn drop_file(&mut self, path: &Path) {
+        let data = json!({ "items": [], "files": [path], "dragOperationsMask": 1 });
+        for kind in ["dragEnter", "dragOver", "drop"] {
+            self.call("Input.dispatchDragEvent", json!({ "type": kind, "x": 400, "y": 400, "data": data }));
+        }
+    }
+}
+
+impl Drop for Chromium {
+    /// Ended gently, it takes its helpers along.
+    fn drop(&mut self) {
+        self.process.terminate();
+    }
+}

@@ -1,0 +1,27 @@
+//! Windows under Wine, Wayland and the browser. `scripts/check-platforms` builds what they need and runs them.
+#![cfg(target_os = "linux")]
+
+#[path = "../doors/assembly.rs"]
+mod assembly;
+mod browser;
+mod chromium;
+#[path = "../common/mod.rs"]
+#[expect(dead_code, reason = "these tests use little of it")]
+mod common;
+#[path = "../desktop/display.rs"]
+#[expect(dead_code, reason = "these tests use little of it")]
+mod display;
+mod site;
+mod wayland;
+mod wine;
+
+use std::path::{Path, PathBuf};
+
+fn in_checkout(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// What the script has built, by the variable that it names it in.
+fn built(variable: &str) -> PathBuf {
+    std::env::var_os(variable).expect("scripts/check-platforms runs these tests").into()
+}

@@ -1,0 +1,146 @@
+//! The build for Windows, under Wine.
+
+use crate::assembly::{READY, assemble_into};
+use crate::display::{Display, Process, eventually};
+use crate::{built, in_checkout};
+use std::fs;
+use std::io::{Read, Write};
+use std::net::TcpListener;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use tempfile::{TempDir, tempdir};
+
+/// A Windows of its own, since one cannot show windows on two displays.
+struct Wine(TempDir);
+
+impl Wine {
+    fn new() -> Self {
+        Self(tempdir().unwrap())
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn tool(&self, name: &str) -> Command {
+        let mut command = Command::new(name);
+        command.env("WINEPREFIX", self.path("prefix")).env("WINEDEBUG", "-all").env("LC_ALL", "C.UTF-8");
+        // Otherwise it offers to download .NET and a browser, and adds itself to the desktop's menus.
+        command.env("WINEDLLOVERRIDES", "mscoree,mshtml,winemenubuilder.exe=");
+        command.env("TZ", "Asia/Tokyo").env_remove("DISPLAY").current_dir(self.0.path());
+        command
+    }
+
+    fn b800(&self, words: &str) -> Command {
+        let mut command = self.tool("wine");
+        command.arg(built("B800_EXE")).args(words.split(' ')).stderr(Stdio::null());
+        command
+    }
+
+    /// What a run that must succeed has printed.
+    fn output(&self, words: &str, folder: &Path) -> String {
+        let output = self.b800(words).current_dir(folder).stderr(Stdio::piped()).output().unwrap();
+        let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+        assert!(output.status.success(), "{printed}");
+        printed
+    }
+}
+
+impl Drop for Wine {
+    /// This ends the processes of our own prefix, and no others.
+    fn drop(&mut self) {
+        self.tool("wineserver").arg("--kill").status().ok();
+    }
+}
+
+fn the_snapshot_suites_pass(wine: &Wine) {
+    let report = wine.output("test tests/screens tests/formats", &in_checkout(""));
+    assert!(report.contains(r"everywhere\binary.script ... ok"), "{report}");
+}
+
+fn no_name_that_windows_keeps_reaches_the_host(wine: &Wine) {
+    fs::create_dir(wine.path("names")).unwrap();
+    let batch = "echo x> COM7.DAT\r\nmd LPT9\r\necho x> CONOUT$\r\necho x> OK.TXT\r\nren OK.TXT COM8\r\n";
+    fs::write(wine.path("names/TRY.BAT"), batch).unwrap();
+    fs::write(wine.path("names.script"), "sleep 5s\ntext -").unwrap();
+    let screen = wine.output("headless --drive names --script names.script TRY.BAT", wine.0.path());
+    let names = fs::read_dir(wine.path("names")).unwrap().map(|entry| entry.unwrap().file_name());
+    let mut names = Vec::from_iter(names.filter(|name| name != ".b800-lock"));
+    names.sort();
+    assert_eq!(names, ["OK.TXT", "TRY.BAT"], "{screen}");
+}
+
+fn three_doors_that_add_to_one_locked_record_lose_nothing(wine: &Wine) {
+    assemble_into(wine.0.path());
+    fs::write(wine.path("COUNT.DAT"), [0, 0]).unwrap();
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let words = format!("door --drive . --connect {} FOSSIL.COM", listener.local_addr().unwrap());
+    let doors = [(); 3].map(|()| Process::start(&mut wine.b800(&words)));
+    listener.set_nonblocking(true).unwrap();
+    let mut callers = [(); 3].map(|()| eventually(|| listener.accept().map_err(|cause| cause.to_string())).0);
+    for caller in &mut callers {
+        caller.read_exact(&mut vec![0; READY.len()]).unwrap();
+    }
+    for caller in &mut callers {
+        caller.write_all(b"AQ").unwrap();
+    }
+    for mut door in doors {
+        assert_eq!(door.exit_status(), Some(7));
+    }
+    // Each adds 1, 300 times.
+    assert_eq!(fs::read(wine.path("COUNT.DAT")).unwrap(), 900u16.to_le_bytes());
+}
+
+/// They share one Windows, which takes a while to set up.
+#[test]
+fn with_no_window() {
+    let wine = Wine::new();
+    the_snapshot_suites_pass(&wine);
+    no_name_that_windows_keeps_reaches_the_host(&wine);
+    three_doors_that_add_to_one_locked_record_lose_nothing(&wine);
+}
+
+fn the_window_takes_a_german_keyboard_and_closes_on_alt_f4(wine: &Wine, display: &Display) {
+    let mut b800 = display.launch(&mut wine.b800("run --fullscreen --record keys.script shell"));
+    display.wait_for(r"C:\>");
+    // X keycodes: 37 is Ctrl, 64 Alt, 108 AltGr, and 29, 41, 24 and 47 lie where a US keyboard has Y, F, Q and ;.
+    display
+        .xdotool("keydown 37 key 29 keyup 37 keydown 64 key 41 keyup 64 keydown 108 key 24 keyup 108 key 47");
+    display.wait_for("@ö");
+    display.xdotool("key Escape");
+    display.tool(&["xdotool", "type", "echo kept> a.txt"]);
+    display.xdotool("key Return");
+    let data = wine.path("prefix/drive_c/users").read_dir().unwrap().flatten();
+    let files = Vec::from_iter(data.map(|user| user.path().join("AppData/Roaming/b800/a.txt")));
+    eventually(|| files.iter().find(|file| file.exists()).ok_or(display.text()));
+    display.xdotool("key alt+F4");
+    assert_eq!(b800.exit_status(), Some(0));
+
+    let recording = fs::read_to_string(wine.path("keys.script")).unwrap();
+    let held = Vec::from_iter(recording.lines().filter_map(|line| line.strip_prefix("hold ")));
+    assert_eq!(held[..6], ["Ctrl", "Keyz", "Alt", "Keyf", "@", "ö"]);
+    let started: jiff::civil::DateTime = recording.split_once("--date ").unwrap().1[..19].parse().unwrap();
+    let in_tokyo = jiff::tz::offset(9).to_datetime(jiff::Timestamp::now());
+    assert!(in_tokyo.duration_since(started).as_mins().abs() < 30, "{started}");
+}
+
+fn the_kiosk_ends_only_on_its_chord(wine: &Wine, display: &Display) {
+    let mut kiosk = display.launch(&mut wine.b800("kiosk"));
+    display.wait_for("Programs");
+    display.xdotool("key alt+F4 F11 1");
+    display.wait_for("Scoreboard");
+    display.xdotool("key ctrl+shift+F12");
+    assert_eq!(kiosk.exit_status(), Some(0));
+}
+
+#[test]
+fn with_a_window() {
+    let (display, wine) = (Display::start(true), Wine::new());
+    // The first fake key makes the server switch keyboards, which would undo the layout.
+    display.xdotool("key 50");
+    display.tool(&["setxkbmap", "de"]);
+    let mut set_up = wine.b800("list");
+    assert!(set_up.env("DISPLAY", display.name()).stdout(Stdio::null()).status().unwrap().success());
+    the_window_takes_a_german_keyboard_and_closes_on_alt_f4(&wine, &display);
+    the_kiosk_ends_only_on_its_chord(&wine, &display);
+}

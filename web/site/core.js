@@ -1,0 +1,58 @@
+// The emulator. src/page/request.rs lists what it can be asked.
+
+/** @typedef {{memory: WebAssembly.Memory, reserve(length: number): number, answer(): number, reply(): number}} Exports */
+/** @typedef {{[field: string]: any, bytes: Uint8Array}} Reply */
+
+const LINE_FEED = 10;
+const encoder = new TextEncoder();
+const decoder = new TextDecoder();
+
+export class Core {
+  /** @param {Exports} exports */
+  constructor(exports) {
+    this.exports = exports;
+  }
+
+  static async load() {
+    const response = await fetch(new URL("b800.wasm", import.meta.url));
+    if (!response.ok) {
+      throw new Error(`b800.wasm could not be loaded: the server says ${response.status}.`);
+    }
+    // Streaming would ask the server to know the file's type.
+    const { instance } = await WebAssembly.instantiate(await response.arrayBuffer());
+    return new Core(/** @type {any} */ (instance.exports));
+  }
+
+  /**
+   * The reply's bytes are valid only until the next call. A refusal is thrown.
+   * @param {string} request
+   * @param {object} [fields]
+   * @param {Uint8Array} [bytes]
+   * @returns {Reply}
+   */
+  ask(request, fields = {}, bytes = new Uint8Array()) {
+    const line = encoder.encode(JSON.stringify({ [request]: fields }) + "\n");
+    const length = line.length + bytes.length;
+    const room = this.view(this.exports.reserve(length), length);
+    room.set(line);
+    room.set(bytes, line.length);
+
+    const replyLength = this.exports.answer();
+    const message = this.view(this.exports.reply(), replyLength);
+    const lineEnd = message.indexOf(LINE_FEED);
+    const reply = JSON.parse(decoder.decode(message.subarray(0, lineEnd)));
+    if (reply.error) {
+      throw new Error(reply.error);
+    }
+    return { ...reply, bytes: message.subarray(lineEnd + 1) };
+  }
+
+  /**
+   * @param {number} address
+   * @param {number} length
+   */
+  view(address, length) {
+    // WebAssembly hands over an unsigned address as a signed number.
+    return new Uint8Array(this.exports.memory.buffer, address >>> 0, length);
+  }
+}

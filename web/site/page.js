@@ -1,0 +1,49 @@
+// The page's own words to the visitor. They are always set as text.
+
+const NOTICE_MILLIS = 4000;
+let noticeTimer = 0;
+
+/** @param {string} id */
+export function element(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+export function focusScreen() {
+  element("screen").focus({ preventScroll: true });
+}
+
+/** @param {string} text */
+export function notify(text) {
+  element("notice").textContent = text;
+  clearTimeout(noticeTimer);
+  noticeTimer = setTimeout(() => (element("notice").textContent = ""), NOTICE_MILLIS);
+}
+
+/**
+ * It stays until it is dismissed.
+ * @param {unknown} error
+ */
+export function complain(error) {
+  const message = error instanceof Error ? error.message : String(error);
+  const hasCrashed = error instanceof WebAssembly.RuntimeError;
+  element("cause").textContent = hasCrashed ? "b800 has crashed or run out of memory. Reload the page." : message;
+  element("problem").hidden = false;
+  element("loading").hidden = true;
+}
+
+export function dismissProblem() {
+  element("problem").hidden = true;
+}
+
+/**
+ * @param {string} name
+ * @param {Uint8Array} bytes
+ */
+export function download(name, bytes) {
+  const TIME_TO_START_MILLIS = 60_000;
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([bytes]));
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), TIME_TO_START_MILLIS);
+}
