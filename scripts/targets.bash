@@ -8,7 +8,7 @@ has_target() { [ -d "$(rustc --print target-libdir --target "$1")" ]; }
 add_by_rustup() {
   have rustup && [ ! -d "$spare_toolchain" ] || return 1
   # Where rustup has no server it keeps trying, so it gets a limit if there is another way.
-  if have micromamba; then timeout 45 rustup target add "$1"; else rustup target add "$1"; fi
+  if have micromamba; then timeout 90 rustup target add "$1"; else rustup target add "$1"; fi
 }
 
 # conda-forge has no WebAssembly library for Rust 1.95.

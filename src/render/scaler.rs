@@ -195,9 +195,7 @@ impl Scaler {
         match (taps.next(), taps.next(), taps.next()) {
             (Some((tap, &WHOLE)), ..) => out.copy_from_slice(line(tap)),
             (Some((upper_tap, &upper)), Some((lower_tap, &lower)), None) => {
-                for ((out, &above), &below) in out.iter_mut().zip(line(upper_tap)).zip(line(lower_tap)) {
-                    *out = ((u16::from(above) * upper + u16::from(below) * lower) >> 8) as u8;
-                }
+                vector::mix([(line(upper_tap), upper), (line(lower_tap), lower)], out);
             }
             _ => {
                 self.sums.clear();

@@ -64,6 +64,26 @@ fn blend_plainly(dots: &[u32], how: Blend, pixels: &mut [[u32; LANES]]) {
     }
 }
 
+/// Adds up two lines of pixels, channel by channel. Their weights add up to 256 at most.
+#[inline(always)]
+pub fn mix([(above, upper), (below, lower)]: [(&[u8], u16); 2], out: &mut [u8]) {
+    // A browser's build is made small, and no loop in it is vectorised.
+    if cfg!(target_family = "wasm") {
+        let [above, below]: [&[u32]; 2] = [above, below].map(bytemuck::cast_slice);
+        let (out, upper, lower): (&mut [u32], u32, u32) =
+            (bytemuck::cast_slice_mut(out), upper.into(), lower.into());
+        for (index, out) in out.iter_mut().enumerate() {
+            let red_blue = (above[index] & 0xFF_00FF) * upper + (below[index] & 0xFF_00FF) * lower;
+            let green = (above[index] & 0xFF00) * upper + (below[index] & 0xFF00) * lower;
+            *out = (red_blue & 0xFF00_FF00 | green & 0xFF_0000) >> 8;
+        }
+        return;
+    }
+    for ((out, &above), &below) in out.iter_mut().zip(above).zip(below) {
+        *out = ((u16::from(above) * upper + u16::from(below) * lower) >> 8) as u8;
+    }
+}
+
 /// Gives each dot its colour in a palette of 16 or 256.
 #[inline(always)]
 pub fn look_up(colours: &[u8], palette: &Palette, dots: &mut [u32]) {

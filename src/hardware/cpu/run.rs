@@ -1,7 +1,7 @@
 //! Running up to a deadline: chains of operations, and between them interrupts and single steps.
 
 use super::cache::Cache;
-use super::dispatch::enter;
+use super::dispatch::{NOWHERE, enter, follow_chain};
 use super::flags::{self, INTERRUPT, Status, TRAP};
 use super::instructions::exception::SINGLE_STEP;
 use super::state::{Cpu, FarPointer, Register::Sp, Segment, Shadow};
@@ -45,6 +45,7 @@ pub fn run(
         shadow: (cpu.shadow, cpu.cycles),
         status: Status::from_bits(cpu.flags),
         exit: Exit::Pause,
+        onward: NOWHERE,
     };
     if let Some(vector) = limits.interrupt {
         core.interrupt(vector);
@@ -71,6 +72,7 @@ pub fn run(
         let (operations, status) = (&*code.operations, core.status);
         let handler = if limits.earlier.is_some() { operations[index].careful } else { enter };
         handler(&mut core, operations, index, cycles as i64, status);
+        follow_chain(&mut core, operations);
 
         let (shadow, cast_at) = core.shadow;
         core.cpu.shadow = if cast_at == core.cpu.cycles { shadow } else { Shadow::Nothing };

@@ -38,6 +38,7 @@ impl Register {
         [Self::Ax, Self::Cx, Self::Dx, Self::Bx, Self::Sp, Self::Bp, Self::Si, Self::Di];
 
     /// The register that the low three bits name.
+    #[inline(always)]
     pub const fn numbered(number: u8) -> Self {
         Self::ALL[number as usize & 7]
     }
@@ -66,6 +67,7 @@ pub enum Segment {
 
 impl Segment {
     /// The segment register that the low two bits name.
+    #[inline(always)]
     pub const fn numbered(number: u8) -> Self {
         [Self::Es, Self::Cs, Self::Ss, Self::Ds][number as usize & 3]
     }

@@ -109,14 +109,14 @@ impl Memory {
     }
 
     /// `address` after the A20 gate.
-    #[inline]
+    #[inline(always)]
     pub fn physical(&self, address: u32) -> usize {
         let address = address as usize;
         if self.is_a20_open && address < ADDRESS_SPACE { address } else { address % MEGABYTE }
     }
 
     /// What lies at a physical address, unless it is conventional memory.
-    #[inline]
+    #[inline(always)]
     pub fn page(&self, address: usize) -> Option<Page> {
         Some(self.pages[address.checked_sub(CONVENTIONAL)? / PAGE_SIZE])
     }
@@ -124,7 +124,7 @@ impl Memory {
     /// Whether so many bytes from `address` on are all the video adapter's.
     #[inline(always)]
     pub fn is_video(&self, address: usize, length: usize) -> bool {
-        (CONVENTIONAL..=VIDEO_END - length).contains(&address) && self.pages[0] == Page::Video
+        (CONVENTIONAL..=VIDEO_END - length).contains(&address) && matches!(self.pages[0], Page::Video)
     }
 
     /// The byte at a physical address, unless that is the video adapter's.

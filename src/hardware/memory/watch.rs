@@ -49,7 +49,7 @@ impl Watch {
 
     #[inline(always)]
     pub(super) fn is_data<const LENGTH: usize>(&self, address: usize) -> bool {
-        self.coverage[address..address + LENGTH] == [0; LENGTH]
+        self.coverage.as_slice().get(address..address + LENGTH) == Some(&[0; LENGTH])
     }
 
     #[inline]
