@@ -1,7 +1,7 @@
 //! Running up to a deadline: chains of operations, and between them interrupts and single steps.
 
 use super::cache::Cache;
-use super::dispatch::{NOWHERE, enter, follow_chain};
+use super::dispatch::enter;
 use super::flags::{self, INTERRUPT, Status, TRAP};
 use super::instructions::exception::SINGLE_STEP;
 use super::state::{Cpu, FarPointer, Register::Sp, Segment, Shadow};
@@ -10,8 +10,12 @@ use super::timing::Timing;
 use crate::hardware::memory::Memory;
 
 /// A chain gets at most so many cycles. Where the compiler has not made jumps of the calls from one
-/// operation to the next, as in a debug build, this bounds the stack.
-const LONGEST_CHAIN: u64 = if cfg!(debug_assertions) { 128 } else { 2048 };
+/// operation to the next, as in a debug build or in WebAssembly, this bounds the stack.
+const LONGEST_CHAIN: u64 = match (cfg!(debug_assertions), cfg!(target_family = "wasm")) {
+    (true, _) => 128,
+    (_, true) => 512,
+    _ => 2048,
+};
 
 pub struct Limits<'a> {
     /// No instruction starts at or after this cycle.
@@ -45,7 +49,6 @@ pub fn run(
         shadow: (cpu.shadow, cpu.cycles),
         status: Status::from_bits(cpu.flags),
         exit: Exit::Pause,
-        onward: NOWHERE,
     };
     if let Some(vector) = limits.interrupt {
         core.interrupt(vector);
@@ -72,7 +75,6 @@ pub fn run(
         let (operations, status) = (&*code.operations, core.status);
         let handler = if limits.earlier.is_some() { operations[index].careful } else { enter };
         handler(&mut core, operations, index, cycles as i64, status);
-        follow_chain(&mut core, operations);
 
         let (shadow, cast_at) = core.shadow;
         core.cpu.shadow = if cast_at == core.cpu.cycles { shadow } else { Shadow::Nothing };

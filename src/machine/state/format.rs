@@ -68,6 +68,16 @@ impl Format {
         lz4_flex::decompress(block, size).map_err(|cause| self.damaged(cause))
     }
 
+    /// By way of a tree, which takes more memory but makes a browser's download smaller.
+    #[cfg(target_family = "wasm")]
+    fn read_cbor<T: DeserializeOwned>(self, cbor: &[u8]) -> Result<T, Error> {
+        let tree: ciborium::Value =
+            ciborium::from_reader(cbor).map_err(|_| self.damaged("it is not CBOR"))?;
+        tree.deserialized()
+            .map_err(|ciborium::value::Error::Custom(words)| self.damaged(words.escape_debug()))
+    }
+
+    #[cfg(not(target_family = "wasm"))]
     fn read_cbor<T: DeserializeOwned>(self, cbor: &[u8]) -> Result<T, Error> {
         ciborium::from_reader(cbor).map_err(|cause| match cause {
             ciborium::de::Error::Semantic(_, words) => self.damaged(words.escape_debug()),

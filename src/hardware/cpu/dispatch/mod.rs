@@ -7,11 +7,6 @@ use crate::hardware::cpu::flags::Status;
 use crate::hardware::cpu::state::Segment;
 use crate::hardware::memory::linear;
 
-/// For WebAssembly the compiler makes no jumps of these calls, so there each handler returns to a loop.
-const HANDLERS_RETURN: bool = cfg!(target_family = "wasm");
-/// In place of the next operation, once the chain has ended.
-pub const NOWHERE: (usize, i64) = (0, i64::MIN);
-
 /// The handler that runs an instruction's function by way of `quickly` or `carefully`.
 macro_rules! handler {
     ($way:ident, $instruction:expr) => {
@@ -58,31 +53,14 @@ pub(crate) use {form, handler, rare};
 /// Runs the operation at `index` and those that it leads to, for as long as there are cycles.
 #[inline(always)]
 pub fn enter(core: &mut Core, operations: &Operations, index: usize, cycles_left: i64, status: Status) {
-    if HANDLERS_RETURN {
-        (core.onward, core.status) = ((index, cycles_left), status);
-    } else if cycles_left <= 0 {
-        pause(core, operations, index, cycles_left, status);
-    } else {
-        run_operation(core, operations, index, cycles_left, status);
+    if cycles_left <= 0 {
+        return pause(core, operations, index, cycles_left, status);
     }
-}
-
-/// Where [`HANDLERS_RETURN`], runs the rest of a chain that has been entered.
-#[inline(always)]
-pub fn follow_chain(core: &mut Core, operations: &Operations) {
-    if HANDLERS_RETURN {
-        while let (index, cycles_left @ 1..) = core.onward {
-            run_operation(core, operations, index, cycles_left, core.status);
-        }
-        if core.onward != NOWHERE {
-            pause(core, operations, core.onward.0, core.onward.1, core.status);
-        }
-    }
-}
-
-#[inline(always)]
-fn run_operation(core: &mut Core, operations: &Operations, index: usize, cycles_left: i64, status: Status) {
     let operation = &operations[index % CAPACITY];
+    // In a browser the ranks gain little, and make the download larger.
+    if cfg!(target_family = "wasm") {
+        return (operation.quick)(core, operations, index, cycles_left, status);
+    }
     match operation.rank {
         UNCOMMON => (operation.quick)(core, operations, index, cycles_left, status),
         rank => common::run(rank, core, operations, index, cycles_left, status),
@@ -98,9 +76,6 @@ fn pause(core: &mut Core, operations: &Operations, index: usize, cycles_left: i6
 
 #[inline(always)]
 fn leave(core: &mut Core, exit: Exit, cycles_left: i64, status: Status) {
-    if HANDLERS_RETURN {
-        core.onward = NOWHERE;
-    }
     core.exit = exit;
     core.status = status;
     core.cpu.cycles = core.chain_ends.wrapping_sub_signed(cycles_left);

@@ -137,7 +137,7 @@ impl Step<'_, '_> {
                 self.core.memory.unwatched::<2>(address + 2 * number).ok_or(Trouble::NeedsCare)?;
             }
         }
-        for word in words {
+        for &word in &words {
             top = top.wrapping_sub(2);
             self.write::<Word>(Segment::Ss, top, word.into())?;
         }

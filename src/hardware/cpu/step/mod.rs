@@ -144,8 +144,6 @@ pub struct Core<'a> {
     pub shadow: (Shadow, u64),
     pub status: Status,
     pub exit: Exit,
-    /// Where handlers return to a loop: the index of the next operation, and the cycles left.
-    pub onward: (usize, i64),
 }
 
 /// One instruction while it runs.
