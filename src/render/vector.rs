@@ -37,6 +37,7 @@ pub struct Blend<'a> {
     pub weights: &'a [[u32; LANES]],
     pub span: usize,
     /// How many vectors of dots the offsets of a group may reach into. `dots` must go on for that long.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code, reason = "only AVX2 needs it"))]
     pub reach: usize,
 }
 

@@ -6,7 +6,6 @@ mod assembly;
 mod browser;
 mod chromium;
 #[path = "../common/mod.rs"]
-#[expect(dead_code, reason = "these tests use little of it")]
 mod common;
 #[path = "../desktop/display.rs"]
 #[expect(dead_code, reason = "these tests use little of it")]

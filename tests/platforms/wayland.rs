@@ -68,9 +68,10 @@ fn under_cage_the_kiosk_follows_the_screens_size_and_takes_clicks() {
         cage.uid(NOBODY).gid(NOBODY);
     }
     let mut cage = display.launch(&mut cage);
+    // Its window has no name that xdotool knows, and is the only one above the root.
     let window = eventually(|| {
-        let found = display.tool(&["sh", "-c", "xdotool search --onlyvisible --name 'b800 kiosk'; true"]);
-        Some(found).filter(|window| !window.is_empty()).ok_or("no window".into())
+        let found = display.tool(&["xdotool", "search", "--onlyvisible", "--class", ""]);
+        found.lines().nth(1).map(String::from).ok_or("no window".into())
     });
     display.xdotool(&format!("windowmove {window} 0 0 windowsize {window} 1920 1080"));
     let menu = display.wait_for("SLITHER");

@@ -62,7 +62,8 @@ fn no_name_that_windows_keeps_reaches_the_host(wine: &Wine) {
     fs::create_dir(wine.path("names")).unwrap();
     let batch = "echo x> COM7.DAT\r\nmd LPT9\r\necho x> CONOUT$\r\necho x> OK.TXT\r\nren OK.TXT COM8\r\n";
     fs::write(wine.path("names/TRY.BAT"), batch).unwrap();
-    fs::write(wine.path("names.script"), "sleep 5s\ntext -").unwrap();
+    fs::write(wine.path("names.script"), "wait-exit\nexpect-status 1\nexpect \"allows no file\"\ntext -")
+        .unwrap();
     let screen = wine.output("headless --drive names --script names.script TRY.BAT", wine.0.path());
     let names = fs::read_dir(wine.path("names")).unwrap().map(|entry| entry.unwrap().file_name());
     let mut names = Vec::from_iter(names.filter(|name| name != ".b800-lock"));
@@ -118,7 +119,7 @@ fn the_window_takes_a_german_keyboard_and_closes_on_alt_f4(wine: &Wine, display:
 
     let recording = fs::read_to_string(wine.path("keys.script")).unwrap();
     let held = Vec::from_iter(recording.lines().filter_map(|line| line.strip_prefix("hold ")));
-    assert_eq!(held[..6], ["Ctrl", "Keyz", "Alt", "Keyf", "@", "ö"]);
+    assert_eq!(held[..6], ["Ctrl", "Keyz", "Alt", "Keyf", r#""@""#, "ö"]);
     let started: jiff::civil::DateTime = recording.split_once("--date ").unwrap().1[..19].parse().unwrap();
     let in_tokyo = jiff::tz::offset(9).to_datetime(jiff::Timestamp::now());
     assert!(in_tokyo.duration_since(started).as_mins().abs() < 30, "{started}");

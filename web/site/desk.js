@@ -32,7 +32,16 @@ export class Desk {
    * @param {import("./disk.js").Disk} disk
    */
   start(disk) {
-    const started = this.starting.then(() => this.replace(disk));
+    const started = this.starting.then(async () => {
+      // It stands meanwhile, so that it writes nothing after its files have been stored.
+      this.player.isStarted = false;
+      try {
+        await this.replace(disk);
+      } finally {
+        this.player.isStarted = Boolean(this.keeper);
+        this.player.resume();
+      }
+    });
     this.starting = started.catch(() => {});
     return started;
   }
@@ -55,8 +64,6 @@ export class Desk {
     element("title").textContent = disk.title;
     document.title = disk.title ? `${disk.title} - b800` : "b800";
     history.replaceState(null, "", location.pathname + disk.link);
-    this.player.isStarted = true;
-    this.player.resume();
     if (disk.key && disk.files) {
       await store.put("originals", disk.key, this.keeper.label, disk.files).catch(() => {});
     }
@@ -74,7 +81,6 @@ export class Desk {
       this.core.ask("give", { name, exists: true }, bytes);
     }
     for (;;) {
-      this.keeper?.now();
       const reply = this.core.ask("start", { ...disk.launch, seed, date: localTime() }, kept);
       if (!reply.wanted) {
         return reply;

@@ -6,7 +6,7 @@ import * as store from "./store.js";
  * @typedef {object} Disk
  * @property {string} title
  * @property {string} link What follows the page's address to bring it back.
- * @property {string} key Where its files and its state are kept. A recording has none.
+ * @property {string} key Where its files and its state are kept. It may have none.
  * @property {{run?: string, args?: string, machine?: string, play?: string}} launch
  * @property {Map<string, Uint8Array>} [files] If it was dropped. Otherwise they come from the site.
  */
@@ -85,7 +85,9 @@ export async function linked({ search, searchParams, hash }) {
   }
   const [run, args, machine, play] = ["run", "args", "machine", "play"].map((name) => searchParams.get(name) ?? "");
   const key = IS_FILE.test(run) ? new URL(run, location.href).pathname : BUILT_IN;
-  return { title: lastName(play || run), link: search, key: play ? "" : key, launch: { run, args, machine, play } };
+  // A state brings its own files, which must not take the place of the visitor's.
+  const keepsNothing = play || machine.includes("--state");
+  return { title: lastName(play || run), link: search, key: keepsNothing ? "" : key, launch: { run, args, machine, play } };
 }
 
 /**

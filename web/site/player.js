@@ -77,6 +77,9 @@ export class Player {
   }
 
   round() {
+    if (!this.isStarted) {
+      return;
+    }
     try {
       const wait = this.catchUp();
       if (this.screen.draw()) {

@@ -51,14 +51,13 @@ fn halves(range: &Range<u64>) -> [u32; 4] {
 }
 
 pub fn lock(file: &File, range: &Range<u64>, _may_write: bool) -> io::Result<()> {
-    let [start, start_high, length, length_high] = halves(range);
-    // SAFETY: the handle is open, and the rest are integers.
-    if range.is_empty()
-        || unsafe { LockFile(file.as_raw_handle(), start, start_high, length, length_high) } != 0
-    {
+    if range.is_empty() {
         return Ok(());
     }
-    Err(as_for_dos(io::Error::last_os_error()))
+    let [start, start_high, length, length_high] = halves(range);
+    // SAFETY: the handle is open, and the rest are integers.
+    let is_locked = unsafe { LockFile(file.as_raw_handle(), start, start_high, length, length_high) } != 0;
+    if is_locked { Ok(()) } else { Err(as_for_dos(io::Error::last_os_error())) }
 }
 
 pub fn unlock(file: &File, range: &Range<u64>) {
