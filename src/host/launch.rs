@@ -9,7 +9,7 @@ use super::zip_drive::is_zip;
 use crate::Error;
 use crate::dos::drive::{DRIVE_C, DRIVE_COUNT, Drive, drive_letter, split};
 use crate::pc::Catalog;
-use crate::programs::launch::{BROWSER, FileType, choose, find_file};
+use crate::programs::launch::{BROWSER, FileType, choose, find_file, folder_to_choose_in};
 use crate::script::Layout;
 use std::path::{Path, PathBuf};
 
@@ -144,7 +144,7 @@ impl Setting {
         let can_ask = self.can_ask || options.state.is_some();
         let Some((path, arguments)) = choose(&mut drive, &root, &source.to_string_lossy(), words, can_ask)?
         else {
-            options.cd.get_or_insert(root);
+            options.cd.get_or_insert_with(|| folder_to_choose_in(&mut drive, &root));
             return Ok(vec![BROWSER.into()]);
         };
         check_readable(&mut drive, &path, options)?;

@@ -10,7 +10,7 @@ use crate::machine::state::{DRIVE, State};
 use crate::machine::{Config, Machine};
 use crate::pc::{Catalog, HOTKEYS_VARIABLE};
 use crate::programs::catalog;
-use crate::programs::launch::{BROWSER, FileType, choose, find_file, program_for};
+use crate::programs::launch::{BROWSER, FileType, choose, find_file, folder_to_choose_in, program_for};
 use crate::script::{Files, Options, Script, quote};
 use std::path::{Path, PathBuf};
 
@@ -106,6 +106,8 @@ fn command_on(drive: &mut Drive, script: &Script) -> Result<Vec<String>, Error> 
     }
     let source = if name == ALL_FILES { "what you dropped" } else { name };
     let Some((path, arguments)) = choose(drive, ROOT, source, words, true)? else {
+        let folder = folder_to_choose_in(drive, ROOT);
+        drive.enter(&folder)?;
         return Ok(vec![BROWSER.into()]);
     };
     // A damaged file in a zip shows only when it is unpacked.

@@ -104,6 +104,15 @@ fn a_state_goes_on_after_a_new_start_but_not_on_another_zip() {
 }
 
 #[test]
+fn a_choice_among_programs_opens_in_their_folder() {
+    let zip = zip_of(&[("INFO/README", b""), ("GAMES/A/PLAY.BAT", b""), ("GAMES/A/SETUP.BAT", b"")]);
+    let page = &mut Page::default();
+    start(page, json!({ "run": "a.zip" }), &[("a.zip", &zip)], b"");
+    run(page, 200);
+    assert!(text(page).contains(r"C:\GAMES\A") && text(page).contains("SETUP"));
+}
+
+#[test]
 fn a_script_plays_in_step_with_the_clock_and_says_where_it_fails() {
     let script = b"run shell\nsleep 1s\ntype \"echo one\\r\"\nsleep 1s\nexpect \"two\"";
     let page = &mut Page::default();

@@ -107,6 +107,13 @@ pub fn choose<'a>(
     }
 }
 
+/// Where the user is to choose: the folder of the nearest program, if all the others lie in it too.
+pub fn folder_to_choose_in(drive: &mut Drive, root: &str) -> String {
+    let programs = programs_below(drive, root);
+    let nearest = programs.first().map(|path| split(path).0);
+    nearest.filter(|folder| programs.iter().all(|path| path.starts_with(folder))).unwrap_or(root).into()
+}
+
 fn no_choice(source: &str, wanted: &str, programs: &[String]) -> Error {
     let shown = programs
         .iter()

@@ -1,6 +1,13 @@
 // The emulator. src/page/request.rs lists what it can be asked.
 
-/** @typedef {{memory: WebAssembly.Memory, reserve(length: number): number, answer(): number, reply(): number}} Exports */
+/**
+ * @typedef {object} Exports
+ * @property {WebAssembly.Memory} memory
+ * @property {(length: number) => number} reserve
+ * @property {() => number} answer
+ * @property {() => number} reply
+ */
+
 /** @typedef {{[field: string]: any, bytes: Uint8Array}} Reply */
 
 const LINE_FEED = 10;

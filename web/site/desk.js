@@ -56,6 +56,7 @@ export class Desk {
     this.disk = disk;
     this.keeper = new Keeper(this.core, disk, changes?.revision ?? 0);
     dismissProblem();
+    getSelection()?.removeAllRanges();
     if (warning) {
       this.keeper.fail(warning);
     }

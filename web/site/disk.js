@@ -87,7 +87,8 @@ export async function linked({ search, searchParams, hash }) {
   const key = IS_FILE.test(run) ? new URL(run, location.href).pathname : BUILT_IN;
   // A state brings its own files, which must not take the place of the visitor's.
   const keepsNothing = play || machine.includes("--state");
-  return { title: lastName(play || run), link: search, key: keepsNothing ? "" : key, launch: { run, args, machine, play } };
+  const launch = { run, args, machine, play };
+  return { title: lastName(play || run), link: search, key: keepsNothing ? "" : key, launch };
 }
 
 /**

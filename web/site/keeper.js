@@ -20,7 +20,8 @@ export class Keeper {
   constructor(core, disk, revision) {
     this.core = core;
     this.key = disk.key;
-    this.label = disk.key === BUILT_IN ? { title: "Built-in programs", link: "" } : { title: disk.title, link: disk.link };
+    const { title, link } = disk;
+    this.label = disk.key === BUILT_IN ? { title: "Built-in programs", link: "" } : { title, link };
     this.revision = revision;
   }
 

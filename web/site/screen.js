@@ -31,6 +31,8 @@ export class Screen {
     new ResizeObserver(refit).observe(element("room"));
     // Zooming changes the pixels, and not always the room.
     addEventListener("resize", refit);
+    // The text is left alone while some of it is selected.
+    document.addEventListener("selectionchange", () => this.text.textContent && this.readText());
   }
 
   /** Takes the largest 4:3 area, on whole pixels of the device. */

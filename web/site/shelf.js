@@ -57,7 +57,9 @@ export async function showShelf(core, keeper, open) {
       const changes = await store.get("changes", key);
       download(`${stem(title)} files.zip`, core.ask("zip", {}, changes?.bytes).bytes);
     };
-    const saveState = async () => download(`${stem(title)}.state`, (await store.get("states", key)) ?? new Uint8Array());
+    const saveState = async () => {
+      download(`${stem(title)}.state`, (await store.get("states", key)) ?? new Uint8Array());
+    };
     const start = () => {
       dialog().close();
       return open(link);
