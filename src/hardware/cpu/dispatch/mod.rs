@@ -57,10 +57,6 @@ pub fn enter(core: &mut Core, operations: &Operations, index: usize, cycles_left
         return pause(core, operations, index, cycles_left, status);
     }
     let operation = &operations[index % CAPACITY];
-    // In a browser the ranks gain little, and make the download larger.
-    if cfg!(target_family = "wasm") {
-        return (operation.quick)(core, operations, index, cycles_left, status);
-    }
     match operation.rank {
         UNCOMMON => (operation.quick)(core, operations, index, cycles_left, status),
         rank => common::run(rank, core, operations, index, cycles_left, status),
