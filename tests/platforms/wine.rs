@@ -80,7 +80,7 @@ fn three_doors_that_add_to_one_locked_record_lose_nothing(wine: &Wine) {
     listener.set_nonblocking(true).unwrap();
     let mut callers = [(); 3].map(|()| eventually(|| listener.accept().map_err(|cause| cause.to_string())).0);
     for caller in &mut callers {
-        caller.read_exact(&mut vec![0; READY.len()]).unwrap();
+        caller.read_exact(&mut vec![0; READY.chars().count()]).unwrap();
     }
     for caller in &mut callers {
         caller.write_all(b"AQ").unwrap();
@@ -128,7 +128,8 @@ fn the_window_takes_a_german_keyboard_and_closes_on_alt_f4(wine: &Wine, display:
 fn the_kiosk_ends_only_on_its_chord(wine: &Wine, display: &Display) {
     let mut kiosk = display.launch(&mut wine.b800("kiosk"));
     display.wait_for("Programs");
-    display.xdotool("key alt+F4 F11 1");
+    // openbox takes Alt+F4 to close the window, and keeps the release of that Alt from Wine.
+    display.xdotool("key alt+F4 sleep 0.5 key alt F11 1");
     display.wait_for("Scoreboard");
     display.xdotool("key ctrl+shift+F12");
     assert_eq!(kiosk.exit_status(), Some(0));
