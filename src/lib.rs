@@ -24,6 +24,7 @@
 #![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
 mod bios;
+mod checksum;
 pub mod cp437;
 mod dos;
 mod error;

@@ -9,7 +9,7 @@ use super::zip_drive::is_zip;
 use crate::Error;
 use crate::dos::drive::{DRIVE_C, DRIVE_COUNT, Drive, drive_letter, split};
 use crate::pc::Catalog;
-use crate::programs::launch::{BROWSER, FileType, choose, find_file, folder_to_choose_in};
+use crate::programs::launch::{BROWSER, Choice, FileType, choose, find_file};
 use crate::script::Layout;
 use std::path::{Path, PathBuf};
 
@@ -142,10 +142,12 @@ impl Setting {
         let root = self.mount(options, source)?;
         let mut drive = self.preview(options)?;
         let can_ask = self.can_ask || options.state.is_some();
-        let Some((path, arguments)) = choose(&mut drive, &root, &source.to_string_lossy(), words, can_ask)?
-        else {
-            options.cd.get_or_insert_with(|| folder_to_choose_in(&mut drive, &root));
-            return Ok(vec![BROWSER.into()]);
+        let (path, arguments) = match choose(&mut drive, &root, &source.to_string_lossy(), words, can_ask)? {
+            Choice::Program { path, arguments } => (path, arguments),
+            Choice::Open { folder } => {
+                options.cd.get_or_insert(folder);
+                return Ok(vec![BROWSER.into()]);
+            }
         };
         check_readable(&mut drive, &path, options)?;
         // Programs look for their own files in the current folder.

@@ -5,6 +5,7 @@ use super::folder::{Folder, replace};
 use super::options::{Options, users_folder};
 use super::zip_drive::{is_zip, open_zip};
 use crate::Error;
+use crate::checksum::checksum;
 use crate::dos::drive::{DRIVE_C, Location, Mounts, Storage, drive_letter};
 use crate::machine::state::{LARGEST_STATE, STATE, Sources, State};
 use std::fs::{self, File};
@@ -98,10 +99,8 @@ impl Slots {
     pub fn of(sources: &Sources) -> Result<Self, Error> {
         let home = users_folder().ok_or_else(|| Error::new("there is no home folder to keep states in"))?;
         let source = sources.get(&DRIVE_C).map_or("", String::as_str);
-        let mut crc = flate2::Crc::new();
-        crc.update(source.as_bytes());
         let stem = Path::new(source).file_stem().unwrap_or_default().to_string_lossy();
-        Ok(Self(home.join(SLOTS).join(format!("{stem:.40}-{:08x}", crc.sum()))))
+        Ok(Self(home.join(SLOTS).join(format!("{stem:.40}-{:08x}", checksum(source.as_bytes())))))
     }
 
     pub fn path(&self, binary: &str) -> PathBuf {

@@ -5,7 +5,7 @@
 
 use super::folder::{Folder, read_file, replace};
 use crate::Error;
-use crate::dos::drive::{Archive, Layered, Memory, RemovalLog};
+use crate::dos::drive::{Archive, Layered, Memory, RemovalLog, has_zip_name};
 use crate::dos::text;
 use std::collections::BTreeSet;
 use std::fs::{self, File};
@@ -17,7 +17,7 @@ const REMOVED: &str = "removed.txt";
 const HEADING: &str = "b800 zip layer 1";
 
 pub fn is_zip(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip")) && !path.is_dir()
+    has_zip_name(path) && !path.is_dir()
 }
 
 /// Changes last if there is a folder of `layers` to keep them in.

@@ -1,7 +1,7 @@
 //! The files that the page has handed over. Fetching one takes time, so a start that lacks one is tried again.
 
 use crate::Error;
-use crate::dos::drive::{Archive, Memory, Storage, not_found};
+use crate::dos::drive::{Archive, Memory, Storage, has_zip_name, not_found};
 use crate::script::Files;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -13,10 +13,6 @@ pub struct Given {
     /// `None` for a file that the page has looked for in vain.
     files: BTreeMap<String, Option<Vec<u8>>>,
     wanted: RefCell<Option<String>>,
-}
-
-pub fn is_zip(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip"))
 }
 
 impl Given {
@@ -50,7 +46,7 @@ impl Files for Given {
     }
 
     fn open_folder(&self, path: &Path) -> io::Result<Box<dyn Storage>> {
-        if !is_zip(path) {
+        if !has_zip_name(path) {
             return Err(io::Error::other("a browser cannot read a folder; make it a zip file"));
         }
         Ok(Box::new(Archive::open(Cursor::new(self.read(path)?))?))

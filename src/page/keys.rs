@@ -1,5 +1,6 @@
 //! From a browser's names of keys to the reports of a keyboard.
 
+use crate::checksum::checksum;
 use crate::hardware::keyboard::Scancode;
 use crate::machine::host_keys::{Report, key_with_cap};
 use crate::machine::key_names::parse_key;
@@ -19,12 +20,6 @@ const RENAMED: [(&str, &str); 23] = [
     ("CapsLock", ""),
 ];
 
-fn number_of(code: &str) -> u32 {
-    let mut crc = flate2::Crc::new();
-    crc.update(code.as_bytes());
-    crc.sum()
-}
-
 /// The key of a US keyboard with the same letter, or else the one in the same place.
 fn scancode(code: &str, character: Option<char>) -> Option<Scancode> {
     if let Some(letter) = character.filter(char::is_ascii_alphabetic) {
@@ -42,14 +37,14 @@ pub fn pressed(code: &str, key: &str) -> Vec<Report> {
         "Dead" => Vec::new(),
         _ => {
             let character = key.parse().ok();
-            let down = scancode(code, character).map(|key| Report::Down(number_of(code), key));
+            let down = scancode(code, character).map(|key| Report::Down(checksum(code.as_bytes()), key));
             down.into_iter().chain(character.map(Report::Character)).collect()
         }
     }
 }
 
 pub fn released(code: &str) -> Vec<Report> {
-    vec![Report::Up(number_of(code))]
+    vec![Report::Up(checksum(code.as_bytes()))]
 }
 
 #[cfg(test)]

@@ -1,16 +1,16 @@
 //! From a link to a machine with its drives, and its program started.
 
-use super::files::{Given, is_zip};
+use super::files::Given;
 use super::keeping::with_changes;
 use super::request::Launch;
 use crate::Error;
-use crate::dos::drive::{Changes, DRIVE_C, Drive, Memory, Storage, split};
+use crate::dos::drive::{Changes, DRIVE_C, Drive, Memory, Storage, has_zip_name, split};
 use crate::dos::text;
 use crate::machine::state::{DRIVE, State};
 use crate::machine::{Config, Machine};
 use crate::pc::{Catalog, HOTKEYS_VARIABLE};
 use crate::programs::catalog;
-use crate::programs::launch::{BROWSER, FileType, choose, find_file, folder_to_choose_in, program_for};
+use crate::programs::launch::{BROWSER, Choice, FileType, choose, find_file, program_for};
 use crate::script::{Files, Options, Script, quote};
 use std::path::{Path, PathBuf};
 
@@ -87,7 +87,7 @@ fn program_drive(
     let path = script.folder.join(name);
     if name == ALL_FILES {
         Ok(Some(Box::new(given.as_folder())))
-    } else if is_zip(&path) {
+    } else if has_zip_name(&path) {
         open_zip(given, &path).map(Some)
     } else if FileType::of(name).is_some() {
         let mut folder = Memory::default();
@@ -105,10 +105,12 @@ fn command_on(drive: &mut Drive, script: &Script) -> Result<Vec<String>, Error> 
         return Ok([&[split(name).1.into()], words].concat());
     }
     let source = if name == ALL_FILES { "what you dropped" } else { name };
-    let Some((path, arguments)) = choose(drive, ROOT, source, words, true)? else {
-        let folder = folder_to_choose_in(drive, ROOT);
-        drive.enter(&folder)?;
-        return Ok(vec![BROWSER.into()]);
+    let (path, arguments) = match choose(drive, ROOT, source, words, true)? {
+        Choice::Program { path, arguments } => (path, arguments),
+        Choice::Open { folder } => {
+            drive.enter(&folder)?;
+            return Ok(vec![BROWSER.into()]);
+        }
     };
     // A damaged file in a zip shows only when it is unpacked.
     drive.read(&path).map_err(|error| Error::new(format!("{source}: {error}")))?;

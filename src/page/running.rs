@@ -9,7 +9,7 @@ use crate::dos::drive::{Changes, DRIVE_C};
 use crate::hardware::clock::Time;
 use crate::hardware::mouse::Report;
 use crate::machine::pointer::{MouseUse, input_for};
-use crate::machine::state::{DRIVE, State};
+use crate::machine::state::{DRIVE, MOST_FILE_BYTES, State};
 use crate::machine::{Input, Machine};
 use crate::pc::line::LineEvent;
 use serde_json::json;
@@ -22,7 +22,6 @@ const LONGEST_CATCH_UP: Time = Time::from_secs(1);
 /// The page takes no input while a binary computes, and a slow host may need much longer than this.
 const LONGEST_COMPUTING: Time = Time::from_millis(60);
 const LONGEST_WAIT_MILLIS: f64 = 500.0;
-const MOST_KEPT_BYTES: u64 = 128 << 20;
 
 enum Driver {
     Visitor,
@@ -174,7 +173,7 @@ impl Running {
     }
 
     pub fn changes(&self) -> Result<Rc<Changes>, Error> {
-        let changes = self.machine.borrow().pc().drive().changes(DRIVE_C, MOST_KEPT_BYTES)?;
+        let changes = self.machine.borrow().pc().drive().changes(DRIVE_C, MOST_FILE_BYTES)?;
         changes.ok_or_else(|| Error::new("the drive keeps no changes"))
     }
 

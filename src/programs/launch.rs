@@ -87,31 +87,45 @@ pub fn programs_below(drive: &mut Drive, top: &str) -> Vec<String> {
     programs
 }
 
-/// The program under `root` that `words` begin with, or the only one, and its arguments.
-/// `None` if the user is to choose, which needs `can_ask`. Errors call the drive `source`.
+pub enum Choice<'a> {
+    Program {
+        path: String,
+        arguments: &'a [String],
+    },
+    /// The user is to choose, beginning in this folder.
+    Open {
+        folder: String,
+    },
+}
+
+/// The program under `root` that `words` begin with, or the only one.
+/// The choice is left open only with `can_ask`. Errors call the drive `source`.
 pub fn choose<'a>(
     drive: &mut Drive,
     root: &str,
     source: &str,
     words: &'a [String],
     can_ask: bool,
-) -> Result<Option<(String, &'a [String])>, Error> {
+) -> Result<Choice<'a>, Error> {
     let programs = programs_below(drive, root);
     let first = words.first().map_or("", String::as_str);
     let named = find_file(drive, &format!("{root}{first}")).or_else(|| find_among(&programs, first).cloned());
     match (named, &programs[..]) {
-        (Some(path), _) if !words.is_empty() => Ok(Some((path, &words[1..]))),
-        (_, [only]) if FileType::of(first).is_none() => Ok(Some((only.clone(), words))),
-        (_, [_, _, ..]) if words.is_empty() && can_ask => Ok(None),
+        (Some(path), _) if !words.is_empty() => Ok(Choice::Program { path, arguments: &words[1..] }),
+        (_, [only]) if FileType::of(first).is_none() => {
+            Ok(Choice::Program { path: only.clone(), arguments: words })
+        }
+        (_, [_, _, ..]) if words.is_empty() && can_ask => {
+            Ok(Choice::Open { folder: common_folder(&programs).unwrap_or(root).into() })
+        }
         _ => Err(no_choice(source, first, &programs)),
     }
 }
 
-/// Where the user is to choose: the folder of the nearest program, if all the others lie in it too.
-pub fn folder_to_choose_in(drive: &mut Drive, root: &str) -> String {
-    let programs = programs_below(drive, root);
-    let nearest = programs.first().map(|path| split(path).0);
-    nearest.filter(|folder| programs.iter().all(|path| path.starts_with(folder))).unwrap_or(root).into()
+/// The folder of the nearest program, if all the others lie in it too.
+fn common_folder(programs: &[String]) -> Option<&str> {
+    let nearest = split(programs.first()?).0;
+    programs.iter().all(|path| path.starts_with(nearest)).then_some(nearest)
 }
 
 fn no_choice(source: &str, wanted: &str, programs: &[String]) -> Error {

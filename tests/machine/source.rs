@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::path::Path;
 
 /// From the bottom up. A layer may use only those before it.
-const LAYERS: [&str; 13] = [
-    "error", "cp437", "hardware", "bios", "dos", "pc", "terminal", "programs", "machine", "render", "script",
-    "page", "host",
+const LAYERS: [&str; 14] = [
+    "error", "checksum", "cp437", "hardware", "bios", "dos", "pc", "terminal", "programs", "machine",
+    "render", "script", "page", "host",
 ];
 /// What reaches an operating system, or differs from run to run.
 const HOST_ONLY: [&str; 23] = [

@@ -6,6 +6,7 @@ use super::sharing::OpenMode;
 use super::storage::{Base, Details, Entry, Kind, LARGEST_FILE, Location, Lock, OpenFile, Opening, Storage};
 use std::collections::BTreeMap;
 use std::io::{self, ErrorKind, Read, Seek};
+use std::path::Path;
 use zip::{CompressionMethod, ZipArchive};
 
 /// All that is unpacked stays in memory.
@@ -30,6 +31,10 @@ struct Member {
     kind: Kind,
     stamp: Stamp,
     checksum: u32,
+}
+
+pub fn has_zip_name(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip"))
 }
 
 fn refusal(reason: impl Into<String>) -> io::Error {

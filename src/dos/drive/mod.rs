@@ -24,7 +24,7 @@ pub mod testing;
 mod tests;
 mod volume;
 
-pub use archive::Archive;
+pub use archive::{Archive, has_zip_name};
 pub use dos::{DosDrives, FileId};
 pub use entry::{DirEntry, Stamp, attribute};
 pub use layered::{Layered, RemovalLog};

@@ -7,7 +7,7 @@ use crate::host::session::power_on;
 use crate::machine::Machine;
 use crate::pc::Catalog;
 use crate::pc::line::SERVER_VARIABLE;
-use crate::programs::launch::program_for;
+use crate::programs::launch::{FileType, program_for};
 use crate::script::Layout;
 
 /// Time enough for the few lines of a batch file.
@@ -28,6 +28,9 @@ pub fn shared_program(
     let (program, arguments) = program_for(catalog, &command[0], &command[1..])?;
     if program.takes_callers {
         return Ok(Some(program.name.clone()));
+    }
+    if matches!(FileType::of(&command[0]), Some(FileType::Com | FileType::Exe)) {
+        return Ok(None);
     }
     // Only running a batch file shows what it starts. No write of this run reaches the host.
     let options =

@@ -21,7 +21,7 @@ use crate::Error;
 use crate::hardware::video::Picture;
 use crate::machine::Input;
 use crate::machine::host_keys::Keys;
-use crate::render::{Area, Framebuffer, Scaler};
+use crate::render::{Area, Projector};
 use mouse::{Motion, Mouse};
 use std::time::{Duration, Instant};
 
@@ -62,9 +62,7 @@ pub struct Window {
     picture_area: Area,
     was_active: bool,
     next_lock_down: Instant,
-    framebuffer: Framebuffer<u32>,
-    /// None when the whole window has to be drawn afresh.
-    scaler: Option<Scaler>,
+    projector: Projector,
 }
 
 fn no_window(cause: impl std::fmt::Display) -> Error {
@@ -113,19 +111,17 @@ impl Window {
             std::thread::sleep(Duration::from_millis(5));
         }
         desktop.take_focus().ok();
-        let (framebuffer, windowed) = (Framebuffer::default(), Style { fullscreen: false, ..style });
         let mut window = Self {
             desktop,
             window,
-            style: windowed,
+            style: Style { fullscreen: false, ..style },
             keys: Keys::new(cfg!(target_os = "macos")),
             mouse: Mouse::default(),
             shows_pointer: true,
             picture_area: Area::whole(OPENING_SIZE),
             was_active: false,
             next_lock_down: opened,
-            framebuffer,
-            scaler: None,
+            projector: Projector::default(),
         };
         if style.fullscreen {
             window.toggle_fullscreen();
@@ -159,7 +155,7 @@ impl Frontend for Window {
         }
         events.extend(keys.into_iter().filter_map(key_event));
         if news.exposed || was_active != is_active {
-            self.scaler = None;
+            self.projector.start_afresh();
         }
         events.extend((!self.window.is_open() && !self.style.locked).then_some(Event::Close));
         Ok(events)
@@ -168,25 +164,10 @@ impl Frontend for Window {
     fn present(&mut self, picture: &Picture) -> Result<(), Error> {
         // A window that Windows has minimised has no size.
         if self.window.get_size().0 == 0 {
-            self.scaler = None;
+            self.projector.start_afresh();
             return Ok(());
         }
-        let changes = self.framebuffer.update(picture);
-        let (source, size) = ((self.framebuffer.width(), self.framebuffer.height()), self.window.get_size());
-        let dots = self.framebuffer.dots();
-        let (scaler, areas) = match self.scaler.take().filter(|scaler| scaler.fits(source, size)) {
-            Some(mut scaler) => {
-                let areas = changes.iter().map(|area| scaler.draw(dots, area)).collect();
-                (scaler, areas)
-            }
-            None => {
-                let mut scaler = Scaler::new(source, size, self.style.crt);
-                scaler.draw(dots, &Area::whole(source));
-                let everything = Area::whole(scaler.window_size());
-                (scaler, vec![everything])
-            }
-        };
-        let scaler = self.scaler.insert(scaler);
+        let (scaler, areas) = self.projector.draw(picture, self.window.get_size(), self.style.crt);
         self.picture_area = mouse::whole_rows(scaler.picture_area(), &picture.style);
         if areas.is_empty() {
             return Ok(());

@@ -6,6 +6,7 @@
 
 use super::State;
 use crate::Error;
+use crate::checksum::checksum;
 use byteorder::{ByteOrder, LittleEndian};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -16,12 +17,6 @@ const CHECKSUM_SIZE: usize = 4;
 pub const LARGEST_STATE: u64 = 512 << 20;
 /// No LZ4 block unpacks to more than this many times its size.
 const BEST_RATIO: usize = 255;
-
-fn checksum(bytes: &[u8]) -> u32 {
-    let mut crc = flate2::Crc::new();
-    crc.update(bytes);
-    crc.sum()
-}
 
 /// What a file holds, as its first line and errors call it.
 #[derive(Clone, Copy)]

@@ -19,8 +19,8 @@ use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-/// Of the files in one state.
-const MOST_FILE_BYTES: u64 = 128 << 20;
+/// Of the files in one state, or in one kept drive.
+pub(crate) const MOST_FILE_BYTES: u64 = 128 << 20;
 
 /// The folder or zip on the host that each drive is, by its number.
 pub(crate) type Sources = BTreeMap<u8, String>;

@@ -25,6 +25,11 @@ const FRAME: u8 = Cyan.on(Blue);
 const TITLE: u8 = Yellow.on(Blue);
 const PLAIN: u8 = LightGrey.on(Blue);
 
+const ADVICE: &str = match cfg!(target_family = "wasm") {
+    true => "To bring in a program or a zip file, drop it on this screen.",
+    false => "To bring in a folder or a zip file, start with b800 run PATH, or add --mount D=PATH.",
+};
+
 /// A host's name, with nothing in it that a terminal would obey.
 pub fn printable(name: &str) -> String {
     cp437::decode(&cp437::encode(name))
@@ -135,11 +140,7 @@ fn draw_description(canvas: &mut Canvas, listing: &Listing) {
         }
         Some(description) => wrap(description, TEXT_WIDTH),
         None if listing.items.iter().any(Item::is_program) => return,
-        None => wrap(
-            "There is no .COM, .EXE or .BAT file in this folder.\n\n\
-             To bring in a folder or a zip file, start with b800 run PATH, or add --mount D=PATH.",
-            TEXT_WIDTH,
-        ),
+        None => wrap(&format!("There is no .COM, .EXE or .BAT file in this folder.\n\n{ADVICE}"), TEXT_WIDTH),
     };
     let mut top = PANEL_TOP + 2;
     if !listing.items.is_empty() {

@@ -3,15 +3,14 @@
 use super::canvas::{Size, frame_at};
 use super::palette::Palette;
 use crate::machine::Machine;
-use crate::render::{Area, Framebuffer, Scaler, rgb_bytes};
+use crate::render::{Area, Projector, rgb_bytes};
 
 /// Three rows to each of 400 scan lines. With fewer, the gaps between the lines fade or make moire.
 pub const SIZE: Size = (1_600, 1_200);
 
 #[derive(Default)]
 pub struct Tube {
-    framebuffer: Framebuffer<u32>,
-    scaler: Option<Scaler>,
+    projector: Projector,
     /// The pixels as of the last frame. Empty before the first.
     shown: Vec<u32>,
 }
@@ -19,16 +18,9 @@ pub struct Tube {
 impl Tube {
     /// The frame that shows what has changed, if anything has.
     pub fn update(&mut self, machine: &Machine) -> Option<gif::Frame<'static>> {
-        let mut changes =
-            machine.with_video(|video| self.framebuffer.update(&video.picture(video.phase(machine.now()))));
-        let source = (self.framebuffer.width(), self.framebuffer.height());
-        self.scaler.take_if(|scaler| !scaler.fits(source, SIZE));
-        if self.scaler.is_none() {
-            changes = vec![Area::whole(source)];
-        }
-        let scaler = self.scaler.get_or_insert_with(|| Scaler::new(source, SIZE, true));
-        let area =
-            changes.iter().map(|area| scaler.draw(self.framebuffer.dots(), area)).reduce(Area::joined)?;
+        let (scaler, areas) = machine
+            .with_video(|video| self.projector.draw(&video.picture(video.phase(machine.now())), SIZE, true));
+        let area = areas.into_iter().reduce(Area::joined)?;
 
         let (width, pixels) = (SIZE.0, scaler.pixels());
         let places = || area.lines.clone().flat_map(|y| area.columns.clone().map(move |x| y * width + x));
