@@ -43,11 +43,12 @@ pub const DAY_COUNT: u16 = 0xCE;
 
 impl Bios<'_> {
     pub(super) fn byte(&self, offset: u16) -> u8 {
-        self.bus.peek(linear(SEGMENT, offset))
+        self.bus.memory.conventional()[linear(SEGMENT, offset) as usize]
     }
 
     pub(super) fn word(&self, offset: u16) -> u16 {
-        self.bus.peek_word(linear(SEGMENT, offset))
+        let (memory, address) = (self.bus.memory.conventional(), linear(SEGMENT, offset) as usize);
+        u16::from_le_bytes([memory[address], memory[address + 1]])
     }
 
     pub(super) fn set_byte(&mut self, offset: u16, byte: u8) {

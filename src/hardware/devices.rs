@@ -312,7 +312,7 @@ impl Outside for Devices {
     }
 
     fn read_video_word(&mut self, address: usize) -> u16 {
-        match self.plain_video(address, 2) {
+        match self.video.plain(address as u32, 2) {
             Some(&[low, high]) => u16::from_le_bytes([low, high]),
             _ => u16::from_le_bytes([self.read_video(address), self.read_video(address + 1)]),
         }
@@ -320,7 +320,7 @@ impl Outside for Devices {
 
     fn write_video_word(&mut self, address: usize, word: u16) {
         let [low, high] = word.to_le_bytes();
-        if !self.video.write_plain(address as u32, &[low, high]) {
+        if !self.video.write_plain_value(address as u32, [low, high]) {
             self.write_video(address, low);
             self.write_video(address + 1, high);
         }

@@ -150,14 +150,21 @@ impl Pc {
         bios.show_cursor(canvas.cursor.is_some());
         let is_monochrome = bios.adapter().is_monochrome();
         let (mut screen, mut written) = (bios.screen(), 0);
-        for (index, &(mut cell)) in canvas.cells.iter().enumerate() {
-            let position = Position { row: (index / COLUMNS) as u8, column: (index % COLUMNS) as u8 };
+        for (row, &(mut cells)) in (0..).zip(canvas.cells.as_chunks::<COLUMNS>().0) {
             if is_monochrome {
-                cell.attribute = monochrome(cell.attribute);
+                for cell in &mut cells {
+                    cell.attribute = monochrome(cell.attribute);
+                }
             }
-            if screen.cell(position) != cell {
-                screen.put(position, cell);
-                written += 1;
+            if screen.plainly_holds(Position { row, column: 0 }, &cells) {
+                continue;
+            }
+            for (column, cell) in (0..).zip(cells) {
+                let position = Position { row, column };
+                if screen.cell(position) != cell {
+                    screen.put(position, cell);
+                    written += 1;
+                }
             }
         }
         if let Some(position) = canvas.cursor {

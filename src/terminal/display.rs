@@ -104,9 +104,14 @@ impl Display {
     /// Brings one row up to date with a canvas.
     pub fn draw_row(&mut self, canvas: &Canvas, row: usize) {
         let wanted = &canvas.contents().0[row * COLUMNS..][..COLUMNS];
+        if self.shown.get(row * COLUMNS..(row + 1) * COLUMNS) == Some(wanted) {
+            return;
+        }
         let length =
             wanted.iter().rposition(|&cell| self.fit(cell) != Cell::BLANK).map_or(0, |last| last + 1);
-        (0..length).for_each(|column| self.put(row, column, wanted[column]));
+        for (column, &cell) in wanted[..length].iter().enumerate() {
+            self.put(row, column, cell);
+        }
         let rest = row * COLUMNS + length..(row + 1) * COLUMNS;
         let can_erase = self.uses_strings() && !self.definition().erase_line.is_empty();
         if can_erase && count_marks(self.shown[rest.clone()].iter().copied()) >= CELLS_WORTH_AN_ERASE {
@@ -114,7 +119,9 @@ impl Display {
             self.pen.erase_line();
             self.shown[rest].fill(Cell::BLANK);
         }
-        (length..COLUMNS).for_each(|column| self.put(row, column, wanted[column]));
+        for (column, &cell) in wanted.iter().enumerate().skip(length) {
+            self.put(row, column, cell);
+        }
     }
 
     /// Shows a canvas, and gives the cells or bytes written.

@@ -166,12 +166,20 @@ impl Screen for Page<'_> {
         self.surface = self.bios.surface(self.number);
     }
 
+    #[inline]
     fn cell(&mut self, position: Position) -> Cell {
         match self.surface {
             Surface::Text(page) => page.cell(self.video(), position),
             Surface::Graphics(sheet) => {
                 Cell { character: self.bios.read_character(sheet, position), attribute: 0 }
             }
+        }
+    }
+
+    fn plainly_holds(&mut self, start: Position, cells: &[Cell]) -> bool {
+        match self.surface {
+            Surface::Text(page) => page.plainly_holds(self.video(), start, cells),
+            Surface::Graphics(_) => false,
         }
     }
 

@@ -53,9 +53,20 @@ impl TextPage {
         self.start.plus(position.index(self.columns).wrapping_add(later).wrapping_mul(2)).linear()
     }
 
+    #[inline]
     pub fn cell(self, video: &Video, position: Position) -> Cell {
         let address = self.address(position, 0);
         Cell { character: video.peek(address), attribute: video.peek(address + 1) }
+    }
+
+    pub fn plainly_holds(self, video: &Video, start: Position, cells: &[Cell]) -> bool {
+        let Some(bytes) = video.plain(self.address(start, 0), 2 * cells.len()) else { return false };
+        // With no early exit, the loop becomes vector instructions.
+        let mut holds_all = true;
+        for (&[character, attribute], &cell) in bytes.as_chunks().0.iter().zip(cells) {
+            holds_all &= (character == cell.character) & (attribute == cell.attribute);
+        }
+        holds_all
     }
 
     pub fn write_cells(
@@ -105,6 +116,11 @@ pub trait Screen {
     /// What blanks the screen for text in `attribute`. Graphics have colour 0 behind all text.
     fn paper(&self, attribute: u8) -> u8 {
         if self.is_graphics() { 0 } else { attribute }
+    }
+
+    /// Whether one quick look shows that these cells are there already, from `start` on.
+    fn plainly_holds(&mut self, _start: Position, _cells: &[Cell]) -> bool {
+        false
     }
 
     fn put(&mut self, position: Position, cell: Cell) {

@@ -5,6 +5,7 @@
 
 use super::decode::{Decoded, LONGEST_INSTRUCTION, decode};
 use super::dispatch::form;
+use super::instructions::control::look_up;
 use super::state::{FarPointer, Processor};
 use super::step::{CAPACITY, Core, Exit, Flow, Next, Operation, Operations, Starts, Step, UNKNOWN};
 use crate::hardware::memory::{ADDRESS_SPACE, CONVENTIONAL, Memory, Page};
@@ -43,13 +44,6 @@ struct Origin {
 
 fn boxed<T: Clone, const LENGTH: usize>(value: T) -> Box<[T; LENGTH]> {
     vec![value; LENGTH].try_into().unwrap_or_else(|_| unreachable!("the length is the array's own"))
-}
-
-/// The function of an operation that only says where the code goes on.
-#[inline(always)]
-fn look_up(step: &mut Step) -> Flow {
-    step.core.cpu.ip = step.operation.ip;
-    Ok(Next::Jump)
 }
 
 #[inline(always)]

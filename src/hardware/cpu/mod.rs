@@ -2,6 +2,7 @@
 //!
 //! Each instruction is decoded once into an operation that names the function for its kind, width and
 //! operands. That function ends by calling the next operation's, which the compiler turns into a jump.
+//! WebAssembly runs the same functions from one loop.
 //! An instruction runs if it starts before the deadline, so a run does not depend on how it is cut up.
 //!
 //! Authorities: Intel's iAPX 86/88 User's Manual and 80286 Programmer's Reference Manual.

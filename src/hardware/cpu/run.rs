@@ -10,12 +10,8 @@ use super::timing::Timing;
 use crate::hardware::memory::Memory;
 
 /// A chain gets at most so many cycles. Where the compiler has not made jumps of the calls from one
-/// operation to the next, as in a debug build or in WebAssembly, this bounds the stack.
-const LONGEST_CHAIN: u64 = match (cfg!(debug_assertions), cfg!(target_family = "wasm")) {
-    (true, _) => 128,
-    (_, true) => 512,
-    _ => 2048,
-};
+/// operation to the next, as in a debug build, this bounds the stack.
+const LONGEST_CHAIN: u64 = if cfg!(debug_assertions) { 128 } else { 2048 };
 
 pub struct Limits<'a> {
     /// No instruction starts at or after this cycle.
@@ -86,7 +82,7 @@ pub fn run(
                 break Stop::Attention;
             }
             Exit::Stop(stop) => break stop,
-            Exit::Pause | Exit::Unlinked(_) => {}
+            Exit::Pause | Exit::Before(_) | Exit::Unlinked(_) => {}
         }
         if let Some(earlier) = limits.earlier.filter(|earlier| earlier.ip == core.cpu.ip) {
             core.store_status();

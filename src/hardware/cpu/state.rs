@@ -80,15 +80,18 @@ pub struct FarPointer {
 }
 
 impl FarPointer {
+    #[inline(always)]
     pub const fn new(segment: u16, offset: u16) -> Self {
         Self { segment, offset }
     }
 
     /// Further on in the same segment, which wraps.
+    #[inline(always)]
     pub const fn plus(self, distance: u16) -> Self {
         Self::new(self.segment, self.offset.wrapping_add(distance))
     }
 
+    #[inline(always)]
     pub const fn linear(self) -> u32 {
         linear(self.segment, self.offset)
     }

@@ -124,7 +124,7 @@ impl Memory {
     /// Whether so many bytes from `address` on are all the video adapter's.
     #[inline(always)]
     pub fn is_video(&self, address: usize, length: usize) -> bool {
-        (CONVENTIONAL..=VIDEO_END - length).contains(&address) && matches!(self.pages[0], Page::Video)
+        address >= CONVENTIONAL && address + length <= VIDEO_END && matches!(self.pages[0], Page::Video)
     }
 
     /// The byte at a physical address, unless that is the video adapter's.

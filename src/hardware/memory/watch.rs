@@ -89,7 +89,7 @@ impl Watch {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn has_changed_code(&self) -> bool {
         !self.changed_code.is_empty()
     }

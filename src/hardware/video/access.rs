@@ -163,16 +163,16 @@ impl Video {
         if self.vga.is_some() { PLANE_SIZE } else { self.plain_window.size as usize }
     }
 
-    #[inline]
+    #[inline(always)]
     fn plain_range(&self, address: u32, length: usize) -> Option<Range<usize>> {
         let window = self.plain_window;
         let offset = address.checked_sub(window.address)? as usize;
-        let start = offset + if window.is_plane { plane_start(0) } else { 0 };
+        let start = offset + if window.is_plane { const { plane_start(0) } } else { 0 };
         (offset + length <= window.size as usize).then_some(start..start + length)
     }
 
     /// Video memory to read, if all of it is plain bytes.
-    #[inline]
+    #[inline(always)]
     pub fn plain(&self, address: u32, length: usize) -> Option<&[u8]> {
         self.memory.bytes.get(self.plain_range(address, length)?)
     }
@@ -189,6 +189,18 @@ impl Video {
         true
     }
 
+    /// [`Self::write_plain`] for a byte or a word, with no loop.
+    #[inline(always)]
+    pub fn write_plain_value<const LENGTH: usize>(&mut self, address: u32, bytes: [u8; LENGTH]) -> bool {
+        let Some(range) = self.plain_range(address, LENGTH) else { return false };
+        let Some(old) = self.memory.bytes.get_mut(range).and_then(<[u8]>::first_chunk_mut) else {
+            return false;
+        };
+        self.revision += u64::from(*old != bytes);
+        *old = bytes;
+        true
+    }
+
     /// The MDA and CGA decode too few address lines, so their memory repeats through 32 KB.
     fn first_alias(&self, address: u32) -> Option<u32> {
         let PlainWindow { address: start, size, .. } = self.plain_window;
@@ -197,7 +209,15 @@ impl Video {
     }
 
     /// What [`Self::read`] would give, without loading the latches.
+    #[inline]
     pub fn peek(&self, address: u32) -> u8 {
+        match self.plain(address, 1) {
+            Some(&[byte]) => byte,
+            _ => self.peek_through_logic(address),
+        }
+    }
+
+    fn peek_through_logic(&self, address: u32) -> u8 {
         let byte = match &self.vga {
             Some(vga) => {
                 vga.source(address).map(|(plane, offset)| vga.read_out(self.memory.across(offset), plane))
@@ -222,12 +242,12 @@ impl Video {
 
     #[inline]
     pub fn poke(&mut self, address: u32, byte: u8) {
-        if self.write_plain(address, &[byte]) {
+        if self.write_plain_value(address, [byte]) {
             return;
         }
         let Some(vga) = &self.vga else {
             if let Some(address) = self.first_alias(address) {
-                self.write_plain(address, &[byte]);
+                self.write_plain_value(address, [byte]);
             }
             return;
         };

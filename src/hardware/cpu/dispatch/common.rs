@@ -1,4 +1,4 @@
-//! The eight commonest forms of compiled code, which are reached by conditional branches.
+//! The eight commonest forms of compiled code, which a native build reaches by conditional branches.
 //!
 //! A host predicts far more conditional branches than indirect jumps. With an indirect jump for every
 //! instruction, a large program such as an assembler overflows that predictor and takes nearly twice as

@@ -1,11 +1,16 @@
-//! From one operation to the next. Every call here is the last thing that its caller does.
+//! From one operation to the next. Every call in this file is the last thing that its caller does.
 
-pub mod common;
+mod common;
+mod switch;
 
 use super::step::{CAPACITY, Core, Exit, Flow, Next, Operations, Step, Trouble, UNCOMMON, UNKNOWN};
 use crate::hardware::cpu::flags::Status;
 use crate::hardware::cpu::state::Segment;
 use crate::hardware::memory::linear;
+use std::any::Any;
+
+/// Otherwise each operation calls the next itself. The unit tests try this way, and all other tests that one.
+const USES_SWITCH: bool = cfg!(any(target_family = "wasm", test));
 
 /// The handler that runs an instruction's function by way of `quickly` or `carefully`.
 macro_rules! handler {
@@ -28,7 +33,7 @@ macro_rules! handler {
 macro_rules! form {
     ($instruction:expr) => {
         $crate::hardware::cpu::step::Form {
-            rank: $crate::hardware::cpu::dispatch::common::rank_of(&$instruction),
+            rank: $crate::hardware::cpu::dispatch::rank_of(&$instruction),
             quick: $crate::hardware::cpu::dispatch::handler!(quickly, $instruction),
             careful: $crate::hardware::cpu::dispatch::handler!(carefully, $instruction),
         }
@@ -50,9 +55,16 @@ macro_rules! rare {
 
 pub(crate) use {form, handler, rare};
 
+pub fn rank_of(instruction: &dyn Any) -> u8 {
+    if USES_SWITCH { switch::rank_of(instruction) } else { common::rank_of(instruction) }
+}
+
 /// Runs the operation at `index` and those that it leads to, for as long as there are cycles.
 #[inline(always)]
 pub fn enter(core: &mut Core, operations: &Operations, index: usize, cycles_left: i64, status: Status) {
+    if USES_SWITCH {
+        return switch::run(core, operations, index, cycles_left, status);
+    }
     if cycles_left <= 0 {
         return pause(core, operations, index, cycles_left, status);
     }
@@ -138,26 +150,42 @@ fn go_on(
     status: Status,
     next: Next,
 ) {
+    match successor(core, operations, index, cycles_left, status, next) {
+        Some(following) if USES_SWITCH => switch::hand_back(core, operations, following, cycles_left, status),
+        Some(following) => enter(core, operations, following, cycles_left, status),
+        None => {}
+    }
+}
+
+/// The index of the operation that runs next. Where there is none, this ends the chain.
+#[inline(always)]
+fn successor(
+    core: &mut Core,
+    operations: &Operations,
+    index: usize,
+    cycles_left: i64,
+    status: Status,
+    next: Next,
+) -> Option<usize> {
     let operation = &operations[index % CAPACITY];
-    match next {
-        Next::Follow => enter(core, operations, index + 1, cycles_left, status),
-        Next::Branch if operation.link != UNKNOWN => {
-            enter(core, operations, operation.link.into(), cycles_left, status)
-        }
+    let exit = match next {
+        Next::Follow => return Some(index + 1),
+        Next::Branch if operation.link != UNKNOWN => return Some(operation.link.into()),
         Next::Branch => {
             core.cpu.ip = operation.immediate;
-            leave(core, Exit::Unlinked(index as u16), cycles_left, status);
+            Exit::Unlinked(index as u16)
         }
         Next::Jump => {
             let target = core.starts[linear(core.cpu[Segment::Cs], core.cpu.ip) as usize];
             // The same bytes may have been decoded for another segment, with other offsets.
             if target != UNKNOWN && operations[usize::from(target) % CAPACITY].ip == core.cpu.ip {
-                enter(core, operations, target.into(), cycles_left, status)
-            } else {
-                leave(core, Exit::Pause, cycles_left, status)
+                return Some(target.into());
             }
+            Exit::Pause
         }
-        Next::Again => enter(core, operations, index, cycles_left, status),
-        Next::Leave(exit) => leave(core, exit, cycles_left, status),
-    }
+        Next::Again => return Some(index),
+        Next::Leave(exit) => exit,
+    };
+    leave(core, exit, cycles_left, status);
+    None
 }

@@ -70,6 +70,13 @@ pub fn jump(_: &mut Step) -> Flow {
     Ok(Next::Branch)
 }
 
+/// No instruction, but an operation that says where the code goes on.
+#[inline(always)]
+pub fn look_up(step: &mut Step) -> Flow {
+    step.core.cpu.ip = step.operation.ip;
+    Ok(Next::Jump)
+}
+
 #[inline(always)]
 pub fn call(step: &mut Step) -> Flow {
     step.push([step.operation.next_ip])?;

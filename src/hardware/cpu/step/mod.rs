@@ -62,6 +62,8 @@ pub enum Stop {
 pub enum Exit {
     /// The cycles are spent, or the next instruction has to be looked up.
     Pause,
+    /// A pause before the operation at this index, which needs no looking up.
+    Before(u16),
     /// The branch at this index is taken for the first time.
     Unlinked(u16),
     Interrupt(u8),
@@ -105,7 +107,9 @@ pub struct Form {
     pub rank: u8,
 }
 
+/// Its size is a power of two with pointers of 32 bits too, so that a shift finds one.
 #[derive(Clone, Copy)]
+#[cfg_attr(target_pointer_width = "32", repr(align(32)))]
 pub struct Operation {
     /// The parts of its [`Form`]. Apart, they let an operation fit in 32 bytes.
     pub quick: Handler,
