@@ -9,5 +9,6 @@ mod display;
 mod docs;
 mod kiosk;
 mod other_desktops;
+mod terminal;
 mod tty;
 mod window;

@@ -1,63 +1,20 @@
 use crate::common::run;
 use crate::display::eventually;
+use crate::terminal::Terminal;
 use std::process::Command;
-use tempfile::{TempDir, tempdir};
+use tempfile::tempdir;
 
-/// A shell in a tmux server of its own, which runs b800 and then reports on the terminal's state.
-struct Terminal(TempDir);
-
-impl Terminal {
-    fn start(rows: &str) -> Self {
-        Self::running(rows, "")
-    }
-
-    fn running(rows: &str, arguments: &str) -> Self {
-        let terminal = Self(tempdir().unwrap());
-        let line = r#"stty -g > before; sh -c 'echo $$ > pid; exec "$0" run --tty --drive c $1' "$0" "$1"
-            echo "status $?"; stty -g | cmp before && echo restored; read line"#;
-        terminal.tmux(&[
-            "new-session",
-            "-d",
-            "-x",
-            "80",
-            "-y",
-            rows,
-            "sh",
-            "-c",
-            line,
-            env!("CARGO_BIN_EXE_b800"),
-            arguments,
-        ]);
-        terminal
-    }
-
-    fn tmux(&self, words: &[&str]) -> String {
-        let mut tmux = Command::new("tmux");
-        tmux.args(["-u", "-f", "/dev/null", "-S", "socket"])
-            .args(words)
-            .current_dir(self.0.path())
-            .env("SSH_CONNECTION", "test");
-        String::from_utf8_lossy(&tmux.output().expect("tmux").stdout).into()
-    }
-
-    fn wait_for(&self, wanted: &str) -> String {
-        eventually(|| match self.tmux(&["capture-pane", "-p"]) {
-            screen if screen.contains(wanted) => Ok(screen),
-            screen => Err(screen),
-        })
-    }
-}
-
-impl Drop for Terminal {
-    fn drop(&mut self) {
-        self.tmux(&["kill-server"]);
-    }
+/// A shell that runs b800 and then reports on the terminal's state.
+fn start(rows: &str, arguments: &str) -> Terminal {
+    let line = r#"stty -g > before; sh -c 'echo $$ > pid; exec "$0" run --tty --drive c $1' "$0" "$1"
+        echo "status $?"; stty -g | cmp before && echo restored; read line"#;
+    Terminal::open(rows, &["sh", "-c", line, env!("CARGO_BIN_EXE_b800"), arguments])
 }
 
 #[test]
 #[ignore = "needs tmux"]
 fn the_machine_shows_in_a_terminal_of_24_lines_and_gives_it_back() {
-    let terminal = Terminal::start("24");
+    let terminal = start("24", "");
     assert!(terminal.wait_for("Enter Start").contains("┌─ Programs ─"));
     terminal.tmux(&["send-keys", "Down", "Up", "C-c", "Enter"]);
     terminal.wait_for("Scoreboard");
@@ -68,7 +25,7 @@ fn the_machine_shows_in_a_terminal_of_24_lines_and_gives_it_back() {
 #[test]
 #[ignore = "needs tmux"]
 fn the_terminal_reports_the_mouse_only_while_a_program_wants_it() {
-    let terminal = Terminal::start("25");
+    let terminal = start("25", "");
     let until_reports = |wanted: &str| {
         eventually(|| match terminal.tmux(&["display", "-p", "#{mouse_all_flag}#{mouse_sgr_flag}"]) {
             flags if flags.trim() == wanted => Ok(()),
@@ -89,9 +46,9 @@ fn the_terminal_reports_the_mouse_only_while_a_program_wants_it() {
 #[test]
 #[ignore = "needs tmux"]
 fn a_signal_gives_the_terminal_back() {
-    let terminal = Terminal::start("30");
+    let terminal = start("30", "");
     terminal.wait_for("Programs");
-    Command::new("sh").args(["-c", "kill $(cat pid)"]).current_dir(terminal.0.path()).status().unwrap();
+    Command::new("sh").args(["-c", "kill $(cat pid)"]).current_dir(terminal.folder()).status().unwrap();
     assert_eq!(terminal.wait_for("restored").trim(), "status 0\nrestored");
 }
 
@@ -104,11 +61,11 @@ fn without_a_terminal_it_says_so() {
 #[test]
 #[ignore = "needs tmux"]
 fn the_machine_runs_on_after_a_key_that_it_has_no_use_for() {
-    let terminal = Terminal::running("25", "--wav k.wav shell");
+    let terminal = start("25", "--wav k.wav shell");
     terminal.wait_for(r"C:\>");
     for keys in ["\x1b[E", "\x1b[99~", "\x1b[1", "\x1b[200~"] {
         terminal.tmux(&["send-keys", "-l", keys]);
-        let size = || terminal.0.path().join("k.wav").metadata().unwrap().len();
+        let size = || terminal.folder().join("k.wav").metadata().unwrap().len();
         let a_second_on = size() + 96_000;
         eventually(|| (size() > a_second_on).then_some(()).ok_or(format!("frozen by {keys:?}")));
     }
@@ -117,10 +74,10 @@ fn the_machine_runs_on_after_a_key_that_it_has_no_use_for() {
 #[test]
 #[ignore = "needs tmux"]
 fn a_long_unbracketed_paste_arrives_whole() {
-    let terminal = Terminal::running("25", "shell");
+    let terminal = start("25", "shell");
     terminal.wait_for(r"C:\>");
     let lines: String = (1..=150).map(|number| format!("rem line {number}.\r\0")).collect();
-    std::fs::write(terminal.0.path().join("clip"), lines).unwrap();
+    std::fs::write(terminal.folder().join("clip"), lines).unwrap();
     terminal.tmux(&["load-buffer", "clip", ";", "paste-buffer"]);
     assert!(terminal.wait_for("line 150.").contains(r"C:\>rem line 149."));
 }
@@ -128,8 +85,8 @@ fn a_long_unbracketed_paste_arrives_whole() {
 #[test]
 #[ignore = "needs tmux"]
 fn a_terminal_that_stops_reading_holds_up_only_the_picture() {
-    let terminal = Terminal::running("25", "--speed 50 --wav k.wav slither");
-    let size = || terminal.0.path().join("k.wav").metadata().map_or(0, |file| file.len());
+    let terminal = start("25", "--speed 50 --wav k.wav slither");
+    let size = || terminal.folder().join("k.wav").metadata().map_or(0, |file| file.len());
     eventually(|| (size() > 0).then_some(()).ok_or("not started".into()));
     let name = terminal.tmux(&["display-message", "-p", "#{pane_tty}"]);
     let device = std::fs::File::options().write(true).open(name.trim()).unwrap();

@@ -11,6 +11,8 @@ mod common;
 #[expect(dead_code, reason = "these tests use little of it")]
 mod display;
 mod site;
+#[path = "../desktop/terminal.rs"]
+mod terminal;
 mod wayland;
 mod wine;
 

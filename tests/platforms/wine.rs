@@ -2,7 +2,9 @@
 
 use crate::assembly::{READY, assemble_into};
 use crate::display::{Display, Process, eventually};
+use crate::terminal::Terminal;
 use crate::{built, in_checkout};
+use std::ffi::OsString;
 use std::fs;
 use std::io::{Read, Write};
 use std::net::TcpListener;
@@ -92,6 +94,23 @@ fn three_doors_that_add_to_one_locked_record_lose_nothing(wine: &Wine) {
     assert_eq!(fs::read(wine.path("COUNT.DAT")).unwrap(), 900u16.to_le_bytes());
 }
 
+fn the_machine_shows_in_a_terminal_and_gives_it_back(wine: &Wine) {
+    let mut command = vec![OsString::from("env")];
+    for (name, value) in wine.tool("wine").get_envs() {
+        command.extend(value.map(|value| [name, value].join("=".as_ref())));
+    }
+    let line = r#"wine "$0" run --tty; echo "status $?"; read line"#;
+    command.extend(["sh".into(), "-c".into(), line.into(), built("B800_EXE").into()]);
+    let terminal = Terminal::open("25", &command);
+    assert!(terminal.wait_for("Enter Start").contains("┌─ Programs ─"));
+    terminal.tmux(&["send-keys", "Down"]);
+    terminal.wait_for("┌─ DECWAR ─");
+    terminal.tmux(&["send-keys", "Escape"]);
+    terminal.wait_for("Switch off?");
+    terminal.tmux(&["send-keys", "y"]);
+    assert!(!terminal.wait_for("status 0").contains("Programs"));
+}
+
 /// They share one Windows, which takes a while to set up.
 #[test]
 fn with_no_window() {
@@ -99,6 +118,33 @@ fn with_no_window() {
     the_snapshot_suites_pass(&wine);
     no_name_that_windows_keeps_reaches_the_host(&wine);
     three_doors_that_add_to_one_locked_record_lose_nothing(&wine);
+    the_machine_shows_in_a_terminal_and_gives_it_back(&wine);
+}
+
+/// Wine's own console is a window, which unlike its bridge to a terminal has a mouse and all of the keys.
+fn a_console_takes_a_click_and_ends_on_its_key(wine: &Wine, display: &Display) {
+    const MENU_BLUE: u32 = 0x00_00_80;
+    let mut console = wine.tool("wineconsole");
+    console.arg(built("B800_EXE")).args(["run", "--tty", "--drive", "console"]).stderr(Stdio::null());
+    let mut console = display.launch(&mut console);
+    let until_menu = |is_wanted: bool| {
+        eventually(|| match display.pixels().iter().filter(|&&pixel| pixel == MENU_BLUE).count() {
+            count if (count > 100_000) == is_wanted => Ok(()),
+            count => Err(format!("{count} blue pixels")),
+        })
+    };
+    until_menu(true);
+    // The middle of the menu's entry for the DOS prompt, in cells of 8 by 16.
+    display.xdotool("getactivewindow mousemove --window %1 100 264 click 1");
+    until_menu(false);
+    display.tool(&["xdotool", "type", "echo [@]> a.txt"]);
+    display.xdotool("key Return");
+    eventually(|| match fs::read_to_string(wine.path("console/a.txt")) {
+        Ok(text) if text == "[@]\r\n" => Ok(()),
+        other => Err(format!("{other:?}")),
+    });
+    display.xdotool("key ctrl+bracketright");
+    assert_eq!(console.exit_status(), Some(0));
 }
 
 fn the_window_takes_a_german_keyboard_and_closes_on_alt_f4(wine: &Wine, display: &Display) {
@@ -131,6 +177,9 @@ fn the_kiosk_ends_only_on_its_chord(wine: &Wine, display: &Display) {
     // openbox takes Alt+F4 to close the window, and keeps the release of that Alt from Wine.
     display.xdotool("key alt+F4 sleep 0.5 key alt F11 1");
     display.wait_for("Scoreboard");
+    // If Ctrl+Esc came through, it would end SLITHER as Esc does.
+    display.xdotool("key ctrl+Escape i");
+    display.wait_for("Instructions, page 1");
     display.xdotool("key ctrl+shift+F12");
     assert_eq!(kiosk.exit_status(), Some(0));
 }
@@ -138,11 +187,10 @@ fn the_kiosk_ends_only_on_its_chord(wine: &Wine, display: &Display) {
 #[test]
 fn with_a_window() {
     let (display, wine) = (Display::start(true), Wine::new());
-    // The first fake key makes the server switch keyboards, which would undo the layout.
-    display.xdotool("key 50");
-    display.tool(&["setxkbmap", "de"]);
     let mut set_up = wine.b800("list");
     assert!(set_up.env("DISPLAY", display.name()).stdout(Stdio::null()).status().unwrap().success());
+    a_console_takes_a_click_and_ends_on_its_key(&wine, &display);
+    display.tool(&["setxkbmap", "de"]);
     the_window_takes_a_german_keyboard_and_closes_on_alt_f4(&wine, &display);
     the_kiosk_ends_only_on_its_chord(&wine, &display);
 }

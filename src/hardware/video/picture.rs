@@ -48,7 +48,7 @@ pub struct Picture<'a> {
     font_starts: [u16; 2],
     underline: u32,
     blinks: bool,
-    phase: Phase,
+    pub phase: Phase,
     /// How each attribute looks with glyph 00.
     attribute_looks: [Look; 256],
     cursor_lines: u32,

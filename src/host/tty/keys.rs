@@ -21,8 +21,6 @@ fn taps(key: KeyEvent) -> Vec<Event> {
         _ if key.kind == KeyEventKind::Release => return Vec::new(),
         // Ctrl+] and Ctrl+5 are the same byte.
         KeyCode::Char(']' | '5') if is_ctrl => return vec![Event::Close],
-        // A console may give only the byte.
-        KeyCode::Char('\x1D') => return vec![Event::Close],
         KeyCode::Char(glyph) => glyph.to_string(),
         KeyCode::F(number) => format!("F{number}"),
         KeyCode::BackTab => "Tab".into(),

@@ -1,20 +1,15 @@
 //! From a terminal's mouse reports to the mouse on the picture.
 
-use super::painter::Painter;
+use super::fitting::Fitting;
 use crate::hardware::mouse::{Button, Report};
 use crate::host::live::Event;
 use crate::host::live::mouse::{Gesture, wheel};
 use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
 
-/// Reports of clicks, drags and all movement, in SGR's form. A terminal takes the last mode that it knows.
-const REPORTS_ON: &str = "\x1b[?1000h\x1b[?1002h\x1b[?1003h\x1b[?1006h";
-pub const REPORTS_OFF: &str = "\x1b[?1003l\x1b[?1002l\x1b[?1000l\x1b[?1006l";
-
 /// While reports are off, the terminal selects text by itself.
 #[derive(Default)]
 pub struct Mouse {
     pub is_wanted: bool,
-    are_reports_on: bool,
     report: Report,
 }
 
@@ -27,17 +22,12 @@ fn button_of(button: MouseButton) -> Button {
 }
 
 impl Mouse {
-    /// What the terminal has to be told. A button that is down has yet to report its release.
-    pub fn switch(&mut self) -> &'static str {
-        let are_needed = self.is_wanted || self.report.buttons != 0;
-        match (std::mem::replace(&mut self.are_reports_on, are_needed), are_needed) {
-            (false, true) => REPORTS_ON,
-            (true, false) => REPORTS_OFF,
-            _ => "",
-        }
+    /// A button that is down has yet to report its release.
+    pub fn needs_reports(&self) -> bool {
+        self.is_wanted || self.report.buttons != 0
     }
 
-    pub fn events(&mut self, event: MouseEvent, painter: &Painter) -> Vec<Event> {
+    pub fn events(&mut self, event: MouseEvent, fitting: &Fitting) -> Vec<Event> {
         match event.kind {
             MouseEventKind::Down(button) => self.report = self.report.with(button_of(button), true),
             MouseEventKind::Up(button) => self.report = self.report.with(button_of(button), false),
@@ -48,7 +38,7 @@ impl Mouse {
             MouseEventKind::ScrollDown => return wheel(false).into(),
             MouseEventKind::ScrollLeft | MouseEventKind::ScrollRight => return Vec::new(),
         }
-        self.report.place = painter.place(event.column.into(), event.row.into());
+        self.report.place = fitting.place(event.column.into(), event.row.into());
         vec![Event::Mouse(Gesture { report: self.report, ..Gesture::default() })]
     }
 }

@@ -1,11 +1,9 @@
 //! Turns pictures into the escape sequences that update a terminal, for the changed cells only.
 
-use super::half_blocks;
+use super::fitting::{Fitting, Frame};
 use super::pen::Pen;
 use crate::cp437;
-use crate::hardware::mouse::Place;
-use crate::hardware::video::{COLUMNS, Picture, ROWS};
-use crate::render::Framebuffer;
+use crate::hardware::video::Picture;
 
 /// A BBS terminal obeys the control codes, so these stand in for their pictures.
 const FOR_CONTROLS: &[u8; 32] = b" @@****\xF9\xDBo\xDB&&&&*><|!PS\xDC|^v><L-^v";
@@ -15,65 +13,20 @@ const LONGEST_BRIDGE: usize = 6;
 pub struct Painter {
     /// For a BBS terminal: CP437, sixteen colours, and a scroll if the last cell is written.
     is_classic: bool,
-    /// The terminal's columns and rows.
-    room: (usize, usize),
-    /// As many of them as the picture takes.
+    pub(super) fitting: Fitting,
+    /// Of the last frame.
     size: (usize, usize),
-    /// The columns and rows of the whole picture: a text mode's own, or those that graphics are fitted to.
-    grid: (usize, usize),
     shown: Vec<Option<(u8, Pen)>>,
-    /// The row of the grid that each line of the terminal shows.
-    rows: Vec<usize>,
     cursor: Option<(usize, usize)>,
-    /// Tells whether graphics have changed.
-    framebuffer: Framebuffer<u32>,
 }
 
 impl Painter {
-    /// A terminal that does not know its size says 0.
-    pub fn new((columns, rows): (u16, u16)) -> Self {
-        let known = |size: u16, usual: usize| if size == 0 { usual } else { size.into() };
-        Self {
-            is_classic: false,
-            room: (known(columns, COLUMNS), known(rows, ROWS)),
-            size: (0, 0),
-            grid: (COLUMNS, ROWS),
-            shown: Vec::new(),
-            rows: Vec::new(),
-            cursor: None,
-            framebuffer: Framebuffer::default(),
-        }
+    pub fn new(room: (u16, u16)) -> Self {
+        Self { is_classic: false, fitting: Fitting::new(room), size: (0, 0), shown: Vec::new(), cursor: None }
     }
 
     pub fn for_caller(room: (u16, u16), is_utf8: bool) -> Self {
         Self { is_classic: !is_utf8, ..Self::new(room) }
-    }
-
-    /// A terminal that is too short loses blank rows first, then the top ones, but never the cursor's.
-    fn visible_rows(&self, picture: &Picture) -> Vec<usize> {
-        let (count, cursor) = (picture.geometry().rows, picture.cursor().map(|(row, _)| row));
-        let is_spare = |&row: &usize| {
-            cursor != Some(row) && picture.row(row).iter().all(|cell| matches!(cell.character, 0 | b' '))
-        };
-        let mut rows: Vec<usize> = (0..count).collect();
-        let mut spare = (0..count).rev().filter(|_| cursor != Some(count - 1)).filter(is_spare);
-        while rows.len() > self.room.1 {
-            let end = if cursor == Some(rows[0]) { rows[rows.len() - 1] } else { rows[0] };
-            let lost = spare.next().unwrap_or(end);
-            rows.retain(|&row| row != lost);
-        }
-        rows
-    }
-
-    /// The place on the picture that a cell of the terminal shows, or is nearest to.
-    pub fn place(&self, column: usize, line: usize) -> Place {
-        Place::of_cell(column, self.rows.get(line).copied().unwrap_or(self.grid.1), self.grid)
-    }
-
-    fn text_cells(&mut self, picture: &Picture) -> Vec<(u8, Pen)> {
-        self.rows = self.visible_rows(picture);
-        let cells = self.rows.iter().flat_map(|&row| picture.row(row).into_iter().take(self.size.0));
-        cells.map(|cell| (cell.character, Pen::of(picture, cell.attribute))).collect()
     }
 
     fn glyph(&self, character: u8) -> char {
@@ -85,7 +38,7 @@ impl Painter {
     }
 
     fn paint_cells(&mut self, cells: &[(u8, Pen)], out: &mut String) {
-        let (width, skips_last) = (self.size.0, self.is_classic && self.size == self.room);
+        let (width, skips_last) = (self.size.0, self.is_classic && self.size == self.fitting.room);
         let (mut pen_in_use, mut next) = (None, None);
         for (index, &(character, pen)) in
             cells.iter().enumerate().take(self.shown.len().saturating_sub(skips_last.into()))
@@ -108,29 +61,13 @@ impl Painter {
     }
 
     pub fn paint(&mut self, picture: &Picture) -> String {
-        let (geometry, mut out) = (picture.geometry(), String::new());
-        let size = match geometry.is_graphics {
-            true => half_blocks::size(geometry, self.room),
-            false => (geometry.columns.min(self.room.0), geometry.rows.min(self.room.1)),
-        };
+        let mut out = String::new();
+        let Some(Frame { size, cells, cursor }) = self.fitting.frame(picture) else { return out };
         if std::mem::replace(&mut self.size, size) != size {
             self.shown = vec![None; size.0 * size.1];
             out += "\x1b[0m\x1b[2J";
         }
-        let cells = if !geometry.is_graphics {
-            self.framebuffer = Framebuffer::default();
-            self.grid = (geometry.columns, geometry.rows);
-            self.text_cells(picture)
-        } else if self.framebuffer.update(picture).is_empty() {
-            return out;
-        } else {
-            (self.grid, self.rows) = (size, (0..size.1).collect());
-            half_blocks::cells(picture, &self.framebuffer, size)
-        };
         self.paint_cells(&cells, &mut out);
-        let cursor = picture
-            .cursor()
-            .and_then(|(row, x)| Some((self.rows.iter().position(|&shown| shown == row)?, x)));
         if std::mem::replace(&mut self.cursor, cursor) == cursor && out.is_empty() {
             return out;
         }

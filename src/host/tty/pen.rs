@@ -13,8 +13,8 @@ pub struct Pen {
     /// Below [`CUBE_START`], in the adapter's order.
     foreground: u8,
     background: u8,
-    blinking: bool,
-    underlined: bool,
+    pub blinking: bool,
+    pub underlined: bool,
 }
 
 fn distance(one: [u8; 3], other: [u8; 3]) -> u32 {
@@ -67,9 +67,14 @@ impl Pen {
         Self::standard(nearest(foreground), nearest(background))
     }
 
+    /// The nearest of the sixteen colours of text, the foreground first.
+    pub fn text_colours(self) -> [u8; 2] {
+        [self.foreground, self.background].map(among_sixteen)
+    }
+
     /// As ANSI.SYS and BBS terminals take it: bold is bright, and no background is.
     pub fn classic_sequence(self) -> String {
-        let [foreground, background] = [self.foreground, self.background].map(among_sixteen);
+        let [foreground, background] = self.text_colours();
         let [ink, paper] = [foreground, background].map(|colour| SWAP_RED_AND_BLUE[usize::from(colour & 7)]);
         let (bold, blinking) =
             (if foreground > 7 { ";1" } else { "" }, if self.blinking { ";5" } else { "" });

@@ -1,13 +1,11 @@
 //! The terminal's input on Unix. crossterm's reader blocks on a sequence that it does not know.
 
-use super::decoder::Decoder;
 use crate::host::live::{Descriptor, until_readable};
+use crate::host::tty::Decoder;
 use crossterm::event::Event;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::os::fd::{AsFd, AsRawFd};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 /// So much is read before the machine gets its turn again.
@@ -18,23 +16,16 @@ pub struct Keyboard {
     input: File,
     decoder: Decoder,
     last_read: Instant,
-    was_resized: Arc<AtomicBool>,
 }
 
 impl Keyboard {
     pub fn open() -> io::Result<Self> {
-        let was_resized = Arc::new(AtomicBool::new(false));
-        signal_hook::flag::register(libc::SIGWINCH, was_resized.clone())?;
         let input = io::stdin().as_fd().try_clone_to_owned()?.into();
-        Ok(Self { input, decoder: Decoder::default(), last_read: Instant::now(), was_resized })
+        Ok(Self { input, decoder: Decoder::default(), last_read: Instant::now() })
     }
 
     pub fn take_events(&mut self) -> io::Result<Vec<Event>> {
         let mut events = Vec::new();
-        if self.was_resized.swap(false, Ordering::Relaxed) {
-            let (columns, rows) = crossterm::terminal::size()?;
-            events.push(Event::Resize(columns, rows));
-        }
         if until_readable(&[self.input.as_raw_fd()], Duration::ZERO) {
             self.read(&mut events)?;
         } else if self.decoder.patience().is_some_and(|patience| self.last_read.elapsed() >= patience) {

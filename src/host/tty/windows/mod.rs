@@ -1,0 +1,7 @@
+//! The console of Windows, whose keys arrive whole and whose cells are written directly.
+
+mod keyboard;
+mod screen;
+
+pub use keyboard::Keyboard;
+pub use screen::{Screen, give_back};
