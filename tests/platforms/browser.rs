@@ -1,62 +1,14 @@
-//! The site that `scripts/web` has built, in Chromium.
+//! The site in Chromium: what it starts, and what it keeps.
 
-use crate::chromium::Chromium;
 use crate::display::eventually;
+use crate::visit::Visit;
 use crate::{built, in_checkout, site};
 use flate2::write::GzEncoder;
 use serde_json::json;
-use std::fs::{self, File};
-use std::io::{Cursor, Read, Write};
-use std::path::PathBuf;
-use tempfile::{TempDir, tempdir};
+use std::fs;
+use std::io::Write;
 
 const MOST_COMPRESSED_BYTES: usize = 1_500_000;
-
-struct Visit {
-    tab: Chromium,
-    address: String,
-    /// It is part of the site, and takes the downloads.
-    folder: TempDir,
-}
-
-impl Visit {
-    fn new() -> Self {
-        let folder = tempdir().unwrap();
-        let address = site::serve(vec![built("B800_SITE"), folder.path().into(), in_checkout("tests")]);
-        Self { tab: Chromium::start(folder.path()), address, folder }
-    }
-
-    fn open(&mut self, link: &str) -> &mut Chromium {
-        self.tab.open(&format!("{}{link}", self.address));
-        &mut self.tab
-    }
-
-    fn put(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
-        let path = self.folder.path().join(name);
-        fs::write(&path, bytes).unwrap();
-        path
-    }
-
-    fn put_zip(&self, name: &str, file: &str, bytes: &[u8]) -> PathBuf {
-        let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-        zip.start_file(file, zip::write::SimpleFileOptions::default()).unwrap();
-        zip.write_all(bytes).unwrap();
-        self.put(name, zip.finish().unwrap().into_inner())
-    }
-
-    fn downloaded(&self, name: &str) -> File {
-        eventually(|| File::open(self.folder.path().join(name)).map_err(|cause| format!("{name}: {cause}")))
-    }
-
-    fn assert_stayed_on_site(&self) {
-        let is_own = |request: &String| request.trim_start_matches("blob:").starts_with(&self.address);
-        assert!(
-            !self.tab.requests.is_empty() && self.tab.requests.iter().all(is_own),
-            "{:?}",
-            self.tab.requests
-        );
-    }
-}
 
 #[test]
 fn the_site_is_small_and_names_no_folder_of_this_machine() {
@@ -72,7 +24,7 @@ fn the_site_is_small_and_names_no_folder_of_this_machine() {
 }
 
 #[test]
-fn slither_is_played_from_the_menu_and_its_files_outlast_a_reload() {
+fn slither_is_steered_from_the_menu() {
     let mut visit = Visit::new();
     let tab = visit.open("");
     tab.wait_for("Programs");
@@ -82,15 +34,36 @@ fn slither_is_played_from_the_menu_and_its_files_outlast_a_reload() {
     tab.wait_for("Scoreboard");
     tab.press("p");
     tab.wait_for("Stationary");
-    tab.press("Enter");
+    tab.press("l 1 Enter");
     tab.wait_for("***");
     tab.press("ArrowUp");
-    tab.wait_for("Game over");
-    tab.reload();
-    tab.wait_for("Programs");
+    let text = tab.wait_for("Game over");
+    let below_the_wall = text.lines().skip_while(|line| !line.starts_with("##")).nth(1).unwrap();
+    assert!(below_the_wall.contains('*'), "{text}");
+    visit.assert_stayed_on_site();
+}
+
+#[test]
+fn a_score_outlasts_a_reload_and_can_be_downloaded() {
+    let mut visit = Visit::new();
+    // With this seed the first food lies straight ahead.
+    let tab = visit.open("?run=slither&args=LEVEL=9&machine=--seed+34");
+    tab.wait_for("Scoreboard");
+    tab.press("p");
+    tab.wait_for("Stationary");
+    tab.press("Enter");
+    tab.wait_for("Your name");
+    tab.press("v i p e r Enter");
+    tab.wait_for("1 viper");
     tab.click("Files");
     tab.wait_for("Built-in programs");
-    visit.assert_stayed_on_site();
+    tab.reload();
+    tab.wait_for("Scoreboard");
+    tab.press("s");
+    tab.wait_for("1 viper");
+    tab.click("Files");
+    tab.click("Download files");
+    assert!(visit.downloaded_text("Built-in programs files.zip", "SLITHER.DAT").contains(r#""viper""#));
 }
 
 #[test]
@@ -110,10 +83,7 @@ fn a_dropped_zip_comes_back_after_a_reload_with_its_files_which_can_be_downloade
     assert!(tab.wait_for("Stored").contains("Welcome back"));
     tab.click("Files");
     tab.click("Download files");
-    let (mut files, mut text) =
-        (zip::ZipArchive::new(visit.downloaded("game files.zip")).unwrap(), String::new());
-    files.by_name("SAVE.TXT").unwrap().read_to_string(&mut text).unwrap();
-    assert_eq!(text, "visit\r\nvisit\r\n");
+    assert_eq!(visit.downloaded_text("game files.zip", "SAVE.TXT"), "visit\r\nvisit\r\n");
     visit.assert_stayed_on_site();
 }
 
@@ -165,21 +135,6 @@ fn a_bad_file_is_named_as_text_and_no_other_site_is_asked() {
     tab.wait_for("<b>cut.zip: not a zip file, or a damaged one");
     tab.wait_for("Programs");
     visit.assert_stayed_on_site();
-}
-
-#[test]
-fn a_phone_gets_a_keyboard_on_the_screen() {
-    let mut visit = Visit::new();
-    let phone = json!({ "width": 390, "height": 750, "deviceScaleFactor": 3, "mobile": true });
-    visit.tab.call("Emulation.setDeviceMetricsOverride", phone);
-    visit.tab.call("Emulation.setTouchEmulationEnabled", json!({ "enabled": true }));
-    let tab = visit.open("?run=shell");
-    tab.wait_for(r"C:\>");
-    for key in ["Shift", "O", "k", "Shift", "!"] {
-        tab.tap(key);
-    }
-    tab.wait_for(r"C:\>Ok!");
-    assert_eq!(tab.evaluate("[picture.width, picture.height]"), json!([1_168, 876]));
 }
 
 #[test]

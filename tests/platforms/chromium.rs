@@ -10,6 +10,7 @@ use tempfile::{TempDir, tempdir};
 
 const OPTIONS: &str = "--headless --remote-debugging-pipe --disable-gpu --disable-quic --no-first-run \
     --disable-background-networking --disable-component-update --disable-sync --window-size=1200,900";
+const MIDDLE: &str = "(box) => ({ x: box.x + box.width / 2, y: box.y + box.height / 2 })";
 
 pub struct Chromium {
     process: Process,
@@ -87,8 +88,11 @@ impl Chromium {
     fn leave(&mut self, method: &str, parameters: Value) {
         self.evaluate("window.isOld = true");
         self.call(method, parameters);
-        let is_new = "!window.isOld && document.readyState === 'complete'";
-        eventually(|| (self.evaluate(is_new) == true).then_some(()).ok_or("the old page".into()));
+        self.wait_until("!window.isOld && document.readyState === 'complete'");
+    }
+
+    pub fn wait_until(&mut self, condition: &str) {
+        eventually(|| (self.evaluate(condition) == true).then_some(()).ok_or(format!("not {condition}")));
     }
 
     /// Waits for text anywhere in the page, and returns all of it.
@@ -99,10 +103,14 @@ impl Chromium {
         })
     }
 
-    /// Names as a browser has them: `Enter`, `ArrowUp`, or a small letter.
+    /// Names as a browser has them: `Enter`, `ArrowUp`, a digit or a small letter.
     pub fn press(&mut self, keys: &str) {
         for key in keys.split(' ') {
-            let code = if key.len() == 1 { format!("Key{}", key.to_uppercase()) } else { key.into() };
+            let code = match key.as_bytes() {
+                [b'0'..=b'9'] => format!("Digit{key}"),
+                [_] => format!("Key{}", key.to_uppercase()),
+                _ => key.into(),
+            };
             for kind in ["keyDown", "keyUp"] {
                 self.call("Input.dispatchKeyEvent", json!({ "type": kind, "key": key, "code": code }));
             }
@@ -115,13 +123,30 @@ impl Chromium {
             "[...document.querySelectorAll('button')]
                 .filter((button) => button.textContent === {name:?} && button.checkVisibility())
                 .map((button) => button.getBoundingClientRect())
-                .map((box) => ({{ x: box.x + box.width / 2, y: box.y + box.height / 2 }}))[0]"
+                .map({MIDDLE})[0]"
         );
         eventually(|| Some(self.evaluate(&expression)).filter(Value::is_object).ok_or(format!("no {name}")))
     }
 
     pub fn click(&mut self, button: &str) {
         let place = self.place_of(button);
+        self.click_at(&place);
+    }
+
+    /// Clicks where the screen first shows these words, by the unseen text that lies over the picture.
+    pub fn click_text(&mut self, words: &str) {
+        let place = self.evaluate(&format!(
+            "{{
+                const [range, start] = [new Range(), text.textContent.indexOf({words:?})];
+                range.setStart(text.firstChild, start);
+                range.setEnd(text.firstChild, start + {words:?}.length);
+                ({MIDDLE})(range.getBoundingClientRect())
+            }}"
+        ));
+        self.click_at(&place);
+    }
+
+    fn click_at(&mut self, place: &Value) {
         for kind in ["mousePressed", "mouseReleased"] {
             let event =
                 json!({ "type": kind, "x": place["x"], "y": place["y"], "button": "left", "clickCount": 1 });

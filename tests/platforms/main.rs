@@ -4,6 +4,7 @@
 #[path = "../doors/assembly.rs"]
 mod assembly;
 mod browser;
+mod browser_devices;
 mod chromium;
 #[path = "../common/mod.rs"]
 mod common;
@@ -13,6 +14,7 @@ mod display;
 mod site;
 #[path = "../desktop/terminal.rs"]
 mod terminal;
+mod visit;
 mod wayland;
 mod wine;
 

@@ -1,0 +1,115 @@
+//! The site in Chromium: the visitor's mouse, clipboard, speaker and screen.
+
+use crate::display::eventually;
+use crate::visit::Visit;
+use serde_json::json;
+use std::time::Duration;
+
+/// Notes how often each piece of sound crosses zero upwards, and how long it is not silent.
+const LISTENER: &str = "
+    window.heard = { waves: 0, seconds: 0 };
+    const start = AudioBufferSourceNode.prototype.start;
+    let before = 0;
+    AudioBufferSourceNode.prototype.start = function (when) {
+        for (const sample of this.buffer.getChannelData(0).filter((sample) => Math.abs(sample) > 0.01)) {
+            heard.waves += before < 0 && sample > 0;
+            heard.seconds += 1 / this.buffer.sampleRate;
+            before = sample;
+        }
+        start.call(this, when);
+    };";
+
+/// The page reads the clock whenever it lets the machine run.
+const CLOCK_WATCH: &str = "
+    window.readings = 0;
+    const now = performance.now.bind(performance);
+    performance.now = () => (readings++, now());";
+
+#[test]
+fn clicks_start_an_entry_of_the_menu() {
+    let mut visit = Visit::new();
+    let tab = visit.open("");
+    tab.wait_for("Programs");
+    tab.click_text("DECWAR");
+    tab.wait_for("┌─ DECWAR ─");
+    tab.click_text("SLITHER");
+    tab.wait_for("┌─ SLITHER ─");
+    tab.click_text("SLITHER");
+    tab.wait_for("Scoreboard");
+}
+
+#[test]
+fn the_clipboard_is_typed_in() {
+    let mut visit = Visit::new();
+    let tab = visit.open("?run=shell");
+    tab.wait_for(r"C:\>");
+    tab.call(
+        "Browser.grantPermissions",
+        json!({ "permissions": ["clipboardReadWrite", "clipboardSanitizedWrite"] }),
+    );
+    tab.evaluate(r"navigator.clipboard.writeText('echo Grüße\n')");
+    tab.click("Paste");
+    tab.wait_for("\nGrüße");
+}
+
+#[test]
+fn the_bell_sounds_at_its_pitch_after_a_key() {
+    const BELL_HZ: f64 = 896.0;
+    let mut visit = Visit::new();
+    visit.put("RING.BAT", ":again\r\n@pause\r\n@echo \x07\r\n@goto again");
+    let tab = visit.open("?run=RING.BAT");
+    tab.wait_for("Press any key");
+    tab.evaluate(LISTENER);
+    // The browser takes a moment to open its speaker, in which a bell is lost.
+    let heard = eventually(|| {
+        tab.press("Enter");
+        std::thread::sleep(Duration::from_millis(200));
+        let heard = tab.evaluate("heard");
+        if heard["seconds"].as_f64() > Some(0.25) { Ok(heard) } else { Err(heard.to_string()) }
+    });
+    let hz = heard["waves"].as_f64().unwrap() / heard["seconds"].as_f64().unwrap();
+    assert!((hz / BELL_HZ - 1.0).abs() < 0.05, "{hz}");
+}
+
+#[test]
+fn fullscreen_gives_the_picture_the_whole_height() {
+    let mut visit = Visit::new();
+    let tab = visit.open("");
+    tab.wait_for("Programs");
+    tab.click("Fullscreen");
+    let fills = "document.fullscreenElement && innerHeight - picture.height < 3 && picture.width * 3 === picture.height * 4";
+    tab.wait_until(fills);
+}
+
+#[test]
+fn the_machine_rests_while_another_tab_is_in_front() {
+    let mut visit = Visit::new();
+    let tab = visit.open("?run=slither");
+    tab.wait_for("Scoreboard");
+    tab.evaluate(CLOCK_WATCH);
+    tab.wait_until("readings > 0");
+    tab.call("Target.createTarget", json!({ "url": "about:blank" }));
+    tab.wait_until("document.hidden");
+    // A hidden tab's timers may be held back for a second, so whatever was due comes before the second of these.
+    let pause = "await new Promise((resolve) => setTimeout(resolve, 1100))";
+    let counted = format!("(async () => {{ {pause}; readings = 0; {pause}; return readings }})()");
+    assert_eq!(tab.evaluate(&counted), 0);
+    tab.call("Page.bringToFront", json!({}));
+    tab.press("i");
+    tab.wait_for("Instructions, page 1");
+}
+
+#[test]
+fn a_phone_gets_a_keyboard_on_the_screen() {
+    let mut visit = Visit::new();
+    let phone = json!({ "width": 390, "height": 750, "deviceScaleFactor": 3, "mobile": true });
+    visit.tab.call("Emulation.setDeviceMetricsOverride", phone);
+    visit.tab.call("Emulation.setTouchEmulationEnabled", json!({ "enabled": true }));
+    let tab = visit.open("?run=shell");
+    tab.wait_for(r"C:\>");
+    for key in ["Shift", "O", "k", "Shift", "!"] {
+        tab.tap(key);
+    }
+    tab.wait_for(r"C:\>Ok!");
+    assert_eq!(tab.evaluate("[picture.width, picture.height]"), json!([1_168, 876]));
+}

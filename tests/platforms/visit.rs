@@ -1,0 +1,60 @@
+//! The site that `scripts/web` has built, served to a Chromium of its own.
+
+use crate::chromium::Chromium;
+use crate::display::eventually;
+use crate::{built, in_checkout, site};
+use std::fs::{self, File};
+use std::io::{Cursor, Write};
+use std::path::PathBuf;
+use tempfile::{TempDir, tempdir};
+
+pub struct Visit {
+    pub tab: Chromium,
+    address: String,
+    /// It is part of the site, and takes the downloads.
+    pub folder: TempDir,
+}
+
+impl Visit {
+    pub fn new() -> Self {
+        let folder = tempdir().unwrap();
+        let address = site::serve(vec![built("B800_SITE"), folder.path().into(), in_checkout("tests")]);
+        Self { tab: Chromium::start(folder.path()), address, folder }
+    }
+
+    pub fn open(&mut self, link: &str) -> &mut Chromium {
+        self.tab.open(&format!("{}{link}", self.address));
+        &mut self.tab
+    }
+
+    pub fn put(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.folder.path().join(name);
+        fs::write(&path, bytes).unwrap();
+        path
+    }
+
+    pub fn put_zip(&self, name: &str, file: &str, bytes: &[u8]) -> PathBuf {
+        let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+        zip.start_file(file, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(bytes).unwrap();
+        self.put(name, zip.finish().unwrap().into_inner())
+    }
+
+    pub fn downloaded(&self, name: &str) -> File {
+        eventually(|| File::open(self.folder.path().join(name)).map_err(|cause| format!("{name}: {cause}")))
+    }
+
+    pub fn downloaded_text(&self, zip: &str, file: &str) -> String {
+        let mut files = zip::ZipArchive::new(self.downloaded(zip)).unwrap();
+        std::io::read_to_string(files.by_name(file).unwrap()).unwrap()
+    }
+
+    pub fn assert_stayed_on_site(&self) {
+        let is_own = |request: &String| request.trim_start_matches("blob:").starts_with(&self.address);
+        assert!(
+            !self.tab.requests.is_empty() && self.tab.requests.iter().all(is_own),
+            "{:?}",
+            self.tab.requests
+        );
+    }
+}
