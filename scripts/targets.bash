@@ -36,3 +36,12 @@ cargo_for() (
   fi
   "$cargo" "$command" --locked --manifest-path "$root/Cargo.toml" --target-dir "$cross" --target "$target" "${own_library[@]}" "$@"
 )
+
+# lint_for TARGET [WORDS]... Another Rust's clippy has other lints, so the spare toolchain checks only types.
+lint_for() {
+  if has_target "$1" || add_by_rustup "$1"; then
+    cargo_for "$1" clippy "${@:2}" -- -D warnings
+  else
+    cargo_for "$1" check "${@:2}"
+  fi
+}
