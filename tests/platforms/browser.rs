@@ -98,7 +98,8 @@ fn a_state_outlasts_a_reload_and_goes_on_outside_the_browser() {
     tab.click("Load state");
     tab.wait_for("Loaded");
     tab.press("Escape");
-    assert!(tab.wait_for("whole").contains("The program has ended."));
+    tab.wait_for("whole");
+    tab.wait_for("The program has ended.");
     tab.click("Files");
     tab.click("Download state");
     visit.downloaded("scribe.state");

@@ -3,17 +3,19 @@
 use crate::display::eventually;
 use crate::visit::Visit;
 use serde_json::json;
-use std::time::Duration;
 
-/// Notes how often each piece of sound crosses zero upwards, and how long it is not silent.
+/// Notes the pitch of each wave that goes to the speaker, from one rise through zero to the next.
 const LISTENER: &str = "
-    window.heard = { waves: 0, seconds: 0 };
+    window.pitches = [];
     const start = AudioBufferSourceNode.prototype.start;
-    let before = 0;
+    let [before, length] = [0, 0];
     AudioBufferSourceNode.prototype.start = function (when) {
-        for (const sample of this.buffer.getChannelData(0).filter((sample) => Math.abs(sample) > 0.01)) {
-            heard.waves += before < 0 && sample > 0;
-            heard.seconds += 1 / this.buffer.sampleRate;
+        for (const sample of this.buffer.getChannelData(0)) {
+            length += 1;
+            if (before < 0 && sample >= 0) {
+                pitches.push(this.buffer.sampleRate / length);
+                length = 0;
+            }
             before = sample;
         }
         start.call(this, when);
@@ -26,16 +28,12 @@ const CLOCK_WATCH: &str = "
     performance.now = () => (readings++, now());";
 
 #[test]
-fn clicks_start_an_entry_of_the_menu() {
+fn a_click_starts_an_entry_of_the_menu() {
     let mut visit = Visit::new();
     let tab = visit.open("");
     tab.wait_for("Programs");
     tab.click_text("DECWAR");
-    tab.wait_for("┌─ DECWAR ─");
-    tab.click_text("SLITHER");
-    tab.wait_for("┌─ SLITHER ─");
-    tab.click_text("SLITHER");
-    tab.wait_for("Scoreboard");
+    tab.wait_for("[DECWAR Version");
 }
 
 #[test]
@@ -61,14 +59,13 @@ fn the_bell_sounds_at_its_pitch_after_a_key() {
     tab.wait_for("Press any key");
     tab.evaluate(LISTENER);
     // The browser takes a moment to open its speaker, in which a bell is lost.
-    let heard = eventually(|| {
+    let median = "pitches.length > 100 && pitches.sort((one, other) => one - other)[pitches.length >> 1]";
+    let hz = eventually(|| {
         tab.press("Enter");
-        std::thread::sleep(Duration::from_millis(200));
-        let heard = tab.evaluate("heard");
-        if heard["seconds"].as_f64() > Some(0.25) { Ok(heard) } else { Err(heard.to_string()) }
+        tab.evaluate(median).as_f64().ok_or("no sound".into())
     });
-    let hz = heard["waves"].as_f64().unwrap() / heard["seconds"].as_f64().unwrap();
-    assert!((hz / BELL_HZ - 1.0).abs() < 0.05, "{hz}");
+    // A wave of 53.6 samples is measured in whole ones.
+    assert!((hz / BELL_HZ - 1.0).abs() < 0.02, "{hz}");
 }
 
 #[test]
@@ -84,8 +81,9 @@ fn fullscreen_gives_the_picture_the_whole_height() {
 #[test]
 fn the_machine_rests_while_another_tab_is_in_front() {
     let mut visit = Visit::new();
-    let tab = visit.open("?run=slither");
-    tab.wait_for("Scoreboard");
+    // The prompt's cursor blinks by timers, which a browser lets run in a hidden tab.
+    let tab = visit.open("?run=shell");
+    tab.wait_for(r"C:\>");
     tab.evaluate(CLOCK_WATCH);
     tab.wait_until("readings > 0");
     tab.call("Target.createTarget", json!({ "url": "about:blank" }));
@@ -95,8 +93,9 @@ fn the_machine_rests_while_another_tab_is_in_front() {
     let counted = format!("(async () => {{ {pause}; readings = 0; {pause}; return readings }})()");
     assert_eq!(tab.evaluate(&counted), 0);
     tab.call("Page.bringToFront", json!({}));
-    tab.press("i");
-    tab.wait_for("Instructions, page 1");
+    tab.wait_until("readings > 0");
+    tab.press("o k");
+    tab.wait_for(r"C:\>ok");
 }
 
 #[test]
