@@ -58,8 +58,8 @@ fn the_bell_sounds_at_its_pitch_after_a_key() {
     let tab = visit.open("?run=RING.BAT");
     tab.wait_for("Press any key");
     tab.evaluate(LISTENER);
-    // The browser takes a moment to open its speaker, in which a bell is lost.
     let median = "pitches.length > 100 && pitches.sort((one, other) => one - other)[pitches.length >> 1]";
+    // The browser takes a moment to open its speaker, in which a bell is lost.
     let hz = eventually(|| {
         tab.press("Enter");
         tab.evaluate(median).as_f64().ok_or("no sound".into())
@@ -74,8 +74,8 @@ fn fullscreen_gives_the_picture_the_whole_height() {
     let tab = visit.open("");
     tab.wait_for("Programs");
     tab.click("Fullscreen");
-    let fills = "document.fullscreenElement && innerHeight - picture.height < 3 && picture.width * 3 === picture.height * 4";
-    tab.wait_until(fills);
+    tab.wait_until("document.fullscreenElement !== null && innerHeight - picture.height < 3");
+    assert_eq!(tab.evaluate("picture.width * 3 / 4"), tab.evaluate("picture.height"));
 }
 
 #[test]
