@@ -10,6 +10,8 @@ mod screens;
 #[path = "../decwar/server.rs"]
 mod server;
 mod serving;
+#[path = "../common/waiting.rs"]
+mod waiting;
 
 use server::{Caller, Server};
 use std::fs;
@@ -17,7 +19,6 @@ use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
 /// A folder that is drive C:.
@@ -92,12 +93,8 @@ impl Drop for Door {
 }
 
 #[track_caller]
-fn wait_until(mut is_so: impl FnMut() -> bool) {
-    let started = Instant::now();
-    while !is_so() {
-        assert!(started.elapsed() < Duration::from_secs(60), "it never came to be");
-        std::thread::sleep(Duration::from_millis(10));
-    }
+fn wait_until(is_so: impl FnMut() -> bool) {
+    assert!(waiting::comes_to_be(is_so), "it never came to be");
 }
 
 fn send_signal(process: &Child, name: &str) {

@@ -3,17 +3,16 @@
 
 use crate::captures::{whole_gif, whole_wav};
 use crate::common::{b800, headless};
+use crate::waiting::comes_to_be;
 use std::fs;
 use std::io::{Read, Write};
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use tempfile::tempdir;
 
 const CAPTURES: &str = "--wav k.wav --gif k.gif";
-/// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Starts `command`, and returns when it has captured some seconds.
 fn start_capturing(folder: &Path, command: &mut Command) -> Child {
@@ -31,17 +30,11 @@ fn send(child: &Child, signal: i32) {
 
 fn end_with(mut child: Child, signal: i32) -> ExitStatus {
     send(&child, signal);
-    let sent = Instant::now();
-    loop {
-        if let Some(status) = child.try_wait().unwrap() {
-            return status;
-        }
-        if sent.elapsed() > PATIENCE {
-            child.kill().unwrap();
-            panic!("signal {signal} did not end the run");
-        }
-        std::thread::sleep(Duration::from_millis(5));
+    if !comes_to_be(|| child.try_wait().unwrap().is_some()) {
+        child.kill().unwrap();
+        panic!("signal {signal} did not end the run");
     }
+    child.wait().unwrap()
 }
 
 fn assert_whole(folder: &Path) {

@@ -32,6 +32,9 @@ mod suites;
 mod tidy;
 mod time;
 mod video;
+#[cfg(unix)]
+#[path = "../common/waiting.rs"]
+mod waiting;
 
 /// What a script prints, with its lines joined by spaces.
 fn printed(script: &str) -> String {

@@ -64,6 +64,7 @@ fn a_score_outlasts_a_reload_and_can_be_downloaded() {
     tab.click("Files");
     tab.click("Download files");
     assert!(visit.downloaded_text("Built-in programs files.zip", "SLITHER.DAT").contains(r#""viper""#));
+    visit.assert_stayed_on_site();
 }
 
 #[test]
