@@ -17,6 +17,9 @@ mod display;
 #[cfg(target_os = "linux")]
 #[path = "../tests/platforms/site.rs"]
 mod site;
+#[cfg(target_os = "linux")]
+#[path = "../tests/common/waiting.rs"]
+mod waiting;
 
 #[cfg(target_os = "linux")]
 fn main() {

@@ -5,13 +5,23 @@ use std::time::{Duration, Instant};
 /// Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);
 
-pub fn comes_to_be(mut is_so: impl FnMut() -> bool) -> bool {
+/// Asks until there is an answer, or for too long. An `Err` says what was found instead.
+pub fn keep_asking<T>(mut ask: impl FnMut() -> Result<T, String>) -> Result<T, String> {
     let started = Instant::now();
-    while !is_so() {
-        if started.elapsed() >= PATIENCE {
-            return false;
+    loop {
+        let answer = ask();
+        if answer.is_ok() || started.elapsed() >= PATIENCE {
+            return answer;
         }
         std::thread::sleep(Duration::from_millis(10));
     }
-    true
+}
+
+/// The test fails if no answer comes.
+#[track_caller]
+pub fn eventually<T>(ask: impl FnMut() -> Result<T, String>) -> T {
+    match keep_asking(ask) {
+        Ok(answer) => answer,
+        Err(found) => panic!("gave up waiting; found:\n{found}"),
+    }
 }

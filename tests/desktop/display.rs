@@ -1,9 +1,9 @@
 //! An X server of our own, and reading text back off its screen.
 
+use crate::waiting::eventually;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
 use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{
     AtomEnum, ClientMessageEvent, ConnectionExt, EventMask, ImageFormat, InputFocus, PropMode,
@@ -12,20 +12,6 @@ use x11rb::rust_connection::RustConnection;
 use x11rb::wrapper::ConnectionExt as _;
 
 const FONT: &[u8] = include_bytes!("../../fonts/vga-8x16.rom");
-/// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(30);
-
-/// Asks until there is an answer. An `Err` says what was found instead.
-pub fn eventually<T>(mut ask: impl FnMut() -> Result<T, String>) -> T {
-    let started = Instant::now();
-    loop {
-        match ask() {
-            Ok(answer) => return answer,
-            Err(found) => assert!(started.elapsed() < PATIENCE, "gave up waiting; found:\n{found}"),
-        }
-        std::thread::sleep(Duration::from_millis(20));
-    }
-}
 
 /// A child that does not outlive its test.
 pub struct Process(pub Child);

@@ -1,5 +1,6 @@
 use crate::common::run;
-use crate::display::{Display, eventually};
+use crate::display::Display;
+use crate::waiting::eventually;
 use b800::Program;
 use std::fs::{self, File};
 use std::process::Command;

@@ -11,4 +11,6 @@ mod kiosk;
 mod other_desktops;
 mod terminal;
 mod tty;
+#[path = "../common/waiting.rs"]
+mod waiting;
 mod window;

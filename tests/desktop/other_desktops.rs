@@ -2,7 +2,8 @@
 
 use crate::captures::{whole_gif, whole_wav};
 use crate::common::b800;
-use crate::display::{Display, eventually};
+use crate::display::Display;
+use crate::waiting::eventually;
 use std::fs;
 use tempfile::tempdir;
 

@@ -1,6 +1,6 @@
 //! A tmux server of our own, and reading its screen.
 
-use crate::display::eventually;
+use crate::waiting::eventually;
 use std::ffi::OsStr;
 use std::path::Path;
 use std::process::Command;

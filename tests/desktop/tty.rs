@@ -1,6 +1,6 @@
 use crate::common::run;
-use crate::display::eventually;
 use crate::terminal::Terminal;
+use crate::waiting::eventually;
 use std::process::Command;
 use tempfile::tempdir;
 

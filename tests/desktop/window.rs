@@ -1,5 +1,6 @@
 use crate::common::{b800, headless, run};
-use crate::display::{Display, Process, eventually};
+use crate::display::{Display, Process};
+use crate::waiting::eventually;
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
@@ -61,9 +62,11 @@ fn the_snake_turns_on_a_real_key_and_the_recording_replays_to_the_same_screen() 
     until_snake(&|snake| snake.iter().filter(|cell| cell.0 < start_row && cell.1 == snake[0].1).count() >= 2);
 
     display.xdotool("key ctrl+F12 key F12");
-    let last_screen =
-        eventually(|| fs::read(folder.path().join("b800-0001.png")).map_err(|cause| cause.to_string()));
+    let screenshot = folder.path().join("b800-0001.png");
+    eventually(|| screenshot.metadata().map_err(|cause| cause.to_string()));
     assert_eq!(b800.terminate(), Some(0));
+    // Only now is it sure to be written to its end.
+    let last_screen = fs::read(screenshot).unwrap();
     let recording = fs::read_to_string(folder.path().join("game.script")).unwrap();
     headless(folder.path(), &format!("{recording}screenshot replayed.png"));
     assert!(fs::read(folder.path().join("replayed.png")).unwrap() == last_screen);

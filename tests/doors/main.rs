@@ -93,8 +93,8 @@ impl Drop for Door {
 }
 
 #[track_caller]
-fn wait_until(is_so: impl FnMut() -> bool) {
-    assert!(waiting::comes_to_be(is_so), "it never came to be");
+fn wait_until(mut is_so: impl FnMut() -> bool) {
+    waiting::eventually(|| is_so().then_some(()).ok_or("that it is not so".into()));
 }
 
 fn send_signal(process: &Child, name: &str) {

@@ -3,24 +3,32 @@
 
 use crate::captures::{whole_gif, whole_wav};
 use crate::common::{b800, headless};
-use crate::waiting::comes_to_be;
+use crate::waiting::{eventually, keep_asking};
 use std::fs;
 use std::io::{Read, Write};
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::time::Duration;
 use tempfile::tempdir;
 
 const CAPTURES: &str = "--wav k.wav --gif k.gif";
 
+fn captured_bytes(folder: &Path) -> u64 {
+    folder.join("k.wav").metadata().map_or(0, |file| file.len())
+}
+
+fn wait_for_capture(child: &mut Child, folder: &Path, wanted: u64) {
+    eventually(|| {
+        assert_eq!(child.try_wait().unwrap(), None);
+        let bytes = captured_bytes(folder);
+        (bytes >= wanted).then_some(()).ok_or(format!("{bytes} bytes of sound"))
+    });
+}
+
 /// Starts `command`, and returns when it has captured some seconds.
 fn start_capturing(folder: &Path, command: &mut Command) -> Child {
     let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-    while folder.join("k.wav").metadata().map_or(0, |file| file.len()) < 300_000 {
-        assert_eq!(child.try_wait().unwrap(), None);
-        std::thread::sleep(Duration::from_millis(5));
-    }
+    wait_for_capture(&mut child, folder, 300_000);
     child
 }
 
@@ -30,11 +38,9 @@ fn send(child: &Child, signal: i32) {
 
 fn end_with(mut child: Child, signal: i32) -> ExitStatus {
     send(&child, signal);
-    if !comes_to_be(|| child.try_wait().unwrap().is_some()) {
-        child.kill().unwrap();
-        panic!("signal {signal} did not end the run");
-    }
-    child.wait().unwrap()
+    let ended =
+        keep_asking(|| child.try_wait().unwrap().ok_or(format!("signal {signal} did not end the run")));
+    ended.inspect_err(|_| child.kill().unwrap()).unwrap()
 }
 
 fn assert_whole(folder: &Path) {
@@ -77,15 +83,10 @@ fn under_nohup_a_hang_up_is_still_ignored() {
     let line = format!("trap '' HUP; exec \"$0\" headless --script a.script {CAPTURES}");
     let mut shell = Command::new("sh");
     shell.args(["-c", &line, env!("CARGO_BIN_EXE_b800")]).current_dir(folder.path());
-    let child = start_capturing(folder.path(), &mut shell);
+    let mut child = start_capturing(folder.path(), &mut shell);
     send(&child, libc::SIGHUP);
     fs::remove_file(folder.path().join("a.script")).unwrap();
-    let size = || folder.path().join("k.wav").metadata().unwrap().len();
-    let (mut child, before) = (child, size());
-    while size() < before + 1_000_000 {
-        assert_eq!(child.try_wait().unwrap(), None);
-        std::thread::sleep(Duration::from_millis(5));
-    }
+    wait_for_capture(&mut child, folder.path(), captured_bytes(folder.path()) + 1_000_000);
     assert_eq!(end_with(child, libc::SIGTERM).signal(), Some(libc::SIGTERM));
 }
 

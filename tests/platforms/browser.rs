@@ -1,7 +1,7 @@
 //! The site in Chromium: what it starts, and what it keeps.
 
-use crate::display::eventually;
 use crate::visit::Visit;
+use crate::waiting::eventually;
 use crate::{built, in_checkout, site};
 use flate2::write::GzEncoder;
 use serde_json::json;
@@ -29,7 +29,7 @@ fn slither_is_steered_from_the_menu() {
     let tab = visit.open("");
     tab.wait_for("Programs");
     let corner = "[...document.querySelector('canvas').getContext('2d').getImageData(0, 0, 1, 1).data]";
-    assert_eq!(tab.evaluate(corner), json!([0, 0, 0xAA, 0xFF]));
+    tab.wait_for_value(corner, json!([0, 0, 0xAA, 0xFF]));
     tab.press("Enter");
     tab.wait_for("Scoreboard");
     tab.press("p");

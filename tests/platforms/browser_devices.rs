@@ -1,7 +1,7 @@
 //! The site in Chromium: the visitor's mouse, clipboard, speaker and screen.
 
-use crate::display::eventually;
 use crate::visit::Visit;
+use crate::waiting::eventually;
 use serde_json::json;
 
 /// Notes the pitch of each wave that goes to the speaker, from one rise through zero to the next.
@@ -74,8 +74,13 @@ fn fullscreen_gives_the_picture_the_whole_height() {
     let tab = visit.open("");
     tab.wait_for("Programs");
     tab.click("Fullscreen");
-    tab.wait_until("document.fullscreenElement !== null && innerHeight - picture.height < 3");
-    assert_eq!(tab.evaluate("picture.width * 3 / 4"), tab.evaluate("picture.height"));
+    // The picture grows in steps of 4 by 3 pixels.
+    let layout = "({
+        fullscreen: document.fullscreenElement?.id,
+        spareSteps: Math.floor((innerHeight - picture.height) / 3),
+        widthBeyondShape: picture.width - picture.height * 4 / 3,
+    })";
+    tab.wait_for_value(layout, json!({ "fullscreen": "machine", "spareSteps": 0, "widthBeyondShape": 0 }));
 }
 
 #[test]
@@ -110,5 +115,5 @@ fn a_phone_gets_a_keyboard_on_the_screen() {
         tab.tap(key);
     }
     tab.wait_for(r"C:\>Ok!");
-    assert_eq!(tab.evaluate("[picture.width, picture.height]"), json!([1_168, 876]));
+    tab.wait_for_value("[picture.width, picture.height]", json!([1_168, 876]));
 }

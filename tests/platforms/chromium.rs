@@ -1,6 +1,7 @@
 //! One tab of a headless Chromium, driven through its DevTools protocol on a pair of pipes.
 
-use crate::display::{Process, eventually};
+use crate::display::Process;
+use crate::waiting::eventually;
 use serde_json::{Value, json};
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::fs::MetadataExt;
@@ -92,7 +93,15 @@ impl Chromium {
     }
 
     pub fn wait_until(&mut self, condition: &str) {
-        eventually(|| (self.evaluate(condition) == true).then_some(()).ok_or(format!("not {condition}")));
+        self.wait_for_value(condition, json!(true));
+    }
+
+    /// The page changes between two calls, so what must hold together goes into one expression.
+    pub fn wait_for_value(&mut self, expression: &str, wanted: Value) {
+        eventually(|| match self.evaluate(expression) {
+            found if found == wanted => Ok(()),
+            found => Err(format!("{found} and not {wanted} for {expression}")),
+        });
     }
 
     /// Waits for text anywhere in the page, and returns all of it.

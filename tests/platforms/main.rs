@@ -15,6 +15,8 @@ mod site;
 #[path = "../desktop/terminal.rs"]
 mod terminal;
 mod visit;
+#[path = "../common/waiting.rs"]
+mod waiting;
 mod wayland;
 mod wine;
 

@@ -1,7 +1,7 @@
 //! The site that `scripts/web` has built, served to a Chromium of its own.
 
 use crate::chromium::Chromium;
-use crate::display::eventually;
+use crate::waiting::eventually;
 use crate::{built, in_checkout, site};
 use std::fs::{self, File};
 use std::io::{Cursor, Write};

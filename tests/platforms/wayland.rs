@@ -1,6 +1,7 @@
 //! The window and the kiosk through XWayland. The compositor is itself a window that covers our X server.
 
-use crate::display::{Display, Process, eventually};
+use crate::display::{Display, Process};
+use crate::waiting::eventually;
 use std::fs;
 use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
 use std::os::unix::process::CommandExt;

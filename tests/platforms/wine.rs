@@ -1,8 +1,9 @@
 //! The build for Windows, under Wine.
 
 use crate::assembly::{READY, assemble_into};
-use crate::display::{Display, Process, eventually};
+use crate::display::{Display, Process};
 use crate::terminal::Terminal;
+use crate::waiting::eventually;
 use crate::{built, in_checkout};
 use std::ffi::OsString;
 use std::fs;
