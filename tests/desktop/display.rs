@@ -106,13 +106,13 @@ impl Display {
     }
 
     /// As a window manager's own key or menu does it.
-    pub fn ask_for_fullscreen(&self, window: u32) {
+    pub fn ask_for_fullscreen(&self, window: u32, is_wanted: bool) {
         let atom = |name: &[u8]| self.connection.intern_atom(false, name).unwrap().reply().unwrap().atom;
         let message = ClientMessageEvent::new(
             32,
             window,
             atom(b"_NET_WM_STATE"),
-            [1, atom(b"_NET_WM_STATE_FULLSCREEN"), 0, 2, 0],
+            [is_wanted.into(), atom(b"_NET_WM_STATE_FULLSCREEN"), 0, 2, 0],
         );
         let mask = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;
         self.connection.send_event(false, self.root(), mask, message).unwrap().check().unwrap();

@@ -76,7 +76,7 @@ fn one_press_leaves_a_fullscreen_that_the_window_manager_has_set() {
     let _b800 = display.b800(folder.path(), "");
     let window = display.window();
     display.xdotool(&format!("windowactivate --sync {window}"));
-    display.ask_for_fullscreen(window.parse().unwrap());
+    display.ask_for_fullscreen(window.parse().unwrap(), true);
     display.wait_for("F11 Fullscreen");
     display.xdotool("key F11");
     eventually(|| match display.xdotool(&format!("getwindowgeometry {window}")) {

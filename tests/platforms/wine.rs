@@ -172,6 +172,19 @@ fn the_window_takes_a_german_keyboard_and_closes_on_alt_f4(wine: &Wine, display:
     assert!(in_tokyo.duration_since(started).as_mins().abs() < 30, "{started}");
 }
 
+fn a_fullscreen_window_that_is_shrunk_covers_the_screen_again(wine: &Wine, display: &Display) {
+    let mut b800 = display.launch(&mut wine.b800("run --fullscreen shell"));
+    display.wait_for(r"C:\>");
+    let window = display.xdotool("getactivewindow");
+    // openbox lets only an ordinary window change its size.
+    display.ask_for_fullscreen(window.parse().unwrap(), false);
+    display.xdotool(&format!("windowsize {window} 960 720"));
+    display.xdotool("key o k");
+    display.wait_for(r"C:\>ok");
+    display.xdotool("key Escape e x i t Return");
+    assert_eq!(b800.exit_status(), Some(0));
+}
+
 fn the_kiosk_ends_only_on_its_chord(wine: &Wine, display: &Display) {
     let mut kiosk = display.launch(&mut wine.b800("kiosk"));
     display.wait_for("Programs");
@@ -191,6 +204,7 @@ fn with_a_window() {
     let mut set_up = wine.b800("list");
     assert!(set_up.env("DISPLAY", display.name()).stdout(Stdio::null()).status().unwrap().success());
     a_console_takes_a_click_and_ends_on_its_key(&wine, &display);
+    a_fullscreen_window_that_is_shrunk_covers_the_screen_again(&wine, &display);
     display.tool(&["setxkbmap", "de"]);
     the_window_takes_a_german_keyboard_and_closes_on_alt_f4(&wine, &display);
     the_kiosk_ends_only_on_its_chord(&wine, &display);

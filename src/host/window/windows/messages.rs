@@ -24,7 +24,8 @@ const SC_SCREENSAVE: u32 = 0xF140;
 pub struct Inbox {
     pub keys: Vec<Report>,
     pub news: News,
-    pub has_new_resolution: bool,
+    /// The window or its monitor may have a new place or size.
+    pub has_moved: bool,
     /// The window cannot be closed, and no screen saver starts.
     pub is_locked: bool,
     minifbs_procedure: WNDPROC,
@@ -34,7 +35,8 @@ pub struct Inbox {
 
 impl Inbox {
     pub fn is_empty(&self) -> bool {
-        self.keys.is_empty() && self.news.motions.is_empty() && !self.news.exposed && !self.news.lost_focus
+        let has_input = !self.keys.is_empty() || !self.news.motions.is_empty();
+        !(has_input || self.news.exposed || self.news.lost_focus || self.has_moved)
     }
 }
 
@@ -87,7 +89,7 @@ unsafe extern "system" fn procedure(window: HWND, message: u32, first: WPARAM, s
             return 0;
         }
         WM_KILLFOCUS => with_inbox(|inbox| inbox.news.lost_focus = true),
-        WM_DISPLAYCHANGE => with_inbox(|inbox| inbox.has_new_resolution = true),
+        WM_DISPLAYCHANGE | WM_WINDOWPOSCHANGED => with_inbox(|inbox| inbox.has_moved = true),
         _ => {}
     }
     // SAFETY: the message goes on unchanged, to the procedure that the window had.

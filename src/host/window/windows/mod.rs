@@ -19,9 +19,9 @@ use windows_sys::Win32::Graphics::Gdi::{
     MONITORINFO, MonitorFromWindow, ReleaseDC, SetDIBitsToDevice,
 };
 use windows_sys::Win32::UI::WindowsAndMessaging::{
-    GWL_STYLE, GetWindowLongW, GetWindowPlacement, HWND_TOP, SWP_FRAMECHANGED, SWP_NOMOVE, SWP_NOSIZE,
-    SetForegroundWindow, SetProcessDPIAware, SetWindowLongW, SetWindowPlacement, SetWindowPos,
-    WINDOWPLACEMENT, WS_MAXIMIZE, WS_OVERLAPPEDWINDOW,
+    GWL_STYLE, GetWindowLongW, GetWindowPlacement, GetWindowRect, HWND_TOP, IsIconic, SWP_FRAMECHANGED,
+    SWP_NOMOVE, SWP_NOSIZE, SetForegroundWindow, SetProcessDPIAware, SetWindowLongW, SetWindowPlacement,
+    SetWindowPos, WINDOWPLACEMENT, WS_MAXIMIZE, WS_OVERLAPPEDWINDOW,
 };
 
 pub struct Server;
@@ -80,6 +80,16 @@ impl Desktop {
         };
     }
 
+    /// Whether it should cover its monitor and does not. The resolution may have changed, or another program may
+    /// have moved it. Under Wine, the window manager's late answer to the opening size does that.
+    fn is_out_of_place(&self) -> bool {
+        let mut place = RECT::default();
+        // SAFETY: see `window`.
+        let is_on_show = unsafe { IsIconic(self.window) == 0 && GetWindowRect(self.window, &mut place) != 0 };
+        let edges = |RECT { left, top, right, bottom }| [left, top, right, bottom];
+        self.restore.is_some() && is_on_show && edges(place) != edges(self.monitor())
+    }
+
     pub fn set_fullscreen(&mut self, _: &mut minifb::Window, on: bool) -> Fallible<()> {
         if let Some((style, place)) = self.restore.take() {
             // SAFETY: see `window`, and the record is one that Windows has filled in.
@@ -112,13 +122,14 @@ impl Desktop {
 
     pub fn news(&mut self, _: &minifb::Window) -> News {
         messages::dispatch();
-        let (news, has_new_resolution) = messages::with_inbox(|inbox| {
-            (std::mem::take(&mut inbox.news), std::mem::take(&mut inbox.has_new_resolution))
-        });
-        if has_new_resolution && self.restore.is_some() {
+        if messages::with_inbox(|inbox| inbox.has_moved) && self.is_out_of_place() {
             self.cover_monitor();
         }
-        news
+        messages::with_inbox(|inbox| {
+            // Our own move is forgotten too, so that one that Windows refuses is not tried for ever.
+            inbox.has_moved = false;
+            std::mem::take(&mut inbox.news)
+        })
     }
 
     /// What to sleep on, or `None` if there is news already.
