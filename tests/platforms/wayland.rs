@@ -75,7 +75,7 @@ fn under_cage_the_kiosk_follows_the_screens_size_and_takes_clicks() {
         found.lines().nth(1).map(String::from).ok_or("no window".into())
     });
     display.xdotool(&format!("windowmove {window} 0 0 windowsize {window} 1920 1080"));
-    let menu = display.wait_for("SLITHER");
+    let menu = display.wait_for("1  SLITHER");
     let row = menu.lines().position(|line| line.contains("1  SLITHER")).unwrap();
     let y = (2 * row + 1) * 1080 / 50;
     display.xdotool(&format!(
