@@ -152,8 +152,10 @@ fn the_window_takes_a_german_keyboard_and_closes_on_alt_f4(wine: &Wine, display:
     let mut b800 = display.launch(&mut wine.b800("run --fullscreen --record keys.script shell"));
     display.wait_for(r"C:\>");
     // X keycodes: 37 is Ctrl, 64 Alt, 108 AltGr, and 29, 41, 24 and 47 lie where a US keyboard has Y, F, Q and ;.
-    display
-        .xdotool("keydown 37 key 29 keyup 37 keydown 64 key 41 keyup 64 keydown 108 key 24 keyup 108 key 47");
+    display.xdotool("keydown 37 key 29 keyup 37 keydown 64 key 41 keyup 64 keydown 108 key 24");
+    // Wine makes a character with AltGr as it is at the latest key that it has seen, and not at the character's own.
+    display.wait_for("@");
+    display.xdotool("keyup 108 key 47");
     display.wait_for("@ö");
     display.xdotool("key Escape");
     display.tool(&["xdotool", "type", "echo kept> a.txt"]);
@@ -179,17 +181,23 @@ fn a_fullscreen_window_that_is_shrunk_covers_the_screen_again(wine: &Wine, displ
     // openbox lets only an ordinary window change its size.
     display.ask_for_fullscreen(window.parse().unwrap(), false);
     display.xdotool(&format!("windowsize {window} 960 720"));
-    display.xdotool("key o k");
-    display.wait_for(r"C:\>ok");
-    display.xdotool("key Escape e x i t Return");
+    display.xdotool("key o");
+    display.wait_for(r"C:\>o");
+    display.xdotool("key alt+F4");
     assert_eq!(b800.exit_status(), Some(0));
 }
 
 fn the_kiosk_ends_only_on_its_chord(wine: &Wine, display: &Display) {
     let mut kiosk = display.launch(&mut wine.b800("kiosk"));
+    // It must hold from the moment that it covers the screen, which is before its first picture.
+    eventually(|| match display.tool(&["sh", "-c", "xdotool getactivewindow getwindowgeometry; true"]) {
+        geometry if geometry.ends_with("1920x1080") => Ok(()),
+        geometry => Err(geometry),
+    });
+    display.xdotool("key alt+F4");
     display.wait_for("Programs");
     // openbox takes Alt+F4 to close the window, and keeps the release of that Alt from Wine.
-    display.xdotool("key alt+F4 sleep 0.5 key alt F11 1");
+    display.xdotool("sleep 0.5 key alt F11 1");
     display.wait_for("Scoreboard");
     // If Ctrl+Esc came through, it would end SLITHER as Esc does.
     display.xdotool("key ctrl+Escape i");

@@ -126,6 +126,10 @@ impl Window {
         if style.fullscreen {
             window.toggle_fullscreen();
         }
+        // Before the first picture, which a visitor may answer at once.
+        if style.locked {
+            window.desktop.lock_down();
+        }
         Ok(window)
     }
 }
