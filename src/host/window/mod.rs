@@ -103,9 +103,12 @@ impl Window {
             },
         )?;
         window.set_target_fps(0);
-        // The round trip makes sure that the window exists for a second connection.
-        window.update();
         let desktop = Desktop::of(&mut window, server).map_err(no_window)?;
+        // Before any message is taken: on Windows, a request to close would destroy the window.
+        if style.locked {
+            desktop.lock_down();
+        }
+        window.update();
         let opened = Instant::now();
         while !desktop.is_viewable() && opened.elapsed() < MAPPING_PATIENCE {
             std::thread::sleep(Duration::from_millis(5));
@@ -125,10 +128,6 @@ impl Window {
         };
         if style.fullscreen {
             window.toggle_fullscreen();
-        }
-        // Before the first picture, which a visitor may answer at once.
-        if style.locked {
-            window.desktop.lock_down();
         }
         Ok(window)
     }

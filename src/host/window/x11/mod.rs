@@ -65,6 +65,8 @@ pub struct Desktop {
 impl Desktop {
     /// It must be dropped before the window is.
     pub fn of(window: &mut minifb::Window, server: Server) -> Fallible<Self> {
+        // The round trip makes sure that the window exists for a second connection.
+        window.update();
         let handles = window.window_handle().ok().zip(window.display_handle().ok());
         let Some((RawWindowHandle::Xlib(window), RawDisplayHandle::Xlib(display))) =
             handles.map(|(window, display)| (window.as_raw(), display.as_raw()))
