@@ -21,6 +21,11 @@ impl Pacer {
         self.origin = (Instant::now(), now);
     }
 
+    /// Gives up the time by which the machine's `now` is more than `most` behind.
+    pub fn limit_lag(&mut self, now: Time, most: Duration) {
+        self.origin.0 += self.lag(now).saturating_sub(most);
+    }
+
     fn real_offset(&self, time: Time) -> Duration {
         Duration::try_from_secs_f64(Duration::from(time - self.origin.1).as_secs_f64() / self.speed)
             .unwrap_or(Duration::MAX)

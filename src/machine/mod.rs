@@ -227,6 +227,13 @@ impl Machine {
         self.pc.view().board.wants_mouse()
     }
 
+    /// The most that a front end may make up after a stall, if there is a limit. A key that is down may have been
+    /// released meanwhile, and would repeat after 500 ms.
+    pub(crate) fn catch_up_limit(&self) -> Option<Time> {
+        const WITH_KEY_DOWN: Time = Time::from_millis(300);
+        self.typist.has_key_down().then_some(WITH_KEY_DOWN)
+    }
+
     /// Keystrokes that wait for their turn or for room in the BIOS buffer.
     pub(crate) fn typing_backlog(&self) -> usize {
         self.typist.backlog()

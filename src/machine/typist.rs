@@ -74,6 +74,10 @@ impl Typist {
         self.queue.extend(text.iter().copied().map(Action::Type));
     }
 
+    pub fn has_key_down(&self) -> bool {
+        !self.down.is_empty()
+    }
+
     pub fn backlog(&self) -> usize {
         self.queue.len()
     }

@@ -48,6 +48,10 @@ fn first_line(error: &Error) -> String {
     error.to_string().lines().next().unwrap_or_default().into()
 }
 
+fn longest_catch_up(machine: &Machine) -> Time {
+    machine.catch_up_limit().unwrap_or(LONGEST_CATCH_UP)
+}
+
 impl Running {
     pub fn new(booted: Booted, given: Given) -> Self {
         let Booted { machine, script, is_played, stored, .. } = booted;
@@ -100,7 +104,7 @@ impl Running {
 
     fn next_stop(&mut self, millis: f64) -> Time {
         let machine = self.machine.borrow();
-        let longest = if machine.is_computing() { LONGEST_COMPUTING } else { LONGEST_CATCH_UP };
+        let longest = if machine.is_computing() { LONGEST_COMPUTING } else { longest_catch_up(&machine) };
         let passed = Time::from_micros((millis * self.speed * 1_000.0) as u32 as u64);
         self.due = (self.due + passed).min(machine.now() + longest);
         match machine.draws_frames() {
@@ -135,7 +139,7 @@ impl Running {
             Driver::Script(_) => 0.0,
             Driver::Visitor if self.is_sounding || (listens && machine.is_speaker_on()) => 0.0,
             Driver::Visitor => {
-                let until_due = (machine.next_change() - self.due).min(LONGEST_CATCH_UP);
+                let until_due = (machine.next_change() - self.due).min(longest_catch_up(machine));
                 (until_due.as_micros() as f64 / 1_000.0 / self.speed).ceil().min(LONGEST_WAIT_MILLIS)
             }
         }

@@ -156,3 +156,17 @@ fn the_first_picture_is_whole_and_the_next_has_only_what_changed() {
     assert_eq!(pixels[..4], [0, 0, 0xAA, 0xFF]);
     assert_eq!(ask(page, "draw", json!({}), b"").0["areas"], json!([]));
 }
+
+#[test]
+fn a_tap_does_not_repeat_when_the_page_stalls_but_a_held_key_does() {
+    let page = &mut Page::default();
+    start(page, json!({ "run": "shell" }), &[], b"");
+    run(page, 1_000);
+    ask(page, "press", json!({ "code": "KeyO", "key": "o", "is_mac": false }), b"");
+    ask(page, "run", json!({ "millis": 900, "listens": false }), b"");
+    ask(page, "release", json!({ "code": "KeyO" }), b"");
+    ask(page, "press", json!({ "code": "KeyK", "key": "k", "is_mac": false }), b"");
+    // It repeats at 500, 592 and 683 ms.
+    run(page, 700);
+    assert!(text(page).lines().any(|line| line.trim_end() == r"C:\>okkkk"), "{}", text(page));
+}

@@ -7,6 +7,8 @@ pub mod mouse;
 mod selection;
 #[cfg(feature = "sound")]
 mod sound_device;
+#[cfg(test)]
+mod tests;
 pub mod watchdog;
 
 pub use super::sleep::{Descriptor, until_readable};
@@ -162,6 +164,9 @@ impl Live {
         if self.is_standing() {
             self.pacer.rebase(now);
         } else {
+            if let Some(most) = session.machine.catch_up_limit() {
+                self.pacer.limit_lag(now, most.into());
+            }
             let (target, started) = (self.pacer.target(now).min(limit), Instant::now());
             let run_to = |session: &mut Session, end: Time| {
                 while session.machine.now() < end && started.elapsed() < LONGEST_RUN {

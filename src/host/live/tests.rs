@@ -1,0 +1,39 @@
+//! The live loop, behind a front end that has no screen.
+
+use super::*;
+use crate::machine::{Config, Input};
+use crate::pc::Catalog;
+use crate::script::{Layout, Options};
+
+/// Takes longer over a picture than a key takes to repeat.
+struct Stalling;
+
+impl Frontend for Stalling {
+    fn events(&mut self) -> Result<Vec<Event>, Error> {
+        Ok(Vec::new())
+    }
+
+    fn present(&mut self, _: &Picture) -> Result<(), Error> {
+        std::thread::sleep(Duration::from_millis(600));
+        Ok(())
+    }
+
+    fn descriptors(&self) -> Option<Vec<Descriptor>> {
+        None
+    }
+
+    fn note_mouse_use(&mut self, _: MouseUse) {}
+}
+
+#[test]
+fn a_key_does_not_repeat_for_the_time_that_the_host_stood_still() {
+    let (options, config) = (Options::default(), Config::default());
+    let mounts = options.mounts(Layout::new()).unwrap();
+    let mut session = Session::start(&options, &config, mounts, &Catalog::default(), &[]).unwrap();
+    let mut live = Live::new(Box::new(Stalling), None, false);
+    session.input(Input::Press(Stroke::Character(b'o'))).unwrap();
+    live.round(&mut session, Time::NEVER).unwrap();
+    let pc = session.machine.pc();
+    let typed = std::iter::from_fn(|| pc.board().bios().read_key());
+    assert_eq!(typed.count(), 1);
+}
