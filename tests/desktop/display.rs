@@ -146,12 +146,17 @@ impl Display {
     }
 
     pub fn window(&self) -> String {
+        self.when_found("search --onlyvisible --class b800")
+    }
+
+    /// Asks xdotool about a window until there is one. A window is drawn before its manager calls it active.
+    pub fn when_found(&self, question: &str) -> String {
         eventually(|| {
             // An openbox that has only just started can leave a new window unmapped until its next event.
             let (name, kind) = (AtomEnum::CUT_BUFFE_R7, AtomEnum::STRING);
             let nudge = self.connection.change_property8(PropMode::REPLACE, self.root(), name, kind, b"");
             nudge.unwrap().check().unwrap();
-            let found = self.tool(&["sh", "-c", "xdotool search --onlyvisible --class b800; true"]);
+            let found = self.tool(&["sh", "-c", &format!("xdotool {question}; true")]);
             Some(found).filter(|window| !window.is_empty()).ok_or("no window".into())
         })
     }

@@ -135,8 +135,9 @@ fn a_console_takes_a_click_and_ends_on_its_key(wine: &Wine, display: &Display) {
         })
     };
     until_menu(true);
+    let window = display.when_found("getactivewindow");
     // The middle of the menu's entry for the DOS prompt, in cells of 8 by 16.
-    display.xdotool("getactivewindow mousemove --window %1 100 264 click 1");
+    display.xdotool(&format!("mousemove --window {window} 100 264 click 1"));
     until_menu(false);
     display.tool(&["xdotool", "type", "echo [@]> a.txt"]);
     display.xdotool("key Return");
@@ -151,6 +152,7 @@ fn a_console_takes_a_click_and_ends_on_its_key(wine: &Wine, display: &Display) {
 fn the_window_takes_a_german_keyboard_and_closes_on_alt_f4(wine: &Wine, display: &Display) {
     let mut b800 = display.launch(&mut wine.b800("run --fullscreen --record keys.script shell"));
     display.wait_for(r"C:\>");
+    display.when_found("getactivewindow");
     // X keycodes: 37 is Ctrl, 64 Alt, 108 AltGr, and 29, 41, 24 and 47 lie where a US keyboard has Y, F, Q and ;.
     display.xdotool("keydown 37 key 29 keyup 37 keydown 64 key 41 keyup 64 keydown 108 key 24");
     // Wine makes a character with AltGr as it is at the latest key that it has seen, and not at the character's own.
@@ -177,7 +179,7 @@ fn the_window_takes_a_german_keyboard_and_closes_on_alt_f4(wine: &Wine, display:
 fn a_fullscreen_window_that_is_shrunk_covers_the_screen_again(wine: &Wine, display: &Display) {
     let mut b800 = display.launch(&mut wine.b800("run --fullscreen shell"));
     display.wait_for(r"C:\>");
-    let window = display.xdotool("getactivewindow");
+    let window = display.when_found("getactivewindow");
     // openbox lets only an ordinary window change its size.
     display.ask_for_fullscreen(window.parse().unwrap(), false);
     display.xdotool(&format!("windowsize {window} 960 720"));
@@ -190,7 +192,7 @@ fn a_fullscreen_window_that_is_shrunk_covers_the_screen_again(wine: &Wine, displ
 fn the_kiosk_ends_only_on_its_chord(wine: &Wine, display: &Display) {
     let mut kiosk = display.launch(&mut wine.b800("kiosk"));
     // It must hold from the moment that it covers the screen, which is before its first picture.
-    eventually(|| match display.tool(&["sh", "-c", "xdotool getactivewindow getwindowgeometry; true"]) {
+    eventually(|| match display.when_found("getactivewindow getwindowgeometry") {
         geometry if geometry.ends_with("1920x1080") => Ok(()),
         geometry => Err(geometry),
     });
