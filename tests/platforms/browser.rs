@@ -10,6 +10,14 @@ use std::io::Write;
 
 const MOST_COMPRESSED_BYTES: usize = 1_500_000;
 
+/// Keeps the last screen of a game, which shows for only a moment.
+const ENDING_WATCH: &str = "
+    new MutationObserver(() => {
+        if (text.textContent.includes('Game over')) {
+            window.lastScreen ??= text.textContent;
+        }
+    }).observe(text, { childList: true, characterData: true, subtree: true });";
+
 #[test]
 fn the_site_is_small_and_names_no_folder_of_this_machine() {
     let mut compressed = 0;
@@ -34,10 +42,12 @@ fn slither_is_steered_from_the_menu() {
     tab.wait_for("Scoreboard");
     tab.press("p");
     tab.wait_for("Stationary");
-    tab.press("l 1 Enter");
-    tab.wait_for("***");
-    tab.press("ArrowUp");
-    let text = tab.wait_for("Game over");
+    tab.evaluate(ENDING_WATCH);
+    tab.press("l 1 Enter ArrowUp");
+    let text = eventually(|| match tab.evaluate("window.lastScreen").as_str() {
+        Some(ending) => Ok(ending.to_owned()),
+        None => Err(tab.wait_for("")),
+    });
     let below_the_wall = text.lines().skip_while(|line| !line.starts_with("##")).nth(1).unwrap();
     assert!(below_the_wall.contains('*'), "{text}");
     visit.assert_stayed_on_site();

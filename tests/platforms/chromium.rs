@@ -54,12 +54,21 @@ impl Chromium {
 
     /// Gives null if the call fails, as one may while a page is being left.
     pub fn call(&mut self, method: &str, parameters: Value) -> Value {
-        self.calls += 1;
-        let mut message = json!({ "id": self.calls, "method": method, "params": parameters });
-        if !self.session.is_null() {
-            message["sessionId"] = self.session.clone();
+        self.call_at_once(method, vec![parameters])
+    }
+
+    /// Makes a call for each of `series` in one write, so that no stall comes between them. Gives the last result.
+    fn call_at_once(&mut self, method: &str, series: Vec<Value>) -> Value {
+        let mut messages = String::new();
+        for parameters in series {
+            self.calls += 1;
+            let mut message = json!({ "id": self.calls, "method": method, "params": parameters });
+            if !self.session.is_null() {
+                message["sessionId"] = self.session.clone();
+            }
+            messages += &format!("{message}\0");
         }
-        self.process.0.stdin.as_mut().unwrap().write_all(format!("{message}\0").as_bytes()).unwrap();
+        self.process.0.stdin.as_mut().unwrap().write_all(messages.as_bytes()).unwrap();
         loop {
             let mut bytes = Vec::new();
             assert!(self.replies.read_until(0, &mut bytes).unwrap() > 0, "Chromium has ended");
@@ -114,16 +123,16 @@ impl Chromium {
 
     /// Names as a browser has them: `Enter`, `ArrowUp`, a digit or a small letter.
     pub fn press(&mut self, keys: &str) {
+        let mut events = Vec::new();
         for key in keys.split(' ') {
             let code = match key.as_bytes() {
                 [b'0'..=b'9'] => format!("Digit{key}"),
                 [_] => format!("Key{}", key.to_uppercase()),
                 _ => key.into(),
             };
-            for kind in ["keyDown", "keyUp"] {
-                self.call("Input.dispatchKeyEvent", json!({ "type": kind, "key": key, "code": code }));
-            }
+            events.extend(["keyDown", "keyUp"].map(|kind| json!({ "type": kind, "key": key, "code": code })));
         }
+        self.call_at_once("Input.dispatchKeyEvent", events);
     }
 
     /// The middle of the first button on show that is so named.
@@ -165,8 +174,9 @@ impl Chromium {
 
     pub fn tap(&mut self, button: &str) {
         let place = self.place_of(button);
-        self.call("Input.dispatchTouchEvent", json!({ "type": "touchStart", "touchPoints": [place] }));
-        self.call("Input.dispatchTouchEvent", json!({ "type": "touchEnd", "touchPoints": [] }));
+        let start = json!({ "type": "touchStart", "touchPoints": [place] });
+        let end = json!({ "type": "touchEnd", "touchPoints": [] });
+        self.call_at_once("Input.dispatchTouchEvent", vec![start, end]);
     }
 
     pub fn drop_file(&mut self, path: &Path) {

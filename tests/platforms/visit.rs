@@ -41,7 +41,12 @@ impl Visit {
     }
 
     pub fn downloaded(&self, name: &str) -> File {
-        eventually(|| File::open(self.folder.path().join(name)).map_err(|cause| format!("{name}: {cause}")))
+        // Chromium takes the name with an empty file, and then moves the whole one there.
+        eventually(|| {
+            let file =
+                File::open(self.folder.path().join(name)).map_err(|cause| format!("{name}: {cause}"))?;
+            if file.metadata().unwrap().len() > 0 { Ok(file) } else { Err(format!("{name} is empty")) }
+        })
     }
 
     pub fn downloaded_text(&self, zip: &str, file: &str) -> String {
