@@ -179,10 +179,11 @@ impl Chromium {
         self.call_at_once("Input.dispatchTouchEvent", vec![start, end]);
     }
 
+    /// It comes in at the corner, and is let go just as it reaches the screen.
     pub fn drop_file(&mut self, path: &Path) {
         let data = json!({ "items": [], "files": [path], "dragOperationsMask": 1 });
-        for kind in ["dragEnter", "dragOver", "drop"] {
-            self.call("Input.dispatchDragEvent", json!({ "type": kind, "x": 400, "y": 400, "data": data }));
+        for (kind, at) in [("dragEnter", 5), ("dragOver", 5), ("drop", 400)] {
+            self.call("Input.dispatchDragEvent", json!({ "type": kind, "x": at, "y": at, "data": data }));
         }
     }
 }

@@ -67,10 +67,13 @@ function acceptFiles(desk) {
     take(chooser.files);
     chooser.value = "";
   });
-  addEventListener("dragover", (event) => {
-    event.preventDefault();
-    document.body.classList.add("dropping");
-  });
+  // The browser goes by the answer to whichever of these came last.
+  for (const move of ["dragenter", "dragover"]) {
+    addEventListener(move, (event) => {
+      event.preventDefault();
+      document.body.classList.add("dropping");
+    });
+  }
   addEventListener("dragleave", () => document.body.classList.remove("dropping"));
   addEventListener("drop", (event) => {
     event.preventDefault();
