@@ -1,23 +1,38 @@
-//! The one error type: a message for a person, and an exit status for a script.
+//! The one error type: a kind for the caller to act on, and a message for the user.
 
-use std::fmt;
+use std::{fmt, io};
 
 /// Why a program or a run failed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
+    kind: ErrorKind,
     message: String,
-    status: u8,
+}
+
+/// What callers tell errors apart by. The message is only ever shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ErrorKind {
+    /// The work failed.
+    Failed,
+    /// A command line, or a file that it names, is wrong, so no work was started.
+    Usage,
+    /// A Rust program panicked.
+    Crashed,
+    /// A signal with this number ended the run.
+    Interrupted(u8),
+    /// A program failed with an exit status of its own.
+    Exit(u8),
 }
 
 impl Error {
     /// A failure, with exit status 1.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), status: 1 }
+        Self { kind: ErrorKind::Failed, message: message.into() }
     }
 
     /// A wrong call, with exit status 2.
     pub fn usage(message: impl Into<String>) -> Self {
-        Self { message: message.into(), status: 2 }
+        Self::new(message).into_usage()
     }
 
     /// A mistake in a file, with exit status 1. Lines count from 1.
@@ -27,18 +42,48 @@ impl Error {
 
     /// The exit status that stands for this error.
     pub fn status(&self) -> u8 {
-        self.status
+        match self.kind {
+            ErrorKind::Failed => 1,
+            ErrorKind::Usage => 2,
+            // Rust's own status for a panic, and the shell's for a signal.
+            ErrorKind::Crashed => 101,
+            ErrorKind::Interrupted(signal) => 128 + signal,
+            ErrorKind::Exit(status) => status,
+        }
     }
 
     /// A file that could not be read or written.
-    pub(crate) fn file(name: impl fmt::Display, cause: &std::io::Error) -> Self {
-        let cause = cause.to_string();
-        Self::new(format!("{name}: {}", cause.split(" (os error").next().unwrap_or_default()))
+    pub(crate) fn file(name: impl fmt::Display, cause: &io::Error) -> Self {
+        Self::new(format!("{name}: {}", describe(cause)))
+    }
+
+    pub(crate) fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    pub(crate) fn with_kind(self, kind: ErrorKind) -> Self {
+        Self { kind, ..self }
+    }
+
+    pub(crate) fn into_usage(self) -> Self {
+        self.with_kind(ErrorKind::Usage)
     }
 
     pub(crate) fn with_status(self, status: u8) -> Self {
-        Self { status, ..self }
+        self.with_kind(ErrorKind::Exit(status))
     }
+
+    /// Puts `place` and a colon before the message, and keeps the kind.
+    pub(crate) fn context(self, place: impl fmt::Display) -> Self {
+        Self { message: format!("{place}: {}", self.message), ..self }
+    }
+}
+
+/// The text of an I/O error, without the number that Rust appends to the operating system's.
+pub(crate) fn describe(cause: &io::Error) -> String {
+    let text = cause.to_string();
+    let number = cause.raw_os_error().map(|number| format!(" (os error {number})")).unwrap_or_default();
+    text.trim_end_matches(&number).into()
 }
 
 impl fmt::Display for Error {

@@ -20,38 +20,44 @@
 //! # Ok::<(), b800::Error>(())
 //! ```
 
-// A browser's build leaves out `host`, and so much of what lies below has no caller there.
+// A browser's build leaves out `os`, and so much of what lies below has no caller there.
 #![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
 mod bios;
+mod board;
 mod checksum;
+#[cfg(not(target_family = "wasm"))]
+mod cli;
 pub mod cp437;
 mod dos;
 mod error;
+mod frontend;
 mod hardware;
-#[cfg(not(target_family = "wasm"))]
-mod host;
 mod machine;
 #[cfg(test)]
 #[path = "../tests/common/mutator.rs"]
 mod mutator;
-#[doc(hidden)]
-pub mod page;
+#[cfg(not(target_family = "wasm"))]
+mod os;
 mod pc;
 mod programs;
 mod render;
 mod script;
 mod terminal;
+mod text;
+mod vfs;
 
 pub use bios::{DateTime, Registers};
+#[cfg(not(target_family = "wasm"))]
+pub use cli::{main, run_command};
 pub use error::Error;
+#[doc(hidden)]
+pub use frontend::web;
 pub use hardware::clock::Time;
 pub use hardware::cpu::Processor;
 #[doc(hidden)]
 pub use hardware::cpu::rig;
 pub use hardware::video::{Adapter, COLUMNS, Cell, Phosphor, ROWS};
-#[cfg(not(target_family = "wasm"))]
-pub use host::cli::{main, run_command};
 pub use machine::{Config, Machine};
 pub use pc::{Canvas, Colour, Key, Outcome, Pc, Program, Random};
 #[doc(hidden)]

@@ -1,8 +1,8 @@
 //! The console: the PC's own screen and keyboard, a terminal on COM1, or a batch job's standard streams.
 
 use super::ansi::{AnsiSys, Parser};
-use super::text::END_OF_FILE;
 use super::transcript::Transcript;
+use crate::text::END_OF_FILE;
 use serde::{Deserialize, Serialize};
 
 /// What DOS, ANSI.SYS and the BIOS spend on one byte: about 8,000 bytes a second at 4.77 MHz.

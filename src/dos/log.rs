@@ -1,10 +1,10 @@
 //! What the user is told of a binary's calls: the trace, the last few, and those that b800 does not support.
 
-use super::error::DosError;
 use crate::bios::Registers;
 use crate::cp437;
 use crate::hardware::clock::Time;
 use crate::hardware::cpu::FarPointer;
+use crate::vfs::error::DosError;
 use std::collections::{BTreeSet, VecDeque};
 use std::fmt::{self, Write};
 
@@ -52,12 +52,12 @@ pub struct Log {
     recent: VecDeque<Call>,
     latest_other: Option<Call>,
     /// Why a binary was ended, and its registers then, until DOS is called again.
-    pub(super) fault: Option<(String, Registers)>,
+    pub fault: Option<(String, Registers)>,
     pub notices: Vec<String>,
     given: BTreeSet<String>,
 }
 
-pub(super) fn named(registers: &Registers) -> [(&'static str, u16); 9] {
+pub fn named(registers: &Registers) -> [(&'static str, u16); 9] {
     let Registers { ax, bx, cx, dx, si, di, bp, ds, es, .. } = *registers;
     [
         ("AX", ax),
@@ -174,17 +174,17 @@ impl Log {
     }
 
     /// The last calls to DOS as lines of the trace, the latest last.
-    pub(super) fn recent_calls(&self) -> Vec<String> {
+    pub fn recent_calls(&self) -> Vec<String> {
         self.recent.iter().map(Call::line).collect()
     }
 
     /// The last call to the BIOS or a driver.
-    pub(super) fn latest_other_call(&self) -> Option<String> {
+    pub fn latest_other_call(&self) -> Option<String> {
         self.latest_other.as_ref().map(Call::line)
     }
 
     /// The latest call of any kind.
-    pub(super) fn latest(&self) -> Option<&Entry> {
+    pub fn latest(&self) -> Option<&Entry> {
         self.latest_other
             .iter()
             .chain(self.recent.back())

@@ -1,19 +1,13 @@
-//! The board, which is all of the emulated state, and the DOS that works on it.
+//! DOS: the kernel, its drivers and ANSI.SYS.
 
 pub mod ansi;
-mod board;
 pub mod console;
-pub mod drive;
-mod drivers;
-pub mod error;
-mod frame;
+pub mod drivers;
+pub mod frame;
 pub mod kernel;
-mod log;
-mod processor;
-mod surroundings;
-pub mod text;
+pub mod log;
+pub mod peripherals;
 mod transcript;
 
-pub use board::Board;
 pub use log::Log;
-pub use surroundings::Surroundings;
+pub use peripherals::Peripherals;

@@ -109,7 +109,7 @@ impl Pace {
         Self { hz: u64::from(khz.max(1)) * 1_000, origin: (Time::ZERO, 0) }
     }
 
-    pub fn is_sound(self, now: Time) -> bool {
+    pub fn is_valid(self, now: Time) -> bool {
         (1_000..=FASTEST_HZ).contains(&self.hz) && self.origin.0 <= now && self.cycle_at(now) < LARGEST_COUNT
     }
 

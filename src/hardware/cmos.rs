@@ -50,7 +50,7 @@ impl Cmos {
         cmos
     }
 
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         self.seconds_at_start < LARGEST_COUNT
     }
 

@@ -97,17 +97,17 @@ impl Devices {
         self.now - time <= Time::from_secs(1)
     }
 
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         let now = self.now;
         now.clocks() < LARGEST_COUNT
             && self.caught_up <= now
             && self.is_recent(self.caught_up)
             && self.beep_ends >= now
-            && self.pace.is_sound(now)
-            && self.timer.channels.iter().all(|channel| channel.is_sound(now))
-            && self.speaker.is_sound(now)
-            && self.video.is_sound()
-            && self.cmos.is_sound()
+            && self.pace.is_valid(now)
+            && self.timer.channels.iter().all(|channel| channel.is_valid(now))
+            && self.speaker.is_valid(now)
+            && self.video.is_valid()
+            && self.cmos.is_valid()
     }
 
     /// Moves the clock to a cycle of the processor that lies before the next event.

@@ -69,7 +69,7 @@ impl Speaker {
         }
     }
 
-    pub fn is_sound(&self, now: Time) -> bool {
+    pub fn is_valid(&self, now: Time) -> bool {
         // Far beyond the cone's travel, and far from overflowing.
         let is_moderate = |motion: &i64| motion.unsigned_abs() < (FULL * UNITY * LEAK) as u64;
         let lag = now.periods(SAMPLE_RATE.into()).abs_diff(self.next_sample);

@@ -81,7 +81,7 @@ impl Channel {
         }
     }
 
-    pub fn is_sound(&self, now: Time) -> bool {
+    pub fn is_valid(&self, now: Time) -> bool {
         let is_period = |period: u64| (1..=0x1_0000).contains(&period);
         let is_run = |run: Run| is_period(run.period) && run.head_start < run.period;
         self.count.is_none_or(is_period)

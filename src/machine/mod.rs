@@ -13,9 +13,9 @@ mod typist;
 pub(crate) use typist::{LONGEST_TEXT, Stroke};
 
 use crate::bios::{DateTime, Equipment};
+use crate::board::Board;
 use crate::dos::console::{Batch, Console};
-use crate::dos::drive::{Drive, Memory, Storage};
-use crate::dos::{Board, Log, Surroundings};
+use crate::dos::{Log, Peripherals};
 use crate::hardware::clock::Time;
 use crate::hardware::cpu::Processor;
 use crate::hardware::mouse::Report;
@@ -23,13 +23,11 @@ use crate::hardware::video::{Adapter, Cell, Geometry, Video};
 use crate::pc::line::{LineEvent, Lines};
 use crate::pc::{Catalog, HostFiles, Outcome, Pc, Program, Random, System};
 use crate::terminal::emulator::{Model, Terminal};
+use crate::vfs::{Drives, Memory, Storage};
 use crate::{Error, cp437, programs};
 use std::collections::BTreeMap;
 use std::pin::Pin;
 use typist::Typist;
-
-/// The exit status of a program that panicked, as Rust itself gives it.
-pub(crate) const CRASHED: u8 = 101;
 
 /// How a machine is built. Start from `Config::default()`, which is the machine of headless runs.
 #[derive(Clone, Debug)]
@@ -132,9 +130,9 @@ impl Machine {
         let memory_kb = config.memory_kb.clamp(64, 640);
         let pc = Pc::new(System {
             board: Board::new(&Equipment { processor, khz: config.x86_khz, memory_kb, adapter, baud, date }),
-            outside: Surroundings {
+            peripherals: Peripherals {
                 console,
-                drive: Drive::new(storage),
+                drive: Drives::new(storage),
                 log: Log::new(config.is_traced),
                 key_checks: 0,
             },
@@ -168,7 +166,7 @@ impl Machine {
         self.outcome = None;
         {
             let system = &mut *self.pc.system();
-            system.board.end_all_programs(&mut system.outside);
+            system.board.end_all_programs(&mut system.peripherals);
         }
         self.running = Some(Box::pin(async move { pc.run(&program, arguments).await }));
         self.settle();

@@ -1,7 +1,7 @@
 //! How time passes: from one event to the next, with the processor running in between.
 
-use super::{CRASHED, Machine};
-use crate::Error;
+use super::Machine;
+use crate::error::{Error, ErrorKind};
 use crate::hardware::clock::Time;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::task::{Context, Poll, Waker};
@@ -69,7 +69,7 @@ impl Machine {
         let mut next = self.next_due();
         let system = &mut *self.pc.system();
         if !system.board.is_quiet() {
-            system.board.run(next.min(end), &mut system.outside);
+            system.board.run(next.min(end), &mut system.peripherals);
             next = next.min(system.board.next_event());
         }
         system.board.advance(next.min(end));
@@ -130,7 +130,7 @@ impl Machine {
                 let cause =
                     panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
                 Err(Error::new(format!("the program crashed: {}", cause.unwrap_or("no cause given")))
-                    .with_status(CRASHED))
+                    .with_kind(ErrorKind::Crashed))
             }
         };
         self.running = None;

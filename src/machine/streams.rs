@@ -6,7 +6,7 @@ use crate::hardware::clock::Time;
 
 impl Machine {
     pub(super) fn with_batch<T: Default>(&self, act: impl FnOnce(&mut Batch) -> T) -> T {
-        self.pc.system().outside.console.as_batch().map(act).unwrap_or_default()
+        self.pc.system().peripherals.console.as_batch().map(act).unwrap_or_default()
     }
 
     pub(crate) fn take_printed(&mut self) -> Vec<(Stream, Printed)> {
@@ -40,15 +40,15 @@ impl Machine {
     }
 
     pub(crate) fn take_trace(&mut self) -> String {
-        self.pc.system().outside.log.trace.as_mut().map(std::mem::take).unwrap_or_default()
+        self.pc.system().peripherals.log.trace.as_mut().map(std::mem::take).unwrap_or_default()
     }
 
     pub(crate) fn add_notices(&mut self, notices: Vec<String>) {
-        self.pc.system().outside.log.notices.extend(notices);
+        self.pc.system().peripherals.log.notices.extend(notices);
     }
 
     /// What the user should know of a binary's doings. Each is given once.
     pub(crate) fn take_notices(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.pc.system().outside.log.notices)
+        std::mem::take(&mut self.pc.system().peripherals.log.notices)
     }
 }

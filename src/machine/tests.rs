@@ -1,7 +1,7 @@
 //! Properties of binaries' runs: the same however time is cut, the same from a copy, and never a panic.
 
 use super::{Config, Input, Machine};
-use crate::dos::Board;
+use crate::board::Board;
 use crate::hardware::clock::Time;
 use crate::hardware::cpu::Processor;
 use crate::mutator::mutated;
@@ -176,9 +176,10 @@ fn run_strangers(count: u64) {
         let mut machine = started("T.EXE", &file, processor, 8_000);
         machine.type_text("x\r\x03").unwrap();
         machine.run_for(Time::from_millis(200));
-        let has_crashed = |machine: &Machine| matches!(machine.outcome(), Some(Err(error)) if error.status() == super::CRASHED);
+        let has_crashed =
+            |machine: &Machine| matches!(machine.outcome(), Some(Err(error)) if error.status() == 101);
         assert!(!has_crashed(&machine), "seed {seed}: {:?}", machine.outcome());
-        assert!(machine.pc().board().is_sound(), "seed {seed}: its state would be refused");
+        assert!(machine.pc().board().is_valid(), "seed {seed}: its state would be refused");
         // Whatever it has done, another program can take its place.
         machine.start(&Program::new("next", "Ends at once", async |_, _| Ok(0)), &[]);
         machine.run_for(Time::from_millis(20));

@@ -2,7 +2,7 @@
 //! no faster than the BIOS buffer empties.
 
 use crate::bios::keymap::{self, Level};
-use crate::dos::Board;
+use crate::board::Board;
 use crate::hardware::clock::Time;
 use crate::hardware::keyboard::Scancode;
 use serde::{Deserialize, Serialize};

@@ -3,9 +3,9 @@
 use super::tasks::race;
 use super::{Outcome, Pc, Program};
 use crate::Error;
-use crate::dos::drive::split;
-use crate::dos::error::DosError;
 use crate::dos::kernel::{Dos, Ending, Replaced, Request, Target};
+use crate::vfs::error::DosError;
+use crate::vfs::split;
 use std::collections::BTreeMap;
 
 /// The status after Ctrl+C, as a Unix shell gives it.
@@ -58,7 +58,7 @@ fn outcome_of(path: &str, ending: Ending) -> Outcome {
 impl Pc {
     pub(crate) fn with_dos<T>(&self, act: impl FnOnce(&mut Dos) -> T) -> T {
         let system = &mut *self.system();
-        act(&mut system.board.dos(&mut system.outside))
+        act(&mut system.board.dos(&mut system.peripherals))
     }
 
     /// Runs the binary at `path` to its end. `tail` is all that follows its name. An error names the file.

@@ -15,27 +15,27 @@ fn harmless(text: &str) -> impl Iterator<Item = char> {
 impl Pc {
     /// The type of the serial terminal that is the console, if one is.
     pub(crate) fn terminal(&self) -> Option<&'static str> {
-        if let Console::Serial(name) = self.system().outside.console { Some(name) } else { None }
+        if let Console::Serial(name) = self.system().peripherals.console { Some(name) } else { None }
     }
 
     /// Whether the console is the PC's own screen, so that [`Self::show`] can be seen.
     pub fn has_screen(&self) -> bool {
-        self.system().outside.console.is_screen()
+        self.system().peripherals.console.is_screen()
     }
 
     /// Whether this is a batch job, which nobody watches.
     pub fn is_batch(&self) -> bool {
-        matches!(self.system().outside.console, Console::Batch(_))
+        matches!(self.system().peripherals.console, Console::Batch(_))
     }
 
     /// Whether a batch job's output is being lost, so that a job which only prints may as well stop.
     pub(crate) fn is_unheard(&self) -> bool {
-        matches!(&self.system().outside.console, Console::Batch(batch) if batch.output_failed)
+        matches!(&self.system().peripherals.console, Console::Batch(batch) if batch.output_failed)
     }
 
     /// Says that a batch job has succeeded even if its output is lost, so that no caller runs it twice.
     pub(crate) fn note_work_done(&self) {
-        if let Console::Batch(batch) = &mut self.system().outside.console {
+        if let Console::Batch(batch) = &mut self.system().peripherals.console {
             batch.has_done_work = true;
         }
     }
@@ -72,7 +72,7 @@ impl Pc {
 
     async fn print_batch(&self, stream: Stream, text: String) {
         let cycles = CYCLES_PER_BYTE * text.len() as u64;
-        if let Console::Batch(batch) = &mut self.system().outside.console {
+        if let Console::Batch(batch) = &mut self.system().peripherals.console {
             batch.printed.push((stream, Printed::Text(text)));
         }
         self.spin(cycles).await;
@@ -103,7 +103,7 @@ impl Pc {
     }
 
     fn without_escapes(&self, bytes: &[u8]) -> String {
-        let Console::Batch(batch) = &mut self.system().outside.console else { return String::new() };
+        let Console::Batch(batch) = &mut self.system().peripherals.console else { return String::new() };
         let shown = |piece| match piece {
             Piece::Byte(0 | 0x07 | 0x08 | b'\r') => None,
             Piece::Byte(byte @ (b'\n' | b'\t')) => Some(char::from(byte)),
@@ -116,7 +116,7 @@ impl Pc {
     /// Drops an escape sequence that was left unfinished, so that it cannot swallow what follows.
     pub(crate) fn end_sequence(&self) {
         let system = &mut *self.system();
-        match &mut system.outside.console {
+        match &mut system.peripherals.console {
             Console::Screen => system.board.console.ansi.end_sequence(),
             Console::Batch(batch) => batch.escapes = Parser::default(),
             Console::Serial(_) => {}
@@ -139,9 +139,9 @@ impl Pc {
 
     /// The next byte of console input, if one waits. On the PC an arrow or function key is 0 and a scan code.
     pub(crate) fn poll_byte(&self) -> Option<u8> {
-        let super::System { board, outside, .. } = &mut *self.system();
-        outside.key_checks += 1;
-        match &mut outside.console {
+        let super::System { board, peripherals, .. } = &mut *self.system();
+        peripherals.key_checks += 1;
+        match &mut peripherals.console {
             Console::Screen => {
                 board.console.pending.take().or_else(|| board.console.ansi.replies.pop_front()).or_else(
                     || {
@@ -163,7 +163,7 @@ impl Pc {
             return self.poll_byte().map(Key::from_byte);
         }
         let mut system = self.system();
-        system.outside.key_checks += 1;
+        system.peripherals.key_checks += 1;
         let reply = system.board.console.ansi.replies.pop_front().map(Key::from_byte);
         reply.or_else(|| system.board.bios().read_key().map(Key::from_code))
     }
@@ -181,7 +181,7 @@ impl Pc {
     /// Waits for a key. Gives `None` once a batch job's input has ended.
     pub(crate) async fn key_or_end(&self) -> Option<Key> {
         let has_ended =
-            || matches!(&self.system().outside.console, Console::Batch(batch) if batch.input.has_ended);
+            || matches!(&self.system().peripherals.console, Console::Batch(batch) if batch.input.has_ended);
         self.until(|| self.poll_key().map(Some).or_else(|| has_ended().then_some(None))).await
     }
 }

@@ -53,7 +53,7 @@ impl Pc {
     /// Makes a BIOS call, and waits if it does: for a key, or for the serial port.
     pub async fn interrupt(&self, number: u8, registers: Registers) -> Registers {
         self.until(|| {
-            self.system().outside.key_checks += u64::from(number == vector::KEYS);
+            self.system().peripherals.key_checks += u64::from(number == vector::KEYS);
             self.try_interrupt(number, registers)
         })
         .await

@@ -2,19 +2,19 @@
 
 use super::Pc;
 use crate::Error;
-use crate::dos::drive::Drive;
-use crate::dos::text;
 use crate::hardware::clock::Time;
+use crate::text;
+use crate::vfs::Drives;
 use std::cell::RefMut;
 
 const LOCK_RETRY: Time = Time::from_millis(20);
 
 impl Pc {
     /// The borrow must end before the next `await` or call on the handle.
-    pub(crate) fn drive(&self) -> RefMut<'_, Drive> {
+    pub(crate) fn drive(&self) -> RefMut<'_, Drives> {
         RefMut::map(self.system(), |system| {
-            system.outside.drive.now = system.board.bios().date_time().into();
-            &mut system.outside.drive
+            system.peripherals.drive.now = system.board.bios().date_time().into();
+            &mut system.peripherals.drive
         })
     }
 

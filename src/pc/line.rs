@@ -78,7 +78,7 @@ impl LineState {
 
 impl System {
     fn is_com1_on_line(&self) -> bool {
-        !self.lines.is_answered && !matches!(self.outside.console, Console::Serial(_))
+        !self.lines.is_answered && !matches!(self.peripherals.console, Console::Serial(_))
     }
 
     pub fn apply_line_event(&mut self, event: LineEvent) {

@@ -29,7 +29,8 @@ pub use program::{Outcome, Program};
 pub use random::Random;
 
 use crate::bios::DateTime;
-use crate::dos::{Board, Surroundings};
+use crate::board::Board;
+use crate::dos::Peripherals;
 use crate::hardware::clock::Time;
 use std::cell::{Ref, RefCell, RefMut};
 use std::collections::BTreeMap;
@@ -40,7 +41,7 @@ use std::task::Poll;
 /// What the machine and its program share.
 pub(crate) struct System {
     pub board: Board,
-    pub outside: Surroundings,
+    pub peripherals: Peripherals,
     /// Names are in upper case.
     pub environment: BTreeMap<String, String>,
     pub lines: line::Lines,

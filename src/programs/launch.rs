@@ -1,8 +1,8 @@
 //! From a program's name to something that runs: a built-in program, a binary or a batch file.
 
 use crate::Error;
-use crate::dos::drive::{Drive, Kind, join, same_name, split};
 use crate::pc::{Catalog, Program};
+use crate::vfs::{Drives, Kind, join, same_name, split};
 use std::collections::VecDeque;
 
 /// The program that offers a choice among the programs of the drives.
@@ -59,7 +59,7 @@ fn file_names(name: &str) -> Vec<String> {
 }
 
 /// The path of the program file that `name` means, with its extension.
-pub fn find_file(drive: &mut Drive, name: &str) -> Option<String> {
+pub fn find_file(drive: &mut Drives, name: &str) -> Option<String> {
     file_names(name).into_iter().find(|path| matches!(drive.kind(path), Ok(Some(Kind::File { .. }))))
 }
 
@@ -69,7 +69,7 @@ pub fn find_among<'a>(paths: &'a [String], name: &str) -> Option<&'a String> {
 }
 
 /// The paths of the program files in `top` and the folders below it, the nearest first.
-pub fn programs_below(drive: &mut Drive, top: &str) -> Vec<String> {
+pub fn programs_below(drive: &mut Drives, top: &str) -> Vec<String> {
     let (mut programs, mut folders) = (Vec::new(), VecDeque::from([top.to_owned()]));
     for _ in 0..MOST_FOLDERS_SEARCHED {
         let Some(folder) = folders.pop_front() else { break };
@@ -101,7 +101,7 @@ pub enum Choice<'a> {
 /// The program under `root` that `words` begin with, or the only one.
 /// The choice is left open only with `can_ask`. Errors call the drive `source`.
 pub fn choose<'a>(
-    drive: &mut Drive,
+    drive: &mut Drives,
     root: &str,
     source: &str,
     words: &'a [String],

@@ -1,8 +1,8 @@
 //! A front end's own words over the picture. They never reach video memory, so no capture shows them.
 
 use crate::cp437;
-use crate::dos::text::wrap;
 use crate::hardware::video::{Cell, Geometry, Overlay};
+use crate::text::wrap;
 
 /// Black on light grey is the one pair that stands out on every adapter.
 const ATTRIBUTE: u8 = 0x70;

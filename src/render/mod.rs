@@ -5,13 +5,13 @@ mod crt;
 mod framebuffer;
 pub mod measure;
 pub mod png;
-mod projector;
+mod renderer;
 mod scaler;
 mod vector;
 
 pub use banner::{Banner, PlacedBanner};
 pub use framebuffer::{Area, Framebuffer};
-pub use projector::Projector;
+pub use renderer::Renderer;
 pub use scaler::Scaler;
 
 /// A palette of 0RGB colours as bytes of red, green and blue.

@@ -1,6 +1,6 @@
 //! Notes what a run learns of a drive as it was at the start, so that a recording can lay it out again.
 
-use crate::dos::drive::{
+use crate::vfs::{
     Changes, Details, Entry, Kind, Location, Lock, OpenFile, OpenMode, Opening, Storage, move_keys,
 };
 use std::cell::RefCell;
@@ -206,10 +206,10 @@ impl Storage for DriveWatch {
 
 #[cfg(test)]
 mod tests {
-    use crate::dos::drive::testing::*;
-    use crate::dos::drive::{Details, Drive, Memory, Mounts, Storage, attribute};
     use crate::machine::Config;
     use crate::script::{Files, Layout, Recording, Script};
+    use crate::vfs::testing::*;
+    use crate::vfs::{Details, Drives, Memory, Mounts, Storage, attribute};
     use std::io;
     use std::path::Path;
 
@@ -234,7 +234,7 @@ mod tests {
 
     /// All that a binary learns while it changes its drives.
     fn run(mounts: Mounts) -> String {
-        let drive = &mut Drive::default();
+        let drive = &mut Drives::default();
         drive.attach(mounts).unwrap();
         drive.dos().rename(&path("OLD"), &path("NEW")).unwrap();
         let file = open(drive, "NEW\\SCORES", PLAIN).unwrap();

@@ -1,7 +1,7 @@
 //! `folder NAME from PATH`: a copy of a host folder or zip file on a drive in memory.
 
 use super::layout::DEEPEST;
-use crate::dos::drive::{Details, Entry, Kind, Location, Memory, Storage, same_name};
+use crate::vfs::{Details, Entry, Kind, Location, Memory, Storage, same_name};
 use std::io;
 
 fn entries(memory: &mut Memory, folder: &[String]) -> Vec<Entry> {

@@ -3,8 +3,8 @@
 use super::Files;
 use super::arguments::Arguments;
 use crate::Error;
-use crate::dos::drive::LARGEST_FILE;
-use crate::dos::text::{decode, numbered_lines};
+use crate::text::{decode, numbered_lines};
+use crate::vfs::LARGEST_FILE;
 use std::path::PathBuf;
 
 /// A circle that is written with `..` or a link ends here.

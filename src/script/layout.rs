@@ -1,7 +1,7 @@
 //! The words by which a script names the files of its drives, and their attributes.
 
 use super::words::quote;
-use crate::dos::drive::{DRIVE_C, Memory, attribute, drive_letter, split_drive};
+use crate::vfs::{DRIVE_C, Memory, attribute, drive_letter, split_drive};
 use std::collections::BTreeMap;
 
 /// The drives that a script lays out, by number.

@@ -31,8 +31,8 @@ pub use survey::Survey;
 pub use words::quote;
 
 use crate::Error;
-use crate::dos::drive::{DRIVE_C, Storage, drive_letter};
 use crate::pc::HostFiles;
+use crate::vfs::{DRIVE_C, Storage, drive_letter};
 use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -119,7 +119,7 @@ impl Script {
     /// `error` about the program, with the place of the `run` that named it.
     pub fn at_run(&self, error: Error) -> Error {
         match &self.run_place {
-            Some(place) => Error::new(format!("{place}: run: {error}")).with_status(error.status()),
+            Some(place) => error.context(format!("{place}: run")),
             None => error,
         }
     }

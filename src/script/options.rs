@@ -5,11 +5,11 @@
 
 use super::words::quote;
 use crate::bios::DateTime;
-use crate::dos::drive::split_drive;
 use crate::hardware::cpu::Processor;
 use crate::hardware::video::{Adapter, Phosphor};
 use crate::machine::Config;
 use crate::terminal::emulator::Model;
+use crate::vfs::split_drive;
 use clap::{Args, ValueEnum};
 use serde::Deserialize;
 use std::path::PathBuf;

@@ -7,7 +7,7 @@ use super::words::unquote_bytes;
 use super::{Files, Options, Output, Recording, Script, VERSION, fixture, layout};
 use crate::Error;
 use crate::bios::DateTime;
-use crate::dos::drive::{Details, Memory};
+use crate::vfs::{Details, Memory};
 use clap::Parser;
 use std::path::Path;
 

@@ -6,10 +6,10 @@ use super::layout::{attributes_word, path_word};
 use super::mouse;
 use super::options::machine_lines;
 use super::words::{exact_time, quote, quote_bytes};
-use crate::dos::drive::{DRIVE_C, Details, Kind, Mounts, drive_letter};
 use crate::hardware::clock::Time;
 use crate::machine::{Config, Input, key_names};
 use crate::pc::line::LineEvent;
+use crate::vfs::{DRIVE_C, Details, Kind, Mounts, drive_letter};
 use std::path::Path;
 
 const HINT: &str = "# A b800 recording. Replay it with `b800 headless --script` or `b800 run --script`.";

@@ -2,8 +2,8 @@
 
 use super::search::Place;
 use crate::Error;
-use crate::dos::text::numbered_lines;
 use crate::pc::Pc;
+use crate::text::numbered_lines;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 

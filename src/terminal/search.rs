@@ -1,9 +1,9 @@
 //! Where data files are looked for: the current folder, PATH, DATAPATH and the root. Then one asks.
 
 use crate::Error;
-use crate::dos::drive::{Kind, join};
-use crate::dos::text;
 use crate::pc::Pc;
+use crate::text;
+use crate::vfs::{Kind, join};
 
 const LARGEST_FILE: u64 = 1 << 20;
 const LONGEST_ANSWER: usize = 64;

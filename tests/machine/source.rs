@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::path::Path;
 
 /// From the bottom up. A layer may use only those before it.
-const LAYERS: [&str; 14] = [
-    "error", "checksum", "cp437", "hardware", "bios", "dos", "pc", "terminal", "programs", "machine",
-    "render", "script", "page", "host",
+const LAYERS: [&str; 19] = [
+    "error", "checksum", "cp437", "text", "hardware", "bios", "vfs", "dos", "board", "pc", "terminal",
+    "programs", "machine", "render", "session", "script", "os", "frontend", "cli",
 ];
 /// What reaches an operating system, or differs from run to run.
 const HOST_ONLY: [&str; 23] = [
@@ -87,7 +87,7 @@ fn breaches(reader: Reader) -> Vec<String> {
         for path in &module.paths {
             let (target, passed) = whole.resolve(name, path);
             if let Target::Outside(full) = target
-                && layer != "host"
+                && height(layer) < height(&"os".into())
                 && let Some(banned) = HOST_ONLY.iter().find(|banned| begins_with(&full, banned))
             {
                 found.insert(format!("{} uses {banned}", name.join("::")));
@@ -143,11 +143,11 @@ fn a_circle_is_found_at_any_length_and_depth() {
     let pair =
         "mod dos { mod drive { mod a { use super::b::B; } mod b { fn f() { crate::dos::drive::a::g() } } } }";
     assert_eq!(breaches_in(pair), ["circle: dos::drive::a, dos::drive::b"]);
-    let through_a_child_and_a_re_export = "mod host { pub use c::C;
-        mod a { mod inner { use crate::host::b; } }
+    let through_a_child_and_a_re_export = "mod os { pub use c::C;
+        mod a { mod inner { use crate::os::b; } }
         mod b { use super::*; fn f(_: C) {} }
         mod c { pub struct C(super::a::A); } }";
-    assert_eq!(breaches_in(through_a_child_and_a_re_export), ["circle: host::a, host::b, host::c"]);
+    assert_eq!(breaches_in(through_a_child_and_a_re_export), ["circle: os::a, os::b, os::c"]);
 }
 
 #[test]
@@ -170,22 +170,22 @@ fn only_the_host_may_touch_the_host() {
         ("fn f() { println!(); }", "println"),
     ] {
         assert_eq!(breaches_in(&format!("mod script {{ {body} }}")), [format!("script uses {banned}")]);
-        assert!(breaches_in(&format!("mod host {{ {body} }}")).is_empty());
+        assert!(breaches_in(&format!("mod os {{ {body} }}")).is_empty());
     }
 }
 
 #[test]
 fn parents_tests_variables_comments_and_strings_break_no_rule() {
-    let library = r#"mod host {} mod pc {
+    let library = r#"mod os {} mod pc {
         pub use files::open;
         pub struct Pc;
         mod files { impl super::Pc {} pub fn open() { super::keys::read() } }
         mod keys {
             use super::*;
             fn count(files: u8) -> u8 { files }
-            /// Not crate::host.
-            pub fn read(_: super::Pc) { format!("crate::host std::fs"); }
-            #[cfg(test)] mod tests { use crate::{host, pc::files}; }
+            /// Not crate::os.
+            pub fn read(_: super::Pc) { format!("crate::os std::fs"); }
+            #[cfg(test)] mod tests { use crate::{os, pc::files}; }
         }
     }"#;
     assert_eq!(breaches_in(library), [""; 0]);

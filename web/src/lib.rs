@@ -1,6 +1,6 @@
 //! The functions that `site/core.js` calls. A message is a line of JSON, and then any bytes that go with it.
 
-use b800::page::Page;
+use b800::web::Page;
 use std::cell::RefCell;
 
 thread_local! {

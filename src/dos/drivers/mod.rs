@@ -46,8 +46,8 @@ pub fn install(rom: &mut Image, bus: &mut Bus) {
 }
 
 impl Drivers {
-    pub fn is_sound(&self, memory: &Memory) -> bool {
-        self.ems.is_sound(memory) && self.xms.is_sound() && self.mouse.is_sound()
+    pub fn is_valid(&self, memory: &Memory) -> bool {
+        self.ems.is_valid(memory) && self.xms.is_valid() && self.mouse.is_valid()
     }
 
     /// Returns the answer, and the cycles that the work has taken.

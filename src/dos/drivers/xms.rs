@@ -67,7 +67,7 @@ pub struct Xms {
 }
 
 impl Xms {
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         self.blocks.iter().flatten().map(|block| u32::from(block.kb)).sum::<u32>() <= TOTAL_KB.into()
     }
 

@@ -2,8 +2,8 @@
 
 use super::Dos;
 use super::layout::FIRST_BLOCK;
-use crate::dos::error::DosError;
 use crate::hardware::cpu::FarPointer;
+use crate::vfs::error::DosError;
 
 const MIDDLE: u8 = b'M';
 const LAST: u8 = b'Z';

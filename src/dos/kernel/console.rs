@@ -40,7 +40,7 @@ impl Dos<'_> {
     pub(super) fn note_polling(&mut self) {
         let ticks = self.bios().ticks();
         self.kernel.polling_since.get_or_insert(ticks);
-        self.outside.key_checks += 1;
+        self.peripherals.key_checks += 1;
     }
 
     /// The next byte that has been typed, which stays where it is.
@@ -53,7 +53,7 @@ impl Dos<'_> {
             return Ok(Some(byte));
         }
         let key = match self.kernel.key_answer.take() {
-            _ if matches!(self.outside.console, Console::Serial(_)) => None,
+            _ if matches!(self.peripherals.console, Console::Serial(_)) => None,
             Some(KeyAnswer::Peeked(key)) => key.map(key_of),
             _ if self.is_keyboard_hooked() => return Err(Trouble::Detour(rom::PEEK_KEY)),
             _ => self.bios().peek_key().map(KeyCode::compatible),
@@ -61,7 +61,7 @@ impl Dos<'_> {
         if let Some(key) = key {
             return Ok(Some(key.character));
         }
-        self.driver.pending = match &mut self.outside.console {
+        self.driver.pending = match &mut self.peripherals.console {
             Console::Screen => None,
             Console::Serial(_) => self.bios().receive_serial(),
             Console::Batch(batch) => batch.input.keystroke(want),
@@ -100,7 +100,7 @@ impl Dos<'_> {
     pub(super) fn read_console(&mut self) -> Call<u8> {
         match self.poll_console(Want::Waiting)? {
             Some(byte) => Ok(byte),
-            None if self.outside.console.as_batch().is_some_and(|batch| batch.input.has_ended) => {
+            None if self.peripherals.console.as_batch().is_some_and(|batch| batch.input.has_ended) => {
                 Err(Trouble::Fatal(NO_MORE_INPUT.into()))
             }
             None => Err(Trouble::Wait),
@@ -117,7 +117,7 @@ impl Dos<'_> {
 
     /// Gives up the call if Ctrl+C is the next key.
     pub(super) fn check_break(&mut self) -> Call {
-        self.outside.key_checks += 1;
+        self.peripherals.key_checks += 1;
         if self.kernel.is_break_pending {
             self.drop_break_key();
             return Err(Trouble::Break);
@@ -158,13 +158,13 @@ impl Dos<'_> {
 
     /// What INT 29h does. Returns false if the console is not ready for the byte.
     pub(super) fn show(&mut self, byte: u8) -> bool {
-        if matches!(self.outside.console, Console::Serial(_)) {
+        if matches!(self.peripherals.console, Console::Serial(_)) {
             return self.bios().send_serial(byte);
         }
         if self.bus.devices.beep_ends != Time::NEVER {
             return false;
         }
-        if let Some(batch) = self.outside.console.as_batch() {
+        if let Some(batch) = self.peripherals.console.as_batch() {
             batch.print_bytes(Stream::Errors, &[byte]);
         }
         self.driver.ansi.write(&mut bios::Bios { bus: self.bus }.screen(), byte);
@@ -188,7 +188,7 @@ impl Dos<'_> {
     pub(super) fn read_serial(&mut self, most: usize) -> Call<Vec<u8>> {
         let bytes: Vec<u8> = std::iter::from_fn(|| self.bios().receive_serial()).take(most).collect();
         match bytes.is_empty() && most > 0 {
-            true if self.outside.console.as_batch().is_none() => Err(Trouble::Wait),
+            true if self.peripherals.console.as_batch().is_none() => Err(Trouble::Wait),
             _ => Ok(bytes),
         }
     }

@@ -1,9 +1,9 @@
 //! The tables that DOS keeps in low memory, where programs look for them.
 
 use super::{Dos, names};
-use crate::dos::drive::{DRIVE_C, DosPath};
 use crate::dos::drivers;
 use crate::hardware::cpu::FarPointer;
+use crate::vfs::{DRIVE_C, DosPath};
 
 const SEGMENT: u16 = 0x70;
 

@@ -3,7 +3,7 @@
 use super::console::CONTROL_C;
 use super::streams::{STANDARD_INPUT, STANDARD_OUTPUT};
 use super::{Call, Dos, Trouble};
-use crate::dos::text::END_OF_FILE;
+use crate::text::END_OF_FILE;
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
@@ -63,7 +63,7 @@ pub struct LineInput {
 }
 
 impl LineInput {
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         let Editor { text, limit, passed, .. } = &self.editor;
         text.len() <= *limit && *passed < usize::MAX / 2
     }

@@ -29,14 +29,14 @@ pub use rom::has_service;
 pub use streams::{STANDARD_ERROR, STANDARD_INPUT, STANDARD_OUTPUT};
 
 use super::console::ConsoleDriver;
-use super::drive::{DosDrives, DosPath, FileId, ShortName, Stamp};
 use super::drivers::Drivers;
-use super::error::DosError;
-use super::surroundings::Surroundings;
+use super::peripherals::Peripherals;
 use crate::bios::Bios;
 use crate::hardware::Bus;
 use crate::hardware::cpu::{Cpu, FarPointer};
 use crate::hardware::memory::Memory;
+use crate::vfs::error::DosError;
+use crate::vfs::{DosDrives, DosPath, FileId, ShortName, Stamp};
 use numbering::Numbering;
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
@@ -79,16 +79,16 @@ pub struct Kernel {
     ends_met: u8,
     /// The tick since which the program has only asked for keys.
     polling_since: Option<u32>,
-    pub(super) drivers: Drivers,
+    pub drivers: Drivers,
 }
 
 /// DOS at work on a board.
 pub struct Dos<'a> {
-    pub(super) cpu: &'a mut Cpu,
-    pub(super) bus: &'a mut Bus,
-    pub(super) kernel: &'a mut Kernel,
-    pub(super) driver: &'a mut ConsoleDriver,
-    pub(super) outside: &'a mut Surroundings,
+    pub cpu: &'a mut Cpu,
+    pub bus: &'a mut Bus,
+    pub kernel: &'a mut Kernel,
+    pub driver: &'a mut ConsoleDriver,
+    pub peripherals: &'a mut Peripherals,
 }
 
 /// Why a call has not simply finished.
@@ -118,9 +118,10 @@ impl From<DosError> for Trouble {
 type Call<T = ()> = Result<T, Trouble>;
 
 impl Kernel {
-    pub(super) fn boot(cpu: &mut Cpu, bus: &mut Bus, outside: &mut Surroundings) -> Self {
+    pub fn boot(cpu: &mut Cpu, bus: &mut Bus, peripherals: &mut Peripherals) -> Self {
         let mut kernel = Self::default();
-        let mut dos = Dos { cpu, bus, kernel: &mut kernel, driver: &mut ConsoleDriver::default(), outside };
+        let mut dos =
+            Dos { cpu, bus, kernel: &mut kernel, driver: &mut ConsoleDriver::default(), peripherals };
         rom::install(dos.bus);
         dos.lay_out_tables();
         dos.open_standard_files();
@@ -128,16 +129,16 @@ impl Kernel {
         kernel
     }
 
-    pub(super) fn is_sound(&self, memory: &Memory) -> bool {
-        self.drivers.is_sound(memory) && self.line.is_sound() && self.processes.is_sound()
+    pub fn is_valid(&self, memory: &Memory) -> bool {
+        self.drivers.is_valid(memory) && self.line.is_valid() && self.processes.is_valid()
     }
 
-    pub(super) fn is_polling(&self) -> bool {
+    pub fn is_polling(&self) -> bool {
         self.polling_since.is_some()
     }
 
     /// For a program that asks for a key when the clock shows `ticks`.
-    pub(super) fn has_long_polled(&mut self, ticks: u32) -> bool {
+    pub fn has_long_polled(&mut self, ticks: u32) -> bool {
         ticks.wrapping_sub(*self.polling_since.get_or_insert(ticks)) >= LONG_POLLING
     }
 }
@@ -148,7 +149,7 @@ impl Dos<'_> {
     }
 
     fn drives(&mut self) -> DosDrives<'_> {
-        self.outside.drive.dos()
+        self.peripherals.drive.dos()
     }
 
     fn stamp(&mut self) -> Stamp {

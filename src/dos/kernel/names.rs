@@ -1,9 +1,9 @@
 //! File names and paths as programs spell them.
 
 use super::{Call, Dos};
-use crate::dos::drive::{DosPath, ShortName};
-use crate::dos::error::DosError;
 use crate::hardware::cpu::FarPointer;
+use crate::vfs::error::DosError;
+use crate::vfs::{DosPath, ShortName};
 use serde::{Deserialize, Serialize};
 
 /// Besides the space and the control codes, these end a name.

@@ -2,9 +2,9 @@
 
 use super::streams::{CLOSED, OpenFile, Stream};
 use super::{Dos, Trouble};
-use crate::dos::drive::{Access, DosPath, OpenMode, Sharing, split};
-use crate::dos::error::DosError;
-use crate::dos::text::END_OF_FILE;
+use crate::text::END_OF_FILE;
+use crate::vfs::error::DosError;
+use crate::vfs::{Access, DosPath, OpenMode, Sharing, split};
 
 /// What a handle is to lead to. A path may be long, and may name a device.
 pub enum Target<'a> {

@@ -8,10 +8,10 @@ use super::rom::{self, step, vector};
 use super::{Call, Dos, Trouble, names, trace};
 use crate::bios::{Answer, Registers};
 use crate::dos::drivers::{self, mouse};
-use crate::dos::error::DosError;
 use crate::dos::frame::{self, Served};
 use crate::dos::log::{Entry, Return};
 use crate::hardware::cpu::{FarPointer, Half::*, Register::*, flags};
+use crate::vfs::error::DosError;
 
 /// About what MS-DOS spends on getting in and out.
 const CALL_CYCLES: u64 = 200;
@@ -26,7 +26,7 @@ const ABORT: u8 = 2;
 const CRITICAL_KIND: u8 = 0x1E;
 
 impl Dos<'_> {
-    pub(in crate::dos) fn serve(&mut self, number: u8) -> Served {
+    pub fn serve(&mut self, number: u8) -> Served {
         match number {
             vector::FUNCTION => {
                 self.kernel.must_fail = false;
@@ -58,13 +58,13 @@ impl Dos<'_> {
             vector::STAY_RESIDENT => self.stay_resident(self.cpu[Dx].div_ceil(16), 0),
             vector::FAST_OUTPUT => return self.fast_output(),
             vector::READ_SECTORS | vector::WRITE_SECTORS => {
-                trace::note_unsupported(self.outside, number, 0);
+                trace::note_unsupported(self.peripherals, number, 0);
                 // The device did not respond, and the drive is not ready.
                 self.cpu[Ax] = 0x8002;
                 self.cpu.set_flag(flags::CARRY, true);
             }
             vector::RUN_COMMAND => {
-                trace::note_unsupported(self.outside, number, 0);
+                trace::note_unsupported(self.peripherals, number, 0);
                 self.cpu[Ax] = u16::MAX;
             }
             mouse::EVENT_SERVICE => self.kernel.drivers.mouse.enter_handler(self.cpu, self.bus),
@@ -92,7 +92,7 @@ impl Dos<'_> {
         let number = drivers::interrupt_of(number);
         match answer {
             Answer::Done => {}
-            Answer::Unknown => trace::note_unsupported(self.outside, number, call.ax),
+            Answer::Unknown => trace::note_unsupported(self.peripherals, number, call.ax),
             Answer::Wait => {
                 frame::ask_again(self.cpu);
                 return Served::Wait;
@@ -101,7 +101,7 @@ impl Dos<'_> {
         result.store(self.cpu);
         self.spend(CALL_CYCLES);
         let entry = Entry::new(frame::caller(self.cpu, self.bus), number, call);
-        self.outside.log.note_call(self.bus.now(), entry, Return::Done(result));
+        self.peripherals.log.note_call(self.bus.now(), entry, Return::Done(result));
         Served::Done
     }
 
@@ -153,7 +153,7 @@ impl Dos<'_> {
                 Err(error.into())
             }
             Err(Trouble::Unsupported) => {
-                trace::note_unsupported(self.outside, vector::FUNCTION, ax);
+                trace::note_unsupported(self.peripherals, vector::FUNCTION, ax);
                 Err(DosError::InvalidFunction.into())
             }
             result => result,

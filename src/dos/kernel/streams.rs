@@ -4,10 +4,10 @@ use super::names::Device;
 use super::psp;
 use super::{Call, Dos, NO_MORE_INPUT, Trouble};
 use crate::dos::console::{self, Want};
-use crate::dos::drive::{Access, FileId, LARGEST_FILE};
-use crate::dos::error::DosError;
-use crate::dos::text::END_OF_FILE;
 use crate::hardware::cpu::FarPointer;
+use crate::text::END_OF_FILE;
+use crate::vfs::error::DosError;
+use crate::vfs::{Access, FileId, LARGEST_FILE};
 use serde::{Deserialize, Serialize};
 
 pub const STANDARD_INPUT: u16 = 0;
@@ -76,7 +76,7 @@ impl Dos<'_> {
 
     /// The entries of the first five handles of the first process.
     pub(super) fn standard_handles(&mut self) -> [u8; 5] {
-        if self.outside.console.as_batch().is_some() { [3, 4, 1, 0, 2] } else { [1, 1, 1, 0, 2] }
+        if self.peripherals.console.as_batch().is_some() { [3, 4, 1, 0, 2] } else { [1, 1, 1, 0, 2] }
     }
 
     /// Where the current process keeps the entry of `handle`.
@@ -191,13 +191,13 @@ impl Dos<'_> {
     }
 
     fn standard_input(&mut self) -> Option<&mut console::StandardInput> {
-        self.outside.console.as_batch().map(|batch| &mut batch.input)
+        self.peripherals.console.as_batch().map(|batch| &mut batch.input)
     }
 
     /// Programs take a short read for the end of a file. So a pipe is waited for until it has given all
     /// that is asked, and only a terminal gives a line at a time.
     fn await_input(&mut self, count: usize) -> Call {
-        let Some(batch) = self.outside.console.as_batch() else { return Ok(()) };
+        let Some(batch) = self.peripherals.console.as_batch() else { return Ok(()) };
         let wanted = if batch.is_terminal[0] { count.min(1) } else { count };
         if batch.input.has_ended || batch.input.unread().len() >= wanted {
             return Ok(());
@@ -251,7 +251,7 @@ impl Dos<'_> {
     pub(super) fn write(&mut self, handle: u16, bytes: &[u8]) -> Call<usize> {
         let file = self.file(handle)?;
         let position = file.position;
-        let text = if file.is_raw { bytes } else { crate::dos::text::before_end_of_file(bytes) };
+        let text = if file.is_raw { bytes } else { crate::text::before_end_of_file(bytes) };
         let written = match file.stream {
             _ if file.access == Access::Read => return Err(DosError::AccessDenied.into()),
             Stream::File { id, drive } => self.write_file(id, drive, position, bytes)?,
@@ -287,7 +287,7 @@ impl Dos<'_> {
             Device::Console => self.write_console(bytes),
             Device::Serial => self.write_serial(bytes)?,
             Device::Printer if !bytes.is_empty() => {
-                self.outside.log.notify("the program prints, but there is no printer".into());
+                self.peripherals.log.notify("the program prints, but there is no printer".into());
             }
             _ => {}
         }
@@ -295,7 +295,7 @@ impl Dos<'_> {
     }
 
     fn write_standard_output(&mut self, bytes: &[u8]) -> Call<usize> {
-        match self.outside.console.as_batch() {
+        match self.peripherals.console.as_batch() {
             Some(batch) if batch.output_failed => {
                 return Err(Trouble::Unheard);
             }

@@ -5,7 +5,7 @@ use super::{Call, Dos, Trouble, rom};
 use crate::bios::Registers;
 use crate::dos::frame;
 use crate::dos::log::{Entry, Return};
-use crate::dos::surroundings::Surroundings;
+use crate::dos::peripherals::Peripherals;
 use crate::hardware::cpu::{Segment::Cs, flags};
 
 impl Dos<'_> {
@@ -32,16 +32,16 @@ impl Dos<'_> {
             Err(Trouble::Break) => Return::BrokenOff(after),
             _ => Return::Done(after),
         };
-        self.outside.log.note_call(self.bus.now(), entry, outcome);
+        self.peripherals.log.note_call(self.bus.now(), entry, outcome);
     }
 
     /// The segment of the running program's PSP.
-    pub(in crate::dos) fn running_program(&self) -> u16 {
+    pub fn running_program(&self) -> u16 {
         self.psp()
     }
 }
 
-pub fn note_unsupported(outside: &mut Surroundings, number: u8, ax: u16) {
+pub fn note_unsupported(peripherals: &mut Peripherals, number: u8, ax: u16) {
     /// In these functions of DOS, AL chooses among several.
     const WITH_SUBFUNCTIONS: [u8; 4] = [0x44, 0x5D, 0x5E, 0x5F];
     let [function, _] = ax.to_be_bytes();
@@ -50,5 +50,5 @@ pub fn note_unsupported(outside: &mut Surroundings, number: u8, ax: u16) {
         0x21 if WITH_SUBFUNCTIONS.contains(&function) => format!(" function {ax:04X}h"),
         _ => format!(" function {function:02X}h"),
     };
-    outside.log.notify(format!("the program called INT {number:02X}h{call}, which is not supported"));
+    peripherals.log.notify(format!("the program called INT {number:02X}h{call}, which is not supported"));
 }

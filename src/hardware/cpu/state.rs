@@ -142,7 +142,7 @@ pub struct Cpu {
 }
 
 impl Cpu {
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         let are_words = self.general.iter().chain(&self.segments).all(|&value| value <= u16::MAX.into());
         are_words && self.tables.iter().all(|table| table.base < 1 << 24) && self.cycles < LARGEST_COUNT
     }

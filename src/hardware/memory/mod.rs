@@ -70,7 +70,7 @@ impl Memory {
         usize::from(bank.0) < self.banks.len()
     }
 
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         self.pages.iter().all(|page| match *page {
             Page::Rom(bank) | Page::Ram(bank) => self.has_bank(bank),
             Page::Empty | Page::Video => true,

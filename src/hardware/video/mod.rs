@@ -156,7 +156,7 @@ impl Video {
         self.revision
     }
 
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         self.vga.is_some() == (self.adapter == Adapter::Vga)
     }
 

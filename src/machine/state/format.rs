@@ -108,6 +108,6 @@ impl State<'_> {
 
     pub(super) fn from_cbor(cbor: &[u8]) -> Result<State<'static>, Error> {
         let state: State = STATE.read_cbor(cbor)?;
-        if state.is_sound() { Ok(state) } else { Err(STATE.damaged("no machine can be in it")) }
+        if state.is_valid() { Ok(state) } else { Err(STATE.damaged("no machine can be in it")) }
     }
 }

@@ -13,8 +13,8 @@ pub(crate) use history::History;
 
 use super::{Machine, Typist};
 use crate::Error;
-use crate::dos::Board;
-use crate::dos::drive::SavedDrives;
+use crate::board::Board;
+use crate::vfs::SavedDrives;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -37,12 +37,12 @@ pub(crate) struct State<'a> {
 
 impl State<'_> {
     /// For a person, who will not be holding the same keys when the state is loaded.
-    pub fn let_go_of_keys(&mut self) {
+    pub fn release_keys(&mut self) {
         self.typist.let_go();
     }
 
-    fn is_sound(&self) -> bool {
-        self.board.is_sound() && self.board.running_binary().is_some() && self.drives.is_sound()
+    fn is_valid(&self) -> bool {
+        self.board.is_valid() && self.board.running_binary().is_some() && self.drives.is_valid()
     }
 }
 
@@ -67,7 +67,7 @@ impl Machine {
         }
         let system = &mut *self.pc.system();
         Ok(look(State {
-            drives: system.outside.drive.save(room)?,
+            drives: system.peripherals.drive.save(room)?,
             board: Cow::Borrowed(&system.board),
             typist: self.typist.clone(),
             shell_khz: (system.cpu_hz / 1_000) as u32,

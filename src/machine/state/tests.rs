@@ -1,12 +1,12 @@
 //! A restored run is the run that was saved, and no file makes b800 panic.
 
 use super::{History, STATE, State};
-use crate::dos::drive::{Layered, Memory, Storage};
 use crate::hardware::clock::Time;
 use crate::hardware::mouse::{Place, Report};
 use crate::machine::{Config, Input, Machine};
 use crate::pc::{Program, Random};
 use crate::programs;
+use crate::vfs::{Layered, Memory, Storage};
 use ciborium::Value;
 
 /// See `scribe.asm` beside it.
@@ -145,7 +145,7 @@ fn a_person_finds_no_key_held_down() {
     machine.run_for(Time::from_millis(100));
     assert_eq!(shift_flags(&machine), 0b0110);
     let mut state = State::decode(&saved(&machine)).unwrap();
-    state.let_go_of_keys();
+    state.release_keys();
     machine.restore(state).unwrap();
     machine.run_for(Time::from_millis(100));
     assert_eq!(shift_flags(&machine), 0);

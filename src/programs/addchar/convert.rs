@@ -4,9 +4,9 @@ use super::data::class::{self, Opening};
 use super::data::reader::Reader;
 use super::data::{file, in_root};
 use super::terms::alignment::Alignment;
-use crate::dos::text::{UTF8_MARK, before_end_of_file, decode};
 use crate::pc::{Outcome, Pc};
 use crate::programs::batch_job;
+use crate::text::{UTF8_MARK, before_end_of_file, decode};
 use crate::{Error, cp437};
 use clap::Parser;
 

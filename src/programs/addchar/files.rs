@@ -3,9 +3,9 @@
 use super::data::{self, FILES};
 use super::{export, sheet};
 use crate::Error;
-use crate::dos::drive::Kind;
-use crate::dos::text::decode;
 use crate::pc::Pc;
+use crate::text::decode;
+use crate::vfs::Kind;
 use std::collections::BTreeSet;
 
 /// DOS's limit before the dot.

@@ -1,11 +1,11 @@
 //! For tests: batch jobs on a disk in memory that can be made to fail.
 
 use crate::dos::console::Printed;
-use crate::dos::drive::{Drive, Entry, Kind, Location, Lock, Memory, Storage, join};
 use crate::hardware::clock::Time;
-use crate::machine::{CRASHED, Config, Input, Machine};
+use crate::machine::{Config, Input, Machine};
 use crate::pc::Random;
 use crate::programs;
+use crate::vfs::{Drives, Entry, Kind, Location, Lock, Memory, Storage, join};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
@@ -133,7 +133,7 @@ impl Disk {
 
     /// The files in one folder that are not built in, by name.
     pub fn files(&self, folder: &str) -> Files {
-        let drive = &mut Drive::new(Box::new(self.0.clone()));
+        let drive = &mut Drives::new(Box::new(self.0.clone()));
         let entries =
             drive.list(folder).unwrap_or_default().into_iter().filter(|entry| entry.kind != Kind::Folder);
         let stored = entries.filter_map(|Entry { name, .. }| {
@@ -160,7 +160,7 @@ impl Disk {
             }
             if let Some(outcome) = machine.outcome() {
                 let status = outcome.clone().unwrap_or_else(|error| error.status());
-                assert_ne!(status, CRASHED, "{outcome:?}");
+                assert_ne!(status, 101, "{outcome:?}");
                 self.0 = memory.take();
                 return Run { status, output, effects: effects.take() };
             }

@@ -1,11 +1,11 @@
 //! A guided tour: pictures with a caption, which go round by themselves until a visitor turns a page.
 
 use crate::Error;
-use crate::dos::text::wrap;
 use crate::hardware::clock::Time;
 use crate::hardware::video::COLUMNS;
 use crate::pc::Colour::{Black, Blue, LightGrey, White};
 use crate::pc::{Canvas, Key, Outcome, Pc};
+use crate::text::wrap;
 
 /// A picture has the rows above this one.
 pub const CAPTION_ROW: usize = 22;

@@ -1,8 +1,8 @@
 //! What the browser offers in one folder.
 
-use crate::dos::drive::{Drive, Kind, drive_letter, join, split, split_drive};
-use crate::dos::text;
 use crate::programs::launch::FileType;
+use crate::text;
+use crate::vfs::{Drives, Kind, drive_letter, join, split, split_drive};
 
 /// The few lines in which shareware described itself to bulletin boards.
 const DESCRIPTION_FILE: &str = "FILE_ID.DIZ";
@@ -53,7 +53,7 @@ pub struct Listing {
 }
 
 impl Listing {
-    pub fn of_current_folder(drive: &mut Drive) -> Self {
+    pub fn of_current_folder(drive: &mut Drives) -> Self {
         let folder = drive.current_folder();
         let (above, own_name) = split(&folder);
         let mut items = Vec::new();
@@ -97,7 +97,7 @@ impl Listing {
     }
 }
 
-fn description(drive: &mut Drive) -> Option<String> {
+fn description(drive: &mut Drives) -> Option<String> {
     drive.kind(DESCRIPTION_FILE).ok()?.filter(|kind| kind.size() <= LARGEST_DESCRIPTION)?;
     Some(text::decode(&drive.read(DESCRIPTION_FILE).ok()?))
 }

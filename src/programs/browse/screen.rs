@@ -2,11 +2,11 @@
 
 use super::listing::{Item, Listing, Target};
 use crate::cp437;
-use crate::dos::text::wrap;
 use crate::hardware::video::{COLUMNS, ROWS};
 use crate::pc::Colour::{Black, Blue, Cyan, LightCyan, LightGrey, White, Yellow};
 use crate::pc::mouse::Meaning;
 use crate::pc::{Canvas, Key, Pc};
+use crate::text::wrap;
 
 const MARGIN: usize = 2;
 const PANEL_TOP: usize = 3;

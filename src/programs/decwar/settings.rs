@@ -3,9 +3,9 @@
 use super::galaxy;
 use super::rules::{Options, Position, SHIPS};
 use crate::Error;
-use crate::dos::text;
 use crate::error::suggestion;
 use crate::pc::Pc;
+use crate::text;
 
 pub const GALAXY_OPTION: &str = "--galaxy";
 /// Recordings made by b800 0.1.0 hold the text of the galaxy file in this variable.

@@ -5,12 +5,12 @@ use super::mail::Letter;
 use super::records::{base, planet, ship, word};
 use super::sample::{self, PLANET_LIST, SPY};
 use super::{rules, wording};
-use crate::dos::drive::{Drive, Memory};
 use crate::pc::Colour::{
     self, Black, Blue, Cyan, DarkGrey, LightCyan, LightGreen, LightGrey, LightRed, White, Yellow,
 };
 use crate::pc::{Canvas, Random};
 use crate::programs::batch_job::tour::{CAPTION_ROW, Page};
+use crate::vfs::{Drives, Memory};
 use crate::{Error, cp437};
 
 const CHART_WIDTH: usize = 36;
@@ -30,7 +30,7 @@ const FLASH_FRAMES: usize = 4;
 type Lines = Vec<(String, Colour)>;
 
 pub fn pages() -> Result<Vec<Page>, Error> {
-    let drive = &mut Drive::new(Box::new(Memory::default()));
+    let drive = &mut Drives::new(Box::new(Memory::default()));
     sample::files().iter().try_for_each(|(name, bytes)| drive.write(name, bytes))?;
     let folder = GameFolder::open(drive, "")?;
     let (before, mut after) = (Game::load(drive, &folder, "")?, Game::load(drive, &folder, "")?);

@@ -5,8 +5,8 @@ use super::names::{Names, PLANET_NAMES, RACE_FILE_SIZE};
 use super::queue;
 use super::records::{PLANETS, WORD, base, general, planet, position, ship, word};
 use crate::Error;
-use crate::dos::drive::journal::Change;
-use crate::dos::drive::{Drive, join, same_name};
+use crate::vfs::journal::Change;
+use crate::vfs::{Drives, join, same_name};
 use std::ops::Range;
 
 pub const PLANET_FILE: &str = "pdata.hst";
@@ -36,7 +36,7 @@ pub struct GameFolder {
 }
 
 impl GameFolder {
-    pub fn open(drive: &mut Drive, path: &str) -> Result<Self, Error> {
+    pub fn open(drive: &mut Drives, path: &str) -> Result<Self, Error> {
         Ok(Self {
             path: drive.for_joining(path),
             names: drive.list(path)?.into_iter().map(|entry| entry.name).collect(),
@@ -54,7 +54,7 @@ impl GameFolder {
         self.find(name).cloned().unwrap_or_else(|| if is_lower { name.into() } else { name.to_uppercase() })
     }
 
-    fn read(&self, drive: &mut Drive, name: &str) -> Result<File, Error> {
+    fn read(&self, drive: &mut Drives, name: &str) -> Result<File, Error> {
         let name = self.spelling(name);
         let path = join(&self.path, &name);
         let old = drive.read_if_present(&path)?;
@@ -64,7 +64,7 @@ impl GameFolder {
     /// The names that a game lacks are those in the host's root folder.
     fn read_names(
         &self,
-        drive: &mut Drive,
+        drive: &mut Drives,
         root: &str,
         name: &str,
         size: usize,
@@ -124,7 +124,7 @@ pub struct Game {
 
 impl Game {
     /// `root` is the host's root folder, or empty for the current one.
-    pub fn load(drive: &mut Drive, folder: &GameFolder, root: &str) -> Result<Self, Error> {
+    pub fn load(drive: &mut Drives, folder: &GameFolder, root: &str) -> Result<Self, Error> {
         let mut read = |name| folder.read(drive, name);
         let (planets_size, bases_size) = (planet::TABLE.size(PLANETS), base::TABLE.size(PLANETS));
         let planets = read(PLANET_FILE)?.sized(|size| size == planets_size, planets_size)?;

@@ -5,11 +5,11 @@ use super::log::{Log, is_nowhere};
 use super::{Options, rules, wording};
 use crate::Error;
 use crate::bios::DateTime;
-use crate::dos::drive::journal::{Fingerprint, Journal, Recovery};
-use crate::dos::drive::{Drive, Kind, join};
 use crate::programs::batch_job::{STILL_PENDING, Summary};
+use crate::vfs::journal::{Fingerprint, Journal, Recovery};
+use crate::vfs::{Drives, Kind, join};
 
-pub fn run(drive: &mut Drive, options: &Options, now: DateTime) -> Result<Summary, Error> {
+pub fn run(drive: &mut Drives, options: &Options, now: DateTime) -> Result<Summary, Error> {
     let path = options.folder.as_deref().unwrap_or_default();
     let _lock = drive.lock(path)?;
     let log = Log::open(drive, options.log.as_deref().unwrap_or_default())?;
@@ -59,7 +59,7 @@ pub fn run(drive: &mut Drive, options: &Options, now: DateTime) -> Result<Summar
 }
 
 /// An empty path is the current folder.
-fn check_folder(drive: &mut Drive, path: &str) -> Result<(), Error> {
+fn check_folder(drive: &mut Drives, path: &str) -> Result<(), Error> {
     if path.is_empty() || drive.kind(path)? == Some(Kind::Folder) {
         return Ok(());
     }
@@ -67,7 +67,7 @@ fn check_folder(drive: &mut Drive, path: &str) -> Result<(), Error> {
 }
 
 /// The backup is always a folder of its own, since files in it that have a game's names are replaced.
-fn journal(drive: &mut Drive, path: &str, backup_place: Option<&str>) -> Result<Journal, Error> {
+fn journal(drive: &mut Drives, path: &str, backup_place: Option<&str>) -> Result<Journal, Error> {
     let folder = GameFolder::open(drive, path)?;
     let backup = folder.spelling("giveplan.bak");
     let journal = Journal::new(&folder.path, &folder.spelling("giveplan.tmp"), &backup, CHANGING_FILES);

@@ -2,7 +2,7 @@
 
 use super::game::CHANGING_FILES;
 use crate::Error;
-use crate::dos::drive::{Drive, Kind, Lock, join, same_name, split};
+use crate::vfs::{Drives, Kind, Lock, join, same_name, split};
 
 const NAME: &str = "GIVEPLAN.LOG";
 const NOWHERE: [&str; 2] = ["NUL", "/dev/null"];
@@ -21,7 +21,7 @@ pub struct Log {
 
 impl Log {
     /// `place` is a file or a folder. Gives `None` if it asks for no log.
-    pub fn open(drive: &mut Drive, place: &str) -> Result<Option<Self>, Error> {
+    pub fn open(drive: &mut Drives, place: &str) -> Result<Option<Self>, Error> {
         if is_nowhere(place) {
             return Ok(None);
         }
@@ -45,7 +45,7 @@ impl Log {
         text.trim_end().rsplit("\n\n").next().and_then(|entry| entry.lines().next()) == Some(heading)
     }
 
-    pub fn append(&self, drive: &mut Drive, entry: &[String]) -> Result<(), Error> {
+    pub fn append(&self, drive: &mut Drives, entry: &[String]) -> Result<(), Error> {
         let mut bytes = self.earlier.clone().unwrap_or_default();
         while !bytes.is_empty() && !bytes.ends_with(b"\n\n") {
             bytes.push(b'\n');
@@ -56,7 +56,7 @@ impl Log {
     }
 
     /// Takes back what [`Self::append`] wrote.
-    pub fn restore(&self, drive: &mut Drive) -> Result<(), Error> {
+    pub fn restore(&self, drive: &mut Drives) -> Result<(), Error> {
         match &self.earlier {
             Some(bytes) => drive.write(&self.path, bytes),
             None => drive.remove(&self.path),

@@ -2,7 +2,7 @@
 
 use super::records::{Table, WORD, long, set_long, set_word, word};
 use crate::cp437;
-use crate::dos::text::wrap;
+use crate::text::wrap;
 
 /// `a` is a message from an add-on, and 800 the number of its picture, VPAUX800.BMP.
 const HEADER: &str = "(-a0800)<<< GivePlan >>>";

@@ -4,13 +4,13 @@ use super::job::{self, RANKINGS, TEMPLATE};
 use super::{Options, template};
 use crate::bios::{BareScreen, Position, Screen};
 use crate::dos::ansi::AnsiSys;
-use crate::dos::drive::{Drive, Memory};
 use crate::hardware::video::{Adapter, COLUMNS};
 use crate::pc::Canvas;
 use crate::pc::Colour::{
     Black, Brown, Cyan, DarkGrey, Green, LightCyan, LightGreen, LightGrey, White, Yellow,
 };
 use crate::programs::batch_job::tour::{CAPTION_ROW, Page};
+use crate::vfs::{Drives, Memory};
 use crate::{Error, cp437};
 use std::sync::LazyLock;
 
@@ -44,7 +44,7 @@ pub fn pages() -> Result<&'static [Page], Error> {
 }
 
 fn draw_pages() -> Result<Vec<Page>, Error> {
-    let drive = &mut Drive::new(Box::new(Memory::default()));
+    let drive = &mut Drives::new(Box::new(Memory::default()));
     let template = drive.read(TEMPLATE)?;
     drive.write(TEMPLATE, &template)?;
     let mut before = Vec::new();

@@ -1,7 +1,7 @@
 //! How HOF.ANS was saved. The bulletin is written in the same way.
 
 use crate::cp437;
-use crate::dos::text::UTF8_MARK;
+use crate::text::UTF8_MARK;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Encoding {

@@ -1,7 +1,7 @@
 //! The hall of fame, and HOF.DAT, which holds it.
 
 use crate::bios::DateTime;
-use crate::dos::text::{before_end_of_file, decode, numbered_lines};
+use crate::text::{before_end_of_file, decode, numbered_lines};
 use crate::{Error, cp437};
 
 pub const PLACES: usize = 6;

@@ -6,9 +6,9 @@ use super::template::Template;
 use super::{keeping, winners};
 use crate::Error;
 use crate::bios::DateTime;
-use crate::dos::drive::journal::{Change, Fingerprint, Journal, Recovery};
-use crate::dos::drive::{Drive, join, rom, split};
 use crate::programs::batch_job::{STILL_PENDING, Summary};
+use crate::vfs::journal::{Change, Fingerprint, Journal, Recovery};
+use crate::vfs::{Drives, join, rom, split};
 
 pub const RANKINGS: &str = "WINNERS.TOP";
 pub const TEMPLATE: &str = "HOF.ANS";
@@ -17,7 +17,7 @@ const BULLETIN: &str = "BULLETIN.ANS";
 const BACKUP: &str = "HOFBACK";
 
 /// Returns what there is to say, and the bulletin if one was made.
-pub fn run(drive: &mut Drive, options: &Options, today: DateTime) -> Result<(Summary, Vec<u8>), Error> {
+pub fn run(drive: &mut Drives, options: &Options, today: DateTime) -> Result<(Summary, Vec<u8>), Error> {
     let path = options.folder.as_deref().unwrap_or_default();
     let _lock = drive.lock(path)?;
     let folder = &drive.for_joining(path);
@@ -84,7 +84,7 @@ fn enter(
 }
 
 struct Job<'a> {
-    drive: &'a mut Drive,
+    drive: &'a mut Drives,
     folder: &'a str,
     summary: Summary,
 }

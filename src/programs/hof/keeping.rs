@@ -1,12 +1,12 @@
 //! Copies of rankings that could not be entered. The manual's batch file deletes WINNERS.TOP whatever happens.
 
 use crate::Error;
-use crate::dos::drive::{Drive, join};
+use crate::vfs::{Drives, join};
 
 const MOST_COPIES: u32 = 999;
 
 /// Gives the name of the copy: an earlier one with the same contents, or else the first free one.
-fn keep(drive: &mut Drive, folder: &str, rankings: &[u8]) -> Result<String, Error> {
+fn keep(drive: &mut Drives, folder: &str, rankings: &[u8]) -> Result<String, Error> {
     for number in 1..=MOST_COPIES {
         let name = format!("WINNERS.{number:03}");
         match drive.read_if_present(&join(folder, &name)) {
@@ -19,7 +19,7 @@ fn keep(drive: &mut Drive, folder: &str, rankings: &[u8]) -> Result<String, Erro
 }
 
 /// Keeps a copy, and adds to the run's error where it is.
-pub fn keep_after(error: &Error, drive: &mut Drive, folder: &str, rankings: &[u8]) -> Error {
+pub fn keep_after(error: &Error, drive: &mut Drives, folder: &str, rankings: &[u8]) -> Error {
     let outcome = match keep(drive, folder, rankings) {
         Ok(name) => {
             format!("The rankings are kept as {}; --rankings {name} enters them.", join(folder, &name))

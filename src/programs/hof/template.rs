@@ -4,7 +4,7 @@ use super::encoding::Encoding;
 use super::hall::{Hall, WIDTH, Winner};
 use crate::Error;
 use crate::dos::ansi::{Parser, Piece};
-use crate::dos::text::before_end_of_file;
+use crate::text::before_end_of_file;
 
 /// The marks of the six names and of the six dates, the newest first.
 const NAME_MARKS: &[u8] = b"123456";

@@ -1,7 +1,7 @@
 //! WINNERS.TOP: Global War's rankings at the moment that somebody reached the top.
 
 use crate::Error;
-use crate::dos::text::decode;
+use crate::text::decode;
 use clap::ValueEnum;
 
 /// The game's name for a place that no player has taken.

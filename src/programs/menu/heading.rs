@@ -3,11 +3,11 @@
 use super::Signs;
 use super::signs::{too_tall, too_wide, width};
 use crate::cp437;
-use crate::dos::text::wrap;
 use crate::hardware::video::fonts::CGA_8X8;
 use crate::hardware::video::{Adapter, COLUMNS};
 use crate::pc::Canvas;
 use crate::pc::Colour::{self, Blue, Cyan, LightBlue, LightCyan, White};
+use crate::text::wrap;
 
 #[rustfmt::skip]
 const LOGO: [&str; 5] = [

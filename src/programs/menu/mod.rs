@@ -10,10 +10,10 @@ pub use signs::Signs;
 
 use super::launch::{BROWSER, FileType};
 use crate::Error;
-use crate::dos::drive::{Entry, Kind, join};
 use crate::hardware::clock::Time;
 use crate::pc::mouse::Action;
 use crate::pc::{Key, MenuEntry, Outcome, Pc, Program};
+use crate::vfs::{Entry, Kind, join};
 use screen::VISIBLE_CHOICES;
 
 /// The menu looks for DOS programs in no more folders of the root than this.

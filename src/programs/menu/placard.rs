@@ -4,10 +4,10 @@ use super::screen::{PANEL_BOTTOM, PANEL_HEIGHT, PANEL_TOP, Panels, VISIBLE_CHOIC
 use super::signs::{too_tall, too_wide, width};
 use super::switches::FIRST_KEY;
 use super::{Choice, Menu, Signs};
-use crate::dos::text::wrap;
 use crate::pc::Colour::{Black, Blue, Cyan, Green, LightGrey, Red, White, Yellow};
 use crate::pc::mouse::Meaning;
 use crate::pc::{Canvas, Key, MenuEntry};
+use crate::text::wrap;
 
 /// Stands in for a caption that a program does not have. The label lies over the second and third rows.
 #[rustfmt::skip]

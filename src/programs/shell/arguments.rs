@@ -2,7 +2,7 @@
 
 use super::syntax::{is_delimiter, raw_words, unquoted};
 use super::{Done, Shell, fail};
-use crate::dos::drive::Kind;
+use crate::vfs::Kind;
 
 #[derive(Debug, PartialEq)]
 pub enum Argument {

@@ -89,7 +89,7 @@ impl Shell {
     /// A command that has failed is reported, and stops nothing.
     async fn carry_on(&mut self, done: Done) -> Done {
         let Err(Stop::Failed(error)) = done else { return done };
-        self.complain(&self.located(&error).with_status(error.status())).await;
+        self.complain(&self.located(&error).with_kind(error.kind())).await;
         Ok(())
     }
 

@@ -2,8 +2,8 @@
 
 use super::syntax::is_delimiter;
 use crate::Error;
-use crate::dos::drive::Drive;
-use crate::dos::text;
+use crate::text;
+use crate::vfs::Drives;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -42,7 +42,7 @@ pub fn label_name(text: &str) -> impl Iterator<Item = char> {
     name.chars().take_while(|&glyph| !is_delimiter(glyph)).flat_map(char::to_uppercase)
 }
 
-fn read(drive: &mut Drive, path: &str) -> Result<String, Error> {
+fn read(drive: &mut Drives, path: &str) -> Result<String, Error> {
     let text = text::decode(&drive.read(path)?);
     if text.contains('\0') {
         return Err(Error::new(format!("{path}: not a batch file")));
@@ -66,7 +66,7 @@ fn labels_of(text: &str) -> Vec<Label> {
 impl Batch {
     /// A file that is among those `running` already shares its text with them.
     pub fn open(
-        drive: &mut Drive,
+        drive: &mut Drives,
         path: &str,
         arguments: Vec<String>,
         running: &[Self],
@@ -90,7 +90,7 @@ impl Batch {
         self.text[self.line.clone()].trim()
     }
 
-    pub fn has_text_of(&self, drive: &mut Drive, path: &str) -> bool {
+    pub fn has_text_of(&self, drive: &mut Drives, path: &str) -> bool {
         read(drive, path).is_ok_and(|text| text == *self.text)
     }
 
@@ -109,7 +109,7 @@ impl Batch {
     }
 
     /// DOS reads each line from the disk, and menu programs rewrite the file that has started them.
-    pub fn catch_up(&mut self, drive: &mut Drive) {
+    pub fn catch_up(&mut self, drive: &mut Drives) {
         if !std::mem::take(&mut self.may_have_changed) || self.text.len() > LARGEST_WATCHED {
             return;
         }

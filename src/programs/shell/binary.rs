@@ -1,9 +1,9 @@
 //! Running a DOS binary, and clearing up after it.
 
 use super::{Done, Shell, Stop, fail};
-use crate::dos::drive::split;
 use crate::dos::kernel::Ending;
 use crate::hardware::video::{Adapter, ROWS};
+use crate::vfs::split;
 
 /// In the BIOS's data area.
 const VIDEO_MODE: u32 = 0x449;

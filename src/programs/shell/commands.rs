@@ -2,8 +2,8 @@
 
 use super::syntax::after_keyword;
 use super::{Done, Shell, fail};
-use crate::dos::text::wrap;
 use crate::error::suggestion;
+use crate::text::wrap;
 
 #[derive(Clone, Copy, PartialEq)]
 #[rustfmt::skip]

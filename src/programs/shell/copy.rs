@@ -6,9 +6,9 @@ use super::files::check_new_name;
 use super::redirect::device;
 use super::wildcard::{self, has_wildcards};
 use super::{Done, Shell, fail, syntax};
-use crate::dos::drive::{LARGEST_FILE, attribute, join, split};
 use crate::dos::kernel::{Device, STANDARD_INPUT, STANDARD_OUTPUT, Target};
-use crate::dos::text::{END_OF_FILE, before_end_of_file};
+use crate::text::{END_OF_FILE, before_end_of_file};
+use crate::vfs::{LARGEST_FILE, attribute, join, split};
 
 const SWITCHES: Known = Known::plain("ABVY");
 

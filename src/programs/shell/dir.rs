@@ -4,7 +4,7 @@ use super::arguments::{Arguments, Known};
 use super::console::file_bytes;
 use super::wildcard::{self, stem_and_ending};
 use super::{Done, Shell, fail};
-use crate::dos::drive::{Details, Entry, Kind, attribute, join, split};
+use crate::vfs::{Details, Entry, Kind, attribute, join, split};
 use std::cmp::Ordering;
 
 const SWITCHES: Known = Known { plain: "WBPSLX", with_value: "AO" };

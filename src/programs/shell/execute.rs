@@ -6,8 +6,8 @@ use super::settings::VERSION;
 use super::syntax::{self, Pipeline, Test, after_keyword, is_delimiter};
 use super::{Done, Shell, Stop, wildcard};
 use crate::Error;
-use crate::dos::drive::split;
 use crate::dos::kernel::{SHELL_PATH, Setting};
+use crate::vfs::split;
 
 /// What follows the switches of LOADHIGH, which choose among regions of upper memory.
 fn after_switches(mut text: &str) -> &str {

@@ -5,7 +5,7 @@ use super::redirect::device;
 use super::syntax::unquoted;
 use super::wildcard::{self, has_wildcards};
 use super::{Done, Shell, fail};
-use crate::dos::drive::{Kind, join, split, split_drive};
+use crate::vfs::{Kind, join, split, split_drive};
 
 impl Shell {
     pub(super) async fn change_folder(&mut self, rest: &str) -> Done {

@@ -6,11 +6,11 @@
 use super::syntax::Pipeline;
 use super::{Done, Shell, Stop, fail};
 use crate::dos::console::{Console, Printed, Stream};
-use crate::dos::drive::{Kind, LARGEST_FILE, ShortName, split};
-use crate::dos::error::DosError;
 use crate::dos::kernel::{Device, STANDARD_INPUT, STANDARD_OUTPUT, Target};
-use crate::dos::text;
 use crate::pc::{Outcome, Program, Redirection};
+use crate::text;
+use crate::vfs::error::DosError;
+use crate::vfs::{Kind, LARGEST_FILE, ShortName, split};
 use crate::{Error, cp437};
 use std::future::poll_fn;
 use std::mem::{replace, take};
@@ -278,9 +278,9 @@ impl Shell {
         let mut running = pin!(pc.run(program, arguments));
         loop {
             let (ending, printed) = poll_fn(|context| {
-                std::mem::swap(&mut pc.system().outside.console, &mut console);
+                std::mem::swap(&mut pc.system().peripherals.console, &mut console);
                 let polled = running.as_mut().poll(context);
-                std::mem::swap(&mut pc.system().outside.console, &mut console);
+                std::mem::swap(&mut pc.system().peripherals.console, &mut console);
                 let printed = console.as_batch().map_or(Vec::new(), |streams| take(&mut streams.printed));
                 match polled {
                     Poll::Ready(outcome) => Poll::Ready((Some(Ok(outcome)), printed)),

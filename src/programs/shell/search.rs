@@ -4,9 +4,9 @@ use super::commands::Command;
 use super::syntax::is_delimiter;
 use super::wildcard::stem_and_ending;
 use super::{BROKEN_OFF, Done, NAME, Shell, Stop, commands, fail, syntax};
-use crate::dos::drive::{join, same_name, split, split_drive};
 use crate::error::suggestion;
 use crate::pc::Program;
+use crate::vfs::{join, same_name, split, split_drive};
 
 /// In the order in which DOS tries them.
 const ENDINGS: [&str; 3] = ["COM", "EXE", "BAT"];

@@ -4,10 +4,10 @@ use super::redirect::{Input, Output, device, refusal};
 use super::syntax::{is_delimiter, unquoted};
 use super::{Done, Shell, fail};
 use crate::cp437;
-use crate::dos::drive::{drive_letter, split_drive};
 use crate::dos::kernel::{
     Device, STANDARD_ERROR, STANDARD_INPUT, STANDARD_OUTPUT, Setting, Target, volume_serial,
 };
+use crate::vfs::{drive_letter, split_drive};
 
 const CODE_PAGE: &str = "437";
 

@@ -6,7 +6,7 @@ use super::redirect::refusal;
 use super::settings::parse_date;
 use super::wildcard::{self, has_wildcards};
 use super::{Done, Shell, Stop, fail};
-use crate::dos::drive::{Stamp, attribute, join, split};
+use crate::vfs::{Stamp, attribute, join, split};
 
 const XCOPY_SWITCHES: Known = Known { plain: "AEIMPQSVWY", with_value: "D" };
 const NOTHING_TO_COPY: u8 = 1;

@@ -5,10 +5,10 @@ use super::keys::is_break;
 use super::syntax::{self, first_word};
 use super::{Done, Shell, Stop, fail, wildcard};
 use crate::bios::{Registers, vector};
-use crate::dos::text::before_end_of_file;
 use crate::hardware::clock::Time;
 use crate::pc::Key;
 use crate::programs::type_file::console_bytes;
+use crate::text::before_end_of_file;
 use crate::{Error, cp437};
 
 const CHOICE_FAILED: u8 = 255;

@@ -1,6 +1,6 @@
 //! `*` and `?` in file names.
 
-use crate::dos::drive::{Details, Drive, Entry, Kind, attribute, join, split};
+use crate::vfs::{Details, Drives, Entry, Kind, attribute, join, split};
 use crate::{Error, cp437};
 
 /// Links can make a tree endless.
@@ -71,7 +71,7 @@ pub fn matches_all(pattern: &str) -> bool {
 }
 
 /// The 8.3 name by which a binary knows the file.
-pub fn alias(drive: &mut Drive, path: &str) -> Option<String> {
+pub fn alias(drive: &mut Drives, path: &str) -> Option<String> {
     let name = drive.dos().short_path(path).ok()?.names.pop()?;
     Some(name.dotted().into_iter().map(cp437::to_char).collect())
 }
@@ -82,7 +82,7 @@ pub fn is_hidden(name: &str, details: Details) -> bool {
 }
 
 /// What `pattern` names in `folder`. One with a tilde is also held against the aliases of long names.
-pub fn entries(drive: &mut Drive, folder: &str, pattern: &str) -> Result<Vec<Entry>, Error> {
+pub fn entries(drive: &mut Drives, folder: &str, pattern: &str) -> Result<Vec<Entry>, Error> {
     let mut entries = drive.list(folder)?;
     entries.retain(|entry| {
         let mut alias = || alias(drive, &join(folder, &entry.name)).unwrap_or_default();
@@ -92,7 +92,7 @@ pub fn entries(drive: &mut Drive, folder: &str, pattern: &str) -> Result<Vec<Ent
 }
 
 /// The paths of the files that `path` names, of which there is at least one. A folder names all that are in it.
-pub fn files(drive: &mut Drive, path: &str) -> Result<Vec<String>, Error> {
+pub fn files(drive: &mut Drives, path: &str) -> Result<Vec<String>, Error> {
     let is_folder = !has_wildcards(path) && drive.kind(path)? == Some(Kind::Folder);
     let (folder, pattern) = if is_folder { (path, "*.*") } else { split(path) };
     let paths = files_in(drive, folder, pattern)?;
@@ -100,7 +100,7 @@ pub fn files(drive: &mut Drive, path: &str) -> Result<Vec<String>, Error> {
 }
 
 /// A built-in or hidden file must be named in full: a job on a host folder does not mean it by `*.TXT`.
-pub fn files_in(drive: &mut Drive, folder: &str, pattern: &str) -> Result<Vec<String>, Error> {
+pub fn files_in(drive: &mut Drives, folder: &str, pattern: &str) -> Result<Vec<String>, Error> {
     if !has_wildcards(pattern) {
         // `NAME.` is how DOS says that there is no extension.
         for name in [pattern, pattern.trim_end_matches('.')] {
@@ -126,7 +126,7 @@ pub fn files_in(drive: &mut Drive, folder: &str, pattern: &str) -> Result<Vec<St
     Ok(paths)
 }
 
-fn is_visible(drive: &mut Drive, path: &str, name: &str) -> bool {
+fn is_visible(drive: &mut Drives, path: &str, name: &str) -> bool {
     // A host name with a separator in it would read as the path of some other file.
     !name.contains(['\\', ':'])
         && drive.is_stored(path) != Ok(false)
@@ -134,7 +134,7 @@ fn is_visible(drive: &mut Drive, path: &str, name: &str) -> bool {
 }
 
 /// The folders under `top`, as paths from there, each before those in it. The first is empty, for `top` itself.
-pub fn tree(drive: &mut Drive, top: &str) -> Result<Vec<String>, Error> {
+pub fn tree(drive: &mut Drives, top: &str) -> Result<Vec<String>, Error> {
     let (mut folders, mut waiting) = (Vec::new(), vec![String::new()]);
     while let Some(folder) = waiting.pop() {
         if folders.len() >= MOST_FOLDERS || folder.matches('\\').count() >= DEEPEST_FOLDER {

@@ -4,7 +4,6 @@ use super::rules::{Level, Players, Targets, Variation};
 use super::scores::{self, Record, ScoreFile, Scores};
 use super::settings::Settings;
 use super::timing::Calibration;
-use crate::dos::drive::{Entry, Kind, Location, Lock, Storage};
 use crate::hardware::clock::Time;
 use crate::machine::{Config, Machine};
 use crate::mutator::mutated_text;
@@ -13,6 +12,7 @@ use crate::programs::catalog;
 use crate::terminal::emulator::Model;
 use crate::terminal::psf::Psf;
 use crate::terminal::search::Place;
+use crate::vfs::{Entry, Kind, Location, Lock, Storage};
 use std::io::{self, ErrorKind};
 
 const SCORES: &str = include_str!("../../../tests/formats/slither/SLITHER.DAT");

@@ -2,9 +2,9 @@
 
 mod sauce;
 
-use crate::dos::text;
 use crate::hardware::video::COLUMNS;
 use crate::pc::{Outcome, Pc, Program};
+use crate::text;
 use crate::{Error, cp437};
 
 pub fn program() -> Program {

@@ -1,12 +1,12 @@
 //! `expect-file` and `expect-no-file`: what is on the machine's drives.
 
-use crate::dos::drive::drive_letter;
-use crate::dos::text;
 use crate::pc::Pc;
 use crate::script::arguments::Arguments;
 use crate::script::pattern::Pattern;
 use crate::script::words::in_quotes;
 use crate::script::{Files, layout};
+use crate::text;
+use crate::vfs::drive_letter;
 use crate::{Error, cp437};
 use std::path::{Path, PathBuf};
 

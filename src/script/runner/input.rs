@@ -43,7 +43,7 @@ impl Runner<'_> {
     }
 
     async fn strike(&mut self, strokes: &[Stroke]) -> Result<(), Error> {
-        let key_checks = |machine: &Machine| machine.pc().view().outside.key_checks;
+        let key_checks = |machine: &Machine| machine.pc().view().peripherals.key_checks;
         let before = key_checks(self.machine());
         for &stroke in strokes {
             self.stage.input(Input::Press(stroke))?;

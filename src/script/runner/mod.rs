@@ -65,7 +65,7 @@ pub(super) struct Progress {
 /// The last DOS calls and where the processor was, if a binary has run.
 pub fn account(machine: &Machine) -> Option<String> {
     let system = &mut *machine.pc().system();
-    system.board.account(&mut system.outside)
+    system.board.account(&mut system.peripherals)
 }
 
 pub(super) fn complete<T>(work: impl Future<Output = T>) -> T {
@@ -115,7 +115,7 @@ impl Runner<'_> {
     /// Adds what a binary was doing. Whoever wrote no script has not asked for that.
     fn with_account(&self, error: Error, script: &Script) -> Error {
         match account(self.machine()).filter(|_| script.is_written()) {
-            Some(account) => Error::new(format!("{error}\n{account}")).with_status(error.status()),
+            Some(account) => Error::new(format!("{error}\n{account}")).with_kind(error.kind()),
             None => error,
         }
     }

@@ -2,8 +2,8 @@
 //!
 //! Version 1 is 80x25. Version 2 has any other size, which its second line gives.
 
-use crate::dos::text;
 use crate::hardware::video::{COLUMNS, Cell, ROWS};
+use crate::text;
 use crate::{Error, cp437};
 use std::path::Path;
 

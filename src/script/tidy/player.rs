@@ -1,7 +1,6 @@
 //! A machine that takes one line at a time, and what can be seen of it.
 
 use crate::Error;
-use crate::dos::drive::{Drive, Kind, drive_letter, join};
 use crate::hardware::video::Phase;
 use crate::machine::Machine;
 use crate::pc::Outcome;
@@ -11,6 +10,7 @@ use crate::script::runner::{Progress, Runner, Stage, complete};
 use crate::script::snapshot::Grid;
 use crate::script::steps::Step;
 use crate::script::{Files, Script};
+use crate::vfs::{Drives, Kind, drive_letter, join};
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
@@ -62,7 +62,7 @@ pub struct Ending {
     files: BTreeMap<String, Option<u64>>,
 }
 
-fn add_files(drive: &mut Drive, folder: &str, depth: usize, files: &mut BTreeMap<String, Option<u64>>) {
+fn add_files(drive: &mut Drives, folder: &str, depth: usize, files: &mut BTreeMap<String, Option<u64>>) {
     for entry in drive.list(folder).unwrap_or_default() {
         let path = join(folder, &entry.name);
         if entry.kind == Kind::Folder && depth < DEEPEST {

@@ -2,12 +2,12 @@
 
 use super::player::{Boot, Ending, Player, Sight};
 use crate::Error;
-use crate::dos::text::numbered_lines;
 use crate::hardware::clock::Time;
 use crate::hardware::video::Video;
 use crate::machine::Input;
 use crate::script::arguments::Arguments;
 use crate::script::command::{Command, SETUP_VERBS};
+use crate::text::numbered_lines;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -93,7 +93,7 @@ impl Timeline {
                 }
                 None => events.push((watcher.moment(&player), Event::Comment(line.into()))),
                 Some((verb, _)) if verb == "include" => {
-                    return Err(blame("a recording includes no file".into()).with_status(2));
+                    return Err(blame("a recording includes no file".into()).into_usage());
                 }
                 Some((verb, arguments)) if SETUP_VERBS.split(' ').any(|known| known == verb) => {
                     setup.add(line, &verb, arguments);

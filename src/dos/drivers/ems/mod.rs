@@ -105,7 +105,7 @@ impl Default for Ems {
 }
 
 impl Ems {
-    pub fn is_sound(&self, memory: &Memory) -> bool {
+    pub fn is_valid(&self, memory: &Memory) -> bool {
         let banks = || self.handles.iter().flatten().flat_map(|handle| &handle.pages).chain(&self.spare);
         self.handles.len() == HANDLES
             && banks().count() <= TOTAL_PAGES

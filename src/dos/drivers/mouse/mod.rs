@@ -52,7 +52,7 @@ impl Default for MouseDriver {
 }
 
 impl MouseDriver {
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         let mut screens = self.users.iter().map(|user| user.screen).chain([self.screen]);
         screens.all(|screen| {
             screen.step.iter().all(|&step| step > 0) && screen.size.iter().all(|&size| size > 0)

@@ -17,7 +17,7 @@ pub fn read_directly(dos: &mut Dos) -> Call {
 }
 
 pub fn read_without_echo(dos: &mut Dos) -> Call {
-    let is_scan_code = dos.driver.pending.is_some() && dos.outside.console.is_screen();
+    let is_scan_code = dos.driver.pending.is_some() && dos.peripherals.console.is_screen();
     match dos.read_character()? {
         CONTROL_C if !is_scan_code => Err(Trouble::Break),
         byte => {

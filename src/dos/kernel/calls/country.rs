@@ -1,9 +1,9 @@
 //! The conventions of the one country there is: the United States, with code page 437.
 
-use crate::dos::error::DosError;
 use crate::dos::kernel::layout::{COLLATING_TABLE, DOUBLE_BYTE_TABLE, NAME_RULES_TABLE, UPPER_CASE_TABLE};
 use crate::dos::kernel::{Call, Dos, names, rom};
 use crate::hardware::cpu::{Half::*, Register::*, Segment::*};
+use crate::vfs::error::DosError;
 
 const COUNTRY: u16 = 1;
 const CODE_PAGE: u16 = 437;

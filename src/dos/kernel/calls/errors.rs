@@ -1,9 +1,9 @@
 //! What a program is told of an error.
 
 use super::Function;
-use crate::dos::error::DosError::{self, *};
 use crate::dos::kernel::{Call, Dos};
 use crate::hardware::cpu::{Half::Ch, Register::*};
+use crate::vfs::error::DosError::{self, *};
 
 /// The codes that came with DOS 3 are kept from the older functions, whose callers would not know them.
 pub fn reported_code(error: DosError, function: &Function) -> u16 {

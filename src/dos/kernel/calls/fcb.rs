@@ -3,11 +3,11 @@
 //! Programs copy FCBs, use them after closing them and never close others. So an FCB holds only the number
 //! of its folder, and its file is opened again whenever it is not among the few that are kept open.
 
-use crate::dos::drive::{Access, DirEntry, DosPath, FileId, OpenMode, Sharing, ShortName, Stamp, attribute};
-use crate::dos::error::DosError;
 use crate::dos::kernel::names::{self, Device};
 use crate::dos::kernel::{Call, Dos};
 use crate::hardware::cpu::{FarPointer, Half::Al, Register::*, Segment::*};
+use crate::vfs::error::DosError;
+use crate::vfs::{Access, DirEntry, DosPath, FileId, OpenMode, Sharing, ShortName, Stamp, attribute};
 
 const NAME: u16 = 0x01;
 pub const BLOCK: u16 = 0x0C;
@@ -146,7 +146,7 @@ impl Dos<'_> {
     /// Closes those that `is_meant` picks by their path and their owner's PSP.
     pub(in crate::dos::kernel) fn close_fcb_files(&mut self, is_meant: impl Fn(&DosPath, u16) -> bool) {
         for (_, id, _) in self.kernel.fcb_files.extract_if(.., |(path, _, owner)| is_meant(path, *owner)) {
-            self.outside.drive.dos().close(id).ok();
+            self.peripherals.drive.dos().close(id).ok();
         }
     }
 }

@@ -3,8 +3,8 @@
 use super::fcb::{BLOCK, DATE, FILE_SIZE, Fcb, Opened, RECORD_SIZE, TIME, USUAL_RECORD_SIZE, WRITTEN};
 use crate::dos::kernel::names::Device;
 use crate::dos::kernel::{Call, Dos};
-use crate::dos::text::before_end_of_file;
 use crate::hardware::cpu::{Half::Al, Register::Cx};
+use crate::text::before_end_of_file;
 
 const RECORD: u16 = 0x20;
 /// Only the random functions touch this, since programs that use none give an FCB just 33 bytes.

@@ -1,11 +1,11 @@
 //! The functions on drives, folders and whole files.
 
-use crate::dos::drive::{DosPath, attribute};
-use crate::dos::error::DosError;
 use crate::dos::kernel::layout::DRIVE_LETTERS;
 use crate::dos::kernel::names::Device;
 use crate::dos::kernel::{Call, Dos, Trouble};
 use crate::hardware::cpu::{Half::*, Register::*, Segment::*};
+use crate::vfs::error::DosError;
+use crate::vfs::{DosPath, attribute};
 
 /// A folder's path must fit the 64 bytes of function 47h, after the drive and the backslash.
 const LONGEST_FOLDER: usize = 3 + 63;

@@ -1,13 +1,13 @@
 //! The functions that make handles, and that work on them.
 
-use crate::dos::drive::{Access, DosPath, FileId, OpenMode, Sharing, ShortName, Stamp, attribute};
-use crate::dos::error::DosError;
 use crate::dos::kernel::names::Device;
 use crate::dos::kernel::process::shell_stub::shell_stub;
 use crate::dos::kernel::psp;
 use crate::dos::kernel::streams::{CLOSED, OpenFile, Stream};
 use crate::dos::kernel::{Call, Dos, Trouble};
 use crate::hardware::cpu::{FarPointer, Half::*, Register::*, Segment::Ds};
+use crate::vfs::error::DosError;
+use crate::vfs::{Access, DosPath, FileId, OpenMode, Sharing, ShortName, Stamp, attribute};
 
 /// In the mode of an opening: a child does not inherit it.
 const PRIVATE: u8 = 0x80;

@@ -1,12 +1,12 @@
 //! Function 44h: what kind of thing a handle or a drive is.
 
-use crate::dos::drive::DRIVE_C;
-use crate::dos::error::DosError;
 use crate::dos::kernel::layout::{FIXED_DISK, SECTOR_SIZE, SECTORS_PER_CLUSTER};
 use crate::dos::kernel::names::Device;
 use crate::dos::kernel::streams::Stream;
 use crate::dos::kernel::{Call, Dos, Trouble};
 use crate::hardware::cpu::{Half::*, Register::*, Segment::Ds};
+use crate::vfs::DRIVE_C;
+use crate::vfs::error::DosError;
 
 const GET_INFORMATION: u8 = 0x00;
 const SET_INFORMATION: u8 = 0x01;
@@ -41,7 +41,7 @@ const UNWRITTEN: u16 = 0x0040;
 
 fn information(dos: &mut Dos) -> Result<u16, DosError> {
     let [is_input_terminal, is_output_terminal] =
-        dos.outside.console.as_batch().map_or([false; 2], |batch| batch.is_terminal);
+        dos.peripherals.console.as_batch().map_or([false; 2], |batch| batch.is_terminal);
     let file = dos.file(dos.cpu[Bx])?;
     let unwritten = if file.is_written { 0 } else { UNWRITTEN };
     let kind = match file.stream {

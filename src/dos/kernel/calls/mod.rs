@@ -18,9 +18,9 @@ pub use ioctl::volume_serial;
 pub use errors::reported_code;
 
 use super::{Call, Dos, Trouble};
-use crate::dos::drive::DosPath;
-use crate::dos::error::DosError;
 use crate::hardware::cpu::{Half::Al, Register, Register::Dx, Segment::Ds};
+use crate::vfs::DosPath;
+use crate::vfs::error::DosError;
 
 #[derive(Clone, Copy)]
 pub struct Function {

@@ -1,11 +1,11 @@
 //! The functions on memory blocks and processes.
 
-use crate::dos::error::DosError;
 use crate::dos::kernel::arena::Refusal;
 use crate::dos::kernel::process::{Arguments, EndType};
 use crate::dos::kernel::psp;
 use crate::dos::kernel::{Call, Dos, Trouble};
 use crate::hardware::cpu::{FarPointer, Half::*, Register::*, Segment::*};
+use crate::vfs::error::DosError;
 
 const LOAD_AND_RUN: u8 = 0;
 const LOAD: u8 = 1;

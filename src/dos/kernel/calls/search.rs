@@ -1,11 +1,11 @@
 //! Finding files. A search keeps its place as the last name that it found, so it survives any change.
 
-use crate::dos::drive::{DirEntry, DosPath, ShortName, attribute};
-use crate::dos::error::DosError;
 use crate::dos::kernel::names;
 use crate::dos::kernel::process::shell_stub::shell_stub;
 use crate::dos::kernel::{Call, Dos};
 use crate::hardware::cpu::{Half::Cl, Register::*, Segment::Ds};
+use crate::vfs::error::DosError;
+use crate::vfs::{DirEntry, DosPath, ShortName, attribute};
 
 const DEVICE_ATTRIBUTE: u8 = 0x40;
 const DOTS: [ShortName; 2] = [ShortName(*b".          "), ShortName(*b"..         ")];

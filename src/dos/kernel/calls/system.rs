@@ -1,12 +1,12 @@
 //! The functions on the clock, the vectors and DOS's own state.
 
 use crate::bios::DateTime;
-use crate::dos::drive::DRIVE_C;
-use crate::dos::error::DosError;
 use crate::dos::kernel::layout::{self, SECTOR_SIZE, SECTORS_PER_CLUSTER};
 use crate::dos::kernel::psp;
 use crate::dos::kernel::{Call, Dos, Trouble};
 use crate::hardware::cpu::{FarPointer, Half::*, Register::*, Segment::*};
+use crate::vfs::DRIVE_C;
+use crate::vfs::error::DosError;
 
 pub fn date(dos: &mut Dos) -> Call {
     let now = dos.bios().date_time();

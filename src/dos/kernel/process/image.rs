@@ -2,10 +2,10 @@
 
 use super::PSP_PARAGRAPHS;
 use super::shell_stub::shell_stub;
-use crate::dos::drive::{Access, DosPath, FileId, OpenMode, Sharing};
-use crate::dos::error::DosError;
 use crate::dos::kernel::{Dos, arena};
 use crate::hardware::cpu::FarPointer;
+use crate::vfs::error::DosError;
+use crate::vfs::{Access, DosPath, FileId, OpenMode, Sharing};
 use byteorder::{ByteOrder, LittleEndian};
 
 /// A segment, less the PSP and a word of stack.

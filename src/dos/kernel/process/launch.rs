@@ -4,11 +4,11 @@ use super::shell_stub::{SHELL_PARAGRAPHS, SHELL_PATH};
 use super::{Arguments, EndType, LONGEST_ENVIRONMENT, Processes, psp};
 use crate::bios;
 use crate::cp437;
-use crate::dos::error::DosError;
 use crate::dos::frame;
 use crate::dos::kernel::layout::{CRITICAL_ERROR_FLAG, IN_DOS};
 use crate::dos::kernel::{Dos, Kernel, names, rom};
 use crate::hardware::cpu::{Cpu, FarPointer, Register::*, Segment::*, flags};
+use crate::vfs::error::DosError;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -61,21 +61,21 @@ struct Launch {
 }
 
 impl Processes {
-    pub(in crate::dos::kernel) fn is_sound(&self) -> bool {
+    pub(in crate::dos::kernel) fn is_valid(&self) -> bool {
         let Launches { stack, first, .. } = &self.launches;
         let rests = stack.iter().flat_map(|launch| launch.shell.iter().chain([&launch.before]));
-        rests.chain(first).all(|rest| rest.cpu.is_sound())
+        rests.chain(first).all(|rest| rest.cpu.is_valid())
             && stack.iter().all(|launch| launch.depth <= self.running.len())
     }
 }
 
 impl Kernel {
     /// How many binaries Rust programs have started, one inside the other, and not yet seen end.
-    pub(in crate::dos) fn launch_depth(&self) -> usize {
+    pub fn launch_depth(&self) -> usize {
         self.processes.launches.stack.len()
     }
 
-    pub(in crate::dos) fn running_binary(&self) -> Option<String> {
+    pub fn running_binary(&self) -> Option<String> {
         let Launches { stack, request, .. } = &self.processes.launches;
         let launch = stack.last().filter(|launch| launch.shell.is_none() && request.is_none())?;
         Some(self.processes.running.get(launch.depth)?.1.to_string())
@@ -236,7 +236,9 @@ impl Dos<'_> {
         self.return_to(&launch.before);
         self.kernel.unsent.clear();
         if is_outermost && !self.is_arena_whole() {
-            self.outside.log.notify("the program has overwritten DOS's memory, so DOS starts afresh".into());
+            self.peripherals
+                .log
+                .notify("the program has overwritten DOS's memory, so DOS starts afresh".into());
             self.restore_first_vectors();
             self.lay_out_tables();
             self.start_root_process();
@@ -251,7 +253,7 @@ impl Dos<'_> {
 
     /// Unhooks everything, after code has failed that ran while a Rust program had the machine.
     fn drop_resident_programs(&mut self, cause: &str) {
-        self.outside.log.notify(format!("a resident program {cause}"));
+        self.peripherals.log.notify(format!("a resident program {cause}"));
         let launches = &self.kernel.processes.launches;
         if let Some(rest) =
             launches.stack.last().and_then(|launch| launch.shell.clone()).or(launches.first.clone())
@@ -262,7 +264,7 @@ impl Dos<'_> {
     }
 
     /// Ends the binary that was started last, and all that it has started.
-    pub(in crate::dos) fn abort(&mut self, cause: &str) {
+    pub fn abort(&mut self, cause: &str) {
         let processes = &self.kernel.processes;
         match processes.launches.stack.last().filter(|launch| launch.shell.is_none()) {
             None => self.drop_resident_programs(cause),
@@ -275,7 +277,7 @@ impl Dos<'_> {
     }
 
     /// Returns whether there is a binary to abort, even one that is in the shell.
-    pub(in crate::dos) fn prepare_to_abort(&mut self) -> bool {
+    pub fn prepare_to_abort(&mut self) -> bool {
         let Some(launch) = self.kernel.processes.launches.stack.last_mut() else { return false };
         launch.shell = None;
         true

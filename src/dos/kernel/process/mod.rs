@@ -9,10 +9,10 @@ pub use launch::{Ending, Request};
 
 use super::rom::{self, vector};
 use super::{Dos, psp};
-use crate::dos::drive::{DosPath, ShortName};
-use crate::dos::error::DosError;
 use crate::dos::frame;
 use crate::hardware::cpu::{FarPointer, Register, Register::*, Segment::*, flags};
+use crate::vfs::error::DosError;
+use crate::vfs::{DosPath, ShortName};
 use image::{Image, Refusal};
 use serde::{Deserialize, Serialize};
 

@@ -1,8 +1,8 @@
 //! The file that COMSPEC names. It is on no drive, but a program can find, read and run it.
 
 use crate::bios::rom::code::far_jump;
-use crate::dos::drive::DosPath;
 use crate::dos::kernel::{Dos, rom};
+use crate::vfs::DosPath;
 
 /// Where COMSPEC points. Unless there is such a file, it is b800's own shell.
 pub const SHELL_PATH: &str = "C:\\COMMAND.COM";

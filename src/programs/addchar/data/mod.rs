@@ -21,11 +21,11 @@ pub mod world;
 pub use setting::Setting;
 
 use crate::Error;
-use crate::dos::drive::rom;
-use crate::dos::text::decode;
 use crate::error::suggestion;
 use crate::pc::Pc;
 use crate::programs::addchar::terms::{bare, fold, same};
+use crate::text::decode;
+use crate::vfs::rom;
 use clause::Clause;
 use reader::{Field, Reader};
 use spell::Magic;

@@ -1,7 +1,6 @@
 //! A character: what was rolled and chosen. All else is derived from this.
 
 use super::joined;
-use crate::dos::text::wrap;
 use crate::pc::Random;
 use crate::programs::addchar::data::class::Class;
 use crate::programs::addchar::data::gear::Gear;
@@ -14,6 +13,7 @@ use crate::programs::addchar::data::{Record, Setting};
 use crate::programs::addchar::terms::alignment::Alignment;
 use crate::programs::addchar::terms::scores::{Ability, EXCEPTIONAL, Scores};
 use crate::programs::addchar::terms::{TOP_LEVEL, same};
+use crate::text::wrap;
 
 pub const LONGEST_NAME: usize = 40;
 pub const AGE: &str = "Age";

@@ -1,7 +1,6 @@
 //! The sheet so far, for the panel on the right.
 
 use super::ui::{ACCENT, ASIDE_HEIGHT, ASIDE_WIDTH, Aside, BRIGHT, FAINT, PLAIN, TITLE};
-use crate::dos::text::wrap;
 use crate::programs::addchar::data::Record;
 use crate::programs::addchar::data::class::Class;
 use crate::programs::addchar::data::race::Race;
@@ -9,6 +8,7 @@ use crate::programs::addchar::rules::character::{Character, Grade, MONEY, class_
 use crate::programs::addchar::rules::{joined, with_count};
 use crate::programs::addchar::terms::alignment::Alignment;
 use crate::programs::addchar::terms::scores::{Ability, Scores};
+use crate::text::wrap;
 
 /// As much of a character as is known.
 #[derive(Default)]

@@ -1,11 +1,11 @@
 //! The frame that every screen shares, and the keys that work everywhere.
 
 use super::help::Topic;
-use crate::dos::text::wrap;
 use crate::hardware::video::{COLUMNS, ROWS};
 use crate::pc::Colour::{Black, Blue, Cyan, LightCyan, LightGreen, LightGrey, LightRed, White, Yellow};
 use crate::pc::mouse::{Action, Controls, Meaning};
 use crate::pc::{Canvas, Key, Pc, Random};
+use crate::text::wrap;
 
 /// On the MDA these come out as normal (`PLAIN`, `FAINT`), reverse (`BAR`, `PICKED`) or bright.
 pub const PLAIN: u8 = LightGrey.on(Blue);

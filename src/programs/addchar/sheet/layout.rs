@@ -1,7 +1,7 @@
 //! Sections of `name : value` lines.
 
-use crate::dos::text::wrap;
 use crate::programs::addchar::terms::single_spaced;
+use crate::text::wrap;
 
 pub const WIDTH: usize = 76;
 const NARROWEST_VALUE: usize = 20;

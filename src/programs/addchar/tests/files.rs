@@ -1,6 +1,5 @@
 use super::{character, setting, shipped, shipped_texts};
 use crate::cp437;
-use crate::dos::text::decode;
 use crate::mutator::mutated_text;
 use crate::pc::Random;
 use crate::programs::addchar::convert::convert;
@@ -10,6 +9,7 @@ use crate::programs::addchar::rules::roller::Roller;
 use crate::programs::addchar::sheet::{Saved, write};
 use crate::programs::addchar::terms::alignment::Alignment;
 use crate::programs::addchar::terms::method::Id;
+use crate::text::decode;
 
 const SHEET: &str = include_str!("../../../../tests/formats/addchar-character-1.chr");
 const NEW_SHEET: &str = include_str!("../../../../tests/formats/addchar-character-2.chr");

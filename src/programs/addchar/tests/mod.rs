@@ -13,8 +13,8 @@ mod training;
 use super::data::{self, Data, FILES, Setting, Texts, find};
 use super::rules::character::{Character, Origin, Sex};
 use super::terms::scores::Scores;
-use crate::dos::text::decode;
 use crate::pc::Random;
+use crate::text::decode;
 
 fn shipped_texts() -> Texts {
     FILES.map(|file| decode(data::built_in(file)))

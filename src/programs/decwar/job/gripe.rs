@@ -2,10 +2,10 @@
 
 use super::{Job, Step, Stop};
 use crate::Error;
-use crate::dos::text;
 use crate::hardware::clock::Time;
 use crate::programs::decwar::port::Entry;
 use crate::programs::decwar::text::ship_name;
+use crate::text;
 
 const GRIPE_FILE: &str = "DECWAR.GRP";
 const LARGEST_FILE: usize = 256 << 10;

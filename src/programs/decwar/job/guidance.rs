@@ -1,13 +1,13 @@
 //! What a job does for a newcomer: the cockpit's commands and hints, and the first patrol.
 
 use super::{Job, Seat};
-use crate::dos::text::wrap;
 use crate::hardware::video::COLUMNS;
 use crate::programs::decwar::campaign::Campaign;
 use crate::programs::decwar::cockpit::{DIALOGUE_WIDTH, Helm, Scene};
 use crate::programs::decwar::patrol::{self, Patrol};
 use crate::programs::decwar::rules::ShipId;
 use crate::programs::decwar::words::Word;
+use crate::text::wrap;
 use std::cell::RefCell;
 use std::rc::Rc;
 

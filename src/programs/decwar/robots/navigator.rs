@@ -1,4 +1,4 @@
-//! What a robot knows of its surroundings, and how it finds its way.
+//! What a robot knows of its peripherals, and how it finds its way.
 
 use crate::programs::decwar::rules::*;
 

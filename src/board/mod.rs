@@ -1,0 +1,203 @@
+//! The emulated state: one plain value, which can be cloned and serialised.
+
+mod idle;
+mod mouse;
+mod processor;
+
+use crate::bios::{self, Bios, Equipment, rom, vector};
+use crate::dos::console::ConsoleDriver;
+use crate::dos::kernel::{Dos, Kernel};
+use crate::dos::peripherals::Peripherals;
+use crate::hardware::Bus;
+use crate::hardware::clock::Time;
+use crate::hardware::cpu::{Cache, Cpu, FarPointer, Register::Sp, Segment::Ss, flags};
+use crate::hardware::interrupts::MOUSE_LINE;
+use idle::IdleSearch;
+use serde::{Deserialize, Serialize};
+
+/// At the end of the vector table, as IBM's self-test has it. DOS brings a larger one.
+const FIRST_STACK: FarPointer = FarPointer::new(0x30, 0x100);
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Board {
+    pub cpu: Cpu,
+    pub bus: Bus,
+    pub console: ConsoleDriver,
+    /// DOS boots when a binary first needs it.
+    pub(super) kernel: Option<Box<Kernel>>,
+    /// Whether the processor rests in ROM, so that a Rust program has the machine.
+    pub(super) is_parked: bool,
+    /// Whether the processor sleeps in a service, which is to look again whenever something happens.
+    pub(super) is_waiting: bool,
+    /// When the processor did something that the machine has yet to react to.
+    pub(super) attention_at: Time,
+    /// The handlers of [`WAKING_VECTORS`] that need no processor.
+    quiet_handlers: [FarPointer; 4],
+    #[serde(skip)]
+    pub(super) cache: Cache,
+    #[serde(skip)]
+    pub(super) idle: IdleSearch,
+}
+
+const DOS_IDLE: u8 = 0x28;
+/// A program that hooks one of these keeps running beside a Rust program.
+const WAKING_VECTORS: [u8; 4] = [vector::TIMER, vector::KEYBOARD, vector::USER_TICK, DOS_IDLE];
+
+impl Board {
+    pub fn new(equipment: &Equipment) -> Self {
+        let bus = bios::power_on(equipment);
+        let mut board = Self {
+            cpu: Cpu::new(equipment.processor),
+            quiet_handlers: WAKING_VECTORS.map(|number| bus.vector(number)),
+            bus,
+            console: ConsoleDriver::default(),
+            kernel: None,
+            is_parked: true,
+            is_waiting: false,
+            attention_at: Time::NEVER,
+            cache: Cache::default(),
+            idle: IdleSearch::default(),
+        };
+        board.park_afresh();
+        board
+    }
+
+    pub(super) fn park_afresh(&mut self) {
+        let cycles = self.cpu.cycles;
+        self.cpu = Cpu::new(self.cpu.model);
+        self.cpu.cycles = cycles;
+        self.cpu.set_pointer(Ss, Sp, FIRST_STACK);
+        self.cpu.set_flag(flags::INTERRUPT, true);
+        self.cpu.jump(rom::PARKED);
+        self.cpu.is_halted = true;
+    }
+
+    pub fn bios(&mut self) -> Bios<'_> {
+        Bios { bus: &mut self.bus }
+    }
+
+    /// Gives bytes to ANSI.SYS.
+    pub fn show(&mut self, bytes: &[u8]) {
+        let mut bios = Bios { bus: &mut self.bus };
+        for &byte in bytes {
+            self.console.ansi.write(&mut bios.screen(), byte);
+        }
+    }
+
+    pub fn has_dos(&self) -> bool {
+        self.kernel.is_some()
+    }
+
+    pub fn dos<'a>(&'a mut self, peripherals: &'a mut Peripherals) -> Dos<'a> {
+        let kernel = self
+            .kernel
+            .get_or_insert_with(|| Box::new(Kernel::boot(&mut self.cpu, &mut self.bus, peripherals)));
+        Dos { cpu: &mut self.cpu, bus: &mut self.bus, kernel, driver: &mut self.console, peripherals }
+    }
+
+    pub fn launch_depth(&self) -> usize {
+        self.kernel.as_ref().map_or(0, |kernel| kernel.launch_depth())
+    }
+
+    /// The name of the binary that a Rust program has started last, unless that has ended or is in the shell.
+    pub fn running_binary(&self) -> Option<String> {
+        self.kernel.as_ref()?.running_binary()
+    }
+
+    /// Becomes a saved board. Those who watch and listen stay, and see that all has changed.
+    pub fn go_on_as(&mut self, mut saved: Self) {
+        let (now, devices) = (saved.now(), &mut saved.bus.devices);
+        devices.video.take_over_from(&self.bus.devices.video);
+        devices.speaker.listen(self.bus.devices.speaker.is_listening(), now);
+        *self = saved;
+    }
+
+    /// Whether running it cannot panic or stall. A board from a file may hold any numbers.
+    pub fn is_valid(&self) -> bool {
+        let Bus { memory, devices } = &self.bus;
+        let keeps_up = || self.cpu.is_halted || devices.is_recent(devices.pace.time_of(self.cpu.cycles));
+        self.cpu.is_valid()
+            && memory.is_valid()
+            && devices.is_valid()
+            && keeps_up()
+            && self.kernel.as_ref().is_none_or(|kernel| kernel.is_valid(memory))
+    }
+
+    pub fn now(&self) -> Time {
+        self.bus.now()
+    }
+
+    /// Whether no x86 code is running or waiting, so that a Rust program may have its turn.
+    pub fn is_parked(&self) -> bool {
+        self.is_parked && self.cpu.is_halted
+    }
+
+    /// Whether interrupts can be served without the processor, and so any number of ticks at once.
+    pub fn is_quiet(&self) -> bool {
+        self.is_parked() && WAKING_VECTORS.map(|number| self.bus.vector(number)) == self.quiet_handlers
+    }
+
+    /// Whether memory and the screen may change before the next event.
+    pub fn is_computing(&self) -> bool {
+        let is_about_to_wake = self.cpu.accepts_interrupts() && self.bus.devices.interrupts.has_request();
+        (!self.cpu.is_halted && !self.idle.is_proven()) || is_about_to_wake
+    }
+
+    /// Whether a binary does nothing but look for a key.
+    pub fn is_polling_keys(&self) -> bool {
+        let does_nothing = self.cpu.is_halted || self.idle.has_lately_been_proven();
+        !self.is_parked() && does_nothing && self.kernel.as_ref().is_some_and(|kernel| kernel.is_polling())
+    }
+
+    /// The next moment at which the board needs attention. [`Self::advance`] must not pass it.
+    pub fn next_event(&self) -> Time {
+        let devices = &self.bus.devices;
+        let tick = if self.is_quiet() { Time::NEVER } else { devices.next_tick() };
+        devices.next_event().min(tick).min(self.attention_at)
+    }
+
+    /// Brings the devices up to `to`, after the processor has run that far.
+    pub fn advance(&mut self, to: Time) {
+        if self.is_quiet() {
+            self.bios().advance(to);
+        } else {
+            self.bus.devices.advance(to);
+        }
+    }
+
+    /// For after an event, and after anything from outside has touched the board.
+    pub fn settle(&mut self) {
+        let now = self.now();
+        if self.attention_at <= now {
+            self.attention_at = Time::NEVER;
+        }
+        if std::mem::take(&mut self.is_waiting) {
+            self.cpu.is_halted = false;
+            self.cpu.cycles = self.cpu.cycles.max(self.bus.devices.pace.cycle_at(now));
+        }
+        self.is_parked = self.cpu.is_halted && self.cpu.position() == rom::PARKED;
+        self.follow_mouse();
+        self.note_outside_change();
+    }
+
+    /// For after a write to memory or a port, or a key, from outside the processor.
+    pub fn note_outside_change(&mut self) {
+        self.is_parked &= self.cpu.is_halted;
+        self.idle.forget(&self.cpu, &mut self.bus);
+        let is_quiet = self.is_quiet();
+        self.bus.devices.keyboard.is_paced = !is_quiet;
+        if is_quiet {
+            self.bus.devices.interrupts.lower(MOUSE_LINE);
+            self.bios().serve_interrupts(0);
+        } else {
+            self.bus.devices.follow_keyboard();
+        }
+        self.bus.devices.needs_attention = false;
+    }
+
+    /// Changes the speed of x86 code from now on.
+    pub fn set_speed(&mut self, khz: u32) {
+        let devices = &mut self.bus.devices;
+        devices.pace = devices.pace.changed_to(khz, devices.now());
+    }
+}

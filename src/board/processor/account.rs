@@ -1,0 +1,64 @@
+//! What a binary was doing, for the report of a failure.
+
+use crate::bios::{Registers, rom};
+use crate::board::Board;
+use crate::dos::log::named;
+use crate::dos::peripherals::Peripherals;
+use crate::hardware::cpu::{Register::Sp, Segment::Ss, flags};
+
+const CODE_BYTES_SHOWN: u16 = 8;
+
+fn listed(registers: &Registers) -> String {
+    named(registers).map(|(name, value)| format!("{name}={value:04X}")).join(" ")
+}
+
+impl Board {
+    /// The last calls and where the processor is. `None` unless a binary has run.
+    pub fn account(&mut self, peripherals: &mut Peripherals) -> Option<String> {
+        let calls = peripherals.log.recent_calls();
+        let mut lines = Vec::new();
+        if !calls.is_empty() {
+            lines.push("the last DOS calls:".into());
+            lines.extend(calls);
+        }
+        if let Some(call) = peripherals.log.latest_other_call() {
+            lines.extend(["the last call to the BIOS or a driver:".into(), call]);
+        }
+        if let Some((cause, registers)) = &peripherals.log.fault {
+            let cause =
+                if cause.starts_with("stopped") { cause.clone() } else { format!("stopped: {cause}") };
+            lines.push(format!("the processor {cause}\n   {}", listed(registers)));
+        } else if self.has_dos() && !self.is_parked() {
+            lines.push(self.whereabouts(peripherals));
+        } else if !lines.is_empty() {
+            lines.push("the processor is idle: no DOS program is running".into());
+        }
+        (!lines.is_empty()).then(|| lines.join("\n"))
+    }
+
+    fn whereabouts(&mut self, peripherals: &mut Peripherals) -> String {
+        let (at, psp) = (self.cpu.position(), self.dos(peripherals).running_program());
+        let place = match peripherals.log.latest() {
+            Some(call) if self.is_waiting => {
+                format!("waiting in INT {:02X}h, which returns to {}", call.number, call.caller)
+            }
+            _ if at.segment == rom::PARKED.segment => "in the BIOS or DOS".into(),
+            _ => {
+                let code: Vec<String> = (0..CODE_BYTES_SHOWN)
+                    .map(|offset| format!("{:02X}", self.bus.peek(at.plus(offset).linear())))
+                    .collect();
+                format!(
+                    "{}before the bytes {}",
+                    if self.cpu.is_halted { "halted " } else { "" },
+                    code.join(" ")
+                )
+            }
+        };
+        let interrupts = if self.cpu.flag(flags::INTERRUPT) { "" } else { ", interrupts off" };
+        format!(
+            "the processor is at {at}, {place}; the PSP is at {psp:04X}\n   {} SS:SP={}{interrupts}",
+            listed(&Registers::of(&self.cpu)),
+            self.cpu.pointer(Ss, Sp)
+        )
+    }
+}

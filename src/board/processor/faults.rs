@@ -1,0 +1,65 @@
+//! Ending a program that cannot go on, with a plain reason.
+
+use crate::bios::{rom, vector};
+use crate::board::Board;
+use crate::dos::frame::{self, Served};
+use crate::dos::peripherals::Peripherals;
+use crate::hardware::cpu::{FarPointer, needs_386};
+
+const BOUND_OPCODE: u8 = 0x62;
+
+fn stopped(at: FarPointer, cause: &str) -> Served {
+    Served::Fatal(format!("stopped at {at}: {cause}"))
+}
+
+pub fn protected_mode(at: FarPointer) -> Served {
+    stopped(at, "it needs protected mode, and b800 has only real mode")
+}
+
+impl Board {
+    pub(super) fn halted_for_ever(&self) -> Served {
+        stopped(self.cpu.position().plus(u16::MAX), "it halted the processor with interrupts off")
+    }
+
+    /// For an exception or a restart that has reached the handler in ROM.
+    pub(super) fn unhandled(&self, number: u8) -> Served {
+        let at = frame::caller(&self.cpu, &self.bus);
+        let bytes: Vec<u8> = (0..8).map(|offset| self.bus.peek(at.plus(offset).linear())).collect();
+        match number {
+            vector::PRINT_SCREEN if bytes[0] != BOUND_OPCODE || self.cpu.is_8086() => Served::Done,
+            vector::PRINT_SCREEN => stopped(at, "an index is out of bounds"),
+            vector::INVALID_OPCODE if needs_386(&bytes) => stopped(at, "it needs a 386"),
+            vector::INVALID_OPCODE => {
+                stopped(at, &format!("{:02X} {:02X} is not an instruction", bytes[0], bytes[1]))
+            }
+            vector::NO_COPROCESSOR => stopped(at, "it needs a coprocessor"),
+            vector::SEGMENT_OVERRUN => {
+                stopped(at, "it ran over the end of a segment, which only --cpu 8086 allows")
+            }
+            _ => Served::Fatal("it tried to restart the machine".into()),
+        }
+    }
+
+    /// Ends the binary that a Rust program has started. If there is none, a resident one has failed.
+    pub(super) fn end_program(&mut self, cause: &str, peripherals: &mut Peripherals) {
+        if self.has_dos() {
+            self.dos(peripherals).abort(cause);
+        } else {
+            peripherals.log.notify(format!("an interrupt handler {cause}"));
+            rom::install_vectors(&mut self.bus);
+            self.park_afresh();
+        }
+        self.bus.devices.reset_interrupts();
+        self.bus.devices.keyboard.reset_controller();
+        self.bios().start_tick();
+    }
+
+    /// Ends all binaries that are running, for a program that is started in their place.
+    pub fn end_all_programs(&mut self, peripherals: &mut Peripherals) {
+        while self.has_dos() && self.dos(peripherals).prepare_to_abort() {
+            self.end_program("was replaced", peripherals);
+        }
+        self.is_waiting = false;
+        self.settle();
+    }
+}

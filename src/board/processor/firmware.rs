@@ -1,0 +1,158 @@
+//! The BIOS's services, for the stubs in its ROM.
+
+use super::faults;
+use crate::bios::video_function::{
+    SCROLL_DOWN, SCROLL_UP, SET_CURSOR, SET_MODE, TELETYPE, WRITE_CELLS, WRITE_CHARACTERS, WRITE_STRING,
+};
+use crate::bios::{Answer, KeyCode, KeyEffect, Registers, keymap, rom, vector};
+use crate::board::Board;
+use crate::dos::console::{CYCLES_PER_BYTE, Stream, Want};
+use crate::dos::frame::{self, Served};
+use crate::dos::kernel::{NO_MORE_INPUT, trace};
+use crate::dos::log::{Entry, Return};
+use crate::dos::peripherals::Peripherals;
+use crate::hardware::clock::Time;
+use crate::hardware::cpu::{FarPointer, Half, flags};
+
+/// About what an AT's BIOS spends on a call, and on a cell that it writes or moves.
+const CALL_CYCLES: u64 = 120;
+const CELL_CYCLES: u64 = 8;
+/// A cell of a graphics mode has at least this many times the bytes.
+const GRAPHICS_FACTOR: u64 = 8;
+
+// The functions of INT 15h that the board itself has to know.
+const WAIT: u8 = 0x86;
+const ENTER_PROTECTED_MODE: u8 = 0x89;
+
+fn cycles_of(number: u8, call: &Registers, is_graphics: bool) -> u64 {
+    const SCREEN_CELLS: u64 = 2_000;
+    let work = match (number, call.ah()) {
+        (vector::VIDEO, SET_MODE) => 8 * SCREEN_CELLS * CELL_CYCLES,
+        (vector::VIDEO, SCROLL_UP | SCROLL_DOWN) => SCREEN_CELLS * CELL_CYCLES / 2,
+        (vector::VIDEO, WRITE_CELLS | WRITE_CHARACTERS) => u64::from(call.cx) * CELL_CYCLES,
+        (vector::VIDEO, TELETYPE) => CYCLES_PER_BYTE / 2,
+        (vector::VIDEO, WRITE_STRING) => u64::from(call.cx) * CYCLES_PER_BYTE / 2,
+        _ => 0,
+    };
+    CALL_CYCLES + if is_graphics { GRAPHICS_FACTOR * work } else { work }
+}
+
+impl Board {
+    pub(super) fn serve_firmware(&mut self, number: u8, peripherals: &mut Peripherals) -> Served {
+        match number {
+            vector::TIMER => {
+                self.bios().interrupt(number, &mut Registers::default());
+                Served::Done
+            }
+            vector::KEYBOARD => self.serve_scancode(),
+            rom::SLEEP_SERVICE if self.is_bios_busy() => {
+                frame::ask_again(&mut self.cpu);
+                Served::Wait
+            }
+            rom::SLEEP_SERVICE => Served::Done,
+            ..vector::VIDEO | vector::ROM_BASIC | vector::BOOT => self.unhandled(number),
+            vector::SYSTEM if self.cpu.get(Half::Ah) == ENTER_PROTECTED_MODE => {
+                faults::protected_mode(frame::caller(&self.cpu, &self.bus))
+            }
+            _ => self.serve_call(number, peripherals),
+        }
+    }
+
+    /// IBM's BIOS returns from a bell, as from a wait, only when it is over.
+    fn is_bios_busy(&self) -> bool {
+        self.bus.devices.alarm > self.now() || self.bus.devices.beep_ends != Time::NEVER
+    }
+
+    fn serve_scancode(&mut self) -> Served {
+        let byte = self.cpu.get(Half::Al);
+        match self.bios().take_scancode(byte) {
+            Some(KeyEffect::Break) => self.cpu.jump(rom::AFTER_BREAK),
+            Some(KeyEffect::Pause) => self.cpu.jump(rom::AFTER_PAUSE),
+            None => {}
+        }
+        self.cpu.cycles += CALL_CYCLES;
+        Served::Done
+    }
+
+    fn serve_call(&mut self, number: u8, peripherals: &mut Peripherals) -> Served {
+        let returned = frame::flags(&self.cpu, &self.bus);
+        let (zero, carry) = (returned & flags::ZERO != 0, returned & flags::CARRY != 0);
+        let call = Registers { zero, carry, ..Registers::of(&self.cpu) };
+        if number == vector::KEYS {
+            peripherals.key_checks += 1;
+            if !self.type_standard_input(call.ah(), peripherals) {
+                return Served::Fatal(NO_MORE_INPUT.into());
+            }
+        }
+        let entry = Entry::new(frame::caller(&self.cpu, &self.bus), number, call);
+        let (mut result, beep_ends) = (call, self.bus.devices.beep_ends);
+        match self.bios().interrupt(number, &mut result) {
+            Answer::Done => {}
+            Answer::Unknown => trace::note_unsupported(peripherals, number, call.ax),
+            Answer::Wait => {
+                peripherals.log.note_call(self.now(), entry, Return::NotYet);
+                frame::ask_again(&mut self.cpu);
+                return Served::Wait;
+            }
+        }
+        result.store(&mut self.cpu);
+        for (flag, before, after) in [(flags::ZERO, zero, result.zero), (flags::CARRY, carry, result.carry)] {
+            if before != after {
+                frame::set_flag(&self.cpu, &mut self.bus, flag, after);
+            }
+        }
+        peripherals.log.note_call(self.now(), entry, Return::Done(result));
+        if number == vector::VIDEO {
+            self.copy_to_standard_error(&call, peripherals);
+            self.tell_mouse_of_video_call(call.ah() == SET_MODE);
+        }
+        let is_graphics = number == vector::VIDEO && self.bios().is_graphics_mode();
+        self.cpu.cycles += cycles_of(number, &call, is_graphics);
+        if (number, call.ah()) == (vector::SYSTEM, WAIT) || self.bus.devices.beep_ends != beep_ends {
+            self.cpu.jump(rom::SLEEP);
+        }
+        Served::Done
+    }
+
+    /// Nobody sees a batch job's screen.
+    fn copy_to_standard_error(&mut self, call: &Registers, peripherals: &mut Peripherals) {
+        let Some(batch) = peripherals.console.as_batch() else { return };
+        let cursor = self.bios().cursor(0);
+        let text = match call.ah() {
+            SET_CURSOR => return batch.transcript.note_move(),
+            WRITE_CELLS | WRITE_CHARACTERS => batch.transcript.cells(cursor, call.al(), call.cx),
+            TELETYPE => batch.transcript.teletype(cursor, vec![call.al()]),
+            WRITE_STRING => {
+                let (start, stride) =
+                    (FarPointer::new(call.es, call.bp), if call.al() & 2 == 0 { 1 } else { 2 });
+                let bytes = self.bus.peek_bytes(start.linear(), usize::from(call.cx) * stride);
+                batch.transcript.teletype(cursor, bytes.into_iter().step_by(stride).collect())
+            }
+            _ => return,
+        };
+        if !text.is_empty() {
+            batch.print_bytes(Stream::Errors, &text);
+            self.bus.devices.disturbances += 1;
+        }
+    }
+
+    /// A batch job has no keyboard but standard input. A program that only glances at the keys between
+    /// its work must not take that from it. Returns false if the program waits in vain.
+    fn type_standard_input(&mut self, function: u8, peripherals: &mut Peripherals) -> bool {
+        let Some(batch) = peripherals.console.as_batch() else { return true };
+        let ticks = self.bios().ticks();
+        let want = match function & !0x10 {
+            _ if self.bios().peek_key().is_some() => return true,
+            0 => Want::Waiting,
+            1 if self.kernel.as_mut().is_some_and(|kernel| kernel.has_long_polled(ticks)) => Want::IfReady,
+            _ => return true,
+        };
+        let Some(character) = batch.input.keystroke(want) else {
+            return want != Want::Waiting || !batch.input.has_ended;
+        };
+        let scan = keymap::key_for(character).map_or(0, |(key, _)| key.code);
+        self.bios().store_key(KeyCode { scan, character });
+        self.bus.devices.disturbances += 1;
+        true
+    }
+}

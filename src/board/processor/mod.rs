@@ -1,0 +1,111 @@
+//! Running the board's processor: interrupts in, requests for services out.
+
+mod account;
+mod faults;
+mod firmware;
+mod resting;
+
+use super::Board;
+use crate::bios::{Registers, rom};
+use crate::dos::frame::Served;
+use crate::dos::kernel;
+use crate::dos::peripherals::Peripherals;
+use crate::hardware::clock::Time;
+use crate::hardware::cpu::{self, Limits, Register::Ax, Stop, flags};
+
+impl Board {
+    /// Runs the processor up to `until`, which is no later than the next event. If it does something that
+    /// may change the next event, it stops there, and that moment is the next event.
+    pub fn run(&mut self, until: Time, peripherals: &mut Peripherals) {
+        if self.attention_at != Time::NEVER {
+            return;
+        }
+        let deadline = self.bus.devices.pace.cycle_at(until);
+        while self.is_awake() && self.cpu.cycles < deadline {
+            let served = match self.run_stretch(deadline) {
+                Stop::Deadline | Stop::Attention => Served::Done,
+                Stop::Repeated => {
+                    self.idle.note_repetition(&self.cpu, &mut self.bus);
+                    Served::Done
+                }
+                Stop::Service(number) => self.serve(number, peripherals),
+                Stop::Halt if self.cpu.flag(flags::INTERRUPT) => Served::Done,
+                Stop::Halt => self.halted_for_ever(),
+                Stop::ProtectedMode => faults::protected_mode(self.cpu.position()),
+            };
+            match served {
+                Served::Done => {}
+                Served::Wait => self.sleep(),
+                Served::Fatal(cause) => {
+                    peripherals.log.fault = Some((cause.clone(), Registers::of(&self.cpu)));
+                    self.end_program(&cause, peripherals);
+                }
+            }
+            if self.bus.devices.needs_attention || (self.cpu.is_halted && self.cpu.position() == rom::PARKED)
+            {
+                self.bus.follow_a20_gate();
+                self.attention_at = self.bus.devices.pace.time_of(self.cpu.cycles).max(self.now());
+                return;
+            }
+        }
+    }
+
+    /// A halted processor's cycles catch up with the clock when an interrupt comes for it.
+    fn is_awake(&mut self) -> bool {
+        let devices = &self.bus.devices;
+        if self.cpu.is_halted {
+            if !self.cpu.accepts_interrupts() || !devices.interrupts.has_request() {
+                return false;
+            }
+            self.cpu.cycles = self.cpu.cycles.max(devices.pace.cycle_at(devices.now()));
+        }
+        true
+    }
+
+    fn run_stretch(&mut self, deadline: u64) -> Stop {
+        let interrupt = self.take_interrupt();
+        let (deadline, earlier) = match interrupt {
+            // Taking it may bring the next event nearer.
+            Some(_) => (0, None),
+            None => self.idle.plan(&mut self.cpu, &mut self.bus, deadline),
+        };
+        let interrupt_waits = self.bus.devices.interrupts.has_request();
+        let limits = Limits { deadline, interrupt, interrupt_waits, earlier };
+        cpu::run(&mut self.cpu, &mut self.cache, &mut self.bus.memory, &mut self.bus.devices, &limits)
+    }
+
+    fn take_interrupt(&mut self) -> Option<u8> {
+        let devices = &mut self.bus.devices;
+        if !self.cpu.accepts_interrupts() || !devices.interrupts.has_request() {
+            return None;
+        }
+        // Ticks that came while the request waited are lost, and the next one is an event again.
+        devices.reach(self.cpu.cycles);
+        devices.catch_up();
+        let vector = devices.interrupts.acknowledge();
+        devices.needs_attention = true;
+        self.is_parked = false;
+        self.is_waiting = false;
+        self.idle.forget(&self.cpu, &mut self.bus);
+        vector
+    }
+
+    fn serve(&mut self, number: u8, peripherals: &mut Peripherals) -> Served {
+        // Its request began before the next event.
+        self.bus.devices.reach(self.cpu.cycles - u64::from(cpu::SERVICE_CYCLES));
+        let (disturbances, ax) = (self.bus.devices.disturbances, self.cpu[Ax]);
+        let served = match kernel::has_service(number) && self.has_dos() {
+            true => self.dos(peripherals).serve(number),
+            false => self.serve_firmware(number, peripherals),
+        };
+        self.idle.has_polled |= self.bus.devices.disturbances == disturbances;
+        // The stub has not been told to ask again, so it returns when the processor wakes.
+        if served == Served::Done && self.may_rest(number, ax) { Served::Wait } else { served }
+    }
+
+    fn sleep(&mut self) {
+        self.cpu.set_flag(flags::INTERRUPT, true);
+        self.cpu.is_halted = true;
+        self.is_waiting = true;
+    }
+}

@@ -1,0 +1,36 @@
+//! Letting a door rest while it waits for its caller.
+//!
+//! Many doors count as they poll, so their loops never repeat exactly and cannot be skipped. One that has
+//! neither used its line nor asked DOS for any work for a while sleeps until the next event at each poll.
+
+use crate::bios::vector;
+use crate::board::Board;
+use crate::hardware::clock::Time;
+
+const MULTIPLEX: u8 = 0x2F;
+// How programs offer the rest of their time to DESQview, and to Windows or OS/2.
+const PAUSE: u16 = 0x1000;
+const RELEASE_TIME_SLICE: u16 = 0x1680;
+const PEEK_KEY: [u8; 2] = [0x01, 0x11];
+
+/// A door that is at work on a screen offers its time too, and must not be taken at its word.
+const SILENCE_BEFORE_OFFER: Time = Time::from_millis(500);
+/// A look at the sysop's keyboard says less.
+const SILENCE_BEFORE_POLL: Time = Time::from_secs(5);
+
+impl Board {
+    /// For after the service `number`, which was called with `ax`.
+    pub(super) fn may_rest(&mut self, number: u8, ax: u16) -> bool {
+        let silence = match (number, ax) {
+            (vector::SYSTEM, PAUSE) | (MULTIPLEX, RELEASE_TIME_SLICE) => SILENCE_BEFORE_OFFER,
+            (vector::KEYS, _) if PEEK_KEY.contains(&ax.to_be_bytes()[0]) => SILENCE_BEFORE_POLL,
+            _ => return false,
+        };
+        let port = &self.bus.devices.serial;
+        if !port.has_caller() || !port.is_used || self.now() < port.last_traffic + silence {
+            return false;
+        }
+        let ticks = self.bios().ticks();
+        self.kernel.as_mut().is_some_and(|kernel| kernel.has_long_polled(ticks))
+    }
+}

@@ -1,0 +1,205 @@
+//! The command line.
+
+use crate::error::nearest;
+use crate::frontend::bbs::door::{self, DoorOptions};
+use crate::frontend::bbs::serve::{self, ServeOptions};
+use crate::frontend::kiosk::{self, KioskOptions};
+use crate::frontend::run::{self, RunOptions};
+use crate::frontend::test::TestOptions;
+use crate::frontend::tidy::{self, TidyOptions};
+use crate::frontend::{exec, headless, playback, test};
+use crate::os::options::Options;
+use crate::os::shutdown;
+use crate::os::streams::{finish_output, note_written, notify, say};
+use crate::pc::{Catalog, Program};
+use crate::script::Script;
+use crate::{Error, programs};
+use clap::error::ErrorKind;
+use clap::{Args, CommandFactory, Parser, Subcommand};
+use std::ffi::OsString;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+const EXAMPLES: &str = "\
+Examples:
+  b800                                    open the window at the program menu
+  b800 run GAME.EXE                       run a DOS program; a folder or zip works too
+  b800 exec LINK.EXE @OBJECTS             run a DOS tool in a Makefile or a pipe
+  b800 run slither BELL                   play SLITHER, with sound
+  b800 run --terminal adm3a slither       play it on a serial terminal
+  b800 run --tty decwar                   use this terminal instead of a window
+  b800 kiosk --config museum.toml         take over the screen for the day
+  b800 headless --script demo.script      run a script with no display
+  b800 test tests                         run every *.script under tests
+  b800 exec giveplan GAMEDIR              run a batch job
+  b800 serve decwar --robots 4            host DECWAR for telnet callers
+  b800 serve --door LORD.EXE {node}       host a BBS door, with no BBS
+  b800 door --dropfile DOOR.SYS GAME.EXE  run a door for a board's caller";
+
+/// An emulated PC that runs DOS programs, with five vintage ones built in
+#[derive(Parser)]
+#[command(name = "b800", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    mode: Option<Mode>,
+}
+
+#[derive(Args)]
+struct Command {
+    /// A built-in program (see `b800 list`), a .COM, .EXE or .BAT file, or a folder or .zip, and its arguments
+    #[arg(value_name = "PROGRAM [ARGS]", trailing_var_arg = true)]
+    words: Vec<String>,
+}
+
+#[derive(Subcommand)]
+enum Mode {
+    /// Open the machine in a window, or in this terminal
+    Run {
+        #[command(flatten)]
+        how: RunOptions,
+        #[command(flatten)]
+        command: Command,
+        #[command(flatten)]
+        options: Options,
+    },
+    /// Take over the screen, for unattended public use
+    Kiosk {
+        #[command(flatten)]
+        how: KioskOptions,
+        #[command(flatten)]
+        options: Options,
+    },
+    /// Run a script with no display and no sound device
+    Headless {
+        /// The script, or - for standard input
+        #[arg(long, value_name = "FILE")]
+        script: Option<PathBuf>,
+        /// Add scan lines and glow to the GIF
+        #[arg(long)]
+        crt: bool,
+        #[command(flatten)]
+        command: Command,
+        #[command(flatten)]
+        options: Options,
+    },
+    /// Run every *.script under the paths, and compare its snapshots
+    Test(TestOptions),
+    /// Write a recording as a short script that a person can edit
+    Tidy(TidyOptions),
+    /// Run a batch job: plain output, and the program's exit status
+    #[command(mut_arg("words", |words| words.required(true)))]
+    Exec {
+        /// Pass standard input and output as bytes, with no change of code page or line ends
+        #[arg(long)]
+        raw: bool,
+        #[command(flatten)]
+        command: Command,
+        #[command(flatten)]
+        options: Options,
+    },
+    /// Run a program for one caller of a BBS; {node} in its arguments is the node's number
+    #[command(mut_arg("words", |words| words.required(true)))]
+    Door {
+        #[command(flatten)]
+        command: Command,
+        #[command(flatten)]
+        how: DoorOptions,
+        #[command(flatten)]
+        options: Options,
+    },
+    /// Host any program for telnet callers; {node} in its arguments is the node's number
+    #[command(mut_arg("words", |words| words.required(true)))]
+    Serve {
+        #[command(flatten)]
+        command: Command,
+        #[command(flatten)]
+        how: ServeOptions,
+        #[command(flatten)]
+        options: Options,
+    },
+    /// Name the programs
+    List,
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+/// The whole `b800` command, with `programs` added to the built-in ones. It is all that `main` needs.
+pub fn main(programs: Vec<Program>) -> ExitCode {
+    let status = run_command(programs, std::env::args_os());
+    shutdown::pass_signal_on();
+    ExitCode::from(status)
+}
+
+/// Like [`main`], but for these arguments, the first of which is the command's own name.
+/// Returns the exit status.
+pub fn run_command(programs: Vec<Program>, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
+    let catalog = programs::catalog(programs);
+    let mut arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
+    // Called through a link named after a batch job, the binary is that job.
+    let called_as = arguments.first().and_then(|first| Path::new(first).file_stem()?.to_str());
+    if let Some(job) = called_as.and_then(|name| catalog.find(name).ok())
+        && job.runs_by_link
+    {
+        arguments.splice(1..1, ["exec".into(), job.name.into()]);
+    }
+    let status = match Cli::try_parse_from(&arguments) {
+        Ok(cli) => dispatch(cli, &catalog),
+        Err(refusal) => {
+            let word = arguments
+                .get(1)
+                .and_then(|word| word.to_str())
+                .filter(|_| refusal.kind() == ErrorKind::InvalidSubcommand);
+            match word.and_then(|word| nearest(word, catalog.0.iter().map(|program| program.name.as_str()))) {
+                Some(program) => {
+                    notify(format!("there is no such command; did you mean `b800 run {program}`?"))
+                }
+                None if refusal.use_stderr() => drop(refusal.print()),
+                None => note_written(refusal.print()),
+            }
+            Ok(refusal.exit_code() as u8)
+        }
+    };
+    let printed = finish_output();
+    status.and_then(|status| printed.map(|()| status)).unwrap_or_else(|error| {
+        notify(&error);
+        error.status()
+    })
+}
+
+fn dispatch(cli: Cli, catalog: &Catalog) -> Result<u8, Error> {
+    let Some(mode) = cli.mode else {
+        return run::run(RunOptions::default(), Options::default(), Vec::new(), catalog);
+    };
+    match mode {
+        Mode::Run { how, command, options } => run::run(how, options, command.words, catalog),
+        Mode::Kiosk { how, options } => kiosk::run(how, options, catalog),
+        Mode::Headless { script, crt, command, options } => {
+            let unscripted = || Ok(Script::until_exit(!command.words.is_empty() || options.state.is_some()));
+            let mut script = script.map_or_else(unscripted, |path| playback::load(&path))?;
+            script.override_with(Options { crt, ..options }, command.words);
+            headless::run(script, catalog, &mut std::io::stdout(), None)
+        }
+        Mode::Test(how) => test::run(how, catalog),
+        Mode::Tidy(how) => tidy::run(how, catalog),
+        Mode::Exec { raw, command, options } => exec::run(options, raw, &command.words, catalog),
+        Mode::Door { how, command, options } => door::run(how, options, command.words, catalog),
+        Mode::Serve { how, command, options } => serve::run(how, options, command.words, catalog),
+        Mode::List => {
+            catalog.0.iter().for_each(|program| say(&format!("{:10} {}", program.name, program.summary)));
+            Ok(0)
+        }
+        Mode::Completions { shell } => {
+            let names: Vec<String> = catalog.0.iter().map(|program| program.name.clone()).collect();
+            let offer_names = |argument: clap::Arg| match argument.get_id() == "words" {
+                true => argument.value_parser(names.clone()),
+                false => argument,
+            };
+            let mut command = Cli::command().mut_subcommands(|mode| mode.mut_args(offer_names));
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut command, "b800", &mut script);
+            note_written(std::io::stdout().write_all(&script));
+            Ok(0)
+        }
+    }
+}

@@ -1,0 +1,237 @@
+//! Reading DOOR.SYS, DORINFOn.DEF and DOOR32.SYS. Only a fact that matters is insisted on.
+
+use super::{NODE_SIGNS, Visitor};
+use crate::Error;
+use crate::frontend::bbs::call::nodes::LAST_NODE;
+use crate::os::folder::read_file;
+use crate::text;
+use crate::vfs::same_name;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+const LONGEST_LINE: usize = 79;
+/// Boards write no more, for the sake of doors that count in 16 bits.
+const MOST_SECONDS: i64 = i16::MAX as i64;
+const MOST_MINUTES: i64 = 1_000_000;
+const TELNET: i64 = 2;
+/// What RemoteAccess and its kin write for a caller with no last name.
+const NO_LAST_NAME: &str = "NLN";
+
+#[derive(Clone, Copy, PartialEq, PartialOrd, Eq, Ord)]
+enum Format {
+    Door32,
+    DoorSys,
+    Dorinfo,
+}
+
+impl Format {
+    fn by_name(path: &Path) -> Option<Self> {
+        match file_name(path).as_str() {
+            "DOOR32.SYS" => Some(Self::Door32),
+            "DOOR.SYS" => Some(Self::DoorSys),
+            name => dorinfo_sign(name).map(|_| Self::Dorinfo),
+        }
+    }
+
+    fn by_content(lines: &[String]) -> Option<Self> {
+        let is_port = |line: &String| line.to_uppercase().starts_with("COM");
+        match lines {
+            [first, ..] if is_port(first) && lines.len() > 15 => Some(Self::DoorSys),
+            [_, _, _, port, ..] if is_port(port) => Some(Self::Dorinfo),
+            [kind, ..] if ["0", "1", "2"].contains(&kind.as_str()) && lines.len() < 15 => Some(Self::Door32),
+            _ => None,
+        }
+    }
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().to_uppercase()
+}
+
+fn dorinfo_sign(name: &str) -> Option<&str> {
+    name.strip_prefix("DORINFO")?.strip_suffix(".DEF")
+}
+
+/// Boards differ in the letter case of the name. For a folder, it is the most telling drop file in it.
+fn locate(path: &Path) -> PathBuf {
+    let files_in = |folder: &Path| {
+        Path::new(".").join(folder).read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
+    };
+    let found = match path.parent() {
+        _ if path.is_dir() => {
+            let drop_files = files_in(path).filter_map(|file| Some((Format::by_name(&file)?, file)));
+            drop_files.min().map(|(_, file)| file)
+        }
+        Some(folder) if !path.exists() => {
+            files_in(folder).find(|file| same_name(&file_name(file), &file_name(path)))
+        }
+        _ => None,
+    };
+    found.unwrap_or_else(|| path.into())
+}
+
+pub fn read(path: &Path) -> Result<Visitor, Error> {
+    let path = locate(path);
+    let visitor = match read_file(&path) {
+        _ if path.is_dir() => {
+            Err(Error::new(format!("{} holds no DOOR.SYS, DORINFOn.DEF or DOOR32.SYS", path.display())))
+        }
+        Ok(bytes) => parse(&path, &bytes),
+        Err(cause) => Err(Error::file(path.display(), &cause)),
+    };
+    visitor.map_err(Error::into_usage)
+}
+
+pub(super) fn parse(path: &Path, bytes: &[u8]) -> Result<Visitor, Error> {
+    let is_padding = |glyph: char| glyph.is_whitespace() || glyph == '\0';
+    let tidy = |line: &str| line.trim_matches(is_padding).chars().take(LONGEST_LINE).collect();
+    let mut lines: Vec<String> = text::decode(bytes).lines().map(tidy).collect();
+    while lines.pop_if(|line| line.is_empty()).is_some() {}
+    let mut skipped = lines.iter().take_while(|line| line.is_empty()).count();
+    let format =
+        Format::by_name(path).or_else(|| Format::by_content(&lines[skipped..])).ok_or_else(|| {
+            Error::new(format!("{}: this is no DOOR.SYS, DORINFOn.DEF or DOOR32.SYS", path.display()))
+        })?;
+    // A board may have no name, and then DORINFO's port is still on line 4.
+    if format == Format::Dorinfo && Format::by_content(&lines) == Some(format) {
+        skipped = 0;
+    }
+    let file = Lines { path, lines: &lines[skipped..], skipped };
+    let mut visitor = match format {
+        Format::Door32 => file.door32(),
+        Format::DoorSys => file.door_sys(),
+        Format::Dorinfo => file.dorinfo(),
+    }?;
+    if visitor.handle.is_empty() {
+        visitor.handle.clone_from(&visitor.name);
+    } else if visitor.name.is_empty() {
+        visitor.name.clone_from(&visitor.handle);
+    }
+    Ok(visitor)
+}
+
+/// Lines count from 1, as the formats' descriptions do.
+struct Lines<'a> {
+    path: &'a Path,
+    lines: &'a [String],
+    /// Blank lines before the first.
+    skipped: usize,
+}
+
+fn minutes(count: i64) -> Duration {
+    Duration::from_mins(count.clamp(0, MOST_MINUTES) as u64)
+}
+
+impl Lines<'_> {
+    fn text(&self, number: usize) -> String {
+        self.lines.get(number - 1).cloned().unwrap_or_default()
+    }
+
+    fn text_or(&self, number: usize, usual: String) -> String {
+        Some(self.text(number)).filter(|text| !text.is_empty()).unwrap_or(usual)
+    }
+
+    /// The number that the line starts with. Some boards add a fraction or a remark.
+    fn number<T: TryFrom<i64>>(&self, number: usize) -> Option<T> {
+        let text = self.text(number);
+        let digits = text.split(|glyph: char| glyph.is_whitespace() || glyph == '.').next()?;
+        digits.parse::<i64>().ok()?.try_into().ok()
+    }
+
+    fn fault(&self, number: usize, what: &str) -> Error {
+        let cause = match self.lines.get(number - 1) {
+            Some(line) => format!("expected {what}, not {line:?}"),
+            None => format!("the file ends before {what}"),
+        };
+        Error::at(self.path.display(), self.skipped + number, cause)
+    }
+
+    fn required(&self, number: usize, what: &str) -> Result<i64, Error> {
+        self.number(number).ok_or_else(|| self.fault(number, what))
+    }
+
+    fn node(&self, number: usize) -> Result<Option<u32>, Error> {
+        match self.number(number) {
+            Some(node @ ..=LAST_NODE) => Ok(Some(node)),
+            _ if self.text(number).is_empty() => Ok(None),
+            _ => Err(self.fault(number, &format!("a node number up to {LAST_NODE}"))),
+        }
+    }
+
+    fn check_name(&self, number: usize, other: usize) -> Result<(), Error> {
+        let has_none = self.text(number).is_empty() && self.text(other).is_empty();
+        if has_none { Err(self.fault(number, "the caller's name")) } else { Ok(()) }
+    }
+
+    fn door32(&self) -> Result<Visitor, Error> {
+        let is_telnet = self.required(1, "the kind of line: 0, 1 or 2")? == TELNET;
+        if is_telnet {
+            self.required(2, "the socket's handle")?;
+        }
+        self.check_name(6, 7)?;
+        let usual = Visitor::named(&self.text(6));
+        Ok(Visitor {
+            socket: self.number(2).filter(|&handle| is_telnet && handle >= 0),
+            record: self.number(5).unwrap_or(usual.record),
+            handle: self.text(7),
+            security: self.number(8).unwrap_or(usual.security),
+            time_left: Some(minutes(self.required(9, "the minutes left")?)),
+            has_ansi: self.number(10) != Some(0),
+            node: self.node(11)?,
+            board: self.text_or(4, usual.board),
+            ..usual
+        })
+    }
+
+    fn door_sys(&self) -> Result<Visitor, Error> {
+        let node = self.node(4)?;
+        self.check_name(10, 36)?;
+        let time_left = match self.number(18) {
+            Some(seconds @ 1..MOST_SECONDS) => Duration::from_secs(seconds as u64),
+            _ => minutes(self.required(19, "the minutes left")?),
+        };
+        let is_plain = ["NG", "7E"].iter().any(|mode| mode.eq_ignore_ascii_case(&self.text(20)));
+        let usual = Visitor::named(&self.text(10));
+        Ok(Visitor {
+            node,
+            location: self.text(11),
+            security: self.number(15).unwrap_or(usual.security),
+            time_left: Some(time_left),
+            has_ansi: !is_plain || self.text(39).eq_ignore_ascii_case("Y"),
+            rows: self.number(21).filter(|&rows| rows > 0).unwrap_or(usual.rows),
+            record: self.number(26).unwrap_or(usual.record),
+            sysop: self.text_or(35, usual.sysop),
+            handle: self.text(36),
+            door_sys: self.lines.into(),
+            ..usual
+        })
+    }
+
+    fn dorinfo(&self) -> Result<Visitor, Error> {
+        self.check_name(7, 8)?;
+        let joined =
+            |first: usize| format!("{} {}", self.text(first), self.text(first + 1)).trim().to_owned();
+        // ENiGMA½ writes a caller's one name on both lines.
+        let has_one_name = [NO_LAST_NAME, &self.text(7)].contains(&self.text(8).as_str());
+        let usual = Visitor::named(&joined(7));
+        Ok(Visitor {
+            board: self.text_or(1, usual.board),
+            sysop: joined(2),
+            handle: if has_one_name { self.text(7) } else { joined(7) },
+            location: self.text(9),
+            has_ansi: self.number(10) != Some(0),
+            security: self.number(11).unwrap_or(usual.security),
+            time_left: Some(minutes(self.required(12, "the minutes left")?)),
+            node: self.dorinfo_node(),
+            ..usual
+        })
+    }
+
+    /// Only the file's name tells.
+    fn dorinfo_node(&self) -> Option<u32> {
+        match dorinfo_sign(&file_name(self.path))? {
+            sign if sign.len() == 1 => NODE_SIGNS.find(sign).map(|index| index as u32 + 1),
+            digits => digits.parse().ok().filter(|&node| node <= LAST_NODE),
+        }
+    }
+}

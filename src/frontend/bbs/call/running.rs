@@ -1,0 +1,263 @@
+//! One machine in real time, with one caller.
+
+use super::peer::{LONGEST_WAIT, Peer};
+use super::screen::Screen;
+use super::utf8::Utf8;
+use super::{Ending, GRACE, Manner, Offer, nodes::Node};
+use crate::Error;
+use crate::frontend::pacer::Pacer;
+use crate::frontend::session::Session;
+use crate::hardware::clock::Time;
+use crate::os::network::call_log::LoggedCall;
+use crate::os::network::limits::Timer;
+use crate::os::network::{give, tell};
+use crate::os::shutdown;
+use crate::pc::line::{COM1_LINE, LineEvent};
+use std::time::{Duration, Instant};
+
+/// After a key the machine runs this far ahead of the clock, so that the echo waits for no timer.
+const HEAD_START: Time = Time::from_millis(2);
+/// At a speed that the host cannot reach, the caller is still looked at this often.
+const LONGEST_RUN: Duration = Duration::from_millis(10);
+const SHORTEST_WAIT: Duration = Duration::from_millis(2);
+const WAIT_WHILE_COMPUTING: Duration = Duration::from_millis(10);
+/// When nothing has passed either way for so long, the ticks of a waiting program are run several at a time.
+const DOZES_AFTER: Duration = Duration::from_secs(2);
+
+/// A program that has not touched COM1 by then is no door. One that asks for keys is given less time.
+const TIME_TO_CHOOSE: Time = Time::from_secs(2);
+const TIME_TO_CHOOSE_WITH_KEYS: Time = Time::from_millis(300);
+
+/// While so many bytes or keystrokes wait for the program, the caller has to wait too.
+const MOST_UNREAD: usize = 4096;
+/// At the end of the caller's input the carrier stays up while the program works through it, and then for so long.
+const PATIENCE_WITH_UNREAD: Duration = Duration::from_secs(2);
+const TIME_FOR_LAST_KEY: Duration = Duration::from_millis(200);
+
+enum Wiring {
+    /// The program has yet to show whether it is a door.
+    Undecided,
+    Port,
+    Screen(Box<Screen>),
+}
+
+pub struct Call<'a> {
+    offer: &'a Offer,
+    session: &'a mut Session,
+    caller: &'a mut Peer,
+    timer: Timer,
+    wiring: Wiring,
+    utf8: Option<Utf8>,
+    pacer: Pacer,
+    is_stalled: bool,
+    last_traffic: Instant,
+    /// How much input the program had yet to read, and since when.
+    unread: (usize, Instant),
+}
+
+impl<'a> Call<'a> {
+    pub fn new(offer: &'a Offer, session: &'a mut Session, caller: &'a mut Peer, timer: Timer) -> Self {
+        let mut pacer = Pacer::new(offer.speed());
+        pacer.rebase(session.machine.now());
+        session.is_attended = true;
+        Self {
+            wiring: match offer.manner {
+                Manner::Door => Wiring::Port,
+                Manner::Screen => Wiring::Screen(Screen::new(offer.is_utf8).into()),
+                Manner::AsItChooses => Wiring::Undecided,
+            },
+            utf8: offer.is_utf8.then(Utf8::default),
+            is_stalled: false,
+            last_traffic: Instant::now(),
+            unread: (0, Instant::now()),
+            offer,
+            session,
+            caller,
+            timer,
+            pacer,
+        }
+    }
+
+    /// Returns why the call has ended. By then the program has ended too, or has had its time to.
+    pub fn run(mut self, node: &Node, log: &LoggedCall) -> Result<Ending, Error> {
+        if self.offer.manner != Manner::Screen {
+            tell(self.session, LineEvent::Opened(COM1_LINE))?;
+        }
+        let ending = loop {
+            self.catch_up(log)?;
+            if self.take_input()? {
+                self.run_to(self.session.machine.now() + HEAD_START)?;
+            }
+            if let Some(ending) = self.ending() {
+                break ending;
+            }
+            if let Wiring::Screen(screen) = &mut self.wiring
+                && screen.show(&self.session.machine, self.caller)
+            {
+                self.last_traffic = Instant::now();
+            }
+            self.wait();
+        };
+        node.announce_end();
+        if ending != Ending::Finished {
+            self.hang_up(ending, log)?;
+        }
+        if let Wiring::Screen(screen) = &mut self.wiring {
+            screen.finish(&self.session.machine, self.caller);
+        }
+        Ok(ending)
+    }
+
+    fn catch_up(&mut self, log: &LoggedCall) -> Result<(), Error> {
+        let target = self.pacer.target(self.session.machine.now());
+        self.run_to(target)?;
+        for notice in self.session.machine.take_notices() {
+            log.note(notice);
+        }
+        Ok(())
+    }
+
+    fn run_to(&mut self, end: Time) -> Result<(), Error> {
+        let started = Instant::now();
+        loop {
+            self.session.run_slice(end)?;
+            self.choose_wiring();
+            self.pass_output()?;
+            if self.session.machine.now() >= end || started.elapsed() >= LONGEST_RUN {
+                return Ok(());
+            }
+        }
+    }
+
+    /// A door paints its own screen too, which is the sysop's and must not reach the caller.
+    fn choose_wiring(&mut self) {
+        let (machine, system) = (&self.session.machine, self.session.machine.pc().view());
+        let limit = if system.peripherals.key_checks > 0 { TIME_TO_CHOOSE_WITH_KEYS } else { TIME_TO_CHOOSE };
+        let is_door = self.offer.manner == Manner::AsItChooses && system.board.bus.devices.serial.is_used;
+        match self.wiring {
+            Wiring::Screen(_) if is_door => {
+                Screen::abandon(self.caller);
+                self.wiring = Wiring::Port;
+            }
+            Wiring::Undecided if is_door => self.wiring = Wiring::Port,
+            Wiring::Undecided if machine.now() >= limit || !machine.is_running() => {
+                self.wiring = Wiring::Screen(Screen::new(self.offer.is_utf8).into());
+            }
+            _ => {}
+        }
+    }
+
+    fn pass_output(&mut self) -> Result<(), Error> {
+        let Wiring::Port = self.wiring else { return Ok(()) };
+        let sent = self.session.machine.pc().system().lines.take_sent(COM1_LINE);
+        // With no carrier nothing holds the door back, so what a stalled caller cannot take is lost.
+        let has_carrier = self.session.machine.pc().view().board.bus.devices.serial.has_caller();
+        if !sent.is_empty() && (has_carrier || !self.caller.is_stalled()) {
+            self.last_traffic = Instant::now();
+            self.caller.send(match &mut self.utf8 {
+                Some(utf8) => utf8.for_caller(&sent),
+                None => sent,
+            });
+        }
+        if std::mem::replace(&mut self.is_stalled, self.caller.is_stalled()) != self.is_stalled {
+            self.last_traffic = Instant::now();
+            tell(self.session, LineEvent::Stalled(COM1_LINE, self.is_stalled))?;
+        }
+        Ok(())
+    }
+
+    fn count_unread(&self) -> usize {
+        let machine = &self.session.machine;
+        let port = &machine.pc().view().board.bus.devices.serial;
+        machine.typing_backlog() + port.unread() + port.unread_in_driver
+    }
+
+    /// Returns whether the program has got any.
+    fn take_input(&mut self) -> Result<bool, Error> {
+        if matches!(self.wiring, Wiring::Undecided) || self.count_unread() > MOST_UNREAD {
+            return Ok(false);
+        }
+        let bytes = self.caller.receive().unwrap_or_default();
+        if !bytes.is_empty() {
+            self.timer.note_input();
+            (self.last_traffic, self.unread.1) = (Instant::now(), Instant::now());
+        }
+        if let Wiring::Screen(screen) = &mut self.wiring {
+            let keys = screen.keys(&bytes);
+            let has_keys = !keys.is_empty();
+            for key in keys {
+                give(self.session, key)?;
+            }
+            return Ok(has_keys);
+        }
+        let bytes = self.utf8.as_mut().map(|utf8| utf8.for_door(&bytes)).unwrap_or(bytes);
+        if bytes.is_empty() {
+            return Ok(false);
+        }
+        tell(self.session, LineEvent::Received(COM1_LINE, bytes)).map(|()| true)
+    }
+
+    /// Whether the caller has sent his last, and the program has had the time to read it.
+    fn has_input_run_out(&mut self) -> bool {
+        let unread = self.count_unread();
+        if unread != self.unread.0 || self.is_stalled || matches!(self.wiring, Wiring::Undecided) {
+            self.unread = (unread, Instant::now());
+        }
+        self.caller.link.is_ending()
+            && match unread {
+                0 => self.unread.1.elapsed() >= TIME_FOR_LAST_KEY,
+                _ => self.unread.1.max(self.last_traffic).elapsed() >= PATIENCE_WITH_UNREAD,
+            }
+    }
+
+    fn ending(&mut self) -> Option<Ending> {
+        let is_dropped = {
+            let port = &self.session.machine.pc().view().board.bus.devices.serial;
+            port.has_modem() && !port.has_caller()
+        };
+        match self.timer.overrun() {
+            _ if !self.session.machine.is_running() => Some(Ending::Finished),
+            _ if is_dropped => Some(Ending::Dropped),
+            _ if shutdown::has_signal() => Some(Ending::Signal),
+            _ if self.has_input_run_out() || self.caller.link.is_broken() => Some(Ending::HungUp),
+            overrun => overrun.map(Ending::Overrun),
+        }
+    }
+
+    /// Drops the carrier, and lets the door save. A program that knows of none may only finish what it is at.
+    fn hang_up(&mut self, ending: Ending, log: &LoggedCall) -> Result<(), Error> {
+        if self.offer.manner != Manner::Screen {
+            tell(self.session, LineEvent::Closed(COM1_LINE, ending.to_string()))?;
+        }
+        let (started, has_carrier) = (Instant::now(), !matches!(self.wiring, Wiring::Screen(_)));
+        while self.session.machine.is_running() && (has_carrier || self.session.machine.is_computing()) {
+            if started.elapsed() >= GRACE {
+                log.note("the program has ignored the hang-up, and is ended");
+                break;
+            }
+            self.last_traffic = Instant::now();
+            self.wait();
+            self.catch_up(log)?;
+        }
+        Ok(())
+    }
+
+    fn wait(&self) {
+        let machine = &self.session.machine;
+        let shortest = match machine.is_computing() {
+            true if self.unread.1.elapsed() > WAIT_WHILE_COMPUTING => WAIT_WHILE_COMPUTING,
+            false if self.last_traffic.elapsed() > DOZES_AFTER => LONGEST_WAIT,
+            _ => SHORTEST_WAIT,
+        };
+        let longest = match &self.wiring {
+            Wiring::Screen(screen) => screen.patience(),
+            Wiring::Undecided => Some(WAIT_WHILE_COMPUTING),
+            Wiring::Port => None,
+        };
+        let due = self.pacer.until(machine.next_event());
+        let is_behind = self.pacer.lag(machine.now()) > LONGEST_RUN;
+        if !is_behind {
+            std::thread::park_timeout(due.max(shortest).min(longest.unwrap_or(LONGEST_WAIT)));
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! The front ends for callers: a door under a BBS, and a telnet server.
+
+mod call;
+pub mod door;
+pub mod serve;

@@ -1,0 +1,85 @@
+//! One machine with no screen, whose program answers all the lines.
+
+use super::ServeOptions;
+use crate::Error;
+use crate::frontend::bbs::call::Offer;
+use crate::frontend::bbs::call::trial::{STEP, is_answering};
+use crate::frontend::pacer::Pacer;
+use crate::frontend::session::Session;
+use crate::hardware::clock::Time;
+use crate::os::folder::never_wait_for_locks;
+use crate::os::network::Network;
+use crate::os::network::call_log::CallLog;
+use crate::os::network::gate::Gate;
+use crate::os::network::limits::Limits;
+use crate::os::shutdown;
+use crate::os::streams::say;
+use crate::pc::line::SERVER_VARIABLE;
+use crate::script::Layout;
+use std::time::{Duration, Instant};
+
+/// Time enough for a program that refuses to start to say why.
+const START_TIME: Time = Time::from_secs(60);
+/// How long a host that a door has started outlives its last caller.
+const VACANCY: Duration = Duration::from_secs(300);
+
+pub fn run(how: &ServeOptions, offer: &Offer, program: &str, gate: Gate, log: CallLog) -> Result<u8, Error> {
+    shutdown::take_signals_as_normal();
+    never_wait_for_locks();
+    let options = offer.options.clone().live();
+    let mut config = options.config();
+    config.environment.insert(SERVER_VARIABLE.into(), offer.speed().to_string());
+    let mut network = Network::new(Some(&how.listen))?;
+    // Such a program has an idle limit of its own.
+    let limits = Limits {
+        time: how.call.time_limit.unwrap_or_default(),
+        idle: how.call.idle_limit.unwrap_or_default(),
+    };
+    network.keep_order(gate, limits, offer.speed(), log);
+    let mounts = options.mounts(Layout::new())?;
+    let mut session = Session::start(&options, &config, mounts, &offer.catalog, &offer.command)?;
+    let status =
+        check_start(&mut session).and_then(|()| serve(how, offer, program, &mut session, &mut network));
+    session.finish_with(status)
+}
+
+fn check_start(session: &mut Session) -> Result<(), Error> {
+    while session.machine.now() < START_TIME && session.machine.is_running() {
+        if is_answering(&session.machine) {
+            return Ok(());
+        }
+        session.run_until(session.machine.now() + STEP)?;
+    }
+    let failure = session.machine.outcome().and_then(|outcome| outcome.clone().err());
+    Err(failure.unwrap_or_else(|| Error::usage("that program takes no callers")))
+}
+
+fn serve(
+    how: &ServeOptions,
+    offer: &Offer,
+    program: &str,
+    session: &mut Session,
+    network: &mut Network,
+) -> Result<u8, Error> {
+    let announcement = network.address().and_then(|address| offer.nodes.announce_host(program, address).ok());
+    if let Some(address) = network.address() {
+        say(&format!("Listening on {address}"));
+    }
+    let (mut pacer, mut last_used) = (Pacer::new(offer.speed()), Instant::now());
+    pacer.rebase(session.machine.now());
+    loop {
+        session.run_slice(pacer.target(session.machine.now()))?;
+        network.exchange(session)?;
+        if let Some(outcome) = session.machine.outcome() {
+            return outcome.clone();
+        }
+        let is_wanted =
+            || last_used.elapsed() < VACANCY && announcement.as_ref().is_some_and(|own| own.can_be_found());
+        if network.has_connections() {
+            last_used = Instant::now();
+        } else if how.for_doors && !is_wanted() {
+            return Ok(0);
+        }
+        network.wait(pacer.until(session.machine.next_event()));
+    }
+}

@@ -1,0 +1,66 @@
+//! Standard input, as DOS would have it.
+
+use crate::cp437;
+use crate::text::UTF8_MARK;
+use std::io::{self, BufRead, BufReader, Read, Stdin};
+
+const CHUNK: usize = 1 << 16;
+
+pub struct Reader {
+    /// Nothing is read before the program asks, since the rest may be meant for another.
+    source: BufReader<Stdin>,
+    is_raw: bool,
+    is_first: bool,
+}
+
+impl Reader {
+    pub fn new(is_raw: bool) -> Self {
+        Self { source: BufReader::with_capacity(CHUNK, io::stdin()), is_raw, is_first: true }
+    }
+
+    /// Whether [`Self::read`] would not wait. The first time, the other end of a pipe gets a moment to start.
+    pub fn is_ready(&mut self) -> bool {
+        !self.source.buffer().is_empty() || is_readable(std::mem::take(&mut self.is_first))
+    }
+
+    /// Waits for more input. Gives nothing at its end.
+    pub fn read(&mut self) -> Vec<u8> {
+        let mut bytes = Vec::from(self.source.fill_buf().unwrap_or_default());
+        self.source.consume(bytes.len());
+        if self.is_raw {
+            return bytes;
+        }
+        // A character or a line end must not be cut in two.
+        if bytes.last().is_some_and(|&last| !last.is_ascii() || last == b'\r') {
+            self.source.by_ref().take(CHUNK as u64).read_until(b'\n', &mut bytes).ok();
+        }
+        let text: Vec<u8> = bytes.split_inclusive(|&byte| byte == b'\n').flat_map(dos_line).collect();
+        if text.is_empty() && !bytes.is_empty() { self.read() } else { text }
+    }
+}
+
+/// A line that is not UTF-8 is taken to be in code page 437 already.
+fn dos_line(line: &[u8]) -> Vec<u8> {
+    let line = line.strip_prefix(UTF8_MARK).unwrap_or(line);
+    let mut bytes = match str::from_utf8(line) {
+        Ok(text) => text.chars().map(|glyph| cp437::stream_byte(glyph).unwrap_or(b'?')).collect(),
+        Err(_) => line.to_vec(),
+    };
+    if bytes.ends_with(b"\n") && !bytes.ends_with(b"\r\n") {
+        bytes.insert(bytes.len() - 1, b'\r');
+    }
+    bytes
+}
+
+#[cfg(unix)]
+fn is_readable(is_patient: bool) -> bool {
+    use std::os::fd::AsRawFd;
+    let patience = std::time::Duration::from_millis(if is_patient { 20 } else { 0 });
+    crate::os::sleep::until_readable(&[io::stdin().as_raw_fd()], patience)
+}
+
+/// Elsewhere only a terminal is taken to have nothing yet.
+#[cfg(not(unix))]
+fn is_readable(_: bool) -> bool {
+    !io::IsTerminal::is_terminal(&io::stdin())
+}

@@ -1,0 +1,107 @@
+//! The loop that joins the attendant to the place where the visitors are.
+
+use super::attendant::Attendant;
+use crate::Error;
+use crate::frontend::live::Event;
+use crate::frontend::live::chord::Held;
+use crate::frontend::playback::{Pace, Playback};
+use crate::frontend::session::Session;
+use crate::hardware::clock::Time;
+use crate::os::shutdown;
+use crate::render::Banner;
+use crate::script::Script;
+
+/// The attendant has a look at least this often.
+const LONGEST_ROUND: Time = Time::from_secs(1);
+
+/// A screen with visitors in front of it.
+pub trait Floor {
+    /// The session has another machine.
+    fn begin(&mut self, may_call: bool) -> Result<(), Error>;
+    /// Shows the machine and lets it run, though not beyond `limit`, and returns the input that has come.
+    fn round(
+        &mut self,
+        session: &mut Session,
+        limit: Time,
+        banner: Option<Banner>,
+    ) -> Result<Vec<Event>, Error>;
+    fn log(&mut self, line: &str);
+}
+
+struct Shift<'a> {
+    attendant: &'a mut Attendant,
+    floor: &'a mut dyn Floor,
+    held: Held,
+    is_over: bool,
+    /// What went wrong with the floor while a script was playing.
+    failure: Option<Error>,
+}
+
+/// Plays a script for show: nothing is printed, and no snapshot is judged.
+pub fn play(script: &Script, session: &mut Session, pace: &mut dyn Pace) -> Result<(), Error> {
+    let played =
+        Playback { session, pace, output: &mut std::io::sink(), shots: Some(&mut Vec::new()) }.run(script);
+    session.hide(false);
+    played.map(drop)
+}
+
+/// Returns when the floor closes or the chord is struck.
+pub fn attend(attendant: &mut Attendant, session: &mut Session, floor: &mut dyn Floor) -> Result<(), Error> {
+    let mut shift = Shift { attendant, floor, held: Held::default(), is_over: false, failure: None };
+    while !shift.is_over {
+        shift.follow_machine()?;
+        let Some(script) = shift.attendant.script.take() else {
+            shift.round(session, Time::NEVER)?;
+            continue;
+        };
+        let played = play(&script, session, &mut shift);
+        shutdown::check()?;
+        shift.failure.take().map_or(Ok(()), Err)?;
+        match played {
+            _ if shift.is_interrupted() => {}
+            Ok(()) => shift.attendant.wind_up_showing(session),
+            Err(error) => shift.attendant.give_up_showing(session, error)?,
+        }
+    }
+    Ok(())
+}
+
+impl Shift<'_> {
+    fn follow_machine(&mut self) -> Result<(), Error> {
+        self.attendant.cabinet.news.take().map_or(Ok(()), |may_call| self.floor.begin(may_call))
+    }
+
+    fn is_interrupted(&self) -> bool {
+        self.is_over || self.attendant.cabinet.news.is_some()
+    }
+
+    fn round(&mut self, session: &mut Session, limit: Time) -> Result<(), Error> {
+        let (limit, banner) =
+            (limit.min(session.machine.now() + LONGEST_ROUND), self.attendant.banner(session));
+        for event in self.floor.round(session, limit, banner)? {
+            self.held.follow(&event);
+            self.is_over = event == Event::Close || self.held.includes(&self.attendant.settings.chord);
+            match event {
+                _ if self.is_over => return Ok(()),
+                Event::Press(stroke) => self.attendant.press(session, stroke)?,
+                Event::Release(stroke) => self.attendant.release(session, stroke)?,
+                Event::Mouse(gesture) => self.attendant.point(session, gesture.report)?,
+                Event::Paste(_) | Event::Close => {}
+            }
+            self.attendant.supervise(session)?;
+        }
+        self.attendant.supervise(session)?;
+        for line in self.attendant.cabinet.log.drain(..) {
+            self.floor.log(&line);
+        }
+        Ok(())
+    }
+}
+
+impl Pace for Shift<'_> {
+    /// Fails to stop the script, once the machine is no longer the one that it began on.
+    fn advance(&mut self, session: &mut Session, end: Time) -> Result<(), Error> {
+        self.failure = self.round(session, end).err();
+        if self.failure.is_some() || self.is_interrupted() { Err(Error::new("interrupted")) } else { Ok(()) }
+    }
+}

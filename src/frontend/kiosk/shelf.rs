@@ -1,0 +1,211 @@
+//! The programs, folders and zips that a curator has put in a folder.
+
+use super::exhibit::Exhibit;
+use super::lettering::Lettering;
+use super::picking::{choose, flaw, is_helper, is_litter, stem};
+use crate::Error;
+use crate::os::folder::Folder;
+use crate::os::state_files;
+use crate::os::zip_drive::{is_zip, open_zip};
+use crate::programs::launch::{FileType, programs_below};
+use crate::vfs::{Drives, Storage, join, same_name, split};
+use std::path::{Path, PathBuf};
+
+const DESCRIPTION_FILE: &str = "FILE_ID.DIZ";
+const LARGEST_DESCRIPTION: u64 = 16 << 10;
+/// Of folders that only hold other folders.
+const DEEPEST: usize = 4;
+const MOST_OTHERS_NAMED: usize = 8;
+
+/// What has been found in a folder.
+#[derive(Default)]
+pub struct Shelf {
+    /// In the order of their titles.
+    pub exhibits: Vec<Exhibit>,
+    /// The names of what looks like an entry and is none, with the reasons.
+    pub left_out: Vec<(String, String)>,
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into()
+}
+
+fn description(drive: &mut Drives, path: &str) -> Option<Vec<u8>> {
+    drive.kind(path).ok()?.filter(|kind| kind.size() <= LARGEST_DESCRIPTION)?;
+    drive.read(path).ok()
+}
+
+/// The name of `path` without its extension. A folder has none.
+fn bare_name(path: &Path) -> String {
+    let name = file_name(path);
+    if path.is_dir() { name } else { stem(&name).into() }
+}
+
+fn title_of(path: &Path) -> String {
+    let name = bare_name(path).replace('_', " ");
+    let mut glyphs = name.trim().chars();
+    glyphs.next().into_iter().flat_map(char::to_uppercase).chain(glyphs).collect()
+}
+
+/// The file beside `path` that has its name and this extension, in any letter case.
+fn companion(path: &Path, extension: &str) -> Option<PathBuf> {
+    let wanted = format!("{}.{extension}", bare_name(path));
+    children(path.parent()?)
+        .ok()?
+        .into_iter()
+        .find(|other| same_name(&file_name(other), &wanted) && other.is_file())
+}
+
+pub fn children(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let entries = folder.read_dir().map_err(|cause| Error::file(folder.display(), &cause))?;
+    let mut paths: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
+    paths.retain(|path| !is_litter(&file_name(path)));
+    paths.sort();
+    Ok(paths)
+}
+
+fn is_program(path: &Path) -> bool {
+    path.is_file() && FileType::of(&file_name(path)).is_some()
+}
+
+fn open(source: &Path) -> Result<Drives, Error> {
+    let storage: Box<dyn Storage> = match is_zip(source) {
+        true => Box::new(open_zip(source, None)?),
+        false => Box::new(Folder::open(source).map_err(|cause| Error::file(source.display(), &cause))?),
+    };
+    Ok(Drives::new(storage))
+}
+
+/// The entry for a program, folder or zip. `wanted` names the file to run inside the last two.
+pub fn exhibit(path: &Path, name: &str, wanted: Option<&str>) -> Result<Exhibit, String> {
+    let is_loose = is_program(path);
+    // A link leads to where the program's own files are.
+    let real = path.canonicalize().map_err(|cause| Error::file(path.display(), &cause).to_string())?;
+    let source = real.parent().filter(|_| is_loose).unwrap_or(path);
+    if !source.is_dir() && !is_zip(source) {
+        return Err("it is not a .COM, .EXE, .BAT or .zip file, or a folder".into());
+    }
+    let mut drive = open(source).map_err(|error| error.to_string())?;
+    let (program, others) = match is_loose {
+        true => (format!("\\{}", file_name(&real)), Vec::new()),
+        false => choose(&mut drive, &bare_name(path), wanted)?,
+    };
+    if let Some(flaw) = flaw(&mut drive, &program) {
+        return Err(flaw);
+    }
+    let (folder, file) = split(&program);
+    let beside =
+        companion(path, "diz").and_then(|diz| description(&mut open(diz.parent()?).ok()?, &file_name(&diz)));
+    // The FILE_ID.DIZ among several loose programs could be that of any.
+    let is_alone = || {
+        let is_rival = |other: &PathBuf| *other != real && is_program(other) && !is_helper(&file_name(other));
+        !children(source).unwrap_or_default().iter().any(is_rival)
+    };
+    let mut inside = [folder, "\\"].into_iter().filter(|_| !is_loose || is_alone());
+    let bytes =
+        beside.or_else(|| inside.find_map(|folder| description(&mut drive, &join(folder, DESCRIPTION_FILE))));
+    let mut lettering = Lettering::default();
+    let (title, caption) =
+        (lettering.line(&title_of(path)), lettering.description(&bytes.unwrap_or_default()));
+    let mut exhibit = Exhibit::new(name, file, title, caption);
+    exhibit.options.drive = Some(source.into());
+    exhibit.options.cd = Some(format!("C:{folder}"));
+    if wanted.is_none() {
+        exhibit.recording = companion(path, "script");
+        exhibit.state = companion(path, state_files::EXTENSION);
+    }
+    exhibit.notes.extend(lettering.note());
+    if !others.is_empty() {
+        let names: Vec<&str> = others.iter().take(MOST_OTHERS_NAMED).map(|path| split(path).1).collect();
+        let more = if others.len() > names.len() { " and more" } else { "" };
+        exhibit
+            .notes
+            .push(format!("{file} was preferred to {}{more}; `run` names another", names.join(", ")));
+    }
+    Ok(exhibit)
+}
+
+/// Whether a folder only groups programs that have folders or zips of their own.
+fn is_group(folder: &Path) -> bool {
+    let inside = children(folder).unwrap_or_default();
+    if inside.iter().any(|path| is_program(path) || same_name(&file_name(path), DESCRIPTION_FILE)) {
+        return false;
+    }
+    let has_programs =
+        |path: &&PathBuf| open(path).is_ok_and(|mut drive| !programs_below(&mut drive, "\\").is_empty());
+    inside.iter().any(|path| is_zip(path))
+        || inside.iter().filter(|path| path.is_dir()).filter(has_programs).count() > 1
+}
+
+/// Puts `Level 9` before `Level 10`.
+fn sorting_key(title: &str) -> Vec<(String, u64)> {
+    let plain = title.chars().filter_map(deunicode::deunicode_char);
+    let title = plain.collect::<String>().to_lowercase();
+    let pieces = title.as_bytes().chunk_by(|one, next| !one.is_ascii_digit() || next.is_ascii_digit());
+    let piece_key = |piece| {
+        let piece = String::from_utf8_lossy(piece);
+        let words = piece.trim_end_matches(|glyph: char| glyph.is_ascii_digit());
+        (words.into(), piece[words.len()..].parse().unwrap_or_default())
+    };
+    pieces.map(piece_key).collect()
+}
+
+impl Shelf {
+    /// `path` may also be a single zip or program.
+    pub fn of(path: &Path) -> Result<Self, Error> {
+        let mut shelf = Self::default();
+        if path.is_file() {
+            shelf.add(path, &file_name(path));
+        } else {
+            shelf.search(path, "", 0)?;
+        }
+        shelf.exhibits.sort_by_cached_key(|exhibit| sorting_key(&exhibit.entry.title));
+        Ok(shelf)
+    }
+
+    fn search(&mut self, folder: &Path, prefix: &str, depth: usize) -> Result<(), Error> {
+        let paths = children(folder)?;
+        let is_main = |path: &PathBuf| {
+            path.is_dir() || is_zip(path) || (is_program(path) && !is_helper(&file_name(path)))
+        };
+        let has_main = paths.iter().any(is_main);
+        for path in &paths {
+            let name = format!("{prefix}{}", file_name(path));
+            if path.is_dir() && depth < DEEPEST && is_group(path) {
+                self.search(path, &format!("{name}/"), depth + 1)?;
+            } else if is_main(path) || (is_program(path) && !has_main) {
+                self.add(path, &name);
+            } else if is_program(path) {
+                self.left_out.push((name, "it looks like a helper; a [[program]] table lists it".into()));
+            }
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, path: &Path, name: &str) {
+        match exhibit(path, name, None) {
+            Ok(exhibit) => self.exhibits.push(exhibit),
+            Err(reason) => self.left_out.push((name.into(), reason)),
+        }
+    }
+}
+
+/// What `name` means below `folder`, in any letter case and with or without its extension.
+pub fn locate(folder: &Path, name: &str) -> Option<PathBuf> {
+    let mut path = PathBuf::from(if Path::new(name).has_root() { Path::new("/") } else { folder });
+    for part in name.split(['/', '\\']).filter(|part| !part.is_empty()) {
+        if path.join(part).exists() {
+            path.push(part);
+            continue;
+        }
+        let inside = children(&path).ok()?;
+        let whole = inside.iter().find(|other| same_name(&file_name(other), part));
+        let bare = || {
+            inside
+                .iter()
+                .find(|other| (is_program(other) || is_zip(other)) && same_name(&bare_name(other), part))
+        };
+        path = whole.or_else(bare)?.clone();
+    }
+    Some(path)
+}

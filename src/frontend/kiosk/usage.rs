@@ -1,0 +1,83 @@
+//! The usage log: a row for each program that a visitor has played, for a spreadsheet.
+
+use crate::Error;
+use crate::bios::DateTime;
+use crate::hardware::clock::Time;
+use crate::text;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::path::Path;
+
+const HEADING: &str = "started,program,seconds,ending,log_version";
+const VERSION: u32 = 1;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ending {
+    /// The program came to its own end.
+    Quit,
+    Home,
+    /// The visitor walked away.
+    Idle,
+    Failed,
+    Hung,
+    /// The kiosk was shut down.
+    Closed,
+}
+
+impl Ending {
+    fn word(self) -> &'static str {
+        match self {
+            Self::Quit => "quit",
+            Self::Home => "home",
+            Self::Idle => "idle",
+            Self::Failed => "failed",
+            Self::Hung => "hung",
+            Self::Closed => "closed",
+        }
+    }
+}
+
+/// A spreadsheet would take some titles for formulas.
+fn cell(text: &str) -> String {
+    let guard = if text.starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    format!("\"{guard}{}\"", text.replace('"', "\"\""))
+}
+
+/// What has to come before a new row. Fails if the file is something else.
+fn preamble(file: &mut File) -> io::Result<String> {
+    let mut start = Vec::new();
+    Read::by_ref(file).take(2 * HEADING.len() as u64).read_to_end(&mut start)?;
+    if start.is_empty() {
+        return Ok(format!("{HEADING}\n"));
+    }
+    if !text::decode(&start).replace('"', "").starts_with(HEADING) {
+        return Err(io::Error::other(format!("not a usage log, which begins with {HEADING}")));
+    }
+    let mut last = [0];
+    file.seek(SeekFrom::End(-1))?;
+    file.read_exact(&mut last)?;
+    Ok(if last == *b"\n" { "" } else { "\n" }.into())
+}
+
+/// Fails if rows could not be added. It changes nothing.
+pub fn check(path: &Path) -> Result<(), Error> {
+    match File::options().read(true).append(true).open(path) {
+        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(()),
+        file => file.and_then(|mut file| preamble(&mut file)).map(drop),
+    }
+    .map_err(|cause| Error::file(path.display(), &cause).into_usage())
+}
+
+/// The file is opened for each row, so it may be moved away at any time.
+pub fn add(path: &Path, started: DateTime, title: &str, length: Time, ending: Ending) -> Result<(), Error> {
+    let (started, seconds) = (started.to_string().replace('T', " "), (length.as_millis() + 500) / 1_000);
+    let row = format!("{started},{},{seconds},{},{VERSION}\n", cell(title), ending.word());
+    let append = || {
+        fs::create_dir_all(path.parent().unwrap_or(path))?;
+        let mut file = File::options().read(true).append(true).create(true).open(path)?;
+        let preamble = preamble(&mut file)?;
+        // In one write, so that the rows of two kiosks do not mix.
+        file.write_all((preamble + &row).as_bytes())
+    };
+    append().map_err(|cause| Error::file(path.display(), &cause))
+}

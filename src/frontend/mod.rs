@@ -1,0 +1,35 @@
+//! The front ends. Each turns its host's events into input, and shows pictures and sound.
+
+#[cfg(not(target_family = "wasm"))]
+pub mod bbs;
+#[cfg(not(target_family = "wasm"))]
+pub mod exec;
+#[cfg(not(target_family = "wasm"))]
+pub mod headless;
+#[cfg(not(target_family = "wasm"))]
+pub mod hotkeys;
+#[cfg(not(target_family = "wasm"))]
+pub mod kiosk;
+#[cfg(not(target_family = "wasm"))]
+pub mod launch;
+#[cfg(not(target_family = "wasm"))]
+pub mod live;
+#[cfg(not(target_family = "wasm"))]
+pub mod pacer;
+#[cfg(not(target_family = "wasm"))]
+pub mod playback;
+#[cfg(not(target_family = "wasm"))]
+pub mod rewind;
+#[cfg(not(target_family = "wasm"))]
+pub mod run;
+#[cfg(not(target_family = "wasm"))]
+pub mod session;
+#[cfg(not(target_family = "wasm"))]
+pub mod test;
+#[cfg(not(target_family = "wasm"))]
+pub mod tidy;
+#[cfg(not(target_family = "wasm"))]
+pub mod tty;
+pub mod web;
+#[cfg(not(target_family = "wasm"))]
+pub mod window;

@@ -1,0 +1,199 @@
+//! `b800 run`: one machine, live, in a window or in the host's terminal.
+
+use super::hotkeys::{self, Hotkey, REWIND_KEY};
+use super::live::chord::Held;
+use super::live::{Event, Live};
+use super::playback::{self, Pace, Playback};
+use super::rewind::Rewind;
+use super::session::Session;
+use super::tty::Tty;
+use super::window::{Style, Window};
+use crate::Error;
+use crate::hardware::clock::Time;
+use crate::hardware::keyboard::Scancode;
+use crate::machine::key_names::pasted_bytes;
+use crate::machine::{Input, Stroke};
+use crate::os::network::Network;
+use crate::os::options::{Options, users_folder};
+use crate::os::shutdown;
+use crate::os::streams::say;
+use crate::pc::{Catalog, HOTKEYS_VARIABLE, Program};
+use crate::programs::launch::program_for;
+use crate::script::Script;
+use clap::Args;
+use std::path::PathBuf;
+
+#[derive(Args, Default)]
+#[command(after_help = hotkeys::ALL_HELP)]
+pub struct RunOptions {
+    /// Cover the screen
+    #[arg(long, conflicts_with = "tty")]
+    fullscreen: bool,
+    /// Use this terminal instead of a window
+    #[arg(long)]
+    tty: bool,
+    /// Add scan lines and glow
+    #[arg(long, conflicts_with = "tty")]
+    crt: bool,
+    /// Play a script or a recording, and end with it
+    #[arg(long, value_name = "FILE")]
+    script: Option<PathBuf>,
+    /// Also answer telnet callers on this address, such as 127.0.0.1:2323
+    #[arg(long, value_name = "ADDR")]
+    listen: Option<String>,
+}
+
+/// Who gets the keys that are not hotkeys.
+#[derive(Clone, Copy, PartialEq)]
+enum Keys {
+    Program,
+    /// A script is playing, and must not be disturbed.
+    Nobody,
+    /// The program has ended, and the next key closes its last screen.
+    Closer,
+}
+
+struct Seat {
+    live: Live,
+    held: Held,
+    keys: Keys,
+    is_closed: bool,
+    rewind: Rewind,
+}
+
+pub fn run(how: RunOptions, options: Options, command: Vec<String>, catalog: &Catalog) -> Result<u8, Error> {
+    shutdown::take_signals_as_normal();
+    let mut script = how.script.as_deref().map_or_else(|| Ok(Script::default()), playback::load)?;
+    if how.script.is_some() {
+        script.override_with(options, command);
+        playback::resolve(&mut script, None, true, catalog)?;
+    } else {
+        let help = if how.tty { hotkeys::TTY_HELP } else { hotkeys::WINDOW_HELP };
+        let shown_in_menu =
+            Options { env: vec![(HOTKEYS_VARIABLE.into(), help.into())], ..Options::default() };
+        let wants_menu = command.is_empty() && options.state.is_none();
+        let command = if wants_menu { catalog.menu_command() } else { command };
+        script.override_with(options.or(shown_in_menu).live().keeping_zip_changes(), command);
+        playback::resolve(&mut script, users_folder(), true, catalog)?;
+        script.options = script.options.on_users_drive()?;
+    }
+    let program = script
+        .command
+        .first()
+        .map(|name| program_for(catalog, name, &[]))
+        .transpose()?
+        .map(|(program, _)| program);
+    let network = (!script.is_offline).then(|| Network::new(how.listen.as_deref())).transpose()?;
+    network.iter().filter_map(Network::address).for_each(|address| say(&format!("Listening on {address}")));
+    let mut live = open(&how, program.as_ref(), script.options.speed)?;
+    live.network = network;
+    let mut seat = Seat {
+        live,
+        held: Held::default(),
+        keys: Keys::Program,
+        is_closed: false,
+        rewind: Rewind::default(),
+    };
+    let mut session = playback::boot(&mut script, catalog)?;
+    let mut printed = Vec::new();
+    let status = match how.script {
+        Some(_) => seat.play(&script, &mut session, &mut printed),
+        None => seat.attend(&mut session, program.is_none_or(|program| program.leaves_output)),
+    };
+    let status = session.finish_with(status);
+    // The terminal is the user's again before anything is printed on it.
+    drop(seat);
+    String::from_utf8_lossy(&printed).lines().for_each(say);
+    status
+}
+
+fn open(how: &RunOptions, program: Option<&Program>, speed: Option<f64>) -> Result<Live, Error> {
+    if how.tty {
+        // Over ssh the speaker would sound in another room.
+        let with_sound = std::env::var_os("SSH_CONNECTION").is_none();
+        return Ok(Live::new(Box::new(Tty::open()?), speed, with_sound));
+    }
+    let named = program.filter(|program| !program.is_menu);
+    let title =
+        named.map_or_else(|| "b800".into(), |program| format!("b800 - {}", program.name.to_uppercase()));
+    let window = Window::open(&title, Style { fullscreen: how.fullscreen, crt: how.crt, locked: false })?;
+    Ok(Live::new(Box::new(window), speed, true))
+}
+
+impl Seat {
+    fn play(&mut self, script: &Script, session: &mut Session, output: &mut Vec<u8>) -> Result<u8, Error> {
+        self.keys = Keys::Nobody;
+        let status = Playback { session, pace: self, output, shots: None }.run(script);
+        if self.is_closed { Ok(0) } else { status }
+    }
+
+    fn attend(&mut self, session: &mut Session, leaves_output: bool) -> Result<u8, Error> {
+        // A program that has ended can be brought back from a state.
+        while !self.is_closed {
+            match session.machine.outcome() {
+                None => self.keys = Keys::Program,
+                Some(_) if self.keys == Keys::Closer => {}
+                // A wrong call is reported where it was typed.
+                Some(Err(error)) if error.status() != 1 => break,
+                Some(Ok(_)) if !leaves_output => break,
+                Some(_) => {
+                    self.keys = Keys::Closer;
+                    self.live.flash("The program has ended. Any key closes.");
+                }
+            }
+            self.round(session, Time::NEVER)?;
+            self.rewind.follow(session, &mut self.live);
+        }
+        session.machine.outcome().cloned().unwrap_or(Ok(0))
+    }
+
+    fn round(&mut self, session: &mut Session, limit: Time) -> Result<(), Error> {
+        for event in self.live.round(session, limit)? {
+            self.held.follow(&event);
+            let is_open = self.keys == Keys::Program && !self.live.is_paused && !self.rewind.is_active();
+            match event {
+                Event::Close => self.is_closed = true,
+                Event::Mouse(gesture) => {
+                    for input in self.live.select_or_pass(gesture, &session.machine, is_open) {
+                        if self.keys == Keys::Program {
+                            session.input(input)?;
+                        }
+                    }
+                }
+                Event::Paste(text) if is_open => self.paste(session, &text)?,
+                Event::Press(stroke) => match Hotkey::of(stroke, &self.held) {
+                    Some(hotkey) if hotkey.changes_run() && self.keys == Keys::Nobody => {}
+                    Some(hotkey) => hotkey.act(&mut self.live, session, &mut self.rewind)?,
+                    None if is_open => session.input(Input::Press(stroke))?,
+                    None => {
+                        let is_modifier =
+                            matches!(stroke, Stroke::Key(key) if Scancode::MODIFIERS.contains(&key));
+                        self.is_closed |=
+                            self.keys == Keys::Closer && !is_modifier && !self.rewind.is_active();
+                    }
+                },
+                Event::Release(Stroke::Key(REWIND_KEY)) if self.rewind.is_active() => self.rewind.release(),
+                Event::Release(stroke) if self.keys == Keys::Program => {
+                    session.input(Input::Release(stroke))?
+                }
+                Event::Release(_) | Event::Paste(_) => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn paste(&mut self, session: &mut Session, text: &str) -> Result<(), Error> {
+        match pasted_bytes(text) {
+            Ok(bytes) => session.input(Input::Text(bytes))?,
+            Err(refusal) => self.live.flash(&refusal),
+        }
+        Ok(())
+    }
+}
+
+impl Pace for Seat {
+    fn advance(&mut self, session: &mut Session, end: Time) -> Result<(), Error> {
+        self.round(session, end)?;
+        if self.is_closed { Err(Error::new("closed")) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,127 @@
+//! `--review`: shows each snapshot that is missing or differs, and asks whether to store it.
+
+use super::storing::{self, shot_at};
+use super::verdict::Verdict;
+use crate::frontend::tty::pen::Pen;
+use crate::os::streams::{note_written, say};
+use crate::script::snapshot::{ACTUAL, Change, DIFF, Grid, Mismatch, Shot};
+use crate::{Error, cp437};
+use std::collections::BTreeSet;
+use std::io::{self, IsTerminal, Write};
+use std::ops::Range;
+
+const QUESTION: &str = "Store it? [y]es, [n]o, [a]ll the rest, [w]hole screens, [q]uit: ";
+const PLAIN: &str = "\x1b[0m";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Answer {
+    Yes,
+    No,
+    All,
+    Quit,
+}
+
+pub fn run(verdicts: &mut [Verdict]) -> Result<(), Error> {
+    let (all, mut answer, mut stored) = (storing::pending(verdicts), Answer::No, 0);
+    for (number, pending) in (1..).zip(&all) {
+        if answer != Answer::All {
+            answer = ask(shot_at(verdicts, pending.first), &format!("{number} of {}", all.len()));
+        }
+        match answer {
+            Answer::Yes | Answer::All => storing::store(verdicts, pending)?,
+            Answer::No => continue,
+            Answer::Quit => break,
+        }
+        stored += 1;
+    }
+    say(&if all.is_empty() {
+        "\nnothing to review".into()
+    } else {
+        format!("\nstored {stored} of {}", all.len())
+    });
+    Ok(())
+}
+
+/// The end of the input quits.
+fn ask(shot: &Shot, count: &str) -> Answer {
+    let Some(change) = &shot.change else { return Answer::No };
+    let mut is_whole = false;
+    show(shot, change, count, is_whole);
+    loop {
+        note_written(write!(io::stdout(), "{QUESTION}").and_then(|()| io::stdout().flush()));
+        let mut line = String::new();
+        let has_ended = !matches!(io::stdin().read_line(&mut line), Ok(1..));
+        if has_ended || !io::stdin().is_terminal() {
+            say(line.trim());
+        }
+        match line.trim().to_lowercase().as_str() {
+            _ if has_ended => return Answer::Quit,
+            "y" | "yes" => return Answer::Yes,
+            "n" | "no" => return Answer::No,
+            "a" | "all" => return Answer::All,
+            "q" | "quit" => return Answer::Quit,
+            "w" | "whole" => {
+                is_whole = !is_whole;
+                show(shot, change, count, is_whole);
+            }
+            _ => {}
+        }
+    }
+}
+
+/// The name comes last, since the screens may fill the terminal.
+fn show(shot: &Shot, change: &Change, count: &str, is_whole: bool) {
+    let (request, grid) = (&shot.request, &change.screen.grid);
+    say("");
+    let Some(Mismatch { stored, cells, report, .. }) = &change.mismatch else {
+        print_whole("new", grid);
+        return say(&format!("{count}: {}: snapshot {} is new", request.place, request.name));
+    };
+    if is_whole || stored.grid.size() != grid.size() {
+        print_whole("stored", &stored.grid);
+        print_whole("new", grid);
+    } else {
+        let rows = Vec::from_iter(BTreeSet::from_iter(cells.iter().map(|cell| cell / grid.columns)));
+        for rows in rows.chunk_by(|one, next| one + 1 == *next) {
+            let (first, last) = (rows[0], rows[rows.len() - 1]);
+            let place = if first == last {
+                format!("row {}", first + 1)
+            } else {
+                format!("rows {} to {}", first + 1, last + 1)
+            };
+            print_rows(&format!("{place}, stored"), &stored.grid, first..last + 1, &BTreeSet::new());
+            print_rows(&format!("{place}, new"), grid, first..last + 1, cells);
+        }
+    }
+    say(&format!("{count}: {}: snapshot {} differs", request.place, request.name));
+    say(report.lines().next().unwrap_or_default());
+    say(&format!("  see {} and {}", request.path(ACTUAL).display(), request.path(DIFF).display()));
+}
+
+fn print_whole(title: &str, grid: &Grid) {
+    print_rows(title, grid, 0..grid.size().1, &BTreeSet::new());
+}
+
+/// They are no wider than on the screen, and have a `^` under each marked cell.
+fn print_rows(title: &str, grid: &Grid, rows: Range<usize>, marked: &BTreeSet<usize>) {
+    let has_colour =
+        io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    say(&format!("{:─<1$}", format!("── {title} "), grid.columns));
+    for row in rows {
+        let cells = &grid.cells[row * grid.columns..][..grid.columns];
+        let mut line = String::new();
+        for run in cells.chunk_by(|one, next| one.attribute == next.attribute) {
+            if has_colour {
+                line += &Pen::standard(run[0].attribute & 0x0F, run[0].attribute >> 4).sequence();
+            }
+            // No glyph of the code page is a control code.
+            line.extend(run.iter().map(|cell| cp437::to_char(cell.character)));
+        }
+        note_written(writeln!(io::stdout(), "{line}{}", if has_colour { PLAIN } else { "" }));
+        let mark = |column: usize| if marked.contains(&(row * grid.columns + column)) { '^' } else { ' ' };
+        let marks: String = (0..grid.columns).map(mark).collect();
+        if marks.contains('^') {
+            say(marks.trim_end());
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! One script as a test.
+
+use crate::Error;
+use crate::frontend::headless::{self, Evidence};
+use crate::frontend::playback;
+use crate::os::options::Options;
+use crate::os::zip_drive::is_zip;
+use crate::pc::Catalog;
+use crate::script::snapshot::Shot;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+#[derive(Default)]
+pub struct Verdict {
+    pub name: String,
+    /// Why it has failed, apart from snapshots that are missing or differ.
+    pub error: Option<Error>,
+    pub evidence: Evidence,
+    pub output: String,
+    pub seconds: f64,
+    /// The host folder that it may have changed.
+    pub real_drive: Option<PathBuf>,
+}
+
+impl Verdict {
+    /// `options` override the script's.
+    pub fn of(path: &Path, options: &Options, catalog: &Catalog) -> Self {
+        let started = Instant::now();
+        let mut verdict = Self { name: path.display().to_string(), ..Self::default() };
+        verdict.error = verdict.run(path, options, catalog).err();
+        verdict.seconds = started.elapsed().as_secs_f64();
+        verdict
+    }
+
+    fn run(&mut self, path: &Path, options: &Options, catalog: &Catalog) -> Result<(), Error> {
+        let mut script = playback::load(path)?;
+        if script.is_empty() {
+            return Err(Error::new(format!(
+                "{}: the script is empty: it runs nothing and checks nothing",
+                self.name
+            )));
+        }
+        // A script that names its own drive may be run for what it leaves there.
+        let is_drive_fixture = options.drive.is_some() || script.options.drive.is_none();
+        script.override_with(
+            Options { is_drive_fixture, are_mounts_fixtures: true, ..options.clone() },
+            Vec::new(),
+        );
+        self.real_drive =
+            script.options.drive.clone().filter(|drive| !script.options.is_drive_fixture && !is_zip(drive));
+        let mut output = Vec::new();
+        let status = headless::run(script, catalog, &mut output, Some(&mut self.evidence));
+        self.output = String::from_utf8_lossy(&output).into();
+        match status.map_err(|error| error.with_status(1))? {
+            0 => Ok(()),
+            status => {
+                let account =
+                    self.evidence.account.as_ref().map_or(String::new(), |account| format!("\n{account}"));
+                Err(Error::new(format!("the program ended with status {status}{account}")))
+            }
+        }
+    }
+
+    /// The snapshots that are missing or differ.
+    pub fn changed_shots(&self) -> impl Iterator<Item = &Shot> {
+        self.evidence.shots.iter().filter(|shot| shot.change.is_some())
+    }
+
+    /// All that is wrong with it.
+    pub fn failure(&self) -> Option<Error> {
+        let complaint = |shot: &Shot| Some(format!("{}: {}", shot.request.place, shot.complaint()?));
+        let mut causes: Vec<String> = self.changed_shots().filter_map(complaint).collect();
+        causes.extend(self.error.as_ref().map(Error::to_string));
+        let status = self.error.as_ref().map_or(1, Error::status);
+        (!causes.is_empty()).then(|| Error::new(causes.join("\n")).with_status(status))
+    }
+}

@@ -1,0 +1,48 @@
+//! The picture, scaled as in the window, in the form that a canvas takes.
+
+use super::request::Reply;
+use crate::machine::Machine;
+use crate::render::{Area, Banner, Renderer};
+use serde_json::json;
+
+#[derive(Default)]
+pub struct Display {
+    size: (usize, usize),
+    crt: bool,
+    renderer: Renderer,
+}
+
+/// From 0RGB.
+fn rgba(pixel: u32) -> [u8; 4] {
+    (pixel << 8 | 0xFF).to_be_bytes()
+}
+
+impl Display {
+    pub fn resize(&mut self, size: (usize, usize)) {
+        self.size = size;
+        self.renderer.start_afresh();
+    }
+
+    pub fn set_crt(&mut self, crt: bool) {
+        self.crt = crt;
+        self.renderer.start_afresh();
+    }
+
+    pub fn draw(&mut self, machine: &Machine) -> Reply {
+        let notice = machine.pc().view().notice.as_deref().map(Banner::at_top);
+        let notice = notice.map(|notice| notice.placed(machine.geometry()));
+        let overlay = notice.as_ref().map(|notice| notice as _);
+        let (scaler, changes) = machine.with_video(|video| {
+            self.renderer.draw(&video.live_picture(machine.now()).under(overlay), self.size, self.crt)
+        });
+        let (mut areas, mut pixels) = (Vec::new(), Vec::new());
+        for Area { columns, lines } in changes {
+            areas.push([columns.start, lines.start, columns.len(), lines.len()]);
+            for line in lines {
+                let row = &scaler.pixels()[line * scaler.window_size().0..][columns.clone()];
+                pixels.extend(row.iter().map(|&pixel| rgba(pixel)));
+            }
+        }
+        Reply { fields: json!({ "areas": areas }), bytes: pixels.into_flattened() }
+    }
+}

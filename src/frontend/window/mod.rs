@@ -1,0 +1,200 @@
+//! The window.
+
+#[cfg(target_os = "macos")]
+mod macos;
+mod mouse;
+#[cfg(windows)]
+mod windows;
+#[cfg(all(unix, not(target_os = "macos")))]
+mod x11;
+
+#[cfg(target_os = "macos")]
+pub use macos::{Desktop, Server, chord_probe};
+#[cfg(windows)]
+pub use windows::{Desktop, Server, chord_probe};
+#[cfg(all(unix, not(target_os = "macos")))]
+pub use x11::{Desktop, Server, chord_probe};
+
+use super::live::mouse::MouseUse;
+use super::live::{Descriptor, Event, Frontend};
+use crate::Error;
+use crate::hardware::video::Picture;
+use crate::machine::Input;
+use crate::machine::host_keys::Keys;
+use crate::render::{Area, Renderer};
+use mouse::{Motion, Mouse};
+use std::time::{Duration, Instant};
+
+type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
+
+const OPENING_SIZE: (usize, usize) = (960, 720);
+const MAPPING_PATIENCE: Duration = Duration::from_secs(3);
+const LOCK_DOWN_INTERVAL: Duration = Duration::from_secs(1);
+
+/// What has happened to the window since the last look.
+#[derive(Default)]
+pub struct News {
+    exposed: bool,
+    lost_focus: bool,
+    gone: bool,
+    /// The window manager has a say in this too.
+    fullscreen: Option<bool>,
+    motions: Vec<Motion>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Style {
+    pub fullscreen: bool,
+    pub crt: bool,
+    /// The keyboard is grabbed, and the window cannot be closed.
+    pub locked: bool,
+}
+
+pub struct Window {
+    /// Before `window`, so that it is dropped first.
+    desktop: Desktop,
+    window: minifb::Window,
+    style: Style,
+    keys: Keys,
+    mouse: Mouse,
+    shows_pointer: bool,
+    /// Where in the window the picture lies.
+    picture_area: Area,
+    was_active: bool,
+    next_lock_down: Instant,
+    renderer: Renderer,
+}
+
+fn no_window(cause: impl std::fmt::Display) -> Error {
+    let cause = match std::env::var("DISPLAY").unwrap_or_default() {
+        _ if cfg!(any(windows, target_os = "macos")) => cause.to_string(),
+        display if display.is_empty() && std::env::var_os("WAYLAND_DISPLAY").is_some() => {
+            "under Wayland it needs XWayland (DISPLAY is not set)".into()
+        }
+        display if display.is_empty() => "there is no display (DISPLAY is not set)".into(),
+        display => format!("display {display}: {cause}"),
+    };
+    Error::new(format!(
+        "cannot open a window: {cause}\n  `b800 run --tty` shows the machine in this terminal\n  `b800 headless` runs it from a script"
+    ))
+}
+
+fn key_event(input: Input) -> Option<Event> {
+    match input {
+        Input::Press(stroke) => Some(Event::Press(stroke)),
+        Input::Release(stroke) => Some(Event::Release(stroke)),
+        _ => None,
+    }
+}
+
+impl Window {
+    pub fn open(title: &str, style: Style) -> Result<Self, Error> {
+        let server = Server::connect().map_err(no_window)?;
+        // A window manager makes only a resizable window fullscreen.
+        let options = minifb::WindowOptions {
+            resize: true,
+            scale_mode: minifb::ScaleMode::UpperLeft,
+            ..Default::default()
+        };
+        let mut window = minifb::Window::new(title, OPENING_SIZE.0, OPENING_SIZE.1, options).map_err(
+            |error| match error {
+                minifb::Error::WindowCreate(cause) => no_window(cause),
+                other => no_window(other),
+            },
+        )?;
+        window.set_target_fps(0);
+        let desktop = Desktop::of(&mut window, server).map_err(no_window)?;
+        // Before any message is taken: on Windows, a request to close would destroy the window.
+        if style.locked {
+            desktop.lock_down();
+        }
+        window.update();
+        let opened = Instant::now();
+        while !desktop.is_viewable() && opened.elapsed() < MAPPING_PATIENCE {
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        desktop.take_focus().ok();
+        let mut window = Self {
+            desktop,
+            window,
+            style: Style { fullscreen: false, ..style },
+            keys: Keys::new(cfg!(target_os = "macos")),
+            mouse: Mouse::default(),
+            shows_pointer: true,
+            picture_area: Area::whole(OPENING_SIZE),
+            was_active: false,
+            next_lock_down: opened,
+            renderer: Renderer::default(),
+        };
+        if style.fullscreen {
+            window.toggle_fullscreen();
+        }
+        Ok(window)
+    }
+}
+
+impl Frontend for Window {
+    fn events(&mut self) -> Result<Vec<Event>, Error> {
+        let news = self.desktop.news(&self.window);
+        if news.gone {
+            return Err(Error::new("the display has gone"));
+        }
+        if let Some(fullscreen) = news.fullscreen.filter(|_| !self.style.locked) {
+            self.style.fullscreen = fullscreen;
+        }
+        if self.style.locked && Instant::now() >= self.next_lock_down {
+            self.desktop.lock_down();
+            self.next_lock_down = Instant::now() + LOCK_DOWN_INTERVAL;
+        }
+        self.window.update();
+        let mut events = self.mouse.events(&news.motions, &self.picture_area);
+        let mut keys = self.keys.inputs(self.desktop.take_keys());
+        self.mouse.is_in_hand &= !keys.iter().any(|input| matches!(input, Input::Press(_)));
+        // minifb has it backwards on macOS.
+        let is_active = self.window.is_active() != cfg!(target_os = "macos");
+        let was_active = std::mem::replace(&mut self.was_active, is_active);
+        if news.lost_focus || (was_active && !is_active) {
+            keys.extend(self.keys.release_all());
+        }
+        events.extend(keys.into_iter().filter_map(key_event));
+        if news.exposed || was_active != is_active {
+            self.renderer.start_afresh();
+        }
+        events.extend((!self.window.is_open() && !self.style.locked).then_some(Event::Close));
+        Ok(events)
+    }
+
+    fn present(&mut self, picture: &Picture) -> Result<(), Error> {
+        // A window that Windows has minimised has no size.
+        if self.window.get_size().0 == 0 {
+            self.renderer.start_afresh();
+            return Ok(());
+        }
+        let (scaler, areas) = self.renderer.draw(picture, self.window.get_size(), self.style.crt);
+        self.picture_area = mouse::whole_rows(scaler.picture_area(), &picture.style);
+        if areas.is_empty() {
+            return Ok(());
+        }
+        self.desktop
+            .show(&mut self.window, scaler, &areas)
+            .map_err(|cause| Error::new(format!("cannot draw the window: {cause}")))
+    }
+
+    fn descriptors(&self) -> Option<Vec<Descriptor>> {
+        self.desktop.descriptors()
+    }
+
+    fn note_mouse_use(&mut self, usage: MouseUse) {
+        self.mouse.usage = usage;
+        let shows_pointer = self.mouse.shows_host_pointer(self.style.fullscreen, self.style.locked);
+        if std::mem::replace(&mut self.shows_pointer, shows_pointer) != shows_pointer {
+            self.window.set_cursor_visibility(shows_pointer);
+        }
+    }
+
+    fn toggle_fullscreen(&mut self) {
+        self.style.fullscreen ^= true;
+        self.mouse.is_in_hand = false;
+        self.desktop.set_fullscreen(&mut self.window, self.style.fullscreen).ok();
+    }
+}

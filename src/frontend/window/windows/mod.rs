@@ -1,0 +1,186 @@
+//! What minifb cannot do on Windows: fullscreen, Alt, every layout's keys, every click, partial updates and
+//! sleeping until an event.
+#![expect(unsafe_code, reason = "these are calls of Win32")]
+
+mod keyboard;
+mod lock_down;
+mod messages;
+
+pub use keyboard::chord_probe;
+
+use super::{Fallible, News};
+use crate::machine::host_keys::Report;
+use crate::os::sleep::{Descriptor, MESSAGES};
+use crate::render::{Area, Scaler};
+use std::cell::OnceCell;
+use windows_sys::Win32::Foundation::{HWND, RECT};
+use windows_sys::Win32::Graphics::Gdi::{
+    BI_RGB, BITMAPINFO, BITMAPINFOHEADER, DIB_RGB_COLORS, GetDC, GetMonitorInfoW, MONITOR_DEFAULTTOPRIMARY,
+    MONITORINFO, MonitorFromWindow, ReleaseDC, SetDIBitsToDevice,
+};
+use windows_sys::Win32::UI::WindowsAndMessaging::{
+    GWL_STYLE, GetWindowLongW, GetWindowPlacement, GetWindowRect, HWND_TOP, IsIconic, SWP_FRAMECHANGED,
+    SWP_NOMOVE, SWP_NOSIZE, SetForegroundWindow, SetProcessDPIAware, SetWindowLongW, SetWindowPlacement,
+    SetWindowPos, WINDOWPLACEMENT, WS_MAXIMIZE, WS_OVERLAPPEDWINDOW,
+};
+
+pub struct Server;
+
+impl Server {
+    pub fn connect() -> Fallible<Self> {
+        // SAFETY: it takes no arguments. Without it, Windows would enlarge the picture and blur it.
+        unsafe { SetProcessDPIAware() };
+        Ok(Self)
+    }
+}
+
+pub struct Desktop {
+    /// It outlives `self`, which is what makes every call on it safe.
+    window: HWND,
+    /// The window's style and place before it covered the screen.
+    restore: Option<(i32, WINDOWPLACEMENT)>,
+    lock: OnceCell<lock_down::Lock>,
+}
+
+impl Desktop {
+    /// It must be dropped before the window is.
+    pub fn of(window: &mut minifb::Window, _: Server) -> Fallible<Self> {
+        let window = window.get_window_handle();
+        messages::intercept(window);
+        Ok(Self { window, restore: None, lock: OnceCell::new() })
+    }
+
+    pub fn take_keys(&self) -> Vec<Report> {
+        messages::with_inbox(|inbox| std::mem::take(&mut inbox.keys))
+    }
+
+    pub fn is_viewable(&self) -> bool {
+        true
+    }
+
+    pub fn take_focus(&self) -> Fallible<()> {
+        // SAFETY: see `window`.
+        unsafe { SetForegroundWindow(self.window) };
+        Ok(())
+    }
+
+    fn monitor(&self) -> RECT {
+        let mut monitor = MONITORINFO { cbSize: size_of::<MONITORINFO>() as u32, ..Default::default() };
+        // SAFETY: see `window`, and the record states its size.
+        unsafe { GetMonitorInfoW(MonitorFromWindow(self.window, MONITOR_DEFAULTTOPRIMARY), &mut monitor) };
+        monitor.rcMonitor
+    }
+
+    /// The taskbar gives way to a window with no frame that is as large as its monitor.
+    fn cover_monitor(&self) {
+        let RECT { left, top, right, bottom } = self.monitor();
+        // SAFETY: see `window`.
+        unsafe {
+            SetWindowPos(self.window, HWND_TOP, left, top, right - left, bottom - top, SWP_FRAMECHANGED)
+        };
+    }
+
+    /// Whether it should cover its monitor and does not. The resolution may have changed, or another program may
+    /// have moved it. Under Wine, the window manager's late answer to the opening size does that.
+    fn is_out_of_place(&self) -> bool {
+        let mut place = RECT::default();
+        // SAFETY: see `window`.
+        let is_on_show = unsafe { IsIconic(self.window) == 0 && GetWindowRect(self.window, &mut place) != 0 };
+        let edges = |RECT { left, top, right, bottom }| [left, top, right, bottom];
+        self.restore.is_some() && is_on_show && edges(place) != edges(self.monitor())
+    }
+
+    pub fn set_fullscreen(&mut self, _: &mut minifb::Window, on: bool) -> Fallible<()> {
+        if let Some((style, place)) = self.restore.take() {
+            // SAFETY: see `window`, and the record is one that Windows has filled in.
+            unsafe {
+                SetWindowLongW(self.window, GWL_STYLE, style);
+                SetWindowPlacement(self.window, &place);
+                SetWindowPos(self.window, HWND_TOP, 0, 0, 0, 0, SWP_NOMOVE | SWP_NOSIZE | SWP_FRAMECHANGED);
+            }
+        }
+        if on {
+            let mut place =
+                WINDOWPLACEMENT { length: size_of::<WINDOWPLACEMENT>() as u32, ..Default::default() };
+            // SAFETY: see `window`, and the record states its size.
+            unsafe {
+                let style = GetWindowLongW(self.window, GWL_STYLE) & !(WS_MAXIMIZE as i32);
+                GetWindowPlacement(self.window, &mut place);
+                SetWindowLongW(self.window, GWL_STYLE, style & !(WS_OVERLAPPEDWINDOW as i32));
+                self.restore = Some((style, place));
+            }
+            self.cover_monitor();
+        }
+        Ok(())
+    }
+
+    /// Keeps the keyboard, the pointer and the top of the screen, and holds off blanking. Call it now and then.
+    pub fn lock_down(&self) {
+        messages::with_inbox(|inbox| inbox.is_locked = true);
+        self.lock.get_or_init(lock_down::Lock::take).renew(self.window, &self.monitor());
+    }
+
+    pub fn news(&mut self, _: &minifb::Window) -> News {
+        messages::dispatch();
+        if messages::with_inbox(|inbox| inbox.has_moved) && self.is_out_of_place() {
+            self.cover_monitor();
+        }
+        messages::with_inbox(|inbox| {
+            // Our own move is forgotten too, so that one that Windows refuses is not tried for ever.
+            inbox.has_moved = false;
+            std::mem::take(&mut inbox.news)
+        })
+    }
+
+    /// What to sleep on, or `None` if there is news already.
+    pub fn descriptors(&self) -> Option<Vec<Descriptor>> {
+        messages::with_inbox(|inbox| inbox.is_empty()).then(|| vec![MESSAGES])
+    }
+
+    /// Sends only `areas`. minifb would send the whole window, and keep a pointer to its pixels.
+    pub fn show(&self, _: &mut minifb::Window, scaler: &Scaler, areas: &[Area]) -> Fallible<()> {
+        let stride = scaler.window_size().0;
+        // SAFETY: see `window`.
+        let context = unsafe { GetDC(self.window) };
+        if context.is_null() {
+            return Ok(());
+        }
+        for Area { columns, lines } in areas {
+            let band = &scaler.pixels()[lines.start * stride..lines.end * stride];
+            let header = BITMAPINFOHEADER {
+                biSize: size_of::<BITMAPINFOHEADER>() as u32,
+                biWidth: stride as i32,
+                // The sign puts the first line at the top.
+                biHeight: -(lines.len() as i32),
+                biPlanes: 1,
+                biBitCount: u32::BITS as u16,
+                biCompression: BI_RGB,
+                ..Default::default()
+            };
+            let bitmap = BITMAPINFO { bmiHeader: header, ..Default::default() };
+            let (left, top, width, height) =
+                (columns.start as i32, lines.start as i32, columns.len() as u32, lines.len() as u32);
+            // SAFETY: the header describes `band`, which outlives the call.
+            unsafe {
+                let pixels = band.as_ptr().cast();
+                SetDIBitsToDevice(
+                    context,
+                    left,
+                    top,
+                    width,
+                    height,
+                    left,
+                    0,
+                    0,
+                    height,
+                    pixels,
+                    &bitmap,
+                    DIB_RGB_COLORS,
+                );
+            }
+        }
+        // SAFETY: it is the context that was taken above.
+        unsafe { ReleaseDC(self.window, context) };
+        Ok(())
+    }
+}

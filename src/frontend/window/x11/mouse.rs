@@ -1,0 +1,40 @@
+//! The pointer on X11. minifb only tells how it is at the moment, which would lose a quick click.
+
+use crate::frontend::window::mouse::{Change, Motion};
+use crate::hardware::mouse::Button;
+use x11rb::protocol::Event;
+use x11rb::protocol::xproto::{EventMask, KeyButMask};
+
+pub fn event_mask() -> EventMask {
+    EventMask::POINTER_MOTION | EventMask::BUTTON_PRESS | EventMask::BUTTON_RELEASE
+}
+
+/// X counts a notch of the wheel as a button.
+fn change_of(button: u8, is_down: bool) -> Option<Change> {
+    match button {
+        1 => Some(Change::Button(Button::Left, is_down)),
+        2 => Some(Change::Button(Button::Middle, is_down)),
+        3 => Some(Change::Button(Button::Right, is_down)),
+        4 | 5 if is_down => Some(Change::Wheel { is_up: button == 4 }),
+        _ => None,
+    }
+}
+
+pub fn motion(event: &Event) -> Option<Motion> {
+    let (change, x, y, state) = match event {
+        Event::MotionNotify(event) => (Change::Moved, event.event_x, event.event_y, event.state),
+        Event::ButtonPress(event) => {
+            (change_of(event.detail, true)?, event.event_x, event.event_y, event.state)
+        }
+        Event::ButtonRelease(event) => {
+            (change_of(event.detail, false)?, event.event_x, event.event_y, event.state)
+        }
+        _ => return None,
+    };
+    Some(Motion {
+        change,
+        pixel: (x.into(), y.into()),
+        has_shift: state.contains(KeyButMask::SHIFT),
+        has_ctrl: state.contains(KeyButMask::CONTROL),
+    })
+}

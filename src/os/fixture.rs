@@ -1,0 +1,76 @@
+//! A host folder that is only read. It takes no lock, so any number of tests can use it at once.
+
+use super::folder::Folder;
+use crate::vfs::{
+    Details, Entry, Kind, Layered, Location, Lock, Memory, OpenFile, OpenMode, Opening, Storage, not_found,
+};
+use std::io::{self, ErrorKind};
+
+pub struct Fixture {
+    folder: Folder,
+    /// Whether the host's dates and attributes show.
+    is_dated: bool,
+}
+
+impl Fixture {
+    /// Every checkout of a folder has other dates.
+    pub fn undated(folder: Folder) -> Self {
+        Self { folder, is_dated: false }
+    }
+
+    /// A drive that starts as the folder is, and keeps its changes in memory.
+    pub fn under_memory(folder: Folder) -> Layered {
+        Layered::new(Box::new(Self { folder, is_dated: true }), Box::new(Memory::default()))
+    }
+}
+
+fn refusal() -> io::Result<()> {
+    Err(ErrorKind::ReadOnlyFilesystem.into())
+}
+
+impl Storage for Fixture {
+    fn kind(&mut self, location: &Location) -> io::Result<Option<Kind>> {
+        self.folder.kind(location)
+    }
+
+    fn list(&mut self, folder: &Location) -> io::Result<Vec<Entry>> {
+        self.folder.list(folder)
+    }
+
+    fn read(&mut self, file: &Location) -> io::Result<Vec<u8>> {
+        self.folder.read(file)
+    }
+
+    fn details(&mut self, location: &Location) -> io::Result<Details> {
+        if self.is_dated {
+            return self.folder.details(location);
+        }
+        Ok(Details::plain(self.kind(location)?.ok_or_else(not_found)?))
+    }
+
+    fn open(&mut self, file: &Location, mode: OpenMode, opening: Opening) -> io::Result<Box<dyn OpenFile>> {
+        let mut copy = Memory::default();
+        copy.insert(&file.parts, Some(self.read(file)?));
+        copy.open(file, mode, opening)
+    }
+
+    fn lock(&mut self, _: &Location) -> io::Result<Lock> {
+        Ok(Box::new(()))
+    }
+
+    fn write(&mut self, _: &Location, _: &[u8]) -> io::Result<()> {
+        refusal()
+    }
+
+    fn rename(&mut self, _: &Location, _: &Location) -> io::Result<()> {
+        refusal()
+    }
+
+    fn remove(&mut self, _: &Location) -> io::Result<()> {
+        refusal()
+    }
+
+    fn make_folder(&mut self, _: &Location) -> io::Result<()> {
+        refusal()
+    }
+}

@@ -1,0 +1,17 @@
+//! The operating system's side: folders, sockets, audio, signals and capture files.
+
+#[cfg_attr(not(feature = "sound"), path = "silence.rs")]
+pub mod audio;
+pub mod capture;
+pub mod fixture;
+pub mod folder;
+pub mod network;
+pub mod options;
+pub mod outputs;
+pub mod shutdown;
+pub mod sleep;
+#[cfg(feature = "sound")]
+mod sound_device;
+pub mod state_files;
+pub mod streams;
+pub mod zip_drive;

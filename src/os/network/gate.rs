@@ -1,0 +1,95 @@
+//! How many callers are let in: in all, and from one address.
+
+use super::call_log::CallLog;
+use crate::os::shutdown::lock;
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::sync::{Arc, Mutex};
+
+const BUSY_SIGNAL: &[u8] = b"Sorry, but all lines are busy.  Try again later.\r\n";
+pub const MOST_CALLERS: usize = 128;
+const MOST_FROM_ONE_ADDRESS: usize = 24;
+/// All the callers of a board or a proxy on this host come from one address.
+const MOST_FROM_THIS_HOST: usize = 100;
+/// One IPv6 client has all the addresses that share these bits.
+const IPV6_NETWORK: u128 = !0 << 64;
+
+type Counts = Arc<Mutex<BTreeMap<IpAddr, usize>>>;
+
+pub struct Gate {
+    most: usize,
+    most_from_one: Option<usize>,
+    counts: Counts,
+}
+
+/// A caller's place, until it is dropped.
+pub struct Pass {
+    client: IpAddr,
+    counts: Counts,
+}
+
+impl Default for Gate {
+    fn default() -> Self {
+        Self::new(MOST_CALLERS, None)
+    }
+}
+
+impl Gate {
+    pub fn new(most: usize, most_from_one: Option<usize>) -> Self {
+        Self { most, most_from_one, counts: Counts::default() }
+    }
+
+    /// Lets a caller in, or gives him the busy signal.
+    pub fn answer(&self, stream: &mut impl Write, address: SocketAddr, log: &CallLog) -> Option<Pass> {
+        let refuse = |reason: &&str| {
+            stream.write_all(BUSY_SIGNAL).ok();
+            log.note(address, format!("refused, {reason}"));
+        };
+        self.admit(address.ip()).inspect_err(refuse).ok()
+    }
+
+    fn admit(&self, address: IpAddr) -> Result<Pass, &'static str> {
+        let address = address.to_canonical();
+        let is_this_host = address == Ipv4Addr::LOCALHOST || address == Ipv6Addr::LOCALHOST;
+        let client = match address {
+            IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() & IPV6_NETWORK).into(),
+            IpAddr::V4(_) => address,
+        };
+        let usual = if is_this_host { MOST_FROM_THIS_HOST } else { MOST_FROM_ONE_ADDRESS };
+        let mut counts = lock(&self.counts);
+        if counts.values().sum::<usize>() >= self.most {
+            return Err("all lines are busy");
+        } else if counts.get(&client).is_some_and(|&count| count >= self.most_from_one.unwrap_or(usual)) {
+            return Err("too many calls from that address");
+        }
+        *counts.entry(client).or_default() += 1;
+        Ok(Pass { client, counts: self.counts.clone() })
+    }
+}
+
+impl Drop for Pass {
+    fn drop(&mut self) {
+        let mut counts = lock(&self.counts);
+        counts.entry(self.client).and_modify(|count| *count -= 1);
+        counts.retain(|_, count| *count > 0);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_one_client_fills_the_lines() {
+        let gate = Gate::default();
+        let crowd = |address: &dyn Fn(usize) -> String| -> Vec<Pass> {
+            (0..200).filter_map(|number| gate.admit(address(number).parse().unwrap()).ok()).collect()
+        };
+        assert_eq!(crowd(&|_| "127.0.0.1".into()).len(), 100);
+        assert_eq!(crowd(&|number| format!("2001:db8::{number}")).len(), 24);
+        let forms = ["192.0.2.7", "::ffff:192.0.2.7"];
+        let held = crowd(&|number| forms[number % 2].into());
+        assert_eq!((held.len(), crowd(&|number| format!("198.51.100.{number}")).len()), (24, 128 - 24));
+    }
+}

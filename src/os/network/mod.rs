@@ -1,0 +1,290 @@
+//! Joins a machine's serial lines to TCP: callers who ring in, and calls that it makes.
+
+pub mod call_log;
+mod connection;
+pub mod gate;
+pub mod limits;
+pub mod telnet;
+mod urgent;
+
+pub use urgent::keep_in_line as keep_urgent_data_in_line;
+
+use crate::Error;
+use crate::frontend::session::Session;
+use crate::hardware::clock::Time;
+use crate::machine::Input;
+use crate::pc::line::{FIRST_DIALLED, LINE_BUFFER, LineEvent, LineId};
+use call_log::CallLog;
+use connection::{Admission, Arrival, Connection, reason};
+use gate::{Gate, MOST_CALLERS};
+use limits::Limits;
+use mio::net::{TcpListener, TcpStream};
+use mio::{Events, Interest, Poll, Token, Waker};
+use std::collections::BTreeMap;
+use std::io::{self, ErrorKind};
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
+
+/// So many callers are answered before those who are already on get their turn.
+const ACCEPTS_AT_ONCE: usize = 16;
+const DIAL_PATIENCE: Duration = Duration::from_secs(15);
+/// Well within the stall that the pacer makes up for, and the time that a signal allows.
+const LONGEST_WAIT: Duration = Duration::from_millis(250);
+/// How soon a line that is held is looked at again.
+const HOLD_TIME: Duration = Duration::from_millis(100);
+const LISTENER: Token = Token(0);
+const WAKER: Token = Token(usize::MAX);
+
+type Dialled = (LineId, io::Result<std::net::TcpStream>);
+
+pub struct Network {
+    poll: Poll,
+    events: Events,
+    /// Whether [`Self::wait`] has already asked the system what is ready.
+    has_polled: bool,
+    waker: Arc<Waker>,
+    listener: Option<TcpListener>,
+    may_accept: bool,
+    gate: Gate,
+    /// With the speed of the clock that they are on.
+    limits: (Limits, f64),
+    log: CallLog,
+    connections: BTreeMap<LineId, Connection>,
+    last_caller: LineId,
+    dialled: (mpsc::Sender<Dialled>, mpsc::Receiver<Dialled>),
+}
+
+/// A port alone is on loopback.
+pub fn on_loopback(address: &str) -> String {
+    address.parse::<u16>().map_or_else(|_| address.into(), |port| format!("127.0.0.1:{port}"))
+}
+
+pub fn listen_on(address: &str, poll: &Poll) -> Result<TcpListener, Error> {
+    let listen = || -> io::Result<TcpListener> {
+        let mut found = on_loopback(address).to_socket_addrs()?;
+        let mut listener = TcpListener::bind(found.next().ok_or(ErrorKind::AddrNotAvailable)?)?;
+        poll.registry().register(&mut listener, LISTENER, Interest::READABLE)?;
+        Ok(listener)
+    };
+    listen().map_err(|cause| match cause.kind() {
+        ErrorKind::InvalidInput => {
+            Error::usage(format!("--listen takes an address such as 127.0.0.1:2323, not {address:?}"))
+        }
+        _ => Error::file(format!("cannot listen on {address}"), &cause),
+    })
+}
+
+pub fn connect(address: &str) -> io::Result<std::net::TcpStream> {
+    let mut outcome = Err(ErrorKind::AddrNotAvailable.into());
+    for candidate in address.to_socket_addrs()? {
+        outcome = outcome.or_else(|_| std::net::TcpStream::connect_timeout(&candidate, DIAL_PATIENCE));
+    }
+    outcome.and_then(|stream| stream.set_nonblocking(true).map(|()| stream))
+}
+
+pub fn tell(session: &mut Session, event: LineEvent) -> Result<(), Error> {
+    give(session, Input::Line(event))
+}
+
+/// Hands input to the machine at a whole microsecond, which a recording can name.
+pub fn give(session: &mut Session, input: Input) -> Result<(), Error> {
+    let now = session.machine.now();
+    if Time::from_micros(now.as_micros()) != now {
+        session.run_until(Time::from_micros(now.as_micros() + 1))?;
+    }
+    session.input(input)
+}
+
+fn has_no_room(session: &Session, id: LineId) -> bool {
+    let lines = &session.machine.pc().system().lines.states;
+    lines.get(&id).is_some_and(|line| line.received.len() > LINE_BUFFER / 2)
+}
+
+impl Network {
+    /// Answers callers on `listen`, if given: `HOST:PORT`, or a port on loopback.
+    pub fn new(listen: Option<&str>) -> Result<Self, Error> {
+        let failure = |cause: io::Error| Error::file("the network", &cause);
+        let poll = Poll::new().map_err(failure)?;
+        let waker = Arc::new(Waker::new(poll.registry(), WAKER).map_err(failure)?);
+        Ok(Self {
+            listener: listen.map(|address| listen_on(address, &poll)).transpose()?,
+            poll,
+            events: Events::with_capacity(2 * MOST_CALLERS),
+            has_polled: false,
+            waker,
+            may_accept: false,
+            gate: Gate::default(),
+            limits: (Limits::default(), 1.0),
+            log: CallLog::default(),
+            connections: BTreeMap::new(),
+            last_caller: 0,
+            dialled: mpsc::channel(),
+        })
+    }
+
+    /// Sets the rules for callers, whose limits are on a clock that runs at `speed`.
+    pub fn keep_order(&mut self, gate: Gate, limits: Limits, speed: f64, log: CallLog) {
+        (self.gate, self.limits, self.log) = (gate, (limits, speed), log);
+    }
+
+    pub fn has_connections(&self) -> bool {
+        !self.connections.is_empty()
+    }
+
+    /// Where callers are answered, with the real port if 0 was asked for.
+    pub fn address(&self) -> Option<SocketAddr> {
+        self.listener.as_ref()?.local_addr().ok()
+    }
+
+    /// Whether [`Self::exchange`] has work left that no new event will announce.
+    pub fn has_backlog(&self) -> bool {
+        self.may_accept
+            || self.connections.values().any(|connection| connection.may_read && !connection.is_held)
+    }
+
+    /// Sleeps for at most `limit`, or until a socket is ready or a signal arrives.
+    pub fn wait(&mut self, limit: Duration) {
+        let is_holding = self.connections.values().any(|connection| connection.is_held);
+        let limit = limit.min(if is_holding { HOLD_TIME } else { LONGEST_WAIT });
+        let limit = if self.has_backlog() { Duration::ZERO } else { limit };
+        self.has_polled = true;
+        if self.poll.poll(&mut self.events, Some(limit)).is_err() {
+            return;
+        }
+        for event in &self.events {
+            self.may_accept |= event.token() == LISTENER;
+            let connection = event.token().0.try_into().ok().and_then(|id| self.connections.get_mut(&id));
+            if let Some(connection) = connection {
+                connection.may_read |= event.is_readable() || event.is_read_closed();
+                if event.is_error() {
+                    connection.failure = Some("the connection was reset".into());
+                }
+            }
+        }
+    }
+
+    /// Accepts, dials, reads, writes and closes, as far as that is possible without waiting.
+    pub fn exchange(&mut self, session: &mut Session) -> Result<(), Error> {
+        if !self.has_polled {
+            self.wait(Duration::ZERO);
+        }
+        self.has_polled = false;
+        self.accept(session)?;
+        self.dial(session)?;
+        for (&id, connection) in &mut self.connections {
+            let is_overrun = has_no_room(session, id) || (session.is_recorded() && connection.is_flooding());
+            connection.is_held = is_overrun && connection.hung_up.is_none();
+            let arrival = connection.read();
+            if connection.hung_up.is_some() {
+                continue;
+            }
+            if let Some(echoes_itself) = connection.take_echo_change() {
+                tell(session, LineEvent::Echo(id, !echoes_itself))?;
+            }
+            if let Some(name) = connection.take_user() {
+                tell(session, LineEvent::User(id, name))?;
+            }
+            match arrival {
+                Some(Arrival::Data(bytes)) => tell(session, LineEvent::Received(id, bytes))?,
+                Some(Arrival::End) => tell(session, LineEvent::Closed(id, String::new()))?,
+                None => {}
+            }
+        }
+        self.write(session);
+        self.close(session)
+    }
+
+    fn accept(&mut self, session: &mut Session) -> Result<(), Error> {
+        for _ in 0..ACCEPTS_AT_ONCE {
+            let Some(listener) = self.listener.as_ref().filter(|_| self.may_accept) else { break };
+            match listener.accept() {
+                Ok((stream, address)) => self.answer(stream, address, session)?,
+                Err(error) if error.kind() == ErrorKind::ConnectionAborted => {}
+                Err(_) => self.may_accept = false,
+            }
+        }
+        Ok(())
+    }
+
+    fn answer(
+        &mut self,
+        mut stream: TcpStream,
+        address: SocketAddr,
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        let Some(_pass) = self.gate.answer(&mut stream, address, &self.log) else { return Ok(()) };
+        self.last_caller = self.last_caller % (FIRST_DIALLED - 1) + 1;
+        let (limits, speed) = self.limits;
+        let log = self.log.begin(format!("line {} {address}", self.last_caller));
+        let admission = Admission { _pass, timer: limits.start(speed), log };
+        self.open(self.last_caller, Connection::answered(stream, admission), session)
+    }
+
+    fn open(&mut self, id: LineId, mut connection: Connection, session: &mut Session) -> Result<(), Error> {
+        let interest = Interest::READABLE | Interest::WRITABLE;
+        let registered = self.poll.registry().register(&mut connection.stream, Token(id as usize), interest);
+        connection.failure = registered.err().as_ref().map(reason);
+        self.connections.insert(id, connection);
+        tell(session, LineEvent::Opened(id))
+    }
+
+    /// Looking up a name can block, so each call is placed by a thread of its own.
+    fn dial(&mut self, session: &mut Session) -> Result<(), Error> {
+        for (&id, line) in session.machine.pc().system().lines.states.range_mut(FIRST_DIALLED..) {
+            let Some(address) = line.dial.take() else { continue };
+            let (results, waker) = (self.dialled.0.clone(), self.waker.clone());
+            std::thread::spawn(move || {
+                results.send((id, connect(&address))).ok();
+                waker.wake().ok();
+            });
+        }
+        while let Ok((id, outcome)) = self.dialled.1.try_recv() {
+            let is_wanted = session.machine.pc().system().lines.states.contains_key(&id);
+            match outcome {
+                _ if !is_wanted => {}
+                Ok(stream) => self.open(id, Connection::dialled(TcpStream::from_std(stream)), session)?,
+                Err(error) => tell(session, LineEvent::Closed(id, reason(&error)))?,
+            }
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, session: &Session) {
+        let (lines, now) = (&mut session.machine.pc().system().lines.states, Instant::now());
+        for (id, connection) in &mut self.connections {
+            let line = lines.get_mut(id);
+            if line.as_ref().is_none_or(|line| line.hung_up) {
+                connection.hung_up.get_or_insert(now);
+            }
+            connection.write(&line.map(|line| std::mem::take(&mut line.sent)).unwrap_or_default(), now);
+            connection.check_limits(now);
+        }
+        lines.retain(|_, line| !line.hung_up);
+    }
+
+    fn close(&mut self, session: &mut Session) -> Result<(), Error> {
+        let is_over = |_: &LineId, connection: &mut Connection| {
+            connection.failure.is_some() || connection.is_finished()
+        };
+        for (id, mut connection) in self.connections.extract_if(.., is_over) {
+            self.poll.registry().deregister(&mut connection.stream).ok();
+            if let Some(admission) = &connection.admission {
+                let usual = if connection.has_ended { "the caller hung up" } else { "the program hung up" };
+                admission.log.end(connection.failure.as_deref().unwrap_or(usual));
+            }
+            if let (Some(failure), None) = (connection.failure, connection.hung_up) {
+                tell(session, LineEvent::Closed(id, failure))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// It is readable when [`Network::exchange`] has new work.
+#[cfg(unix)]
+impl std::os::fd::AsRawFd for Network {
+    fn as_raw_fd(&self) -> std::os::fd::RawFd {
+        self.poll.as_raw_fd()
+    }
+}

@@ -1,0 +1,232 @@
+//! A binary's open files, which are read and written in place.
+
+use super::open_files::{FileId, Opened};
+use super::{DosDrives, Place, built_in_file};
+use crate::vfs::error::DosError;
+use crate::vfs::memory::Contents;
+use crate::vfs::volume::Volume;
+use crate::vfs::{Details, DirEntry, DosPath, Kind, Location, OpenMode, Opening, Sharing, Stamp, attribute};
+use std::io::ErrorKind;
+use std::ops::Range;
+
+const LARGEST_SIZE: u64 = u32::MAX as u64;
+
+fn range(start: u32, length: u64) -> Range<u64> {
+    start.into()..u64::from(start) + length
+}
+
+impl DosDrives<'_> {
+    pub fn open(&mut self, path: &DosPath, mut mode: OpenMode) -> Result<FileId, DosError> {
+        self.drive.open_files.check_room()?;
+        let Place { location, entry } = self.place(path)?;
+        let Some(entry) = entry else { return self.open_built_in(path.drive, location, mode) };
+        let is_read_only = entry.attributes & attribute::READ_ONLY != 0;
+        if entry.is_folder() || (is_read_only && mode.writes()) {
+            return Err(DosError::AccessDenied);
+        }
+        // This is how programs that know nothing of SHARE can share a file.
+        if is_read_only && mode.sharing == Sharing::Compatible {
+            mode.sharing = Sharing::DenyWrite;
+        }
+        let details = Details { attributes: entry.attributes, stamp: entry.stamp };
+        self.open_stored(path.drive, location, mode, Opening::Existing, details)
+    }
+
+    /// One that may be written to is first copied to the drive.
+    fn open_built_in(&mut self, drive: u8, location: Location, mode: OpenMode) -> Result<FileId, DosError> {
+        let bytes = built_in_file(drive, &location).ok_or(DosError::FileNotFound)?;
+        let details = Details::plain(Kind::File { size: bytes.len() as u64 });
+        if mode.writes() {
+            let volume = self.volume(drive)?;
+            volume.storage.write(&location, bytes)?;
+            volume.note_made(&location, details.stamp);
+            return self.open_stored(drive, location, mode, Opening::Existing, details);
+        }
+        let file = Box::new(Contents::from(bytes.to_vec()));
+        let stamp = details.stamp;
+        let opened = Opened { file, drive, location: None, mode, stamp, unarchived: None, locks: Vec::new() };
+        Ok(self.drive.open_files.add(opened))
+    }
+
+    fn open_stored(
+        &mut self,
+        drive: u8,
+        location: Location,
+        mode: OpenMode,
+        opening: Opening,
+        Details { attributes, stamp }: Details,
+    ) -> Result<FileId, DosError> {
+        self.drive.open_files.check_sharing(drive, &location, mode)?;
+        let file = self.volume(drive)?.storage.open(&location, mode, opening)?;
+        let unarchived = (attributes & attribute::ARCHIVE == 0).then_some(attributes);
+        let location = Some(location);
+        Ok(self.drive.open_files.add(Opened {
+            file,
+            drive,
+            location,
+            mode,
+            stamp,
+            unarchived,
+            locks: Vec::new(),
+        }))
+    }
+
+    /// Makes a file, or empties the one that is there. Even one made read-only can be written until closed.
+    pub fn create(
+        &mut self,
+        path: &DosPath,
+        mode: OpenMode,
+        attributes: u8,
+        must_be_new: bool,
+        now: Stamp,
+    ) -> Result<FileId, DosError> {
+        self.drive.open_files.check_room()?;
+        let Place { location, entry } = self.place_to_make(path)?;
+        if attributes & (attribute::DIRECTORY | attribute::VOLUME_LABEL) != 0 {
+            return Err(DosError::AccessDenied);
+        }
+        let attributes = attributes & attribute::CHANGEABLE | attribute::ARCHIVE;
+        let opening = match entry {
+            Some(old) if must_be_new && !old.is_folder() => return Err(DosError::FileExists),
+            Some(old) if !may_replace(&old, attributes) => return Err(DosError::AccessDenied),
+            Some(_) => Opening::Emptied,
+            None if self.volume(path.drive)?.allowance.check_name().is_err() => {
+                return Err(DosError::CannotMake);
+            }
+            None => Opening::New,
+        };
+        let details = Details { attributes, stamp: now };
+        let id = match self.open_stored(path.drive, location.clone(), mode, opening, details) {
+            // Another process has made it in this very moment.
+            Err(DosError::FileExists) if !must_be_new => {
+                self.open_stored(path.drive, location.clone(), mode, Opening::Emptied, details)?
+            }
+            opened => opened?,
+        };
+        let volume = self.volume(path.drive)?;
+        match entry {
+            Some(old) => volume.allowance.note_size(old.size.into(), 0),
+            None => volume.allowance.note_new_name(),
+        }
+        volume.note_made(&location, now);
+        if attributes != entry.map_or(attribute::ARCHIVE, |old| old.attributes) {
+            // The file is made and open, even on a host that cannot mark it.
+            volume.storage.set_attributes(&location, attributes).ok();
+        }
+        Ok(id)
+    }
+
+    /// Fills `buffer` unless the file ends first.
+    pub fn read_at(&mut self, id: FileId, position: u32, buffer: &mut [u8]) -> Result<usize, DosError> {
+        self.drive.open_files.check_not_locked(id, &range(position, buffer.len() as u64))?;
+        let opened = self.drive.open_files.get(id)?;
+        if !opened.mode.reads() {
+            return Err(DosError::AccessDenied);
+        }
+        Ok(opened.file.read_at(position.into(), buffer)?)
+    }
+
+    /// Returns how much was written, which is less than all when the disk is full.
+    pub fn write_at(
+        &mut self,
+        id: FileId,
+        position: u32,
+        bytes: &[u8],
+        now: Stamp,
+    ) -> Result<usize, DosError> {
+        self.drive.open_files.check_not_locked(id, &range(position, bytes.len() as u64))?;
+        let (opened, volume) = self.writable(id)?;
+        let (position, size) = (u64::from(position), opened.file.size()?);
+        let room = (size + volume.allowance.free_bytes()).min(LARGEST_SIZE).saturating_sub(position);
+        let bytes = &bytes[..room.min(bytes.len() as u64) as usize];
+        if bytes.is_empty() {
+            return Ok(0);
+        }
+        let written = match opened.file.write_at(position, bytes) {
+            Err(cause) if cause.kind() == ErrorKind::StorageFull => return Ok(0),
+            written => written?,
+        };
+        volume.allowance.note_size(size, size.max(position + written as u64));
+        note_written(opened, volume, now);
+        Ok(written)
+    }
+
+    /// Cuts the file, or lengthens it with zeros.
+    pub fn set_size(&mut self, id: FileId, size: u32, now: Stamp) -> Result<(), DosError> {
+        let (old, new) = (self.drive.open_files.get(id)?.file.size()?, u64::from(size));
+        self.drive.open_files.check_not_locked(id, &(old.min(new)..old.max(new)))?;
+        let (opened, volume) = self.writable(id)?;
+        volume.allowance.check_size(old, new)?;
+        opened.file.set_size(new)?;
+        volume.allowance.note_size(old, new);
+        note_written(opened, volume, now);
+        Ok(())
+    }
+
+    pub fn size(&mut self, id: FileId) -> Result<u32, DosError> {
+        Ok(self.drive.open_files.get(id)?.file.size()?.min(LARGEST_SIZE) as u32)
+    }
+
+    pub fn stamp(&mut self, id: FileId) -> Result<Stamp, DosError> {
+        let (opened, volume) = self.opened(id)?;
+        Ok(opened.location.as_ref().and_then(|location| volume.written_at(location)).unwrap_or(opened.stamp))
+    }
+
+    /// The date stays after the file is closed, unless it is written to again.
+    pub fn set_stamp(&mut self, id: FileId, stamp: Stamp) -> Result<(), DosError> {
+        let (opened, volume) = self.opened(id)?;
+        // A host may refuse, as for another user's file. The run still sees the date.
+        opened.file.set_stamp(stamp).ok();
+        note_stamp(opened, volume, stamp);
+        Ok(())
+    }
+
+    /// Never waits. The range may lie past the end of the file.
+    pub fn lock(&mut self, id: FileId, start: u32, length: u32) -> Result<(), DosError> {
+        self.drive.open_files.lock(id, range(start, length.into()))
+    }
+
+    pub fn unlock(&mut self, id: FileId, start: u32, length: u32) -> Result<(), DosError> {
+        self.drive.open_files.unlock(id, range(start, length.into()))
+    }
+
+    pub fn commit(&mut self, id: FileId) -> Result<(), DosError> {
+        Ok(self.drive.open_files.get(id)?.file.commit()?)
+    }
+
+    /// Also releases its locks.
+    pub fn close(&mut self, id: FileId) -> Result<(), DosError> {
+        self.drive.open_files.close(id)
+    }
+
+    fn opened(&mut self, id: FileId) -> Result<(&mut Opened, &mut Volume), DosError> {
+        let opened = self.drive.open_files.get(id)?;
+        let volume = self.drive.volumes.get_mut(&opened.drive).ok_or(DosError::InvalidDrive)?;
+        Ok((opened, volume))
+    }
+
+    fn writable(&mut self, id: FileId) -> Result<(&mut Opened, &mut Volume), DosError> {
+        let (opened, volume) = self.opened(id)?;
+        if opened.mode.writes() { Ok((opened, volume)) } else { Err(DosError::AccessDenied) }
+    }
+}
+
+/// A hidden or system file gives way only to another such.
+fn may_replace(old: &DirEntry, attributes: u8) -> bool {
+    let unmatched = (attribute::HIDDEN | attribute::SYSTEM) & !attributes;
+    old.attributes & (attribute::READ_ONLY | attribute::DIRECTORY | unmatched) == 0
+}
+
+fn note_written(opened: &mut Opened, volume: &mut Volume, now: Stamp) {
+    if let (Some(attributes), Some(location)) = (opened.unarchived.take(), &opened.location) {
+        volume.storage.set_attributes(location, attributes | attribute::ARCHIVE).ok();
+    }
+    note_stamp(opened, volume, now);
+}
+
+fn note_stamp(opened: &mut Opened, volume: &mut Volume, stamp: Stamp) {
+    opened.stamp = stamp;
+    if let Some(location) = &opened.location {
+        volume.note_stamp(location, stamp);
+    }
+}

@@ -1,0 +1,106 @@
+//! A binary's changes to folders: making, entering and removing them, and the names and attributes in them.
+
+use super::DosDrives;
+use crate::vfs::error::DosError;
+use crate::vfs::{DosPath, Location, OpenMode, Stamp, attribute};
+
+/// DOS keeps a drive's current folder in 67 bytes, with the letter and a final zero.
+const LONGEST_FOLDER_PATH: usize = 66;
+
+impl DosDrives<'_> {
+    /// Changes the current folder of the path's drive, but not the current drive.
+    pub fn change_folder(&mut self, path: &DosPath) -> Result<(), DosError> {
+        if path.text().len() > LONGEST_FOLDER_PATH {
+            return Err(DosError::PathNotFound);
+        }
+        let folder = self.folder(path.drive, &path.names)?;
+        self.volume(path.drive)?.current = folder.parts;
+        Ok(())
+    }
+
+    pub fn make_folder(&mut self, path: &DosPath, now: Stamp) -> Result<(), DosError> {
+        if path.text().len() > LONGEST_FOLDER_PATH {
+            return Err(DosError::PathNotFound);
+        }
+        let place = self.place_to_make(path)?;
+        let volume = self.volume(path.drive)?;
+        if place.entry.is_some() || volume.allowance.check_name().is_err() {
+            return Err(DosError::AccessDenied);
+        }
+        volume.storage.make_folder(&place.location).map_err(|_| DosError::AccessDenied)?;
+        volume.allowance.note_new_name();
+        volume.note_made(&place.location, now);
+        Ok(())
+    }
+
+    pub fn remove_folder(&mut self, path: &DosPath) -> Result<(), DosError> {
+        let folder = self.folder(path.drive, &path.names)?;
+        let volume = self.volume(path.drive)?;
+        if volume.current == folder.parts {
+            return Err(DosError::CurrentDirectory);
+        }
+        if folder.parts.is_empty() || volume.storage.remove(&folder).is_err() {
+            return Err(DosError::AccessDenied);
+        }
+        volume.allowance.note_removed_name();
+        volume.note_removed(&folder);
+        Ok(())
+    }
+
+    pub fn remove_file(&mut self, path: &DosPath) -> Result<(), DosError> {
+        let (file, entry) = self.stored(path)?;
+        if entry.attributes & (attribute::READ_ONLY | attribute::DIRECTORY) != 0 {
+            return Err(DosError::AccessDenied);
+        }
+        self.check_not_shared(path.drive, &file)?;
+        self.volume(path.drive)?.storage.remove(&file)?;
+        let is_still_open = self.drive.open_files.note_removed(path.drive, &file);
+        let volume = self.volume(path.drive)?;
+        // A file that is still open still takes up its room.
+        if !is_still_open {
+            volume.allowance.note_size(entry.size.into(), 0);
+        }
+        volume.allowance.note_removed_name();
+        volume.note_removed(&file);
+        Ok(())
+    }
+
+    /// A file may move to another folder of its drive. A folder can only change its name.
+    pub fn rename(&mut self, from: &DosPath, to: &DosPath) -> Result<(), DosError> {
+        if from.drive != to.drive && self.has_drive(from.drive) && self.has_drive(to.drive) {
+            return Err(DosError::NotSameDevice);
+        }
+        let (source, entry) = self.stored(from)?;
+        let target = self.place_to_make(to)?;
+        if target.entry.is_some() || (entry.is_folder() && source.parent() != target.location.parent()) {
+            return Err(DosError::AccessDenied);
+        }
+        if self.volume(from.drive)?.current.starts_with(&source.parts) {
+            return Err(DosError::CurrentDirectory);
+        }
+        if !entry.is_folder() {
+            self.check_not_shared(from.drive, &source)?;
+        }
+        let volume = self.volume(from.drive)?;
+        volume.storage.rename_to_new(&source, &target.location).map_err(|_| DosError::AccessDenied)?;
+        volume.note_renamed(&source, &target.location);
+        self.drive.open_files.note_renamed(from.drive, &source, &target.location);
+        Ok(())
+    }
+
+    pub fn set_attributes(&mut self, path: &DosPath, attributes: u8) -> Result<(), DosError> {
+        let (location, _) = self.stored(path)?;
+        if attributes & !attribute::CHANGEABLE != 0 {
+            return Err(DosError::AccessDenied);
+        }
+        let volume = self.volume(path.drive)?;
+        volume.storage.set_attributes(&location, attributes)?;
+        volume.note_changed(&location);
+        Ok(())
+    }
+
+    fn check_not_shared(&mut self, drive: u8, file: &Location) -> Result<(), DosError> {
+        self.drive.open_files.check_sharing(drive, file, OpenMode::TO_REMOVE)?;
+        if self.volume(drive)?.storage.is_shared(file) { Err(DosError::SharingViolation) } else { Ok(()) }
+    }
+}

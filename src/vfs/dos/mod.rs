@@ -1,0 +1,137 @@
+//! The drives as a DOS binary sees them: short names, dates, attributes, open files and DOS's error codes.
+
+mod files;
+mod folders;
+mod open_files;
+#[cfg(test)]
+mod tests;
+
+pub use open_files::FileId;
+pub(super) use open_files::{OpenFiles, Opened};
+
+use super::allowance::DRIVE_SIZE;
+use super::entry::{DirEntry, Stamp, attribute};
+use super::name::{DosPath, ShortName};
+use super::storage::{Kind, Location};
+use super::volume::Volume;
+use super::{DRIVE_C, Drives, rom};
+use crate::vfs::error::DosError;
+use std::rc::Rc;
+
+/// Lent by [`Drives::dos`].
+pub struct DosDrives<'a> {
+    pub(super) drive: &'a mut Drives,
+}
+
+/// A name in a folder that exists.
+struct Place {
+    location: Location,
+    /// What the drive has there. A built-in file does not count.
+    entry: Option<DirEntry>,
+}
+
+impl DosDrives<'_> {
+    pub fn has_drive(&self, drive: u8) -> bool {
+        self.drive.volumes.contains_key(&drive)
+    }
+
+    pub fn current_drive(&self) -> u8 {
+        self.drive.current_drive
+    }
+
+    pub fn select_drive(&mut self, drive: u8) -> Result<(), DosError> {
+        self.volume(drive)?;
+        self.drive.current_drive = drive;
+        Ok(())
+    }
+
+    pub fn current_folder(&mut self, drive: u8) -> Result<Vec<ShortName>, DosError> {
+        let volume = self.volume(drive)?;
+        let current = volume.current.clone();
+        volume.short_names(&current).ok_or(DosError::PathNotFound)
+    }
+
+    /// Free and total bytes.
+    pub fn space(&mut self, drive: u8) -> Result<(u64, u64), DosError> {
+        Ok((self.volume(drive)?.allowance.free_bytes(), DRIVE_SIZE))
+    }
+
+    /// A string path, which may have long names. What does not exist yet must have a name that DOS allows.
+    pub fn short_path(&mut self, path: &str) -> Result<DosPath, DosError> {
+        let (drive, location) = self.drive.locate(path, false).map_err(|_| DosError::PathNotFound)?;
+        let names = self.volume(drive)?.short_names(&location.parts).ok_or(DosError::FileNotFound)?;
+        Ok(DosPath { drive, names })
+    }
+
+    /// Always asks the storage, and finds built-in files too. A root is a folder with a blank name.
+    pub fn entry(&mut self, path: &DosPath) -> Result<DirEntry, DosError> {
+        let place = self.place(path)?;
+        place.entry.or_else(|| built_in_entry(path, &place.location)).ok_or(DosError::FileNotFound)
+    }
+
+    /// Sorted by short name, and without the built-in files.
+    pub fn entries(&mut self, folder: &DosPath) -> Result<Rc<[DirEntry]>, DosError> {
+        let location = self.folder(folder.drive, &folder.names)?;
+        Ok(self.volume(folder.drive)?.entries(&location)?)
+    }
+
+    fn volume(&mut self, drive: u8) -> Result<&mut Volume, DosError> {
+        self.drive.volumes.get_mut(&drive).ok_or(DosError::InvalidDrive)
+    }
+
+    fn folder(&mut self, drive: u8, names: &[ShortName]) -> Result<Location, DosError> {
+        let volume = self.volume(drive).map_err(|_| DosError::PathNotFound)?;
+        let mut folder = Location::default();
+        for &name in names {
+            folder = volume.find_short(&folder, name).ok().flatten().ok_or(DosError::PathNotFound)?;
+            if !matches!(volume.storage.kind(&folder), Ok(Some(Kind::Folder))) {
+                return Err(DosError::PathNotFound);
+            }
+        }
+        Ok(folder)
+    }
+
+    fn place(&mut self, path: &DosPath) -> Result<Place, DosError> {
+        let Some((&name, parent)) = path.names.split_last() else {
+            let name = ShortName::from_parts(b"", b"");
+            let root = DirEntry { name, attributes: attribute::DIRECTORY, stamp: Stamp::default(), size: 0 };
+            return Ok(Place { location: self.folder(path.drive, &[])?, entry: Some(root) });
+        };
+        let folder = self.folder(path.drive, parent)?;
+        let volume = self.volume(path.drive)?;
+        let location = volume.find_short(&folder, name)?.ok_or(DosError::FileNotFound)?;
+        Ok(Place { entry: volume.entry(&location, name)?, location })
+    }
+
+    /// What is there to be changed, which a root and a built-in file are not.
+    fn stored(&mut self, path: &DosPath) -> Result<(Location, DirEntry), DosError> {
+        let Place { location, entry } = self.place(path)?;
+        match entry {
+            Some(entry) if !path.names.is_empty() => Ok((location, entry)),
+            None if built_in_file(path.drive, &location).is_none() => Err(DosError::FileNotFound),
+            _ => Err(DosError::AccessDenied),
+        }
+    }
+
+    /// The place of something new. DOS calls a name that it does not allow a bad path.
+    fn place_to_make(&mut self, path: &DosPath) -> Result<Place, DosError> {
+        match self.place(path) {
+            Err(DosError::FileNotFound) => Err(DosError::PathNotFound),
+            place => place,
+        }
+    }
+}
+
+fn built_in_file(drive: u8, location: &Location) -> Option<&'static [u8]> {
+    rom::read(&location.parts).filter(|_| drive == DRIVE_C)
+}
+
+fn built_in_entry(path: &DosPath, location: &Location) -> Option<DirEntry> {
+    let size = built_in_file(path.drive, location)?.len() as u32;
+    Some(DirEntry {
+        name: *path.names.last()?,
+        attributes: attribute::ARCHIVE,
+        stamp: Stamp::default(),
+        size,
+    })
+}

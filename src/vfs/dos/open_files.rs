@@ -1,0 +1,125 @@
+//! The files that one machine has open, with SHARE's checks between them.
+//!
+//! A storage that other machines use too makes the same checks against those.
+
+use crate::vfs::error::DosError;
+use crate::vfs::{Location, OpenFile, OpenMode, Stamp};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+/// The most that FILES= could ask of DOS.
+pub const MOST_OPEN_FILES: usize = 255;
+pub const MOST_LOCKS: usize = 1_024;
+
+/// One opening of a file. No number is used twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct FileId(u64);
+
+pub struct Opened {
+    pub file: Box<dyn OpenFile>,
+    pub drive: u8,
+    /// `None` once it has been deleted.
+    pub location: Option<Location>,
+    pub mode: OpenMode,
+    pub stamp: Stamp,
+    /// Its attributes, while they lack the archive bit that the first write sets.
+    pub unarchived: Option<u8>,
+    pub locks: Vec<Range<u64>>,
+}
+
+impl Opened {
+    fn is(&self, drive: u8, location: &Location) -> bool {
+        self.drive == drive && self.location.as_ref() == Some(location)
+    }
+}
+
+#[derive(Default)]
+pub struct OpenFiles {
+    pub files: BTreeMap<FileId, Opened>,
+    pub last_id: u64,
+}
+
+impl OpenFiles {
+    pub fn check_room(&self) -> Result<(), DosError> {
+        if self.files.len() < MOST_OPEN_FILES { Ok(()) } else { Err(DosError::TooManyOpenFiles) }
+    }
+
+    pub fn add(&mut self, opened: Opened) -> FileId {
+        self.last_id += 1;
+        self.files.insert(FileId(self.last_id), opened);
+        FileId(self.last_id)
+    }
+
+    pub fn get(&mut self, id: FileId) -> Result<&mut Opened, DosError> {
+        self.files.get_mut(&id).ok_or(DosError::InvalidHandle)
+    }
+
+    pub fn close(&mut self, id: FileId) -> Result<(), DosError> {
+        self.files.remove(&id).map(drop).ok_or(DosError::InvalidHandle)
+    }
+
+    pub fn check_sharing(&self, drive: u8, file: &Location, mode: OpenMode) -> Result<(), DosError> {
+        let objects = |other: &Opened| other.is(drive, file) && !other.mode.agrees_with(mode);
+        if self.files.values().any(objects) { Err(DosError::SharingViolation) } else { Ok(()) }
+    }
+
+    /// Fails if another opening of the same file has locked any of `range`.
+    pub fn check_not_locked(&self, id: FileId, range: &Range<u64>) -> Result<(), DosError> {
+        let opened = self.files.get(&id).ok_or(DosError::InvalidHandle)?;
+        let Some(location) = &opened.location else { return Ok(()) };
+        for (other_id, other) in &self.files {
+            if *other_id != id && overlaps_any(range, &other.locks) && other.is(opened.drive, location) {
+                return Err(DosError::LockViolation);
+            }
+        }
+        Ok(())
+    }
+
+    /// SHARE refuses a lock that overlaps any other, even the caller's own.
+    pub fn lock(&mut self, id: FileId, range: Range<u64>) -> Result<(), DosError> {
+        self.check_not_locked(id, &range)?;
+        if self.files.values().map(|opened| opened.locks.len()).sum::<usize>() >= MOST_LOCKS {
+            return Err(DosError::SharingBufferFull);
+        }
+        let opened = self.get(id)?;
+        if overlaps_any(&range, &opened.locks) {
+            return Err(DosError::LockViolation);
+        }
+        opened.file.lock(range.clone())?;
+        opened.locks.push(range);
+        Ok(())
+    }
+
+    /// The range must be exactly one that was locked.
+    pub fn unlock(&mut self, id: FileId, range: Range<u64>) -> Result<(), DosError> {
+        let opened = self.get(id)?;
+        let place = opened.locks.iter().position(|lock| *lock == range).ok_or(DosError::LockViolation)?;
+        opened.locks.swap_remove(place);
+        Ok(opened.file.unlock(range)?)
+    }
+
+    /// Returns whether the file is open.
+    pub fn note_removed(&mut self, drive: u8, file: &Location) -> bool {
+        let mut is_open = false;
+        for opened in self.files.values_mut().filter(|opened| opened.is(drive, file)) {
+            opened.location = None;
+            is_open = true;
+        }
+        is_open
+    }
+
+    pub fn note_renamed(&mut self, drive: u8, from: &Location, to: &Location) {
+        for opened in self.files.values_mut().filter(|opened| opened.drive == drive) {
+            if let Some(location) = &mut opened.location
+                && let Some(rest) = location.parts.strip_prefix(&from.parts[..])
+            {
+                location.parts = [&to.parts, rest].concat();
+            }
+        }
+    }
+}
+
+fn overlaps_any(range: &Range<u64>, locks: &[Range<u64>]) -> bool {
+    locks.iter().any(|lock| lock.start.max(range.start) < lock.end.min(range.end))
+}

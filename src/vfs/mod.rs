@@ -1,0 +1,355 @@
+//! The drives: a storage for each letter, with DOS's paths. C: is laid over the built-in files.
+//!
+//! Names match in any letter case, `\` and `/` both separate, and a new file keeps the case it was given.
+//! Rust programs name files by strings and replace them whole; [`Drives::dos`] is the way in for binaries.
+
+mod allowance;
+mod archive;
+mod dos;
+mod entry;
+pub mod error;
+mod index;
+pub mod journal;
+mod layered;
+mod memory;
+mod mounts;
+mod name;
+pub mod rom;
+mod saved;
+mod sharing;
+mod storage;
+mod target;
+#[cfg(test)]
+pub mod testing;
+#[cfg(test)]
+mod tests;
+mod volume;
+
+pub use archive::{Archive, has_zip_name};
+pub use dos::{DosDrives, FileId};
+pub use entry::{DirEntry, Stamp, attribute};
+pub use layered::{Layered, RemovalLog};
+pub use memory::Memory;
+pub use mounts::Mounts;
+pub use name::{DRIVE_C, DRIVE_COUNT, DosPath, ShortName};
+pub use saved::SavedDrives;
+pub use sharing::{Access, OpenMode, Sharing};
+pub use storage::{
+    Changes, Details, Entry, Kind, LARGEST_FILE, Location, Lock, OpenFile, Opening, SavedBody, Storage,
+    not_found, off_the_drive,
+};
+pub use volume::move_keys;
+
+use crate::Error;
+use dos::OpenFiles;
+use std::collections::BTreeMap;
+use std::io::{self, ErrorKind};
+use target::Target;
+use volume::Volume;
+
+const LONGEST_PATH: usize = 4096;
+
+pub fn same_name(one: &str, other: &str) -> bool {
+    one.chars().flat_map(char::to_lowercase).eq(other.chars().flat_map(char::to_lowercase))
+}
+
+/// `name` inside `folder`, as a path for [`Drives`].
+pub fn join(folder: &str, name: &str) -> String {
+    match folder {
+        "" => name.into(),
+        _ if folder.ends_with(['/', '\\', ':']) => format!("{folder}{name}"),
+        _ if folder.contains('/') => format!("{folder}/{name}"),
+        _ => format!("{folder}\\{name}"),
+    }
+}
+
+/// The folder of `path`, with its separator, and the last name: the reverse of [`join`].
+pub fn split(path: &str) -> (&str, &str) {
+    let after_drive = if path.as_bytes().get(1) == Some(&b':') { 2 } else { 0 };
+    path.split_at(path.rfind(['/', '\\']).map_or(after_drive, |separator| separator + 1))
+}
+
+/// The number of the drive that `path` starts with, as `D:\X` does, and the rest of it.
+pub fn split_drive(path: &str) -> (Option<u8>, &str) {
+    match path.as_bytes() {
+        [letter, b':', ..] if letter.is_ascii_alphabetic() => {
+            (Some(letter.to_ascii_uppercase() - b'A'), &path[2..])
+        }
+        _ => (None, path),
+    }
+}
+
+pub fn drive_letter(drive: u8) -> char {
+    char::from(b'A' + drive)
+}
+
+pub struct Drives {
+    volumes: BTreeMap<u8, Volume>,
+    current_drive: u8,
+    open_files: OpenFiles,
+    /// Once a binary has run, the allowance holds for all, since a binary can have the shell write for it.
+    is_rationed: bool,
+    /// The machine's clock, which dates what Rust programs write.
+    pub now: Stamp,
+    /// While set, `/...`, `..` and links mean what they do on the host. Only a batch job has it.
+    pub host_paths: bool,
+    /// Set when [`Self::lock`] fails only because it may not wait.
+    pub was_locked_out: bool,
+}
+
+impl Default for Drives {
+    /// With an empty C: in memory.
+    fn default() -> Self {
+        Self::new(Box::new(Memory::default()))
+    }
+}
+
+impl Drives {
+    /// `storage` is C:.
+    pub fn new(storage: Box<dyn Storage>) -> Self {
+        Self {
+            volumes: BTreeMap::from([(DRIVE_C, Volume::new(storage))]),
+            current_drive: DRIVE_C,
+            open_files: OpenFiles::default(),
+            is_rationed: false,
+            now: Stamp::default(),
+            host_paths: false,
+            was_locked_out: false,
+        }
+    }
+
+    pub fn mount(&mut self, drive: u8, storage: Box<dyn Storage>) {
+        self.volumes.insert(drive, Volume::new(storage));
+    }
+
+    pub fn attach(&mut self, mounts: Mounts) -> Result<(), Error> {
+        for (drive, storage) in mounts.storages {
+            self.mount(drive, storage);
+        }
+        mounts.start.map_or(Ok(()), |folder| self.enter(&folder).map_err(Error::into_usage))
+    }
+
+    /// The numbers of the drives that there are, in order.
+    pub fn drives(&self) -> Vec<u8> {
+        self.volumes.keys().copied().collect()
+    }
+
+    pub fn dos(&mut self) -> DosDrives<'_> {
+        self.is_rationed = true;
+        DosDrives { drive: self }
+    }
+
+    fn locate(&mut self, path: &str, anywhere: bool) -> io::Result<(u8, Location)> {
+        if path.len() > LONGEST_PATH || path.contains(char::is_control) {
+            return Err(io::Error::new(ErrorKind::InvalidInput, "not a valid file name"));
+        }
+        let (named_drive, rest) = split_drive(path);
+        let is_from_root = rest.starts_with(['\\', '/']);
+        let host_root = match named_drive {
+            Some(drive) if drive != DRIVE_C && self.volumes.contains_key(&drive) => None,
+            Some(_) if anywhere && is_from_root && cfg!(windows) => Some(&path[..3]),
+            None if anywhere && path.starts_with('/') => Some("/"),
+            _ => None,
+        };
+        let drive = if host_root.is_some() { DRIVE_C } else { named_drive.unwrap_or(self.current_drive) };
+        let volume = self.volumes.get_mut(&drive).ok_or_else(off_the_drive)?;
+        let parts =
+            if is_from_root { Vec::from_iter(host_root.map(String::from)) } else { volume.current.clone() };
+        let mut location = Location { parts, anywhere };
+        for name in rest.split(['\\', '/']) {
+            match name {
+                "" | "." => {}
+                ".." if anywhere => location.parts.push(name.into()),
+                ".." => drop(location.parts.pop().ok_or_else(off_the_drive)?),
+                _ if !anywhere && name.contains(':') => return Err(off_the_drive()),
+                _ => location = volume.find(&location, name)?,
+            }
+        }
+        Ok((drive, location))
+    }
+
+    fn at<T>(&mut self, path: &str, act: impl FnOnce(&mut Target) -> io::Result<T>) -> Result<T, Error> {
+        let done = self.locate(path, self.host_paths).and_then(|(drive, location)| {
+            let volume = self.volumes.get_mut(&drive).ok_or_else(off_the_drive)?;
+            act(&mut Target { volume, drive, location })
+        });
+        done.map_err(|cause| Error::file(if path.is_empty() { "." } else { path }, &cause))
+    }
+
+    /// What is at `path`, on the drive or built in.
+    pub fn kind(&mut self, path: &str) -> Result<Option<Kind>, Error> {
+        self.at(path, |target| Ok(target.stored()?.or(target.built_in())))
+    }
+
+    /// The date and attributes of what is at `path`.
+    pub fn details(&mut self, path: &str) -> Result<Details, Error> {
+        self.at(path, |target| match (target.stored()?, target.built_in()) {
+            (None, Some(kind)) => Ok(Details::plain(kind)),
+            _ => target.volume.details(&target.location),
+        })
+    }
+
+    /// Whether `path` is on the drive itself, and not only built in.
+    pub fn is_stored(&mut self, path: &str) -> Result<bool, Error> {
+        self.at(path, |target| Ok(target.stored()?.is_some()))
+    }
+
+    /// The file's bytes, or `None` if there is no such file.
+    pub fn read_if_present(&mut self, path: &str) -> Result<Option<Vec<u8>>, Error> {
+        self.at(path, |file| match file.stored()? {
+            Some(_) => file.volume.storage.read(&file.location).map(Some),
+            None => Ok(file.built_in().and(rom::read(&file.location.parts)).map(<[u8]>::to_vec)),
+        })
+    }
+
+    pub fn read(&mut self, path: &str) -> Result<Vec<u8>, Error> {
+        self.read_if_present(path)?.ok_or_else(|| Error::file(path, &not_found()))
+    }
+
+    /// Replaces the file whole or not at all.
+    pub fn write(&mut self, path: &str, bytes: &[u8]) -> Result<(), Error> {
+        let (now, is_rationed) = (self.now, self.is_rationed);
+        self.at(path, |file| {
+            file.prepare_for_file(now)?;
+            file.add(bytes.len() as u64, now, is_rationed, |storage, file| storage.write(file, bytes))
+        })
+    }
+
+    /// Gives a file another date. A host may refuse, and the run still sees it.
+    pub fn set_stamp(&mut self, path: &str, stamp: Stamp) -> Result<(), Error> {
+        self.at(path, |file| {
+            file.volume.storage.set_stamp(&file.location, stamp).ok();
+            file.volume.note_stamp(&file.location, stamp);
+            Ok(())
+        })
+    }
+
+    /// Renames a file, replacing `to` if it exists.
+    pub fn rename(&mut self, from: &str, to: &str) -> Result<(), Error> {
+        let now = self.now;
+        let (drive, source) = self.at(from, |source| {
+            source.refuse_built_in()?;
+            match source.stored()? {
+                Some(Kind::File { .. }) => Ok((source.drive, source.location.clone())),
+                Some(Kind::Folder) => Err(ErrorKind::IsADirectory.into()),
+                None => Err(not_found()),
+            }
+        })?;
+        self.at(to, |target| {
+            if target.drive != drive {
+                return Err(io::Error::new(ErrorKind::CrossesDevices, "not on the same drive"));
+            }
+            target.prepare_for_file(now)?;
+            target.volume.storage.rename(&source, &target.location)?;
+            target.volume.storage.sync(&target.location);
+            target.volume.note_renamed(&source, &target.location);
+            Ok(())
+        })
+    }
+
+    /// Removes a file or an empty folder.
+    pub fn remove(&mut self, path: &str) -> Result<(), Error> {
+        self.at(path, |target| {
+            target.refuse_built_in()?;
+            let size = target.stored()?.map_or(0, Kind::size);
+            let Target { volume, location, .. } = target;
+            volume.storage.remove(location)?;
+            volume.storage.sync(location);
+            volume.allowance.note_size(size, 0);
+            volume.allowance.note_removed_name();
+            volume.note_removed(location);
+            Ok(())
+        })
+    }
+
+    pub fn make_folder(&mut self, path: &str) -> Result<(), Error> {
+        let (now, is_rationed) = (self.now, self.is_rationed);
+        self.at(path, |folder| {
+            folder.copy_built_in_folders(folder.location.parts.len().saturating_sub(1), now)?;
+            folder.add(0, now, is_rationed, |storage, folder| storage.make_folder(folder))?;
+            folder.volume.storage.sync(&folder.location);
+            Ok(())
+        })
+    }
+
+    /// A folder's entries, built-in ones included, sorted by name.
+    pub fn list(&mut self, path: &str) -> Result<Vec<Entry>, Error> {
+        self.at(path, |folder| {
+            let mut built_in =
+                if folder.drive == DRIVE_C { rom::list(&folder.location.parts) } else { Vec::new() };
+            let mut entries = if folder.stored()?.is_none() && !built_in.is_empty() {
+                Vec::new()
+            } else {
+                folder.volume.storage.list(&folder.location)?
+            };
+            built_in.retain(|rom| !entries.iter().any(|entry| same_name(&entry.name, &rom.name)));
+            entries.append(&mut built_in);
+            entries.sort_by_cached_key(|entry| (entry.name.to_uppercase(), entry.name.clone()));
+            Ok(entries)
+        })
+    }
+
+    /// Keeps other running copies out of a read, change and write in the folder, until dropped.
+    pub fn lock(&mut self, folder: &str) -> Result<Lock, Error> {
+        let now = self.now;
+        let mut is_taken = false;
+        let lock = self.at(folder, |folder| match folder.stored()?.or(folder.built_in()) {
+            Some(Kind::Folder) => {
+                // A folder that is only built in has nothing on the host to lock.
+                folder.copy_built_in_folders(folder.location.parts.len(), now)?;
+                let lock = folder.volume.storage.lock(&folder.location);
+                is_taken = lock.as_ref().is_err_and(|error| error.kind() == ErrorKind::WouldBlock);
+                lock
+            }
+            _ => Err(io::Error::new(ErrorKind::NotFound, "no such folder")),
+        });
+        self.was_locked_out |= is_taken;
+        lock
+    }
+
+    /// Of the current drive, as DOS writes it: `C:\GAMES`.
+    pub fn current_folder(&self) -> String {
+        dos_path(
+            self.current_drive,
+            self.volumes.get(&self.current_drive).map_or(&[], |volume| &volume.current),
+        )
+    }
+
+    /// `folder`, ended so that what [`join`] makes of it reads as the caller would write it.
+    pub fn for_joining(&self, folder: &str) -> String {
+        let is_open = self.host_paths && cfg!(unix) && !split(folder).1.is_empty();
+        format!("{folder}{}", if is_open { "/" } else { "" })
+    }
+
+    /// `path` from the root, spelt as the drive has it.
+    pub fn full_path(&mut self, path: &str) -> Result<String, Error> {
+        self.at(path, |target| Ok(dos_path(target.drive, &target.location.parts)))
+    }
+
+    /// Makes `path` the current folder, and its drive the current drive.
+    pub fn enter(&mut self, path: &str) -> Result<(), Error> {
+        self.change_folder(path)?;
+        self.current_drive = self.at(path, |folder| Ok(folder.drive))?;
+        Ok(())
+    }
+
+    /// Where `path` lies on the host. A run must not depend on it, so it is for notices and batch jobs only.
+    pub fn host_path(&mut self, path: &str) -> Option<String> {
+        self.at(path, |target| Ok(target.volume.storage.host_path(&target.location))).ok()?
+    }
+
+    /// As in DOS, a path on another drive changes that drive's current folder, and not the current drive.
+    pub fn change_folder(&mut self, path: &str) -> Result<(), Error> {
+        if self.kind(path)? != Some(Kind::Folder) {
+            return Err(Error::new(format!("{path}: no such folder")));
+        }
+        self.at(path, |folder| {
+            folder.volume.current.clone_from(&folder.location.parts);
+            Ok(())
+        })
+    }
+}
+
+fn dos_path(drive: u8, parts: &[String]) -> String {
+    format!("{}:\\{}", drive_letter(drive), parts.join("\\"))
+}

@@ -1,0 +1,270 @@
+//! The drives' part of a saved state.
+//!
+//! A drive that is ours gets its files back. A host folder is the user's: nothing in it is ever replaced.
+
+use super::dos::{OpenFiles, Opened};
+use super::memory::{Contents, Memory};
+use super::storage::{Changes, too_much};
+use super::volume::{Notes, Volume};
+use super::{DRIVE_COUNT, Drives, FileId, Location, OpenFile, OpenMode, Opening, Stamp};
+use super::{dos_path, drive_letter, not_found};
+use crate::Error;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::io;
+use std::ops::Range;
+use std::rc::Rc;
+
+#[derive(Serialize, Deserialize)]
+pub struct SavedDrives {
+    volumes: BTreeMap<u8, SavedVolume>,
+    current_drive: u8,
+    open_files: Vec<SavedFile>,
+    last_file_id: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedVolume {
+    notes: Notes,
+    /// `None` for a host folder.
+    changes: Option<Rc<Changes>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedFile {
+    id: FileId,
+    drive: u8,
+    /// `None` if it has been deleted, or is built in.
+    path: Option<Vec<String>>,
+    mode: OpenMode,
+    stamp: Stamp,
+    unarchived: Option<u8>,
+    locks: Vec<Range<u64>>,
+    size: u64,
+    /// For a file that has no path, or is being written in a host folder.
+    #[serde(with = "serde_bytes")]
+    bytes: Option<Vec<u8>>,
+}
+
+/// Whether a storage may be given this path. A state is a stranger's file.
+fn stays_on_drive(parts: &[String]) -> bool {
+    let separators = if cfg!(windows) { &['/', '\0', '\\', ':'][..] } else { &['/', '\0'] };
+    let is_name = |name: &String| !matches!(name.as_str(), "" | "." | "..") && !name.contains(separators);
+    parts.iter().all(is_name)
+}
+
+impl SavedDrives {
+    pub fn is_valid(&self) -> bool {
+        let names_a_thing = |parts: &Vec<String>| !parts.is_empty() && stays_on_drive(parts);
+        let changes = self.volumes.values().filter_map(|volume| volume.changes.as_deref());
+        let mut changed = changes.flat_map(|changes| changes.entries.keys().chain(&changes.removed));
+        let is_volume_sound = |(&drive, volume): (&u8, &SavedVolume)| {
+            drive < DRIVE_COUNT && volume.notes.paths().all(|parts| stays_on_drive(&parts))
+        };
+        let is_file_sound = |file: &SavedFile| {
+            self.volumes.contains_key(&file.drive) && file.path.as_ref().is_none_or(names_a_thing)
+        };
+        changed.all(names_a_thing)
+            && self.volumes.iter().all(is_volume_sound)
+            && self.open_files.iter().all(is_file_sound)
+            && self.volumes.contains_key(&self.current_drive)
+            && self.last_file_id < u64::MAX / 2
+    }
+
+    fn bytes_of<'a>(&'a self, file: &'a SavedFile) -> Option<&'a [u8]> {
+        let among_changes = || self.volumes.get(&file.drive)?.changes.as_ref()?.bytes_of(file.path.as_ref()?);
+        file.bytes.as_deref().or_else(among_changes)
+    }
+}
+
+fn at_drive(drive: u8) -> impl Fn(io::Error) -> Error {
+    move |cause| Error::file(format!("drive {}:", drive_letter(drive)), &cause)
+}
+
+fn save_file(id: FileId, opened: &mut Opened, volume: &mut Volume, room: &mut u64) -> io::Result<SavedFile> {
+    let size = opened.file.size()?;
+    let needs_bytes = |location| opened.mode.writes() && !volume.storage.is_ours(location);
+    let mut bytes = None;
+    if opened.location.as_ref().is_none_or(needs_bytes) {
+        *room = room.checked_sub(size).ok_or_else(|| too_much(*room))?;
+        let mut whole = vec![0; size as usize];
+        match &opened.location {
+            Some(location) => whole = volume.storage.read(location)?,
+            // If it is open only for writing, nobody can ever read it again.
+            None => drop(opened.file.read_at(0, &mut whole)),
+        }
+        bytes = Some(whole);
+    }
+    Ok(SavedFile {
+        id,
+        drive: opened.drive,
+        path: opened.location.as_ref().map(|location| location.parts.clone()),
+        mode: opened.mode,
+        stamp: opened.stamp,
+        unarchived: opened.unarchived,
+        locks: opened.locks.clone(),
+        size,
+        bytes,
+    })
+}
+
+/// Gives a program the file that it was writing. Returns where that is, which is beside a newer one.
+fn provide(volume: &mut Volume, file: &Location, bytes: &[u8]) -> io::Result<Location> {
+    let name = file.parts.last().map_or("", String::as_str);
+    let mut place = file.clone();
+    for number in 1.. {
+        let is_there = volume.storage.kind(&place)?.is_some();
+        if is_there && volume.storage.read(&place).is_ok_and(|present| present == bytes) {
+            break;
+        }
+        if !is_there || volume.storage.is_ours(file) {
+            volume.storage.write(&place, bytes)?;
+            break;
+        }
+        place = file.parent().child(&format!("{name}.restored-{number}"));
+    }
+    Ok(place)
+}
+
+impl Drives {
+    /// All that has been done to a drive that is ours.
+    pub fn changes(&mut self, drive: u8, room: u64) -> Result<Option<Rc<Changes>>, Error> {
+        let Some(volume) = self.volumes.get_mut(&drive) else { return Ok(None) };
+        volume.changes(room).map_err(at_drive(drive))
+    }
+
+    /// Whether [`Self::changes`] would have to look again.
+    pub fn may_have_changed(&self, drive: u8) -> bool {
+        self.volumes.get(&drive).is_some_and(Volume::may_have_changed)
+    }
+
+    /// Fails if more than `room` bytes of files would be needed.
+    pub fn save(&mut self, mut room: u64) -> Result<SavedDrives, Error> {
+        let mut volumes = BTreeMap::new();
+        for (&drive, volume) in &mut self.volumes {
+            let changes = volume.changes(room).map_err(at_drive(drive))?;
+            volumes.insert(drive, SavedVolume { notes: volume.notes(), changes });
+        }
+        let mut open_files = Vec::new();
+        for (&id, opened) in &mut self.open_files.files {
+            let Some(volume) = self.volumes.get_mut(&opened.drive) else { continue };
+            open_files.push(save_file(id, opened, volume, &mut room).map_err(at_drive(opened.drive))?);
+        }
+        let (current_drive, last_file_id) = (self.current_drive, self.open_files.last_id);
+        Ok(SavedDrives { volumes, current_drive, open_files, last_file_id })
+    }
+
+    /// Returns what the user should know of the files. After a failure the drives are as they were.
+    pub fn restore(&mut self, saved: &SavedDrives) -> Result<Vec<String>, Error> {
+        let before = self.save(u64::MAX)?;
+        self.put_back(saved).inspect_err(|_| drop(self.put_back(&before)))
+    }
+
+    fn put_back(&mut self, saved: &SavedDrives) -> Result<Vec<String>, Error> {
+        self.open_files = OpenFiles { files: BTreeMap::new(), last_id: saved.last_file_id };
+        let mut on_host = Vec::new();
+        for (&drive, SavedVolume { notes, changes }) in &saved.volumes {
+            let volume =
+                self.volumes.entry(drive).or_insert_with(|| Volume::new(Box::new(Memory::default())));
+            volume.take_up(notes);
+            match changes {
+                _ if !volume.storage.is_ours(&Location::default()) => on_host.push(drive_letter(drive)),
+                Some(changes) => volume.storage.put_back(changes).map_err(at_drive(drive))?,
+                None => {}
+            }
+        }
+        (self.current_drive, self.is_rationed) = (saved.current_drive, true);
+        let mut notices = self.reopen(saved)?;
+        for letter in on_host {
+            notices.push(format!("{letter}: is a host folder, so its files stay as they are now"));
+        }
+        Ok(notices)
+    }
+
+    /// This comes before anything is made in a host folder, which may be the wrong one.
+    fn check_files_are_there(&mut self, saved: &SavedDrives) -> Result<(), Error> {
+        let is_written = |file: &SavedFile| {
+            let mut writers = saved.open_files.iter().filter(|other| other.mode.writes());
+            writers.any(|writer| (writer.drive, &writer.path) == (file.drive, &file.path))
+        };
+        for file in saved.open_files.iter().filter(|file| !is_written(file)) {
+            if let Some((volume, path)) = self.volumes.get_mut(&file.drive).zip(file.path.as_ref())
+                && !matches!(volume.storage.kind(&Location::at(path)), Ok(Some(_)))
+            {
+                return Err(cannot_open(&dos_path(file.drive, path), &not_found()));
+            }
+        }
+        Ok(())
+    }
+
+    fn reopen(&mut self, saved: &SavedDrives) -> Result<Vec<String>, Error> {
+        self.check_files_are_there(saved)?;
+        let mut reopening = Reopening::default();
+        // Those who write come first, so that those who read the same file can follow them to a copy.
+        let mut files = Vec::from_iter(&saved.open_files);
+        files.sort_by_key(|file| !file.mode.writes());
+        for file in files {
+            let Some(volume) = self.volumes.get_mut(&file.drive) else { continue };
+            let bytes = saved.bytes_of(file);
+            let opened = match &file.path {
+                None => file.opened(Box::new(Contents::from(bytes.unwrap_or_default().to_vec())), None),
+                Some(path) => reopening
+                    .open(volume, file, path, bytes)
+                    .map_err(|cause| cannot_open(&dos_path(file.drive, path), &cause))?,
+            };
+            self.open_files.files.insert(file.id, opened);
+        }
+        Ok(Vec::from_iter(reopening.notices.iter().map(|notice| shown(notice))))
+    }
+}
+
+fn shown(name: &str) -> String {
+    name.replace(char::is_control, "?")
+}
+
+fn cannot_open(name: &str, cause: &io::Error) -> Error {
+    Error::file(format!("it has {} open", shown(name)), cause)
+}
+
+impl SavedFile {
+    fn opened(&self, file: Box<dyn OpenFile>, location: Option<Location>) -> Opened {
+        let Self { drive, mode, stamp, unarchived, .. } = *self;
+        Opened { file, drive, location, mode, stamp, unarchived, locks: self.locks.clone() }
+    }
+}
+
+#[derive(Default)]
+struct Reopening {
+    /// Where each file that is being written now lies, by its saved name.
+    places: BTreeMap<String, Location>,
+    notices: Vec<String>,
+}
+
+impl Reopening {
+    fn open(
+        &mut self,
+        volume: &mut Volume,
+        saved: &SavedFile,
+        path: &[String],
+        bytes: Option<&[u8]>,
+    ) -> io::Result<Opened> {
+        let name = dos_path(saved.drive, path);
+        if let Some(bytes) = bytes.filter(|_| saved.mode.writes() && !self.places.contains_key(&name)) {
+            let place = provide(volume, &Location::at(path), bytes)?;
+            if place.parts != path {
+                let copy = dos_path(saved.drive, &place.parts);
+                self.notices.push(format!("{name} has newer data, so the program writes to {copy}"));
+            }
+            self.places.insert(name.clone(), place);
+        }
+        let place = self.places.get(&name).cloned().unwrap_or_else(|| Location::at(path));
+        let mut file = volume.storage.open(&place, saved.mode, Opening::Existing)?;
+        for lock in &saved.locks {
+            file.lock(lock.clone())?;
+        }
+        if file.size()? != saved.size {
+            self.notices.push(format!("{name}, which the program is reading, has changed"));
+        }
+        Ok(saved.opened(file, Some(place)))
+    }
+}
