@@ -1,8 +1,6 @@
 //! ADDCHAR's and CONVERT's batch jobs. The screens are tested by the scripts in tests/screens/addchar.
 
-mod common;
-
-use common::{Run, headless, run};
+use crate::common::{Run, headless, run};
 use serde_json::Value;
 use std::collections::BTreeSet;
 use std::fs;

@@ -1,8 +1,6 @@
 //! GivePlan as a host calls it, on real folders.
 
-mod common;
-
-use common::{b800, headless, run};
+use crate::common::{b800, headless, run};
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -1,8 +1,6 @@
 //! HOF as a sysop calls it, on real folders.
 
-mod common;
-
-use common::{b800, headless, run};
+use crate::common::{b800, headless, run};
 use std::fs::{self, File};
 use std::io::BufReader;
 use std::path::Path;

@@ -1,8 +1,6 @@
 //! The DOS prompt: as a batch job, at the keyboard and on a terminal, and with binaries.
 
-mod common;
-
-use common::{headless, run};
+use crate::common::{headless, run};
 use std::fs;
 use std::path::Path;
 

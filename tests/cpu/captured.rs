@@ -1,7 +1,7 @@
 //! The cases that were captured from real chips. They lie in `../shared`, or under `B800_CPU_CASES`.
 
-use crate::case::{BACKGROUND, Case, FLAGS, stack_address};
-use crate::index_of;
+use super::case::{BACKGROUND, Case, FLAGS, stack_address};
+use super::index_of;
 use b800::Processor::{self, I286, I8086};
 use b800::rig::Rig;
 use std::fs::{self, File};

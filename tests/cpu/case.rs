@@ -1,6 +1,6 @@
 //! One line of the captured cases, and running it.
 
-use crate::{NAMES, index_of};
+use super::{NAMES, index_of};
 use b800::rig::{Registers, Rig};
 use std::collections::BTreeMap;
 

@@ -1,7 +1,7 @@
 //! Where the 8086 and the 286 differ, and what the captured cases leave out. The values are Intel's.
 
-use crate::case::stack_address;
-use crate::{index_of, rig_with};
+use super::case::stack_address;
+use super::{index_of, rig_with};
 use b800::Processor::{self, I286, I8086};
 use b800::rig::Rig;
 

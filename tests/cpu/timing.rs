@@ -1,6 +1,6 @@
 //! Delay loops against Intel's tables.
 
-use crate::rig_with;
+use super::rig_with;
 use b800::Processor::{I286, I8086};
 
 /// The cycles of one round of a loop that runs CX times and ends in HLT.

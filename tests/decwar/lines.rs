@@ -1,7 +1,8 @@
 //! What a line's far end may do, and what it may expect of us.
 
-use crate::server::Caller;
-use crate::{common, parade, serve};
+use super::server::Caller;
+use super::{parade, serve};
+use crate::common;
 use std::io::{Read, Write};
 use std::net::TcpListener;
 use std::time::{Duration, Instant};

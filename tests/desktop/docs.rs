@@ -3,7 +3,7 @@
 //! Each `b800 ...` line of a page's `sh` blocks runs in a scratch copy of `tests/docs/PAGE`. A block whose
 //! info string ends in a file name, as in ```` ```toml kiosk.toml ````, is first saved there under that name.
 
-use crate::display::{Display, Process};
+use super::display::{Display, Process};
 use std::fs::{self, File};
 use std::path::Path;
 use std::process::{Command, Stdio};

@@ -1,5 +1,5 @@
+use super::display::Display;
 use crate::common::run;
-use crate::display::Display;
 use crate::waiting::eventually;
 use b800::Program;
 use std::fs::{self, File};

@@ -1,8 +1,8 @@
 //! Desktops that are not like the usual one of these tests.
 
+use super::display::Display;
 use crate::captures::{whole_gif, whole_wav};
 use crate::common::b800;
-use crate::display::Display;
 use crate::waiting::eventually;
 use std::fs;
 use tempfile::tempdir;

@@ -1,5 +1,5 @@
+use super::terminal::Terminal;
 use crate::common::run;
-use crate::terminal::Terminal;
 use crate::waiting::eventually;
 use std::process::Command;
 use tempfile::tempdir;

@@ -1,5 +1,5 @@
+use super::display::{Display, Process};
 use crate::common::{b800, headless, run};
-use crate::display::{Display, Process};
 use crate::waiting::eventually;
 use std::fs;
 use std::io::{BufRead, BufReader};

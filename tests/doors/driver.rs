@@ -1,6 +1,6 @@
 //! The FOSSIL's functions, with a script's `line 1` as the caller. The expected values are those of FSC-0015.
 
-use crate::*;
+use super::*;
 
 const MACROS: &str =
     "%include \"probe.inc\"|cpu 286|%macro fossil 1|mov ax, %1|xor dx, dx|int 14h|%endmacro|start:";

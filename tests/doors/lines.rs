@@ -1,7 +1,7 @@
 //! Our two doors on every kind of line.
 
-use crate::assembly::{DOORS, READY};
-use crate::*;
+use super::assembly::{DOORS, READY};
+use super::*;
 use std::fs::File;
 use std::os::fd::{FromRawFd, OwnedFd};
 

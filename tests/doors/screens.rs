@@ -1,6 +1,6 @@
 //! Programs that are no doors, as a caller's terminal shows them.
 
-use crate::*;
+use super::*;
 
 /// Until Q, it prints each key's scan code and character, both with bit 5 set.
 const SHOW_KEYS: &[u8] = &[

@@ -1,8 +1,8 @@
 //! `b800 serve`: nodes, limits and the log.
 
-use crate::assembly::READY;
-use crate::screens::Terminal;
-use crate::*;
+use super::assembly::READY;
+use super::screens::Terminal;
+use super::*;
 use rustix::net::{AddressFamily, SocketFlags, SocketType, bind, connect, socket_with};
 use std::net::SocketAddr;
 

@@ -1,6 +1,6 @@
 //! DOS's console: line editing, Ctrl+C, and a program's own handlers behind it.
 
-use crate::Drive;
+use super::Drive;
 
 const TWO_LINES: &str = "dos 0A00h, line | say {10} | dos 0A00h, line | say {10}
     mov cl, [line + 1] | mov ch, 0 | text 'got', line + 2, cx | exit | line: db 9, 0 | times 9 db 0";

@@ -1,6 +1,7 @@
 //! The hardware and the BIOS, as a binary finds them.
 
-use crate::{Drive, common, printed};
+use super::{Drive, printed};
+use crate::common;
 
 #[test]
 #[ignore = "needs NASM"]

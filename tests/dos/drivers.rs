@@ -1,6 +1,6 @@
 //! EMS and XMS beyond the probe. The codes are those of LIM 4.0 and XMS 3.0.
 
-use crate::printed;
+use super::printed;
 
 #[test]
 #[ignore = "needs NASM"]

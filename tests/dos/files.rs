@@ -1,6 +1,7 @@
 //! The file functions that the probes leave out, and their limits.
 
-use crate::{Drive, common, printed};
+use super::{Drive, printed};
+use crate::common;
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;

@@ -1,6 +1,6 @@
 //! Programs that start programs, and the memory that they get.
 
-use crate::{Drive, printed};
+use super::{Drive, printed};
 
 /// Starts the program at DS:DX with the tail at `tail`.
 const RUN: &str = "run: mov [block + 4], cs | load es, cs | mov bx, block | mov ax, 4B00h | int 21h | ret

@@ -1,6 +1,7 @@
 //! The probes and workloads in `../shared`, and the example.
 
-use crate::{Drive, common, nasm};
+use super::{Drive, nasm};
+use crate::common;
 use std::fs;
 use std::path::{Path, PathBuf};
 

@@ -1,6 +1,6 @@
 //! What cannot be loaded or cannot go on ends with a plain message.
 
-use crate::Drive;
+use super::Drive;
 use std::fs;
 
 fn complaint(name: &str, file: &[u8]) -> String {

@@ -1,6 +1,7 @@
 //! `b800 exec` in a pipe.
 
-use crate::{Drive, common};
+use super::Drive;
+use crate::common;
 use std::fs;
 use std::io::{Read, Write};
 use std::process::Stdio;

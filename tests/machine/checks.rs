@@ -1,6 +1,6 @@
 //! The script commands that check files, colours and tones, and the report of a binary's failure.
 
-use crate::{folder_with, printed, says};
+use super::{folder_with, printed, says};
 
 /// The script, whose lines `|` parts, must fail and say each of `said`.
 #[track_caller]

@@ -1,7 +1,7 @@
 //! What a demonstration GIF needs: a typing speed, a hidden set-up and the look of a tube.
 
+use super::{folder_with, says};
 use crate::common::headless;
-use crate::{folder_with, says};
 use std::path::Path;
 
 /// Its hundredths of a second, and its bytes of RGBA.

@@ -1,6 +1,6 @@
 //! Where a script's files come from: includes, copied folders, and the drives of a test.
 
-use crate::{folder_with, says};
+use super::{folder_with, says};
 use std::fs;
 
 /// It fails if it finds what it has written before.

@@ -1,5 +1,5 @@
-use crate::printed;
-use crate::sound::samples;
+use super::printed;
+use super::sound::samples;
 
 fn read_keys(count: usize) -> String {
     "int 16 AX=1000\nshow AX\n".repeat(count)

@@ -1,8 +1,8 @@
 //! The modes other than 80x25 text.
 
+use super::picture::Picture;
+use super::printed;
 use crate::common::headless;
-use crate::picture::Picture;
-use crate::printed;
 use b800::{Adapter, Config, Machine, Program, Random, Registers};
 use std::fs;
 use tempfile::tempdir;

@@ -1,8 +1,8 @@
 //! The mouse: its driver, the script commands, and the screens that can be clicked.
 
+use super::picture::Picture;
+use super::printed;
 use crate::common::{headless, run};
-use crate::picture::Picture;
-use crate::printed;
 use std::fs;
 use tempfile::tempdir;
 

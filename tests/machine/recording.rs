@@ -1,5 +1,5 @@
+use super::picture::Picture;
 use crate::common::headless;
-use crate::picture::Picture;
 use std::fs;
 use tempfile::tempdir;
 

@@ -1,7 +1,7 @@
 //! Results from other systems, which lie beside the checkout in `../shared/cases`.
 
+use super::picture::Picture;
 use crate::common::run;
-use crate::picture::Picture;
 use std::fs;
 use std::path::{Path, PathBuf};
 

@@ -1,7 +1,7 @@
 //! What TYPE makes of a SAUCE record.
 
+use super::picture::Picture;
 use crate::common::{headless, run};
-use crate::picture::Picture;
 use tempfile::{TempDir, tempdir};
 
 /// A folder with `art.ans`: a blank with attribute bit 7 on blue, one line of comment, and the record.

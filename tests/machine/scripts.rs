@@ -1,5 +1,5 @@
+use super::printed;
 use crate::common::{Run, b800, run};
-use crate::printed;
 use std::process::Stdio;
 use tempfile::tempdir;
 

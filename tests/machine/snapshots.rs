@@ -1,5 +1,5 @@
+use super::picture::Picture;
 use crate::common::run;
-use crate::picture::Picture;
 use std::fs;
 use std::path::Path;
 use tempfile::tempdir;

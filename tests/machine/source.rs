@@ -1,6 +1,6 @@
 //! The rules of the architecture that the compiler does not hold: layers, no circles, and one host.
 
-use crate::modules::{Crate, Reader, Segments, Target};
+use super::modules::{Crate, Reader, Segments, Target};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::path::Path;
 

@@ -1,7 +1,7 @@
 //! `b800 test` on a whole suite: what it stores, removes, asks and reports.
 
+use super::{folder_with, says};
 use crate::common::run;
-use crate::{folder_with, says};
 use std::fs;
 use tempfile::TempDir;
 

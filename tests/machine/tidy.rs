@@ -1,5 +1,5 @@
+use super::{folder_with, says};
 use crate::common::{headless, run};
-use crate::{folder_with, says};
 use std::fs;
 
 /// The lines of a person who presses these keys, and pauses at each `~`.

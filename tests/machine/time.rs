@@ -1,4 +1,4 @@
-use crate::printed;
+use super::printed;
 
 /// 1,193,182 / 65,536 ticks a second make 65,543 (10007h) in an hour.
 #[test]

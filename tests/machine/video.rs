@@ -1,5 +1,5 @@
-use crate::picture::Picture;
-use crate::printed;
+use super::picture::Picture;
+use super::printed;
 
 const NO_CURSOR: &str = "int 10 AX=0100 CX=2000";
 

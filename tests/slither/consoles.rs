@@ -1,7 +1,7 @@
 //! One drive that is used from several consoles, and by a player with keys of his own.
 
 use super::*;
-use common::run;
+use crate::common::run;
 use std::fs;
 
 const NOTICE: &str = "TERMSET AUTO makes it fit every console.";

@@ -1,7 +1,7 @@
 //! Finding, sharing and protecting the data files.
 
+use super::{one_meal, sample, scratch, screens};
 use crate::common::run;
-use crate::{one_meal, sample, scratch, screens};
 use std::fs;
 
 const SHOWS_SCORES: &str = "type \"s\"\nwait \"Python\"";

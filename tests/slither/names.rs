@@ -1,6 +1,6 @@
 //! A kiosk's rules for names, which reach the program as variables.
 
-use crate::{one_meal, sample, scratch, screens};
+use super::{one_meal, sample, scratch, screens};
 use std::fs;
 
 /// Plays a game that scores, goes on with `script`, and returns the name in the file.

@@ -1,6 +1,6 @@
 //! The modes and the game, on the PC's own screen.
 
-use crate::{START, fresh, head_reaches, one_meal, scratch, screens, start};
+use super::{START, fresh, head_reaches, one_meal, scratch, screens, start};
 
 #[test]
 fn a_first_run_goes_to_the_demo_and_keys_typed_meanwhile_count() {

@@ -1,6 +1,6 @@
 //! SLITHER on serial terminals.
 
-use crate::{START, fresh, head_reaches, scratch, screens, start};
+use super::{START, fresh, head_reaches, scratch, screens, start};
 use std::process::Command;
 
 const TALL: [&str; 16] = [
@@ -18,7 +18,7 @@ fn tour() -> String {
 #[test]
 fn one_seeded_game_shows_the_same_field_under_every_type() {
     let field =
-        |seen: Vec<crate::Screen>| seen.iter().map(|screen| screen.0[..23].to_vec()).collect::<Vec<_>>();
+        |seen: Vec<super::Screen>| seen.iter().map(|screen| screen.0[..23].to_vec()).collect::<Vec<_>>();
     let own = fresh("", &tour());
     // From row 8 and column 38, six steps each way lead back to the same cell.
     assert_eq!([own[0].snake()[0], own[3].snake()[0]], [(2, 38), (8, 38)]);

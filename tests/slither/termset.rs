@@ -1,7 +1,7 @@
 //! TERMSET, LSPSET and NEWTERM.
 
+use super::{head_reaches, sample, scratch, screens, start};
 use crate::common::{headless, run};
-use crate::{head_reaches, sample, scratch, screens, start};
 use std::fs;
 use std::path::Path;
 

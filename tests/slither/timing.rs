@@ -1,6 +1,6 @@
 //! Calibration, measured in emulated time.
 
-use crate::{START, head_reaches, scratch, screens, start};
+use super::{START, head_reaches, scratch, screens, start};
 use std::path::Path;
 
 /// The cells that the snake covers in `millis`, counted from just after one of its first steps.

@@ -1,12 +1,7 @@
 //! The hardware, the BIOS and the script language, through the command line.
 
 mod ansi;
-#[cfg(unix)]
-#[path = "../common/captures.rs"]
-mod captures;
 mod checks;
-#[path = "../common/mod.rs"]
-mod common;
 mod demos;
 mod drives;
 mod endings;
@@ -32,13 +27,10 @@ mod suites;
 mod tidy;
 mod time;
 mod video;
-#[cfg(unix)]
-#[path = "../common/waiting.rs"]
-mod waiting;
 
 /// What a script prints, with its lines joined by spaces.
 fn printed(script: &str) -> String {
-    common::headless(tempfile::tempdir().unwrap().path(), script)
+    crate::common::headless(tempfile::tempdir().unwrap().path(), script)
         .split_whitespace()
         .collect::<Vec<_>>()
         .join(" ")
@@ -58,7 +50,7 @@ fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
 /// Runs the binary with words that spaces part. It must end with `status`, and say each of `said`.
 #[track_caller]
 fn says(folder: &tempfile::TempDir, words: &str, status: i32, said: &[&str]) -> String {
-    let ended = common::run(folder.path(), &Vec::from_iter(words.split(' ')), "");
+    let ended = crate::common::run(folder.path(), &Vec::from_iter(words.split(' ')), "");
     let output = ended.stdout + &ended.stderr;
     assert!(
         ended.status == status && said.iter().all(|text| output.contains(text)),

@@ -1,7 +1,5 @@
 //! DOS binaries on the machine. Most tests assemble a program with NASM, and so are long tests.
 
-#[path = "../common/mod.rs"]
-mod common;
 mod console;
 mod devices;
 mod drivers;
@@ -11,7 +9,7 @@ mod reference;
 mod refusals;
 mod streams;
 
-use common::Run;
+use crate::common::{self, Run};
 use std::fs;
 use std::path::Path;
 use std::process::Command;

@@ -1,7 +1,5 @@
 //! SLITHER and its terminal tools, driven through the binary.
 
-#[path = "../common/mod.rs"]
-mod common;
 mod consoles;
 mod files;
 mod names;
@@ -52,7 +50,8 @@ fn sample(name: &str) -> Vec<u8> {
 
 /// Runs `command` with `folder` as the drive, and gives the screens that the script printed.
 fn screens(folder: &Path, options: &str, command: &str, script: &str) -> Vec<Screen> {
-    let printed = common::headless(folder, &format!("machine --drive . {options}\nrun {command}\n{script}"));
+    let printed =
+        crate::common::headless(folder, &format!("machine --drive . {options}\nrun {command}\n{script}"));
     printed
         .lines()
         .map(String::from)

@@ -1,19 +1,13 @@
 //! `b800 door` and `b800 serve`, as boards and callers use them. Tests of our own doors need NASM.
-#![cfg(target_os = "linux")]
 
 mod assembly;
-#[path = "../common/mod.rs"]
-mod common;
 mod driver;
 mod lines;
 mod screens;
-#[path = "../decwar/server.rs"]
-mod server;
 mod serving;
-#[path = "../common/waiting.rs"]
-mod waiting;
 
-use server::{Caller, Server};
+use crate::decwar::server::{Caller, Server};
+use crate::{common, waiting};
 use std::fs;
 use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};

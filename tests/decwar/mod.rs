@@ -1,10 +1,9 @@
 //! DECWAR as the binary runs it: over real telnet connections, through TERM, and on the console.
 
-#[path = "../common/mod.rs"]
-mod common;
 mod lines;
-mod server;
+pub mod server;
 
+use crate::common;
 use server::{Caller, SHIPS, Server};
 use std::io::{Read, Write};
 use std::net::Shutdown;

@@ -1,0 +1,23 @@
+//! The integration tests. They are one executable, because each further one costs a build and a link.
+
+#[cfg(unix)]
+#[path = "common/captures.rs"]
+mod captures;
+mod common;
+#[cfg(unix)]
+#[path = "common/waiting.rs"]
+mod waiting;
+
+mod addchar;
+mod cpu;
+mod decwar;
+#[cfg(target_os = "linux")]
+mod desktop;
+#[cfg(target_os = "linux")]
+mod doors;
+mod dos;
+mod giveplan;
+mod hof;
+mod machine;
+mod shell;
+mod slither;
