@@ -1,6 +1,6 @@
 //! The processor's workloads in Chromium, beside this build. The goal is a third of its speed.
 //!
-//! `B800_SITE` names what `scripts/web` has built. It needs NASM, and the workloads in `../shared`.
+//! `B800_SITE` names what `scripts/web` has built. It needs NASM.
 
 #[cfg(target_os = "linux")]
 #[path = "../tests/platforms/chromium.rs"]
@@ -26,7 +26,7 @@ fn main() {
     use std::time::Instant;
 
     const RUNS: usize = 5;
-    const WORKLOADS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/cases/cpu/workloads/");
+    const WORKLOADS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases/workloads/");
     /// Gives the milliseconds from the program's start to its end, with no picture drawn.
     const RACE: &str = r#"async (name) => {
         const core = await (await import("./core.js")).Core.load();

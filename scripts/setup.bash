@@ -5,6 +5,8 @@ cargo_options=(--locked --manifest-path "$root/Cargo.toml")
 
 have() { command -v "$1" >/dev/null 2>&1; }
 say() { echo "b800: $*" >&2; }
+# Reports a check that cannot run here. .ci/run collects these lines, and repeats them at its end.
+skipped() { say "SKIPPED: $*" 2>&1 | tee -a "${B800_SKIPPED:-/dev/null}" >&2; }
 
 as_root() {
   if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi

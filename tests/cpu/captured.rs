@@ -96,14 +96,14 @@ fn on_286(mut case: Case) -> Option<Case> {
 }
 
 #[test]
-#[ignore = "needs the cases in ../shared"]
+#[ignore = "needs ../shared"]
 fn the_8086_does_what_the_chip_did() {
     let word_moves = cases_in("80186").into_iter().filter(|(_, case)| case.unprefixed()[0] == MOVSW);
     check(I8086, &Vec::from_iter(cases_in("8086").into_iter().chain(word_moves).map(|(_, case)| case)));
 }
 
 #[test]
-#[ignore = "needs the cases in ../shared"]
+#[ignore = "needs ../shared"]
 fn the_286_does_the_same_but_for_its_known_differences() {
     let older = cases_in("8086").into_iter().filter(|(group, _)| group != "replaced");
     check(I286, &Vec::from_iter(older.chain(cases_in("80186")).filter_map(|(_, case)| on_286(case))));
@@ -111,7 +111,7 @@ fn the_286_does_the_same_but_for_its_known_differences() {
 
 /// The 8086 with the count cut down beforehand shows what the 286 must do.
 #[test]
-#[ignore = "needs the cases in ../shared"]
+#[ignore = "needs ../shared"]
 fn the_286_takes_each_long_count_modulo_32() {
     let (cx, mut older) = (index_of("cx"), Rig::new(I8086));
     let mut cases = Vec::new();
@@ -137,7 +137,7 @@ fn the_286_takes_each_long_count_modulo_32() {
 
 /// What the 286 refuses, by the tags that say so.
 #[test]
-#[ignore = "needs the cases in ../shared"]
+#[ignore = "needs ../shared"]
 fn the_286_raises_an_exception_where_the_8086_went_on() {
     let mut rig = Rig::new(I286);
     for (_, case) in cases_in("8086").into_iter().filter(|(group, _)| group != "replaced") {

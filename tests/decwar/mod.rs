@@ -192,7 +192,7 @@ fn wrong_calls_are_refused_with_the_reason() {
 }
 
 #[test]
-#[ignore = "it needs Debian's telnet and netcat-openbsd"]
+#[ignore = "needs Debian's telnet and netcat-openbsd"]
 fn real_clients_can_play() {
     for client in ["telnet", "nc"] {
         let folder = parade();
@@ -220,7 +220,7 @@ fn real_clients_can_play() {
 }
 
 #[test]
-#[ignore = "it needs the original's help text in ../shared"]
+#[ignore = "needs ../shared"]
 fn the_originals_help_text_gives_every_section() {
     let original = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/manuals/decwar.txt");
     let (text, folder) = (std::fs::read_to_string(original).unwrap(), parade());

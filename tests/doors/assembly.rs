@@ -12,6 +12,6 @@ pub fn assemble_into(folder: &Path) {
     for door in DOORS {
         let source = format!("{sources}{}", door.to_lowercase().replace(".com", ".asm"));
         let nasm = Command::new("nasm").args(["-I", sources, &source, "-o"]).arg(folder.join(door)).status();
-        assert!(nasm.expect("NASM is installed").success());
+        assert!(nasm.expect("NASM must be installed").success());
     }
 }

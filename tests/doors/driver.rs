@@ -11,7 +11,7 @@ fn run(code: &str, script: &str) -> (String, String) {
     board.put("t.asm", format!("{MACROS}|{code}|exit").replace('|', "\n"));
     let mut nasm = Command::new("nasm");
     nasm.current_dir(board.0.path()).args(["-I", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/dos/")]);
-    assert!(nasm.args(["-o", "T.COM", "t.asm"]).status().unwrap().success());
+    assert!(nasm.args(["-o", "T.COM", "t.asm"]).status().expect("NASM must be installed").success());
     let script =
         format!("machine --drive . --serial-log sent.log|run T.COM|line 1 open|{script}|wait-exit|text -");
     let screen = common::headless(board.0.path(), &script.replace('|', "\n"));
@@ -20,7 +20,6 @@ fn run(code: &str, script: &str) -> (String, String) {
 }
 
 #[test]
-#[ignore = "it needs NASM"]
 fn it_is_found_starts_again_and_describes_itself() {
     let code = "mov ax, 3514h|int 21h|words \"mark\", [es:bx + 6]|bytes \"last\", [es:bx + 8]|push cs|pop es|\
         fossil 0400h|fossil 0500h|fossil 0400h|words \"init\", ax, bx|fossil 0023h|words \"baud\", ax|\
@@ -32,7 +31,6 @@ fn it_is_found_starts_again_and_describes_itself() {
 }
 
 #[test]
-#[ignore = "it needs NASM"]
 fn input_is_peeked_read_in_blocks_and_purged_and_the_carrier_drops() {
     let code = "fossil 0400h|fossil 0200h|words \"read\", ax|fossil 0C00h|words \"peek\", ax|\
         mov di, 8000h|mov cx, 2|fossil 1800h|mov cx, ax|fossil 1900h|words \"block\", ax|\
@@ -44,7 +42,6 @@ fn input_is_peeked_read_in_blocks_and_purged_and_the_carrier_drops() {
 }
 
 #[test]
-#[ignore = "it needs NASM"]
 fn a_stall_fills_the_buffer_and_xoff_holds_it_only_when_asked() {
     let code = "fossil 0400h|xor si, si|.fill: fossil 0B78h|add si, ax|test ax, ax|jnz .fill|\
         fossil 0300h|words \"full\", si, ax|fossil 0900h|fossil 0FF1h|fossil 1001h|fossil 0200h|\
@@ -58,7 +55,6 @@ fn a_stall_fills_the_buffer_and_xoff_holds_it_only_when_asked() {
 }
 
 #[test]
-#[ignore = "it needs NASM"]
 fn the_console_the_timer_chain_and_appendages_are_served() {
     let code = "jmp .go|.ticks: dw 0|.tick: inc word [cs:.ticks]|retf|.go: \
         mov ax, 1601h|mov dx, .tick|int 14h|mov si, ax|fossil 0D00h|mov di, ax|fossil 0E00h|words \"keys\", si, di, ax|\
@@ -71,7 +67,6 @@ fn the_console_the_timer_chain_and_appendages_are_served() {
 }
 
 #[test]
-#[ignore = "it needs NASM"]
 fn a_door_that_counts_as_it_polls_rests_once_its_line_is_silent() {
     for (poll, seconds) in
         [("mov ax, 1680h|int 2Fh", 1), ("mov ax, 1000h|int 15h", 1), ("mov ah, 1|int 16h", 6)]
@@ -87,7 +82,6 @@ fn a_door_that_counts_as_it_polls_rests_once_its_line_is_silent() {
 }
 
 #[test]
-#[ignore = "it needs NASM"]
 fn the_watchdog_ends_a_program_that_has_lost_its_caller() {
     let (screen, _) =
         run("fossil 0400h|fossil 1401h|fossil 0200h", "sleep 1s|line 1 close|wait-exit|expect-status 1");

@@ -39,7 +39,6 @@ fn pseudo_terminal() -> (File, OwnedFd) {
 }
 
 #[test]
-#[ignore = "it needs NASM"]
 fn on_pipes_all_bytes_pass_and_their_end_drops_the_carrier() {
     for door in DOORS {
         let board = Board::with_doors();
@@ -53,7 +52,6 @@ fn on_pipes_all_bytes_pass_and_their_end_drops_the_carrier() {
 }
 
 #[test]
-#[ignore = "it needs NASM"]
 fn a_pseudo_terminal_is_raw_for_the_call_and_then_as_it_was() {
     let board = Board::with_doors();
     for door in DOORS {
@@ -67,7 +65,6 @@ fn a_pseudo_terminal_is_raw_for_the_call_and_then_as_it_was() {
 }
 
 #[test]
-#[ignore = "it needs NASM"]
 fn it_connects_raw_or_by_telnet() {
     let board = Board::with_doors();
     for name in DOORS {
@@ -86,7 +83,6 @@ fn it_connects_raw_or_by_telnet() {
 }
 
 #[test]
-#[ignore = "it needs NASM"]
 fn the_socket_of_door32_sys_is_left_to_the_board_as_it_was() {
     let board = Board::with_doors();
     let drop_file = board.drop_file("Kor", 1, 9);
@@ -107,7 +103,6 @@ fn the_socket_of_door32_sys_is_left_to_the_board_as_it_was() {
 }
 
 #[test]
-#[ignore = "it needs NASM"]
 fn every_way_of_ending_a_call_lets_the_door_save() {
     type Act = fn(&Door, &mut Caller);
     let ways: [(&[&str], Act, &str); 6] = [
@@ -130,7 +125,6 @@ fn every_way_of_ending_a_call_lets_the_door_save() {
 }
 
 #[test]
-#[ignore = "it needs NASM"]
 fn the_boards_time_limit_holds_and_a_door_that_ignores_it_is_ended() {
     let board = Board::with_doors();
     let drop_file = board.drop_file("Kor", 1, -1);
@@ -144,7 +138,6 @@ fn the_boards_time_limit_holds_and_a_door_that_ignores_it_is_ended() {
 }
 
 #[test]
-#[ignore = "it needs NASM"]
 fn a_slow_caller_holds_his_door_back_and_loses_nothing() {
     let board = Board::with_doors();
     let mut slow =
@@ -162,7 +155,6 @@ fn a_slow_caller_holds_his_door_back_and_loses_nothing() {
 }
 
 #[test]
-#[ignore = "it needs NASM"]
 fn three_processes_that_add_to_one_locked_record_lose_nothing() {
     let board = Board::with_doors();
     board.put("COUNT.DAT", [0, 0]);
@@ -180,7 +172,6 @@ fn three_processes_that_add_to_one_locked_record_lose_nothing() {
 }
 
 #[test]
-#[ignore = "it needs NASM"]
 fn a_door_gets_its_drop_file_in_the_folder_of_its_node() {
     let board = Board::with_doors();
     let drop_file = board.drop_file("Kor", 3, -1).to_uppercase().replace("TEMP", "temp");
@@ -198,7 +189,6 @@ fn a_door_gets_its_drop_file_in_the_folder_of_its_node() {
 }
 
 #[test]
-#[ignore = "it needs NASM"]
 fn a_call_is_recorded_and_replays_with_the_same_bytes() {
     let board = Board::with_doors();
     for name in DOORS {

@@ -64,7 +64,6 @@ fn each_caller_has_a_machine_and_all_have_one_drive() {
 }
 
 #[test]
-#[ignore = "it needs NASM"]
 fn a_door_in_an_endless_loop_delays_nobody_and_its_node_comes_free() {
     let board = Board::with_doors();
     let server = board.serve(&["--door", "--ask-name", "FOSSIL.COM", "\\NODE{node}\\DOOR32.SYS"]);
@@ -89,7 +88,6 @@ fn a_door_in_an_endless_loop_delays_nobody_and_its_node_comes_free() {
 }
 
 #[test]
-#[ignore = "it needs NASM"]
 fn a_server_that_is_stopped_lets_its_doors_save() {
     let board = Board::with_doors();
     let mut server = board.serve(&["--door", "UART.COM"]);

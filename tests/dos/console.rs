@@ -6,7 +6,6 @@ const TWO_LINES: &str = "dos 0A00h, line | say {10} | dos 0A00h, line | say {10}
     mov cl, [line + 1] | mov ch, 0 | text 'got', line + 2, cx | exit | line: db 9, 0 | times 9 db 0";
 
 #[test]
-#[ignore = "needs NASM"]
 fn a_line_is_edited_from_the_one_before() {
     let drive = Drive::with(TWO_LINES);
     let second =
@@ -22,7 +21,6 @@ fn a_line_is_edited_from_the_one_before() {
 }
 
 #[test]
-#[ignore = "needs NASM"]
 fn a_read_from_con_gives_a_line_in_pieces_and_raw_mode_gives_keys() {
     let code = "mov bx, 0 | dos 3F00h, buffer, 3 | mov si, ax | dos 3F00h, buffer + 3, 20 | words 'counts', si, ax
         dump 'bytes', buffer, 6 | dos 3F00h, buffer, 20 | words 'after ^Z', ax
@@ -36,7 +34,6 @@ fn a_read_from_con_gives_a_line_in_pieces_and_raw_mode_gives_keys() {
 }
 
 #[test]
-#[ignore = "needs NASM"]
 fn ctrl_c_ends_a_program_unless_its_handler_says_otherwise() {
     let with_handler = |handler: &str, status: u8| {
         let code =
@@ -50,7 +47,6 @@ fn ctrl_c_ends_a_program_unless_its_handler_says_otherwise() {
 }
 
 #[test]
-#[ignore = "needs NASM"]
 fn ctrl_break_stops_a_program_that_only_prints() {
     let screen = Drive::with("dos 0200h, 13 | jmp start")
         .screen_after("", "sleep 1s | key Ctrl+Pause | wait-exit 1s | expect-status 130");
@@ -58,7 +54,6 @@ fn ctrl_break_stops_a_program_that_only_prints() {
 }
 
 #[test]
-#[ignore = "needs NASM"]
 fn dos_goes_through_a_programs_own_int_16h_28h_and_29h() {
     let code = "hook 16h, keys, old_16 | hook 28h, idle, old_28 | hook 29h, shout, old_29 | dos 0100h | say {'quiet', 13, 10}
         unhook 29h, old_29 | unhook 28h, old_28 | unhook 16h, old_16 | bytes 'InDOS while idle', [in_dos] | exit
@@ -73,7 +68,6 @@ fn dos_goes_through_a_programs_own_int_16h_28h_and_29h() {
 }
 
 #[test]
-#[ignore = "needs NASM"]
 fn a_terminal_on_com1_is_the_console_of_a_binary_too() {
     let screen = Drive::with(TWO_LINES).screen_after("--terminal vt100", "type \"one\\rtwo\\r\" | wait-exit");
     assert_eq!(screen, "one; two; got: [two]");

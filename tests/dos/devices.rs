@@ -4,7 +4,6 @@ use super::{Drive, printed};
 use crate::common;
 
 #[test]
-#[ignore = "needs NASM"]
 fn an_interrupt_waits_for_the_instruction_after_sti_and_after_a_load_of_ss() {
     // Each tick is already waiting. The handler notes how far the INCs have come.
     let code = "hook 8, tick, old | call pend | sti | inc cx | inc cx | words 'sti', [seen]
@@ -16,7 +15,6 @@ fn an_interrupt_waits_for_the_instruction_after_sti_and_after_a_load_of_ss() {
 }
 
 #[test]
-#[ignore = "needs NASM"]
 fn the_keyboard_controller_opens_a20_on_a_286() {
     let code = "load es, 0FFFFh | push ds | load ds, 0 | mov byte [4F0h], 1 | pop ds
         mov al, 0D1h | out 64h, al | mov al, 0DFh | out 60h, al | mov byte [es:500h], 2 | mov bl, [es:500h]
@@ -27,7 +25,6 @@ fn the_keyboard_controller_opens_a20_on_a_286() {
 }
 
 #[test]
-#[ignore = "needs NASM"]
 fn the_keyboard_controller_keeps_its_settings_and_can_hold_keys_back() {
     let code =
         "cli | mov al, 0ADh | out 64h, al | mov al, 20h | out 64h, al | in al, 60h | sti | bytes 'off', al
@@ -38,7 +35,6 @@ fn the_keyboard_controller_keeps_its_settings_and_can_hold_keys_back() {
 }
 
 #[test]
-#[ignore = "needs NASM"]
 fn a_handler_and_the_bios_both_read_each_byte_about_a_millisecond_apart() {
     let code = "mov al, 34h | out 43h, al | mov al, 0 | out 40h, al | out 40h, al | hook 9, key, old
         .wait: cmp byte [count], 4 | jb .wait | unhook 9, old | dump 'seen', seen, 4
@@ -53,7 +49,6 @@ fn a_handler_and_the_bios_both_read_each_byte_about_a_millisecond_apart() {
 }
 
 #[test]
-#[ignore = "needs NASM"]
 fn only_ctrl_makes_a_break_of_pause_and_scroll_lock() {
     let drive = Drive::with(
         "hook 1Bh, broken, old | .wait: inc word [turns] | call_int 16h, 0100h | jz .wait
@@ -74,7 +69,6 @@ fn only_ctrl_makes_a_break_of_pause_and_scroll_lock() {
 }
 
 #[test]
-#[ignore = "needs NASM"]
 fn the_rom_names_its_model_and_refuses_what_is_missing() {
     let code = "push ds | load ds, 0F000h | bytes 'model', [0FFFEh] | text 'date', 0FFF5h, 8 | dump 'blank glyph', 0FA6Eh + 20h * 8, 2
         mov byte [0FFFEh], 0 | bytes 'written', [0FFFEh] | load ds, 40h | bytes 'last row', [84h] | pop ds
@@ -98,7 +92,6 @@ fn the_end_of_a_bell_leaves_a_later_tone_alone() {
 
 /// 65,536 rounds of LOOP at 17 cycles take 233.6 ms at 4.77 MHz, so twenty of them 85.05 ticks.
 #[test]
-#[ignore = "needs NASM"]
 fn a_delay_loop_takes_as_long_as_on_an_xt() {
     let code = "load es, 40h | hlt | mov si, [es:6Ch] | mov bx, 20 | mov cx, 0 | .again: loop $ | dec bx | jnz .again
         mov ax, [es:6Ch] | sub ax, si | words 'ticks', ax";

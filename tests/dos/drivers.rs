@@ -3,7 +3,6 @@
 use super::printed;
 
 #[test]
-#[ignore = "needs NASM"]
 fn expanded_pages_alias_run_as_code_and_move_without_a_window() {
     let code = "call_int 67h, 4200h | words 'free, all', bx, dx | call_int 67h, 4300h, 2 | mov [request + 12], dx | load es, 0E000h
         call_int 67h, 4400h, 0 | call_int 67h, 4401h, 0 | mov word [es:0], 07B0h | mov byte [es:2], 0CBh | words 'alias', [es:4000h]
@@ -17,7 +16,6 @@ fn expanded_pages_alias_run_as_code_and_move_without_a_window() {
 }
 
 #[test]
-#[ignore = "needs NASM"]
 fn expanded_code_is_called_and_jumped_to_with_a_change_of_map() {
     // Page 0 holds `mov al, 7` and `retf`, and page 1 the same with 9.
     let code = "call_int 67h, 4300h, 2 | load es, 0E000h | call_int 67h, 4400h, 1 | mov word [es:0], 09B0h | mov byte [es:2], 0CBh
@@ -30,7 +28,6 @@ fn expanded_code_is_called_and_jumped_to_with_a_change_of_map() {
 }
 
 #[test]
-#[ignore = "needs NASM"]
 fn extended_memory_has_limits_and_a_high_area() {
     let code = "call_int 2Fh, 4310h | mov [entry], bx | mov [entry + 2], es
         %macro xms 1 | mov ah, %1 | call far [entry] | %endmacro

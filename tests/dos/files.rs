@@ -7,7 +7,6 @@ use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
 #[test]
-#[ignore = "needs NASM"]
 fn the_extended_open_says_what_it_did() {
     let open = |action| {
         format!("mov bx, 2 | name si, 'X.DAT' | dos 6C00h, {action}, 0 | status 'open' | words 'did', cx")
@@ -18,7 +17,6 @@ fn the_extended_open_says_what_it_did() {
 }
 
 #[test]
-#[ignore = "needs NASM"]
 fn attributes_hide_and_protect_a_file() {
     let code = "create 'A.DAT', 1 | dos 4301h, 'A.DAT', 3 | dos 4300h, 'a.dat' | words 'attributes', cx
         dos 4E00h, '*.DAT', 0 | status 'plain search' | dos 4E00h, '*.DAT', 2 | status 'hidden search'
@@ -30,7 +28,6 @@ fn attributes_hide_and_protect_a_file() {
 }
 
 #[test]
-#[ignore = "needs NASM"]
 fn fcbs_rename_search_and_delete_by_wildcards() {
     let code = "create 'A1.OLD', 1 | create 'B2.OLD', 2 | dos 1700h, renaming | dos 1100h, found | text 'first', 81h, 11
         dos 1200h, found | text 'next', 81h, 11 | words 'size', [80h + 1Dh] | dos 1200h, found | bytes 'end', al
@@ -44,7 +41,6 @@ fn fcbs_rename_search_and_delete_by_wildcards() {
 }
 
 #[test]
-#[ignore = "needs NASM"]
 fn no_path_leads_off_the_drive() {
     let outer = Drive::new();
     fs::create_dir(outer.path().join("c")).unwrap();
@@ -57,7 +53,6 @@ fn no_path_leads_off_the_drive() {
 
 /// The table has 255 entries, of which the standard devices take five.
 #[test]
-#[ignore = "needs NASM"]
 fn open_files_and_written_bytes_run_out_with_doss_errors() {
     let code =
         "shrink | mov bx, 1000 | dos 6700h | mov si, -1 | .more: inc si | dos 3D00h, 'T.COM' | jnc .more
@@ -67,7 +62,6 @@ fn open_files_and_written_bytes_run_out_with_doss_errors() {
 }
 
 #[test]
-#[ignore = "needs NASM"]
 fn another_processs_lock_reaches_the_handler_of_critical_errors() {
     let drive = Drive::with(
         "dos 2524h, critical | dos 3D42h, 'R.DAT' | mov bx, ax | mov si, 0 | mov di, 4 | dos 5C00h, 0, 0 | status 'lock'

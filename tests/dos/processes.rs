@@ -7,7 +7,6 @@ const RUN: &str = "run: mov [block + 4], cs | load es, cs | mov bx, block | mov 
     block: dw 0, tail, 0, 5Ch, 0, 6Ch, 0";
 
 #[test]
-#[ignore = "needs NASM"]
 fn over_600_kb_are_free_unless_the_machine_has_less() {
     let drive = Drive::with(
         "mov ax, [2] | mov bx, cs | sub ax, bx | cmp ax, 600 * 64 | is 'over 600 KB', a | int 12h | words 'KB', ax",
@@ -17,7 +16,6 @@ fn over_600_kb_are_free_unless_the_machine_has_less() {
 }
 
 #[test]
-#[ignore = "needs NASM"]
 fn a_program_that_starts_itself_gets_doss_error_at_the_32nd_level() {
     let code = format!(
         "mov sp, 800h | mov bx, 80h | dos 4A00h | name dx, 'T.COM' | call run | jc .deepest | dos 4D00h | inc ax | mov ah, 4Ch | int 21h
@@ -28,7 +26,6 @@ fn a_program_that_starts_itself_gets_doss_error_at_the_32nd_level() {
 }
 
 #[test]
-#[ignore = "needs NASM"]
 fn comspec_can_be_found_and_is_our_shell() {
     let code = format!(
         "shrink | push ds | mov ds, [2Ch] | text 'first', 0 | dos 4300h, 8 | pop ds | status 'exists'
@@ -38,14 +35,12 @@ fn comspec_can_be_found_and_is_our_shell() {
 }
 
 #[test]
-#[ignore = "needs NASM"]
 fn the_old_ways_out_and_cp_ms_way_in_work() {
     assert_eq!(printed("mov cl, 2 | mov dl, 'A' | call 5 | ret"), "A");
     assert_eq!(printed("say 'B' | mov ah, 0 | int 21h"), "B");
 }
 
 #[test]
-#[ignore = "needs NASM"]
 fn a_program_that_wrecks_the_machine_leaves_the_next_one_a_whole_dos() {
     let drive = Drive::with("say {'whole', 13, 10}");
     drive.add(

@@ -1,18 +1,27 @@
-//! The probes and workloads in `../shared`, and the example.
+//! The probes and workloads in `tests/cases`, and the example.
 
 use super::{Drive, nasm};
 use crate::common;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-fn shared(folder: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/cases").join(folder)
+/// Each workload's name, its checksum after one round, and its checksum after all rounds.
+const WORKLOADS: [(&str, &str, &str); 6] = [
+    ("sieve", "8B40", "B628"),
+    ("crc", "2F1D", "0C4D"),
+    ("calls", "34D6", "9154"),
+    ("strings", "40F2", "0286"),
+    ("screen", "1232", "1298"),
+    ("patch", "246D", "C74D"),
+];
+
+fn cases(folder: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(folder)
 }
 
 #[test]
-#[ignore = "needs NASM and the cases in ../shared"]
 fn every_probe_prints_what_ms_dos_printed() {
-    let paths = fs::read_dir(shared("dos/probes")).unwrap().map(|entry| entry.unwrap().path());
+    let paths = fs::read_dir(cases("probes")).unwrap().map(|entry| entry.unwrap().path());
     let probes: Vec<PathBuf> =
         paths.filter(|path| path.extension().is_some_and(|ending| ending == "asm")).collect();
     assert!(!probes.is_empty());
@@ -38,33 +47,33 @@ fn every_probe_prints_what_ms_dos_printed() {
     }
 }
 
-#[test]
-#[ignore = "needs NASM and the cases in ../shared"]
-fn the_workloads_print_their_checksums_on_both_processors() {
-    let sums = [
-        ("sieve", "B628"),
-        ("crc", "0C4D"),
-        ("calls", "9154"),
-        ("strings", "0286"),
-        ("screen", "1298"),
-        ("patch", "C74D"),
-    ];
-    for (name, sum) in sums {
-        let drive = Drive::new();
-        nasm(&shared("cpu/workloads").join(name).with_extension("asm"), &drive.path().join("W.COM"), &[]);
-        for cpu in ["8086", "286"] {
-            let run = drive.exec(&["--cpu", cpu, "W.COM"], "");
-            assert_eq!(
-                (run.status, run.stdout.rsplit('\r').next()),
-                (0, Some(format!("{sum}\n").as_str())),
-                "{name}"
-            );
-        }
+/// Builds a workload with NASM's `options`, and checks the checksum that it prints last on both processors.
+fn check_workload(name: &str, options: &[&str], checksum: &str) {
+    let drive = Drive::new();
+    nasm(&cases("workloads").join(name).with_extension("asm"), &drive.path().join("W.COM"), options);
+    for cpu in ["8086", "286"] {
+        let run = drive.exec(&["--cpu", cpu, "W.COM"], "");
+        assert_eq!(run.status, 0, "{name}: {}", run.stderr);
+        assert_eq!(run.stdout.rsplit('\r').next().unwrap(), format!("{checksum}\n"), "{name}");
     }
 }
 
 #[test]
-#[ignore = "needs NASM"]
+fn one_round_of_each_workload_prints_its_checksum() {
+    for (name, checksum, _) in WORKLOADS {
+        check_workload(name, &["-DROUNDS=1"], checksum);
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn all_rounds_of_each_workload_print_its_checksum() {
+    for (name, _, checksum) in WORKLOADS {
+        check_workload(name, &[], checksum);
+    }
+}
+
+#[test]
 fn the_example_plays_its_tune_and_a_recording_of_it_replays_exactly() {
     let drive = Drive::new();
     nasm(

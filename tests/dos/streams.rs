@@ -11,7 +11,6 @@ use std::time::Duration;
 const COPY: &str = "mov bx, 0 | dos 3F00h, 4000h, 1000h | mov cx, ax | mov bx, 1 | dos 4000h, 4000h | cmp cx, 1000h | je start";
 
 #[test]
-#[ignore = "needs NASM"]
 fn text_changes_code_page_and_line_ends_and_raw_bytes_do_not() {
     let drive = Drive::with("mov bx, 0 | dos 3F00h, 4000h, 20 | dump 'in', 4000h, ax | say {82h, 13, 10}");
     assert_eq!(drive.exec(&["T.COM"], "\u{FEFF}é\nb\r\n").stdout, "in: 82 0D 0A 62 0D 0A\né\n");
@@ -27,7 +26,6 @@ fn text_changes_code_page_and_line_ends_and_raw_bytes_do_not() {
 }
 
 #[test]
-#[ignore = "needs NASM"]
 fn a_slow_pipe_does_not_end_early() {
     let drive = Drive::with(COPY);
     let mut child = common::b800(drive.path())
@@ -44,7 +42,6 @@ fn a_slow_pipe_does_not_end_early() {
 }
 
 #[test]
-#[ignore = "needs NASM"]
 fn the_screen_goes_to_standard_error_and_arguments_and_status_pass_through() {
     let code = "text 'tail', 81h, 9 | mov bx, 2 | dos 4000h, 'two ', 4 | mov al, 'f' | int 29h | call_int 10h, 0E00h + 't' | exit 42";
     let run = Drive::with(code).exec(&["T.COM", "-x", "/b", "C;"], "");
@@ -52,7 +49,6 @@ fn the_screen_goes_to_standard_error_and_arguments_and_status_pass_through() {
 }
 
 #[test]
-#[ignore = "needs NASM"]
 fn keys_come_from_standard_input_and_its_end_is_no_hang() {
     for wait in [
         "call_int 16h, 0",
@@ -67,7 +63,6 @@ fn keys_come_from_standard_input_and_its_end_is_no_hang() {
 }
 
 #[test]
-#[ignore = "needs NASM"]
 fn a_glance_at_a_silent_pipe_does_not_wait_and_a_closed_one_ends_the_program() {
     let drive = Drive::with("dos 0B00h | bytes 'ready', al | jmp start");
     let mut child = common::b800(drive.path())
@@ -82,7 +77,6 @@ fn a_glance_at_a_silent_pipe_does_not_wait_and_a_closed_one_ends_the_program() {
 }
 
 #[test]
-#[ignore = "needs NASM"]
 fn an_unsupported_call_is_named_once_and_the_trace_has_arguments_and_results() {
     let drive = Drive::with("dos 5300h | dos 5300h | dos 3D00h, 'NONE.TXT' | dos 3C00h, 'NEW.TXT', 0");
     let run = drive.exec(&["--trace", "calls.log", "T.COM"], "");

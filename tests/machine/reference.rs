@@ -1,4 +1,4 @@
-//! Results from other systems, which lie beside the checkout in `../shared/cases`.
+//! Results from other systems, in `tests/cases`. The ANSI art may not be copied, and is in `../shared`.
 
 use super::picture::Picture;
 use crate::common::run;
@@ -6,7 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 fn cases(folder: &str, ending: &str) -> Vec<PathBuf> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/cases").join(folder);
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let cases: Vec<_> = paths.filter(|path| path.extension().is_some_and(|found| found == ending)).collect();
     assert!(!cases.is_empty());
@@ -14,10 +14,10 @@ fn cases(folder: &str, ending: &str) -> Vec<PathBuf> {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
 fn video_and_keyboard_match_qemu() {
     let scratch = tempfile::tempdir().unwrap();
-    for script in ["video", "modes", "keyboard"].into_iter().flat_map(|folder| cases(folder, "script")) {
+    let folders = ["tests/cases/video", "tests/cases/modes", "tests/cases/keyboard"];
+    for script in folders.into_iter().flat_map(|folder| cases(folder, "script")) {
         let ended = run(scratch.path(), &["headless", "--script", script.to_str().unwrap()], "");
         assert_eq!(ended.status, 0, "{}", ended.stderr);
         assert_eq!(
@@ -53,7 +53,7 @@ fn ansi_screens_match_dosbox_and_ansilove() {
         };
         fs::read(path).unwrap().as_chunks().0.iter().map(cell).collect::<Vec<_>>()
     };
-    for art in cases("ansi", "ANS") {
+    for art in cases("../shared/cases/ansi", "ANS") {
         let script = format!("file ART.ANS from {art:?}\nrun type art.ans\nwait-exit\ndump screen.bin");
         crate::common::headless(scratch.path(), &script);
         assert!(

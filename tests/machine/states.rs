@@ -162,7 +162,6 @@ fn what_cannot_be_saved_or_loaded_is_refused_and_no_file_suffers() {
 }
 
 #[test]
-#[ignore = "needs NASM"]
 fn the_stored_program_is_what_its_source_gives() {
     let (folder, source) = (tempdir().unwrap(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/states"));
     let mut nasm = std::process::Command::new("nasm");

@@ -184,7 +184,6 @@ fn the_web_page_holds_its_pictures_and_keeps_text_as_text() {
 
 #[cfg(unix)]
 #[test]
-#[ignore = "needs NASM"]
 fn the_example_passes_its_own_ci_job() {
     use std::process::Command;
     let (example, copy) = (concat!(env!("CARGO_MANIFEST_DIR"), "/examples/todo/."), folder_with(&[]));
