@@ -6,11 +6,11 @@
 mod binary;
 mod canvas;
 mod console;
-pub(crate) mod decoder;
 mod devices;
 pub(crate) mod editor;
 mod files;
 mod key;
+pub(crate) mod key_sequence;
 pub(crate) mod line;
 pub(crate) mod mouse;
 mod names;

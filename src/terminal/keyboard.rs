@@ -4,7 +4,6 @@ use super::control::BITS_PER_BYTE;
 use super::definition::Definition;
 use crate::bios::TICKS_PER_DAY;
 use crate::hardware::clock::TIMER_HZ;
-use crate::pc::decoder::{Decoded, decode};
 use crate::pc::{Key, Pc};
 
 pub const TICKS_PER_SECOND: f64 = TIMER_HZ as f64 / 65_536.0;
@@ -27,8 +26,8 @@ pub struct Keyboard {
     /// Bytes that may be the start of an arrow key, and the tick at which the last of them came.
     pending: Vec<u8>,
     pending_since: u32,
-    /// After so many ticks a lone ESC is the Esc key.
-    patience: u32,
+    /// After this many ticks, a lone ESC is the Esc key.
+    escape_timeout: u32,
 }
 
 impl Keyboard {
@@ -36,13 +35,13 @@ impl Keyboard {
         let ticks_per_byte =
             TICKS_PER_SECOND * f64::from(BITS_PER_BYTE) / f64::from(pc.console_baud().max(1));
         // The first tick may come at once, so it does not count.
-        let patience = ticks_per_byte.ceil() as u32 + 1;
+        let escape_timeout = ticks_per_byte.ceil() as u32 + 1;
         Self {
             pc: pc.clone(),
             arrows: definition.arrows.clone(),
             pending: Vec::new(),
             pending_since: 0,
-            patience,
+            escape_timeout,
         }
     }
 
@@ -52,24 +51,25 @@ impl Keyboard {
         key.map(|key| if key == Key::Ctrl('C') { Key::Escape } else { key })
     }
 
+    /// A definition's arrows can be any bytes, not only escape sequences. The first complete match wins.
     fn poll_terminal(&mut self) -> Option<Key> {
         loop {
-            match decode(self.pending.iter().copied(), &self.arrows) {
-                Decoded::Key(key, length) => {
-                    self.pending.drain(..length);
-                    return Some(key);
+            if let Some((bytes, key)) = self.arrows.iter().find(|(bytes, _)| self.pending.starts_with(bytes))
+            {
+                self.pending.drain(..bytes.len());
+                return Some(*key);
+            }
+            if self.pending.is_empty()
+                || self.arrows.iter().any(|(bytes, _)| bytes.starts_with(&self.pending))
+            {
+                if let Some(byte) = self.pc.poll_byte() {
+                    self.pending.push(byte);
+                    self.pending_since = self.pc.ticks();
+                    continue;
                 }
-                Decoded::Unfinished => {
-                    if let Some(byte) = self.pc.poll_byte() {
-                        self.pending.push(byte);
-                        self.pending_since = self.pc.ticks();
-                        continue;
-                    }
-                    if self.pending.is_empty() || self.pc.ticks_since(self.pending_since) < self.patience {
-                        return None;
-                    }
+                if self.pending.is_empty() || self.pc.ticks_since(self.pending_since) < self.escape_timeout {
+                    return None;
                 }
-                Decoded::Unknown(_) | Decoded::Plain => {}
             }
             return Some(Key::from_byte(self.pending.remove(0)));
         }

@@ -1,8 +1,8 @@
 //! `run --tty`: the machine in the host's terminal.
 
-mod decoder;
 mod fitting;
 mod half_blocks;
+mod input;
 mod keys;
 mod mouse;
 mod painter;
@@ -12,7 +12,7 @@ mod unix;
 #[cfg(windows)]
 mod windows;
 
-pub use decoder::Decoder;
+pub use input::InputReader;
 pub use keys::events as key_events;
 pub use painter::Painter;
 

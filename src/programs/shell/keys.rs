@@ -4,7 +4,7 @@ use super::{Done, Shell, Stop};
 use crate::bios::KeyCode;
 use crate::hardware::clock::Time;
 use crate::pc::Key;
-use crate::pc::decoder::{DEC_ARROWS, Decoded, ESCAPE, decode};
+use crate::pc::key_sequence::Sequence;
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 
@@ -123,14 +123,14 @@ impl Shell {
 
     /// The arrow that an Esc begins, or else Esc. The key that shows it to be no arrow is kept for later.
     async fn key_after_escape(&mut self) -> Key {
-        let mut sequence = vec![ESCAPE];
+        let mut sequence = Vec::new();
         while let Some(key) = self.key_soon().await {
             if let Key::Char(glyph) = key {
                 sequence.push(self.pc.console_byte(glyph));
-                match decode(sequence.iter().copied(), &DEC_ARROWS) {
-                    Decoded::Key(arrow, _) => return arrow,
-                    Decoded::Unfinished => continue,
-                    Decoded::Unknown(_) | Decoded::Plain => {}
+                match Sequence::parse(&sequence).map(|sequence| sequence.key(false)) {
+                    Some(Some(arrow @ (Key::Up | Key::Down | Key::Left | Key::Right))) => return arrow,
+                    None if sequence.len() == 1 => continue,
+                    _ => {}
                 }
             }
             self.typed_ahead.push_front((key, None));

@@ -3,7 +3,7 @@
 use super::peer::Peer;
 use crate::cp437;
 use crate::frontend::live;
-use crate::frontend::tty::{Decoder, Painter, key_events};
+use crate::frontend::tty::{InputReader, Painter, key_events};
 use crate::hardware::video::{COLUMNS, Phase, ROWS};
 use crate::machine::{Input, Machine};
 use crossterm::event::Event;
@@ -25,7 +25,7 @@ pub struct Screen {
     size: (u16, u16),
     has_asked_size: bool,
     painter: Painter,
-    decoder: Decoder,
+    decoder: InputReader,
     last_typed: Instant,
     next_frame: Instant,
     /// Whether the last look came too soon after the one before.
@@ -39,7 +39,7 @@ impl Screen {
             size: USUAL_SIZE,
             has_asked_size: false,
             painter: Painter::for_caller(USUAL_SIZE, is_utf8),
-            decoder: Decoder::for_caller(is_utf8),
+            decoder: InputReader::for_caller(is_utf8),
             last_typed: Instant::now(),
             next_frame: Instant::now(),
             owes_frame: false,
@@ -54,8 +54,8 @@ impl Screen {
         }
         if !bytes.is_empty() {
             (self.last_typed, self.next_frame) = (Instant::now(), Instant::now());
-        } else if self.decoder.patience().is_some_and(|patience| self.last_typed.elapsed() >= patience) {
-            self.decoder.give_up(&mut events);
+        } else if self.decoder.timeout().is_some_and(|patience| self.last_typed.elapsed() >= patience) {
+            self.decoder.flush(&mut events);
         }
         for event in events {
             if let Event::Resize(columns, rows) = event {
@@ -121,6 +121,6 @@ impl Screen {
     /// How soon it has to be looked at again, whatever else happens.
     pub fn patience(&self) -> Option<Duration> {
         let frame = self.owes_frame.then(|| self.next_frame.saturating_duration_since(Instant::now()));
-        frame.into_iter().chain(self.decoder.patience()).min()
+        frame.into_iter().chain(self.decoder.timeout()).min()
     }
 }

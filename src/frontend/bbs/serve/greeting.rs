@@ -3,7 +3,7 @@
 use crate::cp437;
 use crate::frontend::bbs::call::Ending;
 use crate::frontend::bbs::call::peer::{LONGEST_WAIT, Peer};
-use crate::frontend::tty::Decoder;
+use crate::frontend::tty::InputReader;
 use crate::os::network::limits::Timer;
 use crate::os::shutdown;
 use crossterm::event::{Event, KeyCode};
@@ -19,7 +19,7 @@ fn is_allowed(glyph: char) -> bool {
 }
 
 pub fn ask_name(caller: &mut Peer, mut timer: Timer, is_utf8: bool) -> Result<String, Ending> {
-    let (mut decoder, mut name) = (Decoder::for_caller(is_utf8), String::new());
+    let (mut decoder, mut name) = (InputReader::for_caller(is_utf8), String::new());
     caller.send(PROMPT.into());
     loop {
         let typed = if caller.is_stalled() { None } else { caller.receive() };

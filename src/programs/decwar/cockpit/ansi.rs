@@ -4,7 +4,7 @@
 
 use super::screen::TEXT;
 use crate::hardware::video::{COLUMNS, Cell};
-use crate::pc::decoder::{DEC_ARROWS, Decoded, ESCAPE, decode};
+use crate::pc::key_sequence::{ESCAPE, Sequence};
 use crate::pc::{Canvas, Key};
 use std::collections::VecDeque;
 
@@ -19,14 +19,6 @@ const ANSI_COLOURS: [u8; 8] = [0, 4, 2, 6, 1, 5, 3, 7];
 /// So few unchanged cells are shorter to send again than to jump over.
 const SHORTEST_JUMP: usize = 6;
 
-/// As xterm and its kin send them, and as BBS terminal programs do.
-#[rustfmt::skip]
-const PAGING_KEYS: [(&[u8], Key); 11] = [
-    (b"\x1b[5~", Key::PageUp), (b"\x1b[6~", Key::PageDown), (b"\x1b[V", Key::PageUp), (b"\x1b[U", Key::PageDown),
-    (b"\x1b[H", Key::Home), (b"\x1bOH", Key::Home), (b"\x1b[1~", Key::Home),
-    (b"\x1b[F", Key::End), (b"\x1bOF", Key::End), (b"\x1b[4~", Key::End), (b"\x1b[K", Key::End),
-];
-
 /// What has come from the terminal.
 pub enum Arrival {
     /// A key that sent several bytes, none of which the game has a use for.
@@ -36,23 +28,31 @@ pub enum Arrival {
     Byte(u8),
 }
 
-pub fn take_arrival(input: &mut VecDeque<u8>) -> Option<Arrival> {
-    if input.front() == Some(&ESCAPE) {
-        // The VT52's arrows are left out: Esc and a letter is also a repeat and the start of a command.
-        let known = [&PAGING_KEYS, &DEC_ARROWS[..8]].concat();
-        match decode(input.iter().copied(), &known) {
-            Decoded::Key(key, length) => {
-                input.drain(..length);
-                return Some(Arrival::Key(key));
-            }
-            Decoded::Unknown(length) if input[length - 1] == b'R' => {
-                input.drain(..length);
-                return Some(Arrival::CursorReport);
-            }
-            _ => {}
+/// Returns `None` for a sequence that is left to the game, to which ESC and a letter is a repeat and a command.
+fn recognise(sequence: Sequence) -> Option<Arrival> {
+    use Key::*;
+    match (sequence.introducer?, sequence.parameters, sequence.final_byte) {
+        (b'[', _, b'R') => Some(Arrival::CursorReport),
+        (_, [], _) | (b'[', [b'1' | b'4'..=b'6'], b'~') => {
+            let is_paging =
+                |key: &Key| matches!(key, Up | Down | Left | Right | Home | End | PageUp | PageDown);
+            sequence.key(true).filter(is_paging).map(Arrival::Key)
         }
+        _ => None,
     }
-    input.pop_front().map(Arrival::Byte)
+}
+
+pub fn take_arrival(input: &mut VecDeque<u8>) -> Option<Arrival> {
+    let byte = input.pop_front()?;
+    if byte == ESCAPE
+        && let Some(sequence) = Sequence::parse(input.make_contiguous())
+        && let Some(arrival) = recognise(sequence)
+    {
+        let length = sequence.length();
+        input.drain(..length);
+        return Some(arrival);
+    }
+    Some(Arrival::Byte(byte))
 }
 
 /// What the terminal shows, as far as is known.

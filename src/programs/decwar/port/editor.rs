@@ -2,9 +2,8 @@
 
 use super::{CTRL_C, CTRL_O, CTRL_T, Hangup, Port, Wire, is_signal};
 use crate::hardware::clock::Time;
-use crate::pc::Key;
-use crate::pc::decoder::{Decoded, ESCAPE, decode};
 use crate::pc::editor::{Change, Edit, LineEditor};
+use crate::pc::key_sequence::{ESCAPE, Sequence};
 use crate::programs::decwar::cockpit::Cockpit;
 
 /// What is typed beyond this is lost.
@@ -153,11 +152,10 @@ impl Port {
 
     /// An arrow key sends ESC, `[` and a letter together, and must not repeat a command.
     fn skip_key_sequence(&mut self) -> bool {
-        const NO_KEYS: [(&[u8], Key); 0] = [];
-        let input = std::iter::once(ESCAPE).chain(self.typed.iter().copied());
-        let Decoded::Unknown(length) = decode(input, &NO_KEYS) else { return false };
-        // The ESC has been read already.
-        for _ in 1..length {
+        let Some(sequence) = Sequence::parse(self.typed.make_contiguous()).filter(Sequence::is_csi) else {
+            return false;
+        };
+        for _ in 0..sequence.length() {
             self.next_byte();
         }
         true

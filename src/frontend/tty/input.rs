@@ -1,63 +1,63 @@
-//! From the bytes that a terminal sends to keys, pastes and mouse reports. It never waits: it is told when to give up.
+//! Turns a terminal's bytes into key, paste and mouse events. It never blocks: the caller times out and flushes.
 
 use crate::cp437;
 use crate::machine::LONGEST_TEXT;
+use crate::pc::Key;
+use crate::pc::key_sequence::{ESCAPE, KEYPAD_CENTRE, Sequence};
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use std::time::Duration;
 
-const ESCAPE: u8 = 0x1B;
 const PASTE_START: &[u8] = b"\x1b[200~";
 const PASTE_END: &[u8] = b"\x1b[201~";
-/// No key is longer, so what is gets dropped.
+/// No key's sequence is this long, so a longer sequence is dropped.
 const LONGEST_SEQUENCE: usize = 64;
-/// The Esc key is also how other keys begin, so it is known only by the silence after it.
-const ESCAPE_PATIENCE: Duration = Duration::from_millis(20);
-const SEQUENCE_PATIENCE: Duration = Duration::from_millis(250);
-const PASTE_PATIENCE: Duration = Duration::from_secs(2);
+/// Other keys begin with ESC too, so ESC is the Esc key only if nothing follows within this time.
+const ESCAPE_TIMEOUT: Duration = Duration::from_millis(20);
+const SEQUENCE_TIMEOUT: Duration = Duration::from_millis(250);
+const PASTE_TIMEOUT: Duration = Duration::from_secs(2);
 /// The number of Pause in kitty's keyboard protocol.
 const KITTY_PAUSE: u32 = 57_362;
 
 #[derive(Default)]
-pub struct Decoder {
+pub struct InputReader {
     /// The bytes so far of a key, or of what may be the end of a paste.
     pending: Vec<u8>,
     paste: Option<Vec<u8>>,
     follows_return: bool,
     /// The terminal may be a BBS terminal program, whose keys differ from xterm's.
-    is_callers: bool,
+    is_bbs: bool,
     is_cp437: bool,
 }
 
-enum Found {
+enum Token {
     Key(KeyCode, KeyModifiers),
     Mouse(MouseEvent),
-    /// Where the cursor is, after it was sent to the far corner: columns and rows.
+    /// A cursor position report from the bottom right corner: columns and rows.
     Size(u16, u16),
-    Unfinished,
+    Incomplete,
     Unknown,
 }
 
-fn plain(code: KeyCode) -> Found {
-    Found::Key(code, KeyModifiers::NONE)
+fn plain(code: KeyCode) -> Token {
+    Token::Key(code, KeyModifiers::NONE)
 }
 
-fn control(byte: u8) -> Found {
-    Found::Key(KeyCode::Char(byte.into()), KeyModifiers::CONTROL)
+fn control(byte: u8) -> Token {
+    Token::Key(KeyCode::Char(byte.into()), KeyModifiers::CONTROL)
 }
 
-fn recognise(bytes: &[u8]) -> Found {
+fn recognise(bytes: &[u8]) -> Token {
     match *bytes {
-        [ESCAPE] | [ESCAPE, b'[' | b'O'] | [ESCAPE, b'[', b'['] => Found::Unfinished,
+        [ESCAPE] | [ESCAPE, b'[' | b'O'] | [ESCAPE, b'[', b'['] => Token::Incomplete,
         // The Linux console's own F1 to F5, and its Pause.
         [ESCAPE, b'[', b'[', letter @ b'A'..=b'E'] => plain(KeyCode::F(letter - b'A' + 1)),
         [ESCAPE, b'[', b'P'] => plain(KeyCode::Pause),
-        [ESCAPE, b'[' | b'O', .., b' '..=b'?'] if bytes.len() < LONGEST_SEQUENCE => Found::Unfinished,
-        [ESCAPE, b'[', b'<', ref parameters @ .., last @ (b'M' | b'm')] => {
-            recognise_mouse(parameters, last == b'M').map_or(Found::Unknown, Found::Mouse)
+        [ESCAPE, b'[' | b'O', .., b' '..=b'?'] if bytes.len() < LONGEST_SEQUENCE => Token::Incomplete,
+        [ESCAPE, b'[' | b'O', ..] => {
+            whole_sequence(bytes).and_then(recognise_sequence).unwrap_or(Token::Unknown)
         }
-        [ESCAPE, b'[' | b'O', ref parameters @ .., last] => recognise_sequence(parameters, last),
         [ESCAPE, ref rest @ ..] => match recognise(rest) {
-            Found::Key(code, modifiers) => Found::Key(code, modifiers | KeyModifiers::ALT),
+            Token::Key(code, modifiers) => Token::Key(code, modifiers | KeyModifiers::ALT),
             other => other,
         },
         [b'\r'] => plain(KeyCode::Enter),
@@ -66,42 +66,45 @@ fn recognise(bytes: &[u8]) -> Found {
         [0] => control(b' '),
         [byte @ ..b' '] => control((byte + b'@').to_ascii_lowercase()),
         _ => match str::from_utf8(bytes) {
-            Ok(text) => text.chars().next().map_or(Found::Unknown, |glyph| plain(KeyCode::Char(glyph))),
-            Err(error) if error.error_len().is_none() => Found::Unfinished,
-            Err(_) => Found::Unknown,
+            Ok(text) => text.chars().next().map_or(Token::Unknown, |glyph| plain(KeyCode::Char(glyph))),
+            Err(error) if error.error_len().is_none() => Token::Incomplete,
+            Err(_) => Token::Unknown,
         },
     }
 }
 
-/// What only a caller's terminal sends.
-fn recognise_callers(bytes: &[u8], is_cp437: bool) -> Option<Found> {
+fn whole_sequence(bytes: &[u8]) -> Option<Sequence<'_>> {
+    Sequence::parse(bytes.strip_prefix(&[ESCAPE])?).filter(|sequence| 1 + sequence.length() == bytes.len())
+}
+
+/// Recognises what only a BBS caller's terminal sends.
+fn recognise_bbs(bytes: &[u8], is_cp437: bool) -> Option<Token> {
     match *bytes {
         [0x08] => Some(plain(KeyCode::Backspace)),
         [b'\n'] => Some(plain(KeyCode::Enter)),
         [byte @ 0x80..=0xFF] if is_cp437 => Some(plain(KeyCode::Char(cp437::to_char(byte)))),
-        [ESCAPE, b'[', b'K'] => Some(plain(KeyCode::End)),
-        [ESCAPE, b'[', b'V'] => Some(plain(KeyCode::PageUp)),
-        [ESCAPE, b'[', b'U'] => Some(plain(KeyCode::PageDown)),
-        [ESCAPE, b'[', b'@'] => Some(plain(KeyCode::Insert)),
-        [ESCAPE, b'[', ref parameters @ .., b'R'] => {
-            let (rows, columns) = str::from_utf8(parameters).ok()?.split_once(';')?;
-            // In the first row it is F3 with a modifier.
-            Some(Found::Size(columns.parse().ok()?, rows.parse().ok().filter(|&rows| rows > 1)?))
+        [ESCAPE, b'[', .., b'R'] => {
+            let number = |index| u16::try_from(whole_sequence(bytes)?.number(index)?).ok();
+            // A report from the first row has the same bytes as F3 with a modifier.
+            Some(Token::Size(number(1)?, number(0).filter(|&rows| rows > 1)?))
         }
-        _ => None,
+        _ => {
+            let sequence = whole_sequence(bytes).filter(|sequence| sequence.key(false).is_none())?;
+            key_code(sequence.key(true)?).map(plain)
+        }
     }
 }
 
-/// SGR's form: a button with its flags, then a column and a row that count from 1.
-fn recognise_mouse(parameters: &[u8], is_down: bool) -> Option<MouseEvent> {
+/// An SGR mouse report has a button with its flags, then a column and a row that count from 1.
+fn recognise_mouse(sequence: Sequence) -> Option<MouseEvent> {
     const MODIFIERS: u16 = 0x1C;
     const MOTION: u16 = 0x20;
     const WHEEL: u16 = 0x40;
     const BUTTONS: [MouseButton; 3] = [MouseButton::Left, MouseButton::Middle, MouseButton::Right];
-    let mut numbers = str::from_utf8(parameters).ok()?.split(';').map(|digits| digits.parse::<u16>().ok());
-    let (code, column, row) = (numbers.next()?? & !MODIFIERS, numbers.next()??, numbers.next()??);
+    let number = |index| u16::try_from(sequence.number(index)?).ok();
+    let (code, column, row) = (number(0)? & !MODIFIERS, number(1)?, number(2)?);
     let kind = match (code & !3, BUTTONS.get(usize::from(code & 3)).copied()) {
-        (0, Some(button)) if is_down => MouseEventKind::Down(button),
+        (0, Some(button)) if sequence.final_byte == b'M' => MouseEventKind::Down(button),
         (0, Some(button)) => MouseEventKind::Up(button),
         (MOTION, Some(button)) => MouseEventKind::Drag(button),
         (MOTION, None) => MouseEventKind::Moved,
@@ -117,47 +120,53 @@ fn recognise_mouse(parameters: &[u8], is_down: bool) -> Option<MouseEvent> {
     })
 }
 
-/// As xterm sends them: a key's number or letter, and one more than the sum of its modifiers.
-fn recognise_sequence(parameters: &[u8], last: u8) -> Found {
-    let mut numbers =
-        parameters.split(|&byte| byte == b';').map(|digits| str::from_utf8(digits).ok()?.parse::<u32>().ok());
-    let (number, sum) = (numbers.next().flatten().unwrap_or(1), numbers.next().flatten().unwrap_or(1));
-    let code = match (last, number) {
-        (b'A', _) => KeyCode::Up,
-        (b'B', _) => KeyCode::Down,
-        (b'C', _) => KeyCode::Right,
-        (b'D', _) => KeyCode::Left,
-        (b'E' | b'G', _) => KeyCode::KeypadBegin,
-        (b'H', _) | (b'~', 1 | 7) => KeyCode::Home,
-        (b'F', _) | (b'~', 4 | 8) => KeyCode::End,
-        (b'M', 1) => KeyCode::Enter,
-        (b'P'..=b'S', 1) => KeyCode::F(last - b'P' + 1),
-        (b'Z', _) => KeyCode::BackTab,
-        (b'~', 2) => KeyCode::Insert,
-        (b'~', 3) => KeyCode::Delete,
-        (b'~', 5) => KeyCode::PageUp,
-        (b'~', 6) => KeyCode::PageDown,
-        (b'~', 11..=15) => KeyCode::F(number as u8 - 10),
-        (b'~', 17..=21) => KeyCode::F(number as u8 - 11),
-        (b'~', 23..=24) => KeyCode::F(number as u8 - 12),
-        (b'u', KITTY_PAUSE) => KeyCode::Pause,
-        (b'u', 0x1B) => KeyCode::Esc,
-        (b'u', ..0x80) => match recognise(&[number as u8]) {
-            Found::Key(code, _) => code,
-            other => return other,
-        },
-        _ => return Found::Unknown,
-    };
-    let mut modifiers = KeyModifiers::NONE;
-    for (bit, modifier) in [(1, KeyModifiers::SHIFT), (2, KeyModifiers::ALT), (4, KeyModifiers::CONTROL)] {
-        modifiers.set(modifier, sum.saturating_sub(1) & bit != 0);
-    }
-    Found::Key(code, modifiers)
+fn key_code(key: Key) -> Option<KeyCode> {
+    Some(match key {
+        Key::Up => KeyCode::Up,
+        Key::Down => KeyCode::Down,
+        Key::Right => KeyCode::Right,
+        Key::Left => KeyCode::Left,
+        Key::Home => KeyCode::Home,
+        Key::End => KeyCode::End,
+        Key::PageUp => KeyCode::PageUp,
+        Key::PageDown => KeyCode::PageDown,
+        Key::Insert => KeyCode::Insert,
+        Key::Delete => KeyCode::Delete,
+        Key::Enter => KeyCode::Enter,
+        Key::BackTab => KeyCode::BackTab,
+        Key::Function(number) => KeyCode::F(number),
+        KEYPAD_CENTRE => KeyCode::KeypadBegin,
+        _ => return None,
+    })
 }
 
-impl Decoder {
+/// In xterm's and kitty's sequences, the second parameter is one more than the sum of the modifier bits.
+fn recognise_sequence(sequence: Sequence) -> Option<Token> {
+    if let (true, [b'<', parameters @ ..], b'M' | b'm') =
+        (sequence.is_csi(), sequence.parameters, sequence.final_byte)
+    {
+        return recognise_mouse(Sequence { parameters, ..sequence }).map(Token::Mouse);
+    }
+    let code = match (sequence.final_byte, sequence.number(0).unwrap_or(1)) {
+        (b'u', KITTY_PAUSE) => KeyCode::Pause,
+        (b'u', 0x1B) => KeyCode::Esc,
+        (b'u', number @ ..0x80) => match recognise(&[number as u8]) {
+            Token::Key(code, _) => code,
+            _ => return None,
+        },
+        _ => key_code(sequence.key(false)?)?,
+    };
+    let bits = sequence.number(1).unwrap_or(1).saturating_sub(1);
+    let mut modifiers = KeyModifiers::NONE;
+    for (bit, modifier) in [(1, KeyModifiers::SHIFT), (2, KeyModifiers::ALT), (4, KeyModifiers::CONTROL)] {
+        modifiers.set(modifier, bits & bit != 0);
+    }
+    Some(Token::Key(code, modifiers))
+}
+
+impl InputReader {
     pub fn for_caller(is_utf8: bool) -> Self {
-        Self { is_callers: true, is_cp437: !is_utf8, ..Self::default() }
+        Self { is_bbs: true, is_cp437: !is_utf8, ..Self::default() }
     }
 
     pub fn feed(&mut self, byte: u8, events: &mut Vec<Event>) {
@@ -169,24 +178,24 @@ impl Decoder {
             return;
         }
         if !self.can_continue_with(byte) {
-            self.give_up(events);
+            self.flush(events);
         }
         self.pending.push(byte);
-        if self.pending == PASTE_START && !self.is_callers {
+        if self.pending == PASTE_START && !self.is_bbs {
             self.paste = Some(Vec::new());
         }
-        let callers = self.is_callers.then(|| recognise_callers(&self.pending, self.is_cp437)).flatten();
-        match callers.unwrap_or_else(|| recognise(&self.pending)) {
-            Found::Unfinished => return,
-            Found::Size(columns, rows) => events.push(Event::Resize(columns, rows)),
-            Found::Key(code, modifiers) => events.push(Event::Key(KeyEvent::new(code, modifiers))),
-            Found::Mouse(event) => events.push(Event::Mouse(event)),
-            Found::Unknown => {}
+        let bbs_only = self.is_bbs.then(|| recognise_bbs(&self.pending, self.is_cp437)).flatten();
+        match bbs_only.unwrap_or_else(|| recognise(&self.pending)) {
+            Token::Incomplete => return,
+            Token::Size(columns, rows) => events.push(Event::Resize(columns, rows)),
+            Token::Key(code, modifiers) => events.push(Event::Key(KeyEvent::new(code, modifiers))),
+            Token::Mouse(event) => events.push(Event::Mouse(event)),
+            Token::Unknown => {}
         }
         self.pending.clear();
     }
 
-    /// A broken sequence or character must not take the next key with it.
+    /// An invalid sequence or character must not swallow the next key.
     fn can_continue_with(&self, byte: u8) -> bool {
         match self.pending[..] {
             [] => true,
@@ -206,25 +215,25 @@ impl Decoder {
         } else {
             paste.push(byte);
         }
-        // One byte too many is enough to have it refused.
+        // One byte over the limit is enough for the paste to be rejected later.
         paste.truncate(LONGEST_TEXT + 1);
         if self.pending == PASTE_END {
-            self.give_up(events);
+            self.flush(events);
         }
     }
 
-    /// After how much silence to [`Self::give_up`], if something is unfinished.
-    pub fn patience(&self) -> Option<Duration> {
+    /// How long the caller should wait for more input before [`Self::flush`], if any input is incomplete.
+    pub fn timeout(&self) -> Option<Duration> {
         match self.pending[..] {
-            _ if self.paste.is_some() => Some(PASTE_PATIENCE),
+            _ if self.paste.is_some() => Some(PASTE_TIMEOUT),
             [] => None,
-            [ESCAPE] => Some(ESCAPE_PATIENCE),
-            _ => Some(SEQUENCE_PATIENCE),
+            [ESCAPE] => Some(ESCAPE_TIMEOUT),
+            _ => Some(SEQUENCE_TIMEOUT),
         }
     }
 
-    /// Takes what is unfinished for all that there is.
-    pub fn give_up(&mut self, events: &mut Vec<Event>) {
+    /// Treats the incomplete input as complete.
+    pub fn flush(&mut self, events: &mut Vec<Event>) {
         match (self.paste.take(), &self.pending[..]) {
             (Some(paste), _) => events.push(Event::Paste(String::from_utf8_lossy(&paste).into())),
             (None, [ESCAPE]) => events.push(Event::Key(KeyCode::Esc.into())),
@@ -246,11 +255,11 @@ mod tests {
 
     /// The keys that go down for `bytes` and the silence after them.
     fn pressed(bytes: &[u8]) -> String {
-        let (mut decoder, mut events, mut names) = (Decoder::default(), Vec::new(), Vec::new());
+        let (mut reader, mut events, mut names) = (InputReader::default(), Vec::new(), Vec::new());
         for &byte in bytes {
-            decoder.feed(byte, &mut events);
+            reader.feed(byte, &mut events);
         }
-        decoder.give_up(&mut events);
+        reader.flush(&mut events);
         for event in events.into_iter().flat_map(keys::events) {
             match event {
                 live::Event::Press(stroke) => names.push(key_names::name(stroke)),
@@ -288,9 +297,9 @@ mod tests {
 
     #[test]
     fn mouse_reports_are_found_between_keys() {
-        let (mut decoder, mut events) = (Decoder::default(), Vec::new());
+        let (mut reader, mut events) = (InputReader::default(), Vec::new());
         for &byte in b"\x1b[<35;1;2M\x1b[<16;80;25Ma\x1b[<2;3;4m\x1b[<65;1;1M\x1b[<0;1M\x1b[<128;1;1M" {
-            decoder.feed(byte, &mut events);
+            reader.feed(byte, &mut events);
         }
         let mouse =
             |kind, column, row| Event::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE });
@@ -305,7 +314,7 @@ mod tests {
     }
 
     #[test]
-    fn after_any_noise_the_next_key_is_heard() {
+    fn the_key_after_any_noise_is_recognised() {
         let mut random = crate::pc::Random::new(1);
         for _ in 0..2_000 {
             let mut noise: Vec<u8> =
