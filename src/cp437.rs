@@ -63,6 +63,16 @@ pub(crate) fn stream_byte(glyph: char) -> Option<u8> {
     if glyph.is_ascii() { Some(glyph as u8) } else { printable(glyph) }
 }
 
+/// `bytes` as a stream of text, with its control characters kept.
+pub(crate) fn decode_stream(bytes: &[u8]) -> String {
+    bytes.iter().copied().map(stream_char).collect()
+}
+
+/// The reverse of [`decode_stream`]. A character that CP437 lacks becomes `?`.
+pub(crate) fn encode_stream(text: &str) -> Vec<u8> {
+    text.chars().map(|glyph| stream_byte(glyph).unwrap_or(b'?')).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

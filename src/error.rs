@@ -57,6 +57,11 @@ impl Error {
         Self::new(format!("{name}: {}", describe(cause)))
     }
 
+    /// A command line that clap rejected, with clap's whole message.
+    pub(crate) fn from_clap(cause: &clap::Error) -> Self {
+        Self::usage(cause.to_string().trim_end())
+    }
+
     pub(crate) fn kind(&self) -> ErrorKind {
         self.kind
     }

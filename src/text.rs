@@ -1,37 +1,124 @@
-//! Text files as people really save them.
+//! Text helpers. This is the only place that decides how the bytes of a file become text.
 
 use crate::cp437;
+use unicode_bom::Bom;
 
+/// Ctrl+Z, which ends a DOS text file.
 pub const END_OF_FILE: u8 = 0x1A;
-pub const UTF8_MARK: &[u8] = b"\xEF\xBB\xBF";
 
-/// Reads UTF-8, UTF-16 with its byte order mark, or else CP437. Every line end becomes `\n`, and
-/// 1A ends the text.
-pub fn decode(bytes: &[u8]) -> String {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>())
-    };
-    let text = match bytes {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        _ => {
-            let bytes = before_end_of_file(bytes.strip_prefix(UTF8_MARK).unwrap_or(bytes));
-            str::from_utf8(bytes)
-                .map_or_else(|_| bytes.iter().copied().map(cp437::stream_char).collect(), String::from)
+#[derive(Clone, Copy, PartialEq)]
+enum Encoding {
+    Cp437,
+    Utf8,
+    Utf16Le,
+    Utf16Be,
+}
+
+impl Encoding {
+    /// Gives `None` only for invalid UTF-8.
+    fn decode(self, bytes: &[u8]) -> Option<String> {
+        let utf16 = |unit: fn([u8; 2]) -> u16| {
+            String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
+        };
+        match self {
+            Self::Cp437 => Some(cp437::decode_stream(bytes)),
+            Self::Utf8 => str::from_utf8(bytes).ok().map(String::from),
+            Self::Utf16Le => Some(utf16(u16::from_le_bytes)),
+            Self::Utf16Be => Some(utf16(u16::from_be_bytes)),
         }
-    };
-    let text = text.split(char::from(END_OF_FILE)).next().unwrap_or_default();
-    let mut unified = String::with_capacity(text.len());
-    let mut rest = text;
-    while let Some((line, after)) = rest.split_once('\r') {
-        unified.extend([line, "\n"]);
-        rest = after.strip_prefix("\r\n").or(after.strip_prefix('\n')).unwrap_or(after);
     }
-    unified + rest
+
+    fn encode(self, text: &str) -> Vec<u8> {
+        match self {
+            Self::Cp437 => cp437::encode_stream(text),
+            Self::Utf8 => text.into(),
+            Self::Utf16Le => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            Self::Utf16Be => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        }
+    }
+}
+
+/// A decoded file, with what is needed to write it back in the same encoding.
+pub struct TextFile<'a> {
+    /// The byte order mark, or nothing.
+    pub bom: &'a [u8],
+    /// The text, with its line ends as they were stored.
+    pub text: String,
+    /// The end-of-file mark and all bytes after it, or nothing.
+    pub trailer: &'a [u8],
+    encoding: Encoding,
+}
+
+impl<'a> TextFile<'a> {
+    /// A byte order mark names the encoding. Without one, plain ASCII and invalid UTF-8 are CP437.
+    pub fn parse(bytes: &'a [u8]) -> Self {
+        let bom = Bom::from(bytes);
+        let (encoding, (bom, rest)) = match bom {
+            Bom::Utf8 => (Encoding::Utf8, bytes.split_at(bom.len())),
+            Bom::Utf16Le => (Encoding::Utf16Le, bytes.split_at(bom.len())),
+            Bom::Utf16Be => (Encoding::Utf16Be, bytes.split_at(bom.len())),
+            _ if before_end_of_file(bytes).is_ascii() => (Encoding::Cp437, bytes.split_at(0)),
+            _ => (Encoding::Utf8, bytes.split_at(0)),
+        };
+        // In UTF-16 the byte 1A can be half of a letter, so whole code units are compared.
+        let mark = encoding.encode("\x1A");
+        let end = rest.chunks(mark.len()).position(|unit| unit == mark);
+        let (body, trailer) = rest.split_at(end.map_or(rest.len(), |units| units * mark.len()));
+        match encoding.decode(body) {
+            Some(text) => Self { bom, text, trailer, encoding },
+            None => Self { bom, text: cp437::decode_stream(body), trailer, encoding: Encoding::Cp437 },
+        }
+    }
+
+    /// `text` with this file's byte order mark and encoding.
+    pub fn encode(&self, text: &str) -> Vec<u8> {
+        [self.bom, &self.encoding.encode(text)].concat()
+    }
+}
+
+/// The text of a file, as [`TextFile::parse`] reads it, with `\n` for every line end.
+pub fn decode(bytes: &[u8]) -> String {
+    TextFile::parse(bytes).text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// The text of a file in CP437, for the console.
+pub fn file_to_cp437(bytes: &[u8]) -> Vec<u8> {
+    let file = TextFile::parse(bytes);
+    let fits = |glyph| cp437::stream_byte(glyph).is_some();
+    // A short piece of CP437 art can be valid UTF-8, but it then decodes to letters that CP437 lacks.
+    if file.bom.is_empty() && (file.encoding == Encoding::Cp437 || !file.text.chars().all(fits)) {
+        return before_end_of_file(bytes).into();
+    }
+    cp437::encode_stream(&file.text)
+}
+
+/// A line from a pipe in CP437. A line that is not UTF-8 is taken to be in CP437 already.
+#[cfg(not(target_family = "wasm"))]
+pub fn line_to_cp437(line: &[u8]) -> Vec<u8> {
+    let line = line.strip_prefix::<[u8]>(Bom::Utf8.as_ref()).unwrap_or(line);
+    str::from_utf8(line).map_or_else(|_| line.into(), cp437::encode_stream)
 }
 
 pub fn before_end_of_file(bytes: &[u8]) -> &[u8] {
     bytes.split(|&byte| byte == END_OF_FILE).next().unwrap_or_default()
+}
+
+/// `text` made safe as the content of an HTML or XML element, or of an attribute in double quotes.
+pub fn escape_html(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for glyph in text.chars() {
+        match glyph {
+            '&' => escaped.push_str("&amp;"),
+            '<' => escaped.push_str("&lt;"),
+            '>' => escaped.push_str("&gt;"),
+            '"' => escaped.push_str("&quot;"),
+            '\n' | '\t' => escaped.push(glyph),
+            // XML 1.0 forbids most of these, and a terminal would take some as commands.
+            _ if glyph.is_control() || matches!(glyph, '\u{FFFE}' | '\u{FFFF}') => escaped.push('?'),
+            _ => escaped.push(glyph),
+        }
+    }
+    escaped
 }
 
 /// Each line that is not blank, trimmed, with its number counted from 1.
@@ -71,7 +158,16 @@ mod tests {
             b"\xFF\xFEa\0\r\0\n\0\xE9\0\r\0\n\0",
             b"\xFE\xFF\0a\0\n\0\xE9\0\n",
         ];
-        saved.into_iter().for_each(|bytes| assert_eq!(decode(bytes), "a\né\n"));
+        for bytes in saved {
+            assert_eq!(decode(bytes), "a\né\n");
+            let file = TextFile::parse(bytes);
+            assert_eq!([&file.encode(&file.text), file.trailer].concat(), bytes);
+        }
+    }
+
+    #[test]
+    fn markup_and_control_characters_are_escaped() {
+        assert_eq!(escape_html("<a b=\"&\">\x1b\u{FFFF}é\n"), "&lt;a b=&quot;&amp;&quot;&gt;??é\n");
     }
 
     #[test]

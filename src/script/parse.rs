@@ -103,9 +103,10 @@ impl Draft<'_> {
     }
 
     fn parse_machine(&mut self, words: Vec<String>) -> Result<(), String> {
-        let parsed = MachineLine::try_parse_from(words).map_err(|error| {
-            let message = error.to_string();
-            message.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ").replace("\n ", "")
+        let parsed = MachineLine::try_parse_from(words).map_err(|mut cause| {
+            // The usage line would describe a command, which this is not.
+            cause.remove(clap::error::ContextKind::Usage);
+            Error::from_clap(&cause).to_string()
         })?;
         self.script.override_with(Options { crt: parsed.crt, ..parsed.options }, Vec::new());
         Ok(())

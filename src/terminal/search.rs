@@ -37,10 +37,10 @@ impl Place {
             return Err(Error::new(format!("{path}: larger than the limit of {} MB", LARGEST_FILE >> 20)));
         }
         let bytes = pc.read_file(&path)?.unwrap_or_default();
-        let (text, unread) = (text::decode(&bytes), &bytes[text::before_end_of_file(&bytes).len()..]);
-        // Whatever follows a stray 1A would be lost at the next save. In UTF-16, 1A can be half of a letter.
+        let text = text::decode(&bytes);
+        // Whatever follows a stray 1A would be lost at the next save.
         let is_filler = |&byte: &u8| matches!(byte, 0 | text::END_OF_FILE) || byte.is_ascii_whitespace();
-        if !unread.iter().all(is_filler) && !matches!(bytes[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) {
+        if !text::TextFile::parse(&bytes).trailer.iter().all(is_filler) {
             return Err(Error::at(
                 path,
                 text.split('\n').count(),

@@ -1,7 +1,6 @@
 //! Standard input, as DOS would have it.
 
-use crate::cp437;
-use crate::text::UTF8_MARK;
+use crate::text::line_to_cp437;
 use std::io::{self, BufRead, BufReader, Read, Stdin};
 
 const CHUNK: usize = 1 << 16;
@@ -39,13 +38,9 @@ impl Reader {
     }
 }
 
-/// A line that is not UTF-8 is taken to be in code page 437 already.
+/// The line in CP437, with CR before its LF.
 fn dos_line(line: &[u8]) -> Vec<u8> {
-    let line = line.strip_prefix(UTF8_MARK).unwrap_or(line);
-    let mut bytes = match str::from_utf8(line) {
-        Ok(text) => text.chars().map(|glyph| cp437::stream_byte(glyph).unwrap_or(b'?')).collect(),
-        Err(_) => line.to_vec(),
-    };
+    let mut bytes = line_to_cp437(line);
     if bytes.ends_with(b"\n") && !bytes.ends_with(b"\r\n") {
         bytes.insert(bytes.len() - 1, b'\r');
     }

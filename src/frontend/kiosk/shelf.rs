@@ -140,10 +140,10 @@ fn is_group(folder: &Path) -> bool {
 /// Puts `Level 9` before `Level 10`.
 fn sorting_key(title: &str) -> Vec<(String, u64)> {
     let plain = title.chars().filter_map(deunicode::deunicode_char);
-    let title = plain.collect::<String>().to_lowercase();
-    let pieces = title.as_bytes().chunk_by(|one, next| !one.is_ascii_digit() || next.is_ascii_digit());
+    let title: Vec<char> = plain.collect::<String>().to_lowercase().chars().collect();
+    let pieces = title.chunk_by(|one, next| !one.is_ascii_digit() || next.is_ascii_digit());
     let piece_key = |piece| {
-        let piece = String::from_utf8_lossy(piece);
+        let piece = String::from_iter(piece);
         let words = piece.trim_end_matches(|glyph: char| glyph.is_ascii_digit());
         (words.into(), piece[words.len()..].parse().unwrap_or_default())
     };

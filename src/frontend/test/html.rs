@@ -1,8 +1,9 @@
 //! Test results as one web page, which holds its own pictures and has no script.
 
-use super::markup::{base64, escape};
+use super::base64;
 use super::verdict::Verdict;
 use crate::script::snapshot::Shot;
+use crate::text::escape_html;
 
 const HEAD: &str = r#"<!DOCTYPE html>
 <html lang="en">
@@ -33,7 +34,7 @@ pre { font: 13px/1.2 ui-monospace, "DejaVu Sans Mono", monospace; background: #8
 fn pictures(all: &[(&str, &[u8])]) -> String {
     let mut html = String::from("<div class=\"pictures\">\n");
     for (caption, png) in all {
-        let data = base64(png);
+        let data = base64::encode(png);
         html += &format!(
             "<figure tabindex=\"0\"><figcaption>{caption}</figcaption><img alt=\"{caption}\" src=\"data:image/png;base64,{data}\"></figure>\n"
         );
@@ -42,12 +43,13 @@ fn pictures(all: &[(&str, &[u8])]) -> String {
 }
 
 fn preformatted(text: &str) -> String {
-    if text.is_empty() { String::new() } else { format!("<pre>{}</pre>\n", escape(text)) }
+    if text.is_empty() { String::new() } else { format!("<pre>{}</pre>\n", escape_html(text)) }
 }
 
 fn snapshot(shot: &Shot) -> String {
     let Some(change) = &shot.change else { return String::new() };
-    let (name, place, new) = (escape(&shot.request.name), escape(&shot.request.place), &change.screen.png);
+    let (name, place, new) =
+        (escape_html(&shot.request.name), escape_html(&shot.request.place), &change.screen.png);
     let (state, body) = match &change.mismatch {
         Some(mismatch) => {
             let all =
@@ -61,7 +63,7 @@ fn snapshot(shot: &Shot) -> String {
 
 fn failure(index: usize, verdict: &Verdict) -> String {
     let mut html =
-        format!("<section id=\"failure-{index}\">\n<h2 class=\"bad\">{}</h2>\n", escape(&verdict.name));
+        format!("<section id=\"failure-{index}\">\n<h2 class=\"bad\">{}</h2>\n", escape_html(&verdict.name));
     html += &preformatted(&verdict.output);
     html.extend(verdict.changed_shots().map(snapshot));
     if let Some(error) = &verdict.error {
@@ -77,7 +79,7 @@ fn list(title: &str, items: &[String]) -> String {
     if items.is_empty() {
         return String::new();
     }
-    let items: String = items.iter().map(|item| format!("<li>{}</li>\n", escape(item))).collect();
+    let items: String = items.iter().map(|item| format!("<li>{}</li>\n", escape_html(item))).collect();
     format!("<section>\n<h2>{title}</h2>\n<ul>\n{items}</ul>\n</section>\n")
 }
 
@@ -86,7 +88,7 @@ pub fn report(verdicts: &[Verdict], counts: &str, leftovers: &[String]) -> Strin
     let class = if failed.is_empty() { "good" } else { "bad" };
     let mut html = format!("{HEAD}<h1>b800 test: <span class=\"{class}\">{counts}</span></h1>\n<ul>\n");
     for (index, verdict) in failed.iter().enumerate() {
-        html += &format!("<li><a href=\"#failure-{index}\">{}</a></li>\n", escape(&verdict.name));
+        html += &format!("<li><a href=\"#failure-{index}\">{}</a></li>\n", escape_html(&verdict.name));
     }
     html += "</ul>\n";
     for (index, verdict) in failed.iter().enumerate() {

@@ -1,7 +1,7 @@
 //! Test results as JUnit XML.
 
-use super::markup::escape;
 use super::verdict::Verdict;
+use crate::text::escape_html;
 
 pub fn report(verdicts: &[Verdict]) -> String {
     let failures = verdicts.iter().filter(|verdict| verdict.failure().is_some()).count();
@@ -14,16 +14,18 @@ pub fn report(verdicts: &[Verdict]) -> String {
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {totals}>\n  <testsuite {totals}>\n"
     );
     for verdict @ Verdict { name, output, seconds, .. } in verdicts {
-        xml +=
-            &format!("    <testcase classname=\"b800\" name=\"{}\" time=\"{seconds:.3}\">\n", escape(name));
-        if let Some(failure) = verdict.failure().map(|error| escape(&error.to_string())) {
+        xml += &format!(
+            "    <testcase classname=\"b800\" name=\"{}\" time=\"{seconds:.3}\">\n",
+            escape_html(name)
+        );
+        if let Some(failure) = verdict.failure().map(|error| escape_html(&error.to_string())) {
             xml += &format!(
                 "      <failure message=\"{}\">{failure}</failure>\n",
                 failure.lines().next().unwrap_or_default()
             );
         }
         if !output.is_empty() {
-            xml += &format!("      <system-out>{}</system-out>\n", escape(output));
+            xml += &format!("      <system-out>{}</system-out>\n", escape_html(output));
         }
         xml += "    </testcase>\n";
     }

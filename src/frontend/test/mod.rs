@@ -1,9 +1,9 @@
 //! `b800 test`: runs scripts in parallel and reports as `cargo test` does.
 
+mod base64;
 mod html;
 mod junit;
 mod leftovers;
-mod markup;
 mod review;
 mod storing;
 mod suite;

@@ -4,10 +4,10 @@ use super::data::class::{self, Opening};
 use super::data::reader::Reader;
 use super::data::{file, in_root};
 use super::terms::alignment::Alignment;
+use crate::Error;
 use crate::pc::{Outcome, Pc};
 use crate::programs::batch_job;
-use crate::text::{UTF8_MARK, before_end_of_file, decode};
-use crate::{Error, cp437};
+use crate::text::{TextFile, decode};
 use clap::Parser;
 
 const NO_POWERS: &str = "none;\n";
@@ -55,16 +55,10 @@ pub fn convert(file: &str, text: &str) -> Result<(String, usize), Error> {
     Ok((converted, classes))
 }
 
-/// `text` in the encoding and with the line ends of `model`. UTF-16 becomes UTF-8.
+/// `text` in the encoding and with the line ends of `model`.
 fn encode_like(model: &[u8], text: &str) -> Vec<u8> {
-    let text = if model.contains(&b'\r') { text.replace('\n', "\r\n") } else { text.into() };
-    if [UTF8_MARK, b"\xFF\xFE", b"\xFE\xFF"].iter().any(|mark| model.starts_with(mark)) {
-        [UTF8_MARK, text.as_bytes()].concat()
-    } else if str::from_utf8(before_end_of_file(model)).is_ok() {
-        text.into_bytes()
-    } else {
-        text.chars().map(|glyph| cp437::stream_byte(glyph).unwrap_or(b'?')).collect()
-    }
+    let model = TextFile::parse(model);
+    model.encode(&text.replace('\n', if model.text.contains('\r') { "\r\n" } else { "\n" }))
 }
 
 /// CLASSES.OLD, or if that is taken CLASSES.001 and so on.

@@ -12,9 +12,7 @@ use clap::Parser;
 pub async fn options<T: Parser>(pc: &Pc, words: Vec<String>) -> Result<Option<T>, Error> {
     match T::try_parse_from(words.into_iter().map(|word| if word == "/?" { "--help".into() } else { word })) {
         Ok(options) => Ok(Some(options)),
-        Err(refusal) if refusal.use_stderr() => {
-            Err(Error::usage(refusal.to_string().trim_start_matches("error: ").trim_end()))
-        }
+        Err(cause) if cause.use_stderr() => Err(Error::from_clap(&cause)),
         Err(help) => {
             pc.print(&help.to_string()).await;
             Ok(None)

@@ -2,6 +2,7 @@
 
 use super::game::CHANGING_FILES;
 use crate::Error;
+use crate::text::{END_OF_FILE, decode};
 use crate::vfs::{Drives, Kind, Lock, join, same_name, split};
 
 const NAME: &str = "GIVEPLAN.LOG";
@@ -41,7 +42,9 @@ impl Log {
 
     /// Whether the last entry has this heading. A blank line follows each entry.
     pub fn ends_with_entry(&self, heading: &str) -> bool {
-        let text = String::from_utf8_lossy(self.earlier.as_deref().unwrap_or_default());
+        // Entries are appended even after an end-of-file mark that an editor has left.
+        let mut parts = self.earlier.as_deref().unwrap_or_default().rsplit(|&byte| byte == END_OF_FILE);
+        let text = decode(parts.next().unwrap_or_default());
         text.trim_end().rsplit("\n\n").next().and_then(|entry| entry.lines().next()) == Some(heading)
     }
 

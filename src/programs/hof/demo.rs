@@ -1,7 +1,7 @@
 //! HOF's tour. The real job runs on a drive of its own, in memory.
 
+use super::Options;
 use super::job::{self, RANKINGS, TEMPLATE};
-use super::{Options, template};
 use crate::bios::{BareScreen, Position, Screen};
 use crate::dos::ansi::AnsiSys;
 use crate::hardware::video::{Adapter, COLUMNS};
@@ -10,6 +10,7 @@ use crate::pc::Colour::{
     Black, Brown, Cyan, DarkGrey, Green, LightCyan, LightGreen, LightGrey, White, Yellow,
 };
 use crate::programs::batch_job::tour::{CAPTION_ROW, Page};
+use crate::text::before_end_of_file;
 use crate::vfs::{Drives, Memory};
 use crate::{Error, cp437};
 use std::sync::LazyLock;
@@ -87,7 +88,7 @@ fn draw_pages() -> Result<Vec<Page>, Error> {
 /// What ANSI.SYS makes of a file, on a screen that nobody sees.
 fn drawn(file: &[u8]) -> Canvas {
     let (mut screen, mut ansi) = (BareScreen::new(Adapter::Vga), AnsiSys::default());
-    for &byte in template::picture(file) {
+    for &byte in before_end_of_file(file) {
         ansi.write(&mut screen, byte);
     }
     let mut canvas = Canvas::new(LightGrey.on(Black));

@@ -1,7 +1,7 @@
 //! The hall of fame, and HOF.DAT, which holds it.
 
 use crate::bios::DateTime;
-use crate::text::{before_end_of_file, decode, numbered_lines};
+use crate::text::{TextFile, decode, numbered_lines};
 use crate::{Error, cp437};
 
 pub const PLACES: usize = 6;
@@ -45,10 +45,10 @@ impl Hall {
         self.0.truncate(PLACES);
     }
 
-    /// Whether a file holds nothing but marks of its encoding and its end, and white space.
+    /// Whether a file holds only a byte order mark, white space and an end-of-file mark.
     pub fn is_blank(bytes: &[u8]) -> bool {
-        let after_end = &bytes[before_end_of_file(bytes).len()..];
-        decode(bytes).trim().is_empty() && after_end.trim_ascii().len() <= 1
+        let file = TextFile::parse(bytes);
+        file.text.trim().is_empty() && file.trailer.trim_ascii().len() <= 1
     }
 
     pub fn parse(path: &str, bytes: &[u8]) -> Result<Self, Error> {

@@ -115,13 +115,14 @@ impl Job<'_> {
         Ok(Some(Winner::new(&name, today)))
     }
 
-    fn template(&mut self) -> Result<Template, Error> {
+    /// The path and bytes of the template.
+    fn template(&mut self) -> Result<(String, Vec<u8>), Error> {
         let path = join(self.folder, TEMPLATE);
         if self.drive.is_stored(&path)? {
-            return Template::parse(&path, self.drive.read(&path)?);
+            return self.drive.read(&path).map(|bytes| (path, bytes));
         }
         self.summary.lines.push(format!("There is no {path}, so the built-in one is used."));
-        Template::parse(TEMPLATE, rom::read(&[TEMPLATE.into()]).unwrap_or_default().into())
+        Ok((TEMPLATE.into(), rom::read(&[TEMPLATE.into()]).unwrap_or_default().into()))
     }
 
     /// HOF never writes an empty HOF.DAT. Beside a bulletin, it is one that has lost its winners.
@@ -144,7 +145,9 @@ impl Job<'_> {
     fn changes(&mut self, winner: Option<Winner>) -> Result<Vec<Change>, Error> {
         let old_hall = self.read(HALL)?;
         let mut hall = Hall::parse(&join(self.folder, HALL), old_hall.as_deref().unwrap_or_default())?;
-        let (template, old_bulletin) = (self.template()?, self.read(BULLETIN)?);
+        let (path, bytes) = self.template()?;
+        let template = Template::parse(&path, &bytes)?;
+        let old_bulletin = self.read(BULLETIN)?;
         if old_hall.as_deref().is_some_and(Hall::is_blank) {
             self.check_blank_hall(old_bulletin.is_some())?;
         }

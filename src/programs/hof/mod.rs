@@ -1,7 +1,6 @@
 //! HOF: enters the winner of Global War's rankings in a hall of fame, and writes the game's bulletin.
 
 mod demo;
-mod encoding;
 mod hall;
 mod job;
 mod keeping;
@@ -83,7 +82,7 @@ async fn main(pc: Pc, words: Vec<String>) -> Outcome {
             pc.reset_screen();
         }
         prepare_screen(&pc, "the bulletin", &bulletin)?;
-        pc.write(&console_bytes(&template::for_showing(&bulletin))).await;
+        pc.write(&console_bytes(&bulletin)).await;
         pc.end_sequence();
     }
     summary.print(&pc).await;

@@ -1,19 +1,18 @@
 //! HOF.ANS: any picture with twelve fields in it. All other bytes stay as they are.
 
-use super::encoding::Encoding;
 use super::hall::{Hall, WIDTH, Winner};
 use crate::Error;
 use crate::dos::ansi::{Parser, Piece};
-use crate::text::before_end_of_file;
+use crate::programs::type_file::sauce;
+use crate::text::TextFile;
 
 /// The marks of the six names and of the six dates, the newest first.
 const NAME_MARKS: &[u8] = b"123456";
 const DATE_MARKS: &[u8] = b"ABCDEF";
 /// A shorter run is taken for part of the picture, not for a field that went wrong.
 const SHORTEST_ATTEMPT: usize = 4;
-const SAUCE_SIZE: usize = 128;
 
-/// Equal characters side by side, counted in the units of the encoding.
+/// A run of equal characters. `start` is a byte offset in the decoded text.
 #[derive(Clone, Copy)]
 struct Run {
     mark: u8,
@@ -21,23 +20,11 @@ struct Run {
     length: usize,
 }
 
-pub struct Template {
-    bytes: Vec<u8>,
-    encoding: Encoding,
+pub struct Template<'a> {
+    file: TextFile<'a>,
+    /// The SAUCE record and its comments, or nothing.
+    sauce: &'a [u8],
     fields: Vec<Run>,
-}
-
-/// The part of an ANSI file that is shown: what comes before its 1A and its SAUCE record.
-pub fn picture(file: &[u8]) -> &[u8] {
-    let (body, tail) = file.split_at(file.len().saturating_sub(SAUCE_SIZE));
-    before_end_of_file(if tail.len() == SAUCE_SIZE && tail.starts_with(b"SAUCE") { body } else { file })
-}
-
-/// The picture of a file, with the byte order mark that tells a reader of UTF-16 what it is.
-pub fn for_showing(file: &[u8]) -> Vec<u8> {
-    let Some(encoding) = Encoding::utf16_of(file) else { return picture(file).into() };
-    let mark = encoding.encode("\u{FEFF}");
-    [&mark, file.strip_prefix(&mark[..]).unwrap_or(file)].concat()
 }
 
 /// The last letter of an escape sequence is no part of a run: editors write `ESC[5C` just before `CCC...`.
@@ -61,19 +48,19 @@ fn runs(picture: &[u8]) -> Vec<Run> {
     runs
 }
 
-impl Template {
+impl<'a> Template<'a> {
     /// Finds every field, or names each one that is wrong.
-    pub fn parse(path: &str, bytes: Vec<u8>) -> Result<Self, Error> {
-        let encoding = Encoding::utf16_of(&bytes).unwrap_or_else(|| Encoding::of_bytes(picture(&bytes)));
-        let units = encoding.units(&bytes);
-        let mut fields = runs(picture(&units));
+    pub fn parse(path: &str, bytes: &'a [u8]) -> Result<Self, Error> {
+        let (picture, sauce) = bytes.split_at(sauce::split(bytes).0.len());
+        let file = TextFile::parse(picture);
+        let mut fields = runs(file.text.as_bytes());
         let mut mistakes = Vec::new();
         for &mark in NAME_MARKS.iter().chain(DATE_MARKS) {
             let field = char::from(mark).to_string().repeat(WIDTH);
             match fields.iter().filter(|run| run.mark == mark).min_by_key(|run| run.length.abs_diff(WIDTH)) {
                 Some(Run { length: WIDTH, .. }) => {}
                 Some(Run { start, length, .. }) => {
-                    let line = 1 + units[..*start].iter().filter(|&&byte| byte == b'\n').count();
+                    let line = 1 + file.text[..*start].matches('\n').count();
                     let cause = format!("the field {field} is {length} long, not {WIDTH}");
                     mistakes.push(Error::at(path, line, cause).to_string());
                 }
@@ -82,7 +69,7 @@ impl Template {
         }
         fields.retain(|run| run.length == WIDTH);
         if mistakes.is_empty() {
-            Ok(Self { bytes, encoding, fields })
+            Ok(Self { file, sauce, fields })
         } else {
             Err(Error::new(mistakes.join("\n")))
         }
@@ -90,17 +77,15 @@ impl Template {
 
     /// The bulletin. A place that nobody has won yet is blank.
     pub fn fill(&self, hall: &Hall) -> Vec<u8> {
-        let (mut bulletin, mut copied, unit) = (Vec::new(), 0, self.encoding.unit_size());
-        for field in &self.fields {
+        let mut bulletin = self.file.text.clone();
+        // Last field first, since a name can take more bytes than its field did.
+        for field in self.fields.iter().rev() {
             let winner = |marks: &[u8]| hall.0.get(marks.iter().position(|&mark| mark == field.mark)?);
             let name = winner(NAME_MARKS).map(|winner| winner.name.clone());
             let text = name.or_else(|| winner(DATE_MARKS).map(Winner::date_text)).unwrap_or_default();
-            bulletin.extend(&self.bytes[copied..field.start * unit]);
-            bulletin.extend(self.encoding.encode(&format!("{text:WIDTH$.WIDTH$}")));
-            copied = (field.start + WIDTH) * unit;
+            bulletin.replace_range(field.start..field.start + WIDTH, &format!("{text:WIDTH$.WIDTH$}"));
         }
-        bulletin.extend(&self.bytes[copied..]);
-        bulletin
+        [&self.file.encode(&bulletin), self.file.trailer, self.sauce].concat()
     }
 }
 
@@ -117,7 +102,7 @@ mod tests {
 
     fn filled(template: &str, name: &str) -> String {
         let hall = Hall(vec![Winner::new(name, "1992-05-01".parse().unwrap())]);
-        let bulletin = Template::parse("T", template.into()).map(|template| template.fill(&hall));
+        let bulletin = Template::parse("T", template.as_bytes()).map(|template| template.fill(&hall));
         bulletin.map_or_else(|error| error.to_string(), |bytes| String::from_utf8(bytes).unwrap())
     }
 
@@ -142,18 +127,19 @@ mod tests {
         let hall = Hall(vec![Winner::new("Zoë", "1992-05-01".parse().unwrap())]);
         let rows = format!("Zoë{:14}|May 1, 1992      \n{}", "", format!("{:17}|{:17}\n", "", "").repeat(5));
         let check = |head: &str, save: &dyn Fn(&str) -> Vec<u8>| {
-            let template = Template::parse("T", save(&format!("{head}{}", plain()))).unwrap();
+            let bytes = save(&format!("{head}{}", plain()));
+            let template = Template::parse("T", &bytes).unwrap();
             assert_eq!(template.fill(&hall), save(&format!("{head}{rows}")), "{head}");
         };
-        // In UTF-16 the root sign has a half that is 1A, and the letter after it two that are a field's mark.
-        for head in ["\u{FEFF}", "═√\u{3131}\r\n", "é"] {
+        for head in ["\u{FEFF}", "═", "é"] {
             check(head, &|text| text.into());
-            check(head, &|text| text.encode_utf16().flat_map(u16::to_le_bytes).collect());
-            check(head, &|text| text.encode_utf16().flat_map(u16::to_be_bytes).collect());
         }
-        // C4 B0 happens to be UTF-8 too.
-        for head in ["", "═", "─░"] {
-            check(head, &|text| text.chars().filter_map(crate::cp437::stream_byte).collect());
+        // In UTF-16 one byte of the root sign is 1A, and both bytes of the next letter are the mark `1`.
+        let head = "\u{FEFF}═√\u{3131}\r\n";
+        check(head, &|text| text.encode_utf16().flat_map(u16::to_le_bytes).collect());
+        check(head, &|text| text.encode_utf16().flat_map(u16::to_be_bytes).collect());
+        for head in ["", "═", "──░"] {
+            check(head, &crate::cp437::encode_stream);
         }
     }
 

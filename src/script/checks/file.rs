@@ -32,12 +32,8 @@ fn parse_path(arguments: &mut Arguments) -> Result<String, String> {
     Ok(format!("{}:\\{}", drive_letter(drive), parts.join("\\")))
 }
 
-fn as_text(bytes: &[u8]) -> String {
-    bytes.iter().copied().map(cp437::stream_char).collect()
-}
-
 fn excerpt(bytes: &[u8]) -> String {
-    let quoted = in_quotes(&as_text(&bytes[..bytes.len().min(MOST_BYTES_QUOTED)]));
+    let quoted = in_quotes(&cp437::decode_stream(&bytes[..bytes.len().min(MOST_BYTES_QUOTED)]));
     match bytes.len().checked_sub(MOST_BYTES_QUOTED) {
         Some(more @ 1..) => format!("{quoted} and {more} more bytes"),
         _ => quoted,
@@ -78,7 +74,7 @@ impl FileCheck {
             (Wanted::Holding(pattern), _) => {
                 let bytes = read()?;
                 // The second form has `\n` for every line end, and may be Unicode.
-                match pattern.is_in(&as_text(&bytes)) || pattern.is_in(&text::decode(&bytes)) {
+                match pattern.is_in(&cp437::decode_stream(&bytes)) || pattern.is_in(&text::decode(&bytes)) {
                     true => Ok(()),
                     false => Err(format!("{pattern} is not in {path}, which holds {}", excerpt(&bytes))),
                 }

@@ -2,6 +2,7 @@
 
 use super::summary::{Attack, Caster, Power, Psionics, Summary};
 use crate::programs::addchar::rules::{joined, signed, with_count};
+use crate::text::escape_html;
 
 const STYLE: &str = include_str!("page.css");
 const MARK: &str = r#"<meta name="generator" content="ADDCHAR page, format 1">"#;
@@ -19,24 +20,9 @@ pub fn is_page(text: &str) -> bool {
     text.contains(MARK)
 }
 
-fn escaped(text: &str) -> String {
-    let mut safe = String::with_capacity(text.len());
-    for glyph in text.chars() {
-        match glyph {
-            '&' => safe.push_str("&amp;"),
-            '<' => safe.push_str("&lt;"),
-            '>' => safe.push_str("&gt;"),
-            '"' => safe.push_str("&quot;"),
-            _ if glyph.is_control() => safe.push(' '),
-            _ => safe.push(glyph),
-        }
-    }
-    safe
-}
-
 /// An element that holds only text. All that comes from a character goes through here.
 fn element(tag: &str, text: impl ToString) -> String {
-    format!("<{tag}>{}</{tag}>", escaped(&text.to_string()))
+    format!("<{tag}>{}</{tag}>", escape_html(&text.to_string()))
 }
 
 pub fn opening(title: &str) -> String {
@@ -68,7 +54,7 @@ impl Columns {
         for (lead, text) in paragraphs.into_iter().filter(|(_, text)| !text.is_empty()) {
             self.lines += (lead.len() + text.len()).div_ceil(LINE_LENGTH);
             let lead = if lead.is_empty() { lead } else { element("b", lead) + " " };
-            body += &format!("<p>{lead}{}</p>\n", escaped(&text));
+            body += &format!("<p>{lead}{}</p>\n", escape_html(&text));
         }
         self.section(heading, &body);
     }

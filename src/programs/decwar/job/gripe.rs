@@ -81,7 +81,7 @@ impl Job {
         let _lock = pc.drive().lock("\\")?;
         let mut older = pc.read_file(GRIPE_FILE)?.unwrap_or_default();
         // A byte order mark means nothing once it is no longer first.
-        if matches!(older[..], [0xEF, 0xBB, 0xBF, ..] | [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) {
+        if !text::TextFile::parse(&older).bom.is_empty() {
             older = text::decode(&older).replace('\n', "\r\n").into();
         }
         let gripe = format!("{}\r\n{}\r\n----------\r\n", self.gripe_heading(), lines.join("\r\n"));

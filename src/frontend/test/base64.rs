@@ -1,20 +1,6 @@
-//! Text and bytes inside XML and HTML.
+//! Base64, for the pictures inside the HTML report.
 
-pub fn escape(text: &str) -> String {
-    let escaped = |glyph| match glyph {
-        '&' => "&amp;".into(),
-        '<' => "&lt;".into(),
-        '>' => "&gt;".into(),
-        '"' => "&quot;".into(),
-        '\n' | '\t' => glyph.to_string(),
-        // XML 1.0 cannot hold these at all.
-        ..' ' | '\u{FFFE}' | '\u{FFFF}' => "?".into(),
-        _ => glyph.to_string(),
-    };
-    text.chars().map(escaped).collect()
-}
-
-pub fn base64(bytes: &[u8]) -> String {
+pub fn encode(bytes: &[u8]) -> String {
     const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     let mut text = String::new();
     for group in bytes.chunks(3) {
@@ -32,7 +18,7 @@ pub fn base64(bytes: &[u8]) -> String {
 mod tests {
     #[test]
     fn base64_is_that_of_rfc_4648() {
-        let encoded = ["", "f", "fo", "foo", "foobar"].map(|text| super::base64(text.as_bytes()));
+        let encoded = ["", "f", "fo", "foo", "foobar"].map(|text| super::encode(text.as_bytes()));
         assert_eq!(encoded, ["", "Zg==", "Zm8=", "Zm9v", "Zm9vYmFy"]);
     }
 }
