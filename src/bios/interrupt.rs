@@ -1,7 +1,7 @@
 //! The BIOS as a processor calls it: by interrupt number, with arguments in registers.
 
 use super::data_area::{EQUIPMENT, MEMORY_KB};
-use super::{Answer, Bios, Registers};
+use super::{Bios, CallStatus, Registers};
 
 /// The numbers of the interrupts that the processor, the devices and the BIOS use.
 pub mod vector {
@@ -32,7 +32,7 @@ pub mod vector {
 }
 
 impl Bios<'_> {
-    pub fn interrupt(&mut self, number: u8, registers: &mut Registers) -> Answer {
+    pub fn interrupt(&mut self, number: u8, registers: &mut Registers) -> CallStatus {
         match number {
             vector::TIMER => self.count_ticks(1),
             vector::EQUIPMENT => registers.ax = self.word(EQUIPMENT),
@@ -44,8 +44,8 @@ impl Bios<'_> {
             vector::KEYS => return self.keyboard_call(registers),
             vector::PRINTER => return self.printer_call(registers),
             vector::TIME => return self.time_call(registers),
-            _ => return Answer::Unknown,
+            _ => return CallStatus::Unknown,
         }
-        Answer::Done
+        CallStatus::Done
     }
 }

@@ -1,7 +1,7 @@
 //! INT 16h by its registers.
 
 use super::registers::pair;
-use super::{Answer, Bios, KeyCode, Registers};
+use super::{Bios, CallStatus, KeyCode, Registers};
 
 const READ: u8 = 0x00;
 const PEEK: u8 = 0x01;
@@ -15,10 +15,10 @@ const PEEK_ENHANCED: u8 = 0x11;
 const SHIFT_STATE_ENHANCED: u8 = 0x12;
 
 impl Bios<'_> {
-    pub(super) fn keyboard_call(&mut self, registers: &mut Registers) -> Answer {
+    pub(super) fn keyboard_call(&mut self, registers: &mut Registers) -> CallStatus {
         let function = registers.ah();
         match function {
-            READ | READ_ENHANCED if self.peek_key().is_none() => return Answer::Wait,
+            READ | READ_ENHANCED if self.peek_key().is_none() => return CallStatus::Wait,
             READ | PEEK | READ_ENHANCED | PEEK_ENHANCED => {
                 let key =
                     if matches!(function, READ | READ_ENHANCED) { self.read_key() } else { self.peek_key() };
@@ -39,6 +39,6 @@ impl Bios<'_> {
             // Resident programs answer further numbers, and others ask whether they are there.
             _ => {}
         }
-        Answer::Done
+        CallStatus::Done
     }
 }

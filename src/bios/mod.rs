@@ -20,9 +20,9 @@ mod video;
 pub use date::DateTime;
 pub use interrupt::vector;
 pub use keyboard::{KeyCode, KeyEffect};
-pub use registers::{Answer, Registers};
+pub use registers::{CallStatus, Registers};
 pub use time::TICKS_PER_DAY;
-pub use video::{BareScreen, Position, Screen, Window, function as video_function};
+pub use video::{Position, StandaloneScreen, TextScreen, Window, function as video_function};
 
 use crate::hardware::Bus;
 use crate::hardware::clock::{Pace, Time};

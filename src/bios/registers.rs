@@ -29,7 +29,7 @@ pub struct Registers {
 
 /// How a call has gone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Answer {
+pub enum CallStatus {
     Done,
     /// It has to wait, for a key or the serial port. Make it again later.
     Wait,

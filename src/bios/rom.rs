@@ -116,7 +116,7 @@ pub mod code {
     }
 
     /// A short jump back to the start of a stub that has `length` bytes before it.
-    pub const fn again(length: u8) -> [u8; 2] {
+    pub const fn jump_back(length: u8) -> [u8; 2] {
         [0xEB, (length + 2).wrapping_neg()]
     }
 }
@@ -146,7 +146,7 @@ impl Image {
         bus.set_vector(number, at);
     }
 
-    pub fn plug_in(self, bus: &mut Bus) {
+    pub fn map_into(self, bus: &mut Bus) {
         bus.memory.add_rom(self.start.linear(), self.bytes);
     }
 }
@@ -161,10 +161,10 @@ pub(super) fn install(bus: &mut Bus, processor: Processor) {
     rom.place(RESET, &[&code::service(vector::BOOT)]);
     rom.place(SLEEP, &[&code::service(SLEEP_SERVICE), code::IRET]);
     // INT 28h is DOS's idle call, on which resident programs pop up.
-    rom.place(IDLE, &[code::STI, code::HLT, &code::int(0x28), &code::again(4)]);
+    rom.place(IDLE, &[code::STI, code::HLT, &code::int(0x28), &code::jump_back(4)]);
     place_identity(&mut rom, processor);
     rom.place(LOWER_FONT, &[&fonts::CGA_8X8[..128 * 8]]);
-    rom.plug_in(bus);
+    rom.map_into(bus);
     if bus.devices.video.adapter() == Adapter::Vga {
         install_video_rom(bus);
     }
@@ -232,5 +232,5 @@ fn install_video_rom(bus: &mut Bus) {
     for glyphs in fonts::GRAPHICS_FONTS {
         rom.place(font(fonts::height(glyphs) as u8), &[glyphs]);
     }
-    rom.plug_in(bus);
+    rom.map_into(bus);
 }

@@ -2,7 +2,7 @@
 
 use super::data_area::COM1_PORT;
 use super::registers::pair;
-use super::{Answer, Bios, Registers};
+use super::{Bios, CallStatus, Registers};
 use crate::hardware::serial::{
     BASE_BAUD, COM1, DATA_READY, DIVISOR_LATCH, HOLDING_EMPTY, LINE_CONTROL, LINE_STATUS, MODEM_STATUS,
 };
@@ -14,7 +14,7 @@ const STATUS: u8 = 0x03;
 const TIMED_OUT: u16 = 0x8000;
 
 impl Bios<'_> {
-    pub(super) fn serial_call(&mut self, registers: &mut Registers) -> Answer {
+    pub(super) fn serial_call(&mut self, registers: &mut Registers) -> CallStatus {
         let byte = registers.al();
         match registers.ah() {
             // Only COM1 is fitted.
@@ -23,16 +23,16 @@ impl Bios<'_> {
                 self.configure_serial(byte);
                 registers.ax = self.serial_status();
             }
-            SEND if !self.send_serial(byte) => return Answer::Wait,
+            SEND if !self.send_serial(byte) => return CallStatus::Wait,
             SEND => registers.ax = pair(self.bus.read_port(LINE_STATUS), byte),
             RECEIVE => match self.receive_serial() {
                 Some(byte) => registers.ax = byte.into(),
-                None => return Answer::Wait,
+                None => return CallStatus::Wait,
             },
             STATUS => registers.ax = self.serial_status(),
-            _ => return Answer::Unknown,
+            _ => return CallStatus::Unknown,
         }
-        Answer::Done
+        CallStatus::Done
     }
 
     pub(super) fn start_serial(&mut self) {

@@ -2,7 +2,7 @@
 
 use super::data_area::{DISK_STATUS, EQUIPMENT, MEMORY_KB};
 use super::rom::{CONFIGURATION, MODEL_AT, MODEL_BYTE};
-use super::{Answer, Bios, Registers};
+use super::{Bios, CallStatus, Registers};
 use crate::hardware::clock::Time;
 use crate::hardware::devices::{PORT_A, PORT_A_A20};
 
@@ -40,7 +40,7 @@ impl Bios<'_> {
     }
 
     /// WAIT sets the alarm, and returns at once. The stub in ROM waits for it.
-    pub(super) fn system_call(&mut self, registers: &mut Registers) -> Answer {
+    pub(super) fn system_call(&mut self, registers: &mut Registers) -> CallStatus {
         let (function, is_at) = (registers.ah(), self.bus.peek(MODEL_BYTE.linear()) == MODEL_AT);
         registers.carry = false;
         registers.set_ah(0);
@@ -67,10 +67,10 @@ impl Bios<'_> {
             registers.set_ah(NOT_SUPPORTED);
         }
         // The refusal is all that a program needs when it asks what the machine has.
-        if function == MOVE_EXTENDED { Answer::Unknown } else { Answer::Done }
+        if function == MOVE_EXTENDED { CallStatus::Unknown } else { CallStatus::Done }
     }
 
-    pub(super) fn disk_call(&mut self, registers: &mut Registers) -> Answer {
+    pub(super) fn disk_call(&mut self, registers: &mut Registers) -> CallStatus {
         let wants_sectors = (READ_SECTORS..=FORMAT_TRACK).contains(&registers.ah());
         let status = match registers.ah() {
             LAST_DISK_STATUS => self.byte(DISK_STATUS),
@@ -81,12 +81,12 @@ impl Bios<'_> {
         self.set_byte(DISK_STATUS, status);
         registers.ax = u16::from(status) << 8;
         registers.carry = status != 0;
-        if wants_sectors { Answer::Unknown } else { Answer::Done }
+        if wants_sectors { CallStatus::Unknown } else { CallStatus::Done }
     }
 
-    pub(super) fn printer_call(&mut self, registers: &mut Registers) -> Answer {
+    pub(super) fn printer_call(&mut self, registers: &mut Registers) -> CallStatus {
         let is_printing = registers.ah() == 0;
         registers.set_ah(PRINTER_READY);
-        if is_printing { Answer::Unknown } else { Answer::Done }
+        if is_printing { CallStatus::Unknown } else { CallStatus::Done }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::data_area::{DAY_COUNT, PASSED_MIDNIGHT, TICKS};
 use super::registers::pair;
-use super::{Answer, Bios, DateTime, Registers};
+use super::{Bios, CallStatus, DateTime, Registers};
 use crate::hardware::clock::Time;
 use crate::hardware::cmos::to_bcd;
 use crate::hardware::devices::{REFRESH_COUNTER, TICK_COUNTER, TIMER_CONTROL};
@@ -27,7 +27,7 @@ fn bcd_pair(high: u8, low: u8) -> u16 {
 }
 
 impl Bios<'_> {
-    pub(super) fn time_call(&mut self, registers: &mut Registers) -> Answer {
+    pub(super) fn time_call(&mut self, registers: &mut Registers) -> CallStatus {
         let [ch, cl] = registers.cx.to_be_bytes().map(from_bcd);
         let [dh, dl] = registers.dx.to_be_bytes().map(from_bcd);
         registers.carry = false;
@@ -56,7 +56,7 @@ impl Bios<'_> {
             },
             _ => registers.carry = true,
         }
-        Answer::Done
+        CallStatus::Done
     }
 
     /// Channel 0: a square wave at divisor 65,536.

@@ -58,11 +58,11 @@ impl Board {
             cache: Cache::default(),
             idle: IdleSearch::default(),
         };
-        board.park_afresh();
+        board.reset_cpu();
         board
     }
 
-    pub(super) fn park_afresh(&mut self) {
+    pub(super) fn reset_cpu(&mut self) {
         let cycles = self.cpu.cycles;
         self.cpu = Cpu::new(self.cpu.model);
         self.cpu.cycles = cycles;
@@ -105,7 +105,7 @@ impl Board {
     }
 
     /// Becomes a saved board. Those who watch and listen stay, and see that all has changed.
-    pub fn go_on_as(&mut self, mut saved: Self) {
+    pub fn restore_from(&mut self, mut saved: Self) {
         let (now, devices) = (saved.now(), &mut saved.bus.devices);
         devices.video.take_over_from(&self.bus.devices.video);
         devices.speaker.listen(self.bus.devices.speaker.is_listening(), now);
@@ -133,7 +133,7 @@ impl Board {
     }
 
     /// Whether interrupts can be served without the processor, and so any number of ticks at once.
-    pub fn is_quiet(&self) -> bool {
+    pub fn bypasses_cpu(&self) -> bool {
         self.is_parked() && WAKING_VECTORS.map(|number| self.bus.vector(number)) == self.quiet_handlers
     }
 
@@ -152,13 +152,13 @@ impl Board {
     /// The next moment at which the board needs attention. [`Self::advance`] must not pass it.
     pub fn next_event(&self) -> Time {
         let devices = &self.bus.devices;
-        let tick = if self.is_quiet() { Time::NEVER } else { devices.next_tick() };
+        let tick = if self.bypasses_cpu() { Time::NEVER } else { devices.next_tick() };
         devices.next_event().min(tick).min(self.attention_at)
     }
 
     /// Brings the devices up to `to`, after the processor has run that far.
     pub fn advance(&mut self, to: Time) {
-        if self.is_quiet() {
+        if self.bypasses_cpu() {
             self.bios().advance(to);
         } else {
             self.bus.devices.advance(to);
@@ -177,16 +177,16 @@ impl Board {
         }
         self.is_parked = self.cpu.is_halted && self.cpu.position() == rom::PARKED;
         self.follow_mouse();
-        self.note_outside_change();
+        self.note_external_change();
     }
 
     /// For after a write to memory or a port, or a key, from outside the processor.
-    pub fn note_outside_change(&mut self) {
+    pub fn note_external_change(&mut self) {
         self.is_parked &= self.cpu.is_halted;
         self.idle.forget(&self.cpu, &mut self.bus);
-        let is_quiet = self.is_quiet();
-        self.bus.devices.keyboard.is_paced = !is_quiet;
-        if is_quiet {
+        let bypasses_cpu = self.bypasses_cpu();
+        self.bus.devices.keyboard.is_paced = !bypasses_cpu;
+        if bypasses_cpu {
             self.bus.devices.interrupts.lower(MOUSE_LINE);
             self.bios().serve_interrupts(0);
         } else {

@@ -15,18 +15,18 @@ const MOST_WAITING: usize = 32;
 
 /// A point on the picture, in 65,536ths of its width and height. It means the same in every video mode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Place {
+pub struct MousePosition {
     pub x: u16,
     pub y: u16,
 }
 
-impl Default for Place {
+impl Default for MousePosition {
     fn default() -> Self {
         Self { x: 0x8000, y: 0x8000 }
     }
 }
 
-impl Place {
+impl MousePosition {
     /// The middle of a cell, or of a pixel, in a grid of `columns` by `rows`. Cells count from 0.
     pub fn of_cell(column: usize, row: usize, (columns, rows): (usize, usize)) -> Self {
         let middle = |index: usize, count: usize| {
@@ -61,7 +61,7 @@ impl Button {
 /// Where the mouse is, and which buttons are down.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Report {
-    pub place: Place,
+    pub place: MousePosition,
     pub buttons: u8,
 }
 
@@ -83,13 +83,13 @@ pub struct Mouse {
     waiting: VecDeque<Report>,
     not_before: Time,
     /// The button that has gone down last, and where, until a Rust program takes it.
-    pub click: Option<(Button, Place)>,
+    pub click: Option<(Button, MousePosition)>,
     /// Whether a Rust program waits for that.
     pub is_awaited: bool,
 }
 
 impl Mouse {
-    pub fn present(&self) -> Report {
+    pub fn current(&self) -> Report {
         self.present
     }
 
@@ -146,14 +146,14 @@ mod tests {
         for size in [(40, 25), (80, 43), (80, 50), (640, 480), (3_840, 2_160)] {
             for index in 0..size.0 {
                 let cell = (index, index % size.1);
-                assert_eq!(Place::of_cell(cell.0, cell.1, size).cell(size), cell);
+                assert_eq!(MousePosition::of_cell(cell.0, cell.1, size).cell(size), cell);
             }
         }
     }
 
     #[test]
     fn a_sudden_click_is_spread_out_and_movements_merge() {
-        let at = |x, buttons| Report { place: Place { x, y: 0 }, buttons };
+        let at = |x, buttons| Report { place: MousePosition { x, y: 0 }, buttons };
         let mut mouse = Mouse::default();
         for report in [at(1, 0), at(2, 0), at(3, 1), at(3, 0), at(4, 0), at(5, 0)] {
             mouse.send(report);
@@ -162,7 +162,7 @@ mod tests {
         while mouse.next_event() != Time::NEVER {
             let now = mouse.next_event();
             mouse.deliver(now);
-            seen.push((now, mouse.present()));
+            seen.push((now, mouse.current()));
         }
         let press = REPORT_TIME;
         let release = press + SHORTEST_CLICK;

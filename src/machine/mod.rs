@@ -202,7 +202,7 @@ impl Machine {
                 let mut board = self.pc.board();
                 for byte in bytes {
                     board.bus.devices.keyboard.send(byte);
-                    board.note_outside_change();
+                    board.note_external_change();
                 }
             }
             Input::Mouse(report) => self.pc.board().send_mouse(report),

@@ -68,7 +68,7 @@ impl Machine {
     fn run_towards(&mut self, end: Time) -> bool {
         let mut next = self.next_due();
         let system = &mut *self.pc.system();
-        if !system.board.is_quiet() {
+        if !system.board.bypasses_cpu() {
             system.board.run(next.min(end), &mut system.peripherals);
             next = next.min(system.board.next_event());
         }
@@ -82,7 +82,7 @@ impl Machine {
         self.serve_devices();
         loop {
             self.poll();
-            self.pc.board().note_outside_change();
+            self.pc.board().note_external_change();
             if !self.serve_devices() {
                 break;
             }

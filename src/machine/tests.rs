@@ -98,7 +98,7 @@ fn skipping_an_idle_loop_changes_nothing() {
     // Each touch from outside makes the search begin again, so it never gets to skip.
     let unskipped = state_after_typing(start(), |machine| {
         assert!(machine.is_computing());
-        machine.pc().board().note_outside_change();
+        machine.pc().board().note_external_change();
         150
     });
     assert!(unskipped == state_after_typing(start(), |_| u64::MAX));
@@ -129,7 +129,7 @@ fn a_board_goes_on_alike_after_being_cloned_or_serialised() {
     let replaced = state_after_typing(start(), |machine| {
         let board = &mut *machine.pc().board();
         is_cloned = !is_cloned;
-        board.go_on_as(match is_cloned {
+        board.restore_from(match is_cloned {
             true => board.clone(),
             false => postcard::from_bytes::<Board>(&postcard::to_allocvec(board).unwrap()).unwrap(),
         });

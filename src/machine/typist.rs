@@ -190,5 +190,5 @@ fn move_key(board: &mut Board, key: Scancode, down: bool) {
     } else {
         board.bus.devices.keyboard.release(key);
     }
-    board.note_outside_change();
+    board.note_external_change();
 }

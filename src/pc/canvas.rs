@@ -2,7 +2,7 @@
 
 use super::Pc;
 use super::spot::Spot;
-use crate::bios::{Position, Screen};
+use crate::bios::{Position, TextScreen};
 use crate::cp437;
 use crate::hardware::video::{COLUMNS, Cell, ROWS};
 
@@ -156,7 +156,7 @@ impl Pc {
                     cell.attribute = monochrome(cell.attribute);
                 }
             }
-            if screen.plainly_holds(Position { row, column: 0 }, &cells) {
+            if screen.already_shows(Position { row, column: 0 }, &cells) {
                 continue;
             }
             for (column, cell) in (0..).zip(cells) {

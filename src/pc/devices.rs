@@ -1,7 +1,7 @@
 //! A program's direct way to the hardware.
 
 use super::Pc;
-use crate::bios::{Answer, Bios, Registers, vector};
+use crate::bios::{Bios, CallStatus, Registers, vector};
 use crate::hardware::clock::Time;
 use crate::hardware::video::Adapter;
 use crate::hardware::{Bus, linear};
@@ -10,7 +10,7 @@ impl Pc {
     fn touch_bus<T>(&self, act: impl FnOnce(&mut Bus) -> T) -> T {
         let mut board = self.board();
         let result = act(&mut board.bus);
-        board.note_outside_change();
+        board.note_external_change();
         result
     }
 
@@ -40,7 +40,7 @@ impl Pc {
         let revision = board.bus.devices.video.revision();
         let byte = board.bus.read(linear(segment, offset));
         if board.bus.devices.video.revision() != revision {
-            board.note_outside_change();
+            board.note_external_change();
         }
         byte
     }
@@ -62,6 +62,6 @@ impl Pc {
     /// Gives `None` if the call has to wait.
     pub(crate) fn try_interrupt(&self, number: u8, mut registers: Registers) -> Option<Registers> {
         let answer = self.touch_bus(|bus| Bios { bus }.interrupt(number, &mut registers));
-        (answer != Answer::Wait).then_some(registers)
+        (answer != CallStatus::Wait).then_some(registers)
     }
 }

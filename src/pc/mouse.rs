@@ -5,7 +5,7 @@ pub use super::spot::Meaning;
 use super::spot::Spot;
 use super::{Canvas, Key, Pc};
 use crate::hardware::clock::Time;
-use crate::hardware::mouse::{Button, Place};
+use crate::hardware::mouse::{Button, MousePosition};
 use crate::hardware::video::{COLUMNS, ROWS};
 use std::cell::Cell;
 use std::ops::Range;
@@ -49,7 +49,7 @@ impl Canvas {
         }
     }
 
-    fn meaning_at(&self, place: Place) -> Option<Meaning> {
+    fn meaning_at(&self, place: MousePosition) -> Option<Meaning> {
         let (column, row) = place.cell((COLUMNS, ROWS));
         let spot = self.spots.iter().rfind(|spot| spot.row == row && spot.columns.contains(&column))?;
         Some(spot.meaning)
@@ -60,7 +60,7 @@ impl Canvas {
 pub struct Controls {
     pc: Pc,
     /// Where the pointer was at the last look, and the item that it has been reported on since the last key.
-    pointer: Cell<(Place, Option<usize>)>,
+    pointer: Cell<(MousePosition, Option<usize>)>,
     /// What is left of a click that stands for several presses.
     presses: Cell<(Key, usize)>,
 }
@@ -70,7 +70,7 @@ impl Pc {
         let has_screen = self.has_screen();
         let mouse = &mut self.board().bus.devices.mouse;
         mouse.is_awaited = has_screen;
-        let pointer = Cell::new((mouse.present().place, None));
+        let pointer = Cell::new((mouse.current().place, None));
         Controls { pc: self.clone(), pointer, presses: Cell::new((Key::Enter, 0)) }
     }
 }
@@ -96,7 +96,7 @@ impl Controls {
     fn poll(&self, canvas: &Canvas) -> Option<Action> {
         let (click, place) = {
             let mouse = &mut self.pc.board().bus.devices.mouse;
-            (mouse.click.take(), mouse.present().place)
+            (mouse.click.take(), mouse.current().place)
         };
         match click.map(|(button, place)| (button, canvas.meaning_at(place))) {
             Some((Button::Left, Some(Meaning::Item(index)))) => return Some(Action::Click(index)),
@@ -118,7 +118,7 @@ impl Controls {
     }
 
     /// A pointer that rests does not pull the bar back from where the keys have put it.
-    fn follow_pointer(&self, canvas: &Canvas, place: Place) -> Option<Action> {
+    fn follow_pointer(&self, canvas: &Canvas, place: MousePosition) -> Option<Action> {
         let (old_place, old_item) = self.pointer.get();
         if place == old_place {
             return None;

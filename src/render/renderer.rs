@@ -12,7 +12,7 @@ pub struct Renderer {
 
 impl Renderer {
     /// For a window that has lost its pixels, or whose CRT look has been switched.
-    pub fn start_afresh(&mut self) {
+    pub fn invalidate(&mut self) {
         self.scaler = None;
     }
 

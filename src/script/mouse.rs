@@ -1,7 +1,7 @@
 //! The mouse's buttons and reports as words.
 
 use super::arguments::Arguments;
-use crate::hardware::mouse::{Button, Place, Report};
+use crate::hardware::mouse::{Button, MousePosition, Report};
 
 pub const BUTTON_NAMES: [&str; 3] = ["left", "right", "middle"];
 
@@ -16,7 +16,7 @@ pub fn parse_button(arguments: &mut Arguments) -> Result<Button, String> {
 
 pub fn parse_report(arguments: &mut Arguments) -> Result<Report, String> {
     let mut coordinate = || arguments.decimal("a number from 0 to 65535");
-    let mut report = Report { place: Place { x: coordinate()?, y: coordinate()? }, buttons: 0 };
+    let mut report = Report { place: MousePosition { x: coordinate()?, y: coordinate()? }, buttons: 0 };
     while arguments.peek().is_some() {
         report = report.with(parse_button(arguments)?, true);
     }

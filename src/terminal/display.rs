@@ -3,7 +3,7 @@
 use super::definition::{Definition, Driver};
 use super::pen::Pen;
 pub use super::pen::STANDOUT;
-use crate::bios::{Position, Screen, Window};
+use crate::bios::{Position, TextScreen, Window};
 use crate::hardware::video::{COLUMNS, Cell, ROWS};
 use crate::pc::{Canvas, Pc};
 use std::convert::Infallible;

@@ -11,10 +11,10 @@ mod palette;
 mod screen;
 mod setup;
 
-pub use screen::{BareScreen, Position, Screen, Window};
+pub use screen::{Position, StandaloneScreen, TextScreen, Window};
 
 use super::registers::pair;
-use super::{Answer, Bios, Registers};
+use super::{Bios, CallStatus, Registers};
 use crate::hardware::linear;
 use crate::hardware::video::{Adapter, Video};
 
@@ -62,7 +62,7 @@ impl Bios<'_> {
         &mut self.bus.devices.video
     }
 
-    pub(super) fn video_call(&mut self, registers: &mut Registers) -> Answer {
+    pub(super) fn video_call(&mut self, registers: &mut Registers) -> CallStatus {
         let ([ah, al], [bh, bl]) = (registers.ax.to_be_bytes(), registers.bx.to_be_bytes());
         let Registers { cx, dx, .. } = *registers;
         let window = Window { top_left: position(cx), bottom_right: position(dx) };
@@ -106,9 +106,9 @@ impl Bios<'_> {
             // Programs try the later cards' functions to find out which card this is. Registers that come
             // back unchanged are a refusal, as for saving the state (1Ch) and for VESA (4Fh).
             function::FONT | function::OPTIONS | function::DISPLAY_CODE.. => {}
-            _ => return Answer::Unknown,
+            _ => return CallStatus::Unknown,
         }
-        Answer::Done
+        CallStatus::Done
     }
 
     /// AL bit 0 leaves the cursor after the string; bit 1 says that attributes alternate with characters.

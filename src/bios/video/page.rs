@@ -4,7 +4,7 @@ use super::drawing::Sheet;
 use super::modes::Kind;
 use super::options::NO_CURSOR_FITTING;
 use super::screen::{CURSOR_OFF, TextPage};
-use super::{Position, Screen, setup};
+use super::{Position, TextScreen, setup};
 use crate::bios::Bios;
 use crate::bios::data_area::{
     ACTIVE_PAGE, CHARACTER_HEIGHT, CRTC_PORT, CURSOR_SHAPE, CURSORS, LAST_ROW, PAGE_SIZE, PAGE_START,
@@ -91,12 +91,12 @@ impl Bios<'_> {
     }
 
     /// A page, to write on.
-    pub fn on_page(&mut self, page: u8) -> impl Screen {
+    pub fn on_page(&mut self, page: u8) -> impl TextScreen {
         Page::new(Bios { bus: self.bus }, page)
     }
 
     /// The page that is on show.
-    pub fn screen(&mut self) -> impl Screen {
+    pub fn screen(&mut self) -> impl TextScreen {
         self.on_page(self.page())
     }
 
@@ -131,7 +131,7 @@ impl<'a> Page<'a> {
     }
 }
 
-impl Screen for Page<'_> {
+impl TextScreen for Page<'_> {
     fn video(&mut self) -> &mut Video {
         self.bios.video()
     }
@@ -156,7 +156,7 @@ impl Screen for Page<'_> {
         self.bios.set_cursor(self.number, position);
     }
 
-    fn ring(&mut self) {
+    fn bell(&mut self) {
         self.bios.bell();
     }
 
@@ -176,9 +176,9 @@ impl Screen for Page<'_> {
         }
     }
 
-    fn plainly_holds(&mut self, start: Position, cells: &[Cell]) -> bool {
+    fn already_shows(&mut self, start: Position, cells: &[Cell]) -> bool {
         match self.surface {
-            Surface::Text(page) => page.plainly_holds(self.video(), start, cells),
+            Surface::Text(page) => page.already_shows(self.video(), start, cells),
             Surface::Graphics(_) => false,
         }
     }

@@ -59,7 +59,7 @@ impl TextPage {
         Cell { character: video.peek(address), attribute: video.peek(address + 1) }
     }
 
-    pub fn plainly_holds(self, video: &Video, start: Position, cells: &[Cell]) -> bool {
+    pub fn already_shows(self, video: &Video, start: Position, cells: &[Cell]) -> bool {
         let Some(bytes) = video.plain(self.address(start, 0), 2 * cells.len()) else { return false };
         // With no early exit, the loop becomes vector instructions.
         let mut holds_all = true;
@@ -92,14 +92,14 @@ impl TextPage {
 }
 
 /// In a graphics mode an attribute is a colour: of the ink for a character, and of the paper for a blank.
-pub trait Screen {
+pub trait TextScreen {
     fn video(&mut self) -> &mut Video;
     fn is_graphics(&self) -> bool;
     fn columns(&self) -> u8;
     fn last_row(&self) -> u8;
     fn cursor(&self) -> Position;
     fn move_cursor(&mut self, position: Position);
-    fn ring(&mut self);
+    fn bell(&mut self);
     fn set_mode(&mut self, mode: u8);
     fn cell(&mut self, position: Position) -> Cell;
     /// Writes `count` copies from `position` on, without moving the cursor. No attribute keeps the old ones.
@@ -114,12 +114,12 @@ pub trait Screen {
     }
 
     /// What blanks the screen for text in `attribute`. Graphics have colour 0 behind all text.
-    fn paper(&self, attribute: u8) -> u8 {
+    fn blank_attribute(&self, attribute: u8) -> u8 {
         if self.is_graphics() { 0 } else { attribute }
     }
 
     /// Whether one quick look shows that these cells are there already, from `start` on.
-    fn plainly_holds(&mut self, _start: Position, _cells: &[Cell]) -> bool {
+    fn already_shows(&mut self, _start: Position, _cells: &[Cell]) -> bool {
         false
     }
 
@@ -152,7 +152,7 @@ pub trait Screen {
         let Position { mut row, mut column } = self.cursor();
         let mut next_line = character == b'\n';
         match character {
-            0x07 => self.ring(),
+            0x07 => self.bell(),
             0x08 => column = column.saturating_sub(1),
             b'\r' => column = 0,
             b'\n' => {}
@@ -166,19 +166,19 @@ pub trait Screen {
             row += 1;
         } else if next_line {
             row = self.last_row();
-            self.scroll(Window::SCREEN, 1, self.paper(Cell::BLANK.attribute));
+            self.scroll(Window::SCREEN, 1, self.blank_attribute(Cell::BLANK.attribute));
         }
         self.move_cursor(Position { row, column });
     }
 }
 
 /// An adapter in 80x25 text, with no machine around it.
-pub struct BareScreen {
+pub struct StandaloneScreen {
     video: Video,
     cursor: Position,
 }
 
-impl BareScreen {
+impl StandaloneScreen {
     pub fn new(adapter: Adapter) -> Self {
         let mut screen = Self { video: Video::new(adapter), cursor: Position::default() };
         screen.reset();
@@ -202,7 +202,7 @@ impl BareScreen {
         TextPage { start: FarPointer::new(self.mode().segment(), 0), columns: self.columns() }
     }
 
-    pub fn picture_source(&self) -> &Video {
+    pub fn video_ref(&self) -> &Video {
         &self.video
     }
 
@@ -222,7 +222,7 @@ impl BareScreen {
     }
 }
 
-impl Screen for BareScreen {
+impl TextScreen for StandaloneScreen {
     fn video(&mut self) -> &mut Video {
         &mut self.video
     }
@@ -249,7 +249,7 @@ impl Screen for BareScreen {
     }
 
     /// It has no speaker.
-    fn ring(&mut self) {}
+    fn bell(&mut self) {}
 
     /// It has only the one mode.
     fn set_mode(&mut self, _: u8) {

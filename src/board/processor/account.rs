@@ -14,7 +14,7 @@ fn listed(registers: &Registers) -> String {
 
 impl Board {
     /// The last calls and where the processor is. `None` unless a binary has run.
-    pub fn account(&mut self, peripherals: &mut Peripherals) -> Option<String> {
+    pub fn failure_report(&mut self, peripherals: &mut Peripherals) -> Option<String> {
         let calls = peripherals.log.recent_calls();
         let mut lines = Vec::new();
         if !calls.is_empty() {

@@ -47,7 +47,7 @@ impl Board {
         } else {
             peripherals.log.notify(format!("an interrupt handler {cause}"));
             rom::install_vectors(&mut self.bus);
-            self.park_afresh();
+            self.reset_cpu();
         }
         self.bus.devices.reset_interrupts();
         self.bus.devices.keyboard.reset_controller();

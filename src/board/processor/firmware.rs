@@ -4,7 +4,7 @@ use super::faults;
 use crate::bios::video_function::{
     SCROLL_DOWN, SCROLL_UP, SET_CURSOR, SET_MODE, TELETYPE, WRITE_CELLS, WRITE_CHARACTERS, WRITE_STRING,
 };
-use crate::bios::{Answer, KeyCode, KeyEffect, Registers, keymap, rom, vector};
+use crate::bios::{CallStatus, KeyCode, KeyEffect, Registers, keymap, rom, vector};
 use crate::board::Board;
 use crate::dos::console::{CYCLES_PER_BYTE, Stream, Want};
 use crate::dos::frame::{self, Served};
@@ -12,7 +12,7 @@ use crate::dos::kernel::{NO_MORE_INPUT, trace};
 use crate::dos::log::{Entry, Return};
 use crate::dos::peripherals::Peripherals;
 use crate::hardware::clock::Time;
-use crate::hardware::cpu::{FarPointer, Half, flags};
+use crate::hardware::cpu::{FarPointer, Reg8, flags};
 
 /// About what an AT's BIOS spends on a call, and on a cell that it writes or moves.
 const CALL_CYCLES: u64 = 120;
@@ -51,7 +51,7 @@ impl Board {
             }
             rom::SLEEP_SERVICE => Served::Done,
             ..vector::VIDEO | vector::ROM_BASIC | vector::BOOT => self.unhandled(number),
-            vector::SYSTEM if self.cpu.get(Half::Ah) == ENTER_PROTECTED_MODE => {
+            vector::SYSTEM if self.cpu.get(Reg8::Ah) == ENTER_PROTECTED_MODE => {
                 faults::protected_mode(frame::caller(&self.cpu, &self.bus))
             }
             _ => self.serve_call(number, peripherals),
@@ -64,7 +64,7 @@ impl Board {
     }
 
     fn serve_scancode(&mut self) -> Served {
-        let byte = self.cpu.get(Half::Al);
+        let byte = self.cpu.get(Reg8::Al);
         match self.bios().take_scancode(byte) {
             Some(KeyEffect::Break) => self.cpu.jump(rom::AFTER_BREAK),
             Some(KeyEffect::Pause) => self.cpu.jump(rom::AFTER_PAUSE),
@@ -87,9 +87,9 @@ impl Board {
         let entry = Entry::new(frame::caller(&self.cpu, &self.bus), number, call);
         let (mut result, beep_ends) = (call, self.bus.devices.beep_ends);
         match self.bios().interrupt(number, &mut result) {
-            Answer::Done => {}
-            Answer::Unknown => trace::note_unsupported(peripherals, number, call.ax),
-            Answer::Wait => {
+            CallStatus::Done => {}
+            CallStatus::Unknown => trace::note_unsupported(peripherals, number, call.ax),
+            CallStatus::Wait => {
                 peripherals.log.note_call(self.now(), entry, Return::NotYet);
                 frame::ask_again(&mut self.cpu);
                 return Served::Wait;

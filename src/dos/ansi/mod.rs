@@ -8,7 +8,7 @@ mod parser;
 
 pub use parser::{Parser, Piece};
 
-use crate::bios::{Position, Screen, Window};
+use crate::bios::{Position, TextScreen, Window};
 use crate::hardware::video::Cell;
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
@@ -54,7 +54,7 @@ impl Default for AnsiSys {
 }
 
 impl AnsiSys {
-    pub fn write(&mut self, screen: &mut impl Screen, byte: u8) {
+    pub fn write(&mut self, screen: &mut impl TextScreen, byte: u8) {
         match (self.parser.feed(byte), self.dialect) {
             (Some(Piece::Byte(byte)), Dialect::Dos) => {
                 // A control code inside a sequence is the end of it.
@@ -85,7 +85,7 @@ impl AnsiSys {
         self.replies.clear();
     }
 
-    fn print(&mut self, screen: &mut impl Screen, byte: u8) {
+    fn print(&mut self, screen: &mut impl TextScreen, byte: u8) {
         let cursor = screen.cursor();
         match byte {
             b'\t' => {
@@ -106,9 +106,9 @@ impl AnsiSys {
     }
 
     /// In colour the driver scrolls for itself, and the new row gets its attribute. Otherwise the BIOS does it.
-    fn feed_line(&self, screen: &mut impl Screen, from: Position) {
+    fn feed_line(&self, screen: &mut impl TextScreen, from: Position) {
         if from.row >= screen.last_row() && !screen.video().adapter().is_monochrome() {
-            screen.scroll(Window::SCREEN, 1, screen.paper(self.attribute));
+            screen.scroll(Window::SCREEN, 1, screen.blank_attribute(self.attribute));
             screen.move_cursor(Position { row: screen.last_row(), ..from });
         } else {
             screen.move_cursor(from);
@@ -117,7 +117,7 @@ impl AnsiSys {
     }
 
     /// There is always a first parameter.
-    fn obey(&mut self, screen: &mut impl Screen, parameters: &[u8], command: u8) {
+    fn obey(&mut self, screen: &mut impl TextScreen, parameters: &[u8], command: u8) {
         let number = |index: usize| parameters.get(index).map_or(1, |&number| number.max(1));
         let cursor = screen.cursor();
         let Position { row, column } = cursor;
@@ -134,7 +134,7 @@ impl AnsiSys {
             b'u' => move_to(screen, self.saved.row, self.saved.column),
             // J, K and n take no notice of their parameter.
             b'J' => {
-                screen.scroll(Window::SCREEN, 0, screen.paper(self.attribute));
+                screen.scroll(Window::SCREEN, 0, screen.blank_attribute(self.attribute));
                 move_to(screen, 0, 0);
             }
             b'K' => self.erase_in_row(screen, column, screen.last_column()),
@@ -154,7 +154,7 @@ impl AnsiSys {
 
     fn obey_as_terminal(
         &mut self,
-        screen: &mut impl Screen,
+        screen: &mut impl TextScreen,
         marker: Option<u8>,
         parameters: &[u8],
         command: u8,
@@ -167,12 +167,16 @@ impl AnsiSys {
             }
             (None, b'J', 0) => {
                 self.erase_in_row(screen, column, screen.last_column());
-                screen.scroll(Window::rows(row.saturating_add(1), u8::MAX), 0, screen.paper(self.attribute));
+                screen.scroll(
+                    Window::rows(row.saturating_add(1), u8::MAX),
+                    0,
+                    screen.blank_attribute(self.attribute),
+                );
             }
             (None, b'J', 1) => {
                 self.erase_in_row(screen, 0, column);
                 if let Some(above) = row.checked_sub(1) {
-                    screen.scroll(Window::rows(0, above), 0, screen.paper(self.attribute));
+                    screen.scroll(Window::rows(0, above), 0, screen.blank_attribute(self.attribute));
                 }
             }
             (None, b'K', 1) => self.erase_in_row(screen, 0, column),
@@ -196,7 +200,7 @@ impl AnsiSys {
     }
 
     /// Both columns are included.
-    fn erase_in_row(&self, screen: &mut impl Screen, first: u8, last: u8) {
+    fn erase_in_row(&self, screen: &mut impl TextScreen, first: u8, last: u8) {
         let start = Position { row: screen.cursor().row, column: first };
         let count = (u16::from(last) + 1).saturating_sub(first.into());
         screen.write_cells(start, b' ', Some(self.attribute), count);
@@ -229,7 +233,7 @@ impl AnsiSys {
     }
 }
 
-fn move_to(screen: &mut impl Screen, row: u8, column: u8) {
+fn move_to(screen: &mut impl TextScreen, row: u8, column: u8) {
     screen
         .move_cursor(Position { row: row.min(screen.last_row()), column: column.min(screen.last_column()) });
 }

@@ -6,7 +6,7 @@ pub mod mouse;
 mod xms;
 
 use crate::bios::rom::{Image, at, code};
-use crate::bios::{Answer, Registers, vector};
+use crate::bios::{CallStatus, Registers, vector};
 use crate::hardware::Bus;
 use crate::hardware::cpu::{Cpu, FarPointer};
 use crate::hardware::memory::Memory;
@@ -57,7 +57,7 @@ impl Drivers {
         registers: &mut Registers,
         cpu: &mut Cpu,
         bus: &mut Bus,
-    ) -> (Answer, u64) {
+    ) -> (CallStatus, u64) {
         // The FOSSIL is polled, and says itself when it has changed something.
         match number {
             fossil::SERVICE => return self.fossil.call(registers, cpu, bus),
@@ -65,7 +65,7 @@ impl Drivers {
             fossil::AFTER_TICK_SERVICE => self.fossil.end_tick(cpu),
             _ => return self.serve_memory(number, registers, cpu, bus),
         }
-        (Answer::Done, 0)
+        (CallStatus::Done, 0)
     }
 
     fn serve_memory(
@@ -74,16 +74,16 @@ impl Drivers {
         registers: &mut Registers,
         cpu: &mut Cpu,
         bus: &mut Bus,
-    ) -> (Answer, u64) {
+    ) -> (CallStatus, u64) {
         bus.devices.disturbances += 1;
         match number {
-            EMS_VECTOR => (Answer::Done, self.ems.call(registers, cpu, bus)),
+            EMS_VECTOR => (CallStatus::Done, self.ems.call(registers, cpu, bus)),
             EMS_RETURN_SERVICE => {
                 self.ems.finish_call(registers, cpu, bus);
-                (Answer::Done, 0)
+                (CallStatus::Done, 0)
             }
             XMS_SERVICE => self.xms.call(registers, bus),
-            _ => (Answer::Unknown, 0),
+            _ => (CallStatus::Unknown, 0),
         }
     }
 }

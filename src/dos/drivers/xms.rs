@@ -1,6 +1,6 @@
 //! Extended memory, as XMS 3.0 gives it to a 286: blocks that are copied to and from, and the 64 KB above 1 MB.
 
-use crate::bios::{Answer, Registers};
+use crate::bios::{CallStatus, Registers};
 use crate::hardware::Bus;
 use crate::hardware::cpu::FarPointer;
 use crate::hardware::devices::{PORT_A, PORT_A_A20};
@@ -71,7 +71,7 @@ impl Xms {
         self.blocks.iter().flatten().map(|block| u32::from(block.kb)).sum::<u32>() <= TOTAL_KB.into()
     }
 
-    pub fn call(&mut self, registers: &mut Registers, bus: &mut Bus) -> (Answer, u64) {
+    pub fn call(&mut self, registers: &mut Registers, bus: &mut Bus) -> (CallStatus, u64) {
         let function = registers.ah();
         let length = if function == MOVE { bus.peek_long(linear(registers.ds, registers.si)) } else { 0 };
         let result = self.obey(function, registers, bus);
@@ -79,7 +79,7 @@ impl Xms {
         if let Err(refusal) = result {
             registers.bx = registers.bx & 0xFF00 | refusal as u16;
         }
-        (Answer::Done, result.map_or(0, |_| 2 * u64::from(length)))
+        (CallStatus::Done, result.map_or(0, |_| 2 * u64::from(length)))
     }
 
     /// Returns AX, which is usually 1.

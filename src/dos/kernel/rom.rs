@@ -1,6 +1,8 @@
 //! DOS's code: stubs that ask for its services, and that call a program's handlers between them.
 
-use crate::bios::rom::code::{CLC, IRET, POP_AX, PUSH_AX, RETF, STI, again, far_jump, int, mov_ah, service};
+use crate::bios::rom::code::{
+    CLC, IRET, POP_AX, PUSH_AX, RETF, STI, far_jump, int, jump_back, mov_ah, service,
+};
 use crate::bios::rom::{Image, at};
 use crate::bios::vector as bios;
 use crate::dos::drivers;
@@ -105,7 +107,8 @@ pub fn install(bus: &mut Bus) {
     for (at, function, step) in [(PEEK_KEY, 0x11, step::KEY_PEEKED), (READ_KEY, 0x10, step::KEY_READ)] {
         rom.place(at, &[STI, PUSH_AX, &mov_ah(function), &int(bios::KEYS), &service(step), POP_AX, &retry]);
     }
-    let send = [STI, PUSH_AX, &service(step::SEND), &int(vector::FAST_OUTPUT), &again(5), POP_AX].concat();
+    let send =
+        [STI, PUSH_AX, &service(step::SEND), &int(vector::FAST_OUTPUT), &jump_back(5), POP_AX].concat();
     for (at, next) in [(SEND_AND_RETURN, RETURN), (SEND_AND_RETRY, RETRY), (SEND_AND_BREAK, CONTROL_C)] {
         rom.place(at, &[&send, &far_jump(next)]);
     }
@@ -113,7 +116,7 @@ pub fn install(bus: &mut Bus) {
     for (at, step) in [(CPM_CALL, step::CPM_CALL), (FINISHED, step::FINISHED), (SHELL, step::SHELL)] {
         rom.place(at, &[&service(step)]);
     }
-    rom.place(CALL_DOS, &[&int(vector::FUNCTION), &again(2)]);
+    rom.place(CALL_DOS, &[&int(vector::FUNCTION), &jump_back(2)]);
     // MOV AL, 3: the call fails.
     rom.place(DEFAULT_CRITICAL_ERROR, &[&[0xB0, 3], IRET]);
     bus.set_vector(vector::CRITICAL_ERROR, DEFAULT_CRITICAL_ERROR);
@@ -131,5 +134,5 @@ pub fn install(bus: &mut Bus) {
     }
     bus.poke_bytes(4 * u32::from(vector::CPM_JUMP), &far_jump(CPM_CALL));
     drivers::install(&mut rom, bus);
-    rom.plug_in(bus);
+    rom.map_into(bus);
 }

@@ -6,11 +6,11 @@ use super::layout::{CON_HEADER, CRITICAL_ERROR_FLAG, IN_DOS};
 use super::process::EndType;
 use super::rom::{self, step, vector};
 use super::{Call, Dos, Trouble, names, trace};
-use crate::bios::{Answer, Registers};
+use crate::bios::{CallStatus, Registers};
 use crate::dos::drivers::{self, mouse};
 use crate::dos::frame::{self, Served};
 use crate::dos::log::{Entry, Return};
-use crate::hardware::cpu::{FarPointer, Half::*, Register::*, flags};
+use crate::hardware::cpu::{FarPointer, Reg8::*, Register::*, flags};
 use crate::vfs::error::DosError;
 
 /// About what MS-DOS spends on getting in and out.
@@ -81,7 +81,7 @@ impl Dos<'_> {
             mouse::VECTOR => {
                 let psp = self.psp();
                 self.kernel.drivers.mouse.call(&mut result, psp, self.bus);
-                Answer::Done
+                CallStatus::Done
             }
             _ => {
                 let (answer, cycles) = self.kernel.drivers.serve(number, &mut result, self.cpu, self.bus);
@@ -91,9 +91,9 @@ impl Dos<'_> {
         };
         let number = drivers::interrupt_of(number);
         match answer {
-            Answer::Done => {}
-            Answer::Unknown => trace::note_unsupported(self.peripherals, number, call.ax),
-            Answer::Wait => {
+            CallStatus::Done => {}
+            CallStatus::Unknown => trace::note_unsupported(self.peripherals, number, call.ax),
+            CallStatus::Wait => {
                 frame::ask_again(self.cpu);
                 return Served::Wait;
             }

@@ -205,8 +205,9 @@ impl Live {
         let marks = Marks { banner: banner.as_ref(), selection: self.selection.as_ref() };
         self.frontend.note_mouse_use(MouseUse::of(&session.machine));
         let now = machine.now();
-        machine
-            .with_video(|video| self.frontend.present(&video.live_picture(now).under(marks.unless_empty())))
+        machine.with_video(|video| {
+            self.frontend.present(&video.live_picture(now).with_overlay(marks.unless_empty()))
+        })
     }
 
     /// The clipboard's text arrives later, as [`Event::Paste`]: its owner may take seconds to answer.

@@ -1,7 +1,7 @@
 //! Text that is being selected on the screen, to be copied.
 
 use crate::cp437;
-use crate::hardware::mouse::Place;
+use crate::hardware::mouse::MousePosition;
 use crate::hardware::video::{Cell, Overlay};
 use crate::machine::Machine;
 use crate::render::PlacedBanner;
@@ -24,13 +24,13 @@ pub struct Selection {
 }
 
 impl Selection {
-    pub fn begin(machine: &Machine, place: Place) -> Self {
+    pub fn begin(machine: &Machine, place: MousePosition) -> Self {
         let (cells, columns) = (machine.cells(), machine.geometry().columns);
         let (column, row) = place.cell((columns, cells.len() / columns));
         Self { cells, columns, anchor: (row, column), end: (row, column), is_block: false, has_moved: false }
     }
 
-    pub fn extend(&mut self, place: Place, is_block: bool) {
+    pub fn extend(&mut self, place: MousePosition, is_block: bool) {
         let (column, row) = place.cell((self.columns, self.cells.len() / self.columns));
         self.end = (row, column);
         self.is_block = is_block;
@@ -100,8 +100,8 @@ mod tests {
         let machine = Machine::new(&Config::default());
         machine.pc().board().show(b"one two\r\n\xDA\xC4 three\r\n\r\nfour five");
         let dragged = |from: (usize, usize), to: (usize, usize), is_block| {
-            let mut selection = Selection::begin(&machine, Place::of_cell(from.0, from.1, (80, 25)));
-            selection.extend(Place::of_cell(to.0, to.1, (80, 25)), is_block);
+            let mut selection = Selection::begin(&machine, MousePosition::of_cell(from.0, from.1, (80, 25)));
+            selection.extend(MousePosition::of_cell(to.0, to.1, (80, 25)), is_block);
             selection.text()
         };
         assert_eq!(dragged((4, 0), (3, 3), false), "two\n┌─ three\n\nfour");

@@ -2,7 +2,7 @@
 
 use super::half_blocks;
 use super::pen::Pen;
-use crate::hardware::mouse::Place;
+use crate::hardware::mouse::MousePosition;
 use crate::hardware::video::{COLUMNS, Picture, ROWS};
 use crate::render::Framebuffer;
 
@@ -40,8 +40,8 @@ impl Fitting {
     }
 
     /// The place on the picture that a cell of the terminal shows, or is nearest to.
-    pub fn place(&self, column: usize, line: usize) -> Place {
-        Place::of_cell(column, self.rows.get(line).copied().unwrap_or(self.grid.1), self.grid)
+    pub fn place(&self, column: usize, line: usize) -> MousePosition {
+        MousePosition::of_cell(column, self.rows.get(line).copied().unwrap_or(self.grid.1), self.grid)
     }
 
     /// `None` for graphics that are as they were last time.

@@ -51,7 +51,7 @@ pub fn cells(
     let mut cells: Vec<_> = (0..width * height).map(blocks).collect();
     for (index, drawn) in picture.read_text().into_iter().enumerate() {
         let (row, column) = (index / geometry.columns, index % geometry.columns);
-        let (Cell { character, .. }, pen) = match picture.covering(row, column) {
+        let (Cell { character, .. }, pen) = match picture.overlay_cell(row, column) {
             Some(cell) => (cell, Pen::standard(cell.attribute & 15, cell.attribute >> 4)),
             None if drawn.character.is_ascii_graphic() => {
                 let [ink, paper] =

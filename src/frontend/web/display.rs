@@ -20,12 +20,12 @@ fn rgba(pixel: u32) -> [u8; 4] {
 impl Display {
     pub fn resize(&mut self, size: (usize, usize)) {
         self.size = size;
-        self.renderer.start_afresh();
+        self.renderer.invalidate();
     }
 
     pub fn set_crt(&mut self, crt: bool) {
         self.crt = crt;
-        self.renderer.start_afresh();
+        self.renderer.invalidate();
     }
 
     pub fn draw(&mut self, machine: &Machine) -> Reply {
@@ -33,7 +33,7 @@ impl Display {
         let notice = notice.map(|notice| notice.placed(machine.geometry()));
         let overlay = notice.as_ref().map(|notice| notice as _);
         let (scaler, changes) = machine.with_video(|video| {
-            self.renderer.draw(&video.live_picture(machine.now()).under(overlay), self.size, self.crt)
+            self.renderer.draw(&video.live_picture(machine.now()).with_overlay(overlay), self.size, self.crt)
         });
         let (mut areas, mut pixels) = (Vec::new(), Vec::new());
         for Area { columns, lines } in changes {

@@ -14,7 +14,7 @@ mod running;
 mod tests;
 
 use crate::Error;
-use crate::hardware::mouse::{Place, Report};
+use crate::hardware::mouse::{MousePosition, Report};
 use crate::machine::host_keys::Keys;
 use crate::machine::key_names::{parse_key, pasted_bytes};
 use crate::machine::state::{DRIVE, State};
@@ -86,7 +86,7 @@ impl Page {
             Request::Point { x, y, buttons } => {
                 // A cast stops at the ends of the range, so beside the picture the nearest edge counts.
                 let along = |share: f64| (share * (f64::from(u16::MAX) + 1.0)) as u16;
-                let place = Place { x: along(x), y: along(y) };
+                let place = MousePosition { x: along(x), y: along(y) };
                 self.running()?.point(Report { place, buttons: buttons & keys::ALL_BUTTONS });
             }
             Request::Save {} => return self.running()?.save().map(Reply::of_bytes),

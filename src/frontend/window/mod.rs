@@ -158,7 +158,7 @@ impl Frontend for Window {
         }
         events.extend(keys.into_iter().filter_map(key_event));
         if news.exposed || was_active != is_active {
-            self.renderer.start_afresh();
+            self.renderer.invalidate();
         }
         events.extend((!self.window.is_open() && !self.style.locked).then_some(Event::Close));
         Ok(events)
@@ -167,7 +167,7 @@ impl Frontend for Window {
     fn present(&mut self, picture: &Picture) -> Result<(), Error> {
         // A window that Windows has minimised has no size.
         if self.window.get_size().0 == 0 {
-            self.renderer.start_afresh();
+            self.renderer.invalidate();
             return Ok(());
         }
         let (scaler, areas) = self.renderer.draw(picture, self.window.get_size(), self.style.crt);

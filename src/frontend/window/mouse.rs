@@ -2,7 +2,7 @@
 
 use crate::frontend::live::Event;
 use crate::frontend::live::mouse::{Gesture, MouseUse, wheel};
-use crate::hardware::mouse::{Button, Place};
+use crate::hardware::mouse::{Button, MousePosition};
 use crate::hardware::video::Style;
 use crate::render::Area;
 
@@ -38,10 +38,10 @@ pub fn whole_rows(mut area: Area, style: &Style) -> Area {
 }
 
 /// Beside the picture, the nearest edge counts.
-fn place_in(picture: &Area, (x, y): (i32, i32)) -> Place {
+fn place_in(picture: &Area, (x, y): (i32, i32)) -> MousePosition {
     let within = |pixel: i32, start: usize| usize::try_from(pixel).unwrap_or(0).saturating_sub(start);
     let size = (picture.columns.len(), picture.lines.len());
-    Place::of_cell(within(x, picture.columns.start), within(y, picture.lines.start), size)
+    MousePosition::of_cell(within(x, picture.columns.start), within(y, picture.lines.start), size)
 }
 
 impl Mouse {

@@ -22,5 +22,5 @@ mod width;
 pub use cache::Cache;
 pub use decode::{SERVICE_CYCLES, SERVICE_OPCODE, needs_386};
 pub use run::{Limits, run};
-pub use state::{Cpu, FarPointer, Half, Processor, Register, Segment};
+pub use state::{Cpu, FarPointer, Processor, Reg8, Register, Segment};
 pub use step::{Outside, Stop};

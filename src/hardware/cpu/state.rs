@@ -46,7 +46,7 @@ impl Register {
 
 /// The byte registers, in the order of their numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Half {
+pub enum Reg8 {
     Al,
     Cl,
     Dl,
@@ -168,12 +168,12 @@ impl Cpu {
     }
 
     #[inline(always)]
-    pub fn get(&self, half: Half) -> u8 {
+    pub fn get(&self, half: Reg8) -> u8 {
         self.numbered_byte(half as usize)
     }
 
     #[inline(always)]
-    pub fn set(&mut self, half: Half, byte: u8) {
+    pub fn set(&mut self, half: Reg8, byte: u8) {
         self.set_numbered_byte(half as usize, byte);
     }
 

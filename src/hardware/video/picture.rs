@@ -128,7 +128,7 @@ impl Video {
 }
 
 impl<'a> Picture<'a> {
-    pub fn under(self, overlay: Option<&'a impl Overlay>) -> Self {
+    pub fn with_overlay(self, overlay: Option<&'a impl Overlay>) -> Self {
         let is_grid = self.style.is_grid && !(overlay.is_some() && self.geometry().is_squashed());
         Self {
             overlay: overlay.map(|overlay| overlay as &dyn Overlay),
@@ -142,7 +142,7 @@ impl<'a> Picture<'a> {
     }
 
     /// The cell of the overlay that covers this place, if one does.
-    pub fn covering(&self, row: usize, column: usize) -> Option<Cell> {
+    pub fn overlay_cell(&self, row: usize, column: usize) -> Option<Cell> {
         self.overlay?.cell(row, column)
     }
 
@@ -170,7 +170,7 @@ impl<'a> Picture<'a> {
 
     fn cursor_column(&self, row: usize) -> Option<usize> {
         let column = self.cursor_after(self.row_address(row))?;
-        (column < self.layout.addresses && self.covering(row, column).is_none()).then_some(column)
+        (column < self.layout.addresses && self.overlay_cell(row, column).is_none()).then_some(column)
     }
 
     /// The row and column of the cursor, unless it is switched off. It may be between two blinks.

@@ -110,7 +110,7 @@ impl Machine {
     /// Takes on all of `state` but its drives, which is enough for a look at its screen.
     pub(crate) fn show(&mut self, state: State) {
         let system = &mut *self.pc.system();
-        system.board.go_on_as(state.board.into_owned());
+        system.board.restore_from(state.board.into_owned());
         system.cpu_hz = u64::from(state.shell_khz.max(1)) * 1_000;
         self.typist = state.typist;
     }

@@ -2,7 +2,7 @@
 
 use super::{History, STATE, State};
 use crate::hardware::clock::Time;
-use crate::hardware::mouse::{Place, Report};
+use crate::hardware::mouse::{MousePosition, Report};
 use crate::machine::{Config, Input, Machine};
 use crate::pc::{Program, Random};
 use crate::programs;
@@ -43,7 +43,7 @@ fn restore(machine: &mut Machine, file: &[u8]) {
 
 /// Gives what falls between the present moment and `end`.
 fn play_until(machine: &mut Machine, end: Time) {
-    let mouse = Input::Mouse(Report { place: Place { x: 9_000, y: 20_000 }, buttons: 1 });
+    let mouse = Input::Mouse(Report { place: MousePosition { x: 9_000, y: 20_000 }, buttons: 1 });
     let inputs = [(90, Input::Text("a long line of text".into())), (240, mouse), (400, Input::Speed(3_000))];
     for (millis, input) in inputs {
         let time = Time::from_millis(millis);

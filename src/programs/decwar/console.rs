@@ -1,7 +1,7 @@
 //! The machine's console as a plain terminal: keys become bytes, bells sound one by one, and on the
 //! PC's own screen PgUp brings back what has scrolled away.
 
-use crate::bios::{Position, Screen};
+use crate::bios::{Position, TextScreen};
 use crate::cp437;
 use crate::hardware::clock::Time;
 use crate::hardware::video::{COLUMNS, Cell, ROWS};

@@ -2,7 +2,7 @@
 
 use super::Options;
 use super::job::{self, RANKINGS, TEMPLATE};
-use crate::bios::{BareScreen, Position, Screen};
+use crate::bios::{Position, StandaloneScreen, TextScreen};
 use crate::dos::ansi::AnsiSys;
 use crate::hardware::video::{Adapter, COLUMNS};
 use crate::pc::Canvas;
@@ -87,7 +87,7 @@ fn draw_pages() -> Result<Vec<Page>, Error> {
 
 /// What ANSI.SYS makes of a file, on a screen that nobody sees.
 fn drawn(file: &[u8]) -> Canvas {
-    let (mut screen, mut ansi) = (BareScreen::new(Adapter::Vga), AnsiSys::default());
+    let (mut screen, mut ansi) = (StandaloneScreen::new(Adapter::Vga), AnsiSys::default());
     for &byte in before_end_of_file(file) {
         ansi.write(&mut screen, byte);
     }

@@ -1,6 +1,6 @@
 //! The notice that the default terminal type is not the console's. The default is obeyed all the same.
 
-use crate::bios::{Position, Screen};
+use crate::bios::{Position, TextScreen};
 use crate::hardware::clock::Time;
 use crate::hardware::video::{COLUMNS, Cell};
 use crate::pc::tasks::race;

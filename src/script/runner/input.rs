@@ -3,7 +3,7 @@
 use super::{PATIENCE, Runner};
 use crate::Error;
 use crate::hardware::clock::Time;
-use crate::hardware::mouse::{Button, Place, Report, SHORTEST_CLICK};
+use crate::hardware::mouse::{Button, MousePosition, Report, SHORTEST_CLICK};
 use crate::hardware::video::Geometry;
 use crate::machine::{Input, Machine, Stroke};
 use crate::script::target::Target;
@@ -86,7 +86,7 @@ impl Runner<'_> {
         let cells = target.find(&self.machine().text()).map_err(|complaint| self.failure(&complaint))?;
         let Geometry { columns, rows, .. } = self.machine().geometry();
         let middle = cells.start + cells.len() / 2;
-        let place = Place::of_cell(middle % columns, middle / columns, (columns, rows));
+        let place = MousePosition::of_cell(middle % columns, middle / columns, (columns, rows));
         let report = Report { place, ..self.machine().mouse() };
         self.stage.input(Input::Mouse(report))?;
         self.sleep(SHORTEST_CLICK).await?;

@@ -65,7 +65,7 @@ pub(super) struct Progress {
 /// The last DOS calls and where the processor was, if a binary has run.
 pub fn account(machine: &Machine) -> Option<String> {
     let system = &mut *machine.pc().system();
-    system.board.account(&mut system.peripherals)
+    system.board.failure_report(&mut system.peripherals)
 }
 
 pub(super) fn complete<T>(work: impl Future<Output = T>) -> T {

@@ -1,6 +1,6 @@
 //! A terminal's screen, and what can be done to it.
 
-use crate::bios::{BareScreen, Position, Screen, Window};
+use crate::bios::{Position, StandaloneScreen, TextScreen, Window};
 use crate::hardware::video::{Adapter, COLUMNS, Cell, Video};
 
 pub const LAST_COLUMN: u8 = COLUMNS as u8 - 1;
@@ -51,7 +51,7 @@ pub struct Rendition {
 
 /// The picture is made by a video adapter of its own, so every front end can show it.
 pub struct Tube {
-    display: BareScreen,
+    display: StandaloneScreen,
     pub last_row: u8,
     /// The first and last row that scroll.
     pub region: (u8, u8),
@@ -63,7 +63,7 @@ pub struct Tube {
 
 impl Tube {
     pub fn new(adapter: Adapter, rows: u8, margin: Margin) -> Self {
-        let display = BareScreen::new(adapter);
+        let display = StandaloneScreen::new(adapter);
         let (last_row, rendition) = (rows - 1, Rendition::default());
         Self {
             display,
@@ -77,7 +77,7 @@ impl Tube {
     }
 
     pub fn video(&self) -> &Video {
-        self.display.picture_source()
+        self.display.video_ref()
     }
 
     pub fn cursor(&self) -> Position {

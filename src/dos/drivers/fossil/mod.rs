@@ -8,7 +8,7 @@ mod rom;
 pub use rom::{AFTER_TICK_SERVICE, SERVICE, TICK_SERVICE, install};
 
 use crate::bios::video_function::{SET_CURSOR, TELETYPE};
-use crate::bios::{Answer, Bios, Registers, vector};
+use crate::bios::{Bios, CallStatus, Registers, vector};
 use crate::dos::frame;
 use crate::hardware::Bus;
 use crate::hardware::cpu::{Cpu, FarPointer};
@@ -85,7 +85,7 @@ fn call_video(bus: &mut Bus, function: u8, registers: &Registers) {
 
 impl Fossil {
     /// Returns the answer, and the cycles that the work has taken.
-    pub fn call(&mut self, registers: &mut Registers, cpu: &mut Cpu, bus: &mut Bus) -> (Answer, u64) {
+    pub fn call(&mut self, registers: &mut Registers, cpu: &mut Cpu, bus: &mut Bus) -> (CallStatus, u64) {
         // A door that was set up for another port can only mean its caller.
         let is_our_port = registers.dx == 0 || (registers.dx != NO_PORT && bus.devices.serial.has_modem());
         match registers.ah() {
@@ -124,10 +124,10 @@ impl Fossil {
             ..=HIGHEST_FUNCTION => registers.ax = 0,
             other => match self.appendages.get(&other) {
                 Some(&routine) => call_far(cpu, bus, routine, rom::RETURN),
-                None => return (Answer::Unknown, 0),
+                None => return (CallStatus::Unknown, 0),
             },
         }
-        (Answer::Done, 0)
+        (CallStatus::Done, 0)
     }
 
     fn change_appendage(&mut self, registers: &mut Registers, bus: &mut Bus) {

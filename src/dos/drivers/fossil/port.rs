@@ -4,7 +4,7 @@
 //! changes nothing, so a door that polls is seen to be idle.
 
 use super::{NOTHING, REVISION, function, rom};
-use crate::bios::{Answer, Bios, Registers};
+use crate::bios::{Bios, CallStatus, Registers};
 use crate::hardware::Bus;
 use crate::hardware::cpu::FarPointer;
 use crate::hardware::serial::{
@@ -116,7 +116,7 @@ impl Port {
         u16::from_be_bytes([line, port.signals() | ALWAYS_SET])
     }
 
-    pub fn call(&mut self, registers: &mut Registers, bus: &mut Bus) -> (Answer, u64) {
+    pub fn call(&mut self, registers: &mut Registers, bus: &mut Bus) -> (CallStatus, u64) {
         bus.devices.serial.is_used = true;
         let flow = self.flow;
         self.fetch(bus);
@@ -132,7 +132,7 @@ impl Port {
         answer
     }
 
-    fn obey(&mut self, registers: &mut Registers, bus: &mut Bus) -> (Answer, u64) {
+    fn obey(&mut self, registers: &mut Registers, bus: &mut Bus) -> (CallStatus, u64) {
         let (al, block) = (registers.al(), FarPointer::new(registers.es, registers.di));
         let mut bytes_moved = 0;
         match registers.ah() {
@@ -141,11 +141,11 @@ impl Port {
                 bus.write_port(LINE_CONTROL, al & FRAMING_BITS);
                 registers.ax = self.status(bus);
             }
-            function::SEND if !send(bus, al) => return (Answer::Wait, 0),
+            function::SEND if !send(bus, al) => return (CallStatus::Wait, 0),
             function::SEND | function::STATUS => registers.ax = self.status(bus),
             function::RECEIVE => match self.input.pop_front() {
                 Some(byte) => registers.ax = byte.into(),
-                None => return (Answer::Wait, 0),
+                None => return (CallStatus::Wait, 0),
             },
             function::DEINITIALISE => {
                 (self.is_open, self.flow) = (false, Flow::default());
@@ -153,7 +153,7 @@ impl Port {
                 bus.devices.disturbances += 1;
             }
             function::SET_DTR => set_bits(bus, MODEM_CONTROL, TERMINAL_READY, al != 0),
-            function::FLUSH if bus.devices.serial.unsent() > 0 => return (Answer::Wait, 0),
+            function::FLUSH if bus.devices.serial.unsent() > 0 => return (CallStatus::Wait, 0),
             function::PURGE_OUTPUT => bus.devices.change_serial(|port, _| port.discard_unsent()),
             function::PURGE_INPUT => self.input.clear(),
             function::TRY_TO_SEND => registers.ax = send(bus, al).into(),
@@ -192,7 +192,7 @@ impl Port {
             }
             _ => {}
         }
-        (Answer::Done, CYCLES_PER_BYTE * u64::from(bytes_moved))
+        (CallStatus::Done, CYCLES_PER_BYTE * u64::from(bytes_moved))
     }
 
     /// Function 1Bh.

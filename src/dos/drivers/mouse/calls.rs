@@ -51,7 +51,7 @@ impl MouseDriver {
     pub(super) fn obey(&mut self, registers: &mut Registers, bus: &mut Bus) {
         let Registers { ax: function, bx, cx, dx, si, di, es, .. } = *registers;
         let address = FarPointer::new(es, dx);
-        let buttons = bus.devices.mouse.present().buttons.into();
+        let buttons = bus.devices.mouse.current().buttons.into();
         let settings = &mut self.settings;
         match function {
             RESET | SOFT_RESET => {

@@ -8,7 +8,7 @@ use crate::dos::frame;
 use crate::hardware::Bus;
 use crate::hardware::cpu::{Cpu, FarPointer, Register::*, flags};
 use crate::hardware::interrupts::MOUSE_LINE;
-use crate::hardware::mouse::{Button, Place, Report};
+use crate::hardware::mouse::{Button, MousePosition, Report};
 use serde::{Deserialize, Serialize};
 
 /// In a handler's mask. A bit for the press and one for the release of each button follow.
@@ -56,7 +56,7 @@ impl MouseDriver {
             return;
         }
         self.follow_screen(bus);
-        let report = bus.devices.mouse.present();
+        let report = bus.devices.mouse.current();
         let conditions =
             self.follow_movement(before.place, report.place) | self.count_buttons(before, report);
         self.draw(bus);
@@ -80,7 +80,7 @@ impl MouseDriver {
         if has_own_scale { range } else { Span::all_of(&self.screen)[axis] }
     }
 
-    fn follow_movement(&mut self, from: Place, to: Place) -> u16 {
+    fn follow_movement(&mut self, from: MousePosition, to: MousePosition) -> u16 {
         let (from, to) = ([from.x, from.y].map(i64::from), [to.x, to.y].map(i64::from));
         let old_position = self.settings.position;
         self.settings.move_to([0, 1].map(|axis| {

@@ -5,7 +5,7 @@ use crate::dos::frame;
 use crate::dos::kernel::console::CONTROL_C;
 use crate::dos::kernel::streams::{STANDARD_AUXILIARY, STANDARD_INPUT, STANDARD_OUTPUT, STANDARD_PRINTER};
 use crate::dos::kernel::{Call, Dos, Trouble};
-use crate::hardware::cpu::{Half::*, Register::Dx, Segment::Ds, flags};
+use crate::hardware::cpu::{Reg8::*, Register::Dx, Segment::Ds, flags};
 
 /// In DL, this asks function 06 for input.
 const ASK: u8 = 0xFF;

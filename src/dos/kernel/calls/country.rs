@@ -2,7 +2,7 @@
 
 use crate::dos::kernel::layout::{COLLATING_TABLE, DOUBLE_BYTE_TABLE, NAME_RULES_TABLE, UPPER_CASE_TABLE};
 use crate::dos::kernel::{Call, Dos, names, rom};
-use crate::hardware::cpu::{Half::*, Register::*, Segment::*};
+use crate::hardware::cpu::{Reg8::*, Register::*, Segment::*};
 use crate::vfs::error::DosError;
 
 const COUNTRY: u16 = 1;

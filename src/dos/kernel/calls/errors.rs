@@ -2,7 +2,7 @@
 
 use super::Function;
 use crate::dos::kernel::{Call, Dos};
-use crate::hardware::cpu::{Half::Ch, Register::*};
+use crate::hardware::cpu::{Reg8::Ch, Register::*};
 use crate::vfs::error::DosError::{self, *};
 
 /// The codes that came with DOS 3 are kept from the older functions, whose callers would not know them.

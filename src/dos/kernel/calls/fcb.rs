@@ -5,7 +5,7 @@
 
 use crate::dos::kernel::names::{self, Device};
 use crate::dos::kernel::{Call, Dos};
-use crate::hardware::cpu::{FarPointer, Half::Al, Register::*, Segment::*};
+use crate::hardware::cpu::{FarPointer, Reg8::Al, Register::*, Segment::*};
 use crate::vfs::error::DosError;
 use crate::vfs::{Access, DirEntry, DosPath, FileId, OpenMode, Sharing, ShortName, Stamp, attribute};
 

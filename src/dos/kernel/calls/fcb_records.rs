@@ -3,7 +3,7 @@
 use super::fcb::{BLOCK, DATE, FILE_SIZE, Fcb, Opened, RECORD_SIZE, TIME, USUAL_RECORD_SIZE, WRITTEN};
 use crate::dos::kernel::names::Device;
 use crate::dos::kernel::{Call, Dos};
-use crate::hardware::cpu::{Half::Al, Register::Cx};
+use crate::hardware::cpu::{Reg8::Al, Register::Cx};
 use crate::text::before_end_of_file;
 
 const RECORD: u16 = 0x20;

@@ -3,7 +3,7 @@
 use crate::dos::kernel::layout::DRIVE_LETTERS;
 use crate::dos::kernel::names::Device;
 use crate::dos::kernel::{Call, Dos, Trouble};
-use crate::hardware::cpu::{Half::*, Register::*, Segment::*};
+use crate::hardware::cpu::{Reg8::*, Register::*, Segment::*};
 use crate::vfs::error::DosError;
 use crate::vfs::{DosPath, attribute};
 

@@ -5,7 +5,7 @@ use crate::dos::kernel::process::shell_stub::shell_stub;
 use crate::dos::kernel::psp;
 use crate::dos::kernel::streams::{CLOSED, OpenFile, Stream};
 use crate::dos::kernel::{Call, Dos, Trouble};
-use crate::hardware::cpu::{FarPointer, Half::*, Register::*, Segment::Ds};
+use crate::hardware::cpu::{FarPointer, Reg8::*, Register::*, Segment::Ds};
 use crate::vfs::error::DosError;
 use crate::vfs::{Access, DosPath, FileId, OpenMode, Sharing, ShortName, Stamp, attribute};
 

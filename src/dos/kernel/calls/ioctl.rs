@@ -4,7 +4,7 @@ use crate::dos::kernel::layout::{FIXED_DISK, SECTOR_SIZE, SECTORS_PER_CLUSTER};
 use crate::dos::kernel::names::Device;
 use crate::dos::kernel::streams::Stream;
 use crate::dos::kernel::{Call, Dos, Trouble};
-use crate::hardware::cpu::{Half::*, Register::*, Segment::Ds};
+use crate::hardware::cpu::{Reg8::*, Register::*, Segment::Ds};
 use crate::vfs::DRIVE_C;
 use crate::vfs::error::DosError;
 

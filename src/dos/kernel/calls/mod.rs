@@ -18,7 +18,7 @@ pub use ioctl::volume_serial;
 pub use errors::reported_code;
 
 use super::{Call, Dos, Trouble};
-use crate::hardware::cpu::{Half::Al, Register, Register::Dx, Segment::Ds};
+use crate::hardware::cpu::{Reg8::Al, Register, Register::Dx, Segment::Ds};
 use crate::vfs::DosPath;
 use crate::vfs::error::DosError;
 

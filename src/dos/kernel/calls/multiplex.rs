@@ -1,6 +1,6 @@
 //! INT 2Fh, through which programs ask what is installed. A number that nobody has changes nothing.
 
-use crate::bios::{Answer, Registers};
+use crate::bios::{CallStatus, Registers};
 use crate::dos::drivers;
 use crate::dos::kernel::Dos;
 use crate::dos::kernel::layout::LIST_OF_LISTS;
@@ -19,7 +19,7 @@ const INSTALLED: u8 = 0xFF;
 const XMS_INSTALLED: u8 = 0x80;
 
 impl Dos<'_> {
-    pub(in crate::dos::kernel) fn multiplex(&mut self, registers: &mut Registers) -> Answer {
+    pub(in crate::dos::kernel) fn multiplex(&mut self, registers: &mut Registers) -> CallStatus {
         let has_xms = !self.cpu.is_8086();
         match registers.ax {
             HAS_SHARE | HAS_INTERNALS | HAS_ANSI => registers.set_al(INSTALLED),
@@ -29,7 +29,7 @@ impl Dos<'_> {
                     (registers.es, registers.di) = (slot.segment, slot.offset);
                 }
             }
-            _ if (HAS_INTERNALS..=LAST_INTERNAL).contains(&registers.ax) => return Answer::Unknown,
+            _ if (HAS_INTERNALS..=LAST_INTERNAL).contains(&registers.ax) => return CallStatus::Unknown,
             HAS_XMS if has_xms => registers.set_al(XMS_INSTALLED),
             XMS_ENTRY if has_xms => {
                 (registers.es, registers.bx) = (drivers::XMS_ENTRY.segment, drivers::XMS_ENTRY.offset)
@@ -40,6 +40,6 @@ impl Dos<'_> {
             }
             _ => {}
         }
-        Answer::Done
+        CallStatus::Done
     }
 }

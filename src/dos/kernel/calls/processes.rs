@@ -4,7 +4,7 @@ use crate::dos::kernel::arena::Refusal;
 use crate::dos::kernel::process::{Arguments, EndType};
 use crate::dos::kernel::psp;
 use crate::dos::kernel::{Call, Dos, Trouble};
-use crate::hardware::cpu::{FarPointer, Half::*, Register::*, Segment::*};
+use crate::hardware::cpu::{FarPointer, Reg8::*, Register::*, Segment::*};
 use crate::vfs::error::DosError;
 
 const LOAD_AND_RUN: u8 = 0;

@@ -3,7 +3,7 @@
 use crate::dos::kernel::names;
 use crate::dos::kernel::process::shell_stub::shell_stub;
 use crate::dos::kernel::{Call, Dos};
-use crate::hardware::cpu::{Half::Cl, Register::*, Segment::Ds};
+use crate::hardware::cpu::{Reg8::Cl, Register::*, Segment::Ds};
 use crate::vfs::error::DosError;
 use crate::vfs::{DirEntry, DosPath, ShortName, attribute};
 

@@ -4,7 +4,7 @@ use crate::bios::DateTime;
 use crate::dos::kernel::layout::{self, SECTOR_SIZE, SECTORS_PER_CLUSTER};
 use crate::dos::kernel::psp;
 use crate::dos::kernel::{Call, Dos, Trouble};
-use crate::hardware::cpu::{FarPointer, Half::*, Register::*, Segment::*};
+use crate::hardware::cpu::{FarPointer, Reg8::*, Register::*, Segment::*};
 use crate::vfs::DRIVE_C;
 use crate::vfs::error::DosError;
 

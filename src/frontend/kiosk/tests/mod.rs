@@ -9,7 +9,7 @@ mod soak;
 
 use super::*;
 use crate::frontend::live::mouse::Gesture;
-use crate::hardware::mouse::{Place, Report};
+use crate::hardware::mouse::{MousePosition, Report};
 use crate::hardware::video::Overlay;
 use crate::machine::{Stroke, key_names};
 use crate::pc::{Key, Program};
@@ -164,7 +164,7 @@ impl Day {
     }
 
     fn point(&mut self, (row, column): (usize, usize), buttons: u8) {
-        let report = Report { place: Place::of_cell(column, row, (80, 25)), buttons };
+        let report = Report { place: MousePosition::of_cell(column, row, (80, 25)), buttons };
         self.hall.events.push(Event::Mouse(Gesture { report, ..Gesture::default() }));
     }
 

@@ -1,7 +1,7 @@
 //! Addition, subtraction and sign extension, and the frame that logic shares with them.
 
 use crate::hardware::cpu::flags::Status;
-use crate::hardware::cpu::state::{Half, Register::*};
+use crate::hardware::cpu::state::{Reg8, Register::*};
 use crate::hardware::cpu::step::operands::{Place, Source};
 use crate::hardware::cpu::step::{Flow, Next, Step};
 use crate::hardware::cpu::width::{Byte, Width, Word};
@@ -122,7 +122,7 @@ impl Unary for Neg {
 #[inline(always)]
 pub fn cbw(step: &mut Step) -> Flow {
     let cpu = step.cpu();
-    cpu.set_word(Ax, Byte::signed(cpu.get(Half::Al).into()) as u16);
+    cpu.set_word(Ax, Byte::signed(cpu.get(Reg8::Al).into()) as u16);
     Ok(Next::Follow)
 }
 

@@ -2,7 +2,7 @@
 
 use super::multiply::divide_error;
 use crate::hardware::cpu::flags::Status;
-use crate::hardware::cpu::state::{Half::*, Register::Ax};
+use crate::hardware::cpu::state::{Reg8::*, Register::Ax};
 use crate::hardware::cpu::step::{Flow, Next, Step};
 use crate::hardware::cpu::width::Byte;
 

@@ -2,7 +2,7 @@
 
 use super::exception::NO_COPROCESSOR;
 use crate::hardware::cpu::flags::INTERRUPT;
-use crate::hardware::cpu::state::{Half, Shadow, Table};
+use crate::hardware::cpu::state::{Reg8, Shadow, Table};
 use crate::hardware::cpu::step::operands::{Place, Source};
 use crate::hardware::cpu::step::{Exit, Flow, Next, Step, Stop, Trouble};
 use crate::hardware::cpu::width::Word;
@@ -51,7 +51,7 @@ pub fn sti(step: &mut Step) -> Flow {
 /// Undocumented: AL becomes FF or 00, from the carry.
 pub fn salc(step: &mut Step) -> Flow {
     let byte = if step.status.carry() { 0xFF } else { 0 };
-    step.cpu().set(Half::Al, byte);
+    step.cpu().set(Reg8::Al, byte);
     Ok(Next::Follow)
 }
 

@@ -1,7 +1,7 @@
 //! Data transfer: moves, the stack, addresses, flags and ports.
 
 use crate::hardware::cpu::flags::{self, INTERRUPT, Status, TRAP};
-use crate::hardware::cpu::state::{Half, Register, Register::*, Segment, Shadow};
+use crate::hardware::cpu::state::{Reg8, Register, Register::*, Segment, Shadow};
 use crate::hardware::cpu::step::operands::{Place, Reg, Source};
 use crate::hardware::cpu::step::{Exit, Flow, Next, Step, Stop};
 use crate::hardware::cpu::width::{Byte, Width, Word};
@@ -23,9 +23,9 @@ pub fn xchg<W: Width, Other: Place>(step: &mut Step) -> Flow {
 
 #[inline(always)]
 pub fn xlat(step: &mut Step) -> Flow {
-    let offset = step.cpu()[Bx].wrapping_add(step.cpu().get(Half::Al).into());
+    let offset = step.cpu()[Bx].wrapping_add(step.cpu().get(Reg8::Al).into());
     let byte = step.read::<Byte>(step.operation.segment, offset)?;
-    step.cpu().set(Half::Al, byte as u8);
+    step.cpu().set(Reg8::Al, byte as u8);
     Ok(Next::Follow)
 }
 
@@ -157,13 +157,13 @@ pub fn popf(step: &mut Step) -> Flow {
 #[inline(always)]
 pub fn lahf(step: &mut Step) -> Flow {
     let word = flags_word(step);
-    step.cpu().set(Half::Ah, word as u8);
+    step.cpu().set(Reg8::Ah, word as u8);
     Ok(Next::Follow)
 }
 
 #[inline(always)]
 pub fn sahf(step: &mut Step) -> Flow {
-    let low = u16::from(step.cpu().get(Half::Ah));
+    let low = u16::from(step.cpu().get(Reg8::Ah));
     step.status = Status::from_bits(step.status.bits() & flags::OVERFLOW | low);
     Ok(Next::Follow)
 }
