@@ -1,6 +1,7 @@
 //! The BIOS as a processor calls it: by interrupt number, with arguments in registers.
 
 use super::data_area::{EQUIPMENT, MEMORY_KB};
+use super::system::WAIT;
 use super::{Bios, CallStatus, Registers};
 
 /// The numbers of the interrupts that the processor, the devices and the BIOS use.
@@ -29,6 +30,15 @@ pub mod vector {
     /// These two point at fonts, not at code.
     pub const UPPER_GRAPHICS_FONT: u8 = 0x1F;
     pub const GRAPHICS_FONT: u8 = 0x43;
+}
+
+/// Whether a call depends on and changes nothing but registers, memory and ports.
+pub fn is_query(number: u8, function: u8) -> bool {
+    use vector::{DISK, EQUIPMENT, KEYS, MEMORY_SIZE, PRINTER, SERIAL, SYSTEM, TIME, VIDEO};
+    match number {
+        SYSTEM => function != WAIT,
+        _ => matches!(number, VIDEO | EQUIPMENT | MEMORY_SIZE | DISK | SERIAL | KEYS | PRINTER | TIME),
+    }
 }
 
 impl Bios<'_> {

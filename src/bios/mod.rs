@@ -18,9 +18,10 @@ mod time;
 mod video;
 
 pub use date::DateTime;
-pub use interrupt::vector;
+pub use interrupt::{is_query, vector};
 pub use keyboard::{KeyCode, KeyEffect};
 pub use registers::{CallStatus, Registers};
+pub use system::WAIT as SYSTEM_WAIT;
 pub use time::TICKS_PER_DAY;
 pub use video::{Position, StandaloneScreen, TextScreen, Window, function as video_function};
 

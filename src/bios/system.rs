@@ -10,7 +10,7 @@ const A20_GATE: u8 = 0x24;
 /// INT 09h offers each scancode here first. A set carry says to use it.
 const KEYBOARD_INTERCEPT: u8 = 0x4F;
 const SYSTEM_REQUEST_KEY: u8 = 0x85;
-const WAIT: u8 = 0x86;
+pub const WAIT: u8 = 0x86;
 const MOVE_EXTENDED: u8 = 0x87;
 const EXTENDED_SIZE: u8 = 0x88;
 const DEVICE_BUSY: u8 = 0x90;

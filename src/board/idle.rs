@@ -6,6 +6,7 @@
 
 use crate::hardware::Bus;
 use crate::hardware::cpu::Cpu;
+use crate::hardware::video::Indices;
 
 /// After an interrupt, so many cycles are left to its handler.
 const SETTLING: u64 = 400;
@@ -27,6 +28,8 @@ pub struct IdleSearch {
     next_search: u64,
     failures: u32,
     last_period: u64,
+    /// The cycle from which a query may give another answer although no event has come.
+    expiry: Option<u64>,
     /// Whether a call that only asks has been made since the last search.
     pub has_polled: bool,
 }
@@ -40,7 +43,8 @@ impl Clone for IdleSearch {
 
 struct Search {
     earlier: Cpu,
-    device_changes: u64,
+    device_revision: u64,
+    video_indices: Indices,
     length: u64,
     rounds: u8,
 }
@@ -51,10 +55,6 @@ impl Search {
     fn begins_again_after(&self, cycles: u64) -> bool {
         self.rounds < SHORT_ROUNDS || (self.rounds == SHORT_ROUNDS && cycles >= self.length / 2)
     }
-}
-
-fn device_changes(bus: &Bus) -> u64 {
-    bus.devices.disturbances + bus.devices.video.revision()
 }
 
 impl IdleSearch {
@@ -77,9 +77,18 @@ impl IdleSearch {
         }
     }
 
+    /// Says that the loop may end at `cycle`.
+    pub fn expire_at(&mut self, cycle: u64) {
+        self.expiry = Some(self.expiry.map_or(cycle, |earlier| earlier.min(cycle)));
+    }
+
     /// Skips what can be skipped before `deadline`. Returns the cycle up to which the processor should
     /// then run, and the registers that it should look out for.
     pub fn plan(&mut self, cpu: &mut Cpu, bus: &mut Bus, deadline: u64) -> (u64, Option<&Cpu>) {
+        if self.expiry.take_if(|expiry| cpu.cycles >= *expiry).is_some() {
+            self.forget(cpu, bus);
+        }
+        let deadline = self.expiry.map_or(deadline, |expiry| expiry.min(deadline));
         // The processor looks after each instruction, which misses a round that ends in a service.
         let has_come_round =
             |search: &Search| cpu.cycles > search.earlier.cycles && cpu.repeats(&search.earlier);
@@ -92,7 +101,7 @@ impl IdleSearch {
         }
         let is_over = |search: &Search| {
             cpu.cycles >= search.earlier.cycles + search.length
-                || device_changes(bus) != search.device_changes
+                || bus.devices.revision() != search.device_revision
         };
         if self.search.as_ref().is_some_and(is_over) {
             self.give_up(cpu, bus);
@@ -100,8 +109,13 @@ impl IdleSearch {
         if self.search.is_none() && cpu.cycles >= self.next_search {
             let growth = if std::mem::take(&mut self.has_polled) { self.failures.min(8) } else { 0 };
             let length = (SHORTEST_SEARCH << growth).max(2 * self.last_period).min(LONGEST_SEARCH);
-            self.search =
-                Some(Search { earlier: *cpu, device_changes: device_changes(bus), length, rounds: 0 });
+            self.search = Some(Search {
+                earlier: *cpu,
+                device_revision: bus.devices.revision(),
+                video_indices: bus.devices.video.indices(),
+                length,
+                rounds: 0,
+            });
             bus.memory.watch.begin_journal();
         }
         match &self.search {
@@ -114,17 +128,21 @@ impl IdleSearch {
     pub fn note_repetition(&mut self, cpu: &Cpu, bus: &mut Bus) {
         let Some(search) = &mut self.search else { return };
         let period = cpu.cycles - search.earlier.cycles;
-        if period > 0 && device_changes(bus) == search.device_changes && bus.memory.is_as_journal_began() {
+        let are_devices_same = bus.devices.revision() == search.device_revision
+            && bus.devices.video.indices() == search.video_indices;
+        if period > 0 && are_devices_same && bus.memory.is_as_journal_began() {
             bus.memory.watch.end_journal();
             *self = Self {
                 period: Some(period),
                 last_period: period,
+                expiry: self.expiry,
                 has_polled: self.has_polled,
                 ..Self::default()
             };
         } else if search.begins_again_after(period) {
             search.rounds += 1;
             search.earlier = *cpu;
+            search.video_indices = bus.devices.video.indices();
             bus.memory.watch.begin_journal();
         }
     }

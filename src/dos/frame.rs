@@ -2,6 +2,7 @@
 
 use crate::hardware::Bus;
 use crate::hardware::cpu::{Cpu, FarPointer, Register::Sp, Segment::Ss};
+use std::fmt;
 
 const FLAGS_OFFSET: u16 = 4;
 /// The length of a stub's request for a service.
@@ -48,9 +49,38 @@ pub fn ask_again(cpu: &mut Cpu) {
 /// What a service leaves for the board to do.
 #[derive(Debug, PartialEq)]
 pub enum Served {
+    /// Nothing. A loop that calls this service is never skipped as idle.
     Done,
+    /// Nothing, and the service was a query: it depended on and changed only registers, memory and ports, or
+    /// it has called `note_side_effect`. A loop that makes only queries can be skipped as idle.
+    Query,
     /// To let the processor sleep until something happens.
     Wait,
     /// To end the program, for this reason.
-    Fatal(String),
+    Fatal(FatalError),
+}
+
+impl Served {
+    pub fn done(is_query: bool) -> Self {
+        if is_query { Self::Query } else { Self::Done }
+    }
+}
+
+/// Why a program cannot continue.
+#[derive(Clone, Debug, PartialEq)]
+pub enum FatalError {
+    /// The instruction at this address cannot be run, for this reason.
+    Instruction(FarPointer, String),
+    NoMoreInput,
+    Restart,
+}
+
+impl fmt::Display for FatalError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Instruction(at, reason) => write!(f, "stopped at {at}: {reason}"),
+            Self::NoMoreInput => f.write_str("it waits for input, but there is no more; try `b800 run`"),
+            Self::Restart => f.write_str("it tried to restart the machine"),
+        }
+    }
 }

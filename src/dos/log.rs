@@ -1,5 +1,6 @@
 //! What the user is told of a binary's calls: the trace, the last few, and those that b800 does not support.
 
+use super::frame::FatalError;
 use crate::bios::Registers;
 use crate::cp437;
 use crate::hardware::clock::Time;
@@ -52,7 +53,7 @@ pub struct Log {
     recent: VecDeque<Call>,
     latest_other: Option<Call>,
     /// Why a binary was ended, and its registers then, until DOS is called again.
-    pub fault: Option<(String, Registers)>,
+    pub fault: Option<(FatalError, Registers)>,
     pub notices: Vec<String>,
     given: BTreeSet<String>,
 }

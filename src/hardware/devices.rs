@@ -59,9 +59,9 @@ pub struct Devices {
     /// Whether a port access may have moved the next event or raised an interrupt.
     #[serde(skip)]
     pub needs_attention: bool,
-    /// Counts the accesses that could go otherwise if they were repeated before the next event.
+    /// See [`Self::note_side_effect`].
     #[serde(skip)]
-    pub disturbances: u64,
+    side_effects: u64,
 }
 
 impl Devices {
@@ -84,7 +84,7 @@ impl Devices {
             beep_ends: Time::NEVER,
             alarm: Time::ZERO,
             needs_attention: false,
-            disturbances: 0,
+            side_effects: 0,
         }
     }
 
@@ -179,7 +179,7 @@ impl Devices {
         let due = self.serial.next_event(self.now);
         let result = change(&mut self.serial, self.now);
         self.follow_serial();
-        self.disturbances += 1;
+        self.note_side_effect();
         self.needs_attention |=
             self.serial.next_event(self.now) < due || self.interrupts.is_raised(SERIAL_LINE);
         result
@@ -210,71 +210,81 @@ impl Devices {
         self.follow_serial();
     }
 
-    /// Before an access that depends on the time or changes a device.
-    fn disturb(&mut self) {
-        self.catch_up();
-        self.disturbances += 1;
+    /// Counts an action that changes something outside the registers and memory, or that depends on the time.
+    /// A loop that has a side effect is never skipped as idle.
+    ///
+    /// Every port access and every service counts, unless it is declared to be a query. So only a query that
+    /// sometimes does more has to call this.
+    #[inline]
+    pub fn note_side_effect(&mut self) {
+        self.side_effects += 1;
     }
 
+    /// A number that grows with each side effect and each change to the video adapter.
+    pub fn revision(&self) -> u64 {
+        self.side_effects + self.video.revision()
+    }
+
+    /// An arm that returns early is a query: until the next event, repeating it gives the same byte and
+    /// changes nothing. Every other read counts as a side effect.
     pub fn read_port(&mut self, port: u16) -> u8 {
-        match port {
+        let byte = match port {
             0x20 | 0x21 => {
-                self.disturb();
+                self.catch_up();
                 self.interrupts.read(port)
             }
             0xA0 | 0xA1 => self.second_interrupts.read(port),
-            TICK_COUNTER..=TIMER_CONTROL => {
-                self.disturb();
-                self.timer.read(port, self.now)
+            TICK_COUNTER..=TIMER_CONTROL => self.timer.read(port, self.now),
+            KEYBOARD_DATA if self.keyboard.has_byte() => {
+                self.needs_attention = true;
+                self.interrupts.lower(KEYBOARD_LINE);
+                self.read_keyboard()
             }
-            KEYBOARD_DATA => self.read_keyboard(),
+            KEYBOARD_DATA => return self.read_keyboard(),
             PORT_B => {
-                self.disturb();
                 // Bit 4 flips on each memory refresh, and bit 5 follows channel 2.
                 let refresh = (self.timer.channels[1].expiries(Time::ZERO, self.now) & 1) as u8;
                 self.port_b & 0x0F | refresh << 4 | u8::from(self.timer.channels[2].output(self.now)) << 5
             }
-            KEYBOARD_CONTROL => self.keyboard.read_status(),
-            0x71 => {
-                self.disturb();
-                self.cmos.read(self.now)
-            }
-            PORT_A if self.has_a20 => u8::from(self.is_a20_open()) * PORT_A_A20,
+            KEYBOARD_CONTROL => return self.keyboard.read_status(),
+            0x71 => self.cmos.read(self.now),
+            PORT_A if self.has_a20 => return u8::from(self.is_a20_open()) * PORT_A_A20,
             0x3B0..=0x3DF => {
-                self.disturbances += u64::from(!self.video.is_crtc_port(port));
-                self.video.read_port(port, self.now).unwrap_or(OPEN_BUS)
+                let byte = self.video.read_port(port, self.now).unwrap_or(OPEN_BUS);
+                if self.video.is_crtc_port(port) {
+                    return byte;
+                }
+                byte
             }
-            COM1..=0x3FF => self.read_serial(port),
-            _ => OPEN_BUS,
-        }
+            COM1..=0x3FF => {
+                let (byte, has_changed) = self.serial.read(port, self.now);
+                if !has_changed {
+                    return byte;
+                }
+                self.needs_attention = true;
+                self.follow_serial();
+                byte
+            }
+            _ => return OPEN_BUS,
+        };
+        self.note_side_effect();
+        byte
     }
 
     fn read_keyboard(&mut self) -> u8 {
-        if self.keyboard.has_byte() {
-            self.disturb();
-            self.needs_attention = true;
-            self.interrupts.lower(KEYBOARD_LINE);
-        }
         let byte = self.keyboard.read_data(self.now);
         self.follow_keyboard();
         byte
     }
 
-    fn read_serial(&mut self, port: u16) -> u8 {
-        let (byte, has_changed) = self.serial.read(port, self.now);
-        if has_changed {
-            self.disturbances += 1;
-            self.needs_attention = true;
-            self.follow_serial();
-        }
-        byte
-    }
-
     pub fn write_port(&mut self, port: u16, byte: u8) {
         if let 0x3B0..=0x3DF = port {
+            // The adapter counts its own changes, but for the start address, whose effect depends on the time.
+            self.side_effects += u64::from(self.video.is_start_address_port(port));
             return self.video.write_port_at(port, byte, self.now);
         }
-        self.disturb();
+        self.catch_up();
+        self.note_side_effect();
         match port {
             0x20 | 0x21 => self.interrupts.write(port, byte),
             0xA0 | 0xA1 => self.second_interrupts.write(port, byte),

@@ -2,6 +2,7 @@
 
 use crate::bios::{Registers, rom};
 use crate::board::Board;
+use crate::dos::frame::FatalError;
 use crate::dos::log::named;
 use crate::dos::peripherals::Peripherals;
 use crate::hardware::cpu::{Register::Sp, Segment::Ss, flags};
@@ -24,9 +25,11 @@ impl Board {
         if let Some(call) = peripherals.log.latest_other_call() {
             lines.extend(["the last call to the BIOS or a driver:".into(), call]);
         }
-        if let Some((cause, registers)) = &peripherals.log.fault {
-            let cause =
-                if cause.starts_with("stopped") { cause.clone() } else { format!("stopped: {cause}") };
+        if let Some((error, registers)) = &peripherals.log.fault {
+            let cause = match error {
+                FatalError::Instruction(..) => error.to_string(),
+                FatalError::NoMoreInput | FatalError::Restart => format!("stopped: {error}"),
+            };
             lines.push(format!("the processor {cause}\n   {}", listed(registers)));
         } else if self.has_dos() && !self.is_parked() {
             lines.push(self.whereabouts(peripherals));

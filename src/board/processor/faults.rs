@@ -2,14 +2,14 @@
 
 use crate::bios::{rom, vector};
 use crate::board::Board;
-use crate::dos::frame::{self, Served};
+use crate::dos::frame::{self, FatalError, Served};
 use crate::dos::peripherals::Peripherals;
 use crate::hardware::cpu::{FarPointer, needs_386};
 
 const BOUND_OPCODE: u8 = 0x62;
 
 fn stopped(at: FarPointer, cause: &str) -> Served {
-    Served::Fatal(format!("stopped at {at}: {cause}"))
+    Served::Fatal(FatalError::Instruction(at, cause.into()))
 }
 
 pub fn protected_mode(at: FarPointer) -> Served {
@@ -36,7 +36,7 @@ impl Board {
             vector::SEGMENT_OVERRUN => {
                 stopped(at, "it ran over the end of a segment, which only --cpu 8086 allows")
             }
-            _ => Served::Fatal("it tried to restart the machine".into()),
+            _ => Served::Fatal(FatalError::Restart),
         }
     }
 

@@ -4,11 +4,11 @@ use super::faults;
 use crate::bios::video_function::{
     SCROLL_DOWN, SCROLL_UP, SET_CURSOR, SET_MODE, TELETYPE, WRITE_CELLS, WRITE_CHARACTERS, WRITE_STRING,
 };
-use crate::bios::{CallStatus, KeyCode, KeyEffect, Registers, keymap, rom, vector};
+use crate::bios::{self, CallStatus, KeyCode, KeyEffect, Registers, keymap, rom, vector};
 use crate::board::Board;
 use crate::dos::console::{CYCLES_PER_BYTE, Stream, Want};
-use crate::dos::frame::{self, Served};
-use crate::dos::kernel::{NO_MORE_INPUT, trace};
+use crate::dos::frame::{self, FatalError, Served};
+use crate::dos::kernel::trace;
 use crate::dos::log::{Entry, Return};
 use crate::dos::peripherals::Peripherals;
 use crate::hardware::clock::Time;
@@ -20,8 +20,7 @@ const CELL_CYCLES: u64 = 8;
 /// A cell of a graphics mode has at least this many times the bytes.
 const GRAPHICS_FACTOR: u64 = 8;
 
-// The functions of INT 15h that the board itself has to know.
-const WAIT: u8 = 0x86;
+/// A function of INT 15h.
 const ENTER_PROTECTED_MODE: u8 = 0x89;
 
 fn cycles_of(number: u8, call: &Registers, is_graphics: bool) -> u64 {
@@ -42,7 +41,7 @@ impl Board {
         match number {
             vector::TIMER => {
                 self.bios().interrupt(number, &mut Registers::default());
-                Served::Done
+                Served::Query
             }
             vector::KEYBOARD => self.serve_scancode(),
             rom::SLEEP_SERVICE if self.is_bios_busy() => {
@@ -81,7 +80,7 @@ impl Board {
         if number == vector::KEYS {
             peripherals.key_checks += 1;
             if !self.type_standard_input(call.ah(), peripherals) {
-                return Served::Fatal(NO_MORE_INPUT.into());
+                return Served::Fatal(FatalError::NoMoreInput);
             }
         }
         let entry = Entry::new(frame::caller(&self.cpu, &self.bus), number, call);
@@ -108,10 +107,12 @@ impl Board {
         }
         let is_graphics = number == vector::VIDEO && self.bios().is_graphics_mode();
         self.cpu.cycles += cycles_of(number, &call, is_graphics);
-        if (number, call.ah()) == (vector::SYSTEM, WAIT) || self.bus.devices.beep_ends != beep_ends {
+        if (number, call.ah()) == (vector::SYSTEM, bios::SYSTEM_WAIT)
+            || self.bus.devices.beep_ends != beep_ends
+        {
             self.cpu.jump(rom::SLEEP);
         }
-        Served::Done
+        Served::done(bios::is_query(number, call.ah()))
     }
 
     /// Nobody sees a batch job's screen.
@@ -132,7 +133,7 @@ impl Board {
         };
         if !text.is_empty() {
             batch.print_bytes(Stream::Errors, &text);
-            self.bus.devices.disturbances += 1;
+            self.bus.devices.note_side_effect();
         }
     }
 
@@ -152,7 +153,7 @@ impl Board {
         };
         let scan = keymap::key_for(character).map_or(0, |(key, _)| key.code);
         self.bios().store_key(KeyCode { scan, character });
-        self.bus.devices.disturbances += 1;
+        self.bus.devices.note_side_effect();
         true
     }
 }

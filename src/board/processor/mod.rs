@@ -34,11 +34,11 @@ impl Board {
                 Stop::ProtectedMode => faults::protected_mode(self.cpu.position()),
             };
             match served {
-                Served::Done => {}
+                Served::Done | Served::Query => {}
                 Served::Wait => self.sleep(),
-                Served::Fatal(cause) => {
-                    peripherals.log.fault = Some((cause.clone(), Registers::of(&self.cpu)));
-                    self.end_program(&cause, peripherals);
+                Served::Fatal(error) => {
+                    peripherals.log.fault = Some((error.clone(), Registers::of(&self.cpu)));
+                    self.end_program(&error.to_string(), peripherals);
                 }
             }
             if self.bus.devices.needs_attention || (self.cpu.is_halted && self.cpu.position() == rom::PARKED)
@@ -93,14 +93,20 @@ impl Board {
     fn serve(&mut self, number: u8, peripherals: &mut Peripherals) -> Served {
         // Its request began before the next event.
         self.bus.devices.reach(self.cpu.cycles - u64::from(cpu::SERVICE_CYCLES));
-        let (disturbances, ax) = (self.bus.devices.disturbances, self.cpu[Ax]);
-        let served = match kernel::has_service(number) && self.has_dos() {
-            true => self.dos(peripherals).serve(number),
-            false => self.serve_firmware(number, peripherals),
+        let (revision, ax) = (self.bus.devices.revision(), self.cpu[Ax]);
+        let served = if kernel::has_service(number) && self.has_dos() {
+            self.dos(peripherals).serve(number)
+        } else {
+            self.serve_firmware(number, peripherals)
         };
-        self.idle.has_polled |= self.bus.devices.disturbances == disturbances;
-        // The stub has not been told to ask again, so it returns when the processor wakes.
-        if served == Served::Done && self.may_rest(number, ax) { Served::Wait } else { served }
+        if served == Served::Query {
+            self.idle.has_polled |= self.bus.devices.revision() == revision;
+        } else {
+            self.bus.devices.note_side_effect();
+        }
+        // The stub has not been told to repeat its request, so it returns when the processor wakes.
+        let is_finished = matches!(served, Served::Done | Served::Query);
+        if is_finished && self.should_door_sleep(number, ax) { Served::Wait } else { served }
     }
 
     fn sleep(&mut self) {

@@ -20,14 +20,20 @@ const SILENCE_BEFORE_POLL: Time = Time::from_secs(5);
 
 impl Board {
     /// For after the service `number`, which was called with `ax`.
-    pub(super) fn may_rest(&mut self, number: u8, ax: u16) -> bool {
+    pub(super) fn should_door_sleep(&mut self, number: u8, ax: u16) -> bool {
         let silence = match (number, ax) {
             (vector::SYSTEM, PAUSE) | (MULTIPLEX, RELEASE_TIME_SLICE) => SILENCE_BEFORE_OFFER,
             (vector::KEYS, _) if PEEK_KEY.contains(&ax.to_be_bytes()[0]) => SILENCE_BEFORE_POLL,
             _ => return false,
         };
         let port = &self.bus.devices.serial;
-        if !port.has_caller() || !port.is_used || self.now() < port.last_traffic + silence {
+        if !port.has_caller() || !port.is_used {
+            return false;
+        }
+        let sleep_from = port.last_traffic + silence;
+        if self.now() < sleep_from {
+            // The answer changes then without an event, so an idle loop must not be skipped past it.
+            self.idle.expire_at(self.bus.devices.pace.cycle_at(sleep_from));
             return false;
         }
         let ticks = self.bios().ticks();

@@ -29,6 +29,15 @@ pub struct Drivers {
     fossil: fossil::Fossil,
 }
 
+/// The result of a call to a driver.
+pub struct Reply {
+    pub status: CallStatus,
+    /// The cycles that the work has taken.
+    pub cycles: u64,
+    /// Whether the driver's own state is unchanged.
+    pub is_query: bool,
+}
+
 /// The interrupt through which a program has asked for `service`.
 pub fn interrupt_of(service: u8) -> u8 {
     if service == fossil::SERVICE { vector::SERIAL } else { service }
@@ -50,40 +59,24 @@ impl Drivers {
         self.ems.is_valid(memory) && self.xms.is_valid() && self.mouse.is_valid()
     }
 
-    /// Returns the answer, and the cycles that the work has taken.
-    pub fn serve(
-        &mut self,
-        number: u8,
-        registers: &mut Registers,
-        cpu: &mut Cpu,
-        bus: &mut Bus,
-    ) -> (CallStatus, u64) {
-        // The FOSSIL is polled, and says itself when it has changed something.
+    pub fn serve(&mut self, number: u8, registers: &mut Registers, cpu: &mut Cpu, bus: &mut Bus) -> Reply {
+        let mut reply = Reply { status: CallStatus::Done, cycles: 0, is_query: false };
         match number {
-            fossil::SERVICE => return self.fossil.call(registers, cpu, bus),
+            fossil::SERVICE => {
+                let before = self.fossil.clone();
+                let (status, cycles) = self.fossil.call(registers, cpu, bus);
+                return Reply { status, cycles, is_query: self.fossil == before };
+            }
             fossil::TICK_SERVICE => self.fossil.call_tick_routine(registers.bx, cpu, bus),
             fossil::AFTER_TICK_SERVICE => self.fossil.end_tick(cpu),
-            _ => return self.serve_memory(number, registers, cpu, bus),
-        }
-        (CallStatus::Done, 0)
-    }
-
-    fn serve_memory(
-        &mut self,
-        number: u8,
-        registers: &mut Registers,
-        cpu: &mut Cpu,
-        bus: &mut Bus,
-    ) -> (CallStatus, u64) {
-        bus.devices.disturbances += 1;
-        match number {
-            EMS_VECTOR => (CallStatus::Done, self.ems.call(registers, cpu, bus)),
-            EMS_RETURN_SERVICE => {
-                self.ems.finish_call(registers, cpu, bus);
-                (CallStatus::Done, 0)
+            EMS_VECTOR => reply.cycles = self.ems.call(registers, cpu, bus),
+            EMS_RETURN_SERVICE => self.ems.finish_call(registers, cpu, bus),
+            XMS_SERVICE => {
+                let (status, cycles) = self.xms.call(registers, bus);
+                return Reply { status, cycles, ..reply };
             }
-            XMS_SERVICE => self.xms.call(registers, bus),
-            _ => (CallStatus::Unknown, 0),
+            _ => reply.status = CallStatus::Unknown,
         }
+        reply
     }
 }

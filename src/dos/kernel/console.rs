@@ -1,6 +1,6 @@
 //! The devices CON and AUX, a byte at a time.
 
-use super::{Call, Dos, NO_MORE_INPUT, Trouble, rom};
+use super::{Call, Dos, Trouble, rom};
 use crate::bios::{self, KeyCode, vector};
 use crate::dos::console::{BURST, CYCLES_PER_BYTE, Console, Stream, Want};
 use crate::hardware::clock::Time;
@@ -101,7 +101,7 @@ impl Dos<'_> {
         match self.poll_console(Want::Waiting)? {
             Some(byte) => Ok(byte),
             None if self.peripherals.console.as_batch().is_some_and(|batch| batch.input.has_ended) => {
-                Err(Trouble::Fatal(NO_MORE_INPUT.into()))
+                Err(Trouble::NoMoreInput)
             }
             None => Err(Trouble::Wait),
         }

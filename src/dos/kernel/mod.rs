@@ -41,7 +41,6 @@ use numbering::Numbering;
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
-pub const NO_MORE_INPUT: &str = "it waits for input, but there is no more; try `b800 run`";
 /// After so many ticks of asking for keys and doing nothing else, a program is taken to want one.
 const LONG_POLLING: u32 = 3;
 
@@ -106,7 +105,7 @@ enum Trouble {
     Unsupported,
     /// Nobody reads a batch job's output any more.
     Unheard,
-    Fatal(String),
+    NoMoreInput,
 }
 
 impl From<DosError> for Trouble {
@@ -204,7 +203,7 @@ impl Dos<'_> {
 
     /// Says that something has changed which is neither in memory nor in a device.
     fn note_progress(&mut self) {
-        self.bus.devices.disturbances += 1;
+        self.bus.devices.note_side_effect();
         self.kernel.polling_since = None;
     }
 }

@@ -8,7 +8,7 @@ use super::rom::{self, step, vector};
 use super::{Call, Dos, Trouble, names, trace};
 use crate::bios::{CallStatus, Registers};
 use crate::dos::drivers::{self, mouse};
-use crate::dos::frame::{self, Served};
+use crate::dos::frame::{self, FatalError, Served};
 use crate::dos::log::{Entry, Return};
 use crate::hardware::cpu::{FarPointer, Reg8::*, Register::*, flags};
 use crate::vfs::error::DosError;
@@ -43,10 +43,8 @@ impl Dos<'_> {
             step::KEY_READ => self.kernel.key_answer = Some(KeyAnswer::Read(self.cpu[Ax])),
             step::BREAK_KEY => self.kernel.is_break_pending = true,
             step::DIVIDE_OVERFLOW => {
-                return Served::Fatal(format!(
-                    "stopped at {}: divide overflow",
-                    frame::caller(self.cpu, self.bus)
-                ));
+                let at = frame::caller(self.cpu, self.bus);
+                return Served::Fatal(FatalError::Instruction(at, "divide overflow".into()));
             }
             step::UPPER_CASE if self.cpu.get(Al).is_ascii() => {}
             step::UPPER_CASE => self.cpu.set(Al, names::upper_case(self.cpu.get(Al))),
@@ -70,23 +68,23 @@ impl Dos<'_> {
             mouse::EVENT_SERVICE => self.kernel.drivers.mouse.enter_handler(self.cpu, self.bus),
             _ => return self.call_driver(number),
         }
-        Served::Done
+        Served::done(matches!(number, step::KEY_PEEKED | step::UPPER_CASE | step::CPM_CALL))
     }
 
     fn call_driver(&mut self, number: u8) -> Served {
         let call = Registers::of(self.cpu);
         let mut result = call;
-        let answer = match number {
-            vector::MULTIPLEX => self.multiplex(&mut result),
+        let (answer, is_query) = match number {
+            vector::MULTIPLEX => (self.multiplex(&mut result), true),
             mouse::VECTOR => {
                 let psp = self.psp();
-                self.kernel.drivers.mouse.call(&mut result, psp, self.bus);
-                CallStatus::Done
+                let has_changed = self.kernel.drivers.mouse.call(&mut result, psp, self.bus);
+                (CallStatus::Done, !has_changed)
             }
             _ => {
-                let (answer, cycles) = self.kernel.drivers.serve(number, &mut result, self.cpu, self.bus);
-                self.spend(cycles);
-                answer
+                let reply = self.kernel.drivers.serve(number, &mut result, self.cpu, self.bus);
+                self.spend(reply.cycles);
+                (reply.status, reply.is_query)
             }
         };
         let number = drivers::interrupt_of(number);
@@ -102,7 +100,7 @@ impl Dos<'_> {
         self.spend(CALL_CYCLES);
         let entry = Entry::new(frame::caller(self.cpu, self.bus), number, call);
         self.peripherals.log.note_call(self.bus.now(), entry, Return::Done(result));
-        Served::Done
+        Served::done(is_query)
     }
 
     fn fast_output(&mut self) -> Served {
@@ -136,7 +134,10 @@ impl Dos<'_> {
         }
         let result = self.run_function(function);
         self.log_call(entry, &result);
-        self.conclude(result)
+        match self.conclude(result) {
+            Served::Done => Served::done(function.only_asks),
+            served => served,
+        }
     }
 
     fn run_function(&mut self, function: &Function) -> Call {
@@ -191,7 +192,7 @@ impl Dos<'_> {
                 self.raise_critical_error(error, drive, is_write)
             }
             Err(Trouble::Unheard) => self.end_process(EndType::Normal, UNHEARD),
-            Err(Trouble::Fatal(cause)) => return Served::Fatal(cause),
+            Err(Trouble::NoMoreInput) => return Served::Fatal(FatalError::NoMoreInput),
         }
         Served::Done
     }

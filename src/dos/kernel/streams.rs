@@ -2,7 +2,7 @@
 
 use super::names::Device;
 use super::psp;
-use super::{Call, Dos, NO_MORE_INPUT, Trouble};
+use super::{Call, Dos, Trouble};
 use crate::dos::console::{self, Want};
 use crate::hardware::cpu::FarPointer;
 use crate::text::END_OF_FILE;
@@ -330,7 +330,7 @@ impl Dos<'_> {
         };
         self.kernel.ends_met = if byte.is_some() { 0 } else { self.kernel.ends_met.saturating_add(1) };
         if self.kernel.ends_met > MOST_ENDS {
-            return Err(Trouble::Fatal(NO_MORE_INPUT.into()));
+            return Err(Trouble::NoMoreInput);
         }
         Ok(byte.unwrap_or(END_OF_FILE))
     }

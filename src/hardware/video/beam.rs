@@ -110,13 +110,16 @@ impl Video {
         Time::from_periods(frames.saturating_mul(frame).saturating_add(sync), raster.dot_hz)
     }
 
+    /// Whether `port` is the CRT controller's, and a half of the start address is selected.
+    #[inline]
+    pub fn is_start_address_port(&self, port: u16) -> bool {
+        self.crtc_index & !1 == crtc::START_ADDRESS && self.is_crtc_port(port)
+    }
+
     /// Writes a port as a program does, for which it matters when.
     #[inline]
     pub fn write_port_at(&mut self, port: u16, byte: u8, now: Time) {
-        if self.crtc_index & !1 == crtc::START_ADDRESS
-            && now >= self.old_start.until
-            && self.is_crtc_port(port)
-        {
+        if self.is_start_address_port(port) && now >= self.old_start.until {
             self.old_start =
                 OldStart { address: self.crtc_word(crtc::START_ADDRESS), until: self.next_retrace(now) };
         }

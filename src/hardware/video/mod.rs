@@ -79,6 +79,9 @@ impl Adapter {
     }
 }
 
+/// See [`Video::indices`].
+pub type Indices = (u8, Option<[usize; 6]>);
+
 /// The size of what is on show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Geometry {
@@ -151,9 +154,14 @@ impl Video {
         self.adapter
     }
 
-    /// A number that grows whenever the adapter's state changes, and so whenever the picture does.
+    /// A number that grows whenever the picture may have changed. [`Self::indices`] has the rest of the state.
     pub fn revision(&self) -> u64 {
         self.revision
+    }
+
+    /// The index registers and flip-flops, which select the register that a data port reaches.
+    pub fn indices(&self) -> Indices {
+        (self.crtc_index, self.vga.as_ref().map(Vga::indices))
     }
 
     pub fn is_valid(&self) -> bool {

@@ -71,6 +71,18 @@ impl Vga {
         self.miscellaneous & miscellaneous::COLOUR_PORTS == 0
     }
 
+    pub fn indices(&self) -> [usize; 6] {
+        let Self { sequencer_index, graphics_index, attribute_data_next, dac_reading, .. } = *self;
+        [
+            sequencer_index.into(),
+            graphics_index.into(),
+            attribute_data_next.into(),
+            dac_reading.into(),
+            self.dac_read,
+            self.dac_write,
+        ]
+    }
+
     pub fn reset_attribute_flip_flop(&mut self) {
         self.attribute_data_next = false;
     }

@@ -60,7 +60,7 @@ mod function {
     pub const REMOVE_APPENDAGE: u8 = 0x7F;
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Fossil {
     port: Port,
     tick_routines: Vec<FarPointer>,
@@ -80,7 +80,6 @@ fn call_video(bus: &mut Bus, function: u8, registers: &Registers) {
     let bx = u16::from_be_bytes([bios.page(), 0x07]);
     let mut call = Registers { ax: u16::from_be_bytes([function, registers.al()]), bx, ..*registers };
     bios.interrupt(vector::VIDEO, &mut call);
-    bus.devices.disturbances += 1;
 }
 
 impl Fossil {
@@ -117,7 +116,7 @@ impl Fossil {
             function::TICK_CHAIN => self.change_tick_chain(registers, bus),
             function::REBOOT => cpu.jump(rom::REBOOT),
             function::INFORMATION => self.port.describe(registers, bus),
-            function::ADD_APPENDAGE | function::REMOVE_APPENDAGE => self.change_appendage(registers, bus),
+            function::ADD_APPENDAGE | function::REMOVE_APPENDAGE => self.change_appendage(registers),
             ..=HIGHEST_FUNCTION if is_our_port => return self.port.call(registers, bus),
             // There is no such port, and so nothing to read and no room to write.
             function::PEEK => registers.ax = NOTHING,
@@ -130,7 +129,7 @@ impl Fossil {
         (CallStatus::Done, 0)
     }
 
-    fn change_appendage(&mut self, registers: &mut Registers, bus: &mut Bus) {
+    fn change_appendage(&mut self, registers: &mut Registers) {
         let (code, routine) = (registers.al(), FarPointer::new(registers.es, registers.dx));
         let is_done = match (registers.ah(), self.appendages.get(&code)) {
             (function::ADD_APPENDAGE, None) if APPENDAGES.contains(&code) => {
@@ -142,7 +141,6 @@ impl Fossil {
             _ => false,
         };
         (registers.ax, registers.bx) = (SIGNATURE, u16::from_be_bytes([is_done.into(), code]));
-        bus.devices.disturbances += 1;
     }
 
     fn change_tick_chain(&mut self, registers: &mut Registers, bus: &mut Bus) {
@@ -166,7 +164,6 @@ impl Fossil {
             }
             _ => {}
         }
-        bus.devices.disturbances += 1;
     }
 
     pub fn call_tick_routine(&self, index: u16, cpu: &mut Cpu, bus: &mut Bus) {

@@ -44,7 +44,7 @@ struct Flow {
     has_had_abort: bool,
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Port {
     pub is_open: bool,
     has_watchdog: bool,
@@ -150,7 +150,6 @@ impl Port {
             function::DEINITIALISE => {
                 (self.is_open, self.flow) = (false, Flow::default());
                 set_bits(bus, LINE_CONTROL, SEND_BREAK, false);
-                bus.devices.disturbances += 1;
             }
             function::SET_DTR => set_bits(bus, MODEM_CONTROL, TERMINAL_READY, al != 0),
             function::FLUSH if bus.devices.serial.unsent() > 0 => return (CallStatus::Wait, 0),
@@ -168,10 +167,7 @@ impl Port {
                 self.flow.watches_for_abort = al & WATCH_FOR_ABORT != 0;
                 self.flow.is_stopped = al & STOP_TRANSMITTER != 0;
             }
-            function::WATCHDOG => {
-                self.has_watchdog = al != 0;
-                bus.devices.disturbances += 1;
-            }
+            function::WATCHDOG => self.has_watchdog = al != 0,
             function::READ_BLOCK => {
                 bytes_moved = registers.cx.min(self.input.len() as u16);
                 for (offset, byte) in (0..bytes_moved).zip(self.input.drain(..usize::from(bytes_moved))) {

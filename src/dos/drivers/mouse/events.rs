@@ -127,7 +127,6 @@ impl MouseDriver {
     /// For the stub on the mouse's line: sends it into the handler of the next event, if there is one.
     /// That returns to the stub, which asks again.
     pub fn enter_handler(&mut self, cpu: &mut Cpu, bus: &mut Bus) {
-        bus.devices.disturbances += 1;
         while let Some(event) = self.events.pop_front() {
             let Some((address, conditions)) = self.handler_for(&event) else { continue };
             cpu[Ax] = conditions;

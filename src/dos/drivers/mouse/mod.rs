@@ -64,8 +64,8 @@ impl MouseDriver {
         !self.users.is_empty() && self.settings.is_enabled
     }
 
-    /// A call that changes nothing disturbs nothing, so a program that polls the mouse is found idle.
-    pub fn call(&mut self, registers: &mut Registers, psp: u16, bus: &mut Bus) {
+    /// Returns whether the call has changed the driver.
+    pub fn call(&mut self, registers: &mut Registers, psp: u16, bus: &mut Bus) -> bool {
         let (before, was_hidden) = (self.outline(), self.settings.times_hidden > 0);
         if self.users.len() < MOST_USERS && self.users.iter().all(|user| user.psp != psp) {
             self.users.push(User { psp, screen: self.screen, settings: self.settings });
@@ -74,10 +74,10 @@ impl MouseDriver {
         self.obey(registers, bus);
         bus.poke_word(TIMES_HIDDEN, self.settings.times_hidden);
         let has_changed = before != self.outline();
-        bus.devices.disturbances += u64::from(has_changed);
         if has_changed || (was_hidden && self.settings.times_hidden == 0) {
             self.draw(bus);
         }
+        has_changed
     }
 
     /// All that a call can change and that memory does not show.
@@ -112,7 +112,7 @@ impl MouseDriver {
                 Settings { position, range, times_hidden, was_ever_shown, exclusion, page, ..self.settings };
         }
         if before != (self.screen, self.settings) {
-            bus.devices.disturbances += 1;
+            bus.devices.note_side_effect();
         }
         if has_set_mode || self.settings.times_hidden == 0 {
             self.draw(bus);
