@@ -24,6 +24,7 @@ pub mod testing;
 #[cfg(test)]
 mod tests;
 mod volume;
+pub mod wildcard;
 
 pub use archive::{Archive, has_zip_name};
 pub use dos::{DosDrives, FileId};

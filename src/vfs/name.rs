@@ -1,5 +1,6 @@
 //! Names and paths as a DOS binary has them: eight characters and three, in upper case.
 
+use super::wildcard;
 use crate::cp437;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -61,6 +62,16 @@ impl ShortName {
 
     pub fn extension(&self) -> &[u8] {
         without_padding(&self.0[STEM_LENGTH..])
+    }
+
+    /// DOS expands each `*` to `?` when it parses a pattern.
+    pub fn has_wildcards(&self) -> bool {
+        self.0.contains(&b'?')
+    }
+
+    /// Whether this pattern matches `name`. A `?` also matches the padding.
+    pub fn matches(&self, name: &Self) -> bool {
+        wildcard::matches_sequence(&self.0, &name.0)
     }
 
     /// `NAME.EXT`, or `NAME` if there is no extension.

@@ -56,14 +56,6 @@ impl Device {
     }
 }
 
-pub fn has_wildcards(name: &ShortName) -> bool {
-    name.0.contains(&b'?')
-}
-
-pub fn matches(pattern: &ShortName, name: &ShortName) -> bool {
-    pattern.0.iter().zip(name.0).all(|(&wanted, byte)| wanted == b'?' || wanted == byte)
-}
-
 fn ends_name(byte: u8) -> bool {
     byte < b' ' || SEPARATORS.contains(&byte)
 }
@@ -194,7 +186,7 @@ impl Dos<'_> {
             match (part, device.or_else(|| parse_part(part))) {
                 (b".", _) => {}
                 (b"..", _) => drop(path.names.pop().ok_or(DosError::PathNotFound)?),
-                (_, Some(name)) if is_last || !has_wildcards(&name) => path.names.push(name),
+                (_, Some(name)) if is_last || !name.has_wildcards() => path.names.push(name),
                 _ if is_last => return Err(DosError::FileNotFound),
                 _ => return Err(DosError::PathNotFound),
             }
@@ -205,7 +197,7 @@ impl Dos<'_> {
     /// The path of one file or folder, from the text at `at`.
     pub(super) fn path_at(&mut self, at: FarPointer) -> Call<DosPath> {
         let path = self.resolve(&self.path_text(at))?;
-        if has_wildcards(&path.name()) { Err(DosError::FileNotFound.into()) } else { Ok(path) }
+        if path.name().has_wildcards() { Err(DosError::FileNotFound.into()) } else { Ok(path) }
     }
 
     /// A device is in every folder that exists, and in `\DEV`.

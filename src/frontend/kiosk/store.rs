@@ -10,8 +10,7 @@ use crate::os::folder::{Folder, local_time};
 use crate::os::options::{Options, users_folder};
 use crate::os::zip_drive::is_zip;
 use crate::pc::{NameRules, Pc};
-use crate::vfs::{Drives, Kind, join, split};
-use regex_lite::Regex;
+use crate::vfs::{Drives, Kind, join, split, wildcard};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -39,19 +38,13 @@ pub struct Loan {
     at_start: Files,
 }
 
-fn matches(pattern: &str, name: &str) -> bool {
-    let pattern = if pattern == "*.*" { "*" } else { pattern };
-    let source = regex_lite::escape(pattern).replace("\\*", ".*").replace("\\?", ".");
-    Regex::new(&format!("(?i)^{source}$")).is_ok_and(|regex| regex.is_match(name))
-}
-
 fn read_matching(drive: &mut Drives, top: &str, patterns: &[String]) -> Result<Files, Error> {
     let mut files = Files::new();
     for (folder, pattern) in patterns.iter().map(|pattern| split(pattern)) {
         for entry in drive.list(&join(top, folder)).unwrap_or_default() {
             let path = join(folder, &entry.name);
             if entry.kind != Kind::Folder
-                && matches(pattern, &entry.name)
+                && wildcard::matches_whole_name(pattern, &entry.name)
                 && drive.is_stored(&join(top, &path))?
             {
                 files.insert(path.to_uppercase(), drive.read(&join(top, &path))?);

@@ -2,8 +2,9 @@
 
 use super::arguments::{Arguments, Known};
 use super::console::file_bytes;
-use super::wildcard::{self, stem_and_ending};
+use super::wildcard;
 use super::{Done, Shell, fail};
+use crate::vfs::wildcard::stem_and_extension;
 use crate::vfs::{Details, Entry, Kind, attribute, join, split};
 use std::cmp::Ordering;
 
@@ -36,7 +37,7 @@ impl Listed {
         let [name, other_name] = [self, other].map(|listed| listed.entry.name.to_uppercase());
         match letter {
             'N' => name.cmp(&other_name),
-            'E' => stem_and_ending(&name).1.cmp(stem_and_ending(&other_name).1),
+            'E' => stem_and_extension(&name).1.cmp(stem_and_extension(&other_name).1),
             'S' => self.entry.kind.size().cmp(&other.entry.kind.size()),
             'D' => self.details.stamp.cmp(&other.details.stamp),
             _ => other.is_folder().cmp(&self.is_folder()),
@@ -129,7 +130,7 @@ fn file_sizes(found: &[Listed]) -> Vec<u64> {
 
 /// To DIR, `NAME` means `NAME.*` and `.EXT` means `*.EXT`.
 fn completed(pattern: &str) -> String {
-    match stem_and_ending(pattern) {
+    match stem_and_extension(pattern) {
         _ if !pattern.contains('.') => format!("{pattern}.*"),
         ("", _) => format!("*{pattern}"),
         _ => pattern.into(),
@@ -210,7 +211,7 @@ impl Shell {
     fn dated_row(&self, folder: &str, listed: &Listed) -> String {
         let name = &listed.entry.name;
         let alias = wildcard::alias(&mut self.pc.drive(), &join(folder, name)).unwrap_or_default();
-        let (stem, ending) = stem_and_ending(&alias);
+        let (stem, ending) = stem_and_extension(&alias);
         let long_name = if alias == name.to_uppercase() { "" } else { name };
         let row =
             format!("{stem:8} {ending:3} {:>9} {}  {long_name}", listed.size_text(), listed.date_text());

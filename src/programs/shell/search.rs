@@ -2,21 +2,21 @@
 
 use super::commands::Command;
 use super::syntax::is_delimiter;
-use super::wildcard::stem_and_ending;
 use super::{BROKEN_OFF, Done, NAME, Shell, Stop, commands, fail, syntax};
 use crate::error::suggestion;
 use crate::pc::Program;
+use crate::vfs::wildcard::stem_and_extension;
 use crate::vfs::{join, same_name, split, split_drive};
 
 /// In the order in which DOS tries them.
 const ENDINGS: [&str; 3] = ["COM", "EXE", "BAT"];
 
 fn is_batch_file(path: &str) -> bool {
-    same_name(stem_and_ending(path).1, "BAT")
+    same_name(stem_and_extension(path).1, "BAT")
 }
 
 fn has_known_ending(path: &str) -> bool {
-    ENDINGS.iter().any(|known| same_name(known, stem_and_ending(split(path).1).1))
+    ENDINGS.iter().any(|known| same_name(known, stem_and_extension(split(path).1).1))
 }
 
 impl Shell {
@@ -87,7 +87,7 @@ impl Shell {
 
     /// An old batch file may call it `C:\PLANETS\GIVEPLAN.EXE`.
     fn program_called(&self, name: &str) -> Option<Program> {
-        let (stem, ending) = stem_and_ending(split(name).1);
+        let (stem, ending) = stem_and_extension(split(name).1);
         let stem = if same_name(stem, "COMMAND") { NAME } else { stem };
         let is_program = ["", "COM", "EXE"].iter().any(|known| same_name(known, ending));
         self.pc.catalog().find(stem).ok().filter(|_| is_program)

@@ -1,5 +1,6 @@
-//! `*` and `?` in file names.
+//! Finding the files that a pattern names, and deriving new names from a pattern.
 
+use crate::vfs::wildcard::{matches, stem_and_extension};
 use crate::vfs::{Details, Drives, Entry, Kind, attribute, join, split};
 use crate::{Error, cp437};
 
@@ -9,33 +10,6 @@ const DEEPEST_FOLDER: usize = 32;
 
 pub fn has_wildcards(path: &str) -> bool {
     split(path).1.contains(['*', '?'])
-}
-
-pub fn stem_and_ending(name: &str) -> (&str, &str) {
-    name.rsplit_once('.').unwrap_or((name, ""))
-}
-
-/// As in DOS, the two sides of the dot match apart, so `*.*` also finds a name with no dot, and `*` no other.
-fn matches(pattern: &str, name: &str) -> bool {
-    let (pattern, name) = (stem_and_ending(pattern), stem_and_ending(name));
-    matches_part(pattern.0, name.0) && matches_part(pattern.1, name.1)
-}
-
-fn matches_part(pattern: &str, text: &str) -> bool {
-    let text: Vec<char> = text.to_lowercase().chars().collect();
-    // For each length, whether the pattern so far can match that much of the text.
-    let mut reached: Vec<bool> = (0..=text.len()).map(|length| length == 0).collect();
-    for wanted in pattern.to_lowercase().chars() {
-        let shortest = reached.iter().position(|&is_reached| is_reached);
-        let can_reach = |length: usize| match wanted {
-            '*' => shortest.is_some_and(|shortest| length >= shortest),
-            // At the end of a name, ? also stands for nothing.
-            '?' if length == text.len() && reached[length] => true,
-            _ => length > 0 && reached[length - 1] && (wanted == '?' || wanted == text[length - 1]),
-        };
-        reached = (0..=text.len()).map(can_reach).collect();
-    }
-    reached[text.len()]
 }
 
 /// The new name that `pattern` makes of `name`, as in `REN *.TXT *.BAK`.
@@ -49,7 +23,7 @@ pub fn apply(pattern: &str, name: &str) -> String {
         };
         pattern.chars().map(replace).collect::<String>()
     };
-    match (stem_and_ending(pattern), stem_and_ending(name)) {
+    match (stem_and_extension(pattern), stem_and_extension(name)) {
         _ if !has_wildcards(pattern) => pattern.into(),
         (new, old) => format!("{}.{}", part(new.0, old.0), part(new.1, old.1)).trim_end_matches('.').into(),
     }
@@ -66,7 +40,7 @@ pub fn matches_all(pattern: &str) -> bool {
     let is_open = |part: &str, length| {
         part.chars().all(|glyph| "*?".contains(glyph)) && (part.contains('*') || part.len() >= length)
     };
-    let (stem, ending) = stem_and_ending(pattern);
+    let (stem, ending) = stem_and_extension(pattern);
     is_open(stem, 8) && is_open(ending, 3)
 }
 
@@ -158,18 +132,6 @@ pub fn not_found(path: &str) -> Error {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn patterns_match_as_in_dos() {
-        let names = ["HOF.ANS", "hof.dat", "HOFBACK", "a.b.ans"];
-        let found = |pattern| names.map(|name| u8::from(matches(pattern, name)));
-        assert_eq!(found("*.*"), [1, 1, 1, 1]);
-        assert_eq!(found("*.ans"), [1, 0, 0, 1]);
-        assert_eq!(found("*."), [0, 0, 1, 0]);
-        assert_eq!(found("H*"), [0, 0, 1, 0]);
-        assert_eq!(found("h?f??.*"), [1, 1, 0, 0]);
-        assert_eq!(found("hof"), [0, 0, 0, 0]);
-    }
 
     #[test]
     fn patterns_make_new_names() {

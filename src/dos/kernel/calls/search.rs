@@ -49,9 +49,8 @@ impl Dos<'_> {
         attributes: u8,
         last: Option<ShortName>,
     ) -> Result<DirEntry, DosError> {
-        let is_match =
-            |entry: &DirEntry| names::matches(pattern, &entry.name) && is_wanted(entry, attributes);
-        if !names::has_wildcards(pattern) && !DOTS.contains(pattern) {
+        let is_match = |entry: &DirEntry| pattern.matches(&entry.name) && is_wanted(entry, attributes);
+        if !pattern.has_wildcards() && !DOTS.contains(pattern) {
             let path = folder.child(*pattern);
             let found = match self.look_up(&path) {
                 _ if last.is_some() => None,
