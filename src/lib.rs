@@ -32,6 +32,9 @@ pub mod cp437;
 mod dos;
 mod error;
 mod frontend;
+#[cfg(any(fuzzing, test))]
+#[doc(hidden)]
+pub mod fuzz;
 mod hardware;
 mod machine;
 #[cfg(test)]

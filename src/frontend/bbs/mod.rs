@@ -3,3 +3,6 @@
 mod call;
 pub mod door;
 pub mod serve;
+
+#[cfg(any(fuzzing, test))]
+pub use call::drop_file;

@@ -5,6 +5,8 @@ mod read;
 mod tests;
 mod write;
 
+#[cfg(any(fuzzing, test))]
+pub use read::parse;
 pub use read::read;
 pub use write::{Setup, write_all};
 

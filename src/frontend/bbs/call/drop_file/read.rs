@@ -82,7 +82,7 @@ pub fn read(path: &Path) -> Result<Visitor, Error> {
     visitor.map_err(Error::into_usage)
 }
 
-pub(super) fn parse(path: &Path, bytes: &[u8]) -> Result<Visitor, Error> {
+pub fn parse(path: &Path, bytes: &[u8]) -> Result<Visitor, Error> {
     let is_padding = |glyph: char| glyph.is_whitespace() || glyph == '\0';
     let tidy = |line: &str| line.trim_matches(is_padding).chars().take(LONGEST_LINE).collect();
     let mut lines: Vec<String> = text::decode(bytes).lines().map(tidy).collect();

@@ -1,4 +1,3 @@
-use super::read::parse;
 use super::*;
 use crate::bios::DateTime;
 use crate::pc::Random;
