@@ -1,4 +1,4 @@
-// The emulator. src/page/request.rs lists what it can be asked.
+// Calls the WebAssembly emulator. src/frontend/web/request.rs lists the requests.
 
 /**
  * @typedef {object} Exports
@@ -25,13 +25,13 @@ export class Core {
     if (!response.ok) {
       throw new Error(`b800.wasm could not be loaded: the server says ${response.status}.`);
     }
-    // Streaming would ask the server to know the file's type.
+    // instantiateStreaming would require the server to send the right MIME type.
     const { instance } = await WebAssembly.instantiate(await response.arrayBuffer());
     return new Core(/** @type {any} */ (instance.exports));
   }
 
   /**
-   * The reply's bytes are valid only until the next call. A refusal is thrown.
+   * Sends a request, and throws if the reply is an error. The reply's bytes are valid only until the next call.
    * @param {string} request
    * @param {object} [fields]
    * @param {Uint8Array} [bytes]
@@ -40,9 +40,9 @@ export class Core {
   ask(request, fields = {}, bytes = new Uint8Array()) {
     const line = encoder.encode(JSON.stringify({ [request]: fields }) + "\n");
     const length = line.length + bytes.length;
-    const room = this.view(this.exports.reserve(length), length);
-    room.set(line);
-    room.set(bytes, line.length);
+    const input = this.view(this.exports.reserve(length), length);
+    input.set(line);
+    input.set(bytes, line.length);
 
     const replyLength = this.exports.answer();
     const message = this.view(this.exports.reply(), replyLength);
@@ -59,7 +59,7 @@ export class Core {
    * @param {number} length
    */
   view(address, length) {
-    // WebAssembly hands over an unsigned address as a signed number.
+    // WebAssembly returns an unsigned address as a signed number.
     return new Uint8Array(this.exports.memory.buffer, address >>> 0, length);
   }
 }

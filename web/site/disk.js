@@ -1,26 +1,26 @@
-// What there is to run: the built-in programs, what a link names, or what has been dropped.
+// A disk is something to run: the built-in programs, a program named in the URL, or dropped files.
 
 import * as store from "./store.js";
 
 /**
  * @typedef {object} Disk
  * @property {string} title
- * @property {string} link What follows the page's address to bring it back.
- * @property {string} key Where its files and its state are kept. It may have none.
+ * @property {string} link The URL's query or fragment that reopens this disk.
+ * @property {string} key The key of its files and state in the store. Empty if nothing is stored.
  * @property {{run?: string, args?: string, machine?: string, play?: string}} launch
- * @property {Map<string, Uint8Array>} [files] If it was dropped. Otherwise they come from the site.
+ * @property {Map<string, Uint8Array>} [files] The dropped files. Without them, files are fetched from the site.
  */
 
 export const BUILT_IN = "built-in";
-const LARGEST_MB = 256;
-const DROPPED = "#dropped-";
-const IS_FILE = /\.(zip|com|exe|bat)$/i;
+const MAX_DROPPED_MB = 256;
+const DROPPED_PREFIX = "#dropped-";
+const PROGRAM_FILE = /\.(zip|com|exe|bat)$/i;
 
 /** @type {Disk} */
 export const MENU = { title: "", link: "", key: BUILT_IN, launch: {} };
 
 /** @param {string} path */
-function lastName(path) {
+function baseName(path) {
   return path.slice(path.lastIndexOf("/") + 1);
 }
 
@@ -29,10 +29,11 @@ function lastName(path) {
  * @param {Map<string, Uint8Array>} files
  */
 function fingerprint(files) {
-  const [BASIS, PRIME] = [0x811c9dc5, 0x01000193];
+  const BASIS = 0x811c9dc5;
+  const PRIME = 0x01000193;
   let hash = BASIS;
   for (const [name, bytes] of files) {
-    // A zip may be renamed, and still finds its saved games.
+    // A zip's name is not hashed, so that a renamed zip keeps its saved games.
     const parts = /\.zip$/i.test(name) ? [bytes] : [new TextEncoder().encode(name), bytes];
     for (const part of parts) {
       hash = part.reduce((sum, byte) => Math.imul(sum ^ byte, PRIME), hash);
@@ -45,21 +46,21 @@ function fingerprint(files) {
  * @param {Map<string, Uint8Array>} files
  * @returns {Disk}
  */
-function diskOf(files) {
+function diskFromFiles(files) {
   const names = [...files.keys()];
   const script = names.find((name) => /\.script$/i.test(name));
   if (script) {
     return { title: script, link: "", key: "", launch: { play: script }, files };
   }
-  const link = DROPPED + fingerprint(files);
-  const title = names.find((name) => IS_FILE.test(name)) ?? names[0];
+  const link = DROPPED_PREFIX + fingerprint(files);
+  const title = names.find((name) => PROGRAM_FILE.test(name)) ?? names[0];
   return { title, link, key: link, launch: { run: names.length === 1 ? title : "." }, files };
 }
 
 /** @param {File[]} chosen */
-export async function dropped(chosen) {
-  if (chosen.reduce((sum, file) => sum + file.size, 0) > LARGEST_MB << 20) {
-    throw new Error(`${chosen[0].name}: b800 takes no more than ${LARGEST_MB} MB`);
+export async function diskFromDrop(chosen) {
+  if (chosen.reduce((sum, file) => sum + file.size, 0) > MAX_DROPPED_MB << 20) {
+    throw new Error(`${chosen[0].name}: b800 takes no more than ${MAX_DROPPED_MB} MB`);
   }
   const files = new Map();
   for (const file of chosen.sort((one, other) => (one.name < other.name ? -1 : 1))) {
@@ -68,37 +69,37 @@ export async function dropped(chosen) {
     });
     files.set(file.name, new Uint8Array(bytes));
   }
-  return diskOf(files);
+  return diskFromFiles(files);
 }
 
 /**
  * @param {URL} address
  * @returns {Promise<Disk>}
  */
-export async function linked({ search, searchParams, hash }) {
-  if (hash.startsWith(DROPPED)) {
+export async function diskFromUrl({ search, searchParams, hash }) {
+  if (hash.startsWith(DROPPED_PREFIX)) {
     const files = await store.get("originals", hash);
     if (!files) {
       throw new Error("That program is not in this browser. Drop it on the page again.");
     }
-    return diskOf(files);
+    return diskFromFiles(files);
   }
   const [run, args, machine, play] = ["run", "args", "machine", "play"].map((name) => searchParams.get(name) ?? "");
-  const key = IS_FILE.test(run) ? new URL(run, location.href).pathname : BUILT_IN;
-  // A state brings its own files, which must not take the place of the visitor's.
-  const keepsNothing = play || machine.includes("--state");
+  const key = PROGRAM_FILE.test(run) ? new URL(run, location.href).pathname : BUILT_IN;
+  // A recording or a state contains its own files, which must not replace the visitor's stored ones.
+  const isTemporary = play || machine.includes("--state");
   const launch = { run, args, machine, play };
-  return { title: lastName(play || run), link: search, key: keepsNothing ? "" : key, launch };
+  return { title: baseName(play || run), link: search, key: isTemporary ? "" : key, launch };
 }
 
 /**
- * Gives nothing for a file that is not there.
+ * Returns undefined if the file does not exist.
  * @param {Disk} disk
  * @param {string} name
  */
 export async function read(disk, name) {
   if (disk.files) {
-    return disk.files.get(lastName(name));
+    return disk.files.get(baseName(name));
   }
   const address = new URL(name, location.href);
   if (address.origin !== location.origin) {

@@ -2,14 +2,14 @@
 
 import { element, focusScreen } from "./page.js";
 
-/** @typedef {import("./player.js").Player} Player */
+/** @typedef {import("./runner.js").Runner} Runner */
 
-/** How far a wheel or a touchpad scrolls for one tap of an arrow key. */
+/** How far a wheel or a touchpad scrolls for one press of an arrow key. */
 const PIXELS_PER_NOTCH = 50;
 const IS_MAC = /Mac|iPhone|iPad/.test(navigator.platform);
 
 /**
- * Fullscreen, pasting, and copying what is selected.
+ * Whether the browser should handle this key: fullscreen, paste, or copying selected text.
  * @param {KeyboardEvent} event
  */
 function isForBrowser(event) {
@@ -18,53 +18,54 @@ function isForBrowser(event) {
   return event.metaKey || event.code === "F11" || isPaste || isCopy;
 }
 
-/** @param {Player} player */
-export function attachKeyboard(player) {
+/** @param {Runner} runner */
+export function attachKeyboard(runner) {
   const screen = element("screen");
   screen.addEventListener("keydown", (event) => {
     if (event.shiftKey && event.code === "Escape") {
       element("files").focus();
     } else if (!isForBrowser(event)) {
-      // Left to the browser, a dead key is joined with the next one.
+      // The browser must see a dead key to combine it with the next key.
       if (event.key !== "Dead") {
         event.preventDefault();
       }
       if (!event.shiftKey && !event.ctrlKey) {
         getSelection()?.removeAllRanges();
       }
-      player.send("press", { code: event.code, key: event.key, is_mac: IS_MAC });
+      runner.send("press", { code: event.code, key: event.key, is_mac: IS_MAC });
     }
   });
   screen.addEventListener("keyup", (event) => {
     // macOS reports no release while Command is down.
     if (event.key === "Meta") {
-      player.send("let_go");
+      runner.send("let_go");
     } else {
-      player.send("release", { code: event.code });
+      runner.send("release", { code: event.code });
     }
     if (event.key === "Alt") {
       event.preventDefault();
     }
   });
-  screen.addEventListener("blur", () => player.send("let_go"));
+  screen.addEventListener("blur", () => runner.send("let_go"));
   document.addEventListener("paste", (event) => {
-    player.send("paste", { text: event.clipboardData?.getData("text/plain") ?? "" });
+    runner.send("paste", { text: event.clipboardData?.getData("text/plain") ?? "" });
   });
 }
 
-/** @param {Player} player */
-export function attachPointer(player) {
+/** @param {Runner} runner */
+export function attachPointer(runner) {
   const screen = element("screen");
   /**
-   * With Shift, or where no program takes it, the pointer selects text.
+   * With Shift held, or if the program does not use the mouse, the pointer selects text instead.
    * @param {MouseEvent} event
    */
-  const isForProgram = (event) => player.takesMouse && !event.shiftKey;
+  const isForProgram = (event) => runner.programUsesMouse && !event.shiftKey;
   /** @param {PointerEvent} event */
   const report = (event) => {
     const box = screen.getBoundingClientRect();
-    const [x, y] = [(event.clientX - box.left) / box.width, (event.clientY - box.top) / box.height];
-    player.send("point", { x, y, buttons: isForProgram(event) ? event.buttons : 0 });
+    const x = (event.clientX - box.left) / box.width;
+    const y = (event.clientY - box.top) / box.height;
+    runner.send("point", { x, y, buttons: isForProgram(event) ? event.buttons : 0 });
   };
   screen.addEventListener("pointerdown", (event) => {
     if (isForProgram(event)) {
@@ -82,7 +83,7 @@ export function attachPointer(player) {
 
   let scrolled = 0;
   /** @param {WheelEvent} event */
-  const turn = (event) => {
+  const onWheel = (event) => {
     if (!isForProgram(event) || event.ctrlKey) {
       return;
     }
@@ -90,10 +91,10 @@ export function attachPointer(player) {
     scrolled += event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : PIXELS_PER_NOTCH);
     if (Math.abs(scrolled) >= PIXELS_PER_NOTCH) {
       for (const isDown of [true, false]) {
-        player.send("touch", { name: scrolled < 0 ? "Up" : "Down", is_down: isDown });
+        runner.send("touch", { name: scrolled < 0 ? "Up" : "Down", is_down: isDown });
       }
       scrolled = 0;
     }
   };
-  screen.addEventListener("wheel", turn, { passive: false });
+  screen.addEventListener("wheel", onWheel, { passive: false });
 }

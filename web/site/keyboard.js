@@ -1,9 +1,9 @@
-// The keyboard on the screen. A key is down for as long as it is touched, as games need.
+// The on-screen keyboard. A key stays down while it is touched, because games need held keys.
 
 import { element } from "./page.js";
 
-/** Names as in scripts. A number after a colon is the key's width. */
-const LETTERS = [
+/** Keys have the same names as in scripts. A number after a colon is the key's width. */
+const MAIN_LAYOUT = [
   "Esc Tab Ctrl Alt Fn Backspace:1.5",
   "1 2 3 4 5 6 7 8 9 0",
   "q w e r t y u i o p",
@@ -11,8 +11,8 @@ const LETTERS = [
   "z x c v b n m . Up \\",
   "Shift:1.5 Space:3.5 Enter:2 Left Down Right",
 ];
-/** What Fn brings. */
-const OTHERS = [
+/** The layout while Fn is on. */
+const FN_LAYOUT = [
   "Esc Tab Ctrl Alt Fn Backspace:1.5",
   "F1 F2 F3 F4 F5 F6",
   "F7 F8 F9 F10 F11 F12",
@@ -21,14 +21,14 @@ const OTHERS = [
   "Shift:1.5 Space:3.5 Enter:2 Left Down Right",
 ];
 /** @type {Record<string, string>} */
-const CAPS = { Up: "↑", Down: "↓", Left: "←", Right: "→", Pad5: "·" };
+const KEY_LABELS = { Up: "↑", Down: "↓", Left: "←", Right: "→", Pad5: "·" };
 const UNSHIFTED = "1234567890;.\\`-=[]',/";
 const SHIFTED = '!@#$%^&*():>|~_+{}"<?';
-/** One tap holds these for the next key. */
+/** Tapping a modifier holds it down until the next key is released. */
 const MODIFIERS = ["Shift", "Ctrl", "Alt"];
 
 export class Keyboard {
-  rows = LETTERS;
+  rows = MAIN_LAYOUT;
   /** @type {Set<string>} */
   held = new Set();
   /**
@@ -37,37 +37,37 @@ export class Keyboard {
    */
   touched = new Map();
 
-  /** @param {import("./player.js").Player} player */
-  constructor(player) {
-    this.player = player;
-    this.board = element("keyboard");
-    this.board.addEventListener("pointerdown", (event) => this.press(event));
-    this.board.addEventListener("pointerup", (event) => this.release(event));
-    this.board.addEventListener("pointercancel", (event) => this.release(event));
-    this.board.addEventListener("contextmenu", (event) => event.preventDefault());
+  /** @param {import("./runner.js").Runner} runner */
+  constructor(runner) {
+    this.runner = runner;
+    this.container = element("keyboard");
+    this.container.addEventListener("pointerdown", (event) => this.press(event));
+    this.container.addEventListener("pointerup", (event) => this.release(event));
+    this.container.addEventListener("pointercancel", (event) => this.release(event));
+    this.container.addEventListener("contextmenu", (event) => event.preventDefault());
     this.draw();
   }
 
   /** @param {PointerEvent} event */
   press(event) {
-    // The focus stays on the screen.
+    // Keep the focus on the emulated screen.
     event.preventDefault();
     const name = /** @type {HTMLElement} */ (event.target).dataset.key;
     if (!name) {
       return;
     }
-    this.board.setPointerCapture(event.pointerId);
+    this.container.setPointerCapture(event.pointerId);
     if (name === "Fn") {
-      this.rows = this.rows === LETTERS ? OTHERS : LETTERS;
+      this.rows = this.rows === MAIN_LAYOUT ? FN_LAYOUT : MAIN_LAYOUT;
     } else if (this.held.delete(name)) {
-      this.player.send("touch", { name, is_down: false });
+      this.runner.send("touch", { name, is_down: false });
     } else {
       if (MODIFIERS.includes(name)) {
         this.held.add(name);
       } else {
         this.touched.set(event.pointerId, name);
       }
-      this.player.send("touch", { name, is_down: true });
+      this.runner.send("touch", { name, is_down: true });
     }
     this.draw();
   }
@@ -77,7 +77,7 @@ export class Keyboard {
     const touched = this.touched.get(event.pointerId);
     if (touched) {
       for (const name of [touched, ...this.held]) {
-        this.player.send("touch", { name, is_down: false });
+        this.runner.send("touch", { name, is_down: false });
       }
       this.touched.delete(event.pointerId);
       this.held.clear();
@@ -91,7 +91,7 @@ export class Keyboard {
       row.append(...names.split(" ").map((key) => this.button(key)));
       return row;
     });
-    this.board.replaceChildren(...rows);
+    this.container.replaceChildren(...rows);
   }
 
   /** @param {string} key */
@@ -100,10 +100,10 @@ export class Keyboard {
     const isShifted = this.held.has("Shift") && name.length === 1;
     const isDown = this.held.has(name) || [...this.touched.values()].includes(name);
     const button = document.createElement("button");
-    button.textContent = isShifted ? SHIFTED[UNSHIFTED.indexOf(name)] ?? name.toUpperCase() : CAPS[name] ?? name;
-    button.classList.toggle("named", name.length > 1 && !CAPS[name]);
+    button.textContent = isShifted ? SHIFTED[UNSHIFTED.indexOf(name)] ?? name.toUpperCase() : KEY_LABELS[name] ?? name;
+    button.classList.toggle("named", name.length > 1 && !KEY_LABELS[name]);
     button.setAttribute("aria-label", name);
-    button.setAttribute("aria-pressed", String(isDown || (name === "Fn" && this.rows === OTHERS)));
+    button.setAttribute("aria-pressed", String(isDown || (name === "Fn" && this.rows === FN_LAYOUT)));
     button.dataset.key = name;
     button.style.flexGrow = width;
     button.tabIndex = -1;

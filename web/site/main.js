@@ -1,24 +1,24 @@
-// Joins the page's controls to the machine, and starts what the address names.
+// Connects the page's controls to the machine, and starts the program named in the URL.
 
 import { Core } from "./core.js";
-import { Desk } from "./desk.js";
-import { MENU, linked } from "./disk.js";
+import { MENU, diskFromUrl } from "./disk.js";
+import { showFilesDialog } from "./files.js";
 import { attachKeyboard, attachPointer } from "./input.js";
 import { Keyboard } from "./keyboard.js";
-import { complain, dismissProblem, element, focusScreen } from "./page.js";
-import { showShelf } from "./shelf.js";
+import { dismissError, element, focusScreen, showError } from "./page.js";
+import { Session } from "./session.js";
 
 const IS_EMBEDDED = window !== top;
 
 /**
- * The keys then go back to the machine.
+ * Adds a click handler that first returns the keyboard focus to the emulated screen.
  * @param {string} id
- * @param {() => unknown} act
+ * @param {() => unknown} action
  */
-function onClick(id, act) {
+function onClick(id, action) {
   element(id).addEventListener("click", () => {
     focusScreen();
-    return act();
+    return action();
   });
 }
 
@@ -27,7 +27,7 @@ function onClick(id, act) {
  * @param {boolean} isOn
  * @param {(isOn: boolean) => void} apply
  */
-function makeSwitch(id, isOn, apply) {
+function makeToggle(id, isOn, apply) {
   const show = () => {
     element(id).setAttribute("aria-pressed", String(isOn));
     apply(isOn);
@@ -41,33 +41,33 @@ function makeSwitch(id, isOn, apply) {
 
 async function goFullscreen() {
   await element("machine").requestFullscreen();
-  // Where the browser allows it, Esc and its own shortcuts then reach the program, and holding Esc leaves.
+  // Where supported, the lock sends Esc and the browser's shortcuts to the program. Holding Esc exits.
   await /** @type {any} */ (navigator).keyboard?.lock().catch(() => {});
 }
 
-/** @param {Desk} desk */
-async function paste(desk) {
+/** @param {Session} session */
+async function paste(session) {
   const text = await navigator.clipboard?.readText().catch(() => undefined);
   if (text === undefined) {
-    throw new Error("The browser keeps the clipboard from this button. Shift+Insert pastes, or on a Mac ⌘V.");
+    throw new Error("The browser blocks this button from the clipboard. Paste with Shift+Insert, or ⌘V on a Mac.");
   }
-  desk.player.send("paste", { text });
+  session.runner.send("paste", { text });
 }
 
-/** @param {Desk} desk */
-function acceptFiles(desk) {
+/** @param {Session} session */
+function acceptFiles(session) {
   const chooser = /** @type {HTMLInputElement} */ (element("chooser"));
   /** @param {FileList | null | undefined} files */
   const take = (files) => {
     focusScreen();
-    return files?.length ? desk.take([...files]) : undefined;
+    return files?.length ? session.openFiles([...files]) : undefined;
   };
   onClick("open", () => chooser.click());
   chooser.addEventListener("change", () => {
     take(chooser.files);
     chooser.value = "";
   });
-  // The browser goes by the answer to whichever of these came last.
+  // The browser allows a drop only if the most recent of these two events was cancelled.
   for (const move of ["dragenter", "dragover"]) {
     addEventListener(move, (event) => {
       event.preventDefault();
@@ -82,49 +82,49 @@ function acceptFiles(desk) {
   });
 }
 
-/** @param {Desk} desk */
-function attachControls(desk) {
-  const { core, player } = desk;
+/** @param {Session} session */
+function attachControls(session) {
+  const { core, runner } = session;
   /** @param {string} link */
-  const open = async (link) => desk.start(await linked(new URL(location.pathname + link, location.href)));
-  onClick("menu", () => desk.start(MENU));
-  onClick("again", () => desk.start(desk.disk));
-  onClick("save", () => desk.save());
-  onClick("load", () => desk.load());
-  onClick("files", () => showShelf(core, desk.keeper, open));
-  onClick("paste", () => paste(desk));
+  const open = async (link) => session.start(await diskFromUrl(new URL(location.pathname + link, location.href)));
+  onClick("menu", () => session.start(MENU));
+  onClick("again", () => session.start(session.disk));
+  onClick("save", () => session.save());
+  onClick("load", () => session.load());
+  onClick("files", () => showFilesDialog(core, session.autosave, open));
+  onClick("paste", () => paste(session));
   onClick("fullscreen", goFullscreen);
-  onClick("dismiss", dismissProblem);
-  makeSwitch("sound", true, (isOn) => (player.sound.isWanted = isOn));
-  makeSwitch("keys", matchMedia("(pointer: coarse)").matches, (isOn) => (element("keyboard").hidden = !isOn));
+  onClick("dismiss", dismissError);
+  makeToggle("sound", true, (isOn) => (runner.sound.isEnabled = isOn));
+  makeToggle("keys", matchMedia("(pointer: coarse)").matches, (isOn) => (element("keyboard").hidden = !isOn));
   element("fullscreen").hidden = !document.fullscreenEnabled;
-  // A click beside the picture must not take the keys from it.
-  element("room").addEventListener("click", (event) => event.target === element("room") && focusScreen());
+  // A click beside the picture must not take the keyboard focus away from the screen.
+  element("viewport").addEventListener("click", (event) => event.target === element("viewport") && focusScreen());
   for (const gesture of ["keydown", "pointerup"]) {
-    addEventListener(gesture, () => player.sound.unlock(), { capture: true });
+    addEventListener(gesture, () => runner.sound.unlock(), { capture: true });
   }
 }
 
 async function main() {
   document.body.classList.toggle("embedded", IS_EMBEDDED);
-  const desk = new Desk(await Core.load());
-  attachControls(desk);
-  attachKeyboard(desk.player);
-  attachPointer(desk.player);
-  new Keyboard(desk.player);
-  acceptFiles(desk);
+  const session = new Session(await Core.load());
+  attachControls(session);
+  attachKeyboard(session.runner);
+  attachPointer(session.runner);
+  new Keyboard(session.runner);
+  acceptFiles(session);
   try {
-    await desk.start(await linked(new URL(location.href)));
+    await session.start(await diskFromUrl(new URL(location.href)));
   } catch (error) {
-    await desk.start(MENU);
-    complain(error);
+    await session.start(MENU);
+    showError(error);
   }
-  // In a frame it would take the keys from the page around it.
+  // In a frame, this would steal the focus from the surrounding page.
   if (!IS_EMBEDDED) {
     focusScreen();
   }
 }
 
-addEventListener("error", (event) => event.error && complain(event.error));
-addEventListener("unhandledrejection", (event) => complain(event.reason));
+addEventListener("error", (event) => event.error && showError(event.error));
+addEventListener("unhandledrejection", (event) => showError(event.reason));
 main();

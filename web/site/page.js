@@ -1,4 +1,4 @@
-// The page's own words to the visitor. They are always set as text.
+// Notices, errors and downloads. Messages are always set as text, never as HTML.
 
 const NOTICE_MILLIS = 4000;
 let noticeTimer = 0;
@@ -20,10 +20,10 @@ export function notify(text) {
 }
 
 /**
- * It stays until it is dismissed.
+ * Shows an error until the visitor dismisses it.
  * @param {unknown} error
  */
-export function complain(error) {
+export function showError(error) {
   const message = error instanceof Error ? error.message : String(error);
   const hasCrashed = error instanceof WebAssembly.RuntimeError;
   element("cause").textContent = hasCrashed ? "b800 has crashed or run out of memory. Reload the page." : message;
@@ -31,7 +31,7 @@ export function complain(error) {
   element("loading").hidden = true;
 }
 
-export function dismissProblem() {
+export function dismissError() {
   element("problem").hidden = true;
 }
 

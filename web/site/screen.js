@@ -2,13 +2,13 @@
 
 import { element } from "./page.js";
 
-/** Beyond this the browser enlarges the picture, since drawing it would take too long. */
-const WIDEST = 1920;
+/** A wider canvas would take too long to draw, so the browser scales up from this width. */
+const MAX_WIDTH = 1920;
 const BYTES_PER_PIXEL = 4;
-/** A screen reader is told what has changed once the text has stood this long. */
-const SETTLING_MILLIS = 700;
-/** Box drawing, blocks and shades, which would be read out by name. */
-const ORNAMENTS = /[\u2500-\u25FF]/g;
+/** New text is announced to screen readers once it has been unchanged for this long. */
+const ANNOUNCE_DELAY_MILLIS = 700;
+/** Box drawing, blocks and shades, which a screen reader would read out by name. */
+const GRAPHIC_CHARACTERS = /[\u2500-\u25FF]/g;
 
 export class Screen {
   /**
@@ -28,27 +28,28 @@ export class Screen {
       this.fit();
       onResize();
     };
-    new ResizeObserver(refit).observe(element("room"));
-    // Zooming changes the pixels, and not always the room.
+    new ResizeObserver(refit).observe(element("viewport"));
+    // Zooming changes the pixel ratio, but does not always resize the viewport.
     addEventListener("resize", refit);
-    // The text is left alone while some of it is selected.
+    // The text is not updated while it is selected, so catch up when the selection changes.
     document.addEventListener("selectionchange", () => this.text.textContent && this.readText());
   }
 
-  /** Takes the largest 4:3 area, on whole pixels of the device. */
+  /** Fits the screen to the largest 4:3 area, aligned to whole device pixels. */
   fit() {
-    const room = element("room").getBoundingClientRect();
-    const unit = Math.max(1, Math.floor(Math.min(room.width / 4, room.height / 3) * devicePixelRatio));
-    const [width, height] = [(4 * unit) / devicePixelRatio, (3 * unit) / devicePixelRatio];
+    const viewport = element("viewport").getBoundingClientRect();
+    const unit = Math.max(1, Math.floor(Math.min(viewport.width / 4, viewport.height / 3) * devicePixelRatio));
+    const width = (4 * unit) / devicePixelRatio;
+    const height = (3 * unit) / devicePixelRatio;
     /** @type {(start: number, spare: number) => number} */
     const centred = (start, spare) => Math.round((start + spare / 2) * devicePixelRatio) / devicePixelRatio - start;
     Object.assign(element("screen").style, {
-      left: `${centred(room.left, room.width - width)}px`,
-      top: `${centred(room.top, room.height - height)}px`,
+      left: `${centred(viewport.left, viewport.width - width)}px`,
+      top: `${centred(viewport.top, viewport.height - height)}px`,
       width: `${width}px`,
       height: `${height}px`,
     });
-    this.canvas.width = Math.min(4 * unit, WIDEST);
+    this.canvas.width = Math.min(4 * unit, MAX_WIDTH);
     this.canvas.height = (this.canvas.width * 3) / 4;
     this.core.ask("resize", { width: this.canvas.width, height: this.canvas.height });
     this.fitText();
@@ -74,7 +75,7 @@ export class Screen {
     this.text.textContent = text;
     this.fitText();
     clearTimeout(this.speechTimer);
-    this.speechTimer = setTimeout(() => this.speak(text), SETTLING_MILLIS);
+    this.speechTimer = setTimeout(() => this.speak(text), ANNOUNCE_DELAY_MILLIS);
   }
 
   fitText() {
@@ -85,11 +86,11 @@ export class Screen {
   }
 
   /**
-   * Only new rows, so that scrolling does not repeat the rest.
+   * Announces only new rows, so that scrolling does not repeat the rest.
    * @param {string} text
    */
   speak(text) {
-    const rows = text.split("\n").map((row) => row.replace(ORNAMENTS, " ").replace(/\s+/g, " ").trim());
+    const rows = text.split("\n").map((row) => row.replace(GRAPHIC_CHARACTERS, " ").replace(/\s+/g, " ").trim());
     element("spoken").textContent = rows.filter((row) => row && !this.spokenRows.includes(row)).join("\n");
     this.spokenRows = rows;
   }

@@ -1,16 +1,16 @@
-// The speaker. It never paces the machine: pieces are queued as they come.
+// Plays the speaker's samples. Buffers are queued as they arrive, and never pace the machine.
 
 const SAMPLE_RATE = 48_000;
 const FULL_SCALE = 32_768;
-/** A sound starts this late, which covers the gaps between two rounds. */
-const LEAD_SECONDS = 0.07;
-/** What would be heard later than this is dropped. */
-const LATEST_SECONDS = 0.4;
+/** Playback starts after this delay, which covers the gap between two runs of the machine. */
+const LATENCY_SECONDS = 0.07;
+/** New samples are dropped while more than this much sound is queued. */
+const MAX_QUEUED_SECONDS = 0.4;
 
 export class Sound {
   /** @type {AudioContext | undefined} */
   context;
-  isWanted = true;
+  isEnabled = true;
   /** When the queued sound ends, on the context's clock. */
   end = 0;
 
@@ -23,10 +23,10 @@ export class Sound {
   }
 
   get isOn() {
-    return this.isWanted && this.context?.state === "running";
+    return this.isEnabled && this.context?.state === "running";
   }
 
-  /** @param {Uint8Array} bytes Samples of 16 bits, low byte first. */
+  /** @param {Uint8Array} bytes 16-bit little-endian samples. */
   play(bytes) {
     const context = this.context;
     if (!context || bytes.length === 0) {
@@ -34,12 +34,12 @@ export class Sound {
     }
     const samples = new Int16Array(bytes.slice().buffer);
     const isSilent = samples.every((sample) => sample === 0);
-    const hasRunDry = this.end < context.currentTime;
-    if ((isSilent && hasRunDry) || this.end > context.currentTime + LATEST_SECONDS) {
+    const hasUnderrun = this.end < context.currentTime;
+    if ((isSilent && hasUnderrun) || this.end > context.currentTime + MAX_QUEUED_SECONDS) {
       return;
     }
-    if (hasRunDry) {
-      this.end = Math.ceil((context.currentTime + LEAD_SECONDS) * SAMPLE_RATE) / SAMPLE_RATE;
+    if (hasUnderrun) {
+      this.end = Math.ceil((context.currentTime + LATENCY_SECONDS) * SAMPLE_RATE) / SAMPLE_RATE;
     }
     if (!isSilent) {
       const buffer = context.createBuffer(1, samples.length, SAMPLE_RATE);

@@ -1,4 +1,4 @@
-// What outlasts the page, in IndexedDB. Each table has at most one row for each drive, under the drive's key.
+// Persistent storage in IndexedDB. Each table has at most one row for each drive, under the drive's key.
 
 /**
  * @typedef {{title: string, link: string}} Label
@@ -26,12 +26,16 @@ function result(request) {
 
 function open() {
   const request = indexedDB.open("b800", VERSION);
-  request.onupgradeneeded = () => TABLES.forEach((table) => request.result.createObjectStore(table));
+  request.onupgradeneeded = () => {
+    for (const table of TABLES) {
+      request.result.createObjectStore(table);
+    }
+  };
   return result(request);
 }
 
 /**
- * Done whole or not at all.
+ * Runs `work` in one transaction, and resolves after it has committed.
  * @template T
  * @param {(table: (name: keyof Tables) => IDBObjectStore) => Promise<T>} work
  */
@@ -71,7 +75,7 @@ export function put(name, key, label, row) {
 }
 
 /**
- * Stores nothing, and says so, unless the stored revision is the one before.
+ * Stores the changes only if they directly follow the stored revision, and returns whether it did.
  * @param {string} key
  * @param {Label} label
  * @param {Changes} changes
@@ -90,7 +94,11 @@ export function putChanges(key, label, changes) {
 
 /** @param {string} key */
 export function remove(key) {
-  return transact(async (table) => TABLES.forEach((name) => table(name).delete(key)));
+  return transact(async (table) => {
+    for (const name of TABLES) {
+      table(name).delete(key);
+    }
+  });
 }
 
 /** @returns {Promise<(Label & {key: string, hasChanges: boolean, hasState: boolean})[]>} */

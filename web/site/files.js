@@ -1,28 +1,28 @@
-// The Files dialog: what is kept, to open, download or remove.
+// The Files dialog: lists the stored programs, to start, download or remove.
 
-import { complain, download, element } from "./page.js";
+import { download, element, showError } from "./page.js";
 import * as store from "./store.js";
 
 /**
  * @param {string} text
- * @param {(button: HTMLButtonElement) => Promise<void> | void} act
+ * @param {(button: HTMLButtonElement) => Promise<void> | void} action
  */
-function button(text, act) {
-  const made = document.createElement("button");
-  made.textContent = text;
-  made.onclick = async () => {
+function button(text, action) {
+  const control = document.createElement("button");
+  control.textContent = text;
+  control.onclick = async () => {
     try {
-      await act(made);
+      await action(control);
     } catch (error) {
       dialog().close();
-      complain(error);
+      showError(error);
     }
   };
-  return made;
+  return control;
 }
 
 function dialog() {
-  return /** @type {HTMLDialogElement} */ (element("shelf"));
+  return /** @type {HTMLDialogElement} */ (element("files-dialog"));
 }
 
 /**
@@ -42,15 +42,15 @@ function stem(title) {
 
 /**
  * @param {import("./core.js").Core} core
- * @param {import("./keeper.js").Keeper | undefined} keeper Of what is running.
+ * @param {import("./autosave.js").Autosave | undefined} autosave The running program's autosave.
  * @param {(link: string) => Promise<void>} open
  */
-export async function showShelf(core, keeper, open) {
-  await keeper?.now();
+export async function showFilesDialog(core, autosave, open) {
+  await autosave?.flush();
   const rows = [];
-  if (keeper?.hasFailed) {
-    const save = () => download(`${stem(keeper.label.title)} files.zip`, core.ask("zip").bytes);
-    rows.push(row(`${keeper.label.title}, in this tab only`, [button("Download files", save)]));
+  if (autosave?.hasFailed) {
+    const save = () => download(`${stem(autosave.label.title)} files.zip`, core.ask("zip").bytes);
+    rows.push(row(`${autosave.label.title}, in this tab only`, [button("Download files", save)]));
   }
   for (const { key, title, link, hasChanges, hasState } of await store.list().catch(() => [])) {
     const saveFiles = async () => {
@@ -74,8 +74,8 @@ export async function showShelf(core, keeper, open) {
     const buttons = [
       ...(hasChanges ? [button("Download files", saveFiles)] : []),
       ...(hasState ? [button("Download state", saveState)] : []),
-      // What is running would only store itself again.
-      ...(key === keeper?.key ? [] : [button("Start", start), button("Remove", remove)]),
+      // The running program cannot be removed, because it would be stored again.
+      ...(key === autosave?.key ? [] : [button("Start", start), button("Remove", remove)]),
     ];
     rows.push(row(title, buttons));
   }

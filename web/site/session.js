@@ -1,45 +1,45 @@
-// One disk at a time on the machine: starting it, its states, and saying how it has ended.
+// Starts one disk at a time, saves and loads its state, and shows when its program has ended.
 
-import { BUILT_IN, MENU, dropped, read } from "./disk.js";
-import { Keeper } from "./keeper.js";
-import { complain, dismissProblem, element, notify } from "./page.js";
-import { Player } from "./player.js";
+import { Autosave } from "./autosave.js";
+import { BUILT_IN, MENU, diskFromDrop, read } from "./disk.js";
+import { dismissError, element, notify, showError } from "./page.js";
+import { Runner } from "./runner.js";
 import * as store from "./store.js";
 
-/** As `--date` has it. */
+/** The local time, in the format of `--date`. */
 function localTime() {
   const MILLIS_PER_MINUTE = 60_000;
   const shifted = new Date(Date.now() - new Date().getTimezoneOffset() * MILLIS_PER_MINUTE);
   return shifted.toISOString().replace(/\..*/, "");
 }
 
-export class Desk {
+export class Session {
   disk = MENU;
-  /** @type {Keeper | undefined} */
-  keeper;
-  /** One start at a time, since each hands the core its files. */
+  /** @type {Autosave | undefined} */
+  autosave;
+  /** Starts are queued, because each one replaces the files that the core holds. */
   starting = Promise.resolve();
 
   /** @param {import("./core.js").Core} core */
   constructor(core) {
     this.core = core;
-    this.player = new Player(core, (status) => this.follow(status));
-    document.addEventListener("visibilitychange", () => this.keeper?.now());
+    this.runner = new Runner(core, (status) => this.showStatus(status));
+    document.addEventListener("visibilitychange", () => this.autosave?.flush());
   }
 
   /**
-   * After a failure, what was running goes on.
+   * If the disk fails to start, the current program keeps running.
    * @param {import("./disk.js").Disk} disk
    */
   start(disk) {
     const started = this.starting.then(async () => {
-      // It stands meanwhile, so that it writes nothing after its files have been stored.
-      this.player.isStarted = false;
+      // Pause the current program, so that it writes nothing after its files have been stored.
+      this.runner.isStarted = false;
       try {
-        await this.replace(disk);
+        await this.switchTo(disk);
       } finally {
-        this.player.isStarted = Boolean(this.keeper);
-        this.player.resume();
+        this.runner.isStarted = Boolean(this.autosave);
+        this.runner.resume();
       }
     });
     this.starting = started.catch(() => {});
@@ -47,18 +47,18 @@ export class Desk {
   }
 
   /** @param {import("./disk.js").Disk} disk */
-  async replace(disk) {
-    await this.keeper?.now();
-    // A browser may refuse all storage, which is said when there is something to store.
+  async switchTo(disk) {
+    await this.autosave?.flush();
+    // The browser may block storage. That is reported later, on the first attempt to store something.
     const changes = disk.key ? await store.get("changes", disk.key).catch(() => undefined) : undefined;
     const hasState = disk.key && (await store.get("states", disk.key).catch(() => undefined));
     const { warning } = await this.boot(disk, changes?.bytes);
     this.disk = disk;
-    this.keeper = new Keeper(this.core, disk, changes?.revision ?? 0);
-    dismissProblem();
+    this.autosave = new Autosave(this.core, disk, changes?.revision ?? 0);
+    dismissError();
     getSelection()?.removeAllRanges();
     if (warning) {
-      this.keeper.fail(warning);
+      this.autosave.fail(warning);
     }
     element("loading").hidden = true;
     element("load").hidden = !hasState;
@@ -66,23 +66,23 @@ export class Desk {
     document.title = disk.title ? `${disk.title} - b800` : "b800";
     history.replaceState(null, "", location.pathname + disk.link);
     if (disk.key && disk.files) {
-      await store.put("originals", disk.key, this.keeper.label, disk.files).catch(() => {});
+      await store.put("originals", disk.key, this.autosave.label, disk.files).catch(() => {});
     }
   }
 
   /**
-   * Hands over the files that the core asks for.
+   * Starts the machine, fetching each file that the core asks for.
    * @param {import("./disk.js").Disk} disk
-   * @param {Uint8Array} [kept]
+   * @param {Uint8Array} [changes]
    */
-  async boot(disk, kept) {
+  async boot(disk, changes) {
     const [seed] = crypto.getRandomValues(new Uint32Array(1));
     this.core.ask("forget_files");
     for (const [name, bytes] of disk.files ?? []) {
       this.core.ask("give", { name, exists: true }, bytes);
     }
     for (;;) {
-      const reply = this.core.ask("start", { ...disk.launch, seed, date: localTime() }, kept);
+      const reply = this.core.ask("start", { ...disk.launch, seed, date: localTime() }, changes);
       if (!reply.wanted) {
         return reply;
       }
@@ -92,8 +92,8 @@ export class Desk {
   }
 
   /** @param {File[]} files */
-  async take(files) {
-    const disk = await dropped(files);
+  async openFiles(files) {
+    const disk = await diskFromDrop(files);
     const state = files.length === 1 && /\.state$/i.test(disk.title) ? disk.files?.get(disk.title) : undefined;
     if (!state) {
       return this.start(disk);
@@ -105,15 +105,15 @@ export class Desk {
   }
 
   async save() {
-    if (this.keeper) {
-      await store.put("states", this.disk.key, this.keeper.label, this.core.ask("save").bytes.slice());
+    if (this.autosave) {
+      await store.put("states", this.disk.key, this.autosave.label, this.core.ask("save").bytes.slice());
       element("load").hidden = false;
       notify("Saved");
     }
   }
 
   async load() {
-    this.restore("the kept state", await store.get("states", this.disk.key));
+    this.restore("the saved state", await store.get("states", this.disk.key));
   }
 
   /**
@@ -122,22 +122,22 @@ export class Desk {
    */
   restore(name, bytes) {
     this.core.ask("load", { name }, bytes);
-    this.player.resume();
+    this.runner.resume();
     notify("Loaded");
   }
 
   /** @param {import("./core.js").Reply} status */
-  follow(status) {
+  showStatus(status) {
     element("save").hidden = !status.can_save || !this.disk.key;
     element("ended").hidden = !status.ending;
     if (status.ending && element("ending").textContent !== status.ending) {
       element("ending").textContent = status.ending;
     }
     if (status.failure) {
-      complain(status.failure);
+      showError(status.failure);
     }
     if (status.has_changes) {
-      this.keeper?.soon();
+      this.autosave?.schedule();
     }
   }
 }

@@ -1,13 +1,13 @@
-// Stores what the running program writes.
+// Copies the files that the running program writes to the browser's store.
 
 import { BUILT_IN } from "./disk.js";
-import { complain } from "./page.js";
+import { showError } from "./page.js";
 import * as store from "./store.js";
 
-/** A program that writes all the time is stored no more often than this. */
-const PAUSE_MILLIS = 300;
+/** Changes are stored at most once in this interval. */
+const DELAY_MILLIS = 300;
 
-export class Keeper {
+export class Autosave {
   timer = 0;
   stored = Promise.resolve();
   hasFailed = false;
@@ -25,12 +25,12 @@ export class Keeper {
     this.revision = revision;
   }
 
-  soon() {
-    this.timer ||= setTimeout(() => this.now(), PAUSE_MILLIS);
+  schedule() {
+    this.timer ||= setTimeout(() => this.flush(), DELAY_MILLIS);
   }
 
-  /** Resolves when all is stored. */
-  now() {
+  /** Stores pending changes now, and resolves when they are written. */
+  flush() {
     clearTimeout(this.timer);
     this.timer = 0;
     const reply = this.key && !this.hasFailed ? this.core.ask("take_changes") : undefined;
@@ -39,7 +39,7 @@ export class Keeper {
       const changes = { revision: this.revision, bytes: reply.bytes.slice() };
       this.stored = store.putChanges(this.key, this.label, changes).then(
         (isStored) => (isStored ? undefined : this.fail("another tab has changed this program's files")),
-        (error) => this.fail(error?.message ?? "the browser refuses"),
+        (error) => this.fail(error?.message ?? "the browser has blocked storage"),
       );
     }
     return this.stored;
@@ -48,7 +48,7 @@ export class Keeper {
   /** @param {string} cause */
   fail(cause) {
     if (!this.hasFailed) {
-      complain(`What is saved from now on will not outlast this page: ${cause}. Files can still download it.`);
+      showError(`What is saved from now on will not outlast this page: ${cause}. Files can still download it.`);
     }
     this.hasFailed = true;
   }

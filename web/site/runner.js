@@ -1,22 +1,22 @@
-// Keeps the machine in step with the clock. It sleeps until something is due, and while the tab is hidden.
+// Runs the machine in real time. Sleeps until the machine's next event, and while the tab is hidden.
 
-import { complain, element, notify } from "./page.js";
+import { element, notify, showError } from "./page.js";
 import { Screen } from "./screen.js";
 import { Sound } from "./sound.js";
 
 const FRAME_MILLIS = 17;
 const TEXT_MILLIS = 250;
 
-export class Player {
+export class Runner {
   sound = new Sound();
-  /** The clock when the machine was last brought up to date. */
-  caughtUp = performance.now();
+  /** The real time up to which the machine has run. */
+  lastRunAt = performance.now();
   timer = 0;
   frame = 0;
   textTimer = 0;
   isStarted = false;
   /** Whether the host's pointer goes to the program. */
-  takesMouse = false;
+  programUsesMouse = false;
 
   /**
    * @param {import("./core.js").Core} core
@@ -25,33 +25,33 @@ export class Player {
   constructor(core, onStatus) {
     this.core = core;
     this.onStatus = onStatus;
-    this.screen = new Screen(core, () => this.wake());
+    this.screen = new Screen(core, () => this.schedule());
     document.addEventListener("visibilitychange", () => this.resume());
   }
 
-  /** Goes on from this moment, with no time to make up for. */
+  /** Resumes from now, without catching up on the time spent paused. */
   resume() {
-    this.caughtUp = performance.now();
-    this.wake();
+    this.lastRunAt = performance.now();
+    this.schedule();
   }
 
-  wake(millis = 0) {
+  schedule(millis = 0) {
     clearTimeout(this.timer);
     if (!this.isStarted || document.hidden) {
       return;
     }
     if (millis > FRAME_MILLIS) {
-      this.timer = setTimeout(() => this.round(), millis);
+      this.timer = setTimeout(() => this.tick(), millis);
       return;
     }
     this.frame ||= requestAnimationFrame(() => {
       this.frame = 0;
-      this.round();
+      this.tick();
     });
   }
 
   /**
-   * Gives the machine an input at this very moment.
+   * Runs the machine up to the present, then sends it an input.
    * @param {string} request
    * @param {object} [fields]
    */
@@ -59,24 +59,26 @@ export class Player {
     if (this.isStarted) {
       this.catchUp();
       this.core.ask(request, fields);
-      this.wake();
+      this.schedule();
     }
   }
 
   catchUp() {
     const now = performance.now();
-    const millis = document.hidden ? 0 : now - this.caughtUp;
-    this.caughtUp = now;
+    const millis = document.hidden ? 0 : now - this.lastRunAt;
+    this.lastRunAt = now;
     const status = this.core.ask("run", { millis, listens: this.sound.isOn });
     this.sound.play(status.bytes);
-    status.notices.forEach(notify);
-    this.takesMouse = status.mouse !== "nothing";
+    for (const notice of status.notices) {
+      notify(notice);
+    }
+    this.programUsesMouse = status.mouse !== "nothing";
     element("screen").dataset.mouse = status.mouse;
     this.onStatus(status);
     return status.wait;
   }
 
-  round() {
+  tick() {
     if (!this.isStarted) {
       return;
     }
@@ -88,10 +90,10 @@ export class Player {
           this.screen.readText();
         }, TEXT_MILLIS);
       }
-      this.wake(wait);
+      this.schedule(wait);
     } catch (error) {
       this.isStarted = false;
-      complain(error);
+      showError(error);
     }
   }
 }
