@@ -6,7 +6,7 @@ use std::error::Error;
 use std::path::PathBuf;
 use ttf_parser::{Face, OutlineBuilder};
 
-/// Source, ROM image, dots across one cell of the source, scan lines.
+/// The TrueType file, the ROM image, the width of a source cell in pixels, and the number of scan lines.
 const ROMS: [(&str, &str, u8, u8); 4] = [
     ("Px_IBM_VGA9.ttf", "vga-8x16.rom", 9, 16),
     ("Px_IBM_EGA8.ttf", "ega-8x14.rom", 8, 14),
@@ -16,7 +16,7 @@ const ROMS: [(&str, &str, u8, u8); 4] = [
 
 type Point = (f32, f32);
 
-/// The outlines trace square dots, so they have straight edges only.
+/// The outlines trace square pixels, so they have straight edges only.
 #[derive(Default)]
 struct Polygon {
     edges: Vec<(Point, Point)>,

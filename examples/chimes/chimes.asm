@@ -1,5 +1,5 @@
-; CHIMES plays a round from the timer tick, and draws each note as a bar that sinks again.
-; The keys 1 to 8 strike a note, Space stops and starts the tune, and Esc leaves.
+; CHIMES plays a tune from the timer interrupt, and draws each note as a bar that then shrinks.
+; The keys 1 to 8 play a note, Space stops and starts the tune, and Esc exits.
 ;
 ;     nasm -f bin -o CHIMES.COM chimes.asm
 ;     b800 run CHIMES.COM
@@ -8,8 +8,8 @@
         org     100h
 
 NOTES   equ     8
-BAR_ROWS equ    14                      ; a struck bar is this tall
-FLOOR   equ     19                      ; the row that the bars stand on
+BAR_ROWS equ    14                      ; a bar's height when its note starts
+BASE_ROW equ    19                      ; the row that the bars stand on
 BEAT    equ     3                       ; ticks in an eighth note
 TIMER_HZ equ    1193182
 
@@ -49,7 +49,7 @@ start:  cld
         mov     al, 1Ch
         mov     si, old_tick
         call    unhook
-        call    hush
+        call    speaker_off
         call    clear
         mov     ax, 4C00h
         int     21h
@@ -67,7 +67,7 @@ hook:   mov     ah, 35h
         int     21h
         ret
 
-; Gives vector AL back from SI.
+; Restores vector AL from the address saved at SI.
 unhook: push    ds
         lds     dx, [si]
         mov     ah, 25h
@@ -92,31 +92,31 @@ unhook: push    ds
 on_tick:
         enter_handler
         mov     bx, NOTES - 1
-.sink:  sub     byte [heights + bx], 1
+.decay: sub     byte [heights + bx], 1
         adc     byte [heights + bx], 0  ; but not below 0
         dec     bx
-        jns     .sink
+        jns     .decay
         dec     byte [ticks_left]
         jz      .next
-        cmp     byte [ticks_left], 1    ; a gap parts the notes
+        cmp     byte [ticks_left], 1    ; a short silence separates the notes
         jne     .end
-        call    hush
+        call    speaker_off
         jmp     short .end
 .next:  mov     byte [ticks_left], 1
         cmp     byte [is_playing], 0
         je      .end
-        mov     bx, [place]
+        mov     bx, [tune_offset]
         mov     ax, [tune + bx]
         add     bx, 2
         cmp     bx, TUNE_SIZE
         jb      .keep
         xor     bx, bx
-.keep:  mov     [place], bx
-        call    strike
+.keep:  mov     [tune_offset], bx
+        call    play_note
 .end:   leave_handler
         jmp     far [cs:old_tick]
 
-; The BIOS never sees a key, so none is left for the prompt.
+; Does not chain to the BIOS, so no keys are left in its buffer for the prompt.
 on_key: enter_handler
         in      al, 60h
         cmp     al, ESC_KEY
@@ -129,14 +129,15 @@ on_key: enter_handler
         cmp     al, NOTES
         jae     .end
         mov     ah, 2 * BEAT
-        call    strike
-.end:   mov     al, 20h                 ; the end of the interrupt
+        call    play_note
+.end:   mov     al, 20h                 ; end of interrupt, to the 8259
         out     20h, al
         leave_handler
         iret
 
 ; Sounds note AL for AH ticks.
-strike: mov     [ticks_left], ah
+play_note:
+        mov     [ticks_left], ah
         mov     bl, al
         xor     bh, bh
         mov     byte [heights + bx], BAR_ROWS
@@ -152,7 +153,8 @@ strike: mov     [ticks_left], ah
         out     61h, al
         ret
 
-hush:   in      al, 61h
+speaker_off:
+        in      al, 61h
         and     al, 0FCh
         out     61h, al
         ret
@@ -160,7 +162,7 @@ hush:   in      al, 61h
 draw_labels:
         mov     es, [screen]
         mov     si, labels
-.label: lodsw                           ; the place
+.label: lodsw                           ; the offset in video memory
         test    ax, ax
         jz      .end
         mov     di, ax
@@ -177,7 +179,7 @@ draw_labels:
 draw_bars:
         mov     es, [screen]
         xor     bx, bx
-        mov     si, (FLOOR * 80 + 9) * 2
+        mov     si, (BASE_ROW * 80 + 9) * 2
 .bar:   mov     dl, 0
         mov     di, si
 .row:   mov     ah, [colours + bx]
@@ -221,7 +223,8 @@ tune:   times 2 db 1, 2 * BEAT, 2, 2 * BEAT, 3, 2 * BEAT, 1, 2 * BEAT
 TUNE_SIZE equ   $ - tune
 
 screen: dw      0B800h
-place:  dw      0
+tune_offset:
+        dw      0
 ticks_left:
         db      1
 is_playing:

@@ -1,4 +1,4 @@
-//! A program of one's own, with every front end: `cargo run --example reaction -- run reaction`.
+//! Adds a Rust program to the `b800` command: `cargo run --example reaction -- run reaction`.
 
 mod program;
 

@@ -11,10 +11,10 @@ pub fn program() -> Program {
     )
 }
 
-fn card(words: &str, attribute: u8) -> Canvas {
+fn card(text: &str, attribute: u8) -> Canvas {
     let mut canvas = Canvas::new(attribute);
     canvas.frame(9, 20, 7, 40, attribute);
-    canvas.centre(12, words, attribute);
+    canvas.centre(12, text, attribute);
     canvas
 }
 
@@ -23,7 +23,7 @@ async fn play(pc: Pc, _arguments: Vec<String>) -> Outcome {
     loop {
         pc.show(&card("Wait for green...", White.on(Blue))).await;
         let green_at = pc.now() + Time::from_millis(random.between(1_000, 3_000) as u64);
-        let verdict = if pc.key_before(green_at).await.is_some() {
+        let result = if pc.key_before(green_at).await.is_some() {
             "Too soon!".to_owned()
         } else {
             pc.beep(880, Time::from_millis(100));
@@ -31,7 +31,7 @@ async fn play(pc: Pc, _arguments: Vec<String>) -> Outcome {
             pc.key().await;
             format!("{} ms", (pc.now() - green_at).as_millis())
         };
-        pc.show(&card(&format!("{verdict}  Enter again, Esc ends"), Yellow.on(Blue))).await;
+        pc.show(&card(&format!("{result}  Enter again, Esc ends"), Yellow.on(Blue))).await;
         if pc.key().await == Key::Escape {
             return Ok(0);
         }

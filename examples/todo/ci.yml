@@ -1,5 +1,5 @@
 # A job for GitHub Actions. Copy it to .github/workflows/, and set the repository's variable B800_GIT to the
-# address from which you get b800. With any other CI, run the same three commands.
+# URL of b800's Git repository. With any other CI, run the same three commands.
 name: Screens
 on: [push, pull_request]
 jobs:

@@ -1,4 +1,4 @@
-; TODO keeps a list of things to do in TODO.TXT, a line for each: "[ ] thing" or "[x] thing".
+; TODO keeps a list of things to do in TODO.TXT, one item on each line: "[ ] item" or "[x] item".
 ;
 ;     nasm -f bin -o TODO.COM todo.asm
 ;     b800 run TODO.COM
@@ -6,18 +6,18 @@
         cpu     8086
         org     100h
 
-MOST    equ     18                      ; things in the list
-WIDTH   equ     60                      ; the longest thing
+MAX_ITEMS equ   18                      ; the most items in the list
+WIDTH   equ     60                      ; the longest text of an item
 RECORD  equ     64 + 2                  ; the mark, the text, and a zero after it
 MARK    equ     4                       ; the length of "[ ] "
-TOP     equ     2                       ; the row of the first thing
+TOP     equ     2                       ; the row of the first item
 NOTICE_TICKS equ 36                     ; two seconds
 TIMER_HZ equ    1193182
 BIOS_TICKS equ  46Ch
 
 PLAIN   equ     17h
 DONE    equ     12h
-CHOSEN  equ     30h
+SELECTED equ    30h
 BAR     equ     70h
 NOTICE  equ     1Eh
 
@@ -54,14 +54,14 @@ start:  cld
 redraw: call    draw
 .idle:  call    draw_clock
         cmp     word [notice], 0
-        je      .look
+        je      .poll
         call    ticks
         sub     ax, [notice_since]
         cmp     ax, NOTICE_TICKS
-        jb      .look
+        jb      .poll
         mov     word [notice], 0
         jmp     redraw
-.look:  mov     ah, 01h
+.poll:  mov     ah, 01h
         int     16h
         jnz     .key
         hlt
@@ -70,8 +70,8 @@ redraw: call    draw
         int     16h
         on_key  ah, UP_KEY, go_up
         on_key  ah, DOWN_KEY, go_down
-        on_key  al, ' ', tick_off
-        on_key  ah, A_KEY, add_thing
+        on_key  al, ' ', toggle_done
+        on_key  ah, A_KEY, add_item
         on_key  ah, S_KEY, save
         cmp     al, 1Bh
         jne     .idle
@@ -80,55 +80,56 @@ redraw: call    draw
         mov     ax, 4C00h
         int     21h
 
-go_up:  cmp     byte [chosen], 0
-        je      refuse
-        dec     byte [chosen]
+go_up:  cmp     byte [selected], 0
+        je      error_beep
+        dec     byte [selected]
         ret
 
 go_down:
-        mov     al, [chosen]
+        mov     al, [selected]
         inc     al
         cmp     al, [count]
-        jae     refuse
-        mov     [chosen], al
+        jae     error_beep
+        mov     [selected], al
         ret
 
-tick_off:
-        mov     al, [chosen]
+toggle_done:
+        mov     al, [selected]
         cmp     al, [count]
-        jae     refuse
+        jae     error_beep
         call    find
         xor     byte [bx + 1], ' ' ^ 'x'
         ret
 
-refuse: mov     bx, TIMER_HZ / 220
+error_beep:
+        mov     bx, TIMER_HZ / 220
         mov     cx, 4
         jmp     beep
 
-; Reads a line with DOS's editor, and makes it the last thing.
-add_thing:
-        cmp     byte [count], MOST
-        jae     refuse
+; Reads a line with DOS's editor, and appends it to the list.
+add_item:
+        cmp     byte [count], MAX_ITEMS
+        jae     error_beep
         mov     word [notice], 0
         call    draw
-        print   22, 2, NOTICE, asking
+        print   22, 2, NOTICE, prompt
         mov     ah, 02h
         xor     bh, bh
         mov     dx, 22 * 256 + 7
         int     10h
         mov     ah, 0Ah
-        mov     dx, typed
+        mov     dx, input
         int     21h
-        mov     cl, [typed + 1]
+        mov     cl, [input + 1]
         xor     ch, ch
         jcxz    .end
         mov     al, [count]
-        mov     [chosen], al
+        mov     [selected], al
         inc     byte [count]
         call    find
         mov     word [bx], '[ '
         mov     word [bx + 2], '] '
-        mov     si, typed + 2
+        mov     si, input + 2
 .copy:  lodsb
         mov     [bx + MARK], al
         inc     bx
@@ -136,21 +137,21 @@ add_thing:
         mov     byte [bx + MARK], 0
 .end:   ret
 
-; Points BX at thing AL.
+; Points BX at item AL.
 find:   mov     bl, RECORD
         mul     bl
-        add     ax, things
+        add     ax, items
         mov     bx, ax
         ret
 
-; A missing file is an empty list. What does not fit is left out.
+; A missing file is an empty list. Items and text that do not fit are dropped.
 load:   mov     ax, 3D00h
         mov     dx, file_name
         int     21h
         jc      .end
         mov     bx, ax
         mov     ah, 3Fh
-        mov     cx, MOST * RECORD
+        mov     cx, MAX_ITEMS * RECORD
         mov     dx, buffer
         int     21h
         mov     cx, ax
@@ -169,7 +170,7 @@ load:   mov     ax, 3D00h
         mov     [bx + di], al
         inc     di
 .next:  loop    .byte
-        inc     cx                      ; the last line has no end
+        inc     cx                      ; the last line has no line feed
         jmp     short .close
 .control:
         cmp     al, 0Ah
@@ -178,13 +179,13 @@ load:   mov     ax, 3D00h
         cmp     di, MARK
         jb      .skip
         inc     byte [count]
-.skip:  cmp     byte [count], MOST
+.skip:  cmp     byte [count], MAX_ITEMS
         loopne  .line
 .end:   ret
 
 save:   mov     di, buffer
         xor     dl, dl
-.thing: cmp     dl, [count]
+.item:  cmp     dl, [count]
         jae     .write
         mov     al, dl
         call    find
@@ -197,7 +198,7 @@ save:   mov     di, buffer
         mov     word [di - 1], 0A0Dh
         inc     di
         inc     dl
-        jmp     .thing
+        jmp     .item
 .write: mov     ah, 3Ch
         xor     cx, cx
         mov     dx, file_name
@@ -221,15 +222,15 @@ save:   mov     di, buffer
         jmp     short beep
 .fail:  mov     si, not_saved
         call    notify
-        jmp     refuse
+        jmp     error_beep
 
-; Shows the text at SI for a while.
+; Shows the text at SI for NOTICE_TICKS.
 notify: mov     [notice], si
         call    ticks
         mov     [notice_since], ax
         jmp     draw
 
-; Sounds the timer's divisor BX for CX whole ticks.
+; Plays a tone with timer divisor BX for CX whole ticks.
 beep:   call    next_tick
         mov     al, 0B6h                ; channel 2, a square wave
         out     43h, al
@@ -279,14 +280,14 @@ draw:   xor     di, di
         print   22, 2, NOTICE, [notice]
         cmp     byte [count], 0
         jne     .list
-        print   TOP, 2, PLAIN, nothing
+        print   TOP, 2, PLAIN, empty_text
         ret
 .list:  xor     dl, dl
         mov     bp, (TOP * 80 + 2) * 2
-.thing: mov     al, dl
+.item:  mov     al, dl
         call    find
-        mov     ah, CHOSEN
-        cmp     dl, [chosen]
+        mov     ah, SELECTED
+        cmp     dl, [selected]
         je      .put
         mov     ah, DONE
         cmp     byte [bx + 1], 'x'
@@ -298,7 +299,7 @@ draw:   xor     di, di
         add     bp, 80 * 2
         inc     dl
         cmp     dl, [count]
-        jb      .thing
+        jb      .item
         ret
 
 draw_clock:
@@ -336,17 +337,19 @@ put_text:
 
 title:  db      "Things to do", 0
 keys:   db      18h, 19h, " choose   Space ticks off   A adds   S saves   Esc leaves", 0
-nothing: db     "Nothing to do.", 0
-asking: db      "New:", 0
+empty_text:
+        db      "Nothing to do.", 0
+prompt: db      "New:", 0
 saved:  db      "Saved.", 0
 not_saved: db   "TODO.TXT cannot be written.", 0
 file_name: db   "TODO.TXT", 0
 
 count:  db      0
-chosen: db      0
+selected:
+        db      0
 notice: dw      0
 notice_since: dw 0
-typed:  db      WIDTH + 1, 0
+input:  db      WIDTH + 1, 0
         times WIDTH + 1 db 0
-things:
-buffer  equ     things + MOST * RECORD
+items:
+buffer  equ     items + MAX_ITEMS * RECORD
