@@ -43,7 +43,7 @@ pub enum Printed {
 
 /// How badly a batch job wants more of standard input.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Want {
+pub enum Demand {
     #[default]
     Nothing,
     /// It has looked for some, and is waiting for it if it has nothing else to do.
@@ -76,7 +76,7 @@ pub struct StandardInput {
     forgotten: u64,
     position: usize,
     pub has_ended: bool,
-    pub want: Want,
+    pub demand: Demand,
     /// Whether the host has looked for more in vain.
     pub is_silent: bool,
 }
@@ -114,12 +114,12 @@ impl StandardInput {
         }
         self.bytes.extend(bytes);
         self.has_ended |= bytes.is_empty();
-        self.want = Want::Nothing;
+        self.demand = Demand::Nothing;
         self.is_silent = false;
     }
 
     pub fn note_silence(&mut self) {
-        self.want = Want::Nothing;
+        self.demand = Demand::Nothing;
         self.is_silent = true;
     }
 
@@ -142,14 +142,14 @@ impl StandardInput {
         self.position = position.saturating_sub(self.forgotten).min(self.bytes.len() as u64) as usize;
     }
 
-    pub fn ask(&mut self, want: Want) {
+    pub fn ask(&mut self, demand: Demand) {
         if !self.has_ended {
-            self.want = self.want.max(want);
+            self.demand = self.demand.max(demand);
         }
     }
 
     /// The next byte as a keystroke: any line end is one Enter, and 1A is the end of the input.
-    pub fn keystroke(&mut self, want: Want) -> Option<u8> {
+    pub fn keystroke(&mut self, demand: Demand) -> Option<u8> {
         loop {
             let follows_return = self.bytes[..self.position].ends_with(b"\r");
             match self.unread().first() {
@@ -163,7 +163,7 @@ impl StandardInput {
                     return Some(if byte == b'\n' { b'\r' } else { byte });
                 }
                 None => {
-                    self.ask(want);
+                    self.ask(demand);
                     return None;
                 }
             }

@@ -1,7 +1,7 @@
 //! What comes out of a machine besides picture and sound: a batch job's streams, the trace and notices.
 
 use super::Machine;
-use crate::dos::console::{Batch, Printed, Stream, Want};
+use crate::dos::console::{Batch, Demand, Printed, Stream};
 use crate::hardware::clock::Time;
 
 impl Machine {
@@ -14,8 +14,8 @@ impl Machine {
     }
 
     /// How badly a batch job wants more of standard input, and whether that has ended.
-    pub(crate) fn wanted_input(&self) -> (Want, bool) {
-        self.with_batch(|batch| (batch.input.want, batch.input.has_ended))
+    pub(crate) fn wanted_input(&self) -> (Demand, bool) {
+        self.with_batch(|batch| (batch.input.demand, batch.input.has_ended))
     }
 
     /// Whether a batch job has said that it has succeeded, even if its output is lost.

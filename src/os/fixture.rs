@@ -2,7 +2,8 @@
 
 use super::folder::Folder;
 use crate::vfs::{
-    Details, Entry, Kind, Layered, Location, Lock, Memory, OpenFile, OpenMode, Opening, Storage, not_found,
+    Details, Disposition, Entry, Kind, Layered, Location, Lock, Memory, OpenFile, OpenMode, Storage,
+    not_found,
 };
 use std::io::{self, ErrorKind};
 
@@ -48,10 +49,10 @@ impl Storage for Fixture {
         Ok(Details::plain(self.kind(location)?.ok_or_else(not_found)?))
     }
 
-    fn open(&mut self, file: &Location, mode: OpenMode, opening: Opening) -> io::Result<Box<dyn OpenFile>> {
+    fn open(&mut self, file: &Location, mode: OpenMode, how: Disposition) -> io::Result<Box<dyn OpenFile>> {
         let mut copy = Memory::default();
         copy.insert(&file.parts, Some(self.read(file)?));
-        copy.open(file, mode, opening)
+        copy.open(file, mode, how)
     }
 
     fn lock(&mut self, _: &Location) -> io::Result<Lock> {

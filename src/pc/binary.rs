@@ -3,7 +3,7 @@
 use super::tasks::race;
 use super::{Outcome, Pc, Program};
 use crate::Error;
-use crate::dos::kernel::{Dos, Ending, Replaced, Request, Target};
+use crate::dos::kernel::{Dos, Redirect, Request, SavedHandle, Termination};
 use crate::vfs::error::DosError;
 use crate::vfs::split;
 use std::collections::BTreeMap;
@@ -31,7 +31,7 @@ impl Program {
 /// A standard handle that leads elsewhere until this is dropped.
 pub(crate) struct Redirection {
     pc: Pc,
-    replaced: Option<Replaced>,
+    replaced: Option<SavedHandle>,
 }
 
 impl Redirection {
@@ -47,11 +47,11 @@ impl Drop for Redirection {
     }
 }
 
-fn outcome_of(path: &str, ending: Ending) -> Outcome {
+fn outcome_of(path: &str, ending: Termination) -> Outcome {
     match ending {
-        Ending::Exit(status) => Ok(status),
-        Ending::Break => Ok(BROKEN_OFF),
-        Ending::Fault(cause) => Err(Error::new(format!("{}: {cause}", split(path).1.to_uppercase()))),
+        Termination::Exit(status) => Ok(status),
+        Termination::Break => Ok(BROKEN_OFF),
+        Termination::Fault(cause) => Err(Error::new(format!("{}: {cause}", split(path).1.to_uppercase()))),
     }
 }
 
@@ -72,10 +72,10 @@ impl Pc {
     }
 
     /// Like [`Self::execute`], for a caller that has to tell Ctrl+C from an exit status of 130.
-    pub(crate) async fn execute_to_ending(&self, path: &str, tail: &str) -> Ending {
+    pub(crate) async fn execute_to_ending(&self, path: &str, tail: &str) -> Termination {
         let variables = self.view().environment.clone();
         if let Err(cause) = self.with_dos(|dos| dos.launch(path, tail, &variables)) {
-            return Ending::Fault(cause);
+            return Termination::Fault(cause);
         }
         let depth = self.view().board.launch_depth();
         self.system().binaries_started += u64::from(depth == 1);
@@ -83,7 +83,7 @@ impl Pc {
     }
 
     /// Waits for the end of the binary at this launch depth, and runs the shell for it meanwhile.
-    async fn attend(&self, depth: usize) -> Ending {
+    async fn attend(&self, depth: usize) -> Termination {
         loop {
             let request = self.until(|| self.with_dos(|dos| dos.take_request())).await;
             self.system().restored_depth = None;
@@ -122,7 +122,7 @@ impl Pc {
     }
 
     /// Makes a standard handle lead to `target`, for binaries to inherit.
-    pub(crate) fn redirect(&self, handle: u16, target: Target) -> Result<Redirection, DosError> {
+    pub(crate) fn redirect(&self, handle: u16, target: Redirect) -> Result<Redirection, DosError> {
         let replaced = self.with_dos(|dos| dos.redirect(handle, target))?;
         Ok(Redirection { pc: self.clone(), replaced: Some(replaced) })
     }

@@ -2,8 +2,8 @@
 
 use super::{Key, Pc};
 use crate::cp437;
-use crate::dos::ansi::{Dialect, Parser, Piece};
-use crate::dos::console::{BURST, CYCLES_PER_BYTE, Console, Printed, Stream, Want};
+use crate::dos::ansi::{Dialect, Parser, Token};
+use crate::dos::console::{BURST, CYCLES_PER_BYTE, Console, Demand, Printed, Stream};
 use crate::hardware::clock::Time;
 
 /// `text` with nothing that a terminal would obey but line ends and tabs.
@@ -105,9 +105,9 @@ impl Pc {
     fn without_escapes(&self, bytes: &[u8]) -> String {
         let Console::Batch(batch) = &mut self.system().peripherals.console else { return String::new() };
         let shown = |piece| match piece {
-            Piece::Byte(0 | 0x07 | 0x08 | b'\r') => None,
-            Piece::Byte(byte @ (b'\n' | b'\t')) => Some(char::from(byte)),
-            Piece::Byte(byte) => Some(cp437::to_char(byte)),
+            Token::Byte(0 | 0x07 | 0x08 | b'\r') => None,
+            Token::Byte(byte @ (b'\n' | b'\t')) => Some(char::from(byte)),
+            Token::Byte(byte) => Some(cp437::to_char(byte)),
             _ => None,
         };
         bytes.iter().filter_map(|&byte| batch.escapes.feed(byte)).filter_map(shown).collect()
@@ -153,7 +153,7 @@ impl Pc {
             }
             Console::Serial(_) => board.bios().receive_serial(),
             // A Rust program may only be glancing, so the host waits for input once nothing else is due.
-            Console::Batch(batch) => batch.input.keystroke(Want::WhenIdle),
+            Console::Batch(batch) => batch.input.keystroke(Demand::WhenIdle),
         }
     }
 

@@ -1,7 +1,7 @@
 //! Notes what a run learns of a drive as it was at the start, so that a recording can lay it out again.
 
 use crate::vfs::{
-    Changes, Details, Entry, Kind, Location, Lock, OpenFile, OpenMode, Opening, Storage, move_keys,
+    Changes, Details, Disposition, Entry, Kind, Location, Lock, OpenFile, OpenMode, Storage, move_keys,
 };
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -134,13 +134,13 @@ impl Storage for DriveWatch {
         Ok(bytes)
     }
 
-    fn open(&mut self, file: &Location, mode: OpenMode, opening: Opening) -> io::Result<Box<dyn OpenFile>> {
-        if opening != Opening::Existing {
-            return self.replace(file, |storage| storage.open(file, mode, opening));
+    fn open(&mut self, file: &Location, mode: OpenMode, how: Disposition) -> io::Result<Box<dyn OpenFile>> {
+        if how != Disposition::Existing {
+            return self.replace(file, |storage| storage.open(file, mode, how));
         }
         self.kind(file)?;
         self.learn(file, Fact::Contents, |storage| storage.read(file).ok().map(Finding::Read));
-        self.storage.open(file, mode, opening)
+        self.storage.open(file, mode, how)
     }
 
     fn write(&mut self, file: &Location, bytes: &[u8]) -> io::Result<()> {
@@ -174,8 +174,8 @@ impl Storage for DriveWatch {
         self.storage.set_attributes(location, attributes)
     }
 
-    fn is_ours(&self, location: &Location) -> bool {
-        self.storage.is_ours(location)
+    fn is_restorable(&self, location: &Location) -> bool {
+        self.storage.is_restorable(location)
     }
 
     fn changes(&mut self, room: u64) -> io::Result<Changes> {
@@ -183,8 +183,8 @@ impl Storage for DriveWatch {
     }
 
     /// Only at the start, where the replay does the same.
-    fn put_back(&mut self, changes: &Changes) -> io::Result<()> {
-        self.storage.put_back(changes)
+    fn restore_changes(&mut self, changes: &Changes) -> io::Result<()> {
+        self.storage.restore_changes(changes)
     }
 
     fn is_shared(&mut self, file: &Location) -> bool {
@@ -195,8 +195,8 @@ impl Storage for DriveWatch {
         self.storage.sync(location);
     }
 
-    fn edition(&mut self, folder: &Location) -> io::Result<u64> {
-        self.storage.edition(folder)
+    fn generation(&mut self, folder: &Location) -> io::Result<u64> {
+        self.storage.generation(folder)
     }
 
     fn lock(&mut self, folder: &Location) -> io::Result<Lock> {

@@ -11,10 +11,10 @@ pub const BITS_PER_BYTE: u32 = 10;
 const FILL: u8 = 0;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Control(Vec<Piece>);
+pub struct Control(Vec<Token>);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Piece {
+enum Token {
     Byte(u8),
     Delay { millis: u32 },
     Row(Coding),
@@ -61,7 +61,7 @@ impl Coding {
     }
 }
 
-impl Piece {
+impl Token {
     /// `text` stood between `<` and `>`.
     fn parse(text: &str) -> Result<Self, String> {
         let text = text.to_lowercase();
@@ -89,10 +89,10 @@ impl Control {
             if first == '<' {
                 let (inside, after) =
                     rest[1..].split_once('>').ok_or("a < has no >; the character is <60>")?;
-                pieces.push(Piece::parse(inside).map_err(|cause| format!("in <{inside:.30}>, {cause}"))?);
+                pieces.push(Token::parse(inside).map_err(|cause| format!("in <{inside:.30}>, {cause}"))?);
                 rest = after;
             } else if first.is_ascii_graphic() {
-                pieces.push(Piece::Byte(first as u8));
+                pieces.push(Token::Byte(first as u8));
                 rest = &rest[1..];
             } else {
                 return Err("write a character that is not plain ASCII by its code, as in <27>".into());
@@ -102,8 +102,8 @@ impl Control {
     }
 
     fn coordinates(&self) -> [bool; 2] {
-        let has_row = self.0.iter().any(|piece| matches!(piece, Piece::Row(_)));
-        [has_row, self.0.iter().any(|piece| matches!(piece, Piece::Column(_)))]
+        let has_row = self.0.iter().any(|piece| matches!(piece, Token::Row(_)));
+        [has_row, self.0.iter().any(|piece| matches!(piece, Token::Column(_)))]
     }
 
     pub fn parse(text: &str) -> Result<Self, String> {
@@ -130,12 +130,12 @@ impl Control {
     pub fn send(&self, at: Position, baud: u32, out: &mut Vec<u8>) {
         for piece in &self.0 {
             match *piece {
-                Piece::Byte(byte) => out.push(byte),
-                Piece::Delay { millis } => {
+                Token::Byte(byte) => out.push(byte),
+                Token::Delay { millis } => {
                     out.extend((0..(millis * baud).div_ceil(1_000 * BITS_PER_BYTE)).map(|_| FILL));
                 }
-                Piece::Row(coding) => coding.send(at.row, out),
-                Piece::Column(coding) => coding.send(at.column, out),
+                Token::Row(coding) => coding.send(at.row, out),
+                Token::Column(coding) => coding.send(at.column, out),
             }
         }
     }

@@ -3,7 +3,9 @@
 use super::entry::Stamp;
 use super::memory::Memory;
 use super::sharing::OpenMode;
-use super::storage::{Base, Details, Entry, Kind, LARGEST_FILE, Location, Lock, OpenFile, Opening, Storage};
+use super::storage::{
+    Base, Details, Disposition, Entry, Kind, LARGEST_FILE, Location, Lock, OpenFile, Storage,
+};
 use std::collections::BTreeMap;
 use std::io::{self, ErrorKind, Read, Seek};
 use std::path::Path;
@@ -200,12 +202,12 @@ impl<R: Read + Seek> Storage for Archive<R> {
         self.tree.read(file)
     }
 
-    fn open(&mut self, file: &Location, mode: OpenMode, opening: Opening) -> io::Result<Box<dyn OpenFile>> {
-        if mode.writes() || opening != Opening::Existing {
+    fn open(&mut self, file: &Location, mode: OpenMode, how: Disposition) -> io::Result<Box<dyn OpenFile>> {
+        if mode.writes() || how != Disposition::Existing {
             return unchangeable();
         }
         self.unpack(file)?;
-        self.tree.open(file, mode, opening)
+        self.tree.open(file, mode, how)
     }
 
     fn write(&mut self, _: &Location, _: &[u8]) -> io::Result<()> {

@@ -4,7 +4,7 @@
 
 use super::sharing::OpenMode;
 use super::storage::{
-    Base, Changes, Details, Entry, Kind, Location, Lock, OpenFile, Opening, Storage, not_found,
+    Base, Changes, Details, Disposition, Entry, Kind, Location, Lock, OpenFile, Storage, not_found,
 };
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -112,7 +112,7 @@ impl Layered {
     fn move_readers_up(&mut self, file: &Location) -> io::Result<()> {
         for (_, mode, reader) in self.readers.extract_if(.., |(location, ..)| location.parts == file.parts) {
             if let Some(reader) = reader.upgrade() {
-                reader.replace(self.changes.open(file, mode, Opening::Existing)?);
+                reader.replace(self.changes.open(file, mode, Disposition::Existing)?);
             }
         }
         Ok(())
@@ -148,7 +148,7 @@ impl Layered {
 }
 
 impl Storage for Layered {
-    fn is_ours(&self, location: &Location) -> bool {
+    fn is_restorable(&self, location: &Location) -> bool {
         !self.is_kept(location)
     }
 
@@ -161,7 +161,7 @@ impl Storage for Layered {
         Ok(Changes { removed: self.removed.clone(), ..changes })
     }
 
-    fn put_back(&mut self, saved: &Changes) -> io::Result<()> {
+    fn restore_changes(&mut self, saved: &Changes) -> io::Result<()> {
         let kept = self.kept.clone();
         let is_wanted = |location: &Location| !is_among(&kept, location);
         if saved.base != self.base.as_base() {
@@ -205,9 +205,9 @@ impl Storage for Layered {
         Ok(entries)
     }
 
-    fn edition(&mut self, folder: &Location) -> io::Result<u64> {
-        let below = if self.kind_below(folder)?.is_some() { self.base.edition(folder)? } else { 0 };
-        let above = if self.changes.kind(folder)?.is_some() { self.changes.edition(folder)? } else { 0 };
+    fn generation(&mut self, folder: &Location) -> io::Result<u64> {
+        let below = if self.kind_below(folder)?.is_some() { self.base.generation(folder)? } else { 0 };
+        let above = if self.changes.kind(folder)?.is_some() { self.changes.generation(folder)? } else { 0 };
         Ok(below + above)
     }
 
@@ -228,24 +228,24 @@ impl Storage for Layered {
         self.changes.write(file, bytes)
     }
 
-    fn open(&mut self, file: &Location, mode: OpenMode, opening: Opening) -> io::Result<Box<dyn OpenFile>> {
+    fn open(&mut self, file: &Location, mode: OpenMode, how: Disposition) -> io::Result<Box<dyn OpenFile>> {
         if self.is_kept(file) {
             let was_removed = self.removed.remove(&file.parts);
-            return self.base.open(file, mode, if was_removed { Opening::Emptied } else { opening });
+            return self.base.open(file, mode, if was_removed { Disposition::Truncate } else { how });
         }
         let is_below = self.changes.kind(file)?.is_none() && self.kind_below(file)?.is_some();
-        match opening {
-            Opening::New if is_below => return Err(ErrorKind::AlreadyExists.into()),
-            Opening::New => self.prepare(file)?,
-            Opening::Existing if is_below && !mode.writes() => {
-                let reading = Rc::new(RefCell::new(self.base.open(file, mode, opening)?));
+        match how {
+            Disposition::New if is_below => return Err(ErrorKind::AlreadyExists.into()),
+            Disposition::New => self.prepare(file)?,
+            Disposition::Existing if is_below && !mode.writes() => {
+                let reading = Rc::new(RefCell::new(self.base.open(file, mode, how)?));
                 self.readers.retain(|(.., reader)| reader.strong_count() > 0);
                 self.readers.push((file.clone(), mode, Rc::downgrade(&reading)));
                 return Ok(Box::new(Reader(reading)));
             }
-            Opening::Existing | Opening::Emptied => self.copy_up(file)?,
+            Disposition::Existing | Disposition::Truncate => self.copy_up(file)?,
         }
-        self.changes.open(file, mode, opening)
+        self.changes.open(file, mode, how)
     }
 
     fn is_shared(&mut self, file: &Location) -> bool {

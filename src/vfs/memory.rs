@@ -3,7 +3,7 @@
 use super::entry::Stamp;
 use super::sharing::OpenMode;
 use super::storage::{
-    Base, Changes, Details, Entry, Kind, Location, Lock, OpenFile, Opening, SavedBody, Storage, not_found,
+    Base, Changes, Details, Disposition, Entry, Kind, Location, Lock, OpenFile, SavedBody, Storage, not_found,
 };
 use super::volume::move_keys;
 use std::cell::RefCell;
@@ -176,7 +176,7 @@ impl Memory {
 }
 
 impl Storage for Memory {
-    fn is_ours(&self, _: &Location) -> bool {
+    fn is_restorable(&self, _: &Location) -> bool {
         true
     }
 
@@ -184,7 +184,7 @@ impl Storage for Memory {
         Changes::read(self, Base::Nothing, room)
     }
 
-    fn put_back(&mut self, changes: &Changes) -> io::Result<()> {
+    fn restore_changes(&mut self, changes: &Changes) -> io::Result<()> {
         if changes.base == Base::Nothing {
             changes.remove_others(self)?;
         }
@@ -272,13 +272,13 @@ impl Storage for Memory {
         self.set_details(&location.parts, details)
     }
 
-    fn open(&mut self, file: &Location, _: OpenMode, opening: Opening) -> io::Result<Box<dyn OpenFile>> {
-        match (opening, self.contents(file)) {
-            (Opening::Existing, _) => {}
-            (Opening::New, _) if self.nodes.contains_key(&file.parts) => {
+    fn open(&mut self, file: &Location, _: OpenMode, how: Disposition) -> io::Result<Box<dyn OpenFile>> {
+        match (how, self.contents(file)) {
+            (Disposition::Existing, _) => {}
+            (Disposition::New, _) if self.nodes.contains_key(&file.parts) => {
                 return Err(ErrorKind::AlreadyExists.into());
             }
-            (Opening::Emptied, Ok(contents)) => contents.share().set_size(0)?,
+            (Disposition::Truncate, Ok(contents)) => contents.share().set_size(0)?,
             _ => self.create(file, Some(Vec::new()))?,
         }
         Ok(Box::new(self.contents(file)?.share()))

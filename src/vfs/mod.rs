@@ -36,8 +36,8 @@ pub use name::{DRIVE_C, DRIVE_COUNT, DosPath, ShortName};
 pub use saved::SavedDrives;
 pub use sharing::{Access, OpenMode, Sharing};
 pub use storage::{
-    Changes, Details, Entry, Kind, LARGEST_FILE, Location, Lock, OpenFile, Opening, SavedBody, Storage,
-    not_found, off_the_drive,
+    Changes, Details, Disposition, Entry, Kind, LARGEST_FILE, Location, Lock, OpenFile, SavedBody, Storage,
+    not_found, outside_drive,
 };
 pub use volume::move_keys;
 
@@ -153,7 +153,7 @@ impl Drives {
             _ => None,
         };
         let drive = if host_root.is_some() { DRIVE_C } else { named_drive.unwrap_or(self.current_drive) };
-        let volume = self.volumes.get_mut(&drive).ok_or_else(off_the_drive)?;
+        let volume = self.volumes.get_mut(&drive).ok_or_else(outside_drive)?;
         let parts =
             if is_from_root { Vec::from_iter(host_root.map(String::from)) } else { volume.current.clone() };
         let mut location = Location { parts, anywhere };
@@ -161,8 +161,8 @@ impl Drives {
             match name {
                 "" | "." => {}
                 ".." if anywhere => location.parts.push(name.into()),
-                ".." => drop(location.parts.pop().ok_or_else(off_the_drive)?),
-                _ if !anywhere && name.contains(':') => return Err(off_the_drive()),
+                ".." => drop(location.parts.pop().ok_or_else(outside_drive)?),
+                _ if !anywhere && name.contains(':') => return Err(outside_drive()),
                 _ => location = volume.find(&location, name)?,
             }
         }
@@ -171,7 +171,7 @@ impl Drives {
 
     fn at<T>(&mut self, path: &str, act: impl FnOnce(&mut Target) -> io::Result<T>) -> Result<T, Error> {
         let done = self.locate(path, self.host_paths).and_then(|(drive, location)| {
-            let volume = self.volumes.get_mut(&drive).ok_or_else(off_the_drive)?;
+            let volume = self.volumes.get_mut(&drive).ok_or_else(outside_drive)?;
             act(&mut Target { volume, drive, location })
         });
         done.map_err(|cause| Error::file(if path.is_empty() { "." } else { path }, &cause))

@@ -6,7 +6,7 @@ use super::dos::{OpenFiles, Opened};
 use super::memory::{Contents, Memory};
 use super::storage::{Changes, too_much};
 use super::volume::{Notes, Volume};
-use super::{DRIVE_COUNT, Drives, FileId, Location, OpenFile, OpenMode, Opening, Stamp};
+use super::{DRIVE_COUNT, Disposition, Drives, FileId, Location, OpenFile, OpenMode, Stamp};
 use super::{dos_path, drive_letter, not_found};
 use crate::Error;
 use serde::{Deserialize, Serialize};
@@ -83,7 +83,7 @@ fn at_drive(drive: u8) -> impl Fn(io::Error) -> Error {
 
 fn save_file(id: FileId, opened: &mut Opened, volume: &mut Volume, room: &mut u64) -> io::Result<SavedFile> {
     let size = opened.file.size()?;
-    let needs_bytes = |location| opened.mode.writes() && !volume.storage.is_ours(location);
+    let needs_bytes = |location| opened.mode.writes() && !volume.storage.is_restorable(location);
     let mut bytes = None;
     if opened.location.as_ref().is_none_or(needs_bytes) {
         *room = room.checked_sub(size).ok_or_else(|| too_much(*room))?;
@@ -117,7 +117,7 @@ fn provide(volume: &mut Volume, file: &Location, bytes: &[u8]) -> io::Result<Loc
         if is_there && volume.storage.read(&place).is_ok_and(|present| present == bytes) {
             break;
         }
-        if !is_there || volume.storage.is_ours(file) {
+        if !is_there || volume.storage.is_restorable(file) {
             volume.storage.write(&place, bytes)?;
             break;
         }
@@ -157,10 +157,10 @@ impl Drives {
     /// Returns what the user should know of the files. After a failure the drives are as they were.
     pub fn restore(&mut self, saved: &SavedDrives) -> Result<Vec<String>, Error> {
         let before = self.save(u64::MAX)?;
-        self.put_back(saved).inspect_err(|_| drop(self.put_back(&before)))
+        self.apply_saved(saved).inspect_err(|_| drop(self.apply_saved(&before)))
     }
 
-    fn put_back(&mut self, saved: &SavedDrives) -> Result<Vec<String>, Error> {
+    fn apply_saved(&mut self, saved: &SavedDrives) -> Result<Vec<String>, Error> {
         self.open_files = OpenFiles { files: BTreeMap::new(), last_id: saved.last_file_id };
         let mut on_host = Vec::new();
         for (&drive, SavedVolume { notes, changes }) in &saved.volumes {
@@ -168,8 +168,8 @@ impl Drives {
                 self.volumes.entry(drive).or_insert_with(|| Volume::new(Box::new(Memory::default())));
             volume.take_up(notes);
             match changes {
-                _ if !volume.storage.is_ours(&Location::default()) => on_host.push(drive_letter(drive)),
-                Some(changes) => volume.storage.put_back(changes).map_err(at_drive(drive))?,
+                _ if !volume.storage.is_restorable(&Location::default()) => on_host.push(drive_letter(drive)),
+                Some(changes) => volume.storage.restore_changes(changes).map_err(at_drive(drive))?,
                 None => {}
             }
         }
@@ -258,7 +258,7 @@ impl Reopening {
             self.places.insert(name.clone(), place);
         }
         let place = self.places.get(&name).cloned().unwrap_or_else(|| Location::at(path));
-        let mut file = volume.storage.open(&place, saved.mode, Opening::Existing)?;
+        let mut file = volume.storage.open(&place, saved.mode, Disposition::Existing)?;
         for lock in &saved.locks {
             file.lock(lock.clone())?;
         }

@@ -66,7 +66,7 @@ impl Volume {
 
     /// `None` for a host folder.
     pub fn changes(&mut self, room: u64) -> io::Result<Option<Rc<Changes>>> {
-        if self.changes.is_none() && self.storage.is_ours(&Location::default()) {
+        if self.changes.is_none() && self.storage.is_restorable(&Location::default()) {
             self.changes = Some(Rc::new(self.storage.changes(room)?));
         }
         Ok(self.changes.clone())
@@ -103,7 +103,7 @@ impl Volume {
     }
 
     fn known(&mut self, folder: &Location) -> io::Result<&mut KnownFolder> {
-        let listed = Some((self.storage.edition(folder)?, folder.anywhere));
+        let listed = Some((self.storage.generation(folder)?, folder.anywhere));
         let known = self.folders.entry(folder.parts.clone()).or_default();
         if known.listed != listed {
             known.index.refresh(self.storage.names(folder)?);

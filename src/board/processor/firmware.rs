@@ -6,7 +6,7 @@ use crate::bios::video_function::{
 };
 use crate::bios::{self, CallStatus, KeyCode, KeyEffect, Registers, keymap, rom, vector};
 use crate::board::Board;
-use crate::dos::console::{CYCLES_PER_BYTE, Stream, Want};
+use crate::dos::console::{CYCLES_PER_BYTE, Demand, Stream};
 use crate::dos::frame::{self, FatalError, Served};
 use crate::dos::kernel::trace;
 use crate::dos::log::{Entry, Return};
@@ -142,14 +142,14 @@ impl Board {
     fn type_standard_input(&mut self, function: u8, peripherals: &mut Peripherals) -> bool {
         let Some(batch) = peripherals.console.as_batch() else { return true };
         let ticks = self.bios().ticks();
-        let want = match function & !0x10 {
+        let demand = match function & !0x10 {
             _ if self.bios().peek_key().is_some() => return true,
-            0 => Want::Waiting,
-            1 if self.kernel.as_mut().is_some_and(|kernel| kernel.has_long_polled(ticks)) => Want::IfReady,
+            0 => Demand::Waiting,
+            1 if self.kernel.as_mut().is_some_and(|kernel| kernel.has_long_polled(ticks)) => Demand::IfReady,
             _ => return true,
         };
-        let Some(character) = batch.input.keystroke(want) else {
-            return want != Want::Waiting || !batch.input.has_ended;
+        let Some(character) = batch.input.keystroke(demand) else {
+            return demand != Demand::Waiting || !batch.input.has_ended;
         };
         let scan = keymap::key_for(character).map_or(0, |(key, _)| key.code);
         self.bios().store_key(KeyCode { scan, character });

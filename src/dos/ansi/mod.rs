@@ -6,7 +6,7 @@
 
 mod parser;
 
-pub use parser::{Parser, Piece};
+pub use parser::{Parser, Token};
 
 use crate::bios::{Position, TextScreen, Window};
 use crate::hardware::video::Cell;
@@ -56,21 +56,21 @@ impl Default for AnsiSys {
 impl AnsiSys {
     pub fn write(&mut self, screen: &mut impl TextScreen, byte: u8) {
         match (self.parser.feed(byte), self.dialect) {
-            (Some(Piece::Byte(byte)), Dialect::Dos) => {
+            (Some(Token::Byte(byte)), Dialect::Dos) => {
                 // A control code inside a sequence is the end of it.
                 self.parser = Parser::default();
                 self.print(screen, byte);
             }
-            (Some(Piece::Byte(byte)), Dialect::Terminal) => self.print(screen, byte),
+            (Some(Token::Byte(byte)), Dialect::Terminal) => self.print(screen, byte),
             (
-                Some(Piece::Control { marker: None | Some(b'=' | b'?'), parameters, command }),
+                Some(Token::Control { marker: None | Some(b'=' | b'?'), parameters, command }),
                 Dialect::Dos,
             ) => {
                 // Each parameter is kept in a byte, which overflows.
                 let parameters: Vec<u8> = parameters.iter().map(|&number| number as u8).collect();
                 self.obey(screen, &parameters, command);
             }
-            (Some(Piece::Control { marker, parameters, command }), Dialect::Terminal) => {
+            (Some(Token::Control { marker, parameters, command }), Dialect::Terminal) => {
                 let parameters: Vec<u8> = parameters.iter().map(|&number| number.min(255) as u8).collect();
                 self.obey_as_terminal(screen, marker, &parameters, command);
             }

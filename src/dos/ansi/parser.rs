@@ -8,7 +8,7 @@ const MOST_PARAMETERS: usize = 255;
 
 /// What [`Parser`] finds in a stream of bytes.
 #[derive(Debug, PartialEq)]
-pub enum Piece {
+pub enum Token {
     Byte(u8),
     /// `ESC` and one final byte, after any intermediate bytes, of which the last is given.
     Escape {
@@ -44,20 +44,20 @@ pub struct Parser {
 }
 
 impl Parser {
-    pub fn feed(&mut self, byte: u8) -> Option<Piece> {
+    pub fn feed(&mut self, byte: u8) -> Option<Token> {
         match (self.state, byte) {
             (_, ESCAPE) => *self = Self { state: State::Escape, ..Self::default() },
-            (State::Text, _) => return Some(Piece::Byte(byte)),
+            (State::Text, _) => return Some(Token::Byte(byte)),
             // A sequence that is never closed must not swallow the rest of the file.
             (State::Quoted(_) | State::CommandString, b'\r' | b'\n')
             | (State::Escape | State::Control, 0x80..) => {
                 self.state = State::Text;
-                return Some(Piece::Byte(byte));
+                return Some(Token::Byte(byte));
             }
             (State::Quoted(quote), _) if byte == quote => self.state = State::Control,
             (State::CommandString, 0x07) | (_, 0x18) => self.state = State::Text,
             (State::Quoted(_) | State::CommandString, _) | (_, 0x7F) => {}
-            (_, ..b' ') => return Some(Piece::Byte(byte)),
+            (_, ..b' ') => return Some(Token::Byte(byte)),
             (State::Escape, b'[') if self.marker.is_none() => {
                 (self.state, self.parameters) = (State::Control, vec![0])
             }
@@ -67,7 +67,7 @@ impl Parser {
             (State::Escape, b' '..=b'/') => self.marker = Some(byte),
             (State::Escape, command) => {
                 self.state = State::Text;
-                return Some(Piece::Escape { intermediate: self.marker, command });
+                return Some(Token::Escape { intermediate: self.marker, command });
             }
             (State::Control, b'0'..=b'9') => {
                 if let Some(last) = self.parameters.last_mut() {
@@ -86,7 +86,7 @@ impl Parser {
             (State::Control, command) => {
                 self.state = State::Text;
                 let parameters = std::mem::take(&mut self.parameters);
-                return Some(Piece::Control { marker: self.marker, parameters, command });
+                return Some(Token::Control { marker: self.marker, parameters, command });
             }
         }
         None

@@ -2,7 +2,7 @@
 
 use super::{Call, Dos, Trouble, rom};
 use crate::bios::{self, KeyCode, vector};
-use crate::dos::console::{BURST, CYCLES_PER_BYTE, Console, Stream, Want};
+use crate::dos::console::{BURST, CYCLES_PER_BYTE, Console, Demand, Stream};
 use crate::hardware::clock::Time;
 use serde::{Deserialize, Serialize};
 
@@ -44,7 +44,7 @@ impl Dos<'_> {
     }
 
     /// The next byte that has been typed, which stays where it is.
-    pub(super) fn peek_console(&mut self, want: Want) -> Call<Option<u8>> {
+    pub(super) fn peek_console(&mut self, demand: Demand) -> Call<Option<u8>> {
         self.note_polling();
         if self.kernel.is_break_pending {
             return Ok(Some(CONTROL_C));
@@ -64,7 +64,7 @@ impl Dos<'_> {
         self.driver.pending = match &mut self.peripherals.console {
             Console::Screen => None,
             Console::Serial(_) => self.bios().receive_serial(),
-            Console::Batch(batch) => batch.input.keystroke(want),
+            Console::Batch(batch) => batch.input.keystroke(demand),
         };
         if self.driver.pending.is_some() {
             self.note_progress();
@@ -73,11 +73,11 @@ impl Dos<'_> {
     }
 
     /// Takes the next byte that has been typed, if there is one.
-    pub(super) fn poll_console(&mut self, want: Want) -> Call<Option<u8>> {
+    pub(super) fn poll_console(&mut self, demand: Demand) -> Call<Option<u8>> {
         let answer = self.kernel.key_answer;
         let key = match answer {
             Some(KeyAnswer::Read(word)) => Some(key_of(word)),
-            _ if self.peek_console(want)?.is_none() => return Ok(None),
+            _ if self.peek_console(demand)?.is_none() => return Ok(None),
             _ => None,
         };
         self.kernel.key_answer = None;
@@ -98,7 +98,7 @@ impl Dos<'_> {
     }
 
     pub(super) fn read_console(&mut self) -> Call<u8> {
-        match self.poll_console(Want::Waiting)? {
+        match self.poll_console(Demand::Waiting)? {
             Some(byte) => Ok(byte),
             None if self.peripherals.console.as_batch().is_some_and(|batch| batch.input.has_ended) => {
                 Err(Trouble::NoMoreInput)

@@ -23,8 +23,8 @@ pub mod trace;
 pub use calls::volume_serial;
 pub use names::Device;
 pub use process::shell_stub::SHELL_PATH;
-pub use process::{Ending, Request};
-pub use redirection::{Replaced, Setting, Target};
+pub use process::{Request, Termination};
+pub use redirection::{Redirect, SavedHandle, Setting};
 pub use rom::has_service;
 pub use streams::{STANDARD_ERROR, STANDARD_INPUT, STANDARD_OUTPUT};
 

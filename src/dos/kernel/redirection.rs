@@ -7,7 +7,7 @@ use crate::vfs::error::DosError;
 use crate::vfs::{Access, DosPath, OpenMode, Sharing, split};
 
 /// What a handle is to lead to. A path may be long, and may name a device.
-pub enum Target<'a> {
+pub enum Redirect<'a> {
     Read(&'a str),
     Create(&'a str),
     Append(&'a str),
@@ -16,7 +16,7 @@ pub enum Target<'a> {
 }
 
 /// What a handle led to before, and the entry that has taken its place.
-pub struct Replaced {
+pub struct SavedHandle {
     handle: u16,
     before: u8,
     entry: u8,
@@ -37,7 +37,7 @@ impl Dos<'_> {
         }
     }
 
-    pub fn redirect(&mut self, handle: u16, target: Target) -> Result<Replaced, DosError> {
+    pub fn redirect(&mut self, handle: u16, target: Redirect) -> Result<SavedHandle, DosError> {
         let (slot, entry) = (self.handle_slot(handle)?, self.free_entry()?);
         let file = self.open_target(target)?;
         self.kernel.files[usize::from(entry)] = Some(file);
@@ -45,11 +45,11 @@ impl Dos<'_> {
         self.attach(handle, entry)?;
         // The shell is a user too, so a pipe outlives a program that closes it.
         self.retain(entry);
-        Ok(Replaced { handle, before, entry })
+        Ok(SavedHandle { handle, before, entry })
     }
 
     /// Undoes a redirection. Returns what a pipe holds.
-    pub fn restore(&mut self, replaced: &Replaced) -> Vec<u8> {
+    pub fn restore(&mut self, replaced: &SavedHandle) -> Vec<u8> {
         self.close(replaced.handle).ok();
         if let Ok(slot) = self.handle_slot(replaced.handle) {
             self.set_byte(slot, replaced.before);
@@ -71,25 +71,25 @@ impl Dos<'_> {
         }
     }
 
-    fn open_target(&mut self, target: Target) -> Result<OpenFile, DosError> {
+    fn open_target(&mut self, target: Redirect) -> Result<OpenFile, DosError> {
         let (path, access) = match target {
-            Target::Pipe(bytes) => return Ok(OpenFile::new(Stream::Buffer(bytes), Access::ReadWrite)),
-            Target::Read(path) => (self.long_path(path)?, Access::Read),
-            Target::Create(path) | Target::Append(path) => (self.long_path(path)?, Access::ReadWrite),
+            Redirect::Pipe(bytes) => return Ok(OpenFile::new(Stream::Buffer(bytes), Access::ReadWrite)),
+            Redirect::Read(path) => (self.long_path(path)?, Access::Read),
+            Redirect::Create(path) | Redirect::Append(path) => (self.long_path(path)?, Access::ReadWrite),
         };
         if let Some(device) = self.device_at(&path)? {
             return Ok(OpenFile::new(Stream::Device(device), access));
         }
         let (mode, now) = (OpenMode { access, sharing: Sharing::Compatible }, self.stamp());
         let is_kept = access == Access::Read
-            || (matches!(target, Target::Append(_)) && self.drives().entry(&path).is_ok());
+            || (matches!(target, Redirect::Append(_)) && self.drives().entry(&path).is_ok());
         let id = if is_kept {
             self.drives().open(&path, mode)?
         } else {
             self.drives().create(&path, mode, 0, false, now)?
         };
         let mut file = OpenFile::new(Stream::File { id, drive: path.drive }, access);
-        if let (Target::Append(_), Ok(size @ 1..)) = (target, self.drives().size(id)) {
+        if let (Redirect::Append(_), Ok(size @ 1..)) = (target, self.drives().size(id)) {
             let mut last = [0];
             self.drives().read_at(id, size - 1, &mut last).ok();
             file.position = size - u32::from(last == [END_OF_FILE]);

@@ -3,7 +3,7 @@
 use super::names::Device;
 use super::psp;
 use super::{Call, Dos, Trouble};
-use crate::dos::console::{self, Want};
+use crate::dos::console::{self, Demand};
 use crate::hardware::cpu::FarPointer;
 use crate::text::END_OF_FILE;
 use crate::vfs::error::DosError;
@@ -202,7 +202,7 @@ impl Dos<'_> {
         if batch.input.has_ended || batch.input.unread().len() >= wanted {
             return Ok(());
         }
-        batch.input.ask(Want::Waiting);
+        batch.input.ask(Demand::Waiting);
         Err(Trouble::Wait)
     }
 
@@ -338,7 +338,7 @@ impl Dos<'_> {
     /// Whether a read would give a byte at once.
     pub(super) fn has_input(&mut self, handle: u16) -> Call<bool> {
         Ok(match self.file(handle)?.stream {
-            Stream::Device(Device::Console) => self.peek_console(Want::IfReady)?.is_some(),
+            Stream::Device(Device::Console) => self.peek_console(Demand::IfReady)?.is_some(),
             Stream::Device(Device::Serial) => self.bios().has_serial_input(),
             Stream::Device(_) | Stream::StandardOutput => false,
             Stream::StandardInput => self.has_standard_input()?,
@@ -355,7 +355,7 @@ impl Dos<'_> {
             return Ok(!input.unread().is_empty());
         }
         let has_been_silent = input.is_silent;
-        input.ask(Want::IfReady);
+        input.ask(Demand::IfReady);
         if is_first_look && !has_been_silent { Err(Trouble::Wait) } else { Ok(false) }
     }
 }

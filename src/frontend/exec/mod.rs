@@ -5,7 +5,7 @@ mod output;
 
 use super::launch::Setting;
 use super::session::Session;
-use crate::dos::console::Want;
+use crate::dos::console::Demand;
 use crate::error::{self, Error};
 use crate::hardware::clock::Time;
 use crate::machine::{Config, Input};
@@ -84,17 +84,17 @@ impl Job {
 
     fn wanted_input(&mut self, session: &Session) -> Result<Option<Input>, Error> {
         let machine = &session.machine;
-        let (now, (want, has_ended)) = (machine.now(), machine.wanted_input());
+        let (now, (demand, has_ended)) = (machine.now(), machine.wanted_input());
         self.polls_since = self.polls_since.or(Some(now)).filter(|_| machine.is_polling_keys());
         let is_stuck =
             machine.is_program_stuck() || self.polls_since.is_some_and(|since| now - since > LONGEST_POLLING);
-        match want {
-            _ if is_stuck && (has_ended || (want == Want::Nothing && self.polls_since.is_none())) => {
+        match demand {
+            _ if is_stuck && (has_ended || (demand == Demand::Nothing && self.polls_since.is_none())) => {
                 Err(Error::new("the program waits for input, but there is no more; try `b800 run`"))
             }
-            Want::Nothing => Ok(None),
-            Want::WhenIdle if !is_stuck => Ok(None),
-            Want::IfReady if !is_stuck && !self.reader.is_ready() => Ok(Some(Input::Piped(None))),
+            Demand::Nothing => Ok(None),
+            Demand::WhenIdle if !is_stuck => Ok(None),
+            Demand::IfReady if !is_stuck && !self.reader.is_ready() => Ok(Some(Input::Piped(None))),
             _ => {
                 self.writer.flush();
                 self.polls_since = None;

@@ -1,7 +1,7 @@
 //! Standard output and standard error.
 
 use crate::cp437;
-use crate::dos::ansi::{Parser, Piece};
+use crate::dos::ansi::{Parser, Token};
 use crate::dos::console::{Printed, Stream};
 use std::io::{self, BufWriter, IsTerminal, Write};
 
@@ -36,12 +36,12 @@ impl Translator {
             if std::mem::replace(&mut self.holds_return, byte == b'\r') && !matches!(byte, b'\n' | b'\r') {
                 text.push('\r');
             }
-            match self.escapes.as_mut().map_or(Some(Piece::Byte(byte)), |parser| parser.feed(byte)) {
-                Some(Piece::Byte(b'\r')) => {}
-                Some(Piece::Byte(byte @ 0x07..=0x0A)) => text.push(byte.into()),
-                Some(Piece::Byte(byte)) if self.escapes.is_some() => text.push(cp437::to_char(byte)),
-                Some(Piece::Byte(byte)) => text.push(cp437::stream_char(byte)),
-                Some(Piece::Control { marker: None, parameters, command: b'm', .. }) => {
+            match self.escapes.as_mut().map_or(Some(Token::Byte(byte)), |parser| parser.feed(byte)) {
+                Some(Token::Byte(b'\r')) => {}
+                Some(Token::Byte(byte @ 0x07..=0x0A)) => text.push(byte.into()),
+                Some(Token::Byte(byte)) if self.escapes.is_some() => text.push(cp437::to_char(byte)),
+                Some(Token::Byte(byte)) => text.push(cp437::stream_char(byte)),
+                Some(Token::Control { marker: None, parameters, command: b'm', .. }) => {
                     let numbers: Vec<String> = parameters.iter().map(u16::to_string).collect();
                     text += &format!("\x1b[{}m", numbers.join(";"));
                 }

@@ -23,7 +23,7 @@ impl RemovalLog for NoLog {
 pub fn with_changes(base: Box<dyn Storage>, kept: Option<Changes>) -> io::Result<Layered> {
     let mut drive = Layered::new(base, Box::new(Memory::default()));
     if let Some(kept) = &kept {
-        drive.put_back(kept)?;
+        drive.restore_changes(kept)?;
     }
     Ok(drive.with_removals(kept.map(|kept| kept.removed).unwrap_or_default(), Box::new(NoLog)))
 }

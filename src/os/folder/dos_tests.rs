@@ -100,13 +100,13 @@ fn what_another_process_makes_or_removes_is_seen() {
 fn making_many_files_takes_few_listings() {
     let (folder, ..) = two_drives();
     let (mut storage, root) = (Folder::open(folder.path()).unwrap(), Location::default());
-    let (mut listed, mut edition) = (0, 0);
+    let (mut listed, mut generation) = (0, 0);
     for number in 0..1_000 {
-        let latest = storage.edition(&root).unwrap();
-        if std::mem::replace(&mut edition, latest) != latest {
+        let latest = storage.generation(&root).unwrap();
+        if std::mem::replace(&mut generation, latest) != latest {
             listed += storage.names(&root).unwrap().len();
         }
-        storage.open(&root.child(&number.to_string()), PLAIN, Opening::New).unwrap();
+        storage.open(&root.child(&number.to_string()), PLAIN, Disposition::New).unwrap();
     }
     // A listing for each file would come to half a million names.
     assert!(listed < 50_000, "{listed}");

@@ -11,8 +11,8 @@ pub use details::local_time;
 pub use lock::never_wait_for_locks;
 
 use crate::vfs::{
-    Details, Entry, Kind, LARGEST_FILE, Location, Lock, OpenFile, OpenMode, Opening, Stamp, Storage,
-    off_the_drive,
+    Details, Disposition, Entry, Kind, LARGEST_FILE, Location, Lock, OpenFile, OpenMode, Stamp, Storage,
+    outside_drive,
 };
 use details::Attributes;
 use lock::Locks;
@@ -69,7 +69,7 @@ impl Folder {
     }
 
     fn target_of(&self, link: &Path) -> io::Result<PathBuf> {
-        link.canonicalize().ok().filter(|real| real.starts_with(&self.root)).ok_or_else(off_the_drive)
+        link.canonicalize().ok().filter(|real| real.starts_with(&self.root)).ok_or_else(outside_drive)
     }
 
     fn move_with(
@@ -257,9 +257,9 @@ impl Storage for Folder {
         Ok(names)
     }
 
-    fn edition(&mut self, folder: &Location) -> io::Result<u64> {
+    fn generation(&mut self, folder: &Location) -> io::Result<u64> {
         let path = self.path(folder)?;
-        Ok(self.watches.edition(path))
+        Ok(self.watches.generation(path))
     }
 
     fn read(&mut self, file: &Location) -> io::Result<Vec<u8>> {
@@ -322,14 +322,14 @@ impl Storage for Folder {
         if path.is_dir() {
             return Ok(());
         }
-        HostFile::open(&path, OpenMode::TO_REMOVE, Opening::Existing, self.last_commit.clone())?
+        HostFile::open(&path, OpenMode::TO_REMOVE, Disposition::Existing, self.last_commit.clone())?
             .set_stamp(stamp)
     }
 
-    fn open(&mut self, file: &Location, mode: OpenMode, opening: Opening) -> io::Result<Box<dyn OpenFile>> {
+    fn open(&mut self, file: &Location, mode: OpenMode, how: Disposition) -> io::Result<Box<dyn OpenFile>> {
         let path = self.real_path(&self.path(file)?)?;
-        let open = || HostFile::open(&path, mode, opening, self.last_commit.clone());
-        let opened = if opening == Opening::New { self.watches.change(&[&path], open) } else { open() };
+        let open = || HostFile::open(&path, mode, how, self.last_commit.clone());
+        let opened = if how == Disposition::New { self.watches.change(&[&path], open) } else { open() };
         Ok(Box::new(opened?))
     }
 

@@ -2,7 +2,7 @@
 
 use super::details::host_time;
 use super::sharing;
-use crate::vfs::{OpenFile, OpenMode, Opening, Stamp};
+use crate::vfs::{Disposition, OpenFile, OpenMode, Stamp};
 use std::cell::Cell;
 use std::fs::File;
 use std::io::{self, ErrorKind};
@@ -24,11 +24,11 @@ pub struct HostFile {
 }
 
 impl HostFile {
-    pub fn open(path: &Path, mode: OpenMode, opening: Opening, last_commit: LastCommit) -> io::Result<Self> {
-        let may_write = mode.writes() || opening != Opening::Existing;
+    pub fn open(path: &Path, mode: OpenMode, how: Disposition, last_commit: LastCommit) -> io::Result<Self> {
+        let may_write = mode.writes() || how != Disposition::Existing;
         let file =
-            sharing::open(path, mode, File::options().write(may_write).create_new(opening == Opening::New))?;
-        if opening == Opening::Emptied {
+            sharing::open(path, mode, File::options().write(may_write).create_new(how == Disposition::New))?;
+        if how == Disposition::Truncate {
             file.set_len(0)?;
         }
         Ok(Self { file, may_write, last_commit })

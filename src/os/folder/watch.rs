@@ -17,7 +17,7 @@ const TRUSTED_FOR: Duration = Duration::from_secs(1);
 const TRUSTED_FOR_EACH_NAME: Duration = Duration::from_micros(100);
 
 struct Watch {
-    edition: u64,
+    generation: u64,
     since: Instant,
     changed: Option<SystemTime>,
     /// Whether `changed` was so recent that another change could have the same time.
@@ -45,18 +45,18 @@ fn time_of_change(folder: &Path) -> Option<SystemTime> {
 }
 
 impl Watches {
-    pub fn edition(&mut self, folder: PathBuf) -> u64 {
+    pub fn generation(&mut self, folder: PathBuf) -> u64 {
         let changed = time_of_change(&folder);
         if let Some(watch) = self.folders.get_mut(&folder).filter(|watch| watch.holds(changed)) {
             watch.looks += 1;
-            return watch.edition;
+            return watch.generation;
         }
         self.last_edition += 1;
         let age = changed.and_then(|changed| changed.elapsed().ok());
         let is_unsure = age.is_none_or(|age| age < CLOCK_STEP);
-        let (edition, since) = (self.last_edition, Instant::now());
-        self.folders.insert(folder, Watch { edition, since, changed, is_unsure, names: 0, looks: 0 });
-        edition
+        let (generation, since) = (self.last_edition, Instant::now());
+        self.folders.insert(folder, Watch { generation, since, changed, is_unsure, names: 0, looks: 0 });
+        generation
     }
 
     pub fn note_listing(&mut self, folder: &Path, names: usize) {

@@ -2,7 +2,7 @@
 
 use super::hall::{Hall, WIDTH, Winner};
 use crate::Error;
-use crate::dos::ansi::{Parser, Piece};
+use crate::dos::ansi::{Parser, Token};
 use crate::programs::type_file::sauce;
 use crate::text::TextFile;
 
@@ -32,7 +32,7 @@ fn runs(picture: &[u8]) -> Vec<Run> {
     let mut parser = Parser::default();
     let mut runs: Vec<Run> = Vec::new();
     for (at, &byte) in picture.iter().enumerate() {
-        let is_shown = parser.feed(byte) == Some(Piece::Byte(byte));
+        let is_shown = parser.feed(byte) == Some(Token::Byte(byte));
         if !is_shown || !(NAME_MARKS.contains(&byte) || DATE_MARKS.contains(&byte)) {
             continue;
         }

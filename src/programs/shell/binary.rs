@@ -1,7 +1,7 @@
 //! Running a DOS binary, and clearing up after it.
 
 use super::{Done, Shell, Stop, fail};
-use crate::dos::kernel::Ending;
+use crate::dos::kernel::Termination;
 use crate::hardware::video::{Adapter, ROWS};
 use crate::vfs::split;
 
@@ -24,15 +24,15 @@ impl Shell {
         (self.has_run_binary, self.is_screen_in_doubt) = (true, true);
         self.note_files_written();
         match ending {
-            Ending::Exit(status) => {
+            Termination::Exit(status) => {
                 self.set_error_level(status);
                 Ok(())
             }
-            Ending::Break => {
+            Termination::Break => {
                 self.mend_after_abort();
                 Err(Stop::Break)
             }
-            Ending::Fault(cause) => {
+            Termination::Fault(cause) => {
                 self.mend_after_abort();
                 self.set_error_level(1);
                 let fresh_line = self.pc.has_screen() && self.pc.board().bios().active_cursor().column > 0;

@@ -3,7 +3,7 @@
 use super::keys::is_break;
 use super::redirect::device;
 use super::{Done, Shell, fail, wildcard};
-use crate::dos::ansi::{Parser, Piece};
+use crate::dos::ansi::{Parser, Token};
 use crate::dos::kernel::{Device, STANDARD_ERROR};
 use crate::hardware::video::COLUMNS;
 use crate::pc::Key;
@@ -184,10 +184,10 @@ fn rows(bytes: &[u8], columns: usize) -> impl Iterator<Item = &[u8]> {
     let (mut parser, mut column) = (Parser::default(), 0);
     bytes.split_inclusive(move |&byte| {
         column = match parser.feed(byte) {
-            Some(Piece::Byte(b'\n')) => columns,
-            Some(Piece::Byte(b'\r')) => 0,
-            Some(Piece::Byte(b'\t')) => (column + 1usize).next_multiple_of(8),
-            Some(Piece::Byte(_)) => column + 1,
+            Some(Token::Byte(b'\n')) => columns,
+            Some(Token::Byte(b'\r')) => 0,
+            Some(Token::Byte(b'\t')) => (column + 1usize).next_multiple_of(8),
+            Some(Token::Byte(_)) => column + 1,
             _ => column,
         };
         let is_full = column >= columns;

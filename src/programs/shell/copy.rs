@@ -6,7 +6,7 @@ use super::files::check_new_name;
 use super::redirect::device;
 use super::wildcard::{self, has_wildcards};
 use super::{Done, Shell, fail, syntax};
-use crate::dos::kernel::{Device, STANDARD_INPUT, STANDARD_OUTPUT, Target};
+use crate::dos::kernel::{Device, Redirect, STANDARD_INPUT, STANDARD_OUTPUT};
 use crate::text::{END_OF_FILE, before_end_of_file};
 use crate::vfs::{LARGEST_FILE, attribute, join, split};
 
@@ -131,7 +131,7 @@ impl Shell {
             Some(Device::Nothing) => Ok(()),
             Some(Device::Console) => self.write(for_device).await,
             Some(_) => {
-                let _open = self.open(STANDARD_OUTPUT, Target::Create(&target.path), &target.path)?;
+                let _open = self.open(STANDARD_OUTPUT, Redirect::Create(&target.path), &target.path)?;
                 self.write_handle(for_device).await
             }
             None => {
@@ -149,7 +149,7 @@ impl Shell {
             Some(Device::Nothing) => Ok(Vec::new()),
             Some(Device::Console) => self.typed_file().await,
             Some(_) => {
-                let _open = self.open(STANDARD_INPUT, Target::Read(path), path)?;
+                let _open = self.open(STANDARD_INPUT, Redirect::Read(path), path)?;
                 Ok(before_end_of_file(&self.read_handle().await?).into())
             }
         }

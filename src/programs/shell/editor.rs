@@ -5,7 +5,7 @@ use super::keys::is_break;
 use super::syntax::LONGEST_LINE;
 use super::{Done, Shell, Stop};
 use crate::cp437;
-use crate::dos::ansi::{Parser, Piece};
+use crate::dos::ansi::{Parser, Token};
 use crate::pc::Key;
 use crate::pc::editor::{Edit, LineEditor};
 
@@ -155,9 +155,9 @@ impl Shell {
         }
         let mut parser = Parser::default();
         bytes.into_iter().fold(0, |column: usize, byte| match parser.feed(byte) {
-            Some(Piece::Byte(b'\r' | b'\n')) => 0,
-            Some(Piece::Byte(BACKSPACE)) => column.saturating_sub(1),
-            Some(Piece::Byte(_)) => column + 1,
+            Some(Token::Byte(b'\r' | b'\n')) => 0,
+            Some(Token::Byte(BACKSPACE)) => column.saturating_sub(1),
+            Some(Token::Byte(_)) => column + 1,
             _ => column,
         })
     }

@@ -6,7 +6,7 @@
 use super::syntax::Pipeline;
 use super::{Done, Shell, Stop, fail};
 use crate::dos::console::{Console, Printed, Stream};
-use crate::dos::kernel::{Device, STANDARD_INPUT, STANDARD_OUTPUT, Target};
+use crate::dos::kernel::{Device, Redirect, STANDARD_INPUT, STANDARD_OUTPUT};
 use crate::pc::{Outcome, Program, Redirection};
 use crate::text;
 use crate::vfs::error::DosError;
@@ -81,7 +81,7 @@ impl Shell {
         Ok(Some(match device(&path) {
             Some(Device::Console) if !self.is_input_redirected() => return Ok(None),
             Some(Device::Nothing) => Input::Piped(Vec::new()),
-            Some(_) => Input::Handle { _open: self.open(STANDARD_INPUT, Target::Read(&path), &path)? },
+            Some(_) => Input::Handle { _open: self.open(STANDARD_INPUT, Redirect::Read(&path), &path)? },
             None => {
                 if !self.is_file(&path) {
                     self.pc.drive().read(&path)?;
@@ -96,12 +96,12 @@ impl Shell {
         Ok(Some(match device(&path) {
             Some(Device::Console) if !self.is_output_redirected() => return Ok(None),
             Some(Device::Nothing) => Output::Held(Vec::new(), Place::Nowhere),
-            Some(_) => Output::Handle(self.open(STANDARD_OUTPUT, Target::Create(&path), &path)?),
+            Some(_) => Output::Handle(self.open(STANDARD_OUTPUT, Redirect::Create(&path), &path)?),
             None => Output::Held(Vec::new(), Place::File { path, appends }),
         }))
     }
 
-    pub(super) fn open(&self, handle: u16, target: Target, name: &str) -> Done<Redirection> {
+    pub(super) fn open(&self, handle: u16, target: Redirect, name: &str) -> Done<Redirection> {
         Ok(self.pc.redirect(handle, target).map_err(|cause| refusal(name, cause))?)
     }
 
@@ -173,15 +173,15 @@ impl Shell {
         self.open_input()?;
         let redirection = match &self.output {
             Output::Inherited | Output::Handle(_) => return Ok(()),
-            Output::Held(_, Place::Nowhere) => self.open(STANDARD_OUTPUT, Target::Create("NUL"), "NUL")?,
+            Output::Held(_, Place::Nowhere) => self.open(STANDARD_OUTPUT, Redirect::Create("NUL"), "NUL")?,
             Output::Held(bytes, Place::Pipe) => {
-                let pipe = self.open(STANDARD_OUTPUT, Target::Pipe(Vec::new()), "the pipe")?;
+                let pipe = self.open(STANDARD_OUTPUT, Redirect::Pipe(Vec::new()), "the pipe")?;
                 self.write_handle(bytes).await?;
                 pipe
             }
             Output::Held(bytes, Place::File { path, appends }) => {
                 self.store(path, bytes, *appends).await?;
-                self.open(STANDARD_OUTPUT, Target::Append(path), path)?
+                self.open(STANDARD_OUTPUT, Redirect::Append(path), path)?
             }
         };
         self.output = Output::Handle(redirection);
@@ -191,8 +191,8 @@ impl Shell {
     fn open_input(&mut self) -> Done {
         let (target, name) = match &self.input {
             Input::Inherited | Input::Handle { .. } => return Ok(()),
-            Input::Piped(bytes) => (Target::Pipe(bytes.clone()), "the pipe"),
-            Input::File(path) => (Target::Read(path), path.as_str()),
+            Input::Piped(bytes) => (Redirect::Pipe(bytes.clone()), "the pipe"),
+            Input::File(path) => (Redirect::Read(path), path.as_str()),
         };
         self.input = Input::Handle { _open: self.open(STANDARD_INPUT, target, name)? };
         Ok(())

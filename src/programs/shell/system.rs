@@ -5,7 +5,7 @@ use super::syntax::{is_delimiter, unquoted};
 use super::{Done, Shell, fail};
 use crate::cp437;
 use crate::dos::kernel::{
-    Device, STANDARD_ERROR, STANDARD_INPUT, STANDARD_OUTPUT, Setting, Target, volume_serial,
+    Device, Redirect, STANDARD_ERROR, STANDARD_INPUT, STANDARD_OUTPUT, Setting, volume_serial,
 };
 use crate::vfs::{drive_letter, split_drive};
 
@@ -50,7 +50,7 @@ impl Shell {
             return Ok(());
         }
         for handle in [STANDARD_INPUT, STANDARD_OUTPUT, STANDARD_ERROR] {
-            self.console_handles.push(self.open(handle, Target::Create(name), name)?);
+            self.console_handles.push(self.open(handle, Redirect::Create(name), name)?);
         }
         Ok(())
     }

@@ -9,7 +9,7 @@ mod vt100;
 pub use models::Model;
 
 use crate::bios::KeyCode;
-use crate::dos::ansi::{Parser, Piece};
+use crate::dos::ansi::{Parser, Token};
 use crate::hardware::clock::Time;
 use crate::hardware::video::{Adapter, Video};
 use crate::pc::Key;
@@ -72,14 +72,14 @@ impl Terminal {
     fn decode_ansi(&mut self, byte: u8) -> Action {
         let (parser, vt100) = &mut self.ansi;
         match parser.feed(byte) {
-            Some(Piece::Byte(shift @ (SHIFT_OUT | SHIFT_IN))) => vt100.shifted = shift == SHIFT_OUT,
-            Some(Piece::Byte(0x0B | 0x0C)) => self.tube.act(Action::LineFeed),
-            Some(Piece::Byte(byte @ b' '..)) => self.tube.print(vt100.glyph(byte)),
-            Some(Piece::Byte(byte)) => return self.decode(byte),
-            Some(Piece::Escape { intermediate, command }) => {
+            Some(Token::Byte(shift @ (SHIFT_OUT | SHIFT_IN))) => vt100.shifted = shift == SHIFT_OUT,
+            Some(Token::Byte(0x0B | 0x0C)) => self.tube.act(Action::LineFeed),
+            Some(Token::Byte(byte @ b' '..)) => self.tube.print(vt100.glyph(byte)),
+            Some(Token::Byte(byte)) => return self.decode(byte),
+            Some(Token::Escape { intermediate, command }) => {
                 vt100.escape(&mut self.tube, intermediate, command)
             }
-            Some(Piece::Control { marker, parameters, command }) => {
+            Some(Token::Control { marker, parameters, command }) => {
                 return vt100.control(&mut self.tube, marker, &parameters, command);
             }
             None => {}

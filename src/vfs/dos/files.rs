@@ -5,7 +5,9 @@ use super::{DosDrives, Place, built_in_file};
 use crate::vfs::error::DosError;
 use crate::vfs::memory::Contents;
 use crate::vfs::volume::Volume;
-use crate::vfs::{Details, DirEntry, DosPath, Kind, Location, OpenMode, Opening, Sharing, Stamp, attribute};
+use crate::vfs::{
+    Details, DirEntry, Disposition, DosPath, Kind, Location, OpenMode, Sharing, Stamp, attribute,
+};
 use std::io::ErrorKind;
 use std::ops::Range;
 
@@ -29,7 +31,7 @@ impl DosDrives<'_> {
             mode.sharing = Sharing::DenyWrite;
         }
         let details = Details { attributes: entry.attributes, stamp: entry.stamp };
-        self.open_stored(path.drive, location, mode, Opening::Existing, details)
+        self.open_stored(path.drive, location, mode, Disposition::Existing, details)
     }
 
     /// One that may be written to is first copied to the drive.
@@ -40,7 +42,7 @@ impl DosDrives<'_> {
             let volume = self.volume(drive)?;
             volume.storage.write(&location, bytes)?;
             volume.note_made(&location, details.stamp);
-            return self.open_stored(drive, location, mode, Opening::Existing, details);
+            return self.open_stored(drive, location, mode, Disposition::Existing, details);
         }
         let file = Box::new(Contents::from(bytes.to_vec()));
         let stamp = details.stamp;
@@ -53,11 +55,11 @@ impl DosDrives<'_> {
         drive: u8,
         location: Location,
         mode: OpenMode,
-        opening: Opening,
+        how: Disposition,
         Details { attributes, stamp }: Details,
     ) -> Result<FileId, DosError> {
         self.drive.open_files.check_sharing(drive, &location, mode)?;
-        let file = self.volume(drive)?.storage.open(&location, mode, opening)?;
+        let file = self.volume(drive)?.storage.open(&location, mode, how)?;
         let unarchived = (attributes & attribute::ARCHIVE == 0).then_some(attributes);
         let location = Some(location);
         Ok(self.drive.open_files.add(Opened {
@@ -86,20 +88,20 @@ impl DosDrives<'_> {
             return Err(DosError::AccessDenied);
         }
         let attributes = attributes & attribute::CHANGEABLE | attribute::ARCHIVE;
-        let opening = match entry {
+        let how = match entry {
             Some(old) if must_be_new && !old.is_folder() => return Err(DosError::FileExists),
             Some(old) if !may_replace(&old, attributes) => return Err(DosError::AccessDenied),
-            Some(_) => Opening::Emptied,
+            Some(_) => Disposition::Truncate,
             None if self.volume(path.drive)?.allowance.check_name().is_err() => {
                 return Err(DosError::CannotMake);
             }
-            None => Opening::New,
+            None => Disposition::New,
         };
         let details = Details { attributes, stamp: now };
-        let id = match self.open_stored(path.drive, location.clone(), mode, opening, details) {
+        let id = match self.open_stored(path.drive, location.clone(), mode, how, details) {
             // Another process has made it in this very moment.
             Err(DosError::FileExists) if !must_be_new => {
-                self.open_stored(path.drive, location.clone(), mode, Opening::Emptied, details)?
+                self.open_stored(path.drive, location.clone(), mode, Disposition::Truncate, details)?
             }
             opened => opened?,
         };

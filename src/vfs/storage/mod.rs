@@ -18,7 +18,7 @@ pub fn not_found() -> io::Error {
     io::Error::new(ErrorKind::NotFound, "no such file or folder")
 }
 
-pub fn off_the_drive() -> io::Error {
+pub fn outside_drive() -> io::Error {
     io::Error::new(ErrorKind::PermissionDenied, "that path leads off the drive")
 }
 
@@ -83,10 +83,10 @@ impl Details {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Opening {
+pub enum Disposition {
     Existing,
     /// It exists, and is cut to nothing once it is sure that nobody objects.
-    Emptied,
+    Truncate,
     /// Fails if the name is taken.
     New,
 }
@@ -145,7 +145,7 @@ pub trait Storage {
     }
 
     /// A number that changes whenever somebody else may have changed what is in the folder.
-    fn edition(&mut self, _folder: &Location) -> io::Result<u64> {
+    fn generation(&mut self, _folder: &Location) -> io::Result<u64> {
         Ok(0)
     }
 
@@ -167,7 +167,7 @@ pub trait Storage {
     }
 
     /// Fails with `ResourceBusy` if another machine has the file open in a mode that does not agree.
-    fn open(&mut self, _file: &Location, _: OpenMode, _: Opening) -> io::Result<Box<dyn OpenFile>> {
+    fn open(&mut self, _file: &Location, _: OpenMode, _: Disposition) -> io::Result<Box<dyn OpenFile>> {
         Err(ErrorKind::Unsupported.into())
     }
 
@@ -177,7 +177,7 @@ pub trait Storage {
     }
 
     /// Whether a saved state may put back what is there. In a host folder it may not.
-    fn is_ours(&self, _: &Location) -> bool {
+    fn is_restorable(&self, _: &Location) -> bool {
         false
     }
 
@@ -192,7 +192,7 @@ pub trait Storage {
     }
 
     /// No file is open meanwhile.
-    fn put_back(&mut self, _: &Changes) -> io::Result<()> {
+    fn restore_changes(&mut self, _: &Changes) -> io::Result<()> {
         Err(ErrorKind::Unsupported.into())
     }
 

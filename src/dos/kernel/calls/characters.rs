@@ -1,6 +1,6 @@
 //! Functions 01-0C: standard input and output, a character or a line at a time.
 
-use crate::dos::console::Want;
+use crate::dos::console::Demand;
 use crate::dos::frame;
 use crate::dos::kernel::console::CONTROL_C;
 use crate::dos::kernel::streams::{STANDARD_AUXILIARY, STANDARD_INPUT, STANDARD_OUTPUT, STANDARD_PRINTER};
@@ -72,7 +72,7 @@ pub fn direct(dos: &mut Dos) -> Call {
         return print_dl(dos, STANDARD_OUTPUT);
     }
     let byte = match dos.is_console(STANDARD_INPUT) {
-        true => dos.poll_console(Want::IfReady)?,
+        true => dos.poll_console(Demand::IfReady)?,
         false if has_input(dos)? => Some(dos.read_character()?),
         false => None,
     };

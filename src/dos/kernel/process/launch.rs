@@ -18,7 +18,7 @@ const ROOT_ENVIRONMENT_PARAGRAPHS: u16 = 0x20;
 
 /// How a binary has ended.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Ending {
+pub enum Termination {
     Exit(u8),
     /// By Ctrl+C or Ctrl+Break.
     Break,
@@ -29,7 +29,7 @@ pub enum Ending {
 /// What the binary that was started last wants of the Rust program that started it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
-    Finished(Ending),
+    Finished(Termination),
     /// To run the shell with this command tail and environment, and then to call [`Dos::leave_shell`].
     Shell(String, BTreeMap<String, String>),
 }
@@ -210,16 +210,18 @@ impl Dos<'_> {
 
     pub(in crate::dos::kernel) fn finish_launch(&mut self) {
         let ending = match std::mem::take(&mut self.kernel.processes.last_end) {
-            (EndType::ControlC, _) => Ending::Break,
-            (EndType::CriticalError, _) => Ending::Fault("it gave up after an error on the drive".into()),
-            (EndType::Normal | EndType::Resident, code) => Ending::Exit(code),
+            (EndType::ControlC, _) => Termination::Break,
+            (EndType::CriticalError, _) => {
+                Termination::Fault("it gave up after an error on the drive".into())
+            }
+            (EndType::Normal | EndType::Resident, code) => Termination::Exit(code),
         };
         self.end_launch(ending);
         // A program may have ended from within an interrupt handler.
         self.bus.devices.reset_interrupts();
     }
 
-    fn end_launch(&mut self, ending: Ending) {
+    fn end_launch(&mut self, ending: Termination) {
         let launches = &mut self.kernel.processes.launches;
         let Some(launch) = launches.stack.pop_if(|launch| launch.shell.is_none()) else {
             return self.drop_resident_programs("returned to nowhere");
@@ -230,7 +232,7 @@ impl Dos<'_> {
             let Some((segment, _)) = self.kernel.processes.running.pop() else { break };
             self.release_all_of(segment);
         }
-        if matches!(ending, Ending::Fault(_)) {
+        if matches!(ending, Termination::Fault(_)) {
             self.bus.poke_bytes(0, &launch.before.vectors);
         }
         self.return_to(&launch.before);
@@ -271,7 +273,7 @@ impl Dos<'_> {
             Some(launch) => {
                 let child = processes.running.last().filter(|_| processes.running.len() > launch.depth + 1);
                 let cause = child.map_or(cause.into(), |(_, name)| format!("{name}: {cause}"));
-                self.end_launch(Ending::Fault(cause));
+                self.end_launch(Termination::Fault(cause));
             }
         }
     }

@@ -5,7 +5,7 @@ mod launch;
 mod prefix;
 pub mod shell_stub;
 
-pub use launch::{Ending, Request};
+pub use launch::{Request, Termination};
 
 use super::rom::{self, vector};
 use super::{Dos, psp};
