@@ -5,12 +5,12 @@ use super::transcript::Transcript;
 use crate::text::END_OF_FILE;
 use serde::{Deserialize, Serialize};
 
-/// What DOS, ANSI.SYS and the BIOS spend on one byte: about 8,000 bytes a second at 4.77 MHz.
+/// The cycles that DOS, ANSI.SYS and the BIOS take for one byte: about 8,000 bytes a second at 4.77 MHz.
 pub const CYCLES_PER_BYTE: u64 = 600;
-/// So many bytes appear at once.
+/// Console output appears this many bytes at a time.
 pub const BURST: usize = 16;
-/// A binary can seek back in so much of standard input.
-const LONGEST_REWIND: usize = 16 << 20;
+/// A binary can seek back this far in standard input.
+const MAX_REWIND: usize = 16 << 20;
 
 pub enum Console {
     Screen,
@@ -19,7 +19,7 @@ pub enum Console {
     Batch(Batch),
 }
 
-/// What the driver of the screen and keyboard remembers.
+/// The state of the CON driver.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct ConsoleDriver {
     pub ansi: AnsiSys,
@@ -35,32 +35,32 @@ pub enum Stream {
 
 #[derive(Debug, PartialEq)]
 pub enum Printed {
-    /// A Rust program's, with `\n` line ends.
+    /// Output of a Rust program, with `\n` line ends.
     Text(String),
-    /// A binary's, as it wrote them.
+    /// Output of a binary, unchanged.
     Bytes(Vec<u8>),
 }
 
-/// How badly a batch job wants more of standard input.
+/// How urgently a batch job needs more standard input.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Demand {
     #[default]
     Nothing,
-    /// It has looked for some, and is waiting for it if it has nothing else to do.
+    /// The program has polled for input. It is waiting for input if it goes idle.
     WhenIdle,
-    /// It has asked whether there is any, and goes on without.
+    /// The program has asked whether input is ready, and continues if there is none.
     IfReady,
     Waiting,
 }
 
-/// Standard streams. The host empties `printed`, and gives more input when that is wanted.
+/// A batch job's standard streams. The host drains `printed`, and supplies input on demand.
 #[derive(Default)]
 pub struct Batch {
     pub printed: Vec<(Stream, Printed)>,
     pub input: StandardInput,
     /// Standard output is closed or full.
     pub output_failed: bool,
-    /// The job has done its work in files, and its output only tells of that.
+    /// The job has written its files, and its output is only a report.
     pub has_done_work: bool,
     /// Whether standard input and standard output are a terminal of the host's.
     pub is_terminal: [bool; 2],
@@ -72,20 +72,16 @@ pub struct Batch {
 #[derive(Default)]
 pub struct StandardInput {
     bytes: Vec<u8>,
-    /// How many bytes before `bytes` have been forgotten.
-    forgotten: u64,
+    /// The number of bytes that have been discarded from the front of `bytes`.
+    discarded: u64,
     position: usize,
     pub has_ended: bool,
     pub demand: Demand,
-    /// Whether the host has looked for more in vain.
+    /// Whether the host has checked for more input and found none.
     pub is_silent: bool,
 }
 
 impl Console {
-    pub fn batch() -> Self {
-        Self::Batch(Batch::default())
-    }
-
     pub fn is_screen(&self) -> bool {
         matches!(self, Self::Screen)
     }
@@ -105,12 +101,12 @@ impl Batch {
 }
 
 impl StandardInput {
-    /// No bytes mean the end.
+    /// An empty slice marks the end of the input.
     pub fn append(&mut self, bytes: &[u8]) {
-        if self.position > 2 * LONGEST_REWIND {
-            self.bytes.drain(..LONGEST_REWIND);
-            self.forgotten += LONGEST_REWIND as u64;
-            self.position -= LONGEST_REWIND;
+        if self.position > 2 * MAX_REWIND {
+            self.bytes.drain(..MAX_REWIND);
+            self.discarded += MAX_REWIND as u64;
+            self.position -= MAX_REWIND;
         }
         self.bytes.extend(bytes);
         self.has_ended |= bytes.is_empty();
@@ -134,12 +130,12 @@ impl StandardInput {
     }
 
     pub fn position(&self) -> u64 {
-        self.forgotten + self.position as u64
+        self.discarded + self.position as u64
     }
 
-    /// As near to `position` as there are bytes.
+    /// Clamps `position` to the buffered bytes.
     pub fn seek(&mut self, position: u64) {
-        self.position = position.saturating_sub(self.forgotten).min(self.bytes.len() as u64) as usize;
+        self.position = position.saturating_sub(self.discarded).min(self.bytes.len() as u64) as usize;
     }
 
     pub fn ask(&mut self, demand: Demand) {

@@ -1,11 +1,11 @@
-//! The caller's stack, as a service finds it: IP, CS and the flags of an interrupt on top.
+//! The caller's stack during a service, with the interrupt's IP, CS and flags on top.
 
 use crate::hardware::Bus;
 use crate::hardware::cpu::{Cpu, FarPointer, Register::Sp, Segment::Ss};
 use std::fmt;
 
 const FLAGS_OFFSET: u16 = 4;
-/// The length of a stub's request for a service.
+/// The length of the trap instruction by which a ROM stub calls a service.
 const REQUEST_LENGTH: u16 = 3;
 
 pub fn push(cpu: &mut Cpu, bus: &mut Bus, word: u16) {
@@ -19,7 +19,7 @@ pub fn pop(cpu: &mut Cpu, bus: &Bus) -> u16 {
     word
 }
 
-/// Pushes what an interrupt would that returns to `address`.
+/// Pushes an interrupt frame that returns to `address`.
 pub fn push_interrupt(cpu: &mut Cpu, bus: &mut Bus, address: FarPointer) {
     for word in [cpu.flags | cpu.fixed_flags(), address.segment, address.offset] {
         push(cpu, bus, word);
@@ -41,12 +41,12 @@ pub fn set_flag(cpu: &Cpu, bus: &mut Bus, flag: u16, is_set: bool) {
     bus.poke_word(cpu.pointer(Ss, Sp).plus(FLAGS_OFFSET).linear(), flags);
 }
 
-/// Has the stub ask for the same service again.
+/// Rewinds IP, so that the stub calls the same service again.
 pub fn ask_again(cpu: &mut Cpu) {
     cpu.ip = cpu.ip.wrapping_sub(REQUEST_LENGTH);
 }
 
-/// What a service leaves for the board to do.
+/// What the board must do after a service.
 #[derive(Debug, PartialEq)]
 pub enum Served {
     /// Nothing. A loop that calls this service is never skipped as idle.
@@ -54,9 +54,9 @@ pub enum Served {
     /// Nothing, and the service was a query: it depended on and changed only registers, memory and ports, or
     /// it has called `note_side_effect`. A loop that makes only queries can be skipped as idle.
     Query,
-    /// To let the processor sleep until something happens.
+    /// Halt the processor until the next event.
     Wait,
-    /// To end the program, for this reason.
+    /// End the program, for this reason.
     Fatal(FatalError),
 }
 

@@ -1,4 +1,4 @@
-//! What the user is told of a binary's calls: the trace, the last few, and those that b800 does not support.
+//! The log of a binary's calls: the trace, the most recent calls, and notices about unsupported ones.
 
 use super::frame::FatalError;
 use crate::bios::Registers;
@@ -9,31 +9,31 @@ use crate::vfs::error::DosError;
 use std::collections::{BTreeSet, VecDeque};
 use std::fmt::{self, Write};
 
-/// A program that tries every number would bury the user in notices.
-const MOST_NOTICES: usize = 40;
-const MOST_RECENT_CALLS: usize = 10;
-/// A loop of up to this many calls takes only their places among the recent ones.
-const LONGEST_LOOP: usize = 3;
+/// Limits the notices from a program that probes every function.
+const MAX_NOTICES: usize = 40;
+const MAX_RECENT_CALLS: usize = 10;
+/// A loop of up to this many calls appears only once among the recent calls.
+const MAX_LOOP: usize = 3;
 
 /// A call to DOS, the BIOS or a driver.
 pub struct Entry {
-    /// Where it returns to.
+    /// The return address.
     pub caller: FarPointer,
     pub number: u8,
-    /// Only the functions of DOS have one.
+    /// The function's name. Empty unless this is a call to DOS.
     pub name: &'static str,
-    /// The file that it is about.
-    pub subject: Option<Vec<u8>>,
+    /// The file name that the call operates on.
+    pub file_name: Option<Vec<u8>>,
     pub given: Registers,
 }
 
-/// How a call came out, with the registers after it.
+/// The result of a call, with the registers after it.
 #[derive(Clone, Copy)]
 pub enum Return {
     NotYet,
     Done(Registers),
     Failed(Registers, DosError),
-    BrokenOff(Registers),
+    Interrupted(Registers),
 }
 
 struct Call {
@@ -45,7 +45,7 @@ struct Call {
 
 #[derive(Default)]
 pub struct Log {
-    /// The lines that the host has yet to take, while it wants any.
+    /// Trace lines that the host has not taken yet. `None` if tracing is off.
     pub trace: Option<String>,
     last_call: String,
     is_repeating: bool,
@@ -79,7 +79,7 @@ fn seconds(time: Time) -> String {
 
 impl Entry {
     pub fn new(caller: FarPointer, number: u8, given: Registers) -> Self {
-        Self { caller, number, name: "", subject: None, given }
+        Self { caller, number, name: "", file_name: None, given }
     }
 }
 
@@ -99,12 +99,12 @@ impl Call {
         if changes.is_empty() { " done".into() } else { changes }
     }
 
-    /// Whether `later` says all that is worth keeping of this one.
+    /// Whether `later` repeats this call, and so can replace it.
     fn is_outdated_by(&self, later: &Entry) -> bool {
-        let Entry { caller, given, subject, .. } = &self.entry;
+        let Entry { caller, given, file_name, .. } = &self.entry;
         *caller == later.caller
             && given.ah() == later.given.ah()
-            && *subject == later.subject
+            && *file_name == later.file_name
             && !matches!(self.outcome, Return::Failed(..))
     }
 
@@ -113,10 +113,10 @@ impl Call {
     }
 }
 
-/// The call with its arguments, and after the arrow what it has changed.
+/// The call with its arguments, then an arrow and the registers that it changed.
 impl fmt::Display for Call {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Entry { caller, number, name, subject, given } = &self.entry;
+        let Entry { caller, number, name, file_name, given } = &self.entry;
         write!(f, "{caller} INT {number:02X}h")?;
         for (name, value) in named(given).into_iter().take(4) {
             write!(f, " {name}={value:04X}")?;
@@ -124,14 +124,14 @@ impl fmt::Display for Call {
         if !name.is_empty() {
             write!(f, " {name}")?;
         }
-        if let Some(subject) = subject {
-            write!(f, " \"{}\"", cp437::decode(subject))?;
+        if let Some(file_name) = file_name {
+            write!(f, " \"{}\"", cp437::decode(file_name))?;
         }
         match &self.outcome {
             Return::NotYet => write!(f, " -> waiting"),
             Return::Done(after) => write!(f, " ->{}", self.changes(after)),
             Return::Failed(after, error) => write!(f, " ->{}, error: {error}", self.changes(after)),
-            Return::BrokenOff(after) => write!(f, " ->{}, Ctrl+C", self.changes(after)),
+            Return::Interrupted(after) => write!(f, " ->{}, Ctrl+C", self.changes(after)),
         }
     }
 }
@@ -151,25 +151,24 @@ impl Log {
             return;
         }
         self.fault = None;
-        let mut in_loop = (0..self.recent.len()).rev().take(LONGEST_LOOP);
+        let mut in_loop = (0..self.recent.len()).rev().take(MAX_LOOP);
         let outdated = in_loop.find(|&index| self.recent[index].is_outdated_by(&call.entry));
         if let Some(earlier) = outdated.and_then(|index| self.recent.remove(index)) {
             call.is_repeated = earlier.is_repeated || !matches!(earlier.outcome, Return::NotYet);
-        } else if self.recent.len() == MOST_RECENT_CALLS {
+        } else if self.recent.len() == MAX_RECENT_CALLS {
             self.recent.pop_front();
         }
         self.recent.push_back(call);
     }
 
-    /// A call that is the same as the last one, results and all, is only marked.
+    /// Repeats of the previous call with the same results are collapsed into one line.
     fn add_to_trace(&mut self, now: Time, call: String) {
         let Some(trace) = &mut self.trace else { return };
         let was_repeating = std::mem::replace(&mut self.is_repeating, call == self.last_call);
-        let text = match self.is_repeating {
-            true if was_repeating => return,
-            true => "and again, until the next line",
-            false => &call,
-        };
+        if self.is_repeating && was_repeating {
+            return;
+        }
+        let text = if self.is_repeating { "and again, until the next line" } else { &call };
         writeln!(trace, "{} {text}", seconds(now)).ok();
         self.last_call = call;
     }
@@ -186,16 +185,13 @@ impl Log {
 
     /// The latest call of any kind.
     pub fn latest(&self) -> Option<&Entry> {
-        self.latest_other
-            .iter()
-            .chain(self.recent.back())
-            .max_by_key(|call| call.time)
-            .map(|call| &call.entry)
+        let last_calls = self.latest_other.iter().chain(self.recent.back());
+        last_calls.max_by_key(|call| call.time).map(|call| &call.entry)
     }
 
     /// Each notice is given once.
     pub fn notify(&mut self, notice: String) {
-        if self.given.len() < MOST_NOTICES && self.given.insert(notice.clone()) {
+        if self.given.len() < MAX_NOTICES && self.given.insert(notice.clone()) {
             self.notices.push(notice);
         }
     }

@@ -1,4 +1,4 @@
-//! What a board is connected to. None of it is emulated state.
+//! The host-side devices that a board is connected to. They are not part of the emulated state.
 
 use super::console::Console;
 use super::log::Log;
@@ -8,6 +8,6 @@ pub struct Peripherals {
     pub console: Console,
     pub drive: Drives,
     pub log: Log,
-    /// How often a program has looked for a key: a kiosk's sign that it is alive.
+    /// The number of keyboard polls, from which a kiosk tells that the program has not hung.
     pub key_checks: u64,
 }

@@ -1,9 +1,9 @@
-//! What a batch job writes on its screen through the BIOS, as running text.
+//! Converts a batch job's BIOS screen output to a stream of text.
 
 use crate::bios::Position;
 
 const NEW_LINE: &[u8] = b"\r\n";
-const LONGEST_RUN: u16 = 80;
+const MAX_RUN: u16 = 80;
 
 #[derive(Default)]
 pub struct Transcript {
@@ -25,7 +25,7 @@ impl Transcript {
             text.extend(NEW_LINE);
             self.end.column = 0;
         }
-        let count = count.min(LONGEST_RUN) as u8;
+        let count = count.min(MAX_RUN) as u8;
         text.extend(vec![b' '; usize::from(cursor.column - self.end.column)]);
         text.extend(vec![character; usize::from(count)]);
         self.end = Position { row: cursor.row, column: cursor.column.saturating_add(count) };

@@ -1,4 +1,4 @@
-//! A zip file as a storage that cannot be changed. A file is unpacked when it is first read.
+//! A zip file as a read-only storage. A file is unpacked when it is first read.
 
 use super::entry::Stamp;
 use super::memory::Memory;
@@ -11,18 +11,18 @@ use std::io::{self, ErrorKind, Read, Seek};
 use std::path::Path;
 use zip::{CompressionMethod, ZipArchive};
 
-/// All that is unpacked stays in memory.
-pub const MOST_UNPACKED_BYTES: u64 = 256 << 20;
-pub const MOST_NAMES: usize = 65_536;
-const LONGEST_NAME: usize = 255;
-const DEEPEST: usize = 16;
-/// Where the archiver of macOS puts what is not part of the files.
+/// Unpacked files stay in memory, so their total size is limited.
+pub const MAX_UNPACKED_BYTES: u64 = 256 << 20;
+pub const MAX_NAMES: usize = 65_536;
+const MAX_NAME_LENGTH: usize = 255;
+const MAX_DEPTH: usize = 16;
+/// The folder in which macOS's archiver stores resource forks.
 const APPLE_FOLDER: &str = "__MACOSX";
 
 pub struct Archive<R> {
     zip: ZipArchive<R>,
     tree: Memory,
-    /// The number in the zip of each file that is still packed.
+    /// The index in the zip of each file that has not been unpacked yet.
     packed: BTreeMap<Vec<String>, usize>,
     fingerprint: u32,
 }
@@ -39,30 +39,32 @@ pub fn has_zip_name(path: &Path) -> bool {
     path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip"))
 }
 
-fn refusal(reason: impl Into<String>) -> io::Error {
+fn invalid_data(reason: impl Into<String>) -> io::Error {
     io::Error::new(ErrorKind::InvalidData, reason.into())
 }
 
 fn damaged<E>(_: E) -> io::Error {
-    refusal("the zip file is damaged")
+    invalid_data("the zip file is damaged")
 }
 
 /// Early archivers wrote DOS's `\` between the names.
 fn parts_of(name: &str) -> io::Result<Vec<String>> {
     let parts: Vec<&str> = name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
     if name.starts_with(['/', '\\']) || name.contains(':') || parts.contains(&"..") {
-        return Err(refusal(format!("the name {name:.LONGEST_NAME$?} in it leads out of the zip file")));
+        return Err(invalid_data(format!("the name {name:.MAX_NAME_LENGTH$?} leads out of the zip file")));
     }
-    if name.len() > LONGEST_NAME || parts.len() > DEEPEST {
-        return Err(refusal(format!("a name in it has over {LONGEST_NAME} bytes or {DEEPEST} parts")));
+    if name.len() > MAX_NAME_LENGTH || parts.len() > MAX_DEPTH {
+        return Err(invalid_data(format!(
+            "a name has more than {MAX_NAME_LENGTH} bytes or {MAX_DEPTH} parts"
+        )));
     }
     if name.contains(char::is_control) {
-        return Err(refusal(format!("{name:?} in it is not a valid file name")));
+        return Err(invalid_data(format!("{name:?} is not a valid file name")));
     }
     Ok(parts.into_iter().map(String::from).collect())
 }
 
-/// `None` for what has no place on a drive.
+/// Returns `None` for entries that are skipped: the root, symbolic links and macOS's metadata.
 fn member(zip: &ZipArchive<impl Read + Seek>, number: usize) -> io::Result<Option<Member>> {
     use CompressionMethod::{Deflated, Implode, Reduce, Shrink, Stored};
     let entry = zip.by_index_data(number).map_err(damaged)?;
@@ -73,13 +75,13 @@ fn member(zip: &ZipArchive<impl Read + Seek>, number: usize) -> io::Result<Optio
     }
     let kind = if entry.is_dir() { Kind::Folder } else { Kind::File { size: entry.size() } };
     if entry.encrypted() {
-        return Err(refusal(format!("{name:?} in it needs a password")));
+        return Err(invalid_data(format!("{name:?} needs a password")));
     }
     if !matches!(entry.compression(), Stored | Deflated | Shrink | Reduce(_) | Implode) {
-        return Err(refusal(format!("{name:?} in it is packed by a method that b800 lacks")));
+        return Err(invalid_data(format!("{name:?} uses an unsupported compression method")));
     }
     if kind.size() > LARGEST_FILE {
-        return Err(refusal(format!("{name:?} in it unpacks to more than {} MB", LARGEST_FILE >> 20)));
+        return Err(invalid_data(format!("{name:?} unpacks to more than {} MB", LARGEST_FILE >> 20)));
     }
     let stamp = entry.last_modified().map(|time| Stamp { date: time.datepart(), time: time.timepart() });
     let stamp = stamp.filter(|stamp| stamp.moment().is_some()).unwrap_or_default();
@@ -112,34 +114,34 @@ fn fingerprint(members: &[Member]) -> u32 {
 }
 
 impl<R: Read + Seek> Archive<R> {
-    /// Reads the list of files, and refuses a zip in which any of them is unfit.
+    /// Reads the central directory. Fails if any entry is unsafe or unsupported.
     pub fn open(source: R) -> io::Result<Self> {
-        let zip = ZipArchive::new(source).map_err(|_| refusal("not a zip file, or a damaged one"))?;
+        let zip = ZipArchive::new(source).map_err(|_| invalid_data("not a zip file, or a damaged one"))?;
         let mut members = Vec::new();
-        for number in 0..zip.len().min(MOST_NAMES + 1) {
+        for number in 0..zip.len().min(MAX_NAMES + 1) {
             members.extend(member(&zip, number)?);
         }
-        if members.iter().map(|member| member.kind.size()).sum::<u64>() > MOST_UNPACKED_BYTES {
-            return Err(refusal(format!("it unpacks to more than {} MB", MOST_UNPACKED_BYTES >> 20)));
+        if members.iter().map(|member| member.kind.size()).sum::<u64>() > MAX_UNPACKED_BYTES {
+            return Err(invalid_data(format!("it unpacks to more than {} MB", MAX_UNPACKED_BYTES >> 20)));
         }
         strip_top_folder(&mut members);
-        // A folder then comes before what is in it.
+        // Sorting puts each folder before its contents.
         members.sort_by(|one, other| one.parts.cmp(&other.parts));
         let fingerprint = fingerprint(&members);
         let mut archive = Self { zip, tree: Memory::default(), packed: BTreeMap::new(), fingerprint };
         for member in members {
             archive.add(member)?;
-            if archive.tree.name_count().max(archive.zip.len()) > MOST_NAMES {
-                return Err(refusal(format!("it holds more than {MOST_NAMES} files and folders")));
+            if archive.tree.name_count().max(archive.zip.len()) > MAX_NAMES {
+                return Err(invalid_data(format!("it holds more than {MAX_NAMES} files and folders")));
             }
         }
         Ok(archive)
     }
 
-    /// Like PKUNZIP, it leaves out the attributes: a game that came from a CD must be able to save.
+    /// Attributes are dropped, as PKUNZIP does, so that a game copied from a CD can write to its files.
     fn add(&mut self, Member { number, parts, kind, stamp, .. }: Member) -> io::Result<()> {
         if (1..=parts.len()).any(|depth| self.packed.contains_key(&parts[..depth])) {
-            return Err(refusal(format!("two things in it have the name of {:?}", parts.join("/"))));
+            return Err(invalid_data(format!("two entries are named {:?}", parts.join("/"))));
         }
         match kind {
             Kind::Folder => self.tree.insert(&parts, None),
@@ -151,7 +153,7 @@ impl<R: Read + Seek> Archive<R> {
         self.tree.set_details(&parts, Details { stamp, ..Details::plain(kind) })
     }
 
-    /// The same for any zip of the same files, whatever it is called and wherever it lies.
+    /// Depends only on the files in the zip, not on the zip's own name or location.
     pub fn fingerprint(&self) -> u32 {
         self.fingerprint
     }
@@ -160,13 +162,9 @@ impl<R: Read + Seek> Archive<R> {
         let Some(&number) = self.packed.get(&file.parts) else { return Ok(()) };
         let size = self.tree.kind(file)?.map_or(0, Kind::size);
         let mut bytes = Vec::new();
-        // One byte more than was declared shows a lie, and reaching the end has the checksum tested.
-        self.zip
-            .by_index(number)
-            .map_err(damaged)?
-            .take(size + 1)
-            .read_to_end(&mut bytes)
-            .map_err(damaged)?;
+        // Reading one byte more detects a wrong declared size. Reading to the end verifies the checksum.
+        let member = self.zip.by_index(number).map_err(damaged)?;
+        member.take(size + 1).read_to_end(&mut bytes).map_err(damaged)?;
         if bytes.len() as u64 != size {
             return Err(damaged(()));
         }
@@ -176,7 +174,7 @@ impl<R: Read + Seek> Archive<R> {
     }
 }
 
-fn unchangeable<T>() -> io::Result<T> {
+fn read_only<T>() -> io::Result<T> {
     Err(ErrorKind::ReadOnlyFilesystem.into())
 }
 
@@ -204,26 +202,26 @@ impl<R: Read + Seek> Storage for Archive<R> {
 
     fn open(&mut self, file: &Location, mode: OpenMode, how: Disposition) -> io::Result<Box<dyn OpenFile>> {
         if mode.writes() || how != Disposition::Existing {
-            return unchangeable();
+            return read_only();
         }
         self.unpack(file)?;
         self.tree.open(file, mode, how)
     }
 
     fn write(&mut self, _: &Location, _: &[u8]) -> io::Result<()> {
-        unchangeable()
+        read_only()
     }
 
     fn rename(&mut self, _: &Location, _: &Location) -> io::Result<()> {
-        unchangeable()
+        read_only()
     }
 
     fn remove(&mut self, _: &Location) -> io::Result<()> {
-        unchangeable()
+        read_only()
     }
 
     fn make_folder(&mut self, _: &Location) -> io::Result<()> {
-        unchangeable()
+        read_only()
     }
 
     fn lock(&mut self, folder: &Location) -> io::Result<Lock> {

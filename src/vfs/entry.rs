@@ -1,4 +1,4 @@
-//! What a DOS directory holds of a file.
+//! A DOS directory entry.
 
 use super::name::ShortName;
 use crate::bios::DateTime;
@@ -27,7 +27,7 @@ pub struct Stamp {
 }
 
 impl Stamp {
-    /// `None` if it is no real moment, as a program may set any bits.
+    /// Returns `None` for an invalid date or time, which a program is free to store.
     pub fn moment(self) -> Option<DateTime> {
         let Self { date, time } = self;
         let [month, day, hour, minute, second] =

@@ -84,7 +84,7 @@ impl fmt::Display for DosError {
             Self::SharingBufferFull => "too many locks",
             Self::DiskFull => "the disk is full",
             Self::FileExists => "the file exists",
-            Self::CannotMake => "no room for another name",
+            Self::CannotMake => "cannot make a directory entry",
             Self::FailOnCritical => "failed after a critical error",
             Self::InvalidParameter => "invalid parameter",
         })
@@ -92,7 +92,7 @@ impl fmt::Display for DosError {
 }
 
 impl From<io::Error> for DosError {
-    /// What DOS says when a storage fails in this way.
+    /// The DOS error for a storage's error.
     fn from(cause: io::Error) -> Self {
         match cause.kind() {
             ErrorKind::NotFound => Self::FileNotFound,

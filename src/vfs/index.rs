@@ -1,16 +1,16 @@
-//! The names of one folder, kept so that finding one takes no listing, and the short name of each.
+//! A cache of the names in one folder, with the short name of each.
 
 use super::name::{STEM_LENGTH, ShortName};
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Default)]
 pub struct Index {
-    /// Each name that is there, after the same in lower case.
+    /// Each existing name, as a pair of its lower-case form and its spelling.
     spellings: BTreeSet<(String, String)>,
-    /// A name that has gone stays in these two, so that a file which is made again gets it back.
+    /// Deleted names stay in these two maps, so that a recreated file gets its old short name back.
     short_names: BTreeMap<String, ShortName>,
     long_names: BTreeMap<ShortName, String>,
-    /// The last number given out after each start of a name, such as `VERYLO~ TXT`, by count of digits.
+    /// The last numeric tail used for each prefix, such as `VERYLO~ TXT`, and number of digits.
     last_numbers: BTreeMap<(ShortName, u32), u32>,
 }
 
@@ -19,23 +19,23 @@ fn lower_case(name: &str) -> String {
 }
 
 impl Index {
-    /// Takes in a new listing. The names that stay keep their short names.
+    /// Replaces the names with a new listing. Names that remain keep their short names.
     pub fn refresh(&mut self, names: Vec<String>) {
         self.spellings = names.into_iter().map(|name| (lower_case(&name), name)).collect();
         let names = self.spellings.iter().map(|(_, name)| name);
         let mut new: Vec<String> =
             names.filter(|name| !self.short_names.contains_key(*name)).cloned().collect();
-        // Names that fit come first, so that no made-up name takes the place of a real one.
-        new.retain(|name| !self.give_own_name(name));
+        // Valid 8.3 names are assigned first, so that no generated name collides with one.
+        new.retain(|name| !self.assign_own_name(name));
         for name in new {
-            self.give_numbered_name(&name);
+            self.assign_numbered_name(&name);
         }
     }
 
     pub fn add(&mut self, name: &str) {
         self.spellings.insert((lower_case(name), name.into()));
-        if !self.short_names.contains_key(name) && !self.give_own_name(name) {
-            self.give_numbered_name(name);
+        if !self.short_names.contains_key(name) && !self.assign_own_name(name) {
+            self.assign_numbered_name(name);
         }
     }
 
@@ -51,7 +51,7 @@ impl Index {
         self.spellings.contains(&(lower_case(name), name.into()))
     }
 
-    /// The first name that is `name` in some letter case.
+    /// The first existing name that equals `name` if letter case is ignored.
     pub fn spelling(&self, name: &str) -> Option<&str> {
         let wanted = lower_case(name);
         let (lower, spelling) = self.spellings.range((wanted.clone(), String::new())..).next()?;
@@ -67,35 +67,35 @@ impl Index {
         self.long_names.get(&short).map(String::as_str)
     }
 
-    /// What is there, in the order of the short names.
+    /// The existing names, sorted by short name.
     pub fn names(&self) -> impl Iterator<Item = (ShortName, &str)> {
         let present = self.long_names.iter().filter(|(_, name)| self.contains(name));
         present.map(|(short, name)| (*short, name.as_str()))
     }
 
-    /// The short names that depend on what else has been in the folder.
-    pub fn made_up_names(&self) -> impl Iterator<Item = (&String, ShortName)> {
+    /// The generated short names, which depend on the folder's history.
+    pub fn generated_names(&self) -> impl Iterator<Item = (&String, ShortName)> {
         let names = self.short_names.iter().map(|(name, short)| (name, *short));
         names.filter(|&(name, short)| ShortName::of(name) != Some(short))
     }
 
-    pub fn give(&mut self, name: &str, short: ShortName) {
+    pub fn assign(&mut self, name: &str, short: ShortName) {
         if let Some(former) = self.long_names.insert(short, name.into()) {
             self.short_names.remove(&former);
         }
         self.short_names.insert(name.into(), short);
     }
 
-    /// Returns whether the name fits DOS and was free.
-    fn give_own_name(&mut self, name: &str) -> bool {
-        let is_free = |short: &ShortName| self.long_name(*short).is_none_or(|holder| !self.contains(holder));
+    /// Returns whether the name is a valid 8.3 name that was still free.
+    fn assign_own_name(&mut self, name: &str) -> bool {
+        let is_free = |short: &ShortName| self.long_name(*short).is_none_or(|owner| !self.contains(owner));
         let Some(short) = ShortName::of(name).filter(is_free) else { return false };
-        self.give(name, short);
+        self.assign(name, short);
         true
     }
 
     /// `VERYLO~1` to `VERYLO~9`, then `VERYL~10`, and so on.
-    fn give_numbered_name(&mut self, name: &str) {
+    fn assign_numbered_name(&mut self, name: &str) {
         let basis = ShortName::basis(name);
         for digits in 1..STEM_LENGTH as u32 {
             let kept = basis.stem().len().min(STEM_LENGTH - 1 - digits as usize);
@@ -107,7 +107,7 @@ impl Index {
                 let stem = [&start, last.to_string().as_bytes()].concat();
                 let short = ShortName::from_parts(&stem, basis.extension());
                 if !self.long_names.contains_key(&short) {
-                    self.give(name, short);
+                    self.assign(name, short);
                     return;
                 }
             }

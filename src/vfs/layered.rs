@@ -1,6 +1,6 @@
-//! A storage that is left as it is, under a second one that takes all changes.
+//! An overlay: a read-only base storage under a second storage that receives all changes.
 //!
-//! A file is copied up before it is first changed. What is deleted below is only marked as removed.
+//! A file is copied up before it is first changed. A file deleted from the base is only marked as removed.
 
 use super::sharing::OpenMode;
 use super::storage::{
@@ -12,24 +12,24 @@ use std::io::{self, ErrorKind};
 use std::ops::Range;
 use std::rc::{Rc, Weak};
 
-/// Told of the removals from the base, so that they can outlast the run.
+/// Records removals from the base, so that they persist after the run.
 pub trait RemovalLog {
     fn add(&mut self, parts: &[String]) -> io::Result<()>;
     fn replace(&mut self, removed: &BTreeSet<Vec<String>>) -> io::Result<()>;
 }
 
-type Reading = RefCell<Box<dyn OpenFile>>;
+type SharedFile = RefCell<Box<dyn OpenFile>>;
 
 pub struct Layered {
     base: Box<dyn Storage>,
     changes: Box<dyn Storage>,
-    /// These and all below them no longer show through from the base.
+    /// Whiteouts: these paths of the base, and everything under them, are hidden.
     removed: BTreeSet<Vec<String>>,
     log: Option<Box<dyn RemovalLog>>,
     /// Files in the root that are written to the base itself.
     kept: Vec<String>,
-    /// The base's files that are open. They must see what is written to the copy, once there is one.
-    readers: Vec<(Location, OpenMode, Weak<Reading>)>,
+    /// Open files of the base. They switch to the copy when the file is copied up.
+    readers: Vec<(Location, OpenMode, Weak<SharedFile>)>,
 }
 
 fn is_among(kept: &[String], location: &Location) -> bool {
@@ -41,12 +41,12 @@ impl Layered {
         Self { base, changes, removed: BTreeSet::new(), log: None, kept: Vec::new(), readers: Vec::new() }
     }
 
-    /// Carries on from earlier runs.
+    /// Starts with the removals of earlier runs, and logs new ones.
     pub fn with_removals(self, removed: BTreeSet<Vec<String>>, log: Box<dyn RemovalLog>) -> Self {
         Self { removed, log: Some(log), ..self }
     }
 
-    /// Lets writes to these files in the root through to the base, as a kiosk does with scores.
+    /// Writes to these files in the root go straight to the base, as a kiosk's scores do.
     pub fn keeping(self, kept: Vec<String>) -> Self {
         Self { kept, ..self }
     }
@@ -55,24 +55,24 @@ impl Layered {
         is_among(&self.kept, location)
     }
 
-    fn kind_below(&mut self, location: &Location) -> io::Result<Option<Kind>> {
+    fn kind_in_base(&mut self, location: &Location) -> io::Result<Option<Kind>> {
         let is_removed =
             (1..=location.parts.len()).any(|depth| self.removed.contains(&location.parts[..depth]));
         if is_removed { Ok(None) } else { self.base.kind(location) }
     }
 
     /// The layer that has `location`.
-    fn holder(&mut self, location: &Location) -> io::Result<&mut dyn Storage> {
+    fn layer_of(&mut self, location: &Location) -> io::Result<&mut dyn Storage> {
         if self.changes.kind(location)?.is_some() {
             Ok(&mut *self.changes)
-        } else if self.kind_below(location)?.is_some() {
+        } else if self.kind_in_base(location)?.is_some() {
             Ok(&mut *self.base)
         } else {
             Err(not_found())
         }
     }
 
-    /// Readies the changes to take something new at `location`.
+    /// Checks that `location` can be created, and copies its parent folder to the upper layer.
     fn prepare(&mut self, location: &Location) -> io::Result<()> {
         if self.kind(location)? == Some(Kind::Folder) {
             return Err(ErrorKind::IsADirectory.into());
@@ -87,7 +87,7 @@ impl Layered {
         if self.changes.kind(location)?.is_some() {
             return Ok(());
         }
-        let kind = self.kind_below(location)?.ok_or_else(not_found)?;
+        let kind = self.kind_in_base(location)?.ok_or_else(not_found)?;
         self.copy_up(&location.parent())?;
         match kind {
             Kind::Folder => self.changes.make_folder(location)?,
@@ -101,7 +101,7 @@ impl Layered {
 
     fn copy_all_up(&mut self, location: &Location) -> io::Result<()> {
         self.copy_up(location)?;
-        if self.kind_below(location)? == Some(Kind::Folder) {
+        if self.kind_in_base(location)? == Some(Kind::Folder) {
             for entry in self.list(location)? {
                 self.copy_all_up(&location.child(&entry.name))?;
             }
@@ -118,8 +118,8 @@ impl Layered {
         Ok(())
     }
 
-    fn remove_below(&mut self, location: &Location) -> io::Result<()> {
-        if self.kind_below(location)?.is_some() {
+    fn remove_from_base(&mut self, location: &Location) -> io::Result<()> {
+        if self.kind_in_base(location)?.is_some() {
             if let Some(log) = &mut self.log {
                 log.add(&location.parts)?;
             }
@@ -143,7 +143,7 @@ impl Layered {
         self.prepare(to)?;
         self.copy_all_up(from)?;
         act(&mut *self.changes)?;
-        self.remove_below(from)
+        self.remove_from_base(from)
     }
 }
 
@@ -165,11 +165,11 @@ impl Storage for Layered {
         let kept = self.kept.clone();
         let is_wanted = |location: &Location| !is_among(&kept, location);
         if saved.base != self.base.as_base() {
-            // What lasts belongs to this zip's program, and the state is another's.
+            // The persistent layer belongs to this zip, and the state was saved with a different one.
             if self.log.is_some() && matches!(saved.base, Base::Zip(_)) {
                 return Err(io::Error::other("the state was saved with another zip file"));
             }
-            return saved.lay_over(self, is_wanted);
+            return saved.overlay(self, is_wanted);
         }
         saved.remove_others(&mut *self.changes)?;
         saved.write(&mut *self.changes, is_wanted)?;
@@ -183,16 +183,16 @@ impl Storage for Layered {
 
     fn kind(&mut self, location: &Location) -> io::Result<Option<Kind>> {
         match self.changes.kind(location)? {
-            None => self.kind_below(location),
+            None => self.kind_in_base(location),
             kind => Ok(kind),
         }
     }
 
     fn list(&mut self, folder: &Location) -> io::Result<Vec<Entry>> {
-        let mut entries = self.holder(folder)?.list(folder)?;
+        let mut entries = self.layer_of(folder)?.list(folder)?;
         if self.changes.kind(folder)?.is_none() {
             entries.retain(|entry| !self.removed.contains(&folder.child(&entry.name).parts));
-        } else if self.kind_below(folder)? == Some(Kind::Folder) {
+        } else if self.kind_in_base(folder)? == Some(Kind::Folder) {
             let mut merged = BTreeMap::new();
             for Entry { name, kind } in self.base.list(folder)? {
                 if !self.removed.contains(&folder.child(&name).parts) {
@@ -206,17 +206,17 @@ impl Storage for Layered {
     }
 
     fn generation(&mut self, folder: &Location) -> io::Result<u64> {
-        let below = if self.kind_below(folder)?.is_some() { self.base.generation(folder)? } else { 0 };
+        let below = if self.kind_in_base(folder)?.is_some() { self.base.generation(folder)? } else { 0 };
         let above = if self.changes.kind(folder)?.is_some() { self.changes.generation(folder)? } else { 0 };
         Ok(below + above)
     }
 
     fn details(&mut self, location: &Location) -> io::Result<Details> {
-        self.holder(location)?.details(location)
+        self.layer_of(location)?.details(location)
     }
 
     fn read(&mut self, file: &Location) -> io::Result<Vec<u8>> {
-        self.holder(file)?.read(file)
+        self.layer_of(file)?.read(file)
     }
 
     fn write(&mut self, file: &Location, bytes: &[u8]) -> io::Result<()> {
@@ -233,7 +233,7 @@ impl Storage for Layered {
             let was_removed = self.removed.remove(&file.parts);
             return self.base.open(file, mode, if was_removed { Disposition::Truncate } else { how });
         }
-        let is_below = self.changes.kind(file)?.is_none() && self.kind_below(file)?.is_some();
+        let is_below = self.changes.kind(file)?.is_none() && self.kind_in_base(file)?.is_some();
         match how {
             Disposition::New if is_below => return Err(ErrorKind::AlreadyExists.into()),
             Disposition::New => self.prepare(file)?,
@@ -253,7 +253,7 @@ impl Storage for Layered {
     }
 
     fn set_attributes(&mut self, location: &Location, attributes: u8) -> io::Result<()> {
-        // A copy would hide all later writes, and nobody may make the base's file read-only.
+        // A copy would hide later writes to the base, and the base's file must not become read-only.
         if self.is_kept(location) {
             return Ok(());
         }
@@ -273,8 +273,8 @@ impl Storage for Layered {
         if self.kind(location)?.ok_or_else(not_found)? == Kind::Folder && !self.list(location)?.is_empty() {
             return Err(ErrorKind::DirectoryNotEmpty.into());
         }
-        // In this order a kill halfway cannot bring the base's older file back.
-        self.remove_below(location)?;
+        // In this order, a crash between the two steps cannot make the base's older file reappear.
+        self.remove_from_base(location)?;
         if self.changes.kind(location)?.is_some() { self.changes.remove(location) } else { Ok(()) }
     }
 
@@ -299,8 +299,8 @@ impl Storage for Layered {
     }
 }
 
-/// A file of the base that is open for reading. Nothing that it does reaches the base, not even a date.
-struct Reader(Rc<Reading>);
+/// A file of the base that is open for reading. It never modifies the base, not even a date.
+struct Reader(Rc<SharedFile>);
 
 impl OpenFile for Reader {
     fn read_at(&mut self, position: u64, buffer: &mut [u8]) -> io::Result<usize> {

@@ -1,4 +1,4 @@
-//! A drive that lives in memory and is gone with the machine.
+//! A storage in memory.
 
 use super::entry::Stamp;
 use super::sharing::OpenMode;
@@ -11,17 +11,17 @@ use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
 use std::rc::Rc;
 
-/// The drive is full at this many bytes, counting [`ENTRY_COST`] for each name.
-/// What open files gain is not counted here: a run's allowance bounds that.
+/// The drive is full at this many bytes, counting [`ENTRY_COST`] for each name. Growth through open files is
+/// not counted here, because the quota limits it.
 const CAPACITY: usize = 256 << 20;
 const ENTRY_COST: usize = 512;
 
-/// A file's bytes, shared with those who have it open. A clone is a copy.
+/// A file's bytes, shared with its open handles. Cloning copies the bytes.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Contents(Rc<RefCell<Vec<u8>>>);
 
 impl Contents {
-    /// The same bytes, not a copy.
+    /// Another reference to the same bytes.
     pub fn share(&self) -> Self {
         Self(self.0.clone())
     }
@@ -65,7 +65,7 @@ impl OpenFile for Contents {
     fn set_size(&mut self, size: u64) -> io::Result<()> {
         let mut bytes = self.0.borrow_mut();
         bytes.resize(size as usize, 0);
-        // Room that is given back to the run's allowance must be given back to the host too.
+        // Bytes that are returned to the quota must also be freed on the host.
         bytes.shrink_to(2 * size as usize);
         Ok(())
     }
@@ -82,7 +82,7 @@ enum Body {
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Node {
     body: Body,
-    /// `None` for the plain ones.
+    /// `None` means [`Details::plain`].
     details: Option<Details>,
     cost: usize,
 }
@@ -104,7 +104,7 @@ pub struct Memory {
 }
 
 impl Memory {
-    /// Puts a file, or with no bytes a folder, at `parts`, with any folders that lead to it.
+    /// Inserts a file at `parts`, or a folder if `bytes` is `None`. Creates missing parent folders.
     pub fn insert(&mut self, parts: &[String], bytes: Option<Vec<u8>>) {
         self.insert_body(parts, bytes.map_or(Body::Folder, |bytes| Body::File(bytes.into())));
     }
@@ -118,7 +118,7 @@ impl Memory {
         self.insert_body(parts, Body::Unread(size));
     }
 
-    /// Of files and folders together.
+    /// The number of files and folders.
     pub fn name_count(&self) -> usize {
         self.nodes.len()
     }
@@ -128,7 +128,7 @@ impl Memory {
         Ok(())
     }
 
-    /// What takes the place of another keeps its details.
+    /// A node that replaces another inherits its details.
     fn insert_body(&mut self, parts: &[String], body: Body) {
         if let Some((_, parent @ [_, ..])) = parts.split_last()
             && !self.nodes.get(parent).is_some_and(|node| node.body == Body::Folder)
@@ -147,7 +147,7 @@ impl Memory {
         Some(node)
     }
 
-    fn check_place(&mut self, location: &Location) -> io::Result<()> {
+    fn check_creatable(&mut self, location: &Location) -> io::Result<()> {
         if self.kind(location)? == Some(Kind::Folder) {
             Err(ErrorKind::IsADirectory.into())
         } else if self.kind(&location.parent())? != Some(Kind::Folder) {
@@ -158,7 +158,7 @@ impl Memory {
     }
 
     fn create(&mut self, location: &Location, bytes: Option<Vec<u8>>) -> io::Result<()> {
-        self.check_place(location)?;
+        self.check_creatable(location)?;
         if self.used + ENTRY_COST + bytes.as_ref().map_or(0, Vec::len) > CAPACITY {
             return Err(ErrorKind::StorageFull.into());
         }
@@ -189,23 +189,21 @@ impl Storage for Memory {
             changes.remove_others(self)?;
         }
         for (parts, entry) in &changes.entries {
-            match entry.body {
-                SavedBody::Unread(size) if !self.nodes.contains_key(parts) => {
-                    self.insert_unread(parts, size);
-                    self.set_details(parts, entry.details)?;
-                }
-                _ => {}
+            if let SavedBody::Unread(size) = entry.body
+                && !self.nodes.contains_key(parts)
+            {
+                self.insert_unread(parts, size);
+                self.set_details(parts, entry.details)?;
             }
         }
-        changes.lay_over(self, |_| true)
+        changes.overlay(self, |_| true)
     }
 
     fn kind(&mut self, location: &Location) -> io::Result<Option<Kind>> {
-        Ok(if location.parts.is_empty() {
-            Some(Kind::Folder)
-        } else {
-            self.nodes.get(&location.parts).map(Node::kind)
-        })
+        if location.parts.is_empty() {
+            return Ok(Some(Kind::Folder));
+        }
+        Ok(self.nodes.get(&location.parts).map(Node::kind))
     }
 
     fn list(&mut self, folder: &Location) -> io::Result<Vec<Entry>> {
@@ -230,7 +228,7 @@ impl Storage for Memory {
 
     fn rename(&mut self, from: &Location, to: &Location) -> io::Result<()> {
         self.nodes.get(&from.parts).ok_or_else(not_found)?;
-        self.check_place(to)?;
+        self.check_creatable(to)?;
         if from.parts != to.parts {
             self.take(&to.parts);
             move_keys(&mut self.nodes, &from.parts, &to.parts);
@@ -247,10 +245,9 @@ impl Storage for Memory {
 
     fn make_folder(&mut self, folder: &Location) -> io::Result<()> {
         if self.kind(folder)?.is_some() {
-            Err(ErrorKind::AlreadyExists.into())
-        } else {
-            self.create(folder, None)
+            return Err(ErrorKind::AlreadyExists.into());
         }
+        self.create(folder, None)
     }
 
     fn lock(&mut self, _: &Location) -> io::Result<Lock> {

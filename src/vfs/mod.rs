@@ -1,9 +1,8 @@
-//! The drives: a storage for each letter, with DOS's paths. C: is laid over the built-in files.
+//! The drives: a storage for each letter, with DOS paths. The built-in files appear beneath the files of C:.
 //!
 //! Names match in any letter case, `\` and `/` both separate, and a new file keeps the case it was given.
-//! Rust programs name files by strings and replace them whole; [`Drives::dos`] is the way in for binaries.
+//! Rust programs use string paths and replace whole files. DOS binaries go through [`Drives::dos`].
 
-mod allowance;
 mod archive;
 mod dos;
 mod entry;
@@ -14,6 +13,7 @@ mod layered;
 mod memory;
 mod mounts;
 mod name;
+mod quota;
 pub mod rom;
 mod saved;
 mod sharing;
@@ -45,10 +45,10 @@ use crate::Error;
 use dos::OpenFiles;
 use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
-use target::Target;
+use target::ResolvedPath;
 use volume::Volume;
 
-const LONGEST_PATH: usize = 4096;
+const MAX_PATH_LENGTH: usize = 4096;
 
 pub fn same_name(one: &str, other: &str) -> bool {
     one.chars().flat_map(char::to_lowercase).eq(other.chars().flat_map(char::to_lowercase))
@@ -88,8 +88,8 @@ pub struct Drives {
     volumes: BTreeMap<u8, Volume>,
     current_drive: u8,
     open_files: OpenFiles,
-    /// Once a binary has run, the allowance holds for all, since a binary can have the shell write for it.
-    is_rationed: bool,
+    /// Once a binary has run, the quota also applies to Rust programs, since a binary can start the shell.
+    enforces_quota: bool,
     /// The machine's clock, which dates what Rust programs write.
     pub now: Stamp,
     /// While set, `/...`, `..` and links mean what they do on the host. Only a batch job has it.
@@ -112,7 +112,7 @@ impl Drives {
             volumes: BTreeMap::from([(DRIVE_C, Volume::new(storage))]),
             current_drive: DRIVE_C,
             open_files: OpenFiles::default(),
-            is_rationed: false,
+            enforces_quota: false,
             now: Stamp::default(),
             host_paths: false,
             was_locked_out: false,
@@ -130,18 +130,18 @@ impl Drives {
         mounts.start.map_or(Ok(()), |folder| self.enter(&folder).map_err(Error::into_usage))
     }
 
-    /// The numbers of the drives that there are, in order.
+    /// The numbers of the mounted drives, in order.
     pub fn drives(&self) -> Vec<u8> {
         self.volumes.keys().copied().collect()
     }
 
     pub fn dos(&mut self) -> DosDrives<'_> {
-        self.is_rationed = true;
+        self.enforces_quota = true;
         DosDrives { drive: self }
     }
 
     fn locate(&mut self, path: &str, anywhere: bool) -> io::Result<(u8, Location)> {
-        if path.len() > LONGEST_PATH || path.contains(char::is_control) {
+        if path.len() > MAX_PATH_LENGTH || path.contains(char::is_control) {
             return Err(io::Error::new(ErrorKind::InvalidInput, "not a valid file name"));
         }
         let (named_drive, rest) = split_drive(path);
@@ -169,10 +169,14 @@ impl Drives {
         Ok((drive, location))
     }
 
-    fn at<T>(&mut self, path: &str, act: impl FnOnce(&mut Target) -> io::Result<T>) -> Result<T, Error> {
+    fn at<T>(
+        &mut self,
+        path: &str,
+        act: impl FnOnce(&mut ResolvedPath) -> io::Result<T>,
+    ) -> Result<T, Error> {
         let done = self.locate(path, self.host_paths).and_then(|(drive, location)| {
             let volume = self.volumes.get_mut(&drive).ok_or_else(outside_drive)?;
-            act(&mut Target { volume, drive, location })
+            act(&mut ResolvedPath { volume, drive, location })
         });
         done.map_err(|cause| Error::file(if path.is_empty() { "." } else { path }, &cause))
     }
@@ -207,16 +211,16 @@ impl Drives {
         self.read_if_present(path)?.ok_or_else(|| Error::file(path, &not_found()))
     }
 
-    /// Replaces the file whole or not at all.
+    /// Replaces the file atomically.
     pub fn write(&mut self, path: &str, bytes: &[u8]) -> Result<(), Error> {
-        let (now, is_rationed) = (self.now, self.is_rationed);
+        let (now, enforces_quota) = (self.now, self.enforces_quota);
         self.at(path, |file| {
             file.prepare_for_file(now)?;
-            file.add(bytes.len() as u64, now, is_rationed, |storage, file| storage.write(file, bytes))
+            file.add(bytes.len() as u64, now, enforces_quota, |storage, file| storage.write(file, bytes))
         })
     }
 
-    /// Gives a file another date. A host may refuse, and the run still sees it.
+    /// Sets a file's date. If the host refuses, this run sees the new date anyway.
     pub fn set_stamp(&mut self, path: &str, stamp: Stamp) -> Result<(), Error> {
         self.at(path, |file| {
             file.volume.storage.set_stamp(&file.location, stamp).ok();
@@ -229,7 +233,7 @@ impl Drives {
     pub fn rename(&mut self, from: &str, to: &str) -> Result<(), Error> {
         let now = self.now;
         let (drive, source) = self.at(from, |source| {
-            source.refuse_built_in()?;
+            source.check_not_built_in()?;
             match source.stored()? {
                 Some(Kind::File { .. }) => Ok((source.drive, source.location.clone())),
                 Some(Kind::Folder) => Err(ErrorKind::IsADirectory.into()),
@@ -251,23 +255,23 @@ impl Drives {
     /// Removes a file or an empty folder.
     pub fn remove(&mut self, path: &str) -> Result<(), Error> {
         self.at(path, |target| {
-            target.refuse_built_in()?;
+            target.check_not_built_in()?;
             let size = target.stored()?.map_or(0, Kind::size);
-            let Target { volume, location, .. } = target;
+            let ResolvedPath { volume, location, .. } = target;
             volume.storage.remove(location)?;
             volume.storage.sync(location);
-            volume.allowance.note_size(size, 0);
-            volume.allowance.note_removed_name();
+            volume.quota.note_size(size, 0);
+            volume.quota.note_removed_name();
             volume.note_removed(location);
             Ok(())
         })
     }
 
     pub fn make_folder(&mut self, path: &str) -> Result<(), Error> {
-        let (now, is_rationed) = (self.now, self.is_rationed);
+        let (now, enforces_quota) = (self.now, self.enforces_quota);
         self.at(path, |folder| {
             folder.copy_built_in_folders(folder.location.parts.len().saturating_sub(1), now)?;
-            folder.add(0, now, is_rationed, |storage, folder| storage.make_folder(folder))?;
+            folder.add(0, now, enforces_quota, |storage, folder| storage.make_folder(folder))?;
             folder.volume.storage.sync(&folder.location);
             Ok(())
         })
@@ -290,7 +294,7 @@ impl Drives {
         })
     }
 
-    /// Keeps other running copies out of a read, change and write in the folder, until dropped.
+    /// Locks the folder against other b800 processes, for a read-modify-write, until the lock is dropped.
     pub fn lock(&mut self, folder: &str) -> Result<Lock, Error> {
         let now = self.now;
         let mut is_taken = false;
@@ -308,21 +312,19 @@ impl Drives {
         lock
     }
 
-    /// Of the current drive, as DOS writes it: `C:\GAMES`.
+    /// The current folder of the current drive, such as `C:\GAMES`.
     pub fn current_folder(&self) -> String {
-        dos_path(
-            self.current_drive,
-            self.volumes.get(&self.current_drive).map_or(&[], |volume| &volume.current),
-        )
+        let volume = self.volumes.get(&self.current_drive);
+        dos_path(self.current_drive, volume.map_or(&[], |volume| &volume.current))
     }
 
-    /// `folder`, ended so that what [`join`] makes of it reads as the caller would write it.
+    /// Appends `/` to a Unix host path, so that [`join`] uses that separator instead of a backslash.
     pub fn for_joining(&self, folder: &str) -> String {
         let is_open = self.host_paths && cfg!(unix) && !split(folder).1.is_empty();
         format!("{folder}{}", if is_open { "/" } else { "" })
     }
 
-    /// `path` from the root, spelt as the drive has it.
+    /// The absolute form of `path`, in the letter case that the drive has.
     pub fn full_path(&mut self, path: &str) -> Result<String, Error> {
         self.at(path, |target| Ok(dos_path(target.drive, &target.location.parts)))
     }
@@ -334,7 +336,7 @@ impl Drives {
         Ok(())
     }
 
-    /// Where `path` lies on the host. A run must not depend on it, so it is for notices and batch jobs only.
+    /// The host path of `path`. Emulation must not depend on it, so it is only for notices and batch jobs.
     pub fn host_path(&mut self, path: &str) -> Option<String> {
         self.at(path, |target| Ok(target.volume.storage.host_path(&target.location))).ok()?
     }

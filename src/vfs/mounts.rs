@@ -1,4 +1,4 @@
-//! The drives that a machine is to get, before it is powered on.
+//! The drives to mount on a machine before it is powered on.
 
 use super::storage::Storage;
 use std::collections::BTreeMap;
@@ -12,7 +12,7 @@ pub struct Mounts {
 }
 
 impl Mounts {
-    /// Puts each storage inside what `wrap` makes of it.
+    /// Replaces each storage with the result of `wrap`.
     pub fn wrapped(self, mut wrap: impl FnMut(u8, Box<dyn Storage>) -> Box<dyn Storage>) -> Self {
         let storages = self.storages.into_iter().map(|(drive, storage)| (drive, wrap(drive, storage)));
         Self { storages: storages.collect(), start: self.start }

@@ -1,4 +1,4 @@
-//! Names and paths as a DOS binary has them: eight characters and three, in upper case.
+//! 8.3 names and paths, as a DOS binary sees them.
 
 use super::wildcard;
 use crate::cp437;
@@ -12,10 +12,10 @@ pub const DRIVE_COUNT: u8 = 26;
 pub const STEM_LENGTH: usize = 8;
 pub const EXTENSION_LENGTH: usize = 3;
 
-const NEVER_IN_A_NAME: &[u8] = b"\"*+,./:;<=>?[\\]|\x7F";
+const INVALID_BYTES: &[u8] = b"\"*+,./:;<=>?[\\]|\x7F";
 /// The letters of code page 437 that have a case, as far as DOS knows.
 const ACCENTED_LETTERS: [std::ops::RangeInclusive<u8>; 2] = [0x80..=0x9A, 0xA0..=0xA5];
-/// With any extension these mean a device, so a file of such a name could not be reached.
+/// These name a device with any extension, so a file with such a name could not be opened.
 const DEVICES: [&str; 12] =
     ["AUX", "CLOCK$", "COM1", "COM2", "COM3", "COM4", "CON", "LPT1", "LPT2", "LPT3", "NUL", "PRN"];
 
@@ -24,7 +24,7 @@ const DEVICES: [&str; 12] =
 pub struct ShortName(pub [u8; 11]);
 
 impl ShortName {
-    /// What is too long is cut.
+    /// Truncates parts that are too long.
     pub(super) fn from_parts(stem: &[u8], extension: &[u8]) -> Self {
         let mut name = [b' '; STEM_LENGTH + EXTENSION_LENGTH];
         let (stem_field, extension_field) = name.split_at_mut(STEM_LENGTH);
@@ -35,7 +35,7 @@ impl ShortName {
         Self(name)
     }
 
-    /// `name` in upper case, if it is a file name of DOS as it stands.
+    /// `name` in upper case, if it is a valid 8.3 name.
     pub fn of(name: &str) -> Option<Self> {
         let (stem, extension) = name.split_once('.').unwrap_or((name, ""));
         let encode = |text: &str| text.chars().map(name_byte).collect::<Option<Vec<u8>>>();
@@ -45,7 +45,7 @@ impl ShortName {
         (fits && !is_device && !name.ends_with('.')).then(|| Self::from_parts(&stem, &extension))
     }
 
-    /// What VFAT keeps of a long name before it adds `~1`: no spaces, one dot, and `_` for what DOS lacks.
+    /// VFAT's basis name, to which `~1` is added: no spaces, one dot, and `_` for invalid characters.
     pub(super) fn basis(name: &str) -> Self {
         let name = name.trim_matches(['.', ' ']);
         let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
@@ -82,7 +82,7 @@ impl ShortName {
         }
     }
 
-    /// The name that a new file gets in a storage. It is never a path, whatever the bytes are.
+    /// The name of a new file in a storage. `None` if it has a path separator or another invalid byte.
     pub(super) fn stored(&self) -> Option<String> {
         let is_valid = self.0[0] != b' ' && self.0.iter().all(|&byte| is_allowed(byte));
         is_valid.then(|| self.to_string())
@@ -95,7 +95,7 @@ fn without_padding(field: &[u8]) -> &[u8] {
 }
 
 fn is_allowed(byte: u8) -> bool {
-    byte >= b' ' && !NEVER_IN_A_NAME.contains(&byte)
+    byte >= b' ' && !INVALID_BYTES.contains(&byte)
 }
 
 /// The byte that stands for `glyph` in a short name.

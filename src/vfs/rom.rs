@@ -34,8 +34,6 @@ pub fn read(parts: &[String]) -> Option<&'static [u8]> {
 }
 
 pub fn list(parts: &[String]) -> Vec<Entry> {
-    children(parts)
-        .into_iter()
-        .map(|entry| Entry { name: name(entry).into(), kind: kind_of(entry) })
-        .collect()
+    let entry = |child| Entry { name: name(child).into(), kind: kind_of(child) };
+    children(parts).into_iter().map(entry).collect()
 }

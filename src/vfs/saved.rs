@@ -1,11 +1,11 @@
 //! The drives' part of a saved state.
 //!
-//! A drive that is ours gets its files back. A host folder is the user's: nothing in it is ever replaced.
+//! A restorable drive gets its files back. Files in a host folder belong to the user and are never replaced.
 
-use super::dos::{OpenFiles, Opened};
+use super::dos::{FileHandle, OpenFiles};
 use super::memory::{Contents, Memory};
-use super::storage::{Changes, too_much};
-use super::volume::{Notes, Volume};
+use super::storage::{Changes, too_large};
+use super::volume::{Volume, VolumeState};
 use super::{DRIVE_COUNT, Disposition, Drives, FileId, Location, OpenFile, OpenMode, Stamp};
 use super::{dos_path, drive_letter, not_found};
 use crate::Error;
@@ -25,7 +25,8 @@ pub struct SavedDrives {
 
 #[derive(Serialize, Deserialize)]
 struct SavedVolume {
-    notes: Notes,
+    #[serde(rename = "notes")]
+    state: VolumeState,
     /// `None` for a host folder.
     changes: Option<Rc<Changes>>,
 }
@@ -41,12 +42,12 @@ struct SavedFile {
     unarchived: Option<u8>,
     locks: Vec<Range<u64>>,
     size: u64,
-    /// For a file that has no path, or is being written in a host folder.
+    /// The contents, for a file that has no path or is being written in a host folder.
     #[serde(with = "serde_bytes")]
     bytes: Option<Vec<u8>>,
 }
 
-/// Whether a storage may be given this path. A state is a stranger's file.
+/// Whether the path is safe to pass to a storage. A state is untrusted input.
 fn stays_on_drive(parts: &[String]) -> bool {
     let separators = if cfg!(windows) { &['/', '\0', '\\', ':'][..] } else { &['/', '\0'] };
     let is_name = |name: &String| !matches!(name.as_str(), "" | "." | "..") && !name.contains(separators);
@@ -55,18 +56,18 @@ fn stays_on_drive(parts: &[String]) -> bool {
 
 impl SavedDrives {
     pub fn is_valid(&self) -> bool {
-        let names_a_thing = |parts: &Vec<String>| !parts.is_empty() && stays_on_drive(parts);
+        let is_entry_path = |parts: &Vec<String>| !parts.is_empty() && stays_on_drive(parts);
         let changes = self.volumes.values().filter_map(|volume| volume.changes.as_deref());
         let mut changed = changes.flat_map(|changes| changes.entries.keys().chain(&changes.removed));
-        let is_volume_sound = |(&drive, volume): (&u8, &SavedVolume)| {
-            drive < DRIVE_COUNT && volume.notes.paths().all(|parts| stays_on_drive(&parts))
+        let is_volume_valid = |(&drive, volume): (&u8, &SavedVolume)| {
+            drive < DRIVE_COUNT && volume.state.paths().all(|parts| stays_on_drive(&parts))
         };
-        let is_file_sound = |file: &SavedFile| {
-            self.volumes.contains_key(&file.drive) && file.path.as_ref().is_none_or(names_a_thing)
+        let is_file_valid = |file: &SavedFile| {
+            self.volumes.contains_key(&file.drive) && file.path.as_ref().is_none_or(is_entry_path)
         };
-        changed.all(names_a_thing)
-            && self.volumes.iter().all(is_volume_sound)
-            && self.open_files.iter().all(is_file_sound)
+        changed.all(is_entry_path)
+            && self.volumes.iter().all(is_volume_valid)
+            && self.open_files.iter().all(is_file_valid)
             && self.volumes.contains_key(&self.current_drive)
             && self.last_file_id < u64::MAX / 2
     }
@@ -81,35 +82,32 @@ fn at_drive(drive: u8) -> impl Fn(io::Error) -> Error {
     move |cause| Error::file(format!("drive {}:", drive_letter(drive)), &cause)
 }
 
-fn save_file(id: FileId, opened: &mut Opened, volume: &mut Volume, room: &mut u64) -> io::Result<SavedFile> {
+fn save_file(
+    id: FileId,
+    opened: &mut FileHandle,
+    volume: &mut Volume,
+    room: &mut u64,
+) -> io::Result<SavedFile> {
     let size = opened.file.size()?;
     let needs_bytes = |location| opened.mode.writes() && !volume.storage.is_restorable(location);
     let mut bytes = None;
     if opened.location.as_ref().is_none_or(needs_bytes) {
-        *room = room.checked_sub(size).ok_or_else(|| too_much(*room))?;
+        *room = room.checked_sub(size).ok_or_else(|| too_large(*room))?;
         let mut whole = vec![0; size as usize];
         match &opened.location {
             Some(location) => whole = volume.storage.read(location)?,
-            // If it is open only for writing, nobody can ever read it again.
+            // A deleted file that is open only for writing can never be read again, so an error is harmless.
             None => drop(opened.file.read_at(0, &mut whole)),
         }
         bytes = Some(whole);
     }
-    Ok(SavedFile {
-        id,
-        drive: opened.drive,
-        path: opened.location.as_ref().map(|location| location.parts.clone()),
-        mode: opened.mode,
-        stamp: opened.stamp,
-        unarchived: opened.unarchived,
-        locks: opened.locks.clone(),
-        size,
-        bytes,
-    })
+    let FileHandle { drive, mode, stamp, unarchived, .. } = *opened;
+    let path = opened.location.as_ref().map(|location| location.parts.clone());
+    Ok(SavedFile { id, drive, path, mode, stamp, unarchived, locks: opened.locks.clone(), size, bytes })
 }
 
-/// Gives a program the file that it was writing. Returns where that is, which is beside a newer one.
-fn provide(volume: &mut Volume, file: &Location, bytes: &[u8]) -> io::Result<Location> {
+/// Restores a file that was being written, beside the host's if that has changed. Returns its location.
+fn restore_file(volume: &mut Volume, file: &Location, bytes: &[u8]) -> io::Result<Location> {
     let name = file.parts.last().map_or("", String::as_str);
     let mut place = file.clone();
     for number in 1.. {
@@ -127,13 +125,13 @@ fn provide(volume: &mut Volume, file: &Location, bytes: &[u8]) -> io::Result<Loc
 }
 
 impl Drives {
-    /// All that has been done to a drive that is ours.
+    /// The changes to a restorable drive.
     pub fn changes(&mut self, drive: u8, room: u64) -> Result<Option<Rc<Changes>>, Error> {
         let Some(volume) = self.volumes.get_mut(&drive) else { return Ok(None) };
         volume.changes(room).map_err(at_drive(drive))
     }
 
-    /// Whether [`Self::changes`] would have to look again.
+    /// Whether the cached result of [`Self::changes`] is out of date.
     pub fn may_have_changed(&self, drive: u8) -> bool {
         self.volumes.get(&drive).is_some_and(Volume::may_have_changed)
     }
@@ -143,7 +141,7 @@ impl Drives {
         let mut volumes = BTreeMap::new();
         for (&drive, volume) in &mut self.volumes {
             let changes = volume.changes(room).map_err(at_drive(drive))?;
-            volumes.insert(drive, SavedVolume { notes: volume.notes(), changes });
+            volumes.insert(drive, SavedVolume { state: volume.state(), changes });
         }
         let mut open_files = Vec::new();
         for (&id, opened) in &mut self.open_files.files {
@@ -154,7 +152,7 @@ impl Drives {
         Ok(SavedDrives { volumes, current_drive, open_files, last_file_id })
     }
 
-    /// Returns what the user should know of the files. After a failure the drives are as they were.
+    /// Returns notices for the user. After a failure the drives are unchanged.
     pub fn restore(&mut self, saved: &SavedDrives) -> Result<Vec<String>, Error> {
         let before = self.save(u64::MAX)?;
         self.apply_saved(saved).inspect_err(|_| drop(self.apply_saved(&before)))
@@ -163,17 +161,18 @@ impl Drives {
     fn apply_saved(&mut self, saved: &SavedDrives) -> Result<Vec<String>, Error> {
         self.open_files = OpenFiles { files: BTreeMap::new(), last_id: saved.last_file_id };
         let mut on_host = Vec::new();
-        for (&drive, SavedVolume { notes, changes }) in &saved.volumes {
+        for (&drive, SavedVolume { state, changes }) in &saved.volumes {
             let volume =
                 self.volumes.entry(drive).or_insert_with(|| Volume::new(Box::new(Memory::default())));
-            volume.take_up(notes);
+            volume.restore_state(state);
             match changes {
                 _ if !volume.storage.is_restorable(&Location::default()) => on_host.push(drive_letter(drive)),
                 Some(changes) => volume.storage.restore_changes(changes).map_err(at_drive(drive))?,
                 None => {}
             }
         }
-        (self.current_drive, self.is_rationed) = (saved.current_drive, true);
+        self.current_drive = saved.current_drive;
+        self.enforces_quota = true;
         let mut notices = self.reopen(saved)?;
         for letter in on_host {
             notices.push(format!("{letter}: is a host folder, so its files stay as they are now"));
@@ -181,7 +180,7 @@ impl Drives {
         Ok(notices)
     }
 
-    /// This comes before anything is made in a host folder, which may be the wrong one.
+    /// Runs before any file is created in a host folder, in case the wrong folder is mounted.
     fn check_files_are_there(&mut self, saved: &SavedDrives) -> Result<(), Error> {
         let is_written = |file: &SavedFile| {
             let mut writers = saved.open_files.iter().filter(|other| other.mode.writes());
@@ -199,8 +198,8 @@ impl Drives {
 
     fn reopen(&mut self, saved: &SavedDrives) -> Result<Vec<String>, Error> {
         self.check_files_are_there(saved)?;
-        let mut reopening = Reopening::default();
-        // Those who write come first, so that those who read the same file can follow them to a copy.
+        let mut reopening = Reopener::default();
+        // Writers are reopened first, so that readers of the same file can follow them to a restored copy.
         let mut files = Vec::from_iter(&saved.open_files);
         files.sort_by_key(|file| !file.mode.writes());
         for file in files {
@@ -227,30 +226,30 @@ fn cannot_open(name: &str, cause: &io::Error) -> Error {
 }
 
 impl SavedFile {
-    fn opened(&self, file: Box<dyn OpenFile>, location: Option<Location>) -> Opened {
+    fn opened(&self, file: Box<dyn OpenFile>, location: Option<Location>) -> FileHandle {
         let Self { drive, mode, stamp, unarchived, .. } = *self;
-        Opened { file, drive, location, mode, stamp, unarchived, locks: self.locks.clone() }
+        FileHandle { file, drive, location, mode, stamp, unarchived, locks: self.locks.clone() }
     }
 }
 
 #[derive(Default)]
-struct Reopening {
-    /// Where each file that is being written now lies, by its saved name.
+struct Reopener {
+    /// The new location of each file that is being written, by its saved path.
     places: BTreeMap<String, Location>,
     notices: Vec<String>,
 }
 
-impl Reopening {
+impl Reopener {
     fn open(
         &mut self,
         volume: &mut Volume,
         saved: &SavedFile,
         path: &[String],
         bytes: Option<&[u8]>,
-    ) -> io::Result<Opened> {
+    ) -> io::Result<FileHandle> {
         let name = dos_path(saved.drive, path);
         if let Some(bytes) = bytes.filter(|_| saved.mode.writes() && !self.places.contains_key(&name)) {
-            let place = provide(volume, &Location::at(path), bytes)?;
+            let place = restore_file(volume, &Location::at(path), bytes)?;
             if place.parts != path {
                 let copy = dos_path(saved.drive, &place.parts);
                 self.notices.push(format!("{name} has newer data, so the program writes to {copy}"));

@@ -1,4 +1,4 @@
-//! The modes in which a file is opened, and which of them SHARE lets stand side by side.
+//! The modes in which a file is opened, and which of them SHARE allows at the same time.
 
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +11,7 @@ pub enum Access {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Sharing {
-    /// The mode of programs that know nothing of SHARE. It agrees with itself and with no other.
+    /// Compatibility mode, used by programs that predate SHARE. It conflicts with every other mode.
     Compatible,
     DenyAll,
     DenyWrite,
@@ -26,7 +26,7 @@ pub struct OpenMode {
 }
 
 impl OpenMode {
-    /// Whoever renames or deletes a file must be able to open it in this mode.
+    /// Renaming or deleting a file requires that it could be opened in this mode.
     pub const TO_REMOVE: Self = Self { access: Access::ReadWrite, sharing: Sharing::Compatible };
 
     /// Every mode, in the order of DOS's numbers.
@@ -48,10 +48,10 @@ impl OpenMode {
 
     /// Whether one file may be open in both modes at once.
     pub fn agrees_with(self, other: Self) -> bool {
-        self.admits(other) && other.admits(self)
+        self.allows(other) && other.allows(self)
     }
 
-    fn admits(self, other: Self) -> bool {
+    fn allows(self, other: Self) -> bool {
         match self.sharing {
             Sharing::Compatible => other.sharing == Sharing::Compatible,
             Sharing::DenyAll => false,

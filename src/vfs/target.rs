@@ -1,4 +1,4 @@
-//! What a string path names: a place on a drive, with the built-in files beneath it.
+//! A resolved string path: a location on a drive, with the built-in files beneath it.
 
 use super::entry::Stamp;
 use super::name::DRIVE_C;
@@ -7,13 +7,13 @@ use super::storage::{Kind, Location, Storage};
 use super::volume::Volume;
 use std::io::{self, ErrorKind};
 
-pub struct Target<'a> {
+pub struct ResolvedPath<'a> {
     pub volume: &'a mut Volume,
     pub drive: u8,
     pub location: Location,
 }
 
-impl Target<'_> {
+impl ResolvedPath<'_> {
     pub fn stored(&mut self) -> io::Result<Option<Kind>> {
         self.volume.storage.kind(&self.location)
     }
@@ -22,7 +22,7 @@ impl Target<'_> {
         rom::kind(&self.location.parts).filter(|_| self.drive == DRIVE_C)
     }
 
-    pub fn refuse_built_in(&mut self) -> io::Result<()> {
+    pub fn check_not_built_in(&mut self) -> io::Result<()> {
         if self.location.parts.is_empty() || (self.stored()?.is_none() && self.built_in().is_some()) {
             return Err(io::Error::new(ErrorKind::PermissionDenied, "it is built in"));
         }
@@ -37,7 +37,7 @@ impl Target<'_> {
         self.copy_built_in_folders(self.location.parts.len().saturating_sub(1), now)
     }
 
-    /// Makes those of the path's first `count` folders that so far exist only among the built-in files.
+    /// Creates those of the path's first `count` folders that exist only among the built-in files.
     pub fn copy_built_in_folders(&mut self, count: usize, now: Stamp) -> io::Result<()> {
         for depth in 1..=count {
             let folder =
@@ -46,34 +46,34 @@ impl Target<'_> {
             if is_built_in && self.volume.storage.kind(&folder)?.is_none() {
                 self.volume.storage.make_folder(&folder)?;
                 self.volume.storage.sync(&folder);
-                self.volume.note_made(&folder, now);
+                self.volume.note_created(&folder, now);
             }
         }
         Ok(())
     }
 
-    /// Has `make` put something of `size` bytes here.
+    /// Calls `make` to create a file or folder of `size` bytes here, and charges it to the quota.
     pub fn add(
         &mut self,
         size: u64,
         now: Stamp,
-        is_rationed: bool,
+        enforces_quota: bool,
         make: impl FnOnce(&mut dyn Storage, &Location) -> io::Result<()>,
     ) -> io::Result<()> {
         let old_size = self.stored()?.map(Kind::size);
         let Self { volume, location, .. } = self;
-        if is_rationed {
-            volume.allowance.check_size(old_size.unwrap_or(0), size)?;
+        if enforces_quota {
+            volume.quota.check_size(old_size.unwrap_or(0), size)?;
             if old_size.is_none() {
-                volume.allowance.check_name()?;
+                volume.quota.check_name()?;
             }
         }
         make(&mut *volume.storage, location)?;
-        volume.allowance.note_size(old_size.unwrap_or(0), size);
+        volume.quota.note_size(old_size.unwrap_or(0), size);
         if old_size.is_none() {
-            volume.allowance.note_new_name();
+            volume.quota.note_new_name();
         }
-        volume.note_made(location, now);
+        volume.note_created(location, now);
         Ok(())
     }
 }

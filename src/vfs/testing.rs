@@ -1,4 +1,4 @@
-//! Short ways for tests to speak to a drive as a binary would.
+//! Helpers for tests that use a drive as a DOS binary does.
 
 use super::{Access, DosPath, Drives, FileId, OpenMode, Sharing, ShortName, Stamp, split_drive};
 use crate::vfs::error::DosError;
@@ -64,7 +64,7 @@ const SHARING_TABLE: [&str; 15] = [
     "............YYY",
 ];
 
-/// Each pair of modes, and how the second opening must end.
+/// Each pair of modes, with the expected result of the second open.
 pub fn sharing_cases() -> Vec<(OpenMode, OpenMode, Result<(), DosError>)> {
     let mut cases = Vec::new();
     for (first, row) in OpenMode::all().zip(SHARING_TABLE) {

@@ -46,7 +46,7 @@ fn no_path_leads_off_the_drive() {
             format!("{path}: that path leads off the drive")
         );
     }
-    assert!(drive().read("a\0b").is_err() && drive().kind(&"a/".repeat(LONGEST_PATH)).is_err());
+    assert!(drive().read("a\0b").is_err() && drive().kind(&"a/".repeat(MAX_PATH_LENGTH)).is_err());
 }
 
 #[test]

@@ -1,11 +1,11 @@
-//! One drive: its storage, and what the run keeps in mind about it.
+//! One drive: its storage, current folder, quota and caches.
 //!
-//! Every change goes through here, so that what is kept stays true without a new listing.
+//! Every change is reported here, so that the caches stay valid without listing a folder again.
 
-use super::allowance::Allowance;
 use super::entry::{DirEntry, Stamp, attribute};
 use super::index::Index;
 use super::name::ShortName;
+use super::quota::Quota;
 use super::storage::{Changes, Details, Kind, Location, Storage};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,12 +13,12 @@ use std::io;
 use std::rc::Rc;
 
 #[derive(Default)]
-struct KnownFolder {
-    /// The storage's edition when it was listed, and whether links off the drive were listed too.
+struct FolderCache {
+    /// The storage's generation at the last listing, and whether links that leave the drive were included.
     listed: Option<(u64, bool)>,
     index: Index,
     entries: Option<Rc<[DirEntry]>>,
-    /// Those of `entries` that the run has changed since.
+    /// The names in `entries` that have changed since they were read.
     stale: BTreeSet<ShortName>,
 }
 
@@ -26,26 +26,27 @@ pub struct Volume {
     pub storage: Box<dyn Storage>,
     /// The current folder, spelt as the storage has it.
     pub current: Vec<String>,
-    pub allowance: Allowance,
-    folders: BTreeMap<Vec<String>, KnownFolder>,
-    /// The dates of what the run has written, by the machine's clock. The storage has the host's.
+    pub quota: Quota,
+    folders: BTreeMap<Vec<String>, FolderCache>,
+    /// The dates of files written by this run, from the machine's clock. The storage has the host's dates.
     stamps: BTreeMap<Vec<String>, Stamp>,
-    /// As they were last saved, until anything changes.
+    /// A cache of the storage's changes, cleared by any write.
     changes: Option<Rc<Changes>>,
 }
 
-/// What a saved state keeps of a [`Volume`]. The rest can be learnt again.
+/// The part of a [`Volume`] that is saved in a state. The rest is cache.
 #[derive(Serialize, Deserialize)]
-pub struct Notes {
+pub struct VolumeState {
     current: Vec<String>,
-    allowance: Allowance,
+    #[serde(rename = "allowance")]
+    quota: Quota,
     stamps: BTreeMap<Vec<String>, Stamp>,
     /// By folder.
     short_names: BTreeMap<Vec<String>, Vec<(String, ShortName)>>,
 }
 
-impl Notes {
-    /// Those that may reach a storage.
+impl VolumeState {
+    /// The paths that may be passed to a storage, and so need checking.
     pub fn paths(&self) -> impl Iterator<Item = Vec<String>> {
         let names = self.short_names.values().flatten().map(|(name, _)| vec![name.clone()]);
         names.chain([self.current.clone()])
@@ -57,7 +58,7 @@ impl Volume {
         Self {
             storage,
             current: Vec::new(),
-            allowance: Allowance::default(),
+            quota: Quota::default(),
             folders: BTreeMap::new(),
             stamps: BTreeMap::new(),
             changes: None,
@@ -76,33 +77,33 @@ impl Volume {
         self.changes.is_none()
     }
 
-    pub fn notes(&self) -> Notes {
+    pub fn state(&self) -> VolumeState {
         let mut short_names = BTreeMap::<_, Vec<_>>::new();
         for (parts, folder) in &self.folders {
-            for (name, short) in folder.index.made_up_names() {
+            for (name, short) in folder.index.generated_names() {
                 short_names.entry(parts.clone()).or_default().push((name.clone(), short));
             }
         }
         let (current, stamps) = (self.current.clone(), self.stamps.clone());
-        Notes { current, allowance: self.allowance, stamps, short_names }
+        VolumeState { current, quota: self.quota, stamps, short_names }
     }
 
-    /// Forgets all else that it knows of its storage.
-    pub fn take_up(&mut self, notes: &Notes) {
-        self.current.clone_from(&notes.current);
-        self.stamps.clone_from(&notes.stamps);
-        self.allowance = notes.allowance.bounded();
+    /// Also clears the caches.
+    pub fn restore_state(&mut self, state: &VolumeState) {
+        self.current.clone_from(&state.current);
+        self.stamps.clone_from(&state.stamps);
+        self.quota = state.quota.bounded();
         self.changes = None;
         self.folders.clear();
-        for (parts, names) in &notes.short_names {
+        for (parts, names) in &state.short_names {
             let index = &mut self.folders.entry(parts.clone()).or_default().index;
             for (name, short) in names {
-                index.give(name, *short);
+                index.assign(name, *short);
             }
         }
     }
 
-    fn known(&mut self, folder: &Location) -> io::Result<&mut KnownFolder> {
+    fn known(&mut self, folder: &Location) -> io::Result<&mut FolderCache> {
         let listed = Some((self.storage.generation(folder)?, folder.anywhere));
         let known = self.folders.entry(folder.parts.clone()).or_default();
         if known.listed != listed {
@@ -113,7 +114,7 @@ impl Volume {
         Ok(known)
     }
 
-    /// Where `name` is in `folder`, in any letter case or as a short name, or else where it would be made.
+    /// Finds `name` in any letter case or as a short name. If missing, returns where it would be created.
     pub fn find(&mut self, folder: &Location, name: &str) -> io::Result<Location> {
         let exact = folder.child(name);
         if self.storage.kind(&exact)?.is_some() || self.storage.kind(folder)? != Some(Kind::Folder) {
@@ -124,7 +125,7 @@ impl Volume {
         Ok(index.spelling(name).or_else(by_short_name).map_or(exact, |known| folder.child(known)))
     }
 
-    /// The same for a binary's name, in a folder that exists. `None` if no file can have that name.
+    /// Like [`Self::find`] for a short name in an existing folder. `None` if the name is invalid.
     pub fn find_short(&mut self, folder: &Location, short: ShortName) -> io::Result<Option<Location>> {
         let Some(name) = short.stored() else { return Ok(None) };
         let exact = folder.child(&name);
@@ -174,11 +175,11 @@ impl Volume {
         }))
     }
 
-    /// Sorted by short name. Only what has changed since the last call is looked at again.
+    /// Sorted by short name. Only entries that have changed since the last call are read again.
     pub fn entries(&mut self, folder: &Location) -> io::Result<Rc<[DirEntry]>> {
         let known = self.known(folder)?;
         let stale = std::mem::take(&mut known.stale);
-        let (mut entries, to_look_at): (Vec<_>, Vec<_>) = match &known.entries {
+        let (mut entries, to_read): (Vec<_>, Vec<_>) = match &known.entries {
             Some(entries) if stale.is_empty() => return Ok(entries.clone()),
             Some(entries) => {
                 let with_long_name = |short| (short, known.index.long_name(short).map(String::from));
@@ -188,7 +189,7 @@ impl Volume {
                 (Vec::new(), known.index.names().map(|(short, long)| (short, Some(long.into()))).collect())
             }
         };
-        for (short, long) in to_look_at {
+        for (short, long) in to_read {
             let entry = long.and_then(|long| self.entry(&folder.child(&long), short).ok().flatten());
             let place = entries.partition_point(|known| known.name < short);
             let is_listed = entries.get(place).is_some_and(|known| known.name == short);
@@ -199,12 +200,12 @@ impl Volume {
         Ok(entries)
     }
 
-    fn folder_of<'a>(&mut self, location: &'a Location) -> Option<(&mut KnownFolder, &'a str)> {
+    fn folder_of<'a>(&mut self, location: &'a Location) -> Option<(&mut FolderCache, &'a str)> {
         let (name, parent) = location.parts.split_last()?;
         Some((self.folders.get_mut(parent)?, name))
     }
 
-    /// Its size, date or attributes have changed.
+    /// Records that a file's size, date or attributes have changed.
     pub fn note_changed(&mut self, location: &Location) {
         self.changes = None;
         if let Some((folder, name)) = self.folder_of(location).filter(|(folder, _)| folder.entries.is_some())
@@ -220,8 +221,8 @@ impl Volume {
         self.note_changed(location);
     }
 
-    /// It has been made, or replaced.
-    pub fn note_made(&mut self, location: &Location, now: Stamp) {
+    /// Records that a file or folder has been created or replaced.
+    pub fn note_created(&mut self, location: &Location, now: Stamp) {
         self.note_name(location);
         self.note_stamp(location, now);
     }
@@ -254,7 +255,7 @@ impl Volume {
     }
 }
 
-/// Moves what is kept under the path `from`, and under all paths below it, to `to`.
+/// Moves the values at the path `from`, and at all paths below it, to `to`.
 pub fn move_keys<T>(map: &mut BTreeMap<Vec<String>, T>, from: &[String], to: &[String]) {
     let below = map.range(from.to_vec()..).map(|(path, _)| path).take_while(|path| path.starts_with(from));
     for path in below.cloned().collect::<Vec<_>>() {

@@ -69,13 +69,13 @@ fn a_damaged_file_and_one_for_windows_are_refused() {
         (exe_with(&[(0x16, &[0x40])]), "the file is damaged: its entry point lies outside the program"),
         (
             exe_with(&[(0x3C, &[0x80]), (0x80, b"PE\0\0")]),
-            "it is a Windows program, and b800 runs those for DOS",
+            "it is a Windows program, and b800 runs only DOS programs",
         ),
         (
             exe_with(&[(0x3C, &[0x80]), (0x80, b"NE"), (0xB6, &[2])]),
-            "it is a Windows program, and b800 runs those for DOS",
+            "it is a Windows program, and b800 runs only DOS programs",
         ),
-        (vec![0x90; 70_000], "it is no DOS program: too large for a .COM, and no .EXE"),
+        (vec![0x90; 70_000], "it is not an .EXE file, and is too large for a .COM file"),
     ];
     for (file, cause) in cases {
         assert_eq!(complaint("T.EXE", &file), format!("T.EXE: {cause}"));

@@ -73,7 +73,7 @@ fn a_wrong_program_or_drive_is_refused_plainly() {
         ("none/README", "none/README is not a .COM, .EXE, .BAT or .zip file"),
         ("GAME.EXE", "there is no program called GAME.EXE"),
         ("text.zip", "text.zip: not a zip file, or a damaged one"),
-        ("out.zip", "out.zip: the name \"../B.BAT\" in it leads out of the zip file"),
+        ("out.zip", "out.zip: the name \"../B.BAT\" leads out of the zip file"),
         ("--drive gone.zip shell", "gone.zip: "),
         ("--mount D=gone shell", "drive gone: "),
         ("--mount DD=two shell", "expected a drive letter"),

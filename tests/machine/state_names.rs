@@ -6,7 +6,7 @@ use std::path::Path;
 use syn::{Attribute, Fields, Item, Meta};
 
 /// The layers whose types can be in a state.
-const LAYERS: [&str; 4] = ["hardware", "bios", "dos", "machine"];
+const LAYERS: [&str; 6] = ["hardware", "bios", "vfs", "dos", "board", "machine"];
 
 /// Each name, as in `Type.field`, and whether a state that lacks it can be read.
 type Names = BTreeMap<String, bool>;
@@ -29,6 +29,8 @@ fn add(names: &mut Names, owner: &str, name: &str, attributes: &[Attribute], may
     if settings.iter().any(|setting| setting == "skip") {
         return;
     }
+    let stored = settings.iter().find_map(|setting| setting.strip_prefix("rename="));
+    let name = stored.map_or(name, |stored| stored.trim_matches('"'));
     let aliases = settings.iter().filter_map(|setting| setting.strip_prefix("alias="));
     let aliases = Vec::from_iter(aliases.map(|alias| alias.trim_matches('"')));
     for known in aliases.iter().chain([&name]) {

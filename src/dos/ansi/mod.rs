@@ -1,8 +1,8 @@
 //! ANSI.SYS: the console driver for the PC's own screen, as MS-DOS 4.0 has it.
 //!
-//! It departs from that on purpose in three ways. A sequence that it does not know is swallowed whole, where
-//! the original prints its tail. The cursor stops on the last row, where the original lets it go one further.
-//! And keys cannot be reassigned, since then any file that is shown could plant commands at the prompt.
+//! It differs from the original in three deliberate ways. An unknown sequence is dropped whole, where the
+//! original prints its tail. The cursor stops on the last row, where the original lets it go one further.
+//! Keys cannot be reassigned, because a displayed file could then plant commands at the prompt.
 
 mod parser;
 
@@ -13,11 +13,11 @@ use crate::hardware::video::Cell;
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
-/// ANSI counts colours in the order red, green, blue; the adapter blue, green, red. It converts both ways.
+/// Converts between ANSI's order of colour bits (red, green, blue) and the adapter's (blue, green, red).
 pub const SWAP_RED_AND_BLUE: [u8; 8] = [0, 4, 2, 6, 1, 5, 3, 7];
 /// Among the video modes that `h` and `l` set, this number means wrapping instead.
 const WRAP_MODE: u8 = 7;
-/// What `n` can ask of a terminal.
+/// The parameters of the device status report, `ESC[n`.
 const STATUS_REQUEST: u8 = 5;
 const CURSOR_REQUEST: u8 = 6;
 
@@ -36,7 +36,7 @@ pub struct AnsiSys {
     saved: Position,
     wraps: bool,
     pub dialect: Dialect,
-    /// What is read from the console before any key.
+    /// Replies to status requests. They are read from the console before any key.
     pub replies: VecDeque<u8>,
 }
 
@@ -55,24 +55,23 @@ impl Default for AnsiSys {
 
 impl AnsiSys {
     pub fn write(&mut self, screen: &mut impl TextScreen, byte: u8) {
-        match (self.parser.feed(byte), self.dialect) {
-            (Some(Token::Byte(byte)), Dialect::Dos) => {
-                // A control code inside a sequence is the end of it.
-                self.parser = Parser::default();
+        let is_dos = self.dialect == Dialect::Dos;
+        match self.parser.feed(byte) {
+            Some(Token::Byte(byte)) => {
+                if is_dos {
+                    // A control code cancels an unfinished sequence.
+                    self.parser = Parser::default();
+                }
                 self.print(screen, byte);
             }
-            (Some(Token::Byte(byte)), Dialect::Terminal) => self.print(screen, byte),
-            (
-                Some(Token::Control { marker: None | Some(b'=' | b'?'), parameters, command }),
-                Dialect::Dos,
-            ) => {
+            Some(Token::Control { marker, parameters, command }) if !is_dos => {
+                let parameters: Vec<u8> = parameters.iter().map(|&number| number.min(255) as u8).collect();
+                self.dispatch_as_terminal(screen, marker, &parameters, command);
+            }
+            Some(Token::Control { marker: None | Some(b'=' | b'?'), parameters, command }) => {
                 // Each parameter is kept in a byte, which overflows.
                 let parameters: Vec<u8> = parameters.iter().map(|&number| number as u8).collect();
-                self.obey(screen, &parameters, command);
-            }
-            (Some(Token::Control { marker, parameters, command }), Dialect::Terminal) => {
-                let parameters: Vec<u8> = parameters.iter().map(|&number| number.min(255) as u8).collect();
-                self.obey_as_terminal(screen, marker, &parameters, command);
+                self.dispatch(screen, &parameters, command);
             }
             _ => {}
         }
@@ -105,7 +104,7 @@ impl AnsiSys {
         }
     }
 
-    /// In colour the driver scrolls for itself, and the new row gets its attribute. Otherwise the BIOS does it.
+    /// In colour the driver scrolls, giving the new row its attribute. In monochrome the BIOS scrolls.
     fn feed_line(&self, screen: &mut impl TextScreen, from: Position) {
         if from.row >= screen.last_row() && !screen.video().adapter().is_monochrome() {
             screen.scroll(Window::SCREEN, 1, screen.blank_attribute(self.attribute));
@@ -116,8 +115,8 @@ impl AnsiSys {
         }
     }
 
-    /// There is always a first parameter.
-    fn obey(&mut self, screen: &mut impl TextScreen, parameters: &[u8], command: u8) {
+    /// `parameters` is never empty.
+    fn dispatch(&mut self, screen: &mut impl TextScreen, parameters: &[u8], command: u8) {
         let number = |index: usize| parameters.get(index).map_or(1, |&number| number.max(1));
         let cursor = screen.cursor();
         let Position { row, column } = cursor;
@@ -126,13 +125,13 @@ impl AnsiSys {
             b'B' => move_to(screen, row.saturating_add(number(0)), column),
             b'C' => move_to(screen, row, column.saturating_add(number(0))),
             b'D' => move_to(screen, row, column.saturating_sub(number(0))),
-            // A row that the screen lacks voids the whole command; a column is only cut short.
+            // A row beyond the screen cancels the command. A column beyond it is clamped.
             b'H' | b'f' if number(0) - 1 <= screen.last_row() => {
                 move_to(screen, number(0) - 1, number(1) - 1)
             }
             b's' => self.saved = cursor,
             b'u' => move_to(screen, self.saved.row, self.saved.column),
-            // J, K and n take no notice of their parameter.
+            // J, K and n ignore their parameter.
             b'J' => {
                 screen.scroll(Window::SCREEN, 0, screen.blank_attribute(self.attribute));
                 move_to(screen, 0, 0);
@@ -152,7 +151,7 @@ impl AnsiSys {
         }
     }
 
-    fn obey_as_terminal(
+    fn dispatch_as_terminal(
         &mut self,
         screen: &mut impl TextScreen,
         marker: Option<u8>,
@@ -167,11 +166,8 @@ impl AnsiSys {
             }
             (None, b'J', 0) => {
                 self.erase_in_row(screen, column, screen.last_column());
-                screen.scroll(
-                    Window::rows(row.saturating_add(1), u8::MAX),
-                    0,
-                    screen.blank_attribute(self.attribute),
-                );
+                let below = Window::rows(row.saturating_add(1), u8::MAX);
+                screen.scroll(below, 0, screen.blank_attribute(self.attribute));
             }
             (None, b'J', 1) => {
                 self.erase_in_row(screen, 0, column);
@@ -194,7 +190,7 @@ impl AnsiSys {
             | (None, b'J', 2)
             | (None, b'K', 0)
             | (Some(b'=' | b'?'), b'h' | b'l', WRAP_MODE)
-            | (Some(b'='), b'h', 2 | 3) => self.obey(screen, parameters, command),
+            | (Some(b'='), b'h', 2 | 3) => self.dispatch(screen, parameters, command),
             _ => {}
         }
     }
@@ -207,14 +203,14 @@ impl AnsiSys {
     }
 
     /// The attribute that underlines on a monochrome adapter is blue on any other.
-    fn set_colours(&mut self, parameters: &[u8], heeds_underline: bool) {
+    fn set_colours(&mut self, parameters: &[u8], can_underline: bool) {
         let mut parameters = parameters.iter().copied();
         while let Some(parameter) = parameters.next() {
             let colour = SWAP_RED_AND_BLUE[usize::from(parameter % 10 % 8)];
             let (kept, set) = match parameter {
                 0 => (0, Cell::BLANK.attribute),
                 1 => (0xFF, 0x08),
-                4 if heeds_underline => (0xF8, 0x01),
+                4 if can_underline => (0xF8, 0x01),
                 5 => (0xFF, 0x80),
                 7 => (0xF8, 0x70),
                 8 => (0x88, 0x00),

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 const ESCAPE: u8 = 0x1B;
 /// Later parameters of one sequence are dropped.
-const MOST_PARAMETERS: usize = 255;
+const MAX_PARAMETERS: usize = 255;
 
 /// What [`Parser`] finds in a stream of bytes.
 #[derive(Debug, PartialEq)]
@@ -59,7 +59,8 @@ impl Parser {
             (State::Quoted(_) | State::CommandString, _) | (_, 0x7F) => {}
             (_, ..b' ') => return Some(Token::Byte(byte)),
             (State::Escape, b'[') if self.marker.is_none() => {
-                (self.state, self.parameters) = (State::Control, vec![0])
+                self.state = State::Control;
+                self.parameters = vec![0];
             }
             (State::Escape, b']' | b'P' | b'X' | b'^' | b'_') if self.marker.is_none() => {
                 self.state = State::CommandString
@@ -75,7 +76,7 @@ impl Parser {
                 }
             }
             (State::Control, b';') => {
-                self.parameters.truncate(MOST_PARAMETERS);
+                self.parameters.truncate(MAX_PARAMETERS);
                 self.parameters.push(0);
             }
             // After a digit a quote is an intermediate byte; at the start of a parameter it opens a string.

@@ -38,13 +38,13 @@ pub struct Reply {
     pub is_query: bool,
 }
 
-/// The interrupt through which a program has asked for `service`.
+/// The interrupt number under which `service` is logged.
 pub fn interrupt_of(service: u8) -> u8 {
     if service == fossil::SERVICE { vector::SERIAL } else { service }
 }
 
 pub fn install(rom: &mut Image, bus: &mut Bus) {
-    // The last in the chain; a character device that takes control strings; no entries.
+    // The device header: last in the chain, a character device with IOCTL support, and no entry points.
     rom.place(FIRST_HEADER, &[&[0xFF; 4], &[0x00, 0xC0], &[0; 4], b"EMMXXXX0"]);
     rom.add_handler(bus, EMS_VECTOR, FIRST_HEADER.plus(HEADER_SIZE));
     rom.place(ems::AFTER_CALL, &[&code::service(EMS_RETURN_SERVICE), code::IRET]);

@@ -1,4 +1,4 @@
-//! Extended memory, as XMS 3.0 gives it to a 286: blocks that are copied to and from, and the 64 KB above 1 MB.
+//! Extended memory, XMS 3.0 on a 286: extended memory blocks and the high memory area.
 
 use crate::bios::{CallStatus, Registers};
 use crate::hardware::Bus;
@@ -13,10 +13,10 @@ const HANDLES: usize = 32;
 const VERSION: u8 = 0x00;
 const REQUEST_HIGH_AREA: u8 = 0x01;
 const RELEASE_HIGH_AREA: u8 = 0x02;
-const OPEN_A20: u8 = 0x03;
-const CLOSE_A20: u8 = 0x04;
-const OPEN_A20_LOCALLY: u8 = 0x05;
-const CLOSE_A20_LOCALLY: u8 = 0x06;
+const ENABLE_A20: u8 = 0x03;
+const DISABLE_A20: u8 = 0x04;
+const LOCAL_ENABLE_A20: u8 = 0x05;
+const LOCAL_DISABLE_A20: u8 = 0x06;
 const QUERY_A20: u8 = 0x07;
 const QUERY_FREE: u8 = 0x08;
 const ALLOCATE: u8 = 0x09;
@@ -28,9 +28,9 @@ const HANDLE_INFORMATION: u8 = 0x0E;
 const RESIZE: u8 = 0x0F;
 const REQUEST_UPPER_BLOCK: u8 = 0x10;
 
-/// The codes in BL.
+/// The error codes, returned in BL.
 #[derive(Clone, Copy)]
-enum Refusal {
+enum XmsError {
     NotImplemented = 0x80,
     HighAreaInUse = 0x91,
     HighAreaNotAllocated = 0x93,
@@ -48,10 +48,14 @@ enum Refusal {
     NoUpperBlocks = 0xB1,
 }
 
+/// For a bad handle and a bad offset in a move.
+const SOURCE_ERRORS: [XmsError; 2] = [XmsError::InvalidSourceHandle, XmsError::InvalidSourceOffset];
+const TARGET_ERRORS: [XmsError; 2] = [XmsError::InvalidTargetHandle, XmsError::InvalidTargetOffset];
+
 #[derive(Clone, Serialize, Deserialize)]
 struct Block {
     kb: u16,
-    /// As far as it has been written. The rest is zeros.
+    /// The block's bytes up to the last one written. The rest reads as zeros.
     #[serde(with = "serde_bytes")]
     bytes: Vec<u8>,
     locks: u8,
@@ -74,25 +78,26 @@ impl Xms {
     pub fn call(&mut self, registers: &mut Registers, bus: &mut Bus) -> (CallStatus, u64) {
         let function = registers.ah();
         let length = if function == MOVE { bus.peek_long(linear(registers.ds, registers.si)) } else { 0 };
-        let result = self.obey(function, registers, bus);
+        let result = self.dispatch(function, registers, bus);
         registers.ax = result.unwrap_or(0);
-        if let Err(refusal) = result {
-            registers.bx = registers.bx & 0xFF00 | refusal as u16;
+        if let Err(error) = result {
+            registers.bx = registers.bx & 0xFF00 | error as u16;
         }
         (CallStatus::Done, result.map_or(0, |_| 2 * u64::from(length)))
     }
 
     /// Returns AX, which is usually 1.
-    fn obey(&mut self, function: u8, registers: &mut Registers, bus: &mut Bus) -> Result<u16, Refusal> {
+    fn dispatch(&mut self, function: u8, registers: &mut Registers, bus: &mut Bus) -> Result<u16, XmsError> {
         match function {
             VERSION => {
-                (registers.bx, registers.dx) = (0x0300, 1);
+                registers.bx = 0x0300;
+                registers.dx = 1;
                 return Ok(0x0300);
             }
-            REQUEST_HIGH_AREA if self.is_high_area_taken => return Err(Refusal::HighAreaInUse),
-            RELEASE_HIGH_AREA if !self.is_high_area_taken => return Err(Refusal::HighAreaNotAllocated),
+            REQUEST_HIGH_AREA if self.is_high_area_taken => return Err(XmsError::HighAreaInUse),
+            RELEASE_HIGH_AREA if !self.is_high_area_taken => return Err(XmsError::HighAreaNotAllocated),
             REQUEST_HIGH_AREA | RELEASE_HIGH_AREA => self.is_high_area_taken = function == REQUEST_HIGH_AREA,
-            OPEN_A20..=CLOSE_A20_LOCALLY => self.switch_a20(function, bus),
+            ENABLE_A20..=LOCAL_DISABLE_A20 => self.switch_a20(function, bus),
             QUERY_A20 => {
                 registers.bx &= 0xFF00;
                 return Ok(bus.memory.is_a20_open().into());
@@ -100,7 +105,7 @@ impl Xms {
             QUERY_FREE => {
                 registers.dx = self.free_kb();
                 registers.bx &= 0xFF00;
-                return if registers.dx == 0 { Err(Refusal::OutOfMemory) } else { Ok(registers.dx) };
+                return if registers.dx == 0 { Err(XmsError::OutOfMemory) } else { Ok(registers.dx) };
             }
             ALLOCATE => {
                 let kb = std::mem::take(&mut registers.dx);
@@ -110,17 +115,17 @@ impl Xms {
             FREE | LOCK..=RESIZE => self.change_block(function, registers)?,
             REQUEST_UPPER_BLOCK => {
                 registers.dx = 0;
-                return Err(Refusal::NoUpperBlocks);
+                return Err(XmsError::NoUpperBlocks);
             }
-            _ => return Err(Refusal::NotImplemented),
+            _ => return Err(XmsError::NotImplemented),
         }
         Ok(1)
     }
 
     fn switch_a20(&mut self, function: u8, bus: &mut Bus) {
         match function {
-            OPEN_A20 | CLOSE_A20 => self.is_a20_open = function == OPEN_A20,
-            OPEN_A20_LOCALLY => self.local_a20_openings = self.local_a20_openings.saturating_add(1),
+            ENABLE_A20 | DISABLE_A20 => self.is_a20_open = function == ENABLE_A20,
+            LOCAL_ENABLE_A20 => self.local_a20_openings = self.local_a20_openings.saturating_add(1),
             _ => self.local_a20_openings = self.local_a20_openings.saturating_sub(1),
         }
         bus.write_port(PORT_A, u8::from(self.is_a20_open || self.local_a20_openings > 0) * PORT_A_A20);
@@ -130,11 +135,11 @@ impl Xms {
         TOTAL_KB - self.blocks.iter().flatten().map(|block| block.kb).sum::<u16>()
     }
 
-    fn allocate(&mut self, kb: u16) -> Result<u16, Refusal> {
+    fn allocate(&mut self, kb: u16) -> Result<u16, XmsError> {
         if kb > self.free_kb() {
-            return Err(Refusal::OutOfMemory);
+            return Err(XmsError::OutOfMemory);
         }
-        let index = self.blocks.iter().position(Option::is_none).ok_or(Refusal::OutOfHandles)?;
+        let index = self.blocks.iter().position(Option::is_none).ok_or(XmsError::OutOfHandles)?;
         self.blocks[index] = Some(Block { kb, bytes: Vec::new(), locks: 0 });
         Ok(index as u16 + 1)
     }
@@ -143,30 +148,27 @@ impl Xms {
         self.blocks.get_mut(usize::from(handle.checked_sub(1)?))?.as_mut()
     }
 
-    fn change_block(&mut self, function: u8, registers: &mut Registers) -> Result<(), Refusal> {
+    fn change_block(&mut self, function: u8, registers: &mut Registers) -> Result<(), XmsError> {
         let (handle, free_kb) = (registers.dx, self.free_kb());
         let free_handles = self.blocks.iter().filter(|block| block.is_none()).count() as u8;
-        let kb_before: u16 = self
-            .blocks
-            .iter()
-            .take(usize::from(handle).saturating_sub(1))
-            .flatten()
-            .map(|block| block.kb)
-            .sum();
-        let block = self.block(handle).ok_or(Refusal::InvalidHandle)?;
+        let earlier_blocks = self.blocks.iter().take(usize::from(handle).saturating_sub(1));
+        let kb_before: u16 = earlier_blocks.flatten().map(|block| block.kb).sum();
+        let block = self.block(handle).ok_or(XmsError::InvalidHandle)?;
         match function {
             LOCK => {
-                block.locks = block.locks.checked_add(1).ok_or(Refusal::TooManyLocks)?;
+                block.locks = block.locks.checked_add(1).ok_or(XmsError::TooManyLocks)?;
                 // Real mode cannot reach this address, so nothing has to be there.
                 let address = ADDRESS_SPACE as u32 + u32::from(kb_before) * 1_024;
-                (registers.dx, registers.bx) = ((address >> 16) as u16, address as u16);
+                registers.dx = (address >> 16) as u16;
+                registers.bx = address as u16;
             }
-            UNLOCK => block.locks = block.locks.checked_sub(1).ok_or(Refusal::NotLocked)?,
+            UNLOCK => block.locks = block.locks.checked_sub(1).ok_or(XmsError::NotLocked)?,
             HANDLE_INFORMATION => {
-                (registers.bx, registers.dx) = (u16::from_be_bytes([block.locks, free_handles]), block.kb)
+                registers.bx = u16::from_be_bytes([block.locks, free_handles]);
+                registers.dx = block.kb;
             }
-            _ if block.locks > 0 => return Err(Refusal::Locked),
-            RESIZE if registers.bx > block.kb + free_kb => return Err(Refusal::OutOfMemory),
+            _ if block.locks > 0 => return Err(XmsError::Locked),
+            RESIZE if registers.bx > block.kb + free_kb => return Err(XmsError::OutOfMemory),
             RESIZE => {
                 block.kb = registers.bx;
                 block.bytes.truncate(usize::from(block.kb) * 1_024);
@@ -176,45 +178,34 @@ impl Xms {
         Ok(())
     }
 
-    /// The offset of one side of a move. With handle 0 it is a far pointer, and the result is its address.
-    fn side(
+    /// The handle and offset of a move's source or target. With handle 0 the offset is a linear address.
+    fn move_operand(
         &mut self,
         bus: &Bus,
         at: FarPointer,
         length: usize,
-        refusals: [Refusal; 2],
-    ) -> Result<(u16, usize), Refusal> {
+        errors: [XmsError; 2],
+    ) -> Result<(u16, usize), XmsError> {
         let (handle, offset) = (bus.peek_word(at.linear()), at.plus(2));
-        let (start, size) = match handle {
-            0 => (bus.peek_pointer(offset.linear()).linear() as usize, ADDRESS_SPACE),
-            _ => (
-                bus.peek_long(offset.linear()) as usize,
-                usize::from(self.block(handle).ok_or(refusals[0])?.kb) * 1_024,
-            ),
+        let (start, size) = if handle == 0 {
+            (bus.peek_pointer(offset.linear()).linear() as usize, ADDRESS_SPACE)
+        } else {
+            let kb = self.block(handle).ok_or(errors[0])?.kb;
+            (bus.peek_long(offset.linear()) as usize, usize::from(kb) * 1_024)
         };
         match size.checked_sub(start) {
-            None => Err(refusals[1]),
-            Some(room) if length > room => Err(Refusal::InvalidLength),
+            None => Err(errors[1]),
+            Some(room) if length > room => Err(XmsError::InvalidLength),
             Some(_) => Ok((handle, start)),
         }
     }
 
-    fn copy(&mut self, request: FarPointer, bus: &mut Bus) -> Result<(), Refusal> {
+    fn copy(&mut self, request: FarPointer, bus: &mut Bus) -> Result<(), XmsError> {
         let length = bus.peek_long(request.linear()) as usize;
-        let (source, from) = self.side(
-            bus,
-            request.plus(4),
-            length,
-            [Refusal::InvalidSourceHandle, Refusal::InvalidSourceOffset],
-        )?;
-        let (target, to) = self.side(
-            bus,
-            request.plus(10),
-            length,
-            [Refusal::InvalidTargetHandle, Refusal::InvalidTargetOffset],
-        )?;
+        let (source, from) = self.move_operand(bus, request.plus(4), length, SOURCE_ERRORS)?;
+        let (target, to) = self.move_operand(bus, request.plus(10), length, TARGET_ERRORS)?;
         if !length.is_multiple_of(2) {
-            return Err(Refusal::InvalidLength);
+            return Err(XmsError::InvalidLength);
         }
         let mut bytes = match self.block(source) {
             Some(block) => block.bytes.iter().skip(from).take(length).copied().collect(),

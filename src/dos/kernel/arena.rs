@@ -1,4 +1,4 @@
-//! The chain of memory blocks. Each has a paragraph before it with its kind, owner and size.
+//! The chain of memory blocks. Each is preceded by a memory control block with its kind, owner and size.
 
 use super::Dos;
 use super::layout::FIRST_BLOCK;
@@ -12,7 +12,7 @@ const OWNER: u16 = 1;
 const SIZE: u16 = 3;
 const NAME: u16 = 8;
 
-// In the allocation strategy. The higher bits are about upper memory, of which there is none.
+// The fit bits of the allocation strategy. The higher bits select upper memory, which does not exist here.
 const FIT: u8 = 0x3F;
 const FIRST_FIT: u8 = 0;
 const BEST_FIT: u8 = 1;
@@ -31,10 +31,10 @@ impl Block {
     }
 }
 
-/// A refusal, with the most paragraphs that there could have been.
-pub struct Refusal(pub DosError, pub u16);
+/// An error, and the largest size in paragraphs that would have succeeded.
+pub struct AllocationError(pub DosError, pub u16);
 
-impl From<DosError> for Refusal {
+impl From<DosError> for AllocationError {
     fn from(error: DosError) -> Self {
         Self(error, 0)
     }
@@ -65,8 +65,8 @@ impl Dos<'_> {
         Ok(blocks)
     }
 
-    /// Joins the free blocks that follow to `block`.
-    fn with_free_neighbours(&mut self, mut block: Block) -> Result<Block, DosError> {
+    /// Merges the free blocks that follow `block` into it.
+    fn coalesce(&mut self, mut block: Block) -> Result<Block, DosError> {
         while !block.is_last {
             let next = self.block(block.end()).ok_or(DosError::ArenaTrashed)?;
             if next.owner != FREE {
@@ -78,8 +78,8 @@ impl Dos<'_> {
         Ok(block)
     }
 
-    /// Stores `block` with `size` paragraphs, and returns what is left of it, as a free block.
-    fn cut(&mut self, block: Block, size: u16) -> Block {
+    /// Shrinks `block` to `size` paragraphs, and returns the remainder as a free block.
+    fn split_block(&mut self, block: Block, size: u16) -> Block {
         if size == block.size {
             self.store_block(block);
             return block;
@@ -94,15 +94,11 @@ impl Dos<'_> {
     /// Makes all memory one free block.
     pub(super) fn clear_arena(&mut self) {
         let top = self.bios().memory_kb().clamp(64, 640) * 64;
-        self.store_block(Block {
-            header: FIRST_BLOCK,
-            owner: FREE,
-            size: top - FIRST_BLOCK - 1,
-            is_last: true,
-        });
+        let size = top - FIRST_BLOCK - 1;
+        self.store_block(Block { header: FIRST_BLOCK, owner: FREE, size, is_last: true });
     }
 
-    pub(super) fn is_arena_whole(&mut self) -> bool {
+    pub(super) fn is_arena_intact(&mut self) -> bool {
         self.chain().is_ok()
     }
 
@@ -110,7 +106,7 @@ impl Dos<'_> {
         let mut free: Vec<Block> = Vec::new();
         for block in self.chain()? {
             if block.owner == FREE && free.last().is_none_or(|last| last.end() <= block.header) {
-                free.push(self.with_free_neighbours(block)?);
+                free.push(self.coalesce(block)?);
             }
         }
         Ok(free)
@@ -121,7 +117,7 @@ impl Dos<'_> {
     }
 
     /// Returns the block's segment.
-    pub(super) fn allocate(&mut self, size: u16, owner: u16) -> Result<u16, Refusal> {
+    pub(super) fn allocate(&mut self, size: u16, owner: u16) -> Result<u16, AllocationError> {
         let free = self.free_blocks()?;
         let mut fitting = free.iter().copied().filter(|block| block.size >= size);
         let fit = self.kernel.allocation_strategy & FIT;
@@ -130,16 +126,12 @@ impl Dos<'_> {
             BEST_FIT => fitting.min_by_key(|block| block.size),
             _ => fitting.next_back(),
         };
-        let Some(mut block) = chosen else {
-            return Err(Refusal(
-                DosError::NotEnoughMemory,
-                free.iter().map(|block| block.size).max().unwrap_or(0),
-            ));
-        };
+        let largest = free.iter().map(|block| block.size).max().unwrap_or(0);
+        let mut block = chosen.ok_or(AllocationError(DosError::NotEnoughMemory, largest))?;
         if fit > BEST_FIT && block.size > size {
-            block = self.cut(block, block.size - size - 1);
+            block = self.split_block(block, block.size - size - 1);
         }
-        self.cut(Block { owner, ..block }, size);
+        self.split_block(Block { owner, ..block }, size);
         Ok(block.header + 1)
     }
 
@@ -161,13 +153,13 @@ impl Dos<'_> {
     }
 
     /// As in DOS, a block that cannot grow enough is left as large as it can be.
-    pub(super) fn resize(&mut self, segment: u16, size: u16) -> Result<(), Refusal> {
+    pub(super) fn resize(&mut self, segment: u16, size: u16) -> Result<(), AllocationError> {
         let block = self.block(segment.wrapping_sub(1)).ok_or(DosError::ArenaTrashed)?;
-        let block = self.with_free_neighbours(block)?;
+        let block = self.coalesce(block)?;
         if size > block.size {
-            return Err(Refusal(DosError::NotEnoughMemory, block.size));
+            return Err(AllocationError(DosError::NotEnoughMemory, block.size));
         }
-        self.cut(Block { owner: self.psp(), ..block }, size);
+        self.split_block(Block { owner: self.psp(), ..block }, size);
         Ok(())
     }
 

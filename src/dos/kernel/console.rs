@@ -1,6 +1,6 @@
 //! The devices CON and AUX, a byte at a time.
 
-use super::{Call, Dos, Trouble, rom};
+use super::{CallError, CallResult, Dos, rom};
 use crate::bios::{self, KeyCode, vector};
 use crate::dos::console::{BURST, CYCLES_PER_BYTE, Console, Demand, Stream};
 use crate::hardware::clock::Time;
@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 pub const CONTROL_C: u8 = 0x03;
 /// A program that prints from its interrupt handlers could otherwise add to the queue without end.
-const MOST_UNSENT: usize = 1 << 20;
+const MAX_UNSENT: usize = 1 << 20;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub enum KeyAnswer {
@@ -16,14 +16,14 @@ pub enum KeyAnswer {
     Read(u16),
 }
 
-/// How far the output for the console has got.
+/// The result of sending queued output to the console.
 #[derive(PartialEq)]
-pub enum Sending {
+pub enum SendStatus {
     Done,
     More,
     /// The terminal or the bell needs time.
     Wait,
-    /// This byte is for a program's own INT 29h.
+    /// The program has hooked INT 29h, and its handler must be called with this byte.
     Hooked(u8),
 }
 
@@ -43,8 +43,8 @@ impl Dos<'_> {
         self.peripherals.key_checks += 1;
     }
 
-    /// The next byte that has been typed, which stays where it is.
-    pub(super) fn peek_console(&mut self, demand: Demand) -> Call<Option<u8>> {
+    /// Returns the next typed byte without consuming it.
+    pub(super) fn peek_console(&mut self, demand: Demand) -> CallResult<Option<u8>> {
         self.note_polling();
         if self.kernel.is_break_pending {
             return Ok(Some(CONTROL_C));
@@ -55,7 +55,7 @@ impl Dos<'_> {
         let key = match self.kernel.key_answer.take() {
             _ if matches!(self.peripherals.console, Console::Serial(_)) => None,
             Some(KeyAnswer::Peeked(key)) => key.map(key_of),
-            _ if self.is_keyboard_hooked() => return Err(Trouble::Detour(rom::PEEK_KEY)),
+            _ if self.is_keyboard_hooked() => return Err(CallError::RunStub(rom::PEEK_KEY)),
             _ => self.bios().peek_key().map(KeyCode::compatible),
         };
         if let Some(key) = key {
@@ -73,7 +73,7 @@ impl Dos<'_> {
     }
 
     /// Takes the next byte that has been typed, if there is one.
-    pub(super) fn poll_console(&mut self, demand: Demand) -> Call<Option<u8>> {
+    pub(super) fn poll_console(&mut self, demand: Demand) -> CallResult<Option<u8>> {
         let answer = self.kernel.key_answer;
         let key = match answer {
             Some(KeyAnswer::Read(word)) => Some(key_of(word)),
@@ -90,20 +90,20 @@ impl Dos<'_> {
             Some(key) => Some(key),
             None if self.driver.pending.is_some() => return Ok(self.driver.pending.take()),
             None if !self.driver.ansi.replies.is_empty() => return Ok(self.driver.ansi.replies.pop_front()),
-            None if self.is_keyboard_hooked() => return Err(Trouble::Detour(rom::READ_KEY)),
+            None if self.is_keyboard_hooked() => return Err(CallError::RunStub(rom::READ_KEY)),
             None => self.bios().read_key().map(KeyCode::compatible),
         };
         self.driver.pending = key.filter(|key| key.character == 0).map(|key| key.scan);
         Ok(key.map(|key| key.character))
     }
 
-    pub(super) fn read_console(&mut self) -> Call<u8> {
+    pub(super) fn read_console(&mut self) -> CallResult<u8> {
         match self.poll_console(Demand::Waiting)? {
             Some(byte) => Ok(byte),
             None if self.peripherals.console.as_batch().is_some_and(|batch| batch.input.has_ended) => {
-                Err(Trouble::NoMoreInput)
+                Err(CallError::NoMoreInput)
             }
-            None => Err(Trouble::Wait),
+            None => Err(CallError::Wait),
         }
     }
 
@@ -115,48 +115,48 @@ impl Dos<'_> {
         }
     }
 
-    /// Gives up the call if Ctrl+C is the next key.
-    pub(super) fn check_break(&mut self) -> Call {
+    /// Aborts the call if Ctrl+C is the next key.
+    pub(super) fn check_break(&mut self) -> CallResult {
         self.peripherals.key_checks += 1;
         if self.kernel.is_break_pending {
             self.drop_break_key();
-            return Err(Trouble::Break);
+            return Err(CallError::Break);
         }
         if self.driver.pending.is_none()
             && self.bios().peek_key().is_some_and(|key| key.character == CONTROL_C)
         {
             self.bios().read_key();
-            return Err(Trouble::Break);
+            return Err(CallError::Break);
         }
         Ok(())
     }
 
-    /// The bytes appear before the call returns.
+    /// Queues the bytes. The queue is drained before the DOS call returns.
     pub(super) fn write_console(&mut self, bytes: &[u8]) {
-        if self.kernel.unsent.len() < MOST_UNSENT {
+        if self.kernel.unsent.len() < MAX_UNSENT {
             self.kernel.unsent.extend(bytes);
         }
         self.note_progress();
     }
 
-    /// Sends a burst of what waits for the console.
-    pub(super) fn send_burst(&mut self) -> Sending {
+    /// Sends one burst of the queued console output.
+    pub(super) fn send_burst(&mut self) -> SendStatus {
         for _ in 0..BURST {
-            let Some(&byte) = self.kernel.unsent.front() else { return Sending::Done };
+            let Some(&byte) = self.kernel.unsent.front() else { return SendStatus::Done };
             self.note_progress();
             let is_hooked = self.bus.vector(rom::vector::FAST_OUTPUT) != rom::FAST_OUTPUT;
             if !is_hooked && !self.show(byte) {
-                return Sending::Wait;
+                return SendStatus::Wait;
             }
             self.kernel.unsent.pop_front();
             if is_hooked {
-                return Sending::Hooked(byte);
+                return SendStatus::Hooked(byte);
             }
         }
-        if self.kernel.unsent.is_empty() { Sending::Done } else { Sending::More }
+        if self.kernel.unsent.is_empty() { SendStatus::Done } else { SendStatus::More }
     }
 
-    /// What INT 29h does. Returns false if the console is not ready for the byte.
+    /// Outputs one byte, as INT 29h does. Returns false if the console is not ready.
     pub(super) fn show(&mut self, byte: u8) -> bool {
         if matches!(self.peripherals.console, Console::Serial(_)) {
             return self.bios().send_serial(byte);
@@ -172,24 +172,22 @@ impl Dos<'_> {
         true
     }
 
-    pub(super) fn write_serial(&mut self, bytes: &[u8]) -> Call {
+    pub(super) fn write_serial(&mut self, bytes: &[u8]) -> CallResult {
         let sent = if self.kernel.is_retry { self.kernel.sent_so_far } else { 0 };
         for (index, &byte) in bytes.iter().enumerate().skip(sent) {
             if !self.bios().send_serial(byte) {
                 self.kernel.sent_so_far = index;
-                return Err(Trouble::Wait);
+                return Err(CallError::Wait);
             }
         }
         self.kernel.sent_so_far = 0;
         Ok(())
     }
 
-    /// Waits for the first byte, and takes whatever else has come.
-    pub(super) fn read_serial(&mut self, most: usize) -> Call<Vec<u8>> {
+    /// Waits for the first byte, then reads whatever else has arrived.
+    pub(super) fn read_serial(&mut self, most: usize) -> CallResult<Vec<u8>> {
         let bytes: Vec<u8> = std::iter::from_fn(|| self.bios().receive_serial()).take(most).collect();
-        match bytes.is_empty() && most > 0 {
-            true if self.peripherals.console.as_batch().is_none() => Err(Trouble::Wait),
-            _ => Ok(bytes),
-        }
+        let must_wait = bytes.is_empty() && most > 0 && self.peripherals.console.as_batch().is_none();
+        if must_wait { Err(CallError::Wait) } else { Ok(bytes) }
     }
 }

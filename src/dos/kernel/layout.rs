@@ -16,7 +16,7 @@ const FIRST_BLOCK_POINTER: FarPointer = at(0x24);
 const NUL_HEADER: FarPointer = LIST_OF_LISTS.plus(0x22);
 pub const CON_HEADER: FarPointer = at(0x100);
 const HEADER_SIZE: u16 = 18;
-/// With their attributes.
+/// Device names and attribute words.
 const DEVICES: [(&[u8; 8], u16); 6] = [
     (b"CON     ", 0x8013),
     (b"AUX     ", 0x8000),
@@ -26,7 +26,7 @@ const DEVICES: [(&[u8; 8], u16); 6] = [
     (b"LPT1    ", 0xA0C0),
 ];
 
-/// The area that a resident program swaps to enter DOS at any time. It begins with these.
+/// The start of the swappable data area, which a resident program saves in order to re-enter DOS.
 pub const CRITICAL_ERROR_FLAG: FarPointer = at(0x320);
 pub const IN_DOS: FarPointer = at(0x321);
 const TRANSFER_ADDRESS: FarPointer = at(0x32C);
@@ -40,7 +40,7 @@ pub const DOUBLE_BYTE_TABLE: FarPointer = at(0x410);
 pub const COLLATING_TABLE: FarPointer = at(0x420);
 const BUFFER_INFO: FarPointer = at(0x530);
 
-/// The open files are not shown here, but programs count the entries.
+/// The system file table in memory is empty, but programs count its entries.
 const FILE_TABLE: FarPointer = at(0x550);
 const FILE_TABLE_ENTRIES: u16 = 40;
 const FCB_TABLE: FarPointer = at(0xEA0);
@@ -53,7 +53,7 @@ pub const DRIVE_LETTERS: u8 = 26;
 /// The first memory block follows the last of these.
 pub const FIRST_BLOCK: u16 = SEGMENT + 0x1B2;
 
-/// How a drive claims to be formatted.
+/// The format that every drive reports.
 pub const SECTOR_SIZE: u16 = 512;
 pub const SECTORS_PER_CLUSTER: u8 = 16;
 pub const FIXED_DISK: u8 = 0xF8;
@@ -86,7 +86,7 @@ impl Dos<'_> {
         self.drives().space(drive).ok().map(|(free, total)| (clusters(free), clusters(total)))
     }
 
-    pub(super) fn lay_out_tables(&mut self) {
+    pub(super) fn init_tables(&mut self) {
         self.set_bytes(at(0), &vec![0; usize::from(FIRST_BLOCK - SEGMENT) * 16]);
         self.set_word(FIRST_BLOCK_POINTER, FIRST_BLOCK);
         let clock = CON_HEADER.plus(3 * HEADER_SIZE);
@@ -110,18 +110,16 @@ impl Dos<'_> {
         self.set_far_pointer(FILE_TABLE, END_OF_LIST);
         self.set_word(FILE_TABLE.plus(4), FILE_TABLE_ENTRIES);
         self.set_far_pointer(FCB_TABLE, END_OF_LIST);
-        self.lay_out_devices();
-        self.lay_out_drives();
-        self.lay_out_country_tables();
+        self.init_devices();
+        self.init_drives();
+        self.init_country_tables();
     }
 
-    fn lay_out_devices(&mut self) {
+    fn init_devices(&mut self) {
         let mut headers = vec![(NUL_HEADER, b"NUL     ", 0x8004)];
-        headers.extend(
-            (0..)
-                .zip(DEVICES)
-                .map(|(index, (name, bits))| (CON_HEADER.plus(index * HEADER_SIZE), name, bits)),
-        );
+        for (index, (name, attributes)) in (0..).zip(DEVICES) {
+            headers.push((CON_HEADER.plus(index * HEADER_SIZE), name, attributes));
+        }
         // The headers in ROM end the chain.
         let mut next = drivers::FIRST_HEADER;
         for (header, name, attributes) in headers.into_iter().rev() {
@@ -132,7 +130,7 @@ impl Dos<'_> {
         }
     }
 
-    fn lay_out_drives(&mut self) {
+    fn init_drives(&mut self) {
         const IS_PHYSICAL: u16 = 0x4000;
         let mut next = END_OF_LIST;
         for drive in (0..DRIVE_LETTERS).rev() {
@@ -147,10 +145,8 @@ impl Dos<'_> {
             self.set_bytes(block, &[drive, drive]);
             self.set_word(block.plus(0x02), SECTOR_SIZE);
             // The cluster's size as a mask and as a shift, one reserved sector, two FATs, 512 root entries.
-            self.set_bytes(
-                block.plus(0x04),
-                &[SECTORS_PER_CLUSTER - 1, SECTORS_PER_CLUSTER.ilog2() as u8, 1, 0, 2, 0, 2],
-            );
+            let shift = SECTORS_PER_CLUSTER.ilog2() as u8;
+            self.set_bytes(block.plus(0x04), &[SECTORS_PER_CLUSTER - 1, shift, 1, 0, 2, 0, 2]);
             self.set_word(block.plus(0x0D), clusters + 1);
             self.set_far_pointer(block.plus(0x13), NUL_HEADER);
             self.set_byte(block.plus(MEDIA_BYTE_OFFSET), FIXED_DISK);
@@ -158,15 +154,15 @@ impl Dos<'_> {
         }
     }
 
-    fn lay_out_country_tables(&mut self) {
+    fn init_country_tables(&mut self) {
         let upper_half: Vec<u8> = (0x80..=0xFF).map(names::upper_case).collect();
         let collating: Vec<u8> = (0..=0xFF).map(names::sort_weight).collect();
-        // Any byte is allowed, but for those up to the space and for the separators.
+        // Any byte is allowed except the space, control codes and the separators.
         let rules =
             [&[1, 0x00, 0xFF, 0, 0x00, b' ', 2, names::SEPARATORS.len() as u8], names::SEPARATORS].concat();
-        for (table, contents) in
-            [(UPPER_CASE_TABLE, upper_half), (COLLATING_TABLE, collating), (NAME_RULES_TABLE, rules)]
-        {
+        let tables =
+            [(UPPER_CASE_TABLE, upper_half), (COLLATING_TABLE, collating), (NAME_RULES_TABLE, rules)];
+        for (table, contents) in tables {
             self.set_word(table, contents.len() as u16);
             self.set_bytes(table.plus(2), &contents);
         }

@@ -2,17 +2,17 @@
 
 use super::console::CONTROL_C;
 use super::streams::{STANDARD_INPUT, STANDARD_OUTPUT};
-use super::{Call, Dos, Trouble};
+use super::{CallError, CallResult, Dos};
 use crate::text::END_OF_FILE;
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
-/// What a read from CON holds, less its CR and LF.
-const LONGEST_COOKED_LINE: usize = 127;
+/// The longest line that a cooked read from CON returns, without its CR and LF.
+const MAX_COOKED_LINE: usize = 127;
 const BELL: u8 = 0x07;
 const BACKSPACE: u8 = 0x08;
 const ESCAPE: u8 = 0x1B;
-const RUB_OUT: u8 = 0x7F;
+const DELETE_CHARACTER: u8 = 0x7F;
 
 // Scan codes.
 const F1: u8 = 0x3B;
@@ -45,7 +45,7 @@ struct Editor {
     widths: Vec<u8>,
     limit: usize,
     template: Vec<u8>,
-    /// How much of the template has been used up.
+    /// The position in the template.
     passed: usize,
     inserts: bool,
     expecting: Expecting,
@@ -57,7 +57,7 @@ pub struct LineInput {
     editor: Editor,
     /// Whether the last line from a file ended in a CR, whose LF is still to come.
     follows_return: bool,
-    /// What is left of the last line for reads from CON, and that whole line.
+    /// The unread rest of the last line from CON, and that whole line as the next template.
     cooked: VecDeque<u8>,
     cooked_template: Vec<u8>,
 }
@@ -145,7 +145,7 @@ impl Editor {
                 return true;
             }
             (_, b'\n') => self.echo.extend(b"\r\n"),
-            (_, BACKSPACE | RUB_OUT) => self.erase(),
+            (_, BACKSPACE | DELETE_CHARACTER) => self.erase(),
             (_, ESCAPE) => self.start_again(b'\\'),
             _ => {
                 self.passed += usize::from(!self.inserts);
@@ -158,7 +158,12 @@ impl Editor {
 
 impl Dos<'_> {
     /// Reads from standard input and echoes to standard output, or with `is_console` from and to CON.
-    pub(super) fn read_line(&mut self, limit: usize, template: &[u8], is_console: bool) -> Call<Vec<u8>> {
+    pub(super) fn read_line(
+        &mut self,
+        limit: usize,
+        template: &[u8],
+        is_console: bool,
+    ) -> CallResult<Vec<u8>> {
         if !self.kernel.is_retry {
             self.kernel.line.editor = Editor { limit, template: template.to_vec(), ..Editor::default() };
         }
@@ -167,14 +172,14 @@ impl Dos<'_> {
             let mut byte = if is_console { self.read_console()? } else { self.read_character()? };
             let line = &mut self.kernel.line;
             if byte == CONTROL_C && line.editor.expecting != Expecting::ScanCode {
-                return Err(Trouble::Break);
+                return Err(CallError::Break);
             }
             if is_file {
                 let follows_return = std::mem::replace(&mut line.follows_return, byte == b'\r');
                 match byte {
                     b'\n' if follows_return => continue,
                     b'\n' => byte = b'\r',
-                    // A last line may lack its end.
+                    // The last line of a file may have no line end.
                     END_OF_FILE if self.kernel.ends_met > 0 && !line.editor.text.is_empty() => byte = b'\r',
                     END_OF_FILE if self.kernel.ends_met > 0 => continue,
                     _ => {}
@@ -193,11 +198,10 @@ impl Dos<'_> {
         }
     }
 
-    /// A read from CON in its usual mode, which gives out one line at a time. Ctrl+Z ends the text.
-    pub(super) fn read_cooked(&mut self, most: usize) -> Call<Vec<u8>> {
+    /// A read from CON in cooked mode, which returns one line at a time. Ctrl+Z ends the input.
+    pub(super) fn read_cooked(&mut self, most: usize) -> CallResult<Vec<u8>> {
         if self.kernel.line.cooked.is_empty() && most > 0 {
-            let text =
-                self.read_line(LONGEST_COOKED_LINE, &self.kernel.line.cooked_template.clone(), true)?;
+            let text = self.read_line(MAX_COOKED_LINE, &self.kernel.line.cooked_template.clone(), true)?;
             self.write_console(b"\n");
             let line = &mut self.kernel.line;
             match text.iter().position(|&byte| byte == END_OF_FILE) {

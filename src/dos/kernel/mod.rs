@@ -1,17 +1,17 @@
-//! DOS 5.0. What programs may look at lies in their memory, as [`layout`] has it; the rest is [`Kernel`].
+//! DOS 5.0. The tables that programs can read are in emulated memory ([`layout`]); the rest is [`Kernel`].
 //!
-//! A call never waits and never runs x86 code. It gives up with a [`Trouble`] instead, a stub in ROM does
-//! what is needed, and the call is made again. So all of a binary's state is in the board.
+//! A call never blocks and never runs x86 code. Instead it returns a [`CallError`], a stub in ROM does the
+//! waiting or calls the handler, and the call is retried. So all of a binary's state is in the board.
 //!
 //! Authorities: the source of MS-DOS 4.0, and Ralf Brown's interrupt list.
 
 mod arena;
 mod calls;
 mod console;
+mod interner;
 mod layout;
 mod line_input;
 mod names;
-mod numbering;
 mod process;
 mod psp;
 mod redirection;
@@ -37,51 +37,51 @@ use crate::hardware::cpu::{Cpu, FarPointer};
 use crate::hardware::memory::Memory;
 use crate::vfs::error::DosError;
 use crate::vfs::{DosDrives, DosPath, FileId, ShortName, Stamp};
-use numbering::Numbering;
+use interner::Interner;
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
-/// After so many ticks of asking for keys and doing nothing else, a program is taken to want one.
+/// A program that only polls the keyboard for this many ticks is considered to be waiting for a key.
 const LONG_POLLING: u32 = 3;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Kernel {
     /// The system file table, which the handles in each PSP index.
     files: Vec<Option<streams::OpenFile>>,
-    /// The files that FCBs have used of late, each with the PSP that did, the latest last.
+    /// The files recently used through FCBs, each with its owner's PSP. The most recent is last.
     fcb_files: Vec<(DosPath, FileId, u16)>,
-    /// A search and an FCB have room only for the numbers of these.
-    folders: Numbering<DosPath>,
-    found_names: Numbering<ShortName>,
+    /// A search record or an FCB is too small for a path, so it stores numbers from these tables.
+    folders: Interner<DosPath>,
+    found_names: Interner<ShortName>,
     processes: process::Processes,
     allocation_strategy: u8,
     checks_break: bool,
     verifies: bool,
     last_error: Option<DosError>,
-    /// Whether the call in hand has been made before, and had to give up.
+    /// Whether the current call is a retry.
     is_retry: bool,
-    /// Whether the handler of critical errors has told the call in hand to fail.
+    /// Whether the critical error handler has told the current call to fail.
     must_fail: bool,
-    /// SP before INT 23h, by which DOS sees how the handler has returned.
+    /// SP before INT 23h, from which DOS tells whether the handler returned by IRET or RETF.
     stack_at_break: u16,
     is_break_pending: bool,
-    /// What INT 16h has answered, while a program has hooked it.
+    /// The result from a program's own INT 16h handler.
     key_answer: Option<console::KeyAnswer>,
-    /// Output on its way to the console, which takes its time over it.
+    /// Output that is queued for the console.
     unsent: VecDeque<u8>,
-    /// Of a write to COM1 that has had to wait.
+    /// The bytes already sent by a write to COM1 that had to wait.
     sent_so_far: usize,
-    /// Of a read from CON in raw mode that has had to wait.
+    /// The bytes already read by a raw read from CON that had to wait.
     raw_input: Vec<u8>,
     line: line_input::LineInput,
-    /// How often in a row a call for a character has met the end of its file.
+    /// The number of consecutive character reads that have hit the end of the file.
     ends_met: u8,
-    /// The tick since which the program has only asked for keys.
+    /// The tick since which the program has done nothing but poll the keyboard.
     polling_since: Option<u32>,
     pub drivers: Drivers,
 }
 
-/// DOS at work on a board.
+/// The kernel, with the parts of the board that a call needs.
 pub struct Dos<'a> {
     pub cpu: &'a mut Cpu,
     pub bus: &'a mut Bus,
@@ -90,31 +90,31 @@ pub struct Dos<'a> {
     pub peripherals: &'a mut Peripherals,
 }
 
-/// Why a call has not simply finished.
+/// Why a call did not complete.
 #[derive(Debug)]
-enum Trouble {
+enum CallError {
     Error(DosError),
-    /// An error that the program's INT 24h hears of first, with the drive and whether it was a write.
+    /// An error that goes to the program's INT 24h handler first, with the drive and whether it was a write.
     Critical(DosError, u8, bool),
-    /// To be made again when something has happened.
+    /// Retry after the next event.
     Wait,
-    /// To be made again after this stub has run.
-    Detour(FarPointer),
+    /// Retry after this stub has run.
+    RunStub(FarPointer),
     /// Ctrl+C.
     Break,
     Unsupported,
-    /// Nobody reads a batch job's output any more.
-    Unheard,
+    /// A batch job's standard output has been closed.
+    BrokenPipe,
     NoMoreInput,
 }
 
-impl From<DosError> for Trouble {
+impl From<DosError> for CallError {
     fn from(error: DosError) -> Self {
         Self::Error(error)
     }
 }
 
-type Call<T = ()> = Result<T, Trouble>;
+type CallResult<T = ()> = Result<T, CallError>;
 
 impl Kernel {
     pub fn boot(cpu: &mut Cpu, bus: &mut Bus, peripherals: &mut Peripherals) -> Self {
@@ -122,7 +122,7 @@ impl Kernel {
         let mut dos =
             Dos { cpu, bus, kernel: &mut kernel, driver: &mut ConsoleDriver::default(), peripherals };
         rom::install(dos.bus);
-        dos.lay_out_tables();
+        dos.init_tables();
         dos.open_standard_files();
         dos.start_root_process();
         kernel
@@ -136,7 +136,7 @@ impl Kernel {
         self.polling_since.is_some()
     }
 
-    /// For a program that asks for a key when the clock shows `ticks`.
+    /// Whether a program that polls the keyboard at tick `ticks` has polled long enough to count as waiting.
     pub fn has_long_polled(&mut self, ticks: u32) -> bool {
         ticks.wrapping_sub(*self.polling_since.get_or_insert(ticks)) >= LONG_POLLING
     }
@@ -192,7 +192,7 @@ impl Dos<'_> {
         self.bus.poke_bytes(at.linear(), bytes);
     }
 
-    /// With a zero after it.
+    /// Writes a zero-terminated string.
     fn set_text(&mut self, at: FarPointer, text: &[u8]) {
         self.set_bytes(at, &[text, &[0]].concat());
     }
@@ -201,7 +201,7 @@ impl Dos<'_> {
         self.cpu.cycles += cycles;
     }
 
-    /// Says that something has changed which is neither in memory nor in a device.
+    /// Tells idle detection that state has changed outside memory and the devices.
     fn note_progress(&mut self) {
         self.bus.devices.note_side_effect();
         self.kernel.polling_since = None;

@@ -1,6 +1,6 @@
-//! File names and paths as programs spell them.
+//! Parsing the file names and paths that programs pass to DOS.
 
-use super::{Call, Dos};
+use super::{CallResult, Dos};
 use crate::hardware::cpu::FarPointer;
 use crate::vfs::error::DosError;
 use crate::vfs::{DosPath, ShortName};
@@ -11,13 +11,13 @@ pub const SEPARATORS: &[u8] = b".\"/\\[]:|<>+=;,";
 const STEM: std::ops::Range<usize> = 0..8;
 pub const EXTENSION: std::ops::Range<usize> = 8..11;
 pub const BLANK: ShortName = ShortName([b' '; 11]);
-const LONGEST_TEXT: u16 = 128;
-/// Of a whole path: 64 for the folder, and a name.
-const LONGEST_PATH: usize = 79;
+const MAX_TEXT_LENGTH: u16 = 128;
+/// 64 bytes for the folder, plus a file name.
+const MAX_PATH_LENGTH: usize = 79;
 
-/// What DOS makes of bytes 80-A7 in upper case. A letter whose capital the code page lacks loses its accent.
+/// The upper case of bytes 80-A7. A letter whose capital the code page lacks loses its accent.
 const UPPER_ACCENTED: &[u8; 40] = b"\x80\x9AEA\x8EA\x8F\x80EEEIII\x8E\x8F\x90\x92\x92O\x99OUUY\x99\x9A\x9B\x9C\x9D\x9E\x9FAIOU\xA5\xA5\xA6\xA7";
-/// Where the same bytes sort.
+/// The collating weights of the same bytes.
 const WEIGHT_ACCENTED: &[u8; 40] = b"CUEAAAACEEEIIIAAEAAOOOUUYOU$$$$$AIOUNN\xA6\xA7";
 
 pub fn upper_case(byte: u8) -> u8 {
@@ -60,7 +60,7 @@ fn ends_name(byte: u8) -> bool {
     byte < b' ' || SEPARATORS.contains(&byte)
 }
 
-/// What is too long is cut, and `*` stands for `?` to the end of the field.
+/// Truncates text that is too long. A `*` fills the rest of the field with `?`.
 fn fill(field: &mut [u8], text: &[u8]) {
     let star = text.iter().position(|&byte| byte == b'*');
     for (index, byte) in field.iter_mut().enumerate() {
@@ -149,7 +149,7 @@ impl DosPath {
 }
 
 impl Dos<'_> {
-    /// The drive that a call names by 1 for A:, or by 0 for the current one.
+    /// Resolves a drive number, where 0 is the current drive and 1 is A:.
     pub(super) fn numbered_drive(&mut self, number: u8) -> Result<u8, DosError> {
         let drive = number.checked_sub(1).unwrap_or(self.drives().current_drive());
         if self.drives().has_drive(drive) { Ok(drive) } else { Err(DosError::InvalidDrive) }
@@ -160,10 +160,10 @@ impl Dos<'_> {
     }
 
     pub(super) fn path_text(&self, at: FarPointer) -> Vec<u8> {
-        self.bytes_before(0, at, LONGEST_TEXT)
+        self.bytes_before(0, at, MAX_TEXT_LENGTH)
     }
 
-    /// The path from the root. Its last name may have wildcards.
+    /// Resolves a path to an absolute one. Its last name may have wildcards.
     pub(super) fn resolve(&mut self, text: &[u8]) -> Result<DosPath, DosError> {
         let (drive, rest) = match text.trim_ascii() {
             [letter, b':', rest @ ..] => (letter.to_ascii_uppercase().wrapping_sub(b'A'), rest),
@@ -191,11 +191,11 @@ impl Dos<'_> {
                 _ => return Err(DosError::PathNotFound),
             }
         }
-        if path.text().len() > LONGEST_PATH { Err(DosError::PathNotFound) } else { Ok(path) }
+        if path.text().len() > MAX_PATH_LENGTH { Err(DosError::PathNotFound) } else { Ok(path) }
     }
 
     /// The path of one file or folder, from the text at `at`.
-    pub(super) fn path_at(&mut self, at: FarPointer) -> Call<DosPath> {
+    pub(super) fn path_at(&mut self, at: FarPointer) -> CallResult<DosPath> {
         let path = self.resolve(&self.path_text(at))?;
         if path.name().has_wildcards() { Err(DosError::FileNotFound.into()) } else { Ok(path) }
     }

@@ -18,7 +18,7 @@ pub const FCBS: u16 = 0x5C;
 pub const TAIL: u16 = 0x80;
 pub const SIZE: usize = 0x100;
 
-pub const USUAL_HANDLES: u16 = 20;
+pub const DEFAULT_HANDLES: u16 = 20;
 pub const SAVED_VECTORS: [u8; 3] = [vector::RETURN_ADDRESS, vector::CONTROL_C, vector::CRITICAL_ERROR];
 /// 5.00, with the major number in the low byte.
 pub const DOS_VERSION: u16 = 0x0005;

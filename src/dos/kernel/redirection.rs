@@ -1,12 +1,12 @@
-//! What the shell needs of DOS: the standard handles of its process, for `<`, `>`, `>>` and `|`, and two settings.
+//! DOS's interface for the shell: redirecting standard handles for `<`, `>`, `>>` and `|`, and two settings.
 
 use super::streams::{CLOSED, OpenFile, Stream};
-use super::{Dos, Trouble};
+use super::{CallError, Dos};
 use crate::text::END_OF_FILE;
 use crate::vfs::error::DosError;
 use crate::vfs::{Access, DosPath, OpenMode, Sharing, split};
 
-/// What a handle is to lead to. A path may be long, and may name a device.
+/// The target of a redirection. A path may have long names, or name a device.
 pub enum Redirect<'a> {
     Read(&'a str),
     Create(&'a str),
@@ -15,7 +15,7 @@ pub enum Redirect<'a> {
     Pipe(Vec<u8>),
 }
 
-/// What a handle led to before, and the entry that has taken its place.
+/// A redirected handle, with its previous and its new entry in the system file table.
 pub struct SavedHandle {
     handle: u16,
     before: u8,
@@ -43,12 +43,12 @@ impl Dos<'_> {
         self.kernel.files[usize::from(entry)] = Some(file);
         let before = self.byte(slot);
         self.attach(handle, entry)?;
-        // The shell is a user too, so a pipe outlives a program that closes it.
+        // The shell holds a reference too, so a pipe outlives a program that closes it.
         self.retain(entry);
         Ok(SavedHandle { handle, before, entry })
     }
 
-    /// Undoes a redirection. Returns what a pipe holds.
+    /// Undoes a redirection. Returns the contents of a pipe.
     pub fn restore(&mut self, replaced: &SavedHandle) -> Vec<u8> {
         self.close(replaced.handle).ok();
         if let Ok(slot) = self.handle_slot(replaced.handle) {
@@ -97,13 +97,13 @@ impl Dos<'_> {
         Ok(file)
     }
 
-    /// Whether a standard handle leads elsewhere than to the machine's own console.
+    /// Whether a standard handle refers to something other than the machine's console.
     pub fn is_redirected(&mut self, handle: u16) -> bool {
         let usual = self.standard_handles().get(usize::from(handle)).copied().unwrap_or(CLOSED);
         self.entry_of(handle).is_ok_and(|entry| entry != usual) && !self.is_console(handle)
     }
 
-    /// For a redirected handle. Gives `None` while a device is not ready; call it again with `is_retry`.
+    /// Writes to a redirected handle. `None` means that a device is busy; call again with `is_retry`.
     pub fn write_handle(
         &mut self,
         handle: u16,
@@ -119,17 +119,17 @@ impl Dos<'_> {
         }
     }
 
-    /// For a redirected handle. No bytes mean its end, and `None` that a device has none yet.
+    /// Reads from a redirected handle. No bytes mean end of file, and `None` that a device is not ready.
     pub fn read_handle(&mut self, handle: u16, most: usize) -> Option<Result<Vec<u8>, DosError>> {
         without_waiting(self.read(handle, most))
     }
 }
 
-fn without_waiting<T>(result: Result<T, Trouble>) -> Option<Result<T, DosError>> {
+fn without_waiting<T>(result: Result<T, CallError>) -> Option<Result<T, DosError>> {
     match result {
         Ok(value) => Some(Ok(value)),
-        Err(Trouble::Wait) => None,
-        Err(Trouble::Error(error) | Trouble::Critical(error, ..)) => Some(Err(error)),
+        Err(CallError::Wait) => None,
+        Err(CallError::Error(error) | CallError::Critical(error, ..)) => Some(Err(error)),
         Err(_) => Some(Err(DosError::GeneralFailure)),
     }
 }

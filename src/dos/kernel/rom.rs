@@ -1,4 +1,4 @@
-//! DOS's code: stubs that ask for its services, and that call a program's handlers between them.
+//! DOS's ROM code: stubs that trap into its services, and that call a program's handlers in between.
 
 use crate::bios::rom::code::{
     CLC, IRET, POP_AX, PUSH_AX, RETF, STI, far_jump, int, jump_back, mov_ah, service,
@@ -9,11 +9,11 @@ use crate::dos::drivers;
 use crate::hardware::Bus;
 use crate::hardware::cpu::FarPointer;
 
-/// DOS's interrupts. The service of each has its number.
+/// DOS's interrupts. Each has a service with the same number.
 pub mod vector {
     pub const END_PROGRAM: u8 = 0x20;
     pub const FUNCTION: u8 = 0x21;
-    /// Not a handler, but where to go on when the program has ended.
+    /// The terminate address, which is jumped to when the program ends.
     pub const RETURN_ADDRESS: u8 = 0x22;
     pub const CONTROL_C: u8 = 0x23;
     pub const CRITICAL_ERROR: u8 = 0x24;
@@ -28,7 +28,7 @@ pub mod vector {
     pub const CPM_JUMP: u8 = 0x30;
 }
 
-/// The services that are no interrupt's.
+/// The services that do not correspond to an interrupt.
 pub mod step {
     pub const RETRY: u8 = 0xE0;
     pub const SEND: u8 = 0xE1;
@@ -58,25 +58,25 @@ pub const FUNCTION: FarPointer = stub(0);
 /// The IRET of INT 21h.
 pub const RETURN: FarPointer = FUNCTION.plus(3);
 pub const RETRY: FarPointer = stub(1);
-/// Where a call wakes that has waited for the console.
+/// Where a call resumes after waiting for the console.
 pub const AFTER_WAIT: FarPointer = stub(2);
 pub const CONTROL_C: FarPointer = stub(3);
 pub const CRITICAL_ERROR: FarPointer = stub(4);
-/// These ask a program's own INT 16h.
+/// These call a program's own INT 16h handler.
 pub const PEEK_KEY: FarPointer = stub(5);
 pub const READ_KEY: FarPointer = stub(6);
-/// These send what waits for the console, and go on to [`RETURN`], [`RETRY`] and [`CONTROL_C`].
+/// These drain the console's queue, then jump to [`RETURN`], [`RETRY`] and [`CONTROL_C`].
 pub const SEND_AND_RETURN: FarPointer = stub(7);
 pub const SEND_AND_RETRY: FarPointer = stub(8);
 pub const SEND_AND_BREAK: FarPointer = stub(9);
-/// From the request in those stubs' loop to the end of it.
+/// The distance from the trap in those stubs to the end of their loop.
 pub const REST_OF_SENDING: u16 = 4;
 pub const UPPER_CASE: FarPointer = stub(10);
 const CPM_CALL: FarPointer = stub(11);
-/// Where a binary returns to that a Rust program has started.
+/// The terminate address of a binary that a Rust program has started.
 pub const FINISHED: FarPointer = stub(12);
 pub const SHELL: FarPointer = stub(13);
-/// Makes the call that is in the registers.
+/// Executes INT 21h with the current registers.
 pub const CALL_DOS: FarPointer = stub(14);
 pub const FAST_OUTPUT: FarPointer = stub(15);
 pub const DEFAULT_CRITICAL_ERROR: FarPointer = stub(16);

@@ -1,11 +1,11 @@
-//! The entries of DOS, and what becomes of a call that has given up.
+//! DOS's entry points, and the handling of calls that fail or must be retried.
 
 use super::calls::{self, Function};
-use super::console::{KeyAnswer, Sending};
+use super::console::{KeyAnswer, SendStatus};
 use super::layout::{CON_HEADER, CRITICAL_ERROR_FLAG, IN_DOS};
 use super::process::EndType;
 use super::rom::{self, step, vector};
-use super::{Call, Dos, Trouble, names, trace};
+use super::{CallError, CallResult, Dos, names, trace};
 use crate::bios::{CallStatus, Registers};
 use crate::dos::drivers::{self, mouse};
 use crate::dos::frame::{self, FatalError, Served};
@@ -13,13 +13,13 @@ use crate::dos::log::{Entry, Return};
 use crate::hardware::cpu::{FarPointer, Reg8::*, Register::*, flags};
 use crate::vfs::error::DosError;
 
-/// About what MS-DOS spends on getting in and out.
+/// Roughly the cycles that MS-DOS takes to enter and leave a call.
 const CALL_CYCLES: u64 = 200;
 
 /// The status of a program whose pipe is closed, as a Unix shell gives it.
-const UNHEARD: u8 = 141;
+const BROKEN_PIPE_STATUS: u8 = 141;
 
-// What INT 24h may answer. To ignore an error is to fail, since there is no data to go on with.
+// The results of INT 24h. "Ignore" is treated as "fail", since there is no data to continue with.
 const RETRY: u8 = 1;
 const ABORT: u8 = 2;
 /// An error in the data area, where the handler may retry or fail.
@@ -33,7 +33,7 @@ impl Dos<'_> {
                 return self.call_function(false);
             }
             step::RETRY => return self.call_function(true),
-            step::SEND => return self.go_on_sending(),
+            step::SEND => return self.continue_sending(),
             step::AFTER_CONTROL_C => self.after_control_c(),
             step::AFTER_CRITICAL_ERROR => return self.after_critical_error(),
             step::KEY_PEEKED => {
@@ -112,7 +112,7 @@ impl Dos<'_> {
         Served::Wait
     }
 
-    /// CP/M's way in: a near call to offset 5 of the PSP, and a far call from there, with the function in CL.
+    /// The CP/M entry: a near call to PSP:5, then a far call from there, with the function in CL.
     fn enter_as_cpm(&mut self) {
         let [_, segment, offset] = [(); 3].map(|()| frame::pop(self.cpu, self.bus));
         frame::push_interrupt(self.cpu, self.bus, FarPointer::new(segment, offset));
@@ -128,19 +128,19 @@ impl Dos<'_> {
         if is_retry {
             self.set_byte(IN_DOS, 0);
         }
-        if !function.only_asks {
+        if !function.is_query {
             self.note_progress();
             self.note_stack();
         }
         let result = self.run_function(function);
         self.log_call(entry, &result);
-        match self.conclude(result) {
-            Served::Done => Served::done(function.only_asks),
+        match self.finish_call(result) {
+            Served::Done => Served::done(function.is_query),
             served => served,
         }
     }
 
-    fn run_function(&mut self, function: &Function) -> Call {
+    fn run_function(&mut self, function: &Function) -> CallResult {
         if self.kernel.checks_break && function.may_break {
             self.check_break()?;
         }
@@ -150,16 +150,16 @@ impl Dos<'_> {
         let is_default_handler = self.bus.vector(vector::CRITICAL_ERROR) == rom::DEFAULT_CRITICAL_ERROR;
         let ax = self.cpu[Ax];
         let result = match (function.run)(self) {
-            Err(Trouble::Critical(error, ..)) if is_default_handler || self.kernel.must_fail => {
+            Err(CallError::Critical(error, ..)) if is_default_handler || self.kernel.must_fail => {
                 Err(error.into())
             }
-            Err(Trouble::Unsupported) => {
+            Err(CallError::Unsupported) => {
                 trace::note_unsupported(self.peripherals, vector::FUNCTION, ax);
                 Err(DosError::InvalidFunction.into())
             }
             result => result,
         };
-        if let Err(Trouble::Error(error)) = result {
+        if let Err(CallError::Error(error)) = result {
             self.kernel.last_error = Some(error);
             if function.reports_by_carry {
                 self.cpu[Ax] = calls::reported_code(error, function);
@@ -171,52 +171,54 @@ impl Dos<'_> {
         result
     }
 
-    fn conclude(&mut self, result: Call) -> Served {
+    fn finish_call(&mut self, result: CallResult) -> Served {
         match result {
-            Ok(()) | Err(Trouble::Error(_) | Trouble::Unsupported) => self.send_first(rom::SEND_AND_RETURN),
-            Err(Trouble::Wait | Trouble::Detour(_)) if !self.kernel.unsent.is_empty() => {
+            Ok(()) | Err(CallError::Error(_) | CallError::Unsupported) => {
+                self.send_first(rom::SEND_AND_RETURN)
+            }
+            Err(CallError::Wait | CallError::RunStub(_)) if !self.kernel.unsent.is_empty() => {
                 self.cpu.jump(rom::SEND_AND_RETRY);
             }
-            Err(Trouble::Wait) => {
+            Err(CallError::Wait) => {
                 self.set_byte(IN_DOS, 1);
                 self.cpu.jump(rom::AFTER_WAIT);
                 return Served::Wait;
             }
-            Err(Trouble::Detour(stub)) => self.cpu.jump(stub),
-            Err(Trouble::Break) => {
+            Err(CallError::RunStub(stub)) => self.cpu.jump(stub),
+            Err(CallError::Break) => {
                 self.write_console(b"^C\r\n");
                 self.kernel.stack_at_break = self.cpu[Sp];
                 self.cpu.jump(rom::SEND_AND_BREAK);
             }
-            Err(Trouble::Critical(error, drive, is_write)) => {
+            Err(CallError::Critical(error, drive, is_write)) => {
                 self.raise_critical_error(error, drive, is_write)
             }
-            Err(Trouble::Unheard) => self.end_process(EndType::Normal, UNHEARD),
-            Err(Trouble::NoMoreInput) => return Served::Fatal(FatalError::NoMoreInput),
+            Err(CallError::BrokenPipe) => self.end_process(EndType::Normal, BROKEN_PIPE_STATUS),
+            Err(CallError::NoMoreInput) => return Served::Fatal(FatalError::NoMoreInput),
         }
         Served::Done
     }
 
-    /// A little output goes out at once. For more, `stub` lets interrupts in between the bursts.
+    /// Short output is sent at once. For more, `stub` allows interrupts between the bursts.
     fn send_first(&mut self, stub: FarPointer) {
         let is_hooked = || self.bus.vector(vector::FAST_OUTPUT) != rom::FAST_OUTPUT;
-        if !self.kernel.unsent.is_empty() && (is_hooked() || self.send_burst() != Sending::Done) {
+        if !self.kernel.unsent.is_empty() && (is_hooked() || self.send_burst() != SendStatus::Done) {
             self.cpu.jump(stub);
         }
     }
 
-    fn go_on_sending(&mut self) -> Served {
+    fn continue_sending(&mut self) -> Served {
         let sending = self.send_burst();
-        self.set_byte(IN_DOS, u8::from(sending != Sending::Done));
+        self.set_byte(IN_DOS, u8::from(sending != SendStatus::Done));
         match sending {
-            Sending::Done => self.cpu.ip = self.cpu.ip.wrapping_add(rom::REST_OF_SENDING),
-            Sending::Hooked(byte) => self.cpu.set(Al, byte),
-            Sending::More | Sending::Wait => frame::ask_again(self.cpu),
+            SendStatus::Done => self.cpu.ip = self.cpu.ip.wrapping_add(rom::REST_OF_SENDING),
+            SendStatus::Hooked(byte) => self.cpu.set(Al, byte),
+            SendStatus::More | SendStatus::Wait => frame::ask_again(self.cpu),
         }
-        if sending == Sending::Wait { Served::Wait } else { Served::Done }
+        if sending == SendStatus::Wait { Served::Wait } else { Served::Done }
     }
 
-    /// A handler that returns by IRET has the call made again. By RETF, its carry asks to end the program.
+    /// After an IRET from the handler the call is restarted. After a RETF with carry set, the program ends.
     fn after_control_c(&mut self) {
         if self.cpu[Sp] != self.kernel.stack_at_break {
             frame::pop(self.cpu, self.bus);

@@ -1,8 +1,8 @@
-//! What a handle leads to: the table of open files, and reading and writing them.
+//! The system file table, and reading and writing through handles.
 
 use super::names::Device;
 use super::psp;
-use super::{Call, Dos, Trouble};
+use super::{CallError, CallResult, Dos};
 use crate::dos::console::{self, Demand};
 use crate::hardware::cpu::FarPointer;
 use crate::text::END_OF_FILE;
@@ -15,13 +15,13 @@ pub const STANDARD_OUTPUT: u16 = 1;
 pub const STANDARD_ERROR: u16 = 2;
 pub const STANDARD_AUXILIARY: u16 = 3;
 pub const STANDARD_PRINTER: u16 = 4;
-/// In a process's table of handles.
+/// Marks an unused slot in a process's handle table.
 pub const CLOSED: u8 = 0xFF;
-/// The first entries, which are never closed.
+/// The number of initial entries, which are never closed.
 const PERMANENT: usize = 5;
-/// A program that reads on after it has been given Ctrl+Z so often would never stop.
-const MOST_ENDS: u8 = 2;
-/// What moving a byte to or from a file costs, as on a RAM disk.
+/// A program that keeps reading after this many Ctrl+Z characters would never stop.
+const MAX_EOF_READS: u8 = 2;
+/// The cost of reading or writing one byte of a file, as on a RAM disk.
 const CYCLES_PER_BYTE: u64 = 2;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -31,9 +31,9 @@ pub enum Stream {
         id: FileId,
         drive: u8,
     },
-    /// A pipe of the shell's.
+    /// A pipe created by the shell.
     Buffer(#[serde(with = "serde_bytes")] Vec<u8>),
-    /// A batch job's.
+    /// The standard streams of a batch job.
     StandardInput,
     StandardOutput,
 }
@@ -42,11 +42,11 @@ pub enum Stream {
 pub struct OpenFile {
     pub stream: Stream,
     pub access: Access,
-    /// The handles that lead here, in all processes.
+    /// The reference count: the handles to this entry in all processes.
     pub users: u16,
     pub position: u32,
     pub is_private: bool,
-    /// For a device: no line editing, and no meaning in Ctrl+C and Ctrl+Z.
+    /// For a device: no line editing, and Ctrl+C and Ctrl+Z are ordinary bytes.
     pub is_raw: bool,
     pub is_written: bool,
 }
@@ -57,11 +57,11 @@ impl OpenFile {
     }
 }
 
-fn disk_trouble(error: DosError, drive: u8, is_write: bool) -> Trouble {
+fn disk_error(error: DosError, drive: u8, is_write: bool) -> CallError {
     use DosError::{GeneralFailure, LockViolation, NotReady, ReadFault, WriteFault, WriteProtected};
     match error {
         WriteProtected | NotReady | WriteFault | ReadFault | GeneralFailure | LockViolation => {
-            Trouble::Critical(error, drive, is_write)
+            CallError::Critical(error, drive, is_write)
         }
         _ => error.into(),
     }
@@ -125,7 +125,7 @@ impl Dos<'_> {
         }
     }
 
-    /// Returns the file if that was its last user.
+    /// Returns the file if this was the last reference to it.
     pub(super) fn release(&mut self, entry: u8) -> Option<OpenFile> {
         let file = self.entry(entry)?;
         file.users = file.users.saturating_sub(1);
@@ -139,7 +139,7 @@ impl Dos<'_> {
         Some(file)
     }
 
-    /// Makes `handle`, which is closed, lead to `entry`.
+    /// Points the closed `handle` at `entry`.
     pub(super) fn attach(&mut self, handle: u16, entry: u8) -> Result<(), DosError> {
         self.set_byte(self.handle_slot(handle)?, entry);
         self.retain(entry);
@@ -157,7 +157,7 @@ impl Dos<'_> {
         self.file(handle).is_ok_and(|file| matches!(file.stream, Stream::Device(Device::Console)))
     }
 
-    pub(super) fn size(&mut self, handle: u16) -> Call<u32> {
+    pub(super) fn size(&mut self, handle: u16) -> CallResult<u32> {
         Ok(match self.file(handle)?.stream {
             Stream::File { id, .. } => self.drives().size(id)?,
             Stream::Buffer(ref bytes) => bytes.len() as u32,
@@ -194,19 +194,19 @@ impl Dos<'_> {
         self.peripherals.console.as_batch().map(|batch| &mut batch.input)
     }
 
-    /// Programs take a short read for the end of a file. So a pipe is waited for until it has given all
-    /// that is asked, and only a terminal gives a line at a time.
-    fn await_input(&mut self, count: usize) -> Call {
+    /// Programs treat a short read as the end of the file. So a read from a pipe waits for all `count` bytes,
+    /// and only a terminal returns a line at a time.
+    fn await_input(&mut self, count: usize) -> CallResult {
         let Some(batch) = self.peripherals.console.as_batch() else { return Ok(()) };
         let wanted = if batch.is_terminal[0] { count.min(1) } else { count };
         if batch.input.has_ended || batch.input.unread().len() >= wanted {
             return Ok(());
         }
         batch.input.ask(Demand::Waiting);
-        Err(Trouble::Wait)
+        Err(CallError::Wait)
     }
 
-    pub(super) fn read(&mut self, handle: u16, count: usize) -> Call<Vec<u8>> {
+    pub(super) fn read(&mut self, handle: u16, count: usize) -> CallResult<Vec<u8>> {
         let file = self.file(handle)?;
         let (position, is_raw) = (file.position, file.is_raw);
         let bytes = match file.stream {
@@ -227,16 +227,16 @@ impl Dos<'_> {
         Ok(bytes)
     }
 
-    pub(super) fn read_file(&mut self, id: FileId, drive: u8, position: u32, count: usize) -> Call<Vec<u8>> {
+    pub(super) fn read_file(&mut self, id: FileId, drive: u8, at: u32, count: usize) -> CallResult<Vec<u8>> {
         let mut bytes = vec![0; count];
-        let read = self.drives().read_at(id, position, &mut bytes);
-        bytes.truncate(read.map_err(|error| disk_trouble(error, drive, false))?);
+        let read = self.drives().read_at(id, at, &mut bytes);
+        bytes.truncate(read.map_err(|error| disk_error(error, drive, false))?);
         self.spend(CYCLES_PER_BYTE * bytes.len() as u64);
         Ok(bytes)
     }
 
-    /// Keeps what it has so far over a wait.
-    fn read_raw(&mut self, count: usize) -> Call<Vec<u8>> {
+    /// The bytes read so far are kept across a retry.
+    fn read_raw(&mut self, count: usize) -> CallResult<Vec<u8>> {
         if !self.kernel.is_retry {
             self.kernel.raw_input.clear();
         }
@@ -247,8 +247,8 @@ impl Dos<'_> {
         Ok(std::mem::take(&mut self.kernel.raw_input))
     }
 
-    /// Returns how many bytes were written. Writing none to a file cuts it there.
-    pub(super) fn write(&mut self, handle: u16, bytes: &[u8]) -> Call<usize> {
+    /// Returns how many bytes were written. Writing 0 bytes truncates a file at its position.
+    pub(super) fn write(&mut self, handle: u16, bytes: &[u8]) -> CallResult<usize> {
         let file = self.file(handle)?;
         let position = file.position;
         let text = if file.is_raw { bytes } else { crate::text::before_end_of_file(bytes) };
@@ -269,20 +269,20 @@ impl Dos<'_> {
         Ok(written)
     }
 
-    pub(super) fn write_file(&mut self, id: FileId, drive: u8, position: u32, bytes: &[u8]) -> Call<usize> {
+    pub(super) fn write_file(&mut self, id: FileId, drive: u8, at: u32, bytes: &[u8]) -> CallResult<usize> {
         let now = self.stamp();
         let written = match bytes {
-            [] => self.drives().set_size(id, position, now).map(|()| 0),
-            _ => self.drives().write_at(id, position, bytes, now),
+            [] => self.drives().set_size(id, at, now).map(|()| 0),
+            _ => self.drives().write_at(id, at, bytes, now),
         };
         self.spend(CYCLES_PER_BYTE * bytes.len() as u64);
         match written {
             Err(DosError::DiskFull) => Ok(0),
-            written => written.map_err(|error| disk_trouble(error, drive, true)),
+            written => written.map_err(|error| disk_error(error, drive, true)),
         }
     }
 
-    pub(super) fn write_device(&mut self, device: Device, bytes: &[u8]) -> Call {
+    pub(super) fn write_device(&mut self, device: Device, bytes: &[u8]) -> CallResult {
         match device {
             Device::Console => self.write_console(bytes),
             Device::Serial => self.write_serial(bytes)?,
@@ -294,10 +294,10 @@ impl Dos<'_> {
         Ok(())
     }
 
-    fn write_standard_output(&mut self, bytes: &[u8]) -> Call<usize> {
+    fn write_standard_output(&mut self, bytes: &[u8]) -> CallResult<usize> {
         match self.peripherals.console.as_batch() {
             Some(batch) if batch.output_failed => {
-                return Err(Trouble::Unheard);
+                return Err(CallError::BrokenPipe);
             }
             Some(batch) => batch.print_bytes(console::Stream::Output, bytes),
             None => self.write_console(bytes),
@@ -306,37 +306,37 @@ impl Dos<'_> {
         Ok(bytes.len())
     }
 
-    /// For the functions that have no way to report an error.
-    pub(super) fn print(&mut self, handle: u16, bytes: &[u8]) -> Call {
+    /// Writes and ignores DOS errors, for the functions that cannot report one.
+    pub(super) fn print(&mut self, handle: u16, bytes: &[u8]) -> CallResult {
         match bytes {
             [] => {}
             _ if self.is_console(handle) => self.write_console(bytes),
             _ => match self.write(handle, bytes) {
-                Ok(_) | Err(Trouble::Error(_)) => {}
-                Err(trouble) => return Err(trouble),
+                Ok(_) | Err(CallError::Error(_)) => {}
+                Err(error) => return Err(error),
             },
         }
         Ok(())
     }
 
     /// The next byte of standard input, for the functions that read one. A file ends with Ctrl+Z.
-    pub(super) fn read_character(&mut self) -> Call<u8> {
+    pub(super) fn read_character(&mut self) -> CallResult<u8> {
         if self.is_console(STANDARD_INPUT) {
             return self.read_console();
         }
         let byte = match self.read(STANDARD_INPUT, 1) {
-            Err(Trouble::Error(_)) => None,
+            Err(CallError::Error(_)) => None,
             bytes => bytes?.pop(),
         };
         self.kernel.ends_met = if byte.is_some() { 0 } else { self.kernel.ends_met.saturating_add(1) };
-        if self.kernel.ends_met > MOST_ENDS {
-            return Err(Trouble::NoMoreInput);
+        if self.kernel.ends_met > MAX_EOF_READS {
+            return Err(CallError::NoMoreInput);
         }
         Ok(byte.unwrap_or(END_OF_FILE))
     }
 
     /// Whether a read would give a byte at once.
-    pub(super) fn has_input(&mut self, handle: u16) -> Call<bool> {
+    pub(super) fn has_input(&mut self, handle: u16) -> CallResult<bool> {
         Ok(match self.file(handle)?.stream {
             Stream::Device(Device::Console) => self.peek_console(Demand::IfReady)?.is_some(),
             Stream::Device(Device::Serial) => self.bios().has_serial_input(),
@@ -346,8 +346,8 @@ impl Dos<'_> {
         })
     }
 
-    /// Gives the host one chance to look, so that a file is not taken for empty.
-    fn has_standard_input(&mut self) -> Call<bool> {
+    /// Waits once for the host to check for input, so that a file is not mistaken for an empty one.
+    fn has_standard_input(&mut self) -> CallResult<bool> {
         let is_first_look = !self.kernel.is_retry;
         self.note_polling();
         let Some(input) = self.standard_input() else { return Ok(false) };
@@ -356,7 +356,7 @@ impl Dos<'_> {
         }
         let has_been_silent = input.is_silent;
         input.ask(Demand::IfReady);
-        if is_first_look && !has_been_silent { Err(Trouble::Wait) } else { Ok(false) }
+        if is_first_look && !has_been_silent { Err(CallError::Wait) } else { Ok(false) }
     }
 }
 

@@ -1,7 +1,7 @@
-//! What DOS tells the log: its calls, and those that are not supported.
+//! Logging DOS calls, and reporting unsupported ones.
 
 use super::calls::Function;
-use super::{Call, Dos, Trouble, rom};
+use super::{CallError, CallResult, Dos, rom};
 use crate::bios::Registers;
 use crate::dos::frame;
 use crate::dos::log::{Entry, Return};
@@ -18,18 +18,18 @@ impl Dos<'_> {
     pub(super) fn describe_call(&self, function: &Function) -> Entry {
         let entry =
             Entry::new(frame::caller(self.cpu, self.bus), rom::vector::FUNCTION, self.registers_with_flags());
-        Entry { name: function.name, subject: function.subject(self), ..entry }
+        Entry { name: function.name, file_name: function.file_name(self), ..entry }
     }
 
-    pub(super) fn log_call(&mut self, entry: Entry, result: &Call) {
-        // After the start or the end of a program, the registers are another's.
+    pub(super) fn log_call(&mut self, entry: Entry, result: &CallResult) {
+        // After a program starts or ends, the registers belong to a different program.
         let has_returned =
             self.cpu[Cs] == rom::RETURN.segment && frame::caller(self.cpu, self.bus) == entry.caller;
         let after = if has_returned { self.registers_with_flags() } else { entry.given };
         let outcome = match result {
-            Err(Trouble::Wait | Trouble::Detour(_)) => Return::NotYet,
-            Err(Trouble::Error(error) | Trouble::Critical(error, ..)) => Return::Failed(after, *error),
-            Err(Trouble::Break) => Return::BrokenOff(after),
+            Err(CallError::Wait | CallError::RunStub(_)) => Return::NotYet,
+            Err(CallError::Error(error) | CallError::Critical(error, ..)) => Return::Failed(after, *error),
+            Err(CallError::Break) => Return::Interrupted(after),
             _ => Return::Done(after),
         };
         self.peripherals.log.note_call(self.bus.now(), entry, outcome);
@@ -42,7 +42,7 @@ impl Dos<'_> {
 }
 
 pub fn note_unsupported(peripherals: &mut Peripherals, number: u8, ax: u16) {
-    /// In these functions of DOS, AL chooses among several.
+    /// In these DOS functions, AL selects a subfunction.
     const WITH_SUBFUNCTIONS: [u8; 4] = [0x44, 0x5D, 0x5E, 0x5F];
     let [function, _] = ax.to_be_bytes();
     let call = match number {

@@ -1,15 +1,15 @@
-//! What the browser offers in one folder.
+//! The items that the file browser lists for one folder.
 
 use crate::programs::launch::FileType;
 use crate::text;
 use crate::vfs::{Drives, Kind, drive_letter, join, split, split_drive};
 
-/// The few lines in which shareware described itself to bulletin boards.
+/// The short description that shareware included for bulletin boards.
 const DESCRIPTION_FILE: &str = "FILE_ID.DIZ";
-const LARGEST_DESCRIPTION: u64 = 4_096;
+const MAX_DESCRIPTION_SIZE: u64 = 4_096;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Target {
+pub enum ItemKind {
     Parent,
     Program { file_type: FileType, size: u64 },
     Folder,
@@ -19,35 +19,35 @@ pub enum Target {
 #[derive(Clone)]
 pub struct Item {
     pub name: String,
-    /// From the drive's letter on.
+    /// The absolute path, with its drive letter.
     pub path: String,
-    pub target: Target,
+    pub kind: ItemKind,
 }
 
 impl Item {
     pub fn is_program(&self) -> bool {
-        matches!(self.target, Target::Program { .. })
+        matches!(self.kind, ItemKind::Program { .. })
     }
 
     /// Whether it lies in the folder that is listed.
     pub fn is_inside(&self) -> bool {
-        !matches!(self.target, Target::Parent | Target::Drive)
+        !matches!(self.kind, ItemKind::Parent | ItemKind::Drive)
     }
 
-    pub fn what(&self) -> &'static str {
-        match self.target {
-            Target::Parent => "The folder above",
-            Target::Program { file_type: FileType::Batch, .. } => "Batch file",
-            Target::Program { .. } => "Program",
-            Target::Folder => "Folder",
-            Target::Drive => "Drive",
+    pub fn kind_name(&self) -> &'static str {
+        match self.kind {
+            ItemKind::Parent => "The folder above",
+            ItemKind::Program { file_type: FileType::Batch, .. } => "Batch file",
+            ItemKind::Program { .. } => "Program",
+            ItemKind::Folder => "Folder",
+            ItemKind::Drive => "Drive",
         }
     }
 }
 
 pub struct Listing {
     pub folder: String,
-    /// The way up, then programs, folders and the other drives.
+    /// The parent folder, then programs, folders and the other drives.
     pub items: Vec<Item>,
     pub description: Option<String>,
 }
@@ -58,17 +58,16 @@ impl Listing {
         let (above, own_name) = split(&folder);
         let mut items = Vec::new();
         if !own_name.is_empty() {
-            items.push(Item { name: "..".into(), path: above.into(), target: Target::Parent });
+            items.push(Item { name: "..".into(), path: above.into(), kind: ItemKind::Parent });
         }
         let mut folders = Vec::new();
-        for entry in
-            drive.list("").unwrap_or_default().into_iter().filter(|entry| !entry.name.starts_with('.'))
-        {
-            let item = |target| Item { path: join(&folder, &entry.name), name: entry.name.clone(), target };
+        let entries = drive.list("").unwrap_or_default();
+        for entry in entries.iter().filter(|entry| !entry.name.starts_with('.')) {
+            let item = |kind| Item { path: join(&folder, &entry.name), name: entry.name.clone(), kind };
             match (entry.kind, FileType::of(&entry.name)) {
-                (Kind::Folder, _) => folders.push(item(Target::Folder)),
+                (Kind::Folder, _) => folders.push(item(ItemKind::Folder)),
                 (Kind::File { size }, Some(file_type)) => {
-                    items.push(item(Target::Program { file_type, size }))
+                    items.push(item(ItemKind::Program { file_type, size }))
                 }
                 (Kind::File { .. }, None) => {}
             }
@@ -76,13 +75,13 @@ impl Listing {
         items.append(&mut folders);
         for other in drive.drives().into_iter().filter(|&other| Some(other) != split_drive(&folder).0) {
             let name = format!("{}:", drive_letter(other));
-            items.push(Item { path: format!("{name}\\"), name, target: Target::Drive });
+            items.push(Item { path: format!("{name}\\"), name, kind: ItemKind::Drive });
         }
         Self { folder, items, description: description(drive) }
     }
 
     pub fn parent(&self) -> Option<Item> {
-        self.items.first().filter(|item| item.target == Target::Parent).cloned()
+        self.items.first().filter(|item| item.kind == ItemKind::Parent).cloned()
     }
 
     /// The first program or folder.
@@ -90,7 +89,7 @@ impl Listing {
         self.items.iter().position(Item::is_inside).unwrap_or(0)
     }
 
-    /// The first item whose name begins so, in any letter case.
+    /// The first item whose name begins with `start`, in any letter case.
     pub fn find(&self, start: &str) -> Option<usize> {
         let start = start.to_lowercase();
         self.items.iter().position(|item| item.name.to_lowercase().starts_with(&start))
@@ -98,6 +97,6 @@ impl Listing {
 }
 
 fn description(drive: &mut Drives) -> Option<String> {
-    drive.kind(DESCRIPTION_FILE).ok()?.filter(|kind| kind.size() <= LARGEST_DESCRIPTION)?;
+    drive.kind(DESCRIPTION_FILE).ok()?.filter(|kind| kind.size() <= MAX_DESCRIPTION_SIZE)?;
     Some(text::decode(&drive.read(DESCRIPTION_FILE).ok()?))
 }

@@ -8,10 +8,10 @@ use crate::Error;
 use crate::bios::Position;
 use crate::pc::mouse::{Action, Controls};
 use crate::pc::{Key, Outcome, Pc, Program};
-use listing::{Item, Listing, Target};
+use listing::{Item, ItemKind, Listing};
 
-/// As much as DOS's command line holds.
-const LONGEST_TYPED: usize = 126;
+/// The length of DOS's command tail.
+const MAX_TYPED: usize = 126;
 
 pub fn program() -> Program {
     Program::new(BROWSER, "Choose among the DOS programs on the drives", main).not_in_kiosk()
@@ -37,7 +37,7 @@ async fn main(pc: Pc, arguments: Vec<String>) -> Outcome {
     let mut browser =
         Browser { pc: pc.clone(), selected: listing.first_choice(), listing, top: 0, typed: String::new() };
     while let Some(item) = if pc.has_screen() { browser.choose().await } else { browser.ask().await } {
-        browser.follow(item).await;
+        browser.open(item).await;
     }
     pc.reset_screen();
     pc.drive().enter(&home).ok();
@@ -64,7 +64,7 @@ impl Browser {
                 Key::Backspace | Key::Left if self.listing.parent().is_some() => {
                     return self.listing.parent();
                 }
-                Key::Right if self.item().is_some_and(|item| item.target == Target::Folder) => {
+                Key::Right if self.item().is_some_and(|item| item.kind == ItemKind::Folder) => {
                     return self.item();
                 }
                 Key::Enter if self.item().is_some() => return self.item(),
@@ -74,7 +74,7 @@ impl Browser {
         }
     }
 
-    /// Shows the list and waits. A click selects an item, and one on the selected item is Enter.
+    /// Shows the list and waits for a key. A click selects an item, and a second click acts as Enter.
     async fn key(&mut self, controls: &Controls) -> Key {
         loop {
             let canvas = screen::draw(&self.pc, &self.listing, self.selected, self.top, &self.typed);
@@ -97,12 +97,13 @@ impl Browser {
         self.typed.clear();
     }
 
-    /// A letter that no name goes on with is not taken. A space after a program starts its arguments.
+    /// A character is ignored if no name continues with it. A space after a program starts its arguments.
     fn type_glyph(&mut self, glyph: char) {
         let longer = format!("{}{glyph}", self.typed);
         if let Some(index) = self.listing.find(&longer) {
-            (self.selected, self.typed) = (index, longer);
-        } else if self.arguments().is_some() && self.typed.chars().count() < LONGEST_TYPED {
+            self.selected = index;
+            self.typed = longer;
+        } else if self.arguments().is_some() && self.typed.chars().count() < MAX_TYPED {
             self.typed = longer;
         } else if let Some(item) =
             self.item().filter(|item| glyph == ' ' && item.is_program() && self.arguments().is_none())
@@ -116,23 +117,21 @@ impl Browser {
         self.typed.strip_prefix(&item.name)?.strip_prefix(' ')
     }
 
-    /// The list on a serial terminal, whose type need not be known.
+    /// Shows a numbered list and reads a choice. This works on a serial terminal of any type.
     async fn ask(&mut self) -> Option<Item> {
         loop {
             self.pc.print(&format!("\n\n{}\n\n", screen::printable(&self.listing.folder))).await;
             for (number, item) in (1..).zip(&self.listing.items) {
-                self.pc
-                    .print(&format!("{number:3}  {:30} {}\n", screen::printable(&item.name), item.what()))
-                    .await;
+                let name = screen::printable(&item.name);
+                self.pc.print(&format!("{number:3}  {name:30} {}\n", item.kind_name())).await;
             }
             self.pc.print("\nWhich number or name, or Q to quit? ").await;
             let answer = self.pc.read_line(40).await?;
-            let index = match answer.trim() {
-                "q" | "Q" => return None,
-                "" => None,
-                answer => answer
-                    .parse()
-                    .map_or_else(|_| self.listing.find(answer), |number: usize| number.checked_sub(1)),
+            let index = match (answer.trim(), answer.trim().parse::<usize>()) {
+                ("q" | "Q", _) => return None,
+                ("", _) => None,
+                (_, Ok(number)) => number.checked_sub(1),
+                (name, Err(_)) => self.listing.find(name),
             };
             if let Some(index) = index.filter(|&index| index < self.listing.items.len()) {
                 self.selected = index;
@@ -141,8 +140,8 @@ impl Browser {
         }
     }
 
-    /// Enters a folder or runs a program, and reads the folder anew.
-    async fn follow(&mut self, item: Item) {
+    /// Enters a folder or runs a program, then lists the folder again.
+    async fn open(&mut self, item: Item) {
         let former = self.listing.folder.clone();
         if item.is_program() {
             self.run(&item.path).await;
@@ -165,7 +164,7 @@ impl Browser {
             self.arguments().unwrap_or_default().split_whitespace().map(String::from).collect();
         pc.reset_screen();
         match program_for(&pc.catalog(), path, &arguments) {
-            // Its error, if any, has been shown.
+            // Any error has already been shown.
             Ok((program, arguments)) => drop(Box::pin(pc.run(&program, arguments)).await),
             Err(error) => pc.print(&format!("{error}\n")).await,
         }

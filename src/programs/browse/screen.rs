@@ -1,6 +1,6 @@
-//! The browser's picture.
+//! Drawing the file browser.
 
-use super::listing::{Item, Listing, Target};
+use super::listing::{Item, ItemKind, Listing};
 use crate::cp437;
 use crate::hardware::video::{COLUMNS, ROWS};
 use crate::pc::Colour::{Black, Blue, Cyan, LightCyan, LightGrey, White, Yellow};
@@ -25,12 +25,13 @@ const FRAME: u8 = Cyan.on(Blue);
 const TITLE: u8 = Yellow.on(Blue);
 const PLAIN: u8 = LightGrey.on(Blue);
 
-const ADVICE: &str = match cfg!(target_family = "wasm") {
-    true => "To bring in a program or a zip file, drop it on this screen.",
-    false => "To bring in a folder or a zip file, start with b800 run PATH, or add --mount D=PATH.",
+const ADVICE: &str = if cfg!(target_family = "wasm") {
+    "To bring in a program or a zip file, drop it on this screen."
+} else {
+    "To bring in a folder or a zip file, start with b800 run PATH, or add --mount D=PATH."
 };
 
-/// A host's name, with nothing in it that a terminal would obey.
+/// A host file name with its control codes replaced.
 pub fn printable(name: &str) -> String {
     cp437::decode(&cp437::encode(name))
 }
@@ -55,7 +56,7 @@ pub fn draw(pc: &Pc, listing: &Listing, selected: usize, top: usize, typed: &str
     canvas.frame(PANEL_TOP, TEXT_LEFT - 2, PANEL_HEIGHT, TEXT_WIDTH + 4, FRAME);
     let item = listing.items.get(selected);
     if let Some(item) = item {
-        draw_facts(&mut canvas, pc, item);
+        draw_details(&mut canvas, pc, item);
     }
     draw_description(&mut canvas, listing);
     if !typed.is_empty() {
@@ -80,11 +81,11 @@ fn draw_list(canvas: &mut Canvas, items: &[Item], selected: usize, top: usize) {
     let columns = MARGIN + 1..MARGIN + LIST_WIDTH - 1;
     for (row, (index, item)) in (PANEL_TOP + 2..).zip(items.iter().enumerate().skip(top).take(VISIBLE_ITEMS))
     {
-        let (mark, colour) = match item.target {
-            Target::Parent => ('◄', LightCyan),
-            Target::Program { .. } => (' ', White),
-            Target::Folder => ('►', LightCyan),
-            Target::Drive => ('■', Yellow),
+        let (mark, colour) = match item.kind {
+            ItemKind::Parent => ('◄', LightCyan),
+            ItemKind::Program { .. } => (' ', White),
+            ItemKind::Folder => ('►', LightCyan),
+            ItemKind::Drive => ('■', Yellow),
         };
         let attribute = if index == selected { Black.on(Cyan) } else { colour.on(Blue) };
         canvas.text(row, MARGIN + 2, &format!("   {:NAME_WIDTH$} ", head(&item.name, NAME_WIDTH)), attribute);
@@ -112,14 +113,14 @@ fn with_commas(number: u64) -> String {
     }
 }
 
-fn draw_facts(canvas: &mut Canvas, pc: &Pc, item: &Item) {
+fn draw_details(canvas: &mut Canvas, pc: &Pc, item: &Item) {
     canvas.text(PANEL_TOP, TEXT_LEFT, &format!(" {} ", head(&item.name, TEXT_WIDTH - 2)), TITLE);
-    let Target::Program { size, .. } = item.target else {
-        canvas.text(PANEL_TOP + 2, TEXT_LEFT, item.what(), White.on(Blue));
+    let ItemKind::Program { size, .. } = item.kind else {
+        canvas.text(PANEL_TOP + 2, TEXT_LEFT, item.kind_name(), White.on(Blue));
         return;
     };
     let unit = if size == 1 { "byte" } else { "bytes" };
-    let column = canvas.text(PANEL_TOP + 2, TEXT_LEFT, item.what(), White.on(Blue));
+    let column = canvas.text(PANEL_TOP + 2, TEXT_LEFT, item.kind_name(), White.on(Blue));
     canvas.text(PANEL_TOP + 2, column, &format!(" of {} {unit}", with_commas(size)), PLAIN);
     if let Some(date) = pc.drive().details(&item.path).ok().and_then(|details| details.stamp.moment()) {
         let text = format!(
@@ -132,7 +133,7 @@ fn draw_facts(canvas: &mut Canvas, pc: &Pc, item: &Item) {
 
 fn draw_description(canvas: &mut Canvas, listing: &Listing) {
     let lines = match &listing.description {
-        // Its lines are often a picture, whose spaces must stay.
+        // A description is often ASCII art, so its spaces are preserved.
         Some(description)
             if description.lines().all(|line| line.trim_end().chars().count() <= TEXT_WIDTH) =>
         {

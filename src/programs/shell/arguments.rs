@@ -1,7 +1,7 @@
 //! The switches and paths that follow a command.
 
 use super::syntax::{is_delimiter, raw_words, unquoted};
-use super::{Done, Shell, fail};
+use super::{Shell, ShellResult, fail};
 use crate::vfs::Kind;
 
 #[derive(Debug, PartialEq)]
@@ -13,18 +13,18 @@ pub enum Argument {
 
 /// The switches that a command knows.
 #[derive(Clone, Copy)]
-pub struct Known {
+pub struct SwitchSet {
     pub plain: &'static str,
-    /// Those that take a value, as in `/O:N` or `/ON`.
+    /// The switches that take a value, as in `/O:N` or `/ON`.
     pub with_value: &'static str,
 }
 
-impl Known {
+impl SwitchSet {
     pub const fn plain(letters: &'static str) -> Self {
         Self { plain: letters, with_value: "" }
     }
 
-    /// A slash may also part the names in a path, so not all that follows one is a switch.
+    /// A slash may also be a path separator, so not everything after one is a switch.
     fn is_switch(self, text: &str) -> bool {
         match text.strip_prefix('-').unwrap_or(text).to_ascii_uppercase().as_bytes() {
             [letter] | [letter, b':', ..] => letter.is_ascii_alphabetic(),
@@ -36,7 +36,7 @@ impl Known {
         }
     }
 
-    fn check(self, switch: &str) -> Done {
+    fn check(self, switch: &str) -> ShellResult {
         let name = switch.trim_start_matches('-');
         let is_plain = name.len() == 1 && self.plain.contains(name);
         if is_plain || name.starts_with(|letter| self.with_value.contains(letter)) {
@@ -46,7 +46,7 @@ impl Known {
     }
 }
 
-/// For a command to which the order of switches and paths means nothing.
+/// The arguments of a command that ignores the order of switches and paths.
 #[derive(Default)]
 pub struct Arguments {
     pub switches: Vec<String>,
@@ -54,7 +54,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    /// What follows the letter in the last such switch. `/-W` takes back an earlier `/W`.
+    /// The value of the last switch with this letter. `/-W` cancels an earlier `/W`.
     pub fn value(&self, letter: char) -> Option<&str> {
         let last = self.switches.iter().rfind(|switch| switch.trim_start_matches('-').starts_with(letter))?;
         Some(last.strip_prefix(letter)?.trim_start_matches(':'))
@@ -66,7 +66,7 @@ impl Arguments {
 }
 
 impl Shell {
-    pub(super) fn arguments(&self, text: &str, known: Known) -> Done<Arguments> {
+    pub(super) fn arguments(&self, text: &str, known: SwitchSet) -> ShellResult<Arguments> {
         let mut arguments = Arguments::default();
         for word in self.delimited_words(text) {
             for argument in self.split_switches(&word, known)? {
@@ -79,11 +79,11 @@ impl Shell {
         Ok(arguments)
     }
 
-    /// With their quotes. A comma, semicolon or equals sign parts words, unless a file has it in its name.
+    /// Splits into words, keeping quotes. `,`, `;` and `=` also separate, except in an existing file's name.
     pub(super) fn delimited_words(&self, text: &str) -> Vec<String> {
         let mut words = Vec::new();
         for word in raw_words(text) {
-            if word.contains(is_delimiter) && !self.is_there(&unquoted(&word)) {
+            if word.contains(is_delimiter) && !self.path_exists(&unquoted(&word)) {
                 words.extend(super::syntax::parameters(&word));
             } else {
                 words.push(word);
@@ -92,14 +92,14 @@ impl Shell {
         words
     }
 
-    /// A word such as `*.BAT/W/P`.
-    pub(super) fn split_switches(&self, word: &str, known: Known) -> Done<Vec<Argument>> {
+    /// Splits a word such as `*.BAT/W/P` into a path and switches.
+    pub(super) fn split_switches(&self, word: &str, known: SwitchSet) -> ShellResult<Vec<Argument>> {
         let (mut path, mut arguments) = (word, Vec::new());
         while let Some((before, switch)) = path.rsplit_once('/').filter(|(_, last)| known.is_switch(last)) {
             let is_plain_switch = before.is_empty() && switch.len() == 1;
             // In COPY A FOLDER/B the last part names a new file.
             let is_in_folder = !before.is_empty() && known.with_value.is_empty() && self.is_folder(before);
-            if is_in_folder || (!is_plain_switch && self.is_there(path)) {
+            if is_in_folder || (!is_plain_switch && self.path_exists(path)) {
                 break;
             }
             let switch = switch.to_uppercase();
@@ -114,7 +114,7 @@ impl Shell {
         Ok(arguments)
     }
 
-    pub(super) fn is_there(&self, path: &str) -> bool {
+    pub(super) fn path_exists(&self, path: &str) -> bool {
         matches!(self.pc.drive().kind(path), Ok(Some(_)))
     }
 

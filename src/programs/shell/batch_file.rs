@@ -1,4 +1,4 @@
-//! The text of a batch file, and the place that has been reached in it.
+//! The text of a batch file, and the current position in it.
 
 use super::syntax::is_delimiter;
 use crate::Error;
@@ -7,17 +7,17 @@ use crate::vfs::Drives;
 use std::ops::Range;
 use std::rc::Rc;
 
-/// DOS compares only so much of a label.
+/// DOS compares only this many characters of a label.
 const LABEL_LENGTH: usize = 8;
 /// A file up to this size is read again when it may have been changed.
-const LARGEST_WATCHED: usize = 64 << 10;
+const MAX_RELOADED_SIZE: usize = 64 << 10;
 
 pub struct Batch {
-    /// As it was found, for messages.
+    /// The path as it was found, for messages.
     pub path: String,
     /// `%0` and on.
     pub arguments: Vec<String>,
-    /// Of the line that is running, counted from 1.
+    /// The number of the current line, counted from 1.
     pub line_number: usize,
     /// Set when something has run that can write files.
     pub may_have_changed: bool,
@@ -29,7 +29,7 @@ pub struct Batch {
     labels: Option<Vec<Label>>,
 }
 
-/// It is small, since a file may consist of nothing else.
+/// This is kept small, since a file may consist only of labels.
 #[derive(Clone, Copy)]
 struct Label {
     start: u32,
@@ -64,7 +64,7 @@ fn labels_of(text: &str) -> Vec<Label> {
 }
 
 impl Batch {
-    /// A file that is among those `running` already shares its text with them.
+    /// If the same text is already among the `running` files, it is shared.
     pub fn open(
         drive: &mut Drives,
         path: &str,
@@ -109,18 +109,20 @@ impl Batch {
     }
 
     /// DOS reads each line from the disk, and menu programs rewrite the file that has started them.
-    pub fn catch_up(&mut self, drive: &mut Drives) {
-        if !std::mem::take(&mut self.may_have_changed) || self.text.len() > LARGEST_WATCHED {
+    pub fn reload_if_changed(&mut self, drive: &mut Drives) {
+        if !std::mem::take(&mut self.may_have_changed) || self.text.len() > MAX_RELOADED_SIZE {
             return;
         }
         let text = self.full_path.as_ref().and_then(|path| read(drive, path).ok());
         let Some(text) = text.filter(|text| *text != *self.text) else { return };
         let reached = std::mem::take(&mut self.line_number);
-        (self.text, self.line, self.labels) = (Rc::new(text), 0..0, None);
+        self.text = Rc::new(text);
+        self.line = 0..0;
+        self.labels = None;
         while self.line_number < reached && self.advance() {}
     }
 
-    /// Goes to the label of this very name, or else to the first that DOS would take for it.
+    /// Goes to the label with exactly this name, or else to the first whose first eight characters match.
     pub fn go_to(&mut self, wanted: &str) -> bool {
         let text = &self.text;
         let labels = self.labels.get_or_insert_with(|| labels_of(text));

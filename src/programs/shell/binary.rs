@@ -1,6 +1,6 @@
 //! Running a DOS binary, and clearing up after it.
 
-use super::{Done, Shell, Stop, fail};
+use super::{Shell, ShellResult, Stop, fail};
 use crate::dos::kernel::Termination;
 use crate::hardware::video::{Adapter, ROWS};
 use crate::vfs::split;
@@ -9,19 +9,20 @@ use crate::vfs::split;
 const VIDEO_MODE: u32 = 0x449;
 const SCREEN_COLUMNS: u32 = 0x44A;
 const VIDEO_CONTROL: u32 = 0x487;
-const FEWEST_COLUMNS: u8 = 40;
+const MIN_COLUMNS: u8 = 40;
 const TEXT_MODES: [u8; 5] = [0, 1, 2, 3, 7];
 /// Added to a mode that is set without clearing the screen.
 const KEEP_MEMORY: u8 = 0x80;
 /// Scan lines 6 and 7, which the BIOS fits to the font.
-const USUAL_CURSOR: u16 = 0x0607;
+const DEFAULT_CURSOR: u16 = 0x0607;
 
 impl Shell {
-    pub(super) async fn run_binary(&mut self, path: &str, tail: &str) -> Done {
+    pub(super) async fn run_binary(&mut self, path: &str, tail: &str) -> ShellResult {
         self.open_handles().await?;
-        self.hand_back_keys();
+        self.return_keys_to_bios();
         let ending = self.pc.execute_to_ending(path, tail).await;
-        (self.has_run_binary, self.is_screen_in_doubt) = (true, true);
+        self.has_run_binary = true;
+        self.needs_screen_restore = true;
         self.note_files_written();
         match ending {
             Termination::Exit(status) => {
@@ -29,11 +30,11 @@ impl Shell {
                 Ok(())
             }
             Termination::Break => {
-                self.mend_after_abort();
+                self.restore_after_abort();
                 Err(Stop::Break)
             }
             Termination::Fault(cause) => {
-                self.mend_after_abort();
+                self.restore_after_abort();
                 self.set_error_level(1);
                 let fresh_line = self.pc.has_screen() && self.pc.board().bios().active_cursor().column > 0;
                 if fresh_line {
@@ -48,14 +49,14 @@ impl Shell {
         self.pc.board().bus.peek(VIDEO_MODE) & !KEEP_MEMORY
     }
 
-    /// Of the PC's own screen.
+    /// The width of the PC's own screen.
     pub(super) fn screen_columns(&self) -> usize {
-        self.pc.board().bus.peek(SCREEN_COLUMNS).max(FEWEST_COLUMNS).into()
+        self.pc.board().bus.peek(SCREEN_COLUMNS).max(MIN_COLUMNS).into()
     }
 
-    /// A program that was cut short has had no chance to put back the colours and the font.
-    fn mend_after_abort(&mut self) {
-        self.mend_screen();
+    /// An aborted program has had no chance to restore the palette and the font.
+    fn restore_after_abort(&mut self) {
+        self.restore_screen();
         let mode = self.video_mode();
         let board = &mut *self.pc.board();
         let mut bios = board.bios();
@@ -69,9 +70,9 @@ impl Shell {
         }
     }
 
-    /// Before a prompt, but not between the lines of a batch file, where one program may set a mode for the next.
-    pub(super) fn mend_screen(&mut self) {
-        if !std::mem::take(&mut self.is_screen_in_doubt) {
+    /// Called before a prompt, but not between batch lines, where one program may set a mode for the next.
+    pub(super) fn restore_screen(&mut self) {
+        if !std::mem::take(&mut self.needs_screen_restore) {
             return;
         }
         self.pc.board().bios().silence();
@@ -80,10 +81,10 @@ impl Shell {
         }
         let board = &mut *self.pc.board();
         let bios = &mut board.bios();
-        // Programs also hide the cursor by crossing its scan lines, or by putting it below the screen.
+        // Programs also hide the cursor by swapping its scan lines, or by moving it below the screen.
         let [first_line, last_line] = bios.cursor_shape().to_be_bytes();
         if first_line > last_line || first_line > 0x0F {
-            bios.set_cursor_shape(USUAL_CURSOR);
+            bios.set_cursor_shape(DEFAULT_CURSOR);
         }
         let mut cursor = bios.active_cursor();
         cursor.row = cursor.row.min(bios.last_row());

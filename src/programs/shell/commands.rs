@@ -1,7 +1,7 @@
-//! The shell's own commands, and HELP.
+//! The shell's internal commands, and HELP.
 
 use super::syntax::after_keyword;
-use super::{Done, Shell, fail};
+use super::{Shell, ShellResult, fail};
 use crate::error::suggestion;
 use crate::text::wrap;
 
@@ -55,8 +55,8 @@ const TABLE: [(Command, &str, &str, &str); 38] = [
     (Command::Vol, "VOL", "[DRIVE:]", "Show a drive's serial number"),
     (Command::Xcopy, "XCOPY", "FROM [TO] [/S] [/E] [/A | /M] [/D:DATE] [/P] [/W]", "Copy files and whole folders"),
 ];
-/// So many commands come first and are always the shell's own. The rest give way to a file of their name.
-const FOREMOST: usize = 26;
+/// The first this many commands are always internal. A program file of the same name overrides the others.
+const CORE_COUNT: usize = 26;
 const HELP_WIDTH: usize = 78;
 
 pub fn names() -> impl Iterator<Item = &'static str> {
@@ -75,8 +75,8 @@ impl Command {
         })
     }
 
-    pub fn gives_way(self) -> bool {
-        TABLE[FOREMOST..].iter().any(|&(command, ..)| command == self)
+    pub fn is_overridable(self) -> bool {
+        TABLE[CORE_COUNT..].iter().any(|&(command, ..)| command == self)
     }
 
     pub fn help(self) -> String {
@@ -87,19 +87,19 @@ impl Command {
 }
 
 impl Shell {
-    pub(super) async fn help(&mut self, topic: Option<&String>) -> Done {
-        let Some(topic) = topic else { return self.say(&self.overview()).await };
+    pub(super) async fn help(&mut self, topic: Option<&String>) -> ShellResult {
+        let Some(topic) = topic else { return self.print(&self.overview()).await };
         match (Command::at_start_of(topic), self.pc.catalog().find(topic)) {
-            (Some((command, _)), _) => self.say(&command.help()).await,
-            (None, Ok(program)) => self.say(&format!("{}\n", program.summary)).await,
+            (Some((command, _)), _) => self.print(&command.help()).await,
+            (None, Ok(program)) => self.print(&format!("{}\n", program.summary)).await,
             _ => fail(format!("there is no command called {topic}{}", suggestion(topic, names()))),
         }
     }
 
     fn overview(&self) -> String {
         let cells = TABLE.map(|(_, names, _, summary)| format!("{:7}{summary}", usual(names)));
-        let (left, right) = cells[..FOREMOST].split_at(FOREMOST / 2);
-        let further = Vec::from_iter(TABLE[FOREMOST..].iter().map(|(_, names, ..)| usual(names))).join(" ");
+        let (left, right) = cells[..CORE_COUNT].split_at(CORE_COUNT / 2);
+        let further = Vec::from_iter(TABLE[CORE_COUNT..].iter().map(|(_, names, ..)| usual(names))).join(" ");
         let table: String =
             left.iter().zip(right).map(|(left, right)| format!("{left:40}{right}\n")).collect();
         let names: Vec<String> =

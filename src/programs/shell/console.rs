@@ -1,8 +1,8 @@
-//! The shell's output, and the commands that are about nothing else.
+//! The shell's output, and the commands that only print.
 
 use super::keys::is_break;
 use super::redirect::device;
-use super::{Done, Shell, fail, wildcard};
+use super::{Shell, ShellResult, fail, wildcard};
 use crate::dos::ansi::{Parser, Token};
 use crate::dos::kernel::{Device, STANDARD_ERROR};
 use crate::hardware::video::COLUMNS;
@@ -16,23 +16,23 @@ use crate::{Error, cp437};
 const PAGE_ROWS: usize = 23;
 const MORE_PROMPT: &str = "-- More --";
 /// Output is sent in pieces, between which Ctrl+C can stop it.
-const PIECE: usize = 256;
-/// A prompt that has one of these is sent as it is.
+const CHUNK_SIZE: usize = 256;
+/// A prompt that contains one of these is written as raw bytes.
 pub const PROMPT_CODES: [char; 3] = ['\x1b', '\x08', '\x07'];
 
-/// Text for a file, in which only line ends are control codes.
+/// Encodes text for a file. Control codes other than line ends are replaced.
 pub fn file_bytes(text: &str) -> Vec<u8> {
     text.split('\n').map(cp437::encode).collect::<Vec<_>>().join(&b"\r\n"[..])
 }
 
-/// Text with all its control codes.
+/// Encodes text, keeping its control codes.
 pub fn stream_bytes(text: &str) -> Vec<u8> {
     text.replace('\n', "\r\n").chars().filter_map(cp437::stream_byte).collect()
 }
 
 impl Shell {
     /// Prints text, in which no control character but `\n` has any effect.
-    pub(super) async fn say(&mut self, text: &str) -> Done {
+    pub(super) async fn print(&mut self, text: &str) -> ShellResult {
         for line in text.split_inclusive('\n') {
             let body = line.trim_end_matches('\n');
             let mut bytes = body.split('\t').map(cp437::encode).collect::<Vec<_>>().join(&b'\t');
@@ -46,11 +46,11 @@ impl Shell {
     }
 
     /// Sends bytes as they are, escape sequences included.
-    pub(super) async fn write(&mut self, bytes: &[u8]) -> Done {
+    pub(super) async fn write(&mut self, bytes: &[u8]) -> ShellResult {
         if !self.capture(bytes).await? {
-            for piece in bytes.chunks(PIECE) {
+            for piece in bytes.chunks(CHUNK_SIZE) {
                 self.pc.write(piece).await;
-                // A file that asks where the cursor is must not type at the prompt.
+                // The reply to a cursor position request in a file must not become input at the prompt.
                 self.pc.take_replies();
                 self.check_break().await?;
             }
@@ -58,7 +58,7 @@ impl Shell {
         Ok(())
     }
 
-    pub(super) async fn complain(&mut self, error: &Error) {
+    pub(super) async fn report_error(&mut self, error: &Error) {
         self.failure = Some(error.status());
         if !self.has_run_binary {
             self.error_level = error.status();
@@ -71,14 +71,14 @@ impl Shell {
         }
     }
 
-    pub(super) async fn pause(&mut self) -> Done {
+    pub(super) async fn pause(&mut self) -> ShellResult {
         match self.ask("Press any key to continue . . .").await? {
-            Some(_) => self.say("\n").await,
+            Some(_) => self.print("\n").await,
             None => Ok(()),
         }
     }
 
-    pub(super) async fn clear_screen(&mut self) -> Done {
+    pub(super) async fn clear_screen(&mut self) -> ShellResult {
         match self.pc.terminal() {
             _ if self.is_output_redirected() => Ok(()),
             Some(_) => {
@@ -89,32 +89,32 @@ impl Shell {
         }
     }
 
-    pub(super) async fn echo(&mut self, rest: &str) -> Done {
-        // One character parts the command from its text: a space, or the dot of `ECHO.`
+    pub(super) async fn echo(&mut self, rest: &str) -> ShellResult {
+        // One character separates the command from its text: a space, or the dot of `ECHO.`
         let text = rest.char_indices().nth(1).map_or("", |(at, _)| rest[at..].trim_end());
         let has_own_codes = self.batches.last().is_some_and(|batch| batch.line().contains(['\x1b', '\x07']));
         match rest.trim().to_uppercase().as_str() {
-            "" => return self.say(if self.echoes { "ECHO is on\n" } else { "ECHO is off\n" }).await,
+            "" => return self.print(if self.echoes { "ECHO is on\n" } else { "ECHO is off\n" }).await,
             "ON" => self.echoes = true,
             "OFF" => self.echoes = false,
-            // A batch file's author may use colours and the bell. Its arguments alone cannot.
+            // Escapes and the bell work if they are in the batch file's own line, but not from an argument.
             _ if has_own_codes => {
                 self.write(&stream_bytes(&format!("{text}\n"))).await?;
                 self.pc.end_sequence();
             }
-            _ => self.say(&format!("{text}\n")).await?,
+            _ => self.print(&format!("{text}\n")).await?,
         }
         Ok(())
     }
 
-    pub(super) async fn type_files(&mut self, patterns: &[String]) -> Done {
+    pub(super) async fn type_files(&mut self, patterns: &[String]) -> ShellResult {
         if patterns.is_empty() {
             return fail("name a file: TYPE FILE");
         }
         self.show_files(patterns, false).await
     }
 
-    pub(super) async fn more(&mut self, patterns: &[String]) -> Done {
+    pub(super) async fn more(&mut self, patterns: &[String]) -> ShellResult {
         if !patterns.is_empty() {
             return self.show_files(patterns, true).await;
         }
@@ -124,7 +124,7 @@ impl Shell {
         }
     }
 
-    async fn show_files(&mut self, patterns: &[String], in_pages: bool) -> Done {
+    async fn show_files(&mut self, patterns: &[String], in_pages: bool) -> ShellResult {
         for pattern in patterns.iter().filter(|pattern| device(pattern) != Some(Device::Nothing)) {
             let paths = wildcard::files(&mut self.pc.drive(), pattern)?;
             for path in paths {
@@ -149,8 +149,8 @@ impl Shell {
         (self.screen_columns(), last_row.saturating_sub(1).max(1))
     }
 
-    /// Writes with a stop after each screenful. Enter then gives one more row, and Q or Esc no more.
-    pub(super) async fn page(&mut self, bytes: &[u8]) -> Done {
+    /// Pauses after each screenful. Enter then shows one more row, and Q or Esc stops.
+    pub(super) async fn page(&mut self, bytes: &[u8]) -> ShellResult {
         if self.is_output_redirected() || self.pc.is_batch() {
             return self.write(bytes).await;
         }
@@ -163,7 +163,7 @@ impl Shell {
                 self.steps = 0;
                 let answer = self.console_key().await;
                 if answer.is_some_and(is_break) {
-                    return self.break_off().await;
+                    return self.interrupt().await;
                 }
                 self.write(format!("\r{}\r", " ".repeat(MORE_PROMPT.len())).as_bytes()).await?;
                 rows_left = match answer {
@@ -179,7 +179,7 @@ impl Shell {
     }
 }
 
-/// Cuts after each line feed, and where the screen would wrap.
+/// Splits after each line feed, and where the screen would wrap.
 fn rows(bytes: &[u8], columns: usize) -> impl Iterator<Item = &[u8]> {
     let (mut parser, mut column) = (Parser::default(), 0);
     bytes.split_inclusive(move |&byte| {

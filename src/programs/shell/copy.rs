@@ -1,41 +1,42 @@
 //! COPY.
 
-use super::arguments::{Argument, Known};
+use super::arguments::{Argument, SwitchSet};
 use super::console::file_bytes;
 use super::files::check_new_name;
 use super::redirect::device;
 use super::wildcard::{self, has_wildcards};
-use super::{Done, Shell, fail, syntax};
+use super::{Shell, ShellResult, fail, syntax};
 use crate::dos::kernel::{Device, Redirect, STANDARD_INPUT, STANDARD_OUTPUT};
 use crate::text::{END_OF_FILE, before_end_of_file};
 use crate::vfs::{LARGEST_FILE, attribute, join, split};
 
-const SWITCHES: Known = Known::plain("ABVY");
+const SWITCHES: SwitchSet = SwitchSet::plain("ABVY");
 
 /// A file, a pattern or a device.
 #[derive(Clone, Default)]
-struct Named {
+struct Operand {
     path: String,
-    /// What /A or /B has said. Either holds for the name before it and all names after.
+    /// Set by /A (text) or /B (binary). Either applies to the name before it and to all later names.
     is_text: Option<bool>,
 }
 
-impl Named {
+impl Operand {
     fn with_path(&self, path: String) -> Self {
         Self { path, is_text: self.is_text }
     }
 }
 
 impl Shell {
-    pub(super) async fn copy(&mut self, rest: &str) -> Done {
+    pub(super) async fn copy(&mut self, rest: &str) -> ShellResult {
         let (sources, target, has_plus) = self.parse_copy(rest)?;
         let is_folder = !has_wildcards(&target.path) && self.is_folder(&target.path);
         let mut groups = Vec::new();
         if has_plus && has_wildcards(&sources[0].path) && has_wildcards(&target.path) {
-            // COPY *.LST+*.REF *.PRN joins each file to its namesakes.
+            // COPY *.LST+*.REF *.PRN joins each .LST file to the .REF file with the same stem.
             for first in self.expand_source(&sources[0])? {
-                let namesake = |other: &Named| other.with_path(wildcard::renamed(&other.path, &first.path));
-                let others = sources[1..].iter().map(namesake).filter(|other| self.is_file(&other.path));
+                let same_stem =
+                    |other: &Operand| other.with_path(wildcard::renamed(&other.path, &first.path));
+                let others = sources[1..].iter().map(same_stem).filter(|other| self.is_file(&other.path));
                 groups.push([vec![first.clone()], others.collect()].concat());
             }
         } else {
@@ -45,42 +46,46 @@ impl Shell {
             }
             // Several files that go to one name are joined.
             let are_joined = has_plus || !(is_folder || has_wildcards(&target.path));
-            groups = files.chunks(if are_joined { files.len() } else { 1 }).map(<[Named]>::to_vec).collect();
+            groups =
+                files.chunks(if are_joined { files.len() } else { 1 }).map(<[Operand]>::to_vec).collect();
         }
         for group in &groups {
-            let path = match is_folder {
-                true => join(&target.path, split(&group[0].path).1),
-                false => wildcard::renamed(&target.path, &group[0].path),
+            let first = &group[0].path;
+            let path = if is_folder {
+                join(&target.path, split(first).1)
+            } else {
+                wildcard::renamed(&target.path, first)
             };
             let is_joined = has_plus || group.len() > 1;
             self.copy_group(group, &target.with_path(path), is_joined).await?;
         }
-        self.say(&format!("{:9} file(s) copied\n", groups.len())).await
+        self.print(&format!("{:9} file(s) copied\n", groups.len())).await
     }
 
     /// The sources, of which there is at least one, the target, and whether a plus sign asks for joining.
-    fn parse_copy(&self, rest: &str) -> Done<(Vec<Named>, Named, bool)> {
+    fn parse_copy(&self, rest: &str) -> ShellResult<(Vec<Operand>, Operand, bool)> {
         // COPY FILE+,, joins the file to nothing, which gives it a new date.
         let is_touch = rest.trim_end().ends_with(",,");
         let mut pieces = Vec::new();
         for word in self.delimited_words(rest) {
-            if self.is_there(&word) {
+            if self.path_exists(&word) {
                 pieces.push(word);
             } else {
                 pieces.extend(syntax::around_plus_signs(&word));
             }
         }
-        let (mut names, mut is_text) = (Vec::<Named>::new(), None);
+        let (mut names, mut is_text) = (Vec::<Operand>::new(), None);
         let (mut source_count, mut has_plus, mut follows_plus) = (1, false, false);
         for piece in pieces {
             if piece == "+" && names.len() == source_count {
-                (has_plus, follows_plus) = (true, true);
+                has_plus = true;
+                follows_plus = true;
                 continue;
             }
             for argument in self.split_switches(&piece, SWITCHES)? {
                 match argument {
                     Argument::Path(path) => {
-                        names.push(Named { path, is_text });
+                        names.push(Operand { path, is_text });
                         source_count += usize::from(std::mem::take(&mut follows_plus));
                     }
                     Argument::Switch(switch) if switch == "A" || switch == "B" => {
@@ -97,14 +102,15 @@ impl Shell {
             return fail("name a file and where it goes: COPY FROM TO");
         }
         let target = if names.len() > source_count { names.pop() } else { None };
-        // DOS would take the file for text and cut it at its first Ctrl+Z, which nobody means.
+        // DOS would treat the file as text and truncate it at its first Ctrl+Z, which is never intended.
         if is_touch && is_text.is_none() {
-            (names[0].is_text, is_text) = (Some(false), Some(false));
+            is_text = Some(false);
+            names[0].is_text = is_text;
         }
-        Ok((names, target.unwrap_or(Named { path: String::new(), is_text }), has_plus))
+        Ok((names, target.unwrap_or(Operand { path: String::new(), is_text }), has_plus))
     }
 
-    fn expand_source(&self, source: &Named) -> Done<Vec<Named>> {
+    fn expand_source(&self, source: &Operand) -> ShellResult<Vec<Operand>> {
         if device(&source.path).is_some() && !self.is_file(&source.path) {
             return Ok(vec![source.clone()]);
         }
@@ -113,7 +119,7 @@ impl Shell {
     }
 
     /// Files that are joined are text unless /B says otherwise. Text ends at Ctrl+Z.
-    async fn copy_group(&mut self, sources: &[Named], target: &Named, is_joined: bool) -> Done {
+    async fn copy_group(&mut self, sources: &[Operand], target: &Operand, is_joined: bool) -> ShellResult {
         let is_exact = !is_joined && sources[0].is_text != Some(true) && target.is_text != Some(true);
         if is_exact && self.is_file(&sources[0].path) && device(&target.path).is_none() {
             return self.copy_file(&sources[0].path, &target.path);
@@ -143,7 +149,7 @@ impl Shell {
         }
     }
 
-    async fn read_source(&mut self, path: &str) -> Done<Vec<u8>> {
+    async fn read_source(&mut self, path: &str) -> ShellResult<Vec<u8>> {
         match device(path).filter(|_| !self.is_file(path)) {
             None => Ok(self.pc.drive().read(path)?),
             Some(Device::Nothing) => Ok(Vec::new()),
@@ -156,9 +162,9 @@ impl Shell {
     }
 
     /// The copy keeps the date.
-    pub(super) fn copy_file(&mut self, from: &str, to: &str) -> Done {
+    pub(super) fn copy_file(&mut self, from: &str, to: &str) -> ShellResult {
         let is_stored = self.pc.drive().is_stored(from)?;
-        if is_stored && self.is_same_place(from, to)? {
+        if is_stored && self.is_same_file(from, to)? {
             return fail(format!("File cannot be copied onto itself - {from}"));
         }
         let bytes = self.pc.drive().read(from)?;
@@ -171,19 +177,19 @@ impl Shell {
         Ok(())
     }
 
-    pub(super) fn is_same_place(&self, one: &str, other: &str) -> Done<bool> {
+    pub(super) fn is_same_file(&self, one: &str, other: &str) -> ShellResult<bool> {
         let drive = &mut self.pc.drive();
         Ok(drive.full_path(one)? == drive.full_path(other)?)
     }
 
-    fn write_copy(&mut self, path: &str, bytes: &[u8]) -> Done {
+    fn write_copy(&mut self, path: &str, bytes: &[u8]) -> ShellResult {
         check_new_name(path)?;
         self.check_writable(path)?;
         self.note_files_written();
         Ok(self.pc.drive().write(path, bytes)?)
     }
 
-    pub(super) fn check_writable(&self, path: &str) -> Done {
+    pub(super) fn check_writable(&self, path: &str) -> ShellResult {
         match self.pc.drive().details(path) {
             Ok(details) if details.attributes & attribute::READ_ONLY != 0 => {
                 fail(format!("Access denied - {path}"))
@@ -193,7 +199,7 @@ impl Shell {
     }
 
     /// Lines from the keyboard, up to Ctrl+Z.
-    pub(super) async fn typed_file(&mut self) -> Done<Vec<u8>> {
+    pub(super) async fn typed_file(&mut self) -> ShellResult<Vec<u8>> {
         let mut text = String::new();
         while !text.ends_with('\x1a') && text.len() as u64 <= LARGEST_FILE {
             let line = self.read_line("", true).await?.unwrap_or("\x1a".into());

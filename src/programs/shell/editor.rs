@@ -1,9 +1,9 @@
-//! The command line while it is typed. It needs only Backspace of the console, so any terminal will do.
+//! The command line editor. It uses only Backspace to move the cursor, so it works on any terminal.
 
 use super::console::{PROMPT_CODES, stream_bytes};
 use super::keys::is_break;
-use super::syntax::LONGEST_LINE;
-use super::{Done, Shell, Stop};
+use super::syntax::MAX_LINE;
+use super::{Shell, ShellResult, Stop};
 use crate::cp437;
 use crate::dos::ansi::{Parser, Token};
 use crate::pc::Key;
@@ -11,10 +11,10 @@ use crate::pc::editor::{Edit, LineEditor};
 
 const HISTORY_SIZE: usize = 100;
 /// After a prompt that leaves less room than this, the line gets a row of its own.
-const NARROWEST: usize = 20;
+const MIN_WIDTH: usize = 20;
 const BACKSPACE: u8 = 0x08;
 
-/// A line that is too long for its row slides sideways.
+/// A line that is too long for its row scrolls horizontally.
 struct Line {
     editor: LineEditor,
     width: usize,
@@ -27,7 +27,7 @@ struct Line {
 
 impl Line {
     fn new(width: usize) -> Self {
-        Self { editor: LineEditor::new(LONGEST_LINE), width, first: 0, shown: Vec::new(), shown_cursor: 0 }
+        Self { editor: LineEditor::new(MAX_LINE), width, first: 0, shown: Vec::new(), shown_cursor: 0 }
     }
 
     fn edit(&mut self, key: Key) {
@@ -65,11 +65,12 @@ impl Line {
         let bytes =
             [&vec![BACKSPACE; self.shown_cursor - start], &view[start..end], &vec![BACKSPACE; end - cursor]]
                 .concat();
-        (self.shown, self.shown_cursor) = (view, cursor);
+        self.shown = view;
+        self.shown_cursor = cursor;
         bytes
     }
 
-    /// The bytes that leave the whole line on show, on as many rows as it takes.
+    /// The bytes that display the whole line, on as many rows as it takes.
     fn finish(&self) -> Vec<u8> {
         if self.editor.length() <= self.width {
             return Vec::new();
@@ -80,13 +81,13 @@ impl Line {
 
 impl Shell {
     /// `None` at the end of the input.
-    pub(super) async fn read_command(&mut self) -> Done<Option<String>> {
-        let is_watched = !self.pc.is_batch();
+    pub(super) async fn read_command(&mut self) -> ShellResult<Option<String>> {
+        let has_user = !self.pc.is_batch();
         if self.pc.has_screen() {
-            self.mend_screen();
+            self.restore_screen();
             self.pc.board().bios().show_cursor(true);
         }
-        let prompt = if self.echoes && is_watched { format!("\n{}", self.prompt()) } else { String::new() };
+        let prompt = if self.echoes && has_user { format!("\n{}", self.prompt()) } else { String::new() };
         let line = match self.read_line(&prompt, false).await {
             Err(Stop::Break) => Some(String::new()),
             line => line?,
@@ -101,7 +102,7 @@ impl Shell {
     }
 
     /// `None` at the end of the input. In the text of a file, Ctrl+Z or F6 ends the line with that mark.
-    pub(super) async fn read_line(&mut self, prompt: &str, is_for_file: bool) -> Done<Option<String>> {
+    pub(super) async fn read_line(&mut self, prompt: &str, is_for_file: bool) -> ShellResult<Option<String>> {
         if self.pc.is_batch() {
             return self.read_plain_line(false).await;
         }
@@ -113,16 +114,18 @@ impl Shell {
         self.read_plain_line(true).await
     }
 
-    /// A line that is too long stays too long, and so is refused, not run in part.
-    async fn read_plain_line(&mut self, echoes: bool) -> Done<Option<String>> {
+    /// An overlong line is kept just over the limit, so that it is rejected instead of run in part.
+    async fn read_plain_line(&mut self, echoes: bool) -> ShellResult<Option<String>> {
         let mut line = String::new();
         loop {
             let key = self.key().await;
             let echo = match key {
                 None if line.is_empty() => return Ok(None),
                 None | Some(Key::Enter) => "\n".into(),
-                Some(key) if echoes && is_break(key) => return self.say("^C\n").await.and(Err(Stop::Break)),
-                Some(_) if line.len() > LONGEST_LINE => continue,
+                Some(key) if echoes && is_break(key) => {
+                    return self.print("^C\n").await.and(Err(Stop::Break));
+                }
+                Some(_) if line.len() > MAX_LINE => continue,
                 Some(Key::Backspace) if echoes && line.pop().is_some() => "\x08 \x08".into(),
                 Some(key @ (Key::Char(_) | Key::Tab)) => {
                     let glyph = if let Key::Char(glyph) = key { glyph } else { ' ' };
@@ -141,7 +144,7 @@ impl Shell {
         }
     }
 
-    /// Returns the column in which it ends.
+    /// Returns the column in which the prompt ends.
     async fn show_prompt(&self, prompt: &str) -> usize {
         if !prompt.contains(PROMPT_CODES) {
             self.pc.print(prompt).await;
@@ -166,7 +169,7 @@ impl Shell {
     async fn edit_line(&mut self, prompt: &str, is_for_file: bool) -> Option<String> {
         let taken = self.show_prompt(prompt).await;
         let columns = self.page_size().0;
-        let is_cramped = taken + NARROWEST >= columns;
+        let is_cramped = taken + MIN_WIDTH >= columns;
         if is_cramped {
             self.pc.print("\n").await;
         }
@@ -217,7 +220,8 @@ mod tests {
                 if byte == BACKSPACE {
                     column -= 1;
                 } else {
-                    (row[column], column) = (byte, column + 1);
+                    row[column] = byte;
+                    column += 1;
                 }
             }
             assert_eq!(row, format!("{:8.8}", &line.editor.text()[line.first..]).as_bytes());

@@ -1,10 +1,10 @@
-//! From a line to the command that it runs.
+//! Parsing a line and dispatching its command.
 
 use super::commands::Command;
 use super::redirect::device;
 use super::settings::VERSION;
 use super::syntax::{self, Pipeline, Test, after_keyword, is_delimiter};
-use super::{Done, Shell, Stop, wildcard};
+use super::{Shell, ShellResult, Stop, wildcard};
 use crate::Error;
 use crate::dos::kernel::{SHELL_PATH, Setting};
 use crate::vfs::split;
@@ -19,10 +19,10 @@ fn after_switches(mut text: &str) -> &str {
 
 impl Shell {
     /// Runs a line as it was typed, or as it stands in a batch file.
-    pub(super) async fn run_typed(&mut self, line: &str) -> Done {
+    pub(super) async fn run_typed(&mut self, line: &str) -> ShellResult {
         syntax::check_length(line)?;
         let line = line.trim_end().trim_start_matches(is_delimiter).trim_start_matches('@');
-        // REM >FILE is how a batch file makes an empty file. In any other remark the sign is only text.
+        // REM >FILE creates an empty file. In any other remark, `>` is only text.
         let is_text = |remark: &str| {
             !remark.trim_start().starts_with('>') || syntax::words(&remark.replace('>', "")).len() != 1
         };
@@ -49,7 +49,7 @@ impl Shell {
         syntax::expand(text, arguments, |name| self.pc.variable(name).or_else(|| implied(name)))
     }
 
-    /// The command behind any IFs, if they all hold.
+    /// The command after any IF conditions, if they are all true.
     fn after_conditions<'a>(&self, mut text: &'a str) -> Result<Option<&'a str>, Error> {
         while let Some(rest) = after_keyword(text, "IF").filter(|rest| rest.trim() != "/?") {
             let (test, wanted, command) = syntax::condition(rest)?;
@@ -66,33 +66,36 @@ impl Shell {
         Ok(Some(text))
     }
 
-    /// A device such as NUL is in every folder, which is how a batch file asks for one.
+    /// A device such as NUL exists in every folder, which is how a batch file tests for a folder.
     fn exists(&self, path: &str) -> bool {
         if device(path).is_some() {
             return self.is_folder(split(path.trim_end_matches(':')).0);
         }
-        !path.is_empty() && (self.is_there(path) || wildcard::files(&mut self.pc.drive(), path).is_ok())
+        !path.is_empty() && (self.path_exists(path) || wildcard::files(&mut self.pc.drive(), path).is_ok())
     }
 
     /// Runs one command, whose `%` signs and redirections have been dealt with.
-    pub(super) async fn execute(&mut self, mut text: &str) -> Done {
-        let mut returns = false;
+    pub(super) async fn execute(&mut self, mut text: &str) -> ShellResult {
+        let mut is_call = false;
         loop {
             let Some(command) = self.after_conditions(text)? else { return Ok(()) };
             text = command.trim_start_matches(is_delimiter).trim_start_matches('@');
-            match self.own_command(text) {
-                None => return self.start(text, returns).await,
-                Some((command, rest)) if rest.trim() == "/?" => return self.say(&command.help()).await,
-                Some((Command::Call, rest)) => (text, returns) = (rest, true),
+            match self.internal_command(text) {
+                None => return self.start(text, is_call).await,
+                Some((command, rest)) if rest.trim() == "/?" => return self.print(&command.help()).await,
+                Some((Command::Call, rest)) => {
+                    text = rest;
+                    is_call = true;
+                }
                 Some((Command::LoadHigh, rest)) => text = after_switches(rest),
-                Some((Command::For, rest)) => return self.for_each(rest).await,
-                Some((command, rest)) => return Box::pin(self.obey(command, rest)).await,
+                Some((Command::For, rest)) => return self.run_for_loop(rest).await,
+                Some((command, rest)) => return Box::pin(self.dispatch(command, rest)).await,
             }
         }
     }
 
-    /// The commands that start no others. Apart and boxed, they take no stack at each level of nesting.
-    async fn obey(&mut self, command: Command, rest: &str) -> Done {
+    /// Runs a command that starts no other. As a separate boxed future, it takes no stack in nested shells.
+    async fn dispatch(&mut self, command: Command, rest: &str) -> ShellResult {
         let words = syntax::words(rest);
         let paths = |shell: &Self| {
             Vec::from_iter(shell.delimited_words(rest).iter().map(|word| syntax::unquoted(word)))
@@ -120,7 +123,7 @@ impl Shell {
             Command::Shift => self.shift(),
             Command::Time => self.time(rest.trim()).await,
             Command::Type => self.type_files(&paths(self)).await,
-            Command::Ver => self.say(&format!("{VERSION}\n")).await,
+            Command::Ver => self.print(&format!("{VERSION}\n")).await,
             Command::Break => self.switch("BREAK", Setting::ChecksBreak, rest).await,
             Command::Chcp => self.code_page(rest).await,
             Command::Ctty => self.change_console(rest),
@@ -135,14 +138,14 @@ impl Shell {
         }
     }
 
-    /// For a command that always sets the error level.
-    async fn as_program(&mut self, command: impl AsyncFnOnce(&mut Self) -> Done<u8>) -> Done {
-        let done = command(self).await;
-        match &done {
+    /// Runs a command that was a program in DOS, and so always sets the error level.
+    async fn as_program(&mut self, command: impl AsyncFnOnce(&mut Self) -> ShellResult<u8>) -> ShellResult {
+        let result = command(self).await;
+        match &result {
             Ok(status) => self.set_error_level(*status),
             Err(Stop::Failed(error)) => self.set_error_level(error.status()),
             Err(_) => {}
         }
-        done.map(drop)
+        result.map(drop)
     }
 }

@@ -1,7 +1,7 @@
-//! What a shell is started to do.
+//! The shell's own command line.
 
 use super::syntax::{self, first_word};
-use super::{Done, Shell, fail};
+use super::{Shell, ShellResult, fail};
 use crate::Error;
 
 const USAGE: &str = "\
@@ -16,7 +16,7 @@ const STARTUP_FILE: &str = "\\AUTOEXEC.BAT";
 pub enum Invocation {
     /// A batch file, and its arguments.
     File(String, String),
-    /// As COMMAND.COM is given them.
+    /// Switches in COMMAND.COM's syntax.
     Switches(String),
 }
 
@@ -40,7 +40,7 @@ fn command_in(text: &str) -> String {
 }
 
 impl Invocation {
-    /// From the host's command line, where a word that begins with a slash may be a path.
+    /// Parses the host's command line, where a word that begins with a slash may be a path.
     pub fn of_words(words: &[String]) -> Self {
         let is_one_of = |word: &str, all: &[&str]| all.iter().any(|switch| switch.eq_ignore_ascii_case(word));
         let typed = |words: &[String]| syntax::quoted(words).join(" ");
@@ -61,38 +61,37 @@ impl Invocation {
 }
 
 impl Shell {
-    /// From a line that names the shell.
+    /// Parses the arguments of a nested shell.
     pub(super) fn invocation(&self, tail: &str) -> Invocation {
         let (word, rest) = first_word(tail);
         let name = syntax::unquoted(word);
         let is_switch = word.starts_with('/') && !word[1..].contains('/') && !word.contains('.');
         let is_file = self.is_file(&name) || self.is_file(&format!("{name}.BAT"));
         let is_no_file = word.starts_with('/') || asks_for_help(word) || self.is_folder(&name);
-        match is_switch || (is_no_file && !is_file) {
-            true => Invocation::Switches(tail.into()),
-            false => Invocation::File(name, rest.into()),
+        if is_switch || (is_no_file && !is_file) {
+            return Invocation::Switches(tail.into());
         }
+        Invocation::File(name, rest.into())
     }
 
-    pub(super) async fn obey_invocation(&mut self, invocation: Invocation) -> Done {
+    pub(super) async fn run_invocation(&mut self, invocation: Invocation) -> ShellResult {
         // A batch job may name its batch file anywhere on the host. Nothing after that leaves the drive.
         match invocation {
             Invocation::File(name, arguments) => {
-                let with_ending = format!("{name}.BAT");
-                let path =
-                    if !self.is_file(&name) && self.is_file(&with_ending) { &with_ending } else { &name };
+                let file_name = format!("{name}.BAT");
+                let path = if !self.is_file(&name) && self.is_file(&file_name) { &file_name } else { &name };
                 let batch = self.open_batch(path, &name, &arguments);
                 self.pc.drive().host_paths = false;
                 self.call(batch?).await
             }
             Invocation::Switches(tail) => {
                 self.pc.drive().host_paths = false;
-                self.obey_switches(&tail).await
+                self.run_switches(&tail).await
             }
         }
     }
 
-    async fn obey_switches(&mut self, mut tail: &str) -> Done {
+    async fn run_switches(&mut self, mut tail: &str) -> ShellResult {
         let (mut is_permanent, mut first_command) = (false, None);
         while let Some(first) = tail.trim_start().chars().next() {
             tail = tail.trim_start();
@@ -107,7 +106,7 @@ impl Shell {
                     break;
                 }
                 "/P" => is_permanent = true,
-                _ if asks_for_help(word) => return self.say(USAGE).await,
+                _ if asks_for_help(word) => return self.print(USAGE).await,
                 // Other words name the folder that COMMAND.COM is reloaded from.
                 _ if is_ignored(word) || first != '/' => {}
                 _ => return fail(format!("Invalid switch - {word}")),
@@ -115,6 +114,6 @@ impl Shell {
             tail = rest;
         }
         let startup = (is_permanent && self.is_file(STARTUP_FILE)).then(|| STARTUP_FILE.into());
-        self.converse(first_command.or(startup), is_permanent).await
+        self.run_prompt(first_command.or(startup), is_permanent).await
     }
 }

@@ -1,6 +1,6 @@
 //! The shell's keyboard, which may be redirected, and Ctrl+C.
 
-use super::{Done, Shell, Stop};
+use super::{Shell, ShellResult, Stop};
 use crate::bios::KeyCode;
 use crate::hardware::clock::Time;
 use crate::pc::Key;
@@ -8,13 +8,13 @@ use crate::pc::key_sequence::Sequence;
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 
-/// For so many steps keys stay in the BIOS buffer, where a program that is about to start will find them.
-const PATIENT_STEPS: usize = 50;
-const MOST_TYPED_AHEAD: usize = 4_096;
+/// For this many steps, keys are left in the BIOS buffer for a program that may be about to start.
+const STEPS_BEFORE_DRAINING: usize = 50;
+const MAX_TYPED_AHEAD: usize = 4_096;
 /// The rest of a terminal's arrow key follows its Esc within this time, even at 110 baud.
 const ESCAPE_TIME: Time = Time::from_millis(120);
 
-/// A key that was passed over in the search for Ctrl+C, with its code if it came from the PC's keyboard.
+/// A key that was read while looking for Ctrl+C, with its code if it came from the PC's keyboard.
 pub type TypedAhead = (Key, Option<KeyCode>);
 
 /// Ctrl+Break leaves a key with no scan code.
@@ -27,11 +27,11 @@ impl Shell {
         if self.pc.has_screen() { self.pc.board().bios().peek_key() } else { None }
     }
 
-    pub(super) async fn check_break(&mut self) -> Done {
+    pub(super) async fn check_break(&mut self) -> ShellResult {
         self.steps += 1;
         let is_next = self.next_code().map(Key::from_code).is_some_and(is_break);
-        if (is_next || self.steps > PATIENT_STEPS) && self.finds_break() {
-            self.break_off().await
+        if (is_next || self.steps > STEPS_BEFORE_DRAINING) && self.finds_break() {
+            self.interrupt().await
         } else {
             Ok(())
         }
@@ -46,7 +46,7 @@ impl Shell {
                 self.typed_ahead.clear();
                 return true;
             }
-            if self.typed_ahead.len() < MOST_TYPED_AHEAD {
+            if self.typed_ahead.len() < MAX_TYPED_AHEAD {
                 self.typed_ahead.push_back((key, code));
             }
         }
@@ -54,7 +54,7 @@ impl Shell {
     }
 
     /// Puts what was typed ahead back into the BIOS's buffer, as far as it fits, for a binary to read.
-    pub(super) fn hand_back_keys(&mut self) {
+    pub(super) fn return_keys_to_bios(&mut self) {
         if self.typed_ahead.is_empty() || !self.pc.has_screen() {
             return;
         }
@@ -71,7 +71,7 @@ impl Shell {
         }
     }
 
-    pub(super) async fn break_off<T>(&self) -> Done<T> {
+    pub(super) async fn interrupt<T>(&self) -> ShellResult<T> {
         self.pc.end_sequence();
         self.pc.print("^C\n").await;
         Err(Stop::Break)
@@ -146,14 +146,14 @@ impl Shell {
         }
     }
 
-    /// Whether a question would go unanswered, as in a batch job.
-    pub(super) fn is_alone(&self) -> bool {
+    /// Whether there is nobody to answer a question, as in a batch job.
+    pub(super) fn is_unattended(&self) -> bool {
         self.pc.is_batch() && !self.is_input_redirected()
     }
 
     /// Asks, and waits for one key. With nobody to ask it gives `None` at once.
-    pub(super) async fn ask(&mut self, question: &str) -> Done<Option<Key>> {
-        if self.is_alone() {
+    pub(super) async fn ask(&mut self, question: &str) -> ShellResult<Option<Key>> {
+        if self.is_unattended() {
             return Ok(None);
         }
         if !self.capture(question.as_bytes()).await? {
@@ -161,14 +161,14 @@ impl Shell {
         }
         self.steps = 0;
         match self.key().await {
-            Some(key) if is_break(key) => self.break_off().await,
+            Some(key) if is_break(key) => self.interrupt().await,
             key => Ok(key),
         }
     }
 
     /// Asks for a line. With nobody to ask, the answer is yes.
-    pub(super) async fn confirms(&mut self, question: &str) -> Done<bool> {
-        if self.is_alone() {
+    pub(super) async fn confirms(&mut self, question: &str) -> ShellResult<bool> {
+        if self.is_unattended() {
             return Ok(true);
         }
         let answer = self.read_line(question, false).await?.unwrap_or_default();

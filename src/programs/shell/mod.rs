@@ -1,4 +1,4 @@
-//! The DOS prompt: a command shell after COMMAND.COM. It never leads off the drives.
+//! The DOS prompt: a command shell modelled on COMMAND.COM. It cannot reach files outside the drives.
 
 mod arguments;
 mod batch;
@@ -38,8 +38,8 @@ const SUMMARY: &str = "The DOS prompt, and batch files";
 const CAPTION: &str = "Before windows and mice, you told a PC what to do by typing. DIR lists the files, TYPE \
     shows one, and a program starts when you type its name. A batch file is a list of such commands.\n\n\
     Type HELP to see them all, and EXIT to come back here.";
-/// For batch files, loops and shells inside one another.
-const DEEPEST: usize = 32;
+/// The deepest nesting of batch files, loops and shells.
+const MAX_DEPTH: usize = 32;
 /// The depth is in the environment so that it holds across the menu too. SET cannot reach such a name.
 const DEPTH_VARIABLE: &str = "=DEPTH";
 
@@ -48,7 +48,7 @@ pub fn programs() -> Vec<Program> {
     vec![shell.in_menu("DOS prompt", CAPTION, &[]).not_in_kiosk().takes_host_paths()]
 }
 
-/// A shell that runs batch files and single commands, for a program that is offered to strangers.
+/// A shell that runs only batch files and single commands, for a program that is offered to untrusted users.
 pub fn without_prompt() -> Program {
     Program::new(NAME, SUMMARY, |pc, arguments| main(pc, arguments, false))
 }
@@ -61,15 +61,22 @@ pub fn is_prompt_asked_for(command: &[String]) -> bool {
             if !tail.to_uppercase().contains("/C"))
 }
 
-/// Why a command did not simply finish.
+/// Why a command did not complete.
 enum Stop {
     /// The command failed. A batch file goes on.
     Failed(Error),
-    /// All batch files end, since this one cannot go on.
+    /// An error that ends all running batch files.
     Fatal(Error),
     /// Ctrl+C.
     Break,
     Exit(Option<u8>),
+}
+
+impl Stop {
+    /// Sets the exit status of a failed command.
+    fn with_status(self, status: u8) -> Self {
+        if let Self::Failed(error) = self { Self::Failed(error.with_status(status)) } else { self }
+    }
 }
 
 impl From<Error> for Stop {
@@ -78,9 +85,9 @@ impl From<Error> for Stop {
     }
 }
 
-type Done<T = ()> = Result<T, Stop>;
+type ShellResult<T = ()> = Result<T, Stop>;
 
-fn fail<T>(message: impl Into<String>) -> Done<T> {
+fn fail<T>(message: impl Into<String>) -> ShellResult<T> {
     Err(Error::new(message).into())
 }
 
@@ -90,22 +97,22 @@ struct Shell {
     error_level: u8,
     /// The status of a command that has failed since the last program ended.
     failure: Option<u8>,
-    /// From then on only programs set the error level, as batch files that were written for DOS expect.
+    /// Once a binary has run, only programs set the error level, as batch files written for DOS expect.
     has_run_binary: bool,
     /// Whether a binary has run since the last prompt.
-    is_screen_in_doubt: bool,
+    needs_screen_restore: bool,
     echoes: bool,
     /// The batch files that are running. Each has called the next.
     batches: Vec<Batch>,
     input: Input,
     output: Output,
-    /// While CTTY has another device for the console.
+    /// The redirections made by CTTY.
     console_handles: Vec<Redirection>,
     /// Whether the last byte of redirected input was a carriage return.
     follows_return: bool,
     history: Vec<String>,
     typed_ahead: VecDeque<TypedAhead>,
-    /// Counted from the last command that was typed.
+    /// Counted since the last command that was typed.
     steps: usize,
     jumps: usize,
 }
@@ -117,7 +124,7 @@ async fn main(pc: Pc, arguments: Vec<String>, may_prompt: bool) -> Outcome {
         error_level: 0,
         failure: None,
         has_run_binary: false,
-        is_screen_in_doubt: false,
+        needs_screen_restore: false,
         echoes: true,
         batches: Vec::new(),
         input: Input::Inherited,
@@ -129,11 +136,11 @@ async fn main(pc: Pc, arguments: Vec<String>, may_prompt: bool) -> Outcome {
         steps: 0,
         jumps: 0,
     };
-    let done = match &arguments[..] {
+    let result = match &arguments[..] {
         [first, tail] if first == FROM_BINARY => return Ok(shell.serve_binary(tail).await),
         words => shell.inner_shell(Invocation::of_words(words)).await,
     };
-    match done {
+    match result {
         Ok(()) => Ok(shell.error_level),
         Err(Stop::Failed(error) | Stop::Fatal(error)) => Err(error),
         Err(Stop::Break | Stop::Exit(_)) => Ok(BROKEN_OFF),
@@ -141,58 +148,63 @@ async fn main(pc: Pc, arguments: Vec<String>, may_prompt: bool) -> Outcome {
 }
 
 impl Shell {
-    /// COMMAND.COM ends with status 0 whatever its commands did, and leaves the folder where they took it.
+    /// Runs the shell for a binary. Like COMMAND.COM, it exits with 0 and does not restore the folder.
     async fn serve_binary(&mut self, tail: &str) -> u8 {
-        (self.has_run_binary, self.is_screen_in_doubt) = (true, true);
+        self.has_run_binary = true;
+        self.needs_screen_restore = true;
         match self.session(Invocation::Switches(tail.into())).await {
             Err(Stop::Exit(Some(status))) => return status,
-            Err(Stop::Failed(error) | Stop::Fatal(error)) => self.complain(&error).await,
+            Err(Stop::Failed(error) | Stop::Fatal(error)) => self.report_error(&error).await,
             _ => {}
         }
         0
     }
 
-    /// It leaves the current folder as it found it, and its exit status as the error level.
-    async fn inner_shell(&mut self, invocation: Invocation) -> Done {
+    /// Runs a nested shell. Restores the current folder, and sets the error level to the shell's exit status.
+    async fn inner_shell(&mut self, invocation: Invocation) -> ShellResult {
         let folder = self.pc.drive().current_folder();
-        let done = self.session(invocation).await;
+        let result = self.session(invocation).await;
         self.pc.drive().enter(&folder).ok();
-        let status = match done {
+        let status = match result {
             Ok(()) => None,
             Err(Stop::Exit(status)) => status,
-            Err(_) => return done,
+            Err(_) => return result,
         };
         self.set_error_level(status.or(self.failure).unwrap_or(self.error_level));
         Ok(())
     }
 
-    /// One shell, from start to EXIT. Its variables end with it.
-    async fn session(&mut self, invocation: Invocation) -> Done {
+    /// Runs one shell until EXIT, then restores the environment.
+    async fn session(&mut self, invocation: Invocation) -> ShellResult {
         let variables = self.pc.system().environment.clone();
-        let outer =
-            (take(&mut self.batches), replace(&mut self.echoes, true), take(&mut self.console_handles));
+        let batches = take(&mut self.batches);
+        let echoes = replace(&mut self.echoes, true);
+        let console_handles = take(&mut self.console_handles);
         self.set_error_level(0);
-        let done = self.nested(async |shell| shell.obey_invocation(invocation).await).await;
-        (self.batches, self.echoes, self.console_handles) = outer;
+        let result = self.nested(async |shell| shell.run_invocation(invocation).await).await;
+        self.batches = batches;
+        self.echoes = echoes;
+        self.console_handles = console_handles;
         self.pc.system().environment = variables;
-        done
+        result
     }
 
-    /// The prompt. In a batch job it shows nothing of its own. It ends with its input.
-    async fn converse(&mut self, mut first_line: Option<String>, is_permanent: bool) -> Done {
+    /// Reads and runs commands until the input ends. In a batch job no prompt is shown.
+    async fn run_prompt(&mut self, mut first_line: Option<String>, is_permanent: bool) -> ShellResult {
         if !self.may_prompt {
             return fail("There is no DOS prompt for callers");
         }
-        let is_watched = !self.pc.is_batch();
-        if is_watched && first_line.is_none() {
-            self.mend_screen();
+        let has_user = !self.pc.is_batch();
+        if has_user && first_line.is_none() {
+            self.restore_screen();
             let way_out = if is_permanent { "" } else { ", and EXIT leaves" };
-            self.say(&format!("b800 DOS prompt. HELP lists the commands{way_out}.\n")).await?;
+            self.print(&format!("b800 DOS prompt. HELP lists the commands{way_out}.\n")).await?;
         }
         loop {
             let line = if first_line.is_some() { first_line.take() } else { self.read_command().await? };
-            (self.steps, self.jumps) = (0, 0);
-            let done = match line {
+            self.steps = 0;
+            self.jumps = 0;
+            let result = match line {
                 Some(line) => self.run_typed(&line).await,
                 // After CTTY NUL, DOS would wait for ever.
                 None if !self.console_handles.is_empty() => {
@@ -201,31 +213,32 @@ impl Shell {
                 }
                 None => return Ok(()),
             };
-            match done {
+            match result {
                 Ok(()) => {}
-                Err(Stop::Failed(error) | Stop::Fatal(error)) => self.complain(&error).await,
+                Err(Stop::Failed(error) | Stop::Fatal(error)) => self.report_error(&error).await,
                 Err(Stop::Break) => self.set_error_level(BROKEN_OFF),
                 Err(Stop::Exit(_)) if is_permanent => {}
-                // A person who leaves has seen every error already.
-                Err(Stop::Exit(status)) => return Err(Stop::Exit(status.or(is_watched.then_some(0)))),
+                // An interactive user has already seen every error, so the default status is 0.
+                Err(Stop::Exit(status)) => return Err(Stop::Exit(status.or(has_user.then_some(0)))),
             }
         }
     }
 
     fn set_error_level(&mut self, status: u8) {
-        (self.error_level, self.failure) = (status, None);
+        self.error_level = status;
+        self.failure = None;
     }
 
-    async fn nested(&mut self, work: impl AsyncFnOnce(&mut Self) -> Done) -> Done {
+    async fn nested(&mut self, work: impl AsyncFnOnce(&mut Self) -> ShellResult) -> ShellResult {
         let depth = self.pc.variable(DEPTH_VARIABLE).and_then(|depth| depth.parse().ok()).unwrap_or(0);
-        if depth >= DEEPEST {
-            return Err(self.fatal(format!("batch files and shells are nested more than {DEEPEST} deep")));
+        if depth >= MAX_DEPTH {
+            return Err(self.fatal(format!("batch files and shells are nested more than {MAX_DEPTH} deep")));
         }
         let set_depth =
             |pc: &Pc, depth: usize| pc.system().environment.insert(DEPTH_VARIABLE.into(), depth.to_string());
         set_depth(&self.pc, depth + 1);
-        let done = Box::pin(work(self)).await;
+        let result = Box::pin(work(self)).await;
         set_depth(&self.pc, depth);
-        done
+        result
     }
 }

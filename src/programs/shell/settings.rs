@@ -1,16 +1,15 @@
 //! The commands that show and set variables, the prompt and the clock.
 
-use super::{Done, Shell, fail};
+use super::{Shell, ShellResult, fail};
 use crate::bios::DateTime;
 
 pub const VERSION: &str = concat!("b800 ", env!("CARGO_PKG_VERSION"));
-const MOST_VARIABLES: usize = 1_000;
-const USUAL_PROMPT: &str = "$P$G";
-/// From the weekday of 1 January 1980, where the clock counts from.
-const WEEKDAYS: [&str; 7] = ["Tue", "Wed", "Thu", "Fri", "Sat", "Sun", "Mon"];
+const MAX_VARIABLES: usize = 1_000;
+const DEFAULT_PROMPT: &str = "$P$G";
+const WEEKDAYS: [&str; 7] = ["Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"];
 
 fn date_text(date: DateTime) -> String {
-    let weekday = WEEKDAYS[usize::from(date.days()) % WEEKDAYS.len()];
+    let weekday = WEEKDAYS[usize::from(date.weekday())];
     format!("{weekday} {:02}-{:02}-{}", date.month, date.day, date.year)
 }
 
@@ -50,7 +49,7 @@ fn parse_time(text: &str) -> Option<DateTime> {
 
 impl Shell {
     pub(super) fn prompt(&self) -> String {
-        let pattern = self.pc.variable("PROMPT").unwrap_or(USUAL_PROMPT.into());
+        let pattern = self.pc.variable("PROMPT").unwrap_or(DEFAULT_PROMPT.into());
         let (mut glyphs, mut prompt) = (pattern.chars().peekable(), String::new());
         while let Some(glyph) = glyphs.next() {
             let Some(code) = glyphs.next_if(|_| glyph == '$') else {
@@ -63,7 +62,7 @@ impl Shell {
                 'D' => prompt += &date_text(self.pc.date()),
                 'T' => {
                     prompt += &time_text(self.pc.date());
-                    // DOS shows hundredths too, and such a prompt counts on them to rub out.
+                    // DOS also shows hundredths, and a prompt with $H here expects to erase them.
                     if glyphs.clone().take(2).collect::<String>().eq_ignore_ascii_case("$H") {
                         prompt += &format!(".{:02}", self.pc.board().bios().hundredths() % 100);
                     }
@@ -84,41 +83,42 @@ impl Shell {
         prompt
     }
 
-    pub(super) async fn set(&mut self, rest: &str) -> Done {
+    pub(super) async fn set(&mut self, rest: &str) -> ShellResult {
         if let Some((name, value)) = rest.split_once('=') {
             return self.assign(name.trim(), value);
         }
         let start = rest.trim().to_uppercase();
         let variables = self.pc.system().environment.clone();
         let shown = variables.iter().filter(|(name, _)| name.starts_with(&start) && !name.starts_with('='));
-        self.say(&shown.map(|(name, value)| format!("{name}={value}\n")).collect::<String>()).await
+        self.print(&shown.map(|(name, value)| format!("{name}={value}\n")).collect::<String>()).await
     }
 
     /// An empty value removes the variable.
-    pub(super) fn assign(&self, name: &str, value: &str) -> Done {
+    pub(super) fn assign(&self, name: &str, value: &str) -> ShellResult {
         let (name, variables) = (name.to_uppercase(), &mut self.pc.system().environment);
         if name.is_empty() {
             return fail("expected SET NAME=VALUE");
         } else if value.is_empty() {
             variables.remove(&name);
-        } else if variables.len() < MOST_VARIABLES || variables.contains_key(&name) {
+        } else if variables.len() < MAX_VARIABLES || variables.contains_key(&name) {
             variables.insert(name, value.into());
         } else {
-            return fail(format!("more than the limit of {MOST_VARIABLES} variables"));
+            return fail(format!("more than the limit of {MAX_VARIABLES} variables"));
         }
         Ok(())
     }
 
-    pub(super) async fn path(&mut self, rest: &str) -> Done {
+    pub(super) async fn path(&mut self, rest: &str) -> ShellResult {
         if !rest.trim().is_empty() {
             return self.assign("PATH", rest.trim().trim_start_matches(['=', ';', ' ']));
         }
-        self.say(&self.pc.variable("PATH").map_or("No Path\n".into(), |path| format!("PATH={path}\n"))).await
+        self.print(&self.pc.variable("PATH").map_or("No Path\n".into(), |path| format!("PATH={path}\n")))
+            .await
     }
 
-    pub(super) async fn date(&mut self, text: &str) -> Done {
+    pub(super) async fn date(&mut self, text: &str) -> ShellResult {
         if text.is_empty() {
-            return self.say(&format!("Current date is {}\n", date_text(self.pc.date()))).await;
+            return self.print(&format!("Current date is {}\n", date_text(self.pc.date()))).await;
         }
         let Some(date) = parse_date(text) else {
             return fail("Invalid date; expected MM-DD-YYYY, from 1980 to 2099");
@@ -127,9 +127,9 @@ impl Shell {
         Ok(())
     }
 
-    pub(super) async fn time(&mut self, text: &str) -> Done {
+    pub(super) async fn time(&mut self, text: &str) -> ShellResult {
         if text.is_empty() {
-            return self.say(&format!("Current time is {}\n", time_text(self.pc.date()))).await;
+            return self.print(&format!("Current time is {}\n", time_text(self.pc.date()))).await;
         }
         let Some(time) = parse_time(text) else {
             return fail("Invalid time; expected HH:MM:SS, from 0:00 to 23:59");

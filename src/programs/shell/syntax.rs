@@ -3,7 +3,7 @@
 use crate::Error;
 
 /// In bytes, before and after `%` signs are replaced.
-pub const LONGEST_LINE: usize = 4_096;
+pub const MAX_LINE: usize = 4_096;
 
 /// Commands joined by `|`, with the files that `<` and `>` name.
 #[derive(Debug, Default, PartialEq)]
@@ -26,12 +26,15 @@ impl Pipeline {
                 pipeline.commands.push(std::mem::take(&mut command));
                 continue;
             }
-            let file;
-            (file, rest) = split_word(rest, |glyph| glyph.is_whitespace() || "<>|".contains(glyph));
+            let (file, after) = split_word(rest, |glyph| glyph.is_whitespace() || "<>|".contains(glyph));
+            rest = after;
             match sign {
                 _ if file.is_empty() => return Err(Error::new(format!("expected a file after {sign}"))),
                 "<" => pipeline.input = Some(unquoted(file)),
-                _ => (pipeline.output, pipeline.appends) = (Some(unquoted(file)), sign == ">>"),
+                _ => {
+                    pipeline.output = Some(unquoted(file));
+                    pipeline.appends = sign == ">>";
+                }
             }
         }
         pipeline.commands.push(command + rest);
@@ -51,14 +54,13 @@ pub fn expand(
     variable: impl Fn(&str) -> Option<String>,
 ) -> Result<String, Error> {
     let (mut expanded, mut rest) = (String::new(), line);
-    while let Some((before, after)) = rest.split_once('%').filter(|_| expanded.len() <= LONGEST_LINE) {
+    while let Some((before, after)) = rest.split_once('%').filter(|_| expanded.len() <= MAX_LINE) {
         let named = || {
             let (name, after) = after.split_once('%')?;
             let vanishes = arguments.is_some() && !name.contains(char::is_whitespace);
             Some((variable(name).or_else(|| vanishes.then(String::new))?, after))
         };
-        let value;
-        (value, rest) = match (arguments, after.as_bytes().first()) {
+        let (value, after) = match (arguments, after.as_bytes().first()) {
             (Some(_), Some(b'%')) => ("%".into(), &after[1..]),
             (Some(arguments), Some(digit @ b'0'..=b'9')) => {
                 (arguments.get(usize::from(digit - b'0')).cloned().unwrap_or_default(), &after[1..])
@@ -66,6 +68,7 @@ pub fn expand(
             _ => named().unwrap_or(("%".into(), after)),
         };
         expanded.extend([before, &value]);
+        rest = after;
     }
     expanded += rest;
     check_length(&expanded).map(|()| expanded)
@@ -73,22 +76,31 @@ pub fn expand(
 
 pub fn check_length(line: &str) -> Result<(), Error> {
     match line.len() {
-        ..=LONGEST_LINE => Ok(()),
-        _ => Err(Error::new(format!("the line is longer than the limit of {LONGEST_LINE} characters"))),
+        ..=MAX_LINE => Ok(()),
+        _ => Err(Error::new(format!("the line is longer than the limit of {MAX_LINE} characters"))),
+    }
+}
+
+/// A pattern that matches what `is_wanted` does, but only outside quotes.
+fn unquoted_only(is_wanted: impl Fn(char) -> bool) -> impl FnMut(char) -> bool {
+    let mut is_quoted = false;
+    move |glyph| {
+        is_quoted ^= glyph == '"';
+        !is_quoted && is_wanted(glyph)
     }
 }
 
 pub fn find_unquoted(text: &str, is_wanted: impl Fn(char) -> bool) -> Option<usize> {
-    let mut is_quoted = false;
-    text.find(|glyph| {
-        is_quoted ^= glyph == '"';
-        !is_quoted && is_wanted(glyph)
-    })
+    text.find(unquoted_only(is_wanted))
 }
 
 fn split_word(text: &str, is_end: impl Fn(char) -> bool) -> (&str, &str) {
     let text = text.trim_start();
     text.split_at(find_unquoted(text, is_end).unwrap_or(text.len()))
+}
+
+fn split_all(text: &str, is_separator: fn(char) -> bool) -> Vec<String> {
+    text.split(unquoted_only(is_separator)).filter(|word| !word.is_empty()).map(String::from).collect()
 }
 
 /// The first word, with any quotes that it has, and all that follows it.
@@ -97,16 +109,11 @@ pub fn first_word(text: &str) -> (&str, &str) {
 }
 
 /// Every word, with any quotes that it has.
-pub fn raw_words(mut text: &str) -> Vec<String> {
-    let next = || {
-        let word;
-        (word, text) = first_word(text);
-        (!word.is_empty()).then(|| word.into())
-    };
-    std::iter::from_fn(next).collect()
+pub fn raw_words(text: &str) -> Vec<String> {
+    split_all(text, char::is_whitespace)
 }
 
-/// What parts the arguments of a batch file, and most other words in DOS.
+/// The characters that separate the arguments of a batch file, and most other words in DOS.
 pub fn is_delimiter(glyph: char) -> bool {
     glyph.is_whitespace() || ",;=".contains(glyph)
 }
@@ -117,26 +124,14 @@ pub fn first_parameter(text: &str) -> (&str, &str) {
 }
 
 /// The words between delimiters, with any quotes that they have.
-pub fn parameters(mut text: &str) -> Vec<String> {
-    let mut parameters = Vec::new();
-    while let (word, rest) = first_parameter(text)
-        && !word.is_empty()
-    {
-        parameters.push(word.into());
-        text = rest;
-    }
-    parameters
+pub fn parameters(text: &str) -> Vec<String> {
+    split_all(text, is_delimiter)
 }
 
 /// `A+B` as `A`, `+` and `B`.
-pub fn around_plus_signs(mut word: &str) -> Vec<String> {
-    let mut pieces = Vec::new();
-    while let Some(at) = find_unquoted(word, |glyph| glyph == '+') {
-        pieces.extend([word[..at].into(), "+".into()]);
-        word = &word[at + 1..];
-    }
-    pieces.push(word.into());
-    pieces
+pub fn around_plus_signs(word: &str) -> Vec<String> {
+    let parts = word.split(unquoted_only(|glyph| glyph == '+'));
+    parts.flat_map(|part| ["+", part]).skip(1).map(String::from).collect()
 }
 
 pub fn words(text: &str) -> Vec<String> {
@@ -176,7 +171,8 @@ pub fn condition(text: &str) -> Result<(Test, bool, &str), Error> {
     let parse = || {
         let (mut wanted, mut text) = (true, text);
         while let Some((_, rest)) = keyword(text, "NOT") {
-            (wanted, text) = (!wanted, rest);
+            wanted = !wanted;
+            text = rest;
         }
         let (test, command) = if let Some((_, rest)) = keyword(text, "EXIST") {
             let (path, command) = first_word(rest);

@@ -41,7 +41,7 @@ fn commands_are_shown_until_the_echo_is_off() {
 }
 
 #[test]
-fn conditions_and_jumps_steer() {
+fn if_and_goto_control_the_flow() {
     let lines = "shell /c exit 3;;if errorlevel 4 echo 4;;if errorlevel 3 if not errorlevel 4 goto Three;;echo no;;\
         :three and a remark;;md d;;if exist d\\nul echo folder;;if not exist d\\*.* echo empty;;\
         if exist hof.ans if not exist hof.a?s echo built in;;if \"%1\"==\"\" echo none;;pause;;goto :eof;;echo no";
@@ -50,7 +50,7 @@ fn conditions_and_jumps_steer() {
 }
 
 #[test]
-fn only_call_comes_back() {
+fn only_call_returns_to_the_caller() {
     let disk = &mut Disk::with(&[("bin/sub.bat", "echo sub %1\nexit /b 5\necho no")]);
     let lines = "path c:\\none;\\BIN;;call sub 1;;echo %errorlevel%;;sub 2;;echo no";
     assert_eq!(run(disk, lines, ""), ("sub 1\n5\nsub 2\n".into(), 5));
@@ -190,7 +190,7 @@ fn copy_treats_ctrl_z_as_dos_does() {
 }
 
 #[test]
-fn commas_semicolons_and_equals_signs_part_arguments() {
+fn commas_semicolons_and_equals_signs_separate_arguments() {
     let lines = "echo [%1][%2][%3][%4][%5]";
     assert_eq!(run(&mut Disk::default(), lines, "a,b;c=d \"e,f\"").0, "[a][b][c][d][\"e,f\"]\n");
     let disk = &mut Disk::with(&[("u.bat", "echo %0 %1")]);
@@ -219,7 +219,7 @@ fn a_batch_file_sees_what_is_added_to_it() {
 }
 
 #[test]
-fn dir_sorts_chooses_and_descends() {
+fn dir_sorts_filters_and_recurses() {
     let disk = &mut Disk::with(&[("d/a.z", "22"), ("d/B.Y", "1"), ("d/c long.x", "333"), ("d/s/a.q", "")]);
     for (switches, expected) in [
         ("d /o:-n", "s|c long.x|B.Y|a.z"),
@@ -268,7 +268,7 @@ fn trees_are_copied_and_files_moved() {
 }
 
 #[test]
-fn the_later_commands_give_way_to_a_file() {
+fn a_file_overrides_the_commands_that_were_programs() {
     let disk = &mut Disk::with(&[("find.bat", "echo mine"), ("dir.bat", "echo mine too")]);
     assert_eq!(
         run(disk, "call find;;call dir /b f*;;call dir.bat;;mode.com com1:96,n,8", "").0,
@@ -277,7 +277,7 @@ fn the_later_commands_give_way_to_a_file() {
 }
 
 #[test]
-fn dos_tells_of_itself() {
+fn system_commands_report_their_settings() {
     let expected =
         "BREAK is off\nVERIFY is on\nActive code page: 437\n\nC:\\LONGFO~1\\X.Y\nC:\\COMMAND.COM\n";
     let lines =
@@ -314,7 +314,7 @@ fn random_batch_files_end_without_a_crash() {
     for _ in 0..600 {
         let mut piece = || format!("{}{}", random.pick(&pieces).unwrap(), [" ", " ", ""][random.below(3)]);
         let text: String = (0..60).map(|_| piece()).collect();
-        // The first line keeps a file that starts itself from going round for long.
+        // The first line stops a file that starts itself from looping.
         let text = format!("@if %seen%.==1. exit\n@set seen=1\n{}", text.replace(";;", "\n"));
         let run = Disk::with(&[("t.bat", &text)]).run("shell t.bat x", Fault::None);
         assert!(!run.output.contains('\x1b'), "{text}");

@@ -1,20 +1,20 @@
 //! MOVE and XCOPY, which were programs in DOS and so have an exit status.
 
-use super::arguments::{Arguments, Known};
+use super::arguments::{Arguments, SwitchSet};
 use super::files::check_new_name;
-use super::redirect::refusal;
+use super::redirect::dos_error;
 use super::settings::parse_date;
 use super::wildcard::{self, has_wildcards};
-use super::{Done, Shell, Stop, fail};
+use super::{Shell, ShellResult, fail};
 use crate::vfs::{Stamp, attribute, join, split};
 
-const XCOPY_SWITCHES: Known = Known { plain: "AEIMPQSVWY", with_value: "D" };
+const XCOPY_SWITCHES: SwitchSet = SwitchSet { plain: "AEIMPQSVWY", with_value: "D" };
 const NOTHING_TO_COPY: u8 = 1;
 const CANNOT_COPY: u8 = 4;
 
 impl Shell {
-    pub(super) async fn move_files(&mut self, rest: &str) -> Done<u8> {
-        let paths = self.arguments(rest, Known::plain("Y"))?.paths;
+    pub(super) async fn move_files(&mut self, rest: &str) -> ShellResult<u8> {
+        let paths = self.arguments(rest, SwitchSet::plain("Y"))?.paths;
         let Some((target, patterns @ [first, ..])) = paths.split_last() else {
             return fail("name a file and where it goes: MOVE FROM TO");
         };
@@ -25,7 +25,7 @@ impl Shell {
                 let to = drives.short_path(target)?;
                 drives.rename(&from, &to)
             });
-            renamed.map_err(|cause| refusal(first, cause))?;
+            renamed.map_err(|cause| dos_error(first, cause))?;
             return Ok(0);
         }
         let mut sources = Vec::new();
@@ -41,13 +41,13 @@ impl Shell {
             let from_root = self.pc.drive().full_path(&from)?;
             let to_root = self.pc.drive().full_path(&to)?;
             self.move_file(&from_root, &to_root)?;
-            self.say(&format!("{from_root} => {to_root} [OK]\n")).await?;
+            self.print(&format!("{from_root} => {to_root} [OK]\n")).await?;
         }
         Ok(0)
     }
 
     /// Both paths begin with their drive.
-    fn move_file(&mut self, from: &str, to: &str) -> Done {
+    fn move_file(&mut self, from: &str, to: &str) -> ShellResult {
         check_new_name(to)?;
         self.check_writable(to)?;
         if from != to && from[..1] == to[..1] {
@@ -57,18 +57,13 @@ impl Shell {
         Ok(self.pc.drive().remove(from)?)
     }
 
-    pub(super) async fn copy_tree(&mut self, rest: &str) -> Done<u8> {
-        match self.copy_tree_and_count(rest).await {
-            Ok(count) => {
-                self.say(&format!("{count:9} File(s) copied\n")).await?;
-                Ok(if count == 0 { NOTHING_TO_COPY } else { 0 })
-            }
-            Err(Stop::Failed(error)) => Err(error.with_status(CANNOT_COPY).into()),
-            Err(stop) => Err(stop),
-        }
+    pub(super) async fn copy_tree(&mut self, rest: &str) -> ShellResult<u8> {
+        let count = self.copy_tree_and_count(rest).await.map_err(|stop| stop.with_status(CANNOT_COPY))?;
+        self.print(&format!("{count:9} File(s) copied\n")).await?;
+        Ok(if count == 0 { NOTHING_TO_COPY } else { 0 })
     }
 
-    async fn copy_tree_and_count(&mut self, rest: &str) -> Done<usize> {
+    async fn copy_tree_and_count(&mut self, rest: &str) -> ShellResult<usize> {
         let arguments = self.arguments(rest, XCOPY_SWITCHES)?;
         let (source, target) = match &arguments.paths[..] {
             [source] => (source.as_str(), ""),
@@ -85,10 +80,8 @@ impl Shell {
             return Err(wildcard::not_found(source).into());
         }
         let is_one_file = !is_deep && !has_wildcards(pattern) && !arguments.has('I');
-        let (to, new_name) = match self.names_file(target, is_one_file).await? {
-            true => split(target),
-            false => (target, "*.*"),
-        };
+        let is_target_file = self.names_file(target, is_one_file).await?;
+        let (to, new_name) = if is_target_file { split(target) } else { (target, "*.*") };
         let folders = if is_deep { self.tree_apart_from(from, to)? } else { vec![String::new()] };
         if arguments.has('W') {
             self.pause().await?;
@@ -114,21 +107,21 @@ impl Shell {
     }
 
     /// Whether XCOPY's target is the name of a file, and not of a folder.
-    async fn names_file(&mut self, target: &str, is_one_file: bool) -> Done<bool> {
+    async fn names_file(&mut self, target: &str, is_one_file: bool) -> ShellResult<bool> {
         if has_wildcards(target) || self.is_file(target) {
             return Ok(true);
         }
         if !is_one_file || self.is_folder(target) || split(target).1.is_empty() {
             return Ok(false);
         }
-        if self.is_alone() {
+        if self.is_unattended() {
             return Ok(true);
         }
-        self.say(&format!("Is {target} a file or a folder (F = file, D = folder)? ")).await?;
+        self.print(&format!("Is {target} a file or a folder (F = file, D = folder)? ")).await?;
         Ok(self.choose(&['F', 'D'], false, None).await? == Some(0))
     }
 
-    fn tree_apart_from(&self, top: &str, target: &str) -> Done<Vec<String>> {
+    fn tree_apart_from(&self, top: &str, target: &str) -> ShellResult<Vec<String>> {
         let drive = &mut self.pc.drive();
         if join(&drive.full_path(target)?, "").starts_with(&join(&drive.full_path(top)?, "")) {
             return fail(format!("Cannot perform a cyclic copy - {target}"));
@@ -136,7 +129,7 @@ impl Shell {
         Ok(wildcard::tree(drive, top)?)
     }
 
-    fn make_path(&self, folder: &str) -> Done {
+    fn make_path(&self, folder: &str) -> ShellResult {
         let ends = folder.match_indices(['\\', '/']).map(|(at, _)| at + 1).chain([folder.len()]);
         for path in ends.map(|end| &folder[..end]) {
             if !self.is_folder(path) {
@@ -147,7 +140,12 @@ impl Shell {
         Ok(())
     }
 
-    async fn is_wanted(&mut self, file: &str, arguments: &Arguments, earliest: Option<Stamp>) -> Done<bool> {
+    async fn is_wanted(
+        &mut self,
+        file: &str,
+        arguments: &Arguments,
+        earliest: Option<Stamp>,
+    ) -> ShellResult<bool> {
         let details = self.pc.drive().details(file)?;
         let is_archived = details.attributes & attribute::ARCHIVE == 0;
         let is_too_old = earliest.is_some_and(|earliest| details.stamp < earliest);
@@ -157,14 +155,14 @@ impl Shell {
         Ok(!arguments.has('P') || self.confirms(&format!("{file} (Y/N)? ")).await?)
     }
 
-    async fn note_copied(&mut self, file: &str, arguments: &Arguments) -> Done {
+    async fn note_copied(&mut self, file: &str, arguments: &Arguments) -> ShellResult {
         if arguments.has('M') {
             let drive = &mut self.pc.drive();
             let attributes = drive.details(file)?.attributes & !attribute::ARCHIVE;
             let path = drive.dos().short_path(file);
             path.and_then(|path| drive.dos().set_attributes(&path, attributes))
-                .map_err(|cause| refusal(file, cause))?;
+                .map_err(|cause| dos_error(file, cause))?;
         }
-        if arguments.has('Q') { self.check_break().await } else { self.say(&format!("{file}\n")).await }
+        if arguments.has('Q') { self.check_break().await } else { self.print(&format!("{file}\n")).await }
     }
 }

@@ -1,9 +1,9 @@
 //! CHOICE, FIND and MODE, which were programs in DOS and so have an exit status.
 
-use super::arguments::Known;
+use super::arguments::SwitchSet;
 use super::keys::is_break;
 use super::syntax::{self, first_word};
-use super::{Done, Shell, Stop, fail, wildcard};
+use super::{Shell, ShellResult, fail, wildcard};
 use crate::bios::{Registers, vector};
 use crate::hardware::clock::Time;
 use crate::pc::Key;
@@ -28,8 +28,8 @@ struct Choice {
     keys: Vec<char>,
     text: String,
     hides_keys: bool,
-    minds_case: bool,
-    /// The key that is taken after so many seconds.
+    is_case_sensitive: bool,
+    /// The default key, and the timeout in seconds.
     default: Option<(char, u64)>,
 }
 
@@ -39,12 +39,12 @@ impl Choice {
         while let Some(slash) = syntax::find_unquoted(rest, |glyph| glyph == '/') {
             choice.text += &rest[..slash];
             let after = &rest[slash + 1..];
-            let switch;
-            (switch, rest) = after.split_at(after.find([' ', '\t', '/']).unwrap_or(after.len()));
+            let switch = after.split([' ', '\t', '/']).next().unwrap_or_default();
+            rest = &after[switch.len()..];
             choice.take_switch(switch).ok_or(format!("Invalid switch - /{switch}"))?;
         }
         choice.text = syntax::unquoted((choice.text + rest).trim_start());
-        if !choice.minds_case {
+        if !choice.is_case_sensitive {
             choice.keys = choice.keys.iter().map(char::to_ascii_uppercase).collect();
             choice.default = choice.default.map(|(key, seconds)| (key.to_ascii_uppercase(), seconds));
         }
@@ -59,7 +59,7 @@ impl Choice {
         let value = value.strip_prefix(':').unwrap_or(value);
         match (letter.to_uppercase().as_str(), value) {
             ("N", "") => self.hides_keys = true,
-            ("S", "") => self.minds_case = true,
+            ("S", "") => self.is_case_sensitive = true,
             ("C", _) if (1..CHOICE_FAILED.into()).contains(&value.len()) => {
                 self.keys = value.chars().collect()
             }
@@ -81,12 +81,13 @@ fn contains(line: &[u8], wanted: &[u8], ignores_case: bool) -> bool {
 }
 
 impl Shell {
-    pub(super) async fn choice(&mut self, rest: &str) -> Done<u8> {
+    pub(super) async fn choice(&mut self, rest: &str) -> ShellResult<u8> {
         let failure = |cause: String| Error::new(cause).with_status(CHOICE_FAILED);
         let choice = Choice::parse(rest).map_err(failure)?;
         let keys = Vec::from_iter(choice.keys.iter().map(char::to_string)).join(",");
-        self.say(&if choice.hides_keys { choice.text } else { format!("{}[{keys}]?", choice.text) }).await?;
-        let chosen = self.choose(&choice.keys, choice.minds_case, choice.default).await?;
+        self.print(&if choice.hides_keys { choice.text } else { format!("{}[{keys}]?", choice.text) })
+            .await?;
+        let chosen = self.choose(&choice.keys, choice.is_case_sensitive, choice.default).await?;
         Ok(chosen.ok_or_else(|| failure("CHOICE: the input has ended".into()))? as u8 + 1)
     }
 
@@ -94,22 +95,22 @@ impl Shell {
     pub(super) async fn choose(
         &mut self,
         keys: &[char],
-        minds_case: bool,
+        is_case_sensitive: bool,
         default: Option<(char, u64)>,
-    ) -> Done<Option<usize>> {
+    ) -> ShellResult<Option<usize>> {
         let deadline =
             default.map_or(Time::NEVER, |(_, seconds)| self.pc.now() + Time::from_millis(seconds * 1_000));
         self.steps = 0;
         loop {
             let glyph = match (self.key_before(deadline).await, default) {
-                (Some(key), _) if is_break(key) => return self.break_off().await,
+                (Some(key), _) if is_break(key) => return self.interrupt().await,
                 (Some(Key::Char(glyph)), _) | (None, Some((glyph, _))) => glyph,
                 (Some(_), _) => continue,
-                (None, None) => return self.say("\n").await.map(|()| None),
+                (None, None) => return self.print("\n").await.map(|()| None),
             };
-            let glyph = if minds_case { glyph } else { glyph.to_ascii_uppercase() };
+            let glyph = if is_case_sensitive { glyph } else { glyph.to_ascii_uppercase() };
             if let Some(index) = keys.iter().position(|&key| key == glyph) {
-                self.say(&format!("{glyph}\n")).await?;
+                self.print(&format!("{glyph}\n")).await?;
                 return Ok(Some(index));
             }
             if !self.is_output_redirected() {
@@ -118,22 +119,20 @@ impl Shell {
         }
     }
 
-    pub(super) async fn find(&mut self, rest: &str) -> Done<u8> {
-        match self.find_lines(rest).await {
-            Ok(count) => Ok(if count == 0 { NOT_FOUND } else { 0 }),
-            Err(Stop::Failed(error)) => Err(error.with_status(FIND_FAILED).into()),
-            Err(stop) => Err(stop),
-        }
+    pub(super) async fn find(&mut self, rest: &str) -> ShellResult<u8> {
+        let count = self.find_lines(rest).await.map_err(|stop| stop.with_status(FIND_FAILED))?;
+        Ok(if count == 0 { NOT_FOUND } else { 0 })
     }
 
-    async fn find_lines(&mut self, rest: &str) -> Done<usize> {
+    async fn find_lines(&mut self, rest: &str) -> ShellResult<usize> {
         let parts = rest.find('"').map(|quote| (&rest[..quote], first_word(&rest[quote..])));
         let parts = parts.and_then(|(before, (word, after))| {
             let (text, attached) = word[1..].rsplit_once('"')?;
             Some((text.replace("\"\"", "\""), format!("{before} {attached} {after}")))
         });
         let Some((wanted, others)) = parts else { return fail("put the text in quotes: FIND \"TEXT\" FILE") };
-        let (wanted, arguments) = (cp437::encode(&wanted), self.arguments(&others, Known::plain("CINV"))?);
+        let (wanted, arguments) =
+            (cp437::encode(&wanted), self.arguments(&others, SwitchSet::plain("CINV"))?);
         let mut files = Vec::new();
         for pattern in &arguments.paths {
             files.extend(wildcard::files(&mut self.pc.drive(), pattern)?.into_iter().map(Some));
@@ -146,7 +145,7 @@ impl Shell {
             };
             let heading = file.map(|path| format!("\n---------- {}", path.to_uppercase()));
             if let Some(heading) = heading {
-                self.say(&format!("{heading}{}", if arguments.has('C') { ": " } else { "\n" })).await?;
+                self.print(&format!("{heading}{}", if arguments.has('C') { ": " } else { "\n" })).await?;
             }
             let (text, mut count) = (console_bytes(before_end_of_file(&bytes)), 0);
             for (number, line) in (1..).zip(text.split_inclusive(|&byte| byte == b'\n')) {
@@ -161,22 +160,22 @@ impl Shell {
                 }
             }
             if arguments.has('C') {
-                self.say(&format!("{count}\n")).await?;
+                self.print(&format!("{count}\n")).await?;
             }
             total += count;
         }
         Ok(total)
     }
 
-    async fn read_standard_input(&mut self) -> Done<Vec<u8>> {
+    async fn read_standard_input(&mut self) -> ShellResult<Vec<u8>> {
         match self.take_input().await? {
             Some(bytes) => Ok(bytes),
             None => self.typed_file().await,
         }
     }
 
-    /// Sets the screen's size. What it is told of ports, the printer and the keyboard has no effect.
-    pub(super) async fn mode(&mut self, rest: &str) -> Done<u8> {
+    /// Sets the screen's size. Settings for ports, the printer and the keyboard are accepted and ignored.
+    pub(super) async fn mode(&mut self, rest: &str) -> ShellResult<u8> {
         let words = syntax::parameters(&rest.to_uppercase());
         let words = Vec::from_iter(words.iter().map(|word| word.trim_end_matches(':')));
         let after = |name: &str| words.iter().skip_while(|&&word| word != name).nth(1).copied();
@@ -185,7 +184,7 @@ impl Shell {
                 let lines = self.pc.board().bios().last_row().saturating_add(1);
                 let status =
                     format!("Status for device CON:\nColumns={}\nLines={lines}\n", self.screen_columns());
-                return self.say(&status).await.map(|()| 0);
+                return self.print(&status).await.map(|()| 0);
             }
             ["CON", ..] => (after("COLS"), after("LINES")),
             ["40" | "BW40" | "CO40", ..] => (Some("40"), words.get(1).copied()),
@@ -206,8 +205,7 @@ impl Shell {
 
     fn set_screen_size(&self, is_narrow: bool, lines: &str) {
         let call = |ax: u16, bx: u16| {
-            let mut registers = Registers::default();
-            (registers.ax, registers.bx) = (ax, bx);
+            let mut registers = Registers { ax, bx, ..Registers::default() };
             self.pc.board().bios().interrupt(vector::VIDEO, &mut registers);
         };
         self.pc.reset_screen();

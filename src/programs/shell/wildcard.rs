@@ -1,12 +1,12 @@
 //! Finding the files that a pattern names, and deriving new names from a pattern.
 
+use crate::Error;
 use crate::vfs::wildcard::{matches, stem_and_extension};
 use crate::vfs::{Details, Drives, Entry, Kind, attribute, join, split};
-use crate::{Error, cp437};
 
 /// Links can make a tree endless.
-const MOST_FOLDERS: usize = 65_536;
-const DEEPEST_FOLDER: usize = 32;
+const MAX_FOLDERS: usize = 65_536;
+const MAX_FOLDER_DEPTH: usize = 32;
 
 pub fn has_wildcards(path: &str) -> bool {
     split(path).1.contains(['*', '?'])
@@ -23,39 +23,39 @@ pub fn apply(pattern: &str, name: &str) -> String {
         };
         pattern.chars().map(replace).collect::<String>()
     };
-    match (stem_and_extension(pattern), stem_and_extension(name)) {
-        _ if !has_wildcards(pattern) => pattern.into(),
-        (new, old) => format!("{}.{}", part(new.0, old.0), part(new.1, old.1)).trim_end_matches('.').into(),
+    if !has_wildcards(pattern) {
+        return pattern.into();
     }
+    let (new, old) = (stem_and_extension(pattern), stem_and_extension(name));
+    format!("{}.{}", part(new.0, old.0), part(new.1, old.1)).trim_end_matches('.').into()
 }
 
-/// Where `source` goes if `target`, which may end in a pattern, names it.
+/// The new path of `source` for a `target` that may end in a pattern.
 pub fn renamed(target: &str, source: &str) -> String {
     let (folder, pattern) = split(target);
     format!("{folder}{}", apply(pattern, split(source).1))
 }
 
-/// Whether every name of DOS matches.
+/// Whether the pattern matches every 8.3 name.
 pub fn matches_all(pattern: &str) -> bool {
     let is_open = |part: &str, length| {
         part.chars().all(|glyph| "*?".contains(glyph)) && (part.contains('*') || part.len() >= length)
     };
-    let (stem, ending) = stem_and_extension(pattern);
-    is_open(stem, 8) && is_open(ending, 3)
+    let (stem, extension) = stem_and_extension(pattern);
+    is_open(stem, 8) && is_open(extension, 3)
 }
 
 /// The 8.3 name by which a binary knows the file.
 pub fn alias(drive: &mut Drives, path: &str) -> Option<String> {
-    let name = drive.dos().short_path(path).ok()?.names.pop()?;
-    Some(name.dotted().into_iter().map(cp437::to_char).collect())
+    Some(drive.dos().short_path(path).ok()?.names.pop()?.to_string())
 }
 
-/// A binary takes a host's dot files for hidden, but the shell does not.
+/// A host's dot files are hidden from binaries, but not from the shell.
 pub fn is_hidden(name: &str, details: Details) -> bool {
     details.attributes & (attribute::HIDDEN | attribute::SYSTEM) != 0 && !name.starts_with('.')
 }
 
-/// What `pattern` names in `folder`. One with a tilde is also held against the aliases of long names.
+/// The entries of `folder` that match. A pattern with a tilde is also tried on the 8.3 aliases.
 pub fn entries(drive: &mut Drives, folder: &str, pattern: &str) -> Result<Vec<Entry>, Error> {
     let mut entries = drive.list(folder)?;
     entries.retain(|entry| {
@@ -73,19 +73,17 @@ pub fn files(drive: &mut Drives, path: &str) -> Result<Vec<String>, Error> {
     if paths.is_empty() { Err(not_found(path)) } else { Ok(paths) }
 }
 
-/// A built-in or hidden file must be named in full: a job on a host folder does not mean it by `*.TXT`.
+/// Wildcards skip built-in and hidden files, which must be named in full.
 pub fn files_in(drive: &mut Drives, folder: &str, pattern: &str) -> Result<Vec<String>, Error> {
     if !has_wildcards(pattern) {
         // `NAME.` is how DOS says that there is no extension.
         for name in [pattern, pattern.trim_end_matches('.')] {
             let path = join(folder, name);
             if let Some(Kind::File { .. }) = drive.kind(&path)? {
-                let spelling = match drive.is_stored(&path)? {
-                    true => split(&drive.full_path(&path)?).1.to_owned(),
-                    // The built-in files have DOS's capitals.
-                    false => name.to_uppercase(),
-                };
-                return Ok(vec![join(folder, &spelling)]);
+                // Built-in files are shown in upper case.
+                let full_path =
+                    if drive.is_stored(&path)? { drive.full_path(&path)? } else { name.to_uppercase() };
+                return Ok(vec![join(folder, split(&full_path).1)]);
             }
         }
         return Ok(Vec::new());
@@ -107,11 +105,11 @@ fn is_visible(drive: &mut Drives, path: &str, name: &str) -> bool {
         && !drive.details(path).is_ok_and(|details| is_hidden(name, details))
 }
 
-/// The folders under `top`, as paths from there, each before those in it. The first is empty, for `top` itself.
+/// The folders under `top` as relative paths, parents first. The first is empty, for `top` itself.
 pub fn tree(drive: &mut Drives, top: &str) -> Result<Vec<String>, Error> {
     let (mut folders, mut waiting) = (Vec::new(), vec![String::new()]);
     while let Some(folder) = waiting.pop() {
-        if folders.len() >= MOST_FOLDERS || folder.matches('\\').count() >= DEEPEST_FOLDER {
+        if folders.len() >= MAX_FOLDERS || folder.matches('\\').count() >= MAX_FOLDER_DEPTH {
             return Err(Error::new(format!("{}: too many folders, or too deep", drive.full_path(top)?)));
         }
         for entry in drive.list(&join(top, &folder))?.iter().rev() {

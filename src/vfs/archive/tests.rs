@@ -9,7 +9,7 @@ use crate::vfs::{Drives, Layered};
 use std::io::{Cursor, Write};
 use zip::write::SimpleFileOptions;
 
-/// Where the header of a file in the zip's list has its unpacked size.
+/// The signature of a central directory header, and the offset of the unpacked size in it.
 const LIST_SIGNATURE: &[u8] = b"PK\x01\x02";
 const SIZE_OFFSET: usize = 24;
 
@@ -58,7 +58,7 @@ fn a_single_top_folder_is_the_root_and_files_keep_their_dates() {
 }
 
 #[test]
-fn changes_lie_over_the_zip() {
+fn changes_are_overlaid_on_the_zip() {
     let mut drive = drive_of(game()).unwrap();
     let (reader, writer) =
         (open(&mut drive, "SCORES", READING).unwrap(), open(&mut drive, "SCORES", PLAIN).unwrap());
@@ -77,8 +77,8 @@ fn changes_lie_over_the_zip() {
 #[test]
 fn a_name_that_leads_out_is_refused() {
     for name in ["../X", "A/../../X", "A\\..\\X", "/X", "\\X", "C:X", "C:\\X"] {
-        let refusal = drive_of(zip_of(&[("FINE", b""), (name, b"")])).err();
-        assert_eq!(refusal, Some(format!("the name {name:?} in it leads out of the zip file")));
+        let error = drive_of(zip_of(&[("FINE", b""), (name, b"")])).err();
+        assert_eq!(error, Some(format!("the name {name:?} leads out of the zip file")));
     }
     assert!(drive_of(zip_of(&[("A", b""), ("A/B", b"")])).is_err());
 }
@@ -87,7 +87,7 @@ fn a_name_that_leads_out_is_refused() {
 fn nothing_unpacks_without_bound() {
     let mut zip = zip_of(&["A", "B", "C", "D", "E"].map(|name| (name, &[0; 1_000][..])));
     declare_size(&mut zip, LARGEST_FILE as u32 + 1);
-    assert_eq!(drive_of(zip.clone()).err().unwrap(), "\"A\" in it unpacks to more than 64 MB");
+    assert_eq!(drive_of(zip.clone()).err().unwrap(), "\"A\" unpacks to more than 64 MB");
     declare_size(&mut zip, LARGEST_FILE as u32);
     assert_eq!(drive_of(zip.clone()).err().unwrap(), "it unpacks to more than 256 MB");
     declare_size(&mut zip, 10);
@@ -103,7 +103,7 @@ fn a_damaged_zip_is_refused_or_gives_the_true_bytes() {
         drive.list("").unwrap();
         for (name, expected) in [("GAME.EXE", &[7; 300][..]), ("LEVELS\\ONE.DAT", b"first")] {
             if let Ok(bytes) = contents(&mut drive, name) {
-                // With both its size and its checksum wiped out, a file is rightly empty.
+                // A file whose size and checksum have both been zeroed is a valid empty file.
                 assert!(bytes == expected || bytes.is_empty());
                 files_read += 1;
             }

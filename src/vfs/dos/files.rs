@@ -1,7 +1,7 @@
 //! A binary's open files, which are read and written in place.
 
-use super::open_files::{FileId, Opened};
-use super::{DosDrives, Place, built_in_file};
+use super::open_files::{FileHandle, FileId};
+use super::{DosDrives, Lookup, built_in_file};
 use crate::vfs::error::DosError;
 use crate::vfs::memory::Contents;
 use crate::vfs::volume::Volume;
@@ -11,7 +11,7 @@ use crate::vfs::{
 use std::io::ErrorKind;
 use std::ops::Range;
 
-const LARGEST_SIZE: u64 = u32::MAX as u64;
+const MAX_SIZE: u64 = u32::MAX as u64;
 
 fn range(start: u32, length: u64) -> Range<u64> {
     start.into()..u64::from(start) + length
@@ -19,14 +19,14 @@ fn range(start: u32, length: u64) -> Range<u64> {
 
 impl DosDrives<'_> {
     pub fn open(&mut self, path: &DosPath, mut mode: OpenMode) -> Result<FileId, DosError> {
-        self.drive.open_files.check_room()?;
-        let Place { location, entry } = self.place(path)?;
+        self.drive.open_files.check_capacity()?;
+        let Lookup { location, entry } = self.look_up(path)?;
         let Some(entry) = entry else { return self.open_built_in(path.drive, location, mode) };
         let is_read_only = entry.attributes & attribute::READ_ONLY != 0;
         if entry.is_folder() || (is_read_only && mode.writes()) {
             return Err(DosError::AccessDenied);
         }
-        // This is how programs that know nothing of SHARE can share a file.
+        // SHARE lets programs that use compatibility mode share a read-only file.
         if is_read_only && mode.sharing == Sharing::Compatible {
             mode.sharing = Sharing::DenyWrite;
         }
@@ -34,19 +34,20 @@ impl DosDrives<'_> {
         self.open_stored(path.drive, location, mode, Disposition::Existing, details)
     }
 
-    /// One that may be written to is first copied to the drive.
+    /// A built-in file that is opened for writing is first copied to the drive.
     fn open_built_in(&mut self, drive: u8, location: Location, mode: OpenMode) -> Result<FileId, DosError> {
         let bytes = built_in_file(drive, &location).ok_or(DosError::FileNotFound)?;
         let details = Details::plain(Kind::File { size: bytes.len() as u64 });
         if mode.writes() {
             let volume = self.volume(drive)?;
             volume.storage.write(&location, bytes)?;
-            volume.note_made(&location, details.stamp);
+            volume.note_created(&location, details.stamp);
             return self.open_stored(drive, location, mode, Disposition::Existing, details);
         }
         let file = Box::new(Contents::from(bytes.to_vec()));
         let stamp = details.stamp;
-        let opened = Opened { file, drive, location: None, mode, stamp, unarchived: None, locks: Vec::new() };
+        let opened =
+            FileHandle { file, drive, location: None, mode, stamp, unarchived: None, locks: Vec::new() };
         Ok(self.drive.open_files.add(opened))
     }
 
@@ -62,18 +63,11 @@ impl DosDrives<'_> {
         let file = self.volume(drive)?.storage.open(&location, mode, how)?;
         let unarchived = (attributes & attribute::ARCHIVE == 0).then_some(attributes);
         let location = Some(location);
-        Ok(self.drive.open_files.add(Opened {
-            file,
-            drive,
-            location,
-            mode,
-            stamp,
-            unarchived,
-            locks: Vec::new(),
-        }))
+        let opened = FileHandle { file, drive, location, mode, stamp, unarchived, locks: Vec::new() };
+        Ok(self.drive.open_files.add(opened))
     }
 
-    /// Makes a file, or empties the one that is there. Even one made read-only can be written until closed.
+    /// Creates or truncates a file. A file created as read-only can still be written until it is closed.
     pub fn create(
         &mut self,
         path: &DosPath,
@@ -82,8 +76,8 @@ impl DosDrives<'_> {
         must_be_new: bool,
         now: Stamp,
     ) -> Result<FileId, DosError> {
-        self.drive.open_files.check_room()?;
-        let Place { location, entry } = self.place_to_make(path)?;
+        self.drive.open_files.check_capacity()?;
+        let Lookup { location, entry } = self.look_up_new(path)?;
         if attributes & (attribute::DIRECTORY | attribute::VOLUME_LABEL) != 0 {
             return Err(DosError::AccessDenied);
         }
@@ -92,14 +86,14 @@ impl DosDrives<'_> {
             Some(old) if must_be_new && !old.is_folder() => return Err(DosError::FileExists),
             Some(old) if !may_replace(&old, attributes) => return Err(DosError::AccessDenied),
             Some(_) => Disposition::Truncate,
-            None if self.volume(path.drive)?.allowance.check_name().is_err() => {
+            None if self.volume(path.drive)?.quota.check_name().is_err() => {
                 return Err(DosError::CannotMake);
             }
             None => Disposition::New,
         };
         let details = Details { attributes, stamp: now };
         let id = match self.open_stored(path.drive, location.clone(), mode, how, details) {
-            // Another process has made it in this very moment.
+            // Another process has created the file since it was looked up.
             Err(DosError::FileExists) if !must_be_new => {
                 self.open_stored(path.drive, location.clone(), mode, Disposition::Truncate, details)?
             }
@@ -107,12 +101,12 @@ impl DosDrives<'_> {
         };
         let volume = self.volume(path.drive)?;
         match entry {
-            Some(old) => volume.allowance.note_size(old.size.into(), 0),
-            None => volume.allowance.note_new_name(),
+            Some(old) => volume.quota.note_size(old.size.into(), 0),
+            None => volume.quota.note_new_name(),
         }
-        volume.note_made(&location, now);
+        volume.note_created(&location, now);
         if attributes != entry.map_or(attribute::ARCHIVE, |old| old.attributes) {
-            // The file is made and open, even on a host that cannot mark it.
+            // The file is open by now, so a host that cannot set attributes is not an error.
             volume.storage.set_attributes(&location, attributes).ok();
         }
         Ok(id)
@@ -139,7 +133,7 @@ impl DosDrives<'_> {
         self.drive.open_files.check_not_locked(id, &range(position, bytes.len() as u64))?;
         let (opened, volume) = self.writable(id)?;
         let (position, size) = (u64::from(position), opened.file.size()?);
-        let room = (size + volume.allowance.free_bytes()).min(LARGEST_SIZE).saturating_sub(position);
+        let room = (size + volume.quota.free_bytes()).min(MAX_SIZE).saturating_sub(position);
         let bytes = &bytes[..room.min(bytes.len() as u64) as usize];
         if bytes.is_empty() {
             return Ok(0);
@@ -148,25 +142,25 @@ impl DosDrives<'_> {
             Err(cause) if cause.kind() == ErrorKind::StorageFull => return Ok(0),
             written => written?,
         };
-        volume.allowance.note_size(size, size.max(position + written as u64));
+        volume.quota.note_size(size, size.max(position + written as u64));
         note_written(opened, volume, now);
         Ok(written)
     }
 
-    /// Cuts the file, or lengthens it with zeros.
+    /// Truncates the file, or extends it with zeros.
     pub fn set_size(&mut self, id: FileId, size: u32, now: Stamp) -> Result<(), DosError> {
         let (old, new) = (self.drive.open_files.get(id)?.file.size()?, u64::from(size));
         self.drive.open_files.check_not_locked(id, &(old.min(new)..old.max(new)))?;
         let (opened, volume) = self.writable(id)?;
-        volume.allowance.check_size(old, new)?;
+        volume.quota.check_size(old, new)?;
         opened.file.set_size(new)?;
-        volume.allowance.note_size(old, new);
+        volume.quota.note_size(old, new);
         note_written(opened, volume, now);
         Ok(())
     }
 
     pub fn size(&mut self, id: FileId) -> Result<u32, DosError> {
-        Ok(self.drive.open_files.get(id)?.file.size()?.min(LARGEST_SIZE) as u32)
+        Ok(self.drive.open_files.get(id)?.file.size()?.min(MAX_SIZE) as u32)
     }
 
     pub fn stamp(&mut self, id: FileId) -> Result<Stamp, DosError> {
@@ -174,10 +168,10 @@ impl DosDrives<'_> {
         Ok(opened.location.as_ref().and_then(|location| volume.written_at(location)).unwrap_or(opened.stamp))
     }
 
-    /// The date stays after the file is closed, unless it is written to again.
+    /// The date persists after the file is closed, unless the file is written again.
     pub fn set_stamp(&mut self, id: FileId, stamp: Stamp) -> Result<(), DosError> {
         let (opened, volume) = self.opened(id)?;
-        // A host may refuse, as for another user's file. The run still sees the date.
+        // The host may refuse, as for another user's file. This run sees the new date anyway.
         opened.file.set_stamp(stamp).ok();
         note_stamp(opened, volume, stamp);
         Ok(())
@@ -201,32 +195,32 @@ impl DosDrives<'_> {
         self.drive.open_files.close(id)
     }
 
-    fn opened(&mut self, id: FileId) -> Result<(&mut Opened, &mut Volume), DosError> {
+    fn opened(&mut self, id: FileId) -> Result<(&mut FileHandle, &mut Volume), DosError> {
         let opened = self.drive.open_files.get(id)?;
         let volume = self.drive.volumes.get_mut(&opened.drive).ok_or(DosError::InvalidDrive)?;
         Ok((opened, volume))
     }
 
-    fn writable(&mut self, id: FileId) -> Result<(&mut Opened, &mut Volume), DosError> {
+    fn writable(&mut self, id: FileId) -> Result<(&mut FileHandle, &mut Volume), DosError> {
         let (opened, volume) = self.opened(id)?;
         if opened.mode.writes() { Ok((opened, volume)) } else { Err(DosError::AccessDenied) }
     }
 }
 
-/// A hidden or system file gives way only to another such.
+/// A hidden or system file can only be replaced by a file that has the same attribute.
 fn may_replace(old: &DirEntry, attributes: u8) -> bool {
     let unmatched = (attribute::HIDDEN | attribute::SYSTEM) & !attributes;
     old.attributes & (attribute::READ_ONLY | attribute::DIRECTORY | unmatched) == 0
 }
 
-fn note_written(opened: &mut Opened, volume: &mut Volume, now: Stamp) {
+fn note_written(opened: &mut FileHandle, volume: &mut Volume, now: Stamp) {
     if let (Some(attributes), Some(location)) = (opened.unarchived.take(), &opened.location) {
         volume.storage.set_attributes(location, attributes | attribute::ARCHIVE).ok();
     }
     note_stamp(opened, volume, now);
 }
 
-fn note_stamp(opened: &mut Opened, volume: &mut Volume, stamp: Stamp) {
+fn note_stamp(opened: &mut FileHandle, volume: &mut Volume, stamp: Stamp) {
     opened.stamp = stamp;
     if let Some(location) = &opened.location {
         volume.note_stamp(location, stamp);

@@ -1,35 +1,26 @@
-//! A binary's changes to folders: making, entering and removing them, and the names and attributes in them.
+//! The DOS calls that create, enter and remove folders, and that delete, rename and set attributes.
 
 use super::DosDrives;
 use crate::vfs::error::DosError;
 use crate::vfs::{DosPath, Location, OpenMode, Stamp, attribute};
 
-/// DOS keeps a drive's current folder in 67 bytes, with the letter and a final zero.
-const LONGEST_FOLDER_PATH: usize = 66;
-
 impl DosDrives<'_> {
     /// Changes the current folder of the path's drive, but not the current drive.
     pub fn change_folder(&mut self, path: &DosPath) -> Result<(), DosError> {
-        if path.text().len() > LONGEST_FOLDER_PATH {
-            return Err(DosError::PathNotFound);
-        }
         let folder = self.folder(path.drive, &path.names)?;
         self.volume(path.drive)?.current = folder.parts;
         Ok(())
     }
 
     pub fn make_folder(&mut self, path: &DosPath, now: Stamp) -> Result<(), DosError> {
-        if path.text().len() > LONGEST_FOLDER_PATH {
-            return Err(DosError::PathNotFound);
-        }
-        let place = self.place_to_make(path)?;
+        let lookup = self.look_up_new(path)?;
         let volume = self.volume(path.drive)?;
-        if place.entry.is_some() || volume.allowance.check_name().is_err() {
+        if lookup.entry.is_some() || volume.quota.check_name().is_err() {
             return Err(DosError::AccessDenied);
         }
-        volume.storage.make_folder(&place.location).map_err(|_| DosError::AccessDenied)?;
-        volume.allowance.note_new_name();
-        volume.note_made(&place.location, now);
+        volume.storage.make_folder(&lookup.location).map_err(|_| DosError::AccessDenied)?;
+        volume.quota.note_new_name();
+        volume.note_created(&lookup.location, now);
         Ok(())
     }
 
@@ -42,7 +33,7 @@ impl DosDrives<'_> {
         if folder.parts.is_empty() || volume.storage.remove(&folder).is_err() {
             return Err(DosError::AccessDenied);
         }
-        volume.allowance.note_removed_name();
+        volume.quota.note_removed_name();
         volume.note_removed(&folder);
         Ok(())
     }
@@ -56,11 +47,11 @@ impl DosDrives<'_> {
         self.volume(path.drive)?.storage.remove(&file)?;
         let is_still_open = self.drive.open_files.note_removed(path.drive, &file);
         let volume = self.volume(path.drive)?;
-        // A file that is still open still takes up its room.
+        // A deleted file counts against the quota for as long as it is open.
         if !is_still_open {
-            volume.allowance.note_size(entry.size.into(), 0);
+            volume.quota.note_size(entry.size.into(), 0);
         }
-        volume.allowance.note_removed_name();
+        volume.quota.note_removed_name();
         volume.note_removed(&file);
         Ok(())
     }
@@ -71,7 +62,7 @@ impl DosDrives<'_> {
             return Err(DosError::NotSameDevice);
         }
         let (source, entry) = self.stored(from)?;
-        let target = self.place_to_make(to)?;
+        let target = self.look_up_new(to)?;
         if target.entry.is_some() || (entry.is_folder() && source.parent() != target.location.parent()) {
             return Err(DosError::AccessDenied);
         }

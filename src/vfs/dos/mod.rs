@@ -7,26 +7,26 @@ mod open_files;
 mod tests;
 
 pub use open_files::FileId;
-pub(super) use open_files::{OpenFiles, Opened};
+pub(super) use open_files::{FileHandle, OpenFiles};
 
-use super::allowance::DRIVE_SIZE;
 use super::entry::{DirEntry, Stamp, attribute};
 use super::name::{DosPath, ShortName};
+use super::quota::DRIVE_SIZE;
 use super::storage::{Kind, Location};
 use super::volume::Volume;
 use super::{DRIVE_C, Drives, rom};
 use crate::vfs::error::DosError;
 use std::rc::Rc;
 
-/// Lent by [`Drives::dos`].
+/// Returned by [`Drives::dos`].
 pub struct DosDrives<'a> {
     pub(super) drive: &'a mut Drives,
 }
 
-/// A name in a folder that exists.
-struct Place {
+/// The result of looking up a name in an existing folder.
+struct Lookup {
     location: Location,
-    /// What the drive has there. A built-in file does not count.
+    /// The stored entry of that name. Built-in files are ignored.
     entry: Option<DirEntry>,
 }
 
@@ -53,20 +53,20 @@ impl DosDrives<'_> {
 
     /// Free and total bytes.
     pub fn space(&mut self, drive: u8) -> Result<(u64, u64), DosError> {
-        Ok((self.volume(drive)?.allowance.free_bytes(), DRIVE_SIZE))
+        Ok((self.volume(drive)?.quota.free_bytes(), DRIVE_SIZE))
     }
 
-    /// A string path, which may have long names. What does not exist yet must have a name that DOS allows.
+    /// Converts long names to short ones. A part that does not exist yet must be a valid DOS name.
     pub fn short_path(&mut self, path: &str) -> Result<DosPath, DosError> {
         let (drive, location) = self.drive.locate(path, false).map_err(|_| DosError::PathNotFound)?;
         let names = self.volume(drive)?.short_names(&location.parts).ok_or(DosError::FileNotFound)?;
         Ok(DosPath { drive, names })
     }
 
-    /// Always asks the storage, and finds built-in files too. A root is a folder with a blank name.
+    /// Bypasses the cache, and also finds built-in files. The root is a folder with a blank name.
     pub fn entry(&mut self, path: &DosPath) -> Result<DirEntry, DosError> {
-        let place = self.place(path)?;
-        place.entry.or_else(|| built_in_entry(path, &place.location)).ok_or(DosError::FileNotFound)
+        let lookup = self.look_up(path)?;
+        lookup.entry.or_else(|| built_in_entry(path, &lookup.location)).ok_or(DosError::FileNotFound)
     }
 
     /// Sorted by short name, and without the built-in files.
@@ -91,21 +91,21 @@ impl DosDrives<'_> {
         Ok(folder)
     }
 
-    fn place(&mut self, path: &DosPath) -> Result<Place, DosError> {
+    fn look_up(&mut self, path: &DosPath) -> Result<Lookup, DosError> {
         let Some((&name, parent)) = path.names.split_last() else {
             let name = ShortName::from_parts(b"", b"");
             let root = DirEntry { name, attributes: attribute::DIRECTORY, stamp: Stamp::default(), size: 0 };
-            return Ok(Place { location: self.folder(path.drive, &[])?, entry: Some(root) });
+            return Ok(Lookup { location: self.folder(path.drive, &[])?, entry: Some(root) });
         };
         let folder = self.folder(path.drive, parent)?;
         let volume = self.volume(path.drive)?;
         let location = volume.find_short(&folder, name)?.ok_or(DosError::FileNotFound)?;
-        Ok(Place { entry: volume.entry(&location, name)?, location })
+        Ok(Lookup { entry: volume.entry(&location, name)?, location })
     }
 
-    /// What is there to be changed, which a root and a built-in file are not.
+    /// Looks up an entry that may be modified. The root and built-in files may not be.
     fn stored(&mut self, path: &DosPath) -> Result<(Location, DirEntry), DosError> {
-        let Place { location, entry } = self.place(path)?;
+        let Lookup { location, entry } = self.look_up(path)?;
         match entry {
             Some(entry) if !path.names.is_empty() => Ok((location, entry)),
             None if built_in_file(path.drive, &location).is_none() => Err(DosError::FileNotFound),
@@ -113,11 +113,11 @@ impl DosDrives<'_> {
         }
     }
 
-    /// The place of something new. DOS calls a name that it does not allow a bad path.
-    fn place_to_make(&mut self, path: &DosPath) -> Result<Place, DosError> {
-        match self.place(path) {
+    /// Looks up a name that is to be created. DOS reports an invalid name as "path not found".
+    fn look_up_new(&mut self, path: &DosPath) -> Result<Lookup, DosError> {
+        match self.look_up(path) {
             Err(DosError::FileNotFound) => Err(DosError::PathNotFound),
-            place => place,
+            lookup => lookup,
         }
     }
 }
@@ -128,10 +128,6 @@ fn built_in_file(drive: u8, location: &Location) -> Option<&'static [u8]> {
 
 fn built_in_entry(path: &DosPath, location: &Location) -> Option<DirEntry> {
     let size = built_in_file(path.drive, location)?.len() as u32;
-    Some(DirEntry {
-        name: *path.names.last()?,
-        attributes: attribute::ARCHIVE,
-        stamp: Stamp::default(),
-        size,
-    })
+    let name = *path.names.last()?;
+    Some(DirEntry { name, attributes: attribute::ARCHIVE, stamp: Stamp::default(), size })
 }

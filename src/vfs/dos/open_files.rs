@@ -8,27 +8,27 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-/// The most that FILES= could ask of DOS.
-pub const MOST_OPEN_FILES: usize = 255;
-pub const MOST_LOCKS: usize = 1_024;
+/// The largest value of FILES= in CONFIG.SYS.
+pub const MAX_OPEN_FILES: usize = 255;
+pub const MAX_LOCKS: usize = 1_024;
 
-/// One opening of a file. No number is used twice.
+/// Identifies an open file. Numbers are never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct FileId(u64);
 
-pub struct Opened {
+pub struct FileHandle {
     pub file: Box<dyn OpenFile>,
     pub drive: u8,
     /// `None` once it has been deleted.
     pub location: Option<Location>,
     pub mode: OpenMode,
     pub stamp: Stamp,
-    /// Its attributes, while they lack the archive bit that the first write sets.
+    /// The file's attributes, if they lack the archive bit. The first write sets that bit.
     pub unarchived: Option<u8>,
     pub locks: Vec<Range<u64>>,
 }
 
-impl Opened {
+impl FileHandle {
     fn is(&self, drive: u8, location: &Location) -> bool {
         self.drive == drive && self.location.as_ref() == Some(location)
     }
@@ -36,22 +36,22 @@ impl Opened {
 
 #[derive(Default)]
 pub struct OpenFiles {
-    pub files: BTreeMap<FileId, Opened>,
+    pub files: BTreeMap<FileId, FileHandle>,
     pub last_id: u64,
 }
 
 impl OpenFiles {
-    pub fn check_room(&self) -> Result<(), DosError> {
-        if self.files.len() < MOST_OPEN_FILES { Ok(()) } else { Err(DosError::TooManyOpenFiles) }
+    pub fn check_capacity(&self) -> Result<(), DosError> {
+        if self.files.len() < MAX_OPEN_FILES { Ok(()) } else { Err(DosError::TooManyOpenFiles) }
     }
 
-    pub fn add(&mut self, opened: Opened) -> FileId {
+    pub fn add(&mut self, opened: FileHandle) -> FileId {
         self.last_id += 1;
         self.files.insert(FileId(self.last_id), opened);
         FileId(self.last_id)
     }
 
-    pub fn get(&mut self, id: FileId) -> Result<&mut Opened, DosError> {
+    pub fn get(&mut self, id: FileId) -> Result<&mut FileHandle, DosError> {
         self.files.get_mut(&id).ok_or(DosError::InvalidHandle)
     }
 
@@ -60,11 +60,11 @@ impl OpenFiles {
     }
 
     pub fn check_sharing(&self, drive: u8, file: &Location, mode: OpenMode) -> Result<(), DosError> {
-        let objects = |other: &Opened| other.is(drive, file) && !other.mode.agrees_with(mode);
-        if self.files.values().any(objects) { Err(DosError::SharingViolation) } else { Ok(()) }
+        let conflicts = |other: &FileHandle| other.is(drive, file) && !other.mode.agrees_with(mode);
+        if self.files.values().any(conflicts) { Err(DosError::SharingViolation) } else { Ok(()) }
     }
 
-    /// Fails if another opening of the same file has locked any of `range`.
+    /// Fails if any of `range` is locked through another handle to the same file.
     pub fn check_not_locked(&self, id: FileId, range: &Range<u64>) -> Result<(), DosError> {
         let opened = self.files.get(&id).ok_or(DosError::InvalidHandle)?;
         let Some(location) = &opened.location else { return Ok(()) };
@@ -79,7 +79,7 @@ impl OpenFiles {
     /// SHARE refuses a lock that overlaps any other, even the caller's own.
     pub fn lock(&mut self, id: FileId, range: Range<u64>) -> Result<(), DosError> {
         self.check_not_locked(id, &range)?;
-        if self.files.values().map(|opened| opened.locks.len()).sum::<usize>() >= MOST_LOCKS {
+        if self.files.values().map(|opened| opened.locks.len()).sum::<usize>() >= MAX_LOCKS {
             return Err(DosError::SharingBufferFull);
         }
         let opened = self.get(id)?;
@@ -94,8 +94,8 @@ impl OpenFiles {
     /// The range must be exactly one that was locked.
     pub fn unlock(&mut self, id: FileId, range: Range<u64>) -> Result<(), DosError> {
         let opened = self.get(id)?;
-        let place = opened.locks.iter().position(|lock| *lock == range).ok_or(DosError::LockViolation)?;
-        opened.locks.swap_remove(place);
+        let index = opened.locks.iter().position(|lock| *lock == range).ok_or(DosError::LockViolation)?;
+        opened.locks.swap_remove(index);
         Ok(opened.file.unlock(range)?)
     }
 

@@ -1,13 +1,13 @@
 //! The drives as a binary sees them, over memory.
 
-use super::open_files::{MOST_LOCKS, MOST_OPEN_FILES};
+use super::open_files::{MAX_LOCKS, MAX_OPEN_FILES};
 use crate::bios::DateTime;
-use crate::vfs::allowance::{MOST_ADDED_BYTES, MOST_ADDED_NAMES};
 use crate::vfs::error::DosError::*;
+use crate::vfs::quota::{MAX_ADDED_BYTES, MAX_ADDED_NAMES};
 use crate::vfs::testing::*;
 use crate::vfs::*;
 
-/// Each file is as long as its place in the list.
+/// Each file's size is its index in `names`.
 fn drive_with(names: &[&str]) -> Drives {
     let mut memory = Memory::default();
     for (size, name) in names.iter().enumerate() {
@@ -54,7 +54,7 @@ fn short_names_are_unique_and_real_names_come_first() {
 }
 
 #[test]
-fn a_short_name_lasts_for_the_run_and_a_file_saved_anew_keeps_its_long_one() {
+fn short_names_are_stable_and_a_replaced_file_keeps_its_long_name() {
     let mut drive = drive_with(&["long name b", "long name c"]);
     drive.dos().remove_file(&path("LONGNA~1")).unwrap();
     drive.write("long name a", b"abc").unwrap();
@@ -97,7 +97,7 @@ fn each_drive_has_its_own_current_folder_for_both_kinds_of_path() {
 }
 
 #[test]
-fn refusals_have_the_codes_of_dos() {
+fn errors_have_the_codes_of_dos() {
     let mut drive = drive_with(&["A", "B", "SUB/C", "HERE/D"]);
     let mut dos = drive.dos();
     dos.change_folder(&path("HERE")).unwrap();
@@ -148,7 +148,7 @@ fn built_in_files_open_by_name_but_no_search_finds_them() {
 }
 
 #[test]
-fn openings_agree_as_in_the_table_of_share() {
+fn sharing_modes_follow_the_table_of_share() {
     for (first, second, expected) in sharing_cases() {
         let mut drive = drive_with(&["F"]);
         open(&mut drive, "F", first).unwrap();
@@ -161,7 +161,7 @@ fn openings_agree_as_in_the_table_of_share() {
 }
 
 #[test]
-fn a_locked_range_is_closed_to_others() {
+fn a_locked_range_blocks_other_handles() {
     let mut drive = drive_with(&["F"]);
     let [one, other] = [(); 2].map(|()| open(&mut drive, "F", SHARED).unwrap());
     let mut dos = drive.dos();
@@ -182,19 +182,19 @@ fn a_locked_range_is_closed_to_others() {
 #[test]
 fn a_run_has_limits() {
     let mut drive = drive_with(&["F"]);
-    let files: Vec<_> = (0..MOST_OPEN_FILES).map(|_| open(&mut drive, "F", PLAIN).unwrap()).collect();
+    let files: Vec<_> = (0..MAX_OPEN_FILES).map(|_| open(&mut drive, "F", PLAIN).unwrap()).collect();
     assert_eq!(open(&mut drive, "F", PLAIN), Err(TooManyOpenFiles));
-    let (mut dos, file, most) = (drive.dos(), files[0], MOST_ADDED_BYTES as u32);
-    assert_eq!((0..).map(|start| dos.lock(file, start, 1)).position(|lock| lock.is_err()), Some(MOST_LOCKS));
+    let (mut dos, file, most) = (drive.dos(), files[0], MAX_ADDED_BYTES as u32);
+    assert_eq!((0..).map(|start| dos.lock(file, start, 1)).position(|lock| lock.is_err()), Some(MAX_LOCKS));
     assert_eq!(dos.write_at(file, u32::MAX, b"far", NOW), Ok(0));
     assert_eq!(dos.write_at(file, most - 2, b"abc", NOW), Ok(2));
     assert_eq!((dos.space(DRIVE_C).unwrap().0, dos.set_size(file, most + 1, NOW)), (0, Err(DiskFull)));
     assert!(drive.write("by the shell", b"x").is_err());
     drive.dos().set_size(file, 10, NOW).unwrap();
-    assert_eq!(drive.dos().space(DRIVE_C).unwrap().0, MOST_ADDED_BYTES - 10);
+    assert_eq!(drive.dos().space(DRIVE_C).unwrap().0, MAX_ADDED_BYTES - 10);
     drive.dos().close(file).unwrap();
-    for _ in 1..MOST_ADDED_NAMES {
-        drive.volumes.get_mut(&DRIVE_C).unwrap().allowance.note_new_name();
+    for _ in 1..MAX_ADDED_NAMES {
+        drive.volumes.get_mut(&DRIVE_C).unwrap().quota.note_new_name();
     }
     create(&mut drive, "LAST", b"");
     assert_eq!(drive.dos().create(&path("MORE"), PLAIN, 0, false, NOW), Err(CannotMake));

@@ -1,8 +1,9 @@
 //! Changes several files of one folder together, or not at all.
 //!
-//! The old and the new contents go into a work folder, then a journal that lists them. Only then are the
-//! files replaced, by renames, which need no space. The last rename decides: before it the change can be
-//! undone, after it the old contents become the backup. The caller holds the folder's lock.
+//! The old and new contents are written to a work folder, followed by a journal that lists them. Then the
+//! files are replaced by renames, which need no disk space. The last rename is the commit point: before it
+//! the change can be undone, and after it the old contents become the backup. The caller holds the folder's
+//! lock.
 
 mod record;
 
@@ -16,7 +17,7 @@ const JOURNAL: &str = "JOURNAL";
 const OLD: &str = ".old";
 const NEW: &str = ".new";
 
-/// One file's part in a change.
+/// The change to one file.
 pub struct Change {
     pub name: String,
     /// `None` if the file does not exist yet.
@@ -24,14 +25,14 @@ pub struct Change {
     pub new: Vec<u8>,
 }
 
-/// What became of a change that an earlier run left unfinished.
+/// The result of recovering a change that an earlier run left unfinished.
 #[derive(Debug, PartialEq)]
 pub enum Recovery {
     Completed {
         cause: Fingerprint,
     },
     Undone,
-    /// Another program has since built on this half of the change, so it had to stay.
+    /// Another program has since modified a replaced file, so the partial change was not undone.
     Overtaken {
         file: String,
     },
@@ -49,7 +50,7 @@ impl std::fmt::Display for Recovery {
     }
 }
 
-/// Where one program keeps its changes to one folder.
+/// The journal of one program for one folder.
 pub struct Journal {
     folder: String,
     work: String,
@@ -58,19 +59,19 @@ pub struct Journal {
 }
 
 impl Journal {
-    /// `work` and `backup` are names in `folder`. `files` are all that the program ever changes there.
+    /// `work` and `backup` are names in `folder`. `files` lists every file that the program may change there.
     pub fn new(folder: &str, work: &str, backup: &str, files: &'static [&'static str]) -> Self {
         Self { folder: folder.into(), work: join(folder, work), backup: Some(join(folder, backup)), files }
     }
 
-    /// Keeps the old contents in the folder at this path instead, which may be on another disk, or nowhere.
+    /// Sets the path of the backup folder, which may be on another disk. `None` turns backups off.
     pub fn backing_up_to(self, backup: Option<String>) -> Self {
         Self { backup, ..self }
     }
 
-    /// Replaces the files in the order given. Give an order in which every beginning is harmless.
+    /// Replaces the files in the given order. Choose an order that is safe to interrupt after any file.
     ///
-    /// An error means that the change was not made. A change that was made can still bring a warning.
+    /// An error means that nothing was committed. A successful commit may return a warning.
     pub fn commit(
         &self,
         drive: &mut Drives,
@@ -88,11 +89,11 @@ impl Journal {
         };
         let record = Record { cause, steps: changes.iter().map(step).collect() };
         if let Err(error) = self.prepare(drive, &changes, &record) {
-            return Err(self.give_up(drive, &[], &error));
+            return Err(self.roll_back(drive, &[], &error));
         }
         for (done, step) in record.steps.iter().enumerate() {
-            if let Err(error) = self.put_in_place(drive, step) {
-                return Err(self.give_up(drive, &record.steps[..done], &error));
+            if let Err(error) = self.install(drive, step) {
+                return Err(self.roll_back(drive, &record.steps[..done], &error));
             }
         }
         let failure = self.keep_backup(drive, &record).and_then(|()| self.close(drive)).err();
@@ -107,7 +108,9 @@ impl Journal {
     /// Completes an unfinished change if the files are as it left them, and otherwise undoes it.
     pub fn recover(&self, drive: &mut Drives) -> Result<Option<Recovery>, Error> {
         let path = join(&self.work, JOURNAL);
-        let Some(bytes) = drive.read_if_present(&path)? else { return self.sweep(drive).map(|()| None) };
+        let Some(bytes) = drive.read_if_present(&path)? else {
+            return self.delete_copies(drive).map(|()| None);
+        };
         let record = Record::parse(&path, &bytes, self.files)?;
         let recovery = if self.complete(drive, &record)? {
             Recovery::Completed { cause: record.cause.clone() }
@@ -132,22 +135,24 @@ impl Journal {
         }
         make_if_missing(drive, &self.work)?;
         for Change { name, old, new } in changes {
-            old.iter().try_for_each(|old| drive.write(&self.copy(name, OLD), old))?;
+            if let Some(old) = old {
+                drive.write(&self.copy(name, OLD), old)?;
+            }
             drive.write(&self.copy(name, NEW), new)?;
         }
         drive.write(&join(&self.work, JOURNAL), &record.to_bytes())
     }
 
-    fn put_in_place(&self, drive: &mut Drives, step: &Step) -> Result<(), Error> {
+    fn install(&self, drive: &mut Drives, step: &Step) -> Result<(), Error> {
         drive.rename(&self.copy(&step.name, NEW), &join(&self.folder, &step.name))
     }
 
-    /// A new copy leaves the work folder only by taking its file's place.
-    fn was_put_in_place(&self, drive: &mut Drives, step: &Step) -> Result<bool, Error> {
+    /// The new copy leaves the work folder only when it is renamed over the file.
+    fn was_installed(&self, drive: &mut Drives, step: &Step) -> Result<bool, Error> {
         Ok(!drive.is_stored(&self.copy(&step.name, NEW))?)
     }
 
-    fn give_up(&self, drive: &mut Drives, done: &[Step], error: &Error) -> Error {
+    fn roll_back(&self, drive: &mut Drives, done: &[Step], error: &Error) -> Error {
         match self.undo(drive, done).and_then(|recovery| self.close(drive).map(|()| recovery)) {
             Ok(Recovery::Undone) => Error::new(format!("{error}; nothing was changed")),
             Ok(recovery) => Error::new(format!("{error}. {recovery}")),
@@ -155,9 +160,9 @@ impl Journal {
         }
     }
 
-    /// Returns whether the change is now made in full. If it is not, nothing was touched.
+    /// Returns whether the change is now complete. If not, no file was modified.
     fn complete(&self, drive: &mut Drives, record: &Record) -> Result<bool, Error> {
-        if record.steps.last().map_or(Ok(true), |last| self.was_put_in_place(drive, last))? {
+        if record.steps.last().map_or(Ok(true), |last| self.was_installed(drive, last))? {
             return Ok(true);
         }
         let mut remaining = Vec::new();
@@ -169,15 +174,18 @@ impl Journal {
                 return Ok(false);
             }
         }
-        remaining.into_iter().try_for_each(|step| self.put_in_place(drive, step)).map(|()| true)
+        for step in remaining {
+            self.install(drive, step)?;
+        }
+        Ok(true)
     }
 
-    /// Goes backwards and stops at a file that has changed since, so that what stays is a beginning.
+    /// Undoes the steps in reverse order, and stops at a file that has changed since.
     fn undo(&self, drive: &mut Drives, steps: &[Step]) -> Result<Recovery, Error> {
         for step in steps.iter().rev() {
             let (file, old_copy) = (join(&self.folder, &step.name), self.copy(&step.name, OLD));
             let present = fingerprint(drive, &file)?;
-            if present == step.old || !self.was_put_in_place(drive, step)? {
+            if present == step.old || !self.was_installed(drive, step)? {
                 continue;
             }
             if present != step.new || fingerprint(drive, &old_copy)? != step.old {
@@ -194,13 +202,13 @@ impl Journal {
         let Some(backup) = self.backup.as_ref().filter(|_| !kept.is_empty()) else { return Ok(()) };
         make_if_missing(drive, backup)?;
         for entry in drive.list(backup)? {
-            if self.is_ours(&entry.name) && kept.iter().all(|step| !same_name(&step.name, &entry.name)) {
+            if self.is_managed(&entry.name) && kept.iter().all(|step| !same_name(&step.name, &entry.name)) {
                 drive.remove(&join(backup, &entry.name))?;
             }
         }
         for step in kept {
             let (old_copy, kept_copy) = (self.copy(&step.name, OLD), join(backup, &step.name));
-            // No rename reaches another disk.
+            // A rename cannot cross disks, so fall back to a copy.
             if drive.is_stored(&old_copy)? && drive.rename(&old_copy, &kept_copy).is_err() {
                 let bytes = drive.read(&old_copy)?;
                 drive.write(&kept_copy, &bytes)?;
@@ -209,29 +217,31 @@ impl Journal {
         Ok(())
     }
 
-    /// The journal goes first: without it the copies mean nothing, and any later run can sweep them up.
+    /// The journal is removed first. Copies without a journal are ignored, and a later run deletes them.
     fn close(&self, drive: &mut Drives) -> Result<(), Error> {
         if self.is_pending(drive)? {
             drive.remove(&join(&self.work, JOURNAL))?;
         }
-        self.sweep(drive).ok();
+        self.delete_copies(drive).ok();
         Ok(())
     }
 
-    fn sweep(&self, drive: &mut Drives) -> Result<(), Error> {
+    fn delete_copies(&self, drive: &mut Drives) -> Result<(), Error> {
         if drive.kind(&self.work)? != Some(Kind::Folder) {
             return Ok(());
         }
         let is_copy = |name: &str| {
-            [OLD, NEW].iter().any(|end| name.strip_suffix(end).is_some_and(|of| self.is_ours(of)))
+            [OLD, NEW].iter().any(|end| name.strip_suffix(end).is_some_and(|of| self.is_managed(of)))
         };
         let (copies, others): (Vec<_>, Vec<_>) =
             drive.list(&self.work)?.into_iter().partition(|entry| is_copy(&entry.name));
-        copies.iter().try_for_each(|copy| drive.remove(&join(&self.work, &copy.name)))?;
+        for copy in copies {
+            drive.remove(&join(&self.work, &copy.name))?;
+        }
         if others.is_empty() { drive.remove(&self.work) } else { Ok(()) }
     }
 
-    fn is_ours(&self, name: &str) -> bool {
+    fn is_managed(&self, name: &str) -> bool {
         self.files.iter().any(|file| same_name(file, name))
     }
 }

@@ -1,4 +1,4 @@
-//! The journal's file: which files a change replaces, and how to know them before and after.
+//! The journal file: the files that a change replaces, with their fingerprints before and after.
 
 use crate::Error;
 use crate::text::{decode, numbered_lines};
@@ -9,7 +9,7 @@ const ABSENT: &str = "-";
 const FNV_OFFSET: u64 = 0xCBF2_9CE4_8422_2325;
 const FNV_PRIME: u64 = 0x0100_0000_01B3;
 
-/// Stands for a file's contents: their length and their 64-bit FNV-1a hash.
+/// Identifies a file's contents by their length and their 64-bit FNV-1a hash.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fingerprint(String);
 
@@ -35,7 +35,7 @@ pub struct Step {
 
 #[derive(Debug, PartialEq)]
 pub struct Record {
-    /// The input that called for the change.
+    /// The input that caused the change.
     pub cause: Fingerprint,
     /// In the order in which the files are replaced.
     pub steps: Vec<Step>,
@@ -48,15 +48,15 @@ impl Record {
         format!("{HEADING}\ncause {}\n{}end\n", self.cause.0, steps.collect::<String>()).into_bytes()
     }
 
-    /// It may name only `files`, so that no journal can lead to any other.
+    /// Rejects names outside `files`, so that a journal cannot be used to modify other files.
     pub fn parse(path: &str, bytes: &[u8], files: &[&str]) -> Result<Self, Error> {
-        let mistake = |line| {
+        let error_at = |line| {
             let advice = "check the data against the copies beside it, then remove its folder";
             Error::at(path, line, format!("not a journal that this b800 can read; {advice}"))
         };
         let text = decode(bytes);
         let mut lines = numbered_lines(&text);
-        lines.next().filter(|&(_, line)| line == HEADING).ok_or_else(|| mistake(1))?;
+        lines.next().filter(|&(_, line)| line == HEADING).ok_or_else(|| error_at(1))?;
         let mut record = Self { cause: Fingerprint::of(None), steps: Vec::new() };
         for (number, line) in lines {
             match line.split(' ').collect::<Vec<_>>()[..] {
@@ -66,10 +66,10 @@ impl Record {
                     record.steps.push(Step { name: name.into(), old, new });
                 }
                 ["end"] => return Ok(record),
-                _ => return Err(mistake(number)),
+                _ => return Err(error_at(number)),
             }
         }
-        Err(mistake(text.lines().count()))
+        Err(error_at(text.lines().count()))
     }
 }
 

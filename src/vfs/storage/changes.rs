@@ -1,11 +1,11 @@
-//! The files of a storage that is ours, as a saved state holds them, and how they are put back.
+//! The files of a restorable storage as a saved state holds them, and how they are restored.
 
 use super::{Details, Kind, Location, Storage};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, ErrorKind};
 
-/// What the changes lie on.
+/// What the changes are relative to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Base {
     /// They are the whole drive.
@@ -34,16 +34,16 @@ pub struct Changes {
     pub base: Base,
     /// A folder comes before what is in it.
     pub entries: BTreeMap<Vec<String>, SavedEntry>,
-    /// What no longer shows through from the base.
+    /// The paths that have been deleted from the base.
     pub removed: BTreeSet<Vec<String>>,
 }
 
-pub fn too_much(room: u64) -> io::Error {
-    io::Error::new(ErrorKind::FileTooLarge, format!("more than {} MB of files would go with it", room >> 20))
+pub fn too_large(room: u64) -> io::Error {
+    io::Error::new(ErrorKind::FileTooLarge, format!("its files take more than {} MB", room >> 20))
 }
 
-/// All that a storage holds, in the order of the paths.
-fn everything_in(storage: &mut dyn Storage) -> io::Result<BTreeMap<Vec<String>, Kind>> {
+/// Every file and folder in a storage, sorted by path.
+fn walk(storage: &mut dyn Storage) -> io::Result<BTreeMap<Vec<String>, Kind>> {
     let (mut found, mut folders) = (BTreeMap::new(), vec![Location::default()]);
     while let Some(folder) = folders.pop() {
         for entry in storage.list(&folder)? {
@@ -60,9 +60,9 @@ fn everything_in(storage: &mut dyn Storage) -> io::Result<BTreeMap<Vec<String>, 
 impl Changes {
     /// Fails if the files have more than `room` bytes.
     pub fn read(storage: &mut dyn Storage, base: Base, room: u64) -> io::Result<Self> {
-        let found = everything_in(storage)?;
+        let found = walk(storage)?;
         if found.values().map(|kind| kind.size()).sum::<u64>() > room {
-            return Err(too_much(room));
+            return Err(too_large(room));
         }
         let mut entries = BTreeMap::new();
         for (parts, kind) in found {
@@ -86,9 +86,9 @@ impl Changes {
         }
     }
 
-    /// Takes from `storage` what these changes lack, or have as the other kind of thing.
+    /// Removes the entries of `storage` that these changes lack, or have with another kind.
     pub fn remove_others(&self, storage: &mut dyn Storage) -> io::Result<()> {
-        for (parts, kind) in everything_in(storage)?.into_iter().rev() {
+        for (parts, kind) in walk(storage)?.into_iter().rev() {
             let is_alike =
                 |saved: &SavedEntry| matches!(saved.body, SavedBody::Folder) == (kind == Kind::Folder);
             if !self.entries.get(&parts).is_some_and(is_alike) {
@@ -98,7 +98,7 @@ impl Changes {
         Ok(())
     }
 
-    /// Writes what differs, among the entries that `is_wanted` picks.
+    /// Writes the entries that `is_wanted` selects, where they differ from the storage.
     pub fn write(&self, storage: &mut dyn Storage, is_wanted: impl Fn(&Location) -> bool) -> io::Result<()> {
         for (parts, SavedEntry { body, details }) in &self.entries {
             let location = Location::at(parts);
@@ -109,7 +109,7 @@ impl Changes {
                 SavedBody::Folder => storage.make_folder(&location)?,
                 SavedBody::File(bytes) => write_if_different(storage, &location, bytes)?,
             }
-            // A host may refuse these, which costs no data.
+            // The host may refuse these. No data is lost if it does.
             let present = storage.details(&location)?;
             if present.stamp != details.stamp {
                 storage.set_stamp(&location, details.stamp).ok();
@@ -121,8 +121,8 @@ impl Changes {
         Ok(())
     }
 
-    /// For a drive with another base: nothing goes that the saved run had not deleted.
-    pub fn lay_over(
+    /// Applies the changes to a drive with another base. Only files that the saved run deleted are removed.
+    pub fn overlay(
         &self,
         storage: &mut dyn Storage,
         is_wanted: impl Fn(&Location) -> bool,
@@ -140,7 +140,7 @@ impl Changes {
 fn write_if_different(storage: &mut dyn Storage, file: &Location, bytes: &[u8]) -> io::Result<()> {
     match storage.kind(file)? {
         Some(_) if storage.read(file).is_ok_and(|present| present == bytes) => return Ok(()),
-        // It may be read-only by now.
+        // The file may have become read-only.
         Some(kind) => drop(storage.set_attributes(file, Details::plain(kind).attributes)),
         None => {}
     }

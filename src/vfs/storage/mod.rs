@@ -1,8 +1,8 @@
-//! The seam between the drive and whatever holds its files.
+//! The interface between a drive and whatever holds its files.
 
 mod changes;
 
-pub use changes::{Base, Changes, SavedBody, too_much};
+pub use changes::{Base, Changes, SavedBody, too_large};
 
 use super::entry::{Stamp, attribute};
 use super::sharing::OpenMode;
@@ -11,7 +11,7 @@ use std::any::Any;
 use std::io::{self, ErrorKind};
 use std::ops::Range;
 
-/// No file is read whole that is larger.
+/// The largest file that is read into memory.
 pub const LARGEST_FILE: u64 = 64 << 20;
 
 pub fn not_found() -> io::Error {
@@ -25,7 +25,7 @@ pub fn outside_drive() -> io::Error {
 /// A file or folder, named exactly as the storage spells it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Location {
-    /// Names from the drive's root down. Only if `anywhere` is set may they be `..` or a host root.
+    /// Names from the drive's root down. They may be `..` or a host root only if `anywhere` is set.
     pub parts: Vec<String>,
     /// Whether it may lie outside the drive, as the arguments of a batch job may.
     pub anywhere: bool,
@@ -40,7 +40,7 @@ impl Location {
         Self { parts: self.parts.iter().cloned().chain([name.to_owned()]).collect(), anywhere: self.anywhere }
     }
 
-    /// The folder that holds it. The root's is the root.
+    /// The parent folder. The root is its own parent.
     pub fn parent(&self) -> Self {
         Self { parts: self.parts[..self.parts.len().saturating_sub(1)].to_vec(), anywhere: self.anywhere }
     }
@@ -59,23 +59,23 @@ impl Kind {
     }
 }
 
-/// A name in a folder. It has no date, so that the host's clock reaches only a run that asks for [`Details`].
+/// A name in a folder. It has no date, so that the host's clock affects only runs that ask for [`Details`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
     pub name: String,
     pub kind: Kind,
 }
 
-/// What DOS knows of a file or folder besides its name and size.
+/// The attributes and date of a file or folder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Details {
-    /// Only those of [`attribute::CHANGEABLE`].
+    /// Only bits of [`attribute::CHANGEABLE`].
     pub attributes: u8,
     pub stamp: Stamp,
 }
 
 impl Details {
-    /// Those of a file or folder that was given none.
+    /// The defaults for a file or folder.
     pub fn plain(kind: Kind) -> Self {
         let attributes = if kind == Kind::Folder { 0 } else { attribute::ARCHIVE };
         Self { attributes, stamp: Stamp::default() }
@@ -85,13 +85,13 @@ impl Details {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Disposition {
     Existing,
-    /// It exists, and is cut to nothing once it is sure that nobody objects.
+    /// The file exists, and is truncated once the sharing checks have passed.
     Truncate,
     /// Fails if the name is taken.
     New,
 }
 
-/// A file that is read and written in place. What another machine has locked fails with `WouldBlock`.
+/// A file that is read and written in place. A range locked by another machine fails with `WouldBlock`.
 pub trait OpenFile {
     /// Fills `buffer` unless the file ends first.
     fn read_at(&mut self, position: u64, buffer: &mut [u8]) -> io::Result<usize>;
@@ -100,7 +100,7 @@ pub trait OpenFile {
     fn size(&mut self) -> io::Result<u64>;
     fn set_size(&mut self, size: u64) -> io::Result<()>;
 
-    /// This and the rest matter only to a storage that outlasts the run or that others share.
+    /// This method and the following ones matter only to a storage that is persistent or shared.
     fn set_stamp(&mut self, _: Stamp) -> io::Result<()> {
         Ok(())
     }
@@ -126,17 +126,17 @@ pub trait Storage {
     fn kind(&mut self, location: &Location) -> io::Result<Option<Kind>>;
     fn list(&mut self, folder: &Location) -> io::Result<Vec<Entry>>;
     fn read(&mut self, file: &Location) -> io::Result<Vec<u8>>;
-    /// Replaces the file whole or not at all, and durably.
+    /// Replaces the file atomically and durably.
     fn write(&mut self, file: &Location, bytes: &[u8]) -> io::Result<()>;
     /// Replaces `to` if it exists.
     fn rename(&mut self, from: &Location, to: &Location) -> io::Result<()>;
     /// Removes a file or an empty folder.
     fn remove(&mut self, location: &Location) -> io::Result<()>;
     fn make_folder(&mut self, folder: &Location) -> io::Result<()>;
-    /// Waits until no other running copy holds the folder's lock, or where it may not wait gives `WouldBlock`.
+    /// Waits for the folder's inter-process lock. Fails with `WouldBlock` where waiting is not allowed.
     fn lock(&mut self, folder: &Location) -> io::Result<Lock>;
 
-    /// Makes the making, renaming or removal of `location` survive a power cut.
+    /// Flushes the creation, renaming or removal of `location` to disk.
     fn sync(&mut self, _location: &Location) {}
 
     /// The names that [`Storage::list`] gives, which may be quicker to get.
@@ -144,7 +144,7 @@ pub trait Storage {
         Ok(self.list(folder)?.into_iter().map(|entry| entry.name).collect())
     }
 
-    /// A number that changes whenever somebody else may have changed what is in the folder.
+    /// A counter that changes whenever another process may have changed the folder's contents.
     fn generation(&mut self, _folder: &Location) -> io::Result<u64> {
         Ok(0)
     }
@@ -161,37 +161,37 @@ pub trait Storage {
         Err(ErrorKind::Unsupported.into())
     }
 
-    /// Renames a file or a folder to a name that was free a moment ago, and fails if it no longer is.
+    /// Renames a file or a folder, and fails if the new name has been taken in the meantime.
     fn rename_to_new(&mut self, from: &Location, to: &Location) -> io::Result<()> {
         self.rename(from, to)
     }
 
-    /// Fails with `ResourceBusy` if another machine has the file open in a mode that does not agree.
+    /// Fails with `ResourceBusy` if another machine has the file open in a conflicting mode.
     fn open(&mut self, _file: &Location, _: OpenMode, _: Disposition) -> io::Result<Box<dyn OpenFile>> {
         Err(ErrorKind::Unsupported.into())
     }
 
-    /// Where it lies on the host, if it does.
+    /// The path on the host, if there is one.
     fn host_path(&self, _: &Location) -> Option<String> {
         None
     }
 
-    /// Whether a saved state may put back what is there. In a host folder it may not.
+    /// Whether loading a state may overwrite this location. That is never so in a host folder.
     fn is_restorable(&self, _: &Location) -> bool {
         false
     }
 
-    /// What it is to a storage that is laid over it.
+    /// How a saved state identifies this storage when it is the base of an overlay.
     fn as_base(&self) -> Base {
         Base::Folder
     }
 
-    /// All that runs have done to a storage that is ours, if that takes no more than `room` bytes.
+    /// The changes to a restorable storage. Fails if they take more than `room` bytes.
     fn changes(&mut self, _room: u64) -> io::Result<Changes> {
         Err(ErrorKind::Unsupported.into())
     }
 
-    /// No file is open meanwhile.
+    /// Called only while no file is open.
     fn restore_changes(&mut self, _: &Changes) -> io::Result<()> {
         Err(ErrorKind::Unsupported.into())
     }

@@ -1,7 +1,7 @@
-//! Which page each window shows, and the ways to save that.
+//! The page map: which logical page is in each window (physical page), and the functions that save it.
 
 use super::{
-    Ems, FRAME, LIST_WINDOWS, MAP, MAP_SEVERAL, PARTIAL_MAP, RESTORE_MAP, Refusal, SAVE_MAP, WHOLE_MAP,
+    Ems, EmsError, FRAME, LIST_WINDOWS, MAP, MAP_SEVERAL, PARTIAL_MAP, RESTORE_MAP, SAVE_MAP, WHOLE_MAP,
     source, target,
 };
 use crate::bios::Registers;
@@ -11,7 +11,7 @@ use crate::hardware::memory::{PAGE_SIZE, Page, linear};
 
 const WINDOWS: u16 = 4;
 const WINDOW_PARAGRAPHS: u16 = (PAGE_SIZE / 16) as u16;
-/// As a page's number, this empties the window.
+/// This page number unmaps the window.
 const NO_PAGE: u16 = 0xFFFF;
 
 /// For each window, a handle and the number of one of its pages.
@@ -29,8 +29,8 @@ fn segment_of(window: u16) -> u16 {
     FRAME + window * WINDOW_PARAGRAPHS
 }
 
-fn window_at(segment: u16) -> Result<u16, Refusal> {
-    (0..WINDOWS).find(|&window| segment_of(window) == segment).ok_or(Refusal::NoSuchWindow)
+fn window_at(segment: u16) -> Result<u16, EmsError> {
+    (0..WINDOWS).find(|&window| segment_of(window) == segment).ok_or(EmsError::NoSuchWindow)
 }
 
 /// A saved map is a count, and for each window its number, handle and page.
@@ -43,35 +43,35 @@ fn word(bus: &Bus, table: FarPointer, index: u16) -> u16 {
 }
 
 impl Ems {
-    fn show(&mut self, window: u16, handle: u16, page: u16, bus: &mut Bus) -> Result<(), Refusal> {
+    fn map_page(&mut self, window: u16, handle: u16, page: u16, bus: &mut Bus) -> Result<(), EmsError> {
         let pages = &self.handle(handle)?.pages;
         if window >= WINDOWS {
-            return Err(Refusal::NoSuchWindow);
+            return Err(EmsError::NoSuchWindow);
         }
-        let shown = match page {
+        let mapped = match page {
             NO_PAGE => Page::Empty,
-            _ => Page::Ram(*pages.get(usize::from(page)).ok_or(Refusal::NoSuchPage)?),
+            _ => Page::Ram(*pages.get(usize::from(page)).ok_or(EmsError::NoSuchPage)?),
         };
-        bus.memory.map(linear(segment_of(window), 0), shown);
+        bus.memory.map(linear(segment_of(window), 0), mapped);
         self.map[usize::from(window)] = (page != NO_PAGE).then_some((handle, page));
         Ok(())
     }
 
-    pub(super) fn show_all(&mut self, list: &PageList, bus: &mut Bus) -> Result<(), Refusal> {
+    pub(super) fn map_pages(&mut self, list: &PageList, bus: &mut Bus) -> Result<(), EmsError> {
         if list.count > WINDOWS {
-            return Err(Refusal::NoSuchWindow);
+            return Err(EmsError::NoSuchWindow);
         }
         let pairs = (0..list.count).map(|index| [0, 1].map(|field| word(bus, list.table, 2 * index + field)));
         for [page, window] in Vec::from_iter(pairs) {
-            self.show(if list.by_segment { window_at(window)? } else { window }, list.handle, page, bus)?;
+            self.map_page(if list.by_segment { window_at(window)? } else { window }, list.handle, page, bus)?;
         }
         Ok(())
     }
 
     /// A page that has been freed since leaves its window empty.
-    fn show_again(&mut self, window: u16, shown: Option<(u16, u16)>, bus: &mut Bus) -> Result<(), Refusal> {
-        let (handle, page) = shown.unwrap_or((0, NO_PAGE));
-        self.show(window, handle, page, bus).or_else(|_| self.show(window, 0, NO_PAGE, bus))
+    fn remap_page(&mut self, window: u16, mapped: Option<(u16, u16)>, bus: &mut Bus) -> Result<(), EmsError> {
+        let (handle, page) = mapped.unwrap_or((0, NO_PAGE));
+        self.map_page(window, handle, page, bus).or_else(|_| self.map_page(window, 0, NO_PAGE, bus))
     }
 
     fn save(&self, windows: &[u16], to: FarPointer, bus: &mut Bus) {
@@ -83,31 +83,30 @@ impl Ems {
         bus.poke_bytes(to.linear(), &Vec::from_iter(words.into_iter().flat_map(u16::to_le_bytes)));
     }
 
-    fn restore(&mut self, from: FarPointer, bus: &mut Bus) -> Result<(), Refusal> {
-        let count = Some(word(bus, from, 0)).filter(|&count| count <= WINDOWS).ok_or(Refusal::SpoiltMap)?;
+    fn restore(&mut self, from: FarPointer, bus: &mut Bus) -> Result<(), EmsError> {
+        let count = Some(word(bus, from, 0)).filter(|&count| count <= WINDOWS).ok_or(EmsError::CorruptMap)?;
         for index in 0..count {
             let [window, handle, page] = [1, 2, 3].map(|field| word(bus, from, 3 * index + field));
-            self.show_again(window, Some((handle, page)), bus).map_err(|_| Refusal::SpoiltMap)?;
+            self.remap_page(window, Some((handle, page)), bus).map_err(|_| EmsError::CorruptMap)?;
         }
         Ok(())
     }
 
-    pub(super) fn use_map(
+    pub(super) fn map_call(
         &mut self,
         function: u8,
         registers: &mut Registers,
         bus: &mut Bus,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), EmsError> {
         let (handle, from, to) = (registers.dx, source(registers), target(registers));
         match (function, registers.al()) {
-            (MAP, window) => self.show(window.into(), handle, registers.bx, bus)?,
-            (SAVE_MAP, _) if self.handle(handle)?.saved.is_some() => return Err(Refusal::AlreadySaved),
+            (MAP, window) => self.map_page(window.into(), handle, registers.bx, bus)?,
+            (SAVE_MAP, _) if self.handle(handle)?.saved.is_some() => return Err(EmsError::AlreadySaved),
             (SAVE_MAP, _) => self.handle(handle)?.saved = Some(self.map),
             (RESTORE_MAP, _) => {
-                for (window, shown) in
-                    (0..).zip(self.handle(handle)?.saved.take().ok_or(Refusal::NothingSaved)?)
-                {
-                    self.show_again(window, shown, bus)?;
+                let saved = self.handle(handle)?.saved.take().ok_or(EmsError::NothingSaved)?;
+                for (window, mapped) in (0..).zip(saved) {
+                    self.remap_page(window, mapped, bus)?;
                 }
             }
             (WHOLE_MAP, 0) => self.save(&[0, 1, 2, 3], to, bus),
@@ -117,18 +116,16 @@ impl Ems {
                 self.restore(from, bus)?;
             }
             (WHOLE_MAP, 3) => registers.set_al(saved_size(WINDOWS)),
-            (PARTIAL_MAP, 0) if word(bus, from, 0) > WINDOWS => return Err(Refusal::SpoiltMap),
+            (PARTIAL_MAP, 0) if word(bus, from, 0) > WINDOWS => return Err(EmsError::CorruptMap),
             (PARTIAL_MAP, 0) => {
                 let windows = (1..=word(bus, from, 0)).map(|index| window_at(word(bus, from, index)));
                 self.save(&windows.collect::<Result<Vec<_>, _>>()?, to, bus);
             }
-            (PARTIAL_MAP, 2) if registers.bx > WINDOWS => return Err(Refusal::NoSuchWindow),
+            (PARTIAL_MAP, 2) if registers.bx > WINDOWS => return Err(EmsError::NoSuchWindow),
             (PARTIAL_MAP, 2) => registers.set_al(saved_size(registers.bx)),
             (MAP_SEVERAL, by_segment @ (0 | 1)) => {
-                self.show_all(
-                    &PageList { handle, count: registers.cx, table: from, by_segment: by_segment == 1 },
-                    bus,
-                )?;
+                let list = PageList { handle, count: registers.cx, table: from, by_segment: by_segment == 1 };
+                self.map_pages(&list, bus)?;
             }
             (LIST_WINDOWS, only_counts @ (0 | 1)) => {
                 for window in (0..WINDOWS).filter(|_| only_counts == 0) {
@@ -137,7 +134,7 @@ impl Ems {
                 }
                 registers.cx = WINDOWS;
             }
-            _ => return Err(Refusal::NoSuchSubfunction),
+            _ => return Err(EmsError::NoSuchSubfunction),
         }
         Ok(())
     }

@@ -45,15 +45,15 @@ const ALTERNATE_REGISTERS: u8 = 0x5B;
 const PREPARE_FOR_BOOT: u8 = 0x5C;
 const SYSTEM_FUNCTIONS: u8 = 0x5D;
 
-/// The codes in AH.
+/// The error codes, returned in AH.
 #[derive(Clone, Copy, PartialEq)]
-enum Refusal {
+enum EmsError {
     InvalidHandle = 0x83,
     NoSuchFunction,
     OutOfHandles,
     MapIsSaved,
-    MoreThanThereIs,
-    MoreThanIsFree,
+    NotEnoughTotalPages,
+    NotEnoughFreePages,
     NoPages,
     NoSuchPage,
     NoSuchWindow,
@@ -70,13 +70,13 @@ enum Refusal {
     NoSuchName = 0xA0,
     NameExists,
     PassesOneMegabyte,
-    SpoiltMap,
+    CorruptMap,
     AccessDenied,
 }
 
-impl Refusal {
+impl EmsError {
     fn code_of(result: Result<(), Self>) -> u8 {
-        result.err().map_or(0, |refusal| refusal as u8)
+        result.err().map_or(0, |error| error as u8)
     }
 }
 
@@ -91,7 +91,7 @@ struct Handle {
 pub struct Ems {
     /// Handle 0 is the system's, and is always open.
     handles: Vec<Option<Handle>>,
-    /// The banks that have been freed. Others are added to the memory only when they are needed.
+    /// Freed banks. New banks are added to the memory only when these run out.
     spare: Vec<Bank>,
     map: Map,
 }
@@ -117,26 +117,23 @@ impl Ems {
         let function = registers.ah();
         let result = match function {
             MAP_AND_JUMP | MAP_AND_CALL => self.transfer(registers, cpu, bus),
-            _ => self.obey(function, registers, bus),
+            _ => self.dispatch(function, registers, bus),
         };
-        registers.set_ah(Refusal::code_of(result));
-        let moved = if function == MOVE_REGION && result.is_ok() {
-            bus.peek_long(source(registers).linear())
-        } else {
-            0
-        };
-        2 * u64::from(moved)
+        registers.set_ah(EmsError::code_of(result));
+        let has_moved = function == MOVE_REGION && result.is_ok();
+        if has_moved { 2 * u64::from(bus.peek_long(source(registers).linear())) } else { 0 }
     }
 
-    fn obey(&mut self, function: u8, registers: &mut Registers, bus: &mut Bus) -> Result<(), Refusal> {
+    fn dispatch(&mut self, function: u8, registers: &mut Registers, bus: &mut Bus) -> Result<(), EmsError> {
         let handle = registers.dx;
         match (function, registers.al()) {
             (STATUS | PREPARE_FOR_BOOT, _) => {}
             (GET_FRAME, _) => registers.bx = FRAME,
             (COUNT_PAGES, _) | (HARDWARE, 1) => {
-                (registers.bx, registers.dx) = (self.free_pages() as u16, TOTAL_PAGES as u16)
+                registers.bx = self.free_pages() as u16;
+                registers.dx = TOTAL_PAGES as u16;
             }
-            (ALLOCATE, _) if registers.bx == 0 => return Err(Refusal::NoPages),
+            (ALLOCATE, _) if registers.bx == 0 => return Err(EmsError::NoPages),
             (ALLOCATE, _) | (ALLOCATE_ANY_COUNT, 0 | 1) => registers.dx = self.allocate(registers.bx, bus)?,
             (FREE, _) => self.free(handle, bus)?,
             (VERSION, _) => registers.set_al(0x40),
@@ -151,20 +148,22 @@ impl Ems {
                 registers.bx = self.handle(handle)?.pages.len() as u16;
                 result?;
             }
-            // No handle outlasts a restart.
+            // Non-volatile handles are not supported.
             (ATTRIBUTE, 0 | 2) => registers.set_al(0),
             (ATTRIBUTE, 1) if registers.bx & 0xFF == 0 => {}
-            (ATTRIBUTE, 1) => return Err(Refusal::NotSupported),
-            (NAME | DIRECTORY, _) => self.use_names(function, registers, bus)?,
+            (ATTRIBUTE, 1) => return Err(EmsError::NotSupported),
+            (NAME | DIRECTORY, _) => self.name_call(function, registers, bus)?,
             (MAP | SAVE_MAP | RESTORE_MAP | WHOLE_MAP | PARTIAL_MAP | MAP_SEVERAL | LIST_WINDOWS, _) => {
-                self.use_map(function, registers, bus)?;
+                self.map_call(function, registers, bus)?;
             }
             (MOVE_REGION, exchanges @ (0 | 1)) => self.move_region(source(registers), exchanges == 1, bus)?,
-            (HARDWARE, 0) | (ALTERNATE_REGISTERS | SYSTEM_FUNCTIONS, _) => return Err(Refusal::AccessDenied),
-            (ATTRIBUTE | MOVE_REGION | HARDWARE | ALLOCATE_ANY_COUNT, _) => {
-                return Err(Refusal::NoSuchSubfunction);
+            (HARDWARE, 0) | (ALTERNATE_REGISTERS | SYSTEM_FUNCTIONS, _) => {
+                return Err(EmsError::AccessDenied);
             }
-            _ => return Err(Refusal::NoSuchFunction),
+            (ATTRIBUTE | MOVE_REGION | HARDWARE | ALLOCATE_ANY_COUNT, _) => {
+                return Err(EmsError::NoSuchSubfunction);
+            }
+            _ => return Err(EmsError::NoSuchFunction),
         }
         Ok(())
     }
@@ -173,21 +172,21 @@ impl Ems {
         (0..).zip(&self.handles).filter_map(|(number, handle)| Some((number, handle.as_ref()?)))
     }
 
-    fn handle(&mut self, number: u16) -> Result<&mut Handle, Refusal> {
-        self.handles.get_mut(usize::from(number)).and_then(Option::as_mut).ok_or(Refusal::InvalidHandle)
+    fn handle(&mut self, number: u16) -> Result<&mut Handle, EmsError> {
+        self.handles.get_mut(usize::from(number)).and_then(Option::as_mut).ok_or(EmsError::InvalidHandle)
     }
 
     fn free_pages(&self) -> usize {
         TOTAL_PAGES - self.open_handles().map(|(_, handle)| handle.pages.len()).sum::<usize>()
     }
 
-    fn resize(&mut self, number: u16, count: u16, bus: &mut Bus) -> Result<(), Refusal> {
+    fn resize(&mut self, number: u16, count: u16, bus: &mut Bus) -> Result<(), EmsError> {
         let (count, old) = (usize::from(count), self.handle(number)?.pages.len());
         if count > TOTAL_PAGES {
-            return Err(Refusal::MoreThanThereIs);
+            return Err(EmsError::NotEnoughTotalPages);
         }
         if count > old + self.free_pages() {
-            return Err(Refusal::MoreThanIsFree);
+            return Err(EmsError::NotEnoughFreePages);
         }
         let added: Vec<Bank> =
             (old..count).map(|_| self.spare.pop().unwrap_or_else(|| bus.memory.add_bank())).collect();
@@ -198,16 +197,16 @@ impl Ems {
         Ok(())
     }
 
-    fn allocate(&mut self, count: u16, bus: &mut Bus) -> Result<u16, Refusal> {
-        let index = self.handles.iter().position(Option::is_none).ok_or(Refusal::OutOfHandles)?;
+    fn allocate(&mut self, count: u16, bus: &mut Bus) -> Result<u16, EmsError> {
+        let index = self.handles.iter().position(Option::is_none).ok_or(EmsError::OutOfHandles)?;
         self.handles[index] = Some(Handle::default());
         self.resize(index as u16, count, bus).inspect_err(|_| self.handles[index] = None)?;
         Ok(index as u16)
     }
 
-    fn free(&mut self, number: u16, bus: &mut Bus) -> Result<(), Refusal> {
+    fn free(&mut self, number: u16, bus: &mut Bus) -> Result<(), EmsError> {
         if self.handle(number)?.saved.is_some() {
-            return Err(Refusal::MapIsSaved);
+            return Err(EmsError::MapIsSaved);
         }
         self.resize(number, 0, bus)?;
         self.handles[usize::from(number)] = (number == 0).then(Handle::default);
@@ -216,32 +215,30 @@ impl Ems {
 
     /// Writes each open handle's number and `details` to ES:DI, and returns how many there are.
     fn list(&self, registers: &Registers, bus: &mut Bus, details: impl Fn(&Handle) -> Vec<u8>) -> u16 {
-        let entries: Vec<_> = self
-            .open_handles()
-            .map(|(number, handle)| [number.to_le_bytes().into(), details(handle)].concat())
-            .collect();
+        let entry = |(number, handle): (u16, _)| [number.to_le_bytes().into(), details(handle)].concat();
+        let entries: Vec<_> = self.open_handles().map(entry).collect();
         bus.poke_bytes(target(registers).linear(), &entries.concat());
         entries.len() as u16
     }
 
-    fn use_names(&mut self, function: u8, registers: &mut Registers, bus: &mut Bus) -> Result<(), Refusal> {
+    fn name_call(&mut self, function: u8, registers: &mut Registers, bus: &mut Bus) -> Result<(), EmsError> {
         let given: [u8; 8] =
             std::array::from_fn(|index| bus.peek(source(registers).plus(index as u16).linear()));
-        let owner = self
-            .open_handles()
-            .find(|(_, handle)| given != [0; 8] && handle.name == given)
-            .map(|(number, _)| number);
+        let has_name = |(_, handle): &(u16, &Handle)| given != [0; 8] && handle.name == given;
+        let owner = self.open_handles().find(has_name).map(|(number, _)| number);
         match (function, registers.al()) {
             (NAME, 0) => bus.poke_bytes(target(registers).linear(), &self.handle(registers.dx)?.name),
-            (NAME, 1) if owner.is_some_and(|owner| owner != registers.dx) => return Err(Refusal::NameExists),
+            (NAME, 1) if owner.is_some_and(|owner| owner != registers.dx) => {
+                return Err(EmsError::NameExists);
+            }
             (NAME, 1) => self.handle(registers.dx)?.name = given,
             (DIRECTORY, 0) => {
                 let count = self.list(registers, bus, |handle| handle.name.into());
                 registers.set_al(count as u8);
             }
-            (DIRECTORY, 1) => registers.dx = owner.ok_or(Refusal::NoSuchName)?,
+            (DIRECTORY, 1) => registers.dx = owner.ok_or(EmsError::NoSuchName)?,
             (DIRECTORY, 2) => registers.bx = HANDLES as u16,
-            _ => return Err(Refusal::NoSuchSubfunction),
+            _ => return Err(EmsError::NoSuchSubfunction),
         }
         Ok(())
     }

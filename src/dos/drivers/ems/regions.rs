@@ -1,6 +1,6 @@
 //! Function 57h: moving or exchanging bytes, whether or not their pages are in a window.
 
-use super::{Ems, Refusal};
+use super::{Ems, EmsError};
 use crate::hardware::Bus;
 use crate::hardware::cpu::FarPointer;
 use crate::hardware::memory::{Bank, MEGABYTE, PAGE_SIZE, linear};
@@ -34,7 +34,8 @@ impl Region {
         while !rest.is_empty() {
             let (part, after) = rest.split_at(rest.len().min(PAGE_SIZE - at % PAGE_SIZE));
             bus.memory.write_bank(pages[at / PAGE_SIZE], at % PAGE_SIZE, part);
-            (at, rest) = (at + part.len(), after);
+            at += part.len();
+            rest = after;
         }
     }
 
@@ -44,24 +45,24 @@ impl Region {
 }
 
 impl Ems {
-    fn region(&mut self, at: FarPointer, length: usize, bus: &Bus) -> Result<Region, Refusal> {
+    fn region(&mut self, at: FarPointer, length: usize, bus: &Bus) -> Result<Region, EmsError> {
         let [handle, offset, page] = [1, 3, 5].map(|field| bus.peek_word(at.plus(field).linear()));
         match bus.peek(at.linear()) {
             CONVENTIONAL if linear(page, offset) as usize + length > MEGABYTE => {
-                Err(Refusal::PassesOneMegabyte)
+                Err(EmsError::PassesOneMegabyte)
             }
             CONVENTIONAL => Ok(Region { expanded: None, start: linear(page, offset) as usize }),
             EXPANDED => {
-                let (pages, start) =
-                    (self.handle(handle)?.pages.clone(), usize::from(page) * PAGE_SIZE + usize::from(offset));
+                let pages = self.handle(handle)?.pages.clone();
+                let start = usize::from(page) * PAGE_SIZE + usize::from(offset);
                 match pages.len() {
-                    _ if usize::from(offset) >= PAGE_SIZE => Err(Refusal::OffsetBeyondPage),
-                    count if usize::from(page) >= count => Err(Refusal::NoSuchPage),
-                    count if start + length > count * PAGE_SIZE => Err(Refusal::RegionTooLong),
+                    _ if usize::from(offset) >= PAGE_SIZE => Err(EmsError::OffsetBeyondPage),
+                    count if usize::from(page) >= count => Err(EmsError::NoSuchPage),
+                    count if start + length > count * PAGE_SIZE => Err(EmsError::RegionTooLong),
                     _ => Ok(Region { expanded: Some((handle, pages)), start }),
                 }
             }
-            _ => Err(Refusal::NoSuchMemoryType),
+            _ => Err(EmsError::NoSuchMemoryType),
         }
     }
 
@@ -70,24 +71,22 @@ impl Ems {
         request: FarPointer,
         exchanges: bool,
         bus: &mut Bus,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), EmsError> {
         let length = bus.peek_long(request.linear()) as usize;
         if length > MEGABYTE {
-            return Err(Refusal::OverOneMegabyte);
+            return Err(EmsError::OverOneMegabyte);
         }
-        let (source, target) = (
-            self.region(request.plus(SOURCE), length, bus)?,
-            self.region(request.plus(TARGET), length, bus)?,
-        );
+        let source = self.region(request.plus(SOURCE), length, bus)?;
+        let target = self.region(request.plus(TARGET), length, bus)?;
         let overlaps = source.overlaps(&target, length);
         if overlaps && exchanges {
-            return Err(Refusal::OverlapInExchange);
+            return Err(EmsError::OverlapInExchange);
         }
         let moved = source.read(length, bus);
         if exchanges {
             source.write(&target.read(length, bus), bus);
         }
         target.write(&moved, bus);
-        if overlaps && source.expanded.is_some() { Err(Refusal::OverlapMoved) } else { Ok(()) }
+        if overlaps && source.expanded.is_some() { Err(EmsError::OverlapMoved) } else { Ok(()) }
     }
 }

@@ -1,7 +1,7 @@
-//! Jumps and calls that change the map on their way, for code that runs in expanded memory.
+//! Functions 55h and 56h: alter the page map and jump or call, for code that runs in expanded memory.
 
 use super::maps::PageList;
-use super::{Ems, MAP_AND_CALL, Refusal, source};
+use super::{Ems, EmsError, MAP_AND_CALL, source};
 use crate::bios::Registers;
 use crate::bios::rom::at;
 use crate::dos::frame;
@@ -15,7 +15,7 @@ pub const AFTER_CALL: FarPointer = at(0x9050);
 const PAGES_BEFORE: u16 = 4;
 const PAGES_AFTER: u16 = 9;
 const STACK_NEEDED: u8 = 2;
-/// The interrupt, the list of pages for afterwards, the way back, and the interrupt's twin.
+/// The caller's interrupt frame, the page list, the return address and a second interrupt frame.
 const STACK_BYTES: u16 = 2 * (3 + 5 + 2 + 3);
 
 fn pages_in(request: &Registers, field: u16, bus: &Bus) -> PageList {
@@ -34,7 +34,7 @@ impl Ems {
         registers: &mut Registers,
         cpu: &mut Cpu,
         bus: &mut Bus,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), EmsError> {
         let is_call = registers.ah() == MAP_AND_CALL;
         match registers.al() {
             0 | 1 => {}
@@ -42,21 +42,21 @@ impl Ems {
                 registers.bx = STACK_BYTES;
                 return Ok(());
             }
-            _ => return Err(Refusal::NoSuchSubfunction),
+            _ => return Err(EmsError::NoSuchSubfunction),
         }
         // The request may lie in a page that is about to leave its window.
         let target = bus.peek_pointer(source(registers).linear());
         let after = pages_in(registers, PAGES_AFTER, bus);
-        self.show_all(&pages_in(registers, PAGES_BEFORE, bus), bus)?;
+        self.map_pages(&pages_in(registers, PAGES_BEFORE, bus), bus)?;
         if !is_call {
             bus.poke_pointer(cpu.pointer(Ss, Sp).linear(), target);
             return Ok(());
         }
         let list =
             [after.handle, after.count, after.table.segment, after.table.offset, after.by_segment.into()];
-        let way_back = [AFTER_CALL.segment, AFTER_CALL.offset];
-        let way_there = [frame::flags(cpu, bus), target.segment, target.offset];
-        for word in [list.as_slice(), &way_back, &way_there].concat() {
+        let return_address = [AFTER_CALL.segment, AFTER_CALL.offset];
+        let target_frame = [frame::flags(cpu, bus), target.segment, target.offset];
+        for word in [list.as_slice(), &return_address, &target_frame].concat() {
             frame::push(cpu, bus, word);
         }
         Ok(())
@@ -65,7 +65,7 @@ impl Ems {
     pub fn finish_call(&mut self, registers: &mut Registers, cpu: &mut Cpu, bus: &mut Bus) {
         let [by_segment, offset, segment, count, handle] = [(); 5].map(|()| frame::pop(cpu, bus));
         let table = FarPointer::new(segment, offset);
-        let result = self.show_all(&PageList { handle, count, table, by_segment: by_segment != 0 }, bus);
-        registers.set_ah(Refusal::code_of(result));
+        let result = self.map_pages(&PageList { handle, count, table, by_segment: by_segment != 0 }, bus);
+        registers.set_ah(EmsError::code_of(result));
     }
 }

@@ -20,11 +20,11 @@ use std::ops::RangeInclusive;
 const SIGNATURE: u16 = 0x1954;
 const REVISION: u8 = 5;
 const HIGHEST_FUNCTION: u8 = function::INFORMATION;
-/// In place of a port, for a program that wants only the keyboard and the screen.
+/// The port number given by a program that uses only the keyboard and the screen.
 const NO_PORT: u16 = 0x00FF;
-const NOTHING: u16 = 0xFFFF;
-const MOST_TICK_ROUTINES: usize = 8;
-/// The functions that other programs may supply.
+const NO_DATA: u16 = 0xFFFF;
+const MAX_TICK_ROUTINES: usize = 8;
+/// The function numbers that external applications may install.
 const APPENDAGES: RangeInclusive<u8> = 0x80..=0xBF;
 
 mod function {
@@ -64,7 +64,7 @@ mod function {
 pub struct Fossil {
     port: Port,
     tick_routines: Vec<FarPointer>,
-    /// The handler of INT 1Ch from before ours, while ours is in the chain.
+    /// The previous INT 1Ch handler, while the driver's own is installed.
     next_tick_handler: Option<FarPointer>,
     appendages: BTreeMap<u8, FarPointer>,
 }
@@ -85,16 +85,17 @@ fn call_video(bus: &mut Bus, function: u8, registers: &Registers) {
 impl Fossil {
     /// Returns the answer, and the cycles that the work has taken.
     pub fn call(&mut self, registers: &mut Registers, cpu: &mut Cpu, bus: &mut Bus) -> (CallStatus, u64) {
-        // A door that was set up for another port can only mean its caller.
+        // A door that is configured for another port still gets the caller's port.
         let is_our_port = registers.dx == 0 || (registers.dx != NO_PORT && bus.devices.serial.has_modem());
         match registers.ah() {
-            _ if self.port.has_watchdog_barked(bus) => cpu.jump(rom::REBOOT),
+            _ if self.port.has_watchdog_expired(bus) => cpu.jump(rom::REBOOT),
             ..=function::STATUS if !(self.port.is_open && is_our_port) => cpu.jump(rom::BIOS),
             function::INITIALISE if is_our_port || registers.dx == NO_PORT => {
                 if is_our_port {
                     self.port.open(bus);
                 }
-                (registers.ax, registers.bx) = (SIGNATURE, u16::from_be_bytes([REVISION, HIGHEST_FUNCTION]));
+                registers.ax = SIGNATURE;
+                registers.bx = u16::from_be_bytes([REVISION, HIGHEST_FUNCTION]);
             }
             function::TICK_PARAMETERS => {
                 let (ticks_a_second, milliseconds) = (18, 55);
@@ -103,7 +104,7 @@ impl Fossil {
             }
             function::PEEK_KEY => {
                 let key = Bios { bus }.peek_key().map(|key| key.compatible());
-                registers.ax = key.map_or(NOTHING, |key| u16::from_be_bytes([key.scan, key.character]));
+                registers.ax = key.map_or(NO_DATA, |key| u16::from_be_bytes([key.scan, key.character]));
             }
             function::READ_KEY => cpu.jump(rom::WAIT_FOR_KEY),
             function::SET_CURSOR => call_video(bus, SET_CURSOR, registers),
@@ -118,8 +119,8 @@ impl Fossil {
             function::INFORMATION => self.port.describe(registers, bus),
             function::ADD_APPENDAGE | function::REMOVE_APPENDAGE => self.change_appendage(registers),
             ..=HIGHEST_FUNCTION if is_our_port => return self.port.call(registers, bus),
-            // There is no such port, and so nothing to read and no room to write.
-            function::PEEK => registers.ax = NOTHING,
+            // The port does not exist, so it has no input and no room for output.
+            function::PEEK => registers.ax = NO_DATA,
             ..=HIGHEST_FUNCTION => registers.ax = 0,
             other => match self.appendages.get(&other) {
                 Some(&routine) => call_far(cpu, bus, routine, rom::RETURN),
@@ -140,24 +141,25 @@ impl Fossil {
             }
             _ => false,
         };
-        (registers.ax, registers.bx) = (SIGNATURE, u16::from_be_bytes([is_done.into(), code]));
+        registers.ax = SIGNATURE;
+        registers.bx = u16::from_be_bytes([is_done.into(), code]);
     }
 
     fn change_tick_chain(&mut self, registers: &mut Registers, bus: &mut Bus) {
         let (routine, count) = (FarPointer::new(registers.es, registers.dx), self.tick_routines.len());
         if registers.al() == 0 {
             self.tick_routines.retain(|&known| known != routine);
-        } else if count < MOST_TICK_ROUTINES {
+        } else if count < MAX_TICK_ROUTINES {
             self.tick_routines.push(routine);
         }
-        registers.ax = if self.tick_routines.len() == count { NOTHING } else { 0 };
+        registers.ax = if self.tick_routines.len() == count { NO_DATA } else { 0 };
         let handler = bus.vector(vector::USER_TICK);
         match self.next_tick_handler {
             None if !self.tick_routines.is_empty() => {
                 self.next_tick_handler = Some(handler);
                 bus.set_vector(vector::USER_TICK, rom::TICK);
             }
-            // Under another program's hook, ours has to stay.
+            // If another program has hooked the vector since, the driver's handler must stay in the chain.
             Some(next) if self.tick_routines.is_empty() && handler == rom::TICK => {
                 self.next_tick_handler = None;
                 bus.set_vector(vector::USER_TICK, next);

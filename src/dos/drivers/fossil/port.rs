@@ -1,9 +1,9 @@
-//! The functions that concern the port.
+//! The FOSSIL functions for the serial port.
 //!
-//! The driver takes no interrupts: it fetches what has come whenever it is called. A call that finds nothing
-//! changes nothing, so a door that polls is seen to be idle.
+//! The driver uses no interrupts. It fetches received bytes whenever it is called. A call that finds none
+//! changes no state, so a door that polls is detected as idle.
 
-use super::{NOTHING, REVISION, function, rom};
+use super::{NO_DATA, REVISION, function, rom};
 use crate::bios::{Bios, CallStatus, Registers};
 use crate::hardware::Bus;
 use crate::hardware::cpu::FarPointer;
@@ -19,13 +19,13 @@ const CYCLES_PER_BYTE: u64 = 8;
 /// By bits 5-7 of function 00h's settings.
 const BAUD_RATES: [u32; 8] = [19_200, 38_400, 300, 600, 1_200, 2_400, 4_800, 9_600];
 const FRAMING_BITS: u8 = 0x1F;
-/// In the status, for links that have no carrier.
+/// Bit 3 of the status is always set, for links that have no carrier signal.
 const ALWAYS_SET: u8 = 0x08;
 const INFORMATION_SIZE: u16 = 19;
 const DRIVER_VERSION: u8 = 1;
 
 // In AL of functions 0Fh and 10h.
-const OBEY_XOFF: u8 = 0x01;
+const XON_XOFF: u8 = 0x01;
 const WATCH_FOR_ABORT: u8 = 0x01;
 const STOP_TRANSMITTER: u8 = 0x02;
 
@@ -34,7 +34,7 @@ const CTRL_K: u8 = 0x0B;
 const XON: u8 = 0x11;
 const XOFF: u8 = 0x13;
 
-/// All that initialising the driver resets.
+/// The flow control state, which initialising the driver resets.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 struct Flow {
     obeys_xoff: bool,
@@ -74,26 +74,26 @@ fn send(bus: &mut Bus, byte: u8) -> bool {
 }
 
 impl Port {
-    /// What the caller has typed ahead is still in the modem, and is kept.
+    /// The caller's type-ahead is still in the modem, so it is not lost.
     pub fn open(&mut self, bus: &mut Bus) {
         *self = Self { is_open: true, has_watchdog: self.has_watchdog, ..Self::default() };
         bus.devices.serial.unread_in_driver = 0;
         set_bits(bus, LINE_CONTROL, SEND_BREAK, false);
         set_bits(bus, MODEM_CONTROL, TERMINAL_READY | REQUEST_TO_SEND, true);
-        self.follow_flow(bus);
+        self.apply_flow_control(bus);
     }
 
-    pub fn has_watchdog_barked(&mut self, bus: &Bus) -> bool {
+    pub fn has_watchdog_expired(&mut self, bus: &Bus) -> bool {
         !has_carrier(bus) && std::mem::take(&mut self.has_watchdog)
     }
 
-    fn follow_flow(&self, bus: &mut Bus) {
+    fn apply_flow_control(&self, bus: &mut Bus) {
         let is_held = self.flow.has_had_xoff || self.flow.is_stopped;
         bus.devices.change_serial(|port, now| port.hold_output(is_held, now));
     }
 
     fn fetch(&mut self, bus: &mut Bus) {
-        // Nobody is left to send XON.
+        // After a hang-up, no XON can arrive.
         self.flow.has_had_xoff &= has_carrier(bus);
         while self.input.len() < INPUT_BUFFER && bus.devices.serial.unread() > 0 {
             match bus.devices.change_serial(|port, now| port.take_received(now)) {
@@ -121,18 +121,18 @@ impl Port {
         let flow = self.flow;
         self.fetch(bus);
         if self.flow != flow {
-            self.follow_flow(bus);
+            self.apply_flow_control(bus);
         }
         let before = (self.flow, self.input.len());
-        let answer = self.obey(registers, bus);
+        let answer = self.dispatch(registers, bus);
         if (self.flow, self.input.len()) != before {
-            self.follow_flow(bus);
+            self.apply_flow_control(bus);
         }
         bus.devices.serial.unread_in_driver = self.input.len();
         answer
     }
 
-    fn obey(&mut self, registers: &mut Registers, bus: &mut Bus) -> (CallStatus, u64) {
+    fn dispatch(&mut self, registers: &mut Registers, bus: &mut Bus) -> (CallStatus, u64) {
         let (al, block) = (registers.al(), FarPointer::new(registers.es, registers.di));
         let mut bytes_moved = 0;
         match registers.ah() {
@@ -148,7 +148,8 @@ impl Port {
                 None => return (CallStatus::Wait, 0),
             },
             function::DEINITIALISE => {
-                (self.is_open, self.flow) = (false, Flow::default());
+                self.is_open = false;
+                self.flow = Flow::default();
                 set_bits(bus, LINE_CONTROL, SEND_BREAK, false);
             }
             function::SET_DTR => set_bits(bus, MODEM_CONTROL, TERMINAL_READY, al != 0),
@@ -156,10 +157,10 @@ impl Port {
             function::PURGE_OUTPUT => bus.devices.change_serial(|port, _| port.discard_unsent()),
             function::PURGE_INPUT => self.input.clear(),
             function::TRY_TO_SEND => registers.ax = send(bus, al).into(),
-            function::PEEK => registers.ax = self.input.front().map_or(NOTHING, |&byte| byte.into()),
+            function::PEEK => registers.ax = self.input.front().map_or(NO_DATA, |&byte| byte.into()),
             // The modem's own flow control is always on, so no XOFF is ever sent.
             function::FLOW_CONTROL => {
-                self.flow.obeys_xoff = al & OBEY_XOFF != 0;
+                self.flow.obeys_xoff = al & XON_XOFF != 0;
                 self.flow.has_had_xoff &= self.flow.obeys_xoff;
             }
             function::CHECK_ABORT => {

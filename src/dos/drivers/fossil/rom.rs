@@ -10,7 +10,7 @@ use crate::hardware::cpu::FarPointer;
 pub const SERVICE: u8 = 0xD8;
 /// Calls the routine of the timer chain that BX counts, if there is one.
 pub const TICK_SERVICE: u8 = 0xD9;
-/// Goes on to the handler from before the chain.
+/// Jumps to the previous INT 1Ch handler.
 pub const AFTER_TICK_SERVICE: u8 = 0xDA;
 
 const ENTRY: FarPointer = at(0xB800);

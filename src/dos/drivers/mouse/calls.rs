@@ -1,6 +1,6 @@
-//! The functions by which programs use the mouse.
+//! The mouse functions for position, buttons, pointer shape and handlers.
 
-use super::events::{Counters, SHIFT_KEYS, Tally};
+use super::events::{ButtonCount, Counters, SHIFT_KEYS};
 use super::settings::{GraphicShape, Handler, Settings, Span, TextShape};
 use super::{MouseDriver, rom};
 use crate::bios::Registers;
@@ -42,13 +42,13 @@ const HARD_RESET: u16 = 0x2F;
 const INSTALLED: u16 = 0xFFFF;
 const REFUSED: u16 = 0xFFFF;
 const BUTTONS: u16 = 3;
-/// Room for the settings at their longest.
+/// Large enough for the serialised settings.
 const STATE_SIZE: usize = 256;
 /// A saved state begins with this.
 const STATE_MARK: [u8; 4] = *b"b8M1";
 
 impl MouseDriver {
-    pub(super) fn obey(&mut self, registers: &mut Registers, bus: &mut Bus) {
+    pub(super) fn dispatch(&mut self, registers: &mut Registers, bus: &mut Bus) {
         let Registers { ax: function, bx, cx, dx, si, di, es, .. } = *registers;
         let address = FarPointer::new(es, dx);
         let buttons = bus.devices.mouse.current().buttons.into();
@@ -71,8 +71,8 @@ impl MouseDriver {
                 [registers.cx, registers.dx] = self.position().map(i16::cast_unsigned);
             }
             SET_POSITION => settings.move_to([cx, dx].map(u16::cast_signed)),
-            GET_PRESSES => take_tally(&mut self.counters.presses, buttons, registers),
-            GET_RELEASES => take_tally(&mut self.counters.releases, buttons, registers),
+            GET_PRESSES => take_button_count(&mut self.counters.presses, buttons, registers),
+            GET_RELEASES => take_button_count(&mut self.counters.releases, buttons, registers),
             SET_COLUMNS | SET_ROWS => {
                 settings.range[usize::from(function - SET_COLUMNS)] = Span::between(cx, dx);
                 settings.move_to(settings.position);
@@ -118,11 +118,11 @@ impl MouseDriver {
                 registers.bx = rom::NO_DRIVER.offset;
             }
             ENABLE => settings.is_enabled = true,
-            _ => self.inform(registers, bus),
+            _ => self.dispatch_information(registers, bus),
         }
     }
 
-    /// The user's own choices outlast it.
+    /// Sensitivity and acceleration survive a reset.
     fn reset(&mut self, bus: &mut Bus) {
         let Settings { sensitivity, acceleration_profile, .. } = self.settings;
         self.settings = Settings { sensitivity, acceleration_profile, ..Settings::new(&self.screen) };
@@ -137,7 +137,7 @@ impl MouseDriver {
         [registers.cx, registers.dx] = std::mem::take(&mut self.counters.mickeys).map(i16::cast_unsigned);
     }
 
-    /// There is one for each set of keys. No events, or no address, take it away. Returns AX.
+    /// Each set of shift keys has one handler. An empty event mask or a null address removes it. Returns AX.
     fn set_shifted_handler(&mut self, handler: Handler) -> u16 {
         let (handlers, keys) = (&mut self.settings.shifted_handlers, handler.mask & SHIFT_KEYS);
         let find = |keys| handlers.iter().position(|old| old.mask & SHIFT_KEYS == keys);
@@ -163,7 +163,7 @@ impl MouseDriver {
         }
     }
 
-    /// What is not a saved state is ignored.
+    /// A buffer that does not hold a saved state is ignored.
     fn restore_state(&mut self, address: u32, bus: &Bus) {
         if let Ok((STATE_MARK, settings)) = postcard::from_bytes(&bus.peek_bytes(address, STATE_SIZE)) {
             self.settings = settings;
@@ -171,9 +171,9 @@ impl MouseDriver {
     }
 }
 
-fn take_tally(tallies: &mut [Tally; 3], buttons: u16, registers: &mut Registers) {
-    let tally = &mut tallies[usize::from(registers.bx.min(BUTTONS - 1))];
+fn take_button_count(counters: &mut [ButtonCount; 3], buttons: u16, registers: &mut Registers) {
+    let counter = &mut counters[usize::from(registers.bx.min(BUTTONS - 1))];
     registers.ax = buttons;
-    registers.bx = std::mem::take(&mut tally.count);
-    [registers.cx, registers.dx] = tally.position.map(i16::cast_unsigned);
+    registers.bx = std::mem::take(&mut counter.count);
+    [registers.cx, registers.dx] = counter.position.map(i16::cast_unsigned);
 }

@@ -1,4 +1,4 @@
-//! What the driver makes of the mouse's reports: position, counters, and calls of a program's handlers.
+//! Handling the mouse's reports: position, counters, and calls to a program's handlers.
 
 use super::screen::Pair;
 use super::settings::{Handler, Span};
@@ -18,20 +18,20 @@ const SHIFT: u16 = 0x20;
 const CTRL: u16 = 0x40;
 const ALT: u16 = 0x80;
 pub const SHIFT_KEYS: u16 = SHIFT | CTRL | ALT;
-/// So many events wait while interrupts are off.
-const MOST_EVENTS: usize = 16;
+/// This many events are queued while interrupts are disabled.
+const MAX_EVENTS: usize = 16;
 
-/// How often a button has gone down, or up, since the program asked, and where it last did.
+/// The number of presses or releases of a button since the last query, and the position of the latest.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub struct Tally {
+pub struct ButtonCount {
     pub count: u16,
     pub position: Pair,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Counters {
-    pub presses: [Tally; 3],
-    pub releases: [Tally; 3],
+    pub presses: [ButtonCount; 3],
+    pub releases: [ButtonCount; 3],
     pub mickeys: Pair,
 }
 
@@ -55,16 +55,15 @@ impl MouseDriver {
         if !self.is_in_use() {
             return;
         }
-        self.follow_screen(bus);
+        self.update_screen(bus);
         let report = bus.devices.mouse.current();
-        let conditions =
-            self.follow_movement(before.place, report.place) | self.count_buttons(before, report);
+        let conditions = self.apply_movement(before.place, report.place) | self.count_buttons(before, report);
         self.draw(bus);
         let event =
             Event { conditions, keys: held_keys(bus), buttons: report.buttons, position: self.position() };
         if may_interrupt && self.handler_for(&event).is_some() {
             let is_superseded = |last: &mut Event| last.conditions == MOVED && conditions == MOVED;
-            if self.events.pop_back_if(is_superseded).is_none() && self.events.len() == MOST_EVENTS {
+            if self.events.pop_back_if(is_superseded).is_none() && self.events.len() == MAX_EVENTS {
                 self.events.pop_front();
             }
             self.events.push_back(event);
@@ -72,15 +71,15 @@ impl MouseDriver {
         }
     }
 
-    /// The coordinates at the edges of the picture. A program that draws its own pointer in a graphics
-    /// mode often has a scale of its own too, and only its range tells of that.
+    /// The coordinates at the edges of the picture. A program that draws its own pointer in a graphics mode
+    /// often uses its own scale, which the driver can only infer from the range that it sets.
     fn extent(&self, axis: usize) -> Span {
         let range = self.settings.range[axis];
         let has_own_scale = !self.screen.is_text && !self.settings.was_ever_shown && range.first <= 0;
         if has_own_scale { range } else { Span::all_of(&self.screen)[axis] }
     }
 
-    fn follow_movement(&mut self, from: MousePosition, to: MousePosition) -> u16 {
+    fn apply_movement(&mut self, from: MousePosition, to: MousePosition) -> u16 {
         let (from, to) = ([from.x, from.y].map(i64::from), [to.x, to.y].map(i64::from));
         let old_position = self.settings.position;
         self.settings.move_to([0, 1].map(|axis| {
@@ -100,18 +99,18 @@ impl MouseDriver {
     fn count_buttons(&mut self, before: Report, now: Report) -> u16 {
         let (position, mut conditions) = (self.position(), 0);
         for (index, button) in Button::ALL.into_iter().enumerate() {
-            let (tally, bit) = match (before.holds(button), now.holds(button)) {
+            let (counter, bit) = match (before.holds(button), now.holds(button)) {
                 (false, true) => (&mut self.counters.presses[index], 2 * index + 1),
                 (true, false) => (&mut self.counters.releases[index], 2 * index + 2),
                 _ => continue,
             };
-            *tally = Tally { count: (tally.count + 1).min(0x7FFF), position };
+            *counter = ButtonCount { count: (counter.count + 1).min(0x7FFF), position };
             conditions |= 1 << bit;
         }
         conditions
     }
 
-    /// The routine that wants an event, and what it is told of it.
+    /// The handler for an event, and the condition mask to pass to it.
     fn handler_for(&self, event: &Event) -> Option<(FarPointer, u16)> {
         let call = |handler: &Handler, conditions: u16, keys: u16| {
             let is_wanted = handler.mask & conditions != 0 && handler.address != FarPointer::default();
@@ -124,8 +123,8 @@ impl MouseDriver {
             .or_else(|| call(&self.settings.handler, event.conditions, 0))
     }
 
-    /// For the stub on the mouse's line: sends it into the handler of the next event, if there is one.
-    /// That returns to the stub, which asks again.
+    /// Called by the mouse IRQ's stub. Jumps to the handler of the next event, if any. The handler returns to
+    /// the stub, which calls this again.
     pub fn enter_handler(&mut self, cpu: &mut Cpu, bus: &mut Bus) {
         while let Some(event) = self.events.pop_front() {
             let Some((address, conditions)) = self.handler_for(&event) else { continue };

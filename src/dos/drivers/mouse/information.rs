@@ -1,4 +1,4 @@
-//! The functions by which programs learn about the driver and tune it.
+//! The mouse functions that query and configure the driver.
 
 use super::settings::TextShape;
 use super::{MouseDriver, rom};
@@ -32,12 +32,12 @@ const GET_VERSION_BYTES: u16 = 0x6D;
 
 const INPORT_MOUSE: u8 = 3;
 const ENGLISH: u16 = 0;
-const MOST_SENSITIVE: u16 = 100;
+const MAX_SENSITIVITY: u16 = 100;
 const HIGHEST_RATE: u16 = 4;
 const NO_BALLPOINT: u16 = 0xFFFF;
 const PRESENT_PROFILE: u16 = 0xFFFF;
 const NO_SUCH_PROFILE: u16 = 0xFFFE;
-/// A bit for each from 25h to 34h, from the highest down. 2Eh and 34h came with version 8.
+/// One bit for each function from 25h to 34h, highest bit first. 2Eh and 34h were added in version 8.
 const LATER_FUNCTIONS: u16 = 0xFFBE;
 
 fn video_modes(bus: &Bus) -> &'static [u16] {
@@ -49,12 +49,12 @@ fn video_modes(bus: &Bus) -> &'static [u16] {
 }
 
 impl MouseDriver {
-    pub(super) fn inform(&mut self, registers: &mut Registers, bus: &mut Bus) {
+    pub(super) fn dispatch_information(&mut self, registers: &mut Registers, bus: &mut Bus) {
         let Registers { ax: function, bx, cx, dx, .. } = *registers;
         let settings = &mut self.settings;
         match function {
             SET_DOUBLE_SPEED | SET_LANGUAGE => {}
-            SET_SENSITIVITY => settings.sensitivity = [bx, cx, dx].map(|value| value.min(MOST_SENSITIVE)),
+            SET_SENSITIVITY => settings.sensitivity = [bx, cx, dx].map(|value| value.min(MAX_SENSITIVITY)),
             GET_SENSITIVITY => [registers.bx, registers.cx, registers.dx] = settings.sensitivity,
             SET_INTERRUPT_RATE => settings.interrupt_rate = bx.min(HIGHEST_RATE),
             GET_LANGUAGE => registers.bx = ENGLISH,
@@ -62,7 +62,7 @@ impl MouseDriver {
                 registers.bx = u16::from_be_bytes(rom::VERSION);
                 registers.cx = u16::from_be_bytes([INPORT_MOUSE, MOUSE_LINE]);
             }
-            GET_STATUS => [registers.ax, registers.bx, registers.cx, registers.dx] = [self.status(), 0, 0, 0],
+            GET_STATUS => *registers = Registers { ax: self.status(), bx: 0, cx: 0, dx: 0, ..*registers },
             GET_SCREEN_SIZE => {
                 registers.bx = (!settings.is_enabled).into();
                 [registers.cx, registers.dx] = self.screen.size.map(|size| (size - 1).cast_unsigned());
@@ -76,7 +76,8 @@ impl MouseDriver {
             SET_VIDEO_MODE => {}
             LIST_VIDEO_MODES => {
                 registers.cx = video_modes(bus).iter().copied().find(|&mode| mode > cx).unwrap_or(0);
-                [registers.ds, registers.dx] = [0, 0];
+                registers.ds = 0;
+                registers.dx = 0;
             }
             GET_HOT_SPOT => {
                 registers.ax = settings.times_hidden.wrapping_neg();
@@ -84,10 +85,10 @@ impl MouseDriver {
                 registers.dx = INPORT_MOUSE.into();
             }
             LOAD_PROFILES => registers.ax = self.select_profile(bx),
-            GET_PROFILES => self.lend_profile(0, rom::PROFILES, registers),
+            GET_PROFILES => self.return_profile(0, rom::PROFILES, registers),
             SELECT_PROFILE => {
                 let status = self.select_profile(bx);
-                self.lend_profile(status, rom::PROFILE_NAMES, registers);
+                self.return_profile(status, rom::PROFILE_NAMES, registers);
             }
             BALLPOINT => registers.ax = NO_BALLPOINT,
             GET_RANGE => {
@@ -95,14 +96,15 @@ impl MouseDriver {
                 [registers.cx, registers.dx] = settings.range.map(|span| span.last.cast_unsigned());
             }
             GET_FUNCTIONS => {
-                [registers.ax, registers.bx, registers.cx, registers.dx] = [LATER_FUNCTIONS, 0, 0, 0]
+                *registers = Registers { ax: LATER_FUNCTIONS, bx: 0, cx: 0, dx: 0, ..*registers }
             }
-            GET_SWITCHES => self.give_switches(registers, bus),
-            GET_NAME => [registers.es, registers.di] = [rom::NAME.segment, rom::NAME.offset],
-            GET_VERSION_BYTES => {
-                [registers.es, registers.di] = [rom::VERSION_BYTES.segment, rom::VERSION_BYTES.offset];
+            GET_SWITCHES => self.write_switches(registers, bus),
+            GET_NAME | GET_VERSION_BYTES => {
+                let address = if function == GET_NAME { rom::NAME } else { rom::VERSION_BYTES };
+                registers.es = address.segment;
+                registers.di = address.offset;
             }
-            // Programs tell other makers' drivers by trying their functions, so that is no news to the user.
+            // Programs probe for other vendors' drivers, so an unknown function is not reported.
             _ => {}
         }
     }
@@ -126,15 +128,15 @@ impl MouseDriver {
         0
     }
 
-    fn lend_profile(&self, status: u16, table: FarPointer, registers: &mut Registers) {
+    fn return_profile(&self, status: u16, table: FarPointer, registers: &mut Registers) {
         registers.ax = status;
         registers.bx = self.settings.acceleration_profile;
         registers.es = table.segment;
         registers.si = table.offset;
     }
 
-    /// With no room at all, the program asks how much it needs.
-    fn give_switches(&self, registers: &mut Registers, bus: &mut Bus) {
+    /// A buffer size of 0 asks for the size that is needed.
+    fn write_switches(&self, registers: &mut Registers, bus: &mut Bus) {
         const PRIMARY_AND_SECONDARY_BUTTON: [u8; 2] = [1, 3];
         let mut bytes = vec![INPORT_MOUSE, ENGLISH as u8];
         bytes.extend(self.settings.sensitivity.map(|value| value as u8));

@@ -18,10 +18,10 @@ use serde::{Deserialize, Serialize};
 use settings::{Settings, Span};
 use std::collections::VecDeque;
 
-/// More than can have started one another.
-const MOST_USERS: usize = 64;
-/// A spare word of the BIOS data area. Many programs hide and show the pointer in each round of their
-/// idle loop. With a copy of the count in memory, such a round is seen to end as it began.
+/// More than the deepest nesting of programs.
+const MAX_USERS: usize = 64;
+/// An unused word of the BIOS data area. Many programs hide and show the pointer in each pass of their idle
+/// loop. Keeping the hide count in memory lets idle detection see that a pass has changed nothing.
 const TIMES_HIDDEN: u32 = 0x4AC;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -29,7 +29,7 @@ pub struct MouseDriver {
     screen: VirtualScreen,
     settings: Settings,
     counters: Counters,
-    /// Those that a handler has yet to hear of.
+    /// Events that have not been passed to a handler yet.
     events: VecDeque<Event>,
     /// The programs that have called the driver and not ended, the latest last.
     users: Vec<User>,
@@ -38,7 +38,7 @@ pub struct MouseDriver {
 #[derive(Clone, Serialize, Deserialize)]
 struct User {
     psp: u16,
-    /// The driver as the program found it.
+    /// The driver's state before the program's first call.
     screen: VirtualScreen,
     settings: Settings,
 }
@@ -66,26 +66,26 @@ impl MouseDriver {
 
     /// Returns whether the call has changed the driver.
     pub fn call(&mut self, registers: &mut Registers, psp: u16, bus: &mut Bus) -> bool {
-        let (before, was_hidden) = (self.outline(), self.settings.times_hidden > 0);
-        if self.users.len() < MOST_USERS && self.users.iter().all(|user| user.psp != psp) {
+        let (before, was_hidden) = (self.snapshot(), self.settings.times_hidden > 0);
+        if self.users.len() < MAX_USERS && self.users.iter().all(|user| user.psp != psp) {
             self.users.push(User { psp, screen: self.screen, settings: self.settings });
         }
-        self.follow_screen(bus);
-        self.obey(registers, bus);
+        self.update_screen(bus);
+        self.dispatch(registers, bus);
         bus.poke_word(TIMES_HIDDEN, self.settings.times_hidden);
-        let has_changed = before != self.outline();
+        let has_changed = before != self.snapshot();
         if has_changed || (was_hidden && self.settings.times_hidden == 0) {
             self.draw(bus);
         }
         has_changed
     }
 
-    /// All that a call can change and that memory does not show.
-    fn outline(&self) -> (VirtualScreen, Settings, Counters, usize) {
+    /// The driver's state that a call can change and that is not mirrored in memory.
+    fn snapshot(&self) -> (VirtualScreen, Settings, Counters, usize) {
         (self.screen, Settings { times_hidden: 0, ..self.settings }, self.counters, self.users.len())
     }
 
-    /// A program has ended, and its handlers and its pointer go with it.
+    /// Removes the handlers and the pointer of a program that has ended.
     pub fn release(&mut self, psp: u16, bus: &mut Bus) {
         let Some(index) = self.users.iter().position(|user| user.psp == psp) else { return };
         let User { screen, settings, .. } = self.users[index];
@@ -94,17 +94,17 @@ impl MouseDriver {
         self.settings = settings;
         self.counters = Counters::default();
         self.events.clear();
-        self.follow_screen(bus);
+        self.update_screen(bus);
         self.draw(bus);
     }
 
-    /// For after a call of the video BIOS. Setting a mode hides the pointer and frees its range.
+    /// Called after each call to the video BIOS. Setting a mode hides the pointer and resets its range.
     pub fn note_video_call(&mut self, has_set_mode: bool, bus: &mut Bus) {
         if self.users.is_empty() {
             return;
         }
         let before = (self.screen, self.settings);
-        self.follow_screen(bus);
+        self.update_screen(bus);
         if has_set_mode {
             let Settings { position, range, times_hidden, was_ever_shown, exclusion, page, .. } =
                 Settings::new(&self.screen);
@@ -119,8 +119,8 @@ impl MouseDriver {
         }
     }
 
-    /// A range that was the whole screen stays so, when another font gives it more rows.
-    fn follow_screen(&mut self, bus: &Bus) {
+    /// A range that covered the whole screen still does after a font change adds rows.
+    fn update_screen(&mut self, bus: &Bus) {
         let before = std::mem::replace(&mut self.screen, VirtualScreen::of(bus));
         if before != self.screen && self.settings.range == Span::all_of(&before) {
             self.settings.range = Span::all_of(&self.screen);
@@ -128,7 +128,7 @@ impl MouseDriver {
         }
     }
 
-    /// As programs are told it.
+    /// The position as reported to programs.
     fn position(&self) -> Pair {
         self.screen.rounded(self.settings.position)
     }

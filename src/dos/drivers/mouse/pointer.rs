@@ -16,7 +16,7 @@ impl MouseDriver {
         self.settings.is_enabled && self.settings.times_hidden == 0 && !self.is_excluded()
     }
 
-    /// Whether any of the pointer lies in the area that the program draws in.
+    /// Whether the pointer overlaps the exclusion area.
     fn is_excluded(&self) -> bool {
         let Some(area) = self.settings.exclusion else { return false };
         [0, 1].into_iter().all(|axis| {
@@ -28,8 +28,8 @@ impl MouseDriver {
         })
     }
 
-    /// For after each event. A hidden pointer goes only now, so one that is hidden for a moment does not
-    /// flicker. It is not in video memory, so no program can tell.
+    /// Called after each event. Removing a hidden pointer this late avoids flicker when it is hidden only
+    /// briefly. The pointer is not in video memory, so programs cannot see the delay.
     pub fn remove_hidden_pointer(&self, bus: &mut Bus) {
         if self.settings.times_hidden > 0 {
             bus.devices.video.set_pointer(None);
@@ -37,9 +37,9 @@ impl MouseDriver {
     }
 
     pub(super) fn draw(&self, bus: &mut Bus) {
-        let is_on_show = self.is_visible() && self.settings.page == u16::from(bus.peek(ACTIVE_PAGE));
+        let is_shown = self.is_visible() && self.settings.page == u16::from(bus.peek(ACTIVE_PAGE));
         let pointer = match self.settings.text_shape {
-            _ if !is_on_show => None,
+            _ if !is_shown => None,
             _ if !self.screen.is_text => Some(self.graphic_pointer()),
             TextShape::Masks(and, xor) => self.text_pointer(and, xor),
             TextShape::Cursor(first, last) => {

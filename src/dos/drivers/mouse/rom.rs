@@ -1,4 +1,4 @@
-//! The driver's code, and the tables that it lends to programs.
+//! The driver's ROM code, and the tables that it returns pointers to.
 
 use crate::bios::rom::code::{POP_ALL, PUSH_ALL};
 use crate::bios::rom::{Image, at, code};
@@ -9,13 +9,13 @@ use crate::hardware::interrupts::{COMMAND_PORT, MOUSE_LINE};
 pub const VECTOR: u8 = 0x33;
 pub const EVENT_SERVICE: u8 = 0xD3;
 const LINE_VECTOR: u8 = 0x08 + MOUSE_LINE;
-/// For the interrupt controller: the end of this line's interrupt.
+/// The interrupt controller's specific EOI command for the mouse's IRQ.
 pub const END_OF_LINE: u8 = 0x60 | MOUSE_LINE;
 
 pub const VERSION: [u8; 2] = [7, 0x05];
 
 const ENTRY: FarPointer = at(0xB000);
-/// An IRET, which stands for the handler from before the driver.
+/// An IRET, returned as the INT 33h handler from before the driver was loaded.
 pub const NO_DRIVER: FarPointer = ENTRY.plus(3);
 const LINE: FarPointer = at(0xB010);
 pub const NEXT_EVENT: FarPointer = LINE.plus(PUSH_ALL.len() as u16);

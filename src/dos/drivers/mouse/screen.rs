@@ -8,7 +8,7 @@ const VIDEO_MODE: u32 = 0x449;
 const COLUMNS: u32 = 0x44A;
 const LAST_ROW: u32 = 0x484;
 
-/// Something for each axis: across, then down.
+/// A value for each axis: x, then y.
 pub type Pair<T = i16> = [T; 2];
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,7 +31,7 @@ impl VirtualScreen {
         }
     }
 
-    /// Only an EGA's or a VGA's BIOS notes the last row.
+    /// Only an EGA or VGA BIOS records the last row.
     pub fn text(columns: u8, last_row: u8) -> Self {
         let rows = if last_row == 0 { 25 } else { i16::from(last_row) + 1 };
         let cell_width = if columns <= 40 { 16 } else { 8 };

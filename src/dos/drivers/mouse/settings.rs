@@ -1,10 +1,10 @@
-//! What programs set, which is also what they can save and restore.
+//! The driver's settings, which programs can also save and restore.
 
 use super::screen::{Pair, VirtualScreen};
 use crate::hardware::cpu::FarPointer;
 use serde::{Deserialize, Serialize};
 
-/// The values from the first to the last.
+/// An inclusive range.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Span {
     pub first: i16,
@@ -22,7 +22,7 @@ impl Span {
         screen.size.map(|size| Self { first: 0, last: size - 1 })
     }
 
-    pub fn nearest(self, value: i16) -> i16 {
+    pub fn clamp(self, value: i16) -> i16 {
         value.min(self.last).max(self.first)
     }
 }
@@ -50,14 +50,14 @@ pub struct GraphicShape {
     pub flip: [u16; 16],
 }
 
-/// The white of an arrow that points to the upper left.
+/// The white pixels of an arrow that points to the upper left.
 const ARROW: [u16; 16] = [
     0x0000, 0x4000, 0x6000, 0x7000, 0x7800, 0x7C00, 0x7E00, 0x7F00, 0x7F80, 0x7C00, 0x6C00, 0x4600, 0x0600,
     0x0300, 0x0300, 0x0000,
 ];
 
 impl GraphicShape {
-    /// With a black edge all around.
+    /// The arrow with a black outline.
     fn arrow() -> Self {
         let keep = std::array::from_fn(|row| {
             let near = ARROW[row.saturating_sub(1)] | ARROW[row] | ARROW[(row + 1).min(15)];
@@ -72,9 +72,9 @@ pub struct Settings {
     pub is_enabled: bool,
     pub position: Pair,
     pub range: Pair<Span>,
-    /// The pointer shows at 0.
+    /// The pointer is visible when this is 0.
     pub times_hidden: u16,
-    /// If not, the program draws a pointer of its own.
+    /// If false, the program draws its own pointer.
     pub was_ever_shown: bool,
     pub exclusion: Option<Pair<Span>>,
     pub text_shape: TextShape,
@@ -84,8 +84,8 @@ pub struct Settings {
     pub handler: Handler,
     /// These are for events while Shift, Ctrl or Alt is held.
     pub shifted_handlers: [Handler; 3],
-    /// Across, down, and the threshold of double speed. Like the next two, they are only kept, since the
-    /// pointer follows the host's.
+    /// Horizontal, vertical, and the double-speed threshold. This and the next two settings are stored but
+    /// have no effect, since the pointer follows the host's.
     pub sensitivity: [u16; 3],
     pub acceleration_profile: u16,
     pub interrupt_rate: u16,
@@ -113,6 +113,6 @@ impl Settings {
     }
 
     pub fn move_to(&mut self, position: Pair) {
-        self.position = [0, 1].map(|axis| self.range[axis].nearest(position[axis]));
+        self.position = [0, 1].map(|axis| self.range[axis].clamp(position[axis]));
     }
 }

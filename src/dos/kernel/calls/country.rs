@@ -1,13 +1,13 @@
-//! The conventions of the one country there is: the United States, with code page 437.
+//! Country information. The only country is the United States, with code page 437.
 
 use crate::dos::kernel::layout::{COLLATING_TABLE, DOUBLE_BYTE_TABLE, NAME_RULES_TABLE, UPPER_CASE_TABLE};
-use crate::dos::kernel::{Call, Dos, names, rom};
+use crate::dos::kernel::{CallResult, Dos, names, rom};
 use crate::hardware::cpu::{Reg8::*, Register::*, Segment::*};
 use crate::vfs::error::DosError;
 
 const COUNTRY: u16 = 1;
 const CODE_PAGE: u16 = 437;
-/// For a country or a code page: the one in use.
+/// As a country or a code page, this selects the current one.
 const CURRENT: u16 = 0xFFFF;
 
 const CONVENTIONS: u8 = 0x01;
@@ -20,7 +20,7 @@ const CAPITALISE_CHARACTER: u8 = 0x20;
 const CAPITALISE_STRING: u8 = 0x21;
 const CAPITALISE_TEXT: u8 = 0x22;
 const YES_OR_NO: u8 = 0x23;
-/// With this bit the last four are meant for file names, which makes no difference.
+/// This bit selects the file name variants of the four functions above, which behave the same.
 const FOR_NAMES: u8 = 0x80;
 
 /// Month first; the currency; the separators of thousands, decimals, date and time; the currency before
@@ -31,7 +31,7 @@ fn conventions() -> Vec<u8> {
 }
 
 /// The ten reserved bytes that follow are left alone, since the callers of DOS 2 have room for only eight.
-pub fn country(dos: &mut Dos) -> Call {
+pub fn country(dos: &mut Dos) -> CallResult {
     let country = match dos.cpu.get(Al) {
         0 => COUNTRY,
         0xFF => dos.cpu[Bx],
@@ -48,7 +48,7 @@ pub fn country(dos: &mut Dos) -> Call {
     Ok(())
 }
 
-pub fn extended(dos: &mut Dos) -> Call {
+pub fn extended(dos: &mut Dos) -> CallResult {
     let (function, text) = (dos.cpu.get(Al), dos.cpu.pointer(Ds, Dx));
     let lower = match function & !FOR_NAMES {
         CAPITALISE_CHARACTER => {
@@ -56,9 +56,8 @@ pub fn extended(dos: &mut Dos) -> Call {
             return Ok(());
         }
         YES_OR_NO => {
-            dos.cpu[Ax] =
-                b"NY".iter().position(|&answer| answer == names::upper_case(dos.cpu.get(Dl))).unwrap_or(2)
-                    as u16;
+            let answer = names::upper_case(dos.cpu.get(Dl));
+            dos.cpu[Ax] = b"NY".iter().position(|&known| known == answer).unwrap_or(2) as u16;
             return Ok(());
         }
         CAPITALISE_STRING => dos.bus.peek_bytes(text.linear(), dos.cpu[Cx].into()),
@@ -69,7 +68,7 @@ pub fn extended(dos: &mut Dos) -> Call {
     Ok(())
 }
 
-fn table(dos: &mut Dos, function: u8) -> Call {
+fn table(dos: &mut Dos, function: u8) -> CallResult {
     const SMALLEST_BUFFER: u16 = 5;
     const CONVENTIONS_SIZE: u16 = 38;
     let words = match function {
@@ -97,7 +96,7 @@ fn table(dos: &mut Dos, function: u8) -> Call {
     Ok(())
 }
 
-pub fn double_byte_table(dos: &mut Dos) -> Call {
+pub fn double_byte_table(dos: &mut Dos) -> CallResult {
     if dos.cpu.get(Al) != 0 {
         return Err(DosError::InvalidFunction.into());
     }
@@ -105,7 +104,7 @@ pub fn double_byte_table(dos: &mut Dos) -> Call {
     Ok(())
 }
 
-pub fn code_page(dos: &mut Dos) -> Call {
+pub fn code_page(dos: &mut Dos) -> CallResult {
     match (dos.cpu.get(Al), dos.cpu[Bx]) {
         (1, _) => {
             dos.cpu[Bx] = CODE_PAGE;

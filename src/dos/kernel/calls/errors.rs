@@ -1,11 +1,11 @@
-//! What a program is told of an error.
+//! Error codes as programs see them, and the extended error information.
 
 use super::Function;
-use crate::dos::kernel::{Call, Dos};
+use crate::dos::kernel::{CallResult, Dos};
 use crate::hardware::cpu::{Reg8::Ch, Register::*};
 use crate::vfs::error::DosError::{self, *};
 
-/// The codes that came with DOS 3 are kept from the older functions, whose callers would not know them.
+/// Functions that predate DOS 3 report its new error codes as "access denied".
 pub fn reported_code(error: DosError, function: &Function) -> u16 {
     let is_known = error as u8 <= NoMoreFiles as u8 || matches!(error, FileExists | SharingBufferFull);
     let is_lock = function.reports_locks && error == LockViolation;
@@ -27,7 +27,7 @@ enum Class {
     Unknown,
 }
 
-enum Action {
+enum Remedy {
     Retry = 1,
     RetryLater,
     AskAgain,
@@ -36,45 +36,45 @@ enum Action {
     Intervene = 7,
 }
 
-enum Place {
+enum Locus {
     Unknown = 1,
     Disk,
     Memory = 5,
 }
 
-fn advice(error: DosError) -> (Class, Action, Place) {
+fn classify(error: DosError) -> (Class, Remedy, Locus) {
     match error {
         InvalidFunction | InvalidHandle | InvalidAccess => {
-            (Class::Application, Action::Abort, Place::Unknown)
+            (Class::Application, Remedy::Abort, Locus::Unknown)
         }
         FileNotFound | PathNotFound | InvalidDrive | NoMoreFiles => {
-            (Class::NotFound, Action::AskAgain, Place::Disk)
+            (Class::NotFound, Remedy::AskAgain, Locus::Disk)
         }
-        TooManyOpenFiles => (Class::OutOfResource, Action::Abort, Place::Unknown),
-        AccessDenied | CurrentDirectory => (Class::Authorisation, Action::AskAgain, Place::Disk),
-        ArenaTrashed => (Class::Application, Action::Panic, Place::Memory),
-        NotEnoughMemory | SharingBufferFull => (Class::OutOfResource, Action::Abort, Place::Memory),
-        InvalidBlock | BadEnvironment => (Class::Application, Action::Abort, Place::Memory),
-        BadFormat | InvalidParameter => (Class::BadFormat, Action::AskAgain, Place::Unknown),
-        InvalidData => (Class::BadFormat, Action::Abort, Place::Unknown),
-        NotSameDevice => (Class::Unknown, Action::AskAgain, Place::Disk),
-        WriteProtected => (Class::Media, Action::Intervene, Place::Disk),
-        NotReady => (Class::Temporary, Action::Retry, Place::Unknown),
-        WriteFault | ReadFault => (Class::Hardware, Action::Abort, Place::Unknown),
-        GeneralFailure | FailOnCritical => (Class::Unknown, Action::Abort, Place::Unknown),
-        SharingViolation | LockViolation => (Class::Locked, Action::RetryLater, Place::Disk),
-        DiskFull | CannotMake => (Class::OutOfResource, Action::Abort, Place::Disk),
-        FileExists => (Class::AlreadyExists, Action::AskAgain, Place::Disk),
+        TooManyOpenFiles => (Class::OutOfResource, Remedy::Abort, Locus::Unknown),
+        AccessDenied | CurrentDirectory => (Class::Authorisation, Remedy::AskAgain, Locus::Disk),
+        ArenaTrashed => (Class::Application, Remedy::Panic, Locus::Memory),
+        NotEnoughMemory | SharingBufferFull => (Class::OutOfResource, Remedy::Abort, Locus::Memory),
+        InvalidBlock | BadEnvironment => (Class::Application, Remedy::Abort, Locus::Memory),
+        BadFormat | InvalidParameter => (Class::BadFormat, Remedy::AskAgain, Locus::Unknown),
+        InvalidData => (Class::BadFormat, Remedy::Abort, Locus::Unknown),
+        NotSameDevice => (Class::Unknown, Remedy::AskAgain, Locus::Disk),
+        WriteProtected => (Class::Media, Remedy::Intervene, Locus::Disk),
+        NotReady => (Class::Temporary, Remedy::Retry, Locus::Unknown),
+        WriteFault | ReadFault => (Class::Hardware, Remedy::Abort, Locus::Unknown),
+        GeneralFailure | FailOnCritical => (Class::Unknown, Remedy::Abort, Locus::Unknown),
+        SharingViolation | LockViolation => (Class::Locked, Remedy::RetryLater, Locus::Disk),
+        DiskFull | CannotMake => (Class::OutOfResource, Remedy::Abort, Locus::Disk),
+        FileExists => (Class::AlreadyExists, Remedy::AskAgain, Locus::Disk),
     }
 }
 
-pub fn extended(dos: &mut Dos) -> Call {
-    let [code, class, action, place] = dos.kernel.last_error.map_or([0; 4], |error| {
-        let (class, action, place) = advice(error);
-        [error as u8, class as u8, action as u8, place as u8]
+pub fn extended(dos: &mut Dos) -> CallResult {
+    let [code, class, action, locus] = dos.kernel.last_error.map_or([0; 4], |error| {
+        let (class, action, locus) = classify(error);
+        [error as u8, class as u8, action as u8, locus as u8]
     });
     dos.cpu[Ax] = code.into();
     dos.cpu[Bx] = u16::from_be_bytes([class, action]);
-    dos.cpu.set(Ch, place);
+    dos.cpu.set(Ch, locus);
     Ok(())
 }

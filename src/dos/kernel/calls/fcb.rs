@@ -1,10 +1,10 @@
-//! File control blocks, DOS 1's way to files: the functions on whole files.
+//! File control blocks, the file API of DOS 1: the functions on whole files.
 //!
-//! Programs copy FCBs, use them after closing them and never close others. So an FCB holds only the number
-//! of its folder, and its file is opened again whenever it is not among the few that are kept open.
+//! Programs copy FCBs, use them after closing them, and leave them open. So an FCB stores only a number for
+//! its folder. The most recently used files are kept open, and any other is reopened on demand.
 
 use crate::dos::kernel::names::{self, Device};
-use crate::dos::kernel::{Call, Dos};
+use crate::dos::kernel::{CallResult, Dos};
 use crate::hardware::cpu::{FarPointer, Reg8::Al, Register::*, Segment::*};
 use crate::vfs::error::DosError;
 use crate::vfs::{Access, DirEntry, DosPath, FileId, OpenMode, Sharing, ShortName, Stamp, attribute};
@@ -18,39 +18,37 @@ pub const TIME: u16 = 0x16;
 const FOLDER: u16 = 0x18;
 /// Not 0 once the file has been written to.
 pub const WRITTEN: u16 = 0x1C;
-/// A search keeps its place where an open file has its sizes.
-const PLACE: u16 = 0x0D;
+/// A search stores its position in the fields that hold the sizes of an open file.
+const POSITION: u16 = 0x0D;
 const NEW_NAME: u16 = 0x11;
-pub const USUAL_RECORD_SIZE: u16 = 128;
+pub const DEFAULT_RECORD_SIZE: u16 = 128;
 
 /// An extended FCB has this byte, five more and an attribute before the usual one.
 const EXTENDED: u8 = 0xFF;
 const PREFIX_LENGTH: u16 = 7;
-const MOST_KEPT_OPEN: usize = 16;
+const MAX_KEPT_OPEN: usize = 16;
 
 #[derive(Clone, Copy)]
 pub struct Fcb {
     pub at: FarPointer,
-    /// Of an extended one.
+    /// The attribute byte, if this is an extended FCB.
     attributes: Option<u8>,
 }
 
-/// What an FCB leads to.
-pub enum Opened {
+/// The file or device that an FCB refers to.
+pub enum FcbTarget {
     File(FileId, u8),
     Device(Device),
 }
 
 impl Fcb {
-    /// The one at DS:DX.
-    pub fn given(dos: &Dos) -> Self {
+    /// The FCB at DS:DX.
+    pub fn at_ds_dx(dos: &Dos) -> Self {
         let at = dos.cpu.pointer(Ds, Dx);
-        match dos.byte(at) {
-            EXTENDED => {
-                Self { at: at.plus(PREFIX_LENGTH), attributes: Some(dos.byte(at.plus(PREFIX_LENGTH - 1))) }
-            }
-            _ => Self { at, attributes: None },
+        if dos.byte(at) != EXTENDED {
+            return Self { at, attributes: None };
         }
+        Self { at: at.plus(PREFIX_LENGTH), attributes: Some(dos.byte(at.plus(PREFIX_LENGTH - 1))) }
     }
 
     fn name_at(self, dos: &Dos, offset: u16) -> ShortName {
@@ -87,11 +85,11 @@ impl Fcb {
         Ok(folder.ok_or(DosError::InvalidHandle)?.child(self.name(dos)))
     }
 
-    pub fn opened(self, dos: &mut Dos) -> Result<Opened, DosError> {
+    pub fn opened(self, dos: &mut Dos) -> Result<FcbTarget, DosError> {
         let path = self.path(dos)?;
         match Device::named(&path.name()) {
-            Some(device) => Ok(Opened::Device(device)),
-            None => Ok(Opened::File(dos.fcb_file(&path)?, path.drive)),
+            Some(device) => Ok(FcbTarget::Device(device)),
+            None => Ok(FcbTarget::File(dos.fcb_file(&path)?, path.drive)),
         }
     }
 
@@ -104,11 +102,10 @@ impl Fcb {
     fn fill_in(self, dos: &mut Dos, folder: &DosPath, entry: &DirEntry) {
         dos.set_byte(self.at, folder.drive + 1);
         dos.set_bytes(self.at.plus(NAME), &entry.name.0);
-        for (field, word) in
-            [(BLOCK, 0), (RECORD_SIZE, USUAL_RECORD_SIZE), (DATE, entry.stamp.date), (TIME, entry.stamp.time)]
-        {
-            dos.set_word(self.at.plus(field), word);
-        }
+        dos.set_word(self.at.plus(BLOCK), 0);
+        dos.set_word(self.at.plus(RECORD_SIZE), DEFAULT_RECORD_SIZE);
+        dos.set_word(self.at.plus(DATE), entry.stamp.date);
+        dos.set_word(self.at.plus(TIME), entry.stamp.time);
         dos.set_bytes(self.at.plus(FILE_SIZE), &entry.size.to_le_bytes());
         let number = dos.kernel.folders.number(folder);
         dos.set_bytes(self.at.plus(FOLDER), &number.to_le_bytes());
@@ -123,7 +120,7 @@ const fn mode(access: Access) -> OpenMode {
 
 impl Dos<'_> {
     fn keep_open(&mut self, path: &DosPath, id: FileId) -> FileId {
-        if self.kernel.fcb_files.len() == MOST_KEPT_OPEN {
+        if self.kernel.fcb_files.len() == MAX_KEPT_OPEN {
             let (_, oldest, _) = self.kernel.fcb_files.remove(0);
             self.drives().close(oldest).ok();
         }
@@ -143,16 +140,16 @@ impl Dos<'_> {
         Ok(self.keep_open(path, id))
     }
 
-    /// Closes those that `is_meant` picks by their path and their owner's PSP.
-    pub(in crate::dos::kernel) fn close_fcb_files(&mut self, is_meant: impl Fn(&DosPath, u16) -> bool) {
-        for (_, id, _) in self.kernel.fcb_files.extract_if(.., |(path, _, owner)| is_meant(path, *owner)) {
+    /// Closes the files that `is_selected` picks by their path and their owner's PSP.
+    pub(in crate::dos::kernel) fn close_fcb_files(&mut self, is_selected: impl Fn(&DosPath, u16) -> bool) {
+        for (_, id, _) in self.kernel.fcb_files.extract_if(.., |(path, _, owner)| is_selected(path, *owner)) {
             self.peripherals.drive.dos().close(id).ok();
         }
     }
 }
 
-pub fn open(dos: &mut Dos) -> Call {
-    let fcb = Fcb::given(dos);
+pub fn open(dos: &mut Dos) -> CallResult {
+    let fcb = Fcb::at_ds_dx(dos);
     let (folder, entry) = fcb.first_match(dos)?;
     if Device::named(&entry.name).is_none() {
         dos.fcb_file(&folder.child(entry.name))?;
@@ -161,8 +158,8 @@ pub fn open(dos: &mut Dos) -> Call {
     Ok(())
 }
 
-pub fn create(dos: &mut Dos) -> Call {
-    let fcb = Fcb::given(dos);
+pub fn create(dos: &mut Dos) -> CallResult {
+    let fcb = Fcb::at_ds_dx(dos);
     let (folder, name, stamp) = (fcb.current_folder(dos)?, fcb.name(dos), dos.stamp());
     let (path, attributes) = (folder.child(name), fcb.attributes.unwrap_or(0));
     if Device::named(&name).is_none() {
@@ -175,13 +172,13 @@ pub fn create(dos: &mut Dos) -> Call {
 }
 
 /// A file that was written gets the size and the date that the program has put in the FCB.
-pub fn close(dos: &mut Dos) -> Call {
-    let fcb = Fcb::given(dos);
+pub fn close(dos: &mut Dos) -> CallResult {
+    let fcb = Fcb::at_ds_dx(dos);
     let path = fcb.path(dos)?;
-    if let (Opened::File(id, _), true) = (fcb.opened(dos)?, fcb.take_written(dos)) {
+    if let (FcbTarget::File(id, _), true) = (fcb.opened(dos)?, fcb.take_written(dos)) {
         let stamp = Stamp { date: dos.word(fcb.at.plus(DATE)), time: dos.word(fcb.at.plus(TIME)) };
-        let (size, own_stamp) =
-            (u32::from_le_bytes(dos.bytes(fcb.at.plus(FILE_SIZE))), dos.drives().stamp(id)?);
+        let size = u32::from_le_bytes(dos.bytes(fcb.at.plus(FILE_SIZE)));
+        let own_stamp = dos.drives().stamp(id)?;
         if size < dos.drives().size(id)? {
             dos.drives().set_size(id, size, own_stamp)?;
         }
@@ -196,38 +193,38 @@ pub fn close(dos: &mut Dos) -> Call {
 
 /// Puts an FCB for the file in the transfer area: its drive, and then its entry as a directory holds it.
 fn report_found(dos: &mut Dos, fcb: Fcb, folder: &DosPath, entry: &DirEntry) {
-    let place = dos.note_place(folder, &entry.name);
-    dos.set_bytes(fcb.at.plus(PLACE), &place);
+    let position = dos.encode_position(folder, &entry.name);
+    dos.set_bytes(fcb.at.plus(POSITION), &position);
     let mut found = fcb.attributes.map_or(Vec::new(), |attributes| vec![EXTENDED, 0, 0, 0, 0, 0, attributes]);
     found.push(folder.drive + 1);
     found.extend(entry.name.0);
     found.push(entry.attributes);
     found.extend([0; 10]);
-    // The first cluster follows the date, and there are none.
+    // The first cluster number follows the date. These drives have no clusters, so it is 0.
     found.extend([entry.stamp.time, entry.stamp.date, 0].map(u16::to_le_bytes).as_flattened());
     found.extend(entry.size.to_le_bytes());
     dos.set_bytes(dos.transfer_address(), &found);
     dos.cpu.set(Al, 0);
 }
 
-pub fn find_first(dos: &mut Dos) -> Call {
-    let fcb = Fcb::given(dos);
+pub fn find_first(dos: &mut Dos) -> CallResult {
+    let fcb = Fcb::at_ds_dx(dos);
     let (folder, entry) = fcb.first_match(dos).map_err(|_| DosError::NoMoreFiles)?;
     report_found(dos, fcb, &folder, &entry);
     Ok(())
 }
 
-pub fn find_next(dos: &mut Dos) -> Call {
-    let fcb = Fcb::given(dos);
-    let (folder, last) = dos.noted_place(dos.bytes(fcb.at.plus(PLACE)))?;
+pub fn find_next(dos: &mut Dos) -> CallResult {
+    let fcb = Fcb::at_ds_dx(dos);
+    let (folder, last) = dos.decode_position(dos.bytes(fcb.at.plus(POSITION)))?;
     let entry = dos.next_match(&folder, &fcb.name(dos), fcb.attributes.unwrap_or(0), Some(last))?;
     report_found(dos, fcb, &folder, &entry);
     Ok(())
 }
 
-/// It succeeds if any file goes.
-pub fn delete(dos: &mut Dos) -> Call {
-    let (folder, entries) = Fcb::given(dos).all_matches(dos)?;
+/// Succeeds if at least one file is deleted.
+pub fn delete(dos: &mut Dos) -> CallResult {
+    let (folder, entries) = Fcb::at_ds_dx(dos).all_matches(dos)?;
     let mut result = Err(DosError::AccessDenied);
     for entry in entries.iter().filter(|entry| entry.attributes & attribute::DIRECTORY == 0) {
         let path = folder.child(entry.name);
@@ -239,9 +236,10 @@ pub fn delete(dos: &mut Dos) -> Call {
 }
 
 /// A `?` in the new name keeps the old one's character.
-pub fn rename(dos: &mut Dos) -> Call {
-    let fcb = Fcb::given(dos);
-    let ((folder, entries), pattern) = (fcb.all_matches(dos)?, fcb.name_at(dos, NEW_NAME));
+pub fn rename(dos: &mut Dos) -> CallResult {
+    let fcb = Fcb::at_ds_dx(dos);
+    let (folder, entries) = fcb.all_matches(dos)?;
+    let pattern = fcb.name_at(dos, NEW_NAME);
     for entry in entries.iter().filter(|entry| entry.name.0[0] != b'.') {
         let new = std::array::from_fn(|index| {
             if pattern.0[index] == b'?' { entry.name.0[index] } else { pattern.0[index] }
@@ -255,7 +253,7 @@ pub fn rename(dos: &mut Dos) -> Call {
 }
 
 /// The bits of AL say what to skip, and which fields to leave as they are if the text lacks them.
-pub fn parse_name(dos: &mut Dos) -> Call {
+pub fn parse_name(dos: &mut Dos) -> CallResult {
     const SKIP_SEPARATOR: u8 = 0x01;
     const KEEP_DRIVE: u8 = 0x02;
     const KEEP_STEM: u8 = 0x04;

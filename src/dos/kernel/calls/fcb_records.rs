@@ -1,8 +1,8 @@
 //! File control blocks: reading and writing records.
 
-use super::fcb::{BLOCK, DATE, FILE_SIZE, Fcb, Opened, RECORD_SIZE, TIME, USUAL_RECORD_SIZE, WRITTEN};
+use super::fcb::{BLOCK, DATE, DEFAULT_RECORD_SIZE, FILE_SIZE, Fcb, FcbTarget, RECORD_SIZE, TIME, WRITTEN};
 use crate::dos::kernel::names::Device;
-use crate::dos::kernel::{Call, Dos};
+use crate::dos::kernel::{CallResult, Dos};
 use crate::hardware::cpu::{Reg8::Al, Register::Cx};
 use crate::text::before_end_of_file;
 
@@ -13,14 +13,14 @@ const RECORDS_PER_BLOCK: u32 = 128;
 /// With records of this size or more, the random record has three bytes instead of four.
 const LARGE_RECORD: u16 = 64;
 
-// What AL says of a transfer.
+// The status of a transfer, returned in AL.
 const DONE: u8 = 0;
 const NO_MORE: u8 = 1;
 const SEGMENT_TOO_SMALL: u8 = 2;
 const LAST_IS_SHORT: u8 = 3;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Way {
+pub enum Direction {
     Read,
     Write,
 }
@@ -28,7 +28,7 @@ enum Way {
 impl Fcb {
     fn record_size(self, dos: &mut Dos) -> u16 {
         if dos.word(self.at.plus(RECORD_SIZE)) == 0 {
-            dos.set_word(self.at.plus(RECORD_SIZE), USUAL_RECORD_SIZE);
+            dos.set_word(self.at.plus(RECORD_SIZE), DEFAULT_RECORD_SIZE);
         }
         dos.word(self.at.plus(RECORD_SIZE))
     }
@@ -58,32 +58,32 @@ impl Fcb {
         dos.set_bytes(self.at.plus(RANDOM_RECORD), &record.to_le_bytes()[..length]);
     }
 
-    /// Moves up to `count` records from `first` on, and returns how many. AL says why there were no more.
-    fn transfer(self, dos: &mut Dos, way: Way, first: u32, count: u16) -> Call<u32> {
+    /// Transfers up to `count` records from `first` on, and returns how many. The status is left in AL.
+    fn transfer(self, dos: &mut Dos, direction: Direction, first: u32, count: u16) -> CallResult<u32> {
         let size = usize::from(self.record_size(dos));
         let fitting = usize::from(count).min((0x1_0000 - usize::from(dos.transfer_address().offset)) / size);
         let position = first.wrapping_mul(size as u32);
-        let moved = match way {
+        let moved = match direction {
             _ if fitting == 0 && count > 0 => 0,
-            Way::Read => self.read(dos, position, fitting * size, size)?,
-            Way::Write => self.write(dos, position, fitting * size)?,
+            Direction::Read => self.read(dos, position, fitting * size, size)?,
+            Direction::Write => self.write(dos, position, fitting * size)?,
         };
-        let status = match way {
-            Way::Read if !moved.is_multiple_of(size) => LAST_IS_SHORT,
+        let status = match direction {
+            Direction::Read if !moved.is_multiple_of(size) => LAST_IS_SHORT,
             _ if moved < fitting * size => NO_MORE,
             _ if fitting < count.into() => SEGMENT_TOO_SMALL,
             _ => DONE,
         };
         dos.cpu.set(Al, status);
-        Ok(if way == Way::Read { moved.div_ceil(size) } else { moved / size } as u32)
+        Ok(if direction == Direction::Read { moved.div_ceil(size) } else { moved / size } as u32)
     }
 
-    /// A last record that is short is filled up with zeros.
-    fn read(self, dos: &mut Dos, position: u32, length: usize, record_size: usize) -> Call<usize> {
+    /// A partial last record is padded with zeros.
+    fn read(self, dos: &mut Dos, position: u32, length: usize, record_size: usize) -> CallResult<usize> {
         let mut bytes = match self.opened(dos)? {
-            Opened::File(id, drive) => dos.read_file(id, drive, position, length)?,
-            Opened::Device(Device::Console) => dos.read_cooked(length)?,
-            Opened::Device(_) => Vec::new(),
+            FcbTarget::File(id, drive) => dos.read_file(id, drive, position, length)?,
+            FcbTarget::Device(Device::Console) => dos.read_cooked(length)?,
+            FcbTarget::Device(_) => Vec::new(),
         };
         let read = bytes.len();
         bytes.resize(read.next_multiple_of(record_size), 0);
@@ -91,11 +91,11 @@ impl Fcb {
         Ok(read)
     }
 
-    fn write(self, dos: &mut Dos, position: u32, length: usize) -> Call<usize> {
+    fn write(self, dos: &mut Dos, position: u32, length: usize) -> CallResult<usize> {
         let bytes = dos.bus.peek_bytes(dos.transfer_address().linear(), length);
         let (id, drive) = match self.opened(dos)? {
-            Opened::File(id, drive) => (id, drive),
-            Opened::Device(device) => {
+            FcbTarget::File(id, drive) => (id, drive),
+            FcbTarget::Device(device) => {
                 return dos.write_device(device, before_end_of_file(&bytes)).map(|()| length);
             }
         };
@@ -109,65 +109,41 @@ impl Fcb {
     }
 }
 
-fn next(dos: &mut Dos, way: Way) -> Call {
-    let fcb = Fcb::given(dos);
+pub fn sequential(dos: &mut Dos, direction: Direction) -> CallResult {
+    let fcb = Fcb::at_ds_dx(dos);
     let record = fcb.next_record(dos);
-    let moved = fcb.transfer(dos, way, record, 1)?;
+    let moved = fcb.transfer(dos, direction, record, 1)?;
     fcb.set_next_record(dos, record + moved);
     Ok(())
 }
 
-fn random(dos: &mut Dos, way: Way) -> Call {
-    let fcb = Fcb::given(dos);
+pub fn random(dos: &mut Dos, direction: Direction) -> CallResult {
+    let fcb = Fcb::at_ds_dx(dos);
     let record = fcb.random_record(dos);
     fcb.set_next_record(dos, record);
-    fcb.transfer(dos, way, record, 1).map(drop)
+    fcb.transfer(dos, direction, record, 1).map(drop)
 }
 
 /// Writing no records sets the size of the file.
-fn block(dos: &mut Dos, way: Way) -> Call {
-    let fcb = Fcb::given(dos);
+pub fn block(dos: &mut Dos, direction: Direction) -> CallResult {
+    let fcb = Fcb::at_ds_dx(dos);
     let record = fcb.random_record(dos);
-    let moved = fcb.transfer(dos, way, record, dos.cpu[Cx])?;
+    let moved = fcb.transfer(dos, direction, record, dos.cpu[Cx])?;
     dos.cpu[Cx] = moved as u16;
     fcb.set_next_record(dos, record.wrapping_add(moved));
     fcb.set_random_record(dos, record.wrapping_add(moved));
     Ok(())
 }
 
-pub fn read_next(dos: &mut Dos) -> Call {
-    next(dos, Way::Read)
-}
-
-pub fn write_next(dos: &mut Dos) -> Call {
-    next(dos, Way::Write)
-}
-
-pub fn read_random(dos: &mut Dos) -> Call {
-    random(dos, Way::Read)
-}
-
-pub fn write_random(dos: &mut Dos) -> Call {
-    random(dos, Way::Write)
-}
-
-pub fn read_block(dos: &mut Dos) -> Call {
-    block(dos, Way::Read)
-}
-
-pub fn write_block(dos: &mut Dos) -> Call {
-    block(dos, Way::Write)
-}
-
-pub fn set_random(dos: &mut Dos) -> Call {
-    let fcb = Fcb::given(dos);
+pub fn set_random(dos: &mut Dos) -> CallResult {
+    let fcb = Fcb::at_ds_dx(dos);
     fcb.set_random_record(dos, fcb.next_record(dos));
     Ok(())
 }
 
-/// In records, into the random record.
-pub fn size(dos: &mut Dos) -> Call {
-    let fcb = Fcb::given(dos);
+/// Stores the file's size, in records, in the random record field.
+pub fn size(dos: &mut Dos) -> CallResult {
+    let fcb = Fcb::at_ds_dx(dos);
     let (_, entry) = fcb.first_match(dos)?;
     let records = entry.size.div_ceil(fcb.record_size(dos).into());
     fcb.set_random_record(dos, records);

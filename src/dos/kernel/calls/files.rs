@@ -2,60 +2,59 @@
 
 use crate::dos::kernel::layout::DRIVE_LETTERS;
 use crate::dos::kernel::names::Device;
-use crate::dos::kernel::{Call, Dos, Trouble};
+use crate::dos::kernel::{CallError, CallResult, Dos};
 use crate::hardware::cpu::{Reg8::*, Register::*, Segment::*};
 use crate::vfs::error::DosError;
 use crate::vfs::{DosPath, attribute};
 
 /// A folder's path must fit the 64 bytes of function 47h, after the drive and the backslash.
-const LONGEST_FOLDER: usize = 3 + 63;
+const MAX_FOLDER_LENGTH: usize = 3 + 63;
 
-pub fn select_drive(dos: &mut Dos) -> Call {
+pub fn select_drive(dos: &mut Dos) -> CallResult {
     let drive = dos.cpu.get(Dl);
     dos.drives().select_drive(drive).ok();
     dos.cpu.set(Al, DRIVE_LETTERS);
     Ok(())
 }
 
-pub fn current_drive(dos: &mut Dos) -> Call {
+pub fn current_drive(dos: &mut Dos) -> CallResult {
     let drive = dos.drives().current_drive();
     dos.cpu.set(Al, drive);
     Ok(())
 }
 
-pub fn current_folder(dos: &mut Dos) -> Call {
+pub fn current_folder(dos: &mut Dos) -> CallResult {
     let drive = dos.numbered_drive(dos.cpu.get(Dl))?;
     let text = dos.current_folder(drive)?.text();
-    dos.set_text(
-        dos.cpu.pointer(Ds, Si),
-        text.get(3..).filter(|_| text.len() <= LONGEST_FOLDER).ok_or(DosError::PathNotFound)?,
-    );
+    let from_root =
+        text.get(3..).filter(|_| text.len() <= MAX_FOLDER_LENGTH).ok_or(DosError::PathNotFound)?;
+    dos.set_text(dos.cpu.pointer(Ds, Si), from_root);
     dos.cpu[Ax] = 0x0100;
     Ok(())
 }
 
-fn given_folder(dos: &mut Dos) -> Result<DosPath, DosError> {
-    let path = dos.given_path().ok().filter(|path| path.text().len() <= LONGEST_FOLDER);
+fn folder_argument(dos: &mut Dos) -> Result<DosPath, DosError> {
+    let path = dos.path_argument().ok().filter(|path| path.text().len() <= MAX_FOLDER_LENGTH);
     path.filter(|path| Device::named(&path.name()).is_none()).ok_or(DosError::PathNotFound)
 }
 
-pub fn make_folder(dos: &mut Dos) -> Call {
-    let (path, now) = (given_folder(dos)?, dos.stamp());
+pub fn make_folder(dos: &mut Dos) -> CallResult {
+    let (path, now) = (folder_argument(dos)?, dos.stamp());
     Ok(dos.drives().make_folder(&path, now)?)
 }
 
-pub fn remove_folder(dos: &mut Dos) -> Call {
-    let path = given_folder(dos)?;
+pub fn remove_folder(dos: &mut Dos) -> CallResult {
+    let path = folder_argument(dos)?;
     Ok(dos.drives().remove_folder(&path)?)
 }
 
-pub fn change_folder(dos: &mut Dos) -> Call {
-    let path = given_folder(dos)?;
+pub fn change_folder(dos: &mut Dos) -> CallResult {
+    let path = folder_argument(dos)?;
     Ok(dos.drives().change_folder(&path)?)
 }
 
-/// A device has a name in every folder, but is no file to change.
-fn file_to_change(dos: &mut Dos, path: DosPath) -> Call<DosPath> {
+/// A device name exists in every folder, but cannot be deleted or renamed.
+fn file_to_change(dos: &mut Dos, path: DosPath) -> CallResult<DosPath> {
     if dos.device_at(&path)?.is_some() {
         return Err(DosError::AccessDenied.into());
     }
@@ -63,28 +62,28 @@ fn file_to_change(dos: &mut Dos, path: DosPath) -> Call<DosPath> {
     Ok(path)
 }
 
-fn in_use(error: DosError, path: &DosPath) -> Trouble {
+fn in_use(error: DosError, path: &DosPath) -> CallError {
     if error == DosError::SharingViolation {
-        Trouble::Critical(error, path.drive, true)
+        CallError::Critical(error, path.drive, true)
     } else {
         error.into()
     }
 }
 
-pub fn delete(dos: &mut Dos) -> Call {
-    let path = dos.given_path().and_then(|path| file_to_change(dos, path))?;
+pub fn delete(dos: &mut Dos) -> CallResult {
+    let path = dos.path_argument().and_then(|path| file_to_change(dos, path))?;
     dos.drives().remove_file(&path).map_err(|error| in_use(error, &path))
 }
 
-pub fn rename(dos: &mut Dos) -> Call {
-    let from = dos.given_path().and_then(|path| file_to_change(dos, path))?;
+pub fn rename(dos: &mut Dos) -> CallResult {
+    let from = dos.path_argument().and_then(|path| file_to_change(dos, path))?;
     let to = dos.path_at(dos.cpu.pointer(Es, Di)).map_err(|_| DosError::PathNotFound)?;
     let to = file_to_change(dos, to)?;
     dos.drives().rename(&from, &to).map_err(|error| in_use(error, &from))
 }
 
-pub fn attributes(dos: &mut Dos) -> Call {
-    let path = dos.given_path()?;
+pub fn attributes(dos: &mut Dos) -> CallResult {
+    let path = dos.path_argument()?;
     match dos.cpu.get(Al) {
         2.. => return Err(DosError::InvalidFunction.into()),
         _ if dos.device_at(&path)?.is_some() => return Err(DosError::FileNotFound.into()),
@@ -104,9 +103,9 @@ pub fn attributes(dos: &mut Dos) -> Call {
     Ok(())
 }
 
-pub fn true_name(dos: &mut Dos) -> Call {
+pub fn true_name(dos: &mut Dos) -> CallResult {
     let given = dos.path_text(dos.cpu.pointer(Ds, Si));
-    // A folder may be given with its separator, and keeps it.
+    // A trailing separator is allowed, and is kept in the result.
     let is_open = given.len() > 1 && matches!(given[..], [.., before, b'\\' | b'/'] if before != b':');
     let path = dos.resolve(&given[..given.len() - usize::from(is_open)])?;
     let mut text = match Device::named(&path.name()) {

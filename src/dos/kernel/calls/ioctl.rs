@@ -1,9 +1,9 @@
-//! Function 44h: what kind of thing a handle or a drive is.
+//! Function 44h, IOCTL: information about handles and drives.
 
 use crate::dos::kernel::layout::{FIXED_DISK, SECTOR_SIZE, SECTORS_PER_CLUSTER};
 use crate::dos::kernel::names::Device;
 use crate::dos::kernel::streams::Stream;
-use crate::dos::kernel::{Call, Dos, Trouble};
+use crate::dos::kernel::{CallError, CallResult, Dos};
 use crate::hardware::cpu::{Reg8::*, Register::*, Segment::Ds};
 use crate::vfs::DRIVE_C;
 use crate::vfs::error::DosError;
@@ -36,7 +36,7 @@ const CLOCK: u16 = 0x0008;
 const RAW: u16 = 0x0020;
 const TAKES_CONTROL: u16 = 0x4000;
 const UNTIL_BUSY: u16 = 0x2000;
-/// In that of a file, beside its drive.
+/// In the information word of a file, above the drive number.
 const UNWRITTEN: u16 = 0x0040;
 
 fn information(dos: &mut Dos) -> Result<u16, DosError> {
@@ -59,7 +59,7 @@ fn information(dos: &mut Dos) -> Result<u16, DosError> {
     Ok(DEVICE | kind | if file.is_raw { RAW } else { 0 })
 }
 
-pub fn control(dos: &mut Dos) -> Call {
+pub fn control(dos: &mut Dos) -> CallResult {
     match dos.cpu.get(Al) {
         GET_INFORMATION => {
             dos.cpu[Dx] = information(dos)?;
@@ -94,15 +94,15 @@ pub fn control(dos: &mut Dos) -> Call {
     Ok(())
 }
 
-fn control_drive(dos: &mut Dos, function: u8, drive: u8) -> Call {
-    /// It can be asked whether it is removable, and has sector numbers of 32 bits.
+fn control_drive(dos: &mut Dos, function: u8, drive: u8) -> CallResult {
+    /// The driver supports the removable-media call and 32-bit sector numbers.
     const DRIVER_ATTRIBUTES: u16 = 0x0802;
     match (function, dos.cpu.get(Cl)) {
         (IS_REMOVABLE, _) => dos.cpu[Ax] = 1,
         (IS_REMOTE_DRIVE, _) => dos.cpu[Dx] = DRIVER_ATTRIBUTES,
         (FOR_BLOCK_DEVICE, GET_PARAMETERS) => describe_drive(dos, drive),
         (FOR_BLOCK_DEVICE, GET_MEDIA_ID) => describe_volume(dos, drive),
-        (FOR_BLOCK_DEVICE, _) => return Err(Trouble::Unsupported),
+        (FOR_BLOCK_DEVICE, _) => return Err(CallError::Unsupported),
         // Each drive has only the one letter.
         _ => dos.cpu.set(Al, 0),
     }
@@ -115,7 +115,7 @@ fn describe_drive(dos: &mut Dos, drive: u8) {
     // A fixed disk that cannot be removed, of 512 cylinders.
     dos.set_bytes(at.plus(1), &[5, 1, 0, 0, 2, 0]);
     dos.set_word(at.plus(7), SECTOR_SIZE);
-    // As in the drive's block; then 128 sectors a FAT, 64 a track, 16 heads and no hidden sectors.
+    // As in the drive parameter block, then 128 sectors a FAT, 64 a track, 16 heads and no hidden sectors.
     dos.set_bytes(
         at.plus(9),
         &[SECTORS_PER_CLUSTER, 1, 0, 2, 0, 2, 0, 0, FIXED_DISK, 128, 0, 64, 0, 16, 0, 0, 0, 0, 0],
@@ -133,7 +133,7 @@ fn describe_volume(dos: &mut Dos, drive: u8) {
     dos.set_bytes(dos.cpu.pointer(Ds, Dx), &record);
 }
 
-pub fn serial_number(dos: &mut Dos) -> Call {
+pub fn serial_number(dos: &mut Dos) -> CallResult {
     let drive = dos.numbered_drive(dos.cpu.get(Bl))?;
     if dos.cpu.get(Al) != 0 {
         return Err(DosError::AccessDenied.into());

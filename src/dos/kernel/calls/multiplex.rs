@@ -1,4 +1,4 @@
-//! INT 2Fh, through which programs ask what is installed. A number that nobody has changes nothing.
+//! INT 2Fh, the multiplex interrupt. An unknown function leaves the registers unchanged.
 
 use crate::bios::{CallStatus, Registers};
 use crate::dos::drivers;
@@ -26,17 +26,19 @@ impl Dos<'_> {
             DATA_SEGMENT => registers.ds = LIST_OF_LISTS.segment,
             HANDLE_SLOT => {
                 if let Ok(slot) = self.handle_slot(registers.bx) {
-                    (registers.es, registers.di) = (slot.segment, slot.offset);
+                    registers.es = slot.segment;
+                    registers.di = slot.offset;
                 }
             }
             _ if (HAS_INTERNALS..=LAST_INTERNAL).contains(&registers.ax) => return CallStatus::Unknown,
             HAS_XMS if has_xms => registers.set_al(XMS_INSTALLED),
             XMS_ENTRY if has_xms => {
-                (registers.es, registers.bx) = (drivers::XMS_ENTRY.segment, drivers::XMS_ENTRY.offset)
+                registers.es = drivers::XMS_ENTRY.segment;
+                registers.bx = drivers::XMS_ENTRY.offset;
             }
-            // DOS is not loaded high, and so has none of that memory to share.
+            // DOS is not loaded high, so it has no free space in the high memory area.
             FREE_HIGH_MEMORY | ALLOCATE_HIGH_MEMORY => {
-                (registers.bx, registers.es, registers.di) = (0, 0xFFFF, 0xFFFF)
+                *registers = Registers { bx: 0, es: 0xFFFF, di: 0xFFFF, ..*registers };
             }
             _ => {}
         }

@@ -1,9 +1,9 @@
 //! The functions on memory blocks and processes.
 
-use crate::dos::kernel::arena::Refusal;
+use crate::dos::kernel::arena::AllocationError;
 use crate::dos::kernel::process::{Arguments, EndType};
 use crate::dos::kernel::psp;
-use crate::dos::kernel::{Call, Dos, Trouble};
+use crate::dos::kernel::{CallError, CallResult, Dos};
 use crate::hardware::cpu::{FarPointer, Reg8::*, Register::*, Segment::*};
 use crate::vfs::error::DosError;
 
@@ -18,31 +18,31 @@ const FCBS: [u16; 2] = [0x06, 0x0A];
 const STACK: u16 = 0x0E;
 const ENTRY: u16 = 0x12;
 
-fn refused(dos: &mut Dos, Refusal(error, most): Refusal) -> Trouble {
+fn report_max_size(dos: &mut Dos, AllocationError(error, most): AllocationError) -> CallError {
     if error == DosError::NotEnoughMemory {
         dos.cpu[Bx] = most;
     }
     error.into()
 }
 
-pub fn allocate(dos: &mut Dos) -> Call {
-    dos.cpu[Ax] = dos.allocate(dos.cpu[Bx], dos.psp()).map_err(|refusal| refused(dos, refusal))?;
+pub fn allocate(dos: &mut Dos) -> CallResult {
+    dos.cpu[Ax] = dos.allocate(dos.cpu[Bx], dos.psp()).map_err(|error| report_max_size(dos, error))?;
     Ok(())
 }
 
-pub fn free(dos: &mut Dos) -> Call {
+pub fn free(dos: &mut Dos) -> CallResult {
     Ok(dos.free(dos.cpu[Es])?)
 }
 
 /// MS-DOS leaves the segment in AX, and some run-time libraries use it.
-pub fn resize(dos: &mut Dos) -> Call {
-    dos.resize(dos.cpu[Es], dos.cpu[Bx]).map_err(|refusal| refused(dos, refusal))?;
+pub fn resize(dos: &mut Dos) -> CallResult {
+    dos.resize(dos.cpu[Es], dos.cpu[Bx]).map_err(|error| report_max_size(dos, error))?;
     dos.cpu[Ax] = dos.cpu[Es];
     Ok(())
 }
 
 /// There are no upper memory blocks to link in.
-pub fn strategy(dos: &mut Dos) -> Call {
+pub fn strategy(dos: &mut Dos) -> CallResult {
     match (dos.cpu.get(Al), dos.cpu[Bx]) {
         (0, _) => dos.cpu[Ax] = dos.kernel.allocation_strategy.into(),
         (1, strategy @ (0..=2 | 0x40..=0x42 | 0x80..=0x82)) => {
@@ -54,14 +54,14 @@ pub fn strategy(dos: &mut Dos) -> Call {
     Ok(())
 }
 
-pub fn exec(dos: &mut Dos) -> Call {
+pub fn exec(dos: &mut Dos) -> CallResult {
     let (function, block) = (dos.cpu.get(Al), dos.cpu.pointer(Es, Bx));
     match function {
         LOAD_AND_RUN | LOAD | LOAD_OVERLAY => {}
         PREPARE_TO_RUN => return Ok(()),
         _ => return Err(DosError::InvalidFunction.into()),
     }
-    let path = dos.given_path()?;
+    let path = dos.path_argument()?;
     if dos.device_at(&path)?.is_some() {
         return Err(DosError::FileNotFound.into());
     }
@@ -77,7 +77,7 @@ pub fn exec(dos: &mut Dos) -> Call {
         tail: dos.bytes(dos.far_pointer(block.plus(TAIL))),
         fcbs: FCBS.map(|offset| dos.bytes(dos.far_pointer(block.plus(offset)))),
     };
-    let loaded = dos.load(&path, &arguments).map_err(|refusal| refusal.error)?;
+    let loaded = dos.load(&path, &arguments).map_err(|error| error.error)?;
     if function == LOAD_AND_RUN {
         dos.enter(&loaded);
         return Ok(());
@@ -90,46 +90,46 @@ pub fn exec(dos: &mut Dos) -> Call {
     Ok(())
 }
 
-pub fn end(dos: &mut Dos) -> Call {
+pub fn end(dos: &mut Dos) -> CallResult {
     dos.end_process(EndType::Normal, 0);
     Ok(())
 }
 
-pub fn exit(dos: &mut Dos) -> Call {
+pub fn exit(dos: &mut Dos) -> CallResult {
     dos.end_process(EndType::Normal, dos.cpu.get(Al));
     Ok(())
 }
 
-pub fn stay_resident(dos: &mut Dos) -> Call {
+pub fn stay_resident(dos: &mut Dos) -> CallResult {
     dos.stay_resident(dos.cpu[Dx], dos.cpu.get(Al));
     Ok(())
 }
 
-/// It can be asked only once.
-pub fn exit_code(dos: &mut Dos) -> Call {
+/// Reading the exit code clears it.
+pub fn exit_code(dos: &mut Dos) -> CallResult {
     let (end_type, code) = std::mem::take(&mut dos.kernel.processes.last_end);
     dos.cpu[Ax] = u16::from_be_bytes([end_type as u8, code]);
     Ok(())
 }
 
-pub fn psp(dos: &mut Dos) -> Call {
+pub fn psp(dos: &mut Dos) -> CallResult {
     dos.cpu[Bx] = dos.psp();
     Ok(())
 }
 
-pub fn set_psp(dos: &mut Dos) -> Call {
+pub fn set_psp(dos: &mut Dos) -> CallResult {
     dos.set_psp(dos.cpu[Bx]);
     Ok(())
 }
 
-/// DOS 1's way to make a process, which does not become the current one.
-pub fn copy_psp(dos: &mut Dos) -> Call {
+/// Function 26h, from DOS 1. The new PSP does not become the current one.
+pub fn copy_psp(dos: &mut Dos) -> CallResult {
     let top = dos.word(FarPointer::new(dos.psp(), psp::MEMORY_TOP));
     dos.create_psp(dos.cpu[Dx], top);
     Ok(())
 }
 
-pub fn create_psp(dos: &mut Dos) -> Call {
+pub fn create_psp(dos: &mut Dos) -> CallResult {
     dos.create_psp(dos.cpu[Dx], dos.cpu[Si]);
     dos.set_psp(dos.cpu[Dx]);
     Ok(())

@@ -1,27 +1,28 @@
-//! Finding files. A search keeps its place as the last name that it found, so it survives any change.
+//! Find first and find next. A search resumes from the last name found, so it survives changes to the folder.
 
 use crate::dos::kernel::names;
 use crate::dos::kernel::process::shell_stub::shell_stub;
-use crate::dos::kernel::{Call, Dos};
+use crate::dos::kernel::{CallResult, Dos};
 use crate::hardware::cpu::{Reg8::Cl, Register::*, Segment::Ds};
+use crate::vfs::attribute::{DIRECTORY, HIDDEN, READ_ONLY, SYSTEM, VOLUME_LABEL};
 use crate::vfs::error::DosError;
-use crate::vfs::{DirEntry, DosPath, ShortName, attribute};
+use crate::vfs::{DirEntry, DosPath, ShortName, Stamp};
 
 const DEVICE_ATTRIBUTE: u8 = 0x40;
 const DOTS: [ShortName; 2] = [ShortName(*b".          "), ShortName(*b"..         ")];
-/// The numbers of the folder and of the last name, four bytes each, as a program holds them.
-pub type Place = [u8; 8];
+/// Where a search resumes: the numbers of the folder and of the last name found, four bytes each.
+pub type SearchPosition = [u8; 8];
 
-// In the transfer area. The first 21 bytes are DOS's own.
+// Offsets in the disk transfer area. The first 21 bytes are reserved for DOS.
 const PATTERN: u16 = 0x01;
 const WANTED: u16 = 0x0C;
-const PLACE: u16 = 0x0D;
+const POSITION: u16 = 0x0D;
 const FOUND: u16 = 0x15;
 
 /// Hidden files, system files and folders are found only by a search that asks for them.
 fn is_wanted(entry: &DirEntry, attributes: u8) -> bool {
-    let special = attribute::HIDDEN | attribute::SYSTEM | attribute::DIRECTORY;
-    entry.attributes & special & !attributes == 0 && attributes != attribute::VOLUME_LABEL
+    let special = HIDDEN | SYSTEM | DIRECTORY;
+    entry.attributes & special & !attributes == 0 && attributes != VOLUME_LABEL
 }
 
 impl Dos<'_> {
@@ -30,12 +31,7 @@ impl Dos<'_> {
         match self.drives().entry(path) {
             Err(_) if self.is_own_shell(path) => {
                 let size = shell_stub().len() as u32;
-                Ok(DirEntry {
-                    name: path.name(),
-                    attributes: attribute::READ_ONLY,
-                    stamp: Default::default(),
-                    size,
-                })
+                Ok(DirEntry { name: path.name(), attributes: READ_ONLY, stamp: Stamp::default(), size })
             }
             entry => entry,
         }
@@ -68,7 +64,7 @@ impl Dos<'_> {
         let last_dot = DOTS.iter().position(|dot| Some(*dot) == last);
         if !folder.names.is_empty() && (last.is_none() || last_dot.is_some()) {
             let own = self.drives().entry(folder)?;
-            let dots = DOTS.map(|name| DirEntry { name, attributes: attribute::DIRECTORY, ..own });
+            let dots = DOTS.map(|name| DirEntry { name, attributes: DIRECTORY, ..own });
             if let Some(dot) = dots.into_iter().skip(last_dot.map_or(0, |index| index + 1)).find(is_match) {
                 return Ok(dot);
             }
@@ -78,20 +74,20 @@ impl Dos<'_> {
         entries[passed..].iter().copied().find(is_match).ok_or(DosError::NoMoreFiles)
     }
 
-    pub(super) fn note_place(&mut self, folder: &DosPath, last: &ShortName) -> Place {
+    pub(super) fn encode_position(&mut self, folder: &DosPath, last: &ShortName) -> SearchPosition {
         let numbers = [self.kernel.folders.number(folder), self.kernel.found_names.number(last)];
         bytemuck::cast(numbers.map(u32::to_le_bytes))
     }
 
-    pub(super) fn noted_place(&self, place: Place) -> Result<(DosPath, ShortName), DosError> {
-        let [folder, last] = bytemuck::cast::<_, [[u8; 4]; 2]>(place).map(u32::from_le_bytes);
+    pub(super) fn decode_position(&self, position: SearchPosition) -> Result<(DosPath, ShortName), DosError> {
+        let [folder, last] = bytemuck::cast::<_, [[u8; 4]; 2]>(position).map(u32::from_le_bytes);
         let noted = self.kernel.folders.get(folder).cloned().zip(self.kernel.found_names.get(last).copied());
         noted.ok_or(DosError::NoMoreFiles)
     }
 
     fn report_found(&mut self, folder: &DosPath, entry: &DirEntry) {
-        let (area, place) = (self.transfer_address(), self.note_place(folder, &entry.name));
-        self.set_bytes(area.plus(PLACE), &place);
+        let (area, position) = (self.transfer_address(), self.encode_position(folder, &entry.name));
+        self.set_bytes(area.plus(POSITION), &position);
         let (time, date) = (entry.stamp.time.to_le_bytes(), entry.stamp.date.to_le_bytes());
         let found = [&[entry.attributes][..], &time, &date, &entry.size.to_le_bytes(), &entry.name.dotted()];
         self.set_text(area.plus(FOUND), &found.concat());
@@ -99,7 +95,7 @@ impl Dos<'_> {
     }
 }
 
-pub fn find_first(dos: &mut Dos) -> Call {
+pub fn find_first(dos: &mut Dos) -> CallResult {
     let (area, attributes) = (dos.transfer_address(), dos.cpu.get(Cl));
     let path = dos.resolve(&dos.path_text(dos.cpu.pointer(Ds, Dx))).map_err(|error| match error {
         DosError::FileNotFound => DosError::NoMoreFiles,
@@ -109,15 +105,15 @@ pub fn find_first(dos: &mut Dos) -> Call {
     dos.set_byte(area, path.drive + 1);
     dos.set_bytes(area.plus(PATTERN), &pattern.0);
     dos.set_byte(area.plus(WANTED), attributes);
-    dos.set_bytes(area.plus(PLACE), &Place::default());
+    dos.set_bytes(area.plus(POSITION), &SearchPosition::default());
     let entry = dos.next_match(&folder, &pattern, attributes, None)?;
     dos.report_found(&folder, &entry);
     Ok(())
 }
 
-pub fn find_next(dos: &mut Dos) -> Call {
+pub fn find_next(dos: &mut Dos) -> CallResult {
     let area = dos.transfer_address();
-    let (folder, last) = dos.noted_place(dos.bytes(area.plus(PLACE)))?;
+    let (folder, last) = dos.decode_position(dos.bytes(area.plus(POSITION)))?;
     let (pattern, attributes) = (ShortName(dos.bytes(area.plus(PATTERN))), dos.byte(area.plus(WANTED)));
     let entry =
         dos.next_match(&folder, &pattern, attributes, Some(last)).map_err(|_| DosError::NoMoreFiles)?;

@@ -3,12 +3,12 @@
 use crate::bios::DateTime;
 use crate::dos::kernel::layout::{self, SECTOR_SIZE, SECTORS_PER_CLUSTER};
 use crate::dos::kernel::psp;
-use crate::dos::kernel::{Call, Dos, Trouble};
+use crate::dos::kernel::{CallError, CallResult, Dos};
 use crate::hardware::cpu::{FarPointer, Reg8::*, Register::*, Segment::*};
 use crate::vfs::DRIVE_C;
 use crate::vfs::error::DosError;
 
-pub fn date(dos: &mut Dos) -> Call {
+pub fn date(dos: &mut Dos) -> CallResult {
     let now = dos.bios().date_time();
     dos.cpu[Cx] = now.year;
     dos.cpu[Dx] = u16::from_be_bytes([now.month, now.day]);
@@ -16,26 +16,25 @@ pub fn date(dos: &mut Dos) -> Call {
     Ok(())
 }
 
-pub fn set_date(dos: &mut Dos) -> Call {
+pub fn set_date(dos: &mut Dos) -> CallResult {
     let date = DateTime::new(dos.cpu[Cx], dos.cpu.get(Dh), dos.cpu.get(Dl), 0, 0, 0);
     dos.bios().set_date(date.ok_or(DosError::InvalidData)?);
     dos.cpu.set(Al, 0);
     Ok(())
 }
 
-pub fn time(dos: &mut Dos) -> Call {
+pub fn time(dos: &mut Dos) -> CallResult {
     let hundredths = dos.bios().hundredths();
     let seconds = hundredths / 100;
-    for (register, value) in
-        [(Ch, seconds / 3_600), (Cl, seconds / 60 % 60), (Dh, seconds % 60), (Dl, hundredths % 100)]
-    {
-        dos.cpu.set(register, value as u8);
-    }
+    dos.cpu.set(Ch, (seconds / 3_600) as u8);
+    dos.cpu.set(Cl, (seconds / 60 % 60) as u8);
+    dos.cpu.set(Dh, (seconds % 60) as u8);
+    dos.cpu.set(Dl, (hundredths % 100) as u8);
     dos.cpu.set(Al, 0);
     Ok(())
 }
 
-pub fn set_time(dos: &mut Dos) -> Call {
+pub fn set_time(dos: &mut Dos) -> CallResult {
     let [hour @ ..24, minute @ ..60, second @ ..60, hundredth @ ..100] =
         [Ch, Cl, Dh, Dl].map(|register| u32::from(dos.cpu.get(register)))
     else {
@@ -46,28 +45,28 @@ pub fn set_time(dos: &mut Dos) -> Call {
     Ok(())
 }
 
-pub fn vector(dos: &mut Dos) -> Call {
+pub fn vector(dos: &mut Dos) -> CallResult {
     dos.cpu.set_pointer(Es, Bx, dos.bus.vector(dos.cpu.get(Al)));
     Ok(())
 }
 
-pub fn set_vector(dos: &mut Dos) -> Call {
+pub fn set_vector(dos: &mut Dos) -> CallResult {
     dos.bus.set_vector(dos.cpu.get(Al), dos.cpu.pointer(Ds, Dx));
     Ok(())
 }
 
-pub fn transfer_address(dos: &mut Dos) -> Call {
+pub fn transfer_address(dos: &mut Dos) -> CallResult {
     dos.cpu.set_pointer(Es, Bx, dos.transfer_address());
     Ok(())
 }
 
-pub fn set_transfer_address(dos: &mut Dos) -> Call {
+pub fn set_transfer_address(dos: &mut Dos) -> CallResult {
     dos.set_transfer_address(dos.cpu.pointer(Ds, Dx));
     Ok(())
 }
 
 /// The version comes from the PSP, where a program can change it for itself. BH is Microsoft's number.
-pub fn version(dos: &mut Dos) -> Call {
+pub fn version(dos: &mut Dos) -> CallResult {
     dos.cpu[Bx] = if dos.cpu.get(Al) == 1 { 0 } else { 0xFF00 };
     dos.cpu[Cx] = 0;
     dos.cpu[Ax] = match dos.word(FarPointer::new(dos.psp(), psp::VERSION)) {
@@ -77,7 +76,7 @@ pub fn version(dos: &mut Dos) -> Call {
     Ok(())
 }
 
-pub fn settings(dos: &mut Dos) -> Call {
+pub fn settings(dos: &mut Dos) -> CallResult {
     const GET_BREAK: u8 = 0;
     const SET_BREAK: u8 = 1;
     const SWAP_BREAK: u8 = 2;
@@ -101,18 +100,18 @@ pub fn settings(dos: &mut Dos) -> Call {
     Ok(())
 }
 
-pub fn verify(dos: &mut Dos) -> Call {
+pub fn verify(dos: &mut Dos) -> CallResult {
     dos.cpu.set(Al, dos.kernel.verifies.into());
     Ok(())
 }
 
-pub fn set_verify(dos: &mut Dos) -> Call {
+pub fn set_verify(dos: &mut Dos) -> CallResult {
     dos.kernel.verifies = dos.cpu.get(Al) & 1 != 0;
     Ok(())
 }
 
-/// Since DOS 5 it cannot be changed, and devices are always there without `\DEV`.
-pub fn switch_character(dos: &mut Dos) -> Call {
+/// Since DOS 5 the switch character cannot be changed, and device names never need `\DEV`.
+pub fn switch_character(dos: &mut Dos) -> CallResult {
     match dos.cpu.get(Al) {
         0 => dos.cpu.set(Dl, b'/'),
         2 => dos.cpu.set(Dl, 0xFF),
@@ -123,17 +122,17 @@ pub fn switch_character(dos: &mut Dos) -> Call {
     Ok(())
 }
 
-pub fn in_dos_flag(dos: &mut Dos) -> Call {
+pub fn in_dos_flag(dos: &mut Dos) -> CallResult {
     dos.cpu.set_pointer(Es, Bx, layout::IN_DOS);
     Ok(())
 }
 
-pub fn list_of_lists(dos: &mut Dos) -> Call {
+pub fn list_of_lists(dos: &mut Dos) -> CallResult {
     dos.cpu.set_pointer(Es, Bx, layout::LIST_OF_LISTS);
     Ok(())
 }
 
-pub fn free_space(dos: &mut Dos) -> Call {
+pub fn free_space(dos: &mut Dos) -> CallResult {
     let clusters = dos.numbered_drive(dos.cpu.get(Dl)).ok().and_then(|drive| dos.clusters(drive));
     dos.cpu[Ax] = clusters.map_or(u16::MAX, |_| SECTORS_PER_CLUSTER.into());
     if let Some((free, all)) = clusters {
@@ -144,7 +143,7 @@ pub fn free_space(dos: &mut Dos) -> Call {
     Ok(())
 }
 
-fn format_of(dos: &mut Dos, number: u8) -> Call {
+pub fn drive_format(dos: &mut Dos, number: u8) -> CallResult {
     let drive = dos.numbered_drive(number)?;
     dos.cpu[Dx] = dos.clusters(drive).map_or(0, |(_, all)| all);
     dos.cpu[Cx] = SECTOR_SIZE;
@@ -153,30 +152,14 @@ fn format_of(dos: &mut Dos, number: u8) -> Call {
     Ok(())
 }
 
-pub fn current_drive_format(dos: &mut Dos) -> Call {
-    format_of(dos, 0)
-}
-
-pub fn drive_format(dos: &mut Dos) -> Call {
-    format_of(dos, dos.cpu.get(Dl))
-}
-
-fn block_of(dos: &mut Dos, number: u8) -> Call {
+pub fn drive_block(dos: &mut Dos, number: u8) -> CallResult {
     let drive = dos.numbered_drive(number)?;
     dos.cpu.set_pointer(Ds, Bx, layout::drive_block(drive));
     dos.cpu.set(Al, 0);
     Ok(())
 }
 
-pub fn current_drive_block(dos: &mut Dos) -> Call {
-    block_of(dos, 0)
-}
-
-pub fn drive_block(dos: &mut Dos) -> Call {
-    block_of(dos, dos.cpu.get(Dl))
-}
-
-pub fn internal(dos: &mut Dos) -> Call {
+pub fn internal(dos: &mut Dos) -> CallResult {
     const COMMIT_ALL: u8 = 0x01;
     const SWAP_AREA: u8 = 0x06;
     const PRINTER_MODE: u8 = 0x08;
@@ -190,13 +173,13 @@ pub fn internal(dos: &mut Dos) -> Call {
             dos.cpu[Dx] = layout::SWAP_AREA_SIZE;
         }
         SET_EXTENDED_ERROR => dos.kernel.last_error = DosError::from_code(dos.byte(dos.cpu.pointer(Ds, Dx))),
-        _ => return Err(Trouble::Unsupported),
+        _ => return Err(CallError::Unsupported),
     }
     Ok(())
 }
 
 /// There is no network, so the machine has no name.
-pub fn network_name(dos: &mut Dos) -> Call {
+pub fn network_name(dos: &mut Dos) -> CallResult {
     if dos.cpu.get(Al) != 0 {
         return Err(DosError::InvalidFunction.into());
     }

@@ -9,40 +9,44 @@ use crate::vfs::{Access, DosPath, FileId, OpenMode, Sharing};
 use byteorder::{ByteOrder, LittleEndian};
 
 /// A segment, less the PSP and a word of stack.
-const LARGEST_COM: usize = 0xFEFE;
+const MAX_COM_SIZE: usize = 0xFEFE;
 const HEADER_WORDS: usize = 14;
 const PAGE: usize = 512;
 /// A header and an image that fit in memory end before this.
-const LONGEST_READ: usize = 2 << 20;
-/// Where an .EXE for a later system says where its own header is.
+const MAX_READ: usize = 2 << 20;
+/// The offset of the pointer to the NE or PE header.
 const NEW_HEADER_POINTER: usize = 0x3C;
-/// A DOS part of up to so many bytes only says that the program is for another system.
-const LARGEST_STUB: usize = 2_048;
+/// A DOS part of up to this size is only a stub that says that the program needs another system.
+const MAX_STUB_SIZE: usize = 2_048;
 
-/// Why a program cannot be loaded: for the program that asked, and for a person.
-pub struct Refusal {
+/// Why a program cannot be loaded: an error code for the calling program, and a message for the user.
+pub struct LoadError {
     pub error: DosError,
     pub cause: String,
 }
 
-impl Refusal {
+impl LoadError {
     pub fn new(error: DosError, cause: impl Into<String>) -> Self {
         Self { error, cause: cause.into() }
     }
 
+    fn bad_format(cause: &str) -> Self {
+        Self::new(DosError::BadFormat, cause)
+    }
+
     fn damaged(cause: &str) -> Self {
-        Self::new(DosError::BadFormat, format!("the file is damaged: {cause}"))
+        Self::bad_format(&format!("the file is damaged: {cause}"))
     }
 }
 
-impl From<DosError> for Refusal {
+impl From<DosError> for LoadError {
     fn from(error: DosError) -> Self {
         Self::new(error, error.to_string())
     }
 }
 
-impl From<arena::Refusal> for Refusal {
-    fn from(arena::Refusal(error, _): arena::Refusal) -> Self {
+impl From<arena::AllocationError> for LoadError {
+    fn from(arena::AllocationError(error, _): arena::AllocationError) -> Self {
         error.into()
     }
 }
@@ -52,34 +56,33 @@ pub struct Image {
     header: Option<Header>,
 }
 
-/// Its segments count from where the image is loaded.
+/// An .EXE header. Its segments are relative to the load address.
 struct Header {
-    /// Of the image, as if its last page were full.
+    /// The size of the image, counting its last page as full.
     paragraphs: u32,
-    least_extra: u16,
-    most_extra: u16,
+    min_extra: u16,
+    max_extra: u16,
     stack: FarPointer,
     entry: FarPointer,
     relocations: Vec<FarPointer>,
 }
 
 impl Header {
-    /// Such a program is put at the top of memory.
+    /// A program that asks for no extra memory is loaded at the top of memory.
     fn loads_high(&self) -> bool {
-        self.least_extra == 0 && self.most_extra == 0
+        self.min_extra == 0 && self.max_extra == 0
     }
 }
 
-/// Whether the file is for Windows. A program for OS/2 often has a whole DOS program in it too.
+/// Whether the file is a Windows program. An OS/2 program is accepted, since it often includes a DOS version.
 fn is_for_windows(file: &[u8], dos_size: usize) -> bool {
     const TARGET_SYSTEM: usize = 0x36;
     let offset =
-        file.get(NEW_HEADER_POINTER..).and_then(<[u8]>::first_chunk).map(|bytes| u32::from_le_bytes(*bytes));
-    let Some(offset) = offset.map(|offset| offset as usize).filter(|&offset| offset > NEW_HEADER_POINTER)
-    else {
+        file.get(NEW_HEADER_POINTER..NEW_HEADER_POINTER + 4).map_or(0, LittleEndian::read_u32) as usize;
+    if offset <= NEW_HEADER_POINTER {
         return false;
-    };
-    let is_stub = offset.min(dos_size) <= LARGEST_STUB;
+    }
+    let is_stub = offset.min(dos_size) <= MAX_STUB_SIZE;
     match file.get(offset..).unwrap_or_default() {
         [b'P', b'E', 0, 0, ..] => true,
         header @ [b'N', b'E', ..] => is_stub && header.get(TARGET_SYSTEM) != Some(&1),
@@ -88,49 +91,44 @@ fn is_for_windows(file: &[u8], dos_size: usize) -> bool {
 }
 
 impl Image {
-    fn parse(mut file: Vec<u8>) -> Result<Self, Refusal> {
+    fn parse(mut file: Vec<u8>) -> Result<Self, LoadError> {
         if !file.starts_with(b"MZ") && !file.starts_with(b"ZM") {
             return match file.len() {
-                0 => Err(Refusal::new(DosError::BadFormat, "the file is empty")),
+                0 => Err(LoadError::bad_format("the file is empty")),
                 _ => Ok(Self { bytes: file, header: None }),
             };
         }
         let mut words = [0; HEADER_WORDS];
         let header =
-            file.get(..2 * HEADER_WORDS).ok_or_else(|| Refusal::damaged("it ends within its header"))?;
+            file.get(..2 * HEADER_WORDS).ok_or_else(|| LoadError::damaged("it ends within its header"))?;
         LittleEndian::read_u16_into(header, &mut words);
-        let [_, _, pages, relocations, header_size, least_extra, most_extra, ss, sp, _, ip, cs, table, _] =
+        let [_, _, pages, relocations, header_size, min_extra, max_extra, ss, sp, _, ip, cs, table, _] =
             words;
         let (start, end) = (usize::from(header_size) * 16, usize::from(pages) * PAGE);
         if is_for_windows(&file, end) {
-            return Err(Refusal::new(
-                DosError::BadFormat,
-                "it is a Windows program, and b800 runs those for DOS",
-            ));
+            return Err(LoadError::bad_format("it is a Windows program, and b800 runs only DOS programs"));
         }
         // Like DOS, this ignores the length of the last page, which early linkers got wrong.
         if start >= end.min(file.len()) {
-            return Err(Refusal::damaged("it holds no program after its header"));
+            return Err(LoadError::damaged("it holds no program after its header"));
         }
-        if file.len() + PAGE < end.min(LONGEST_READ) {
-            return Err(Refusal::damaged(&format!(
-                "it has {} bytes, and its header says about {end}",
-                file.len()
-            )));
+        if file.len() + PAGE < end.min(MAX_READ) {
+            let size = file.len();
+            return Err(LoadError::damaged(&format!("it has {size} bytes, and its header says about {end}")));
         }
         let table = match relocations {
             0 => &[],
             count => file
                 .get(table.into()..usize::from(table) + 4 * usize::from(count))
-                .ok_or_else(|| Refusal::damaged("its relocations lie beyond its end"))?,
+                .ok_or_else(|| LoadError::damaged("its relocations lie beyond its end"))?,
         };
         let pointer = |entry: &[u8]| {
             FarPointer::new(LittleEndian::read_u16(&entry[2..]), LittleEndian::read_u16(entry))
         };
         let header = Header {
             paragraphs: ((end - start) / 16) as u32,
-            least_extra,
-            most_extra,
+            min_extra,
+            max_extra,
             stack: FarPointer::new(ss, sp),
             entry: FarPointer::new(cs, ip),
             relocations: table.chunks(4).map(pointer).collect(),
@@ -140,7 +138,7 @@ impl Image {
         Ok(Self { bytes: file, header: Some(header) })
     }
 
-    /// The least and the most, with the PSP.
+    /// The minimum and maximum size in paragraphs, including the PSP.
     pub fn paragraphs_wanted(&self) -> (u32, u32) {
         let psp = u32::from(PSP_PARAGRAPHS);
         match &self.header {
@@ -148,20 +146,19 @@ impl Image {
             Some(header) if header.loads_high() => (psp + header.paragraphs, u32::MAX),
             Some(header) => {
                 let fixed = psp + header.paragraphs;
-                (fixed + u32::from(header.least_extra), fixed + u32::from(header.most_extra))
+                (fixed + u32::from(header.min_extra), fixed + u32::from(header.max_extra))
             }
         }
     }
 
-    fn check_runnable(&self) -> Result<(), Refusal> {
+    fn check_runnable(&self) -> Result<(), LoadError> {
         match &self.header {
-            None if self.bytes.len() > LARGEST_COM => Err(Refusal::new(
-                DosError::BadFormat,
-                "it is no DOS program: too large for a .COM, and no .EXE",
-            )),
+            None if self.bytes.len() > MAX_COM_SIZE => {
+                Err(LoadError::bad_format("it is not an .EXE file, and is too large for a .COM file"))
+            }
             // A segment just below the image's own, as FFF0h is, wraps around to it.
             Some(Header { entry, .. }) if entry.linear() as usize % (1 << 20) >= self.bytes.len() => {
-                Err(Refusal::damaged("its entry point lies outside the program"))
+                Err(LoadError::damaged("its entry point lies outside the program"))
             }
             _ => Ok(()),
         }
@@ -169,32 +166,32 @@ impl Image {
 }
 
 impl Dos<'_> {
-    fn read_start(&mut self, id: FileId) -> Result<Vec<u8>, DosError> {
-        let mut bytes = vec![0; (self.drives().size(id)? as usize).min(LONGEST_READ)];
+    fn read_program_bytes(&mut self, id: FileId) -> Result<Vec<u8>, DosError> {
+        let mut bytes = vec![0; (self.drives().size(id)? as usize).min(MAX_READ)];
         let length = self.drives().read_at(id, 0, &mut bytes)?;
         bytes.truncate(length);
         Ok(bytes)
     }
 
-    fn read_program_file(&mut self, path: &DosPath) -> Result<Image, Refusal> {
+    fn read_program_file(&mut self, path: &DosPath) -> Result<Image, LoadError> {
         if self.is_own_shell(path) {
             return Image::parse(shell_stub());
         }
         let open =
             |dos: &mut Self, sharing| dos.drives().open(path, OpenMode { access: Access::Read, sharing });
         let id = open(self, Sharing::Compatible).or_else(|_| open(self, Sharing::DenyNone))?;
-        let bytes = self.read_start(id);
+        let bytes = self.read_program_bytes(id);
         self.drives().close(id)?;
         Image::parse(bytes?)
     }
 
-    pub(super) fn read_image(&mut self, path: &DosPath) -> Result<Image, Refusal> {
+    pub(super) fn read_image(&mut self, path: &DosPath) -> Result<Image, LoadError> {
         let image = self.read_program_file(path)?;
         image.check_runnable()?;
         Ok(image)
     }
 
-    /// Copies the image to `segment`, and adds `factor` to each segment that it names.
+    /// Copies the image to `segment`, and adds `factor` to each relocated word.
     fn place(&mut self, image: &Image, segment: u16, factor: u16) {
         self.set_bytes(FarPointer::new(segment, 0), &image.bytes);
         self.spend(image.bytes.len() as u64);
@@ -210,7 +207,7 @@ impl Dos<'_> {
         segment: u16,
         factor: u16,
     ) -> Result<(), DosError> {
-        let image = self.read_program_file(path).map_err(|refusal| refusal.error)?;
+        let image = self.read_program_file(path).map_err(|error| error.error)?;
         self.place(&image, segment, factor);
         Ok(())
     }

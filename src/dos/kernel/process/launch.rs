@@ -1,7 +1,7 @@
-//! Between Rust programs and binaries: one starts the other, and a binary may ask for the shell.
+//! How a Rust program starts a binary, and how a binary starts the shell.
 
 use super::shell_stub::{SHELL_PARAGRAPHS, SHELL_PATH};
-use super::{Arguments, EndType, LONGEST_ENVIRONMENT, Processes, psp};
+use super::{Arguments, EndType, MAX_ENVIRONMENT, Processes, psp};
 use crate::bios;
 use crate::cp437;
 use crate::dos::frame;
@@ -12,7 +12,7 @@ use crate::vfs::error::DosError;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-const LONGEST_TAIL: usize = 126;
+const MAX_TAIL: usize = 126;
 const VECTOR_TABLE_SIZE: usize = 0x400;
 const ROOT_ENVIRONMENT_PARAGRAPHS: u16 = 0x20;
 
@@ -22,15 +22,15 @@ pub enum Termination {
     Exit(u8),
     /// By Ctrl+C or Ctrl+Break.
     Break,
-    /// It could not go on, for this reason.
+    /// The binary was stopped, for this reason.
     Fault(String),
 }
 
-/// What the binary that was started last wants of the Rust program that started it.
+/// A request from the innermost binary to the Rust program that started it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
     Finished(Termination),
-    /// To run the shell with this command tail and environment, and then to call [`Dos::leave_shell`].
+    /// Run the shell with this command tail and environment, then call [`Dos::leave_shell`].
     Shell(String, BTreeMap<String, String>),
 }
 
@@ -38,13 +38,13 @@ pub enum Request {
 pub struct Launches {
     stack: Vec<Launch>,
     request: Option<Request>,
-    /// The machine as DOS has booted it.
-    first: Option<Rest>,
+    /// The context just after DOS booted.
+    first: Option<ParkedContext>,
 }
 
-/// The parked machine, to come back to.
+/// The context of the parked processor, which is restored when a binary ends.
 #[derive(Clone, Serialize, Deserialize)]
-struct Rest {
+struct ParkedContext {
     cpu: Cpu,
     psp: u16,
     #[serde(with = "serde_bytes")]
@@ -53,24 +53,24 @@ struct Rest {
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Launch {
-    before: Rest,
-    /// How many processes were running then.
+    before: ParkedContext,
+    /// The number of processes that were running before the launch.
     depth: usize,
-    /// While the binary is in the shell.
-    shell: Option<Rest>,
+    /// Set while the binary waits for a shell that it has started.
+    shell: Option<ParkedContext>,
 }
 
 impl Processes {
     pub(in crate::dos::kernel) fn is_valid(&self) -> bool {
         let Launches { stack, first, .. } = &self.launches;
-        let rests = stack.iter().flat_map(|launch| launch.shell.iter().chain([&launch.before]));
-        rests.chain(first).all(|rest| rest.cpu.is_valid())
+        let contexts = stack.iter().flat_map(|launch| launch.shell.iter().chain([&launch.before]));
+        contexts.chain(first).all(|context| context.cpu.is_valid())
             && stack.iter().all(|launch| launch.depth <= self.running.len())
     }
 }
 
 impl Kernel {
-    /// How many binaries Rust programs have started, one inside the other, and not yet seen end.
+    /// The number of nested binaries that Rust programs have started and that are still running.
     pub fn launch_depth(&self) -> usize {
         self.processes.launches.stack.len()
     }
@@ -110,7 +110,7 @@ fn dos_text(bytes: &[u8]) -> String {
     bytes.iter().copied().map(cp437::stream_char).collect()
 }
 
-/// As COMMAND.COM makes them, from the first two words.
+/// Parses the first two arguments into FCBs, as COMMAND.COM does.
 fn fcbs_of(tail: &[u8]) -> [[u8; 16]; 2] {
     let mut words =
         tail.split(|byte| b" \t,;=".contains(byte)).filter(|word| !word.is_empty() && word[0] != b'/');
@@ -125,15 +125,15 @@ fn fcbs_of(tail: &[u8]) -> [[u8; 16]; 2] {
 }
 
 impl Dos<'_> {
-    fn rest(&self) -> Rest {
-        Rest { cpu: *self.cpu, psp: self.psp(), vectors: self.bus.peek_bytes(0, VECTOR_TABLE_SIZE) }
+    fn context(&self) -> ParkedContext {
+        ParkedContext { cpu: *self.cpu, psp: self.psp(), vectors: self.bus.peek_bytes(0, VECTOR_TABLE_SIZE) }
     }
 
-    fn return_to(&mut self, rest: &Rest) {
+    fn restore_context(&mut self, context: &ParkedContext) {
         let cycles = self.cpu.cycles;
-        *self.cpu = rest.cpu;
+        *self.cpu = context.cpu;
         self.cpu.cycles = cycles;
-        self.set_psp(rest.psp);
+        self.set_psp(context.psp);
         self.set_byte(CRITICAL_ERROR_FLAG, 0);
         self.set_byte(IN_DOS, 0);
     }
@@ -164,7 +164,7 @@ impl Dos<'_> {
         self.name_block(root, b"COMMAND");
         self.cpu.set_pointer(Ss, Sp, at.plus(SHELL_PARAGRAPHS * 16));
         self.park();
-        self.kernel.processes.launches.first = Some(self.rest());
+        self.kernel.processes.launches.first = Some(self.context());
     }
 
     /// Starts a binary while the processor is parked. `tail` is all that follows its name.
@@ -176,23 +176,22 @@ impl Dos<'_> {
     ) -> Result<(), String> {
         let path = self.drives().short_path(path).map_err(|error| error.to_string())?;
         let (tail, environment) = (dos_bytes(tail), environment_strings(variables));
-        if tail.len() > LONGEST_TAIL {
-            return Err(format!(
-                "its arguments have {} characters, and DOS takes {LONGEST_TAIL}",
-                tail.len()
-            ));
+        if tail.len() > MAX_TAIL {
+            let length = tail.len();
+            return Err(format!("its arguments have {length} characters, and DOS takes {MAX_TAIL}"));
         }
-        if environment.len() >= LONGEST_ENVIRONMENT.into() {
+        if environment.len() >= MAX_ENVIRONMENT.into() {
             return Err(DosError::BadEnvironment.to_string());
         }
         let mut arguments = Arguments { environment, tail: [0; 128], fcbs: fcbs_of(&tail) };
         arguments.tail[..tail.len() + 2].copy_from_slice(&[&[tail.len() as u8], &tail[..], b"\r"].concat());
         self.cpu.cycles = self.cpu.cycles.max(self.bus.devices.pace.cycle_at(self.bus.now()));
-        let launch = Launch { before: self.rest(), depth: self.kernel.processes.running.len(), shell: None };
+        let launch =
+            Launch { before: self.context(), depth: self.kernel.processes.running.len(), shell: None };
         frame::push_interrupt(self.cpu, self.bus, rom::FINISHED);
-        let loaded = self.load(&path, &arguments).map_err(|refusal| {
-            self.return_to(&launch.before);
-            refusal.cause
+        let loaded = self.load(&path, &arguments).map_err(|error| {
+            self.restore_context(&launch.before);
+            error.cause
         })?;
         self.enter(&loaded);
         self.cpu.is_halted = false;
@@ -211,9 +210,7 @@ impl Dos<'_> {
     pub(in crate::dos::kernel) fn finish_launch(&mut self) {
         let ending = match std::mem::take(&mut self.kernel.processes.last_end) {
             (EndType::ControlC, _) => Termination::Break,
-            (EndType::CriticalError, _) => {
-                Termination::Fault("it gave up after an error on the drive".into())
-            }
+            (EndType::CriticalError, _) => Termination::Fault("it aborted after a critical error".into()),
             (EndType::Normal | EndType::Resident, code) => Termination::Exit(code),
         };
         self.end_launch(ending);
@@ -224,7 +221,7 @@ impl Dos<'_> {
     fn end_launch(&mut self, ending: Termination) {
         let launches = &mut self.kernel.processes.launches;
         let Some(launch) = launches.stack.pop_if(|launch| launch.shell.is_none()) else {
-            return self.drop_resident_programs("returned to nowhere");
+            return self.drop_resident_programs("ended while no program was running");
         };
         launches.request = Some(Request::Finished(ending.clone()));
         let is_outermost = launches.stack.is_empty();
@@ -235,14 +232,12 @@ impl Dos<'_> {
         if matches!(ending, Termination::Fault(_)) {
             self.bus.poke_bytes(0, &launch.before.vectors);
         }
-        self.return_to(&launch.before);
+        self.restore_context(&launch.before);
         self.kernel.unsent.clear();
-        if is_outermost && !self.is_arena_whole() {
-            self.peripherals
-                .log
-                .notify("the program has overwritten DOS's memory, so DOS starts afresh".into());
+        if is_outermost && !self.is_arena_intact() {
+            self.peripherals.log.notify("the program overwrote DOS's memory, so DOS was reset".into());
             self.restore_first_vectors();
-            self.lay_out_tables();
+            self.init_tables();
             self.start_root_process();
         }
     }
@@ -253,19 +248,18 @@ impl Dos<'_> {
         }
     }
 
-    /// Unhooks everything, after code has failed that ran while a Rust program had the machine.
+    /// Restores all vectors after resident code has failed while a Rust program was running.
     fn drop_resident_programs(&mut self, cause: &str) {
         self.peripherals.log.notify(format!("a resident program {cause}"));
         let launches = &self.kernel.processes.launches;
-        if let Some(rest) =
-            launches.stack.last().and_then(|launch| launch.shell.clone()).or(launches.first.clone())
-        {
-            self.return_to(&rest);
+        let shell = launches.stack.last().and_then(|launch| launch.shell.clone());
+        if let Some(context) = shell.or(launches.first.clone()) {
+            self.restore_context(&context);
         }
         self.restore_first_vectors();
     }
 
-    /// Ends the binary that was started last, and all that it has started.
+    /// Ends the innermost launched binary and all its child processes.
     pub fn abort(&mut self, cause: &str) {
         let processes = &self.kernel.processes;
         match processes.launches.stack.last().filter(|launch| launch.shell.is_none()) {
@@ -293,11 +287,11 @@ impl Dos<'_> {
         let variables = strings.split('\0').filter_map(|string| string.split_once('='));
         let variables = variables.map(|(name, value)| (name.to_uppercase(), value.to_owned())).collect();
         self.park();
-        let rest = self.rest();
+        let context = self.context();
         let launches = &mut self.kernel.processes.launches;
         match launches.stack.last_mut() {
             Some(Launch { shell: shell @ None, .. }) => {
-                *shell = Some(rest);
+                *shell = Some(context);
                 launches.request = Some(Request::Shell(dos_text(&tail), variables));
             }
             _ => self.drop_resident_programs("asked for a shell while one was waiting"),
@@ -305,12 +299,9 @@ impl Dos<'_> {
     }
 
     pub fn leave_shell(&mut self, code: u8) {
-        let Some(rest) =
-            self.kernel.processes.launches.stack.last_mut().and_then(|launch| launch.shell.take())
-        else {
-            return;
-        };
-        self.return_to(&rest);
+        let innermost = self.kernel.processes.launches.stack.last_mut();
+        let Some(context) = innermost.and_then(|launch| launch.shell.take()) else { return };
+        self.restore_context(&context);
         self.cpu.cycles = self.cpu.cycles.max(self.bus.devices.pace.cycle_at(self.bus.now()));
         self.cpu[Ax] = u16::from_be_bytes([0x4C, code]);
         self.cpu.jump(rom::CALL_DOS);

@@ -1,4 +1,4 @@
-//! Processes: starting one, and the ways in which it ends.
+//! Starting and ending processes.
 
 mod image;
 mod launch;
@@ -13,12 +13,12 @@ use crate::dos::frame;
 use crate::hardware::cpu::{FarPointer, Register, Register::*, Segment::*, flags};
 use crate::vfs::error::DosError;
 use crate::vfs::{DosPath, ShortName};
-use image::{Image, Refusal};
+use image::{Image, LoadError};
 use serde::{Deserialize, Serialize};
 
-/// Programs that have started one another.
-const DEEPEST: usize = 32;
-pub const LONGEST_ENVIRONMENT: u16 = 0x8000;
+/// The deepest nesting of programs.
+const MAX_DEPTH: usize = 32;
+pub const MAX_ENVIRONMENT: u16 = 0x8000;
 const PSP_PARAGRAPHS: u16 = 0x10;
 /// DOS saves these on the caller's stack, after ES and DS, from the last to the first.
 const SAVED: [Register; 7] = [Ax, Bx, Cx, Dx, Si, Di, Bp];
@@ -35,9 +35,9 @@ pub enum EndType {
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Processes {
-    /// Those that EXEC has started and that have not ended, by their PSPs, the latest last.
+    /// The PSP and name of each running process that EXEC has started. The innermost is last.
     running: Vec<(u16, ShortName)>,
-    /// How the last one ended.
+    /// How the last process ended.
     pub last_end: (EndType, u8),
     launches: launch::Launches,
 }
@@ -60,11 +60,11 @@ pub struct Loaded {
 
 impl Dos<'_> {
     pub(super) fn push_registers(&mut self) {
-        let words = [self.cpu[Es], self.cpu[Ds]]
-            .into_iter()
-            .chain(SAVED.map(|register| self.cpu[register]).into_iter().rev());
-        for word in words {
-            frame::push(self.cpu, self.bus, word);
+        for segment in [Es, Ds] {
+            frame::push(self.cpu, self.bus, self.cpu[segment]);
+        }
+        for register in SAVED.into_iter().rev() {
+            frame::push(self.cpu, self.bus, self.cpu[register]);
         }
     }
 
@@ -77,7 +77,7 @@ impl Dos<'_> {
         }
     }
 
-    /// When a child ends, its parent gets the stack of its own last call. Debuggers count on that.
+    /// When a child ends, its parent resumes with the stack of its last DOS call. Debuggers rely on this.
     pub(super) fn note_stack(&mut self) {
         let stack = self.cpu.pointer(Ss, Sp).plus(SAVED_BYTES.wrapping_neg());
         self.set_far_pointer(FarPointer::new(self.psp(), psp::STACK), stack);
@@ -88,7 +88,7 @@ impl Dos<'_> {
         let mut strings = Vec::new();
         loop {
             let (length, at) = (strings.len() as u16, FarPointer::new(segment, 0));
-            let room = LONGEST_ENVIRONMENT.checked_sub(length).filter(|&room| room > 0);
+            let room = MAX_ENVIRONMENT.checked_sub(length).filter(|&room| room > 0);
             match self.bytes_before(0, at.plus(length), room.ok_or(DosError::BadEnvironment)?) {
                 string if string.is_empty() || segment == 0 => break,
                 string => strings.extend(string.into_iter().chain([0])),
@@ -98,12 +98,10 @@ impl Dos<'_> {
     }
 
     /// Loads a program as a child of the caller, whose interrupt is on the stack.
-    pub(super) fn load(&mut self, path: &DosPath, arguments: &Arguments) -> Result<Loaded, Refusal> {
-        if self.kernel.processes.running.len() >= DEEPEST {
-            return Err(Refusal::new(
-                DosError::NotEnoughMemory,
-                format!("programs are nested more than {DEEPEST} deep"),
-            ));
+    pub(super) fn load(&mut self, path: &DosPath, arguments: &Arguments) -> Result<Loaded, LoadError> {
+        if self.kernel.processes.running.len() >= MAX_DEPTH {
+            let cause = format!("programs are nested more than {MAX_DEPTH} deep");
+            return Err(LoadError::new(DosError::NotEnoughMemory, cause));
         }
         let image = self.read_image(path)?;
         let strings = if arguments.environment.is_empty() { &[0][..] } else { &arguments.environment };
@@ -137,13 +135,13 @@ impl Dos<'_> {
         Ok(Loaded { entry, stack, ax: u16::from_le_bytes(ax) })
     }
 
-    fn allocate_for(&mut self, image: &Image) -> Result<(u16, u16), Refusal> {
+    fn allocate_for(&mut self, image: &Image) -> Result<(u16, u16), LoadError> {
         let (least, most) = image.paragraphs_wanted();
         let largest = self.largest_free()?;
         if u32::from(largest) < least {
             let cause =
                 format!("it needs {} KB of memory, and {} KB are free", least.div_ceil(64), largest / 64);
-            return Err(Refusal::new(DosError::NotEnoughMemory, cause));
+            return Err(LoadError::new(DosError::NotEnoughMemory, cause));
         }
         let size = u32::from(largest).min(most.max(least)) as u16;
         Ok((self.allocate(size, self.psp())?, size))
@@ -152,12 +150,13 @@ impl Dos<'_> {
     /// Gives a loaded program the registers that MS-DOS happens to leave, since some rely on them.
     pub(super) fn enter(&mut self, loaded: &Loaded) {
         let psp = self.psp();
-        let registers = [(Ax, loaded.ax), (Bx, 0), (Cx, 0xFF), (Dx, psp), (Bp, 0x091C)];
-        for (register, word) in
-            registers.into_iter().chain([(Si, loaded.entry.offset), (Di, loaded.stack.offset)])
-        {
-            self.cpu[register] = word;
-        }
+        self.cpu[Ax] = loaded.ax;
+        self.cpu[Bx] = 0;
+        self.cpu[Cx] = 0xFF;
+        self.cpu[Dx] = psp;
+        self.cpu[Bp] = 0x091C;
+        self.cpu[Si] = loaded.entry.offset;
+        self.cpu[Di] = loaded.stack.offset;
         self.cpu[Ds] = psp;
         self.cpu[Es] = psp;
         self.cpu.set_pointer(Ss, Sp, loaded.stack);
@@ -206,8 +205,8 @@ impl Dos<'_> {
 
     pub(super) fn stay_resident(&mut self, paragraphs: u16, code: u8) {
         /// The part of a PSP that DOS itself uses.
-        const LEAST_KEPT: u16 = 6;
-        self.resize(self.psp(), paragraphs.max(LEAST_KEPT)).ok();
+        const MIN_RESIDENT: u16 = 6;
+        self.resize(self.psp(), paragraphs.max(MIN_RESIDENT)).ok();
         self.end_process(EndType::Resident, code);
     }
 }

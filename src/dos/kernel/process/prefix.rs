@@ -6,10 +6,10 @@ use crate::dos::kernel::streams::CLOSED;
 use crate::hardware::cpu::FarPointer;
 
 impl Dos<'_> {
-    /// A PSP at `segment` for a child of the current process, with the handles that it inherits.
+    /// Creates a PSP at `segment` for a child of the current process, with its inherited handles.
     pub(in crate::dos::kernel) fn create_psp(&mut self, segment: u16, memory_top: u16) {
         let at = FarPointer::new(segment, 0);
-        let mut handles = [CLOSED; USUAL_HANDLES as usize];
+        let mut handles = [CLOSED; DEFAULT_HANDLES as usize];
         for (handle, inherited) in (0..).zip(&mut handles) {
             if let Ok(entry) = self.entry_of(handle)
                 && self.entry(entry).is_some_and(|file| !file.is_private)
@@ -23,7 +23,7 @@ impl Dos<'_> {
         self.set_bytes(at.plus(HANDLES), &handles);
     }
 
-    /// The current PSP again at `segment`, with the present vectors and a table of handles of its own.
+    /// Copies the current PSP to `segment`, with the current vectors and its own handle table.
     fn copy_psp(&mut self, segment: u16, memory_top: u16) {
         let at = FarPointer::new(segment, 0);
         self.set_bytes(at, &self.bytes::<SIZE>(FarPointer::new(self.psp(), 0)));
@@ -36,7 +36,7 @@ impl Dos<'_> {
         for (index, number) in (0..).zip(SAVED_VECTORS) {
             self.set_far_pointer(at.plus(VECTORS + 4 * index), self.bus.vector(number));
         }
-        self.set_word(at.plus(HANDLE_COUNT), USUAL_HANDLES);
+        self.set_word(at.plus(HANDLE_COUNT), DEFAULT_HANDLES);
         self.set_far_pointer(at.plus(HANDLE_POINTER), at.plus(HANDLES));
         self.set_far_pointer(at.plus(PREVIOUS), FarPointer::new(0xFFFF, 0xFFFF));
         self.set_word(at.plus(VERSION), DOS_VERSION);

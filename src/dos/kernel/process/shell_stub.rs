@@ -9,7 +9,7 @@ pub const SHELL_PATH: &str = "C:\\COMMAND.COM";
 /// A shell keeps its PSP, and a stack for the resident programs that run while it waits.
 pub const SHELL_PARAGRAPHS: u16 = 0x80;
 
-/// The program in [`SHELL_PATH`]: it gives back its memory, and jumps to the stub that asks for the shell.
+/// The program in [`SHELL_PATH`]. It shrinks its memory block, and jumps to the stub that starts the shell.
 pub fn shell_stub() -> Vec<u8> {
     let [size_low, size_high] = SHELL_PARAGRAPHS.to_le_bytes();
     let [top_low, top_high] = (SHELL_PARAGRAPHS * 16).to_le_bytes();

@@ -1,31 +1,31 @@
-//! How much one run may add to a drive. It is counted here, not asked of the host, so every run sees the same.
+//! How much one run may add to a drive. The host is not asked, so every run sees the same free space.
 
 use serde::{Deserialize, Serialize};
 use std::io::{self, ErrorKind};
 
-/// Past this the disk is full. What the run deletes or cuts is given back.
-pub const MOST_ADDED_BYTES: u64 = 128 << 20;
+/// The disk is full at this many added bytes. Deleting or truncating a file frees its bytes.
+pub const MAX_ADDED_BYTES: u64 = 128 << 20;
 /// Files and folders.
-pub const MOST_ADDED_NAMES: u32 = 65_536;
+pub const MAX_ADDED_NAMES: u32 = 65_536;
 /// The size that every drive claims to have.
-pub const DRIVE_SIZE: u64 = 2 * MOST_ADDED_BYTES;
+pub const DRIVE_SIZE: u64 = 2 * MAX_ADDED_BYTES;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Allowance {
+pub struct Quota {
     bytes: u64,
     names: u32,
 }
 
-impl Default for Allowance {
+impl Default for Quota {
     fn default() -> Self {
-        Self { bytes: MOST_ADDED_BYTES, names: MOST_ADDED_NAMES }
+        Self { bytes: MAX_ADDED_BYTES, names: MAX_ADDED_NAMES }
     }
 }
 
-impl Allowance {
-    /// No more than a run starts with, whatever a saved state claims.
+impl Quota {
+    /// Clamps a quota that comes from a saved state to the initial quota.
     pub fn bounded(self) -> Self {
-        Self { bytes: self.bytes.min(MOST_ADDED_BYTES), names: self.names.min(MOST_ADDED_NAMES) }
+        Self { bytes: self.bytes.min(MAX_ADDED_BYTES), names: self.names.min(MAX_ADDED_NAMES) }
     }
 
     pub fn free_bytes(&self) -> u64 {
@@ -37,7 +37,7 @@ impl Allowance {
     }
 
     pub fn note_size(&mut self, old: u64, new: u64) {
-        self.bytes = self.bytes.saturating_add(old).saturating_sub(new).min(MOST_ADDED_BYTES);
+        self.bytes = self.bytes.saturating_add(old).saturating_sub(new).min(MAX_ADDED_BYTES);
     }
 
     pub fn check_name(&self) -> io::Result<()> {
@@ -49,6 +49,6 @@ impl Allowance {
     }
 
     pub fn note_removed_name(&mut self) {
-        self.names = MOST_ADDED_NAMES.min(self.names + 1);
+        self.names = MAX_ADDED_NAMES.min(self.names + 1);
     }
 }
