@@ -134,7 +134,7 @@ fn a_wrong_call_says_what_is_wrong() {
         ("addchar --npc 1 --race dwarf --class mage", "no Dwarf can be a Mage"),
         ("addchar --npc 1 --level 5-2", "a rising range such as 2-5"),
         ("addchar --npc 1 --group wizzard", "did you mean Wizard?"),
-        ("addchar --npc 1 --alignment nice", "nice is no alignment"),
+        ("addchar --npc 1 --alignment nice", "nice is not an alignment"),
         ("addchar --npc 1 --class paladin --alignment evil", "no character can be a Paladin and evil"),
         ("addchar --roll 1 --format json", "--format goes with"),
         ("addchar --npc 1 --race elf --class fighter --level 13", "the limit is 12"),

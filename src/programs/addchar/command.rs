@@ -1,17 +1,13 @@
 //! ADDCHAR's command line, and the jobs that need no screen.
 
-use super::data::spell::Magic;
-use super::data::{self, Data, Record, Setting};
+use super::data::{self, Data, Magic, Record, Setting};
 use super::export::Format;
 use super::files::{self, CHARACTER, METHOD};
 use super::rules::character::Character;
 use super::rules::joined;
-use super::rules::npc::{Maker, Wish};
+use super::rules::npc::{NpcFilter, NpcGenerator};
 use super::rules::roller::Roller;
-use super::terms::dice::shuffle;
-use super::terms::method::Method;
-use super::terms::scores::Ability;
-use super::terms::{MOST_EXPERIENCE, TOP_LEVEL};
+use super::terms::{Ability, MAX_EXPERIENCE, MAX_LEVEL, Method, shuffle};
 use super::{screens, sheet};
 use crate::Error;
 use crate::pc::{Outcome, Pc};
@@ -19,8 +15,8 @@ use crate::programs::batch_job;
 use clap::{ArgGroup, Parser, value_parser};
 use std::ops::RangeInclusive;
 
-const MOST_ROLLS: i64 = 10_000_000;
-const MOST_CHARACTERS: i64 = 100_000;
+const MAX_ROLLS: i64 = 10_000_000;
+const MAX_CHARACTERS: i64 = 100_000;
 const ROLLS_AT_ONCE: u32 = 1_000;
 
 /// Makes and raises AD&D 2nd edition characters. With no job named, it does so on the screen.
@@ -28,12 +24,12 @@ const ROLLS_AT_ONCE: u32 = 1_000;
 #[command(name = "addchar", no_binary_name = true, group = ArgGroup::new("job"))]
 struct Arguments {
     /// Print N lines of six scores: Str Dex Con Int Wis Cha
-    #[arg(long, value_name = "N", group = "job", value_parser = value_parser!(u32).range(..=MOST_ROLLS))]
+    #[arg(long, value_name = "N", group = "job", value_parser = value_parser!(u32).range(..=MAX_ROLLS))]
     roll: Option<u32>,
     /// Print N whole characters
-    #[arg(long, value_name = "N", group = "job", value_parser = value_parser!(u32).range(..=MOST_CHARACTERS))]
+    #[arg(long, value_name = "N", group = "job", value_parser = value_parser!(u32).range(..=MAX_CHARACTERS))]
     npc: Option<u32>,
-    /// Print a saved character, worked out afresh
+    /// Print a saved character, recalculated
     #[arg(long, value_name = "FILE", group = "job")]
     sheet: Option<String>,
     /// Check the data files and count what they hold
@@ -70,15 +66,15 @@ struct Arguments {
     #[arg(long, value_name = "FORM", ignore_case = true)]
     format: Option<Format>,
     /// With --sheet: raise it to this total first
-    #[arg(long, value_name = "N", value_parser = value_parser!(i64).range(0..=MOST_EXPERIENCE))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(i64).range(0..=MAX_EXPERIENCE))]
     xp: Option<i64>,
 }
 
 fn levels(text: &str) -> Result<RangeInclusive<i32>, String> {
     let (low, high) = text.split_once('-').unwrap_or((text, text));
     match (low.trim().parse(), high.trim().parse()) {
-        (Ok(low @ 1..), Ok(high @ ..=TOP_LEVEL)) if low <= high => Ok(low..=high),
-        _ => Err(format!("expected a level from 1 to {TOP_LEVEL}, or a rising range such as 2-5")),
+        (Ok(low @ 1..), Ok(high @ ..=MAX_LEVEL)) if low <= high => Ok(low..=high),
+        _ => Err(format!("expected a level from 1 to {MAX_LEVEL}, or a rising range such as 2-5")),
     }
 }
 
@@ -86,18 +82,16 @@ impl Arguments {
     fn check(self) -> Result<Self, Error> {
         let names = [&self.race, &self.class, &self.group, &self.alignment];
         let describes_npc = names.iter().any(|name| name.is_some()) || self.level.is_some() || self.save;
-        match () {
-            _ if describes_npc && self.npc.is_none() => {
-                Err(Error::usage("--race, --class, --group, --alignment, --level and --save go with --npc N"))
-            }
-            _ if self.format.is_some() && self.npc.is_none() && self.sheet.is_none() => {
-                Err(Error::usage("--format goes with --npc N or --sheet FILE"))
-            }
-            _ if self.xp.is_some() && self.sheet.is_none() => {
-                Err(Error::usage("--xp goes with --sheet FILE"))
-            }
-            _ => Ok(self),
-        }
+        let mistake = if describes_npc && self.npc.is_none() {
+            "--race, --class, --group, --alignment, --level and --save go with --npc N"
+        } else if self.format.is_some() && self.npc.is_none() && self.sheet.is_none() {
+            "--format goes with --npc N or --sheet FILE"
+        } else if self.xp.is_some() && self.sheet.is_none() {
+            "--xp goes with --sheet FILE"
+        } else {
+            return Ok(self);
+        };
+        Err(Error::usage(mistake))
     }
 }
 
@@ -120,7 +114,7 @@ pub async fn main(pc: Pc, words: Vec<String>) -> Outcome {
         &Arguments { roll: Some(count), .. } => roll(&pc, &roller()?, count).await,
         &Arguments { npc: Some(count), .. } => npcs(&pc, &setting, &roller()?, count, &arguments).await?,
         Arguments { sheet: Some(file), .. } => pc.print(&recalculated(&pc, &data, file, &arguments)?).await,
-        Arguments { check: true, .. } => census(&pc, &data).await,
+        Arguments { check: true, .. } => print_counts(&pc, &data).await,
         _ if pc.has_screen() => screens::run(&pc, &data, named).await,
         _ => {
             return Err(Error::usage(
@@ -137,7 +131,7 @@ fn method(pc: &Pc, data: &Data, name: &str) -> Result<Method, Error> {
     }
     let exists = |name: &str| pc.drive().kind(name).map(|kind| kind.is_some());
     if !exists(name)? && !exists(&METHOD.complete(name))? {
-        let known = data.method_names().join(", ");
+        let known = data.names_in(data::file::METHODS).join(", ");
         return Err(Error::usage(format!("{name} is neither a method file nor one of {known}")));
     }
     let (file, text) = METHOD.read(pc, name)?;
@@ -165,15 +159,15 @@ async fn npcs(
     count: u32,
     arguments: &Arguments,
 ) -> Result<(), Error> {
-    let wish = Wish {
+    let filter = NpcFilter {
         race: arguments.race.as_deref(),
         class: arguments.class.as_deref(),
         group: arguments.group.as_deref(),
         alignment: arguments.alignment.as_deref(),
         levels: arguments.level.clone(),
     };
-    let (maker, mut random) = (Maker::new(setting, &wish).map_err(Error::usage)?, pc.random());
-    let characters = (0..count).map(|_| maker.make(roller, &mut random));
+    let (generator, mut random) = (NpcGenerator::new(setting, &filter).map_err(Error::usage)?, pc.random());
+    let characters = (0..count).map(|_| generator.make(roller, &mut random));
     let format = arguments.format.unwrap_or_default();
     if arguments.save {
         return save(pc, characters, format).await;
@@ -186,14 +180,14 @@ async fn npcs(
     Ok(())
 }
 
-/// Writes each one's sheet, and beside it the other form if one is asked for.
+/// Saves each character's sheet, and a second file if another format is asked for.
 async fn save(pc: &Pc, characters: impl Iterator<Item = Character<'_>>, format: Format) -> Result<(), Error> {
     let _lock = pc.when_unlocked(|| pc.drive().lock(".")).await?;
-    let mut namer = CHARACTER.namer(pc).also_for(format.extension());
+    let mut name_generator = CHARACTER.name_generator(pc).also_for(format.extension());
     for character in characters {
-        let file = namer.fresh(&character.name);
+        let file = name_generator.fresh(&character.name);
         files::write_text(pc, &file, &sheet::write(&character))?;
-        let mut line = format!("{file:12}  {:44}  {}", character.summary(), files::whereabouts(pc, &file)?);
+        let mut line = format!("{file:12}  {:44}  {}", character.summary(), files::location(pc, &file)?);
         if format != Format::Sheet {
             let beside = file.replace(CHARACTER.extension, format.extension());
             files::write_text(pc, &beside, &format.document(&character))?;
@@ -206,7 +200,7 @@ async fn save(pc: &Pc, characters: impl Iterator<Item = Character<'_>>, format: 
 
 fn recalculated(pc: &Pc, data: &Data, typed: &str, arguments: &Arguments) -> Result<String, Error> {
     let (file, text) = CHARACTER.read(pc, typed)?;
-    let saved = sheet::Saved::parse(&file, &text)?;
+    let saved = sheet::ParsedSheet::parse(&file, &text)?;
     let home = saved.world()?;
     let world =
         data.world(arguments.world.as_ref().unwrap_or(&home.text)).map_err(|cause| home.error(cause))?;
@@ -217,7 +211,7 @@ fn recalculated(pc: &Pc, data: &Data, typed: &str, arguments: &Arguments) -> Res
     Ok(arguments.format.unwrap_or_default().document(&character))
 }
 
-async fn census(pc: &Pc, data: &Data) {
+async fn print_counts(pc: &Pc, data: &Data) {
     for world in &data.worlds {
         let setting = Setting::new(data, world);
         let counts = [

@@ -1,9 +1,8 @@
 //! CONVERT: gives the records of an old CLASSES.TXT their lines 3 and 13.
 
-use super::data::class::{self, Opening};
-use super::data::reader::Reader;
-use super::data::{file, in_root};
-use super::terms::alignment::Alignment;
+use super::data::class::{self, ClassHeader};
+use super::data::{Reader, file, in_root};
+use super::terms::Alignment;
 use crate::Error;
 use crate::pc::{Outcome, Pc};
 use crate::programs::batch_job;
@@ -11,7 +10,7 @@ use crate::text::{TextFile, decode};
 use clap::Parser;
 
 const NO_POWERS: &str = "none;\n";
-const MOST_BACKUPS: usize = 999;
+const MAX_BACKUPS: usize = 999;
 
 /// Brings a CLASSES.TXT from before ADDCHAR 2.3 up to date, and keeps the old file beside it.
 #[derive(Parser)]
@@ -28,19 +27,19 @@ fn every_alignment() -> String {
 
 /// The text with the missing lines put in, and how many classes lacked them.
 pub fn convert(file: &str, text: &str) -> Result<(String, usize), Error> {
-    let (mut reader, mentions) = (Reader::new(file, text), &mut Vec::new());
+    let (mut reader, references) = (Reader::new(file, text), &mut Vec::new());
     let mut insertions = Vec::new();
     if !reader.has_record() {
         return Err(reader.error("expected at least one class"));
     }
     while reader.has_record() {
-        let opening = Opening::parse(&mut reader, mentions)?;
+        let opening = ClassHeader::parse(&mut reader, references)?;
         let after_description = reader.here().line;
         if !class::is_old(&mut reader) {
-            opening.complete_new(&mut reader, mentions)?;
+            opening.complete_new(&mut reader, references)?;
             continue;
         }
-        opening.complete_old(&mut reader, mentions)?;
+        opening.complete(Alignment::ALL.into(), &mut reader, references)?;
         if !reader.is_at_line_end() {
             return Err(reader.here().expected("the end of the line after the spells"));
         }
@@ -67,7 +66,7 @@ fn backup_name(pc: &Pc, path: &str) -> Result<String, Error> {
         .rsplit_once('.')
         .filter(|(_, after)| !after.contains(['/', '\\']))
         .map_or(path, |(stem, _)| stem);
-    for extension in ["OLD".into()].into_iter().chain((1..=MOST_BACKUPS).map(|number| format!("{number:03}")))
+    for extension in ["OLD".into()].into_iter().chain((1..=MAX_BACKUPS).map(|number| format!("{number:03}")))
     {
         let name = format!("{stem}.{extension}");
         if pc.drive().kind(&name)?.is_none() {

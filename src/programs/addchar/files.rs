@@ -9,7 +9,7 @@ use crate::vfs::Kind;
 use std::collections::BTreeSet;
 
 /// DOS's limit before the dot.
-const LONGEST_STEM: usize = 8;
+const MAX_STEM_LENGTH: usize = 8;
 /// Names that DOS and Windows take for devices, whatever the extension. COM and LPT take a digit.
 const DEVICES: [&str; 6] = ["CON", "PRN", "AUX", "NUL", "COM", "LPT"];
 
@@ -18,7 +18,7 @@ const DEVICES: [&str; 6] = ["CON", "PRN", "AUX", "NUL", "COM", "LPT"];
 pub struct FileKind {
     pub what: &'static str,
     pub extension: &'static str,
-    /// Whether a text is such a file. No other file is ever replaced.
+    /// Whether a text is a file of this kind. Saving never overwrites any other file.
     pub recognizes: fn(&str) -> bool,
 }
 
@@ -50,13 +50,13 @@ impl FileKind {
         match bytes {
             Ok(bytes) => Ok((name, decode(&bytes))),
             Err(error) if pc.drive().kind(&name)?.is_some() => Err(error),
-            Err(error) => Err(Error::new(format!("{error}; looked for {}", whereabouts(pc, &name)?))),
+            Err(error) => Err(Error::new(format!("{error}; looked for {}", location(pc, &name)?))),
         }
     }
 
-    pub fn namer(self, pc: &Pc) -> Namer {
+    pub fn name_generator(self, pc: &Pc) -> NameGenerator {
         let entries = pc.drive().list(".").unwrap_or_default();
-        Namer {
+        NameGenerator {
             extensions: vec![self.extension],
             taken: entries.iter().map(|entry| entry.name.to_uppercase()).collect(),
         }
@@ -64,13 +64,13 @@ impl FileKind {
 }
 
 /// Makes up file names that are not yet taken.
-pub struct Namer {
-    /// The first is that of the names; the same stem must be free with the others too.
+pub struct NameGenerator {
+    /// Names get the first extension. The stem must be unused with the others too.
     extensions: Vec<&'static str>,
     taken: BTreeSet<String>,
 }
 
-impl Namer {
+impl NameGenerator {
     pub fn also_for(mut self, extension: &'static str) -> Self {
         self.extensions.push(extension);
         self
@@ -85,7 +85,7 @@ impl Namer {
         }
         let numbers = (1..).map(|number| if number == 1 { String::new() } else { number.to_string() });
         let mut stems =
-            numbers.map(|number| format!("{stem:.*}{number}", LONGEST_STEM.saturating_sub(number.len())));
+            numbers.map(|number| format!("{stem:.*}{number}", MAX_STEM_LENGTH.saturating_sub(number.len())));
         let is_free = |stem: &String| {
             self.extensions.iter().all(|extension| !self.taken.contains(&format!("{stem}{extension}")))
         };
@@ -95,13 +95,13 @@ impl Namer {
     }
 }
 
-/// Where a file lies: for a batch job on the host, and otherwise on the drive, as a recording must find it again.
-pub fn whereabouts(pc: &Pc, path: &str) -> Result<String, Error> {
+/// A file's host path in a batch job. Otherwise its DOS path, which is the same when a recording is replayed.
+pub fn location(pc: &Pc, path: &str) -> Result<String, Error> {
     let on_host = pc.is_batch().then(|| pc.drive().host_path(path)).flatten();
     on_host.map_or_else(|| pc.drive().full_path(path), Ok)
 }
 
-/// Has the front end say where a file or folder lies on the host, if it lies there.
+/// Has the front end show the host path of a file or folder, if it has one.
 pub fn announce(pc: &Pc, lead: &str, path: &str) {
     let on_host = pc.drive().host_path(path);
     pc.set_notice(on_host.map(|path| format!("{lead} {path}")));
@@ -112,7 +112,7 @@ pub fn write_text(pc: &Pc, name: &str, text: &str) -> Result<(), Error> {
     pc.write_file(name, text.replace('\n', "\r\n").as_bytes())
 }
 
-/// Copies the built-in data files to the drive, but over none that is there. Says what it did.
+/// Copies the built-in data files to the drive, without overwriting any. Returns a report.
 pub fn copy_data(pc: &Pc) -> Result<String, Error> {
     let mut report = String::new();
     for file in FILES {

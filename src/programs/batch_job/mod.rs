@@ -20,7 +20,7 @@ pub async fn options<T: Parser>(pc: &Pc, words: Vec<String>) -> Result<Option<T>
     }
 }
 
-/// What a job has to say once its files are safe and their lock is released.
+/// A job's output, printed after its files are written and their lock is released.
 #[derive(Default)]
 pub struct Summary {
     pub lines: Vec<String>,
@@ -38,5 +38,5 @@ impl Summary {
     }
 }
 
-/// The warning of a run that may not write, and so cannot recover.
+/// The warning of a dry run that finds a journal, which it may not recover.
 pub const STILL_PENDING: &str = "an interrupted run is yet to be completed or undone";

@@ -20,7 +20,7 @@ pub enum Fault {
     None,
     /// This operation fails.
     Once(usize),
-    /// This one and all after it fail, which to the disk is the same as a kill.
+    /// This operation and all later ones fail, as if the process had been killed.
     Kill(usize),
     /// From this one on, nothing that needs space succeeds.
     Full(usize),
@@ -28,61 +28,63 @@ pub enum Fault {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Effect {
-    Looks,
-    Moves,
-    Adds,
+    Read,
+    Move,
+    Allocate,
 }
 
-struct Faulty {
+struct FaultyStorage {
     memory: Rc<RefCell<Memory>>,
     effects: Rc<RefCell<Vec<Effect>>>,
     fault: Fault,
 }
 
-impl Faulty {
-    fn try_to<T>(&self, effect: Effect, act: impl FnOnce(&mut Memory) -> io::Result<T>) -> io::Result<T> {
+impl FaultyStorage {
+    fn perform<T>(&self, effect: Effect, act: impl FnOnce(&mut Memory) -> io::Result<T>) -> io::Result<T> {
         let number = self.effects.borrow().len();
         self.effects.borrow_mut().push(effect);
         match self.fault {
             Fault::Once(at) if number == at => Err(io::Error::other("injected fault")),
             Fault::Kill(at) if number >= at => Err(io::Error::other("killed")),
-            Fault::Full(at) if number >= at && effect == Effect::Adds => Err(ErrorKind::StorageFull.into()),
+            Fault::Full(at) if number >= at && effect == Effect::Allocate => {
+                Err(ErrorKind::StorageFull.into())
+            }
             _ => act(&mut self.memory.borrow_mut()),
         }
     }
 }
 
-impl Storage for Faulty {
+impl Storage for FaultyStorage {
     fn kind(&mut self, location: &Location) -> io::Result<Option<Kind>> {
-        self.try_to(Effect::Looks, |memory| memory.kind(location))
+        self.perform(Effect::Read, |memory| memory.kind(location))
     }
 
     fn list(&mut self, folder: &Location) -> io::Result<Vec<Entry>> {
-        self.try_to(Effect::Looks, |memory| memory.list(folder))
+        self.perform(Effect::Read, |memory| memory.list(folder))
     }
 
     fn read(&mut self, file: &Location) -> io::Result<Vec<u8>> {
-        self.try_to(Effect::Looks, |memory| memory.read(file))
+        self.perform(Effect::Read, |memory| memory.read(file))
     }
 
     fn write(&mut self, file: &Location, bytes: &[u8]) -> io::Result<()> {
-        self.try_to(Effect::Adds, |memory| memory.write(file, bytes))
+        self.perform(Effect::Allocate, |memory| memory.write(file, bytes))
     }
 
     fn rename(&mut self, from: &Location, to: &Location) -> io::Result<()> {
-        self.try_to(Effect::Moves, |memory| memory.rename(from, to))
+        self.perform(Effect::Move, |memory| memory.rename(from, to))
     }
 
     fn remove(&mut self, location: &Location) -> io::Result<()> {
-        self.try_to(Effect::Moves, |memory| memory.remove(location))
+        self.perform(Effect::Move, |memory| memory.remove(location))
     }
 
     fn make_folder(&mut self, folder: &Location) -> io::Result<()> {
-        self.try_to(Effect::Adds, |memory| memory.make_folder(folder))
+        self.perform(Effect::Allocate, |memory| memory.make_folder(folder))
     }
 
     fn lock(&mut self, folder: &Location) -> io::Result<Lock> {
-        self.try_to(Effect::Looks, |memory| memory.lock(folder))
+        self.perform(Effect::Read, |memory| memory.lock(folder))
     }
 }
 
@@ -97,12 +99,12 @@ impl Run {
     /// Each kind of fault at each operation of this run.
     pub fn every_fault(&self) -> Vec<Fault> {
         let once_or_kill = (0..self.effects.len()).flat_map(|at| [Fault::Once(at), Fault::Kill(at)]);
-        once_or_kill.chain(self.operations(|effect| effect == Effect::Adds).map(Fault::Full)).collect()
+        once_or_kill.chain(self.operations(|effect| effect == Effect::Allocate).map(Fault::Full)).collect()
     }
 
-    /// A kill before each operation that changes the disk, which leaves every state that any kill can.
+    /// A kill before each operation that changes the disk, which covers every state that a kill can leave.
     pub fn every_kill(&self) -> Vec<Fault> {
-        self.operations(|effect| effect != Effect::Looks).map(Fault::Kill).collect()
+        self.operations(|effect| effect != Effect::Read).map(Fault::Kill).collect()
     }
 
     fn operations(&self, is_wanted: fn(Effect) -> bool) -> impl Iterator<Item = usize> {
@@ -116,7 +118,9 @@ pub struct Disk(Memory);
 impl Disk {
     pub fn with<B: AsRef<[u8]>>(files: &[(&str, B)]) -> Self {
         let mut disk = Self::default();
-        files.iter().for_each(|(path, bytes)| disk.put(path, bytes.as_ref()));
+        for (path, bytes) in files {
+            disk.put(path, bytes.as_ref());
+        }
         disk
     }
 
@@ -143,11 +147,11 @@ impl Disk {
         stored.collect()
     }
 
-    /// Runs a program and its arguments, parted by spaces. It must end, and not by a crash.
+    /// Runs a program and its arguments, separated by spaces. It must end, and not by a crash.
     pub fn run(&mut self, command: &str, fault: Fault) -> Run {
         let memory = Rc::new(RefCell::new(std::mem::take(&mut self.0)));
         let effects = Rc::default();
-        let storage = Faulty { memory: memory.clone(), effects: Rc::clone(&effects), fault };
+        let storage = FaultyStorage { memory: memory.clone(), effects: Rc::clone(&effects), fault };
         let config = Config { is_batch: true, ..Config::default() };
         let mut machine = Machine::with(&config, Box::new(storage), programs::catalog(Vec::new()));
         let words: Vec<&str> = command.split(' ').collect();
@@ -178,7 +182,7 @@ impl Disk {
     }
 
     /// Runs a command that must fail and change nothing, and returns its output.
-    pub fn refuse(&self, command: &str) -> String {
+    pub fn fail(&self, command: &str) -> String {
         let mut disk = self.clone();
         let Run { status, output, .. } = disk.run(command, Fault::None);
         assert!(status != 0 && disk == *self, "{output}");
@@ -186,7 +190,7 @@ impl Disk {
     }
 
     /// What a command would do, and the disk that it would leave.
-    pub fn trial(&self, command: &str, fault: Fault) -> (Run, Self) {
+    pub fn run_on_copy(&self, command: &str, fault: Fault) -> (Run, Self) {
         let mut disk = self.clone();
         (disk.run(command, fault), disk)
     }

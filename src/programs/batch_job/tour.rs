@@ -1,4 +1,4 @@
-//! A guided tour: pictures with a caption, which go round by themselves until a visitor turns a page.
+//! A guided tour: pictures with a caption, which advance automatically until a key is pressed.
 
 use crate::Error;
 use crate::hardware::clock::Time;
@@ -26,19 +26,23 @@ pub async fn show(pc: &Pc, title: &str, pages: &[Page]) -> Outcome {
     if !pc.has_screen() {
         return Err(Error::usage("the demonstration needs the PC's own screen"));
     }
-    let (mut index, mut frame, mut turns_itself) = (0, 0, true);
+    let (mut index, mut frame, mut auto_advances) = (0, 0, true);
     while let Some(page) = pages.get(index) {
         if let Some(picture) = page.frames.get(frame) {
             pc.show(&with_caption(picture.clone(), title, pages, index)).await;
         }
         let key = pc.key_before(pc.now() + FRAME_TIME).await;
-        turns_itself &= key.is_none();
-        (index, frame) = match key {
+        auto_advances &= key.is_none();
+        if key.is_none() && (!auto_advances || frame < FRAMES_PER_PAGE) {
+            frame += 1;
+            continue;
+        }
+        frame = 0;
+        index = match key {
             Some(Key::Escape | Key::Ctrl('C') | Key::Char('q' | 'Q')) => break,
-            Some(Key::Left | Key::Up | Key::PageUp | Key::Backspace) => (index.saturating_sub(1), 0),
-            None if !turns_itself || frame < FRAMES_PER_PAGE => (index, frame + 1),
-            None => ((index + 1) % pages.len(), 0),
-            Some(_) => (index + 1, 0),
+            Some(Key::Left | Key::Up | Key::PageUp | Key::Backspace) => index.saturating_sub(1),
+            Some(_) => index + 1,
+            None => (index + 1) % pages.len(),
         };
     }
     pc.reset_screen();

@@ -1,10 +1,10 @@
 //! GivePlan's tour. The real rules run on the sample game, on a drive of its own in memory.
 
 use super::game::{Game, GameFolder};
-use super::mail::Letter;
+use super::mail::Message;
 use super::records::{base, planet, ship, word};
 use super::sample::{self, PLANET_LIST, SPY};
-use super::{rules, wording};
+use super::{messages, rules};
 use crate::pc::Colour::{
     self, Black, Blue, Cyan, DarkGrey, LightCyan, LightGreen, LightGrey, LightRed, White, Yellow,
 };
@@ -16,33 +16,35 @@ use crate::{Error, cp437};
 const CHART_WIDTH: usize = 36;
 const PANEL_WIDTH: usize = 44;
 /// The row and column of each sample planet, and of the spy.
-const PLACES: [(usize, usize); 6] = [(2, 3), (7, 12), (11, 3), (2, 23), (16, 23), (16, 9)];
-const SPY_PLACE: (usize, usize) = (12, 23);
+const POSITIONS: [(usize, usize); 6] = [(2, 3), (7, 12), (11, 3), (2, 23), (16, 23), (16, 9)];
+const SPY_POSITION: (usize, usize) = (12, 23);
 const DISC: [&str; 3] = [" ▄██▄ ", "██████", " ▀██▀ "];
 const BASE_SIGN: &str = "╞╬╡";
 const LEGEND_ROW: usize = 19;
 const STARS: usize = 70;
 /// By owner: nobody, the Feds, the Lizards, the Bird Men.
 const OWNER_COLOURS: [Colour; 4] = [LightGrey, LightCyan, LightGreen, LightRed];
-/// A change is shown by going to and fro, so many frames each way.
+/// A change is shown by alternating the old and new pictures, for this many frames each.
 const FLASH_FRAMES: usize = 4;
 
 type Lines = Vec<(String, Colour)>;
 
 pub fn pages() -> Result<Vec<Page>, Error> {
     let drive = &mut Drives::new(Box::new(Memory::default()));
-    sample::files().iter().try_for_each(|(name, bytes)| drive.write(name, bytes))?;
+    for (name, bytes) in sample::files() {
+        drive.write(name, &bytes)?;
+    }
     let folder = GameFolder::open(drive, "")?;
     let (before, mut after) = (Game::load(drive, &folder, "")?, Game::load(drive, &folder, "")?);
     let actions = rules::apply(&mut after);
     let (given, refused) = (&actions.gifts[0], &actions.gifts[1]);
-    let message = |gift| {
-        let letter = wording::letters(gift, &after.names).pop();
-        letter.map_or_else(Vec::new, |letter| vec![inbox(&after, gift.planet, &letter)])
+    let inbox_frames = |gift| {
+        let message = messages::for_players(gift, &after.names).pop();
+        message.map_or_else(Vec::new, |message| vec![inbox(&after, gift.planet, &message)])
     };
     let total = |(label, count)| (format!("{label:27}{count}"), LightGrey);
     let spy = format!("{:27}{} → {}", format!("Code of ship {SPY}"), spy_code(&before), spy_code(&after));
-    let totals = table(spy, wording::statistics(&actions).into_iter().map(total));
+    let totals = table(spy, messages::statistics(&actions).into_iter().map(total));
     let log = |game| screen(game, None, "For the host's log", totals.clone());
     let changes = comparison(&before, &after, given.planet);
     let record = |game| screen(game, Some(given.planet), "In the host's files", changes.clone());
@@ -58,12 +60,12 @@ pub fn pages() -> Result<Vec<Page>, Error> {
                 are scrapped: the Lizards build different ships.",
         },
         Page {
-            frames: message(given),
+            frames: inbox_frames(given),
             caption: "Giver and receiver each find a message in their next turn. This is the one that the \
                 Lizards get.",
         },
         Page {
-            frames: message(refused),
+            frames: inbox_frames(refused),
             caption: "Cinder is in revolt, and a planet with unhappy colonists cannot be passed on to \
                 somebody else. The Feds keep it, and are told why.",
         },
@@ -129,9 +131,9 @@ fn comparison(before: &Game, after: &Game, id: usize) -> Lines {
     table(row(&before.names.planet(id), "Before", "After"), rows)
 }
 
-fn inbox(game: &Game, planet: usize, letter: &Letter) -> Canvas {
-    let lines = letter.lines().into_iter().map(|line| (line, White)).collect();
-    screen(game, Some(planet), &format!("Message for {}", game.names.race(letter.race)), lines)
+fn inbox(game: &Game, planet: usize, message: &Message) -> Canvas {
+    let lines = message.lines().into_iter().map(|line| (line, White)).collect();
+    screen(game, Some(planet), &format!("Message for {}", game.names.race(message.race)), lines)
 }
 
 fn screen(game: &Game, marked: Option<usize>, title: &str, lines: Lines) -> Canvas {
@@ -141,10 +143,11 @@ fn screen(game: &Game, marked: Option<usize>, title: &str, lines: Lines) -> Canv
     for (row, (line, colour)) in (3..).zip(lines) {
         canvas.text(row, CHART_WIDTH + 2, &line, colour.on(Black));
     }
-    (1..).zip(&OWNER_COLOURS[1..]).fold(CHART_WIDTH + 2, |column, (race, colour)| {
+    let mut column = CHART_WIDTH + 2;
+    for (race, colour) in (1..).zip(&OWNER_COLOURS[1..]) {
         let name = game.names.race(race).replace("The ", "");
-        canvas.text(LEGEND_ROW, column, &format!("{race} {name}   "), colour.on(Black))
-    });
+        column = canvas.text(LEGEND_ROW, column, &format!("{race} {name}   "), colour.on(Black));
+    }
     canvas.text(LEGEND_ROW + 1, CHART_WIDTH + 2, &format!("{BASE_SIGN} starbase"), LightGrey.on(Black));
     canvas
 }
@@ -158,7 +161,7 @@ fn chart(game: &Game, marked: Option<usize>) -> Canvas {
         let (glyph, colour) = [('·', DarkGrey), ('.', Blue), ('·', Blue), ('∙', LightGrey)][star % 4];
         canvas.put(1 + sky.below(CAPTION_ROW - 2), 1 + sky.below(CHART_WIDTH - 2), glyph, colour.on(Black));
     }
-    for (sample::Planet { id, .. }, (row, column)) in PLANET_LIST.into_iter().zip(PLACES) {
+    for (sample::Planet { id, .. }, (row, column)) in PLANET_LIST.into_iter().zip(POSITIONS) {
         let attribute = colour(game, id).on(Black);
         let has_base = rules::stock_of(base::TABLE.get(&game.bases.bytes, id)).is_some();
         for (row, line) in (row..).zip(DISC) {
@@ -172,7 +175,7 @@ fn chart(game: &Game, marked: Option<usize>) -> Canvas {
         let label = if marked == Some(id) { Black.on(LightGrey) } else { attribute };
         canvas.text(row + DISC.len(), column - 2, &format!(" {race} {} ", game.names.planet(id)), label);
     }
-    let (row, column) = SPY_PLACE;
+    let (row, column) = SPY_POSITION;
     let end = canvas.text(row, column, "◄■≡ ", LightRed.on(Black));
     canvas.text(row, end, &spy_code(game), Yellow.on(Black));
     canvas.text(row + 1, column - 1, &format!(" Ship {SPY} "), LightRed.on(Black));

@@ -1,6 +1,6 @@
 //! A game's files, read whole and checked, so that the rules can patch them in memory.
 
-use super::mail::{self, Letter};
+use super::mail::{self, Message};
 use super::names::{Names, PLANET_NAMES, RACE_FILE_SIZE};
 use super::queue;
 use super::records::{PLANETS, WORD, base, general, planet, position, ship, word};
@@ -22,7 +22,7 @@ const RACE_NAME_FILE: &str = "race.nm";
 const THIS_TURNS_MAIL: [&str; 2] = ["messpnt.tmp", "mess.tmp"];
 const WAITING_MAIL: [&str; 2] = ["messpnt.ext", "mess.ext"];
 #[rustfmt::skip]
-pub const CHANGING_FILES: &[&str] = &[
+pub const MODIFIED_FILES: &[&str] = &[
     PLANET_FILE, BASE_FILE, SHIP_FILE, POSITION_FILE, QUEUE_FILE,
     THIS_TURNS_MAIL[0], THIS_TURNS_MAIL[1], WAITING_MAIL[0], WAITING_MAIL[1],
 ];
@@ -43,25 +43,25 @@ impl GameFolder {
         })
     }
 
-    /// Of two spellings the lower-case one wins, as it does for the host.
+    /// If two names differ only in case, the lower-case one is used, as the game's host program does.
     fn find(&self, name: &str) -> Option<&String> {
         self.names.iter().filter(|known| same_name(known, name)).max()
     }
 
     /// The name as it is in the folder. A new one gets the case that the planet file has.
-    pub fn spelling(&self, name: &str) -> String {
+    pub fn file_name(&self, name: &str) -> String {
         let is_lower = self.find(PLANET_FILE).is_some_and(|planets| planets == PLANET_FILE);
         self.find(name).cloned().unwrap_or_else(|| if is_lower { name.into() } else { name.to_uppercase() })
     }
 
     fn read(&self, drive: &mut Drives, name: &str) -> Result<File, Error> {
-        let name = self.spelling(name);
+        let name = self.file_name(name);
         let path = join(&self.path, &name);
         let old = drive.read_if_present(&path)?;
         Ok(File { bytes: old.clone().unwrap_or_default(), name, path, old })
     }
 
-    /// The names that a game lacks are those in the host's root folder.
+    /// Reads a file of names from the game's folder, or else from the host's root folder.
     fn read_names(
         &self,
         drive: &mut Drives,
@@ -89,15 +89,15 @@ impl File {
         self.old.is_some()
     }
 
-    fn mistake(&self, cause: impl std::fmt::Display) -> Error {
+    fn error(&self, cause: impl std::fmt::Display) -> Error {
         Error::new(format!("{}: {cause}", self.path))
     }
 
     fn sized(self, fits: impl Fn(usize) -> bool, expected: impl std::fmt::Display) -> Result<Self, Error> {
         match self.bytes.len() {
             size if fits(size) => Ok(self),
-            _ if !self.exists() => Err(self.mistake("no such file")),
-            size => Err(self.mistake(format!("it has {size} bytes; expected {expected}"))),
+            _ if !self.exists() => Err(self.error("no such file")),
+            size => Err(self.error(format!("it has {size} bytes; expected {expected}"))),
         }
     }
 
@@ -132,21 +132,21 @@ impl Game {
         let bases = read(BASE_FILE)?
             .sized(|size| size == bases_size || size == bases_size + WORD, bases_size + WORD)?;
         let ships = read(SHIP_FILE)?.sized(
-            |size| (ship::FEWEST..=ship::MOST).any(|count| size == ship::TABLE.size(count)),
+            |size| (ship::MIN_COUNT..=ship::MAX_COUNT).any(|count| size == ship::TABLE.size(count)),
             format!(
                 "{WORD}, and {} for each of {} to {} ships",
                 ship::TABLE.record_size,
-                ship::FEWEST,
-                ship::MOST
+                ship::MIN_COUNT,
+                ship::MAX_COUNT
             ),
         )?;
-        let general = read(GENERAL_FILE)?.at_least(general::SMALLEST)?;
+        let general = read(GENERAL_FILE)?.at_least(general::MIN_SIZE)?;
         let turn = read(TURN_FILE)?.bytes.get(TURN_NUMBER..TURN_NUMBER + WORD).map(|bytes| word(bytes, 0));
         let [index, texts] =
             if folder.find(THIS_TURNS_MAIL[0]).is_some() { THIS_TURNS_MAIL } else { WAITING_MAIL };
         let index = read(index)?;
-        let messages = mail::count(&index.bytes).map_err(|cause| index.mistake(cause))?;
-        let texts = read(texts)?.at_least(mail::reach(&index.bytes, messages))?;
+        let messages = mail::count(&index.bytes).map_err(|cause| index.error(cause))?;
+        let texts = read(texts)?.at_least(mail::text_size(&index.bytes, messages))?;
         let mut warnings = Vec::new();
         let positions = with_positions(read(POSITION_FILE)?, &mut warnings);
         let queue = with_queue(read(QUEUE_FILE)?, &mut warnings)?;
@@ -171,13 +171,13 @@ impl Game {
         word(general::PLAYERS.get(&self.general.bytes, race as usize), 0) != 0
     }
 
-    pub fn send(&mut self, letter: &Letter) -> Result<(), Error> {
-        mail::append(&mut self.index.bytes, &mut self.texts.bytes, letter)
-            .map_err(|cause| self.index.mistake(cause))
+    pub fn send(&mut self, message: &Message) -> Result<(), Error> {
+        mail::append(&mut self.index.bytes, &mut self.texts.bytes, message)
+            .map_err(|cause| self.index.error(cause))
     }
 
-    /// In an order that a host can survive being cut off in: texts before their index, and last the planets,
-    /// whose codes make a later run do the whole transfer again.
+    /// Ordered so that an interrupted write is harmless: message texts before their index, and the planets last,
+    /// because their friendly codes make a later run repeat the whole transfer.
     pub fn into_changes(self) -> Vec<Change> {
         let Self { ships, texts, index, queue, positions, bases, planets, .. } = self;
         let files = [
@@ -196,22 +196,24 @@ impl Game {
 }
 
 fn with_positions(file: File, warnings: &mut Vec<String>) -> Option<File> {
-    let (is_expected, size) = (file.exists(), position::TABLE.size(PLANETS));
+    let exists = file.exists();
+    let size = position::TABLE.size(PLANETS);
     let checked = file.sized(|found| found == size, size);
-    checked
-        .map_err(|error| warnings.extend(is_expected.then(|| format!("{error}, so it is left alone"))))
-        .ok()
+    if exists && let Err(error) = &checked {
+        warnings.push(format!("{error}, so it is left alone"));
+    }
+    checked.ok()
 }
 
 fn with_queue(file: File, warnings: &mut Vec<String>) -> Result<Option<(File, Range<usize>)>, Error> {
     if !file.exists() {
         return Ok(None);
     }
-    let place = queue::find(&file.bytes).map_err(|cause| file.mistake(cause))?;
+    let place = queue::find(&file.bytes).map_err(|cause| file.error(cause))?;
     if place.is_none() {
         let cause =
             format!("no build queue found in this file of version {}, so it is left alone", file.bytes[0]);
-        warnings.push(file.mistake(cause).to_string());
+        warnings.push(file.error(cause).to_string());
     }
     Ok(place.map(|place| (file, place)))
 }

@@ -1,8 +1,8 @@
-//! One run of GivePlan. All is read, checked and worked out before anything is written.
+//! One run of GivePlan. Everything is read, checked and computed before anything is written.
 
-use super::game::{CHANGING_FILES, Game, GameFolder};
-use super::log::{Log, is_nowhere};
-use super::{Options, rules, wording};
+use super::game::{Game, GameFolder, MODIFIED_FILES};
+use super::log::{Log, is_null_device};
+use super::{Options, messages, rules};
 use crate::Error;
 use crate::bios::DateTime;
 use crate::programs::batch_job::{STILL_PENDING, Summary};
@@ -27,7 +27,9 @@ pub fn run(drive: &mut Drives, options: &Options, now: DateTime) -> Result<Summa
     let mut game = Game::load(drive, &folder, root)?;
     let actions = rules::apply(&mut game);
     for gift in &actions.gifts {
-        wording::letters(gift, &game.names).iter().try_for_each(|letter| game.send(letter))?;
+        for message in messages::for_players(gift, &game.names) {
+            game.send(&message)?;
+        }
     }
     let turn = game.turn.map_or(String::new(), |turn| format!(", turn {turn}"));
     let heading = format!("GivePlan 2.4: game {}{turn}", if path.is_empty() { "." } else { path });
@@ -36,7 +38,7 @@ pub fn run(drive: &mut Drives, options: &Options, now: DateTime) -> Result<Summa
         Some(overtaken @ Recovery::Overtaken { .. }) => summary.warnings.push(overtaken.to_string()),
         other => summary.lines.extend(other.iter().map(Recovery::to_string)),
     }
-    summary.lines.extend(wording::report(&actions, &game.names));
+    summary.lines.extend(messages::report(&actions, &game.names));
     summary.warnings.append(&mut game.warnings);
     if options.dry_run {
         summary.lines.push("Dry run: nothing was written.".into());
@@ -44,12 +46,14 @@ pub fn run(drive: &mut Drives, options: &Options, now: DateTime) -> Result<Summa
     }
 
     let changes = game.into_changes();
-    let has_news = !changes.is_empty() || recovery.is_some();
-    let log = log.filter(|log| has_news || !log.ends_with_entry(&heading));
-    // The log goes first, so that no kill can leave a transfer off the record.
+    let has_changes = !changes.is_empty() || recovery.is_some();
+    let log = log.filter(|log| has_changes || !log.ends_with_entry(&heading));
+    // The log goes first, so that every transfer is logged even if the run is killed.
     let warnings = summary.warnings.iter().map(|warning| format!("Warning: {warning}"));
     let entry: Vec<String> = summary.lines.iter().cloned().chain(warnings).collect();
-    log.iter().try_for_each(|log| log.append(drive, &entry))?;
+    if let Some(log) = &log {
+        log.append(drive, &entry)?;
+    }
     let committed = journal.commit(drive, changes, Fingerprint::of(None));
     if let Some(log) = log.filter(|_| committed.is_err() && journal.is_pending(drive) == Ok(false)) {
         log.restore(drive).ok();
@@ -69,11 +73,11 @@ fn check_folder(drive: &mut Drives, path: &str) -> Result<(), Error> {
 /// The backup is always a folder of its own, since files in it that have a game's names are replaced.
 fn journal(drive: &mut Drives, path: &str, backup_place: Option<&str>) -> Result<Journal, Error> {
     let folder = GameFolder::open(drive, path)?;
-    let backup = folder.spelling("giveplan.bak");
-    let journal = Journal::new(&folder.path, &folder.spelling("giveplan.tmp"), &backup, CHANGING_FILES);
+    let backup = folder.file_name("giveplan.bak");
+    let journal = Journal::new(&folder.path, &folder.file_name("giveplan.tmp"), &backup, MODIFIED_FILES);
     Ok(match backup_place {
         None => journal,
-        Some(place) if is_nowhere(place) => journal.backing_up_to(None),
+        Some(place) if is_null_device(place) => journal.backing_up_to(None),
         Some(place) => {
             check_folder(drive, place)?;
             journal.backing_up_to(Some(join(&drive.for_joining(place), &backup)))

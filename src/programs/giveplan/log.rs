@@ -1,17 +1,17 @@
 //! GIVEPLAN.LOG, which grows by one entry a turn. Several games may share it.
 
-use super::game::CHANGING_FILES;
+use super::game::MODIFIED_FILES;
 use crate::Error;
 use crate::text::{END_OF_FILE, decode};
 use crate::vfs::{Drives, Kind, Lock, join, same_name, split};
 
 const NAME: &str = "GIVEPLAN.LOG";
-const NOWHERE: [&str; 2] = ["NUL", "/dev/null"];
-/// A slip after `--log` must not add text to one of the host's files.
-const HOSTS_ENDINGS: [&str; 2] = [".hst", ".nm"];
+const NULL_DEVICES: [&str; 2] = ["NUL", "/dev/null"];
+/// A mistyped `--log` must not append text to one of the game's files.
+const GAME_EXTENSIONS: [&str; 2] = [".hst", ".nm"];
 
-pub fn is_nowhere(place: &str) -> bool {
-    NOWHERE.iter().any(|name| same_name(name, place))
+pub fn is_null_device(place: &str) -> bool {
+    NULL_DEVICES.iter().any(|name| same_name(name, place))
 }
 
 pub struct Log {
@@ -23,7 +23,7 @@ pub struct Log {
 impl Log {
     /// `place` is a file or a folder. Gives `None` if it asks for no log.
     pub fn open(drive: &mut Drives, place: &str) -> Result<Option<Self>, Error> {
-        if is_nowhere(place) {
+        if is_null_device(place) {
             return Ok(None);
         }
         let is_folder = split(place).1.is_empty() || drive.kind(place)? == Some(Kind::Folder);
@@ -32,10 +32,10 @@ impl Log {
         let name = name.to_lowercase();
         let _lock = drive.lock(folder)?;
         let earlier = drive.read_if_present(&path)?;
-        let is_hosts =
-            CHANGING_FILES.contains(&&*name) || HOSTS_ENDINGS.iter().any(|end| name.ends_with(end));
-        if is_hosts || earlier.as_ref().is_some_and(|bytes| bytes.contains(&0)) {
-            return Err(Error::new(format!("{path}: that is no log; name another place with --log")));
+        let is_game_file =
+            MODIFIED_FILES.contains(&&*name) || GAME_EXTENSIONS.iter().any(|end| name.ends_with(end));
+        if is_game_file || earlier.as_ref().is_some_and(|bytes| bytes.contains(&0)) {
+            return Err(Error::new(format!("{path}: that is not a log; name another place with --log")));
         }
         Ok(Some(Self { path, earlier, _lock }))
     }
@@ -58,7 +58,7 @@ impl Log {
         drive.write(&self.path, &bytes).map_err(|error| Error::new(format!("{error}; {advice}")))
     }
 
-    /// Takes back what [`Self::append`] wrote.
+    /// Undoes what [`Self::append`] wrote.
     pub fn restore(&self, drive: &mut Drives) -> Result<(), Error> {
         match &self.earlier {
             Some(bytes) => drive.write(&self.path, bytes),

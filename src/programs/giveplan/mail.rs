@@ -15,13 +15,13 @@ const RECEIVER: usize = 0;
 const POSITION: usize = 2;
 const LENGTH: usize = 6;
 
-pub struct Letter {
+pub struct Message {
     pub race: i16,
     /// Paragraphs, yet to be broken into lines.
     pub text: String,
 }
 
-impl Letter {
+impl Message {
     /// As the player sees it.
     pub fn lines(&self) -> Vec<String> {
         wrap(&format!("{HEADER}\n\n{}", self.text), WIDTH)
@@ -44,21 +44,21 @@ pub fn count(index: &[u8]) -> Result<usize, String> {
     fitting.ok_or_else(|| format!("{} bytes cannot hold the {count} messages that it counts", index.len()))
 }
 
-/// How far into the texts the first `count` messages reach.
-pub fn reach(index: &[u8], count: usize) -> usize {
+/// The size that the file of texts needs for the first `count` messages.
+pub fn text_size(index: &[u8], count: usize) -> usize {
     let end = |entry| i64::from(long(entry, POSITION)) - 1 + i64::from(word(entry, LENGTH));
     let entries = (1..=count).map(|number| INDEX.get(index, number));
     entries.filter_map(|entry| usize::try_from(end(entry)).ok()).max().unwrap_or(0)
 }
 
 /// The new entry goes where the count says, whatever the index holds beyond that.
-pub fn append(index: &mut Vec<u8>, texts: &mut Vec<u8>, letter: &Letter) -> Result<(), String> {
+pub fn append(index: &mut Vec<u8>, texts: &mut Vec<u8>, message: &Message) -> Result<(), String> {
     let number = count(index)? + 1;
     let new_count = i16::try_from(number).map_err(|_| "it has no room for another message")?;
-    let text = letter.encoded();
+    let text = message.encoded();
     index.resize(index.len().max(INDEX.size(number)), 0);
     let entry = INDEX.get_mut(index, number);
-    set_word(entry, RECEIVER, letter.race);
+    set_word(entry, RECEIVER, message.race);
     set_long(entry, POSITION, texts.len() as i32 + 1);
     set_word(entry, LENGTH, text.len() as i16);
     set_word(index, 0, new_count);
@@ -74,7 +74,7 @@ mod tests {
     fn a_message_is_appended_by_the_count() {
         let mut index = [vec![2, 0], vec![0; 16], vec![0xEE; 11]].concat();
         let mut texts = vec![b'x'; 105];
-        append(&mut index, &mut texts, &Letter { race: 2, text: "A°".into() }).unwrap();
+        append(&mut index, &mut texts, &Message { race: 2, text: "A°".into() }).unwrap();
         // 24 bytes of header, 2 of text and three line ends are 29, at position 106.
         assert_eq!(index[..2], [3, 0]);
         assert_eq!(index[18..], [2, 0, 0x6A, 0, 0, 0, 0x1D, 0, 0xEE, 0xEE, 0xEE]);
@@ -86,7 +86,7 @@ mod tests {
     #[test]
     fn a_full_index_takes_no_more() {
         let mut index = [vec![0xFF, 0x7F], vec![0; 8 * 0x7FFF]].concat();
-        let refusal = append(&mut index, &mut Vec::new(), &Letter { race: 1, text: String::new() });
+        let refusal = append(&mut index, &mut Vec::new(), &Message { race: 1, text: String::new() });
         assert_eq!(refusal, Err("it has no room for another message".into()));
     }
 }

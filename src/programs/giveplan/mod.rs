@@ -5,6 +5,7 @@ mod game;
 mod job;
 mod log;
 mod mail;
+mod messages;
 mod names;
 mod queue;
 mod records;
@@ -12,7 +13,6 @@ mod rules;
 mod sample;
 #[cfg(test)]
 mod tests;
-mod wording;
 
 use super::batch_job;
 use crate::pc::{Outcome, Pc, Program};

@@ -7,7 +7,7 @@ pub const RACE_FILE_SIZE: usize = 682;
 pub const PLANET_NAMES: Table = Table { start: 0, record_size: 20 };
 const SHORT_RACE_NAMES: Table = Table { start: 330, record_size: 20 };
 #[rustfmt::skip]
-const USUAL_RACES: [&str; 11] = [
+const DEFAULT_RACES: [&str; 11] = [
     "The Feds", "The Lizards", "The Bird Men", "The Fascists", "The Privateers", "The Cyborg",
     "The Crystal People", "The Evil Empire", "The Robots", "The Rebels", "The Colonies",
 ];
@@ -30,7 +30,7 @@ impl Names {
     pub fn race(&self, race: i16) -> String {
         let race = race as usize;
         name_in(self.races.as_deref(), &SHORT_RACE_NAMES, race)
-            .unwrap_or_else(|| USUAL_RACES[race - 1].into())
+            .unwrap_or_else(|| DEFAULT_RACES[race - 1].into())
     }
 
     pub fn planet(&self, id: usize) -> String {

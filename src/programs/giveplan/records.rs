@@ -25,7 +25,7 @@ pub mod base {
     pub const TABLE: Table = Table { start: super::WORD, record_size: 156 };
     /// 0 if the planet has no base.
     pub const OWNER: usize = 2;
-    /// Both name slots in the owner's list of hulls, which would be other ships for another race.
+    /// These two index the owner's list of hulls, so for another race they would mean other ships.
     pub const HULL_STOCK: Range<usize> = 34..74;
     pub const BUILD_ORDER: Range<usize> = 142..156;
 }
@@ -34,8 +34,8 @@ pub mod ship {
     use super::{Range, Table};
 
     pub const TABLE: Table = Table { start: super::WORD, record_size: 107 };
-    pub const FEWEST: usize = 500;
-    pub const MOST: usize = 999;
+    pub const MIN_COUNT: usize = 500;
+    pub const MAX_COUNT: usize = 999;
     /// 0 in a free slot.
     pub const OWNER: usize = 2;
     pub const CODE: Range<usize> = 4..7;
@@ -48,7 +48,7 @@ pub mod position {
 
 pub mod general {
     /// PHost's size. HOST adds to it.
-    pub const SMALLEST: usize = 288;
+    pub const MIN_SIZE: usize = 288;
     /// A word for each race, which is not 0 if it plays.
     pub const PLAYERS: super::Table = super::Table { start: 46, record_size: super::WORD };
 }

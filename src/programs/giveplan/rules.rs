@@ -8,7 +8,7 @@ const RESET_CODE: &[u8] = b"AAA";
 /// The last character of each race's code.
 const RACE_MARKS: &[u8] = b"123456789AB";
 
-/// What a base had that could not go with it.
+/// What a base loses when it changes owner.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct BaseLosses {
     pub hulls: i32,
@@ -16,7 +16,7 @@ pub struct BaseLosses {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Refusal {
+pub enum RejectReason {
     ToOneself,
     NotPlaying,
     NoClans,
@@ -24,26 +24,26 @@ pub enum Refusal {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Verdict {
+pub enum TransferResult {
     Given {
         base: Option<BaseLosses>,
     },
-    Refused(Refusal),
-    /// It belongs to nobody, or to an add-on's aliens, who can neither give nor be told.
+    Refused(RejectReason),
+    /// The planet has no owner, or belongs to an add-on's aliens, who cannot give planets or get messages.
     Unowned,
 }
 
 /// A planet that had a GivePlan code.
-pub struct Gift {
+pub struct Transfer {
     pub planet: usize,
     pub giver: i16,
     pub receiver: i16,
-    pub verdict: Verdict,
+    pub result: TransferResult,
 }
 
 /// All that one run did.
-pub struct Actions {
-    pub gifts: Vec<Gift>,
+pub struct TurnReport {
+    pub gifts: Vec<Transfer>,
     /// The ships whose codes were reset.
     pub ships: Vec<usize>,
 }
@@ -57,12 +57,12 @@ fn race_named_by(code: &[u8]) -> Option<i16> {
     (1..).zip(RACE_MARKS).find(|&(_, known)| known == mark).map(|(race, _)| race)
 }
 
-pub fn apply(game: &mut Game) -> Actions {
-    let gifts = (1..=PLANETS).filter_map(|id| settle_planet(game, id)).collect();
+pub fn apply(game: &mut Game) -> TurnReport {
+    let gifts = (1..=PLANETS).filter_map(|id| process_planet(game, id)).collect();
     let ships = &mut game.ships.bytes;
     let ships =
         (1..=ship::TABLE.count(ships)).filter(|&id| reset_ship(ship::TABLE.get_mut(ships, id))).collect();
-    Actions { gifts, ships }
+    TurnReport { gifts, ships }
 }
 
 /// The Bird Men's Super Spy mission copies a ship's code onto an enemy planet, which would then be given.
@@ -74,24 +74,29 @@ fn reset_ship(record: &mut [u8]) -> bool {
     has_code
 }
 
-fn settle_planet(game: &mut Game, id: usize) -> Option<Gift> {
+fn process_planet(game: &mut Game, id: usize) -> Option<Transfer> {
     let record = planet::TABLE.get_mut(&mut game.planets.bytes, id);
     let receiver = race_named_by(&record[planet::CODE])?;
     record[planet::CODE].copy_from_slice(RESET_CODE);
     let giver = word(record, planet::OWNER);
     let (clans, happiness) = (long(record, planet::CLANS), word(record, planet::HAPPINESS));
-    let verdict = match giver {
-        _ if !(1..=RACES).contains(&giver) => Verdict::Unowned,
-        _ if giver == receiver => Verdict::Refused(Refusal::ToOneself),
-        _ if !game.is_playing(receiver) => Verdict::Refused(Refusal::NotPlaying),
-        _ if clans <= 0 => Verdict::Refused(Refusal::NoClans),
-        _ if happiness <= 0 => Verdict::Refused(Refusal::Unhappy(happiness)),
-        _ => Verdict::Given { base: hand_over(game, id, receiver) },
+    let result = if !(1..=RACES).contains(&giver) {
+        TransferResult::Unowned
+    } else if giver == receiver {
+        TransferResult::Refused(RejectReason::ToOneself)
+    } else if !game.is_playing(receiver) {
+        TransferResult::Refused(RejectReason::NotPlaying)
+    } else if clans <= 0 {
+        TransferResult::Refused(RejectReason::NoClans)
+    } else if happiness <= 0 {
+        TransferResult::Refused(RejectReason::Unhappy(happiness))
+    } else {
+        TransferResult::Given { base: transfer_planet(game, id, receiver) }
     };
-    Some(Gift { planet: id, giver, receiver, verdict })
+    Some(Transfer { planet: id, giver, receiver, result })
 }
 
-fn hand_over(game: &mut Game, id: usize, receiver: i16) -> Option<BaseLosses> {
+fn transfer_planet(game: &mut Game, id: usize, receiver: i16) -> Option<BaseLosses> {
     set_word(planet::TABLE.get_mut(&mut game.planets.bytes, id), planet::OWNER, receiver);
     if let Some(positions) = &mut game.positions {
         set_word(position::TABLE.get_mut(&mut positions.bytes, id), position::OWNER, receiver);

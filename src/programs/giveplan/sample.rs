@@ -38,7 +38,7 @@ pub fn files() -> Vec<(&'static str, Vec<u8>)> {
     let mut bases = vec![0; base::TABLE.size(PLANETS) + WORD];
     let mut positions = vec![0; position::TABLE.size(PLANETS)];
     let mut names = vec![b' '; PLANET_NAMES.size(PLANETS)];
-    let mut general = vec![0; general::SMALLEST];
+    let mut general = vec![0; general::MIN_SIZE];
     let mut queue = Vec::new();
     for Planet { id, name, owner, code, happiness, hulls } in PLANET_LIST {
         let record = planet::TABLE.get_mut(&mut planets, id);
@@ -59,7 +59,7 @@ pub fn files() -> Vec<(&'static str, Vec<u8>)> {
             queue.extend((id as i16).to_le_bytes().into_iter().chain([0; ENTRY_SIZE - WORD]));
         }
     }
-    let mut ships = vec![0; ship::TABLE.size(ship::FEWEST)];
+    let mut ships = vec![0; ship::TABLE.size(ship::MIN_COUNT)];
     let spy = ship::TABLE.get_mut(&mut ships, SPY);
     set_word(spy, ship::OWNER, BIRD_MEN);
     spy[ship::CODE].copy_from_slice(b"GP3");

@@ -16,7 +16,9 @@ const QUEUE: usize = 38 + 4;
 
 fn game() -> Disk {
     let mut disk = Disk::default();
-    sample::files().iter().for_each(|(name, bytes)| disk.put(&format!("game/{name}"), bytes));
+    for (name, bytes) in &sample::files() {
+        disk.put(&format!("game/{name}"), bytes);
+    }
     disk
 }
 
@@ -127,9 +129,9 @@ fn names_cannot_garble_a_message() {
 #[test]
 fn new_files_take_the_case_of_the_planet_file_and_lower_case_wins() {
     let mut disk = Disk::default();
-    sample::files()
-        .iter()
-        .for_each(|(name, bytes)| disk.put(&format!("GAME/{}", name.to_uppercase()), bytes));
+    for (name, bytes) in sample::files() {
+        disk.put(&format!("GAME/{}", name.to_uppercase()), &bytes);
+    }
     let upper = after_run(disk);
     let lower = after_run(edited(game(), "PDATA.HST", |bytes| bytes.push(0)));
     assert_eq!(lower["PDATA.HST"], [0]);
@@ -171,12 +173,12 @@ fn the_backup_holds_the_last_change_only_and_the_log_every_turn() {
 
 #[test]
 fn the_log_goes_where_it_is_told_but_never_into_the_game() {
-    let written = |place: &str| game().trial(&format!("giveplan game --log {place}"), Fault::None).1;
+    let written = |place: &str| game().run_on_copy(&format!("giveplan game --log {place}"), Fault::None).1;
     assert!(written("game").files("game").contains_key("GIVEPLAN.LOG"));
     assert_eq!(Vec::from_iter(written("turn.txt").files("").into_keys()), ["turn.txt"]);
     assert!(written("nul").files("").is_empty());
-    assert!(game().refuse("giveplan game --log game/planet.nm").contains("no log"));
-    assert!(game().refuse("giveplan game --log logs/x").contains("logs/: no such folder"));
+    assert!(game().fail("giveplan game --log game/planet.nm").contains("not a log"));
+    assert!(game().fail("giveplan game --log logs/x").contains("logs/: no such folder"));
 }
 
 #[test]
@@ -187,10 +189,10 @@ fn a_short_or_missing_file_is_named_and_nothing_is_written() {
     let required = ["pdata.hst", "bdata.hst", "ship.hst", "gen.hst", "mess.tmp"];
     for name in required.into_iter().chain(["auxdata.hst", "messpnt.tmp", "planet.nm"]) {
         let mut disk = edited(with_mail.clone(), name, |bytes| bytes.truncate(bytes.len() - 1));
-        assert!(disk.refuse(GIVEPLAN).contains(name), "{name}");
+        assert!(disk.fail(GIVEPLAN).contains(name), "{name}");
         disk.remove(&format!("game/{name}"));
         if required.contains(&name) {
-            assert!(disk.refuse(GIVEPLAN).to_lowercase().contains(&format!("{name}: no such file")));
+            assert!(disk.fail(GIVEPLAN).to_lowercase().contains(&format!("{name}: no such file")));
         } else {
             assert_eq!(after_run(disk)["pdata.hst"][PLANET], 2);
         }
@@ -206,9 +208,9 @@ fn optional_files_of_unknown_layout_are_left_alone_with_a_warning() {
     assert!(["auxdata.hst", "xyplan.hst"].iter().all(|&name| old[name] == disk.files("game")[name]));
 }
 
-/// After a fault each file is old or new; a run that could still act has left all old or all new.
+/// After a fault each file is old or new; unless the run was killed, all are old or all are new.
 fn check_whole(start: &Disk, fault: Fault, old: &Files, new: &Files) {
-    let (run, mut disk) = start.trial(GIVEPLAN, fault);
+    let (run, mut disk) = start.run_on_copy(GIVEPLAN, fault);
     let files = disk.files("game");
     assert!(new.keys().all(|name| [old.get(name), new.get(name)].contains(&files.get(name))), "{fault:?}");
     assert!(run.status != 0 || files == *new, "{fault:?}");
@@ -225,25 +227,23 @@ fn check_whole(start: &Disk, fault: Fault, old: &Files, new: &Files) {
 #[test]
 fn a_failure_at_every_operation_leaves_the_game_whole() {
     let (start, old, new) = (game(), game().files("game"), after_run(game()));
-    for fault in start.trial(GIVEPLAN, Fault::None).0.every_fault() {
+    for fault in start.run_on_copy(GIVEPLAN, Fault::None).0.every_fault() {
         check_whole(&start, fault, &old, &new);
     }
 }
 
 fn killed_games() -> Vec<Disk> {
-    let kills = game().trial(GIVEPLAN, Fault::None).0.every_kill();
-    kills.into_iter().map(|kill| game().trial(GIVEPLAN, kill).1).collect()
+    let kills = game().run_on_copy(GIVEPLAN, Fault::None).0.every_kill();
+    kills.into_iter().map(|kill| game().run_on_copy(GIVEPLAN, kill).1).collect()
 }
 
 fn check_recoveries(stride: usize) {
     let (old, new) = (game().files("game"), after_run(game()));
     for (offset, killed) in killed_games().iter().enumerate() {
-        let faults = killed.trial(GIVEPLAN, Fault::None).0.every_fault();
-        faults
-            .into_iter()
-            .skip(offset % stride)
-            .step_by(stride)
-            .for_each(|fault| check_whole(killed, fault, &old, &new));
+        let faults = killed.run_on_copy(GIVEPLAN, Fault::None).0.every_fault();
+        for fault in faults.into_iter().skip(offset % stride).step_by(stride) {
+            check_whole(killed, fault, &old, &new);
+        }
     }
 }
 
@@ -270,9 +270,8 @@ fn recovery_never_writes_over_what_the_host_has_changed() {
             let (mut files, mut expected) = (disk.files("game"), after_run(touch(game())));
             // Where half of the work had to stay, its messages are sent again.
             if output.contains("half done") {
-                [&mut files, &mut expected]
-                    .into_iter()
-                    .for_each(|files| files.retain(|name, _| !name.starts_with("mess")));
+                files.retain(|name, _| !name.starts_with("mess"));
+                expected.retain(|name, _| !name.starts_with("mess"));
             }
             assert!(files == expected, "{name}: {output}");
             outcomes += &output;
@@ -288,7 +287,9 @@ fn a_whole_new_turn_after_a_kill_is_left_as_the_host_wrote_it() {
     let mut next_turn = patched(next_turn, "ship.hst", 2 + 107 * 76 + 4, b"new").files("game");
     next_turn.extend([("mess.ext".into(), Vec::new()), ("messpnt.ext".into(), vec![0, 0])]);
     for mut disk in killed_games() {
-        next_turn.iter().for_each(|(name, bytes)| disk.put(&format!("game/{name}"), bytes));
+        for (name, bytes) in &next_turn {
+            disk.put(&format!("game/{name}"), bytes);
+        }
         assert!(after_run(disk) == next_turn);
     }
 }
@@ -303,7 +304,7 @@ fn damaged_files_are_refused_or_keep_their_size() {
     for _ in 0..300 {
         let name = random.pick(&names).unwrap().clone();
         let start = edited(played.clone(), &name, |bytes| *bytes = mutated(&mut random, bytes));
-        let (run, disk) = start.trial(GIVEPLAN, Fault::None);
+        let (run, disk) = start.run_on_copy(GIVEPLAN, Fault::None);
         let keeps_size = start.files("game")[&name].len() == disk.files("game")[&name].len();
         assert!(
             if run.status == 0 { keeps_size || name.starts_with("mess") } else { disk == start },
@@ -318,13 +319,13 @@ fn the_tour_takes_any_keys() {
 }
 
 #[test]
-fn names_come_from_the_root_folder_and_their_lack_is_told() {
+fn names_come_from_the_root_folder_and_missing_ones_give_a_warning() {
     let mut disk = game();
     disk.put("host/PLANET.NM", &disk.files("game")["planet.nm"]);
     disk.remove("game/planet.nm");
     let nameless = disk.clone().succeed(GIVEPLAN);
     assert!(nameless.contains("Warning: PLANET.NM is neither") && !nameless.contains("Amber"), "{nameless}");
-    assert!(disk.refuse("giveplan game hots").contains("hots: no such folder"));
+    assert!(disk.fail("giveplan game hots").contains("hots: no such folder"));
     let named = disk.succeed("giveplan game host");
     assert!(named.contains("Amber") && !named.contains("Warning"), "{named}");
     assert!(mail(&disk.files("game"))[0].1.contains("Amber"));
@@ -334,7 +335,7 @@ fn names_come_from_the_root_folder_and_their_lack_is_told() {
 fn the_backup_goes_where_the_host_says() {
     let mut start = game();
     start.put("safe/pdata.hst", b"the host's own copy");
-    assert!(start.refuse("giveplan game --backup sfae").contains("sfae: no such folder"));
+    assert!(start.fail("giveplan game --backup sfae").contains("sfae: no such folder"));
     for (place, is_kept) in [("safe", true), ("NUL", false)] {
         let mut disk = start.clone();
         disk.succeed(&format!("giveplan game --backup {place}"));

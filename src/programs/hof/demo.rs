@@ -38,7 +38,7 @@ const BAR_LEFT: usize = 24;
 /// A picture arrives in this many pieces, as it did over a modem.
 const MODEM_FRAMES: usize = 16;
 
-/// They are always the same, and drawing them takes some milliseconds.
+/// The pages are cached, because drawing them takes some milliseconds.
 pub fn pages() -> Result<&'static [Page], Error> {
     static PAGES: LazyLock<Result<Vec<Page>, Error>> = LazyLock::new(draw_pages);
     PAGES.as_deref().map_err(Error::clone)
@@ -58,7 +58,7 @@ fn draw_pages() -> Result<Vec<Page>, Error> {
     let (summary, after) = job::run(drive, &Options::default(), TODAY.parse().map_err(Error::new)?)?;
     Ok(vec![
         Page {
-            frames: arriving(&before),
+            frames: modem_frames(&before),
             caption: "February 1992. You dial a bulletin board to play Global War, and this screen greets you: \
                 the last six champions, drawn in coloured characters.",
         },
@@ -73,20 +73,20 @@ fn draw_pages() -> Result<Vec<Page>, Error> {
                 start HOF, which picks out the best player.",
         },
         Page {
-            frames: vec![drawn(&template)],
+            frames: vec![render(&template)],
             caption: "The board's owner can draw any picture for HOF. Runs of 1 to 6 mark where the names \
                 go, and runs of A to F the dates.",
         },
         Page {
-            frames: arriving(&after),
+            frames: modem_frames(&after),
             caption: "The next caller sees Queen of Peru at the top. The others have each moved down a \
                 place, and Iron Duke has passed into history.",
         },
     ])
 }
 
-/// What ANSI.SYS makes of a file, on a screen that nobody sees.
-fn drawn(file: &[u8]) -> Canvas {
+/// Draws a file with ANSI.SYS on an off-screen buffer.
+fn render(file: &[u8]) -> Canvas {
     let (mut screen, mut ansi) = (StandaloneScreen::new(Adapter::Vga), AnsiSys::default());
     for &byte in before_end_of_file(file) {
         ansi.write(&mut screen, byte);
@@ -99,8 +99,8 @@ fn drawn(file: &[u8]) -> Canvas {
     canvas
 }
 
-fn arriving(file: &[u8]) -> Vec<Canvas> {
-    (1..=MODEM_FRAMES).map(|part| drawn(&file[..file.len() * part / MODEM_FRAMES])).collect()
+fn modem_frames(file: &[u8]) -> Vec<Canvas> {
+    (1..=MODEM_FRAMES).map(|part| render(&file[..file.len() * part / MODEM_FRAMES])).collect()
 }
 
 fn panel(title: &str) -> Canvas {

@@ -1,9 +1,9 @@
-//! One run of HOF. All is read and checked before anything is written.
+//! One run of HOF. Everything is read and checked before anything is written.
 
 use super::Options;
 use super::hall::{Hall, Winner};
 use super::template::Template;
-use super::{keeping, winners};
+use super::{backup, winners};
 use crate::Error;
 use crate::bios::DateTime;
 use crate::programs::batch_job::{STILL_PENDING, Summary};
@@ -16,7 +16,7 @@ const HALL: &str = "HOF.DAT";
 const BULLETIN: &str = "BULLETIN.ANS";
 const BACKUP: &str = "HOFBACK";
 
-/// Returns what there is to say, and the bulletin if one was made.
+/// Returns the summary to print, and the bulletin if one was made.
 pub fn run(drive: &mut Drives, options: &Options, today: DateTime) -> Result<(Summary, Vec<u8>), Error> {
     let path = options.folder.as_deref().unwrap_or_default();
     let _lock = drive.lock(path)?;
@@ -27,10 +27,10 @@ pub fn run(drive: &mut Drives, options: &Options, today: DateTime) -> Result<(Su
         None => drive.read_if_present(&rankings_path(folder, options))?,
     };
     let outcome = enter(Job { drive, folder, summary: Summary::default() }, options, source.clone(), today);
-    let is_at_risk = options.writes() && options.winner.is_none() && options.rankings.is_none();
+    let needs_backup = options.writes() && options.winner.is_none() && options.rankings.is_none();
     match (outcome, source) {
-        (Err(error), Some(rankings)) if is_at_risk => {
-            Err(keeping::keep_after(&error, drive, folder, &rankings))
+        (Err(error), Some(rankings)) if needs_backup => {
+            Err(backup::save_after_error(&error, drive, folder, &rankings))
         }
         (outcome, _) => outcome,
     }
@@ -57,7 +57,7 @@ fn enter(
         job.summary.warnings.push(STILL_PENDING.into());
     } else if writes && let Some(recovery) = journal.recover(job.drive)? {
         job.summary.lines.push(recovery.to_string());
-        // The interrupted run had these very rankings, or the batch file has deleted them since.
+        // The interrupted run had the same rankings, or the batch file has deleted them since.
         let is_entered = matches!(&recovery, Recovery::Completed { cause: earlier } if *earlier == cause || source.is_none());
         if is_entered && !options.rebuild {
             return Ok((job.summary, Vec::new()));
@@ -71,14 +71,15 @@ fn enter(
         }
         Ok(bulletin)
     });
-    // There may be no room for a copy of the rankings, so the name must not go unsaid.
+    // There may be no room for a copy of the rankings, so the error gives the winner's name.
     let bulletin = finished.map_err(|error| match &winner {
         Some(Winner { name, .. }) => Error::new(format!("{error}\nThe winner to be entered was {name}.")),
         None => error,
     })?;
-    job.summary.lines.push(match writes {
-        true => format!("{} is up to date.", join(folder, BULLETIN)),
-        false => "Dry run: nothing was written.".into(),
+    job.summary.lines.push(if writes {
+        format!("{} is up to date.", join(folder, BULLETIN))
+    } else {
+        "Dry run: nothing was written.".into()
     });
     Ok((job.summary, bulletin))
 }
@@ -125,19 +126,19 @@ impl Job<'_> {
         Ok((TEMPLATE.into(), rom::read(&[TEMPLATE.into()]).unwrap_or_default().into()))
     }
 
-    /// HOF never writes an empty HOF.DAT. Beside a bulletin, it is one that has lost its winners.
+    /// HOF never writes an empty HOF.DAT. If a bulletin exists, an empty one means that the winners were lost.
     fn check_blank_hall(&mut self, has_bulletin: bool) -> Result<(), Error> {
         let (path, backup) = (join(self.folder, HALL), join(&join(self.folder, BACKUP), HALL));
         if !has_bulletin {
             self.summary.warnings.push(format!("{path} is empty, so the hall starts afresh"));
             return Ok(());
         }
-        let remedy = match self.drive.is_stored(&backup) {
+        let advice = match self.drive.is_stored(&backup) {
             Ok(true) => format!("{backup} is the hall before its last change: copy that back"),
             _ => "Restore it".into(),
         };
         Err(Error::new(format!(
-            "{path}: the file is empty, and the bulletin would lose its winners.\n{remedy}, or delete it to start afresh."
+            "{path}: the file is empty, and the bulletin would lose its winners.\n{advice}, or delete it to start afresh."
         )))
     }
 

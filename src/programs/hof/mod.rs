@@ -1,9 +1,9 @@
 //! HOF: enters the winner of Global War's rankings in a hall of fame, and writes the game's bulletin.
 
+mod backup;
 mod demo;
 mod hall;
 mod job;
-mod keeping;
 mod template;
 #[cfg(test)]
 mod tests;

@@ -9,8 +9,8 @@ use crate::text::TextFile;
 /// The marks of the six names and of the six dates, the newest first.
 const NAME_MARKS: &[u8] = b"123456";
 const DATE_MARKS: &[u8] = b"ABCDEF";
-/// A shorter run is taken for part of the picture, not for a field that went wrong.
-const SHORTEST_ATTEMPT: usize = 4;
+/// A shorter run is part of the picture, not a field of the wrong length.
+const MIN_FIELD_LENGTH: usize = 4;
 
 /// A run of equal characters. `start` is a byte offset in the decoded text.
 #[derive(Clone, Copy)]
@@ -39,12 +39,12 @@ fn runs(picture: &[u8]) -> Vec<Run> {
         match runs.last_mut() {
             Some(run) if run.mark == byte && run.start + run.length == at => run.length += 1,
             _ => {
-                runs.pop_if(|run| run.length < SHORTEST_ATTEMPT);
+                runs.pop_if(|run| run.length < MIN_FIELD_LENGTH);
                 runs.push(Run { mark: byte, start: at, length: 1 });
             }
         }
     }
-    runs.pop_if(|run| run.length < SHORTEST_ATTEMPT);
+    runs.pop_if(|run| run.length < MIN_FIELD_LENGTH);
     runs
 }
 
@@ -54,7 +54,7 @@ impl<'a> Template<'a> {
         let (picture, sauce) = bytes.split_at(sauce::split(bytes).0.len());
         let file = TextFile::parse(picture);
         let mut fields = runs(file.text.as_bytes());
-        let mut mistakes = Vec::new();
+        let mut errors = Vec::new();
         for &mark in NAME_MARKS.iter().chain(DATE_MARKS) {
             let field = char::from(mark).to_string().repeat(WIDTH);
             match fields.iter().filter(|run| run.mark == mark).min_by_key(|run| run.length.abs_diff(WIDTH)) {
@@ -62,17 +62,13 @@ impl<'a> Template<'a> {
                 Some(Run { start, length, .. }) => {
                     let line = 1 + file.text[..*start].matches('\n').count();
                     let cause = format!("the field {field} is {length} long, not {WIDTH}");
-                    mistakes.push(Error::at(path, line, cause).to_string());
+                    errors.push(Error::at(path, line, cause).to_string());
                 }
-                None => mistakes.push(format!("{path}: the field {field} is missing")),
+                None => errors.push(format!("{path}: the field {field} is missing")),
             }
         }
         fields.retain(|run| run.length == WIDTH);
-        if mistakes.is_empty() {
-            Ok(Self { file, sauce, fields })
-        } else {
-            Err(Error::new(mistakes.join("\n")))
-        }
+        if errors.is_empty() { Ok(Self { file, sauce, fields }) } else { Err(Error::new(errors.join("\n"))) }
     }
 
     /// The bulletin. A place that nobody has won yet is blank.

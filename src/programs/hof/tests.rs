@@ -15,7 +15,7 @@ fn first_time() -> Disk {
     Disk::with(&[("war/winners.top", "3\r\nPawn\r\n80\r\nRook\r\n"), ("war/Hof.Ans", &template)])
 }
 
-fn with_past() -> Disk {
+fn with_history() -> Disk {
     let mut disk = first_time();
     disk.put("war/HOF.DAT", b"HOF 1\r\n1986-01-02 Pawn\r\n");
     disk.put("war/BULLETIN.ANS", b"old news");
@@ -24,7 +24,7 @@ fn with_past() -> Disk {
 
 #[test]
 fn the_winner_goes_on_top_and_the_old_files_are_kept() {
-    let (before, mut disk) = (with_past().files("war"), with_past());
+    let (before, mut disk) = (with_history().files("war"), with_history());
     disk.succeed(HOF);
     let after = disk.files("war");
     assert_eq!(after["HOF.DAT"], NEW_HALL.as_bytes());
@@ -39,17 +39,17 @@ fn the_winner_goes_on_top_and_the_old_files_are_kept() {
 
 #[test]
 fn dry_run_and_preview_write_nothing_and_rebuild_only_the_bulletin() {
-    let mut disk = with_past();
+    let mut disk = with_history();
     assert!(disk.succeed("hof war --dry-run").contains("1. Rook"));
     assert!(disk.succeed("hof --preview war").starts_with("Rook             |March 30, 1987"));
-    assert!(disk == with_past());
+    assert!(disk == with_history());
     disk.succeed("hof war --rebuild");
-    assert_eq!(disk.files("war")["HOF.DAT"], with_past().files("war")["HOF.DAT"]);
+    assert_eq!(disk.files("war")["HOF.DAT"], with_history().files("war")["HOF.DAT"]);
     assert!(disk.files("war")["BULLETIN.ANS"].starts_with(b"Pawn   "));
 }
 
 /// The disk without the copy of the rankings that a failed run makes, if it could.
-fn less_copy(mut disk: Disk) -> Disk {
+fn without_backup(mut disk: Disk) -> Disk {
     if let Some(copy) = disk.files("war").get("WINNERS.001") {
         assert_eq!(*copy, disk.files("war")["winners.top"]);
         disk.remove("war/WINNERS.001");
@@ -59,26 +59,26 @@ fn less_copy(mut disk: Disk) -> Disk {
 
 #[test]
 fn each_refused_ranking_is_kept_once() {
-    let mut disk = with_past();
+    let mut disk = with_history();
     for (rankings, copy) in [("Rook", "WINNERS.001"), ("Rook", "WINNERS.001"), ("Pawn", "WINNERS.002")] {
         disk.put("war/winners.top", rankings.as_bytes());
-        disk.refuse("hof war --dry-run");
+        disk.fail("hof war --dry-run");
         assert!(disk.run(HOF, Fault::None).output.contains(&format!("{copy}; --rankings {copy} enters")));
         assert_eq!(disk.files("war")[copy], rankings.as_bytes());
     }
 }
 
 #[test]
-fn an_empty_hall_does_not_blank_the_bulletin_in_silence() {
+fn an_empty_hall_does_not_silently_blank_the_bulletin() {
     for empty in ["", "\r\n", "\u{FEFF}", "\x1a"] {
-        let mut disk = with_past();
+        let mut disk = with_history();
         disk.succeed(HOF);
         disk.put("war/HOF.DAT", empty.as_bytes());
         for command in ["hof war --rebuild", "hof war --winner Owl"] {
-            let complaint = disk.refuse(command);
+            let message = disk.fail(command);
             assert!(
-                complaint.contains("HOF.DAT: the file is empty") && complaint.contains("HOFBACK"),
-                "{complaint}"
+                message.contains("HOF.DAT: the file is empty") && message.contains("HOFBACK"),
+                "{message}"
             );
         }
         disk.remove("war/BULLETIN.ANS");
@@ -90,21 +90,21 @@ fn an_empty_hall_does_not_blank_the_bulletin_in_silence() {
 
 #[test]
 fn a_bad_file_is_named_and_only_the_copy_is_written() {
-    for (file, bytes, complaint) in [
+    for (file, bytes, message) in [
         ("Hof.Ans", "11111", "HOF.ANS:1: the field 11111111111111111 is 5 long"),
         ("HOF.DAT", "\x04Pawn\0\0", "The winner to be entered was Rook."),
         ("winners.top", "Rook\n", "WINNERS.TOP:1: expected a score"),
         ("HOFBACK", "", "a file is in the way"),
         ("HOFWORK/JOURNAL", "b800 journal 2\n", "JOURNAL:1: not a journal"),
     ] {
-        let mut disk = with_past();
+        let mut disk = with_history();
         disk.put(&format!("war/{file}"), bytes.as_bytes());
-        let (run, after) = disk.trial(HOF, Fault::None);
-        assert!(run.status == 1 && run.output.contains(complaint), "{complaint}");
-        assert!(after != disk && less_copy(after) == disk);
+        let (run, after) = disk.run_on_copy(HOF, Fault::None);
+        assert!(run.status == 1 && run.output.contains(message), "{message}");
+        assert!(after != disk && without_backup(after) == disk);
     }
-    assert!(with_past().refuse("hof").contains("WINNERS.TOP: no such file"));
-    assert!(with_past().refuse("hof peace").contains("peace: no such folder"));
+    assert!(with_history().fail("hof").contains("WINNERS.TOP: no such file"));
+    assert!(with_history().fail("hof peace").contains("peace: no such folder"));
 }
 
 /// As a sysop would, runs HOF again if it did not succeed.
@@ -115,12 +115,12 @@ fn finish(disk: &mut Disk, status: u8) {
 
 #[test]
 fn a_failure_at_every_operation_leaves_the_data_whole() {
-    for start in [first_time(), with_past()] {
-        let (clean, end) = start.trial(HOF, Fault::None);
+    for start in [first_time(), with_history()] {
+        let (clean, end) = start.run_on_copy(HOF, Fault::None);
         let (old, new) = (start.files("war"), end.files("war"));
         for fault in clean.every_fault() {
-            let (run, disk) = start.trial(HOF, fault);
-            let mut disk = less_copy(disk);
+            let (run, disk) = start.run_on_copy(HOF, fault);
+            let mut disk = without_backup(disk);
             let files = disk.files("war");
             match fault {
                 _ if run.status == 0 => assert!(files == new, "{fault:?}"),
@@ -135,25 +135,25 @@ fn a_failure_at_every_operation_leaves_the_data_whole() {
 
 #[test]
 fn a_failure_at_every_operation_of_a_recovery_enters_the_winner_once() {
-    let (clean, end) = with_past().trial(HOF, Fault::None);
+    let (clean, end) = with_history().run_on_copy(HOF, Fault::None);
     for kill in clean.every_kill() {
-        let (_, killed) = with_past().trial(HOF, kill);
+        let (_, killed) = with_history().run_on_copy(HOF, kill);
         // Once the journal is gone the run is over, and another would be a new win.
         if killed.files("war") == end.files("war") && !killed.files("war/HOFWORK").contains_key("JOURNAL") {
             continue;
         }
-        for fault in killed.trial(HOF, Fault::None).0.every_fault() {
-            let (run, mut disk) = killed.trial(HOF, fault);
+        for fault in killed.run_on_copy(HOF, Fault::None).0.every_fault() {
+            let (run, mut disk) = killed.run_on_copy(HOF, fault);
             finish(&mut disk, run.status);
-            assert!(less_copy(disk).files("war") == end.files("war"), "{kill:?}, then {fault:?}");
+            assert!(without_backup(disk).files("war") == end.files("war"), "{kill:?}, then {fault:?}");
         }
     }
 }
 
 #[test]
 fn a_killed_run_is_completed_even_if_the_rankings_are_gone() {
-    let kills = with_past().trial(HOF, Fault::None).0.every_kill();
-    let mut killed = kills.into_iter().map(|kill| with_past().trial(HOF, kill).1);
+    let kills = with_history().run_on_copy(HOF, Fault::None).0.every_kill();
+    let mut killed = kills.into_iter().map(|kill| with_history().run_on_copy(HOF, kill).1);
     let mut disk = killed.find(|disk| disk.files("war/HOFWORK").contains_key("JOURNAL")).unwrap();
     disk.remove("war/winners.top");
     assert!(disk.succeed(HOF).contains("has been completed"));
@@ -164,13 +164,13 @@ fn a_killed_run_is_completed_even_if_the_rankings_are_gone() {
 fn damaged_files_are_refused_or_give_a_clean_bulletin() {
     let mut random = Random::new(6);
     for _ in 0..1_000 {
-        let mut start = with_past();
+        let mut start = with_history();
         let name = *random.pick(&["winners.top", "Hof.Ans", "HOF.DAT"]).unwrap();
         let bytes = mutated(&mut random, &start.files("war")[name]);
         start.put(&format!("war/{name}"), &bytes);
-        let (run, mut disk) = start.trial(HOF, Fault::None);
+        let (run, mut disk) = start.run_on_copy(HOF, Fault::None);
         if run.status != 0 {
-            assert!(less_copy(disk) == start);
+            assert!(without_backup(disk) == start);
             continue;
         }
         let files = disk.files("war");

@@ -22,8 +22,8 @@ pub struct Player {
     pub name: String,
 }
 
-/// A line's number, and what should have been there.
-type Misfit = (usize, &'static str);
+/// A line number, and what was expected on that line.
+type LayoutError = (usize, &'static str);
 
 /// The player with the highest score, and the first such on a tie.
 pub fn best(path: &str, bytes: &[u8], layout: Option<Layout>) -> Result<Player, Error> {
@@ -33,23 +33,23 @@ pub fn best(path: &str, bytes: &[u8], layout: Option<Layout>) -> Result<Player, 
     let filled: Vec<_> = lines.iter().copied().filter(|(_, line)| !line.is_empty()).collect();
     let layouts = layout.map_or(vec![Layout::TwoLines, Layout::ThreeLines], |layout| vec![layout]);
     let mut furthest = (0, "");
-    // A blank line can be an empty home board. Only if that does not fit is it mere spacing.
+    // A blank line can be an empty home board. If that reading fails, blank lines are ignored.
     for lines in [lines, filled] {
-        let readings: Vec<_> = layouts.iter().map(|&layout| best_in(&lines, layout)).collect();
-        match &readings[..] {
+        let parses: Vec<_> = layouts.iter().map(|&layout| best_in(&lines, layout)).collect();
+        match &parses[..] {
             [Ok(Some(two)), Ok(Some(three))] if two.name != three.name => {
                 let choice = format!("--layout 2 for {:.40}, or --layout 3 for {:.40}", two.name, three.name);
                 return Err(Error::new(format!("{path}: both layouts fit; say {choice}")));
             }
             [Ok(Some(best)), ..] | [_, Ok(Some(best))] => return Ok(best.clone()),
             [Ok(None), ..] | [_, Ok(None)] => return Err(Error::new(format!("{path}: it names no player"))),
-            _ => furthest = readings.into_iter().filter_map(Result::err).fold(furthest, Ord::max),
+            _ => furthest = parses.into_iter().filter_map(Result::err).fold(furthest, Ord::max),
         }
     }
     Err(Error::at(path, furthest.0, furthest.1))
 }
 
-fn best_in(lines: &[(usize, &str)], layout: Layout) -> Result<Option<Player>, Misfit> {
+fn best_in(lines: &[(usize, &str)], layout: Layout) -> Result<Option<Player>, LayoutError> {
     let mut best: Option<Player> = None;
     for entry in lines.chunks(layout as usize) {
         let (number, score) = entry[0];

@@ -123,9 +123,9 @@ fn a_refused_command_loses_nothing() {
         "time 24:00",
         "exit 256",
     ] {
-        disk.refuse(&format!("shell /c {command}"));
+        disk.fail(&format!("shell /c {command}"));
     }
-    assert!(disk.trial("shell /c if exist none echo x>a", Fault::None).1 == disk);
+    assert!(disk.run_on_copy("shell /c if exist none echo x>a", Fault::None).1 == disk);
 }
 
 #[test]

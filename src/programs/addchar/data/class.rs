@@ -2,14 +2,13 @@
 
 use super::items::{ByLevel, Items, dice};
 use super::reader::{Field, Reader};
-use super::{LONGEST_NAME, Label, Mentions, Record, file, mention, proficiency};
+use super::{Label, MAX_NAME_LENGTH, Record, References, add_references, file, impl_record, proficiency};
 use crate::Error;
-use crate::programs::addchar::terms::alignment::Alignment;
-use crate::programs::addchar::terms::dice::Dice;
-use crate::programs::addchar::terms::scores::{Ability, HIGHEST_SCORE};
-use crate::programs::addchar::terms::{MOST_EXPERIENCE, SKILLS, TOP_LEVEL, fold};
+use crate::programs::addchar::terms::{
+    Ability, Alignment, Dice, HIGHEST_SCORE, MAX_EXPERIENCE, MAX_LEVEL, SKILLS, fold,
+};
 
-const LONGEST_SET: usize = 15;
+const MAX_SET_LENGTH: usize = 15;
 #[rustfmt::skip]
 const BASIC_KEYS: [&str; 14] = [
     "hit die", "last die", "then", "money", "prime", "highest", "warrior", "save bonus", "weapon slots",
@@ -18,7 +17,7 @@ const BASIC_KEYS: [&str; 14] = [
 const SKILL_KEYS: [&str; 5] = ["first points", "later points", "first limit", "later limit", "backstab"];
 const SPELL_KEYS: [&str; 5] = ["wizard", "priest", "wisdom bonus", "extra", "casting level"];
 pub const PSIONIC_KEYS: [&str; 4] = ["Disciplines", "Sciences", "Devotions", "Defense modes"];
-/// More than any level gives out.
+/// More skill points than any level gives.
 const NO_LIMIT: i32 = 999;
 
 #[derive(Debug)]
@@ -29,13 +28,13 @@ pub struct Class {
     pub alignments: Vec<Alignment>,
     pub lowest: [i32; 6],
     /// For levels 2 to 20.
-    pub experience: [i32; TOP_LEVEL as usize - 1],
+    pub experience: [i32; MAX_LEVEL as usize - 1],
     /// For each level.
     pub saves: Vec<[i32; 5]>,
     pub thac0: ByLevel,
     pub groups: Vec<&'static str>,
     pub basics: Basics,
-    pub arms: Arms,
+    pub allowed_weapons: AllowedWeapons,
     pub skills: Skills,
     pub spells: Spells,
     /// In the order of [`PSIONIC_KEYS`].
@@ -66,7 +65,7 @@ pub struct Basics {
 }
 
 #[derive(Debug)]
-pub enum Arms {
+pub enum AllowedWeapons {
     Any,
     /// Proficient in every weapon from the start.
     Mastered,
@@ -99,11 +98,7 @@ pub struct Spells {
     pub casting_level: ByLevel,
 }
 
-impl Record for Class {
-    fn label(&self) -> &Label {
-        &self.label
-    }
-}
+impl_record!(Class);
 
 /// The alignments that every one of the classes allows.
 pub fn common_alignments(classes: &[&Class]) -> Vec<Alignment> {
@@ -123,8 +118,8 @@ fn alignments(field: &Field) -> Result<Vec<Alignment>, Error> {
     }
 }
 
-fn experience(field: &Field) -> Result<[i32; TOP_LEVEL as usize - 1], Error> {
-    let steps = field.numbers("the XP for levels 2 to 20", 1..=MOST_EXPERIENCE as i32)?;
+fn experience(field: &Field) -> Result<[i32; MAX_LEVEL as usize - 1], Error> {
+    let steps = field.numbers("the XP for levels 2 to 20", 1..=MAX_EXPERIENCE as i32)?;
     match (1..steps.len()).find(|&index| steps[index] <= steps[index - 1]) {
         Some(index) => Err(field.words()[index].expected(&format!("more XP than {}", steps[index - 1]))),
         None => Ok(steps),
@@ -135,8 +130,8 @@ fn saves(field: &Field) -> Result<Vec<[i32; 5]>, Error> {
     let mut by_level = Vec::new();
     for row in field.split(|glyph| glyph == ';') {
         let (band, numbers) =
-            row.halves(&[' ', '\t']).ok_or_else(|| row.expected("levels and five saves"))?;
-        let (first, last) = band.halves(&['-']).unwrap_or((band.clone(), band));
+            row.split_once(&[' ', '\t']).ok_or_else(|| row.expected("levels and five saves"))?;
+        let (first, last) = band.split_once(&['-']).unwrap_or((band.clone(), band));
         let next = by_level.len() as i32 + 1;
         if first.text != next.to_string() {
             return Err(row.expected(&format!("a band of saves that starts at level {next}")));
@@ -144,20 +139,20 @@ fn saves(field: &Field) -> Result<Vec<[i32; 5]>, Error> {
         let last = last.number("a band's last level", next..=99)?;
         by_level.resize(last as usize, numbers.numbers("saving throws", 1..=30)?);
     }
-    if by_level.len() < TOP_LEVEL as usize {
-        return Err(field.error(format!("expected saves up to level {TOP_LEVEL}, not {}", by_level.len())));
+    if by_level.len() < MAX_LEVEL as usize {
+        return Err(field.error(format!("expected saves up to level {MAX_LEVEL}, not {}", by_level.len())));
     }
     Ok(by_level)
 }
 
 /// A list by level, or a rate such as `2/3`: from 20, two points better every three levels.
 fn thac0(field: &Field) -> Result<ByLevel, Error> {
-    let Some((points, levels)) = field.halves(&['/']) else {
+    let Some((points, levels)) = field.split_once(&['/']) else {
         return ByLevel::parse(field, "THAC0", -99..=30);
     };
     let (points, levels) =
-        (points.number("points of THAC0", 0..=9)?, levels.number("levels", 1..=TOP_LEVEL)?);
-    Ok(ByLevel((0..TOP_LEVEL).map(|gained| 20 - points * (gained / levels)).collect()))
+        (points.number("points of THAC0", 0..=9)?, levels.number("levels", 1..=MAX_LEVEL)?);
+    Ok(ByLevel((0..MAX_LEVEL).map(|gained| 20 - points * (gained / levels)).collect()))
 }
 
 fn basics(field: Field) -> Result<Basics, Error> {
@@ -169,7 +164,7 @@ fn basics(field: Field) -> Result<Basics, Error> {
     let highest = items.get("highest").map(|scores| scores.numbers("highest scores", 0..=HIGHEST_SCORE));
     Ok(Basics {
         hit_die: items.number("hit die", 1..=100)?,
-        last_die: items.number("last die", 1..=TOP_LEVEL)?,
+        last_die: items.number("last die", 1..=MAX_LEVEL)?,
         hit_points_after: items.number("then", 0..=100)?,
         money: dice(items.required("money")?)?,
         prime: prime.iter().map(proficiency::ability).collect::<Result<_, _>>()?,
@@ -186,12 +181,12 @@ fn basics(field: Field) -> Result<Basics, Error> {
     })
 }
 
-fn arms<'a>(field: &Field<'a>, mentions: &mut Mentions<'a>) -> Result<Arms, Error> {
+fn allowed_weapons<'a>(field: &Field<'a>, references: &mut References<'a>) -> Result<AllowedWeapons, Error> {
     if field.is("any") {
-        return Ok(Arms::Any);
+        return Ok(AllowedWeapons::Any);
     }
     if field.is("proficient in all") {
-        return Ok(Arms::Mastered);
+        return Ok(AllowedWeapons::Mastered);
     }
     let (mut names, mut damage_types, mut is_binding) = (Vec::new(), Vec::new(), false);
     for entry in field.names()? {
@@ -200,11 +195,11 @@ fn arms<'a>(field: &Field<'a>, mentions: &mut Mentions<'a>) -> Result<Arms, Erro
             [word, letter] if word.is("type") => damage_types.push(letter.text.to_uppercase()),
             _ => {
                 names.push(fold(&entry.text));
-                mention(mentions, vec![entry], file::WEAPONS);
+                add_references(references, vec![entry], file::WEAPONS);
             }
         }
     }
-    Ok(Arms::Listed { names, damage_types, is_binding })
+    Ok(AllowedWeapons::Listed { names, damage_types, is_binding })
 }
 
 fn skills(field: Field) -> Result<Skills, Error> {
@@ -226,7 +221,7 @@ fn spells(field: Field) -> Result<Spells, Error> {
         digits.filter(|digits| digits.len() <= 9).ok_or_else(|| word.expected("'-' or up to nine digits"))
     };
     let table = |key| match items.get(key) {
-        Some(table) => table.row::<{ TOP_LEVEL as usize }>("spells by level")?.iter().map(digits).collect(),
+        Some(table) => table.row::<{ MAX_LEVEL as usize }>("spells by level")?.iter().map(digits).collect(),
         None => Ok(Vec::new()),
     };
     Ok(Spells {
@@ -245,31 +240,31 @@ fn psionics(field: Field) -> Result<Option<[ByLevel; 4]>, Error> {
 }
 
 /// Lines 1 and 2, which both formats share.
-pub struct Opening {
+pub struct ClassHeader {
     label: Label,
     set: String,
     description: String,
 }
 
-impl Opening {
-    pub fn parse<'a>(reader: &mut Reader<'a>, mentions: &mut Mentions<'a>) -> Result<Self, Error> {
+impl ClassHeader {
+    pub fn parse<'a>(reader: &mut Reader<'a>, references: &mut References<'a>) -> Result<Self, Error> {
         let name = reader.first("a class's name")?;
         if name.text.contains(['/', ',', '|', '(', '[']) {
             return Err(name.expected("a class's name without / , | or brackets"));
         }
-        let name = name.name("a name", LONGEST_NAME)?;
-        let set = reader.next("the class's set")?.name("a set", LONGEST_SET)?;
+        let name = name.name("a name", MAX_NAME_LENGTH)?;
+        let set = reader.next("the class's set")?.name("a set", MAX_SET_LENGTH)?;
         let worlds = reader.next("the class's worlds or blanks")?;
-        mention(mentions, worlds.words(), file::WORLDS);
+        add_references(references, worlds.words(), file::WORLDS);
         Ok(Self { label: Label::new(name, &worlds), set, description: reader.description()? })
     }
 
-    /// Reads lines 4 to 12, which both formats share as well.
-    fn complete<'a>(
+    /// Reads lines 4 to 12, which both formats share as well. A record of version 2.2 ends there.
+    pub fn complete<'a>(
         self,
         alignments: Vec<Alignment>,
         reader: &mut Reader<'a>,
-        mentions: &mut Mentions<'a>,
+        references: &mut References<'a>,
     ) -> Result<Class, Error> {
         Ok(Class {
             label: self.label,
@@ -282,29 +277,20 @@ impl Opening {
             thac0: thac0(&reader.long("THAC0")?)?,
             groups: proficiency::groups(&reader.first("the proficiency groups")?)?,
             basics: basics(reader.long("hit dice, money and slots")?)?,
-            arms: arms(&reader.long("the weapons allowed")?, mentions)?,
+            allowed_weapons: allowed_weapons(&reader.long("the weapons allowed")?, references)?,
             skills: skills(reader.long("thieving skills, or none")?)?,
             spells: spells(reader.long("spells, or none")?)?,
             psionics: None,
         })
     }
 
-    /// Reads the rest of a record in the format of 2.2, where any class had any alignment and no psionics.
-    pub fn complete_old<'a>(
-        self,
-        reader: &mut Reader<'a>,
-        mentions: &mut Mentions<'a>,
-    ) -> Result<Class, Error> {
-        self.complete(Alignment::ALL.into(), reader, mentions)
-    }
-
     pub fn complete_new<'a>(
         self,
         reader: &mut Reader<'a>,
-        mentions: &mut Mentions<'a>,
+        references: &mut References<'a>,
     ) -> Result<Class, Error> {
         let alignments = alignments(&reader.until('.', "the alignments")?)?;
-        let class = self.complete(alignments, reader, mentions)?;
+        let class = self.complete(alignments, reader, references)?;
         Ok(Class { psionics: psionics(reader.long("psionic powers, or none")?)?, ..class })
     }
 }
@@ -314,11 +300,11 @@ pub fn is_old(reader: &mut Reader) -> bool {
     reader.peek().is_some_and(|glyph| glyph.is_ascii_digit())
 }
 
-pub fn parse<'a>(reader: &mut Reader<'a>, mentions: &mut Mentions<'a>) -> Result<Class, Error> {
-    let opening = Opening::parse(reader, mentions)?;
+pub fn parse<'a>(reader: &mut Reader<'a>, references: &mut References<'a>) -> Result<Class, Error> {
+    let opening = ClassHeader::parse(reader, references)?;
     if is_old(reader) {
         let name = &opening.label.name;
         return Err(reader.error(format!("{name} has no alignments, as before version 2.3; run CONVERT")));
     }
-    opening.complete_new(reader, mentions)
+    opening.complete_new(reader, references)
 }

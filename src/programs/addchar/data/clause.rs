@@ -2,11 +2,11 @@
 
 use super::items::Items;
 use super::reader::{Field, Reader};
-use super::{MOST_RECORDS, Mentions, file, mention};
+use super::{MAX_RECORDS, References, add_references, file};
 use crate::Error;
 use crate::programs::addchar::terms::fold;
 
-/// Whom a clause is for.
+/// What a clause applies to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Subject {
     Race,
@@ -36,8 +36,8 @@ pub struct Body<'a> {
     pub texts: Vec<(Field<'a>, Field<'a>)>,
 }
 
-fn subject<'a>(head: &Field<'a>, mentions: &mut Mentions<'a>) -> Result<(Subject, Vec<String>), Error> {
-    let (word, list) = head.halves(&[' ', '\t', '\n']).unwrap_or((head.clone(), head.with_text("")));
+fn subject<'a>(head: &Field<'a>, references: &mut References<'a>) -> Result<(Subject, Vec<String>), Error> {
+    let (word, list) = head.split_once(&[' ', '\t', '\n']).unwrap_or((head.clone(), head.with_text("")));
     let (subject, names) = (word.one_of(&SUBJECTS)?, list.names()?);
     let source = match subject {
         Subject::All if names.is_empty() => return Ok((subject, vec![String::new()])),
@@ -48,7 +48,7 @@ fn subject<'a>(head: &Field<'a>, mentions: &mut Mentions<'a>) -> Result<(Subject
         Subject::Set => file::SETS,
     };
     let folded = names.iter().map(|name| fold(&name.text)).collect();
-    mention(mentions, names, source);
+    add_references(references, names, source);
     Ok((subject, folded))
 }
 
@@ -63,7 +63,7 @@ fn body<'a>(reader: &mut Reader<'a>, head: Field<'a>, keys: &[&str]) -> Result<B
         }
         match entry.text.chars().find(|glyph| ['=', ':'].contains(glyph)) {
             Some('=') => rules.push(entry),
-            Some(_) => texts.extend(entry.halves(&[':'])),
+            Some(_) => texts.extend(entry.split_once(&[':'])),
             None if entry.text.is_empty() => {}
             None => return Err(entry.expected("\"name = value\", \"Name: text\" or '.' to close the record")),
         }
@@ -75,37 +75,37 @@ fn body<'a>(reader: &mut Reader<'a>, head: Field<'a>, keys: &[&str]) -> Result<B
 pub fn parse_all<'a, T>(
     mut reader: Reader<'a>,
     keys: &[&str],
-    mentions: &mut Mentions<'a>,
-    terms: impl Fn(&Body<'a>, &mut Mentions<'a>) -> Result<T, Error>,
+    references: &mut References<'a>,
+    terms: fn(&Body<'a>, &mut References<'a>) -> Result<T, Error>,
 ) -> Result<Vec<Clause<T>>, Error> {
     reader.format()?;
     let mut clauses = Vec::new();
     while reader.has_record() {
-        if clauses.len() == MOST_RECORDS {
-            return Err(reader.error(format!("a file may hold {MOST_RECORDS} records at most")));
+        if clauses.len() == MAX_RECORDS {
+            return Err(reader.error(format!("a file may hold {MAX_RECORDS} records at most")));
         }
         let head = reader.long("whom the record is for")?;
-        let (subject, names) = subject(&head, mentions)?;
+        let (subject, names) = subject(&head, references)?;
         let codes = reader.next("the worlds or blanks")?.words();
         let worlds = codes.iter().map(|code| fold(&code.text)).collect();
-        mention(mentions, codes, file::WORLDS);
-        let terms = terms(&body(&mut reader, head, keys)?, mentions)?;
+        add_references(references, codes, file::WORLDS);
+        let terms = terms(&body(&mut reader, head, keys)?, references)?;
         clauses.push(Clause { subject, names, worlds, terms });
     }
     Ok(clauses)
 }
 
-/// The terms that hold for somebody, in the order of their file.
+/// The terms of the clauses that apply to a race or class, in file order.
 pub struct Layers<'a, T>(pub Vec<&'a T>);
 
 impl<'a, T> Layers<'a, T> {
-    /// A rule as the last clause that sets it has it.
-    pub fn last<V>(&self, rule: impl Fn(&'a T) -> &'a Option<V>) -> Option<&'a V> {
+    /// A rule's value in the last clause that sets it.
+    pub fn last<V>(&self, rule: fn(&T) -> &Option<V>) -> Option<&'a V> {
         self.0.iter().rev().find_map(|&terms| rule(terms).as_ref())
     }
 
     /// The same for a list, which is empty where no clause sets it.
-    pub fn list<V>(&self, rule: impl Fn(&'a T) -> &'a Option<Vec<V>>) -> &'a [V] {
+    pub fn list<V>(&self, rule: fn(&T) -> &Option<Vec<V>>) -> &'a [V] {
         self.last(rule).map_or(&[], Vec::as_slice)
     }
 }

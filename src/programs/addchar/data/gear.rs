@@ -2,11 +2,11 @@
 
 use super::items::{Items, counted_names};
 use super::reader::{Field, Reader};
-use super::{Label, Mentions, Record, file, mention};
+use super::{Label, Record, References, add_references, file, impl_record};
 use crate::Error;
-use crate::programs::addchar::terms::amount::Amount;
+use crate::programs::addchar::terms::Amount;
 
-const LONGEST_NAME: usize = 25;
+const MAX_NAME_LENGTH: usize = 25;
 const KEYS: [&str; 3] = ["class", "skills", "with"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,22 +44,18 @@ pub struct Gear {
     pub with: Vec<(String, i32)>,
 }
 
-impl Record for Gear {
-    fn label(&self) -> &Label {
-        &self.label
-    }
-}
+impl_record!(Gear);
 
 fn amount(field: &Field, what: &str) -> Result<Amount, Error> {
     Amount::parse(&field.text).ok_or_else(|| field.expected(&format!("{what} such as 12 or 0.25")))
 }
 
-pub fn parse<'a>(reader: &mut Reader<'a>, mentions: &mut Mentions<'a>) -> Result<Gear, Error> {
-    let label = Label::parse(reader, LONGEST_NAME, mentions)?;
+pub fn parse<'a>(reader: &mut Reader<'a>, references: &mut References<'a>) -> Result<Gear, Error> {
+    let label = Label::parse(reader, MAX_NAME_LENGTH, references)?;
     let [kind, price, weight] = reader.last().row("the kind, the price and the weight")?;
     let kind = kind.one_of(&KINDS)?;
     if kind == Kind::Weapon {
-        mention(mentions, vec![reader.here().with_text(&label.name)], file::WEAPONS);
+        add_references(references, vec![reader.here().with_text(&label.name)], file::WEAPONS);
     }
     let items = Items::parse(reader.last(), &KEYS)?;
     let skills = items.get("skills").map(|skills| skills.numbers("skill adjustments", -99..=99));
@@ -70,6 +66,6 @@ pub fn parse<'a>(reader: &mut Reader<'a>, mentions: &mut Mentions<'a>) -> Result
         weight: amount(&weight, "a weight")?,
         armor_class: (kind == Kind::Armor).then(|| items.number("class", -10..=10)).transpose()?,
         skills: skills.transpose()?,
-        with: items.parsed("with", |list| counted_names(list, mentions))?.unwrap_or_default(),
+        with: items.parsed("with", |list| counted_names(list, references))?.unwrap_or_default(),
     })
 }

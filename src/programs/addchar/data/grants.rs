@@ -3,9 +3,9 @@
 use super::clause::Body;
 use super::items::{ByLevel, listed_names, names_with};
 use super::reader::Field;
-use super::{Mentions, file, mention};
+use super::{References, add_references, file};
 use crate::Error;
-use crate::programs::addchar::terms::{TOP_LEVEL, bare, fold, single_spaced};
+use crate::programs::addchar::terms::{MAX_LEVEL, fold, lookup_key, single_spaced};
 
 #[rustfmt::skip]
 pub const KEYS: [&str; 17] = [
@@ -14,13 +14,13 @@ pub const KEYS: [&str; 17] = [
 ];
 /// Stands for every thrown weapon among the bonuses to hit.
 pub const THROWN: &str = "thrown";
-const LONGEST_LABEL: usize = 16;
+const MAX_LABEL_LENGTH: usize = 16;
 
 /// Which armors or shields are allowed.
 #[derive(Debug)]
 pub enum Allowed {
     Any,
-    /// The names are bare.
+    /// The names are lookup keys.
     Listed(Vec<String>),
 }
 
@@ -28,7 +28,7 @@ impl Allowed {
     pub fn includes(&self, name: &str) -> bool {
         match self {
             Self::Any => true,
-            Self::Listed(names) => names.contains(&bare(name)),
+            Self::Listed(names) => names.contains(&lookup_key(name)),
         }
     }
 }
@@ -39,14 +39,14 @@ enum Piece {
     Number(ByLevel),
 }
 
-/// An ability, which is printed and no more.
+/// An ability that is only printed, and affects no rule.
 #[derive(Debug)]
 pub struct Feature {
     pub name: String,
     pub from_level: i32,
     /// Whether a stat block leaves it out.
     pub is_minor: bool,
-    /// Empty for one that is taken away.
+    /// Empty if the clause removes the ability.
     pieces: Vec<Piece>,
 }
 
@@ -60,7 +60,7 @@ impl Feature {
     }
 }
 
-/// What one clause sets. Names are bare, except those of languages.
+/// What one clause sets. Names are lookup keys, except those of languages.
 #[derive(Debug)]
 pub struct Grants {
     pub armor_class: Option<ByLevel>,
@@ -84,11 +84,11 @@ pub struct Grants {
     pub features: Vec<Feature>,
 }
 
-fn allowed<'a>(list: &Field<'a>, mentions: &mut Mentions<'a>) -> Result<Allowed, Error> {
+fn allowed<'a>(list: &Field<'a>, references: &mut References<'a>) -> Result<Allowed, Error> {
     if list.is("any") {
         Ok(Allowed::Any)
     } else {
-        listed_names(list, file::GEAR, mentions).map(Allowed::Listed)
+        listed_names(list, file::GEAR, references).map(Allowed::Listed)
     }
 }
 
@@ -109,9 +109,9 @@ fn pieces(text: &Field) -> Result<Vec<Piece>, Error> {
 
 fn feature((label, text): &(Field, Field)) -> Result<Feature, Error> {
     let (is_minor, label) = (label.text.ends_with('*'), label.with_text(label.text.trim_end_matches('*')));
-    let (name, from_level) = match label.halves(&['(']) {
+    let (name, from_level) = match label.split_once(&['(']) {
         Some((name, level)) => {
-            (name, level.with_text(level.text.trim_end_matches(')')).number("a level", 1..=TOP_LEVEL)?)
+            (name, level.with_text(level.text.trim_end_matches(')')).number("a level", 1..=MAX_LEVEL)?)
         }
         None => (label.clone(), 1),
     };
@@ -120,18 +120,18 @@ fn feature((label, text): &(Field, Field)) -> Result<Feature, Error> {
         return Err(name.error(format!("expected '=' after {}, which is a rule", name.text)));
     }
     Ok(Feature {
-        name: name.name("an ability's name", LONGEST_LABEL)?,
+        name: name.name("an ability's name", MAX_LABEL_LENGTH)?,
         from_level,
         is_minor,
         pieces: pieces(text)?,
     })
 }
 
-fn to_hit<'a>(list: &Field<'a>, mentions: &mut Mentions<'a>) -> Result<Vec<(String, ByLevel)>, Error> {
+fn to_hit<'a>(list: &Field<'a>, references: &mut References<'a>) -> Result<Vec<(String, ByLevel)>, Error> {
     let mut named = Vec::new();
     let bonuses = names_with(list, file::WEAPONS, &mut named, bonus)?;
     let weapons = named.into_iter().map(|weapon| weapon.name).filter(|name| !name.is(THROWN));
-    mention(mentions, weapons.collect(), file::WEAPONS);
+    add_references(references, weapons.collect(), file::WEAPONS);
     Ok(bonuses)
 }
 
@@ -140,35 +140,35 @@ fn bonus(field: &Field) -> Result<ByLevel, Error> {
 }
 
 fn level(field: &Field) -> Result<i32, Error> {
-    field.number("a level after the name,", 1..=TOP_LEVEL)
+    field.number("a level after the name,", 1..=MAX_LEVEL)
 }
 
 fn languages(list: &Field) -> Result<Vec<String>, Error> {
-    list.names()?.iter().map(|name| name.name("a language", super::LONGEST_NAME)).collect()
+    list.names()?.iter().map(|name| name.name("a language", super::MAX_NAME_LENGTH)).collect()
 }
 
-pub fn parse<'a>(Body { rules, texts }: &Body<'a>, mentions: &mut Mentions<'a>) -> Result<Grants, Error> {
+pub fn parse<'a>(Body { rules, texts }: &Body<'a>, references: &mut References<'a>) -> Result<Grants, Error> {
     let number = |key, range| rules.parsed(key, |field| ByLevel::formula(field, key, range));
     let known = file::PROFICIENCIES;
     Ok(Grants {
         armor_class: number("armor class", -10..=10)?,
         armor_bonus: number("armor bonus", 0..=10)?,
-        armor: rules.parsed("armor", |list| allowed(list, mentions))?,
-        shields: rules.parsed("shields", |list| allowed(list, mentions))?,
+        armor: rules.parsed("armor", |list| allowed(list, references))?,
+        shields: rules.parsed("shields", |list| allowed(list, references))?,
         is_binding: rules.parsed("binding", |flag| flag.flag("binding"))?,
-        skill_armor: rules.parsed("skill armor", |list| allowed(list, mentions))?,
-        to_hit: rules.parsed("to hit", |list| to_hit(list, mentions))?,
+        skill_armor: rules.parsed("skill armor", |list| allowed(list, references))?,
+        to_hit: rules.parsed("to hit", |list| to_hit(list, references))?,
         free_weapons: rules
-            .parsed("free weapons", |list| names_with(list, file::WEAPONS, mentions, level))?,
-        free_proficiencies: rules.parsed("free", |list| names_with(list, known, mentions, level))?,
-        check_bonus: rules.parsed("check bonus", |list| names_with(list, known, mentions, bonus))?,
+            .parsed("free weapons", |list| names_with(list, file::WEAPONS, references, level))?,
+        free_proficiencies: rules.parsed("free", |list| names_with(list, known, references, level))?,
+        check_bonus: rules.parsed("check bonus", |list| names_with(list, known, references, bonus))?,
         languages: rules.parsed("languages", languages)?,
         turning: number("turning", 0..=99)?,
-        specialty: rules.parsed("school", |list| listed_names(list, file::SCHOOLS, mentions))?,
-        barred: rules.parsed("barred", |list| listed_names(list, file::SCHOOLS, mentions))?,
-        major: rules.parsed("major", |list| listed_names(list, file::SPHERES, mentions))?,
-        minor: rules.parsed("minor", |list| listed_names(list, file::SPHERES, mentions))?,
-        one_of: rules.parsed("one of", |list| listed_names(list, file::SPHERES, mentions))?,
+        specialty: rules.parsed("school", |list| listed_names(list, file::SCHOOLS, references))?,
+        barred: rules.parsed("barred", |list| listed_names(list, file::SCHOOLS, references))?,
+        major: rules.parsed("major", |list| listed_names(list, file::SPHERES, references))?,
+        minor: rules.parsed("minor", |list| listed_names(list, file::SPHERES, references))?,
+        one_of: rules.parsed("one of", |list| listed_names(list, file::SPHERES, references))?,
         features: texts.iter().map(feature).collect::<Result<_, _>>()?,
     })
 }

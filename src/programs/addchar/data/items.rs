@@ -1,10 +1,9 @@
 //! Fields of the form `key = value, key = value`, and the values that several files use.
 
 use super::reader::Field;
-use super::{Mentions, file, mention};
+use super::{References, add_references, file};
 use crate::Error;
-use crate::programs::addchar::terms::dice::Dice;
-use crate::programs::addchar::terms::{TOP_LEVEL, bare, fold};
+use crate::programs::addchar::terms::{Dice, MAX_LEVEL, fold, lookup_key};
 use std::ops::RangeInclusive;
 
 pub struct Items<'a> {
@@ -17,11 +16,11 @@ impl<'a> Items<'a> {
         Self::of(whole.list(), whole, keys)
     }
 
-    /// `whole` is blamed for what `entries` lack.
+    /// A missing key is reported at the line of `whole`.
     pub fn of(entries: Vec<Field<'a>>, whole: Field<'a>, keys: &[&str]) -> Result<Self, Error> {
         let mut values = Vec::new();
         for entry in entries {
-            let (key, value) = entry.halves(&['=', ':']).ok_or_else(|| entry.expected("name = value"))?;
+            let (key, value) = entry.split_once(&['=', ':']).ok_or_else(|| entry.expected("name = value"))?;
             let name = fold(&key.text);
             if !keys.iter().any(|known| known.eq_ignore_ascii_case(&name)) {
                 return Err(key.unknown("a name that this line can set", keys.iter().copied()));
@@ -45,7 +44,7 @@ impl<'a> Items<'a> {
         self.values.iter().find(|(known, _)| known.eq_ignore_ascii_case(key)).map(|(_, value)| value)
     }
 
-    /// What `parse` makes of a value, if it is set.
+    /// Parses the value of `key`, if it is set.
     pub fn parsed<T>(
         &self,
         key: &str,
@@ -82,16 +81,16 @@ pub struct ByLevel(pub Vec<i32>);
 impl ByLevel {
     pub fn parse(field: &Field, what: &str, range: RangeInclusive<i32>) -> Result<Self, Error> {
         let words = field.words();
-        if !(1..=TOP_LEVEL as usize).contains(&words.len()) {
+        if !(1..=MAX_LEVEL as usize).contains(&words.len()) {
             return Err(
-                field.error(format!("expected {what} for 1 to {TOP_LEVEL} levels, not {}", words.len()))
+                field.error(format!("expected {what} for 1 to {MAX_LEVEL} levels, not {}", words.len()))
             );
         }
         let number = |word: &Field| if word.text == "-" { Ok(0) } else { word.number(what, range.clone()) };
         words.iter().map(number).collect::<Result<_, _>>().map(Self)
     }
 
-    /// A list by level, or `level` with one sum done on it, such as `level/3`. That gives no less than 0.
+    /// A list by level, or `level` with one operator, such as `level/3`. A formula's result is at least 0.
     pub fn formula(field: &Field, what: &str, range: RangeInclusive<i32>) -> Result<Self, Error> {
         let text = fold(&field.text).replace(' ', "");
         let Some(sum) = text.strip_prefix("level") else { return Self::parse(field, what, range) };
@@ -104,7 +103,7 @@ impl ByLevel {
             _ => return Err(field.expected("one of * / + - after level")),
         };
         let number = field.with_text(number).number("a number", 1..=999)?;
-        Ok(Self((1..=TOP_LEVEL).map(|level| apply(level, number)).collect()))
+        Ok(Self((1..=MAX_LEVEL).map(|level| apply(level, number)).collect()))
     }
 
     pub fn at(&self, level: i32) -> i32 {
@@ -116,41 +115,44 @@ pub fn dice(field: &Field) -> Result<Dice, Error> {
     Dice::parse(&field.text).ok_or_else(|| field.expected("dice such as 2d6 or 1d4+1"))
 }
 
-/// A list of names from `source`, bare.
+/// A list of names from `source`, as lookup keys.
 pub fn listed_names<'a>(
     list: &Field<'a>,
     source: &'static str,
-    mentions: &mut Mentions<'a>,
+    references: &mut References<'a>,
 ) -> Result<Vec<String>, Error> {
     let names = list.names()?;
-    let bare_names = names.iter().map(|name| bare(&name.text)).collect();
-    mention(mentions, names, source);
+    let bare_names = names.iter().map(|name| lookup_key(&name.text)).collect();
+    add_references(references, names, source);
     Ok(bare_names)
 }
 
-/// A list such as `Spear 20, Long sword 5`: bare names from `source`, each with what `value` makes of its last word.
+/// A list such as `Spear 20, Long sword 5`: lookup keys from `source`, each with its last word parsed by `value`.
 pub fn names_with<'a, T>(
     list: &Field<'a>,
     source: &'static str,
-    mentions: &mut Mentions<'a>,
-    value: impl Fn(&Field) -> Result<T, Error>,
+    references: &mut References<'a>,
+    value: fn(&Field) -> Result<T, Error>,
 ) -> Result<Vec<(String, T)>, Error> {
     let mut named = Vec::new();
     for entry in list.names()? {
         let (name, word) = entry.last_word();
-        named.push((bare(&name.text), value(&word)?));
-        mention(mentions, vec![name], source);
+        named.push((lookup_key(&name.text), value(&word)?));
+        add_references(references, vec![name], source);
     }
     Ok(named)
 }
 
 /// A list of gear such as `Backpack, Torch x3`.
-pub fn counted_names<'a>(list: &Field<'a>, mentions: &mut Mentions<'a>) -> Result<Vec<(String, i32)>, Error> {
+pub fn counted_names<'a>(
+    list: &Field<'a>,
+    references: &mut References<'a>,
+) -> Result<Vec<(String, i32)>, Error> {
     let mut named = Vec::new();
     for entry in list.names()? {
         let (name, count) = entry.counted()?;
-        named.push((bare(&name.text), count));
-        mention(mentions, vec![name], file::GEAR);
+        named.push((lookup_key(&name.text), count));
+        add_references(references, vec![name], file::GEAR);
     }
     Ok(named)
 }

@@ -2,9 +2,9 @@
 
 use super::items::Items;
 use super::reader::{Field, Reader};
-use super::{LONGEST_NAME, Label, Mentions, Record, file, mention};
+use super::{Label, MAX_NAME_LENGTH, Record, References, add_references, file, impl_record};
 use crate::Error;
-use crate::programs::addchar::terms::method::{Method, VARIABLES};
+use crate::programs::addchar::terms::{Method, VARIABLES};
 
 const FORMAT_KEY: &str = "ADDCHAR method format";
 const FORMAT: i32 = 1;
@@ -17,11 +17,7 @@ pub struct Preset {
     pub method: Method,
 }
 
-impl Record for Preset {
-    fn label(&self) -> &Label {
-        &self.label
-    }
-}
+impl_record!(Preset);
 
 fn keys() -> Vec<&'static str> {
     VARIABLES.iter().map(|variable| variable.name).chain([FORMAT_KEY]).collect()
@@ -31,9 +27,10 @@ fn method_of(items: &Items, whole: &Field) -> Result<Method, Error> {
     let mut method = Method::default();
     for variable in &VARIABLES {
         if let Some(value) = items.get(variable.name) {
-            method[variable.id] = match variable.is_flag() {
-                true => value.flag(variable.name)?.into(),
-                false => value.number(variable.name, variable.range.clone())?,
+            method[variable.id] = if variable.is_flag() {
+                value.flag(variable.name)?.into()
+            } else {
+                value.number(variable.name, variable.range.clone())?
             };
         }
     }
@@ -43,11 +40,11 @@ fn method_of(items: &Items, whole: &Field) -> Result<Method, Error> {
     Ok(method)
 }
 
-pub fn parse<'a>(reader: &mut Reader<'a>, mentions: &mut Mentions<'a>) -> Result<Preset, Error> {
-    let name = reader.first("a method's short name")?.name("a short name", LONGEST_NAME)?;
+pub fn parse<'a>(reader: &mut Reader<'a>, references: &mut References<'a>) -> Result<Preset, Error> {
+    let name = reader.first("a method's short name")?.name("a short name", MAX_NAME_LENGTH)?;
     let title = reader.next("the method's title")?.text;
     let worlds = reader.next("the method's worlds")?;
-    mention(mentions, worlds.words(), file::WORLDS);
+    add_references(references, worlds.words(), file::WORLDS);
     let description = reader.description()?;
     let variables = reader.long("the method's variables")?;
     let method = method_of(&Items::parse(variables.clone(), &keys())?, &variables)?;
@@ -62,7 +59,7 @@ pub fn read(file: &str, text: &str) -> Result<Method, Error> {
     }
     let top = Field::new(file, 1, "");
     let version =
-        entries.iter().filter_map(|entry| entry.halves(&['=', ':'])).find(|(key, _)| key.is(FORMAT_KEY));
+        entries.iter().filter_map(|entry| entry.split_once(&['=', ':'])).find(|(key, _)| key.is(FORMAT_KEY));
     if let Some((_, version)) = version.filter(|(_, version)| version.text != FORMAT.to_string()) {
         return Err(version.expected(&format!("format {FORMAT}, which this ADDCHAR reads")));
     }

@@ -2,7 +2,7 @@
 
 pub mod class;
 pub mod clause;
-mod directory;
+mod clause_index;
 pub mod file;
 pub mod gear;
 pub mod grants;
@@ -18,17 +18,27 @@ pub mod spell;
 pub mod weapon;
 pub mod world;
 
+pub use class::Class;
+pub use clause::Layers;
+pub use gear::Gear;
+pub use grants::Grants;
+pub use odds::Odds;
+pub use power::{Power, Rank};
+pub use proficiency::Proficiency;
+pub use race::Race;
+pub use reader::{Field, Reader};
 pub use setting::Setting;
+pub use spell::{Magic, Spell};
+pub use weapon::Weapon;
+pub use world::World;
 
 use crate::Error;
 use crate::error::suggestion;
 use crate::pc::Pc;
-use crate::programs::addchar::terms::{bare, fold, same};
+use crate::programs::addchar::terms::{fold, lookup_key, same};
 use crate::text::decode;
 use crate::vfs::rom;
 use clause::Clause;
-use reader::{Field, Reader};
-use spell::Magic;
 use std::collections::{BTreeMap, BTreeSet};
 
 #[rustfmt::skip]
@@ -38,8 +48,8 @@ pub const FILES: [&str; 12] = [
 ];
 /// The files' texts, in the order of [`FILES`].
 pub type Texts = [String; FILES.len()];
-const MOST_RECORDS: usize = 2_000;
-const LONGEST_NAME: usize = 20;
+const MAX_RECORDS: usize = 2_000;
+const MAX_NAME_LENGTH: usize = 20;
 
 /// What every record begins with.
 #[derive(Clone, Debug, PartialEq)]
@@ -54,18 +64,18 @@ impl Label {
         Self { name, worlds: worlds.words().iter().map(|code| fold(&code.text)).collect() }
     }
 
-    /// A name that can stand in a list, and its worlds.
+    /// Reads a name, which may not contain a comma, and its worlds.
     fn parse<'a>(
         reader: &mut Reader<'a>,
         longest: usize,
-        mentions: &mut Mentions<'a>,
+        references: &mut References<'a>,
     ) -> Result<Self, Error> {
         let name = reader.first("a name")?;
         if name.text.contains(',') {
             return Err(name.expected("a name without ','"));
         }
         let worlds = reader.next("the worlds or blanks")?;
-        mention(mentions, worlds.words(), file::WORLDS);
+        add_references(references, worlds.words(), file::WORLDS);
         Ok(Self::new(name.name("a name", longest)?, &worlds))
     }
 }
@@ -78,35 +88,54 @@ pub trait Record {
     }
 }
 
+/// Implements [`Record`] for a struct with a `label` field.
+macro_rules! impl_record {
+    ($record:ty) => {
+        impl Record for $record {
+            fn label(&self) -> &Label {
+                &self.label
+            }
+        }
+    };
+}
+use impl_record;
+
+/// Suggests the name in `known` that is nearest to `name`, or else lists them all after `lead`.
+pub fn suggest_or_list(name: &str, known: &[&str], lead: &str) -> String {
+    let hint = suggestion(name, known.iter().copied());
+    if hint.is_empty() { format!("; {lead} {}", known.join(", ")) } else { hint }
+}
+
 /// The record of that name, in any letter case.
 pub fn find<'a, T: Record>(records: &[&'a T], name: &str) -> Option<&'a T> {
     records.iter().copied().find(|record| same(record.name(), name))
 }
 
-/// A name in one file that a record of another must bear.
-pub struct Mention<'a> {
+/// A name used in one file that must be defined in another.
+pub struct Reference<'a> {
     pub name: Field<'a>,
     pub file: &'static str,
 }
 
-type Mentions<'a> = Vec<Mention<'a>>;
+type References<'a> = Vec<Reference<'a>>;
 
-fn mention<'a>(mentions: &mut Mentions<'a>, names: Vec<Field<'a>>, file: &'static str) {
-    mentions.extend(names.into_iter().map(|name| Mention { name, file }));
+fn add_references<'a>(references: &mut References<'a>, names: Vec<Field<'a>>, file: &'static str) {
+    references.extend(names.into_iter().map(|name| Reference { name, file }));
 }
 
 fn records<'a, T: Record>(
     mut reader: Reader<'a>,
-    mut parse: impl FnMut(&mut Reader<'a>) -> Result<T, Error>,
+    references: &mut References<'a>,
+    parse: fn(&mut Reader<'a>, &mut References<'a>) -> Result<T, Error>,
 ) -> Result<Vec<T>, Error> {
     let (mut records, mut seen) = (Vec::new(), BTreeMap::new());
     reader.format()?;
     while reader.has_record() {
-        if records.len() == MOST_RECORDS {
-            return Err(reader.error(format!("a file may hold {MOST_RECORDS} records at most")));
+        if records.len() == MAX_RECORDS {
+            return Err(reader.error(format!("a file may hold {MAX_RECORDS} records at most")));
         }
         let start = reader.here();
-        let record = parse(&mut reader)?;
+        let record = parse(&mut reader, references)?;
         let Label { name, worlds } = record.label();
         let every_world = worlds.is_empty().then_some("");
         for world in worlds.iter().map(String::as_str).chain(every_world).collect::<BTreeSet<_>>() {
@@ -123,18 +152,18 @@ fn records<'a, T: Record>(
 #[derive(Debug)]
 pub struct Data {
     /// Never empty.
-    pub worlds: Vec<world::World>,
+    pub worlds: Vec<World>,
     methods: Vec<method::Preset>,
-    races: Vec<race::Race>,
-    classes: Vec<class::Class>,
-    proficiencies: Vec<proficiency::Proficiency>,
-    weapons: Vec<weapon::Weapon>,
-    grants: Vec<Clause<grants::Grants>>,
-    gear: Vec<gear::Gear>,
+    races: Vec<Race>,
+    classes: Vec<Class>,
+    proficiencies: Vec<Proficiency>,
+    weapons: Vec<Weapon>,
+    grants: Vec<Clause<Grants>>,
+    gear: Vec<Gear>,
     /// In the order of [`Magic::ALL`].
-    spells: [Vec<spell::Spell>; 2],
-    powers: Vec<power::Power>,
-    odds: Vec<Clause<odds::Odds>>,
+    spells: [Vec<Spell>; 2],
+    powers: Vec<Power>,
+    odds: Vec<Clause<Odds>>,
 }
 
 pub fn built_in(file: &str) -> &'static [u8] {
@@ -155,57 +184,53 @@ impl Data {
     }
 
     pub fn parse(texts: &Texts) -> Result<Self, Error> {
-        let mut mentions = Vec::new();
-        let data = Self::read(texts, &mut mentions)?;
-        data.strike_known(&mut mentions);
-        if !mentions.is_empty() {
+        let mut references = Vec::new();
+        let data = Self::read(texts, &mut references)?;
+        data.remove_known(&mut references);
+        if !references.is_empty() {
             // Leaving a built-in record out of one file is no mistake in the others.
             Self::read(&FILES.map(|file| decode(built_in(file))), &mut Vec::new())?
-                .strike_known(&mut mentions);
+                .remove_known(&mut references);
         }
-        match mentions.first() {
-            Some(Mention { name, file }) => {
+        match references.first() {
+            Some(Reference { name, file }) => {
                 Err(name.unknown(&format!("a name from {file}"), data.names_in(file)))
             }
             None => Ok(data),
         }
     }
 
-    fn read<'a>(texts: &'a Texts, mentions: &mut Mentions<'a>) -> Result<Self, Error> {
-        let [
-            worlds,
-            methods,
-            races,
-            classes,
-            proficiencies,
-            weapons,
-            grants,
-            gear,
-            wizard,
-            priest,
-            powers,
-            odds,
-        ] = std::array::from_fn(|index| Reader::new(FILES[index], &texts[index]));
-        let worlds = records(worlds, |reader| world::parse(reader, mentions))?;
+    fn read<'a>(texts: &'a Texts, references: &mut References<'a>) -> Result<Self, Error> {
+        let reader = |file| {
+            let index = FILES.iter().position(|&known| known == file).unwrap_or_default();
+            Reader::new(file, &texts[index])
+        };
+        let worlds = records(reader(file::WORLDS), references, world::parse)?;
         Ok(Self {
             worlds: worlds.iter().map(|world| world.complete(&worlds)).collect::<Result<_, _>>()?,
-            methods: records(methods, |reader| method::parse(reader, mentions))?,
-            races: records(races, |reader| race::parse(reader, mentions))?,
-            classes: records(classes, |reader| class::parse(reader, mentions))?,
-            proficiencies: records(proficiencies, proficiency::parse)?,
-            weapons: records(weapons, |reader| weapon::parse(reader, mentions))?,
-            grants: clause::parse_all(grants, &grants::KEYS, mentions, grants::parse)?,
-            gear: records(gear, |reader| gear::parse(reader, mentions))?,
+            methods: records(reader(file::METHODS), references, method::parse)?,
+            races: records(reader(file::RACES), references, race::parse)?,
+            classes: records(reader(file::CLASSES), references, class::parse)?,
+            proficiencies: records(reader(file::PROFICIENCIES), references, |reader, _| {
+                proficiency::parse(reader)
+            })?,
+            weapons: records(reader(file::WEAPONS), references, weapon::parse)?,
+            grants: clause::parse_all(reader(file::GRANTS), &grants::KEYS, references, grants::parse)?,
+            gear: records(reader(file::GEAR), references, gear::parse)?,
             spells: [
-                records(wizard, |reader| spell::parse(Magic::Wizard, reader, mentions))?,
-                records(priest, |reader| spell::parse(Magic::Priest, reader, mentions))?,
+                records(reader(file::WIZARD_SPELLS), references, |reader, references| {
+                    spell::parse(Magic::Wizard, reader, references)
+                })?,
+                records(reader(file::PRIEST_SPELLS), references, |reader, references| {
+                    spell::parse(Magic::Priest, reader, references)
+                })?,
             ],
-            powers: records(powers, |reader| power::parse(reader, mentions))?,
-            odds: clause::parse_all(odds, &odds::KEYS, mentions, odds::parse)?,
+            powers: records(reader(file::POWERS), references, power::parse)?,
+            odds: clause::parse_all(reader(file::ODDS), &odds::KEYS, references, odds::parse)?,
         })
     }
 
-    fn names_in(&self, file: &str) -> Vec<&str> {
+    pub fn names_in(&self, file: &str) -> Vec<&str> {
         fn names<T: Record>(records: &[T]) -> Vec<&str> {
             records.iter().map(Record::name).collect()
         }
@@ -230,35 +255,27 @@ impl Data {
         }
     }
 
-    /// Leaves only the mentions of names that these files lack.
-    fn strike_known(&self, mentions: &mut Mentions) {
+    /// Keeps only the references to names that these files do not define.
+    fn remove_known(&self, references: &mut References) {
         let mut known: BTreeMap<&str, BTreeSet<String>> = BTreeMap::new();
-        mentions.retain(|Mention { name, file }| {
-            let names =
-                known.entry(file).or_insert_with(|| self.names_in(file).into_iter().map(bare).collect());
-            !names.contains(&bare(&name.text))
+        references.retain(|Reference { name, file }| {
+            let names = known
+                .entry(file)
+                .or_insert_with(|| self.names_in(file).into_iter().map(lookup_key).collect());
+            !names.contains(&lookup_key(&name.text))
         });
     }
 
-    pub fn world(&self, name: &str) -> Result<&world::World, String> {
+    pub fn world(&self, name: &str) -> Result<&World, String> {
         let found = self.worlds.iter().find(|world| world.is_called(name));
         found.ok_or_else(|| {
             let titles: Vec<&str> = self.worlds.iter().map(|world| world.title.as_str()).collect();
-            match suggestion(name, titles.iter().copied()) {
-                hint if hint.is_empty() => {
-                    format!("there is no world {name:.40}; there are {}", titles.join(", "))
-                }
-                hint => format!("there is no world {name:.40}{hint}"),
-            }
+            format!("there is no world {name:.40}{}", suggest_or_list(name, &titles, "there are"))
         })
     }
 
     /// A rolling method of any world.
     pub fn method(&self, name: &str) -> Option<&method::Preset> {
         self.methods.iter().find(|preset| same(preset.name(), name) || same(&preset.title, name))
-    }
-
-    pub fn method_names(&self) -> Vec<&str> {
-        self.names_in(file::METHODS)
     }
 }

@@ -3,12 +3,9 @@
 use super::clause::{Body, Layers};
 use super::items::{ByLevel, counted_names, dice, listed_names, names_with};
 use super::reader::Field;
-use super::{Mentions, file};
+use super::{References, file};
 use crate::Error;
-use crate::programs::addchar::terms::alignment::Alignment;
-use crate::programs::addchar::terms::dice::Dice;
-use crate::programs::addchar::terms::scores::HIGHEST_SCORE;
-use crate::programs::addchar::terms::{bare, fold};
+use crate::programs::addchar::terms::{Alignment, Dice, HIGHEST_SCORE, fold, lookup_key};
 use std::collections::BTreeMap;
 
 #[rustfmt::skip]
@@ -17,21 +14,21 @@ pub const KEYS: [&str; 20] = [
     "always", "book", "needs", "pack", "classes", "alignments", "gear", "weapons", "proficiencies",
 ];
 const LARGEST_FACTOR: i32 = 9_999;
-const LONGEST_HALF: usize = 20;
-const LONGEST_LABEL: usize = 14;
-const LONGEST_CHOICE: usize = 40;
+const MAX_HALF_LENGTH: usize = 20;
+const MAX_LABEL_LENGTH: usize = 14;
+const MAX_CHOICE_LENGTH: usize = 40;
 
-/// By bare name.
+/// By lookup key.
 pub type Factors = BTreeMap<String, i32>;
 
-/// What one clause sets. Names from other files are bare.
+/// What one clause sets. Names from other files are lookup keys.
 #[derive(Debug)]
 pub struct Odds {
     pub weight: Option<i32>,
     pub multiclass_percent: Option<i32>,
     pub name_starts: Option<Vec<String>>,
-    /// Male and female.
-    pub name_ends: [Option<Vec<String>>; 2],
+    pub male_name_ends: Option<Vec<String>>,
+    pub female_name_ends: Option<Vec<String>>,
     pub study: Option<Dice>,
     pub years_a_level: Option<Dice>,
     pub aging_percent: Option<i32>,
@@ -53,8 +50,8 @@ pub struct Odds {
 
 impl Layers<'_, Odds> {
     /// The product of the factors that the clauses give a name.
-    pub fn factor(&self, factors: impl Fn(&Odds) -> &Factors, name: &str) -> f64 {
-        let name = bare(name);
+    pub fn factor(&self, factors: fn(&Odds) -> &Factors, name: &str) -> f64 {
+        let name = lookup_key(name);
         self.0.iter().filter_map(|odds| factors(odds).get(&name)).map(|&factor| f64::from(factor)).product()
     }
 }
@@ -77,7 +74,7 @@ fn alignments(list: &Field) -> Result<Factors, Error> {
         let (name, number) = entry.last_word();
         let alignment =
             Alignment::named(&name.text).ok_or_else(|| name.unknown("an alignment", Alignment::NAMES))?;
-        factors.insert(bare(alignment.name()), factor(&number)?);
+        factors.insert(lookup_key(alignment.name()), factor(&number)?);
     }
     Ok(factors)
 }
@@ -86,22 +83,23 @@ fn detail((label, list): &(Field, Field)) -> Result<(String, Vec<String>), Error
     if KEYS.contains(&fold(&label.text).as_str()) {
         return Err(label.error(format!("expected '=' after {}, which is a rule", label.text)));
     }
-    Ok((label.name("a name", LONGEST_LABEL)?, choices(list, LONGEST_CHOICE)?))
+    Ok((label.name("a name", MAX_LABEL_LENGTH)?, choices(list, MAX_CHOICE_LENGTH)?))
 }
 
-pub fn parse<'a>(Body { rules, texts }: &Body<'a>, mentions: &mut Mentions<'a>) -> Result<Odds, Error> {
+pub fn parse<'a>(Body { rules, texts }: &Body<'a>, references: &mut References<'a>) -> Result<Odds, Error> {
     let number = |key, most| rules.parsed(key, |field| field.number(key, 0..=most));
     let by_level = |key, most| rules.parsed(key, |field| ByLevel::parse(field, key, 0..=most));
-    let halves = |key| rules.parsed(key, |list| choices(list, LONGEST_HALF));
+    let name_parts = |key| rules.parsed(key, |list| choices(list, MAX_HALF_LENGTH));
     let mut factors = |key, source| {
-        let named = rules.parsed(key, |list| names_with(list, source, mentions, factor))?;
+        let named = rules.parsed(key, |list| names_with(list, source, references, factor))?;
         Ok::<Factors, Error>(named.into_iter().flatten().collect())
     };
     Ok(Odds {
         weight: number("weight", LARGEST_FACTOR)?,
         multiclass_percent: number("multiclass", 100)?,
-        name_starts: halves("names")?,
-        name_ends: [halves("male")?, halves("female")?],
+        name_starts: name_parts("names")?,
+        male_name_ends: name_parts("male")?,
+        female_name_ends: name_parts("female")?,
         study: rules.parsed("study", dice)?,
         years_a_level: rules.parsed("years", dice)?,
         aging_percent: number("aging", 9_999)?,
@@ -113,10 +111,10 @@ pub fn parse<'a>(Body { rules, texts }: &Body<'a>, mentions: &mut Mentions<'a>) 
         weapons: factors("weapons", file::WEAPONS)?,
         proficiencies: factors("proficiencies", file::PROFICIENCIES)?,
         alignments: rules.parsed("alignments", alignments)?.unwrap_or_default(),
-        always: rules.parsed("always", |list| listed_names(list, file::PROFICIENCIES, mentions))?,
-        book: rules.parsed("book", |list| listed_names(list, file::WIZARD_SPELLS, mentions))?,
-        needs: rules.parsed("needs", |list| counted_names(list, mentions))?,
-        pack: rules.parsed("pack", |list| counted_names(list, mentions))?,
+        always: rules.parsed("always", |list| listed_names(list, file::PROFICIENCIES, references))?,
+        book: rules.parsed("book", |list| listed_names(list, file::WIZARD_SPELLS, references))?,
+        needs: rules.parsed("needs", |list| counted_names(list, references))?,
+        pack: rules.parsed("pack", |list| counted_names(list, references))?,
         details: texts.iter().map(detail).collect::<Result<_, _>>()?,
     })
 }

@@ -1,13 +1,12 @@
 //! PSIPOWER.TXT.
 
 use super::reader::Reader;
-use super::{Label, Mentions, Record, file, mention, proficiency};
+use super::{Label, Record, References, add_references, file, impl_record, proficiency};
 use crate::Error;
-use crate::programs::addchar::terms::TOP_LEVEL;
-use crate::programs::addchar::terms::scores::Ability;
+use crate::programs::addchar::terms::{Ability, MAX_LEVEL};
 
-const LONGEST_NAME: usize = 40;
-const LONGEST_COST: usize = 10;
+const MAX_NAME_LENGTH: usize = 40;
+const MAX_COST_LENGTH: usize = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rank {
@@ -42,28 +41,24 @@ pub struct Power {
     pub needs: Vec<String>,
 }
 
-impl Record for Power {
-    fn label(&self) -> &Label {
-        &self.label
-    }
-}
+impl_record!(Power);
 
-pub fn parse<'a>(reader: &mut Reader<'a>, mentions: &mut Mentions<'a>) -> Result<Power, Error> {
-    let label = Label::parse(reader, LONGEST_NAME, mentions)?;
-    let discipline = reader.next("the discipline")?.name("a discipline", super::LONGEST_NAME)?;
+pub fn parse<'a>(reader: &mut Reader<'a>, references: &mut References<'a>) -> Result<Power, Error> {
+    let label = Label::parse(reader, MAX_NAME_LENGTH, references)?;
+    let discipline = reader.next("the discipline")?.name("a discipline", super::MAX_NAME_LENGTH)?;
     let [rank, level, ability, modifier, cost, upkeep] =
         reader.last().row("the kind, level, ability, modifier and two costs")?;
     let needed = reader.last().list();
-    let needs = needed.iter().map(|name| name.name("a power", LONGEST_NAME)).collect::<Result<_, _>>()?;
-    mention(mentions, needed, file::POWERS);
+    let needs = needed.iter().map(|name| name.name("a power", MAX_NAME_LENGTH)).collect::<Result<_, _>>()?;
+    add_references(references, needed, file::POWERS);
     Ok(Power {
         label,
         discipline,
         rank: rank.one_of(&RANKS)?,
-        lowest_level: level.number("a level", 1..=TOP_LEVEL)?,
+        lowest_level: level.number("a level", 1..=MAX_LEVEL)?,
         score: proficiency::check(&ability, &modifier)?,
-        cost: cost.name("a cost", LONGEST_COST)?,
-        upkeep: (upkeep.text != "-").then(|| upkeep.name("a cost", LONGEST_COST)).transpose()?,
+        cost: cost.name("a cost", MAX_COST_LENGTH)?,
+        upkeep: (upkeep.text != "-").then(|| upkeep.name("a cost", MAX_COST_LENGTH)).transpose()?,
         needs,
     })
 }

@@ -1,11 +1,11 @@
 //! NONWPROF.TXT.
 
 use super::reader::{Field, Reader};
-use super::{Label, Record};
+use super::{Label, Record, impl_record};
 use crate::Error;
-use crate::programs::addchar::terms::scores::Ability;
+use crate::programs::addchar::terms::Ability;
 
-const LONGEST_NAME: usize = 25;
+const MAX_NAME_LENGTH: usize = 25;
 const GROUPS: [&str; 6] = [GENERAL, "Pri", "Psi", "Rog", "War", "Wiz"];
 /// The group that is open to every class.
 pub const GENERAL: &str = "Gen";
@@ -19,11 +19,7 @@ pub struct Proficiency {
     pub check: Option<(Ability, i32)>,
 }
 
-impl Record for Proficiency {
-    fn label(&self) -> &Label {
-        &self.label
-    }
-}
+impl_record!(Proficiency);
 
 pub fn groups(field: &Field) -> Result<Vec<&'static str>, Error> {
     field.words().iter().map(|word| word.one_of(&GROUPS.map(|group| (group, group)))).collect()
@@ -42,7 +38,7 @@ pub fn check(checked: &Field, modifier: &Field) -> Result<Option<(Ability, i32)>
 
 /// A world that WORLDS.TXT lacks is no mistake here: lists from later releases have more of them.
 pub fn parse(reader: &mut Reader) -> Result<Proficiency, Error> {
-    let name = reader.first("a proficiency's name")?.name("a name", LONGEST_NAME)?;
+    let name = reader.first("a proficiency's name")?.name("a name", MAX_NAME_LENGTH)?;
     let worlds = reader.next("a world or blanks")?;
     let groups = groups(&reader.next("the groups")?)?;
     let [slots, checked, modifier] = reader.last().row("slots, ability and modifier")?;

@@ -3,15 +3,13 @@
 use super::class::Class;
 use super::items::{Items, dice};
 use super::reader::{Field, Reader};
-use super::{LONGEST_NAME, Label, Mentions, Record, file, mention};
+use super::{Label, MAX_NAME_LENGTH, Record, References, add_references, file, impl_record};
 use crate::Error;
-use crate::programs::addchar::terms::dice::Dice;
-use crate::programs::addchar::terms::scores::{Ability, HIGHEST_SCORE};
-use crate::programs::addchar::terms::{TOP_LEVEL, fold};
+use crate::programs::addchar::terms::{Ability, Dice, HIGHEST_SCORE, MAX_LEVEL, fold};
 use std::collections::{BTreeMap, BTreeSet};
 
-const MOST_CLASSES_AT_ONCE: usize = 4;
-const MOST_COMBINATIONS: usize = 1_000;
+const MAX_CLASSES_AT_ONCE: usize = 4;
+const MAX_COMBINATIONS: usize = 1_000;
 #[rustfmt::skip]
 const KEYS: [&str; 12] = [
     "move", "height", "weight", "age", "adjusted limits", "hit die factor", "save bonus", "poison bonus",
@@ -57,11 +55,7 @@ pub struct Traits {
     pub own_skills: Option<[i32; 8]>,
 }
 
-impl Record for Race {
-    fn label(&self) -> &Label {
-        &self.label
-    }
-}
+impl_record!(Race);
 
 impl Race {
     /// The highest level in a class, if the race may take it.
@@ -83,20 +77,23 @@ fn limits(field: &Field) -> Result<([i32; 6], [i32; 6]), Error> {
     }
 }
 
-fn level_limits<'a>(field: &Field<'a>, mentions: &mut Mentions<'a>) -> Result<BTreeMap<String, i32>, Error> {
+fn level_limits<'a>(
+    field: &Field<'a>,
+    references: &mut References<'a>,
+) -> Result<BTreeMap<String, i32>, Error> {
     let mut limits = BTreeMap::new();
     for entry in field.names()? {
-        let (name, limit) = match entry.halves(&['(', '[']) {
-            None => (entry, TOP_LEVEL),
-            Some((name, rest)) => match rest.halves(&[')', ']']) {
+        let (name, limit) = match entry.split_once(&['(', '[']) {
+            None => (entry, MAX_LEVEL),
+            Some((name, rest)) => match rest.split_once(&[')', ']']) {
                 Some((limit, after)) if after.text.is_empty() => {
                     (name, limit.number("a level limit", 1..=99)?)
                 }
                 _ => return Err(entry.expected("a class, its level limit in brackets, then ',' or ';'")),
             },
         };
-        limits.insert(fold(&name.name("a class", LONGEST_NAME)?), limit.min(TOP_LEVEL));
-        mention(mentions, vec![name], file::CLASSES);
+        limits.insert(fold(&name.name("a class", MAX_NAME_LENGTH)?), limit.min(MAX_LEVEL));
+        add_references(references, vec![name], file::CLASSES);
     }
     Ok(limits)
 }
@@ -105,7 +102,8 @@ fn level_limits<'a>(field: &Field<'a>, mentions: &mut Mentions<'a>) -> Result<BT
 fn meanings(field: &Field, limits: &BTreeMap<String, i32>) -> Result<BTreeMap<String, Vec<String>>, Error> {
     let mut meanings: BTreeMap<_, _> = limits.keys().map(|name| (name.clone(), vec![name.clone()])).collect();
     for entry in field.names()? {
-        let (name, members) = entry.halves(&['=']).ok_or_else(|| entry.expected("Group = Class | Class"))?;
+        let (name, members) =
+            entry.split_once(&['=']).ok_or_else(|| entry.expected("Group = Class | Class"))?;
         let member = |member: &Field| match fold(&member.text) {
             name if limits.contains_key(&name) => Ok(name),
             _ => Err(member.unknown("one of this race's classes", limits.keys().map(String::as_str))),
@@ -120,8 +118,8 @@ fn combinations(field: &Field, meanings: &BTreeMap<String, Vec<String>>) -> Resu
     let mut all: Vec<Vec<String>> = Vec::new();
     for entry in field.names()? {
         let parts = entry.split(|glyph| glyph == '/');
-        if !(2..=MOST_CLASSES_AT_ONCE).contains(&parts.len()) {
-            return Err(entry.expected(&format!("2 to {MOST_CLASSES_AT_ONCE} classes joined by '/'")));
+        if !(2..=MAX_CLASSES_AT_ONCE).contains(&parts.len()) {
+            return Err(entry.expected(&format!("2 to {MAX_CLASSES_AT_ONCE} classes joined by '/'")));
         }
         let mut grown = vec![Vec::new()];
         for part in parts {
@@ -129,8 +127,8 @@ fn combinations(field: &Field, meanings: &BTreeMap<String, Vec<String>>) -> Resu
             let choices = meanings.get(&fold(&part.text));
             let choices =
                 choices.ok_or_else(|| part.unknown("one of this race's classes or groups", names))?;
-            if all.len() + grown.len() * choices.len() > MOST_COMBINATIONS {
-                return Err(entry.error(format!("a race may have {MOST_COMBINATIONS} combinations at most")));
+            if all.len() + grown.len() * choices.len() > MAX_COMBINATIONS {
+                return Err(entry.error(format!("a race may have {MAX_COMBINATIONS} combinations at most")));
             }
             let extend = |start: &Vec<String>| -> Vec<Vec<String>> {
                 let fresh = choices.iter().filter(|&choice| !start.contains(choice));
@@ -167,11 +165,11 @@ fn traits(field: Field) -> Result<Traits, Error> {
     })
 }
 
-pub fn parse<'a>(reader: &mut Reader<'a>, mentions: &mut Mentions<'a>) -> Result<Race, Error> {
-    let name = reader.first("a race's name")?.name("a name", LONGEST_NAME)?;
-    let size = reader.next("the race's size")?.name("a size", LONGEST_NAME)?;
+pub fn parse<'a>(reader: &mut Reader<'a>, references: &mut References<'a>) -> Result<Race, Error> {
+    let name = reader.first("a race's name")?.name("a name", MAX_NAME_LENGTH)?;
+    let size = reader.next("the race's size")?.name("a size", MAX_NAME_LENGTH)?;
     let worlds = reader.next("the race's worlds")?;
-    mention(mentions, worlds.words(), file::WORLDS);
+    add_references(references, worlds.words(), file::WORLDS);
     let description = reader.description()?;
     let (lowest, highest) = limits(&reader.first("the limits of six abilities")?)?;
     let has_exceptional_strength = reader.optional().map_or(Ok(true), |flag| flag.flag("Extrastr"))?;
@@ -180,7 +178,7 @@ pub fn parse<'a>(reader: &mut Reader<'a>, mentions: &mut Mentions<'a>) -> Result
         penalty.text = penalty.text.trim_end_matches(['%', ' ']).into();
         penalty.number("an XP penalty in percent", -90..=1_000)
     })?;
-    let level_limits = level_limits(&reader.long("the race's classes")?, mentions)?;
+    let level_limits = level_limits(&reader.long("the race's classes")?, references)?;
     let meanings = meanings(&reader.long("groups of classes, or none")?, &level_limits)?;
     Ok(Race {
         label: Label::new(name, &worlds),

@@ -2,7 +2,7 @@
 
 use crate::Error;
 use crate::error::suggestion;
-use crate::programs::addchar::terms::{MOST_OF_A_KIND, fold, same, single_spaced};
+use crate::programs::addchar::terms::{MAX_ITEM_COUNT, fold, same, single_spaced};
 use std::ops::RangeInclusive;
 
 /// The version of the files that state one.
@@ -12,7 +12,7 @@ fn line_breaks(text: &str) -> usize {
     text.bytes().filter(|&byte| byte == b'\n').count()
 }
 
-/// A piece of a file that knows where it stands.
+/// A piece of a file, with its file name and line number for errors.
 #[derive(Clone, Debug)]
 pub struct Field<'a> {
     file: &'a str,
@@ -38,7 +38,7 @@ impl<'a> Field<'a> {
     }
 
     pub fn expected(&self, what: &str) -> Error {
-        let hint = if self.text.contains('\n') { "; is the mark after it missing?" } else { "" };
+        let hint = if self.text.contains('\n') { "; is the separator after it missing?" } else { "" };
         match self.text.lines().next() {
             Some(found) => self.error(format!("expected {what}, not \"{found:.40}\"{hint}")),
             None => self.error(format!("expected {what}")),
@@ -47,6 +47,7 @@ impl<'a> Field<'a> {
 
     /// The error for a name that is none of `known`.
     pub fn unknown<'k>(&self, what: &str, known: impl IntoIterator<Item = &'k str>) -> Error {
+        let known: &mut dyn Iterator<Item = &str> = &mut known.into_iter();
         Error::new(format!("{}{}", self.expected(what), suggestion(&self.text, known)))
     }
 
@@ -55,22 +56,22 @@ impl<'a> Field<'a> {
     }
 
     /// The pieces between separators, empty ones included.
-    pub fn pieces(&self, is_separator: impl Fn(char) -> bool) -> Vec<Self> {
+    pub fn pieces(&self, is_separator: fn(char) -> bool) -> Vec<Self> {
         let mut line = self.line;
         let piece = |text: &str| {
-            let field = Self::new(self.file, line, text.strip_suffix(&is_separator).unwrap_or(text));
+            let field = Self::new(self.file, line, text.strip_suffix(is_separator).unwrap_or(text));
             line += line_breaks(text);
             field
         };
-        let mut pieces: Vec<Self> = self.text.split_inclusive(&is_separator).map(piece).collect();
-        if self.text.is_empty() || self.text.ends_with(&is_separator) {
+        let mut pieces: Vec<Self> = self.text.split_inclusive(is_separator).map(piece).collect();
+        if self.text.is_empty() || self.text.ends_with(is_separator) {
             pieces.push(Self::new(self.file, line, ""));
         }
         pieces
     }
 
-    /// The pieces between separators that hold something. `none` is an empty list.
-    pub fn split(&self, is_separator: impl Fn(char) -> bool) -> Vec<Self> {
+    /// The non-empty pieces between separators. `none` is an empty list.
+    pub fn split(&self, is_separator: fn(char) -> bool) -> Vec<Self> {
         let mut pieces = self.pieces(is_separator);
         pieces.retain(|piece| !piece.text.is_empty());
         if self.text.eq_ignore_ascii_case("none") { Vec::new() } else { pieces }
@@ -80,7 +81,7 @@ impl<'a> Field<'a> {
         self.split(|glyph| glyph == ',')
     }
 
-    /// A list whose entries each stand on one line, so that a forgotten mark is caught where it is missing.
+    /// A list whose entries each stand on one line, so that a missing separator is reported at its line.
     pub fn names(&self) -> Result<Vec<Self>, Error> {
         let list = self.list();
         match list.iter().find_map(|entry| Some((entry, entry.text.split_once('\n')?.0.trim()))) {
@@ -93,14 +94,14 @@ impl<'a> Field<'a> {
         self.split(|glyph| glyph == ',' || glyph.is_whitespace())
     }
 
-    /// What stands before and after the first of `marks`.
-    pub fn halves(&self, marks: &[char]) -> Option<(Self, Self)> {
+    /// The text before and after the first of `marks`.
+    pub fn split_once(&self, marks: &[char]) -> Option<(Self, Self)> {
         let (before, after) = self.text.split_once(marks)?;
         let line = self.line + line_breaks(before);
         Some((Self::new(self.file, self.line, before), Self::new(self.file, line, after)))
     }
 
-    /// All but the last word, and that.
+    /// Splits off the last word.
     pub fn last_word(&self) -> (Self, Self) {
         let (rest, word) = self.text.rsplit_once(char::is_whitespace).unwrap_or((&self.text, ""));
         (self.with_text(rest), self.with_text(word))
@@ -111,7 +112,7 @@ impl<'a> Field<'a> {
         let (name, word) = self.last_word();
         match word.text.strip_prefix(['x', 'X']) {
             Some(count) if count.starts_with(|glyph: char| glyph.is_ascii_digit()) => {
-                Ok((name, word.with_text(count).number("a count", 1..=MOST_OF_A_KIND)?))
+                Ok((name, word.with_text(count).number("a count", 1..=MAX_ITEM_COUNT)?))
             }
             _ => Ok((self.clone(), 1)),
         }
@@ -154,7 +155,7 @@ impl<'a> Field<'a> {
         }
     }
 
-    /// The meaning of the word that this is.
+    /// Looks the text up in `choices`.
     pub fn one_of<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T, Error> {
         let found = choices.iter().find(|(word, _)| self.is(word)).map(|&(_, meaning)| meaning);
         found.ok_or_else(|| {

@@ -1,21 +1,11 @@
 //! The data as one world sees it.
 
 use super::class::{Class, common_alignments};
-use super::directory::Directory;
-use super::gear::Gear;
-use super::grants::Grants;
+use super::clause_index::ClauseIndex;
 use super::method::Preset;
-use super::odds::Odds;
-use super::power::Power;
-use super::proficiency::Proficiency;
-use super::race::Race;
-use super::spell::{Magic, Spell};
-use super::weapon::{Form, Weapon};
-use super::world::World;
-use super::{Data, Record, find};
-use crate::programs::addchar::terms::method::Method;
-use crate::programs::addchar::terms::{bare, fold};
-use std::cmp::Reverse;
+use super::weapon::Form;
+use super::{Data, Gear, Grants, Magic, Odds, Power, Proficiency, Race, Record, Spell, Weapon, World, find};
+use crate::programs::addchar::terms::{Method, fold, lookup_key, sort_by_rank};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub struct Setting<'a> {
@@ -29,8 +19,8 @@ pub struct Setting<'a> {
     /// Armor first, then shields, weapons and the rest.
     pub gear: Vec<&'a Gear>,
     pub powers: Vec<&'a Power>,
-    pub grants: Directory<'a, Grants>,
-    pub odds: Directory<'a, Odds>,
+    pub grants: ClauseIndex<'a, Grants>,
+    pub odds: ClauseIndex<'a, Odds>,
     spells: [Vec<&'a Spell>; 2],
     gear_by_name: BTreeMap<String, &'a Gear>,
     proficiencies_by_name: BTreeMap<String, &'a Proficiency>,
@@ -65,20 +55,22 @@ impl<'a> Setting<'a> {
         let mut classes = of_world(&data.classes, world);
         classes.retain(|class| taken.contains(&fold(class.name())));
         let mut proficiencies = of_world(&data.proficiencies, world);
-        proficiencies.sort_by_cached_key(|proficiency| fold(proficiency.name()));
+        sort_by_rank(&mut proficiencies, |proficiency| (0, fold(proficiency.name())));
         let mut weapons = of_world(&data.weapons, world);
-        weapons.sort_by_cached_key(|weapon| (weapon.stats().is_none(), fold(weapon.name())));
+        sort_by_rank(&mut weapons, |weapon| (weapon.stats().is_none().into(), fold(weapon.name())));
         let mut gear = of_world(&data.gear, world);
-        gear.sort_by_cached_key(|gear| (gear.kind, Reverse(gear.armor_class), fold(gear.name())));
+        // The second sort is stable, so within a kind the order is by armor class and name.
+        sort_by_rank(&mut gear, |gear| (-gear.armor_class.unwrap_or(0), fold(gear.name())));
+        sort_by_rank(&mut gear, |gear| (gear.kind as i32, String::new()));
         let mut setting = Self {
             world,
             powers: of_world(&data.powers, world),
-            grants: Directory::new(&data.grants, world, &races, &classes),
-            odds: Directory::new(&data.odds, world, &races, &classes),
+            grants: ClauseIndex::new(&data.grants, world, &races, &classes),
+            odds: ClauseIndex::new(&data.odds, world, &races, &classes),
             spells: data.spells.each_ref().map(|spells| of_world(spells, world)),
             gear_by_name: by_name(&gear),
             gear,
-            proficiencies_by_name: proficiencies.iter().map(|&one| (bare(one.name()), one)).collect(),
+            proficiencies_by_name: proficiencies.iter().map(|&one| (lookup_key(one.name()), one)).collect(),
             methods: of_world(&data.methods, world),
             classes_by_name: by_name(&classes),
             weapons_by_name: by_name(&weapons),
@@ -116,7 +108,7 @@ impl<'a> Setting<'a> {
     }
 
     pub fn proficiency(&self, name: &str) -> Option<&'a Proficiency> {
-        self.proficiencies_by_name.get(&bare(name)).copied()
+        self.proficiencies_by_name.get(&lookup_key(name)).copied()
     }
 
     pub fn weapon(&self, name: &str) -> Option<&'a Weapon> {
@@ -131,7 +123,7 @@ impl<'a> Setting<'a> {
         };
         let mut members: Vec<&Weapon> = open(entry).into_iter().flat_map(open).collect();
         members.retain(|weapon| weapon.stats().is_some());
-        members.sort_by_key(|weapon| weapon.name());
+        sort_by_rank(&mut members, |weapon| (0, weapon.name().into()));
         members.dedup_by_key(|weapon| weapon.name());
         members
     }

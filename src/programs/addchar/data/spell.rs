@@ -1,10 +1,10 @@
 //! WIZSPELL.TXT and PRISPELL.TXT.
 
 use super::reader::Reader;
-use super::{Label, Mentions, Record};
+use super::{Label, Record, References, impl_record};
 use crate::Error;
 
-const LONGEST_NAME: usize = 40;
+const MAX_NAME_LENGTH: usize = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Magic {
@@ -27,23 +27,23 @@ pub struct Spell {
     pub level: i32,
     /// A wizard's schools, or a priest's spheres.
     pub schools: Vec<String>,
-    /// How many times as often as others an NPC takes it.
+    /// The weight with which an NPC chooses it.
     pub odds: i32,
 }
 
-impl Record for Spell {
-    fn label(&self) -> &Label {
-        &self.label
-    }
-}
+impl_record!(Spell);
 
-pub fn parse<'a>(magic: Magic, reader: &mut Reader<'a>, mentions: &mut Mentions<'a>) -> Result<Spell, Error> {
-    let label = Label::parse(reader, LONGEST_NAME, mentions)?;
+pub fn parse<'a>(
+    magic: Magic,
+    reader: &mut Reader<'a>,
+    references: &mut References<'a>,
+) -> Result<Spell, Error> {
+    let label = Label::parse(reader, MAX_NAME_LENGTH, references)?;
     let level = reader.next("the spell's level")?.number("a spell level", 1..=9)?;
     let list = reader.last();
     let mut schools = Vec::new();
     for school in list.list() {
-        schools.push(school.name("a school or sphere", super::LONGEST_NAME)?);
+        schools.push(school.name("a school or sphere", super::MAX_NAME_LENGTH)?);
     }
     if schools.is_empty() {
         return Err(list.expected("a school or sphere"));

@@ -2,9 +2,9 @@
 
 use super::items::dice;
 use super::reader::{Field, Reader};
-use super::{LONGEST_NAME, Label, Mentions, Record, file, mention};
+use super::{Label, MAX_NAME_LENGTH, Record, References, add_references, file, impl_record};
 use crate::Error;
-use crate::programs::addchar::terms::dice::Dice;
+use crate::programs::addchar::terms::Dice;
 
 /// How a weapon is used, which decides its attacks per round and what specializing in it costs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,11 +69,7 @@ pub struct Weapon {
     pub form: Form,
 }
 
-impl Record for Weapon {
-    fn label(&self) -> &Label {
-        &self.label
-    }
-}
+impl_record!(Weapon);
 
 impl Weapon {
     pub fn stats(&self) -> Option<&Stats> {
@@ -106,16 +102,16 @@ fn stats(field: &Field) -> Result<Stats, Error> {
     })
 }
 
-pub fn parse<'a>(reader: &mut Reader<'a>, mentions: &mut Mentions<'a>) -> Result<Weapon, Error> {
-    let name = reader.first("a weapon's name")?.name("a name", LONGEST_NAME)?;
+pub fn parse<'a>(reader: &mut Reader<'a>, references: &mut References<'a>) -> Result<Weapon, Error> {
+    let name = reader.first("a weapon's name")?.name("a name", MAX_NAME_LENGTH)?;
     let worlds = reader.next("a world or blanks")?;
-    mention(mentions, worlds.words(), file::WORLDS);
+    add_references(references, worlds.words(), file::WORLDS);
     let figures = reader.last();
     let form = match figures.words().as_slice() {
         [word, slots] if word.is("group") => {
             let members = reader.long("the group's weapons")?.names()?;
             let names = members.iter().map(|member| member.text.clone()).collect();
-            mention(mentions, members, file::WEAPONS);
+            add_references(references, members, file::WEAPONS);
             Form::Group { slots: slots.number("slots", 1..=9)?, members: names }
         }
         _ => Form::Single(stats(&figures)?),

@@ -2,13 +2,13 @@
 
 use super::items::Items;
 use super::reader::Reader;
-use super::{LONGEST_NAME, Label, Mentions, Record, file, mention};
+use super::{Label, MAX_NAME_LENGTH, Record, References, add_references, file, impl_record};
 use crate::Error;
-use crate::programs::addchar::terms::{TOP_LEVEL, fold};
+use crate::programs::addchar::terms::{MAX_LEVEL, fold};
 
 const BASE: &str = "based on";
 const KEYS: [&str; 6] = [BASE, "method", "first level", "first multiclass level", "money factor", "coin"];
-const MOST_BASES: usize = 20;
+const MAX_BASES: usize = 20;
 
 #[derive(Debug)]
 pub struct World {
@@ -25,11 +25,7 @@ pub struct World {
     pub coin: String,
 }
 
-impl Record for World {
-    fn label(&self) -> &Label {
-        &self.label
-    }
-}
+impl_record!(World);
 
 /// By the code or the title, however that is spaced or hyphenated.
 fn is_called([code, title]: [&str; 2], name: &str) -> bool {
@@ -42,7 +38,7 @@ impl World {
         is_called([self.name(), &self.title], name)
     }
 
-    /// How far back in the lineage a record for `worlds` lies, if it holds here. One for every world lies furthest.
+    /// The index in the lineage of the first of `worlds`, if any is in it. An empty list (every world) comes last.
     pub fn distance(&self, worlds: &[String]) -> Option<usize> {
         if worlds.is_empty() {
             return Some(self.lineage.len());
@@ -51,31 +47,31 @@ impl World {
     }
 }
 
-/// A world as its record has it, without what it takes from its base.
-pub struct Written<'a> {
+/// A world's record, without the values that it inherits from its base.
+pub struct RawWorld<'a> {
     label: Label,
     title: String,
     description: String,
     items: Items<'a>,
 }
 
-impl Record for Written<'_> {
+impl Record for RawWorld<'_> {
     fn label(&self) -> &Label {
         &self.label
     }
 }
 
-pub fn parse<'a>(reader: &mut Reader<'a>, mentions: &mut Mentions<'a>) -> Result<Written<'a>, Error> {
+pub fn parse<'a>(reader: &mut Reader<'a>, references: &mut References<'a>) -> Result<RawWorld<'a>, Error> {
     let [code] = reader.first("a world's code")?.row("a code")?;
-    let title = reader.next("the world's name")?.name("a name", LONGEST_NAME)?;
+    let title = reader.next("the world's name")?.name("a name", MAX_NAME_LENGTH)?;
     let description = reader.description()?;
     let items = Items::parse(reader.long("the world's rules")?, &KEYS)?;
-    mention(mentions, items.get("method").into_iter().cloned().collect(), file::METHODS);
-    let label = Label { name: code.name("a code", LONGEST_NAME)?, worlds: Vec::new() };
-    Ok(Written { label, title, description, items })
+    add_references(references, items.get("method").into_iter().cloned().collect(), file::METHODS);
+    let label = Label { name: code.name("a code", MAX_NAME_LENGTH)?, worlds: Vec::new() };
+    Ok(RawWorld { label, title, description, items })
 }
 
-impl Written<'_> {
+impl RawWorld<'_> {
     fn lineage<'w>(&'w self, all: &'w [Self]) -> Result<Vec<&'w Self>, Error> {
         let mut lineage = vec![self];
         while let Some(name) = lineage[lineage.len() - 1].items.get(BASE) {
@@ -85,8 +81,8 @@ impl Written<'_> {
             if lineage.iter().any(|&world| std::ptr::eq(world, base)) {
                 return Err(name.error(format!("{} would be based on itself", base.title)));
             }
-            if lineage.len() > MOST_BASES {
-                return Err(name.error(format!("a world may stand on {MOST_BASES} others at most")));
+            if lineage.len() > MAX_BASES {
+                return Err(name.error(format!("a world may be based on {MAX_BASES} others at most")));
             }
             lineage.push(base);
         }
@@ -96,7 +92,7 @@ impl Written<'_> {
     pub fn complete(&self, all: &[Self]) -> Result<World, Error> {
         let lineage = self.lineage(all)?;
         let with = |key| &lineage.iter().find(|world| world.items.get(key).is_some()).unwrap_or(&self).items;
-        let level = |key| with(key).number_or(key, 1, 1..=TOP_LEVEL);
+        let level = |key| with(key).number_or(key, 1, 1..=MAX_LEVEL);
         Ok(World {
             label: self.label.clone(),
             lineage: lineage.iter().map(|world| fold(world.name())).collect(),
@@ -106,7 +102,7 @@ impl Written<'_> {
             first_level: level("first level")?,
             first_multiclass_level: level("first multiclass level")?,
             money_factor: with("money factor").number("money factor", 0..=10_000)?,
-            coin: with("coin").required("coin")?.name("a coin", LONGEST_NAME)?,
+            coin: with("coin").required("coin")?.name("a coin", MAX_NAME_LENGTH)?,
         })
     }
 }

@@ -8,10 +8,10 @@ const STYLE: &str = include_str!("page.css");
 const MARK: &str = r#"<meta name="generator" content="ADDCHAR page, format 1">"#;
 pub const CLOSING: &str = "</body>\n</html>\n";
 
-/// The type gets smaller as the columns get fuller: a size in points for up to so many lines.
+/// The type gets smaller as the columns get fuller: a size in points for up to this many lines.
 const SIZES: [(usize, &str); 6] =
     [(54, "10"), (70, "9"), (90, "8.2"), (115, "7.4"), (150, "6.6"), (usize::MAX, "6")];
-/// What a line of a column holds, and how many of them a heading or an attack takes.
+/// The characters in a line of a column, and the lines that a heading or an attack takes.
 const LINE_LENGTH: usize = 58;
 const HEADING_LINES: usize = 2;
 const ATTACK_LINES: usize = 3;
@@ -100,7 +100,7 @@ impl Columns {
     }
 }
 
-/// Lines run together, but where one ended a sentence or was short.
+/// Joins wrapped lines into paragraphs. A line that is short or ends a sentence ends its paragraph.
 fn note_paragraphs(notes: &[&str]) -> Vec<(String, String)> {
     const SHORTEST_WRAPPED: usize = 55;
     let runs_on = |line: &&str, _: &&str| line.len() >= SHORTEST_WRAPPED && !line.ends_with('.');
@@ -179,11 +179,8 @@ fn vitals(summary: &Summary) -> String {
         ("Attacks", summary.attacks_per_round.clone(), "a round".into()),
         ("Movement", summary.movement.to_string(), format!("size {}", summary.size)),
     ];
-    let saves = summary.saves.iter().map(|save| {
-        let bonus = (save.bonus != 0).then(|| format!("{} on the roll", signed(save.bonus)));
-        let poison = save.poison_bonus.map(|bonus| format!("{} against poison", signed(bonus)));
-        (save.name, save.target.to_string(), joined(bonus.into_iter().chain(poison), ", "))
-    });
+    let saves =
+        summary.saves.iter().map(|save| (save.name, save.target.to_string(), save.remarks().join(", ")));
     boxes("vitals", vitals) + &boxes("saves", saves)
 }
 

@@ -26,7 +26,7 @@ impl Format {
         [".CHR", ".TXT", ".JSN", ".HTM"][self as usize]
     }
 
-    /// What stands before the first character.
+    /// The text before the first character.
     pub fn opening(self, title: &str) -> String {
         match self {
             Self::Sheet | Self::Block => String::new(),

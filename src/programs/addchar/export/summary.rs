@@ -1,14 +1,13 @@
 //! A character with everything worked out. Its fields are those of the JSON.
 
-use crate::programs::addchar::data::Record;
-use crate::programs::addchar::data::spell::Magic;
+use crate::programs::addchar::data::{Magic, Record};
 use crate::programs::addchar::rules::character::{Character, Grade};
-use crate::programs::addchar::rules::combat::{self, Blow, SAVES};
+use crate::programs::addchar::rules::combat::{self, AttackRoll, Save};
+use crate::programs::addchar::rules::grants::SpecialAbility;
 use crate::programs::addchar::rules::magic::Casting;
 use crate::programs::addchar::rules::{joined, with_count};
 use crate::programs::addchar::sheet;
-use crate::programs::addchar::terms::SKILLS;
-use crate::programs::addchar::terms::scores::Ability;
+use crate::programs::addchar::terms::{Ability, SKILLS};
 use serde::Serialize;
 
 const FORMAT: i32 = 1;
@@ -34,14 +33,14 @@ pub struct Summary<'s> {
     pub movement: i32,
     pub size: &'s str,
     pub backstab: Option<i32>,
-    pub saves: Vec<Save>,
+    pub saves: [Save; 5],
     pub attacks: Vec<Attack<'s>>,
     pub weapon_proficiencies: Vec<&'s str>,
     pub proficiencies: Vec<Check<'s>>,
     /// Those that can be used in the armor that is worn.
     pub thieving_skills: Vec<Skill>,
     pub languages: Vec<&'s str>,
-    pub abilities: Vec<Feature>,
+    pub abilities: Vec<SpecialAbility>,
     pub spellcasting: Vec<Caster<'s>>,
     pub psionics: Option<Psionics<'s>>,
     pub equipment: Vec<Item<'s>>,
@@ -63,14 +62,6 @@ pub struct Line {
 }
 
 #[derive(Serialize)]
-pub struct Feature {
-    pub name: String,
-    pub text: String,
-    #[serde(skip)]
-    pub is_minor: bool,
-}
-
-#[derive(Serialize)]
 pub struct Score {
     pub name: &'static str,
     score: i32,
@@ -78,15 +69,6 @@ pub struct Score {
     pub adjustments: String,
     #[serde(skip)]
     pub shown: String,
-}
-
-#[derive(Serialize)]
-pub struct Save {
-    pub name: &'static str,
-    pub target: i32,
-    pub bonus: i32,
-    /// In place of `bonus`, where it differs.
-    pub poison_bonus: Option<i32>,
 }
 
 #[derive(Serialize)]
@@ -162,8 +144,8 @@ pub struct Item<'s> {
 }
 
 impl Roll {
-    fn of(blow: Blow) -> Self {
-        Self { thac0: blow.thac0, damage: blow.damage.map(|dice| dice.map(|dice| dice.to_string())) }
+    fn of(roll: AttackRoll) -> Self {
+        Self { thac0: roll.thac0, damage: roll.damage.map(|dice| dice.map(|dice| dice.to_string())) }
     }
 
     pub fn damage_text(&self) -> String {
@@ -172,7 +154,7 @@ impl Roll {
 }
 
 impl Caster<'_> {
-    /// What stands in the way of casting, after a comma.
+    /// What hinders casting, as text that starts with a comma, or nothing.
     pub fn hindrance(&self) -> String {
         match self.failure_percent {
             _ if self.hindered_by_armor => ", not in armor".into(),
@@ -208,15 +190,6 @@ fn scores(character: &Character) -> Vec<Score> {
     Ability::ALL.into_iter().zip(sheet::adjustments(character)).map(score).collect()
 }
 
-fn saves(character: &Character) -> Vec<Save> {
-    let mut saves = Vec::new();
-    for (name, combat::Save { target, bonus }) in SAVES.into_iter().zip(character.saves()) {
-        let poison = if saves.is_empty() { character.poison_bonus() } else { 0 };
-        saves.push(Save { name, target, bonus, poison_bonus: (poison != 0).then_some(bonus + poison) });
-    }
-    saves
-}
-
 fn attack(attack: combat::Attack<'_>) -> Attack<'_> {
     Attack {
         weapon: attack.weapon.name(),
@@ -225,7 +198,7 @@ fn attack(attack: combat::Attack<'_>) -> Attack<'_> {
             Grade::Proficient => "proficient",
             Grade::Specialized => "specialized",
         },
-        roll: Roll::of(attack.blow),
+        roll: Roll::of(attack.roll),
         thrown: attack.thrown.map(Roll::of),
         speed: attack.stats.speed,
         point_blank: attack.has_point_blank(),
@@ -253,9 +226,7 @@ fn caster<'s>(character: &Character<'s>, casting: Casting<'s>) -> Caster<'s> {
 }
 
 fn psionics<'s>(character: &Character<'s>) -> Option<Psionics<'s>> {
-    let mut known = character.powers.clone();
-    known.sort_by_key(|power| (power.rank, power.name()));
-    let powers = known.into_iter().map(|power| Power {
+    let powers = character.sorted_powers().into_iter().map(|power| Power {
         name: power.name(),
         discipline: &power.discipline,
         kind: power.rank.name(),
@@ -276,7 +247,6 @@ impl<'s> Summary<'s> {
         let details = character.details.iter().filter(|(_, text)| !text.is_empty());
         let proficiencies = character.known_proficiencies().into_iter();
         let skill = |(skill, name)| Some(Skill { name, percent: character.skill_as_worn(skill)? });
-        let abilities = character.abilities().into_iter();
         let equipment = character.possessions.iter();
         Self {
             format: FORMAT,
@@ -302,7 +272,7 @@ impl<'s> Summary<'s> {
             movement: character.race.traits.movement,
             size: &character.race.size,
             backstab: Some(character.backstab()).filter(|&factor| factor > 0),
-            saves: saves(character),
+            saves: character.saves(),
             attacks: character.attacks().into_iter().map(attack).collect(),
             weapon_proficiencies: character.known_weapons().into_iter().map(Record::name).collect(),
             proficiencies: proficiencies
@@ -310,9 +280,7 @@ impl<'s> Summary<'s> {
                 .collect(),
             thieving_skills: SKILLS.into_iter().enumerate().filter_map(skill).collect(),
             languages: character.languages(),
-            abilities: abilities
-                .map(|one| Feature { name: one.name, text: one.text, is_minor: one.is_minor })
-                .collect(),
+            abilities: character.abilities(),
             spellcasting: character
                 .castings()
                 .into_iter()

@@ -1,8 +1,7 @@
-//! Rolled values on their way to the attributes, and the points moved between those.
+//! The assignment of rolled values to attributes, and the points moved between attributes.
 
 use super::counted;
-use crate::programs::addchar::terms::method::{Id, Method};
-use crate::programs::addchar::terms::scores::{Ability, LOWEST_SCORE, Scores};
+use crate::programs::addchar::terms::{Ability, Id, LOWEST_SCORE, Method, Scores};
 
 #[derive(Clone, Debug)]
 pub struct Allocation {
@@ -18,7 +17,9 @@ impl Allocation {
     pub fn new(method: Method, values: Vec<i32>) -> Self {
         let mut placed: [Vec<usize>; 6] = Default::default();
         if !method.allows(Id::PlayerAssigns) {
-            (0..values.len()).for_each(|index| placed[index % 6].push(index));
+            for index in 0..values.len() {
+                placed[index % 6].push(index);
+            }
         }
         Self { method, values, placed, moved: [0; 6] }
     }
@@ -65,7 +66,7 @@ impl Allocation {
         Ok(())
     }
 
-    /// What keeps the attributes from being final. A value that fits nowhere may stay unused.
+    /// Why the assignment is not complete, if it is not. A value that fits nowhere may stay unused.
     pub fn unfinished(&self) -> Option<String> {
         let has_place = |&index: &usize| Ability::ALL.into_iter().any(|ability| self.fits(index, ability));
         match Ability::ALL.into_iter().find(|&ability| self.score(ability) == 0) {

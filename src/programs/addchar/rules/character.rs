@@ -2,24 +2,15 @@
 
 use super::joined;
 use crate::pc::Random;
-use crate::programs::addchar::data::class::Class;
-use crate::programs::addchar::data::gear::Gear;
-use crate::programs::addchar::data::power::Power;
-use crate::programs::addchar::data::proficiency::Proficiency;
-use crate::programs::addchar::data::race::Race;
-use crate::programs::addchar::data::spell::Spell;
-use crate::programs::addchar::data::weapon::Weapon;
-use crate::programs::addchar::data::{Record, Setting};
-use crate::programs::addchar::terms::alignment::Alignment;
-use crate::programs::addchar::terms::scores::{Ability, EXCEPTIONAL, Scores};
-use crate::programs::addchar::terms::{TOP_LEVEL, same};
+use crate::programs::addchar::data::{Class, Gear, Power, Proficiency, Race, Record, Setting, Spell, Weapon};
+use crate::programs::addchar::terms::{Ability, Alignment, EXCEPTIONAL, MAX_LEVEL, Scores, same};
 use crate::text::wrap;
 
-pub const LONGEST_NAME: usize = 40;
+pub const MAX_NAME_LENGTH: usize = 40;
 pub const AGE: &str = "Age";
 pub const MONEY: &str = "Money";
 /// A score that earns the bonus, if every prime requisite has it.
-const GIFTED: i32 = 16;
+const XP_BONUS_SCORE: i32 = 16;
 const NOTE_WIDTH: usize = 72;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +30,7 @@ impl Sex {
 pub struct Career<'a> {
     pub class: &'a Class,
     pub level: i32,
-    /// As they fell, so that a change of Constitution can be worked in.
+    /// The raw rolls, so that hit points can be recomputed when Constitution changes.
     pub hit_dice: Vec<i32>,
 }
 
@@ -62,16 +53,21 @@ pub struct Training<'a> {
 #[derive(Clone)]
 pub struct Possession<'a> {
     pub name: String,
-    /// `None` for what the shop does not know, of which `remark` says all.
+    /// `None` for an item that is not in GEARLIST.TXT, which only `remark` describes.
     pub gear: Option<&'a Gear>,
     pub count: i32,
     /// How many of them the shop takes back for their price.
     pub paid: i32,
-    /// The owner's own words.
+    /// The user's own text.
     pub remark: String,
 }
 
-impl Possession<'_> {
+impl<'a> Possession<'a> {
+    /// `count` of an item from the shop, all paid for.
+    pub fn bought(gear: &'a Gear, count: i32, remark: &str) -> Self {
+        Self { name: gear.name().into(), gear: Some(gear), count, paid: count, remark: remark.into() }
+    }
+
     pub fn unpriced(name: &str, remark: &str) -> Self {
         Self { name: name.into(), gear: None, count: 1, paid: 0, remark: remark.into() }
     }
@@ -79,10 +75,10 @@ impl Possession<'_> {
 
 /// A spell that one of the classes has chosen.
 #[derive(Clone, Copy)]
-pub struct Chosen<'a> {
+pub struct ChosenSpell<'a> {
     pub class: &'a Class,
     pub spell: &'a Spell,
-    /// The slots that it fills. With none, it only stands in a wizard's book.
+    /// The slots that it fills. At 0, the spell is only in a wizard's book.
     pub prepared: i32,
 }
 
@@ -98,21 +94,21 @@ pub struct Character<'a> {
     pub scores: Scores,
     pub training: Training<'a>,
     pub possessions: Vec<Possession<'a>>,
-    pub spells: Vec<Chosen<'a>>,
+    pub spells: Vec<ChosenSpell<'a>>,
     pub powers: Vec<&'a Power>,
     /// Age, money and the like, by name. They are kept as written, but for the sum that the shop changes.
     pub details: Vec<(String, String)>,
     pub notes: Vec<String>,
 }
 
-/// What decides a new character.
-pub struct Origin<'a, 'c> {
+/// The choices from which a new character is made.
+pub struct CharacterSpec<'a, 'c> {
     pub race: &'a Race,
     pub classes: &'c [&'a Class],
     /// With the race's adjustments.
     pub scores: Scores,
     pub sex: Sex,
-    /// `None` for what the world starts its characters with.
+    /// `None` for the world's starting experience.
     pub experience: Option<i64>,
 }
 
@@ -132,7 +128,7 @@ fn starting_experience(setting: &Setting, race: &Race, classes: &[&Class]) -> i6
     classes.iter().map(|class| threshold(race, class, level)).max().unwrap_or(0) * classes.len() as i64
 }
 
-fn details(setting: &Setting, origin: &Origin, random: &mut Random) -> Vec<(String, String)> {
+fn details(setting: &Setting, origin: &CharacterSpec, random: &mut Random) -> Vec<(String, String)> {
     let (traits, sex, world) = (&origin.race.traits, origin.sex, setting.world);
     let purse = origin.classes.iter().map(|class| class.basics.money).max_by_key(|dice| dice.doubled_mean());
     let money = purse.map_or(0, |dice| i64::from(dice.roll(random).max(0)) * i64::from(world.money_factor));
@@ -147,7 +143,7 @@ fn details(setting: &Setting, origin: &Origin, random: &mut Random) -> Vec<(Stri
     details.into_iter().map(|(name, value)| (name.into(), value.unwrap_or_default())).collect()
 }
 
-fn descriptions(origin: &Origin) -> Vec<String> {
+fn descriptions(origin: &CharacterSpec) -> Vec<String> {
     let of_classes = origin.classes.iter().map(|class| (class.name(), &class.description));
     let all = [(origin.race.name(), &origin.race.description)].into_iter().chain(of_classes);
     let paragraph =
@@ -157,8 +153,8 @@ fn descriptions(origin: &Origin) -> Vec<String> {
 
 impl<'a> Character<'a> {
     /// Rolls all that is left to chance. It has no name and no training yet.
-    pub fn new(setting: &'a Setting<'a>, origin: &Origin<'a, '_>, random: &mut Random) -> Self {
-        let &Origin { race, classes, scores, .. } = origin;
+    pub fn new(setting: &'a Setting<'a>, origin: &CharacterSpec<'a, '_>, random: &mut Random) -> Self {
+        let &CharacterSpec { race, classes, scores, .. } = origin;
         let percentile = random.between(1, 100);
         let mut character = Self {
             setting,
@@ -214,7 +210,7 @@ impl<'a> Character<'a> {
     }
 
     pub fn level_limit(&self, class: &Class) -> i32 {
-        self.race.level_limit(class).unwrap_or(TOP_LEVEL)
+        self.race.level_limit(class).unwrap_or(MAX_LEVEL)
     }
 
     /// The total experience at which a class reaches a level.
@@ -229,9 +225,9 @@ impl<'a> Character<'a> {
     }
 
     /// Whether the class earns 10% more experience.
-    pub fn is_gifted(&self, class: &Class) -> bool {
+    pub fn has_xp_bonus(&self, class: &Class) -> bool {
         !class.basics.prime.is_empty()
-            && class.basics.prime.iter().all(|&ability| self.scores[ability] >= GIFTED)
+            && class.basics.prime.iter().all(|&ability| self.scores[ability] >= XP_BONUS_SCORE)
     }
 
     /// `Aldric, Elf Fighter/Mage 3/2`.
@@ -239,7 +235,7 @@ impl<'a> Character<'a> {
         format!("{}, {} {} {}", self.name, self.race.name(), class_names(&self.classes()), self.levels())
     }
 
-    /// Goes on to a new total of experience.
+    /// Raises the character to a new total of experience.
     pub fn raise(&mut self, experience: i64, random: &mut Random) -> Result<(), String> {
         if experience < self.experience {
             return Err(format!(
@@ -251,7 +247,7 @@ impl<'a> Character<'a> {
         Ok(())
     }
 
-    /// Sets the experience, and gains the levels and hit dice that it is good for. No level is lost.
+    /// Sets the experience, and gains the levels and hit dice that it earns. No level is lost.
     fn advance(&mut self, experience: i64, random: &mut Random) {
         self.experience = experience;
         for index in 0..self.careers.len() {

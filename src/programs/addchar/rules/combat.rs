@@ -1,10 +1,11 @@
 //! Hit points, THAC0, saving throws and attacks.
 
 use super::character::{Career, Character, Grade};
+use super::signed;
 use crate::programs::addchar::data::weapon::{Handling, Stats, Weapon};
-use crate::programs::addchar::terms::dice::Dice;
+use crate::programs::addchar::terms::Dice;
 
-pub const SAVES: [&str; 5] =
+const SAVES: [&str; 5] =
     ["Paralysis/poison/death", "Rod/staff/wand", "Petrification/polymorph", "Breath weapon", "Spell"];
 const AGAINST_MAGIC: [bool; 5] = [false, true, false, false, true];
 /// The levels at which a warrior's attacks get faster.
@@ -12,16 +13,29 @@ const FASTER_AT: [i32; 2] = [7, 13];
 const SPECIALIST_HIT: i32 = 1;
 const SPECIALIST_DAMAGE: i32 = 2;
 
+#[derive(serde::Serialize)]
 pub struct Save {
+    pub name: &'static str,
     /// The number in the class's table.
     pub target: i32,
     /// What class and race add to the roll.
     pub bonus: i32,
+    /// Replaces `bonus` against poison, where it differs.
+    pub poison_bonus: Option<i32>,
+}
+
+impl Save {
+    /// The bonuses in words, such as `+2 on the roll`.
+    pub fn remarks(&self) -> Vec<String> {
+        let bonus = (self.bonus != 0).then(|| format!("{} on the roll", signed(self.bonus)));
+        let poison = self.poison_bonus.map(|bonus| format!("{} against poison", signed(bonus)));
+        bonus.into_iter().chain(poison).collect()
+    }
 }
 
 /// What is rolled for one way of using a weapon.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Blow {
+pub struct AttackRoll {
     pub thac0: i32,
     pub damage: [Option<Dice>; 2],
 }
@@ -31,9 +45,9 @@ pub struct Attack<'a> {
     pub weapon: &'a Weapon,
     pub stats: &'a Stats,
     pub grade: Grade,
-    pub blow: Blow,
+    pub roll: AttackRoll,
     /// For a melee weapon that can be thrown, where the figures then differ.
-    pub thrown: Option<Blow>,
+    pub thrown: Option<AttackRoll>,
     pub per_round: String,
 }
 
@@ -107,20 +121,24 @@ impl<'a> Character<'a> {
     pub fn saves(&self) -> [Save; 5] {
         let traits = &self.race.traits;
         let of_class = self.careers.iter().map(|career| career.class.basics.save_bonus).max().unwrap_or(0);
+        let poison = self.poison_bonus();
         std::array::from_fn(|kind| {
             let targets =
                 self.careers.iter().map(|career| career.class.saves[career.level as usize - 1][kind]);
             let racial = self.racial_save(AGAINST_MAGIC[kind] && traits.constitution_helps_against_magic);
-            Save { target: targets.min().unwrap_or_default(), bonus: of_class + traits.save_bonus + racial }
+            let bonus = of_class + traits.save_bonus + racial;
+            let poison_bonus = (kind == 0 && poison != 0).then_some(bonus + poison);
+            Save { name: SAVES[kind], target: targets.min().unwrap_or_default(), bonus, poison_bonus }
         })
     }
 
     /// What the first save gains or loses when it is against poison.
     pub fn poison_bonus(&self) -> i32 {
         let traits = &self.race.traits;
-        let by_constitution = match traits.constitution_helps_against_poison {
-            true => self.racial_save(true),
-            false => self.scores.constitution().poison,
+        let by_constitution = if traits.constitution_helps_against_poison {
+            self.racial_save(true)
+        } else {
+            self.scores.constitution().poison
         };
         traits.poison_bonus + by_constitution
     }
@@ -137,7 +155,7 @@ impl<'a> Character<'a> {
     }
 
     /// What Strength adds to hit and to damage at a distance.
-    fn strength_afar(&self, handling: Handling) -> (i32, i32) {
+    fn ranged_strength_bonus(&self, handling: Handling) -> (i32, i32) {
         let strength = self.scores.strength();
         match handling {
             _ if handling.is_thrown() => (strength.hit, strength.damage),
@@ -153,12 +171,12 @@ impl<'a> Character<'a> {
         let (stats, grade) = (weapon.stats()?, self.grade_in_use(weapon));
         let (handling, is_specialist) = (stats.handling, grade == Grade::Specialized);
         let thac0 = self.thac0() - if grade == Grade::Unskilled { self.unskilled_penalty() } else { 0 };
-        let blow = |hit, damage| Blow {
+        let roll = |hit, damage| AttackRoll {
             thac0: thac0 - hit,
             damage: stats.damage.map(|dice| dice.map(|dice| dice.plus(damage))),
         };
-        let (hit, damage) = self.strength_afar(handling);
-        let afar = blow(
+        let (hit, damage) = self.ranged_strength_bonus(handling);
+        let ranged = roll(
             hit + self.scores.dexterity().reaction + self.hit_bonus(weapon, handling.is_thrown()),
             damage,
         );
@@ -166,10 +184,10 @@ impl<'a> Character<'a> {
             per_round(if is_specialist { trained[self.attack_band()] } else { usual })
         });
         if !handling.is_melee() {
-            return Some(Attack { weapon, stats, grade, blow: afar, thrown: None, per_round: shots? });
+            return Some(Attack { weapon, stats, grade, roll: ranged, thrown: None, per_round: shots? });
         }
         let (strength, skill) = (self.scores.strength(), i32::from(is_specialist));
-        let close = blow(
+        let melee = roll(
             strength.hit + skill * SPECIALIST_HIT + self.hit_bonus(weapon, false),
             strength.damage + skill * SPECIALIST_DAMAGE,
         );
@@ -178,8 +196,8 @@ impl<'a> Character<'a> {
             weapon,
             stats,
             grade,
-            blow: close,
-            thrown: Some(afar).filter(|&afar| handling.is_thrown() && afar != close),
+            roll: melee,
+            thrown: Some(ranged).filter(|&ranged| handling.is_thrown() && ranged != melee),
             per_round: self.melee_attacks(is_specialist) + &throws,
         })
     }

@@ -1,13 +1,10 @@
 //! Which scores a race and its classes ask for. All scores here are as rolled, before the race adjusts them.
 
-use crate::programs::addchar::data::Record;
-use crate::programs::addchar::data::class::Class;
-use crate::programs::addchar::data::race::Race;
-use crate::programs::addchar::terms::scores::{Ability, HIGHEST_SCORE, LOWEST_SCORE, Scores};
-use std::cmp::Reverse;
+use crate::programs::addchar::data::{Class, Race, Record};
+use crate::programs::addchar::terms::{Ability, HIGHEST_SCORE, LOWEST_SCORE, Scores, sort_by_rank};
 
 /// The range that one race or class allows for an ability.
-struct Demand<'a> {
+struct ScoreLimit<'a> {
     by: &'a str,
     lowest: i32,
     highest: i32,
@@ -15,8 +12,8 @@ struct Demand<'a> {
     adjustment: i32,
 }
 
-impl Demand<'_> {
-    fn objection(&self, ability: Ability, rolled: i32) -> Option<String> {
+impl ScoreLimit<'_> {
+    fn rejection(&self, ability: Ability, rolled: i32) -> Option<String> {
         let (by, name) = (self.by, ability.name());
         let score = if self.adjustment == 0 {
             rolled
@@ -24,15 +21,11 @@ impl Demand<'_> {
             (rolled + self.adjustment).clamp(LOWEST_SCORE, HIGHEST_SCORE)
         };
         let note = if self.adjustment == 0 { "" } else { " with the race's adjustment" };
-        match () {
-            _ if score < self.lowest => {
-                Some(format!("{by} needs {name} {}; it is {score}{note}.", self.lowest))
-            }
-            _ if score > self.highest => {
-                Some(format!("{by} allows {name} {} at most; it is {score}{note}.", self.highest))
-            }
-            _ => None,
+        if score < self.lowest {
+            return Some(format!("{by} needs {name} {}; it is {score}{note}.", self.lowest));
         }
+        (score > self.highest)
+            .then(|| format!("{by} allows {name} {} at most; it is {score}{note}.", self.highest))
     }
 }
 
@@ -43,15 +36,15 @@ pub struct Requirements<'a> {
 }
 
 impl Requirements<'_> {
-    fn demands(&self, ability: Ability) -> impl Iterator<Item = Demand<'_>> {
+    fn limits(&self, ability: Ability) -> impl Iterator<Item = ScoreLimit<'_>> {
         let (race, adjustment) = (self.race, self.race.adjustments[ability]);
-        let of_race = Demand {
+        let of_race = ScoreLimit {
             by: race.name(),
             lowest: race.lowest[ability],
             highest: race.highest[ability],
             adjustment: if race.traits.has_adjusted_limits { adjustment } else { 0 },
         };
-        [of_race].into_iter().chain(self.classes.iter().map(move |class| Demand {
+        [of_race].into_iter().chain(self.classes.iter().map(move |class| ScoreLimit {
             by: class.name(),
             lowest: class.lowest[ability],
             highest: class.basics.highest[ability],
@@ -60,19 +53,19 @@ impl Requirements<'_> {
     }
 
     pub fn lowest(&self, ability: Ability) -> i32 {
-        let binding = self.demands(ability).filter(|demand| demand.lowest > LOWEST_SCORE);
-        binding.map(|demand| demand.lowest - demand.adjustment).fold(LOWEST_SCORE, i32::max)
+        let binding = self.limits(ability).filter(|limit| limit.lowest > LOWEST_SCORE);
+        binding.map(|limit| limit.lowest - limit.adjustment).fold(LOWEST_SCORE, i32::max)
     }
 
     pub fn highest(&self, ability: Ability) -> i32 {
-        let binding = self.demands(ability).filter(|demand| demand.highest < HIGHEST_SCORE);
-        binding.map(|demand| demand.highest - demand.adjustment).fold(HIGHEST_SCORE, i32::min)
+        let binding = self.limits(ability).filter(|limit| limit.highest < HIGHEST_SCORE);
+        binding.map(|limit| limit.highest - limit.adjustment).fold(HIGHEST_SCORE, i32::min)
     }
 
-    /// Why these scores will not do, if they will not.
-    pub fn objection(&self, scores: &Scores) -> Option<String> {
+    /// Why these scores do not qualify, or `None` if they do.
+    pub fn rejection(&self, scores: &Scores) -> Option<String> {
         let against =
-            |ability| self.demands(ability).find_map(|demand| demand.objection(ability, scores[ability]));
+            |ability| self.limits(ability).find_map(|limit| limit.rejection(ability, scores[ability]));
         Ability::ALL.into_iter().find_map(against).or_else(|| {
             let strength = scores.percentile.map(|_| scores.show(Ability::Strength))?;
             if !self.race.has_exceptional_strength {
@@ -84,7 +77,7 @@ impl Requirements<'_> {
         })
     }
 
-    /// What the DM gets: each score that falls short is raised to the minimum.
+    /// For the DM's version: each score that falls short is raised to the minimum.
     pub fn raise(&self, scores: &Scores) -> Scores {
         Scores { values: Ability::ALL.map(|ability| scores[ability].max(self.lowest(ability))), ..*scores }
     }
@@ -93,13 +86,13 @@ impl Requirements<'_> {
     pub fn by_importance(&self, mut order: [Ability; 6]) -> [Ability; 6] {
         /// A prime requisite counts as if it needed this much.
         const PRIME: i32 = 15;
-        /// Lower minimums than this say nothing about what matters.
-        const TRIFLING: i32 = 8;
+        /// Minimums below this do not affect the order.
+        const MIN_SIGNIFICANT: i32 = 8;
         let need = |ability| {
             let is_prime = self.classes.iter().any(|class| class.basics.prime.contains(&ability));
-            self.lowest(ability).max(if is_prime { PRIME } else { TRIFLING })
+            self.lowest(ability).max(if is_prime { PRIME } else { MIN_SIGNIFICANT })
         };
-        order.sort_by_key(|&ability| Reverse(need(ability)));
+        sort_by_rank(&mut order, |ability| (-need(ability), String::new()));
         order
     }
 }

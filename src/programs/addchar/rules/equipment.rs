@@ -2,12 +2,9 @@
 
 use super::character::{Character, MONEY, Possession, class_names};
 use super::combat::Attack;
-use crate::programs::addchar::data::Record;
-use crate::programs::addchar::data::clause::Layers;
 use crate::programs::addchar::data::gear::{Gear, Kind};
-use crate::programs::addchar::data::grants::Grants;
-use crate::programs::addchar::terms::amount::Amount;
-use crate::programs::addchar::terms::{MOST_OF_A_KIND, fold};
+use crate::programs::addchar::data::{Grants, Layers, Record};
+use crate::programs::addchar::terms::{Amount, MAX_ITEM_COUNT, fold};
 use std::ptr;
 
 const UNARMORED: i32 = 10;
@@ -33,7 +30,7 @@ impl<'a> Character<'a> {
         Amount::parse(sum).filter(|_| is_in_coin).map(|sum| (sum, words))
     }
 
-    /// `None` if the owner has written the money in some other way.
+    /// `None` if the money line has been edited into a form that cannot be read.
     pub fn purse(&self) -> Option<Amount> {
         self.money().map(|(sum, _)| sum)
     }
@@ -44,12 +41,12 @@ impl<'a> Character<'a> {
         }
     }
 
-    fn place_of(&self, gear: &Gear) -> Option<usize> {
+    fn index_of(&self, gear: &Gear) -> Option<usize> {
         self.possessions.iter().position(|held| held.gear.is_some_and(|held| ptr::eq(held, gear)))
     }
 
     pub fn count_of(&self, gear: &Gear) -> i32 {
-        self.place_of(gear).map_or(0, |place| self.possessions[place].count)
+        self.index_of(gear).map_or(0, |place| self.possessions[place].count)
     }
 
     fn carried(&self, kind: Kind) -> impl Iterator<Item = &'a Gear> {
@@ -85,7 +82,7 @@ impl<'a> Character<'a> {
         in_armor.min(self.unarmored_class()) - if self.shield().is_some() { SHIELD_BONUS } else { 0 }
     }
 
-    /// The attacks with the weapons that are carried. Whoever carries none has those that he knows.
+    /// The attacks with the weapons that are carried. With none carried, the known weapons are used.
     pub fn attacks(&self) -> Vec<Attack<'a>> {
         let mut weapons: Vec<_> =
             self.possessions.iter().filter_map(|held| self.setting.weapon(&held.name)).collect();
@@ -95,56 +92,48 @@ impl<'a> Character<'a> {
         weapons.into_iter().filter_map(|weapon| self.attack(weapon)).collect()
     }
 
-    /// Why race or classes forbid it, if they do.
+    /// Why the race or classes forbid the item, if they do.
     pub fn gear_ban(&self, gear: &Gear) -> Option<String> {
         if gear.kind == Kind::Weapon {
             return self.weapon_ban(self.setting.weapon(gear.name())?);
         }
-        let (directory, name) = (&self.setting.grants, gear.name());
-        if !allows(&directory.of_race(self.race), gear) {
+        let (index, name) = (&self.setting.grants, gear.name());
+        if !allows(&index.of_race(self.race), gear) {
             return Some(format!("{} may not use: {name}.", self.race.name()));
         }
         let mut against = self.classes();
-        against.retain(|class| !allows(&directory.of_class(class), gear));
+        against.retain(|class| !allows(&index.of_class(class), gear));
         if against.len() < self.careers.len() {
-            against
-                .retain(|class| directory.of_class(class).last(|grants| &grants.is_binding) == Some(&true));
+            against.retain(|class| index.of_class(class).last(|grants| &grants.is_binding) == Some(&true));
         }
         (!against.is_empty()).then(|| format!("{} may not use: {name}.", class_names(&against)))
     }
 
-    /// Adds one, whatever the rules say.
+    /// Adds one item without checking the rules.
     pub fn receive(&mut self, gear: &'a Gear, is_paid: bool) {
-        let place = self.place_of(gear).unwrap_or_else(|| {
-            let name = gear.name().into();
-            self.possessions.push(Possession {
-                name,
-                gear: Some(gear),
-                count: 0,
-                paid: 0,
-                remark: String::new(),
-            });
+        let place = self.index_of(gear).unwrap_or_else(|| {
+            self.possessions.push(Possession::bought(gear, 0, ""));
             self.possessions.len() - 1
         });
         let held = &mut self.possessions[place];
-        if held.count < MOST_OF_A_KIND {
+        if held.count < MAX_ITEM_COUNT {
             held.count += 1;
             held.paid += i32::from(is_paid);
         }
     }
 
-    /// The armor or shield that has to go if `gear` comes.
+    /// The worn armor or shield that `gear` would replace.
     fn replaced_by(&self, gear: &Gear) -> Option<&'a Gear> {
         self.worn().into_iter().find(|worn| worn.kind == gear.kind)
     }
 
     fn refund(&self, gear: &Gear) -> Amount {
-        let held = self.place_of(gear).map(|place| &self.possessions[place]);
+        let held = self.index_of(gear).map(|place| &self.possessions[place]);
         if held.is_some_and(|held| held.paid == held.count) { gear.price } else { Amount(0) }
     }
 
     /// Why the money is not enough, if it is not. An armor or shield that is worn is traded in.
-    pub fn gear_is_too_dear(&self, gear: &Gear) -> Option<String> {
+    pub fn why_unaffordable(&self, gear: &Gear) -> Option<String> {
         let coin = &self.setting.world.coin;
         let Some(purse) = self.purse() else {
             return Some(format!("To buy, the sheet needs a line such as \"{MONEY} : 50 {coin}\"."));
@@ -154,18 +143,18 @@ impl<'a> Character<'a> {
             .then(|| format!("{} costs {} {coin}, with {means} left.", gear.name(), gear.price))
     }
 
-    /// Buys one, or with `pays` false finds one.
+    /// Adds one item if the rules allow it, and pays for it if `pays` is set.
     pub fn acquire(&mut self, gear: &'a Gear, pays: bool) -> Result<(), String> {
         let (name, count) = (gear.name(), self.count_of(gear));
-        if let Some(objection) = self.gear_ban(gear).or_else(|| self.gear_is_too_dear(gear).filter(|_| pays))
+        if let Some(rejection) = self.gear_ban(gear).or_else(|| self.why_unaffordable(gear).filter(|_| pays))
         {
-            return Err(objection);
+            return Err(rejection);
         }
-        if count == MOST_OF_A_KIND || (count > 0 && gear.kind.is_worn()) {
+        if count == MAX_ITEM_COUNT || (count > 0 && gear.kind.is_worn()) {
             return Err(format!("No more can be carried of: {name}."));
         }
         if let Some(old) = self.replaced_by(gear) {
-            self.part_with(old)?;
+            self.sell(old)?;
         }
         if let Some(purse) = self.purse().filter(|_| pays) {
             self.set_purse(Amount(purse.0 - gear.price.0));
@@ -174,9 +163,9 @@ impl<'a> Character<'a> {
         Ok(())
     }
 
-    /// Gives one up. What was paid for brings its price.
-    pub fn part_with(&mut self, gear: &Gear) -> Result<(), String> {
-        let place = self.place_of(gear).ok_or_else(|| format!("{} is not carried.", gear.name()))?;
+    /// Removes one item, and refunds its price if it was paid for.
+    pub fn sell(&mut self, gear: &Gear) -> Result<(), String> {
+        let place = self.index_of(gear).ok_or_else(|| format!("{} is not carried.", gear.name()))?;
         if let Some(purse) = self.purse() {
             self.set_purse(Amount(purse.0 + self.refund(gear).0));
         }
@@ -189,9 +178,9 @@ impl<'a> Character<'a> {
         Ok(())
     }
 
-    /// Gets as much of an earlier outfit again as the present race, classes and money allow.
-    pub fn reequip(&mut self, wished: &[Possession<'a>]) {
-        for held in wished {
+    /// Acquires as much of the previous equipment as the present race, classes and money allow.
+    pub fn reequip(&mut self, previous: &[Possession<'a>]) {
+        for held in previous {
             let Some(gear) = held.gear else { continue };
             for piece in 0..held.count {
                 if self.acquire(gear, piece < held.paid).is_err() {

@@ -3,11 +3,9 @@
 use super::character::Character;
 use super::joined;
 use super::tables::{UNDEAD, turning};
-use crate::programs::addchar::data::clause::Layers;
 use crate::programs::addchar::data::grants::{Feature, Grants, THROWN};
 use crate::programs::addchar::data::items::ByLevel;
-use crate::programs::addchar::data::proficiency::Proficiency;
-use crate::programs::addchar::data::weapon::Weapon;
+use crate::programs::addchar::data::{Layers, Proficiency, Weapon};
 use crate::programs::addchar::terms::same;
 use std::ptr;
 
@@ -15,9 +13,11 @@ use std::ptr;
 type ListRule<T> = fn(&Grants) -> &Option<Vec<(String, T)>>;
 
 /// An ability with its numbers filled in.
-pub struct Talent {
+#[derive(serde::Serialize)]
+pub struct SpecialAbility {
     pub name: String,
     pub text: String,
+    #[serde(skip)]
     pub is_minor: bool,
 }
 
@@ -29,7 +29,7 @@ pub struct Source<'a> {
 
 impl Source<'_> {
     /// The abilities that hold at its level.
-    fn abilities(&self) -> Vec<Talent> {
+    fn abilities(&self) -> Vec<SpecialAbility> {
         let mut features: Vec<&Feature> = Vec::new();
         let all = self.grants.0.iter().flat_map(|grants| &grants.features);
         for feature in all {
@@ -39,22 +39,22 @@ impl Source<'_> {
             }
         }
         features.retain(|feature| feature.from_level <= self.level);
-        let talents = features.iter().map(|one| Talent {
+        let abilities = features.iter().map(|one| SpecialAbility {
             name: one.name.clone(),
             text: one.text_at(self.level),
             is_minor: one.is_minor,
         });
-        talents.filter(|talent| !talent.text.is_empty()).collect()
+        abilities.filter(|ability| !ability.text.is_empty()).collect()
     }
 }
 
 impl<'a> Character<'a> {
     /// The race first.
     pub fn sources(&self) -> Vec<Source<'a>> {
-        let directory = &self.setting.grants;
-        let mut sources = vec![Source { grants: directory.of_race(self.race), level: self.highest_level() }];
+        let index = &self.setting.grants;
+        let mut sources = vec![Source { grants: index.of_race(self.race), level: self.highest_level() }];
         for career in &self.careers {
-            sources.push(Source { grants: directory.of_class(career.class), level: career.level });
+            sources.push(Source { grants: index.of_class(career.class), level: career.level });
         }
         sources
     }
@@ -127,13 +127,17 @@ impl<'a> Character<'a> {
     }
 
     /// The abilities of the race and then of the classes.
-    pub fn abilities(&self) -> Vec<Talent> {
+    pub fn abilities(&self) -> Vec<SpecialAbility> {
         let mut abilities: Vec<_> = self.sources().iter().flat_map(Source::abilities).collect();
         let turning = self.turning();
         if !turning.is_empty() {
             let name = if self.alignment.is_evil() { "Command undead" } else { "Turn undead" };
             let results = turning.iter().map(|(undead, result)| format!("{undead} {result}"));
-            abilities.push(Talent { name: name.into(), text: joined(results, ", "), is_minor: false });
+            abilities.push(SpecialAbility {
+                name: name.into(),
+                text: joined(results, ", "),
+                is_minor: false,
+            });
         }
         abilities
     }

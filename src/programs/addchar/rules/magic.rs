@@ -1,11 +1,9 @@
 //! Spell slots, and the spells that fill them.
 
-use super::character::{Career, Character, Chosen};
+use super::character::{Career, Character, ChosenSpell};
 use super::joined;
-use crate::programs::addchar::data::Record;
-use crate::programs::addchar::data::class::Class;
-use crate::programs::addchar::data::spell::{Magic, Spell};
-use crate::programs::addchar::terms::bare;
+use crate::programs::addchar::data::{Class, Magic, Record, Spell};
+use crate::programs::addchar::terms::{lookup_key, sort_by_rank};
 use std::ptr;
 
 /// The highest spell level of a minor sphere.
@@ -37,9 +35,9 @@ pub fn caster_name(class: &Class, magic: Magic) -> String {
     if has_both { format!("{} {}", class.name(), magic.name()) } else { class.name().into() }
 }
 
-/// Those of the spell's schools or spheres that are among the bare `names`.
+/// Those of the spell's schools or spheres that are among the lookup keys `names`.
 fn among<'s>(spell: &'s Spell, names: &[String]) -> Vec<&'s str> {
-    spell.schools.iter().map(String::as_str).filter(|school| names.contains(&bare(school))).collect()
+    spell.schools.iter().map(String::as_str).filter(|school| names.contains(&lookup_key(school))).collect()
 }
 
 impl<'a> Character<'a> {
@@ -73,26 +71,26 @@ impl<'a> Character<'a> {
     }
 
     /// By spell level and name.
-    pub fn spells_of(&self, class: &Class, magic: Magic) -> Vec<Chosen<'a>> {
+    pub fn spells_of(&self, class: &Class, magic: Magic) -> Vec<ChosenSpell<'a>> {
         let mut spells = self.spells.clone();
         spells.retain(|chosen| ptr::eq(chosen.class, class) && chosen.spell.magic == magic);
-        spells.sort_by_key(|chosen| (chosen.spell.level, chosen.spell.name()));
+        sort_by_rank(&mut spells, |chosen| (chosen.spell.level, chosen.spell.name().into()));
         spells
     }
 
-    fn spells_at(&self, casting: &Casting, level: i32) -> impl Iterator<Item = &Chosen<'a>> {
-        self.spells.iter().filter(move |Chosen { class, spell, .. }| {
+    fn spells_at(&self, casting: &Casting, level: i32) -> impl Iterator<Item = &ChosenSpell<'a>> {
+        self.spells.iter().filter(move |ChosenSpell { class, spell, .. }| {
             ptr::eq(*class, casting.class) && spell.magic == casting.magic && spell.level == level
         })
     }
 
-    fn place_of_spell(&self, class: &Class, spell: &Spell) -> Option<usize> {
+    fn index_of_spell(&self, class: &Class, spell: &Spell) -> Option<usize> {
         self.spells.iter().position(|chosen| ptr::eq(chosen.class, class) && ptr::eq(chosen.spell, spell))
     }
 
     /// The slots that the spell fills, if it is chosen at all.
     pub fn times_prepared(&self, class: &Class, spell: &Spell) -> Option<i32> {
-        self.place_of_spell(class, spell).map(|place| self.spells[place].prepared)
+        self.index_of_spell(class, spell).map(|place| self.spells[place].prepared)
     }
 
     pub fn free_spell_slots(&self, casting: &Casting, level: i32) -> i32 {
@@ -128,7 +126,7 @@ impl<'a> Character<'a> {
         let mut open = grants.list(|grants| &grants.one_of).to_vec();
         for chosen in self.spells.iter().filter(|chosen| ptr::eq(chosen.class, class)) {
             if !open.is_empty() && among(chosen.spell, &outright(chosen.spell)).is_empty() {
-                open = among(chosen.spell, &open).into_iter().map(bare).collect();
+                open = among(chosen.spell, &open).into_iter().map(lookup_key).collect();
             }
         }
         open.extend(outright(spell));
@@ -148,7 +146,7 @@ impl<'a> Character<'a> {
     }
 
     /// Why no slot can take the spell, if none can.
-    pub fn lack_of_slot(&self, casting: &Casting, spell: &Spell) -> Option<String> {
+    pub fn why_no_spell_slot(&self, casting: &Casting, spell: &Spell) -> Option<String> {
         let (class, level) = (casting.class, spell.level);
         if self.free_spell_slots(casting, level) <= 0 {
             return Some(format!("All slots of level {level} are filled."));
@@ -167,7 +165,7 @@ impl<'a> Character<'a> {
     /// Fills one more slot with the spell. With no slot for it, a wizard still writes it in the book.
     pub fn choose_spell(&mut self, casting: &Casting<'a>, spell: &'a Spell) -> Result<(), String> {
         self.spell_ban(casting.class, spell).map_or(Ok(()), Err)?;
-        match (self.place_of_spell(casting.class, spell), self.lack_of_slot(casting, spell)) {
+        match (self.index_of_spell(casting.class, spell), self.why_no_spell_slot(casting, spell)) {
             (Some(place), None) => self.spells[place].prepared += 1,
             (Some(_), Some(lack)) => return Err(lack),
             (None, Some(lack)) if casting.magic == Magic::Priest => return Err(lack),
@@ -183,14 +181,14 @@ impl<'a> Character<'a> {
         {
             return Err(format!("This Intelligence can learn {most} spells of a level at most."));
         }
-        self.spells.push(Chosen { class: casting.class, spell, prepared });
+        self.spells.push(ChosenSpell { class: casting.class, spell, prepared });
         Ok(())
     }
 
     /// Frees one slot of the spell. A wizard's then stays in the book until it is released once more.
     pub fn release_spell(&mut self, class: &Class, spell: &Spell) -> Result<(), String> {
         let place =
-            self.place_of_spell(class, spell).ok_or_else(|| format!("{} is not selected.", spell.name()))?;
+            self.index_of_spell(class, spell).ok_or_else(|| format!("{} is not selected.", spell.name()))?;
         let fewest = if spell.magic == Magic::Wizard { 0 } else { 1 };
         if self.spells[place].prepared > fewest {
             self.spells[place].prepared -= 1;
@@ -200,10 +198,10 @@ impl<'a> Character<'a> {
         Ok(())
     }
 
-    /// Takes over as many earlier spells as the present classes and scores allow.
-    pub fn rechoose_spells(&mut self, wished: &[Chosen<'a>]) {
+    /// Keeps as many previous spells as the present classes and scores allow.
+    pub fn rechoose_spells(&mut self, previous: &[ChosenSpell<'a>]) {
         for casting in self.castings() {
-            for &Chosen { class, spell, prepared } in wished {
+            for &ChosenSpell { class, spell, prepared } in previous {
                 let fits = ptr::eq(class, casting.class)
                     && spell.magic == casting.magic
                     && casting.slots_at(spell.level) > 0;

@@ -15,7 +15,7 @@ pub mod skills;
 pub mod tables;
 pub mod training;
 
-use super::terms::MOST_EXPERIENCE;
+use super::terms::MAX_EXPERIENCE;
 
 /// A modifier as the books print it: `+1`, `0`, `-2`.
 pub fn signed(number: i32) -> String {
@@ -28,14 +28,19 @@ pub fn counted(count: i32, thing: &str) -> String {
 }
 
 pub fn joined<T: ToString>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+    // A plain loop compiles to much less code for each of the many callers than `collect` does.
+    let mut parts = Vec::new();
+    for item in items {
+        parts.push(item.to_string());
+    }
+    parts.join(separator)
 }
 
 /// A whole number, which may have its thousands set off: `12500`, `12,500`, `12.500`, `12 500`.
 pub fn parse_experience(text: &str) -> Option<i64> {
     let groups: Vec<&str> = text.trim().split([',', '.', ' ']).collect();
     let is_grouped_right = groups.iter().skip(1).all(|group| group.len() == 3);
-    groups.concat().parse().ok().filter(|number| is_grouped_right && (0..=MOST_EXPERIENCE).contains(number))
+    groups.concat().parse().ok().filter(|number| is_grouped_right && (0..=MAX_EXPERIENCE).contains(number))
 }
 
 /// `Torch`, `Torch x3`.

@@ -63,7 +63,9 @@ impl Pool {
         let mut sums = vec![0.0; self.kept(open, open) * face + 1];
         for (shown, chance) in self.shown[face][open].iter().enumerate() {
             let later = sums.iter_mut().skip(self.kept(open, shown) * face);
-            later.zip(&self.sums[face - 1][open - shown]).for_each(|(sum, rest)| *sum += chance * rest);
+            for (sum, rest) in later.zip(&self.sums[face - 1][open - shown]) {
+                *sum += chance * rest;
+            }
         }
         sums
     }
@@ -88,7 +90,8 @@ impl Pool {
             let shown = weighted(self.branches(face, open, sum), random);
             let kept = self.kept(open, shown);
             draws.resize(draws.len() + kept, face as i32);
-            (open, sum) = (open - shown, sum - kept * face);
+            open -= shown;
+            sum -= kept * face;
         }
         draws
     }

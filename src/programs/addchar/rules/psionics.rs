@@ -2,14 +2,12 @@
 
 use super::character::{Career, Character};
 use super::counted;
-use crate::programs::addchar::data::Record;
-use crate::programs::addchar::data::power::{Power, Rank};
-use crate::programs::addchar::terms::same;
-use crate::programs::addchar::terms::scores::Ability;
+use crate::programs::addchar::data::{Power, Rank, Record};
+use crate::programs::addchar::terms::{Ability, same, sort_by_rank};
 use std::ptr;
 
 /// Each point of a score above this adds psionic strength.
-const ORDINARY_MIND: i32 = 15;
+const BONUS_THRESHOLD: i32 = 15;
 const FIRST_STRENGTH_POINTS: i32 = 20;
 const LATER_STRENGTH_POINTS: i32 = 10;
 
@@ -32,7 +30,7 @@ impl Psionics {
 
 impl<'a> Character<'a> {
     pub fn psionics(&self) -> Option<Psionics> {
-        let gift = |ability| (self.scores[ability] - ORDINARY_MIND).max(0);
+        let gift = |ability| (self.scores[ability] - BONUS_THRESHOLD).max(0);
         let wisdom = gift(Ability::Wisdom);
         let first =
             FIRST_STRENGTH_POINTS + 2 * wisdom + gift(Ability::Intelligence) + gift(Ability::Constitution);
@@ -46,6 +44,13 @@ impl<'a> Character<'a> {
 
     pub fn has_power(&self, power: &Power) -> bool {
         self.powers.iter().any(|&known| ptr::eq(known, power))
+    }
+
+    /// The known powers, by rank and name.
+    pub fn sorted_powers(&self) -> Vec<&'a Power> {
+        let mut powers = self.powers.clone();
+        sort_by_rank(&mut powers, |power| (power.rank as i32, power.name().into()));
+        powers
     }
 
     /// What a d20 must not exceed.
@@ -102,7 +107,7 @@ impl<'a> Character<'a> {
         Ok(())
     }
 
-    /// `before` is the character before it gained levels: what it knew then stays.
+    /// `before` is the character before it gained levels: what it knew then cannot be released.
     pub fn release_power(&mut self, power: &Power, before: Option<&Self>) -> Result<(), String> {
         let name = power.name();
         if !self.has_power(power) {
@@ -119,9 +124,9 @@ impl<'a> Character<'a> {
         Ok(())
     }
 
-    /// Takes over as many earlier powers as the present classes and level allow.
-    pub fn relearn_powers(&mut self, wished: &[&'a Power]) {
-        for power in wished {
+    /// Keeps as many previous powers as the present classes and level allow.
+    pub fn relearn_powers(&mut self, previous: &[&'a Power]) {
+        for power in previous {
             self.learn_power(power).ok();
         }
     }

@@ -3,8 +3,7 @@
 use super::allocation::Allocation;
 use super::pool::{Pool, weighted};
 use crate::pc::Random;
-use crate::programs::addchar::terms::dice::shuffle;
-use crate::programs::addchar::terms::method::{Id, Method};
+use crate::programs::addchar::terms::{Id, Method, shuffle};
 
 /// Below this, floating-point numbers no longer carry the odds.
 const LEAST_CHANCE: f64 = 1e-200;
@@ -30,11 +29,13 @@ fn best_of(chances: &[f64], times: i32) -> Vec<f64> {
 /// The chances once every number has been forced into a range.
 fn clamped(chances: &[f64], lowest: usize, highest: usize) -> Vec<f64> {
     let mut clamped = vec![0.0; highest.min(chances.len() - 1) + 1];
-    chances.iter().enumerate().for_each(|(number, chance)| clamped[number.clamp(lowest, highest)] += chance);
+    for (number, chance) in chances.iter().enumerate() {
+        clamped[number.clamp(lowest, highest)] += chance;
+    }
     clamped
 }
 
-/// The chances when everything that is not `wanted` is rolled again, unless hardly anything is.
+/// The chances when everything that is not `wanted` is rolled again, or `None` if that is nearly everything.
 fn only(chances: &[f64], wanted: impl Fn(i32) -> bool) -> Option<Vec<f64>> {
     let kept = (0..).zip(chances).map(|(number, &chance)| if wanted(number) { chance } else { 0.0 });
     let total: f64 = kept.clone().sum();

@@ -5,12 +5,12 @@ use super::equipment::allows;
 use crate::programs::addchar::data::Record;
 use crate::programs::addchar::terms::SKILLS;
 
-/// Points are spent and moved so many at a time.
+/// Points are spent and moved this many at a time.
 pub const STEP: i32 = 5;
 /// No points take a skill beyond this.
-const BEST: i32 = 95;
-/// Nor does a class's own table take it beyond this.
-const BEST_BY_TABLE: i32 = 99;
+const MAX_SCORE: i32 = 95;
+/// The limit where a class's own table goes higher.
+const MAX_TABLE_SCORE: i32 = 99;
 /// The scores assume leather armor. This is what going without adds.
 pub const WITHOUT_ARMOR: [i32; 8] = [5, 0, 0, 10, 5, 0, 10, 0];
 /// Locks can be opened and noises heard in armor that the class does not allow.
@@ -36,8 +36,8 @@ impl Character<'_> {
 
     /// The score with its points and a further adjustment.
     pub fn skill(&self, skill: usize, adjustment: i32) -> Option<i32> {
-        let by_table = |career: &Career| career.class.skills.base[skill].at(career.level) > BEST;
-        let best = if self.careers.iter().any(by_table) { BEST_BY_TABLE } else { BEST };
+        let by_table = |career: &Career| career.class.skills.base[skill].at(career.level) > MAX_SCORE;
+        let best = if self.careers.iter().any(by_table) { MAX_TABLE_SCORE } else { MAX_SCORE };
         Some((self.skill_base(skill)? + self.training.skill_points[skill] + adjustment).min(best))
     }
 
@@ -75,7 +75,7 @@ impl Character<'_> {
     }
 
     /// Why a skill can take no more points. `before` is the character as it was before gaining levels.
-    pub fn skill_is_full(&self, skill: usize, before: Option<&Self>) -> Option<String> {
+    pub fn why_skill_is_full(&self, skill: usize, before: Option<&Self>) -> Option<String> {
         let (name, points) = (SKILLS[skill], self.training.skill_points[skill] + STEP);
         let since = |before: &Self| {
             let gained = self.allowance(skill) - before.allowance(skill);
@@ -83,7 +83,7 @@ impl Character<'_> {
         };
         let allowance = self.allowance(skill).min(before.map_or(i32::MAX, since));
         match self.skill_base(skill) {
-            Some(base) if base + points > BEST => Some(format!("No skill goes above {BEST}%.")),
+            Some(base) if base + points > MAX_SCORE => Some(format!("No skill goes above {MAX_SCORE}%.")),
             Some(_) if points <= allowance => None,
             _ if allowance == 0 => Some(format!("This class cannot put points into {name}.")),
             _ => Some(format!("{name} can hold {allowance} points at most at this level.")),
@@ -94,7 +94,7 @@ impl Character<'_> {
         if self.free_skill_points() < STEP {
             return Err("All points are distributed.".into());
         }
-        self.skill_is_full(skill, before).map_or(Ok(()), Err)?;
+        self.why_skill_is_full(skill, before).map_or(Ok(()), Err)?;
         self.training.skill_points[skill] += STEP;
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! What the scores give. Each row holds from its first number up to the next row's.
 
-use crate::programs::addchar::terms::scores::{Ability, Scores};
+use crate::programs::addchar::terms::{Ability, Scores};
 
 fn row<T: Copy>(table: &[(i32, T)], score: i32) -> T {
     table.iter().rev().find(|&&(from, _)| from <= score).unwrap_or(&table[0]).1
@@ -103,7 +103,7 @@ const INTELLIGENCE: [(i32, [i32; 4]); 18] = [
     (24, [15, 9, 100, 0]), (25, [20, 9, 100, 0]),
 ];
 /// Above this, a wizard may know all spells, and each point gives immunity to a level of illusions.
-const MORTAL_INTELLIGENCE: i32 = 18;
+const MAX_LIMITED_INTELLIGENCE: i32 = 18;
 
 type WisdomRow = (i32, i32, &'static [i32]);
 
@@ -203,8 +203,8 @@ impl Scores {
             languages,
             top_spell_level,
             learn_spell,
-            spells_per_level: (score <= MORTAL_INTELLIGENCE).then_some(per_level),
-            illusion_immunity: (score - MORTAL_INTELLIGENCE).max(0),
+            spells_per_level: (score <= MAX_LIMITED_INTELLIGENCE).then_some(per_level),
+            illusion_immunity: (score - MAX_LIMITED_INTELLIGENCE).max(0),
         }
     }
 

@@ -1,12 +1,12 @@
 //! Weapon and non-weapon proficiencies: the slots, what each choice costs, and what selecting one does.
 //!
-//! Where a function takes `before`, that is the character before it gained levels: what it knew then stays.
+//! Where a function takes `before`, that is the character before it gained levels: what it knew then cannot be released.
 
 use super::character::{Character, Grade, Training, class_names};
 use super::counted;
 use super::skills::STEP;
 use crate::programs::addchar::data::Record;
-use crate::programs::addchar::data::class::{Arms, Basics, Class, Slots};
+use crate::programs::addchar::data::class::{AllowedWeapons, Basics, Class, Slots};
 use crate::programs::addchar::data::proficiency::{GENERAL, Proficiency};
 use crate::programs::addchar::data::weapon::{Form, Handling, Weapon};
 use std::ptr;
@@ -23,7 +23,7 @@ fn set<'a, K, V>(list: &mut Vec<(&'a K, V)>, key: &'a K, value: Option<V>) {
     }
 }
 
-fn too_dear(name: &str, cost: i32, free: i32) -> String {
+fn not_enough_slots(name: &str, cost: i32, free: i32) -> String {
     format!(
         "{name} takes {}, with {} left.",
         counted(cost, "slot"),
@@ -32,7 +32,7 @@ fn too_dear(name: &str, cost: i32, free: i32) -> String {
 }
 
 impl<'a> Character<'a> {
-    fn slots(&self, kind: impl Fn(&Basics) -> Slots) -> i32 {
+    fn slots(&self, kind: fn(&Basics) -> Slots) -> i32 {
         let all = || self.careers.iter().map(|career| (kind(&career.class.basics), career.level));
         let first = all().map(|(slots, _)| slots.first).max().unwrap_or(0);
         first + all().map(|(slots, level)| level / slots.rate).max().unwrap_or(0)
@@ -72,7 +72,7 @@ impl<'a> Character<'a> {
     }
 
     pub fn masters_all_weapons(&self) -> bool {
-        self.careers.iter().any(|career| matches!(career.class.arms, Arms::Mastered))
+        self.careers.iter().any(|career| matches!(career.class.allowed_weapons, AllowedWeapons::Mastered))
     }
 
     pub fn holds(&self, entry: &'a Weapon, weapon: &Weapon) -> bool {
@@ -101,7 +101,7 @@ impl<'a> Character<'a> {
     }
 
     fn class_allows(&self, class: &Class, weapon: &Weapon) -> bool {
-        let Arms::Listed { names, damage_types, .. } = &class.arms else { return true };
+        let AllowedWeapons::Listed { names, damage_types, .. } = &class.allowed_weapons else { return true };
         weapon.stats().is_some_and(|stats| damage_types.contains(&stats.damage_type))
             || names
                 .iter()
@@ -116,7 +116,9 @@ impl<'a> Character<'a> {
             let mut against = classes.clone();
             against.retain(|class| !self.class_allows(class, weapon));
             if against.len() < classes.len() {
-                against.retain(|class| matches!(class.arms, Arms::Listed { is_binding: true, .. }));
+                against.retain(|class| {
+                    matches!(class.allowed_weapons, AllowedWeapons::Listed { is_binding: true, .. })
+                });
             }
             (!against.is_empty())
                 .then(|| format!("{} may not use: {}.", class_names(&against), weapon.name()))
@@ -158,7 +160,7 @@ impl<'a> Character<'a> {
             });
         }
         match improved.free_weapon_slots() {
-            left @ ..0 => return Err(too_dear(name, free - left, free)),
+            left @ ..0 => return Err(not_enough_slots(name, free - left, free)),
             _ => self.training = improved.training,
         }
         Ok(())
@@ -217,8 +219,8 @@ impl<'a> Character<'a> {
         known
     }
 
-    /// Whether it lies outside the classes' groups, and so costs a slot more.
-    pub fn is_foreign(&self, proficiency: &Proficiency) -> bool {
+    /// Whether the proficiency is outside the classes' groups, and so costs a slot more.
+    pub fn is_cross_group(&self, proficiency: &Proficiency) -> bool {
         let is_open = |group| self.careers.iter().any(|career| career.class.groups.contains(group));
         !proficiency.groups.iter().any(|group| *group == GENERAL || is_open(group))
     }
@@ -227,7 +229,7 @@ impl<'a> Character<'a> {
         match times {
             0 => 0,
             _ if self.is_given(proficiency) => times - 1,
-            _ => proficiency.slots + i32::from(self.is_foreign(proficiency)) + times - 1,
+            _ => proficiency.slots + i32::from(self.is_cross_group(proficiency)) + times - 1,
         }
     }
 
@@ -238,14 +240,14 @@ impl<'a> Character<'a> {
     }
 
     /// Why it cannot be taken once more, if it cannot.
-    pub fn proficiency_is_too_dear(&self, proficiency: &Proficiency) -> Option<String> {
+    pub fn why_no_slots(&self, proficiency: &Proficiency) -> Option<String> {
         let (times, free) = (self.times_taken(proficiency), self.free_proficiency_slots());
         let cost = self.proficiency_cost(proficiency, times + 1) - self.proficiency_cost(proficiency, times);
-        (cost > free).then(|| too_dear(proficiency.name(), cost, free))
+        (cost > free).then(|| not_enough_slots(proficiency.name(), cost, free))
     }
 
     pub fn improve_proficiency(&mut self, proficiency: &'a Proficiency) -> Result<(), String> {
-        self.proficiency_is_too_dear(proficiency).map_or(Ok(()), Err)?;
+        self.why_no_slots(proficiency).map_or(Ok(()), Err)?;
         let times = self.times_taken(proficiency) + 1;
         set(&mut self.training.proficiencies, proficiency, Some(times));
         Ok(())
@@ -277,10 +279,10 @@ impl<'a> Character<'a> {
             .or_else(|reason| self.release_proficiency(proficiency, before).map_err(|_| reason))
     }
 
-    /// Takes over as much of earlier choices as the present race, classes and level allow.
-    pub fn retrain(&mut self, wished: &Training<'a>, before: Option<&Self>) {
+    /// Keeps as many previous choices as the present race, classes and level allow.
+    pub fn retrain(&mut self, previous: &Training<'a>, before: Option<&Self>) {
         let (groups, singles): (Vec<_>, Vec<_>) =
-            wished.weapons.iter().partition(|(entry, _)| entry.stats().is_none());
+            previous.weapons.iter().partition(|(entry, _)| entry.stats().is_none());
         for &(weapon, grade) in groups.into_iter().chain(singles) {
             while self.grade(weapon) < grade
                 && (grade == Grade::Specialized
@@ -288,10 +290,10 @@ impl<'a> Character<'a> {
                 && self.improve_weapon(weapon, before).is_ok()
             {}
         }
-        for &(proficiency, times) in &wished.proficiencies {
+        for &(proficiency, times) in &previous.proficiencies {
             while self.times_taken(proficiency) < times && self.improve_proficiency(proficiency).is_ok() {}
         }
-        for (skill, &points) in wished.skill_points.iter().enumerate() {
+        for (skill, &points) in previous.skill_points.iter().enumerate() {
             while self.training.skill_points[skill] + STEP <= points
                 && self.add_skill_points(skill, before).is_ok()
             {}

@@ -1,22 +1,22 @@
 //! A rolling method's distribution, for the panel on the right.
 
-use super::ui::{ACCENT, ASIDE_WIDTH, Aside, BRIGHT, PLAIN, WARNING};
+use super::ui::{ACCENT, BRIGHT, PLAIN, SIDEBAR_WIDTH, Sidebar, WARNING};
 use crate::programs::addchar::rules::roller::Roller;
-use crate::programs::addchar::terms::method::Id;
+use crate::programs::addchar::terms::Id;
 
 const CHART_ROWS: usize = 9;
 const WIDEST_COLUMN: usize = 3;
 /// Chances that differ by less than this differ only by rounding.
 const TIE: f64 = 1e-9;
-pub const NO_ODDS: Aside = Aside { title: "Distribution", lines: Vec::new() };
+pub const NO_ODDS: Sidebar = Sidebar { title: "Distribution", lines: Vec::new() };
 
 /// One column for each result, drawn in half cells, and the line that they stand on.
 fn bars(chances: &[f64]) -> Vec<String> {
     // 25 results are one too many for the panel, so the two lowest then share a column.
-    let (folded, shown) = chances.split_at(chances.len().saturating_sub(ASIDE_WIDTH));
+    let (folded, shown) = chances.split_at(chances.len().saturating_sub(SIDEBAR_WIDTH));
     let mut columns = shown.to_vec();
     columns[0] += folded.iter().sum::<f64>();
-    let pitch = (ASIDE_WIDTH / columns.len()).min(WIDEST_COLUMN);
+    let pitch = (SIDEBAR_WIDTH / columns.len()).min(WIDEST_COLUMN);
     let tallest = columns.iter().copied().fold(0.0, f64::max);
     let cell = |row: usize, chance: f64| {
         let halves = (chance / tallest * 2.0 * CHART_ROWS as f64).round() as usize;
@@ -44,7 +44,7 @@ fn chart(roller: &Roller) -> Vec<(String, u8)> {
         _ if first == last => result(first).to_string(),
         width => format!("{:<2}{:>2$}", result(first), result(last), width - 2),
     };
-    let centred = |text: String| format!("{text:^ASIDE_WIDTH$}");
+    let centred = |text: String| format!("{text:^SIDEBAR_WIDTH$}");
     let caption = if is_one_each { "Odds of one attribute" } else { "Odds of one value" };
     let mut lines = vec![(caption.into(), PLAIN), (String::new(), PLAIN)];
     lines.extend(bars.into_iter().map(|row| (centred(row), ACCENT)));
@@ -59,7 +59,7 @@ fn chart(roller: &Roller) -> Vec<(String, u8)> {
     lines
 }
 
-pub fn odds(roller: &Result<Roller, String>) -> Aside {
+pub fn odds(roller: &Result<Roller, String>) -> Sidebar {
     let lines = roller.as_ref().map_or_else(|_| vec![("Impossible".into(), WARNING)], chart);
-    Aside { lines, ..NO_ODDS }
+    Sidebar { lines, ..NO_ODDS }
 }

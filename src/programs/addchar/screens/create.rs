@@ -1,12 +1,12 @@
 //! Making a character: the order of the steps.
 
 use super::draft::{Draft, Version};
-use super::training::Lesson;
-use super::ui::{Leave, Step, Ui};
+use super::training::TrainingStep;
+use super::ui::{Cancel, ScreenResult, Ui};
 use super::{assigning, finish, help, methods, origin, typing};
 use crate::programs::addchar::data::Setting;
 use crate::programs::addchar::rules::character::Training;
-use crate::programs::addchar::terms::method::{Id, Method};
+use crate::programs::addchar::terms::{Id, Method};
 
 #[derive(Clone, Copy)]
 enum Stage {
@@ -16,7 +16,7 @@ enum Stage {
     Race,
     Classes,
     Alignment,
-    Lesson(Lesson),
+    TrainingStep(TrainingStep),
     Name,
     Sheet,
 }
@@ -27,23 +27,23 @@ fn needs(draft: &Draft, stage: Stage) -> bool {
             !draft.is_typed
                 && draft.rolled.as_ref().is_some_and(|rolled| rolled.method.allows(Id::PlayerModifies))
         }
-        Stage::Lesson(lesson) => draft.character().is_some_and(|mut character| {
+        Stage::TrainingStep(step) => draft.character().is_some_and(|mut character| {
             character.training = Training::default();
-            lesson.is_due(&character)
+            step.is_due(&character)
         }),
         _ => true,
     }
 }
 
-async fn learn(ui: &mut Ui<'_>, draft: &mut Draft<'_>, lesson: Lesson) -> Step {
-    let mut character = draft.character().ok_or(Leave::Back)?;
-    let result = lesson.run(ui, &mut character, None).await;
+async fn learn(ui: &mut Ui<'_>, draft: &mut Draft<'_>, step: TrainingStep) -> ScreenResult {
+    let mut character = draft.character().ok_or(Cancel::Back)?;
+    let result = step.run(ui, &mut character, None).await;
     draft.training = character.training;
     result
 }
 
-async fn review(ui: &mut Ui<'_>, draft: &mut Draft<'_>) -> Step<String> {
-    let character = draft.character().ok_or(Leave::Menu)?;
+async fn review(ui: &mut Ui<'_>, draft: &mut Draft<'_>) -> ScreenResult<String> {
+    let character = draft.character().ok_or(Cancel::Menu)?;
     finish::review(ui, draft.reviewed.insert(character), None).await
 }
 
@@ -51,8 +51,14 @@ fn stages(version: Version) -> Vec<Stage> {
     let (scores, origin) =
         (&[Stage::Method, Stage::Scores, Stage::Moving][..], &[Stage::Race, Stage::Classes][..]);
     let (first, second) = if version == Version::Player { (scores, origin) } else { (origin, scores) };
-    [first, second, &[Stage::Alignment], &Lesson::ALL.map(Stage::Lesson), &[Stage::Name, Stage::Sheet]]
-        .concat()
+    [
+        first,
+        second,
+        &[Stage::Alignment],
+        &TrainingStep::ALL.map(Stage::TrainingStep),
+        &[Stage::Name, Stage::Sheet],
+    ]
+    .concat()
 }
 
 /// Returns the name of the file that the character was saved in.
@@ -61,7 +67,7 @@ pub async fn run<'a>(
     setting: &'a Setting<'a>,
     version: Version,
     own_method: &mut Option<Method>,
-) -> Step<String> {
+) -> ScreenResult<String> {
     ui.heading += if version == Version::Player { " · Player" } else { " · DM" };
     let mut draft = Draft::new(setting, version, ui.random.fork());
     let (stages, mut index) = (stages(version), 0);
@@ -74,24 +80,24 @@ pub async fn run<'a>(
             Stage::Race => origin::race(ui, &mut draft).await,
             Stage::Classes => origin::classes(ui, &mut draft).await,
             Stage::Alignment => origin::alignment(ui, &mut draft).await,
-            Stage::Lesson(lesson) => learn(ui, &mut draft, lesson).await,
+            Stage::TrainingStep(step) => learn(ui, &mut draft, step).await,
             Stage::Name => finish::name(ui, &mut draft).await,
             Stage::Sheet => match review(ui, &mut draft).await {
                 Ok(file) => return Ok(file),
-                Err(leave) => Err(leave),
+                Err(cancel) => Err(cancel),
             },
         };
         let is_needed = |index: &usize| needs(&draft, stages[*index]);
         let next = match result {
             Ok(()) => (index + 1..stages.len()).find(is_needed),
-            Err(Leave::Back) => (0..index).rfind(is_needed),
-            Err(Leave::Menu) => return Err(Leave::Menu),
+            Err(Cancel::Back) => (0..index).rfind(is_needed),
+            Err(Cancel::Menu) => return Err(Cancel::Menu),
         };
-        ui.has_work |= !draft.raw_scores().values.contains(&0);
+        ui.has_unsaved_work |= !draft.raw_scores().values.contains(&0);
         match next {
             Some(next) => index = next,
-            None if ui.may_leave(&ui.page(&help::MENU, &draft.aside()).canvas).await => {
-                return Err(Leave::Back);
+            None if ui.confirm_discard(&ui.page(&help::MENU, &draft.sidebar()).canvas).await => {
+                return Err(Cancel::Back);
             }
             None => {}
         }

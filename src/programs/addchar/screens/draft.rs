@@ -1,24 +1,21 @@
-//! A character in the making: the choices that outlive a step back.
+//! A character being created: the choices that are kept when the user goes back a step.
 
-use super::glance::Glance;
-use super::ui::Aside;
+use super::preview::Preview;
+use super::ui::Sidebar;
 use crate::pc::Random;
-use crate::programs::addchar::data::Setting;
-use crate::programs::addchar::data::class::Class;
-use crate::programs::addchar::data::race::Race;
+use crate::programs::addchar::data::{Class, Race, Setting};
 use crate::programs::addchar::rules::allocation::Allocation;
-use crate::programs::addchar::rules::character::{Character, Origin, Sex, Training};
+use crate::programs::addchar::rules::character::{Character, CharacterSpec, Sex, Training};
 use crate::programs::addchar::rules::eligibility::Requirements;
-use crate::programs::addchar::terms::alignment::Alignment;
-use crate::programs::addchar::terms::scores::Scores;
+use crate::programs::addchar::terms::{Alignment, Scores};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Version {
     Player,
-    Master,
+    DungeonMaster,
 }
 
-/// The choices so far. The character is made from them afresh whenever it is needed.
+/// The choices so far. The character is rebuilt from them whenever it is needed.
 pub struct Draft<'a> {
     pub setting: &'a Setting<'a>,
     pub version: Version,
@@ -29,7 +26,7 @@ pub struct Draft<'a> {
     pub classes: Vec<&'a Class>,
     pub alignment: Option<Alignment>,
     pub training: Training<'a>,
-    /// The character as it last left the sheet, for its gear, spells and powers.
+    /// The character as it was when the sheet was last closed, for its gear, spells and powers.
     pub reviewed: Option<Character<'a>>,
     pub name: String,
     pub sex: Sex,
@@ -67,7 +64,7 @@ impl<'a> Draft<'a> {
 
     /// What the DM's race and classes ask of the scores.
     pub fn requirements(&self) -> Option<Requirements<'_>> {
-        let race = self.race.filter(|_| self.version == Version::Master)?;
+        let race = self.race.filter(|_| self.version == Version::DungeonMaster)?;
         Some(Requirements { race, classes: &self.classes })
     }
 
@@ -89,7 +86,7 @@ impl<'a> Draft<'a> {
         if self.classes.is_empty() || scores.values.contains(&0) {
             return None;
         }
-        let origin = Origin { race, classes: &self.classes, scores, sex: self.sex, experience: None };
+        let origin = CharacterSpec { race, classes: &self.classes, scores, sex: self.sex, experience: None };
         let mut character = Character::new(self.setting, &origin, &mut self.dice.clone());
         character.name.clone_from(&self.name);
         character.alignment = self.alignment.unwrap_or(Alignment::NEUTRAL);
@@ -102,25 +99,25 @@ impl<'a> Draft<'a> {
         Some(character)
     }
 
-    fn glance(&self, race: Option<&'a Race>, scores: Scores) -> Glance<'_> {
+    fn preview(&self, race: Option<&'a Race>, scores: Scores) -> Preview<'_> {
         let (name, classes, alignment) = (&self.name, self.classes.clone(), self.alignment);
-        Glance { name, race, classes, alignment, scores: Some(scores), character: None }
+        Preview { name, race, classes, alignment, scores: Some(scores), character: None }
     }
 
-    pub fn aside(&self) -> Aside {
+    pub fn sidebar(&self) -> Sidebar {
         let character = self.character();
         let scores =
             character.as_ref().map_or_else(|| self.scores_as(self.race), |character| character.scores);
-        Glance { character: character.as_ref(), ..self.glance(self.race, scores) }.aside()
+        Preview { character: character.as_ref(), ..self.preview(self.race, scores) }.sidebar()
     }
 
     /// The sheet as it would be with another race.
-    pub fn aside_as(&self, race: Option<&'a Race>) -> Aside {
-        self.glance(race, self.scores_as(race)).aside()
+    pub fn sidebar_as(&self, race: Option<&'a Race>) -> Sidebar {
+        self.preview(race, self.scores_as(race)).sidebar()
     }
 
     /// The sheet while its scores are being worked on.
-    pub fn aside_with(&self, scores: Scores) -> Aside {
-        self.glance(self.race, scores).aside()
+    pub fn sidebar_with(&self, scores: Scores) -> Sidebar {
+        self.preview(self.race, scores).sidebar()
     }
 }

@@ -1,16 +1,16 @@
 //! The name, and the finished sheet.
 
 use super::draft::Draft;
-use super::glance::Glance;
 use super::input::Input;
-use super::ui::{BRIGHT, FAINT, LEFT, Leave, PLAIN, Step, TITLE, TOP, Ui, or_stay, titled_frame};
+use super::preview::Preview;
+use super::ui::{BRIGHT, Cancel, FAINT, LEFT, PLAIN, ScreenResult, TITLE, TOP, Ui, catch_back, titled_frame};
 use super::{help, powers, shop, spells, storage};
 use crate::hardware::video::{COLUMNS, ROWS};
 use crate::pc::{Canvas, Key};
-use crate::programs::addchar::data::clause::Layers;
+use crate::programs::addchar::data::Layers;
 use crate::programs::addchar::export::Format;
 use crate::programs::addchar::files::{CHARACTER, PAGE};
-use crate::programs::addchar::rules::character::{Character, LONGEST_NAME, Sex};
+use crate::programs::addchar::rules::character::{Character, MAX_NAME_LENGTH, Sex};
 use crate::programs::addchar::rules::npc;
 use crate::programs::addchar::sheet;
 
@@ -18,32 +18,32 @@ const SHEET_ROWS: usize = ROWS - 4;
 const SHEET_COLUMNS: usize = COLUMNS - 4;
 const REMARK_COLUMNS: usize = 60;
 
-pub async fn name(ui: &mut Ui<'_>, draft: &mut Draft<'_>) -> Step {
-    let mut input = Input::offering(&draft.name);
+pub async fn name(ui: &mut Ui<'_>, draft: &mut Draft<'_>) -> ScreenResult {
+    let mut input = Input::prefilled(&draft.name);
     loop {
         draft.name = input.text().trim().into();
-        let mut page = ui.page(&help::NAME, &draft.aside());
+        let mut page = ui.page(&help::NAME, &draft.sidebar());
         page.canvas.text(TOP + 2, LEFT + 1, "Name", PLAIN);
-        input.draw(&mut page.canvas, TOP + 3, LEFT + 1, LONGEST_NAME + 1);
+        input.draw(&mut page.canvas, TOP + 3, LEFT + 1, MAX_NAME_LENGTH + 1);
         let details = draft.character().map(|character| character.details).unwrap_or_default();
         for (row, (name, value)) in (TOP + 6..).zip(details) {
             page.canvas.text(row, LEFT + 1, &name, PLAIN);
             page.canvas.text(row, LEFT + 10, &value, BRIGHT);
         }
-        page.explain("Type a name, or press Tab to have one made up. The arrow keys change the sex.");
+        page.set_note("Type a name, or press Tab to have one made up. The arrow keys change the sex.");
         match ui.key(page).await? {
-            Key::Escape => return Err(Leave::Back),
+            Key::Escape => return Err(Cancel::Back),
             Key::Enter if draft.name.is_empty() => {
-                ui.complain("The character needs a name. Tab suggests one.")
+                ui.show_error("The character needs a name. Tab suggests one.")
             }
             Key::Enter => return Ok(()),
             Key::Up | Key::Down => draft.sex = if draft.sex == Sex::Male { Sex::Female } else { Sex::Male },
-            Key::Tab => input = Input::offering(npc::name(&Layers(Vec::new()), draft.sex, &mut ui.random)),
+            Key::Tab => input = Input::prefilled(npc::name(&Layers(Vec::new()), draft.sex, &mut ui.random)),
             Key::Function(3) => {
-                let odds = draft.character().ok_or(Leave::Back)?.odds();
-                input = Input::offering(npc::name(&odds, draft.sex, &mut ui.random));
+                let odds = draft.character().ok_or(Cancel::Back)?.odds();
+                input = Input::prefilled(npc::name(&odds, draft.sex, &mut ui.random));
             }
-            key => input.edit(key, LONGEST_NAME),
+            key => input.edit(key, MAX_NAME_LENGTH),
         }
     }
 }
@@ -58,7 +58,7 @@ fn draw_line(canvas: &mut Canvas, row: usize, line: &str, is_heading: bool) {
     canvas.text(row, column, value, value_colour);
 }
 
-/// Where a key takes the top of the view, before that is held within the sheet.
+/// The top line after a scrolling key, not yet clamped to the sheet.
 fn scrolled(top: usize, key: Key, is_heading: impl Fn(usize) -> bool) -> usize {
     match key {
         Key::Up => top.saturating_sub(1),
@@ -75,13 +75,13 @@ fn scrolled(top: usize, key: Key, is_heading: impl Fn(usize) -> bool) -> usize {
 }
 
 /// Shows the sheet, with the shop, the spells and the powers behind it, and returns the file that it was saved in.
-/// `home` is the file that it came from, and the character as that had it.
+/// `source_file` is the file that it came from, and the character as that had it.
 pub async fn review<'a>(
     ui: &mut Ui<'_>,
     character: &mut Character<'a>,
-    home: Option<(&str, &Character<'a>)>,
-) -> Step<String> {
-    let ((home, before), mut top, mut remark) = (home.unzip(), 0, None);
+    source_file: Option<(&str, &Character<'a>)>,
+) -> ScreenResult<String> {
+    let ((source_file, before), mut top, mut remark) = (source_file.unzip(), 0, None);
     loop {
         let text = sheet::write(character);
         let lines: Vec<&str> = text.lines().skip(sheet::TITLE_LINES).collect();
@@ -100,29 +100,31 @@ pub async fn review<'a>(
         if top < last_top {
             page.canvas.text(ROWS - 2, COLUMNS - 12, " ▼ more ", TITLE);
         }
-        let aside = Glance::of(character).aside();
+        let sidebar = Preview::of(character).sidebar();
         match ui.choice_key(page).await? {
-            Key::Escape => return Err(Leave::Back),
+            Key::Escape => return Err(Cancel::Back),
             Key::Enter | Key::Char('s' | 'S') => {
-                let offer = home.map_or_else(|| CHARACTER.namer(ui.pc).fresh(&character.name), String::from);
-                if let Some(file) = or_stay(storage::save(ui, CHARACTER, &offer, home, &text, &aside).await)?
+                let offer = source_file
+                    .map_or_else(|| CHARACTER.name_generator(ui.pc).fresh(&character.name), String::from);
+                if let Some(file) =
+                    catch_back(storage::save(ui, CHARACTER, &offer, source_file, &text, &sidebar).await)?
                 {
                     return Ok(file);
                 }
             }
-            Key::Function(3) => _ = or_stay(shop::run(ui, character).await)?,
+            Key::Function(3) => _ = catch_back(shop::run(ui, character).await)?,
             Key::Function(4) if character.castings().is_empty() => {
                 remark = Some("This character casts no spells yet.".into())
             }
-            Key::Function(4) => _ = or_stay(spells::run(ui, character).await)?,
+            Key::Function(4) => _ = catch_back(spells::run(ui, character).await)?,
             Key::Function(5) if character.psionics().is_none() => {
                 remark = Some("This character has no psionics.".into())
             }
-            Key::Function(5) => _ = or_stay(powers::run(ui, character, before).await)?,
+            Key::Function(5) => _ = catch_back(powers::run(ui, character, before).await)?,
             Key::Function(6) => {
                 let (offer, html) =
-                    (PAGE.namer(ui.pc).fresh(&character.name), Format::Html.document(character));
-                let saved = or_stay(storage::save(ui, PAGE, &offer, None, &html, &aside).await)?;
+                    (PAGE.name_generator(ui.pc).fresh(&character.name), Format::Html.document(character));
+                let saved = catch_back(storage::save(ui, PAGE, &offer, None, &html, &sidebar).await)?;
                 remark = saved.map(|file| format!("Saved as {file}"));
             }
             key => top = scrolled(top, key, is_heading),

@@ -1,6 +1,6 @@
 //! Each screen's title, its keys, and what F1 says about it.
 
-pub struct Topic {
+pub struct HelpTopic {
     pub title: &'static str,
     pub keys: &'static str,
     pub text: &'static str,
@@ -8,7 +8,7 @@ pub struct Topic {
 
 const PICKING: &str = "↑↓ Move   Return Select   Esc Back";
 
-pub static SETTING: Topic = Topic {
+pub static SETTING: HelpTopic = HelpTopic {
     title: "Select a setting",
     keys: "↑↓ Move   Return Select   Esc Quit",
     text: "The setting is the world that you play in. It decides which races, classes, proficiencies and \
@@ -17,7 +17,7 @@ pub static SETTING: Topic = Topic {
         the first letters of an entry to find it.",
 };
 
-pub static MENU: Topic = Topic {
+pub static MENU: HelpTopic = HelpTopic {
     title: "Main menu",
     keys: PICKING,
     text: "A player rolls first, and may then take only a race and class for which the scores are good \
@@ -27,7 +27,7 @@ pub static MENU: Topic = Topic {
         Raising loads a saved character and gives it a new total of experience.",
 };
 
-pub static METHOD: Topic = Topic {
+pub static METHOD: HelpTopic = HelpTopic {
     title: "Select a rolling method",
     keys: PICKING,
     text: "Return rolls the dice by the method under the bar. The chart shows how often each result \
@@ -36,7 +36,7 @@ pub static METHOD: Topic = Topic {
         own, or load one that you have saved.",
 };
 
-pub static OWN_METHOD: Topic = Topic {
+pub static OWN_METHOD: HelpTopic = HelpTopic {
     title: "Set up your own method",
     keys: "↑↓ Move   ←→ or digits Change   S Save   L Load   Return Roll   Esc Back",
     text: "The right-hand column holds this world's standard, to compare with. The chart follows every \
@@ -47,7 +47,7 @@ pub static OWN_METHOD: Topic = Topic {
         No attribute goes above 25.",
 };
 
-pub static TYPING: Topic = Topic {
+pub static TYPING: HelpTopic = HelpTopic {
     title: "Enter the attributes",
     keys: "Type a score   Return Next   ↑↓ Move   Esc Back",
     text: "Type each score, from 3 to 25, and press Return. Write a warrior's exceptional Strength as \
@@ -56,14 +56,14 @@ pub static TYPING: Topic = Topic {
         them. The DM's scores are final, and no limit is enforced.",
 };
 
-pub static ROLLED: Topic = Topic {
+pub static ROLLED: HelpTopic = HelpTopic {
     title: "The dice have fallen",
     keys: "Return Accept   R Roll again   F2 Back",
     text: "This method gives the values to the attributes in the order in which they were rolled.\n\n\
         Return or Esc accepts them, and R rolls a new set.",
 };
 
-pub static ASSIGNING: Topic = Topic {
+pub static ASSIGNING: HelpTopic = HelpTopic {
     title: "Assign the values",
     keys: "Arrows Move   Return Select   A Assign the rest   R Roll again   Esc Done",
     text: "Select a value on the left with Return, then the attribute that is to get it. Selecting another \
@@ -72,7 +72,7 @@ pub static ASSIGNING: Topic = Topic {
         A places all that are left, R rolls a new set, and Esc goes on once all are placed.",
 };
 
-pub static MOVING: Topic = Topic {
+pub static MOVING: HelpTopic = HelpTopic {
     title: "Move points",
     keys: "↑↓ Move   Return Take a point, then give it   Esc Done",
     text: "Press Return on the attribute that is to lose a point, then on the one that is to gain it. The \
@@ -80,7 +80,7 @@ pub static MOVING: Topic = Topic {
         Esc goes on.",
 };
 
-pub static RACE: Topic = Topic {
+pub static RACE: HelpTopic = HelpTopic {
     title: "Select a race",
     keys: PICKING,
     text: "A race adjusts some scores, and limits the classes and levels that can be reached. The panel \
@@ -88,7 +88,7 @@ pub static RACE: Topic = Topic {
         A race marked x is closed to these scores; put the bar on it to read why.",
 };
 
-pub static CLASSES: Topic = Topic {
+pub static CLASSES: HelpTopic = HelpTopic {
     title: "Select classes",
     keys: "↑↓ Move   Return Select or deselect   Esc Done",
     text: "Return selects a class, and on a selected class takes it back. Most races other than humans may \
@@ -96,14 +96,14 @@ pub static CLASSES: Topic = Topic {
         A class marked x is closed; put the bar on it to read why. Press Esc when you have what you want.",
 };
 
-pub static ALIGNMENT: Topic = Topic {
+pub static ALIGNMENT: HelpTopic = HelpTopic {
     title: "Select an alignment",
     keys: PICKING,
     text: "Alignment is the character's outlook: law against chaos, good against evil.\n\n\
         Only those alignments are open that every one of the classes allows.",
 };
 
-pub static WEAPONS: Topic = Topic {
+pub static WEAPONS: HelpTopic = HelpTopic {
     title: "Select weapon proficiencies",
     keys: "↑↓ PgUp PgDn Move   Return Select   Space Unselect   Esc Done",
     text: "Return makes you proficient (√). A second Return specializes (*) if your class may and the slots \
@@ -113,7 +113,7 @@ pub static WEAPONS: Topic = Topic {
         Slots that you leave are offered again at the next level.",
 };
 
-pub static PROFICIENCIES: Topic = Topic {
+pub static PROFICIENCIES: HelpTopic = HelpTopic {
     title: "Select non-weapon proficiencies",
     keys: "↑↓ PgUp PgDn Move   Return Select   Space Unselect   Esc Done",
     text: "Return takes a proficiency. Each further Return spends one more slot for +1 on its check; with \
@@ -123,7 +123,7 @@ pub static PROFICIENCIES: Topic = Topic {
         Slots that you leave are offered again at the next level.",
 };
 
-pub static SKILLS: Topic = Topic {
+pub static SKILLS: HelpTopic = HelpTopic {
     title: "Distribute thieving skill points",
     keys: "↑↓ Move   Return Add 5 points   Space Take 5 back   Esc Done",
     text: "Return puts 5 points into a skill. Once all are spent, Return picks the skill to take 5 from, and \
@@ -131,7 +131,7 @@ pub static SKILLS: Topic = Topic {
         The base includes race and Dexterity, and assumes leather armor. Points take no skill above 95%.",
 };
 
-pub static NAME: Topic = Topic {
+pub static NAME: HelpTopic = HelpTopic {
     title: "Name the character",
     keys: "Type a name   ↑↓ Male or female   Tab Suggest a name   Return Done   Esc Back",
     text: "Type a name, or let Tab make one up. F3 makes up one that suits the race.\n\n\
@@ -139,7 +139,7 @@ pub static NAME: Topic = Topic {
         edited in the saved file.",
 };
 
-pub static SHEET: Topic = Topic {
+pub static SHEET: HelpTopic = HelpTopic {
     title: "Character sheet",
     keys: "↑↓ Scroll  F3 Equipment  F4 Spells  F5 Powers  F6 HTML  Return Save  Esc Back",
     text: "This is the text that will be saved. PgUp and PgDn turn its pages.\n\n\
@@ -150,17 +150,17 @@ pub static SHEET: Topic = Topic {
         stays.",
 };
 
-pub static SHOP: Topic = Topic {
+pub static SHOP: HelpTopic = HelpTopic {
     title: "Equipment",
     keys: "←→ Shelf   Return Buy   Space Sell   F3 The usual kit   F4 Find   Esc Done",
     text: "Return buys one, and Space sells one for what it cost. An armor or a shield is worn at once, and the \
         old one is traded in.\n\n\
         F3 buys what the class usually carries, as far as the money goes. F4 takes one without paying, as \
         loot or a gift.\n\n\
-        What is marked x is too dear, or not for this race and class.",
+        What is marked x is too expensive, or not for this race and class.",
 };
 
-pub static SPELLS: Topic = Topic {
+pub static SPELLS: HelpTopic = HelpTopic {
     title: "Select spells",
     keys: "←→ Level or class   Return Prepare   Space Release   F3 Fill all   Esc Done",
     text: "Return fills a slot with a spell, and may do so several times. Space frees one slot.\n\n\
@@ -170,7 +170,7 @@ pub static SPELLS: Topic = Topic {
         spell settles the element. F3 fills every free slot by chance.",
 };
 
-pub static POWERS: Topic = Topic {
+pub static POWERS: HelpTopic = HelpTopic {
     title: "Select psionic powers",
     keys: "←→ Discipline   Return Select or release   F3 Fill all   Esc Done",
     text: "The level sets how many sciences, devotions and defense modes are known, and from how many \
@@ -180,7 +180,7 @@ pub static POWERS: Topic = Topic {
         F3 chooses all that are left by chance.",
 };
 
-pub static SAVING: Topic = Topic {
+pub static SAVING: HelpTopic = HelpTopic {
     title: "Save",
     keys: "Type a file name   Return Save   Esc Back",
     text: "Accept the name that is offered, or type another. Characters get the extension .CHR, pages .HTM \
@@ -188,14 +188,14 @@ pub static SAVING: Topic = Topic {
         You are asked before another character or method is replaced. Other files never are.",
 };
 
-pub static LOADING: Topic = Topic {
+pub static LOADING: HelpTopic = HelpTopic {
     title: "Load",
     keys: "Type a file name, or ↑↓ Choose one   Return Load   Esc Back",
     text: "Type the name of a file, or choose one of those in the current folder.\n\n\
         A character can be raised only in the world that it comes from.",
 };
 
-pub static EXPERIENCE: Topic = Topic {
+pub static EXPERIENCE: HelpTopic = HelpTopic {
     title: "Raise level",
     keys: "Type the new total, or +points gained   Return Raise   Esc Back",
     text: "Type the new total of experience points, or a plus sign and the points just earned. Several \

@@ -1,21 +1,21 @@
 //! A line of text being typed.
 
-use super::ui::{BAR, PICKED};
+use super::ui::{BAR, SELECTED};
 use crate::pc::editor::{Edit, LineEditor};
 use crate::pc::{Canvas, Key};
 
 #[derive(Clone, Default)]
 pub struct Input {
     line: LineEditor,
-    /// A text that is merely offered makes way for the first key typed.
-    is_offered: bool,
+    /// The first character typed replaces a prefilled text.
+    is_prefilled: bool,
 }
 
 impl Input {
-    pub fn offering(text: impl ToString) -> Self {
+    pub fn prefilled(text: impl ToString) -> Self {
         let mut line = LineEditor::default();
         line.set(&text.to_string());
-        Self { line, is_offered: true }
+        Self { line, is_prefilled: true }
     }
 
     pub fn text(&self) -> &str {
@@ -30,10 +30,10 @@ impl Input {
             Key::Right | Key::End => Edit::End,
             _ => return,
         };
-        if self.is_offered && matches!(edit, Edit::Type(_)) {
+        if self.is_prefilled && matches!(edit, Edit::Type(_)) {
             self.line.apply(Edit::Clear);
         }
-        self.is_offered = false;
+        self.is_prefilled = false;
         self.line.limit = longest;
         self.line.apply(edit);
     }
@@ -43,7 +43,7 @@ impl Input {
         let hidden = (self.line.length() + 1).saturating_sub(width);
         let shown: String = self.text().chars().skip(hidden).collect();
         canvas.fill(row, column, 1, width, ' ', BAR);
-        let end = canvas.text(row, column, &shown, if self.is_offered { PICKED } else { BAR });
+        let end = canvas.text(row, column, &shown, if self.is_prefilled { SELECTED } else { BAR });
         canvas.cursor(row, end);
     }
 }

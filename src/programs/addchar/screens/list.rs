@@ -1,18 +1,20 @@
-//! A scrolling list with a bar on it.
+//! A scrolling list with a selection bar.
 
-use super::help::Topic;
-use super::ui::{Aside, BRIGHT, FAINT, GOOD, HEIGHT, LEFT, Leave, PICKED, PLAIN, Page, Step, TOP, Ui, WIDTH};
+use super::help::HelpTopic;
+use super::ui::{
+    BRIGHT, Cancel, FAINT, GOOD, HEIGHT, LEFT, PLAIN, Page, SELECTED, ScreenResult, Sidebar, TOP, Ui, WIDTH,
+};
 use crate::pc::Key;
 use crate::pc::mouse::{Action, Meaning};
 
 /// The first row of the work area holds the column heads.
 const VISIBLE: usize = HEIGHT - 1;
 pub const CHOSEN: char = '√';
-const CLOSED: char = 'x';
-/// No screen acts on it, so it only has the list drawn again.
+const DISABLED: char = 'x';
+/// A key that no screen acts on, so that the list is only redrawn.
 const NO_KEY: Key = Key::Other(0);
 
-/// The mark of a row that is chosen so many times.
+/// The mark of a row that is chosen `count` times.
 pub fn count_mark(count: i32) -> Option<char> {
     match count {
         ..=0 => None,
@@ -29,7 +31,7 @@ pub struct Row {
     pub mark: Option<char>,
     pub note: String,
     /// Why the row cannot be chosen.
-    pub objection: Option<String>,
+    pub rejection: Option<String>,
 }
 
 impl Row {
@@ -41,8 +43,8 @@ impl Row {
         Self { mark: is_chosen.then_some(CHOSEN), ..self }
     }
 
-    pub fn closed_by(self, objection: Option<String>) -> Self {
-        Self { objection, ..self }
+    pub fn disabled_by(self, rejection: Option<String>) -> Self {
+        Self { rejection, ..self }
     }
 }
 
@@ -80,26 +82,28 @@ fn is_word_end(rows: &[Row], typed: &str) -> bool {
 impl List {
     /// With the bar on the row that is chosen, or else on the first that is open.
     pub fn over(rows: &[Row]) -> Self {
-        let chosen = rows.iter().position(|row| row.mark.is_some() && row.objection.is_none());
-        let index = chosen.or(rows.iter().position(|row| row.objection.is_none())).unwrap_or(0);
+        let chosen = rows.iter().position(|row| row.mark.is_some() && row.rejection.is_none());
+        let index = chosen.or(rows.iter().position(|row| row.rejection.is_none())).unwrap_or(0);
         Self { index, ..Self::default() }
     }
 
-    /// For a list with several pages: goes to the top of another if the key is one that does.
+    /// For a list with several pages: turns the page if `key` is a paging key, and says whether it was.
     pub fn turn_page(&mut self, key: Key, page: &mut usize, pages: usize) -> bool {
         let turns = matches!(key, Key::Left | Key::Right | Key::Tab | Key::BackTab);
         if turns {
-            (*self, *page) = (Self::default(), moved(*page, pages, key).unwrap_or(0));
+            *self = Self::default();
+            *page = moved(*page, pages, key).unwrap_or(0);
         }
         turns
     }
 
-    /// Moves the bar if the key is one that does, and otherwise hands the key back.
-    pub fn steer(&mut self, key: Key, rows: &[Row]) -> Option<Key> {
+    /// Handles navigation and search keys, and returns any other key.
+    pub fn navigate(&mut self, key: Key, rows: &[Row]) -> Option<Key> {
         let typed = std::mem::take(&mut self.typed);
         match (moved(self.index, rows.len(), key), key) {
             (Some(index), Key::PageUp | Key::PageDown) => {
-                (self.top, self.index) = ((self.top + index).saturating_sub(self.index), index);
+                self.top = (self.top + index).saturating_sub(self.index);
+                self.index = index;
             }
             (Some(index), _) => self.index = index,
             (None, Key::Char(' ')) if is_word_end(rows, &typed) => self.typed = typed,
@@ -117,7 +121,10 @@ impl List {
         };
         let found = find(letters(&format!("{typed}{glyph}")), 0);
         let found = found.or_else(|| find(letters(&glyph.to_string()), self.index + 1));
-        (self.index, self.typed) = found.unwrap_or((self.index, String::new()));
+        if let Some((index, typed)) = found {
+            self.index = index;
+            self.typed = typed;
+        }
     }
 
     /// Draws the rows under their heads, and the note of the one with the bar.
@@ -132,12 +139,12 @@ impl List {
         for (screen_row, (index, row)) in
             (TOP + 1..).zip(rows.iter().enumerate().skip(self.top).take(VISIBLE))
         {
-            let (mark, colour) = match (row.mark, &row.objection) {
+            let (mark, colour) = match (row.mark, &row.rejection) {
                 (Some(mark), _) => (mark, GOOD),
-                (None, Some(_)) => (CLOSED, FAINT),
+                (None, Some(_)) => (DISABLED, FAINT),
                 (None, None) => (' ', BRIGHT),
             };
-            let colour = if index == self.index { PICKED } else { colour };
+            let colour = if index == self.index { SELECTED } else { colour };
             page.canvas.text(screen_row, LEFT - 1, &line(mark, &row.label, &row.detail), colour);
             page.canvas.add_spot(screen_row, LEFT - 1..LEFT + WIDTH + 1, Meaning::Item(index));
         }
@@ -152,8 +159,8 @@ impl List {
             }
         }
         match rows.get(self.index) {
-            Some(Row { objection: Some(objection), .. }) => page.warn(objection),
-            Some(row) => page.explain(&row.note),
+            Some(Row { rejection: Some(rejection), .. }) => page.warn(rejection),
+            Some(row) => page.set_note(&row.note),
             None => page.warn("The data files offer nothing here"),
         }
     }
@@ -161,9 +168,9 @@ impl List {
 
 impl Ui<'_> {
     /// Like [`Self::choice_key`]. The bar of `list` follows the pointer, and a click on a row is Return.
-    pub async fn list_key(&mut self, page: Page, list: &mut List) -> Step<Key> {
+    pub async fn list_key(&mut self, page: Page, list: &mut List) -> ScreenResult<Key> {
         let (index, key) = match self.action(page).await? {
-            Action::Key(Key::Backspace) => return Err(Leave::Back),
+            Action::Key(Key::Backspace) => return Err(Cancel::Back),
             Action::Key(key) => return Ok(key),
             Action::Point(index) => (index, NO_KEY),
             Action::Click(index) => (index, Key::Enter),
@@ -172,23 +179,23 @@ impl Ui<'_> {
         Ok(key)
     }
 
-    /// Has one open row picked with Return. `aside` may depend on the row that has the bar.
+    /// Lets the user pick an enabled row with Return. `sidebar` may depend on the row that has the bar.
     pub async fn pick(
         &mut self,
-        topic: &'static Topic,
+        topic: &'static HelpTopic,
         heads: [&str; 2],
         rows: &[Row],
         list: &mut List,
-        aside: impl Fn(usize) -> Aside,
-    ) -> Step<usize> {
+        sidebar: &dyn Fn(usize) -> Sidebar,
+    ) -> ScreenResult<usize> {
         loop {
-            let mut page = self.page(topic, &aside(list.index));
+            let mut page = self.page(topic, &sidebar(list.index));
             list.draw(&mut page, heads, rows);
             let key = self.list_key(page, list).await?;
-            let Some(key) = list.steer(key, rows) else { continue };
+            let Some(key) = list.navigate(key, rows) else { continue };
             match (key, rows.get(list.index)) {
-                (Key::Escape, _) => return Err(Leave::Back),
-                (Key::Enter, Some(row)) if self.attempt(row.objection.as_ref().map_or(Ok(()), Err)) => {
+                (Key::Escape, _) => return Err(Cancel::Back),
+                (Key::Enter, Some(row)) if self.check(row.rejection.as_ref().map_or(Ok(()), Err)) => {
                     return Ok(list.index);
                 }
                 _ => {}

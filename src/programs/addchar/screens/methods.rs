@@ -5,13 +5,12 @@ use super::draft::Draft;
 use super::help;
 use super::list::{List, Row, moved};
 use super::storage;
-use super::ui::{FAINT, GOOD, LEFT, Leave, PICKED, PLAIN, Page, Step, TOP, Ui, or_stay};
+use super::ui::{Cancel, FAINT, GOOD, LEFT, PLAIN, Page, SELECTED, ScreenResult, TOP, Ui, catch_back};
 use crate::pc::Key;
 use crate::programs::addchar::data::{Record, method};
 use crate::programs::addchar::files::METHOD;
 use crate::programs::addchar::rules::roller::Roller;
-use crate::programs::addchar::terms::method::{Method, VARIABLES};
-use crate::programs::addchar::terms::same;
+use crate::programs::addchar::terms::{Method, VARIABLES, same};
 
 /// The variables that the screen offers.
 const EDITABLE: usize = 16;
@@ -26,20 +25,17 @@ const OTHER_WAYS: [(&str, &str); 3] = [
     ("Load a method", "Use a method that you have saved before."),
 ];
 
-pub async fn choose(ui: &mut Ui<'_>, draft: &mut Draft<'_>, own: &mut Option<Method>) -> Step {
+pub async fn choose(ui: &mut Ui<'_>, draft: &mut Draft<'_>, own: &mut Option<Method>) -> ScreenResult {
     let setting = draft.setting;
     let used = draft.rolled.as_ref().map(|rolled| rolled.method).filter(|_| !draft.is_typed);
     let is_standard = |preset: &method::Preset| same(preset.name(), &setting.world.method);
-    let mut rows: Vec<Row> = (setting.methods.iter())
-        .map(|preset| {
-            let row = Row::new(
-                &preset.title,
-                if is_standard(preset) { "standard" } else { "" },
-                &preset.description,
-            );
-            row.chosen_if(used == Some(preset.method))
-        })
-        .collect();
+    let mut rows = Vec::new();
+    for preset in &setting.methods {
+        let detail = if is_standard(preset) { "standard" } else { "" };
+        rows.push(
+            Row::new(&preset.title, detail, &preset.description).chosen_if(used == Some(preset.method)),
+        );
+    }
     let is_own = used.is_some() && rows.iter().all(|row| row.mark.is_none());
     let others = OTHER_WAYS.into_iter().zip([draft.is_typed, is_own, false]);
     rows.extend(others.map(|((label, note), is_chosen)| Row::new(label, "", note).chosen_if(is_chosen)));
@@ -48,18 +44,16 @@ pub async fn choose(ui: &mut Ui<'_>, draft: &mut Draft<'_>, own: &mut Option<Met
         list.index = setting.methods.iter().position(|preset| is_standard(preset)).unwrap_or(0);
     }
     loop {
-        let aside = |index: usize| {
-            setting
-                .methods
-                .get(index)
-                .map_or_else(|| draft.aside(), |preset| odds(&Roller::new(preset.method)))
+        let sidebar = |index: usize| match setting.methods.get(index) {
+            Some(preset) => odds(&Roller::new(preset.method)),
+            None => draft.sidebar(),
         };
-        let index = ui.pick(&help::METHOD, ["", ""], &rows, &mut list, aside).await?;
+        let index = ui.pick(&help::METHOD, ["", ""], &rows, &mut list, &sidebar).await?;
         let standard = setting.standard_method();
         let roller = match index.checked_sub(setting.methods.len()) {
             None => Roller::new(setting.methods[index].method).map_err(|reason| {
-                ui.complain(reason);
-                Leave::Back
+                ui.show_error(reason);
+                Cancel::Back
             }),
             Some(0) => {
                 draft.is_typed = true;
@@ -68,7 +62,7 @@ pub async fn choose(ui: &mut Ui<'_>, draft: &mut Draft<'_>, own: &mut Option<Met
             Some(1) => edit(ui, own.get_or_insert(standard), standard).await,
             Some(_) => match load(ui).await {
                 Ok(method) => edit(ui, own.insert(method), standard).await,
-                Err(leave) => Err(leave),
+                Err(cancel) => Err(cancel),
             },
         };
         match roller {
@@ -80,13 +74,13 @@ pub async fn choose(ui: &mut Ui<'_>, draft: &mut Draft<'_>, own: &mut Option<Met
                 }
                 return Ok(());
             }
-            Err(Leave::Back) => {}
-            Err(Leave::Menu) => return Err(Leave::Menu),
+            Err(Cancel::Back) => {}
+            Err(Cancel::Menu) => return Err(Cancel::Menu),
         }
     }
 }
 
-async fn load(ui: &mut Ui<'_>) -> Step<Method> {
+async fn load(ui: &mut Ui<'_>) -> ScreenResult<Method> {
     let preview = |method: Option<&Method>| method.map_or(NO_ODDS, |&method| odds(&Roller::new(method)));
     storage::load(ui, METHOD, None, method::read, preview).await.map(|(_, method)| method)
 }
@@ -94,10 +88,13 @@ async fn load(ui: &mut Ui<'_>) -> Step<Method> {
 fn draw_variables(page: &mut Page, method: &Method, standard: &Method, index: usize) {
     page.canvas.text(TOP - 1, VALUE_COLUMN - 6, " Yours  World ", FAINT);
     for (row, (at, variable)) in (TOP..).zip(VARIABLES.iter().take(EDITABLE).enumerate()) {
-        let colour = match () {
-            _ if at == index => PICKED,
-            _ if method[variable.id] != standard[variable.id] => GOOD,
-            _ => PLAIN,
+        let is_changed = method[variable.id] != standard[variable.id];
+        let colour = if at == index {
+            SELECTED
+        } else if is_changed {
+            GOOD
+        } else {
+            PLAIN
         };
         let line = format!(" {:35}{:>5} ", variable.name, variable.show(method));
         let end = page.canvas.text(row, LEFT - 1, &line, colour);
@@ -105,17 +102,17 @@ fn draw_variables(page: &mut Page, method: &Method, standard: &Method, index: us
     }
 }
 
-async fn edit(ui: &mut Ui<'_>, method: &mut Method, standard: Method) -> Step<Roller> {
+async fn edit(ui: &mut Ui<'_>, method: &mut Method, standard: Method) -> ScreenResult<Roller> {
     let (mut index, mut is_typing, mut saved_as) = (0, false, None);
     loop {
         let (variable, roller) = (&VARIABLES[index], Roller::new(*method));
-        let (aside, range) = (odds(&roller), &variable.range);
-        let mut page = ui.page(&help::OWN_METHOD, &aside);
+        let (sidebar, range) = (odds(&roller), &variable.range);
+        let mut page = ui.page(&help::OWN_METHOD, &sidebar);
         draw_variables(&mut page, method, &standard, index);
         match (&roller, saved_as.take()) {
             (Err(reason), _) => page.warn(reason),
-            (_, Some(file)) => page.explain(&format!("Saved as {file}")),
-            _ => page.explain(variable.meaning),
+            (_, Some(file)) => page.set_note(&format!("Saved as {file}")),
+            _ => page.set_note(variable.meaning),
         }
         let (key, value) = (ui.key(page).await?, &mut method[variable.id]);
         let was_typing = std::mem::take(&mut is_typing);
@@ -127,18 +124,23 @@ async fn edit(ui: &mut Ui<'_>, method: &mut Method, standard: Method) -> Step<Ro
             (Key::Right | Key::Char('+'), _) => *value = (*value + 1).clamp(*range.start(), *range.end()),
             (Key::Char(digit @ '0'..='9'), _) => {
                 let before = if was_typing && *value <= LARGEST_TYPED / 10 { *value } else { 0 };
-                (*value, is_typing) = (10 * before + (digit as i32 - '0' as i32), true);
+                *value = 10 * before + (digit as i32 - '0' as i32);
+                is_typing = true;
             }
-            (Key::Backspace, _) => (*value, is_typing) = (*value / 10, true),
-            (Key::Escape, _) => return Err(Leave::Back),
+            (Key::Backspace, _) => {
+                *value /= 10;
+                is_typing = true;
+            }
+            (Key::Escape, _) => return Err(Cancel::Back),
             (Key::Enter, Ok(roller)) => return Ok(roller),
-            (Key::Enter | Key::Char('s' | 'S'), Err(reason)) => ui.complain(reason),
+            (Key::Enter | Key::Char('s' | 'S'), Err(reason)) => ui.show_error(reason),
             (Key::Char('s' | 'S'), Ok(_)) => {
-                let offer = METHOD.namer(ui.pc).fresh("method");
-                saved_as =
-                    or_stay(storage::save(ui, METHOD, &offer, None, &method::write(method), &aside).await)?;
+                let offer = METHOD.name_generator(ui.pc).fresh("method");
+                saved_as = catch_back(
+                    storage::save(ui, METHOD, &offer, None, &method::write(method), &sidebar).await,
+                )?;
             }
-            (Key::Char('l' | 'L'), _) => *method = or_stay(load(ui).await)?.unwrap_or(*method),
+            (Key::Char('l' | 'L'), _) => *method = catch_back(load(ui).await)?.unwrap_or(*method),
             _ => index = moved(index, EDITABLE, key).unwrap_or(index),
         }
     }

@@ -5,13 +5,13 @@ mod chart;
 mod create;
 mod draft;
 mod finish;
-mod glance;
 mod help;
 mod input;
 mod list;
 mod methods;
 mod origin;
 mod powers;
+mod preview;
 mod raise;
 mod shop;
 mod spells;
@@ -20,8 +20,7 @@ mod training;
 mod typing;
 mod ui;
 
-use super::data::world::World;
-use super::data::{Data, Record, Setting};
+use super::data::{Data, Record, Setting, World};
 use super::files;
 use super::rules::joined;
 use crate::pc::Pc;
@@ -29,10 +28,10 @@ use crate::text::wrap;
 use draft::Version;
 use list::{List, Row};
 use std::cell::OnceCell;
-use ui::{ACCENT, ASIDE_WIDTH, Aside, BRIGHT, FAINT, Leave, PLAIN, TITLE, Ui};
+use ui::{ACCENT, BRIGHT, Cancel, FAINT, PLAIN, SIDEBAR_WIDTH, Sidebar, TITLE, Ui};
 
 #[rustfmt::skip]
-const EMBLEM: [&str; 5] = [
+const LOGO: [&str; 5] = [
     " ┌───────┐    ┌───────┐",
     " │ ■   ■ │    │ ■   ■ │",
     " │ ■   ■ │    │   ■   │",
@@ -41,7 +40,7 @@ const EMBLEM: [&str; 5] = [
 ];
 
 #[derive(Clone, Copy)]
-enum Action {
+enum MenuItem {
     Create(Version),
     Raise,
     CopyData,
@@ -50,29 +49,29 @@ enum Action {
 }
 
 #[rustfmt::skip]
-const MENU: [(Action, &str, &str); 6] = [
-    (Action::Create(Version::Player), "Player's version: create a character",
+const MENU: [(MenuItem, &str, &str); 6] = [
+    (MenuItem::Create(Version::Player), "Player's version: create a character",
         "Roll the scores first, then take a race and class that they allow."),
-    (Action::Create(Version::Master), "DM's version: create a character",
+    (MenuItem::Create(Version::DungeonMaster), "DM's version: create a character",
         "Name the race and class first. Scores that fall short are raised to fit."),
-    (Action::Raise, "Raise level", "Give a saved character new experience, or work out an edited sheet again."),
-    (Action::CopyData, "Copy the data files for editing",
+    (MenuItem::Raise, "Raise level", "Give a saved character new experience, or work out an edited sheet again."),
+    (MenuItem::CopyData, "Copy the data files for editing",
         "Puts the races, classes, proficiencies, weapons, worlds and methods on the drive as text files."),
-    (Action::ChangeSetting, "Select another setting", "Go back to the list of worlds."),
-    (Action::Quit, "Quit", "Leave ADDCHAR."),
+    (MenuItem::ChangeSetting, "Select another setting", "Go back to the list of worlds."),
+    (MenuItem::Quit, "Quit", "Leave ADDCHAR."),
 ];
 
-fn overview(setting: &Setting) -> Aside {
-    let mut lines: Vec<(String, u8)> = EMBLEM.map(|line| (line.into(), ACCENT)).into();
+fn overview(setting: &Setting) -> Sidebar {
+    let mut lines: Vec<(String, u8)> = LOGO.map(|line| (line.into(), ACCENT)).into();
     lines.extend([
         ("   AD&D 2nd edition".into(), BRIGHT),
         ("   character creator".into(), BRIGHT),
-        ("─".repeat(ASIDE_WIDTH), FAINT),
+        ("─".repeat(SIDEBAR_WIDTH), FAINT),
         (setting.world.title.clone(), TITLE),
     ]);
     let classes = joined(setting.classes.iter().map(|class| class.name()), ", ");
-    lines.extend(wrap(&classes, ASIDE_WIDTH).into_iter().map(|line| (line, PLAIN)));
-    Aside { title: "ADDCHAR", lines }
+    lines.extend(wrap(&classes, SIDEBAR_WIDTH).into_iter().map(|line| (line, PLAIN)));
+    Sidebar { title: "ADDCHAR", lines }
 }
 
 /// Returns whether another setting is wanted.
@@ -80,25 +79,26 @@ async fn main_menu<'a>(ui: &mut Ui<'_>, setting: &'a Setting<'a>) -> bool {
     let (mut rows, mut list) = (MENU.map(|(_, label, note)| Row::new(label, "", note)), List::default());
     let (mut own_method, mut last_saved) = (None, None);
     loop {
-        (ui.heading, ui.has_work) = (setting.world.title.clone(), false);
-        let action = match ui.pick(&help::MENU, ["", ""], &rows, &mut list, |_| overview(setting)).await {
+        ui.heading = setting.world.title.clone();
+        ui.has_unsaved_work = false;
+        let action = match ui.pick(&help::MENU, ["", ""], &rows, &mut list, &|_| overview(setting)).await {
             Ok(index) => MENU[index].0,
-            Err(Leave::Back) => Action::ChangeSetting,
-            Err(Leave::Menu) => continue,
+            Err(Cancel::Back) => MenuItem::ChangeSetting,
+            Err(Cancel::Menu) => continue,
         };
         let saved = match action {
-            Action::Create(version) => create::run(ui, setting, version, &mut own_method).await.ok(),
-            Action::Raise => raise::run(ui, setting, last_saved.clone()).await.ok(),
-            Action::CopyData => {
+            MenuItem::Create(version) => create::run(ui, setting, version, &mut own_method).await.ok(),
+            MenuItem::Raise => raise::run(ui, setting, last_saved.clone()).await.ok(),
+            MenuItem::CopyData => {
                 let report = files::copy_data(ui.pc).map_or_else(
                     |error| error.to_string(),
                     |report| report + "\nEach file explains itself. Changes count from the next start.",
                 );
-                ui.tell(&ui.page(&help::MENU, &overview(setting)).canvas, "Data files", &report).await;
+                ui.alert(&ui.page(&help::MENU, &overview(setting)).canvas, "Data files", &report).await;
                 None
             }
-            Action::ChangeSetting => return true,
-            Action::Quit => return false,
+            MenuItem::ChangeSetting => return true,
+            MenuItem::Quit => return false,
         };
         rows[list.index].note = MENU[list.index].2.into();
         if let Some(file) = saved {
@@ -113,15 +113,15 @@ pub async fn run(pc: &Pc, data: &Data, mut world: Option<&World>) {
     let (mut ui, mut list) = (Ui::new(pc), List::default());
     let rows: Vec<Row> =
         data.worlds.iter().map(|world| Row::new(&world.title, world.name(), &world.description)).collect();
-    let asides = vec![OnceCell::new(); rows.len()];
+    let sidebars = vec![OnceCell::new(); rows.len()];
     loop {
         ui.heading.clear();
-        let aside = |index: usize| {
-            asides[index].get_or_init(|| overview(&Setting::new(data, &data.worlds[index]))).clone()
+        let sidebar = |index: usize| {
+            sidebars[index].get_or_init(|| overview(&Setting::new(data, &data.worlds[index]))).clone()
         };
         let chosen = match world.take() {
             Some(world) => world,
-            None => match ui.pick(&help::SETTING, ["World", "Code"], &rows, &mut list, aside).await {
+            None => match ui.pick(&help::SETTING, ["World", "Code"], &rows, &mut list, &sidebar).await {
                 Ok(index) => &data.worlds[index],
                 Err(_) => break,
             },

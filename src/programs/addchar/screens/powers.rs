@@ -1,15 +1,15 @@
 //! Choosing psionic powers, a discipline at a time.
 
-use super::glance::Glance;
 use super::help;
 use super::list::{List, Row};
-use super::ui::{Step, Ui};
+use super::preview::Preview;
+use super::ui::{ScreenResult, Ui};
 use crate::pc::Key;
-use crate::programs::addchar::data::Record;
-use crate::programs::addchar::data::power::{Power, Rank};
+use crate::programs::addchar::data::{Power, Rank, Record};
 use crate::programs::addchar::rules::character::Character;
 use crate::programs::addchar::rules::{counted, joined, npc};
 use crate::programs::addchar::sheet::power_figures;
+use crate::programs::addchar::terms::sort_by_rank;
 
 const DEFENSES: &str = "Defense modes";
 
@@ -22,10 +22,10 @@ fn row(character: &Character, power: &Power) -> Row {
         if power.needs.is_empty() { String::new() } else { format!(" Needs {}.", power.needs.join(", ")) };
     let note = format!("A {}: {}.{needs}", power.rank.name(), power_figures(character, power));
     let (row, is_known) = (Row::new(power.name(), power.rank.name(), &note), character.has_power(power));
-    row.chosen_if(is_known).closed_by(character.power_ban(power).filter(|_| !is_known))
+    row.chosen_if(is_known).disabled_by(character.power_ban(power).filter(|_| !is_known))
 }
 
-fn tally(character: &Character) -> String {
+fn status(character: &Character) -> String {
     let [sciences, devotions, defenses] = Rank::ALL.map(|rank| character.free_powers(rank));
     format!(
         "Left: {}, {}, {}",
@@ -35,15 +35,19 @@ fn tally(character: &Character) -> String {
     )
 }
 
-/// `before` is the character before it gained levels: what it knew then stays.
-pub async fn run<'a>(ui: &mut Ui<'_>, character: &mut Character<'a>, before: Option<&Character<'a>>) -> Step {
+/// `before` is the character before it gained levels: what it knew then cannot be released.
+pub async fn run<'a>(
+    ui: &mut Ui<'_>,
+    character: &mut Character<'a>,
+    before: Option<&Character<'a>>,
+) -> ScreenResult {
     let mut titles: Vec<&str> = Vec::new();
     for title in character.setting.powers.iter().map(|power| page_of(power)) {
         if !titles.contains(&title) {
             titles.push(title);
         }
     }
-    titles.sort_by_key(|&title| title == DEFENSES);
+    sort_by_rank(&mut titles, |title| ((title == DEFENSES).into(), String::new()));
     let tabs: Vec<String> = (1..=titles.len()).map(|number| number.to_string()).collect();
     let (mut index, mut list) = (0, List::default());
     while let Some(&title) = titles.get(index) {
@@ -51,22 +55,22 @@ pub async fn run<'a>(ui: &mut Ui<'_>, character: &mut Character<'a>, before: Opt
         powers.retain(|power| page_of(power) == title);
         let rows: Vec<Row> = powers.iter().map(|power| row(character, power)).collect();
         let known = joined(character.powers.iter().map(|power| power.name()), ", ");
-        let mut page = ui.page(&help::POWERS, &Glance::of(character).aside_with(&known));
+        let mut page = ui.page(&help::POWERS, &Preview::of(character).sidebar_with(&known));
         page.tabs(&tabs, index);
         list.draw(&mut page, [title, "Kind"], &rows);
-        page.tally(&tally(character));
+        page.status(&status(character));
         let key = ui.list_key(page, &mut list).await?;
         if list.turn_page(key, &mut index, titles.len()) {
             continue;
         }
-        match (list.steer(key, &rows), powers.get(list.index)) {
+        match (list.navigate(key, &rows), powers.get(list.index)) {
             (Some(Key::Escape), _) => break,
             (Some(Key::Function(3)), _) => npc::fill_powers(character, &mut ui.random),
             (Some(Key::Enter), Some(power)) if !character.has_power(power) => {
-                _ = ui.attempt(character.learn_power(power))
+                _ = ui.check(character.learn_power(power))
             }
             (Some(Key::Enter | Key::Char(' ') | Key::Delete), Some(power)) => {
-                _ = ui.attempt(character.release_power(power, before))
+                _ = ui.check(character.release_power(power, before))
             }
             _ => {}
         }

@@ -1,20 +1,21 @@
 //! Buying armor, weapons and gear.
 
-use super::glance::Glance;
 use super::help;
 use super::list::{List, Row, count_mark};
-use super::ui::{Step, Ui};
+use super::preview::Preview;
+use super::ui::{ScreenResult, Ui};
 use crate::pc::Key;
 use crate::programs::addchar::data::Record;
 use crate::programs::addchar::data::gear::{Gear, Kind};
 use crate::programs::addchar::data::weapon::damage_text;
 use crate::programs::addchar::rules::character::{Character, Grade};
 use crate::programs::addchar::rules::{joined, npc, with_count};
+use crate::programs::addchar::terms::sort_by_rank;
 
 const SHELVES: [(&str, &[Kind]); 3] =
     [("Armor", &[Kind::Armor, Kind::Shield]), ("Weapons", &[Kind::Weapon]), ("Gear", &[Kind::Other])];
 
-/// What the character would have of it.
+/// Describes what the item would do for the character.
 fn note<'a>(character: &Character<'a>, gear: &'a Gear) -> String {
     let mut equipped = character.clone();
     equipped.acquire(gear, false).ok();
@@ -32,37 +33,35 @@ fn note<'a>(character: &Character<'a>, gear: &'a Gear) -> String {
         return "Return buys one.".into();
     };
     let skill = if attack.grade == Grade::Unskilled { "Not proficient" } else { "Proficient" };
-    format!("{skill}: THAC0 {}, damage {}.", attack.blow.thac0, damage_text(attack.blow.damage))
+    format!("{skill}: THAC0 {}, damage {}.", attack.roll.thac0, damage_text(attack.roll.damage))
 }
 
 fn row(character: &Character, gear: &Gear) -> Row {
     let class = gear.armor_class.map(|class| class.to_string()).unwrap_or_default();
     let row = Row::new(gear.name(), &format!("{class:>2} {:>7} {:>6}", gear.price, gear.weight), "");
     let count = character.count_of(gear);
-    let objection = character.gear_ban(gear).or_else(|| character.gear_is_too_dear(gear));
-    Row { mark: count_mark(count), ..row.closed_by(objection.filter(|_| count == 0)) }
+    let rejection = character.gear_ban(gear).or_else(|| character.why_unaffordable(gear));
+    Row { mark: count_mark(count), ..row.disabled_by(rejection.filter(|_| count == 0)) }
 }
 
 /// What can be used comes first, and of weapons those that are known.
 fn stock<'a>(character: &Character<'a>, kinds: &[Kind]) -> Vec<&'a Gear> {
     let mut stock = character.setting.gear.clone();
     stock.retain(|gear| kinds.contains(&gear.kind));
-    stock.sort_by_cached_key(|gear| {
+    sort_by_rank(&mut stock, |gear| {
         let weapon = character.setting.weapon(gear.name());
-        (
-            character.gear_ban(gear).is_some(),
-            weapon.is_some_and(|weapon| character.grade_in_use(weapon) == Grade::Unskilled),
-        )
+        let is_unskilled = weapon.is_some_and(|weapon| character.grade_in_use(weapon) == Grade::Unskilled);
+        (if character.gear_ban(gear).is_some() { 2 } else { 0 } + i32::from(is_unskilled), String::new())
     });
     stock
 }
 
-fn tally(character: &Character) -> String {
+fn status(character: &Character) -> String {
     let purse = character.purse().map(|purse| format!("{purse} {:.14} left, ", character.setting.world.coin));
     format!("{}load {} lb", purse.unwrap_or_default(), character.load())
 }
 
-pub async fn run(ui: &mut Ui<'_>, character: &mut Character<'_>) -> Step {
+pub async fn run(ui: &mut Ui<'_>, character: &mut Character<'_>) -> ScreenResult {
     let (mut shelf, mut list) = (0, List::default());
     loop {
         let stock = stock(character, SHELVES[shelf].1);
@@ -73,20 +72,20 @@ pub async fn run(ui: &mut Ui<'_>, character: &mut Character<'_>) -> Step {
         }
         let carried =
             joined(character.possessions.iter().map(|held| with_count(&held.name, held.count)), ", ");
-        let mut page = ui.page(&help::SHOP, &Glance::of(character).aside_with(&carried));
+        let mut page = ui.page(&help::SHOP, &Preview::of(character).sidebar_with(&carried));
         page.tabs(&SHELVES.map(|(name, _)| name.into()), shelf);
         list.draw(&mut page, ["Item", if shelf == 0 { "AC   Price Pounds" } else { "Price Pounds" }], &rows);
-        page.tally(&tally(character));
+        page.status(&status(character));
         let key = ui.list_key(page, &mut list).await?;
         if list.turn_page(key, &mut shelf, SHELVES.len()) {
             continue;
         }
-        match (list.steer(key, &rows), gear) {
+        match (list.navigate(key, &rows), gear) {
             (Some(Key::Escape), _) => return Ok(()),
             (Some(Key::Function(3)), _) => npc::equip(character, false, &mut ui.random),
-            (Some(Key::Enter), Some(gear)) => _ = ui.attempt(character.acquire(gear, true)),
-            (Some(Key::Function(4)), Some(gear)) => _ = ui.attempt(character.acquire(gear, false)),
-            (Some(Key::Char(' ') | Key::Delete), Some(gear)) => _ = ui.attempt(character.part_with(gear)),
+            (Some(Key::Enter), Some(gear)) => _ = ui.check(character.acquire(gear, true)),
+            (Some(Key::Function(4)), Some(gear)) => _ = ui.check(character.acquire(gear, false)),
+            (Some(Key::Char(' ') | Key::Delete), Some(gear)) => _ = ui.check(character.sell(gear)),
             _ => {}
         }
     }

@@ -1,15 +1,15 @@
 //! Choosing spells, a spell level at a time.
 
-use super::glance::Glance;
 use super::help;
 use super::list::{List, Row, count_mark};
-use super::ui::{Step, Ui, WIDTH};
+use super::preview::Preview;
+use super::ui::{ScreenResult, Ui, WIDTH};
 use crate::pc::Key;
-use crate::programs::addchar::data::Record;
-use crate::programs::addchar::data::spell::{Magic, Spell};
+use crate::programs::addchar::data::{Magic, Record, Spell};
 use crate::programs::addchar::rules::character::Character;
 use crate::programs::addchar::rules::magic::Casting;
 use crate::programs::addchar::rules::{counted, joined, npc, with_count};
+use crate::programs::addchar::terms::sort_by_rank;
 
 const IN_BOOK: char = '·';
 /// What a row needs besides its name and its detail.
@@ -25,7 +25,7 @@ fn row(character: &Character, casting: &Casting, spell: &Spell) -> Row {
     let school =
         access.first().copied().filter(|school| spell.name().len() + school.len() + ROW_MARGIN <= WIDTH);
     let own = if character.is_specialty(class, spell) { " Your own school." } else { "" };
-    let next = match (character.lack_of_slot(casting, spell), prepared) {
+    let next = match (character.why_no_spell_slot(casting, spell), prepared) {
         (None, _) => "Return prepares it.".into(),
         (Some(lack), None) if casting.magic == Magic::Wizard => {
             format!("{lack} Return writes it in the book.")
@@ -38,7 +38,7 @@ fn row(character: &Character, casting: &Casting, spell: &Spell) -> Row {
         &format!("{}: {}.{own} {next}", school_word(casting), access.join(", ")),
     );
     let mark = prepared.map(|count| count_mark(count).unwrap_or(IN_BOOK));
-    Row { mark, ..row.closed_by(character.spell_ban(class, spell)) }
+    Row { mark, ..row.disabled_by(character.spell_ban(class, spell)) }
 }
 
 /// The spells of one level, those that the class can never take last.
@@ -46,8 +46,8 @@ fn on_offer<'a>(character: &Character<'a>, casting: &Casting, level: i32) -> Vec
     let undecided = Character { spells: Vec::new(), ..character.clone() };
     let mut spells = character.setting.spells(casting.magic).to_vec();
     spells.retain(|spell| spell.level == level);
-    spells.sort_by_cached_key(|spell| {
-        (undecided.spell_ban(casting.class, spell).is_some(), spell.name().to_lowercase())
+    sort_by_rank(&mut spells, |spell| {
+        (undecided.spell_ban(casting.class, spell).is_some().into(), spell.name().to_lowercase())
     });
     spells
 }
@@ -62,7 +62,7 @@ fn chosen(character: &Character, casting: &Casting, level: i32) -> String {
     joined(names, ", ")
 }
 
-pub async fn run(ui: &mut Ui<'_>, character: &mut Character<'_>) -> Step {
+pub async fn run(ui: &mut Ui<'_>, character: &mut Character<'_>) -> ScreenResult {
     let castings = character.castings();
     let pages: Vec<(&Casting, i32)> = castings
         .iter()
@@ -73,7 +73,7 @@ pub async fn run(ui: &mut Ui<'_>, character: &mut Character<'_>) -> Step {
         let spells = on_offer(character, casting, level);
         let rows: Vec<Row> = spells.iter().map(|spell| row(character, casting, spell)).collect();
         let mut page =
-            ui.page(&help::SPELLS, &Glance::of(character).aside_with(&chosen(character, casting, level)));
+            ui.page(&help::SPELLS, &Preview::of(character).sidebar_with(&chosen(character, casting, level)));
         page.tabs(
             &Vec::from_iter((1..=casting.slots.len()).map(|level| level.to_string())),
             level as usize - 1,
@@ -81,17 +81,17 @@ pub async fn run(ui: &mut Ui<'_>, character: &mut Character<'_>) -> Step {
         let head = format!("{}, spell level {level}", casting.class.name());
         list.draw(&mut page, [&head, school_word(casting)], &rows);
         let (free, all) = (character.free_spell_slots(casting, level), casting.slots_at(level));
-        page.tally(&format!("{free} of {} left", counted(all, "slot")));
+        page.status(&format!("{free} of {} left", counted(all, "slot")));
         let key = ui.list_key(page, &mut list).await?;
         if list.turn_page(key, &mut index, pages.len()) {
             continue;
         }
-        match (list.steer(key, &rows), spells.get(list.index)) {
+        match (list.navigate(key, &rows), spells.get(list.index)) {
             (Some(Key::Escape), _) => break,
             (Some(Key::Function(3)), _) => npc::fill_spells(character, &mut ui.random),
-            (Some(Key::Enter), Some(spell)) => _ = ui.attempt(character.choose_spell(casting, spell)),
+            (Some(Key::Enter), Some(spell)) => _ = ui.check(character.choose_spell(casting, spell)),
             (Some(Key::Char(' ') | Key::Delete), Some(spell)) => {
-                _ = ui.attempt(character.release_spell(casting.class, spell))
+                _ = ui.check(character.release_spell(casting.class, spell))
             }
             _ => {}
         }

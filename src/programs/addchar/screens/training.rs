@@ -1,26 +1,25 @@
 //! Spending slots and skill points, for a new character and a raised one alike.
 
-use super::glance::Glance;
 use super::help;
 use super::list::{CHOSEN, List, Row, count_mark};
-use super::ui::{Step, Ui};
+use super::preview::Preview;
+use super::ui::{ScreenResult, Ui};
 use crate::pc::Key;
-use crate::programs::addchar::data::Record;
-use crate::programs::addchar::data::proficiency::Proficiency;
 use crate::programs::addchar::data::weapon::{Weapon, damage_text};
+use crate::programs::addchar::data::{Proficiency, Record};
 use crate::programs::addchar::rules::character::{Character, Grade};
 use crate::programs::addchar::rules::skills::STEP;
 use crate::programs::addchar::rules::{counted, joined, signed};
-use crate::programs::addchar::terms::SKILLS;
+use crate::programs::addchar::terms::{SKILLS, sort_by_rank};
 
 #[derive(Clone, Copy)]
-pub enum Lesson {
+pub enum TrainingStep {
     Weapons,
     Proficiencies,
     Skills,
 }
 
-impl Lesson {
+impl TrainingStep {
     pub const ALL: [Self; 3] = [Self::Weapons, Self::Proficiencies, Self::Skills];
 
     pub fn is_due(self, character: &Character) -> bool {
@@ -31,13 +30,13 @@ impl Lesson {
         }
     }
 
-    /// `before` is the character before it gained levels: what it knew then stays.
+    /// `before` is the character before it gained levels: what it knew then cannot be released.
     pub async fn run<'a>(
         self,
         ui: &mut Ui<'_>,
         character: &mut Character<'a>,
         before: Option<&Character<'a>>,
-    ) -> Step {
+    ) -> ScreenResult {
         match self {
             Self::Weapons => weapons(ui, character, before).await,
             Self::Proficiencies => proficiencies(ui, character, before).await,
@@ -87,25 +86,29 @@ fn weapon_row<'a>(character: &Character<'a>, weapon: &'a Weapon) -> Row {
         Grade::Proficient => Some(CHOSEN),
         Grade::Unskilled => group.map(|_| '·'),
     };
-    Row { mark, ..row.closed_by(character.weapon_ban(weapon)) }
+    Row { mark, ..row.disabled_by(character.weapon_ban(weapon)) }
 }
 
-async fn weapons<'a>(ui: &mut Ui<'_>, character: &mut Character<'a>, before: Option<&Character<'a>>) -> Step {
+async fn weapons<'a>(
+    ui: &mut Ui<'_>,
+    character: &mut Character<'a>,
+    before: Option<&Character<'a>>,
+) -> ScreenResult {
     let mut all = character.setting.weapons.clone();
-    all.sort_by_cached_key(|weapon| character.weapon_ban(weapon).is_some());
+    sort_by_rank(&mut all, |weapon| (character.weapon_ban(weapon).is_some().into(), String::new()));
     let mut list = List::default();
     loop {
         let rows: Vec<Row> = all.iter().map(|weapon| weapon_row(character, weapon)).collect();
-        let mut page = ui.page(&help::WEAPONS, &Glance::of(character).aside());
+        let mut page = ui.page(&help::WEAPONS, &Preview::of(character).sidebar());
         list.draw(&mut page, ["Weapon", "Size Speed Damage S-M/L"], &rows);
-        page.tally(&left(character.free_weapon_slots(), character.weapon_slots(), "slot"));
+        page.status(&left(character.free_weapon_slots(), character.weapon_slots(), "slot"));
         let key = ui.list_key(page, &mut list).await?;
-        let Some(key) = list.steer(key, &rows) else { continue };
+        let Some(key) = list.navigate(key, &rows) else { continue };
         match (key, all.get(list.index)) {
             (Key::Escape, _) => return Ok(()),
-            (Key::Enter, Some(weapon)) => ui.attempt(character.select_weapon(weapon, before)),
+            (Key::Enter, Some(weapon)) => ui.check(character.select_weapon(weapon, before)),
             (Key::Char(' ') | Key::Delete, Some(weapon)) => {
-                ui.attempt(character.release_weapon(weapon, before))
+                ui.check(character.release_weapon(weapon, before))
             }
             _ => continue,
         };
@@ -123,7 +126,7 @@ fn proficiency_row(character: &Character, proficiency: &Proficiency) -> Row {
     let detail = format!("{}  {check:>10}", character.proficiency_cost(proficiency, times.max(1)));
     let foreign = if character.is_given(proficiency) {
         " It comes free with the race or class."
-    } else if character.is_foreign(proficiency) {
+    } else if character.is_cross_group(proficiency) {
         " None of them is yours, so it costs a slot more."
     } else {
         ""
@@ -135,7 +138,7 @@ fn proficiency_row(character: &Character, proficiency: &Proficiency) -> Row {
     );
     Row {
         mark: count_mark(times),
-        ..row.closed_by(character.proficiency_is_too_dear(proficiency).filter(|_| times == 0))
+        ..row.disabled_by(character.why_no_slots(proficiency).filter(|_| times == 0))
     }
 }
 
@@ -143,21 +146,19 @@ async fn proficiencies<'a>(
     ui: &mut Ui<'_>,
     character: &mut Character<'a>,
     before: Option<&Character<'a>>,
-) -> Step {
+) -> ScreenResult {
     let (all, mut list) = (&character.setting.proficiencies, List::default());
     loop {
         let rows: Vec<Row> = all.iter().map(|proficiency| proficiency_row(character, proficiency)).collect();
-        let mut page = ui.page(&help::PROFICIENCIES, &Glance::of(character).aside());
+        let mut page = ui.page(&help::PROFICIENCIES, &Preview::of(character).sidebar());
         list.draw(&mut page, ["Proficiency", "Slots       Check"], &rows);
-        page.tally(&left(character.free_proficiency_slots(), character.proficiency_slots(), "slot"));
+        page.status(&left(character.free_proficiency_slots(), character.proficiency_slots(), "slot"));
         let key = ui.list_key(page, &mut list).await?;
-        let Some(key) = list.steer(key, &rows) else { continue };
+        let Some(key) = list.navigate(key, &rows) else { continue };
         match (key, all.get(list.index)) {
             (Key::Escape, _) => return Ok(()),
-            (Key::Enter, Some(one)) => ui.attempt(character.select_proficiency(one, before)),
-            (Key::Char(' ') | Key::Delete, Some(one)) => {
-                ui.attempt(character.release_proficiency(one, before))
-            }
+            (Key::Enter, Some(one)) => ui.check(character.select_proficiency(one, before)),
+            (Key::Char(' ') | Key::Delete, Some(one)) => ui.check(character.release_proficiency(one, before)),
             _ => continue,
         };
     }
@@ -178,35 +179,37 @@ fn skill_row(character: &Character, skill: usize, source: Option<usize>) -> Row 
     Row { mark: (source == Some(skill)).then_some('►'), ..Row::new(SKILLS[skill], &detail, &note) }
 }
 
-async fn skills<'a>(ui: &mut Ui<'_>, character: &mut Character<'a>, before: Option<&Character<'a>>) -> Step {
+async fn skills<'a>(
+    ui: &mut Ui<'_>,
+    character: &mut Character<'a>,
+    before: Option<&Character<'a>>,
+) -> ScreenResult {
     let all: Vec<usize> = (0..SKILLS.len()).filter(|&skill| character.skill_base(skill).is_some()).collect();
     let (mut list, mut source) = (List::default(), None);
     loop {
         let rows: Vec<Row> = all.iter().map(|&skill| skill_row(character, skill, source)).collect();
-        let mut page = ui.page(&help::SKILLS, &Glance::of(character).aside());
+        let mut page = ui.page(&help::SKILLS, &Preview::of(character).sidebar());
         list.draw(&mut page, ["Skill", "Base Added Score           "], &rows);
-        page.tally(&left(character.free_skill_points(), character.skill_points(), "point"));
+        page.status(&left(character.free_skill_points(), character.skill_points(), "point"));
         let key = ui.list_key(page, &mut list).await?;
-        let Some(key) = list.steer(key, &rows) else { continue };
+        let Some(key) = list.navigate(key, &rows) else { continue };
         match (key, all.get(list.index), source) {
             (Key::Escape, _, None) => return Ok(()),
             (Key::Escape, ..) => source = None,
             (Key::Enter, Some(&skill), Some(from)) => {
                 let mut moved = character.clone();
-                if ui.attempt(
-                    moved
-                        .take_skill_points(from, before)
-                        .and_then(|()| moved.add_skill_points(skill, before)),
-                ) {
-                    (*character, source) = (moved, None);
+                let taken = moved.take_skill_points(from, before);
+                if ui.check(taken.and_then(|()| moved.add_skill_points(skill, before))) {
+                    *character = moved;
+                    source = None;
                 }
             }
             (Key::Enter, Some(&skill), None) if character.free_skill_points() < STEP => {
-                source = ui.attempt(character.clone().take_skill_points(skill, before)).then_some(skill);
+                source = ui.check(character.clone().take_skill_points(skill, before)).then_some(skill);
             }
-            (Key::Enter, Some(&skill), None) => _ = ui.attempt(character.add_skill_points(skill, before)),
+            (Key::Enter, Some(&skill), None) => _ = ui.check(character.add_skill_points(skill, before)),
             (Key::Char(' ') | Key::Delete, Some(&skill), None) => {
-                _ = ui.attempt(character.take_skill_points(skill, before))
+                _ = ui.check(character.take_skill_points(skill, before))
             }
             _ => {}
         }

@@ -1,13 +1,13 @@
 //! The frame that every screen shares, and the keys that work everywhere.
 
-use super::help::Topic;
+use super::help::HelpTopic;
 use crate::hardware::video::{COLUMNS, ROWS};
 use crate::pc::Colour::{Black, Blue, Cyan, LightCyan, LightGreen, LightGrey, LightRed, White, Yellow};
 use crate::pc::mouse::{Action, Controls, Meaning};
 use crate::pc::{Canvas, Key, Pc, Random};
 use crate::text::wrap;
 
-/// On the MDA these come out as normal (`PLAIN`, `FAINT`), reverse (`BAR`, `PICKED`) or bright.
+/// On the MDA these come out as normal (`PLAIN`, `FAINT`), reverse (`BAR`, `SELECTED`) or bright.
 pub const PLAIN: u8 = LightGrey.on(Blue);
 pub const FAINT: u8 = Cyan.on(Blue);
 pub const BRIGHT: u8 = White.on(Blue);
@@ -15,7 +15,7 @@ pub const TITLE: u8 = Yellow.on(Blue);
 pub const GOOD: u8 = LightGreen.on(Blue);
 pub const WARNING: u8 = LightRed.on(Blue);
 pub const ACCENT: u8 = LightCyan.on(Blue);
-pub const PICKED: u8 = Black.on(Cyan);
+pub const SELECTED: u8 = Black.on(Cyan);
 pub const BAR: u8 = Black.on(LightGrey);
 
 /// The work area, inside the left frame.
@@ -27,32 +27,32 @@ pub const HEIGHT: usize = 16;
 const NOTE_TOP: usize = TOP + HEIGHT + 1;
 const NOTE_HEIGHT: usize = 4;
 /// The panel on the right.
-pub const ASIDE_LEFT: usize = LEFT + WIDTH + 4;
-pub const ASIDE_WIDTH: usize = COLUMNS - ASIDE_LEFT - 2;
-pub const ASIDE_HEIGHT: usize = ROWS - 4;
+pub const SIDEBAR_LEFT: usize = LEFT + WIDTH + 4;
+pub const SIDEBAR_WIDTH: usize = COLUMNS - SIDEBAR_LEFT - 2;
+pub const SIDEBAR_HEIGHT: usize = ROWS - 4;
 
 const BOX_WIDTH: usize = 62;
 
 /// Why a screen ended without a result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Leave {
+pub enum Cancel {
     Back,
     Menu,
 }
 
-pub type Step<T = ()> = Result<T, Leave>;
+pub type ScreenResult<T = ()> = Result<T, Cancel>;
 
-/// Going back from a screen that this one opened ends only that screen.
-pub fn or_stay<T>(step: Step<T>) -> Step<Option<T>> {
+/// Turns Back from a nested screen into `None`, so that the calling screen stays open.
+pub fn catch_back<T>(step: ScreenResult<T>) -> ScreenResult<Option<T>> {
     match step {
-        Err(Leave::Back) => Ok(None),
+        Err(Cancel::Back) => Ok(None),
         other => other.map(Some),
     }
 }
 
 /// What the panel on the right shows.
 #[derive(Clone, Default)]
-pub struct Aside {
+pub struct Sidebar {
     pub title: &'static str,
     pub lines: Vec<(String, u8)>,
 }
@@ -61,8 +61,8 @@ pub struct Aside {
 #[derive(Clone)]
 pub struct Page {
     pub canvas: Canvas,
-    topic: &'static Topic,
-    /// Shown below the work area, unless there is a complaint.
+    topic: &'static HelpTopic,
+    /// Shown below the work area, unless there is an error.
     pub note: (String, u8),
 }
 
@@ -72,8 +72,8 @@ pub struct Ui<'p> {
     /// The world and the version, for the top line.
     pub heading: String,
     /// Whether leaving for the menu would lose work.
-    pub has_work: bool,
-    complaint: Option<String>,
+    pub has_unsaved_work: bool,
+    error: Option<String>,
     controls: Controls,
 }
 
@@ -98,7 +98,7 @@ pub fn key_bar(canvas: &mut Canvas, keys: &str) {
 
 impl Page {
     /// Writes on the lower edge of the work area.
-    pub fn tally(&mut self, text: &str) {
+    pub fn status(&mut self, text: &str) {
         self.canvas.text(NOTE_TOP - 1, LEFT, &format!(" {text} "), TITLE);
     }
 
@@ -116,7 +116,7 @@ impl Page {
         }
     }
 
-    pub fn explain(&mut self, text: &str) {
+    pub fn set_note(&mut self, text: &str) {
         self.note = (text.replace('\n', " "), PLAIN);
     }
 
@@ -131,14 +131,14 @@ impl<'p> Ui<'p> {
             pc,
             random: pc.random(),
             heading: String::new(),
-            has_work: false,
-            complaint: None,
+            has_unsaved_work: false,
+            error: None,
             controls: pc.controls(),
         }
     }
 
     /// The two bars and nothing between them.
-    pub fn blank_page(&self, topic: &'static Topic) -> Page {
+    pub fn blank_page(&self, topic: &'static HelpTopic) -> Page {
         let mut canvas = Canvas::new(PLAIN);
         canvas.fill(0, 0, 1, COLUMNS, ' ', BAR);
         canvas.text(0, 1, &format!("ADDCHAR 2.3   {}", self.heading), BAR);
@@ -148,30 +148,30 @@ impl<'p> Ui<'p> {
         Page { canvas, topic, note: (String::new(), PLAIN) }
     }
 
-    pub fn page(&self, topic: &'static Topic, aside: &Aside) -> Page {
+    pub fn page(&self, topic: &'static HelpTopic, sidebar: &Sidebar) -> Page {
         let mut page = self.blank_page(topic);
         let canvas = &mut page.canvas;
         titled_frame(canvas, [1, 0, ROWS - 2, WIDTH + 4], topic.title);
         canvas.text(NOTE_TOP - 1, 0, &format!("├{}┤", "─".repeat(WIDTH + 2)), FAINT);
-        titled_frame(canvas, [1, ASIDE_LEFT - 2, ROWS - 2, ASIDE_WIDTH + 4], aside.title);
-        for (row, (line, colour)) in (TOP..).zip(&aside.lines).take(ASIDE_HEIGHT) {
-            canvas.text(row, ASIDE_LEFT, &format!("{line:.ASIDE_WIDTH$}"), *colour);
+        titled_frame(canvas, [1, SIDEBAR_LEFT - 2, ROWS - 2, SIDEBAR_WIDTH + 4], sidebar.title);
+        for (row, (line, colour)) in (TOP..).zip(&sidebar.lines).take(SIDEBAR_HEIGHT) {
+            canvas.text(row, SIDEBAR_LEFT, &format!("{line:.SIDEBAR_WIDTH$}"), *colour);
         }
         page
     }
 
-    /// Has the next screen say why the last key did nothing. Returns whether all went well.
-    pub fn attempt(&mut self, result: Result<(), impl ToString>) -> bool {
-        self.complaint = result.err().map(|reason| reason.to_string());
-        self.complaint.is_none()
+    /// Shows the error, if any, on the next screen. Returns whether `result` is `Ok`.
+    pub fn check(&mut self, result: Result<(), impl ToString>) -> bool {
+        self.error = result.err().map(|reason| reason.to_string());
+        self.error.is_none()
     }
 
-    pub fn complain(&mut self, reason: impl ToString) {
-        self.complaint = Some(reason.to_string());
+    pub fn show_error(&mut self, reason: impl ToString) {
+        self.error = Some(reason.to_string());
     }
 
-    /// Shows the page and waits for a key that is the screen's own business.
-    pub async fn key(&mut self, page: Page) -> Step<Key> {
+    /// Shows the page and waits for a key other than the global ones.
+    pub async fn key(&mut self, page: Page) -> ScreenResult<Key> {
         loop {
             if let Action::Key(key) = self.action(page.clone()).await? {
                 return Ok(key);
@@ -180,9 +180,9 @@ impl<'p> Ui<'p> {
     }
 
     /// Like [`Self::key`], on a screen that has items to point at.
-    pub async fn action(&mut self, mut page: Page) -> Step<Action> {
-        if let Some(complaint) = self.complaint.take() {
-            page.warn(&complaint);
+    pub async fn action(&mut self, mut page: Page) -> ScreenResult<Action> {
+        if let Some(error) = self.error.take() {
+            page.warn(&error);
             page.canvas.put(NOTE_TOP, LEFT - 1, '►', WARNING);
         }
         let (note, colour) = &page.note;
@@ -200,23 +200,23 @@ impl<'p> Ui<'p> {
             let Action::Key(key) = action else { return Ok(action) };
             match key {
                 Key::Function(1) => {
-                    self.tell(&page.canvas, &format!("Help: {}", page.topic.title), page.topic.text).await
+                    self.alert(&page.canvas, &format!("Help: {}", page.topic.title), page.topic.text).await
                 }
-                Key::Function(2) => return Err(Leave::Back),
-                Key::Function(10) | Key::Ctrl('C') if !self.may_leave(&page.canvas).await => {}
-                Key::Function(10) | Key::Ctrl('C') => return Err(Leave::Menu),
+                Key::Function(2) => return Err(Cancel::Back),
+                Key::Function(10) | Key::Ctrl('C') if !self.confirm_discard(&page.canvas).await => {}
+                Key::Function(10) | Key::Ctrl('C') => return Err(Cancel::Menu),
                 _ => return Ok(action),
             }
         }
     }
 
     /// Like [`Self::key`], on a screen where Backspace has no text to erase.
-    pub async fn choice_key(&mut self, page: Page) -> Step<Key> {
-        self.key(page).await.and_then(|key| if key == Key::Backspace { Err(Leave::Back) } else { Ok(key) })
+    pub async fn choice_key(&mut self, page: Page) -> ScreenResult<Key> {
+        self.key(page).await.and_then(|key| if key == Key::Backspace { Err(Cancel::Back) } else { Ok(key) })
     }
 
-    pub async fn may_leave(&self, behind: &Canvas) -> bool {
-        !self.has_work
+    pub async fn confirm_discard(&self, behind: &Canvas) -> bool {
+        !self.has_unsaved_work
             || self
                 .confirm(behind, "Leave", "This character has not been saved. Leave it and go to the menu?")
                 .await
@@ -232,7 +232,7 @@ impl<'p> Ui<'p> {
             canvas.text(row, left + 3, &line, BAR);
         }
         canvas.cursor(ROWS, 0);
-        // A click anywhere else is a key that answers no question.
+        // A click anywhere else counts as Space, which closes a message but does not answer a question.
         for row in 0..ROWS {
             canvas.add_spot(row, 0..COLUMNS, Meaning::Key(Key::Char(' '), 1));
         }
@@ -245,7 +245,7 @@ impl<'p> Ui<'p> {
         }
     }
 
-    pub async fn tell(&self, behind: &Canvas, title: &str, text: &str) {
+    pub async fn alert(&self, behind: &Canvas, title: &str, text: &str) {
         self.dialog(behind, title, text, "Any key goes on").await;
     }
 

@@ -17,7 +17,7 @@ pub fn wrap_list(text: &str, width: usize) -> Vec<String> {
     let mut lines = Vec::new();
     let mut rest = single_spaced(text);
     while let Some((limit, _)) = rest.char_indices().nth(width) {
-        // A space just beyond the width is as good a place as any.
+        // A space just after the last column is also a valid break.
         let head = &rest[..limit + usize::from(rest[limit..].starts_with(' '))];
         let after_entry =
             head.rfind(", ").max(head.rfind("; ")).map(|mark| mark + 1).filter(|&end| end > limit / 2);

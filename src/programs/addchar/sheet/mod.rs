@@ -1,13 +1,13 @@
 //! The character sheet, which is also the save file.
 
-mod holdings;
+mod inventory;
 mod layout;
 mod read;
 mod write;
 
-pub use holdings::power_figures;
+pub use inventory::power_figures;
 pub use layout::wrap_list;
-pub use read::{Saved, is_sheet};
+pub use read::{ParsedSheet, is_sheet};
 pub use write::{adjustments, write};
 
 const TITLE: &str = "ADDCHAR character sheet, format";
@@ -34,7 +34,7 @@ const CHOSEN_SPELLS: &str = "Spells chosen";
 const POWERS: &str = "Psionic powers";
 const NOTES: &str = "Notes";
 
-/// Sections that are worked out afresh, and never read.
+/// Sections that are derived, and never read.
 const ADJUSTMENTS: &str = "Adjustments";
 const COMBAT: &str = "Combat";
 const SAVES: &str = "Saving throws";

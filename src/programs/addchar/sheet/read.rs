@@ -2,21 +2,18 @@
 
 use super::*;
 use crate::Error;
-use crate::programs::addchar::data::reader::Field;
-use crate::programs::addchar::data::{Record, Setting, find};
+use crate::programs::addchar::data::{Field, Record, Setting, find};
 use crate::programs::addchar::rules::character::{Career, Character, Grade, Training};
 use crate::programs::addchar::rules::{counted, parse_experience};
-use crate::programs::addchar::terms::alignment::Alignment;
-use crate::programs::addchar::terms::scores::{Ability, Scores};
-use crate::programs::addchar::terms::{self, MOST_EXPERIENCE, TOP_LEVEL, fold};
+use crate::programs::addchar::terms::{self, Ability, Alignment, MAX_EXPERIENCE, MAX_LEVEL, Scores, fold};
 
 use std::collections::BTreeSet;
 
-const MOST_LINES: usize = 10_000;
+const MAX_LINES: usize = 10_000;
 const IDENTITY: [&str; 7] = [NAME, WORLD, RACE, CLASS, LEVEL, EXPERIENCE, ALIGNMENT];
 const STORED: [&str; 5] = [ATTRIBUTES, HIT_DICE, WEAPONS, PROFICIENCIES, SKILLS];
 const DERIVED: [&str; 6] = [ADJUSTMENTS, COMBAT, SAVES, SPELLS, PSIONICS, ADVANCEMENT];
-/// The sections that came with format 2. In an older sheet, such a heading is the owner's.
+/// The sections that came with format 2. In an older sheet, such a heading is the user's own text.
 const LISTS: [&str; 3] = [EQUIPMENT, CHOSEN_SPELLS, POWERS];
 
 /// A line of the form `name : value`.
@@ -26,34 +23,34 @@ struct Row<'f> {
     value: Field<'f>,
 }
 
-/// A sheet taken apart, but not yet looked up in any world.
-pub struct Saved<'f> {
+/// A sheet split into rows, but not yet looked up in any world.
+pub struct ParsedSheet<'f> {
     title: Field<'f>,
     rows: Vec<Row<'f>>,
     details: Vec<(String, String)>,
     notes: Vec<String>,
-    /// The lines of the sections that are worked out afresh, each with its section and folded name.
+    /// The lines of the derived sections, each with its section and folded name.
     derived: Vec<((&'static str, String), String)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Place {
+enum SectionKind {
     Top,
     Stored(&'static str),
     Derived(&'static str),
-    /// Under a heading that the owner has added.
+    /// Under a heading that the user has added.
     Foreign,
 }
 
 pub fn is_sheet(text: &str) -> bool {
-    Saved::parse("", text).is_ok()
+    ParsedSheet::parse("", text).is_ok()
 }
 
 /// The title, and the format that it names.
 fn title<'f>(file: &'f str, text: &str) -> Result<(Field<'f>, i32), Error> {
     let lines = (1..).zip(text.lines()).map(|(number, line)| Field::new(file, number, line));
     let found = lines
-        .take(MOST_LINES)
+        .take(MAX_LINES)
         .find_map(|line| Some((fold(&line.text).strip_prefix(&fold(TITLE))?.to_owned(), line)));
     let Some((format, line)) = found else {
         return Err(Error::at(
@@ -73,13 +70,13 @@ fn indent(line: &str) -> usize {
 }
 
 /// The section that a line with this name opens, if it opens one.
-fn opened_by(name: &Field, place: Place, format: i32) -> Option<Place> {
+fn opened_by(name: &Field, current: SectionKind, format: i32) -> Option<SectionKind> {
     let among = |known: &[&'static str]| known.iter().copied().find(|known| name.is(known));
-    let is_below_top = place != Place::Top;
+    let is_below_top = current != SectionKind::Top;
     let is_new = is_below_top && format > 1;
     let stored = among(&STORED).or(among(&LISTS).filter(|_| is_new));
     let derived = among(&DERIVED).filter(|_| is_below_top).or(among(&[ABILITIES]).filter(|_| is_new));
-    stored.map(Place::Stored).or(derived.map(Place::Derived))
+    stored.map(SectionKind::Stored).or(derived.map(SectionKind::Derived))
 }
 
 fn lookup<'a, T: Record>(
@@ -92,52 +89,55 @@ fn lookup<'a, T: Record>(
     find(records, &name.text).ok_or_else(|| name.unknown(&what, records.iter().map(|record| record.name())))
 }
 
-impl<'f> Saved<'f> {
+impl<'f> ParsedSheet<'f> {
     pub fn parse(file: &'f str, text: &str) -> Result<Self, Error> {
         let (title, format) = title(file, text)?;
         let mut saved =
             Self { title, rows: Vec::new(), details: Vec::new(), notes: Vec::new(), derived: Vec::new() };
-        if text.lines().count() > MOST_LINES {
-            return Err(Error::at(file, MOST_LINES, format!("a sheet may have {MOST_LINES} lines at most")));
+        if text.lines().count() > MAX_LINES {
+            return Err(Error::at(file, MAX_LINES, format!("a sheet may have {MAX_LINES} lines at most")));
         }
-        let (mut lines, mut place, mut foreign) = ((1..).zip(text.lines()), Place::Top, Vec::new());
+        let (mut lines, mut current, mut foreign) = ((1..).zip(text.lines()), SectionKind::Top, Vec::new());
         let mut heading_indent = 0;
         for (number, line) in lines.by_ref() {
             let whole = Field::new(file, number, line);
-            let (name, value) = whole.halves(&[':']).unwrap_or((whole.clone(), Field::new(file, number, "")));
+            let (name, value) =
+                whole.split_once(&[':']).unwrap_or((whole.clone(), Field::new(file, number, "")));
             let is_rule = whole.text.chars().all(|glyph| glyph == '=' || glyph == '-');
-            let is_heading = whole.text.ends_with(':') && place != Place::Top;
-            // An item or an ability may be called anything, even as a section is.
-            let has_free_names = matches!(place, Place::Stored(EQUIPMENT) | Place::Derived(ABILITIES));
+            let is_heading = whole.text.ends_with(':') && current != SectionKind::Top;
+            // An item or an ability may have the same name as a section.
+            let has_free_names =
+                matches!(current, SectionKind::Stored(EQUIPMENT) | SectionKind::Derived(ABILITIES));
             let is_entry = has_free_names && indent(line) > heading_indent;
-            match (opened_by(&name, place, format).filter(|_| !is_entry), place) {
+            match (opened_by(&name, current, format).filter(|_| !is_entry), current) {
                 _ if number == saved.title.line => {}
-                _ if name.is(NOTES) && place != Place::Top && !is_entry => {
+                _ if name.is(NOTES) && current != SectionKind::Top && !is_entry => {
                     saved.notes.extend((!value.text.is_empty()).then(|| format!("  {}", value.text)));
                     break;
                 }
                 (Some(opened), _) => {
-                    (place, heading_indent) = (opened, indent(line));
-                    if matches!(opened, Place::Stored(section) if LISTS.contains(&section))
+                    current = opened;
+                    heading_indent = indent(line);
+                    if matches!(opened, SectionKind::Stored(section) if LISTS.contains(&section))
                         && !value.text.is_empty()
                     {
                         foreign.push(line.to_owned());
                     }
                 }
-                (_, Place::Foreign) => foreign.push(line.to_owned()),
+                (_, SectionKind::Foreign) => foreign.push(line.to_owned()),
                 _ if is_heading && indent(line) == 0 => {
-                    place = Place::Foreign;
+                    current = SectionKind::Foreign;
                     foreign.push(line.to_owned());
                 }
                 _ if is_rule => {}
-                (_, Place::Stored(section)) if name.text.is_empty() && LISTS.contains(&section) => {
+                (_, SectionKind::Stored(section)) if name.text.is_empty() && LISTS.contains(&section) => {
                     saved.continue_row(section, &value)
                 }
                 _ if name.text.is_empty() => {}
-                (_, Place::Derived(section)) => {
+                (_, SectionKind::Derived(section)) => {
                     saved.derived.push(((section, fold(&name.text)), line.to_owned()))
                 }
-                (_, Place::Stored(section)) => saved.rows.push(Row { section, name, value }),
+                (_, SectionKind::Stored(section)) => saved.rows.push(Row { section, name, value }),
                 _ if IDENTITY.iter().any(|known| name.is(known)) => {
                     saved.rows.push(Row { section: "", name, value })
                 }
@@ -165,11 +165,11 @@ impl<'f> Saved<'f> {
 
     fn value(&self, section: &str, name: &str) -> Result<&Field<'f>, Error> {
         let mut rows = self.section(section).filter(|row| row.name.is(name));
-        let place = if section.is_empty() { "at the top".into() } else { format!("under \"{section} :\"") };
+        let current = if section.is_empty() { "at the top".into() } else { format!("under \"{section} :\"") };
         match (rows.next(), rows.next()) {
             (Some(row), None) => Ok(&row.value),
             (_, Some(second)) => Err(second.name.error(format!("{name} is given twice"))),
-            _ => Err(self.title.error(format!("expected a line \"{name} : ...\" {place}"))),
+            _ => Err(self.title.error(format!("expected a line \"{name} : ...\" {current}"))),
         }
     }
 
@@ -181,7 +181,7 @@ impl<'f> Saved<'f> {
         let mut scores = Scores::default();
         let mut last = &self.title;
         for Row { name, value, .. } in self.section(ATTRIBUTES) {
-            let without_colon = name.halves(&[' ', '\t']).filter(|_| value.text.is_empty());
+            let without_colon = name.split_once(&[' ', '\t']).filter(|_| value.text.is_empty());
             let (word, score) = without_colon.unwrap_or((name.clone(), value.clone()));
             let ability = Ability::named(&word.text);
             let ability =
@@ -211,7 +211,7 @@ impl<'f> Saved<'f> {
                 return Err(name.error(format!("{} is given twice", class.name())));
             }
             let (level, dice) =
-                (level.number("a level", 1..=TOP_LEVEL)?, self.value(HIT_DICE, class.name())?);
+                (level.number("a level", 1..=MAX_LEVEL)?, self.value(HIT_DICE, class.name())?);
             let die = |die: &Field| die.number("a hit die", 1..=100);
             let hit_dice: Vec<i32> = dice.words().iter().map(die).collect::<Result<_, _>>()?;
             let due = level.min(class.basics.last_die);
@@ -240,7 +240,7 @@ impl<'f> Saved<'f> {
             let words = value.words();
             let times = words
                 .iter()
-                .find_map(|word| word.halves(&['x', 'X']).filter(|(before, _)| before.text.is_empty()));
+                .find_map(|word| word.split_once(&['x', 'X']).filter(|(before, _)| before.text.is_empty()));
             let times = times.map_or(Ok(1), |(_, times)| times.number("how often it was taken,", 1..=999))?;
             training
                 .proficiencies
@@ -272,7 +272,7 @@ impl<'f> Saved<'f> {
             race: lookup(self.value("", RACE)?, "a race", &setting.races, setting)?,
             careers: self.careers(setting)?,
             experience: parse_experience(&experience.text)
-                .ok_or_else(|| experience.expected(&format!("experience from 0 to {MOST_EXPERIENCE}")))?,
+                .ok_or_else(|| experience.expected(&format!("experience from 0 to {MAX_EXPERIENCE}")))?,
             alignment: Alignment::named(&alignment.text)
                 .ok_or_else(|| alignment.unknown("an alignment", Alignment::NAMES))?,
             scores: self.scores()?,
@@ -285,17 +285,17 @@ impl<'f> Saved<'f> {
         };
         for Row { section, name, value } in &self.rows {
             match *section {
-                EQUIPMENT => holdings::read_possession(&mut character, name, value)?,
-                CHOSEN_SPELLS => holdings::read_spells(&mut character, name, value)?,
-                POWERS => holdings::read_power(&mut character, name)?,
+                EQUIPMENT => inventory::read_possession(&mut character, name, value)?,
+                CHOSEN_SPELLS => inventory::read_spells(&mut character, name, value)?,
+                POWERS => inventory::read_power(&mut character, name)?,
                 _ => {}
             }
         }
-        // What the owner has added among the derived values moves to the notes.
+        // What the user has added among the derived values moves to the notes.
         let fresh = write(&Character { notes: Vec::new(), ..character.clone() });
         let mut ours: BTreeSet<_> =
-            Saved::parse("", &fresh)?.derived.into_iter().map(|(key, _)| key).collect();
-        // This line comes and goes with the scores.
+            ParsedSheet::parse("", &fresh)?.derived.into_iter().map(|(key, _)| key).collect();
+        // Whether this line is written depends on the scores.
         ours.insert((ABILITIES, fold(THROWN)));
         let added = self.derived.iter().filter(|(key, _)| !ours.contains(key));
         character.notes.extend(added.map(|(_, line)| line.clone()));

@@ -2,15 +2,14 @@
 
 use super::layout::{Rows, WIDTH, fitted_section, row, section};
 use super::*;
-use crate::programs::addchar::data::Record;
 use crate::programs::addchar::data::class::PSIONIC_KEYS;
-use crate::programs::addchar::data::proficiency::Proficiency;
 use crate::programs::addchar::data::weapon::{Weapon, damage_text};
+use crate::programs::addchar::data::{Proficiency, Record};
 use crate::programs::addchar::rules::character::{Career, Character, Grade, class_names};
 use crate::programs::addchar::rules::magic::Casting;
 use crate::programs::addchar::rules::{combat, counted, joined, signed, skills};
 use crate::programs::addchar::terms;
-use crate::programs::addchar::terms::scores::Ability;
+use crate::programs::addchar::terms::Ability;
 
 /// The columns that names take: before short lines, and before the longest names of the data.
 const NARROW: usize = 12;
@@ -116,9 +115,10 @@ fn armor_class(character: &Character) -> String {
 }
 
 fn combat(character: &Character) -> Rows {
-    let others = match character.masters_all_weapons() {
-        true => "proficient in all".into(),
-        false => format!("{} to hit", signed(character.unskilled_penalty())),
+    let others = if character.masters_all_weapons() {
+        "proficient in all".into()
+    } else {
+        format!("{} to hit", signed(character.unskilled_penalty()))
     };
     let load = if character.possessions.is_empty() {
         String::new()
@@ -138,13 +138,8 @@ fn combat(character: &Character) -> Rows {
 }
 
 fn saves(character: &Character) -> Rows {
-    let poison = [character.poison_bonus(), 0, 0, 0, 0];
-    let of_kind = |((name, save), poison): ((&str, combat::Save), i32)| {
-        let bonus = (save.bonus != 0).then(|| format!("{} on the roll", signed(save.bonus)));
-        let poison = (poison != 0).then(|| format!("{} against poison", signed(save.bonus + poison)));
-        row(name, joined([Some(save.target.to_string()), bonus, poison].into_iter().flatten(), ", "))
-    };
-    combat::SAVES.into_iter().zip(character.saves()).zip(poison).map(of_kind).collect()
+    let text = |save: &combat::Save| [vec![save.target.to_string()], save.remarks()].concat().join(", ");
+    character.saves().iter().map(|save| row(save.name, text(save))).collect()
 }
 
 fn weapon_columns([grade, thac0, damage, speed, attacks]: [&str; 5]) -> String {
@@ -161,8 +156,8 @@ fn weapon<'a>(character: &Character<'a>, weapon: &'a Weapon) -> Rows {
     };
     let columns = weapon_columns([
         if attack.grade == Grade::Specialized { SPECIALIZED } else { "proficient" },
-        &attack.blow.thac0.to_string(),
-        &damage_text(attack.blow.damage),
+        &attack.roll.thac0.to_string(),
+        &damage_text(attack.roll.damage),
         &attack.stats.speed_text(),
         &attack.per_round,
     ]);
@@ -229,12 +224,12 @@ fn abilities(character: &Character) -> Rows {
     let languages = character.languages();
     let mut rows = Rows::from_iter((!languages.is_empty()).then(|| row("Languages", languages.join(", "))));
     let thrown = |weapon: &Weapon| {
-        let blow = character.attack(weapon)?.thrown?;
-        Some(format!("{} THAC0 {} for {}", weapon.name(), blow.thac0, damage_text(blow.damage)))
+        let roll = character.attack(weapon)?.thrown?;
+        Some(format!("{} THAC0 {} for {}", weapon.name(), roll.thac0, damage_text(roll.damage)))
     };
     let thrown: Vec<String> = character.known_weapons().into_iter().filter_map(thrown).collect();
     rows.extend((!thrown.is_empty()).then(|| row(THROWN, thrown.join(", "))));
-    rows.extend(character.abilities().into_iter().map(|talent| (talent.name, talent.text)));
+    rows.extend(character.abilities().into_iter().map(|ability| (ability.name, ability.text)));
     rows
 }
 
@@ -246,7 +241,7 @@ fn advancement(character: &Character) -> Rows {
         };
         row(
             career.class.name(),
-            next + if character.is_gifted(career.class) { ", earns 10% more" } else { "" },
+            next + if character.has_xp_bonus(career.class) { ", earns 10% more" } else { "" },
         )
     };
     let mut rows: Rows = character.careers.iter().map(of_career).collect();
@@ -281,10 +276,10 @@ pub fn write(character: &Character) -> String {
         section(PROFICIENCIES, "", WIDE, proficiencies.collect()),
         skills(character),
         section(SPELLS, "slots by spell level, from the first", WEAPON_COLUMN, spells(character)),
-        fitted_section(CHOSEN_SPELLS, holdings::spells(character)),
+        fitted_section(CHOSEN_SPELLS, inventory::spells(character)),
         section(PSIONICS, "", WIDE, psionics(character)),
-        fitted_section(POWERS, holdings::powers(character)),
-        section(EQUIPMENT, "", WIDE, holdings::equipment(character)),
+        fitted_section(POWERS, inventory::powers(character)),
+        section(EQUIPMENT, "", WIDE, inventory::equipment(character)),
         section(ADVANCEMENT, "", WIDE, advancement(character)),
         section(HIT_DICE, "", WIDE, hit_dice.collect()),
         fitted_section(ABILITIES, abilities(character)),

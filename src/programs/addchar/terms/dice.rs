@@ -3,7 +3,7 @@
 use crate::pc::Random;
 use std::fmt;
 
-const MOST_DICE: i32 = 100;
+const MAX_DICE: i32 = 100;
 const LARGEST: i32 = 9_999;
 
 /// `2d6+1`, or with no dice a plain number.
@@ -25,7 +25,7 @@ impl Dice {
         };
         let (sides, bonus) = rest.find(['+', '-']).map_or((rest, "0"), |sign| rest.split_at(sign));
         Some(Self {
-            count: if count.is_empty() { 1 } else { number(count, 1..=MOST_DICE)? },
+            count: if count.is_empty() { 1 } else { number(count, 1..=MAX_DICE)? },
             sides: number(sides, 1..=LARGEST)?,
             bonus: number(bonus, -LARGEST..=LARGEST)?,
         })

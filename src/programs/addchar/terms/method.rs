@@ -29,7 +29,7 @@ pub struct Variable {
     pub name: &'static str,
     pub range: RangeInclusive<i32>,
     /// As in 3d6 rolled in order.
-    plain: i32,
+    default: i32,
     pub meaning: &'static str,
 }
 
@@ -37,29 +37,29 @@ const fn variable(
     id: Id,
     name: &'static str,
     range: RangeInclusive<i32>,
-    plain: i32,
+    default: i32,
     meaning: &'static str,
 ) -> Variable {
-    Variable { id, name, range, plain, meaning }
+    Variable { id, name, range, default, meaning }
 }
 
-/// All but the last are set up on the screen; that one serves the books' point methods.
+/// The last variable is not on the screen. Only the books' point methods use it.
 #[rustfmt::skip]
 pub const VARIABLES: [Variable; 17] = [
     variable(Id::ValuesRolled, "Number of values to roll", 1..=36, 6,
         "A value is one result to put on an attribute. An attribute can hold several."),
     variable(Id::ValuesTaken, "Number of values to take", 1..=36, 6,
-        "So many of the best values are kept; the others are thrown away."),
+        "This many of the best values are kept; the others are thrown away."),
     variable(Id::DicePerRoll, "Number of dice per roll", 1..=20, 3,
         "The dice that are thrown together."),
     variable(Id::DicePerValue, "Number of dice per value", 1..=20, 3,
-        "So many of a roll's best dice are added up."),
+        "This many of a roll's best dice are added up."),
     variable(Id::RollsPerValue, "Number of rolls per value", 1..=20, 1,
-        "Each value is the best of so many rolls."),
+        "Each value is the best of this many rolls."),
     variable(Id::Sides, "Number of sides per die", 1..=30, 6,
         "6 for ordinary dice, 4 for those of Dark Sun."),
     variable(Id::RollsPerDie, "Number of rolls per die", 1..=20, 1,
-        "Each die shows the best of so many throws. Rerolling and raising look at that result."),
+        "Each die shows the best of this many throws. Rerolling and raising look at that result."),
     variable(Id::RerollUpTo, "Reroll die of up to", 0..=30, 0,
         "A die that shows this or less is thrown again. 0 keeps every die."),
     variable(Id::RaiseTo, "Raise lower die to", 0..=30, 0,
@@ -101,7 +101,7 @@ pub struct Method([i32; VARIABLES.len()]);
 
 impl Default for Method {
     fn default() -> Self {
-        Self(VARIABLES.map(|variable| variable.plain))
+        Self(VARIABLES.map(|variable| variable.default))
     }
 }
 
@@ -133,46 +133,43 @@ impl Method {
         6 * self[Id::Base] + self[Id::ValuesTaken] * (self[Id::DicePerValue] * die).min(self.room())
     }
 
-    /// Says why the method is impossible, and which variable is to blame.
+    /// Says why the method is impossible, and which variable causes that.
     pub fn check(&self) -> Result<(), (Id, String)> {
-        let refuse = |id, reason: String| Err((id, reason));
+        let error = |id, reason: String| Err((id, reason));
         if let Some(Variable { id, name, range, .. }) =
             VARIABLES.iter().find(|variable| !variable.range.contains(&self[variable.id]))
         {
-            return refuse(*id, format!("{name} must be from {} to {}", range.start(), range.end()));
+            return error(*id, format!("{name} must be from {} to {}", range.start(), range.end()));
         }
         let Self([rolled, taken, dice, summed, _, sides, _, reroll, raise, base, lowest, highest, ..]) =
             *self;
         let (least, most) = (self.total_with(raise.max(reroll + 1)), self.total_with(sides));
-        match () {
-            _ if taken > rolled => {
-                refuse(Id::ValuesTaken, format!("{taken} values cannot be taken of {rolled} rolled"))
-            }
-            _ if summed > dice => {
-                refuse(Id::DicePerValue, format!("{summed} dice cannot be added of {dice} rolled"))
-            }
-            _ if reroll >= sides => {
-                refuse(Id::RerollUpTo, format!("every face of a d{sides} would be rerolled"))
-            }
-            _ if raise > sides => refuse(Id::RaiseTo, format!("a d{sides} cannot be raised to {raise}")),
-            _ if self.room() < 1 => {
-                refuse(Id::Base, "the base leaves no room below the highest attribute".into())
-            }
-            _ if taken < 6 && base == 0 => {
-                refuse(Id::ValuesTaken, "with no base value, each of the six attributes needs a value".into())
-            }
-            _ if lowest > most => refuse(
+        if taken > rolled {
+            error(Id::ValuesTaken, format!("{taken} values cannot be taken of {rolled} rolled"))
+        } else if summed > dice {
+            error(Id::DicePerValue, format!("{summed} dice cannot be added of {dice} rolled"))
+        } else if reroll >= sides {
+            error(Id::RerollUpTo, format!("every face of a d{sides} would be rerolled"))
+        } else if raise > sides {
+            error(Id::RaiseTo, format!("a d{sides} cannot be raised to {raise}"))
+        } else if self.room() < 1 {
+            error(Id::Base, "the base leaves no room below the highest attribute".into())
+        } else if taken < 6 && base == 0 {
+            error(Id::ValuesTaken, "with no base value, each of the six attributes needs a value".into())
+        } else if lowest > most {
+            error(
                 Id::LowestSum,
                 format!("a sum of {lowest} cannot be reached: the highest possible is {most}"),
-            ),
-            _ if highest != 0 && highest < least => refuse(
+            )
+        } else if highest != 0 && highest < least {
+            error(
                 Id::HighestSum,
                 format!("a sum of {highest} cannot be reached: the lowest possible is {least}"),
-            ),
-            _ if highest != 0 && highest < lowest => {
-                refuse(Id::HighestSum, format!("the maximum sum {highest} is below the minimum sum {lowest}"))
-            }
-            _ => Ok(()),
+            )
+        } else if highest != 0 && highest < lowest {
+            error(Id::HighestSum, format!("the maximum sum {highest} is below the minimum sum {lowest}"))
+        } else {
+            Ok(())
         }
     }
 }

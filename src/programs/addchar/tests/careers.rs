@@ -4,12 +4,10 @@ use crate::programs::addchar::data::class::common_alignments;
 use crate::programs::addchar::data::{Record, Setting, find};
 use crate::programs::addchar::rules::character::{Character, class_names};
 use crate::programs::addchar::rules::eligibility::Requirements;
-use crate::programs::addchar::rules::npc::{Maker, Wish};
+use crate::programs::addchar::rules::npc::{NpcFilter, NpcGenerator};
 use crate::programs::addchar::rules::roller::Roller;
-use crate::programs::addchar::sheet::{Saved, write};
-use crate::programs::addchar::terms::MOST_EXPERIENCE;
-use crate::programs::addchar::terms::alignment::Alignment;
-use crate::programs::addchar::terms::scores::{Ability, Scores};
+use crate::programs::addchar::sheet::{ParsedSheet, write};
+use crate::programs::addchar::terms::{Ability, Alignment, MAX_EXPERIENCE, Scores};
 
 const PLAIN: [i32; 6] = [12; 6];
 
@@ -40,7 +38,7 @@ fn assert_legal(character: &Character) {
 
 fn reloaded<'a>(character: &Character<'a>) -> Character<'a> {
     let text = write(character);
-    let loaded = Saved::parse("A.CHR", &text).unwrap().character(character.setting).unwrap();
+    let loaded = ParsedSheet::parse("A.CHR", &text).unwrap().character(character.setting).unwrap();
     assert_eq!(write(&loaded), text);
     assert!(text.lines().all(|line| line.chars().count() <= 78), "{text}");
     loaded
@@ -50,7 +48,7 @@ fn reloaded<'a>(character: &Character<'a>) -> Character<'a> {
 fn every_race_and_class_of_every_world_can_be_made_and_raised_to_its_top() {
     let (data, mut random) = (shipped(), Random::new(7));
     for world in &data.worlds {
-        let setting = Setting::new(&data, world);
+        let setting = Setting::new(data, world);
         let roller = Roller::new(setting.standard_method()).unwrap();
         for race in &setting.races {
             assert_eq!(
@@ -59,12 +57,13 @@ fn every_race_and_class_of_every_world_can_be_made_and_raised_to_its_top() {
             );
             for classes in setting.careers(race) {
                 let names = class_names(&classes);
-                let wish = Wish { race: Some(race.name()), class: Some(&names), ..Wish::default() };
-                let new = Maker::new(&setting, &wish).unwrap().make(&roller, &mut random);
+                let filter =
+                    NpcFilter { race: Some(race.name()), class: Some(&names), ..NpcFilter::default() };
+                let new = NpcGenerator::new(&setting, &filter).unwrap().make(&roller, &mut random);
                 assert_legal(&new);
                 assert_eq!((new.race.name(), class_names(&new.classes())), (race.name(), names));
                 let mut old = reloaded(&new);
-                old.raise(MOST_EXPERIENCE, &mut random).unwrap();
+                old.raise(MAX_EXPERIENCE, &mut random).unwrap();
                 assert!(
                     old.careers.iter().all(|career| Some(career.level) == race.level_limit(career.class))
                 );
@@ -77,9 +76,8 @@ fn every_race_and_class_of_every_world_can_be_made_and_raised_to_its_top() {
 
 #[test]
 fn the_core_races_have_the_books_combinations() {
-    let data = shipped();
     let multiple = |world, race| {
-        let setting = setting(&data, world);
+        let setting = setting(shipped(), world);
         let careers = setting.careers(find(&setting.races, race).unwrap());
         careers
             .iter()
@@ -99,32 +97,30 @@ fn the_core_races_have_the_books_combinations() {
 
 #[test]
 fn limits_hold_before_the_races_adjustment_and_minimums_after_it() {
-    let data = shipped();
-    let setting = setting(&data, "Std");
-    let objection = |race, class, scores| {
+    let setting = setting(shipped(), "Std");
+    let rejection = |race, class, scores| {
         let (race, class) = (find(&setting.races, race).unwrap(), find(&setting.classes, class).unwrap());
-        Requirements { race, classes: &[class] }.objection(&scores).unwrap_or_default()
+        Requirements { race, classes: &[class] }.rejection(&scores).unwrap_or_default()
     };
     let plain = Scores::plain;
     assert_eq!(
-        objection("Dwarf", "Thief", plain([9, 9, 10, 9, 9, 9])),
+        rejection("Dwarf", "Thief", plain([9, 9, 10, 9, 9, 9])),
         "Dwarf needs Constitution 11; it is 10."
     );
-    assert!(objection("Dwarf", "Thief", plain([9, 18, 11, 9, 9, 9])).contains("Dexterity 17 at most"));
-    assert_eq!(objection("Elf", "Thief", plain([9, 8, 9, 9, 9, 9])), "");
+    assert!(rejection("Dwarf", "Thief", plain([9, 18, 11, 9, 9, 9])).contains("Dexterity 17 at most"));
+    assert_eq!(rejection("Elf", "Thief", plain([9, 8, 9, 9, 9, 9])), "");
     assert!(
-        objection("Halfling", "Fighter", plain([9, 9, 10, 9, 9, 9])).contains("Strength 9; it is 8 with")
+        rejection("Halfling", "Fighter", plain([9, 9, 10, 9, 9, 9])).contains("Strength 9; it is 8 with")
     );
     let mighty = Scores { values: [18, 12, 12, 12, 12, 12], percentile: Some(72) };
-    assert_eq!(objection("Human", "Fighter", mighty), "");
-    assert!(objection("Human", "Mage", mighty).contains("Only a warrior"));
-    assert!(objection("Halfling", "Fighter", mighty).contains("no exceptional Strength"));
+    assert_eq!(rejection("Human", "Fighter", mighty), "");
+    assert!(rejection("Human", "Mage", mighty).contains("Only a warrior"));
+    assert!(rejection("Halfling", "Fighter", mighty).contains("no exceptional Strength"));
 }
 
 #[test]
 fn only_warriors_of_a_race_with_extrastr_roll_the_percentile() {
-    let data = shipped();
-    let setting = setting(&data, "Std");
+    let setting = setting(shipped(), "Std");
     let rolls = |who| character(&setting, who, [18; 6], 0).scores.percentile.is_some();
     let who = ["Human:Fighter", "Elf:Fighter/Mage", "Human:Cleric", "Halfling:Fighter"];
     assert_eq!(who.map(rolls), [true, true, false, false]);
@@ -132,8 +128,7 @@ fn only_warriors_of_a_race_with_extrastr_roll_the_percentile() {
 
 #[test]
 fn the_penalty_and_the_classes_share_set_the_levels() {
-    let data = shipped();
-    let setting = setting(&data, "Std");
+    let setting = setting(shipped(), "Std");
     let levels = |who, experience| character(&setting, who, PLAIN, experience).levels();
     assert_eq!([11_999, 12_000].map(|experience| levels("Drow:Mage", experience)), ["3", "4"]);
     assert_eq!(
@@ -145,12 +140,12 @@ fn the_penalty_and_the_classes_share_set_the_levels() {
 
 #[test]
 fn hit_points_follow_constitution_race_and_the_number_of_classes() {
-    let data = shipped();
-    let setting = setting(&data, "DS");
+    let setting = setting(shipped(), "DS");
     let hit_points = |who, constitution, dice: &[&[i32]]| {
         let mut character = character(&setting, who, [12, 12, constitution, 12, 12, 12], 0);
         for (career, dice) in character.careers.iter_mut().zip(dice) {
-            (career.level, career.hit_dice) = (dice.len() as i32, dice.to_vec());
+            career.level = dice.len() as i32;
+            career.hit_dice = dice.to_vec();
         }
         character.hit_points()
     };
@@ -163,8 +158,7 @@ fn hit_points_follow_constitution_race_and_the_number_of_classes() {
 
 #[test]
 fn spell_slots_take_wisdom_and_specialty_into_account() {
-    let data = shipped();
-    let setting = setting(&data, "Std");
+    let setting = setting(shipped(), "Std");
     let slots = |who, wisdom, experience| {
         character(&setting, who, [12, 12, 12, 18, wisdom, 12], experience).castings().remove(0).slots
     };
@@ -177,8 +171,7 @@ fn spell_slots_take_wisdom_and_specialty_into_account() {
 
 #[test]
 fn racial_saves_and_skills_come_from_the_data() {
-    let data = shipped();
-    let setting = setting(&data, "Std");
+    let setting = setting(shipped(), "Std");
     let bonuses = |who| {
         let character = character(&setting, who, [12, 13, 14, 12, 12, 12], 0);
         (character.saves().map(|save| save.bonus), character.poison_bonus())

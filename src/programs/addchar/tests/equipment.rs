@@ -12,8 +12,7 @@ fn wearing<'a>(mut character: Character<'a>, names: &[&str]) -> Character<'a> {
 
 #[test]
 fn armor_gives_the_class_of_the_books_table() {
-    let data = shipped();
-    let (standard, athas) = (setting(&data, "Std"), setting(&data, "DS"));
+    let (standard, athas) = (setting(shipped(), "Std"), setting(shipped(), "DS"));
     #[rustfmt::skip]
     let table = [
         ("Padded armor", 8), ("Leather armor", 8), ("Studded leather", 7), ("Ring mail", 7), ("Brigandine", 6),
@@ -36,8 +35,7 @@ fn armor_gives_the_class_of_the_books_table() {
 
 #[test]
 fn classes_limit_armor_and_a_druids_limit_binds() {
-    let data = shipped();
-    let setting = setting(&data, "Std");
+    let setting = setting(shipped(), "Std");
     for (who, gear, is_allowed) in [
         ("Human:Mage", "Leather armor", false),
         ("Human:Invoker", "Buckler", false),
@@ -57,8 +55,7 @@ fn classes_limit_armor_and_a_druids_limit_binds() {
 
 #[test]
 fn armor_hinders_thieving_skills() {
-    let data = shipped();
-    let setting = setting(&data, "Std");
+    let setting = setting(shipped(), "Std");
     let skills = |who, armor: &[&str]| {
         let character = wearing(character(&setting, who, PLAIN, 0), armor);
         // Open locks, move silently and climb walls.
@@ -73,9 +70,8 @@ fn armor_hinders_thieving_skills() {
 }
 
 #[test]
-fn the_shop_counts_to_the_copper_and_keeps_the_owners_words() {
-    let data = shipped();
-    let setting = setting(&data, "Std");
+fn the_shop_keeps_exact_change_and_the_users_text() {
+    let setting = setting(shipped(), "Std");
     let (mut fighter, item) =
         (character(&setting, "Human:Fighter", PLAIN, 0), |name| setting.item(name).unwrap());
     fighter.set_detail(MONEY, "80 gp and a mule".into());
@@ -88,8 +84,8 @@ fn the_shop_counts_to_the_copper_and_keeps_the_owners_words() {
         "Long sword costs 15 gp, with 4.19 left."
     );
     fighter.acquire(item("Spear"), false).unwrap();
-    let sold = [(); 2]
-        .map(|()| fighter.part_with(item("Spear")).map(|()| fighter.purse().unwrap().to_string()).unwrap());
+    let sold =
+        [(); 2].map(|()| fighter.sell(item("Spear")).map(|()| fighter.purse().unwrap().to_string()).unwrap());
     assert_eq!(sold, ["4.19", "4.99"]);
     for money in ["plenty", "30 sp", "1.200 gp"] {
         fighter.set_detail(MONEY, money.into());

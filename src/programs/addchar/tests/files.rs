@@ -4,11 +4,10 @@ use crate::mutator::mutated_text;
 use crate::pc::Random;
 use crate::programs::addchar::convert::convert;
 use crate::programs::addchar::data::{Data, FILES, Record, Setting, Texts, find, method};
-use crate::programs::addchar::rules::npc::{Maker, Wish};
+use crate::programs::addchar::rules::npc::{NpcFilter, NpcGenerator};
 use crate::programs::addchar::rules::roller::Roller;
-use crate::programs::addchar::sheet::{Saved, write};
-use crate::programs::addchar::terms::alignment::Alignment;
-use crate::programs::addchar::terms::method::Id;
+use crate::programs::addchar::sheet::{ParsedSheet, write};
+use crate::programs::addchar::terms::{Alignment, Id};
 use crate::text::decode;
 
 const SHEET: &str = include_str!("../../../../tests/formats/addchar-character-1.chr");
@@ -28,15 +27,15 @@ fn line_of(text: &str, part: &str) -> usize {
 }
 
 /// A few characters of each world, which between them use most of the data.
-fn specimens(data: &Data, count: usize) -> String {
+fn sample_sheets(data: &Data, count: usize) -> String {
     let (mut random, mut sheets) = (Random::new(2), String::new());
     for world in &data.worlds {
         let setting = Setting::new(data, world);
-        if let (Ok(maker), Ok(roller)) =
-            (Maker::new(&setting, &Wish::default()), Roller::new(setting.standard_method()))
+        if let (Ok(generator), Ok(roller)) =
+            (NpcGenerator::new(&setting, &NpcFilter::default()), Roller::new(setting.standard_method()))
         {
             for _ in 0..count {
-                let mut character = maker.make(&roller, &mut random);
+                let mut character = generator.make(&roller, &mut random);
                 _ = character.raise(700_000, &mut random);
                 sheets += &write(&character);
             }
@@ -66,33 +65,33 @@ fn words(text: &str) -> Vec<String> {
 
 fn reread(data: &Data, text: &str) -> Result<String, String> {
     let setting = setting(data, "Std");
-    let character = Saved::parse("A.CHR", text).and_then(|saved| saved.character(&setting));
+    let character = ParsedSheet::parse("A.CHR", text).and_then(|saved| saved.character(&setting));
     character.map(|character| write(&character)).map_err(|error| error.to_string())
 }
 
 #[test]
 fn data_files_survive_any_editor() {
     let texts = shipped_texts().map(|text| text.replace("Halfling", "Hälfling"));
-    let expected = words(&specimens(&Data::parse(&texts).unwrap(), 5));
+    let expected = words(&sample_sheets(&Data::parse(&texts).unwrap(), 5));
     let variants = texts.map(|text| resaved(&text));
     for index in 0..variants[0].len() {
         let data = Data::parse(&variants.each_ref().map(|variants| variants[index].clone())).unwrap();
-        assert_eq!(words(&specimens(&data, 5)), expected, "variant {index}");
+        assert_eq!(words(&sample_sheets(&data, 5)), expected, "variant {index}");
     }
 }
 
 #[test]
 fn stored_sheets_and_methods_open_and_survive_any_editor() {
     let (data, sheet) = (shipped(), decode(SHEET.as_bytes()));
-    let setting = setting(&data, "Std");
-    let stored = Saved::parse("A.CHR", &sheet).unwrap().character(&setting).unwrap();
+    let setting = setting(data, "Std");
+    let stored = ParsedSheet::parse("A.CHR", &sheet).unwrap().character(&setting).unwrap();
     assert_eq!(stored.summary(), "Zoë, Half-elf Fighter/Mage/Thief 6/6/7");
     assert_eq!(
         (stored.free_weapon_slots(), stored.free_proficiency_slots(), stored.free_skill_points()),
         (0, 0, 0)
     );
     for variant in resaved(&sheet) {
-        assert_eq!(words(&reread(&data, &variant).unwrap()), words(&write(&stored)));
+        assert_eq!(words(&reread(data, &variant).unwrap()), words(&write(&stored)));
     }
     let own = method::read("A.MTH", METHOD).unwrap();
     assert_eq!(
@@ -104,8 +103,7 @@ fn stored_sheets_and_methods_open_and_survive_any_editor() {
 
 #[test]
 fn edited_scores_change_what_is_derived_and_nothing_else() {
-    let data = shipped();
-    let setting = setting(&data, "Std");
+    let setting = setting(shipped(), "Std");
     let before = write(&character(&setting, "Human:Fighter", [12; 6], 4_000));
     let own = "Money          : 3 gp and a mule\nPlayer         : Kim\n\nAttributes";
     let start = before.find("Money").unwrap();
@@ -117,7 +115,8 @@ fn edited_scores_change_what_is_derived_and_nothing_else() {
     let text =
         before.replace("Strength     : 12", "Str 25").replace("Constitution : 12", "Constitution : 16");
     let after =
-        reread(&data, &text.replace("Combat :", "Equipment :\n  Rope\nCombat :\n  Shield : wooden")).unwrap();
+        reread(shipped(), &text.replace("Combat :", "Equipment :\n  Rope\nCombat :\n  Shield : wooden"))
+            .unwrap();
     let changed: Vec<&str> =
         after.lines().filter(|line| !before.contains(&format!("{line}\n"))).map(str::trim).collect();
     let hit_points = character(&setting, "Human:Fighter", [12; 6], 4_000).hit_points() + 3 * 2;
@@ -142,8 +141,8 @@ fn edited_scores_change_what_is_derived_and_nothing_else() {
 #[test]
 fn a_stored_sheet_of_format_2_opens_whole_and_survives_any_editor() {
     let (data, sheet) = (shipped(), decode(NEW_SHEET.as_bytes()));
-    let setting = setting(&data, "Std");
-    let stored = Saved::parse("A.CHR", &sheet).unwrap().character(&setting).unwrap();
+    let setting = setting(data, "Std");
+    let stored = ParsedSheet::parse("A.CHR", &sheet).unwrap().character(&setting).unwrap();
     // Hide armor, a small shield and Dexterity 15.
     assert_eq!((stored.armor_class(), stored.spells.len(), stored.powers.len()), (6 - 1 - 1, 12, 2));
     let written = write(&stored);
@@ -153,9 +152,9 @@ fn a_stored_sheet_of_format_2_opens_whole_and_survives_any_editor() {
         assert!(written.contains(own), "{own}");
     }
     for variant in resaved(&sheet) {
-        assert_eq!(words(&reread(&data, &variant).unwrap()), words(&written));
+        assert_eq!(words(&reread(data, &variant).unwrap()), words(&written));
     }
-    let error = reread(&data, &sheet.replace("Spiritual hammer", "Spiritual hamer")).unwrap_err();
+    let error = reread(data, &sheet.replace("Spiritual hammer", "Spiritual hamer")).unwrap_err();
     assert!(
         error.starts_with(&format!("A.CHR:{}: expected a priest spell", line_of(&sheet, "Spiritual"))),
         "{error}"
@@ -163,7 +162,7 @@ fn a_stored_sheet_of_format_2_opens_whole_and_survives_any_editor() {
 }
 
 #[test]
-fn what_an_owner_wrote_in_format_1_stays_his_under_the_names_of_format_2() {
+fn user_text_in_format_1_is_kept_under_headings_that_format_2_uses() {
     let (data, sheet) = (shipped(), decode(SHEET.as_bytes()));
     let own = [
         "Equipment      : a mule",
@@ -176,10 +175,10 @@ fn what_an_owner_wrote_in_format_1_stays_his_under_the_names_of_format_2() {
     let sheet = sheet
         .replace("Sex ", &format!("{}\nSex ", own[0]))
         .replace("Combat :", &format!("{}\nCombat :\n{}", own[1..5].join("\n"), own[5]));
-    let migrated = reread(&data, &sheet).unwrap();
+    let migrated = reread(data, &sheet).unwrap();
     assert!(own.iter().all(|line| migrated.lines().any(|kept| kept == *line)), "{migrated}");
     assert!(migrated.contains(": 7 without armor"));
-    assert_eq!(reread(&data, &migrated).unwrap(), migrated);
+    assert_eq!(reread(data, &migrated).unwrap(), migrated);
 }
 
 #[test]
@@ -211,7 +210,7 @@ fn a_mistake_in_a_sheet_gets_its_line_and_what_was_expected() {
         (" points\n", " pints\n", "expected one of points"),
         ("format 1", "format 3", "expected a sheet of format 1 to 2"),
     ] {
-        let error = reread(&data, &sheet.replacen(right, wrong, 1)).unwrap_err();
+        let error = reread(data, &sheet.replacen(right, wrong, 1)).unwrap_err();
         assert!(
             error.starts_with(&format!("A.CHR:{}: ", line_of(&sheet, right))) && error.contains(said),
             "{error}"
@@ -300,7 +299,7 @@ fn converted_classes_behave_as_before_and_keep_their_comments() {
         converted
     });
     let (converted, original) = (Data::parse(&texts).unwrap(), shipped());
-    let (converted, original) = (setting(&converted, "Std"), setting(&original, "Std"));
+    let (converted, original) = (setting(&converted, "Std"), setting(original, "Std"));
     assert!(
         converted.classes.iter().all(|class| class.alignments == Alignment::ALL && class.psionics.is_none())
     );
@@ -316,22 +315,20 @@ fn fuzz(rounds: usize) {
     let old = old_classes(&shipped_texts()[3]);
     for round in 0..rounds {
         match Data::parse(&edited(FILES[round % FILES.len()], |text| mutated_text(&mut random, text))) {
-            Ok(data) => assert!(specimens(&data, 1).contains("Attributes :")),
+            Ok(data) => assert!(sample_sheets(&data, 1).contains("Attributes :")),
             Err(error) => is_located(error.to_string()),
         }
-        convert("OLD", &mutated_text(&mut random, &old))
-            .map_err(|error| error.to_string())
-            .err()
-            .map(is_located);
+        if let Err(error) = convert("OLD", &mutated_text(&mut random, &old)) {
+            is_located(error.to_string());
+        }
         for sheet in [&sheet, &decode(NEW_SHEET.as_bytes())].repeat(5) {
-            match reread(&data, &mutated_text(&mut random, sheet)) {
-                Ok(written) => assert_eq!(reread(&data, &written), Ok(written)),
+            match reread(data, &mutated_text(&mut random, sheet)) {
+                Ok(written) => assert_eq!(reread(data, &written), Ok(written)),
                 Err(error) => is_located(error),
             }
-            method::read("A.MTH", &mutated_text(&mut random, METHOD))
-                .map_err(|error| error.to_string())
-                .err()
-                .map(is_located);
+            if let Err(error) = method::read("A.MTH", &mutated_text(&mut random, METHOD)) {
+                is_located(error.to_string());
+            }
         }
     }
 }

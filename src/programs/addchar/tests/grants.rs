@@ -8,21 +8,20 @@ use crate::programs::addchar::rules::tables::turning;
 const PLAIN: [i32; 6] = [12; 6];
 
 /// THAC0 and damage, once the weapon is learned.
-fn blow<'a>(setting: &'a Setting<'a>, who: &str, scores: [i32; 6], name: &str) -> String {
+fn roll<'a>(setting: &'a Setting<'a>, who: &str, scores: [i32; 6], name: &str) -> String {
     let (mut character, weapon) = (character(setting, who, scores, 0), setting.weapon(name).unwrap());
     character.improve_weapon(weapon, None).unwrap();
     let attack = character.attack(weapon).unwrap();
-    let blows = [attack.blow].into_iter().chain(attack.thrown);
-    joined(blows.map(|blow| format!("{} {}", blow.thac0, damage_text(blow.damage))), ", thrown ")
+    let blows = [attack.roll].into_iter().chain(attack.thrown);
+    joined(blows.map(|roll| format!("{} {}", roll.thac0, damage_text(roll.damage))), ", thrown ")
 }
 
 fn ability(character: &Character, name: &str) -> Option<String> {
-    character.abilities().into_iter().find(|talent| talent.name == name).map(|talent| talent.text)
+    character.abilities().into_iter().find(|ability| ability.name == name).map(|ability| ability.text)
 }
 
 #[test]
 fn elves_and_halflings_hit_better_with_their_own_weapons() {
-    let data = shipped();
     for (world, who, weapon, expected) in [
         ("Std", "Elf:Fighter", "Long bow", "19 1d8/1d8"),
         ("Std", "Drow:Fighter", "Composite short bow", "19 1d6/1d6"),
@@ -36,14 +35,13 @@ fn elves_and_halflings_hit_better_with_their_own_weapons() {
         ("Std", "Hairfoot:Fighter", "Dart", "19 1d3/1d2"),
         ("Std", "Halfling:Fighter", "Dagger or dirk", "20 1d4/1d3, thrown 19 1d4/1d3"),
     ] {
-        assert_eq!(blow(&setting(&data, world), who, PLAIN, weapon), expected, "{who} {weapon}");
+        assert_eq!(roll(&setting(shipped(), world), who, PLAIN, weapon), expected, "{who} {weapon}");
     }
 }
 
 #[test]
 fn strength_counts_for_what_is_hurled_and_only_against_a_bow() {
-    let data = shipped();
-    let setting = setting(&data, "Std");
+    let setting = setting(shipped(), "Std");
     // Strength 17 gives +1 and +1, Strength 5 gives -2 and -1, and Dexterity 16 gives missiles +1.
     for (strength, weapon, expected) in [
         (17, "Dart", "18 1d3+1/1d2+1"),
@@ -56,7 +54,7 @@ fn strength_counts_for_what_is_hurled_and_only_against_a_bow() {
         (17, "Blowgun", "19 1d3/1d2"),
     ] {
         assert_eq!(
-            blow(&setting, "Human:Fighter", [strength, 16, 12, 12, 12, 12], weapon),
+            roll(&setting, "Human:Fighter", [strength, 16, 12, 12, 12, 12], weapon),
             expected,
             "{weapon}"
         );
@@ -64,9 +62,8 @@ fn strength_counts_for_what_is_hurled_and_only_against_a_bow() {
 }
 
 #[test]
-fn a_thri_kreen_has_its_shell_and_gains_its_gifts_by_level() {
-    let data = shipped();
-    let setting = setting(&data, "DS");
+fn a_thri_kreen_has_natural_armor_and_gains_abilities_by_level() {
+    let setting = setting(shipped(), "DS");
     let [young, grown] =
         [8_000, 16_000].map(|xp| character(&setting, "Thri-kreen:Fighter", [12, 17, 12, 12, 12, 12], xp));
     assert_eq!(young.armor_class(), 5 - 3);
@@ -78,9 +75,8 @@ fn a_thri_kreen_has_its_shell_and_gains_its_gifts_by_level() {
 }
 
 #[test]
-fn a_ranger_tracks_for_nothing_and_better_every_third_level() {
-    let data = shipped();
-    let setting = setting(&data, "Std");
+fn a_ranger_gets_tracking_free_and_improves_every_third_level() {
+    let setting = setting(shipped(), "Std");
     let tracking = setting.proficiency("Tracking").unwrap();
     let ranger = |experience| character(&setting, "Human:Ranger", [14; 6], experience);
     assert_eq!([2_250, 4_500, 36_000].map(|xp| ranger(xp).check(tracking)), [14, 15, 16].map(Some));
@@ -109,8 +105,7 @@ fn turning_follows_the_table_and_a_paladin_is_two_levels_behind() {
     ] {
         assert_eq!(turning(level).join(" "), column);
     }
-    let data = shipped();
-    let setting = setting(&data, "Std");
+    let setting = setting(shipped(), "Std");
     let first = |who, xp| character(&setting, who, PLAIN, xp).turning().first().map(|&(_, result)| result);
     let results = [
         first("Human:Paladin", 2_250),
@@ -123,8 +118,7 @@ fn turning_follows_the_table_and_a_paladin_is_two_levels_behind() {
 
 #[test]
 fn abilities_carry_their_numbers() {
-    let data = shipped();
-    let setting = setting(&data, "Std");
+    let setting = setting(shipped(), "Std");
     for (who, experience, name, start) in [
         ("Dwarf:Fighter", 0, "Infravision", Some("60 ft")),
         ("Duergar:Fighter", 0, "Infravision", Some("120 ft")),
@@ -146,10 +140,9 @@ fn abilities_carry_their_numbers() {
 }
 
 #[test]
-fn every_race_speaks_and_every_race_but_the_human_has_an_ability() {
-    let data = shipped();
-    for world in &data.worlds {
-        let setting = Setting::new(&data, world);
+fn every_race_has_a_language_and_every_race_but_the_human_has_an_ability() {
+    for world in &shipped().worlds {
+        let setting = Setting::new(shipped(), world);
         for race in &setting.races {
             let grants = setting.grants.of_race(race);
             assert!(!grants.list(|grants| &grants.languages).is_empty(), "{}", race.name());

@@ -17,14 +17,9 @@ fn press_at_random(seed: u64, count: usize) -> BTreeSet<String> {
         }
         machine.press(if random.below(400) == 0 { "F10" } else { random.pick(&keys).unwrap() }).unwrap();
         machine.run_for(Time::from_millis(100));
-        titles.extend(
-            machine
-                .text()
-                .lines()
-                .nth(1)
-                .and_then(|line| line.split('─').nth(1))
-                .map(|title| title.trim().into()),
-        );
+        let text = machine.text();
+        let title = text.lines().nth(1).and_then(|line| line.split('─').nth(1));
+        titles.extend(title.map(|title| title.trim().into()));
     }
     titles
 }

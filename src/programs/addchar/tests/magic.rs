@@ -1,6 +1,5 @@
 use super::{character, setting, shipped};
-use crate::programs::addchar::data::find;
-use crate::programs::addchar::data::spell::Magic;
+use crate::programs::addchar::data::{Magic, find};
 use crate::programs::addchar::rules::character::Character;
 
 const GIFTED: [i32; 6] = [12, 12, 12, 18, 12, 12];
@@ -12,8 +11,7 @@ fn choose(character: &mut Character, name: &str) -> Result<(), String> {
 
 #[test]
 fn schools_and_spheres_open_and_close_spells() {
-    let data = shipped();
-    let setting = setting(&data, "Std");
+    let setting = setting(shipped(), "Std");
     for (who, magic, name, is_open) in [
         ("Human:Mage", Magic::Wizard, "Fireball", true),
         ("Human:Illusionist", Magic::Wizard, "Fireball", false),
@@ -36,8 +34,7 @@ fn schools_and_spheres_open_and_close_spells() {
 
 #[test]
 fn a_wizards_book_holds_what_intelligence_allows() {
-    let data = shipped();
-    let setting = setting(&data, "Std");
+    let setting = setting(shipped(), "Std");
     let mut mage = character(&setting, "Human:Mage", [9; 6], 0);
     let chosen = ["Sleep", "Light", "Jump", "Erase", "Mount", "Alarm", "Armor"]
         .map(|name| choose(&mut mage, name).is_ok());
@@ -47,17 +44,15 @@ fn a_wizards_book_holds_what_intelligence_allows() {
 
 #[test]
 fn a_cleric_of_athas_has_one_element_and_little_of_the_cosmos() {
-    let data = shipped();
-    let setting = setting(&data, "DS");
+    let setting = setting(shipped(), "DS");
     let mut cleric = character(&setting, "Human:Cleric", GIFTED, 225_000);
     let names = ["Bless", "Dust devil", "Flame strike", "Air walk", "Spike stones", "Cure serious wounds"];
     assert_eq!(names.map(|name| choose(&mut cleric, name).is_ok()), [true, true, false, true, false, false]);
 }
 
 #[test]
-fn powers_need_their_level_their_forerunners_and_room() {
-    let data = shipped();
-    let setting = setting(&data, "Std");
+fn powers_need_their_level_their_prerequisites_and_a_slot() {
+    let setting = setting(shipped(), "Std");
     let mut novice = character(&setting, "Human:Psionicist", [12, 12, 12, 12, 17, 12], 0);
     for (name, refusal) in [
         ("Receptacle", "needs level 2"),

@@ -11,17 +11,19 @@ mod rolling;
 mod training;
 
 use super::data::{self, Data, FILES, Setting, Texts, find};
-use super::rules::character::{Character, Origin, Sex};
-use super::terms::scores::Scores;
+use super::rules::character::{Character, CharacterSpec, Sex};
+use super::terms::Scores;
 use crate::pc::Random;
 use crate::text::decode;
+use std::sync::LazyLock;
 
 fn shipped_texts() -> Texts {
     FILES.map(|file| decode(data::built_in(file)))
 }
 
-fn shipped() -> Data {
-    Data::parse(&shipped_texts()).unwrap()
+fn shipped() -> &'static Data {
+    static DATA: LazyLock<Data> = LazyLock::new(|| Data::parse(&shipped_texts()).unwrap());
+    &DATA
 }
 
 fn setting<'a>(data: &'a Data, world: &str) -> Setting<'a> {
@@ -32,7 +34,7 @@ fn setting<'a>(data: &'a Data, world: &str) -> Setting<'a> {
 fn character<'a>(setting: &'a Setting<'a>, who: &str, scores: [i32; 6], experience: i64) -> Character<'a> {
     let (race, classes) = who.split_once(':').unwrap();
     let classes: Vec<_> = classes.split('/').map(|name| find(&setting.classes, name).unwrap()).collect();
-    let origin = Origin {
+    let origin = CharacterSpec {
         race: find(&setting.races, race).unwrap(),
         classes: &classes,
         scores: Scores::plain(scores),

@@ -1,23 +1,21 @@
 use super::{setting, shipped};
 use crate::pc::Random;
-use crate::programs::addchar::data::power::Rank;
-use crate::programs::addchar::data::{Record, Setting};
+use crate::programs::addchar::data::{Rank, Record, Setting};
 use crate::programs::addchar::rules::character::{AGE, Character};
-use crate::programs::addchar::rules::npc::{Maker, Wish};
+use crate::programs::addchar::rules::npc::{NpcFilter, NpcGenerator};
 use crate::programs::addchar::rules::roller::Roller;
 
-fn made<'a>(setting: &'a Setting<'a>, wish: Wish, count: usize) -> Vec<Character<'a>> {
-    let (maker, roller) =
-        (Maker::new(setting, &wish).unwrap(), Roller::new(setting.standard_method()).unwrap());
+fn made<'a>(setting: &'a Setting<'a>, filter: NpcFilter, count: usize) -> Vec<Character<'a>> {
+    let (generator, roller) =
+        (NpcGenerator::new(setting, &filter).unwrap(), Roller::new(setting.standard_method()).unwrap());
     let mut random = Random::new(11);
-    (0..count).map(|_| maker.make(&roller, &mut random)).collect()
+    (0..count).map(|_| generator.make(&roller, &mut random)).collect()
 }
 
 #[test]
 fn half_of_the_standard_world_is_human_and_the_four_plain_classes_prevail() {
-    let data = shipped();
-    let setting = setting(&data, "Std");
-    let npcs = made(&setting, Wish::default(), 1_000);
+    let setting = setting(shipped(), "Std");
+    let npcs = made(&setting, NpcFilter::default(), 1_000);
     let humans = npcs.iter().filter(|npc| npc.race.name() == "Human").count();
     assert!((450..=550).contains(&humans), "{humans}");
     let count =
@@ -33,10 +31,11 @@ fn half_of_the_standard_world_is_human_and_the_four_plain_classes_prevail() {
 }
 
 #[test]
-fn a_mage_of_level_12_is_grown_reads_and_casts_the_sixth_level() {
-    let data = shipped();
-    let setting = setting(&data, "Std");
-    for mage in made(&setting, Wish { class: Some("mage"), levels: Some(12..=12), ..Wish::default() }, 40) {
+fn a_mage_of_level_12_is_older_literate_and_has_sixth_level_spells() {
+    let setting = setting(shipped(), "Std");
+    for mage in
+        made(&setting, NpcFilter { class: Some("mage"), levels: Some(12..=12), ..NpcFilter::default() }, 40)
+    {
         assert!(mage.detail(AGE).unwrap().parse::<i32>().unwrap() >= 29);
         assert_eq!(mage.times_taken(setting.proficiency("Reading/Writing").unwrap()), 1);
         assert_eq!(mage.castings()[0].slots, [4, 4, 4, 4, 4, 1]);
@@ -46,10 +45,9 @@ fn a_mage_of_level_12_is_grown_reads_and_casts_the_sixth_level() {
 
 #[test]
 fn every_npc_has_its_slots_and_powers_filled_within_the_rules() {
-    let data = shipped();
-    for world in &data.worlds {
-        let setting = Setting::new(&data, world);
-        for npc in made(&setting, Wish { levels: Some(1..=20), ..Wish::default() }, 60) {
+    for world in &shipped().worlds {
+        let setting = Setting::new(shipped(), world);
+        for npc in made(&setting, NpcFilter { levels: Some(1..=20), ..NpcFilter::default() }, 60) {
             let who = npc.summary();
             assert!(npc.spells.iter().all(|one| npc.spell_ban(one.class, one.spell).is_none()), "{who}");
             for casting in npc.castings() {
@@ -70,12 +68,16 @@ fn every_npc_has_its_slots_and_powers_filled_within_the_rules() {
 
 #[test]
 fn names_follow_the_race_and_armor_the_level() {
-    let data = shipped();
-    let setting = setting(&data, "Std");
+    let setting = setting(shipped(), "Std");
     let fighters = |race, level| {
         made(
             &setting,
-            Wish { race: Some(race), class: Some("fighter"), levels: Some(level..=level), ..Wish::default() },
+            NpcFilter {
+                race: Some(race),
+                class: Some("fighter"),
+                levels: Some(level..=level),
+                ..NpcFilter::default()
+            },
             30,
         )
     };

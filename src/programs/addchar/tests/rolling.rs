@@ -2,12 +2,13 @@ use super::shipped;
 use crate::pc::Random;
 use crate::programs::addchar::rules::roller::Roller;
 use crate::programs::addchar::terms::method::Id::{self, *};
-use crate::programs::addchar::terms::method::{Method, VARIABLES};
-use crate::programs::addchar::terms::scores::Ability;
+use crate::programs::addchar::terms::{Ability, Method, VARIABLES};
 
 fn method(settings: &[(Id, i32)]) -> Method {
     let mut method = Method::default();
-    settings.iter().for_each(|&(id, value)| method[id] = value);
+    for &(id, value) in settings {
+        method[id] = value;
+    }
     method
 }
 
@@ -45,8 +46,7 @@ fn assert_near(found: &[f64], exact: &[f64], tolerance: f64) {
 
 #[test]
 fn the_books_methods_have_their_exact_odds() {
-    let data = shipped();
-    let roller = |name| Roller::new(data.method(name).unwrap().method).unwrap();
+    let roller = |name| Roller::new(shipped().method(name).unwrap().method).unwrap();
     let three_dice = [0, 0, 0, 1, 3, 6, 10, 15, 21, 25, 27, 27, 25, 21, 15, 10, 6, 3, 1];
     let best_of_four = [0, 0, 0, 1, 4, 10, 21, 38, 62, 91, 122, 148, 167, 172, 160, 131, 94, 54, 21];
     assert_near(&roller("I").value_chances(), &three_dice.map(|ways| f64::from(ways) / 216.0), 1e-12);
@@ -85,7 +85,9 @@ fn all_variables_together_roll_as_real_dice_do() {
         for (shares, values) in
             [(&mut drawn, allocation.values), (&mut thrown, roll_literally(&method, &mut random))]
         {
-            values.into_iter().for_each(|value| shares[value as usize] += 1.0 / (6 * ROLLS) as f64);
+            for value in values {
+                shares[value as usize] += 1.0 / (6 * ROLLS) as f64;
+            }
         }
     }
     assert_near(&drawn, &roller.value_chances(), 0.01);

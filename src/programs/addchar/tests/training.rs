@@ -8,8 +8,7 @@ const PLAIN: [i32; 6] = [12, 13, 12, 9, 12, 12];
 
 #[test]
 fn a_group_replaces_its_weapons_and_makes_specializing_cheaper() {
-    let data = shipped();
-    let setting = setting(&data, "Std");
+    let setting = setting(shipped(), "Std");
     let (mut fighter, weapon) =
         (character(&setting, "Human:Fighter", PLAIN, 0), |name| setting.weapon(name).unwrap());
     let mut select = |name| fighter.select_weapon(weapon(name), None).map(|()| fighter.free_weapon_slots());
@@ -18,15 +17,14 @@ fn a_group_replaces_its_weapons_and_makes_specializing_cheaper() {
     assert_eq!(select("Spear").unwrap_err(), "Spear takes 1 slot, with none left.");
     let attack = fighter.attack(weapon("Long sword")).unwrap();
     assert_eq!(
-        (attack.blow.thac0, attack.blow.damage[0].unwrap().to_string(), attack.per_round),
+        (attack.roll.thac0, attack.roll.damage[0].unwrap().to_string(), attack.per_round),
         (19, "1d8+2".into(), "3/2".into())
     );
 }
 
 #[test]
 fn a_priests_weapons_bind_the_other_classes_and_a_mages_do_not() {
-    let data = shipped();
-    let setting = setting(&data, "Std");
+    let setting = setting(shipped(), "Std");
     let allows =
         |who, name| character(&setting, who, PLAIN, 0).weapon_ban(setting.weapon(name).unwrap()).is_none();
     assert!(allows("Elf:Fighter/Mage", "Long sword") && !allows("Elf:Mage", "Long sword"));
@@ -35,8 +33,7 @@ fn a_priests_weapons_bind_the_other_classes_and_a_mages_do_not() {
 
 #[test]
 fn a_proficiency_is_taken_until_the_slots_run_out_and_then_released() {
-    let data = shipped();
-    let setting = setting(&data, "Std");
+    let setting = setting(shipped(), "Std");
     let (mut mage, healing) =
         (character(&setting, "Human:Mage", PLAIN, 0), find(&setting.proficiencies, "Healing").unwrap());
     let selected = [(); 5].map(|()| {
@@ -49,7 +46,7 @@ fn a_proficiency_is_taken_until_the_slots_run_out_and_then_released() {
 #[test]
 fn no_choices_overspend_or_undo_what_an_earlier_level_taught() {
     let (data, mut random) = (shipped(), Random::new(3));
-    let setting = setting(&data, "DS");
+    let setting = setting(data, "DS");
     for who in ["Mul:Gladiator", "Human:Fighter", "Elf:Ranger/Thief", "Human:Bard"] {
         let (mut now, mut before) = (character(&setting, who, PLAIN, 0), None);
         for experience in [20_000, 500_000, 500_000] {

@@ -1,32 +1,28 @@
 //! Whole characters made without a player.
 
-mod arts;
-mod chance;
+mod equipment;
+mod filter;
 mod names;
-mod outfit;
-mod schooling;
-mod wish;
+mod spells;
+mod training;
+mod weighted;
 
-pub use arts::{fill_powers, fill_spells};
+pub use equipment::equip;
+pub use filter::NpcFilter;
 pub use names::name;
-pub use outfit::equip;
-pub use wish::Wish;
+pub use spells::{fill_powers, fill_spells};
 
-use super::character::{AGE, Character, Origin, Sex, threshold};
+use super::character::{AGE, Character, CharacterSpec, Sex, threshold};
 use super::eligibility::Requirements;
 use super::roller::Roller;
 use crate::pc::Random;
-use crate::programs::addchar::data::Setting;
-use crate::programs::addchar::data::clause::Layers;
-use crate::programs::addchar::data::odds::Odds;
-use crate::programs::addchar::terms::alignment::Alignment;
-use crate::programs::addchar::terms::dice::shuffle;
-use crate::programs::addchar::terms::scores::{Ability, Scores};
-use chance::draw;
+use crate::programs::addchar::data::{Layers, Odds, Setting};
+use crate::programs::addchar::terms::{Ability, Alignment, Scores, shuffle};
+use filter::Candidate;
 use std::ops::RangeInclusive;
-use wish::Candidate;
+use weighted::draw;
 
-/// After so many sets of scores that do not qualify, the last is bent to fit.
+/// After this many sets of scores that do not qualify, the last set is clamped to the requirements.
 const ATTEMPTS: usize = 50;
 
 impl<'a> Character<'a> {
@@ -36,10 +32,10 @@ impl<'a> Character<'a> {
     }
 }
 
-/// Makes characters to one wish.
-pub struct Maker<'a> {
+/// Generates characters that match one filter.
+pub struct NpcGenerator<'a> {
     setting: &'a Setting<'a>,
-    /// Some candidate can reach each of them.
+    /// Limited to the levels that some candidate can reach.
     levels: Option<RangeInclusive<i32>>,
     candidates: Vec<Candidate<'a>>,
 }
@@ -50,11 +46,11 @@ fn experience_for(Candidate { race, classes, .. }: &Candidate, level: i32) -> Op
     Some(able.map(|class| threshold(race, class, level)).min()? * classes.len() as i64)
 }
 
-impl<'a> Maker<'a> {
-    pub fn new(setting: &'a Setting<'a>, wish: &Wish) -> Result<Self, String> {
-        let candidates = wish.candidates(setting)?;
+impl<'a> NpcGenerator<'a> {
+    pub fn new(setting: &'a Setting<'a>, filter: &NpcFilter) -> Result<Self, String> {
+        let candidates = filter.candidates(setting)?;
         let top = candidates.iter().map(Candidate::top_level).max().unwrap_or(1);
-        let levels = wish.levels.as_ref().map(|levels| *levels.start()..=top.min(*levels.end()));
+        let levels = filter.levels.as_ref().map(|levels| *levels.start()..=top.min(*levels.end()));
         Ok(Self { setting, levels, candidates })
     }
 
@@ -68,17 +64,17 @@ impl<'a> Maker<'a> {
         let scores = self.scores(candidate, level.unwrap_or(1), roller, random).adjusted(&race.adjustments);
         let experience = level.and_then(|level| experience_for(candidate, level));
         let mut character =
-            Character::new(self.setting, &Origin { race, classes, scores, sex, experience }, random);
+            Character::new(self.setting, &CharacterSpec { race, classes, scores, sex, experience }, random);
         let odds = character.odds();
         character.name = name(&odds, sex, random);
         let alignment = draw(alignments, |one| odds.factor(|odds| &odds.alignments, one.name()), random);
         character.alignment = alignment.copied().unwrap_or(Alignment::NEUTRAL);
-        grow_older(&mut character, random);
+        add_age(&mut character, random);
         for (name, choices) in odds.0.iter().flat_map(|odds| &odds.details) {
             character.set_detail(name, random.pick(choices).cloned().unwrap_or_default());
         }
-        schooling::train(&mut character, random);
-        outfit::endow(&mut character, random);
+        training::train(&mut character, random);
+        equipment::equip_from_wealth(&mut character, random);
         fill_spells(&mut character, random);
         fill_powers(&mut character, random);
         character
@@ -103,7 +99,7 @@ impl<'a> Maker<'a> {
             allocation.place_rest(requirements.by_importance(order));
             scores = allocation.scores();
             let is_enough = Ability::ALL.into_iter().all(|ability| scores[ability] >= lowest[ability]);
-            if is_enough && requirements.objection(&scores).is_none() {
+            if is_enough && requirements.rejection(&scores).is_none() {
                 return scores;
             }
         }
@@ -112,7 +108,7 @@ impl<'a> Maker<'a> {
 }
 
 /// Adds the years of study and of the career to the race's starting age.
-fn grow_older(character: &mut Character, random: &mut Random) {
+fn add_age(character: &mut Character, random: &mut Random) {
     let Some(start) = character.detail(AGE).and_then(|age| age.parse::<i64>().ok()) else { return };
     let odds = character.odds();
     let mut years = odds.last(|odds| &odds.study).map_or(0, |study| i64::from(study.roll(random)));

@@ -1,8 +1,7 @@
 //! Made-up names.
 
 use crate::pc::Random;
-use crate::programs::addchar::data::clause::Layers;
-use crate::programs::addchar::data::odds::Odds;
+use crate::programs::addchar::data::{Layers, Odds};
 use crate::programs::addchar::rules::character::Sex;
 
 #[rustfmt::skip]
@@ -15,12 +14,16 @@ const ENDS: [[&str; 10]; 2] = [
     ["a", "wen", "ia", "essa", "ith", "ora", "ine", "da", "ys", "ella"],
 ];
 
-/// A name of the people that `odds` describe. Where they give none, it is one that could be anybody's.
+/// A name from the syllables in `odds`, or from the default syllables if it has none.
 pub fn name(odds: &Layers<Odds>, sex: Sex, random: &mut Random) -> String {
     let mut half = |own: &[String], usual: &[&str]| match own.len() {
         0 => usual[random.below(usual.len())].to_owned(),
         count => own[random.below(count)].clone(),
     };
     let start = half(odds.list(|odds| &odds.name_starts), &STARTS);
-    start + &half(odds.list(|odds| &odds.name_ends[sex as usize]), &ENDS[sex as usize])
+    let ends = match sex {
+        Sex::Male => odds.list(|odds| &odds.male_name_ends),
+        Sex::Female => odds.list(|odds| &odds.female_name_ends),
+    };
+    start + &half(ends, &ENDS[sex as usize])
 }

@@ -1,18 +1,15 @@
 //! The sheet so far, for the panel on the right.
 
-use super::ui::{ACCENT, ASIDE_HEIGHT, ASIDE_WIDTH, Aside, BRIGHT, FAINT, PLAIN, TITLE};
-use crate::programs::addchar::data::Record;
-use crate::programs::addchar::data::class::Class;
-use crate::programs::addchar::data::race::Race;
+use super::ui::{ACCENT, BRIGHT, FAINT, PLAIN, SIDEBAR_HEIGHT, SIDEBAR_WIDTH, Sidebar, TITLE};
+use crate::programs::addchar::data::{Class, Race, Record};
 use crate::programs::addchar::rules::character::{Character, Grade, MONEY, class_names};
 use crate::programs::addchar::rules::{joined, with_count};
-use crate::programs::addchar::terms::alignment::Alignment;
-use crate::programs::addchar::terms::scores::{Ability, Scores};
+use crate::programs::addchar::terms::{Ability, Alignment, Scores};
 use crate::text::wrap;
 
 /// As much of a character as is known.
 #[derive(Default)]
-pub struct Glance<'g> {
+pub struct Preview<'g> {
     pub name: &'g str,
     pub race: Option<&'g Race>,
     pub classes: Vec<&'g Class>,
@@ -43,7 +40,7 @@ fn learned(character: &Character) -> String {
     format!("{}\n{}", joined(weapons, ", "), joined(proficiencies, ", ")).trim().into()
 }
 
-impl<'g> Glance<'g> {
+impl<'g> Preview<'g> {
     pub fn of(character: &'g Character<'g>) -> Self {
         Self {
             name: &character.name,
@@ -55,22 +52,23 @@ impl<'g> Glance<'g> {
         }
     }
 
-    pub fn aside(&self) -> Aside {
-        self.aside_with(&self.character.map(learned).unwrap_or_default())
+    pub fn sidebar(&self) -> Sidebar {
+        self.sidebar_with(&self.character.map(learned).unwrap_or_default())
     }
 
     /// With another list in place of what the character has learned.
-    pub fn aside_with(&self, list: &str) -> Aside {
+    pub fn sidebar_with(&self, list: &str) -> Sidebar {
         let mut lines = Vec::new();
-        let mut add =
-            |text: &str, colour| lines.extend(wrap(text, ASIDE_WIDTH).into_iter().map(|line| (line, colour)));
+        let mut add = |text: &str, colour| {
+            lines.extend(wrap(text, SIDEBAR_WIDTH).into_iter().map(|line| (line, colour)))
+        };
         add(self.name, TITLE);
         let classes = Some(class_names(&self.classes)).filter(|names| !names.is_empty());
         let known = [self.race.map(Record::name), classes.as_deref(), self.alignment.map(Alignment::name)];
         for (text, missing) in known.into_iter().zip(["Race ?", "Class ?", "Alignment ?"]) {
             add(text.unwrap_or(missing), if text.is_some() { BRIGHT } else { FAINT });
         }
-        let rule = ("─".repeat(ASIDE_WIDTH), FAINT);
+        let rule = ("─".repeat(SIDEBAR_WIDTH), FAINT);
         let score = |ability: Ability| {
             let known = self.scores.filter(|scores| scores[ability] > 0);
             format!("{} {:>2}", ability.short(), known.map_or("?".into(), |scores| scores.show(ability)))
@@ -86,11 +84,11 @@ impl<'g> Glance<'g> {
             lines.push(rule.clone());
             lines.extend(figures(character).into_iter().map(|line| (line, BRIGHT)));
             lines.push(rule);
-            lines.extend(wrap(list, ASIDE_WIDTH).into_iter().map(|line| (line, PLAIN)));
+            lines.extend(wrap(list, SIDEBAR_WIDTH).into_iter().map(|line| (line, PLAIN)));
         }
-        if lines.len() > ASIDE_HEIGHT {
-            lines[ASIDE_HEIGHT - 1] = ("and more".into(), FAINT);
+        if lines.len() > SIDEBAR_HEIGHT {
+            lines[SIDEBAR_HEIGHT - 1] = ("and more".into(), FAINT);
         }
-        Aside { title: "The sheet so far", lines }
+        Sidebar { title: "The sheet so far", lines }
     }
 }

@@ -3,7 +3,7 @@
 use crate::pc::Random;
 use crate::programs::addchar::rules::pool::weighted;
 
-/// One of `choices`, each as likely as its weight. Where all weigh nothing, any will do.
+/// One of `choices`, each as likely as its weight. If all weights are 0, all are equally likely.
 pub fn draw<'c, T>(choices: &'c [T], weight: impl Fn(&T) -> f64, random: &mut Random) -> Option<&'c T> {
     let weights: Vec<f64> = choices.iter().map(weight).collect();
     if weights.iter().all(|&weight| weight <= 0.0) {
@@ -12,8 +12,8 @@ pub fn draw<'c, T>(choices: &'c [T], weight: impl Fn(&T) -> f64, random: &mut Ra
     choices.get(weighted(weights.iter().copied(), random))
 }
 
-/// The choices in the order in which they are drawn. Those that weigh nothing come last.
-pub fn in_drawn_order<T: Copy>(choices: &[T], weight: impl Fn(T) -> f64, random: &mut Random) -> Vec<T> {
+/// The choices in the order in which they are drawn. Those with weight 0 come last.
+pub fn weighted_shuffle<T: Copy>(choices: &[T], weight: impl Fn(T) -> f64, random: &mut Random) -> Vec<T> {
     let mut weights: Vec<f64> = choices.iter().map(|&choice| weight(choice)).collect();
     let (mut left, mut drawn) = (choices.to_vec(), Vec::new());
     while !left.is_empty() {
@@ -24,6 +24,6 @@ pub fn in_drawn_order<T: Copy>(choices: &[T], weight: impl Fn(T) -> f64, random:
     drawn
 }
 
-pub fn happens(percent: i32, random: &mut Random) -> bool {
+pub fn roll_percent(percent: i32, random: &mut Random) -> bool {
     random.between(1, 100) <= percent
 }

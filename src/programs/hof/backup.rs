@@ -3,11 +3,11 @@
 use crate::Error;
 use crate::vfs::{Drives, join};
 
-const MOST_COPIES: u32 = 999;
+const MAX_COPIES: u32 = 999;
 
-/// Gives the name of the copy: an earlier one with the same contents, or else the first free one.
-fn keep(drive: &mut Drives, folder: &str, rankings: &[u8]) -> Result<String, Error> {
-    for number in 1..=MOST_COPIES {
+/// Returns the name of the copy. An earlier copy with the same contents is reused.
+fn save_copy(drive: &mut Drives, folder: &str, rankings: &[u8]) -> Result<String, Error> {
+    for number in 1..=MAX_COPIES {
         let name = format!("WINNERS.{number:03}");
         match drive.read_if_present(&join(folder, &name)) {
             Ok(None) => return drive.write(&join(folder, &name), rankings).map(|()| name),
@@ -15,12 +15,12 @@ fn keep(drive: &mut Drives, folder: &str, rankings: &[u8]) -> Result<String, Err
             _ => {}
         }
     }
-    Err(Error::new(format!("WINNERS.001 to WINNERS.{MOST_COPIES} are all taken")))
+    Err(Error::new(format!("WINNERS.001 to WINNERS.{MAX_COPIES} are all taken")))
 }
 
-/// Keeps a copy, and adds to the run's error where it is.
-pub fn keep_after(error: &Error, drive: &mut Drives, folder: &str, rankings: &[u8]) -> Error {
-    let outcome = match keep(drive, folder, rankings) {
+/// Saves a copy, and appends its name to the run's error.
+pub fn save_after_error(error: &Error, drive: &mut Drives, folder: &str, rankings: &[u8]) -> Error {
+    let outcome = match save_copy(drive, folder, rankings) {
         Ok(name) => {
             format!("The rankings are kept as {}; --rankings {name} enters them.", join(folder, &name))
         }

@@ -1,21 +1,19 @@
-//! The gear that suits a character's class and means.
+//! Buys the gear that suits a character's class and money.
 
-use super::chance::{draw, happens};
-use super::schooling::outgrows;
+use super::training::is_oversized;
+use super::weighted::{draw, roll_percent};
 use crate::pc::Random;
-use crate::programs::addchar::data::Record;
 use crate::programs::addchar::data::gear::{Gear, Kind};
-use crate::programs::addchar::data::spell::Magic;
-use crate::programs::addchar::data::weapon::Weapon;
+use crate::programs::addchar::data::{Magic, Record, Weapon};
 use crate::programs::addchar::rules::character::{Character, Possession};
 use crate::programs::addchar::rules::equipment::allows;
 use crate::programs::addchar::rules::grants::Source;
-use crate::programs::addchar::terms::amount::Amount;
+use crate::programs::addchar::terms::Amount;
 
-const MOST_WEAPONS: usize = 3;
-const MOST_PERCENT_ON_ARMOR: i32 = 80;
-/// Each point of armor class makes an armor that can be paid for so many times as likely.
-const WORTH_OF_A_POINT: f64 = 4.0;
+const MAX_WEAPONS: usize = 3;
+const MAX_PERCENT_ON_ARMOR: i32 = 80;
+/// Each point of armor class multiplies the weight of an affordable armor by this.
+const ARMOR_POINT_FACTOR: f64 = 4.0;
 
 /// Buys until there are `count`, or the money runs out.
 fn stock<'a>(character: &mut Character<'a>, gear: &'a Gear, count: i32) {
@@ -36,7 +34,7 @@ fn buy_weapon<'a>(character: &mut Character<'a>, gear: &'a Gear) {
 /// Whether it leaves some money for the rest, and hinders none of the classes.
 fn suits(character: &Character, gear: &Gear) -> bool {
     let is_affordable =
-        gear.price.times(100) <= character.purse().unwrap_or_default().times(MOST_PERCENT_ON_ARMOR);
+        gear.price.times(100) <= character.purse().unwrap_or_default().times(MAX_PERCENT_ON_ARMOR);
     let stops_spells =
         gear.kind == Kind::Armor && character.castings().iter().any(|one| one.magic == Magic::Wizard);
     let keeps_skills = |source: &Source| {
@@ -55,7 +53,7 @@ fn buy_worn(character: &mut Character, kind: Kind, random: &mut Random) {
     let odds = character.odds();
     let weight = |gear: &&Gear| {
         let points = gear.armor_class.map_or(0, |class| 10 - class);
-        (0..points).fold(odds.factor(|odds| &odds.gear, gear.name()), |weight, _| weight * WORTH_OF_A_POINT)
+        (0..points).fold(odds.factor(|odds| &odds.gear, gear.name()), |weight, _| weight * ARMOR_POINT_FACTOR)
     };
     let mut choices = character.setting.gear.clone();
     choices.retain(|gear| gear.kind == kind && weight(gear) > 0.0 && suits(character, gear));
@@ -64,7 +62,7 @@ fn buy_worn(character: &mut Character, kind: Kind, random: &mut Random) {
     }
 }
 
-/// Buys what is lacking, in the order of need. With `is_given`, the tools of the trade come even unpaid.
+/// Buys what is lacking, in the order of need. With `is_given`, essential items are added for free.
 pub fn equip(character: &mut Character, is_given: bool, random: &mut Random) {
     let (setting, odds) = (character.setting, character.odds());
     let mut known: Vec<&Weapon> = character
@@ -72,7 +70,7 @@ pub fn equip(character: &mut Character, is_given: bool, random: &mut Random) {
         .into_iter()
         .filter_map(|entry| setting.members(entry).first().copied())
         .collect();
-    known.truncate(MOST_WEAPONS);
+    known.truncate(MAX_WEAPONS);
     let weapons: Vec<&Gear> = known.iter().filter_map(|weapon| setting.item(weapon.name())).collect();
     if let Some(&first) = weapons.first() {
         buy_weapon(character, first);
@@ -90,8 +88,8 @@ pub fn equip(character: &mut Character, is_given: bool, random: &mut Random) {
         }
     }
     buy_worn(character, Kind::Armor, random);
-    let has_free_hand = known.first().is_none_or(|weapon| !outgrows(weapon, character, 1));
-    if has_free_hand && happens(*odds.last(|odds| &odds.shield_percent).unwrap_or(&0), random) {
+    let has_free_hand = known.first().is_none_or(|weapon| !is_oversized(weapon, character, 1));
+    if has_free_hand && roll_percent(*odds.last(|odds| &odds.shield_percent).unwrap_or(&0), random) {
         buy_worn(character, Kind::Shield, random);
     }
     for &weapon in &weapons {
@@ -108,8 +106,8 @@ pub fn equip(character: &mut Character, is_given: bool, random: &mut Random) {
     }
 }
 
-/// Equips an NPC from the starting money and the wealth of its level, most of which does not stay in the purse.
-pub fn endow(character: &mut Character, random: &mut Random) {
+/// Equips an NPC from the starting money and the wealth of its level, then takes away most of the money that is left.
+pub fn equip_from_wealth(character: &mut Character, random: &mut Random) {
     let (start, level) = (character.purse().unwrap_or_default(), character.highest_level());
     let wealth = character.odds().last(|odds| &odds.wealth).map_or(0, |wealth| wealth.at(level));
     character.set_purse(Amount(start.0 + Amount::whole(wealth.into()).0));

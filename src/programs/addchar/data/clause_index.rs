@@ -1,21 +1,18 @@
-//! Which clauses hold for which race and class of a world.
+//! An index of the clauses that apply to each race and class of a world.
 
-use super::Record;
-use super::class::Class;
 use super::clause::{Clause, Layers, Subject};
-use super::race::Race;
-use super::world::World;
+use super::{Class, Race, Record, World};
 use crate::programs::addchar::terms::fold;
 use std::collections::BTreeMap;
 
-pub struct Directory<'a, T> {
+pub struct ClauseIndex<'a, T> {
     clauses: &'a [Clause<T>],
     /// Rising indices into `clauses`, by the name of the race or class.
     races: BTreeMap<&'a str, Vec<usize>>,
     classes: BTreeMap<&'a str, Vec<usize>>,
 }
 
-impl<'a, T> Directory<'a, T> {
+impl<'a, T> ClauseIndex<'a, T> {
     pub fn new(clauses: &'a [Clause<T>], world: &World, races: &[&'a Race], classes: &[&'a Class]) -> Self {
         let mut named: BTreeMap<(Subject, &str), Vec<usize>> = BTreeMap::new();
         for (index, clause) in clauses.iter().enumerate() {
@@ -49,7 +46,7 @@ impl<'a, T> Directory<'a, T> {
         self.layers(self.classes.get(class.name()))
     }
 
-    /// Those of the race and of the classes together, each once.
+    /// The clauses of the race and of the classes, without duplicates.
     pub fn of_both(&self, race: &Race, classes: &[&Class]) -> Layers<'a, T> {
         let lists = classes.iter().filter_map(|class| self.classes.get(class.name()));
         let indices = lists.chain(self.races.get(race.name())).flatten().copied().collect();

@@ -1,13 +1,11 @@
 //! Spells and psionic powers, chosen without a player.
 
-use super::chance::draw;
+use super::weighted::draw;
 use crate::pc::Random;
-use crate::programs::addchar::data::Record;
-use crate::programs::addchar::data::power::{Power, Rank};
-use crate::programs::addchar::data::spell::{Magic, Spell};
+use crate::programs::addchar::data::{Magic, Power, Rank, Record, Spell};
 use crate::programs::addchar::rules::character::Character;
 use crate::programs::addchar::rules::magic::Casting;
-use crate::programs::addchar::terms::bare;
+use crate::programs::addchar::terms::lookup_key;
 
 /// The factors for a spell of the specialist's own school, and for one that is prepared already.
 const SPECIALTY: f64 = 4.0;
@@ -29,7 +27,7 @@ fn fill_level<'a>(character: &mut Character<'a>, casting: &Casting<'a>, level: i
     let mut spare = open.clone();
     while character.free_spell_slots(casting, level) > 0 {
         let Some(&(spell, _)) = draw(&open, |&(_, weight)| weight, random) else { break };
-        let is_taken = character.lack_of_slot(casting, spell).is_none()
+        let is_taken = character.why_no_spell_slot(casting, spell).is_none()
             && character.choose_spell(casting, spell).is_ok();
         open.retain(|&(other, _)| is_taken || !std::ptr::eq(other, spell));
         if let Some((_, weight)) = open.iter_mut().find(|(other, _)| std::ptr::eq(*other, spell)) {
@@ -41,7 +39,7 @@ fn fill_level<'a>(character: &mut Character<'a>, casting: &Casting<'a>, level: i
     }
     // With the slots filled, a spell goes to the book, if Intelligence allows one more.
     let book = character.odds().list(|odds| &odds.book);
-    for &(spell, _) in spare.iter().filter(|(spell, _)| book.contains(&bare(spell.name()))) {
+    for &(spell, _) in spare.iter().filter(|(spell, _)| book.contains(&lookup_key(spell.name()))) {
         character.choose_spell(casting, spell).ok();
     }
     spare.retain(|(spell, _)| character.times_prepared(class, spell).is_none());
@@ -59,7 +57,7 @@ pub fn fill_spells(character: &mut Character, random: &mut Random) {
     }
 }
 
-/// Learns one power of the rank, if any is open, and of the discipline if one of that is.
+/// Learns one available power of the rank, preferring the discipline `near`.
 fn learn_one<'a>(
     character: &mut Character<'a>,
     rank: Rank,

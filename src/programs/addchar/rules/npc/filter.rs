@@ -1,23 +1,19 @@
-//! What is asked of an NPC, and the races and classes that can meet it.
+//! The user's constraints on an NPC, and the races and classes that meet them.
 
-use crate::error::suggestion;
 use crate::programs::addchar::data::class::{Class, common_alignments};
-use crate::programs::addchar::data::race::Race;
-use crate::programs::addchar::data::{Record, Setting, find};
+use crate::programs::addchar::data::{Race, Record, Setting, find, suggest_or_list};
 use crate::programs::addchar::rules::character::class_names;
 use crate::programs::addchar::rules::eligibility::Requirements;
-use crate::programs::addchar::terms::alignment::Alignment;
-use crate::programs::addchar::terms::scores::Ability;
-use crate::programs::addchar::terms::{fold, same};
+use crate::programs::addchar::terms::{Ability, Alignment, fold, same};
 use std::ops::RangeInclusive;
 
-/// That of a race or class for which NPCODDS.TXT gives none.
-const USUAL_WEIGHT: i32 = 2;
-const USUAL_MULTICLASS_PERCENT: i32 = 25;
+/// The weight of a race or class for which NPCODDS.TXT gives none.
+const DEFAULT_WEIGHT: i32 = 2;
+const DEFAULT_MULTICLASS_PERCENT: i32 = 25;
 
-/// Whatever is `None` is left to chance.
+/// A field that is `None` is chosen at random.
 #[derive(Default)]
-pub struct Wish<'w> {
+pub struct NpcFilter<'w> {
     pub race: Option<&'w str>,
     /// One class, several joined by `/`, or a set.
     pub class: Option<&'w str>,
@@ -25,7 +21,7 @@ pub struct Wish<'w> {
     pub group: Option<&'w str>,
     /// A whole alignment, or one half of it.
     pub alignment: Option<&'w str>,
-    /// That of the highest class.
+    /// The level of the highest class.
     pub levels: Option<RangeInclusive<i32>>,
 }
 
@@ -50,11 +46,7 @@ impl Candidate<'_> {
 }
 
 fn missing(setting: &Setting, what: &str, name: &str, known: &[&str]) -> String {
-    let hint = match suggestion(name, known.iter().copied()) {
-        hint if hint.is_empty() => format!("; it has {}", known.join(", ")),
-        hint => hint,
-    };
-    format!("{} has no {what} {name:.40}{hint}", setting.world.title)
+    format!("{} has no {what} {name:.40}{}", setting.world.title, suggest_or_list(name, known, "it has"))
 }
 
 fn names<'a, T: Record>(records: &[&'a T]) -> Vec<&'a str> {
@@ -79,21 +71,21 @@ fn set_named<'a>(setting: &Setting<'a>, name: &str) -> Result<&'a str, String> {
 
 fn alignments_named(name: &str) -> Result<Vec<Alignment>, String> {
     let has_half = |one: &Alignment| one.name().split(' ').any(|half| same(half, name));
-    let halves = || Alignment::ALL.into_iter().filter(has_half).collect();
-    let found: Vec<Alignment> = Alignment::named(name).map_or_else(halves, |one| vec![one]);
+    let partial_matches = || Alignment::ALL.into_iter().filter(has_half).collect();
+    let found: Vec<Alignment> = Alignment::named(name).map_or_else(partial_matches, |one| vec![one]);
     if found.is_empty() {
         return Err(format!(
-            "{name:.40} is no alignment; give one such as \"lawful good\" or LG, or good, evil, lawful or chaotic"
+            "{name:.40} is not an alignment; give one such as \"lawful good\" or LG, or good, evil, lawful or chaotic"
         ));
     }
     Ok(found)
 }
 
-/// All that one race may be. Their weights add up to the race's.
+/// Every class and combination that is open to a race. Their weights add up to the race's weight.
 fn candidates_of<'a>(setting: &Setting<'a>, race: &'a Race) -> Vec<Candidate<'a>> {
     let of_race = setting.odds.of_race(race);
     let class_weight = |class: &&Class| {
-        let weight = setting.odds.of_class(class).last(|odds| &odds.weight).unwrap_or(&USUAL_WEIGHT);
+        let weight = setting.odds.of_class(class).last(|odds| &odds.weight).unwrap_or(&DEFAULT_WEIGHT);
         f64::from(*weight) * setting.odds.of_both(race, &[class]).factor(|odds| &odds.classes, class.name())
     };
     let candidate = |classes: Vec<&'a Class>| {
@@ -104,11 +96,12 @@ fn candidates_of<'a>(setting: &Setting<'a>, race: &'a Race) -> Vec<Candidate<'a>
     };
     let possible = setting.careers(race).into_iter().map(candidate).filter(Candidate::is_possible);
     let (mut single, mut multiple): (Vec<_>, Vec<_>) = possible.partition(|one| one.classes.len() == 1);
-    let percent = match multiple.is_empty() {
-        true => 0,
-        false => *of_race.last(|odds| &odds.multiclass_percent).unwrap_or(&USUAL_MULTICLASS_PERCENT),
+    let percent = if multiple.is_empty() {
+        0
+    } else {
+        *of_race.last(|odds| &odds.multiclass_percent).unwrap_or(&DEFAULT_MULTICLASS_PERCENT)
     };
-    let race_weight = f64::from(*of_race.last(|odds| &odds.weight).unwrap_or(&USUAL_WEIGHT));
+    let race_weight = f64::from(*of_race.last(|odds| &odds.weight).unwrap_or(&DEFAULT_WEIGHT));
     for (candidates, percent) in [(&mut single, 100 - percent), (&mut multiple, percent)] {
         let total: f64 = candidates.iter().map(|one| one.weight).sum();
         for one in candidates.iter_mut().filter(|_| total > 0.0) {
@@ -119,7 +112,7 @@ fn candidates_of<'a>(setting: &Setting<'a>, race: &'a Race) -> Vec<Candidate<'a>
     single
 }
 
-impl Wish<'_> {
+impl NpcFilter<'_> {
     /// The classes that are asked for, and the sets.
     fn roles<'a>(&self, setting: &Setting<'a>) -> Result<(Vec<&'a Class>, Vec<&'a str>), String> {
         let mut sets: Vec<&str> =
@@ -135,7 +128,7 @@ impl Wish<'_> {
         Ok((classes, sets))
     }
 
-    /// Those that meet the wish, of which there is at least one.
+    /// The candidates that match the filter. It is an error if there are none.
     pub fn candidates<'a>(&self, setting: &Setting<'a>) -> Result<Vec<Candidate<'a>>, String> {
         let world = &setting.world.title;
         if setting.races.is_empty() {
@@ -162,11 +155,11 @@ impl Wish<'_> {
         roles.extend((!wanted.is_empty()).then(|| format!("a {}", class_names(&wanted))));
         roles.extend(self.alignment.map(String::from));
         let role = if roles.is_empty() { "of any class".into() } else { roles.join(" and ") };
-        let refusal = format!("in {world}, no {who} can be {role}");
+        let message = format!("in {world}, no {who} can be {role}");
         match (candidates.iter().map(Candidate::top_level).max(), &self.levels) {
-            (None, _) => Err(refusal),
+            (None, _) => Err(message),
             (Some(top), Some(levels)) if *levels.start() > top => {
-                Err(format!("{refusal} at level {}; the limit is {top}", levels.start()))
+                Err(format!("{message} at level {}; the limit is {top}", levels.start()))
             }
             _ => Ok(candidates),
         }

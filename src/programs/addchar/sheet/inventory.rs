@@ -2,16 +2,12 @@
 
 use super::layout::{Rows, row};
 use crate::Error;
-use crate::programs::addchar::data::power::Power;
-use crate::programs::addchar::data::reader::Field;
-use crate::programs::addchar::data::spell::Magic;
 use crate::programs::addchar::data::weapon::damage_text;
-use crate::programs::addchar::data::{Record, find};
-use crate::programs::addchar::rules::character::{Character, Chosen, Possession};
+use crate::programs::addchar::data::{Field, Magic, Power, Record, find};
+use crate::programs::addchar::rules::character::{Character, ChosenSpell, Possession};
 use crate::programs::addchar::rules::magic::caster_name;
 use crate::programs::addchar::rules::{joined, with_count};
-use crate::programs::addchar::terms::amount::Amount;
-use crate::programs::addchar::terms::{MOST_OF_A_KIND, fold};
+use crate::programs::addchar::terms::{Amount, MAX_ITEM_COUNT, fold};
 
 const WORN: &str = "worn";
 const POUNDS: &str = " lb";
@@ -29,7 +25,7 @@ fn possession(character: &Character, held: &Possession) -> (String, String) {
         |weapon: &&_| !character.known_weapons().iter().any(|&known| std::ptr::eq(known, *weapon));
     let weapon = character.setting.weapon(gear.name()).filter(is_unlisted);
     if let Some(attack) = weapon.and_then(|weapon| character.attack(weapon)) {
-        parts.push(format!("{THAC0}{} for {}", attack.blow.thac0, damage_text(attack.blow.damage)));
+        parts.push(format!("{THAC0}{} for {}", attack.roll.thac0, damage_text(attack.roll.damage)));
     }
     parts.extend((!held.remark.is_empty()).then(|| held.remark.clone()));
     row(&held.name, parts.join(", "))
@@ -39,7 +35,7 @@ pub fn equipment(character: &Character) -> Rows {
     character.possessions.iter().map(|held| possession(character, held)).collect()
 }
 
-/// Whether a part of a line of equipment is worked out afresh.
+/// Whether a part of a line of equipment is derived, and so is ignored when it is read.
 fn is_derived(part: &str) -> bool {
     let part = fold(part);
     part == WORN
@@ -47,7 +43,7 @@ fn is_derived(part: &str) -> bool {
         || (part.starts_with(&THAC0.to_lowercase()) && part.contains(" for "))
 }
 
-/// What the shop does not know is kept as it is written.
+/// An item that is not in GEARLIST.TXT is kept as it is written.
 pub fn read_possession(character: &mut Character, name: &Field, value: &Field) -> Result<(), Error> {
     let Some(gear) = character.setting.item(&name.text) else {
         character.possessions.push(Possession::unpriced(&name.text, &value.text));
@@ -56,20 +52,13 @@ pub fn read_possession(character: &mut Character, name: &Field, value: &Field) -
     if character.count_of(gear) > 0 {
         return Err(name.error(format!("{} is given twice", gear.name())));
     }
-    let (first, rest) = value.halves(&[',']).unwrap_or((value.clone(), value.with_text("")));
+    let (first, rest) = value.split_once(&[',']).unwrap_or((value.clone(), value.with_text("")));
     let (count, rest) = match first.text.parse::<i64>() {
-        Ok(_) => (first.number("a count", 1..=MOST_OF_A_KIND)?, rest),
+        Ok(_) => (first.number("a count", 1..=MAX_ITEM_COUNT)?, rest),
         Err(_) => (1, value.clone()),
     };
     let own: Vec<&str> = rest.text.split(',').filter(|part| !is_derived(part)).collect();
-    let remark = own.join(",").trim().into();
-    character.possessions.push(Possession {
-        name: gear.name().into(),
-        gear: Some(gear),
-        count,
-        paid: count,
-        remark,
-    });
+    character.possessions.push(Possession::bought(gear, count, own.join(",").trim()));
     Ok(())
 }
 
@@ -81,7 +70,7 @@ pub fn spells(character: &Character) -> Rows {
             let caster = caster_name(class, magic);
             let (prepared, unprepared): (Vec<_>, Vec<_>) =
                 character.spells_of(class, magic).into_iter().partition(|chosen| chosen.prepared > 0);
-            let list = |spells: &[Chosen]| {
+            let list = |spells: &[ChosenSpell]| {
                 joined(spells.iter().map(|one| with_count(one.spell.name(), one.prepared)), ", ")
             };
             for level in prepared.chunk_by(|one, other| one.spell.level == other.spell.level) {
@@ -118,8 +107,8 @@ pub fn read_spells(character: &mut Character, name: &Field, list: &Field) -> Res
             .iter_mut()
             .find(|one| std::ptr::eq(one.class, class) && std::ptr::eq(one.spell, spell))
         {
-            Some(chosen) => chosen.prepared = (chosen.prepared + prepared).min(MOST_OF_A_KIND),
-            None => character.spells.push(Chosen { class, spell, prepared }),
+            Some(chosen) => chosen.prepared = (chosen.prepared + prepared).min(MAX_ITEM_COUNT),
+            None => character.spells.push(ChosenSpell { class, spell, prepared }),
         }
     }
     Ok(())
@@ -133,12 +122,10 @@ pub fn power_figures(character: &Character, power: &Power) -> String {
 }
 
 pub fn powers(character: &Character) -> Rows {
-    let mut powers = character.powers.clone();
-    powers.sort_by_key(|power| (power.rank, power.name()));
     let of_power = |power: &Power| {
         row(power.name(), format!("{}, {}", power.rank.name(), power_figures(character, power)))
     };
-    powers.into_iter().map(of_power).collect()
+    character.sorted_powers().into_iter().map(of_power).collect()
 }
 
 pub fn read_power(character: &mut Character, name: &Field) -> Result<(), Error> {

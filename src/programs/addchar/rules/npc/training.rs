@@ -1,9 +1,8 @@
 //! An NPC's weapons, proficiencies and thieving skills.
 
-use super::chance::in_drawn_order;
+use super::weighted::weighted_shuffle;
 use crate::pc::Random;
-use crate::programs::addchar::data::Record;
-use crate::programs::addchar::data::weapon::Weapon;
+use crate::programs::addchar::data::{Record, Weapon};
 use crate::programs::addchar::rules::character::{Character, Grade};
 use crate::programs::addchar::terms::SKILLS;
 
@@ -11,8 +10,8 @@ fn is_melee(weapon: &Weapon) -> bool {
     weapon.stats().is_some_and(|stats| stats.handling.is_melee())
 }
 
-/// Whether it takes both hands, or more than this race has. Sizes are S, M and L.
-pub fn outgrows(weapon: &Weapon, character: &Character, by: usize) -> bool {
+/// Whether the weapon is at least `by` sizes (S, M, L) larger than the race. At 1 it needs both hands.
+pub fn is_oversized(weapon: &Weapon, character: &Character, by: usize) -> bool {
     let rank = |size: &str| ["S", "M", "L"].iter().position(|known| known.eq_ignore_ascii_case(size));
     let sizes = weapon.stats().and_then(|stats| rank(&stats.size)).zip(rank(&character.race.size));
     sizes.is_some_and(|(weapon, wielder)| weapon >= wielder + by)
@@ -22,11 +21,14 @@ fn learn_weapons(character: &mut Character, random: &mut Random) {
     let odds = character.odds();
     let mut weapons = character.setting.weapons.clone();
     weapons.retain(|weapon| weapon.stats().is_some_and(|stats| stats.damage[0].is_some()));
-    let weight = |weapon: &Weapon| match outgrows(weapon, character, 2) {
-        true => 0.0,
-        false => odds.factor(|odds| &odds.weapons, weapon.name()),
+    let weight = |weapon: &Weapon| {
+        if is_oversized(weapon, character, 2) {
+            0.0
+        } else {
+            odds.factor(|odds| &odds.weapons, weapon.name())
+        }
     };
-    let mut weapons = in_drawn_order(&weapons, weight, random);
+    let mut weapons = weighted_shuffle(&weapons, weight, random);
     // The first is for melee, as that is the one to specialize in, and the second for a distance.
     for wants_melee in [false, true] {
         let fits =
@@ -51,14 +53,14 @@ fn learn_proficiencies(character: &mut Character, random: &mut Random) {
     let always =
         character.classes().into_iter().flat_map(of_class).filter_map(|name| setting.proficiency(name));
     let mut open = setting.proficiencies.clone();
-    open.retain(|proficiency| !character.is_foreign(proficiency));
-    let others = in_drawn_order(&open, |one| odds.factor(|odds| &odds.proficiencies, one.name()), random);
+    open.retain(|proficiency| !character.is_cross_group(proficiency));
+    let others = weighted_shuffle(&open, |one| odds.factor(|odds| &odds.proficiencies, one.name()), random);
     for proficiency in always.chain(others).collect::<Vec<_>>() {
         if character.free_proficiency_slots() <= 0 {
             break;
         }
         if character.times_taken(proficiency) == 0 {
-            // One that is too dear is passed over.
+            // A proficiency that costs too many slots is skipped.
             character.improve_proficiency(proficiency).ok();
         }
     }
