@@ -1,5 +1,6 @@
 //! Properties of binaries' runs: the same however time is cut, the same from a copy, and never a panic.
 
+use super::state::STATE;
 use super::{Config, Input, Machine};
 use crate::board::Board;
 use crate::hardware::clock::Time;
@@ -59,7 +60,7 @@ fn started(name: &str, code: &[u8], processor: Processor, khz: u32) -> Machine {
 fn state(machine: &Machine) -> Vec<u8> {
     let mut board = machine.pc().board().clone();
     board.bus.devices.catch_up();
-    postcard::to_allocvec(&board).unwrap()
+    STATE.encode(&board)
 }
 
 /// The state after 300 ms with some typing. `between` is called at each cut, and gives the next slice.
@@ -131,7 +132,7 @@ fn a_board_goes_on_alike_after_being_cloned_or_serialised() {
         is_cloned = !is_cloned;
         board.restore_from(match is_cloned {
             true => board.clone(),
-            false => postcard::from_bytes::<Board>(&postcard::to_allocvec(board).unwrap()).unwrap(),
+            false => STATE.decode::<Board>(&STATE.encode(board)).unwrap(),
         });
         1_000_003
     });

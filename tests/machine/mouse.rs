@@ -117,6 +117,33 @@ fn a_saved_state_comes_back_and_anything_else_is_ignored() {
     assert_eq!(found, [[3, 0, 80, 40], [0x14, 0, 0x1F, 0x1234]]);
 }
 
+/// Saved machine states can hold such a buffer, so these are the bytes that earlier builds wrote.
+#[test]
+fn the_buffer_of_a_saved_state_keeps_its_layout() {
+    let expected = format!(
+        "62 38 4D 31 01 80 05 C8 01 1F 80 08 00 8E 03 01 00 01 10 80 04 20 A0 01 01 02 05 FF 02 {}\
+         08 10 00 00 00 22 80 A0 02 B4 24 00 00 00 00 00 00 32 32 32 01 01",
+        "00 ".repeat(33)
+    );
+    // PUSH 9000h; POP ES
+    let set_es: &[u8] = &[0x68, 0x00, 0x90, 0x07];
+    let calls: [&[u16]; 9] = [
+        &[7, 0, 0xFFF0, 0x200],
+        &[0x0A, 1, 2, 5],
+        &[9, 0xFFFF, 2, 0x1000],
+        &[0x10, 0, 8, 16, 256, 80],
+        &[0x18, 0, 0x22, 0x1234],
+        &[0x16, 0, 0, 0],
+        // After a reset, the restored settings are saved again at 9000:0100.
+        &[0],
+        &[0x17, 0, 0, 0],
+        &[0x16, 0, 0, 0x100],
+    ];
+    let file = program("M.COM", &[], &[set_es, &calls.map(call).concat()]);
+    let found = printed(&format!("{file}run M.COM\nwait-exit\npeek 9000:0000 54\npeek 9000:0100 54"));
+    assert_eq!(found, format!("{expected} {expected}"));
+}
+
 #[test]
 fn no_call_with_wild_registers_upsets_the_driver() {
     let mut calls = Vec::new();

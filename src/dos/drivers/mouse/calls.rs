@@ -2,7 +2,7 @@
 
 use super::events::{ButtonCount, Counters, SHIFT_KEYS};
 use super::settings::{GraphicShape, Handler, Settings, Span, TextShape};
-use super::{MouseDriver, rom};
+use super::{MouseDriver, rom, state_buffer};
 use crate::bios::Registers;
 use crate::hardware::cpu::FarPointer;
 use crate::hardware::interrupts::{COMMAND_PORT, MOUSE_LINE};
@@ -42,10 +42,6 @@ const HARD_RESET: u16 = 0x2F;
 const INSTALLED: u16 = 0xFFFF;
 const REFUSED: u16 = 0xFFFF;
 const BUTTONS: u16 = 3;
-/// Large enough for the serialised settings.
-const STATE_SIZE: usize = 256;
-/// A saved state begins with this.
-const STATE_MARK: [u8; 4] = *b"b8M1";
 
 impl MouseDriver {
     pub(super) fn dispatch(&mut self, registers: &mut Registers, bus: &mut Bus) {
@@ -107,9 +103,11 @@ impl MouseDriver {
             SET_MICKEY_RATIO if cx == 0 || dx == 0 => {}
             SET_MICKEY_RATIO => settings.mickeys_per_8_pixels = [cx, dx],
             EXCLUDE => settings.exclusion = Some([Span::between(cx, si), Span::between(dx, di)]),
-            GET_STATE_SIZE => registers.bx = STATE_SIZE as u16,
-            SAVE_STATE => self.save_state(linear(es, dx), bus),
-            RESTORE_STATE => self.restore_state(linear(es, dx), bus),
+            GET_STATE_SIZE => registers.bx = state_buffer::SIZE as u16,
+            SAVE_STATE => bus.poke_bytes(linear(es, dx), &state_buffer::encode(*settings)),
+            RESTORE_STATE => {
+                state_buffer::decode(&bus.peek_bytes(linear(es, dx), state_buffer::SIZE), settings)
+            }
             SET_PAGE => settings.page = bx,
             GET_PAGE => registers.bx = settings.page,
             DISABLE => {
@@ -154,20 +152,6 @@ impl MouseDriver {
         registers.cx = found.mask;
         registers.bx = found.address.segment;
         registers.dx = found.address.offset;
-    }
-
-    fn save_state(&self, address: u32, bus: &mut Bus) {
-        let mut bytes = [0; STATE_SIZE];
-        if postcard::to_slice(&(STATE_MARK, self.settings), &mut bytes).is_ok() {
-            bus.poke_bytes(address, &bytes);
-        }
-    }
-
-    /// A buffer that does not hold a saved state is ignored.
-    fn restore_state(&mut self, address: u32, bus: &Bus) {
-        if let Ok((STATE_MARK, settings)) = postcard::from_bytes(&bus.peek_bytes(address, STATE_SIZE)) {
-            self.settings = settings;
-        }
     }
 }
 

@@ -7,6 +7,7 @@ mod pointer;
 mod rom;
 mod screen;
 mod settings;
+mod state_buffer;
 
 pub use rom::{EVENT_SERVICE, VECTOR, install};
 
