@@ -1,8 +1,13 @@
 //! The framebuffer as PNG.
 
-use super::Framebuffer;
+use super::framebuffer::{Framebuffer, draw_in_bands};
+use crate::hardware::video::Palette;
 use crate::machine::Machine;
 use png::{BitDepth, ColorType, Compression, Decoder, Encoder, Filter, Transformations};
+use std::borrow::Cow;
+use std::io::Write;
+
+const CANNOT_FAIL: &str = "the data fits the header, and writing to memory cannot fail";
 
 /// A picture of 0RGB dots.
 #[derive(PartialEq)]
@@ -24,42 +29,54 @@ fn encoder(
 
 fn finish(encoder: Encoder<&mut Vec<u8>>, data: &[u8]) {
     let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(data));
-    written.expect("the data fits the header, and memory takes every write");
+    written.expect(CANNOT_FAIL);
 }
 
-/// Two dots to a byte. That is done in place, since fresh pages cost more than the packing.
-fn packed(mut dots: Vec<u8>) -> Vec<u8> {
-    const STRETCH: usize = 4_096;
-    let mut bytes = Vec::with_capacity(STRETCH / 2);
-    for start in (0..dots.len()).step_by(STRETCH) {
-        let pairs = dots[start..dots.len().min(start + STRETCH)].as_chunks().0;
-        bytes.clear();
-        bytes.extend(pairs.iter().map(|[left, right]| left << 4 | right));
-        dots[start / 2..][..bytes.len()].copy_from_slice(&bytes);
+/// Gives the encoder its palette. Returns whether two dots share a byte, as they do with up to 16 colours.
+fn set_palette(encoder: &mut Encoder<&mut Vec<u8>>, palette: &Palette, width: usize) -> bool {
+    let is_packed = palette.len() <= 16 && width.is_multiple_of(2);
+    encoder.set_palette(super::rgb_bytes(palette));
+    encoder.set_depth(if is_packed { BitDepth::Four } else { BitDepth::Eight });
+    is_packed
+}
+
+fn image_data(dots: &[u8], is_packed: bool) -> Cow<'_, [u8]> {
+    if !is_packed {
+        return dots.into();
     }
-    dots.truncate(dots.len() / 2);
-    dots
+    // Whole words, which the compiler turns into vector code.
+    let words = dots.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair));
+    words.map(|word| (word << 4 | word >> 8) as u8).collect()
 }
 
-/// Four bits a dot, or eight for more than sixteen colours. `small` takes longer, and is for files that are kept.
-pub fn encode(framebuffer: Framebuffer<u8>, small: bool) -> Vec<u8> {
+/// A small file, which is slow to make.
+pub fn encode(framebuffer: &Framebuffer<u8>) -> Vec<u8> {
     let mut out = Vec::new();
     let mut encoder = encoder(&mut out, framebuffer.width(), framebuffer.height(), ColorType::Indexed);
-    encoder.set_palette(super::rgb_bytes(framebuffer.palette()));
-    encoder.set_compression(if small { Compression::High } else { Compression::Fast });
-    encoder.set_filter(if small { Filter::NoFilter } else { Filter::Up });
-    if framebuffer.palette().len() > 16 || !framebuffer.width().is_multiple_of(2) {
-        finish(encoder, framebuffer.dots());
-    } else {
-        encoder.set_depth(BitDepth::Four);
-        finish(encoder, &packed(framebuffer.into_dots()));
-    }
+    let is_packed = set_palette(&mut encoder, framebuffer.palette(), framebuffer.width());
+    encoder.set_compression(Compression::High);
+    encoder.set_filter(Filter::NoFilter);
+    finish(encoder, &image_data(framebuffer.dots(), is_packed));
     out
 }
 
-/// The screen at this instant.
+/// The screen at this instant, as a file that is quick to make.
 pub fn screenshot(machine: &Machine) -> Vec<u8> {
-    encode(machine.with_video(|video| Framebuffer::of(&video.picture(video.phase(machine.now())))), false)
+    machine.with_video(|video| {
+        let picture = video.picture(video.phase(machine.now()));
+        let style = &picture.style;
+        let mut out = Vec::new();
+        let mut encoder = encoder(&mut out, style.width, style.height, ColorType::Indexed);
+        let is_packed = set_palette(&mut encoder, &style.palette, style.width);
+        encoder.set_compression(Compression::Fast);
+        encoder.set_filter(Filter::Up);
+        let mut writer = encoder.write_header().expect(CANNOT_FAIL);
+        let mut stream = writer.stream_writer().expect(CANNOT_FAIL);
+        draw_in_bands(&picture, |dots| stream.write_all(&image_data(dots, is_packed)).expect(CANNOT_FAIL));
+        stream.finish().expect(CANNOT_FAIL);
+        writer.finish().expect(CANNOT_FAIL);
+        out
+    })
 }
 
 impl Image {

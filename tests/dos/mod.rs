@@ -19,7 +19,16 @@ fn nasm(source: &Path, output: &Path, options: &[&str]) {
     let mut command = Command::new("nasm");
     let includes = format!("{}/", source.parent().unwrap().display());
     command.args(["-f", "bin", "-I", &includes, "-I", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/dos/")]);
-    assert!(command.args(options).arg("-o").arg(output).arg(source).status().expect("NASM must be installed").success());
+    assert!(
+        command
+            .args(options)
+            .arg("-o")
+            .arg(output)
+            .arg(source)
+            .status()
+            .expect("NASM must be installed")
+            .success()
+    );
 }
 
 /// A folder that is drive C:.

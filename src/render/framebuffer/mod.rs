@@ -32,6 +32,11 @@ pub trait Dot: Copy + Default + BitAnd<Output = Self> + BitXor<Output = Self> + 
     /// For each byte of a glyph, its eight dots with all bits set or clear.
     const MASKS: &[[Self; 8]; 256];
     fn of(colour: u8, palette: &Palette) -> Self;
+    /// The eight dots of a glyph's byte: `background` for a clear bit, `background ^ contrast` for a set one.
+    #[inline(always)]
+    fn expand(bits: u8, background: Self, contrast: Self) -> [Self; 8] {
+        Self::MASKS[usize::from(bits)].map(|mask| background ^ (contrast & mask))
+    }
     /// Converts a whole line.
     fn convert(colours: &[u8], palette: &Palette, dots: &mut [Self]);
     /// Converts blocks of dots that have a bit in each plane.
@@ -54,6 +59,12 @@ impl Dot for u8 {
     const MASKS: &[[Self; 8]; 256] = &masks(0, Self::MAX);
     fn of(colour: u8, _: &Palette) -> Self {
         colour
+    }
+
+    #[inline(always)]
+    fn expand(bits: u8, background: u8, contrast: u8) -> [u8; 8] {
+        let word = u64::from_ne_bytes;
+        (word([background; 8]) ^ (word([contrast; 8]) & word(Self::MASKS[usize::from(bits)]))).to_ne_bytes()
     }
 
     fn convert(colours: &[u8], _: &Palette, dots: &mut [Self]) {
@@ -117,10 +128,6 @@ impl<D: Dot> Framebuffer<D> {
         &self.dots
     }
 
-    pub fn into_dots(self) -> Vec<D> {
-        self.dots
-    }
-
     /// Brings the dots up to date, and returns the areas that changed, from top to bottom.
     pub fn update(&mut self, picture: &Picture) -> Vec<Area> {
         let is_new = self.style != picture.style;
@@ -150,10 +157,7 @@ impl<D: Dot> Framebuffer<D> {
                 continue;
             };
             for column in (first..last + 1).filter(differs) {
-                match cell_width {
-                    9 => paint::<D, 9>(picture, looks[column], (column, columns), dots),
-                    _ => paint::<D, 8>(picture, looks[column], (column, columns), dots),
-                }
+                paint_cell(picture, looks[column], (column, columns), dots);
             }
             shown.copy_from_slice(&looks);
             let top = row * cell_height;
@@ -223,7 +227,34 @@ fn differing(old: &[u8], new: &[u8]) -> Option<Range<usize>> {
     Some(first * STEP..new.len().min((last + 1) * STEP))
 }
 
+/// Draws `picture` as palette indices, and passes its lines to `sink` in bands from the top down.
+///
+/// A band of text is one row of cells. The page faults of a whole new frame would cost more than drawing it.
+pub fn draw_in_bands(picture: &Picture, mut sink: impl FnMut(&[u8])) {
+    let Style { cell_height, width, height, is_grid, .. } = picture.style;
+    if !is_grid {
+        return sink(Framebuffer::of(picture).dots());
+    }
+    let mut band = Vec::new();
+    for (row, top) in (0..height).step_by(cell_height).enumerate() {
+        band.resize(width * cell_height.min(height - top), 0);
+        let looks = picture.looks(row);
+        for (column, &look) in looks.iter().enumerate() {
+            paint_cell(picture, look, (column, looks.len()), &mut band);
+        }
+        sink(&band);
+    }
+}
+
 /// Paints one cell into the dots of its row.
+#[inline(always)]
+fn paint_cell<D: Dot>(picture: &Picture, look: Look, position: (usize, usize), dots: &mut [D]) {
+    match picture.style.cell_width {
+        9 => paint::<D, 9>(picture, look, position, dots),
+        _ => paint::<D, 8>(picture, look, position, dots),
+    }
+}
+
 #[inline(always)]
 fn paint<D: Dot, const WIDTH: usize>(
     picture: &Picture,
@@ -237,10 +268,9 @@ fn paint<D: Dot, const WIDTH: usize>(
     let ninth_contrast = if picture.extends(look) { contrast } else { D::default() };
     for (line, &bits) in picture.glyph(look).iter().enumerate() {
         let Some(slice) = slices.get_mut(line * columns + column) else { break };
-        let masks = D::MASKS[usize::from(bits)];
-        slice[..8].copy_from_slice(&masks.map(|mask| background ^ (contrast & mask)));
+        slice[..8].copy_from_slice(&D::expand(bits, background, contrast));
         if WIDTH > 8 {
-            slice[WIDTH - 1] = background ^ (ninth_contrast & masks[7]);
+            slice[WIDTH - 1] = background ^ (ninth_contrast & D::MASKS[usize::from(bits)][7]);
         }
     }
     if look.solid_lines != 0 {

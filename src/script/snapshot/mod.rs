@@ -124,7 +124,7 @@ impl Shot {
         let mut outdated = Vec::new();
         outdated.extend((stored_grid.as_ref() != Some(&grid)).then_some(TEXT));
         outdated.extend((stored_image.as_ref() != Some(&image)).then_some(PICTURE));
-        let screen = Screen { grid, png: png::encode(framebuffer, true) };
+        let screen = Screen { grid, png: png::encode(&framebuffer) };
         Ok(Self { request, change: Some(Change { screen, tiling, mismatch, outdated }) })
     }
 

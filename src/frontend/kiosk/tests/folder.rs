@@ -111,7 +111,7 @@ fn the_hint_is_legible_over_a_game_that_squashes_the_rows() {
     assert_eq!(machine.geometry().rows, 100);
     let banner = day.attendant.banner(&day.session).unwrap().placed(machine.geometry());
     let dots = machine.with_video(|video| {
-        Framebuffer::<u32>::of(&video.live_picture(machine.now()).with_overlay(Some(&banner))).into_dots()
+        Framebuffer::<u32>::of(&video.live_picture(machine.now()).with_overlay(Some(&banner))).dots().to_vec()
     });
     let left = 9 * (80 - "Home: Start again ".len());
     let line_of_h =
