@@ -4,15 +4,15 @@
 
 #[cfg(target_os = "linux")]
 #[path = "../tests/platforms/chromium.rs"]
-#[expect(dead_code, reason = "this uses little of it")]
+#[expect(dead_code, reason = "only a part of it is used")]
 mod chromium;
 #[cfg(target_os = "linux")]
 #[path = "../tests/common/mod.rs"]
-#[expect(dead_code, reason = "this uses little of it")]
+#[expect(dead_code, reason = "only a part of it is used")]
 mod common;
 #[cfg(target_os = "linux")]
 #[path = "../tests/desktop/display.rs"]
-#[expect(dead_code, reason = "this uses little of it")]
+#[expect(dead_code, reason = "only a part of it is used")]
 mod display;
 #[cfg(target_os = "linux")]
 #[path = "../tests/platforms/site.rs"]
@@ -28,7 +28,7 @@ fn main() {
     const RUNS: usize = 5;
     const WORKLOADS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases/workloads/");
     /// Gives the milliseconds from the program's start to its end, with no picture drawn.
-    const RACE: &str = r#"async (name) => {
+    const TIME_PROGRAM: &str = r#"async (name) => {
         const core = await (await import("./core.js")).Core.load();
         core.ask("give", { name, exists: true }, new Uint8Array(await (await fetch(name)).arrayBuffer()));
         core.ask("start", { run: name });
@@ -54,7 +54,7 @@ fn main() {
             let started = Instant::now();
             assert_eq!(common::run(folder.path(), &["exec", &program], "").status, 0);
             native = native.min(started.elapsed().as_secs_f64() * 1_000.0);
-            browser = browser.min(tab.evaluate(&format!("({RACE})({program:?})")).as_f64().unwrap());
+            browser = browser.min(tab.evaluate(&format!("({TIME_PROGRAM})({program:?})")).as_f64().unwrap());
         }
         println!("{name:10} {native:7.0} ms {browser:7.0} ms {:6.2}", native / browser);
     }

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 const ROUNDS: usize = 1_000;
 const ECHO_FLAG: &str = "--echo";
 
-/// The yardstick: a process of its own that sends back what it gets.
+/// The baseline: a separate process that echoes its input.
 fn echo() {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     println!("{}", listener.local_addr().unwrap());
@@ -23,10 +23,10 @@ fn echo() {
     }
 }
 
-fn round_trip(caller: &mut Caller, last_words: &str) -> Duration {
+fn round_trip(caller: &mut Caller, prompt: &str) -> Duration {
     let start = Instant::now();
     caller.send("status\r\n");
-    caller.expect(last_words);
+    caller.expect(prompt);
     start.elapsed()
 }
 
@@ -45,7 +45,7 @@ fn main() {
     let mut echoer =
         Command::new(std::env::current_exe().unwrap()).arg(ECHO_FLAG).stdout(Stdio::piped()).spawn().unwrap();
     let echo_address = BufReader::new(echoer.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-    let mut yardstick = Caller::new(&echo_address);
+    let mut baseline = Caller::new(&echo_address);
     let drive = tempfile::tempdir().unwrap();
     let arguments = ["--drive", drive.path().to_str().unwrap(), "decwar", "--tournament", "BENCH"];
     let server = Server::start(Command::new(env!("CARGO_BIN_EXE_b800")), &arguments);
@@ -53,7 +53,7 @@ fn main() {
     let (mut statuses, mut echoes) = (Vec::new(), Vec::new());
     for _ in 0..ROUNDS {
         statuses.extend(players.iter_mut().map(|player| round_trip(player, "Command: ")));
-        echoes.extend(SHIPS.chars().map(|_| round_trip(&mut yardstick, "\r\n")));
+        echoes.extend(SHIPS.chars().map(|_| round_trip(&mut baseline, "\r\n")));
     }
     println!(
         "{:20} {:.2}",
@@ -63,6 +63,6 @@ fn main() {
     let status = std::fs::read_to_string(format!("/proc/{}/status", server.process.id())).unwrap_or_default();
     let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
     println!("{:20} {}", "Peak resident memory", peak.map_or("is measured on Linux only", str::trim));
-    drop(yardstick);
+    drop(baseline);
     echoer.wait().unwrap();
 }

@@ -3,7 +3,7 @@
 #[path = "../tests/doors/assembly.rs"]
 mod assembly;
 #[path = "../tests/decwar/server.rs"]
-#[expect(dead_code, reason = "nobody joins a war here")]
+#[expect(dead_code, reason = "this does not play DECWAR")]
 mod server;
 
 use server::{Caller, Server};
@@ -12,13 +12,13 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 const CALLERS: usize = 100;
-/// So that the figures are not those of a fresh process, all callers first come and go this often.
-const EARLIER_ROUNDS: usize = 2;
+/// All callers first connect and disconnect this many times, so that the server is no longer fresh.
+const WARM_UP_ROUNDS: usize = 2;
 const SETTLING: Duration = Duration::from_secs(3);
 const SAMPLE: Duration = Duration::from_secs(10);
 const KEYS: usize = 1_000;
 
-/// Of all the threads that it has now.
+/// The processor time used by the server's current threads.
 fn processor_time(server: &Server) -> Duration {
     let threads = std::fs::read_dir(format!("/proc/{}/task", server.process.id())).unwrap().flatten();
     let nanoseconds = threads.filter_map(|thread| {
@@ -33,7 +33,7 @@ fn resident_megabytes(server: &Server) -> f64 {
     line.trim().trim_end_matches(" kB").parse::<f64>().unwrap() / 1_024.0
 }
 
-fn crowd(server: &Server) -> Vec<Caller> {
+fn connect_all(server: &Server) -> Vec<Caller> {
     let call = |_| {
         let mut caller = server.call();
         caller.expect(assembly::READY);
@@ -49,17 +49,17 @@ fn main() {
         let mut b800 = Command::new(env!("CARGO_BIN_EXE_b800"));
         b800.current_dir(drive.path());
         let server = Server::start(b800, &["--door", "--log", "calls.log", door]);
-        for _ in 0..EARLIER_ROUNDS {
-            drop(crowd(&server));
+        for _ in 0..WARM_UP_ROUNDS {
+            drop(connect_all(&server));
             sleep(SETTLING);
         }
-        let mut callers = crowd(&server);
+        let mut callers = connect_all(&server);
         sleep(SETTLING);
         let before = processor_time(&server);
         sleep(SAMPLE);
         let share = (processor_time(&server) - before).div_duration_f64(SAMPLE);
         let megabytes = resident_megabytes(&server) / CALLERS as f64;
-        // The keys are so far apart that each finds its door dozing.
+        // The keys are far enough apart that each arrives at an idle door.
         let echo = |turn: usize| {
             sleep(SETTLING / CALLERS as u32);
             let (caller, start) = (&mut callers[turn % CALLERS], Instant::now());

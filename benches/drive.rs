@@ -1,8 +1,10 @@
 //! Work on a host folder. Ten times the files should take ten times as long.
 
+mod timing;
+
 use b800::{Program, run_command};
-use criterion::{BatchSize, BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 use std::path::Path;
+use timing::bench;
 
 const COUNTS: [u64; 2] = [1_000, 10_000];
 
@@ -19,23 +21,14 @@ fn fill(folder: &Path, count: u64) {
     assert_eq!(run_command(vec![program], ["b800", "exec", "--drive", folder.to_str().unwrap(), "fill"]), 0);
 }
 
-fn folders(criterion: &mut Criterion) {
-    let mut group = criterion.benchmark_group("folder");
-    group.sample_size(10);
+fn main() {
+    // The folders are deleted at the end, outside the measured time.
+    let scratch = tempfile::tempdir().unwrap();
+    let new_folder = || tempfile::tempdir_in(&scratch).unwrap().keep();
     for count in COUNTS {
-        group.throughput(Throughput::Elements(count));
-        let empty = || tempfile::tempdir().unwrap();
-        group.bench_function(BenchmarkId::new("make", count), |bencher| {
-            bencher.iter_batched_ref(empty, |folder| fill(folder.path(), count), BatchSize::PerIteration);
-        });
-        group.bench_function(BenchmarkId::new("find", count), |bencher| {
-            let full = empty();
-            fill(full.path(), count);
-            bencher.iter(|| fill(full.path(), count));
-        });
+        bench(&format!("make {count} files"), || fill(&new_folder(), count));
+        let full = new_folder();
+        fill(&full, count);
+        bench(&format!("find {count} files"), || fill(&full, count));
     }
-    group.finish();
 }
-
-criterion_group!(benches, folders);
-criterion_main!(benches);

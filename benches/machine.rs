@@ -1,9 +1,11 @@
 //! Drawing beside a plain copy of the same frame, the machine's own speed, and its states.
 
+mod timing;
+
 use b800::measure::{Drawing, load_state, save_state};
 use b800::{Config, Machine, Program, Random, Registers, Time};
-use criterion::{Criterion, criterion_group, criterion_main};
 use std::hint::black_box;
+use timing::bench;
 
 const TEXT: u16 = 0x03;
 
@@ -30,61 +32,53 @@ fn noisy_screen(mode: u16, seed: u64) -> Machine {
     machine
 }
 
-fn copy(criterion: &mut Criterion, width: usize, height: usize) {
+fn copy(width: usize, height: usize) {
     let (from, mut to) = (vec![1u32; width * height], vec![2u32; width * height]);
-    criterion.bench_function(&format!("memcpy {width}x{height}"), |bencher| {
-        bencher.iter(|| black_box(&mut to).copy_from_slice(black_box(&from)));
-    });
+    bench(&format!("memcpy {width}x{height}"), || black_box(&mut to).copy_from_slice(black_box(&from)));
 }
 
-fn drawing(criterion: &mut Criterion) {
+fn drawing() {
     for (width, height) in [(320, 200), (360, 400), (640, 200), (640, 350), (640, 480), (720, 400)] {
-        copy(criterion, width, height);
+        copy(width, height);
     }
     for mode in [0x01, TEXT, 0x04, 0x06, 0x0D, 0x10, 0x12, 0x13] {
         let screens = [noisy_screen(mode, 1), noisy_screen(mode, 2)];
         let (mut in_turn, mut drawing) =
             (screens.iter().cycle(), Drawing::new(&screens[0], (960, 720), false));
         let (width, height) = drawing.size();
-        criterion.bench_function(&format!("full redraw of mode {mode:02X}, {width}x{height}"), |bencher| {
-            bencher.iter(|| drawing.draw(in_turn.next().unwrap(), false))
+        bench(&format!("full redraw of mode {mode:02X}, {width}x{height}"), || {
+            drawing.draw(in_turn.next().unwrap(), false)
         });
     }
 }
 
-fn scaling(criterion: &mut Criterion) {
+fn scaling() {
     let screens = [TEXT, 0x12, 0x13].map(|mode| noisy_screen(mode, 1));
     for (width, height) in [(700, 525), (960, 720), (1333, 1000), (1440, 1080)] {
-        copy(criterion, width, height);
+        copy(width, height);
         for screen in &screens {
             let mut drawing = Drawing::new(screen, (width, height), false);
             let (dots, lines) = drawing.size();
-            criterion.bench_function(&format!("scale {dots}x{lines} to {width}x{height}"), |bencher| {
-                bencher.iter(|| drawing.scale_all())
-            });
+            bench(&format!("scale {dots}x{lines} to {width}x{height}"), || drawing.scale_all());
         }
     }
     let mut drawing = Drawing::new(&screens[0], (1440, 1080), true);
-    criterion.bench_function("scale with crt", |bencher| bencher.iter(|| drawing.scale_all()));
+    bench("scale with crt", || drawing.scale_all());
     let (pc, mut drawing) = (screens[0].pc(), Drawing::new(&screens[0], (1440, 1080), false));
-    criterion.bench_function("one changed cell", |bencher| {
-        bencher.iter(|| {
-            pc.poke(0xB800, 1_000, pc.peek(0xB800, 1_000) ^ 1);
-            drawing.draw(&screens[0], true);
-        });
+    bench("one changed cell", || {
+        pc.poke(0xB800, 1_000, pc.peek(0xB800, 1_000) ^ 1);
+        drawing.draw(&screens[0], true);
     });
 }
 
-fn running(criterion: &mut Criterion) {
-    criterion.bench_function("power on", |bencher| bencher.iter(|| Machine::new(&Config::default())));
+fn running() {
+    bench("power on", || Machine::new(&Config::default()));
     let mut machine = Machine::new(&Config::default());
     machine.start_named("slither", &[]).unwrap();
-    criterion.bench_function("a minute of the demo", |bencher| {
-        bencher.iter(|| machine.run_for(Time::from_secs(60)))
-    });
+    bench("a minute of the demo", || machine.run_for(Time::from_secs(60)));
 }
 
-fn states(criterion: &mut Criterion) {
+fn states() {
     /// MOV AH, 8; INT 21h; RET
     const WAIT_FOR_KEY: [u8; 5] = [0xB4, 0x08, 0xCD, 0x21, 0xC3];
     for (name, mode, noisy_segments) in [("a small program", TEXT, 0..0), ("768 KB of noise", 0x12, 2..10)] {
@@ -98,14 +92,14 @@ fn states(criterion: &mut Criterion) {
             }
         }
         let file = save_state(&machine).unwrap();
-        criterion.bench_function(&format!("save {name}"), |bencher| {
-            bencher.iter(|| save_state(&machine).unwrap())
-        });
-        criterion.bench_function(&format!("load {name}"), |bencher| {
-            bencher.iter(|| load_state(&mut machine, &file).unwrap())
-        });
+        bench(&format!("save {name}"), || save_state(&machine).unwrap());
+        bench(&format!("load {name}"), || load_state(&mut machine, &file).unwrap());
     }
 }
 
-criterion_group!(benches, drawing, scaling, running, states);
-criterion_main!(benches);
+fn main() {
+    drawing();
+    scaling();
+    running();
+    states();
+}
