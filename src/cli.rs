@@ -37,6 +37,9 @@ Examples:
   b800 serve --door LORD.EXE {node}       host a BBS door, with no BBS
   b800 door --dropfile DOOR.SYS GAME.EXE  run a door for a board's caller";
 
+const COMMAND_HELP: &str =
+    "A built-in program (see `b800 list`), a .COM, .EXE or .BAT file, or a folder or .zip, and its arguments";
+
 /// An emulated PC that runs DOS programs, with five vintage ones built in
 #[derive(Parser)]
 #[command(name = "b800", version, after_help = EXAMPLES)]
@@ -47,12 +50,19 @@ struct Cli {
 
 #[derive(Args)]
 struct Command {
-    /// A built-in program (see `b800 list`), a .COM, .EXE or .BAT file, or a folder or .zip, and its arguments
-    #[arg(value_name = "PROGRAM [ARGS]", trailing_var_arg = true)]
+    #[arg(value_name = "PROGRAM [ARGS]", help = COMMAND_HELP, trailing_var_arg = true)]
     words: Vec<String>,
 }
 
+#[derive(Args)]
+struct RequiredCommand {
+    #[arg(value_name = "PROGRAM [ARGS]", help = COMMAND_HELP, trailing_var_arg = true, required = true)]
+    words: Vec<String>,
+}
+
+// Only the chosen subcommand has its options built, which shortens start-up.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Mode {
     /// Open the machine in a window, or in this terminal
     Run {
@@ -88,31 +98,28 @@ enum Mode {
     /// Write a recording as a short script that a person can edit
     Tidy(TidyOptions),
     /// Run a batch job: plain output, and the program's exit status
-    #[command(mut_arg("words", |words| words.required(true)))]
     Exec {
         /// Pass standard input and output as bytes, with no change of code page or line ends
         #[arg(long)]
         raw: bool,
         #[command(flatten)]
-        command: Command,
+        command: RequiredCommand,
         #[command(flatten)]
         options: Options,
     },
     /// Run a program for one caller of a BBS; {node} in its arguments is the node's number
-    #[command(mut_arg("words", |words| words.required(true)))]
     Door {
         #[command(flatten)]
-        command: Command,
+        command: RequiredCommand,
         #[command(flatten)]
         how: DoorOptions,
         #[command(flatten)]
         options: Options,
     },
     /// Host any program for telnet callers; {node} in its arguments is the node's number
-    #[command(mut_arg("words", |words| words.required(true)))]
     Serve {
         #[command(flatten)]
-        command: Command,
+        command: RequiredCommand,
         #[command(flatten)]
         how: ServeOptions,
         #[command(flatten)]
@@ -195,7 +202,10 @@ fn dispatch(cli: Cli, catalog: &Catalog) -> Result<u8, Error> {
                 true => argument.value_parser(names.clone()),
                 false => argument,
             };
-            let mut command = Cli::command().mut_subcommands(|mode| mode.mut_args(offer_names));
+            let mut command = Cli::command();
+            // This adds the deferred options.
+            command.build();
+            let mut command = command.mut_subcommands(|mode| mode.mut_args(offer_names));
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut command, "b800", &mut script);
             note_written(std::io::stdout().write_all(&script));
