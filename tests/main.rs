@@ -18,6 +18,7 @@ mod doors;
 mod dos;
 mod giveplan;
 mod hof;
+mod links;
 mod machine;
 mod shell;
 mod slither;
