@@ -7,12 +7,13 @@ use crate::frontend::kiosk::{self, KioskOptions};
 use crate::frontend::run::{self, RunOptions};
 use crate::frontend::test::TestOptions;
 use crate::frontend::tidy::{self, TidyOptions};
-use crate::frontend::{exec, headless, playback, test};
-use crate::os::options::Options;
+use crate::frontend::{exec, headless, test};
+use crate::os::scripts;
 use crate::os::shutdown;
 use crate::os::streams::{finish_output, note_written, notify, say};
 use crate::pc::{Catalog, Program};
 use crate::script::Script;
+use crate::session::Options;
 use crate::{Error, programs};
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand};
@@ -183,7 +184,7 @@ fn dispatch(cli: Cli, catalog: &Catalog) -> Result<u8, Error> {
         Mode::Kiosk { how, options } => kiosk::run(how, options, catalog),
         Mode::Headless { script, crt, command, options } => {
             let unscripted = || Ok(Script::until_exit(!command.words.is_empty() || options.state.is_some()));
-            let mut script = script.map_or_else(unscripted, |path| playback::load(&path))?;
+            let mut script = script.map_or_else(unscripted, |path| scripts::load(&path))?;
             script.override_with(Options { crt, ..options }, command.words);
             headless::run(script, catalog, &mut std::io::stdout(), None)
         }

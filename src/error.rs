@@ -78,6 +78,11 @@ impl Error {
         self.with_kind(ErrorKind::Exit(status))
     }
 
+    /// The first line of the message, for a place that has room for one.
+    pub(crate) fn summary(&self) -> &str {
+        self.message.lines().next().unwrap_or_default()
+    }
+
     /// Puts `place` and a colon before the message, and keeps the kind.
     pub(crate) fn context(self, place: impl fmt::Display) -> Self {
         Self { message: format!("{place}: {}", self.message), ..self }

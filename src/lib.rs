@@ -46,6 +46,7 @@ mod pc;
 mod programs;
 mod render;
 mod script;
+mod session;
 mod terminal;
 mod text;
 mod vfs;

@@ -2,13 +2,14 @@
 
 use super::live::Live;
 use super::live::chord::Held;
-use super::rewind::Rewind;
-use super::session::Session;
 use crate::Error;
+use crate::hardware::clock::Time;
 use crate::hardware::keyboard::Scancode;
 use crate::machine::{Input, Machine, Stroke};
 use crate::os::capture::save;
-use crate::render::png;
+use crate::os::state_files::{self, Slots};
+use crate::render::{Banner, png};
+use crate::session::Session;
 use std::path::PathBuf;
 
 pub const WINDOW_HELP: &str =
@@ -70,13 +71,26 @@ impl Hotkey {
         matches!(self, Self::Slower | Self::Faster | Self::Load | Self::Rewind)
     }
 
-    pub fn act(self, live: &mut Live, session: &mut Session, rewind: &mut Rewind) -> Result<(), Error> {
+    pub fn act(self, live: &mut Live, session: &mut Session) -> Result<(), Error> {
         let machine = &session.machine;
         match self {
-            Self::Rewind => rewind.press(session, live),
-            _ if rewind.is_active() => {}
-            Self::Save => Rewind::save(session, live),
-            Self::Load => rewind.load(session, live),
+            Self::Rewind => {
+                if let Err(cause) = session.hold_rewind() {
+                    live.flash(&format!("No rewinding: {cause}"));
+                }
+            }
+            _ if session.is_rewinding() => {}
+            Self::Save => match save_state(session) {
+                Ok(path) => {
+                    live.flash("Saved. Ctrl+Shift+F11 loads it.");
+                    live.log(&format!("saved {}", path.display()));
+                }
+                Err(cause) => live.flash(&format!("Not saved: {cause}")),
+            },
+            Self::Load => match load_state(session) {
+                Ok(()) => report_restored(live, session, "Loaded"),
+                Err(cause) => live.flash(&format!("Not loaded: {cause}")),
+            },
             Self::Slower | Self::Faster => {
                 let khz = next_speed(machine.x86_khz(), matches!(self, Self::Faster));
                 live.flash(&format!("DOS programs run at {} MHz", f64::from(khz) / 1_000.0));
@@ -89,9 +103,61 @@ impl Hotkey {
                 live.volume = 1.0 - live.volume;
                 live.flash(if live.volume == 0.0 { "Sound off" } else { "Sound on" });
             }
-            Self::Pause => live.set_paused(!live.is_paused),
+            Self::Pause => {
+                session.set_paused(!session.is_paused());
+                show_status(live, session);
+            }
         }
         Ok(())
+    }
+}
+
+fn save_state(session: &mut Session) -> Result<PathBuf, Error> {
+    let state = session.save_state(true)?;
+    let path = Slots::of(&session.sources)?.path(&session.machine.running_binary().unwrap_or_default());
+    state_files::write(&path, &state)?;
+    Ok(path)
+}
+
+fn load_state(session: &mut Session) -> Result<(), Error> {
+    session.check_can_go_back()?;
+    let path = Slots::of(&session.sources)?.to_load(session.machine.running_binary().as_deref());
+    let path = path.map_err(|_| Error::new("there is no state yet; Ctrl+Shift+F12 saves one"))?;
+    session.load_state_undoably(state_files::read(&path)?).map_err(|error| error.context(path.display()))
+}
+
+/// The screen has room for the first of the notices about files, which is the most serious.
+fn report_restored(live: &mut Live, session: &mut Session, what: &str) {
+    let notices = session.machine.take_notices();
+    live.flash(format!("{what}. {}", notices.first().map_or("", String::as_str)).trim_end());
+    for notice in notices {
+        live.log(&notice);
+    }
+}
+
+fn back_by(distance: Time) -> String {
+    format!("Back {:.1} s", distance.as_millis() as f64 / 1_000.0)
+}
+
+fn show_status(live: &mut Live, session: &Session) {
+    let status = match session.rewind_progress() {
+        Some((distance, false)) => Some(format!("«« {}", back_by(distance))),
+        Some((distance, true)) => Some(format!("«« {}, as far as it goes", back_by(distance))),
+        None => session.is_paused().then(|| "Paused. Ctrl+F12 resumes.".into()),
+    };
+    live.show_banner(status.as_deref().map(Banner::at_top));
+}
+
+/// Call it in each round of the live loop.
+pub fn update_rewind(live: &mut Live, session: &mut Session) {
+    let ended = session.update_rewind();
+    if ended.is_some() || session.is_rewinding() {
+        show_status(live, session);
+    }
+    match ended {
+        Some(Ok(distance)) => report_restored(live, session, &back_by(distance)),
+        Some(Err(cause)) => live.flash(&format!("Not rewound: {cause}")),
+        None => {}
     }
 }
 

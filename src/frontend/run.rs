@@ -3,23 +3,24 @@
 use super::hotkeys::{self, Hotkey, REWIND_KEY};
 use super::live::chord::Held;
 use super::live::{Event, Live};
-use super::playback::{self, Pace, Playback};
-use super::rewind::Rewind;
-use super::session::Session;
 use super::tty::Tty;
 use super::window::{Style, Window};
-use crate::Error;
+use crate::error::{Error, ErrorKind};
 use crate::hardware::clock::Time;
 use crate::hardware::keyboard::Scancode;
 use crate::machine::key_names::pasted_bytes;
 use crate::machine::{Input, Stroke};
+use crate::os::native::{self, Native};
 use crate::os::network::Network;
-use crate::os::options::{Options, users_folder};
+use crate::os::paths::data_folder;
+use crate::os::scripts;
 use crate::os::shutdown;
 use crate::os::streams::say;
-use crate::pc::{Catalog, HOTKEYS_VARIABLE, Program};
+use crate::pc::{Catalog, Program};
 use crate::programs::launch::program_for;
 use crate::script::Script;
+use crate::session::Session;
+use crate::session::{Lookup, Options, Persistence};
 use clap::Args;
 use std::path::PathBuf;
 
@@ -58,53 +59,55 @@ struct Seat {
     held: Held,
     keys: Keys,
     is_closed: bool,
-    rewind: Rewind,
 }
 
 pub fn run(how: RunOptions, options: Options, command: Vec<String>, catalog: &Catalog) -> Result<u8, Error> {
-    shutdown::take_signals_as_normal();
-    let mut script = how.script.as_deref().map_or_else(|| Ok(Script::default()), playback::load)?;
-    if how.script.is_some() {
-        script.override_with(options, command);
-        playback::resolve(&mut script, None, true, catalog)?;
-    } else {
-        let help = if how.tty { hotkeys::TTY_HELP } else { hotkeys::WINDOW_HELP };
-        let shown_in_menu =
-            Options { env: vec![(HOTKEYS_VARIABLE.into(), help.into())], ..Options::default() };
-        let wants_menu = command.is_empty() && options.state.is_none();
-        let command = if wants_menu { catalog.menu_command() } else { command };
-        script.override_with(options.or(shown_in_menu).live().keeping_zip_changes(), command);
-        playback::resolve(&mut script, users_folder(), true, catalog)?;
-        script.options = script.options.on_users_drive()?;
-    }
-    let program = script
-        .command
-        .first()
-        .map(|name| program_for(catalog, name, &[]))
-        .transpose()?
-        .map(|(program, _)| program);
+    shutdown::take_signals_as_normal()?;
+    let script = prepare(&how, options, command, catalog)?;
+    let program = script.launch.command.first().map(|name| program_for(catalog, name, &[])).transpose()?;
+    let program = program.map(|(program, _)| program);
     let network = (!script.is_offline).then(|| Network::new(how.listen.as_deref())).transpose()?;
-    network.iter().filter_map(Network::address).for_each(|address| say(&format!("Listening on {address}")));
-    let mut live = open(&how, program.as_ref(), script.options.speed)?;
+    if let Some(address) = network.as_ref().and_then(Network::address) {
+        say(&format!("Listening on {address}"));
+    }
+    let mut live = open(&how, program.as_ref(), script.launch.options.speed)?;
     live.network = network;
-    let mut seat = Seat {
-        live,
-        held: Held::default(),
-        keys: Keys::Program,
-        is_closed: false,
-        rewind: Rewind::default(),
-    };
-    let mut session = playback::boot(&mut script, catalog)?;
+    let mut seat = Seat { live, held: Held::default(), keys: Keys::Program, is_closed: false };
+    let mut session = scripts::start(&script, catalog)?;
     let mut printed = Vec::new();
     let status = match how.script {
         Some(_) => seat.play(&script, &mut session, &mut printed),
         None => seat.attend(&mut session, program.is_none_or(|program| program.leaves_output)),
     };
-    let status = session.finish_with(status);
+    let status = native::finish(session, status);
     // The terminal is the user's again before anything is printed on it.
     drop(seat);
     String::from_utf8_lossy(&printed).lines().for_each(say);
     status
+}
+
+/// The script to play, or one with no steps that describes the machine.
+pub(super) fn prepare(
+    how: &RunOptions,
+    options: Options,
+    command: Vec<String>,
+    catalog: &Catalog,
+) -> Result<Script, Error> {
+    if let Some(path) = &how.script {
+        let mut script = scripts::load(path)?;
+        script.override_with(options, command);
+        script.resolve(&Native, catalog, &Lookup { default_drive: None, can_ask: true })?;
+        return Ok(script);
+    }
+    let mut script = Script::default();
+    let launch = &mut script.launch;
+    launch.command =
+        if command.is_empty() && options.state.is_none() { catalog.menu_command() } else { command };
+    launch.options = Options { persistence: Persistence::FoldersAndZips, ..options.live() };
+    launch.settings.menu.hint = if how.tty { hotkeys::TTY_HELP } else { hotkeys::WINDOW_HELP }.into();
+    launch.resolve(&Native, catalog, &Lookup { default_drive: data_folder(), can_ask: true })?;
+    launch.options.default_to_data_folder()?;
+    Ok(script)
 }
 
 fn open(how: &RunOptions, program: Option<&Program>, speed: Option<f64>) -> Result<Live, Error> {
@@ -123,7 +126,10 @@ fn open(how: &RunOptions, program: Option<&Program>, speed: Option<f64>) -> Resu
 impl Seat {
     fn play(&mut self, script: &Script, session: &mut Session, output: &mut Vec<u8>) -> Result<u8, Error> {
         self.keys = Keys::Nobody;
-        let status = Playback { session, pace: self, output, shots: None }.run(script);
+        let status = script.run(session, &Native, output, None, &mut |session, end| {
+            self.round(session, end)?;
+            if self.is_closed { Err(Error::new("the window was closed")) } else { Ok(()) }
+        });
         if self.is_closed { Ok(0) } else { status }
     }
 
@@ -134,7 +140,7 @@ impl Seat {
                 None => self.keys = Keys::Program,
                 Some(_) if self.keys == Keys::Closer => {}
                 // A wrong call is reported where it was typed.
-                Some(Err(error)) if error.status() != 1 => break,
+                Some(Err(error)) if error.kind() != ErrorKind::Failed => break,
                 Some(Ok(_)) if !leaves_output => break,
                 Some(_) => {
                     self.keys = Keys::Closer;
@@ -142,7 +148,7 @@ impl Seat {
                 }
             }
             self.round(session, Time::NEVER)?;
-            self.rewind.follow(session, &mut self.live);
+            hotkeys::update_rewind(&mut self.live, session);
         }
         session.machine.outcome().cloned().unwrap_or(Ok(0))
     }
@@ -150,7 +156,7 @@ impl Seat {
     fn round(&mut self, session: &mut Session, limit: Time) -> Result<(), Error> {
         for event in self.live.round(session, limit)? {
             self.held.follow(&event);
-            let is_open = self.keys == Keys::Program && !self.live.is_paused && !self.rewind.is_active();
+            let is_open = self.keys == Keys::Program && !session.is_paused() && !session.is_rewinding();
             match event {
                 Event::Close => self.is_closed = true,
                 Event::Mouse(gesture) => {
@@ -163,16 +169,16 @@ impl Seat {
                 Event::Paste(text) if is_open => self.paste(session, &text)?,
                 Event::Press(stroke) => match Hotkey::of(stroke, &self.held) {
                     Some(hotkey) if hotkey.changes_run() && self.keys == Keys::Nobody => {}
-                    Some(hotkey) => hotkey.act(&mut self.live, session, &mut self.rewind)?,
+                    Some(hotkey) => hotkey.act(&mut self.live, session)?,
                     None if is_open => session.input(Input::Press(stroke))?,
                     None => {
                         let is_modifier =
                             matches!(stroke, Stroke::Key(key) if Scancode::MODIFIERS.contains(&key));
                         self.is_closed |=
-                            self.keys == Keys::Closer && !is_modifier && !self.rewind.is_active();
+                            self.keys == Keys::Closer && !is_modifier && !session.is_rewinding();
                     }
                 },
-                Event::Release(Stroke::Key(REWIND_KEY)) if self.rewind.is_active() => self.rewind.release(),
+                Event::Release(Stroke::Key(REWIND_KEY)) if session.is_rewinding() => session.release_rewind(),
                 Event::Release(stroke) if self.keys == Keys::Program => {
                     session.input(Input::Release(stroke))?
                 }
@@ -188,12 +194,5 @@ impl Seat {
             Err(refusal) => self.live.flash(&refusal),
         }
         Ok(())
-    }
-}
-
-impl Pace for Seat {
-    fn advance(&mut self, session: &mut Session, end: Time) -> Result<(), Error> {
-        self.round(session, end)?;
-        if self.is_closed { Err(Error::new("closed")) } else { Ok(()) }
     }
 }

@@ -1,21 +1,14 @@
 //! `b800 tidy`: writes a recording again in `type`, `key` and `wait`.
 
-use super::playback::{self, Disk};
-use super::session::Session;
 use crate::Error;
-use crate::hardware::clock::Time;
-use crate::machine::{Input, Machine};
 use crate::os::capture::save;
-use crate::os::options::Options;
-use crate::os::outputs;
+use crate::os::native::Native;
 use crate::os::streams::{notify, say};
+use crate::os::{outputs, scripts};
 use crate::pc::Catalog;
-use crate::script::snapshot::Request;
 use crate::script::tidy::{Booted, Pacing, tidy};
-use crate::script::{Files, Output, Stage};
-use crate::vfs::Storage;
+use crate::session::{Lookup, Options, Output, Persistence};
 use clap::Args;
-use std::io;
 use std::path::{Path, PathBuf};
 
 #[derive(Args)]
@@ -27,79 +20,25 @@ pub struct TidyOptions {
     output: Option<PathBuf>,
 }
 
-/// A replay that leaves nothing behind.
-struct Rehearsal(Session);
-
-impl Stage for Rehearsal {
-    fn machine(&self) -> &Machine {
-        &self.0.machine
-    }
-
-    fn advance(&mut self, end: Time) -> Result<(), Error> {
-        self.0.run_until(end)
-    }
-
-    fn input(&mut self, input: Input) -> Result<(), Error> {
-        self.0.input(input)
-    }
-
-    fn note_command(&mut self, _: &str) -> Result<(), Error> {
-        Ok(())
-    }
-
-    fn settle(&mut self) {
-        self.0.machine.settle();
-    }
-
-    fn print(&mut self, _: &[u8]) -> Result<(), Error> {
-        Ok(())
-    }
-
-    fn save_state(&mut self, _: &Path) -> Result<(), Error> {
-        Ok(())
-    }
-
-    fn snapshot(&mut self, _: Request) -> Result<(), Error> {
-        Ok(())
-    }
-}
-
-struct ReadOnly(Disk);
-
-impl Files for ReadOnly {
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.0.read(path)
-    }
-
-    fn open_folder(&self, path: &Path) -> io::Result<Box<dyn Storage>> {
-        self.0.open_folder(path)
-    }
-
-    fn write(&self, _: &Path, _: &[u8]) -> Result<(), Error> {
-        Ok(())
-    }
-
-    fn discard(&self, _: &Path) {}
-}
-
+/// Starts a dry run, which changes nothing on the host.
 fn boot(text: &str, path: &Path, catalog: &Catalog) -> Result<Booted, Error> {
-    let mut script = playback::parse(text, path)?;
-    script.options =
-        Options { is_drive_fixture: true, are_mounts_fixtures: true, ..script.options.without_captures() };
-    playback::resolve(&mut script, None, true, catalog)?;
-    let mut session = playback::boot(&mut script, catalog)?;
-    // Each replay would give its notices again.
-    session.is_attended = true;
-    Ok((script, Box::new(Rehearsal(session)), Box::new(ReadOnly(Disk::default()))))
+    let mut script = scripts::parse(text, path)?;
+    let options = script.launch.options.without_captures();
+    script.launch.options = Options { persistence: Persistence::Nothing, ..options };
+    script.resolve(&Native, catalog, &Lookup { default_drive: None, can_ask: true })?;
+    let mut session = scripts::start(&script, catalog)?;
+    // Each replay would print its notices again.
+    session.keeps_notices = true;
+    Ok((script, session, scripts::read_only_files()))
 }
 
 pub fn run(how: TidyOptions, catalog: &Catalog) -> Result<u8, Error> {
     let TidyOptions { recording, output } = &how;
     let written = output.clone().map(|path| Output { asked_by: "--output", path, extension: "script" });
     outputs::check(written.as_slice(), [recording.as_path()])?;
-    let original = playback::read(recording)?;
+    let original = scripts::read(recording)?;
     let (text, pacing) =
-        tidy(&original, &playback::name_of(recording), &|text| boot(text, recording, catalog))?;
+        tidy(&original, &scripts::name_of(recording), &|text| boot(text, recording, catalog))?;
     match output {
         Some(path) => save(path, text.as_bytes())?,
         None => say(text.trim_end()),

@@ -2,7 +2,9 @@
 
 pub(crate) mod host_keys;
 pub(crate) mod key_names;
+mod lines;
 pub(crate) mod pointer;
+mod queries;
 mod running;
 pub(crate) mod state;
 mod streams;
@@ -21,13 +23,31 @@ use crate::hardware::cpu::Processor;
 use crate::hardware::mouse::Report;
 use crate::hardware::video::{Adapter, Cell, Geometry, Video};
 use crate::pc::line::{LineEvent, Lines};
-use crate::pc::{Catalog, HostFiles, Outcome, Pc, Program, Random, System};
+use crate::pc::{Catalog, HostFiles, Outcome, Pc, Program, ProgramSettings, Random, System};
 use crate::terminal::emulator::{Model, Terminal};
 use crate::vfs::{Drives, Memory, Storage};
 use crate::{Error, cp437, programs};
 use std::collections::BTreeMap;
 use std::pin::Pin;
 use typist::Typist;
+
+/// What programs print on, and read keys from.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum ConsoleKind {
+    Screen,
+    /// A serial terminal on COM1.
+    Terminal(&'static Model),
+    /// The standard streams of a batch job, and whether its input and its output are a terminal.
+    Streams {
+        is_terminal: [bool; 2],
+    },
+}
+
+impl From<Option<&'static Model>> for ConsoleKind {
+    fn from(terminal: Option<&'static Model>) -> Self {
+        terminal.map_or(Self::Screen, Self::Terminal)
+    }
+}
 
 /// How a machine is built. Start from `Config::default()`, which is the machine of headless runs.
 #[derive(Clone, Debug)]
@@ -47,16 +67,12 @@ pub struct Config {
     pub seed: u64,
     /// The clock at power-on.
     pub date: DateTime,
-    pub(crate) terminal: Option<&'static Model>,
+    pub(crate) console: ConsoleKind,
     pub(crate) baud: u32,
     pub(crate) environment: BTreeMap<String, String>,
     pub(crate) host_files: HostFiles,
-    pub(crate) is_batch: bool,
-    /// Whether a batch job's standard input and standard output are a terminal.
-    pub(crate) terminals: [bool; 2],
-    pub(crate) is_kiosk: bool,
+    pub(crate) settings: ProgramSettings,
     pub(crate) is_traced: bool,
-    pub(crate) saves_states: bool,
 }
 
 impl Default for Config {
@@ -69,15 +85,12 @@ impl Default for Config {
             memory_kb: 640,
             seed: 1,
             date: DateTime::default(),
-            terminal: None,
+            console: ConsoleKind::Screen,
             baud: 9_600,
             environment: BTreeMap::new(),
             host_files: HostFiles::new(),
-            is_batch: false,
-            terminals: [false; 2],
-            is_kiosk: false,
+            settings: ProgramSettings::default(),
             is_traced: false,
-            saves_states: false,
         }
     }
 }
@@ -119,12 +132,10 @@ impl Machine {
     }
 
     pub(crate) fn with(config: &Config, storage: Box<dyn Storage>, catalog: Catalog) -> Self {
-        let console = match config.terminal {
-            _ if config.is_batch => {
-                Console::Batch(Batch { is_terminal: config.terminals, ..Batch::default() })
-            }
-            Some(model) => Console::Serial(model.name),
-            None => Console::Screen,
+        let console = match config.console {
+            ConsoleKind::Screen => Console::Screen,
+            ConsoleKind::Terminal(model) => Console::Serial(model.name),
+            ConsoleKind::Streams { is_terminal } => Console::Batch(Batch { is_terminal, ..Batch::default() }),
         };
         let Config { processor, adapter, baud, date, .. } = *config;
         let memory_kb = config.memory_kb.clamp(64, 640);
@@ -140,7 +151,7 @@ impl Machine {
             lines: Lines::default(),
             catalog,
             host_files: config.host_files.clone(),
-            is_kiosk: config.is_kiosk,
+            settings: config.settings.clone(),
             random: Random::new(config.seed),
             cpu_hz: u64::from(config.cpu_khz.max(1)) * 1_000,
             wake_at: Time::NEVER,
@@ -148,7 +159,10 @@ impl Machine {
             binaries_started: 0,
             restored_depth: None,
         });
-        let terminal = config.terminal.map(|model| Terminal::new(model, config.adapter));
+        let terminal = match config.console {
+            ConsoleKind::Terminal(model) => Some(Terminal::new(model, config.adapter)),
+            _ => None,
+        };
         Self { pc, typist: Typist::default(), terminal, running: None, outcome: None, serial_log: None }
     }
 
@@ -225,11 +239,8 @@ impl Machine {
         self.pc.view().board.wants_mouse()
     }
 
-    /// The most that a front end may make up after a stall, if there is a limit. A key that is down may have been
-    /// released meanwhile, and would repeat after 500 ms.
-    pub(crate) fn catch_up_limit(&self) -> Option<Time> {
-        const WITH_KEY_DOWN: Time = Time::from_millis(300);
-        self.typist.has_key_down().then_some(WITH_KEY_DOWN)
+    pub(crate) fn has_key_down(&self) -> bool {
+        self.typist.has_key_down()
     }
 
     /// Keystrokes that wait for their turn or for room in the BIOS buffer.

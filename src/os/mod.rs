@@ -5,9 +5,11 @@ pub mod audio;
 pub mod capture;
 pub mod fixture;
 pub mod folder;
+pub mod native;
 pub mod network;
-pub mod options;
 pub mod outputs;
+pub mod paths;
+pub mod scripts;
 pub mod shutdown;
 pub mod sleep;
 #[cfg(feature = "sound")]

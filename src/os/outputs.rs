@@ -1,7 +1,7 @@
 //! What is checked of a run's output files before any of them is written.
 
 use crate::Error;
-use crate::script::{Options, Output};
+use crate::session::{Options, Output};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{self, ErrorKind};
@@ -83,15 +83,16 @@ pub fn check_captures(options: &Options, command: &[String]) -> Result<(), Error
     if captures.is_empty() {
         return Ok(());
     }
-    let drives = options.drive.iter().chain(options.mount.iter().map(|(_, path)| path));
-    let mut inputs: Vec<PathBuf> = drives.clone().chain(&options.state).cloned().collect();
+    let drives = Vec::from_iter(options.drives().map(|(_, path)| path));
+    let mut inputs: Vec<PathBuf> =
+        drives.iter().copied().chain(options.state.as_deref()).map(PathBuf::from).collect();
     // A program's bare name is no file's.
     let skipped = usize::from(command.first().is_some_and(|name| !name.contains('.')));
     for word in &command[skipped..] {
         let name = word.split_once('=').map_or(word.as_str(), |(_, value)| value);
         inputs.push(name.into());
         let in_current_folder = format!("{}/{name}", options.cd.as_deref().unwrap_or_default());
-        for drive in drives.clone() {
+        for drive in &drives {
             inputs.extend([name, &in_current_folder].into_iter().filter_map(|name| on_drive(drive, name)));
         }
     }

@@ -70,23 +70,23 @@ pub extern "C" fn perform_duties() {
 }
 
 /// For front ends that run until they are told to stop: there a signal is no failure.
-pub fn take_signals_as_normal() {
+pub fn take_signals_as_normal() -> Result<(), Error> {
     IS_SIGNAL_NORMAL.store(true, Ordering::Relaxed);
+    watch()
 }
 
 /// For front ends with callers. A signal then stops no `Session`: they look for it with [`has_signal`], and
 /// have `time` to let their programs save.
 pub fn take_signals_as_hang_up(time: Duration) -> Result<(), Error> {
-    take_signals_as_normal();
     HANG_UP_TIME.get_or_init(|| time + GRACE);
-    watch()
+    take_signals_as_normal()
 }
 
 pub fn has_signal() -> bool {
     signal().is_some()
 }
 
-pub fn are_signals_normal() -> bool {
+fn are_signals_normal() -> bool {
     IS_SIGNAL_NORMAL.load(Ordering::Relaxed)
 }
 
@@ -118,8 +118,8 @@ pub fn pass_signal_on() {
     }
 }
 
-/// Starts to listen for signals, once for the whole process.
-fn watch() -> Result<(), Error> {
+/// Starts to listen for signals, once for the whole process. Until then a signal kills it at once.
+pub fn watch() -> Result<(), Error> {
     static STARTED: OnceLock<Result<(), Error>> = OnceLock::new();
     STARTED.get_or_init(|| start_watching().map_err(|cause| Error::file("signals", &cause))).clone()
 }

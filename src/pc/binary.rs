@@ -113,11 +113,11 @@ impl Pc {
 
     async fn run_shell(&self, tail: &str) -> u8 {
         let arguments = vec![FROM_BINARY.into(), tail.into()];
-        let outcome = match self.catalog().find(SHELL).ok().filter(|shell| shell.in_kiosk || !self.is_kiosk())
-        {
-            Some(shell) => self.run(&shell, arguments).await,
-            None => Err(Error::new("there is no DOS prompt here")),
-        };
+        let outcome =
+            match self.catalog().find(SHELL).ok().filter(|shell| shell.in_kiosk || !self.is_restricted()) {
+                Some(shell) => self.run(&shell, arguments).await,
+                None => Err(Error::new("there is no DOS prompt here")),
+            };
         outcome.unwrap_or_else(|error| error.status())
     }
 

@@ -15,9 +15,6 @@ pub const COM1_LINE: LineId = 1;
 /// Bytes that a line holds in each direction. More are lost, as on a real serial port.
 pub const LINE_BUFFER: usize = 1 << 20;
 
-/// Set by `b800 serve`, to its speed: the lines are all there is, and nobody sits at the console.
-pub const SERVER_VARIABLE: &str = "B800_SERVE";
-
 /// Something that happened at the far end of a line. It is input, so a recording holds it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum LineEvent {

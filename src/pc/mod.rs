@@ -17,6 +17,7 @@ mod names;
 mod program;
 mod random;
 mod read_line;
+mod settings;
 mod spot;
 pub(crate) mod tasks;
 
@@ -24,9 +25,10 @@ pub(crate) use binary::{BROKEN_OFF, FROM_BINARY, Redirection};
 pub use canvas::{Canvas, Colour};
 pub use key::Key;
 pub(crate) use names::NameRules;
-pub(crate) use program::{Catalog, HOTKEYS_VARIABLE, HostFiles, MenuEntry, Switch, TITLE_VARIABLE};
+pub(crate) use program::{Catalog, HostFiles, MenuEntry, Switch};
 pub use program::{Outcome, Program};
 pub use random::Random;
+pub(crate) use settings::{Access, MenuCursor, MenuLabels, MenuSettings, ProgramSettings};
 
 use crate::bios::DateTime;
 use crate::board::Board;
@@ -47,7 +49,7 @@ pub(crate) struct System {
     pub lines: line::Lines,
     pub catalog: Catalog,
     pub host_files: HostFiles,
-    pub is_kiosk: bool,
+    pub settings: ProgramSettings,
     /// Words for a live front end to lay over the picture, where no capture or recording has them.
     pub notice: Option<String>,
     pub random: Random,
@@ -152,10 +154,5 @@ impl Pc {
     /// An environment variable, named in any letter case.
     pub(crate) fn variable(&self, name: &str) -> Option<String> {
         self.system().environment.get(&name.to_uppercase()).cloned()
-    }
-
-    /// Whether the public is at the keyboard, and must be offered no way out.
-    pub(crate) fn is_kiosk(&self) -> bool {
-        self.system().is_kiosk
     }
 }

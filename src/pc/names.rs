@@ -1,13 +1,9 @@
-//! What the public may leave on a scoreboard. A kiosk says so through the environment.
+//! Which names the public may leave on a scoreboard.
 
-use super::Pc;
-
-const INITIALS_VARIABLE: &str = "B800_INITIALS";
-const REFUSED_VARIABLE: &str = "B800_REFUSED";
 /// A word of so few letters is inside too many honest names, and is refused only where it stands alone.
 const LONGEST_SHORT_WORD: usize = 3;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct NameRules {
     pub initials_only: bool,
     /// As [`spelling`] gives them.
@@ -56,25 +52,6 @@ impl NameRules {
         // Digits alone are a score, and no way of spelling.
         let words = words.filter(|word| word.iter().any(u8::is_ascii_alphabetic));
         words.filter(|word| self.refuses(&String::from_utf8_lossy(word))).count()
-    }
-
-    /// The variables from which [`Pc::name_rules`] reads them back.
-    pub fn variables(&self) -> Vec<(String, String)> {
-        let mut variables = Vec::new();
-        if self.initials_only {
-            variables.push((INITIALS_VARIABLE.into(), "1".into()));
-        }
-        if !self.refused.is_empty() {
-            variables.push((REFUSED_VARIABLE.into(), self.refused.join(" ")));
-        }
-        variables
-    }
-}
-
-impl Pc {
-    pub(crate) fn name_rules(&self) -> NameRules {
-        let refused = self.variable(REFUSED_VARIABLE).unwrap_or_default();
-        NameRules::new(self.variable(INITIALS_VARIABLE).is_some(), refused.split_whitespace())
     }
 }
 

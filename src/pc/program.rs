@@ -16,10 +16,6 @@ type Running = Pin<Box<dyn Future<Output = Outcome>>>;
 /// Files that the host has read for a program, by the names that its arguments give them.
 pub(crate) type HostFiles = BTreeMap<String, Vec<u8>>;
 
-/// Environment variables through which a front end has its say in the menu.
-pub(crate) const TITLE_VARIABLE: &str = "B800_TITLE";
-pub(crate) const HOTKEYS_VARIABLE: &str = "B800_HOTKEYS";
-
 /// A program's place in the menu.
 #[derive(Clone, Debug)]
 pub(crate) struct MenuEntry {

@@ -13,7 +13,6 @@ const SHELL: &str = "shell";
 
 /// A drive may be a whole home folder, so a search for programs looks into no more folders than this.
 const MOST_FOLDERS_SEARCHED: usize = 100;
-const MOST_PROGRAMS_NAMED: usize = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FileType {
@@ -85,61 +84,4 @@ pub fn programs_below(drive: &mut Drives, top: &str) -> Vec<String> {
         }
     }
     programs
-}
-
-pub enum Choice<'a> {
-    Program {
-        path: String,
-        arguments: &'a [String],
-    },
-    /// The user is to choose, beginning in this folder.
-    Open {
-        folder: String,
-    },
-}
-
-/// The program under `root` that `words` begin with, or the only one.
-/// The choice is left open only with `can_ask`. Errors call the drive `source`.
-pub fn choose<'a>(
-    drive: &mut Drives,
-    root: &str,
-    source: &str,
-    words: &'a [String],
-    can_ask: bool,
-) -> Result<Choice<'a>, Error> {
-    let programs = programs_below(drive, root);
-    let first = words.first().map_or("", String::as_str);
-    let named = find_file(drive, &format!("{root}{first}")).or_else(|| find_among(&programs, first).cloned());
-    match (named, &programs[..]) {
-        (Some(path), _) if !words.is_empty() => Ok(Choice::Program { path, arguments: &words[1..] }),
-        (_, [only]) if FileType::of(first).is_none() => {
-            Ok(Choice::Program { path: only.clone(), arguments: words })
-        }
-        (_, [_, _, ..]) if words.is_empty() && can_ask => {
-            Ok(Choice::Open { folder: common_folder(&programs).unwrap_or(root).into() })
-        }
-        _ => Err(no_choice(source, first, &programs)),
-    }
-}
-
-/// The folder of the nearest program, if all the others lie in it too.
-fn common_folder(programs: &[String]) -> Option<&str> {
-    let nearest = split(programs.first()?).0;
-    programs.iter().all(|path| path.starts_with(nearest)).then_some(nearest)
-}
-
-fn no_choice(source: &str, wanted: &str, programs: &[String]) -> Error {
-    let shown = programs
-        .iter()
-        .take(MOST_PROGRAMS_NAMED)
-        .map(|path| path["C:\\".len()..].replace(char::is_control, "?"));
-    let mut list = shown.collect::<Vec<_>>().join(", ");
-    if programs.len() > MOST_PROGRAMS_NAMED {
-        list += &format!(" and {} more", programs.len() - MOST_PROGRAMS_NAMED);
-    }
-    Error::usage(match (programs, wanted) {
-        ([], _) => format!("{source} holds no .COM, .EXE or .BAT file"),
-        (_, "") => format!("{source} holds several programs; name one after it: {list}"),
-        _ => format!("{source} holds no program called {wanted}; it has {list}"),
-    })
 }

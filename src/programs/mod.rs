@@ -14,8 +14,6 @@ mod slither;
 mod termset;
 mod type_file;
 
-pub use menu::{PLACE_VARIABLE, Signs};
-
 use crate::pc::{Catalog, Program};
 
 /// `extra` comes first, so it leads the menu and may replace a built-in program of the same name.

@@ -4,7 +4,6 @@ use super::arguments::{Arguments, hex};
 use super::checks::{ColourCheck, FileCheck, ToneCheck};
 use super::mask::Mask;
 use super::mouse;
-use super::options::{khz, parse_mhz};
 use super::pattern::Pattern;
 use super::target::Target;
 use super::words::unquote_bytes;
@@ -14,6 +13,7 @@ use crate::hardware::clock::Time;
 use crate::hardware::mouse::Button;
 use crate::machine::{Input, Stroke, key_names};
 use crate::pc::line::LineEvent;
+use crate::session::{khz, parse_mhz};
 use std::path::PathBuf;
 
 pub const WAIT_LIMIT: Time = Time::from_secs(60);

@@ -207,9 +207,10 @@ impl Storage for DriveWatch {
 #[cfg(test)]
 mod tests {
     use crate::machine::Config;
-    use crate::script::{Files, Layout, Recording, Script};
+    use crate::script::{Files, Recording, Script};
     use crate::vfs::testing::*;
     use crate::vfs::{Details, Drives, Memory, Mounts, Storage, attribute};
+    use std::collections::BTreeMap;
     use std::io;
     use std::path::Path;
 
@@ -219,15 +220,9 @@ mod tests {
         fn read(&self, _: &Path) -> io::Result<Vec<u8>> {
             Err(io::ErrorKind::NotFound.into())
         }
-
-        fn write(&self, _: &Path, _: &[u8]) -> Result<(), crate::Error> {
-            Ok(())
-        }
-
-        fn discard(&self, _: &Path) {}
     }
 
-    fn mounts(layout: Layout) -> Mounts {
+    fn mounts(layout: BTreeMap<u8, Memory>) -> Mounts {
         let boxed = |(drive, memory)| (drive, Box::new(memory) as Box<dyn Storage>);
         Mounts { storages: layout.into_iter().map(boxed).collect(), start: None }
     }
@@ -248,7 +243,7 @@ mod tests {
 
     #[test]
     fn a_replay_learns_the_same_of_its_drives() {
-        let mut layout = Layout::from([(4, Memory::default())]);
+        let mut layout = BTreeMap::from([(4, Memory::default())]);
         for (drive, name, bytes) in [
             (2, "OLD/scores", "high"),
             (2, "OLD/data", "\0\r\n\x1A"),
@@ -268,7 +263,7 @@ mod tests {
         recording.note_drive();
         let text = recording.take_text();
         let script = Script::parse(&text, "recording", Path::new(""), &NoFiles).unwrap();
-        assert_eq!(run(mounts(script.layout)), learnt);
+        assert_eq!(run(mounts(script.launch.layout)), learnt);
         assert!(["stale", "unread", "fresh"].iter().all(|word| !text.contains(word)), "{text}");
     }
 }

@@ -1,11 +1,7 @@
 //! The words by which a script names the files of its drives, and their attributes.
 
 use super::words::quote;
-use crate::vfs::{DRIVE_C, Memory, attribute, drive_letter, split_drive};
-use std::collections::BTreeMap;
-
-/// The drives that a script lays out, by number.
-pub type Layout = BTreeMap<u8, Memory>;
+use crate::vfs::{DRIVE_C, attribute, drive_letter, split_drive};
 
 pub const DEEPEST: usize = 64;
 const NO_ATTRIBUTES: &str = "-";

@@ -4,9 +4,10 @@ use super::arguments::Arguments;
 use super::command::Command;
 use super::includes::{self, Line, Source};
 use super::words::unquote_bytes;
-use super::{Files, Options, Output, Recording, Script, VERSION, fixture, layout};
+use super::{Files, Recording, Script, VERSION, fixture, layout, migrate};
 use crate::Error;
 use crate::bios::DateTime;
+use crate::session::{Launch, Options, Output};
 use crate::vfs::{Details, Memory};
 use clap::Parser;
 use std::path::Path;
@@ -16,6 +17,11 @@ use std::path::Path;
 struct MachineLine {
     #[arg(long)]
     crt: bool,
+    /// Recordings hold these two, which only a front end sets.
+    #[arg(long)]
+    menu_hint: Option<String>,
+    #[arg(long)]
+    server_speed: Option<f64>,
     #[command(flatten)]
     options: Options,
 }
@@ -33,17 +39,19 @@ struct Draft<'a> {
 impl Script {
     /// Errors call the script `name`. Its snapshots and the files that it copies lie in `folder`.
     pub fn parse(text: &str, name: &str, folder: &Path, files: &dyn Files) -> Result<Self, Error> {
-        let script = Self { name: name.into(), folder: folder.into(), ..Self::default() };
+        let launch = Launch { folder: folder.into(), ..Launch::default() };
+        let script = Self { name: name.into(), launch, ..Self::default() };
         let mut draft = Draft { script, files, has_acted: false, has_copied: false };
         // A recording holds what the run found, however much that was.
         let is_recording = Recording::begins(text.as_bytes());
         includes::read(text, &Source { name: name.into(), folder: folder.into() }, files, &mut |line| {
             draft.add(line)?;
-            match draft.script.layout.values().any(Memory::is_overfull) && !is_recording {
+            match draft.script.launch.layout.values().any(Memory::is_overfull) && !is_recording {
                 true => Err("the drive is full".into()),
                 false => Ok(()),
             }
         })?;
+        migrate::variables_to_settings(&mut draft.script.launch);
         Ok(draft.script)
     }
 }
@@ -79,11 +87,15 @@ impl Draft<'_> {
     fn note_needs(&mut self, command: Command, source: &Source) {
         let (asked_by, path, extension) = match command {
             Command::Screenshot(path) => ("screenshot", path, "png"),
-            Command::SaveState(path) => ("save-state", path, "state"),
+            Command::SaveState(path) => {
+                self.script.launch.saves_states = true;
+                ("save-state", path, "state")
+            }
             Command::Text(path) => ("text", path, "txt"),
             Command::Dump(path) => ("dump", path, "bin"),
             Command::Snapshot(name) => {
-                let files = ["snap", "png"].map(|ending| self.script.folder.join(format!("{name}.{ending}")));
+                let files =
+                    ["snap", "png"].map(|ending| self.script.launch.folder.join(format!("{name}.{ending}")));
                 self.script.inputs.extend(files);
                 return;
             }
@@ -108,6 +120,11 @@ impl Draft<'_> {
             cause.remove(clap::error::ContextKind::Usage);
             Error::from_clap(&cause).to_string()
         })?;
+        let settings = &mut self.script.launch.settings;
+        settings.server_speed = parsed.server_speed.or(settings.server_speed);
+        if let Some(hint) = parsed.menu_hint {
+            settings.menu.hint = hint;
+        }
         self.script.override_with(Options { crt: parsed.crt, ..parsed.options }, Vec::new());
         Ok(())
     }
@@ -116,17 +133,17 @@ impl Draft<'_> {
         if words.is_empty() {
             return Err("expected a program".into());
         }
-        if !self.script.command.is_empty() {
+        if !self.script.launch.command.is_empty() {
             return Err("a script runs one program".into());
         }
-        self.script.command = words;
+        self.script.launch.command = words;
         self.script.run_place = Some(place);
         Ok(())
     }
 
     fn parse_host_file(&mut self, arguments: &mut Arguments) -> Result<(), String> {
         let name = arguments.text("a file name")?;
-        self.script.host_files.insert(name, unquote_bytes(&arguments.text("\"text\"")?)?);
+        self.script.launch.host_files.insert(name, unquote_bytes(&arguments.text("\"text\"")?)?);
         Ok(())
     }
 
@@ -141,7 +158,7 @@ impl Draft<'_> {
 
     /// A name stands for what a copied folder has in any letter case.
     fn on_drive(&mut self, drive: u8, parts: Vec<String>) -> (&mut Memory, Vec<String>) {
-        let memory = self.script.layout.entry(drive).or_default();
+        let memory = self.script.launch.layout.entry(drive).or_default();
         let parts = if self.has_copied { fixture::respelled(memory, parts) } else { parts };
         (memory, parts)
     }

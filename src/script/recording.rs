@@ -4,10 +4,11 @@ use super::VERSION;
 use super::drive_watch::{DriveWatch, Finding, Findings};
 use super::layout::{attributes_word, path_word};
 use super::mouse;
-use super::options::machine_lines;
 use super::words::{exact_time, quote, quote_bytes};
 use crate::hardware::clock::Time;
-use crate::machine::{Config, Input, key_names};
+use crate::hardware::cpu::Processor;
+use crate::hardware::video::{Adapter, Phosphor};
+use crate::machine::{Config, ConsoleKind, Input, key_names};
 use crate::pc::line::LineEvent;
 use crate::vfs::{DRIVE_C, Details, Kind, Mounts, drive_letter};
 use std::path::Path;
@@ -102,6 +103,46 @@ impl Recording {
             };
         }
     }
+}
+
+/// The `machine` lines that build `config` again.
+fn machine_lines(config: &Config) -> String {
+    let adapter = match config.adapter {
+        Adapter::Mda(Phosphor::Green) => "mda",
+        Adapter::Mda(Phosphor::Amber) => "mda --phosphor amber",
+        Adapter::Cga => "cga",
+        Adapter::Vga => "vga",
+    };
+    let mut options = vec![
+        format!("--seed {}", config.seed),
+        format!("--date {}", config.date),
+        format!("--adapter {adapter}"),
+        format!("--baud {}", config.baud),
+    ];
+    // Without the option, the two kinds of program run at different speeds.
+    if config.cpu_khz == config.x86_khz {
+        options.push(format!("--cpu-mhz {}", f64::from(config.cpu_khz) / 1_000.0));
+    }
+    if config.processor == Processor::I8086 {
+        options.push("--cpu 8086".into());
+    }
+    if config.memory_kb != Config::default().memory_kb {
+        options.push(format!("--memory {}", config.memory_kb));
+    }
+    if let ConsoleKind::Terminal(model) = config.console {
+        options.push(format!("--terminal {}", model.name));
+    }
+    if let Some(speed) = config.settings.server_speed {
+        options.push(format!("--server-speed {speed}"));
+    }
+    let mut lines = format!("machine {}\n", options.join(" "));
+    if !config.settings.menu.hint.is_empty() {
+        lines += &format!("machine --menu-hint {}\n", quote(&config.settings.menu.hint));
+    }
+    for (name, value) in &config.environment {
+        lines += &format!("machine --env {}\n", quote(&format!("{name}={value}")));
+    }
+    lines
 }
 
 /// The command that gives this input again.

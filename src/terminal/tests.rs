@@ -150,7 +150,8 @@ fn every_definition_draws_any_picture_on_its_emulated_terminal() {
                 Ok(0)
             }
         });
-        let mut machine = Machine::new(&Config { terminal, baud: 115_200, ..Config::default() });
+        let mut machine =
+            Machine::new(&Config { console: terminal.into(), baud: 115_200, ..Config::default() });
         machine.start(&painter, &[]);
         for picture in &pictures {
             machine.run_for(Time::from_secs(3));

@@ -3,15 +3,14 @@
 mod input;
 mod output;
 
-use super::launch::Setting;
-use super::session::Session;
 use crate::dos::console::Demand;
 use crate::error::{self, Error};
 use crate::hardware::clock::Time;
-use crate::machine::{Config, Input};
-use crate::os::options::Options;
+use crate::machine::{ConsoleKind, Input};
+use crate::os::native::{self, Native};
+use crate::os::shutdown;
 use crate::pc::Catalog;
-use crate::script::Layout;
+use crate::session::{Launch, Lookup, Options, Session};
 use input::Reader;
 use output::Writer;
 use std::io::{self, ErrorKind, IsTerminal, Write};
@@ -26,17 +25,20 @@ pub fn run(options: Options, is_raw: bool, command: &[String], catalog: &Catalog
             "a batch job's console is standard output; --terminal works with run and headless",
         ));
     }
-    let (mut options, mut command) = (options.live(), command.to_vec());
-    let setting = Setting { usual_drive: Some(".".into()), ..Setting::default() };
-    setting.resolve(&mut options, &mut command, catalog)?;
-    let terminals = [io::stdin().is_terminal(), io::stdout().is_terminal()];
-    let config = Config { is_batch: true, terminals, ..options.config() };
-    let mut session = Session::start(&options, &config, options.mounts(Layout::new())?, catalog, &command)?;
+    if options.record.is_some() {
+        return Err(Error::usage("--record works with run, headless, door and serve"));
+    }
+    let mut launch = Launch::new(options.live(), command.into());
+    launch.resolve(&Native, catalog, &Lookup { default_drive: Some(".".into()), can_ask: false })?;
+    let is_terminal = [io::stdin().is_terminal(), io::stdout().is_terminal()];
+    launch.console = Some(ConsoleKind::Streams { is_terminal });
+    shutdown::watch()?;
+    let mut session = native::start(&launch, catalog)?;
     let mut job = Job { reader: Reader::new(is_raw), writer: Writer::new(is_raw), polls_since: None };
     let status = job.drive(&mut session);
     job.writer.flush();
     let has_done_work = session.machine.has_done_work();
-    let status = session.finish_with(status);
+    let status = native::finish(session, status);
     match job.writer.failure {
         Some(cause) if cause.kind() == ErrorKind::BrokenPipe => status,
         Some(cause) if has_done_work => {

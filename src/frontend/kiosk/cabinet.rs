@@ -5,17 +5,16 @@ use super::settings::Settings;
 use super::store::{Loan, Store};
 use crate::Error;
 use crate::bios::DateTime;
-use crate::frontend::playback;
-use crate::frontend::session::{Session, power_on};
 use crate::hardware::clock::Time;
-use crate::machine::{Config, Machine};
+use crate::os::native::{self, Native};
+use crate::os::scripts;
 use crate::os::shutdown::lock;
 use crate::os::state_files;
-use crate::pc::{Catalog, Program, Random};
-use crate::programs::PLACE_VARIABLE;
-use crate::programs::launch::{TERMINAL, program_for};
-use crate::script::{Layout, Options, Script};
-use crate::vfs::{DRIVE_C, Drives, Layered, Memory, Mounts};
+use crate::pc::{Access, Catalog, MenuCursor, MenuSettings, Program, Random};
+use crate::programs::launch::TERMINAL;
+use crate::script::Script;
+use crate::session::{Launch, Lookup, Options, Session};
+use crate::vfs::Drives;
 use std::rc::Rc;
 use std::sync::{Arc, Mutex};
 
@@ -35,7 +34,9 @@ pub struct Cabinet {
     shared_drives: Option<Drives>,
     has_lent_drives: bool,
     /// Where the visitor left the menu.
-    place: Option<String>,
+    cursor: MenuCursor,
+    /// Whether the present machine is the menu's, and so has a newer cursor.
+    is_menu_up: bool,
     chosen: Arc<Mutex<Option<Choice>>>,
     /// Set with each new machine, until the front end has taken note: whether it may make calls.
     pub news: Option<bool>,
@@ -45,34 +46,23 @@ pub struct Cabinet {
     pub log: Vec<String>,
 }
 
-/// What is written ends with the machine, but for `kept` in the root of C:.
-fn for_one_visit(lasting: Mounts, kept: &[String]) -> Mounts {
-    lasting.wrapped(|drive, storage| {
-        let kept = if drive == DRIVE_C { kept.into() } else { Vec::new() };
-        Box::new(Layered::new(storage, Box::new(Memory::default())).keeping(kept))
-    })
-}
-
-fn start(machine: &mut Machine, program: &Program, arguments: &[String]) {
-    machine.start(program, &arguments.iter().map(String::as_str).collect::<Vec<_>>());
-}
-
 impl Cabinet {
     /// The session has a bare machine. A drive that cannot be had is an error only now.
     pub fn open(settings: Rc<Settings>, keeps_scores: bool) -> Result<(Self, Session), Error> {
         let options = &settings.options;
-        let config = Config { is_kiosk: true, ..options.clone().live().config() };
-        let session =
-            Session::start(options, &config, options.mounts(Layout::new())?, &Catalog::default(), &[])?;
+        let live = options.clone().live();
+        let seeds = Random::new(live.seed.unwrap_or_default());
+        let session = native::start(&Launch::new(live, Vec::new()), &Catalog::default())?;
         let cabinet = Self {
             store: Store::of(options),
             settings,
-            seeds: Random::new(config.seed),
+            seeds,
             past: Time::ZERO,
             origin: Time::ZERO,
             shared_drives: None,
             has_lent_drives: false,
-            place: None,
+            cursor: MenuCursor::default(),
+            is_menu_up: false,
             chosen: Arc::default(),
             news: None,
             keeps_scores,
@@ -89,7 +79,7 @@ impl Cabinet {
     /// The machine's own clock will not do, since a program or a state may have set it.
     pub fn date(&self, session: &Session) -> DateTime {
         let Some(opening) = self.settings.options.date else {
-            return Options::default().live().date.unwrap_or_default();
+            return native::local_now();
         };
         let seconds = u64::from(opening.seconds()) + self.now(session).as_millis() / 1_000;
         let days = opening.days().saturating_add((seconds / SECONDS_PER_DAY) as u16);
@@ -97,40 +87,54 @@ impl Cabinet {
     }
 
     /// Forgets all that the visitor has done.
-    pub fn end_visit(&mut self, session: &Session) {
-        session.machine.pc().system().environment.remove(PLACE_VARIABLE);
-        (self.shared_drives, self.has_lent_drives, self.place) = (None, false, None);
+    pub fn end_visit(&mut self) {
+        self.shared_drives = None;
+        self.has_lent_drives = false;
+        self.cursor = MenuCursor::default();
+        self.is_menu_up = false;
     }
 
-    fn config(&mut self, session: &Session, options: &Options) -> Config {
-        let seed = self.seeds.below(1 << 30) as u64;
-        Config { is_kiosk: true, seed, date: self.date(session), ..options.config() }
+    /// A bare machine for the public, whose writes stay in memory.
+    pub fn launch(&mut self, session: &Session, options: Options) -> Launch {
+        let seed = Some(self.seeds.below(1 << 30) as u64);
+        let mut launch = Launch::new(Options { seed, date: Some(self.date(session)), ..options }, Vec::new());
+        launch.settings.access = Access::Restricted;
+        launch.write_only = Some(Vec::new());
+        launch
     }
 
-    fn install(&mut self, session: &mut Session, machine: Machine) -> Result<(), Error> {
-        let old = session.machine.pc().clone();
+    fn install(&mut self, session: &mut Session, launch: &Launch, catalog: &Catalog) -> Result<(), Error> {
         if std::mem::take(&mut self.has_lent_drives) {
-            self.shared_drives = Some(std::mem::take(&mut *old.drive()));
+            self.shared_drives = Some(std::mem::take(&mut *session.machine.drives()));
         }
-        self.place = old.variable(PLACE_VARIABLE).or(self.place.take());
-        (self.past, self.origin, self.news) = (self.now(session), Time::ZERO, Some(false));
-        session.replace_machine(machine, &[])
+        if std::mem::take(&mut self.is_menu_up) {
+            self.cursor = session.machine.menu_cursor();
+        }
+        let past = self.now(session);
+        session.restart(launch, catalog)?;
+        self.past = past;
+        self.origin = session.machine.now();
+        self.news = Some(false);
+        Ok(())
     }
 
     fn install_on_shared_drives(
         &mut self,
         session: &mut Session,
-        config: &Config,
+        mut launch: Launch,
         catalog: &Catalog,
     ) -> Result<(), Error> {
-        self.install(session, power_on(config, Mounts::default(), catalog)?)?;
-        let mut drive = session.machine.pc().drive();
+        launch.options = without_drives(launch.options);
+        launch.write_only = None;
+        self.install(session, &launch, catalog)?;
+        let mut drives = session.machine.drives();
         if let Some(shared) = self.shared_drives.take() {
-            *drive = shared;
+            *drives = shared;
         } else {
-            let kept = if self.keeps_scores { self.settings.score_files() } else { Vec::new() };
-            let lasting = self.settings.options.mounts(Layout::new());
-            if let Err(error) = lasting.and_then(|lasting| drive.attach(for_one_visit(lasting, &kept))) {
+            launch.options = self.settings.options.clone();
+            launch.write_only =
+                Some(if self.keeps_scores { self.settings.score_files() } else { Vec::new() });
+            if let Err(error) = launch.mounts(&Native).and_then(|mounts| drives.attach(mounts)) {
                 self.log.push(format!("{error}; scores are not kept"));
             }
         }
@@ -158,15 +162,12 @@ impl Cabinet {
         let listed =
             settings.exhibits.iter().enumerate().map(|(index, exhibit)| self.stand_in(index, exhibit));
         let catalog = Catalog(listed.chain(self.fit_for_the_public()).collect());
-        let config = self.config(session, &settings.options);
-        self.install_on_shared_drives(session, &config, &catalog)?;
-        let place = self.place.clone().map(|place| (PLACE_VARIABLE.into(), place));
-        session
-            .machine
-            .pc()
-            .system()
-            .environment
-            .extend(place.into_iter().chain([settings.signs.variable()]));
+        let mut launch = self.launch(session, settings.options.clone());
+        let cursor = if self.is_menu_up { session.machine.menu_cursor() } else { self.cursor.clone() };
+        let labels = settings.labels.clone();
+        launch.settings.menu = MenuSettings { labels, cursor, is_touch: true, hint: String::new() };
+        self.install_on_shared_drives(session, launch, &catalog)?;
+        self.is_menu_up = true;
         for name in catalog.menu_command() {
             session.machine.start_named(&name, &[])?;
         }
@@ -184,31 +185,27 @@ impl Cabinet {
         exhibit: &Exhibit,
         arguments: &[String],
     ) -> Result<(Program, Loan), Error> {
-        let options = exhibit.options.clone().or(self.settings.options.clone());
-        let mut config = self.config(session, &options);
+        let mut launch = self.launch(session, exhibit.options.clone().or(self.settings.options.clone()));
         if exhibit.is_built_in() {
-            config.environment.extend(self.settings.name_rules.variables());
+            launch.settings.names = self.settings.name_rules.clone();
             let catalog = Catalog(self.fit_for_the_public().collect());
-            self.install_on_shared_drives(session, &config, &catalog)?;
+            self.install_on_shared_drives(session, launch, &catalog)?;
         } else {
-            // Making the mounts would make a folder that has gone.
+            // Mounting would create a folder that has gone.
             if let Some(source) = &exhibit.options.drive {
                 source.metadata().map_err(|cause| Error::file(source.display(), &cause))?;
             }
             // With no catalog, a batch file's MENU is its own program, and its COMMAND is no prompt.
-            let mounts = for_one_visit(options.mounts(Layout::new())?, &[]);
-            self.install(session, power_on(&config, mounts, &Catalog::default())?)?;
+            self.install(session, &launch, &Catalog::default())?;
         }
-        let (program, arguments) = program_for(&self.settings.catalog, &exhibit.program, arguments)?;
-        let pc = session.machine.pc().clone();
-        let folder = pc.drive().current_folder();
-        let mut loan = self.store.lend(exhibit, &pc, &folder)?;
-        start(&mut session.machine, &program, &arguments);
-        if let Some(state) = &exhibit.state {
-            session.load_state(state)?;
+        let folder = session.machine.drives().current_folder();
+        let mut loan = self.store.lend(exhibit, &mut session.machine.drives(), &folder)?;
+        let program = session.start_program(&self.settings.catalog, &exhibit.program, arguments)?;
+        if let Some(path) = &exhibit.state {
+            session.load_state(state_files::read(path)?).map_err(|error| error.context(path.display()))?;
             self.origin = session.machine.now();
-            // The state has brought the files of its own day.
-            loan = self.store.lend(exhibit, &pc, &folder)?;
+            // The state has put back the files that it was saved with.
+            loan = self.store.lend(exhibit, &mut session.machine.drives(), &folder)?;
         }
         // A batch file too may end with something to read.
         Ok((if exhibit.is_built_in() { program } else { program.leaves_output() }, loan))
@@ -222,42 +219,32 @@ impl Cabinet {
         address: &str,
     ) -> Result<Program, Error> {
         let options = exhibit.options.clone().or(self.settings.options.clone());
-        // The terminal refuses to be started by the public. Here the curator has chosen the address.
-        let config = Config { is_kiosk: false, ..self.config(session, &options) };
-        self.install(session, power_on(&config, Mounts::default(), &Catalog::default())?)?;
+        let mut launch = self.launch(session, without_drives(options));
+        // The public may not place calls, but here the curator has chosen the address.
+        launch.settings.access = Access::Full;
+        self.install(session, &launch, &Catalog::default())?;
         self.news = Some(true);
-        let program = self.settings.catalog.find(TERMINAL)?;
-        session.machine.start(&program, &[address]);
-        Ok(program)
+        session.start_program(&self.settings.catalog, TERMINAL, &[address.into()])
     }
 
     /// Returns the script that is to be played on the new machine, if there is one.
     pub fn show(&mut self, session: &mut Session, showing: &Showing) -> Result<Option<Script>, Error> {
-        let mut script = showing.exhibit.recording.as_deref().map(playback::load).transpose()?;
-        let Some(recording) =
-            script.as_mut().filter(|script| !script.command.is_empty() || script.options.state.is_some())
-        else {
+        let mut script = showing.exhibit.recording.as_deref().map(scripts::load).transpose()?;
+        let has_machine =
+            |script: &&mut Script| !script.launch.command.is_empty() || script.launch.options.state.is_some();
+        let Some(recording) = script.as_mut().filter(has_machine) else {
             self.start(session, &showing.exhibit, &showing.arguments)?;
             return Ok(script);
         };
         // It replays only on the machine that it was made on. No visitor's key reaches that.
         let catalog = self.settings.catalog.clone();
-        playback::resolve(recording, None, false, &catalog)?;
-        let mut mounts = recording.options.mounts(std::mem::take(&mut recording.layout))?;
-        let state = recording.options.state.as_deref().map(state_files::read).transpose()?;
-        if let Some(state) = &state {
-            let mut sources = state_files::sources(&recording.options);
-            state_files::lend_drives(state, &recording.options, &mut mounts, &mut sources)?;
-        }
-        let config = Config { host_files: recording.host_files.clone(), ..recording.options.config() };
-        self.install(session, power_on(&config, for_one_visit(mounts, &[]), &catalog)?)?;
-        if let Some(state) = state {
-            session.restore(state)?;
-            self.origin = session.machine.now();
-        } else if let Some((name, arguments)) = recording.command.split_first() {
-            let (program, arguments) = program_for(&catalog, name, arguments)?;
-            start(&mut session.machine, &program, &arguments);
-        }
+        recording.resolve(&Native, &catalog, &Lookup::default())?;
+        recording.launch.write_only = Some(Vec::new());
+        self.install(session, &recording.launch, &catalog)?;
         Ok(script)
     }
+}
+
+fn without_drives(options: Options) -> Options {
+    Options { drive: None, mount: Vec::new(), cd: None, ..options }
 }

@@ -6,14 +6,13 @@ use super::floor::play;
 use super::pulse::Pulse;
 use super::settings::Settings;
 use crate::Error;
-use crate::frontend::playback::Pace;
-use crate::frontend::session::Session;
 use crate::hardware::clock::Time;
 use crate::hardware::keyboard::Scancode;
 use crate::machine::{Input, Machine, Stroke};
 use crate::os::streams::{notify, say};
 use crate::render::Framebuffer;
-use crate::script::Options;
+use crate::session::Options;
+use crate::session::Session;
 use std::net::{TcpStream, ToSocketAddrs};
 use std::rc::Rc;
 use std::time::Duration;
@@ -30,18 +29,6 @@ struct Findings {
     /// A visitor can use it all the same.
     warnings: Vec<String>,
     failure: Option<String>,
-}
-
-/// As fast as it goes, up to the end of a showing.
-struct Hurry {
-    end: Time,
-}
-
-impl Pace for Hurry {
-    fn advance(&mut self, session: &mut Session, end: Time) -> Result<(), Error> {
-        session.run_until(end.min(self.end))?;
-        if end > self.end { Err(Error::new("the showing is over")) } else { Ok(()) }
-    }
 }
 
 fn is_blank(machine: &Machine) -> bool {
@@ -128,14 +115,17 @@ impl Inspector {
     fn try_showing(&mut self, showing: &Showing) -> Result<(), Error> {
         let session = &mut self.session;
         let Some(script) = self.cabinet.show(session, showing)? else { return watch(session).map(drop) };
-        let pace = &mut Hurry { end: session.machine.now() + showing.length };
-        let played = play(&script, session, pace);
-        if session.machine.now() >= pace.end { Ok(()) } else { played }
+        let limit = session.machine.now() + showing.length;
+        let played = play(&script, session, &mut |session, end| {
+            session.run_until(end.min(limit))?;
+            if end > limit { Err(Error::new("the showing is over")) } else { Ok(()) }
+        });
+        if session.machine.now() >= limit { Ok(()) } else { played }
     }
 
     fn report(&mut self, name: &str, what: &str, mut findings: Findings) {
         findings.warnings.extend(self.session.machine.take_notices());
-        self.cabinet.end_visit(&self.session);
+        self.cabinet.end_visit();
         let verdict = if findings.failure.is_some() { "FAILED" } else { "ok" };
         say(&format!("{verdict:6} {name}: {what}"));
         self.failures += usize::from(findings.failure.is_some());
@@ -149,16 +139,16 @@ impl Inspector {
 pub fn run(mut settings: Settings) -> Result<u8, Error> {
     let usage_log = settings.usage_log.take();
     let drive = settings.options.drive.take().filter(|drive| drive.exists());
-    let without_captures =
-        Options { wav: None, gif: None, serial_log: None, trace: None, ..settings.options };
-    let settings = Rc::new(Settings { options: Options { drive, ..without_captures }, ..settings });
+
+    let settings =
+        Rc::new(Settings { options: Options { drive, ..settings.options.without_captures() }, ..settings });
     let (cabinet, mut session) = Cabinet::open(settings.clone(), false)?;
-    session.is_attended = true;
+    session.keeps_notices = true;
     let mut inspector = Inspector { cabinet, session, failures: 0 };
     for exhibit in &settings.exhibits {
         let mut findings = Findings { warnings: exhibit.notes.clone(), failure: None };
         if settings.has_menu {
-            findings.warnings.extend(settings.signs.cuts_of(&exhibit.entry));
+            findings.warnings.extend(settings.labels.cuts_of(&exhibit.entry));
         }
         findings.failure =
             inspector.try_entry(exhibit, &mut findings.warnings).err().map(|error| error.to_string());
@@ -174,7 +164,7 @@ pub fn run(mut settings: Settings) -> Result<u8, Error> {
             Findings { failure, ..Findings::default() },
         );
     }
-    let cuts = if settings.has_menu { settings.signs.cuts() } else { Vec::new() };
+    let cuts = if settings.has_menu { settings.labels.cuts() } else { Vec::new() };
     for line in settings.notes.iter().chain(&cuts).chain(&inspector.cabinet.log) {
         notify(line);
     }

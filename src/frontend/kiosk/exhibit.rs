@@ -4,7 +4,7 @@ use crate::hardware::clock::Time;
 use crate::hardware::keyboard::Scancode;
 use crate::machine::Stroke;
 use crate::pc::{MenuEntry, Program};
-use crate::script::Options;
+use crate::session::Options;
 use std::path::PathBuf;
 
 /// The key that a panel sends, and the keys that a program gets.

@@ -4,12 +4,12 @@ use super::attendant::Attendant;
 use crate::Error;
 use crate::frontend::live::Event;
 use crate::frontend::live::chord::Held;
-use crate::frontend::playback::{Pace, Playback};
-use crate::frontend::session::Session;
 use crate::hardware::clock::Time;
-use crate::os::shutdown;
+use crate::os::native::Native;
 use crate::render::Banner;
 use crate::script::Script;
+use crate::session::Pace;
+use crate::session::Session;
 
 /// The attendant has a look at least this often.
 const LONGEST_ROUND: Time = Time::from_secs(1);
@@ -33,30 +33,31 @@ struct Shift<'a> {
     floor: &'a mut dyn Floor,
     held: Held,
     is_over: bool,
-    /// What went wrong with the floor while a script was playing.
-    failure: Option<Error>,
 }
 
 /// Plays a script for show: nothing is printed, and no snapshot is judged.
-pub fn play(script: &Script, session: &mut Session, pace: &mut dyn Pace) -> Result<(), Error> {
-    let played =
-        Playback { session, pace, output: &mut std::io::sink(), shots: Some(&mut Vec::new()) }.run(script);
-    session.hide(false);
+pub fn play(script: &Script, session: &mut Session, pace: Pace) -> Result<(), Error> {
+    let played = script.run(session, &Native, &mut std::io::sink(), Some(&mut Vec::new()), pace);
+    session.set_hidden(false);
     played.map(drop)
 }
 
 /// Returns when the floor closes or the chord is struck.
 pub fn attend(attendant: &mut Attendant, session: &mut Session, floor: &mut dyn Floor) -> Result<(), Error> {
-    let mut shift = Shift { attendant, floor, held: Held::default(), is_over: false, failure: None };
+    let mut shift = Shift { attendant, floor, held: Held::default(), is_over: false };
     while !shift.is_over {
         shift.follow_machine()?;
         let Some(script) = shift.attendant.script.take() else {
             shift.round(session, Time::NEVER)?;
             continue;
         };
-        let played = play(&script, session, &mut shift);
-        shutdown::check()?;
-        shift.failure.take().map_or(Ok(()), Err)?;
+        let mut failure = None;
+        let played = play(&script, session, &mut |session, end| {
+            failure = shift.round(session, end).err();
+            // The script must stop once the machine is no longer the one that it began on.
+            if failure.is_some() || shift.is_interrupted() { Err(Error::new("interrupted")) } else { Ok(()) }
+        });
+        failure.map_or(Ok(()), Err)?;
         match played {
             _ if shift.is_interrupted() => {}
             Ok(()) => shift.attendant.wind_up_showing(session),
@@ -95,13 +96,5 @@ impl Shift<'_> {
             self.floor.log(&line);
         }
         Ok(())
-    }
-}
-
-impl Pace for Shift<'_> {
-    /// Fails to stop the script, once the machine is no longer the one that it began on.
-    fn advance(&mut self, session: &mut Session, end: Time) -> Result<(), Error> {
-        self.failure = self.round(session, end).err();
-        if self.failure.is_some() || self.is_interrupted() { Err(Error::new("interrupted")) } else { Ok(()) }
     }
 }

@@ -6,7 +6,6 @@ mod check;
 mod exhibit;
 mod floor;
 mod lettering;
-mod picking;
 mod pulse;
 mod settings;
 mod shelf;
@@ -17,16 +16,16 @@ mod usage;
 
 use super::live::watchdog::Watchdog;
 use super::live::{Event, Live};
-use super::session::Session;
 use super::window::{self, Style, Window};
 use crate::Error;
 use crate::hardware::clock::Time;
 use crate::os::network::Network;
-use crate::os::options::Options;
 use crate::os::streams::notify;
-use crate::os::{outputs, shutdown};
+use crate::os::{native, outputs, shutdown};
 use crate::pc::Catalog;
 use crate::render::Banner;
+use crate::session::Options;
+use crate::session::Session;
 use attendant::Attendant;
 use clap::Args;
 use floor::Floor;
@@ -106,13 +105,20 @@ fn take_screen(crt: bool, is_restarted: bool) -> Result<Window, Error> {
 }
 
 pub fn run(how: KioskOptions, options: Options, catalog: &Catalog) -> Result<u8, Error> {
+    if options.record.is_some() {
+        return Err(Error::usage("--record works with run, headless, door and serve"));
+    }
+    if options.state.is_some() {
+        return Err(Error::usage("a kiosk has no --state; give an entry one in its settings"));
+    }
     let mut settings = Settings::load(how.config.as_deref(), how.folder.as_deref(), catalog)?;
     outputs::check(&options.captures(), settings.path.as_deref())?;
     // The captures of the process that hung are complete, and show what led up to it.
     let is_restarted = std::env::var_os(RESTARTED).is_some();
     let options =
         if is_restarted { Options { wav: None, gif: None, serial_log: None, ..options } } else { options };
-    settings.options = options.or(settings.options).on_users_drive()?;
+    settings.options = options.or(settings.options);
+    settings.options.default_to_data_folder()?;
     settings.options.crt |= how.crt;
     if how.folder.is_some() {
         settings.usage_log.get_or_insert_with(|| Store::of(&settings.options).usage_log());
@@ -121,7 +127,7 @@ pub fn run(how: KioskOptions, options: Options, catalog: &Catalog) -> Result<u8,
         settings.usage_log.as_deref().map(usage::check).transpose()?;
         return check::run(settings);
     }
-    shutdown::take_signals_as_normal();
+    shutdown::take_signals_as_normal()?;
     for note in &settings.notes {
         log(note);
     }
@@ -138,7 +144,7 @@ pub fn run(how: KioskOptions, options: Options, catalog: &Catalog) -> Result<u8,
     for line in &attendant.cabinet.log {
         log(line);
     }
-    session.finish_with(attended.map(|()| 0))
+    native::finish(session, attended.map(|()| 0))
 }
 
 impl Floor for Live {

@@ -19,18 +19,7 @@ pub struct Pulse {
 }
 
 fn signs(machine: &Machine) -> Signs {
-    let key_checks = machine.pc().view().peripherals.key_checks;
-    (key_checks, machine.with_video(Video::revision))
-}
-
-/// Many games ask the BIOS for no key: they have a handler of their own, or empty its buffer themselves.
-fn has_binary_taken_keys(machine: &Machine) -> bool {
-    let mut board = machine.pc().board();
-    let waiting = board.bios().peek_key();
-    !board.is_parked()
-        && machine.typing_backlog() == 0
-        && board.bus.devices.keyboard.is_idle()
-        && waiting.is_none()
+    (machine.key_checks(), machine.with_video(Video::revision))
 }
 
 impl Pulse {
@@ -44,7 +33,7 @@ impl Pulse {
     }
 
     pub fn has_hung(&mut self, machine: &Machine) -> bool {
-        self.unanswered.take_if(|(_, then)| *then != signs(machine) || has_binary_taken_keys(machine));
+        self.unanswered.take_if(|(_, then)| *then != signs(machine) || machine.has_binary_taken_keys());
         let limit = if machine.is_computing() { WORK_LIMIT } else { HANG_LIMIT };
         self.unanswered.is_some_and(|(since, _)| machine.now() >= since + limit)
     }

@@ -2,12 +2,12 @@
 
 use super::exhibit::Exhibit;
 use super::lettering::Lettering;
-use super::picking::{choose, flaw, is_helper, is_litter, stem};
 use crate::Error;
 use crate::os::folder::Folder;
 use crate::os::state_files;
 use crate::os::zip_drive::{is_zip, open_zip};
 use crate::programs::launch::{FileType, programs_below};
+use crate::session::package::{self, is_helper, is_junk, stem, why_unusable};
 use crate::vfs::{Drives, Storage, join, same_name, split};
 use std::path::{Path, PathBuf};
 
@@ -59,7 +59,7 @@ fn companion(path: &Path, extension: &str) -> Option<PathBuf> {
 pub fn children(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     let entries = folder.read_dir().map_err(|cause| Error::file(folder.display(), &cause))?;
     let mut paths: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
-    paths.retain(|path| !is_litter(&file_name(path)));
+    paths.retain(|path| !is_junk(&file_name(path)));
     paths.sort();
     Ok(paths)
 }
@@ -86,12 +86,20 @@ pub fn exhibit(path: &Path, name: &str, wanted: Option<&str>) -> Result<Exhibit,
         return Err("it is not a .COM, .EXE, .BAT or .zip file, or a folder".into());
     }
     let mut drive = open(source).map_err(|error| error.to_string())?;
-    let (program, others) = match is_loose {
-        true => (format!("\\{}", file_name(&real)), Vec::new()),
-        false => choose(&mut drive, &bare_name(path), wanted)?,
+    let (program, others) = match wanted {
+        _ if is_loose => (format!("\\{}", file_name(&real)), Vec::new()),
+        Some(wanted) => {
+            let programs = package::programs(&mut drive, "\\");
+            let found = package::find_named(&mut drive, "\\", &programs, wanted);
+            (found.ok_or_else(|| format!("it holds no program called {wanted}"))?, Vec::new())
+        }
+        None => {
+            let programs = package::programs(&mut drive, "\\");
+            package::main_program(&mut drive, &programs, &bare_name(path))?
+        }
     };
-    if let Some(flaw) = flaw(&mut drive, &program) {
-        return Err(flaw);
+    if let Some(cause) = why_unusable(&mut drive, &program) {
+        return Err(cause);
     }
     let (folder, file) = split(&program);
     let beside =

@@ -7,9 +7,10 @@ use super::shelf::locate;
 use crate::Error;
 use crate::bios::DateTime;
 use crate::os::folder::{Folder, local_time};
-use crate::os::options::{Options, users_folder};
+use crate::os::paths::data_folder;
 use crate::os::zip_drive::is_zip;
-use crate::pc::{NameRules, Pc};
+use crate::pc::NameRules;
+use crate::session::Options;
 use crate::vfs::{Drives, Kind, join, split, wildcard};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -82,7 +83,7 @@ impl Store {
                 .drive
                 .clone()
                 .filter(|drive| !is_zip(drive))
-                .or_else(users_folder)
+                .or_else(data_folder)
                 .unwrap_or_default(),
         }
     }
@@ -92,14 +93,14 @@ impl Store {
     }
 
     /// Puts the files that earlier visitors have left on the entry's machine, whose current folder is `folder`.
-    pub fn lend(&self, exhibit: &Exhibit, pc: &Pc, folder: &str) -> Result<Loan, Error> {
+    pub fn lend(&self, exhibit: &Exhibit, drives: &mut Drives, folder: &str) -> Result<Loan, Error> {
         let place = self.drive.join(FOLDER).join(KEPT).join(exhibit.name.replace(['/', ':'], "_"));
         let patterns = exhibit.keep.clone();
         if !patterns.is_empty() && place.exists() {
             let kept = read_matching(&mut open(&place)?, "\\", &patterns)?;
-            write_all(&mut pc.drive(), folder, &kept)?;
+            write_all(drives, folder, &kept)?;
         }
-        let at_start = read_matching(&mut pc.drive(), folder, &patterns)?;
+        let at_start = read_matching(drives, folder, &patterns)?;
         Ok(Loan { place, patterns, folder: folder.into(), at_start })
     }
 
@@ -138,8 +139,8 @@ impl Store {
 
 impl Loan {
     /// Stores what the visitor has changed, and returns the names of files that have gained a refused word.
-    pub fn take_back(&self, pc: &Pc, rules: &NameRules) -> Result<Vec<String>, Error> {
-        let mut files = read_matching(&mut pc.drive(), &self.folder, &self.patterns)?;
+    pub fn take_back(&self, drives: &mut Drives, rules: &NameRules) -> Result<Vec<String>, Error> {
+        let mut files = read_matching(drives, &self.folder, &self.patterns)?;
         // A program that is cut short may have emptied its file, and not yet have written it again.
         files.retain(|path, bytes| !bytes.is_empty() && self.at_start.get(path) != Some(bytes));
         let is_rude = |path: &String, bytes: &mut Vec<u8>| {

@@ -1,9 +1,10 @@
 //! The live loop, behind a front end that has no screen.
 
 use super::*;
-use crate::machine::{Config, Input};
+use crate::machine::Input;
+use crate::os::native;
 use crate::pc::Catalog;
-use crate::script::{Layout, Options};
+use crate::session::Launch;
 
 /// Takes longer over a picture than a key takes to repeat.
 struct Stalling;
@@ -27,13 +28,9 @@ impl Frontend for Stalling {
 
 #[test]
 fn a_key_does_not_repeat_for_the_time_that_the_host_stood_still() {
-    let (options, config) = (Options::default(), Config::default());
-    let mounts = options.mounts(Layout::new()).unwrap();
-    let mut session = Session::start(&options, &config, mounts, &Catalog::default(), &[]).unwrap();
+    let mut session = native::start(&Launch::default(), &Catalog::default()).unwrap();
     let mut live = Live::new(Box::new(Stalling), None, false);
     session.input(Input::Press(Stroke::Character(b'o'))).unwrap();
     live.round(&mut session, Time::NEVER).unwrap();
-    let pc = session.machine.pc();
-    let typed = std::iter::from_fn(|| pc.board().bios().read_key());
-    assert_eq!(typed.count(), 1);
+    assert_eq!(session.machine.take_typeahead().len(), 1);
 }

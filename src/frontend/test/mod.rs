@@ -11,11 +11,11 @@ mod verdict;
 
 use crate::Error;
 use crate::os::capture::save;
-use crate::os::options::Options;
 use crate::os::streams::say;
 use crate::os::{outputs, shutdown};
 use crate::pc::Catalog;
-use crate::script::Output;
+use crate::session::Options;
+use crate::session::Output;
 use clap::Args;
 use leftovers::Leftovers;
 use std::path::PathBuf;
@@ -167,15 +167,6 @@ fn print_failures(verdicts: &[Verdict]) {
         say("\nfailures:");
         for (verdict, _) in &failed {
             say(&format!("    {}", verdict.name));
-        }
-    }
-    for verdict in verdicts {
-        if let Some(drive) = &verdict.real_drive {
-            say(&format!(
-                "\nnote: {} can change {}, which `machine --drive` names; `folder . from PATH` gives it a copy instead",
-                verdict.name,
-                drive.display()
-            ));
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::verdict::Verdict;
 use crate::Error;
-use crate::frontend::playback::Disk;
+use crate::os::native::Native;
 use crate::os::streams::say;
 use crate::script::snapshot::{ACTUAL, DIFF, Shot, TEXT};
 use std::collections::{BTreeMap, BTreeSet};
@@ -69,7 +69,7 @@ pub fn refuse_clashes(verdicts: &mut [Verdict]) {
 
 /// Stores the screen and names the files. Its shots then pass.
 pub fn store(verdicts: &mut [Verdict], pending: &Pending) -> Result<(), Error> {
-    for file in shot_at(verdicts, pending.first).store(&Disk::default())? {
+    for file in shot_at(verdicts, pending.first).store(&Native)? {
         say(&format!("wrote {}", file.display()));
     }
     for &(verdict, shot) in &pending.uses {
@@ -88,7 +88,7 @@ pub fn store_all(verdicts: &mut [Verdict]) -> Result<(), Error> {
 /// Writes `NAME.actual.png` and `NAME.diff.png` for each mismatch.
 pub fn leave_pictures(verdicts: &[Verdict]) -> Result<(), Error> {
     for shot in verdicts.iter().flat_map(Verdict::changed_shots) {
-        shot.leave_pictures(&Disk::default())?;
+        shot.leave_pictures(&Native)?;
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! Which scripts a run of tests has.
 
 use crate::Error;
-use crate::frontend::playback;
+use crate::os::scripts;
 use crate::script::Survey;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -33,7 +33,7 @@ impl Suite {
                 Error::usage(format!("{}{hint}", Error::file(path.display(), &cause)))
             })?;
         }
-        suite.scripts = found.iter().map(|path| (path.clone(), playback::survey(path))).collect();
+        suite.scripts = found.iter().map(|path| (path.clone(), scripts::survey(path))).collect();
         let surveys = suite.scripts.iter().filter_map(|(_, survey)| survey.as_ref());
         let included: BTreeSet<&PathBuf> = surveys.flat_map(|survey| &survey.included).collect();
         let parts: BTreeSet<PathBuf> = included.into_iter().map(|path| real(path)).collect();

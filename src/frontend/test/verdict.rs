@@ -2,12 +2,11 @@
 
 use crate::Error;
 use crate::frontend::headless::{self, Evidence};
-use crate::frontend::playback;
-use crate::os::options::Options;
-use crate::os::zip_drive::is_zip;
+use crate::os::scripts;
 use crate::pc::Catalog;
 use crate::script::snapshot::Shot;
-use std::path::{Path, PathBuf};
+use crate::session::{Options, Persistence};
+use std::path::Path;
 use std::time::Instant;
 
 #[derive(Default)]
@@ -18,8 +17,6 @@ pub struct Verdict {
     pub evidence: Evidence,
     pub output: String,
     pub seconds: f64,
-    /// The host folder that it may have changed.
-    pub real_drive: Option<PathBuf>,
 }
 
 impl Verdict {
@@ -33,21 +30,14 @@ impl Verdict {
     }
 
     fn run(&mut self, path: &Path, options: &Options, catalog: &Catalog) -> Result<(), Error> {
-        let mut script = playback::load(path)?;
+        let mut script = scripts::load(path)?;
         if script.is_empty() {
             return Err(Error::new(format!(
                 "{}: the script is empty: it runs nothing and checks nothing",
                 self.name
             )));
         }
-        // A script that names its own drive may be run for what it leaves there.
-        let is_drive_fixture = options.drive.is_some() || script.options.drive.is_none();
-        script.override_with(
-            Options { is_drive_fixture, are_mounts_fixtures: true, ..options.clone() },
-            Vec::new(),
-        );
-        self.real_drive =
-            script.options.drive.clone().filter(|drive| !script.options.is_drive_fixture && !is_zip(drive));
+        script.override_with(Options { persistence: Persistence::Nothing, ..options.clone() }, Vec::new());
         let mut output = Vec::new();
         let status = headless::run(script, catalog, &mut output, Some(&mut self.evidence));
         self.output = String::from_utf8_lossy(&output).into();

@@ -29,7 +29,7 @@ impl Display {
     }
 
     pub fn draw(&mut self, machine: &Machine) -> Reply {
-        let notice = machine.pc().view().notice.as_deref().map(Banner::at_top);
+        let notice = machine.program_notice().as_deref().map(Banner::at_top);
         let notice = notice.map(|notice| notice.placed(machine.geometry()));
         let overlay = notice.as_ref().map(|notice| notice as _);
         let (scaler, changes) = machine.with_video(|video| {

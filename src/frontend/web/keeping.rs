@@ -20,12 +20,12 @@ impl RemovalLog for NoLog {
 }
 
 /// `base` as earlier visits have left it, even if the site has a newer zip by now.
-pub fn with_changes(base: Box<dyn Storage>, kept: Option<Changes>) -> io::Result<Layered> {
+pub fn with_changes(base: Box<dyn Storage>, kept: Option<&Changes>) -> io::Result<Layered> {
     let mut drive = Layered::new(base, Box::new(Memory::default()));
-    if let Some(kept) = &kept {
+    if let Some(kept) = kept {
         drive.restore_changes(kept)?;
     }
-    Ok(drive.with_removals(kept.map(|kept| kept.removed).unwrap_or_default(), Box::new(NoLog)))
+    Ok(drive.with_removals(kept.map(|kept| kept.removed.clone()).unwrap_or_default(), Box::new(NoLog)))
 }
 
 /// The files that have been made or changed.

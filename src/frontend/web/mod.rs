@@ -3,32 +3,35 @@
 //! The page lends the clock, the files and the storage, so this too knows no host.
 
 mod display;
-mod files;
+mod host;
 mod keeping;
 mod keys;
 mod launch;
-mod playback;
 mod request;
 mod running;
 #[cfg(test)]
 mod tests;
 
-use crate::Error;
 use crate::hardware::mouse::{MousePosition, Report};
 use crate::machine::host_keys::Keys;
 use crate::machine::key_names::{parse_key, pasted_bytes};
 use crate::machine::state::{DRIVE, State};
 use crate::machine::{Input, Stroke};
+use crate::session::{Session, package};
+use crate::vfs::{Changes, has_zip_name};
+use crate::{Error, programs};
 use display::Display;
-use files::Given;
-use request::{Launch, Reply, Request};
+use host::Browser;
+use request::{Link, Reply, Request};
 use running::Running;
 use serde_json::json;
+use std::rc::Rc;
 
 /// One machine at a time, and its picture.
 #[derive(Default)]
 pub struct Page {
-    given: Given,
+    /// Collects the files for the next start.
+    next_host: Browser,
     running: Option<Running>,
     display: Display,
     keys: Keys,
@@ -47,30 +50,32 @@ impl Page {
 
     fn carry_out(&mut self, request: Request, bytes: &[u8]) -> Result<Reply, Error> {
         match request {
-            Request::Give { name, exists } => self.given.add(name, exists.then(|| bytes.into())),
-            Request::ForgetFiles {} => self.given = Given::default(),
-            Request::Start(launch) => return self.start(&launch, bytes),
+            Request::Give { name, exists } => {
+                self.next_host.files.insert(name, exists.then(|| bytes.into()));
+            }
+            Request::ForgetFiles {} => self.next_host = Browser::default(),
+            Request::Start(link) => return self.start(&link, bytes),
             Request::Run { millis, listens } => return Ok(self.running()?.run(millis, listens)),
             Request::Resize { width, height } => self.display.resize((width.into(), height.into())),
             Request::Draw {} => {
-                let machine = self.running()?.machine.clone();
-                return Ok(self.display.draw(&machine.borrow()));
+                let handle = self.running()?.handle.clone();
+                return Ok(self.display.draw(&handle.machine()));
             }
             Request::Text {} => {
-                return Ok(Reply::with(json!({ "text": self.running()?.machine.borrow().text() })));
+                return Ok(Reply::with(json!({ "text": self.running()?.handle.machine().text() })));
             }
             Request::Press { code, key, is_mac } => {
                 self.keys.is_mac = is_mac;
                 let inputs = self.keys.inputs(keys::pressed(&code, &key));
-                self.running()?.input(inputs);
+                self.running()?.input(inputs)?;
             }
             Request::Release { code } => {
                 let inputs = self.keys.inputs(keys::released(&code));
-                self.running()?.input(inputs);
+                self.running()?.input(inputs)?;
             }
             Request::LetGo {} => {
                 let inputs = self.keys.release_all().collect();
-                self.running()?.input(inputs);
+                self.running()?.input(inputs)?;
             }
             Request::Touch { name, is_down } => {
                 let stroke = Stroke::Key(parse_key(&name).map_err(Error::new)?);
@@ -78,22 +83,22 @@ impl Page {
                     Input::Press(stroke)
                 } else {
                     Input::Release(stroke)
-                }]);
+                }])?;
             }
             Request::Paste { text } => {
-                self.running()?.input(vec![Input::Text(pasted_bytes(&text).map_err(Error::new)?)]);
+                self.running()?.input(vec![Input::Text(pasted_bytes(&text).map_err(Error::new)?)])?;
             }
             Request::Point { x, y, buttons } => {
                 // A cast stops at the ends of the range, so beside the picture the nearest edge counts.
                 let along = |share: f64| (share * (f64::from(u16::MAX) + 1.0)) as u16;
                 let place = MousePosition { x: along(x), y: along(y) };
-                self.running()?.point(Report { place, buttons: buttons & keys::ALL_BUTTONS });
+                self.running()?.point(Report { place, buttons: buttons & keys::ALL_BUTTONS })?;
             }
             Request::Save {} => return self.running()?.save().map(Reply::of_bytes),
             Request::Load { name } => {
                 let running = self.running()?;
                 let loaded = State::decode(bytes).and_then(|state| running.load(state));
-                loaded.map_err(|error| Error::new(format!("{name}: {error}")))?;
+                loaded.map_err(|error| error.context(name))?;
             }
             Request::TakeChanges {} => return self.running()?.take_changes().map(Reply::of_bytes),
             Request::Zip {} if bytes.is_empty() => {
@@ -105,16 +110,27 @@ impl Page {
     }
 
     /// What runs goes on until the new machine is ready.
-    fn start(&mut self, launch: &Launch, kept: &[u8]) -> Result<Reply, Error> {
-        let booted = launch::boot(launch, kept, &self.given);
-        if let Some(wanted) = self.given.take_wanted() {
+    fn start(&mut self, link: &Link, stored: &[u8]) -> Result<Reply, Error> {
+        let changes = (!stored.is_empty()).then(|| DRIVE.decode::<Changes>(stored)).transpose();
+        let warning = changes.as_ref().err().map(Error::to_string);
+        let host =
+            Rc::new(Browser { changes: changes.ok().flatten().map(Rc::new), ..self.next_host.clone() });
+        let catalog = programs::catalog(Vec::new());
+        let started = launch::resolve(link, &host, &catalog)
+            .and_then(|script| Ok((Session::start(host.clone(), &script.launch, &catalog, None)?, script)));
+        if let Some(wanted) = host.missing.take() {
             return Ok(Reply::with(json!({ "wanted": wanted })));
         }
-        let booted = booted?;
-        let warning = booted.warning.as_ref().map(Error::to_string);
-        self.display.set_crt(booted.script.options.crt);
-        self.running = Some(Running::new(booted, std::mem::take(&mut self.given)));
+        let (session, script) = started?;
+        let is_package = link.run == "." || has_zip_name(link.run.as_ref());
+        let has_list = is_package
+            && link.play.is_empty()
+            && package::programs(&mut session.machine.drives(), "C:\\").len() > 1;
+        self.display.set_crt(script.launch.options.crt);
+        let script = Some(script).filter(|_| !link.play.is_empty());
+        self.running = Some(Running::new(session, host, script, stored.into()));
+        self.next_host = Browser::default();
         self.keys = Keys::default();
-        Ok(Reply::with(json!({ "warning": warning })))
+        Ok(Reply::with(json!({ "warning": warning, "has_list": has_list })))
     }
 }

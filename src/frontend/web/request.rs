@@ -14,7 +14,7 @@ pub enum Request {
     },
     ForgetFiles {},
     /// The bytes are what `TakeChanges` gave for this drive, if anything. The reply may name a `wanted` file.
-    Start(Launch),
+    Start(Link),
     /// So much real time has passed. The reply has the machine's status, and its sound.
     Run {
         millis: f64,
@@ -66,7 +66,7 @@ pub enum Request {
 /// The parts of a link, each of which may be empty, and what a live run takes from its host.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Launch {
+pub struct Link {
     pub run: String,
     pub args: String,
     pub machine: String,

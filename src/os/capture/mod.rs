@@ -5,7 +5,7 @@ mod recorder;
 mod set;
 mod streams;
 
-pub use set::Captures;
+pub use set::CaptureFiles;
 
 use crate::Error;
 use std::fs::File;

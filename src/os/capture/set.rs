@@ -1,69 +1,132 @@
-//! The capture files of one run. Any thread can complete them, with or without the machine.
+//! The capture files of one run.
 
 use super::gif::Gif;
 use super::recorder::Recorder;
 use super::streams::{Log, Wav};
 use crate::Error;
 use crate::hardware::clock::Time;
-use crate::machine::Machine;
-use crate::script::Options;
+use crate::machine::{Config, Input, Machine};
+use crate::os::outputs;
+use crate::os::shutdown::{ExitGuard, lock};
+use crate::os::streams::notify;
+use crate::script::Recording;
+use crate::session::{Capture, Launch, Options};
+use crate::vfs::Mounts;
+use std::sync::{Arc, Mutex};
 
-pub struct Captures {
-    pub wav: Option<Wav>,
-    pub gif: Option<Gif>,
-    pub serial_log: Option<Log>,
-    pub trace: Option<Log>,
-    pub recorder: Option<Recorder>,
-    /// While it is set, the sound and the animation get nothing.
-    pub is_hidden: bool,
+#[derive(Default)]
+pub struct CaptureFiles {
+    options: Options,
+    recording: Option<Recording>,
+    writers: Arc<Mutex<Writers>>,
+    /// Completes the files if the run ends without [`Capture::finish`], from another thread if need be.
+    exit_guard: Option<ExitGuard>,
 }
 
-impl Captures {
-    pub fn create(options: &Options) -> Result<Self, Error> {
-        Ok(Self {
-            wav: options.wav.as_deref().map(Wav::create).transpose()?,
-            gif: options.gif.as_deref().map(|path| Gif::create(path, options.crt)).transpose()?,
-            serial_log: options.serial_log.as_deref().map(Log::create).transpose()?,
-            trace: options.trace.as_deref().map(Log::create).transpose()?,
-            recorder: options.record.as_deref().map(Recorder::create).transpose()?,
-            is_hidden: false,
-        })
-    }
+#[derive(Default)]
+struct Writers {
+    wav: Option<Wav>,
+    gif: Option<Gif>,
+    serial_log: Option<Log>,
+    trace: Option<Log>,
+    recorder: Option<Recorder>,
+    is_hidden: bool,
+}
 
-    /// The latest time at which [`Self::add`] must next be called.
-    pub fn next_due(&self, now: Time) -> Time {
-        // This bounds the memory that unwritten sound takes.
-        let sound = if self.wav.is_some() { now + Time::from_secs(1) } else { Time::NEVER };
-        self.gif.as_ref().map_or(sound, |gif| gif.next_frame().min(sound))
-    }
-
-    /// Takes what has happened since the last call.
-    pub fn add(&mut self, machine: &Machine, samples: &[i16], sent: &[u8], trace: &str) -> Result<(), Error> {
-        if let Some(recorder) = &mut self.recorder {
-            recorder.reached = machine.now();
-        }
-        if let Some(wav) = self.wav.as_mut().filter(|_| !self.is_hidden) {
-            wav.append(samples)?;
-        }
-        if let Some(log) = &mut self.serial_log {
-            log.append(sent)?;
-        }
-        if let Some(log) = &mut self.trace {
-            log.append(trace.as_bytes())?;
-        }
-        match &mut self.gif {
-            Some(gif) => gif.watch(machine, self.is_hidden),
-            None => Ok(()),
-        }
-    }
-
-    /// Completes the files, all of them even if one fails. A second call does nothing.
-    pub fn finish(&mut self, machine: Option<&Machine>) -> Result<(), Error> {
+impl Writers {
+    /// A second call does nothing.
+    fn finish(&mut self, machine: Option<&Machine>) -> Result<(), Error> {
         let results = [
             self.wav.take().map(Wav::finish),
             self.gif.take().map(|gif| gif.finish(machine.filter(|_| !self.is_hidden))),
             self.recorder.take().map(Recorder::finish),
         ];
         results.into_iter().flatten().collect()
+    }
+}
+
+impl CaptureFiles {
+    fn record(&mut self, add: impl FnOnce(&mut Recording)) -> Result<(), Error> {
+        let Some(recording) = &mut self.recording else { return Ok(()) };
+        add(recording);
+        lock(&self.writers).recorder.as_mut().map_or(Ok(()), |recorder| recorder.store(recording))
+    }
+}
+
+impl Capture for CaptureFiles {
+    fn prepare(&mut self, launch: &Launch, config: &Config, mounts: Mounts) -> Result<Mounts, Error> {
+        outputs::check_captures(&launch.options, &launch.command)?;
+        self.options = launch.options.clone();
+        if self.options.record.is_none() {
+            return Ok(mounts);
+        }
+        let (mut recording, watched) = Recording::start(config, &launch.command, mounts);
+        if let Some(path) = &self.options.state {
+            recording.note_state(&std::path::absolute(path).unwrap_or_else(|_| path.clone()));
+        }
+        self.recording = Some(recording);
+        Ok(watched)
+    }
+
+    fn begin(&mut self) -> Result<(), Error> {
+        let options = &self.options;
+        *lock(&self.writers) = Writers {
+            wav: options.wav.as_deref().map(Wav::create).transpose()?,
+            gif: options.gif.as_deref().map(|path| Gif::create(path, options.crt)).transpose()?,
+            serial_log: options.serial_log.as_deref().map(Log::create).transpose()?,
+            trace: options.trace.as_deref().map(Log::create).transpose()?,
+            recorder: options.record.as_deref().map(Recorder::create).transpose()?,
+            is_hidden: false,
+        };
+        let writers = self.writers.clone();
+        self.exit_guard = Some(ExitGuard::new(move || lock(&writers).finish(None).unwrap_or_else(notify))?);
+        self.record(Recording::note_drive)
+    }
+
+    fn input(&mut self, now: Time, input: &Input) -> Result<(), Error> {
+        self.record(|recording| recording.note_input(now, input))
+    }
+
+    fn command(&mut self, now: Time, line: &str) -> Result<(), Error> {
+        self.record(|recording| recording.note(now, line))
+    }
+
+    fn update(&mut self, machine: &mut Machine, samples: &[i16]) -> Result<(), Error> {
+        self.record(Recording::note_drive)?;
+        let writers = &mut *lock(&self.writers);
+        if let Some(recorder) = &mut writers.recorder {
+            recorder.reached = machine.now();
+        }
+        if let Some(wav) = writers.wav.as_mut().filter(|_| !writers.is_hidden) {
+            wav.append(samples)?;
+        }
+        if let Some((log, sent)) = writers.serial_log.as_mut().zip(machine.serial_log.as_mut()) {
+            log.append(&std::mem::take(sent))?;
+        }
+        if let Some(log) = &mut writers.trace {
+            log.append(machine.take_trace().as_bytes())?;
+        }
+        writers.gif.as_mut().map_or(Ok(()), |gif| gif.watch(machine, writers.is_hidden))
+    }
+
+    fn next_update(&self, now: Time) -> Time {
+        let writers = lock(&self.writers);
+        // This bounds the memory that unwritten sound takes.
+        let sound = if writers.wav.is_some() { now + Time::from_secs(1) } else { Time::NEVER };
+        writers.gif.as_ref().map_or(sound, |gif| gif.next_frame().min(sound))
+    }
+
+    fn restart_clock(&mut self, now: Time) {
+        if let Some(gif) = &mut lock(&self.writers).gif {
+            gif.restart_clock(now);
+        }
+    }
+
+    fn set_hidden(&mut self, is_hidden: bool) {
+        lock(&self.writers).is_hidden = is_hidden;
+    }
+
+    fn finish(&mut self, machine: &Machine) -> Result<(), Error> {
+        lock(&self.writers).finish(Some(machine))
     }
 }

@@ -10,10 +10,10 @@ mod urgent;
 pub use urgent::keep_in_line as keep_urgent_data_in_line;
 
 use crate::Error;
-use crate::frontend::session::Session;
 use crate::hardware::clock::Time;
-use crate::machine::Input;
-use crate::pc::line::{FIRST_DIALLED, LINE_BUFFER, LineEvent, LineId};
+use crate::machine::{Input, Machine};
+use crate::pc::line::{FIRST_DIALLED, LineEvent, LineId};
+use crate::session::Session;
 use call_log::CallLog;
 use connection::{Admission, Arrival, Connection, reason};
 use gate::{Gate, MOST_CALLERS};
@@ -83,24 +83,6 @@ pub fn connect(address: &str) -> io::Result<std::net::TcpStream> {
     outcome.and_then(|stream| stream.set_nonblocking(true).map(|()| stream))
 }
 
-pub fn tell(session: &mut Session, event: LineEvent) -> Result<(), Error> {
-    give(session, Input::Line(event))
-}
-
-/// Hands input to the machine at a whole microsecond, which a recording can name.
-pub fn give(session: &mut Session, input: Input) -> Result<(), Error> {
-    let now = session.machine.now();
-    if Time::from_micros(now.as_micros()) != now {
-        session.run_until(Time::from_micros(now.as_micros() + 1))?;
-    }
-    session.input(input)
-}
-
-fn has_no_room(session: &Session, id: LineId) -> bool {
-    let lines = &session.machine.pc().system().lines.states;
-    lines.get(&id).is_some_and(|line| line.received.len() > LINE_BUFFER / 2)
-}
-
 impl Network {
     /// Answers callers on `listen`, if given: `HOST:PORT`, or a port on loopback.
     pub fn new(listen: Option<&str>) -> Result<Self, Error> {
@@ -144,7 +126,7 @@ impl Network {
     }
 
     /// Sleeps for at most `limit`, or until a socket is ready or a signal arrives.
-    pub fn wait(&mut self, limit: Duration) {
+    fn wait(&mut self, limit: Duration) {
         let is_holding = self.connections.values().any(|connection| connection.is_held);
         let limit = limit.min(if is_holding { HOLD_TIME } else { LONGEST_WAIT });
         let limit = if self.has_backlog() { Duration::ZERO } else { limit };
@@ -164,6 +146,15 @@ impl Network {
         }
     }
 
+    /// One round of a machine that has no screen: it sleeps until the machine or a line needs attention, and runs
+    /// the machine up to the host's clock, but not beyond `limit`.
+    pub fn run_round(&mut self, session: &mut Session, limit: Time) -> Result<(), Error> {
+        self.exchange(session)?;
+        self.wait(session.time_until(session.machine.next_event().min(limit)));
+        session.catch_up(limit)?;
+        self.exchange(session)
+    }
+
     /// Accepts, dials, reads, writes and closes, as far as that is possible without waiting.
     pub fn exchange(&mut self, session: &mut Session) -> Result<(), Error> {
         if !self.has_polled {
@@ -173,25 +164,26 @@ impl Network {
         self.accept(session)?;
         self.dial(session)?;
         for (&id, connection) in &mut self.connections {
-            let is_overrun = has_no_room(session, id) || (session.is_recorded() && connection.is_flooding());
+            let is_overrun =
+                session.machine.is_line_congested(id) || (session.is_recorded() && connection.is_flooding());
             connection.is_held = is_overrun && connection.hung_up.is_none();
             let arrival = connection.read();
             if connection.hung_up.is_some() {
                 continue;
             }
             if let Some(echoes_itself) = connection.take_echo_change() {
-                tell(session, LineEvent::Echo(id, !echoes_itself))?;
+                session.input(Input::Line(LineEvent::Echo(id, !echoes_itself)))?;
             }
             if let Some(name) = connection.take_user() {
-                tell(session, LineEvent::User(id, name))?;
+                session.input(Input::Line(LineEvent::User(id, name)))?;
             }
             match arrival {
-                Some(Arrival::Data(bytes)) => tell(session, LineEvent::Received(id, bytes))?,
-                Some(Arrival::End) => tell(session, LineEvent::Closed(id, String::new()))?,
+                Some(Arrival::Data(bytes)) => session.input(Input::Line(LineEvent::Received(id, bytes)))?,
+                Some(Arrival::End) => session.input(Input::Line(LineEvent::Closed(id, String::new())))?,
                 None => {}
             }
         }
-        self.write(session);
+        self.write(&mut session.machine);
         self.close(session)
     }
 
@@ -226,13 +218,12 @@ impl Network {
         let registered = self.poll.registry().register(&mut connection.stream, Token(id as usize), interest);
         connection.failure = registered.err().as_ref().map(reason);
         self.connections.insert(id, connection);
-        tell(session, LineEvent::Opened(id))
+        session.input(Input::Line(LineEvent::Opened(id)))
     }
 
     /// Looking up a name can block, so each call is placed by a thread of its own.
     fn dial(&mut self, session: &mut Session) -> Result<(), Error> {
-        for (&id, line) in session.machine.pc().system().lines.states.range_mut(FIRST_DIALLED..) {
-            let Some(address) = line.dial.take() else { continue };
+        for (id, address) in session.machine.take_dial_requests() {
             let (results, waker) = (self.dialled.0.clone(), self.waker.clone());
             std::thread::spawn(move || {
                 results.send((id, connect(&address))).ok();
@@ -240,27 +231,26 @@ impl Network {
             });
         }
         while let Ok((id, outcome)) = self.dialled.1.try_recv() {
-            let is_wanted = session.machine.pc().system().lines.states.contains_key(&id);
+            let is_wanted = session.machine.is_line_in_use(id);
             match outcome {
                 _ if !is_wanted => {}
                 Ok(stream) => self.open(id, Connection::dialled(TcpStream::from_std(stream)), session)?,
-                Err(error) => tell(session, LineEvent::Closed(id, reason(&error)))?,
+                Err(error) => session.input(Input::Line(LineEvent::Closed(id, reason(&error))))?,
             }
         }
         Ok(())
     }
 
-    fn write(&mut self, session: &Session) {
-        let (lines, now) = (&mut session.machine.pc().system().lines.states, Instant::now());
-        for (id, connection) in &mut self.connections {
-            let line = lines.get_mut(id);
-            if line.as_ref().is_none_or(|line| line.hung_up) {
+    fn write(&mut self, machine: &mut Machine) {
+        let now = Instant::now();
+        for (&id, connection) in &mut self.connections {
+            if !machine.is_line_in_use(id) {
                 connection.hung_up.get_or_insert(now);
             }
-            connection.write(&line.map(|line| std::mem::take(&mut line.sent)).unwrap_or_default(), now);
+            connection.write(&machine.take_line_output(id), now);
             connection.check_limits(now);
         }
-        lines.retain(|_, line| !line.hung_up);
+        machine.remove_closed_lines();
     }
 
     fn close(&mut self, session: &mut Session) -> Result<(), Error> {
@@ -274,7 +264,7 @@ impl Network {
                 admission.log.end(connection.failure.as_deref().unwrap_or(usual));
             }
             if let (Some(failure), None) = (connection.failure, connection.hung_up) {
-                tell(session, LineEvent::Closed(id, failure))?;
+                session.input(Input::Line(LineEvent::Closed(id, failure)))?;
             }
         }
         Ok(())

@@ -152,7 +152,10 @@ impl Disk {
         let memory = Rc::new(RefCell::new(std::mem::take(&mut self.0)));
         let effects = Rc::default();
         let storage = FaultyStorage { memory: memory.clone(), effects: Rc::clone(&effects), fault };
-        let config = Config { is_batch: true, ..Config::default() };
+        let config = Config {
+            console: crate::machine::ConsoleKind::Streams { is_terminal: [false; 2] },
+            ..Config::default()
+        };
         let mut machine = Machine::with(&config, Box::new(storage), programs::catalog(Vec::new()));
         let words: Vec<&str> = command.split(' ').collect();
         machine.start_named(words[0], &words[1..]).unwrap();

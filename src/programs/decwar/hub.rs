@@ -4,7 +4,6 @@ use super::campaign::{Campaign, Login};
 use super::rules::{Options, Position, War};
 use super::settings::Settings;
 use crate::hardware::clock::Time;
-use crate::pc::line::SERVER_VARIABLE;
 use crate::pc::{Pc, Random};
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
@@ -34,7 +33,7 @@ fn tournament_seed(code: &str) -> u64 {
 
 impl Hub {
     pub fn new(pc: &Pc, settings: Settings) -> Self {
-        let speed = pc.variable(SERVER_VARIABLE).and_then(|speed| speed.parse().ok()).unwrap_or(1.0);
+        let speed = pc.settings().server_speed.unwrap_or(1.0);
         let idle_limit = IDLE_LIMIT.max(Time::from_secs((LEAST_IDLE_SECONDS * speed) as u64));
         Self {
             pc: pc.clone(),

@@ -20,7 +20,6 @@ mod watch;
 mod words;
 
 use crate::Error;
-use crate::pc::line::SERVER_VARIABLE;
 use crate::pc::tasks::{race, run_jobs};
 use crate::pc::{Outcome, Pc, Program, Switch};
 use console::Console;
@@ -74,7 +73,7 @@ pub fn programs() -> Vec<Program> {
 
 async fn main(pc: Pc, arguments: Vec<String>) -> Outcome {
     let mut settings = Settings::parse(&pc, &arguments)?;
-    let has_console = pc.variable(SERVER_VARIABLE).is_none();
+    let has_console = pc.settings().server_speed.is_none();
     if pc.is_batch() {
         return Err(Error::usage("it is played at a terminal; try `b800 run decwar` or `b800 serve decwar`"));
     } else if settings.watches && !(has_console && pc.has_screen()) {

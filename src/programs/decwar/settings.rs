@@ -8,8 +8,6 @@ use crate::pc::Pc;
 use crate::text;
 
 pub const GALAXY_OPTION: &str = "--galaxy";
-/// Recordings made by b800 0.1.0 hold the text of the galaxy file in this variable.
-const RECORDED_GALAXY: &str = "B800_GALAXY";
 #[rustfmt::skip]
 const FLAGS: [&str; 9] = [
     "--robots", GALAXY_OPTION, "--tournament", "--romulan", "--no-romulan", "--black-holes", "--watch", "--cockpit",
@@ -44,8 +42,8 @@ pub struct Settings {
 
 fn read_galaxy(pc: &Pc, file: &str) -> Result<Position, Error> {
     let text = pc
-        .variable(RECORDED_GALAXY)
-        .or_else(|| pc.host_file(file).map(|bytes| text::decode(&bytes)))
+        .host_file(file)
+        .map(|bytes| text::decode(&bytes))
         .or_else(|| pc.read_text(file).ok().flatten())
         .ok_or_else(|| Error::new(format!("{file}: there is no such galaxy file")))?;
     galaxy::parse(file, &text)

@@ -45,7 +45,7 @@ impl Drop for TerminalDialect<'_> {
 
 async fn main(pc: Pc, arguments: Vec<String>) -> Outcome {
     let address = address(&arguments).ok_or_else(|| Error::usage("name the host to call: TERM HOST:PORT"))?;
-    if pc.is_batch() || pc.is_kiosk() {
+    if pc.is_batch() || pc.is_restricted() {
         return Err(Error::usage("a call needs a keyboard and the network; start it with `b800 run term`"));
     }
     pc.print(&format!("Calling {address}.  Ctrl+] hangs up.\n")).await;

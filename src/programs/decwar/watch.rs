@@ -154,7 +154,12 @@ pub async fn run(hub: &Hub) {
             draw_map(&mut canvas, &campaign.war, &hits);
             draw_figures(&mut canvas, &campaign.war, pc.now() - campaign.started);
             draw_news(&mut canvas, &news);
-            canvas.text(ROWS - 1, PANEL, if pc.is_kiosk() { "" } else { "Esc leaves" }, DarkGrey.on(Black));
+            canvas.text(
+                ROWS - 1,
+                PANEL,
+                if pc.is_restricted() { "" } else { "Esc leaves" },
+                DarkGrey.on(Black),
+            );
             canvas
         };
         pc.show(&canvas).await;

@@ -1,7 +1,7 @@
 //! The top of the menu: the logo, and the title and subtitle beside it.
 
-use super::Signs;
-use super::signs::{too_tall, too_wide, width};
+use super::MenuLabels;
+use super::labels::{too_tall, too_wide, width};
 use crate::cp437;
 use crate::hardware::video::fonts::CGA_8X8;
 use crate::hardware::video::{Adapter, COLUMNS};
@@ -62,8 +62,8 @@ pub struct Heading {
 }
 
 impl Heading {
-    pub fn new(signs: &Signs, adapter: Adapter) -> Self {
-        let logo = match signs.logo.as_deref().map(|logo| logo.lines().collect::<Vec<_>>()).as_deref() {
+    pub fn new(labels: &MenuLabels, adapter: Adapter) -> Self {
+        let logo = match labels.logo.as_deref().map(|logo| logo.lines().collect::<Vec<_>>()).as_deref() {
             None => LOGO.map(String::from).into(),
             Some(&[line]) if widest(&large_letters(line)) <= RIGHT - LEFT => large_letters(line),
             Some(lines) => lines.iter().map(|&line| line.to_owned()).collect(),
@@ -79,8 +79,8 @@ impl Heading {
         };
         Self {
             logo,
-            title: wrap(&signs.title, RIGHT - title_left.unwrap_or(LEFT)),
-            subtitle: signs.subtitle.clone().unwrap_or_else(|| format!("{adapter} · 80x25 · 640 KB")),
+            title: wrap(&labels.title, RIGHT - title_left.unwrap_or(LEFT)),
+            subtitle: labels.subtitle.clone().unwrap_or_else(|| format!("{adapter} · 80x25 · 640 KB")),
             title_left,
         }
     }

@@ -1,18 +1,16 @@
 //! The program menu that the machine boots to.
 
 mod heading;
+mod labels;
 mod placard;
 mod screen;
-mod signs;
 mod switches;
-
-pub use signs::Signs;
 
 use super::launch::{BROWSER, FileType};
 use crate::Error;
 use crate::hardware::clock::Time;
 use crate::pc::mouse::Action;
-use crate::pc::{Key, MenuEntry, Outcome, Pc, Program};
+use crate::pc::{Key, MenuCursor, MenuEntry, MenuLabels, Outcome, Pc, Program};
 use crate::vfs::{Entry, Kind, join};
 use screen::VISIBLE_CHOICES;
 
@@ -22,9 +20,6 @@ const MOST_FOLDERS_SEARCHED: usize = 20;
 const LONGEST_LINE: usize = 79;
 /// A finger selects and clicks at one instant. A hand on a mouse takes longer than this.
 const LONGEST_TAP: Time = Time::from_millis(100);
-/// A kiosk starts each program on a machine of its own, and hands this on to the next menu: the selected
-/// choice, the first on show, and the positions of all switches.
-pub const PLACE_VARIABLE: &str = "B800_PLACE";
 
 pub fn program() -> Program {
     Program::new("menu", "The program menu", main).serves_as_menu()
@@ -39,7 +34,7 @@ struct Choice {
 
 struct Menu {
     pc: Pc,
-    signs: Signs,
+    labels: MenuLabels,
     choices: Vec<Choice>,
     selected: usize,
     /// The first choice on show.
@@ -59,7 +54,7 @@ enum Answer {
 
 /// A kiosk has none.
 fn browser(pc: &Pc) -> Option<Program> {
-    pc.catalog().find(BROWSER).ok().filter(|_| !pc.is_kiosk())
+    pc.catalog().find(BROWSER).ok().filter(|_| !pc.is_restricted())
 }
 
 /// Whether the browser is worth a mention: there is another drive, or a DOS binary near the root.
@@ -97,7 +92,7 @@ async fn main(pc: Pc, arguments: Vec<String>) -> Outcome {
             Answer::SwitchOff => return Ok(0),
         };
         menu.select(index);
-        menu.note_place();
+        menu.save_cursor();
         let program = &menu.choices[index].program;
         let outcome = pc.run(program, menu.choices[index].arguments()).await;
         if outcome.is_err() || program.has_left_output(&pc) {
@@ -110,10 +105,9 @@ async fn main(pc: Pc, arguments: Vec<String>) -> Outcome {
 
 impl Menu {
     fn new(pc: &Pc) -> Self {
-        let place = pc.variable(PLACE_VARIABLE).unwrap_or_default();
-        let mut numbers = place.split(' ').map(|number| number.parse::<usize>().unwrap_or_default());
-        let mut next = || numbers.next().unwrap_or_default();
-        let (selected, top) = (next(), next());
+        let MenuCursor { selected, top, switches } = pc.settings().menu.cursor.clone();
+        let mut switches = switches.into_iter();
+        let mut next = || switches.next().unwrap_or_default();
         let listed = |program: &Program| {
             let entry = program.menu.clone()?;
             let positions = entry.switches.iter().map(|switch| next() % switch.positions.len()).collect();
@@ -121,7 +115,7 @@ impl Menu {
         };
         let mut menu = Self {
             pc: pc.clone(),
-            signs: Signs::of(pc),
+            labels: pc.settings().menu.labels.clone(),
             choices: pc.catalog().0.iter().filter_map(listed).collect(),
             selected: 0,
             top,
@@ -133,13 +127,10 @@ impl Menu {
         menu
     }
 
-    fn note_place(&self) {
-        if self.pc.is_kiosk() {
-            let positions = self.choices.iter().flat_map(|choice| &choice.positions);
-            let numbers: Vec<_> =
-                [&self.selected, &self.top].into_iter().chain(positions).map(usize::to_string).collect();
-            self.pc.system().environment.insert(PLACE_VARIABLE.into(), numbers.join(" "));
-        }
+    fn save_cursor(&self) {
+        let switches = self.choices.iter().flat_map(|choice| choice.positions.clone()).collect();
+        self.pc.system().settings.menu.cursor =
+            MenuCursor { selected: self.selected, top: self.top, switches };
     }
 
     /// The list scrolls no further than it must.
@@ -176,17 +167,17 @@ impl Menu {
     /// On a kiosk's touch screen the first tap shows the placard, and the second starts the program.
     fn is_first_tap(&self, index: usize) -> bool {
         let has_just_come = self.pointed_at.is_some_and(|then| self.pc.now() < then + LONGEST_TAP);
-        self.pc.is_kiosk() && (index != self.selected || has_just_come)
+        self.pc.settings().menu.is_touch && (index != self.selected || has_just_come)
     }
 
     fn obey(&mut self, key: Key) -> Option<Answer> {
         let (count, selected) = (self.choices.len(), self.selected);
         let was_asked = std::mem::take(&mut self.asked_to_quit);
-        let page = if self.signs.is_exhibition { VISIBLE_CHOICES } else { count };
+        let page = if self.labels.is_exhibition { VISIBLE_CHOICES } else { count };
         match key {
             Key::Char('y' | 'Y') if was_asked => return Some(Answer::SwitchOff),
             _ if was_asked => {}
-            Key::Escape => self.asked_to_quit = !self.pc.is_kiosk(),
+            Key::Escape => self.asked_to_quit = !self.pc.is_restricted(),
             Key::Function(2) => return browser(&self.pc).map(|browser| Answer::Browse(browser.into())),
             _ if count == 0 => {}
             Key::Up | Key::Left | Key::BackTab => self.select((selected + count - 1) % count),
@@ -220,10 +211,10 @@ impl Menu {
 
     /// The menu on a serial terminal, whose type need not be known.
     async fn ask(&mut self) -> Answer {
-        let Self { pc, signs, choices, can_browse, .. } = self;
+        let Self { pc, labels, choices, can_browse, .. } = self;
         let width = choices.iter().map(|choice| choice.entry.title.chars().count()).max().unwrap_or_default();
         loop {
-            pc.print(&format!("\n\n{}\n\n", signs.terminal_heading)).await;
+            pc.print(&format!("\n\n{}\n\n", labels.terminal_heading)).await;
             for (number, Choice { program, entry, .. }) in (1..).zip(&*choices) {
                 let line = format!("{number:2}  {:width$} {}", entry.title, program.summary);
                 pc.print(&format!("{line:.LONGEST_LINE$}\n")).await;
@@ -232,21 +223,23 @@ impl Menu {
                 pc.print(&format!(" B  {:width$} The DOS programs on the drives\n", "Browse")).await;
             }
             if let Some(index) = choices.iter().position(|choice| !choice.positions.is_empty()) {
-                let hint = signs.terminal_switches.replace("{number}", &(index + 1).to_string());
+                let hint = labels.terminal_switches.replace("{number}", &(index + 1).to_string());
                 pc.print(&format!("\n{}\n", hint.replace("{title}", &choices[index].entry.title))).await;
             }
             let question =
-                if pc.is_kiosk() { &signs.terminal_question } else { "Which number, or Q to quit?" };
+                if pc.is_restricted() { &labels.terminal_question } else { "Which number, or Q to quit?" };
             pc.print(&format!("\n{question} ")).await;
             let answer = pc.read_line(3).await.unwrap_or_default();
             match answer.trim().trim_end_matches('?').parse::<usize>() {
                 Ok(number @ 1..) if number <= choices.len() => {
                     if answer.contains('?') {
-                        choices[number - 1].ask_for_switches(pc, signs).await;
+                        choices[number - 1].ask_for_switches(pc, labels).await;
                     }
                     return Answer::Start(number - 1);
                 }
-                _ if answer.trim().eq_ignore_ascii_case("q") && !pc.is_kiosk() => return Answer::SwitchOff,
+                _ if answer.trim().eq_ignore_ascii_case("q") && !pc.is_restricted() => {
+                    return Answer::SwitchOff;
+                }
                 _ if answer.trim().eq_ignore_ascii_case("b") => {
                     if let Some(browser) = browser(pc) {
                         return Answer::Browse(browser.into());

@@ -1,9 +1,9 @@
 //! The panel that describes the selected program.
 
+use super::labels::{too_tall, too_wide, width};
 use super::screen::{PANEL_BOTTOM, PANEL_HEIGHT, PANEL_TOP, Panels, VISIBLE_CHOICES, shortened};
-use super::signs::{too_tall, too_wide, width};
 use super::switches::FIRST_KEY;
-use super::{Choice, Menu, Signs};
+use super::{Choice, Menu, MenuLabels};
 use crate::pc::Colour::{Black, Blue, Cyan, Green, LightGrey, Red, White, Yellow};
 use crate::pc::mouse::Meaning;
 use crate::pc::{Canvas, Key, MenuEntry};
@@ -30,7 +30,7 @@ const FRAME_TRIM: usize = 6;
 /// Of a switch's name.
 const NAME_WIDTH: usize = 12;
 
-impl Signs {
+impl MenuLabels {
     /// A FILE_ID.DIZ is laid out with spaces, so lines that fit are left as they are.
     fn caption_lines(&self, entry: &MenuEntry) -> Vec<String> {
         let (caption, room) = (entry.caption.trim_end(), self.panels().text_width);
@@ -60,24 +60,24 @@ impl Signs {
 
 impl Menu {
     pub(super) fn draw_placard(&self, canvas: &mut Canvas) {
-        let Panels { text_left, text_width, margin, .. } = self.signs.panels();
+        let Panels { text_left, text_width, margin, .. } = self.labels.panels();
         canvas.frame(PANEL_TOP, text_left - margin, PANEL_HEIGHT, text_width + 2 * margin, Cyan.on(Blue));
         let Some(choice @ Choice { entry, .. }) = self.choices.get(self.selected) else { return };
         let title = format!(" {} ", shortened(&entry.title, text_width + 2 * margin - FRAME_TRIM));
         canvas.text(PANEL_TOP, text_left - margin + 2, &title, Yellow.on(Blue));
-        let mut lines = self.signs.caption_lines(entry);
-        lines.truncate(self.signs.caption_rows(entry));
+        let mut lines = self.labels.caption_lines(entry);
+        lines.truncate(self.labels.caption_rows(entry));
         let top = PANEL_TOP + if lines.len() > VISIBLE_CHOICES { 1 } else { 2 };
         for (row, line) in (top..).zip(&lines) {
             canvas.text(row, text_left, line, LightGrey.on(Blue));
         }
-        if lines.is_empty() && self.signs.is_exhibition {
+        if lines.is_empty() && self.labels.is_exhibition {
             let left = text_left + (text_width - width(DISKETTE[0])) / 2;
             draw_diskette(canvas, (top, left), &entry.title, self.pc.adapter().is_monochrome());
         }
         self.draw_switches(canvas, choice);
-        if self.pc.is_kiosk() && !self.signs.start_button.is_empty() {
-            let button = format!("  {} ►  ", shortened(&self.signs.start_button, Panels::LONGEST_WORD));
+        if self.pc.settings().menu.is_touch && !self.labels.start_button.is_empty() {
+            let button = format!("  {} ►  ", shortened(&self.labels.start_button, Panels::LONGEST_WORD));
             let left = text_left + text_width - width(&button);
             let end = canvas.text(PANEL_BOTTOM, left, &button, White.on(Green));
             // A finger is taller than a row.
@@ -89,10 +89,10 @@ impl Menu {
 
     /// They stand at the foot of the panel.
     fn draw_switches(&self, canvas: &mut Canvas, choice: &Choice) {
-        let Panels { text_left, text_width, .. } = self.signs.panels();
+        let Panels { text_left, text_width, .. } = self.labels.panels();
         let top = PANEL_BOTTOM - choice.positions.len();
         for ((row, key), (name, position)) in (top..).zip(FIRST_KEY..).zip(choice.switches()) {
-            let (name, position) = (self.signs.switch_word(name), self.signs.switch_word(position));
+            let (name, position) = (self.labels.switch_word(name), self.labels.switch_word(position));
             canvas.fill(row, text_left, 1, text_width, ' ', LightGrey.on(Blue));
             let column = canvas.text(row, text_left, &format!("F{key}  "), Yellow.on(Blue));
             let name = format!("{:NAME_WIDTH$}", format!("{} ", shortened(name, Panels::LONGEST_WORD)));

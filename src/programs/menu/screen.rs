@@ -1,13 +1,13 @@
 //! The menu's picture: where its parts lie, the list, and the bar at the bottom.
 
 use super::heading::Heading;
-use super::signs::{too_wide, width};
-use super::{Choice, Menu, Signs};
+use super::labels::{too_wide, width};
+use super::{Choice, Menu, MenuLabels};
 use crate::bios::DateTime;
 use crate::hardware::video::{Adapter, COLUMNS, ROWS};
 use crate::pc::Colour::{Black, Blue, Cyan, LightGrey, White, Yellow};
 use crate::pc::mouse::Meaning;
-use crate::pc::{Canvas, HOTKEYS_VARIABLE, Key};
+use crate::pc::{Canvas, Key};
 
 pub const PANEL_TOP: usize = 8;
 pub const PANEL_HEIGHT: usize = 14;
@@ -46,7 +46,7 @@ pub fn shortened(text: &str, room: usize) -> String {
     if width(text) <= room { text.into() } else { format!("{text:.0$}»", room.saturating_sub(1)) }
 }
 
-impl Signs {
+impl MenuLabels {
     pub(super) fn panels(&self) -> Panels {
         if self.is_exhibition { Panels::WIDE } else { Panels::USUAL }
     }
@@ -82,17 +82,13 @@ impl Signs {
 impl Menu {
     pub(super) fn draw(&self) -> Canvas {
         let mut canvas = Canvas::new(LightGrey.on(Blue));
-        Heading::new(&self.signs, self.pc.adapter()).draw(&mut canvas);
+        Heading::new(&self.labels, self.pc.adapter()).draw(&mut canvas);
         self.draw_list(&mut canvas);
         self.draw_scrolling(&mut canvas);
         self.draw_placard(&mut canvas);
-        canvas.centre(
-            PANEL_BOTTOM + 1,
-            &self.pc.variable(HOTKEYS_VARIABLE).unwrap_or_default(),
-            Cyan.on(Blue),
-        );
-        if !self.signs.footer.is_empty() {
-            canvas.centre(BAR_ROW - 1, &self.signs.footer, Cyan.on(Blue));
+        canvas.centre(PANEL_BOTTOM + 1, &self.pc.settings().menu.hint, Cyan.on(Blue));
+        if !self.labels.footer.is_empty() {
+            canvas.centre(BAR_ROW - 1, &self.labels.footer, Cyan.on(Blue));
         }
         self.draw_bar(&mut canvas);
         canvas
@@ -100,24 +96,24 @@ impl Menu {
 
     fn draw_bar(&self, canvas: &mut Canvas) {
         canvas.fill(BAR_ROW, 0, 1, COLUMNS, ' ', BAR);
-        let clock = self.signs.clock_at(self.pc.date());
+        let clock = self.labels.clock_at(self.pc.date());
         canvas.text(BAR_ROW, (COLUMNS - BAR_MARGIN).saturating_sub(width(&clock)), &clock, BAR);
         if self.asked_to_quit {
             return canvas.hints(BAR_ROW, BAR_MARGIN, "Switch off?   Y yes   Any other key no", BAR);
         }
-        let start = canvas.text(BAR_ROW, BAR_MARGIN, &self.signs.choose, BAR) + GAP;
-        let end = canvas.text(BAR_ROW, start, &self.signs.start, BAR);
+        let start = canvas.text(BAR_ROW, BAR_MARGIN, &self.labels.choose, BAR) + GAP;
+        let end = canvas.text(BAR_ROW, start, &self.labels.start, BAR);
         canvas.add_spot(BAR_ROW, start..end, Meaning::Key(Key::Enter, 1));
-        if !self.pc.is_kiosk() {
+        if !self.pc.is_restricted() {
             let more = if self.can_browse { "F2 Browse   Esc Switch off" } else { "Esc Switch off" };
             canvas.hints(BAR_ROW, end + GAP, more, BAR);
         }
     }
 
     fn draw_list(&self, canvas: &mut Canvas) {
-        let Panels { list_left, list_width, margin, title_width, .. } = self.signs.panels();
+        let Panels { list_left, list_width, margin, title_width, .. } = self.labels.panels();
         canvas.frame(PANEL_TOP, list_left, PANEL_HEIGHT, list_width, Cyan.on(Blue));
-        let name = shortened(&self.signs.programs, Panels::LONGEST_WORD);
+        let name = shortened(&self.labels.programs, Panels::LONGEST_WORD);
         canvas.text(PANEL_TOP, list_left + 2, &format!(" {name} "), Yellow.on(Blue));
         let (bar_left, bar_end) = (list_left + margin - 1, list_left + list_width + 1 - margin);
         let shown = self.choices.iter().enumerate().skip(self.top).take(VISIBLE_CHOICES);
@@ -129,14 +125,14 @@ impl Menu {
             canvas.fill(row, bar_left, 1, bar_end - bar_left, ' ', name);
             let shortcut = if index < 9 { (index + 1).to_string() } else { String::new() };
             let column = canvas.text(row, bar_left, &format!(" {shortcut:margin$}"), digit);
-            canvas.text(row, column, &shortened(self.signs.listed_title(&entry.title), title_width), name);
+            canvas.text(row, column, &shortened(self.labels.listed_title(&entry.title), title_width), name);
             canvas.add_spot(row, list_left + 1..list_left + list_width - 1, Meaning::Item(index));
         }
     }
 
     /// The list's right edge shows how far it has scrolled, and the rows above and below turn a page.
     fn draw_scrolling(&self, canvas: &mut Canvas) {
-        let Panels { list_left, list_width, margin, .. } = self.signs.panels();
+        let Panels { list_left, list_width, margin, .. } = self.labels.panels();
         let (count, edge) = (self.choices.len(), list_left + list_width - 1);
         let Some(hidden @ 1..) = count.checked_sub(VISIBLE_CHOICES) else { return };
         let thumb = (VISIBLE_CHOICES * VISIBLE_CHOICES / count).max(1);
@@ -146,7 +142,7 @@ impl Menu {
         let place = format!(" {}/{count} ", self.selected + 1);
         canvas.text(PANEL_BOTTOM, edge - 1 - width(&place), &place, Cyan.on(Blue));
         let mut draw_arrow = |arrow: char, row: usize, frame_row: usize, meaning: Meaning| {
-            let text = format!("{arrow} {}", shortened(&self.signs.more, Panels::LONGEST_WORD));
+            let text = format!("{arrow} {}", shortened(&self.labels.more, Panels::LONGEST_WORD));
             canvas.text(row, list_left + 2 * margin, &text, Cyan.on(Blue));
             for row in [row, frame_row] {
                 canvas.add_spot(row, list_left..edge + 1, meaning);

@@ -1,6 +1,6 @@
 //! What may be chosen about a program before it is started.
 
-use super::{Choice, Signs};
+use super::{Choice, MenuLabels};
 use crate::pc::Pc;
 
 /// The first switch is on this function key, and the others follow.
@@ -31,12 +31,12 @@ impl Choice {
     }
 
     /// Sets the switches by questions, for a terminal that has no function keys.
-    pub async fn ask_for_switches(&mut self, pc: &Pc, signs: &Signs) {
+    pub async fn ask_for_switches(&mut self, pc: &Pc, labels: &MenuLabels) {
         for (switch, position) in self.entry.switches.iter().zip(&mut self.positions) {
             let names: Vec<&str> =
-                switch.positions.iter().map(|&(name, _)| signs.switch_word(name)).collect();
+                switch.positions.iter().map(|&(name, _)| labels.switch_word(name)).collect();
             loop {
-                let name = signs.switch_word(switch.name);
+                let name = labels.switch_word(switch.name);
                 pc.print(&format!("{name} ({})? [{}] ", names.join(", "), names[*position])).await;
                 let answer = pc.read_line(LONGEST_ANSWER).await.unwrap_or_default().trim().to_lowercase();
                 if answer.is_empty() {

@@ -324,6 +324,6 @@ fn random_batch_files_end_without_a_crash() {
 #[test]
 fn the_prompt_takes_any_keys() {
     for terminal in [None, Model::named("vt100").ok()] {
-        press_random_keys(&Config { terminal, ..Config::default() }, &["shell"], 3_000);
+        press_random_keys(&Config { console: terminal.into(), ..Config::default() }, &["shell"], 3_000);
     }
 }

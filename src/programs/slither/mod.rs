@@ -80,7 +80,7 @@ async fn main(pc: Pc, words: Vec<String>) -> Outcome {
     let score_place = match found_scores {
         Some(place) => place,
         // An earlier run made the file, so it has been moved or removed.
-        None if !is_first_run && !pc.is_kiosk() && !pc.is_batch() => {
+        None if !is_first_run && !pc.is_restricted() && !pc.is_batch() => {
             let Some(place) = search::ask(&pc, scores::FILE).await else { return Ok(0) };
             place
         }

@@ -200,7 +200,7 @@ fn random_keys_break_neither_slither_nor_termset() {
     for terminal in [None, Some("vt50"), Some("hz1500")] {
         let terminal = terminal.map(|name| Model::named(name).unwrap());
         for (program, arguments) in commands {
-            let mut machine = Machine::new(&Config { terminal, ..Config::default() });
+            let mut machine = Machine::new(&Config { console: terminal.into(), ..Config::default() });
             for _ in 0..800 {
                 if !machine.is_running() {
                     assert!(

@@ -28,12 +28,12 @@ impl Runner<'_> {
             Hardware::Interrupt(number, given) => {
                 let call =
                     |_: &Machine| pc.try_interrupt(number, given).map(|result| *registers = result).is_some();
-                if !self.run_until(PATIENCE, call).await? {
+                if !self.run_until(PATIENCE, call).await {
                     return Err(Error::new(format!("INT {number:02X}h waits for input, and none comes")));
                 }
             }
         }
-        self.stage.settle();
+        self.handle.session().machine.settle();
         Ok(())
     }
 }

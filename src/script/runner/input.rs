@@ -22,9 +22,9 @@ impl Runner<'_> {
         interval: Time,
     ) -> Result<(), Error> {
         for _ in 0..count {
-            let next = self.machine().now() + interval;
+            let next = self.now() + interval;
             self.strike(strokes).await?;
-            self.sleep_until(next).await?;
+            self.sleep_until(next).await;
         }
         Ok(())
     }
@@ -35,51 +35,52 @@ impl Runner<'_> {
             return self.type_text(text).await;
         }
         for &character in text {
-            let next = self.machine().now() + interval;
+            let next = self.now() + interval;
             self.type_text(&[character]).await?;
-            self.sleep_until(next).await?;
+            self.sleep_until(next).await;
         }
         Ok(())
     }
 
     async fn strike(&mut self, strokes: &[Stroke]) -> Result<(), Error> {
-        let key_checks = |machine: &Machine| machine.pc().view().peripherals.key_checks;
-        let before = key_checks(self.machine());
+        let before = self.machine().key_checks();
         for &stroke in strokes {
-            self.stage.input(Input::Press(stroke))?;
+            self.input(Input::Press(stroke))?;
         }
-        self.sleep(KEY_TIME).await?;
-        let held = key_checks(self.machine());
+        self.sleep(KEY_TIME).await;
+        let held = self.machine().key_checks();
         for &stroke in strokes.iter().rev() {
-            self.stage.input(Input::Release(stroke))?;
+            self.input(Input::Release(stroke))?;
         }
-        self.sleep(KEY_TIME).await?;
+        self.sleep(KEY_TIME).await;
         // Many binaries empty the buffer once they have acted on a key, which would lose the next one.
         if held != before {
             let is_ready =
-                |machine: &Machine| machine.pc().view().board.is_parked() || key_checks(machine) != held;
-            self.run_until(KEY_PATIENCE, is_ready).await?;
+                |machine: &Machine| machine.pc().view().board.is_parked() || machine.key_checks() != held;
+            self.run_until(KEY_PATIENCE, is_ready).await;
         }
         Ok(())
     }
 
     async fn type_text(&mut self, text: &[u8]) -> Result<(), Error> {
-        self.stage.input(Input::Text(text.into()))?;
-        while let backlog @ 1.. = self.machine().typing_backlog() {
+        self.input(Input::Text(text.into()))?;
+        let typing_backlog = || self.machine().typing_backlog();
+        while let backlog @ 1.. = typing_backlog() {
             // With no program to read it, what does not fit the buffer waits for `int 16`.
             let is_stuck =
                 |machine: &Machine| !machine.is_running() && machine.pc().board().bios().is_key_buffer_full();
             let has_moved = self
                 .run_until(PATIENCE, |machine| machine.typing_backlog() < backlog || is_stuck(machine))
-                .await?;
+                .await;
             self.check(has_moved, || {
                 format!("the program stopped reading keys, with {backlog} still to type")
             })?;
-            if is_stuck(self.machine()) {
+            if is_stuck(&self.machine()) {
                 break;
             }
         }
-        self.sleep(KEY_TIME).await
+        self.sleep(KEY_TIME).await;
+        Ok(())
     }
 
     pub(super) async fn use_mouse(&mut self, target: &Target, button: Option<Button>) -> Result<(), Error> {
@@ -88,12 +89,12 @@ impl Runner<'_> {
         let middle = cells.start + cells.len() / 2;
         let place = MousePosition::of_cell(middle % columns, middle / columns, (columns, rows));
         let report = Report { place, ..self.machine().mouse() };
-        self.stage.input(Input::Mouse(report))?;
-        self.sleep(SHORTEST_CLICK).await?;
+        self.input(Input::Mouse(report))?;
+        self.sleep(SHORTEST_CLICK).await;
         if let Some(button) = button {
             for is_down in [true, false] {
-                self.stage.input(Input::Mouse(report.with(button, is_down)))?;
-                self.sleep(SHORTEST_CLICK).await?;
+                self.input(Input::Mouse(report.with(button, is_down)))?;
+                self.sleep(SHORTEST_CLICK).await;
             }
         }
         Ok(())

@@ -6,7 +6,7 @@ mod waits;
 
 use super::command::{Command, Setting};
 use super::mask::Mask;
-use super::snapshot::Request;
+use super::snapshot::{Request, Shot};
 use super::steps::Step;
 use super::words::exact_time;
 use super::{Files, Script};
@@ -15,40 +15,21 @@ use crate::bios::Registers;
 use crate::hardware::clock::Time;
 use crate::machine::{Input, Machine};
 use crate::render::png;
-use std::future::poll_fn;
+use crate::session::{Handle, Pace, Playback, Session};
+use std::cell::Ref;
+use std::io::{ErrorKind, Write};
 use std::path::Path;
-use std::pin::pin;
-use std::task::{Context, Poll, Waker};
 
 /// How long `type` waits for the next key to be read, and `int` for its call to return.
 const PATIENCE: Time = Time::from_secs(60);
 
-/// A machine as a host runs it for a script.
-pub trait Stage {
-    fn machine(&self) -> &Machine;
-    /// Lets time pass towards `end`. It may return early, when input from outside has come.
-    fn advance(&mut self, end: Time) -> Result<(), Error>;
-    /// Asked before each [`Self::advance`]. A host that must not block suspends [`Runner::play`] here.
-    fn poll_turn(&mut self) -> Poll<()> {
-        Poll::Ready(())
-    }
-    fn input(&mut self, input: Input) -> Result<(), Error>;
-    /// Says that this script line is about to act on the hardware, which a recording must repeat.
-    fn note_command(&mut self, line: &str) -> Result<(), Error>;
-    /// Lets the machine react to what such a line has done.
-    fn settle(&mut self);
-    /// Takes what `show`, `peek` and the file `-` give.
-    fn print(&mut self, bytes: &[u8]) -> Result<(), Error>;
-    fn save_state(&mut self, path: &Path) -> Result<(), Error>;
-    /// Compares the screen with a snapshot.
-    fn snapshot(&mut self, request: Request) -> Result<(), Error>;
-    /// Says whether the captures of picture and sound are to leave out what follows.
-    fn hide(&mut self, _is_hidden: bool) {}
-}
-
 pub struct Runner<'a> {
-    pub stage: &'a mut dyn Stage,
-    pub files: &'a dyn Files,
+    handle: Handle<'a>,
+    files: &'a dyn Files,
+    /// Takes what `show`, `peek` and the file `-` print.
+    output: Option<&'a mut dyn Write>,
+    /// Collects the snapshots for a caller that compares them later. Without it, each is compared at once.
+    shots: Option<&'a mut Vec<Shot>>,
 }
 
 /// What one command leaves for later ones.
@@ -68,37 +49,44 @@ pub fn account(machine: &Machine) -> Option<String> {
     system.board.failure_report(&mut system.peripherals)
 }
 
-pub(super) fn complete<T>(work: impl Future<Output = T>) -> T {
-    let (mut work, mut context) = (pin!(work), Context::from_waker(Waker::noop()));
-    loop {
-        if let Poll::Ready(result) = work.as_mut().poll(&mut context) {
-            return result;
-        }
+impl Script {
+    /// Plays to the end. See [`Runner`] for the arguments, and [`Runner::play`] for the result.
+    pub fn run<'a>(
+        &'a self,
+        session: &'a mut Session,
+        files: &'a dyn Files,
+        output: &'a mut dyn Write,
+        shots: Option<&'a mut Vec<Shot>>,
+        pace: Pace,
+    ) -> Result<u8, Error> {
+        let handle = Handle::new(session);
+        let runner = Runner { handle: handle.clone(), files, output: Some(output), shots };
+        Playback::new(handle, runner.play(self)).run(pace)
     }
 }
 
-impl Runner<'_> {
-    /// Returns the program's exit status, or 0 if it still runs or the script has checked the status.
-    pub fn run(&mut self, script: &Script) -> Result<u8, Error> {
-        complete(self.play(script))
+impl<'a> Runner<'a> {
+    pub fn new(handle: Handle<'a>, files: &'a dyn Files) -> Self {
+        Self { handle, files, output: None, shots: None }
     }
 
-    /// The same, for a stage that suspends it.
-    pub async fn play(&mut self, script: &Script) -> Result<u8, Error> {
+    /// Returns the program's exit status, or 0 if it still runs or the script has checked the status.
+    pub async fn play(mut self, script: &Script) -> Result<u8, Error> {
         let mut progress = self.begin(script);
         let mut failures = Vec::new();
         for step in script.steps.iter() {
-            let result = self.perform(&step, &script.folder, &mut progress).await;
+            let result = self.perform(&step, &script.launch.folder, &mut progress).await;
             failures.extend(progress.snapshot_failures.drain(..).map(|cause| step.blame(&cause)));
             if let Err(error) = result {
                 failures.push(step.blame(&error.to_string()));
                 return Err(self.with_account(Error::new(failures.join("\n")), script));
             }
         }
-        match self.machine().outcome() {
+        let outcome = self.machine().outcome().cloned();
+        match outcome {
             _ if !failures.is_empty() => Err(Error::new(failures.join("\n"))),
             Some(outcome) if !progress.status_was_checked => {
-                outcome.clone().map_err(|error| self.with_account(error, script))
+                outcome.map_err(|error| self.with_account(error, script))
             }
             _ => Ok(0),
         }
@@ -114,51 +102,50 @@ impl Runner<'_> {
 
     /// Adds what a binary was doing. Whoever wrote no script has not asked for that.
     fn with_account(&self, error: Error, script: &Script) -> Error {
-        match account(self.machine()).filter(|_| script.is_written()) {
+        match account(&self.machine()).filter(|_| script.is_written()) {
             Some(account) => Error::new(format!("{error}\n{account}")).with_kind(error.kind()),
             None => error,
         }
     }
 
-    fn machine(&self) -> &Machine {
-        self.stage.machine()
+    fn machine(&self) -> Ref<'_, Machine> {
+        self.handle.machine()
     }
 
-    async fn advance(&mut self, end: Time) -> Result<(), Error> {
-        poll_fn(|_| self.stage.poll_turn()).await;
-        self.stage.advance(end)
+    fn now(&self) -> Time {
+        self.machine().now()
     }
 
-    async fn sleep(&mut self, span: Time) -> Result<(), Error> {
-        self.sleep_until(self.machine().now() + span).await
+    fn input(&self, input: Input) -> Result<(), Error> {
+        self.handle.session().input(input)
     }
 
-    async fn sleep_until(&mut self, end: Time) -> Result<(), Error> {
-        while self.machine().now() < end {
-            self.advance(end).await?;
+    async fn sleep(&self, span: Time) {
+        self.sleep_until(self.now() + span).await;
+    }
+
+    async fn sleep_until(&self, end: Time) {
+        while self.now() < end {
+            self.handle.advance(end).await;
         }
-        Ok(())
     }
 
     /// Goes from event to event until `is_done`, and says whether that was within `limit`.
-    async fn run_until(
-        &mut self,
-        limit: Time,
-        mut is_done: impl FnMut(&Machine) -> bool,
-    ) -> Result<bool, Error> {
-        let deadline = self.machine().now() + limit;
-        while !is_done(self.machine()) {
-            if self.machine().now() >= deadline {
-                return Ok(false);
+    async fn run_until(&self, limit: Time, mut is_done: impl FnMut(&Machine) -> bool) -> bool {
+        let deadline = self.now() + limit;
+        while !is_done(&self.machine()) {
+            if self.now() >= deadline {
+                return false;
             }
             let next = self.machine().next_event().min(deadline);
             // A binary's screen changes all the time, so it is looked at only at moments fixed in advance.
-            match self.machine().is_computing() {
-                true => self.sleep(next - self.machine().now()).await?,
-                false => self.advance(next).await?,
+            if self.machine().is_computing() {
+                self.sleep_until(next).await;
+            } else {
+                self.handle.advance(next).await;
             }
         }
-        Ok(true)
+        true
     }
 
     fn check(&self, holds: bool, complaint: impl FnOnce() -> String) -> Result<(), Error> {
@@ -186,14 +173,20 @@ impl Runner<'_> {
         match &Command::parse(step.text).map_err(Error::usage)? {
             Command::Type(text) => self.type_paced(text, progress.key_interval).await,
             Command::Key(strokes, count) => self.strike_often(strokes, *count, progress.key_interval).await,
-            Command::Input(inputs) => inputs.iter().try_for_each(|input| self.stage.input(input.clone())),
+            Command::Input(inputs) => inputs.iter().try_for_each(|input| self.input(input.clone())),
             Command::Mouse(target, button) => self.use_mouse(target, *button).await,
-            Command::Sleep(span) => self.sleep(*span).await,
-            Command::At(time) => self.sleep_until(*time).await,
+            Command::Sleep(span) => {
+                self.sleep(*span).await;
+                Ok(())
+            }
+            Command::At(time) => {
+                self.sleep_until(*time).await;
+                Ok(())
+            }
             Command::Wait(pattern, wanted, limit) => self.wait_for(pattern, *wanted, *limit).await,
             Command::WaitQuiet(limit) => self.wait_quiet(*limit).await,
             Command::WaitExit(limit) => {
-                let has_ended = self.run_until(*limit, |machine| !machine.is_running()).await?;
+                let has_ended = self.run_until(*limit, |machine| !machine.is_running()).await;
                 self.check(has_ended, || format!("the program did not end within {}", exact_time(*limit)))
             }
             Command::Expect(pattern, wanted) => self
@@ -215,7 +208,7 @@ impl Runner<'_> {
                 verdict.map_err(|complaint| self.failure(&complaint))
             }
             Command::ExpectColour(check) => {
-                check.judge(self.machine()).map_err(|complaint| self.failure(&complaint))
+                check.judge(&self.machine()).map_err(|complaint| self.failure(&complaint))
             }
             Command::ExpectTone(check) => self.hear(check, Time::ZERO).await,
             Command::WaitTone(check, limit) => self.hear(check, *limit).await,
@@ -225,15 +218,22 @@ impl Runner<'_> {
                 Ok(())
             }
             Command::Snapshot(name) => {
-                let (name, masks) = (name.clone(), progress.masks.clone());
-                let compared =
-                    self.stage.snapshot(Request { folder: folder.into(), name, masks, place: step.place() });
-                progress.snapshot_failures.extend(compared.err().map(|error| error.to_string()));
+                let masks = progress.masks.clone();
+                let request =
+                    Request { folder: folder.into(), name: name.clone(), masks, place: step.place() };
+                progress
+                    .snapshot_failures
+                    .extend(self.snapshot(request).err().map(|error| error.to_string()));
                 Ok(())
             }
-            Command::Screenshot(path) => self.files.write(path, &png::screenshot(self.machine())),
-            Command::SaveState(path) => self.stage.save_state(path),
-            Command::Text(path) => self.write_file(path, self.machine().text().as_bytes()),
+            Command::Screenshot(path) => self.files.write(path, &png::screenshot(&self.machine())),
+            Command::SaveState(path) => {
+                self.files.write_state(path, &self.handle.session().save_state(false)?)
+            }
+            Command::Text(path) => {
+                let text = self.machine().text();
+                self.write_file(path, text.as_bytes())
+            }
             Command::Dump(path) => {
                 let bytes: Vec<u8> =
                     self.machine().cells().iter().flat_map(|cell| [cell.character, cell.attribute]).collect();
@@ -256,7 +256,7 @@ impl Runner<'_> {
                     .collect(),
             ),
             Command::Hardware(hardware, source) => {
-                self.stage.note_command(source)?;
+                self.handle.session().record_command(source)?;
                 self.drive_hardware(hardware, &mut progress.registers).await
             }
         }
@@ -267,16 +267,38 @@ impl Runner<'_> {
             Setting::Mask(mask) => progress.masks.push(mask.clone()),
             Setting::NoMasks => progress.masks.clear(),
             Setting::KeyInterval(interval) => progress.key_interval = *interval,
-            Setting::Hidden(is_hidden) => self.stage.hide(*is_hidden),
+            Setting::Hidden(is_hidden) => self.handle.session().set_hidden(*is_hidden),
         }
     }
 
-    fn print(&mut self, words: Vec<String>) -> Result<(), Error> {
-        self.stage.print(format!("{}\n", words.join(" ")).as_bytes())
+    fn snapshot(&mut self, request: Request) -> Result<(), Error> {
+        let shot = Shot::take(&self.machine(), self.files, request)?;
+        if let Some(shots) = &mut self.shots {
+            shots.push(shot);
+            return Ok(());
+        }
+        let Some(complaint) = shot.complaint() else {
+            shot.discard_pictures(self.files);
+            return Ok(());
+        };
+        shot.leave_pictures(self.files)?;
+        Err(Error::new(complaint))
     }
 
-    /// `-` is the script's output.
+    fn print(&mut self, words: Vec<String>) -> Result<(), Error> {
+        self.write_file(Path::new("-"), format!("{}\n", words.join(" ")).as_bytes())
+    }
+
+    /// `-` is the script's output. A reader that has closed it is no failure.
     fn write_file(&mut self, path: &Path, bytes: &[u8]) -> Result<(), Error> {
-        if path == Path::new("-") { self.stage.print(bytes) } else { self.files.write(path, bytes) }
+        if path != Path::new("-") {
+            return self.files.write(path, bytes);
+        }
+        match self.output.as_mut().map(|output| output.write_all(bytes)) {
+            Some(Err(cause)) if cause.kind() != ErrorKind::BrokenPipe => {
+                Err(Error::file("standard output", &cause))
+            }
+            _ => Ok(()),
+        }
     }
 }

@@ -36,23 +36,23 @@ impl Runner<'_> {
                 let revision = Some(machine.with_video(Video::revision));
                 std::mem::replace(&mut seen, revision) != revision && pattern.is_in(&machine.text()) == wanted
             })
-            .await?;
+            .await;
         let change = if wanted { "appear" } else { "go away" };
         self.check(has_come, || format!("{pattern} did not {change} within {}", exact_time(limit)))
     }
 
     pub(super) async fn wait_quiet(&mut self, limit: Time) -> Result<(), Error> {
-        let deadline = self.machine().now() + limit;
+        let deadline = self.now() + limit;
         loop {
             let (contents, revision) =
                 self.machine().with_video(|video| (video.contents(), video.revision()));
             let has_changed = |machine: &Machine| {
                 machine.with_video(|video| video.revision() != revision && video.contents() != contents)
             };
-            if !self.run_until(QUIET_TIME, has_changed).await? {
+            if !self.run_until(QUIET_TIME, has_changed).await {
                 return Ok(());
             }
-            self.check(self.machine().now() <= deadline, || {
+            self.check(self.now() <= deadline, || {
                 format!("the screen still changed after {}", exact_time(limit))
             })?;
         }
@@ -80,9 +80,9 @@ impl Runner<'_> {
 
     /// Takes the first tone that fits, and all before it. With no `patience`, it must have begun.
     pub(super) async fn hear(&mut self, wanted: &ToneCheck, patience: Time) -> Result<(), Error> {
-        let deadline = self.machine().now() + patience + wanted.time_to_tell();
+        let deadline = self.now() + patience + wanted.time_to_tell();
         loop {
-            let (now, tones) = (self.machine().now(), self.tones());
+            let (now, tones) = (self.now(), self.tones());
             if let Some(tone) = tones.iter().find(|tone| wanted.fits(tone, now)) {
                 self.forget_tones(tone);
                 return Ok(());
@@ -99,14 +99,12 @@ impl Runner<'_> {
                     self.failure(&format!("{wanted} did not sound{within}; {}", list_tones(&tones, now)))
                 );
             }
-            self.sleep(EAR_INTERVAL).await?;
+            self.sleep(EAR_INTERVAL).await;
         }
     }
 
     pub(super) fn expect_silence(&self) -> Result<(), Error> {
         let tones = self.tones();
-        self.check(tones.is_empty(), || {
-            format!("expected silence, but {}", list_tones(&tones, self.machine().now()))
-        })
+        self.check(tones.is_empty(), || format!("expected silence, but {}", list_tones(&tones, self.now())))
     }
 }

@@ -6,17 +6,17 @@ use crate::machine::Machine;
 use crate::pc::Outcome;
 use crate::render::Framebuffer;
 use crate::script::layout::DEEPEST;
-use crate::script::runner::{Progress, Runner, Stage, complete};
+use crate::script::runner::{Progress, Runner};
 use crate::script::snapshot::Grid;
 use crate::script::steps::Step;
 use crate::script::{Files, Script};
+use crate::session::{Handle, Playback, Session};
 use crate::vfs::{Drives, Kind, drive_letter, join};
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::Path;
 
 /// A script, its machine just powered on, and its files. None of them may change anything on the host.
-pub type Booted = (Script, Box<dyn Stage>, Box<dyn Files>);
+pub type Booted = (Script, Session, Box<dyn Files>);
 pub type Boot<'a> = &'a dyn Fn(&str) -> Result<Booted, Error>;
 
 fn digest(value: impl Hash) -> u64 {
@@ -75,7 +75,7 @@ fn add_files(drive: &mut Drives, folder: &str, depth: usize, files: &mut BTreeMa
 
 pub struct Player {
     pub script: Script,
-    stage: Box<dyn Stage>,
+    session: Session,
     files: Box<dyn Files>,
     progress: Progress,
 }
@@ -83,10 +83,10 @@ pub struct Player {
 impl Player {
     /// `listens` readies it for checks on tones that `text` does not have.
     pub fn boot(text: &str, listens: bool, boot: Boot) -> Result<Self, Error> {
-        let (mut script, mut stage, files) = boot(text)?;
+        let (mut script, mut session, files) = boot(text)?;
         script.listens |= listens;
-        let progress = Runner { stage: &mut *stage, files: &*files }.begin(&script);
-        Ok(Self { script, stage, files, progress })
+        let progress = Runner::new(Handle::new(&mut session), &*files).begin(&script);
+        Ok(Self { script, session, files, progress })
     }
 
     /// `None` if a command of the script fails.
@@ -98,21 +98,22 @@ impl Player {
     }
 
     pub fn machine(&self) -> &Machine {
-        self.stage.machine()
+        &self.session.machine
     }
 
     pub fn play(&mut self, text: &str) -> Result<(), Error> {
-        let folder: &Path = &self.script.folder;
+        let folder = &self.script.launch.folder;
         let step = Step { file: "", folder, line: 0, text };
-        let mut runner = Runner { stage: &mut *self.stage, files: &*self.files };
-        complete(runner.perform(&step, folder, &mut self.progress))
+        let handle = Handle::new(&mut self.session);
+        let mut runner = Runner::new(handle.clone(), &*self.files);
+        Playback::new(handle, runner.perform(&step, folder, &mut self.progress)).run(&mut Session::run_until)
     }
 
     pub fn ending(&self) -> Ending {
         let (machine, mut files) = (self.machine(), BTreeMap::new());
-        let drives = machine.pc().drive().drives();
+        let drives = machine.drives().drives();
         for number in drives {
-            add_files(&mut machine.pc().drive(), &format!("{}:\\", drive_letter(number)), 0, &mut files);
+            add_files(&mut machine.drives(), &format!("{}:\\", drive_letter(number)), 0, &mut files);
         }
         Ending { picture: picture(machine), outcome: machine.outcome().cloned(), files }
     }

@@ -10,15 +10,15 @@ pub mod trial;
 mod utf8;
 
 use crate::Error;
-use crate::frontend::launch::Setting;
-use crate::frontend::session::Session;
 use crate::os::folder::never_wait_for_locks;
+use crate::os::native::{self, Native};
 use crate::os::network::call_log::LoggedCall;
 use crate::os::network::limits::{Limits, Overrun, parse_limit};
-use crate::os::options::{Options, users_folder};
+use crate::os::paths::data_folder;
 use crate::pc::{Catalog, Outcome};
 use crate::programs::callers::catalog_for_callers;
-use crate::script::Layout;
+use crate::session::Session;
+use crate::session::{Launch, Lookup, Options, Persistence};
 use crate::vfs::{DRIVE_C, Drives, join, split_drive};
 use clap::Args;
 use drop_file::{Setup, Visitor};
@@ -106,24 +106,29 @@ impl Offer {
     pub fn new(
         how: &CallOptions,
         unless_told: Manner,
-        mut options: Options,
-        mut command: Vec<String>,
+        options: Options,
+        command: Vec<String>,
         catalog: &Catalog,
     ) -> Result<Self, Error> {
-        // A node's folder may be yet to be made, so the root stands in for it while the program is looked for.
-        let node_folder = options.cd.take_if(|folder| folder.contains(NODE_MARK));
-        options.cd = options.cd.or(node_folder.as_ref().map(|_| ROOT.into()));
-        let setting = Setting { usual_drive: users_folder(), ..Setting::default() };
-        setting.resolve(&mut options, &mut command, catalog)?;
+        let mut launch = Launch::new(options, command);
+        // A node's folder may not exist yet, so the program is looked for from the root.
+        let node_folder = launch.options.cd.take_if(|folder| folder.contains(NODE_MARK));
         if node_folder.is_some() {
-            options.cd = node_folder;
-            if catalog.find(&command[0]).is_err() && split_drive(&command[0]).0.is_none() {
-                command[0] = join(ROOT, command[0].trim_start_matches(['\\', '/']));
+            launch.options.cd = Some(ROOT.into());
+        }
+        launch.resolve(&Native, catalog, &Lookup { default_drive: data_folder(), can_ask: false })?;
+        if node_folder.is_some() {
+            launch.options.cd = node_folder;
+            let program = &mut launch.command[0];
+            if catalog.find(program).is_err() && split_drive(program).0.is_none() {
+                *program = join(ROOT, program.trim_start_matches(['\\', '/']));
             }
         }
-        let options = options.on_users_drive()?.keeping_zip_changes();
-        // This makes a missing C:, and finds any fault of the drives before there is a caller.
-        options.mounts(Layout::new())?;
+        launch.options.default_to_data_folder()?;
+        launch.options.persistence = Persistence::FoldersAndZips;
+        // This creates a missing C:, and finds any fault of the drives before there is a caller.
+        launch.mounts(&Native)?;
+        let Launch { options, command, .. } = launch;
         let manner = match catalog.find(&command[0]) {
             _ if how.door => Manner::Door,
             Ok(_) => Manner::Screen,
@@ -178,13 +183,14 @@ impl Offer {
         ending.and_then(|ending| finished.map(|()| (ending, outcome)))
     }
 
-    fn start(&self, visitor: &Visitor, node: u32, log: &LoggedCall) -> Result<Session, Error> {
+    pub fn start(&self, visitor: &Visitor, node: u32, log: &LoggedCall) -> Result<Session, Error> {
         let with_node = |text: &String| text.replace(NODE_MARK, &node.to_string());
         let mut options = self.options.clone().live();
         options.cd = options.cd.as_ref().map(with_node);
         options.baud = options.baud.or(Some(USUAL_BAUD));
         options.env.insert(0, ("NODE".into(), node.to_string()));
         let config = options.config();
+        let launch = Launch::new(options, self.command.iter().map(with_node).collect());
         if self.manner != Manner::Screen {
             let setup = Setup {
                 node,
@@ -193,20 +199,19 @@ impl Offer {
                 time_left: Some(self.limits_for(visitor).time).filter(|time| !time.is_zero()),
                 now: config.date,
             };
-            match write_drop_files(&options, visitor, &setup) {
+            match write_drop_files(&launch, visitor, &setup) {
                 // A program that is no door can do without.
                 Err(error) if self.manner == Manner::AsItChooses => log.note(error),
                 written => written?,
             }
         }
-        let command: Vec<String> = self.command.iter().map(with_node).collect();
-        Session::start(&options, &config, options.mounts(Layout::new())?, &self.catalog, &command)
+        native::start(&launch, &self.catalog)
     }
 }
 
-fn write_drop_files(options: &Options, visitor: &Visitor, setup: &Setup) -> Result<(), Error> {
-    let mut mounts = options.mounts(Layout::new())?;
-    let is_folder = options.drive.as_ref().is_some_and(|drive| drive.is_dir());
+fn write_drop_files(launch: &Launch, visitor: &Visitor, setup: &Setup) -> Result<(), Error> {
+    let mut mounts = launch.mounts(&Native)?;
+    let is_folder = launch.options.drive.as_ref().is_some_and(|drive| drive.is_dir());
     let mut drive = mounts.storages.remove(&DRIVE_C).map(Drives::new).unwrap_or_default();
     drive.now = setup.now.into();
     if drive.kind(&setup.folder)?.is_none() {

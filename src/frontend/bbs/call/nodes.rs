@@ -3,7 +3,8 @@
 
 use super::GRACE;
 use crate::Error;
-use crate::os::options::Options;
+use crate::os::paths::zip_layers_folder;
+use crate::session::Options;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind, Read, Write};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
@@ -62,7 +63,7 @@ fn is_locked_now(file: &File) -> io::Result<bool> {
 
 impl Nodes {
     pub fn of(options: &Options) -> Result<Self, Error> {
-        let home = options.drive.as_ref().filter(|drive| drive.is_dir()).or(options.zip_layers.as_ref());
+        let home = options.drive.clone().filter(|drive| drive.is_dir()).or_else(zip_layers_folder);
         let is_writable = |folder: &PathBuf| {
             fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder)).is_ok()
         };

@@ -5,20 +5,17 @@ use super::screen::Screen;
 use super::utf8::Utf8;
 use super::{Ending, GRACE, Manner, Offer, nodes::Node};
 use crate::Error;
-use crate::frontend::pacer::Pacer;
-use crate::frontend::session::Session;
 use crate::hardware::clock::Time;
+use crate::machine::Input;
 use crate::os::network::call_log::LoggedCall;
 use crate::os::network::limits::Timer;
-use crate::os::network::{give, tell};
 use crate::os::shutdown;
 use crate::pc::line::{COM1_LINE, LineEvent};
+use crate::session::Session;
 use std::time::{Duration, Instant};
 
 /// After a key the machine runs this far ahead of the clock, so that the echo waits for no timer.
 const HEAD_START: Time = Time::from_millis(2);
-/// At a speed that the host cannot reach, the caller is still looked at this often.
-const LONGEST_RUN: Duration = Duration::from_millis(10);
 const SHORTEST_WAIT: Duration = Duration::from_millis(2);
 const WAIT_WHILE_COMPUTING: Duration = Duration::from_millis(10);
 /// When nothing has passed either way for so long, the ticks of a waiting program are run several at a time.
@@ -48,7 +45,6 @@ pub struct Call<'a> {
     timer: Timer,
     wiring: Wiring,
     utf8: Option<Utf8>,
-    pacer: Pacer,
     is_stalled: bool,
     last_traffic: Instant,
     /// How much input the program had yet to read, and since when.
@@ -57,9 +53,7 @@ pub struct Call<'a> {
 
 impl<'a> Call<'a> {
     pub fn new(offer: &'a Offer, session: &'a mut Session, caller: &'a mut Peer, timer: Timer) -> Self {
-        let mut pacer = Pacer::new(offer.speed());
-        pacer.rebase(session.machine.now());
-        session.is_attended = true;
+        session.keeps_notices = true;
         Self {
             wiring: match offer.manner {
                 Manner::Door => Wiring::Port,
@@ -74,19 +68,19 @@ impl<'a> Call<'a> {
             session,
             caller,
             timer,
-            pacer,
         }
     }
 
     /// Returns why the call has ended. By then the program has ended too, or has had its time to.
     pub fn run(mut self, node: &Node, log: &LoggedCall) -> Result<Ending, Error> {
         if self.offer.manner != Manner::Screen {
-            tell(self.session, LineEvent::Opened(COM1_LINE))?;
+            self.line_event(LineEvent::Opened(COM1_LINE))?;
         }
         let ending = loop {
             self.catch_up(log)?;
             if self.take_input()? {
-                self.run_to(self.session.machine.now() + HEAD_START)?;
+                self.session.run_until(self.session.machine.now() + HEAD_START)?;
+                self.pass_output()?;
             }
             if let Some(ending) = self.ending() {
                 break ending;
@@ -109,31 +103,22 @@ impl<'a> Call<'a> {
     }
 
     fn catch_up(&mut self, log: &LoggedCall) -> Result<(), Error> {
-        let target = self.pacer.target(self.session.machine.now());
-        self.run_to(target)?;
+        self.session.catch_up(Time::NEVER)?;
         for notice in self.session.machine.take_notices() {
             log.note(notice);
         }
-        Ok(())
+        self.pass_output()
     }
 
-    fn run_to(&mut self, end: Time) -> Result<(), Error> {
-        let started = Instant::now();
-        loop {
-            self.session.run_slice(end)?;
-            self.choose_wiring();
-            self.pass_output()?;
-            if self.session.machine.now() >= end || started.elapsed() >= LONGEST_RUN {
-                return Ok(());
-            }
-        }
+    fn line_event(&mut self, event: LineEvent) -> Result<(), Error> {
+        self.session.input(Input::Line(event))
     }
 
     /// A door paints its own screen too, which is the sysop's and must not reach the caller.
     fn choose_wiring(&mut self) {
-        let (machine, system) = (&self.session.machine, self.session.machine.pc().view());
-        let limit = if system.peripherals.key_checks > 0 { TIME_TO_CHOOSE_WITH_KEYS } else { TIME_TO_CHOOSE };
-        let is_door = self.offer.manner == Manner::AsItChooses && system.board.bus.devices.serial.is_used;
+        let machine = &self.session.machine;
+        let limit = if machine.key_checks() > 0 { TIME_TO_CHOOSE_WITH_KEYS } else { TIME_TO_CHOOSE };
+        let is_door = self.offer.manner == Manner::AsItChooses && machine.com1().is_used;
         match self.wiring {
             Wiring::Screen(_) if is_door => {
                 Screen::abandon(self.caller);
@@ -148,10 +133,11 @@ impl<'a> Call<'a> {
     }
 
     fn pass_output(&mut self) -> Result<(), Error> {
+        self.choose_wiring();
         let Wiring::Port = self.wiring else { return Ok(()) };
-        let sent = self.session.machine.pc().system().lines.take_sent(COM1_LINE);
+        let sent = self.session.machine.take_line_output(COM1_LINE);
         // With no carrier nothing holds the door back, so what a stalled caller cannot take is lost.
-        let has_carrier = self.session.machine.pc().view().board.bus.devices.serial.has_caller();
+        let has_carrier = self.session.machine.com1().has_carrier;
         if !sent.is_empty() && (has_carrier || !self.caller.is_stalled()) {
             self.last_traffic = Instant::now();
             self.caller.send(match &mut self.utf8 {
@@ -161,15 +147,15 @@ impl<'a> Call<'a> {
         }
         if std::mem::replace(&mut self.is_stalled, self.caller.is_stalled()) != self.is_stalled {
             self.last_traffic = Instant::now();
-            tell(self.session, LineEvent::Stalled(COM1_LINE, self.is_stalled))?;
+            self.line_event(LineEvent::Stalled(COM1_LINE, self.is_stalled))?;
         }
         Ok(())
     }
 
     fn count_unread(&self) -> usize {
         let machine = &self.session.machine;
-        let port = &machine.pc().view().board.bus.devices.serial;
-        machine.typing_backlog() + port.unread() + port.unread_in_driver
+
+        machine.typing_backlog() + machine.com1().unread
     }
 
     /// Returns whether the program has got any.
@@ -186,7 +172,7 @@ impl<'a> Call<'a> {
             let keys = screen.keys(&bytes);
             let has_keys = !keys.is_empty();
             for key in keys {
-                give(self.session, key)?;
+                self.session.input(key)?;
             }
             return Ok(has_keys);
         }
@@ -194,7 +180,7 @@ impl<'a> Call<'a> {
         if bytes.is_empty() {
             return Ok(false);
         }
-        tell(self.session, LineEvent::Received(COM1_LINE, bytes)).map(|()| true)
+        self.line_event(LineEvent::Received(COM1_LINE, bytes)).map(|()| true)
     }
 
     /// Whether the caller has sent his last, and the program has had the time to read it.
@@ -211,13 +197,9 @@ impl<'a> Call<'a> {
     }
 
     fn ending(&mut self) -> Option<Ending> {
-        let is_dropped = {
-            let port = &self.session.machine.pc().view().board.bus.devices.serial;
-            port.has_modem() && !port.has_caller()
-        };
         match self.timer.overrun() {
             _ if !self.session.machine.is_running() => Some(Ending::Finished),
-            _ if is_dropped => Some(Ending::Dropped),
+            _ if self.session.machine.com1().has_hung_up => Some(Ending::Dropped),
             _ if shutdown::has_signal() => Some(Ending::Signal),
             _ if self.has_input_run_out() || self.caller.link.is_broken() => Some(Ending::HungUp),
             overrun => overrun.map(Ending::Overrun),
@@ -227,7 +209,7 @@ impl<'a> Call<'a> {
     /// Drops the carrier, and lets the door save. A program that knows of none may only finish what it is at.
     fn hang_up(&mut self, ending: Ending, log: &LoggedCall) -> Result<(), Error> {
         if self.offer.manner != Manner::Screen {
-            tell(self.session, LineEvent::Closed(COM1_LINE, ending.to_string()))?;
+            self.line_event(LineEvent::Closed(COM1_LINE, ending.to_string()))?;
         }
         let (started, has_carrier) = (Instant::now(), !matches!(self.wiring, Wiring::Screen(_)));
         while self.session.machine.is_running() && (has_carrier || self.session.machine.is_computing()) {
@@ -254,9 +236,8 @@ impl<'a> Call<'a> {
             Wiring::Undecided => Some(WAIT_WHILE_COMPUTING),
             Wiring::Port => None,
         };
-        let due = self.pacer.until(machine.next_event());
-        let is_behind = self.pacer.lag(machine.now()) > LONGEST_RUN;
-        if !is_behind {
+        let due = self.session.time_until(machine.next_event());
+        if !self.session.is_behind() {
             std::thread::park_timeout(due.max(shortest).min(longest.unwrap_or(LONGEST_WAIT)));
         }
     }

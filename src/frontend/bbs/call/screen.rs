@@ -88,7 +88,7 @@ impl Screen {
             self.next_frame = Instant::now() + FRAME;
         }
         // The answer to a program that reads no keys would be left for the board.
-        if !self.has_asked_size && machine.pc().view().peripherals.key_checks > 0 {
+        if !self.has_asked_size && machine.key_checks() > 0 {
             self.has_asked_size = true;
             update.insert_str(0, ASK_SIZE);
         }

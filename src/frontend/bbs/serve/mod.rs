@@ -8,8 +8,8 @@ use super::call::{CallOptions, Manner, Offer};
 use crate::Error;
 use crate::os::network::call_log::CallLog;
 use crate::os::network::gate::{Gate, MOST_CALLERS};
-use crate::os::options::Options;
 use crate::pc::Catalog;
+use crate::session::Options;
 use clap::Args;
 use std::num::NonZeroUsize;
 

@@ -3,19 +3,18 @@
 use super::ServeOptions;
 use crate::Error;
 use crate::frontend::bbs::call::Offer;
-use crate::frontend::bbs::call::trial::{STEP, is_answering};
-use crate::frontend::pacer::Pacer;
-use crate::frontend::session::Session;
+use crate::frontend::bbs::call::trial::STEP;
 use crate::hardware::clock::Time;
 use crate::os::folder::never_wait_for_locks;
+use crate::os::native;
 use crate::os::network::Network;
 use crate::os::network::call_log::CallLog;
 use crate::os::network::gate::Gate;
 use crate::os::network::limits::Limits;
 use crate::os::shutdown;
 use crate::os::streams::say;
-use crate::pc::line::SERVER_VARIABLE;
-use crate::script::Layout;
+use crate::session::Launch;
+use crate::session::Session;
 use std::time::{Duration, Instant};
 
 /// Time enough for a program that refuses to start to say why.
@@ -24,11 +23,10 @@ const START_TIME: Time = Time::from_secs(60);
 const VACANCY: Duration = Duration::from_secs(300);
 
 pub fn run(how: &ServeOptions, offer: &Offer, program: &str, gate: Gate, log: CallLog) -> Result<u8, Error> {
-    shutdown::take_signals_as_normal();
+    shutdown::take_signals_as_normal()?;
     never_wait_for_locks();
-    let options = offer.options.clone().live();
-    let mut config = options.config();
-    config.environment.insert(SERVER_VARIABLE.into(), offer.speed().to_string());
+    let mut launch = Launch::new(offer.options.clone().live(), offer.command.clone());
+    launch.settings.server_speed = Some(offer.speed());
     let mut network = Network::new(Some(&how.listen))?;
     // Such a program has an idle limit of its own.
     let limits = Limits {
@@ -36,16 +34,15 @@ pub fn run(how: &ServeOptions, offer: &Offer, program: &str, gate: Gate, log: Ca
         idle: how.call.idle_limit.unwrap_or_default(),
     };
     network.keep_order(gate, limits, offer.speed(), log);
-    let mounts = options.mounts(Layout::new())?;
-    let mut session = Session::start(&options, &config, mounts, &offer.catalog, &offer.command)?;
+    let mut session = native::start(&launch, &offer.catalog)?;
     let status =
         check_start(&mut session).and_then(|()| serve(how, offer, program, &mut session, &mut network));
-    session.finish_with(status)
+    native::finish(session, status)
 }
 
 fn check_start(session: &mut Session) -> Result<(), Error> {
     while session.machine.now() < START_TIME && session.machine.is_running() {
-        if is_answering(&session.machine) {
+        if session.machine.is_answering() {
             return Ok(());
         }
         session.run_until(session.machine.now() + STEP)?;
@@ -65,11 +62,10 @@ fn serve(
     if let Some(address) = network.address() {
         say(&format!("Listening on {address}"));
     }
-    let (mut pacer, mut last_used) = (Pacer::new(offer.speed()), Instant::now());
-    pacer.rebase(session.machine.now());
+    let mut last_used = Instant::now();
+    session.sync_clock();
     loop {
-        session.run_slice(pacer.target(session.machine.now()))?;
-        network.exchange(session)?;
+        network.run_round(session, Time::NEVER)?;
         if let Some(outcome) = session.machine.outcome() {
             return outcome.clone();
         }
@@ -80,6 +76,5 @@ fn serve(
         } else if how.for_doors && !is_wanted() {
             return Ok(0);
         }
-        network.wait(pacer.until(session.machine.next_event()));
     }
 }

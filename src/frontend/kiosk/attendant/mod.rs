@@ -9,10 +9,10 @@ use super::store::{Loan, day_of};
 use super::usage::{self, Ending};
 use crate::Error;
 use crate::bios::DateTime;
-use crate::frontend::session::Session;
 use crate::hardware::clock::Time;
 use crate::pc::{Pc, Program};
 use crate::script::Script;
+use crate::session::Session;
 use std::rc::Rc;
 use visitor::Visitor;
 
@@ -57,15 +57,6 @@ pub struct Attendant {
     day: Option<String>,
     /// For the front end to play on the attract loop's machine.
     pub script: Option<Script>,
-}
-
-/// Keys that were typed ahead are meant for what comes next, though that has another machine.
-fn hand_over_keys(old: &Pc, session: &mut Session) {
-    let keys: Vec<_> = std::iter::from_fn(|| old.board().bios().read_key()).collect();
-    for key in keys {
-        session.machine.pc().board().bios().store_key(key);
-    }
-    session.machine.settle();
 }
 
 impl Attendant {
@@ -156,7 +147,7 @@ impl Attendant {
         }
         // After midnight, its files would bring back the scores that have been cleared.
         let loan = play.loan.filter(|_| !settings.clears_daily || day_of(date) == day_of(today));
-        match loan.map(|loan| loan.take_back(session.machine.pc(), &settings.name_rules)) {
+        match loan.map(|loan| loan.take_back(&mut session.machine.drives(), &settings.name_rules)) {
             Some(Ok(refused)) if !refused.is_empty() => {
                 self.log(format!("{}: not kept, for a refused word: {}", exhibit.name, refused.join(", ")));
             }
@@ -180,10 +171,12 @@ impl Attendant {
     fn take_leave(&mut self, session: &mut Session, has_left_output: bool) -> Result<(), Error> {
         let (settings, now) = (self.settings.clone(), self.cabinet.now(session));
         if settings.has_menu && !has_left_output {
-            let old = session.machine.pc().clone();
+            // Keys typed ahead in a built-in program are meant for the menu.
+            let is_built_in = !session.machine.has_dos();
+            let keys = session.machine.take_typeahead();
             self.go_home(session)?;
-            if !old.board().has_dos() {
-                hand_over_keys(&old, session);
+            if is_built_in {
+                session.machine.add_typeahead(keys);
             }
             return Ok(());
         }
@@ -208,7 +201,7 @@ impl Attendant {
 
     fn end_visit(&mut self, session: &Session) {
         self.end_play(session, Ending::Idle);
-        self.cabinet.end_visit(session);
+        self.cabinet.end_visit();
         (self.visitor.last_input, self.waiting_since) = (None, self.cabinet.now(session));
     }
 
@@ -233,7 +226,7 @@ impl Attendant {
     }
 
     pub fn give_up_showing(&mut self, session: &mut Session, error: Error) -> Result<(), Error> {
-        self.log(format!("failed: {}", error.to_string().lines().next().unwrap_or_default()));
+        self.log(format!("failed: {}", error.summary()));
         self.wait_for_visitor(session)
     }
 
@@ -271,10 +264,11 @@ impl Attendant {
         self.clear_old_scores(session);
         let now = self.cabinet.now(session);
         if let Some(choice) = self.cabinet.take_choice() {
-            let menu = session.machine.pc().clone();
+            // Keys typed ahead in the menu are meant for the program.
+            let keys = session.machine.take_typeahead();
             self.apology_until = Time::ZERO;
             self.play(session, choice, true)?;
-            hand_over_keys(&menu, session);
+            session.machine.add_typeahead(keys);
             return Ok(());
         }
         if self.visitor.has_held_escape(now) && self.is_in_program() {
@@ -285,7 +279,7 @@ impl Attendant {
                 let name = self.settings.exhibits[play.choice.0].name.clone();
                 match outcome {
                     Some(Ok(_)) => {
-                        let has_left_output = play.program.has_left_output(session.machine.pc());
+                        let has_left_output = session.machine.has_output_of(&play.program);
                         self.end_play(session, Ending::Quit);
                         return self.take_leave(session, has_left_output);
                     }

@@ -4,12 +4,12 @@ use super::{Attendant, Stage};
 use crate::Error;
 use crate::frontend::kiosk::exhibit::Remapping;
 use crate::frontend::live::mouse;
-use crate::frontend::session::Session;
 use crate::hardware::clock::Time;
 use crate::hardware::keyboard::Scancode;
 use crate::hardware::mouse::Report;
 use crate::machine::{Input, Stroke};
 use crate::render::Banner;
+use crate::session::Session;
 
 const ESCAPE: Scancode = Scancode::plain(0x01);
 const HOME: Scancode = Scancode::grey(0x47);

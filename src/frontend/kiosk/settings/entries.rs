@@ -9,7 +9,7 @@ use crate::frontend::kiosk::lettering::Lettering;
 use crate::frontend::kiosk::shelf::{self, Shelf};
 use crate::hardware::clock::Time;
 use crate::pc::Catalog;
-use crate::script::Options;
+use crate::session::Options;
 use crate::terminal::emulator::Model;
 use clap::ValueEnum;
 use std::path::{Path, PathBuf};

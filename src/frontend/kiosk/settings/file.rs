@@ -2,7 +2,7 @@
 
 use crate::frontend::kiosk::exhibit::Remapping;
 use crate::machine::key_names;
-use crate::script::{AdapterName, PhosphorName};
+use crate::session::{AdapterName, PhosphorName};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::fmt::Display;

@@ -12,9 +12,9 @@ use crate::frontend::live::chord::either_side;
 use crate::hardware::clock::Time;
 use crate::hardware::keyboard::Scancode;
 use crate::machine::key_names;
+use crate::pc::MenuLabels;
 use crate::pc::{Catalog, NameRules};
-use crate::programs::Signs;
-use crate::script::Options;
+use crate::session::Options;
 use crate::text;
 use entries::Sources;
 use file::{File, Mistake, SECONDS, checked, if_given, number, remapping};
@@ -40,7 +40,7 @@ pub struct Settings {
     pub exhibits: Vec<Exhibit>,
     pub playlist: Vec<Showing>,
     pub has_menu: bool,
-    pub signs: Signs,
+    pub labels: MenuLabels,
     pub words: Words,
     pub idle_limit: Time,
     pub countdown: Time,
@@ -124,7 +124,7 @@ impl Settings {
         // The built-in programs have a use of their own for the key called Home.
         let home = or_usual(&file.home, if is_exhibition { "Home" } else { "F12" });
         let mut lettering = Lettering::default();
-        let (signs, words) = file.words(home.get_ref().trim(), &mut lettering)?;
+        let (labels, words) = file.words(home.get_ref().trim(), &mut lettering)?;
         let left_out = sources.shelf.iter().flat_map(|shelf| &shelf.left_out);
         let notes = left_out.map(|(name, reason)| format!("{name} is left out: {reason}"));
         let read_list = |name: &String| read_text(&sources.file(name)?).map_err(|error| error.to_string());
@@ -146,7 +146,7 @@ impl Settings {
             playlist: file.playlist(&exhibits, &sources)?,
             has_menu: exhibits.len() > 1 || file.always_menu,
             exhibits,
-            signs: Signs { is_exhibition, ..signs },
+            labels: MenuLabels { is_exhibition, ..labels },
             words,
             idle_limit: Time::from_secs(number(&file.idle_seconds, SECONDS, 60)?),
             countdown: Time::from_secs(number(&file.countdown_seconds, 0..=600, 10)?),

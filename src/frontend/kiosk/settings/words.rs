@@ -3,9 +3,9 @@
 use super::file::{File, Mistake};
 use crate::error::suggestion;
 use crate::frontend::kiosk::lettering::Lettering;
-use crate::programs::Signs;
+use crate::pc::MenuLabels;
 
-/// The words that lie over the picture. The menu's own are its [`Signs`].
+/// The words that lie over the picture. The menu's own are its [`MenuLabels`].
 pub struct Words {
     pub any_key: String,
     pub still_there: String,
@@ -32,17 +32,17 @@ impl Default for Words {
 
 impl File {
     /// `key` is the name of the Home key.
-    pub fn words(&self, key: &str, lettering: &mut Lettering) -> Result<(Signs, Words), Mistake> {
-        let (mut signs, mut words) = (Signs::default(), Words::default());
-        signs.footer = "In any program, {key} brings you back here".into();
+    pub fn words(&self, key: &str, lettering: &mut Lettering) -> Result<(MenuLabels, Words), Mistake> {
+        let (mut labels, mut words) = (MenuLabels::default(), Words::default());
+        labels.footer = "In any program, {key} brings you back here".into();
         let mut drawn = [
-            ("programs", &mut signs.programs),
-            ("more", &mut signs.more),
-            ("choose", &mut signs.choose),
-            ("start", &mut signs.start),
-            ("start_button", &mut signs.start_button),
-            ("clock", &mut signs.clock),
-            ("footer", &mut signs.footer),
+            ("programs", &mut labels.programs),
+            ("more", &mut labels.more),
+            ("choose", &mut labels.choose),
+            ("start", &mut labels.start),
+            ("start_button", &mut labels.start_button),
+            ("clock", &mut labels.clock),
+            ("footer", &mut labels.footer),
         ];
         let mut printed = [
             ("any_key", &mut words.any_key),
@@ -52,9 +52,9 @@ impl File {
             ("restart", &mut words.restart),
             ("ended", &mut words.ended),
             ("failed", &mut words.failed),
-            ("terminal_heading", &mut signs.terminal_heading),
-            ("terminal_switches", &mut signs.terminal_switches),
-            ("terminal_question", &mut signs.terminal_question),
+            ("terminal_heading", &mut labels.terminal_heading),
+            ("terminal_switches", &mut labels.terminal_switches),
+            ("terminal_question", &mut labels.terminal_question),
         ];
         let known: Vec<&str> = drawn.iter().chain(&printed).map(|(name, _)| *name).collect();
         if let Some(unknown) = self.words.keys().find(|name| !known.contains(&name.get_ref().as_str())) {
@@ -73,12 +73,12 @@ impl File {
         for (name, text) in &mut printed {
             **text = lettering.printable_line(&given(name, text));
         }
-        signs.logo = self.logo.as_deref().map(|logo| lettering.text(logo));
-        signs.title = lettering.text(self.title.as_deref().unwrap_or(&signs.title));
-        signs.subtitle = self.subtitle.as_deref().map(|subtitle| lettering.line(subtitle));
+        labels.logo = self.logo.as_deref().map(|logo| lettering.text(logo));
+        labels.title = lettering.text(self.title.as_deref().unwrap_or(&labels.title));
+        labels.subtitle = self.subtitle.as_deref().map(|subtitle| lettering.line(subtitle));
         for (word, text) in &self.switch_words {
-            signs.switch_words.insert(word.clone(), lettering.line(text));
+            labels.switch_words.insert(word.clone(), lettering.line(text));
         }
-        Ok((signs, words))
+        Ok((labels, words))
     }
 }

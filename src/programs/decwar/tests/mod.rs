@@ -12,7 +12,7 @@ mod terminal;
 
 use crate::hardware::clock::Time;
 use crate::machine::{Config, Input, Machine};
-use crate::pc::line::{LineEvent, LineId, SERVER_VARIABLE};
+use crate::pc::line::{LineEvent, LineId};
 use crate::programs::decwar::words::Word;
 
 /// Far-off ports that keep the war from ending.
@@ -38,8 +38,8 @@ struct Host {
 
 impl Host {
     fn start(baud: u32, files: &[(&str, &str)], arguments: &[&str]) -> Self {
-        let environment = [(SERVER_VARIABLE.into(), "1".into())].into();
-        let mut machine = Machine::new(&Config { baud, environment, ..Config::default() });
+        let settings = crate::pc::ProgramSettings { server_speed: Some(1.0), ..Default::default() };
+        let mut machine = Machine::new(&Config { baud, settings, ..Config::default() });
         files.iter().for_each(|(name, text)| machine.pc().write_file(name, text.as_bytes()).unwrap());
         machine.start_named("decwar", arguments).unwrap();
         Self { machine, lines: 0 }

@@ -96,7 +96,7 @@ impl Arcade {
             display: Display::open(pc, definition),
             arguments,
             score_file,
-            name_rules: pc.name_rules(),
+            name_rules: pc.settings().names.clone(),
             settings,
             settings_place,
             trouble: None,

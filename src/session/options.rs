@@ -1,18 +1,17 @@
 //! The options of a run, which the command line and a script's `machine` line share.
 //!
 //! A new option is a field of [`Options`] and a line in `or`. If it shapes the machine, it also has a line
-//! in `config` and one in `machine_lines`, which is the way back.
+//! in `config`, and one in `machine_lines` of `script/recording.rs`.
 
-use super::words::quote;
 use crate::bios::DateTime;
 use crate::hardware::cpu::Processor;
 use crate::hardware::video::{Adapter, Phosphor};
 use crate::machine::Config;
 use crate::terminal::emulator::Model;
-use crate::vfs::split_drive;
+use crate::vfs::{DRIVE_C, split_drive};
 use clap::{Args, ValueEnum};
 use serde::Deserialize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -40,6 +39,16 @@ pub enum ProcessorName {
     I286,
 }
 
+/// Which writes to a drive outlast the run. All others stay in memory.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Persistence {
+    Nothing,
+    #[default]
+    Folders,
+    /// Changes to a zip are kept in the user's data folder.
+    FoldersAndZips,
+}
+
 #[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Machine")]
 pub struct Options {
@@ -52,14 +61,11 @@ pub struct Options {
     /// The current drive and folder at the start [default: C:\]
     #[arg(long, value_name = "FOLDER")]
     pub cd: Option<String>,
-    /// Where to keep what is written on zip files, if it is to outlast the run.
     #[arg(skip)]
-    pub zip_layers: Option<PathBuf>,
-    /// Whether what is written on the folder that is C:, and on those of other drives, stays in memory.
+    pub persistence: Persistence,
+    /// Whether writes to C: stay in memory, whatever `persistence` says.
     #[arg(skip)]
     pub is_drive_fixture: bool,
-    #[arg(skip)]
-    pub are_mounts_fixtures: bool,
     /// Whether the GIF has scan lines and glow. Each command that knows `--crt` has its own flag.
     #[arg(skip)]
     pub crt: bool,
@@ -117,7 +123,7 @@ pub struct Options {
 }
 
 /// A host file that a run will write.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Output {
     /// The option or the script command.
     pub asked_by: &'static str,
@@ -131,11 +137,11 @@ fn number_within(text: &str, least: f64, most: f64) -> Result<f64, String> {
     number.ok_or_else(|| format!("expected a number from {least} to {most}"))
 }
 
-pub(super) fn parse_mhz(text: &str) -> Result<f64, String> {
+pub fn parse_mhz(text: &str) -> Result<f64, String> {
     number_within(text, 0.1, 10_000.0)
 }
 
-pub(super) fn khz(mhz: f64) -> u32 {
+pub fn khz(mhz: f64) -> u32 {
     (mhz * 1_000.0).round() as u32
 }
 
@@ -163,8 +169,7 @@ impl Options {
             drive: self.drive.or(fallback.drive),
             mount: fallback.mount,
             cd: self.cd.or(fallback.cd),
-            zip_layers: self.zip_layers.or(fallback.zip_layers),
-            are_mounts_fixtures: self.are_mounts_fixtures || fallback.are_mounts_fixtures,
+            persistence: self.persistence.min(fallback.persistence),
             crt: self.crt || fallback.crt,
             adapter: self.adapter.or(fallback.adapter),
             phosphor: self.phosphor.or(fallback.phosphor),
@@ -184,6 +189,12 @@ impl Options {
             record: self.record.or(fallback.record),
             trace: self.trace.or(fallback.trace),
         }
+    }
+
+    /// The folders and zips that are drives, by drive number.
+    pub fn drives(&self) -> impl Iterator<Item = (u8, &Path)> {
+        let c = self.drive.iter().map(|path| (DRIVE_C, path.as_path()));
+        c.chain(self.mount.iter().map(|(drive, path)| (*drive, path.as_path())))
     }
 
     pub fn without_captures(self) -> Self {
@@ -226,44 +237,10 @@ impl Options {
             is_traced: self.trace.is_some(),
             seed: self.seed.unwrap_or(default.seed),
             date: self.date.unwrap_or(default.date),
-            terminal: self.terminal,
+            console: self.terminal.into(),
             baud: self.baud.unwrap_or(default.baud),
             environment: self.env.iter().cloned().collect(),
             ..default
         }
     }
-}
-
-/// The `machine` lines that build `config` again.
-pub(super) fn machine_lines(config: &Config) -> String {
-    let adapter = match config.adapter {
-        Adapter::Mda(Phosphor::Green) => "mda",
-        Adapter::Mda(Phosphor::Amber) => "mda --phosphor amber",
-        Adapter::Cga => "cga",
-        Adapter::Vga => "vga",
-    };
-    let mut options = vec![
-        format!("--seed {}", config.seed),
-        format!("--date {}", config.date),
-        format!("--adapter {adapter}"),
-        format!("--baud {}", config.baud),
-    ];
-    // Without the option, the two kinds of program run at different speeds.
-    if config.cpu_khz == config.x86_khz {
-        options.push(format!("--cpu-mhz {}", f64::from(config.cpu_khz) / 1_000.0));
-    }
-    if config.processor == Processor::I8086 {
-        options.push("--cpu 8086".into());
-    }
-    if config.memory_kb != Config::default().memory_kb {
-        options.push(format!("--memory {}", config.memory_kb));
-    }
-    if let Some(model) = config.terminal {
-        options.push(format!("--terminal {}", model.name));
-    }
-    let mut lines = format!("machine {}\n", options.join(" "));
-    for (name, value) in &config.environment {
-        lines += &format!("machine --env {}\n", quote(&format!("{name}={value}")));
-    }
-    lines
 }

@@ -1,0 +1,67 @@
+//! What a session or a front end may ask about a machine, so that neither has to reach the board.
+
+use super::Machine;
+use crate::bios::KeyCode;
+use crate::pc::{Catalog, MenuCursor, Program};
+use crate::vfs::Drives;
+use std::cell::RefMut;
+
+impl Machine {
+    /// The borrow must end before the machine runs again.
+    pub(crate) fn drives(&self) -> RefMut<'_, Drives> {
+        self.pc.drive()
+    }
+
+    pub(crate) fn catalog(&self) -> Catalog {
+        self.pc.catalog()
+    }
+
+    /// Text that the program wants shown over the picture. Captures do not include it.
+    pub(crate) fn program_notice(&self) -> Option<String> {
+        self.pc.view().notice.clone()
+    }
+
+    pub(crate) fn menu_cursor(&self) -> MenuCursor {
+        self.pc.settings().menu.cursor.clone()
+    }
+
+    /// Whether `program`, which has just ended, left something on the screen for the user to read.
+    pub(crate) fn has_output_of(&self, program: &Program) -> bool {
+        program.has_left_output(&self.pc)
+    }
+
+    /// Whether DOS has booted, which it does when a binary first needs it.
+    pub(crate) fn has_dos(&self) -> bool {
+        self.pc.view().board.has_dos()
+    }
+
+    /// How many binaries Rust programs have started, not counting those started by other binaries.
+    pub(crate) fn binaries_started(&self) -> u64 {
+        self.pc.view().binaries_started
+    }
+
+    /// How often programs have polled the keyboard through the BIOS or DOS.
+    pub(crate) fn key_checks(&self) -> u64 {
+        self.pc.view().peripherals.key_checks
+    }
+
+    /// Whether a binary is running and has consumed every key. Many games never call the BIOS for one.
+    pub(crate) fn has_binary_taken_keys(&self) -> bool {
+        let mut board = self.pc.board();
+        let is_buffer_empty = board.bios().peek_key().is_none();
+        let is_typing = self.typist.backlog() > 0 || !board.bus.devices.keyboard.is_idle();
+        !board.is_parked() && is_buffer_empty && !is_typing
+    }
+
+    /// Empties the BIOS's keyboard buffer.
+    pub(crate) fn take_typeahead(&mut self) -> Vec<KeyCode> {
+        std::iter::from_fn(|| self.pc.board().bios().read_key()).collect()
+    }
+
+    pub(crate) fn add_typeahead(&mut self, keys: Vec<KeyCode>) {
+        for key in keys {
+            self.pc.board().bios().store_key(key);
+        }
+        self.settle();
+    }
+}

@@ -1,0 +1,101 @@
+//! What a front end tells the built-in programs. DOS programs see none of it.
+
+use super::{NameRules, Pc};
+use std::cell::Ref;
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug, Default)]
+pub struct ProgramSettings {
+    pub access: Access,
+    pub names: NameRules,
+    /// Set when nobody sits at the console and all users are on serial lines: emulated seconds per real second.
+    pub server_speed: Option<f64>,
+    pub menu: MenuSettings,
+}
+
+/// How much of the machine the user at the console may reach.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Access {
+    #[default]
+    Full,
+    /// For the public: no prompt, no file browser, no outgoing calls, and no way to switch off.
+    Restricted,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct MenuSettings {
+    pub labels: MenuLabels,
+    /// A line about the front end's own keys.
+    pub hint: String,
+    /// For touch screens: the first tap selects an entry, and a second tap or a button starts it.
+    pub is_touch: bool,
+    /// The menu opens here, and updates it when it starts a program.
+    pub cursor: MenuCursor,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct MenuCursor {
+    pub selected: usize,
+    /// The first visible entry.
+    pub top: usize,
+    /// The position of every switch of every entry, in order.
+    pub switches: Vec<usize>,
+}
+
+/// The menu's own texts.
+#[derive(Clone, Debug)]
+pub struct MenuLabels {
+    /// A list of DOS programs has room for longer titles and for a FILE_ID.DIZ, and turns by pages.
+    pub is_exhibition: bool,
+    /// One line is drawn in large letters if it fits. More are shown as they are.
+    pub logo: Option<String>,
+    pub title: String,
+    /// In place of what the machine is.
+    pub subtitle: Option<String>,
+    pub programs: String,
+    pub more: String,
+    pub choose: String,
+    pub start: String,
+    pub start_button: String,
+    pub clock: String,
+    /// The line under the panels.
+    pub footer: String,
+    pub terminal_heading: String,
+    pub terminal_switches: String,
+    pub terminal_question: String,
+    /// For the names and positions of programs' switches.
+    pub switch_words: BTreeMap<String, String>,
+}
+
+impl Default for MenuLabels {
+    fn default() -> Self {
+        Self {
+            is_exhibition: false,
+            logo: None,
+            title: "A text-mode PC, and programs that live again on it".into(),
+            subtitle: None,
+            programs: "Programs".into(),
+            more: "more".into(),
+            choose: "↑↓ Choose".into(),
+            start: "Enter Start".into(),
+            start_button: "Start".into(),
+            clock: "{year}-{month}-{day}  {hour}:{minute}".into(),
+            footer: String::new(),
+            terminal_heading: "b800 programs".into(),
+            terminal_switches: "Type {number}? to choose how {title} starts.".into(),
+            terminal_question: "Which number?".into(),
+            switch_words: BTreeMap::new(),
+        }
+    }
+}
+
+impl Pc {
+    /// The borrow must end before the next `await`.
+    pub(crate) fn settings(&self) -> Ref<'_, ProgramSettings> {
+        Ref::map(self.view(), |system| &system.settings)
+    }
+
+    pub(crate) fn is_restricted(&self) -> bool {
+        self.settings().access == Access::Restricted
+    }
+}

@@ -1,0 +1,23 @@
+//! Checks that the menu's texts fit their places.
+
+use crate::pc::MenuLabels;
+
+impl MenuLabels {
+    pub(super) fn switch_word<'a>(&'a self, word: &'a str) -> &'a str {
+        self.switch_words.get(word).map_or(word, String::as_str)
+    }
+}
+
+pub(super) fn width(text: &str) -> usize {
+    text.chars().count()
+}
+
+/// What to tell a curator of a text that is wider than its place.
+pub(super) fn too_wide(what: &str, text: &str, room: usize) -> Option<String> {
+    (width(text) > room).then(|| format!("{what} has {} characters, and {room} show", width(text)))
+}
+
+pub(super) fn too_tall(what: &str, lines: &[String], room: usize) -> Option<String> {
+    let first_lost = lines.get(room..)?.iter().map(|line| line.trim()).find(|line| !line.is_empty())?;
+    Some(format!("{what} takes {} lines, and {room} show: it is cut before \"{first_lost}\"", lines.len()))
+}

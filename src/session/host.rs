@@ -1,0 +1,112 @@
+//! What a session borrows from the place where it runs: a clock, files, and somewhere to send captures.
+
+use super::{Launch, Persistence};
+use crate::Error;
+use crate::hardware::clock::Time;
+use crate::machine::state::State;
+use crate::machine::{Config, Input, Machine};
+use crate::vfs::{Mounts, Storage};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+/// The host's files, as a script needs them. The defaults are those of a host that stores nothing.
+pub trait Files {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
+
+    /// Opens a folder or a zip file for reading. Its dates are the same on every host.
+    fn open_folder(&self, _: &Path) -> io::Result<Box<dyn Storage>> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    /// Also creates the folders that lead to the file.
+    fn write(&self, _: &Path, _: &[u8]) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// Like [`Self::write`], but atomic, and it replaces no file that is not a state.
+    fn write_state(&self, _: &Path, _: &[u8]) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// Removes a file if it can.
+    fn discard(&self, _: &Path) {}
+}
+
+/// An operating system or a web page.
+pub trait Host: Files {
+    /// Real time since some fixed moment.
+    fn clock(&self) -> Duration;
+
+    /// Fails once the user has asked the process to stop.
+    fn check_interrupt(&self) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// Reports a notice that no front end shows.
+    fn notify(&self, _: &str) {}
+
+    /// Where `path` leads when a script in `folder` names it.
+    fn locate(&self, folder: &Path, path: &Path) -> PathBuf;
+
+    fn is_file(&self, path: &Path) -> bool;
+
+    /// Whether `path` is a folder or has the name of a zip file.
+    fn is_package(&self, path: &Path) -> bool;
+
+    /// The absolute path without links, on a host that has such paths.
+    fn real_path(&self, _: &Path) -> Option<PathBuf> {
+        None
+    }
+
+    /// The user's data folder, on a host that has one.
+    fn data_folder(&self) -> Option<PathBuf> {
+        None
+    }
+
+    /// Finds the program file that `name` means in a script in `folder`. Returns what to mount for it, and its
+    /// name there.
+    fn find_program(&self, folder: &Path, name: &str) -> Option<(PathBuf, String)>;
+
+    /// The storage for a drive. With no `path`, it starts empty.
+    fn open_drive(
+        &self,
+        drive: u8,
+        path: Option<&Path>,
+        writes: Persistence,
+    ) -> Result<Box<dyn Storage>, Error>;
+
+    fn read_state(&self, path: &Path) -> Result<State<'static>, Error> {
+        let bytes = self.read(path).map_err(|cause| Error::file(path.display(), &cause))?;
+        State::decode(&bytes).map_err(|error| error.context(path.display()))
+    }
+}
+
+/// Receives a session's inputs and outputs, for a recording and for sound, picture and log files.
+pub trait Capture {
+    /// Called before power-on. Returns the drives that the machine must use in place of `mounts`.
+    fn prepare(&mut self, launch: &Launch, config: &Config, mounts: Mounts) -> Result<Mounts, Error>;
+
+    /// Called once the machine is known to start, so that a failed start overwrites no earlier capture.
+    fn begin(&mut self) -> Result<(), Error>;
+
+    fn input(&mut self, now: Time, input: &Input) -> Result<(), Error>;
+
+    /// Takes a script line that is about to act on the hardware.
+    fn command(&mut self, now: Time, line: &str) -> Result<(), Error>;
+
+    /// Takes the picture, the sound and the logs since the last call.
+    fn update(&mut self, machine: &mut Machine, samples: &[i16]) -> Result<(), Error>;
+
+    /// The latest time for the next [`Self::update`].
+    fn next_update(&self, now: Time) -> Time;
+
+    /// The machine's clock has jumped to `now`.
+    fn restart_clock(&mut self, now: Time);
+
+    /// While hidden, picture and sound are left out.
+    fn set_hidden(&mut self, is_hidden: bool);
+
+    /// Completes the files, all of them even if one fails.
+    fn finish(&mut self, machine: &Machine) -> Result<(), Error>;
+}

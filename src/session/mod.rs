@@ -1,0 +1,199 @@
+//! A machine in use: started from options, paced, captured, saved and rewound. Every front end drives one.
+//!
+//! There is no operating system here. The clock and the files come from a [`Host`].
+
+mod host;
+mod launch;
+mod options;
+mod pacing;
+pub mod package;
+mod playback;
+mod resolve;
+mod rewind;
+
+pub use host::{Capture, Files, Host};
+pub use launch::Launch;
+pub use options::{AdapterName, Options, Output, Persistence, PhosphorName, khz, parse_mhz};
+pub use playback::{Handle, Pace, Playback, Request};
+pub use resolve::Lookup;
+
+use crate::Error;
+use crate::hardware::clock::Time;
+use crate::machine::state::Sources;
+use crate::machine::{Input, Machine};
+use crate::pc::{Catalog, Program};
+use crate::programs::launch::program_for;
+use pacing::Pacer;
+use rewind::Rewind;
+use std::rc::Rc;
+
+/// A busy machine runs at most this long between two checks for an interrupt.
+const SLICE: Time = Time::from_millis(20);
+
+pub struct Session {
+    pub machine: Machine,
+    /// The host path of each drive.
+    pub sources: Sources,
+    /// Whether the front end takes the machine's notices. Otherwise they go to [`Host::notify`].
+    pub keeps_notices: bool,
+    host: Rc<dyn Host>,
+    capture: Option<Box<dyn Capture>>,
+    is_recorded: bool,
+    logs_serial: bool,
+    /// Whether a capture or a state needs the sound.
+    needs_sound: bool,
+    /// Samples for the front end to play, if it has asked for them.
+    sound: Option<Vec<i16>>,
+    pacer: Pacer,
+    rewind: Rewind,
+}
+
+impl Session {
+    /// Powers on and starts the command, which [`Launch::resolve`] has found.
+    pub fn start(
+        host: Rc<dyn Host>,
+        launch: &Launch,
+        catalog: &Catalog,
+        mut capture: Option<Box<dyn Capture>>,
+    ) -> Result<Self, Error> {
+        let (machine, sources) = launch.power_on(&*host, catalog, capture.as_deref_mut())?;
+        let options = &launch.options;
+        let mut session = Self {
+            machine,
+            sources,
+            keeps_notices: false,
+            host,
+            capture,
+            is_recorded: options.record.is_some(),
+            logs_serial: options.serial_log.is_some(),
+            needs_sound: launch.saves_states || options.wav.is_some(),
+            sound: None,
+            pacer: Pacer::new(options.speed.unwrap_or(1.0)),
+            rewind: Rewind::default(),
+        };
+        session.with_capture(|capture, _| capture.begin())?;
+        session.boot(launch)?;
+        Ok(session)
+    }
+
+    /// Replaces the machine. The captures go on. After a failure the old machine is still there.
+    pub fn restart(&mut self, launch: &Launch, catalog: &Catalog) -> Result<(), Error> {
+        let (machine, sources) = launch.power_on(&*self.host, catalog, None)?;
+        self.machine = machine;
+        self.sources = sources;
+        self.rewind = Rewind::default();
+        self.boot(launch)
+    }
+
+    fn boot(&mut self, launch: &Launch) -> Result<(), Error> {
+        self.want_sound(self.sound.is_some());
+        self.machine.serial_log = self.logs_serial.then(Vec::new);
+        self.note_clock_jump();
+        // With a state, the command only brings its drives.
+        if let Some((name, arguments)) =
+            launch.command.split_first().filter(|_| launch.options.state.is_none())
+        {
+            self.start_program(&self.machine.catalog(), name, arguments)?;
+        }
+        Ok(())
+    }
+
+    /// Starts a program of `catalog`, or a file on a drive, in place of any that runs.
+    pub fn start_program(
+        &mut self,
+        catalog: &Catalog,
+        name: &str,
+        arguments: &[String],
+    ) -> Result<Program, Error> {
+        let (program, arguments) = program_for(catalog, name, arguments)?;
+        self.machine.start(&program, &Vec::from_iter(arguments.iter().map(String::as_str)));
+        Ok(program)
+    }
+
+    fn note_clock_jump(&mut self) {
+        self.sync_clock();
+        if let Some(capture) = &mut self.capture {
+            capture.restart_clock(self.machine.now());
+        }
+    }
+
+    fn with_capture(
+        &mut self,
+        act: impl FnOnce(&mut dyn Capture, &mut Machine) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        match &mut self.capture {
+            Some(capture) => act(&mut **capture, &mut self.machine),
+            None => Ok(()),
+        }
+    }
+
+    pub fn want_sound(&mut self, is_wanted: bool) {
+        self.sound = is_wanted.then(|| self.take_sound());
+        self.machine.listen(is_wanted || self.needs_sound);
+    }
+
+    pub fn take_sound(&mut self) -> Vec<i16> {
+        self.sound.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
+    pub fn input(&mut self, input: Input) -> Result<(), Error> {
+        self.with_capture(|capture, machine| capture.input(machine.now(), &input))?;
+        self.machine.input(input);
+        Ok(())
+    }
+
+    /// Records a script line that is about to act on the hardware.
+    pub fn record_command(&mut self, line: &str) -> Result<(), Error> {
+        self.with_capture(|capture, machine| capture.command(machine.now(), line))
+    }
+
+    /// While hidden, the captures of picture and sound get nothing.
+    pub fn set_hidden(&mut self, is_hidden: bool) {
+        if let Some(capture) = &mut self.capture {
+            capture.set_hidden(is_hidden);
+        }
+    }
+
+    pub fn is_recorded(&self) -> bool {
+        self.is_recorded
+    }
+
+    /// Runs as fast as it can. It fails on an interrupt, so that the front end unwinds to [`Self::finish`].
+    pub fn run_until(&mut self, end: Time) -> Result<(), Error> {
+        loop {
+            self.run_slice(end)?;
+            if self.machine.now() >= end {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Runs towards `end`, but only a little beyond the machine's next event.
+    pub fn run_slice(&mut self, end: Time) -> Result<(), Error> {
+        self.host.check_interrupt()?;
+        let due =
+            self.capture.as_ref().map_or(Time::NEVER, |capture| capture.next_update(self.machine.now()));
+        self.machine.run_until(end.min(due).min(self.machine.next_event() + SLICE));
+        self.collect_output()
+    }
+
+    fn collect_output(&mut self) -> Result<(), Error> {
+        let samples = self.machine.take_sound();
+        if let Some(sound) = &mut self.sound {
+            sound.extend(&samples);
+        }
+        if !self.keeps_notices {
+            for notice in self.machine.take_notices() {
+                self.host.notify(&notice);
+            }
+        }
+        self.with_capture(|capture, machine| capture.update(machine, &samples))
+    }
+
+    /// Completes the captures.
+    pub fn finish(mut self) -> Result<(), Error> {
+        let collected = self.collect_output();
+        let finished = self.with_capture(|capture, machine| capture.finish(machine));
+        collected.and(finished)
+    }
+}
