@@ -5,7 +5,8 @@
 use crate::frontend::bbs::drop_file;
 use crate::machine::state::{STATE, State};
 use crate::os::network::telnet::{self, Telnet};
-use crate::script::{Files, Script};
+use crate::script::Script;
+use crate::session::Files;
 use crate::{Config, DateTime, Error, Machine, Program, Time, text};
 use ciborium::Value;
 use std::io;

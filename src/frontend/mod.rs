@@ -16,6 +16,8 @@ pub mod live;
 pub mod run;
 #[cfg(not(target_family = "wasm"))]
 pub mod test;
+#[cfg(test)]
+mod tests;
 #[cfg(not(target_family = "wasm"))]
 pub mod tidy;
 #[cfg(not(target_family = "wasm"))]

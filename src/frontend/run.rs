@@ -32,7 +32,7 @@ pub struct RunOptions {
     fullscreen: bool,
     /// Use this terminal instead of a window
     #[arg(long)]
-    tty: bool,
+    pub(super) tty: bool,
     /// Add scan lines and glow
     #[arg(long, conflicts_with = "tty")]
     crt: bool,

@@ -1,10 +1,17 @@
 //! Where a user's files are kept. Names that begin with `.b800-` are hidden from drive C:.
 
-use etcetera::BaseStrategy;
 use std::path::PathBuf;
 
+#[cfg(not(test))]
 pub fn data_folder() -> Option<PathBuf> {
+    use etcetera::BaseStrategy;
     etcetera::choose_base_strategy().ok().map(|base| base.data_dir().join("b800"))
+}
+
+/// Unit tests must not touch the user's own files.
+#[cfg(test)]
+pub fn data_folder() -> Option<PathBuf> {
+    Some(concat!(env!("OUT_DIR"), "/data").into())
 }
 
 /// Holds what programs have written on zip files.

@@ -10,6 +10,8 @@ pub mod package;
 mod playback;
 mod resolve;
 mod rewind;
+#[cfg(test)]
+mod tests;
 
 pub use host::{Capture, Files, Host};
 pub use launch::Launch;

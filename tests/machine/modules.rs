@@ -17,6 +17,8 @@ pub type Reader<'a> = &'a dyn Fn(&str) -> Option<String>;
 pub struct Module {
     /// Every path in it, as written: in `use` trees, in code and in the arguments of macros.
     pub paths: BTreeSet<Segments>,
+    /// The name of every method that it calls.
+    pub methods: BTreeSet<String>,
     /// The names that `use` brings in.
     imported: BTreeMap<String, Segments>,
     globs: Vec<Segments>,
@@ -44,6 +46,17 @@ fn named_files(meta: &Meta) -> Vec<String> {
         }
         _ => Vec::new(),
     }
+}
+
+/// Each name that stands between a dot and parentheses.
+fn methods_in(tokens: TokenStream) -> Vec<String> {
+    let method = |three: &[TokenTree]| match three {
+        [TokenTree::Punct(dot), TokenTree::Ident(name), TokenTree::Group(_)] if dot.as_char() == '.' => {
+            Some(name.to_string())
+        }
+        _ => None,
+    };
+    Vec::from_iter(tokens).windows(3).filter_map(method).collect()
 }
 
 impl Module {
@@ -78,6 +91,7 @@ impl Module {
     fn add_tokens(&mut self, tokens: TokenStream) {
         let mut path = Segments::new();
         let mut colons = 0;
+        self.methods.extend(methods_in(tokens.clone()));
         for token in tokens {
             if matches!(&token, TokenTree::Punct(mark) if mark.as_char() == ':') {
                 colons += 1;
@@ -132,6 +146,11 @@ impl Visit<'_> for Module {
     fn visit_path(&mut self, path: &syn::Path) {
         self.paths.insert(path.segments.iter().map(|segment| segment.ident.to_string()).collect());
         visit::visit_path(self, path);
+    }
+
+    fn visit_expr_method_call(&mut self, call: &syn::ExprMethodCall) {
+        self.methods.insert(call.method.to_string());
+        visit::visit_expr_method_call(self, call);
     }
 
     fn visit_macro(&mut self, call: &syn::Macro) {

@@ -1,4 +1,4 @@
-//! The rules of the architecture that the compiler does not hold: layers, no circles, and one host.
+//! The rules of the architecture that the compiler does not hold: layers, no circles, one host, thin front ends.
 
 use super::modules::{Crate, Reader, Segments, Target};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -35,6 +35,10 @@ const HOST_ONLY: [&str; 23] = [
     "mio",
     "tempfile",
 ];
+/// These layers use `Session` and `Machine`, and never reach through them.
+const ADAPTERS: [&str; 4] = ["session", "os", "frontend", "cli"];
+/// The methods that lead from a machine to its `Pc`, and from there to the board.
+const BACK_DOORS: [&str; 5] = ["pc", "system", "view", "board", "with_dos"];
 
 /// For each module, those of its siblings that it, or anything inside it, uses.
 type Uses = BTreeMap<Segments, BTreeSet<Segments>>;
@@ -84,10 +88,18 @@ fn breaches(reader: Reader) -> Vec<String> {
         if height(layer).is_none() {
             found.insert(format!("{layer} is no layer"));
         }
+        if ADAPTERS.contains(&layer.as_str()) {
+            let by_path = module.paths.iter().filter(|path| path.len() > 1).filter_map(|path| path.last());
+            for method in
+                module.methods.iter().chain(by_path).filter(|method| BACK_DOORS.contains(&method.as_str()))
+            {
+                found.insert(format!("{} reaches through the machine with {method}", name.join("::")));
+            }
+        }
         for path in &module.paths {
             let (target, passed) = whole.resolve(name, path);
             if let Target::Outside(full) = target
-                && height(layer) < height(&"os".into())
+                && !knows_host(name)
                 && let Some(banned) = HOST_ONLY.iter().find(|banned| begins_with(&full, banned))
             {
                 found.insert(format!("{} uses {banned}", name.join("::")));
@@ -102,6 +114,12 @@ fn breaches(reader: Reader) -> Vec<String> {
     }
     found.extend(circles(&uses));
     found.into_iter().collect()
+}
+
+/// The web front end is built for WebAssembly, which has no operating system either.
+fn knows_host(module: &[String]) -> bool {
+    ["os", "frontend", "cli"].iter().any(|layer| begins_with(module, layer))
+        && !begins_with(module, "frontend::web")
 }
 
 fn begins_with(path: &[String], start: &str) -> bool {
@@ -171,6 +189,19 @@ fn only_the_host_may_touch_the_host() {
     ] {
         assert_eq!(breaches_in(&format!("mod script {{ {body} }}")), [format!("script uses {banned}")]);
         assert!(breaches_in(&format!("mod os {{ {body} }}")).is_empty());
+    }
+}
+
+#[test]
+fn a_front_end_may_not_reach_through_the_machine() {
+    for (body, method) in [
+        ("fn f(machine: &Machine) { machine.pc(); }", "pc"),
+        ("fn f(machine: &Machine) { Machine::pc(machine); }", "pc"),
+        ("fn f(handle: Pc) { format!(\"{}\", (handle.view().seed)); }", "view"),
+    ] {
+        let expected = format!("frontend reaches through the machine with {method}");
+        assert_eq!(breaches_in(&format!("mod frontend {{ {body} }}")), [expected]);
+        assert!(breaches_in(&format!("mod script {{ {body} }}")).is_empty());
     }
 }
 

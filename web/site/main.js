@@ -88,6 +88,7 @@ function attachControls(session) {
   /** @param {string} link */
   const open = async (link) => session.start(await diskFromUrl(new URL(location.pathname + link, location.href)));
   onClick("menu", () => session.start(MENU));
+  onClick("programs", () => session.start({ ...session.disk, launch: { ...session.disk.launch, args: "browse" } }));
   onClick("again", () => session.start(session.disk));
   onClick("save", () => session.save());
   onClick("load", () => session.load());

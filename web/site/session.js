@@ -52,7 +52,7 @@ export class Session {
     // The browser may block storage. That is reported later, on the first attempt to store something.
     const changes = disk.key ? await store.get("changes", disk.key).catch(() => undefined) : undefined;
     const hasState = disk.key && (await store.get("states", disk.key).catch(() => undefined));
-    const { warning } = await this.boot(disk, changes?.bytes);
+    const { warning, has_list } = await this.boot(disk, changes?.bytes);
     this.disk = disk;
     this.autosave = new Autosave(this.core, disk, changes?.revision ?? 0);
     dismissError();
@@ -61,6 +61,7 @@ export class Session {
       this.autosave.fail(warning);
     }
     element("loading").hidden = true;
+    element("programs").hidden = !has_list;
     element("load").hidden = !hasState;
     element("title").textContent = disk.title;
     document.title = disk.title ? `${disk.title} - b800` : "b800";

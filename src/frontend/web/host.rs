@@ -26,11 +26,14 @@ pub struct Browser {
     pub changes: Option<Rc<Changes>>,
     /// The first unknown file that was asked for.
     pub missing: RefCell<Option<String>>,
-    /// The page advances it.
     pub clock: Cell<Duration>,
 }
 
 impl Browser {
+    pub fn advance_clock(&self, span: Duration) {
+        self.clock.set(self.clock.get().saturating_add(span));
+    }
+
     fn get(&self, path: &Path) -> io::Result<Rc<[u8]>> {
         let name = path.to_string_lossy();
         let known = self.files.get(&*name);

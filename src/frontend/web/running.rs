@@ -32,7 +32,7 @@ enum Driver {
 
 pub struct Running {
     pub handle: Handle<'static>,
-    host: Rc<Browser>,
+    pub host: Rc<Browser>,
     driver: Driver,
     /// What [`Self::take_changes`] returned last, or would have returned at the start.
     stored: Vec<u8>,
@@ -69,7 +69,7 @@ impl Running {
 
     pub fn run(&mut self, millis: f64, listens: bool) -> Reply {
         let passed = Duration::try_from_secs_f64(millis / 1_000.0).unwrap_or_default();
-        self.host.clock.set(self.host.clock.get().saturating_add(passed));
+        self.host.advance_clock(passed);
         self.handle.session().want_sound(listens);
         let failure = self.catch_up().err();
 

@@ -1,8 +1,11 @@
 //! The requests, as the page makes them.
 
-use super::Page;
+use super::{Link, Page, launch};
+use crate::frontend::tests::{catalog, game_zip, play_save_and_rewind, record_and_replay, zipped};
+use crate::os::capture::CaptureFiles;
+use crate::session::{Options, Session};
 use serde_json::{Value, json};
-use std::io::{Cursor, Read, Write};
+use std::io::{Cursor, Read};
 
 /// See `scribe.asm` beside it. It writes LOG, and says "whole" after Esc if all has gone well.
 const SCRIBE: &[u8] = include_bytes!("../../../tests/states/SCRIBE.COM");
@@ -45,15 +48,6 @@ fn type_line(page: &mut Page, line: &str) {
     run(page, 1_000);
 }
 
-fn zip_of(files: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes) in files {
-        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
-        zip.write_all(bytes).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
-}
-
 #[test]
 fn what_is_written_is_given_once_and_comes_back_and_can_be_downloaded() {
     let page = &mut Page::default();
@@ -86,7 +80,7 @@ fn the_stored_drive_of_version_1_opens_and_a_later_one_is_left_alone() {
 #[test]
 fn a_state_goes_on_after_a_new_start_but_not_on_another_zip() {
     let (game, other) =
-        (zip_of(&[("A/SCRIBE.COM", SCRIBE), ("NOTES", b"")]), zip_of(&[("SCRIBE.COM", SCRIBE)]));
+        (zipped(&[("A/SCRIBE.COM", SCRIBE), ("NOTES", b"")]), zipped(&[("SCRIBE.COM", SCRIBE)]));
     let (page, site) = (&mut Page::default(), [("dos/game.zip", &game[..]), ("other.zip", &other)]);
     start(page, json!({ "run": "dos/game.zip", "machine": SLOW }), &site, b"");
     assert_eq!(run(page, 300)["can_save"], true);
@@ -104,10 +98,14 @@ fn a_state_goes_on_after_a_new_start_but_not_on_another_zip() {
 }
 
 #[test]
-fn a_choice_among_programs_opens_in_their_folder() {
-    let zip = zip_of(&[("INFO/README", b""), ("GAMES/A/PLAY.BAT", b""), ("GAMES/A/SETUP.BAT", b"")]);
+fn the_main_program_starts_and_the_list_opens_in_its_folder() {
+    let zip =
+        zipped(&[("INFO/README", b""), ("GAMES/A/PLAY.BAT", b"pause"), ("GAMES/A/SETUP.BAT", b"pause")]);
     let page = &mut Page::default();
-    start(page, json!({ "run": "a.zip" }), &[("a.zip", &zip)], b"");
+    assert_eq!(start(page, json!({ "run": "a.zip" }), &[("a.zip", &zip)], b"")["has_list"], true);
+    run(page, 200);
+    assert!(text(page).contains("Press any key"));
+    start(page, json!({ "run": "a.zip", "args": "browse" }), &[("a.zip", &zip)], b"");
     run(page, 200);
     assert!(text(page).contains(r"C:\GAMES\A") && text(page).contains("SETUP"));
 }
@@ -125,13 +123,14 @@ fn a_script_plays_in_step_with_the_clock_and_says_where_it_fails() {
 
 #[test]
 fn a_bad_file_is_named_and_what_runs_goes_on() {
-    let (empty, page) = (zip_of(&[("README", b"")]), &mut Page::default());
-    let site: [(&str, &[u8]); 3] = [("cut.zip", &empty[..30]), ("empty.zip", &empty), ("a.script", b"\nrnu")];
+    let (empty, page) = (zipped(&[("README", b"")]), &mut Page::default());
+    let site: [(&str, &[u8]); 4] =
+        [("photo.jpg", b""), ("cut.zip", &empty[..30]), ("empty.zip", &empty), ("a.script", b"\nrnu")];
     start(page, json!({}), &[], b"");
     for (launch, error) in [
         (json!({ "run": "cut.zip" }), "cut.zip: not a zip file, or a damaged one"),
         (json!({ "run": "empty.zip" }), "empty.zip holds no .COM, .EXE or .BAT file"),
-        (json!({ "run": "none.exe" }), "none.exe: no such file or folder"),
+        (json!({ "run": "none.exe" }), "there is no program called none.exe"),
         (json!({ "run": "photo.jpg" }), "photo.jpg is not a .COM, .EXE, .BAT or .zip file"),
         (json!({ "play": "a.script" }), "a.script:2: "),
         (json!({ "machine": "--cpu 68000" }), "the link:1: machine: "),
@@ -169,4 +168,22 @@ fn a_tap_does_not_repeat_when_the_page_stalls_but_a_held_key_does() {
     // It repeats at 500, 592 and 683 ms.
     run(page, 700);
     assert!(text(page).lines().any(|line| line.trim_end() == r"C:\>okkkk"), "{}", text(page));
+}
+
+#[test]
+fn a_game_is_played_saved_rewound_and_recorded_on_the_pages_machine() {
+    let page = &mut Page::default();
+    start(page, json!({ "run": "game.zip" }), &[("game.zip", &game_zip())], b"");
+    let running = page.running().unwrap();
+    let wait = &|span| running.host.advance_clock(span);
+    play_save_and_rewind(&mut running.handle.session(), wait);
+    // The page has nowhere to put a recording, so the test lends it a file.
+    let start = |_: &std::path::Path, options: Options| {
+        let link = Link { run: "game.zip".into(), ..Link::default() };
+        let mut launch = launch::resolve(&link, &running.host, &catalog()).unwrap().launch;
+        launch.options = options.or(launch.options);
+        Session::start(running.host.clone(), &launch, &catalog(), Some(Box::<CaptureFiles>::default()))
+            .unwrap()
+    };
+    record_and_replay(start, wait);
 }

@@ -183,7 +183,7 @@ impl Offer {
         ending.and_then(|ending| finished.map(|()| (ending, outcome)))
     }
 
-    pub fn start(&self, visitor: &Visitor, node: u32, log: &LoggedCall) -> Result<Session, Error> {
+    fn start(&self, visitor: &Visitor, node: u32, log: &LoggedCall) -> Result<Session, Error> {
         let with_node = |text: &String| text.replace(NODE_MARK, &node.to_string());
         let mut options = self.options.clone().live();
         options.cd = options.cd.as_ref().map(with_node);
@@ -226,4 +226,21 @@ fn write_drop_files(launch: &Launch, visitor: &Visitor, setup: &Setup) -> Result
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::frontend::tests::{catalog, check_front_end};
+    use crate::os::network::call_log::CallLog;
+
+    #[test]
+    fn a_game_is_played_saved_rewound_and_recorded_on_a_callers_machine() {
+        check_front_end(|zip, options| {
+            let how = CallOptions { door: false, utf8: false, time_limit: None, idle_limit: None, log: None };
+            let offer =
+                Offer::new(&how, Manner::Screen, options, vec![zip.display().to_string()], &catalog());
+            offer.unwrap().start(&Visitor::guest(1), 1, &CallLog::default().begin(String::new())).unwrap()
+        });
+    }
 }

@@ -247,3 +247,20 @@ fn recordings_and_scripts_play_in_the_attract_loop_until_a_key() {
     day.expect("recorded");
     assert_eq!(day.hall.log, [""; 0]);
 }
+
+#[test]
+fn a_game_is_played_saved_rewound_and_recorded_on_the_kiosks_machine() {
+    use crate::frontend::tests::{catalog, game_zip, play_save_and_rewind, record_and_replay};
+    use std::thread::sleep;
+
+    let mut day = Day::with_folder("", &[("game.zip", &game_zip())]);
+    play_save_and_rewind(&mut day.session, &sleep);
+    // The kiosk itself records no script, since it has a new machine for each visit.
+    let exhibit = day.attendant.settings.exhibits[0].clone();
+    let start = |_: &Path, options: Options| {
+        let mut launch = day.attendant.cabinet.launch(&day.session, options.or(exhibit.options));
+        launch.command = vec![exhibit.program];
+        native::start(&launch, &catalog()).unwrap()
+    };
+    record_and_replay(start, &sleep);
+}

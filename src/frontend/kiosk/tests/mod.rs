@@ -9,6 +9,7 @@ mod soak;
 
 use super::*;
 use crate::frontend::live::mouse::Gesture;
+use crate::frontend::tests::zipped;
 use crate::hardware::mouse::{MousePosition, Report};
 use crate::hardware::video::Overlay;
 use crate::machine::{Stroke, key_names};
@@ -59,17 +60,6 @@ fn lay_out(folder: &Path, files: Files) {
         fs::create_dir_all(folder.join(name).parent().unwrap()).unwrap();
         fs::write(folder.join(name), bytes).unwrap();
     }
-}
-
-fn zipped(files: Files) -> Vec<u8> {
-    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
-    for (name, bytes) in files {
-        let stored =
-            zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
-        zip.start_file(*name, stored).unwrap();
-        std::io::Write::write_all(&mut zip, bytes).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
 }
 
 /// Gives its events, lets some time pass, and closes.

@@ -1,0 +1,117 @@
+//! One game from a zip, under each front end's session. The kiosk, a door and the page call this from their tests.
+
+use super::{headless, run};
+use crate::hardware::clock::Time;
+use crate::machine::Input;
+use crate::machine::state::State;
+use crate::os::scripts;
+use crate::pc::Catalog;
+use crate::programs;
+use crate::session::{Options, Session};
+use std::io::{Cursor, Write};
+use std::path::Path;
+use std::thread::sleep;
+use std::time::Duration;
+
+/// Prints each key: INT 16h, INT 29h, and a jump to the start.
+const GAME: &[u8] = b"\xB4\x00\xCD\x16\xCD\x29\xEB\xF8";
+
+pub fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in files {
+        let stored =
+            zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+        zip.start_file(*name, stored).unwrap();
+        zip.write_all(bytes).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+/// The installer is the larger program, and comes first.
+pub fn game_zip() -> Vec<u8> {
+    zipped(&[("INSTALL.COM", &[0xC3; 100]), ("TYPER.COM", GAME)])
+}
+
+fn screen(session: &Session) -> String {
+    session.visible_machine().text().trim().into()
+}
+
+/// Runs the session as a live front end does.
+fn run_until(session: &mut Session, wait: &dyn Fn(Duration), is_done: impl Fn(&Session) -> bool) {
+    for _ in 0..10_000 {
+        if is_done(session) {
+            return;
+        }
+        wait(Duration::from_millis(10));
+        session.catch_up(Time::NEVER).unwrap();
+        session.update_rewind().transpose().unwrap();
+    }
+    panic!("the screen stays at {:?}", screen(session));
+}
+
+fn type_key(session: &mut Session, wait: &dyn Fn(Duration), key: u8, expected: &str) {
+    session.input(Input::Text(vec![key])).unwrap();
+    run_until(session, wait, |session| screen(session) == expected);
+}
+
+/// `session` has just started the game. `wait` lets its host's time pass.
+pub fn play_save_and_rewind(session: &mut Session, wait: &dyn Fn(Duration)) {
+    type_key(session, wait, b'a', "a");
+    let state = State::decode(&session.save_state(true).unwrap()).unwrap();
+    type_key(session, wait, b'b', "ab");
+    session.load_state_undoably(state).unwrap();
+    type_key(session, wait, b'c', "ac");
+
+    session.hold_rewind().unwrap();
+    run_until(session, wait, |session| matches!(session.rewind_progress(), Some((_, true))));
+    // The oldest checkpoint is the one that the load made, or an earlier one.
+    let oldest = screen(session);
+    assert!("ab".starts_with(&oldest), "{oldest}");
+    assert_eq!(session.machine.text().trim(), "ac");
+    session.release_rewind();
+    run_until(session, wait, |session| !session.is_rewinding());
+    type_key(session, wait, b'd', &format!("{oldest}d"));
+}
+
+/// `start` gets the zip's path, and options that ask for a recording.
+pub fn record_and_replay(start: impl FnOnce(&Path, Options) -> Session, wait: &dyn Fn(Duration)) {
+    let folder = tempfile::tempdir().unwrap();
+    let (zip, recording) = (folder.path().join("game.zip"), folder.path().join("game.script"));
+    std::fs::write(&zip, game_zip()).unwrap();
+    let mut session = start(&zip, Options { record: Some(recording.clone()), ..Options::default() });
+    type_key(&mut session, wait, b'o', "o");
+    type_key(&mut session, wait, b'k', "ok");
+    assert!(session.hold_rewind().is_err());
+    session.finish().unwrap();
+
+    std::fs::remove_file(zip).unwrap();
+    let script = scripts::parse(&(scripts::read(&recording).unwrap() + "text -"), &recording).unwrap();
+    let mut printed = Vec::new();
+    assert_eq!(headless::run(script, &catalog(), &mut printed, None), Ok(0));
+    assert_eq!(String::from_utf8(printed).unwrap().trim(), "ok");
+}
+
+/// Does all of the above for a front end that takes the zip's path.
+pub fn check_front_end(start: impl Fn(&Path, Options) -> Session) {
+    let folder = tempfile::tempdir().unwrap();
+    let zip = folder.path().join("game.zip");
+    std::fs::write(&zip, game_zip()).unwrap();
+    play_save_and_rewind(&mut start(&zip, Options::default()), &sleep);
+    record_and_replay(start, &sleep);
+}
+
+pub fn catalog() -> Catalog {
+    programs::catalog(Vec::new())
+}
+
+#[test]
+fn a_game_is_played_saved_rewound_and_recorded_in_the_window_and_the_terminal() {
+    for tty in [false, true] {
+        check_front_end(|zip, options| {
+            let mut how = run::RunOptions::default();
+            how.tty = tty;
+            let script = run::prepare(&how, options, vec![zip.display().to_string()], &catalog()).unwrap();
+            scripts::start(&script, &catalog()).unwrap()
+        });
+    }
+}

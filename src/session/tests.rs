@@ -1,0 +1,108 @@
+//! Pacing and the choice of a package's program, on a host whose clock the test sets.
+
+use super::package::{Choice, choose};
+use super::*;
+use crate::machine::Stroke;
+use crate::vfs::{Drives, Memory, Storage, not_found};
+use std::cell::Cell;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+#[derive(Default)]
+struct FakeHost(Cell<Duration>);
+
+impl Files for FakeHost {
+    fn read(&self, _: &Path) -> std::io::Result<Vec<u8>> {
+        Err(not_found())
+    }
+}
+
+impl Host for FakeHost {
+    fn clock(&self) -> Duration {
+        self.0.get()
+    }
+
+    fn locate(&self, _: &Path, path: &Path) -> PathBuf {
+        path.into()
+    }
+
+    fn is_file(&self, _: &Path) -> bool {
+        false
+    }
+
+    fn is_package(&self, _: &Path) -> bool {
+        false
+    }
+
+    fn find_program(&self, _: &Path, _: &str) -> Option<(PathBuf, String)> {
+        None
+    }
+
+    fn open_drive(&self, _: u8, _: Option<&Path>, _: Persistence) -> Result<Box<dyn Storage>, Error> {
+        Ok(Box::new(Memory::default()))
+    }
+}
+
+#[test]
+fn the_machine_follows_the_clock_but_makes_up_for_no_pause_and_little_of_a_stall() {
+    let host = Rc::new(FakeHost::default());
+    let launch = Launch::new(Options { speed: Some(2.0), ..Options::default() }, Vec::new());
+    let session = &mut Session::start(host.clone(), &launch, &Catalog::default(), None).unwrap();
+    let millis_run_after = |session: &mut Session, real_millis| {
+        let before = session.machine.now();
+        host.0.set(host.0.get() + Duration::from_millis(real_millis));
+        session.catch_up(Time::NEVER).unwrap();
+        ((session.machine.now() - before).as_micros() + 500) / 1_000
+    };
+    assert_eq!(millis_run_after(session, 100), 200);
+    assert_eq!((session.time_until(Time::from_secs(1)).as_micros() + 500) / 1_000, 400);
+    assert_eq!(millis_run_after(session, 60_000), 2_000);
+    session.set_paused(true);
+    assert_eq!(millis_run_after(session, 500), 0);
+    session.set_paused(false);
+    assert_eq!(millis_run_after(session, 10), 20);
+    session.input(Input::Press(Stroke::Character(b'a'))).unwrap();
+    assert_eq!(millis_run_after(session, 900), 600);
+}
+
+/// What runs for `KROZ.ZIP` with these files and words: a path, `list` or `error`.
+fn chosen(files: &str, words: &[&str], can_ask: bool) -> String {
+    let mut memory = Memory::default();
+    for path in files.split(' ') {
+        let bytes = if path.contains("EMPTY") { Vec::new() } else { vec![0xC3] };
+        memory.insert(&Vec::from_iter(path.split('/').map(String::from)), Some(bytes));
+    }
+    let words = Vec::from_iter(words.iter().map(|&word| word.into()));
+    match choose(&mut Drives::new(Box::new(memory)), "C:\\", "kroz", &words, can_ask) {
+        Ok(Choice::Program { path, .. }) => path["C:\\".len()..].into(),
+        Ok(Choice::List { .. }) => "list".into(),
+        Err(_) => "error".into(),
+    }
+}
+
+#[test]
+fn the_main_program_starts_unless_the_names_leave_a_doubt() {
+    for (files, if_asking, otherwise) in [
+        ("SETUP.EXE CAVES.EXE INSTALL.BAT", "CAVES.EXE", "CAVES.EXE"),
+        ("EDITOR.EXE KROZ.EXE", "KROZ.EXE", "KROZ.EXE"),
+        ("ENGINE.EXE PLAY.BAT", "PLAY.BAT", "PLAY.BAT"),
+        ("KROZ.EXE KROZ.BAT", "KROZ.BAT", "KROZ.BAT"),
+        ("__MACOSX/KROZ.EXE EMPTY.COM CAVES.EXE", "CAVES.EXE", "CAVES.EXE"),
+        ("SETUP.EXE", "SETUP.EXE", "SETUP.EXE"),
+        ("KROZ.EXE KROZ2.EXE", "list", "KROZ.EXE"),
+        ("MASM.EXE LINK.EXE", "list", "error"),
+        ("EP1/GAME.COM EP2/GAME.COM", "list", "error"),
+        ("CAVES.EXE EDITOR/EDITOR.EXE", "list", "error"),
+        ("README.TXT", "error", "error"),
+    ] {
+        assert_eq!([chosen(files, &[], true), chosen(files, &[], false)], [if_asking, otherwise], "{files}");
+    }
+}
+
+#[test]
+fn a_word_names_another_program_or_asks_for_the_list() {
+    let files = "KROZ.EXE TOOLS/SETUP.EXE";
+    assert_eq!(chosen(files, &["setup", "/Q"], true), "TOOLS\\SETUP.EXE");
+    assert_eq!(chosen(files, &["browse"], true), "list");
+    assert_eq!(chosen(files, &["korz"], true), "error");
+}
