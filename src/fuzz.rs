@@ -154,7 +154,7 @@ pub fn telnet_seeds() -> Vec<Vec<u8>> {
     vec![telnet::GREETING.into(), telnet::BINARY_OFFER.into(), telnet::introduction(b"Jane\xFFDoe")]
 }
 
-fn drop_files_for(caller: &drop_file::Visitor) -> Vec<(String, Vec<u8>)> {
+fn drop_files_for(caller: &drop_file::CallerInfo) -> Vec<(String, Vec<u8>)> {
     let (folder, time_left) = ("C:\\NODE1".into(), caller.time_left);
     let setup = drop_file::Setup { node: 1, folder, baud: 38_400, time_left, now: DateTime::default() };
     drop_file::write_all(caller, &setup)
@@ -168,7 +168,7 @@ pub fn drop_file(input: &[u8]) -> bool {
 
 /// The drop files that b800 writes and can also read.
 pub fn drop_file_seeds() -> Vec<Vec<u8>> {
-    let mut files = drop_files_for(&drop_file::Visitor::guest(1));
+    let mut files = drop_files_for(&drop_file::CallerInfo::guest(1));
     files.retain(|(name, _)| DROP_FILE_NAMES.contains(&name.as_str()));
     files.into_iter().map(|(_, bytes)| bytes).collect()
 }

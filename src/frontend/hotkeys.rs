@@ -96,7 +96,7 @@ impl Hotkey {
                 live.flash(&format!("DOS programs run at {} MHz", f64::from(khz) / 1_000.0));
                 session.input(Input::Speed(khz))?;
             }
-            Self::Fullscreen => live.frontend.toggle_fullscreen(),
+            Self::Fullscreen => live.ui.toggle_fullscreen(),
             Self::Screenshot => live.flash(&screenshot(machine)),
             Self::Paste => live.ask_for_paste(),
             Self::Mute => {

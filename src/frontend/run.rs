@@ -159,8 +159,8 @@ impl Seat {
             let is_open = self.keys == Keys::Program && !session.is_paused() && !session.is_rewinding();
             match event {
                 Event::Close => self.is_closed = true,
-                Event::Mouse(gesture) => {
-                    for input in self.live.select_or_pass(gesture, &session.machine, is_open) {
+                Event::Mouse(state) => {
+                    for input in self.live.select_or_pass(state, &session.machine, is_open) {
                         if self.keys == Keys::Program {
                             session.input(input)?;
                         }

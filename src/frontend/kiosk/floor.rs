@@ -86,7 +86,7 @@ impl Shift<'_> {
                 _ if self.is_over => return Ok(()),
                 Event::Press(stroke) => self.attendant.press(session, stroke)?,
                 Event::Release(stroke) => self.attendant.release(session, stroke)?,
-                Event::Mouse(gesture) => self.attendant.point(session, gesture.report)?,
+                Event::Mouse(state) => self.attendant.point(session, state.report)?,
                 Event::Paste(_) | Event::Close => {}
             }
             self.attendant.supervise(session)?;

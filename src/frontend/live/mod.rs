@@ -19,7 +19,7 @@ use crate::os::network::Network;
 use crate::os::streams::notify;
 use crate::render::Banner;
 use crate::session::Session;
-use mouse::{Gesture, MouseUse};
+use mouse::{MouseState, MouseUse};
 use selection::{Marks, Selection};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
@@ -42,13 +42,13 @@ const FASTEST_WITH_SOUND: f64 = 8.0;
 pub enum Event {
     Press(Stroke),
     Release(Stroke),
-    Mouse(Gesture),
+    Mouse(MouseState),
     Paste(String),
     Close,
 }
 
 /// A screen, a keyboard and a mouse.
-pub trait Frontend {
+pub trait UserInterface {
     fn events(&mut self) -> Result<Vec<Event>, Error>;
     /// Shows what has changed since the last call.
     fn present(&mut self, picture: &Picture) -> Result<(), Error>;
@@ -64,7 +64,7 @@ pub trait Frontend {
 }
 
 pub struct Live {
-    pub frontend: Box<dyn Frontend>,
+    pub ui: Box<dyn UserInterface>,
     /// From 0 to 1.
     pub volume: f32,
     /// Lies over the picture until it is taken away.
@@ -84,11 +84,11 @@ pub struct Live {
 }
 
 impl Live {
-    pub fn new(frontend: Box<dyn Frontend>, speed: Option<f64>, with_sound: bool) -> Self {
+    pub fn new(ui: Box<dyn UserInterface>, speed: Option<f64>, with_sound: bool) -> Self {
         never_wait_for_locks();
         let audio = (with_sound && speed.unwrap_or(1.0) <= FASTEST_WITH_SOUND).then(Audio::start);
         Self {
-            frontend,
+            ui,
             volume: 1.0,
             banner: None,
             network: None,
@@ -111,7 +111,7 @@ impl Live {
 
     /// Writes a line on standard error, unless that would spoil the picture.
     pub fn log(&self, line: &str) {
-        if !self.frontend.shares_terminal() {
+        if !self.ui.shares_terminal() {
             notify(line);
         }
     }
@@ -141,7 +141,7 @@ impl Live {
         }
         session.catch_up(limit)?;
         self.exchange(session)?;
-        let mut events = self.frontend.events()?;
+        let mut events = self.ui.events()?;
         if let Some(answer) = self.clipboard.take_if(|answer| answer.is_finished()) {
             match answer.join() {
                 Ok(Some(text)) => events.push(Event::Paste(text)),
@@ -165,11 +165,10 @@ impl Live {
         let machine = session.visible_machine();
         let banner = banner.map(|banner| banner.placed(machine.geometry()));
         let marks = Marks { banner: banner.as_ref(), selection: self.selection.as_ref() };
-        self.frontend.note_mouse_use(MouseUse::of(&session.machine));
+        self.ui.note_mouse_use(MouseUse::of(&session.machine));
         let now = machine.now();
-        machine.with_video(|video| {
-            self.frontend.present(&video.live_picture(now).with_overlay(marks.unless_empty()))
-        })
+        machine
+            .with_video(|video| self.ui.present(&video.live_picture(now).with_overlay(marks.unless_empty())))
     }
 
     /// The clipboard's text arrives later, as [`Event::Paste`]: its owner may take seconds to answer.
@@ -184,14 +183,14 @@ impl Live {
         audio.play(&session.take_sound(), session.speed(), self.volume);
         session.want_sound(audio.has_device());
         match notice {
-            Some(notice) if self.frontend.shares_terminal() => self.flash(&notice),
+            Some(notice) if self.ui.shares_terminal() => self.flash(&notice),
             notice => notice.into_iter().for_each(notify),
         }
     }
 
     fn sleep(&mut self, session: &Session, limit: Time) {
         let has_backlog = self.network.as_ref().is_some_and(Network::has_backlog);
-        let Some(descriptors) = self.frontend.descriptors().filter(|_| !has_backlog) else {
+        let Some(descriptors) = self.ui.descriptors().filter(|_| !has_backlog) else {
             return self.watchdog.set_busy(true);
         };
         // Where the front end has to be polled, the network is polled with it.

@@ -13,7 +13,7 @@ const DOWN: Scancode = Scancode::grey(0x50);
 
 /// The host's mouse after a movement, or after a button has changed.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Gesture {
+pub struct MouseState {
     pub report: Report,
     pub has_shift: bool,
     pub has_ctrl: bool,
@@ -28,18 +28,18 @@ pub fn wheel(is_up: bool) -> [super::Event; 2] {
 impl Live {
     /// Lets the left button select text where no program takes it, or with Shift. Returns what is left
     /// for the program, which hears of it only if `is_open`.
-    pub fn select_or_pass(&mut self, gesture: Gesture, machine: &Machine, is_open: bool) -> Vec<Input> {
-        let report = gesture.report;
+    pub fn select_or_pass(&mut self, state: MouseState, machine: &Machine, is_open: bool) -> Vec<Input> {
+        let report = state.report;
         let is_down = report.holds(Button::Left);
         let was_down = std::mem::replace(&mut self.is_button_down, is_down);
-        let may_select = gesture.has_shift || !is_open || !machine.wants_mouse();
-        if is_down && !was_down && may_select && !self.frontend.shares_terminal() {
+        let may_select = state.has_shift || !is_open || !machine.wants_mouse();
+        if is_down && !was_down && may_select && !self.ui.shares_terminal() {
             self.selection = Some(Selection::begin(machine, report.place));
         }
         let Some(selection) = &mut self.selection else {
             return Vec::from_iter(input_for(machine, report, is_open));
         };
-        selection.extend(report.place, gesture.has_ctrl);
+        selection.extend(report.place, state.has_ctrl);
         match self.selection.take_if(|_| !is_down) {
             Some(selection) if !selection.is_empty() => self.copy(selection.text()),
             // A click with Shift means something to editors.

@@ -9,7 +9,7 @@ use crate::session::Launch;
 /// Takes longer over a picture than a key takes to repeat.
 struct Stalling;
 
-impl Frontend for Stalling {
+impl UserInterface for Stalling {
     fn events(&mut self) -> Result<Vec<Event>, Error> {
         Ok(Vec::new())
     }

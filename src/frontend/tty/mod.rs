@@ -22,7 +22,7 @@ use unix::{Keyboard, Screen, give_back};
 use windows::{Keyboard, Screen, give_back};
 
 use super::live::mouse::MouseUse;
-use super::live::{Descriptor, Event, Frontend};
+use super::live::{Descriptor, Event, UserInterface};
 use crate::Error;
 use crate::hardware::video::Picture;
 use crate::os::shutdown::ExitGuard;
@@ -72,7 +72,7 @@ impl Tty {
     }
 }
 
-impl Frontend for Tty {
+impl UserInterface for Tty {
     fn events(&mut self) -> Result<Vec<Event>, Error> {
         let mut events = Vec::new();
         for event in self.keyboard.take_events().map_err(failure)? {

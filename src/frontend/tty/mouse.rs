@@ -2,7 +2,7 @@
 
 use super::fitting::Fitting;
 use crate::frontend::live::Event;
-use crate::frontend::live::mouse::{Gesture, wheel};
+use crate::frontend::live::mouse::{MouseState, wheel};
 use crate::hardware::mouse::{Button, Report};
 use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
 
@@ -39,6 +39,6 @@ impl Mouse {
             MouseEventKind::ScrollLeft | MouseEventKind::ScrollRight => return Vec::new(),
         }
         self.report.place = fitting.place(event.column.into(), event.row.into());
-        vec![Event::Mouse(Gesture { report: self.report, ..Gesture::default() })]
+        vec![Event::Mouse(MouseState { report: self.report, ..MouseState::default() })]
     }
 }

@@ -16,7 +16,7 @@ pub use windows::{Desktop, Server, chord_probe};
 pub use x11::{Desktop, Server, chord_probe};
 
 use super::live::mouse::MouseUse;
-use super::live::{Descriptor, Event, Frontend};
+use super::live::{Descriptor, Event, UserInterface};
 use crate::Error;
 use crate::hardware::video::Picture;
 use crate::machine::Input;
@@ -133,7 +133,7 @@ impl Window {
     }
 }
 
-impl Frontend for Window {
+impl UserInterface for Window {
     fn events(&mut self) -> Result<Vec<Event>, Error> {
         let news = self.desktop.news(&self.window);
         if news.gone {

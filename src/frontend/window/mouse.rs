@@ -1,7 +1,7 @@
 //! From the host's pointer in the window to the mouse on the picture.
 
 use crate::frontend::live::Event;
-use crate::frontend::live::mouse::{Gesture, MouseUse, wheel};
+use crate::frontend::live::mouse::{MouseState, MouseUse, wheel};
 use crate::hardware::mouse::{Button, MousePosition};
 use crate::hardware::video::Style;
 use crate::render::Area;
@@ -25,7 +25,7 @@ pub struct Motion {
 #[derive(Default)]
 pub struct Mouse {
     pub usage: MouseUse,
-    gesture: Gesture,
+    gesture: MouseState,
     /// Whether it has moved since the last key.
     pub is_in_hand: bool,
 }
@@ -64,7 +64,7 @@ impl Mouse {
                     continue;
                 }
             }
-            self.gesture = Gesture { report, has_shift, has_ctrl };
+            self.gesture = MouseState { report, has_shift, has_ctrl };
             self.is_in_hand = true;
             events.push(Event::Mouse(self.gesture));
         }

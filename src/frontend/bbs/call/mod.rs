@@ -21,7 +21,7 @@ use crate::session::Session;
 use crate::session::{Launch, Lookup, Options, Persistence};
 use crate::vfs::{DRIVE_C, Drives, join, split_drive};
 use clap::Args;
-use drop_file::{Setup, Visitor};
+use drop_file::{CallerInfo, Setup};
 use nodes::{Node, Nodes};
 use peer::Peer;
 use running::Call;
@@ -159,7 +159,7 @@ impl Offer {
     }
 
     /// With the board's time limit, if that is the shorter.
-    pub fn limits_for(&self, visitor: &Visitor) -> Limits {
+    pub fn limits_for(&self, visitor: &CallerInfo) -> Limits {
         // A board says 0 for less than a minute, and zero would mean no limit.
         let boards = visitor.time_left.map(|time| time.max(Duration::from_secs(1)));
         let ours = Some(self.limits.time).filter(|time| !time.is_zero());
@@ -170,7 +170,7 @@ impl Offer {
     pub fn attend(
         &self,
         caller: &mut Peer,
-        visitor: &Visitor,
+        visitor: &CallerInfo,
         node: &Node,
         log: &LoggedCall,
     ) -> Result<(Ending, Outcome), Error> {
@@ -183,7 +183,7 @@ impl Offer {
         ending.and_then(|ending| finished.map(|()| (ending, outcome)))
     }
 
-    fn start(&self, visitor: &Visitor, node: u32, log: &LoggedCall) -> Result<Session, Error> {
+    fn start(&self, visitor: &CallerInfo, node: u32, log: &LoggedCall) -> Result<Session, Error> {
         let with_node = |text: &String| text.replace(NODE_MARK, &node.to_string());
         let mut options = self.options.clone().live();
         options.cd = options.cd.as_ref().map(with_node);
@@ -209,7 +209,7 @@ impl Offer {
     }
 }
 
-fn write_drop_files(launch: &Launch, visitor: &Visitor, setup: &Setup) -> Result<(), Error> {
+fn write_drop_files(launch: &Launch, visitor: &CallerInfo, setup: &Setup) -> Result<(), Error> {
     let mut mounts = launch.mounts(&Native)?;
     let is_folder = launch.options.drive.as_ref().is_some_and(|drive| drive.is_dir());
     let mut drive = mounts.storages.remove(&DRIVE_C).map(Drives::new).unwrap_or_default();
@@ -240,7 +240,7 @@ mod tests {
             let how = CallOptions { door: false, utf8: false, time_limit: None, idle_limit: None, log: None };
             let offer =
                 Offer::new(&how, Manner::Screen, options, vec![zip.display().to_string()], &catalog());
-            offer.unwrap().start(&Visitor::guest(1), 1, &CallLog::default().begin(String::new())).unwrap()
+            offer.unwrap().start(&CallerInfo::guest(1), 1, &CallLog::default().begin(String::new())).unwrap()
         });
     }
 }

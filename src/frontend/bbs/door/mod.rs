@@ -3,7 +3,7 @@
 mod line;
 mod shared;
 
-use super::call::drop_file::{self, Visitor};
+use super::call::drop_file::{self, CallerInfo};
 use super::call::nodes::LAST_NODE;
 use super::call::{CallOptions, GRACE, Manner, Offer};
 use crate::Error;
@@ -63,7 +63,7 @@ pub fn run(how: DoorOptions, options: Options, command: Vec<String>, catalog: &C
 
     let wanted = how.node.or(visitor.as_ref().and_then(|visitor| visitor.node));
     let node = offer.nodes.take(wanted)?;
-    let visitor = visitor.unwrap_or_else(|| Visitor::guest(node.number));
+    let visitor = visitor.unwrap_or_else(|| CallerInfo::guest(node.number));
     let call = log.begin(format!("node {} {}", node.number, visitor.handle));
     if let Some(wanted) = wanted.filter(|&wanted| wanted != node.number) {
         call.note(format!("node {wanted} is in use"));

@@ -3,7 +3,7 @@
 //! That machine is in the `b800 serve` that has the same drive. If there is none, the door starts one, which
 //! outlives it.
 
-use crate::frontend::bbs::call::drop_file::Visitor;
+use crate::frontend::bbs::call::drop_file::CallerInfo;
 use crate::frontend::bbs::call::link::Link;
 use crate::frontend::bbs::call::peer::{LONGEST_WAIT, Peer};
 use crate::frontend::bbs::call::{Ending, Offer};
@@ -19,7 +19,7 @@ use std::time::{Duration, Instant};
 const PATIENCE: Duration = Duration::from_secs(20);
 const RETRY: Duration = Duration::from_millis(20);
 
-pub fn join(offer: &Offer, program: &str, caller: &mut Peer, visitor: &Visitor) -> Result<Ending, Error> {
+pub fn join(offer: &Offer, program: &str, caller: &mut Peer, visitor: &CallerInfo) -> Result<Ending, Error> {
     let link =
         Link::over(reach_host(offer, program)?).map_err(|cause| Error::file("the host's line", &cause))?;
     link.send(telnet::introduction(&cp437::encode(&visitor.handle)));

@@ -3,7 +3,7 @@
 use super::ServeOptions;
 use super::greeting::ask_name;
 use crate::Error;
-use crate::frontend::bbs::call::drop_file::Visitor;
+use crate::frontend::bbs::call::drop_file::CallerInfo;
 use crate::frontend::bbs::call::link::Link;
 use crate::frontend::bbs::call::peer::{LONGEST_WAIT, Peer};
 use crate::frontend::bbs::call::{Ending, GRACE, Offer};
@@ -82,7 +82,7 @@ fn answer(
     let mut caller = Peer::greeted(Link::over(stream).map_err(|cause| Error::file("the line", &cause))?);
     let node = offer.nodes.take(None)?;
     let call = log.begin(format!("node {} {address}", node.number));
-    let guest = Visitor::guest(node.number);
+    let guest = CallerInfo::guest(node.number);
     let visitor = match how.ask_name {
         true => {
             ask_name(&mut caller, offer.limits_for(&guest).start(offer.speed()), offer.is_utf8).map(|name| {

@@ -8,7 +8,7 @@ mod settings;
 mod soak;
 
 use super::*;
-use crate::frontend::live::mouse::Gesture;
+use crate::frontend::live::mouse::MouseState;
 use crate::frontend::tests::zipped;
 use crate::hardware::mouse::{MousePosition, Report};
 use crate::hardware::video::Overlay;
@@ -155,7 +155,7 @@ impl Day {
 
     fn point(&mut self, (row, column): (usize, usize), buttons: u8) {
         let report = Report { place: MousePosition::of_cell(column, row, (80, 25)), buttons };
-        self.hall.events.push(Event::Mouse(Gesture { report, ..Gesture::default() }));
+        self.hall.events.push(Event::Mouse(MouseState { report, ..MouseState::default() }));
     }
 
     /// As a finger does it: the pointer comes and clicks at one instant.

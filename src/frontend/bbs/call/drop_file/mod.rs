@@ -14,7 +14,7 @@ use std::time::Duration;
 
 /// What is known of a caller.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Visitor {
+pub struct CallerInfo {
     pub name: String,
     pub handle: String,
     location: String,
@@ -33,7 +33,7 @@ pub struct Visitor {
     door_sys: Vec<String>,
 }
 
-impl Visitor {
+impl CallerInfo {
     /// One of whom nothing else is known.
     pub fn named(name: &str) -> Self {
         Self {

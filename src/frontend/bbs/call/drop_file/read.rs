@@ -1,6 +1,6 @@
 //! Reading DOOR.SYS, DORINFOn.DEF and DOOR32.SYS. Only a fact that matters is insisted on.
 
-use super::{NODE_SIGNS, Visitor};
+use super::{CallerInfo, NODE_SIGNS};
 use crate::Error;
 use crate::frontend::bbs::call::nodes::LAST_NODE;
 use crate::os::folder::read_file;
@@ -70,7 +70,7 @@ fn locate(path: &Path) -> PathBuf {
     found.unwrap_or_else(|| path.into())
 }
 
-pub fn read(path: &Path) -> Result<Visitor, Error> {
+pub fn read(path: &Path) -> Result<CallerInfo, Error> {
     let path = locate(path);
     let visitor = match read_file(&path) {
         _ if path.is_dir() => {
@@ -82,7 +82,7 @@ pub fn read(path: &Path) -> Result<Visitor, Error> {
     visitor.map_err(Error::into_usage)
 }
 
-pub fn parse(path: &Path, bytes: &[u8]) -> Result<Visitor, Error> {
+pub fn parse(path: &Path, bytes: &[u8]) -> Result<CallerInfo, Error> {
     let is_padding = |glyph: char| glyph.is_whitespace() || glyph == '\0';
     let tidy = |line: &str| line.trim_matches(is_padding).chars().take(LONGEST_LINE).collect();
     let mut lines: Vec<String> = text::decode(bytes).lines().map(tidy).collect();
@@ -163,14 +163,14 @@ impl Lines<'_> {
         if has_none { Err(self.fault(number, "the caller's name")) } else { Ok(()) }
     }
 
-    fn door32(&self) -> Result<Visitor, Error> {
+    fn door32(&self) -> Result<CallerInfo, Error> {
         let is_telnet = self.required(1, "the kind of line: 0, 1 or 2")? == TELNET;
         if is_telnet {
             self.required(2, "the socket's handle")?;
         }
         self.check_name(6, 7)?;
-        let usual = Visitor::named(&self.text(6));
-        Ok(Visitor {
+        let usual = CallerInfo::named(&self.text(6));
+        Ok(CallerInfo {
             socket: self.number(2).filter(|&handle| is_telnet && handle >= 0),
             record: self.number(5).unwrap_or(usual.record),
             handle: self.text(7),
@@ -183,7 +183,7 @@ impl Lines<'_> {
         })
     }
 
-    fn door_sys(&self) -> Result<Visitor, Error> {
+    fn door_sys(&self) -> Result<CallerInfo, Error> {
         let node = self.node(4)?;
         self.check_name(10, 36)?;
         let time_left = match self.number(18) {
@@ -191,8 +191,8 @@ impl Lines<'_> {
             _ => minutes(self.required(19, "the minutes left")?),
         };
         let is_plain = ["NG", "7E"].iter().any(|mode| mode.eq_ignore_ascii_case(&self.text(20)));
-        let usual = Visitor::named(&self.text(10));
-        Ok(Visitor {
+        let usual = CallerInfo::named(&self.text(10));
+        Ok(CallerInfo {
             node,
             location: self.text(11),
             security: self.number(15).unwrap_or(usual.security),
@@ -207,14 +207,14 @@ impl Lines<'_> {
         })
     }
 
-    fn dorinfo(&self) -> Result<Visitor, Error> {
+    fn dorinfo(&self) -> Result<CallerInfo, Error> {
         self.check_name(7, 8)?;
         let joined =
             |first: usize| format!("{} {}", self.text(first), self.text(first + 1)).trim().to_owned();
         // ENiGMA½ writes a caller's one name on both lines.
         let has_one_name = [NO_LAST_NAME, &self.text(7)].contains(&self.text(8).as_str());
-        let usual = Visitor::named(&joined(7));
-        Ok(Visitor {
+        let usual = CallerInfo::named(&joined(7));
+        Ok(CallerInfo {
             board: self.text_or(1, usual.board),
             sysop: joined(2),
             handle: if has_one_name { self.text(7) } else { joined(7) },

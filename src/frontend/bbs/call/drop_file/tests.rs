@@ -9,11 +9,11 @@ const DOOR_SYS: &str = "COM2:|9600|8|12|19200|Y|Y|Y|Y|Jane Doe|Reno, NV|555-0100
 const DORINFO: &str = "The Board|SAM|SMITH|COM1|38400 BAUD,N,8,1|0|JANE|DOE||1|80|45";
 const DOOR32: &str = "2|5|115200|Mystic 1.12|17|Jane Doe|Kor|80|45|1|12";
 
-fn parsed(name: &str, lines: &str) -> Result<Visitor, String> {
+fn parsed(name: &str, lines: &str) -> Result<CallerInfo, String> {
     parse(Path::new(name), lines.replace('|', "\r\n").as_bytes()).map_err(|error| error.to_string())
 }
 
-fn written(visitor: &Visitor, node: u32, name: &str) -> Vec<String> {
+fn written(visitor: &CallerInfo, node: u32, name: &str) -> Vec<String> {
     let (folder, time_left) = (format!("C:\\NODE{node}"), visitor.time_left);
     let files =
         write_all(visitor, &Setup { node, folder, baud: 38_400, time_left, now: DateTime::default() });
@@ -21,7 +21,7 @@ fn written(visitor: &Visitor, node: u32, name: &str) -> Vec<String> {
     String::from_utf8_lossy(bytes).split_terminator("\r\n").map(String::from).collect()
 }
 
-fn gist(visitor: &Visitor) -> (&str, &str, u32, u64, Option<u32>) {
+fn gist(visitor: &CallerInfo) -> (&str, &str, u32, u64, Option<u32>) {
     (&visitor.name, &visitor.handle, visitor.security, visitor.time_left.unwrap().as_secs(), visitor.node)
 }
 

@@ -1,6 +1,6 @@
 //! Writing DOOR.SYS, DORINFOn.DEF, DOOR32.SYS and CHAIN.TXT, each for a caller on COM1.
 
-use super::{NODE_SIGNS, Visitor};
+use super::{CallerInfo, NODE_SIGNS};
 use crate::bios::DateTime;
 use crate::cp437;
 use std::time::Duration;
@@ -37,7 +37,7 @@ macro_rules! lines {
 }
 
 /// The name and the bytes of each file.
-pub fn write_all(visitor: &Visitor, setup: &Setup) -> Vec<(String, Vec<u8>)> {
+pub fn write_all(visitor: &CallerInfo, setup: &Setup) -> Vec<(String, Vec<u8>)> {
     let mut files = vec![
         ("DOOR.SYS".into(), door_sys(visitor, setup)),
         ("DOOR32.SYS".into(), door32(visitor, setup)),
@@ -54,7 +54,7 @@ pub fn write_all(visitor: &Visitor, setup: &Setup) -> Vec<(String, Vec<u8>)> {
     files.into_iter().map(|(name, lines)| (name, bytes(lines))).collect()
 }
 
-fn door_sys(visitor: &Visitor, setup: &Setup) -> Vec<String> {
+fn door_sys(visitor: &CallerInfo, setup: &Setup) -> Vec<String> {
     let (date, folder) = (setup.date(), format!("{}\\", setup.folder));
     let time = format!("{:02}:{:02}", setup.now.hour, setup.now.minute);
     let (graphics, ansi) = if visitor.has_ansi { ("GR", "Y") } else { ("NG", "N") };
@@ -84,7 +84,7 @@ fn door_sys(visitor: &Visitor, setup: &Setup) -> Vec<String> {
     lines
 }
 
-fn dorinfo(visitor: &Visitor, setup: &Setup) -> Vec<String> {
+fn dorinfo(visitor: &CallerInfo, setup: &Setup) -> Vec<String> {
     let [(sysop_first, sysop_last), (first, last)] =
         [&visitor.sysop, &visitor.name].map(|name| name.split_once(' ').unwrap_or((name, "")));
     let (networked, has_fossil) = (0, -1);
@@ -96,7 +96,7 @@ fn dorinfo(visitor: &Visitor, setup: &Setup) -> Vec<String> {
     lines
 }
 
-fn door32(visitor: &Visitor, setup: &Setup) -> Vec<String> {
+fn door32(visitor: &CallerInfo, setup: &Setup) -> Vec<String> {
     let (serial, port) = (1, 1);
     #[rustfmt::skip]
     let lines = lines![
@@ -106,7 +106,7 @@ fn door32(visitor: &Visitor, setup: &Setup) -> Vec<String> {
     lines
 }
 
-fn chain(visitor: &Visitor, setup: &Setup) -> Vec<String> {
+fn chain(visitor: &CallerInfo, setup: &Setup) -> Vec<String> {
     let folder = format!("{}\\", setup.folder);
     #[rustfmt::skip]
     let lines = lines![
