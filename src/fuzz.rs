@@ -32,7 +32,7 @@ pub fn exe(input: &[u8]) -> bool {
     let mut machine = Machine::new(&Config { x86_khz: X86_KHZ, ..Config::default() });
     machine.pc().write_file("FUZZ.EXE", input).expect("the drive has room");
     machine.start(&Program::binary("FUZZ.EXE"), &[]);
-    let is_loaded = machine.is_running();
+    let is_loaded = machine.running_binary().is_some();
     run_briefly(&mut machine);
     is_loaded
 }
