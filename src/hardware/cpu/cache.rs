@@ -4,7 +4,7 @@
 //! are. So no branch has to be unlinked, and code that patches itself costs one decoding a patch.
 
 use super::decode::{Decoded, LONGEST_INSTRUCTION, decode};
-use super::dispatch::form;
+use super::dispatch::infallible;
 use super::instructions::control::look_up;
 use super::state::{FarPointer, Processor};
 use super::step::{CAPACITY, Core, Exit, Flow, Next, Operation, Operations, Starts, Step, UNKNOWN};
@@ -53,7 +53,7 @@ fn decode_again(step: &mut Step) -> Flow {
 }
 
 fn signpost(ip: u16) -> Operation {
-    Operation::at(ip, form!(look_up))
+    Operation::at(ip, infallible!(look_up))
 }
 
 impl Cache {
@@ -124,7 +124,7 @@ impl Code {
             if origin.bytes.end > changed.start && !origin.is_stale {
                 origin.is_stale = true;
                 core.memory.watch.uncover(origin.bytes.clone());
-                self.operations[index] = Operation::at(self.operations[index].ip, form!(decode_again));
+                self.operations[index] = Operation::at(self.operations[index].ip, infallible!(decode_again));
             }
         }
     }

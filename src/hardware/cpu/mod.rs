@@ -21,6 +21,8 @@ mod width;
 
 pub use cache::Cache;
 pub use decode::{SERVICE_CYCLES, SERVICE_OPCODE, needs_386};
+#[cfg(test)]
+pub use dispatch::with_each_dispatcher;
 pub use run::{Limits, run};
 pub use state::{Cpu, FarPointer, Processor, Reg8, Register, Segment};
 pub use step::{Outside, Stop};

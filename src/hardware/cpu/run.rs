@@ -1,7 +1,7 @@
 //! Running up to a deadline: chains of operations, and between them interrupts and single steps.
 
 use super::cache::Cache;
-use super::dispatch::enter;
+use super::dispatch::{USES_SWITCH, enter};
 use super::flags::{self, INTERRUPT, Status, TRAP};
 use super::instructions::exception::SINGLE_STEP;
 use super::state::{Cpu, FarPointer, Register::Sp, Segment, Shadow};
@@ -40,6 +40,7 @@ pub fn run(
         starts,
         timing: Timing::of(cpu.model),
         interrupt_waits: limits.interrupt_waits,
+        uses_switch: cfg!(test) && USES_SWITCH.get(),
         chain_ends: 0,
         reserve: 0,
         shadow: (cpu.shadow, cpu.cycles),

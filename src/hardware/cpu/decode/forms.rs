@@ -13,15 +13,19 @@ macro_rules! sized {
     };
 }
 
-/// The form in which `$operand` is what the ModR/M byte has named: a register or memory.
+/// The form of `$instruction` in which `$operand` is what the ModR/M byte names. The macros `$memory` and
+/// `$register` make the two forms; by default the register form is taken to be infallible.
 macro_rules! placed {
-    ($decoder:expr, $operand:ident => $form:expr) => {
+    ($decoder:expr, $operand:ident => $instruction:expr) => {
+        placed!($decoder, form, infallible, $operand => $instruction)
+    };
+    ($decoder:expr, $memory:ident, $register:ident, $operand:ident => $instruction:expr) => {
         if $decoder.is_memory {
             type $operand = $crate::hardware::cpu::step::operands::Mem;
-            $form
+            $memory!($instruction)
         } else {
             type $operand = $crate::hardware::cpu::step::operands::RmReg;
-            $form
+            $register!($instruction)
         }
     };
 }

@@ -2,7 +2,7 @@
 
 use super::forms::{placed, sized};
 use super::{Choice, Decoder};
-use crate::hardware::cpu::dispatch::{form, rare};
+use crate::hardware::cpu::dispatch::{form, infallible, rare};
 use crate::hardware::cpu::flags::{DIRECTION, INTERRUPT};
 use crate::hardware::cpu::instructions::arithmetic::{self, Dec, Inc, binary, unary};
 use crate::hardware::cpu::instructions::exception::BREAKPOINT;
@@ -60,8 +60,8 @@ impl Decoder<'_> {
         let timing = self.timing;
         self.out.operation.base = Register::numbered(opcode);
         match opcode {
-            0x40..=0x47 => (timing.increment[0], form!(unary::<Inc, Word, RmReg>)),
-            0x48..=0x4F => (timing.increment[0], form!(unary::<Dec, Word, RmReg>)),
+            0x40..=0x47 => (timing.increment[0], infallible!(unary::<Inc, Word, RmReg>)),
+            0x48..=0x4F => (timing.increment[0], infallible!(unary::<Dec, Word, RmReg>)),
             0x50..=0x57 => self.push_operand(),
             _ => (timing.pop[0], form!(transfer::pop::<RmReg>)),
         }
@@ -80,7 +80,7 @@ impl Decoder<'_> {
             0x69 | 0x6B => {
                 self.modrm();
                 self.immediate(opcode == 0x69);
-                (timing.multiply_signed[1], placed!(self, Rm => form!(multiply::imul_immediate::<Rm>)))
+                (timing.multiply_signed[1], placed!(self, Rm => multiply::imul_immediate::<Rm>))
             }
             0x6C..=0x6F => {
                 let form = sized!(opcode, W => match (opcode < 0x6E, self.repeat.is_some()) {
@@ -98,7 +98,7 @@ impl Decoder<'_> {
     fn row_8(&mut self, opcode: u8) -> Choice {
         let timing = self.timing;
         if opcode == 0x8D {
-            return self.on_memory(timing.load_address, form!(transfer::lea));
+            return self.on_memory(timing.load_address, infallible!(transfer::lea));
         }
         let field = self.modrm();
         // The 8086 ignores the bits of the reg field that have no meaning.
@@ -106,21 +106,19 @@ impl Decoder<'_> {
         let (cost, form) = match opcode {
             0x80..=0x83 => return self.arithmetic_immediate(opcode, field),
             0x84 | 0x85 => {
-                (timing.combine, sized!(opcode, W => placed!(self, Rm => form!(binary::<Test, W, Rm, Reg>))))
+                (timing.combine, sized!(opcode, W => placed!(self, Rm => binary::<Test, W, Rm, Reg>)))
             }
             0x86 | 0x87 => {
-                (timing.exchange, sized!(opcode, W => placed!(self, Rm => form!(transfer::xchg::<W, Rm>))))
+                (timing.exchange, sized!(opcode, W => placed!(self, Rm => transfer::xchg::<W, Rm>)))
             }
-            0x88 | 0x89 => (timing.store, sized!(opcode, W => placed!(self, Rm => form!(mov::<W, Rm, Reg>)))),
-            0x8A | 0x8B => (timing.load, sized!(opcode, W => placed!(self, Rm => form!(mov::<W, Reg, Rm>)))),
-            0x8C if is_segment => {
-                (timing.store, placed!(self, Rm => form!(transfer::mov_from_segment::<Rm>)))
-            }
+            0x88 | 0x89 => (timing.store, sized!(opcode, W => placed!(self, Rm => mov::<W, Rm, Reg>))),
+            0x8A | 0x8B => (timing.load, sized!(opcode, W => placed!(self, Rm => mov::<W, Reg, Rm>))),
+            0x8C if is_segment => (timing.store, placed!(self, Rm => transfer::mov_from_segment::<Rm>)),
             0x8E if is_segment && (self.is_8086 || Segment::numbered(field) != Segment::Cs) => {
-                (timing.load, placed!(self, Rm => form!(transfer::mov_to_segment::<Rm>)))
+                (timing.load, placed!(self, Rm => transfer::mov_to_segment::<Rm>))
             }
             0x8F if self.is_8086 || field == 0 => {
-                (timing.pop, placed!(self, Rm => form!(transfer::pop::<Rm>)))
+                (timing.pop, placed!(self, form, form, Rm => transfer::pop::<Rm>))
             }
             _ => return self.invalid(),
         };
@@ -130,19 +128,19 @@ impl Decoder<'_> {
     fn row_9(&mut self, opcode: u8) -> Choice {
         let timing = self.timing;
         match opcode {
-            0x90 => (timing.exchange_accumulator, form!(processor::nop)),
+            0x90 => (timing.exchange_accumulator, infallible!(processor::nop)),
             0x91..=0x97 => {
                 self.out.operation.base = Register::numbered(opcode);
-                (timing.exchange_accumulator, form!(transfer::xchg::<Word, RmReg>))
+                (timing.exchange_accumulator, infallible!(transfer::xchg::<Word, RmReg>))
             }
-            0x98 => (timing.simple, form!(arithmetic::cbw)),
-            0x99 => (timing.simple, form!(arithmetic::cwd)),
+            0x98 => (timing.simple, infallible!(arithmetic::cbw)),
+            0x99 => (timing.simple, infallible!(arithmetic::cwd)),
             0x9A => self.far(timing.call_far[0], form!(control::transfer_far::<true, false>)),
             0x9B => (timing.simple, rare!(processor::wait)),
             0x9C => (timing.push[0], form!(transfer::pushf)),
             0x9D => (timing.pop[0], form!(transfer::popf)),
-            0x9E => (timing.simple, form!(transfer::sahf)),
-            _ => (timing.simple, form!(transfer::lahf)),
+            0x9E => (timing.simple, infallible!(transfer::sahf)),
+            _ => (timing.simple, infallible!(transfer::lahf)),
         }
     }
 
@@ -209,7 +207,7 @@ impl Decoder<'_> {
             0xC9 => (timing.pop[0], form!(control::leave)),
             0xCC | 0xCD => {
                 self.out.operation.immediate = if opcode == 0xCC { BREAKPOINT } else { self.byte() }.into();
-                self.last(timing.simple, form!(control::int))
+                self.last(timing.simple, infallible!(control::int))
             }
             0xCE => (timing.branch[0], rare!(control::into)),
             _ => self.last(timing.interrupt_return, form!(control::iret)),
@@ -247,10 +245,10 @@ impl Decoder<'_> {
     fn row_e(&mut self, opcode: u8) -> Choice {
         let timing = self.timing;
         match opcode {
-            0xE0 => self.branch(timing.count_branch, form!(control::repeat_while::<false>)),
-            0xE1 => self.branch(timing.count_branch, form!(control::repeat_while::<true>)),
-            0xE2 => self.branch(timing.count_branch, form!(control::repeat)),
-            0xE3 => self.branch(timing.count_branch, form!(control::jcxz)),
+            0xE0 => self.branch(timing.count_branch, infallible!(control::repeat_while::<false>)),
+            0xE1 => self.branch(timing.count_branch, infallible!(control::repeat_while::<true>)),
+            0xE2 => self.branch(timing.count_branch, infallible!(control::repeat)),
+            0xE3 => self.branch(timing.count_branch, infallible!(control::jcxz)),
             0xE4..=0xE7 => {
                 self.out.operation.immediate = self.byte().into();
                 self.port::<Imm>(opcode)
@@ -261,7 +259,7 @@ impl Decoder<'_> {
             }
             0xE9 | 0xEB => {
                 self.target(opcode == 0xE9);
-                self.last(timing.jump_direct, form!(control::jump))
+                self.last(timing.jump_direct, infallible!(control::jump))
             }
             0xEA => self.far(timing.jump_far[0], form!(control::transfer_far::<false, false>)),
             _ => {
@@ -274,14 +272,14 @@ impl Decoder<'_> {
     fn row_f(&mut self, opcode: u8) -> Choice {
         let form = match opcode {
             0xF4 => rare!(processor::hlt),
-            0xF5 => form!(processor::cmc),
+            0xF5 => infallible!(processor::cmc),
             0xF6 | 0xF7 => return self.unary_group(opcode),
-            0xF8 => form!(processor::set_carry::<false>),
-            0xF9 => form!(processor::set_carry::<true>),
-            0xFA => form!(processor::set_control::<INTERRUPT, false>),
-            0xFB => form!(processor::sti),
-            0xFC => form!(processor::set_control::<DIRECTION, false>),
-            0xFD => form!(processor::set_control::<DIRECTION, true>),
+            0xF8 => infallible!(processor::set_carry::<false>),
+            0xF9 => infallible!(processor::set_carry::<true>),
+            0xFA => infallible!(processor::set_control::<INTERRUPT, false>),
+            0xFB => infallible!(processor::sti),
+            0xFC => infallible!(processor::set_control::<DIRECTION, false>),
+            0xFD => infallible!(processor::set_control::<DIRECTION, true>),
             0xFE | 0xFF => return self.increment_group(opcode),
             _ => return self.invalid(),
         };
@@ -301,7 +299,7 @@ impl Decoder<'_> {
 
     fn move_immediate(&mut self, opcode: u8) -> Choice {
         self.immediate(opcode & 1 != 0);
-        let form = sized!(opcode, W => placed!(self, Rm => form!(mov::<W, Rm, Imm>)));
+        let form = sized!(opcode, W => placed!(self, Rm => mov::<W, Rm, Imm>));
         (self.cost(self.timing.move_immediate), form)
     }
 
@@ -341,7 +339,7 @@ impl Decoder<'_> {
 
 fn jump_if(opcode: u8) -> Form {
     macro_rules! for_conditions {
-        ($($condition:literal)*) => { [$(|| form!(control::jump_if::<$condition>)),*] };
+        ($($condition:literal)*) => { [$(|| infallible!(control::jump_if::<$condition>)),*] };
     }
     for_conditions!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)[usize::from(opcode & 15)]()
 }

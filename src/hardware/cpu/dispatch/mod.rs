@@ -8,9 +8,29 @@ use crate::hardware::cpu::flags::Status;
 use crate::hardware::cpu::state::Segment;
 use crate::hardware::memory::linear;
 use std::any::Any;
+use std::cell::Cell;
 
-/// Otherwise each operation calls the next itself. The unit tests try this way, and all other tests that one.
-const USES_SWITCH: bool = cfg!(any(target_family = "wasm", test));
+thread_local! {
+    /// Whether the switch loop dispatches, instead of each operation calling the next. Only tests change it.
+    pub static USES_SWITCH: Cell<bool> = const { Cell::new(cfg!(target_family = "wasm")) };
+}
+
+/// Outside unit tests this is a constant, so that only one dispatcher is compiled.
+macro_rules! uses_switch {
+    ($in_tests:expr) => {
+        cfg!(target_family = "wasm") || (cfg!(test) && $in_tests)
+    };
+}
+
+/// Runs `test` with the browser's dispatcher, then with the native one. It must make its own machines.
+#[cfg(test)]
+pub fn with_each_dispatcher<T>(test: impl Fn() -> T) -> [T; 2] {
+    [true, false].map(|uses_switch| {
+        println!("with the switch dispatcher: {uses_switch}");
+        USES_SWITCH.set(uses_switch);
+        test()
+    })
+}
 
 /// The handler that runs an instruction's function by way of `quickly` or `carefully`.
 macro_rules! handler {
@@ -40,29 +60,36 @@ macro_rules! form {
     };
 }
 
-/// For an instruction that is too rare to deserve a quick copy.
+/// Only the slow copy, for an instruction that is too rare to gain from a fast one.
 macro_rules! rare {
-    ($instruction:expr) => {{
-        let careful: $crate::hardware::cpu::step::Handler =
-            $crate::hardware::cpu::dispatch::handler!(carefully, $instruction);
-        $crate::hardware::cpu::step::Form {
-            rank: $crate::hardware::cpu::step::UNCOMMON,
-            quick: careful,
-            careful,
-        }
-    }};
+    ($instruction:expr) => {
+        $crate::hardware::cpu::step::Form::single(
+            $crate::hardware::cpu::step::UNCOMMON,
+            $crate::hardware::cpu::dispatch::handler!(carefully, $instruction),
+        )
+    };
 }
 
-pub(crate) use {form, handler, rare};
+/// Only the fast copy, for an instruction that cannot fail: it accesses no memory and raises no exception.
+macro_rules! infallible {
+    ($instruction:expr) => {
+        $crate::hardware::cpu::step::Form::single(
+            $crate::hardware::cpu::dispatch::rank_of(&$instruction),
+            $crate::hardware::cpu::dispatch::handler!(quickly, $instruction),
+        )
+    };
+}
+
+pub(crate) use {form, handler, infallible, rare};
 
 pub fn rank_of(instruction: &dyn Any) -> u8 {
-    if USES_SWITCH { switch::rank_of(instruction) } else { common::rank_of(instruction) }
+    if uses_switch!(USES_SWITCH.get()) { switch::rank_of(instruction) } else { common::rank_of(instruction) }
 }
 
 /// Runs the operation at `index` and those that it leads to, for as long as there are cycles.
 #[inline(always)]
 pub fn enter(core: &mut Core, operations: &Operations, index: usize, cycles_left: i64, status: Status) {
-    if USES_SWITCH {
+    if uses_switch!(core.uses_switch) {
         return switch::run(core, operations, index, cycles_left, status);
     }
     if cycles_left <= 0 {
@@ -141,7 +168,8 @@ pub fn carefully(
     }
 }
 
-#[inline(always)]
+/// A debug build shares one copy, since inlining it into every handler only costs build time there.
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn go_on(
     core: &mut Core,
     operations: &Operations,
@@ -151,7 +179,9 @@ fn go_on(
     next: Next,
 ) {
     match successor(core, operations, index, cycles_left, status, next) {
-        Some(following) if USES_SWITCH => switch::hand_back(core, operations, following, cycles_left, status),
+        Some(following) if uses_switch!(core.uses_switch) => {
+            switch::hand_back(core, operations, following, cycles_left, status)
+        }
         Some(following) => enter(core, operations, following, cycles_left, status),
         None => {}
     }

@@ -107,6 +107,12 @@ pub struct Form {
     pub rank: u8,
 }
 
+impl Form {
+    pub fn single(rank: u8, handler: Handler) -> Self {
+        Self { quick: handler, careful: handler, rank }
+    }
+}
+
 /// Its size is a power of two with pointers of 32 bits too, so that a shift finds one.
 #[derive(Clone, Copy)]
 #[cfg_attr(target_pointer_width = "32", repr(align(32)))]
@@ -141,6 +147,8 @@ pub struct Core<'a> {
     pub starts: &'a mut Starts,
     pub timing: &'static Timing,
     pub interrupt_waits: bool,
+    /// Only unit tests read it.
+    pub uses_switch: bool,
     /// The cycle at which the chain's cycles run out, and how many more there are until the deadline.
     pub chain_ends: u64,
     pub reserve: i64,
