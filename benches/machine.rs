@@ -2,7 +2,7 @@
 
 mod timing;
 
-use b800::measure::{Drawing, load_state, save_state};
+use b800::measure::{Renderer, draw, draw_unscaled, load_state, save_state, scale_all};
 use b800::{Config, Machine, Program, Random, Registers, Time};
 use std::hint::black_box;
 use timing::bench;
@@ -43,11 +43,10 @@ fn drawing() {
     }
     for mode in [0x01, TEXT, 0x04, 0x06, 0x0D, 0x10, 0x12, 0x13] {
         let screens = [noisy_screen(mode, 1), noisy_screen(mode, 2)];
-        let (mut in_turn, mut drawing) =
-            (screens.iter().cycle(), Drawing::new(&screens[0], (960, 720), false));
-        let (width, height) = drawing.size();
+        let (mut in_turn, mut renderer) = (screens.iter().cycle(), Renderer::default());
+        let (width, height) = draw_unscaled(&mut renderer, &screens[0]);
         bench(&format!("full redraw of mode {mode:02X}, {width}x{height}"), || {
-            drawing.draw(in_turn.next().unwrap(), false)
+            draw_unscaled(&mut renderer, in_turn.next().unwrap())
         });
     }
 }
@@ -57,17 +56,20 @@ fn scaling() {
     for (width, height) in [(700, 525), (960, 720), (1333, 1000), (1440, 1080)] {
         copy(width, height);
         for screen in &screens {
-            let mut drawing = Drawing::new(screen, (width, height), false);
-            let (dots, lines) = drawing.size();
-            bench(&format!("scale {dots}x{lines} to {width}x{height}"), || drawing.scale_all());
+            let mut renderer = Renderer::default();
+            let (dots, lines) = draw_unscaled(&mut renderer, screen);
+            draw(&mut renderer, screen, (width, height), false);
+            bench(&format!("scale {dots}x{lines} to {width}x{height}"), || scale_all(&mut renderer));
         }
     }
-    let mut drawing = Drawing::new(&screens[0], (1440, 1080), true);
-    bench("scale with crt", || drawing.scale_all());
-    let (pc, mut drawing) = (screens[0].pc(), Drawing::new(&screens[0], (1440, 1080), false));
+    let mut renderer = Renderer::default();
+    draw(&mut renderer, &screens[0], (1440, 1080), true);
+    bench("scale with crt", || scale_all(&mut renderer));
+    let pc = screens[0].pc();
+    renderer.invalidate();
     bench("one changed cell", || {
         pc.poke(0xB800, 1_000, pc.peek(0xB800, 1_000) ^ 1);
-        drawing.draw(&screens[0], true);
+        draw(&mut renderer, &screens[0], (1440, 1080), false);
     });
 }
 

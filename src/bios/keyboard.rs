@@ -29,7 +29,7 @@ const AFTER_E1: u8 = 0x01;
 const AFTER_E0: u8 = 0x02;
 const ENHANCED_KEYBOARD: u8 = 0x10;
 
-/// What a key asks of the rest of INT 09h.
+/// What the ROM's INT 09h has to do after a key.
 #[derive(Clone, Copy)]
 pub enum KeyEffect {
     /// To call INT 1Bh.
@@ -47,7 +47,7 @@ pub struct KeyCode {
 }
 
 impl KeyCode {
-    /// The form that programs for the 84-key keyboard expect, in which a grey key is its older twin.
+    /// The form that programs for the 84-key keyboard expect, in which a grey key has the code of its keypad equivalent.
     pub fn compatible(self) -> Self {
         match (self.scan, self.character) {
             (GREY, b'/') => Self { scan: 0x35, ..self },
@@ -67,9 +67,9 @@ impl Bios<'_> {
         self.set_byte(KEYBOARD_STATUS, ENHANCED_KEYBOARD);
     }
 
-    /// Runs INT 09h for every byte that waits at port 60h. With no program to hold, Pause does nothing.
+    /// Runs INT 09h for every byte that waits at port 60h. No x86 code is running, so Pause does nothing.
     pub fn serve_keyboard(&mut self) {
-        self.bus.devices.follow_keyboard();
+        self.bus.devices.update_keyboard_irq();
         while self.bus.devices.interrupts.take(KEYBOARD_LINE) {
             let byte = self.bus.read_port(KEYBOARD_DATA);
             self.take_scancode(byte);
@@ -119,7 +119,7 @@ impl Bios<'_> {
             }
             (0x46, false) => self.take_lock_key(SCROLL_LOCK, down),
             (0x52, _) if !down => self.take_lock_key(INSERT, false),
-            // The key that ends a pause is used up by that.
+            // The key that ends a pause is not stored.
             _ if down && self.byte(KEYS_DOWN) & PAUSED != 0 => self.set_bits(KEYS_DOWN, PAUSED, false),
             _ if down => self.type_key(key),
             _ => {}
@@ -161,11 +161,15 @@ impl Bios<'_> {
 
     fn type_key(&mut self, key: Scancode) {
         let flags = self.byte(SHIFT_FLAGS);
-        let level = match (flags & (LEFT_SHIFT | RIGHT_SHIFT) != 0) != self.is_locked(key) {
-            _ if flags & ALT != 0 => Level::Alt,
-            _ if flags & CTRL != 0 => Level::Ctrl,
-            true => Level::Shift,
-            false => Level::Plain,
+        let is_shifted = (flags & (LEFT_SHIFT | RIGHT_SHIFT) != 0) != self.is_locked(key);
+        let level = if flags & ALT != 0 {
+            Level::Alt
+        } else if flags & CTRL != 0 {
+            Level::Ctrl
+        } else if is_shifted {
+            Level::Shift
+        } else {
+            Level::Plain
         };
         // Digits on the keypad while Alt is down spell a character's code.
         let digit = keymap::keypad_digit(key).filter(|_| level == Level::Alt);

@@ -1,4 +1,4 @@
-//! INT 16h by its registers.
+//! The register interface of INT 16h.
 
 use super::registers::pair;
 use super::{Bios, CallStatus, KeyCode, Registers};
@@ -9,7 +9,7 @@ const SHIFT_STATE: u8 = 0x02;
 const TYPEMATIC: u8 = 0x03;
 const SET_RATE: u8 = 0x05;
 const STORE: u8 = 0x05;
-/// The twins of the first three, which know the 101-key keyboard.
+/// The first three functions again, for the 101-key keyboard.
 const READ_ENHANCED: u8 = 0x10;
 const PEEK_ENHANCED: u8 = 0x11;
 const SHIFT_STATE_ENHANCED: u8 = 0x12;
@@ -36,7 +36,7 @@ impl Bios<'_> {
                 registers.set_al(u8::from(!self.store_key(KeyCode { scan, character })));
             }
             SHIFT_STATE_ENHANCED => registers.ax = self.shift_state(),
-            // Resident programs answer further numbers, and others ask whether they are there.
+            // Programs call further numbers to detect resident programs, so those are not reported as unknown.
             _ => {}
         }
         CallStatus::Done

@@ -26,7 +26,7 @@ pub use time::TICKS_PER_DAY;
 pub use video::{Position, StandaloneScreen, TextScreen, Window, function as video_function};
 
 use crate::hardware::Bus;
-use crate::hardware::clock::{Pace, Time};
+use crate::hardware::clock::{CpuClock, Time};
 use crate::hardware::cmos::Cmos;
 use crate::hardware::cpu::Processor;
 use crate::hardware::devices::Devices;
@@ -34,7 +34,7 @@ use crate::hardware::interrupts::TIMER_LINE;
 use crate::hardware::memory::Memory;
 use crate::hardware::video::Adapter;
 
-/// What a machine is made of.
+/// The machine's hardware configuration.
 #[derive(Clone, Copy)]
 pub struct Equipment {
     pub processor: Processor,
@@ -46,7 +46,7 @@ pub struct Equipment {
     pub date: DateTime,
 }
 
-/// The BIOS at work on a machine's bus.
+/// The BIOS's functions, operating on a bus.
 pub struct Bios<'a> {
     pub bus: &'a mut Bus,
 }
@@ -55,7 +55,7 @@ pub struct Bios<'a> {
 pub fn power_on(equipment: &Equipment) -> Bus {
     let Equipment { processor, khz, memory_kb, adapter, baud, date } = *equipment;
     let cmos = Cmos::new(date.seconds_since_1980(), memory_kb);
-    let devices = Devices::new(adapter, baud, Pace::new(khz), cmos, processor != Processor::I8086);
+    let devices = Devices::new(adapter, baud, CpuClock::new(khz), cmos, processor != Processor::I8086);
     let mut bus = Bus { memory: Memory::new(), devices };
     rom::install(&mut bus, processor);
     let mut bios = Bios { bus: &mut bus };
@@ -72,7 +72,7 @@ impl Bios<'_> {
         self.bus.now()
     }
 
-    /// Lets time pass while no x86 code wants the interrupts. Any number of ticks is one step.
+    /// Lets time pass while no x86 code has hooked the interrupts. Any number of ticks is one step.
     pub fn advance(&mut self, to: Time) {
         let ticks = self.bus.devices.advance(to);
         self.serve_interrupts(ticks);

@@ -20,20 +20,20 @@ pub struct Registers {
     pub bp: u16,
     /// The zero flag: INT 16h sets it when no key waits.
     pub zero: bool,
-    /// The carry flag: INT 13h, 15h and 1Ah set it when they refuse.
+    /// The carry flag: INT 13h, 15h and 1Ah set it when they fail.
     pub carry: bool,
     pub(crate) si: u16,
     pub(crate) di: u16,
     pub(crate) ds: u16,
 }
 
-/// How a call has gone.
+/// The outcome of a call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CallStatus {
     Done,
-    /// It has to wait, for a key or the serial port. Make it again later.
+    /// The call is blocked on the keyboard or the serial port, and must be repeated later.
     Wait,
-    /// There is no such function. The registers say so, where the interface has a way.
+    /// There is no such function. The registers hold an error code, if the interface defines one.
     Unknown,
 }
 

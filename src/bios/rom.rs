@@ -1,6 +1,6 @@
 //! The ROMs and the vector table.
 //!
-//! A vector leads to a stub, which asks for the service of the same number and returns. The stubs lie
+//! A vector leads to a stub, which requests the service of the same number and returns. The stubs lie
 //! where IBM's handlers did, since some programs jump there.
 
 use super::interrupt::vector;
@@ -56,10 +56,10 @@ pub const AFTER_PAUSE: FarPointer = at(0xE9E0);
 /// Ends a call once the alarm or the bell is over.
 pub const SLEEP: FarPointer = at(0xE100);
 /// The handler of the lines that have no device.
-const STRAY_LINE: FarPointer = at(0xE110);
-/// Here the processor rests while a Rust program has the machine.
+const UNUSED_IRQ: FarPointer = at(0xE110);
+/// The loop in which the processor halts while a Rust program runs.
 const IDLE: FarPointer = at(0xE120);
-/// Where it then stands halted.
+/// CS:IP while the processor is halted in that loop.
 pub const PARKED: FarPointer = IDLE.plus(2);
 
 /// The number of the service behind [`SLEEP`].
@@ -171,10 +171,10 @@ pub(super) fn install(bus: &mut Bus, processor: Processor) {
     install_vectors(bus);
 }
 
-/// The vectors that are for programs to take stay 0, by which programs know that they are free.
+/// The user vectors stay 0, which tells programs that they are free.
 pub fn install_vectors(bus: &mut Bus) {
     for number in (0x00..0x60).chain(0x68..0x78) {
-        bus.set_vector(number, if (0x0A..0x10).contains(&number) { STRAY_LINE } else { RETURN });
+        bus.set_vector(number, if (0x0A..0x10).contains(&number) { UNUSED_IRQ } else { RETURN });
     }
     for (number, offset) in HANDLERS {
         bus.set_vector(number, at(offset));
@@ -198,7 +198,7 @@ fn place_device_handlers(rom: &mut Image) {
     // TEST BYTE [18h], 8; JNZ to the HLT before; POP DS
     let while_paused: &[u8] = &[0xF6, 0x06, 0x18, 0x00, 0x08, 0x75, 0xF8, 0x1F];
 
-    rom.place(STRAY_LINE, &[PUSH_AX, end_interrupt, POP_AX, IRET]);
+    rom.place(UNUSED_IRQ, &[PUSH_AX, end_interrupt, POP_AX, IRET]);
     rom.place(
         TIMER,
         &[&service(vector::TIMER), &int(vector::USER_TICK), PUSH_AX, end_interrupt, POP_AX, IRET],

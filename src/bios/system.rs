@@ -55,18 +55,19 @@ impl Bios<'_> {
             (A20_GATE, 2) if is_at => registers.set_al(self.bus.memory.is_a20_open().into()),
             // Both the keyboard controller and port 92h can switch it.
             (A20_GATE, 3) if is_at => registers.bx = 3,
-            // The XMS driver has taken all of it.
+            // The XMS driver owns all extended memory.
             (EXTENDED_SIZE, _) if is_at => registers.ax = 0,
             (SYSTEM_REQUEST_KEY | DEVICE_BUSY | DEVICE_DONE, _) => {}
             (GET_CONFIGURATION, _) => {
-                (registers.es, registers.bx) = (CONFIGURATION.segment, CONFIGURATION.offset)
+                registers.es = CONFIGURATION.segment;
+                registers.bx = CONFIGURATION.offset;
             }
             _ => registers.carry = true,
         }
         if registers.carry {
             registers.set_ah(NOT_SUPPORTED);
         }
-        // The refusal is all that a program needs when it asks what the machine has.
+        // Programs probe for features here, so an unsupported function is not reported to the user.
         if function == MOVE_EXTENDED { CallStatus::Unknown } else { CallStatus::Done }
     }
 

@@ -33,13 +33,15 @@ impl Bios<'_> {
         registers.carry = false;
         match registers.ah() {
             GET_TICKS => {
-                (registers.cx, registers.dx) = ((self.ticks() >> 16) as u16, self.ticks() as u16);
+                registers.cx = (self.ticks() >> 16) as u16;
+                registers.dx = self.ticks() as u16;
                 registers.ax = self.take_midnight_flag().into();
             }
             SET_TICKS => self.set_ticks(u32::from(registers.cx) << 16 | u32::from(registers.dx)),
             GET_TIME => {
                 let now = self.date_time();
-                (registers.cx, registers.dx) = (bcd_pair(now.hour, now.minute), bcd_pair(now.second, 0));
+                registers.cx = bcd_pair(now.hour, now.minute);
+                registers.dx = bcd_pair(now.second, 0);
             }
             SET_TIME => match DateTime::new(1980, 1, 1, ch, cl, dh) {
                 Some(time) => self.set_time_of_day(time),
@@ -77,9 +79,6 @@ impl Bios<'_> {
 
     /// INT 08h, `count` times over.
     pub(super) fn count_ticks(&mut self, count: u64) {
-        if count == 0 {
-            return;
-        }
         let total = u64::from(self.ticks().min(TICKS_PER_DAY - 1)) + count;
         let days = total / u64::from(TICKS_PER_DAY);
         self.store_ticks((total % u64::from(TICKS_PER_DAY)) as u32);

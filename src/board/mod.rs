@@ -12,7 +12,7 @@ use crate::hardware::Bus;
 use crate::hardware::clock::Time;
 use crate::hardware::cpu::{Cache, Cpu, FarPointer, Register::Sp, Segment::Ss, flags};
 use crate::hardware::interrupts::MOUSE_LINE;
-use idle::IdleSearch;
+use idle::IdleDetector;
 use serde::{Deserialize, Serialize};
 
 /// At the end of the vector table, as IBM's self-test has it. DOS brings a larger one.
@@ -25,22 +25,23 @@ pub struct Board {
     pub console: ConsoleDriver,
     /// DOS boots when a binary first needs it.
     pub(super) kernel: Option<Box<Kernel>>,
-    /// Whether the processor rests in ROM, so that a Rust program has the machine.
+    /// Whether the processor is halted in the ROM's idle loop, so that a Rust program can run.
     pub(super) is_parked: bool,
-    /// Whether the processor sleeps in a service, which is to look again whenever something happens.
+    /// Whether the processor sleeps in a blocked service, which is retried after every event.
     pub(super) is_waiting: bool,
-    /// When the processor did something that the machine has yet to react to.
+    /// When the processor did something that may have moved the next event.
     pub(super) attention_at: Time,
-    /// The handlers of [`WAKING_VECTORS`] that need no processor.
-    quiet_handlers: [FarPointer; 4],
+    /// The ROM's handlers of [`WAKING_VECTORS`], which can be emulated without the processor.
+    #[serde(rename = "quiet_handlers")]
+    rom_handlers: [FarPointer; 4],
     #[serde(skip)]
     pub(super) cache: Cache,
     #[serde(skip)]
-    pub(super) idle: IdleSearch,
+    pub(super) idle: IdleDetector,
 }
 
 const DOS_IDLE: u8 = 0x28;
-/// A program that hooks one of these keeps running beside a Rust program.
+/// If a resident program hooks one of these, the processor keeps running beside a Rust program.
 const WAKING_VECTORS: [u8; 4] = [vector::TIMER, vector::KEYBOARD, vector::USER_TICK, DOS_IDLE];
 
 impl Board {
@@ -48,7 +49,7 @@ impl Board {
         let bus = bios::power_on(equipment);
         let mut board = Self {
             cpu: Cpu::new(equipment.processor),
-            quiet_handlers: WAKING_VECTORS.map(|number| bus.vector(number)),
+            rom_handlers: WAKING_VECTORS.map(|number| bus.vector(number)),
             bus,
             console: ConsoleDriver::default(),
             kernel: None,
@@ -56,7 +57,7 @@ impl Board {
             is_waiting: false,
             attention_at: Time::NEVER,
             cache: Cache::default(),
-            idle: IdleSearch::default(),
+            idle: IdleDetector::default(),
         };
         board.reset_cpu();
         board
@@ -76,7 +77,7 @@ impl Board {
         Bios { bus: &mut self.bus }
     }
 
-    /// Gives bytes to ANSI.SYS.
+    /// Writes bytes to the screen through ANSI.SYS.
     pub fn show(&mut self, bytes: &[u8]) {
         let mut bios = Bios { bus: &mut self.bus };
         for &byte in bytes {
@@ -104,10 +105,10 @@ impl Board {
         self.kernel.as_ref()?.running_binary()
     }
 
-    /// Becomes a saved board. Those who watch and listen stay, and see that all has changed.
+    /// Replaces this board by a saved one. Sound capture continues, and the video revision increases.
     pub fn restore_from(&mut self, mut saved: Self) {
         let (now, devices) = (saved.now(), &mut saved.bus.devices);
-        devices.video.take_over_from(&self.bus.devices.video);
+        devices.video.continue_from(&self.bus.devices.video);
         devices.speaker.listen(self.bus.devices.speaker.is_listening(), now);
         *self = saved;
     }
@@ -127,29 +128,29 @@ impl Board {
         self.bus.now()
     }
 
-    /// Whether no x86 code is running or waiting, so that a Rust program may have its turn.
+    /// Whether no x86 code is running or waiting, so that a Rust program can run.
     pub fn is_parked(&self) -> bool {
         self.is_parked && self.cpu.is_halted
     }
 
-    /// Whether interrupts can be served without the processor, and so any number of ticks at once.
+    /// Whether interrupts can be served without the processor, which allows any number of ticks in one step.
     pub fn bypasses_cpu(&self) -> bool {
-        self.is_parked() && WAKING_VECTORS.map(|number| self.bus.vector(number)) == self.quiet_handlers
+        self.is_parked() && WAKING_VECTORS.map(|number| self.bus.vector(number)) == self.rom_handlers
     }
 
     /// Whether memory and the screen may change before the next event.
     pub fn is_computing(&self) -> bool {
         let is_about_to_wake = self.cpu.accepts_interrupts() && self.bus.devices.interrupts.has_request();
-        (!self.cpu.is_halted && !self.idle.is_proven()) || is_about_to_wake
+        (!self.cpu.is_halted && !self.idle.is_idle()) || is_about_to_wake
     }
 
-    /// Whether a binary does nothing but look for a key.
+    /// Whether a binary does nothing but poll the keyboard.
     pub fn is_polling_keys(&self) -> bool {
-        let does_nothing = self.cpu.is_halted || self.idle.has_lately_been_proven();
+        let does_nothing = self.cpu.is_halted || self.idle.was_recently_idle();
         !self.is_parked() && does_nothing && self.kernel.as_ref().is_some_and(|kernel| kernel.is_polling())
     }
 
-    /// The next moment at which the board needs attention. [`Self::advance`] must not pass it.
+    /// The time of the board's next event. [`Self::advance`] must not pass it.
     pub fn next_event(&self) -> Time {
         let devices = &self.bus.devices;
         let tick = if self.bypasses_cpu() { Time::NEVER } else { devices.next_tick() };
@@ -165,7 +166,7 @@ impl Board {
         }
     }
 
-    /// For after an event, and after anything from outside has touched the board.
+    /// Call this after an event, and after any external input: it wakes a blocked service.
     pub fn settle(&mut self) {
         let now = self.now();
         if self.attention_at <= now {
@@ -176,21 +177,21 @@ impl Board {
             self.cpu.cycles = self.cpu.cycles.max(self.bus.devices.pace.cycle_at(now));
         }
         self.is_parked = self.cpu.is_halted && self.cpu.position() == rom::PARKED;
-        self.follow_mouse();
+        self.deliver_mouse_report();
         self.note_external_change();
     }
 
-    /// For after a write to memory or a port, or a key, from outside the processor.
+    /// Call this after anything but the processor has written memory or a port, or pressed a key.
     pub fn note_external_change(&mut self) {
         self.is_parked &= self.cpu.is_halted;
-        self.idle.forget(&self.cpu, &mut self.bus);
+        self.idle.reset(&self.cpu, &mut self.bus);
         let bypasses_cpu = self.bypasses_cpu();
         self.bus.devices.keyboard.is_paced = !bypasses_cpu;
         if bypasses_cpu {
             self.bus.devices.interrupts.lower(MOUSE_LINE);
             self.bios().serve_interrupts(0);
         } else {
-            self.bus.devices.follow_keyboard();
+            self.bus.devices.update_keyboard_irq();
         }
         self.bus.devices.needs_attention = false;
     }

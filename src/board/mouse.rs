@@ -1,4 +1,4 @@
-//! The wire from the mouse to its driver.
+//! Passing the mouse's reports to its driver.
 
 use super::Board;
 use crate::hardware::mouse::Report;
@@ -14,8 +14,8 @@ impl Board {
         self.bus.devices.mouse.is_awaited || (is_driver_in_use && !self.is_parked())
     }
 
-    /// A binary's handlers hear nothing while a Rust program has the machine.
-    pub(super) fn follow_mouse(&mut self) {
+    /// A binary's event handlers are not called while a Rust program runs.
+    pub(super) fn deliver_mouse_report(&mut self) {
         let (now, may_interrupt) = (self.now(), !self.is_parked());
         let before = self.bus.devices.mouse.deliver(now);
         let Some(kernel) = &mut self.kernel else { return };
@@ -25,7 +25,7 @@ impl Board {
         kernel.drivers.mouse.remove_hidden_pointer(&mut self.bus);
     }
 
-    pub fn tell_mouse_of_video_call(&mut self, has_set_mode: bool) {
+    pub fn notify_mouse_of_video_call(&mut self, has_set_mode: bool) {
         if let Some(kernel) = &mut self.kernel {
             kernel.drivers.mouse.note_video_call(has_set_mode, &mut self.bus);
         }

@@ -10,15 +10,7 @@ pub struct Block<const SIZE: usize>(Box<[u8; SIZE]>);
 impl<const SIZE: usize> Default for Block<SIZE> {
     /// Zeros. The host provides the pages of a large block only once they are touched.
     fn default() -> Self {
-        Self::try_from(vec![0; SIZE]).expect("the length is the block's own")
-    }
-}
-
-impl<const SIZE: usize> TryFrom<Vec<u8>> for Block<SIZE> {
-    type Error = &'static str;
-
-    fn try_from(bytes: Vec<u8>) -> Result<Self, Self::Error> {
-        bytes.try_into().map(Self).map_err(|_| "a block of memory has the wrong length")
+        Self(vec![0; SIZE].try_into().expect("the vector has SIZE bytes"))
     }
 }
 
@@ -31,7 +23,10 @@ impl<const SIZE: usize> Serialize for Block<SIZE> {
 impl<'de, const SIZE: usize> Deserialize<'de> for Block<SIZE> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let bytes: Vec<u8> = serde_bytes::deserialize(deserializer)?;
-        Self::try_from(bytes).map_err(serde::de::Error::custom)
+        bytes
+            .try_into()
+            .map(Self)
+            .map_err(|_| serde::de::Error::custom("a block of memory has the wrong length"))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Memory and devices together, as firmware and Rust programs reach them.
+//! Memory and devices together, as the BIOS, DOS and Rust programs access them.
 
 use super::clock::Time;
 use super::cpu::FarPointer;
@@ -91,19 +91,14 @@ impl Bus {
 
     pub fn write_port(&mut self, port: u16, byte: u8) {
         self.devices.write_port(port, byte);
-        self.follow_a20_gate();
+        self.update_a20_gate();
     }
 
-    pub fn follow_a20_gate(&mut self) {
+    pub fn update_a20_gate(&mut self) {
         self.memory.set_a20(self.devices.is_a20_open());
     }
 
-    /// Writes a register of a device that has an index port with its data port after it.
-    pub fn write_indexed(&mut self, port: u16, index: u8, byte: u8) {
-        self.devices.write_port(port, index);
-        self.devices.write_port(port + 1, byte);
-    }
-
+    /// Reads a register of a device that has an index port with its data port after it.
     pub fn read_indexed(&mut self, port: u16, index: u8) -> u8 {
         self.devices.write_port(port, index);
         self.devices.read_port(port + 1)

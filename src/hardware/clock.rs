@@ -1,4 +1,4 @@
-//! The one integer clock.
+//! Emulated time, and its relation to the processor's cycles.
 
 use serde::{Deserialize, Serialize};
 use std::ops::{Add, AddAssign, Sub};
@@ -96,15 +96,15 @@ impl From<Time> for Duration {
     }
 }
 
-/// How a processor's cycles count as time. The cycles are counted as they are, so no rounding adds up.
+/// Converts between processor cycles and time. It works on total counts, so rounding errors do not add up.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Pace {
+pub struct CpuClock {
     hz: u64,
     /// The time and the cycle at which this speed began.
     origin: (Time, u64),
 }
 
-impl Pace {
+impl CpuClock {
     pub fn new(khz: u32) -> Self {
         Self { hz: u64::from(khz.max(1)) * 1_000, origin: (Time::ZERO, 0) }
     }
@@ -117,7 +117,7 @@ impl Pace {
         (self.hz / 1_000) as u32
     }
 
-    /// The pace after a change of speed at `now`.
+    /// The clock after a change of speed at `now`.
     pub fn changed_to(self, khz: u32, now: Time) -> Self {
         Self { origin: (now, self.cycle_at(now)), ..Self::new(khz) }
     }
@@ -148,7 +148,7 @@ mod tests {
 
     #[test]
     fn a_time_lies_between_the_cycle_before_and_its_own() {
-        for pace in [Pace::new(4_770), Pace::new(25_000).changed_to(333_333, Time(77))] {
+        for pace in [CpuClock::new(4_770), CpuClock::new(25_000).changed_to(333_333, Time(77))] {
             for time in [78, 79, 1_000_003, 5 * CLOCK_HZ].map(Time) {
                 let cycle = pace.cycle_at(time);
                 assert!(pace.time_of(cycle - 1) < time && time <= pace.time_of(cycle));

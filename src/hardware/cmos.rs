@@ -24,7 +24,7 @@ const BASE_MEMORY_KB: usize = 0x15;
 const CENTURY: usize = 0x32;
 const SIZE: usize = 64;
 const UPDATE_IN_PROGRESS: u8 = 0x80;
-/// The flag is up for so long before each second begins.
+/// The flag is set for this long before each second begins.
 const UPDATE_TIME: Time = Time::from_micros(2_228);
 
 pub fn to_bcd(number: u8) -> u8 {

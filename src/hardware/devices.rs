@@ -1,8 +1,8 @@
-//! The devices, the ports that reach them, and the wires between them.
+//! The devices, the decoding of their ports, and their interrupt lines.
 
-use super::clock::{LARGEST_COUNT, Pace, Time};
+use super::clock::{CpuClock, LARGEST_COUNT, Time};
 use super::cmos::Cmos;
-use super::cpu::Outside;
+use super::cpu::IoBus;
 use super::interrupts::{InterruptController, KEYBOARD_LINE, SERIAL_LINE, TIMER_LINE};
 use super::keyboard::Keyboard;
 use super::memory::OPEN_BUS;
@@ -37,8 +37,8 @@ pub struct Devices {
     now: Time,
     /// The timer and the speaker lag behind while the processor runs, and have come this far.
     caught_up: Time,
-    /// How the processor's cycles count as time.
-    pub pace: Pace,
+    /// The processor's clock.
+    pub pace: CpuClock,
     pub interrupts: InterruptController,
     /// The AT's second controller. Nothing is wired to it.
     second_interrupts: InterruptController,
@@ -65,7 +65,7 @@ pub struct Devices {
 }
 
 impl Devices {
-    pub fn new(adapter: Adapter, baud: u32, pace: Pace, cmos: Cmos, has_a20: bool) -> Self {
+    pub fn new(adapter: Adapter, baud: u32, pace: CpuClock, cmos: Cmos, has_a20: bool) -> Self {
         Self {
             now: Time::ZERO,
             caught_up: Time::ZERO,
@@ -92,7 +92,7 @@ impl Devices {
         self.now
     }
 
-    /// Whether catching up from `time` is quick.
+    /// Whether `time` is so recent that catching up from it cannot stall the host.
     pub fn is_recent(&self, time: Time) -> bool {
         self.now - time <= Time::from_secs(1)
     }
@@ -112,22 +112,23 @@ impl Devices {
 
     /// Moves the clock to a cycle of the processor that lies before the next event.
     #[inline]
-    pub fn reach(&mut self, cycles: u64) {
+    pub fn advance_to_cycle(&mut self, cycles: u64) {
         self.now = self.now.max(self.pace.time_of(cycles));
     }
 
-    /// The next moment at which a device other than the timer needs attention.
+    /// The next event of any device other than the timer.
     pub fn next_event(&self) -> Time {
         let alarm = if self.alarm > self.now { self.alarm } else { Time::NEVER };
         let input = self.keyboard.next_event().min(self.mouse.next_event());
         self.beep_ends.min(alarm).min(input).min(self.serial.next_event(self.now))
     }
 
-    /// When the timer next raises its line. Until the last request is taken, that makes no difference.
+    /// When the timer next raises its line. While the last request is still pending, that is no event.
     pub fn next_tick(&self) -> Time {
-        match self.interrupts.is_raised(TIMER_LINE) {
-            true => Time::NEVER,
-            false => self.timer.channels[0].next_expiry(self.now),
+        if self.interrupts.is_raised(TIMER_LINE) {
+            Time::NEVER
+        } else {
+            self.timer.channels[0].next_expiry(self.now)
         }
     }
 
@@ -139,9 +140,9 @@ impl Devices {
             self.silence();
         }
         self.keyboard.advance(self.now);
-        self.follow_keyboard();
+        self.update_keyboard_irq();
         self.serial.advance(self.now);
-        self.follow_serial();
+        self.update_serial_irq();
         ticks
     }
 
@@ -159,14 +160,14 @@ impl Devices {
         ticks
     }
 
-    /// Lets the keyboard's next byte into port 60h if its time has come, and raises its line.
-    pub fn follow_keyboard(&mut self) {
+    /// Moves the keyboard's next byte to port 60h if it is due, and raises IRQ 1.
+    pub fn update_keyboard_irq(&mut self) {
         if self.keyboard.deliver(self.now) {
             self.interrupts.raise(KEYBOARD_LINE);
         }
     }
 
-    fn follow_serial(&mut self) {
+    fn update_serial_irq(&mut self) {
         match self.serial.take_interrupt_change(self.now) {
             Some(true) => self.interrupts.raise(SERIAL_LINE),
             Some(false) => self.interrupts.lower(SERIAL_LINE),
@@ -178,7 +179,7 @@ impl Devices {
     pub fn change_serial<T>(&mut self, change: impl FnOnce(&mut SerialPort, Time) -> T) -> T {
         let due = self.serial.next_event(self.now);
         let result = change(&mut self.serial, self.now);
-        self.follow_serial();
+        self.update_serial_irq();
         self.note_side_effect();
         self.needs_attention |=
             self.serial.next_event(self.now) < due || self.interrupts.is_raised(SERIAL_LINE);
@@ -206,8 +207,8 @@ impl Devices {
         }
         // The program that held the transmitter may be gone.
         self.serial.hold_output(false, self.now);
-        self.serial.interrupt_again();
-        self.follow_serial();
+        self.serial.retrigger_interrupt();
+        self.update_serial_irq();
     }
 
     /// Counts an action that changes something outside the registers and memory, or that depends on the time.
@@ -262,7 +263,7 @@ impl Devices {
                     return byte;
                 }
                 self.needs_attention = true;
-                self.follow_serial();
+                self.update_serial_irq();
                 byte
             }
             _ => return OPEN_BUS,
@@ -273,7 +274,7 @@ impl Devices {
 
     fn read_keyboard(&mut self) -> u8 {
         let byte = self.keyboard.read_data(self.now);
-        self.follow_keyboard();
+        self.update_keyboard_irq();
         byte
     }
 
@@ -308,11 +309,11 @@ impl Devices {
             _ => return,
         }
         self.needs_attention = true;
-        self.follow_keyboard();
+        self.update_keyboard_irq();
     }
 }
 
-impl Outside for Devices {
+impl IoBus for Devices {
     fn read_video(&mut self, address: usize) -> u8 {
         self.video.read(address as u32)
     }
@@ -322,7 +323,7 @@ impl Outside for Devices {
     }
 
     fn read_video_word(&mut self, address: usize) -> u16 {
-        match self.video.plain(address as u32, 2) {
+        match self.video.flat(address as u32, 2) {
             Some(&[low, high]) => u16::from_le_bytes([low, high]),
             _ => u16::from_le_bytes([self.read_video(address), self.read_video(address + 1)]),
         }
@@ -330,27 +331,27 @@ impl Outside for Devices {
 
     fn write_video_word(&mut self, address: usize, word: u16) {
         let [low, high] = word.to_le_bytes();
-        if !self.video.write_plain_value(address as u32, [low, high]) {
+        if !self.video.write_flat_value(address as u32, [low, high]) {
             self.write_video(address, low);
             self.write_video(address + 1, high);
         }
     }
 
-    fn plain_video(&self, address: usize, length: usize) -> Option<&[u8]> {
-        self.video.plain(address as u32, length)
+    fn flat_video(&self, address: usize, length: usize) -> Option<&[u8]> {
+        self.video.flat(address as u32, length)
     }
 
-    fn write_plain_video(&mut self, address: usize, bytes: &[u8]) -> bool {
-        self.video.write_plain(address as u32, bytes)
+    fn write_flat_video(&mut self, address: usize, bytes: &[u8]) -> bool {
+        self.video.write_flat(address as u32, bytes)
     }
 
     fn read_port(&mut self, port: u16, cycles: u64) -> u8 {
-        self.reach(cycles);
+        self.advance_to_cycle(cycles);
         Devices::read_port(self, port)
     }
 
     fn write_port(&mut self, port: u16, byte: u8, cycles: u64) {
-        self.reach(cycles);
+        self.advance_to_cycle(cycles);
         Devices::write_port(self, port, byte);
     }
 

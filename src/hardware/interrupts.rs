@@ -24,15 +24,21 @@ const SPECIFIC: u8 = 0x40;
 const AUTOMATIC_END: u8 = 0x02;
 
 /// What the data port takes next.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 enum Expecting {
+    #[default]
     Mask,
-    Vector { has_cascade: bool, has_mode: bool },
-    Cascade { has_mode: bool },
+    Vector {
+        has_cascade: bool,
+        has_mode: bool,
+    },
+    Cascade {
+        has_mode: bool,
+    },
     Mode,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct InterruptController {
     requests: u8,
     in_service: u8,
@@ -42,24 +48,14 @@ pub struct InterruptController {
     reads_in_service: bool,
     is_polled: bool,
     ends_automatically: bool,
-    /// In this mode a masked line that is in service holds no other back.
+    /// In this mode a masked line that is in service does not block other lines.
     has_special_mask: bool,
 }
 
 impl InterruptController {
     /// As the BIOS leaves it.
     pub fn new(first_vector: u8) -> Self {
-        Self {
-            requests: 0,
-            in_service: 0,
-            mask: 0,
-            first_vector,
-            expecting: Expecting::Mask,
-            reads_in_service: false,
-            is_polled: false,
-            ends_automatically: false,
-            has_special_mask: false,
-        }
+        Self { first_vector, ..Self::default() }
     }
 
     pub fn raise(&mut self, line: u8) {
@@ -74,7 +70,7 @@ impl InterruptController {
         self.requests >> line & 1 != 0
     }
 
-    /// The requests that are not masked, and come before all that are in service.
+    /// The requests that are not masked, and have higher priority than all that are in service.
     fn deliverable(&self) -> u8 {
         let blocking = if self.has_special_mask { self.in_service & !self.mask } else { self.in_service };
         let before_all = (blocking & blocking.wrapping_neg()).wrapping_sub(1);
@@ -86,7 +82,7 @@ impl InterruptController {
         self.deliverable() != 0
     }
 
-    /// Puts the foremost request in service, and gives its vector.
+    /// Puts the request of highest priority in service, and returns its vector.
     pub fn acknowledge(&mut self) -> Option<u8> {
         let line = self.has_request().then(|| self.deliverable().trailing_zeros() as u8)?;
         self.lower(line);

@@ -36,14 +36,14 @@ const OPEN_A20: u8 = 0xDF;
 const INTERRUPTS: u8 = 0x01;
 const KEYBOARD_OFF: u8 = 0x10;
 /// Interrupts, the flag of a passed self-test, and translation to set 1.
-const USUAL_SETTINGS: u8 = 0x45;
+const DEFAULT_SETTINGS: u8 = 0x45;
 // In its output port.
 const NOT_IN_RESET: u8 = 0x01;
 const A20: u8 = 0x02;
 
 /// The bytes that the keyboard and the controller hold between them while nobody reads them.
 const QUEUE_LIMIT: usize = 16;
-/// A script's raw codes come all at once, and wait here for their turn on the cable.
+/// A script's raw codes come all at once, and are queued until the cable is free.
 const PACED_QUEUE_LIMIT: usize = 4_096;
 /// Eleven bits on the keyboard's cable.
 const BYTE_TIME: Time = Time::from_millis(1);
@@ -80,15 +80,15 @@ impl Scancode {
     }
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Keyboard {
     queue: VecDeque<u8>,
     /// Port 60h keeps its byte until the next one comes, so a handler and the BIOS can both read it.
     data: u8,
     is_unread: bool,
-    /// An answer of the controller's own, which goes before the queue.
+    /// The controller's reply to a command, which is delivered before the queue.
     answer: Option<u8>,
-    /// While no x86 code runs, nothing can tell bytes apart by time, so each follows at once.
+    /// Whether bytes take [`BYTE_TIME`] each. While no x86 code runs, they follow each other at once.
     pub is_paced: bool,
     next_byte_at: Time,
     /// A command that waits for its data byte.
@@ -102,25 +102,19 @@ pub struct Keyboard {
 
 impl Keyboard {
     pub fn new() -> Self {
-        Self {
-            queue: VecDeque::new(),
-            data: 0,
-            is_unread: false,
-            answer: None,
-            is_paced: false,
-            next_byte_at: Time::ZERO,
-            command: None,
-            settings: USUAL_SETTINGS,
-            is_a20_open: false,
-            typematic: DEFAULT_TYPEMATIC,
-            repeating: None,
-        }
+        Self { settings: DEFAULT_SETTINGS, typematic: DEFAULT_TYPEMATIC, ..Self::default() }
     }
 
     pub fn send(&mut self, byte: u8) {
         let limit = if self.is_paced { PACED_QUEUE_LIMIT } else { QUEUE_LIMIT };
         if self.queue.len() + usize::from(self.is_unread) < limit {
             self.queue.push_back(byte);
+        }
+    }
+
+    fn send_all(&mut self, bytes: &[u8]) {
+        for &byte in bytes {
+            self.send(byte);
         }
     }
 
@@ -134,7 +128,7 @@ impl Keyboard {
     pub fn press(&mut self, key: Scancode, now: Time) {
         if key == Scancode::PAUSE {
             self.repeating = None;
-            return PAUSE_CODES.into_iter().for_each(|byte| self.send(byte));
+            return self.send_all(&PAUSE_CODES);
         }
         self.send_key(key, 0);
         let delay = Time::from_millis(250 * (1 + u64::from(self.typematic >> 5 & 3)));
@@ -224,16 +218,16 @@ impl Keyboard {
             Some(WRITE_OUTPUT_PORT) => self.is_a20_open = byte & A20 != 0,
             Some(WRITE_OUTPUT_BUFFER) => self.send(byte),
             None if byte == ECHO => self.send(byte),
-            command => self.tell_keyboard(command, byte),
+            command => self.write_to_keyboard(command, byte),
         }
     }
 
-    fn tell_keyboard(&mut self, command: Option<u8>, byte: u8) {
+    fn write_to_keyboard(&mut self, command: Option<u8>, byte: u8) {
         self.send(ACKNOWLEDGE);
         match (command, byte) {
             (Some(SET_TYPEMATIC), _) => self.typematic = byte,
             (None, SET_TYPEMATIC | SET_LIGHTS) => self.command = Some(byte),
-            (None, IDENTIFY) => IDENTITY.into_iter().for_each(|byte| self.send(byte)),
+            (None, IDENTIFY) => self.send_all(&IDENTITY),
             (None, RESET) => self.send(RESET_DONE),
             _ => {}
         }
@@ -241,7 +235,7 @@ impl Keyboard {
 
     /// Undoes what a program may have done to the controller.
     pub fn reset_controller(&mut self) {
-        self.settings = USUAL_SETTINGS;
+        self.settings = DEFAULT_SETTINGS;
         self.command = None;
     }
 }

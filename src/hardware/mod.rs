@@ -1,4 +1,4 @@
-//! The processor, memory and devices, each behind its true ports and addresses on the [`Bus`].
+//! The processor, memory and devices, at their real ports and addresses on the [`Bus`].
 
 pub mod block;
 mod bus;

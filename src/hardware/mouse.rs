@@ -1,4 +1,4 @@
-//! The mouse. It tells where on the picture it points, as a tablet does, so the host's pointer need not
+//! The mouse. It reports absolute positions, as a tablet does, so the host's pointer need not
 //! be captured.
 
 use super::clock::Time;
@@ -6,12 +6,12 @@ use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
 /// A touchpad's click takes no time. Each change of the buttons lasts longer than a tick, so that a
-/// program which looks once a tick sees it.
+/// program which polls once a tick sees it.
 pub const SHORTEST_CLICK: Time = Time::from_millis(60);
 /// The time from a movement to the next report.
 pub const REPORT_TIME: Time = Time::from_millis(5);
 /// Beyond this many, a new report replaces the last.
-const MOST_WAITING: usize = 32;
+const MAX_WAITING: usize = 32;
 
 /// A point on the picture, in 65,536ths of its width and height. It means the same in every video mode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -84,7 +84,7 @@ pub struct Mouse {
     not_before: Time,
     /// The button that has gone down last, and where, until a Rust program takes it.
     pub click: Option<(Button, MousePosition)>,
-    /// Whether a Rust program waits for that.
+    /// Whether a Rust program waits for a click.
     pub is_awaited: bool,
 }
 
@@ -93,7 +93,7 @@ impl Mouse {
         self.present
     }
 
-    /// How the mouse will be once all reports are delivered.
+    /// The mouse's state once all reports are delivered.
     pub fn latest(&self) -> Report {
         self.waiting.back().copied().unwrap_or(self.present)
     }
@@ -101,7 +101,7 @@ impl Mouse {
     /// A program sees the pointer arrive before it sees a button change there.
     pub fn send(&mut self, report: Report) {
         let latest = self.latest();
-        if self.waiting.len() >= MOST_WAITING {
+        if self.waiting.len() >= MAX_WAITING {
             self.waiting.pop_back();
         } else if report.buttons == latest.buttons {
             self.drop_last_movement();
@@ -121,7 +121,7 @@ impl Mouse {
         if self.waiting.is_empty() { Time::NEVER } else { self.not_before }
     }
 
-    /// Makes the next report the present one if its time has come, and returns the one before it.
+    /// Makes the next report the current one if it is due, and returns the previous one.
     pub fn deliver(&mut self, now: Time) -> Option<Report> {
         if now < self.not_before {
             return None;
@@ -152,7 +152,7 @@ mod tests {
     }
 
     #[test]
-    fn a_sudden_click_is_spread_out_and_movements_merge() {
+    fn an_instant_click_is_lengthened_and_movements_merge() {
         let at = |x, buttons| Report { place: MousePosition { x, y: 0 }, buttons };
         let mut mouse = Mouse::default();
         for report in [at(1, 0), at(2, 0), at(3, 1), at(3, 0), at(4, 0), at(5, 0)] {

@@ -46,7 +46,7 @@ static IMPULSES: LazyLock<Vec<[i64; TAPS]>> = LazyLock::new(|| {
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Speaker {
-    /// Nothing is computed until somebody listens.
+    /// Whether samples are wanted. If not, none are computed.
     listening: bool,
     level: i64,
     /// The index of the first sample that is not finished; `pending` begins there.

@@ -14,24 +14,26 @@ fn time_of(pulse: u64) -> Time {
     Time::from_clocks(pulse.saturating_mul(CLOCKS_PER_TIMER_PULSE))
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 enum Mode {
     TerminalCount,
     OneShot,
     Rate,
+    #[default]
     SquareWave,
     SoftwareStrobe,
     HardwareStrobe,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 enum Access {
     Low,
     High,
+    #[default]
     LowThenHigh,
 }
 
-/// One count-down, or in the periodic modes an endless row of them.
+/// One count-down, or in the periodic modes an endless series of them.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct Run {
     start: u64,
@@ -46,7 +48,7 @@ impl Run {
     }
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Channel {
     mode: Mode,
     access: Access,
@@ -66,19 +68,7 @@ pub struct Channel {
 
 impl Channel {
     fn new(gate: bool) -> Self {
-        Self {
-            mode: Mode::SquareWave,
-            access: Access::LowThenHigh,
-            bcd: false,
-            gate,
-            count: None,
-            run: None,
-            next_run: None,
-            held_at: None,
-            written_low: None,
-            latch: None,
-            read_high_next: false,
-        }
+        Self { gate, ..Self::default() }
     }
 
     pub fn is_valid(&self, now: Time) -> bool {
@@ -151,10 +141,8 @@ impl Channel {
             Some((run, counted)) if self.is_periodic() && self.gate => {
                 let (phase, high_half) = (counted % run.period, run.period.div_ceil(2));
                 let ends_high_half = self.mode == Mode::SquareWave && phase < high_half && run.period > 1;
-                let (reload, head_start) = match ends_high_half {
-                    true => (high_half, period.div_ceil(2) % period),
-                    false => (run.period, 0),
-                };
+                let (reload, head_start) =
+                    if ends_high_half { (high_half, period.div_ceil(2) % period) } else { (run.period, 0) };
                 self.run = Some(run);
                 self.next_run = Some(Run { start: pulse.saturating_add(reload - phase), period, head_start });
             }
@@ -302,7 +290,9 @@ mod tests {
     fn programmed(control: u8, count: u16) -> Timer {
         let mut timer = Timer::new();
         timer.write(0x43, control, Time::ZERO);
-        count.to_le_bytes().into_iter().for_each(|byte| timer.write(0x40, byte, Time::ZERO));
+        for byte in count.to_le_bytes() {
+            timer.write(0x40, byte, Time::ZERO);
+        }
         timer
     }
 

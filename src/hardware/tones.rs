@@ -1,19 +1,19 @@
-//! The speaker's wave as a list of tones. It goes by the rising edges, so it makes no difference whether the
-//! timer or the program moves the cone.
+//! The speaker's wave as a list of tones. They are measured between rising edges, so it does not matter
+//! whether the timer or the program drives the speaker.
 
 use super::clock::{CLOCK_HZ, Time};
 use std::collections::VecDeque;
 
 pub const LOWEST_HZ: u64 = 18;
 pub const HIGHEST_HZ: u64 = 20_000;
-/// Fewer cycles than this are a click, or the joint between two tones.
+/// Fewer cycles than this are a click, or the transition between two tones.
 pub const FEWEST_CYCLES: u64 = 3;
 /// Two periods belong to one tone if they differ by less than one part in this many. A semitone is one in 17.
 const PERIOD_PARTS: u64 = 40;
-/// A pause of up to this many periods does not part a tone, since loading the timer again makes one.
-const LONGEST_STUMBLE: u64 = 3;
-/// Older ones are forgotten.
-const MOST_TONES: usize = 4_096;
+/// A pause of up to this many periods does not split a tone, since reloading the timer causes such a pause.
+const LONGEST_GAP: u64 = 3;
+/// Beyond this many, the oldest tones are dropped.
+const MAX_TONES: usize = 4_096;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Tone {
@@ -36,7 +36,7 @@ impl Tone {
 
     fn is_continued_by(&self, next: &Self) -> bool {
         self.has_period(next.period())
-            && (next.start - self.last_rise).clocks() <= LONGEST_STUMBLE * self.period()
+            && (next.start - self.last_rise).clocks() <= LONGEST_GAP * self.period()
     }
 
     pub fn hertz(&self) -> f64 {
@@ -47,9 +47,9 @@ impl Tone {
         self.last_rise + Time::from_clocks(self.period()) - self.start
     }
 
-    /// Whether it may yet go on. After a stumble, that shows only some cycles later.
+    /// Whether the tone may still continue. After a short pause, that is known only some cycles later.
     pub fn is_sounding(&self, now: Time) -> bool {
-        (now - self.last_rise).clocks() <= (LONGEST_STUMBLE + FEWEST_CYCLES) * self.period()
+        (now - self.last_rise).clocks() <= (LONGEST_GAP + FEWEST_CYCLES) * self.period()
     }
 }
 
@@ -65,7 +65,7 @@ pub struct ToneLog {
 }
 
 impl ToneLog {
-    /// The cone is out, or is not, from `time` on.
+    /// Records the speaker's level from `time` on.
     pub fn note_level(&mut self, is_high: bool, time: Time) {
         let was_high = std::mem::replace(&mut self.is_high, is_high);
         if !is_high || was_high {
@@ -94,12 +94,12 @@ impl ToneLog {
             _ if run.cycles < FEWEST_CYCLES => self.beginning = Some(run),
             _ => self.tones.push_back(run),
         }
-        if self.tones.len() > MOST_TONES {
+        if self.tones.len() > MAX_TONES {
             self.tones.pop_front();
         }
     }
 
-    /// Those that are not forgotten, in order. The last may still sound.
+    /// The tones that have not been discarded, in order. The last may still be sounding.
     pub fn tones(&self) -> Vec<Tone> {
         self.tones.iter().filter(|tone| tone.start >= self.wanted_from).copied().collect()
     }

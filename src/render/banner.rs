@@ -1,4 +1,4 @@
-//! A front end's own words over the picture. They never reach video memory, so no capture shows them.
+//! A front end's message over the picture. It is not in video memory, so no capture shows it.
 
 use crate::cp437;
 use crate::hardware::video::{Cell, Geometry, Overlay};
@@ -8,7 +8,7 @@ use crate::text::wrap;
 const ATTRIBUTE: u8 = 0x70;
 
 #[derive(Clone, Copy)]
-enum Place {
+enum Anchor {
     Top,
     TopRight,
     Middle,
@@ -16,7 +16,7 @@ enum Place {
 }
 
 pub struct Banner {
-    place: Place,
+    anchor: Anchor,
     lines: Vec<String>,
 }
 
@@ -28,25 +28,25 @@ pub struct PlacedBanner {
 }
 
 impl Banner {
-    fn new(place: Place, lines: &[&str]) -> Self {
-        Self { place, lines: lines.iter().map(|&line| line.to_owned()).collect() }
+    fn new(anchor: Anchor, lines: &[&str]) -> Self {
+        Self { anchor, lines: lines.iter().map(|&line| line.to_owned()).collect() }
     }
 
     pub fn at_top(text: &str) -> Self {
-        Self::new(Place::Top, &[text])
+        Self::new(Anchor::Top, &[text])
     }
 
     pub fn at_top_right(text: &str) -> Self {
-        Self::new(Place::TopRight, &[text])
+        Self::new(Anchor::TopRight, &[text])
     }
 
     /// Across the whole of the last row.
     pub fn at_bottom(text: &str) -> Self {
-        Self::new(Place::Bottom, &[text])
+        Self::new(Anchor::Bottom, &[text])
     }
 
     pub fn in_middle(lines: &[&str]) -> Self {
-        Self::new(Place::Middle, &[&[""], lines, &[""]].concat())
+        Self::new(Anchor::Middle, &[&[""], lines, &[""]].concat())
     }
 
     /// A line that is too long for the mode goes on in the next row.
@@ -61,16 +61,16 @@ impl Banner {
             }
         }
         let spare_rows = rows.saturating_sub(lines.len());
-        let (top, margin) = match self.place {
-            Place::Top => (0, 2),
-            Place::TopRight => (0, 1),
-            Place::Middle => (spare_rows / 2, 5),
-            Place::Bottom => (spare_rows, columns),
+        let (top, margin) = match self.anchor {
+            Anchor::Top => (0, 2),
+            Anchor::TopRight => (0, 1),
+            Anchor::Middle => (spare_rows / 2, 5),
+            Anchor::Bottom => (spare_rows, columns),
         };
         let width =
             (lines.iter().map(|line| line.chars().count()).max().unwrap_or(0) + 2 * margin).min(columns);
         let lines = lines.iter().map(|line| cp437::encode(&format!("{line:^width$}"))).collect();
-        let left = if let Place::TopRight = self.place { columns - width } else { (columns - width) / 2 };
+        let left = if let Anchor::TopRight = self.anchor { columns - width } else { (columns - width) / 2 };
         PlacedBanner { top, left, lines }
     }
 }

@@ -30,7 +30,9 @@ pub fn glow(dots: &[u32], width: usize, line: usize, columns: Range<usize>) -> V
     let reached = columns.start.saturating_sub(across)..(columns.end + across).min(width);
     for y in near(line, down, dots.len() / width) {
         let row = &dots[y * width..][reached.clone()];
-        column_sums[reached.clone()].iter_mut().zip(row).for_each(|(sum, &dot)| *sum += spread(dot));
+        for (sum, &dot) in column_sums[reached.clone()].iter_mut().zip(row) {
+            *sum += spread(dot);
+        }
     }
     let count = ((2 * across + 1) * (2 * down + 1)) as u32;
     let mut out = vec![0; width];

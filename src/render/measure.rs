@@ -1,40 +1,27 @@
-//! Drawing and states, opened to `benches/`. It is no part of the public API and may change at any time.
+//! Drawing and states, opened to `benches/`. It is not part of the public API and may change at any time.
 
-use super::{Area, Framebuffer, Scaler};
+use super::Area;
+pub use super::Renderer;
 use crate::Error;
 use crate::hardware::video::Phase;
 use crate::machine::Machine;
 use crate::machine::state::State;
 
-/// What a window does for each frame, short of sending it to the display.
-pub struct Drawing {
-    framebuffer: Framebuffer<u32>,
-    scaler: Scaler,
+/// Does what a window of that width and height does for each frame, short of sending it to the display.
+pub fn draw(renderer: &mut Renderer, machine: &Machine, window: (usize, usize), crt: bool) {
+    machine.with_video(|video| renderer.draw(&video.picture(Phase::LIT), window, crt));
 }
 
-impl Drawing {
-    /// For the mode that the machine is in, and a window of that width and height.
-    pub fn new(machine: &Machine, window: (usize, usize), crt: bool) -> Self {
-        let framebuffer = machine.with_video(|video| Framebuffer::of(&video.picture(Phase::LIT)));
-        Self { scaler: Scaler::new((framebuffer.width(), framebuffer.height()), window, crt), framebuffer }
-    }
+/// Updates only the framebuffer, and returns its width and height.
+pub fn draw_unscaled(renderer: &mut Renderer, machine: &Machine) -> (usize, usize) {
+    machine.with_video(|video| renderer.framebuffer.update(&video.picture(Phase::LIT)));
+    (renderer.framebuffer.width(), renderer.framebuffer.height())
+}
 
-    /// The mode's width and height.
-    pub fn size(&self) -> (usize, usize) {
-        (self.framebuffer.width(), self.framebuffer.height())
-    }
-
-    /// Draws what changed, and scales it too if `scale` is set.
-    pub fn draw(&mut self, machine: &Machine, scale: bool) {
-        let changes = machine.with_video(|video| self.framebuffer.update(&video.picture(Phase::LIT)));
-        for area in changes.iter().filter(|_| scale) {
-            self.scaler.draw(self.framebuffer.dots(), area);
-        }
-    }
-
-    /// Scales the whole framebuffer.
-    pub fn scale_all(&mut self) {
-        self.scaler.draw(self.framebuffer.dots(), &Area::whole(self.size()));
+/// Scales all of what [`draw`] has drawn again.
+pub fn scale_all(Renderer { framebuffer, scaler }: &mut Renderer) {
+    if let Some(scaler) = scaler {
+        scaler.draw(framebuffer.dots(), &Area::whole((framebuffer.width(), framebuffer.height())));
     }
 }
 

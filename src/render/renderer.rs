@@ -3,15 +3,16 @@
 use super::{Area, Framebuffer, Scaler};
 use crate::hardware::video::Picture;
 
+/// Turns pictures into a window's pixels, redrawing only what has changed.
 #[derive(Default)]
 pub struct Renderer {
-    framebuffer: Framebuffer<u32>,
-    /// `None` when the whole window has to be drawn afresh.
-    scaler: Option<Scaler>,
+    pub(super) framebuffer: Framebuffer<u32>,
+    /// `None` when the whole window has to be redrawn.
+    pub(super) scaler: Option<Scaler>,
 }
 
 impl Renderer {
-    /// For a window that has lost its pixels, or whose CRT look has been switched.
+    /// Forces a full redraw, for a window that has lost its pixels, or whose CRT look has been switched.
     pub fn invalidate(&mut self) {
         self.scaler = None;
     }

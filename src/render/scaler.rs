@@ -167,7 +167,7 @@ impl Scaler {
             self.across.first_dots[columns.start]..self.across.first_dots[columns.end - 1] + self.across.span;
         let glowing = self.crt.then(|| crt::glow(dots, width, line, needed));
         let (span, reach) = (self.across.span, self.groups.reach);
-        // What lies beyond the line's end counts for nothing, but has to be there.
+        // Dots beyond the line's end have weight 0, but a vector load still reads them.
         let dots = match glowing.as_deref().unwrap_or(&dots[line * width..]) {
             dots if dots.len() >= self.padded.len() => dots,
             dots => {
@@ -265,8 +265,9 @@ mod tests {
             let [mut in_part, mut whole] = [(); 2].map(|()| Scaler::new(SOURCE, window, crt));
             in_part.draw(&dots, &ALL);
             for (x, y) in [(0, 0), (711, 384), (351, 192)] {
-                (0..9 * 16)
-                    .for_each(|dot| dots[(y + dot / 9) * 720 + x + dot % 9] = random.below(1 << 24) as u32);
+                for dot in 0..9 * 16 {
+                    dots[(y + dot / 9) * 720 + x + dot % 9] = random.below(1 << 24) as u32;
+                }
                 in_part.draw(&dots, &Area { columns: x..x + 9, lines: y..y + 16 });
             }
             whole.draw(&dots, &ALL);

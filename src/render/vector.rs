@@ -49,10 +49,10 @@ pub fn blend(dots: &[u32], how: Blend, pixels: &mut [[u32; LANES]]) {
         // SAFETY: the processor has just reported AVX2.
         return unsafe { avx2::blend(dots, how, pixels) };
     }
-    blend_plainly(dots, how, pixels);
+    blend_portable(dots, how, pixels);
 }
 
-fn blend_plainly(dots: &[u32], how: Blend, pixels: &mut [[u32; LANES]]) {
+fn blend_portable(dots: &[u32], how: Blend, pixels: &mut [[u32; LANES]]) {
     for ((group, weights), pixels) in how.groups.iter().zip(how.weights.chunks(how.span)).zip(pixels) {
         for (lane, pixel) in pixels.iter_mut().enumerate() {
             let (mut red_blue, mut green) = (0, 0);
@@ -113,10 +113,10 @@ pub fn look_up_planes(planes: [&[u8]; 4], palette: &Palette, dots: &mut [u32]) {
         // SAFETY: the processor has just reported AVX2.
         return unsafe { avx2::look_up_planes(planes, palette, dots.as_chunks_mut().0) };
     }
-    look_up_planes_plainly(planes, palette, dots);
+    look_up_planes_portable(planes, palette, dots);
 }
 
-fn look_up_planes_plainly(planes: [&[u8]; 4], palette: &Palette, dots: &mut [u32]) {
+fn look_up_planes_portable(planes: [&[u8]; 4], palette: &Palette, dots: &mut [u32]) {
     let mut colours = [0; PACKED_BLOCK];
     for (number, dots) in dots.chunks_mut(PACKED_BLOCK).enumerate() {
         combine_planes(planes.map(|plane| &plane[number * PACKED_BLOCK / 8..]), &mut colours);
@@ -233,7 +233,7 @@ mod tests {
         let planes: [[u8; 16]; 4] = std::array::from_fn(|_| std::array::from_fn(|_| random.below(256) as u8));
         let (planes, [mut chosen, mut plain]) = (planes.each_ref().map(|plane| &plane[..]), [[0; 128]; 2]);
         look_up_planes(planes, &palette, &mut chosen);
-        look_up_planes_plainly(planes, &palette, &mut plain);
+        look_up_planes_portable(planes, &palette, &mut plain);
         assert_eq!(chosen, plain);
     }
 
@@ -249,7 +249,7 @@ mod tests {
             let how = Blend { groups: &groups, weights: &weights, span, reach };
             let [mut chosen, mut plain] = [[[0; LANES]]; 2];
             blend(&dots, how, &mut chosen);
-            blend_plainly(&dots, how, &mut plain);
+            blend_portable(&dots, how, &mut plain);
             assert_eq!(chosen, plain);
         }
     }

@@ -97,10 +97,10 @@ impl Case {
     }
 
     /// Runs the instruction, a repeated one round by round, and returns the cycle at which its last began.
-    pub fn step(&self, rig: &mut Rig, is_careful: bool) -> u64 {
+    pub fn step(&self, rig: &mut Rig, is_slow: bool) -> u64 {
         let (ip, mut cycles) = (index_of("ip"), 0);
         loop {
-            let spent = rig.run(1, is_careful);
+            let spent = rig.run(1, is_slow);
             if !self.is_repeated() || rig.registers()[ip] != self.before[ip] {
                 return cycles;
             }

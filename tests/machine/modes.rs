@@ -219,7 +219,7 @@ fn any_registers_and_calls_leave_a_picture_of_the_geometry() {
         let mut machine = Machine::new(&config);
         machine.start(&meddler, &[&seed.to_string()]);
         assert!(matches!(machine.outcome(), Some(Ok(0))), "{seed}: {:?}", machine.outcome());
-        let (width, height) = b800::measure::Drawing::new(&machine, (64, 48), false).size();
+        let (width, height) = b800::measure::draw_unscaled(&mut Default::default(), &machine);
         assert!((1..=width * height).contains(&machine.cells().len()), "{seed}");
     }
 }

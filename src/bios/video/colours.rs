@@ -1,6 +1,6 @@
 //! The colours that a mode loads into the DAC, as red, green and blue of six bits.
 
-use super::modes::{Kind, Mode};
+use super::modes::{Mode, PixelFormat};
 
 const GREYS: [u8; 16] = [0, 5, 8, 11, 14, 17, 20, 24, 28, 32, 36, 40, 45, 50, 56, 63];
 /// Mode 13h has nine wheels of hues: three of saturation in each of three of brightness. A component
@@ -20,7 +20,7 @@ const HUES: usize = 24;
 
 pub fn default_colour(mode: Mode, entry: u8) -> [u8; 3] {
     match entry {
-        _ if mode.kind == Kind::Bytes => one_of_256(entry),
+        _ if mode.kind == PixelFormat::Bytes => one_of_256(entry),
         64.. => [0; 3],
         // A monochrome monitor has the signals video and intensity, in bits 3 and 4.
         _ if mode.is_monochrome() => [[0, 0x2A, 0, 0x3F][usize::from(entry >> 3 & 3)]; 3],

@@ -1,10 +1,10 @@
 //! Dots and characters in the graphics modes.
 //!
-//! All is done in strips of eight dots, the width of a character. A strip is the bytes that hold it, the
+//! Drawing works on strips of eight dots, the width of a character. A strip is the bytes that hold it, the
 //! first one lowest, so the same masks serve every mode.
 
 use super::Position;
-use super::modes::{Kind, Mode};
+use super::modes::{Mode, PixelFormat};
 use crate::bios::data_area::CHARACTER_HEIGHT;
 use crate::bios::{Bios, rom, vector};
 use crate::hardware::cpu::FarPointer;
@@ -22,29 +22,29 @@ type Strip = u64;
 
 /// A page of a graphics mode.
 #[derive(Clone, Copy)]
-pub struct Sheet {
+pub struct GraphicsPage {
     mode: Mode,
     start: u16,
     columns: u16,
     font_height: u16,
 }
 
-impl Sheet {
-    /// As many as the bytes of a strip.
+impl GraphicsPage {
+    /// This is also the number of bytes in a strip.
     fn bits_per_dot(self) -> u16 {
         match self.mode.kind {
-            Kind::Bits | Kind::Text => 1,
-            Kind::Pairs => 2,
-            Kind::Planes => 4,
-            Kind::Bytes => 8,
+            PixelFormat::Bits | PixelFormat::Text => 1,
+            PixelFormat::Pairs => 2,
+            PixelFormat::Planes => 4,
+            PixelFormat::Bytes => 8,
         }
     }
 
     fn offset(self, column: u16, y: u16) -> u16 {
         let strips = |line: u16| line.wrapping_mul(self.columns).wrapping_add(column);
         match self.mode.kind {
-            Kind::Planes => self.start.wrapping_add(strips(y)),
-            Kind::Bytes => strips(y).wrapping_mul(self.bits_per_dot()),
+            PixelFormat::Planes => self.start.wrapping_add(strips(y)),
+            PixelFormat::Bytes => strips(y).wrapping_mul(self.bits_per_dot()),
             _ => strips(y / 2).wrapping_mul(self.bits_per_dot()).wrapping_add(y % 2 * SECOND_BANK),
         }
     }
@@ -53,7 +53,7 @@ impl Sheet {
         let (offset, mut bytes) = (self.offset(column, y), [0; 8]);
         for (index, byte) in (0..self.bits_per_dot()).zip(&mut bytes) {
             *byte = match self.mode.kind {
-                Kind::Planes => video.plane_byte(index.into(), offset),
+                PixelFormat::Planes => video.plane_byte(index.into(), offset),
                 _ => video.peek(linear(self.mode.segment(), offset.wrapping_add(index))),
             };
         }
@@ -64,30 +64,32 @@ impl Sheet {
         let offset = self.offset(column, y);
         for (index, byte) in (0..self.bits_per_dot()).zip(strip.to_le_bytes()) {
             match self.mode.kind {
-                Kind::Planes => video.set_plane_byte(index.into(), offset, byte),
+                PixelFormat::Planes => video.set_plane_byte(index.into(), offset, byte),
                 _ => video.poke(linear(self.mode.segment(), offset.wrapping_add(index)), byte),
             }
         }
     }
 
     /// A strip with `colour` where `dots` has a bit, and 0 elsewhere.
-    fn inked(self, dots: u8, colour: u8) -> Strip {
+    fn coloured(self, dots: u8, colour: u8) -> Strip {
         let set = |bits: u8| (0..8).filter(move |bit| bits >> bit & 1 != 0);
         match self.mode.kind {
-            Kind::Bits | Kind::Text => Strip::from(dots * (colour & 1)),
-            Kind::Pairs => {
+            PixelFormat::Bits | PixelFormat::Text => Strip::from(dots * (colour & 1)),
+            PixelFormat::Pairs => {
                 set(dots).map(|bit| u16::from(colour & 3) << (2 * bit)).sum::<u16>().swap_bytes().into()
             }
-            Kind::Planes => set(colour & 15).map(|plane| Strip::from(dots) << (8 * plane)).sum(),
-            Kind::Bytes => set(dots).map(|bit| Strip::from(colour) << (8 * bit)).sum::<Strip>().swap_bytes(),
+            PixelFormat::Planes => set(colour & 15).map(|plane| Strip::from(dots) << (8 * plane)).sum(),
+            PixelFormat::Bytes => {
+                set(dots).map(|bit| Strip::from(colour) << (8 * bit)).sum::<Strip>().swap_bytes()
+            }
         }
     }
 
     /// Draws `dots` in a colour, and the rest of `covered` in colour 0.
     fn draw(self, video: &mut Video, (column, y): (u16, u16), dots: u8, covered: u8, colour: u8) {
-        let (old, ink) = (self.strip(video, column, y), self.inked(dots, colour));
-        let is_xored = colour & XOR != 0 && self.mode.kind != Kind::Bytes;
-        let strip = if is_xored { old ^ ink } else { old & !self.inked(covered, u8::MAX) | ink };
+        let (old, new) = (self.strip(video, column, y), self.coloured(dots, colour));
+        let is_xored = colour & XOR != 0 && self.mode.kind != PixelFormat::Bytes;
+        let strip = if is_xored { old ^ new } else { old & !self.coloured(covered, u8::MAX) | new };
         self.set_strip(video, column, y, strip);
     }
 
@@ -105,7 +107,7 @@ impl Sheet {
     }
 
     pub fn fill_cells(self, video: &mut Video, start: Position, count: u8, colour: u8) {
-        let strip = self.inked(ALL_DOTS, colour);
+        let strip = self.coloured(ALL_DOTS, colour);
         for y in self.lines_of(start.row) {
             for column in (u16::from(start.column)..).take(count.into()) {
                 self.set_strip(video, column, y, strip);
@@ -116,14 +118,14 @@ impl Sheet {
 
 impl Bios<'_> {
     /// `None` in a text mode.
-    pub(super) fn sheet(&self, page: u8) -> Option<Sheet> {
+    pub(super) fn graphics_page(&self, page: u8) -> Option<GraphicsPage> {
         let mode = self.mode();
         let font_height = match mode.kind {
-            Kind::Text => return None,
-            Kind::Bits | Kind::Pairs => 8,
-            Kind::Planes | Kind::Bytes => self.word(CHARACTER_HEIGHT).clamp(1, 32),
+            PixelFormat::Text => return None,
+            PixelFormat::Bits | PixelFormat::Pairs => 8,
+            PixelFormat::Planes | PixelFormat::Bytes => self.word(CHARACTER_HEIGHT).clamp(1, 32),
         };
-        Some(Sheet {
+        Some(GraphicsPage {
             mode,
             start: self.page_offset(page % mode.pages),
             columns: self.columns().into(),
@@ -131,9 +133,9 @@ impl Bios<'_> {
         })
     }
 
-    /// IBM's BIOS draws through these registers, and programs count on finding them so afterwards.
-    fn leave_planes_open(&mut self, sheet: Sheet) {
-        if sheet.mode.kind == Kind::Planes {
+    /// IBM's BIOS draws through these registers, and programs rely on the values that it leaves in them.
+    fn restore_plane_registers(&mut self, surface: GraphicsPage) {
+        if surface.mode.kind == PixelFormat::Planes {
             let video = self.video();
             video.write_indexed(port::SEQUENCER, sequencer::MAP_MASK, 0x0F);
             video.write_indexed(port::GRAPHICS, graphics::ENABLE_SET_RESET, 0);
@@ -143,22 +145,22 @@ impl Bios<'_> {
     }
 
     pub(super) fn write_dot(&mut self, page: u8, x: u16, y: u16, colour: u8) {
-        let Some(sheet) = self.sheet(page) else { return };
+        let Some(surface) = self.graphics_page(page) else { return };
         let dot = 0x80 >> (x % 8);
-        sheet.draw(self.video(), (x / 8, y), dot, dot, colour);
-        self.leave_planes_open(sheet);
+        surface.draw(self.video(), (x / 8, y), dot, dot, colour);
+        self.restore_plane_registers(surface);
     }
 
     pub(super) fn read_dot(&mut self, page: u8, x: u16, y: u16) -> Option<u8> {
-        let sheet = self.sheet(page)?;
-        let strip = sheet.strip(self.video(), x / 8, y);
-        let bits = (0..sheet.bits_per_dot()).map(|bit| 1 << bit);
-        Some(bits.filter(|&bit| strip & sheet.inked(0x80 >> (x % 8), bit) != 0).sum())
+        let surface = self.graphics_page(page)?;
+        let strip = surface.strip(self.video(), x / 8, y);
+        let bits = (0..surface.bits_per_dot()).map(|bit| 1 << bit);
+        Some(bits.filter(|&bit| strip & surface.coloured(0x80 >> (x % 8), bit) != 0).sum())
     }
 
     /// The CGA's modes take their upper 128 glyphs from a table of their own.
-    fn glyph(&self, sheet: Sheet, character: u8) -> Vec<u8> {
-        let is_cga_mode = matches!(sheet.mode.kind, Kind::Bits | Kind::Pairs);
+    fn glyph(&self, surface: GraphicsPage, character: u8) -> Vec<u8> {
+        let is_cga_mode = matches!(surface.mode.kind, PixelFormat::Bits | PixelFormat::Pairs);
         let (table, index) = match character.checked_sub(128) {
             Some(index) if is_cga_mode => (self.bus.vector(vector::UPPER_GRAPHICS_FONT), index),
             _ if self.is_vga() => (self.bus.vector(vector::GRAPHICS_FONT), character),
@@ -168,37 +170,39 @@ impl Bios<'_> {
             // A real CGA would draw the vector table until GRAFTABL is loaded.
             return fonts::CGA_8X8[usize::from(character) * 8..][..8].to_vec();
         }
-        self.bus
-            .peek_bytes(table.plus(u16::from(index) * sheet.font_height).linear(), sheet.font_height.into())
+        self.bus.peek_bytes(
+            table.plus(u16::from(index) * surface.font_height).linear(),
+            surface.font_height.into(),
+        )
     }
 
     /// Draws `count` copies from `start` on, as far as the screen goes.
     pub(super) fn draw_characters(
         &mut self,
-        sheet: Sheet,
+        surface: GraphicsPage,
         start: Position,
         character: u8,
         colour: u8,
         count: u16,
     ) {
-        let glyph = self.glyph(sheet, character);
+        let glyph = self.glyph(surface, character);
         let last_row = usize::from(self.last_row().max(start.row));
-        let (first, columns) = (usize::from(start.index(self.columns())), usize::from(sheet.columns));
+        let (first, columns) = (usize::from(start.index(self.columns())), usize::from(surface.columns));
         for index in (first..(last_row + 1) * columns).take(count.into()) {
-            for (y, &dots) in sheet.lines_of((index / columns) as u8).zip(&glyph) {
-                sheet.draw(self.video(), ((index % columns) as u16, y), dots, ALL_DOTS, colour);
+            for (y, &dots) in surface.lines_of((index / columns) as u8).zip(&glyph) {
+                surface.draw(self.video(), ((index % columns) as u16, y), dots, ALL_DOTS, colour);
             }
         }
-        self.leave_planes_open(sheet);
+        self.restore_plane_registers(surface);
     }
 
     /// The character whose glyph has the dots that are not of colour 0, or else 0.
-    pub(super) fn read_character(&self, sheet: Sheet, position: Position) -> u8 {
+    pub(super) fn read_character(&self, surface: GraphicsPage, position: Position) -> u8 {
         let lit = |y| {
-            let strip = sheet.strip(&self.bus.devices.video, position.column.into(), y);
-            (0..8).map(|bit| 1 << bit).filter(|&dot| strip & sheet.inked(dot, u8::MAX) != 0).sum()
+            let strip = surface.strip(&self.bus.devices.video, position.column.into(), y);
+            (0..8).map(|bit| 1 << bit).filter(|&dot| strip & surface.coloured(dot, u8::MAX) != 0).sum()
         };
-        let dots: Vec<u8> = sheet.lines_of(position.row).map(lit).collect();
-        (0..=255).find(|&character| self.glyph(sheet, character) == dots).unwrap_or(0)
+        let dots: Vec<u8> = surface.lines_of(position.row).map(lit).collect();
+        (0..=255).find(|&character| self.glyph(surface, character) == dots).unwrap_or(0)
     }
 }

@@ -23,14 +23,14 @@ const GRAPHICS_8X16: u8 = 0x24;
 const INFORMATION: u8 = 0x30;
 
 /// As many as fill the font plane.
-const MOST_GLYPHS: u16 = 2048;
+const MAX_GLYPHS: u16 = 2048;
 
 impl Bios<'_> {
     pub(super) fn font_call(&mut self, registers: &mut Registers) {
         let own = FarPointer::new(registers.es, registers.bp);
         match registers.al() {
             SELECT_BLOCKS => {
-                self.bus.write_indexed(port::SEQUENCER, sequencer::CHARACTER_MAP, registers.bx as u8)
+                self.video().write_indexed(port::SEQUENCER, sequencer::CHARACTER_MAP, registers.bx as u8)
             }
             SET_UPPER_GRAPHICS => self.bus.set_vector(vector::UPPER_GRAPHICS_FONT, own),
             GRAPHICS_OWN => self.set_graphics_font(own, registers.cx as u8, registers),
@@ -38,7 +38,7 @@ impl Bios<'_> {
             GRAPHICS_8X8 => self.set_graphics_font(rom::font(8), 8, registers),
             GRAPHICS_8X16 => self.set_graphics_font(rom::font(16), 16, registers),
             INFORMATION => self.font_information(registers),
-            // In graphics the font plane is a part of the picture.
+            // In a graphics mode the font plane holds part of the picture.
             _ if self.is_graphics_mode() => {}
             _ => self.load_text_font(registers),
         }
@@ -54,7 +54,7 @@ impl Bios<'_> {
             _ => return,
         };
         let bytes =
-            self.bus.peek_bytes(source.linear(), usize::from(count.min(MOST_GLYPHS)) * usize::from(height));
+            self.bus.peek_bytes(source.linear(), usize::from(count.min(MAX_GLYPHS)) * usize::from(height));
         setup::load_font(self.video(), bytes.chunks(usize::from(height.max(1))), first, block);
         if registers.al() & AND_FIT_ROWS != 0 {
             self.set_character_height(height.clamp(2, 32));
@@ -65,9 +65,9 @@ impl Bios<'_> {
     fn set_character_height(&mut self, height: u8) {
         let port = self.crtc_port();
         let kept = self.bus.read_indexed(port, crtc::MAX_SCAN_LINE) & 0xE0;
-        self.bus.write_indexed(port, crtc::MAX_SCAN_LINE, kept | (height - 1));
+        self.video().write_indexed(port, crtc::MAX_SCAN_LINE, kept | (height - 1));
         if self.mode().is_monochrome() {
-            self.bus.write_indexed(port, crtc::UNDERLINE, height - 1);
+            self.video().write_indexed(port, crtc::UNDERLINE, height - 1);
         }
         let rows = self.video().geometry().rows.min(256);
         self.set_word(CHARACTER_HEIGHT, height.into());
@@ -102,7 +102,8 @@ impl Bios<'_> {
             // 5 and 7 ask for a list of glyphs for cells of nine dots. Glyph 00 serves as an empty one.
             _ => rom::font(16),
         };
-        (registers.es, registers.bp) = (font.segment, font.offset);
+        registers.es = font.segment;
+        registers.bp = font.offset;
         registers.cx = self.word(CHARACTER_HEIGHT);
         registers.dx = registers.dx & 0xFF00 | u16::from(self.byte(LAST_ROW));
     }

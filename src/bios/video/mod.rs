@@ -76,9 +76,10 @@ impl Bios<'_> {
             function::SET_CURSOR => {}
             function::GET_CURSOR => {
                 let cursor = self.cursor(bh);
-                (registers.cx, registers.dx) = (self.cursor_shape(), pair(cursor.row, cursor.column));
+                registers.cx = self.cursor_shape();
+                registers.dx = pair(cursor.row, cursor.column);
             }
-            // It is not pressed.
+            // The light pen is never triggered.
             function::READ_LIGHT_PEN => registers.set_ah(0),
             function::SELECT_PAGE => self.select_page(al),
             function::SCROLL_UP => self.screen().scroll(window, al.into(), bh),
@@ -94,8 +95,8 @@ impl Bios<'_> {
             function::READ_DOT => registers.set_al(self.read_dot(bh, cx, dx).unwrap_or(al)),
             function::TELETYPE => self.screen().teletype(al, colour),
             function::GET_MODE => {
-                (registers.ax, registers.bx) =
-                    (pair(self.columns(), self.mode_as_set()), pair(self.page(), bl));
+                registers.ax = pair(self.columns(), self.mode_as_set());
+                registers.bx = pair(self.page(), bl);
             }
             function::PALETTE => self.palette_call(registers),
             function::FONT if self.is_vga() => self.font_call(registers),
@@ -104,7 +105,7 @@ impl Bios<'_> {
             function::DISPLAY_CODE if self.is_vga() => self.display_code_call(registers),
             function::STATE if self.is_vga() && registers.bx == 0 => self.state_call(registers),
             // Programs try the later cards' functions to find out which card this is. Registers that come
-            // back unchanged are a refusal, as for saving the state (1Ch) and for VESA (4Fh).
+            // back unchanged mean "unsupported", as for saving the state (1Ch) and for VESA (4Fh).
             function::FONT | function::OPTIONS | function::DISPLAY_CODE.. => {}
             _ => return CallStatus::Unknown,
         }

@@ -1,6 +1,6 @@
 //! Function 00: setting a mode.
 
-use super::modes::{Kind, Mode};
+use super::modes::{Mode, PixelFormat};
 use super::options::{SWITCHES, flag};
 use super::{colours, setup};
 use crate::bios::data_area::{
@@ -21,13 +21,13 @@ impl Bios<'_> {
             self.set_byte(VIDEO_SWITCHES, SWITCHES);
             self.set_byte(VGA_FLAGS, flag::AT_POWER_ON);
         }
-        self.set_mode(Mode::usual(self.adapter()).number);
+        self.set_mode(Mode::default_text(self.adapter()).number);
     }
 
     /// A mode that the adapter lacks is ignored.
     pub fn set_mode(&mut self, request: u8) {
         let Some(mut mode) = Mode::find(self.adapter(), request & !KEEP_MEMORY) else { return };
-        if self.is_vga() && mode.kind == Kind::Text {
+        if self.is_vga() && mode.kind == PixelFormat::Text {
             mode.lines = self.text_lines().max(if mode.is_monochrome() { 350 } else { 200 });
         }
         self.set_byte(VIDEO_MODE, mode.number);
@@ -46,17 +46,17 @@ impl Bios<'_> {
         for page in 0..8 {
             self.set_word(CURSORS + 2 * page, 0);
         }
-        self.set_cursor_shape(setup::usual_cursor(self.adapter()));
+        self.set_cursor_shape(setup::default_cursor(self.adapter()));
         self.select_page(0);
     }
 
     fn finish_vga_mode(&mut self, mode: Mode, keep_memory: u8) {
-        // Programs take any of these bytes for the sign of an EGA or better.
+        // Programs detect an EGA or VGA by any of these bytes.
         let height = mode.character_height();
         self.set_byte(LAST_ROW, (mode.lines / u16::from(height) - 1) as u8);
         self.set_word(CHARACTER_HEIGHT, height.into());
         self.set_byte(VIDEO_CONTROL, MEMORY_256_KB | keep_memory);
-        let font_height = if mode.kind == Kind::Text { 8 } else { height };
+        let font_height = if mode.kind == PixelFormat::Text { 8 } else { height };
         self.bus.set_vector(vector::GRAPHICS_FONT, rom::font(font_height));
         if !self.has_vga_flag(flag::KEEPS_COLOURS) {
             let adjust = if self.has_vga_flag(flag::GREYS) { colours::grey } else { |colour| colour };
@@ -66,11 +66,12 @@ impl Bios<'_> {
 
     /// The mode that the data area names, with its usual number of lines.
     pub(super) fn mode(&self) -> Mode {
-        Mode::find(self.adapter(), self.byte(VIDEO_MODE)).unwrap_or_else(|| Mode::usual(self.adapter()))
+        Mode::find(self.adapter(), self.byte(VIDEO_MODE))
+            .unwrap_or_else(|| Mode::default_text(self.adapter()))
     }
 
     pub fn is_graphics_mode(&self) -> bool {
-        self.mode().kind != Kind::Text
+        self.mode().kind != PixelFormat::Text
     }
 
     /// The mode's number, with the bit that kept the memory.

@@ -4,7 +4,7 @@ use crate::hardware::video::{Adapter, fonts};
 
 /// How a mode keeps its picture.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum PixelFormat {
     Text,
     /// One bit a dot, with even and odd lines in two banks.
     Bits,
@@ -19,7 +19,7 @@ pub enum Kind {
 #[derive(Clone, Copy)]
 pub struct Mode {
     pub number: u8,
-    pub kind: Kind,
+    pub kind: PixelFormat,
     pub columns: u8,
     pub lines: u16,
     pub page_size: u16,
@@ -34,7 +34,7 @@ const LAST_CGA_MODE: u8 = 6;
 
 const fn mode(
     number: u8,
-    kind: Kind,
+    kind: PixelFormat,
     columns: u8,
     lines: u16,
     page_size: u16,
@@ -47,21 +47,21 @@ const fn mode(
 /// The text modes have the lines that a VGA usually gives them.
 #[rustfmt::skip]
 const MODES: [Mode; 15] = [
-    mode(0x00, Kind::Text,   40, 400, 0x0800,  16, 8),
-    mode(0x01, Kind::Text,   40, 400, 0x0800,  16, 8),
-    mode(0x02, Kind::Text,   80, 400, 0x1000,  16, 8),
-    mode(0x03, Kind::Text,   80, 400, 0x1000,  16, 8),
-    mode(0x04, Kind::Pairs,  40, 200, 0x4000,   4, 1),
-    mode(0x05, Kind::Pairs,  40, 200, 0x4000,   4, 1),
-    mode(0x06, Kind::Bits,   80, 200, 0x4000,   2, 1),
-    mode(0x07, Kind::Text,   80, 400, 0x1000,   0, 8),
-    mode(0x0D, Kind::Planes, 40, 200, 0x2000,  16, 8),
-    mode(0x0E, Kind::Planes, 80, 200, 0x4000,  16, 4),
-    mode(0x0F, Kind::Planes, 80, 350, 0x8000,   0, 2),
-    mode(0x10, Kind::Planes, 80, 350, 0x8000,  16, 2),
-    mode(0x11, Kind::Planes, 80, 480, 0xA000,   2, 1),
-    mode(0x12, Kind::Planes, 80, 480, 0xA000,  16, 1),
-    mode(0x13, Kind::Bytes,  40, 200, 0xFA00, 256, 1),
+    mode(0x00, PixelFormat::Text,   40, 400, 0x0800,  16, 8),
+    mode(0x01, PixelFormat::Text,   40, 400, 0x0800,  16, 8),
+    mode(0x02, PixelFormat::Text,   80, 400, 0x1000,  16, 8),
+    mode(0x03, PixelFormat::Text,   80, 400, 0x1000,  16, 8),
+    mode(0x04, PixelFormat::Pairs,  40, 200, 0x4000,   4, 1),
+    mode(0x05, PixelFormat::Pairs,  40, 200, 0x4000,   4, 1),
+    mode(0x06, PixelFormat::Bits,   80, 200, 0x4000,   2, 1),
+    mode(0x07, PixelFormat::Text,   80, 400, 0x1000,   0, 8),
+    mode(0x0D, PixelFormat::Planes, 40, 200, 0x2000,  16, 8),
+    mode(0x0E, PixelFormat::Planes, 80, 200, 0x4000,  16, 4),
+    mode(0x0F, PixelFormat::Planes, 80, 350, 0x8000,   0, 2),
+    mode(0x10, PixelFormat::Planes, 80, 350, 0x8000,  16, 2),
+    mode(0x11, PixelFormat::Planes, 80, 480, 0xA000,   2, 1),
+    mode(0x12, PixelFormat::Planes, 80, 480, 0xA000,  16, 1),
+    mode(0x13, PixelFormat::Bytes,  40, 200, 0xFA00, 256, 1),
 ];
 
 impl Mode {
@@ -77,7 +77,7 @@ impl Mode {
     }
 
     /// 80x25 text.
-    pub fn usual(adapter: Adapter) -> Self {
+    pub fn default_text(adapter: Adapter) -> Self {
         Self::find(adapter, COLOUR_TEXT).expect("every adapter has it")
     }
 
@@ -91,7 +91,7 @@ impl Mode {
 
     pub fn segment(self) -> u16 {
         match self.kind {
-            Kind::Planes | Kind::Bytes => 0xA000,
+            PixelFormat::Planes | PixelFormat::Bytes => 0xA000,
             _ if self.is_monochrome() => 0xB000,
             _ => 0xB800,
         }
@@ -116,26 +116,26 @@ impl Mode {
 
     /// The CGA's colour select register: bright cyan, magenta and white on black, or white alone.
     pub fn colour_select(self) -> u8 {
-        if self.kind == Kind::Bits { 0x3F } else { 0x30 }
+        if self.kind == PixelFormat::Bits { 0x3F } else { 0x30 }
     }
 
     /// The first ten registers of the 6845.
     pub fn crtc_of_6845(self) -> [u8; 10] {
         match (self.kind, self.columns) {
             _ if self.is_monochrome() => [0x61, 0x50, 0x52, 0x0F, 0x19, 0x06, 0x19, 0x19, 0x02, 0x0D],
-            (Kind::Text, 40) => [0x38, 0x28, 0x2D, 0x0A, 0x1F, 0x06, 0x19, 0x1C, 0x02, 0x07],
-            (Kind::Text, _) => [0x71, 0x50, 0x5A, 0x0A, 0x1F, 0x06, 0x19, 0x1C, 0x02, 0x07],
+            (PixelFormat::Text, 40) => [0x38, 0x28, 0x2D, 0x0A, 0x1F, 0x06, 0x19, 0x1C, 0x02, 0x07],
+            (PixelFormat::Text, _) => [0x71, 0x50, 0x5A, 0x0A, 0x1F, 0x06, 0x19, 0x1C, 0x02, 0x07],
             _ => [0x38, 0x28, 0x2D, 0x0A, 0x7F, 0x06, 0x64, 0x70, 0x02, 0x01],
         }
     }
 
     fn has_nine_dots(self) -> bool {
-        self.kind == Kind::Text && (self.lines == 400 || self.is_monochrome())
+        self.kind == PixelFormat::Text && (self.lines == 400 || self.is_monochrome())
     }
 
     /// Mode 13h takes two clocks for a dot instead.
     fn has_half_clock(self) -> bool {
-        self.columns == 40 && self.kind != Kind::Bytes
+        self.columns == 40 && self.kind != PixelFormat::Bytes
     }
 
     /// The polarity of the syncs tells the monitor the number of lines.
@@ -150,11 +150,11 @@ impl Mode {
 
     pub fn sequencer(self) -> [u8; 5] {
         let (map_mask, memory_mode) = match self.kind {
-            Kind::Text => (0x03, 0x03),
-            Kind::Pairs => (0x03, 0x02),
-            Kind::Bits => (0x01, 0x06),
-            Kind::Planes => (0x0F, 0x06),
-            Kind::Bytes => (0x0F, 0x0E),
+            PixelFormat::Text => (0x03, 0x03),
+            PixelFormat::Pairs => (0x03, 0x02),
+            PixelFormat::Bits => (0x01, 0x06),
+            PixelFormat::Planes => (0x0F, 0x06),
+            PixelFormat::Bytes => (0x0F, 0x0E),
         };
         [
             0x03,
@@ -167,18 +167,18 @@ impl Mode {
 
     pub fn graphics(self) -> [u8; 9] {
         let (mode, miscellaneous) = match self.kind {
-            Kind::Text if self.is_monochrome() => (0x10, 0x0A),
-            Kind::Text => (0x10, 0x0E),
-            Kind::Pairs => (0x30, 0x0F),
-            Kind::Bits => (0x00, 0x0D),
-            Kind::Planes => (0x00, 0x05),
-            Kind::Bytes => (0x40, 0x05),
+            PixelFormat::Text if self.is_monochrome() => (0x10, 0x0A),
+            PixelFormat::Text => (0x10, 0x0E),
+            PixelFormat::Pairs => (0x30, 0x0F),
+            PixelFormat::Bits => (0x00, 0x0D),
+            PixelFormat::Planes => (0x00, 0x05),
+            PixelFormat::Bytes => (0x40, 0x05),
         };
         [0, 0, 0, 0, 0, mode, miscellaneous, 0x0F, 0xFF]
     }
 
     pub fn crtc(self) -> Vec<u8> {
-        let (horizontal, offset) = match (self.has_half_clock(), self.kind == Kind::Text) {
+        let (horizontal, offset) = match (self.has_half_clock(), self.kind == PixelFormat::Text) {
             (true, true) => ([0x2D, 0x27, 0x28, 0x90, 0x2B, 0xA0], 0x14),
             (true, false) => ([0x2D, 0x27, 0x28, 0x90, 0x2B, 0x80], 0x14),
             (false, true) => ([0x5F, 0x4F, 0x50, 0x82, 0x55, 0x81], 0x28),
@@ -192,12 +192,12 @@ impl Mode {
         let doubled = if self.lines == 200 { 0xC0 } else { 0x40 };
         let last_line = self.character_height() - 1;
         let (max_scan_line, underline, addressing) = match self.kind {
-            Kind::Text if self.is_monochrome() => (doubled | last_line, last_line, 0xA3),
-            Kind::Text => (doubled | last_line, 0x1F, 0xA3),
-            Kind::Pairs => (0xC1, 0x00, 0xA2),
-            Kind::Bits => (0xC1, 0x00, 0xC2),
-            Kind::Planes => (doubled, 0x00, 0xE3),
-            Kind::Bytes => (0x41, 0x40, 0xA3),
+            PixelFormat::Text if self.is_monochrome() => (doubled | last_line, last_line, 0xA3),
+            PixelFormat::Text => (doubled | last_line, 0x1F, 0xA3),
+            PixelFormat::Pairs => (0xC1, 0x00, 0xA2),
+            PixelFormat::Bits => (0xC1, 0x00, 0xC2),
+            PixelFormat::Planes => (doubled, 0x00, 0xE3),
+            PixelFormat::Bytes => (0x41, 0x40, 0xA3),
         };
         let cursor_and_start = [0; 6];
         let pieces: [&[u8]; 8] = [
@@ -215,15 +215,17 @@ impl Mode {
 
     /// Whether the DAC imitates a CGA's monitor, which has intensity in bit 4.
     pub fn has_cga_signals(self) -> bool {
-        self.lines == 200 && self.kind != Kind::Bytes
+        self.lines == 200 && self.kind != PixelFormat::Bytes
     }
 
     /// The sixteen palette registers.
     pub fn palette(self) -> [u8; 16] {
         match (self.kind, self.colours) {
-            (Kind::Text, 0) => [0, 8, 8, 8, 8, 8, 8, 8, 0x10, 0x18, 0x18, 0x18, 0x18, 0x18, 0x18, 0x18],
+            (PixelFormat::Text, 0) => {
+                [0, 8, 8, 8, 8, 8, 8, 8, 0x10, 0x18, 0x18, 0x18, 0x18, 0x18, 0x18, 0x18]
+            }
             (_, 0) => [0, 8, 0, 0, 0x18, 0x18, 0, 0, 0, 8, 0, 0, 0, 0x18, 0, 0],
-            (Kind::Bits, _) => std::array::from_fn(|colour| if colour == 0 { 0 } else { 0x17 }),
+            (PixelFormat::Bits, _) => std::array::from_fn(|colour| if colour == 0 { 0 } else { 0x17 }),
             (_, 2) => std::array::from_fn(|colour| if colour == 0 { 0 } else { 0x3F }),
             (_, 4) => [0, 0x13, 0x15, 0x17, 2, 4, 6, 7, 0x10, 0x11, 0x12, 0x13, 0x14, 0x15, 0x16, 0x17],
             (_, 256) => std::array::from_fn(|colour| colour as u8),
@@ -237,8 +239,8 @@ impl Mode {
     /// The attribute registers after the palette: mode, overscan, plane enable, panning and colour select.
     pub fn attributes(self) -> [u8; 5] {
         let (mode, planes) = match (self.kind, self.colours) {
-            (Kind::Text, 0) => (0x0E, 0x0F),
-            (Kind::Text, _) => (0x0C, 0x0F),
+            (PixelFormat::Text, 0) => (0x0E, 0x0F),
+            (PixelFormat::Text, _) => (0x0C, 0x0F),
             (_, 0) => (0x0B, 0x05),
             (_, 2) => (0x01, 0x01),
             (_, 4) => (0x01, 0x03),

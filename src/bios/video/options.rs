@@ -1,4 +1,4 @@
-//! Functions 12, 1A and 1B: a VGA's options, and what it tells of itself.
+//! Functions 12, 1A and 1B: a VGA's options, and the information that it reports.
 
 use crate::bios::data_area::{
     CHARACTER_HEIGHT, COLOUR_SELECT, MODE_CONTROL, VGA_FLAGS, VIDEO_CONTROL, VIDEO_MODE,
@@ -35,7 +35,7 @@ pub(super) const SWITCHES: u8 = 0x09;
 const MEMORY_256_KB: u8 = 3;
 const VGA_WITH_COLOUR_MONITOR: u8 = 0x08;
 
-/// A call says that it exists by returning its number in AL.
+/// A function shows that it is supported by returning its number in AL.
 fn acknowledge(registers: &mut Registers) {
     registers.set_al(registers.ah());
 }

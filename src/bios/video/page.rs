@@ -1,7 +1,7 @@
 //! The BIOS's pages and their cursors.
 
-use super::drawing::Sheet;
-use super::modes::Kind;
+use super::drawing::GraphicsPage;
+use super::modes::PixelFormat;
 use super::options::NO_CURSOR_FITTING;
 use super::screen::{CURSOR_OFF, TextPage};
 use super::{Position, TextScreen, setup};
@@ -45,7 +45,7 @@ impl Bios<'_> {
             self.set_byte(ACTIVE_PAGE, page);
             self.set_word(PAGE_START, self.page_offset(page));
             // The CRT controller counts words, except in the modes that have a byte at each address.
-            let counts_bytes = self.mode().kind == Kind::Planes;
+            let counts_bytes = self.mode().kind == PixelFormat::Planes;
             self.write_crtc_pair(crtc::START_ADDRESS, self.page_offset(page) >> u8::from(!counts_bytes));
             self.set_cursor(page, self.cursor(page));
         }
@@ -95,14 +95,14 @@ impl Bios<'_> {
         Page::new(Bios { bus: self.bus }, page)
     }
 
-    /// The page that is on show.
+    /// The page that is displayed.
     pub fn screen(&mut self) -> impl TextScreen {
         self.on_page(self.page())
     }
 
     fn surface(&self, page: u8) -> Surface {
-        match self.sheet(page) {
-            Some(sheet) => Surface::Graphics(sheet),
+        match self.graphics_page(page) {
+            Some(surface) => Surface::Graphics(surface),
             None => Surface::Text(TextPage {
                 start: FarPointer::new(self.mode().segment(), self.page_offset(page)),
                 columns: self.columns(),
@@ -114,7 +114,7 @@ impl Bios<'_> {
 #[derive(Clone, Copy)]
 enum Surface {
     Text(TextPage),
-    Graphics(Sheet),
+    Graphics(GraphicsPage),
 }
 
 struct Page<'a> {
@@ -125,7 +125,7 @@ struct Page<'a> {
 
 impl<'a> Page<'a> {
     fn new(bios: Bios<'a>, number: u8) -> Self {
-        // With one page only, programs leave anything in BH.
+        // In a mode with one page, programs leave garbage in BH.
         let number = if bios.mode().pages == 1 { bios.page() } else { number };
         Self { surface: bios.surface(number), bios, number }
     }
@@ -170,8 +170,8 @@ impl TextScreen for Page<'_> {
     fn cell(&mut self, position: Position) -> Cell {
         match self.surface {
             Surface::Text(page) => page.cell(self.video(), position),
-            Surface::Graphics(sheet) => {
-                Cell { character: self.bios.read_character(sheet, position), attribute: 0 }
+            Surface::Graphics(surface) => {
+                Cell { character: self.bios.read_character(surface, position), attribute: 0 }
             }
         }
     }
@@ -186,9 +186,9 @@ impl TextScreen for Page<'_> {
     fn write_cells(&mut self, position: Position, character: u8, attribute: Option<u8>, count: u16) {
         match self.surface {
             Surface::Text(page) => page.write_cells(self.video(), position, character, attribute, count),
-            Surface::Graphics(sheet) => {
+            Surface::Graphics(surface) => {
                 let colour = attribute.unwrap_or(Cell::BLANK.attribute);
-                self.bios.draw_characters(sheet, position, character, colour, count);
+                self.bios.draw_characters(surface, position, character, colour, count);
             }
         }
     }
@@ -196,14 +196,14 @@ impl TextScreen for Page<'_> {
     fn copy_cells(&mut self, from: Position, to: Position, count: u8) {
         match self.surface {
             Surface::Text(page) => page.copy_cells(self.video(), from, to, count),
-            Surface::Graphics(sheet) => sheet.copy_cells(self.video(), from, to, count),
+            Surface::Graphics(surface) => surface.copy_cells(self.video(), from, to, count),
         }
     }
 
     fn blank_cells(&mut self, start: Position, count: u8, attribute: u8) {
         match self.surface {
             Surface::Text(_) => self.write_cells(start, b' ', Some(attribute), count.into()),
-            Surface::Graphics(sheet) => sheet.fill_cells(self.video(), start, count, attribute),
+            Surface::Graphics(surface) => surface.fill_cells(self.video(), start, count, attribute),
         }
     }
 }

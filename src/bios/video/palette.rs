@@ -67,7 +67,8 @@ impl Bios<'_> {
             }
             GET_DAC_ENTRY => {
                 let [red, green, blue] = self.dac(bl);
-                (registers.dx, registers.cx) = (pair(red, dx as u8), pair(green, blue));
+                registers.dx = pair(red, dx as u8);
+                registers.cx = pair(green, blue);
             }
             GET_DAC_BLOCK => {
                 for (addresses, entry) in dac_entries {

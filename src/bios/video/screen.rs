@@ -1,4 +1,4 @@
-//! A screen of text with a cursor: a page of the BIOS's, or an adapter by itself.
+//! A screen of text with a cursor: a page of the BIOS, or a standalone adapter.
 
 use super::modes::Mode;
 use super::setup;
@@ -60,7 +60,7 @@ impl TextPage {
     }
 
     pub fn already_shows(self, video: &Video, start: Position, cells: &[Cell]) -> bool {
-        let Some(bytes) = video.plain(self.address(start, 0), 2 * cells.len()) else { return false };
+        let Some(bytes) = video.flat(self.address(start, 0), 2 * cells.len()) else { return false };
         // With no early exit, the loop becomes vector instructions.
         let mut holds_all = true;
         for (&[character, attribute], &cell) in bytes.as_chunks().0.iter().zip(cells) {
@@ -91,7 +91,7 @@ impl TextPage {
     }
 }
 
-/// In a graphics mode an attribute is a colour: of the ink for a character, and of the paper for a blank.
+/// In a graphics mode an attribute is a colour: the foreground of a character, or the background of a blank.
 pub trait TextScreen {
     fn video(&mut self) -> &mut Video;
     fn is_graphics(&self) -> bool;
@@ -102,7 +102,7 @@ pub trait TextScreen {
     fn bell(&mut self);
     fn set_mode(&mut self, mode: u8);
     fn cell(&mut self, position: Position) -> Cell;
-    /// Writes `count` copies from `position` on, without moving the cursor. No attribute keeps the old ones.
+    /// Writes `count` copies from `position` on, without moving the cursor. `None` keeps the old attributes.
     fn write_cells(&mut self, position: Position, character: u8, attribute: Option<u8>, count: u16);
     /// Copies a part of one row to another.
     fn copy_cells(&mut self, from: Position, to: Position, count: u8);
@@ -113,12 +113,12 @@ pub trait TextScreen {
         self.columns() - 1
     }
 
-    /// What blanks the screen for text in `attribute`. Graphics have colour 0 behind all text.
+    /// The attribute of blanks among text in `attribute`. In a graphics mode the background is colour 0.
     fn blank_attribute(&self, attribute: u8) -> u8 {
         if self.is_graphics() { 0 } else { attribute }
     }
 
-    /// Whether one quick look shows that these cells are there already, from `start` on.
+    /// Whether these cells are already there, from `start` on. It may return false if checking would be slow.
     fn already_shows(&mut self, _start: Position, _cells: &[Cell]) -> bool {
         false
     }
@@ -147,7 +147,7 @@ pub trait TextScreen {
         }
     }
 
-    /// Prints at the cursor and moves it on, obeying bell, backspace, line feed and carriage return.
+    /// Prints at the cursor and moves it on, handling bell, backspace, line feed and carriage return.
     fn teletype(&mut self, character: u8, attribute: Option<u8>) {
         let Position { mut row, mut column } = self.cursor();
         let mut next_line = character == b'\n';
@@ -195,7 +195,7 @@ impl StandaloneScreen {
     }
 
     fn mode(&self) -> Mode {
-        Mode::usual(self.video.adapter())
+        Mode::default_text(self.video.adapter())
     }
 
     fn page(&self) -> TextPage {
@@ -212,7 +212,7 @@ impl StandaloneScreen {
 
     pub fn show_cursor(&mut self, visible: bool) {
         let adapter = self.video.adapter();
-        let shape = setup::usual_cursor(adapter) | if visible { 0 } else { CURSOR_OFF };
+        let shape = setup::default_cursor(adapter) | if visible { 0 } else { CURSOR_OFF };
         self.write_crtc_pair(crtc::CURSOR_START, setup::fitted_cursor(shape, self.mode().character_height()));
     }
 
@@ -248,10 +248,10 @@ impl TextScreen for StandaloneScreen {
         self.write_crtc_pair(crtc::CURSOR_ADDRESS, position.index(self.columns()));
     }
 
-    /// It has no speaker.
+    /// A standalone screen has no speaker.
     fn bell(&mut self) {}
 
-    /// It has only the one mode.
+    /// A standalone screen has only one mode.
     fn set_mode(&mut self, _: u8) {
         self.reset();
     }

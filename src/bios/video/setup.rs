@@ -1,7 +1,7 @@
 //! Programming an adapter for a mode. This needs no data area, so a terminal's screen shares it.
 
 use super::colours::default_colour;
-use super::modes::{Kind, Mode};
+use super::modes::{Mode, PixelFormat};
 use crate::hardware::clock::Time;
 use crate::hardware::linear;
 use crate::hardware::video::registers::{attribute, crtc, port};
@@ -11,7 +11,7 @@ const FONT_PLANE: usize = 2;
 const GLYPH_SIZE: u16 = 32;
 
 /// The cursor that a mode begins with, as programs give a shape.
-pub fn usual_cursor(adapter: Adapter) -> u16 {
+pub fn default_cursor(adapter: Adapter) -> u16 {
     if adapter.is_monochrome() { 0x0B0C } else { 0x0607 }
 }
 
@@ -48,7 +48,7 @@ pub fn set_registers(video: &mut Video, mode: Mode) {
     video.write_indexed(mode.crtc_port(), crtc::VERTICAL_SYNC_END, 0);
     write_all(video, mode.crtc_port(), &mode.crtc());
     write_attributes(video, mode.crtc_port(), attribute::MODE, &mode.attributes());
-    if mode.kind == Kind::Text {
+    if mode.kind == PixelFormat::Text {
         load_font(video, mode.font().chunks(mode.character_height().into()), 0, 0);
     }
 }
@@ -86,13 +86,13 @@ pub fn load_colours(video: &mut Video, mode: Mode, adjust: fn([u8; 3]) -> [u8; 3
 
 pub fn clear(video: &mut Video, mode: Mode) {
     const SMALLEST_MEMORY: usize = 0x1000;
-    if mode.kind != Kind::Text {
+    if mode.kind != PixelFormat::Text {
         video.clear_memory();
         return;
     }
     let blanks = [Cell::BLANK.character, Cell::BLANK.attribute].repeat(SMALLEST_MEMORY / 2);
     let mut address = linear(mode.segment(), 0);
-    while video.write_plain(address, &blanks) {
+    while video.write_flat(address, &blanks) {
         address += SMALLEST_MEMORY as u32;
     }
 }

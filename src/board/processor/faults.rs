@@ -1,4 +1,4 @@
-//! Ending a program that cannot go on, with a plain reason.
+//! Ending a program after a fatal error.
 
 use crate::bios::{rom, vector};
 use crate::board::Board;
@@ -54,7 +54,7 @@ impl Board {
         self.bios().start_tick();
     }
 
-    /// Ends all binaries that are running, for a program that is started in their place.
+    /// Ends all running binaries, so that another program can start.
     pub fn end_all_programs(&mut self, peripherals: &mut Peripherals) {
         while self.has_dos() && self.dos(peripherals).prepare_to_abort() {
             self.end_program("was replaced", peripherals);

@@ -1,4 +1,4 @@
-//! The BIOS's services, for the stubs in its ROM.
+//! The BIOS services that the ROM's stubs request.
 
 use super::faults;
 use crate::bios::video_function::{
@@ -57,7 +57,7 @@ impl Board {
         }
     }
 
-    /// IBM's BIOS returns from a bell, as from a wait, only when it is over.
+    /// IBM's BIOS does not return from a bell or a wait until it has ended.
     fn is_bios_busy(&self) -> bool {
         self.bus.devices.alarm > self.now() || self.bus.devices.beep_ends != Time::NEVER
     }
@@ -103,7 +103,7 @@ impl Board {
         peripherals.log.note_call(self.now(), entry, Return::Done(result));
         if number == vector::VIDEO {
             self.copy_to_standard_error(&call, peripherals);
-            self.tell_mouse_of_video_call(call.ah() == SET_MODE);
+            self.notify_mouse_of_video_call(call.ah() == SET_MODE);
         }
         let is_graphics = number == vector::VIDEO && self.bios().is_graphics_mode();
         self.cpu.cycles += cycles_of(number, &call, is_graphics);
@@ -115,7 +115,7 @@ impl Board {
         Served::done(bios::is_query(number, call.ah()))
     }
 
-    /// Nobody sees a batch job's screen.
+    /// A batch job has no visible screen, so text written through INT 10h also goes to standard error.
     fn copy_to_standard_error(&mut self, call: &Registers, peripherals: &mut Peripherals) {
         let Some(batch) = peripherals.console.as_batch() else { return };
         let cursor = self.bios().cursor(0);
@@ -137,8 +137,8 @@ impl Board {
         }
     }
 
-    /// A batch job has no keyboard but standard input. A program that only glances at the keys between
-    /// its work must not take that from it. Returns false if the program waits in vain.
+    /// A batch job's keys come from standard input. A program that only checks for a key while it works
+    /// must not consume that input. Returns false if the program waits for a key and the input has ended.
     fn type_standard_input(&mut self, function: u8, peripherals: &mut Peripherals) -> bool {
         let Some(batch) = peripherals.console.as_batch() else { return true };
         let ticks = self.bios().ticks();

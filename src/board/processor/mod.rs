@@ -1,9 +1,9 @@
-//! Running the board's processor: interrupts in, requests for services out.
+//! Running the processor: delivering interrupts to it, and performing the services that it requests.
 
-mod account;
+mod door_sleep;
 mod faults;
 mod firmware;
-mod resting;
+mod report;
 
 use super::Board;
 use crate::bios::{Registers, rom};
@@ -22,7 +22,7 @@ impl Board {
         }
         let deadline = self.bus.devices.pace.cycle_at(until);
         while self.is_awake() && self.cpu.cycles < deadline {
-            let served = match self.run_stretch(deadline) {
+            let served = match self.run_cpu(deadline) {
                 Stop::Deadline | Stop::Attention => Served::Done,
                 Stop::Repeated => {
                     self.idle.note_repetition(&self.cpu, &mut self.bus);
@@ -43,7 +43,7 @@ impl Board {
             }
             if self.bus.devices.needs_attention || (self.cpu.is_halted && self.cpu.position() == rom::PARKED)
             {
-                self.bus.follow_a20_gate();
+                self.bus.update_a20_gate();
                 self.attention_at = self.bus.devices.pace.time_of(self.cpu.cycles).max(self.now());
                 return;
             }
@@ -62,15 +62,15 @@ impl Board {
         true
     }
 
-    fn run_stretch(&mut self, deadline: u64) -> Stop {
+    fn run_cpu(&mut self, deadline: u64) -> Stop {
         let interrupt = self.take_interrupt();
-        let (deadline, earlier) = match interrupt {
-            // Taking it may bring the next event nearer.
+        let (deadline, loop_start) = match interrupt {
+            // Taking the interrupt may bring the next event nearer.
             Some(_) => (0, None),
             None => self.idle.plan(&mut self.cpu, &mut self.bus, deadline),
         };
-        let interrupt_waits = self.bus.devices.interrupts.has_request();
-        let limits = Limits { deadline, interrupt, interrupt_waits, earlier };
+        let interrupt_pending = self.bus.devices.interrupts.has_request();
+        let limits = Limits { deadline, interrupt, interrupt_pending, loop_start };
         cpu::run(&mut self.cpu, &mut self.cache, &mut self.bus.memory, &mut self.bus.devices, &limits)
     }
 
@@ -80,19 +80,19 @@ impl Board {
             return None;
         }
         // Ticks that came while the request waited are lost, and the next one is an event again.
-        devices.reach(self.cpu.cycles);
+        devices.advance_to_cycle(self.cpu.cycles);
         devices.catch_up();
         let vector = devices.interrupts.acknowledge();
         devices.needs_attention = true;
         self.is_parked = false;
         self.is_waiting = false;
-        self.idle.forget(&self.cpu, &mut self.bus);
+        self.idle.reset(&self.cpu, &mut self.bus);
         vector
     }
 
     fn serve(&mut self, number: u8, peripherals: &mut Peripherals) -> Served {
-        // Its request began before the next event.
-        self.bus.devices.reach(self.cpu.cycles - u64::from(cpu::SERVICE_CYCLES));
+        // The request's first cycle is known to lie before the next event.
+        self.bus.devices.advance_to_cycle(self.cpu.cycles - u64::from(cpu::SERVICE_CYCLES));
         let (revision, ax) = (self.bus.devices.revision(), self.cpu[Ax]);
         let served = if kernel::has_service(number) && self.has_dos() {
             self.dos(peripherals).serve(number)

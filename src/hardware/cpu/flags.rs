@@ -1,4 +1,4 @@
-//! The flags register, and the form that its six status flags take while instructions run.
+//! The flags register, and the lazy form of its six status flags.
 
 use super::width::Width;
 
@@ -20,17 +20,17 @@ const OUT_OF_SIGN: u32 = 1 << 16;
 /// In a true result this bit equals the one above it. Where they differ, the parity is reversed.
 const PARITY_REVERSED: u32 = 1 << 16;
 
-/// The last result and its carries. Most flags are never read, so each is worked out only on demand.
+/// The last result and its carries. Most flags are never read, so each is computed only on demand.
 #[derive(Clone, Copy, Default)]
-pub struct Status {
+pub struct LazyFlags {
     /// Sign-extended.
     result: u32,
     /// The carry or borrow into each bit, placed as for a word.
     carries: u32,
 }
 
-impl Status {
-    /// After an addition or subtraction of `left` and `right`, whose `outcome` is not yet cut to size.
+impl LazyFlags {
+    /// After an addition or subtraction of `left` and `right`, whose `outcome` is not yet truncated.
     #[inline(always)]
     pub fn of_arithmetic<W: Width>(left: u32, right: u32, outcome: u32) -> Self {
         let carries = left ^ right ^ outcome;
@@ -51,7 +51,7 @@ impl Status {
     }
 
     /// After a shift or rotation: `carry` is 0 or 1, and the sign bit of `overflow` is that flag.
-    /// A branch on the carry often comes next, and this is the shortest way to it.
+    /// A branch on the carry often follows, so the carry is computed in as few steps as possible.
     #[inline(always)]
     pub fn after_shift<W: Width>(self, carry: u32, overflow: u32) -> Self {
         let top = (carry * (OUT_OF_SIGN | INTO_SIGN)) ^ (overflow << (16 - W::BITS) & INTO_SIGN);
@@ -139,7 +139,7 @@ mod tests {
     #[test]
     fn every_combination_of_flags_survives_the_lazy_form() {
         for flags in 0..0x1000 {
-            assert_eq!(Status::from_bits(flags).bits(), flags & STATUS);
+            assert_eq!(LazyFlags::from_bits(flags).bits(), flags & STATUS);
         }
     }
 }

@@ -3,7 +3,7 @@
 //! Each instruction is decoded once into an operation that names the function for its kind, width and
 //! operands. That function ends by calling the next operation's, which the compiler turns into a jump.
 //! WebAssembly runs the same functions from one loop.
-//! An instruction runs if it starts before the deadline, so a run does not depend on how it is cut up.
+//! An instruction runs if it starts before the deadline, so a run does not depend on how time is sliced.
 //!
 //! Authorities: Intel's iAPX 86/88 User's Manual and 80286 Programmer's Reference Manual.
 
@@ -25,4 +25,4 @@ pub use decode::{SERVICE_CYCLES, SERVICE_OPCODE, needs_386};
 pub use dispatch::with_each_dispatcher;
 pub use run::{Limits, run};
 pub use state::{Cpu, FarPointer, Processor, Reg8, Register, Segment};
-pub use step::{Outside, Stop};
+pub use step::{IoBus, Stop};

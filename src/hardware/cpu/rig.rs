@@ -1,6 +1,6 @@
-//! A processor on 1 MB of plain RAM, for `tests/cpu`. It is no part of the public API.
+//! A processor on 1 MB of plain RAM, for `tests/cpu`. It is not part of the public API.
 
-use super::{Cache, Cpu, Limits, Outside, Processor, Register::*, Segment::*, run};
+use super::{Cache, Cpu, IoBus, Limits, Processor, Register::*, Segment::*, run};
 use crate::hardware::memory::{CONVENTIONAL, MEGABYTE, Memory, OPEN_BUS, PAGE_SIZE, Page};
 
 /// AX, BX, CX, DX, CS, SS, DS, ES, SP, BP, SI, DI, IP and the flags.
@@ -15,7 +15,7 @@ pub struct Rig {
 
 struct NoDevices;
 
-impl Outside for NoDevices {
+impl IoBus for NoDevices {
     fn read_video(&mut self, _: usize) -> u8 {
         OPEN_BUS
     }
@@ -28,11 +28,11 @@ impl Outside for NoDevices {
 
     fn write_video_word(&mut self, _: usize, _: u16) {}
 
-    fn plain_video(&self, _: usize, _: usize) -> Option<&[u8]> {
+    fn flat_video(&self, _: usize, _: usize) -> Option<&[u8]> {
         None
     }
 
-    fn write_plain_video(&mut self, _: usize, _: &[u8]) -> bool {
+    fn write_flat_video(&mut self, _: usize, _: &[u8]) -> bool {
         false
     }
 
@@ -95,13 +95,14 @@ impl Rig {
     }
 
     /// Runs every instruction that starts within `cycles`, or up to a HLT, and returns how many it took.
-    /// With `is_careful` the quick copies of the instructions are not used.
-    pub fn run(&mut self, cycles: u64, is_careful: bool) -> u64 {
+    /// With `is_slow` the fast copies of the instructions are not used.
+    pub fn run(&mut self, cycles: u64, is_slow: bool) -> u64 {
         let started = self.cpu.cycles;
         let mut never_repeated = self.cpu;
         never_repeated[Zero] = 1;
-        let earlier = is_careful.then_some(&never_repeated);
-        let limits = Limits { deadline: started + cycles, interrupt: None, interrupt_waits: false, earlier };
+        let loop_start = is_slow.then_some(&never_repeated);
+        let limits =
+            Limits { deadline: started + cycles, interrupt: None, interrupt_pending: false, loop_start };
         run(&mut self.cpu, &mut self.cache, &mut self.memory, &mut NoDevices, &limits);
         self.cpu.cycles - started
     }

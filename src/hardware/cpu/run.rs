@@ -2,15 +2,15 @@
 
 use super::cache::Cache;
 use super::dispatch::{USES_SWITCH, enter};
-use super::flags::{self, INTERRUPT, Status, TRAP};
+use super::flags::{self, INTERRUPT, LazyFlags, TRAP};
 use super::instructions::exception::SINGLE_STEP;
 use super::state::{Cpu, FarPointer, Register::Sp, Segment, Shadow};
-use super::step::{Core, Exit, Outside, Stop};
+use super::step::{Core, Exit, IoBus, Stop};
 use super::timing::Timing;
 use crate::hardware::memory::Memory;
 
-/// A chain gets at most so many cycles. Where the compiler has not made jumps of the calls from one
-/// operation to the next, as in a debug build, this bounds the stack.
+/// A chain of operations gets at most this many cycles. That bounds the stack where the compiler does not
+/// eliminate the tail calls, as in a debug build.
 const LONGEST_CHAIN: u64 = if cfg!(debug_assertions) { 128 } else { 2048 };
 
 pub struct Limits<'a> {
@@ -19,9 +19,9 @@ pub struct Limits<'a> {
     /// The vector of an interrupt to take first.
     pub interrupt: Option<u8>,
     /// Whether the interrupt controller has a request, so that the run ends as soon as it can be taken.
-    pub interrupt_waits: bool,
-    /// Registers to look out for. With these the run is slow, and the memory's journal sees every write.
-    pub earlier: Option<&'a Cpu>,
+    pub interrupt_pending: bool,
+    /// Stop when the registers equal these. The run then takes the slow path, which journals every write.
+    pub loop_start: Option<&'a Cpu>,
 }
 
 /// Runs a processor that is not halted, or that an interrupt wakes.
@@ -29,22 +29,22 @@ pub fn run(
     cpu: &mut Cpu,
     cache: &mut Cache,
     memory: &mut Memory,
-    outside: &mut dyn Outside,
+    io: &mut dyn IoBus,
     limits: &Limits,
 ) -> Stop {
     let (code, starts) = cache.parts();
     let mut core = Core {
         cpu: *cpu,
         memory,
-        outside,
+        io,
         starts,
         timing: Timing::of(cpu.model),
-        interrupt_waits: limits.interrupt_waits,
+        interrupt_pending: limits.interrupt_pending,
         uses_switch: cfg!(test) && USES_SWITCH.get(),
         chain_ends: 0,
         reserve: 0,
         shadow: (cpu.shadow, cpu.cycles),
-        status: Status::from_bits(cpu.flags),
+        status: LazyFlags::from_bits(cpu.flags),
         exit: Exit::Pause,
     };
     if let Some(vector) = limits.interrupt {
@@ -52,7 +52,7 @@ pub fn run(
     }
     let stop = loop {
         let started = core.cpu.cycles;
-        if core.interrupt_waits && core.cpu.accepts_interrupts() {
+        if core.interrupt_pending && core.cpu.accepts_interrupts() {
             break Stop::Attention;
         }
         if started >= limits.deadline {
@@ -63,18 +63,18 @@ pub fn run(
             _ => code.find(&mut core),
         };
         let is_traced = core.cpu.flag(TRAP);
-        let is_held_off = core.interrupt_waits && core.cpu.flag(INTERRUPT);
-        let is_single = is_traced || is_held_off || limits.earlier.is_some();
+        let is_inhibited = core.interrupt_pending && core.cpu.flag(INTERRUPT);
+        let is_single = is_traced || is_inhibited || limits.loop_start.is_some();
         let available = if is_single { 1 } else { limits.deadline - started };
         let cycles = available.min(LONGEST_CHAIN);
         core.chain_ends = started + cycles;
         core.reserve = (available - cycles).min(u32::MAX.into()) as i64;
         let (operations, status) = (&*code.operations, core.status);
-        let handler = if limits.earlier.is_some() { operations[index].careful } else { enter };
+        let handler = if limits.loop_start.is_some() { operations[index].slow } else { enter };
         handler(&mut core, operations, index, cycles as i64, status);
 
-        let (shadow, cast_at) = core.shadow;
-        core.cpu.shadow = if cast_at == core.cpu.cycles { shadow } else { Shadow::Nothing };
+        let (shadow, shadow_ends) = core.shadow;
+        core.cpu.shadow = if shadow_ends == core.cpu.cycles { shadow } else { Shadow::Nothing };
         match core.exit {
             Exit::Interrupt(vector) => core.interrupt(vector),
             Exit::Stop(stop @ (Stop::Service(_) | Stop::ProtectedMode)) => break stop,
@@ -85,9 +85,9 @@ pub fn run(
             Exit::Stop(stop) => break stop,
             Exit::Pause | Exit::Before(_) | Exit::Unlinked(_) => {}
         }
-        if let Some(earlier) = limits.earlier.filter(|earlier| earlier.ip == core.cpu.ip) {
+        if let Some(loop_start) = limits.loop_start.filter(|loop_start| loop_start.ip == core.cpu.ip) {
             core.store_status();
-            if core.cpu.repeats(earlier) {
+            if core.cpu.repeats(loop_start) {
                 break Stop::Repeated;
             }
         }

@@ -103,7 +103,7 @@ impl fmt::Display for FarPointer {
     }
 }
 
-/// What the last instruction holds off until the next one has run.
+/// The interrupt shadow: what the last instruction inhibits until the next one has run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Shadow {
     #[default]
@@ -123,8 +123,8 @@ pub struct Table {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cpu {
-    /// As wide as a 386's, with the upper halves 0. The host hands a whole register on from one
-    /// instruction to the next at once, and stalls over a part of one.
+    /// As wide as a 386's, with the upper halves 0. The host forwards a whole stored
+    /// register to the next load at once, but stalls after a partial store.
     general: [u32; Register::Zero as usize + 1],
     segments: [u32; 4],
     pub ip: u16,
@@ -194,7 +194,7 @@ impl Cpu {
         self.general[register as usize]
     }
 
-    /// Like assigning to the register, but quicker for the instruction that reads it next.
+    /// Like assigning to the register, but stores all 32 bits, so that the next read does not stall.
     #[inline(always)]
     pub(super) fn set_word(&mut self, register: Register, word: u16) {
         self.general[register as usize] = word.into();
@@ -257,7 +257,7 @@ impl Cpu {
         self.flag(INTERRUPT) && self.shadow == Shadow::Nothing
     }
 
-    /// Whether all but the time is the same.
+    /// Whether everything but the cycle count is the same.
     #[inline]
     pub fn repeats(&self, earlier: &Self) -> bool {
         self.ip == earlier.ip && *self == Self { cycles: self.cycles, ..*earlier }

@@ -1,4 +1,4 @@
-//! The sizes of operands. A value of any size travels as a `u32` whose upper bits are clear.
+//! The sizes of operands. A value of any size is held in a `u32` whose upper bits are clear.
 
 pub trait Width: 'static {
     const BITS: u32;

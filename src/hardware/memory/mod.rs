@@ -1,9 +1,9 @@
-//! The address space: 640 KB of RAM, and above it pages of 16 KB that each show a bank of RAM or ROM,
+//! The address space: 640 KB of RAM, and above it pages of 16 KB that each map a bank of RAM or ROM,
 //! the video adapter, or nothing.
 
 mod watch;
 
-pub use watch::Watch;
+pub use watch::WriteWatch;
 
 use super::block::Block;
 use serde::{Deserialize, Serialize};
@@ -25,7 +25,7 @@ pub const fn linear(segment: u16, offset: u16) -> u32 {
     ((segment as u32) << 4) + offset as u32
 }
 
-/// Names 16 KB that a page can show.
+/// Identifies 16 KB of memory that a page can map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Bank(u16);
 
@@ -46,7 +46,7 @@ pub struct Memory {
     /// With the gate closed, addresses wrap at 1 MB as on the 8086.
     is_a20_open: bool,
     #[serde(skip)]
-    pub watch: Watch,
+    pub watch: WriteWatch,
 }
 
 impl Memory {
@@ -57,7 +57,7 @@ impl Memory {
             pages: [Page::Empty; UPPER_PAGES],
             banks: Vec::new(),
             is_a20_open: false,
-            watch: Watch::default(),
+            watch: WriteWatch::default(),
         };
         memory.pages[..(VIDEO_END - CONVENTIONAL) / PAGE_SIZE].fill(Page::Video);
         for page in (MEGABYTE - CONVENTIONAL) / PAGE_SIZE..UPPER_PAGES {
@@ -82,7 +82,7 @@ impl Memory {
         Bank(self.banks.len() as u16 - 1)
     }
 
-    /// Makes the page at `address`, which lies above conventional memory, show `page`.
+    /// Maps `page` at `address`, which lies above conventional memory.
     pub fn map(&mut self, address: u32, page: Page) {
         let number = (address as usize - CONVENTIONAL) / PAGE_SIZE;
         if std::mem::replace(&mut self.pages[number], page) != page {
@@ -91,7 +91,7 @@ impl Memory {
         }
     }
 
-    /// Plugs in a ROM at the start of a page.
+    /// Maps a ROM at the start of a page.
     pub fn add_rom(&mut self, address: u32, contents: Block<PAGE_SIZE>) {
         let bank = self.add_bank();
         self.banks[usize::from(bank.0)] = Some(contents);
@@ -121,7 +121,7 @@ impl Memory {
         Some(self.pages[address.checked_sub(CONVENTIONAL)? / PAGE_SIZE])
     }
 
-    /// Whether so many bytes from `address` on are all the video adapter's.
+    /// Whether `length` bytes from `address` on are all the video adapter's.
     #[inline(always)]
     pub fn is_video(&self, address: usize, length: usize) -> bool {
         address >= CONVENTIONAL && address + length <= VIDEO_END && matches!(self.pages[0], Page::Video)
@@ -160,7 +160,7 @@ impl Memory {
         self.banks[usize::from(bank.0)].as_ref().map_or(0, |bytes| bytes[offset])
     }
 
-    /// Writes to a bank, whether or not a page shows it.
+    /// Writes to a bank, whether or not it is mapped.
     pub fn write_bank(&mut self, bank: Bank, offset: usize, bytes: &[u8]) {
         self.banks[usize::from(bank.0)].get_or_insert_default()[offset..][..bytes.len()]
             .copy_from_slice(bytes);
@@ -182,14 +182,14 @@ impl Memory {
         self.watch.is_data::<LENGTH>(address).then_some(bytes)
     }
 
-    /// All of conventional memory, for a block write to `target`, if nobody needs to hear of that.
+    /// All of conventional memory, for a block write to `target`, unless the write watch covers that range.
     #[inline]
     pub fn for_block_write(&mut self, target: std::ops::Range<usize>) -> Option<&mut [u8; CONVENTIONAL]> {
         (target.end <= CONVENTIONAL && self.watch.ignores(target)).then_some(&mut self.conventional)
     }
 
     /// Whether every byte is again what it was when the watch began its journal.
-    pub fn is_as_journal_began(&self) -> bool {
+    pub fn is_unchanged_since_journal_began(&self) -> bool {
         let first_values = self.watch.first_values();
         first_values.is_some_and(|values| values.iter().all(|&(at, old)| self.read(at) == Some(old)))
     }

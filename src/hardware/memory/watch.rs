@@ -1,4 +1,4 @@
-//! Who must hear of a write: the cache of decoded instructions, and the search for an idle loop.
+//! Tracks writes to memory, for the cache of decoded instructions and for the idle detector.
 //!
 //! None of this is emulated state. A copy of the memory starts with nothing watched.
 
@@ -6,34 +6,34 @@ use super::ADDRESS_SPACE;
 use crate::hardware::block::Block;
 use std::ops::Range;
 
-/// A loop that changes more bytes than this is at work.
+/// A loop that changes more bytes than this is not idle.
 const LONGEST_JOURNAL: usize = 4096;
-/// Further changes widen the last range.
-const MOST_RANGES: usize = 64;
+/// Beyond this many ranges of changed code, further changes widen the last one.
+const MAX_RANGES: usize = 64;
 
 #[derive(Default)]
-pub struct Watch {
+pub struct WriteWatch {
     /// How many decoded instructions cover each byte. Programs keep variables among their code, so
     /// anything coarser than a byte would slow them down.
     coverage: Block<ADDRESS_SPACE>,
-    /// Until then `coverage` need not be read, and the host need not provide its pages.
+    /// While this is false, `coverage` need not be read, and the host need not provide its pages.
     has_seen_code: bool,
     changed_code: Vec<Range<usize>>,
     /// Each byte that has changed since the journal began, as its address and the value that it had then.
     journal: Vec<(usize, u8)>,
     /// Not 0 for the addresses in the journal.
     is_in_journal: Block<ADDRESS_SPACE>,
-    is_journal_kept: bool,
-    is_journal_spoilt: bool,
+    is_journal_active: bool,
+    is_journal_incomplete: bool,
 }
 
-impl Clone for Watch {
+impl Clone for WriteWatch {
     fn clone(&self) -> Self {
         Self::default()
     }
 }
 
-impl Watch {
+impl WriteWatch {
     pub fn cover(&mut self, instruction: Range<usize>) {
         self.has_seen_code = true;
         for count in &mut self.coverage[instruction] {
@@ -54,7 +54,7 @@ impl Watch {
 
     #[inline]
     pub(super) fn ignores(&self, range: Range<usize>) -> bool {
-        !self.is_journal_kept && self.coverage[range].iter().fold(0, |any, count| any | count) == 0
+        !self.is_journal_active && self.coverage[range].iter().fold(0, |any, count| any | count) == 0
     }
 
     #[inline]
@@ -62,25 +62,25 @@ impl Watch {
         if self.coverage[address] != 0 {
             self.note_changed_code(address..address + 1);
         }
-        if self.is_journal_kept && self.is_in_journal[address] == 0 {
+        if self.is_journal_active && self.is_in_journal[address] == 0 {
             if self.journal.len() < LONGEST_JOURNAL {
                 self.is_in_journal[address] = 1;
                 self.journal.push((address, old));
             } else {
-                self.is_journal_spoilt = true;
+                self.is_journal_incomplete = true;
             }
         }
     }
 
     pub(super) fn note_remapping(&mut self, range: Range<usize>) {
-        self.is_journal_spoilt = true;
+        self.is_journal_incomplete = true;
         if self.has_seen_code && self.coverage[range.clone()].iter().fold(0, |any, count| any | count) != 0 {
             self.note_changed_code(range);
         }
     }
 
     fn note_changed_code(&mut self, range: Range<usize>) {
-        let is_full = self.changed_code.len() == MOST_RANGES;
+        let is_full = self.changed_code.len() == MAX_RANGES;
         match self.changed_code.last_mut() {
             Some(last) if is_full || last.end == range.start => {
                 *last = last.start.min(range.start)..last.end.max(range.end);
@@ -102,16 +102,16 @@ impl Watch {
         for (address, _) in self.journal.drain(..) {
             self.is_in_journal[address] = 0;
         }
-        self.is_journal_kept = true;
-        self.is_journal_spoilt = false;
+        self.is_journal_active = true;
+        self.is_journal_incomplete = false;
     }
 
     pub fn end_journal(&mut self) {
-        self.is_journal_kept = false;
+        self.is_journal_active = false;
     }
 
-    /// Each byte that has changed, with the value that it had first. `None` if the journal is not whole.
+    /// Each byte that has changed, with the value that it had first. `None` if the journal is incomplete.
     pub(super) fn first_values(&self) -> Option<&[(usize, u8)]> {
-        (self.is_journal_kept && !self.is_journal_spoilt).then_some(&self.journal)
+        (self.is_journal_active && !self.is_journal_incomplete).then_some(&self.journal)
     }
 }

@@ -21,9 +21,9 @@ use transmitter::Transmitter;
 /// The baud rate at divisor 1.
 pub const BASE_BAUD: u32 = 115_200;
 const FIFO_SIZE: usize = 16;
-/// A terminal's bytes wait as they would in an interrupt-driven driver.
+/// This many of a terminal's bytes are buffered, as an interrupt-driven driver would do.
 const TERMINAL_BUFFER: usize = 256;
-/// Bytes below the FIFO's trigger level are reported after so many byte times of silence.
+/// Bytes below the FIFO's trigger level are reported after this many byte times of silence.
 const TIMEOUT_BYTES: u64 = 4;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -37,9 +37,10 @@ pub struct SerialPort {
     /// The low half of the modem status.
     modem_changes: u8,
     has_overrun: bool,
-    /// Whether the holding register's becoming empty has yet to be acknowledged.
-    is_empty_news: bool,
-    /// Whether the interrupt controller knows of the present cause.
+    /// Whether the interrupt for an empty holding register is pending.
+    #[serde(rename = "is_empty_news")]
+    is_empty_irq_pending: bool,
+    /// Whether the interrupt line has been raised for the current cause.
     has_interrupted: bool,
     transmitter: Transmitter,
     receiver: Receiver,
@@ -86,7 +87,7 @@ impl SerialPort {
     }
 
     fn reaches_modem(&self) -> bool {
-        self.modem.is_fitted() && !self.is_looped()
+        self.modem.is_present() && !self.is_looped()
     }
 
     /// The link to a modem is locked at the top speed, whatever the divisor.
@@ -97,22 +98,25 @@ impl SerialPort {
 
     /// How many bytes the far end may leave unread in the port. A modem sends none that would be lost.
     fn receiver_room(&self) -> usize {
-        let is_throttled = self.modem.is_told_to_wait && self.enabled_interrupts & ON_RECEIVED != 0;
-        match self.modem.is_fitted() {
-            _ if self.is_looped() => 0,
-            false => usize::MAX,
-            true if is_throttled || !self.receiver.is_watched => 0,
-            true => self.fifo_size(),
+        let is_throttled = self.modem.has_dropped_rts && self.enabled_interrupts & ON_RECEIVED != 0;
+        if self.is_looped() {
+            0
+        } else if !self.modem.is_present() {
+            usize::MAX
+        } else if is_throttled || !self.receiver.is_polled {
+            0
+        } else {
+            self.fifo_size()
         }
     }
 
-    /// Brings the port up to `now`. Every change to it ends with this.
+    /// Brings the port up to `now`. Call this after every change to the port.
     pub fn advance(&mut self, now: Time) {
         let was_busy = !self.transmitter.is_holding_empty();
         while let Some(byte) = self.transmitter.advance(now, self.modem.is_stalled) {
             self.has_overrun |= !self.receiver.loop_back(byte, self.fifo_size(), now);
         }
-        self.is_empty_news |= was_busy && self.transmitter.is_holding_empty();
+        self.is_empty_irq_pending |= was_busy && self.transmitter.is_holding_empty();
         self.receiver.advance(now, self.receiver_room(), self.time_of(1));
         if self.modem.hangs_up_at <= now {
             self.hang_up(now);
@@ -128,9 +132,10 @@ impl SerialPort {
 
     fn timeout_at(&self) -> Time {
         let is_wanted = self.has_fifo() && self.enabled_interrupts & ON_RECEIVED != 0;
-        match is_wanted && self.receiver.level() > 0 {
-            true => self.receiver.last_stirred + self.time_of(TIMEOUT_BYTES),
-            false => Time::NEVER,
+        if is_wanted && self.receiver.level() > 0 {
+            self.receiver.last_activity + self.time_of(TIMEOUT_BYTES)
+        } else {
+            Time::NEVER
         }
     }
 
@@ -162,7 +167,7 @@ impl SerialPort {
     }
 }
 
-/// The port as a driver with buffers of its own sees it. To and from a modem, its bytes take no time.
+/// The interface for a buffering driver such as the FOSSIL. Its bytes to and from a modem take no time.
 impl SerialPort {
     pub fn take_received(&mut self, now: Time) -> Option<u8> {
         let byte = self.receiver.take(now);
@@ -184,10 +189,12 @@ impl SerialPort {
     pub fn send_buffered(&mut self, byte: u8, now: Time) {
         self.last_traffic = now;
         let is_free = self.unsent() == 0 && !self.modem.is_stalled && !self.transmitter.is_held;
-        match self.reaches_modem() {
-            true if is_free => self.transmitter.deliver(byte, now),
-            true => self.transmitter.push(byte, false, now, Time::from_clocks(1)),
-            false => self.transmitter.push(byte, self.is_looped(), now, self.time_of(1)),
+        if !self.reaches_modem() {
+            self.transmitter.push(byte, self.is_looped(), now, self.time_of(1));
+        } else if is_free {
+            self.transmitter.deliver(byte, now);
+        } else {
+            self.transmitter.push(byte, false, now, Time::from_clocks(1));
         }
     }
 

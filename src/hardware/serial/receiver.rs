@@ -1,4 +1,4 @@
-//! Bytes on their way in. The far end sends only while there is room, so none of its bytes is lost.
+//! The receiver. The far end sends only while there is room, so none of its bytes is lost.
 
 use crate::hardware::clock::Time;
 use serde::{Deserialize, Serialize};
@@ -8,13 +8,15 @@ use std::collections::VecDeque;
 pub struct Receiver {
     /// What the far end has yet to send.
     coming: VecDeque<u8>,
-    /// When the first of those will be here, if it is under way.
+    /// When the first of those bytes arrives, if it is being sent.
     arrival: Option<Time>,
     fifo: VecDeque<u8>,
     /// When a byte last came or was read.
-    pub last_stirred: Time,
-    /// Whether a program has begun to look for input. Until then a caller's typing stays in the modem.
-    pub is_watched: bool,
+    #[serde(rename = "last_stirred")]
+    pub last_activity: Time,
+    /// Whether a program has begun to poll for input. Until then a caller's typing stays in the modem.
+    #[serde(rename = "is_watched")]
+    pub is_polled: bool,
 }
 
 impl Receiver {
@@ -42,7 +44,9 @@ impl Receiver {
                 return;
             }
             self.fifo.extend(self.coming.pop_front());
-            (self.arrival, self.last_stirred, start) = (None, arrival, arrival);
+            self.arrival = None;
+            self.last_activity = arrival;
+            start = arrival;
         }
         self.arrival = None;
     }
@@ -50,11 +54,11 @@ impl Receiver {
     /// Takes a byte from the port's own transmitter. Returns false on an overrun.
     pub fn loop_back(&mut self, byte: u8, room: usize, now: Time) -> bool {
         let has_room = self.fifo.len() < room;
-        self.last_stirred = now;
+        self.last_activity = now;
         if has_room {
             self.fifo.push_back(byte);
         } else if room == 1 {
-            // A lone register is written over, while a full FIFO keeps what it has.
+            // Without a FIFO the new byte overwrites the old one. A full FIFO drops the new byte.
             self.fifo[0] = byte;
         }
         has_room
@@ -62,7 +66,7 @@ impl Receiver {
 
     pub fn take(&mut self, now: Time) -> Option<u8> {
         let byte = self.fifo.pop_front()?;
-        self.last_stirred = now;
+        self.last_activity = now;
         Some(byte)
     }
 

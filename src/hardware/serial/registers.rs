@@ -1,11 +1,11 @@
-//! The port's eight addresses, and its interrupts.
+//! The UART's registers and interrupts.
 
 use super::{OUTPUT_BUFFER, SerialPort};
 use crate::hardware::clock::Time;
 
 pub const COM1: u16 = 0x3F8;
 const INTERRUPT_ENABLE: u16 = COM1 + 1;
-/// It is written as the FIFO control register.
+/// Writes go to the FIFO control register.
 const INTERRUPT_CAUSE: u16 = COM1 + 2;
 pub const LINE_CONTROL: u16 = COM1 + 3;
 pub const MODEM_CONTROL: u16 = COM1 + 4;
@@ -23,8 +23,8 @@ pub(super) const FIFO_ON: u8 = 0x01;
 const CLEAR_RECEIVER: u8 = 0x02;
 const CLEAR_TRANSMITTER: u8 = 0x04;
 const TRIGGER_LEVELS: [usize; 4] = [1, 4, 8, 14];
-/// Beside the cause of an interrupt.
-const FIFO_WORKS: u8 = 0xC0;
+/// In the interrupt identification register.
+const FIFOS_ENABLED: u8 = 0xC0;
 
 // In the line control register.
 pub(super) const EIGHT_BITS_NO_PARITY: u8 = 0x03;
@@ -46,7 +46,7 @@ const OVERRUN: u8 = 0x02;
 pub const HOLDING_EMPTY: u8 = 0x20;
 pub const SHIFTER_EMPTY: u8 = 0x40;
 
-// In the modem status. Four bits lower, each has one that tells of a change.
+// In the modem status. Each has a delta bit four bits lower.
 pub(super) const CLEAR_TO_SEND: u8 = 0x10;
 pub(super) const DATA_SET_READY: u8 = 0x20;
 const RING: u8 = 0x40;
@@ -74,7 +74,7 @@ impl SerialPort {
             (ON_LINE_STATUS, self.has_overrun, Cause::LineStatus),
             (ON_RECEIVED, self.receiver.level() >= trigger, Cause::Received),
             (ON_RECEIVED, self.timeout_at() <= now, Cause::Timeout),
-            (ON_HOLDING_EMPTY, self.is_empty_news, Cause::HoldingEmpty),
+            (ON_HOLDING_EMPTY, self.is_empty_irq_pending, Cause::HoldingEmpty),
             (ON_MODEM_STATUS, self.modem_changes != 0, Cause::ModemStatus),
         ];
         let pending = causes.iter().find(|&&(bit, holds, _)| holds && self.enabled_interrupts & bit != 0);
@@ -83,7 +83,7 @@ impl SerialPort {
 
     /// What the interrupt line has done since the last call: risen, fallen, or neither.
     ///
-    /// It rises anew whenever one cause is dealt with and another is left, so that a handler which serves
+    /// The line rises again whenever one cause is cleared and another remains, so that a handler which serves
     /// only one at a time loses none.
     pub fn take_interrupt_change(&mut self, now: Time) -> Option<bool> {
         let is_connected = self.enabled_interrupts != 0 && self.modem_control & OUT_2 != 0;
@@ -92,8 +92,8 @@ impl SerialPort {
         (!is_high || !was_high).then_some(is_high)
     }
 
-    /// For when the interrupt controller has lost its requests.
-    pub fn interrupt_again(&mut self) {
+    /// Makes the line rise again if a cause is pending.
+    pub fn retrigger_interrupt(&mut self) {
         self.has_interrupted = false;
     }
 
@@ -106,8 +106,8 @@ impl SerialPort {
         raised.map(|(_, input)| input).sum()
     }
 
-    /// Does `change`, and notes what it has done to the signals. A ring counts only when it ends.
-    pub(super) fn watch_signals(&mut self, now: Time, change: impl FnOnce(&mut Self)) {
+    /// Applies `change`, and sets the delta bits of the signals that it changed. A ring counts only when it ends.
+    pub(super) fn change_signals(&mut self, now: Time, change: impl FnOnce(&mut Self)) {
         let before = self.signals();
         change(self);
         let after = self.signals();
@@ -129,15 +129,16 @@ impl SerialPort {
             COM1 => self.transmit(byte, now),
             INTERRUPT_ENABLE => {
                 self.enabled_interrupts = byte & 0x0F;
-                self.is_empty_news = byte & ON_HOLDING_EMPTY != 0 && self.transmitter.is_holding_empty();
-                self.receiver.is_watched |= byte & ON_RECEIVED != 0;
+                self.is_empty_irq_pending =
+                    byte & ON_HOLDING_EMPTY != 0 && self.transmitter.is_holding_empty();
+                self.receiver.is_polled |= byte & ON_RECEIVED != 0;
             }
             INTERRUPT_CAUSE => self.control_fifo(byte),
             LINE_CONTROL => self.line_control = byte,
-            MODEM_CONTROL => self.watch_signals(now, |port| {
+            MODEM_CONTROL => self.change_signals(now, |port| {
                 port.modem_control = byte & 0x1F;
                 if !port.is_looped() {
-                    port.modem.follow_control(byte, now);
+                    port.modem.set_control(byte, now);
                 }
             }),
             LINE_STATUS | MODEM_STATUS => {}
@@ -148,26 +149,26 @@ impl SerialPort {
 
     fn transmit(&mut self, byte: u8, now: Time) {
         self.last_traffic = now;
-        // One more is in the shift register. A modem's buffer forgives a program that does not wait.
+        // The shift register holds one more. A modem buffers the bytes of a program that does not wait.
         let room = if self.reaches_modem() { OUTPUT_BUFFER } else { self.fifo_size() + 1 };
         if self.transmitter.unsent() < room {
             self.transmitter.push(byte, self.is_looped(), now, self.time_of(1));
         } else if !self.has_fifo() {
             self.transmitter.overwrite(byte);
         }
-        self.is_empty_news = self.transmitter.is_holding_empty();
-        self.interrupt_again();
+        self.is_empty_irq_pending = self.transmitter.is_holding_empty();
+        self.retrigger_interrupt();
     }
 
     fn control_fifo(&mut self, byte: u8) {
         let is_switched = (std::mem::replace(&mut self.fifo_control, byte) ^ byte) & FIFO_ON != 0;
         let clears = |bit: u8| is_switched || (byte & FIFO_ON != 0 && byte & bit != 0);
-        // What passes to and from a caller outlives the setting up of the port.
+        // A caller's bytes are not lost when a program clears the FIFOs while it sets the port up.
         if clears(CLEAR_RECEIVER) {
             self.receiver.clear(self.reaches_modem());
         }
         if clears(CLEAR_TRANSMITTER) && !self.reaches_modem() {
-            self.is_empty_news |= !self.transmitter.is_holding_empty();
+            self.is_empty_irq_pending |= !self.transmitter.is_holding_empty();
             self.transmitter.empty_holding();
         }
     }
@@ -183,14 +184,14 @@ impl SerialPort {
             INTERRUPT_ENABLE => (self.enabled_interrupts, false),
             INTERRUPT_CAUSE => {
                 let cause = self.cause(now);
-                self.is_empty_news &= cause != Cause::HoldingEmpty;
-                (cause as u8 | if self.has_fifo() { FIFO_WORKS } else { 0 }, cause == Cause::HoldingEmpty)
+                self.is_empty_irq_pending &= cause != Cause::HoldingEmpty;
+                (cause as u8 | if self.has_fifo() { FIFOS_ENABLED } else { 0 }, cause == Cause::HoldingEmpty)
             }
             LINE_CONTROL => (self.line_control, false),
             MODEM_CONTROL => (self.modem_control, false),
             LINE_STATUS => {
                 let status = self.line_status();
-                let was_watched = std::mem::replace(&mut self.receiver.is_watched, true);
+                let was_watched = std::mem::replace(&mut self.receiver.is_polled, true);
                 (status, std::mem::take(&mut self.has_overrun) || !was_watched)
             }
             MODEM_STATUS => {
@@ -200,7 +201,7 @@ impl SerialPort {
             _ => (self.scratch, false),
         };
         if has_changed {
-            self.interrupt_again();
+            self.retrigger_interrupt();
             self.advance(now);
         }
         (byte, has_changed)

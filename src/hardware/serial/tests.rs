@@ -59,7 +59,7 @@ fn it_is_found_to_be_a_16550a() {
 }
 
 #[test]
-fn loopback_turns_round_the_signals_and_the_data() {
+fn loopback_returns_the_signals_and_the_data() {
     let mut rig = Rig::new(&[(MODEM_CONTROL, 0x1F)]);
     assert_eq!(rig.read([MODEM_STATUS]), [0xF0]);
     rig.write(&[(MODEM_CONTROL, 0x1A), (COM1, b'a')]);
@@ -73,7 +73,7 @@ fn loopback_turns_round_the_signals_and_the_data() {
 }
 
 #[test]
-fn causes_come_in_order_of_urgency_and_each_has_its_own_cure() {
+fn causes_come_in_order_of_priority_and_each_is_cleared_by_its_own_read() {
     let mut rig = Rig::new(&[(MODEM_CONTROL, 0x10), (COM1, 1), (COM1, 2)]);
     rig.wait(3_000);
     rig.write(&[(ENABLE, 0x0F)]);
@@ -102,7 +102,7 @@ fn the_fifo_interrupts_at_its_level_or_after_four_bytes_of_silence() {
 }
 
 #[test]
-fn a_callers_typing_outlasts_the_setting_up_and_a_slow_reader() {
+fn a_callers_input_survives_initialisation_and_a_slow_reader() {
     let mut rig = Rig::with_caller(&[]);
     let typed: Vec<u8> = (0..=255).collect();
     rig.port.receive(&typed, rig.now);

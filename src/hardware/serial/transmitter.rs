@@ -1,4 +1,4 @@
-//! Bytes on their way out.
+//! The transmitter.
 
 use crate::hardware::clock::Time;
 use serde::{Deserialize, Serialize};
@@ -6,8 +6,8 @@ use std::collections::VecDeque;
 
 /// How many bytes a driver or a modem holds.
 pub const OUTPUT_BUFFER: usize = 4096;
-/// Bytes that take no time are handed on together, so long after the first of them.
-const GATHERING: Time = Time::from_micros(200);
+/// Bytes that take no time are delivered in a batch, this long after the first of them.
+const BATCH_DELAY: Time = Time::from_micros(200);
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct Outgoing {
@@ -47,10 +47,10 @@ impl Transmitter {
         self.sending.push_back(Outgoing { arrival: free + byte_time, byte, is_looped });
     }
 
-    /// Passes the registers by.
+    /// Delivers a byte without passing it through the shift register.
     pub fn deliver(&mut self, byte: u8, now: Time) {
         let due = self.delivered.back().map(|&(due, _)| due).filter(|&due| due > now);
-        self.delivered.push_back((due.unwrap_or(now + GATHERING), byte));
+        self.delivered.push_back((due.unwrap_or(now + BATCH_DELAY), byte));
     }
 
     pub fn overwrite(&mut self, byte: u8) {
@@ -67,7 +67,7 @@ impl Transmitter {
         self.sending.clear();
     }
 
-    /// Lets out what is due, up to the next byte that comes back in loopback, and returns that.
+    /// Sends the bytes that are due. It stops at a byte in loopback, and returns that byte.
     pub fn advance(&mut self, now: Time, is_stalled: bool) -> Option<u8> {
         let is_stopped = is_stalled || self.is_held;
         let may_leave = |next: &mut Outgoing| next.arrival <= now && (next.is_looped || !is_stopped);

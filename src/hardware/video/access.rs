@@ -1,4 +1,4 @@
-//! The processor's way to video memory: the window, the latches, and the read and write modes.
+//! The processor's access to video memory: the window, the latches, and the read and write modes.
 
 use super::memory::{Order, PLANE_SIZE, plane_start};
 use super::registers::{graphics, miscellaneous, sequencer};
@@ -20,7 +20,7 @@ const WINDOWS: [(u32, u32); 4] = [
 
 /// The addresses at which video memory behaves as plain bytes. Reading there leaves the latches alone.
 #[derive(Clone, Copy, Default)]
-pub struct PlainWindow {
+pub struct FlatWindow {
     address: u32,
     size: u32,
     /// Whether the bytes are plane 0, not the chained ones.
@@ -87,9 +87,9 @@ impl Vga {
         })
     }
 
-    /// What the processor gets of the four planes' bytes.
+    /// Applies the read mode to the four planes' bytes.
     #[inline]
-    fn read_out(&self, bytes: u32, plane: u16) -> u8 {
+    fn apply_read_mode(&self, bytes: u32, plane: u16) -> u8 {
         if self.graphics(graphics::MODE) & graphics::READ_COMPARES == 0 {
             return (bytes >> (8 * plane)) as u8;
         }
@@ -98,9 +98,9 @@ impl Vga {
         !differences.to_le_bytes().into_iter().fold(0, |any, bits| any | bits)
     }
 
-    /// What the four planes get of the processor's byte.
+    /// Applies the write mode to the processor's byte, and returns a byte for each plane.
     #[inline]
-    fn write_in(&self, byte: u8) -> u32 {
+    fn apply_write_mode(&self, byte: u8) -> u32 {
         let rotate = self.graphics(graphics::ROTATE);
         let rotated = in_all_planes(byte.rotate_right(u32::from(rotate & 7)));
         let set_reset = by_plane(self.graphics(graphics::SET_RESET));
@@ -123,7 +123,7 @@ impl Vga {
         combined & mask | self.latches & !mask
     }
 
-    fn plain_window(&self, order: Order) -> PlainWindow {
+    fn flat_window(&self, order: Order) -> FlatWindow {
         let mode = self.graphics(graphics::MODE);
         let passes_bytes = mode & (graphics::WRITE_MODE | graphics::READ_COMPARES) == 0
             && self.graphics(graphics::ENABLE_SET_RESET) & 15 == 0
@@ -143,44 +143,44 @@ impl Vga {
             _ => false,
         };
         let size = if passes_bytes && is_plain { size.min(PLANE_SIZE as u32) } else { 0 };
-        PlainWindow { address, size, is_plane: order == Order::Bytes }
+        FlatWindow { address, size, is_plane: order == Order::Bytes }
     }
 }
 
 impl Video {
-    pub(super) fn find_plain_window(&mut self) {
-        self.plain_window = match (&self.vga, self.adapter) {
-            (Some(vga), _) => vga.plain_window(self.memory.order()),
+    pub(super) fn update_flat_window(&mut self) {
+        self.flat_window = match (&self.vga, self.adapter) {
+            (Some(vga), _) => vga.flat_window(self.memory.order()),
             (None, Adapter::Mda(_)) => {
-                PlainWindow { address: MONOCHROME_WINDOW, size: 0x1000, is_plane: false }
+                FlatWindow { address: MONOCHROME_WINDOW, size: 0x1000, is_plane: false }
             }
-            (None, _) => PlainWindow { address: COLOUR_WINDOW, size: 0x4000, is_plane: false },
+            (None, _) => FlatWindow { address: COLOUR_WINDOW, size: 0x4000, is_plane: false },
         };
     }
 
-    /// How many bytes the CRT controller passes before it comes to the first again.
+    /// The number of bytes after which the CRT controller's addresses wrap.
     pub(super) fn memory_size(&self) -> usize {
-        if self.vga.is_some() { PLANE_SIZE } else { self.plain_window.size as usize }
+        if self.vga.is_some() { PLANE_SIZE } else { self.flat_window.size as usize }
     }
 
     #[inline(always)]
-    fn plain_range(&self, address: u32, length: usize) -> Option<Range<usize>> {
-        let window = self.plain_window;
+    fn flat_range(&self, address: u32, length: usize) -> Option<Range<usize>> {
+        let window = self.flat_window;
         let offset = address.checked_sub(window.address)? as usize;
         let start = offset + if window.is_plane { const { plane_start(0) } } else { 0 };
         (offset + length <= window.size as usize).then_some(start..start + length)
     }
 
-    /// Video memory to read, if all of it is plain bytes.
+    /// Video memory to read, if the whole range is in the flat window.
     #[inline(always)]
-    pub fn plain(&self, address: u32, length: usize) -> Option<&[u8]> {
-        self.memory.bytes.get(self.plain_range(address, length)?)
+    pub fn flat(&self, address: u32, length: usize) -> Option<&[u8]> {
+        self.memory.bytes.get(self.flat_range(address, length)?)
     }
 
-    /// Writes at once, or returns false if not all of that memory is plain bytes.
+    /// Writes a block, or returns false if the range is not wholly in the flat window.
     #[inline]
-    pub fn write_plain(&mut self, address: u32, bytes: &[u8]) -> bool {
-        let Some(range) = self.plain_range(address, bytes.len()) else { return false };
+    pub fn write_flat(&mut self, address: u32, bytes: &[u8]) -> bool {
+        let Some(range) = self.flat_range(address, bytes.len()) else { return false };
         let mut difference = 0;
         for (old, &new) in self.memory.bytes[range].iter_mut().zip(bytes) {
             difference |= std::mem::replace(old, new) ^ new;
@@ -189,10 +189,10 @@ impl Video {
         true
     }
 
-    /// [`Self::write_plain`] for a byte or a word, with no loop.
+    /// [`Self::write_flat`] for a byte or a word, with no loop.
     #[inline(always)]
-    pub fn write_plain_value<const LENGTH: usize>(&mut self, address: u32, bytes: [u8; LENGTH]) -> bool {
-        let Some(range) = self.plain_range(address, LENGTH) else { return false };
+    pub fn write_flat_value<const LENGTH: usize>(&mut self, address: u32, bytes: [u8; LENGTH]) -> bool {
+        let Some(range) = self.flat_range(address, LENGTH) else { return false };
         let Some(old) = self.memory.bytes.get_mut(range).and_then(<[u8]>::first_chunk_mut) else {
             return false;
         };
@@ -203,7 +203,7 @@ impl Video {
 
     /// The MDA and CGA decode too few address lines, so their memory repeats through 32 KB.
     fn first_alias(&self, address: u32) -> Option<u32> {
-        let PlainWindow { address: start, size, .. } = self.plain_window;
+        let FlatWindow { address: start, size, .. } = self.flat_window;
         let offset = address.wrapping_sub(start);
         (offset < TEXT_WINDOW_SIZE).then(|| start + (offset & size.wrapping_sub(1)))
     }
@@ -211,7 +211,7 @@ impl Video {
     /// What [`Self::read`] would give, without loading the latches.
     #[inline]
     pub fn peek(&self, address: u32) -> u8 {
-        match self.plain(address, 1) {
+        match self.flat(address, 1) {
             Some(&[byte]) => byte,
             _ => self.peek_through_logic(address),
         }
@@ -219,40 +219,40 @@ impl Video {
 
     fn peek_through_logic(&self, address: u32) -> u8 {
         let byte = match &self.vga {
-            Some(vga) => {
-                vga.source(address).map(|(plane, offset)| vga.read_out(self.memory.across(offset), plane))
-            }
-            None => self.first_alias(address).and_then(|address| Some(self.plain(address, 1)?[0])),
+            Some(vga) => vga
+                .source(address)
+                .map(|(plane, offset)| vga.apply_read_mode(self.memory.all_planes(offset), plane)),
+            None => self.first_alias(address).and_then(|address| Some(self.flat(address, 1)?[0])),
         };
         byte.unwrap_or(OPEN_BUS)
     }
 
     #[inline]
     pub fn read(&mut self, address: u32) -> u8 {
-        if let Some(&[byte]) = self.plain(address, 1) {
+        if let Some(&[byte]) = self.flat(address, 1) {
             return byte;
         }
         let Some(vga) = &mut self.vga else { return self.peek(address) };
         let Some((plane, offset)) = vga.source(address) else { return OPEN_BUS };
-        let bytes = self.memory.across(offset);
+        let bytes = self.memory.all_planes(offset);
         self.revision += u64::from(vga.latches != bytes);
         vga.latches = bytes;
-        vga.read_out(bytes, plane)
+        vga.apply_read_mode(bytes, plane)
     }
 
     #[inline]
     pub fn poke(&mut self, address: u32, byte: u8) {
-        if self.write_plain_value(address, [byte]) {
+        if self.write_flat_value(address, [byte]) {
             return;
         }
         let Some(vga) = &self.vga else {
             if let Some(address) = self.first_alias(address) {
-                self.write_plain_value(address, [byte]);
+                self.write_flat_value(address, [byte]);
             }
             return;
         };
         let Some((planes, offset)) = vga.target(address) else { return };
-        let bytes = vga.write_in(byte).to_le_bytes();
+        let bytes = vga.apply_write_mode(byte).to_le_bytes();
         for (plane, &byte) in bytes.iter().enumerate() {
             if planes >> plane & 1 != 0 {
                 self.set_plane_byte(plane, offset, byte);
@@ -262,7 +262,7 @@ impl Video {
 
     /// A block move between ranges that do not overlap.
     pub fn copy(&mut self, from: u32, to: u32, length: usize) {
-        if let Some((from, to)) = self.plain_range(from, length).zip(self.plain_range(to, length)) {
+        if let Some((from, to)) = self.flat_range(from, length).zip(self.flat_range(to, length)) {
             self.memory.bytes.copy_within(from, to.start);
             self.revision += 1;
             return;
@@ -272,7 +272,7 @@ impl Video {
         }
     }
 
-    /// For the BIOS, which reaches the planes whatever a program has left in the registers.
+    /// For the BIOS, which accesses the planes regardless of the registers.
     pub fn plane_byte(&self, plane: usize, offset: u16) -> u8 {
         self.memory.byte(plane, offset)
     }

@@ -18,7 +18,7 @@ impl Phase {
     pub const LIT: Self = Self { cursor_lit: true, text_lit: true };
 }
 
-/// The beam's path: dots a second, dots a line and lines a frame, with the parts that are visible.
+/// The raster's timing: dots a second, dots a line and lines a frame, with the parts that are visible.
 struct Raster {
     dot_hz: u64,
     dots: u64,
@@ -33,9 +33,9 @@ const MDA: Raster =
 const CGA: Raster =
     Raster { dot_hz: CLOCK_HZ, dots: 912, lines: 262, width: 640, height: 200, vertical_sync: 224..240 };
 
-/// The status port as last worked out, and for how long that holds. Programs read it in tight loops.
+/// The status port's last computed value, and the time for which it is valid. Programs read it in tight loops.
 #[derive(Clone, Default)]
-pub struct Status {
+pub struct StatusCache {
     bits: u8,
     holds: Range<Time>,
 }
@@ -79,13 +79,13 @@ impl Video {
     #[inline]
     pub(super) fn status(&mut self, now: Time) -> u8 {
         if !self.status.holds.contains(&now) {
-            self.status = self.work_out_status(now);
+            self.status = self.compute_status(now);
         }
         self.status.bits
     }
 
     #[cold]
-    fn work_out_status(&self, now: Time) -> Status {
+    fn compute_status(&self, now: Time) -> StatusCache {
         let raster = self.raster();
         let dots = now.periods(raster.dot_hz);
         let (x, line) = (dots % raster.dots, dots / raster.dots % raster.lines);
@@ -98,7 +98,10 @@ impl Video {
             u8::from(!visible) | u8::from(raster.vertical_sync.contains(&line)) << 3
         };
         let next_edge = if in_line { raster.width.min(raster.dots) } else { raster.dots };
-        Status { bits, holds: now..Time::from_periods(dots.saturating_add(next_edge - x), raster.dot_hz) }
+        StatusCache {
+            bits,
+            holds: now..Time::from_periods(dots.saturating_add(next_edge - x), raster.dot_hz),
+        }
     }
 
     /// When the vertical sync next begins.
@@ -116,7 +119,7 @@ impl Video {
         self.crtc_index & !1 == crtc::START_ADDRESS && self.is_crtc_port(port)
     }
 
-    /// Writes a port as a program does, for which it matters when.
+    /// Writes a port at a given time. A new start address takes effect at the next vertical sync.
     #[inline]
     pub fn write_port_at(&mut self, port: u16, byte: u8, now: Time) {
         if self.is_start_address_port(port) && now >= self.old_start.until {
@@ -126,7 +129,7 @@ impl Video {
         self.write_port(port, byte);
     }
 
-    /// The start address that is on show, if the register has a newer one.
+    /// The start address that is being displayed, if the register has a newer one.
     pub(super) fn old_start(&self, now: Time) -> Option<usize> {
         (now < self.old_start.until).then_some(self.old_start.address)
     }

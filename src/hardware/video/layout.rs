@@ -6,7 +6,7 @@ use super::vga::Vga;
 use super::{Adapter, Cell, Geometry, Video};
 
 /// No monitor for the MDA or the CGA shows more lines.
-const MOST_6845_LINES: usize = 370;
+const MAX_6845_LINES: usize = 370;
 
 /// What the bytes of one address mean.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,7 +46,7 @@ pub struct Layout {
 }
 
 /// Where a line of the picture comes from.
-pub struct Origin {
+pub struct LineSource {
     pub address: usize,
     pub line_in_row: usize,
     pub panning: usize,
@@ -58,7 +58,7 @@ impl Layout {
     }
 
     #[inline(always)]
-    pub fn origin(&self, line: usize) -> Origin {
+    pub fn origin(&self, line: usize) -> LineSource {
         let (start, line, panning) = match line.checked_sub(self.split) {
             Some(below) => (0, below, self.panning[1]),
             None => (self.start, line + self.preset, self.panning[0]),
@@ -69,7 +69,7 @@ impl Layout {
             2 => (line / 2, line % 2),
             height => (line / height, line % height),
         };
-        Origin { address: start + row * self.stride, line_in_row, panning }
+        LineSource { address: start + row * self.stride, line_in_row, panning }
     }
 
     /// Whether every cell of text lies where its row and column say.
@@ -100,7 +100,7 @@ impl Video {
             format,
             addresses,
             dots_per_address,
-            height: ((self.crtc(crtc::ROWS_DISPLAYED) & 0x7F) * row_height).clamp(1, MOST_6845_LINES),
+            height: ((self.crtc(crtc::ROWS_DISPLAYED) & 0x7F) * row_height).clamp(1, MAX_6845_LINES),
             row_height,
             bank_bits: 1,
             start: self.crtc_word(crtc::START_ADDRESS),
@@ -191,7 +191,7 @@ impl Video {
         (address..address + count).map(cell).collect()
     }
 
-    /// The cells that are on show in a row of a text mode.
+    /// The cells that are displayed in a row of a text mode.
     pub fn row(&self, row: usize) -> Vec<Cell> {
         let layout = self.layout();
         self.cells_at(layout.origin(row * layout.row_height).address, layout.addresses)

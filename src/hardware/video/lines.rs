@@ -1,6 +1,6 @@
-//! The picture line by line, a byte for each dot: graphics, and text that has slid off its grid.
+//! The picture line by line, a byte for each dot: graphics, and text that is panned or scrolled by part of a cell.
 
-use super::layout::{Format, Origin};
+use super::layout::{Format, LineSource};
 use super::memory::Order;
 use super::registers::attribute;
 use super::{Picture, ROWS, fonts};
@@ -54,7 +54,7 @@ fn unpack<const DOTS: usize>(bytes: &[u8], table: &[[u8; DOTS]; 256], dots: &mut
     }
 }
 
-/// Makes dots of as many bytes from each plane.
+/// Combines the bytes of the four planes into dots.
 #[inline(always)]
 fn combine(format: Format, planes: [&[u8]; 4], enabled: u8, dots: &mut [u8]) {
     let [first, second, third, fourth] = planes;
@@ -116,37 +116,37 @@ impl Picture<'_> {
     }
 
     #[inline(always)]
-    fn offset_in_bank(&self, address: usize, origin: &Origin) -> usize {
+    fn offset_in_bank(&self, address: usize, origin: &LineSource) -> usize {
         let bank_bits = self.layout.bank_bits;
         self.video.offset_of(address) & !(bank_bits * BANK_SIZE)
             | ((origin.line_in_row & bank_bits) * BANK_SIZE)
     }
 
-    /// The dots of a line, under the pointer and the overlay. They are put together in `room`.
+    /// The dots of a line, under the pointer and the overlay. They are built in `buffer`.
     #[inline(always)]
-    pub fn line<'room>(&self, line: usize, room: &'room mut Vec<u8>) -> &'room [u8] {
-        let dots = self.bare_line(line, room);
-        self.video.lay_pointer_on_dots(line, dots, self.highest_dot() & 15);
+    pub fn line<'b>(&self, line: usize, buffer: &'b mut Vec<u8>) -> &'b [u8] {
+        let dots = self.raw_line(line, buffer);
+        self.video.draw_pointer_on_dots(line, dots, self.highest_dot() & 15);
         if self.overlay.is_some() {
-            self.lay_overlay_on_dots(line, dots);
+            self.draw_overlay_on_dots(line, dots);
         }
         dots
     }
 
     #[inline(always)]
-    pub(super) fn bare_line<'room>(&self, line: usize, room: &'room mut Vec<u8>) -> &'room mut [u8] {
+    pub(super) fn raw_line<'b>(&self, line: usize, buffer: &'b mut Vec<u8>) -> &'b mut [u8] {
         let origin = self.layout.origin(line);
         // Panning brings in dots of one more address.
         let addresses = self.layout.addresses + usize::from(origin.panning > 0);
-        room.resize(addresses * self.layout.dots_per_address, 0);
+        buffer.resize(addresses * self.layout.dots_per_address, 0);
         match self.layout.format {
-            Format::Text => self.draw_text(line, &origin, room),
-            _ => self.draw_graphics(&origin, room),
+            Format::Text => self.draw_text(line, &origin, buffer),
+            _ => self.draw_graphics(&origin, buffer),
         }
-        &mut room[origin.panning..][..self.layout.width()]
+        &mut buffer[origin.panning..][..self.layout.width()]
     }
 
-    /// The dot that has all the bits that the mode has.
+    /// The highest colour number in the mode.
     #[inline(always)]
     pub(super) fn highest_dot(&self) -> u8 {
         match (self.layout.format, &self.video.vga) {
@@ -159,7 +159,7 @@ impl Picture<'_> {
     }
 
     #[inline(always)]
-    fn draw_graphics(&self, origin: &Origin, mut dots: &mut [u8]) {
+    fn draw_graphics(&self, origin: &LineSource, mut dots: &mut [u8]) {
         let (layout, memory) = (&self.layout, &self.video.memory);
         let shift = memory.order().shift();
         let (mut address, mut left) = (origin.address, layout.addresses + usize::from(origin.panning > 0));
@@ -178,7 +178,9 @@ impl Picture<'_> {
                 }
                 _ => self.draw_scattered(offset, count, run),
             }
-            (address, left, dots) = (address + count, left - count, rest);
+            address += count;
+            left -= count;
+            dots = rest;
         }
     }
 
@@ -192,23 +194,23 @@ impl Picture<'_> {
         combine(self.layout.format, planes.each_ref().map(Vec::as_slice), self.highest_dot(), dots);
     }
 
-    fn draw_text(&self, line: usize, origin: &Origin, dots: &mut [u8]) {
+    fn draw_text(&self, line: usize, origin: &LineSource, dots: &mut [u8]) {
         let width = self.style.cell_width;
         let mut cells = self.video.cells_at(origin.address, dots.len() / width);
-        self.video.lay_pointer_on_cells(line / self.style.cell_height, &mut cells);
-        let looks = self.looks_of(&cells, self.cursor_after(origin.address));
-        for (dots, look) in dots.chunks_mut(width).zip(looks) {
-            let bits = self.glyph(look).get(origin.line_in_row).copied().unwrap_or(0);
-            let nine_bits = match look.solid_lines >> origin.line_in_row & 1 {
-                0 => u16::from(bits) << 1 | u16::from(bits & u8::from(self.extends(look))),
+        self.video.draw_pointer_on_cells(line / self.style.cell_height, &mut cells);
+        let resolved_cells = self.resolve_cells(&cells, self.cursor_after(origin.address));
+        for (dots, resolved) in dots.chunks_mut(width).zip(resolved_cells) {
+            let bits = self.glyph(resolved).get(origin.line_in_row).copied().unwrap_or(0);
+            let nine_bits = match resolved.solid_lines >> origin.line_in_row & 1 {
+                0 => u16::from(bits) << 1 | u16::from(bits & u8::from(self.repeats_eighth_dot(resolved))),
                 _ => u16::MAX,
             };
-            draw_bits(nine_bits, look.foreground, look.background, dots);
+            draw_bits(nine_bits, resolved.foreground, resolved.background, dots);
         }
     }
 
-    /// The overlay is drawn in a font of the ROM, and in the two colours that lie farthest apart.
-    fn lay_overlay_on_dots(&self, line: usize, dots: &mut [u8]) {
+    /// The overlay is drawn in a font of the ROM, and in the palette's darkest and lightest colours.
+    fn draw_overlay_on_dots(&self, line: usize, dots: &mut [u8]) {
         let Some(overlay) = self.overlay else { return };
         let (width, mut height) = (self.style.cell_width, self.style.cell_height);
         if height < fonts::height(fonts::CGA_8X8) {
@@ -222,16 +224,21 @@ impl Picture<'_> {
             let (dark, light) =
                 *extremes.get_or_insert_with(|| self.style.palette.extremes(self.highest_dot()));
             let is_reversed = cell.attribute >> 4 > cell.attribute & 15;
-            let (ink, paper) = if is_reversed { (dark, light) } else { (light, dark) };
+            let (foreground, background) = if is_reversed { (dark, light) } else { (light, dark) };
             let glyph = &font[usize::from(cell.character) * fonts::height(font)..][..fonts::height(font)];
-            draw_bits(u16::from(glyph.get(line % height).copied().unwrap_or(0)) << 1, ink, paper, dots);
+            draw_bits(
+                u16::from(glyph.get(line % height).copied().unwrap_or(0)) << 1,
+                foreground,
+                background,
+                dots,
+            );
         }
     }
 }
 
 /// The leftmost dot is bit 8.
-fn draw_bits(nine_bits: u16, ink: u8, paper: u8, dots: &mut [u8]) {
+fn draw_bits(nine_bits: u16, foreground: u8, background: u8, dots: &mut [u8]) {
     for (x, dot) in dots.iter_mut().enumerate() {
-        *dot = if nine_bits << x & 0x100 != 0 { ink } else { paper };
+        *dot = if nine_bits << x & 0x100 != 0 { foreground } else { background };
     }
 }

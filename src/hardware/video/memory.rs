@@ -1,7 +1,7 @@
 //! Video memory: four planes of 64 KB.
 //!
 //! Text, the CGA's graphics and mode 13h chain planes together, so that neighbouring addresses lie in
-//! different planes. The bytes that such a mode shows are kept apart, in the order of their addresses,
+//! different planes. The bytes that such a mode shows are stored separately, in the order of their addresses,
 //! so that the processor and the picture can both take them as a block. The MDA and the CGA have only these.
 
 use super::replace;
@@ -82,28 +82,28 @@ impl VideoMemory {
     }
 
     #[inline]
-    fn place(&self, plane: usize, offset: u16) -> usize {
+    fn index_of(&self, plane: usize, offset: u16) -> usize {
         let (count, offset) = (self.order.chained_planes(), usize::from(offset));
         if plane < count && offset & (count - 1) == 0 { offset + plane } else { plane_start(plane) + offset }
     }
 
     #[inline]
     pub fn byte(&self, plane: usize, offset: u16) -> u8 {
-        self.bytes[self.place(plane, offset)]
+        self.bytes[self.index_of(plane, offset)]
     }
 
     /// Returns whether the byte has changed.
     #[inline]
     pub fn set_byte(&mut self, plane: usize, offset: u16, byte: u8) -> bool {
-        let place = self.place(plane, offset);
-        let has_changed = replace(&mut self.bytes[place], byte);
+        let index = self.index_of(plane, offset);
+        let has_changed = replace(&mut self.bytes[index], byte);
         self.font_revision += u64::from(has_changed && plane == FONT_PLANE);
         has_changed
     }
 
     /// The bytes of all planes at an offset, plane 0 lowest.
     #[inline]
-    pub fn across(&self, offset: u16) -> u32 {
+    pub fn all_planes(&self, offset: u16) -> u32 {
         u32::from_le_bytes([
             self.byte(0, offset),
             self.byte(1, offset),

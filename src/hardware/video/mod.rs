@@ -19,12 +19,12 @@ mod vga;
 pub use beam::Phase;
 pub use lines::{PACKED_BLOCK, PackedLine, combine_planes};
 pub use palette::Palette;
-pub use picture::{Look, Overlay, Picture, Style};
+pub use picture::{Overlay, Picture, ResolvedCell, Style};
 pub use pointer::Pointer;
 
 use super::clock::Time;
-use access::PlainWindow;
-use beam::{OldStart, Status};
+use access::FlatWindow;
+use beam::{OldStart, StatusCache};
 use memory::{Order, VideoMemory};
 use registers::{crtc, port};
 use serde::{Deserialize, Serialize};
@@ -82,7 +82,7 @@ impl Adapter {
 /// See [`Video::indices`].
 pub type Indices = (u8, Option<[usize; 6]>);
 
-/// The size of what is on show.
+/// The size of the displayed picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Geometry {
     /// In characters, also in a graphics mode.
@@ -96,13 +96,13 @@ pub struct Geometry {
 
 impl Geometry {
     /// Whether the rows are too low for letters, as in a game that makes 160 by 100 dots of text.
-    fn is_squashed(self) -> bool {
+    fn has_tiny_rows(self) -> bool {
         self.height / self.rows < fonts::height(fonts::CGA_8X8)
     }
 
     /// The rows that an [`Overlay`] has.
     pub fn overlay_rows(self) -> usize {
-        if self.is_squashed() { ROWS } else { self.rows }
+        if self.has_tiny_rows() { ROWS } else { self.rows }
     }
 }
 
@@ -121,11 +121,11 @@ pub struct Video {
     pointer: Option<Pointer>,
     /// The height of the characters that the BIOS draws in a graphics mode. No register holds it.
     graphics_font_height: u8,
-    /// It follows from the registers.
+    /// Derived from the registers.
     #[serde(skip)]
-    plain_window: PlainWindow,
+    flat_window: FlatWindow,
     #[serde(skip)]
-    status: Status,
+    status: StatusCache,
     old_start: OldStart,
 }
 
@@ -142,11 +142,11 @@ impl Video {
             revision: 0,
             pointer: None,
             graphics_font_height: 8,
-            plain_window: PlainWindow::default(),
-            status: Status::default(),
+            flat_window: FlatWindow::default(),
+            status: StatusCache::default(),
             old_start: OldStart::default(),
         };
-        video.find_plain_window();
+        video.update_flat_window();
         video
     }
 
@@ -168,9 +168,9 @@ impl Video {
         self.vga.is_some() == (self.adapter == Adapter::Vga)
     }
 
-    /// For an adapter from a saved state. Its revisions become later than any that `former` has had.
-    pub fn take_over_from(&mut self, former: &Self) {
-        self.find_plain_window();
+    /// For an adapter from a saved state. Its revisions are set above those of `former`.
+    pub fn continue_from(&mut self, former: &Self) {
+        self.update_flat_window();
         self.revision = former.revision + 1;
         self.memory.font_revision = former.memory.font_revision + 1;
     }
@@ -207,8 +207,8 @@ impl Video {
         };
         if has_changed {
             self.revision += 1;
-            self.status = Status::default();
-            self.find_plain_window();
+            self.status = StatusCache::default();
+            self.update_flat_window();
         }
     }
 

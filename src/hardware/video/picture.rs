@@ -10,7 +10,7 @@ const VGA_GLYPH_SIZE: usize = 32;
 
 /// Everything that decides the dots of one cell. Colours index the picture's palette.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Look {
+pub struct ResolvedCell {
     pub glyph: u16,
     pub foreground: u8,
     pub background: u8,
@@ -26,7 +26,7 @@ pub struct Style {
     pub width: usize,
     pub height: usize,
     pub palette: Palette,
-    /// Whether the picture is a grid of [`Look`]s. Any other has to be drawn by [`Picture::line`].
+    /// Whether the picture is a grid of [`ResolvedCell`]s. Any other has to be drawn by [`Picture::line`].
     pub is_grid: bool,
     line_graphics: bool,
     font_revision: u64,
@@ -49,8 +49,8 @@ pub struct Picture<'a> {
     underline: u32,
     blinks: bool,
     pub phase: Phase,
-    /// How each attribute looks with glyph 00.
-    attribute_looks: [Look; 256],
+    /// Each attribute, resolved with glyph 00.
+    resolved_attributes: [ResolvedCell; 256],
     cursor_lines: u32,
 }
 
@@ -92,13 +92,13 @@ impl Video {
                 vga.has_attribute_mode(attribute::BLINK)
             }),
             phase,
-            attribute_looks: [Look::default(); 256],
+            resolved_attributes: [ResolvedCell::default(); 256],
             cursor_lines: 0,
         };
         if !self.geometry().is_graphics {
             picture.cursor_lines = self.cursor_lines(cell_height);
-            picture.attribute_looks =
-                std::array::from_fn(|attribute| picture.attribute_look(attribute as u8));
+            picture.resolved_attributes =
+                std::array::from_fn(|attribute| picture.resolve_attribute(attribute as u8));
         }
         picture
     }
@@ -117,19 +117,19 @@ impl Video {
         let start = self.crtc(crtc::CURSOR_START);
         let (first, last) = (start & 0x1F, self.crtc(crtc::CURSOR_END) & 0x1F);
         let is_off = if self.vga.is_some() { start & 0x20 != 0 } else { start & 0x60 == 0x20 };
-        let shape = match first > last {
-            _ if is_off || first >= cell_height => 0,
-            // The 6845 wraps such a cursor into two parts; the VGA shows none.
-            true if self.vga.is_none() => lines(first, 31) | lines(0, last),
-            _ => lines(first, last),
-        };
+        if is_off || first >= cell_height {
+            return 0;
+        }
+        // The 6845 wraps a cursor that ends above its start into two parts; the VGA shows none.
+        let wraps = first > last && self.vga.is_none();
+        let shape = if wraps { lines(first, 31) | lines(0, last) } else { lines(first, last) };
         shape & lines(0, cell_height - 1)
     }
 }
 
 impl<'a> Picture<'a> {
     pub fn with_overlay(self, overlay: Option<&'a impl Overlay>) -> Self {
-        let is_grid = self.style.is_grid && !(overlay.is_some() && self.geometry().is_squashed());
+        let is_grid = self.style.is_grid && !(overlay.is_some() && self.geometry().has_tiny_rows());
         Self {
             overlay: overlay.map(|overlay| overlay as &dyn Overlay),
             style: Style { is_grid, ..self.style },
@@ -153,7 +153,7 @@ impl<'a> Picture<'a> {
     /// A row of a text mode, under the pointer and the overlay.
     pub fn row(&self, row: usize) -> Vec<Cell> {
         let mut cells = self.video.cells_at(self.row_address(row), self.layout.addresses);
-        self.video.lay_pointer_on_cells(row, &mut cells);
+        self.video.draw_pointer_on_cells(row, &mut cells);
         if let Some(overlay) = self.overlay {
             for (column, cell) in cells.iter_mut().enumerate() {
                 *cell = overlay.cell(row, column).unwrap_or(*cell);
@@ -201,44 +201,49 @@ impl<'a> Picture<'a> {
         attribute & colour_bits == 1 && self.underline & lines(0, self.style.cell_height - 1) != 0
     }
 
-    fn attribute_look(&self, attribute: u8) -> Look {
+    fn resolve_attribute(&self, attribute: u8) -> ResolvedCell {
         let (foreground, background) = self.colours(attribute);
         if self.is_blinking(attribute) && !self.phase.text_lit {
-            return Look { glyph: Self::NO_GLYPH, foreground, background, solid_lines: 0 };
+            return ResolvedCell { glyph: Self::NO_GLYPH, foreground, background, solid_lines: 0 };
         }
         let solid_lines = if self.is_underlined(attribute) { self.underline } else { 0 };
-        Look { glyph: self.font_starts[usize::from(attribute >> 3 & 1)], foreground, background, solid_lines }
-    }
-
-    pub fn looks(&self, row: usize) -> Vec<Look> {
-        self.looks_of(&self.row(row), self.cursor_column(row))
-    }
-
-    pub(super) fn looks_of(&self, cells: &[Cell], cursor: Option<usize>) -> Vec<Look> {
-        let look_of = |cell: &Cell| {
-            let look = self.attribute_looks[usize::from(cell.attribute)];
-            Look { glyph: look.glyph | u16::from(cell.character), ..look }
-        };
-        let mut looks: Vec<Look> = cells.iter().map(look_of).collect();
-        if self.phase.cursor_lit
-            && let Some(look) = cursor.and_then(|column| looks.get_mut(column))
-        {
-            look.solid_lines |= self.cursor_lines;
+        ResolvedCell {
+            glyph: self.font_starts[usize::from(attribute >> 3 & 1)],
+            foreground,
+            background,
+            solid_lines,
         }
-        looks
+    }
+
+    pub fn resolved_row(&self, row: usize) -> Vec<ResolvedCell> {
+        self.resolve_cells(&self.row(row), self.cursor_column(row))
+    }
+
+    pub(super) fn resolve_cells(&self, cells: &[Cell], cursor: Option<usize>) -> Vec<ResolvedCell> {
+        let resolve = |cell: &Cell| {
+            let resolved = self.resolved_attributes[usize::from(cell.attribute)];
+            ResolvedCell { glyph: resolved.glyph | u16::from(cell.character), ..resolved }
+        };
+        let mut resolved_cells: Vec<ResolvedCell> = cells.iter().map(resolve).collect();
+        if self.phase.cursor_lit
+            && let Some(resolved) = cursor.and_then(|column| resolved_cells.get_mut(column))
+        {
+            resolved.solid_lines |= self.cursor_lines;
+        }
+        resolved_cells
     }
 
     const NO_GLYPH: u16 = u16::MAX;
 
     /// The first eight dots of each scan line of a glyph.
-    pub fn glyph(&self, look: Look) -> &[u8] {
-        let start = usize::from(look.glyph) * self.glyph_stride;
+    pub fn glyph(&self, resolved: ResolvedCell) -> &[u8] {
+        let start = usize::from(resolved.glyph) * self.glyph_stride;
         let height = self.style.cell_height.min(self.glyph_stride);
         self.font.get(start..start + height).unwrap_or(&[0; VGA_GLYPH_SIZE][..height])
     }
 
     /// Whether the ninth dot repeats the eighth, which joins the line-drawing glyphs C0-DF.
-    pub fn extends(&self, look: Look) -> bool {
-        self.style.line_graphics && look.glyph & 0xE0 == 0xC0
+    pub fn repeats_eighth_dot(&self, resolved: ResolvedCell) -> bool {
+        self.style.line_graphics && resolved.glyph & 0xE0 == 0xC0
     }
 }

@@ -19,7 +19,7 @@ impl Video {
         self.pointer = pointer;
     }
 
-    pub(super) fn lay_pointer_on_cells(&self, shown_row: usize, cells: &mut [Cell]) {
+    pub(super) fn draw_pointer_on_cells(&self, shown_row: usize, cells: &mut [Cell]) {
         if let Some(Pointer::Text { row, column, and, xor }) = self.pointer
             && row == shown_row
             && let Some(cell) = cells.get_mut(column)
@@ -36,7 +36,7 @@ impl Video {
 
     /// `white` is the dot that a set bit of the XOR mask stands for.
     #[inline]
-    pub(super) fn lay_pointer_on_dots(&self, line: usize, dots: &mut [u8], white: u8) {
+    pub(super) fn draw_pointer_on_dots(&self, line: usize, dots: &mut [u8], white: u8) {
         let Some(Pointer::Graphics { x, y, and, xor }) = &self.pointer else { return };
         let Ok(row @ ..16) = usize::try_from(line as i64 - i64::from(*y)) else { return };
         for column in 0..16 {

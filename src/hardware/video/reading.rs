@@ -1,15 +1,15 @@
-//! The text on show. In a graphics mode it is read back from the dots, by the fonts of the ROM.
+//! The displayed text. In a graphics mode it is read back from the dots, by the fonts of the ROM.
 
 use super::{Cell, Phase, Picture, Video, fonts};
 use std::sync::LazyLock;
 
 const GLYPH_WIDTH: usize = 8;
-/// A cell is tried with so many of its colours as the ink.
-const MOST_INKS: usize = 4;
-/// Off the grid, lines and corners look like glyphs everywhere. So text there needs a word of so many
+/// At most this many of a cell's colours are tried as the foreground.
+const MAX_FOREGROUNDS: usize = 4;
+/// Off the grid, lines and corners look like glyphs everywhere. So text there needs a word of this many
 /// letters or digits.
 const SHORTEST_WORD: usize = 2;
-const SIEVE_BITS: u32 = 14;
+const FILTER_BITS: u32 = 14;
 
 /// A glyph's lines, the last one in the lowest byte.
 type Shape = u128;
@@ -18,16 +18,16 @@ struct Font {
     height: usize,
     /// Sorted. Of two characters that look alike, the lower one comes first.
     glyphs: Vec<(Shape, u8)>,
-    /// True at the [`sieve_index`] of each letter and digit, which rules out most places at a glance.
-    sieve: Vec<bool>,
+    /// True at the [`filter_index`] of each letter and digit, which rules out most positions with one lookup.
+    filter: Vec<bool>,
 }
 
 static FONTS: LazyLock<[Font; 3]> = LazyLock::new(|| fonts::GRAPHICS_FONTS.map(Font::new));
 
 /// `edges` has a byte for each of a glyph's last eight lines, with a bit for each dot that differs from its
 /// right neighbour. That is the same in any colours.
-fn sieve_index(edges: u64) -> usize {
-    (edges.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - SIEVE_BITS)) as usize
+fn filter_index(edges: u64) -> usize {
+    (edges.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - FILTER_BITS)) as usize
 }
 
 impl Font {
@@ -39,12 +39,12 @@ impl Font {
         let mut glyphs: Vec<(Shape, u8)> = shapes.zip(0..=255).filter(|&(shape, _)| shape != 0).collect();
         glyphs.sort_unstable();
         glyphs.dedup_by_key(|(shape, _)| *shape);
-        let mut sieve = vec![false; 1 << SIEVE_BITS];
+        let mut filter = vec![false; 1 << FILTER_BITS];
         for &(shape, _) in glyphs.iter().filter(|(_, character)| character.is_ascii_alphanumeric()) {
             let last_lines = shape as u64;
-            sieve[sieve_index((last_lines ^ last_lines >> 1) & 0x7F7F_7F7F_7F7F_7F7F)] = true;
+            filter[filter_index((last_lines ^ last_lines >> 1) & 0x7F7F_7F7F_7F7F_7F7F)] = true;
         }
-        Self { height, glyphs, sieve }
+        Self { height, glyphs, filter }
     }
 
     fn character(&self, shape: Shape) -> Option<u8> {
@@ -53,17 +53,17 @@ impl Font {
     }
 }
 
-struct Sheet {
+struct Bitmap {
     dots: Vec<u8>,
     width: usize,
     height: usize,
 }
 
-fn attribute(ink: u8, paper: u8) -> u8 {
-    paper << 4 | ink & 15
+fn attribute(foreground: u8, background: u8) -> u8 {
+    background << 4 | foreground & 15
 }
 
-impl Sheet {
+impl Bitmap {
     /// The character whose top left dot is there. A cell of one colour is a space.
     fn cell(&self, font: &Font, x: usize, y: usize) -> Option<Cell> {
         if x + GLYPH_WIDTH > self.width || y + font.height > self.height {
@@ -74,19 +74,20 @@ impl Sheet {
         if lines().all(|line| line == [corner; GLYPH_WIDTH]) {
             return Some(Cell { character: b' ', attribute: attribute(Cell::BLANK.attribute, corner) });
         }
-        let mut inks = Vec::with_capacity(MOST_INKS);
+        let mut foregrounds = Vec::with_capacity(MAX_FOREGROUNDS);
         for dot in lines().flatten() {
-            if inks.len() < MOST_INKS && !inks.contains(dot) {
-                inks.push(*dot);
+            if foregrounds.len() < MAX_FOREGROUNDS && !foregrounds.contains(dot) {
+                foregrounds.push(*dot);
             }
         }
-        // Some glyphs are the negative of another. Colour 0 is the likeliest paper.
-        inks.sort_by_key(|&ink| ink == 0);
-        inks.iter().find_map(|&ink| {
-            let character = font
-                .character(lines().flatten().fold(0, |shape, &dot| shape << 1 | Shape::from(dot == ink)))?;
-            let paper = inks.iter().rfind(|&&other| other != ink)?;
-            Some(Cell { character, attribute: attribute(ink, *paper) })
+        // Some glyphs are the negative of another. Colour 0 is the likeliest background.
+        foregrounds.sort_by_key(|&foreground| foreground == 0);
+        foregrounds.iter().find_map(|&foreground| {
+            let character = font.character(
+                lines().flatten().fold(0, |shape, &dot| shape << 1 | Shape::from(dot == foreground)),
+            )?;
+            let background = foregrounds.iter().rfind(|&&other| other != foreground)?;
+            Some(Cell { character, attribute: attribute(foreground, *background) })
         })
     }
 
@@ -103,9 +104,9 @@ impl Sheet {
                 if columns[right] == 0 || right + 1 < GLYPH_WIDTH {
                     continue;
                 }
-                let index = sieve_index(columns[right]);
+                let index = filter_index(columns[right]);
                 for font in fonts {
-                    if font.sieve[index] && bottom >= font.height {
+                    if font.filter[index] && bottom >= font.height {
                         found.push((font, right + 1 - GLYPH_WIDTH, bottom - font.height));
                     }
                 }
@@ -128,10 +129,10 @@ impl Sheet {
 }
 
 impl Picture<'_> {
-    fn bare_dots(&self) -> Vec<u8> {
-        let (mut dots, mut room) = (Vec::new(), Vec::new());
+    fn raw_dots(&self) -> Vec<u8> {
+        let (mut dots, mut buffer) = (Vec::new(), Vec::new());
         for line in 0..self.style.height {
-            dots.extend_from_slice(self.bare_line(line, &mut room));
+            dots.extend_from_slice(self.raw_line(line, &mut buffer));
         }
         dots
     }
@@ -140,10 +141,10 @@ impl Picture<'_> {
     /// off the grid, or is in another of the ROM's fonts, goes to the nearest cells that are free.
     pub fn read_text(&self) -> Vec<Cell> {
         let (geometry, cell_height) = (self.geometry(), self.style.cell_height);
-        let sheet = Sheet { dots: self.bare_dots(), width: geometry.width, height: geometry.height };
+        let bitmap = Bitmap { dots: self.raw_dots(), width: geometry.width, height: geometry.height };
         let own_font = FONTS.iter().find(|font| font.height == cell_height);
         let on_grid = |index: usize| {
-            sheet.cell(
+            bitmap.cell(
                 own_font?,
                 index % geometry.columns * GLYPH_WIDTH,
                 index / geometry.columns * cell_height,
@@ -153,7 +154,7 @@ impl Picture<'_> {
             .map(|index| on_grid(index).unwrap_or(Cell::BLANK))
             .collect();
         let mut runs_read: Vec<(usize, usize, usize)> = Vec::new();
-        for (font, x, y) in sheet.candidates() {
+        for (font, x, y) in bitmap.candidates() {
             let is_on_grid = font.height == cell_height && x % GLYPH_WIDTH == 0 && y % cell_height == 0;
             let is_in = |&(top, start, end): &(usize, usize, usize)| {
                 top == y && (start..end).contains(&x) && (x - start) % GLYPH_WIDTH == 0
@@ -161,7 +162,7 @@ impl Picture<'_> {
             if is_on_grid || runs_read.iter().any(is_in) {
                 continue;
             }
-            let Some((start, run)) = sheet.run(font, x, y) else { continue };
+            let Some((start, run)) = bitmap.run(font, x, y) else { continue };
             runs_read.push((y, start, start + run.len() * GLYPH_WIDTH));
             let row = ((y + font.height / 2) / cell_height).min(geometry.rows - 1);
             place(&run, &mut cells[row * geometry.columns..], start / GLYPH_WIDTH, geometry.columns);
@@ -172,8 +173,9 @@ impl Picture<'_> {
 
 /// Puts a run into the first of `rows`, or into the second if it would cover words in the first.
 fn place(run: &[Cell], rows: &mut [Cell], column: usize, columns: usize) {
-    let is_inked = |cell: &Cell| cell.character != b' ';
-    let (Some(first), Some(last)) = (run.iter().position(is_inked), run.iter().rposition(is_inked)) else {
+    let is_visible = |cell: &Cell| cell.character != b' ';
+    let (Some(first), Some(last)) = (run.iter().position(is_visible), run.iter().rposition(is_visible))
+    else {
         return;
     };
     let span = column + first..=column + last;
@@ -185,16 +187,16 @@ fn place(run: &[Cell], rows: &mut [Cell], column: usize, columns: usize) {
 }
 
 impl Video {
-    /// What tells one screen from another: the cells of text, or the dots and colours of graphics.
+    /// A value for comparing screens: the cells of text, or the dots and colours of graphics.
     pub fn contents(&self) -> impl PartialEq + use<> {
         if !self.geometry().is_graphics {
             return (self.cells(), None);
         }
         let picture = self.picture(Phase::LIT);
-        (Vec::new(), Some((picture.bare_dots(), picture.style.palette)))
+        (Vec::new(), Some((picture.raw_dots(), picture.style.palette)))
     }
 
-    /// The cells on show, row by row, as many as the [`Self::geometry`] says.
+    /// The displayed cells, row by row, as many as the [`Self::geometry`] says.
     pub fn cells(&self) -> Vec<Cell> {
         let geometry = self.geometry();
         if geometry.is_graphics {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 const MONITOR_SENSED: u8 = 0x10;
 const DAC_SIZE: usize = 256 * 3;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Vga {
     pub miscellaneous: u8,
     sequencer_index: u8,
@@ -31,22 +31,7 @@ pub struct Vga {
 
 impl Vga {
     pub fn new() -> Self {
-        Self {
-            miscellaneous: miscellaneous::COLOUR_PORTS,
-            sequencer_index: 0,
-            sequencer: [0; 8],
-            graphics_index: 0,
-            graphics: [0; 16],
-            attribute_index: 0,
-            attribute_data_next: false,
-            attribute: [0; 32],
-            dac_mask: 0xFF,
-            dac_read: 0,
-            dac_write: 0,
-            dac_reading: false,
-            dac: Block::default(),
-            latches: 0,
-        }
+        Self { miscellaneous: miscellaneous::COLOUR_PORTS, dac_mask: 0xFF, ..Self::default() }
     }
 
     #[inline]
@@ -97,8 +82,14 @@ impl Vga {
                 return replace(&mut self.sequencer[usize::from(self.sequencer_index & 7)], byte);
             }
             port::DAC_MASK => return replace(&mut self.dac_mask, byte),
-            port::DAC_READ_INDEX => (self.dac_read, self.dac_reading) = (usize::from(byte) * 3, true),
-            port::DAC_WRITE_INDEX => (self.dac_write, self.dac_reading) = (usize::from(byte) * 3, false),
+            port::DAC_READ_INDEX => {
+                self.dac_read = usize::from(byte) * 3;
+                self.dac_reading = true;
+            }
+            port::DAC_WRITE_INDEX => {
+                self.dac_write = usize::from(byte) * 3;
+                self.dac_reading = false;
+            }
             port::DAC_DATA => {
                 let position = self.dac_write % DAC_SIZE;
                 self.dac[position] = byte & 0x3F;

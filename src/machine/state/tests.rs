@@ -2,6 +2,7 @@
 
 use super::{History, STATE, State};
 use crate::hardware::clock::Time;
+use crate::hardware::cpu::with_each_dispatcher;
 use crate::hardware::mouse::{MousePosition, Report};
 use crate::machine::{Config, Input, Machine};
 use crate::pc::{Program, Random};
@@ -13,13 +14,14 @@ use ciborium::Value;
 const SCRIBE: &[u8] = include_bytes!("../../../tests/states/SCRIBE.COM");
 const END: Time = Time::from_millis(700);
 
-fn bare(is_layered: bool) -> Machine {
+fn unstarted(is_layered: bool) -> Machine {
     let mut base = Memory::default();
     base.insert(&["SCRIBE.COM".into()], Some(SCRIBE.into()));
     base.insert(&["OLD".into()], Some(b"from the base".into()));
-    let storage: Box<dyn Storage> = match is_layered {
-        true => Box::new(Layered::new(Box::new(base), Box::new(Memory::default()))),
-        false => Box::new(base),
+    let storage: Box<dyn Storage> = if is_layered {
+        Box::new(Layered::new(Box::new(base), Box::new(Memory::default())))
+    } else {
+        Box::new(base)
     };
     let config = Config { x86_khz: 2_000, ..Config::default() };
     let mut machine = Machine::with(&config, storage, programs::catalog(Vec::new()));
@@ -28,7 +30,7 @@ fn bare(is_layered: bool) -> Machine {
 }
 
 fn started(is_layered: bool) -> Machine {
-    let mut machine = bare(is_layered);
+    let mut machine = unstarted(is_layered);
     machine.start(&Program::binary("SCRIBE.COM"), &[]);
     machine
 }
@@ -41,7 +43,7 @@ fn restore(machine: &mut Machine, file: &[u8]) {
     machine.restore(State::decode(file).unwrap()).unwrap();
 }
 
-/// Gives what falls between the present moment and `end`.
+/// Runs until `end`, with the scripted inputs that fall in that time.
 fn play_until(machine: &mut Machine, end: Time) {
     let mouse = Input::Mouse(Report { place: MousePosition { x: 9_000, y: 20_000 }, buttons: 1 });
     let inputs = [(90, Input::Text("a long line of text".into())), (240, mouse), (400, Input::Speed(3_000))];
@@ -55,7 +57,7 @@ fn play_until(machine: &mut Machine, end: Time) {
     machine.run_until(end);
 }
 
-fn assert_ends_whole(machine: &mut Machine) {
+fn assert_ends_intact(machine: &mut Machine) {
     machine.press("Esc").unwrap();
     machine.run_for(Time::from_secs(3));
     assert_eq!(machine.outcome(), Some(&Ok(0)), "{}", machine.text());
@@ -68,7 +70,7 @@ fn restoring_changes_nothing(count: u64) {
         play_until(&mut straight, END);
         let (state, sound) = (saved(&straight), straight.take_sound());
         assert!(sound.iter().any(|&sample| sample > 1_000));
-        assert_ends_whole(&mut straight);
+        assert_ends_intact(&mut straight);
         for seed in 0..count {
             // Every other instant lies in the busy start, or in the work that follows a tick.
             let random = &mut Random::new(seed);
@@ -78,35 +80,35 @@ fn restoring_changes_nothing(count: u64) {
             let mut machine = started(is_layered);
             play_until(&mut machine, instant);
             let (file, mut heard) = (saved(&machine), machine.take_sound());
-            // Into a new machine, or into this one after it has gone another way.
+            // Into a new machine, or into this one after it has run further.
             match seed % 3 {
-                0 => machine = bare(is_layered),
+                0 => machine = unstarted(is_layered),
                 1 => machine.run_for(Time::from_millis(170)),
-                _ => assert_ends_whole(&mut machine),
+                _ => assert_ends_intact(&mut machine),
             }
             restore(&mut machine, &file);
             play_until(&mut machine, END);
             heard.extend(machine.take_sound());
             assert!(saved(&machine) == state, "seed {seed}: the state differs");
             assert!(heard == sound, "seed {seed}: the sound differs");
-            assert_ends_whole(&mut machine);
+            assert_ends_intact(&mut machine);
         }
     }
 }
 
 #[test]
 fn saving_and_restoring_at_any_instant_changes_nothing() {
-    restoring_changes_nothing(12);
+    with_each_dispatcher(|| restoring_changes_nothing(6));
 }
 
 #[test]
 #[ignore = "slow"]
-fn nor_at_many_more_instants() {
-    restoring_changes_nothing(300);
+fn saving_and_restoring_at_many_more_instants_changes_nothing() {
+    with_each_dispatcher(|| restoring_changes_nothing(150));
 }
 
 #[test]
-fn a_state_from_before_the_prompt_takes_its_place() {
+fn restoring_a_state_replaces_a_running_prompt() {
     let mut machine = started(false);
     machine.run_for(Time::from_millis(200));
     let file = saved(&machine);
@@ -115,7 +117,7 @@ fn a_state_from_before_the_prompt_takes_its_place() {
     assert!(machine.text().contains("C:\\>"));
     assert!(machine.with_state(|_| ()).unwrap_err().to_string().contains("built-in program cannot be saved"));
     restore(&mut machine, &file);
-    assert_ends_whole(&mut machine);
+    assert_ends_intact(&mut machine);
 }
 
 #[test]
@@ -126,16 +128,16 @@ fn a_binary_inside_a_prompt_inside_a_binary_comes_back_to_the_first() {
     machine.type_text("Skey\r").unwrap();
     machine.run_for(Time::from_millis(600));
     assert_eq!(machine.running_binary().as_deref(), Some("KEY.COM"));
-    let mut other = bare(false);
+    let mut other = unstarted(false);
     restore(&mut other, &saved(&machine));
     other.type_text("x").unwrap();
     other.run_for(Time::from_millis(100));
     assert_eq!(other.running_binary().as_deref(), Some("SCRIBE.COM"));
-    assert_ends_whole(&mut other);
+    assert_ends_intact(&mut other);
 }
 
 #[test]
-fn a_person_finds_no_key_held_down() {
+fn releasing_the_keys_of_a_state_clears_the_shift_flags() {
     let mut machine = started(false);
     machine.run_for(Time::from_millis(100));
     for stroke in crate::machine::key_names::parse_chord("Ctrl+Shift").unwrap() {
@@ -192,7 +194,7 @@ fn fields_are_found_by_name_and_unknown_ones_are_passed_over() {
     let board = tree.as_map_mut().unwrap()[0].1.as_map_mut().unwrap();
     board.push(("coprocessor".into(), Value::Null));
     board.reverse();
-    let mut other = bare(false);
+    let mut other = unstarted(false);
     restore(&mut other, &STATE.encode(&tree));
     assert!(saved(&other) == saved(&machine));
 }
@@ -209,7 +211,7 @@ fn no_path_in_a_state_leads_off_the_drive() {
     }
 }
 
-/// Somebody can write any number into a state and mend its checksum.
+/// Anybody can write any number into a state and correct its checksum.
 #[test]
 #[ignore = "slow"]
 fn no_number_in_a_state_causes_a_panic() {
@@ -229,11 +231,11 @@ fn no_number_in_a_state_causes_a_panic() {
             let Ok(state) = State::decode(&STATE.encode(&tree)) else { continue };
             eprintln!("{path} = {value:X}");
             let run = || {
-                let mut machine = bare(false);
+                let mut machine = unstarted(false);
                 machine.restore(state).ok();
                 machine.press("Esc").unwrap();
                 machine.run_for(Time::from_millis(120));
-                machine.with_video(|video| video.live_picture(machine.now()).looks(0));
+                machine.with_video(|video| video.live_picture(machine.now()).resolved_row(0));
                 machine.text()
             };
             if std::panic::catch_unwind(std::panic::AssertUnwindSafe(run)).is_err() {

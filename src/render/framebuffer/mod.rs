@@ -3,7 +3,7 @@
 mod packed;
 
 use super::vector::{self, vectorised};
-use crate::hardware::video::{Look, Palette, Picture, Style, combine_planes};
+use crate::hardware::video::{Palette, Picture, ResolvedCell, Style, combine_planes};
 use packed::Unpacker;
 use std::ops::{BitAnd, BitXor, Range};
 
@@ -97,7 +97,7 @@ impl Dot for u32 {
 pub struct Framebuffer<D> {
     style: Style,
     /// What is drawn: the cells of a grid, or else for each line the colours of its dots or its memory.
-    looks: Vec<Look>,
+    resolved_cells: Vec<ResolvedCell>,
     colours: Vec<u8>,
     /// For each line, the bits of a dot in its memory, if that is what `colours` has.
     packings: Vec<Option<u8>>,
@@ -135,9 +135,12 @@ impl<D: Dot> Framebuffer<D> {
         self.dots.resize(self.width() * self.height(), D::default());
         vectorised(
             #[inline(always)]
-            || match picture.style.is_grid {
-                true => self.update_cells(picture, is_new),
-                false => self.update_lines(picture, is_new),
+            || {
+                if picture.style.is_grid {
+                    self.update_cells(picture, is_new)
+                } else {
+                    self.update_lines(picture, is_new)
+                }
             },
         )
     }
@@ -147,19 +150,19 @@ impl<D: Dot> Framebuffer<D> {
         let Style { cell_width, cell_height, width, height, .. } = self.style;
         let columns = width / cell_width;
         // The last row may be cut off.
-        self.looks.resize(height.div_ceil(cell_height) * columns, Look::default());
+        self.resolved_cells.resize(height.div_ceil(cell_height) * columns, ResolvedCell::default());
         let mut changes = Vec::new();
-        let rows = self.looks.chunks_mut(columns).zip(self.dots.chunks_mut(width * cell_height));
+        let rows = self.resolved_cells.chunks_mut(columns).zip(self.dots.chunks_mut(width * cell_height));
         for (row, (shown, dots)) in rows.enumerate() {
-            let looks = picture.looks(row);
-            let differs = |column: &usize| is_new || looks[*column] != shown[*column];
+            let resolved_cells = picture.resolved_row(row);
+            let differs = |column: &usize| is_new || resolved_cells[*column] != shown[*column];
             let Some((first, last)) = (0..columns).find(differs).zip((0..columns).rfind(differs)) else {
                 continue;
             };
             for column in (first..last + 1).filter(differs) {
-                paint_cell(picture, looks[column], (column, columns), dots);
+                paint_cell(picture, resolved_cells[column], (column, columns), dots);
             }
-            shown.copy_from_slice(&looks);
+            shown.copy_from_slice(&resolved_cells);
             let top = row * cell_height;
             changes.push(Area {
                 columns: first * cell_width..(last + 1) * cell_width,
@@ -178,7 +181,7 @@ impl<D: Dot> Framebuffer<D> {
         if is_new {
             self.unpacker.set_palette(palette);
         }
-        let (mut changes, mut room) = (Vec::<Area>::new(), Vec::new());
+        let (mut changes, mut buffer) = (Vec::<Area>::new(), Vec::new());
         let lines = self.colours.chunks_mut(width).zip(self.dots.chunks_mut(width)).zip(&mut self.packings);
         for (line, ((shown, dots), packing)) in lines.enumerate() {
             let packed = picture.packed_line(line);
@@ -186,7 +189,7 @@ impl<D: Dot> Framebuffer<D> {
             let is_new = is_new || former != *packing;
             let columns = match packed {
                 Some(packed) => self.unpacker.update(packed, palette, is_new, shown, dots),
-                None => update_line(picture.line(line, &mut room), palette, is_new, shown, dots),
+                None => update_line(picture.line(line, &mut buffer), palette, is_new, shown, dots),
             };
             let Some(columns) = columns else { continue };
             let area = Area { columns, lines: line..line + 1 };
@@ -214,7 +217,7 @@ fn update_line<D: Dot>(
     Some(columns)
 }
 
-/// A part of two lines outside which they are alike, unless they are so throughout.
+/// A range that contains all differences between two lines, or `None` if they are equal.
 #[inline(always)]
 fn differing(old: &[u8], new: &[u8]) -> Option<Range<usize>> {
     const STEP: usize = 32;
@@ -238,9 +241,9 @@ pub fn draw_in_bands(picture: &Picture, mut sink: impl FnMut(&[u8])) {
     let mut band = Vec::new();
     for (row, top) in (0..height).step_by(cell_height).enumerate() {
         band.resize(width * cell_height.min(height - top), 0);
-        let looks = picture.looks(row);
-        for (column, &look) in looks.iter().enumerate() {
-            paint_cell(picture, look, (column, looks.len()), &mut band);
+        let resolved_cells = picture.resolved_row(row);
+        for (column, &resolved) in resolved_cells.iter().enumerate() {
+            paint_cell(picture, resolved, (column, resolved_cells.len()), &mut band);
         }
         sink(&band);
     }
@@ -248,34 +251,34 @@ pub fn draw_in_bands(picture: &Picture, mut sink: impl FnMut(&[u8])) {
 
 /// Paints one cell into the dots of its row.
 #[inline(always)]
-fn paint_cell<D: Dot>(picture: &Picture, look: Look, position: (usize, usize), dots: &mut [D]) {
+fn paint_cell<D: Dot>(picture: &Picture, resolved: ResolvedCell, position: (usize, usize), dots: &mut [D]) {
     match picture.style.cell_width {
-        9 => paint::<D, 9>(picture, look, position, dots),
-        _ => paint::<D, 8>(picture, look, position, dots),
+        9 => paint::<D, 9>(picture, resolved, position, dots),
+        _ => paint::<D, 8>(picture, resolved, position, dots),
     }
 }
 
 #[inline(always)]
 fn paint<D: Dot, const WIDTH: usize>(
     picture: &Picture,
-    look: Look,
+    resolved: ResolvedCell,
     (column, columns): (usize, usize),
     dots: &mut [D],
 ) {
-    let background = D::of(look.background, &picture.style.palette);
-    let contrast = background ^ D::of(look.foreground, &picture.style.palette);
+    let background = D::of(resolved.background, &picture.style.palette);
+    let contrast = background ^ D::of(resolved.foreground, &picture.style.palette);
     let slices = dots.as_chunks_mut::<WIDTH>().0;
-    let ninth_contrast = if picture.extends(look) { contrast } else { D::default() };
-    for (line, &bits) in picture.glyph(look).iter().enumerate() {
+    let ninth_contrast = if picture.repeats_eighth_dot(resolved) { contrast } else { D::default() };
+    for (line, &bits) in picture.glyph(resolved).iter().enumerate() {
         let Some(slice) = slices.get_mut(line * columns + column) else { break };
         slice[..8].copy_from_slice(&D::expand(bits, background, contrast));
         if WIDTH > 8 {
             slice[WIDTH - 1] = background ^ (ninth_contrast & D::MASKS[usize::from(bits)][7]);
         }
     }
-    if look.solid_lines != 0 {
+    if resolved.solid_lines != 0 {
         for (number, line) in slices.chunks_mut(columns).enumerate() {
-            if look.solid_lines >> number & 1 != 0 {
+            if resolved.solid_lines >> number & 1 != 0 {
                 line[column] = [background ^ contrast; WIDTH];
             }
         }

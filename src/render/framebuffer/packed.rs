@@ -1,16 +1,16 @@
-//! Graphics straight from video memory to dots. Memory is compared as it is packed, which is less to look at.
+//! Graphics straight from video memory to dots. Changes are found in the packed bytes, which are fewer.
 
 use super::Dot;
 use crate::hardware::video::{PACKED_BLOCK, PackedLine, Palette};
 use std::ops::Range;
 
-/// The dots that a byte of the CGA's formats stands for, in the palette on show.
+/// The dots that a byte of the CGA's formats stands for, in the current palette.
 #[derive(Clone, Default)]
 pub struct Unpacker<D> {
     pairs: Vec<[D; 4]>,
 }
 
-/// Makes `shown` what `new` is, and returns the blocks from the first that differed to the last.
+/// Copies `new` to `shown`, and returns the blocks from the first that differed to the last.
 #[inline(always)]
 fn refresh<const BYTES: usize>(shown: &mut [u8], new: &[u8]) -> Range<usize> {
     let (mut first, mut end) = (usize::MAX, 0);
@@ -20,7 +20,8 @@ fn refresh<const BYTES: usize>(shown: &mut [u8], new: &[u8]) -> Range<usize> {
         let words = shown.as_chunks().0.iter().zip(new.as_chunks().0);
         if words.fold(0, |bits, (&old, &new)| bits | u64::from_ne_bytes(old) ^ u64::from_ne_bytes(new)) != 0 {
             *shown = *new;
-            (first, end) = (first.min(number), number + 1);
+            first = first.min(number);
+            end = number + 1;
         }
     }
     first..end
@@ -51,16 +52,17 @@ impl<D: Dot> Unpacker<D> {
                 let (mut first, mut end) = (usize::MAX, 0);
                 for (number, plane) in planes.into_iter().enumerate() {
                     let changed = refresh::<{ PACKED_BLOCK / 8 }>(&mut shown[number * plane.len()..], plane);
-                    (first, end) = (first.min(changed.start), end.max(changed.end));
+                    first = first.min(changed.start);
+                    end = end.max(changed.end);
                 }
                 first..end
             }
         };
-        let columns = match is_new {
-            true => 0..dots.len(),
-            false if changed.is_empty() => return None,
-            false => changed.start * PACKED_BLOCK..changed.end * PACKED_BLOCK,
-        };
+        if !is_new && changed.is_empty() {
+            return None;
+        }
+        let columns =
+            if is_new { 0..dots.len() } else { changed.start * PACKED_BLOCK..changed.end * PACKED_BLOCK };
         self.draw(line, palette, columns.start, &mut dots[columns.clone()]);
         Some(columns)
     }
@@ -120,11 +122,11 @@ mod tests {
                 pc.write_port(0x3D4, 0x0C);
                 pc.write_port(0x3D5, if round < 2 { 0 } else { 0xFF });
                 machine.with_video(|video| {
-                    let (picture, mut room) = (video.picture(Phase::LIT), Vec::new());
+                    let (picture, mut buffer) = (video.picture(Phase::LIT), Vec::new());
                     colours.update(&picture);
                     numbers.update(&picture);
                     let lines =
-                        (0..picture.style.height).flat_map(|line| picture.line(line, &mut room).to_vec());
+                        (0..picture.style.height).flat_map(|line| picture.line(line, &mut buffer).to_vec());
                     let expected = Vec::from_iter(lines);
                     assert!(numbers.dots() == expected, "{mode:02X} {round}");
                     let expected = expected.iter().map(|&dot| picture.style.palette.colour(dot));

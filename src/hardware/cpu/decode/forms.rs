@@ -1,7 +1,7 @@
-//! Choosing among the copies of an instruction's function. In an opcode, bit 0 usually selects words.
+//! Choosing the instance of an instruction's generic function. In an opcode, bit 0 usually selects words.
 
 /// The form in which `$width` is the width that the opcode selects.
-macro_rules! sized {
+macro_rules! by_width {
     ($opcode:expr, $width:ident => $form:expr) => {
         if $opcode & 1 == 0 {
             type $width = $crate::hardware::cpu::width::Byte;
@@ -15,9 +15,9 @@ macro_rules! sized {
 
 /// The form of `$instruction` in which `$operand` is what the ModR/M byte names. The macros `$memory` and
 /// `$register` make the two forms; by default the register form is taken to be infallible.
-macro_rules! placed {
+macro_rules! by_rm {
     ($decoder:expr, $operand:ident => $instruction:expr) => {
-        placed!($decoder, form, infallible, $operand => $instruction)
+        by_rm!($decoder, form, infallible, $operand => $instruction)
     };
     ($decoder:expr, $memory:ident, $register:ident, $operand:ident => $instruction:expr) => {
         if $decoder.is_memory {
@@ -30,4 +30,4 @@ macro_rules! placed {
     };
 }
 
-pub(super) use {placed, sized};
+pub(super) use {by_rm, by_width};

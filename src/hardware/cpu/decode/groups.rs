@@ -1,6 +1,6 @@
 //! The opcodes in which three bits choose among eight instructions.
 
-use super::forms::{placed, sized};
+use super::forms::{by_rm, by_width};
 use super::{Choice, Decoder, SERVICE_CYCLES, SERVICE_OPCODE};
 use crate::hardware::cpu::dispatch::{form, infallible, rare};
 use crate::hardware::cpu::instructions::arithmetic::{
@@ -16,7 +16,7 @@ use crate::hardware::cpu::step::operands::{Imm, Reg, Source};
 const GLOBAL_TABLE: usize = 0;
 const VECTOR_TABLE: usize = 1;
 
-/// Which operands an arithmetic instruction has, the one that takes the result first.
+/// Which operands an arithmetic instruction has, with the destination first.
 #[derive(Clone, Copy)]
 enum Operands {
     RmAndReg,
@@ -48,7 +48,7 @@ impl Decoder<'_> {
 
     pub(super) fn test_immediate(&mut self, opcode: u8) -> Choice {
         self.immediate(opcode & 1 != 0);
-        let form = sized!(opcode, W => placed!(self, Rm => binary::<Test, W, Rm, Imm>));
+        let form = by_width!(opcode, W => by_rm!(self, Rm => binary::<Test, W, Rm, Imm>));
         (self.cost(self.timing.compare_immediate), form)
     }
 
@@ -73,16 +73,16 @@ impl Decoder<'_> {
             (Operands::RmAndReg, true) => self.timing.modify,
             _ => self.timing.combine,
         };
-        let form = sized!(opcode, W => match operands {
-            Operands::RmAndReg => placed!(self, Rm => binary::<Kind, W, Rm, Reg>),
-            Operands::RegAndRm => placed!(self, Rm => binary::<Kind, W, Reg, Rm>),
-            Operands::RmAndImmediate => placed!(self, Rm => binary::<Kind, W, Rm, Imm>),
+        let form = by_width!(opcode, W => match operands {
+            Operands::RmAndReg => by_rm!(self, Rm => binary::<Kind, W, Rm, Reg>),
+            Operands::RegAndRm => by_rm!(self, Rm => binary::<Kind, W, Reg, Rm>),
+            Operands::RmAndImmediate => by_rm!(self, Rm => binary::<Kind, W, Rm, Imm>),
         });
         (self.cost(cost), form)
     }
 
     fn unary<Kind: Unary>(&self, opcode: u8) -> Choice {
-        let form = sized!(opcode, W => placed!(self, Rm => unary::<Kind, W, Rm>));
+        let form = by_width!(opcode, W => by_rm!(self, Rm => unary::<Kind, W, Rm>));
         (self.cost(self.timing.increment), form)
     }
 
@@ -101,11 +101,11 @@ impl Decoder<'_> {
     }
 
     fn shift_form<Kind: Shift, By: Source>(&self, opcode: u8) -> Form {
-        sized!(opcode, W => placed!(self, Rm => shift::<Kind, W, Rm, By>))
+        by_width!(opcode, W => by_rm!(self, Rm => shift::<Kind, W, Rm, By>))
     }
 
     fn set_all<By: Source>(&self, opcode: u8) -> Form {
-        sized!(opcode, W => placed!(self, rare, rare, Rm => shift::<SetAll, W, Rm, By>))
+        by_width!(opcode, W => by_rm!(self, rare, rare, Rm => shift::<SetAll, W, Rm, By>))
     }
 
     /// Opcodes F6 and F7.
@@ -115,17 +115,20 @@ impl Decoder<'_> {
             0 | 1 => return self.test_immediate(opcode),
             2 => return self.unary::<Not>(opcode),
             3 => return self.unary::<Neg>(opcode),
-            4 => (timing.multiply, sized!(opcode, W => placed!(self, Rm => multiply::mul::<W, Rm>))),
-            5 => (timing.multiply_signed, sized!(opcode, W => placed!(self, Rm => multiply::imul::<W, Rm>))),
-            6 => {
-                (timing.divide, sized!(opcode, W => placed!(self, form, form, Rm => multiply::div::<W, Rm>)))
+            4 => (timing.multiply, by_width!(opcode, W => by_rm!(self, Rm => multiply::mul::<W, Rm>))),
+            5 => {
+                (timing.multiply_signed, by_width!(opcode, W => by_rm!(self, Rm => multiply::imul::<W, Rm>)))
             }
+            6 => (
+                timing.divide,
+                by_width!(opcode, W => by_rm!(self, form, form, Rm => multiply::div::<W, Rm>)),
+            ),
             _ => {
                 let sign: i16 = if self.is_8086 && self.repeat.is_some() { -1 } else { 1 };
                 self.out.operation.immediate = sign as u16;
                 (
                     timing.divide_signed,
-                    sized!(opcode, W => placed!(self, form, form, Rm => multiply::idiv::<W, Rm>)),
+                    by_width!(opcode, W => by_rm!(self, form, form, Rm => multiply::idiv::<W, Rm>)),
                 )
             }
         };
@@ -138,26 +141,26 @@ impl Decoder<'_> {
         if self.is_in_rom && self.bytes.starts_with(&SERVICE_OPCODE) {
             self.byte();
             self.out.operation.immediate = self.byte().into();
-            return self.last(SERVICE_CYCLES, infallible!(processor::ask_for_service));
+            return self.unconditional(SERVICE_CYCLES, infallible!(processor::request_service));
         }
         let (cost, form) = match self.modrm() {
             0 => return self.unary::<Inc>(opcode),
             1 => return self.unary::<Dec>(opcode),
             field if !self.is_8086 && (opcode == 0xFE || field == 7) => return self.invalid(),
             3 | 5 if !self.is_8086 && !self.is_memory => return self.invalid(),
-            2 => (timing.call, placed!(self, form, form, Rm => control::call_indirect::<Rm>)),
+            2 => (timing.call, by_rm!(self, form, form, Rm => control::call_indirect::<Rm>)),
             3 => (timing.call_far, form!(control::transfer_far::<true, true>)),
-            4 => (timing.jump, placed!(self, Rm => control::jump_indirect::<Rm>)),
+            4 => (timing.jump, by_rm!(self, Rm => control::jump_indirect::<Rm>)),
             5 => (timing.jump_far, form!(control::transfer_far::<false, true>)),
             _ => return self.push_operand(),
         };
-        self.last(self.cost(cost), form)
+        self.unconditional(self.cost(cost), form)
     }
 
     pub(super) fn push_operand(&self) -> Choice {
         let form = match self.out.operation.base {
             Register::Sp if self.is_8086 => rare!(transfer::push_lowered_sp),
-            _ => placed!(self, form, form, Rm => transfer::push::<Rm>),
+            _ => by_rm!(self, form, form, Rm => transfer::push::<Rm>),
         };
         (self.cost(self.timing.push), form)
     }
@@ -170,8 +173,8 @@ impl Decoder<'_> {
                 (1, true) => rare!(processor::store_table::<VECTOR_TABLE>),
                 (2, true) => rare!(processor::load_table::<GLOBAL_TABLE>),
                 (3, true) => rare!(processor::load_table::<VECTOR_TABLE>),
-                (4, _) => placed!(self, rare, rare, Rm => processor::smsw::<Rm>),
-                (6, _) => placed!(self, rare, rare, Rm => processor::lmsw::<Rm>),
+                (4, _) => by_rm!(self, rare, rare, Rm => processor::smsw::<Rm>),
+                (6, _) => by_rm!(self, rare, rare, Rm => processor::lmsw::<Rm>),
                 _ => return self.invalid(),
             },
             0x06 => rare!(processor::clts),

@@ -11,14 +11,14 @@ use super::step::access::SEGMENT_OVERRUN;
 use super::step::{Form, Operation, UNKNOWN};
 use super::timing::{Cost, Timing};
 
-/// In ROM these two bytes, which are no instruction, ask for the service whose number follows.
+/// In ROM these two bytes, an invalid instruction, request the service whose number follows.
 pub const SERVICE_OPCODE: [u8; 2] = [0xFE, 0x38];
 pub const SERVICE_CYCLES: u8 = 1;
-/// The decoder looks at so many bytes.
+/// The decoder reads at most this many bytes.
 pub const LONGEST_INSTRUCTION: usize = 16;
 const LONGEST_ON_286: usize = 10;
-/// The 8086 takes any number of prefixes. After so many they count as an instruction that does nothing.
-const MOST_PREFIXES: usize = LONGEST_INSTRUCTION - 6;
+/// The 8086 takes any number of prefixes. This many are decoded as a NOP.
+const MAX_PREFIXES: usize = LONGEST_INSTRUCTION - 6;
 
 const LOCK: u8 = 0xF0;
 /// The 8086 takes this as LOCK too.
@@ -35,7 +35,7 @@ pub struct Decoded {
     pub short_target: Option<u16>,
 }
 
-/// The cycles of an instruction, less those for its address, and its function.
+/// An instruction's cycles, without those of its effective address, and its handlers.
 type Choice = (u8, Form);
 
 struct Decoder<'a> {
@@ -70,17 +70,17 @@ pub fn decode(bytes: &[u8; LONGEST_INSTRUCTION], ip: u16, model: Processor, is_i
     let length = decoder.out.length;
     let passes_segment_end = usize::from(ip) + length > 0x1_0000;
     if !decoder.is_8086 && (length > LONGEST_ON_286 || passes_segment_end) {
-        (cycles, form) = decoder.refuse(SEGMENT_OVERRUN);
+        (cycles, form) = decoder.raise(SEGMENT_OVERRUN);
     }
     let operation = &mut decoder.out.operation;
-    *operation = Operation { quick: form.quick, careful: form.careful, rank: form.rank, ..*operation };
+    *operation = Operation { fast: form.fast, slow: form.slow, rank: form.rank, ..*operation };
     operation.cycles = cycles.saturating_add(decoder.extra_cycles);
     operation.next_ip = ip.wrapping_add(length as u16);
     operation.segment = decoder.segment_prefix.unwrap_or(operation.segment);
     decoder.out
 }
 
-/// Whether bytes that a 286 has refused are an instruction of the 386 or its successors.
+/// Whether bytes that are invalid on a 286 are an instruction of the 386 or its successors.
 pub fn needs_386(bytes: &[u8]) -> bool {
     let is_prefix = |byte: &&u8| matches!(**byte, 0x26 | 0x2E | 0x36 | 0x3E | LOCK | REPNZ | REPZ);
     let mut rest = bytes.iter().skip_while(is_prefix);
@@ -97,8 +97,8 @@ impl Operation {
     /// With no operands and no cost.
     pub const fn at(ip: u16, form: Form) -> Self {
         Self {
-            quick: form.quick,
-            careful: form.careful,
+            fast: form.fast,
+            slow: form.slow,
             rank: form.rank,
             ip,
             next_ip: ip,
@@ -116,9 +116,9 @@ impl Operation {
 
 impl Decoder<'_> {
     fn instruction(&mut self) -> Choice {
-        while self.out.length < MOST_PREFIXES || !self.is_8086 {
+        while self.out.length < MAX_PREFIXES || !self.is_8086 {
             match self.byte() {
-                _ if self.out.length > MOST_PREFIXES => return self.refuse(SEGMENT_OVERRUN),
+                _ if self.out.length > MAX_PREFIXES => return self.raise(SEGMENT_OVERRUN),
                 prefix @ (0x26 | 0x2E | 0x36 | 0x3E) => {
                     self.segment_prefix = Some(Segment::numbered(prefix >> 3));
                     self.extra_cycles = self.timing.segment_prefix;
@@ -179,7 +179,7 @@ impl Decoder<'_> {
         cost[usize::from(self.is_memory)]
     }
 
-    /// Reads the distance of a jump.
+    /// Reads a jump's displacement, and stores its target in the immediate.
     fn target(&mut self, is_word: bool) {
         self.immediate(is_word);
         let operation = &mut self.out.operation;
@@ -188,18 +188,18 @@ impl Decoder<'_> {
         self.out.short_target = (!is_word).then_some(operation.immediate);
     }
 
-    /// For an instruction after which the processor goes elsewhere.
-    fn last(&mut self, cycles: u8, form: Form) -> Choice {
+    /// For an instruction that never falls through to the next.
+    fn unconditional(&mut self, cycles: u8, form: Form) -> Choice {
         self.out.falls_through = false;
         (cycles, form)
     }
 
-    fn refuse(&mut self, exception: u8) -> Choice {
+    fn raise(&mut self, exception: u8) -> Choice {
         self.out.operation.immediate = exception.into();
-        self.last(self.timing.simple, rare!(processor::refuse))
+        self.unconditional(self.timing.simple, rare!(processor::raise))
     }
 
     fn invalid(&mut self) -> Choice {
-        self.refuse(INVALID_OPCODE)
+        self.raise(INVALID_OPCODE)
     }
 }

@@ -1,13 +1,13 @@
 //! The opcode map.
 
-use super::forms::{placed, sized};
+use super::forms::{by_rm, by_width};
 use super::{Choice, Decoder};
 use crate::hardware::cpu::dispatch::{form, infallible, rare};
 use crate::hardware::cpu::flags::{DIRECTION, INTERRUPT};
 use crate::hardware::cpu::instructions::arithmetic::{self, Dec, Inc, binary, unary};
 use crate::hardware::cpu::instructions::exception::BREAKPOINT;
 use crate::hardware::cpu::instructions::logic::Test;
-use crate::hardware::cpu::instructions::string::{self, Cmps, Element, Lods, Movs, Scas, Stos};
+use crate::hardware::cpu::instructions::string::{self, Cmps, Lods, Movs, Scas, Stos, StringOp};
 use crate::hardware::cpu::instructions::transfer::{self, mov};
 use crate::hardware::cpu::instructions::{control, decimal, multiply, processor};
 use crate::hardware::cpu::state::{Register, Segment};
@@ -80,10 +80,10 @@ impl Decoder<'_> {
             0x69 | 0x6B => {
                 self.modrm();
                 self.immediate(opcode == 0x69);
-                (timing.multiply_signed[1], placed!(self, Rm => multiply::imul_immediate::<Rm>))
+                (timing.multiply_signed[1], by_rm!(self, Rm => multiply::imul_immediate::<Rm>))
             }
             0x6C..=0x6F => {
-                let form = sized!(opcode, W => match (opcode < 0x6E, self.repeat.is_some()) {
+                let form = by_width!(opcode, W => match (opcode < 0x6E, self.repeat.is_some()) {
                     (true, false) => rare!(string::port_string::<W, true, false>),
                     (true, true) => rare!(string::port_string::<W, true, true>),
                     (false, false) => rare!(string::port_string::<W, false, false>),
@@ -106,19 +106,19 @@ impl Decoder<'_> {
         let (cost, form) = match opcode {
             0x80..=0x83 => return self.arithmetic_immediate(opcode, field),
             0x84 | 0x85 => {
-                (timing.combine, sized!(opcode, W => placed!(self, Rm => binary::<Test, W, Rm, Reg>)))
+                (timing.combine, by_width!(opcode, W => by_rm!(self, Rm => binary::<Test, W, Rm, Reg>)))
             }
             0x86 | 0x87 => {
-                (timing.exchange, sized!(opcode, W => placed!(self, Rm => transfer::xchg::<W, Rm>)))
+                (timing.exchange, by_width!(opcode, W => by_rm!(self, Rm => transfer::xchg::<W, Rm>)))
             }
-            0x88 | 0x89 => (timing.store, sized!(opcode, W => placed!(self, Rm => mov::<W, Rm, Reg>))),
-            0x8A | 0x8B => (timing.load, sized!(opcode, W => placed!(self, Rm => mov::<W, Reg, Rm>))),
-            0x8C if is_segment => (timing.store, placed!(self, Rm => transfer::mov_from_segment::<Rm>)),
+            0x88 | 0x89 => (timing.store, by_width!(opcode, W => by_rm!(self, Rm => mov::<W, Rm, Reg>))),
+            0x8A | 0x8B => (timing.load, by_width!(opcode, W => by_rm!(self, Rm => mov::<W, Reg, Rm>))),
+            0x8C if is_segment => (timing.store, by_rm!(self, Rm => transfer::mov_from_segment::<Rm>)),
             0x8E if is_segment && (self.is_8086 || Segment::numbered(field) != Segment::Cs) => {
-                (timing.load, placed!(self, Rm => transfer::mov_to_segment::<Rm>))
+                (timing.load, by_rm!(self, Rm => transfer::mov_to_segment::<Rm>))
             }
             0x8F if self.is_8086 || field == 0 => {
-                (timing.pop, placed!(self, form, form, Rm => transfer::pop::<Rm>))
+                (timing.pop, by_rm!(self, form, form, Rm => transfer::pop::<Rm>))
             }
             _ => return self.invalid(),
         };
@@ -149,7 +149,7 @@ impl Decoder<'_> {
         match opcode {
             0xA0..=0xA3 => {
                 self.out.operation.displacement = self.word();
-                let form = sized!(opcode, W => match opcode < 0xA2 {
+                let form = by_width!(opcode, W => match opcode < 0xA2 {
                     true => form!(mov::<W, Reg, Mem>),
                     false => form!(mov::<W, Mem, Reg>),
                 });
@@ -184,8 +184,8 @@ impl Decoder<'_> {
                     self.immediate(true);
                 }
                 match opcode < 0xCA {
-                    true => self.last(timing.near_return, form!(control::ret)),
-                    false => self.last(timing.far_return, form!(control::retf)),
+                    true => self.unconditional(timing.near_return, form!(control::ret)),
+                    false => self.unconditional(timing.far_return, form!(control::retf)),
                 }
             }
             0xC4 => {
@@ -207,10 +207,10 @@ impl Decoder<'_> {
             0xC9 => (timing.pop[0], form!(control::leave)),
             0xCC | 0xCD => {
                 self.out.operation.immediate = if opcode == 0xCC { BREAKPOINT } else { self.byte() }.into();
-                self.last(timing.simple, infallible!(control::int))
+                self.unconditional(timing.simple, infallible!(control::int))
             }
             0xCE => (timing.branch[0], rare!(control::into)),
-            _ => self.last(timing.interrupt_return, form!(control::iret)),
+            _ => self.unconditional(timing.interrupt_return, form!(control::iret)),
         }
     }
 
@@ -245,9 +245,9 @@ impl Decoder<'_> {
     fn row_e(&mut self, opcode: u8) -> Choice {
         let timing = self.timing;
         match opcode {
-            0xE0 => self.branch(timing.count_branch, infallible!(control::repeat_while::<false>)),
-            0xE1 => self.branch(timing.count_branch, infallible!(control::repeat_while::<true>)),
-            0xE2 => self.branch(timing.count_branch, infallible!(control::repeat)),
+            0xE0 => self.branch(timing.count_branch, infallible!(control::loop_while::<false>)),
+            0xE1 => self.branch(timing.count_branch, infallible!(control::loop_while::<true>)),
+            0xE2 => self.branch(timing.count_branch, infallible!(control::loop_cx)),
             0xE3 => self.branch(timing.count_branch, infallible!(control::jcxz)),
             0xE4..=0xE7 => {
                 self.out.operation.immediate = self.byte().into();
@@ -255,11 +255,11 @@ impl Decoder<'_> {
             }
             0xE8 => {
                 self.target(true);
-                self.last(timing.call_direct, form!(control::call))
+                self.unconditional(timing.call_direct, form!(control::call))
             }
             0xE9 | 0xEB => {
                 self.target(opcode == 0xE9);
-                self.last(timing.jump_direct, infallible!(control::jump))
+                self.unconditional(timing.jump_direct, infallible!(control::jump))
             }
             0xEA => self.far(timing.jump_far[0], form!(control::transfer_far::<false, false>)),
             _ => {
@@ -299,7 +299,7 @@ impl Decoder<'_> {
 
     fn move_immediate(&mut self, opcode: u8) -> Choice {
         self.immediate(opcode & 1 != 0);
-        let form = sized!(opcode, W => placed!(self, Rm => mov::<W, Rm, Imm>));
+        let form = by_width!(opcode, W => by_rm!(self, Rm => mov::<W, Rm, Imm>));
         (self.cost(self.timing.move_immediate), form)
     }
 
@@ -312,7 +312,7 @@ impl Decoder<'_> {
     fn far(&mut self, cycles: u8, form: Form) -> Choice {
         self.immediate(true);
         self.out.operation.displacement = self.word();
-        self.last(cycles, form)
+        self.unconditional(cycles, form)
     }
 
     fn port<Port: Source>(&mut self, opcode: u8) -> Choice {
@@ -325,15 +325,15 @@ impl Decoder<'_> {
         (self.timing.port, form)
     }
 
-    fn string<Kind: Element>(&mut self, opcode: u8, [alone, each_round]: [u8; 2]) -> Choice {
+    fn string<Kind: StringOp>(&mut self, opcode: u8, [alone, each_iteration]: [u8; 2]) -> Choice {
         let Some(while_zero) = self.repeat else {
-            return (alone, sized!(opcode, W => form!(string::single::<Kind, W>)));
+            return (alone, by_width!(opcode, W => form!(string::single::<Kind, W>)));
         };
         self.out.operation.immediate = while_zero.into();
-        self.out.operation.displacement = each_round.into();
+        self.out.operation.displacement = each_iteration.into();
         // All of its cycles are spent as it runs.
         self.extra_cycles = 0;
-        (0, sized!(opcode, W => form!(string::repeated::<Kind, W>)))
+        (0, by_width!(opcode, W => form!(string::repeated::<Kind, W>)))
     }
 }
 

@@ -4,8 +4,8 @@
 //! instruction, a large program such as an assembler overflows that predictor and takes nearly twice as
 //! long. Sixteen forms gain no more, and slow small loops down.
 
-use super::quickly;
-use crate::hardware::cpu::flags::Status;
+use super::run_fast;
+use crate::hardware::cpu::flags::LazyFlags;
 use crate::hardware::cpu::instructions::control::jump_if;
 use crate::hardware::cpu::instructions::transfer::{mov, pop, push};
 use crate::hardware::cpu::step::operands::{Mem, Reg, RmReg};
@@ -26,9 +26,9 @@ macro_rules! ranked {
         }
 
         #[inline(never)]
-        fn run_ranked<const RANK: u8>(core: &mut Core, operations: &Operations, index: usize, cycles_left: i64, status: Status) {
+        fn run_ranked<const RANK: u8>(core: &mut Core, operations: &Operations, index: usize, cycles_left: i64, status: LazyFlags) {
             match RANK {
-                $($rank => quickly(core, operations, index, cycles_left, status, #[inline(always)] |step| $instruction(step)),)*
+                $($rank => run_fast(core, operations, index, cycles_left, status, #[inline(always)] |step| $instruction(step)),)*
                 _ => unreachable!("every rank is listed"),
             }
         }
@@ -54,7 +54,7 @@ pub fn run(
     operations: &Operations,
     index: usize,
     cycles_left: i64,
-    status: Status,
+    status: LazyFlags,
 ) {
     macro_rules! choose {
         ($known:expr) => { run_ranked::<{ $known }>(core, operations, index, cycles_left, status) };

@@ -1,10 +1,10 @@
-//! From one operation to the next. Every call in this file is the last thing that its caller does.
+//! Dispatching from one operation to the next. Every call of a handler in this file is a tail call.
 
 mod common;
 mod switch;
 
-use super::step::{CAPACITY, Core, Exit, Flow, Next, Operations, Step, Trouble, UNCOMMON, UNKNOWN};
-use crate::hardware::cpu::flags::Status;
+use super::step::{CAPACITY, Core, Exit, Fault, Flow, Next, Operations, Step, UNCOMMON, UNKNOWN};
+use crate::hardware::cpu::flags::LazyFlags;
 use crate::hardware::cpu::state::Segment;
 use crate::hardware::memory::linear;
 use std::any::Any;
@@ -32,11 +32,11 @@ pub fn with_each_dispatcher<T>(test: impl Fn() -> T) -> [T; 2] {
     })
 }
 
-/// The handler that runs an instruction's function by way of `quickly` or `carefully`.
+/// The handler that runs an instruction's function through `run_fast` or `run_slow`.
 macro_rules! handler {
-    ($way:ident, $instruction:expr) => {
+    ($path:ident, $instruction:expr) => {
         |core, operations, index, cycles_left, status| {
-            $crate::hardware::cpu::dispatch::$way(
+            $crate::hardware::cpu::dispatch::$path(
                 core,
                 operations,
                 index,
@@ -49,13 +49,13 @@ macro_rules! handler {
     };
 }
 
-/// Both copies of an instruction's function.
+/// The fast and the slow copy of an instruction's function.
 macro_rules! form {
     ($instruction:expr) => {
         $crate::hardware::cpu::step::Form {
             rank: $crate::hardware::cpu::dispatch::rank_of(&$instruction),
-            quick: $crate::hardware::cpu::dispatch::handler!(quickly, $instruction),
-            careful: $crate::hardware::cpu::dispatch::handler!(carefully, $instruction),
+            fast: $crate::hardware::cpu::dispatch::handler!(run_fast, $instruction),
+            slow: $crate::hardware::cpu::dispatch::handler!(run_slow, $instruction),
         }
     };
 }
@@ -65,7 +65,7 @@ macro_rules! rare {
     ($instruction:expr) => {
         $crate::hardware::cpu::step::Form::single(
             $crate::hardware::cpu::step::UNCOMMON,
-            $crate::hardware::cpu::dispatch::handler!(carefully, $instruction),
+            $crate::hardware::cpu::dispatch::handler!(run_slow, $instruction),
         )
     };
 }
@@ -75,7 +75,7 @@ macro_rules! infallible {
     ($instruction:expr) => {
         $crate::hardware::cpu::step::Form::single(
             $crate::hardware::cpu::dispatch::rank_of(&$instruction),
-            $crate::hardware::cpu::dispatch::handler!(quickly, $instruction),
+            $crate::hardware::cpu::dispatch::handler!(run_fast, $instruction),
         )
     };
 }
@@ -88,7 +88,7 @@ pub fn rank_of(instruction: &dyn Any) -> u8 {
 
 /// Runs the operation at `index` and those that it leads to, for as long as there are cycles.
 #[inline(always)]
-pub fn enter(core: &mut Core, operations: &Operations, index: usize, cycles_left: i64, status: Status) {
+pub fn enter(core: &mut Core, operations: &Operations, index: usize, cycles_left: i64, status: LazyFlags) {
     if uses_switch!(core.uses_switch) {
         return switch::run(core, operations, index, cycles_left, status);
     }
@@ -97,90 +97,90 @@ pub fn enter(core: &mut Core, operations: &Operations, index: usize, cycles_left
     }
     let operation = &operations[index % CAPACITY];
     match operation.rank {
-        UNCOMMON => (operation.quick)(core, operations, index, cycles_left, status),
+        UNCOMMON => (operation.fast)(core, operations, index, cycles_left, status),
         rank => common::run(rank, core, operations, index, cycles_left, status),
     }
 }
 
 #[cold]
 #[inline(never)]
-fn pause(core: &mut Core, operations: &Operations, index: usize, cycles_left: i64, status: Status) {
+fn pause(core: &mut Core, operations: &Operations, index: usize, cycles_left: i64, status: LazyFlags) {
     core.cpu.ip = operations[index % CAPACITY].ip;
     leave(core, Exit::Pause, cycles_left, status);
 }
 
 #[inline(always)]
-fn leave(core: &mut Core, exit: Exit, cycles_left: i64, status: Status) {
+fn leave(core: &mut Core, exit: Exit, cycles_left: i64, status: LazyFlags) {
     core.exit = exit;
     core.status = status;
     core.cpu.cycles = core.chain_ends.wrapping_sub_signed(cycles_left);
 }
 
 #[inline(always)]
-pub fn quickly(
+pub fn run_fast(
     core: &mut Core,
     operations: &Operations,
     index: usize,
     cycles_left: i64,
-    status: Status,
+    status: LazyFlags,
     instruction: impl Fn(&mut Step) -> Flow,
 ) {
     let operation = &operations[index % CAPACITY];
     let after = cycles_left - i64::from(operation.cycles);
-    let mut step = Step { core, operation, status, cycles_left: after, is_careful: false };
+    let mut step = Step { core, operation, status, cycles_left: after, is_slow: false };
     match instruction(&mut step) {
-        Ok(next) => go_on(step.core, operations, index, step.cycles_left, step.status, next),
-        Err(_) => give_up(core, operations, index, cycles_left, status),
+        Ok(next) => dispatch_next(step.core, operations, index, step.cycles_left, step.status, next),
+        Err(_) => retry_slow(core, operations, index, cycles_left, status),
     }
 }
 
 #[cold]
 #[inline(never)]
-fn give_up(core: &mut Core, operations: &Operations, index: usize, cycles_left: i64, status: Status) {
-    (operations[index % CAPACITY].careful)(core, operations, index, cycles_left, status)
+fn retry_slow(core: &mut Core, operations: &Operations, index: usize, cycles_left: i64, status: LazyFlags) {
+    (operations[index % CAPACITY].slow)(core, operations, index, cycles_left, status)
 }
 
 #[inline(always)]
-pub fn carefully(
+pub fn run_slow(
     core: &mut Core,
     operations: &Operations,
     index: usize,
     cycles_left: i64,
-    status: Status,
+    status: LazyFlags,
     instruction: impl Fn(&mut Step) -> Flow,
 ) {
     let operation = &operations[index % CAPACITY];
     let after = cycles_left - i64::from(operation.cycles);
-    let mut step = Step { core, operation, status, cycles_left: after, is_careful: true };
+    let mut step = Step { core, operation, status, cycles_left: after, is_slow: true };
     match instruction(&mut step) {
         Ok(next) => {
             let Step { core, status, cycles_left, .. } = step;
             // After a change to code the chain ends, so that what follows is decoded again.
-            let withheld = if core.memory.watch.has_changed_code() { cycles_left.max(0) } else { 0 };
-            core.chain_ends -= withheld as u64;
-            go_on(core, operations, index, cycles_left - withheld, status, next)
+            let unused = if core.memory.watch.has_changed_code() { cycles_left.max(0) } else { 0 };
+            core.chain_ends -= unused as u64;
+            dispatch_next(core, operations, index, cycles_left - unused, status, next)
         }
-        Err(Trouble::Exception(number)) => {
+        Err(Fault::Exception(number)) => {
             core.cpu.ip = operation.ip;
             leave(core, Exit::Interrupt(number), after, status)
         }
-        Err(Trouble::NeedsCare) => unreachable!("the careful copy never gives up"),
+        Err(Fault::NeedsSlowPath) => unreachable!("the slow copy handles every access"),
     }
 }
 
 /// A debug build shares one copy, since inlining it into every handler only costs build time there.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn go_on(
+fn dispatch_next(
     core: &mut Core,
     operations: &Operations,
     index: usize,
     cycles_left: i64,
-    status: Status,
+    status: LazyFlags,
     next: Next,
 ) {
     match successor(core, operations, index, cycles_left, status, next) {
         Some(following) if uses_switch!(core.uses_switch) => {
-            switch::hand_back(core, operations, following, cycles_left, status)
+            switch::return_to_loop(core, operations, following, cycles_left, status)
         }
         Some(following) => enter(core, operations, following, cycles_left, status),
         None => {}
@@ -194,7 +194,7 @@ fn successor(
     operations: &Operations,
     index: usize,
     cycles_left: i64,
-    status: Status,
+    status: LazyFlags,
     next: Next,
 ) -> Option<usize> {
     let operation = &operations[index % CAPACITY];

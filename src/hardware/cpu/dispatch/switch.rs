@@ -1,10 +1,10 @@
-//! The way from one operation to the next in WebAssembly: one loop that holds all the usual forms.
+//! The dispatcher for WebAssembly: one loop with a switch over all the usual forms.
 //!
-//! There a call through a pointer has its table and its type checked, and costs more than most
-//! instructions do. The loop calls only as it ends, so what it works with stays in registers.
+//! In WebAssembly an indirect call has its index and type checked, and costs more than most instructions.
+//! The loop makes no call until it ends, so its variables stay in registers.
 
 use super::{leave, pause, successor};
-use crate::hardware::cpu::flags::Status;
+use crate::hardware::cpu::flags::LazyFlags;
 use crate::hardware::cpu::instructions::arithmetic::{self, *};
 use crate::hardware::cpu::instructions::logic::*;
 use crate::hardware::cpu::instructions::shift::*;
@@ -82,14 +82,14 @@ macro_rules! for_forms {
         $each!(arithmetic::cwd);
         $each!(control::jump);
         $each!(control::jcxz);
-        $each!(control::repeat);
+        $each!(control::loop_cx);
         $each!(control::call);
         $each!(control::transfer_far::<true, false>);
         $each!(control::ret);
         $each!(control::retf);
         $each!(control::enter);
         $each!(control::leave);
-        $each!(control::look_up);
+        $each!(control::jump_to_own_ip);
     };
 }
 
@@ -104,7 +104,7 @@ static RANKS: LazyLock<BTreeMap<TypeId, u8>> = LazyLock::new(|| {
     for_forms!(add);
     assert!(forms.len() < UNCOMMON.into());
     let mut ranks = BTreeMap::new();
-    // Collecting would bring a sort along, and the page has little room.
+    // `collect` would link a sort, and the browser's build has to be small.
     ranks.extend(forms.into_iter().zip(0..));
     ranks
 });
@@ -114,7 +114,7 @@ pub fn rank_of(instruction: &dyn Any) -> u8 {
     RANKS.get(&instruction.type_id()).copied().unwrap_or(UNCOMMON)
 }
 
-pub fn run(core: &mut Core, operations: &Operations, index: usize, cycles_left: i64, status: Status) {
+pub fn run(core: &mut Core, operations: &Operations, index: usize, cycles_left: i64, status: LazyFlags) {
     run_usual_forms(core, operations, index, cycles_left, status);
     while let Exit::Before(index) = core.exit {
         let cycles_left = core.chain_ends.wrapping_sub(core.cpu.cycles).cast_signed();
@@ -122,21 +122,27 @@ pub fn run(core: &mut Core, operations: &Operations, index: usize, cycles_left: 
     }
 }
 
-/// How an operation that ran outside the loop leads to the one at `index`.
+/// Continues the loop at `index` after an operation that ran outside it.
 #[inline(always)]
-pub fn hand_back(core: &mut Core, operations: &Operations, index: usize, cycles_left: i64, status: Status) {
+pub fn return_to_loop(
+    core: &mut Core,
+    operations: &Operations,
+    index: usize,
+    cycles_left: i64,
+    status: LazyFlags,
+) {
     core.cpu.ip = operations[index % CAPACITY].ip;
     leave(core, Exit::Before(index as u16), cycles_left, status);
 }
 
-/// Ends with the first operation that is not in the loop, or that needs care.
+/// Ends with the first operation that is not in the loop, or that needs the slow path.
 #[inline(never)]
 fn run_usual_forms(
     core: &mut Core,
     operations: &Operations,
     mut index: usize,
     mut cycles_left: i64,
-    mut status: Status,
+    mut status: LazyFlags,
 ) {
     let handler: Handler = loop {
         if cycles_left <= 0 {
@@ -144,15 +150,16 @@ fn run_usual_forms(
         }
         let operation = &operations[index % CAPACITY];
         let after = cycles_left - i64::from(operation.cycles);
-        let mut step = Step { core, operation, status, cycles_left: after, is_careful: false };
+        let mut step = Step { core, operation, status, cycles_left: after, is_slow: false };
         // The compiler makes one jump table of all these tests.
         let mut tried = 0;
         macro_rules! attempt {
             ($instruction:expr) => {
                 tried += 1;
                 if operation.rank == tried - 1 {
-                    let Ok(next) = $instruction(&mut step) else { break operation.careful };
-                    (cycles_left, status) = (step.cycles_left, step.status);
+                    let Ok(next) = $instruction(&mut step) else { break operation.slow };
+                    cycles_left = step.cycles_left;
+                    status = step.status;
                     match successor(core, operations, index, cycles_left, status, next) {
                         Some(following) => index = following,
                         None => return,
@@ -162,7 +169,7 @@ fn run_usual_forms(
             };
         }
         for_forms!(attempt);
-        break operation.quick;
+        break operation.fast;
     };
     handler(core, operations, index, cycles_left, status)
 }

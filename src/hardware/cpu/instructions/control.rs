@@ -2,15 +2,15 @@
 
 use super::exception::{OUT_OF_BOUNDS, OVERFLOW};
 use super::transfer::load_flags;
-use crate::hardware::cpu::flags::Status;
+use crate::hardware::cpu::flags::LazyFlags;
 use crate::hardware::cpu::state::{FarPointer, Register::*, Segment};
 use crate::hardware::cpu::step::operands::Source;
-use crate::hardware::cpu::step::{Exit, Flow, Next, Step, Trouble};
+use crate::hardware::cpu::step::{Exit, Fault, Flow, Next, Step};
 use crate::hardware::cpu::width::Word;
 
 /// Whether the condition in the low four bits of a jump's opcode holds. Bit 0 negates it.
 #[inline(always)]
-fn holds(condition: u8, status: Status) -> bool {
+fn holds(condition: u8, status: LazyFlags) -> bool {
     let is_less = status.sign() != status.overflow();
     let is_met = match condition >> 1 {
         0 => status.overflow(),
@@ -48,16 +48,16 @@ fn count_down(step: &mut Step) -> bool {
 
 /// LOOP.
 #[inline(always)]
-pub fn repeat(step: &mut Step) -> Flow {
-    let goes_on = count_down(step);
-    branch_if(step, goes_on)
+pub fn loop_cx(step: &mut Step) -> Flow {
+    let continues = count_down(step);
+    branch_if(step, continues)
 }
 
 /// LOOPZ and LOOPNZ.
 #[inline(always)]
-pub fn repeat_while<const ZERO: bool>(step: &mut Step) -> Flow {
-    let goes_on = count_down(step) && step.status.zero() == ZERO;
-    branch_if(step, goes_on)
+pub fn loop_while<const ZERO: bool>(step: &mut Step) -> Flow {
+    let continues = count_down(step) && step.status.zero() == ZERO;
+    branch_if(step, continues)
 }
 
 #[inline(always)]
@@ -70,9 +70,9 @@ pub fn jump(_: &mut Step) -> Flow {
     Ok(Next::Branch)
 }
 
-/// No instruction, but an operation that says where the code goes on.
+/// The body of a trampoline: it jumps to the operation's own IP.
 #[inline(always)]
-pub fn look_up(step: &mut Step) -> Flow {
+pub fn jump_to_own_ip(step: &mut Step) -> Flow {
     step.core.cpu.ip = step.operation.ip;
     Ok(Next::Jump)
 }
@@ -150,7 +150,7 @@ pub fn bound(step: &mut Step) -> Flow {
     let [least, greatest] = step.read_words(step.operation.segment, step.offset())?;
     let index = step.core.cpu[step.operation.register] as i16;
     if !(least as i16..=greatest as i16).contains(&index) {
-        return Err(Trouble::Exception(OUT_OF_BOUNDS));
+        return Err(Fault::Exception(OUT_OF_BOUNDS));
     }
     Ok(Next::Follow)
 }

@@ -1,7 +1,7 @@
 //! The adjustments for decimal arithmetic.
 
 use super::multiply::divide_error;
-use crate::hardware::cpu::flags::Status;
+use crate::hardware::cpu::flags::LazyFlags;
 use crate::hardware::cpu::state::{Reg8::*, Register::Ax};
 use crate::hardware::cpu::step::{Flow, Next, Step};
 use crate::hardware::cpu::width::Byte;
@@ -20,7 +20,7 @@ pub fn adjust_packed<const DIRECTION: i16>(step: &mut Step) -> Flow {
     let result = (after_low + DIRECTION * 0x60 * i16::from(adjusts_high)) as u8;
     let carry = adjusts_high || (after_low < 0 && !is_8086);
     step.cpu().set(Al, result);
-    step.status = Status::of_logic::<Byte>(result.into()).with_carry(carry).with_auxiliary(adjusts_low);
+    step.status = LazyFlags::of_logic::<Byte>(result.into()).with_carry(carry).with_auxiliary(adjusts_low);
     Ok(Next::Follow)
 }
 
@@ -37,18 +37,18 @@ pub fn adjust_unpacked<const DIRECTION: i16>(step: &mut Step) -> Flow {
     }
     let digit = cpu.get(Al) & 0x0F;
     cpu.set(Al, digit);
-    step.status = Status::of_logic::<Byte>(digit.into()).with_carry(adjusts).with_auxiliary(adjusts);
+    step.status = LazyFlags::of_logic::<Byte>(digit.into()).with_carry(adjusts).with_auxiliary(adjusts);
     Ok(Next::Follow)
 }
 
 pub fn aam(step: &mut Step) -> Flow {
     let (value, base) = (step.cpu().get(Al), step.operation.immediate as u8);
     if base == 0 {
-        step.status = Status::of_logic::<Byte>(0);
+        step.status = LazyFlags::of_logic::<Byte>(0);
         return divide_error(step);
     }
     step.core.cpu.set_word(Ax, u16::from_be_bytes([value / base, value % base]));
-    step.status = Status::of_logic::<Byte>((value % base).into());
+    step.status = LazyFlags::of_logic::<Byte>((value % base).into());
     Ok(Next::Follow)
 }
 
@@ -56,6 +56,6 @@ pub fn aad(step: &mut Step) -> Flow {
     let [high, low] = step.cpu()[Ax].to_be_bytes();
     let value = high.wrapping_mul(step.operation.immediate as u8).wrapping_add(low);
     step.core.cpu.set_word(Ax, value.into());
-    step.status = Status::of_logic::<Byte>(value.into());
+    step.status = LazyFlags::of_logic::<Byte>(value.into());
     Ok(Next::Follow)
 }

@@ -1,10 +1,10 @@
 //! Multiplication and division. A double-width number lies in AH:AL or in DX:AX.
 
 use super::exception::DIVIDE_ERROR;
-use crate::hardware::cpu::flags::Status;
+use crate::hardware::cpu::flags::LazyFlags;
 use crate::hardware::cpu::state::{Cpu, Register::*};
-use crate::hardware::cpu::step::operands::{Imm, Place, Reg, Source};
-use crate::hardware::cpu::step::{Exit, Flow, Next, Step, Trouble};
+use crate::hardware::cpu::step::operands::{Destination, Imm, Reg, Source};
+use crate::hardware::cpu::step::{Exit, Fault, Flow, Next, Step};
 use crate::hardware::cpu::width::{Width, Word};
 
 #[inline(always)]
@@ -26,10 +26,10 @@ fn set_halves<W: Width>(cpu: &mut Cpu, high: u32, low: u32) {
 }
 
 /// Carry and overflow say that the upper half is needed. Intel leaves the other flags undefined, but
-/// programs take a zero flag that survives MUL for an NEC V20.
+/// programs conclude that the processor is an NEC V20 if a set zero flag survives MUL.
 #[inline(always)]
-fn product_status<W: Width>(product: u32, is_double: bool) -> Status {
-    Status::of_logic::<W>(product >> W::BITS).with_carry_and_overflow(is_double, is_double)
+fn product_status<W: Width>(product: u32, is_double: bool) -> LazyFlags {
+    LazyFlags::of_logic::<W>(product >> W::BITS).with_carry_and_overflow(is_double, is_double)
 }
 
 #[inline(always)]
@@ -66,10 +66,10 @@ pub fn imul_immediate<Factor: Source>(step: &mut Step) -> Flow {
 /// The 8086's handler returns to the next instruction, and the 286's to the same one.
 #[inline(always)]
 pub fn divide_error(step: &mut Step) -> Flow {
-    if step.is_careful && step.cpu().is_8086() {
+    if step.is_slow && step.cpu().is_8086() {
         return step.leave(Exit::Interrupt(DIVIDE_ERROR));
     }
-    Err(Trouble::Exception(DIVIDE_ERROR))
+    Err(Fault::Exception(DIVIDE_ERROR))
 }
 
 #[inline(always)]

@@ -3,8 +3,8 @@
 use super::exception::NO_COPROCESSOR;
 use crate::hardware::cpu::flags::INTERRUPT;
 use crate::hardware::cpu::state::{Reg8, Shadow, Table};
-use crate::hardware::cpu::step::operands::{Place, Source};
-use crate::hardware::cpu::step::{Exit, Flow, Next, Step, Stop, Trouble};
+use crate::hardware::cpu::step::operands::{Destination, Source};
+use crate::hardware::cpu::step::{Exit, Fault, Flow, Next, Step, Stop};
 use crate::hardware::cpu::width::Word;
 
 // In the machine status word.
@@ -43,9 +43,9 @@ pub fn set_control<const FLAG: u16, const IS_SET: bool>(step: &mut Step) -> Flow
 pub fn sti(step: &mut Step) -> Flow {
     if !step.cpu().flag(INTERRUPT) {
         step.cpu().set_flag(INTERRUPT, true);
-        step.cast_shadow(Shadow::Interrupts);
+        step.set_shadow(Shadow::Interrupts);
     }
-    if step.core.interrupt_waits { step.leave(Exit::Pause) } else { Ok(Next::Follow) }
+    if step.core.interrupt_pending { step.leave(Exit::Pause) } else { Ok(Next::Follow) }
 }
 
 /// Undocumented: AL becomes FF or 00, from the carry.
@@ -60,28 +60,28 @@ pub fn hlt(step: &mut Step) -> Flow {
     step.leave(Exit::Stop(Stop::Halt))
 }
 
-/// An instruction for the coprocessor. None answers, so nothing is stored.
+/// An instruction for the coprocessor. There is no coprocessor, so nothing is stored.
 pub fn escape(step: &mut Step) -> Flow {
     if step.cpu().machine_status & (EMULATE_COPROCESSOR | TASK_SWITCHED) != 0 {
-        return Err(Trouble::Exception(NO_COPROCESSOR));
+        return Err(Fault::Exception(NO_COPROCESSOR));
     }
     Ok(Next::Follow)
 }
 
 pub fn wait(step: &mut Step) -> Flow {
     if !step.cpu().machine_status & (MONITOR_COPROCESSOR | TASK_SWITCHED) == 0 {
-        return Err(Trouble::Exception(NO_COPROCESSOR));
+        return Err(Fault::Exception(NO_COPROCESSOR));
     }
     Ok(Next::Follow)
 }
 
-/// What cannot be run raises the exception in the immediate.
-pub fn refuse(step: &mut Step) -> Flow {
-    Err(Trouble::Exception(step.operation.immediate as u8))
+/// An invalid instruction: raises the exception whose number is in the immediate.
+pub fn raise(step: &mut Step) -> Flow {
+    Err(Fault::Exception(step.operation.immediate as u8))
 }
 
 #[inline(always)]
-pub fn ask_for_service(step: &mut Step) -> Flow {
+pub fn request_service(step: &mut Step) -> Flow {
     step.leave(Exit::Stop(Stop::Service(step.operation.immediate as u8)))
 }
 
@@ -101,7 +101,7 @@ pub fn load_table<const TABLE: usize>(step: &mut Step) -> Flow {
     Ok(Next::Follow)
 }
 
-pub fn smsw<To: Place>(step: &mut Step) -> Flow {
+pub fn smsw<To: Destination>(step: &mut Step) -> Flow {
     To::set::<Word>(step, UNUSED_STATUS | u32::from(step.core.cpu.machine_status))?;
     Ok(Next::Follow)
 }

@@ -1,7 +1,7 @@
 //! Shifts and rotations.
 
-use crate::hardware::cpu::flags::Status;
-use crate::hardware::cpu::step::operands::{Place, Source};
+use crate::hardware::cpu::flags::LazyFlags;
+use crate::hardware::cpu::step::operands::{Destination, Source};
 use crate::hardware::cpu::step::{Flow, Next, Step};
 use crate::hardware::cpu::width::{Byte, Width};
 
@@ -10,11 +10,11 @@ const LONGEST_ON_286: u32 = 31;
 
 pub trait Shift: 'static {
     /// `count` is at least 1.
-    fn apply<W: Width>(value: u32, count: u32, before: Status) -> (u32, Status);
+    fn apply<W: Width>(value: u32, count: u32, before: LazyFlags) -> (u32, LazyFlags);
 }
 
 #[inline(always)]
-pub fn shift<Kind: Shift, W: Width, Operand: Place, By: Source>(step: &mut Step) -> Flow {
+pub fn shift<Kind: Shift, W: Width, Operand: Destination, By: Source>(step: &mut Step) -> Flow {
     let mut count = By::get::<Byte>(step)?;
     if !step.cpu().is_8086() {
         count &= LONGEST_ON_286;
@@ -32,13 +32,13 @@ pub fn shift<Kind: Shift, W: Width, Operand: Place, By: Source>(step: &mut Step)
 
 /// Leftwards, the overflow flag says that the last step changed the sign.
 #[inline(always)]
-fn after_left<W: Width>(result: u32, carry: u32, status: Status) -> (u32, Status) {
+fn after_left<W: Width>(result: u32, carry: u32, status: LazyFlags) -> (u32, LazyFlags) {
     (result, status.after_shift::<W>(carry, result ^ carry << (W::BITS - 1)))
 }
 
 /// Rightwards, the old sign is now the bit below the new one.
 #[inline(always)]
-fn after_right<W: Width>(result: u32, carry: u32, status: Status) -> (u32, Status) {
+fn after_right<W: Width>(result: u32, carry: u32, status: LazyFlags) -> (u32, LazyFlags) {
     (result, status.after_shift::<W>(carry, result ^ result << 1))
 }
 
@@ -60,7 +60,7 @@ pub struct SetAll;
 
 impl Shift for Rol {
     #[inline(always)]
-    fn apply<W: Width>(value: u32, count: u32, before: Status) -> (u32, Status) {
+    fn apply<W: Width>(value: u32, count: u32, before: LazyFlags) -> (u32, LazyFlags) {
         let result = rotated_left(value, count % W::BITS, W::BITS);
         after_left::<W>(result, result & 1, before)
     }
@@ -68,7 +68,7 @@ impl Shift for Rol {
 
 impl Shift for Ror {
     #[inline(always)]
-    fn apply<W: Width>(value: u32, count: u32, before: Status) -> (u32, Status) {
+    fn apply<W: Width>(value: u32, count: u32, before: LazyFlags) -> (u32, LazyFlags) {
         let result = rotated_left(value, W::BITS - count % W::BITS, W::BITS);
         after_right::<W>(result, result >> (W::BITS - 1), before)
     }
@@ -76,7 +76,7 @@ impl Shift for Ror {
 
 impl Shift for Rcl {
     #[inline(always)]
-    fn apply<W: Width>(value: u32, count: u32, before: Status) -> (u32, Status) {
+    fn apply<W: Width>(value: u32, count: u32, before: LazyFlags) -> (u32, LazyFlags) {
         let bits = W::BITS + 1;
         let ring = rotated_left(u32::from(before.carry()) << W::BITS | value, count % bits, bits);
         after_left::<W>(ring & W::MASK, ring >> W::BITS, before)
@@ -85,7 +85,7 @@ impl Shift for Rcl {
 
 impl Shift for Rcr {
     #[inline(always)]
-    fn apply<W: Width>(value: u32, count: u32, before: Status) -> (u32, Status) {
+    fn apply<W: Width>(value: u32, count: u32, before: LazyFlags) -> (u32, LazyFlags) {
         let bits = W::BITS + 1;
         let ring = rotated_left(u32::from(before.carry()) << W::BITS | value, bits - count % bits, bits);
         after_right::<W>(ring & W::MASK, ring >> W::BITS, before)
@@ -94,32 +94,32 @@ impl Shift for Rcr {
 
 impl Shift for Shl {
     #[inline(always)]
-    fn apply<W: Width>(value: u32, count: u32, _: Status) -> (u32, Status) {
+    fn apply<W: Width>(value: u32, count: u32, _: LazyFlags) -> (u32, LazyFlags) {
         // The last step is the addition of the operand to itself, with its flags.
         let last = value << (count - 1).min(W::BITS) & W::MASK;
-        (last << 1, Status::of_arithmetic::<W>(last, last, last << 1))
+        (last << 1, LazyFlags::of_arithmetic::<W>(last, last, last << 1))
     }
 }
 
 impl Shift for Shr {
     #[inline(always)]
-    fn apply<W: Width>(value: u32, count: u32, _: Status) -> (u32, Status) {
+    fn apply<W: Width>(value: u32, count: u32, _: LazyFlags) -> (u32, LazyFlags) {
         let last = value >> (count - 1).min(W::BITS);
-        after_right::<W>(last >> 1, last & 1, Status::of_logic::<W>(last >> 1))
+        after_right::<W>(last >> 1, last & 1, LazyFlags::of_logic::<W>(last >> 1))
     }
 }
 
 impl Shift for Sar {
     #[inline(always)]
-    fn apply<W: Width>(value: u32, count: u32, _: Status) -> (u32, Status) {
+    fn apply<W: Width>(value: u32, count: u32, _: LazyFlags) -> (u32, LazyFlags) {
         let last = (W::signed(value) >> (count - 1).min(W::BITS)) as u32;
-        after_right::<W>(last >> 1, last & 1, Status::of_logic::<W>(last >> 1))
+        after_right::<W>(last >> 1, last & 1, LazyFlags::of_logic::<W>(last >> 1))
     }
 }
 
 impl Shift for SetAll {
     #[inline(always)]
-    fn apply<W: Width>(_: u32, _: u32, _: Status) -> (u32, Status) {
-        (W::MASK, Status::of_logic::<W>(W::MASK))
+    fn apply<W: Width>(_: u32, _: u32, _: LazyFlags) -> (u32, LazyFlags) {
+        (W::MASK, LazyFlags::of_logic::<W>(W::MASK))
     }
 }

@@ -4,7 +4,7 @@ use super::arithmetic::difference;
 use super::transfer::{after_port, read_port, start_cycle, write_port};
 use crate::hardware::cpu::flags::DIRECTION;
 use crate::hardware::cpu::state::{Cpu, Register, Register::*, Segment, Segment::Es};
-use crate::hardware::cpu::step::{Attempt, Exit, Flow, Next, Step, Stop, Trouble};
+use crate::hardware::cpu::step::{Exit, Fallible, Fault, Flow, Next, Step, Stop};
 use crate::hardware::cpu::width::Width;
 use crate::hardware::memory::linear;
 use std::ops::Range;
@@ -12,19 +12,19 @@ use std::ops::Range;
 /// For fewer elements than this, preparing a block move takes longer than it saves.
 const SHORTEST_BLOCK: u16 = 12;
 
-pub trait Element: 'static {
+pub trait StringOp: 'static {
     /// Whether the zero flag can end a repetition.
     const COMPARES: bool = false;
 
-    fn once<W: Width>(step: &mut Step) -> Attempt<()>;
+    fn once<W: Width>(step: &mut Step) -> Fallible<()>;
 
-    /// Whether `count` rounds are better left to [`Self::in_block`].
+    /// Whether `count` iterations are faster with [`Self::in_block`].
     #[inline(always)]
     fn suits_block(_count: u16) -> bool {
         false
     }
 
-    /// Does `count` rounds at once, but for moving SI and DI. Returns the registers that are to move.
+    /// Does `count` iterations at once, without advancing SI and DI. Returns the registers to advance.
     fn in_block<W: Width>(_step: &mut Step, _count: u16) -> Option<&'static [Register]> {
         None
     }
@@ -37,19 +37,19 @@ fn advance<W: Width>(cpu: &mut Cpu, register: Register, count: u16) {
 }
 
 #[inline(always)]
-fn read_source<W: Width>(step: &mut Step) -> Attempt<u32> {
+fn read_source<W: Width>(step: &mut Step) -> Fallible<u32> {
     step.read::<W>(step.operation.segment, step.core.cpu[Si])
 }
 
 #[inline(always)]
-fn store<W: Width>(step: &mut Step, value: u32) -> Attempt<()> {
+fn store<W: Width>(step: &mut Step, value: u32) -> Fallible<()> {
     step.write::<W>(Es, step.core.cpu[Di], value)?;
     advance::<W>(step.cpu(), Di, 1);
     Ok(())
 }
 
 #[inline(always)]
-fn compare<W: Width>(step: &mut Step, value: u32) -> Attempt<()> {
+fn compare<W: Width>(step: &mut Step, value: u32) -> Fallible<()> {
     let other = step.read::<W>(Es, step.core.cpu[Di])?;
     step.status = difference::<W>(value, other, false).1;
     advance::<W>(step.cpu(), Di, 1);
@@ -70,9 +70,9 @@ pub struct Lods;
 pub struct Cmps;
 pub struct Scas;
 
-impl Element for Movs {
+impl StringOp for Movs {
     #[inline(always)]
-    fn once<W: Width>(step: &mut Step) -> Attempt<()> {
+    fn once<W: Width>(step: &mut Step) -> Fallible<()> {
         let value = read_source::<W>(step)?;
         store::<W>(step, value)?;
         advance::<W>(step.cpu(), Si, 1);
@@ -93,17 +93,17 @@ impl Element for Movs {
         if behind.start < ahead.start && ahead.start < behind.end {
             return None;
         }
-        let is_done = if let Some(bytes) = core.outside.plain_video(source.start, source.len()) {
+        let is_done = if let Some(bytes) = core.io.flat_video(source.start, source.len()) {
             match core.memory.for_block_write(target.clone()) {
                 Some(memory) => {
                     memory[target].copy_from_slice(bytes);
                     true
                 }
-                None => core.outside.write_plain_video(target.start, &Vec::from(bytes)),
+                None => core.io.write_flat_video(target.start, &Vec::from(bytes)),
             }
         } else {
             let bytes = core.memory.conventional().get(source.clone())?;
-            if !core.outside.write_plain_video(target.start, bytes) {
+            if !core.io.write_flat_video(target.start, bytes) {
                 core.memory.for_block_write(target.clone())?.copy_within(source, target.start);
             }
             true
@@ -112,9 +112,9 @@ impl Element for Movs {
     }
 }
 
-impl Element for Stos {
+impl StringOp for Stos {
     #[inline(always)]
-    fn once<W: Width>(step: &mut Step) -> Attempt<()> {
+    fn once<W: Width>(step: &mut Step) -> Fallible<()> {
         store::<W>(step, step.core.cpu.sized::<W>(Ax))
     }
 
@@ -133,16 +133,16 @@ impl Element for Stos {
                 element.copy_from_slice(pattern);
             }
         } else {
-            core.outside.plain_video(target.start, target.len())?;
-            core.outside.write_plain_video(target.start, &pattern.repeat(count.into())).then_some(())?;
+            core.io.flat_video(target.start, target.len())?;
+            core.io.write_flat_video(target.start, &pattern.repeat(count.into())).then_some(())?;
         }
         Some(&[Di])
     }
 }
 
-impl Element for Lods {
+impl StringOp for Lods {
     #[inline(always)]
-    fn once<W: Width>(step: &mut Step) -> Attempt<()> {
+    fn once<W: Width>(step: &mut Step) -> Fallible<()> {
         let value = read_source::<W>(step)?;
         step.cpu().set_sized::<W>(Ax, value);
         advance::<W>(step.cpu(), Si, 1);
@@ -150,11 +150,11 @@ impl Element for Lods {
     }
 }
 
-impl Element for Cmps {
+impl StringOp for Cmps {
     const COMPARES: bool = true;
 
     #[inline(always)]
-    fn once<W: Width>(step: &mut Step) -> Attempt<()> {
+    fn once<W: Width>(step: &mut Step) -> Fallible<()> {
         let value = read_source::<W>(step)?;
         compare::<W>(step, value)?;
         advance::<W>(step.cpu(), Si, 1);
@@ -162,62 +162,65 @@ impl Element for Cmps {
     }
 }
 
-impl Element for Scas {
+impl StringOp for Scas {
     const COMPARES: bool = true;
 
     #[inline(always)]
-    fn once<W: Width>(step: &mut Step) -> Attempt<()> {
+    fn once<W: Width>(step: &mut Step) -> Fallible<()> {
         compare::<W>(step, step.core.cpu.sized::<W>(Ax))
     }
 }
 
 #[inline(always)]
-pub fn single<Kind: Element, W: Width>(step: &mut Step) -> Flow {
+pub fn single<Kind: StringOp, W: Width>(step: &mut Step) -> Flow {
     Kind::once::<W>(step)?;
     Ok(Next::Follow)
 }
 
-/// Under REP. Each round starts before the deadline, as an instruction would, and the cycles of the
+/// Under REP. Each iteration starts before the deadline, as an instruction would, and the cycles of the
 /// prefix are spent at the end. So it costs the same however often it is interrupted.
 ///
 /// The immediate is the value of the zero flag that lets a comparison go on.
 #[inline(always)]
-pub fn repeated<Kind: Element, W: Width>(step: &mut Step) -> Flow {
-    let round = i64::from(step.operation.displacement);
+pub fn repeated<Kind: StringOp, W: Width>(step: &mut Step) -> Flow {
+    let iteration_cycles = i64::from(step.operation.displacement);
     let (wanted, available) = (step.cpu()[Cx], step.cycles_left + step.core.reserve);
-    let count =
-        if i64::from(wanted) * round <= available { wanted } else { ((available - 1) / round + 1) as u16 };
-    let (mut done, mut is_decided) = (0, false);
+    let count = if i64::from(wanted) * iteration_cycles <= available {
+        wanted
+    } else {
+        ((available - 1) / iteration_cycles + 1) as u16
+    };
+    let (mut done, mut has_stopped) = (0, false);
     if Kind::suits_block(count) {
-        if !step.is_careful {
-            return Err(Trouble::NeedsCare);
+        if !step.is_slow {
+            return Err(Fault::NeedsSlowPath);
         }
         for &register in Kind::in_block::<W>(step, count).unwrap_or_default() {
             advance::<W>(step.cpu(), register, count);
             done = count;
         }
     }
-    while done < count && !is_decided {
+    while done < count && !has_stopped {
         match Kind::once::<W>(step) {
             Ok(()) => done += 1,
-            Err(trouble) if done == 0 => return Err(trouble),
+            Err(fault) if done == 0 => return Err(fault),
             Err(_) => break,
         }
-        is_decided = Kind::COMPARES && step.status.zero() != (step.operation.immediate != 0);
-        if step.is_careful && step.core.memory.watch.has_changed_code() {
+        has_stopped = Kind::COMPARES && step.status.zero() != (step.operation.immediate != 0);
+        if step.is_slow && step.core.memory.watch.has_changed_code() {
             break;
         }
     }
     step.core.cpu.set_word(Cx, wanted - done);
-    step.cycles_left -= i64::from(done) * round;
-    if done < wanted && !is_decided {
+    step.cycles_left -= i64::from(done) * iteration_cycles;
+    if done < wanted && !has_stopped {
         return Ok(Next::Again);
     }
     step.spend(step.core.timing.repeat.into());
     Ok(Next::Follow)
 }
 
-/// INS and OUTS. Under REP each round is an instruction of its own, since a port may need attention.
+/// INS and OUTS. Under REP each iteration is a separate instruction, since a port access may move the next event.
 pub fn port_string<W: Width, const IS_INPUT: bool, const REPEATS: bool>(step: &mut Step) -> Flow {
     if REPEATS && step.cpu()[Cx] == 0 {
         return Ok(Next::Follow);
@@ -238,9 +241,5 @@ pub fn port_string<W: Width, const IS_INPUT: bool, const REPEATS: bool>(step: &m
         return after_port(step);
     }
     step.core.cpu.ip = step.operation.ip;
-    Ok(if step.core.outside.needs_attention() {
-        Next::Leave(Exit::Stop(Stop::Attention))
-    } else {
-        Next::Again
-    })
+    Ok(if step.core.io.needs_attention() { Next::Leave(Exit::Stop(Stop::Attention)) } else { Next::Again })
 }

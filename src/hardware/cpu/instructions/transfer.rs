@@ -1,20 +1,20 @@
 //! Data transfer: moves, the stack, addresses, flags and ports.
 
-use crate::hardware::cpu::flags::{self, INTERRUPT, Status, TRAP};
+use crate::hardware::cpu::flags::{self, INTERRUPT, LazyFlags, TRAP};
 use crate::hardware::cpu::state::{Reg8, Register, Register::*, Segment, Shadow};
-use crate::hardware::cpu::step::operands::{Place, Reg, Source};
+use crate::hardware::cpu::step::operands::{Destination, Reg, Source};
 use crate::hardware::cpu::step::{Exit, Flow, Next, Step, Stop};
 use crate::hardware::cpu::width::{Byte, Width, Word};
 
 #[inline(always)]
-pub fn mov<W: Width, To: Place, From: Source>(step: &mut Step) -> Flow {
+pub fn mov<W: Width, To: Destination, From: Source>(step: &mut Step) -> Flow {
     let value = From::get::<W>(step)?;
     To::set::<W>(step, value)?;
     Ok(Next::Follow)
 }
 
 #[inline(always)]
-pub fn xchg<W: Width, Other: Place>(step: &mut Step) -> Flow {
+pub fn xchg<W: Width, Other: Destination>(step: &mut Step) -> Flow {
     let (own, other) = (Reg::get::<W>(step)?, Other::get::<W>(step)?);
     Other::set::<W>(step, own)?;
     Reg::set::<W>(step, other)?;
@@ -39,7 +39,7 @@ fn load_segment(step: &mut Step, value: u16) -> Flow {
     let segment = named_segment(step);
     step.cpu().set_segment(segment, value);
     match segment {
-        Segment::Ss => step.cast_shadow(Shadow::InterruptsAndTrap),
+        Segment::Ss => step.set_shadow(Shadow::InterruptsAndTrap),
         // Only the 8086 allows this.
         Segment::Cs => return step.leave(Exit::Pause),
         Segment::Es | Segment::Ds => {}
@@ -54,7 +54,7 @@ pub fn mov_to_segment<From: Source>(step: &mut Step) -> Flow {
 }
 
 #[inline(always)]
-pub fn mov_from_segment<To: Place>(step: &mut Step) -> Flow {
+pub fn mov_from_segment<To: Destination>(step: &mut Step) -> Flow {
     To::set::<Word>(step, step.core.cpu[named_segment(step)].into())?;
     Ok(Next::Follow)
 }
@@ -73,13 +73,13 @@ pub fn push_lowered_sp(step: &mut Step) -> Flow {
 }
 
 #[inline(always)]
-pub fn pop<To: Place>(step: &mut Step) -> Flow {
+pub fn pop<To: Destination>(step: &mut Step) -> Flow {
     let top = step.cpu()[Sp];
     let [value] = step.pop()?;
     // SP moves first, so that POP SP keeps what it has read.
-    if let Err(trouble) = To::set::<Word>(step, value.into()) {
+    if let Err(fault) = To::set::<Word>(step, value.into()) {
         step.core.cpu.set_word(Sp, top);
-        return Err(trouble);
+        return Err(fault);
     }
     Ok(Next::Follow)
 }
@@ -138,8 +138,8 @@ pub fn flags_word(step: &Step) -> u16 {
 #[inline(always)]
 pub fn load_flags(step: &mut Step, word: u16) -> bool {
     step.cpu().load_flags(word);
-    step.status = Status::from_bits(word);
-    word & TRAP != 0 || (word & INTERRUPT != 0 && step.core.interrupt_waits)
+    step.status = LazyFlags::from_bits(word);
+    word & TRAP != 0 || (word & INTERRUPT != 0 && step.core.interrupt_pending)
 }
 
 #[inline(always)]
@@ -164,7 +164,7 @@ pub fn lahf(step: &mut Step) -> Flow {
 #[inline(always)]
 pub fn sahf(step: &mut Step) -> Flow {
     let low = u16::from(step.cpu().get(Reg8::Ah));
-    step.status = Status::from_bits(step.status.bits() & flags::OVERFLOW | low);
+    step.status = LazyFlags::from_bits(step.status.bits() & flags::OVERFLOW | low);
     Ok(Next::Follow)
 }
 
@@ -172,28 +172,24 @@ pub fn sahf(step: &mut Step) -> Flow {
 pub fn read_port<W: Width>(step: &mut Step, port: u16, cycle: u64) -> u32 {
     let mut value = 0;
     for number in 0..W::BYTES {
-        value |= u32::from(step.core.outside.read_port(port.wrapping_add(number), cycle)) << (8 * number);
+        value |= u32::from(step.core.io.read_port(port.wrapping_add(number), cycle)) << (8 * number);
     }
     value
 }
 
 pub fn write_port<W: Width>(step: &mut Step, port: u16, value: u32, cycle: u64) {
     for number in 0..W::BYTES {
-        step.core.outside.write_port(port.wrapping_add(number), (value >> (8 * number)) as u8, cycle);
+        step.core.io.write_port(port.wrapping_add(number), (value >> (8 * number)) as u8, cycle);
     }
 }
 
-/// A port is reached at the start of its instruction, which is known to lie before the next event.
+/// A port is accessed at the start of its instruction, which is known to lie before the next event.
 pub fn start_cycle(step: &Step) -> u64 {
     step.end_cycle() - u64::from(step.operation.cycles)
 }
 
 pub fn after_port(step: &mut Step) -> Flow {
-    if step.core.outside.needs_attention() {
-        step.leave(Exit::Stop(Stop::Attention))
-    } else {
-        Ok(Next::Follow)
-    }
+    if step.core.io.needs_attention() { step.leave(Exit::Stop(Stop::Attention)) } else { Ok(Next::Follow) }
 }
 
 /// IN.

@@ -1,19 +1,19 @@
 //! A decoded operation, what it works on, and how one leads to the next.
 //!
-//! An instruction's function is compiled twice. The quick copy knows only conventional memory that holds
-//! no code, and so calls nothing. Where it meets anything else it gives up, and the careful copy starts
-//! the instruction again. So a function changes no register before its last access to memory, which
-//! is also what an exception needs.
+//! An instruction's function is compiled twice. The fast copy handles only conventional memory that holds
+//! no code, and so makes no calls. On any other access it fails, and the slow copy restarts the
+//! instruction. So a function must change no register before its last access to memory. Exceptions
+//! need the same rule.
 
 pub mod access;
 pub mod operands;
 
-use super::flags::Status;
+use super::flags::LazyFlags;
 use super::state::{Cpu, Register, Segment, Shadow};
 use super::timing::Timing;
 use crate::hardware::memory::{ADDRESS_SPACE, Memory};
 
-/// So many operations are kept at a time.
+/// The cache holds this many operations.
 pub const CAPACITY: usize = 1 << 15;
 /// The index that stands for no operation.
 pub const UNKNOWN: u16 = 0;
@@ -26,16 +26,16 @@ pub type Operations = [Operation; CAPACITY];
 pub type Starts = [u16; ADDRESS_SPACE];
 
 /// The devices, as the processor sees them. `cycles` is the time of the access.
-pub trait Outside {
+pub trait IoBus {
     fn read_video(&mut self, address: usize) -> u8;
     fn write_video(&mut self, address: usize, byte: u8);
     /// The low byte first.
     fn read_video_word(&mut self, address: usize) -> u16;
     fn write_video_word(&mut self, address: usize, word: u16);
-    /// Video memory to read, if all of it is plain bytes.
-    fn plain_video(&self, address: usize, length: usize) -> Option<&[u8]>;
-    /// Writes at once, or returns false if not all of that video memory is plain bytes.
-    fn write_plain_video(&mut self, address: usize, bytes: &[u8]) -> bool;
+    /// Video memory to read, if the whole range is in the adapter's flat window.
+    fn flat_video(&self, address: usize, length: usize) -> Option<&[u8]>;
+    /// Writes a block, or returns false if the range is not wholly in the flat window.
+    fn write_flat_video(&mut self, address: usize, bytes: &[u8]) -> bool;
     fn read_port(&mut self, port: u16, cycles: u64) -> u8;
     fn write_port(&mut self, port: u16, byte: u8, cycles: u64);
     /// Whether an access may have moved the next event or raised an interrupt.
@@ -49,11 +49,11 @@ pub enum Stop {
     /// A device has changed, or a waiting interrupt can now be taken.
     Attention,
     Halt,
-    /// A ROM asks for the service of this number. IP is past the request.
+    /// Code in ROM requests the service of this number. IP is past the request.
     Service(u8),
     /// IP is at the instruction that would leave real mode.
     ProtectedMode,
-    /// The registers are again as in [`super::Limits::earlier`].
+    /// The registers are again as in [`super::Limits::loop_start`].
     Repeated,
 }
 
@@ -62,7 +62,7 @@ pub enum Stop {
 pub enum Exit {
     /// The cycles are spent, or the next instruction has to be looked up.
     Pause,
-    /// A pause before the operation at this index, which needs no looking up.
+    /// The switch dispatcher is to continue with the operation at this index.
     Before(u16),
     /// The branch at this index is taken for the first time.
     Unlinked(u16),
@@ -70,60 +70,60 @@ pub enum Exit {
     Stop(Stop),
 }
 
-/// Where an instruction leads.
+/// Where execution continues after an instruction.
 #[derive(Clone, Copy)]
 pub enum Next {
     Follow,
-    /// To the fixed target in the operation.
+    /// At the fixed target in the operation.
     Branch,
-    /// To CS:IP, which it has set.
+    /// At CS:IP, which the instruction has set.
     Jump,
-    /// To itself, since a repetition is not finished.
+    /// At the same instruction, whose repetition is not finished.
     Again,
-    /// Out of the chain, with IP as it has set it.
+    /// Outside the chain. The instruction has set IP.
     Leave(Exit),
 }
 
 #[derive(Clone, Copy)]
-pub enum Trouble {
-    /// The quick copy gives up.
-    NeedsCare,
+pub enum Fault {
+    /// The fast copy cannot perform this access.
+    NeedsSlowPath,
     /// The interrupt of this number, which returns to the instruction itself.
     Exception(u8),
 }
 
-pub type Attempt<T> = Result<T, Trouble>;
-pub type Flow = Attempt<Next>;
+pub type Fallible<T> = Result<T, Fault>;
+pub type Flow = Fallible<Next>;
 
 /// All that changes with each instruction is an argument, and so stays in the host's registers:
 /// the operation's index, the cycles left, and the status flags.
-pub type Handler = fn(&mut Core, &Operations, usize, i64, Status);
+pub type Handler = fn(&mut Core, &Operations, usize, i64, LazyFlags);
 
 /// The two copies of an instruction's function.
 #[derive(Clone, Copy)]
 pub struct Form {
-    pub quick: Handler,
-    pub careful: Handler,
+    pub fast: Handler,
+    pub slow: Handler,
     pub rank: u8,
 }
 
 impl Form {
     pub fn single(rank: u8, handler: Handler) -> Self {
-        Self { quick: handler, careful: handler, rank }
+        Self { fast: handler, slow: handler, rank }
     }
 }
 
-/// Its size is a power of two with pointers of 32 bits too, so that a shift finds one.
+/// Its size is a power of two with pointers of 32 bits too, so that indexing is a shift.
 #[derive(Clone, Copy)]
 #[cfg_attr(target_pointer_width = "32", repr(align(32)))]
 pub struct Operation {
-    /// The parts of its [`Form`]. Apart, they let an operation fit in 32 bytes.
-    pub quick: Handler,
-    pub careful: Handler,
+    /// The fields of its [`Form`]. Stored separately, they let an operation fit in 32 bytes.
+    pub fast: Handler,
+    pub slow: Handler,
     pub rank: u8,
     pub ip: u16,
     pub next_ip: u16,
-    /// Of an address. In a branch it is the cycles that taking it adds, and under REP those of one round.
+    /// Of an address. In a branch it is the cycles that taking it adds, and under REP those of one iteration.
     pub displacement: u16,
     /// In a branch, the target.
     pub immediate: u16,
@@ -143,18 +143,18 @@ pub struct Core<'a> {
     /// Its status flags and cycles are out of date until the chain ends.
     pub cpu: Cpu,
     pub memory: &'a mut Memory,
-    pub outside: &'a mut dyn Outside,
+    pub io: &'a mut dyn IoBus,
     pub starts: &'a mut Starts,
     pub timing: &'static Timing,
-    pub interrupt_waits: bool,
+    pub interrupt_pending: bool,
     /// Only unit tests read it.
     pub uses_switch: bool,
     /// The cycle at which the chain's cycles run out, and how many more there are until the deadline.
     pub chain_ends: u64,
     pub reserve: i64,
-    /// The last shadow, and the cycle at which the instruction that cast it ended.
+    /// The last interrupt shadow, and the cycle at which the instruction that set it ended.
     pub shadow: (Shadow, u64),
-    pub status: Status,
+    pub status: LazyFlags,
     pub exit: Exit,
 }
 
@@ -162,10 +162,10 @@ pub struct Core<'a> {
 pub struct Step<'a, 'core> {
     pub core: &'a mut Core<'core>,
     pub operation: &'a Operation,
-    pub status: Status,
+    pub status: LazyFlags,
     /// After the operation's own cycles.
     pub cycles_left: i64,
-    pub is_careful: bool,
+    pub is_slow: bool,
 }
 
 impl Step<'_, '_> {
@@ -193,7 +193,7 @@ impl Step<'_, '_> {
     }
 
     #[inline(always)]
-    pub fn cast_shadow(&mut self, shadow: Shadow) {
+    pub fn set_shadow(&mut self, shadow: Shadow) {
         self.core.shadow = (shadow, self.end_cycle());
     }
 }

@@ -1,16 +1,16 @@
 //! The kinds of operand, as types, so that an instruction is written once for all of them.
 
-use super::{Attempt, Step};
+use super::{Fallible, Step};
 use crate::hardware::cpu::state::{Cpu, Register};
 use crate::hardware::cpu::width::Width;
 
 pub trait Source: 'static {
-    fn get<W: Width>(step: &mut Step) -> Attempt<u32>;
+    fn get<W: Width>(step: &mut Step) -> Fallible<u32>;
 }
 
-pub trait Place: Source {
+pub trait Destination: Source {
     /// Bits of `value` beyond the width are dropped.
-    fn set<W: Width>(step: &mut Step, value: u32) -> Attempt<()>;
+    fn set<W: Width>(step: &mut Step, value: u32) -> Fallible<()>;
 }
 
 /// The register in the reg field, or in the opcode.
@@ -46,14 +46,14 @@ impl Cpu {
 
 impl Source for Reg {
     #[inline(always)]
-    fn get<W: Width>(step: &mut Step) -> Attempt<u32> {
+    fn get<W: Width>(step: &mut Step) -> Fallible<u32> {
         Ok(step.core.cpu.sized::<W>(step.operation.register))
     }
 }
 
-impl Place for Reg {
+impl Destination for Reg {
     #[inline(always)]
-    fn set<W: Width>(step: &mut Step, value: u32) -> Attempt<()> {
+    fn set<W: Width>(step: &mut Step, value: u32) -> Fallible<()> {
         step.core.cpu.set_sized::<W>(step.operation.register, value);
         Ok(())
     }
@@ -61,14 +61,14 @@ impl Place for Reg {
 
 impl Source for RmReg {
     #[inline(always)]
-    fn get<W: Width>(step: &mut Step) -> Attempt<u32> {
+    fn get<W: Width>(step: &mut Step) -> Fallible<u32> {
         Ok(step.core.cpu.sized::<W>(step.operation.base))
     }
 }
 
-impl Place for RmReg {
+impl Destination for RmReg {
     #[inline(always)]
-    fn set<W: Width>(step: &mut Step, value: u32) -> Attempt<()> {
+    fn set<W: Width>(step: &mut Step, value: u32) -> Fallible<()> {
         step.core.cpu.set_sized::<W>(step.operation.base, value);
         Ok(())
     }
@@ -76,35 +76,35 @@ impl Place for RmReg {
 
 impl Source for Mem {
     #[inline(always)]
-    fn get<W: Width>(step: &mut Step) -> Attempt<u32> {
+    fn get<W: Width>(step: &mut Step) -> Fallible<u32> {
         step.read::<W>(step.operation.segment, step.offset())
     }
 }
 
-impl Place for Mem {
+impl Destination for Mem {
     #[inline(always)]
-    fn set<W: Width>(step: &mut Step, value: u32) -> Attempt<()> {
+    fn set<W: Width>(step: &mut Step, value: u32) -> Fallible<()> {
         step.write::<W>(step.operation.segment, step.offset(), value)
     }
 }
 
 impl Source for Imm {
     #[inline(always)]
-    fn get<W: Width>(step: &mut Step) -> Attempt<u32> {
+    fn get<W: Width>(step: &mut Step) -> Fallible<u32> {
         Ok(u32::from(step.operation.immediate) & W::MASK)
     }
 }
 
 impl Source for One {
     #[inline(always)]
-    fn get<W: Width>(_: &mut Step) -> Attempt<u32> {
+    fn get<W: Width>(_: &mut Step) -> Fallible<u32> {
         Ok(1)
     }
 }
 
 impl Source for Count {
     #[inline(always)]
-    fn get<W: Width>(step: &mut Step) -> Attempt<u32> {
+    fn get<W: Width>(step: &mut Step) -> Fallible<u32> {
         Ok(step.core.cpu.sized::<W>(Register::Cx))
     }
 }

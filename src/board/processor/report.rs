@@ -1,4 +1,4 @@
-//! What a binary was doing, for the report of a failure.
+//! The failure report: what a binary was doing when a script or a run failed.
 
 use crate::bios::{Registers, rom};
 use crate::board::Board;
@@ -9,7 +9,7 @@ use crate::hardware::cpu::{Register::Sp, Segment::Ss, flags};
 
 const CODE_BYTES_SHOWN: u16 = 8;
 
-fn listed(registers: &Registers) -> String {
+fn format_registers(registers: &Registers) -> String {
     named(registers).map(|(name, value)| format!("{name}={value:04X}")).join(" ")
 }
 
@@ -30,16 +30,16 @@ impl Board {
                 FatalError::Instruction(..) => error.to_string(),
                 FatalError::NoMoreInput | FatalError::Restart => format!("stopped: {error}"),
             };
-            lines.push(format!("the processor {cause}\n   {}", listed(registers)));
+            lines.push(format!("the processor {cause}\n   {}", format_registers(registers)));
         } else if self.has_dos() && !self.is_parked() {
-            lines.push(self.whereabouts(peripherals));
+            lines.push(self.describe_position(peripherals));
         } else if !lines.is_empty() {
             lines.push("the processor is idle: no DOS program is running".into());
         }
         (!lines.is_empty()).then(|| lines.join("\n"))
     }
 
-    fn whereabouts(&mut self, peripherals: &mut Peripherals) -> String {
+    fn describe_position(&mut self, peripherals: &mut Peripherals) -> String {
         let (at, psp) = (self.cpu.position(), self.dos(peripherals).running_program());
         let place = match peripherals.log.latest() {
             Some(call) if self.is_waiting => {
@@ -60,7 +60,7 @@ impl Board {
         let interrupts = if self.cpu.flag(flags::INTERRUPT) { "" } else { ", interrupts off" };
         format!(
             "the processor is at {at}, {place}; the PSP is at {psp:04X}\n   {} SS:SP={}{interrupts}",
-            listed(&Registers::of(&self.cpu)),
+            format_registers(&Registers::of(&self.cpu)),
             self.cpu.pointer(Ss, Sp)
         )
     }

@@ -1,28 +1,28 @@
-//! Letting a door rest while it waits for its caller.
+//! Putting a door to sleep while it waits for its caller.
 //!
-//! Many doors count as they poll, so their loops never repeat exactly and cannot be skipped. One that has
-//! neither used its line nor asked DOS for any work for a while sleeps until the next event at each poll.
+//! Many doors count as they poll, so their loops never repeat exactly and cannot be skipped. If a door has
+//! used neither COM1 nor DOS for a while, each of its polls sleeps until the next event.
 
 use crate::bios::vector;
 use crate::board::Board;
 use crate::hardware::clock::Time;
 
 const MULTIPLEX: u8 = 0x2F;
-// How programs offer the rest of their time to DESQview, and to Windows or OS/2.
+// The calls by which programs yield their time slice to DESQview, and to Windows or OS/2.
 const PAUSE: u16 = 0x1000;
 const RELEASE_TIME_SLICE: u16 = 0x1680;
 const PEEK_KEY: [u8; 2] = [0x01, 0x11];
 
-/// A door that is at work on a screen offers its time too, and must not be taken at its word.
-const SILENCE_BEFORE_OFFER: Time = Time::from_millis(500);
-/// A look at the sysop's keyboard says less.
+/// A door also yields while it draws a screen, so a yield counts only after this much silence on the line.
+const SILENCE_BEFORE_YIELD: Time = Time::from_millis(500);
+/// Polling the local keyboard is weaker evidence of idleness, and needs a longer silence.
 const SILENCE_BEFORE_POLL: Time = Time::from_secs(5);
 
 impl Board {
-    /// For after the service `number`, which was called with `ax`.
+    /// Whether to sleep after the service `number`, which was called with `ax`.
     pub(super) fn should_door_sleep(&mut self, number: u8, ax: u16) -> bool {
         let silence = match (number, ax) {
-            (vector::SYSTEM, PAUSE) | (MULTIPLEX, RELEASE_TIME_SLICE) => SILENCE_BEFORE_OFFER,
+            (vector::SYSTEM, PAUSE) | (MULTIPLEX, RELEASE_TIME_SLICE) => SILENCE_BEFORE_YIELD,
             (vector::KEYS, _) if PEEK_KEY.contains(&ax.to_be_bytes()[0]) => SILENCE_BEFORE_POLL,
             _ => return false,
         };
