@@ -10,7 +10,7 @@ use crate::frontend::tidy::{self, TidyOptions};
 use crate::frontend::{exec, headless, test};
 use crate::os::scripts;
 use crate::os::shutdown;
-use crate::os::streams::{finish_output, note_written, notify, say};
+use crate::os::streams::{finish_output, notify, print_line, record_write_result};
 use crate::pc::{Catalog, Program};
 use crate::script::Script;
 use crate::session::Options;
@@ -135,7 +135,7 @@ enum Mode {
 /// The whole `b800` command, with `programs` added to the built-in ones. It is all that `main` needs.
 pub fn main(programs: Vec<Program>) -> ExitCode {
     let status = run_command(programs, std::env::args_os());
-    shutdown::pass_signal_on();
+    shutdown::reraise_signal();
     ExitCode::from(status)
 }
 
@@ -163,7 +163,7 @@ pub fn run_command(programs: Vec<Program>, arguments: impl IntoIterator<Item = i
                     notify(format!("there is no such command; did you mean `b800 run {program}`?"))
                 }
                 None if refusal.use_stderr() => drop(refusal.print()),
-                None => note_written(refusal.print()),
+                None => record_write_result(refusal.print()),
             }
             Ok(refusal.exit_code() as u8)
         }
@@ -194,7 +194,10 @@ fn dispatch(cli: Cli, catalog: &Catalog) -> Result<u8, Error> {
         Mode::Door { how, command, options } => door::run(how, options, command.words, catalog),
         Mode::Serve { how, command, options } => serve::run(how, options, command.words, catalog),
         Mode::List => {
-            catalog.0.iter().for_each(|program| say(&format!("{:10} {}", program.name, program.summary)));
+            catalog
+                .0
+                .iter()
+                .for_each(|program| print_line(&format!("{:10} {}", program.name, program.summary)));
             Ok(0)
         }
         Mode::Completions { shell } => {
@@ -209,7 +212,7 @@ fn dispatch(cli: Cli, catalog: &Catalog) -> Result<u8, Error> {
             let mut command = command.mut_subcommands(|mode| mode.mut_args(offer_names));
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut command, "b800", &mut script);
-            note_written(std::io::stdout().write_all(&script));
+            record_write_result(std::io::stdout().write_all(&script));
             Ok(0)
         }
     }

@@ -151,7 +151,7 @@ pub fn telnet(input: &[u8]) -> bool {
 
 /// What b800's own endpoints send.
 pub fn telnet_seeds() -> Vec<Vec<u8>> {
-    vec![telnet::GREETING.into(), telnet::BINARY_OFFER.into(), telnet::introduction(b"Jane\xFFDoe")]
+    vec![telnet::GREETING.into(), telnet::BINARY_OFFER.into(), telnet::user_name_message(b"Jane\xFFDoe")]
 }
 
 fn drop_files_for(caller: &drop_file::CallerInfo) -> Vec<(String, Vec<u8>)> {

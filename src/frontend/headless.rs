@@ -7,8 +7,8 @@ use crate::os::network::Network;
 use crate::os::scripts;
 use crate::pc::Catalog;
 use crate::render::png;
-use crate::script::snapshot::Shot;
-use crate::script::{Script, account};
+use crate::script::snapshot::Snapshot;
+use crate::script::{Script, failure_report};
 use crate::session::{Lookup, Session};
 use std::io::Write;
 
@@ -30,10 +30,10 @@ fn advance_online(network: &mut Option<Network>, session: &mut Session, end: Tim
 #[derive(Default)]
 pub struct Evidence {
     /// They have not been judged.
-    pub shots: Vec<Shot>,
+    pub shots: Vec<Snapshot>,
     /// Of a run that did not end with 0: the last screen as a PNG, and what a binary was doing.
     pub last_picture: Option<Vec<u8>>,
-    pub account: Option<String>,
+    pub failure_report: Option<String>,
 }
 
 /// Boots and runs a script to its end, and returns the exit status. `show` and `peek` print on `output`.
@@ -43,7 +43,7 @@ pub fn run(
     output: &mut dyn Write,
     mut evidence: Option<&mut Evidence>,
 ) -> Result<u8, Error> {
-    script.resolve(&Native, catalog, &Lookup { default_drive: None, can_ask: script.is_written() })?;
+    script.resolve(&Native, catalog, &Lookup { default_drive: None, can_ask: script.is_user_supplied() })?;
     let mut session = scripts::start(&script, catalog)?;
     let mut network = None;
     let pace = &mut |session: &mut Session, end| {
@@ -53,7 +53,7 @@ pub fn run(
     let status = script.run(&mut session, &Native, output, shots, pace);
     if let Some(evidence) = evidence.filter(|_| status != Ok(0)) {
         evidence.last_picture = Some(png::screenshot(&session.machine));
-        evidence.account = account(&session.machine);
+        evidence.failure_report = failure_report(&session.machine);
     }
     native::finish(session, status)
 }

@@ -5,7 +5,7 @@ use super::live::chord::Held;
 use crate::Error;
 use crate::hardware::clock::Time;
 use crate::hardware::keyboard::Scancode;
-use crate::machine::{Input, Machine, Stroke};
+use crate::machine::{Input, Keystroke, Machine};
 use crate::os::capture::save;
 use crate::os::state_files::{self, Slots};
 use crate::render::{Banner, png};
@@ -49,19 +49,19 @@ pub enum Hotkey {
 }
 
 impl Hotkey {
-    pub fn of(stroke: Stroke, held: &Held) -> Option<Self> {
+    pub fn of(stroke: Keystroke, held: &Held) -> Option<Self> {
         let has_both = held.includes(&[Scancode::CTRL, Scancode::SHIFT]);
         match (stroke, held.includes(&[Scancode::CTRL])) {
-            (Stroke::Key(REWIND_KEY), _) if has_both => Some(Self::Rewind),
-            (Stroke::Key(F11), _) if has_both => Some(Self::Load),
-            (Stroke::Key(F12), _) if has_both => Some(Self::Save),
-            (Stroke::Key(F11), false) if held.includes(&[Scancode::SHIFT]) => Some(Self::Slower),
-            (Stroke::Key(F12), false) if held.includes(&[Scancode::SHIFT]) => Some(Self::Faster),
-            (Stroke::Key(F11), false) => Some(Self::Fullscreen),
-            (Stroke::Key(F12), false) => Some(Self::Screenshot),
-            (Stroke::Key(F11), true) => Some(Self::Mute),
-            (Stroke::Key(F12), true) => Some(Self::Pause),
-            (Stroke::Key(INSERT), _) if held.includes(&[Scancode::SHIFT]) => Some(Self::Paste),
+            (Keystroke::Key(REWIND_KEY), _) if has_both => Some(Self::Rewind),
+            (Keystroke::Key(F11), _) if has_both => Some(Self::Load),
+            (Keystroke::Key(F12), _) if has_both => Some(Self::Save),
+            (Keystroke::Key(F11), false) if held.includes(&[Scancode::SHIFT]) => Some(Self::Slower),
+            (Keystroke::Key(F12), false) if held.includes(&[Scancode::SHIFT]) => Some(Self::Faster),
+            (Keystroke::Key(F11), false) => Some(Self::Fullscreen),
+            (Keystroke::Key(F12), false) => Some(Self::Screenshot),
+            (Keystroke::Key(F11), true) => Some(Self::Mute),
+            (Keystroke::Key(F12), true) => Some(Self::Pause),
+            (Keystroke::Key(INSERT), _) if held.includes(&[Scancode::SHIFT]) => Some(Self::Paste),
             _ => None,
         }
     }

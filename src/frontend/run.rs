@@ -9,13 +9,13 @@ use crate::error::{Error, ErrorKind};
 use crate::hardware::clock::Time;
 use crate::hardware::keyboard::Scancode;
 use crate::machine::key_names::pasted_bytes;
-use crate::machine::{Input, Stroke};
+use crate::machine::{Input, Keystroke};
 use crate::os::native::{self, Native};
 use crate::os::network::Network;
 use crate::os::paths::data_folder;
 use crate::os::scripts;
 use crate::os::shutdown;
-use crate::os::streams::say;
+use crate::os::streams::print_line;
 use crate::pc::{Catalog, Program};
 use crate::programs::launch::program_for;
 use crate::script::Script;
@@ -62,13 +62,13 @@ struct Seat {
 }
 
 pub fn run(how: RunOptions, options: Options, command: Vec<String>, catalog: &Catalog) -> Result<u8, Error> {
-    shutdown::take_signals_as_normal()?;
+    shutdown::treat_signals_as_success()?;
     let script = prepare(&how, options, command, catalog)?;
     let program = script.launch.command.first().map(|name| program_for(catalog, name, &[])).transpose()?;
     let program = program.map(|(program, _)| program);
     let network = (!script.is_offline).then(|| Network::new(how.listen.as_deref())).transpose()?;
     if let Some(address) = network.as_ref().and_then(Network::address) {
-        say(&format!("Listening on {address}"));
+        print_line(&format!("Listening on {address}"));
     }
     let mut live = open(&how, program.as_ref(), script.launch.options.speed)?;
     live.network = network;
@@ -82,7 +82,7 @@ pub fn run(how: RunOptions, options: Options, command: Vec<String>, catalog: &Ca
     let status = native::finish(session, status);
     // The terminal is the user's again before anything is printed on it.
     drop(seat);
-    String::from_utf8_lossy(&printed).lines().for_each(say);
+    String::from_utf8_lossy(&printed).lines().for_each(print_line);
     status
 }
 
@@ -173,12 +173,14 @@ impl Seat {
                     None if is_open => session.input(Input::Press(stroke))?,
                     None => {
                         let is_modifier =
-                            matches!(stroke, Stroke::Key(key) if Scancode::MODIFIERS.contains(&key));
+                            matches!(stroke, Keystroke::Key(key) if Scancode::MODIFIERS.contains(&key));
                         self.is_closed |=
                             self.keys == Keys::Closer && !is_modifier && !session.is_rewinding();
                     }
                 },
-                Event::Release(Stroke::Key(REWIND_KEY)) if session.is_rewinding() => session.release_rewind(),
+                Event::Release(Keystroke::Key(REWIND_KEY)) if session.is_rewinding() => {
+                    session.release_rewind()
+                }
                 Event::Release(stroke) if self.keys == Keys::Program => {
                     session.input(Input::Release(stroke))?
                 }

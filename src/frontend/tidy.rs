@@ -3,7 +3,7 @@
 use crate::Error;
 use crate::os::capture::save;
 use crate::os::native::Native;
-use crate::os::streams::{notify, say};
+use crate::os::streams::{notify, print_line};
 use crate::os::{outputs, scripts};
 use crate::pc::Catalog;
 use crate::script::tidy::{Booted, Pacing, tidy};
@@ -41,7 +41,7 @@ pub fn run(how: TidyOptions, catalog: &Catalog) -> Result<u8, Error> {
         tidy(&original, &scripts::name_of(recording), &|text| boot(text, recording, catalog))?;
     match output {
         Some(path) => save(path, text.as_bytes())?,
-        None => say(text.trim_end()),
+        None => print_line(text.trim_end()),
     }
     let form = match pacing {
         Pacing::Waits => "",

@@ -3,7 +3,7 @@
 //! Text comes from the characters that the host's layout produced, since a key's name says nothing of
 //! AltGr or dead keys. All other keys go by name.
 
-use super::{Input, Stroke};
+use super::{Input, Keystroke};
 use crate::bios::keymap;
 use crate::cp437;
 use crate::hardware::keyboard::Scancode;
@@ -42,7 +42,7 @@ pub fn key_with_cap(cap: u8) -> Option<Scancode> {
 
 #[derive(Default)]
 pub struct Keys {
-    down: Vec<(u32, Stroke)>,
+    down: Vec<(u32, Keystroke)>,
     /// A Mac has no AltGr. Its Alt, called Option, also types what the layout has on that level.
     pub is_mac: bool,
 }
@@ -75,7 +75,7 @@ impl Keys {
                 // Its key has no name, so its release will not be reported.
                 Report::Character(character) => {
                     let stroke =
-                        cp437::stream_byte(character).filter(|&byte| byte != 0).map(Stroke::Character);
+                        cp437::stream_byte(character).filter(|&byte| byte != 0).map(Keystroke::Character);
                     inputs.extend(
                         stroke.into_iter().flat_map(|stroke| [Input::Press(stroke), Input::Release(stroke)]),
                     );
@@ -90,7 +90,7 @@ impl Keys {
         if self.down.iter().any(|&(down, _)| down == key) {
             return;
         }
-        let is_among = |keys: [Scancode; 2], stroke: &Stroke| keys.map(Stroke::Key).contains(stroke);
+        let is_among = |keys: [Scancode; 2], stroke: &Keystroke| keys.map(Keystroke::Key).contains(stroke);
         let has_ctrl = self.down.iter().any(|(_, down)| is_among(CTRL_KEYS, down));
         if self.is_mac && !has_ctrl && character.is_some_and(|character| character.is_ascii_graphic()) {
             let options = self.down.extract_if(.., |(_, down)| is_among(ALT_KEYS, down));
@@ -99,10 +99,10 @@ impl Keys {
         let is_chord = has_ctrl || self.down.iter().any(|(_, down)| is_among(ALT_KEYS, down));
         let stroke = match character {
             Some(character) if !character.is_control() && !is_chord => {
-                cp437::printable(character).map(Stroke::Character)
+                cp437::printable(character).map(Keystroke::Character)
             }
-            Some(control) if has_ctrl => Some(Stroke::Key(letter_key(control, code).unwrap_or(code))),
-            _ => Some(Stroke::Key(code)),
+            Some(control) if has_ctrl => Some(Keystroke::Key(letter_key(control, code).unwrap_or(code))),
+            _ => Some(Keystroke::Key(code)),
         };
         if let Some(stroke) = stroke {
             self.down.push((key, stroke));
@@ -157,8 +157,8 @@ mod tests {
     fn a_macs_option_types_signs_and_is_alt_for_the_rest() {
         let inputs =
             |key, character| Keys::new(true).inputs(vec![down("Alt"), down(key), Character(character)]);
-        let [alt, f] = ["Alt", "F"].map(|name| Stroke::Key(key_names::parse_key(name).unwrap()));
-        let at_sign = Input::Press(Stroke::Character(b'@'));
+        let [alt, f] = ["Alt", "F"].map(|name| Keystroke::Key(key_names::parse_key(name).unwrap()));
+        let at_sign = Input::Press(Keystroke::Character(b'@'));
         assert_eq!(inputs("L", '@'), [Input::Press(alt), Input::Release(alt), at_sign]);
         assert_eq!(inputs("F", 'ƒ'), [Input::Press(alt), Input::Press(f)]);
     }

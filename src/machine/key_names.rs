@@ -1,6 +1,6 @@
 //! The names of keys in scripts and configuration files.
 
-use super::{LONGEST_TEXT, Stroke};
+use super::{Keystroke, MAX_TEXT_BYTES};
 use crate::bios::keymap::{self, Level};
 use crate::cp437;
 use crate::error::suggestion;
@@ -48,26 +48,26 @@ pub fn parse_key(name: &str) -> Result<Scancode, String> {
 }
 
 /// Keys joined by `+`, in the order that they go down. A character alone is whatever types it.
-pub fn parse_chord(chord: &str) -> Result<Vec<Stroke>, String> {
+pub fn parse_chord(chord: &str) -> Result<Vec<Keystroke>, String> {
     let (modifiers, last) = match chord.strip_suffix("++") {
         Some(modifiers) => (modifiers, "+"),
         None => chord.rsplit_once('+').filter(|(_, last)| !last.is_empty()).unwrap_or(("", chord)),
     };
     match single(last) {
-        Some(glyph) if modifiers.is_empty() => Ok(vec![Stroke::Character(typed_byte(glyph)?)]),
+        Some(glyph) if modifiers.is_empty() => Ok(vec![Keystroke::Character(typed_byte(glyph)?)]),
         _ => modifiers
             .split_terminator('+')
             .chain([last])
-            .map(|name| parse_key(name).map(Stroke::Key))
+            .map(|name| parse_key(name).map(Keystroke::Key))
             .collect(),
     }
 }
 
 /// The name that [`parse_chord`] reads back as `stroke`. A key of the main block is `Key` and its cap.
-pub fn name(stroke: Stroke) -> String {
+pub fn name(stroke: Keystroke) -> String {
     match stroke {
-        Stroke::Character(character) => cp437::stream_char(character).into(),
-        Stroke::Key(key) => match NAMED.iter().find(|&&(_, known)| known == key) {
+        Keystroke::Character(character) => cp437::stream_char(character).into(),
+        Keystroke::Key(key) => match NAMED.iter().find(|&&(_, known)| known == key) {
             Some((names, _)) => names.split(' ').next().unwrap_or_default().into(),
             None => keymap::translate(key, Level::Plain)
                 .map_or_else(String::new, |(_, cap)| format!("Key{}", char::from(cap))),
@@ -83,16 +83,16 @@ fn typed_byte(glyph: char) -> Result<u8, String> {
 
 /// The keystrokes for `text`, in which every kind of line end is Enter.
 pub fn typed_bytes(text: &str) -> Result<Vec<u8>, String> {
-    if text.len() > LONGEST_TEXT {
-        return Err(format!("the text is longer than {LONGEST_TEXT} bytes"));
+    if text.len() > MAX_TEXT_BYTES {
+        return Err(format!("the text is longer than {MAX_TEXT_BYTES} bytes"));
     }
     text.replace("\r\n", "\r").replace('\n', "\r").chars().map(typed_byte).collect()
 }
 
 /// Pasted text as keystrokes. It stays text: what would be a control key, or is not in CP437, becomes `?`.
 pub fn pasted_bytes(text: &str) -> Result<Vec<u8>, String> {
-    if text.len() > LONGEST_TEXT {
-        return Err(format!("Not pasted: more than {} KB", LONGEST_TEXT >> 10));
+    if text.len() > MAX_TEXT_BYTES {
+        return Err(format!("Not pasted: more than {} KB", MAX_TEXT_BYTES >> 10));
     }
     let keystroke = |glyph| match glyph {
         '\r' | '\n' => b'\r',

@@ -12,7 +12,7 @@ mod streams;
 mod tests;
 mod typist;
 
-pub(crate) use typist::{LONGEST_TEXT, Stroke};
+pub(crate) use typist::{Keystroke, MAX_TEXT_BYTES};
 
 use crate::bios::{DateTime, Equipment};
 use crate::board::Board;
@@ -98,8 +98,8 @@ impl Default for Config {
 /// All that can reach a machine from outside. The same inputs at the same times give the same run.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Input {
-    Press(Stroke),
-    Release(Stroke),
+    Press(Keystroke),
+    Release(Keystroke),
     /// CP437 text, typed as fast as it is read.
     Text(Vec<u8>),
     /// Set-1 bytes straight from the keyboard.

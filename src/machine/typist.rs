@@ -13,18 +13,18 @@ const TYPING_INTERVAL: Time = Time::from_millis(4);
 /// A pressed key waits this long for a busy program to make room; then it overflows, with the beep.
 const PATIENCE: Time = Time::from_secs(2);
 /// More than this is refused.
-pub const LONGEST_TEXT: usize = 1 << 20;
+pub const MAX_TEXT_BYTES: usize = 1 << 20;
 
 /// What is held down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Stroke {
+pub enum Keystroke {
     /// This key, under whatever modifiers are held.
     Key(Scancode),
     /// Whichever key types this CP437 character, with the modifiers that it takes on a US keyboard.
     Character(u8),
 }
 
-impl Stroke {
+impl Keystroke {
     /// The key of a US keyboard that goes down for it.
     pub fn key(self) -> Option<Scancode> {
         match self {
@@ -36,8 +36,8 @@ impl Stroke {
 
 #[derive(Clone, Serialize, Deserialize)]
 enum Action {
-    Press(Stroke),
-    Release(Stroke),
+    Press(Keystroke),
+    Release(Keystroke),
     Type(u8),
 }
 
@@ -45,7 +45,7 @@ enum Action {
 pub struct Typist {
     queue: VecDeque<Action>,
     /// All that will be down once the queue is through.
-    down: Vec<Stroke>,
+    down: Vec<Keystroke>,
     /// The modifiers that the person holds, and those that the keyboard has been told of.
     held: Vec<Scancode>,
     sent: Vec<Scancode>,
@@ -54,14 +54,14 @@ pub struct Typist {
 }
 
 impl Typist {
-    pub fn press(&mut self, stroke: Stroke) {
+    pub fn press(&mut self, stroke: Keystroke) {
         if !self.down.contains(&stroke) {
             self.down.push(stroke);
         }
         self.queue.push_back(Action::Press(stroke));
     }
 
-    pub fn release(&mut self, stroke: Stroke) {
+    pub fn release(&mut self, stroke: Keystroke) {
         self.down.retain(|&down| down != stroke);
         self.queue.push_back(Action::Release(stroke));
     }
@@ -124,15 +124,15 @@ impl Typist {
         self.queue.len() != backlog
     }
 
-    fn move_stroke(&mut self, board: &mut Board, stroke: Stroke, down: bool) {
+    fn move_stroke(&mut self, board: &mut Board, stroke: Keystroke, down: bool) {
         match stroke {
-            Stroke::Character(character) => self.move_character(board, character, down),
-            Stroke::Key(key) if Scancode::MODIFIERS.contains(&key) => {
+            Keystroke::Character(character) => self.move_character(board, character, down),
+            Keystroke::Key(key) if Scancode::MODIFIERS.contains(&key) => {
                 self.held.retain(|&held| held != key);
                 self.held.extend(down.then_some(key));
                 self.set_modifiers(board, &self.held.clone());
             }
-            Stroke::Key(key) => {
+            Keystroke::Key(key) => {
                 self.set_modifiers(board, &self.held.clone());
                 let has_ctrl =
                     self.held.contains(&Scancode::CTRL) || self.held.contains(&Scancode::RIGHT_CTRL);

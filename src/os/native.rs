@@ -33,7 +33,7 @@ pub fn start(launch: &Launch, catalog: &Catalog) -> Result<Session, Error> {
 /// Finishes a session whose run ended with `status`. That failure comes before one of a capture.
 pub fn finish(session: Session, status: Result<u8, Error>) -> Result<u8, Error> {
     let finished = session.finish();
-    shutdown::verdict(status).and_then(|status| finished.map(|()| status))
+    shutdown::final_status(status).and_then(|status| finished.map(|()| status))
 }
 
 pub fn local_now() -> DateTime {

@@ -3,7 +3,7 @@
 use super::native::{self, Native};
 use super::outputs;
 use crate::pc::Catalog;
-use crate::script::{Recording, Script, Survey};
+use crate::script::{Recording, References, Script};
 use crate::session::{Files, Session};
 use crate::vfs::{LARGEST_FILE, Storage};
 use crate::{Error, text};
@@ -89,9 +89,9 @@ pub fn parse(source: &str, path: &Path) -> Result<Script, Error> {
 }
 
 /// `None` if it cannot be told, as of a pipe, which can be read only once.
-pub fn survey(path: &Path) -> Option<Survey> {
+pub fn references(path: &Path) -> Option<References> {
     let source = read_script(File::open(Some(path).filter(|path| path.is_file())?).ok()?).ok()?;
-    Survey::of(&source, path.parent()?, &Native)
+    References::of(&source, path.parent()?, &Native)
 }
 
 /// Starts the machine of a resolved script, once its output files have been checked.

@@ -59,7 +59,7 @@ fn perform(task: &Task) {
 }
 
 /// For a thread that is about to end or replace the process.
-pub extern "C" fn perform_duties() {
+pub extern "C" fn run_exit_guards() {
     let tasks = std::mem::take(&mut *lock(&TASKS));
     let start = |task: Arc<Task>| std::thread::Builder::new().spawn(move || perform(&task)).ok();
     let workers: Vec<_> = tasks.iter().filter_map(Weak::upgrade).filter_map(start).collect();
@@ -70,16 +70,16 @@ pub extern "C" fn perform_duties() {
 }
 
 /// For front ends that run until they are told to stop: there a signal is no failure.
-pub fn take_signals_as_normal() -> Result<(), Error> {
+pub fn treat_signals_as_success() -> Result<(), Error> {
     IS_SIGNAL_NORMAL.store(true, Ordering::Relaxed);
     watch()
 }
 
 /// For front ends with callers. A signal then stops no `Session`: they look for it with [`has_signal`], and
 /// have `time` to let their programs save.
-pub fn take_signals_as_hang_up(time: Duration) -> Result<(), Error> {
+pub fn treat_signals_as_hang_up(time: Duration) -> Result<(), Error> {
     HANG_UP_TIME.get_or_init(|| time + GRACE);
-    take_signals_as_normal()
+    treat_signals_as_success()
 }
 
 pub fn has_signal() -> bool {
@@ -103,7 +103,7 @@ pub fn check() -> Result<(), Error> {
 }
 
 /// How a run went, given that a signal may have cut it short.
-pub fn verdict(status: Result<u8, Error>) -> Result<u8, Error> {
+pub fn final_status(status: Result<u8, Error>) -> Result<u8, Error> {
     match check() {
         Ok(()) => status,
         Err(_) if are_signals_normal() => Ok(0),
@@ -112,7 +112,7 @@ pub fn verdict(status: Result<u8, Error>) -> Result<u8, Error> {
 }
 
 /// Dies of the signal that cut the work short, if one did. Only then does a calling shell stop its loop.
-pub fn pass_signal_on() {
+pub fn reraise_signal() {
     if let Some(signal) = signal().filter(|_| !are_signals_normal()) {
         signal_hook::low_level::emulate_default_handler(signal).ok();
     }
@@ -143,8 +143,8 @@ fn end_when_overdue() {
         std::thread::sleep(ROUND);
     }
     std::thread::sleep(GRACE + HANG_UP_TIME.get().copied().unwrap_or_default());
-    perform_duties();
-    pass_signal_on();
+    run_exit_guards();
+    reraise_signal();
     signal_hook::low_level::exit(0);
 }
 
@@ -154,7 +154,7 @@ mod unix {
     /// Xlib calls `exit` when it loses its server or its window.
     pub fn perform_duties_at_exit() {
         // SAFETY: the function takes no arguments, and lives as long as the process.
-        unsafe { libc::atexit(super::perform_duties) };
+        unsafe { libc::atexit(super::run_exit_guards) };
     }
 
     /// As SIGHUP is under `nohup`.

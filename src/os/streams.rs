@@ -13,7 +13,7 @@ fn plain(text: &str) -> String {
 }
 
 /// Takes the result of a write to standard output. A reader who has left early is no failure.
-pub fn note_written(result: io::Result<()>) {
+pub fn record_write_result(result: io::Result<()>) {
     if let Some(cause) = result.err().filter(|cause| cause.kind() != ErrorKind::BrokenPipe) {
         lock(&FAILURE).get_or_insert(cause);
     }
@@ -21,7 +21,7 @@ pub fn note_written(result: io::Result<()>) {
 
 /// Fails if anything meant for standard output has been lost.
 pub fn finish_output() -> Result<(), Error> {
-    note_written(io::stdout().flush());
+    record_write_result(io::stdout().flush());
     match lock(&FAILURE).take() {
         Some(cause) => Err(Error::file("standard output", &cause)),
         None => Ok(()),
@@ -29,8 +29,8 @@ pub fn finish_output() -> Result<(), Error> {
 }
 
 /// A line on standard output.
-pub fn say(line: &str) {
-    note_written(writeln!(io::stdout(), "{}", plain(line)));
+pub fn print_line(line: &str) {
+    record_write_result(writeln!(io::stdout(), "{}", plain(line)));
 }
 
 /// A notice or an error on standard error.

@@ -11,7 +11,7 @@ use crate::bios::Registers;
 use crate::error::suggestion;
 use crate::hardware::clock::Time;
 use crate::hardware::mouse::Button;
-use crate::machine::{Input, Stroke, key_names};
+use crate::machine::{Input, Keystroke, key_names};
 use crate::pc::line::LineEvent;
 use crate::session::{khz, parse_mhz};
 use std::path::PathBuf;
@@ -47,7 +47,7 @@ const SHOWN: [Shown; 8] = [
 pub enum Command {
     Type(Vec<u8>),
     /// A chord, and how often it is struck.
-    Key(Vec<Stroke>, usize),
+    Key(Vec<Keystroke>, usize),
     /// Takes no time.
     Input(Vec<Input>),
     /// Moves the pointer, and perhaps clicks.
@@ -157,7 +157,7 @@ impl Arguments {
         is_valid.then_some(name).ok_or_else(|| "a snapshot's name is made of letters, digits, - and _".into())
     }
 
-    fn chord(&mut self) -> Result<Vec<Stroke>, String> {
+    fn chord(&mut self) -> Result<Vec<Keystroke>, String> {
         match self.text("a key")? {
             chord if chord.len() > LONGEST_CHORD => Err("that is too many keys at once".into()),
             chord => key_names::parse_chord(&chord),

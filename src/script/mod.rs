@@ -22,8 +22,8 @@ pub mod tidy;
 mod words;
 
 pub use recording::Recording;
-pub use runner::{Runner, account};
-pub use survey::Survey;
+pub use runner::{Runner, failure_report};
+pub use survey::References;
 pub use words::quote;
 
 use crate::Error;
@@ -75,7 +75,7 @@ impl Script {
     }
 
     /// Whether it can press a key, as the script of a run that was given none cannot.
-    pub fn is_written(&self) -> bool {
+    pub fn is_user_supplied(&self) -> bool {
         !self.name.is_empty()
     }
 

@@ -6,12 +6,12 @@ use super::includes::{self, Source};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-pub struct Survey {
+pub struct References {
     pub snapshots: BTreeSet<String>,
     pub included: Vec<PathBuf>,
 }
 
-impl Survey {
+impl References {
     /// `None` if a line cannot be read, since that one may be meant to use a snapshot.
     pub fn of(text: &str, folder: &Path, files: &dyn Files) -> Option<Self> {
         let mut snapshots = BTreeSet::new();

@@ -75,7 +75,7 @@ impl Session {
         if self.is_recorded {
             return Err(Error::new("a run that is being recorded cannot go back"));
         }
-        if self.machine.is_built_in_at_work() {
+        if self.machine.is_running_built_in() {
             return Err(Error::new("a built-in program cannot be saved; start a DOS program first"));
         }
         Ok(())
@@ -155,7 +155,7 @@ impl Session {
     fn extend_history(&mut self) {
         let binary = self.machine.binaries_started();
         // The batch file or prompt that started an earlier binary is not part of a state, so it could not go back.
-        if binary != self.rewind.binary || self.machine.is_built_in_at_work() {
+        if binary != self.rewind.binary || self.machine.is_running_built_in() {
             self.rewind.history = History::default();
             self.rewind.binary = binary;
         }
@@ -180,7 +180,7 @@ impl Session {
             }
         }
         if let Some(state) = history.latest() {
-            rewinding.preview.show(state);
+            rewinding.preview.restore_without_drives(state);
         }
     }
 }

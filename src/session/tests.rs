@@ -2,7 +2,7 @@
 
 use super::package::{Choice, choose};
 use super::*;
-use crate::machine::Stroke;
+use crate::machine::Keystroke;
 use crate::vfs::{Drives, Memory, Storage, not_found};
 use std::cell::Cell;
 use std::path::{Path, PathBuf};
@@ -61,7 +61,7 @@ fn the_machine_follows_the_clock_but_makes_up_for_no_pause_and_little_of_a_stall
     assert_eq!(millis_run_after(session, 500), 0);
     session.set_paused(false);
     assert_eq!(millis_run_after(session, 10), 20);
-    session.input(Input::Press(Stroke::Character(b'a'))).unwrap();
+    session.input(Input::Press(Keystroke::Character(b'a'))).unwrap();
     assert_eq!(millis_run_after(session, 900), 600);
 }
 

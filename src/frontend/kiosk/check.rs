@@ -8,8 +8,8 @@ use super::settings::Settings;
 use crate::Error;
 use crate::hardware::clock::Time;
 use crate::hardware::keyboard::Scancode;
-use crate::machine::{Input, Machine, Stroke};
-use crate::os::streams::{notify, say};
+use crate::machine::{Input, Keystroke, Machine};
+use crate::os::streams::{notify, print_line};
 use crate::render::Framebuffer;
 use crate::session::Options;
 use crate::session::Session;
@@ -20,7 +20,7 @@ use std::time::Duration;
 /// How long each program is watched before it gets a key.
 const TRIAL: Time = Time::from_secs(10);
 const GLANCE: Time = Time::from_millis(250);
-const SPACE: Stroke = Stroke::Key(Scancode::plain(0x39));
+const SPACE: Keystroke = Keystroke::Key(Scancode::plain(0x39));
 const CALL_PATIENCE: Duration = Duration::from_secs(3);
 
 /// What is wrong with one entry or showing.
@@ -127,7 +127,7 @@ impl Inspector {
         findings.warnings.extend(self.session.machine.take_notices());
         self.cabinet.end_visit();
         let verdict = if findings.failure.is_some() { "FAILED" } else { "ok" };
-        say(&format!("{verdict:6} {name}: {what}"));
+        print_line(&format!("{verdict:6} {name}: {what}"));
         self.failures += usize::from(findings.failure.is_some());
         for line in findings.failure.iter().chain(&findings.warnings) {
             notify(format!("{name}: {line}"));
@@ -169,7 +169,7 @@ pub fn run(mut settings: Settings) -> Result<u8, Error> {
         notify(line);
     }
     if let Some(path) = usage_log {
-        say(&format!("Use is logged in {}", path.display()));
+        print_line(&format!("Use is logged in {}", path.display()));
     }
     match inspector.failures {
         0 => Ok(0),

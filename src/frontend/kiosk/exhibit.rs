@@ -2,13 +2,13 @@
 
 use crate::hardware::clock::Time;
 use crate::hardware::keyboard::Scancode;
-use crate::machine::Stroke;
+use crate::machine::Keystroke;
 use crate::pc::{MenuEntry, Program};
 use crate::session::Options;
 use std::path::PathBuf;
 
 /// The key that a panel sends, and the keys that a program gets.
-pub type Remapping = Vec<(Scancode, Vec<Stroke>)>;
+pub type Remapping = Vec<(Scancode, Vec<Keystroke>)>;
 
 #[derive(Clone)]
 pub struct Exhibit {

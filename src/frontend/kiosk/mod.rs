@@ -72,12 +72,12 @@ fn log(line: &str) {
 fn rescue(stuck_for: Duration, is_chord_down: bool) {
     if stuck_for > STUCK_LIMIT {
         log("a program has hung: it keeps the processor; restarting");
-        shutdown::perform_duties();
+        shutdown::run_exit_guards();
         log(&format!("cannot restart: {}", restart()));
         std::process::exit(1);
     }
     if is_chord_down {
-        shutdown::perform_duties();
+        shutdown::run_exit_guards();
         std::process::exit(0);
     }
 }
@@ -127,7 +127,7 @@ pub fn run(how: KioskOptions, options: Options, catalog: &Catalog) -> Result<u8,
         settings.usage_log.as_deref().map(usage::check).transpose()?;
         return check::run(settings);
     }
-    shutdown::take_signals_as_normal()?;
+    shutdown::treat_signals_as_success()?;
     for note in &settings.notes {
         log(note);
     }

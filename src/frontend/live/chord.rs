@@ -2,13 +2,13 @@
 
 use super::Event;
 use crate::hardware::keyboard::Scancode;
-use crate::machine::Stroke;
+use crate::machine::Keystroke;
 
 /// The keys that are down, with each right-hand modifier counted as its left-hand twin.
 #[derive(Default)]
 pub struct Held(Vec<Scancode>);
 
-pub fn either_side(stroke: Stroke) -> Option<Scancode> {
+pub fn either_side(stroke: Keystroke) -> Option<Scancode> {
     Some(match stroke.key()? {
         Scancode::RIGHT_CTRL => Scancode::CTRL,
         Scancode::RIGHT_SHIFT => Scancode::SHIFT,

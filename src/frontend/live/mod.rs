@@ -12,7 +12,7 @@ pub use crate::os::sleep::{Descriptor, until_readable};
 use crate::Error;
 use crate::hardware::clock::Time;
 use crate::hardware::video::Picture;
-use crate::machine::Stroke;
+use crate::machine::Keystroke;
 use crate::os::audio::Audio;
 use crate::os::folder::never_wait_for_locks;
 use crate::os::network::Network;
@@ -40,8 +40,8 @@ const FASTEST_WITH_SOUND: f64 = 8.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
-    Press(Stroke),
-    Release(Stroke),
+    Press(Keystroke),
+    Release(Keystroke),
     Mouse(MouseState),
     Paste(String),
     Close,

@@ -6,7 +6,7 @@ use super::Live;
 use super::selection::Selection;
 use crate::hardware::keyboard::Scancode;
 use crate::hardware::mouse::{Button, Report};
-use crate::machine::{Input, Machine, Stroke};
+use crate::machine::{Input, Keystroke, Machine};
 
 const UP: Scancode = Scancode::grey(0x48);
 const DOWN: Scancode = Scancode::grey(0x50);
@@ -21,7 +21,7 @@ pub struct MouseState {
 
 /// The mouse has no wheel, so each notch taps an arrow key.
 pub fn wheel(is_up: bool) -> [super::Event; 2] {
-    let stroke = Stroke::Key(if is_up { UP } else { DOWN });
+    let stroke = Keystroke::Key(if is_up { UP } else { DOWN });
     [super::Event::Press(stroke), super::Event::Release(stroke)]
 }
 

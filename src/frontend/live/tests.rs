@@ -30,7 +30,7 @@ impl UserInterface for Stalling {
 fn a_key_does_not_repeat_for_the_time_that_the_host_stood_still() {
     let mut session = native::start(&Launch::default(), &Catalog::default()).unwrap();
     let mut live = Live::new(Box::new(Stalling), None, false);
-    session.input(Input::Press(Stroke::Character(b'o'))).unwrap();
+    session.input(Input::Press(Keystroke::Character(b'o'))).unwrap();
     live.round(&mut session, Time::NEVER).unwrap();
     assert_eq!(session.machine.take_typeahead().len(), 1);
 }

@@ -2,7 +2,7 @@
 
 use super::base64;
 use super::verdict::Verdict;
-use crate::script::snapshot::Shot;
+use crate::script::snapshot::Snapshot;
 use crate::text::escape_html;
 
 const HEAD: &str = r#"<!DOCTYPE html>
@@ -46,10 +46,10 @@ fn preformatted(text: &str) -> String {
     if text.is_empty() { String::new() } else { format!("<pre>{}</pre>\n", escape_html(text)) }
 }
 
-fn snapshot(shot: &Shot) -> String {
+fn snapshot(shot: &Snapshot) -> String {
     let Some(change) = &shot.change else { return String::new() };
     let (name, place, new) =
-        (escape_html(&shot.request.name), escape_html(&shot.request.place), &change.screen.png);
+        (escape_html(&shot.request.name), escape_html(&shot.request.location), &change.screen.png);
     let (state, body) = match &change.mismatch {
         Some(mismatch) => {
             let all =

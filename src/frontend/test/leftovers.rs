@@ -4,7 +4,7 @@ use super::suite::{Suite, real};
 use super::verdict::Verdict;
 use crate::Error;
 use crate::os::folder::read_file;
-use crate::os::streams::say;
+use crate::os::streams::print_line;
 use crate::script::snapshot::{self, ACTUAL, DIFF, PICTURE, TEXT};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -96,7 +96,7 @@ impl Leftovers {
     pub fn print(&self) {
         let lines = self.lines();
         if !lines.is_empty() {
-            say(&format!("\n{}\n`b800 test --prune` removes these files", lines.join("\n")));
+            print_line(&format!("\n{}\n`b800 test --prune` removes these files", lines.join("\n")));
         }
     }
 
@@ -104,7 +104,7 @@ impl Leftovers {
         // Two of the paths may have led to one folder.
         for file in self.unused.iter().chain(&self.stale).filter(|file| file.exists()) {
             std::fs::remove_file(file).map_err(|cause| Error::file(file.display(), &cause))?;
-            say(&format!("removed {}", file.display()));
+            print_line(&format!("removed {}", file.display()));
         }
         Ok(())
     }

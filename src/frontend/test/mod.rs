@@ -11,7 +11,7 @@ mod verdict;
 
 use crate::Error;
 use crate::os::capture::save;
-use crate::os::streams::say;
+use crate::os::streams::print_line;
 use crate::os::{outputs, shutdown};
 use crate::pc::Catalog;
 use crate::session::Options;
@@ -74,7 +74,11 @@ pub fn run(how: TestOptions, catalog: &Catalog) -> Result<u8, Error> {
     let started = Instant::now();
     let suite = Suite::find(&how.paths, &how.filter)?;
     how.check_outputs(&suite)?;
-    say(&format!("\nrunning {} test{}", suite.tests.len(), if suite.tests.len() == 1 { "" } else { "s" }));
+    print_line(&format!(
+        "\nrunning {} test{}",
+        suite.tests.len(),
+        if suite.tests.len() == 1 { "" } else { "s" }
+    ));
     let mut verdicts = run_all(&suite.tests, &how, catalog);
     shutdown::check()?;
     let seconds = started.elapsed().as_secs_f64();
@@ -83,12 +87,12 @@ pub fn run(how: TestOptions, catalog: &Catalog) -> Result<u8, Error> {
         storing::refuse_clashes(&mut verdicts);
     }
     if how.review {
-        storing::leave_pictures(&verdicts)?;
+        storing::write_diff_pictures(&verdicts)?;
         review::run(&mut verdicts)?;
     } else if how.update {
         storing::store_all(&mut verdicts)?;
     }
-    storing::leave_pictures(&verdicts)?;
+    storing::write_diff_pictures(&verdicts)?;
     storing::discard_pictures(&verdicts);
     print_failures(&verdicts);
     let leftovers = Leftovers::find(&suite, &verdicts);
@@ -108,7 +112,7 @@ pub fn run(how: TestOptions, catalog: &Catalog) -> Result<u8, Error> {
     if is_denied {
         counts += "; snapshots are unused";
     }
-    say(&format!(
+    print_line(&format!(
         "\ntest result: {}. {counts}; finished in {seconds:.2}s\n",
         if status == 0 { "ok" } else { "FAILED" }
     ));
@@ -140,7 +144,7 @@ fn run_all(tests: &[PathBuf], how: &TestOptions, catalog: &Catalog) -> Vec<Verdi
                 Some(_) if verdict.error.is_none() && how.review => "to review",
                 Some(_) => "FAILED",
             };
-            say(&format!("test {} ... {word}", verdict.name));
+            print_line(&format!("test {} ... {word}", verdict.name));
             verdicts.push(verdict);
         }
         verdicts
@@ -160,13 +164,13 @@ fn run_all(tests: &[PathBuf], how: &TestOptions, catalog: &Catalog) -> Vec<Verdi
 fn print_failures(verdicts: &[Verdict]) {
     let failed: Vec<_> = verdicts.iter().filter_map(|verdict| Some((verdict, verdict.failure()?))).collect();
     if !failed.is_empty() {
-        say("\nfailures:");
+        print_line("\nfailures:");
         for (verdict, error) in &failed {
-            say(&format!("\n---- {} ----\n{}{error}", verdict.name, verdict.output));
+            print_line(&format!("\n---- {} ----\n{}{error}", verdict.name, verdict.output));
         }
-        say("\nfailures:");
+        print_line("\nfailures:");
         for (verdict, _) in &failed {
-            say(&format!("    {}", verdict.name));
+            print_line(&format!("    {}", verdict.name));
         }
     }
 }

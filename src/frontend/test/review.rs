@@ -3,8 +3,8 @@
 use super::storing::{self, shot_at};
 use super::verdict::Verdict;
 use crate::frontend::tty::pen::Pen;
-use crate::os::streams::{note_written, say};
-use crate::script::snapshot::{ACTUAL, Change, DIFF, Grid, Mismatch, Shot};
+use crate::os::streams::{print_line, record_write_result};
+use crate::script::snapshot::{ACTUAL, Change, DIFF, Grid, Mismatch, Snapshot};
 use crate::{Error, cp437};
 use std::collections::BTreeSet;
 use std::io::{self, IsTerminal, Write};
@@ -34,7 +34,7 @@ pub fn run(verdicts: &mut [Verdict]) -> Result<(), Error> {
         }
         stored += 1;
     }
-    say(&if all.is_empty() {
+    print_line(&if all.is_empty() {
         "\nnothing to review".into()
     } else {
         format!("\nstored {stored} of {}", all.len())
@@ -43,16 +43,16 @@ pub fn run(verdicts: &mut [Verdict]) -> Result<(), Error> {
 }
 
 /// The end of the input quits.
-fn ask(shot: &Shot, count: &str) -> Answer {
+fn ask(shot: &Snapshot, count: &str) -> Answer {
     let Some(change) = &shot.change else { return Answer::No };
     let mut is_whole = false;
     show(shot, change, count, is_whole);
     loop {
-        note_written(write!(io::stdout(), "{QUESTION}").and_then(|()| io::stdout().flush()));
+        record_write_result(write!(io::stdout(), "{QUESTION}").and_then(|()| io::stdout().flush()));
         let mut line = String::new();
         let has_ended = !matches!(io::stdin().read_line(&mut line), Ok(1..));
         if has_ended || !io::stdin().is_terminal() {
-            say(line.trim());
+            print_line(line.trim());
         }
         match line.trim().to_lowercase().as_str() {
             _ if has_ended => return Answer::Quit,
@@ -70,12 +70,12 @@ fn ask(shot: &Shot, count: &str) -> Answer {
 }
 
 /// The name comes last, since the screens may fill the terminal.
-fn show(shot: &Shot, change: &Change, count: &str, is_whole: bool) {
+fn show(shot: &Snapshot, change: &Change, count: &str, is_whole: bool) {
     let (request, grid) = (&shot.request, &change.screen.grid);
-    say("");
+    print_line("");
     let Some(Mismatch { stored, cells, report, .. }) = &change.mismatch else {
         print_whole("new", grid);
-        return say(&format!("{count}: {}: snapshot {} is new", request.place, request.name));
+        return print_line(&format!("{count}: {}: snapshot {} is new", request.location, request.name));
     };
     if is_whole || stored.grid.size() != grid.size() {
         print_whole("stored", &stored.grid);
@@ -93,9 +93,9 @@ fn show(shot: &Shot, change: &Change, count: &str, is_whole: bool) {
             print_rows(&format!("{place}, new"), grid, first..last + 1, cells);
         }
     }
-    say(&format!("{count}: {}: snapshot {} differs", request.place, request.name));
-    say(report.lines().next().unwrap_or_default());
-    say(&format!("  see {} and {}", request.path(ACTUAL).display(), request.path(DIFF).display()));
+    print_line(&format!("{count}: {}: snapshot {} differs", request.location, request.name));
+    print_line(report.lines().next().unwrap_or_default());
+    print_line(&format!("  see {} and {}", request.path(ACTUAL).display(), request.path(DIFF).display()));
 }
 
 fn print_whole(title: &str, grid: &Grid) {
@@ -106,7 +106,7 @@ fn print_whole(title: &str, grid: &Grid) {
 fn print_rows(title: &str, grid: &Grid, rows: Range<usize>, marked: &BTreeSet<usize>) {
     let has_colour =
         io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    say(&format!("{:─<1$}", format!("── {title} "), grid.columns));
+    print_line(&format!("{:─<1$}", format!("── {title} "), grid.columns));
     for row in rows {
         let cells = &grid.cells[row * grid.columns..][..grid.columns];
         let mut line = String::new();
@@ -117,11 +117,11 @@ fn print_rows(title: &str, grid: &Grid, rows: Range<usize>, marked: &BTreeSet<us
             // No glyph of the code page is a control code.
             line.extend(run.iter().map(|cell| cp437::to_char(cell.character)));
         }
-        note_written(writeln!(io::stdout(), "{line}{}", if has_colour { PLAIN } else { "" }));
+        record_write_result(writeln!(io::stdout(), "{line}{}", if has_colour { PLAIN } else { "" }));
         let mark = |column: usize| if marked.contains(&(row * grid.columns + column)) { '^' } else { ' ' };
         let marks: String = (0..grid.columns).map(mark).collect();
         if marks.contains('^') {
-            say(marks.trim_end());
+            print_line(marks.trim_end());
         }
     }
 }

@@ -3,15 +3,15 @@
 use super::verdict::Verdict;
 use crate::Error;
 use crate::os::native::Native;
-use crate::os::streams::say;
-use crate::script::snapshot::{ACTUAL, DIFF, Shot, TEXT};
+use crate::os::streams::print_line;
+use crate::script::snapshot::{ACTUAL, DIFF, Snapshot, TEXT};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 /// A shot, by the index of its verdict and its index there.
 pub type Place = (usize, usize);
 
-pub fn shot_at(verdicts: &[Verdict], (verdict, shot): Place) -> &Shot {
+pub fn shot_at(verdicts: &[Verdict], (verdict, shot): Place) -> &Snapshot {
     &verdicts[verdict].evidence.shots[shot]
 }
 
@@ -49,8 +49,8 @@ pub fn refuse_clashes(verdicts: &mut [Verdict]) {
         let Some(&other) = uses.iter().find(clashes) else { continue };
         let error = Error::new(format!(
             "{} and {} show different screens under the same name, {}",
-            shot.request.place,
-            shot_at(verdicts, other).request.place,
+            shot.request.location,
+            shot_at(verdicts, other).request.location,
             shot.request.name
         ));
         for place in uses {
@@ -70,7 +70,7 @@ pub fn refuse_clashes(verdicts: &mut [Verdict]) {
 /// Stores the screen and names the files. Its shots then pass.
 pub fn store(verdicts: &mut [Verdict], pending: &Pending) -> Result<(), Error> {
     for file in shot_at(verdicts, pending.first).store(&Native)? {
-        say(&format!("wrote {}", file.display()));
+        print_line(&format!("wrote {}", file.display()));
     }
     for &(verdict, shot) in &pending.uses {
         verdicts[verdict].evidence.shots[shot].change = None;
@@ -86,9 +86,9 @@ pub fn store_all(verdicts: &mut [Verdict]) -> Result<(), Error> {
 }
 
 /// Writes `NAME.actual.png` and `NAME.diff.png` for each mismatch.
-pub fn leave_pictures(verdicts: &[Verdict]) -> Result<(), Error> {
+pub fn write_diff_pictures(verdicts: &[Verdict]) -> Result<(), Error> {
     for shot in verdicts.iter().flat_map(Verdict::changed_shots) {
-        shot.leave_pictures(&Native)?;
+        shot.write_diff_pictures(&Native)?;
     }
     Ok(())
 }
@@ -101,7 +101,7 @@ pub fn discard_pictures(verdicts: &[Verdict]) {
     for shot in shots.filter(|shot| !failing.contains(&shot.request.path(TEXT))) {
         for file in [ACTUAL, DIFF].map(|ending| shot.request.path(ending)) {
             if std::fs::remove_file(&file).is_ok() {
-                say(&format!("removed {}", file.display()));
+                print_line(&format!("removed {}", file.display()));
             }
         }
     }

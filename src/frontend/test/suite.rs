@@ -2,14 +2,14 @@
 
 use crate::Error;
 use crate::os::scripts;
-use crate::script::Survey;
+use crate::script::References;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 #[derive(Default)]
 pub struct Suite {
     /// Every script under the paths, with what it refers to if that can be told.
-    pub scripts: Vec<(PathBuf, Option<Survey>)>,
+    pub scripts: Vec<(PathBuf, Option<References>)>,
     /// Those to run, in order.
     pub tests: Vec<PathBuf>,
     pub filtered_out: usize,
@@ -33,7 +33,7 @@ impl Suite {
                 Error::usage(format!("{}{hint}", Error::file(path.display(), &cause)))
             })?;
         }
-        suite.scripts = found.iter().map(|path| (path.clone(), scripts::survey(path))).collect();
+        suite.scripts = found.iter().map(|path| (path.clone(), scripts::references(path))).collect();
         let surveys = suite.scripts.iter().filter_map(|(_, survey)| survey.as_ref());
         let included: BTreeSet<&PathBuf> = surveys.flat_map(|survey| &survey.included).collect();
         let parts: BTreeSet<PathBuf> = included.into_iter().map(|path| real(path)).collect();

@@ -4,7 +4,7 @@ use crate::Error;
 use crate::frontend::headless::{self, Evidence};
 use crate::os::scripts;
 use crate::pc::Catalog;
-use crate::script::snapshot::Shot;
+use crate::script::snapshot::Snapshot;
 use crate::session::{Options, Persistence};
 use std::path::Path;
 use std::time::Instant;
@@ -44,21 +44,25 @@ impl Verdict {
         match status.map_err(|error| error.with_status(1))? {
             0 => Ok(()),
             status => {
-                let account =
-                    self.evidence.account.as_ref().map_or(String::new(), |account| format!("\n{account}"));
-                Err(Error::new(format!("the program ended with status {status}{account}")))
+                let failure_report = self
+                    .evidence
+                    .failure_report
+                    .as_ref()
+                    .map_or(String::new(), |failure_report| format!("\n{failure_report}"));
+                Err(Error::new(format!("the program ended with status {status}{failure_report}")))
             }
         }
     }
 
     /// The snapshots that are missing or differ.
-    pub fn changed_shots(&self) -> impl Iterator<Item = &Shot> {
+    pub fn changed_shots(&self) -> impl Iterator<Item = &Snapshot> {
         self.evidence.shots.iter().filter(|shot| shot.change.is_some())
     }
 
     /// All that is wrong with it.
     pub fn failure(&self) -> Option<Error> {
-        let complaint = |shot: &Shot| Some(format!("{}: {}", shot.request.place, shot.complaint()?));
+        let complaint =
+            |shot: &Snapshot| Some(format!("{}: {}", shot.request.location, shot.failure_message()?));
         let mut causes: Vec<String> = self.changed_shots().filter_map(complaint).collect();
         causes.extend(self.error.as_ref().map(Error::to_string));
         let status = self.error.as_ref().map_or(1, Error::status);

@@ -1,7 +1,7 @@
 //! Turns a terminal's bytes into key, paste and mouse events. It never blocks: the caller times out and flushes.
 
 use crate::cp437;
-use crate::machine::LONGEST_TEXT;
+use crate::machine::MAX_TEXT_BYTES;
 use crate::pc::Key;
 use crate::pc::key_sequence::{ESCAPE, KEYPAD_CENTRE, Sequence};
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
@@ -216,7 +216,7 @@ impl InputReader {
             paste.push(byte);
         }
         // One byte over the limit is enough for the paste to be rejected later.
-        paste.truncate(LONGEST_TEXT + 1);
+        paste.truncate(MAX_TEXT_BYTES + 1);
         if self.pending == PASTE_END {
             self.flush(events);
         }

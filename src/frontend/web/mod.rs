@@ -16,7 +16,7 @@ use crate::hardware::mouse::{MousePosition, Report};
 use crate::machine::host_keys::Keys;
 use crate::machine::key_names::{parse_key, pasted_bytes};
 use crate::machine::state::{DRIVE, State};
-use crate::machine::{Input, Stroke};
+use crate::machine::{Input, Keystroke};
 use crate::session::{Session, package};
 use crate::vfs::{Changes, has_zip_name};
 use crate::{Error, programs};
@@ -78,7 +78,7 @@ impl Page {
                 self.running()?.input(inputs)?;
             }
             Request::Touch { name, is_down } => {
-                let stroke = Stroke::Key(parse_key(&name).map_err(Error::new)?);
+                let stroke = Keystroke::Key(parse_key(&name).map_err(Error::new)?);
                 self.running()?.input(vec![if is_down {
                     Input::Press(stroke)
                 } else {

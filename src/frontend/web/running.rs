@@ -6,7 +6,7 @@ use crate::Error;
 use crate::hardware::clock::Time;
 use crate::hardware::mouse::Report;
 use crate::machine::pointer::{MouseUse, input_for};
-use crate::machine::state::{DRIVE, MOST_FILE_BYTES, State};
+use crate::machine::state::{DRIVE, MAX_FILE_BYTES, State};
 use crate::machine::{Input, Machine};
 use crate::pc::line::LineEvent;
 use crate::script::{Runner, Script};
@@ -168,7 +168,7 @@ impl Running {
     }
 
     pub fn changes(&self) -> Result<Rc<Changes>, Error> {
-        let changes = self.handle.machine().drives().changes(DRIVE_C, MOST_FILE_BYTES)?;
+        let changes = self.handle.machine().drives().changes(DRIVE_C, MAX_FILE_BYTES)?;
         changes.ok_or_else(|| Error::new("the drive keeps no changes"))
     }
 

@@ -20,7 +20,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 /// Of the files in one state, or in one kept drive.
-pub(crate) const MOST_FILE_BYTES: u64 = 128 << 20;
+pub(crate) const MAX_FILE_BYTES: u64 = 128 << 20;
 
 /// The folder or zip on the host that each drive is, by its number.
 pub(crate) type Sources = BTreeMap<u8, String>;
@@ -54,7 +54,7 @@ impl Machine {
 
     /// Lends out the present state.
     pub(crate) fn with_state<T>(&self, look: impl FnOnce(State) -> T) -> Result<T, Error> {
-        self.with_state_within(MOST_FILE_BYTES, look)
+        self.with_state_within(MAX_FILE_BYTES, look)
     }
 
     fn with_state_within<T>(&self, room: u64, look: impl FnOnce(State) -> T) -> Result<T, Error> {
@@ -83,7 +83,7 @@ impl Machine {
     }
 
     /// Whether a Rust program would be lost if a state were restored.
-    pub(crate) fn is_built_in_at_work(&self) -> bool {
+    pub(crate) fn is_running_built_in(&self) -> bool {
         self.is_running() && self.pc.view().board.launch_depth() == 0
     }
 
@@ -102,13 +102,13 @@ impl Machine {
         let shared_depth = depth.min(state.board.launch_depth()).max(1);
         let earlier = self.pc.view().restored_depth.unwrap_or(shared_depth);
         self.pc.system().restored_depth = Some(shared_depth.min(earlier));
-        self.show(state);
+        self.restore_without_drives(state);
         self.add_notices(notices);
         Ok(())
     }
 
     /// Takes on all of `state` but its drives, which is enough for a look at its screen.
-    pub(crate) fn show(&mut self, state: State) {
+    pub(crate) fn restore_without_drives(&mut self, state: State) {
         let system = &mut *self.pc.system();
         system.board.restore_from(state.board.into_owned());
         system.cpu_hz = u64::from(state.shell_khz.max(1)) * 1_000;

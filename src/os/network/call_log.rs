@@ -53,7 +53,7 @@ impl CallLog {
         Ok(Self(Some(Arc::new(Scribe { lines: Some(sender), thread }))))
     }
 
-    pub fn note(&self, who: impl Display, what: impl Display) {
+    pub fn write(&self, who: impl Display, what: impl Display) {
         if let Some(lines) = self.0.as_ref().and_then(|scribe| scribe.lines.as_ref()) {
             let line = format!("{} {who}: {what}", local_time(SystemTime::now()));
             lines.try_send(line.replace(char::is_control, "?") + "\n").ok();
@@ -61,7 +61,7 @@ impl CallLog {
     }
 
     pub fn begin(&self, who: String) -> LoggedCall {
-        self.note(&who, "connected");
+        self.write(&who, "connected");
         LoggedCall { log: self.clone(), who, started: Instant::now() }
     }
 }
@@ -73,12 +73,12 @@ pub struct LoggedCall {
 }
 
 impl LoggedCall {
-    pub fn note(&self, what: impl Display) {
-        self.log.note(&self.who, what);
+    pub fn write(&self, what: impl Display) {
+        self.log.write(&self.who, what);
     }
 
     pub fn end(&self, reason: impl Display) {
         let seconds = self.started.elapsed().as_secs();
-        self.note(format!("ended after {}:{:02}, {reason}", seconds / 60, seconds % 60));
+        self.write(format!("ended after {}:{:02}, {reason}", seconds / 60, seconds % 60));
     }
 }

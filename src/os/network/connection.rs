@@ -1,7 +1,7 @@
 //! One socket that never blocks, with its telnet state and its unsent output.
 
 use super::call_log::LoggedCall;
-use super::gate::Pass;
+use super::limiter::Permit;
 use super::limits::Timer;
 use super::telnet::{self, Telnet};
 use super::urgent;
@@ -33,7 +33,7 @@ pub enum Arrival {
 
 /// What is kept of a caller who has rung in.
 pub struct Admission {
-    pub _pass: Pass,
+    pub _permit: Permit,
     pub timer: Timer,
     pub log: LoggedCall,
 }
@@ -94,16 +94,16 @@ impl Connection {
     pub fn take_user(&mut self) -> Option<String> {
         let name = self.telnet.user.take()?;
         let name = crate::cp437::decode(&name);
-        self.admission.as_ref()?.log.note(format!("is {name}"));
+        self.admission.as_ref()?.log.write(format!("is {name}"));
         Some(name)
     }
 
     /// Gives up on a caller who has passed a limit.
     pub fn check_limits(&mut self, now: Instant) {
-        let overrun = self.admission.as_ref().and_then(|admission| admission.timer.overrun());
-        if let Some(overrun) = overrun.filter(|_| self.hung_up.is_none()) {
-            self.write(&overrun.farewell(), now);
-            self.failure = Some(overrun.reason().into());
+        let timeout = self.admission.as_ref().and_then(|admission| admission.timer.expired());
+        if let Some(timeout) = timeout.filter(|_| self.hung_up.is_none()) {
+            self.write(&timeout.hang_up_message(), now);
+            self.failure = Some(timeout.reason().into());
         }
     }
 
@@ -134,7 +134,7 @@ impl Connection {
                 self.paid_until = self.paid_until.max(Instant::now()) + cost;
                 let data = self.telnet.decode(&buffer[..count], &mut self.unsent);
                 if let Some(admission) = self.admission.as_mut().filter(|_| !data.is_empty()) {
-                    admission.timer.note_input();
+                    admission.timer.reset_idle();
                 }
                 return (!data.is_empty()).then_some(Arrival::Data(data));
             }

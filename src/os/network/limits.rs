@@ -13,12 +13,12 @@ pub struct Limits {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Overrun {
+pub enum Timeout {
     Time,
     Idle,
 }
 
-impl Overrun {
+impl Timeout {
     pub fn reason(self) -> &'static str {
         match self {
             Self::Time => "time is up",
@@ -27,7 +27,7 @@ impl Overrun {
     }
 
     /// What a server tells the caller.
-    pub fn farewell(self) -> Vec<u8> {
+    pub fn hang_up_message(self) -> Vec<u8> {
         format!("\r\nHanging up: {}.\r\n", self.reason()).into()
     }
 }
@@ -48,16 +48,16 @@ impl Limits {
 }
 
 impl Timer {
-    pub fn note_input(&mut self) {
+    pub fn reset_idle(&mut self) {
         self.last_heard = Instant::now();
     }
 
-    pub fn overrun(&self) -> Option<Overrun> {
+    pub fn expired(&self) -> Option<Timeout> {
         let has_passed = |limit: Duration, since: Instant| !limit.is_zero() && since.elapsed() >= limit;
         if has_passed(self.limits.time, self.started) {
-            return Some(Overrun::Time);
+            return Some(Timeout::Time);
         }
-        has_passed(self.limits.idle, self.last_heard).then_some(Overrun::Idle)
+        has_passed(self.limits.idle, self.last_heard).then_some(Timeout::Idle)
     }
 }
 

@@ -2,7 +2,7 @@
 
 pub mod call_log;
 mod connection;
-pub mod gate;
+pub mod limiter;
 pub mod limits;
 pub mod telnet;
 mod urgent;
@@ -16,7 +16,7 @@ use crate::pc::line::{FIRST_DIALLED, LineEvent, LineId};
 use crate::session::Session;
 use call_log::CallLog;
 use connection::{Admission, Arrival, Connection, reason};
-use gate::{Gate, MOST_CALLERS};
+use limiter::{CallLimiter, MAX_CALLERS};
 use limits::Limits;
 use mio::net::{TcpListener, TcpStream};
 use mio::{Events, Interest, Poll, Token, Waker};
@@ -46,7 +46,7 @@ pub struct Network {
     waker: Arc<Waker>,
     listener: Option<TcpListener>,
     may_accept: bool,
-    gate: Gate,
+    limiter: CallLimiter,
     /// With the speed of the clock that they are on.
     limits: (Limits, f64),
     log: CallLog,
@@ -56,13 +56,13 @@ pub struct Network {
 }
 
 /// A port alone is on loopback.
-pub fn on_loopback(address: &str) -> String {
+pub fn with_default_host(address: &str) -> String {
     address.parse::<u16>().map_or_else(|_| address.into(), |port| format!("127.0.0.1:{port}"))
 }
 
 pub fn listen_on(address: &str, poll: &Poll) -> Result<TcpListener, Error> {
     let listen = || -> io::Result<TcpListener> {
-        let mut found = on_loopback(address).to_socket_addrs()?;
+        let mut found = with_default_host(address).to_socket_addrs()?;
         let mut listener = TcpListener::bind(found.next().ok_or(ErrorKind::AddrNotAvailable)?)?;
         poll.registry().register(&mut listener, LISTENER, Interest::READABLE)?;
         Ok(listener)
@@ -92,11 +92,11 @@ impl Network {
         Ok(Self {
             listener: listen.map(|address| listen_on(address, &poll)).transpose()?,
             poll,
-            events: Events::with_capacity(2 * MOST_CALLERS),
+            events: Events::with_capacity(2 * MAX_CALLERS),
             has_polled: false,
             waker,
             may_accept: false,
-            gate: Gate::default(),
+            limiter: CallLimiter::default(),
             limits: (Limits::default(), 1.0),
             log: CallLog::default(),
             connections: BTreeMap::new(),
@@ -106,8 +106,8 @@ impl Network {
     }
 
     /// Sets the rules for callers, whose limits are on a clock that runs at `speed`.
-    pub fn keep_order(&mut self, gate: Gate, limits: Limits, speed: f64, log: CallLog) {
-        (self.gate, self.limits, self.log) = (gate, (limits, speed), log);
+    pub fn set_limits(&mut self, limiter: CallLimiter, limits: Limits, speed: f64, log: CallLog) {
+        (self.limiter, self.limits, self.log) = (limiter, (limits, speed), log);
     }
 
     pub fn has_connections(&self) -> bool {
@@ -205,11 +205,11 @@ impl Network {
         address: SocketAddr,
         session: &mut Session,
     ) -> Result<(), Error> {
-        let Some(_pass) = self.gate.answer(&mut stream, address, &self.log) else { return Ok(()) };
+        let Some(_permit) = self.limiter.answer(&mut stream, address, &self.log) else { return Ok(()) };
         self.last_caller = self.last_caller % (FIRST_DIALLED - 1) + 1;
         let (limits, speed) = self.limits;
         let log = self.log.begin(format!("line {} {address}", self.last_caller));
-        let admission = Admission { _pass, timer: limits.start(speed), log };
+        let admission = Admission { _permit, timer: limits.start(speed), log };
         self.open(self.last_caller, Connection::answered(stream, admission), session)
     }
 

@@ -63,7 +63,7 @@ pub struct Telnet {
     pub is_spoken: bool,
     allows_binary: bool,
     subnegotiation: Vec<u8>,
-    /// The name of an [`introduction`], until it is taken.
+    /// The name of an [`user_name_message`], until it is taken.
     pub user: Option<Vec<u8>>,
 }
 
@@ -76,13 +76,13 @@ impl Telnet {
 
     /// The side that has also sent [`BINARY_OFFER`].
     pub fn answering_in_binary() -> Self {
-        let mut telnet = Self::taken_over();
+        let mut telnet = Self::already_negotiated();
         telnet.options.extend([WILL, DO].map(|verb| ((verb, BINARY), Agreement::Offered)));
         telnet
     }
 
     /// The answering side of a call that a board has negotiated already.
-    pub fn taken_over() -> Self {
+    pub fn already_negotiated() -> Self {
         Self { allows_binary: true, ..Self::answering() }
     }
 
@@ -163,7 +163,7 @@ impl Telnet {
 }
 
 /// What a door sends first, unasked, to say who its caller is.
-pub fn introduction(name: &[u8]) -> Vec<u8> {
+pub fn user_name_message(name: &[u8]) -> Vec<u8> {
     let mut wire = [&[IAC, SUBNEGOTIATION], USER_IS].concat();
     encode(name, &mut wire);
     wire.extend([IAC, SUBNEGOTIATION_END]);

@@ -5,7 +5,7 @@ use crate::Error;
 use crate::hardware::clock::Time;
 use crate::hardware::mouse::{Button, MousePosition, Report, SHORTEST_CLICK};
 use crate::hardware::video::Geometry;
-use crate::machine::{Input, Machine, Stroke};
+use crate::machine::{Input, Keystroke, Machine};
 use crate::script::target::Target;
 
 /// `key` holds the key this long, and `key` and `type` pause as long afterwards.
@@ -17,7 +17,7 @@ impl Runner<'_> {
     /// Each stroke takes at least `interval`.
     pub(super) async fn strike_often(
         &mut self,
-        strokes: &[Stroke],
+        strokes: &[Keystroke],
         count: usize,
         interval: Time,
     ) -> Result<(), Error> {
@@ -42,7 +42,7 @@ impl Runner<'_> {
         Ok(())
     }
 
-    async fn strike(&mut self, strokes: &[Stroke]) -> Result<(), Error> {
+    async fn strike(&mut self, strokes: &[Keystroke]) -> Result<(), Error> {
         let before = self.machine().key_checks();
         for &stroke in strokes {
             self.input(Input::Press(stroke))?;

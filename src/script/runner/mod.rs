@@ -6,7 +6,7 @@ mod waits;
 
 use super::command::{Command, Setting};
 use super::mask::Mask;
-use super::snapshot::{Request, Shot};
+use super::snapshot::{Request, Snapshot};
 use super::steps::Step;
 use super::words::exact_time;
 use super::{Files, Script};
@@ -29,7 +29,7 @@ pub struct Runner<'a> {
     /// Takes what `show`, `peek` and the file `-` print.
     output: Option<&'a mut dyn Write>,
     /// Collects the snapshots for a caller that compares them later. Without it, each is compared at once.
-    shots: Option<&'a mut Vec<Shot>>,
+    shots: Option<&'a mut Vec<Snapshot>>,
 }
 
 /// What one command leaves for later ones.
@@ -44,7 +44,7 @@ pub(super) struct Progress {
 }
 
 /// The last DOS calls and where the processor was, if a binary has run.
-pub fn account(machine: &Machine) -> Option<String> {
+pub fn failure_report(machine: &Machine) -> Option<String> {
     let system = &mut *machine.pc().system();
     system.board.failure_report(&mut system.peripherals)
 }
@@ -56,7 +56,7 @@ impl Script {
         session: &'a mut Session,
         files: &'a dyn Files,
         output: &'a mut dyn Write,
-        shots: Option<&'a mut Vec<Shot>>,
+        shots: Option<&'a mut Vec<Snapshot>>,
         pace: Pace,
     ) -> Result<u8, Error> {
         let handle = Handle::new(session);
@@ -102,8 +102,8 @@ impl<'a> Runner<'a> {
 
     /// Adds what a binary was doing. Whoever wrote no script has not asked for that.
     fn with_account(&self, error: Error, script: &Script) -> Error {
-        match account(&self.machine()).filter(|_| script.is_written()) {
-            Some(account) => Error::new(format!("{error}\n{account}")).with_kind(error.kind()),
+        match failure_report(&self.machine()).filter(|_| script.is_user_supplied()) {
+            Some(failure_report) => Error::new(format!("{error}\n{failure_report}")).with_kind(error.kind()),
             None => error,
         }
     }
@@ -220,7 +220,7 @@ impl<'a> Runner<'a> {
             Command::Snapshot(name) => {
                 let masks = progress.masks.clone();
                 let request =
-                    Request { folder: folder.into(), name: name.clone(), masks, place: step.place() };
+                    Request { folder: folder.into(), name: name.clone(), masks, location: step.place() };
                 progress
                     .snapshot_failures
                     .extend(self.snapshot(request).err().map(|error| error.to_string()));
@@ -272,16 +272,16 @@ impl<'a> Runner<'a> {
     }
 
     fn snapshot(&mut self, request: Request) -> Result<(), Error> {
-        let shot = Shot::take(&self.machine(), self.files, request)?;
+        let shot = Snapshot::take(&self.machine(), self.files, request)?;
         if let Some(shots) = &mut self.shots {
             shots.push(shot);
             return Ok(());
         }
-        let Some(complaint) = shot.complaint() else {
+        let Some(complaint) = shot.failure_message() else {
             shot.discard_pictures(self.files);
             return Ok(());
         };
-        shot.leave_pictures(self.files)?;
+        shot.write_diff_pictures(self.files)?;
         Err(Error::new(complaint))
     }
 

@@ -1,6 +1,6 @@
 //! `snapshot NAME`: the screen against `NAME.snap` and `NAME.png` beside the script.
 //!
-//! Taking a [`Shot`] writes nothing, so that a run of tests can decide at its end what to store.
+//! Taking a [`Snapshot`] writes nothing, so that a run of tests can decide at its end what to store.
 
 mod difference;
 mod text;
@@ -31,7 +31,7 @@ pub struct Request {
     pub name: String,
     pub(super) masks: Vec<Mask>,
     /// The script's file and line.
-    pub place: String,
+    pub location: String,
 }
 
 impl Request {
@@ -64,7 +64,7 @@ pub struct Mismatch {
     pub marked_png: Vec<u8>,
 }
 
-pub struct Shot {
+pub struct Snapshot {
     pub request: Request,
     pub change: Option<Change>,
 }
@@ -81,7 +81,7 @@ fn read(files: &dyn Files, path: &Path) -> Result<Option<Vec<u8>>, Error> {
     }
 }
 
-impl Shot {
+impl Snapshot {
     /// Fails only if a stored file cannot be read.
     ///
     /// The picture is taken with cursor and blinking text lit, so that it does not depend on the instant.
@@ -158,7 +158,7 @@ impl Shot {
     }
 
     /// Writes the pictures of a mismatch.
-    pub fn leave_pictures(&self, files: &dyn Files) -> Result<(), Error> {
+    pub fn write_diff_pictures(&self, files: &dyn Files) -> Result<(), Error> {
         let Some(change) = &self.change else { return Ok(()) };
         let Some(mismatch) = &change.mismatch else { return Ok(()) };
         files.write(&self.request.path(ACTUAL), &change.screen.png)?;
@@ -166,7 +166,7 @@ impl Shot {
     }
 
     /// Why it fails, if it does.
-    pub fn complaint(&self) -> Option<String> {
+    pub fn failure_message(&self) -> Option<String> {
         let (change, name) = (self.change.as_ref()?, &self.request.name);
         let path = |ending| self.request.path(ending).display().to_string();
         Some(match &change.mismatch {

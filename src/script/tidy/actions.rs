@@ -6,7 +6,7 @@ use crate::cp437;
 use crate::hardware::clock::Time;
 use crate::hardware::keyboard::Scancode;
 use crate::hardware::mouse::{Button, Report};
-use crate::machine::{Input, Stroke, key_names};
+use crate::machine::{Input, Keystroke, key_names};
 use crate::script::mouse::BUTTON_NAMES;
 use crate::script::recording::input_line;
 use crate::script::words::{in_quotes, quote};
@@ -73,7 +73,7 @@ struct Reader<'a> {
     /// The modifiers that are down, and whether another key has been pressed with each.
     modifiers: Vec<(Scancode, bool)>,
     /// The keys that are written as `hold`, with their chords.
-    held: Vec<(Stroke, String)>,
+    held: Vec<(Keystroke, String)>,
     /// The mouse's buttons; when it began to move after the last action, and where it has come to.
     buttons: u8,
     unwritten_move: Option<(Moment, Report)>,
@@ -144,13 +144,13 @@ impl Reader<'_> {
 
     fn take(&mut self, moment: &Moment, input: &Input) {
         match *input {
-            Input::Press(Stroke::Key(key)) if Scancode::MODIFIERS.contains(&key) => {
+            Input::Press(Keystroke::Key(key)) if Scancode::MODIFIERS.contains(&key) => {
                 self.modifiers.push((key, false))
             }
-            Input::Release(Stroke::Key(key)) if Scancode::MODIFIERS.contains(&key) => {
+            Input::Release(Keystroke::Key(key)) if Scancode::MODIFIERS.contains(&key) => {
                 if self.modifiers.contains(&(key, false)) {
                     self.modifiers.retain(|&(down, _)| down != key);
-                    let chord = self.chord(Stroke::Key(key));
+                    let chord = self.chord(Keystroke::Key(key));
                     self.add(moment, Deed::Key(chord, 1));
                 }
                 self.modifiers.retain(|&(down, _)| down != key);
@@ -177,21 +177,21 @@ impl Reader<'_> {
     }
 
     /// Its name, with the modifiers that are down. A character brings its own.
-    fn chord(&mut self, stroke: Stroke) -> String {
+    fn chord(&mut self, stroke: Keystroke) -> String {
         let mut names = Vec::new();
         for (key, is_used) in &mut self.modifiers {
             *is_used = true;
-            names.push(key_names::name(Stroke::Key(*key)));
+            names.push(key_names::name(Keystroke::Key(*key)));
         }
         let name = key_names::name(stroke);
-        if names.is_empty() || matches!(stroke, Stroke::Character(_)) {
+        if names.is_empty() || matches!(stroke, Keystroke::Character(_)) {
             return name;
         }
         names.push(name.strip_prefix("Key").map_or(name.clone(), str::to_uppercase));
         names.join("+")
     }
 
-    fn press(&mut self, moment: &Moment, stroke: Stroke) {
+    fn press(&mut self, moment: &Moment, stroke: Keystroke) {
         let chord = self.chord(stroke);
         let mut soon = self.timeline.events[self.next..]
             .iter()
@@ -207,7 +207,7 @@ impl Reader<'_> {
                 self.held.push((stroke, chord.clone()));
                 Deed::Line(format!("hold {}", chord_word(&chord)))
             }
-            (Stroke::Character(character), _) => Deed::Text(vec![character]),
+            (Keystroke::Character(character), _) => Deed::Text(vec![character]),
             (_, "Enter") => Deed::Text(vec![ENTER]),
             (_, "Space") => Deed::Text(vec![b' ']),
             _ => Deed::Key(chord, 1),

@@ -13,7 +13,7 @@ use crate::Error;
 use crate::os::folder::never_wait_for_locks;
 use crate::os::native::{self, Native};
 use crate::os::network::call_log::LoggedCall;
-use crate::os::network::limits::{Limits, Overrun, parse_limit};
+use crate::os::network::limits::{Limits, Timeout, parse_limit};
 use crate::os::paths::data_folder;
 use crate::pc::{Catalog, Outcome};
 use crate::programs::callers::catalog_for_callers;
@@ -73,7 +73,7 @@ pub enum Ending {
     /// By the door, with DTR.
     Dropped,
     HungUp,
-    Overrun(Overrun),
+    Timeout(Timeout),
     Signal,
 }
 
@@ -83,7 +83,7 @@ impl fmt::Display for Ending {
             Self::Finished => "the program ended",
             Self::Dropped => "the door hung up",
             Self::HungUp => "the caller hung up",
-            Self::Overrun(overrun) => overrun.reason(),
+            Self::Timeout(timeout) => timeout.reason(),
             Self::Signal => "b800 was told to stop",
         })
     }
@@ -201,7 +201,7 @@ impl Offer {
             };
             match write_drop_files(&launch, visitor, &setup) {
                 // A program that is no door can do without.
-                Err(error) if self.manner == Manner::AsItChooses => log.note(error),
+                Err(error) if self.manner == Manner::AsItChooses => log.write(error),
                 written => written?,
             }
         }

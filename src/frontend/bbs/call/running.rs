@@ -105,7 +105,7 @@ impl<'a> Call<'a> {
     fn catch_up(&mut self, log: &LoggedCall) -> Result<(), Error> {
         self.session.catch_up(Time::NEVER)?;
         for notice in self.session.machine.take_notices() {
-            log.note(notice);
+            log.write(notice);
         }
         self.pass_output()
     }
@@ -165,7 +165,7 @@ impl<'a> Call<'a> {
         }
         let bytes = self.caller.receive().unwrap_or_default();
         if !bytes.is_empty() {
-            self.timer.note_input();
+            self.timer.reset_idle();
             (self.last_traffic, self.unread.1) = (Instant::now(), Instant::now());
         }
         if let Wiring::Screen(screen) = &mut self.wiring {
@@ -197,12 +197,12 @@ impl<'a> Call<'a> {
     }
 
     fn ending(&mut self) -> Option<Ending> {
-        match self.timer.overrun() {
+        match self.timer.expired() {
             _ if !self.session.machine.is_running() => Some(Ending::Finished),
             _ if self.session.machine.com1().has_hung_up => Some(Ending::Dropped),
             _ if shutdown::has_signal() => Some(Ending::Signal),
             _ if self.has_input_run_out() || self.caller.link.is_broken() => Some(Ending::HungUp),
-            overrun => overrun.map(Ending::Overrun),
+            timeout => timeout.map(Ending::Timeout),
         }
     }
 
@@ -214,7 +214,7 @@ impl<'a> Call<'a> {
         let (started, has_carrier) = (Instant::now(), !matches!(self.wiring, Wiring::Screen(_)));
         while self.session.machine.is_running() && (has_carrier || self.session.machine.is_computing()) {
             if started.elapsed() >= GRACE {
-                log.note("the program has ignored the hang-up, and is ended");
+                log.write("the program has ignored the hang-up, and is ended");
                 break;
             }
             self.last_traffic = Instant::now();

@@ -4,7 +4,7 @@ use crate::Error;
 use crate::frontend::bbs::call::link::Link;
 use crate::frontend::bbs::call::peer::Peer;
 use crate::os::network::telnet::Telnet;
-use crate::os::network::{connect, on_loopback};
+use crate::os::network::{connect, with_default_host};
 use crate::os::shutdown::ExitGuard;
 use crossterm::terminal;
 use std::fs::File;
@@ -59,7 +59,7 @@ impl Line {
                 platform::standard_link().map_err(failure)?
             }
             Source::Address(address) => {
-                let socket = connect(&on_loopback(&address));
+                let socket = connect(&with_default_host(&address));
                 let socket =
                     socket.map_err(|cause| Error::file(format!("cannot reach {address}"), &cause))?;
                 (Link::over(socket).map_err(failure)?, false)
@@ -67,7 +67,7 @@ impl Line {
             Source::HandedOver(socket) => platform::socket_link(socket).map_err(failure)?,
         };
         let caller = match is_telnet {
-            true if is_negotiated => Peer::by_telnet(link, Telnet::taken_over()),
+            true if is_negotiated => Peer::by_telnet(link, Telnet::already_negotiated()),
             true => Peer::greeted(link),
             false => Peer::raw(link),
         };

@@ -58,7 +58,7 @@ pub fn run(how: DoorOptions, options: Options, command: Vec<String>, catalog: &C
     };
     let manner = if how.screen { Manner::Screen } else { Manner::AsItChooses };
     let offer = Offer::new(&how.call, manner, options, command, catalog)?;
-    shutdown::take_signals_as_hang_up(GRACE)?;
+    shutdown::treat_signals_as_hang_up(GRACE)?;
     let mut line = Line::open(source, is_telnet)?;
 
     let wanted = how.node.or(visitor.as_ref().and_then(|visitor| visitor.node));
@@ -66,7 +66,7 @@ pub fn run(how: DoorOptions, options: Options, command: Vec<String>, catalog: &C
     let visitor = visitor.unwrap_or_else(|| CallerInfo::guest(node.number));
     let call = log.begin(format!("node {} {}", node.number, visitor.handle));
     if let Some(wanted) = wanted.filter(|&wanted| wanted != node.number) {
-        call.note(format!("node {wanted} is in use"));
+        call.write(format!("node {wanted} is in use"));
     }
     let attended = match &offer.shared_program {
         Some(program) => {

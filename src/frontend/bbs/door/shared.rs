@@ -22,14 +22,14 @@ const RETRY: Duration = Duration::from_millis(20);
 pub fn join(offer: &Offer, program: &str, caller: &mut Peer, visitor: &CallerInfo) -> Result<Ending, Error> {
     let link =
         Link::over(reach_host(offer, program)?).map_err(|cause| Error::file("the host's line", &cause))?;
-    link.send(telnet::introduction(&cp437::encode(&visitor.handle)));
+    link.send(telnet::user_name_message(&cp437::encode(&visitor.handle)));
     let mut host = Peer::by_telnet(link, Telnet::default());
     let mut timer = offer.limits_for(visitor).start(offer.speed());
     loop {
         if !host.is_stalled()
             && let Some(typed) = caller.receive()
         {
-            timer.note_input();
+            timer.reset_idle();
             host.send(typed);
         }
         if !caller.is_stalled()
@@ -41,12 +41,12 @@ pub fn join(offer: &Offer, program: &str, caller: &mut Peer, visitor: &CallerInf
         if caller.link.has_ended() && host.link.unsent() == 0 {
             host.link.end_output();
         }
-        match timer.overrun() {
+        match timer.expired() {
             _ if caller.link.is_broken() => return Ok(Ending::HungUp),
             _ if host.link.has_ended() && caller.link.has_ended() => return Ok(Ending::HungUp),
             _ if host.link.has_ended() => return Ok(Ending::Finished),
             _ if shutdown::has_signal() => return Ok(Ending::Signal),
-            Some(overrun) => return Ok(Ending::Overrun(overrun)),
+            Some(timeout) => return Ok(Ending::Timeout(timeout)),
             None => std::thread::park_timeout(LONGEST_WAIT),
         }
     }

@@ -25,7 +25,7 @@ pub fn ask_name(caller: &mut Peer, mut timer: Timer, is_utf8: bool) -> Result<St
         let typed = if caller.is_stalled() { None } else { caller.receive() };
         let mut events = Vec::new();
         for byte in typed.unwrap_or_default() {
-            timer.note_input();
+            timer.reset_idle();
             decoder.feed(byte, &mut events);
         }
         for key in events.iter().filter_map(Event::as_key_event).filter(|key| key.modifiers.is_empty()) {
@@ -47,10 +47,10 @@ pub fn ask_name(caller: &mut Peer, mut timer: Timer, is_utf8: bool) -> Result<St
                 _ => {}
             }
         }
-        match timer.overrun() {
+        match timer.expired() {
             _ if caller.link.has_ended() || caller.link.is_broken() => return Err(Ending::HungUp),
             _ if shutdown::has_signal() => return Err(Ending::Signal),
-            Some(overrun) => return Err(Ending::Overrun(overrun)),
+            Some(timeout) => return Err(Ending::Timeout(timeout)),
             None => std::thread::park_timeout(LONGEST_WAIT),
         }
     }

@@ -7,7 +7,7 @@ mod shared;
 use super::call::{CallOptions, Manner, Offer};
 use crate::Error;
 use crate::os::network::call_log::CallLog;
-use crate::os::network::gate::{Gate, MOST_CALLERS};
+use crate::os::network::limiter::{CallLimiter, MAX_CALLERS};
 use crate::pc::Catalog;
 use crate::session::Options;
 use clap::Args;
@@ -41,11 +41,11 @@ pub fn run(
     catalog: &Catalog,
 ) -> Result<u8, Error> {
     let offer = Offer::new(&how.call, Manner::Screen, options, command, catalog)?;
-    let most = how.max_callers.map_or(MOST_CALLERS, usize::from);
-    let gate = Gate::new(most, how.max_per_address.map(usize::from));
+    let most = how.max_callers.map_or(MAX_CALLERS, usize::from);
+    let limiter = CallLimiter::new(most, how.max_per_address.map(usize::from));
     let log = if how.for_doors { CallLog::default() } else { CallLog::open(how.call.log.as_deref())? };
     match &offer.shared_program {
-        Some(program) => shared::run(&how, &offer, program, gate, log),
-        None => separate::run(&how, &offer, &gate, &log),
+        Some(program) => shared::run(&how, &offer, program, limiter, log),
+        None => separate::run(&how, &offer, &limiter, &log),
     }
 }

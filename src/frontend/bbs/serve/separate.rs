@@ -8,10 +8,10 @@ use crate::frontend::bbs::call::link::Link;
 use crate::frontend::bbs::call::peer::{LONGEST_WAIT, Peer};
 use crate::frontend::bbs::call::{Ending, GRACE, Offer};
 use crate::os::network::call_log::CallLog;
-use crate::os::network::gate::{Gate, Pass};
+use crate::os::network::limiter::{CallLimiter, Permit};
 use crate::os::network::listen_on;
 use crate::os::shutdown;
-use crate::os::streams::say;
+use crate::os::streams::print_line;
 use mio::{Events, Poll};
 use std::io::{self, ErrorKind};
 use std::net::{SocketAddr, TcpStream};
@@ -32,7 +32,7 @@ fn keep_large_blocks_fresh() {
     }
 }
 
-pub fn run(how: &ServeOptions, offer: &Offer, gate: &Gate, log: &CallLog) -> Result<u8, Error> {
+pub fn run(how: &ServeOptions, offer: &Offer, limiter: &CallLimiter, log: &CallLog) -> Result<u8, Error> {
     if let Some(capture) = offer.options.captures().first() {
         let option = capture.asked_by;
         return Err(Error::usage(format!(
@@ -43,8 +43,8 @@ pub fn run(how: &ServeOptions, offer: &Offer, gate: &Gate, log: &CallLog) -> Res
     let (mut poll, mut events) = (Poll::new().map_err(failure)?, Events::with_capacity(1));
     let listener = listen_on(&how.listen, &poll)?;
     keep_large_blocks_fresh();
-    shutdown::take_signals_as_hang_up(GRACE)?;
-    say(&format!("Listening on {}", listener.local_addr().map_err(failure)?));
+    shutdown::treat_signals_as_hang_up(GRACE)?;
+    print_line(&format!("Listening on {}", listener.local_addr().map_err(failure)?));
     thread::scope(|scope| {
         while !shutdown::has_signal() {
             let (mut stream, address) = match listener.accept() {
@@ -55,16 +55,16 @@ pub fn run(how: &ServeOptions, offer: &Offer, gate: &Gate, log: &CallLog) -> Res
                     continue;
                 }
             };
-            let Some(pass) = gate.answer(&mut stream, address, log) else { continue };
+            let Some(pass) = limiter.answer(&mut stream, address, log) else { continue };
             let answer = move || {
                 let answered =
                     catch_unwind(AssertUnwindSafe(|| answer(how, offer, stream.into(), address, pass, log)));
                 if let Err(error) = answered.unwrap_or_else(|_| Err(Error::new("the machine crashed"))) {
-                    log.note(address, error);
+                    log.write(address, error);
                 }
             };
             if let Err(cause) = thread::Builder::new().spawn_scoped(scope, answer) {
-                log.note(address, format!("refused, {cause}"));
+                log.write(address, format!("refused, {cause}"));
             }
         }
     });
@@ -76,7 +76,7 @@ fn answer(
     offer: &Offer,
     stream: TcpStream,
     address: SocketAddr,
-    _pass: Pass,
+    _permit: Permit,
     log: &CallLog,
 ) -> Result<(), Error> {
     let mut caller = Peer::greeted(Link::over(stream).map_err(|cause| Error::file("the line", &cause))?);
@@ -86,7 +86,7 @@ fn answer(
     let visitor = match how.ask_name {
         true => {
             ask_name(&mut caller, offer.limits_for(&guest).start(offer.speed()), offer.is_utf8).map(|name| {
-                call.note(format!("is {name}"));
+                call.write(format!("is {name}"));
                 guest.with_name(&name)
             })
         }
@@ -99,8 +99,8 @@ fn answer(
     drop(node);
     match attended {
         Ok((ending, Ok(_))) => {
-            if let Ending::Overrun(overrun) = ending {
-                caller.send(overrun.farewell());
+            if let Ending::Timeout(timeout) = ending {
+                caller.send(timeout.hang_up_message());
             }
             call.end(ending);
         }

@@ -9,10 +9,10 @@ use crate::os::folder::never_wait_for_locks;
 use crate::os::native;
 use crate::os::network::Network;
 use crate::os::network::call_log::CallLog;
-use crate::os::network::gate::Gate;
+use crate::os::network::limiter::CallLimiter;
 use crate::os::network::limits::Limits;
 use crate::os::shutdown;
-use crate::os::streams::say;
+use crate::os::streams::print_line;
 use crate::session::Launch;
 use crate::session::Session;
 use std::time::{Duration, Instant};
@@ -22,8 +22,14 @@ const START_TIME: Time = Time::from_secs(60);
 /// How long a host that a door has started outlives its last caller.
 const VACANCY: Duration = Duration::from_secs(300);
 
-pub fn run(how: &ServeOptions, offer: &Offer, program: &str, gate: Gate, log: CallLog) -> Result<u8, Error> {
-    shutdown::take_signals_as_normal()?;
+pub fn run(
+    how: &ServeOptions,
+    offer: &Offer,
+    program: &str,
+    limiter: CallLimiter,
+    log: CallLog,
+) -> Result<u8, Error> {
+    shutdown::treat_signals_as_success()?;
     never_wait_for_locks();
     let mut launch = Launch::new(offer.options.clone().live(), offer.command.clone());
     launch.settings.server_speed = Some(offer.speed());
@@ -33,7 +39,7 @@ pub fn run(how: &ServeOptions, offer: &Offer, program: &str, gate: Gate, log: Ca
         time: how.call.time_limit.unwrap_or_default(),
         idle: how.call.idle_limit.unwrap_or_default(),
     };
-    network.keep_order(gate, limits, offer.speed(), log);
+    network.set_limits(limiter, limits, offer.speed(), log);
     let mut session = native::start(&launch, &offer.catalog)?;
     let status =
         check_start(&mut session).and_then(|()| serve(how, offer, program, &mut session, &mut network));
@@ -60,7 +66,7 @@ fn serve(
 ) -> Result<u8, Error> {
     let announcement = network.address().and_then(|address| offer.nodes.announce_host(program, address).ok());
     if let Some(address) = network.address() {
-        say(&format!("Listening on {address}"));
+        print_line(&format!("Listening on {address}"));
     }
     let mut last_used = Instant::now();
     session.sync_clock();

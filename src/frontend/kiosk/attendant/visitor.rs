@@ -7,7 +7,7 @@ use crate::frontend::live::mouse;
 use crate::hardware::clock::Time;
 use crate::hardware::keyboard::Scancode;
 use crate::hardware::mouse::Report;
-use crate::machine::{Input, Stroke};
+use crate::machine::{Input, Keystroke};
 use crate::render::Banner;
 use crate::session::Session;
 
@@ -47,11 +47,11 @@ impl Visitor {
     }
 }
 
-fn remapped(remapping: &Remapping, stroke: Stroke) -> Option<Vec<Stroke>> {
+fn remapped(remapping: &Remapping, stroke: Keystroke) -> Option<Vec<Keystroke>> {
     remapping.iter().find(|(from, _)| stroke.key() == Some(*from)).map(|(_, to)| to.clone())
 }
 
-fn is_key(strokes: &[Stroke], key: Scancode) -> bool {
+fn is_key(strokes: &[Keystroke], key: Scancode) -> bool {
     matches!(strokes, [stroke] if stroke.key() == Some(key))
 }
 
@@ -89,12 +89,12 @@ impl Attendant {
     }
 
     /// What the panel's key stands for everywhere.
-    fn panel_strokes(&self, stroke: Stroke) -> Vec<Stroke> {
+    fn panel_strokes(&self, stroke: Keystroke) -> Vec<Keystroke> {
         remapped(&self.settings.remapped, stroke).unwrap_or_else(|| vec![stroke])
     }
 
     /// An entry's own table may name the panel's key, or what that stands for.
-    fn program_strokes(&self, stroke: Stroke) -> Vec<Stroke> {
+    fn program_strokes(&self, stroke: Keystroke) -> Vec<Keystroke> {
         let usual = self.panel_strokes(stroke);
         let Stage::Playing(play) = &self.stage else { return usual };
         let own = &self.settings.exhibits[play.choice.0].remapped;
@@ -103,7 +103,7 @@ impl Attendant {
     }
 
     /// The key that ends the attract loop or a countdown does nothing else.
-    pub fn press(&mut self, session: &mut Session, stroke: Stroke) -> Result<(), Error> {
+    pub fn press(&mut self, session: &mut Session, stroke: Keystroke) -> Result<(), Error> {
         if let Stage::Attract { .. } = self.stage {
             return self.wait_for_visitor(session);
         }
@@ -130,7 +130,7 @@ impl Attendant {
         Ok(())
     }
 
-    pub fn release(&mut self, session: &mut Session, stroke: Stroke) -> Result<(), Error> {
+    pub fn release(&mut self, session: &mut Session, stroke: Keystroke) -> Result<(), Error> {
         if is_key(&self.panel_strokes(stroke), ESCAPE) {
             self.visitor.escape_down_since = None;
         }

@@ -12,7 +12,7 @@ use crate::frontend::live::mouse::MouseState;
 use crate::frontend::tests::zipped;
 use crate::hardware::mouse::{MousePosition, Report};
 use crate::hardware::video::Overlay;
-use crate::machine::{Stroke, key_names};
+use crate::machine::{Keystroke, key_names};
 use crate::pc::{Key, Program};
 use crate::{cp437, programs};
 use std::fs;
@@ -142,7 +142,7 @@ impl Day {
         floor::attend(&mut self.attendant, &mut self.session, &mut self.hall).unwrap();
     }
 
-    fn tap(&mut self, stroke: Stroke) {
+    fn tap(&mut self, stroke: Keystroke) {
         self.hall.events.extend([Event::Press(stroke), Event::Release(stroke)]);
     }
 

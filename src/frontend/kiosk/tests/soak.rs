@@ -40,7 +40,7 @@ fn seven_days_of_attract_loop_and_visitors_end_with_no_failure_and_flat_memory()
     config += "[[program]]\nname = 'scorer'\nkeep = ['*.HS']\n[[program]]\nname = 'scribe'\ncpu_mhz = 0.5";
     let (mut day, mut random) = (Day::with_folder(&config, files), Random::new(7));
     let names = "Enter Enter Enter Enter Up Down Down Left Right Esc Space F1 PgDn Backspace Tab".split(' ');
-    let named: Vec<Stroke> = names.map(|name| key_names::parse_chord(name).unwrap()[0]).collect();
+    let named: Vec<Keystroke> = names.map(|name| key_names::parse_chord(name).unwrap()[0]).collect();
     let (mut millis, mut heap, mut hangs) = (0, Vec::new(), 0);
     while heap.len() < 7 {
         let keys = random.below(300);
@@ -49,7 +49,7 @@ fn seven_days_of_attract_loop_and_visitors_end_with_no_failure_and_flat_memory()
             let stroke = match random.below(100) {
                 0 => key_names::parse_chord("Home").unwrap()[0],
                 1..50 => *random.pick(&named).unwrap(),
-                _ => Stroke::Character(random.between(0x20, 0x7E) as u8),
+                _ => Keystroke::Character(random.between(0x20, 0x7E) as u8),
             };
             day.tap(stroke);
             day.pass(pause);

@@ -2,7 +2,7 @@
 
 use crate::hardware::keyboard::Scancode;
 use crate::machine::host_keys::{Report, key_with_cap};
-use crate::machine::{Stroke, key_names};
+use crate::machine::{Keystroke, key_names};
 use std::cell::Cell;
 use windows_sys::Win32::Foundation::{HWND, LPARAM};
 use windows_sys::Win32::UI::Input::KeyboardAndMouse::*;
@@ -47,7 +47,7 @@ fn scancode(meaning: VIRTUAL_KEY, place: u32) -> Option<Scancode> {
         VK_CAPITAL | VK_NUMLOCK | VK_PACKET | VK_PROCESSKEY => None,
         _ => {
             let key = Scancode { code: place as u8, extended: place & EXTENDED != 0 };
-            (key_names::parse_key(&key_names::name(Stroke::Key(key))) == Ok(key)).then_some(key)
+            (key_names::parse_key(&key_names::name(Keystroke::Key(key))) == Ok(key)).then_some(key)
         }
     }
 }

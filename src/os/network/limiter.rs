@@ -8,7 +8,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::{Arc, Mutex};
 
 const BUSY_SIGNAL: &[u8] = b"Sorry, but all lines are busy.  Try again later.\r\n";
-pub const MOST_CALLERS: usize = 128;
+pub const MAX_CALLERS: usize = 128;
 const MOST_FROM_ONE_ADDRESS: usize = 24;
 /// All the callers of a board or a proxy on this host come from one address.
 const MOST_FROM_THIS_HOST: usize = 100;
@@ -17,39 +17,39 @@ const IPV6_NETWORK: u128 = !0 << 64;
 
 type Counts = Arc<Mutex<BTreeMap<IpAddr, usize>>>;
 
-pub struct Gate {
+pub struct CallLimiter {
     most: usize,
     most_from_one: Option<usize>,
     counts: Counts,
 }
 
 /// A caller's place, until it is dropped.
-pub struct Pass {
+pub struct Permit {
     client: IpAddr,
     counts: Counts,
 }
 
-impl Default for Gate {
+impl Default for CallLimiter {
     fn default() -> Self {
-        Self::new(MOST_CALLERS, None)
+        Self::new(MAX_CALLERS, None)
     }
 }
 
-impl Gate {
+impl CallLimiter {
     pub fn new(most: usize, most_from_one: Option<usize>) -> Self {
         Self { most, most_from_one, counts: Counts::default() }
     }
 
     /// Lets a caller in, or gives him the busy signal.
-    pub fn answer(&self, stream: &mut impl Write, address: SocketAddr, log: &CallLog) -> Option<Pass> {
+    pub fn answer(&self, stream: &mut impl Write, address: SocketAddr, log: &CallLog) -> Option<Permit> {
         let refuse = |reason: &&str| {
             stream.write_all(BUSY_SIGNAL).ok();
-            log.note(address, format!("refused, {reason}"));
+            log.write(address, format!("refused, {reason}"));
         };
         self.admit(address.ip()).inspect_err(refuse).ok()
     }
 
-    fn admit(&self, address: IpAddr) -> Result<Pass, &'static str> {
+    fn admit(&self, address: IpAddr) -> Result<Permit, &'static str> {
         let address = address.to_canonical();
         let is_this_host = address == Ipv4Addr::LOCALHOST || address == Ipv6Addr::LOCALHOST;
         let client = match address {
@@ -64,11 +64,11 @@ impl Gate {
             return Err("too many calls from that address");
         }
         *counts.entry(client).or_default() += 1;
-        Ok(Pass { client, counts: self.counts.clone() })
+        Ok(Permit { client, counts: self.counts.clone() })
     }
 }
 
-impl Drop for Pass {
+impl Drop for Permit {
     fn drop(&mut self) {
         let mut counts = lock(&self.counts);
         counts.entry(self.client).and_modify(|count| *count -= 1);
@@ -82,9 +82,9 @@ mod tests {
 
     #[test]
     fn no_one_client_fills_the_lines() {
-        let gate = Gate::default();
-        let crowd = |address: &dyn Fn(usize) -> String| -> Vec<Pass> {
-            (0..200).filter_map(|number| gate.admit(address(number).parse().unwrap()).ok()).collect()
+        let limiter = CallLimiter::default();
+        let crowd = |address: &dyn Fn(usize) -> String| -> Vec<Permit> {
+            (0..200).filter_map(|number| limiter.admit(address(number).parse().unwrap()).ok()).collect()
         };
         assert_eq!(crowd(&|_| "127.0.0.1".into()).len(), 100);
         assert_eq!(crowd(&|number| format!("2001:db8::{number}")).len(), 24);
