@@ -1,9 +1,9 @@
-//! What a caller may run besides the program that the sysop has offered him.
+//! The programs that a BBS caller may run besides the one that the sysop offers.
 
 use super::shell;
 use crate::pc::{Catalog, Program};
 
-/// Unless `command` asks for the prompt, that is what a kiosk would offer, and a shell for batch files only.
+/// All programs if `command` asks for the DOS prompt. Otherwise the kiosk's, and a shell that runs only batch files.
 pub fn catalog_for_callers(catalog: &Catalog, command: &[String]) -> Catalog {
     if shell::is_prompt_asked_for(command) {
         return catalog.clone();

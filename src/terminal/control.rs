@@ -7,11 +7,11 @@ const LONGEST_TEXT: usize = 200;
 const LONGEST_DELAY_MILLIS: u32 = 500;
 /// A start bit, eight data bits and a stop bit.
 pub const BITS_PER_BYTE: u32 = 10;
-/// Terminals ignore it, so it fills the time of a delay.
+/// NUL, which terminals ignore. A delay is sent as enough of these to fill its time.
 const FILL: u8 = 0;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Control(Vec<Token>);
+pub struct ControlString(Vec<Token>);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Token {
@@ -25,9 +25,9 @@ enum Token {
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Coding {
     offset: u8,
-    /// A value, and the offset that those above it get instead.
+    /// A threshold, and the offset that values above it get instead.
     above: Option<(u8, u8)>,
-    /// As digits, and not as one byte.
+    /// The value is sent as decimal digits instead of one byte.
     is_decimal: bool,
 }
 
@@ -40,12 +40,12 @@ impl Coding {
             None => Err("expected a form such as <row+32> or <column+1 decimal>".to_owned()),
         };
         let (text, is_decimal) = text.strip_suffix("decimal").map_or((text, false), |rest| (rest, true));
-        let Some((usual, exception)) = text.split_once("above") else {
+        let Some((normal, exception)) = text.split_once("above") else {
             return Ok(Self { offset: offset(text)?, above: None, is_decimal });
         };
         let (limit, other) = exception.split_at(exception.find('+').unwrap_or(exception.len()));
         Ok(Self {
-            offset: offset(usual)?,
+            offset: offset(normal)?,
             above: Some((number(limit, 0, u8::MAX)?, offset(other)?)),
             is_decimal,
         })
@@ -62,7 +62,7 @@ impl Coding {
 }
 
 impl Token {
-    /// `text` stood between `<` and `>`.
+    /// Parses the text between `<` and `>`.
     fn parse(text: &str) -> Result<Self, String> {
         let text = text.to_lowercase();
         if let Some(coding) = text.strip_prefix("row") {
@@ -77,33 +77,33 @@ impl Token {
     }
 }
 
-impl Control {
-    /// Spaces only separate: the character is written `<32>`, as `<` is written `<60>`.
+impl ControlString {
+    /// Spaces are ignored. A space character is written `<32>`, and `<` is written `<60>`.
     fn parse_any(text: &str) -> Result<Self, String> {
         if text.len() > LONGEST_TEXT {
             return Err(format!("longer than {LONGEST_TEXT} characters"));
         }
         let text: String = text.split_whitespace().collect();
-        let (mut pieces, mut rest) = (Vec::new(), text.as_str());
+        let (mut tokens, mut rest) = (Vec::new(), text.as_str());
         while let Some(first) = rest.chars().next() {
             if first == '<' {
                 let (inside, after) =
                     rest[1..].split_once('>').ok_or("a < has no >; the character is <60>")?;
-                pieces.push(Token::parse(inside).map_err(|cause| format!("in <{inside:.30}>, {cause}"))?);
+                tokens.push(Token::parse(inside).map_err(|cause| format!("in <{inside:.30}>, {cause}"))?);
                 rest = after;
             } else if first.is_ascii_graphic() {
-                pieces.push(Token::Byte(first as u8));
+                tokens.push(Token::Byte(first as u8));
                 rest = &rest[1..];
             } else {
                 return Err("write a character that is not plain ASCII by its code, as in <27>".into());
             }
         }
-        Ok(Self(pieces))
+        Ok(Self(tokens))
     }
 
     fn coordinates(&self) -> [bool; 2] {
-        let has_row = self.0.iter().any(|piece| matches!(piece, Token::Row(_)));
-        [has_row, self.0.iter().any(|piece| matches!(piece, Token::Column(_)))]
+        let has_row = self.0.iter().any(|token| matches!(token, Token::Row(_)));
+        [has_row, self.0.iter().any(|token| matches!(token, Token::Column(_)))]
     }
 
     pub fn parse(text: &str) -> Result<Self, String> {
@@ -126,10 +126,10 @@ impl Control {
         self.0.is_empty()
     }
 
-    /// Appends the bytes that stand for `at`, with each delay filled out for `baud`.
+    /// Appends the bytes for the position `at`, with each delay padded for `baud`.
     pub fn send(&self, at: Position, baud: u32, out: &mut Vec<u8>) {
-        for piece in &self.0 {
-            match *piece {
+        for token in &self.0 {
+            match *token {
                 Token::Byte(byte) => out.push(byte),
                 Token::Delay { millis } => {
                     out.extend((0..(millis * baud).div_ceil(1_000 * BITS_PER_BYTE)).map(|_| FILL));

@@ -2,7 +2,7 @@
 
 use super::definition::{Definition, KIND, VERSION};
 use super::psf::{Psf, Set};
-use super::search::{self, Place};
+use super::search::{self, DataFile};
 use crate::Error;
 use crate::pc::Pc;
 
@@ -16,7 +16,7 @@ pub fn terminals(file: &Psf) -> impl Iterator<Item = &Set> {
     file.sets.iter().filter(|set| set.kind == KIND)
 }
 
-/// Parses a file, and checks each definition that is of today's version.
+/// Parses a file, and validates each definition of the current version.
 pub fn parse(path: &str, text: &str) -> Result<Psf, Error> {
     let file = Psf::parse(path, text)?;
     for set in terminals(&file).filter(|set| set.version == VERSION) {
@@ -25,18 +25,18 @@ pub fn parse(path: &str, text: &str) -> Result<Psf, Error> {
     Ok(file)
 }
 
-pub fn load(pc: &Pc, place: &Place) -> Result<Psf, Error> {
-    parse(&place.path(), &place.read(pc)?)
+pub fn load(pc: &Pc, location: &DataFile) -> Result<Psf, Error> {
+    parse(&location.path(), &location.read(pc)?)
 }
 
 /// A copy on the drive, or else the built-in file.
 pub fn standard_types(pc: &Pc) -> Result<Psf, Error> {
-    load(pc, &search::find(pc, STANDARD_FILE).unwrap_or_else(|| Place::new("C:\\", STANDARD_FILE)))
+    load(pc, &search::find(pc, STANDARD_FILE).unwrap_or_else(|| DataFile::new("C:\\", STANDARD_FILE)))
 }
 
 /// Where the system file is, or else would be made.
-pub fn system_place(pc: &Pc) -> Place {
-    search::find(pc, SYSTEM_FILE).unwrap_or_else(|| Place::new("", SYSTEM_FILE))
+pub fn system_location(pc: &Pc) -> DataFile {
+    search::find(pc, SYSTEM_FILE).unwrap_or_else(|| DataFile::new("", SYSTEM_FILE))
 }
 
 /// The name of the standard type for the console that is attached.
@@ -49,22 +49,21 @@ pub fn fitting_type(pc: &Pc) -> String {
 }
 
 /// Removes the default, so that each console gets the type that fits it. Returns whether there was one.
-pub async fn forget_default(pc: &Pc, place: &Place) -> Result<bool, Error> {
-    if load(pc, place)?.find(KIND, DEFAULT).is_none() {
+pub async fn forget_default(pc: &Pc, location: &DataFile) -> Result<bool, Error> {
+    if load(pc, location)?.find(KIND, DEFAULT).is_none() {
         return Ok(false);
     }
-    place
-        .update(pc, |text| {
-            let file = parse(&place.path(), text)?;
-            Ok(file.find(KIND, DEFAULT).map_or_else(|| text.into(), |set| file.without(set)))
-        })
-        .await?;
+    let remove = |text: &str| {
+        let file = parse(&location.path(), text)?;
+        Ok(file.find(KIND, DEFAULT).map_or_else(|| text.into(), |set| file.without(set)))
+    };
+    location.update(pc, remove).await?;
     Ok(true)
 }
 
-/// The saved default, right or wrong; without one, the standard type that fits.
+/// The saved default, even if it does not match the console. Without one, the standard type that matches.
 pub fn current(pc: &Pc) -> Result<Definition, Error> {
-    let system = load(pc, &system_place(pc))?;
+    let system = load(pc, &system_location(pc))?;
     if let Some(set) = system.find(KIND, DEFAULT) {
         return Definition::from_set(&system.path, set);
     }

@@ -1,6 +1,6 @@
 //! A terminal definition: what a TERMLIB set says about a console.
 
-use super::control::Control;
+use super::control::ControlString;
 use super::psf::{Set, number};
 use crate::Error;
 use crate::error::suggestion;
@@ -48,27 +48,27 @@ pub enum Driver {
     Color,
 }
 
-/// An empty control string is something that the terminal cannot do.
+/// An empty control string means that the terminal lacks the capability.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Definition {
     pub driver: Driver,
-    /// The height of a character, for a BIOS that cannot be trusted about the cursor.
+    /// The height of a character, for a BIOS that reports the wrong cursor shape.
     pub scan_lines: Option<u8>,
     pub rows: u8,
     pub columns: u8,
-    pub clear: Control,
-    pub address: Control,
-    pub home: Control,
-    pub up: Control,
-    pub down: Control,
-    pub left: Control,
-    pub right: Control,
-    pub erase_line: Control,
-    pub standout_on: Control,
-    pub standout_off: Control,
+    pub clear: ControlString,
+    pub address: ControlString,
+    pub home: ControlString,
+    pub up: ControlString,
+    pub down: ControlString,
+    pub left: ControlString,
+    pub right: ControlString,
+    pub erase_line: ControlString,
+    pub standout_on: ControlString,
+    pub standout_off: ControlString,
     pub standout_takes_cell: bool,
-    pub cursor_off: Control,
-    pub cursor_on: Control,
+    pub cursor_off: ControlString,
+    pub cursor_on: ControlString,
     /// What the arrow keys send. A key may have several sequences, and none is empty.
     pub arrows: Vec<(Vec<u8>, Key)>,
     pub is_eight_bit: bool,
@@ -114,25 +114,25 @@ impl Definition {
             }
             "rows" => self.rows = number(value, 12, u8::MAX)?,
             "columns" => self.columns = number(value, 80, u8::MAX)?,
-            "clear" => self.clear = Control::parse(value)?,
-            "address" => self.address = Control::parse_address(value)?,
-            "home" => self.home = Control::parse(value)?,
-            "up" => self.up = Control::parse(value)?,
-            "down" => self.down = Control::parse(value)?,
-            "left" => self.left = Control::parse(value)?,
-            "right" => self.right = Control::parse(value)?,
-            "erase-line" => self.erase_line = Control::parse(value)?,
-            "standout-on" => self.standout_on = Control::parse(value)?,
-            "standout-off" => self.standout_off = Control::parse(value)?,
+            "clear" => self.clear = ControlString::parse(value)?,
+            "address" => self.address = ControlString::parse_address(value)?,
+            "home" => self.home = ControlString::parse(value)?,
+            "up" => self.up = ControlString::parse(value)?,
+            "down" => self.down = ControlString::parse(value)?,
+            "left" => self.left = ControlString::parse(value)?,
+            "right" => self.right = ControlString::parse(value)?,
+            "erase-line" => self.erase_line = ControlString::parse(value)?,
+            "standout-on" => self.standout_on = ControlString::parse(value)?,
+            "standout-off" => self.standout_off = ControlString::parse(value)?,
             "standout-takes-cell" => self.standout_takes_cell = yes_or_no(value)?,
-            "cursor-off" => self.cursor_off = Control::parse(value)?,
-            "cursor-on" => self.cursor_on = Control::parse(value)?,
+            "cursor-off" => self.cursor_off = ControlString::parse(value)?,
+            "cursor-on" => self.cursor_on = ControlString::parse(value)?,
             "key-up" => self.add_arrow(Key::Up, value)?,
             "key-down" => self.add_arrow(Key::Down, value)?,
             "key-left" => self.add_arrow(Key::Left, value)?,
             "key-right" => self.add_arrow(Key::Right, value)?,
             "eight-bit" => self.is_eight_bit = yes_or_no(value)?,
-            "unprintable" => self.unprintable = Control::parse(value)?.bytes(),
+            "unprintable" => self.unprintable = ControlString::parse(value)?.bytes(),
             _ => return Err(format!("there is no such field{}", suggestion(field, FIELDS))),
         }
         Ok(())
@@ -140,16 +140,16 @@ impl Definition {
 
     fn add_arrow(&mut self, key: Key, sequences: &str) -> Result<(), String> {
         for sequence in sequences.replace(" OR ", " or ").split(" or ") {
-            let bytes = Control::parse(sequence)?.bytes();
+            let bytes = ControlString::parse(sequence)?.bytes();
             self.arrows.extend((!bytes.is_empty()).then_some((bytes, key)));
         }
         Ok(())
     }
 
-    /// Whether it says enough to draw with.
+    /// Checks that the definition has the fields that drawing needs.
     fn check(&self) -> Result<(), String> {
         let steps = [&self.home, &self.up, &self.down, &self.left, &self.right];
-        let lack = if self.rows == 0 || self.columns == 0 {
+        let missing = if self.rows == 0 || self.columns == 0 {
             "rows and columns"
         } else if self.driver != Driver::Strings {
             return Ok(());
@@ -162,7 +162,7 @@ impl Definition {
         } else {
             return Ok(());
         };
-        Err(format!("a definition needs {lack}"))
+        Err(format!("a definition needs {missing}"))
     }
 
     pub fn has_standout(&self) -> bool {

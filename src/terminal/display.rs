@@ -1,22 +1,22 @@
-//! A screen that is drawn only as a definition says, and only where it changes.
+//! A screen that is drawn with a definition's capabilities. Only changed cells are sent.
 
 use super::definition::{Definition, Driver};
-use super::pen::Pen;
-pub use super::pen::STANDOUT;
+use super::encoder::Encoder;
+pub use super::encoder::STANDOUT;
 use crate::bios::{Position, TextScreen, Window};
 use crate::hardware::video::{COLUMNS, Cell, ROWS};
 use crate::pc::{Canvas, Pc};
 use std::convert::Infallible;
 use std::ops::ControlFlow;
 
-/// To work out a cell's address and write it, with the adapter's wait states.
+/// The time to compute a cell's address and write it, including the adapter's wait states.
 const CYCLES_PER_CELL: u64 = 60;
-/// Fewer cells are blanked more cheaply with spaces than with an erase.
+/// For fewer cells than this, spaces are cheaper than the erase-line string.
 const CELLS_WORTH_AN_ERASE: usize = 8;
 
 pub struct Display {
     pc: Pc,
-    pen: Pen,
+    encoder: Encoder,
     shown: Vec<Cell>,
     /// Cells written to video memory since the last flush.
     cells_written: u64,
@@ -32,9 +32,9 @@ impl Display {
             None => pc.board().bios().cursor_shape(),
         };
         let shown = vec![Cell::BLANK; COLUMNS * ROWS.min(definition.rows.into())];
-        let pen = Pen::new(definition, pc.console_baud());
+        let encoder = Encoder::new(definition, pc.console_baud());
         let mut display =
-            Self { pc: pc.clone(), pen, shown, cells_written: 0, cursor_shape, is_cursor_on: None };
+            Self { pc: pc.clone(), encoder, shown, cells_written: 0, cursor_shape, is_cursor_on: None };
         display.clear();
         display
     }
@@ -47,7 +47,7 @@ impl Display {
     }
 
     pub fn definition(&self) -> &Definition {
-        &self.pen.definition
+        &self.encoder.definition
     }
 
     pub fn rows(&self) -> usize {
@@ -60,7 +60,7 @@ impl Display {
 
     pub fn clear(&mut self) {
         if self.uses_strings() {
-            self.pen.clear();
+            self.encoder.clear();
         } else {
             self.pc.board().bios().screen().scroll(Window::SCREEN, 0, Cell::BLANK.attribute);
         }
@@ -79,8 +79,8 @@ impl Display {
         }
     }
 
-    fn move_pen(&mut self, to: Position) {
-        self.pen.move_to(to, &self.shown[usize::from(to.row) * COLUMNS..][..COLUMNS]);
+    fn move_cursor(&mut self, to: Position) {
+        self.encoder.move_to(to, &self.shown[usize::from(to.row) * COLUMNS..][..COLUMNS]);
     }
 
     /// What falls outside the screen is cut off.
@@ -95,8 +95,8 @@ impl Display {
             self.cells_written += 1;
         } else if index + 1 < self.shown.len() {
             // To print in the very last cell would make many terminals scroll.
-            self.move_pen(at);
-            self.pen.print(cell);
+            self.move_cursor(at);
+            self.encoder.print(cell);
         }
         self.shown[index] = cell;
     }
@@ -114,9 +114,9 @@ impl Display {
         }
         let rest = row * COLUMNS + length..(row + 1) * COLUMNS;
         let can_erase = self.uses_strings() && !self.definition().erase_line.is_empty();
-        if can_erase && count_marks(self.shown[rest.clone()].iter().copied()) >= CELLS_WORTH_AN_ERASE {
-            self.move_pen(Position { row: row as u8, column: length as u8 });
-            self.pen.erase_line();
+        if can_erase && count_non_blank(self.shown[rest.clone()].iter().copied()) >= CELLS_WORTH_AN_ERASE {
+            self.move_cursor(Position { row: row as u8, column: length as u8 });
+            self.encoder.erase_line();
             self.shown[rest].fill(Cell::BLANK);
         }
         for (column, &cell) in wanted.iter().enumerate().skip(length) {
@@ -124,9 +124,9 @@ impl Display {
         }
     }
 
-    /// Shows a canvas, and gives the cells or bytes written.
+    /// Shows a canvas, and returns the number of cells or bytes written.
     ///
-    /// A slow line must not keep a key waiting, so it stops if `interruption` gives a value before a row.
+    /// It stops as soon as `interruption` returns a value before a row, so that a slow line does not delay a key.
     pub async fn show_unless<T>(
         &mut self,
         canvas: &Canvas,
@@ -149,11 +149,11 @@ impl Display {
         let ControlFlow::Continue(_) = self.show_unless(canvas, || None::<Infallible>).await;
     }
 
-    /// Whether far more would have to be rubbed out than can stay, much of which needs an address of its own.
+    /// Whether over twice as many cells would have to be erased as could stay. Each erase may need a cursor address.
     fn is_clearing_quicker(&self, wanted: &[Cell]) -> bool {
         let pairs = || self.shown.iter().copied().zip(wanted.iter().map(|&cell| self.fit(cell)));
-        let rubbed_out = count_marks(pairs().filter(|&(_, new)| new == Cell::BLANK).map(|(old, _)| old));
-        rubbed_out > 2 * count_marks(pairs().filter(|(old, new)| old == new).map(|(old, _)| old))
+        let erased = count_non_blank(pairs().filter(|&(_, new)| new == Cell::BLANK).map(|(old, _)| old));
+        erased > 2 * count_non_blank(pairs().filter(|(old, new)| old == new).map(|(old, _)| old))
     }
 
     /// Shows the cursor there, or hides it if the console can.
@@ -161,16 +161,20 @@ impl Display {
         let is_on = cursor.is_some();
         let has_changed = self.is_cursor_on.replace(is_on) != Some(is_on);
         if self.uses_strings() {
-            cursor.into_iter().for_each(|at| self.move_pen(at));
+            if let Some(at) = cursor {
+                self.move_cursor(at);
+            }
             if has_changed {
-                self.pen
+                self.encoder
                     .send(|definition| if is_on { &definition.cursor_on } else { &definition.cursor_off });
             }
         } else {
             let mut board = self.pc.board();
             let mut bios = board.bios();
             let page = bios.page();
-            cursor.into_iter().for_each(|at| bios.set_cursor(page, at));
+            if let Some(at) = cursor {
+                bios.set_cursor(page, at);
+            }
             bios.set_cursor_shape(self.cursor_shape);
             bios.show_cursor(is_on);
         }
@@ -178,24 +182,24 @@ impl Display {
 
     /// Rings a terminal's bell with the next flush.
     pub fn ring(&mut self) {
-        self.pen.bytes.push(0x07);
+        self.encoder.bytes.push(0x07);
     }
 
-    /// Waits until all that was drawn can be seen, so no backlog builds up. Gives the cells or bytes written.
+    /// Waits until all output is visible, so that no backlog builds up. Returns the number of cells or bytes written.
     pub async fn flush(&mut self) -> u64 {
-        let (cells, bytes) = (std::mem::take(&mut self.cells_written), self.pen.bytes.len() as u64);
+        let (cells, bytes) = (std::mem::take(&mut self.cells_written), self.encoder.bytes.len() as u64);
         if cells > 0 {
             self.pc.spin(CYCLES_PER_CELL * cells).await;
         }
         if bytes > 0 {
-            self.pc.write(&self.pen.bytes).await;
-            self.pen.bytes.clear();
+            self.pc.write(&self.encoder.bytes).await;
+            self.encoder.bytes.clear();
             self.pc.drain().await;
         }
         cells + bytes
     }
 }
 
-fn count_marks(cells: impl Iterator<Item = Cell>) -> usize {
+fn count_non_blank(cells: impl Iterator<Item = Cell>) -> usize {
     cells.filter(|&cell| cell != Cell::BLANK).count()
 }

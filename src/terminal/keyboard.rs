@@ -75,8 +75,8 @@ impl Keyboard {
         }
     }
 
-    /// Waits for a key that is `wanted` and drops the others, for `seconds` by the BIOS's ticks.
-    pub async fn wait_for(&mut self, seconds: f64, wanted: impl Fn(Key) -> bool) -> Option<Key> {
+    /// Waits up to `seconds`, by the BIOS's ticks, for a key that is `wanted`. Other keys are discarded.
+    pub async fn wait_for(&mut self, seconds: f64, wanted: &dyn Fn(Key) -> bool) -> Option<Key> {
         let (pc, start) = (self.pc.clone(), self.pc.ticks());
         while f64::from(pc.ticks_since(start)) < seconds * TICKS_PER_SECOND {
             let next_tick = pc.board().bios().next_tick();

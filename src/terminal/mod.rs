@@ -7,9 +7,9 @@ pub mod database;
 pub mod definition;
 pub mod display;
 pub mod emulator;
+mod encoder;
 pub mod fit;
 pub mod keyboard;
-mod pen;
 pub mod psf;
 pub mod search;
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Parameter set files (.PSF): named, versioned sets of `field = value` lines.
 
-use super::search::Place;
+use super::search::DataFile;
 use crate::Error;
 use crate::pc::Pc;
 use crate::text::numbered_lines;
@@ -52,7 +52,7 @@ impl Set {
         self.fields.retain(|field| !field.value.is_empty());
     }
 
-    /// Hands each field to `take`, and turns its complaint into an error at that line of the file `path`.
+    /// Calls `take` for each field. Its message becomes an error at that field's line of the file `path`.
     pub fn read(
         &self,
         path: &str,
@@ -173,8 +173,8 @@ impl Psf {
     }
 
     /// A missing file has no sets.
-    pub fn load(pc: &Pc, place: &Place) -> Result<Self, Error> {
-        Self::parse(&place.path(), &place.read(pc)?)
+    pub fn load(pc: &Pc, location: &DataFile) -> Result<Self, Error> {
+        Self::parse(&location.path(), &location.read(pc)?)
     }
 
     pub fn find(&self, kind: &str, name: &str) -> Option<&Set> {
@@ -204,8 +204,8 @@ impl Psf {
         kept.map(|(_, line)| format!("{line}\n")).collect()
     }
 
-    /// Puts `sets` into the file as it now is. A file that cannot be parsed is left alone.
-    pub async fn store(pc: &Pc, place: &Place, sets: &[Set]) -> Result<(), Error> {
-        place.update(pc, |text| Ok(Self::parse(&place.path(), text)?.with(sets))).await
+    /// Stores `sets` in the file's current contents. A file that cannot be parsed is left unchanged.
+    pub async fn store(pc: &Pc, location: &DataFile, sets: &[Set]) -> Result<(), Error> {
+        location.update(pc, |text| Ok(Self::parse(&location.path(), text)?.with(sets))).await
     }
 }

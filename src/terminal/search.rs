@@ -1,4 +1,4 @@
-//! Where data files are looked for: the current folder, PATH, DATAPATH and the root. Then one asks.
+//! The search for data files: the current folder, PATH, DATAPATH and the root, and then a question to the user.
 
 use crate::Error;
 use crate::pc::Pc;
@@ -10,13 +10,13 @@ const LONGEST_ANSWER: usize = 64;
 
 /// Where a data file is, or is to be.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Place {
+pub struct DataFile {
     /// Empty for the current folder.
     pub folder: String,
     name: String,
 }
 
-impl Place {
+impl DataFile {
     pub fn new(folder: &str, name: &str) -> Self {
         Self { folder: folder.into(), name: name.into() }
     }
@@ -41,16 +41,13 @@ impl Place {
         // Whatever follows a stray 1A would be lost at the next save.
         let is_filler = |&byte: &u8| matches!(byte, 0 | text::END_OF_FILE) || byte.is_ascii_whitespace();
         if !text::TextFile::parse(&bytes).trailer.iter().all(is_filler) {
-            return Err(Error::at(
-                path,
-                text.split('\n').count(),
-                "the file goes on after an end-of-file mark",
-            ));
+            let line = text.split('\n').count();
+            return Err(Error::at(path, line, "the file goes on after an end-of-file mark"));
         }
         Ok(text)
     }
 
-    /// Reads, changes and writes the file, with other running copies kept out meanwhile.
+    /// Reads, changes and writes the file, under a lock that keeps other running copies out.
     pub async fn update(
         &self,
         pc: &Pc,
@@ -69,9 +66,9 @@ fn folders(pc: &Pc) -> Vec<String> {
 }
 
 /// Finds a file that is stored on the drive. As in DOS, folders that do not exist are passed over.
-pub fn find(pc: &Pc, name: &str) -> Option<Place> {
-    let mut places = folders(pc).into_iter().map(|folder| Place::new(&folder, name));
-    places.find(|place| pc.drive().is_stored(&place.path()).unwrap_or(false))
+pub fn find(pc: &Pc, name: &str) -> Option<DataFile> {
+    let mut places = folders(pc).into_iter().map(|folder| DataFile::new(&folder, name));
+    places.find(|location| pc.drive().is_stored(&location.path()).unwrap_or(false))
 }
 
 /// A sentence that says where `name` was looked for.
@@ -84,8 +81,8 @@ pub fn not_found(pc: &Pc, name: &str) -> String {
     format!("{name} is not in {}.", folders.join(" or "))
 }
 
-/// Asks which folder holds `name`, or is to. Gives `None` if the user gives up.
-pub async fn ask(pc: &Pc, name: &str) -> Option<Place> {
+/// Asks which folder holds `name`, or should hold it. Returns `None` if the user cancels.
+pub async fn ask(pc: &Pc, name: &str) -> Option<DataFile> {
     pc.print(&format!("{}\n", not_found(pc, name))).await;
     loop {
         let current = pc.drive().current_folder();
@@ -93,7 +90,7 @@ pub async fn ask(pc: &Pc, name: &str) -> Option<Place> {
         let answer = pc.read_line(LONGEST_ANSWER).await?;
         let folder = answer.trim();
         if folder.is_empty() || pc.drive().kind(folder) == Ok(Some(Kind::Folder)) {
-            return Some(Place::new(folder, name));
+            return Some(DataFile::new(folder, name));
         }
         pc.print(&format!("There is no directory {folder}.\n")).await;
     }

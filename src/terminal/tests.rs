@@ -1,4 +1,4 @@
-use super::control::Control;
+use super::control::ControlString;
 use super::database::{self, terminals};
 use super::definition::{Definition, Driver, KIND};
 use super::display::{Display, STANDOUT};
@@ -17,7 +17,7 @@ fn standard(name: &str) -> Definition {
     Definition::from_set(&file.path, file.find(KIND, name).unwrap()).unwrap()
 }
 
-fn sent(control: &Control, row: u8, column: u8, baud: u32) -> Vec<u8> {
+fn sent(control: &ControlString, row: u8, column: u8, baud: u32) -> Vec<u8> {
     let mut bytes = Vec::new();
     control.send(Position { row, column }, baud, &mut bytes);
     bytes
@@ -42,7 +42,7 @@ fn addresses_are_those_of_terminfo() {
 
 #[test]
 fn a_delay_becomes_as_many_fill_characters_as_the_line_sends_in_that_time() {
-    let control = Control::parse("<141> <60> x <DELAY 12>").unwrap();
+    let control = ControlString::parse("<141> <60> x <DELAY 12>").unwrap();
     // 12 ms is 11.52 bytes at 9600 baud and 0.36 at 300.
     assert_eq!(sent(&control, 0, 0, 9_600), [&b"\x8d<x"[..], &[0; 12]].concat());
     assert_eq!(sent(&control, 0, 0, 300), b"\x8d<x\0");
@@ -51,10 +51,10 @@ fn a_delay_becomes_as_many_fill_characters_as_the_line_sends_in_that_time() {
 #[test]
 fn mistakes_in_a_control_string_are_refused() {
     for text in ["<256>", "<27", "<>", "<delay 501>", "<row+32>", "é", "<-1>"] {
-        assert!(Control::parse(text).is_err(), "{text}");
+        assert!(ControlString::parse(text).is_err(), "{text}");
     }
     for text in ["<row>", "<row><column 32>", "<row><column above>", "<row+999><column>"] {
-        assert!(Control::parse_address(text).is_err(), "{text}");
+        assert!(ControlString::parse_address(text).is_err(), "{text}");
     }
 }
 
@@ -112,19 +112,13 @@ fn a_damaged_file_is_refused_with_its_name_or_else_can_be_changed_and_read_again
     }
 }
 
-fn scribbled(random: &mut Random, rows: usize) -> Canvas {
+fn random_canvas(random: &mut Random, rows: usize) -> Canvas {
     let mut canvas = Canvas::new(0x07);
     for _ in 0..random.below(60) {
         let attribute = if random.below(4) == 0 { STANDOUT } else { 0x07 };
         let glyph = char::from(b'!' + random.below(90) as u8);
-        canvas.fill(
-            random.below(rows),
-            random.below(80),
-            1 + random.below(3),
-            1 + random.below(40),
-            glyph,
-            attribute,
-        );
+        let (row, column) = (random.below(rows), random.below(80));
+        canvas.fill(row, column, 1 + random.below(3), 1 + random.below(40), glyph, attribute);
     }
     canvas.fill(rows, 0, 25, 80, ' ', 0x07);
     canvas.put(rows - 1, 79, ' ', 0x07);
@@ -138,7 +132,8 @@ fn every_definition_draws_any_picture_on_its_emulated_terminal() {
     for set in terminals(&file).filter(|set| standard(&set.name).driver == Driver::Strings) {
         let (name, terminal) = (set.name.clone(), Model::named(&set.name).ok());
         let mut random = Random::new(9);
-        let pictures: Vec<_> = (0..8).map(|_| scribbled(&mut random, standard(&name).rows.into())).collect();
+        let pictures: Vec<_> =
+            (0..8).map(|_| random_canvas(&mut random, standard(&name).rows.into())).collect();
         let shown = pictures.clone();
         let painter = Program::new("painter", "", move |pc, _| {
             let (mut display, pictures) = (Display::open(&pc, standard(&name)), shown.clone());

@@ -1,4 +1,4 @@
-//! Graphics in a terminal: two blocks of colour to a cell, with the picture's text in real characters.
+//! Graphics in a terminal: two half blocks of colour per cell, with any text in the picture as real characters.
 
 use super::pen::Pen;
 use crate::hardware::video::{COLUMNS, Cell, Geometry, Picture, ROWS};
@@ -7,7 +7,7 @@ use std::ops::Range;
 
 const UPPER_HALF: u8 = 0xDF;
 
-/// How many columns and rows of a terminal the picture takes: 4:3, if 80x25 cells are that.
+/// The columns and rows that the picture takes in a terminal. Its shape is 4:3, assuming that 80x25 cells are.
 pub fn size(geometry: Geometry, (columns, rows): (usize, usize)) -> (usize, usize) {
     let width = columns.min(COLUMNS.max(rows * COLUMNS / ROWS));
     // Letters are evenly spaced only in a whole multiple of the mode's columns.
@@ -15,7 +15,7 @@ pub fn size(geometry: Geometry, (columns, rows): (usize, usize)) -> (usize, usiz
     (width, rows.min(geometry.rows.max(width * ROWS / COLUMNS)))
 }
 
-/// Which of `total` things fall to part `index` of `parts`: at least one.
+/// The range of part `index` when `total` items are split into `parts`. It is never empty.
 fn share(index: usize, parts: usize, total: usize) -> Range<usize> {
     let start = index * total / parts;
     start..((index + 1) * total / parts).max(start + 1)
@@ -56,15 +56,9 @@ pub fn cells(
             None if drawn.character.is_ascii_graphic() => {
                 let [ink, paper] =
                     [drawn.attribute & 15, drawn.attribute >> 4].map(|dot| framebuffer.palette().colour(dot));
-                // A cell has only four bits of each of 256 colours.
-                (
-                    drawn,
-                    if framebuffer.palette().len() > 16 {
-                        Pen::standard(15, 0)
-                    } else {
-                        Pen::nearest(ink, paper)
-                    },
-                )
+                // A cell's attribute has only four bits per colour, which cannot name one of 256.
+                let has_256 = framebuffer.palette().len() > 16;
+                (drawn, if has_256 { Pen::standard(15, 0) } else { Pen::nearest(ink, paper) })
             }
             None => continue,
         };

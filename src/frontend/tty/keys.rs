@@ -4,7 +4,7 @@ use crate::frontend::live::Event;
 use crate::machine::key_names::parse_chord;
 use crossterm::event::{self, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 
-/// Marks an Alt that cannot have been an Esc.
+/// Marks an Alt that the host reported as a modifier, as opposed to an ESC prefix.
 pub const TRUE_ALT: KeyModifiers = KeyModifiers::META;
 
 pub fn events(event: event::Event) -> Vec<Event> {
@@ -33,16 +33,14 @@ fn taps(key: KeyEvent) -> Vec<Event> {
         (key.modifiers.contains(KeyModifiers::SHIFT) && !is_character) || key.code == KeyCode::BackTab;
     let modifiers = [(is_ctrl, "Ctrl+"), (key.modifiers.contains(TRUE_ALT), "Alt+"), (is_shift, "Shift+")];
     let held = String::from_iter(modifiers.into_iter().filter_map(|(is_held, name)| is_held.then_some(name)));
-    // A terminal sends Alt with a key as Esc and that key, and Esc is the one that programs cannot do without.
+    // A terminal sends Alt with a key as ESC and that key. It is passed on as those two keys, since programs need Esc
+    // more.
     let chords = [is_alt.then(|| "Esc".into()), Some(held + &name)];
-    let tap = |chord: String| {
+    let mut events = Vec::new();
+    for chord in chords.into_iter().flatten() {
         let strokes = parse_chord(&chord).unwrap_or_default();
-        strokes
-            .iter()
-            .copied()
-            .map(Event::Press)
-            .chain(strokes.iter().rev().copied().map(Event::Release))
-            .collect::<Vec<_>>()
-    };
-    chords.into_iter().flatten().flat_map(tap).collect()
+        events.extend(strokes.iter().copied().map(Event::Press));
+        events.extend(strokes.into_iter().rev().map(Event::Release));
+    }
+    events
 }

@@ -1,6 +1,5 @@
 //! `run --tty`: the machine in the host's terminal.
 
-mod fitting;
 mod half_blocks;
 mod input;
 mod keys;
@@ -9,6 +8,7 @@ mod painter;
 pub mod pen;
 #[cfg(unix)]
 mod unix;
+mod viewport;
 #[cfg(windows)]
 mod windows;
 
@@ -17,9 +17,9 @@ pub use keys::events as key_events;
 pub use painter::Painter;
 
 #[cfg(unix)]
-use unix::{Keyboard, Screen, give_back};
+use unix::{Keyboard, Screen, restore_terminal};
 #[cfg(windows)]
-use windows::{Keyboard, Screen, give_back};
+use windows::{Keyboard, Screen, restore_terminal};
 
 use super::live::mouse::MouseUse;
 use super::live::{Descriptor, Event, UserInterface};
@@ -36,7 +36,7 @@ static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 /// Gives the terminal back, once, from whichever thread gets there first.
 fn restore() {
     if IS_TAKEN.swap(false, Ordering::SeqCst) {
-        give_back();
+        restore_terminal();
     }
 }
 
@@ -77,7 +77,7 @@ impl UserInterface for Tty {
         let mut events = Vec::new();
         for event in self.keyboard.take_events().map_err(failure)? {
             events.extend(match event {
-                event::Event::Mouse(event) => self.mouse.events(event, self.screen.fitting()),
+                event::Event::Mouse(event) => self.mouse.events(event, self.screen.viewport()),
                 other => keys::events(other),
             });
         }

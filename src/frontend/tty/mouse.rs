@@ -1,6 +1,6 @@
 //! From a terminal's mouse reports to the mouse on the picture.
 
-use super::fitting::Fitting;
+use super::viewport::Viewport;
 use crate::frontend::live::Event;
 use crate::frontend::live::mouse::{MouseState, wheel};
 use crate::hardware::mouse::{Button, Report};
@@ -22,12 +22,12 @@ fn button_of(button: MouseButton) -> Button {
 }
 
 impl Mouse {
-    /// A button that is down has yet to report its release.
+    /// Reports stay on while a button is down, so that its release arrives.
     pub fn needs_reports(&self) -> bool {
         self.is_wanted || self.report.buttons != 0
     }
 
-    pub fn events(&mut self, event: MouseEvent, fitting: &Fitting) -> Vec<Event> {
+    pub fn events(&mut self, event: MouseEvent, viewport: &Viewport) -> Vec<Event> {
         match event.kind {
             MouseEventKind::Down(button) => self.report = self.report.with(button_of(button), true),
             MouseEventKind::Up(button) => self.report = self.report.with(button_of(button), false),
@@ -38,7 +38,7 @@ impl Mouse {
             MouseEventKind::ScrollDown => return wheel(false).into(),
             MouseEventKind::ScrollLeft | MouseEventKind::ScrollRight => return Vec::new(),
         }
-        self.report.place = fitting.place(event.column.into(), event.row.into());
+        self.report.place = viewport.place(event.column.into(), event.row.into());
         vec![Event::Mouse(MouseState { report: self.report, ..MouseState::default() })]
     }
 }

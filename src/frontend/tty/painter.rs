@@ -1,20 +1,20 @@
 //! Turns pictures into the escape sequences that update a terminal, for the changed cells only.
 
-use super::fitting::{Fitting, Frame};
 use super::pen::Pen;
+use super::viewport::{Frame, Viewport};
 use crate::cp437;
 use crate::hardware::video::Picture;
 
-/// A BBS terminal obeys the control codes, so these stand in for their pictures.
-const FOR_CONTROLS: &[u8; 32] = b" @@****\xF9\xDBo\xDB&&&&*><|!PS\xDC|^v><L-^v";
+/// A BBS terminal acts on control codes, so these characters replace their glyphs.
+const CONTROL_SUBSTITUTES: &[u8; 32] = b" @@****\xF9\xDBo\xDB&&&&*><|!PS\xDC|^v><L-^v";
 /// Unchanged cells are sent again where that is no longer than moving the cursor past them.
-const LONGEST_BRIDGE: usize = 6;
+const LONGEST_RESENT_GAP: usize = 6;
 
 pub struct Painter {
     /// For a BBS terminal: CP437, sixteen colours, and a scroll if the last cell is written.
-    is_classic: bool,
-    pub(super) fitting: Fitting,
-    /// Of the last frame.
+    is_bbs: bool,
+    pub(super) viewport: Viewport,
+    /// The size of the last frame.
     size: (usize, usize),
     shown: Vec<Option<(u8, Pen)>>,
     cursor: Option<(usize, usize)>,
@@ -22,23 +22,23 @@ pub struct Painter {
 
 impl Painter {
     pub fn new(room: (u16, u16)) -> Self {
-        Self { is_classic: false, fitting: Fitting::new(room), size: (0, 0), shown: Vec::new(), cursor: None }
+        Self { is_bbs: false, viewport: Viewport::new(room), size: (0, 0), shown: Vec::new(), cursor: None }
     }
 
     pub fn for_caller(room: (u16, u16), is_utf8: bool) -> Self {
-        Self { is_classic: !is_utf8, ..Self::new(room) }
+        Self { is_bbs: !is_utf8, ..Self::new(room) }
     }
 
     fn glyph(&self, character: u8) -> char {
         match character {
-            ..b' ' if self.is_classic => cp437::to_char(FOR_CONTROLS[usize::from(character)]),
-            0x7F if self.is_classic => '^',
+            ..b' ' if self.is_bbs => cp437::to_char(CONTROL_SUBSTITUTES[usize::from(character)]),
+            0x7F if self.is_bbs => '^',
             _ => cp437::to_char(character),
         }
     }
 
     fn paint_cells(&mut self, cells: &[(u8, Pen)], out: &mut String) {
-        let (width, skips_last) = (self.size.0, self.is_classic && self.size == self.fitting.room);
+        let (width, skips_last) = (self.size.0, self.is_bbs && self.size == self.viewport.room);
         let (mut pen_in_use, mut next) = (None, None);
         for (index, &(character, pen)) in
             cells.iter().enumerate().take(self.shown.len().saturating_sub(skips_last.into()))
@@ -47,14 +47,14 @@ impl Painter {
                 continue;
             }
             let is_near =
-                |&next: &usize| index - next <= LONGEST_BRIDGE.min(index % width) && next % width > 0;
+                |&next: &usize| index - next <= LONGEST_RESENT_GAP.min(index % width) && next % width > 0;
             let is_in_pen = |gap: &&[(u8, Pen)]| gap.iter().all(|&(_, pen)| Some(pen) == pen_in_use);
             match next.replace(index + 1).filter(is_near).map(|next| &cells[next..index]).filter(is_in_pen) {
                 Some(gap) => out.extend(gap.iter().map(|&(character, _)| self.glyph(character))),
                 None => *out += &format!("\x1b[{};{}H", index / width + 1, index % width + 1),
             }
             if pen_in_use.replace(pen) != Some(pen) {
-                *out += &if self.is_classic { pen.classic_sequence() } else { pen.sequence() };
+                *out += &if self.is_bbs { pen.bbs_sequence() } else { pen.sequence() };
             }
             out.push(self.glyph(character));
         }
@@ -62,7 +62,7 @@ impl Painter {
 
     pub fn paint(&mut self, picture: &Picture) -> String {
         let mut out = String::new();
-        let Some(Frame { size, cells, cursor }) = self.fitting.frame(picture) else { return out };
+        let Some(Frame { size, cells, cursor }) = self.viewport.frame(picture) else { return out };
         if std::mem::replace(&mut self.size, size) != size {
             self.shown = vec![None; size.0 * size.1];
             out += "\x1b[0m\x1b[2J";

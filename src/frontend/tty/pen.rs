@@ -1,4 +1,4 @@
-//! The colours and renditions of a terminal's cell.
+//! The colours and attributes of a terminal's cell.
 
 use crate::dos::ansi::SWAP_RED_AND_BLUE;
 use crate::hardware::video::Picture;
@@ -10,7 +10,7 @@ const GREYS_START: u8 = 232;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Pen {
-    /// Below [`CUBE_START`], in the adapter's order.
+    /// A palette index. Those below [`CUBE_START`] are in the PC's colour order.
     foreground: u8,
     background: u8,
     pub blinking: bool,
@@ -47,7 +47,7 @@ fn among_sixteen(colour: u8) -> u8 {
 }
 
 impl Pen {
-    /// In two of the sixteen colours of text.
+    /// From two of the sixteen text colours.
     pub fn standard(foreground: u8, background: u8) -> Self {
         Self { foreground, background, blinking: false, underlined: false }
     }
@@ -62,7 +62,7 @@ impl Pen {
         }
     }
 
-    /// For two 0RGB colours.
+    /// The nearest palette colours to two 0RGB colours.
     pub fn nearest(foreground: u32, background: u32) -> Self {
         Self::standard(nearest(foreground), nearest(background))
     }
@@ -72,8 +72,8 @@ impl Pen {
         [self.foreground, self.background].map(among_sixteen)
     }
 
-    /// As ANSI.SYS and BBS terminals take it: bold is bright, and no background is.
-    pub fn classic_sequence(self) -> String {
+    /// The SGR sequence for ANSI.SYS and BBS terminals: bold means bright, and there are no bright backgrounds.
+    pub fn bbs_sequence(self) -> String {
         let [foreground, background] = self.text_colours();
         let [ink, paper] = [foreground, background].map(|colour| SWAP_RED_AND_BLUE[usize::from(colour & 7)]);
         let (bold, blinking) =

@@ -1,4 +1,4 @@
-//! macOS, where minifb is all there is. It has no fullscreen and no grab.
+//! The window on macOS, which uses only minifb. There is no true fullscreen and no keyboard grab.
 
 use super::mouse::{Change, Motion};
 use super::{Fallible, News};
@@ -59,7 +59,7 @@ impl Server {
 
 pub struct Desktop {
     inbox: Inbox,
-    /// The pointer, and its buttons, at the last look.
+    /// The pointer's position and buttons at the last poll.
     pixel: (i32, i32),
     buttons: [bool; 3],
 }
@@ -114,7 +114,7 @@ impl Desktop {
         News { motions, ..News::default() }
     }
 
-    /// Nothing to sleep on, so the loop polls.
+    /// There are no descriptors to wait on, so the loop polls.
     pub fn descriptors(&self) -> Option<Vec<Descriptor>> {
         Some(Vec::new())
     }

@@ -13,7 +13,7 @@ pub enum Change {
     Wheel { is_up: bool },
 }
 
-/// What the desktop reports. While a button is down, the pixel may lie outside the window.
+/// A pointer event of the host. While a button is down, the pixel may lie outside the window.
 #[derive(Clone, Copy)]
 pub struct Motion {
     pub change: Change,
@@ -26,18 +26,18 @@ pub struct Motion {
 pub struct Mouse {
     pub usage: MouseUse,
     gesture: MouseState,
-    /// Whether it has moved since the last key.
+    /// Whether the mouse has been used since the last key.
     pub is_in_hand: bool,
 }
 
-/// With 28 or 43 rows, a few lines are left over below the last.
+/// Trims the area to whole rows: with 28 or 43 rows, a few scan lines are left over below the last.
 pub fn whole_rows(mut area: Area, style: &Style) -> Area {
     let spare_lines = style.height % style.cell_height.max(1);
     area.lines.end -= area.lines.len() * spare_lines / style.height.max(1);
     area
 }
 
-/// Beside the picture, the nearest edge counts.
+/// A pixel outside the picture maps to the nearest edge.
 fn place_in(picture: &Area, (x, y): (i32, i32)) -> MousePosition {
     let within = |pixel: i32, start: usize| usize::try_from(pixel).unwrap_or(0).saturating_sub(start);
     let size = (picture.columns.len(), picture.lines.len());
@@ -71,7 +71,7 @@ impl Mouse {
         events
     }
 
-    /// Over the whole screen it shows only while it is in use.
+    /// In fullscreen, the host's pointer shows only while the mouse is in use.
     pub fn shows_host_pointer(&self, is_fullscreen: bool, is_locked: bool) -> bool {
         match self.usage {
             MouseUse::Graphics => self.gesture.has_shift && !is_locked,

@@ -1,4 +1,4 @@
-//! A war and the people in it: what the original's jobs shared through their high segment.
+//! A war and its players: what the original's jobs shared through their high segment.
 
 use super::rules::{Object, SHIPS, Ship, ShipId, Side, War};
 use crate::hardware::clock::Time;
@@ -6,16 +6,16 @@ use std::collections::VecDeque;
 
 /// How long a captain who has left must wait, if others are playing.
 pub const REENTRY_DELAY: Time = Time::from_secs(120);
-/// How long a galaxy outlives its last player.
+/// How long a galaxy is kept after its last player leaves.
 const GRACE: Time = Time::from_secs(300);
-const REMEMBERED_LEAVERS: usize = 16;
+const REMEMBERED_DEPARTURES: usize = 16;
 /// A ship keeps this many unread messages. Older ones are lost.
 const MOST_MAIL: usize = 50;
 
 /// Who a captain is.
 #[derive(Clone, Debug)]
 pub struct Login {
-    /// No two jobs ever have the same.
+    /// Unique among all jobs, past and present.
     pub serial: u64,
     /// The job's number, which is also its terminal's. It is used again once the job has ended.
     pub job: usize,
@@ -41,12 +41,12 @@ pub struct Message {
 pub struct Crew {
     pub login: Login,
     pub mail: VecDeque<Message>,
-    /// By ship.
+    /// Whether messages from each ship are blocked.
     pub gagged: [bool; SHIPS],
 }
 
 #[derive(Clone, Copy)]
-pub struct Leaver {
+pub struct Departure {
     serial: u64,
     pub side: Side,
     pub left_at: Time,
@@ -56,9 +56,9 @@ pub struct Campaign {
     pub war: War,
     pub started: Time,
     crews: [Option<Crew>; SHIPS],
-    /// By side: people who have joined it and are choosing a ship.
+    /// For each side, the number of people who have joined it and are still choosing a ship.
     pub choosing: [usize; 2],
-    leavers: VecDeque<Leaver>,
+    departures: VecDeque<Departure>,
     last_left: Time,
 }
 
@@ -69,7 +69,7 @@ impl Campaign {
             started: now,
             crews: Default::default(),
             choosing: [0; 2],
-            leavers: VecDeque::new(),
+            departures: VecDeque::new(),
             last_left: now,
         }
     }
@@ -82,7 +82,7 @@ impl Campaign {
         self.crews[id.index()].as_mut()
     }
 
-    /// Whether a person can have the ship, since a robot will give it up.
+    /// Whether a person can take the ship. A robot gives its ship up to a person.
     pub fn is_available(&self, id: ShipId) -> bool {
         self.crew(id).is_none_or(|crew| crew.login.is_robot)
     }
@@ -106,11 +106,11 @@ impl Campaign {
         self.war.verdict().is_none() && !(is_deserted && now >= self.last_left + GRACE)
     }
 
-    pub fn leaver(&self, login: &Login) -> Option<Leaver> {
-        self.leavers.iter().find(|leaver| leaver.serial == login.serial).copied()
+    pub fn departure(&self, login: &Login) -> Option<Departure> {
+        self.departures.iter().find(|departure| departure.serial == login.serial).copied()
     }
 
-    /// Gives a captain an available ship: a new one, or the one he left, if its sector is free.
+    /// Puts a captain in a new ship, or back in the ship that he `left`. Returns false if that ship's sector is taken.
     pub fn board(&mut self, id: ShipId, login: &Login, left: Option<&Ship>) -> bool {
         let is_displaced =
             |ship: &Ship| self.war.object_at(ship.at).is_some_and(|object| object != Object::Ship(id));
@@ -129,9 +129,9 @@ impl Campaign {
     pub fn leave(&mut self, id: ShipId, now: Time) -> Ship {
         if let Some(Crew { login: Login { serial, is_robot: false, .. }, .. }) = self.crews[id.index()].take()
         {
-            self.leavers.retain(|leaver| leaver.serial != serial);
-            self.leavers.push_front(Leaver { serial, side: id.side(), left_at: now });
-            self.leavers.truncate(REMEMBERED_LEAVERS);
+            self.departures.retain(|departure| departure.serial != serial);
+            self.departures.push_front(Departure { serial, side: id.side(), left_at: now });
+            self.departures.truncate(REMEMBERED_DEPARTURES);
         }
         self.last_left = now;
         self.war.release(id)
@@ -147,7 +147,7 @@ impl Campaign {
         }
     }
 
-    /// Whether the ship's captain has something to be told.
+    /// Whether the ship has unread reports or messages.
     pub fn has_news(&self, me: ShipId) -> bool {
         !self.war[me].reports.is_empty() || self.crew(me).is_some_and(|crew| !crew.mail.is_empty())
     }

@@ -1,6 +1,7 @@
-//! The machine's console as a plain terminal: keys become bytes, bells sound one by one, and on the
-//! PC's own screen PgUp brings back what has scrolled away.
+//! The machine's console as a plain terminal: keys become bytes, bells sound one by one, and on the PC's own screen
+//! PgUp opens the scroll-back.
 
+use super::pager::{Pager, Response};
 use crate::bios::{Position, TextScreen};
 use crate::cp437;
 use crate::hardware::clock::Time;
@@ -9,28 +10,19 @@ use crate::pc::{Colour, Key, Pc};
 use std::collections::VecDeque;
 
 const REMEMBERED_ROWS: usize = 2_000;
-/// So many bytes are written between looks at the keyboard.
+/// At most this many bytes are written between two polls of the keyboard.
 const BURST: usize = 16;
 pub const BELL: u8 = 0x07;
 const BELL_HZ: u32 = 896;
 const BELL_LENGTH: Time = Time::from_millis(50);
-/// The bottom row of the scroll-back holds its legend.
-const VIEW_ROWS: usize = ROWS - 1;
 
 type Row = [Cell; COLUMNS];
-
-/// The scroll-back while it is on show.
-struct View {
-    /// The screen that it hides.
-    screen: Vec<Row>,
-    /// The row at the top, counted from the oldest that is remembered.
-    top: usize,
-}
 
 pub struct Console {
     pc: Pc,
     history: VecDeque<Row>,
-    view: Option<View>,
+    /// The open scroll-back, and the screen that it hides.
+    scroll_back: Option<(Pager<Row>, Vec<Row>)>,
 }
 
 pub fn bytes_of(key: Key) -> Vec<u8> {
@@ -61,26 +53,26 @@ fn position(row: usize, column: usize) -> Position {
 
 impl Console {
     pub fn new(pc: &Pc) -> Self {
-        Self { pc: pc.clone(), history: VecDeque::new(), view: None }
+        Self { pc: pc.clone(), history: VecDeque::new(), scroll_back: None }
     }
 
     /// All that has been typed since the last call.
     pub fn receive(&mut self) -> VecDeque<u8> {
         let mut typed = VecDeque::new();
         while let Some(key) = self.pc.poll_key() {
-            if !self.browse(key) {
+            if !self.handle_scroll_key(key) {
                 typed.extend(bytes_of(key));
             }
         }
         typed
     }
 
-    /// While the scroll-back is on show, output has to wait.
+    /// Whether the scroll-back is shown, during which output waits.
     pub fn is_held(&self) -> bool {
-        self.view.is_some()
+        self.scroll_back.is_some()
     }
 
-    /// Writes the first few of `bytes`, and says how many.
+    /// Writes the first few of `bytes`, and returns how many.
     pub async fn write_some(&mut self, bytes: &[u8]) -> usize {
         if !self.pc.has_screen() {
             self.pc.write(&bytes[..1]).await;
@@ -110,44 +102,35 @@ impl Console {
         std::array::from_fn(|column| board.bios().screen().cell(position(row, column)))
     }
 
-    fn draw<'a>(&self, rows: impl Iterator<Item = &'a Row>) {
+    fn draw(&self, rows: &[Row], shows_cursor: bool) {
         let mut board = self.pc.board();
         let mut bios = board.bios();
-        for (row, cells) in rows.enumerate() {
-            cells
-                .iter()
-                .enumerate()
-                .for_each(|(column, &cell)| bios.screen().put(position(row, column), cell));
+        for (row, cells) in rows.iter().enumerate() {
+            for (column, &cell) in cells.iter().enumerate() {
+                bios.screen().put(position(row, column), cell);
+            }
         }
-        bios.show_cursor(self.view.is_none());
+        bios.show_cursor(shows_cursor);
     }
 
-    /// Returns whether the key was meant for the scroll-back. Any other key puts it away.
-    fn browse(&mut self, key: Key) -> bool {
-        let (newest, is_open) = (self.history.len(), self.view.is_some());
-        let top = self.view.as_ref().map_or(newest, |view| view.top);
-        let (top, is_taken) = match key {
-            Key::PageUp => (top.saturating_sub(VIEW_ROWS - 1), true),
-            _ if !is_open => return false,
-            Key::PageDown => (top + VIEW_ROWS - 1, true),
-            Key::Up => (top.saturating_sub(1), true),
-            Key::Down => (top + 1, true),
-            Key::Home => (0, true),
-            _ => (newest, matches!(key, Key::End | Key::Escape)),
-        };
-        let screen =
-            self.view.take().map_or_else(|| (0..ROWS).map(|row| self.row(row)).collect(), |view| view.screen);
-        if top >= newest {
-            self.draw(screen.iter());
-            return is_taken;
+    /// Returns whether the scroll-back used the key. Any other key closes it.
+    fn handle_scroll_key(&mut self, key: Key) -> bool {
+        if self.scroll_back.is_none() && key == Key::PageUp {
+            let screen: Vec<Row> = (0..ROWS).map(|row| self.row(row)).collect();
+            let rows = self.history.iter().chain(&screen).copied().collect();
+            self.scroll_back = Some((Pager::scroll_back(rows, ROWS - 1, false), screen));
         }
-        let legend =
-            format!(" Scroll-back, {} lines up.  PgUp, PgDn and the arrows move; End returns.", newest - top);
-        let legend = cp437::encode(&format!("{legend:COLUMNS$}"));
+        let Some((mut pager, screen)) = self.scroll_back.take() else { return false };
+        let response = pager.press(key);
+        if !matches!(response, Response::Stays) {
+            self.draw(&screen, true);
+            return matches!(response, Response::Closes);
+        }
+        let legend = cp437::encode(&format!(" {:COLUMNS$}", pager.legend()));
         let attribute = Colour::Black.on(Colour::LightGrey);
-        let legend: Row = std::array::from_fn(|column| Cell { character: legend[column], attribute });
-        self.view = Some(View { screen: screen.clone(), top });
-        self.draw(self.history.iter().chain(&screen).skip(top).take(VIEW_ROWS).chain([&legend]));
+        let legend = std::array::from_fn(|column| Cell { character: legend[column], attribute });
+        self.draw(&[pager.visible_rows(), &[legend]].concat(), false);
+        self.scroll_back = Some((pager, screen));
         true
     }
 }

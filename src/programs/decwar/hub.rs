@@ -1,7 +1,7 @@
-//! What all the jobs of one machine share: its settings, its job numbers and the war of the moment.
+//! What all the jobs of one machine share: the settings, the job numbers and the current war.
 
 use super::campaign::{Campaign, Login};
-use super::rules::{Options, Position, War};
+use super::rules::{Options, Scenario, War};
 use super::settings::Settings;
 use crate::hardware::clock::Time;
 use crate::pc::{Pc, Random};
@@ -57,7 +57,7 @@ impl Hub {
         self.jobs.borrow_mut().remove(&login.job);
     }
 
-    /// People at a terminal, whether or not they have a ship.
+    /// The number of people logged in, with or without a ship.
     pub fn people(&self) -> usize {
         self.jobs.borrow().len().saturating_sub(self.settings.robots)
     }
@@ -67,13 +67,13 @@ impl Hub {
         self.current.borrow().clone().filter(|campaign| campaign.borrow().is_open(self.pc.now()))
     }
 
-    /// The war that is going on, or a new one if nobody has to be asked how to set it up.
+    /// The running war. If there is none, starts one, unless a player must first be asked for its options.
     pub fn ready(&self) -> Option<Shared> {
         let Settings { robots, galaxy, options, tournament, .. } = &self.settings;
         self.running().or_else(|| match galaxy {
-            Some(position) => Some(self.begin(War::prepared(position, self.pc.random()))),
+            Some(scenario) => Some(self.begin(War::prepared(scenario, self.pc.random()))),
             None => {
-                let options = options.or((*robots > 0).then_some(Settings::USUAL_OPTIONS))?;
+                let options = options.or((*robots > 0).then_some(Settings::DEFAULT_OPTIONS))?;
                 Some(self.set_up(options, tournament.as_deref()))
             }
         })
@@ -90,10 +90,8 @@ impl Hub {
     }
 
     /// An empty galaxy, for a job that has no war to look at.
-    pub fn void(&self) -> Shared {
-        Rc::new(RefCell::new(Campaign::new(
-            War::prepared(&Position::default(), Random::new(0)),
-            self.pc.now(),
-        )))
+    pub fn empty_campaign(&self) -> Shared {
+        let war = War::prepared(&Scenario::default(), Random::new(0));
+        Rc::new(RefCell::new(Campaign::new(war, self.pc.now())))
     }
 }

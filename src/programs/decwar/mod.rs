@@ -7,8 +7,8 @@ mod console;
 mod galaxy;
 mod hub;
 mod job;
+mod pager;
 mod patrol;
-mod port;
 mod robots;
 mod rules;
 mod settings;
@@ -16,6 +16,7 @@ mod term;
 #[cfg(test)]
 mod tests;
 mod text;
+mod tty;
 mod watch;
 mod words;
 
@@ -25,10 +26,10 @@ use crate::pc::{Outcome, Pc, Program, Switch};
 use console::Console;
 use hub::Hub;
 use job::Job;
-use port::Wire;
 use robots::Fleet;
 use settings::Settings;
 use std::rc::Rc;
+use tty::Connection;
 
 const CAPTION: &str = "The 18-player space war of 1979, written for a DEC-10 at the University of Texas. Join the \
     Federation or the Klingon Empire in a war that robot captains have begun. You command by typing: press Enter at \
@@ -57,7 +58,7 @@ const SWITCHES: [Switch; 3] = [
         ],
     },
 ];
-/// The robots of a war that is only watched, unless a number is given.
+/// The default number of robots with `--watch`.
 const WATCHED_ROBOTS: usize = 16;
 
 pub fn programs() -> Vec<Program> {
@@ -83,14 +84,16 @@ async fn main(pc: Pc, arguments: Vec<String>) -> Outcome {
     }
     let hub = Rc::new(Hub::new(&pc, settings));
     let console = async {
-        match has_console {
-            true if hub.settings.watches => watch::run(&hub).await,
-            true => Job::new(&hub, Wire::Console(Console::new(&pc))).run().await,
-            false => std::future::pending().await,
+        if !has_console {
+            std::future::pending().await
+        } else if hub.settings.watches {
+            watch::run(&hub).await
+        } else {
+            Job::new(&hub, Connection::Console(Console::new(&pc))).run().await
         }
     };
-    let callers = run_jobs(|| pc.poll_caller().map(|line| Job::new(&hub, Wire::Line(line)).run()));
-    // The robots come first, so that everybody hears at once what they have done.
+    let callers = run_jobs(|| pc.poll_caller().map(|line| Job::new(&hub, Connection::Line(line)).run()));
+    // The robots are polled first, so that players get reports of their actions in the same poll.
     race(Fleet::new(&hub).run(), race(console, callers)).await;
     Ok(0)
 }

@@ -1,11 +1,11 @@
 //! A guided first patrol: six lessons in a small galaxy that nobody else is in.
 //!
-//! A lesson ends when its aim is met, by whatever commands, so a pupil may wander off and come back.
+//! A lesson ends when its goal is met, whichever commands the player used.
 
 use super::advice::Advice;
-use super::robots::Chart;
+use super::robots::Navigator;
 use super::rules::{
-    Base, Device, FULL_STRENGTH, Millis, Order, Planet, Position, Sector, Ship, ShipId, ShipStart, Side, War,
+    Base, Device, FULL_STRENGTH, Millis, Order, Planet, Scenario, Sector, Ship, ShipId, ShipStart, Side, War,
 };
 use crate::pc::Random;
 
@@ -65,9 +65,9 @@ pub const FAREWELL: &str = "That was your first patrol.  In the real war, keep 5
 
 #[derive(Default)]
 pub struct Patrol {
-    /// How many lessons have been learnt, and how many have been told.
-    learnt: usize,
-    told: usize,
+    /// How many lessons are complete, and how many have been printed.
+    completed: usize,
+    printed: usize,
     /// The pupil's stardate when the raider last had his turn.
     answered_turn: i64,
 }
@@ -77,7 +77,7 @@ fn ship_of(side: Side, number: usize) -> ShipId {
 }
 
 /// The Lexington.
-pub fn pupil() -> ShipId {
+pub fn player() -> ShipId {
     ship_of(Side::Federation, 3)
 }
 
@@ -86,36 +86,36 @@ fn raider() -> ShipId {
     ship_of(Side::Empire, 8)
 }
 
-/// Its dice are mean, so that no mishap spoils a lesson.
+/// The patrol's galaxy. It uses mean dice, so that no random event spoils a lesson.
 pub fn war() -> War {
-    let battered = Ship { shields: RAIDER_SHIELDS, damage: RAIDER_DAMAGE, ..Ship::new() };
-    let position = Position {
+    let damaged = Ship { shields: RAIDER_SHIELDS, damage: RAIDER_DAMAGE, ..Ship::new() };
+    let scenario = Scenario {
         mean_dice: true,
         stars: STARS.map(|(v, h)| Sector::new(v, h)).into(),
         ships: vec![
-            ShipStart { id: pupil(), at: Some(START), ship: Ship::new() },
-            ShipStart { id: raider(), at: Some(RAIDER_START), ship: battered },
+            ShipStart { id: player(), at: Some(START), ship: Ship::new() },
+            ShipStart { id: raider(), at: Some(RAIDER_START), ship: damaged },
         ],
         bases: vec![
             Base::new(Side::Federation, HOME, FULL_STRENGTH),
             Base::new(Side::Empire, ENEMY_HOME, FULL_STRENGTH),
         ],
         planets: vec![Planet::new(None, PLANET, 0)],
-        ..Position::default()
+        ..Scenario::default()
     };
-    let mut war = War::prepared(&position, Random::new(0));
+    let mut war = War::prepared(&scenario, Random::new(0));
     war.commission(raider(), None);
     war
 }
 
 impl Lesson {
-    /// A lesson whose object has been destroyed counts as learnt.
-    fn is_learnt(self, war: &War) -> bool {
-        let (ship, foe, planet) = (&war[pupil()], &war[raider()], war.planets().first());
+    /// A lesson whose object has been destroyed counts as complete.
+    fn is_complete(self, war: &War) -> bool {
+        let (ship, enemy, planet) = (&war[player()], &war[raider()], war.planets().first());
         match self {
-            Self::Move => ship.at != START || !foe.is_flying,
-            Self::Phasers => ship.banks_ready != [0; 2] || !foe.is_flying,
-            Self::Torpedo => !foe.is_flying,
+            Self::Move => ship.at != START || !enemy.is_flying,
+            Self::Phasers => ship.banks_ready != [0; 2] || !enemy.is_flying,
+            Self::Torpedo => !enemy.is_flying,
             Self::Capture => planet.is_none_or(|planet| planet.owner.is_some()),
             Self::Build => planet.is_none_or(|planet| planet.builds > 0),
             Self::Dock => ship.is_docked,
@@ -126,45 +126,46 @@ impl Lesson {
 impl Patrol {
     /// The raider answers each turn of the pupil's with a weak shot.
     pub fn let_raider_act(&mut self, war: &mut War, now: Millis) {
-        let turn = war[pupil()].score.turns;
+        let turn = war[player()].score.turns;
         if std::mem::replace(&mut self.answered_turn, turn) != turn && war[raider()].is_flying {
-            let shot = Order::Phasers { power: RAIDER_POWER, at: war[pupil()].at };
+            let shot = Order::Phasers { power: RAIDER_POWER, at: war[player()].at };
             war.perform(raider(), &shot, now).ok();
         }
     }
 
-    /// Passes the lessons whose aims are met. Gives the text of the one that is reached, if it is new.
+    /// Skips the lessons whose goals are met. Returns the next lesson's text, if it has not been printed yet.
     pub fn review(&mut self, war: &War) -> Option<String> {
-        while LESSONS.get(self.learnt).is_some_and(|(lesson, _)| lesson.is_learnt(war)) {
-            self.learnt += 1;
+        while LESSONS.get(self.completed).is_some_and(|(lesson, _)| lesson.is_complete(war)) {
+            self.completed += 1;
         }
-        let (_, text) = LESSONS.get(self.learnt)?;
-        let number = self.learnt + 1;
-        let is_new = std::mem::replace(&mut self.told, number) != number;
+        let (_, text) = LESSONS.get(self.completed)?;
+        let number = self.completed + 1;
+        let is_new = std::mem::replace(&mut self.printed, number) != number;
         is_new.then(|| format!("[First patrol, {number} of {}]\n{text}", LESSONS.len()))
     }
 
-    /// What to type next, or `None` once every lesson is learnt.
+    /// What to type next, or `None` once every lesson is complete.
     pub fn advice(&self, war: &War) -> Option<Advice> {
-        let (lesson, _) = LESSONS.get(self.learnt)?;
-        let (chart, foe) = (Chart::new(war, pupil()), war[raider()].at);
-        let ship = chart.ship;
-        let is_far = ship.at.distance(foe) >= PURSUIT_RANGE;
-        let can_launch = ship.torpedoes > 0 && !ship.is_out(Device::Tubes) && chart.has_line_of_fire(foe);
+        let (lesson, _) = LESSONS.get(self.completed)?;
+        let (navigator, enemy) = (Navigator::new(war, player()), war[raider()].at);
+        let ship = navigator.ship;
+        let is_far = ship.at.distance(enemy) >= PURSUIT_RANGE;
+        let can_launch =
+            ship.torpedoes > 0 && !ship.is_out(Device::Tubes) && navigator.has_line_of_fire(enemy);
         Some(match lesson {
             Lesson::Move | Lesson::Phasers | Lesson::Torpedo if is_far => {
-                Advice::course("Close in on the Wolf.", &chart, foe, FIGHTING_RANGE)
+                Advice::course("Close in on the Wolf.", &navigator, enemy, FIGHTING_RANGE)
             }
-            Lesson::Torpedo if can_launch => Advice::torpedo("Finish the Wolf.", foe),
+            Lesson::Torpedo if can_launch => Advice::torpedo("Finish the Wolf.", enemy),
             Lesson::Move | Lesson::Phasers | Lesson::Torpedo => {
-                Advice::aimed("Fire on the Wolf.", "PHASERS", foe)
+                Advice::aimed("Fire on the Wolf.", "PHASERS", enemy)
             }
             Lesson::Capture | Lesson::Build if ship.at.distance(PLANET) > 1 => {
-                Advice::course("Go next to the planet.", &chart, PLANET, 1)
+                Advice::course("Go next to the planet.", &navigator, PLANET, 1)
             }
             Lesson::Capture => Advice::aimed("Take the planet.", "CAPTURE", PLANET),
             Lesson::Build => Advice::aimed("Fortify the planet.", "BUILD", PLANET),
-            Lesson::Dock => Advice::harbour("Refuel and rearm.", &chart)?,
+            Lesson::Dock => Advice::go_to_port("Refuel and rearm.", &navigator)?,
         })
     }
 }

@@ -1,7 +1,7 @@
 //! DECWAR's command line.
 
 use super::galaxy;
-use super::rules::{Options, Position, SHIPS};
+use super::rules::{Options, SHIPS, Scenario};
 use crate::Error;
 use crate::error::suggestion;
 use crate::pc::Pc;
@@ -16,9 +16,9 @@ const FLAGS: [&str; 9] = [
 const USAGE: &str = "DECWAR [--robots N] [--galaxy FILE] [--tournament CODE] [--[no-]romulan]
        [--black-holes] [--cockpit[=console|none]] [--patrol] [--watch]";
 
-/// Who has the cockpit without asking for it.
+/// Which players start with the cockpit open.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Cockpits {
+pub enum CockpitUsers {
     #[default]
     Nobody,
     Console,
@@ -29,18 +29,18 @@ pub enum Cockpits {
 #[derive(Default)]
 pub struct Settings {
     pub robots: usize,
-    pub galaxy: Option<Position>,
+    pub galaxy: Option<Scenario>,
     /// The answers to the start-up questions, if the command line gives any of them.
     pub options: Option<Options>,
     pub tournament: Option<String>,
     /// The console shows a map of the war in place of a game.
     pub watches: bool,
-    pub cockpits: Cockpits,
+    pub cockpits: CockpitUsers,
     /// Everybody begins with the guided patrol.
     pub begins_with_patrol: bool,
 }
 
-fn read_galaxy(pc: &Pc, file: &str) -> Result<Position, Error> {
+fn read_galaxy(pc: &Pc, file: &str) -> Result<Scenario, Error> {
     let text = pc
         .host_file(file)
         .map(|bytes| text::decode(&bytes))
@@ -50,7 +50,7 @@ fn read_galaxy(pc: &Pc, file: &str) -> Result<Position, Error> {
 }
 
 impl Settings {
-    pub const USUAL_OPTIONS: Options = Options { romulan: true, black_holes: false };
+    pub const DEFAULT_OPTIONS: Options = Options { romulan: true, black_holes: false };
 
     pub fn parse(pc: &Pc, arguments: &[String]) -> Result<Self, Error> {
         let (mut settings, mut words) = (Self::default(), arguments.iter().map(String::as_str));
@@ -72,27 +72,26 @@ impl Settings {
                 GALAXY_OPTION => settings.galaxy = Some(read_galaxy(pc, value("a file")?)?),
                 "--tournament" => {
                     settings.tournament = Some(value("a code")?.into());
-                    settings.options.get_or_insert(Self::USUAL_OPTIONS);
+                    settings.options.get_or_insert(Self::DEFAULT_OPTIONS);
                 }
                 "--cockpit" => {
                     settings.cockpits = match attached.take() {
-                        None => Cockpits::Everybody,
-                        Some(value) if value.eq_ignore_ascii_case("console") => Cockpits::Console,
-                        Some(value) if value.eq_ignore_ascii_case("none") => Cockpits::Nobody,
+                        None => CockpitUsers::Everybody,
+                        Some(value) if value.eq_ignore_ascii_case("console") => CockpitUsers::Console,
+                        Some(value) if value.eq_ignore_ascii_case("none") => CockpitUsers::Nobody,
                         Some(_) => return Err(Error::usage("expected --cockpit, or with =console or =none")),
                     };
                 }
                 "--patrol" => settings.begins_with_patrol = true,
-                "--romulan" => settings.options.get_or_insert(Self::USUAL_OPTIONS).romulan = true,
-                "--no-romulan" => settings.options.get_or_insert(Self::USUAL_OPTIONS).romulan = false,
-                "--black-holes" => settings.options.get_or_insert(Self::USUAL_OPTIONS).black_holes = true,
+                "--romulan" => settings.options.get_or_insert(Self::DEFAULT_OPTIONS).romulan = true,
+                "--no-romulan" => settings.options.get_or_insert(Self::DEFAULT_OPTIONS).romulan = false,
+                "--black-holes" => settings.options.get_or_insert(Self::DEFAULT_OPTIONS).black_holes = true,
                 "--watch" => settings.watches = true,
                 "--help" | "-h" | "/?" => return Err(Error::usage(format!("usage: {USAGE}"))),
                 _ => {
                     let hint = suggestion(flag, FLAGS);
-                    return Err(Error::usage(format!(
-                        "{flag} is not an option of DECWAR{hint}\nusage: {USAGE}"
-                    )));
+                    let message = format!("{flag} is not an option of DECWAR{hint}\nusage: {USAGE}");
+                    return Err(Error::usage(message));
                 }
             }
             if attached.is_some() {
@@ -101,7 +100,7 @@ impl Settings {
         }
         if settings.galaxy.is_some() && settings.options.is_some() {
             return Err(Error::usage(
-                "a galaxy file leaves nothing to --tournament, --no-romulan or --black-holes, or to --romulan",
+                "--galaxy cannot be used with --tournament, --romulan, --no-romulan or --black-holes",
             ));
         }
         Ok(settings)

@@ -26,7 +26,7 @@ fn address(arguments: &[String]) -> Option<String> {
     (!host.is_empty() && !host.starts_with('-')).then(|| format!("{host}:{port}"))
 }
 
-/// The screen obeys as a caller's terminal does for as long as this lives.
+/// Makes the screen interpret escape sequences as a BBS terminal does, until this is dropped.
 struct TerminalDialect<'a>(&'a Pc);
 
 impl<'a> TerminalDialect<'a> {

@@ -1,7 +1,7 @@
 //! A live map of the whole war, for onlookers.
 
 use super::hub::Hub;
-use super::rules::{Blow, GALAXY_SIZE, Hit, Object, Report, Sector, ShipId, Side, Verdict, War};
+use super::rules::{GALAXY_SIZE, Hit, HitKind, Object, Report, Sector, ShipId, Side, War, WarResult};
 use super::text::{clock, object_names, side_name};
 use crate::hardware::clock::Time;
 use crate::hardware::video::{COLUMNS, ROWS};
@@ -47,7 +47,7 @@ fn plot(canvas: &mut Canvas, at: Sector, glyph: char, attribute: u8) {
     canvas.put(1 + row as usize, 1 + column as usize, glyph, attribute);
 }
 
-/// What changes only when a star explodes.
+/// The parts of the screen that change only when a star explodes.
 fn backdrop(war: &War) -> Canvas {
     let mut canvas = Canvas::new(LightGrey.on(Black));
     canvas.frame(0, 0, ROWS, MAP_COLUMNS as usize + 2, Blue.on(Black));
@@ -77,19 +77,19 @@ fn backdrop(war: &War) -> Canvas {
 }
 
 fn draw_map(canvas: &mut Canvas, war: &War, hits: &[Hit]) {
-    for Hit { from, to, blow, .. } in hits {
+    for Hit { from, to, kind, .. } in hits {
         let steps = from.at.distance(to.at);
         for step in 1..steps {
             let at =
                 from.at.offset((to.at.v - from.at.v) * step / steps, (to.at.h - from.at.h) * step / steps);
-            plot(canvas, at, if *blow == Blow::Phaser { '∙' } else { '•' }, Yellow.on(Black));
+            plot(canvas, at, if *kind == HitKind::Phaser { '∙' } else { '•' }, Yellow.on(Black));
         }
     }
-    let parties: Vec<_> = war.sightings(None).map(|sighting| sighting.party).collect();
-    for party in parties.into_iter().rev() {
-        let is_hit = hits.iter().any(|hit| hit.to.at == party.at);
-        let attribute = if is_hit { White.on(Brown) } else { colour(party.object).on(Black) };
-        plot(canvas, party.at, glyph(party.object), attribute);
+    let contacts: Vec<_> = war.sightings(None).map(|sighting| sighting.contact).collect();
+    for contact in contacts.into_iter().rev() {
+        let is_hit = hits.iter().any(|hit| hit.to.at == contact.at);
+        let attribute = if is_hit { White.on(Brown) } else { colour(contact.object).on(Black) };
+        plot(canvas, contact.at, glyph(contact.object), attribute);
     }
     for hit in hits.iter().filter(|hit| hit.is_fatal()) {
         plot(canvas, hit.to.at, '☼', Yellow.on(Red));
@@ -113,8 +113,8 @@ fn draw_figures(canvas: &mut Canvas, war: &War, elapsed: Time) {
     figure(15, &war.romulan().map_or("gone".into(), |romulan| format!("{}%", romulan.strength / 10)));
     if let Some(verdict) = war.verdict() {
         let outcome = match verdict {
-            Verdict::Victory(side) => format!("The {} has won.", side_name(side)),
-            Verdict::BothLose => "Both sides have lost.".into(),
+            WarResult::Victory(side) => format!("The {} has won.", side_name(side)),
+            WarResult::BothLose => "Both sides have lost.".into(),
         };
         canvas.frame(10, 11, 4, 30, White.on(Blue));
         canvas.text(11, 12, &format!("{:^28}", "THE WAR IS OVER"), Yellow.on(Blue));
@@ -134,21 +134,26 @@ fn draw_news(canvas: &mut Canvas, kills: &VecDeque<Hit>) {
 
 /// Shows one war after another, until Esc, Q or ^C.
 pub async fn run(hub: &Hub) {
-    let (pc, mut campaign) = (&hub.pc, hub.void());
+    let (pc, mut campaign) = (&hub.pc, hub.empty_campaign());
     let (mut stars, mut news) = (None, VecDeque::new());
     loop {
         if let Some(next) = hub.running().filter(|next| !Rc::ptr_eq(next, &campaign)) {
-            (campaign, stars, news) = (next, None, VecDeque::new());
+            campaign = next;
+            stars = None;
+            news = VecDeque::new();
         }
         let canvas = {
             let campaign = &mut *campaign.borrow_mut();
-            let reports = campaign.war.chronicle.replace(Vec::new()).unwrap_or_default();
+            let reports = campaign.war.watch_log.replace(Vec::new()).unwrap_or_default();
             stars.take_if(|_| reports.iter().any(|report| matches!(report, Report::Nova(_))));
-            let hits: Vec<Hit> = reports
-                .iter()
-                .filter_map(|report| if let Report::Hit(hit) = report { Some(*hit) } else { None })
-                .collect();
-            hits.iter().filter(|hit| hit.is_fatal()).for_each(|hit| news.push_front(*hit));
+            let mut hits = Vec::new();
+            for report in reports {
+                let Report::Hit(hit) = report else { continue };
+                hits.push(hit);
+                if hit.is_fatal() {
+                    news.push_front(hit);
+                }
+            }
             news.truncate(NEWS_LINES);
             let mut canvas = stars.get_or_insert_with(|| backdrop(&campaign.war)).clone();
             draw_map(&mut canvas, &campaign.war, &hits);
@@ -163,10 +168,8 @@ pub async fn run(hub: &Hub) {
             canvas
         };
         pc.show(&canvas).await;
-        if matches!(
-            pc.key_before(pc.now() + FRAME_TIME).await,
-            Some(Key::Escape | Key::Ctrl('C') | Key::Char('q' | 'Q'))
-        ) {
+        let key = pc.key_before(pc.now() + FRAME_TIME).await;
+        if matches!(key, Some(Key::Escape | Key::Ctrl('C') | Key::Char('q' | 'Q'))) {
             return pc.reset_screen();
         }
     }

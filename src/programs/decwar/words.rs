@@ -1,6 +1,6 @@
 //! A typed line as commands and words.
 
-/// Only so much of a word is kept.
+/// Only this many characters of a word are kept.
 const WORD_LENGTH: usize = 5;
 pub const MOST_WORDS: usize = 14;
 
@@ -26,21 +26,21 @@ impl Word {
         keyword.get(..self.0.len()).is_some_and(|start| start.eq_ignore_ascii_case(&self.0))
     }
 
-    /// Whether this is `keyword` in full, as far as words are kept.
+    /// Whether this is `keyword` unabbreviated, in the characters that are kept.
     pub fn spells(&self, keyword: &str) -> bool {
         *self == Self::new(keyword)
     }
 
-    /// The meaning of the first keyword that this abbreviates.
+    /// The value of the first keyword that this word abbreviates.
     pub fn among<T: Copy>(&self, keywords: &[(&str, T)]) -> Option<T> {
-        keywords.iter().find(|(keyword, _)| self.is(keyword)).map(|&(_, meaning)| meaning)
+        keywords.iter().find(|(keyword, _)| self.is(keyword)).map(|&(_, value)| value)
     }
 
-    /// The one keyword that this abbreviates.
+    /// The value of the keyword that this word abbreviates, if there is exactly one.
     pub fn only_among<T: Copy>(&self, keywords: &[(&str, T)]) -> Result<T, Mismatch> {
         let mut matches = keywords.iter().filter(|(keyword, _)| self.is(keyword));
         match (matches.next(), matches.next()) {
-            (Some(&(_, meaning)), None) => Ok(meaning),
+            (Some(&(_, value)), None) => Ok(value),
             (None, _) => Err(Mismatch::Unknown),
             _ => Err(Mismatch::Ambiguous),
         }
@@ -61,7 +61,7 @@ pub struct Phrase {
     text: String,
     /// What follows the line's first semicolon.
     pub comment: Option<String>,
-    /// It comes from ESC, and not from the keyboard.
+    /// The line was repeated with ESC, not typed.
     pub is_repeat: bool,
 }
 

@@ -2,26 +2,25 @@
 
 use super::rules::field::Direction;
 use crate::pc::Key;
+use crate::pc::key_sequence::KEYPAD_CENTRE;
 use std::collections::VecDeque;
 
-/// The keys of the left and the right player, for left, right, up and down. The arrows are the right's.
+/// The keys of the left and the right player, for left, right, up and down. The right player also has the arrows.
 const STANDARD_KEYS: [[&str; 4]; 2] = [["ASG", "DFJ", "WERY", "ZXC"], ["4HI", "6KP", "890U", "25O "]];
 const ARROWS: [(Key, &str); 4] =
     [(Key::Left, "Left"), (Key::Right, "Right"), (Key::Up, "Up"), (Key::Down, "Down")];
-/// The 5 of the keypad while Num Lock is off.
-const KEYPAD_CENTRE: Key = Key::Other(0x4C);
-/// Turns that wait for their step. More would make the snake lag behind the fingers.
+/// How many turns can be queued. More would make the snake lag behind the keys.
 const MOST_TURNS: usize = 4;
 
 pub const PLAYER_NAMES: [&str; 2] = ["Left player", "Right player"];
 pub const DIRECTION_NAMES: [&str; 4] = ["LEFT", "RIGHT", "UP", "DOWN"];
 
 /// A key for each of [`Direction::ALL`].
-pub type OwnKeys = [Key; 4];
-/// Those of the two players, once they have chosen.
-pub type ChosenKeys = [OwnKeys; 2];
+pub type PlayerKeys = [Key; 4];
+/// The keys that two players have chosen.
+pub type ChosenKeys = [PlayerKeys; 2];
 
-/// The key in the form that it is compared in, if it can steer at all.
+/// The normalised form of a key, or `None` if the key cannot steer.
 pub fn control_key(key: Key) -> Option<Key> {
     match key {
         Key::Char(glyph @ ' '..='~') => Some(Key::Char(glyph.to_ascii_uppercase())),
@@ -43,8 +42,8 @@ pub fn key_named(name: &str) -> Option<Key> {
     keys.find(|&key| key_name(key).eq_ignore_ascii_case(name))
 }
 
-/// The player and the direction that a key has when nobody has chosen.
-pub fn standard_meaning(key: Key) -> Option<(usize, Direction)> {
+/// The player and the direction of a key in the standard bindings.
+pub fn standard_binding(key: Key) -> Option<(usize, Direction)> {
     let meaning = |player, index: Option<usize>| index.map(|index| (player, Direction::ALL[index]));
     match control_key(key)? {
         Key::Char(glyph) => (0..STANDARD_KEYS.len()).find_map(|player| {
@@ -54,17 +53,17 @@ pub fn standard_meaning(key: Key) -> Option<(usize, Direction)> {
     }
 }
 
-/// The turns that people have asked for and that have yet to be made.
+/// The queues of turns that the players have asked for.
 pub struct Steering {
-    /// For each person, or else empty.
-    chosen: Vec<OwnKeys>,
+    /// Each player's chosen keys, or empty if none were chosen.
+    chosen: Vec<PlayerKeys>,
     /// For each person, the last heading asked for and the turns that wait.
     turns: Vec<(Direction, VecDeque<Direction>)>,
 }
 
 impl Steering {
-    /// `headings` are those of the people's snakes. Somebody who plays alone has all the standard keys, after his own.
-    pub fn new(headings: &[Direction], of_two: Option<ChosenKeys>, of_one: Option<OwnKeys>) -> Self {
+    /// `headings` are those of the players' snakes. A single player has all the standard keys as well as his own.
+    pub fn new(headings: &[Direction], of_two: Option<ChosenKeys>, of_one: Option<PlayerKeys>) -> Self {
         let turns = headings.iter().map(|&heading| (heading, VecDeque::new())).collect();
         let chosen = if headings.len() > 1 {
             of_two.map(Vec::from).unwrap_or_default()
@@ -78,7 +77,7 @@ impl Steering {
         match self.chosen.as_flattened().iter().position(|&own| Some(own) == control_key(key)) {
             Some(index) => Some((index / Direction::ALL.len(), Direction::ALL[index % Direction::ALL.len()])),
             None if self.chosen.len() > 1 => None,
-            None => standard_meaning(key),
+            None => standard_binding(key),
         }
     }
 

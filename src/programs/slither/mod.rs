@@ -1,7 +1,7 @@
 //! SLITHER: the snake game, which draws through a terminal definition and paces itself by a delay loop.
 
 mod controls;
-mod misfit;
+mod mismatch;
 mod rules;
 mod scores;
 mod screens;
@@ -18,11 +18,11 @@ use crate::terminal::database;
 use crate::terminal::definition::Driver;
 use crate::terminal::fit::fits_console;
 use crate::terminal::psf::Psf;
-use crate::terminal::search::{self, Place};
-use misfit::Misfit;
+use crate::terminal::search::{self, DataFile};
+use mismatch::TerminalMismatch;
 use rules::Level;
 use scores::ScoreFile;
-use screens::Arcade;
+use screens::App;
 use settings::Settings;
 
 const CAPTION: &str = "Steer a hungry snake to its food before the food turns to rock. Every meal makes it longer \
@@ -73,37 +73,38 @@ async fn main(pc: Pc, words: Vec<String>) -> Outcome {
     let definition = database::current(&pc)?;
     let (found_scores, found_settings) = (search::find(&pc, scores::FILE), search::find(&pc, settings::FILE));
     let is_first_run = found_settings.is_none();
-    let beside_scores = Place::new(found_scores.as_ref().map_or("", |place| &place.folder), settings::FILE);
-    let settings_place = found_settings.unwrap_or(beside_scores);
-    let settings = Settings::read(&Psf::load(&pc, &settings_place)?)?;
+    let beside_scores =
+        DataFile::new(found_scores.as_ref().map_or("", |location| &location.folder), settings::FILE);
+    let settings_location = found_settings.unwrap_or(beside_scores);
+    let settings = Settings::read(&Psf::load(&pc, &settings_location)?)?;
     let is_new = found_scores.is_none();
-    let score_place = match found_scores {
-        Some(place) => place,
+    let score_location = match found_scores {
+        Some(location) => location,
         // An earlier run made the file, so it has been moved or removed.
         None if !is_first_run && !pc.is_restricted() && !pc.is_batch() => {
-            let Some(place) = search::ask(&pc, scores::FILE).await else { return Ok(0) };
-            place
+            let Some(location) = search::ask(&pc, scores::FILE).await else { return Ok(0) };
+            location
         }
-        None => Place::new("", scores::FILE),
+        None => DataFile::new("", scores::FILE),
     };
-    let score_file = ScoreFile::open(&pc, score_place)?;
+    let score_file = ScoreFile::open(&pc, score_location)?;
     if pc.is_batch() {
         return Err(Error::usage("it needs a screen or a terminal: use `b800 run` or `b800 headless`"));
     }
     if arguments.colors && definition.driver != Driver::Color {
         return Err(Error::new("COLORS needs a color display and the terminal type IBM-CGA"));
     }
-    let misfit = (!fits_console(&pc, &definition)).then(|| Misfit::new(&pc, &definition));
-    if let Some(misfit) = misfit.as_ref().filter(|_| !pc.has_screen()) {
-        misfit.print(&pc).await;
+    let mismatch = (!fits_console(&pc, &definition)).then(|| TerminalMismatch::new(&pc, &definition));
+    if let Some(mismatch) = mismatch.as_ref().filter(|_| !pc.has_screen()) {
+        mismatch.print(&pc).await;
     }
-    let mut arcade = Arcade::new(&pc, definition, arguments, score_file, settings, settings_place);
+    let mut app = App::new(&pc, definition, arguments, score_file, settings, settings_location);
     if is_new {
-        arcade.save_scores().await;
+        app.save_scores().await;
     }
-    match misfit {
-        None => arcade.run().await,
-        Some(misfit) => misfit.keep_showing(&pc, arcade.run()).await,
+    match mismatch {
+        None => app.run().await,
+        Some(mismatch) => mismatch.keep_showing(&pc, app.run()).await,
     }
     Ok(0)
 }

@@ -4,7 +4,7 @@ use super::rules::{Level, Players, Targets, Variation};
 use crate::Error;
 use crate::pc::Pc;
 use crate::terminal::psf::{body, number};
-use crate::terminal::search::Place;
+use crate::terminal::search::DataFile;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt;
@@ -106,36 +106,38 @@ impl fmt::Display for Scores {
     }
 }
 
-/// The file, which other running copies may change at any time.
+/// The score file. Other running copies may change it at any time.
 pub struct ScoreFile {
-    place: Place,
+    location: DataFile,
     /// As last read, with this run's records.
     pub scores: Scores,
-    /// Records that the drive has refused so far.
+    /// Records that could not be saved yet.
     unsaved: Vec<Record>,
 }
 
 impl ScoreFile {
-    pub fn open(pc: &Pc, place: Place) -> Result<Self, Error> {
-        let mut file = Self { place, scores: Scores::default(), unsaved: Vec::new() };
+    pub fn open(pc: &Pc, location: DataFile) -> Result<Self, Error> {
+        let mut file = Self { location, scores: Scores::default(), unsaved: Vec::new() };
         file.reload(pc)?;
         Ok(file)
     }
 
     fn merged(&self, text: &str) -> Result<Scores, Error> {
-        let mut scores = Scores::parse(&self.place.path(), text)?;
-        self.unsaved.iter().for_each(|record| scores.add(record.clone()));
+        let mut scores = Scores::parse(&self.location.path(), text)?;
+        for record in &self.unsaved {
+            scores.add(record.clone());
+        }
         Ok(scores)
     }
 
     pub fn reload(&mut self, pc: &Pc) -> Result<(), Error> {
-        self.scores = self.merged(&self.place.read(pc)?)?;
+        self.scores = self.merged(&self.location.read(pc)?)?;
         Ok(())
     }
 
     /// Merges this run's records into the file as it now is, or makes the file.
     pub async fn save(&mut self, pc: &Pc) -> Result<(), Error> {
-        self.place.update(pc, |text| Ok(self.merged(text)?.to_string())).await?;
+        self.location.update(pc, |text| Ok(self.merged(text)?.to_string())).await?;
         self.unsaved.clear();
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! SLITHER.PSF: the calibrations, symbols, colours and chosen keys.
 
-use super::controls::{ChosenKeys, OwnKeys, key_name, key_named};
+use super::controls::{ChosenKeys, PlayerKeys, key_name, key_named};
 use super::theme::{
     INK_NAMES, Ink, Inks, STANDARD_INKS, STANDARD_SYMBOLS, SYMBOL_NAMES, Symbols, parse_symbol,
 };
@@ -16,11 +16,11 @@ const TIMING: &str = "TIMING";
 const SYMBOLS: &str = "SYMBOLS";
 const COLORS: &str = "COLORS";
 const KEYS: &str = "KEYS";
-const LONE_KEYS: &str = "LONE-KEYS";
+const SOLO_KEYS: &str = "LONE-KEYS";
 const TIMING_FIELDS: [&str; 2] = ["loops-per-second", "nanoseconds-per-write"];
 const LARGEST_TIMING: u64 = 10_000_000_000;
 const KEY_FIELDS: [&str; 2] = ["left-player", "right-player"];
-const LONE_KEY_FIELDS: [&str; 1] = ["player"];
+const SOLO_KEY_FIELDS: [&str; 1] = ["player"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
@@ -29,8 +29,8 @@ pub struct Settings {
     pub symbols: Symbols,
     pub inks: Inks,
     pub keys: Option<ChosenKeys>,
-    /// Of somebody who plays alone.
-    pub lone_keys: Option<OwnKeys>,
+    /// The keys that a single player has chosen.
+    pub solo_keys: Option<PlayerKeys>,
 }
 
 /// Reads the fields `names` of a set with `parse`, which also gets the field's index.
@@ -41,11 +41,8 @@ fn read_fields<T: Copy, const N: usize>(
     parse: impl Fn(&str, usize) -> Result<T, String>,
 ) -> Result<[Option<T>; N], Error> {
     if set.version != VERSION {
-        return Err(Error::at(
-            path,
-            set.line,
-            format!("this b800 reads version {VERSION}, not {}", set.version),
-        ));
+        let cause = format!("this b800 reads version {VERSION}, not {}", set.version);
+        return Err(Error::at(path, set.line, cause));
     }
     let mut values = [None; N];
     set.read(path, |name, value| {
@@ -57,7 +54,7 @@ fn read_fields<T: Copy, const N: usize>(
     Ok(values)
 }
 
-fn parse_keys(text: &str) -> Result<OwnKeys, String> {
+fn parse_keys(text: &str) -> Result<PlayerKeys, String> {
     let keys: Option<Vec<Key>> = text.split_whitespace().map(key_named).collect();
     keys.and_then(|keys| keys.try_into().ok()).ok_or("expected the keys for left, right, up and down".into())
 }
@@ -68,26 +65,28 @@ fn has_repeats<T: PartialEq>(items: &[T]) -> bool {
 
 fn set_of<const N: usize>(kind: &str, name: &str, fields: [&str; N], values: [String; N]) -> Set {
     let mut set = Set::new(kind, name, VERSION);
-    fields.into_iter().zip(values).for_each(|(field, value)| set.put(field, &value));
+    for (field, value) in fields.into_iter().zip(values) {
+        set.put(field, &value);
+    }
     set
 }
 
 impl Settings {
-    /// What the file leaves out is standard.
+    /// Settings that the file leaves out keep their standard values.
     pub fn read(file: &Psf) -> Result<Self, Error> {
         let mut settings = Self {
             calibrations: BTreeMap::new(),
             symbols: STANDARD_SYMBOLS,
             inks: STANDARD_INKS,
             keys: None,
-            lone_keys: None,
+            solo_keys: None,
         };
         file.sets.iter().try_for_each(|set| settings.read_set(&file.path, set))?;
         Ok(settings)
     }
 
     fn read_set(&mut self, path: &str, set: &Set) -> Result<(), Error> {
-        let complaint = |cause: &str| Err(Error::at(path, set.line, cause));
+        let error = |cause: &str| Err(Error::at(path, set.line, cause));
         match set.kind.as_str() {
             TIMING => {
                 let least = [1, 0];
@@ -95,7 +94,7 @@ impl Settings {
                 let [Some(loops_per_second), Some(nanoseconds_per_write)] =
                     read_fields(path, set, TIMING_FIELDS, parse)?
                 else {
-                    return complaint(&format!("a timing needs {}", TIMING_FIELDS.join(" and ")));
+                    return error(&format!("a timing needs {}", TIMING_FIELDS.join(" and ")));
                 };
                 self.calibrations
                     .insert(set.name.clone(), Calibration { loops_per_second, nanoseconds_per_write });
@@ -104,7 +103,7 @@ impl Settings {
                 let symbols = read_fields(path, set, SYMBOL_NAMES, |text, _| parse_symbol(text, &[]))?;
                 self.symbols = std::array::from_fn(|index| symbols[index].unwrap_or(STANDARD_SYMBOLS[index]));
                 if has_repeats(&self.symbols) {
-                    return complaint("two things have the same symbol");
+                    return error("two things have the same symbol");
                 }
             }
             COLORS => {
@@ -116,13 +115,13 @@ impl Settings {
                 [Some(left), Some(right)] if !has_repeats(&[left, right].concat()) => {
                     self.keys = Some([left, right])
                 }
-                _ => return complaint("each of the two players needs four keys of their own"),
+                _ => return error("each of the two players needs four keys of their own"),
             },
-            LONE_KEYS => match read_fields(path, set, LONE_KEY_FIELDS, |text, _| parse_keys(text))? {
+            SOLO_KEYS => match read_fields(path, set, SOLO_KEY_FIELDS, |text, _| parse_keys(text))? {
                 [Some(keys)] if has_repeats(&keys) => {
-                    return complaint("each direction needs a key of its own");
+                    return error("each direction needs a key of its own");
                 }
-                [keys] => self.lone_keys = keys,
+                [keys] => self.solo_keys = keys,
             },
             _ => {}
         }
@@ -142,9 +141,9 @@ impl Settings {
         set_of(COLORS, "", INK_NAMES, self.inks.map(|ink| ink.to_string()))
     }
 
-    pub fn lone_keys_set(&self) -> Set {
-        let names = self.lone_keys.map(|keys| keys.map(key_name).join(" "));
-        set_of(LONE_KEYS, "", LONE_KEY_FIELDS, [names.unwrap_or_default()])
+    pub fn solo_keys_set(&self) -> Set {
+        let names = self.solo_keys.map(|keys| keys.map(key_name).join(" "));
+        set_of(SOLO_KEYS, "", SOLO_KEY_FIELDS, [names.unwrap_or_default()])
     }
 
     pub fn keys_set(&self) -> Set {

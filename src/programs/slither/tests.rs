@@ -11,7 +11,7 @@ use crate::pc::{Key, Random};
 use crate::programs::catalog;
 use crate::terminal::emulator::Model;
 use crate::terminal::psf::Psf;
-use crate::terminal::search::Place;
+use crate::terminal::search::DataFile;
 use crate::vfs::{Entry, Kind, Location, Lock, Storage};
 use std::io::{self, ErrorKind};
 
@@ -48,9 +48,9 @@ fn every_key_of_the_manual_steers() {
 #[test]
 fn a_held_key_and_a_reversal_do_not_use_up_a_step() {
     let mut steering = Steering::new(&[Direction::Right], None, None);
-    [Key::Right, Key::Left, Key::Up, Key::Up, Key::Down, Key::Left]
-        .into_iter()
-        .for_each(|key| steering.press(key));
+    for key in [Key::Right, Key::Left, Key::Up, Key::Up, Key::Down, Key::Left] {
+        steering.press(key);
+    }
     assert_eq!(
         [0; 3].map(|player| steering.next_turn(player)),
         [Some(Direction::Up), Some(Direction::Left), None]
@@ -62,7 +62,9 @@ fn a_board_keeps_the_top_fifteen_and_each_levels_best() {
     let (mut scores, variation) = (Scores::default(), Variation::default());
     assert!(!scores.has_room_for(&record(1, 0, "")));
     scores.add(record(1, 20, "slow"));
-    (1..=20).for_each(|units| scores.add(record(9, units, "fast")));
+    for units in 1..=20 {
+        scores.add(record(9, units, "fast"));
+    }
     let top: Vec<_> = scores.top(variation).map(|record| record.score).collect();
     assert_eq!(top, (6..=20).rev().map(|units| 9 * units).collect::<Vec<_>>());
     assert_eq!(scores.best(variation, Level::ALL[0]), Some(&record(1, 20, "slow")));
@@ -75,7 +77,7 @@ fn a_board_keeps_the_top_fifteen_and_each_levels_best() {
 #[test]
 fn a_save_merges_what_another_copy_wrote_meanwhile() {
     let machine = Machine::new(&Config::default());
-    let open = || ScoreFile::open(machine.pc(), Place::new("", scores::FILE)).unwrap();
+    let open = || ScoreFile::open(machine.pc(), DataFile::new("", scores::FILE)).unwrap();
     let (mut first, mut second) = (open(), open());
     at_once(first.add(machine.pc(), record(1, 3, "one"))).unwrap();
     at_once(second.add(machine.pc(), record(1, 4, "two"))).unwrap();
@@ -96,7 +98,7 @@ fn at_once<T>(work: impl Future<Output = T>) -> T {
 #[test]
 fn a_file_that_is_damaged_during_a_run_is_left_alone_and_the_score_waits() {
     let machine = Machine::new(&Config::default());
-    let (pc, place) = (machine.pc(), Place::new("", scores::FILE));
+    let (pc, place) = (machine.pc(), DataFile::new("", scores::FILE));
     let mut file = ScoreFile::open(pc, place.clone()).unwrap();
     pc.write_file(scores::FILE, b"junk").unwrap();
     assert!(

@@ -4,7 +4,7 @@ use super::rules::Tile;
 use crate::cp437;
 use crate::hardware::video::Cell;
 use crate::pc::Colour::{self, *};
-use crate::terminal::control::Control;
+use crate::terminal::control::ControlString;
 use crate::terminal::definition::{Definition, Driver};
 use crate::terminal::display::STANDOUT;
 use std::fmt;
@@ -18,7 +18,7 @@ pub const STANDARD_SYMBOLS: Symbols = *b"*%@#";
 pub fn parse_symbol(text: &str, others: &[u8]) -> Result<u8, String> {
     let bytes = match text.chars().collect::<Vec<_>>()[..] {
         [glyph] => Vec::from_iter(cp437::from_char(glyph)),
-        _ => Control::parse(text)?.bytes(),
+        _ => ControlString::parse(text)?.bytes(),
     };
     match bytes[..] {
         [byte] if byte.is_ascii_digit() => Err("a digit would look like food".into()),
@@ -34,7 +34,7 @@ pub const COLOUR_NAMES: [&str; 16] = [
     "black", "blue", "green", "cyan", "red", "magenta", "brown", "light gray",
     "dark gray", "light blue", "light green", "light cyan", "light red", "light magenta", "yellow", "white",
 ];
-/// The others would blink.
+/// Only the first eight colours can be backgrounds. The others would blink.
 const BACKGROUNDS: u8 = 8;
 
 /// A colour, on a background of its own or on the common one.
@@ -114,17 +114,17 @@ const BACKGROUND_BITS: u8 = 0xF0;
 /// Symbols and attributes, made to fit one console.
 pub struct Theme {
     pub symbols: Symbols,
-    pub ground: u8,
+    pub background: u8,
     pub text: u8,
     pub heading: u8,
     pub bar: u8,
     /// For the names of keys in a bar.
     pub bar_key: u8,
     pub border: u8,
-    /// For blanks that make a picture, where the console can show one quickly.
+    /// The attribute of the logo's blocks, if the console can draw the logo quickly.
     pub logo: Option<u8>,
     snakes: [u8; 2],
-    /// In colour, a head has its body's background for a colour, on gray.
+    /// In colour, a head is drawn in its body's background colour, on grey.
     heads: [u8; 2],
     dead_body: u8,
     dead_head: u8,
@@ -137,7 +137,7 @@ impl Theme {
         let symbols =
             if symbols.iter().all(|&byte| definition.can_show(byte)) { symbols } else { STANDARD_SYMBOLS };
         let driver = definition.driver;
-        let [ground, text, heading, bar, border, first, second, food, rock] = match driver {
+        let [background, text, heading, bar, border, first, second, food, rock] = match driver {
             Driver::Color => attributes(inks),
             Driver::Mono => [PLAIN, PLAIN, BRIGHT, STANDOUT, PLAIN, BRIGHT, BRIGHT, BRIGHT, PLAIN],
             // On a serial line every change of attribute costs time that the game needs.
@@ -146,7 +146,7 @@ impl Theme {
         let in_colour = |coloured, otherwise| if driver == Driver::Color { coloured } else { otherwise };
         Self {
             symbols,
-            ground,
+            background,
             text,
             heading,
             bar,
@@ -154,7 +154,7 @@ impl Theme {
             border,
             logo: (driver != Driver::Strings)
                 .then_some(in_colour(first, STANDOUT))
-                .filter(|logo| logo & BACKGROUND_BITS != ground & BACKGROUND_BITS),
+                .filter(|logo| logo & BACKGROUND_BITS != background & BACKGROUND_BITS),
             snakes: [first, second],
             heads: [first, second].map(|body| in_colour(STANDOUT | body >> 4, body)),
             dead_body: text,
@@ -172,7 +172,7 @@ impl Theme {
     pub fn cell(&self, tile: Tile) -> Cell {
         let [_, _, rock, _] = self.symbols;
         let (character, attribute) = match tile {
-            Tile::Empty => (b' ', self.ground),
+            Tile::Empty => (b' ', self.background),
             Tile::Food(value) => (b'0' + value, self.food),
             Tile::Rock => (rock, self.rock),
             Tile::Body(snake) => (self.symbols[snake], self.snakes[snake]),

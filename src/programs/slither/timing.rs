@@ -1,4 +1,4 @@
-//! The delay loop. It is timed once against the BIOS's ticks; from then on the game only counts.
+//! The delay loop. It is calibrated once against the BIOS's ticks, and after that the game only counts loops.
 
 use crate::hardware::video::Cell;
 use crate::pc::Pc;
@@ -12,13 +12,13 @@ const CYCLES_PER_LOOP: u64 = 50;
 const TICKS_OF_LOOPS: u32 = 4;
 const TICKS_OF_WRITES: u32 = 3;
 const MOST_WRITES: u64 = 2_000;
-/// The clock is read less often as the count grows, but always within this fraction of it.
+/// The clock is read about every 1/PRECISION of the loops counted so far.
 const PRECISION: u64 = 1_024;
-/// Steps that slow output has made late are caught up, but by no more than this.
+/// The game catches up on steps that slow output has delayed, but by no more than this.
 const MOST_SECONDS_BEHIND: f64 = 0.25;
 const NANOSECONDS_PER_SECOND: f64 = 1e9;
 const SERIAL_LINE: &str = "SERIAL-LINE";
-/// The usual rates are at least a third apart.
+/// Standard baud rates differ by at least a third, so this tolerance tells them apart.
 const RATE_TOLERANCE: f64 = 0.1;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,7 +28,7 @@ pub struct Calibration {
     pub nanoseconds_per_write: u64,
 }
 
-/// The name of the way by which drawing reaches the eye. Their costs differ so much that each is timed apart.
+/// The name of the output path. Each is calibrated separately, since their speeds differ widely.
 pub fn output_name(pc: &Pc, definition: &Definition) -> String {
     match definition.driver {
         Driver::Mono | Driver::Color => "VIDEO-MEMORY".into(),
@@ -37,7 +37,7 @@ pub fn output_name(pc: &Pc, definition: &Definition) -> String {
     }
 }
 
-/// The calibration for `output`. One for a line that does not name its rate counts at the rate that it measured.
+/// The calibration for `output`. A serial calibration with no baud rate in its name applies if its speed matches.
 pub fn stored(pc: &Pc, calibrations: &BTreeMap<String, Calibration>, output: &str) -> Option<Calibration> {
     let byte_time = f64::from(BITS_PER_BYTE) * NANOSECONDS_PER_SECOND / f64::from(pc.baud());
     let is_for_this_line = |calibration: &&Calibration| {
@@ -62,19 +62,14 @@ async fn count_loops(pc: &Pc, ticks: u32) -> u64 {
     loops
 }
 
-/// Takes about half a second, during which a dot flickers at `row` and `column`.
-pub async fn calibrate(
-    pc: &Pc,
-    display: &mut Display,
-    (row, column): (usize, usize),
-    attribute: u8,
-) -> Calibration {
+/// Takes about half a second, during which a dot flickers at `column` of the top row.
+pub async fn calibrate(pc: &Pc, display: &mut Display, column: usize, attribute: u8) -> Calibration {
     count_loops(pc, 1).await;
     let loops_per_second =
         count_loops(pc, TICKS_OF_LOOPS).await as f64 * TICKS_PER_SECOND / f64::from(TICKS_OF_LOOPS);
     let (start, mut writes) = (pc.ticks(), 0);
     for character in [b'.', b' '].into_iter().cycle().take(MOST_WRITES as usize) {
-        display.put(row, column, Cell { character, attribute });
+        display.put(0, column, Cell { character, attribute });
         writes += display.flush().await;
         if pc.ticks_since(start) >= TICKS_OF_WRITES {
             break;
@@ -89,13 +84,13 @@ pub async fn calibrate(
     }
 }
 
-/// Keeps a game's steps evenly apart, by reckoning alone.
+/// Spaces a game's steps evenly, using only the calibration and no clock.
 pub struct Pacer {
     calibration: Calibration,
     seconds_per_step: f64,
     /// Negative when the game is late.
     seconds_ahead: f64,
-    /// 0 at first: the time that the field took to draw must not make the snake start with a dash.
+    /// 0 for the first step, so that the time taken to draw the field does not make the snake start fast.
     most_seconds_behind: f64,
 }
 

@@ -1,13 +1,13 @@
-//! TERMSET's conversation: choose or define a terminal, test it, name it and store it.
+//! TERMSET's dialogue: choose or define a terminal, test it, name it and store it.
 
+use super::feature_test;
 use super::questions::{self, ask, confirm};
-use super::trial;
 use crate::Error;
 use crate::pc::{Outcome, Pc};
 use crate::terminal::database::{self, DEFAULT, SYSTEM_FILE, terminals};
 use crate::terminal::definition::{Definition, KIND, VERSION};
 use crate::terminal::psf::{Psf, Set, number};
-use crate::terminal::search::{self, Place};
+use crate::terminal::search::{self, DataFile};
 
 const LONGEST_NAME: usize = 16;
 const MENU: &str = "
@@ -18,83 +18,84 @@ const MENU: &str = "
 
 ";
 
-/// Why the conversation ended before anything was stored.
-enum Stop {
-    GivenUp,
+/// Why the dialogue ended before anything was stored.
+enum Abort {
+    Cancelled,
     Failed(Error),
 }
 
-impl From<Error> for Stop {
+impl From<Error> for Abort {
     fn from(error: Error) -> Self {
         Self::Failed(error)
     }
 }
 
-fn answered<T>(answer: Option<T>) -> Result<T, Stop> {
-    answer.ok_or(Stop::GivenUp)
+fn answered<T>(answer: Option<T>) -> Result<T, Abort> {
+    answer.ok_or(Abort::Cancelled)
 }
 
 pub async fn run(pc: &Pc) -> Outcome {
     match converse(pc).await {
         Ok(()) => {}
-        Err(Stop::Failed(error)) => return Err(error),
-        Err(Stop::GivenUp) if pc.is_batch() => {
+        Err(Abort::Failed(error)) => return Err(error),
+        Err(Abort::Cancelled) if pc.is_batch() => {
             return Err(Error::new("the input ended; nothing was changed"));
         }
-        Err(Stop::GivenUp) => pc.print("Nothing was changed.\n").await,
+        Err(Abort::Cancelled) => pc.print("Nothing was changed.\n").await,
     }
     Ok(0)
 }
 
-async fn converse(pc: &Pc) -> Result<(), Stop> {
-    let mut place = database::system_place(pc);
-    database::load(pc, &place)?;
+async fn converse(pc: &Pc) -> Result<(), Abort> {
+    let mut location = database::system_location(pc);
+    database::load(pc, &location)?;
     pc.print("TERMSET: terminal configuration. Enter takes the [answer]; Esc gives up.\n").await;
-    let Some(mut set) = choose_source(pc, &mut place).await? else {
-        return Ok(make_automatic(pc, &place).await?);
+    let Some(mut set) = choose_source(pc, &mut location).await? else {
+        return Ok(make_automatic(pc, &location).await?);
     };
     while !pc.is_batch()
         && answered(confirm(pc, "Test it? Only if it is the terminal you are at.", true).await)?
     {
-        if answered(trial::run(pc, Definition::from_set(&place.path(), &set)?).await)? {
+        if answered(feature_test::run(pc, Definition::from_set(&location.path(), &set)?).await)? {
             pc.print("Everything works.\n").await;
             break;
         }
         answered(confirm(pc, "Change the definition?", true).await.filter(|&yes| yes))?;
         answered(questions::define(pc, &mut set).await)?;
     }
-    let set = name(pc, &database::load(pc, &place)?, &set).await?;
+    let set = name(pc, &database::load(pc, &location)?, &set).await?;
     let is_default = answered(confirm(pc, "Make it the default, which programs use?", true).await)?;
     let default = is_default.then(|| set.renamed(DEFAULT));
-    Psf::store(pc, &place, &Vec::from_iter([set.clone()].into_iter().chain(default))).await?;
+    Psf::store(pc, &location, &Vec::from_iter([set.clone()].into_iter().chain(default))).await?;
     let how = if is_default { "It is".into() } else { format!("TERMSET {} makes it", set.name) };
-    pc.print(&format!("{} is stored in {}. {how} the default.\n", set.name, place.path())).await;
+    pc.print(&format!("{} is stored in {}. {how} the default.\n", set.name, location.path())).await;
     if is_default {
         pc.print("It is now used on every console. TERMSET AUTO undoes that.\n").await;
     }
     Ok(())
 }
 
-pub async fn make_automatic(pc: &Pc, place: &Place) -> Result<(), Error> {
-    let change = match database::forget_default(pc, place).await? {
-        true => format!("The default is removed from {}.", place.path()),
-        false => "No default was saved.".into(),
+pub async fn make_automatic(pc: &Pc, location: &DataFile) -> Result<(), Error> {
+    let change = if database::forget_default(pc, location).await? {
+        format!("The default is removed from {}.", location.path())
+    } else {
+        "No default was saved.".into()
     };
     pc.print(&format!("{change}\nPrograms use the standard type that fits the console.\n")).await;
     Ok(())
 }
 
-/// Moves `place` if the user has to say where the earlier configurations are. `None` is automatic.
-async fn choose_source(pc: &Pc, place: &mut Place) -> Result<Option<Set>, Stop> {
+/// Changes `location` if the user says where the earlier configurations are. Returns `None` for automatic.
+async fn choose_source(pc: &Pc, location: &mut DataFile) -> Result<Option<Set>, Abort> {
     loop {
         pc.print(MENU).await;
-        let (file, likely) = match answered(ask(pc, "Which?", "1", |answer| number(answer, 1, 4)).await)? {
+        let (file, suggested) = match answered(ask(pc, "Which?", "1", |answer| number(answer, 1, 4)).await)? {
             1 => (database::standard_types(pc)?, database::fitting_type(pc)),
             2 => {
-                if !pc.drive().is_stored(&place.path())? {
-                    *place = answered(search::ask(pc, SYSTEM_FILE).await)?;
+                if !pc.drive().is_stored(&location.path())? {
+                    *location = answered(search::ask(pc, SYSTEM_FILE).await)?;
                 }
-                (database::load(pc, place)?, String::new())
+                (database::load(pc, location)?, String::new())
             }
             3 => {
                 let mut set = Set::new(KIND, "", VERSION);
@@ -107,7 +108,7 @@ async fn choose_source(pc: &Pc, place: &mut Place) -> Result<Option<Set>, Stop> 
             pc.print(&format!("There are none in {}.\n", file.path)).await;
             continue;
         }
-        let mut set = answered(pick(pc, &sets, &likely).await)?.clone();
+        let mut set = answered(pick(pc, &sets, &suggested).await)?.clone();
         Definition::from_set(&file.path, &set)?;
         if answered(confirm(pc, "Change any of its details?", false).await)? {
             answered(questions::define(pc, &mut set).await)?;
@@ -117,7 +118,7 @@ async fn choose_source(pc: &Pc, place: &mut Place) -> Result<Option<Set>, Stop> 
 }
 
 /// Lists `sets` in two columns, and takes a number or a name.
-async fn pick<'a>(pc: &Pc, sets: &[&'a Set], likely: &str) -> Option<&'a Set> {
+async fn pick<'a>(pc: &Pc, sets: &[&'a Set], suggested: &str) -> Option<&'a Set> {
     let entry = |index: usize| {
         let set = sets.get(index)?;
         Some(format!("{:.38}", format!("{:3}  {:9} {}", index + 1, set.name, set.get("description"))))
@@ -132,15 +133,15 @@ async fn pick<'a>(pc: &Pc, sets: &[&'a Set], likely: &str) -> Option<&'a Set> {
         let numbered = || number(answer, 1, sets.len()).ok().map(|number| sets[number - 1]);
         named(answer).or_else(numbered).ok_or_else(|| "expected a number or a name from the list".to_owned())
     };
-    ask(pc, "Which terminal?", &named(likely).unwrap_or(sets[0]).name, parse).await
+    ask(pc, "Which terminal?", &named(suggested).unwrap_or(sets[0]).name, parse).await
 }
 
-async fn name(pc: &Pc, file: &Psf, set: &Set) -> Result<Set, Stop> {
+async fn name(pc: &Pc, file: &Psf, set: &Set) -> Result<Set, Abort> {
     let parse = |name: &str| {
         let is_plain = name.chars().all(|glyph| glyph.is_ascii_alphanumeric() || "-_.".contains(glyph));
         let is_valid = is_plain && (1..=LONGEST_NAME).contains(&name.len());
-        let complaint = || format!("expected up to {LONGEST_NAME} letters, digits, dots and dashes");
-        is_valid.then(|| set.renamed(name)).ok_or_else(complaint)
+        let error = || format!("expected up to {LONGEST_NAME} letters, digits, dots and dashes");
+        is_valid.then(|| set.renamed(name)).ok_or_else(error)
     };
     loop {
         let named = answered(ask(pc, "Name of this configuration?", &set.name, parse).await)?;

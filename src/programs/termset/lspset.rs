@@ -5,14 +5,14 @@ use crate::pc::{Outcome, Pc};
 use crate::terminal::database::{self, SYSTEM_FILE, terminals};
 use crate::terminal::definition::VERSION;
 use crate::terminal::psf::Psf;
-use crate::terminal::search::{self, Place};
+use crate::terminal::search::{self, DataFile};
 
 /// A file that the user names: a path, or a name to search for.
-pub fn named_file(pc: &Pc, name: &str) -> Result<Place, Error> {
-    let given = Place::of_path(name);
-    let place = given.folder.is_empty().then(|| search::find(pc, name)).flatten().unwrap_or(given);
-    let exists = pc.drive().kind(&place.path())?.is_some();
-    exists.then_some(place).ok_or_else(|| Error::new(format!("{name}: no such file")))
+pub fn named_file(pc: &Pc, name: &str) -> Result<DataFile, Error> {
+    let given = DataFile::of_path(name);
+    let location = given.folder.is_empty().then(|| search::find(pc, name)).flatten().unwrap_or(given);
+    let exists = pc.drive().kind(&location.path())?.is_some();
+    exists.then_some(location).ok_or_else(|| Error::new(format!("{name}: no such file")))
 }
 
 pub async fn main(pc: Pc, names: Vec<String>) -> Outcome {
@@ -21,7 +21,7 @@ pub async fn main(pc: Pc, names: Vec<String>) -> Outcome {
     }
     if names.is_empty() {
         match search::find(&pc, SYSTEM_FILE) {
-            Some(place) => list(&pc, &database::load(&pc, &place)?).await,
+            Some(location) => list(&pc, &database::load(&pc, &location)?).await,
             None => {
                 pc.print(&format!("{} TERMSET makes it from these.\n", search::not_found(&pc, SYSTEM_FILE)))
                     .await;

@@ -1,10 +1,10 @@
 //! TERMSET, LSPSET and NEWTERM: the tools of the terminal-definition database.
 
 mod dialogue;
+mod feature_test;
 mod lspset;
 mod newterm;
 mod questions;
-mod trial;
 
 use crate::Error;
 use crate::error::suggestion;
@@ -16,16 +16,13 @@ use crate::terminal::psf::Psf;
 const CAPTION: &str = "Tells SLITHER how to draw on your screen or serial terminal. Choose a standard type or \
     describe a new one, try it out, and make it the default.";
 
-/// What TERMSET takes for "no default", unless a configuration has the name.
+/// The arguments that remove the default, unless a configuration has that name.
 const AUTOMATIC: [&str; 2] = ["AUTO", "AUTOMATIC"];
 
 pub fn programs() -> Vec<Program> {
+    let termset = Program::new("termset", "Choose, define and test a terminal type", main);
     let tools = [
-        Program::new("termset", "Choose, define and test a terminal type", main).in_menu(
-            "TERMSET",
-            CAPTION,
-            &[],
-        ),
+        termset.in_menu("TERMSET", CAPTION, &[]),
         Program::new("lspset", "List the data sets of a .PSF file", lspset::main).takes_host_paths(),
         Program::new("newterm", "Convert old terminal definitions", newterm::main).takes_host_paths(),
     ];
@@ -42,23 +39,23 @@ async fn main(pc: Pc, arguments: Vec<String>) -> Outcome {
     }
 }
 
-/// A configuration of the user's comes before a standard type of the same name.
+/// The user's own configuration takes precedence over a standard type of the same name.
 async fn set_default(pc: &Pc, name: &str) -> Outcome {
-    let place = database::system_place(pc);
-    let mut files = vec![database::load(pc, &place)?];
+    let location = database::system_location(pc);
+    let mut files = vec![database::load(pc, &location)?];
     if files[0].find(KIND, name).is_none() {
         files.push(database::standard_types(pc)?);
     }
     let Some((file, set)) = files.iter().find_map(|file| Some((file, file.find(KIND, name)?))) else {
         if AUTOMATIC.iter().any(|word| word.eq_ignore_ascii_case(name)) {
-            return dialogue::make_automatic(pc, &place).await.map(|()| 0);
+            return dialogue::make_automatic(pc, &location).await.map(|()| 0);
         }
         let names = files.iter().flat_map(terminals).map(|set| set.name.as_str());
         let hint = suggestion(name, names.chain(AUTOMATIC));
         return Err(Error::new(format!("{name:.40} is neither in {SYSTEM_FILE} nor a standard type{hint}")));
     };
     Definition::from_set(&file.path, set)?;
-    Psf::store(pc, &place, &[set.renamed(DEFAULT)]).await?;
-    pc.print(&format!("{} is now the default terminal in {}.\n", set.name, place.path())).await;
+    Psf::store(pc, &location, &[set.renamed(DEFAULT)]).await?;
+    pc.print(&format!("{} is now the default terminal in {}.\n", set.name, location.path())).await;
     Ok(0)
 }

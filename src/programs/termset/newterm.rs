@@ -1,6 +1,6 @@
 //! NEWTERM: converts terminal definitions from before version 4.
 //!
-//! Those could not put a delay or a coordinate inside a control string, and had fields for them instead.
+//! Those versions could not put a delay or a coordinate inside a control string, and had separate fields for them.
 
 use super::lspset::named_file;
 use crate::Error;
@@ -13,8 +13,8 @@ use crate::terminal::search;
 const USUAL_OFFSET: u8 = 32;
 
 pub async fn main(pc: Pc, arguments: Vec<String>) -> Outcome {
-    let place = match (&arguments[..], search::find(&pc, SYSTEM_FILE)) {
-        ([], Some(place)) => place,
+    let location = match (&arguments[..], search::find(&pc, SYSTEM_FILE)) {
+        ([], Some(location)) => location,
         ([], None) => {
             pc.print(&format!("{} There is nothing to convert.\n", search::not_found(&pc, SYSTEM_FILE)))
                 .await;
@@ -23,8 +23,8 @@ pub async fn main(pc: Pc, arguments: Vec<String>) -> Outcome {
         ([name], _) => named_file(&pc, name)?,
         _ => return Err(Error::usage("expected NEWTERM alone, or NEWTERM and one file")),
     };
-    let path = place.path();
-    let old_count = terminals(&database::load(&pc, &place)?).filter(|set| set.version < VERSION).count();
+    let path = location.path();
+    let old_count = terminals(&database::load(&pc, &location)?).filter(|set| set.version < VERSION).count();
     if old_count == 0 {
         pc.print(&format!("No definition in {path} is below version {VERSION}.\n")).await;
         return Ok(0);
@@ -32,18 +32,17 @@ pub async fn main(pc: Pc, arguments: Vec<String>) -> Outcome {
     let stem = path.rsplit_once('.').filter(|(_, extension)| extension.eq_ignore_ascii_case("PSF"));
     let backup = format!("{}.BAK", stem.map_or(&*path, |(stem, _)| stem));
     let mut report = String::new();
-    place
-        .update(&pc, |text| {
-            let (file, mut converted) = (database::parse(&path, text)?, Vec::new());
-            for old in terminals(&file).filter(|set| set.version < VERSION) {
-                converted.push(convert(&path, old)?);
-                let name = if old.name.is_empty() { "The default" } else { &old.name };
-                report += &format!("{name}: version {} converted to version {VERSION}.\n", old.version);
-            }
-            pc.write_file(&backup, text.as_bytes())?;
-            Ok(file.with(&converted))
-        })
-        .await?;
+    let convert_all = |text: &str| {
+        let (file, mut converted) = (database::parse(&path, text)?, Vec::new());
+        for old in terminals(&file).filter(|set| set.version < VERSION) {
+            converted.push(convert(&path, old)?);
+            let name = if old.name.is_empty() { "The default" } else { &old.name };
+            report += &format!("{name}: version {} converted to version {VERSION}.\n", old.version);
+        }
+        pc.write_file(&backup, text.as_bytes())?;
+        Ok(file.with(&converted))
+    };
+    location.update(&pc, convert_all).await?;
     pc.print(&format!("{report}The old file is kept as {backup}.\n")).await;
     Ok(0)
 }

@@ -5,7 +5,7 @@ use crate::terminal::definition::{Definition, Driver, FIELDS, yes_or_no};
 use crate::terminal::psf::Set;
 
 const LONGEST_ANSWER: usize = 200;
-/// A longer one is typed on a line of its own, since some terminals do not wrap.
+/// After a longer default answer the prompt continues on a new line, since some terminals do not wrap.
 const SHORT_ANSWER: usize = 24;
 /// The answer that removes what a field holds.
 const NONE: &str = "none";
@@ -23,44 +23,44 @@ In the cursor address, rows and columns count from 0. Some examples:
   <20><row+24><column+80 above 47 +128>         high columns offset differently
 ";
 
-/// Asks until `parse` accepts the answer; Enter alone answers `usual`. Gives `None` if the user gives up.
+/// Asks until `parse` accepts the answer. Enter alone answers `default`. Returns `None` if the user cancels.
 pub async fn ask<T>(
     pc: &Pc,
     question: &str,
-    usual: &str,
+    default: &str,
     parse: impl Fn(&str) -> Result<T, String>,
 ) -> Option<T> {
-    let prompt = match usual.len() {
+    let prompt = match default.len() {
         0 => format!("{question} "),
-        1..=SHORT_ANSWER => format!("{question} [{usual}] "),
-        _ => format!("{question} [{usual}]\n> "),
+        1..=SHORT_ANSWER => format!("{question} [{default}] "),
+        _ => format!("{question} [{default}]\n> "),
     };
     loop {
         pc.print(&prompt).await;
         let answer = pc.read_line(LONGEST_ANSWER).await?;
-        match parse(Some(answer.trim()).filter(|answer| !answer.is_empty()).unwrap_or(usual)) {
+        match parse(Some(answer.trim()).filter(|answer| !answer.is_empty()).unwrap_or(default)) {
             Ok(value) => return Some(value),
             Err(cause) => pc.print(&format!("No: {cause}.\n")).await,
         }
     }
 }
 
-pub async fn confirm(pc: &Pc, question: &str, usual: bool) -> Option<bool> {
-    ask(pc, question, if usual { "yes" } else { "no" }, yes_or_no).await
+pub async fn confirm(pc: &Pc, question: &str, default: bool) -> Option<bool> {
+    ask(pc, question, if default { "yes" } else { "no" }, yes_or_no).await
 }
 
 /// How a field is asked for.
 struct Question {
     text: &'static str,
     /// The answer to offer while the field is empty.
-    usual: &'static str,
+    default: &'static str,
     is_required: bool,
 }
 
-/// `None` if the answers `so_far` make the field pointless.
+/// Returns `None` if the answers `so_far` make the field irrelevant.
 fn question(field: &str, so_far: &Definition) -> Option<Question> {
-    let optional = |text, usual| Some(Question { text, usual, is_required: false });
-    let required = |text, usual| Some(Question { text, usual, is_required: true });
+    let optional = |text, default| Some(Question { text, default, is_required: false });
+    let required = |text, default| Some(Question { text, default, is_required: true });
     let uses_strings = so_far.driver == Driver::Strings;
     match field {
         "description" => optional("What is it called?", NONE),
@@ -100,7 +100,7 @@ fn question(field: &str, so_far: &Definition) -> Option<Question> {
 pub async fn define(pc: &Pc, set: &mut Set) -> Option<()> {
     let mut so_far = Definition::default();
     for field in FIELDS {
-        let Some(Question { text, usual, is_required }) = question(field, &so_far) else {
+        let Some(Question { text, default, is_required }) = question(field, &so_far) else {
             set.put(field, "");
             continue;
         };
@@ -117,9 +117,9 @@ pub async fn define(pc: &Pc, set: &mut Set) -> Option<()> {
             let mut next = so_far.clone();
             next.set(field, value).map(|()| (value.to_owned(), next))
         };
-        let offered = Some(set.get(field)).filter(|value| !value.is_empty()).unwrap_or(usual);
-        let value;
-        (value, so_far) = ask(pc, text, offered, parse).await?;
+        let offered = Some(set.get(field)).filter(|value| !value.is_empty()).unwrap_or(default);
+        let (value, next) = ask(pc, text, offered, parse).await?;
+        so_far = next;
         set.put(field, &value);
     }
     Some(())

@@ -1,18 +1,18 @@
 //! How each emulated terminal behaves. Nothing here is shared with the definition database.
 
-use super::tube::Action::{self, *};
-use super::tube::Margin;
+use super::screen::Command::{self, *};
+use super::screen::Margin;
 use crate::error::suggestion;
 
 /// A code and what it does. In a code, [`ANY`] matches every byte.
-pub type Codes = &'static [(&'static [u8], Action)];
+pub type Codes = &'static [(&'static [u8], Command)];
 pub const ANY: u8 = 0xFF;
 
 #[derive(Clone, Copy)]
 pub enum Addressing {
     /// Row, then column, each plus 32.
     Offset32,
-    /// Row modulo 24, then column modulo 80: so either may be moved out of the control range.
+    /// Row modulo 24, then column modulo 80, so that a sender can keep both out of the control codes.
     Microterm,
     /// Column modulo 96, then row modulo 32.
     Hazeltine,
@@ -32,9 +32,9 @@ pub struct Model {
     /// What up, down, left and right send.
     pub(super) arrows: [&'static [u8]; 4],
     /// Microseconds for which an action keeps the terminal busy.
-    pub(super) slow: &'static [(Action, u64)],
-    /// Bytes that it can hold while busy. More are lost.
-    pub(super) silo: usize,
+    pub(super) slow: &'static [(Command, u64)],
+    /// The number of bytes that the terminal buffers while it is busy. More are lost.
+    pub(super) fifo: usize,
 }
 
 impl std::fmt::Debug for Model {
@@ -45,7 +45,7 @@ impl std::fmt::Debug for Model {
 
 const TELETYPE: Codes = &[(b"\x07", Bell), (b"\x08", Left), (b"\n", LineFeed), (b"\r", Return)];
 const TABS: Codes = &[(b"\t", Tab)];
-/// An escape that the terminal does not know still takes the next byte with it.
+/// An unknown escape sequence still consumes the byte after the ESC.
 const ESCAPES: Codes = &[(b"\x1b\xff", Nothing)];
 
 #[rustfmt::skip]
@@ -105,7 +105,7 @@ const ADM_FAMILY: Model = Model {
     addressing: Addressing::Offset32,
     arrows: [b"\x0b", b"\n", b"\x08", b"\x0c"],
     slow: &[],
-    silo: 1,
+    fifo: 1,
 };
 const DEC_FAMILY: Model = Model {
     margin: Margin::Stays,
@@ -134,7 +134,7 @@ pub static MODELS: [Model; 18] = [
         codes: &[TABS, TELETYPE],
         arrows: [b"\x1b[A", b"\x1b[B", b"\x1b[D", b"\x1b[C"],
         slow: &[(EraseBelow, 50_000), (Address, 5_000), (EraseLine, 3_000)],
-        silo: 64,
+        fifo: 64,
         ..ADM_FAMILY
     },
     Model { name: "vt52", ..DEC_FAMILY },
@@ -170,7 +170,7 @@ pub static MODELS: [Model; 18] = [
         wraps_back: true,
         codes: &[WYSE, TELEVIDEO, CTRL_Z_CLEARS, ADM_EDITING, ADM, TABS, TELETYPE, ESCAPES],
         slow: &[(Clear, 20_000)],
-        silo: 32,
+        fifo: 32,
         ..ADM_FAMILY
     },
     Model {

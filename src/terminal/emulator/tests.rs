@@ -44,7 +44,7 @@ fn a_slow_clear_loses_characters_unless_padded_or_at_low_speed() {
     let text = b"abcdefghijklmnop";
     let shown =
         |baud, fill| row(&terminal_after("act4", baud, &[b"\x0c", &vec![0; fill][..], text].concat()), 0);
-    // 12 ms is 11.5 bytes at 9600 baud, and the first of them fits in the silo.
+    // 12 ms is 11.5 bytes at 9600 baud, and the first of them fits in the FIFO.
     assert_eq!(shown(9_600, 0), "almnop");
     assert_eq!(shown(9_600, 12), "abcdefghijklmnop");
     assert_eq!(shown(1_200, 0), "abcdefghijklmnop");

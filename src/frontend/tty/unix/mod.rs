@@ -4,4 +4,4 @@ mod keyboard;
 mod screen;
 
 pub use keyboard::Keyboard;
-pub use screen::{Screen, give_back};
+pub use screen::{Screen, restore_terminal};

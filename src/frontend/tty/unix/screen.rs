@@ -1,6 +1,6 @@
-//! The terminal's output on Unix: escape sequences, which a thread of their own writes.
+//! The terminal's output on Unix: escape sequences, written by a separate thread.
 
-use crate::frontend::tty::fitting::Fitting;
+use crate::frontend::tty::viewport::Viewport;
 use crate::frontend::tty::{IS_TAKEN, Painter};
 use crate::hardware::video::Picture;
 use crossterm::terminal;
@@ -12,7 +12,7 @@ use std::sync::mpsc::{self, SyncSender, TrySendError};
 /// The alternate screen, no wrapping at the margin, and pastes marked as such.
 const ENTER: &str = "\x1b[?1049h\x1b[?7l\x1b[?2004h";
 const LEAVE: &str = "\x1b[0m\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l";
-/// Reports of clicks, drags and all movement, in SGR's form. A terminal takes the last mode that it knows.
+/// Turns on SGR reports of clicks, drags and all movement. A terminal uses the last mode that it supports.
 const REPORTS_ON: &str = "\x1b[?1000h\x1b[?1002h\x1b[?1003h\x1b[?1006h";
 const REPORTS_OFF: &str = "\x1b[?1003l\x1b[?1002l\x1b[?1000l\x1b[?1006l";
 
@@ -25,7 +25,7 @@ fn is_taken() -> bool {
     IS_TAKEN.load(Ordering::SeqCst)
 }
 
-pub fn give_back() {
+pub fn restore_terminal() {
     terminal::disable_raw_mode().ok();
     send(&[REPORTS_OFF, LEAVE].concat()).ok();
 }
@@ -35,7 +35,7 @@ fn start_writer() -> SyncSender<String> {
     let (sender, updates) = mpsc::sync_channel::<String>(1);
     std::thread::spawn(move || {
         for update in updates {
-            // With the lock held, nothing can follow the bytes that give the terminal back.
+            // Holding the lock ensures that nothing is written after the bytes that restore the terminal.
             let _output = io::stdout().lock();
             if !is_taken() || send(&update).is_err() {
                 break;
@@ -48,7 +48,7 @@ fn start_writer() -> SyncSender<String> {
 pub struct Screen {
     painter: Painter,
     writer: SyncSender<String>,
-    /// An update that the writer had no room for. No other is painted until it has gone.
+    /// An update that did not fit in the writer's queue. No other is painted until it has been sent.
     unsent: Option<String>,
     reports_mouse: bool,
     was_resized: Arc<AtomicBool>,
@@ -64,11 +64,11 @@ impl Screen {
         Ok(Self { painter, writer: start_writer(), unsent: None, reports_mouse: false, was_resized })
     }
 
-    pub fn fitting(&self) -> &Fitting {
-        &self.painter.fitting
+    pub fn viewport(&self) -> &Viewport {
+        &self.painter.viewport
     }
 
-    /// Whether the terminal has yet to take a picture.
+    /// Whether an update is still waiting to be sent.
     pub fn is_behind(&self) -> bool {
         self.unsent.is_some()
     }
@@ -99,7 +99,7 @@ impl Screen {
         match self.writer.try_send(update) {
             Ok(()) => {}
             Err(TrySendError::Full(update)) => self.unsent = Some(update),
-            // A panic has given the terminal back, and the run is about to report it.
+            // A panic has restored the terminal, and the run is about to report it.
             Err(TrySendError::Disconnected(_)) if !is_taken() => {}
             Err(TrySendError::Disconnected(_)) => return Err(io::Error::other("it takes no more output")),
         }

@@ -2,8 +2,8 @@
 #![expect(unsafe_code, reason = "these are calls of Win32")]
 
 use crate::cp437;
-use crate::frontend::tty::fitting::{Fitting, Frame};
 use crate::frontend::tty::pen::Pen;
+use crate::frontend::tty::viewport::{Frame, Viewport};
 use crate::hardware::video::{Cell, Picture};
 use crossterm::event::{DisableMouseCapture, EnableMouseCapture};
 use crossterm::{Command, terminal};
@@ -20,15 +20,15 @@ use windows_sys::core::BOOL;
 /// An underline, as on a PC.
 const CURSOR_PERCENT: u32 = 20;
 
-/// The buffer that showed before ours. Standard output is no sure way back, since it may follow whichever one shows.
+/// The buffer that was active before ours. Standard output cannot restore it, since that may follow the active buffer.
 static USERS_BUFFER: OnceLock<File> = OnceLock::new();
 
 fn checked(result: BOOL) -> io::Result<()> {
     if result == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
 }
 
-pub fn give_back() {
-    // This restores the mode from before the mouse, which is a raw one.
+pub fn restore_terminal() {
+    // This restores the console mode from before mouse capture, which is raw mode.
     DisableMouseCapture.execute_winapi().ok();
     terminal::disable_raw_mode().ok();
     if let Some(buffer) = USERS_BUFFER.get() {
@@ -59,7 +59,7 @@ pub struct Screen {
     /// A buffer of our own, which leaves the user's lines as they were.
     buffer: OwnedHandle,
     view: View,
-    fitting: Fitting,
+    viewport: Viewport,
     shown: Option<Frame>,
     reports_mouse: bool,
 }
@@ -77,12 +77,12 @@ impl Screen {
         terminal::enable_raw_mode()?;
         // SAFETY: the handle is open.
         checked(unsafe { SetConsoleActiveScreenBuffer(buffer.as_raw_handle()) })?;
-        let (view, fitting) = (View::default(), Fitting::new((0, 0)));
-        Ok(Self { buffer, view, fitting, shown: None, reports_mouse: false })
+        let (view, viewport) = (View::default(), Viewport::new((0, 0)));
+        Ok(Self { buffer, view, viewport, shown: None, reports_mouse: false })
     }
 
-    pub fn fitting(&self) -> &Fitting {
-        &self.fitting
+    pub fn viewport(&self) -> &Viewport {
+        &self.viewport
     }
 
     /// The console takes each picture at once.
@@ -97,7 +97,7 @@ impl Screen {
             _ => {}
         }
         self.follow_window()?;
-        let Some(mut frame) = self.fitting.frame(picture) else { return Ok(()) };
+        let Some(mut frame) = self.viewport.frame(picture) else { return Ok(()) };
         // A console cannot blink by itself.
         if !picture.phase.text_lit {
             for (character, _) in frame.cells.iter_mut().filter(|(_, pen)| pen.blinking) {
@@ -114,13 +114,13 @@ impl Screen {
 
     fn follow_window(&mut self) -> io::Result<()> {
         let mut state = CONSOLE_SCREEN_BUFFER_INFO::default();
-        // SAFETY: the handle is open, and the record is whole.
+        // SAFETY: the handle is open, and the struct is initialised.
         checked(unsafe { GetConsoleScreenBufferInfo(self.buffer.as_raw_handle(), &mut state) })?;
         let SMALL_RECT { Left: left, Top: top, Right: right, Bottom: bottom } = state.srWindow;
         let view = View { left, top, columns: (right - left + 1).max(1), rows: (bottom - top + 1).max(1) };
         if view != self.view {
             self.view = view;
-            self.fitting = Fitting::new((view.columns as u16, view.rows as u16));
+            self.viewport = Viewport::new((view.columns as u16, view.rows as u16));
             self.shown = None;
         }
         Ok(())
@@ -150,10 +150,10 @@ impl Screen {
         })
     }
 
-    /// A window that has just shrunk refuses the place, which the next picture puts right.
+    /// This fails if the window has just shrunk. The next picture corrects the position.
     fn place_cursor(&self, cursor: Option<(usize, usize)>) {
         let shape = CONSOLE_CURSOR_INFO { dwSize: CURSOR_PERCENT, bVisible: cursor.is_some().into() };
-        // SAFETY: the handle is open, and the record is whole.
+        // SAFETY: the handle is open, and the struct is initialised.
         unsafe { SetConsoleCursorInfo(self.buffer.as_raw_handle(), &shape) };
         if let Some((line, column)) = cursor {
             let place = COORD { X: self.view.left + column as i16, Y: self.view.top + line as i16 };

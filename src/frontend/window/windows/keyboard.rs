@@ -1,4 +1,4 @@
-//! The keyboard on Windows, whose messages name a key both by its meaning and by its scancode of set 1.
+//! The keyboard on Windows, whose messages carry both a virtual key and a set 1 scancode.
 
 use crate::hardware::keyboard::Scancode;
 use crate::machine::host_keys::{Report, key_with_cap};
@@ -25,10 +25,10 @@ fn place(details: LPARAM) -> u32 {
     (details >> 16) as u32 & (EXTENDED | 0xFF)
 }
 
-/// Both have the same time.
+/// AltGr arrives as left Ctrl and then right Alt, with the same timestamp.
 fn is_right_alt_next(window: HWND) -> bool {
     let mut next = MSG::default();
-    // SAFETY: the record is whole, and the window is this thread's.
+    // SAFETY: the struct is initialised, and the window is this thread's.
     unsafe {
         let time = GetMessageTime() as u32;
         PeekMessageW(&mut next, window, WM_KEYDOWN, WM_SYSKEYDOWN, PM_NOREMOVE) != 0
@@ -37,9 +37,9 @@ fn is_right_alt_next(window: HWND) -> bool {
 }
 
 /// The key of a US keyboard with the same letter, or else the one in the same place.
-fn scancode(meaning: VIRTUAL_KEY, place: u32) -> Option<Scancode> {
-    match meaning {
-        VK_A..=VK_Z => key_with_cap((meaning as u8).to_ascii_lowercase()),
+fn scancode(virtual_key: VIRTUAL_KEY, place: u32) -> Option<Scancode> {
+    match virtual_key {
+        VK_A..=VK_Z => key_with_cap((virtual_key as u8).to_ascii_lowercase()),
         VK_PAUSE => Some(Scancode::PAUSE),
         VK_CANCEL => Some(Scancode::BREAK),
         VK_SHIFT => Some(Scancode::plain(place as u8)),
@@ -54,14 +54,14 @@ fn scancode(meaning: VIRTUAL_KEY, place: u32) -> Option<Scancode> {
 
 /// A dead key types nothing until the next one.
 fn is_dead(window: HWND) -> bool {
-    // SAFETY: the record is whole, and the window is this thread's.
+    // SAFETY: the struct is initialised, and the window is this thread's.
     unsafe { PeekMessageW(&mut MSG::default(), window, WM_DEADCHAR, WM_DEADCHAR, PM_NOREMOVE) != 0 }
 }
 
-/// AltGr belongs to the layout, so the program hears of neither of its halves.
-pub fn pressed(window: HWND, meaning: VIRTUAL_KEY, details: LPARAM) -> Vec<Report> {
+/// AltGr is part of the layout, so neither its Ctrl nor its Alt is passed to the program.
+pub fn pressed(window: HWND, virtual_key: VIRTUAL_KEY, details: LPARAM) -> Vec<Report> {
     let place = place(details);
-    let is_hidden = match (meaning, place) {
+    let is_hidden = match (virtual_key, place) {
         (VK_CONTROL, LEFT_CTRL) => {
             IS_ALTGR.set(is_right_alt_next(window));
             IS_ALTGR.get()
@@ -69,7 +69,7 @@ pub fn pressed(window: HWND, meaning: VIRTUAL_KEY, details: LPARAM) -> Vec<Repor
         (VK_MENU, RIGHT_ALT) => IS_ALTGR.take(),
         _ => is_dead(window),
     };
-    let key = scancode(meaning, place).filter(|_| !is_hidden);
+    let key = scancode(virtual_key, place).filter(|_| !is_hidden);
     Vec::from_iter(key.map(|key| Report::Down(place, key)))
 }
 
@@ -81,7 +81,7 @@ pub fn released(details: LPARAM) -> Vec<Report> {
     }
 }
 
-fn meaning_of(key: Scancode) -> i32 {
+fn virtual_key_of(key: Scancode) -> i32 {
     const GREY: u32 = 0xE000;
     match key {
         Scancode::CTRL => VK_CONTROL.into(),
@@ -95,13 +95,13 @@ fn meaning_of(key: Scancode) -> i32 {
     }
 }
 
-pub fn is_down(meaning: i32) -> bool {
+pub fn is_down(virtual_key: i32) -> bool {
     // SAFETY: it takes an integer.
-    unsafe { GetAsyncKeyState(meaning) < 0 }
+    unsafe { GetAsyncKeyState(virtual_key) < 0 }
 }
 
 /// A test of whether all keys of `chord` are down that works from any thread.
 pub fn chord_probe(chord: &[Scancode]) -> Option<Box<dyn Fn() -> bool + Send>> {
-    let meanings = Vec::from_iter(chord.iter().copied().map(meaning_of));
-    Some(Box::new(move || meanings.iter().copied().all(is_down)))
+    let virtual_keys = Vec::from_iter(chord.iter().copied().map(virtual_key_of));
+    Some(Box::new(move || virtual_keys.iter().copied().all(is_down)))
 }

@@ -1,4 +1,4 @@
-//! What a kiosk can keep from the desktop. No program can stop Ctrl+Alt+Del or Win+L.
+//! Blocks the desktop's shortcut keys for a kiosk. No program can block Ctrl+Alt+Del or Win+L.
 
 use super::keyboard::is_down;
 use std::ptr::{null, null_mut};
@@ -26,7 +26,7 @@ unsafe extern "system" fn filter(action: i32, message: WPARAM, details: LPARAM) 
     const SWALLOWED: LRESULT = 1;
     // SAFETY: with this action, `details` points to the record of a key.
     let key = (action == HC_ACTION as i32).then(|| unsafe { &*(details as *const KBDLLHOOKSTRUCT) });
-    // A release always passes, or a key that went down alone would stay down.
+    // Releases are always passed on, or a key that was pressed alone would stay down.
     if key.is_some_and(|key| key.flags & LLKHF_UP == 0 && leads_away(key)) {
         return SWALLOWED;
     }
@@ -36,7 +36,7 @@ unsafe extern "system" fn filter(action: i32, message: WPARAM, details: LPARAM) 
 
 /// Windows drops a hook that answers slowly, so this one has a thread of its own. It ends with the process.
 fn filter_keys() {
-    // SAFETY: the hook is a function of this module, and the record is whole.
+    // SAFETY: the hook is a function of this module, and the struct is initialised.
     unsafe {
         SetWindowsHookExW(WH_KEYBOARD_LL, Some(filter), GetModuleHandleW(null()), 0);
         while GetMessageW(&mut MSG::default(), null_mut(), 0, 0) > 0 {}
@@ -50,7 +50,7 @@ impl Lock {
     }
 
     pub fn renew(&self, window: HWND, monitor: &RECT) {
-        // SAFETY: the caller's window is open, and the rectangle is whole.
+        // SAFETY: the caller's window is open, and the rectangle is initialised.
         unsafe {
             SetWindowPos(window, HWND_TOPMOST, 0, 0, 0, 0, SWP_NOMOVE | SWP_NOSIZE);
             if GetForegroundWindow() != window {

@@ -1,4 +1,4 @@
-//! A window procedure ahead of minifb's, which notes what happens for the next look.
+//! A window procedure that runs before minifb's, and queues events for the next poll.
 
 use super::keyboard;
 use crate::frontend::window::News;
@@ -12,11 +12,11 @@ use windows_sys::Win32::Graphics::Gdi::ValidateRect;
 use windows_sys::Win32::UI::Input::KeyboardAndMouse::{ReleaseCapture, SetCapture, VK_F4};
 use windows_sys::Win32::UI::WindowsAndMessaging::*;
 
-// In the first parameter of a message of the mouse.
+// Flags in the `wParam` of a mouse message.
 const ANY_BUTTON: WPARAM = 0x13;
 const WITH_SHIFT: WPARAM = 0x04;
 const WITH_CTRL: WPARAM = 0x08;
-/// Of the first parameter of WM_SYSCOMMAND. The other bits are Windows's own.
+/// The command in the `wParam` of WM_SYSCOMMAND. Windows uses the other bits internally.
 const COMMAND_BITS: WPARAM = 0xFFF0;
 const SC_SCREENSAVE: u32 = 0xF140;
 
@@ -58,7 +58,7 @@ pub fn intercept(window: HWND) {
     with_inbox(|inbox| *inbox = Inbox { minifbs_procedure: theirs, ..Inbox::default() });
 }
 
-/// Has the procedure called for all that is waiting.
+/// Dispatches all waiting messages.
 pub fn dispatch() {
     let mut message = MSG::default();
     // SAFETY: each call gets a whole record, which Windows has filled in.
@@ -77,7 +77,7 @@ unsafe extern "system" fn procedure(window: HWND, message: u32, first: WPARAM, s
     let (is_locked, theirs) = with_inbox(|inbox| (inbox.is_locked, inbox.minifbs_procedure));
     match message {
         WM_PAINT => {
-            // SAFETY: Windows has just named the window.
+            // SAFETY: Windows has just passed in this window.
             unsafe { ValidateRect(window, null()) };
             with_inbox(|inbox| inbox.news.exposed = true);
             return 0;
@@ -99,7 +99,7 @@ unsafe extern "system" fn procedure(window: HWND, message: u32, first: WPARAM, s
 fn take_key(window: HWND, message: u32, first: WPARAM, second: LPARAM) -> bool {
     let reports = match message {
         WM_SYSKEYDOWN if first == WPARAM::from(VK_F4) && !with_inbox(|inbox| inbox.is_locked) => {
-            // SAFETY: Windows has just named the window.
+            // SAFETY: Windows has just passed in this window.
             unsafe { PostMessageW(window, WM_CLOSE, 0, 0) };
             Vec::new()
         }
@@ -126,7 +126,7 @@ fn take_mouse(window: HWND, message: u32, first: WPARAM, second: LPARAM) -> bool
     };
     // A drag goes on beyond the window's edge.
     if let Change::Button(..) = change {
-        // SAFETY: Windows has just named the window.
+        // SAFETY: Windows has just passed in this window.
         unsafe {
             if first & ANY_BUTTON == 0 {
                 ReleaseCapture();

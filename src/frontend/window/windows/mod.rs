@@ -66,12 +66,12 @@ impl Desktop {
 
     fn monitor(&self) -> RECT {
         let mut monitor = MONITORINFO { cbSize: size_of::<MONITORINFO>() as u32, ..Default::default() };
-        // SAFETY: see `window`, and the record states its size.
+        // SAFETY: see `window`, and the struct's size field is set.
         unsafe { GetMonitorInfoW(MonitorFromWindow(self.window, MONITOR_DEFAULTTOPRIMARY), &mut monitor) };
         monitor.rcMonitor
     }
 
-    /// The taskbar gives way to a window with no frame that is as large as its monitor.
+    /// A frameless window that is as large as its monitor covers the taskbar.
     fn cover_monitor(&self) {
         let RECT { left, top, right, bottom } = self.monitor();
         // SAFETY: see `window`.
@@ -102,7 +102,7 @@ impl Desktop {
         if on {
             let mut place =
                 WINDOWPLACEMENT { length: size_of::<WINDOWPLACEMENT>() as u32, ..Default::default() };
-            // SAFETY: see `window`, and the record states its size.
+            // SAFETY: see `window`, and the struct's size field is set.
             unsafe {
                 let style = GetWindowLongW(self.window, GWL_STYLE) & !(WS_MAXIMIZE as i32);
                 GetWindowPlacement(self.window, &mut place);
@@ -114,7 +114,7 @@ impl Desktop {
         Ok(())
     }
 
-    /// Keeps the keyboard, the pointer and the top of the screen, and holds off blanking. Call it now and then.
+    /// Grabs the keyboard and the pointer, keeps the window on top and prevents blanking. Call it periodically.
     pub fn lock_down(&self) {
         messages::with_inbox(|inbox| inbox.is_locked = true);
         self.lock.get_or_init(lock_down::Lock::take).renew(self.window, &self.monitor());
@@ -126,13 +126,13 @@ impl Desktop {
             self.cover_monitor();
         }
         messages::with_inbox(|inbox| {
-            // Our own move is forgotten too, so that one that Windows refuses is not tried for ever.
+            // This also ignores our own move, so that a move that Windows rejects is not retried for ever.
             inbox.has_moved = false;
             std::mem::take(&mut inbox.news)
         })
     }
 
-    /// What to sleep on, or `None` if there is news already.
+    /// The descriptors to wait on, or `None` if events are already queued.
     pub fn descriptors(&self) -> Option<Vec<Descriptor>> {
         messages::with_inbox(|inbox| inbox.is_empty()).then(|| vec![MESSAGES])
     }

@@ -1,6 +1,6 @@
 //! The keyboard on X11, read on a connection of our own.
 //!
-//! minifb names a key only if the layout gives it a Latin letter, and never tells where it lies.
+//! minifb identifies a key only if the layout gives it a Latin letter, and never reports its position.
 #![expect(unsafe_code, reason = "only Xlib turns keys into text as the layout and its dead keys say")]
 
 use crate::bios::keymap::{self, Level};
@@ -13,10 +13,10 @@ use std::ffi::{CStr, c_void};
 use std::ptr::null_mut;
 use x11_dl::xlib::{self, Xlib};
 
-/// X numbers the main block as set 1 does, plus this.
+/// In the main block, an X keycode is the set 1 scancode plus this.
 pub const KEYCODE_OFFSET: u32 = 8;
 
-/// The keysyms whose names are not ours, even without their underscores.
+/// The keysyms whose names differ from our key names by more than underscores.
 #[rustfmt::skip]
 const RENAMED: [(&str, &str); 27] = [
     ("Prior", "PgUp"), ("Next", "PgDn"), ("Shift_L", "Shift"), ("Shift_R", "RightShift"), ("Control_L", "Ctrl"),
@@ -100,7 +100,7 @@ impl Keyboard {
         unsafe { (self.xlib.XPending)(self.display) > 0 }
     }
 
-    /// What to sleep on, or `None` if Xlib already holds an event.
+    /// The descriptor to wait on, or `None` if Xlib already holds an event.
     pub fn descriptor(&self) -> Option<Descriptor> {
         // SAFETY: as in `grab`.
         (!self.has_event()).then(|| unsafe { (self.xlib.XConnectionNumber)(self.display) })

@@ -56,7 +56,7 @@ pub struct Desktop {
     context: u32,
     xlib: xlib::Xlib,
     display: *mut xlib::Display,
-    /// An event that was read along with a reply, and so will wake nobody.
+    /// An event that was read along with a reply. It will not make the descriptor readable.
     early_event: Cell<Option<Event>>,
     /// Where the window was before it covered a screen that has no window manager.
     restore: Option<Rectangle>,
@@ -77,13 +77,8 @@ impl Desktop {
         let keyboard = Keyboard::open(window.window)?;
         let (window, context) = (window.window as u32, connection.generate_id()?);
         connection.create_gc(context, window, &CreateGCAux::new())?;
-        connection.change_property8(
-            PropMode::REPLACE,
-            window,
-            AtomEnum::WM_CLASS,
-            AtomEnum::STRING,
-            b"b800\0b800\0",
-        )?;
+        let (property, class) = (AtomEnum::WM_CLASS, b"b800\0b800\0");
+        connection.change_property8(PropMode::REPLACE, window, property, AtomEnum::STRING, class)?;
         let display = display.display.ok_or("no display")?.as_ptr().cast();
         let desktop = Self {
             connection,
@@ -98,14 +93,9 @@ impl Desktop {
             restore: None,
         };
         desktop.ask_for_events()?;
-        let pid = desktop.atom("_NET_WM_PID")?;
-        desktop.connection.change_property32(
-            PropMode::REPLACE,
-            window,
-            pid,
-            AtomEnum::CARDINAL,
-            &[std::process::id()],
-        )?;
+        let (property, kind) = (desktop.atom("_NET_WM_PID")?, AtomEnum::CARDINAL);
+        let pid = [std::process::id()];
+        desktop.connection.change_property32(PropMode::REPLACE, window, property, kind, &pid)?;
         Ok(desktop)
     }
 
@@ -142,14 +132,8 @@ impl Desktop {
     }
 
     fn has_window_manager(&self) -> Fallible<bool> {
-        let check = self.connection.get_property(
-            false,
-            self.root,
-            self.atom("_NET_SUPPORTING_WM_CHECK")?,
-            AtomEnum::WINDOW,
-            0,
-            1,
-        )?;
+        let property = self.atom("_NET_SUPPORTING_WM_CHECK")?;
+        let check = self.connection.get_property(false, self.root, property, AtomEnum::WINDOW, 0, 1)?;
         // A manager that died leaves the property behind, naming a window that is gone.
         let owner = check.reply()?.value32().and_then(|mut values| values.next());
         Ok(owner.is_some_and(|owner| {
@@ -157,7 +141,7 @@ impl Desktop {
         }))
     }
 
-    /// What the window manager says, if there is one: it has keys and rules of its own for this.
+    /// The window manager's fullscreen state, if there is a window manager. The user can change it there too.
     fn is_fullscreen(&self) -> Fallible<Option<bool>> {
         let state = self.atom("_NET_WM_STATE")?;
         let fullscreen = self.atom("_NET_WM_STATE_FULLSCREEN")?;
@@ -177,7 +161,7 @@ impl Desktop {
         attributes.is_some_and(|attributes| attributes.map_state == MapState::VIEWABLE)
     }
 
-    /// With no window manager nobody else would give the window the keys.
+    /// Takes the input focus if there is no window manager to give it.
     pub fn take_focus(&self) -> Fallible<()> {
         if !self.has_window_manager()? {
             self.connection
@@ -226,14 +210,14 @@ impl Desktop {
         Ok(self.connection.configure_window(self.window, &place.stack_mode(StackMode::ABOVE))?.check()?)
     }
 
-    /// A window manager would do this for a fullscreen window.
+    /// Resizes a fullscreen window after a change of resolution, if there is no window manager to do it.
     fn follow_resolution(&self) {
         if self.restore.is_some() {
             self.monitor().and_then(|monitor| self.move_to(monitor)).ok();
         }
     }
 
-    /// Takes keyboard and pointer from the window manager, and holds off blanking. Call it now and then.
+    /// Grabs the keyboard and the pointer, and prevents blanking. Call it periodically.
     pub fn lock_down(&self) {
         self.keyboard.grab();
         let (window, mode, events) = (self.window, GrabMode::ASYNC, mouse::event_mask());
@@ -262,7 +246,7 @@ impl Desktop {
         }
     }
 
-    /// What to sleep on, or `None` if a connection already holds an event.
+    /// The descriptors to wait on, or `None` if a connection already holds an event.
     #[expect(unsafe_code, reason = "minifb cannot wait for an event")]
     pub fn descriptors(&self) -> Option<Vec<Descriptor>> {
         if let Ok(Some(event)) = self.next_event() {
@@ -323,11 +307,8 @@ pub fn chord_probe(chord: &[Scancode]) -> Option<Box<dyn Fn() -> bool + Send>> {
     };
     let chord: Vec<Vec<usize>> = chord.iter().map(keycodes).collect();
     Some(Box::new(move || {
-        let keys = connection
-            .query_keymap()
-            .ok()
-            .and_then(|cookie| cookie.reply().ok())
-            .map_or([0; 32], |reply| reply.keys);
+        let reply = connection.query_keymap().ok().and_then(|cookie| cookie.reply().ok());
+        let keys = reply.map_or([0; 32], |reply| reply.keys);
         chord.iter().all(|choices| choices.iter().any(|keycode| keys[keycode / 8] >> (keycode % 8) & 1 != 0))
     }))
 }

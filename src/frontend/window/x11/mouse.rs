@@ -1,4 +1,4 @@
-//! The pointer on X11. minifb only tells how it is at the moment, which would lose a quick click.
+//! The pointer on X11. minifb reports only its current state, which would lose a quick click.
 
 use crate::frontend::window::mouse::{Change, Motion};
 use crate::hardware::mouse::Button;

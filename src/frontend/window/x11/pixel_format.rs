@@ -3,7 +3,7 @@
 use crate::frontend::window::Fallible;
 use x11rb::protocol::xproto::{ImageOrder, Screen, Setup, VisualClass};
 
-/// Of red, green and blue in our own pixels.
+/// The masks of red, green and blue in our own pixels.
 const OWN_MASKS: [u32; 3] = [0xFF_0000, 0xFF00, 0xFF];
 
 pub struct PixelFormat {

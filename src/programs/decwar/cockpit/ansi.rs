@@ -1,4 +1,4 @@
-//! A caller's ANSI terminal of 80 by 24: canvases go out as the cells that changed, and its paging keys come in.
+//! Drawing on a caller's 80x24 ANSI terminal, and recognising its paging keys.
 //!
 //! Only ASCII is sent, since the terminal may take other bytes as CP437 or as UTF-8.
 
@@ -10,63 +10,64 @@ use std::collections::VecDeque;
 
 pub const ROWS: usize = 24;
 pub const CLEAR: &[u8] = b"\x1b[0m\x1b[2J\x1b[H";
-/// Asks where the cursor is, and rubs the question out on a terminal that has printed it.
+/// Requests a cursor position report, then erases the request in case the terminal printed it as text.
 pub const PROBE: &[u8] = b"\x1b[6n\r    \r";
 const BLANK: Cell = Cell { character: b' ', attribute: TEXT };
 const BRIGHT: u8 = 0x08;
 /// ANSI counts its colours red, green, blue, and the PC blue, green, red.
 const ANSI_COLOURS: [u8; 8] = [0, 4, 2, 6, 1, 5, 3, 7];
-/// So few unchanged cells are shorter to send again than to jump over.
+/// A run of fewer unchanged cells than this is shorter to send again than to skip with a cursor move.
 const SHORTEST_JUMP: usize = 6;
 
-/// What has come from the terminal.
-pub enum Arrival {
-    /// A key that sent several bytes, none of which the game has a use for.
+/// One item of input from the terminal.
+pub enum TerminalInput {
+    /// An arrow or paging key. The game itself uses none of these.
     Key(Key),
     /// The answer to [`PROBE`].
     CursorReport,
     Byte(u8),
 }
 
-/// Returns `None` for a sequence that is left to the game, to which ESC and a letter is a repeat and a command.
-fn recognise(sequence: Sequence) -> Option<Arrival> {
+/// Returns `None` for a sequence that is passed to the game, where ESC and a letter repeats a command and starts the
+/// next.
+fn recognise(sequence: Sequence) -> Option<TerminalInput> {
     use Key::*;
     match (sequence.introducer?, sequence.parameters, sequence.final_byte) {
-        (b'[', _, b'R') => Some(Arrival::CursorReport),
+        (b'[', _, b'R') => Some(TerminalInput::CursorReport),
         (_, [], _) | (b'[', [b'1' | b'4'..=b'6'], b'~') => {
             let is_paging =
                 |key: &Key| matches!(key, Up | Down | Left | Right | Home | End | PageUp | PageDown);
-            sequence.key(true).filter(is_paging).map(Arrival::Key)
+            sequence.key(true).filter(is_paging).map(TerminalInput::Key)
         }
         _ => None,
     }
 }
 
-pub fn take_arrival(input: &mut VecDeque<u8>) -> Option<Arrival> {
+pub fn next_input(input: &mut VecDeque<u8>) -> Option<TerminalInput> {
     let byte = input.pop_front()?;
     if byte == ESCAPE
         && let Some(sequence) = Sequence::parse(input.make_contiguous())
-        && let Some(arrival) = recognise(sequence)
+        && let Some(item) = recognise(sequence)
     {
         let length = sequence.length();
         input.drain(..length);
-        return Some(arrival);
+        return Some(item);
     }
-    Some(Arrival::Byte(byte))
+    Some(TerminalInput::Byte(byte))
 }
 
-/// What the terminal shows, as far as is known.
+/// Sends only the cells that differ from what the terminal shows.
 #[derive(Default)]
 pub struct Painter {
     /// Empty until the screen has been cleared.
     shown: Vec<Cell>,
     attribute: u8,
-    /// The cell that the cursor is on. Terminals differ on that after the last column.
+    /// The cursor's cell. It is unknown after a write to the last column, where terminals differ.
     cursor: Option<usize>,
 }
 
-/// A space shows only its background.
-fn look(cell: Cell) -> Cell {
+/// The cell as it is sent: ASCII only, and all spaces on black alike.
+fn normalise(cell: Cell) -> Cell {
     match cell.character {
         b' ' if cell.attribute >> 4 == 0 => BLANK,
         b' '..=b'~' => cell,
@@ -84,9 +85,9 @@ impl Painter {
             *self = Self { shown: vec![BLANK; cells.len()], attribute: TEXT, cursor: Some(0) };
         }
         for (index, &cell) in cells.iter().enumerate() {
-            if look(cell) != self.shown[index] {
+            if normalise(cell) != self.shown[index] {
                 self.go_to(index, out);
-                self.put(index, look(cell), out);
+                self.put(index, normalise(cell), out);
             }
         }
         if let Some(place) = cursor {
@@ -112,7 +113,7 @@ impl Painter {
         let looks_the_same = cell == BLANK && self.attribute >> 4 == 0;
         if cell.attribute != self.attribute && !looks_the_same {
             self.attribute = cell.attribute;
-            out.extend(rendition(cell.attribute).bytes());
+            out.extend(sgr(cell.attribute).bytes());
         }
         out.push(cell.character);
         self.shown[index] = cell;
@@ -120,8 +121,8 @@ impl Painter {
     }
 }
 
-/// Grey and black are left to the terminal's own text and background.
-fn rendition(attribute: u8) -> String {
+/// The SGR sequence for an attribute. Grey and black use the terminal's default colours.
+fn sgr(attribute: u8) -> String {
     let mut sequence = String::from("\x1b[0");
     if attribute & BRIGHT != 0 {
         sequence += ";1";

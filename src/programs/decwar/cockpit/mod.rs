@@ -1,10 +1,9 @@
 //! The cockpit: a fixed scan and status beside the dialogue.
 //!
-//! It is only a view. The job prints the bytes that it would print on a teletype, they take the same time, and
-//! drawing takes none, so the same keys play the same war with it and without it.
+//! It is only a view. The job prints the same bytes as on a teletype and they take the same time. Drawing takes no
+//! time, so the same keys play the same war with the cockpit and without it.
 
 mod ansi;
-mod pager;
 mod panel;
 mod screen;
 mod transcript;
@@ -14,64 +13,64 @@ pub use screen::DIALOGUE_WIDTH;
 use super::advice::{Advice, advise};
 use super::console::{BELL, bytes_of};
 use super::hub::Shared;
+use super::pager::{Pager, PagerKind, Response};
 use super::rules::ShipId;
 use crate::cp437;
 use crate::hardware::clock::Time;
 use crate::hardware::video::{COLUMNS, ROWS};
 use crate::pc::{Canvas, Key, Pc};
-use ansi::{Arrival, Painter};
-use pager::{Pager, Purpose, Response};
+use ansi::{Painter, TerminalInput};
 use std::collections::VecDeque;
 use transcript::{Transcript, break_line};
 
-/// While nothing is printed, the instruments are read no more often than this.
+/// While nothing is printed, the panel is redrawn no more often than this.
 const REFRESH_TIME: Time = Time::from_millis(100);
 
-/// What the instruments are connected to.
-pub struct Helm {
+/// The ship that the panel shows.
+pub struct ShipView {
     pub campaign: Shared,
     pub me: ShipId,
-    /// A first patrol's advice, which takes the place of the usual.
+    /// The guided patrol's advice, which replaces the usual advice.
     pub lesson: Option<Advice>,
     pub has_relative_input: bool,
 }
 
 pub enum Scene {
     /// Without a ship the dialogue has the whole width, above this hint.
-    Ashore(&'static str),
-    Aboard(Helm),
+    NoShip(&'static str),
+    InShip(ShipView),
 }
 
-enum Output {
+enum Target {
     Screen,
     Caller(Painter),
-    /// A caller who has yet to answer as an ANSI terminal does, and gets the teletype meanwhile.
-    Unproven,
+    /// A caller whose terminal has not yet answered the ANSI probe. He gets plain output until it does.
+    Probing,
 }
 
 pub struct Cockpit {
     pc: Pc,
-    output: Output,
+    output: Target,
     /// Bytes for a caller's line.
     unsent: Vec<u8>,
     transcript: Transcript,
     scene: Scene,
-    pager: Option<Pager>,
-    /// When the scroll-back was last laid out. Once in an instant is enough, and a flood of keys gets no more.
+    pager: Option<Pager<String>>,
+    /// When the scroll-back was last laid out. A flood of PgUp keys lays it out only once per instant.
     scrolled_at: Option<Time>,
-    /// The ship's shields less its damage, when the instruments were last read. Every hit lowers it.
+    /// The ship's shields minus its damage at the last refresh. Every hit lowers it.
     health: i32,
     next_refresh: Time,
 }
 
 impl Cockpit {
-    fn new(pc: &Pc, output: Output, unsent: &[u8]) -> Self {
+    fn new(pc: &Pc, output: Target, unsent: &[u8]) -> Self {
         Self {
             pc: pc.clone(),
             output,
             unsent: unsent.into(),
             transcript: Transcript::default(),
-            scene: Scene::Ashore(""),
+            scene: Scene::NoShip(""),
             pager: None,
             scrolled_at: None,
             health: 0,
@@ -80,71 +79,67 @@ impl Cockpit {
     }
 
     pub fn on_screen(pc: &Pc) -> Self {
-        Self::new(pc, Output::Screen, &[])
+        Self::new(pc, Target::Screen, &[])
     }
 
     pub fn for_caller(pc: &Pc) -> Self {
-        Self::new(pc, Output::Caller(Painter::default()), &[])
+        Self::new(pc, Target::Caller(Painter::default()), &[])
     }
 
-    /// It opens when the caller's terminal answers, if it ever does.
+    /// A cockpit that opens only if the caller's terminal answers the ANSI probe.
     pub fn for_caller_with_ansi(pc: &Pc) -> Self {
-        Self::new(pc, Output::Unproven, ansi::PROBE)
+        Self::new(pc, Target::Probing, ansi::PROBE)
     }
 
     pub fn is_open(&self) -> bool {
-        !matches!(self.output, Output::Unproven)
+        !matches!(self.output, Target::Probing)
     }
 
-    /// While the scroll-back is on show, the console's output has to wait.
+    /// Whether the scroll-back is shown, during which the console's output waits.
     pub fn is_held(&self) -> bool {
-        self.pager.as_ref().is_some_and(|pager| pager.purpose == Purpose::ScrollBack)
+        self.pager.as_ref().is_some_and(|pager| pager.kind == PagerKind::ScrollBack)
     }
 
-    /// The last row, which holds the bar.
-    fn foot(&self) -> usize {
-        (if matches!(self.output, Output::Screen) { ROWS } else { ansi::ROWS }) - 1
+    /// The last row, which holds the footer.
+    fn footer_row(&self) -> usize {
+        (if matches!(self.output, Target::Screen) { ROWS } else { ansi::ROWS }) - 1
     }
 
     fn invalidate(&mut self) {
         self.next_refresh = Time::ZERO;
     }
 
-    /// Makes no more use of what a caller's terminal is thought to show.
+    /// Makes the next refresh repaint a caller's whole screen.
     pub fn redraw(&mut self) {
-        if !matches!(self.output, Output::Screen) {
-            self.output = Output::Caller(Painter::default());
+        if !matches!(self.output, Target::Screen) {
+            self.output = Target::Caller(Painter::default());
         }
         self.invalidate();
     }
 
     pub fn set_scene(&mut self, scene: Scene) {
-        if matches!((&self.scene, &scene), (Scene::Aboard(_), Scene::Ashore(_))) {
-            self.stop_reading();
+        if matches!((&self.scene, &scene), (Scene::InShip(_), Scene::NoShip(_))) {
+            self.pager.take_if(|pager| pager.kind == PagerKind::Reading);
         }
         self.scene = scene;
         self.invalidate();
     }
 
-    fn stop_reading(&mut self) {
-        self.pager.take_if(|pager| pager.purpose == Purpose::Reading);
-    }
-
-    /// Shows `page` from `start` on in the pager, unless it fits the dialogue. All of it is yet to be printed.
+    /// Opens the pager on `page[start..]`, unless that fits the dialogue. None of `page` has been printed yet.
     pub fn offer_pager(&mut self, page: &[u8], start: usize) {
         let lines = page[start..].trim_ascii_end().split(|&byte| byte == b'\n');
         let lines = lines.map(|line| cp437::decode(line.trim_ascii_end())).skip_while(String::is_empty);
         let rows: Vec<String> = lines.flat_map(|line| break_line(&line, COLUMNS)).collect();
-        let width = if matches!(self.scene, Scene::Aboard(_)) { DIALOGUE_WIDTH } else { COLUMNS };
+        let width = if matches!(self.scene, Scene::InShip(_)) { DIALOGUE_WIDTH } else { COLUMNS };
         // A blank line and the prompt follow it.
-        let height = self.foot() - 2;
+        let height = self.footer_row() - 2;
         if self.is_open() && (rows.len() > height || rows.iter().any(|row| row.chars().count() > width)) {
             self.pager = Some(Pager::reading(rows, height));
             self.transcript.fold(start..page.len());
         }
     }
 
-    /// Some of the page will never be printed.
+    /// Cancels the fold, because the pending output was discarded.
     pub fn forget_page(&mut self) {
         self.transcript.fold(0..0);
     }
@@ -155,123 +150,119 @@ impl Cockpit {
         }
         self.transcript.feed(bytes);
         match self.output {
-            Output::Screen => {}
-            Output::Caller(_) => self.unsent.extend(bytes.iter().filter(|&&byte| byte == BELL)),
-            Output::Unproven => self.unsent.extend(bytes),
+            Target::Screen => {}
+            Target::Caller(_) => self.unsent.extend(bytes.iter().filter(|&&byte| byte == BELL)),
+            Target::Probing => self.unsent.extend(bytes),
         }
         self.invalidate();
     }
 
-    /// Returns whether the key was meant for the pager. Any other key puts that away.
-    fn takes(&mut self, key: Key) -> bool {
+    /// Returns whether the pager used the key. Any other key closes the pager.
+    fn handle_key(&mut self, key: Key) -> bool {
         if !self.is_open() {
             return false;
         }
         let now = self.pc.now();
         if self.pager.is_none() && key == Key::PageUp && self.scrolled_at.replace(now) != Some(now) {
             let rows = self.transcript.all_rows(COLUMNS);
-            self.pager = Some(Pager::scroll_back(rows, self.foot(), self.transcript.has_fold()));
+            self.pager = Some(Pager::scroll_back(rows, self.footer_row(), self.transcript.has_fold()));
         }
         let Some(response) = self.pager.as_mut().map(|pager| pager.press(key)) else { return false };
         if !matches!(response, Response::Stays) {
             self.pager = None;
         }
         self.invalidate();
-        !matches!(response, Response::Yields)
+        !matches!(response, Response::Unhandled)
     }
 
-    /// What has been typed for the game on the PC's keyboard.
-    pub fn sift_keyboard(&mut self) -> VecDeque<u8> {
+    /// Reads the PC's keyboard, and returns the bytes of the keys that the pager did not use.
+    pub fn read_keyboard(&mut self) -> VecDeque<u8> {
         let mut typed = VecDeque::new();
         while let Some(key) = self.pc.poll_key() {
-            if !self.takes(key) {
+            if !self.handle_key(key) {
                 typed.extend(bytes_of(key));
             }
         }
         typed
     }
 
-    /// What is meant for the game among a caller's bytes.
-    pub fn sift_line(&mut self, mut bytes: VecDeque<u8>) -> VecDeque<u8> {
+    /// Returns those of a caller's bytes that the cockpit did not use.
+    pub fn filter_input(&mut self, mut bytes: VecDeque<u8>) -> VecDeque<u8> {
         let mut typed = VecDeque::new();
-        while let Some(arrival) = ansi::take_arrival(&mut bytes) {
-            match arrival {
-                Arrival::CursorReport => self.redraw(),
-                Arrival::Key(key) => drop(self.takes(key)),
-                // The tail of a Return may come after the pager has opened.
-                Arrival::Byte(byte @ (0 | b'\n')) => typed.push_back(byte),
-                Arrival::Byte(byte) if self.takes(Key::from_byte(byte)) => {}
-                Arrival::Byte(byte) => typed.push_back(byte),
+        while let Some(item) = ansi::next_input(&mut bytes) {
+            match item {
+                TerminalInput::CursorReport => self.redraw(),
+                TerminalInput::Key(key) => drop(self.handle_key(key)),
+                // The NUL or LF that follows a CR may arrive after the pager has opened, and must not close it.
+                TerminalInput::Byte(byte @ (0 | b'\n')) => typed.push_back(byte),
+                TerminalInput::Byte(byte) if self.handle_key(Key::from_byte(byte)) => {}
+                TerminalInput::Byte(byte) => typed.push_back(byte),
             }
         }
         typed
     }
 
-    /// Brings the picture up to date if that is due, and gives what a caller must be sent.
+    /// Redraws the screen if that is due. Returns the bytes to send to a caller.
     pub fn refresh(&mut self) -> Vec<u8> {
         if self.is_open() && self.pc.now() < self.next_refresh {
             self.pc.wake_by(self.next_refresh);
         } else if self.is_open() {
             self.next_refresh = self.pc.now() + REFRESH_TIME;
-            self.notice_hits();
+            self.close_pager_on_hit();
             let canvas = self.compose();
             match &mut self.output {
-                Output::Caller(painter) => painter.paint(&canvas, &mut self.unsent),
+                Target::Caller(painter) => painter.paint(&canvas, &mut self.unsent),
                 _ => drop(self.pc.copy_to_video_memory(&canvas)),
             }
         }
         std::mem::take(&mut self.unsent)
     }
 
-    /// A hit calls the captain away from his reading.
-    fn notice_hits(&mut self) {
-        let Scene::Aboard(helm) = &self.scene else { return };
-        let health = {
-            let ship = &helm.campaign.borrow().war[helm.me];
-            ship.shields - ship.damage
-        };
+    /// Closes a long text when the ship is hit.
+    fn close_pager_on_hit(&mut self) {
+        let Scene::InShip(view) = &self.scene else { return };
+        let ship = &view.campaign.borrow().war[view.me];
+        let health = ship.shields - ship.damage;
         if std::mem::replace(&mut self.health, health) > health {
-            self.stop_reading();
+            self.pager.take_if(|pager| pager.kind == PagerKind::Reading);
         }
     }
 
     fn compose(&self) -> Canvas {
-        let (mut canvas, foot) = (Canvas::new(screen::TEXT), self.foot());
+        let (mut canvas, footer_row) = (Canvas::new(screen::TEXT), self.footer_row());
         let (row, column) = match (&self.pager, &self.scene) {
             (Some(pager), _) => {
                 screen::draw_rows(&mut canvas, 0, pager.visible_rows());
-                screen::draw_foot(&mut canvas, foot, &pager.legend());
-                if pager.purpose == Purpose::ScrollBack {
+                screen::draw_footer(&mut canvas, footer_row, &pager.legend());
+                if pager.kind == PagerKind::ScrollBack {
                     return canvas;
                 }
-                screen::draw_rows(&mut canvas, foot - 1, &[self.transcript.prompt().into()])
+                screen::draw_rows(&mut canvas, footer_row - 1, &[self.transcript.prompt().into()])
             }
-            (None, Scene::Ashore(hint)) => {
-                screen::draw_foot(&mut canvas, foot, hint);
-                screen::draw_rows(&mut canvas, 0, &self.transcript.last_rows(COLUMNS, foot, false))
+            (None, Scene::NoShip(hint)) => {
+                screen::draw_footer(&mut canvas, footer_row, hint);
+                screen::draw_rows(&mut canvas, 0, &self.transcript.last_rows(COLUMNS, footer_row, false))
             }
-            (None, Scene::Aboard(helm)) => {
-                let war = &helm.campaign.borrow().war;
-                let advice = helm.lesson.clone().unwrap_or_else(|| advise(war, helm.me));
-                panel::draw(&mut canvas, foot, war, helm.me);
-                screen::draw_advice(
-                    &mut canvas,
-                    foot,
-                    &advice.reason,
-                    &advice.command(helm.has_relative_input),
-                );
-                screen::draw_rows(&mut canvas, 0, &self.transcript.last_rows(DIALOGUE_WIDTH, foot, true))
+            (None, Scene::InShip(view)) => {
+                let war = &view.campaign.borrow().war;
+                let advice = view.lesson.clone().unwrap_or_else(|| advise(war, view.me));
+                panel::draw(&mut canvas, footer_row, war, view.me);
+                let command = advice.command(view.has_relative_input);
+                screen::draw_advice(&mut canvas, footer_row, &advice.reason, &command);
+                let rows = self.transcript.last_rows(DIALOGUE_WIDTH, footer_row, true);
+                screen::draw_rows(&mut canvas, 0, &rows)
             }
         };
         canvas.cursor(row, column);
         canvas
     }
 
-    /// Leaves the last of the dialogue on the screen, for a teletype to go on from. Gives what a caller is sent.
+    /// Leaves the end of the dialogue on the screen, for plain output to continue. Returns the bytes to send to a
+    /// caller.
     pub fn close(mut self) -> Vec<u8> {
-        let rows = self.transcript.last_rows(COLUMNS, self.foot() + 1, false);
+        let rows = self.transcript.last_rows(COLUMNS, self.footer_row() + 1, false);
         match self.output {
-            Output::Screen => {
+            Target::Screen => {
                 let mut canvas = Canvas::new(screen::TEXT);
                 for (row, text) in rows.iter().enumerate() {
                     let column = canvas.text(row, 0, text, screen::TEXT);
@@ -279,12 +270,12 @@ impl Cockpit {
                 }
                 self.pc.copy_to_video_memory(&canvas);
             }
-            Output::Caller(_) => {
+            Target::Caller(_) => {
                 let rows: Vec<Vec<u8>> = rows.iter().map(|row| cp437::encode(row)).collect();
                 self.unsent.extend(ansi::CLEAR);
                 self.unsent.extend(rows.join(&b"\r\n"[..]));
             }
-            Output::Unproven => {}
+            Target::Probing => {}
         }
         self.unsent
     }

@@ -1,19 +1,19 @@
-//! The instruments: what SRSCAN WARNING, STATUS, DAMAGES and TARGETS would print at this moment.
+//! The instrument panel: what SRSCAN WARNING, STATUS, DAMAGES and TARGETS would print at this moment.
 //!
-//! Looking changes nothing. Unlike a SCAN that is typed, the panel makes no port known to the side.
+//! Drawing has no side effects. Unlike a typed SCAN, it does not make bases and planets known to the side.
 
 use super::screen::{BAR, DIALOGUE_WIDTH, TEXT, colour};
 use crate::hardware::video::COLUMNS;
 use crate::pc::Canvas;
 use crate::pc::Colour::{self, *};
 use crate::programs::decwar::rules::{
-    Condition, Device, GALAXY_SIZE, LOW_ENERGY, Object, Party, RANGE, Sector, Ship, ShipId, Sighting, War,
+    Condition, Contact, Device, GALAXY_SIZE, LOW_ENERGY, Object, RANGE, Sector, Ship, ShipId, Sighting, War,
 };
 use crate::programs::decwar::text::scan::{SHORT_RANGE, guns_near, symbol_at};
 use crate::programs::decwar::text::status::{HEAVY_DAMAGE, WEAK_SHIELDS};
 use crate::programs::decwar::text::{Style, device_names, object_names, plural, ship_name};
 
-/// A bar with the rows' numbers parts the panel from the dialogue.
+/// A bar of row numbers separates the panel from the dialogue.
 const EDGE: usize = DIALOGUE_WIDTH;
 const SCAN_LEFT: usize = EDGE + 2;
 const LEFT: usize = SCAN_LEFT + 1;
@@ -69,7 +69,7 @@ fn draw_heading(canvas: &mut Canvas, me: ShipId, ship: &Ship) {
     canvas.text(SHIP_ROW, SECOND_COLUMN, &format!("{condition:^13}"), attribute);
 }
 
-fn ink(is_alarming: bool) -> Colour {
+fn value_colour(is_alarming: bool) -> Colour {
     if is_alarming { LightRed } else { White }
 }
 
@@ -84,21 +84,17 @@ fn draw_status(canvas: &mut Canvas, ship: &Ship) {
     ];
     for (row, column, label, value, is_alarming) in figures {
         let column = canvas.text(SHIP_ROW + row, column, label, LABEL);
-        canvas.text(SHIP_ROW + row, column, &value, ink(is_alarming).on(Black));
+        canvas.text(SHIP_ROW + row, column, &value, value_colour(is_alarming).on(Black));
     }
     let row = SHIP_ROW + 3;
     let damaged: Vec<Device> = Device::ALL.into_iter().filter(|&device| ship.is_damaged(device)).collect();
     if damaged.is_empty() {
         let column = canvas.text(row, LEFT, "Devices ", LABEL);
-        canvas.text(
-            row,
-            column,
-            if ship.radio_on { "all sound" } else { "all sound; radio off" },
-            White.on(Black),
-        );
+        let summary = if ship.radio_on { "all sound" } else { "all sound; radio off" };
+        canvas.text(row, column, summary, White.on(Black));
         return;
     }
-    // Two names fit beside the label, and the codes of seven.
+    // Two device names fit beside the label, or seven two-letter codes.
     let mut column = canvas.text(row, LEFT, if damaged.len() > 7 { "" } else { "Damaged " }, LABEL);
     for &device in &damaged {
         let name = device_names(device)[if damaged.len() > 2 { 2 } else { 1 }];
@@ -107,35 +103,36 @@ fn draw_status(canvas: &mut Canvas, ship: &Ship) {
     }
 }
 
-/// With no enemy in range, the nearest of those that LIST could place.
+/// Lists the enemies in range. If there are none, it lists the nearest whose positions are known.
 fn draw_targets(canvas: &mut Canvas, height: usize, war: &War, me: ShipId) {
-    let is_foe = |sighting: &Sighting| sighting.is_located && sighting.party.object.is_enemy_of(me.side());
-    let mut foes: Vec<Sighting> = war.sightings(Some(me)).filter(is_foe).collect();
-    foes.sort_by_key(|foe| foe.distance);
-    let in_range = foes.iter().filter(|foe| foe.distance <= RANGE).count();
+    let is_enemy =
+        |sighting: &Sighting| sighting.is_located && sighting.contact.object.is_enemy_of(me.side());
+    let mut enemies: Vec<Sighting> = war.sightings(Some(me)).filter(is_enemy).collect();
+    enemies.sort_by_key(|enemy| enemy.distance);
+    let in_range = enemies.iter().filter(|enemy| enemy.distance <= RANGE).count();
     if in_range > 0 {
-        foes.truncate(in_range);
+        enemies.truncate(in_range);
     }
     let heading = match in_range {
-        0 if foes.is_empty() => "No target in range".into(),
+        0 if enemies.is_empty() => "No target in range".into(),
         0 => "No target; nearest known:".into(),
         count => format!("{count} target{} in range", plural(count as i32)),
     };
     canvas.text(TARGETS_ROW, LEFT, &heading, BAR);
-    for (row, Sighting { party, is_in_view, .. }) in (TARGETS_ROW + 1..height).zip(foes) {
-        canvas.text(row, LEFT, object_names(party.object)[0], colour(party.object).on(Black));
-        canvas.text(row, LEFT + 11, &format!("@{:2}-{:2}", party.at.v, party.at.h), White.on(Black));
+    for (row, Sighting { contact, is_in_view, .. }) in (TARGETS_ROW + 1..height).zip(enemies) {
+        canvas.text(row, LEFT, object_names(contact.object)[0], colour(contact.object).on(Black));
+        canvas.text(row, LEFT + 11, &format!("@{:2}-{:2}", contact.at.v, contact.at.h), White.on(Black));
         if is_in_view {
-            canvas.text(row, LEFT + 19, &strength(party), TEXT);
+            canvas.text(row, LEFT + 19, &strength(contact), TEXT);
         }
     }
 }
 
-fn strength(party: Party) -> String {
+fn strength(contact: Contact) -> String {
     let style = Style::default();
-    match party.object {
-        Object::Ship(_) => style.shields(party.strength, party.shields_up, 4),
-        Object::Planet(_) => format!("{} build{}", party.strength, plural(party.strength)),
-        _ => format!("{}%", style.tenths(party.strength, 4)),
+    match contact.object {
+        Object::Ship(_) => style.shields(contact.strength, contact.shields_up, 4),
+        Object::Planet(_) => format!("{} build{}", contact.strength, plural(contact.strength)),
+        _ => format!("{}%", style.tenths(contact.strength, 4)),
     }
 }

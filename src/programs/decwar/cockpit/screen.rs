@@ -6,11 +6,11 @@ use crate::pc::Colour::{self, *};
 use crate::programs::decwar::rules::{Object, ShipId, Side};
 use crate::programs::decwar::text::ship_name;
 
-/// A full SCAN is just so wide.
+/// The width of a full SCAN.
 pub const DIALOGUE_WIDTH: usize = 48;
 pub const TEXT: u8 = LightGrey.on(Black);
 pub const BAR: u8 = Black.on(Cyan);
-const FOOT: u8 = Black.on(LightGrey);
+const FOOTER: u8 = Black.on(LightGrey);
 const PROMPTS: [&str; 2] = ["Command: ", "PG> "];
 const SIDE_COLOURS: [Colour; 2] = [LightCyan, LightRed];
 
@@ -35,7 +35,7 @@ fn word_colour(word: &str) -> Colour {
     }
 }
 
-/// Draws rows of dialogue downward from `top`, and gives the place after the last.
+/// Draws rows of dialogue from `top` down. Returns the row and column after the last character.
 pub fn draw_rows(canvas: &mut Canvas, top: usize, rows: &[String]) -> (usize, usize) {
     let mut end = (top, 0);
     for (row, text) in (top..).zip(rows) {
@@ -54,15 +54,15 @@ pub fn draw_rows(canvas: &mut Canvas, top: usize, rows: &[String]) -> (usize, us
     end
 }
 
-/// Gives the column after the text.
-pub fn draw_foot(canvas: &mut Canvas, row: usize, text: &str) -> usize {
-    canvas.fill(row, 0, 1, COLUMNS, ' ', FOOT);
-    canvas.text(row, 1, text, FOOT)
+/// Returns the column after the text.
+pub fn draw_footer(canvas: &mut Canvas, row: usize, text: &str) -> usize {
+    canvas.fill(row, 0, 1, COLUMNS, ' ', FOOTER);
+    canvas.text(row, 1, text, FOOTER)
 }
 
 pub fn draw_advice(canvas: &mut Canvas, row: usize, reason: &str, command: &str) {
     const KEYS: &str = "HELP  QUIT  PgUp";
-    let column = draw_foot(canvas, row, &format!("{reason}  Try "));
+    let column = draw_footer(canvas, row, &format!("{reason}  Try "));
     let end = canvas.text(row, column, &format!(" {command} "), Yellow.on(Blue));
     let keys_column = COLUMNS - 1 - KEYS.len();
     if end < keys_column {

@@ -10,14 +10,14 @@ const REMEMBERED_LINES: usize = 2_000;
 const LONGEST_LINE: usize = 1_000;
 const BACKSPACE: u8 = 0x08;
 const INDENT: &str = "  ";
-/// A battle report reads best when it is broken before this.
+/// A battle report is broken before this word if possible.
 const REPORT_VERB: [char; 7] = [' ', 'm', 'a', 'k', 'e', 's', ' '];
 const FOLD_MARK: &str = "[PgUp shows that again.]";
 
 #[derive(Default)]
 struct Line {
     text: String,
-    /// The pager has shown it, and a narrow dialogue leaves it out.
+    /// The line was shown in the pager, so the narrow dialogue leaves it out.
     is_folded: bool,
 }
 
@@ -25,10 +25,10 @@ struct Line {
 pub struct Transcript {
     lines: VecDeque<Line>,
     current: Line,
-    /// The carriage has returned, so what comes next replaces the line.
+    /// A CR was printed, so the next character replaces the line.
     has_returned: bool,
     bytes_fed: usize,
-    /// The bytes whose lines are folded, counted from the first ever fed.
+    /// The lines that hold these bytes are folded. The range counts from the first byte ever fed.
     fold: Range<usize>,
 }
 
@@ -78,7 +78,7 @@ impl Transcript {
         self.has_returned = false;
     }
 
-    /// Folds the lines of these bytes, counted from the next to be fed.
+    /// Folds the lines that hold these bytes. The range counts from the next byte to be fed.
     pub fn fold(&mut self, bytes: Range<usize>) {
         self.fold = self.bytes_fed + bytes.start..self.bytes_fed + bytes.end;
     }
@@ -97,7 +97,7 @@ impl Transcript {
         self.lines.iter().chain([&self.current]).flat_map(|line| break_line(&line.text, width)).collect()
     }
 
-    /// The last `height` rows at `width`. The cursor belongs after the last of them, which has room for it.
+    /// The last `height` rows at `width`. The last row leaves room for the cursor.
     pub fn last_rows(&self, width: usize, height: usize, folds: bool) -> Vec<String> {
         let mut rows = VecDeque::from(break_line(self.prompt(), width - 1));
         let mut is_in_fold = false;
@@ -108,7 +108,7 @@ impl Transcript {
             let was_in_fold = std::mem::replace(&mut is_in_fold, folds && line.is_folded);
             if !is_in_fold {
                 let text = line.text.trim_end();
-                // Words keep a margin. A scan, whose rows end in their numbers, needs the last column.
+                // Prose keeps a one-column margin. A scan's rows end in digits, and need the last column.
                 let margin =
                     usize::from(width < COLUMNS && !text.ends_with(|glyph: char| glyph.is_ascii_digit()));
                 for row in break_line(text, width - margin).into_iter().rev() {
@@ -135,7 +135,7 @@ mod tests {
     }
 
     #[test]
-    fn rubbing_out_and_returning_change_the_line() {
+    fn backspace_and_carriage_return_change_the_line() {
         let mut transcript = Transcript::default();
         transcript.feed(b"Time 9\rTime 8\r\n\x07> ab\x08 \x08c");
         assert_eq!(transcript.last_rows(20, 5, true), ["Time 8", "> ac"]);

@@ -1,6 +1,6 @@
-//! The table of commands, and those that only give information.
+//! The table of commands, and the commands that only print information.
 
-use super::{Job, Step, Stop};
+use super::{Abort, Flow, Job};
 use crate::programs::decwar::rules::{Engine, Order, RANGE, ShipId, Side};
 use crate::programs::decwar::text::list::{self, Verb};
 use crate::programs::decwar::text::scan::{SHORT_RANGE, Scan};
@@ -73,11 +73,11 @@ pub(super) const COMMANDS: [(&str, Command); 31] = [
 
 impl Job {
     pub(super) fn reject(&mut self, mismatch: Mismatch) {
-        let fault = if mismatch == Mismatch::Unknown { "Unknown" } else { "Ambiguous" };
-        self.say(&format!("{fault} command{}", self.style().unless_short(" -- for help type HELP")));
+        let problem = if mismatch == Mismatch::Unknown { "Unknown" } else { "Ambiguous" };
+        self.say(&format!("{problem} command{}", self.style().unless_short(" -- for help type HELP")));
     }
 
-    pub(super) async fn obey(&mut self, command: Command, phrase: &Phrase) -> Step {
+    pub(super) async fn run_command(&mut self, command: Command, phrase: &Phrase) -> Flow {
         let (words, style, ship) = (&phrase.words[1..], self.style(), self.ship());
         match (command, ship) {
             (Command::Gripe, _) => self.gripe().await?,
@@ -87,9 +87,9 @@ impl Job {
             (Command::Users, _) => self.users(),
             (Command::List(verb), _) => self.list(verb, words),
             (Command::Points, _) => {
-                let (campaign, start) = (self.campaign.clone(), self.port.page.bytes.len());
+                let (campaign, start) = (self.campaign.clone(), self.tty.output.bytes.len());
                 let war = &campaign.borrow().war;
-                points::write(&mut self.port.page, &style, war, ship, points::parse(words, war, ship));
+                points::write(&mut self.tty.output, &style, war, ship, points::parse(words, war, ship));
                 self.offer_pager(start);
             }
             (_, None) => {}
@@ -115,40 +115,42 @@ impl Job {
         Ok(())
     }
 
-    async fn quit(&mut self) -> Step {
+    async fn quit(&mut self) -> Flow {
         match self.read_answer("\nDo you really want to quit? ").await?.words.first() {
-            Some(word) if word.is("YES") || word.spells("QUIT") => Err(Stop::Quit),
+            Some(word) if word.is("YES") || word.spells("QUIT") => Err(Abort::Quit),
             _ => Ok(()),
         }
     }
 
     pub(super) fn status(&mut self, me: ShipId, words: &[Word]) {
         let style = self.style();
-        status::status(&mut self.port.page, &style, &self.campaign.borrow().war[me], words);
+        status::status(&mut self.tty.output, &style, &self.campaign.borrow().war[me], words);
     }
 
     pub(super) fn damages(&mut self, me: ShipId, words: &[Word]) {
         let style = self.style();
-        status::damages(&mut self.port.page, &style, me, &self.campaign.borrow().war[me], words);
+        status::damages(&mut self.tty.output, &style, me, &self.campaign.borrow().war[me], words);
     }
 
-    fn scan(&mut self, me: ShipId, usual_range: i32, words: &[Word]) -> Step {
+    fn scan(&mut self, me: ShipId, usual_range: i32, words: &[Word]) -> Flow {
         let Some(scan) = Scan::parse(words, usual_range) else { return self.refuse(SYNTAX_ERROR) };
         let war = &mut self.campaign.borrow_mut().war;
         war.scan(me);
-        scan.write(&mut self.port.page, war, me, self.preferences.has_short_scans);
+        scan.write(&mut self.tty.output, war, me, self.preferences.has_short_scans);
         Ok(())
     }
 
     fn list(&mut self, verb: Verb, words: &[Word]) {
         let (style, ship) = (self.style(), self.ship());
         let war = &mut self.campaign.borrow_mut().war;
-        let shown = list::write(&mut self.port.page, &style, war, ship, verb, words);
-        ship.into_iter().for_each(|me| war.learn(me.side(), |at| shown.contains(&at)));
+        let shown = list::write(&mut self.tty.output, &style, war, ship, verb, words);
+        if let Some(me) = ship {
+            war.learn(me.side(), |at| shown.contains(&at));
+        }
     }
 
     fn time(&mut self) {
-        let (now, run_time) = (self.now(), self.port.run_time);
+        let (now, run_time) = (self.now(), self.tty.run_time);
         let spans = [
             ("Game's elapsed time:", Some(now - self.campaign().started)),
             ("Ship's elapsed time:", self.seat.map(|seat| now - seat.joined)),
@@ -156,26 +158,26 @@ impl Job {
             ("Job's total run time:", Some(run_time)),
         ];
         let spans = spans.into_iter().filter_map(|(label, span)| Some((label, span?.as_millis() / 1_000)));
-        self.port.page.gap();
+        self.tty.output.gap();
         for (label, seconds) in spans.chain([("Current time of day:", self.hub.pc.date().seconds().into())]) {
             self.say(&format!("{label:22}{}", clock(seconds)));
         }
     }
 
     fn users(&mut self) {
-        let (style, page, campaign) = (self.style(), &mut self.port.page, self.campaign.borrow());
-        page.gap();
+        let (style, output, campaign) = (self.style(), &mut self.tty.output, self.campaign.borrow());
+        output.gap();
         if style.is_long() {
-            page.line("Ship        Captain    Speed     PPN   TTY Job");
-            page.line("----        -------    -----     ---   --- ---");
+            output.line("Ship        Captain    Speed     PPN   TTY Job");
+            output.line("----        -------    -----     ---   --- ---");
         }
         for side in Side::BOTH {
-            page.put(if side == Side::Empire { "----\n" } else { "" });
+            output.put(if side == Side::Empire { "----\n" } else { "" });
             for (id, login) in side.ships().filter_map(|id| Some((id, &campaign.crew(id)?.login))) {
                 let short = format!("{:11}{:12}", ship_name(id), login.name);
                 let medium = format!("{short}{:5}{:>10}", login.baud, login.ppn());
                 let long = format!("{medium}{0:4o}{0:4}", login.job);
-                page.line(style.pick([&long, &medium, &short]).trim_end());
+                output.line(style.pick([&long, &medium, &short]).trim_end());
             }
         }
     }

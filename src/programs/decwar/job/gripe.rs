@@ -1,34 +1,34 @@
 //! GRIPE.
 
-use super::{Job, Step, Stop};
+use super::{Abort, Flow, Job};
 use crate::Error;
 use crate::hardware::clock::Time;
-use crate::programs::decwar::port::Entry;
 use crate::programs::decwar::text::ship_name;
+use crate::programs::decwar::tty::Input;
 use crate::text;
 
 const GRIPE_FILE: &str = "DECWAR.GRP";
 const LARGEST_FILE: usize = 256 << 10;
 const MOST_LINES: usize = 40;
-/// This also keeps one caller from tying up the disk.
+/// The pause after filing a gripe, which also limits how often one caller writes to the disk.
 const FILING_TIME: Time = Time::from_secs(1);
 
 impl Job {
-    pub(super) async fn gripe(&mut self) -> Step {
+    pub(super) async fn gripe(&mut self) -> Flow {
         self.say("\nEnter gripe, end with ^Z");
         self.hide(true);
         let lines = self.read_gripe().await;
         self.hide(false);
         let lines = match lines {
-            Err(Stop::Interrupt) => Vec::new(),
+            Err(Abort::Interrupt) => Vec::new(),
             lines => lines?,
         };
         if lines.iter().all(|line| line.trim().is_empty()) {
             return self.refuse("\nNo gripe sent.");
         }
-        // A caller sees his last line while the drive is locked. On the console that would cost time.
-        if !self.port.is_console() {
-            self.port.flush().await;
+        // Echo a caller's last line before waiting for the drive's lock. On the console a flush would take time.
+        if !self.tty.is_console() {
+            self.tty.flush().await;
         }
         match self.hub.pc.when_unlocked(|| self.file_gripe(&lines)).await {
             Ok(()) => self.say("\nGripe sent."),
@@ -37,20 +37,18 @@ impl Job {
         self.pause(self.now() + FILING_TIME).await
     }
 
-    /// Lines beyond the limit are still read, lest they be taken for commands.
-    async fn read_gripe(&mut self) -> Step<Vec<String>> {
-        let (mut lines, give_up) = (Vec::new(), self.now() + self.hub.idle_limit);
+    /// Lines beyond the limit are read and discarded, so that they do not run as commands.
+    async fn read_gripe(&mut self) -> Flow<Vec<String>> {
+        let (mut lines, deadline) = (Vec::new(), self.now() + self.hub.idle_limit);
         loop {
             let entry = self.ask_text("", true).await?;
             let is_last =
-                matches!(entry, Entry::Last(_)) || (self.now() >= give_up && !self.port.is_console());
+                matches!(entry, Input::Last(_)) || (self.now() >= deadline && !self.tty.is_console());
             if lines.len() < MOST_LINES && !(is_last && entry.text().is_empty()) {
                 lines.push(entry.text().into());
-                self.say(if lines.len() == MOST_LINES {
-                    "[That is all that fits.  End with ^Z]"
-                } else {
-                    ""
-                });
+                if lines.len() == MOST_LINES {
+                    self.say("[That is all that fits.  End with ^Z]");
+                }
             }
             if is_last {
                 return Ok(lines);
@@ -80,7 +78,7 @@ impl Job {
         let pc = &self.hub.pc;
         let _lock = pc.drive().lock("\\")?;
         let mut older = pc.read_file(GRIPE_FILE)?.unwrap_or_default();
-        // A byte order mark means nothing once it is no longer first.
+        // The new gripe goes in front, where it would hide a byte order mark, so such a file is converted.
         if !text::TextFile::parse(&older).bom.is_empty() {
             older = text::decode(&older).replace('\n', "\r\n").into();
         }

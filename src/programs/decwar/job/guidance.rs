@@ -1,9 +1,9 @@
-//! What a job does for a newcomer: the cockpit's commands and hints, and the first patrol.
+//! The cockpit's commands and hints, and the guided patrol.
 
 use super::{Job, Seat};
 use crate::hardware::video::COLUMNS;
 use crate::programs::decwar::campaign::Campaign;
-use crate::programs::decwar::cockpit::{DIALOGUE_WIDTH, Helm, Scene};
+use crate::programs::decwar::cockpit::{DIALOGUE_WIDTH, Scene, ShipView};
 use crate::programs::decwar::patrol::{self, Patrol};
 use crate::programs::decwar::rules::ShipId;
 use crate::programs::decwar::words::Word;
@@ -28,42 +28,38 @@ pub(super) const TOPICS: [(&str, &str); 2] = [
 impl Job {
     pub(super) fn switch_cockpit(&mut self, words: &[Word]) {
         if words.first().is_some_and(|word| word.is("OFF") && !word.is("ON")) {
-            self.port.close_cockpit();
-        } else if !self.port.open_cockpit() {
+            self.tty.close_cockpit();
+        } else if !self.tty.open_cockpit() {
             self.say("The cockpit needs the PC's own screen, or a telnet call.");
         }
     }
 
-    /// Has the cockpit say how the next question is answered.
+    /// Shows a hint for the next question in the cockpit's footer.
     pub(super) fn hint(&mut self, hint: &'static str) {
-        self.port.set_scene(Scene::Ashore(hint));
+        self.tty.set_scene(Scene::NoShip(hint));
     }
 
-    pub(super) fn show_helm(&mut self, me: ShipId) {
+    pub(super) fn show_ship(&mut self, me: ShipId) {
         let lesson = self.patrol.as_ref().and_then(|patrol| patrol.advice(&self.campaign().war));
         let has_relative_input = self.preferences.has_relative_input;
-        self.port.set_scene(Scene::Aboard(Helm {
-            campaign: self.campaign.clone(),
-            me,
-            lesson,
-            has_relative_input,
-        }));
+        let view = ShipView { campaign: self.campaign.clone(), me, lesson, has_relative_input };
+        self.tty.set_scene(Scene::InShip(view));
     }
 
-    /// Offers a pager for what has been printed since the page held `start` bytes.
-    /// Not on a line of several commands, where Esc must stay free to repeat them.
+    /// Offers a pager for the buffered output from byte `start` on. A line of several commands gets none, because Esc
+    /// must stay free to repeat the line.
     pub(super) fn offer_pager(&mut self, start: usize) {
         if !self.is_line_stacked {
-            self.port.offer_pager(start);
+            self.tty.offer_pager(start);
         }
     }
 
     pub(super) fn begin_patrol(&mut self) {
         let mut campaign = Campaign::new(patrol::war(), self.now());
-        campaign.board(patrol::pupil(), &self.login, None);
+        campaign.board(patrol::player(), &self.login, None);
         self.campaign = Rc::new(RefCell::new(campaign));
         self.seat =
-            Some(Seat { ship: patrol::pupil(), joined: self.now(), run_time_before: self.port.run_time });
+            Some(Seat { ship: patrol::player(), joined: self.now(), run_time_before: self.tty.run_time });
         self.patrol = Some(Patrol::default());
     }
 
@@ -74,25 +70,22 @@ impl Job {
         }
     }
 
-    /// Tells a pupil what comes next. Returns whether his patrol is complete.
-    pub(super) fn teach(&mut self) -> bool {
+    /// Prints the patrol's next step. Returns whether the patrol is complete.
+    pub(super) fn print_lesson(&mut self) -> bool {
         let Some(patrol) = &mut self.patrol else { return false };
-        let (war, page) = (&self.campaign.borrow().war, &mut self.port.page);
+        let (war, output) = (&self.campaign.borrow().war, &mut self.tty.output);
         if let Some(lesson) = patrol.review(war) {
-            page.paragraph(&wrap(&lesson, DIALOGUE_WIDTH - 1).join("\n"));
+            output.paragraph(&wrap(&lesson, DIALOGUE_WIDTH - 1).join("\n"));
         }
         let Some(advice) = patrol.advice(war) else { return true };
-        page.paragraph(&format!(
-            "{}  Type {}",
-            advice.reason,
-            advice.command(self.preferences.has_relative_input)
-        ));
+        let command = advice.command(self.preferences.has_relative_input);
+        output.paragraph(&format!("{}  Type {command}", advice.reason));
         false
     }
 
-    pub(super) fn bid_farewell(&mut self) {
+    pub(super) fn finish_patrol(&mut self) {
         if self.patrol.as_ref().is_some_and(|patrol| patrol.advice(&self.campaign.borrow().war).is_none()) {
-            self.port.page.paragraph(&wrap(patrol::FAREWELL, COLUMNS - 2).join("\n"));
+            self.tty.output.paragraph(&wrap(patrol::FAREWELL, COLUMNS - 2).join("\n"));
         }
     }
 }

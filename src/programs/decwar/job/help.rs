@@ -43,7 +43,7 @@ fn sections(text: &str) -> Vec<Section<'_>> {
     sections
 }
 
-/// The sections' names, but only one of those that no typed word can tell apart.
+/// The names of the sections. Of names that start with the same five characters, only the first is listed.
 fn topics<'a>(sections: &[Section<'a>]) -> Vec<&'a str> {
     let mut seen = BTreeSet::new();
     let names = sections.iter().map(|section| section.name);
@@ -57,7 +57,7 @@ fn topics_named<'a>(word: &Word, sections: &[Section<'a>]) -> Vec<&'a str> {
         return commands;
     }
     let others: Vec<&str> = topics(sections).into_iter().filter(|name| word.is(name)).collect();
-    // A name in full is no abbreviation of a longer one.
+    // An exact match wins over longer names that the word abbreviates.
     others.iter().find(|name| word.spells(name)).map_or_else(|| others.clone(), |&name| vec![name])
 }
 
@@ -66,7 +66,7 @@ fn is_same_topic(one: &str, other: &str) -> bool {
 }
 
 impl Job {
-    /// While a captain reads or writes, a ship that is not on red alert is out of harm's way.
+    /// A ship that is not on red alert cannot be hit while its captain reads help or writes a gripe.
     pub(super) fn hide(&mut self, is_hidden: bool) {
         if let Some(me) = self.ship() {
             let ship = &mut self.campaign().war[me];
@@ -83,14 +83,14 @@ impl Job {
 
     pub(super) fn news(&mut self) {
         let text = self.read(NEWS_FILE);
-        let start = self.port.page.bytes.len();
-        self.port.page.paragraph(text.trim_end());
+        let start = self.tty.output.bytes.len();
+        self.tty.output.paragraph(text.trim_end());
         self.offer_pager(start);
     }
 
     pub(super) async fn help(&mut self, words: &[Word]) {
         let text = self.read(HELP_FILE);
-        let (sections, start) = (sections(&text), self.port.page.bytes.len());
+        let (sections, start) = (sections(&text), self.tty.output.bytes.len());
         if words.is_empty() {
             self.general_help(&sections);
         }
@@ -105,7 +105,7 @@ impl Job {
         }
         self.offer_pager(start);
         self.hide(true);
-        self.port.flush().await;
+        self.tty.flush().await;
         self.hide(false);
     }
 
@@ -123,7 +123,7 @@ impl Job {
             self.say(&format!("\n%Can't find help on {}", word.text()));
         }
         for text in texts {
-            self.port.page.paragraph(text.trim_matches('\n'));
+            self.tty.output.paragraph(text.trim_matches('\n'));
         }
     }
 
@@ -137,7 +137,7 @@ impl Job {
 
     fn write_names(&mut self, heading: &str, names: &[&str]) {
         self.say(heading);
-        self.port.page.gap();
+        self.tty.output.gap();
         for row in names.chunks(NAMES_PER_LINE) {
             self.say(row.iter().map(|name| format!("{name:10}")).collect::<String>().trim_end());
         }

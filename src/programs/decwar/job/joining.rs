@@ -1,11 +1,11 @@
 //! Setting up a war, and choosing a side and a ship.
 
-use super::{Job, Seat, Step, Stop};
+use super::{Abort, Flow, Job, Seat};
 use crate::hardware::clock::Time;
 use crate::programs::decwar::campaign::REENTRY_DELAY;
-use crate::programs::decwar::port::Entry;
 use crate::programs::decwar::rules::{Options, Side};
 use crate::programs::decwar::text::{black_hole_option, clock, romulan_option, ship_name};
+use crate::programs::decwar::tty::Input;
 use crate::programs::decwar::words::Word;
 
 const COUNTDOWN_STEP: Time = Time::from_secs(5);
@@ -18,11 +18,11 @@ const SIDES: [(&str, Side); 4] = [
 ];
 
 impl Job {
-    pub(super) async fn join(&mut self) -> Step {
+    pub(super) async fn join(&mut self) -> Flow {
         // A war can end, and a side can fill up, while a question waits for its answer.
         while self.seat.is_none() {
             self.find_war().await?;
-            self.serve_delay().await?;
+            self.wait_for_reentry().await?;
             let side = self.choose_side().await?;
             if !self.campaign().has_room(side) {
                 self.say("\nSorry, that side has just run out of ships.");
@@ -36,23 +36,20 @@ impl Job {
         Ok(())
     }
 
-    /// The meaning of a keyword and the words after it, where a blank answer means `usual`.
-    async fn choose_or<T: Copy>(
-        &mut self,
-        usual: T,
-        question: &str,
-        keywords: &[(&str, T)],
-    ) -> Step<(T, Vec<Word>)> {
+    /// Like [`Self::choose`], but a blank answer gives `default`.
+    async fn choose_or<T: Copy>(&mut self, default: T, question: &str, keywords: &[(&str, T)]) -> Flow<T> {
         match self.choose(&[], question, keywords).await {
-            Err(Stop::Cancel) => Ok((usual, Vec::new())),
-            answer => answer,
+            Err(Abort::Cancel) => Ok(default),
+            answer => Ok(answer?.0),
         }
     }
 
-    async fn find_war(&mut self) -> Step {
-        if self.hub.ready().map(|campaign| self.campaign = campaign).is_none() {
+    async fn find_war(&mut self) -> Flow {
+        if let Some(campaign) = self.hub.ready() {
+            self.campaign = campaign;
+        } else {
             let (options, code) = self.ask_options().await?;
-            // Another player may have been quicker with his answers.
+            // Another player may have set up a war while this one answered.
             let Some(campaign) = self.hub.running() else {
                 self.campaign = self.hub.set_up(options, code.as_ref().map(Word::text));
                 return Ok(());
@@ -61,38 +58,41 @@ impl Job {
         }
         self.check_room(&Side::BOTH)?;
         let Options { romulan, black_holes } = self.campaign().war.options;
-        self.port.page.gap();
+        self.tty.output.gap();
         self.say(if romulan { romulan_option(true) } else { "" });
         self.say(if black_holes { black_hole_option(true) } else { "" });
         Ok(())
     }
 
-    async fn ask_options(&mut self) -> Step<(Options, Option<Word>)> {
+    async fn ask_options(&mut self) -> Flow<(Options, Option<Word>)> {
         self.hint("Enter takes the answer in brackets.  QUIT leaves.");
         let kinds = [("REGULAR", false), ("TOURNAMENT", true)];
         let (is_tournament, mut code) =
-            self.choose_or(false, "\nRegular or Tournament game? (Regular) ", &kinds).await?;
+            match self.choose(&[], "\nRegular or Tournament game? (Regular) ", &kinds).await {
+                Err(Abort::Cancel) => (false, Vec::new()),
+                answer => answer?,
+            };
         while is_tournament && code.is_empty() {
             code = self.ask_name("\nTournament name or number: ").await?.words;
         }
         let question = "\nIs the Romulan Empire involved in this conflict? (yes) ";
-        let (romulan, _) = self.choose_or(true, question, &YES_OR_NO).await?;
-        let (black_holes, _) = self.choose_or(false, "\nDo you want black holes? (no) ", &YES_OR_NO).await?;
+        let romulan = self.choose_or(true, question, &YES_OR_NO).await?;
+        let black_holes = self.choose_or(false, "\nDo you want black holes? (no) ", &YES_OR_NO).await?;
         Ok((Options { romulan, black_holes }, code.into_iter().find(|_| is_tournament)))
     }
 
-    /// A newcomer who finds no ship is hung up on, so as not to hold a line.
-    fn check_room(&mut self, sides: &[Side]) -> Step {
+    /// If there is no free ship, a new caller is disconnected to free the line.
+    fn check_room(&mut self, sides: &[Side]) -> Flow {
         if sides.iter().any(|&side| self.campaign().has_room(side)) {
             return Ok(());
         }
         self.say("\nSorry, but all ships are in use.  Try again later.");
-        Err(if self.port.is_console() || sides.len() == 1 { Stop::Quit } else { Stop::Hangup })
+        Err(if self.tty.is_console() || sides.len() == 1 { Abort::Quit } else { Abort::Hangup })
     }
 
-    async fn serve_delay(&mut self) -> Step {
-        let leaver = self.campaign().leaver(&self.login);
-        let Some(due) = leaver.map(|leaver| leaver.left_at + REENTRY_DELAY) else { return Ok(()) };
+    async fn wait_for_reentry(&mut self) -> Flow {
+        let departure = self.campaign().departure(&self.login);
+        let Some(due) = departure.map(|departure| departure.left_at + REENTRY_DELAY) else { return Ok(()) };
         let (pc, campaign) = (self.hub.pc.clone(), self.campaign.clone());
         let must_wait =
             || pc.now() < due && campaign.borrow().has_people() && campaign.borrow().is_open(pc.now());
@@ -105,25 +105,25 @@ impl Job {
             ));
         }
         while must_wait() {
-            self.port.page.restart_line(b"");
+            self.tty.output.restart_line(b"");
             let (prompt, redraw) =
                 (format!("Time left:  {} ", clock(seconds_left())), due.min(pc.now() + COUNTDOWN_STEP));
             let is_due = |_| {
                 pc.wake_by(redraw);
                 pc.now() >= redraw
             };
-            if !matches!(self.read_entry(&prompt, false, is_due).await?, Entry::Woken) {
-                return Err(Stop::Quit);
+            if !matches!(self.read_input(&prompt, false, &is_due).await?, Input::Woken) {
+                return Err(Abort::Quit);
             }
         }
-        self.port.forget_line();
+        self.tty.forget_line();
         Ok(())
     }
 
-    async fn choose_side(&mut self) -> Step<Side> {
-        let leaver = self.campaign().leaver(&self.login);
-        if let Some(leaver) = leaver {
-            return self.check_room(&[leaver.side]).map(|()| leaver.side);
+    async fn choose_side(&mut self) -> Flow<Side> {
+        let departure = self.campaign().departure(&self.login);
+        if let Some(departure) = departure {
+            return self.check_room(&[departure.side]).map(|()| departure.side);
         }
         let [federation, empire] = Side::BOTH.map(|side| self.campaign().head_count(side));
         self.say(&format!("\nCurrently there are {federation} Federation ships and {empire} Empire ships."));
@@ -133,7 +133,7 @@ impl Job {
         }
         self.hint("Type F or E, or just Enter: the two fleets are alike.  QUIT leaves.");
         let sides = SIDES.map(|(name, side)| (name, Some(side)));
-        let (side, _) =
+        let side =
             self.choose_or(None, "\nWhich side do you wish to join? (Federation or Empire) ", &sides).await?;
         Ok(side.unwrap_or_else(|| self.smaller_side()))
     }
@@ -144,15 +144,17 @@ impl Job {
         if crowding(Side::Empire) < crowding(Side::Federation) { Side::Empire } else { Side::Federation }
     }
 
-    /// Takes a seat, unless the war ends first.
-    async fn choose_ship(&mut self, side: Side) -> Step {
+    /// Asks for a ship and boards it, unless the war ends first.
+    async fn choose_ship(&mut self, side: Side) -> Flow {
         self.hint("Type the first letter of a name, and Enter: all ships are alike.  QUIT leaves.");
         let power = ["Federation", "Klingon Empire"][side.index()];
         self.say(&format!("\nYou will join the forces of the {power}."));
         loop {
             self.say("\nThe following vessels are available for you to use.\n");
             let available: Vec<_> = side.ships().filter(|&id| self.campaign().is_available(id)).collect();
-            available.into_iter().for_each(|id| self.say(ship_name(id)));
+            for id in available {
+                self.say(ship_name(id));
+            }
             let answer = self.ask("\nWhich vessel do you wish to command? ").await?.words;
             if self.campaign().war.verdict().is_some() {
                 self.say("\nThat war has just ended.");
@@ -163,7 +165,7 @@ impl Job {
             };
             if self.campaign().is_available(ship) {
                 self.campaign().board(ship, &self.login, None);
-                self.seat = Some(Seat { ship, joined: self.now(), run_time_before: self.port.run_time });
+                self.seat = Some(Seat { ship, joined: self.now(), run_time_before: self.tty.run_time });
                 return Ok(());
             }
             self.say("\nSorry, that vessel is being used.");

@@ -16,10 +16,10 @@ mod radio;
 use super::campaign::{Campaign, Login};
 use super::hub::{Hub, Shared};
 use super::patrol::Patrol;
-use super::port::{Entry, Hangup, Port, Wire};
 use super::rules::{Sector, ShipId};
-use super::settings::Cockpits;
+use super::settings::CockpitUsers;
 use super::text::{Style, replies};
+use super::tty::{Connection, Hangup, Input, Tty};
 use super::words::{MOST_WORDS, Phrase, Word};
 use crate::hardware::clock::Time;
 use preferences::Preferences;
@@ -32,7 +32,7 @@ const COMMAND_TIME: Time = Time::from_millis(2);
 
 /// Why a command or a dialogue ends early.
 #[derive(Debug)]
-enum Stop {
+enum Abort {
     /// It was refused, or a question got no answer.
     Cancel,
     /// ^C.
@@ -41,15 +41,15 @@ enum Stop {
     Hangup,
 }
 
-impl From<Hangup> for Stop {
+impl From<Hangup> for Abort {
     fn from(_: Hangup) -> Self {
         Self::Hangup
     }
 }
 
-type Step<T = ()> = Result<T, Stop>;
+type Flow<T = ()> = Result<T, Abort>;
 
-/// A job's place in a war.
+/// The ship that a job commands, and when it joined.
 #[derive(Clone, Copy)]
 struct Seat {
     ship: ShipId,
@@ -59,7 +59,7 @@ struct Seat {
 
 pub struct Job {
     hub: Rc<Hub>,
-    port: Port,
+    tty: Tty,
     login: Login,
     campaign: Shared,
     seat: Option<Seat>,
@@ -73,23 +73,23 @@ pub struct Job {
     last_read: Option<Time>,
     /// The guided patrol, while `campaign` is its galaxy.
     patrol: Option<Patrol>,
-    /// The caller has come through a door, and QUIT takes him back to his board.
-    is_from_board: bool,
+    /// The caller came through a BBS door, so QUIT ends the call.
+    is_from_bbs: bool,
 }
 
 impl Job {
-    pub fn new(hub: &Rc<Hub>, wire: Wire) -> Self {
-        let mut port = Port::new(&hub.pc, wire);
+    pub fn new(hub: &Rc<Hub>, connection: Connection) -> Self {
+        let mut tty = Tty::new(&hub.pc, connection);
         match hub.settings.cockpits {
-            Cockpits::Everybody => port.offer_cockpit(),
-            Cockpits::Console if port.is_console() => port.offer_cockpit(),
+            CockpitUsers::Everybody => tty.offer_cockpit(),
+            CockpitUsers::Console if tty.is_console() => tty.offer_cockpit(),
             _ => {}
         }
         Self {
-            login: hub.log_in(if port.is_console() { "CONSOLE" } else { "CALLER" }, false),
-            campaign: hub.void(),
+            login: hub.log_in(if tty.is_console() { "CONSOLE" } else { "CALLER" }, false),
+            campaign: hub.empty_campaign(),
             hub: hub.clone(),
-            port,
+            tty,
             seat: None,
             preferences: Preferences::default(),
             stacked: VecDeque::new(),
@@ -97,14 +97,14 @@ impl Job {
             previous: String::new(),
             last_read: None,
             patrol: None,
-            is_from_board: false,
+            is_from_bbs: false,
         }
     }
 
     pub async fn run(mut self) {
         self.session().await.ok();
-        self.port.flush().await;
-        self.port.close_cockpit();
+        self.tty.flush().await;
+        self.tty.close_cockpit();
         self.hub.log_out(&self.login);
     }
 
@@ -127,46 +127,46 @@ impl Job {
     }
 
     fn say(&mut self, reply: &str) {
-        replies::say(&mut self.port.page, reply);
+        replies::say(&mut self.tty.output, reply);
     }
 
-    fn refuse<T>(&mut self, reply: &str) -> Step<T> {
+    fn refuse<T>(&mut self, reply: &str) -> Flow<T> {
         self.say(reply);
-        Err(Stop::Cancel)
+        Err(Abort::Cancel)
     }
 
-    async fn pause(&mut self, until: Time) -> Step {
-        Ok(self.port.pause(until, !self.stacked.is_empty()).await?)
+    async fn pause(&mut self, until: Time) -> Flow {
+        Ok(self.tty.pause(until, !self.stacked.is_empty()).await?)
     }
 
-    /// Sends the output, and gives way to other jobs if this one has just had a turn.
-    async fn take_turn(&mut self) -> Step {
-        self.port.run_time += COMMAND_TIME;
-        self.port.flush().await;
-        if self.last_read == Some(self.now()) && (!self.stacked.is_empty() || self.port.has_input()) {
+    /// Flushes the output, and yields to other jobs if this one has already run a command at this instant.
+    async fn take_turn(&mut self) -> Flow {
+        self.tty.run_time += COMMAND_TIME;
+        self.tty.flush().await;
+        if self.last_read == Some(self.now()) && (!self.stacked.is_empty() || self.tty.has_input()) {
             self.pause(self.now() + COMMAND_TIME).await?;
         }
-        if std::mem::take(&mut self.port.is_interrupted) { Err(Stop::Interrupt) } else { Ok(()) }
+        if std::mem::take(&mut self.tty.is_interrupted) { Err(Abort::Interrupt) } else { Ok(()) }
     }
 
-    /// Reads a line. A caller who `is_timed` is hung up on if he takes too long.
-    async fn read_entry(
+    /// Reads a line. If `is_timed`, a caller who takes too long is disconnected.
+    async fn read_input(
         &mut self,
         prompt: &str,
         is_timed: bool,
-        has_news: impl FnMut(bool) -> bool,
-    ) -> Step<Entry> {
+        has_news: &dyn Fn(bool) -> bool,
+    ) -> Flow<Input> {
         let deadline =
-            if is_timed && !self.port.is_console() { self.now() + self.hub.idle_limit } else { Time::NEVER };
-        let entry = self.port.read_line(prompt, deadline, has_news).await?;
+            if is_timed && !self.tty.is_console() { self.now() + self.hub.idle_limit } else { Time::NEVER };
+        let entry = self.tty.read_line(prompt, deadline, has_news).await?;
         self.last_read = Some(self.now());
-        self.learn_handle();
+        self.adopt_handle();
         match entry {
-            Entry::TimedOut => {
-                self.port.page.paragraph("[Idle too long -- hanging up]");
-                Err(Stop::Hangup)
+            Input::TimedOut => {
+                self.tty.output.paragraph("[Idle too long -- hanging up]");
+                Err(Abort::Hangup)
             }
-            Entry::Interrupt => Err(Stop::Interrupt),
+            Input::Interrupt => Err(Abort::Interrupt),
             entry => Ok(entry),
         }
     }
@@ -174,7 +174,7 @@ impl Job {
     /// The next stacked phrase, shown as if it had been typed at `prompt`.
     fn unstack(&mut self, prompt: &str) -> Option<Phrase> {
         let phrase = self.stacked.pop_front()?;
-        self.port.page.line(prompt);
+        self.tty.output.line(prompt);
         self.last_read = Some(self.now());
         Some(phrase)
     }
@@ -191,48 +191,48 @@ impl Job {
     }
 
     /// Reads free text. The question is dropped if the ship is lost or the war ends meanwhile.
-    async fn ask_text(&mut self, prompt: &str, is_timed: bool) -> Step<Entry> {
+    async fn ask_text(&mut self, prompt: &str, is_timed: bool) -> Flow<Input> {
         self.take_turn().await?;
         let (campaign, ship) = (self.campaign.clone(), self.ship());
-        let is_moot = |_| ship.is_some_and(|me| campaign.borrow().war.is_over_for(me));
-        match self.read_entry(prompt, is_timed || ship.is_none() || self.patrol.is_some(), is_moot).await? {
-            Entry::Woken => {
-                self.port.forget_line();
-                Err(Stop::Cancel)
+        let is_over = |_| ship.is_some_and(|me| campaign.borrow().war.is_over_for(me));
+        match self.read_input(prompt, is_timed || ship.is_none() || self.patrol.is_some(), &is_over).await? {
+            Input::Woken => {
+                self.tty.forget_line();
+                Err(Abort::Cancel)
             }
             entry => Ok(entry),
         }
     }
 
-    /// Asks a question, to which QUIT or any abbreviation of it is a way out.
-    async fn ask(&mut self, question: &str) -> Step<Phrase> {
+    /// Asks a question. QUIT or any abbreviation of it cancels.
+    async fn ask(&mut self, question: &str) -> Flow<Phrase> {
         self.ask_or_quit(question, Word::is).await
     }
 
-    /// Asks for a name, which may well be Q: only QUIT in full is a way out.
-    async fn ask_name(&mut self, question: &str) -> Step<Phrase> {
+    /// Asks for a name. Only QUIT in full cancels, since the name may be Q.
+    async fn ask_name(&mut self, question: &str) -> Flow<Phrase> {
         self.ask_or_quit(question, Word::spells).await
     }
 
-    /// A captain's QUIT drops the command that asked, and is obeyed like any other.
-    async fn ask_or_quit(&mut self, question: &str, matches: fn(&Word, &str) -> bool) -> Step<Phrase> {
+    /// With a ship, QUIT cancels the command that asked, and then runs as a command itself.
+    async fn ask_or_quit(&mut self, question: &str, matches: fn(&Word, &str) -> bool) -> Flow<Phrase> {
         let answer = self.read_answer(question).await?;
         match &answer.words[..] {
-            [word] if matches(word, "QUIT") && self.seat.is_none() => Err(Stop::Quit),
+            [word] if matches(word, "QUIT") && self.seat.is_none() => Err(Abort::Quit),
             [word] if matches(word, "QUIT") => {
                 self.stacked.push_front(answer);
-                Err(Stop::Cancel)
+                Err(Abort::Cancel)
             }
             _ => Ok(answer),
         }
     }
 
     /// The answer may be stacked already. A question that starts with a line end follows a blank line.
-    async fn read_answer(&mut self, question: &str) -> Step<Phrase> {
+    async fn read_answer(&mut self, question: &str) -> Flow<Phrase> {
         let (lines, prompt) =
             question.rsplit_once('\n').map_or((None, question), |(lines, prompt)| (Some(lines), prompt));
         match lines {
-            Some("") => self.port.page.gap(),
+            Some("") => self.tty.output.gap(),
             Some(lines) => self.say(lines),
             None => {}
         }
@@ -243,42 +243,50 @@ impl Job {
         Ok(self.stack(entry.text(), false))
     }
 
-    /// What `read` makes of the words given, or else of the first answer that it accepts. A blank answer cancels.
-    async fn obtain<T>(
+    /// Parses the `given` words with `read`, and asks until `read` accepts an answer. A blank answer cancels.
+    async fn ask_for<T>(
         &mut self,
         given: &[Word],
         question: &str,
         read: impl Fn(&[Word]) -> Option<T>,
-    ) -> Step<T> {
-        let mut found = read(given);
-        loop {
-            if let Some(found) = found {
-                return Ok(found);
-            }
-            let answer = self.ask(question).await?.words;
-            if answer.is_empty() {
-                return Err(Stop::Cancel);
-            }
-            found = read(&answer);
-        }
+    ) -> Flow<T> {
+        let words = self.ask_until(given, question, &|words| read(words).is_some()).await?;
+        read(&words).ok_or(Abort::Cancel)
     }
 
-    /// The meaning of a keyword, given or asked for, and the words after it.
+    async fn ask_until(
+        &mut self,
+        given: &[Word],
+        question: &str,
+        accepts: &dyn Fn(&[Word]) -> bool,
+    ) -> Flow<Vec<Word>> {
+        let mut words = given.to_vec();
+        while !accepts(&words) {
+            words = self.ask(question).await?.words;
+            if words.is_empty() {
+                return Err(Abort::Cancel);
+            }
+        }
+        Ok(words)
+    }
+
+    /// The value of a keyword, given or asked for, and the words after it.
     async fn choose<T: Copy>(
         &mut self,
         given: &[Word],
         question: &str,
         keywords: &[(&str, T)],
-    ) -> Step<(T, Vec<Word>)> {
-        self.obtain(given, question, |words| Some((words.first()?.among(keywords)?, words[1..].to_vec())))
-            .await
+    ) -> Flow<(T, Vec<Word>)> {
+        let value_of = |words: &[Word]| words.first()?.among(keywords);
+        let words = self.ask_until(given, question, &|words| value_of(words).is_some()).await?;
+        Ok((value_of(&words).ok_or(Abort::Cancel)?, words[1..].to_vec()))
     }
 
-    async fn confirm(&mut self, question: &str) -> Step<bool> {
+    async fn confirm(&mut self, question: &str) -> Flow<bool> {
         Ok(self.ask(question).await?.words.first().is_some_and(|word| word.is("YES")))
     }
 
-    fn ship_named(&mut self, word: &Word) -> Step<ShipId> {
+    fn ship_named(&mut self, word: &Word) -> Flow<ShipId> {
         word.ship().map_or_else(|| self.refuse("Unknown ship name."), Ok)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::play::Ending;
 use super::pregame::Choice;
-use super::{Job, Seat, Step, Stop};
+use super::{Abort, Flow, Job, Seat};
 use crate::programs::decwar::rules::Ship;
 use crate::programs::decwar::text::BANNER;
 
@@ -25,39 +25,39 @@ const REQUESTS: [(&str, Request); 8] = [
 ];
 
 impl Job {
-    pub(super) async fn session(&mut self) -> Step {
+    pub(super) async fn session(&mut self) -> Flow {
         let mut ending = self.run_game(self.hub.settings.begins_with_patrol).await;
         loop {
             let parked = match ending {
-                Err(Stop::Hangup) => return Ok(()),
-                Err(Stop::Quit) if self.is_from_board => return Ok(()),
+                Err(Abort::Hangup) => return Ok(()),
+                Err(Abort::Quit) if self.is_from_bbs => return Ok(()),
                 Ok(Ending::Parked(seat, ship)) => Some((seat, ship)),
                 Ok(Ending::Over) if self.hub.settings.robots > 0 => None,
                 _ if self.is_alone() => return Ok(()),
                 _ => None,
             };
-            ending = match self.monitor(parked.as_ref().map(|(seat, ship)| (*seat, &**ship))).await? {
-                true => self.play().await,
-                false => self.run_game(false).await,
-            };
+            let has_resumed = self.monitor(parked.as_ref().map(|(seat, ship)| (*seat, &**ship))).await?;
+            ending = if has_resumed { self.play().await } else { self.run_game(false).await };
         }
     }
 
-    /// With no callers to serve, the console's monitor is whatever started DECWAR.
+    /// Whether this is the console and nobody has called. DECWAR then exits instead of showing the monitor.
     fn is_alone(&self) -> bool {
-        self.port.is_console() && self.hub.people() == 1
+        self.tty.is_console() && self.hub.people() == 1
     }
 
-    async fn run_game(&mut self, mut wants_patrol: bool) -> Step<Ending> {
+    async fn run_game(&mut self, mut wants_patrol: bool) -> Flow<Ending> {
         loop {
-            (self.preferences, self.port.phase, self.patrol) = (Default::default(), "DECWAR", None);
-            self.port.page.paragraph(BANNER);
+            self.preferences = Default::default();
+            self.tty.phase = "DECWAR";
+            self.patrol = None;
+            self.tty.output.paragraph(BANNER);
             if !std::mem::take(&mut wants_patrol) && self.greet().await? == Choice::War {
                 break;
             }
             self.begin_patrol();
             match self.play().await? {
-                Ending::Over => self.bid_farewell(),
+                Ending::Over => self.finish_patrol(),
                 parked => return Ok(parked),
             }
         }
@@ -66,24 +66,24 @@ impl Job {
         self.play().await
     }
 
-    /// Returns whether the job is back in the ship that it `parked`, and not to run the game afresh.
-    async fn monitor(&mut self, parked: Option<(Seat, &Ship)>) -> Step<bool> {
+    /// Returns true if the job has resumed its `parked` ship, and false if it is to start a new game.
+    async fn monitor(&mut self, parked: Option<(Seat, &Ship)>) -> Flow<bool> {
         self.stacked.clear();
-        self.port.is_interrupted = false;
+        self.tty.is_interrupted = false;
         let resume = if parked.is_some() { "CONTINUE to go back to your ship, " } else { "" };
-        let exit = if self.port.is_console() && !self.is_alone() { "hang up on everybody" } else { "leave" };
+        let exit = if self.tty.is_console() && !self.is_alone() { "hang up on everybody" } else { "leave" };
         let hint = format!("\n[Type {resume}RUN to start again, or EXIT to {exit}]");
         self.say(&hint);
         self.hint("You are out of the game.");
         loop {
             let words = match self.read_answer("\n.").await {
-                Err(Stop::Interrupt) if !self.is_alone() => continue,
+                Err(Abort::Interrupt) if !self.is_alone() => continue,
                 answer => answer?.words,
             };
             let Some(word) = words.first() else { continue };
             match (word.among(&REQUESTS), parked) {
                 // One letter is more likely a command typed ahead for the ship.
-                (Some(Request::Exit), _) if word.text().len() > 1 => return Err(Stop::Quit),
+                (Some(Request::Exit), _) if word.text().len() > 1 => return Err(Abort::Quit),
                 (Some(Request::Run), _) => return Ok(false),
                 (Some(Request::Continue), Some((seat, ship))) => match self.resume(seat, ship) {
                     Ok(()) => return Ok(true),

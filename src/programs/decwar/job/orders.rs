@@ -1,10 +1,10 @@
 //! The commands that act: each gathers its arguments and hands an order to the rules.
 
-use super::coordinates::{Places, QUESTION, WRONG_NUMBER};
-use super::{Job, Step};
+use super::coordinates::{Locations, QUESTION, WRONG_NUMBER};
+use super::{Flow, Job};
 use crate::hardware::clock::Time;
 use crate::programs::decwar::rules::{
-    Device, Engine, LARGEST_BURST, Millis, Notice, Order, Refusal, Repair, Sector, ShipId, USUAL_POWER,
+    DEFAULT_POWER, Device, Engine, LARGEST_BURST, Millis, Notice, Order, OrderError, Repair, Sector, ShipId,
 };
 use crate::programs::decwar::text::replies;
 use crate::programs::decwar::words::Word;
@@ -23,18 +23,18 @@ struct Turn {
 }
 
 impl Job {
-    /// Passes on what the rules allow, and tells the captain what they refuse.
-    fn allowed<T>(&mut self, me: ShipId, ruling: Result<T, Refusal>) -> Step<T> {
-        ruling.or_else(|refusal| {
+    /// Prints the reason and cancels the command if the rules rejected the order.
+    fn or_cancel<T>(&mut self, me: ShipId, result: Result<T, OrderError>) -> Flow<T> {
+        result.or_else(|error| {
             let style = self.style();
-            let reply = replies::refusal(&style, &self.campaign().war, me, refusal);
+            let reply = replies::rejection(&style, &self.campaign().war, me, error);
             self.refuse(&reply)
         })
     }
 
-    pub(super) fn needs(&mut self, me: ShipId, device: Device) -> Step {
-        let ruling = self.campaign().war[me].needs(device);
-        self.allowed(me, ruling)
+    pub(super) fn needs(&mut self, me: ShipId, device: Device) -> Flow {
+        let result = self.campaign().war[me].needs(device);
+        self.or_cancel(me, result)
     }
 
     fn notify(&mut self, me: ShipId, notice: Notice) {
@@ -42,21 +42,23 @@ impl Job {
     }
 
     /// Waits for the weapon, if the order needs one, and carries the order out.
-    async fn begin(&mut self, me: ShipId, order: Order) -> Step<Option<Turn>> {
+    async fn begin(&mut self, me: ShipId, order: Order) -> Flow<Option<Turn>> {
         let ready = self.campaign().war.ready_at(me, &order);
-        let ready = Time::from_millis(self.allowed(me, ready)?);
+        let ready = Time::from_millis(self.or_cancel(me, ready)?);
         if ready > self.now() {
-            self.port.phase = "DECWSL";
-            self.port.pause(ready, true).await?;
+            self.tty.phase = "DECWSL";
+            self.tty.pause(ready, true).await?;
         }
         let effect = self.campaign().war.perform(me, &order, self.now().as_millis());
-        let effect = self.allowed(me, effect)?;
-        effect.notices.into_iter().for_each(|notice| self.notify(me, notice));
+        let effect = self.or_cancel(me, effect)?;
+        for notice in effect.notices {
+            self.notify(me, notice);
+        }
         self.wake_others();
         Ok(effect.pause.map(|pause| Turn { order, pause }))
     }
 
-    /// Lets the galaxy answer, and returns when the pause ends.
+    /// Ends the turn, in which bases, planets and the Romulan act. Returns when the captain's pause ends.
     fn end(&mut self, me: ShipId, turn: Option<Turn>) -> Time {
         let Some(Turn { order, pause }) = turn else { return self.now() };
         let warning = self.campaign().war.end_turn(me, &order, self.now().as_millis());
@@ -66,71 +68,71 @@ impl Job {
         self.now() + Time::from_millis(pause)
     }
 
-    async fn rest(&mut self, me: ShipId, until: Time) -> Step {
+    async fn wait_out_turn(&mut self, me: ShipId, until: Time) -> Flow {
         self.write_news(me);
-        self.port.phase = "DECWSL";
+        self.tty.phase = "DECWSL";
         self.pause(until).await
     }
 
-    async fn order(&mut self, me: ShipId, order: Order) -> Step {
+    async fn order(&mut self, me: ShipId, order: Order) -> Flow {
         let turn = self.begin(me, order).await?;
         let until = self.end(me, turn);
-        self.rest(me, until).await
+        self.wait_out_turn(me, until).await
     }
 
-    pub(super) async fn travel(&mut self, me: ShipId, engine: Engine, words: &[Word]) -> Step {
+    pub(super) async fn travel(&mut self, me: ShipId, engine: Engine, words: &[Word]) -> Flow {
         self.needs(me, engine.device())?;
         let mut to = self.sector(me, words).await?;
         while to == self.style().origin {
-            self.allowed::<()>(me, Err(Refusal::OwnSector)).ok();
+            self.or_cancel::<()>(me, Err(OrderError::OwnSector)).ok();
             to = self.sector(me, &[]).await?;
         }
         self.order(me, Order::Move(engine, to)).await
     }
 
-    pub(super) async fn at_planet(&mut self, me: ShipId, words: &[Word], order: fn(Sector) -> Order) -> Step {
+    pub(super) async fn at_planet(&mut self, me: ShipId, words: &[Word], order: fn(Sector) -> Order) -> Flow {
         let at = self.sector(me, words).await?;
         self.order(me, order(at)).await
     }
 
-    pub(super) async fn phasers(&mut self, me: ShipId, words: &[Word]) -> Step {
+    pub(super) async fn phasers(&mut self, me: ShipId, words: &[Word]) -> Flow {
         self.needs(me, Device::Phasers)?;
-        let Places { number, sectors } = self.places(me, words, QUESTION).await?;
+        let Locations { number, sectors } = self.locations(me, words, QUESTION).await?;
         let [at] = sectors[..] else { return self.refuse(WRONG_NUMBER) };
-        self.order(me, Order::Phasers { power: number.unwrap_or(USUAL_POWER), at }).await
+        self.order(me, Order::Phasers { power: number.unwrap_or(DEFAULT_POWER), at }).await
     }
 
-    pub(super) async fn torpedoes(&mut self, me: ShipId, words: &[Word]) -> Step {
-        let ruling = self.campaign().war.check_stock(me, 1);
-        self.allowed(me, ruling)?;
+    pub(super) async fn torpedoes(&mut self, me: ShipId, words: &[Word]) -> Flow {
+        let result = self.campaign().war.check_stock(me, 1);
+        self.or_cancel(me, result)?;
         let question = format!("Number in burst (1-{LARGEST_BURST}) and {QUESTION}");
-        let Places { number, mut sectors } = self.places(me, words, &question).await?;
+        let Locations { number, mut sectors } = self.locations(me, words, &question).await?;
         let Some(count) = number.filter(|_| sectors.len() <= LARGEST_BURST) else {
             return self.refuse(WRONG_NUMBER);
         };
         let Ok(count @ 1..) = usize::try_from(count) else { return Ok(()) };
-        let ruling = self.campaign().war.check_stock(me, count);
-        self.allowed(me, ruling)?;
+        let result = self.campaign().war.check_stock(me, count);
+        self.or_cancel(me, result)?;
         loop {
             if let Some(&last) = sectors.last() {
                 sectors.resize(count, last);
                 return self.order(me, Order::Torpedoes(sectors)).await;
             }
-            let answer = self.places(me, &[], QUESTION).await?;
+            let answer = self.locations(me, &[], QUESTION).await?;
             sectors.extend(answer.sectors.into_iter().filter(|_| answer.number.is_none()));
         }
     }
 
-    pub(super) async fn dock(&mut self, me: ShipId, words: &[Word]) -> Step {
+    pub(super) async fn dock(&mut self, me: ShipId, words: &[Word]) -> Flow {
         let turn = self.begin(me, Order::Dock).await?;
         if let Some((_, items)) = words.split_first().filter(|(word, _)| word.is("STATUS")) {
             self.status(me, items);
         }
         let until = self.end(me, turn);
-        self.rest(me, until).await
+        self.wait_out_turn(me, until).await
     }
 
-    pub(super) async fn repair(&mut self, me: ShipId, words: &[Word]) -> Step {
+    pub(super) async fn repair(&mut self, me: ShipId, words: &[Word]) -> Flow {
         let size = words
             .first()
             .and_then(|word| word.number().map(Repair::Units).or(word.is("ALL").then_some(Repair::All)));
@@ -141,11 +143,11 @@ impl Job {
         {
             self.damages(me, devices);
         }
-        self.rest(me, until).await
+        self.wait_out_turn(me, until).await
     }
 
-    pub(super) async fn shields(&mut self, me: ShipId, words: &[Word]) -> Step {
-        self.port.page.gap();
+    pub(super) async fn shields(&mut self, me: ShipId, words: &[Word]) -> Flow {
+        self.tty.output.gap();
         let orders =
             [("TRANSFER", ShieldOrder::Transfer), ("UP", ShieldOrder::Up), ("DOWN", ShieldOrder::Down)];
         let order = match self.choose(words, "Transfer, Up, Down  ? ", &orders).await? {
@@ -153,7 +155,7 @@ impl Job {
             (ShieldOrder::Down, _) => Order::LowerShields,
             (ShieldOrder::Transfer, rest) => {
                 let question = "Units of energy to transfer to shields: ";
-                let units = self.obtain(&rest, question, |words| words.first()?.number()).await?;
+                let units = self.ask_for(&rest, question, |words| words.first()?.number()).await?;
                 let takes_all = {
                     let ship = &self.campaign().war[me];
                     ship.shield_transfer(units) >= ship.energy
@@ -167,23 +169,23 @@ impl Job {
         self.order(me, order).await
     }
 
-    pub(super) async fn energy(&mut self, me: ShipId, words: &[Word]) -> Step {
-        self.port.page.gap();
+    pub(super) async fn energy(&mut self, me: ShipId, words: &[Word]) -> Flow {
+        self.tty.output.gap();
         let question =
             self.style().long_or("Destination ship name and energy to transfer: ", "Ship, energy: ");
         let (name, units) = self
-            .obtain(words, question, |words| Some((words.first()?.clone(), words.get(1)?.number()?)))
+            .ask_for(words, question, |words| Some((words.first()?.clone(), words.get(1)?.number()?)))
             .await?;
         let to = self.ship_named(&name)?;
         self.order(me, Order::Energy(to, units)).await
     }
 
-    pub(super) async fn tractor(&mut self, me: ShipId, words: &[Word]) -> Step {
-        self.port.page.gap();
+    pub(super) async fn tractor(&mut self, me: ShipId, words: &[Word]) -> Flow {
+        self.tty.output.gap();
         let is_linked = self.campaign().war[me].tractor.is_some();
         let order = match words.first().filter(|word| !word.is("OFF")) {
             None => Order::TractorOff,
-            Some(_) if is_linked => return self.allowed(me, Err(Refusal::BeamOn)),
+            Some(_) if is_linked => return self.or_cancel(me, Err(OrderError::BeamOn)),
             Some(name) => Order::Tractor(self.ship_named(name)?),
         };
         self.order(me, order).await

@@ -1,9 +1,9 @@
 //! SET and TYPE.
 
-use super::{Job, Step};
-use crate::programs::decwar::port::TERMINAL_TYPES;
+use super::{Flow, Job};
 use crate::programs::decwar::rules::ShipId;
 use crate::programs::decwar::text::{BANNER, Coordinates, Length, Style, black_hole_option, romulan_option};
+use crate::programs::decwar::tty::TERMINAL_TYPES;
 use crate::programs::decwar::words::{Phrase, Word};
 
 const LONGEST_NAME: usize = 12;
@@ -51,7 +51,7 @@ fn name_of<T: PartialEq>(names: &[(&'static str, T)], value: T) -> &'static str 
 }
 
 impl Job {
-    pub(super) async fn set(&mut self, me: ShipId, phrase: &Phrase) -> Step {
+    pub(super) async fn set(&mut self, me: ShipId, phrase: &Phrase) -> Flow {
         let question =
             "\nName, Output, Ttytype, Prompt, Scans,\nInput or Output location defaults (ICDEF, OCDEF)? ";
         let (setting, rest) = self.choose(&phrase.words[1..], question, &SETTINGS).await?;
@@ -67,8 +67,8 @@ impl Job {
             Setting::Terminal => {
                 let names = TERMINAL_TYPES.map(|(name, _)| name).join(" ");
                 let question = format!("\nSupported TTY types are:\n{names}\nTerminal type:  ");
-                self.port.terminal_type = self
-                    .obtain(&rest, &question, |words| words.first()?.only_among(&TERMINAL_TYPES).ok())
+                self.tty.terminal_type = self
+                    .ask_for(&rest, &question, |words| words.first()?.only_among(&TERMINAL_TYPES).ok())
                     .await?;
             }
             Setting::Prompt => {
@@ -91,37 +91,37 @@ impl Job {
         Ok(())
     }
 
-    /// A door gives the name before anything is typed, but after the greeting has gone out.
-    pub(super) fn learn_handle(&mut self) {
-        if let Some(handle) = self.port.user().filter(|_| !self.is_from_board) {
+    /// Takes the caller's BBS handle as his name. It arrives after the greeting is sent, but before any input.
+    pub(super) fn adopt_handle(&mut self) {
+        if let Some(handle) = self.tty.user().filter(|_| !self.is_from_bbs) {
             let plain =
                 |glyph: char| if matches!(glyph, ' '..='~') { glyph.to_ascii_uppercase() } else { '?' };
             self.login.name = handle.chars().take(LONGEST_NAME).map(plain).collect();
-            self.is_from_board = true;
+            self.is_from_bbs = true;
         }
     }
 
-    async fn set_name(&mut self, me: ShipId, given: &str) -> Step {
+    async fn set_name(&mut self, me: ShipId, given: &str) -> Flow {
         let name = match given {
             "" => self.ask_name("\nDesired name:  ").await?.text_after(0).to_uppercase(),
             _ => given.to_uppercase(),
         };
         if !name.is_empty() {
             self.login.name = name.chars().take(LONGEST_NAME).collect();
-            self.campaign().crew_mut(me).into_iter().for_each(|crew| crew.login = self.login.clone());
+            if let Some(crew) = self.campaign().crew_mut(me) {
+                crew.login = self.login.clone();
+            }
         }
         Ok(())
     }
 
-    pub(super) async fn type_settings(&mut self, words: &[Word]) -> Step {
+    pub(super) async fn type_settings(&mut self, words: &[Word]) -> Flow {
         let wants_options =
             |words: &[Word]| words.first()?.only_among(&[("OPTIONS", true), ("OUTPUT", false)]).ok();
-        if self.obtain(words, "\nDo you wish to see the OUTPUT or OPTION switches? ", wants_options).await? {
+        if self.ask_for(words, "\nDo you wish to see the OUTPUT or OPTION switches? ", wants_options).await? {
             let options = self.campaign().war.options;
-            self.say(
-                &["", BANNER, romulan_option(options.romulan), black_hole_option(options.black_holes)]
-                    .join("\n"),
-            );
+            let lines = ["", BANNER, romulan_option(options.romulan), black_hole_option(options.black_holes)];
+            self.say(&lines.join("\n"));
             return Ok(());
         }
         let Preferences { style, has_short_scans, has_informative_prompt, has_relative_input, .. } =
@@ -133,7 +133,7 @@ impl Job {
             format!("{} SCAN format.", name_of(&SCANS, has_short_scans)),
             format!("{} coordinates are default for input.", name_of(&INPUTS, has_relative_input)),
             format!("{} coordinates are default for output.", name_of(&OUTPUTS, style.coordinates)),
-            format!("Terminal type:  {}", self.port.terminal_type.name),
+            format!("Terminal type:  {}", self.tty.terminal_type.name),
         ];
         self.say(&lines.join("\n"));
         Ok(())

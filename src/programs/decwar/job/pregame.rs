@@ -2,11 +2,11 @@
 
 use super::commands::{COMMANDS, Command};
 use super::guidance::{COCKPIT, PATROL};
-use super::{Job, Step, Stop};
+use super::{Abort, Flow, Job};
 use crate::programs::decwar::text::list::Verb;
 use crate::programs::decwar::words::Mismatch;
 
-/// ACTIVATE is no command of the game.
+/// ACTIVATE has no `Command`, since it exists only in the pre-game.
 const PREGAME_COMMANDS: [(&str, Option<Command>); 9] = [
     ("ACTIVATE", None),
     ("GRIPE", Some(Command::Gripe)),
@@ -19,7 +19,7 @@ const PREGAME_COMMANDS: [(&str, Option<Command>); 9] = [
     ("USERS", Some(Command::Users)),
 ];
 
-/// Where the greeting leads.
+/// What the player chose at the greeting.
 #[derive(PartialEq)]
 pub(super) enum Choice {
     War,
@@ -28,15 +28,15 @@ pub(super) enum Choice {
 
 impl Job {
     /// ^C while a command still prints ends only that command.
-    async fn finish_command(&mut self) -> Step {
+    async fn finish_command(&mut self) -> Flow {
         match self.take_turn().await {
-            Err(Stop::Interrupt) => self.stacked.clear(),
+            Err(Abort::Interrupt) => self.stacked.clear(),
             other => other?,
         }
         Ok(())
     }
 
-    pub(super) async fn greet(&mut self) -> Step<Choice> {
+    pub(super) async fn greet(&mut self) -> Flow<Choice> {
         loop {
             self.finish_command().await?;
             self.hint("New here?  Type PATROL for a guided first flight.  Enter joins.  QUIT leaves.");
@@ -51,21 +51,21 @@ impl Job {
         }
     }
 
-    async fn pregame(&mut self) -> Step {
-        self.port.phase = "DECWPG";
+    async fn pregame(&mut self) -> Flow {
+        self.tty.phase = "DECWPG";
         self.say("\nNow entering DECWAR Pre-game, type Activate to enter/reenter game.");
         loop {
             self.finish_command().await?;
             self.hint("ACTIVATE joins the war.  Also HELP, NEWS, POINTS, SUMMARY, USERS and QUIT.");
             let phrase = self.read_answer("\nPG> ").await?;
             let Some(word) = phrase.words.first() else { continue };
-            self.campaign = self.hub.ready().unwrap_or_else(|| self.hub.void());
+            self.campaign = self.hub.ready().unwrap_or_else(|| self.hub.empty_campaign());
             match word.only_among(&PREGAME_COMMANDS) {
                 Ok(None) => break,
                 Err(_) if word.spells(COCKPIT) => self.switch_cockpit(&phrase.words[1..]),
-                Ok(Some(Command::Quit)) => return Err(Stop::Quit),
-                Ok(Some(command)) => match self.obey(command, &phrase).await {
-                    Ok(()) | Err(Stop::Cancel | Stop::Interrupt) => {}
+                Ok(Some(Command::Quit)) => return Err(Abort::Quit),
+                Ok(Some(command)) => match self.run_command(command, &phrase).await {
+                    Ok(()) | Err(Abort::Cancel | Abort::Interrupt) => {}
                     stop => return stop,
                 },
                 Err(Mismatch::Unknown) if word.among(&COMMANDS).is_some() => {
@@ -74,7 +74,7 @@ impl Job {
                 Err(mismatch) => self.reject(mismatch),
             }
         }
-        self.port.phase = "DECWAR";
+        self.tty.phase = "DECWAR";
         Ok(())
     }
 }

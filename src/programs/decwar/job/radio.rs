@@ -1,6 +1,6 @@
 //! TELL and RADIO.
 
-use super::{Job, Step};
+use super::{Flow, Job};
 use crate::programs::decwar::campaign::Message;
 use crate::programs::decwar::rules::{Device, Object, ShipId, Side};
 use crate::programs::decwar::words::{Mismatch, Phrase, Word};
@@ -36,22 +36,20 @@ fn groups(own: Side) -> [(&'static str, Option<Side>); 7] {
 }
 
 impl Job {
-    pub(super) async fn radio(&mut self, me: ShipId, words: &[Word]) -> Step {
-        self.port.page.gap();
+    pub(super) async fn radio(&mut self, me: ShipId, words: &[Word]) -> Flow {
+        self.tty.output.gap();
         match self.choose(words, "Turn radio ON or OFF, GAG or UNGAG individual ship?  ", &SWITCHES).await? {
             (Switch::Power(is_on), _) => {
                 self.campaign().war[me].radio_on = is_on;
                 self.say(if is_on { "Radio turned on, sir." } else { "Radio turned off, sir." });
             }
             (Switch::Gag(is_gagged), rest) => {
-                let name = self.obtain(&rest, "Ship name:  ", |words| words.first().cloned()).await?;
+                let name = self.ask_for(&rest, "Ship name:  ", |words| words.first().cloned()).await?;
                 let other = self.ship_named(&name)?;
                 if other != me {
                     self.gag(me, other, is_gagged);
-                    let (state, name) = (
-                        if is_gagged { "gagged" } else { "ungagged" },
-                        self.style().name(Object::Ship(other)),
-                    );
+                    let state = if is_gagged { "gagged" } else { "ungagged" };
+                    let name = self.style().name(Object::Ship(other));
                     self.say(&format!("Radio {state} against {name}"));
                 }
             }
@@ -60,20 +58,22 @@ impl Job {
     }
 
     fn gag(&mut self, me: ShipId, other: ShipId, is_gagged: bool) {
-        self.campaign().crew_mut(me).into_iter().for_each(|crew| crew.gagged[other.index()] = is_gagged);
+        if let Some(crew) = self.campaign().crew_mut(me) {
+            crew.gagged[other.index()] = is_gagged;
+        }
     }
 
-    pub(super) async fn tell(&mut self, me: ShipId, phrase: &Phrase) -> Step {
+    pub(super) async fn tell(&mut self, me: ShipId, phrase: &Phrase) -> Flow {
         self.needs(me, Device::Radio)?;
         if phrase.is_repeat {
             return self.refuse("\nESC does not repeat a TELL, sir.");
         }
         self.campaign().war[me].radio_on = true;
         let (names, comment) = match &phrase.words[1..] {
-            [] => self
-                .ask("\nTo ship:  ")
-                .await
-                .map(|answer| (answer.words, answer.comment.or(phrase.comment.clone())))?,
+            [] => {
+                let answer = self.ask("\nTo ship:  ").await?;
+                (answer.words, answer.comment.or(phrase.comment.clone()))
+            }
             names => (names.to_vec(), phrase.comment.clone()),
         };
         let named: Vec<ShipId> = names.iter().flat_map(|name| self.addressees(me, name)).collect();
@@ -81,7 +81,9 @@ impl Job {
         if to.is_empty() {
             return self.refuse(if names.is_empty() { "" } else { NOT_SENT });
         }
-        to.iter().for_each(|&other| self.gag(me, other, false));
+        for &other in &to {
+            self.gag(me, other, false);
+        }
         let text = match comment {
             Some(text) => text,
             None => self.ask_text("Msg: ", false).await?.text().into(),
@@ -96,7 +98,7 @@ impl Job {
 
     /// The other ships that a word names.
     fn addressees(&mut self, me: ShipId, name: &Word) -> Vec<ShipId> {
-        let complaint = match (name.ship(), name.only_among(&groups(me.side()))) {
+        let message = match (name.ship(), name.only_among(&groups(me.side()))) {
             (Some(id), _) if id == me => "\nSelf excluded from message.".into(),
             (Some(id), _) => return vec![id],
             (None, Ok(side)) => {
@@ -108,17 +110,17 @@ impl Job {
                 format!("\nUnrecognized player or group name:  {}", name.text())
             }
         };
-        self.say(&complaint);
+        self.say(&message);
         Vec::new()
     }
 
     fn can_raise(&mut self, id: ShipId) -> bool {
-        let obstacle = match &self.campaign().war[id] {
+        let reason = match &self.campaign().war[id] {
             ship if !ship.is_flying => "Player is not in the game: ",
             ship if !ship.hears_radio() => "Communications:  Sir, we cannot raise the",
             _ => return true,
         };
-        self.say(&format!("\n{obstacle} {}", self.style().name(Object::Ship(id))));
+        self.say(&format!("\n{reason} {}", self.style().name(Object::Ship(id))));
         false
     }
 }

@@ -5,7 +5,7 @@ mod navigator;
 #[cfg(test)]
 mod tests;
 
-pub use navigator::Chart;
+pub use navigator::Navigator;
 
 use super::campaign::{Campaign, Login, REENTRY_DELAY};
 use super::hub::{Hub, Shared};
@@ -16,10 +16,10 @@ use captain::Captain;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
-/// What a robot takes over each order, in milliseconds, so that a quick typist can keep up.
+/// A robot's delay before each order, in milliseconds, so that a quick typist can keep up.
 const THINKING: RangeInclusive<i32> = 600..=1_600;
-/// How often a robot without a ship looks for one, and how long the peace between two wars lasts.
-const PATIENCE: Time = Time::from_secs(10);
+/// How often a robot without a ship looks for one, and the pause between two wars.
+const RETRY_INTERVAL: Time = Time::from_secs(10);
 
 struct Robot {
     login: Login,
@@ -45,7 +45,8 @@ impl Robot {
         let free = side.into_iter().flat_map(Side::ships).filter(|&id| campaign.crew(id).is_none());
         if let Some(id) = free.max_by_key(|&id| campaign.war.is_listed(id)) {
             campaign.board(id, &self.login, None);
-            (self.captain, self.side) = (Some(Captain::new(id)), side);
+            self.captain = Some(Captain::new(id));
+            self.side = side;
         }
     }
 
@@ -53,12 +54,12 @@ impl Robot {
         campaign.crew(id).is_some_and(|crew| crew.login.serial == self.login.serial)
     }
 
-    /// Does one thing, and says how long that takes.
+    /// Takes one action, and returns the time until the next.
     fn act(&mut self, campaign: &mut Campaign, now: Time, random: &mut Random) -> Time {
         let thinking = Time::from_millis(random.between(*THINKING.start(), *THINKING.end()) as u64);
         let Some(mut captain) = self.captain.take() else {
             self.join(campaign);
-            return if self.captain.is_some() { thinking } else { PATIENCE };
+            return if self.captain.is_some() { thinking } else { RETRY_INTERVAL };
         };
         let me = captain.ship;
         if !self.commands(campaign, me) {
@@ -89,7 +90,7 @@ impl Fleet {
         let robot =
             |_| Robot { login: hub.log_in("ROBOT", true), captain: None, side: None, wakes_at: Time::ZERO };
         let robots = (0..hub.settings.robots).map(robot).collect();
-        Self { hub: hub.clone(), campaign: hub.void(), robots, random: hub.pc.random() }
+        Self { hub: hub.clone(), campaign: hub.empty_campaign(), robots, random: hub.pc.random() }
     }
 
     /// Fights one war after another.
@@ -100,23 +101,25 @@ impl Fleet {
                 return std::future::pending().await;
             };
             self.campaign = campaign;
-            self.robots
-                .iter_mut()
-                .for_each(|robot| (robot.captain, robot.side, robot.wakes_at) = (None, None, Time::ZERO));
+            for robot in &mut self.robots {
+                robot.captain = None;
+                robot.side = None;
+                robot.wakes_at = Time::ZERO;
+            }
             while self.campaign.borrow().is_open(pc.now()) {
                 let next = self.step(pc.now());
                 pc.sleep_until(next).await;
             }
-            pc.sleep(PATIENCE).await;
+            pc.sleep(RETRY_INTERVAL).await;
         }
     }
 
-    /// Lets each robot act whose time has come, and says when the next one's does.
+    /// Runs each robot that is due, and returns when the next is due.
     fn step(&mut self, now: Time) -> Time {
         let mut campaign = self.campaign.borrow_mut();
         for robot in self.robots.iter_mut().filter(|robot| robot.wakes_at <= now) {
             robot.wakes_at = now + robot.act(&mut campaign, now, &mut self.random);
         }
-        self.robots.iter().map(|robot| robot.wakes_at).fold(now + PATIENCE, Time::min)
+        self.robots.iter().map(|robot| robot.wakes_at).fold(now + RETRY_INTERVAL, Time::min)
     }
 }

@@ -1,10 +1,10 @@
-//! What a robot knows of its peripherals, and how it finds its way.
+//! What a captain knows of his surroundings, and path finding.
 
 use crate::programs::decwar::rules::*;
 
-/// How much worse than a sector of distance it is to end a move under a port's guns.
-const BASE_DREAD: i32 = 30;
-const PLANET_DREAD: i32 = 3;
+/// The cost of ending a move in range of an enemy base or planet, in sectors of distance.
+const BASE_COST: i32 = 30;
+const PLANET_COST: i32 = 3;
 
 /// How far an object's guns reach a ship of `side`, if it is a port that would fire.
 fn reach(object: Object, side: Side) -> i32 {
@@ -15,8 +15,8 @@ fn reach(object: Object, side: Side) -> i32 {
     }
 }
 
-/// All that STATUS, SCAN and LIST tell a captain.
-pub struct Chart<'a> {
+/// Holds only what STATUS, SCAN and LIST would tell a captain.
+pub struct Navigator<'a> {
     war: &'a War,
     pub me: ShipId,
     pub ship: &'a Ship,
@@ -24,21 +24,18 @@ pub struct Chart<'a> {
     sightings: Vec<Sighting>,
 }
 
-impl<'a> Chart<'a> {
+impl<'a> Navigator<'a> {
     pub fn new(war: &'a War, me: ShipId) -> Self {
-        let is_known = |sighting: &Sighting| sighting.is_located && sighting.party.object != Object::Ship(me);
-        let blur = |sighting: Sighting| match sighting.party.object {
+        let is_known =
+            |sighting: &Sighting| sighting.is_located && sighting.contact.object != Object::Ship(me);
+        let hide_strength = |sighting: Sighting| match sighting.contact.object {
             Object::Base(_) if !sighting.is_in_view => {
-                Sighting { party: Party { strength: FULL_STRENGTH, ..sighting.party }, ..sighting }
+                Sighting { contact: Contact { strength: FULL_STRENGTH, ..sighting.contact }, ..sighting }
             }
             _ => sighting,
         };
-        Self {
-            war,
-            me,
-            ship: &war[me],
-            sightings: war.sightings(Some(me)).filter(is_known).map(blur).collect(),
-        }
+        let sightings = war.sightings(Some(me)).filter(is_known).map(hide_strength).collect();
+        Self { war, me, ship: &war[me], sightings }
     }
 
     /// The known object with the lowest cost, among those that have one.
@@ -48,12 +45,12 @@ impl<'a> Chart<'a> {
     }
 
     /// The hostile ports that could fire on the ship if it came `margin` sectors nearer.
-    fn guns_within(&self, margin: i32) -> impl Iterator<Item = Party> {
-        let is_near = move |sighting: &&Sighting| match reach(sighting.party.object, self.me.side()) {
+    fn guns_within(&self, margin: i32) -> impl Iterator<Item = Contact> {
+        let is_near = move |sighting: &&Sighting| match reach(sighting.contact.object, self.me.side()) {
             0 => false,
             reach => sighting.distance <= reach + margin,
         };
-        self.sightings.iter().filter(is_near).map(|sighting| sighting.party)
+        self.sightings.iter().filter(is_near).map(|sighting| sighting.contact)
     }
 
     pub fn is_under_guns(&self, at: Sector) -> bool {
@@ -62,27 +59,28 @@ impl<'a> Chart<'a> {
     }
 
     pub fn own_bases(&self) -> usize {
-        self.sightings.iter().filter(|sighting| sighting.party.object == Object::Base(self.me.side())).count()
+        self.war.base_count(self.me.side())
     }
 
     pub fn is_guarded(&self, at: Sector) -> bool {
-        let guards = |party: &Party| {
-            party.object == Object::Base(self.me.side().enemy()) && party.at.distance(at) <= BASE_RANGE + 1
+        let guards = |contact: &Contact| {
+            contact.object == Object::Base(self.me.side().enemy())
+                && contact.at.distance(at) <= BASE_RANGE + 1
         };
-        self.sightings.iter().any(|sighting| guards(&sighting.party))
+        self.sightings.iter().any(|sighting| guards(&sighting.contact))
     }
 
     /// Whether a friend is nearer to a sector than this ship is.
     pub fn is_friend_nearer(&self, at: Sector) -> bool {
         let is_friend =
-            |party: &Party| matches!(party.object, Object::Ship(id) if id.side() == self.me.side());
-        let mut friends = self.sightings.iter().map(|sighting| sighting.party).filter(is_friend);
+            |contact: &Contact| matches!(contact.object, Object::Ship(id) if id.side() == self.me.side());
+        let mut friends = self.sightings.iter().map(|sighting| sighting.contact).filter(is_friend);
         friends.any(|friend| friend.at.distance(at) < self.ship.at.distance(at))
     }
 
     /// Whether something within sensor range can be fired on: a hidden ship is listed, but not scanned.
     pub fn is_on_scan(&self, sighting: &Sighting) -> bool {
-        sighting.distance <= RANGE && self.war.seen_at(sighting.party.at).is_some()
+        sighting.distance <= RANGE && self.war.seen_at(sighting.contact.at).is_some()
     }
 
     pub fn has_line_of_fire(&self, at: Sector) -> bool {
@@ -97,17 +95,18 @@ impl<'a> Chart<'a> {
             _ => (Engine::Warp, SAFE_WARP),
         };
         let (from, side) = (self.ship.at, self.me.side());
-        let guns: Vec<Party> = self.guns_within(warp).collect();
+        let guns: Vec<Contact> = self.guns_within(warp).collect();
         let cost = |at: &Sector| {
-            let dread = |gun: &Party| match gun.at.distance(*at) {
+            let threat = |gun: &Contact| match gun.at.distance(*at) {
                 distance if distance > reach(gun.object, side) => 0,
-                _ if matches!(gun.object, Object::Base(_)) => BASE_DREAD,
-                _ => PLANET_DREAD,
+                _ if matches!(gun.object, Object::Base(_)) => BASE_COST,
+                _ => PLANET_COST,
             };
-            let danger: i32 = guns.iter().map(dread).sum();
-            // Planets do not keep it from its goal, but it arrives where the fewest can reach it.
+            let danger: i32 = guns.iter().map(threat).sum();
+            // Enemy planets do not stop a ship from reaching its goal, but it prefers the sector that the fewest can
+            // hit.
             match (at.distance(goal) - range).abs() {
-                0 if danger < BASE_DREAD => (0, danger * SAFE_WARP + at.distance(from)),
+                0 if danger < BASE_COST => (0, danger * SAFE_WARP + at.distance(from)),
                 miss => (miss + danger, at.squared_distance(goal)),
             }
         };

@@ -1,8 +1,8 @@
 //! What a phaser or a torpedo does to its victim, whoever fires it.
 
 use super::path::Step;
-use super::report::Audience;
-use super::score::{BASE_KILL_POINTS, Credit, KILL_POINTS};
+use super::report::Observers;
+use super::score::{BASE_KILL_POINTS, KILL_POINTS, Scorer};
 use super::*;
 
 /// A hit is critical if its size, times its luck plus a tenth, reaches this.
@@ -12,19 +12,19 @@ const PHASER_YIELD: f64 = 80.0;
 const SMALLEST_TORPEDO_HIT: f64 = 4_000.0;
 const PLANET_LOSS_POINTS: i32 = -1_000;
 
-/// A blow that reaches a ship or a base.
+/// A hit on a ship or a base, before shields.
 struct Impact {
-    credit: Credit,
+    scorer: Scorer,
     incoming: f64,
     /// One draw decides both whether a torpedo is deflected and whether a hit is critical.
     luck: f64,
 }
 
-fn credit_for(firer: Party) -> Credit {
+fn scorer_for(firer: Contact) -> Scorer {
     match firer.object {
-        Object::Ship(id) => Credit::Captain(id),
-        Object::Romulan => Credit::Romulans,
-        port => Credit::Port(port.side()),
+        Object::Ship(id) => Scorer::Captain(id),
+        Object::Romulan => Scorer::Romulans,
+        port => Scorer::Port(port.side()),
     }
 }
 
@@ -33,17 +33,17 @@ fn fraction(strength: i32) -> f64 {
 }
 
 impl War {
-    pub(super) fn phaser_hit(&mut self, firer: Party, victim: Party, power: i32, audience: Audience) {
-        let (mut hit, credit) = (Hit::new(firer, victim, Blow::Phaser), credit_for(firer));
+    pub(super) fn phaser_hit(&mut self, firer: Contact, victim: Contact, power: i32, observers: Observers) {
+        let (mut hit, scorer) = (Hit::new(firer, victim, HitKind::Phaser), scorer_for(firer));
         let distance = firer.at.distance(victim.at);
         match victim.object {
             Object::Romulan => {
                 let size = (100 + self.dice.roll(100)) * power / (10 * distance);
-                self.wound_romulan(&mut hit, credit, size);
+                self.damage_romulan(&mut hit, scorer, size);
             }
             Object::Planet(_) => {
                 if power * self.dice.roll(100) / (25 * distance) > 150 && victim.strength > 0 {
-                    self.raze(&mut hit, credit, 1);
+                    self.remove_builds(&mut hit, scorer, 1);
                 }
             }
             _ => {
@@ -58,62 +58,63 @@ impl War {
                 }
                 let halving = if victim.shields_up { 0.5 } else { 1.0 };
                 let incoming = PHASER_YIELD * halving * falloff * f64::from(power);
-                self.strike(&mut hit, &Impact { credit, incoming, luck });
+                self.strike(&mut hit, &Impact { scorer, incoming, luck });
             }
         }
-        self.announce_hit(hit, victim, audience);
+        self.announce_hit(hit, victim, observers);
         let has_lost_beam = matches!(victim.object, Object::Ship(id) if self[id].is_out(Device::Tractor));
-        self.cut_tow_if(hit.is_fatal() || has_lost_beam, victim);
+        self.break_tractor_if(hit.is_fatal() || has_lost_beam, victim);
     }
 
     /// A torpedo that flies along `step` meets something hostile other than a star or a black hole.
-    pub(super) fn torpedo_hit(&mut self, firer: Party, victim: Party, step: Step) {
-        let (mut hit, credit) = (Hit::new(firer, victim, Blow::Torpedo), credit_for(firer));
+    pub(super) fn torpedo_hit(&mut self, firer: Contact, victim: Contact, step: Step) {
+        let (mut hit, scorer) = (Hit::new(firer, victim, HitKind::Torpedo), scorer_for(firer));
         match victim.object {
             Object::Romulan => {
                 let size = self.dice.roll(4_000).min(2_000);
-                self.wound_romulan(&mut hit, credit, size);
+                self.damage_romulan(&mut hit, scorer, size);
                 if !hit.is_fatal() && self.dice.roll(10) > 7 {
                     self.displace(&mut hit, step);
                 }
             }
             Object::Planet(_) => {
                 let is_razed =
-                    if credit == Credit::Romulans { self.dice.roll(100) >= 75 } else { self.dice.one_in(4) };
-                self.raze(&mut hit, credit, is_razed.into());
+                    if scorer == Scorer::Romulans { self.dice.roll(100) >= 75 } else { self.dice.one_in(4) };
+                self.remove_builds(&mut hit, scorer, is_razed.into());
             }
             _ => {
                 let (guard, luck) = (self.dice.real(), self.dice.real());
                 let mut incoming = SMALLEST_TORPEDO_HIT * (1.0 + self.dice.real());
                 if victim.shields_up && luck - fraction(victim.strength) * guard + 0.1 <= 0.0 {
-                    (hit.blow, incoming) = (Blow::Deflected, 0.0);
+                    hit.kind = HitKind::Deflected;
+                    incoming = 0.0;
                 }
-                self.strike(&mut hit, &Impact { credit, incoming, luck });
+                self.strike(&mut hit, &Impact { scorer, incoming, luck });
                 if matches!(victim.object, Object::Ship(_)) && !hit.is_fatal() {
                     self.displace(&mut hit, step);
                 }
             }
         }
-        if hit.fate == Fate::Swallowed {
+        if hit.result == HitResult::Swallowed {
             let row =
                 if victim.object == Object::Romulan { Row::RomulanDamage } else { Row::EnemiesDestroyed };
-            self.award(credit, row, KILL_POINTS);
+            self.award(scorer, row, KILL_POINTS);
         }
-        self.announce_hit(hit, victim, Audience::ALL);
-        self.cut_tow_if(true, victim);
+        self.announce_hit(hit, victim, Observers::ALL);
+        self.break_tractor_if(true, victim);
     }
 
-    pub(super) fn cut_tow_if(&mut self, is_cut: bool, victim: Party) {
+    pub(super) fn break_tractor_if(&mut self, is_cut: bool, victim: Contact) {
         if let (true, Object::Ship(id)) = (is_cut, victim.object) {
             self.unlink(id);
         }
     }
 
-    /// Shields take their share of the blow, and the hull or the base takes the rest.
+    /// The shields absorb their share of the hit, and the hull or the base takes the rest.
     fn strike(&mut self, hit: &mut Hit, impact: &Impact) {
         let (strength, share) = (f64::from(hit.to.strength), fraction(hit.to.strength));
-        let (size, drain) = match hit.blow {
-            Blow::Deflected => (0.0, 50.0 * impact.luck),
+        let (size, drain) = match hit.kind {
+            HitKind::Deflected => (0.0, 50.0 * impact.luck),
             _ if hit.to.shields_up => {
                 (impact.incoming * (1.0 - share), 0.03 * (impact.incoming * share.max(0.1) + 10.0))
             }
@@ -122,79 +123,88 @@ impl War {
         hit.to.strength = truncate(strength - drain).max(0);
         let is_critical = size * (impact.luck + 0.1) >= CRITICAL_HIT;
         match hit.to.object {
-            Object::Ship(id) => self.hurt_ship(id, hit, impact.credit, size, is_critical),
-            _ => self.hurt_base(hit, impact.credit, size, is_critical),
+            Object::Ship(id) => self.damage_ship(id, hit, impact.scorer, size, is_critical),
+            _ => self.damage_base(hit, impact.scorer, size, is_critical),
         }
     }
 
-    fn hurt_ship(&mut self, id: ShipId, hit: &mut Hit, credit: Credit, mut size: f64, is_critical: bool) {
+    fn damage_ship(&mut self, id: ShipId, hit: &mut Hit, scorer: Scorer, mut size: f64, is_critical: bool) {
         self[id].set_shields(hit.to.strength);
         if is_critical {
             let device = Device::ALL[self.dice.roll(Device::ALL.len() as i32) as usize - 1];
             let damage = truncate(size / 2.0);
-            self[id].harm(device, damage);
+            self[id].damage_device(device, damage);
             self[id].shields_up &= device != Device::Shields;
             hit.critical = Some((device, damage));
-            size = size / 2.0 + 1_000.0 * self.dice.swing();
+            size = size / 2.0 + 1_000.0 * self.dice.jitter();
         }
         hit.size = truncate(size);
         let ship = &mut self[id];
         ship.damage += hit.size;
         ship.energy = truncate(f64::from(ship.energy) - size);
         ship.condition = Condition::Red;
-        hit.to = self.ship_party(id);
-        self.award(credit, Row::EnemyDamage, hit.size);
+        hit.to = self.ship_contact(id);
+        self.award(scorer, Row::EnemyDamage, hit.size);
         if self[id].is_wrecked() {
             self.kill(hit);
-            self.award(credit, Row::EnemiesDestroyed, KILL_POINTS);
+            self.award(scorer, Row::EnemiesDestroyed, KILL_POINTS);
         }
     }
 
-    fn hurt_base(&mut self, hit: &mut Hit, credit: Credit, size: f64, is_critical: bool) {
+    fn damage_base(&mut self, hit: &mut Hit, scorer: Scorer, size: f64, is_critical: bool) {
         hit.size = truncate(size);
         hit.is_emergency = is_critical && self.dice.one_in(5);
         if !hit.is_emergency {
             hit.to.strength = truncate(f64::from(hit.to.strength) - size / 100.0).max(0);
             hit.is_emergency = hit.to.strength == 0;
-            self.award(credit, Row::BaseDamage, hit.size);
+            self.award(scorer, Row::BaseDamage, hit.size);
         }
         if hit.is_emergency {
             hit.to.strength -= 50 + truncate(100.0 * self.dice.real());
             if self.dice.one_in(10) || hit.to.strength <= 0 {
-                self.award(credit, Row::BaseDamage, BASE_KILL_POINTS);
+                self.award(scorer, Row::BaseDamage, BASE_KILL_POINTS);
                 return self.kill(hit);
             }
         }
-        self.base_at(hit.to.at).into_iter().for_each(|base| base.strength = hit.to.strength);
+        self.store_base_strength(hit.to);
     }
 
-    fn wound_romulan(&mut self, hit: &mut Hit, credit: Credit, size: i32) {
+    pub(super) fn store_base_strength(&mut self, contact: Contact) {
+        if let Some(base) = self.base_at(contact.at) {
+            base.strength = contact.strength;
+        }
+    }
+
+    fn damage_romulan(&mut self, hit: &mut Hit, scorer: Scorer, size: i32) {
         self.romulan.strength -= size / 10;
-        (hit.size, hit.to.strength) = (size, self.romulan.strength);
-        self.award(credit, Row::RomulanDamage, size);
+        hit.size = size;
+        hit.to.strength = self.romulan.strength;
+        self.award(scorer, Row::RomulanDamage, size);
         if self.romulan.strength <= 0 {
             self.kill(hit);
-            self.award(credit, Row::RomulanDamage, KILL_POINTS);
+            self.award(scorer, Row::RomulanDamage, KILL_POINTS);
         }
     }
 
     /// Takes builds off a planet, which is destroyed if it has too few.
-    pub(super) fn raze(&mut self, hit: &mut Hit, credit: Credit, builds: i32) {
+    pub(super) fn remove_builds(&mut self, hit: &mut Hit, scorer: Scorer, builds: i32) {
         let left = hit.to.strength - builds;
         hit.to.strength = left.max(0);
-        self.planet_at(hit.to.at).into_iter().for_each(|planet| planet.builds = left);
+        if let Some(planet) = self.planet_at(hit.to.at) {
+            planet.builds = left;
+        }
         if left < 0 {
             self.kill(hit);
-            self.award(credit, Row::PlanetsDestroyed, PLANET_LOSS_POINTS);
+            self.award(scorer, Row::PlanetsDestroyed, PLANET_LOSS_POINTS);
         }
     }
 
     pub(super) fn kill(&mut self, hit: &mut Hit) {
         self.destroy(hit.to.at);
-        hit.fate = Fate::Destroyed;
+        hit.result = HitResult::Destroyed;
     }
 
-    /// Takes whatever is in a sector out of the war.
+    /// Removes the object in a sector from the war.
     pub(super) fn destroy(&mut self, at: Sector) {
         let Some(object) = self.board.get(at) else { return };
         self.board.set(at, None);
@@ -205,6 +215,8 @@ impl War {
             Object::Romulan => self.romulan.at = None,
             Object::Star | Object::BlackHole => {}
         }
-        object.side().into_iter().for_each(|side| self.note_loss(side));
+        if let Some(side) = object.side() {
+            self.note_loss(side);
+        }
     }
 }

@@ -14,15 +14,8 @@ pub enum Device {
 }
 
 impl Device {
-    pub const ALL: [Self; 9] = [
-        Self::Shields,
-        Self::Warp,
-        Self::Impulse,
-        Self::LifeSupport,
-        Self::Tubes,
-        Self::Phasers,
-        Self::Computer,
-        Self::Radio,
-        Self::Tractor,
-    ];
+    pub const ALL: [Self; 9] = {
+        use Device::*;
+        [Shields, Warp, Impulse, LifeSupport, Tubes, Phasers, Computer, Radio, Tractor]
+    };
 }

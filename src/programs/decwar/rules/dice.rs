@@ -1,4 +1,4 @@
-//! Every draw that the rules make.
+//! The source of every random number in the rules.
 
 use super::{GALAXY_SIZE, Sector};
 use crate::pc::Random;
@@ -20,7 +20,7 @@ impl Dice {
     }
 
     /// From -0.5 up to 0.5.
-    pub(super) fn swing(&mut self) -> f64 {
+    pub(super) fn jitter(&mut self) -> f64 {
         self.real() - 0.5
     }
 
@@ -29,18 +29,17 @@ impl Dice {
         if self.is_mean { (faces + 1) / 2 } else { self.random.between(1, faces) }
     }
 
-    /// The highest face, so never with mean dice.
+    /// True with a chance of 1 in `faces`. Always false with mean dice.
     pub(super) fn one_in(&mut self, faces: i32) -> bool {
         self.roll(faces) == faces
     }
 
-    /// The lower face, so always with mean dice.
+    /// A coin toss. Always true with mean dice.
     pub(super) fn heads(&mut self) -> bool {
         self.roll(2) == 1
     }
 
-    /// Sectors to try, one after another. Mean dice would name the same one for ever, so only the
-    /// first is theirs.
+    /// Endless random sectors. Mean dice apply only to the first, or every sector would be the same.
     pub(super) fn sectors(&mut self) -> impl Iterator<Item = Sector> {
         let first = Sector::new(self.roll(GALAXY_SIZE), self.roll(GALAXY_SIZE));
         let mut coordinate = || self.random.between(1, GALAXY_SIZE);

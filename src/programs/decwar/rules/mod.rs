@@ -26,14 +26,14 @@ mod weapons;
 
 pub use device::Device;
 pub use dice::Dice;
-pub use orders::{Effect, Engine, Notice, Order, Refusal, Repair};
-pub use report::{Blow, Fate, Hit, Party, Report, Waste};
+pub use orders::{Effect, Engine, Notice, Order, OrderError, OrderResult, Repair};
+pub use report::{Contact, Hit, HitKind, HitResult, MissKind, Report};
 pub use score::{Row, Score};
 pub use sensors::Sighting;
-pub use setup::{Options, Position, ShipStart};
+pub use setup::{Options, Scenario, ShipStart};
 pub use ship::{Condition, Ship};
 pub use space::{Object, Sector, ShipId, Side};
-pub use turn::Verdict;
+pub use turn::WarResult;
 
 use space::Board;
 use std::ops::{Index, IndexMut};
@@ -59,8 +59,8 @@ pub const SAFE_WARP: i32 = 4;
 /// The top speed with any damage to the warp engines.
 pub const CRIPPLED_WARP: i32 = 3;
 /// The power of a phaser shot, unless a captain names another.
-pub const USUAL_POWER: i32 = 200;
-/// What each device mends by itself in a turn.
+pub const DEFAULT_POWER: i32 = 200;
+/// The damage that each device loses by itself in a turn.
 pub const REPAIR_PER_TURN: i32 = 300;
 
 /// Milliseconds: a span, or an instant on any steady clock.
@@ -71,7 +71,7 @@ pub struct Base {
     pub side: Side,
     pub at: Sector,
     pub strength: i32,
-    /// By side.
+    /// Whether each side knows its position.
     pub known: [bool; 2],
 }
 
@@ -80,7 +80,7 @@ pub struct Planet {
     pub owner: Option<Side>,
     pub at: Sector,
     pub builds: i32,
-    /// By side.
+    /// Whether each side knows its position.
     pub known: [bool; 2],
 }
 
@@ -96,14 +96,14 @@ pub struct War {
     /// The Federation's, the Empire's and the Romulans'.
     pub scores: [Score; 3],
     /// Which sides have lost a ship or a port.
-    has_bled: [bool; 2],
-    verdict: Option<Verdict>,
+    has_losses: [bool; 2],
+    verdict: Option<WarResult>,
     /// 1 to 3: the slower the slowest terminal, the longer everybody's pauses.
     terminal_class: Millis,
     starts: Vec<ShipStart>,
     dice: Dice,
-    /// Every report of a hit or a nova, while a spectator collects them.
-    pub chronicle: Option<Vec<Report>>,
+    /// Collects every report of a hit or a nova while `--watch` shows the war.
+    pub watch_log: Option<Vec<Report>>,
 }
 
 impl Index<ShipId> for War {
@@ -155,13 +155,13 @@ impl War {
         ShipId::all().filter(counts).count() as i32
     }
 
-    /// The usual pause: 2, 3 or 4 seconds.
-    fn beat(&self) -> Millis {
+    /// The pause after most turns: 2, 3 or 4 seconds.
+    fn turn_pause(&self) -> Millis {
         1_000 * (self.terminal_class + 1)
     }
 }
 
-/// Truncates toward zero, as storing a real does. A result that is whole on paper stays whole.
+/// Truncates toward zero, as the original does when it stores a real. A small offset cancels rounding errors.
 fn truncate(real: f64) -> i32 {
     const ROUNDING_ERROR: f64 = 1e-9;
     (real + ROUNDING_ERROR.copysign(real)) as i32

@@ -10,20 +10,21 @@ const WORST_ENGINE_DAMAGE: i32 = 4_000;
 const RISK_PER_WARP: i32 = 10;
 
 impl War {
-    pub(super) fn travel(&mut self, me: ShipId, engine: Engine, to: Sector) -> Result<Effect, Refusal> {
+    pub(super) fn travel(&mut self, me: ShipId, engine: Engine, to: Sector) -> OrderResult {
         let (ship, mut notices) = (&mut self[me], Vec::new());
         ship.needs(engine.device())?;
         let warp = ship.at.distance(to);
         if warp == 0 {
-            return Err(Refusal::OwnSector);
+            return Err(OrderError::OwnSector);
         }
         // Even a move that is refused as too fast has these effects.
-        (ship.condition, ship.is_docked) = (Condition::Green, false);
+        ship.condition = Condition::Green;
+        ship.is_docked = false;
         let limit = if ship.is_damaged(Device::Warp) { CRIPPLED_WARP } else { TOP_WARP };
         match engine {
-            Engine::Impulse if warp > 1 => return Err(Refusal::ImpulseLimit),
-            _ if warp > TOP_WARP => return Err(Refusal::WarpLimit(limit)),
-            _ if warp > limit => return Err(Refusal::WarpDamaged),
+            Engine::Impulse if warp > 1 => return Err(OrderError::ImpulseLimit),
+            _ if warp > TOP_WARP => return Err(OrderError::WarpLimit(limit)),
+            _ if warp > limit => return Err(OrderError::WarpDamaged),
             _ => {}
         }
         let factor = (if ship.shields_up { 2 } else { 1 }) * (if ship.tractor.is_some() { 3 } else { 1 });
@@ -32,19 +33,21 @@ impl War {
             notices.push(Notice::EnginesOverheat);
             if self.dice.roll(100) > 100 - RISK_PER_WARP * (warp - SAFE_WARP) {
                 let damage = self.dice.roll(WORST_ENGINE_DAMAGE);
-                self[me].harm(Device::Warp, damage);
-                notices.push(Notice::EnginesHurt(damage));
+                self[me].damage_device(Device::Warp, damage);
+                notices.push(Notice::EnginesDamaged(damage));
             }
         }
-        let drift = if self[me].is_out(Device::Computer) { self.dice.swing() / 2.0 } else { 0.0 };
+        let drift = if self[me].is_out(Device::Computer) { self.dice.jitter() / 2.0 } else { 0.0 };
         let from = self[me].at;
         let path = self.fly(&Course { from, toward: to, steps: warp, drift });
         if path.end != from {
             self.relocate(from, path.end);
-            self[me].tractor.into_iter().for_each(|partner| self.relocate(self[partner].at, path.wake));
+            if let Some(partner) = self[me].tractor {
+                self.relocate(self[partner].at, path.previous);
+            }
         }
         notices.extend(path.obstacle.map(|_| Notice::CollisionAverted));
-        Ok(Effect::turn(notices, self.beat()))
+        Ok(Effect::turn(notices, self.turn_pause()))
     }
 
     /// The path of something that needs a sector to itself.
@@ -62,9 +65,16 @@ impl War {
     pub(super) fn relocate(&mut self, from: Sector, to: Sector) {
         let object = self.board.get(from);
         match object {
-            Some(Object::Ship(id)) => (self[id].at, self[id].is_docked) = (to, false),
+            Some(Object::Ship(id)) => {
+                self[id].at = to;
+                self[id].is_docked = false;
+            }
             Some(Object::Romulan) => self.romulan.at = Some(to),
-            _ => self.base_at(from).into_iter().for_each(|base| base.at = to),
+            _ => {
+                if let Some(base) = self.base_at(from) {
+                    base.at = to;
+                }
+            }
         }
         self.board.set(from, None);
         self.board.set(to, object);
@@ -78,12 +88,14 @@ impl War {
             _ if !to.is_in_galaxy() || from.distance(to) != 1 => {}
             Some(Object::BlackHole) => {
                 self.destroy(from);
-                (hit.to.at, hit.fate) = (to, Fate::Swallowed);
+                hit.to.at = to;
+                hit.result = HitResult::Swallowed;
             }
             Some(_) => {}
             None => {
                 self.relocate(from, to);
-                (hit.to.at, hit.fate) = (to, Fate::Displaced);
+                hit.to.at = to;
+                hit.result = HitResult::Displaced;
                 if let Object::Ship(id) = hit.to.object {
                     self[id].condition = Condition::Red;
                 }
@@ -91,20 +103,20 @@ impl War {
         }
     }
 
-    pub(super) fn link(&mut self, me: ShipId, partner: ShipId) -> Result<Effect, Refusal> {
+    pub(super) fn link(&mut self, me: ShipId, partner: ShipId) -> OrderResult {
         let (ship, other) = (&self[me], &self[partner]);
         let obstacles = [
-            (ship.is_out(Device::Tractor), Refusal::Out(Device::Tractor)),
-            (ship.tractor.is_some(), Refusal::BeamOn),
-            (partner == me, Refusal::OwnShip),
-            (partner.side() != me.side(), Refusal::BeamOnEnemy),
-            (!other.is_flying, Refusal::NotInGame),
-            (ship.at.distance(other.at) > 1, Refusal::NotAdjacent),
-            (other.tractor.is_some(), Refusal::PartnerLinked(partner)),
-            (ship.shields_up, Refusal::ShieldsUp),
-            (other.shields_up, Refusal::PartnerShieldsUp(partner)),
+            (ship.is_out(Device::Tractor), OrderError::Out(Device::Tractor)),
+            (ship.tractor.is_some(), OrderError::BeamOn),
+            (partner == me, OrderError::OwnShip),
+            (partner.side() != me.side(), OrderError::BeamOnEnemy),
+            (!other.is_flying, OrderError::NotInGame),
+            (ship.at.distance(other.at) > 1, OrderError::NotAdjacent),
+            (other.tractor.is_some(), OrderError::PartnerLinked(partner)),
+            (ship.shields_up, OrderError::ShieldsUp),
+            (other.shields_up, OrderError::PartnerShieldsUp(partner)),
         ];
-        first_refusal(obstacles)?;
+        first_error(obstacles)?;
         for (id, other) in [(me, partner), (partner, me)] {
             self[id].tractor = Some(other);
             self.tell(id, Report::Tractor { is_on: true });
@@ -122,6 +134,6 @@ impl War {
 }
 
 /// Refuses for the first reason that applies.
-pub(super) fn first_refusal<const N: usize>(reasons: [(bool, Refusal); N]) -> Result<(), Refusal> {
-    reasons.into_iter().find(|(applies, _)| *applies).map_or(Ok(()), |(_, refusal)| Err(refusal))
+pub(super) fn first_error<const N: usize>(reasons: [(bool, OrderError); N]) -> OrderResult<()> {
+    reasons.into_iter().find(|(applies, _)| *applies).map_or(Ok(()), |(_, error)| Err(error))
 }

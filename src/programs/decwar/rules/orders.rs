@@ -43,9 +43,9 @@ pub enum Order {
     TractorOff,
 }
 
-/// Why an order costs no turn and has no effect.
+/// Why an order was rejected. A rejected order costs no turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Refusal {
+pub enum OrderError {
     /// The ship is lost or the war is over.
     TooLate,
     Out(Device),
@@ -65,7 +65,7 @@ pub enum Refusal {
     NoPlanet,
     AlreadyCaptured,
     NotCaptured,
-    AllBasesStand,
+    TooManyBases,
     OwnShip,
     NotInGame,
     EnergyToEnemy,
@@ -80,18 +80,20 @@ pub enum Refusal {
     PartnerShieldsUp(ShipId),
 }
 
+pub type OrderResult<T = Effect> = Result<T, OrderError>;
+
 /// What the captain learns at once, ahead of any battle report.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Notice {
     EnginesOverheat,
-    EnginesHurt(i32),
+    EnginesDamaged(i32),
     CollisionAverted,
     ShieldControl,
     PhasersOverheat,
     Misfire(usize),
-    TubesHurt,
+    TubesDamaged,
     Docked,
-    Capturing(Party),
+    Capturing(Contact),
     LostInCapture,
     Builds(i32),
     BaseBuilt(Sector),
@@ -110,7 +112,7 @@ pub struct Effect {
 }
 
 impl Effect {
-    pub(super) fn free(notice: Notice) -> Self {
+    pub(super) fn without_turn(notice: Notice) -> Self {
         Self { notices: vec![notice], pause: None }
     }
 
@@ -120,8 +122,8 @@ impl Effect {
 }
 
 impl War {
-    /// When a weapon can carry out `order`, which is refused now if it is sure to fail.
-    pub fn ready_at(&self, me: ShipId, order: &Order) -> Result<Millis, Refusal> {
+    /// The time at which the weapon for `order` is ready. An order that is sure to fail is rejected at once.
+    pub fn ready_at(&self, me: ShipId, order: &Order) -> OrderResult<Millis> {
         match order {
             Order::Phasers { at, .. } => self.phaser_target(me, *at).map(|_| self[me].phasers_ready()),
             Order::Torpedoes(aims) => self.check_burst(me, aims).map(|()| self[me].tubes_ready),
@@ -129,9 +131,9 @@ impl War {
         }
     }
 
-    pub fn perform(&mut self, me: ShipId, order: &Order, now: Millis) -> Result<Effect, Refusal> {
+    pub fn perform(&mut self, me: ShipId, order: &Order, now: Millis) -> OrderResult {
         if self.is_over_for(me) {
-            return Err(Refusal::TooLate);
+            return Err(OrderError::TooLate);
         }
         let effect = match *order {
             Order::Move(engine, to) => self.travel(me, engine, to),
@@ -144,19 +146,19 @@ impl War {
             Order::RaiseShields => self.raise_shields(me),
             Order::LowerShields => {
                 self[me].shields_up = false;
-                Ok(Effect::free(Notice::ShieldsLowered))
+                Ok(Effect::without_turn(Notice::ShieldsLowered))
             }
             Order::TransferToShields(units) => Ok(self.transfer_to_shields(me, units)),
             Order::Energy(to, units) => self.give_energy(me, to, units),
             Order::Tractor(partner) => self.link(me, partner),
-            Order::TractorOff if self[me].tractor.is_none() => Err(Refusal::BeamOff),
+            Order::TractorOff if self[me].tractor.is_none() => Err(OrderError::BeamOff),
             Order::TractorOff => {
                 self.unlink(me);
                 Ok(Effect::default())
             }
         }?;
         if effect.pause.is_none() {
-            self.conclude(me);
+            self.check_end(me);
         }
         Ok(effect)
     }

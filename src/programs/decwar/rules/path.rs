@@ -14,22 +14,22 @@ pub struct Path {
     /// The last clear sector.
     pub end: Sector,
     /// The sector before that.
-    pub wake: Sector,
-    /// The edge of the galaxy is none.
+    pub previous: Sector,
+    /// The object in the way. The edge of the galaxy does not count as one.
     pub obstacle: Option<Sector>,
     pub step: Step,
 }
 
 pub struct Course {
     pub from: Sector,
-    /// It gives only the direction, and is not `from`.
+    /// Gives only the direction. It must differ from `from`.
     pub toward: Sector,
     pub steps: i32,
     pub drift: f64,
 }
 
 impl Course {
-    /// `draw` gives a real that decides between two brushed sectors.
+    /// `draw` returns a random fraction, which chooses between two brushed sectors.
     pub fn trace(&self, is_blocked: impl Fn(Sector) -> bool, mut draw: impl FnMut() -> f64) -> Path {
         let (rise, run) = (self.toward.v - self.from.v, self.toward.h - self.from.h);
         let is_steep = rise.abs() >= run.abs();
@@ -41,7 +41,7 @@ impl Course {
         let ((major, minor), (along, across)) = (by_axis(self.from.v, self.from.h), by_axis(rise, run));
         let (pace, slope) = (along.signum(), f64::from(across) / f64::from(along.abs().max(1)) + self.drift);
         let step = if is_steep { (pace.into(), slope) } else { (slope, pace.into()) };
-        let mut path = Path { end: self.from, wake: self.from, obstacle: None, step };
+        let mut path = Path { end: self.from, previous: self.from, obstacle: None, step };
         for count in 1..=self.steps {
             let (major, minor) = (major + count * pace, f64::from(minor) + f64::from(count) * slope);
             let is_between = BETWEEN_SECTORS.contains(&(truncate(100.0 * minor) % 100));
@@ -52,7 +52,8 @@ impl Course {
                 }
             }
             let reached = if is_between { truncate(minor + draw()) } else { first };
-            (path.wake, path.end) = (path.end, sector(major, reached));
+            path.previous = path.end;
+            path.end = sector(major, reached);
         }
         path
     }

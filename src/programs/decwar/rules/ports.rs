@@ -1,7 +1,7 @@
 //! Docking at bases and planets, and capturing and building planets.
 
-use super::report::Audience;
-use super::score::Credit;
+use super::report::Observers;
+use super::score::Scorer;
 use super::ship::FULL_RESERVE;
 use super::*;
 
@@ -34,55 +34,65 @@ impl War {
         self[me].at.within(1).filter_map(size).max()
     }
 
-    pub(super) fn dock(&mut self, me: ShipId) -> Result<Effect, Refusal> {
-        let size = self.port_size(me).ok_or(Refusal::NoPort)?;
+    pub(super) fn dock(&mut self, me: ShipId) -> OrderResult {
+        let size = self.port_size(me).ok_or(OrderError::NoPort)?;
         let ship = &mut self[me];
         ship.energy = (ship.energy + size * DOCK_ENERGY).min(FULL_ENERGY);
         ship.set_shields(ship.shields + size * DOCK_SHIELDS);
         ship.torpedoes = (ship.torpedoes + size * DOCK_TORPEDOES).min(FULL_TORPEDOES);
         ship.damage = (ship.damage - size * DOCK_HULL_REPAIR * if ship.is_docked { 2 } else { 1 }).max(0);
-        (ship.life_reserve, ship.condition, ship.is_docked) = (FULL_RESERVE, Condition::Green, true);
-        Ok(Effect::turn(vec![Notice::Docked], self.beat()))
+        ship.life_reserve = FULL_RESERVE;
+        ship.condition = Condition::Green;
+        ship.is_docked = true;
+        Ok(Effect::turn(vec![Notice::Docked], self.turn_pause()))
     }
 
-    /// After a side has lost something, its ships that are left with no port are adrift.
+    /// Records that a side has lost something, and undocks its ships that no longer have a port beside them.
     pub(super) fn note_loss(&mut self, side: Side) {
-        self.has_bled[side.index()] = true;
+        self.has_losses[side.index()] = true;
         for id in side.ships() {
             if self[id].is_docked && self.port_size(id).is_none() {
-                (self[id].is_docked, self[id].condition) = (false, Condition::Red);
+                self[id].is_docked = false;
+                self[id].condition = Condition::Red;
             }
         }
     }
 
-    fn adjacent_planet(&self, me: ShipId, at: Sector) -> Result<Party, Refusal> {
+    fn adjacent_planet(&self, me: ShipId, at: Sector) -> OrderResult<Contact> {
         if self[me].at.distance(at) > 1 {
-            return Err(Refusal::PlanetTooFar);
+            return Err(OrderError::PlanetTooFar);
         }
-        self.party_at(at).filter(|party| matches!(party.object, Object::Planet(_))).ok_or(Refusal::NoPlanet)
+        self.contact_at(at)
+            .filter(|contact| matches!(contact.object, Object::Planet(_)))
+            .ok_or(OrderError::NoPlanet)
     }
 
-    pub(super) fn capture(&mut self, me: ShipId, at: Sector) -> Result<Effect, Refusal> {
+    pub(super) fn capture(&mut self, me: ShipId, at: Sector) -> OrderResult {
         let (planet, owner) = (self.adjacent_planet(me, at)?, Some(me.side()));
         if planet.object.side() == owner {
-            return Err(Refusal::AlreadyCaptured);
+            return Err(OrderError::AlreadyCaptured);
         }
         self.board.set(at, Some(Object::Planet(owner)));
-        self.planet_at(at).into_iter().for_each(|planet| (planet.owner, planet.builds) = (owner, 0));
-        planet.object.side().into_iter().for_each(|loser| self.note_loss(loser));
+        if let Some(planet) = self.planet_at(at) {
+            planet.owner = owner;
+            planet.builds = 0;
+        }
+        if let Some(loser) = planet.object.side() {
+            self.note_loss(loser);
+        }
         self[me].energy -= CAPTURE_ENERGY_PER_BUILD * planet.strength;
-        self.phaser_hit(planet, self.ship_party(me), planet_power(planet.strength), Audience(owner));
-        self.award(Credit::Captain(me), Row::PlanetsCaptured, CAPTURE_POINTS);
+        self.phaser_hit(planet, self.ship_contact(me), planet_power(planet.strength), Observers(owner));
+        self.award(Scorer::Captain(me), Row::PlanetsCaptured, CAPTURE_POINTS);
         let mut notices = vec![Notice::Capturing(planet)];
         notices.extend((!self[me].is_flying).then_some(Notice::LostInCapture));
         Ok(Effect::turn(notices, CAPTURE_PAUSE + CAPTURE_PAUSE_PER_BUILD * planet.strength as Millis))
     }
 
-    pub(super) fn build(&mut self, me: ShipId, at: Sector) -> Result<Effect, Refusal> {
-        let (Party { object, strength: builds, .. }, side) = (self.adjacent_planet(me, at)?, me.side());
+    pub(super) fn build(&mut self, me: ShipId, at: Sector) -> OrderResult {
+        let (Contact { object, strength: builds, .. }, side) = (self.adjacent_planet(me, at)?, me.side());
         let has_room = self.base_count(side) < BASES_PER_SIDE;
         let planet =
-            self.planet_at(at).filter(|_| object.side() == Some(side)).ok_or(Refusal::NotCaptured)?;
+            self.planet_at(at).filter(|_| object.side() == Some(side)).ok_or(OrderError::NotCaptured)?;
         let notice = if builds < MOST_BUILDS {
             planet.builds += 1;
             Notice::Builds(planet.builds)
@@ -92,10 +102,10 @@ impl War {
             self.add_base(Base { side, at, strength: FULL_STRENGTH, known });
             Notice::BaseBuilt(at)
         } else {
-            return Err(Refusal::AllBasesStand);
+            return Err(OrderError::TooManyBases);
         };
-        self.award(Credit::Captain(me), Row::BasesBuilt, BUILD_POINTS[builds as usize]);
-        Ok(Effect::turn(vec![notice], self.beat() + BUILD_PAUSE))
+        self.award(Scorer::Captain(me), Row::BasesBuilt, BUILD_POINTS[builds as usize]);
+        Ok(Effect::turn(vec![notice], self.turn_pause() + BUILD_PAUSE))
     }
 
     pub(super) fn add_base(&mut self, base: Base) {

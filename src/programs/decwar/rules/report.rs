@@ -7,16 +7,16 @@ const MOST_REPORTS: usize = 200;
 
 /// An object as a report or a list shows it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Party {
+pub struct Contact {
     pub object: Object,
     pub at: Sector,
-    /// Of shields, a base or the Romulan; a planet's builds.
+    /// The strength of the shields, the base or the Romulan. For a planet, the number of builds.
     pub strength: i32,
     pub shields_up: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Blow {
+pub enum HitKind {
     Phaser,
     Torpedo,
     Deflected,
@@ -24,7 +24,7 @@ pub enum Blow {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fate {
+pub enum HitResult {
     Stays,
     Displaced,
     Destroyed,
@@ -34,29 +34,29 @@ pub enum Fate {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Hit {
-    pub from: Party,
-    /// As the hit left it.
-    pub to: Party,
-    pub blow: Blow,
+    pub from: Contact,
+    /// The victim after the hit.
+    pub to: Contact,
+    pub kind: HitKind,
     pub size: i32,
-    pub fate: Fate,
+    pub result: HitResult,
     pub critical: Option<(Device, i32)>,
     /// A base's shields failed.
     pub is_emergency: bool,
 }
 
 impl Hit {
-    pub(super) fn new(from: Party, to: Party, blow: Blow) -> Self {
-        Self { from, to, blow, size: 0, fate: Fate::Stays, critical: None, is_emergency: false }
+    pub(super) fn new(from: Contact, to: Contact, kind: HitKind) -> Self {
+        Self { from, to, kind, size: 0, result: HitResult::Stays, critical: None, is_emergency: false }
     }
 
     pub fn is_fatal(&self) -> bool {
-        matches!(self.fate, Fate::Destroyed | Fate::Swallowed)
+        matches!(self.result, HitResult::Destroyed | HitResult::Swallowed)
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Waste {
+pub enum MissKind {
     Lost,
     Swallowed,
     Neutralized,
@@ -67,44 +67,44 @@ pub enum Report {
     Hit(Hit),
     Nova(Sector),
     StarSurvives(Sector),
-    Wasted { torpedo: usize, waste: Waste, at: Sector },
-    BaseCalls { side: Side, at: Sector, is_destroyed: bool },
+    Missed { torpedo: usize, kind: MissKind, at: Sector },
+    BaseDistress { side: Side, at: Sector, is_destroyed: bool },
     RomulanAppears(Sector),
     Energy { from: ShipId, amount: i32 },
     Tractor { is_on: bool },
 }
 
-/// Who hears of a hit: anyone within 4 of the victim, the firer, and within 10 this side or else all.
+/// Who gets the report of a hit: the firer, all ships within 4 sectors, and this side (or both) within 10.
 #[derive(Clone, Copy)]
-pub(super) struct Audience(pub Option<Side>);
+pub(super) struct Observers(pub Option<Side>);
 
-impl Audience {
+impl Observers {
     pub const ALL: Self = Self(None);
 }
 
-impl Party {
+impl Contact {
     pub(super) fn plain(object: Object, at: Sector, strength: i32) -> Self {
         Self { object, at, strength, shields_up: true }
     }
 }
 
 impl War {
-    pub fn ship_party(&self, id: ShipId) -> Party {
+    pub fn ship_contact(&self, id: ShipId) -> Contact {
         let ship = &self[id];
-        Party { object: Object::Ship(id), at: ship.at, strength: ship.shields, shields_up: ship.shields_up }
+        Contact { object: Object::Ship(id), at: ship.at, strength: ship.shields, shields_up: ship.shields_up }
     }
 
     /// What is in a sector, unless it is hidden.
-    pub fn party_at(&self, at: Sector) -> Option<Party> {
+    pub fn contact_at(&self, at: Sector) -> Option<Contact> {
         let object = self.board.get(at)?;
         let strength = match object {
-            Object::Ship(id) => return self[id].is_exposed().then(|| self.ship_party(id)),
+            Object::Ship(id) => return self[id].is_exposed().then(|| self.ship_contact(id)),
             Object::Base(_) => self.bases().find(|base| base.at == at)?.strength,
             Object::Planet(_) => self.planets.iter().find(|planet| planet.at == at)?.builds,
             Object::Romulan => self.romulan.strength,
             Object::Star | Object::BlackHole => 0,
         };
-        Some(Party::plain(object, at, strength))
+        Some(Contact::plain(object, at, strength))
     }
 
     pub(super) fn tell(&mut self, id: ShipId, report: Report) {
@@ -115,8 +115,10 @@ impl War {
         reports.push_back(report);
     }
 
-    pub(super) fn announce(&mut self, report: Report, at: Sector, Audience(side): Audience) {
-        self.chronicle.iter_mut().for_each(|chronicle| chronicle.push(report));
+    pub(super) fn announce(&mut self, report: Report, at: Sector, Observers(side): Observers) {
+        if let Some(log) = &mut self.watch_log {
+            log.push(report);
+        }
         for id in ShipId::all() {
             let takes_part = |hit: Hit| [hit.from.object, hit.to.object].contains(&Object::Ship(id));
             let range = if side.is_none_or(|side| side == id.side()) { RANGE } else { BASE_RANGE };
@@ -127,23 +129,23 @@ impl War {
         }
     }
 
-    /// Reports a hit on `victim`, as it was before, with the calls that a base makes to its side.
-    pub(super) fn announce_hit(&mut self, hit: Hit, victim: Party, audience: Audience) {
+    /// Reports a hit. `victim` is its state before the hit. A base also sends distress calls to its side.
+    pub(super) fn announce_hit(&mut self, hit: Hit, victim: Contact, observers: Observers) {
         if victim.strength == FULL_STRENGTH {
-            self.base_calls(victim, false);
+            self.send_distress(victim, false);
         }
-        let scene = if hit.blow == Blow::Nova { hit.to.at } else { victim.at };
-        self.announce(Report::Hit(hit), scene, audience);
+        let scene = if hit.kind == HitKind::Nova { hit.to.at } else { victim.at };
+        self.announce(Report::Hit(hit), scene, observers);
         if hit.is_fatal() {
-            self.base_calls(victim, true);
+            self.send_distress(victim, true);
         }
     }
 
-    fn base_calls(&mut self, Party { object, at, .. }: Party, is_destroyed: bool) {
+    fn send_distress(&mut self, Contact { object, at, .. }: Contact, is_destroyed: bool) {
         let Object::Base(side) = object else { return };
         for id in side.ships() {
             if self[id].is_flying && self[id].hears_radio() {
-                self.tell(id, Report::BaseCalls { side, at, is_destroyed });
+                self.tell(id, Report::BaseDistress { side, at, is_destroyed });
             }
         }
     }

@@ -1,8 +1,8 @@
 //! The Romulan, who moves in the players' turns and is everybody's enemy.
 
 use super::path::Course;
-use super::report::Audience;
-use super::score::Credit;
+use super::report::Observers;
+use super::score::Scorer;
 use super::*;
 
 #[derive(Default)]
@@ -17,8 +17,8 @@ pub(super) struct Romulan {
 }
 
 impl War {
-    pub fn romulan(&self) -> Option<Party> {
-        self.party_at(self.romulan.at?)
+    pub fn romulan(&self) -> Option<Contact> {
+        self.contact_at(self.romulan.at?)
     }
 
     /// Returns whether he attacked.
@@ -47,8 +47,8 @@ impl War {
         if uses_torpedoes {
             self.romulan_burst(target, now);
         } else {
-            self.phaser_hit(romulan, target, USUAL_POWER, Audience::ALL);
-            self.romulan.phaser_ready = now + self.beat() * 3 / 4;
+            self.phaser_hit(romulan, target, DEFAULT_POWER, Observers::ALL);
+            self.romulan.phaser_ready = now + self.turn_pause() * 3 / 4;
         }
         true
     }
@@ -56,14 +56,15 @@ impl War {
     fn romulan_appears(&mut self) {
         let at = self.free_sector(|_| true);
         self.board.set(at, Some(Object::Romulan));
-        (self.romulan.at, self.romulan.strength) = (Some(at), 500 + self.dice.roll(500));
+        self.romulan.at = Some(at);
+        self.romulan.strength = 500 + self.dice.roll(500);
         self.romulan.turns_waited = 0;
         self.scores[Self::ROMULAN_SCORE].ships += 1;
-        self.announce(Report::RomulanAppears(at), at, Audience::ALL);
+        self.announce(Report::RomulanAppears(at), at, Observers::ALL);
     }
 
     /// The nearest ship or base in a straight line. A coin settles a tie between kinds.
-    fn romulan_target(&mut self) -> Option<Party> {
+    fn romulan_target(&mut self) -> Option<Contact> {
         let from = self.romulan.at?;
         let distance = |at: &Sector| at.squared_distance(from);
         let ships = Side::BOTH.map(|side| {
@@ -77,16 +78,16 @@ impl War {
                 || (distance(&other) == distance(&best) && self.dice.heads());
             if wins { other } else { best }
         });
-        self.party_at(nearest?)
+        self.contact_at(nearest?)
     }
 
-    fn romulan_target_in_range(&mut self) -> Option<Party> {
+    fn romulan_target_in_range(&mut self) -> Option<Contact> {
         self.romulan_target()
             .filter(|target| self.romulan.at.is_some_and(|at| at.distance(target.at) <= RANGE))
     }
 
     fn romulan_closes_in(&mut self, from: Sector) {
-        let Some(Party { at, .. }) = self.romulan_target().filter(|target| target.at.distance(from) > 1)
+        let Some(Contact { at, .. }) = self.romulan_target().filter(|target| target.at.distance(from) > 1)
         else {
             return;
         };
@@ -100,24 +101,24 @@ impl War {
         self.relocate(from, end.unwrap_or(from));
     }
 
-    /// He would rather hit a star beside his target.
-    fn romulan_aim(&self, target: Party) -> Sector {
+    /// The Romulan aims at a star beside his target, if there is one.
+    fn romulan_aim(&self, target: Contact) -> Sector {
         target.at.within(1).find(|&at| self.board.get(at) == Some(Object::Star)).unwrap_or(target.at)
     }
 
-    fn romulan_burst(&mut self, target: Party, now: Millis) {
+    fn romulan_burst(&mut self, target: Contact, now: Millis) {
         let mut aim = Some(self.romulan_aim(target));
         self.romulan.tubes_ready = now;
         for _ in 0..LARGEST_BURST {
             let Some((romulan, toward)) = self.romulan().zip(aim) else { break };
-            let mut drift = self.dice.swing() / 2.5;
+            let mut drift = self.dice.jitter() / 2.5;
             let has_misfired = self.misfires(&mut drift);
-            self.romulan.tubes_ready += self.beat();
+            self.romulan.tubes_ready += self.turn_pause();
             let path = self.launch(romulan.at, toward, drift);
-            if let Some(victim) = path.obstacle.and_then(|at| self.party_at(at)) {
+            if let Some(victim) = path.obstacle.and_then(|at| self.contact_at(at)) {
                 match victim.object {
                     Object::BlackHole => {}
-                    Object::Star => drop(self.torpedo_star(victim.at, Credit::Romulans)),
+                    Object::Star => drop(self.torpedo_star(victim.at, Scorer::Romulans)),
                     _ => self.torpedo_hit(romulan, victim, path.step),
                 }
                 aim = self.romulan_target_in_range().map(|target| self.romulan_aim(target));

@@ -32,16 +32,16 @@ impl Score {
     }
 }
 
-/// Whose doing something is.
+/// Who gets the points for an action.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Credit {
+pub(super) enum Scorer {
     Captain(ShipId),
-    /// A base's or a planet's, which counts for its side, if any, and for no captain.
+    /// A base or a planet. Its points count for its side, if any, and for no captain.
     Port(Option<Side>),
     Romulans,
 }
 
-impl Credit {
+impl Scorer {
     pub fn side(self) -> Option<Side> {
         match self {
             Self::Captain(id) => Some(id.side()),
@@ -55,13 +55,18 @@ impl War {
     /// The Romulans' place in [`Self::scores`].
     pub const ROMULAN_SCORE: usize = 2;
 
-    pub(super) fn award(&mut self, credit: Credit, row: Row, points: i32) {
+    pub(super) fn award(&mut self, scorer: Scorer, row: Row, points: i32) {
         let points = i64::from(points);
-        if let Credit::Captain(id) = credit {
+        if let Scorer::Captain(id) = scorer {
             self[id].score.rows[row as usize] += points;
         }
-        let column =
-            credit.side().map(Side::index).or((credit == Credit::Romulans).then_some(Self::ROMULAN_SCORE));
-        column.into_iter().for_each(|column| self.scores[column].rows[row as usize] += points);
+        let column = if scorer == Scorer::Romulans {
+            Some(Self::ROMULAN_SCORE)
+        } else {
+            scorer.side().map(Side::index)
+        };
+        if let Some(column) = column {
+            self.scores[column].rows[row as usize] += points;
+        }
     }
 }

@@ -4,7 +4,7 @@ use super::*;
 use crate::pc::Random;
 
 /// After this many draws a new ship takes any free sector, safe or not.
-const PLACING_PATIENCE: usize = 10_000;
+const MOST_SAFE_DRAWS: usize = 10_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Options {
@@ -22,7 +22,7 @@ pub struct ShipStart {
 
 /// A prepared galaxy. No two of its objects share a sector, and it leaves room for every ship.
 #[derive(Clone, Debug, Default)]
-pub struct Position {
+pub struct Scenario {
     pub romulan: bool,
     pub mean_dice: bool,
     pub stars: Vec<Sector>,
@@ -33,32 +33,40 @@ pub struct Position {
 }
 
 impl War {
-    pub fn prepared(position: &Position, random: Random) -> Self {
+    pub fn prepared(scenario: &Scenario, random: Random) -> Self {
         let mut war = Self {
-            options: Options { romulan: position.romulan, black_holes: !position.black_holes.is_empty() },
+            options: Options { romulan: scenario.romulan, black_holes: !scenario.black_holes.is_empty() },
             board: Board::new(),
             ships: Default::default(),
             bases: Default::default(),
             planets: Vec::new(),
             romulan: Default::default(),
             scores: Default::default(),
-            has_bled: [false; 2],
+            has_losses: [false; 2],
             verdict: None,
             terminal_class: 1,
-            starts: position.ships.clone(),
-            dice: Dice::new(random, position.mean_dice),
-            chronicle: None,
+            starts: scenario.ships.clone(),
+            dice: Dice::new(random, scenario.mean_dice),
+            watch_log: None,
         };
-        position.bases.iter().for_each(|&base| war.add_base(base));
-        position.planets.iter().for_each(|&planet| war.add_planet(planet));
-        position.stars.iter().for_each(|&at| war.board.set(at, Some(Object::Star)));
-        position.black_holes.iter().for_each(|&at| war.board.set(at, Some(Object::BlackHole)));
+        for &base in &scenario.bases {
+            war.add_base(base);
+        }
+        for &planet in &scenario.planets {
+            war.add_planet(planet);
+        }
+        for &at in &scenario.stars {
+            war.board.set(at, Some(Object::Star));
+        }
+        for &at in &scenario.black_holes {
+            war.board.set(at, Some(Object::BlackHole));
+        }
         war
     }
 
     /// The same generator gives the same galaxy, apart from its black holes, whatever the options.
     pub fn random(options: Options, random: Random) -> Self {
-        let mut war = Self { options, ..Self::prepared(&Position::default(), random) };
+        let mut war = Self { options, ..Self::prepared(&Scenario::default(), random) };
         let stars = 100 + 5 * (war.dice.roll(51) - 1);
         let black_holes = (10 + war.dice.roll(41) - 1) * i32::from(options.black_holes);
         let planets = 20 + war.dice.roll(61) - 1;
@@ -86,7 +94,7 @@ impl War {
 
     pub(super) fn free_sector(&mut self, is_safe: impl Fn(Sector) -> bool) -> Sector {
         let suits = |&(draws, at): &(usize, Sector)| {
-            self.board.is_free(at) && (draws > PLACING_PATIENCE || is_safe(at))
+            self.board.is_free(at) && (draws > MOST_SAFE_DRAWS || is_safe(at))
         };
         self.dice.sectors().enumerate().find(suits).map(|(_, at)| at).unwrap_or_default()
     }
@@ -104,13 +112,13 @@ impl War {
             (None, None) => (None, Ship::new()),
         };
         let at = at.filter(|&at| self.board.is_free(at)).unwrap_or_else(|| {
-            let others: Vec<Party> = self.sightings(None).map(|sighting| sighting.party).collect();
+            let others: Vec<Contact> = self.sightings(None).map(|sighting| sighting.contact).collect();
             self.free_sector(|at| !others.iter().any(|other| other.threatens(id.side(), at)))
         });
         self.scores[id.side().index()].ships += i64::from(released.is_none());
         self.board.set(at, Some(Object::Ship(id)));
         self[id] = Ship { is_taken: true, is_flying: true, at, ..ship };
-        self.conclude(id);
+        self.check_end(id);
     }
 
     fn withdraw(&mut self, id: ShipId) -> Ship {
@@ -125,7 +133,7 @@ impl War {
     /// Frees a ship for another captain, and returns it as it was.
     pub fn release(&mut self, id: ShipId) -> Ship {
         let ship = self.withdraw(id);
-        self.conclude(id);
+        self.check_end(id);
         ship
     }
 

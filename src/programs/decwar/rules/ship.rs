@@ -19,7 +19,7 @@ pub enum Condition {
 /// The default is a ship that nobody has taken.
 #[derive(Clone, Debug, Default)]
 pub struct Ship {
-    /// A captain has it. That outlasts its death, until he has read the last reports.
+    /// A captain has it. This stays true after its destruction, until he has read the last reports.
     pub is_taken: bool,
     /// It is on the map.
     pub is_flying: bool,
@@ -46,7 +46,7 @@ pub struct Ship {
 }
 
 impl Ship {
-    /// As it leaves the yard, not yet on the map.
+    /// A new, fully supplied ship that is not yet on the map.
     pub fn new() -> Self {
         Self {
             energy: FULL_ENERGY,
@@ -91,9 +91,9 @@ impl Ship {
         self.is_flying && !self.is_hidden
     }
 
-    /// Refuses what needs a device that is out.
-    pub fn needs(&self, device: Device) -> Result<(), Refusal> {
-        if self.is_out(device) { Err(Refusal::Out(device)) } else { Ok(()) }
+    /// Fails if the device is too damaged to work.
+    pub fn needs(&self, device: Device) -> OrderResult<()> {
+        if self.is_out(device) { Err(OrderError::Out(device)) } else { Ok(()) }
     }
 
     /// Low energy forces yellow alert, even over red. It is noticed at each prompt.
@@ -103,11 +103,11 @@ impl Ship {
         }
     }
 
-    pub(super) fn harm(&mut self, device: Device, damage: i32) {
+    pub(super) fn damage_device(&mut self, device: Device, damage: i32) {
         self.device_damage[device as usize] += damage;
     }
 
-    pub(super) fn mend_devices(&mut self, amount: i32) {
+    pub(super) fn repair_devices(&mut self, amount: i32) {
         self.device_damage = self.device_damage.map(|damage| (damage - amount).max(0));
     }
 

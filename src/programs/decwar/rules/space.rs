@@ -125,6 +125,8 @@ impl Board {
     }
 
     pub fn set(&mut self, at: Sector, object: Option<Object>) {
-        Self::index(at).into_iter().for_each(|index| self.0[index] = object);
+        if let Some(index) = Self::index(at) {
+            self.0[index] = object;
+        }
     }
 }

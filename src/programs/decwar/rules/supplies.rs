@@ -1,6 +1,6 @@
 //! Shields, repairs, and energy passed from ship to ship.
 
-use super::movement::first_refusal;
+use super::movement::first_error;
 use super::*;
 
 const SHIELD_RAISING_ENERGY: i32 = 1_000;
@@ -17,12 +17,13 @@ impl Ship {
 }
 
 impl War {
-    pub(super) fn raise_shields(&mut self, me: ShipId) -> Result<Effect, Refusal> {
+    pub(super) fn raise_shields(&mut self, me: ShipId) -> OrderResult {
         let ship = &mut self[me];
         ship.needs(Device::Shields)?;
-        (ship.shields_up, ship.energy) = (true, (ship.energy - SHIELD_RAISING_ENERGY).max(0));
+        ship.shields_up = true;
+        ship.energy = (ship.energy - SHIELD_RAISING_ENERGY).max(0);
         self.unlink(me);
-        Ok(Effect::free(Notice::ShieldsRaised))
+        Ok(Effect::without_turn(Notice::ShieldsRaised))
     }
 
     pub(super) fn transfer_to_shields(&mut self, me: ShipId, units: i32) -> Effect {
@@ -31,24 +32,24 @@ impl War {
         ship.set_shields(ship.shields + energy / ENERGY_PER_STRENGTH);
         ship.energy -= energy;
         ship.condition = if ship.energy < LOW_ENERGY { Condition::Yellow } else { Condition::Green };
-        Effect::free(Notice::EnergyTransferred)
+        Effect::without_turn(Notice::EnergyTransferred)
     }
 
     /// A tenth of the energy is lost on the way.
-    pub(super) fn give_energy(&mut self, me: ShipId, to: ShipId, units: i32) -> Result<Effect, Refusal> {
-        first_refusal([
-            (to == me, Refusal::OwnShip),
-            (!self[to].is_flying, Refusal::NotInGame),
-            (to.side() != me.side(), Refusal::EnergyToEnemy),
-            (self[me].at.distance(self[to].at) > 1, Refusal::NotAdjacent),
-            (units.saturating_mul(10) >= self[me].energy, Refusal::TooLittleEnergy),
-            (units <= 0, Refusal::NothingToTransfer),
+    pub(super) fn give_energy(&mut self, me: ShipId, to: ShipId, units: i32) -> OrderResult {
+        first_error([
+            (to == me, OrderError::OwnShip),
+            (!self[to].is_flying, OrderError::NotInGame),
+            (to.side() != me.side(), OrderError::EnergyToEnemy),
+            (self[me].at.distance(self[to].at) > 1, OrderError::NotAdjacent),
+            (units.saturating_mul(10) >= self[me].energy, OrderError::TooLittleEnergy),
+            (units <= 0, OrderError::NothingToTransfer),
         ])?;
         let amount = (9 * units).min(FULL_ENERGY - self[to].energy);
         self[me].energy -= amount + amount / 9;
         self[to].energy += amount;
         self.tell(to, Report::Energy { from: me, amount });
-        Ok(Effect::free(Notice::EnergyTransferred))
+        Ok(Effect::without_turn(Notice::EnergyTransferred))
     }
 
     pub(super) fn repair(&mut self, me: ShipId, repair: Repair) -> Effect {
@@ -63,7 +64,7 @@ impl War {
         if amount <= 0 {
             return Effect::default();
         }
-        ship.mend_devices(amount);
+        ship.repair_devices(amount);
         Effect::turn(Vec::new(), PAUSE_PER_REPAIR * amount as Millis / speed as Millis)
     }
 }

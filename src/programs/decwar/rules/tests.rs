@@ -12,7 +12,7 @@ fn crowded(random: &mut Random) -> War {
     let mut take =
         |count| -> Vec<Sector> { (0..count).map(|_| free.swap_remove(random.below(free.len()))).collect() };
     let start = |(id, at)| ShipStart { id, at: Some(at), ship: Ship::new() };
-    let position = Position {
+    let scenario = Scenario {
         romulan: true,
         mean_dice: false,
         stars: take(120),
@@ -26,11 +26,11 @@ fn crowded(random: &mut Random) -> War {
             .collect(),
         planets: take(30).into_iter().map(|at| Planet::new(None, at, 0)).collect(),
     };
-    War::prepared(&position, Random::new(random.below(1 << 30) as u64))
+    War::prepared(&scenario, Random::new(random.below(1 << 30) as u64))
 }
 
 fn random_order(war: &War, me: ShipId, random: &mut Random) -> Order {
-    let others: Vec<Party> = war.sightings(Some(me)).map(|sighting| sighting.party).collect();
+    let others: Vec<Contact> = war.sightings(Some(me)).map(|sighting| sighting.contact).collect();
     let within = |range, random: &mut Random| {
         let sectors: Vec<Sector> =
             others.iter().map(|other| other.at).filter(|at| at.distance(war[me].at) <= range).collect();
@@ -54,16 +54,16 @@ fn random_order(war: &War, me: ShipId, random: &mut Random) -> Order {
 }
 
 fn check_invariants(war: &War) {
-    let parties: Vec<Party> = war.sightings(None).map(|sighting| sighting.party).collect();
-    for party in &parties {
-        assert_eq!(war.object_at(party.at), Some(party.object));
-        let limits = match party.object {
+    let contacts: Vec<Contact> = war.sightings(None).map(|sighting| sighting.contact).collect();
+    for contact in &contacts {
+        assert_eq!(war.object_at(contact.at), Some(contact.object));
+        let limits = match contact.object {
             Object::Planet(_) => 0..=MOST_BUILDS,
             Object::Ship(_) => 0..=FULL_STRENGTH,
             _ => 1..=FULL_STRENGTH,
         };
-        assert!(limits.contains(&party.strength), "{party:?}");
-        assert_eq!(parties.iter().filter(|other| other.at == party.at).count(), 1);
+        assert!(limits.contains(&contact.strength), "{contact:?}");
+        assert_eq!(contacts.iter().filter(|other| other.at == contact.at).count(), 1);
     }
     for id in war.flying() {
         let ship = &war[id];
@@ -134,13 +134,17 @@ fn fight_at_random(seed: u64, orders: u64) {
 
 #[test]
 fn random_orders_from_eighteen_ships_keep_the_invariants() {
-    (0..12).for_each(|seed| fight_at_random(seed, 1_000));
+    for seed in 0..12 {
+        fight_at_random(seed, 1_000);
+    }
 }
 
 #[test]
 #[ignore = "it gives a million orders"]
 fn a_million_random_orders_keep_the_invariants() {
-    (12..512).for_each(|seed| fight_at_random(seed, 2_000));
+    for seed in 12..512 {
+        fight_at_random(seed, 2_000);
+    }
 }
 
 #[test]
@@ -167,7 +171,9 @@ fn percent(shields: i32, order: &Order, counts: impl Fn(&Effect, Option<&Report>
     const DUELS: u32 = 6_000;
     let [me, foe] = Side::BOTH.map(|side| side.ships().next().unwrap());
     let mut war = War::random(Options::default(), Random::new(1));
-    Sector::new(30, 30).within(RANGE).for_each(|at| war.destroy(at));
+    for at in Sector::new(30, 30).within(RANGE) {
+        war.destroy(at);
+    }
     let duel = |_: &u32| {
         war.commission(me, Some(&Ship { at: Sector::new(30, 30), ..Ship::new() }));
         war.commission(foe, Some(&Ship { at: Sector::new(30, 31), shields, ..Ship::new() }));
@@ -180,9 +186,9 @@ fn percent(shields: i32, order: &Order, counts: impl Fn(&Effect, Option<&Report>
 fn chances_are_the_originals() {
     let has = |notice: Notice| move |effect: &Effect, _: Option<&Report>| effect.notices.contains(&notice);
     let is_hurt =
-        |effect: &Effect, _: Option<&Report>| matches!(effect.notices[..], [_, Notice::EnginesHurt(_)]);
-    let is_deflected = |_: &Effect, report: Option<&Report>| matches!(report, Some(Report::Hit(hit)) if hit.blow == Blow::Deflected);
-    let runs = |sectors: i32| move |_: &Effect, report: Option<&Report>| matches!(report, Some(Report::Wasted { at, .. }) if at.v == 30 + sectors);
+        |effect: &Effect, _: Option<&Report>| matches!(effect.notices[..], [_, Notice::EnginesDamaged(_)]);
+    let is_deflected = |_: &Effect, report: Option<&Report>| matches!(report, Some(Report::Hit(hit)) if hit.kind == HitKind::Deflected);
+    let runs = |sectors: i32| move |_: &Effect, report: Option<&Report>| matches!(report, Some(Report::Missed { at, .. }) if at.v == 30 + sectors);
     let phasers = |power| Order::Phasers { power, at: Sector::new(30, 31) };
     let (at_foe, at_nothing) =
         (Order::Torpedoes(vec![Sector::new(30, 31)]), Order::Torpedoes(vec![Sector::new(31, 30)]));

@@ -38,7 +38,7 @@ fn a_bare_hull_takes_a_critical_hit_of_which_only_the_victim_hears() {
     let mut host = duel("shields = -100");
     assert!(host.ask(1, "ph 30 33").ends_with("602.8 unit phaser hit on\nWolf @30-33, -100.0%"));
     assert!(host.news(2).ends_with("-100.0%; Torpedo Tubes damaged 602.8 units"));
-    expect_replies(&mut host, 2, &[("to 1 30 30", "Torpedo tubes critically damaged.")]);
+    host.expect(2, &[("to 1 30 30", "Torpedo tubes critically damaged.")]);
 }
 
 #[test]
@@ -60,11 +60,7 @@ Number of ships:                                1
 Pts. / player:                               1102.8
 Pts. / stardate:                1102.8       1102.8";
     let short = "           Lexington\nDam E's          602\nE's dest         500\n\nTot Pts         1102\n\nPts / SD        1102";
-    expect_replies(
-        &mut host,
-        1,
-        &[("po me fed", points), ("li w", "Wolf is not in the game"), ("se ou s/po", short)],
-    );
+    host.expect(1, &[("po me fed", points), ("li w", "Wolf is not in the game"), ("se ou s/po", short)]);
     assert_eq!(host.ask(1, "po"), host.ask(1, "po me"));
     assert!(host.ask(1, "se ou m/po kli fed").starts_with("                     Federation       Empire\n"));
     assert_eq!(host.ask(1, "po all"), host.ask(1, "po i h e r"));
@@ -144,11 +140,11 @@ fn a_side_with_no_base_planet_or_ship_left_has_lost() {
     expect_in(&host.ask(1, "ca 31 31"), "THE WAR IS OVER!!\n\nThe Klingon Empire is VICTORIOUS!!");
 }
 
-/// He comes in the third turn, with a strength of 750, and a phaser from 4 sectors takes 150 x 200 / 400 of it.
+/// The Romulan appears in the third turn with a strength of 750. A phaser from 4 sectors takes 150 x 200 / 400 of it.
 #[test]
 fn the_romulan_appears_attacks_and_can_be_hit() {
     let mut host = Host::with(&["romulan = true", &ship("Lexington", 38, 31, "")]);
-    expect_replies(&mut host, 1, &[("li r", "The Romulan is dead"), ("m r 0 1/m r 0 -1", "")]);
+    host.expect(1, &[("li r", "The Romulan is dead"), ("m r 0 1/m r 0 -1", "")]);
     let reply = host.ask(1, "m r 0 1");
     assert!(
         reply.starts_with("Romulan detected @38-38\n\nRomulan @38-38 +75.0% makes 0.0 unit torpedo hit on\n")
@@ -221,7 +217,7 @@ fn weapons_refuse_what_they_cannot_do_at_no_cost() {
         ("se ou s/st", "SD0 G 30-30 T2 E5000 D0 SH+100 ROn"),
         ("to 1 30 35", "T1 neutralized 30-31"),
     ];
-    expect_replies(&mut host, 1, &cases);
+    host.expect(1, &cases);
 }
 
 /// 500 x 50 exceeds 18900, and the damage is 750 + 0.075 x 500 x 50.

@@ -4,17 +4,17 @@ use super::*;
 use crate::pc::Random;
 
 const PROBE: &str = "\x1b[6n";
-/// What is left of this column is the dialogue.
+/// The dialogue is to the left of this column.
 const EDGE: u16 = 48;
 
 /// A caller at an ANSI terminal of 80 by 24.
-struct Pilot {
+struct AnsiCaller {
     host: Host,
     line: LineId,
     terminal: vt100::Parser,
 }
 
-impl Pilot {
+impl AnsiCaller {
     fn at(mut host: Host, line: LineId) -> Self {
         host.output(line);
         let mut pilot = Self { host, line, terminal: vt100::Parser::new(24, 80, 0) };
@@ -44,7 +44,7 @@ impl Pilot {
     }
 }
 
-fn skirmish() -> Pilot {
+fn skirmish() -> AnsiCaller {
     let parts = [
         "stars = [[33, 27]]\nblack_holes = [[28, 28]]",
         &ship(
@@ -57,7 +57,7 @@ fn skirmish() -> Pilot {
         &ship("Hawk", 30, 41, ""),
         &base("Empire", 24, 38, 55.0),
     ];
-    Pilot::at(Host::with(&parts), 1)
+    AnsiCaller::at(Host::with(&parts), 1)
 }
 
 #[test]
@@ -112,7 +112,7 @@ fn long_help_comes_a_page_at_a_time_and_swallows_no_command() {
     let lines: String = (1..=50).map(|number| format!("Line {number}.\n")).collect();
     let mut host = Host::start(9_600, &[("DECWAR.HLP", &format!(".LONG\n{lines}.\n"))], &["--no-romulan"]);
     let line = host.join("L");
-    let mut pilot = Pilot::at(host, line);
+    let mut pilot = AnsiCaller::at(host, line);
     let first = pilot.send("help long\r\0");
     assert!(
         first.starts_with("Line 1.") && first.contains("Line 21.") && !first.contains("Line 22."),
@@ -156,7 +156,7 @@ fn with_the_option_only_a_terminal_that_answers_gets_the_cockpit() {
             .is_some_and(|rest| !rest.contains('\x1b') && rest.ends_with("Command: "))
     );
     host.send(ansi, "");
-    let mut pilot = Pilot { host, line: ansi, terminal: vt100::Parser::new(24, 80, 0) };
+    let mut pilot = AnsiCaller { host, line: ansi, terminal: vt100::Parser::new(24, 80, 0) };
     expect_in(&pilot.send("\x1b[1;1R"), "Type HELP for help");
     expect_in(&pilot.send("\re\rw\r"), "Energy  5000.0");
     expect_in(&pilot.send("quit\ryes\rexit\r"), "Total points");
@@ -168,7 +168,7 @@ fn with_the_option_only_a_terminal_that_answers_gets_the_cockpit() {
     assert!(!host.send(line, "").contains('\x1b'));
 }
 
-/// Every screen on the way must leave the clock alone, or the robots would have done something else.
+/// Drawing must take no emulated time, or the robots would act differently.
 #[test]
 fn the_same_keys_play_the_same_war_with_the_cockpit_and_without() {
     let keys = "help\r\r\rw\rl\rscan\rhelp hints\rm r 3 3\r\x1b\x1bxx\x15ta/po all\r\x1b\
@@ -190,7 +190,7 @@ fn the_same_keys_play_the_same_war_with_the_cockpit_and_without() {
     assert_eq!(play(&["--cockpit"]), teletype);
 }
 
-/// He takes 30 seconds to get a ship, and 6 for each command.
+/// The player takes 30 seconds to get a ship, and 6 for each command.
 #[test]
 fn a_newcomer_who_types_what_the_bottom_line_says_fights_within_two_minutes() {
     for seed in 1..=20 {
@@ -198,7 +198,7 @@ fn a_newcomer_who_types_what_the_bottom_line_says_fights_within_two_minutes() {
         host.wait(30_000);
         let line = host.call();
         host.send(line, "\r\rw\ry\r");
-        let mut pilot = Pilot::at(host, line);
+        let mut pilot = AnsiCaller::at(host, line);
         while !pilot.panel()[16].contains("Red") {
             assert!(pilot.host.machine.now() < Time::from_secs(120), "seed {seed}");
             pilot.wait(5_800);
@@ -213,7 +213,7 @@ fn the_patrol_is_flown_by_its_hints_and_leaves_the_war_alone() {
     for setting in ["", "set icdef relative\r"] {
         let mut host = Host::start(9_600, &[], &["--no-romulan"]);
         let (other, line) = (host.join("W"), host.call());
-        let mut pilot = Pilot::at(host, line);
+        let mut pilot = AnsiCaller::at(host, line);
         pilot.send(&format!("patrol\r{setting}"));
         assert!(!pilot.host.ask(other, "users").contains("Lexington"));
         let mut verbs = Vec::new();
@@ -236,14 +236,14 @@ fn the_patrol_is_flown_by_its_hints_and_leaves_the_war_alone() {
 }
 
 #[test]
-fn any_keys_leave_the_cockpit_standing() {
+fn random_keys_do_not_break_the_cockpit() {
     const KEYS: &str = "\r|\r|\r| |\x1b|\x1b[5~|\x1b[6~|\x1b[A|\x1b[F|\x1b[9;9R|\x03|\x0f|\x12|\x15|\x08|l|w|y\r|run\r|\
         patrol\r|cockpit\r|cockpit\r|cockpit off\r|help input\r|help *\r|po all\r|m r 4 4\r|to 3 r 1 0\r|to 1 41 37\r|\
         sc\r|gripe\r|\x1a|se tty vt52\r|cont\r";
     let (keys, mut random) = (KEYS.split('|').collect::<Vec<_>>(), Random::new(1));
     let mut host = Host::start(9_600, &[], &["--robots", "3"]);
     let line = host.call();
-    let mut pilot = Pilot::at(host, line);
+    let mut pilot = AnsiCaller::at(host, line);
     let mut console = Machine::new(&Config::default());
     for _ in 0..1_500 {
         let key = random.pick(&keys).unwrap();

@@ -22,7 +22,7 @@ fn random_line(random: &mut Random) -> Vec<u8> {
     if random.below(12) == 0 { b"\r".into() } else { line }
 }
 
-fn babble(seed: u64, lines: usize) {
+fn type_random_input(seed: u64, lines: usize) {
     let (mut random, mut prompts) = (Random::new(seed), 0);
     let mut host = Host::start(300, &[], &["--robots", "4", "--black-holes"]);
     let mut callers: Vec<LineId> = (0..20).map(|_| host.call()).collect();
@@ -48,13 +48,15 @@ fn babble(seed: u64, lines: usize) {
 
 #[test]
 fn twenty_callers_who_type_nonsense_get_only_plain_text() {
-    babble(1, 6_000);
+    type_random_input(1, 6_000);
 }
 
 #[test]
 #[ignore = "it sends several million keys"]
 fn twenty_callers_can_type_nonsense_for_days() {
-    (2..12).for_each(|seed| babble(seed, 50_000));
+    for seed in 2..12 {
+        type_random_input(seed, 50_000);
+    }
 }
 
 #[test]

@@ -21,7 +21,7 @@ fn status_has_three_layouts() {
         ("set output medium/st", medium),
         ("SE OU S/st", "SD0 G 30-30 T7 E4321 D105 SH+87 ROn"),
     ];
-    expect_replies(&mut host, 1, &cases);
+    host.expect(1, &cases);
 }
 
 #[test]
@@ -38,7 +38,7 @@ fn damages_has_three_layouts() {
         ("DA SH T", "SH     0\nTO     0\nTR     0"),
         ("da life", "LS     5"),
     ];
-    expect_replies(&mut host, 1, &cases);
+    host.expect(1, &cases);
 }
 
 #[test]
@@ -63,11 +63,7 @@ fn a_scan_has_two_layouts_and_marks_danger() {
 29 ....@..!!!! 29
 28 ... ...]!!! 28
    26 29 32 35";
-    expect_replies(
-        &mut host,
-        1,
-        &[("SC 2 5 W", long), ("se sc s/sc 2 5 w", short), ("sc c 3", "%Syntax error")],
-    );
+    host.expect(1, &[("SC 2 5 W", long), ("se sc s/sc 2 5 w", short), ("sc c 3", "%Syntax error")]);
 }
 
 #[test]
@@ -125,7 +121,7 @@ fn users_time_and_type_have_their_layouts() {
         ("se ou l/x", "Unknown command -- for help type HELP"),
         ("st t t t t t t t t t t t t t t", "Too many words -- line ignored"),
     ];
-    expect_replies(&mut host, 1, &cases);
+    host.expect(1, &cases);
 }
 
 #[test]
@@ -189,7 +185,9 @@ fn the_hosts_own_files_take_the_place_of_ours() {
         ("h m", "%Can't find help on M"),
         ("n", "Tonight at 8"),
     ];
-    cases.iter().for_each(|(command, reply)| assert_eq!(host.ask(line, command), format!("{reply}\n\n>")));
+    for (command, reply) in cases {
+        assert_eq!(host.ask(line, command), format!("{reply}\n\n>"));
+    }
 }
 
 #[test]
@@ -199,8 +197,7 @@ fn a_gripe_goes_on_top_of_the_file_and_hides_its_writer() {
     host.machine.pc().write_file("DECWAR.GRP", older).unwrap();
     host.send(1, "gripe\rnever sent\r\x03g\rToo \x01hard.\rReally");
     assert!(!host.ask(2, "sc 4").contains('L'));
-    expect_replies(
-        &mut host,
+    host.expect(
         2,
         &[
             ("ph 30 30", "Phaser control unable to lock on target, sir."),

@@ -48,7 +48,7 @@ fn list_has_three_layouts() {
         ("se ou l/se oc b/li w", "*Wolf        @33-26  +3, -4   -65.5%"),
         ("se oc r/li l w", " Lexington     0,  0  +100.0%\n*Wolf         +3, -4   -65.5%"),
     ];
-    expect_replies(&mut galaxy(), 1, &cases);
+    galaxy().expect(1, &cases);
 }
 
 #[test]
@@ -86,7 +86,7 @@ fn bases_planets_targets_and_summary_have_their_own_defaults() {
         ("se ou s/pl ne 1", "No neutral planets"),
     ];
     let mut host = galaxy();
-    expect_replies(&mut host, 1, &cases);
+    host.expect(1, &cases);
     let both = host.ask(1, "se ou l/LIST SUM");
     assert!(
         summary.lines().chain(host.ask(1, "li").lines()).all(|line| both.lines().any(|other| other == line))
@@ -97,8 +97,7 @@ fn bases_planets_targets_and_summary_have_their_own_defaults() {
 fn what_one_ship_has_scanned_its_whole_side_knows() {
     let mut host = galaxy();
     host.ask(3, "sc 1");
-    expect_replies(
-        &mut host,
+    host.expect(
         1,
         &[("li 9 5", "*Emp Base    @ 9- 5"), ("pl all ne", &format!("{NEUTRAL}\n Neu planet  @12-12"))],
     );

@@ -40,7 +40,9 @@ impl Host {
     fn start(baud: u32, files: &[(&str, &str)], arguments: &[&str]) -> Self {
         let settings = crate::pc::ProgramSettings { server_speed: Some(1.0), ..Default::default() };
         let mut machine = Machine::new(&Config { baud, settings, ..Config::default() });
-        files.iter().for_each(|(name, text)| machine.pc().write_file(name, text.as_bytes()).unwrap());
+        for (name, text) in files {
+            machine.pc().write_file(name, text.as_bytes()).unwrap();
+        }
         machine.start_named("decwar", arguments).unwrap();
         Self { machine, lines: 0 }
     }
@@ -120,10 +122,19 @@ impl Host {
         let (mut output, mut tenths) = (self.send(line, &format!("{commands}\r")), 0);
         while output.matches("Command: ").count() <= commands.matches('/').count() {
             self.wait(100);
-            (output, tenths) = (output + &self.output(line), tenths + 1);
+            output = output + &self.output(line);
+            tenths = tenths + 1;
         }
         self.wait(60_000);
         f64::from(tenths) / 10.0
+    }
+
+    /// Each command's reply must be exactly the text beside it.
+    #[track_caller]
+    fn expect(&mut self, line: LineId, cases: &[(&str, &str)]) {
+        for (command, reply) in cases {
+            assert_eq!(self.ask(line, command), *reply, "{command}");
+        }
     }
 
     fn has_hung_up(&self, line: LineId) -> bool {
@@ -135,14 +146,6 @@ fn tidy(output: &str) -> String {
     let output = output.replace('\x07', "");
     let lines = output.lines().filter(|line| *line != "Command: ").map(str::trim_end);
     lines.collect::<Vec<_>>().join("\n").trim_matches('\n').into()
-}
-
-/// Each command's reply must be exactly the text beside it.
-#[track_caller]
-fn expect_replies(host: &mut Host, line: LineId, cases: &[(&str, &str)]) {
-    for (command, reply) in cases {
-        assert_eq!(host.ask(line, command), *reply, "{command}");
-    }
 }
 
 #[track_caller]

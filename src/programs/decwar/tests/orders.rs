@@ -82,7 +82,7 @@ fn five_builds_make_a_base_and_a_thousand_points() {
         ("bu 32 12", "Lexington builds planet @32-12 into a Fed Base"),
         ("ba cl", " Fed Base    @32-12   100.0%"),
     ];
-    expect_replies(&mut host, 1, &cases);
+    host.expect(1, &cases);
     expect_in(&host.ask(1, "po"), "Bases built        (1000)       1000.0");
     let nine: String = (1..=9).map(|v| base("Federation", v, 1, 100.0)).collect();
     let mut host = alone(31, 11, "", &(nine + &planet("Federation", 32, 12, 4)));
@@ -102,7 +102,7 @@ fn a_captured_planet_fires_once_and_loses_its_builds() {
             (command, "Planet already captured, sir."),
             ("pl", " Fed planet  @12-32"),
         ];
-        expect_replies(&mut host, 1, &cases);
+        host.expect(1, &cases);
         assert_eq!(host.status(1, "e"), "Ener 4900.0");
     }
 }
@@ -144,7 +144,7 @@ fn a_tenth_of_transferred_energy_is_lost() {
         ("e x 10", "Unknown ship name."),
         ("e i 1000", "Energy transferred, sir."),
     ];
-    expect_replies(&mut host, 1, &cases);
+    host.expect(1, &cases);
     assert_eq!([host.status(1, "e"), host.status(3, "e")], ["Ener 3500.0", "Ener 5000.0"]);
 }
 
@@ -175,11 +175,7 @@ fn repairs_add_to_the_thirty_units_of_a_turn() {
         host.ask(1, command);
         assert_eq!(host.ask(1, "da wa"), format!("Warp Engines       {left}.0 units"));
     }
-    expect_replies(
-        &mut host,
-        1,
-        &[("m r 1 0", "Warp engines damaged."), ("re all d", "All devices functional.")],
-    );
+    host.expect(1, &[("m r 1 0", "Warp engines damaged."), ("re all d", "All devices functional.")]);
     assert_eq!(host.seconds(1, "re"), 0.0);
 }
 
@@ -200,8 +196,7 @@ fn a_towed_ship_trails_the_mover_who_pays_three_times() {
     let ships =
         [ship("Wolf", 30, 30, "shields = -100"), ship("Lexington", 50, 50, ""), ship("Buzzard", 30, 29, "")];
     let mut host = Host::with(&[&ships.concat()]);
-    expect_replies(
-        &mut host,
+    host.expect(
         3,
         &[("tr w", "Can not apply tractor beam through shields, sir."), ("sh d", "Shields lowered, sir.")],
     );
@@ -217,7 +212,7 @@ fn a_towed_ship_trails_the_mover_who_pays_three_times() {
         ("tr b", on),
         ("sh u", &format!("Shields raised, sir.\n\n{off}")),
     ];
-    expect_replies(&mut host, 1, &cases);
+    host.expect(1, &cases);
     assert_eq!(host.status(1, "e"), "Ener 4792.0");
 }
 
@@ -233,11 +228,7 @@ fn messages_reach_those_who_listen() {
     assert_eq!(host.ask(2, "RA G L"), "Radio gagged against Lexington");
     host.ask(1, "TE KL;DROP DEAD");
     assert_eq!([host.news(2), host.news(4)], ["", "Message from Lexington to  B W\nDROP DEAD"]);
-    expect_replies(
-        &mut host,
-        3,
-        &[("RA U W", "Radio ungagged against Wolf"), ("RA OFF", "Radio turned off, sir.")],
-    );
+    host.expect(3, &[("RA U W", "Radio ungagged against Wolf"), ("RA OFF", "Radio turned off, sir.")]);
     let refusals = "Self excluded from message.\n\nCommunications:  Sir, we cannot raise the Vulcan\n\n\
         Player is not in the game:  Yorktown\n\nNo message sent.";
     assert_eq!(host.ask(1, "te l v y;anyone?"), refusals);

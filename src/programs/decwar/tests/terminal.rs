@@ -71,7 +71,9 @@ fn the_console_scrolls_back_and_forth() {
     let mut machine = Machine::new(&Config::default());
     machine.start_named("decwar", &["--no-romulan"]).unwrap();
     let mut screen_after = |keys: &[&str], text: &str| {
-        keys.iter().for_each(|key| machine.press(key).unwrap());
+        for key in keys {
+            machine.press(key).unwrap();
+        }
         machine.type_text(text).unwrap();
         machine.run_for(Time::from_secs(3));
         machine.text()

@@ -1,14 +1,14 @@
 //! All that DECWAR prints about a war, in its three lengths.
 
 pub mod list;
-mod page;
+mod output;
 pub mod points;
 pub mod replies;
 pub mod reports;
 pub mod scan;
 pub mod status;
 
-pub use page::Page;
+pub use output::Output;
 
 use super::rules::{Device, Object, SHIPS, Sector, ShipId, Side};
 use super::words::Word;
@@ -101,7 +101,7 @@ pub enum Coordinates {
     Both,
 }
 
-/// How one captain wants things put.
+/// One captain's output format.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Style {
     pub length: Length,
@@ -145,7 +145,7 @@ impl Style {
         if self.is_short() { format!("{whole:>width$}") } else { format!("{whole:>width$}.{}", tenths % 10) }
     }
 
-    /// A stored quantity, whose whole part fills `width` columns.
+    /// Formats a number of tenths. Its whole part fills `width` columns.
     pub fn tenths(&self, tenths: impl Into<i64>, width: usize) -> String {
         let tenths = tenths.into();
         self.with_sign(if tenths < 0 { "-" } else { "" }, tenths.unsigned_abs(), width)

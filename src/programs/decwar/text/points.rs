@@ -1,6 +1,6 @@
 //! POINTS.
 
-use super::{Page, Style, ship_name};
+use super::{Output, Style, ship_name};
 use crate::programs::decwar::rules::{Score, ShipId, War};
 use crate::programs::decwar::words::Word;
 
@@ -38,16 +38,14 @@ const KEYWORDS: [(&str, Columns); 8] = [
 /// A word that names no column cancels them all. ROMULANS is ignored in a war without them.
 pub fn parse(words: &[Word], war: &War, me: Option<ShipId>) -> Columns {
     let named = words.iter().map(|word| word.among(&KEYWORDS));
-    match named
-        .filter(|columns| war.options.romulan || *columns != Some(ROMULANS))
-        .collect::<Option<Vec<_>>>()
-    {
+    let named = named.filter(|columns| war.options.romulan || *columns != Some(ROMULANS));
+    match named.collect::<Option<Vec<_>>>() {
         Some(named) if named.is_empty() => me.map_or(ALL, |_| SHIP),
         named => std::array::from_fn(|column| named.iter().flatten().any(|columns| columns[column])),
     }
 }
 
-pub fn write(page: &mut Page, style: &Style, war: &War, me: Option<ShipId>, wanted: Columns) {
+pub fn write(output: &mut Output, style: &Style, war: &War, me: Option<ShipId>, wanted: Columns) {
     let [federation, empire, romulans] = &war.scores;
     let columns = [
         me.map(|me| (format!(" {:10}", ship_name(me)), &war[me].score)),
@@ -61,34 +59,36 @@ pub fn write(page: &mut Page, style: &Style, war: &War, me: Option<ShipId>, want
         .filter_map(|(column, is_wanted)| column.filter(|_| is_wanted))
         .unzip();
     if scores.is_empty() {
-        return page.paragraph("Incorrect input, POINTS aborted.");
+        return output.paragraph("Incorrect input, POINTS aborted.");
     }
     let (label_width, decimals) = (style.pick([25, 18, 9]), style.unless_short("  "));
-    page.paragraph(format!("{:label_width$} {decimals}{}", "", headings.join(decimals)).trim_end());
+    output.paragraph(format!("{:label_width$} {decimals}{}", "", headings.join(decimals)).trim_end());
     // Ships are counted for a side, so those rows skip the ship's own column.
     let own_columns = usize::from(wanted[0] && me.is_some());
     let row =
-        |page: &mut Page, [label, short]: [&str; 2], skipped: usize, cell: &dyn Fn(&Score) -> String| {
+        |output: &mut Output, [label, short]: [&str; 2], skipped: usize, cell: &dyn Fn(&Score) -> String| {
             let cells: String = scores.iter().skip(skipped).map(|score| cell(score)).collect();
             let width = label_width + skipped * (11 + decimals.len());
-            page.line(format!("{:width$}{cells}", style.pick([label, label, short])).trim_end());
+            output.line(format!("{:width$}{cells}", style.pick([label, label, short])).trim_end());
         };
     let share =
         |score: &Score, divisor: i64| style.tenths(score.total().checked_div(divisor).unwrap_or(0), 11);
     for (index, (label, award, short)) in ROWS.into_iter().enumerate() {
         if scores.iter().any(|score| score.rows[index] != 0) {
             let long = format!("{label:19}{award}");
-            row(page, [style.long_or(&long, label), short], 0, &|score| style.tenths(score.rows[index], 11));
+            row(output, [style.long_or(&long, label), short], 0, &|score| {
+                style.tenths(score.rows[index], 11)
+            });
         }
     }
-    page.gap();
-    row(page, ["Total points:", "Tot Pts"], 0, &|score| share(score, 1));
-    page.gap();
+    output.gap();
+    row(output, ["Total points:", "Tot Pts"], 0, &|score| share(score, 1));
+    output.gap();
     if scores.len() > own_columns {
-        row(page, ["Number of ships:", "# of shps"], own_columns, &|score| {
+        row(output, ["Number of ships:", "# of shps"], own_columns, &|score| {
             format!("{:11}{decimals}", score.ships)
         });
-        row(page, ["Pts. / player:", "Pts / Pl"], own_columns, &|score| share(score, score.ships));
+        row(output, ["Pts. / player:", "Pts / Pl"], own_columns, &|score| share(score, score.ships));
     }
-    row(page, ["Pts. / stardate:", "Pts / SD"], 0, &|score| share(score, score.turns));
+    row(output, ["Pts. / stardate:", "Pts / SD"], 0, &|score| share(score, score.turns));
 }

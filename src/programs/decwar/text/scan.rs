@@ -1,7 +1,7 @@
 //! SCAN and SRSCAN.
 
-use super::{Page, object_names};
-use crate::programs::decwar::rules::{GALAXY_SIZE, Object, Party, RANGE, Sector, ShipId, War};
+use super::{Output, object_names};
+use crate::programs::decwar::rules::{Contact, GALAXY_SIZE, Object, RANGE, Sector, ShipId, War};
 use crate::programs::decwar::words::Word;
 
 /// The range of SRSCAN.
@@ -30,16 +30,16 @@ pub struct Scan {
     warns: bool,
 }
 
-/// What is within sensor range, and so may be warned of.
-pub fn guns_near(war: &War, me: ShipId) -> Vec<Party> {
+/// The objects within sensor range, which are those that SCAN WARNING can warn of.
+pub fn guns_near(war: &War, me: ShipId) -> Vec<Contact> {
     war.sightings(Some(me))
         .filter(|sighting| sighting.distance <= RANGE)
-        .map(|sighting| sighting.party)
+        .map(|sighting| sighting.contact)
         .collect()
 }
 
 /// How a scan shows a sector, in one or two characters.
-pub fn symbol_at(war: &War, me: ShipId, at: Sector, guns: &[Party]) -> &'static str {
+pub fn symbol_at(war: &War, me: ShipId, at: Sector, guns: &[Contact]) -> &'static str {
     match war.seen_at(at) {
         Some(Object::BlackHole) => " ",
         Some(object) => object_names(object)[1],
@@ -63,14 +63,17 @@ impl Scan {
             (_, &[v, h]) => [v, v, h, h],
             _ => return None,
         };
-        let unwanted = [Part::Down, Part::Up, Part::Left, Part::Right]
-            .iter()
-            .position(|&opposite| Some(opposite) == part);
-        unwanted.into_iter().for_each(|direction| reach[direction] = 0);
+        match part {
+            Some(Part::Down) => reach[0] = 0,
+            Some(Part::Up) => reach[1] = 0,
+            Some(Part::Left) => reach[2] = 0,
+            Some(Part::Right) => reach[3] = 0,
+            Some(Part::Corner) | None => {}
+        }
         Some(Self { reach: reach.map(|sectors| sectors.clamp(0, RANGE)), warns })
     }
 
-    pub fn write(&self, page: &mut Page, war: &War, me: ShipId, is_short: bool) {
+    pub fn write(&self, output: &mut Output, war: &War, me: ShipId, is_short: bool) {
         let (Sector { v, h }, [up, down, right, left]) = (war[me].at, self.reach);
         let columns = (h - left).max(1)..=(h + right).min(GALAXY_SIZE);
         let guns = if self.warns { guns_near(war, me) } else { Vec::new() };
@@ -78,16 +81,16 @@ impl Scan {
         let labels: Vec<String> =
             columns.clone().skip(skipped).step_by(spacing).map(|h| format!("{h:2}")).collect();
         let labels = format!("   {}", labels.join(between));
-        page.paragraph(&labels);
+        output.paragraph(&labels);
         for v in ((v - down).max(1)..=(v + up).min(GALAXY_SIZE)).rev() {
-            page.put(&format!("{v:2} "));
+            output.put(&format!("{v:2} "));
             for at in columns.clone().map(|h| Sector::new(v, h)) {
                 let symbol = symbol_at(war, me, at, &guns);
-                page.put(if is_short || symbol.len() == 2 { "" } else { " " });
-                page.put(if is_short { &symbol[symbol.len() - 1..] } else { symbol });
+                output.put(if is_short || symbol.len() == 2 { "" } else { " " });
+                output.put(if is_short { &symbol[symbol.len() - 1..] } else { symbol });
             }
-            page.line(&format!(" {v:2}"));
+            output.line(&format!(" {v:2}"));
         }
-        page.line(&labels);
+        output.line(&labels);
     }
 }

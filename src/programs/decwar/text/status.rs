@@ -1,6 +1,6 @@
 //! STATUS, DAMAGES and the informative prompt.
 
-use super::{Page, SYNTAX_ERROR, Style, device_names, ship_name};
+use super::{Output, SYNTAX_ERROR, Style, device_names, ship_name};
 use crate::programs::decwar::rules::{Condition, Device, ENERGY_PER_STRENGTH, LOW_ENERGY, Ship, ShipId};
 use crate::programs::decwar::words::Word;
 
@@ -49,10 +49,8 @@ fn describe(style: &Style, ship: &Ship, item: Item) -> ([&'static str; 3], Strin
         Item::Damage => (["Damage", "Dam", "D"], style.tenths(ship.damage, width)),
         Item::Shields => {
             let energy = format!(" {} units", style.tenths(ship.shields * ENERGY_PER_STRENGTH, width));
-            (
-                ["Shields", "Shlds", "SH"],
-                style.shields(ship.shields, ship.shields_up, width) + style.unless_short(&energy),
-            )
+            let strength = style.shields(ship.shields, ship.shields_up, width);
+            (["Shields", "Shlds", "SH"], strength + style.unless_short(&energy))
         }
         Item::Radio => {
             let switch = if ship.radio_on { "On" } else { "Off" };
@@ -61,21 +59,21 @@ fn describe(style: &Style, ship: &Ship, item: Item) -> ([&'static str; 3], Strin
     }
 }
 
-pub fn status(page: &mut Page, style: &Style, ship: &Ship, words: &[Word]) {
+pub fn status(output: &mut Output, style: &Style, ship: &Ship, words: &[Word]) {
     let items: Vec<Option<Item>> = match words {
         [] => [Item::Stardate].into_iter().chain(ITEMS.map(|(_, item)| item)).map(Some).collect(),
         _ => words.iter().map(|word| word.among(&ITEMS)).collect(),
     };
-    page.gap();
+    output.gap();
     for item in items {
         let Some((labels, value)) = item.map(|item| describe(style, ship, item)) else {
-            page.line(SYNTAX_ERROR);
+            output.line(SYNTAX_ERROR);
             continue;
         };
         let (label, width, end) = (style.pick(labels), style.pick([16, 7, 0]), style.pick(["\n", "\n", " "]));
-        page.put(&format!("{label:width$}{value}{end}"));
+        output.put(&format!("{label:width$}{value}{end}"));
     }
-    page.finish_line();
+    output.finish_line();
 }
 
 /// The devices whose code the word begins, or failing that whose name.
@@ -87,23 +85,23 @@ fn devices_named(word: &Word) -> Vec<Device> {
     if by_code.is_empty() { matching(&|names| names.iter().any(|name| word.is(name))) } else { by_code }
 }
 
-pub fn damages(page: &mut Page, style: &Style, me: ShipId, ship: &Ship, words: &[Word]) {
-    page.gap();
+pub fn damages(output: &mut Output, style: &Style, me: ShipId, ship: &Ship, words: &[Word]) {
+    output.gap();
     if ship.worst_device_damage() == 0 {
-        return page.line("All devices functional.");
+        return output.line("All devices functional.");
     }
     let width = style.pick([18, 9, 4]);
     let mut devices: Vec<Device> = words.iter().flat_map(devices_named).collect();
     if words.is_empty() {
         devices.extend(Device::ALL.into_iter().filter(|&device| ship.is_damaged(device)));
         if style.is_long() {
-            page.line(&format!("Damage Report for {}\n", ship_name(me)));
+            output.line(&format!("Damage Report for {}\n", ship_name(me)));
         }
-        page.put(style.unless_short(&format!("{:width$} Damage\n\n", "Device")));
+        output.put(style.unless_short(&format!("{:width$} Damage\n\n", "Device")));
     }
     for device in devices {
         let (name, damage) = (style.pick(device_names(device)), style.tenths(ship.damage_to(device), 4));
-        page.line(&format!("{name:width$}{damage}{}", style.long_or(" units", "")));
+        output.line(&format!("{name:width$}{damage}{}", style.long_or(" units", "")));
     }
 }
 

@@ -44,7 +44,7 @@ impl Point {
         Self { row: row as u8, column: column as u8 }
     }
 
-    /// The neighbour of a point inside the wall.
+    /// The neighbouring point. `self` must be inside the wall.
     pub fn next(self, direction: Direction) -> Self {
         match direction {
             Direction::Left => Self { column: self.column - 1, ..self },
@@ -54,17 +54,17 @@ impl Point {
         }
     }
 
-    /// In steps, with nothing in the way.
+    /// The Manhattan distance.
     pub fn distance(self, other: Self) -> usize {
         usize::from(self.row.abs_diff(other.row)) + usize::from(self.column.abs_diff(other.column))
     }
 }
 
-/// A set of points, as one word for each column: a search then widens many cells with each instruction.
+/// A set of points, as one bit mask per column, so that a flood fill handles a whole column at a time.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Area([u32; WIDTH]);
+pub struct PointSet([u32; WIDTH]);
 
-impl Area {
+impl PointSet {
     pub const EMPTY: Self = Self([0; WIDTH]);
 
     pub fn inside_wall(height: usize) -> Self {
@@ -86,7 +86,9 @@ impl Area {
     }
 
     pub fn add(&mut self, other: &Self) {
-        self.0.iter_mut().zip(&other.0).for_each(|(own, other)| *own |= other);
+        for (own, other) in self.0.iter_mut().zip(&other.0) {
+            *own |= other;
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -97,11 +99,14 @@ impl Area {
         self.0.iter().zip(&other.0).fold(0, |outside, (own, other)| outside | own & !other) == 0
     }
 
-    /// Takes out the points that are next to one of `wave`, and gives them if there are any.
-    pub fn take_next_to(&mut self, wave: &Self) -> Option<Self> {
+    /// Removes and returns the points that are next to a point of `frontier`, if there are any.
+    pub fn take_next_to(&mut self, frontier: &Self) -> Option<Self> {
         let (mut taken, mut any) = (Self::EMPTY, 0);
         for column in 1..WIDTH - 1 {
-            let reached = wave.0[column - 1] | wave.0[column + 1] | wave.0[column] << 1 | wave.0[column] >> 1;
+            let reached = frontier.0[column - 1]
+                | frontier.0[column + 1]
+                | frontier.0[column] << 1
+                | frontier.0[column] >> 1;
             taken.0[column] = reached & self.0[column];
             self.0[column] &= !reached;
             any |= taken.0[column];

@@ -8,14 +8,14 @@ const FRESH_VALUE: (i32, i32) = (3, 9);
 const STEPS_PER_UNIT: (i32, i32) = (10, 20);
 /// Speeds are in eighths of the snake's.
 const SNAKE_SPEED: usize = 8;
-/// A wandering target turns before one move in so many.
+/// A wandering target turns on one move in this many.
 const WANDER_ODDS: usize = 5;
 
 #[derive(Clone, Debug)]
 pub struct Food {
     pub at: Point,
     steps_per_unit: usize,
-    /// It can be eaten for so many more of the snake's steps.
+    /// It can be eaten for this many more of the snake's steps.
     pub steps_left: usize,
     heading: Direction,
     speed: usize,
@@ -67,7 +67,8 @@ impl Food {
             }),
         };
         if let Some(heading) = heading {
-            (self.heading, self.at) = (heading, self.at.next(heading));
+            self.heading = heading;
+            self.at = self.at.next(heading);
         }
     }
 }

@@ -1,8 +1,8 @@
-//! The rules: plain data that moves on a step at a time, and knows nothing of screens or clocks.
+//! The rules: a game state that advances a step at a time, independent of screens and clocks.
 
+pub mod autopilot;
 pub mod field;
 mod food;
-pub mod pilot;
 #[cfg(test)]
 mod tests;
 mod variation;
@@ -10,7 +10,7 @@ mod variation;
 pub use variation::{Level, Players, Targets, Variation};
 
 use crate::pc::Random;
-use field::{Area, Direction, Point, WIDTH};
+use field::{Direction, Point, PointSet, WIDTH};
 use food::Food;
 use std::collections::VecDeque;
 
@@ -35,7 +35,7 @@ pub enum Tile {
 
 /// What a snake ran into.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Fate {
+pub enum Collision {
     Wall,
     Rock,
     Itself,
@@ -47,28 +47,28 @@ pub struct Snake {
     /// From the tail to the head.
     body: VecDeque<Point>,
     pub heading: Direction,
-    /// For so many more steps the tail stays where it is.
+    /// For this many more steps the tail stays where it is.
     growth: usize,
-    pub fate: Option<Fate>,
+    pub collision: Option<Collision>,
 }
 
 impl Snake {
     fn new(tail: Point, heading: Direction) -> Self {
         let body = std::iter::successors(Some(tail), |point| Some(point.next(heading))).take(STARTING_LENGTH);
-        Self { body: body.collect(), heading, growth: 0, fate: None }
+        Self { body: body.collect(), heading, growth: 0, collision: None }
     }
 
     pub fn head(&self) -> Point {
         self.body[self.body.len() - 1]
     }
 
-    /// With all that it has eaten, digested or not.
+    /// The length, including growth that is still to come.
     pub fn length(&self) -> usize {
         self.body.len() + self.growth
     }
 
     pub fn is_alive(&self) -> bool {
-        self.fate.is_none()
+        self.collision.is_none()
     }
 
     fn destination(&self) -> Point {
@@ -76,10 +76,12 @@ impl Snake {
     }
 
     /// Moves the head to `to`, and gives the cell that the tail left, if it moved.
-    fn advance(&mut self, to: Point, open: &mut Area) -> Option<Point> {
+    fn advance(&mut self, to: Point, open: &mut PointSet) -> Option<Point> {
         let left = if self.growth == 0 { self.body.pop_front() } else { None };
         self.growth = self.growth.saturating_sub(1);
-        left.into_iter().for_each(|tail| open.insert(tail));
+        if let Some(tail) = left {
+            open.insert(tail);
+        }
         open.remove(to);
         self.body.push_back(to);
         left
@@ -111,15 +113,15 @@ pub struct Game {
     pub variation: Variation,
     pub level: Level,
     pub snakes: Vec<Snake>,
-    /// The cells that have changed, for a screen to take.
+    /// The cells that have changed since the screen last drew them.
     pub changes: Vec<(Point, Tile)>,
     pub steps_since_meal: usize,
     targets: Vec<Target>,
-    /// Counts each time that food comes, goes or moves.
-    food_news: u64,
+    /// Goes up each time that food appears, disappears or moves.
+    food_version: u64,
     height: usize,
     /// Where there is no wall, rock or snake.
-    open: Area,
+    open: PointSet,
     random: Random,
 }
 
@@ -134,9 +136,11 @@ impl Game {
                 Snake::new(Point::new(height - 1 - height / 3, right), Direction::Left),
             ],
         };
-        let (mut open, mut changes) = (Area::inside_wall(height), Vec::new());
+        let (mut open, mut changes) = (PointSet::inside_wall(height), Vec::new());
         for (index, snake) in snakes.iter().enumerate() {
-            snake.body.iter().for_each(|&point| open.remove(point));
+            for &point in &snake.body {
+                open.remove(point);
+            }
             changes.extend(snake.body.iter().map(|&point| (point, Tile::Body(index))));
             changes.push((snake.head(), Tile::Head(index)));
         }
@@ -148,7 +152,7 @@ impl Game {
             changes,
             steps_since_meal: 0,
             targets,
-            food_news: 0,
+            food_version: 0,
             height,
             open,
             random,
@@ -176,43 +180,45 @@ impl Game {
 
     /// The snakes move first, so they eat what the screen showed.
     pub fn step(&mut self) -> Hits {
-        let fates = [0, 1].map(|index| self.snakes.get(index).and_then(|_| self.fate_of(index)));
+        let collisions = [0, 1].map(|index| self.snakes.get(index).and_then(|_| self.collision_of(index)));
         let mut hits = Hits::default();
         self.steps_since_meal += 1;
-        for (index, fate) in fates.into_iter().enumerate().take(self.snakes.len()) {
-            if let Some(fate) = fate {
-                self.kill(index, fate);
+        for (index, collision) in collisions.into_iter().enumerate().take(self.snakes.len()) {
+            if let Some(collision) = collision {
+                self.kill(index, collision);
                 hits.is_fatal = true;
             } else if self.snakes[index].is_alive() {
                 hits.food_value = self.move_snake(index).or(hits.food_value);
             }
         }
-        (0..self.targets.len()).for_each(|index| self.move_target(index));
+        for index in 0..self.targets.len() {
+            self.move_target(index);
+        }
         hits
     }
 
     /// What a living snake is about to run into.
-    fn fate_of(&self, index: usize) -> Option<Fate> {
+    fn collision_of(&self, index: usize) -> Option<Collision> {
         let snake = Some(&self.snakes[index]).filter(|snake| snake.is_alive())?;
         let (to, rival) = (snake.destination(), self.snakes.get(1 - index));
         if self.open.contains(to) {
-            rival.filter(|rival| rival.is_alive() && rival.destination() == to).map(|_| Fate::Rival)
+            rival.filter(|rival| rival.is_alive() && rival.destination() == to).map(|_| Collision::Rival)
         } else if to == snake.body[0] && snake.growth == 0 {
             None
         } else if snake.body.contains(&to) {
-            Some(Fate::Itself)
+            Some(Collision::Itself)
         } else if rival.is_some_and(|rival| rival.body.contains(&to)) {
-            Some(Fate::Rival)
-        } else if Area::inside_wall(self.height).contains(to) {
-            Some(Fate::Rock)
+            Some(Collision::Rival)
+        } else if PointSet::inside_wall(self.height).contains(to) {
+            Some(Collision::Rock)
         } else {
-            Some(Fate::Wall)
+            Some(Collision::Wall)
         }
     }
 
-    fn kill(&mut self, index: usize, fate: Fate) {
+    fn kill(&mut self, index: usize, collision: Collision) {
         let snake = &mut self.snakes[index];
-        snake.fate = Some(fate);
+        snake.collision = Some(collision);
         self.changes.extend(snake.body.iter().map(|&point| (point, Tile::DeadBody(index))));
         self.changes.push((snake.head(), Tile::DeadHead(index)));
     }
@@ -229,37 +235,37 @@ impl Game {
         })?;
         snake.growth += value;
         self.steps_since_meal = 0;
-        self.take_away(target);
+        self.remove_food(target);
         Some(value)
     }
 
-    fn take_away(&mut self, target: usize) {
+    fn remove_food(&mut self, target: usize) {
         let (least, most) = STEPS_BETWEEN_FOOD;
         self.targets[target] = Target::Due { steps: self.random.between(least, most) as usize };
-        self.food_news += 1;
+        self.food_version += 1;
     }
 
     fn move_target(&mut self, target: usize) {
         match self.targets[target].clone() {
-            Target::Due { steps: 0 } => self.put_out(target),
+            Target::Due { steps: 0 } => self.spawn_food(target),
             Target::Due { steps } => self.targets[target] = Target::Due { steps: steps - 1 },
             Target::Out(food) if food.steps_left <= 1 => {
                 self.open.remove(food.at);
                 self.changes.push((food.at, Tile::Rock));
-                self.take_away(target);
+                self.remove_food(target);
             }
             Target::Out(food) => self.targets[target] = Target::Out(self.age(food)),
         }
     }
 
-    /// Tries one place. If that will not do, the next step tries another.
-    fn put_out(&mut self, target: usize) {
+    /// Tries to put food in one random cell. If the cell is unsuitable, the next step tries another.
+    fn spawn_food(&mut self, target: usize) {
         let at = Point::new(1 + self.random.below(self.height - 2), 1 + self.random.below(WIDTH - 2));
         if self.is_free(at) && !self.living().any(|snake| snake.is_facing(at)) {
             let food = Food::new(at, &mut self.random);
             self.changes.push((at, Tile::Food(food.value() as u8)));
             self.targets[target] = Target::Out(food);
-            self.food_news += 1;
+            self.food_version += 1;
         }
     }
 
@@ -273,7 +279,7 @@ impl Game {
         }
         if food.at != was_at {
             self.changes.push((was_at, Tile::Empty));
-            self.food_news += 1;
+            self.food_version += 1;
         }
         if (food.at, food.value()) != (was_at, old_value) {
             self.changes.push((food.at, Tile::Food(food.value() as u8)));

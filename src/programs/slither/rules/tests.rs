@@ -1,5 +1,5 @@
+use super::autopilot::Autopilot;
 use super::field::FULL_HEIGHT;
-use super::pilot::Pilot;
 use super::*;
 use std::collections::BTreeMap;
 
@@ -28,7 +28,7 @@ fn drive(game: &mut Game, headings: &[Direction]) {
     }
 }
 
-fn autopilot(game: &mut Game, pilots: &mut [Pilot; 2]) {
+fn autopilot(game: &mut Game, pilots: &mut [Autopilot; 2]) {
     for (index, pilot) in pilots.iter_mut().enumerate() {
         if game.snakes.get(index).is_some_and(Snake::is_alive) {
             game.snakes[index].heading = pilot.steer(game, index);
@@ -61,7 +61,7 @@ fn food_counts_down_evenly_and_then_is_a_deadly_rock() {
     let tiles = (1..value as u8).rev().map(Tile::Food).chain([Tile::Rock]);
     assert_eq!(seen[..value], (1..).map(|unit| unit * seen[0].0).zip(tiles).collect::<Vec<_>>());
     drive(&mut game, &[Direction::Up; 2]);
-    assert_eq!(game.snakes[0].fate, Some(Fate::Rock));
+    assert_eq!(game.snakes[0].collision, Some(Collision::Rock));
 }
 
 #[test]
@@ -71,13 +71,13 @@ fn a_snake_dies_of_the_wall_or_itself_but_may_follow_its_tail() {
         let mut game = bare(Targets::Stationary, Players::OneSnake);
         game.snakes[0].growth = growth;
         drive(&mut game, headings);
-        game.snakes[0].fate
+        game.snakes[0].collision
     };
-    assert_eq!([fate_after(&[Up; 10], 0), fate_after(&[Up; 11], 0)], [None, Some(Fate::Wall)]);
-    assert_eq!(fate_after(&[Up, Left, Down], 0), Some(Fate::Itself));
+    assert_eq!([fate_after(&[Up; 10], 0), fate_after(&[Up; 11], 0)], [None, Some(Collision::Wall)]);
+    assert_eq!(fate_after(&[Up, Left, Down], 0), Some(Collision::Itself));
     // This round has six cells, so a snake of six fills it.
     let round = [Up, Left, Left, Down, Right, Right].repeat(3);
-    assert_eq!([fate_after(&round, 1), fate_after(&round, 2)], [None, Some(Fate::Itself)]);
+    assert_eq!([fate_after(&round, 1), fate_after(&round, 2)], [None, Some(Collision::Itself)]);
 }
 
 #[test]
@@ -85,11 +85,11 @@ fn a_dead_snake_stays_as_an_obstacle() {
     let mut game = bare(Targets::Stationary, Players::TwoPlayer);
     game.snakes[1].heading = Direction::Up;
     drive(&mut game, &[Direction::Right; 20]);
-    assert_eq!([game.snakes[0].fate, game.snakes[1].fate], [None, Some(Fate::Wall)]);
+    assert_eq!([game.snakes[0].collision, game.snakes[1].collision], [None, Some(Collision::Wall)]);
     drive(&mut game, &[[Direction::Up; 4].as_slice(), &[Direction::Right; 42]].concat());
     assert!(game.snakes[0].is_alive());
     game.step();
-    assert_eq!(game.snakes[0].fate, Some(Fate::Rival));
+    assert_eq!(game.snakes[0].collision, Some(Collision::Rival));
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn snakes_that_meet_head_on_both_die() {
         drive(&mut game, &[Direction::Down]);
         game.snakes[1].heading = Direction::Left;
         drive(&mut game, &[vec![Direction::Down; 6 - turns], vec![Direction::Right; 40]].concat());
-        assert_eq!([game.snakes[0].fate, game.snakes[1].fate], [Some(Fate::Rival); 2]);
+        assert_eq!([game.snakes[0].collision, game.snakes[1].collision], [Some(Collision::Rival); 2]);
     }
 }
 

@@ -1,6 +1,6 @@
 //! The questions of SLITHER SYMBOLS and SLITHER COLORS.
 
-use super::Arcade;
+use super::App;
 use super::layout::{LEFT, TOP};
 use crate::cp437;
 use crate::pc::Canvas;
@@ -19,7 +19,7 @@ fn label(name: &str) -> String {
     name.replace('-', " ")
 }
 
-impl Arcade {
+impl App {
     fn questions_frame(&self, title: &str) -> Canvas {
         self.frame(title, &[("Enter", "Keep it"), ("STANDARD", "Put it back"), ("Esc", "Change nothing")])
     }
@@ -32,15 +32,15 @@ impl Arcade {
         question: &str,
         parse: impl Fn(&str) -> Result<T, String>,
     ) -> Option<T> {
-        let mut complaint = String::new();
+        let mut error = String::new();
         loop {
             let (mut canvas, mut answer) = (canvas.clone(), LineEditor::new(LONGEST_ANSWER));
             let column = canvas.text(row, LEFT, question, self.theme.heading) + 1;
-            canvas.text(row + 1, LEFT, &complaint, self.theme.text);
-            self.read_text(&canvas, (row, column), &mut answer).await.then_some(())?;
+            canvas.text(row + 1, LEFT, &error, self.theme.text);
+            self.read_text(&canvas, row, column, &mut answer).await.then_some(())?;
             match parse(answer.text().trim()) {
                 Ok(value) => return Some(value),
-                Err(cause) => complaint = format!("No: {cause:.68}."),
+                Err(cause) => error = format!("No: {cause:.68}."),
             }
         }
     }

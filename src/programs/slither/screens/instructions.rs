@@ -1,7 +1,7 @@
 //! Instruction mode.
 
 use super::layout::{BACK, LEFT, MORE, PLAY, SCOREBOARD, TOP};
-use super::{Arcade, IDLE_SECONDS, Mode};
+use super::{App, IDLE_SECONDS, Mode};
 use crate::cp437;
 use crate::pc::Key;
 
@@ -47,7 +47,7 @@ Keys for two players (K, before the game, shares them out anew)
   DOWN     Z X C              2 5 O, the space bar and the down arrow
 ";
 
-impl Arcade {
+impl App {
     pub(super) async fn instructions(&mut self) -> Mode {
         let [first, second, rock, _] = self.theme.symbols.map(cp437::to_char);
         let in_own_symbols = |glyph| match glyph {
@@ -64,23 +64,16 @@ impl Arcade {
             let title = format!("Instructions, page {} of {}", page + 1, pages.len());
             let mut canvas = self.frame(&title, &[PLAY, SCOREBOARD, BACK, MORE]);
             for (row, line) in (TOP..).zip(pages[page]) {
-                canvas.text(
-                    row,
-                    LEFT,
-                    line,
-                    if line.starts_with(' ') { self.theme.text } else { self.theme.heading },
-                );
+                let attribute = if line.starts_with(' ') { self.theme.text } else { self.theme.heading };
+                canvas.text(row, LEFT, line, attribute);
             }
             match self.key_at(&canvas, IDLE_SECONDS).await {
                 Some(Key::Char(' ' | 'i' | 'I') | Key::PageDown | Key::Down | Key::Right) => {
                     page = (page + 1) % pages.len();
                 }
                 Some(Key::PageUp | Key::Up | Key::Left) => page = page.saturating_sub(1),
-                key => {
-                    if let Some(mode) = Mode::after(key) {
-                        return mode;
-                    }
-                }
+                key if let Some(mode) = Mode::after(key) => return mode,
+                _ => {}
             }
         }
     }

@@ -1,6 +1,6 @@
 //! What every screen has: a status line, the wall, and a bottom line that names the keys.
 
-use super::Arcade;
+use super::App;
 use crate::hardware::video::COLUMNS;
 use crate::pc::Canvas;
 use crate::programs::slither::rules::field::{FULL_HEIGHT, WIDTH};
@@ -20,8 +20,8 @@ pub const SCOREBOARD: (&str, &str) = ("S", "Scoreboard");
 pub const MORE: (&str, &str) = ("Space", "More");
 pub const BACK: (&str, &str) = ("Esc", "Back");
 
-impl Arcade {
-    /// With the wall. It is the same on all screens of 24 rows or more.
+impl App {
+    /// The field's height, including the wall. It is the same on all screens of 24 rows or more.
     pub(super) fn field_height(&self) -> usize {
         FULL_HEIGHT.min(self.display.rows() - 2)
     }
@@ -35,7 +35,7 @@ impl Arcade {
         self.field_height() < FULL_HEIGHT
     }
 
-    /// The row at which `rows` rows begin if they are to stand in the middle of the field.
+    /// The top row of a block of `rows` rows that is centred in the field.
     pub(super) fn centred(&self, rows: usize) -> usize {
         TOP + self.inner_rows().saturating_sub(rows) / 2
     }
@@ -45,9 +45,9 @@ impl Arcade {
     }
 
     pub(super) fn frame(&self, title: &str, hints: Hints) -> Canvas {
-        let (theme, mut canvas) = (&self.theme, Canvas::new(self.theme.ground));
+        let (theme, mut canvas) = (&self.theme, Canvas::new(self.theme.background));
         canvas.fill(FIELD_TOP, 0, self.field_height(), WIDTH, theme.border_symbol(), theme.border);
-        canvas.fill(TOP, 1, self.inner_rows(), WIDTH - 2, ' ', theme.ground);
+        canvas.fill(TOP, 1, self.inner_rows(), WIDTH - 2, ' ', theme.background);
         canvas.fill(0, 0, 1, COLUMNS, ' ', theme.bar);
         let after_name = canvas.text(0, 1, "SLITHER", theme.bar_key);
         canvas.text(0, after_name + 2, title, theme.bar);
@@ -55,11 +55,11 @@ impl Arcade {
         canvas
     }
 
-    /// A frame for a screen of text, whose last row tells of any trouble with the drive.
+    /// A frame for a screen of text. Its last row shows the last file error, if any.
     pub(super) fn page(&self, title: &str, hints: Hints) -> Canvas {
         let mut canvas = self.frame(title, hints);
-        if let Some(trouble) = &self.trouble {
-            let line = format!("{:.1$}", format!("Not saved: {trouble}"), WIDTH - 2);
+        if let Some(file_error) = &self.file_error {
+            let line = format!("{:.1$}", format!("Not saved: {file_error}"), WIDTH - 2);
             canvas.centre(TOP + self.inner_rows() - 1, &line, self.theme.heading);
         }
         canvas
@@ -68,20 +68,15 @@ impl Arcade {
     pub(super) fn write_hints(&self, canvas: &mut Canvas, hints: Hints) {
         let row = self.bottom_row();
         canvas.fill(row, 0, 1, COLUMNS, ' ', self.theme.bar);
-        hints.iter().fold(1, |column, (key, meaning)| {
-            let column = canvas.text(row, column, key, self.theme.bar_key);
-            canvas.text(row, column + 1, meaning, self.theme.bar) + 3
-        });
+        let mut column = 1;
+        for (key, meaning) in hints {
+            column = canvas.text(row, column, key, self.theme.bar_key);
+            column = canvas.text(row, column + 1, meaning, self.theme.bar) + 3;
+        }
     }
 
     /// Writes a key and what it has chosen, such as `T Targets: Bouncing`.
-    pub(super) fn write_choice(
-        &self,
-        canvas: &mut Canvas,
-        (row, column): (usize, usize),
-        key: &str,
-        text: &str,
-    ) {
+    pub(super) fn write_choice(&self, canvas: &mut Canvas, row: usize, column: usize, key: &str, text: &str) {
         let column = canvas.text(row, column, key, self.theme.heading);
         canvas.text(row, column + 2, text, self.theme.text);
     }

@@ -22,9 +22,9 @@ use crate::terminal::definition::Definition;
 use crate::terminal::display::Display;
 use crate::terminal::keyboard::Keyboard;
 use crate::terminal::psf::{Psf, Set};
-use crate::terminal::search::Place;
+use crate::terminal::search::DataFile;
 
-/// A screen that nobody touches for so long gives way to the demo.
+/// After this long without a key, a screen returns to the demo.
 const IDLE_SECONDS: f64 = 60.0;
 const TYPING_SECONDS: f64 = 300.0;
 
@@ -52,7 +52,7 @@ impl Mode {
         }
     }
 
-    /// Where a key, or the lack of one, leads from a screen that has no use for it. `None` is to stay.
+    /// The next mode after a timeout, or after a key that the screen does not use itself. `None` means no change.
     fn after(key: Option<Key>) -> Option<Self> {
         match key {
             None | Some(Key::Escape) => Some(Self::Demo),
@@ -61,7 +61,7 @@ impl Mode {
     }
 }
 
-pub struct Arcade {
+pub struct App {
     pc: Pc,
     display: Display,
     keyboard: Keyboard,
@@ -70,24 +70,24 @@ pub struct Arcade {
     score_file: ScoreFile,
     name_rules: NameRules,
     settings: Settings,
-    settings_place: Place,
+    settings_location: DataFile,
     /// Why a file could not be read or saved.
-    trouble: Option<Error>,
+    file_error: Option<Error>,
     variation: Variation,
     level: Level,
-    /// Apart, so that a seed gives the same games however long the demo has run.
+    /// Separate generators, so that a seed gives the same games however long the demo has run.
     game_random: Random,
     demo_random: Random,
 }
 
-impl Arcade {
+impl App {
     pub(super) fn new(
         pc: &Pc,
         definition: Definition,
         arguments: Arguments,
         score_file: ScoreFile,
         settings: Settings,
-        settings_place: Place,
+        settings_location: DataFile,
     ) -> Self {
         Self {
             pc: pc.clone(),
@@ -98,8 +98,8 @@ impl Arcade {
             score_file,
             name_rules: pc.settings().names.clone(),
             settings,
-            settings_place,
-            trouble: None,
+            settings_location,
+            file_error: None,
             variation: Variation::default(),
             level: arguments.level.unwrap_or(Level::ALL[0]),
             game_random: pc.random(),
@@ -128,55 +128,50 @@ impl Arcade {
             };
         }
         self.display.close().await;
-        if let Some(trouble) = self.trouble {
-            self.pc.print(&format!("Not saved: {trouble}\n")).await;
+        if let Some(file_error) = self.file_error {
+            self.pc.print(&format!("Not saved: {file_error}\n")).await;
         }
     }
 
-    /// The stored one, unless there is none or a new one is asked for.
+    /// Returns the stored calibration. Measures a new one if there is none, or if CALIBRATE was given.
     async fn calibration(&mut self) -> Calibration {
         let output = timing::output_name(&self.pc, self.display.definition());
         let stored = timing::stored(&self.pc, &self.settings.calibrations, &output);
         if let Some(stored) = stored.filter(|_| !self.arguments.calibrate) {
             return stored;
         }
-        let mut canvas = Canvas::new(self.theme.ground);
+        let mut canvas = Canvas::new(self.theme.background);
         let column = canvas.text(0, 1, "SLITHER is calibrating", self.theme.text);
         self.display.show(&canvas).await;
-        let calibration = timing::calibrate(&self.pc, &mut self.display, (0, column), self.theme.text).await;
+        let calibration = timing::calibrate(&self.pc, &mut self.display, column, self.theme.text).await;
         self.save_setting(Settings::timing_set(&output, calibration)).await;
         calibration
     }
 
-    /// A drive that refuses must not keep anybody from playing, so its error is only shown.
-    fn note(&mut self, result: Result<(), Error>) {
-        self.trouble = result.err().or(self.trouble.take());
+    /// A file error must not stop the game, so it is only shown.
+    fn note_error(&mut self, result: Result<(), Error>) {
+        self.file_error = result.err().or(self.file_error.take());
     }
 
     async fn save_setting(&mut self, set: Set) {
-        self.note(Psf::store(&self.pc, &self.settings_place, &[set]).await);
+        self.note_error(Psf::store(&self.pc, &self.settings_location, &[set]).await);
     }
 
     pub async fn save_scores(&mut self) {
         let saved = self.score_file.save(&self.pc).await;
-        self.note(saved);
+        self.note_error(saved);
     }
 
     /// Shows a screen and waits for a key.
     async fn key_at(&mut self, canvas: &Canvas, seconds: f64) -> Option<Key> {
         match self.display.show_unless(canvas, || self.keyboard.poll()).await.break_value() {
-            None => self.keyboard.wait_for(seconds, |_| true).await,
+            None => self.keyboard.wait_for(seconds, &|_| true).await,
             typed_ahead => typed_ahead,
         }
     }
 
-    /// Has `line` typed at a place of a screen. Says whether it ended with Enter, and not with Esc or silence.
-    async fn read_text(
-        &mut self,
-        canvas: &Canvas,
-        (row, column): (usize, usize),
-        line: &mut LineEditor,
-    ) -> bool {
+    /// Edits `line` at a place on the screen. Returns true after Enter, and false after Esc or a timeout.
+    async fn read_text(&mut self, canvas: &Canvas, row: usize, column: usize, line: &mut LineEditor) -> bool {
         loop {
             let mut canvas = canvas.clone();
             let end = canvas.text(row, column, line.text(), self.theme.text);

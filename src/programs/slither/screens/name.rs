@@ -1,6 +1,6 @@
-//! The name that goes on the scoreboard: asking for it, and what of it the public sees.
+//! Asking for the name that goes on the scoreboard, and filtering the names that are shown.
 
-use super::{Arcade, TYPING_SECONDS};
+use super::{App, TYPING_SECONDS};
 use crate::hardware::video::COLUMNS;
 use crate::pc::editor::LineEditor;
 use crate::pc::{Canvas, Key};
@@ -9,7 +9,7 @@ use crate::programs::slither::scores::LONGEST_NAME;
 const NAMELESS: &str = "Anonymous";
 const NO_INITIALS: &str = "---";
 const INITIALS: usize = 3;
-/// What the up arrow goes through.
+/// The letters that the up and down arrows cycle through.
 const WHEEL: &str = "-ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 const BLANK: char = '-';
 
@@ -28,31 +28,33 @@ fn initials_of(name: &str) -> String {
     letters.chars().take(INITIALS).map(|letter| letter.to_ascii_uppercase()).collect()
 }
 
-impl Arcade {
+impl App {
     fn nameless(&self) -> &'static str {
         if self.name_rules.initials_only { NO_INITIALS } else { NAMELESS }
     }
 
-    /// The file may be older than the rules, so they hold for what is shown too.
+    /// The score file may be older than the kiosk's name rules, so the rules also apply to names that are shown.
     pub(super) fn shown_name(&self, name: &str) -> String {
         let shown = if self.name_rules.initials_only { initials_of(name) } else { name.into() };
         let is_hidden = name == NAMELESS || self.name_rules.refuses(name) || self.name_rules.refuses(&shown);
         if is_hidden { self.nameless().into() } else { shown }
     }
 
-    /// Somebody who walks away or presses Esc keeps the place all the same.
+    /// After Esc or a timeout, the score is still recorded.
     pub(super) async fn ask_name(&mut self, greeting: &str, score: usize) -> String {
-        let hints: &[_] = match self.name_rules.initials_only {
-            true => &[("Up/Down", "Letter"), ("Left/Right", "Move"), ("Enter", "Done")],
-            false => &[("Enter", "Done")],
+        let hints: &[_] = if self.name_rules.initials_only {
+            &[("Up/Down", "Letter"), ("Left/Right", "Move"), ("Enter", "Done")]
+        } else {
+            &[("Enter", "Done")]
         };
         let (mut canvas, top) = (self.frame("Game over", hints), self.centred(3));
         let news = format!("{greeting}: a score of {score} goes on the scoreboard!");
         canvas.centre(top, &news, self.theme.heading);
         loop {
-            let (name, has_entered) = match self.name_rules.initials_only {
-                true => self.read_initials(canvas.clone(), top + 2).await,
-                false => self.read_name(canvas.clone(), top + 2).await,
+            let (name, has_entered) = if self.name_rules.initials_only {
+                self.read_initials(canvas.clone(), top + 2).await
+            } else {
+                self.read_name(canvas.clone(), top + 2).await
             };
             let is_refused = self.name_rules.refuses(&name);
             if !is_refused || !has_entered {
@@ -62,16 +64,16 @@ impl Arcade {
         }
     }
 
-    /// Also says whether it ended with Enter.
+    /// Returns the name, and whether Enter ended it.
     async fn read_name(&mut self, mut canvas: Canvas, row: usize) -> (String, bool) {
         const PROMPT: &str = "Your name: ";
         let column = canvas.text(row, (COLUMNS - PROMPT.len() - LONGEST_NAME) / 2, PROMPT, self.theme.text);
         let mut name = LineEditor::new(LONGEST_NAME);
-        let has_entered = self.read_text(&canvas, (row, column), &mut name).await;
+        let has_entered = self.read_text(&canvas, row, column, &mut name).await;
         (name.text().trim().into(), has_entered)
     }
 
-    /// They are typed, or chosen with the arrows as on an arcade machine.
+    /// Initials are typed, or chosen with the arrows as on an arcade machine.
     async fn read_initials(&mut self, mut canvas: Canvas, row: usize) -> (String, bool) {
         const PROMPT: &str = "Your initials: ";
         let column = canvas.text(row, (COLUMNS - PROMPT.len() - INITIALS) / 2, PROMPT, self.theme.text);

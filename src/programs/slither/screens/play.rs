@@ -1,15 +1,15 @@
 //! A game on the screen, steered by people or, in the demo, by the computer alone.
 
 use super::layout::{FIELD_TOP, INSTRUCTIONS, SCOREBOARD};
-use super::{Arcade, Mode};
+use super::{App, Mode};
 use crate::cp437;
 use crate::hardware::clock::Time;
 use crate::hardware::video::COLUMNS;
 use crate::pc::tasks::race;
 use crate::pc::{Canvas, Key};
 use crate::programs::slither::controls::{PLAYER_NAMES, Steering};
-use crate::programs::slither::rules::pilot::Pilot;
-use crate::programs::slither::rules::{Fate, Game, Hits, Level, Players, Snake};
+use crate::programs::slither::rules::autopilot::Autopilot;
+use crate::programs::slither::rules::{Collision, Game, Hits, Level, Players, Snake};
 use crate::programs::slither::timing::{Calibration, Pacer};
 use crate::terminal::definition::Driver;
 use crate::terminal::keyboard::Keyboard;
@@ -17,7 +17,7 @@ use std::ops::ControlFlow;
 
 /// The last position stays this long, while keys that were meant for the snake are dropped.
 const GAME_OVER_SECONDS: f64 = 1.5;
-/// A demo that has walled itself off from its food is given up.
+/// The demo ends after this many steps without food, since its snake has probably walled itself off.
 const STARVING_STEPS: usize = 1_000;
 /// Richer food sounds higher.
 const FOOD_HZ: u32 = 600;
@@ -32,9 +32,9 @@ struct Round {
     canvas: Canvas,
     /// `None` in the demo.
     steering: Option<Steering>,
-    /// People steer the first so many snakes, and the computer the rest.
+    /// People steer the first this many snakes, and the computer the rest.
     people: usize,
-    pilots: [Pilot; 2],
+    pilots: [Autopilot; 2],
 }
 
 impl Round {
@@ -67,21 +67,20 @@ impl Round {
                 Some(steering) if index < self.people => steering.next_turn(index),
                 _ => self.game.snakes[index].is_alive().then(|| self.pilots[index].steer(&self.game, index)),
             };
-            turn.into_iter().for_each(|heading| self.game.snakes[index].heading = heading);
+            if let Some(heading) = turn {
+                self.game.snakes[index].heading = heading;
+            }
         }
         self.game.step()
     }
 
-    /// It holds none of the field's symbols but digits.
+    /// The status line. It uses none of the field's symbols except digits.
     fn status(&self) -> String {
         let (game, level) = (&self.game, self.game.level.number());
         let names = match game.variation.players {
             Players::OneSnake => {
-                return format!(
-                    "Level {level}    Score {:<5}   Length {:<4}",
-                    game.score(0),
-                    game.snakes[0].length()
-                );
+                let length = game.snakes[0].length();
+                return format!("Level {level}    Score {:<5}   Length {length:<4}", game.score(0));
             }
             Players::TwoSnake if self.people > 0 => ["Score", "Computer"],
             _ => ["Left", "Right"],
@@ -91,13 +90,13 @@ impl Round {
 
     fn ending(&self) -> String {
         let [first, second] = [0, self.game.snakes.len() - 1].map(|snake| self.game.score(snake));
-        match self.game.snakes[0].fate {
+        match self.game.snakes[0].collision {
             _ if self.people > 1 && first == second => "It is a draw.".into(),
             _ if self.people > 1 => format!("{} wins.", PLAYER_NAMES[usize::from(second > first)]),
-            Some(Fate::Rock) => "Your snake swallowed a rock.".into(),
-            Some(Fate::Itself) => "Your snake ran into itself.".into(),
-            Some(Fate::Rival) => "Your snake ran into the other one.".into(),
-            Some(Fate::Wall) | None => "Your snake hit the wall.".into(),
+            Some(Collision::Rock) => "Your snake swallowed a rock.".into(),
+            Some(Collision::Itself) => "Your snake ran into itself.".into(),
+            Some(Collision::Rival) => "Your snake ran into the other one.".into(),
+            Some(Collision::Wall) | None => "Your snake hit the wall.".into(),
         }
     }
 }
@@ -106,7 +105,7 @@ fn leaves_demo(key: Key) -> Option<Mode> {
     if key == Key::Escape { Some(Mode::Quit) } else { Mode::chosen_by(key) }
 }
 
-impl Arcade {
+impl App {
     pub(super) async fn demo(&mut self, calibration: Calibration) -> Mode {
         let level = Level::ALL[self.demo_random.below(Level::ALL.len())];
         let random = self.demo_random.fork();
@@ -118,7 +117,7 @@ impl Arcade {
         if let Some(mode) = self.play(&mut round, calibration).await {
             return mode;
         }
-        let key = self.keyboard.wait_for(GAME_OVER_SECONDS, |key| leaves_demo(key).is_some()).await;
+        let key = self.keyboard.wait_for(GAME_OVER_SECONDS, &|key| leaves_demo(key).is_some()).await;
         key.and_then(leaves_demo).unwrap_or(Mode::Demo)
     }
 
@@ -126,7 +125,7 @@ impl Arcade {
         let game = Game::new(self.variation, self.level, self.field_height(), self.game_random.fork());
         let people = self.variation.players.people();
         let headings: Vec<_> = game.snakes[..people].iter().map(|snake| snake.heading).collect();
-        let steering = Some(Steering::new(&headings, self.settings.keys, self.settings.lone_keys));
+        let steering = Some(Steering::new(&headings, self.settings.keys, self.settings.solo_keys));
         let title =
             format!("{}, {}", self.variation.players.name(), self.variation.targets.name().to_lowercase());
         let canvas = self.frame(&title, &[("Esc", "Give up")]);
@@ -138,7 +137,7 @@ impl Arcade {
         self.write_hints(&mut round.canvas, &[("Game over.", &ending)]);
         self.display.draw_row(&round.canvas, self.bottom_row());
         self.display.flush().await;
-        self.keyboard.wait_for(GAME_OVER_SECONDS, |key| key == Key::Escape).await;
+        self.keyboard.wait_for(GAME_OVER_SECONDS, &|key| key == Key::Escape).await;
         Mode::Results(self.enter_records(&round.game).await)
     }
 

@@ -1,7 +1,7 @@
 //! Scoreboard mode, and the entry of a name after a game.
 
 use super::layout::{BACK, INSTRUCTIONS, LEFT, MORE, PLAY, TOP};
-use super::{Arcade, Mode};
+use super::{App, Mode};
 use crate::pc::{Canvas, Key};
 use crate::programs::slither::controls::PLAYER_NAMES;
 use crate::programs::slither::rules::{Game, Level, Variation};
@@ -12,10 +12,10 @@ const SECONDS_WHEN_ASKED_FOR: f64 = 30.0;
 /// Where the list of the longest snakes begins.
 const RIGHT: usize = 41;
 
-impl Arcade {
+impl App {
     fn reload_scores(&mut self) {
         let reloaded = self.score_file.reload(&self.pc);
-        self.note(reloaded);
+        self.note_error(reloaded);
     }
 
     /// Asks for the name of each person who has earned a place, and gives the records that were added.
@@ -31,7 +31,7 @@ impl Arcade {
             if self.score_file.scores.has_room_for(&record) {
                 record.name =
                     self.ask_name(if people > 1 { PLAYER_NAMES[player] } else { "Well done" }, score).await;
-                self.trouble = self.score_file.add(&self.pc, record.clone()).await.err();
+                self.file_error = self.score_file.add(&self.pc, record.clone()).await.err();
                 added.push(record);
             }
         }
@@ -49,11 +49,8 @@ impl Arcade {
                 Some(Key::Char('t' | 'T')) => variation.targets = variation.targets.next(),
                 Some(Key::Char('g' | 'G')) => variation.players = variation.players.next(),
                 Some(Key::Char(' ')) => first = if first + shown < scores::TOP { first + shown } else { 0 },
-                key => {
-                    if let Some(mode) = Mode::after(key) {
-                        return mode;
-                    }
-                }
+                key if let Some(mode) = Mode::after(key) => return mode,
+                _ => {}
             }
             seconds = SECONDS_WHEN_ASKED_FOR;
         }
@@ -64,8 +61,8 @@ impl Arcade {
         let (theme, scores) = (&self.theme, &self.score_file.scores);
         let hints = [PLAY, INSTRUCTIONS, BACK, MORE];
         let mut canvas = self.page("Scoreboard", if self.is_short() { &hints } else { &hints[..3] });
-        self.write_choice(&mut canvas, (TOP, LEFT), "T", &format!("Targets: {}", variation.targets.name()));
-        self.write_choice(&mut canvas, (TOP, RIGHT), "G", &format!("Game: {}", variation.players.name()));
+        self.write_choice(&mut canvas, TOP, LEFT, "T", &format!("Targets: {}", variation.targets.name()));
+        self.write_choice(&mut canvas, TOP, RIGHT, "G", &format!("Game: {}", variation.players.name()));
         let titles = TOP + if self.is_short() { 1 } else { 2 };
         canvas.text(titles, LEFT, &format!("{:21} Score  Level", "Highest scores"), theme.heading);
         canvas.text(titles, RIGHT, &format!("Level  {:16} Length Score", "Longest snakes"), theme.heading);
@@ -79,23 +76,15 @@ impl Arcade {
             let entry = record.map(|Record { name, score, level, .. }| {
                 format!(" {:17} {score:6}{:5}", self.shown_name(name), level.number())
             });
-            canvas.text(
-                row,
-                LEFT,
-                &format!("{:2}{}", index + 1, entry.unwrap_or_default()),
-                attribute(record),
-            );
+            let line = format!("{:2}{}", index + 1, entry.unwrap_or_default());
+            canvas.text(row, LEFT, &line, attribute(record));
             if let Some(&level) = Level::ALL.get(index) {
                 let record = scores.best(variation, level);
                 let entry = record.map(|Record { name, length, score, .. }| {
                     format!("    {:16} {length:6}{score:6}", self.shown_name(name))
                 });
-                canvas.text(
-                    row,
-                    RIGHT,
-                    &format!("{:3}{}", level.number(), entry.unwrap_or_default()),
-                    attribute(record),
-                );
+                let line = format!("{:3}{}", level.number(), entry.unwrap_or_default());
+                canvas.text(row, RIGHT, &line, attribute(record));
             }
         }
         (canvas, shown)

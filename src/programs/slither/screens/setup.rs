@@ -1,7 +1,7 @@
 //! The Game screen, where the variation and the level are chosen.
 
 use super::layout::{BACK, Hints, INSTRUCTIONS, SCOREBOARD, TOP};
-use super::{Arcade, IDLE_SECONDS, Mode};
+use super::{App, IDLE_SECONDS, Mode};
 use crate::hardware::video::COLUMNS;
 use crate::pc::{Canvas, Key};
 use crate::programs::slither::rules::{Level, Players};
@@ -17,7 +17,7 @@ const LOGO: [&str; 5] = [
 const LOGO_TOP: usize = TOP + 2;
 const CHOICES_LEFT: usize = 29;
 
-impl Arcade {
+impl App {
     pub(super) async fn setup(&mut self) -> Mode {
         loop {
             let (canvas, _) = self.setup_screen(&[("Enter", "Start"), INSTRUCTIONS, SCOREBOARD, BACK]);
@@ -30,15 +30,12 @@ impl Arcade {
                     self.choose_keys().await
                 }
                 Some(Key::Char('k' | 'K')) => {
-                    if let Some(mode) = self.choose_lone_keys().await {
+                    if let Some(mode) = self.choose_solo_keys().await {
                         return mode;
                     }
                 }
-                key => {
-                    if let Some(mode) = Mode::after(key) {
-                        return mode;
-                    }
-                }
+                key if let Some(mode) = Mode::after(key) => return mode,
+                _ => {}
             }
         }
     }
@@ -55,12 +52,12 @@ impl Arcade {
         }
     }
 
-    /// Also gives the place of the level's digit.
+    /// Returns the screen, and the row and column of the level's digit.
     fn setup_screen(&self, hints: Hints) -> (Canvas, (usize, usize)) {
         let mut canvas = self.page("Game", hints);
         let is_for_two = self.variation.players == Players::TwoPlayer;
         let has_own_keys =
-            if is_for_two { self.settings.keys.is_some() } else { self.settings.lone_keys.is_some() };
+            if is_for_two { self.settings.keys.is_some() } else { self.settings.solo_keys.is_some() };
         let level = format!("Level:   {}", self.level.number());
         let choices = [
             ("L", level.clone()),
@@ -76,19 +73,20 @@ impl Arcade {
         for (index, (key, text)) in
             choices.iter().enumerate().filter(|(_, (key, _))| *key != "K" || is_for_two || has_own_keys)
         {
-            self.write_choice(&mut canvas, (top + spacing * index, CHOICES_LEFT), key, text);
+            self.write_choice(&mut canvas, top + spacing * index, CHOICES_LEFT, key, text);
         }
         canvas.centre(top + spacing * choices.len(), &self.steering_help(), self.theme.text);
         (canvas, (top, CHOICES_LEFT + "L  ".len() + level.len() - 1))
     }
 }
 
-/// Gives the row below it.
+/// Returns the row below the logo.
 fn draw_logo(canvas: &mut Canvas, attribute: u8) -> usize {
     let left = COLUMNS / 2 - LOGO[0].len();
     for (row, line) in (LOGO_TOP..).zip(LOGO) {
-        line.match_indices('#')
-            .for_each(|(index, _)| canvas.fill(row, left + 2 * index, 1, 2, ' ', attribute));
+        for (index, _) in line.match_indices('#') {
+            canvas.fill(row, left + 2 * index, 1, 2, ' ', attribute);
+        }
     }
     LOGO_TOP + LOGO.len()
 }

@@ -124,7 +124,6 @@ impl Query {
             Verb::Targets => (EVERY_KIND, CAPTURED & !own | ROMULAN, Scope::Sensors),
         };
         let (lines, counts) = (verb != Verb::Summary, matches!(verb, Verb::Summary | Verb::Bases));
-        let (names, given) = (Vec::new(), Vec::new());
         let mut query = Self {
             kinds,
             sides,
@@ -132,21 +131,21 @@ impl Query {
             lines,
             counts,
             is_closest: false,
-            names,
+            names: Vec::new(),
             sector: None,
             verb,
             me,
-            given,
+            given: Vec::new(),
         };
         let mut rest = words;
         while let [word, after @ ..] = rest {
             let is_first = rest.len() == words.len();
             rest = after;
-            let fits = match (word.number(), after.first().and_then(Word::number)) {
+            let is_valid = match (word.number(), after.first().and_then(Word::number)) {
                 (Some(v), Some(h)) if is_first && verb != Verb::Summary => {
                     let sector = Some(Sector::new(v, h)).filter(|at| at.is_in_galaxy());
-                    (query.sector, rest) =
-                        (Some(sector.ok_or(format!("Illegal coordinate {v}-{h}"))?), &after[1..]);
+                    query.sector = Some(sector.ok_or(format!("Illegal coordinate {v}-{h}"))?);
+                    rest = &after[1..];
                     true
                 }
                 (Some(_), Some(_)) => false,
@@ -155,7 +154,7 @@ impl Query {
                     query.add_word(word).ok_or_else(|| format!("Illegal keyword {}", word.text()))?
                 }
             };
-            if !fits || (query.sector.is_some() && !is_first) {
+            if !is_valid || (query.sector.is_some() && !is_first) {
                 return Err(format!("Syntax error near keyword {}", word.text()));
             }
         }
@@ -167,7 +166,7 @@ impl Query {
         range >= 1 && self.me.is_some() && !matches!(earlier, Scope::Given(_))
     }
 
-    /// Whether the word goes with those before it, or `None` if the command does not know it.
+    /// Returns whether the word is valid after the earlier ones, or `None` if the command has no such keyword.
     fn add_word(&mut self, word: &Word) -> Option<bool> {
         let name = word.ship().map(Object::Ship).or(word.is("ROMULAN").then_some(Object::Romulan));
         if let Some(name) = name.filter(|_| matches!(self.verb, Verb::List | Verb::Targets)) {
@@ -176,10 +175,10 @@ impl Query {
         }
         let &(_, keyword, _) =
             KEYWORDS.iter().find(|(text, _, verbs)| verbs.contains(&self.verb) && word.is(text))?;
-        let fits = self.admits(keyword);
+        let is_valid = self.allows(keyword);
         self.apply(keyword);
         self.given.push(keyword);
-        Some(fits)
+        Some(is_valid)
     }
 
     fn has_side(&self) -> bool {
@@ -188,7 +187,7 @@ impl Query {
             .any(|keyword| matches!(keyword, Keyword::Friendly | Keyword::Enemy | Keyword::Sides(_)))
     }
 
-    fn admits(&self, keyword: Keyword) -> bool {
+    fn allows(&self, keyword: Keyword) -> bool {
         let has = |keyword| self.given.contains(&keyword);
         let has_kind = self.given.iter().any(|keyword| matches!(keyword, Keyword::Kinds(_)));
         let means_planets = has(Keyword::Sides(NEUTRAL)) || has(Keyword::Sides(CAPTURED));
@@ -214,7 +213,8 @@ impl Query {
         }
         match keyword {
             Keyword::Kinds(PORTS) if !self.has_side() => {
-                (self.kinds, self.sides) = (PORTS, own | NEUTRAL);
+                self.kinds = PORTS;
+                self.sides = own | NEUTRAL;
             }
             Keyword::Kinds(kinds) => {
                 self.kinds &= kinds;
@@ -226,18 +226,24 @@ impl Query {
             }
             Keyword::Friendly => self.sides = own,
             Keyword::Enemy => self.sides = CAPTURED & !own | ROMULAN,
-            Keyword::Sides(sides @ (NEUTRAL | CAPTURED)) => (self.kinds, self.sides) = (PLANETS, sides),
+            Keyword::Sides(sides @ (NEUTRAL | CAPTURED)) => {
+                self.kinds = PLANETS;
+                self.sides = sides;
+            }
             Keyword::Sides(sides) => self.sides = sides,
             Keyword::All if !self.has_side() && self.verb != Verb::Targets => self.sides = EVERY_SIDE,
             Keyword::All => {}
-            Keyword::Closest => (self.is_closest, self.counts) = (true, false),
+            Keyword::Closest => {
+                self.is_closest = true;
+                self.counts = false;
+            }
             Keyword::List => {
-                (self.lines, self.counts) =
-                    (true, self.verb == Verb::Summary || self.given.contains(&Keyword::Summary));
+                self.lines = true;
+                self.counts = self.verb == Verb::Summary || self.given.contains(&Keyword::Summary);
             }
             Keyword::Summary => {
-                (self.lines, self.counts) =
-                    (self.verb == Verb::List || self.given.contains(&Keyword::List), true);
+                self.lines = self.verb == Verb::List || self.given.contains(&Keyword::List);
+                self.counts = true;
             }
         }
     }

@@ -1,19 +1,19 @@
-//! A text over the whole screen, a page at a time: long help, or the dialogue that has scrolled away.
+//! Shows a text a page at a time on the whole screen: long help, or the dialogue that has scrolled away.
 
 use crate::pc::Key;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Purpose {
+pub enum PagerKind {
     Reading,
     ScrollBack,
 }
 
-pub struct Pager {
-    pub purpose: Purpose,
-    rows: Vec<String>,
+pub struct Pager<Row> {
+    pub kind: PagerKind,
+    rows: Vec<Row>,
     height: usize,
     top: usize,
-    /// Going down as far as this closes the scroll-back.
+    /// The largest `top`. The scroll-back closes when it gets there.
     end: usize,
 }
 
@@ -21,24 +21,24 @@ pub struct Pager {
 pub enum Response {
     Stays,
     Closes,
-    /// It closes, and the key is meant for the game.
-    Yields,
+    /// The pager closes, and the key is passed to the game.
+    Unhandled,
 }
 
-impl Pager {
-    pub fn reading(rows: Vec<String>, height: usize) -> Self {
-        Self { purpose: Purpose::Reading, end: rows.len().saturating_sub(height), rows, height, top: 0 }
+impl<Row> Pager<Row> {
+    pub fn reading(rows: Vec<Row>, height: usize) -> Self {
+        Self { kind: PagerKind::Reading, end: rows.len().saturating_sub(height), rows, height, top: 0 }
     }
 
-    /// It starts at the screenful that is on show, which is one row higher than the pager.
-    /// With rows that are `folded` away there is something to see even if none has scrolled off.
-    pub fn scroll_back(rows: Vec<String>, height: usize, folded: bool) -> Self {
+    /// Starts at the current screen, which is one row taller than the pager. If rows are `folded`, it can scroll up
+    /// even if nothing has scrolled away.
+    pub fn scroll_back(rows: Vec<Row>, height: usize, folded: bool) -> Self {
         let end = rows.len().saturating_sub(height + 1).max(usize::from(folded));
-        Self { purpose: Purpose::ScrollBack, rows, height, top: end, end }
+        Self { kind: PagerKind::ScrollBack, rows, height, top: end, end }
     }
 
     pub fn press(&mut self, key: Key) -> Response {
-        let (page, is_reading) = (self.height - 1, self.purpose == Purpose::Reading);
+        let (page, is_reading) = (self.height - 1, self.kind == PagerKind::Reading);
         self.top = match key {
             Key::Char(' ') | Key::PageDown if is_reading && self.top >= self.end => return Response::Closes,
             Key::Char(' ') if is_reading => self.top + page,
@@ -49,26 +49,26 @@ impl Pager {
             Key::Home => 0,
             Key::End if is_reading => self.end,
             Key::End | Key::Escape => return Response::Closes,
-            _ => return Response::Yields,
+            _ => return Response::Unhandled,
         };
         self.top = self.top.min(self.end);
         if is_reading || self.top < self.end { Response::Stays } else { Response::Closes }
     }
 
-    pub fn visible_rows(&self) -> &[String] {
+    pub fn visible_rows(&self) -> &[Row] {
         &self.rows[self.top..self.rows.len().min(self.top + self.height)]
     }
 
     pub fn legend(&self) -> String {
         let below = self.end - self.top;
-        match self.purpose {
-            Purpose::ScrollBack => {
+        match self.kind {
+            PagerKind::ScrollBack => {
                 format!("Scroll-back, {below} lines up.  PgUp, PgDn and the arrows move; End returns.")
             }
-            Purpose::Reading if below > 0 => {
+            PagerKind::Reading if below > 0 => {
                 format!("Space shows more ({below} to go), PgUp goes back, Esc closes.  Or just type on.")
             }
-            Purpose::Reading => "That is all.  Space or Esc closes.  Or just type on.".into(),
+            PagerKind::Reading => "That is all.  Space or Esc closes.  Or just type on.".into(),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Output on its way to one terminal.
+//! The output buffer of one terminal.
 
 use crate::cp437;
 
@@ -6,23 +6,24 @@ const TAB_WIDTH: usize = 8;
 const BELLS: &[u8] = b"\x07\x07\x07\x07";
 
 #[derive(Default)]
-pub struct Page {
+pub struct Output {
     pub bytes: Vec<u8>,
     column: usize,
     /// The last line that was ended had nothing on it.
     follows_blank: bool,
 }
 
-impl Page {
+impl Output {
     /// Of all control characters, only line ends and tabs have an effect.
     pub fn put(&mut self, text: &str) {
         for glyph in text.chars() {
             match glyph {
                 '\n' => {
                     self.bytes.extend(b"\r\n");
-                    (self.follows_blank, self.column) = (self.column == 0, 0);
+                    self.follows_blank = self.column == 0;
+                    self.column = 0;
                 }
-                '\t' => (self.column % TAB_WIDTH..TAB_WIDTH).for_each(|_| self.put(" ")),
+                '\t' => self.put(&" ".repeat(TAB_WIDTH - self.column % TAB_WIDTH)),
                 _ if glyph.is_control() => {}
                 _ => {
                     self.bytes.push(cp437::printable(glyph).unwrap_or(b'?'));
@@ -65,13 +66,13 @@ impl Page {
         self.bytes.extend(BELLS);
     }
 
-    /// Rubs out so many characters.
+    /// Erases the last `count` characters with backspaces.
     pub fn erase(&mut self, count: usize) {
         self.bytes.extend(b"\x08 \x08".repeat(count));
         self.column = self.column.saturating_sub(count);
     }
 
-    /// Returns the carriage, and sends a terminal's code for erasing the line.
+    /// Sends a CR and the terminal's code for erasing the line.
     pub fn restart_line(&mut self, erase_code: &[u8]) {
         self.bytes.push(b'\r');
         self.bytes.extend(erase_code);

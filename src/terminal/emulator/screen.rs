@@ -1,4 +1,4 @@
-//! A terminal's screen, and what can be done to it.
+//! A terminal's screen, and the operations on it.
 
 use crate::bios::{Position, StandaloneScreen, TextScreen, Window};
 use crate::hardware::video::{Adapter, COLUMNS, Cell, Video};
@@ -6,7 +6,7 @@ use crate::hardware::video::{Adapter, COLUMNS, Cell, Video};
 pub const LAST_COLUMN: u8 = COLUMNS as u8 - 1;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Action {
+pub enum Command {
     Nothing,
     Bell,
     Return,
@@ -49,8 +49,8 @@ pub struct Rendition {
     pub reverse: bool,
 }
 
-/// The picture is made by a video adapter of its own, so every front end can show it.
-pub struct Tube {
+/// The screen has a video adapter of its own, so that every front end can show it.
+pub struct TerminalScreen {
     display: StandaloneScreen,
     pub last_row: u8,
     /// The first and last row that scroll.
@@ -61,7 +61,7 @@ pub struct Tube {
     wrap_pending: bool,
 }
 
-impl Tube {
+impl TerminalScreen {
     pub fn new(adapter: Adapter, rows: u8, margin: Margin) -> Self {
         let display = StandaloneScreen::new(adapter);
         let (last_row, rendition) = (rows - 1, Rendition::default());
@@ -91,27 +91,26 @@ impl Tube {
 
     fn attribute(&self) -> u8 {
         let Rendition { bright, underlined, blinking, reverse } = self.rendition;
-        let colours = match underlined && self.display.is_monochrome() {
-            _ if reverse => 0x70,
-            true => 0x01 | u8::from(bright) << 3,
-            false => 0x07 | u8::from(bright) << 3,
-        };
+        let foreground = if underlined && self.display.is_monochrome() { 0x01 } else { 0x07 };
+        let colours = if reverse { 0x70 } else { foreground | u8::from(bright) << 3 };
         colours | u8::from(blinking) << 7
+    }
+
+    pub fn new_line(&mut self) {
+        self.execute(Command::Return);
+        self.execute(Command::LineFeed);
     }
 
     pub fn print(&mut self, character: u8) {
         if self.wrap_pending {
-            self.act(Action::Return);
-            self.act(Action::LineFeed);
+            self.new_line();
         }
         let cursor = self.cursor();
         self.display.put(cursor, Cell { character, attribute: self.attribute() });
         match self.margin {
-            _ if cursor.column < LAST_COLUMN => self.act(Action::Right),
+            _ if cursor.column < LAST_COLUMN => self.execute(Command::Right),
             Margin::Stays => {}
-            Margin::Wraps => {
-                [Action::Return, Action::LineFeed].into_iter().for_each(|action| self.act(action))
-            }
+            Margin::Wraps => self.new_line(),
             Margin::WrapsLate => self.wrap_pending = true,
         }
     }
@@ -127,35 +126,36 @@ impl Tube {
         self.display.scroll(Window::rows(top, bottom), lines, Cell::BLANK.attribute);
     }
 
-    pub fn act(&mut self, action: Action) {
+    pub fn execute(&mut self, command: Command) {
         let Position { row, column } = self.cursor();
-        match action {
-            Action::Nothing | Action::Address => {}
-            Action::Bell => self.bell_rang = true,
-            Action::Return => self.move_to(row, 0),
-            Action::LineFeed if row == self.region.1 => self.scroll(self.region, 1),
-            Action::ReverseLineFeed if row == self.region.0 => self.scroll(self.region, -1),
-            Action::Down | Action::LineFeed => self.move_to(row + 1, column),
-            Action::Up | Action::ReverseLineFeed => self.move_to(row.saturating_sub(1), column),
-            Action::Left => self.move_to(row, column.saturating_sub(1)),
-            Action::Right => self.move_to(row, column + 1),
-            Action::Tab => self.move_to(row, (column | 7) + 1),
-            Action::Home => self.move_to(0, 0),
-            Action::Clear => {
-                [Action::Home, Action::EraseBelow].into_iter().for_each(|action| self.act(action))
+        match command {
+            Command::Nothing | Command::Address => {}
+            Command::Bell => self.bell_rang = true,
+            Command::Return => self.move_to(row, 0),
+            Command::LineFeed if row == self.region.1 => self.scroll(self.region, 1),
+            Command::ReverseLineFeed if row == self.region.0 => self.scroll(self.region, -1),
+            Command::Down | Command::LineFeed => self.move_to(row + 1, column),
+            Command::Up | Command::ReverseLineFeed => self.move_to(row.saturating_sub(1), column),
+            Command::Left => self.move_to(row, column.saturating_sub(1)),
+            Command::Right => self.move_to(row, column + 1),
+            Command::Tab => self.move_to(row, (column | 7) + 1),
+            Command::Home => self.move_to(0, 0),
+            Command::Clear => {
+                self.execute(Command::Home);
+                self.execute(Command::EraseBelow);
             }
-            Action::EraseLine => self.erase((row, column), (row, LAST_COLUMN)),
-            Action::EraseBelow => self.erase((row, column), (self.last_row, LAST_COLUMN)),
-            Action::InsertLine => self.scroll((row, self.last_row), -1),
-            Action::DeleteLine => self.scroll((row, self.last_row), 1),
-            Action::Reverse(on) => self.rendition.reverse = on,
-            Action::Bright(on) => self.rendition.bright = on,
-            Action::ReverseInCell(on) => {
+            Command::EraseLine => self.erase((row, column), (row, LAST_COLUMN)),
+            Command::EraseBelow => self.erase((row, column), (self.last_row, LAST_COLUMN)),
+            Command::InsertLine => self.scroll((row, self.last_row), -1),
+            Command::DeleteLine => self.scroll((row, self.last_row), 1),
+            Command::Reverse(on) => self.rendition.reverse = on,
+            Command::Bright(on) => self.rendition.bright = on,
+            Command::ReverseInCell(on) => {
                 self.rendition.reverse = false;
                 self.print(b' ');
                 self.rendition.reverse = on;
             }
-            Action::Cursor(visible) => self.display.show_cursor(visible),
+            Command::Cursor(visible) => self.display.show_cursor(visible),
         }
     }
 }

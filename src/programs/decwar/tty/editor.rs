@@ -1,6 +1,6 @@
 //! Reading a line, with echo, rubout, ^G, ^R and ^U.
 
-use super::{CTRL_C, CTRL_O, CTRL_T, Hangup, Port, Wire, is_signal};
+use super::{CTRL_C, CTRL_O, CTRL_T, Connection, Hangup, Tty, is_signal};
 use crate::hardware::clock::Time;
 use crate::pc::editor::{Change, Edit, LineEditor};
 use crate::pc::key_sequence::{ESCAPE, Sequence};
@@ -8,7 +8,7 @@ use crate::programs::decwar::cockpit::Cockpit;
 
 /// What is typed beyond this is lost.
 const LONGEST_LINE: usize = 256;
-/// So much echo is sent before more typing is read.
+/// At most this many bytes of echo are queued before they are sent.
 const ECHO_BURST: usize = 4 << 10;
 
 const CTRL_G: u8 = 0x07;
@@ -21,7 +21,7 @@ const RUBOUT: u8 = 0x7F;
 #[derive(Clone, Copy)]
 pub struct TerminalType {
     pub name: &'static str,
-    /// Erases from the cursor to the end of the line. Without it, a line is rubbed out backwards.
+    /// Erases from the cursor to the end of the line. If it is empty, backspaces erase the line.
     erase_code: &'static [u8],
 }
 
@@ -46,7 +46,7 @@ pub const TERMINAL_TYPES: [(&str, TerminalType); 12] = [
 ];
 
 /// How the wait for a line ended.
-pub enum Entry {
+pub enum Input {
     Line(String),
     /// A line that ^Z ended.
     Last(String),
@@ -54,12 +54,12 @@ pub enum Entry {
     Repeat,
     /// ^C.
     Interrupt,
-    /// There is news. What has been typed is kept for the next call.
+    /// A report or message has arrived. The half-typed line is kept for the next call.
     Woken,
     TimedOut,
 }
 
-impl Entry {
+impl Input {
     pub fn text(&self) -> &str {
         if let Self::Line(text) | Self::Last(text) = self { text } else { "" }
     }
@@ -70,28 +70,28 @@ pub(super) struct Editor {
     /// For each character of the line, whether it was echoed.
     echoes: Vec<bool>,
     has_begun: bool,
-    is_silent: bool,
+    is_echo_off: bool,
 }
 
 impl Default for Editor {
     fn default() -> Self {
-        Self { line: LineEditor::new(LONGEST_LINE), echoes: Vec::new(), has_begun: false, is_silent: false }
+        Self { line: LineEditor::new(LONGEST_LINE), echoes: Vec::new(), has_begun: false, is_echo_off: false }
     }
 }
 
-impl Port {
-    /// Prints `prompt` and reads a line. `has_news` is told whether one is half typed.
+impl Tty {
+    /// Prints `prompt` and reads a line, until `has_news` returns true. Its argument is whether a line is half typed.
     pub async fn read_line(
         &mut self,
         prompt: &str,
         deadline: Time,
-        mut has_news: impl FnMut(bool) -> bool,
-    ) -> Result<Entry, Hangup> {
+        has_news: &dyn Fn(bool) -> bool,
+    ) -> Result<Input, Hangup> {
         let pc = self.pc.clone();
         self.prepare_prompt();
         self.retype(prompt);
         loop {
-            while self.page.bytes.len() < ECHO_BURST
+            while self.output.bytes.len() < ECHO_BURST
                 && let Some(byte) = self.next_byte()
             {
                 if let Some(entry) = self.take_typed(prompt, byte) {
@@ -105,26 +105,26 @@ impl Port {
                 match self.check_line(!self.script.is_empty()) {
                     Err(hangup) => Some(Err(hangup)),
                     Ok(()) if self.has_input() => Some(Ok(None)),
-                    Ok(()) => has_news(!self.editor.line.text().is_empty()).then_some(Ok(Some(Entry::Woken))),
+                    Ok(()) => has_news(!self.editor.line.text().is_empty()).then_some(Ok(Some(Input::Woken))),
                 }
             });
             let outcome = outcome.await.filter(|_| pc.now() < deadline);
-            if let Some(entry) = outcome.unwrap_or(Ok(Some(Entry::TimedOut)))? {
+            if let Some(entry) = outcome.unwrap_or(Ok(Some(Input::TimedOut)))? {
                 return Ok(entry);
             }
         }
     }
 
-    /// Drops a half-typed line whose question no longer stands.
+    /// Discards a half-typed line when its question is cancelled.
     pub fn forget_line(&mut self) {
         self.editor = Editor::default();
-        self.page.finish_line();
+        self.output.finish_line();
     }
 
     /// A prompt turns output on again.
     fn prepare_prompt(&mut self) {
         if std::mem::take(&mut self.is_muted) {
-            self.page.bytes = b"^O\r\n".into();
+            self.output.bytes = b"^O\r\n".into();
         }
     }
 
@@ -137,16 +137,16 @@ impl Port {
     fn retype(&mut self, prompt: &str) {
         let glyphs = self.editor.line.text().chars().zip(&self.editor.echoes);
         let echoed: String = glyphs.filter(|(_, is_echoed)| **is_echoed).map(|(glyph, _)| glyph).collect();
-        self.page.put(prompt);
-        self.page.put(&echoed);
+        self.output.put(prompt);
+        self.output.put(&echoed);
     }
 
     fn erase_line(&mut self) {
         let code = self.terminal_type.erase_code;
         if code.is_empty() || self.cockpit.as_ref().is_some_and(Cockpit::is_open) {
-            self.page.erase(self.page.column());
+            self.output.erase(self.output.column());
         } else {
-            self.page.restart_line(code);
+            self.output.restart_line(code);
         }
     }
 
@@ -165,37 +165,39 @@ impl Port {
     fn edit_with_echo(&mut self, edit: Edit) {
         match self.editor.line.apply(edit) {
             Change::Inserted(glyph) => {
-                self.editor.echoes.push(!self.editor.is_silent);
-                if !self.editor.is_silent {
-                    self.page.put(glyph.encode_utf8(&mut [0; 4]));
+                self.editor.echoes.push(!self.editor.is_echo_off);
+                if !self.editor.is_echo_off {
+                    self.output.put(glyph.encode_utf8(&mut [0; 4]));
                 }
             }
             Change::Removed(_) => {
                 let gone = self.editor.echoes.drain(self.editor.line.length()..);
-                self.page.erase(gone.filter(|&is_echoed| is_echoed).count());
+                self.output.erase(gone.filter(|&is_echoed| is_echoed).count());
             }
             Change::Overwritten(_) | Change::Nothing => {}
         }
     }
 
-    /// A caller whose terminal echoes is sent only what ^R and ^T ask for.
-    fn take_typed(&mut self, prompt: &str, byte: u8) -> Option<Entry> {
-        let printed = self.page.bytes.len();
+    /// If the caller's terminal echoes locally, only the output of ^R and ^T is sent.
+    fn take_typed(&mut self, prompt: &str, byte: u8) -> Option<Input> {
+        let printed = self.output.bytes.len();
         let entry = self.edit(prompt, byte);
-        if matches!(&self.wire, Wire::Line(line) if line.refuses_echo()) && !matches!(byte, CTRL_R | CTRL_T) {
-            self.page.bytes.truncate(printed);
+        if matches!(&self.connection, Connection::Line(line) if line.refuses_echo())
+            && !matches!(byte, CTRL_R | CTRL_T)
+        {
+            self.output.bytes.truncate(printed);
         }
         entry
     }
 
-    fn edit(&mut self, prompt: &str, byte: u8) -> Option<Entry> {
+    fn edit(&mut self, prompt: &str, byte: u8) -> Option<Input> {
         if byte == ESCAPE && self.skip_key_sequence() {
             return None;
         }
         let is_first = !std::mem::replace(&mut self.editor.has_begun, true);
         match byte {
             b'\n'..=b'\r' | ESCAPE | CTRL_Z | CTRL_C => return Some(self.end_line(byte, is_first)),
-            CTRL_G => self.editor.is_silent = !self.editor.is_silent,
+            CTRL_G => self.editor.is_echo_off = !self.editor.is_echo_off,
             BACKSPACE | RUBOUT => self.edit_with_echo(Edit::Backspace),
             CTRL_U => {
                 self.editor = Editor { has_begun: true, ..Editor::default() };
@@ -214,7 +216,7 @@ impl Port {
                 self.describe_job();
                 self.retype(prompt);
             }
-            // There is no output to cut short.
+            // ^O has no effect at a prompt.
             CTRL_O => self.editor.has_begun = !is_first,
             b'\t' => self.edit_with_echo(Edit::Type(' ')),
             b' '..=b'~' => self.edit_with_echo(Edit::Type(char::from(byte))),
@@ -223,15 +225,15 @@ impl Port {
         None
     }
 
-    fn end_line(&mut self, byte: u8, is_first: bool) -> Entry {
+    fn end_line(&mut self, byte: u8, is_first: bool) -> Input {
         let text = self.editor.line.text().into();
         let (echo, entry) = match byte {
-            CTRL_C => ("^C", Entry::Interrupt),
-            CTRL_Z => ("^Z", Entry::Last(text)),
-            ESCAPE if is_first => ("", Entry::Repeat),
-            _ => ("", Entry::Line(text)),
+            CTRL_C => ("^C", Input::Interrupt),
+            CTRL_Z => ("^Z", Input::Last(text)),
+            ESCAPE if is_first => ("", Input::Repeat),
+            _ => ("", Input::Line(text)),
         };
-        self.page.line(echo);
+        self.output.line(echo);
         entry
     }
 }

@@ -1,13 +1,13 @@
-//! One player's terminal, on the console or on a line: type-ahead, output, and the keys that act at once.
+//! One player's terminal, on the console or on a line: type-ahead, output, and the control keys that act at once.
 
 mod editor;
 mod output;
 
-pub use editor::{Entry, TERMINAL_TYPES, TerminalType};
+pub use editor::{Input, TERMINAL_TYPES, TerminalType};
 
 use super::cockpit::Cockpit;
 use super::console::Console;
-use super::text::{Page, clock};
+use super::text::{Output, clock};
 use crate::hardware::clock::Time;
 use crate::pc::Pc;
 use crate::pc::line::Line;
@@ -24,7 +24,7 @@ fn is_signal(byte: u8) -> bool {
     matches!(byte, CTRL_C | CTRL_O | CTRL_T)
 }
 
-pub enum Wire {
+pub enum Connection {
     Console(Console),
     Line(Line),
 }
@@ -33,11 +33,11 @@ pub enum Wire {
 #[derive(Debug)]
 pub struct Hangup;
 
-pub struct Port {
+pub struct Tty {
     pc: Pc,
-    wire: Wire,
+    connection: Connection,
     cockpit: Option<Cockpit>,
-    pub page: Page,
+    pub output: Output,
     /// Lines from DECWAR.INI, which are read before anything typed.
     pub script: VecDeque<u8>,
     typed: VecDeque<u8>,
@@ -50,18 +50,18 @@ pub struct Port {
     pub is_interrupted: bool,
     editor: editor::Editor,
     pub terminal_type: TerminalType,
-    /// What ^T shows: the program's name of the moment, and the processor time that the job has had.
+    /// What ^T shows: the job's current program name, and the processor time that it has used.
     pub phase: &'static str,
     pub run_time: Time,
 }
 
-impl Port {
-    pub fn new(pc: &Pc, wire: Wire) -> Self {
+impl Tty {
+    pub fn new(pc: &Pc, connection: Connection) -> Self {
         Self {
             pc: pc.clone(),
-            wire,
+            connection,
             cockpit: None,
-            page: Page::default(),
+            output: Output::default(),
             script: VecDeque::new(),
             typed: VecDeque::new(),
             signals: 0,
@@ -76,12 +76,12 @@ impl Port {
     }
 
     pub fn is_console(&self) -> bool {
-        matches!(self.wire, Wire::Console(_))
+        matches!(self.connection, Connection::Console(_))
     }
 
-    /// The name of a caller who has come from a board.
+    /// The user name of a caller who came through a BBS.
     pub fn user(&self) -> Option<String> {
-        let Wire::Line(line) = &self.wire else { return None };
+        let Connection::Line(line) = &self.connection else { return None };
         line.user()
     }
 
@@ -90,20 +90,21 @@ impl Port {
         !self.typed.is_empty() || !self.script.is_empty()
     }
 
-    /// Only 7-bit codes get in, and CR LF is one line end.
+    /// Moves input to the type-ahead buffer. Only 7-bit codes are accepted, and CR LF is one line end.
     fn receive(&mut self) {
-        let bytes = match (&mut self.wire, &mut self.cockpit) {
-            (Wire::Console(console), None) => console.receive(),
-            (Wire::Console(_), Some(cockpit)) => cockpit.sift_keyboard(),
-            (Wire::Line(line), None) => line.receive(),
-            (Wire::Line(line), Some(cockpit)) => cockpit.sift_line(line.receive()),
+        let bytes = match (&mut self.connection, &mut self.cockpit) {
+            (Connection::Console(console), None) => console.receive(),
+            (Connection::Console(_), Some(cockpit)) => cockpit.read_keyboard(),
+            (Connection::Line(line), None) => line.receive(),
+            (Connection::Line(line), Some(cockpit)) => cockpit.filter_input(line.receive()),
         };
-        // Every wait comes through here, so this keeps the instruments alive.
+        // Every wait calls this function, so the panel stays up to date.
         self.refresh_cockpit();
         for byte in bytes {
             let ends_return = std::mem::replace(&mut self.last_received, byte) == b'\r' && byte == b'\n';
             if self.typed.len() >= TYPE_AHEAD && byte == CTRL_C {
-                (self.typed, self.signals) = (VecDeque::new(), 0);
+                self.typed = VecDeque::new();
+                self.signals = 0;
             }
             if self.typed.len() < TYPE_AHEAD && byte.is_ascii() && byte != 0 && !ends_return {
                 self.typed.push_back(byte);
@@ -112,11 +113,11 @@ impl Port {
         }
     }
 
-    /// A caller who has only finished sending is served for as long as there `is_work` left.
-    fn check_line(&self, is_work: bool) -> Result<(), Hangup> {
-        let Wire::Line(line) = &self.wire else { return Ok(()) };
+    /// A caller who has closed only his sending side is served while input or other work is left.
+    fn check_line(&self, has_work: bool) -> Result<(), Hangup> {
+        let Connection::Line(line) = &self.connection else { return Ok(()) };
         match line.dropped() {
-            Some(reason) if !reason.is_empty() || (self.typed.is_empty() && !is_work) => Err(Hangup),
+            Some(reason) if !reason.is_empty() || (self.typed.is_empty() && !has_work) => Err(Hangup),
             _ => Ok(()),
         }
     }
@@ -130,7 +131,9 @@ impl Port {
         for byte in std::mem::take(&mut self.typed) {
             match byte {
                 CTRL_C => {
-                    (self.typed, self.script, self.is_interrupted) = (VecDeque::new(), VecDeque::new(), true);
+                    self.typed = VecDeque::new();
+                    self.script = VecDeque::new();
+                    self.is_interrupted = true;
                     self.discard_page();
                 }
                 CTRL_O => self.is_muted = !self.is_muted,
@@ -142,12 +145,12 @@ impl Port {
 
     fn describe_job(&mut self) {
         let (day, run) = (clock(self.pc.date().seconds().into()), clock(self.run_time.as_millis() / 1_000));
-        self.page.finish_line();
-        self.page.line(&format!("Day: {day}  Run: {run}  {}", self.phase));
+        self.output.finish_line();
+        self.output.line(&format!("Day: {day}  Run: {run}  {}", self.phase));
     }
 
-    /// Lets time pass, while typing piles up. `is_work` says whether commands are stacked.
-    pub async fn pause(&mut self, until: Time, is_work: bool) -> Result<(), Hangup> {
+    /// Waits, and buffers what is typed meanwhile. `has_work` is whether commands are stacked.
+    pub async fn pause(&mut self, until: Time, has_work: bool) -> Result<(), Hangup> {
         let pc = self.pc.clone();
         loop {
             self.flush().await;
@@ -156,8 +159,8 @@ impl Port {
             }
             let news = pc.wait(until, || {
                 self.take_signals();
-                let line = self.check_line(is_work);
-                (line.is_err() || !self.page.bytes.is_empty()).then_some(line)
+                let line = self.check_line(has_work);
+                (line.is_err() || !self.output.bytes.is_empty()).then_some(line)
             });
             news.await.transpose()?;
         }

@@ -1,34 +1,34 @@
-//! The way from the page to the player: straight, or through the cockpit.
+//! Sends buffered output to the player, directly or through the cockpit.
 
-use super::{Port, Wire};
+use super::{Connection, Tty};
 use crate::programs::decwar::cockpit::{Cockpit, Scene};
 use crate::programs::decwar::console::{BELL, burst_length};
 
-impl Port {
-    /// Returns whether this terminal can have one.
+impl Tty {
+    /// Returns false if this terminal cannot show a cockpit.
     pub fn open_cockpit(&mut self) -> bool {
-        match (&mut self.cockpit, &self.wire) {
+        match (&mut self.cockpit, &self.connection) {
             (Some(cockpit), _) => cockpit.redraw(),
-            (None, Wire::Line(_)) => self.cockpit = Some(Cockpit::for_caller(&self.pc)),
-            (None, Wire::Console(_)) if self.pc.has_screen() => {
+            (None, Connection::Line(_)) => self.cockpit = Some(Cockpit::for_caller(&self.pc)),
+            (None, Connection::Console(_)) if self.pc.has_screen() => {
                 self.cockpit = Some(Cockpit::on_screen(&self.pc))
             }
-            (None, Wire::Console(_)) => return false,
+            (None, Connection::Console(_)) => return false,
         }
         true
     }
 
     /// Opens the cockpit if the terminal proves able to show it.
     pub fn offer_cockpit(&mut self) {
-        match self.wire {
-            Wire::Line(_) => self.cockpit = Some(Cockpit::for_caller_with_ansi(&self.pc)),
-            Wire::Console(_) => drop(self.open_cockpit()),
+        match self.connection {
+            Connection::Line(_) => self.cockpit = Some(Cockpit::for_caller_with_ansi(&self.pc)),
+            Connection::Console(_) => drop(self.open_cockpit()),
         }
     }
 
     pub fn close_cockpit(&mut self) {
         let last_bytes = self.cockpit.take().map(Cockpit::close).unwrap_or_default();
-        if let Wire::Line(line) = &self.wire {
+        if let Connection::Line(line) = &self.connection {
             line.send(&last_bytes);
         }
     }
@@ -39,35 +39,35 @@ impl Port {
         }
     }
 
-    /// Somebody who has typed ahead is not going to read.
+    /// The pager does not open for a player who has typed ahead.
     pub fn offer_pager(&mut self, start: usize) {
         let is_wanted = !self.has_input() && !self.is_muted;
         if let Some(cockpit) = self.cockpit.as_mut().filter(|_| is_wanted) {
-            cockpit.offer_pager(&self.page.bytes, start);
+            cockpit.offer_pager(&self.output.bytes, start);
         }
     }
 
     pub(super) fn refresh_cockpit(&mut self) {
         let Some(cockpit) = &mut self.cockpit else { return };
         let bytes = cockpit.refresh();
-        if let Wire::Line(line) = &self.wire {
+        if let Connection::Line(line) = &self.connection {
             line.send(&bytes);
         }
     }
 
     /// Throws away what has yet to be printed.
     pub(super) fn discard_page(&mut self) {
-        self.page.bytes.clear();
+        self.output.bytes.clear();
         if let Some(cockpit) = &mut self.cockpit {
             cockpit.forget_page();
         }
     }
 
     fn is_held(&self) -> bool {
-        match (&self.cockpit, &self.wire) {
-            (_, Wire::Line(_)) => false,
+        match (&self.cockpit, &self.connection) {
+            (_, Connection::Line(_)) => false,
             (Some(cockpit), _) => cockpit.is_held(),
-            (None, Wire::Console(console)) => console.is_held(),
+            (None, Connection::Console(console)) => console.is_held(),
         }
     }
 
@@ -76,9 +76,9 @@ impl Port {
         self.send(true).await;
     }
 
-    pub(super) async fn send(&mut self, heeds_signals: bool) {
+    pub(super) async fn send(&mut self, handles_signals: bool) {
         let pc = self.pc.clone();
-        while !self.page.bytes.is_empty() {
+        while !self.output.bytes.is_empty() {
             if self.is_held() {
                 pc.until(|| {
                     self.receive();
@@ -91,27 +91,27 @@ impl Port {
                 self.discard_page();
             } else {
                 let written = self.write_some().await;
-                self.page.bytes.drain(..written);
+                self.output.bytes.drain(..written);
             }
-            // A line takes no time, so nothing can have been typed meanwhile.
+            // Sending on a line takes no time, so no input can have arrived.
             if !self.is_console() {
                 return;
             }
-            if heeds_signals { self.take_signals() } else { self.receive() }
+            if handles_signals { self.take_signals() } else { self.receive() }
         }
     }
 
-    /// Writes the start of the page, and says how many bytes that was.
+    /// Writes the start of the buffered output, and returns how many bytes that was.
     async fn write_some(&mut self) -> usize {
-        let bytes = &self.page.bytes;
-        match (&mut self.wire, &mut self.cockpit) {
-            (Wire::Line(line), None) => line.send(bytes),
-            (Wire::Line(line), Some(cockpit)) => {
+        let bytes = &self.output.bytes;
+        match (&mut self.connection, &mut self.cockpit) {
+            (Connection::Line(line), None) => line.send(bytes),
+            (Connection::Line(line), Some(cockpit)) => {
                 cockpit.print(bytes);
                 line.send(&cockpit.refresh());
             }
-            (Wire::Console(console), None) => return console.write_some(bytes).await,
-            (Wire::Console(console), Some(cockpit)) => {
+            (Connection::Console(console), None) => return console.write_some(bytes).await,
+            (Connection::Console(console), Some(cockpit)) => {
                 let length = burst_length(bytes);
                 cockpit.print(&bytes[..length]);
                 cockpit.refresh();

@@ -1,6 +1,6 @@
-//! Turns drawing into a definition's control strings, and remembers where that leaves the terminal.
+//! Turns drawing operations into a definition's control strings, and tracks the terminal's cursor and standout.
 
-use super::control::Control;
+use super::control::ControlString;
 use super::definition::Definition;
 use crate::bios::Position;
 use crate::hardware::video::{COLUMNS, Cell};
@@ -8,7 +8,7 @@ use crate::hardware::video::{COLUMNS, Cell};
 /// The one attribute that a terminal shows differently.
 pub const STANDOUT: u8 = 0x70;
 
-pub struct Pen {
+pub struct Encoder {
     pub definition: Definition,
     /// What has yet to be sent.
     pub bytes: Vec<u8>,
@@ -18,13 +18,13 @@ pub struct Pen {
     is_standout: bool,
 }
 
-impl Pen {
+impl Encoder {
     pub fn new(definition: Definition, baud: u32) -> Self {
         // Another program may have left standout on, so the first clear turns it off.
         Self { is_standout: definition.has_standout(), definition, bytes: Vec::new(), baud, cursor: None }
     }
 
-    pub fn send(&mut self, control: impl FnOnce(&Definition) -> &Control) {
+    pub fn send(&mut self, control: impl FnOnce(&Definition) -> &ControlString) {
         control(&self.definition).send(Position::default(), self.baud, &mut self.bytes);
     }
 
@@ -53,7 +53,8 @@ impl Pen {
         self.cursor = next.filter(|at| usize::from(at.column) < COLUMNS);
     }
 
-    /// `row` is what the terminal shows in that row: to print a few cells again can be the shortest way.
+    /// `row` is what the terminal shows in that row. Printing a few of its cells again can be shorter than a cursor
+    /// address.
     pub fn move_to(&mut self, to: Position, row: &[Cell]) {
         let start = self.bytes.len();
         let from = self.cursor.filter(|from| from.row == to.row && from.column <= to.column);
@@ -77,9 +78,17 @@ impl Pen {
             self.send(|definition| &definition.home);
             Position::default()
         });
-        (to.row..from.row).for_each(|_| self.send(|definition| &definition.up));
-        (from.row..to.row).for_each(|_| self.send(|definition| &definition.down));
-        (to.column..from.column).for_each(|_| self.send(|definition| &definition.left));
-        (from.column..to.column).for_each(|_| self.send(|definition| &definition.right));
+        let Definition { up, down, left, right, .. } = &self.definition;
+        let moves = [
+            (up, to.row..from.row),
+            (down, from.row..to.row),
+            (left, to.column..from.column),
+            (right, from.column..to.column),
+        ];
+        for (control, steps) in moves {
+            for _ in steps {
+                control.send(Position::default(), self.baud, &mut self.bytes);
+            }
+        }
     }
 }

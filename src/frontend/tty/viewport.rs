@@ -12,11 +12,11 @@ pub struct Frame {
     /// Columns and lines.
     pub size: (usize, usize),
     pub cells: Vec<(u8, Pen)>,
-    /// Its line and column.
+    /// The cursor's line and column.
     pub cursor: Option<(usize, usize)>,
 }
 
-pub struct Fitting {
+pub struct Viewport {
     /// The terminal's columns and lines.
     pub room: (usize, usize),
     /// The columns and rows of the whole picture: a text mode's own, or those that graphics are fitted to.
@@ -27,8 +27,8 @@ pub struct Fitting {
     framebuffer: Framebuffer<u32>,
 }
 
-impl Fitting {
-    /// A terminal that does not know its size says 0.
+impl Viewport {
+    /// A terminal that does not know its size reports 0.
     pub fn new((columns, rows): (u16, u16)) -> Self {
         let known = |size: u16, usual: usize| if size == 0 { usual } else { size.into() };
         Self {
@@ -44,7 +44,7 @@ impl Fitting {
         MousePosition::of_cell(column, self.rows.get(line).copied().unwrap_or(self.grid.1), self.grid)
     }
 
-    /// `None` for graphics that are as they were last time.
+    /// Returns `None` for a graphics picture that has not changed.
     pub fn frame(&mut self, picture: &Picture) -> Option<Frame> {
         let geometry = picture.geometry();
         let (size, cells) = if geometry.is_graphics {
@@ -52,11 +52,13 @@ impl Fitting {
             if self.framebuffer.update(picture).is_empty() && self.grid == size {
                 return None;
             }
-            (self.grid, self.rows) = (size, (0..size.1).collect());
+            self.grid = size;
+            self.rows = (0..size.1).collect();
             (size, half_blocks::cells(picture, &self.framebuffer, size))
         } else {
             self.framebuffer = Framebuffer::default();
-            (self.grid, self.rows) = ((geometry.columns, geometry.rows), self.visible_rows(picture));
+            self.grid = (geometry.columns, geometry.rows);
+            self.rows = self.visible_rows(picture);
             let width = geometry.columns.min(self.room.0);
             let cells = self.rows.iter().flat_map(|&row| picture.row(row).into_iter().take(width));
             let cells = cells.map(|cell| (cell.character, Pen::of(picture, cell.attribute)));
@@ -67,7 +69,7 @@ impl Fitting {
         Some(Frame { size, cells, cursor })
     }
 
-    /// A terminal that is too short loses blank rows first, then the top ones, but never the cursor's.
+    /// If the terminal is too short, blank rows are hidden first and then the top rows, but never the cursor's row.
     fn visible_rows(&self, picture: &Picture) -> Vec<usize> {
         let (count, cursor) = (picture.geometry().rows, picture.cursor().map(|(row, _)| row));
         let is_spare = |&row: &usize| {
