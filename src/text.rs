@@ -44,7 +44,7 @@ pub struct TextFile<'a> {
     pub bom: &'a [u8],
     /// The text, with its line ends as they were stored.
     pub text: String,
-    /// The end-of-file mark and all bytes after it, or nothing.
+    /// The end-of-file mark and all bytes after it, or the odd last byte of a UTF-16 file.
     pub trailer: &'a [u8],
     encoding: Encoding,
 }
@@ -63,7 +63,7 @@ impl<'a> TextFile<'a> {
         // In UTF-16 the byte 1A can be half of a letter, so whole code units are compared.
         let mark = encoding.encode("\x1A");
         let end = rest.chunks(mark.len()).position(|unit| unit == mark);
-        let (body, trailer) = rest.split_at(end.map_or(rest.len(), |units| units * mark.len()));
+        let (body, trailer) = rest.split_at(end.unwrap_or(rest.len() / mark.len()) * mark.len());
         match encoding.decode(body) {
             Some(text) => Self { bom, text, trailer, encoding },
             None => Self { bom, text: cp437::decode_stream(body), trailer, encoding: Encoding::Cp437 },
@@ -151,11 +151,12 @@ mod tests {
 
     #[test]
     fn every_way_of_saving_reads_the_same() {
-        let saved: [&[u8]; 5] = [
+        let saved: [&[u8]; 6] = [
             b"a\n\xC3\xA9\n",
             b"\xEF\xBB\xBFa\r\n\xC3\xA9\r\n\x1A",
             b"a\r\x82\r\x1Ajunk",
             b"\xFF\xFEa\0\r\0\n\0\xE9\0\r\0\n\0",
+            b"\xFF\xFEa\0\n\0\xE9\0\n\0\x1A",
             b"\xFE\xFF\0a\0\n\0\xE9\0\n",
         ];
         for bytes in saved {
