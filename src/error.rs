@@ -9,7 +9,7 @@ pub struct Error {
     message: String,
 }
 
-/// What callers tell errors apart by. The message is only ever shown.
+/// Callers tell errors apart by kind. The message is only for display.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ErrorKind {
     /// The work failed.
@@ -30,7 +30,7 @@ impl Error {
         Self { kind: ErrorKind::Failed, message: message.into() }
     }
 
-    /// A wrong call, with exit status 2.
+    /// A usage error, with exit status 2.
     pub fn usage(message: impl Into<String>) -> Self {
         Self::new(message).into_usage()
     }

@@ -1,7 +1,7 @@
-//! From the host's key events to strokes on the emulated keyboard.
+//! Translates the host's key events to keystrokes on the emulated keyboard.
 //!
-//! Text comes from the characters that the host's layout produced, since a key's name says nothing of
-//! AltGr or dead keys. All other keys go by name.
+//! Text keys use the character that the host's layout produced, because a key's name does not reflect AltGr
+//! or dead keys. All other keys are mapped by name.
 
 use super::{Input, Keystroke};
 use crate::bios::keymap;
@@ -11,7 +11,7 @@ use crate::hardware::keyboard::Scancode;
 const CTRL_KEYS: [Scancode; 2] = [Scancode::CTRL, Scancode::RIGHT_CTRL];
 const ALT_KEYS: [Scancode; 2] = [Scancode::ALT, Scancode::RIGHT_ALT];
 
-/// The number tells the host's keys apart: under some layouts two stand for one of ours.
+/// The number identifies the host's key. In some layouts two host keys map to one scancode.
 #[derive(Clone, Copy)]
 pub enum Report {
     Down(u32, Scancode),
@@ -28,14 +28,14 @@ fn belongs_to(character: char, key: Scancode) -> bool {
     }
 }
 
-/// Where a host names keys by their places, only the control code tells the layout's letter.
-fn letter_key(control: char, key: Scancode) -> Option<Scancode> {
+/// If the host names keys by position, only the control code shows which letter the layout has there.
+fn key_for_control_code(control: char, key: Scancode) -> Option<Scancode> {
     let has_cap = keymap::translate(key, keymap::Level::Plain)?.1.is_ascii_graphic();
     let number = u8::try_from(control).ok().filter(|number| has_cap && (1..=26).contains(number))?;
     key_with_cap(b'a' + number - 1)
 }
 
-/// The key of a US keyboard with this cap, unless that takes Shift.
+/// The US key that types `cap` without Shift.
 pub fn key_with_cap(cap: u8) -> Option<Scancode> {
     keymap::key_for(cap).filter(|(_, level)| *level == keymap::Level::Plain).map(|(key, _)| key)
 }
@@ -43,7 +43,7 @@ pub fn key_with_cap(cap: u8) -> Option<Scancode> {
 #[derive(Default)]
 pub struct Keys {
     down: Vec<(u32, Keystroke)>,
-    /// A Mac has no AltGr. Its Alt, called Option, also types what the layout has on that level.
+    /// A Mac has no AltGr. Its Option key acts as both Alt and AltGr.
     pub is_mac: bool,
 }
 
@@ -58,27 +58,24 @@ impl Keys {
         while let Some(report) = reports.next() {
             match report {
                 Report::Down(key, code) => {
-                    let own = reports.next_if(
-                        |next| matches!(next, Report::Character(character) if belongs_to(*character, code)),
-                    );
-                    let character =
-                        if let Some(Report::Character(character)) = own { Some(character) } else { None };
+                    let character = match reports.peek() {
+                        Some(&Report::Character(next)) if belongs_to(next, code) => {
+                            reports.next().and(Some(next))
+                        }
+                        _ => None,
+                    };
                     self.press(key, code, character, &mut inputs);
                 }
                 Report::Up(key) => {
-                    inputs.extend(
-                        self.down
-                            .extract_if(.., |(down, _)| *down == key)
-                            .map(|(_, stroke)| Input::Release(stroke)),
-                    );
+                    let released = self.down.extract_if(.., |(down, _)| *down == key);
+                    inputs.extend(released.map(|(_, stroke)| Input::Release(stroke)));
                 }
-                // Its key has no name, so its release will not be reported.
+                // The character's key has no name, so the host will report no release.
                 Report::Character(character) => {
-                    let stroke =
-                        cp437::stream_byte(character).filter(|&byte| byte != 0).map(Keystroke::Character);
-                    inputs.extend(
-                        stroke.into_iter().flat_map(|stroke| [Input::Press(stroke), Input::Release(stroke)]),
-                    );
+                    if let Some(byte @ 1..) = cp437::stream_byte(character) {
+                        let stroke = Keystroke::Character(byte);
+                        inputs.extend([Input::Press(stroke), Input::Release(stroke)]);
+                    }
                 }
             }
         }
@@ -101,7 +98,9 @@ impl Keys {
             Some(character) if !character.is_control() && !is_chord => {
                 cp437::printable(character).map(Keystroke::Character)
             }
-            Some(control) if has_ctrl => Some(Keystroke::Key(letter_key(control, code).unwrap_or(code))),
+            Some(control) if has_ctrl => {
+                Some(Keystroke::Key(key_for_control_code(control, code).unwrap_or(code)))
+            }
             _ => Some(Keystroke::Key(code)),
         };
         if let Some(stroke) = stroke {
@@ -110,7 +109,7 @@ impl Keys {
         }
     }
 
-    /// For when the focus goes: the releases will be reported to another window.
+    /// Call this on losing focus, because the host then sends the releases to another window.
     pub fn release_all(&mut self) -> impl Iterator<Item = Input> {
         self.down.drain(..).rev().map(|(_, stroke)| Input::Release(stroke))
     }

@@ -32,29 +32,25 @@ const NAMED: &[(&str, Scancode)] = {
     ]
 };
 
-fn single(name: &str) -> Option<char> {
-    name.parse().ok()
-}
-
 /// A key by name, or by the character on its cap.
 pub fn parse_key(name: &str) -> Result<Scancode, String> {
     let names = || NAMED.iter().flat_map(|&(names, key)| names.split(' ').map(move |name| (name, key)));
     let by_name = names().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, key)| key);
-    let cap = single(name.strip_prefix("Key").unwrap_or(name));
+    let cap = name.strip_prefix("Key").unwrap_or(name).parse().ok();
     let by_cap = || keymap::key_for(cp437::printable(cap?)?).map(|(key, _)| key);
     let unknown =
         || format!("there is no key called {name:?}{}", suggestion(name, names().map(|(name, _)| name)));
     by_name.or_else(by_cap).ok_or_else(unknown)
 }
 
-/// Keys joined by `+`, in the order that they go down. A character alone is whatever types it.
+/// Parses keys joined by `+`, in the order they are pressed. A single character means the keys that type it.
 pub fn parse_chord(chord: &str) -> Result<Vec<Keystroke>, String> {
     let (modifiers, last) = match chord.strip_suffix("++") {
         Some(modifiers) => (modifiers, "+"),
         None => chord.rsplit_once('+').filter(|(_, last)| !last.is_empty()).unwrap_or(("", chord)),
     };
-    match single(last) {
-        Some(glyph) if modifiers.is_empty() => Ok(vec![Keystroke::Character(typed_byte(glyph)?)]),
+    match last.parse() {
+        Ok(glyph) if modifiers.is_empty() => Ok(vec![Keystroke::Character(typed_byte(glyph)?)]),
         _ => modifiers
             .split_terminator('+')
             .chain([last])
@@ -89,7 +85,7 @@ pub fn typed_bytes(text: &str) -> Result<Vec<u8>, String> {
     text.replace("\r\n", "\r").replace('\n', "\r").chars().map(typed_byte).collect()
 }
 
-/// Pasted text as keystrokes. It stays text: what would be a control key, or is not in CP437, becomes `?`.
+/// Converts pasted text to keystrokes. Control characters and characters outside CP437 become `?`.
 pub fn pasted_bytes(text: &str) -> Result<Vec<u8>, String> {
     if text.len() > MAX_TEXT_BYTES {
         return Err(format!("Not pasted: more than {} KB", MAX_TEXT_BYTES >> 10));

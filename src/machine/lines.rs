@@ -3,7 +3,7 @@
 use super::Machine;
 use crate::pc::line::{FIRST_DIALLED, LINE_BUFFER, LineId};
 
-/// COM1, as the caller's side sees it.
+/// The state of COM1, as the remote caller sees it.
 pub(crate) struct PortStatus {
     /// Whether a program has touched the port.
     pub is_used: bool,
@@ -46,7 +46,7 @@ impl Machine {
         self.pc.view().lines.states.get(&id).is_some_and(|line| !line.hung_up)
     }
 
-    /// Whether the host should stop reading from the far end until the program has caught up.
+    /// Whether the host should stop reading from the peer until the program has caught up.
     pub(crate) fn is_line_congested(&self, id: LineId) -> bool {
         self.pc.view().lines.states.get(&id).is_some_and(|line| line.received.len() > LINE_BUFFER / 2)
     }

@@ -1,7 +1,8 @@
-//! The one entry point: run until a time, give input, lend out screen and sound.
+//! The machine's interface: run it until a given time, send it input, and read its screen and sound.
 
 pub(crate) mod host_keys;
 pub(crate) mod key_names;
+mod key_queue;
 mod lines;
 pub(crate) mod pointer;
 mod queries;
@@ -10,9 +11,8 @@ pub(crate) mod state;
 mod streams;
 #[cfg(test)]
 mod tests;
-mod typist;
 
-pub(crate) use typist::{Keystroke, MAX_TEXT_BYTES};
+pub(crate) use key_queue::{Keystroke, MAX_TEXT_BYTES};
 
 use crate::bios::{DateTime, Equipment};
 use crate::board::Board;
@@ -27,9 +27,9 @@ use crate::pc::{Catalog, HostFiles, Outcome, Pc, Program, ProgramSettings, Rando
 use crate::terminal::emulator::{Model, Terminal};
 use crate::vfs::{Drives, Memory, Storage};
 use crate::{Error, cp437, programs};
+use key_queue::KeyQueue;
 use std::collections::BTreeMap;
 use std::pin::Pin;
-use typist::Typist;
 
 /// What programs print on, and read keys from.
 #[derive(Clone, Copy, Debug)]
@@ -95,7 +95,7 @@ impl Default for Config {
     }
 }
 
-/// All that can reach a machine from outside. The same inputs at the same times give the same run.
+/// Every kind of input to a machine. The same inputs at the same times give the same run.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Input {
     Press(Keystroke),
@@ -108,20 +108,20 @@ pub(crate) enum Input {
     Line(LineEvent),
     /// The speed of x86 code from now on, in kHz.
     Speed(u32),
-    /// For a batch job: more bytes, no bytes at the end, or `None` if there are none yet.
+    /// A batch job's standard input: more bytes, an empty vector at its end, or `None` if nothing has arrived yet.
     Piped(Option<Vec<u8>>),
-    /// Nobody takes a batch job's output any more.
+    /// The reader of a batch job's output has closed it.
     OutputClosed,
 }
 
 /// An emulated PC, with its drive in memory. It runs only when told to, and as fast as it can.
 pub struct Machine {
     pc: Pc,
-    typist: Typist,
+    key_queue: KeyQueue,
     terminal: Option<Terminal>,
     running: Option<Pin<Box<dyn Future<Output = Outcome>>>>,
     outcome: Option<Outcome>,
-    /// The bytes that have left COM1, while somebody collects them.
+    /// The bytes sent on COM1. `None` if they are not being logged.
     pub(crate) serial_log: Option<Vec<u8>>,
 }
 
@@ -163,7 +163,7 @@ impl Machine {
             ConsoleKind::Terminal(model) => Some(Terminal::new(model, config.adapter)),
             _ => None,
         };
-        Self { pc, typist: Typist::default(), terminal, running: None, outcome: None, serial_log: None }
+        Self { pc, key_queue: KeyQueue::default(), terminal, running: None, outcome: None, serial_log: None }
     }
 
     /// The handle that programs get, for reaching the drive and the hardware from outside.
@@ -209,9 +209,9 @@ impl Machine {
 
     pub(crate) fn input(&mut self, input: Input) {
         match input {
-            Input::Press(stroke) => self.typist.press(stroke),
-            Input::Release(stroke) => self.typist.release(stroke),
-            Input::Text(text) => self.typist.type_text(&text),
+            Input::Press(stroke) => self.key_queue.press(stroke),
+            Input::Release(stroke) => self.key_queue.release(stroke),
+            Input::Text(text) => self.key_queue.type_text(&text),
             Input::Scancodes(bytes) => {
                 let mut board = self.pc.board();
                 for byte in bytes {
@@ -229,7 +229,7 @@ impl Machine {
         self.settle();
     }
 
-    /// The mouse as the last input has left it.
+    /// The mouse's position and buttons after the last input.
     pub(crate) fn mouse(&self) -> Report {
         self.pc.view().board.bus.devices.mouse.latest()
     }
@@ -240,12 +240,12 @@ impl Machine {
     }
 
     pub(crate) fn has_key_down(&self) -> bool {
-        self.typist.has_key_down()
+        self.key_queue.has_key_down()
     }
 
-    /// Keystrokes that wait for their turn or for room in the BIOS buffer.
+    /// The number of queued keystrokes that have not reached the keyboard yet.
     pub(crate) fn typing_backlog(&self) -> usize {
-        self.typist.backlog()
+        self.key_queue.backlog()
     }
 
     /// Queues text to be typed as time passes. `\r` or `\n` is Enter.
@@ -257,16 +257,20 @@ impl Machine {
     /// Presses and releases a key, named as in scripts: `Enter`, `Up`, `Ctrl+C`, `a`.
     pub fn press(&mut self, key: &str) -> Result<(), Error> {
         let strokes = key_names::parse_chord(key).map_err(Error::usage)?;
-        strokes.iter().for_each(|&stroke| self.input(Input::Press(stroke)));
-        strokes.iter().rev().for_each(|&stroke| self.input(Input::Release(stroke)));
+        for &stroke in &strokes {
+            self.input(Input::Press(stroke));
+        }
+        for &stroke in strokes.iter().rev() {
+            self.input(Input::Release(stroke));
+        }
         Ok(())
     }
 
-    /// Lends out the screen that the user sees: the terminal's if one is attached.
-    pub(crate) fn with_video<T>(&self, look: impl FnOnce(&Video) -> T) -> T {
+    /// Calls `read` with the screen that the user sees, which is the terminal's if one is attached.
+    pub(crate) fn with_video<T>(&self, read: impl FnOnce(&Video) -> T) -> T {
         match &self.terminal {
-            Some(terminal) => look(terminal.video()),
-            None => look(&self.pc.view().board.bus.devices.video),
+            Some(terminal) => read(terminal.video()),
+            None => read(&self.pc.view().board.bus.devices.video),
         }
     }
 
@@ -274,7 +278,7 @@ impl Machine {
         self.with_video(Video::geometry)
     }
 
-    /// The cells on show, row by row: 2,000 of them in 80x25 text.
+    /// The visible cells, row by row: 2,000 of them in 80x25 text.
     ///
     /// In a graphics mode they hold the text that is drawn in a font of the ROM, and spaces elsewhere.
     pub fn cells(&self) -> Vec<Cell> {
@@ -288,7 +292,7 @@ impl Machine {
         rows.flat_map(|row| row.iter().map(|cell| cp437::to_char(cell.character)).chain(['\n'])).collect()
     }
 
-    /// Sound is computed only while somebody listens.
+    /// Turns the generation of sound samples on or off.
     pub(crate) fn listen(&mut self, listening: bool) {
         let now = self.now();
         self.pc.board().bus.devices.speaker.listen(listening, now);

@@ -2,30 +2,28 @@
 
 use super::{Input, Machine};
 use crate::hardware::mouse::Report;
-use crate::hardware::video::Video;
 
-/// What the machine makes of the mouse.
+/// How the running program uses the mouse.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum MouseUse {
     #[default]
     Nothing,
     Text,
-    /// The picture has a pointer of its own.
+    /// The guest draws its own pointer.
     Graphics,
 }
 
 impl MouseUse {
     pub fn of(machine: &Machine) -> Self {
-        match machine.wants_mouse() {
-            false => Self::Nothing,
-            true if machine.with_video(Video::geometry).is_graphics => Self::Graphics,
-            true => Self::Text,
+        if !machine.wants_mouse() {
+            return Self::Nothing;
         }
+        if machine.geometry().is_graphics { Self::Graphics } else { Self::Text }
     }
 }
 
-/// The input that a report makes. A mouse that nothing takes only lets go of its buttons, so it neither
-/// wakes the machine nor fills a recording.
+/// Converts a mouse report to an input. If no program uses the mouse, only button releases are passed on, so
+/// that moving it neither wakes the machine nor fills a recording.
 pub fn input_for(machine: &Machine, report: Report, is_open: bool) -> Option<Input> {
     let old = machine.mouse();
     let is_taken = is_open && machine.wants_mouse();

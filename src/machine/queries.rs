@@ -49,7 +49,7 @@ impl Machine {
     pub(crate) fn has_binary_taken_keys(&self) -> bool {
         let mut board = self.pc.board();
         let is_buffer_empty = board.bios().peek_key().is_none();
-        let is_typing = self.typist.backlog() > 0 || !board.bus.devices.keyboard.is_idle();
+        let is_typing = self.key_queue.backlog() > 0 || !board.bus.devices.keyboard.is_idle();
         !board.is_parked() && is_buffer_empty && !is_typing
     }
 

@@ -1,4 +1,4 @@
-//! How time passes: from one event to the next, with the processor running in between.
+//! The run loop: time advances from one event to the next, and the processor runs in between.
 
 use super::Machine;
 use crate::error::{Error, ErrorKind};
@@ -6,45 +6,49 @@ use crate::hardware::clock::Time;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::task::{Context, Poll, Waker};
 
-/// While a binary computes, those who watch its screen get a look this often.
-const GLANCE: Time = Time::from_millis(2);
+/// While a binary is busy, callers that watch the screen are woken this often.
+const SCREEN_POLL_INTERVAL: Time = Time::from_millis(2);
 
 impl Machine {
-    /// When something is due that the machine must react to.
+    /// The time of the next device, keyboard or program event.
     fn next_due(&self) -> Time {
         let system = self.pc.view();
         // Time moves on even under a program that keeps asking to be polled at once.
         let wake_at = system.wake_at.max(system.board.now() + Time::from_clocks(1));
         let wake_at = if system.board.is_parked() { wake_at } else { Time::NEVER };
-        wake_at.min(system.board.next_event()).min(self.typist.next_event(&system.board))
+        wake_at.min(system.board.next_event()).min(self.key_queue.next_event(&system.board))
     }
 
-    /// When something next happens without input.
+    /// The next time at which the machine may change without input.
     pub(crate) fn next_event(&self) -> Time {
-        let next_glance = || Time::from_clocks((self.now().clocks() / GLANCE.clocks() + 1) * GLANCE.clocks());
-        if self.is_computing() { self.next_due().min(next_glance()) } else { self.next_due() }
+        let next_poll = || {
+            Time::from_clocks(
+                (self.now().clocks() / SCREEN_POLL_INTERVAL.clocks() + 1) * SCREEN_POLL_INTERVAL.clocks(),
+            )
+        };
+        if self.is_computing() { self.next_due().min(next_poll()) } else { self.next_due() }
     }
 
-    /// Whether a binary is at work, so that the screen may change at any moment.
+    /// Whether a binary is busy, so that the screen may change at any moment.
     pub(crate) fn is_computing(&self) -> bool {
         self.pc.view().board.is_computing()
     }
 
-    /// When something next happens, or blinks.
+    /// The time of the next event, or of the next blink if that is earlier.
     pub(crate) fn next_change(&self) -> Time {
         self.next_event().min(self.with_video(|video| video.next_phase_change(self.now())))
     }
 
-    /// A game redraws after the retrace, so it is shown just before one, when its picture is whole.
+    /// Whether to show the screen just before a retrace. Games redraw after one, so the picture is complete then.
     pub(crate) fn draws_frames(&self) -> bool {
         self.is_computing() && self.geometry().is_graphics
     }
 
-    /// The last moment before a retrace that lies ahead, up to `target`.
+    /// The clock just before the last vertical retrace between now and `target`.
     pub(crate) fn last_frame_end(&self, target: Time) -> Option<Time> {
-        let moment = Time::from_clocks(1);
+        let one_clock = Time::from_clocks(1);
         self.with_video(|video| {
-            let next = |&end: &Time| Some(video.next_retrace(end + moment) - moment);
+            let next = |&end: &Time| Some(video.next_retrace(end + one_clock) - one_clock);
             std::iter::successors(next(&self.now()), next).take_while(|&end| end <= target).last()
         })
     }
@@ -54,8 +58,8 @@ impl Machine {
         self.run_until(self.now() + span);
     }
 
-    /// The run does not depend on how it is cut into calls: Rust programs are polled only at events, and
-    /// an instruction runs if it starts before the next one.
+    /// The result does not depend on how the run is split into calls: Rust programs are polled only at
+    /// events, and an instruction runs if it starts before the next event.
     pub(crate) fn run_until(&mut self, end: Time) {
         while self.now() < end {
             if self.run_towards(end) {
@@ -64,7 +68,7 @@ impl Machine {
         }
     }
 
-    /// Returns whether it has come to an event.
+    /// Runs until `end` or the next event. Returns whether it reached the event.
     fn run_towards(&mut self, end: Time) -> bool {
         let mut next = self.next_due();
         let system = &mut *self.pc.system();
@@ -76,21 +80,21 @@ impl Machine {
         next <= end
     }
 
-    /// Lets everything react to the present moment.
+    /// Updates the devices and polls the program at the current time.
     pub(crate) fn settle(&mut self) {
         self.pc.board().settle();
-        self.serve_devices();
+        self.service_devices();
         loop {
             self.poll();
             self.pc.board().note_external_change();
-            if !self.serve_devices() {
+            if !self.service_devices() {
                 break;
             }
         }
     }
 
-    /// Returns whether a key has gone in, which the program may want.
-    fn serve_devices(&mut self) -> bool {
+    /// Returns whether a key was delivered, in which case the program must be polled again.
+    fn service_devices(&mut self) -> bool {
         let system = &mut *self.pc.system();
         let now = system.board.now();
         while let Some((arrival, byte)) = system.board.bus.devices.serial.take_sent(now) {
@@ -103,7 +107,7 @@ impl Machine {
             }
         }
         let board = &mut system.board;
-        let has_typed = self.typist.feed(board, self.running.is_some());
+        let has_typed = self.key_queue.feed(board, self.running.is_some());
         let mut has_sent = false;
         // With a terminal attached, the keyboard in front of the user is the terminal's.
         while let Some(terminal) = self.terminal.as_ref().filter(|_| board.bus.devices.serial.can_receive())
@@ -144,7 +148,7 @@ mod tests {
 
     #[test]
     fn a_program_that_polls_the_mouse_is_idle_between_all_ticks() {
-        // MOV AX, function; INT 33h. It shows, asks three things, hides, and jumps to the start.
+        // MOV AX, function; INT 33h. The loop shows the pointer, makes three queries and hides it.
         let calls = [1, 3, 0x0B, 5, 2].map(|function| [0xB8, function, 0, 0xCD, 0x33]);
         let code = [calls.as_flattened(), &[0xEB, 0xE5]].concat();
         let mut machine = Machine::new(&Config::default());

@@ -13,17 +13,17 @@ impl Machine {
         self.with_batch(|batch| std::mem::take(&mut batch.printed))
     }
 
-    /// How badly a batch job wants more of standard input, and whether that has ended.
+    /// Whether a batch job is asking for more standard input, and whether that input has ended.
     pub(crate) fn wanted_input(&self) -> (Demand, bool) {
         self.with_batch(|batch| (batch.input.demand, batch.input.has_ended))
     }
 
-    /// Whether a batch job has said that it has succeeded, even if its output is lost.
+    /// Whether a batch job has reported success, even if its output was lost.
     pub(crate) fn has_done_work(&self) -> bool {
         self.with_batch(|batch| batch.has_done_work)
     }
 
-    /// Whether a Rust program waits for something other than time. A resident program may keep time busy.
+    /// Whether a Rust program is waiting with no timer pending. Events of resident programs do not count.
     pub(crate) fn is_program_stuck(&self) -> bool {
         let system = self.pc.view();
         let is_due = system.wake_at.min(system.board.bus.devices.next_event()) != Time::NEVER;
@@ -47,7 +47,7 @@ impl Machine {
         self.pc.system().peripherals.log.notices.extend(notices);
     }
 
-    /// What the user should know of a binary's doings. Each is given once.
+    /// Takes the notices about a binary that the user has not seen yet.
     pub(crate) fn take_notices(&mut self) -> Vec<String> {
         std::mem::take(&mut self.pc.system().peripherals.log.notices)
     }

@@ -3,12 +3,12 @@
 #[cfg_attr(not(feature = "sound"), path = "silence.rs")]
 pub mod audio;
 pub mod capture;
-pub mod fixture;
 pub mod folder;
 pub mod native;
 pub mod network;
 pub mod outputs;
 pub mod paths;
+pub mod read_only_folder;
 pub mod scripts;
 pub mod shutdown;
 pub mod sleep;

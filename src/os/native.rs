@@ -1,9 +1,9 @@
 //! The operating system as a session's host.
 
 use super::capture::{CaptureFiles, save};
-use super::fixture::Fixture;
 use super::folder::{Folder, local_time, read_file};
 use super::paths::{data_folder, zip_layers_folder};
+use super::read_only_folder::ReadOnlyFolder;
 use super::streams::notify;
 use super::zip_drive::{is_zip, open_zip, read_archive};
 use super::{shutdown, state_files};
@@ -30,7 +30,7 @@ pub fn start(launch: &Launch, catalog: &Catalog) -> Result<Session, Error> {
     Session::start(Rc::new(Native), launch, catalog, capture)
 }
 
-/// Finishes a session whose run ended with `status`. That failure comes before one of a capture.
+/// Finishes a session whose run ended with `status`. An error of the run takes priority over one of a capture.
 pub fn finish(session: Session, status: Result<u8, Error>) -> Result<u8, Error> {
     let finished = session.finish();
     shutdown::final_status(status).and_then(|status| finished.map(|()| status))
@@ -64,7 +64,7 @@ impl Files for Native {
         if is_zip(path) {
             return Ok(Box::new(read_archive(path)?));
         }
-        Ok(Box::new(Fixture::undated(Folder::open(path)?)))
+        Ok(Box::new(ReadOnlyFolder::undated(Folder::open(path)?)))
     }
 
     fn write(&self, path: &Path, bytes: &[u8]) -> Result<(), Error> {
@@ -134,7 +134,7 @@ impl Host for Native {
         }
         let unusable = |cause| Error::file(format!("drive {}", path.display()), &cause).into_usage();
         if writes == Persistence::Nothing {
-            return Ok(Box::new(Fixture::under_memory(Folder::open(path).map_err(unusable)?)));
+            return Ok(Box::new(ReadOnlyFolder::with_memory_overlay(Folder::open(path).map_err(unusable)?)));
         }
         if drive == DRIVE_C && !path.exists() {
             std::fs::create_dir_all(path).map_err(unusable)?;

@@ -1,4 +1,4 @@
-//! What is checked of a run's output files before any of them is written.
+//! Checks a run's output paths before any file is written.
 
 use crate::Error;
 use crate::session::{Options, Output};
@@ -7,7 +7,7 @@ use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-/// Extensions that promise a format. Any other, such as `.txt`, `.log` or `.bin`, suits every output.
+/// Extensions that imply a format. Any other, such as `.txt`, `.log` or `.bin`, is allowed for every output.
 const FORMATS: &str = "png apng gif jpg jpeg bmp webp avif tif tiff svg pcx ico pdf \
     wav wave mp3 ogg oga opus flac aac m4a aif aiff au wma voc mid \
     mp4 m4v mkv webm avi mov mpg mpeg ogv wmv flv \
@@ -15,22 +15,22 @@ const FORMATS: &str = "png apng gif jpg jpeg bmp webp avif tif tiff svg pcx ico 
 
 /// Equal for two paths that lead to one file, by whatever links.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Identity {
+enum FileId {
     #[cfg(unix)]
     Node(u64, u64),
     Path(PathBuf),
 }
 
 /// None for a device or a pipe, where writing replaces nothing.
-fn identity(path: &Path) -> Option<Identity> {
+fn file_id(path: &Path) -> Option<FileId> {
     match path.metadata() {
         Ok(metadata) if !metadata.is_file() => None,
         #[cfg(unix)]
         Ok(metadata) => {
             use std::os::unix::fs::MetadataExt;
-            Some(Identity::Node(metadata.dev(), metadata.ino()))
+            Some(FileId::Node(metadata.dev(), metadata.ino()))
         }
-        _ => Some(Identity::Path(resolved(path))),
+        _ => Some(FileId::Path(resolved(path))),
     }
 }
 
@@ -41,7 +41,7 @@ fn resolved(path: &Path) -> PathBuf {
     path.ancestors().find_map(real).unwrap_or_else(|| path.clone())
 }
 
-fn refusal(output: &Output, cause: impl std::fmt::Display) -> Error {
+fn output_error(output: &Output, cause: impl std::fmt::Display) -> Error {
     Error::usage(format!("{} {}: {cause}", output.asked_by, output.path.display()))
 }
 
@@ -52,23 +52,26 @@ fn check_extension(output: &Output) -> Result<(), Error> {
     if is_own || !FORMATS.split(' ').any(|format| format == extension) {
         return Ok(());
     }
-    Err(refusal(output, format!("this is not written as .{extension}; name it .{}", output.extension)))
+    Err(output_error(output, format!("this is not written as .{extension}; name it .{}", output.extension)))
 }
 
-/// Refuses a misleading name, and an output that is also one of `inputs` or an output of another kind.
+/// Rejects a misleading extension, and an output that is also an input or an output of another kind.
 pub fn check<'a>(outputs: &[Output], inputs: impl IntoIterator<Item = &'a Path>) -> Result<(), Error> {
     if outputs.is_empty() {
         return Ok(());
     }
-    let inputs: BTreeSet<Identity> = inputs.into_iter().filter_map(identity).collect();
+    let inputs: BTreeSet<FileId> = inputs.into_iter().filter_map(file_id).collect();
     let mut writers = BTreeMap::new();
     for output in outputs {
-        if let Some(file) = identity(&output.path) {
+        if let Some(file) = file_id(&output.path) {
             if inputs.contains(&file) {
-                return Err(refusal(output, "this run reads that file; choose another name"));
+                return Err(output_error(output, "this run reads that file; choose another name"));
             }
             if let Some(other) = writers.insert(file, output.asked_by).filter(|&by| by != output.asked_by) {
-                return Err(refusal(output, format!("{other} writes that file too; choose another name")));
+                return Err(output_error(
+                    output,
+                    format!("{other} writes that file too; choose another name"),
+                ));
             }
         }
         check_extension(output)?;
@@ -76,8 +79,8 @@ pub fn check<'a>(outputs: &[Output], inputs: impl IntoIterator<Item = &'a Path>)
     Ok(())
 }
 
-/// Checks the captures against the files that `command` names, and that each can be made: one that cannot
-/// must not cost the others their earlier contents.
+/// Checks the captures against the files that `command` names. Also checks that each is writable, so that one
+/// failure does not happen after the others were truncated.
 pub fn check_captures(options: &Options, command: &[String]) -> Result<(), Error> {
     let captures = options.captures();
     if captures.is_empty() {
@@ -86,7 +89,7 @@ pub fn check_captures(options: &Options, command: &[String]) -> Result<(), Error
     let drives = Vec::from_iter(options.drives().map(|(_, path)| path));
     let mut inputs: Vec<PathBuf> =
         drives.iter().copied().chain(options.state.as_deref()).map(PathBuf::from).collect();
-    // A program's bare name is no file's.
+    // A program name without an extension is not a file name.
     let skipped = usize::from(command.first().is_some_and(|name| !name.contains('.')));
     for word in &command[skipped..] {
         let name = word.split_once('=').map_or(word.as_str(), |(_, value)| value);
@@ -99,7 +102,7 @@ pub fn check_captures(options: &Options, command: &[String]) -> Result<(), Error
     inputs.retain(|input| input.exists());
     check(&captures, inputs.iter().map(PathBuf::as_path))?;
     for Output { path, .. } in &captures {
-        try_writing(path).map_err(|cause| Error::file(path.display(), &cause))?;
+        check_writable(path).map_err(|cause| Error::file(path.display(), &cause))?;
     }
     Ok(())
 }
@@ -114,8 +117,8 @@ fn on_drive(drive: &Path, name: &str) -> Option<PathBuf> {
     Some(path)
 }
 
-/// Leaves everything as it was.
-fn try_writing(path: &Path) -> io::Result<()> {
+/// Checks that `path` is writable, without changing it.
+fn check_writable(path: &Path) -> io::Result<()> {
     match path.metadata() {
         Ok(metadata) if metadata.is_dir() => Err(ErrorKind::IsADirectory.into()),
         Ok(metadata) if metadata.is_file() => File::options().write(true).open(path).map(drop),

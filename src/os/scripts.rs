@@ -1,5 +1,6 @@
 //! Reading scripts from the host's files, and starting their machines.
 
+use super::folder::too_large;
 use super::native::{self, Native};
 use super::outputs;
 use crate::pc::Catalog;
@@ -13,7 +14,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-/// Notes which files are read, so that no output overwrites one.
+/// Records which files are read, so that no output overwrites one.
 #[derive(Default)]
 struct ReadLog(RefCell<BTreeSet<PathBuf>>);
 
@@ -34,12 +35,12 @@ pub fn read_only_files() -> Box<dyn Files> {
     Box::new(ReadLog::default())
 }
 
-/// A recording may be of any length, since it is we who wrote it.
+/// Scripts have a size limit, but recordings do not, since b800 itself writes them.
 fn read_script(mut source: impl Read) -> io::Result<String> {
     let mut bytes = Vec::new();
     if source.by_ref().take(LARGEST_FILE + 1).read_to_end(&mut bytes)? as u64 > LARGEST_FILE {
-        if !Recording::begins(&bytes) {
-            return Err(io::Error::other(format!("larger than the limit of {} MB", LARGEST_FILE >> 20)));
+        if !Recording::is_recording(&bytes) {
+            return Err(too_large());
         }
         source.read_to_end(&mut bytes)?;
     }
@@ -50,7 +51,7 @@ fn is_standard_input(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-/// What errors call the script at `path`.
+/// The script's name in error messages.
 pub fn name_of(path: &Path) -> String {
     if is_standard_input(path) { "standard input".into() } else { path.display().to_string() }
 }
@@ -75,7 +76,7 @@ pub fn parse(source: &str, path: &Path) -> Result<Script, Error> {
     let folder = path.parent().unwrap_or(path);
     let files = ReadLog::default();
     let mut script = Script::parse(source, &name_of(path), folder, &files).map_err(Error::into_usage)?;
-    // In the current folder, a drive is the real one. Beside the script, it belongs to the script.
+    // A drive found in the current folder is used directly. One found beside the script is a read-only fixture.
     if let Some(drive) = &mut script.launch.options.drive
         && !drive.exists()
         && folder.join(&*drive).exists()
@@ -88,7 +89,7 @@ pub fn parse(source: &str, path: &Path) -> Result<Script, Error> {
     Ok(script)
 }
 
-/// `None` if it cannot be told, as of a pipe, which can be read only once.
+/// `None` if the script is invalid, or is a pipe, which can be read only once.
 pub fn references(path: &Path) -> Option<References> {
     let source = read_script(File::open(Some(path).filter(|path| path.is_file())?).ok()?).ok()?;
     References::of(&source, path.parent()?, &Native)

@@ -12,11 +12,11 @@ pub type Descriptor = usize;
 #[cfg(windows)]
 pub const MESSAGES: Descriptor = 0;
 
-/// Where there is nothing to sleep on, input is looked for this often.
+/// With no descriptor to wait on, input is polled this often.
 const POLL_INTERVAL: Duration = Duration::from_millis(4);
 
-/// Returns when one of `descriptors` can be read, a signal arrives, or `limit` has passed.
-/// Says whether it was the first.
+/// Waits until one of `descriptors` is readable, a signal arrives, or `limit` has passed. Returns whether a
+/// descriptor is readable.
 pub fn until_readable(descriptors: &[Descriptor], limit: Duration) -> bool {
     if descriptors.is_empty() {
         std::thread::sleep(limit.min(POLL_INTERVAL));

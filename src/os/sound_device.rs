@@ -10,31 +10,31 @@ const RETRY_INTERVAL: Duration = Duration::from_secs(10);
 /// The device's own default can be seconds deep.
 const BUFFER_FRAMES: u32 = 1_024;
 
-pub enum Message {
+pub enum DeviceEvent {
     /// Where to put mono samples, and at what rate.
     Ready(rtrb::Producer<f32>, u32),
     Missing(&'static str),
 }
 
-pub fn start() -> Receiver<Message> {
+pub fn start() -> Receiver<DeviceEvent> {
     let (sender, receiver) = channel();
     std::thread::spawn(move || keep_open(&sender));
     receiver
 }
 
-fn keep_open(messages: &Sender<Message>) -> Option<()> {
+fn keep_open(messages: &Sender<DeviceEvent>) -> Option<()> {
     #[cfg(target_os = "linux")]
-    quieten_alsa();
+    silence_alsa_errors();
     loop {
         let (failures, failed) = channel();
         let Some((stream, ready)) = open(&failures) else {
-            messages.send(Message::Missing("no sound device")).ok()?;
+            messages.send(DeviceEvent::Missing("no sound device")).ok()?;
             std::thread::sleep(RETRY_INTERVAL);
             continue;
         };
         messages.send(ready).ok()?;
         failed.recv().ok()?;
-        messages.send(Message::Missing("the sound device has gone")).ok()?;
+        messages.send(DeviceEvent::Missing("the sound device has gone")).ok()?;
         drop(stream);
         std::thread::sleep(RETRY_INTERVAL / 10);
     }
@@ -43,7 +43,7 @@ fn keep_open(messages: &Sender<Message>) -> Option<()> {
 /// With no device, libasound would print eight lines of its own.
 #[cfg(target_os = "linux")]
 #[expect(unsafe_code, reason = "cpal does not wrap this call")]
-fn quieten_alsa() {
+fn silence_alsa_errors() {
     unsafe extern "C" {
         fn snd_lib_error_set_handler(handler: extern "C" fn()) -> std::ffi::c_int;
     }
@@ -52,14 +52,12 @@ fn quieten_alsa() {
     unsafe { snd_lib_error_set_handler(ignore) };
 }
 
-fn open(failures: &Sender<()>) -> Option<(Stream, Message)> {
+fn open(failures: &Sender<()>) -> Option<(Stream, DeviceEvent)> {
     let device = cpal::default_host().default_output_device()?;
     let default = device.default_output_config().ok()?;
     let rates = [SAMPLE_RATE, default.sample_rate()];
-    let choices = rates
-        .into_iter()
-        .flat_map(|rate| [(rate, BufferSize::Fixed(BUFFER_FRAMES)), (rate, BufferSize::Default)]);
-    choices.into_iter().find_map(|(sample_rate, buffer_size)| {
+    let choices = rates.map(|rate| [(rate, BufferSize::Fixed(BUFFER_FRAMES)), (rate, BufferSize::Default)]);
+    choices.into_iter().flatten().find_map(|(sample_rate, buffer_size)| {
         let config = StreamConfig { channels: default.channels(), sample_rate, buffer_size };
         // A quarter of a second bounds the lag when the device's clock is slower than ours.
         let (producer, consumer) = rtrb::RingBuffer::new(sample_rate as usize / 4);
@@ -71,7 +69,7 @@ fn open(failures: &Sender<()>) -> Option<(Stream, Message)> {
         };
         let stream = build(&device, config, consumer, failures.clone())?;
         stream.play().ok()?;
-        Some((stream, Message::Ready(producer, sample_rate)))
+        Some((stream, DeviceEvent::Ready(producer, sample_rate)))
     })
 }
 
@@ -83,7 +81,9 @@ fn build<S: SizedSample + FromSample<f32>>(
 ) -> Option<Stream> {
     let channels = usize::from(config.channels.max(1));
     let fill = move |frames: &mut [S], _: &_| {
-        frames.chunks_mut(channels).for_each(|frame| frame.fill(S::from_sample(ring.pop().unwrap_or(0.0))));
+        for frame in frames.chunks_mut(channels) {
+            frame.fill(S::from_sample(ring.pop().unwrap_or(0.0)));
+        }
     };
     let on_error = move |error: cpal::Error| {
         if !matches!(error.kind(), ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied) {

@@ -23,7 +23,7 @@ pub fn read(path: &Path) -> Result<State<'static>, Error> {
     State::decode(&bytes).map_err(|error| error.context(path.display()).into_usage())
 }
 
-/// Replaces only a state, and that whole or not at all.
+/// Writes atomically, and refuses to overwrite a file that is not a state.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let failed = |cause| Error::file(path.display(), &cause);
     let path = &std::path::absolute(path).map_err(failed)?;
@@ -36,7 +36,7 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| replace(path, bytes)).map_err(failed)
 }
 
-/// The states of the hotkeys: a folder for each drive C:, with a file for each binary.
+/// The quick-save slots: a folder for each drive C:, with a file for each binary.
 pub struct Slots(PathBuf);
 
 impl Slots {
@@ -53,7 +53,7 @@ impl Slots {
         self.0.join(format!("{name}.{EXTENSION}"))
     }
 
-    /// The binary's own, or else the newest, since a game may be several binaries in a row.
+    /// The binary's own state, or else the newest, since a game may run several binaries in turn.
     pub fn to_load(&self, binary: Option<&str>) -> io::Result<PathBuf> {
         if let Some(own) = binary.map(|binary| self.path(binary)).filter(|own| own.is_file()) {
             return Ok(own);

@@ -1,7 +1,8 @@
 //! A zip file as a drive, and the folder that keeps what programs write on it.
 //!
-//! That folder holds `files/`, with all that was made or changed, and `removed.txt`: a heading with the
-//! version, then a line for each name of the zip that was deleted or renamed. Only loading a state takes lines out.
+//! That folder holds `files/`, with every created or changed file, and `removed.txt`. The latter has a
+//! version heading, then a line for each name in the zip that was deleted or renamed. Only loading a state
+//! removes lines.
 
 use super::folder::{Folder, read_file, replace};
 use crate::Error;
@@ -20,7 +21,7 @@ pub fn is_zip(path: &Path) -> bool {
     has_zip_name(path) && !path.is_dir()
 }
 
-/// Changes last if there is a folder of `layers` to keep them in.
+/// Changes are stored under `layers` if it is given, and otherwise in memory.
 pub fn open_zip(path: &Path, layers: Option<&Path>) -> Result<Layered, Error> {
     let archive = read_archive(path).map_err(|cause| Error::file(path.display(), &cause))?;
     let Some(layers) = layers else {
@@ -60,7 +61,7 @@ pub fn read_archive(path: &Path) -> io::Result<Archive<BufReader<File>>> {
     Archive::open(BufReader::new(File::open(path)?))
 }
 
-/// Named after the zip for people, and found by its fingerprint, so that renaming the zip loses nothing.
+/// The folder is named after the zip but found by its fingerprint, so renaming the zip loses nothing.
 fn layer_folder(layers: &Path, zip: &Path, fingerprint: u32) -> PathBuf {
     let ending = format!("-{fingerprint:08x}");
     let names = fs::read_dir(layers).into_iter().flatten().flatten().map(|entry| entry.file_name());
@@ -77,25 +78,21 @@ fn read_removals(list: &Path) -> Result<BTreeSet<Vec<String>>, Error> {
     };
     let mut removed = BTreeSet::new();
     for (index, (number, line)) in text::numbered_lines(&source).enumerate() {
-        match line.strip_prefix('/').and_then(|line| line.strip_suffix('/')) {
-            _ if line == HEADING => {}
-            Some(path) if index > 0 => drop(removed.insert(path.split('/').map(String::from).collect())),
-            _ if index == 0 => {
-                return Err(Error::at(list.display(), number, format!("expected {HEADING:?}")));
-            }
-            _ => {
-                return Err(Error::at(
-                    list.display(),
-                    number,
-                    "expected a name between slashes, such as /A.TXT/",
-                ));
-            }
+        if line == HEADING {
+            continue;
         }
+        let error = |cause: &str| Error::at(list.display(), number, cause);
+        if index == 0 {
+            return Err(error(&format!("expected {HEADING:?}")));
+        }
+        let path = line.strip_prefix('/').and_then(|line| line.strip_suffix('/'));
+        let path = path.ok_or_else(|| error("expected a name between slashes, such as /A.TXT/"))?;
+        removed.insert(path.split('/').map(String::from).collect());
     }
     Ok(removed)
 }
 
-/// In one write, so that the lines of two running copies do not mix.
+/// Appends with a single write, so that the lines of two processes do not interleave.
 fn add_line(list: &Path, line: &str) -> io::Result<()> {
     let mut file = File::options().read(true).append(true).create(true).open(list)?;
     let start = match last_byte(&mut file) {

@@ -1,4 +1,4 @@
-//! From a program's name to something that runs: a built-in program, a binary or a batch file.
+//! Resolves a program's name to a built-in program, a binary or a batch file.
 
 use crate::Error;
 use crate::pc::{Catalog, Program};
@@ -7,12 +7,12 @@ use std::collections::VecDeque;
 
 /// The program that offers a choice among the programs of the drives.
 pub const BROWSER: &str = "browse";
-/// The program that makes the machine a terminal on a call to the address that it is given.
+/// The terminal program, which dials the address that it is given.
 pub const TERMINAL: &str = "term";
 const SHELL: &str = "shell";
 
-/// A drive may be a whole home folder, so a search for programs looks into no more folders than this.
-const MOST_FOLDERS_SEARCHED: usize = 100;
+/// A drive may be a whole home folder, so a search for programs visits at most this many folders.
+const MAX_FOLDERS_SEARCHED: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FileType {
@@ -22,17 +22,17 @@ pub enum FileType {
 }
 
 /// In the order in which DOS tries them.
-const ENDINGS: [(&str, FileType); 3] =
+const EXTENSIONS: [(&str, FileType); 3] =
     [("COM", FileType::Com), ("EXE", FileType::Exe), ("BAT", FileType::Batch)];
 
 impl FileType {
     pub fn of(path: &str) -> Option<Self> {
-        let (_, ending) = path.rsplit_once('.')?;
-        ENDINGS.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(ending)).map(|(_, kind)| kind)
+        let (_, extension) = path.rsplit_once('.')?;
+        EXTENSIONS.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(extension)).map(|(_, kind)| kind)
     }
 }
 
-/// What runs `command`, and its arguments. A file must be named with its extension.
+/// The program that runs `name`, and its arguments. A file must be named with its extension.
 pub fn program_for(
     catalog: &Catalog,
     name: &str,
@@ -53,7 +53,7 @@ pub fn program_for(
 fn file_names(name: &str) -> Vec<String> {
     match FileType::of(name) {
         Some(_) => vec![name.into()],
-        None => ENDINGS.map(|(ending, _)| format!("{name}.{ending}")).into(),
+        None => EXTENSIONS.map(|(extension, _)| format!("{name}.{extension}")).into(),
     }
 }
 
@@ -70,7 +70,7 @@ pub fn find_among<'a>(paths: &'a [String], name: &str) -> Option<&'a String> {
 /// The paths of the program files in `top` and the folders below it, the nearest first.
 pub fn programs_below(drive: &mut Drives, top: &str) -> Vec<String> {
     let (mut programs, mut folders) = (Vec::new(), VecDeque::from([top.to_owned()]));
-    for _ in 0..MOST_FOLDERS_SEARCHED {
+    for _ in 0..MAX_FOLDERS_SEARCHED {
         let Some(folder) = folders.pop_front() else { break };
         for entry in drive.list(&folder).unwrap_or_default() {
             match entry.kind {

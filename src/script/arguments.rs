@@ -1,12 +1,12 @@
-//! The values that a command takes from its words.
+//! Parses a command's arguments.
 
 use super::pattern::Pattern;
 use super::words::{self, Word, parse_time};
 use crate::hardware::clock::Time;
 use std::num::NonZeroUsize;
 
-/// A pattern takes many times the memory of its text.
-const LONGEST_PATTERN: usize = 64 << 10;
+/// A compiled regex takes many times the memory of its source.
+const MAX_PATTERN_BYTES: usize = 64 << 10;
 
 /// The words after the verb.
 pub struct Arguments(pub std::vec::IntoIter<Word>);
@@ -18,7 +18,7 @@ pub fn hex<T: TryFrom<u32>>(text: &str, what: &str) -> Result<T, String> {
 }
 
 impl Arguments {
-    /// Also returns the verb, in lower case, unless the line has no words.
+    /// Splits a line into its lower-case verb and its arguments. `None` if the line has no words.
     pub fn of_line(text: &str) -> Result<Option<(String, Self)>, String> {
         let mut arguments = Self(words::split(text)?.into_iter());
         Ok(arguments.optional().map(|verb| (verb.to_lowercase(), arguments)))
@@ -84,17 +84,22 @@ impl Arguments {
         Ok((hex(segment, "a segment")?, hex(offset, "an offset")?))
     }
 
-    /// A duration, whose unit may stand apart.
+    /// A duration. A space may separate the number from its unit.
     pub fn time(&mut self, default: Option<Time>) -> Result<Time, String> {
         let text = self.rest().join(" ");
         default.filter(|_| text.is_empty()).map_or_else(|| parse_time(&text), Ok)
     }
 
+    /// Whether [`Self::pattern`] would find a word of the right kind.
+    pub fn is_pattern_next(&self) -> bool {
+        matches!(self.peek(), Some(Word::Quoted(_) | Word::Pattern(_)))
+    }
+
     pub fn pattern(&mut self) -> Result<Pattern, String> {
         match self.0.next() {
             Some(Word::Quoted(text)) => Ok(Pattern::Text(text)),
-            Some(Word::Pattern(source)) if source.len() > LONGEST_PATTERN => {
-                Err(format!("the pattern is longer than {LONGEST_PATTERN} bytes"))
+            Some(Word::Pattern(source)) if source.len() > MAX_PATTERN_BYTES => {
+                Err(format!("the pattern is longer than {MAX_PATTERN_BYTES} bytes"))
             }
             Some(Word::Pattern(source)) => {
                 let regex = regex_lite::RegexBuilder::new(&source).multi_line(true).build();

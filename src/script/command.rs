@@ -1,4 +1,4 @@
-//! The commands that act once the machine runs, and their words.
+//! The commands that run after the machine has started, and their parser.
 
 use super::arguments::{Arguments, hex};
 use super::checks::{ColourCheck, FileCheck, ToneCheck};
@@ -18,11 +18,11 @@ use std::path::PathBuf;
 
 pub const WAIT_LIMIT: Time = Time::from_secs(60);
 pub const EXIT_LIMIT: Time = Time::from_secs(3_600);
-/// A chord takes many times the memory of its text.
-const LONGEST_CHORD: usize = 4 << 10;
-const MOST_REPEATS: usize = 100_000;
+/// A parsed chord takes many times the memory of its text.
+const MAX_CHORD_BYTES: usize = 4 << 10;
+const MAX_REPEATS: usize = 100_000;
 
-/// These say what machine to start, wherever they stand.
+/// These verbs configure the machine before it starts, wherever they are in the script.
 pub const SETUP_VERBS: &str = "machine run version offline file folder details host-file";
 const STEP_VERBS: &str = "include type paste key hold release line sleep at wait wait-not wait-quiet wait-exit wait-tone \
     expect expect-not expect-status expect-file expect-no-file expect-colour expect-color expect-tone expect-silence \
@@ -32,8 +32,8 @@ pub fn verbs<'a>() -> impl Iterator<Item = &'a str> {
     SETUP_VERBS.split(' ').chain(STEP_VERBS.split(' '))
 }
 
-pub type Shown = (&'static str, fn(&Registers) -> u16);
-const SHOWN: [Shown; 8] = [
+pub type RegisterReader = (&'static str, fn(&Registers) -> u16);
+const REGISTERS: [RegisterReader; 8] = [
     ("AX", |registers| registers.ax),
     ("BX", |registers| registers.bx),
     ("CX", |registers| registers.cx),
@@ -46,7 +46,7 @@ const SHOWN: [Shown; 8] = [
 
 pub enum Command {
     Type(Vec<u8>),
-    /// A chord, and how often it is struck.
+    /// A chord and a repeat count.
     Key(Vec<Keystroke>, usize),
     /// Takes no time.
     Input(Vec<Input>),
@@ -54,7 +54,7 @@ pub enum Command {
     Mouse(Target, Option<Button>),
     Sleep(Time),
     At(Time),
-    /// Until the pattern is on the screen, or with `false` is not.
+    /// Waits until the pattern is on the screen (`true`) or gone (`false`).
     Wait(Pattern, bool, Time),
     WaitQuiet(Time),
     WaitExit(Time),
@@ -72,16 +72,16 @@ pub enum Command {
     Text(PathBuf),
     Dump(PathBuf),
     Peek(u16, u16, u32),
-    Show(Vec<Shown>),
+    Show(Vec<RegisterReader>),
     /// With its source text, for a recording.
     Hardware(Hardware, String),
 }
 
-/// The commands that only say how later ones work.
+/// The commands that only configure later commands.
 pub enum Setting {
     Mask(Mask),
     NoMasks,
-    /// The least time from one key to the next.
+    /// The minimum time from one key to the next.
     KeyInterval(Time),
     /// Whether the captures of picture and sound leave out what follows.
     Hidden(bool),
@@ -96,7 +96,7 @@ pub enum Hardware {
 }
 
 impl Command {
-    /// Parses one of a script's steps again, when its turn has come.
+    /// Parses a step again just before it runs. Steps are stored as text.
     pub fn parse(text: &str) -> Result<Self, String> {
         let (verb, mut arguments) = Arguments::of_line(text)?.ok_or("expected a command")?;
         arguments.command(&verb, text)
@@ -108,7 +108,7 @@ impl Arguments {
         let mut registers = Registers::default();
         for setting in self.rest() {
             let (name, value) = setting.split_once('=').unwrap_or_default();
-            *match name.to_uppercase().as_str() {
+            let register = match name.to_uppercase().as_str() {
                 "AX" => &mut registers.ax,
                 "BX" => &mut registers.bx,
                 "CX" => &mut registers.cx,
@@ -120,18 +120,19 @@ impl Arguments {
                         "expected AX=, BX=, CX=, DX=, ES= or BP= and a value, not {setting:?}"
                     ));
                 }
-            } = hex(value, "a 16-bit value")?;
+            };
+            *register = hex(value, "a 16-bit value")?;
         }
         Ok(registers)
     }
 
-    fn shown(&mut self) -> Result<Vec<Shown>, String> {
+    fn shown(&mut self) -> Result<Vec<RegisterReader>, String> {
         let names = [vec![self.text("a register")?], self.rest()].concat();
-        let find = |name: &String| SHOWN.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-        names
-            .iter()
-            .map(|name| find(name).ok_or_else(|| format!("there is no register called {name:?}")))
-            .collect()
+        let find = |name: &String| {
+            let register = REGISTERS.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+            register.ok_or_else(|| format!("there is no register called {name:?}"))
+        };
+        names.iter().map(find).collect()
     }
 
     fn line_event(&mut self) -> Result<LineEvent, String> {
@@ -159,14 +160,14 @@ impl Arguments {
 
     fn chord(&mut self) -> Result<Vec<Keystroke>, String> {
         match self.text("a key")? {
-            chord if chord.len() > LONGEST_CHORD => Err("that is too many keys at once".into()),
+            chord if chord.len() > MAX_CHORD_BYTES => Err("that is too many keys at once".into()),
             chord => key_names::parse_chord(&chord),
         }
     }
 
     fn repeats(&mut self) -> Result<usize, String> {
         match self.is_number_next().then(|| self.count("a count of 1 or more")).transpose()? {
-            Some(count) if count > MOST_REPEATS => Err(format!("a key repeats at most {MOST_REPEATS} times")),
+            Some(count) if count > MAX_REPEATS => Err(format!("a key repeats at most {MAX_REPEATS} times")),
             count => Ok(count.unwrap_or(1)),
         }
     }
@@ -212,9 +213,10 @@ impl Arguments {
             "dump" => Command::Dump(self.text("a file name")?.into()),
             "out" => hardware(Hardware::Out(self.hex("a port")?, self.bytes()?)),
             "in" => hardware(Hardware::In(self.hex("a port")?)),
-            "poke" => self
-                .address()
-                .and_then(|(segment, offset)| Ok(hardware(Hardware::Poke(segment, offset, self.bytes()?))))?,
+            "poke" => {
+                let (segment, offset) = self.address()?;
+                hardware(Hardware::Poke(segment, offset, self.bytes()?))
+            }
             "int" => hardware(Hardware::Interrupt(self.hex("an interrupt number")?, self.registers()?)),
             "peek" => match (self.address()?, self.hex("a count")?) {
                 ((segment, offset), count @ ..=0x1_0000) => Command::Peek(segment, offset, count),

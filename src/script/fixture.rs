@@ -1,6 +1,6 @@
 //! `folder NAME from PATH`: a copy of a host folder or zip file on a drive in memory.
 
-use super::layout::DEEPEST;
+use super::layout::MAX_DEPTH;
 use crate::vfs::{Details, Entry, Kind, Location, Memory, Storage, same_name};
 use std::io;
 
@@ -8,21 +8,21 @@ fn entries(memory: &mut Memory, folder: &[String]) -> Vec<Entry> {
     memory.list(&Location { parts: folder.into(), anywhere: false }).unwrap_or_default()
 }
 
-fn as_among(entries: &[Entry], name: &str) -> String {
+fn existing_name(entries: &[Entry], name: &str) -> String {
     let exact = entries.iter().find(|entry| entry.name == name);
     let known = exact.or_else(|| entries.iter().find(|entry| same_name(&entry.name, name)));
     known.map_or(name, |entry| &entry.name).into()
 }
 
-/// The path in the letter case that the drive has it in, as far as it does.
-pub fn respelled(memory: &mut Memory, mut parts: Vec<String>) -> Vec<String> {
+/// The path, with each existing component in the letter case that it has on the drive.
+pub fn with_existing_case(memory: &mut Memory, mut parts: Vec<String>) -> Vec<String> {
     for depth in 0..parts.len() {
-        parts[depth] = as_among(&entries(memory, &parts[..depth]), &parts[depth]);
+        parts[depth] = existing_name(&entries(memory, &parts[..depth]), &parts[depth]);
     }
     parts
 }
 
-/// Lays all of `original` over the folder `to`.
+/// Copies all of `original` into the folder `to`.
 pub fn copy(original: &mut dyn Storage, memory: &mut Memory, to: &[String]) -> io::Result<()> {
     copy_folder(original, &Location::default(), memory, to)
 }
@@ -33,12 +33,12 @@ fn copy_folder(
     memory: &mut Memory,
     to: &[String],
 ) -> io::Result<()> {
-    if to.len() > DEEPEST {
-        return Err(io::Error::other(format!("its folders lie more than {DEEPEST} deep")));
+    if to.len() > MAX_DEPTH {
+        return Err(io::Error::other(format!("its folders lie more than {MAX_DEPTH} deep")));
     }
     let earlier = entries(memory, to);
     for Entry { name, kind } in original.list(from)? {
-        let (from, to) = (from.child(&name), [to, &[as_among(&earlier, &name)]].concat());
+        let (from, to) = (from.child(&name), [to, &[existing_name(&earlier, &name)]].concat());
         let named = |cause: io::Error| io::Error::other(format!("{}: {cause}", from.parts.join("/")));
         let bytes = if kind == Kind::Folder { None } else { Some(original.read(&from).map_err(named)?) };
         memory.insert(&to, bytes);

@@ -1,21 +1,21 @@
-//! A script's lines, with those of each `include` in its place.
+//! Reads a script's lines, expanding each `include`.
 
-use super::Files;
 use super::arguments::Arguments;
+use super::{Files, read_host_file};
 use crate::Error;
 use crate::text::{decode, numbered_lines};
 use crate::vfs::LARGEST_FILE;
 use std::path::PathBuf;
 
-/// A circle that is written with `..` or a link ends here.
-const DEEPEST: usize = 16;
+/// This also stops an include cycle that is hidden by `..` or a link.
+const MAX_DEPTH: usize = 16;
 /// A few small files that each include the next many times would never end.
-const MOST_INCLUDES: usize = 10_000;
+const MAX_INCLUDES: usize = 10_000;
 
 /// The script, or a file that it includes.
 #[derive(Clone, Default)]
 pub struct Source {
-    /// As errors name it. That of an included file begins with the place of the `include`.
+    /// The name in error messages. For an included file it starts with the location of the `include`.
     pub name: String,
     pub folder: PathBuf,
 }
@@ -29,7 +29,7 @@ pub struct Line<'a> {
     pub arguments: Arguments,
 }
 
-type Taker<'a> = &'a mut dyn FnMut(Line) -> Result<(), String>;
+type LineHandler<'a> = &'a mut dyn FnMut(Line) -> Result<(), String>;
 
 struct Reader<'a> {
     files: &'a dyn Files,
@@ -39,28 +39,33 @@ struct Reader<'a> {
     included_bytes: u64,
 }
 
-/// Gives each command to `take`, and returns the files that were included.
-pub fn read(text: &str, source: &Source, files: &dyn Files, take: Taker) -> Result<Vec<PathBuf>, Error> {
+/// Calls `handle` for each command, and returns the files that were included.
+pub fn read(
+    text: &str,
+    source: &Source,
+    files: &dyn Files,
+    handle: LineHandler,
+) -> Result<Vec<PathBuf>, Error> {
     let mut reader = Reader { files, open: Vec::new(), included: Vec::new(), included_bytes: 0 };
-    reader.read(text, source, take)?;
+    reader.read(text, source, handle)?;
     Ok(reader.included)
 }
 
 impl Reader<'_> {
-    fn read(&mut self, text: &str, source: &Source, take: Taker) -> Result<(), Error> {
+    fn read(&mut self, text: &str, source: &Source, handle: LineHandler) -> Result<(), Error> {
         for (number, text) in numbered_lines(text) {
-            let blame = |cause: String| Error::at(&source.name, number, cause);
-            let Some((verb, mut arguments)) = Arguments::of_line(text).map_err(blame)? else { continue };
+            let at_line = |cause: String| Error::at(&source.name, number, cause);
+            let Some((verb, mut arguments)) = Arguments::of_line(text).map_err(at_line)? else { continue };
             if verb != "include" {
-                take(Line { source, number, text, verb, arguments }).map_err(blame)?;
+                handle(Line { source, number, text, verb, arguments }).map_err(at_line)?;
                 continue;
             }
             let (path, text) =
-                self.load(&mut arguments, source).map_err(|cause| blame(format!("include: {cause}")))?;
+                self.load(&mut arguments, source).map_err(|cause| at_line(format!("include: {cause}")))?;
             let name = format!("{}:{number}: {}", source.name, path.display());
             let inner = Source { name, folder: path.parent().unwrap_or(&path).into() };
             self.open.push(path);
-            self.read(&text, &inner, take)?;
+            self.read(&text, &inner, handle)?;
             self.open.pop();
         }
         Ok(())
@@ -72,18 +77,15 @@ impl Reader<'_> {
         if self.open.contains(&path) {
             return Err(format!("{} includes itself", path.display()));
         }
-        if self.open.len() == DEEPEST {
-            return Err(format!("files are included more than {DEEPEST} deep; does one include itself?"));
+        if self.open.len() == MAX_DEPTH {
+            return Err(format!("files are included more than {MAX_DEPTH} deep; does one include itself?"));
         }
-        let bytes =
-            self.files.read(&path).map_err(|cause| Error::file(path.display(), &cause).to_string())?;
+        let bytes = read_host_file(self.files, &path)?;
         self.included.push(path.clone());
         self.included_bytes += bytes.len() as u64;
-        if self.included.len() > MOST_INCLUDES || self.included_bytes > LARGEST_FILE {
-            return Err(format!(
-                "a script includes at most {MOST_INCLUDES} files and {} MB",
-                LARGEST_FILE >> 20
-            ));
+        if self.included.len() > MAX_INCLUDES || self.included_bytes > LARGEST_FILE {
+            let megabytes = LARGEST_FILE >> 20;
+            return Err(format!("a script includes at most {MAX_INCLUDES} files and {megabytes} MB"));
         }
         Ok((path, decode(&bytes)))
     }

@@ -1,9 +1,9 @@
-//! The words by which a script names the files of its drives, and their attributes.
+//! The script syntax for paths on the drives and for file attributes.
 
 use super::words::quote;
 use crate::vfs::{DRIVE_C, attribute, drive_letter, split_drive};
 
-pub const DEEPEST: usize = 64;
+pub const MAX_DEPTH: usize = 64;
 const NO_ATTRIBUTES: &str = "-";
 const ATTRIBUTE_LETTERS: [(char, u8); 4] = [
     ('R', attribute::READ_ONLY),
@@ -22,15 +22,15 @@ pub fn parse_path(path: &str) -> Result<(u8, Vec<String>), String> {
     };
     let parts: Vec<String> = names.split(['/', '\\']).map(String::from).collect();
     let is_valid =
-        parts.len() <= DEEPEST && parts.iter().all(|part| !matches!(part.as_str(), "" | "." | ".."));
-    is_valid.then_some((drive, parts)).ok_or_else(|| not_below_the_root(path))
+        parts.len() <= MAX_DEPTH && parts.iter().all(|part| !matches!(part.as_str(), "" | "." | ".."));
+    is_valid.then_some((drive, parts)).ok_or_else(|| invalid_path_message(path))
 }
 
-pub fn not_below_the_root(path: &str) -> String {
+pub fn invalid_path_message(path: &str) -> String {
     format!("{path:?} is not a name below the drive's root")
 }
 
-/// The word that [`parse_path`] reads back. A host's name with a `\` in it has none.
+/// The inverse of [`parse_path`]. `None` for a host name that contains `\`.
 pub fn path_word(drive: u8, parts: &[String]) -> Option<String> {
     let names = parts.join("/");
     let needs_letter = drive != DRIVE_C || split_drive(&names).0.is_some();

@@ -16,10 +16,11 @@ pub enum Mask {
 
 impl Mask {
     pub fn parse(arguments: &mut Arguments) -> Result<Self, String> {
+        if arguments.is_pattern_next() {
+            return arguments.pattern().map(Self::Matches);
+        }
         if !arguments.is_number_next() {
-            let expected =
-                |cause: String| cause.replace("a /pattern/", "a /pattern/, or COLUMN ROW WIDTH HEIGHT");
-            return arguments.pattern().map(Self::Matches).map_err(expected);
+            return Err("expected \"text\" in quotes or a /pattern/, or COLUMN ROW WIDTH HEIGHT".into());
         }
         let left = arguments.count("a column, counted from 1")? - 1;
         let top = arguments.count("a row, counted from 1")? - 1;
@@ -30,8 +31,8 @@ impl Mask {
 
 /// For each cell of two screens of one size, whether it is ignored.
 ///
-/// A match on the stored screen counts only where the new one has a match too. So a number may get
-/// shorter, but not turn into something else.
+/// A match on the stored screen is masked only if it overlaps a match on the new one. So a number may get
+/// shorter, but may not turn into something else.
 pub fn masked_cells(masks: &[Mask], stored: &str, actual: &str) -> Vec<bool> {
     let (width, height) = size_of(actual);
     let mut masked = vec![false; width * height];

@@ -3,7 +3,7 @@
 mod arguments;
 mod checks;
 mod command;
-mod drive_watch;
+mod drive_recorder;
 mod fixture;
 mod includes;
 mod layout;
@@ -13,17 +13,17 @@ mod mouse;
 mod parse;
 mod pattern;
 mod recording;
+mod references;
 mod runner;
 pub mod snapshot;
 mod steps;
-mod survey;
 mod target;
 pub mod tidy;
 mod words;
 
 pub use recording::Recording;
+pub use references::References;
 pub use runner::{Runner, failure_report};
-pub use survey::References;
 pub use words::quote;
 
 use crate::Error;
@@ -31,20 +31,25 @@ use crate::pc::Catalog;
 use crate::session::{Files, Host, Launch, Lookup, Options, Output};
 use crate::vfs::{DRIVE_C, drive_letter};
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use steps::Steps;
 
-/// Of the script language, and so of recordings.
+/// The version of the script language, which recordings also use.
 pub const VERSION: u32 = 1;
+
+/// Reads a file that a script line names. The error includes the path.
+fn read_host_file(files: &dyn Files, path: &Path) -> Result<Vec<u8>, String> {
+    files.read(path).map_err(|cause| Error::file(path.display(), &cause).to_string())
+}
 
 #[derive(Default)]
 pub struct Script {
-    /// As errors name it.
+    /// The name in error messages.
     name: String,
     /// The machine that it describes. Its snapshots and the files that it copies are in `launch.folder`.
     pub launch: Launch,
     /// The file and line of the `run` that gave the command.
-    run_place: Option<String>,
+    run_location: Option<String>,
     /// No real call is made: the script plays the far end of any line itself.
     pub is_offline: bool,
     /// The host files that it reads, itself among them, and those that its commands write.
@@ -56,11 +61,11 @@ pub struct Script {
 }
 
 impl Script {
-    /// The script of a headless run that was given none: it lets the program finish.
+    /// The default script of a headless run, which waits for the program to exit.
     pub fn until_exit(has_program: bool) -> Self {
         let mut script = Self::default();
         if has_program {
-            script.steps.push_own("wait-exit");
+            script.steps.push_generated("wait-exit");
         }
         script
     }
@@ -70,11 +75,11 @@ impl Script {
         self.launch.options = options.or(std::mem::take(&mut self.launch.options));
         if !command.is_empty() {
             self.launch.command = command;
-            self.run_place = None;
+            self.run_location = None;
         }
     }
 
-    /// Whether it can press a key, as the script of a run that was given none cannot.
+    /// False for the default script, which cannot press keys.
     pub fn is_user_supplied(&self) -> bool {
         !self.name.is_empty()
     }
@@ -86,17 +91,10 @@ impl Script {
 
     /// Fails if the options name a drive that the script lays out itself.
     pub fn check_layout(&self) -> Result<(), Error> {
-        let option = match self
-            .launch
-            .options
-            .mount
-            .iter()
-            .find(|(drive, _)| self.launch.layout.contains_key(drive))
-        {
+        let Launch { options, layout, .. } = &self.launch;
+        let option = match options.mount.iter().find(|(drive, _)| layout.contains_key(drive)) {
             Some((drive, _)) => format!("--mount {}", drive_letter(*drive)),
-            None if self.launch.layout.contains_key(&DRIVE_C) && self.launch.options.drive.is_some() => {
-                "--drive".into()
-            }
+            None if layout.contains_key(&DRIVE_C) && options.drive.is_some() => "--drive".into(),
             None => return Ok(()),
         };
         Err(Error::usage(format!("{} lays out its own drive; leave out {option}", self.name)))
@@ -105,7 +103,7 @@ impl Script {
     /// Finds the program, and the drives that come with it. An error names the line of the `run`.
     pub fn resolve(&mut self, host: &dyn Host, catalog: &Catalog, lookup: &Lookup) -> Result<(), Error> {
         self.check_layout()?;
-        self.launch.resolve(host, catalog, lookup).map_err(|error| match &self.run_place {
+        self.launch.resolve(host, catalog, lookup).map_err(|error| match &self.run_location {
             Some(place) => error.context(format!("{place}: run")),
             None => error,
         })

@@ -1,4 +1,4 @@
-//! The mouse's buttons and reports as words.
+//! The script syntax for mouse buttons and reports.
 
 use super::arguments::Arguments;
 use crate::hardware::mouse::{Button, MousePosition, Report};
@@ -9,9 +9,7 @@ pub const BUTTON_NAMES: [&str; 3] = ["left", "right", "middle"];
 pub fn parse_button(arguments: &mut Arguments) -> Result<Button, String> {
     let Some(text) = arguments.optional() else { return Ok(Button::Left) };
     let index = BUTTON_NAMES.iter().position(|name| name.eq_ignore_ascii_case(&text));
-    index
-        .map(|index| Button::ALL[index])
-        .ok_or_else(|| format!("expected left, right or middle, not {text:?}"))
+    Ok(Button::ALL[index.ok_or_else(|| format!("expected left, right or middle, not {text:?}"))?])
 }
 
 pub fn parse_report(arguments: &mut Arguments) -> Result<Report, String> {

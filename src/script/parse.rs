@@ -1,10 +1,10 @@
-//! From a script's text to the machine that it describes and the steps that it takes.
+//! Parses a script into its machine configuration and its steps.
 
 use super::arguments::Arguments;
 use super::command::Command;
 use super::includes::{self, Line, Source};
 use super::words::unquote_bytes;
-use super::{Files, Recording, Script, VERSION, fixture, layout, migrate};
+use super::{Files, Recording, Script, VERSION, fixture, layout, migrate, read_host_file};
 use crate::Error;
 use crate::bios::DateTime;
 use crate::session::{Launch, Options, Output};
@@ -17,7 +17,7 @@ use std::path::Path;
 struct MachineLine {
     #[arg(long)]
     crt: bool,
-    /// Recordings hold these two, which only a front end sets.
+    /// Only a front end sets these two options, but recordings contain them.
     #[arg(long)]
     menu_hint: Option<String>,
     #[arg(long)]
@@ -26,37 +26,37 @@ struct MachineLine {
     options: Options,
 }
 
-/// A script while it is read.
-struct Draft<'a> {
+/// A script that is being parsed.
+struct ScriptBuilder<'a> {
     script: Script,
     files: &'a dyn Files,
-    /// Whether a command has come that needs the machine.
+    /// Whether a command that needs a running machine has been seen.
     has_acted: bool,
     /// Whether a host folder has been copied to a drive.
     has_copied: bool,
 }
 
 impl Script {
-    /// Errors call the script `name`. Its snapshots and the files that it copies lie in `folder`.
+    /// `name` is used in error messages. Snapshots and copied files are relative to `folder`.
     pub fn parse(text: &str, name: &str, folder: &Path, files: &dyn Files) -> Result<Self, Error> {
         let launch = Launch { folder: folder.into(), ..Launch::default() };
         let script = Self { name: name.into(), launch, ..Self::default() };
-        let mut draft = Draft { script, files, has_acted: false, has_copied: false };
-        // A recording holds what the run found, however much that was.
-        let is_recording = Recording::begins(text.as_bytes());
+        let mut builder = ScriptBuilder { script, files, has_acted: false, has_copied: false };
+        // A recording may exceed the drive's size limit, since it holds whatever the run read.
+        let is_recording = Recording::is_recording(text.as_bytes());
         includes::read(text, &Source { name: name.into(), folder: folder.into() }, files, &mut |line| {
-            draft.add(line)?;
-            match draft.script.launch.layout.values().any(Memory::is_overfull) && !is_recording {
-                true => Err("the drive is full".into()),
-                false => Ok(()),
+            builder.add(line)?;
+            if !is_recording && builder.script.launch.layout.values().any(Memory::is_overfull) {
+                return Err("the drive is full".into());
             }
+            Ok(())
         })?;
-        migrate::variables_to_settings(&mut draft.script.launch);
-        Ok(draft.script)
+        migrate::variables_to_settings(&mut builder.script.launch);
+        Ok(builder.script)
     }
 }
 
-impl Draft<'_> {
+impl ScriptBuilder<'_> {
     fn add(&mut self, line: Line) -> Result<(), String> {
         let Line { source, number, text, verb, mut arguments } = line;
         self.script.is_offline |= verb == "offline" || verb == "line";
@@ -77,14 +77,14 @@ impl Draft<'_> {
             "host-file" => self.parse_host_file(&mut arguments),
             _ => arguments.command(&verb, text).map(|command| {
                 self.has_acted |= !matches!(command, Command::Set(_));
-                self.note_needs(command, source);
+                self.add_requirements(command, source);
                 self.script.steps.push(source, number, text);
             }),
         };
         parsed.and_then(|()| arguments.finish()).map_err(|cause| format!("{verb:.40}: {cause}"))
     }
 
-    fn note_needs(&mut self, command: Command, source: &Source) {
+    fn add_requirements(&mut self, command: Command, source: &Source) {
         let (asked_by, path, extension) = match command {
             Command::Screenshot(path) => ("screenshot", path, "png"),
             Command::SaveState(path) => {
@@ -116,7 +116,7 @@ impl Draft<'_> {
 
     fn parse_machine(&mut self, words: Vec<String>) -> Result<(), String> {
         let parsed = MachineLine::try_parse_from(words).map_err(|mut cause| {
-            // The usage line would describe a command, which this is not.
+            // clap's usage line would describe a shell command, not a script line.
             cause.remove(clap::error::ContextKind::Usage);
             Error::from_clap(&cause).to_string()
         })?;
@@ -129,7 +129,7 @@ impl Draft<'_> {
         Ok(())
     }
 
-    fn parse_run(&mut self, words: Vec<String>, place: String) -> Result<(), String> {
+    fn parse_run(&mut self, words: Vec<String>, location: String) -> Result<(), String> {
         if words.is_empty() {
             return Err("expected a program".into());
         }
@@ -137,7 +137,7 @@ impl Draft<'_> {
             return Err("a script runs one program".into());
         }
         self.script.launch.command = words;
-        self.script.run_place = Some(place);
+        self.script.run_location = Some(location);
         Ok(())
     }
 
@@ -147,19 +147,19 @@ impl Draft<'_> {
         Ok(())
     }
 
-    /// The drive and the path of a name below a root.
-    fn place(&mut self, arguments: &mut Arguments) -> Result<(&mut Memory, Vec<String>), String> {
+    /// Parses a path that is not a drive's root, and returns its drive and components.
+    fn parse_entry_path(&mut self, arguments: &mut Arguments) -> Result<(&mut Memory, Vec<String>), String> {
         let path = arguments.text("a name on the drive")?;
         match layout::parse_path(&path)? {
-            (_, parts) if parts.is_empty() => Err(layout::not_below_the_root(&path)),
+            (_, parts) if parts.is_empty() => Err(layout::invalid_path_message(&path)),
             (drive, parts) => Ok(self.on_drive(drive, parts)),
         }
     }
 
-    /// A name stands for what a copied folder has in any letter case.
+    /// Names match the entries of a copied folder in any letter case.
     fn on_drive(&mut self, drive: u8, parts: Vec<String>) -> (&mut Memory, Vec<String>) {
         let memory = self.script.launch.layout.entry(drive).or_default();
-        let parts = if self.has_copied { fixture::respelled(memory, parts) } else { parts };
+        let parts = if self.has_copied { fixture::with_existing_case(memory, parts) } else { parts };
         (memory, parts)
     }
 
@@ -181,7 +181,7 @@ impl Draft<'_> {
     }
 
     fn parse_details(&mut self, arguments: &mut Arguments) -> Result<(), String> {
-        let (memory, parts) = self.place(arguments)?;
+        let (memory, parts) = self.parse_entry_path(arguments)?;
         let stamp = arguments.text("a date")?.parse::<DateTime>()?.into();
         let attributes = layout::parse_attributes(&arguments.text("some of the letters RHSA, or -")?)?;
         let unknown = |_| format!("no earlier `file` or `folder` has made {:?}", parts.join("/"));
@@ -190,12 +190,11 @@ impl Draft<'_> {
 
     fn parse_file(&mut self, arguments: &mut Arguments, source: &Source) -> Result<(), String> {
         let files = self.files;
-        let (memory, parts) = self.place(arguments)?;
+        let (memory, parts) = self.parse_entry_path(arguments)?;
         let bytes = match arguments.text("text, from or size")?.to_lowercase().as_str() {
             "text" => unquote_bytes(&arguments.text("\"text\"")?)?,
             "from" => {
-                let path = source.folder.join(arguments.text("a file beside the script")?);
-                files.read(&path).map_err(|cause| Error::file(path.display(), &cause).to_string())?
+                read_host_file(files, &source.folder.join(arguments.text("a file beside the script")?))?
             }
             "size" => {
                 let size = arguments.decimal("a size")?;

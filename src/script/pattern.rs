@@ -26,11 +26,8 @@ impl Pattern {
         let starts: Vec<usize> =
             screen.char_indices().filter(|&(_, glyph)| glyph != '\n').map(|(at, _)| at).collect();
         let cell = |byte: usize| starts.partition_point(|&start| start < byte);
-        found
-            .into_iter()
-            .map(|bytes| cell(bytes.start)..cell(bytes.end))
-            .filter(|cells| !cells.is_empty())
-            .collect()
+        let ranges = found.into_iter().map(|bytes| cell(bytes.start)..cell(bytes.end));
+        ranges.filter(|cells| !cells.is_empty()).collect()
     }
 }
 

@@ -1,7 +1,7 @@
 //! A run as the text of a script that replays it.
 
 use super::VERSION;
-use super::drive_watch::{DriveWatch, Finding, Findings};
+use super::drive_recorder::{DriveRecorder, Observation, Observations};
 use super::layout::{attributes_word, path_word};
 use super::mouse;
 use super::words::{exact_time, quote, quote_bytes};
@@ -15,15 +15,15 @@ use std::path::Path;
 
 const HINT: &str = "# A b800 recording. Replay it with `b800 headless --script` or `b800 run --script`.";
 
-/// The text grows as the run goes, and whoever stores it takes it piece by piece.
+/// The text grows during the run, and the caller takes it in pieces with [`Self::take_text`].
 pub struct Recording {
     text: String,
-    findings: Findings,
+    observations: Observations,
     time: Time,
 }
 
 impl Recording {
-    /// Also returns the drives that the machine must use, through which the recording watches them.
+    /// Also returns the wrapped drives that the machine must use, so that its reads are recorded.
     pub fn start(config: &Config, command: &[String], mounts: Mounts) -> (Self, Mounts) {
         let mut text = format!("{HINT}\nversion {VERSION}\noffline\n{}", machine_lines(config));
         if let Some(folder) = &mounts.start {
@@ -39,14 +39,14 @@ impl Recording {
             let words: Vec<_> = command.iter().map(|word| quote(word)).collect();
             text += &format!("run {}\n", words.join(" "));
         }
-        let findings = Findings::default();
-        let watched =
-            mounts.wrapped(|drive, storage| Box::new(DriveWatch::new(drive, storage, findings.clone())));
-        (Self { text, findings, time: Time::ZERO }, watched)
+        let observations = Observations::default();
+        let watched = mounts
+            .wrapped(|drive, storage| Box::new(DriveRecorder::new(drive, storage, observations.clone())));
+        (Self { text, observations, time: Time::ZERO }, watched)
     }
 
-    /// Says that the run starts from this state. It comes before any input.
-    pub fn note_state(&mut self, path: &Path) {
+    /// Records the state that the run starts from. Call this before any input.
+    pub fn add_state(&mut self, path: &Path) {
         self.text += &format!("machine {}\n", quote(&format!("--state={}", path.display())));
     }
 
@@ -66,11 +66,11 @@ impl Recording {
     }
 
     /// Whether a file that starts with these bytes is a recording.
-    pub fn begins(bytes: &[u8]) -> bool {
+    pub fn is_recording(bytes: &[u8]) -> bool {
         bytes.starts_with(HINT.as_bytes())
     }
 
-    pub fn note(&mut self, now: Time, line: &str) {
+    pub fn add_line(&mut self, now: Time, line: &str) {
         if self.time != now {
             self.time = now;
             self.text += &Self::time_line(now);
@@ -79,21 +79,21 @@ impl Recording {
         self.text.push('\n');
     }
 
-    pub fn note_input(&mut self, now: Time, input: &Input) {
+    pub fn add_input(&mut self, now: Time, input: &Input) {
         if let Some(line) = input_line(input) {
-            self.note(now, &line);
+            self.add_line(now, &line);
         }
     }
 
-    /// Adds what has been learnt of the drives since the last call.
-    pub fn note_drive(&mut self) {
-        for (drive, parts, finding) in self.findings.take() {
+    /// Adds the files and folders observed since the last call.
+    pub fn add_drive_contents(&mut self) {
+        for (drive, parts, observation) in self.observations.take() {
             let Some(name) = path_word(drive, &parts) else { continue };
-            self.text += &match finding {
-                Finding::Seen(Kind::Folder) => format!("folder {name}\n"),
-                Finding::Seen(Kind::File { size }) => format!("file {name} size {size}\n"),
-                Finding::Read(bytes) => format!("file {name} text {}\n", quote_bytes(&bytes)),
-                Finding::Details(Details { attributes, stamp }) => {
+            self.text += &match observation {
+                Observation::Seen(Kind::Folder) => format!("folder {name}\n"),
+                Observation::Seen(Kind::File { size }) => format!("file {name} size {size}\n"),
+                Observation::Read(bytes) => format!("file {name} text {}\n", quote_bytes(&bytes)),
+                Observation::Details(Details { attributes, stamp }) => {
                     format!(
                         "details {name} {} {}\n",
                         stamp.moment().unwrap_or_default(),
@@ -145,7 +145,7 @@ fn machine_lines(config: &Config) -> String {
     lines
 }
 
-/// The command that gives this input again.
+/// The script command that replays this input.
 pub(super) fn input_line(input: &Input) -> Option<String> {
     let line = match input {
         Input::Press(stroke) => format!("hold {}", quote(&key_names::name(*stroke))),

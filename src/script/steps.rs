@@ -6,50 +6,50 @@ use std::path::Path;
 
 #[derive(Default)]
 pub struct Steps {
-    /// For each stretch that comes from one file, a line for each step: its number there, a space, and the command.
-    stretches: Vec<(Source, String)>,
+    /// One entry for each run of steps from one file. Each line holds a line number, a space and the command.
+    sections: Vec<(Source, String)>,
 }
 
 pub struct Step<'a> {
-    /// As errors name it.
+    /// The file's name in error messages.
     pub file: &'a str,
     pub folder: &'a Path,
-    /// 0 for a step that nobody wrote.
+    /// 0 for a generated step.
     pub line: usize,
     pub text: &'a str,
 }
 
 impl Step<'_> {
-    pub fn place(&self) -> String {
+    pub fn location(&self) -> String {
         format!("{}:{}", self.file, self.line)
     }
 
-    pub fn blame(&self, cause: &str) -> String {
-        if self.line == 0 { cause.into() } else { format!("{}: {cause}", self.place()) }
+    pub fn with_location(&self, cause: &str) -> String {
+        if self.line == 0 { cause.into() } else { format!("{}: {cause}", self.location()) }
     }
 }
 
 impl Steps {
     pub fn is_empty(&self) -> bool {
-        self.stretches.is_empty()
+        self.sections.is_empty()
     }
 
     pub fn push(&mut self, source: &Source, line: usize, command: &str) {
-        if self.stretches.last().is_none_or(|(last, _)| last.name != source.name) {
-            self.stretches.push((source.clone(), String::new()));
+        if self.sections.last().is_none_or(|(last, _)| last.name != source.name) {
+            self.sections.push((source.clone(), String::new()));
         }
-        if let Some((_, lines)) = self.stretches.last_mut() {
+        if let Some((_, lines)) = self.sections.last_mut() {
             writeln!(lines, "{line} {command}").ok();
         }
     }
 
-    /// Adds a step that nobody wrote.
-    pub fn push_own(&mut self, command: &str) {
+    /// Adds a step that comes from no script file.
+    pub fn push_generated(&mut self, command: &str) {
         self.push(&Source::default(), 0, command);
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Step<'_>> {
-        self.stretches.iter().flat_map(|(source, lines)| {
+        self.sections.iter().flat_map(|(source, lines)| {
             lines.lines().filter_map(|step| {
                 let (line, text) = step.split_once(' ')?;
                 Some(Step { file: &source.name, folder: &source.folder, line: line.parse().ok()?, text })

@@ -22,7 +22,7 @@ impl Target {
         }
     }
 
-    /// Its cells, counted row by row. Text is where it first appears.
+    /// The target's cell indices, counted row by row. For text, this is the first match.
     pub fn find(&self, screen: &str) -> Result<Range<usize>, String> {
         let (columns, rows) = size_of(screen);
         match self {

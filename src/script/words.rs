@@ -1,13 +1,13 @@
-//! A script line as words, and the way back from values to words.
+//! Splits a script line into words, and quotes values as words.
 
 use crate::cp437;
 use crate::hardware::clock::{CLOCK_HZ, Time};
 
-/// No wait, and no script's clock, goes further.
-const LONGEST_TIME: Time = Time::from_secs(366 * 24 * 3_600);
+/// The limit on any duration or time in a script.
+const MAX_TIME: Time = Time::from_secs(366 * 24 * 3_600);
 
 /// Enough to poke a whole segment four times over.
-const MOST_WORDS: usize = 1 << 18;
+const MAX_WORDS: usize = 1 << 18;
 
 #[derive(Debug, PartialEq)]
 pub enum Word {
@@ -47,13 +47,12 @@ pub fn split(line: &str) -> Result<Vec<Word>, String> {
             let (inside, after) = closed_by('/', body).ok_or("the pattern has no closing slash")?;
             (Word::Pattern(inside.into()), after)
         } else {
-            let (word, after) = rest.split_at(
-                rest.find(|glyph: char| glyph.is_whitespace() || glyph == '#').unwrap_or(rest.len()),
-            );
+            let end = rest.find(|glyph: char| glyph.is_whitespace() || glyph == '#');
+            let (word, after) = rest.split_at(end.unwrap_or(rest.len()));
             (Word::Bare(word.into()), after)
         };
-        if words.len() == MOST_WORDS {
-            return Err(format!("the line has more than {MOST_WORDS} words"));
+        if words.len() == MAX_WORDS {
+            return Err(format!("the line has more than {MAX_WORDS} words"));
         }
         words.push(word);
         rest = after.trim_start();
@@ -146,12 +145,11 @@ pub fn parse_time(text: &str) -> Result<Time, String> {
         let (whole, decimals) = number.trim().split_once('.').unwrap_or((number.trim(), ""));
         let digits: u64 = format!("{whole}{decimals}").parse().ok()?;
         let scale = 10u128.checked_pow(decimals.len().try_into().ok()?)?.checked_mul(per)?;
-        Some(Time::from_clocks(
-            (u128::from(digits) * u128::from(clocks)).div_ceil(scale).try_into().unwrap_or(u64::MAX),
-        ))
+        let total = (u128::from(digits) * u128::from(clocks)).div_ceil(scale);
+        Some(Time::from_clocks(total.try_into().unwrap_or(u64::MAX)))
     };
     match parse() {
-        Some(time) if time <= LONGEST_TIME => Ok(time),
+        Some(time) if time <= MAX_TIME => Ok(time),
         Some(_) => Err(format!("{text} is longer than the limit of 366 days")),
         None => Err(format!("expected a duration such as 20ms, 5s, 2m or 1h, not {text:?}")),
     }

@@ -1,7 +1,7 @@
-//! Saved states: all that a running DOS binary needs in order to go on, bit for bit.
+//! Saved states: everything needed to resume a running DOS binary exactly.
 //!
-//! A Rust program is a future, which cannot be saved. One that has started the binary only waits for its
-//! end, so it can as well wait for that of a restored one.
+//! A Rust program is a future, which cannot be saved. A Rust program that started the binary is only waiting
+//! for it to exit, so after a restore it waits for the restored binary instead.
 
 mod format;
 mod history;
@@ -11,7 +11,7 @@ mod tests;
 pub(crate) use format::{DRIVE, LARGEST_STATE, STATE};
 pub(crate) use history::History;
 
-use super::{Machine, Typist};
+use super::{KeyQueue, Machine};
 use crate::Error;
 use crate::board::Board;
 use crate::vfs::SavedDrives;
@@ -19,16 +19,17 @@ use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-/// Of the files in one state, or in one kept drive.
+/// The limit on the total size of the files in one state or one stored drive.
 pub(crate) const MAX_FILE_BYTES: u64 = 128 << 20;
 
-/// The folder or zip on the host that each drive is, by its number.
+/// The host folder or zip behind each drive, by drive number.
 pub(crate) type Sources = BTreeMap<u8, String>;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct State<'a> {
     board: Cow<'a, Board>,
-    typist: Typist,
+    #[serde(rename = "typist")]
+    key_queue: KeyQueue,
     drives: SavedDrives,
     /// The speed of the shell, should the binary start it.
     shell_khz: u32,
@@ -36,9 +37,9 @@ pub(crate) struct State<'a> {
 }
 
 impl State<'_> {
-    /// For a person, who will not be holding the same keys when the state is loaded.
+    /// Releases held keys, because the user will not be holding them when the state is loaded.
     pub fn release_keys(&mut self) {
-        self.typist.let_go();
+        self.key_queue.release_all();
     }
 
     fn is_valid(&self) -> bool {
@@ -47,29 +48,29 @@ impl State<'_> {
 }
 
 impl Machine {
-    /// The name of the binary that a Rust program has started last, while it has the machine.
+    /// The name of the running binary that a Rust program started most recently.
     pub(crate) fn running_binary(&self) -> Option<String> {
         self.pc.view().board.running_binary()
     }
 
-    /// Lends out the present state.
-    pub(crate) fn with_state<T>(&self, look: impl FnOnce(State) -> T) -> Result<T, Error> {
-        self.with_state_within(MAX_FILE_BYTES, look)
+    /// Calls `read` with the current state.
+    pub(crate) fn with_state<T>(&self, read: impl FnOnce(State) -> T) -> Result<T, Error> {
+        self.with_state_within(MAX_FILE_BYTES, read)
     }
 
-    fn with_state_within<T>(&self, room: u64, look: impl FnOnce(State) -> T) -> Result<T, Error> {
+    fn with_state_within<T>(&self, room: u64, read: impl FnOnce(State) -> T) -> Result<T, Error> {
         self.check_no_terminal()?;
         if self.running_binary().is_none() {
-            return Err(Error::new(match self.is_running() {
-                true => "a built-in program cannot be saved; only a DOS program can",
-                false => "no program is running",
-            }));
+            if self.is_running() {
+                return Err(Error::new("a built-in program cannot be saved; only a DOS program can"));
+            }
+            return Err(Error::new("no program is running"));
         }
         let system = &mut *self.pc.system();
-        Ok(look(State {
+        Ok(read(State {
             drives: system.peripherals.drive.save(room)?,
             board: Cow::Borrowed(&system.board),
-            typist: self.typist.clone(),
+            key_queue: self.key_queue.clone(),
             shell_khz: (system.cpu_hz / 1_000) as u32,
             sources: Sources::new(),
         }))
@@ -87,13 +88,13 @@ impl Machine {
         self.is_running() && self.pc.view().board.launch_depth() == 0
     }
 
-    /// Goes on from `state`, with notices of what has become of the files. A failure changes nothing.
+    /// Resumes from `state`, and queues notices about the files it affected. A failure changes nothing.
     pub(crate) fn restore(&mut self, state: State) -> Result<(), Error> {
         self.check_no_terminal()?;
         let notices = self.pc.drive().restore(&state.drives)?;
         let depth = self.pc.view().board.launch_depth();
         if depth == 0 || !self.is_running() {
-            // It goes first, since it may touch the board as it is dropped.
+            // The old future is dropped first, because dropping it may change the board.
             self.running = None;
             let (pc, name) = (self.pc.clone(), state.board.running_binary().unwrap_or_default());
             self.running = Some(Box::pin(async move { pc.resume(&name).await }));
@@ -107,11 +108,11 @@ impl Machine {
         Ok(())
     }
 
-    /// Takes on all of `state` but its drives, which is enough for a look at its screen.
+    /// Restoring everything but the drives is enough to preview the state's screen.
     pub(crate) fn restore_without_drives(&mut self, state: State) {
         let system = &mut *self.pc.system();
         system.board.restore_from(state.board.into_owned());
         system.cpu_hz = u64::from(state.shell_khz.max(1)) * 1_000;
-        self.typist = state.typist;
+        self.key_queue = state.key_queue;
     }
 }

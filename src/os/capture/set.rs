@@ -62,7 +62,7 @@ impl Capture for CaptureFiles {
         }
         let (mut recording, watched) = Recording::start(config, &launch.command, mounts);
         if let Some(path) = &self.options.state {
-            recording.note_state(&std::path::absolute(path).unwrap_or_else(|_| path.clone()));
+            recording.add_state(&std::path::absolute(path).unwrap_or_else(|_| path.clone()));
         }
         self.recording = Some(recording);
         Ok(watched)
@@ -80,19 +80,19 @@ impl Capture for CaptureFiles {
         };
         let writers = self.writers.clone();
         self.exit_guard = Some(ExitGuard::new(move || lock(&writers).finish(None).unwrap_or_else(notify))?);
-        self.record(Recording::note_drive)
+        self.record(Recording::add_drive_contents)
     }
 
     fn input(&mut self, now: Time, input: &Input) -> Result<(), Error> {
-        self.record(|recording| recording.note_input(now, input))
+        self.record(|recording| recording.add_input(now, input))
     }
 
     fn command(&mut self, now: Time, line: &str) -> Result<(), Error> {
-        self.record(|recording| recording.note(now, line))
+        self.record(|recording| recording.add_line(now, line))
     }
 
     fn update(&mut self, machine: &mut Machine, samples: &[i16]) -> Result<(), Error> {
-        self.record(Recording::note_drive)?;
+        self.record(Recording::add_drive_contents)?;
         let writers = &mut *lock(&self.writers);
         if let Some(recorder) = &mut writers.recorder {
             recorder.reached = machine.now();
@@ -106,7 +106,7 @@ impl Capture for CaptureFiles {
         if let Some(log) = &mut writers.trace {
             log.append(machine.take_trace().as_bytes())?;
         }
-        writers.gif.as_mut().map_or(Ok(()), |gif| gif.watch(machine, writers.is_hidden))
+        writers.gif.as_mut().map_or(Ok(()), |gif| gif.update(machine, writers.is_hidden))
     }
 
     fn next_update(&self, now: Time) -> Time {

@@ -7,7 +7,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 /// A WAV file counts its bytes in 32 bits.
-const LONGEST_WAV: u32 = 12 * 3_600 * SAMPLE_RATE;
+const MAX_WAV_SAMPLES: u32 = 12 * 3_600 * SAMPLE_RATE;
 
 pub struct Wav {
     path: PathBuf,
@@ -29,7 +29,7 @@ impl Wav {
     }
 
     pub fn append(&mut self, samples: &[i16]) -> Result<(), Error> {
-        if self.writer.len() >= LONGEST_WAV {
+        if self.writer.len() >= MAX_WAV_SAMPLES {
             return Err(Error::new(format!("{}: a WAV file holds at most 12 hours", self.path.display())));
         }
         let seconds_before = self.writer.len() / SAMPLE_RATE;

@@ -1,7 +1,7 @@
 //! DOS's dates and attributes on host files.
 //!
-//! Read-only is the file's permission. The others go into the extended attribute that Samba and Wine use,
-//! where the host has such things, and else last for the run.
+//! Read-only maps to the file's permissions. The other attributes go into the extended attribute that Samba
+//! and Wine use. On a host without extended attributes they last only for the run.
 
 use crate::bios::DateTime;
 use crate::vfs::{Details, Stamp, attribute};
@@ -23,7 +23,7 @@ static LOCAL_ZONE: LazyLock<TimeZone> = LazyLock::new(|| {
     rules.and_then(|rules| TimeZone::tzif("local", &rules).ok()).unwrap_or_else(TimeZone::system)
 });
 
-/// In the local zone, and brought within the years that DOS knows.
+/// Converts to the local time zone, clamped to the years that DOS supports.
 pub fn local_time(time: SystemTime) -> DateTime {
     let Ok(timestamp) = jiff::Timestamp::try_from(time) else { return EARLIEST };
     let local = LOCAL_ZONE.to_datetime(timestamp);
@@ -41,12 +41,12 @@ pub fn host_time(stamp: Stamp) -> Option<SystemTime> {
     Some(LOCAL_ZONE.to_timestamp(local).ok()?.into())
 }
 
-/// The attributes that the host could not keep.
+/// The attributes that the host could not store.
 #[derive(Default)]
 pub struct Attributes(BTreeMap<PathBuf, u8>);
 
-/// Those of a file that nobody has marked.
-fn unmarked(path: &Path, metadata: &Metadata) -> u8 {
+/// The attributes of a file that has none stored.
+fn default_attributes(path: &Path, metadata: &Metadata) -> u8 {
     let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
     let hidden = if is_hidden { attribute::HIDDEN } else { 0 };
     if metadata.is_dir() { hidden } else { hidden | attribute::ARCHIVE }
@@ -55,8 +55,9 @@ fn unmarked(path: &Path, metadata: &Metadata) -> u8 {
 impl Attributes {
     pub fn details(&self, path: &Path) -> io::Result<Details> {
         let metadata = path.metadata()?;
-        let marked = self.0.get(path).copied().or_else(|| mark::get(path));
-        let mut attributes = marked.unwrap_or_else(|| unmarked(path, &metadata)) & attribute::CHANGEABLE;
+        let stored = self.0.get(path).copied().or_else(|| xattr::get(path));
+        let mut attributes =
+            stored.unwrap_or_else(|| default_attributes(path, &metadata)) & attribute::CHANGEABLE;
         if !metadata.is_dir() {
             attributes &= !attribute::READ_ONLY;
             if metadata.permissions().readonly() {
@@ -74,17 +75,18 @@ impl Attributes {
         if metadata.is_file() && !is_read_only {
             set_read_only(path, &metadata, false)?;
         }
-        let marked = Some(attributes & !by_permission).filter(|&marked| marked != unmarked(path, &metadata));
+        let stored =
+            Some(attributes & !by_permission).filter(|&stored| stored != default_attributes(path, &metadata));
         self.0.remove(path);
-        if !mark::set(path, marked) {
+        if !xattr::set(path, stored) {
             self.0.insert(path.into(), attributes);
         }
-        // Only a file that may be written can be marked, so this comes last.
+        // Setting an extended attribute needs write permission, so read-only is set last.
         if is_read_only { set_read_only(path, &metadata, true) } else { Ok(()) }
     }
 
-    /// `to` is `None` for what has been removed.
-    pub fn note_moved(&mut self, from: &Path, to: Option<&Path>) {
+    /// Follows a rename, or a removal if `to` is `None`.
+    pub fn rename(&mut self, from: &Path, to: Option<&Path>) {
         let below =
             self.0.range(from.to_owned()..).map(|(path, _)| path).take_while(|path| path.starts_with(from));
         for path in below.cloned().collect::<Vec<_>>() {
@@ -116,7 +118,7 @@ fn set_read_only(path: &Path, metadata: &Metadata, is_read_only: bool) -> io::Re
 }
 
 #[cfg(target_os = "linux")]
-mod mark {
+mod xattr {
     use rustix::fs::{XattrFlags, getxattr, removexattr, setxattr};
     use std::path::Path;
 
@@ -130,7 +132,7 @@ mod mark {
         u8::from_str_radix(str::from_utf8(text).ok()?, 16).ok()
     }
 
-    /// Returns whether the host now has it so.
+    /// Returns whether the host stored the change.
     pub fn set(path: &Path, attributes: Option<u8>) -> bool {
         match attributes {
             Some(attributes) => {
@@ -142,7 +144,7 @@ mod mark {
 }
 
 #[cfg(not(target_os = "linux"))]
-mod mark {
+mod xattr {
     use std::path::Path;
 
     pub fn get(_: &Path) -> Option<u8> {

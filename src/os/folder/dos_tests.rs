@@ -14,7 +14,7 @@ fn two_drives() -> (TempDir, Drives, Drives) {
 }
 
 #[test]
-fn openings_agree_between_processes_as_in_the_table_of_share() {
+fn sharing_modes_apply_between_processes_as_in_share_exe() {
     let (_folder, mut one, mut other) = two_drives();
     create(&mut one, "F", b"kept");
     for (first, second, expected) in sharing_cases() {
@@ -74,11 +74,11 @@ fn the_host_gets_its_own_time_unless_the_program_sets_one() {
 fn read_only_is_the_permission_and_a_write_sets_the_archive_bit() {
     let (folder, mut drive, _) = two_drives();
     create(&mut drive, "F", b"x");
-    let marked = attribute::READ_ONLY | attribute::HIDDEN;
-    drive.dos().set_attributes(&path("F"), marked).unwrap();
+    let stored = attribute::READ_ONLY | attribute::HIDDEN;
+    drive.dos().set_attributes(&path("F"), stored).unwrap();
     drive.dos().rename(&path("F"), &path("G")).unwrap();
     assert!(folder.path().join("G").metadata().unwrap().permissions().readonly());
-    assert_eq!(drive.dos().entry(&path("G")).unwrap().attributes, marked);
+    assert_eq!(drive.dos().entry(&path("G")).unwrap().attributes, stored);
     drive.dos().set_attributes(&path("G"), attribute::SYSTEM).unwrap();
     let file = open(&mut drive, "G", PLAIN).unwrap();
     drive.dos().write_at(file, 0, b"y", NOW).unwrap();

@@ -1,4 +1,4 @@
-//! The lock that keeps other running copies out of a folder.
+//! The lock that keeps other b800 processes out of a folder.
 
 use super::LOCK_FILE;
 use std::cell::Cell;
@@ -9,25 +9,26 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
-const PATIENCE: Duration = Duration::from_secs(60);
-/// Tries that lie further apart than this belong to different waits.
-const LONGEST_GAP: Duration = Duration::from_secs(5);
+const LOCK_TIMEOUT: Duration = Duration::from_secs(60);
+/// Attempts further apart than this count as separate waits.
+const MAX_RETRY_GAP: Duration = Duration::from_secs(5);
 
 thread_local! {
     static MAY_WAIT: Cell<bool> = const { Cell::new(true) };
 }
 
-/// For a thread that runs a machine in real time. A lock that is taken then gives `WouldBlock`, and the
-/// program waits on the machine's clock. Elsewhere the wait takes no emulated time, so runs stay repeatable.
+/// Call this on a thread that runs a machine in real time. A busy lock then gives `WouldBlock`, and the
+/// program waits in emulated time. Other threads block, which takes no emulated time and keeps runs
+/// repeatable.
 pub fn never_wait_for_locks() {
     MAY_WAIT.set(false);
 }
 
 #[derive(Default)]
 pub struct Locks {
-    /// So that a drive never waits for itself.
+    /// The locks that this drive holds, so that it never waits for itself.
     held: BTreeMap<PathBuf, Weak<File>>,
-    /// The first and the latest try of the present wait.
+    /// The times of the first and the latest attempt of the current wait.
     wait: Option<(Instant, Instant)>,
 }
 
@@ -43,7 +44,7 @@ impl Locks {
             match file.try_lock() {
                 Ok(()) => break,
                 Err(TryLockError::Error(error)) => return Err(error),
-                Err(TryLockError::WouldBlock) => self.wait_a_little()?,
+                Err(TryLockError::WouldBlock) => self.wait_before_retry()?,
             }
         }
         let lock = Arc::new(file);
@@ -52,11 +53,11 @@ impl Locks {
         Ok(lock)
     }
 
-    fn wait_a_little(&mut self) -> io::Result<()> {
+    fn wait_before_retry(&mut self) -> io::Result<()> {
         let now = Instant::now();
-        let going_on = self.wait.take().filter(|&(_, latest)| now - latest < LONGEST_GAP);
-        let first = going_on.map_or(now, |(first, _)| first);
-        if now - first > PATIENCE {
+        let current = self.wait.take().filter(|&(_, latest)| now - latest < MAX_RETRY_GAP);
+        let first = current.map_or(now, |(first, _)| first);
+        if now - first > LOCK_TIMEOUT {
             return Err(io::Error::other("another running copy has kept it locked for a minute"));
         }
         self.wait = Some((first, now));

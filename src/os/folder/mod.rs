@@ -1,11 +1,11 @@
 //! A host folder as a drive.
 
+mod changes;
 mod details;
 mod lock;
 mod open_file;
 mod reserved;
 mod sharing;
-mod watch;
 
 pub use details::local_time;
 pub use lock::never_wait_for_locks;
@@ -14,6 +14,7 @@ use crate::vfs::{
     Details, Disposition, Entry, Kind, LARGEST_FILE, Location, Lock, OpenFile, OpenMode, Stamp, Storage,
     outside_drive,
 };
+use changes::ChangeDetector;
 use details::Attributes;
 use lock::Locks;
 use open_file::{HostFile, LastCommit};
@@ -22,17 +23,17 @@ use std::fs::{self, DirEntry, File, Metadata};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use watch::Watches;
 
 const TEMPORARY_PREFIX: &str = ".b800-";
 const LOCK_FILE: &str = ".b800-lock";
-/// No write that is still going on has a temporary file this old.
+/// A temporary file this old belongs to a write that was killed.
 const ABANDONED_AFTER: Duration = Duration::from_secs(3_600);
 
+#[derive(Default)]
 pub struct Folder {
     root: PathBuf,
     locks: Locks,
-    watches: Watches,
+    changes: ChangeDetector,
     attributes: Attributes,
     last_commit: LastCommit,
 }
@@ -41,19 +42,13 @@ impl Folder {
     pub fn open(root: &Path) -> io::Result<Self> {
         let root = root.canonicalize()?;
         if root.is_dir() {
-            Ok(Self {
-                root,
-                locks: Locks::default(),
-                watches: Watches::default(),
-                attributes: Attributes::default(),
-                last_commit: LastCommit::default(),
-            })
+            Ok(Self { root, ..Self::default() })
         } else {
             Err(ErrorKind::NotADirectory.into())
         }
     }
 
-    /// The host path, once it is sure that no link leads it off the drive.
+    /// The host path. Fails if a symbolic link in it leads outside the drive.
     fn path(&self, location: &Location) -> io::Result<PathBuf> {
         if is_reserved(location) {
             return Err(io::Error::new(ErrorKind::PermissionDenied, "Windows allows no file of that name"));
@@ -79,9 +74,9 @@ impl Folder {
         act: fn(&Path, &Path) -> io::Result<()>,
     ) -> io::Result<()> {
         let (from, to) = (self.path(from)?, self.path(to)?);
-        self.watches.change(&[&from, &to], || act(&from, &to))?;
-        self.watches.forget(&from);
-        self.attributes.note_moved(&from, Some(&to));
+        self.changes.change(&[&from, &to], || act(&from, &to))?;
+        self.changes.forget(&from);
+        self.attributes.rename(&from, Some(&to));
         Ok(())
     }
 
@@ -119,7 +114,7 @@ pub fn read_file(path: impl AsRef<Path>) -> io::Result<Vec<u8>> {
     read_limited(File::open(path)?)
 }
 
-fn too_large() -> io::Error {
+pub fn too_large() -> io::Error {
     io::Error::new(ErrorKind::FileTooLarge, format!("larger than the limit of {} MB", LARGEST_FILE >> 20))
 }
 
@@ -130,31 +125,28 @@ fn sync_folder_of(path: &Path) {
     }
 }
 
-/// The file that a write to `path` changes, which through a link is the link's target, and what it was like.
+/// The file that a write to `path` changes, after following links, and its metadata if it exists.
 fn file_to_replace(path: &Path) -> io::Result<(PathBuf, Option<Metadata>)> {
     let path = path.canonicalize().unwrap_or_else(|_| path.into());
     let old = path.metadata().ok();
+    let is_denied = |error: io::Error| error.kind() == ErrorKind::PermissionDenied;
     match &old {
         Some(old) if old.is_dir() => Err(ErrorKind::IsADirectory.into()),
         Some(old) if !old.is_file() => Err(io::Error::other("not an ordinary file")),
-        // A rename asks only for the folder's permission, so the file's own is tried here.
-        Some(_) if File::options().write(true).open(&path).is_err_and(is_refusal) => {
+        // A rename checks only the folder's permissions, so the file's own are checked here.
+        Some(_) if File::options().write(true).open(&path).is_err_and(is_denied) => {
             Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only"))
         }
         _ => Ok((path, old)),
     }
 }
 
-fn is_refusal(error: io::Error) -> bool {
-    error.kind() == ErrorKind::PermissionDenied
-}
-
-/// Gives `file` the owner and permissions of the one whose place it takes.
-fn inherit(file: &File, old: &Metadata) -> io::Result<()> {
+/// Gives `file` the owner and permissions of the file that it replaces.
+fn copy_ownership(file: &File, old: &Metadata) -> io::Result<()> {
     #[cfg(unix)]
     {
         use std::os::unix::fs::{MetadataExt, fchown};
-        // Only root may give a file away; anybody else can at most keep its group.
+        // Only root can change the owner. Other users can at most keep the group.
         fchown(file, Some(old.uid()), Some(old.gid())).or_else(|_| fchown(file, None, Some(old.gid()))).ok();
     }
     if file.metadata()?.permissions() == old.permissions() {
@@ -163,7 +155,7 @@ fn inherit(file: &File, old: &Metadata) -> io::Result<()> {
     file.set_permissions(old.permissions())
 }
 
-/// Writes beside the file and then renames, so that a reader or a crash sees the old or the new, whole.
+/// Writes a temporary file and renames it, so that a reader or a crash never sees a partial file.
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let (path, old) = file_to_replace(path)?;
     let folder = path.parent().ok_or(ErrorKind::IsADirectory)?;
@@ -171,7 +163,9 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let made = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(folder, create);
     let mut temporary = made.map_err(|error| io::Error::from(error.kind()))?;
     let file = temporary.as_file_mut();
-    old.iter().try_for_each(|old| inherit(file, old))?;
+    if let Some(old) = &old {
+        copy_ownership(file, old)?;
+    }
     file.write_all(bytes)?;
     file.sync_all()?;
     temporary.persist(&path).map_err(|failure| failure.error)?;
@@ -179,11 +173,11 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
-/// Has the same effect on a file that is already at `to` as [`replace`], but needs no space.
+/// Treats an existing file at `to` as [`replace`] does, but needs no free space.
 fn move_file(from: &Path, to: &Path) -> io::Result<()> {
     let (to, old) = file_to_replace(to)?;
     if let Some(old) = old.filter(|_| from.is_file()) {
-        inherit(&File::options().read(true).write(cfg!(windows)).open(from)?, &old)?;
+        copy_ownership(&File::options().read(true).write(cfg!(windows)).open(from)?, &old)?;
     }
     match fs::rename(from, &to) {
         Err(error) if error.kind() == ErrorKind::CrossesDevices && from.is_file() => {
@@ -195,7 +189,7 @@ fn move_file(from: &Path, to: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Programs that share a folder use a rename to claim a name, so where it can the host itself refuses.
+/// Renames unless `to` exists. This is atomic where the host allows, because programs use it to claim a name.
 fn move_to_new(from: &Path, to: &Path) -> io::Result<()> {
     #[cfg(target_os = "linux")]
     {
@@ -207,7 +201,7 @@ fn move_to_new(from: &Path, to: &Path) -> io::Result<()> {
     if to.symlink_metadata().is_ok() { Err(ErrorKind::AlreadyExists.into()) } else { fs::rename(from, to) }
 }
 
-/// Removes a folder that holds nothing, or only the unseen leavings of writes that were killed.
+/// Removes a folder that is empty or holds only temporary files of killed writes.
 fn remove_folder(path: &Path) -> io::Result<()> {
     let entries = fs::read_dir(path)?.collect::<io::Result<Vec<_>>>()?;
     if entries.iter().all(is_temporary) {
@@ -216,7 +210,7 @@ fn remove_folder(path: &Path) -> io::Result<()> {
     fs::remove_dir(path)
 }
 
-/// Clears away what killed writes left long ago, as far as it can.
+/// Removes old temporary files of killed writes. Errors are ignored.
 fn remove_abandoned(folder: &Path) {
     let age = |entry: &DirEntry| entry.metadata().ok()?.modified().ok()?.elapsed().ok();
     for entry in fs::read_dir(folder).into_iter().flatten().flatten().filter(is_temporary) {
@@ -247,19 +241,19 @@ impl Storage for Folder {
         for entry in fs::read_dir(&path)? {
             let entry = entry?;
             let Ok(name) = entry.file_name().into_string() else { continue };
-            let leads_nowhere =
+            let is_broken_link =
                 entry.file_type()?.is_symlink() && !matches!(self.kind(&folder.child(&name)), Ok(Some(_)));
-            if !leads_nowhere && !is_reserved(&folder.child(&name)) && !name.starts_with(TEMPORARY_PREFIX) {
+            if !is_broken_link && !is_reserved(&folder.child(&name)) && !name.starts_with(TEMPORARY_PREFIX) {
                 names.push(name);
             }
         }
-        self.watches.note_listing(&path, names.len());
+        self.changes.set_name_count(&path, names.len());
         Ok(names)
     }
 
     fn generation(&mut self, folder: &Location) -> io::Result<u64> {
         let path = self.path(folder)?;
-        Ok(self.watches.generation(path))
+        Ok(self.changes.generation(path))
     }
 
     fn read(&mut self, file: &Location) -> io::Result<Vec<u8>> {
@@ -275,7 +269,7 @@ impl Storage for Folder {
 
     fn write(&mut self, file: &Location, bytes: &[u8]) -> io::Result<()> {
         let path = self.path(file)?;
-        self.watches.change(&[&path], || replace(&path, bytes))
+        self.changes.change(&[&path], || replace(&path, bytes))
     }
 
     fn rename(&mut self, from: &Location, to: &Location) -> io::Result<()> {
@@ -289,16 +283,16 @@ impl Storage for Folder {
     fn remove(&mut self, location: &Location) -> io::Result<()> {
         let path = self.path(location)?;
         let is_folder = path.symlink_metadata()?.is_dir();
-        self.watches
+        self.changes
             .change(&[&path], || if is_folder { remove_folder(&path) } else { fs::remove_file(&path) })?;
-        self.watches.forget(&path);
-        self.attributes.note_moved(&path, None);
+        self.changes.forget(&path);
+        self.attributes.rename(&path, None);
         Ok(())
     }
 
     fn make_folder(&mut self, folder: &Location) -> io::Result<()> {
         let path = self.path(folder)?;
-        self.watches.change(&[&path], || fs::create_dir(&path))
+        self.changes.change(&[&path], || fs::create_dir(&path))
     }
 
     fn sync(&mut self, location: &Location) {
@@ -329,7 +323,7 @@ impl Storage for Folder {
     fn open(&mut self, file: &Location, mode: OpenMode, how: Disposition) -> io::Result<Box<dyn OpenFile>> {
         let path = self.real_path(&self.path(file)?)?;
         let open = || HostFile::open(&path, mode, how, self.last_commit.clone());
-        let opened = if how == Disposition::New { self.watches.change(&[&path], open) } else { open() };
+        let opened = if how == Disposition::New { self.changes.change(&[&path], open) } else { open() };
         Ok(Box::new(opened?))
     }
 
@@ -344,7 +338,7 @@ impl Storage for Folder {
     fn lock(&mut self, folder: &Location) -> io::Result<Lock> {
         let path = self.path(folder)?;
         // Whoever held the lock may have changed the folder a moment ago.
-        self.watches.forget(&path);
+        self.changes.forget(&path);
         let path = path.canonicalize()?;
         let lock = self.locks.take(&path)?;
         remove_abandoned(&path);

@@ -12,9 +12,9 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 /// A program that commits in a loop must not keep the machine waiting for the disk.
-const PAUSE_BETWEEN_COMMITS: Duration = Duration::from_secs(1);
+const MIN_COMMIT_INTERVAL: Duration = Duration::from_secs(1);
 
-/// When any file of a drive last went to the disk.
+/// When any file of the drive was last synced to disk.
 pub type LastCommit = Rc<Cell<Option<Instant>>>;
 
 pub struct HostFile {
@@ -34,7 +34,7 @@ impl HostFile {
         Ok(Self { file, may_write, last_commit })
     }
 
-    /// Repeats `step`, which is given the count so far, until `length` bytes have moved or no more will.
+    /// Calls `step` with the count so far until `length` bytes are transferred or it makes no progress.
     fn transfer(
         &self,
         position: u64,
@@ -93,8 +93,7 @@ impl OpenFile for HostFile {
     }
 
     fn commit(&mut self) -> io::Result<()> {
-        if self.may_write && self.last_commit.get().is_none_or(|last| last.elapsed() > PAUSE_BETWEEN_COMMITS)
-        {
+        if self.may_write && self.last_commit.get().is_none_or(|last| last.elapsed() > MIN_COMMIT_INTERVAL) {
             self.file.sync_data()?;
             self.last_commit.set(Some(Instant::now()));
         }

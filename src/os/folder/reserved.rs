@@ -1,7 +1,7 @@
-//! The names that Windows takes for a device, for a stream of a file, or for another name.
+//! File names that Windows treats as a device or an alternate stream, or silently changes.
 
 const DEVICES: [&str; 7] = ["AUX", "CLOCK$", "CON", "CONIN$", "CONOUT$", "NUL", "PRN"];
-/// Each is a device with one digit after it, even a raised one.
+/// Each is a device when followed by one digit, including a superscript one.
 const PORTS: [&str; 2] = ["COM", "LPT"];
 const DIGITS: &str = "0123456789¹²³";
 

@@ -28,7 +28,7 @@ fn links_and_absolute_paths_do_not_lead_off_the_drive() {
         assert!(
             drive.read(path).is_err() && drive.remove(path).is_err() && drive.change_folder(path).is_err()
         );
-        // A link that leads away is not listed, so under another spelling its name is free.
+        // A link that leads outside is not listed, so its name is free in another letter case.
         if path != "FILE" {
             assert!(
                 drive.write(path, b"x").is_err()
@@ -54,12 +54,9 @@ fn a_write_or_a_rename_keeps_the_link_the_spelling_and_the_permissions() {
     fs::write(root.join("Real"), "old").unwrap();
     fs::set_permissions(root.join("Real"), fs::Permissions::from_mode(0o640)).unwrap();
     symlink("Real", root.join("link")).unwrap();
-    let state = || {
-        (
-            fs::read_to_string(root.join("Real")).unwrap(),
-            root.join("Real").metadata().unwrap().permissions().mode() & 0o777,
-        )
-    };
+    let real = root.join("Real");
+    let state =
+        || (fs::read_to_string(&real).unwrap(), real.metadata().unwrap().permissions().mode() & 0o777);
     drive.write("LINK", b"written").unwrap();
     assert_eq!(state(), ("written".into(), 0o640));
     drive.write("new", b"renamed").unwrap();
@@ -81,7 +78,7 @@ fn a_reader_keeps_the_old_file_whole_while_it_is_replaced() {
 }
 
 #[test]
-fn what_a_killed_write_leaves_is_unseen_and_goes_with_its_folder() {
+fn temporary_files_are_hidden_and_removed_with_their_folder() {
     let (_scratch, root, mut drive) = scratch();
     drive.make_folder("work").unwrap();
     fs::write(root.join("work").join(format!("{TEMPORARY_PREFIX}abc")), "half").unwrap();
@@ -108,7 +105,7 @@ fn a_lock_keeps_others_out_but_not_its_own_drive() {
 }
 
 #[test]
-fn taking_the_lock_clears_away_only_old_leavings() {
+fn locking_removes_only_old_temporary_files() {
     let (_scratch, root, mut drive) = scratch();
     let long_ago = std::time::SystemTime::now() - 2 * ABANDONED_AFTER;
     for name in [".b800-old", "mine"] {
@@ -137,11 +134,8 @@ fn in_real_time_every_program_waits_for_a_lock_on_the_machines_clock() {
     for (command, written) in cases {
         let scratch = tempfile::tempdir().unwrap();
         let names = || {
-            String::from_iter(
-                fs::read_dir(scratch.path())
-                    .unwrap()
-                    .map(|entry| entry.unwrap().file_name().into_string().unwrap().to_uppercase()),
-            )
+            let entries = fs::read_dir(scratch.path()).unwrap().flatten();
+            String::from_iter(entries.map(|entry| entry.file_name().to_string_lossy().to_uppercase()))
         };
         let other_copy = File::open(scratch.path()).unwrap();
         other_copy.lock().unwrap();

@@ -1,4 +1,4 @@
-//! The log of calls. A thread of its own writes it, so that a reader who has stopped holds up no caller.
+//! The call log. A separate thread writes it, so that a stalled reader does not block callers.
 
 use crate::Error;
 use crate::os::folder::local_time;
@@ -10,31 +10,31 @@ use std::sync::mpsc::{self, SyncSender};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant, SystemTime};
 
-/// While so many lines wait, further ones are lost.
-const LONGEST_QUEUE: usize = 1_000;
-const PATIENCE_AT_END: Duration = Duration::from_millis(300);
+/// Lines are dropped while this many are queued.
+const MAX_QUEUED_LINES: usize = 1_000;
+const FLUSH_TIMEOUT: Duration = Duration::from_millis(300);
 
-/// The default one keeps nothing.
+/// The default log discards everything.
 #[derive(Clone, Default)]
-pub struct CallLog(Option<Arc<Scribe>>);
+pub struct CallLog(Option<Arc<LogWriter>>);
 
-struct Scribe {
+struct LogWriter {
     lines: Option<SyncSender<String>>,
     thread: JoinHandle<()>,
 }
 
-impl Drop for Scribe {
+impl Drop for LogWriter {
     fn drop(&mut self) {
         self.lines = None;
         let started = Instant::now();
-        while !self.thread.is_finished() && started.elapsed() < PATIENCE_AT_END {
+        while !self.thread.is_finished() && started.elapsed() < FLUSH_TIMEOUT {
             std::thread::sleep(Duration::from_millis(1));
         }
     }
 }
 
 impl CallLog {
-    /// Adds to the file, or else writes to standard error.
+    /// Appends to the file, or writes to standard error if there is none.
     pub fn open(path: Option<&Path>) -> Result<Self, Error> {
         let mut output: Box<dyn Write + Send> = match path {
             Some(path) => {
@@ -43,18 +43,18 @@ impl CallLog {
             }
             None => Box::new(std::io::stderr()),
         };
-        let (sender, lines) = mpsc::sync_channel::<String>(LONGEST_QUEUE);
+        let (sender, lines) = mpsc::sync_channel::<String>(MAX_QUEUED_LINES);
         let thread = std::thread::Builder::new().spawn(move || {
             for line in lines {
                 output.write_all(line.as_bytes()).ok();
             }
         });
         let thread = thread.map_err(|cause| Error::file("the log", &cause))?;
-        Ok(Self(Some(Arc::new(Scribe { lines: Some(sender), thread }))))
+        Ok(Self(Some(Arc::new(LogWriter { lines: Some(sender), thread }))))
     }
 
     pub fn write(&self, who: impl Display, what: impl Display) {
-        if let Some(lines) = self.0.as_ref().and_then(|scribe| scribe.lines.as_ref()) {
+        if let Some(lines) = self.0.as_ref().and_then(|writer| writer.lines.as_ref()) {
             let line = format!("{} {who}: {what}", local_time(SystemTime::now()));
             lines.try_send(line.replace(char::is_control, "?") + "\n").ok();
         }

@@ -1,4 +1,4 @@
-//! How many callers are let in: in all, and from one address.
+//! Limits the number of simultaneous callers, in total and per address.
 
 use super::call_log::CallLog;
 use crate::os::shutdown::lock;
@@ -9,21 +9,21 @@ use std::sync::{Arc, Mutex};
 
 const BUSY_SIGNAL: &[u8] = b"Sorry, but all lines are busy.  Try again later.\r\n";
 pub const MAX_CALLERS: usize = 128;
-const MOST_FROM_ONE_ADDRESS: usize = 24;
-/// All the callers of a board or a proxy on this host come from one address.
-const MOST_FROM_THIS_HOST: usize = 100;
-/// One IPv6 client has all the addresses that share these bits.
+const MAX_PER_ADDRESS: usize = 24;
+/// Higher, because all callers of a BBS or a proxy on this host share one address.
+const MAX_FROM_LOOPBACK: usize = 100;
+/// An IPv6 client is identified by its /64 prefix.
 const IPV6_NETWORK: u128 = !0 << 64;
 
 type Counts = Arc<Mutex<BTreeMap<IpAddr, usize>>>;
 
 pub struct CallLimiter {
-    most: usize,
-    most_from_one: Option<usize>,
+    max_total: usize,
+    max_per_address: Option<usize>,
     counts: Counts,
 }
 
-/// A caller's place, until it is dropped.
+/// Counts as one caller until it is dropped.
 pub struct Permit {
     client: IpAddr,
     counts: Counts,
@@ -36,11 +36,11 @@ impl Default for CallLimiter {
 }
 
 impl CallLimiter {
-    pub fn new(most: usize, most_from_one: Option<usize>) -> Self {
-        Self { most, most_from_one, counts: Counts::default() }
+    pub fn new(max_total: usize, max_per_address: Option<usize>) -> Self {
+        Self { max_total, max_per_address, counts: Counts::default() }
     }
 
-    /// Lets a caller in, or gives him the busy signal.
+    /// Admits a caller, or sends the busy message.
     pub fn answer(&self, stream: &mut impl Write, address: SocketAddr, log: &CallLog) -> Option<Permit> {
         let refuse = |reason: &&str| {
             stream.write_all(BUSY_SIGNAL).ok();
@@ -56,11 +56,11 @@ impl CallLimiter {
             IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() & IPV6_NETWORK).into(),
             IpAddr::V4(_) => address,
         };
-        let usual = if is_this_host { MOST_FROM_THIS_HOST } else { MOST_FROM_ONE_ADDRESS };
+        let usual = if is_this_host { MAX_FROM_LOOPBACK } else { MAX_PER_ADDRESS };
         let mut counts = lock(&self.counts);
-        if counts.values().sum::<usize>() >= self.most {
+        if counts.values().sum::<usize>() >= self.max_total {
             return Err("all lines are busy");
-        } else if counts.get(&client).is_some_and(|&count| count >= self.most_from_one.unwrap_or(usual)) {
+        } else if counts.get(&client).is_some_and(|&count| count >= self.max_per_address.unwrap_or(usual)) {
             return Err("too many calls from that address");
         }
         *counts.entry(client).or_default() += 1;
@@ -83,13 +83,13 @@ mod tests {
     #[test]
     fn no_one_client_fills_the_lines() {
         let limiter = CallLimiter::default();
-        let crowd = |address: &dyn Fn(usize) -> String| -> Vec<Permit> {
+        let admit_many = |address: &dyn Fn(usize) -> String| -> Vec<Permit> {
             (0..200).filter_map(|number| limiter.admit(address(number).parse().unwrap()).ok()).collect()
         };
-        assert_eq!(crowd(&|_| "127.0.0.1".into()).len(), 100);
-        assert_eq!(crowd(&|number| format!("2001:db8::{number}")).len(), 24);
+        assert_eq!(admit_many(&|_| "127.0.0.1".into()).len(), 100);
+        assert_eq!(admit_many(&|number| format!("2001:db8::{number}")).len(), 24);
         let forms = ["192.0.2.7", "::ffff:192.0.2.7"];
-        let held = crowd(&|number| forms[number % 2].into());
-        assert_eq!((held.len(), crowd(&|number| format!("198.51.100.{number}")).len()), (24, 128 - 24));
+        let held = admit_many(&|number| forms[number % 2].into());
+        assert_eq!((held.len(), admit_many(&|number| format!("198.51.100.{number}")).len()), (24, 128 - 24));
     }
 }

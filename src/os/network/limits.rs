@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-/// A machine that runs fast still allows a person this long.
-const LEAST_IDLE: Duration = Duration::from_secs(10);
+/// Speeding up the machine does not shorten the idle limit below this.
+const MIN_IDLE_LIMIT: Duration = Duration::from_secs(10);
 
-/// On the machine's clock. Zero is no limit.
+/// Both limits are in emulated time. Zero means no limit.
 #[derive(Clone, Copy, Default)]
 pub struct Limits {
     pub time: Duration,
@@ -36,20 +36,20 @@ impl Timeout {
 pub struct Timer {
     limits: Limits,
     started: Instant,
-    last_heard: Instant,
+    last_input: Instant,
 }
 
 impl Limits {
     pub fn start(self, speed: f64) -> Timer {
-        let idle = self.idle.div_f64(speed).max(self.idle.min(LEAST_IDLE));
+        let idle = self.idle.div_f64(speed).max(self.idle.min(MIN_IDLE_LIMIT));
         let now = Instant::now();
-        Timer { limits: Self { time: self.time.div_f64(speed), idle }, started: now, last_heard: now }
+        Timer { limits: Self { time: self.time.div_f64(speed), idle }, started: now, last_input: now }
     }
 }
 
 impl Timer {
     pub fn reset_idle(&mut self) {
-        self.last_heard = Instant::now();
+        self.last_input = Instant::now();
     }
 
     pub fn expired(&self) -> Option<Timeout> {
@@ -57,15 +57,15 @@ impl Timer {
         if has_passed(self.limits.time, self.started) {
             return Some(Timeout::Time);
         }
-        has_passed(self.limits.idle, self.last_heard).then_some(Timeout::Idle)
+        has_passed(self.limits.idle, self.last_input).then_some(Timeout::Idle)
     }
 }
 
 /// Reads `90s`, `10m`, `2h`, or a number of minutes.
 pub fn parse_limit(text: &str) -> Result<Duration, String> {
-    const LONGEST_SECONDS: f64 = 1e8;
+    const MAX_SECONDS: f64 = 1e8;
     let units = [("s", 1.0), ("m", 60.0), ("h", 3_600.0), ("", 60.0)];
     let seconds = |(unit, size): (&str, f64)| Some(text.strip_suffix(unit)?.parse::<f64>().ok()? * size);
-    let seconds = units.into_iter().find_map(seconds).filter(|all| (0.0..LONGEST_SECONDS).contains(all));
+    let seconds = units.into_iter().find_map(seconds).filter(|all| (0.0..MAX_SECONDS).contains(all));
     seconds.map(Duration::from_secs_f64).ok_or_else(|| "expected a time such as 90s, 10m or 2h, or 0".into())
 }

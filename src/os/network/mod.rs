@@ -1,4 +1,4 @@
-//! Joins a machine's serial lines to TCP: callers who ring in, and calls that it makes.
+//! Connects a machine's serial lines to TCP, for incoming and outgoing calls.
 
 pub mod call_log;
 mod connection;
@@ -9,13 +9,13 @@ mod urgent;
 
 pub use urgent::keep_in_line as keep_urgent_data_in_line;
 
-use crate::Error;
+use crate::error::{Error, describe};
 use crate::hardware::clock::Time;
 use crate::machine::{Input, Machine};
 use crate::pc::line::{FIRST_DIALLED, LineEvent, LineId};
 use crate::session::Session;
 use call_log::CallLog;
-use connection::{Admission, Arrival, Connection, reason};
+use connection::{Connection, IncomingCall, ReadEvent};
 use limiter::{CallLimiter, MAX_CALLERS};
 use limits::Limits;
 use mio::net::{TcpListener, TcpStream};
@@ -26,13 +26,13 @@ use std::net::{SocketAddr, ToSocketAddrs};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
-/// So many callers are answered before those who are already on get their turn.
+/// At most this many calls are accepted before existing connections get their turn.
 const ACCEPTS_AT_ONCE: usize = 16;
-const DIAL_PATIENCE: Duration = Duration::from_secs(15);
-/// Well within the stall that the pacer makes up for, and the time that a signal allows.
-const LONGEST_WAIT: Duration = Duration::from_millis(250);
-/// How soon a line that is held is looked at again.
-const HOLD_TIME: Duration = Duration::from_millis(100);
+const DIAL_TIMEOUT: Duration = Duration::from_secs(15);
+/// Shorter than both the lag that the pacer can make up and the grace period after a signal.
+const MAX_WAIT: Duration = Duration::from_millis(250);
+/// How often a paused connection is checked.
+const PAUSE_POLL_INTERVAL: Duration = Duration::from_millis(100);
 const LISTENER: Token = Token(0);
 const WAKER: Token = Token(usize::MAX);
 
@@ -47,7 +47,7 @@ pub struct Network {
     listener: Option<TcpListener>,
     may_accept: bool,
     limiter: CallLimiter,
-    /// With the speed of the clock that they are on.
+    /// The limits, and the machine's speed relative to real time.
     limits: (Limits, f64),
     log: CallLog,
     connections: BTreeMap<LineId, Connection>,
@@ -55,7 +55,7 @@ pub struct Network {
     dialled: (mpsc::Sender<Dialled>, mpsc::Receiver<Dialled>),
 }
 
-/// A port alone is on loopback.
+/// Adds the loopback address to a bare port number.
 pub fn with_default_host(address: &str) -> String {
     address.parse::<u16>().map_or_else(|_| address.into(), |port| format!("127.0.0.1:{port}"))
 }
@@ -78,7 +78,7 @@ pub fn listen_on(address: &str, poll: &Poll) -> Result<TcpListener, Error> {
 pub fn connect(address: &str) -> io::Result<std::net::TcpStream> {
     let mut outcome = Err(ErrorKind::AddrNotAvailable.into());
     for candidate in address.to_socket_addrs()? {
-        outcome = outcome.or_else(|_| std::net::TcpStream::connect_timeout(&candidate, DIAL_PATIENCE));
+        outcome = outcome.or_else(|_| std::net::TcpStream::connect_timeout(&candidate, DIAL_TIMEOUT));
     }
     outcome.and_then(|stream| stream.set_nonblocking(true).map(|()| stream))
 }
@@ -105,9 +105,11 @@ impl Network {
         })
     }
 
-    /// Sets the rules for callers, whose limits are on a clock that runs at `speed`.
+    /// Sets the limits and the log for incoming calls. `speed` is the machine's speed relative to real time.
     pub fn set_limits(&mut self, limiter: CallLimiter, limits: Limits, speed: f64, log: CallLog) {
-        (self.limiter, self.limits, self.log) = (limiter, (limits, speed), log);
+        self.limiter = limiter;
+        self.limits = (limits, speed);
+        self.log = log;
     }
 
     pub fn has_connections(&self) -> bool {
@@ -122,13 +124,13 @@ impl Network {
     /// Whether [`Self::exchange`] has work left that no new event will announce.
     pub fn has_backlog(&self) -> bool {
         self.may_accept
-            || self.connections.values().any(|connection| connection.may_read && !connection.is_held)
+            || self.connections.values().any(|connection| connection.may_read && !connection.is_paused)
     }
 
     /// Sleeps for at most `limit`, or until a socket is ready or a signal arrives.
     fn wait(&mut self, limit: Duration) {
-        let is_holding = self.connections.values().any(|connection| connection.is_held);
-        let limit = limit.min(if is_holding { HOLD_TIME } else { LONGEST_WAIT });
+        let is_any_paused = self.connections.values().any(|connection| connection.is_paused);
+        let limit = limit.min(if is_any_paused { PAUSE_POLL_INTERVAL } else { MAX_WAIT });
         let limit = if self.has_backlog() { Duration::ZERO } else { limit };
         self.has_polled = true;
         if self.poll.poll(&mut self.events, Some(limit)).is_err() {
@@ -146,8 +148,8 @@ impl Network {
         }
     }
 
-    /// One round of a machine that has no screen: it sleeps until the machine or a line needs attention, and runs
-    /// the machine up to the host's clock, but not beyond `limit`.
+    /// One iteration for a machine without a display. Sleeps until the machine or a line needs attention,
+    /// then runs the machine up to the host's clock, but not beyond `limit`.
     pub fn run_round(&mut self, session: &mut Session, limit: Time) -> Result<(), Error> {
         self.exchange(session)?;
         self.wait(session.time_until(session.machine.next_event().min(limit)));
@@ -164,10 +166,10 @@ impl Network {
         self.accept(session)?;
         self.dial(session)?;
         for (&id, connection) in &mut self.connections {
-            let is_overrun =
-                session.machine.is_line_congested(id) || (session.is_recorded() && connection.is_flooding());
-            connection.is_held = is_overrun && connection.hung_up.is_none();
-            let arrival = connection.read();
+            let is_congested = session.machine.is_line_congested(id)
+                || (session.is_recorded() && connection.exceeds_rate_limit());
+            connection.is_paused = is_congested && connection.hung_up.is_none();
+            let event = connection.read();
             if connection.hung_up.is_some() {
                 continue;
             }
@@ -177,9 +179,9 @@ impl Network {
             if let Some(name) = connection.take_user() {
                 session.input(Input::Line(LineEvent::User(id, name)))?;
             }
-            match arrival {
-                Some(Arrival::Data(bytes)) => session.input(Input::Line(LineEvent::Received(id, bytes)))?,
-                Some(Arrival::End) => session.input(Input::Line(LineEvent::Closed(id, String::new())))?,
+            match event {
+                Some(ReadEvent::Data(bytes)) => session.input(Input::Line(LineEvent::Received(id, bytes)))?,
+                Some(ReadEvent::End) => session.input(Input::Line(LineEvent::Closed(id, String::new())))?,
                 None => {}
             }
         }
@@ -209,14 +211,14 @@ impl Network {
         self.last_caller = self.last_caller % (FIRST_DIALLED - 1) + 1;
         let (limits, speed) = self.limits;
         let log = self.log.begin(format!("line {} {address}", self.last_caller));
-        let admission = Admission { _permit, timer: limits.start(speed), log };
-        self.open(self.last_caller, Connection::answered(stream, admission), session)
+        let incoming = IncomingCall { _permit, timer: limits.start(speed), log };
+        self.open(self.last_caller, Connection::answered(stream, incoming), session)
     }
 
     fn open(&mut self, id: LineId, mut connection: Connection, session: &mut Session) -> Result<(), Error> {
         let interest = Interest::READABLE | Interest::WRITABLE;
         let registered = self.poll.registry().register(&mut connection.stream, Token(id as usize), interest);
-        connection.failure = registered.err().as_ref().map(reason);
+        connection.failure = registered.err().as_ref().map(describe);
         self.connections.insert(id, connection);
         session.input(Input::Line(LineEvent::Opened(id)))
     }
@@ -235,7 +237,7 @@ impl Network {
             match outcome {
                 _ if !is_wanted => {}
                 Ok(stream) => self.open(id, Connection::dialled(TcpStream::from_std(stream)), session)?,
-                Err(error) => session.input(Input::Line(LineEvent::Closed(id, reason(&error))))?,
+                Err(error) => session.input(Input::Line(LineEvent::Closed(id, describe(&error))))?,
             }
         }
         Ok(())
@@ -259,9 +261,9 @@ impl Network {
         };
         for (id, mut connection) in self.connections.extract_if(.., is_over) {
             self.poll.registry().deregister(&mut connection.stream).ok();
-            if let Some(admission) = &connection.admission {
+            if let Some(incoming) = &connection.incoming {
                 let usual = if connection.has_ended { "the caller hung up" } else { "the program hung up" };
-                admission.log.end(connection.failure.as_deref().unwrap_or(usual));
+                incoming.log.end(connection.failure.as_deref().unwrap_or(usual));
             }
             if let (Some(failure), None) = (connection.failure, connection.hung_up) {
                 session.input(Input::Line(LineEvent::Closed(id, failure)))?;
@@ -271,7 +273,7 @@ impl Network {
     }
 }
 
-/// It is readable when [`Network::exchange`] has new work.
+/// The descriptor is readable when [`Network::exchange`] has new work.
 #[cfg(unix)]
 impl std::os::fd::AsRawFd for Network {
     fn as_raw_fd(&self) -> std::os::fd::RawFd {

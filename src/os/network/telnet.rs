@@ -1,8 +1,8 @@
 //! The telnet protocol (RFC 854), reduced to a filter: nothing ever waits for an answer.
 //!
-//! Options are negotiated as in RFC 1143. We never ask to turn one off, and ask to turn one on only in the
-//! greeting. An option that we have offered counts as on, which is answered the same as its state WANTYES
-//! but for a refusal.
+//! Options are negotiated as in RFC 1143. We never ask to disable one, and ask to enable one only in the
+//! greeting. An offered option counts as enabled. It differs from an agreed one only in that a refusal gets
+//! no reply.
 
 use std::collections::BTreeMap;
 
@@ -20,7 +20,7 @@ const ECHO: u8 = 1;
 const SUPPRESS_GO_AHEAD: u8 = 3;
 /// How RFC 1572 gives a user's name: NEW-ENVIRON, IS, VAR, the variable, VALUE.
 const USER_IS: &[u8] = b"\x27\x00\x00USER\x01";
-const LONGEST_SUBNEGOTIATION: usize = 100;
+const MAX_SUBNEGOTIATION: usize = 100;
 
 /// Break, Interrupt Process, Abort Output, Are You There, Erase Character and Erase Line, as keys.
 const FUNCTION_KEYS: [(u8, u8); 6] =
@@ -29,7 +29,7 @@ const FUNCTION_KEYS: [(u8, u8); 6] =
 /// What the answering side says first. It puts a client into character mode.
 pub const GREETING: [u8; 6] = [IAC, WILL, ECHO, IAC, WILL, SUPPRESS_GO_AHEAD];
 
-/// What follows it where all 256 bytes are to pass unchanged.
+/// Sent after the greeting if all 256 byte values must pass unchanged.
 pub const BINARY_OFFER: [u8; 6] = [IAC, WILL, BINARY, IAC, DO, BINARY];
 
 /// No Operation, which a client does not show.
@@ -54,16 +54,16 @@ enum Agreement {
 #[derive(Default)]
 pub struct Telnet {
     state: State,
-    /// The options that are on, each by our verb for it: WILL at this end, DO at the other.
+    /// The enabled options, keyed by our verb: WILL for this end, DO for the peer.
     options: BTreeMap<(u8, u8), Agreement>,
-    /// The far end has sent urgent data. Up to its Data Mark only commands count.
+    /// The peer has sent urgent data. Data is discarded up to its Data Mark, but commands are not.
     pub is_synching: bool,
     is_answering: bool,
-    /// The far end has negotiated, so it is no bare socket.
-    pub is_spoken: bool,
+    /// The peer has negotiated an option, so it is a telnet client and not a raw socket.
+    pub has_negotiated: bool,
     allows_binary: bool,
     subnegotiation: Vec<u8>,
-    /// The name of an [`user_name_message`], until it is taken.
+    /// The name from a [`user_name_message`], until it is taken.
     pub user: Option<Vec<u8>>,
 }
 
@@ -81,7 +81,7 @@ impl Telnet {
         telnet
     }
 
-    /// The answering side of a call that a board has negotiated already.
+    /// The answering side of a call that a BBS has already negotiated.
     pub fn already_negotiated() -> Self {
         Self { allows_binary: true, ..Self::answering() }
     }
@@ -96,7 +96,7 @@ impl Telnet {
         self.is_answering && !self.options.contains_key(&(WILL, ECHO))
     }
 
-    /// The data among `bytes`. What the protocol has to say back is added to `replies`.
+    /// Returns the data in `bytes`, and appends the protocol's responses to `replies`.
     pub fn decode(&mut self, bytes: &[u8], replies: &mut Vec<u8>) -> Vec<u8> {
         let mut data = Vec::with_capacity(bytes.len());
         for &byte in bytes {
@@ -120,7 +120,7 @@ impl Telnet {
                     State::Data
                 }
                 (State::Option(verb), option) => {
-                    self.is_spoken = true;
+                    self.has_negotiated = true;
                     replies.extend(self.reply(verb, option).into_iter().flat_map(|verb| [IAC, verb, option]));
                     State::Data
                 }
@@ -133,7 +133,7 @@ impl Telnet {
                 }
                 (State::Subnegotiation | State::SubnegotiationCommand, _) => {
                     self.subnegotiation.push(byte);
-                    self.subnegotiation.truncate(LONGEST_SUBNEGOTIATION);
+                    self.subnegotiation.truncate(MAX_SUBNEGOTIATION);
                     State::Subnegotiation
                 }
             };
@@ -146,7 +146,7 @@ impl Telnet {
             DO | DONT => (WILL, WONT, self.is_answering),
             _ => (DO, DONT, !self.is_answering),
         };
-        // Only a change is answered, and never an answer to an offer: so no loop can start.
+        // Only a change of state gets a reply, and a response to our offer never does. This prevents loops.
         if matches!(verb, DONT | WONT) {
             return (self.options.remove(&(yes, option)) == Some(Agreement::Agreed)).then_some(no);
         }
@@ -162,7 +162,7 @@ impl Telnet {
     }
 }
 
-/// What a door sends first, unasked, to say who its caller is.
+/// The subnegotiation that a door sends first, unrequested, to name its caller.
 pub fn user_name_message(name: &[u8]) -> Vec<u8> {
     let mut wire = [&[IAC, SUBNEGOTIATION], USER_IS].concat();
     encode(name, &mut wire);
@@ -221,7 +221,7 @@ mod tests {
     }
 
     #[test]
-    fn two_of_our_own_ends_fall_silent() {
+    fn negotiation_between_two_b800s_terminates() {
         let (_, replies) = decode_in_pieces(Telnet::default(), &GREETING, 1);
         assert_eq!(replies, [IAC, DO, ECHO, IAC, DO, SUPPRESS_GO_AHEAD]);
         assert_eq!(decode_in_pieces(Telnet::answering(), &replies, 1), (Vec::new(), Vec::new()));

@@ -1,4 +1,4 @@
-//! TCP's urgent data, with which a telnet client says that what it sent before no longer counts.
+//! TCP urgent data, which a telnet client sends to discard its earlier input.
 
 pub use platform::{is_pending, keep_in_line};
 
@@ -7,7 +7,7 @@ mod platform {
     use mio::net::TcpStream;
     use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-    /// Otherwise the system takes the urgent byte out of the stream, and half of a command with it.
+    /// Sets `SO_OOBINLINE`. Without it the system removes the urgent byte, which is half of a telnet command.
     pub fn keep_in_line(stream: &impl std::os::fd::AsFd) {
         rustix::net::sockopt::set_socket_oobinline(stream, true).ok();
     }

@@ -1,6 +1,6 @@
 //! `expect-colour`: the attribute of a cell, or of each cell of a text.
 
-use crate::error::suggestion;
+use crate::error::nearest;
 use crate::machine::Machine;
 use crate::script::arguments::Arguments;
 use crate::script::target::Target;
@@ -26,13 +26,10 @@ pub struct ColourCheck {
 fn colour(word: &str) -> Result<u8, String> {
     let plain = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "").replace("gray", "grey");
     let number = NAMES.iter().position(|name| plain(name) == plain(word));
-    let unknown = || match suggestion(word, NAMES) {
-        hint if hint.is_empty() => {
-            format!("there is no colour called {word:?}; they are {}", NAMES.join(", "))
-        }
-        hint => format!("there is no colour called {word:?}{hint}"),
-    };
-    number.map(|number| number as u8).ok_or_else(unknown)
+    number.map(|number| number as u8).ok_or_else(|| match nearest(word, NAMES) {
+        Some(name) => format!("there is no colour called {word:?}; did you mean {name}?"),
+        None => format!("there is no colour called {word:?}; they are {}", NAMES.join(", ")),
+    })
 }
 
 fn describe(attribute: u8, bits: u8) -> String {
@@ -65,17 +62,14 @@ impl ColourCheck {
         Ok(Self { target, attribute, bits })
     }
 
-    pub fn judge(&self, machine: &Machine) -> Result<(), String> {
+    pub fn evaluate(&self, machine: &Machine) -> Result<(), String> {
         let (cells, columns) = (machine.cells(), machine.geometry().columns);
         let mut wanted = self.target.find(&machine.text())?;
         let Some(index) = wanted.find(|&index| cells[index].attribute & self.bits != self.attribute) else {
             return Ok(());
         };
         let (row, column, found) = (index / columns + 1, index % columns + 1, cells[index].attribute);
-        Err(format!(
-            "row {row}, column {column} is {} ({found:02X}), not {}",
-            describe(found, u8::MAX),
-            describe(self.attribute, self.bits)
-        ))
+        let (actual, expected) = (describe(found, u8::MAX), describe(self.attribute, self.bits));
+        Err(format!("row {row}, column {column} is {actual} ({found:02X}), not {expected}"))
     }
 }

@@ -4,25 +4,24 @@ use crate::pc::Pc;
 use crate::script::arguments::Arguments;
 use crate::script::pattern::Pattern;
 use crate::script::words::in_quotes;
-use crate::script::{Files, layout};
-use crate::text;
+use crate::script::{Files, layout, read_host_file};
 use crate::vfs::drive_letter;
-use crate::{Error, cp437};
+use crate::{cp437, text};
 use std::path::{Path, PathBuf};
 
-/// A complaint quotes this much of a file.
-const MOST_BYTES_QUOTED: usize = 300;
+/// A failure message quotes this much of a file.
+const MAX_QUOTED_BYTES: usize = 300;
 
 pub struct FileCheck {
-    /// From the root, since the program may have changed the current folder.
+    /// An absolute path, since the program may have changed the current folder.
     path: String,
-    wanted: Wanted,
+    wanted: Expectation,
 }
 
-enum Wanted {
+enum Expectation {
     Absent,
     Present,
-    Holding(Pattern),
+    Containing(Pattern),
     /// The same bytes as this host file.
     Copy(PathBuf),
 }
@@ -33,8 +32,8 @@ fn parse_path(arguments: &mut Arguments) -> Result<String, String> {
 }
 
 fn excerpt(bytes: &[u8]) -> String {
-    let quoted = in_quotes(&cp437::decode_stream(&bytes[..bytes.len().min(MOST_BYTES_QUOTED)]));
-    match bytes.len().checked_sub(MOST_BYTES_QUOTED) {
+    let quoted = in_quotes(&cp437::decode_stream(&bytes[..bytes.len().min(MAX_QUOTED_BYTES)]));
+    match bytes.len().checked_sub(MAX_QUOTED_BYTES) {
         Some(more @ 1..) => format!("{quoted} and {more} more bytes"),
         _ => quoted,
     }
@@ -44,55 +43,52 @@ impl FileCheck {
     pub fn parse(arguments: &mut Arguments) -> Result<Self, String> {
         let path = parse_path(arguments)?;
         let wanted = if arguments.take("from") {
-            Wanted::Copy(arguments.text("a file beside the script")?.into())
+            Expectation::Copy(arguments.text("a file beside the script")?.into())
         } else if arguments.peek().is_some() {
-            Wanted::Holding(arguments.pattern()?)
+            Expectation::Containing(arguments.pattern()?)
         } else {
-            Wanted::Present
+            Expectation::Present
         };
         Ok(Self { path, wanted })
     }
 
     pub fn parse_absent(arguments: &mut Arguments) -> Result<Self, String> {
-        Ok(Self { path: parse_path(arguments)?, wanted: Wanted::Absent })
+        Ok(Self { path: parse_path(arguments)?, wanted: Expectation::Absent })
     }
 
     /// The host file that it compares with, as the script names it.
     pub fn original(&self) -> Option<&Path> {
-        if let Wanted::Copy(original) = &self.wanted { Some(original) } else { None }
+        if let Expectation::Copy(original) = &self.wanted { Some(original) } else { None }
     }
 
-    /// `folder` is where the line that asks for it lies.
-    pub fn judge(&self, pc: &Pc, files: &dyn Files, folder: &Path) -> Result<(), String> {
+    /// `folder` contains the script file that has this command.
+    pub fn evaluate(&self, pc: &Pc, files: &dyn Files, folder: &Path) -> Result<(), String> {
         let path = &self.path;
         let kind = pc.drive().kind(path).map_err(|error| error.to_string())?;
         let read = || pc.drive().read(path).map_err(|error| error.to_string());
         match (&self.wanted, kind) {
-            (Wanted::Absent, None) | (Wanted::Present, Some(_)) => Ok(()),
-            (Wanted::Absent, Some(_)) => Err(format!("{path} exists")),
+            (Expectation::Absent, None) | (Expectation::Present, Some(_)) => Ok(()),
+            (Expectation::Absent, Some(_)) => Err(format!("{path} exists")),
             (_, None) => Err(format!("{path} does not exist")),
-            (Wanted::Holding(pattern), _) => {
+            (Expectation::Containing(pattern), _) => {
                 let bytes = read()?;
-                // The second form has `\n` for every line end, and may be Unicode.
-                match pattern.is_in(&cp437::decode_stream(&bytes)) || pattern.is_in(&text::decode(&bytes)) {
-                    true => Ok(()),
-                    false => Err(format!("{pattern} is not in {path}, which holds {}", excerpt(&bytes))),
+                // The second decoding turns every line end into `\n`, and also reads Unicode files.
+                if pattern.is_in(&cp437::decode_stream(&bytes)) || pattern.is_in(&text::decode(&bytes)) {
+                    return Ok(());
                 }
+                Err(format!("{pattern} is not in {path}, which holds {}", excerpt(&bytes)))
             }
-            (Wanted::Copy(original), _) => {
+            (Expectation::Copy(original), _) => {
                 let (bytes, original) = (read()?, folder.join(original));
-                let wanted = files
-                    .read(&original)
-                    .map_err(|cause| Error::file(original.display(), &cause).to_string())?;
+                let wanted = read_host_file(files, &original)?;
                 if bytes == wanted {
                     return Ok(());
                 }
                 let same = bytes.iter().zip(&wanted).take_while(|(one, other)| one == other).count();
+                let (original, expected, found) =
+                    (original.display(), excerpt(&wanted[same..]), excerpt(&bytes[same..]));
                 Err(format!(
-                    "{path} differs from {} after {same} bytes: expected {}, found {}",
-                    original.display(),
-                    excerpt(&wanted[same..]),
-                    excerpt(&bytes[same..])
+                    "{path} differs from {original} after {same} bytes: expected {expected}, found {found}"
                 ))
             }
         }

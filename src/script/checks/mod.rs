@@ -1,4 +1,4 @@
-//! The checks on files, colours and tones: their words, and their verdicts.
+//! Parsing and evaluation of the checks on files, colours and tones.
 
 mod colour;
 mod file;

@@ -7,10 +7,10 @@ use std::fmt;
 
 /// Half a semitone.
 const PITCH_TOLERANCE: f64 = 0.03;
-/// A length may be off by one part in this many, or by [`LEAST_SLACK`].
+/// A length may be off by one part in this many, or by [`MIN_TOLERANCE`].
 const LENGTH_PARTS: u64 = 5;
-const LEAST_SLACK: Time = Time::from_millis(10);
-const MOST_TONES_NAMED: usize = 12;
+const MIN_TOLERANCE: Time = Time::from_millis(10);
+const MAX_LISTED_TONES: usize = 12;
 
 pub struct ToneCheck {
     hertz: f64,
@@ -30,7 +30,7 @@ impl ToneCheck {
     }
 
     /// How long such a tone must have sounded before its pitch is known.
-    pub fn time_to_tell(&self) -> Time {
+    pub fn detection_time(&self) -> Time {
         Time::from_clocks((FEWEST_CYCLES + 2) * CLOCK_HZ / self.hertz as u64)
     }
 
@@ -38,20 +38,20 @@ impl ToneCheck {
         (tone.hertz() / self.hertz - 1.0).abs() <= PITCH_TOLERANCE
     }
 
-    /// The shortest and the longest that fit.
+    /// The minimum and maximum length that match.
     fn lengths(&self) -> Option<(Time, Time)> {
         let length = self.length?;
-        let slack = Time::from_clocks(length.clocks() / LENGTH_PARTS).max(LEAST_SLACK);
+        let slack = Time::from_clocks(length.clocks() / LENGTH_PARTS).max(MIN_TOLERANCE);
         Some((length - slack, length + slack))
     }
 
     /// The length of a tone is known only when it is over.
-    pub fn fits(&self, tone: &Tone, now: Time) -> bool {
+    pub fn matches(&self, tone: &Tone, now: Time) -> bool {
         let has_length = |(least, most)| !tone.is_sounding(now) && (least..=most).contains(&tone.length());
         self.has_pitch(tone) && self.lengths().is_none_or(has_length)
     }
 
-    pub fn may_come_to_fit(&self, tone: &Tone, now: Time) -> bool {
+    pub fn may_match_later(&self, tone: &Tone, now: Time) -> bool {
         self.has_pitch(tone)
             && tone.is_sounding(now)
             && self.lengths().is_some_and(|(_, most)| tone.length() <= most)
@@ -65,13 +65,13 @@ impl fmt::Display for ToneCheck {
     }
 }
 
-/// What was heard, for a complaint.
+/// Describes the tones that were played, for a failure message.
 pub fn list_tones(tones: &[Tone], now: Time) -> String {
     let describe = |tone: &Tone| {
         let so_far = if tone.is_sounding(now) { " so far" } else { "" };
         format!("{:.0} Hz for {} ms{so_far}", tone.hertz(), tone.length().as_millis())
     };
-    let named: Vec<String> = tones.iter().take(MOST_TONES_NAMED).map(describe).collect();
+    let named: Vec<String> = tones.iter().take(MAX_LISTED_TONES).map(describe).collect();
     match tones.len() - named.len() {
         _ if tones.is_empty() => "the speaker was silent".into(),
         0 => format!("the speaker played {}", named.join(", ")),

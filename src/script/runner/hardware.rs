@@ -1,13 +1,13 @@
 //! Ports, memory and BIOS calls.
 
-use super::{PATIENCE, Runner};
+use super::{INPUT_TIMEOUT, Runner};
 use crate::Error;
 use crate::bios::Registers;
 use crate::machine::Machine;
 use crate::script::command::Hardware;
 
 impl Runner<'_> {
-    pub(super) async fn drive_hardware(
+    pub(super) async fn access_hardware(
         &mut self,
         command: &Hardware,
         registers: &mut Registers,
@@ -28,7 +28,7 @@ impl Runner<'_> {
             Hardware::Interrupt(number, given) => {
                 let call =
                     |_: &Machine| pc.try_interrupt(number, given).map(|result| *registers = result).is_some();
-                if !self.run_until(PATIENCE, call).await {
+                if !self.run_until(INPUT_TIMEOUT, call).await {
                     return Err(Error::new(format!("INT {number:02X}h waits for input, and none comes")));
                 }
             }

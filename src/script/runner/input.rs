@@ -1,6 +1,6 @@
 //! Keys and the mouse.
 
-use super::{PATIENCE, Runner};
+use super::{INPUT_TIMEOUT, Runner};
 use crate::Error;
 use crate::hardware::clock::Time;
 use crate::hardware::mouse::{Button, MousePosition, Report, SHORTEST_CLICK};
@@ -11,11 +11,11 @@ use crate::script::target::Target;
 /// `key` holds the key this long, and `key` and `type` pause as long afterwards.
 const KEY_TIME: Time = Time::from_millis(10);
 /// After `key`, a binary gets up to this long to ask for the next one.
-const KEY_PATIENCE: Time = Time::from_millis(250);
+const NEXT_KEY_TIMEOUT: Time = Time::from_millis(250);
 
 impl Runner<'_> {
-    /// Each stroke takes at least `interval`.
-    pub(super) async fn strike_often(
+    /// Taps the chord `count` times, taking at least `interval` for each.
+    pub(super) async fn tap_repeatedly(
         &mut self,
         strokes: &[Keystroke],
         count: usize,
@@ -23,7 +23,7 @@ impl Runner<'_> {
     ) -> Result<(), Error> {
         for _ in 0..count {
             let next = self.now() + interval;
-            self.strike(strokes).await?;
+            self.tap(strokes).await?;
             self.sleep_until(next).await;
         }
         Ok(())
@@ -42,7 +42,7 @@ impl Runner<'_> {
         Ok(())
     }
 
-    async fn strike(&mut self, strokes: &[Keystroke]) -> Result<(), Error> {
+    async fn tap(&mut self, strokes: &[Keystroke]) -> Result<(), Error> {
         let before = self.machine().key_checks();
         for &stroke in strokes {
             self.input(Input::Press(stroke))?;
@@ -57,7 +57,7 @@ impl Runner<'_> {
         if held != before {
             let is_ready =
                 |machine: &Machine| machine.pc().view().board.is_parked() || machine.key_checks() != held;
-            self.run_until(KEY_PATIENCE, is_ready).await;
+            self.run_until(NEXT_KEY_TIMEOUT, is_ready).await;
         }
         Ok(())
     }
@@ -70,7 +70,7 @@ impl Runner<'_> {
             let is_stuck =
                 |machine: &Machine| !machine.is_running() && machine.pc().board().bios().is_key_buffer_full();
             let has_moved = self
-                .run_until(PATIENCE, |machine| machine.typing_backlog() < backlog || is_stuck(machine))
+                .run_until(INPUT_TIMEOUT, |machine| machine.typing_backlog() < backlog || is_stuck(machine))
                 .await;
             self.check(has_moved, || {
                 format!("the program stopped reading keys, with {backlog} still to type")
@@ -84,7 +84,7 @@ impl Runner<'_> {
     }
 
     pub(super) async fn use_mouse(&mut self, target: &Target, button: Option<Button>) -> Result<(), Error> {
-        let cells = target.find(&self.machine().text()).map_err(|complaint| self.failure(&complaint))?;
+        let cells = target.find(&self.machine().text()).map_err(|message| self.failure(&message))?;
         let Geometry { columns, rows, .. } = self.machine().geometry();
         let middle = cells.start + cells.len() / 2;
         let place = MousePosition::of_cell(middle % columns, middle / columns, (columns, rows));

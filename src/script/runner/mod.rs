@@ -1,4 +1,4 @@
-//! Carries out a script's commands.
+//! Executes a script's commands.
 
 mod hardware;
 mod input;
@@ -6,7 +6,7 @@ mod waits;
 
 use super::command::{Command, Setting};
 use super::mask::Mask;
-use super::snapshot::{Request, Snapshot};
+use super::snapshot::{Snapshot, SnapshotRequest};
 use super::steps::Step;
 use super::words::exact_time;
 use super::{Files, Script};
@@ -21,7 +21,7 @@ use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 /// How long `type` waits for the next key to be read, and `int` for its call to return.
-const PATIENCE: Time = Time::from_secs(60);
+const INPUT_TIMEOUT: Time = Time::from_secs(60);
 
 pub struct Runner<'a> {
     handle: Handle<'a>,
@@ -29,12 +29,12 @@ pub struct Runner<'a> {
     /// Takes what `show`, `peek` and the file `-` print.
     output: Option<&'a mut dyn Write>,
     /// Collects the snapshots for a caller that compares them later. Without it, each is compared at once.
-    shots: Option<&'a mut Vec<Snapshot>>,
+    snapshots: Option<&'a mut Vec<Snapshot>>,
 }
 
-/// What one command leaves for later ones.
+/// The state that carries over from one command to the next.
 #[derive(Default)]
-pub(super) struct Progress {
+pub(super) struct RunState {
     registers: Registers,
     status_was_checked: bool,
     masks: Vec<Mask>,
@@ -56,52 +56,52 @@ impl Script {
         session: &'a mut Session,
         files: &'a dyn Files,
         output: &'a mut dyn Write,
-        shots: Option<&'a mut Vec<Snapshot>>,
+        snapshots: Option<&'a mut Vec<Snapshot>>,
         pace: Pace,
     ) -> Result<u8, Error> {
         let handle = Handle::new(session);
-        let runner = Runner { handle: handle.clone(), files, output: Some(output), shots };
+        let runner = Runner { handle: handle.clone(), files, output: Some(output), snapshots };
         Playback::new(handle, runner.play(self)).run(pace)
     }
 }
 
 impl<'a> Runner<'a> {
     pub fn new(handle: Handle<'a>, files: &'a dyn Files) -> Self {
-        Self { handle, files, output: None, shots: None }
+        Self { handle, files, output: None, snapshots: None }
     }
 
     /// Returns the program's exit status, or 0 if it still runs or the script has checked the status.
     pub async fn play(mut self, script: &Script) -> Result<u8, Error> {
-        let mut progress = self.begin(script);
+        let mut state = self.begin(script);
         let mut failures = Vec::new();
         for step in script.steps.iter() {
-            let result = self.perform(&step, &script.launch.folder, &mut progress).await;
-            failures.extend(progress.snapshot_failures.drain(..).map(|cause| step.blame(&cause)));
+            let result = self.execute(&step, &script.launch.folder, &mut state).await;
+            failures.extend(state.snapshot_failures.drain(..).map(|cause| step.with_location(&cause)));
             if let Err(error) = result {
-                failures.push(step.blame(&error.to_string()));
-                return Err(self.with_account(Error::new(failures.join("\n")), script));
+                failures.push(step.with_location(&error.to_string()));
+                return Err(self.with_failure_report(Error::new(failures.join("\n")), script));
             }
         }
         let outcome = self.machine().outcome().cloned();
         match outcome {
             _ if !failures.is_empty() => Err(Error::new(failures.join("\n"))),
-            Some(outcome) if !progress.status_was_checked => {
-                outcome.map_err(|error| self.with_account(error, script))
+            Some(outcome) if !state.status_was_checked => {
+                outcome.map_err(|error| self.with_failure_report(error, script))
             }
             _ => Ok(0),
         }
     }
 
-    /// Readies the machine for the first step.
-    pub(super) fn begin(&self, script: &Script) -> Progress {
+    /// Prepares the machine for the first step.
+    pub(super) fn begin(&self, script: &Script) -> RunState {
         if script.listens {
             self.machine().pc().board().bus.devices.speaker.tones.get_or_insert_default();
         }
-        Progress::default()
+        RunState::default()
     }
 
-    /// Adds what a binary was doing. Whoever wrote no script has not asked for that.
-    fn with_account(&self, error: Error, script: &Script) -> Error {
+    /// Appends the binary's failure report, but only if the user supplied the script.
+    fn with_failure_report(&self, error: Error, script: &Script) -> Error {
         match failure_report(&self.machine()).filter(|_| script.is_user_supplied()) {
             Some(failure_report) => Error::new(format!("{error}\n{failure_report}")).with_kind(error.kind()),
             None => error,
@@ -130,7 +130,7 @@ impl<'a> Runner<'a> {
         }
     }
 
-    /// Goes from event to event until `is_done`, and says whether that was within `limit`.
+    /// Runs from event to event until `is_done`. Returns false if `limit` passes first.
     async fn run_until(&self, limit: Time, mut is_done: impl FnMut(&Machine) -> bool) -> bool {
         let deadline = self.now() + limit;
         while !is_done(&self.machine()) {
@@ -138,7 +138,7 @@ impl<'a> Runner<'a> {
                 return false;
             }
             let next = self.machine().next_event().min(deadline);
-            // A binary's screen changes all the time, so it is looked at only at moments fixed in advance.
+            // A busy binary's screen can change at any time, so it is checked only at fixed times.
             if self.machine().is_computing() {
                 self.sleep_until(next).await;
             } else {
@@ -148,12 +148,12 @@ impl<'a> Runner<'a> {
         true
     }
 
-    fn check(&self, holds: bool, complaint: impl FnOnce() -> String) -> Result<(), Error> {
-        if holds { Ok(()) } else { Err(self.failure(&complaint())) }
+    fn check(&self, holds: bool, message: impl FnOnce() -> String) -> Result<(), Error> {
+        if holds { Ok(()) } else { Err(self.failure(&message())) }
     }
 
-    /// The complaint, with the screen.
-    fn failure(&self, complaint: &str) -> Error {
+    /// An error with `message`, the program's status and the screen.
+    fn failure(&self, message: &str) -> Error {
         let edge = "─".repeat(self.machine().geometry().columns);
         let screen: String = self.machine().text().lines().map(|line| format!("│{line}│\n")).collect();
         let ended = match self.machine().outcome() {
@@ -161,128 +161,116 @@ impl<'a> Runner<'a> {
             Some(Ok(status)) => format!("; the program has ended with status {status}"),
             None => String::new(),
         };
-        Error::new(format!("{complaint}{ended}\n┌{edge}┐\n{screen}└{edge}┘"))
+        Error::new(format!("{message}{ended}\n┌{edge}┐\n{screen}└{edge}┘"))
     }
 
-    pub(super) async fn perform(
+    pub(super) async fn execute(
         &mut self,
         step: &Step<'_>,
         folder: &Path,
-        progress: &mut Progress,
+        state: &mut RunState,
     ) -> Result<(), Error> {
         match &Command::parse(step.text).map_err(Error::usage)? {
-            Command::Type(text) => self.type_paced(text, progress.key_interval).await,
-            Command::Key(strokes, count) => self.strike_often(strokes, *count, progress.key_interval).await,
-            Command::Input(inputs) => inputs.iter().try_for_each(|input| self.input(input.clone())),
-            Command::Mouse(target, button) => self.use_mouse(target, *button).await,
-            Command::Sleep(span) => {
-                self.sleep(*span).await;
-                Ok(())
-            }
-            Command::At(time) => {
-                self.sleep_until(*time).await;
-                Ok(())
-            }
-            Command::Wait(pattern, wanted, limit) => self.wait_for(pattern, *wanted, *limit).await,
-            Command::WaitQuiet(limit) => self.wait_quiet(*limit).await,
+            Command::Type(text) => self.type_paced(text, state.key_interval).await?,
+            Command::Key(strokes, count) => self.tap_repeatedly(strokes, *count, state.key_interval).await?,
+            Command::Input(inputs) => inputs.iter().try_for_each(|input| self.input(input.clone()))?,
+            Command::Mouse(target, button) => self.use_mouse(target, *button).await?,
+            Command::Sleep(span) => self.sleep(*span).await,
+            Command::At(time) => self.sleep_until(*time).await,
+            Command::Wait(pattern, wanted, limit) => self.wait_for(pattern, *wanted, *limit).await?,
+            Command::WaitQuiet(limit) => self.wait_quiet(*limit).await?,
             Command::WaitExit(limit) => {
                 let has_ended = self.run_until(*limit, |machine| !machine.is_running()).await;
-                self.check(has_ended, || format!("the program did not end within {}", exact_time(*limit)))
+                self.check(has_ended, || format!("the program did not end within {}", exact_time(*limit)))?;
             }
-            Command::Expect(pattern, wanted) => self
-                .check(pattern.is_in(&self.machine().text()) == *wanted, || {
-                    format!("{pattern} is {}on the screen", if *wanted { "not " } else { "" })
-                }),
+            Command::Expect(pattern, wanted) => {
+                let is_shown = pattern.is_in(&self.machine().text());
+                let not = if is_shown { "" } else { "not " };
+                self.check(is_shown == *wanted, || format!("{pattern} is {not}on the screen"))?;
+            }
             Command::ExpectStatus(wanted) => {
-                progress.status_was_checked = true;
-                let status = self
-                    .machine()
-                    .outcome()
-                    .map(|outcome| outcome.clone().unwrap_or_else(|error| error.status()));
-                self.check(status == Some(*wanted), || {
-                    format!("expected the program to have ended with status {wanted}")
-                })
+                state.status_was_checked = true;
+                let outcome = self.machine().outcome().cloned();
+                let status = outcome.map(|outcome| outcome.unwrap_or_else(|error| error.status()));
+                let message = || format!("expected the program to have ended with status {wanted}");
+                self.check(status == Some(*wanted), message)?;
             }
             Command::ExpectFile(check) => {
-                let verdict = check.judge(self.machine().pc(), self.files, step.folder);
-                verdict.map_err(|complaint| self.failure(&complaint))
+                let result = check.evaluate(self.machine().pc(), self.files, step.folder);
+                result.map_err(|message| self.failure(&message))?;
             }
             Command::ExpectColour(check) => {
-                check.judge(&self.machine()).map_err(|complaint| self.failure(&complaint))
+                check.evaluate(&self.machine()).map_err(|message| self.failure(&message))?;
             }
-            Command::ExpectTone(check) => self.hear(check, Time::ZERO).await,
-            Command::WaitTone(check, limit) => self.hear(check, *limit).await,
-            Command::ExpectSilence => self.expect_silence(),
-            Command::Set(setting) => {
-                self.apply(setting, progress);
-                Ok(())
-            }
+            Command::ExpectTone(check) => self.wait_for_tone(check, Time::ZERO).await?,
+            Command::WaitTone(check, limit) => self.wait_for_tone(check, *limit).await?,
+            Command::ExpectSilence => self.expect_silence()?,
+            Command::Set(setting) => self.apply(setting, state),
             Command::Snapshot(name) => {
-                let masks = progress.masks.clone();
-                let request =
-                    Request { folder: folder.into(), name: name.clone(), masks, location: step.place() };
-                progress
-                    .snapshot_failures
-                    .extend(self.snapshot(request).err().map(|error| error.to_string()));
-                Ok(())
+                let masks = state.masks.clone();
+                let request = SnapshotRequest {
+                    folder: folder.into(),
+                    name: name.clone(),
+                    masks,
+                    location: step.location(),
+                };
+                if let Err(error) = self.snapshot(request) {
+                    state.snapshot_failures.push(error.to_string());
+                }
             }
-            Command::Screenshot(path) => self.files.write(path, &png::screenshot(&self.machine())),
+            Command::Screenshot(path) => self.files.write(path, &png::screenshot(&self.machine()))?,
             Command::SaveState(path) => {
-                self.files.write_state(path, &self.handle.session().save_state(false)?)
+                self.files.write_state(path, &self.handle.session().save_state(false)?)?;
             }
             Command::Text(path) => {
                 let text = self.machine().text();
-                self.write_file(path, text.as_bytes())
+                self.write_file(path, text.as_bytes())?;
             }
             Command::Dump(path) => {
-                let bytes: Vec<u8> =
-                    self.machine().cells().iter().flat_map(|cell| [cell.character, cell.attribute]).collect();
-                self.write_file(path, &bytes)
+                let cells = self.machine().cells();
+                let bytes = Vec::from_iter(cells.iter().flat_map(|cell| [cell.character, cell.attribute]));
+                self.write_file(path, &bytes)?;
             }
             Command::Peek(segment, offset, count) => {
                 let byte = |index| self.machine().pc().peek(*segment, offset.wrapping_add(index as u16));
-                self.print((0..*count).map(|index| format!("{:02X}", byte(index))).collect())
+                self.print((0..*count).map(|index| format!("{:02X}", byte(index))).collect())?;
             }
-            Command::Show(shown) => self.print(
-                shown
-                    .iter()
-                    .map(|(name, read)| {
-                        format!(
-                            "{name}={:01$X}",
-                            read(&progress.registers),
-                            if name.ends_with('F') { 1 } else { 4 }
-                        )
-                    })
-                    .collect(),
-            ),
+            Command::Show(shown) => {
+                let words = shown.iter().map(|(name, read)| {
+                    let digits = if name.ends_with('F') { 1 } else { 4 };
+                    format!("{name}={:0digits$X}", read(&state.registers))
+                });
+                self.print(words.collect())?;
+            }
             Command::Hardware(hardware, source) => {
                 self.handle.session().record_command(source)?;
-                self.drive_hardware(hardware, &mut progress.registers).await
+                self.access_hardware(hardware, &mut state.registers).await?;
             }
         }
+        Ok(())
     }
 
-    fn apply(&mut self, setting: &Setting, progress: &mut Progress) {
+    fn apply(&mut self, setting: &Setting, state: &mut RunState) {
         match setting {
-            Setting::Mask(mask) => progress.masks.push(mask.clone()),
-            Setting::NoMasks => progress.masks.clear(),
-            Setting::KeyInterval(interval) => progress.key_interval = *interval,
+            Setting::Mask(mask) => state.masks.push(mask.clone()),
+            Setting::NoMasks => state.masks.clear(),
+            Setting::KeyInterval(interval) => state.key_interval = *interval,
             Setting::Hidden(is_hidden) => self.handle.session().set_hidden(*is_hidden),
         }
     }
 
-    fn snapshot(&mut self, request: Request) -> Result<(), Error> {
-        let shot = Snapshot::take(&self.machine(), self.files, request)?;
-        if let Some(shots) = &mut self.shots {
-            shots.push(shot);
+    fn snapshot(&mut self, request: SnapshotRequest) -> Result<(), Error> {
+        let snapshot = Snapshot::take(&self.machine(), self.files, request)?;
+        if let Some(snapshots) = &mut self.snapshots {
+            snapshots.push(snapshot);
             return Ok(());
         }
-        let Some(complaint) = shot.failure_message() else {
-            shot.discard_pictures(self.files);
+        let Some(message) = snapshot.failure_message() else {
+            snapshot.discard_pictures(self.files);
             return Ok(());
         };
-        shot.write_diff_pictures(self.files)?;
-        Err(Error::new(complaint))
+        snapshot.write_diff_pictures(self.files)?;
+        Err(Error::new(message))
     }
 
     fn print(&mut self, words: Vec<String>) -> Result<(), Error> {

@@ -12,10 +12,10 @@ use crate::script::words::exact_time;
 
 /// How long the screen must stand still for `wait-quiet`.
 const QUIET_TIME: Time = Time::from_millis(500);
-/// Reading text out of dots is slow, so a program that is drawing gets a look only this often.
-const GRAPHICS_GLANCE: Time = Time::from_millis(50);
-/// A tone ends without an event, so the speaker gets a look this often.
-const EAR_INTERVAL: Time = Time::from_millis(10);
+/// Recognising text in a graphics mode is slow, so a busy program's screen is checked only this often.
+const GRAPHICS_POLL_INTERVAL: Time = Time::from_millis(50);
+/// A tone ends without an event, so the speaker is polled this often.
+const TONE_POLL_INTERVAL: Time = Time::from_millis(10);
 
 impl Runner<'_> {
     pub(super) async fn wait_for(
@@ -24,21 +24,20 @@ impl Runner<'_> {
         wanted: bool,
         limit: Time,
     ) -> Result<(), Error> {
-        let (mut seen, mut next_look) = (None, Time::ZERO);
-        let has_come = self
-            .run_until(limit, |machine| {
-                if machine.now() < next_look && machine.is_computing() {
-                    return false;
-                }
-                if machine.geometry().is_graphics {
-                    next_look = machine.now() + GRAPHICS_GLANCE;
-                }
-                let revision = Some(machine.with_video(Video::revision));
-                std::mem::replace(&mut seen, revision) != revision && pattern.is_in(&machine.text()) == wanted
-            })
-            .await;
+        let (mut seen, mut next_poll) = (None, Time::ZERO);
+        let is_done = |machine: &Machine| {
+            if machine.now() < next_poll && machine.is_computing() {
+                return false;
+            }
+            if machine.geometry().is_graphics {
+                next_poll = machine.now() + GRAPHICS_POLL_INTERVAL;
+            }
+            let revision = Some(machine.with_video(Video::revision));
+            std::mem::replace(&mut seen, revision) != revision && pattern.is_in(&machine.text()) == wanted
+        };
+        let is_met = self.run_until(limit, is_done).await;
         let change = if wanted { "appear" } else { "go away" };
-        self.check(has_come, || format!("{pattern} did not {change} within {}", exact_time(limit)))
+        self.check(is_met, || format!("{pattern} did not {change} within {}", exact_time(limit)))
     }
 
     pub(super) async fn wait_quiet(&mut self, limit: Time) -> Result<(), Error> {
@@ -58,18 +57,11 @@ impl Runner<'_> {
         }
     }
 
-    /// Those that no check has taken yet. The last may still sound.
+    /// The tones that no check has consumed yet. The last may still be playing.
     fn tones(&self) -> Vec<Tone> {
-        self.machine()
-            .pc()
-            .view()
-            .board
-            .bus
-            .devices
-            .speaker
-            .tones
-            .as_ref()
-            .map_or(Vec::new(), |log| log.tones())
+        let machine = self.machine();
+        let speaker = &machine.pc().view().board.bus.devices.speaker;
+        speaker.tones.as_ref().map_or(Vec::new(), |log| log.tones())
     }
 
     fn forget_tones(&mut self, through: &Tone) {
@@ -78,28 +70,26 @@ impl Runner<'_> {
         }
     }
 
-    /// Takes the first tone that fits, and all before it. With no `patience`, it must have begun.
-    pub(super) async fn hear(&mut self, wanted: &ToneCheck, patience: Time) -> Result<(), Error> {
-        let deadline = self.now() + patience + wanted.time_to_tell();
+    /// Consumes the first matching tone and all before it. With a zero `timeout`, the tone must have started
+    /// already.
+    pub(super) async fn wait_for_tone(&mut self, wanted: &ToneCheck, timeout: Time) -> Result<(), Error> {
+        let deadline = self.now() + timeout + wanted.detection_time();
         loop {
             let (now, tones) = (self.now(), self.tones());
-            if let Some(tone) = tones.iter().find(|tone| wanted.fits(tone, now)) {
+            if let Some(tone) = tones.iter().find(|tone| wanted.matches(tone, now)) {
                 self.forget_tones(tone);
                 return Ok(());
             }
             let may_come =
-                tones.iter().any(|tone| tone.start <= deadline && wanted.may_come_to_fit(tone, now));
+                tones.iter().any(|tone| tone.start <= deadline && wanted.may_match_later(tone, now));
             if now >= deadline && !may_come {
-                let within = if patience == Time::ZERO {
-                    String::new()
-                } else {
-                    format!(" within {}", exact_time(patience))
-                };
-                return Err(
-                    self.failure(&format!("{wanted} did not sound{within}; {}", list_tones(&tones, now)))
-                );
+                let mut message = format!("{wanted} did not sound");
+                if timeout != Time::ZERO {
+                    message += &format!(" within {}", exact_time(timeout));
+                }
+                return Err(self.failure(&format!("{message}; {}", list_tones(&tones, now))));
             }
-            self.sleep(EAR_INTERVAL).await;
+            self.sleep(TONE_POLL_INTERVAL).await;
         }
     }
 

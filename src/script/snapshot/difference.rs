@@ -7,21 +7,21 @@ use crate::render::png::Image;
 use crate::script::mask::{Mask, masked_cells};
 use std::collections::BTreeSet;
 
-const MOST_CELLS_NAMED: usize = 8;
+const MAX_LISTED_CELLS: usize = 8;
 const MARK: u32 = 0xFF_2060;
 
 /// A screen's cells and its dots.
 pub type View<'a> = (&'a Grid, &'a Image);
 
-/// How a mode's dots belong to its cells.
+/// How a video mode's dots map to its cells.
 #[derive(Clone, Copy)]
-pub struct Tiling {
+pub struct CellLayout {
     pub cell_width: usize,
     pub cell_height: usize,
     pub is_graphics: bool,
 }
 
-impl Tiling {
+impl CellLayout {
     /// A strip of dots beyond the last whole cell counts with that cell.
     fn cell_of(self, dot: usize, (grid, image): View) -> usize {
         let (columns, rows) = grid.size();
@@ -33,13 +33,13 @@ impl Tiling {
 pub struct Difference {
     /// Indices into the new screen's cells.
     pub cells: BTreeSet<usize>,
-    /// Lines for a person.
+    /// A readable description.
     pub report: String,
 }
 
 impl Difference {
-    /// `None` if the screens are the same outside the masks. `tiling` is that of `actual`.
-    pub fn between(stored: View, actual: View, tiling: Tiling, masks: &[Mask]) -> Option<Self> {
+    /// `None` if the screens are the same outside the masks. `layout` is that of `actual`.
+    pub fn between(stored: View, actual: View, layout: CellLayout, masks: &[Mask]) -> Option<Self> {
         if stored == actual {
             return None;
         }
@@ -57,9 +57,9 @@ impl Difference {
         };
         if (stored_image.width, stored_image.dots.len()) == (image.width, image.dots.len()) {
             let dots = (0..image.dots.len()).filter(|&dot| image.dots[dot] != stored_image.dots[dot]);
-            cells.extend(dots.map(|dot| tiling.cell_of(dot, actual)).filter(|&cell| !masked[cell]));
+            cells.extend(dots.map(|dot| layout.cell_of(dot, actual)).filter(|&cell| !masked[cell]));
             if report.is_empty() && !cells.is_empty() {
-                let cause = if tiling.is_graphics { "" } else { " (cursor, font or palette)" };
+                let cause = if layout.is_graphics { "" } else { " (cursor, font or palette)" };
                 let places = list(&cells, columns, |index| place(index, columns));
                 report = format!("  characters and attributes match, but the dots differ{cause}\n{places}");
             }
@@ -71,10 +71,14 @@ impl Difference {
     }
 
     /// The new screen, dimmed, with the cells that differ marked.
-    pub fn picture(&self, actual: View, tiling: Tiling) -> Image {
-        let mark = |(dot, &colour): (usize, &u32)| match self.cells.contains(&tiling.cell_of(dot, actual)) {
-            true => (colour >> 1 & 0x7F_7F7F) + (MARK >> 1 & 0x7F_7F7F),
-            false => colour >> 2 & 0x3F_3F3F,
+    pub fn picture(&self, actual: View, layout: CellLayout) -> Image {
+        let mark = |(dot, &colour): (usize, &u32)| {
+            let is_marked = self.cells.contains(&layout.cell_of(dot, actual));
+            if is_marked {
+                (colour >> 1 & 0x7F_7F7F) + (MARK >> 1 & 0x7F_7F7F)
+            } else {
+                colour >> 2 & 0x3F_3F3F
+            }
         };
         let (_, image) = actual;
         Image { width: image.width, dots: image.dots.iter().enumerate().map(mark).collect() }
@@ -88,8 +92,8 @@ fn place(index: usize, columns: usize) -> String {
 
 fn list(differing: &BTreeSet<usize>, columns: usize, describe: impl Fn(usize) -> String) -> String {
     let mut lines: String =
-        differing.iter().take(MOST_CELLS_NAMED).map(|&index| format!("  {}\n", describe(index))).collect();
-    if differing.len() > MOST_CELLS_NAMED {
+        differing.iter().take(MAX_LISTED_CELLS).map(|&index| format!("  {}\n", describe(index))).collect();
+    if differing.len() > MAX_LISTED_CELLS {
         let rows: BTreeSet<usize> = differing.iter().map(|index| index / columns + 1).collect();
         let rows: Vec<String> = rows.iter().map(usize::to_string).collect();
         lines += &format!("  {} cells in all, in rows {}\n", differing.len(), rows.join(", "));
@@ -98,13 +102,8 @@ fn list(differing: &BTreeSet<usize>, columns: usize, describe: impl Fn(usize) ->
 }
 
 fn describe_cells(differing: &BTreeSet<usize>, stored: &[Cell], actual: &[Cell], columns: usize) -> String {
-    let cell = |cell: Cell| {
-        format!(
-            "'{}' ({:02X}) attribute {:02X}",
-            cp437::to_char(cell.character),
-            cell.character,
-            cell.attribute
-        )
+    let cell = |Cell { character, attribute }| {
+        format!("'{}' ({character:02X}) attribute {attribute:02X}", cp437::to_char(character))
     };
     let mut report = list(differing, columns, |index| {
         format!("{}: expected {}, found {}", place(index, columns), cell(stored[index]), cell(actual[index]))

@@ -14,19 +14,19 @@ use crate::hardware::video::Phase;
 use crate::machine::Machine;
 use crate::render::Framebuffer;
 use crate::render::png::{self, Image};
-use difference::{Difference, Tiling};
+use difference::{CellLayout, Difference};
 use std::collections::BTreeSet;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-/// What follows NAME in the names of a snapshot's files, and of those that a mismatch leaves.
+/// The suffixes of a snapshot's files, and of the pictures written on a mismatch.
 pub const TEXT: &str = ".snap";
 pub const PICTURE: &str = ".png";
 pub const ACTUAL: &str = ".actual.png";
 pub const DIFF: &str = ".diff.png";
 
 /// A `snapshot` command.
-pub struct Request {
+pub struct SnapshotRequest {
     pub folder: PathBuf,
     pub name: String,
     pub(super) masks: Vec<Mask>,
@@ -34,21 +34,21 @@ pub struct Request {
     pub location: String,
 }
 
-impl Request {
+impl SnapshotRequest {
     pub fn path(&self, ending: &str) -> PathBuf {
         self.folder.join(format!("{}{ending}", self.name))
     }
 }
 
-pub struct Screen {
+pub struct CapturedScreen {
     pub grid: Grid,
     pub png: Vec<u8>,
 }
 
-/// A screen that is not as stored.
+/// A screen that differs from the stored snapshot, or has none.
 pub struct Change {
-    pub screen: Screen,
-    tiling: Tiling,
+    pub screen: CapturedScreen,
+    layout: CellLayout,
     /// `None` if the snapshot is new.
     pub mismatch: Option<Mismatch>,
     /// The endings of the files that are missing or differ.
@@ -56,7 +56,7 @@ pub struct Change {
 }
 
 pub struct Mismatch {
-    pub stored: Screen,
+    pub stored: CapturedScreen,
     /// Indices into the new screen's cells.
     pub cells: BTreeSet<usize>,
     pub report: String,
@@ -65,7 +65,7 @@ pub struct Mismatch {
 }
 
 pub struct Snapshot {
-    pub request: Request,
+    pub request: SnapshotRequest,
     pub change: Option<Change>,
 }
 
@@ -85,7 +85,7 @@ impl Snapshot {
     /// Fails only if a stored file cannot be read.
     ///
     /// The picture is taken with cursor and blinking text lit, so that it does not depend on the instant.
-    pub fn take(machine: &Machine, files: &dyn Files, request: Request) -> Result<Self, Error> {
+    pub fn take(machine: &Machine, files: &dyn Files, request: SnapshotRequest) -> Result<Self, Error> {
         let (text_path, picture_path) = (request.path(TEXT), request.path(PICTURE));
         let stored_grid =
             read(files, &text_path)?.map(|bytes| text::parse(&bytes, &text_path)).transpose()?;
@@ -94,29 +94,28 @@ impl Snapshot {
         let stored_image =
             stored_image.map_err(|cause| Error::new(format!("{}: {cause}", picture_path.display())))?;
 
-        let geometry = machine.geometry();
-        let grid = Grid { columns: geometry.columns, cells: machine.cells() };
+        let grid = Grid::of(machine);
         let (framebuffer, style) = machine.with_video(|video| {
             let picture = video.picture(Phase::LIT);
             (Framebuffer::<u8>::of(&picture), picture.style)
         });
         let dots = framebuffer.dots().iter().map(|&colour| style.palette.colour(colour)).collect();
         let image = Image { width: framebuffer.width(), dots };
-        let tiling = Tiling {
+        let layout = CellLayout {
             cell_width: style.cell_width,
             cell_height: style.cell_height,
-            is_graphics: geometry.is_graphics,
+            is_graphics: machine.geometry().is_graphics,
         };
 
         let mut mismatch = None;
         if let (Some(stored_grid), Some(stored_image), Some(png)) = (&stored_grid, &stored_image, stored_png)
         {
             let found =
-                Difference::between((stored_grid, stored_image), (&grid, &image), tiling, &request.masks);
+                Difference::between((stored_grid, stored_image), (&grid, &image), layout, &request.masks);
             let Some(difference) = found else { return Ok(Self { request, change: None }) };
             mismatch = Some(Mismatch {
-                stored: Screen { grid: stored_grid.clone(), png },
-                marked_png: difference.picture((&grid, &image), tiling).encode(),
+                stored: CapturedScreen { grid: stored_grid.clone(), png },
+                marked_png: difference.picture((&grid, &image), layout).encode(),
                 cells: difference.cells,
                 report: difference.report,
             });
@@ -124,11 +123,11 @@ impl Snapshot {
         let mut outdated = Vec::new();
         outdated.extend((stored_grid.as_ref() != Some(&grid)).then_some(TEXT));
         outdated.extend((stored_image.as_ref() != Some(&image)).then_some(PICTURE));
-        let screen = Screen { grid, png: png::encode(&framebuffer) };
-        Ok(Self { request, change: Some(Change { screen, tiling, mismatch, outdated }) })
+        let screen = CapturedScreen { grid, png: png::encode(&framebuffer) };
+        Ok(Self { request, change: Some(Change { screen, layout, mismatch, outdated }) })
     }
 
-    /// Whether this shot would pass once `change`, of another with the same name, is stored.
+    /// Whether this snapshot would pass if `change`, from another snapshot of the same name, were stored.
     pub fn agrees_with(&self, change: &Change) -> bool {
         let stored = change.mismatch.as_ref().map(|mismatch| &mismatch.stored);
         let Some(own) = self.change.as_ref().map(|own| &own.screen).or(stored) else { return false };
@@ -136,7 +135,7 @@ impl Snapshot {
             return false;
         };
         let masks = &self.request.masks;
-        Difference::between((&own.grid, &own_image), (&change.screen.grid, &image), change.tiling, masks)
+        Difference::between((&own.grid, &own_image), (&change.screen.grid, &image), change.layout, masks)
             .is_none()
     }
 
@@ -151,7 +150,7 @@ impl Snapshot {
         Ok(outdated.iter().map(|ending| self.request.path(ending)).collect())
     }
 
-    /// Pictures of an earlier failure would mislead.
+    /// Removes the pictures of an earlier mismatch.
     pub fn discard_pictures(&self, files: &dyn Files) {
         files.discard(&self.request.path(ACTUAL));
         files.discard(&self.request.path(DIFF));
@@ -165,7 +164,7 @@ impl Snapshot {
         files.write(&self.request.path(DIFF), &mismatch.marked_png)
     }
 
-    /// Why it fails, if it does.
+    /// `None` if the snapshot matches.
     pub fn failure_message(&self) -> Option<String> {
         let (change, name) = (self.change.as_ref()?, &self.request.name);
         let path = |ending| self.request.path(ending).display().to_string();

@@ -3,6 +3,7 @@
 //! Version 1 is 80x25. Version 2 has any other size, which its second line gives.
 
 use crate::hardware::video::{COLUMNS, Cell, ROWS};
+use crate::machine::Machine;
 use crate::text;
 use crate::{Error, cp437};
 use std::path::Path;
@@ -20,6 +21,10 @@ pub struct Grid {
 }
 
 impl Grid {
+    pub fn of(machine: &Machine) -> Self {
+        Self { columns: machine.geometry().columns, cells: machine.cells() }
+    }
+
     /// Columns and rows.
     pub fn size(&self) -> (usize, usize) {
         (self.columns, self.cells.len() / self.columns)
@@ -44,10 +49,8 @@ pub fn write(grid: &Grid) -> String {
     out += "\n# Attributes in hexadecimal, with the length of each run.\n";
     for (number, row) in (1..).zip(grid.cells.chunks(grid.columns)) {
         let runs = row.chunk_by(|one, next| one.attribute == next.attribute);
-        out += &format!(
-            "{number:02}{}\n",
-            runs.map(|run| format!(" {:02X}*{}", run[0].attribute, run.len())).collect::<String>()
-        );
+        let runs: String = runs.map(|run| format!(" {:02X}*{}", run[0].attribute, run.len())).collect();
+        out += &format!("{number:02}{runs}\n");
     }
     out
 }

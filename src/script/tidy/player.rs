@@ -1,12 +1,12 @@
-//! A machine that takes one line at a time, and what can be seen of it.
+//! Runs a script one line at a time, and captures the screen and the final state.
 
 use crate::Error;
 use crate::hardware::video::Phase;
 use crate::machine::Machine;
 use crate::pc::Outcome;
 use crate::render::Framebuffer;
-use crate::script::layout::DEEPEST;
-use crate::script::runner::{Progress, Runner};
+use crate::script::layout::MAX_DEPTH;
+use crate::script::runner::{RunState, Runner};
 use crate::script::snapshot::Grid;
 use crate::script::steps::Step;
 use crate::script::{Files, Script};
@@ -31,19 +31,15 @@ fn picture(machine: &Machine) -> u64 {
 }
 
 #[derive(PartialEq)]
-pub struct Sight {
+pub struct ScreenState {
     pub grid: Grid,
-    /// Only in a graphics mode, where the cells do not say it all.
+    /// A hash of the picture. Only set in graphics modes, where the cells do not describe the whole screen.
     pub picture: Option<u64>,
 }
 
-impl Sight {
+impl ScreenState {
     pub fn of(machine: &Machine) -> Self {
-        let geometry = machine.geometry();
-        Self {
-            grid: Grid { columns: geometry.columns, cells: machine.cells() },
-            picture: geometry.is_graphics.then(|| picture(machine)),
-        }
+        Self { grid: Grid::of(machine), picture: machine.geometry().is_graphics.then(|| picture(machine)) }
     }
 
     /// The text pointer changes the colours of the cell that it has left, and of the one where it is.
@@ -53,9 +49,9 @@ impl Sight {
     }
 }
 
-/// What a run has come to.
+/// The picture, exit status and files at the end of a run.
 #[derive(Clone, PartialEq)]
-pub struct Ending {
+pub struct FinalState {
     picture: u64,
     pub outcome: Option<Outcome>,
     /// A digest of each file that can be read.
@@ -65,7 +61,7 @@ pub struct Ending {
 fn add_files(drive: &mut Drives, folder: &str, depth: usize, files: &mut BTreeMap<String, Option<u64>>) {
     for entry in drive.list(folder).unwrap_or_default() {
         let path = join(folder, &entry.name);
-        if entry.kind == Kind::Folder && depth < DEEPEST {
+        if entry.kind == Kind::Folder && depth < MAX_DEPTH {
             add_files(drive, &path, depth + 1, files);
         }
         let contents = drive.read(&path).ok().map(digest);
@@ -77,24 +73,24 @@ pub struct Player {
     pub script: Script,
     session: Session,
     files: Box<dyn Files>,
-    progress: Progress,
+    state: RunState,
 }
 
 impl Player {
-    /// `listens` readies it for checks on tones that `text` does not have.
+    /// `listens` enables the tone log, for checks that will be added to `text` later.
     pub fn boot(text: &str, listens: bool, boot: Boot) -> Result<Self, Error> {
         let (mut script, mut session, files) = boot(text)?;
         script.listens |= listens;
-        let progress = Runner::new(Handle::new(&mut session), &*files).begin(&script);
-        Ok(Self { script, session, files, progress })
+        let state = Runner::new(Handle::new(&mut session), &*files).begin(&script);
+        Ok(Self { script, session, files, state })
     }
 
     /// `None` if a command of the script fails.
-    pub fn replay(text: &str, boot: Boot) -> Result<Option<Ending>, Error> {
+    pub fn replay(text: &str, boot: Boot) -> Result<Option<FinalState>, Error> {
         let mut player = Self::boot(text, false, boot)?;
         let steps = std::mem::take(&mut player.script.steps);
         let has_passed = steps.iter().all(|step| player.play(step.text).is_ok());
-        Ok(has_passed.then(|| player.ending()))
+        Ok(has_passed.then(|| player.final_state()))
     }
 
     pub fn machine(&self) -> &Machine {
@@ -106,15 +102,15 @@ impl Player {
         let step = Step { file: "", folder, line: 0, text };
         let handle = Handle::new(&mut self.session);
         let mut runner = Runner::new(handle.clone(), &*self.files);
-        Playback::new(handle, runner.perform(&step, folder, &mut self.progress)).run(&mut Session::run_until)
+        Playback::new(handle, runner.execute(&step, folder, &mut self.state)).run(&mut Session::run_until)
     }
 
-    pub fn ending(&self) -> Ending {
+    pub fn final_state(&self) -> FinalState {
         let (machine, mut files) = (self.machine(), BTreeMap::new());
         let drives = machine.drives().drives();
         for number in drives {
             add_files(&mut machine.drives(), &format!("{}:\\", drive_letter(number)), 0, &mut files);
         }
-        Ending { picture: picture(machine), outcome: machine.outcome().cloned(), files }
+        FinalState { picture: picture(machine), outcome: machine.outcome().cloned(), files }
     }
 }

@@ -1,6 +1,6 @@
-//! A recording, replayed: each input with its time and the screen that it met.
+//! A replayed recording: each input with its time and the screen at that time.
 
-use super::player::{Boot, Ending, Player, Sight};
+use super::player::{Boot, FinalState, Player, ScreenState};
 use crate::Error;
 use crate::hardware::clock::Time;
 use crate::hardware::video::Video;
@@ -14,9 +14,9 @@ use std::rc::Rc;
 const DRIVES_HEADING: &str = "# The files as the run found them.";
 
 #[derive(Clone)]
-pub struct Moment {
+pub struct ScreenSample {
     pub time: Time,
-    pub sight: Rc<Sight>,
+    pub screen: Rc<ScreenState>,
 }
 
 pub enum Event {
@@ -30,20 +30,20 @@ pub struct Timeline {
     /// The lines that describe the machine, and those that lay out its drives.
     machine: String,
     drives: String,
-    /// All the others.
+    /// All other lines.
     pub steps: String,
     pub listens: bool,
-    pub events: Vec<(Moment, Event)>,
-    pub end: Moment,
-    pub ending: Ending,
+    pub events: Vec<(ScreenSample, Event)>,
+    pub end: ScreenSample,
+    pub final_state: FinalState,
 }
 
-/// The lines that describe the machine, which a recording has wherever it learnt of them.
+/// The setup lines, which can be anywhere in a recording.
 #[derive(Default)]
 struct Setup<'a> {
     machine: Vec<&'a str>,
     drives: Vec<&'a str>,
-    /// Where each file has a line that gives only its size.
+    /// For each file that has only a `size` line so far, that line's index in `drives`.
     unread: BTreeMap<String, usize>,
 }
 
@@ -65,60 +65,60 @@ impl<'a> Setup<'a> {
     }
 }
 
-/// Looks at the screen only if it may have changed, and shares what is the same.
+/// Captures the screen only if it may have changed, and otherwise shares the last capture.
 #[derive(Default)]
-struct Watcher(Option<(u64, Rc<Sight>)>);
+struct ScreenSampler(Option<(u64, Rc<ScreenState>)>);
 
-impl Watcher {
-    fn moment(&mut self, player: &Player) -> Moment {
+impl ScreenSampler {
+    fn sample(&mut self, player: &Player) -> ScreenSample {
         let (machine, revision) = (player.machine(), player.machine().with_video(Video::revision));
         self.0.take_if(|(seen, _)| *seen != revision);
-        let (_, sight) = self.0.get_or_insert_with(|| (revision, Sight::of(machine).into()));
-        Moment { time: machine.now(), sight: sight.clone() }
+        let (_, screen) = self.0.get_or_insert_with(|| (revision, ScreenState::of(machine).into()));
+        ScreenSample { time: machine.now(), screen: screen.clone() }
     }
 }
 
 impl Timeline {
     pub fn of(recording: &str, name: &str, boot: Boot) -> Result<Self, Error> {
         let mut player = Player::boot(recording, false, boot)?;
-        let (mut setup, mut steps, mut events, mut watcher) =
-            (Setup::default(), String::new(), Vec::new(), Watcher::default());
+        let mut setup = Setup::default();
+        let mut steps = String::new();
+        let mut events = Vec::new();
+        let mut sampler = ScreenSampler::default();
         for (number, line) in numbered_lines(recording) {
-            let blame = |cause: String| Error::at(name, number, cause);
-            match Arguments::of_line(line).map_err(blame)? {
+            let at_line = |cause: String| Error::at(name, number, cause);
+            match Arguments::of_line(line).map_err(at_line)? {
                 None if line == DRIVES_HEADING => continue,
                 None if steps.is_empty() => {
                     setup.machine.push(line);
                     continue;
                 }
-                None => events.push((watcher.moment(&player), Event::Comment(line.into()))),
+                None => events.push((sampler.sample(&player), Event::Comment(line.into()))),
                 Some((verb, _)) if verb == "include" => {
-                    return Err(blame("a recording includes no file".into()).into_usage());
+                    return Err(at_line("a recording includes no file".into()).into_usage());
                 }
                 Some((verb, arguments)) if SETUP_VERBS.split(' ').any(|known| known == verb) => {
                     setup.add(line, &verb, arguments);
                     continue;
                 }
                 Some(_) => {
-                    match Command::parse(line).map_err(blame)? {
+                    match Command::parse(line).map_err(at_line)? {
                         Command::At(_) | Command::Sleep(_) => {}
                         Command::Input(inputs) => {
-                            events.extend(
-                                inputs
-                                    .into_iter()
-                                    .map(|input| (watcher.moment(&player), Event::Input(input))),
-                            );
+                            for input in inputs {
+                                events.push((sampler.sample(&player), Event::Input(input)));
+                            }
                         }
-                        _ => events.push((watcher.moment(&player), Event::Line(line.into()))),
+                        _ => events.push((sampler.sample(&player), Event::Line(line.into()))),
                     }
-                    player.play(line).map_err(|error| blame(error.to_string()))?;
+                    player.play(line).map_err(|error| at_line(error.to_string()))?;
                 }
             }
             steps.extend([line, "\n"]);
         }
         let [machine, drives] = [setup.machine, setup.drives].map(|lines| lines.join("\n"));
-        let (listens, end) = (player.script.listens, watcher.moment(&player));
-        Ok(Self { machine, drives, steps, listens, events, end, ending: player.ending() })
+        let (listens, end) = (player.script.listens, sampler.sample(&player));
+        Ok(Self { machine, drives, steps, listens, events, end, final_state: player.final_state() })
     }
 
     /// The whole script with these steps. Files come last, since a program's one line can fill many pages.

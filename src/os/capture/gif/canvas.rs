@@ -5,29 +5,29 @@ use std::ops::Range;
 
 pub type Size = (usize, usize);
 
-/// 4:3, and no graphics mode of the BIOS loses a dot in it.
+/// This is 4:3, and at least as large as every graphics mode of the BIOS.
 pub const GRAPHICS_SIZE: Size = (640, 480);
 /// No colour has its top byte set.
 const UNPAINTED: u32 = u32::MAX;
 
-/// For a run that begins in text. 40 columns and 200 lines are doubled, to the shape of the others.
+/// The canvas size for a run that starts in text mode. Modes with 40 columns or 200 lines are doubled.
 pub fn text_size((width, height): Size) -> Size {
     (if width < 400 { 2 * width } else { width }, if height < 300 { 2 * height } else { height })
 }
 
 /// The pixels that show a range of dots. Pixel `n` shows dot `n * dots / pixels`.
-fn stretched(range: &Range<usize>, dots: usize, pixels: usize) -> Range<usize> {
+fn scale_range(range: &Range<usize>, dots: usize, pixels: usize) -> Range<usize> {
     (range.start * pixels).div_ceil(dots)..(range.end * pixels).div_ceil(dots)
 }
 
-/// The part of a canvas of size `to` that shows `area` of a picture of size `from`, with the place in the
-/// picture of each of its pixels.
-fn stretch(area: &Area, from: Size, to: Size) -> (Area, impl Iterator<Item = (usize, usize)> + use<>) {
-    let (columns, lines) = (stretched(&area.columns, from.0, to.0), stretched(&area.lines, from.1, to.1));
+/// Scales `area` from a picture of size `from` to a canvas of size `to`. Also returns the source position of
+/// each pixel in the scaled area.
+fn scale_area(area: &Area, from: Size, to: Size) -> (Area, impl Iterator<Item = (usize, usize)> + use<>) {
+    let (columns, lines) = (scale_range(&area.columns, from.0, to.0), scale_range(&area.lines, from.1, to.1));
     let sources: Vec<usize> = columns.clone().map(|x| x * from.0 / to.0).collect();
-    let places =
+    let positions =
         lines.clone().flat_map(move |y| sources.clone().into_iter().map(move |x| (x, y * from.1 / to.1)));
-    (Area { columns, lines }, places)
+    (Area { columns, lines }, positions)
 }
 
 pub fn frame_at(area: &Area, buffer: Vec<u8>) -> gif::Frame<'static> {
@@ -41,11 +41,12 @@ pub fn frame_at(area: &Area, buffer: Vec<u8>) -> gif::Frame<'static> {
     }
 }
 
-/// A frame for a canvas of another size.
-pub fn refit(frame: &gif::Frame, from: Size, to: Size) -> gif::Frame<'static> {
+/// Scales a frame to a canvas of another size.
+pub fn resize(frame: &gif::Frame, from: Size, to: Size) -> gif::Frame<'static> {
     let [left, top, width, height] = [frame.left, frame.top, frame.width, frame.height].map(usize::from);
-    let (area, places) = stretch(&Area { columns: left..left + width, lines: top..top + height }, from, to);
-    let buffer: Vec<u8> = places.map(|(x, y)| frame.buffer[(y - top) * width + x - left]).collect();
+    let (area, positions) =
+        scale_area(&Area { columns: left..left + width, lines: top..top + height }, from, to);
+    let buffer: Vec<u8> = positions.map(|(x, y)| frame.buffer[(y - top) * width + x - left]).collect();
     if buffer.is_empty() {
         return gif::Frame {
             delay: frame.delay,
@@ -61,12 +62,12 @@ pub fn refit(frame: &gif::Frame, from: Size, to: Size) -> gif::Frame<'static> {
 }
 
 /// What a viewer shows after the frames so far.
-pub struct Canvas {
+pub struct GifCanvas {
     pub size: Size,
     pixels: Vec<u32>,
 }
 
-impl Canvas {
+impl GifCanvas {
     pub fn new(size: Size) -> Self {
         Self { size, pixels: vec![UNPAINTED; size.0 * size.1] }
     }
@@ -74,14 +75,11 @@ impl Canvas {
     /// The frame that brings `area` of the picture up to date, unless the viewer shows that already.
     pub fn update(&mut self, framebuffer: &Framebuffer<u8>, area: &Area) -> Option<gif::Frame<'static>> {
         let (width, palette) = (framebuffer.width(), framebuffer.palette());
-        let (area, places) = stretch(area, (width, framebuffer.height()), self.size);
-        let mut buffer: Vec<u8> = places.map(|(x, y)| framebuffer.dots()[y * width + x]).collect();
+        let (area, positions) = scale_area(area, (width, framebuffer.height()), self.size);
+        let mut buffer: Vec<u8> = positions.map(|(x, y)| framebuffer.dots()[y * width + x]).collect();
         let (mut is_kept, mut is_needed) = (Vec::with_capacity(buffer.len()), [false; 256]);
-        let shown = self
-            .pixels
-            .chunks_mut(self.size.0)
-            .skip(area.lines.start)
-            .flat_map(|row| &mut row[area.columns.clone()]);
+        let rows = self.pixels.chunks_mut(self.size.0).skip(area.lines.start);
+        let shown = rows.flat_map(|row| &mut row[area.columns.clone()]);
         for (&dot, shown) in buffer.iter().zip(shown) {
             let is_same = std::mem::replace(shown, palette.colour(dot)) == palette.colour(dot);
             is_needed[usize::from(dot)] |= !is_same;
@@ -90,7 +88,7 @@ impl Canvas {
         if !is_needed.contains(&true) {
             return None;
         }
-        // Any colour that no changed pixel has can stand for the unchanged ones.
+        // Any index that no changed pixel uses can be the transparent one.
         let transparent = (0..=255).find(|&dot| !is_needed[usize::from(dot)]);
         let mut colours = palette.to_vec();
         if let Some(transparent) = transparent {

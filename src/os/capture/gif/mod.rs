@@ -1,24 +1,24 @@
 //! `--gif`: each frame holds only the dots that changed, and lasts until the next change.
 
 mod canvas;
+mod crt;
 mod palette;
-mod tube;
 
 use crate::Error;
 use crate::hardware::clock::Time;
 use crate::machine::Machine;
 use crate::render::{Area, Framebuffer};
-use canvas::{Canvas, GRAPHICS_SIZE, Size};
+use canvas::{GRAPHICS_SIZE, GifCanvas, Size};
+use crt::CrtFrames;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use tube::Tube;
 
 /// In the GIF's unit of 10 ms.
 const FRAME_LENGTH: u16 = 5;
 const LAST_FRAME_LENGTH: u16 = 100;
 
-enum Output {
+enum EncoderState {
     /// The header needs the first picture's size.
     Unstarted(BufWriter<File>),
     Started(gif::Encoder<BufWriter<File>>),
@@ -27,31 +27,31 @@ enum Output {
 
 pub struct Gif {
     path: PathBuf,
-    output: Output,
+    output: EncoderState,
     framebuffer: Framebuffer<u8>,
     /// The frame whose length is not yet known.
-    held: Option<gif::Frame<'static>>,
-    canvas: Option<Canvas>,
-    /// Takes the place of the framebuffer and the canvas under `--crt`.
-    tube: Option<Tube>,
+    pending: Option<gif::Frame<'static>>,
+    canvas: Option<GifCanvas>,
+    /// Used instead of the framebuffer and the canvas with `--crt`.
+    crt: Option<CrtFrames>,
     frames_seen: u64,
 }
 
-/// Stands in for the first frame of a run that never reached it, since a GIF needs one.
+/// A GIF needs at least one frame, so this is used if the run ended before the first.
 fn black_frame() -> gif::Frame<'static> {
     gif::Frame::from_palette_pixels(1, 1, [0], [0; 3], None)
 }
 
 impl Gif {
-    pub fn create(path: &Path, crt: bool) -> Result<Self, Error> {
-        let output = Output::Unstarted(super::create(path)?);
+    pub fn create(path: &Path, has_crt: bool) -> Result<Self, Error> {
+        let output = EncoderState::Unstarted(super::create(path)?);
         Ok(Self {
             path: path.into(),
             output,
             framebuffer: Framebuffer::default(),
-            held: None,
+            pending: None,
             canvas: None,
-            tube: crt.then(Tube::default),
+            crt: has_crt.then(CrtFrames::default),
             frames_seen: 0,
         })
     }
@@ -60,12 +60,12 @@ impl Gif {
         Time::from_millis((self.frames_seen + 1) * 10 * u64::from(FRAME_LENGTH))
     }
 
-    /// For when the machine's clock has jumped to `now`.
+    /// Call this when the machine's clock has jumped to `now`.
     pub fn restart_clock(&mut self, now: Time) {
         self.frames_seen = now.as_millis() / (10 * u64::from(FRAME_LENGTH));
     }
 
-    pub fn watch(&mut self, machine: &Machine, is_hidden: bool) -> Result<(), Error> {
+    pub fn update(&mut self, machine: &Machine, is_hidden: bool) -> Result<(), Error> {
         if machine.now() < self.next_frame() {
             return Ok(());
         }
@@ -81,30 +81,30 @@ impl Gif {
         let added = match machine {
             Some(machine) => self.add_frame(machine, LAST_FRAME_LENGTH),
             None => {
-                let held = self.held.get_or_insert_with(black_frame);
-                held.delay = held.delay.saturating_add(LAST_FRAME_LENGTH);
+                let pending = self.pending.get_or_insert_with(black_frame);
+                pending.delay = pending.delay.saturating_add(LAST_FRAME_LENGTH);
                 Ok(())
             }
         };
-        let finished = added.and_then(|()| self.write_held());
+        let finished = added.and_then(|()| self.write_pending());
         let closed = finished.and_then(|()| match self.output {
-            Output::Started(encoder) => encoder.into_inner().map_err(io::Error::other)?.flush(),
+            EncoderState::Started(encoder) => encoder.into_inner().map_err(io::Error::other)?.flush(),
             _ => Ok(()),
         });
         closed.map_err(|cause| Error::file(self.path.display(), &cause))
     }
 
     fn add_frame(&mut self, machine: &Machine, length: u16) -> io::Result<()> {
-        let frame = match &mut self.tube {
-            Some(tube) => tube.update(machine),
+        let frame = match &mut self.crt {
+            Some(crt) => crt.update(machine),
             None => self.update_canvas(machine)?,
         };
         if let Some(frame) = frame {
-            self.write_held()?;
-            self.held = Some(frame);
+            self.write_pending()?;
+            self.pending = Some(frame);
         }
-        if let Some(held) = &mut self.held {
-            held.delay = held.delay.saturating_add(length);
+        if let Some(pending) = &mut self.pending {
+            pending.delay = pending.delay.saturating_add(length);
         }
         Ok(())
     }
@@ -115,57 +115,56 @@ impl Gif {
             machine.with_video(|video| self.framebuffer.update(&video.picture(video.phase(machine.now()))));
         let picture_size = (self.framebuffer.width(), self.framebuffer.height());
         let is_graphics = machine.geometry().is_graphics;
-        if is_graphics && self.refit(GRAPHICS_SIZE)? {
+        if is_graphics && self.resize(GRAPHICS_SIZE)? {
             changes = vec![Area::whole(picture_size)];
         }
         let first_size = if is_graphics { GRAPHICS_SIZE } else { canvas::text_size(picture_size) };
-        let canvas = self.canvas.get_or_insert_with(|| Canvas::new(first_size));
+        let canvas = self.canvas.get_or_insert_with(|| GifCanvas::new(first_size));
         let changed = changes.into_iter().reduce(Area::joined);
         Ok(changed.and_then(|area| canvas.update(&self.framebuffer, &area)))
     }
 
-    /// Writes the frames so far again in another size. Returns false if they have it already, or have gone
-    /// down a pipe.
-    fn refit(&mut self, size: Size) -> io::Result<bool> {
+    /// Rewrites the frames so far at another size. Returns false if the size is the same or the output is a pipe.
+    fn resize(&mut self, size: Size) -> io::Result<bool> {
         let old_size = self.canvas.as_ref().map_or(size, |canvas| canvas.size);
         if old_size == size || !self.path.is_file() {
             return Ok(false);
         }
-        self.write_held()?;
-        let Output::Started(encoder) = std::mem::replace(&mut self.output, Output::Failed) else {
+        self.write_pending()?;
+        let EncoderState::Started(encoder) = std::mem::replace(&mut self.output, EncoderState::Failed) else {
             return Ok(false);
         };
         encoder.into_inner().map_err(io::Error::other)?.flush()?;
         let written = std::fs::read(&self.path)?;
         let frames = gif::DecodeOptions::new().read_info(&written[..]).map_err(io::Error::other)?;
-        self.output = Output::Unstarted(BufWriter::new(File::create(&self.path)?));
-        self.canvas = Some(Canvas::new(size));
+        self.output = EncoderState::Unstarted(BufWriter::new(File::create(&self.path)?));
+        self.canvas = Some(GifCanvas::new(size));
         for frame in frames {
-            self.held = Some(canvas::refit(&frame.map_err(io::Error::other)?, old_size, size));
-            self.write_held()?;
+            self.pending = Some(canvas::resize(&frame.map_err(io::Error::other)?, old_size, size));
+            self.write_pending()?;
         }
         Ok(true)
     }
 
-    fn write_held(&mut self) -> io::Result<()> {
-        let Some(frame) = self.held.take() else { return Ok(()) };
-        let mut encoder = match std::mem::replace(&mut self.output, Output::Failed) {
-            Output::Unstarted(file) => {
+    fn write_pending(&mut self) -> io::Result<()> {
+        let Some(frame) = self.pending.take() else { return Ok(()) };
+        let mut encoder = match std::mem::replace(&mut self.output, EncoderState::Failed) {
+            EncoderState::Unstarted(file) => {
                 let size =
-                    self.tube.as_ref().map(|_| tube::SIZE).or(self.canvas.as_ref().map(|canvas| canvas.size));
+                    self.crt.as_ref().map(|_| crt::SIZE).or(self.canvas.as_ref().map(|canvas| canvas.size));
                 let (width, height) = size.unwrap_or((1, 1));
                 let mut encoder =
                     gif::Encoder::new(file, width as u16, height as u16, &[]).map_err(io::Error::other)?;
                 encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
                 encoder
             }
-            Output::Started(encoder) => encoder,
-            Output::Failed => return Ok(()),
+            EncoderState::Started(encoder) => encoder,
+            EncoderState::Failed => return Ok(()),
         };
         encoder.write_frame(&frame).map_err(io::Error::other)?;
         // A killed run then leaves whole frames.
         encoder.get_mut().flush()?;
-        self.output = Output::Started(encoder);
+        self.output = EncoderState::Started(encoder);
         Ok(())
     }
 }

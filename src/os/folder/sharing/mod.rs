@@ -12,12 +12,12 @@ use std::fs::{File, OpenOptions};
 use std::io;
 use std::path::Path;
 
-/// `path` has no link in it. The checks hold even if something else takes the file's place meanwhile.
-fn open_ordinary(path: &Path, options: &OpenOptions) -> io::Result<File> {
-    let not_ordinary = || io::Error::other("not an ordinary file");
+/// Opens a regular file. `path` must contain no link. The type is checked again in case the file was swapped.
+fn open_regular(path: &Path, options: &OpenOptions) -> io::Result<File> {
+    let not_regular = || io::Error::other("not an ordinary file");
     if path.symlink_metadata().is_ok_and(|metadata| !metadata.is_file()) {
-        return Err(not_ordinary());
+        return Err(not_regular());
     }
     let file = options.open(path)?;
-    if file.metadata()?.is_file() { Ok(file) } else { Err(not_ordinary()) }
+    if file.metadata()?.is_file() { Ok(file) } else { Err(not_regular()) }
 }

@@ -14,23 +14,23 @@ use libc::{F_GETLK as GET, F_SETLK as SET};
 use libc::{F_OFD_GETLK as GET, F_OFD_SETLK as SET};
 
 #[derive(Clone, Copy)]
-pub enum Hold {
+pub enum LockType {
     /// Needs a file that is open for reading.
     Shared,
-    /// Needs one that is open for writing.
+    /// Needs a file that is open for writing.
     Exclusive,
     Released,
 }
 
-/// Returns whether the record that the host hands back tells of a lock.
+/// Calls `fcntl`, and returns whether the resulting `flock` describes a lock.
 #[allow(unsafe_code)]
-fn control(file: &File, command: libc::c_int, range: &Range<u64>, hold: Hold) -> io::Result<bool> {
+fn control(file: &File, command: libc::c_int, range: &Range<u64>, lock_type: LockType) -> io::Result<bool> {
     // SAFETY: `flock` holds only integers, for which zeros are valid.
     let mut record: libc::flock = unsafe { std::mem::zeroed() };
-    record.l_type = match hold {
-        Hold::Shared => libc::F_RDLCK,
-        Hold::Exclusive => libc::F_WRLCK,
-        Hold::Released => libc::F_UNLCK,
+    record.l_type = match lock_type {
+        LockType::Shared => libc::F_RDLCK,
+        LockType::Exclusive => libc::F_WRLCK,
+        LockType::Released => libc::F_UNLCK,
     } as _;
     record.l_whence = libc::SEEK_SET as _;
     record.l_start = libc::off_t::try_from(range.start).map_err(io::Error::other)?;
@@ -42,12 +42,12 @@ fn control(file: &File, command: libc::c_int, range: &Range<u64>, hold: Hold) ->
     Ok(record.l_type != libc::F_UNLCK as libc::c_short)
 }
 
-/// Returns whether it was granted. The host would take an empty range for all the rest of the file.
-pub fn set(file: &File, range: &Range<u64>, hold: Hold) -> bool {
-    let refusal = || control(file, SET, range, hold).err().and_then(|error| error.raw_os_error());
-    range.is_empty() || !matches!(refusal(), Some(libc::EAGAIN | libc::EACCES))
+/// Returns whether the lock was granted. An empty range is skipped, because to the host it means "to the end".
+pub fn set(file: &File, range: &Range<u64>, lock_type: LockType) -> bool {
+    let error_code = || control(file, SET, range, lock_type).err().and_then(|error| error.raw_os_error());
+    range.is_empty() || !matches!(error_code(), Some(libc::EAGAIN | libc::EACCES))
 }
 
 pub fn is_held_by_another(file: &File, range: &Range<u64>) -> bool {
-    !range.is_empty() && control(file, GET, range, Hold::Exclusive).unwrap_or(false)
+    !range.is_empty() && control(file, GET, range, LockType::Exclusive).unwrap_or(false)
 }

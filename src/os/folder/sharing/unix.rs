@@ -1,10 +1,10 @@
-//! Unix has no modes of sharing, and its locks only advise.
+//! Unix has no sharing modes, and its locks are advisory.
 //!
-//! Each of the fifteen modes has a byte far beyond the end of any DOS file. Whoever opens a file takes a
-//! shared lock on the byte of their mode, and then looks whether anybody holds that of one which disagrees.
+//! Each of the fifteen modes is assigned a byte far beyond the end of any DOS file. Opening a file takes a
+//! shared lock on the byte of its mode, and then checks for locks on the bytes of conflicting modes.
 
-use super::open_ordinary;
-use super::range_lock::{self, Hold};
+use super::open_regular;
+use super::range_lock::{self, LockType};
 use crate::vfs::OpenMode;
 use std::fs::{File, OpenOptions};
 use std::io::{self, ErrorKind};
@@ -18,7 +18,7 @@ fn mode_bytes() -> impl Iterator<Item = (OpenMode, Range<u64>)> {
     OpenMode::all().zip(FIRST_MODE_BYTE..).map(|(mode, byte)| (mode, byte..byte + 1))
 }
 
-fn somebody_objects(file: &File, mode: OpenMode) -> bool {
+fn has_conflicting_open(file: &File, mode: OpenMode) -> bool {
     let all = FIRST_MODE_BYTE..FIRST_MODE_BYTE + OpenMode::all().count() as u64;
     range_lock::is_held_by_another(file, &all)
         && mode_bytes()
@@ -26,29 +26,34 @@ fn somebody_objects(file: &File, mode: OpenMode) -> bool {
 }
 
 /// A shared lock needs a file that is open for reading.
-fn open_unmarked(path: &Path, options: &mut OpenOptions) -> io::Result<File> {
-    open_ordinary(path, options.read(true).custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK | libc::O_NOCTTY))
+fn open_without_mode_lock(path: &Path, options: &mut OpenOptions) -> io::Result<File> {
+    open_regular(path, options.read(true).custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK | libc::O_NOCTTY))
 }
 
 pub fn open(path: &Path, mode: OpenMode, options: &mut OpenOptions) -> io::Result<File> {
-    let file = open_unmarked(path, options)?;
-    let is_marked =
-        mode_bytes().any(|(own, byte)| own == mode && range_lock::set(&file, &byte, Hold::Shared));
-    if is_marked && !somebody_objects(&file, mode) { Ok(file) } else { Err(ErrorKind::ResourceBusy.into()) }
+    let file = open_without_mode_lock(path, options)?;
+    let is_locked =
+        mode_bytes().any(|(own, byte)| own == mode && range_lock::set(&file, &byte, LockType::Shared));
+    if is_locked && !has_conflicting_open(&file, mode) {
+        Ok(file)
+    } else {
+        Err(ErrorKind::ResourceBusy.into())
+    }
 }
 
 pub fn is_shared(path: &Path) -> bool {
-    open_unmarked(path, &mut File::options()).is_ok_and(|file| somebody_objects(&file, OpenMode::TO_REMOVE))
+    open_without_mode_lock(path, &mut File::options())
+        .is_ok_and(|file| has_conflicting_open(&file, OpenMode::TO_REMOVE))
 }
 
 pub fn check_not_locked(file: &File, range: &Range<u64>) -> io::Result<()> {
     if range_lock::is_held_by_another(file, range) { Err(ErrorKind::WouldBlock.into()) } else { Ok(()) }
 }
 
-/// DOS lets a reader lock others out. The host gives it only a shared lock, so it looks for other holders.
+/// DOS gives a reader an exclusive lock. The host gives it only a shared one, so other holders are checked for.
 pub fn lock(file: &File, range: &Range<u64>, may_write: bool) -> io::Result<()> {
-    let hold = if may_write { Hold::Exclusive } else { Hold::Shared };
-    if range_lock::set(file, range, hold) && !range_lock::is_held_by_another(file, range) {
+    let lock_type = if may_write { LockType::Exclusive } else { LockType::Shared };
+    if range_lock::set(file, range, lock_type) && !range_lock::is_held_by_another(file, range) {
         return Ok(());
     }
     unlock(file, range);
@@ -56,7 +61,7 @@ pub fn lock(file: &File, range: &Range<u64>, may_write: bool) -> io::Result<()> 
 }
 
 pub fn unlock(file: &File, range: &Range<u64>) {
-    range_lock::set(file, range, Hold::Released);
+    range_lock::set(file, range, LockType::Released);
 }
 
 pub fn read_at(file: &File, buffer: &mut [u8], position: u64) -> io::Result<usize> {

@@ -1,7 +1,7 @@
-//! Windows has kept SHARE's modes and locks, and enforces them itself. Only the compatible mode is gone.
+//! Windows enforces SHARE's modes and locks itself, except for compatibility mode.
 #![expect(unsafe_code, reason = "the standard library locks only whole files")]
 
-use super::open_ordinary;
+use super::open_regular;
 use crate::vfs::{OpenMode, Sharing};
 use std::fs::{File, OpenOptions};
 use std::io::{self, ErrorKind};
@@ -14,7 +14,7 @@ use windows_sys::Win32::Storage::FileSystem::{
     DELETE, FILE_SHARE_DELETE, FILE_SHARE_READ, FILE_SHARE_WRITE, LockFile, UnlockFile,
 };
 
-fn as_for_dos(error: io::Error) -> io::Error {
+fn map_sharing_error(error: io::Error) -> io::Error {
     match error.raw_os_error().map(|code| code as u32) {
         Some(ERROR_SHARING_VIOLATION) => ErrorKind::ResourceBusy.into(),
         Some(ERROR_LOCK_VIOLATION) => ErrorKind::WouldBlock.into(),
@@ -22,24 +22,24 @@ fn as_for_dos(error: io::Error) -> io::Error {
     }
 }
 
-/// DOS lets a file that is open in the compatible mode be deleted, and no other.
+/// DOS allows deleting an open file only in compatibility mode.
 pub fn open(path: &Path, mode: OpenMode, options: &mut OpenOptions) -> io::Result<File> {
-    let admitted = match mode.sharing {
+    let share_mode = match mode.sharing {
         Sharing::Compatible => FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
         Sharing::DenyAll => 0,
         Sharing::DenyWrite => FILE_SHARE_READ,
         Sharing::DenyRead => FILE_SHARE_WRITE,
         Sharing::DenyNone => FILE_SHARE_READ | FILE_SHARE_WRITE,
     };
-    open_ordinary(path, options.read(mode.reads()).share_mode(admitted)).map_err(as_for_dos)
+    open_regular(path, options.read(mode.reads()).share_mode(share_mode)).map_err(map_sharing_error)
 }
 
 pub fn is_shared(path: &Path) -> bool {
-    let opened = open_ordinary(path, File::options().access_mode(DELETE)).map_err(as_for_dos);
+    let opened = open_regular(path, File::options().access_mode(DELETE)).map_err(map_sharing_error);
     opened.is_err_and(|error| error.kind() == ErrorKind::ResourceBusy)
 }
 
-/// The transfer itself is refused.
+/// Windows fails the read or write itself.
 pub fn check_not_locked(_: &File, _: &Range<u64>) -> io::Result<()> {
     Ok(())
 }
@@ -57,7 +57,7 @@ pub fn lock(file: &File, range: &Range<u64>, _may_write: bool) -> io::Result<()>
     let [start, start_high, length, length_high] = halves(range);
     // SAFETY: the handle is open, and the rest are integers.
     let is_locked = unsafe { LockFile(file.as_raw_handle(), start, start_high, length, length_high) } != 0;
-    if is_locked { Ok(()) } else { Err(as_for_dos(io::Error::last_os_error())) }
+    if is_locked { Ok(()) } else { Err(map_sharing_error(io::Error::last_os_error())) }
 }
 
 pub fn unlock(file: &File, range: &Range<u64>) {
@@ -67,9 +67,9 @@ pub fn unlock(file: &File, range: &Range<u64>) {
 }
 
 pub fn read_at(file: &File, buffer: &mut [u8], position: u64) -> io::Result<usize> {
-    file.seek_read(buffer, position).map_err(as_for_dos)
+    file.seek_read(buffer, position).map_err(map_sharing_error)
 }
 
 pub fn write_at(file: &File, bytes: &[u8], position: u64) -> io::Result<usize> {
-    file.seek_write(bytes, position).map_err(as_for_dos)
+    file.seek_write(bytes, position).map_err(map_sharing_error)
 }

@@ -7,29 +7,29 @@ use crate::vfs::{
 };
 use std::io::{self, ErrorKind};
 
-pub struct Fixture {
+pub struct ReadOnlyFolder {
     folder: Folder,
     /// Whether the host's dates and attributes show.
     is_dated: bool,
 }
 
-impl Fixture {
-    /// Every checkout of a folder has other dates.
+impl ReadOnlyFolder {
+    /// Hides the host's dates, which differ between checkouts of the same folder.
     pub fn undated(folder: Folder) -> Self {
         Self { folder, is_dated: false }
     }
 
     /// A drive that starts as the folder is, and keeps its changes in memory.
-    pub fn under_memory(folder: Folder) -> Layered {
+    pub fn with_memory_overlay(folder: Folder) -> Layered {
         Layered::new(Box::new(Self { folder, is_dated: true }), Box::new(Memory::default()))
     }
 }
 
-fn refusal() -> io::Result<()> {
+fn read_only_error() -> io::Result<()> {
     Err(ErrorKind::ReadOnlyFilesystem.into())
 }
 
-impl Storage for Fixture {
+impl Storage for ReadOnlyFolder {
     fn kind(&mut self, location: &Location) -> io::Result<Option<Kind>> {
         self.folder.kind(location)
     }
@@ -60,18 +60,18 @@ impl Storage for Fixture {
     }
 
     fn write(&mut self, _: &Location, _: &[u8]) -> io::Result<()> {
-        refusal()
+        read_only_error()
     }
 
     fn rename(&mut self, _: &Location, _: &Location) -> io::Result<()> {
-        refusal()
+        read_only_error()
     }
 
     fn remove(&mut self, _: &Location) -> io::Result<()> {
-        refusal()
+        read_only_error()
     }
 
     fn make_folder(&mut self, _: &Location) -> io::Result<()> {
-        refusal()
+        read_only_error()
     }
 }

@@ -1,4 +1,4 @@
-//! What a script refers to, found without laying out its drives.
+//! The snapshots and files that a script refers to, found without building its drives.
 
 use super::Files;
 use super::command::verbs;
@@ -12,7 +12,7 @@ pub struct References {
 }
 
 impl References {
-    /// `None` if a line cannot be read, since that one may be meant to use a snapshot.
+    /// `None` if any line is invalid, since that line might be meant to use a snapshot.
     pub fn of(text: &str, folder: &Path, files: &dyn Files) -> Option<Self> {
         let mut snapshots = BTreeSet::new();
         let source = Source { name: String::new(), folder: folder.into() };

@@ -9,13 +9,13 @@ use crate::render::{Area, Renderer, rgb_bytes};
 pub const SIZE: Size = (1_600, 1_200);
 
 #[derive(Default)]
-pub struct Tube {
+pub struct CrtFrames {
     renderer: Renderer,
     /// The pixels as of the last frame. Empty before the first.
     shown: Vec<u32>,
 }
 
-impl Tube {
+impl CrtFrames {
     /// The frame that shows what has changed, if anything has.
     pub fn update(&mut self, machine: &Machine) -> Option<gif::Frame<'static>> {
         let (scaler, areas) = machine
@@ -23,16 +23,16 @@ impl Tube {
         let area = areas.into_iter().reduce(Area::joined)?;
 
         let (width, pixels) = (SIZE.0, scaler.pixels());
-        let places = || area.lines.clone().flat_map(|y| area.columns.clone().map(move |x| y * width + x));
-        let is_new = |place: usize| self.shown.get(place) != Some(&pixels[place]);
-        let new: Vec<u32> = places().filter(|&place| is_new(place)).map(|place| pixels[place]).collect();
+        let positions = || area.lines.clone().flat_map(|y| area.columns.clone().map(move |x| y * width + x));
+        let is_new = |index: usize| self.shown.get(index) != Some(&pixels[index]);
+        let new: Vec<u32> = positions().filter(|&index| is_new(index)).map(|index| pixels[index]).collect();
         if new.is_empty() {
             return None;
         }
         let palette = Palette::of(&new);
         let transparent = palette.colours.len() as u8;
-        let buffer = places()
-            .map(|place| if is_new(place) { palette.index(pixels[place]) } else { transparent })
+        let buffer = positions()
+            .map(|index| if is_new(index) { palette.index(pixels[index]) } else { transparent })
             .collect();
         pixels.clone_into(&mut self.shown);
         let colours = rgb_bytes(&[&palette.colours[..], &[0]].concat());

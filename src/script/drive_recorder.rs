@@ -1,4 +1,4 @@
-//! Notes what a run learns of a drive as it was at the start, so that a recording can lay it out again.
+//! Records what a run reads of a drive's initial contents, so that a recording can recreate them.
 
 use crate::vfs::{
     Changes, Details, Disposition, Entry, Kind, Location, Lock, OpenFile, OpenMode, Storage, move_keys,
@@ -8,36 +8,36 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::rc::Rc;
 
-pub enum Finding {
-    /// Only that it is there, and its size.
+pub enum Observation {
+    /// The run saw only that the entry exists, and its size.
     Seen(Kind),
     Read(Vec<u8>),
     Details(Details),
 }
 
-/// With the drive and the path that each is about.
-pub type Findings = Rc<RefCell<Vec<(u8, Vec<String>, Finding)>>>;
+/// Each observation, with its drive and path.
+pub type Observations = Rc<RefCell<Vec<(u8, Vec<String>, Observation)>>>;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Fact {
+enum Property {
     Kind,
     Contents,
     Details,
 }
 
-pub struct DriveWatch {
+pub struct DriveRecorder {
     drive: u8,
     storage: Box<dyn Storage>,
-    /// What has been noted, or was changed by the run itself, which the replay will do again.
-    settled: BTreeSet<(Vec<String>, Fact)>,
-    /// Where that which has been renamed was at the start. `None` for what the run has made or removed.
+    /// What is already recorded, or was written by the run itself and so will be written again by the replay.
+    recorded: BTreeSet<(Vec<String>, Property)>,
+    /// The initial path of each renamed entry. `None` for entries that the run created or removed.
     origins: BTreeMap<Vec<String>, Option<Vec<String>>>,
-    findings: Findings,
+    observations: Observations,
 }
 
-impl DriveWatch {
-    pub fn new(drive: u8, storage: Box<dyn Storage>, findings: Findings) -> Self {
-        Self { drive, storage, settled: BTreeSet::new(), origins: BTreeMap::new(), findings }
+impl DriveRecorder {
+    pub fn new(drive: u8, storage: Box<dyn Storage>, observations: Observations) -> Self {
+        Self { drive, storage, recorded: BTreeSet::new(), origins: BTreeMap::new(), observations }
     }
 
     fn origin(&self, location: &Location) -> Option<Vec<String>> {
@@ -50,22 +50,22 @@ impl DriveWatch {
         Some(location.parts.clone()).filter(|parts| !parts.is_empty())
     }
 
-    /// `find` is called only if the fact is new.
-    fn learn(
+    /// `find` is called only if this property has not been recorded yet.
+    fn observe(
         &mut self,
         location: &Location,
-        fact: Fact,
-        find: impl FnOnce(&mut dyn Storage) -> Option<Finding>,
+        property: Property,
+        find: impl FnOnce(&mut dyn Storage) -> Option<Observation>,
     ) {
         if let Some(origin) = self.origin(location)
-            && self.settled.insert((origin.clone(), fact))
-            && let Some(finding) = find(&mut *self.storage)
+            && self.recorded.insert((origin.clone(), property))
+            && let Some(observation) = find(&mut *self.storage)
         {
-            self.findings.borrow_mut().push((self.drive, origin, finding));
+            self.observations.borrow_mut().push((self.drive, origin, observation));
         }
     }
 
-    /// Does `act`, after which nothing of what `location` held before can be learnt.
+    /// Runs `act`, which overwrites `location`. Later reads no longer show the initial contents.
     fn replace<T>(
         &mut self,
         location: &Location,
@@ -76,7 +76,7 @@ impl DriveWatch {
         if is_new {
             self.origins.insert(location.parts.clone(), None);
         }
-        self.learn(location, Fact::Contents, |_| None);
+        self.observe(location, Property::Contents, |_| None);
         Ok(done)
     }
 
@@ -97,7 +97,7 @@ impl DriveWatch {
     }
 }
 
-impl Storage for DriveWatch {
+impl Storage for DriveRecorder {
     fn host_path(&self, location: &Location) -> Option<String> {
         self.storage.host_path(location)
     }
@@ -105,17 +105,17 @@ impl Storage for DriveWatch {
     fn kind(&mut self, location: &Location) -> io::Result<Option<Kind>> {
         let kind = self.storage.kind(location)?;
         if let Some(kind) = kind {
-            self.learn(location, Fact::Kind, |_| Some(Finding::Seen(kind)));
+            self.observe(location, Property::Kind, |_| Some(Observation::Seen(kind)));
         }
         Ok(kind)
     }
 
-    /// Short names follow from the names of a whole folder, which the drive gets from here.
+    /// Every name is recorded, because 8.3 names depend on all the names in a folder.
     fn list(&mut self, folder: &Location) -> io::Result<Vec<Entry>> {
         let mut entries = self.storage.list(folder)?;
         entries.sort_by(|one, other| one.name.cmp(&other.name));
         for entry in &entries {
-            self.learn(&folder.child(&entry.name), Fact::Kind, |_| Some(Finding::Seen(entry.kind)));
+            self.observe(&folder.child(&entry.name), Property::Kind, |_| Some(Observation::Seen(entry.kind)));
         }
         Ok(entries)
     }
@@ -123,14 +123,14 @@ impl Storage for DriveWatch {
     fn details(&mut self, location: &Location) -> io::Result<Details> {
         self.kind(location)?;
         let details = self.storage.details(location)?;
-        self.learn(location, Fact::Details, |_| Some(Finding::Details(details)));
+        self.observe(location, Property::Details, |_| Some(Observation::Details(details)));
         Ok(details)
     }
 
     fn read(&mut self, file: &Location) -> io::Result<Vec<u8>> {
         self.kind(file)?;
         let bytes = self.storage.read(file)?;
-        self.learn(file, Fact::Contents, |_| Some(Finding::Read(bytes.clone())));
+        self.observe(file, Property::Contents, |_| Some(Observation::Read(bytes.clone())));
         Ok(bytes)
     }
 
@@ -139,7 +139,7 @@ impl Storage for DriveWatch {
             return self.replace(file, |storage| storage.open(file, mode, how));
         }
         self.kind(file)?;
-        self.learn(file, Fact::Contents, |storage| storage.read(file).ok().map(Finding::Read));
+        self.observe(file, Property::Contents, |storage| storage.read(file).ok().map(Observation::Read));
         self.storage.open(file, mode, how)
     }
 
@@ -160,7 +160,7 @@ impl Storage for DriveWatch {
     }
 
     fn remove(&mut self, location: &Location) -> io::Result<()> {
-        // A folder goes only if it is empty.
+        // Removing a folder depends on whether it is empty, so its listing is recorded.
         if self.kind(location)? == Some(Kind::Folder) {
             self.list(location).ok();
         }
@@ -182,7 +182,7 @@ impl Storage for DriveWatch {
         self.storage.changes(room)
     }
 
-    /// Only at the start, where the replay does the same.
+    /// This happens only at the start of a run, and the replay does the same.
     fn restore_changes(&mut self, changes: &Changes) -> io::Result<()> {
         self.storage.restore_changes(changes)
     }
@@ -227,7 +227,7 @@ mod tests {
         Mounts { storages: layout.into_iter().map(boxed).collect(), start: None }
     }
 
-    /// All that a binary learns while it changes its drives.
+    /// Changes the drives as a binary would, and returns everything that it reads.
     fn run(mounts: Mounts) -> String {
         let drive = &mut Drives::default();
         drive.attach(mounts).unwrap();
@@ -242,7 +242,7 @@ mod tests {
     }
 
     #[test]
-    fn a_replay_learns_the_same_of_its_drives() {
+    fn a_replay_reads_the_same_from_its_drives() {
         let mut layout = BTreeMap::from([(4, Memory::default())]);
         for (drive, name, bytes) in [
             (2, "OLD/scores", "high"),
@@ -259,11 +259,11 @@ mod tests {
             memory.set_details(&parts, Details { attributes, stamp: NOW }).unwrap();
         }
         let (mut recording, watched) = Recording::start(&Config::default(), &[], mounts(layout));
-        let learnt = run(watched);
-        recording.note_drive();
+        let observed = run(watched);
+        recording.add_drive_contents();
         let text = recording.take_text();
         let script = Script::parse(&text, "recording", Path::new(""), &NoFiles).unwrap();
-        assert_eq!(run(mounts(script.launch.layout)), learnt);
+        assert_eq!(run(mounts(script.launch.layout)), observed);
         assert!(["stale", "unread", "fresh"].iter().all(|word| !text.contains(word)), "{text}");
     }
 }
