@@ -13,7 +13,7 @@ const ALT_KEYS: [Scancode; 2] = [Scancode::ALT, Scancode::RIGHT_ALT];
 
 /// The number identifies the host's key. In some layouts two host keys map to one scancode.
 #[derive(Clone, Copy)]
-pub enum Report {
+pub enum HostKeyEvent {
     Down(u32, Scancode),
     Up(u32),
     Character(char),
@@ -41,37 +41,37 @@ pub fn key_with_cap(cap: u8) -> Option<Scancode> {
 }
 
 #[derive(Default)]
-pub struct Keys {
+pub struct KeyTranslator {
     down: Vec<(u32, Keystroke)>,
     /// A Mac has no AltGr. Its Option key acts as both Alt and AltGr.
     pub is_mac: bool,
 }
 
-impl Keys {
+impl KeyTranslator {
     pub fn new(is_mac: bool) -> Self {
         Self { down: Vec::new(), is_mac }
     }
 
-    pub fn inputs(&mut self, reports: Vec<Report>) -> Vec<Input> {
+    pub fn inputs(&mut self, events: Vec<HostKeyEvent>) -> Vec<Input> {
         let mut inputs = Vec::new();
-        let mut reports = reports.into_iter().peekable();
-        while let Some(report) = reports.next() {
-            match report {
-                Report::Down(key, code) => {
-                    let character = match reports.peek() {
-                        Some(&Report::Character(next)) if belongs_to(next, code) => {
-                            reports.next().and(Some(next))
+        let mut events = events.into_iter().peekable();
+        while let Some(event) = events.next() {
+            match event {
+                HostKeyEvent::Down(key, code) => {
+                    let character = match events.peek() {
+                        Some(&HostKeyEvent::Character(next)) if belongs_to(next, code) => {
+                            events.next().and(Some(next))
                         }
                         _ => None,
                     };
                     self.press(key, code, character, &mut inputs);
                 }
-                Report::Up(key) => {
+                HostKeyEvent::Up(key) => {
                     let released = self.down.extract_if(.., |(down, _)| *down == key);
                     inputs.extend(released.map(|(_, stroke)| Input::Release(stroke)));
                 }
                 // The character's key has no name, so the host will report no release.
-                Report::Character(character) => {
+                HostKeyEvent::Character(character) => {
                     if let Some(byte @ 1..) = cp437::stream_byte(character) {
                         let stroke = Keystroke::Character(byte);
                         inputs.extend([Input::Press(stroke), Input::Release(stroke)]);
@@ -119,17 +119,17 @@ impl Keys {
 mod tests {
     use super::*;
     use crate::machine::key_names;
-    use Report::Character;
+    use HostKeyEvent::Character;
 
-    fn down(name: &str) -> Report {
+    fn down(name: &str) -> HostKeyEvent {
         let key = key_names::parse_key(name).unwrap();
-        Report::Down(key.code.into(), key)
+        HostKeyEvent::Down(key.code.into(), key)
     }
 
-    fn presses(reports: &[Report]) -> Vec<String> {
+    fn presses(events: &[HostKeyEvent]) -> Vec<String> {
         let name =
             |event| if let Input::Press(stroke) = event { Some(key_names::name(stroke)) } else { None };
-        Keys::default().inputs(reports.to_vec()).into_iter().filter_map(name).collect()
+        KeyTranslator::default().inputs(events.to_vec()).into_iter().filter_map(name).collect()
     }
 
     #[test]
@@ -154,8 +154,9 @@ mod tests {
 
     #[test]
     fn a_macs_option_types_signs_and_is_alt_for_the_rest() {
-        let inputs =
-            |key, character| Keys::new(true).inputs(vec![down("Alt"), down(key), Character(character)]);
+        let inputs = |key, character| {
+            KeyTranslator::new(true).inputs(vec![down("Alt"), down(key), Character(character)])
+        };
         let [alt, f] = ["Alt", "F"].map(|name| Keystroke::Key(key_names::parse_key(name).unwrap()));
         let at_sign = Input::Press(Keystroke::Character(b'@'));
         assert_eq!(inputs("L", '@'), [Input::Press(alt), Input::Release(alt), at_sign]);

@@ -2,7 +2,7 @@
 
 use crate::checksum::checksum;
 use crate::hardware::keyboard::Scancode;
-use crate::machine::host_keys::{Report, key_with_cap};
+use crate::machine::host_keys::{HostKeyEvent, key_with_cap};
 use crate::machine::key_names::parse_key;
 
 /// A browser numbers the mouse's buttons as the driver does, and has more.
@@ -30,31 +30,33 @@ fn scancode(code: &str, character: Option<char>) -> Option<Scancode> {
     parse_key(renamed.or(shortened).unwrap_or(code)).ok()
 }
 
-pub fn pressed(code: &str, key: &str) -> Vec<Report> {
+pub fn pressed(code: &str, key: &str) -> Vec<HostKeyEvent> {
     match key {
         // Windows sends a Ctrl ahead of it.
         "AltGraph" => released("ControlLeft"),
         "Dead" => Vec::new(),
         _ => {
             let character = key.parse().ok();
-            let down = scancode(code, character).map(|key| Report::Down(checksum(code.as_bytes()), key));
-            down.into_iter().chain(character.map(Report::Character)).collect()
+            let down =
+                scancode(code, character).map(|key| HostKeyEvent::Down(checksum(code.as_bytes()), key));
+            down.into_iter().chain(character.map(HostKeyEvent::Character)).collect()
         }
     }
 }
 
-pub fn released(code: &str) -> Vec<Report> {
-    vec![Report::Up(checksum(code.as_bytes()))]
+pub fn released(code: &str) -> Vec<HostKeyEvent> {
+    vec![HostKeyEvent::Up(checksum(code.as_bytes()))]
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::machine::host_keys::Keys;
+    use crate::machine::host_keys::KeyTranslator;
     use crate::machine::{Input, key_names};
 
     fn presses(keys: &[(&str, &str)]) -> Vec<String> {
-        let inputs = Keys::default().inputs(keys.iter().flat_map(|(code, key)| pressed(code, key)).collect());
+        let inputs =
+            KeyTranslator::default().inputs(keys.iter().flat_map(|(code, key)| pressed(code, key)).collect());
         let name =
             |input| if let Input::Press(stroke) = input { Some(key_names::name(stroke)) } else { None };
         inputs.into_iter().filter_map(name).collect()

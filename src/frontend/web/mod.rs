@@ -13,7 +13,7 @@ mod running;
 mod tests;
 
 use crate::hardware::mouse::{MousePosition, Report};
-use crate::machine::host_keys::Keys;
+use crate::machine::host_keys::KeyTranslator;
 use crate::machine::key_names::{parse_key, pasted_bytes};
 use crate::machine::state::{DRIVE, State};
 use crate::machine::{Input, Keystroke};
@@ -34,7 +34,7 @@ pub struct Page {
     next_host: Browser,
     running: Option<Running>,
     display: Display,
-    keys: Keys,
+    keys: KeyTranslator,
 }
 
 impl Page {
@@ -130,7 +130,7 @@ impl Page {
         let script = Some(script).filter(|_| !link.play.is_empty());
         self.running = Some(Running::new(session, host, script, stored.into()));
         self.next_host = Browser::default();
-        self.keys = Keys::default();
+        self.keys = KeyTranslator::default();
         Ok(Reply::with(json!({ "warning": warning, "has_list": has_list })))
     }
 }

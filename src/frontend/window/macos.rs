@@ -5,7 +5,7 @@ use super::{Fallible, News};
 use crate::frontend::live::Descriptor;
 use crate::hardware::keyboard::Scancode;
 use crate::hardware::mouse::Button;
-use crate::machine::host_keys::Report;
+use crate::machine::host_keys::HostKeyEvent;
 use crate::machine::key_names;
 use crate::render::{Area, Scaler};
 use minifb::{Key, MouseButton, MouseMode};
@@ -14,15 +14,16 @@ use std::rc::Rc;
 
 /// Polling loses the keys of a fast burst; the callbacks deliver them all, in order.
 #[derive(Clone, Default)]
-struct Inbox(Rc<RefCell<Vec<Report>>>);
+struct Inbox(Rc<RefCell<Vec<HostKeyEvent>>>);
 
 impl minifb::InputCallback for Inbox {
     fn add_char(&mut self, code: u32) {
-        self.0.borrow_mut().extend(char::from_u32(code).map(Report::Character));
+        self.0.borrow_mut().extend(char::from_u32(code).map(HostKeyEvent::Character));
     }
 
     fn set_key_state(&mut self, key: Key, down: bool) {
-        let report = |code| if down { Report::Down(key as u32, code) } else { Report::Up(key as u32) };
+        let report =
+            |code| if down { HostKeyEvent::Down(key as u32, code) } else { HostKeyEvent::Up(key as u32) };
         self.0.borrow_mut().extend(scancode(key).map(report));
     }
 }
@@ -71,7 +72,7 @@ impl Desktop {
         Ok(Self { inbox, pixel: (0, 0), buttons: [false; 3] })
     }
 
-    pub fn take_keys(&self) -> Vec<Report> {
+    pub fn take_keys(&self) -> Vec<HostKeyEvent> {
         self.inbox.0.take()
     }
 

@@ -20,7 +20,7 @@ use super::live::{Descriptor, Event, UserInterface};
 use crate::Error;
 use crate::hardware::video::Picture;
 use crate::machine::Input;
-use crate::machine::host_keys::Keys;
+use crate::machine::host_keys::KeyTranslator;
 use crate::render::{Area, Renderer};
 use mouse::{Motion, Mouse};
 use std::time::{Duration, Instant};
@@ -55,7 +55,7 @@ pub struct Window {
     desktop: Desktop,
     window: minifb::Window,
     style: Style,
-    keys: Keys,
+    keys: KeyTranslator,
     mouse: Mouse,
     shows_pointer: bool,
     /// Where in the window the picture lies.
@@ -118,7 +118,7 @@ impl Window {
             desktop,
             window,
             style: Style { fullscreen: false, ..style },
-            keys: Keys::new(cfg!(target_os = "macos")),
+            keys: KeyTranslator::new(cfg!(target_os = "macos")),
             mouse: Mouse::default(),
             shows_pointer: true,
             picture_area: Area::whole(OPENING_SIZE),

@@ -1,7 +1,7 @@
 //! The keyboard on Windows, whose messages carry both a virtual key and a set 1 scancode.
 
 use crate::hardware::keyboard::Scancode;
-use crate::machine::host_keys::{Report, key_with_cap};
+use crate::machine::host_keys::{HostKeyEvent, key_with_cap};
 use crate::machine::{Keystroke, key_names};
 use std::cell::Cell;
 use windows_sys::Win32::Foundation::{HWND, LPARAM};
@@ -59,7 +59,7 @@ fn is_dead(window: HWND) -> bool {
 }
 
 /// AltGr is part of the layout, so neither its Ctrl nor its Alt is passed to the program.
-pub fn pressed(window: HWND, virtual_key: VIRTUAL_KEY, details: LPARAM) -> Vec<Report> {
+pub fn pressed(window: HWND, virtual_key: VIRTUAL_KEY, details: LPARAM) -> Vec<HostKeyEvent> {
     let place = place(details);
     let is_hidden = match (virtual_key, place) {
         (VK_CONTROL, LEFT_CTRL) => {
@@ -70,14 +70,14 @@ pub fn pressed(window: HWND, virtual_key: VIRTUAL_KEY, details: LPARAM) -> Vec<R
         _ => is_dead(window),
     };
     let key = scancode(virtual_key, place).filter(|_| !is_hidden);
-    Vec::from_iter(key.map(|key| Report::Down(place, key)))
+    Vec::from_iter(key.map(|key| HostKeyEvent::Down(place, key)))
 }
 
-pub fn released(details: LPARAM) -> Vec<Report> {
+pub fn released(details: LPARAM) -> Vec<HostKeyEvent> {
     match place(details) {
         // Of two Shifts that are down, only the later release is reported.
-        shift if SHIFTS.contains(&shift) => SHIFTS.map(Report::Up).into(),
-        place => vec![Report::Up(place)],
+        shift if SHIFTS.contains(&shift) => SHIFTS.map(HostKeyEvent::Up).into(),
+        place => vec![HostKeyEvent::Up(place)],
     }
 }
 

@@ -4,7 +4,7 @@ use super::keyboard;
 use crate::frontend::window::News;
 use crate::frontend::window::mouse::{Change, Motion};
 use crate::hardware::mouse::Button;
-use crate::machine::host_keys::Report;
+use crate::machine::host_keys::HostKeyEvent;
 use std::cell::RefCell;
 use std::ptr::{null, null_mut};
 use windows_sys::Win32::Foundation::{HWND, LPARAM, LRESULT, WPARAM};
@@ -22,7 +22,7 @@ const SC_SCREENSAVE: u32 = 0xF140;
 
 #[derive(Default)]
 pub struct Inbox {
-    pub keys: Vec<Report>,
+    pub keys: Vec<HostKeyEvent>,
     pub news: News,
     /// The window or its monitor may have a new place or size.
     pub has_moved: bool,
@@ -105,7 +105,7 @@ fn take_key(window: HWND, message: u32, first: WPARAM, second: LPARAM) -> bool {
         }
         WM_KEYDOWN | WM_SYSKEYDOWN => keyboard::pressed(window, first as u16, second),
         WM_KEYUP | WM_SYSKEYUP => keyboard::released(second),
-        WM_CHAR | WM_SYSCHAR => Vec::from_iter(char::from_u32(first as u32).map(Report::Character)),
+        WM_CHAR | WM_SYSCHAR => Vec::from_iter(char::from_u32(first as u32).map(HostKeyEvent::Character)),
         _ => return false,
     };
     with_inbox(|inbox| inbox.keys.extend(reports));

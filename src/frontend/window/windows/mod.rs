@@ -9,7 +9,7 @@ mod messages;
 pub use keyboard::chord_probe;
 
 use super::{Fallible, News};
-use crate::machine::host_keys::Report;
+use crate::machine::host_keys::HostKeyEvent;
 use crate::os::sleep::{Descriptor, MESSAGES};
 use crate::render::{Area, Scaler};
 use std::cell::OnceCell;
@@ -50,7 +50,7 @@ impl Desktop {
         Ok(Self { window, restore: None, lock: OnceCell::new() })
     }
 
-    pub fn take_keys(&self) -> Vec<Report> {
+    pub fn take_keys(&self) -> Vec<HostKeyEvent> {
         messages::with_inbox(|inbox| std::mem::take(&mut inbox.keys))
     }
 

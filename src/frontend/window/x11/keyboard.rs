@@ -7,7 +7,7 @@ use crate::bios::keymap::{self, Level};
 use crate::frontend::live::Descriptor;
 use crate::frontend::window::Fallible;
 use crate::hardware::keyboard::Scancode;
-use crate::machine::host_keys::{Report, key_with_cap};
+use crate::machine::host_keys::{HostKeyEvent, key_with_cap};
 use crate::machine::key_names;
 use std::ffi::{CStr, c_void};
 use std::ptr::null_mut;
@@ -106,7 +106,7 @@ impl Keyboard {
         (!self.has_event()).then(|| unsafe { (self.xlib.XConnectionNumber)(self.display) })
     }
 
-    pub fn take_reports(&self) -> Vec<Report> {
+    pub fn take_reports(&self) -> Vec<HostKeyEvent> {
         let mut reports = Vec::new();
         while self.has_event() {
             let mut event = xlib::XEvent { pad: [0; 24] };
@@ -120,10 +120,10 @@ impl Keyboard {
                 xlib::KeyPress if !is_composing => {
                     let text = self.text(&mut key);
                     let code = self.scancode(&mut key, !text.is_empty());
-                    reports.extend(code.map(|code| Report::Down(key.keycode, code)));
-                    reports.extend(text.chars().map(Report::Character));
+                    reports.extend(code.map(|code| HostKeyEvent::Down(key.keycode, code)));
+                    reports.extend(text.chars().map(HostKeyEvent::Character));
                 }
-                xlib::KeyRelease => reports.push(Report::Up(key.keycode)),
+                xlib::KeyRelease => reports.push(HostKeyEvent::Up(key.keycode)),
                 _ => {}
             }
         }

@@ -7,7 +7,7 @@ mod pixel_format;
 use super::{Fallible, News};
 use crate::frontend::live::Descriptor;
 use crate::hardware::keyboard::Scancode;
-use crate::machine::host_keys::Report;
+use crate::machine::host_keys::HostKeyEvent;
 use crate::render::{Area, Scaler};
 use keyboard::{KEYCODE_OFFSET, Keyboard};
 use pixel_format::PixelFormat;
@@ -151,7 +151,7 @@ impl Desktop {
         Ok(self.has_window_manager()?.then_some(is_set))
     }
 
-    pub fn take_keys(&self) -> Vec<Report> {
+    pub fn take_keys(&self) -> Vec<HostKeyEvent> {
         self.keyboard.take_reports()
     }
 
