@@ -36,7 +36,7 @@ Examples:
   b800 exec giveplan GAMEDIR              run a batch job
   b800 serve decwar --robots 4            host DECWAR for telnet callers
   b800 serve --door LORD.EXE {node}       host a BBS door, with no BBS
-  b800 door --dropfile DOOR.SYS GAME.EXE  run a door for a board's caller";
+  b800 door --dropfile DOOR.SYS GAME.EXE  run a door for a caller of a BBS";
 
 const COMMAND_HELP: &str =
     "A built-in program (see `b800 list`), a .COM, .EXE or .BAT file, or a folder or .zip, and its arguments";
@@ -68,7 +68,7 @@ enum Mode {
     /// Open the machine in a window, or in this terminal
     Run {
         #[command(flatten)]
-        how: RunOptions,
+        args: RunOptions,
         #[command(flatten)]
         command: Command,
         #[command(flatten)]
@@ -77,7 +77,7 @@ enum Mode {
     /// Take over the screen, for unattended public use
     Kiosk {
         #[command(flatten)]
-        how: KioskOptions,
+        args: KioskOptions,
         #[command(flatten)]
         options: Options,
     },
@@ -113,7 +113,7 @@ enum Mode {
         #[command(flatten)]
         command: RequiredCommand,
         #[command(flatten)]
-        how: DoorOptions,
+        args: DoorOptions,
         #[command(flatten)]
         options: Options,
     },
@@ -122,11 +122,11 @@ enum Mode {
         #[command(flatten)]
         command: RequiredCommand,
         #[command(flatten)]
-        how: ServeOptions,
+        args: ServeOptions,
         #[command(flatten)]
         options: Options,
     },
-    /// Name the programs
+    /// List the built-in programs
     List,
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
@@ -144,7 +144,7 @@ pub fn main(programs: Vec<Program>) -> ExitCode {
 pub fn run_command(programs: Vec<Program>, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
     let catalog = programs::catalog(programs);
     let mut arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
-    // Called through a link named after a batch job, the binary is that job.
+    // When started through a link named after a batch job, b800 runs that job.
     let called_as = arguments.first().and_then(|first| Path::new(first).file_stem()?.to_str());
     if let Some(job) = called_as.and_then(|name| catalog.find(name).ok())
         && job.runs_by_link
@@ -153,19 +153,19 @@ pub fn run_command(programs: Vec<Program>, arguments: impl IntoIterator<Item = i
     }
     let status = match Cli::try_parse_from(&arguments) {
         Ok(cli) => dispatch(cli, &catalog),
-        Err(refusal) => {
+        Err(error) => {
             let word = arguments
                 .get(1)
                 .and_then(|word| word.to_str())
-                .filter(|_| refusal.kind() == ErrorKind::InvalidSubcommand);
+                .filter(|_| error.kind() == ErrorKind::InvalidSubcommand);
             match word.and_then(|word| nearest(word, catalog.0.iter().map(|program| program.name.as_str()))) {
                 Some(program) => {
                     notify(format!("there is no such command; did you mean `b800 run {program}`?"))
                 }
-                None if refusal.use_stderr() => drop(refusal.print()),
-                None => record_write_result(refusal.print()),
+                None if error.use_stderr() => drop(error.print()),
+                None => record_write_result(error.print()),
             }
-            Ok(refusal.exit_code() as u8)
+            Ok(error.exit_code() as u8)
         }
     };
     let printed = finish_output();
@@ -180,32 +180,29 @@ fn dispatch(cli: Cli, catalog: &Catalog) -> Result<u8, Error> {
         return run::run(RunOptions::default(), Options::default(), Vec::new(), catalog);
     };
     match mode {
-        Mode::Run { how, command, options } => run::run(how, options, command.words, catalog),
-        Mode::Kiosk { how, options } => kiosk::run(how, options, catalog),
+        Mode::Run { args, command, options } => run::run(args, options, command.words, catalog),
+        Mode::Kiosk { args, options } => kiosk::run(args, options, catalog),
         Mode::Headless { script, crt, command, options } => {
             let unscripted = || Ok(Script::until_exit(!command.words.is_empty() || options.state.is_some()));
             let mut script = script.map_or_else(unscripted, |path| scripts::load(&path))?;
             script.override_with(Options { crt, ..options }, command.words);
             headless::run(script, catalog, &mut std::io::stdout(), None)
         }
-        Mode::Test(how) => test::run(how, catalog),
-        Mode::Tidy(how) => tidy::run(how, catalog),
+        Mode::Test(args) => test::run(args, catalog),
+        Mode::Tidy(args) => tidy::run(args, catalog),
         Mode::Exec { raw, command, options } => exec::run(options, raw, &command.words, catalog),
-        Mode::Door { how, command, options } => door::run(how, options, command.words, catalog),
-        Mode::Serve { how, command, options } => serve::run(how, options, command.words, catalog),
+        Mode::Door { args, command, options } => door::run(args, options, command.words, catalog),
+        Mode::Serve { args, command, options } => serve::run(args, options, command.words, catalog),
         Mode::List => {
-            catalog
-                .0
-                .iter()
-                .for_each(|program| print_line(&format!("{:10} {}", program.name, program.summary)));
+            for program in catalog.0.iter() {
+                print_line(&format!("{:10} {}", program.name, program.summary));
+            }
             Ok(0)
         }
         Mode::Completions { shell } => {
             let names: Vec<String> = catalog.0.iter().map(|program| program.name.clone()).collect();
-            let offer_names = |argument: clap::Arg| match argument.get_id() == "words" {
-                true => argument.value_parser(names.clone()),
-                false => argument,
-            };
+            let offer_names =
+                |arg: clap::Arg| if arg.get_id() == "words" { arg.value_parser(names.clone()) } else { arg };
             let mut command = Cli::command();
             // This adds the deferred options.
             command.build();

@@ -156,7 +156,7 @@ pub fn telnet_seeds() -> Vec<Vec<u8>> {
 
 fn drop_files_for(caller: &drop_file::CallerInfo) -> Vec<(String, Vec<u8>)> {
     let (folder, time_left) = ("C:\\NODE1".into(), caller.time_left);
-    let setup = drop_file::Setup { node: 1, folder, baud: 38_400, time_left, now: DateTime::default() };
+    let setup = drop_file::NodeInfo { node: 1, folder, baud: 38_400, time_left, now: DateTime::default() };
     drop_file::write_all(caller, &setup)
 }
 

@@ -12,7 +12,7 @@ use crate::script::{Script, failure_report};
 use crate::session::{Lookup, Session};
 use std::io::Write;
 
-/// Time passes as fast as it can, except during a call, since the far end runs in real time.
+/// Runs at full speed, except during a network call, since the other end runs in real time.
 fn advance_online(network: &mut Option<Network>, session: &mut Session, end: Time) -> Result<(), Error> {
     if !session.machine.has_outgoing_call() {
         session.run_slice(end)?;
@@ -26,12 +26,12 @@ fn advance_online(network: &mut Option<Network>, session: &mut Session, end: Tim
     network.run_round(session, end)
 }
 
-/// What a test keeps of a run.
+/// What a run leaves for the test report.
 #[derive(Default)]
-pub struct Evidence {
-    /// They have not been judged.
+pub struct Artifacts {
+    /// The snapshots that the script took.
     pub shots: Vec<Snapshot>,
-    /// Of a run that did not end with 0: the last screen as a PNG, and what a binary was doing.
+    /// If the run failed: the last screen as a PNG, and a description of what a binary was doing.
     pub last_picture: Option<Vec<u8>>,
     pub failure_report: Option<String>,
 }
@@ -41,7 +41,7 @@ pub fn run(
     mut script: Script,
     catalog: &Catalog,
     output: &mut dyn Write,
-    mut evidence: Option<&mut Evidence>,
+    mut artifacts: Option<&mut Artifacts>,
 ) -> Result<u8, Error> {
     script.resolve(&Native, catalog, &Lookup { default_drive: None, can_ask: script.is_user_supplied() })?;
     let mut session = scripts::start(&script, catalog)?;
@@ -49,11 +49,11 @@ pub fn run(
     let pace = &mut |session: &mut Session, end| {
         if script.is_offline { session.run_until(end) } else { advance_online(&mut network, session, end) }
     };
-    let shots = evidence.as_mut().map(|evidence| &mut evidence.shots);
+    let shots = artifacts.as_mut().map(|artifacts| &mut artifacts.shots);
     let status = script.run(&mut session, &Native, output, shots, pace);
-    if let Some(evidence) = evidence.filter(|_| status != Ok(0)) {
-        evidence.last_picture = Some(png::screenshot(&session.machine));
-        evidence.failure_report = failure_report(&session.machine);
+    if let Some(artifacts) = artifacts.filter(|_| status != Ok(0)) {
+        artifacts.last_picture = Some(png::screenshot(&session.machine));
+        artifacts.failure_report = failure_report(&session.machine);
     }
     native::finish(session, status)
 }

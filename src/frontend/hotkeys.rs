@@ -1,7 +1,7 @@
-//! The few keys that `b800 run` keeps for itself. None needs Alt, and F1 to F10 are left as programs know them.
+//! The hotkeys of `b800 run`. None uses Alt, and F1 to F10 with at most one modifier go to the program.
 
 use super::live::Live;
-use super::live::chord::Held;
+use super::live::chord::HeldKeys;
 use crate::Error;
 use crate::hardware::clock::Time;
 use crate::hardware::keyboard::Scancode;
@@ -23,7 +23,7 @@ Keys:
   Ctrl+F12        Pause           Ctrl+Shift+F12  Save its state";
 pub const TTY_HELP: &str = "Ctrl+] Quit   F12 Screenshot   Ctrl+F11 Mute   Ctrl+F12 Pause";
 
-/// In kHz: mostly those that PCs were sold with.
+/// Processor speeds in kHz, mostly those that PCs were sold with.
 const SPEEDS: [u32; 14] = [
     1_000, 2_000, 3_000, 4_770, 6_000, 8_000, 12_000, 16_000, 25_000, 33_000, 50_000, 100_000, 200_000,
     400_000,
@@ -49,19 +49,20 @@ pub enum Hotkey {
 }
 
 impl Hotkey {
-    pub fn of(stroke: Keystroke, held: &Held) -> Option<Self> {
-        let has_both = held.includes(&[Scancode::CTRL, Scancode::SHIFT]);
-        match (stroke, held.includes(&[Scancode::CTRL])) {
-            (Keystroke::Key(REWIND_KEY), _) if has_both => Some(Self::Rewind),
-            (Keystroke::Key(F11), _) if has_both => Some(Self::Load),
-            (Keystroke::Key(F12), _) if has_both => Some(Self::Save),
-            (Keystroke::Key(F11), false) if held.includes(&[Scancode::SHIFT]) => Some(Self::Slower),
-            (Keystroke::Key(F12), false) if held.includes(&[Scancode::SHIFT]) => Some(Self::Faster),
-            (Keystroke::Key(F11), false) => Some(Self::Fullscreen),
-            (Keystroke::Key(F12), false) => Some(Self::Screenshot),
-            (Keystroke::Key(F11), true) => Some(Self::Mute),
-            (Keystroke::Key(F12), true) => Some(Self::Pause),
-            (Keystroke::Key(INSERT), _) if held.includes(&[Scancode::SHIFT]) => Some(Self::Paste),
+    pub fn of(stroke: Keystroke, held: &HeldKeys) -> Option<Self> {
+        let (ctrl, shift) = (held.includes(&[Scancode::CTRL]), held.includes(&[Scancode::SHIFT]));
+        let Keystroke::Key(key) = stroke else { return None };
+        match (key, ctrl, shift) {
+            (REWIND_KEY, true, true) => Some(Self::Rewind),
+            (F11, true, true) => Some(Self::Load),
+            (F12, true, true) => Some(Self::Save),
+            (F11, false, true) => Some(Self::Slower),
+            (F12, false, true) => Some(Self::Faster),
+            (F11, false, false) => Some(Self::Fullscreen),
+            (F12, false, false) => Some(Self::Screenshot),
+            (F11, true, false) => Some(Self::Mute),
+            (F12, true, false) => Some(Self::Pause),
+            (INSERT, _, true) => Some(Self::Paste),
             _ => None,
         }
     }
@@ -71,7 +72,7 @@ impl Hotkey {
         matches!(self, Self::Slower | Self::Faster | Self::Load | Self::Rewind)
     }
 
-    pub fn act(self, live: &mut Live, session: &mut Session) -> Result<(), Error> {
+    pub fn execute(self, live: &mut Live, session: &mut Session) -> Result<(), Error> {
         let machine = &session.machine;
         match self {
             Self::Rewind => {
@@ -92,7 +93,12 @@ impl Hotkey {
                 Err(cause) => live.flash(&format!("Not loaded: {cause}")),
             },
             Self::Slower | Self::Faster => {
-                let khz = next_speed(machine.x86_khz(), matches!(self, Self::Faster));
+                let current = machine.x86_khz();
+                let next = match self {
+                    Self::Faster => SPEEDS.into_iter().find(|&speed| speed > current),
+                    _ => SPEEDS.into_iter().rfind(|&speed| speed < current),
+                };
+                let khz = next.unwrap_or(current);
                 live.flash(&format!("DOS programs run at {} MHz", f64::from(khz) / 1_000.0));
                 session.input(Input::Speed(khz))?;
             }
@@ -126,7 +132,7 @@ fn load_state(session: &mut Session) -> Result<(), Error> {
     session.load_state_undoably(state_files::read(&path)?).map_err(|error| error.context(path.display()))
 }
 
-/// The screen has room for the first of the notices about files, which is the most serious.
+/// Logs all notices about files. The screen has room only for the first, which is the most serious.
 fn report_restored(live: &mut Live, session: &mut Session, what: &str) {
     let notices = session.machine.take_notices();
     live.flash(format!("{what}. {}", notices.first().map_or("", String::as_str)).trim_end());
@@ -148,7 +154,7 @@ fn show_status(live: &mut Live, session: &Session) {
     live.show_banner(status.as_deref().map(Banner::at_top));
 }
 
-/// Call it in each round of the live loop.
+/// Call this after each [`Live::update`].
 pub fn update_rewind(live: &mut Live, session: &mut Session) {
     let ended = session.update_rewind();
     if ended.is_some() || session.is_rewinding() {
@@ -161,17 +167,9 @@ pub fn update_rewind(live: &mut Live, session: &mut Session) {
     }
 }
 
-fn next_speed(khz: u32, is_faster: bool) -> u32 {
-    let next = match is_faster {
-        true => SPEEDS.into_iter().find(|&speed| speed > khz),
-        false => SPEEDS.into_iter().rfind(|&speed| speed < khz),
-    };
-    next.unwrap_or(khz)
-}
-
 fn screenshot(machine: &Machine) -> String {
-    let names = (1..).map(|number| PathBuf::from(format!("b800-{number:04}.png")));
-    let path = names.into_iter().find(|path| path.symlink_metadata().is_err()).unwrap_or_default();
+    let mut names = (1..).map(|number| PathBuf::from(format!("b800-{number:04}.png")));
+    let path = names.find(|path| path.symlink_metadata().is_err()).unwrap_or_default();
     save(&path, &png::screenshot(machine))
         .map_or_else(|error| error.to_string(), |()| format!("Saved {}", path.display()))
 }

@@ -1,7 +1,7 @@
 //! `b800 run`: one machine, live, in a window or in the host's terminal.
 
 use super::hotkeys::{self, Hotkey, REWIND_KEY};
-use super::live::chord::Held;
+use super::live::chord::HeldKeys;
 use super::live::{Event, Live};
 use super::tty::Tty;
 use super::window::{Style, Window};
@@ -19,8 +19,7 @@ use crate::os::streams::print_line;
 use crate::pc::{Catalog, Program};
 use crate::programs::launch::program_for;
 use crate::script::Script;
-use crate::session::Session;
-use crate::session::{Lookup, Options, Persistence};
+use crate::session::{Lookup, Options, Persistence, Session};
 use clap::Args;
 use std::path::PathBuf;
 
@@ -44,56 +43,61 @@ pub struct RunOptions {
     listen: Option<String>,
 }
 
-/// Who gets the keys that are not hotkeys.
+/// What happens to the keys that are not hotkeys.
 #[derive(Clone, Copy, PartialEq)]
-enum Keys {
+enum KeyMode {
     Program,
-    /// A script is playing, and must not be disturbed.
-    Nobody,
-    /// The program has ended, and the next key closes its last screen.
-    Closer,
+    /// A script is playing, so keys are ignored.
+    Ignore,
+    /// The program has ended, and the next key closes the window.
+    Close,
 }
 
-struct Seat {
+/// The state of the event loop.
+struct App {
     live: Live,
-    held: Held,
-    keys: Keys,
+    held: HeldKeys,
+    key_mode: KeyMode,
     is_closed: bool,
 }
 
-pub fn run(how: RunOptions, options: Options, command: Vec<String>, catalog: &Catalog) -> Result<u8, Error> {
+pub fn run(args: RunOptions, options: Options, command: Vec<String>, catalog: &Catalog) -> Result<u8, Error> {
     shutdown::treat_signals_as_success()?;
-    let script = prepare(&how, options, command, catalog)?;
-    let program = script.launch.command.first().map(|name| program_for(catalog, name, &[])).transpose()?;
-    let program = program.map(|(program, _)| program);
-    let network = (!script.is_offline).then(|| Network::new(how.listen.as_deref())).transpose()?;
+    let script = prepare(&args, options, command, catalog)?;
+    let program = match script.launch.command.first() {
+        Some(name) => Some(program_for(catalog, name, &[])?.0),
+        None => None,
+    };
+    let network = (!script.is_offline).then(|| Network::new(args.listen.as_deref())).transpose()?;
     if let Some(address) = network.as_ref().and_then(Network::address) {
         print_line(&format!("Listening on {address}"));
     }
-    let mut live = open(&how, program.as_ref(), script.launch.options.speed)?;
+    let mut live = open(&args, program.as_ref(), script.launch.options.speed)?;
     live.network = network;
-    let mut seat = Seat { live, held: Held::default(), keys: Keys::Program, is_closed: false };
+    let mut app = App { live, held: HeldKeys::default(), key_mode: KeyMode::Program, is_closed: false };
     let mut session = scripts::start(&script, catalog)?;
     let mut printed = Vec::new();
-    let status = match how.script {
-        Some(_) => seat.play(&script, &mut session, &mut printed),
-        None => seat.attend(&mut session, program.is_none_or(|program| program.leaves_output)),
+    let status = match args.script {
+        Some(_) => app.play(&script, &mut session, &mut printed),
+        None => app.run_interactive(&mut session, program.is_none_or(|program| program.leaves_output)),
     };
     let status = native::finish(session, status);
-    // The terminal is the user's again before anything is printed on it.
-    drop(seat);
-    String::from_utf8_lossy(&printed).lines().for_each(print_line);
+    // Restores the terminal before anything is printed on it.
+    drop(app);
+    for line in String::from_utf8_lossy(&printed).lines() {
+        print_line(line);
+    }
     status
 }
 
 /// The script to play, or one with no steps that describes the machine.
 pub(super) fn prepare(
-    how: &RunOptions,
+    args: &RunOptions,
     options: Options,
     command: Vec<String>,
     catalog: &Catalog,
 ) -> Result<Script, Error> {
-    if let Some(path) = &how.script {
+    if let Some(path) = &args.script {
         let mut script = scripts::load(path)?;
         script.override_with(options, command);
         script.resolve(&Native, catalog, &Lookup { default_drive: None, can_ask: true })?;
@@ -104,14 +108,14 @@ pub(super) fn prepare(
     launch.command =
         if command.is_empty() && options.state.is_none() { catalog.menu_command() } else { command };
     launch.options = Options { persistence: Persistence::FoldersAndZips, ..options.live() };
-    launch.settings.menu.hint = if how.tty { hotkeys::TTY_HELP } else { hotkeys::WINDOW_HELP }.into();
+    launch.settings.menu.hint = if args.tty { hotkeys::TTY_HELP } else { hotkeys::WINDOW_HELP }.into();
     launch.resolve(&Native, catalog, &Lookup { default_drive: data_folder(), can_ask: true })?;
     launch.options.default_to_data_folder()?;
     Ok(script)
 }
 
-fn open(how: &RunOptions, program: Option<&Program>, speed: Option<f64>) -> Result<Live, Error> {
-    if how.tty {
+fn open(args: &RunOptions, program: Option<&Program>, speed: Option<f64>) -> Result<Live, Error> {
+    if args.tty {
         // Over ssh the speaker would sound in another room.
         let with_sound = std::env::var_os("SSH_CONNECTION").is_none();
         return Ok(Live::new(Box::new(Tty::open()?), speed, with_sound));
@@ -119,69 +123,70 @@ fn open(how: &RunOptions, program: Option<&Program>, speed: Option<f64>) -> Resu
     let named = program.filter(|program| !program.is_menu);
     let title =
         named.map_or_else(|| "b800".into(), |program| format!("b800 - {}", program.name.to_uppercase()));
-    let window = Window::open(&title, Style { fullscreen: how.fullscreen, crt: how.crt, locked: false })?;
+    let window = Window::open(&title, Style { fullscreen: args.fullscreen, crt: args.crt, locked: false })?;
     Ok(Live::new(Box::new(window), speed, true))
 }
 
-impl Seat {
+impl App {
     fn play(&mut self, script: &Script, session: &mut Session, output: &mut Vec<u8>) -> Result<u8, Error> {
-        self.keys = Keys::Nobody;
+        self.key_mode = KeyMode::Ignore;
         let status = script.run(session, &Native, output, None, &mut |session, end| {
-            self.round(session, end)?;
+            self.update(session, end)?;
             if self.is_closed { Err(Error::new("the window was closed")) } else { Ok(()) }
         });
         if self.is_closed { Ok(0) } else { status }
     }
 
-    fn attend(&mut self, session: &mut Session, leaves_output: bool) -> Result<u8, Error> {
-        // A program that has ended can be brought back from a state.
+    fn run_interactive(&mut self, session: &mut Session, leaves_output: bool) -> Result<u8, Error> {
+        // The loop continues after the program ends, since loading a state or rewinding can bring it back.
         while !self.is_closed {
             match session.machine.outcome() {
-                None => self.keys = Keys::Program,
-                Some(_) if self.keys == Keys::Closer => {}
-                // A wrong call is reported where it was typed.
+                None => self.key_mode = KeyMode::Program,
+                Some(_) if self.key_mode == KeyMode::Close => {}
+                // A usage error or a crash is reported in the terminal that started b800.
                 Some(Err(error)) if error.kind() != ErrorKind::Failed => break,
                 Some(Ok(_)) if !leaves_output => break,
                 Some(_) => {
-                    self.keys = Keys::Closer;
-                    self.live.flash("The program has ended. Any key closes.");
+                    self.key_mode = KeyMode::Close;
+                    self.live.flash("The program has ended. Press any key to close.");
                 }
             }
-            self.round(session, Time::NEVER)?;
+            self.update(session, Time::NEVER)?;
             hotkeys::update_rewind(&mut self.live, session);
         }
         session.machine.outcome().cloned().unwrap_or(Ok(0))
     }
 
-    fn round(&mut self, session: &mut Session, limit: Time) -> Result<(), Error> {
-        for event in self.live.round(session, limit)? {
-            self.held.follow(&event);
-            let is_open = self.keys == Keys::Program && !session.is_paused() && !session.is_rewinding();
+    fn update(&mut self, session: &mut Session, limit: Time) -> Result<(), Error> {
+        for event in self.live.update(session, limit)? {
+            self.held.update(&event);
+            let accepts_input =
+                self.key_mode == KeyMode::Program && !session.is_paused() && !session.is_rewinding();
             match event {
                 Event::Close => self.is_closed = true,
                 Event::Mouse(state) => {
-                    for input in self.live.select_or_pass(state, &session.machine, is_open) {
-                        if self.keys == Keys::Program {
+                    for input in self.live.select_or_pass(state, &session.machine, accepts_input) {
+                        if self.key_mode == KeyMode::Program {
                             session.input(input)?;
                         }
                     }
                 }
-                Event::Paste(text) if is_open => self.paste(session, &text)?,
+                Event::Paste(text) if accepts_input => self.paste(session, &text)?,
                 Event::Press(stroke) => match Hotkey::of(stroke, &self.held) {
-                    Some(hotkey) if hotkey.changes_run() && self.keys == Keys::Nobody => {}
-                    Some(hotkey) => hotkey.act(&mut self.live, session)?,
-                    None if is_open => session.input(Input::Press(stroke))?,
+                    Some(hotkey) if hotkey.changes_run() && self.key_mode == KeyMode::Ignore => {}
+                    Some(hotkey) => hotkey.execute(&mut self.live, session)?,
+                    None if accepts_input => session.input(Input::Press(stroke))?,
                     None => {
                         let is_modifier =
                             matches!(stroke, Keystroke::Key(key) if Scancode::MODIFIERS.contains(&key));
                         self.is_closed |=
-                            self.keys == Keys::Closer && !is_modifier && !session.is_rewinding();
+                            self.key_mode == KeyMode::Close && !is_modifier && !session.is_rewinding();
                     }
                 },
                 Event::Release(Keystroke::Key(REWIND_KEY)) if session.is_rewinding() => {
                     session.release_rewind()
                 }
-                Event::Release(stroke) if self.keys == Keys::Program => {
+                Event::Release(stroke) if self.key_mode == KeyMode::Program => {
                     session.input(Input::Release(stroke))?
                 }
                 Event::Release(_) | Event::Paste(_) => {}
@@ -193,7 +198,7 @@ impl Seat {
     fn paste(&mut self, session: &mut Session, text: &str) -> Result<(), Error> {
         match pasted_bytes(text) {
             Ok(bytes) => session.input(Input::Text(bytes))?,
-            Err(refusal) => self.live.flash(&refusal),
+            Err(error) => self.live.flash(&error),
         }
         Ok(())
     }

@@ -108,9 +108,9 @@ pub fn catalog() -> Catalog {
 fn a_game_is_played_saved_rewound_and_recorded_in_the_window_and_the_terminal() {
     for tty in [false, true] {
         check_front_end(|zip, options| {
-            let mut how = run::RunOptions::default();
-            how.tty = tty;
-            let script = run::prepare(&how, options, vec![zip.display().to_string()], &catalog()).unwrap();
+            let mut args = run::RunOptions::default();
+            args.tty = tty;
+            let script = run::prepare(&args, options, vec![zip.display().to_string()], &catalog()).unwrap();
             scripts::start(&script, &catalog()).unwrap()
         });
     }

@@ -1,4 +1,4 @@
-//! `b800 tidy`: writes a recording again in `type`, `key` and `wait`.
+//! `b800 tidy`: rewrites a recording with `type`, `key` and `wait` commands.
 
 use crate::Error;
 use crate::os::capture::save;
@@ -32,8 +32,8 @@ fn boot(text: &str, path: &Path, catalog: &Catalog) -> Result<Booted, Error> {
     Ok((script, session, scripts::read_only_files()))
 }
 
-pub fn run(how: TidyOptions, catalog: &Catalog) -> Result<u8, Error> {
-    let TidyOptions { recording, output } = &how;
+pub fn run(args: TidyOptions, catalog: &Catalog) -> Result<u8, Error> {
+    let TidyOptions { recording, output } = &args;
     let written = output.clone().map(|path| Output { asked_by: "--output", path, extension: "script" });
     outputs::check(written.as_slice(), [recording.as_path()])?;
     let original = scripts::read(recording)?;

@@ -17,7 +17,7 @@ type Running = Pin<Box<dyn Future<Output = Outcome>>>;
 pub(crate) type HostFiles = BTreeMap<String, Vec<u8>>;
 
 /// A program's place in the menu.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct MenuEntry {
     pub title: String,
     pub caption: String,

@@ -51,3 +51,13 @@ pub fn headless(folder: &Path, script: &str) -> String {
     assert_eq!(status, 0, "{stderr}");
     stdout
 }
+
+/// A zip file that holds these files.
+pub fn zipped(files: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, bytes) in files {
+        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(bytes.as_ref()).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}

@@ -1,8 +1,7 @@
 //! Drives and PROGRAM on the command line. Batch files stand in for any program file.
 
-use crate::common::{Run, b800, run};
+use crate::common::{Run, b800, run, zipped};
 use std::fs;
-use std::io::Write;
 use std::path::Path;
 use tempfile::TempDir;
 
@@ -22,12 +21,7 @@ fn scratch(files: &[&str]) -> TempDir {
 }
 
 fn write_zip(path: &Path, files: &[&str]) {
-    let mut writer = zip::ZipWriter::new(fs::File::create(path).unwrap());
-    for name in files {
-        writer.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
-        writer.write_all(text_of(name).as_bytes()).unwrap();
-    }
-    writer.finish().unwrap();
+    fs::write(path, zipped(&Vec::from_iter(files.iter().map(|&name| (name, text_of(name)))))).unwrap();
 }
 
 fn exec(folder: &TempDir, line: &str) -> Run {

@@ -1,8 +1,7 @@
 //! Saved states through the command line, with `tests/states/scribe.asm`, which checks its own work.
 
-use crate::common::{Run, run};
+use crate::common::{Run, run, zipped};
 use std::fs;
-use std::io::Write;
 use std::path::Path;
 use tempfile::{TempDir, tempdir};
 
@@ -14,10 +13,7 @@ fn with_game() -> TempDir {
     let folder = tempdir().unwrap();
     fs::create_dir(folder.path().join("game")).unwrap();
     fs::write(folder.path().join("game/SCRIBE.COM"), SCRIBE).unwrap();
-    let mut zip = zip::ZipWriter::new(fs::File::create(folder.path().join("game.zip")).unwrap());
-    zip.start_file("SCRIBE.COM", zip::write::SimpleFileOptions::default()).unwrap();
-    zip.write_all(SCRIBE).unwrap();
-    zip.finish().unwrap();
+    fs::write(folder.path().join("game.zip"), zipped(&[("SCRIBE.COM", SCRIBE)])).unwrap();
     folder
 }
 

@@ -1,10 +1,10 @@
 //! The site that `scripts/web` has built, served to a Chromium of its own.
 
 use crate::chromium::Chromium;
+use crate::common::zipped;
 use crate::waiting::eventually;
 use crate::{built, in_checkout, site};
 use std::fs::{self, File};
-use std::io::{Cursor, Write};
 use std::path::PathBuf;
 use tempfile::{TempDir, tempdir};
 
@@ -34,10 +34,7 @@ impl Visit {
     }
 
     pub fn put_zip(&self, name: &str, file: &str, bytes: &[u8]) -> PathBuf {
-        let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-        zip.start_file(file, zip::write::SimpleFileOptions::default()).unwrap();
-        zip.write_all(bytes).unwrap();
-        self.put(name, zip.finish().unwrap().into_inner())
+        self.put(name, zipped(&[(file, bytes)]))
     }
 
     pub fn downloaded(&self, name: &str) -> File {

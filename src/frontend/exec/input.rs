@@ -1,4 +1,4 @@
-//! Standard input, as DOS would have it.
+//! Standard input, converted to CP437 and DOS line ends.
 
 use crate::text::line_to_cp437;
 use std::io::{self, BufRead, BufReader, Read, Stdin};
@@ -6,7 +6,7 @@ use std::io::{self, BufRead, BufReader, Read, Stdin};
 const CHUNK: usize = 1 << 16;
 
 pub struct Reader {
-    /// Nothing is read before the program asks, since the rest may be meant for another.
+    /// Nothing is read before the program asks, since the input may be meant for a later command.
     source: BufReader<Stdin>,
     is_raw: bool,
     is_first: bool,
@@ -17,12 +17,12 @@ impl Reader {
         Self { source: BufReader::with_capacity(CHUNK, io::stdin()), is_raw, is_first: true }
     }
 
-    /// Whether [`Self::read`] would not wait. The first time, the other end of a pipe gets a moment to start.
+    /// Whether [`Self::read`] would return at once. The first call waits briefly for the other end of a pipe to start.
     pub fn is_ready(&mut self) -> bool {
         !self.source.buffer().is_empty() || is_readable(std::mem::take(&mut self.is_first))
     }
 
-    /// Waits for more input. Gives nothing at its end.
+    /// Waits for more input. Returns no bytes at the end of the input.
     pub fn read(&mut self) -> Vec<u8> {
         let mut bytes = Vec::from(self.source.fill_buf().unwrap_or_default());
         self.source.consume(bytes.len());
@@ -48,13 +48,13 @@ fn dos_line(line: &[u8]) -> Vec<u8> {
 }
 
 #[cfg(unix)]
-fn is_readable(is_patient: bool) -> bool {
+fn is_readable(is_first: bool) -> bool {
     use std::os::fd::AsRawFd;
-    let patience = std::time::Duration::from_millis(if is_patient { 20 } else { 0 });
-    crate::os::sleep::until_readable(&[io::stdin().as_raw_fd()], patience)
+    let timeout = std::time::Duration::from_millis(if is_first { 20 } else { 0 });
+    crate::os::sleep::until_readable(&[io::stdin().as_raw_fd()], timeout)
 }
 
-/// Elsewhere only a terminal is taken to have nothing yet.
+/// On other systems, input counts as ready unless it comes from a terminal.
 #[cfg(not(unix))]
 fn is_readable(_: bool) -> bool {
     !io::IsTerminal::is_terminal(&io::stdin())

@@ -15,8 +15,8 @@ use input::Reader;
 use output::Writer;
 use std::io::{self, ErrorKind, IsTerminal, Write};
 
-/// A program that has done nothing for so long but look for a key is waiting for one. A wait of an hour
-/// that a key could cut short still comes to its end.
+/// A program that has only polled the keyboard for this long is waiting for a key. The limit is over an hour, so that a
+/// one-hour delay that a key could cut short still finishes.
 const LONGEST_POLLING: Time = Time::from_secs(75 * 60);
 
 pub fn run(options: Options, is_raw: bool, command: &[String], catalog: &Catalog) -> Result<u8, Error> {
@@ -35,7 +35,7 @@ pub fn run(options: Options, is_raw: bool, command: &[String], catalog: &Catalog
     shutdown::watch()?;
     let mut session = native::start(&launch, catalog)?;
     let mut job = Job { reader: Reader::new(is_raw), writer: Writer::new(is_raw), polls_since: None };
-    let status = job.drive(&mut session);
+    let status = job.run(&mut session);
     job.writer.flush();
     let has_done_work = session.machine.has_done_work();
     let status = native::finish(session, status);
@@ -43,7 +43,7 @@ pub fn run(options: Options, is_raw: bool, command: &[String], catalog: &Catalog
         Some(cause) if cause.kind() == ErrorKind::BrokenPipe => status,
         Some(cause) if has_done_work => {
             let failure = Error::file("standard output", &cause);
-            writeln!(io::stderr(), "Warning: {failure}; the work is done all the same").ok();
+            writeln!(io::stderr(), "Warning: {failure}; the job itself was completed").ok();
             status
         }
         Some(cause) => Err(Error::file("standard output", &cause)),
@@ -54,16 +54,17 @@ pub fn run(options: Options, is_raw: bool, command: &[String], catalog: &Catalog
 struct Job {
     reader: Reader,
     writer: Writer,
-    /// Since when the program has done nothing but look for a key.
+    /// Since when the program has only polled the keyboard.
     polls_since: Option<Time>,
 }
 
 impl Job {
-    fn drive(&mut self, session: &mut Session) -> Result<u8, Error> {
-        let mut has_told_of_failure = false;
+    fn run(&mut self, session: &mut Session) -> Result<u8, Error> {
+        let mut has_reported_failure = false;
         loop {
             self.writer.print(session.machine.take_printed());
-            if self.writer.failure.is_some() && !std::mem::replace(&mut has_told_of_failure, true) {
+            if self.writer.failure.is_some() && !has_reported_failure {
+                has_reported_failure = true;
                 session.input(Input::OutputClosed)?;
             }
             match session.machine.outcome() {
@@ -86,7 +87,8 @@ impl Job {
 
     fn wanted_input(&mut self, session: &Session) -> Result<Option<Input>, Error> {
         let machine = &session.machine;
-        let (now, (demand, has_ended)) = (machine.now(), machine.wanted_input());
+        let now = machine.now();
+        let (demand, has_ended) = machine.wanted_input();
         self.polls_since = self.polls_since.or(Some(now)).filter(|_| machine.is_polling_keys());
         let is_stuck =
             machine.is_program_stuck() || self.polls_since.is_some_and(|since| now - since > LONGEST_POLLING);

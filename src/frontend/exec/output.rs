@@ -5,7 +5,7 @@ use crate::dos::ansi::{Parser, Token};
 use crate::dos::console::{Printed, Stream};
 use std::io::{self, BufWriter, IsTerminal, Write};
 
-/// A Rust program goes on when standard output fails, since stopping halfway could leave files half done.
+/// A write error does not stop a Rust program, since that could leave its files half written.
 pub struct Writer {
     stream: BufWriter<io::StdoutLock<'static>>,
     /// For standard output, then for standard error.
@@ -13,10 +13,10 @@ pub struct Writer {
     pub failure: Option<io::Error>,
 }
 
-/// From a binary's bytes to the host's text.
+/// Converts a binary's output to the host's text.
 struct Translator {
     is_raw: bool,
-    /// A terminal gets no escape sequence from a stranger's code but those for colours.
+    /// Set for a terminal, to filter out all escape sequences except colours. The binary is not trusted.
     escapes: Option<Parser>,
     /// A CR is held back until it is known whether an LF follows.
     holds_return: bool,

@@ -1,4 +1,4 @@
-//! One entry of the menu, and one turn of the attract loop.
+//! The entries of the menu and of the attract loop's playlist.
 
 use crate::hardware::clock::Time;
 use crate::hardware::keyboard::Scancode;
@@ -7,28 +7,29 @@ use crate::pc::{MenuEntry, Program};
 use crate::session::Options;
 use std::path::PathBuf;
 
-/// The key that a panel sends, and the keys that a program gets.
+/// Pairs of a key on the control panel and the keys that a program gets in its place.
 pub type Remapping = Vec<(Scancode, Vec<Keystroke>)>;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Exhibit {
-    /// A built-in program's, or the file's or folder's on the host.
+    /// The name of a built-in program, or of a file or folder on the host.
     pub name: String,
     /// A built-in program, or a file in the current folder.
     pub program: String,
     pub entry: MenuEntry,
-    /// The line that a menu on a serial terminal has for it.
+    /// The description in the menu on a serial terminal.
     pub summary: String,
-    /// Its own machine. With a drive, which only a built-in program lacks.
+    /// The options of this entry's machine. `drive` is set unless the program is built in.
     pub options: Options,
     pub remapped: Remapping,
     pub state: Option<PathBuf>,
-    /// Files that outlast a visit, from the program's folder. The last name may have `*` and `?`.
+    /// Patterns for the files to keep between visits, relative to the program's folder. The last name may have `*` and
+    /// `?`.
     pub keep: Vec<String>,
     pub recording: Option<PathBuf>,
-    /// A server to call. The program runs here only if that does not answer.
+    /// A server to connect to. The program runs locally only if the server does not answer.
     pub connect: Option<String>,
-    /// For the curator: what was guessed, and what was replaced.
+    /// Warnings for the curator, such as which program was chosen and which characters were replaced.
     pub notes: Vec<String>,
 }
 
@@ -38,14 +39,8 @@ impl Exhibit {
             name: name.into(),
             program: program.into(),
             summary: caption.lines().map(str::trim).find(|line| !line.is_empty()).unwrap_or_default().into(),
-            entry: MenuEntry { title, caption, arguments: Vec::new(), switches: &[] },
-            options: Options::default(),
-            remapped: Vec::new(),
-            state: None,
-            keep: Vec::new(),
-            recording: None,
-            connect: None,
-            notes: Vec::new(),
+            entry: MenuEntry { title, caption, ..MenuEntry::default() },
+            ..Self::default()
         }
     }
 
@@ -61,9 +56,9 @@ impl Exhibit {
 }
 
 #[derive(Clone)]
-pub struct Showing {
+pub struct PlaylistItem {
     pub exhibit: Exhibit,
     pub arguments: Vec<String>,
-    /// A recording that is shorter ends it sooner.
+    /// The time limit. The item ends sooner if its recording does.
     pub length: Time,
 }

@@ -1,17 +1,17 @@
-//! `b800 kiosk`: the whole screen, all day, with nobody to look after it.
+//! `b800 kiosk`: runs full screen and unattended, for the public.
 
-mod attendant;
-mod cabinet;
 mod check;
+mod controller;
 mod exhibit;
-mod floor;
-mod lettering;
-mod pulse;
+mod hang_detector;
+mod machines;
+mod main_loop;
+mod scan;
 mod settings;
-mod shelf;
 mod store;
 #[cfg(test)]
 mod tests;
+mod transliterator;
 mod usage;
 
 use super::live::watchdog::Watchdog;
@@ -24,18 +24,17 @@ use crate::os::streams::notify;
 use crate::os::{native, outputs, shutdown};
 use crate::pc::Catalog;
 use crate::render::Banner;
-use crate::session::Options;
-use crate::session::Session;
-use attendant::Attendant;
+use crate::session::{Options, Session};
 use clap::Args;
-use floor::Floor;
-use settings::{Settings, USUAL_CHORD};
+use controller::Controller;
+use main_loop::Frontend;
+use settings::{DEFAULT_CHORD, Settings};
 use std::path::PathBuf;
 use std::time::Duration;
 use store::Store;
-use usage::Ending;
+use usage::EndReason;
 
-/// A program that keeps the processor this long is taken to be stuck for good.
+/// A Rust program that has not yielded for this long has hung.
 const STUCK_LIMIT: Duration = Duration::from_secs(5);
 /// Set for the process that takes over from a stuck one.
 const RESTARTED: &str = "B800_RESTARTED";
@@ -48,7 +47,7 @@ pub struct KioskOptions {
     /// The kiosk's settings, in TOML [default: kiosk.toml in FOLDER]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// Start every entry with no screen, report what a visitor would not see, and end
+    /// Start every entry without a display, report any problems, and exit
     #[arg(long)]
     check: bool,
     /// Add scan lines and glow
@@ -59,7 +58,7 @@ pub struct KioskOptions {
 fn keys_help() -> String {
     format!(
         "Keys, unless the settings name others:
-  {USUAL_CHORD}  the chord that ends the kiosk
+  {DEFAULT_CHORD}  the chord that ends the kiosk
   Home            leaves any program for the menu; with no FOLDER it is F12"
     )
 }
@@ -68,10 +67,10 @@ fn log(line: &str) {
     notify(format!("{} {line}", jiff::Zoned::now().strftime("%F %T")));
 }
 
-/// A loop that never awaits cannot be stopped from outside, so the whole process starts again.
-fn rescue(stuck_for: Duration, is_chord_down: bool) {
+/// Called by the watchdog. A loop that never awaits cannot be interrupted, so the whole process restarts.
+fn on_stuck(stuck_for: Duration, is_chord_down: bool) {
     if stuck_for > STUCK_LIMIT {
-        log("a program has hung: it keeps the processor; restarting");
+        log("a program has hung in a busy loop; restarting");
         shutdown::run_exit_guards();
         log(&format!("cannot restart: {}", restart()));
         std::process::exit(1);
@@ -92,38 +91,38 @@ fn restart() -> std::io::Error {
     command.spawn().err().unwrap_or_else(|| std::process::exit(0))
 }
 
-fn take_screen(crt: bool, is_restarted: bool) -> Result<Window, Error> {
-    let open = || Window::open("b800 kiosk", Style { fullscreen: true, crt, locked: true });
-    // A bare X server resets when its last client goes, and for a moment refuses the next.
-    let retries = if is_restarted { 20 } else { 0 };
-    (0..retries).fold(open(), |window, _| {
-        window.or_else(|_| {
-            std::thread::sleep(Duration::from_millis(200));
-            open()
-        })
-    })
+fn open_window(crt: bool, is_restarted: bool) -> Result<Window, Error> {
+    // An X server with no other clients resets when the old process exits, and briefly refuses connections.
+    let mut retries = if is_restarted { 20 } else { 0 };
+    loop {
+        match Window::open("b800 kiosk", Style { fullscreen: true, crt, locked: true }) {
+            Err(_) if retries > 0 => retries -= 1,
+            result => return result,
+        }
+        std::thread::sleep(Duration::from_millis(200));
+    }
 }
 
-pub fn run(how: KioskOptions, options: Options, catalog: &Catalog) -> Result<u8, Error> {
+pub fn run(args: KioskOptions, options: Options, catalog: &Catalog) -> Result<u8, Error> {
     if options.record.is_some() {
         return Err(Error::usage("--record works with run, headless, door and serve"));
     }
     if options.state.is_some() {
-        return Err(Error::usage("a kiosk has no --state; give an entry one in its settings"));
+        return Err(Error::usage("a kiosk has no --state; set `state` in a [[program]] table"));
     }
-    let mut settings = Settings::load(how.config.as_deref(), how.folder.as_deref(), catalog)?;
+    let mut settings = Settings::load(args.config.as_deref(), args.folder.as_deref(), catalog)?;
     outputs::check(&options.captures(), settings.path.as_deref())?;
-    // The captures of the process that hung are complete, and show what led up to it.
+    // A restarted process must not overwrite the captures, which show what led up to the hang.
     let is_restarted = std::env::var_os(RESTARTED).is_some();
     let options =
         if is_restarted { Options { wav: None, gif: None, serial_log: None, ..options } } else { options };
     settings.options = options.or(settings.options);
     settings.options.default_to_data_folder()?;
-    settings.options.crt |= how.crt;
-    if how.folder.is_some() {
+    settings.options.crt |= args.crt;
+    if args.folder.is_some() {
         settings.usage_log.get_or_insert_with(|| Store::of(&settings.options).usage_log());
     }
-    if how.check {
+    if args.check {
         settings.usage_log.as_deref().map(usage::check).transpose()?;
         return check::run(settings);
     }
@@ -131,37 +130,38 @@ pub fn run(how: KioskOptions, options: Options, catalog: &Catalog) -> Result<u8,
     for note in &settings.notes {
         log(note);
     }
-    let (mut attendant, mut session) = Attendant::open(settings)?;
-    let settings = &attendant.settings;
-    let window = take_screen(settings.options.crt, is_restarted)?;
+    let (mut controller, mut session) = Controller::open(settings)?;
+    let settings = &controller.settings;
+    let window = open_window(settings.options.crt, is_restarted)?;
     let probe = window::chord_probe(&settings.chord);
     let mut live = Live::new(Box::new(window), settings.options.speed, settings.volume > 0.0);
-    live.watchdog =
-        Watchdog::start(move |stuck_for| rescue(stuck_for, probe.as_ref().is_some_and(|is_down| is_down())));
+    live.watchdog = Watchdog::start(move |stuck_for| {
+        on_stuck(stuck_for, probe.as_ref().is_some_and(|is_down| is_down()))
+    });
     live.volume = settings.volume;
-    let attended = floor::attend(&mut attendant, &mut session, &mut live);
-    attendant.end_play(&session, Ending::Closed);
-    for line in &attendant.cabinet.log {
+    let result = main_loop::run(&mut controller, &mut session, &mut live);
+    controller.end_play(&session, EndReason::Closed);
+    for line in &controller.machines.log {
         log(line);
     }
-    native::finish(session, attended.map(|()| 0))
+    native::finish(session, result.map(|()| 0))
 }
 
-impl Floor for Live {
-    fn begin(&mut self, may_call: bool) -> Result<(), Error> {
-        // Dropping the old one hangs up.
+impl Frontend for Live {
+    fn machine_changed(&mut self, may_call: bool) -> Result<(), Error> {
+        // Dropping the old network closes its connection.
         self.network = may_call.then(|| Network::new(None)).transpose()?;
         Ok(())
     }
 
-    fn round(
+    fn update(
         &mut self,
         session: &mut Session,
         limit: Time,
         banner: Option<Banner>,
     ) -> Result<Vec<Event>, Error> {
         self.banner = banner;
-        Live::round(self, session, limit)
+        Live::update(self, session, limit)
     }
 
     fn log(&mut self, line: &str) {

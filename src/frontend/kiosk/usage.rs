@@ -12,8 +12,8 @@ const HEADING: &str = "started,program,seconds,ending,log_version";
 const VERSION: u32 = 1;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Ending {
-    /// The program came to its own end.
+pub enum EndReason {
+    /// The program ended by itself.
     Quit,
     Home,
     /// The visitor walked away.
@@ -24,7 +24,7 @@ pub enum Ending {
     Closed,
 }
 
-impl Ending {
+impl EndReason {
     fn word(self) -> &'static str {
         match self {
             Self::Quit => "quit",
@@ -37,13 +37,13 @@ impl Ending {
     }
 }
 
-/// A spreadsheet would take some titles for formulas.
+/// Quotes a CSV field. An apostrophe keeps a spreadsheet from reading the text as a formula.
 fn cell(text: &str) -> String {
     let guard = if text.starts_with(['=', '+', '-', '@']) { "'" } else { "" };
     format!("\"{guard}{}\"", text.replace('"', "\"\""))
 }
 
-/// What has to come before a new row. Fails if the file is something else.
+/// The heading or line end that must be written before a new row. Fails if the file is not a usage log.
 fn preamble(file: &mut File) -> io::Result<String> {
     let mut start = Vec::new();
     Read::by_ref(file).take(2 * HEADING.len() as u64).read_to_end(&mut start)?;
@@ -69,9 +69,16 @@ pub fn check(path: &Path) -> Result<(), Error> {
 }
 
 /// The file is opened for each row, so it may be moved away at any time.
-pub fn add(path: &Path, started: DateTime, title: &str, length: Time, ending: Ending) -> Result<(), Error> {
-    let (started, seconds) = (started.to_string().replace('T', " "), (length.as_millis() + 500) / 1_000);
-    let row = format!("{started},{},{seconds},{},{VERSION}\n", cell(title), ending.word());
+pub fn add(
+    path: &Path,
+    started: DateTime,
+    title: &str,
+    length: Time,
+    reason: EndReason,
+) -> Result<(), Error> {
+    let started = started.to_string().replace('T', " ");
+    let seconds = (length.as_millis() + 500) / 1_000;
+    let row = format!("{started},{},{seconds},{},{VERSION}\n", cell(title), reason.word());
     let append = || {
         fs::create_dir_all(path.parent().unwrap_or(path))?;
         let mut file = File::options().read(true).append(true).create(true).open(path)?;

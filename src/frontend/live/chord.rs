@@ -4,9 +4,9 @@ use super::Event;
 use crate::hardware::keyboard::Scancode;
 use crate::machine::Keystroke;
 
-/// The keys that are down, with each right-hand modifier counted as its left-hand twin.
+/// The keys that are down. A right-hand modifier counts as the left-hand one.
 #[derive(Default)]
-pub struct Held(Vec<Scancode>);
+pub struct HeldKeys(Vec<Scancode>);
 
 pub fn either_side(stroke: Keystroke) -> Option<Scancode> {
     Some(match stroke.key()? {
@@ -17,8 +17,8 @@ pub fn either_side(stroke: Keystroke) -> Option<Scancode> {
     })
 }
 
-impl Held {
-    pub fn follow(&mut self, event: &Event) {
+impl HeldKeys {
+    pub fn update(&mut self, event: &Event) {
         if let Event::Press(stroke) | Event::Release(stroke) = *event {
             self.0.retain(|&key| Some(key) != either_side(stroke));
             self.0.extend(either_side(stroke).filter(|_| matches!(event, Event::Press(_))));

@@ -1,4 +1,4 @@
-//! A machine in real time, with a person in front of it: what the window, the tty and the kiosk share.
+//! The real-time loop that the window, the terminal and the kiosk share.
 
 pub mod chord;
 pub mod mouse;
@@ -20,22 +20,22 @@ use crate::os::streams::notify;
 use crate::render::Banner;
 use crate::session::Session;
 use mouse::{MouseState, MouseUse};
-use selection::{Marks, Selection};
+use selection::{Overlays, Selection};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 use watchdog::Watchdog;
 
-/// Events closer together than this share a round.
+/// Events closer together than this are handled in one update.
 const SHORTEST_SLEEP: Duration = Duration::from_millis(2);
 /// A binary may change the screen at any moment, and is shown as often as a VGA would show it.
 const FRAME: Duration = Duration::from_micros(14_268);
-/// While sound plays, or the clipboard has been asked.
+/// The longest sleep while sound plays or a paste is pending.
 const SHORT_SLEEP: Duration = Duration::from_millis(10);
 const LONGEST_SLEEP: Duration = Duration::from_millis(250);
 const NOTICE_TIME: Duration = Duration::from_secs(3);
-/// A slowed machine takes longer than this over a frame, and is shown in between.
+/// At a low `--speed` a frame can take longer than this, and is then shown unfinished.
 const LONGEST_UNSHOWN: Duration = Duration::from_millis(100);
-/// Any faster, and the sound is noise.
+/// Above this `--speed` the sound is turned off.
 const FASTEST_WITH_SOUND: f64 = 8.0;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -52,7 +52,7 @@ pub trait UserInterface {
     fn events(&mut self) -> Result<Vec<Event>, Error>;
     /// Shows what has changed since the last call.
     fn present(&mut self, picture: &Picture) -> Result<(), Error>;
-    /// What becomes readable when there is input, or `None` if there is some already.
+    /// The descriptors to wait on for input, or `None` if input is already waiting.
     fn descriptors(&self) -> Option<Vec<Descriptor>>;
     /// Called before each picture.
     fn note_mouse_use(&mut self, usage: MouseUse);
@@ -67,13 +67,13 @@ pub struct Live {
     pub ui: Box<dyn UserInterface>,
     /// From 0 to 1.
     pub volume: f32,
-    /// Lies over the picture until it is taken away.
+    /// Drawn over the picture until it is removed.
     pub banner: Option<Banner>,
     pub network: Option<Network>,
     pub watchdog: Watchdog,
-    /// The answer to [`Self::ask_for_paste`], while it is awaited.
+    /// The thread that reads the clipboard for [`Self::ask_for_paste`].
     clipboard: Option<JoinHandle<Option<String>>>,
-    /// On X11, copied text lasts only as long as this.
+    /// On X11, copied text stays available only while this exists.
     clipboard_owner: Option<arboard::Clipboard>,
     selection: Option<Selection>,
     is_button_down: bool,
@@ -116,16 +116,16 @@ impl Live {
         }
     }
 
-    /// In place of any notice.
+    /// Sets the banner, and removes any notice that would cover it.
     pub fn show_banner(&mut self, banner: Option<Banner>) {
-        (self.banner, self.notice) = (banner, None);
+        self.banner = banner;
+        self.notice = None;
     }
 
-    /// Shows the machine, sleeps until there is something to do, lets the machine catch up, though not
-    /// beyond `limit`, and returns the input that has come.
-    pub fn round(&mut self, session: &mut Session, limit: Time) -> Result<Vec<Event>, Error> {
+    /// Shows the machine, sleeps until there is something to do, runs the machine up to the host's clock or to `limit`,
+    /// and returns the input that has arrived.
+    pub fn update(&mut self, session: &mut Session, limit: Time) -> Result<Vec<Event>, Error> {
         session.keeps_notices = true;
-
         for notice in session.machine.take_notices() {
             self.flash(&notice);
             self.log(&notice);
@@ -164,14 +164,15 @@ impl Live {
             self.notice.as_ref().map(|(notice, _)| notice).or(self.banner.as_ref()).or(from_program.as_ref());
         let machine = session.visible_machine();
         let banner = banner.map(|banner| banner.placed(machine.geometry()));
-        let marks = Marks { banner: banner.as_ref(), selection: self.selection.as_ref() };
+        let overlays = Overlays { banner: banner.as_ref(), selection: self.selection.as_ref() };
         self.ui.note_mouse_use(MouseUse::of(&session.machine));
         let now = machine.now();
-        machine
-            .with_video(|video| self.ui.present(&video.live_picture(now).with_overlay(marks.unless_empty())))
+        machine.with_video(|video| {
+            self.ui.present(&video.live_picture(now).with_overlay(overlays.unless_empty()))
+        })
     }
 
-    /// The clipboard's text arrives later, as [`Event::Paste`]: its owner may take seconds to answer.
+    /// The text arrives later, as [`Event::Paste`], since the clipboard's owner may take seconds to answer.
     pub fn ask_for_paste(&mut self) {
         let fetch = || arboard::Clipboard::new().ok()?.get_text().ok();
         self.clipboard.get_or_insert_with(|| std::thread::spawn(fetch));
@@ -184,7 +185,8 @@ impl Live {
         session.want_sound(audio.has_device());
         match notice {
             Some(notice) if self.ui.shares_terminal() => self.flash(&notice),
-            notice => notice.into_iter().for_each(notify),
+            Some(notice) => notify(notice),
+            None => {}
         }
     }
 
@@ -193,7 +195,7 @@ impl Live {
         let Some(descriptors) = self.ui.descriptors().filter(|_| !has_backlog) else {
             return self.watchdog.set_busy(true);
         };
-        // Where the front end has to be polled, the network is polled with it.
+        // With no descriptors the user interface is polled, and the network is polled along with it.
         #[cfg(unix)]
         let descriptors = match &self.network {
             Some(network) if !descriptors.is_empty() => {
@@ -205,7 +207,7 @@ impl Live {
         let is_sounding =
             |audio: &Audio| audio.has_device() && (audio.is_playing() || machine.is_speaker_on());
         let is_expecting = self.audio.as_ref().is_some_and(is_sounding) || self.clipboard.is_some();
-        // Windows cannot wait for the network and the front end at once.
+        // Windows cannot wait for the network and the user interface at once.
         let has_callers = cfg!(windows) && self.network.as_ref().is_some_and(Network::has_connections);
         let longest = if is_expecting || has_callers { SHORT_SLEEP } else { LONGEST_SLEEP };
         let is_answering = std::mem::take(&mut self.has_had_input);

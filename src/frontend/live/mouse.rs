@@ -19,31 +19,36 @@ pub struct MouseState {
     pub has_ctrl: bool,
 }
 
-/// The mouse has no wheel, so each notch taps an arrow key.
+/// The emulated mouse has no wheel, so each notch taps an arrow key.
 pub fn wheel(is_up: bool) -> [super::Event; 2] {
     let stroke = Keystroke::Key(if is_up { UP } else { DOWN });
     [super::Event::Press(stroke), super::Event::Release(stroke)]
 }
 
 impl Live {
-    /// Lets the left button select text where no program takes it, or with Shift. Returns what is left
-    /// for the program, which hears of it only if `is_open`.
-    pub fn select_or_pass(&mut self, state: MouseState, machine: &Machine, is_open: bool) -> Vec<Input> {
+    /// The left button selects text if Shift is held or no program uses the mouse. Otherwise this returns the input for
+    /// the program, which gets it only if `accepts_input`.
+    pub fn select_or_pass(
+        &mut self,
+        state: MouseState,
+        machine: &Machine,
+        accepts_input: bool,
+    ) -> Vec<Input> {
         let report = state.report;
         let is_down = report.holds(Button::Left);
         let was_down = std::mem::replace(&mut self.is_button_down, is_down);
-        let may_select = state.has_shift || !is_open || !machine.wants_mouse();
+        let may_select = state.has_shift || !accepts_input || !machine.wants_mouse();
         if is_down && !was_down && may_select && !self.ui.shares_terminal() {
             self.selection = Some(Selection::begin(machine, report.place));
         }
         let Some(selection) = &mut self.selection else {
-            return Vec::from_iter(input_for(machine, report, is_open));
+            return Vec::from_iter(input_for(machine, report, accepts_input));
         };
         selection.extend(report.place, state.has_ctrl);
         match self.selection.take_if(|_| !is_down) {
             Some(selection) if !selection.is_empty() => self.copy(selection.text()),
-            // A click with Shift means something to editors.
-            Some(_) if is_open && machine.wants_mouse() => {
+            // A Shift+click with no drag goes to the program, since editors use it.
+            Some(_) if accepts_input && machine.wants_mouse() => {
                 return vec![Input::Mouse(report.with(Button::Left, true)), Input::Mouse(report)];
             }
             _ => {}
@@ -51,7 +56,7 @@ impl Live {
         Vec::new()
     }
 
-    /// What only blank cells would give must not cost the user what the clipboard holds.
+    /// Blank text is not copied, so that it does not replace what the clipboard holds.
     fn copy(&mut self, text: String) {
         if text.trim().is_empty() {
             return;

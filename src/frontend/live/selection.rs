@@ -7,18 +7,18 @@ use crate::machine::Machine;
 use crate::render::PlacedBanner;
 use std::ops::RangeInclusive;
 
-/// The two pairs that every adapter tells apart.
+/// The two attributes that look different on every adapter.
 const DARK_ON_LIGHT: u8 = 0x70;
 const LIGHT_ON_DARK: u8 = 0x07;
 
-/// It holds the screen as it was when the drag began, so that what is copied is what is marked.
+/// Holds a copy of the screen from the start of the drag, so that the copied text is the highlighted text.
 pub struct Selection {
     cells: Vec<Cell>,
     columns: usize,
-    /// The row and column at which the drag began, and at which it is.
+    /// The row and column where the drag began, and where it is now.
     anchor: (usize, usize),
     end: (usize, usize),
-    /// Whether it is a rectangle. If not, it runs on as text does.
+    /// Whether the selection is a rectangle, rather than a run of text that wraps.
     is_block: bool,
     has_moved: bool,
 }
@@ -65,19 +65,19 @@ impl Selection {
     }
 }
 
-/// All that a live front end lays over the picture.
-pub struct Marks<'a> {
+/// Everything that is drawn over the picture.
+pub struct Overlays<'a> {
     pub banner: Option<&'a PlacedBanner>,
     pub selection: Option<&'a Selection>,
 }
 
-impl Marks<'_> {
+impl Overlays<'_> {
     pub fn unless_empty(&self) -> Option<&Self> {
         (self.banner.is_some() || self.selection.is_some()).then_some(self)
     }
 }
 
-impl Overlay for Marks<'_> {
+impl Overlay for Overlays<'_> {
     fn cell(&self, row: usize, column: usize) -> Option<Cell> {
         let selected = || {
             let selection = self.selection?;

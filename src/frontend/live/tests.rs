@@ -1,4 +1,4 @@
-//! The live loop, behind a front end that has no screen.
+//! Tests of the real-time loop, with a user interface that has no screen.
 
 use super::*;
 use crate::machine::Input;
@@ -6,7 +6,7 @@ use crate::os::native;
 use crate::pc::Catalog;
 use crate::session::Launch;
 
-/// Takes longer over a picture than a key takes to repeat.
+/// Takes longer to present a picture than a key takes to start repeating.
 struct Stalling;
 
 impl UserInterface for Stalling {
@@ -31,6 +31,6 @@ fn a_key_does_not_repeat_for_the_time_that_the_host_stood_still() {
     let mut session = native::start(&Launch::default(), &Catalog::default()).unwrap();
     let mut live = Live::new(Box::new(Stalling), None, false);
     session.input(Input::Press(Keystroke::Character(b'o'))).unwrap();
-    live.round(&mut session, Time::NEVER).unwrap();
+    live.update(&mut session, Time::NEVER).unwrap();
     assert_eq!(session.machine.take_typeahead().len(), 1);
 }

@@ -1,12 +1,12 @@
-//! A thread that acts when a program is stuck and the main loop cannot.
+//! A thread that notices when a program blocks the main loop.
 
 use crate::os::shutdown::lock;
 use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
 
-const ROUND: Duration = Duration::from_millis(100);
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 /// While a program is stuck the keyboard has to be polled, fast enough to catch a tap.
-const STUCK_ROUND: Duration = Duration::from_millis(4);
+const STUCK_POLL_INTERVAL: Duration = Duration::from_millis(4);
 
 type BusySince = Mutex<Option<Instant>>;
 
@@ -17,12 +17,12 @@ pub struct Watchdog {
 }
 
 impl Watchdog {
-    /// `rescue` is called over and over while the main loop is stuck, with how long it has been.
-    pub fn start(rescue: impl FnMut(Duration) + Send + 'static) -> Self {
+    /// `on_stuck` is called repeatedly while the main loop is blocked, with how long it has been.
+    pub fn start(on_stuck: impl FnMut(Duration) + Send + 'static) -> Self {
         let watchdog = Self::default();
         watchdog.set_busy(true);
         let busy_since = Arc::downgrade(&watchdog.busy_since);
-        std::thread::spawn(move || watch(&busy_since, rescue));
+        std::thread::spawn(move || watch(&busy_since, on_stuck));
         watchdog
     }
 
@@ -33,14 +33,14 @@ impl Watchdog {
 }
 
 /// Ends when the watchdog is dropped.
-fn watch(busy_since: &Weak<BusySince>, mut rescue: impl FnMut(Duration)) {
+fn watch(busy_since: &Weak<BusySince>, mut on_stuck: impl FnMut(Duration)) {
     while let Some(since) = busy_since.upgrade().map(|since| *lock(&since)) {
-        match since.map(|since| since.elapsed()).filter(|&busy| busy > ROUND) {
+        match since.map(|since| since.elapsed()).filter(|&busy| busy > POLL_INTERVAL) {
             Some(stuck) => {
-                rescue(stuck);
-                std::thread::sleep(STUCK_ROUND);
+                on_stuck(stuck);
+                std::thread::sleep(STUCK_POLL_INTERVAL);
             }
-            None => std::thread::sleep(ROUND),
+            None => std::thread::sleep(POLL_INTERVAL),
         }
     }
 }

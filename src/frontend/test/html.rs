@@ -1,7 +1,7 @@
 //! Test results as one web page, which holds its own pictures and has no script.
 
 use super::base64;
-use super::verdict::Verdict;
+use super::result::TestResult;
 use crate::script::snapshot::Snapshot;
 use crate::text::escape_html;
 
@@ -61,14 +61,14 @@ fn snapshot(shot: &Snapshot) -> String {
     format!("<h3>Snapshot {name} {state} <small>{place}</small></h3>\n{body}")
 }
 
-fn failure(index: usize, verdict: &Verdict) -> String {
+fn failure(index: usize, result: &TestResult) -> String {
     let mut html =
-        format!("<section id=\"failure-{index}\">\n<h2 class=\"bad\">{}</h2>\n", escape_html(&verdict.name));
-    html += &preformatted(&verdict.output);
-    html.extend(verdict.changed_shots().map(snapshot));
-    if let Some(error) = &verdict.error {
+        format!("<section id=\"failure-{index}\">\n<h2 class=\"bad\">{}</h2>\n", escape_html(&result.name));
+    html += &preformatted(&result.output);
+    html.extend(result.changed_shots().map(snapshot));
+    if let Some(error) = &result.error {
         html += &preformatted(&error.to_string());
-        if let Some(png) = &verdict.evidence.last_picture {
+        if let Some(png) = &result.artifacts.last_picture {
             html += &pictures(&[("The last screen", png)]);
         }
     }
@@ -83,18 +83,18 @@ fn list(title: &str, items: &[String]) -> String {
     format!("<section>\n<h2>{title}</h2>\n<ul>\n{items}</ul>\n</section>\n")
 }
 
-pub fn report(verdicts: &[Verdict], counts: &str, leftovers: &[String]) -> String {
-    let (failed, passed): (Vec<_>, Vec<_>) = verdicts.iter().partition(|verdict| verdict.failure().is_some());
+pub fn report(results: &[TestResult], counts: &str, unused_files: &[String]) -> String {
+    let (failed, passed): (Vec<_>, Vec<_>) = results.iter().partition(|result| result.failure().is_some());
     let class = if failed.is_empty() { "good" } else { "bad" };
     let mut html = format!("{HEAD}<h1>b800 test: <span class=\"{class}\">{counts}</span></h1>\n<ul>\n");
-    for (index, verdict) in failed.iter().enumerate() {
-        html += &format!("<li><a href=\"#failure-{index}\">{}</a></li>\n", escape_html(&verdict.name));
+    for (index, result) in failed.iter().enumerate() {
+        html += &format!("<li><a href=\"#failure-{index}\">{}</a></li>\n", escape_html(&result.name));
     }
     html += "</ul>\n";
-    for (index, verdict) in failed.iter().enumerate() {
-        html += &failure(index, verdict);
+    for (index, result) in failed.iter().enumerate() {
+        html += &failure(index, result);
     }
-    html += &list("Left over", leftovers);
-    html += &list("Passed", &passed.iter().map(|verdict| verdict.name.clone()).collect::<Vec<_>>());
+    html += &list("Left over", unused_files);
+    html += &list("Passed", &passed.iter().map(|result| result.name.clone()).collect::<Vec<_>>());
     html + "</html>\n"
 }

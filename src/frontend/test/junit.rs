@@ -1,24 +1,24 @@
 //! Test results as JUnit XML.
 
-use super::verdict::Verdict;
+use super::result::TestResult;
 use crate::text::escape_html;
 
-pub fn report(verdicts: &[Verdict]) -> String {
-    let failures = verdicts.iter().filter(|verdict| verdict.failure().is_some()).count();
-    let seconds: f64 = verdicts.iter().map(|verdict| verdict.seconds).sum();
+pub fn report(results: &[TestResult]) -> String {
+    let failures = results.iter().filter(|result| result.failure().is_some()).count();
+    let seconds: f64 = results.iter().map(|result| result.seconds).sum();
     let totals = format!(
         r#"name="b800" tests="{}" failures="{failures}" errors="0" time="{seconds:.3}""#,
-        verdicts.len()
+        results.len()
     );
     let mut xml = format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {totals}>\n  <testsuite {totals}>\n"
     );
-    for verdict @ Verdict { name, output, seconds, .. } in verdicts {
+    for result @ TestResult { name, output, seconds, .. } in results {
         xml += &format!(
             "    <testcase classname=\"b800\" name=\"{}\" time=\"{seconds:.3}\">\n",
             escape_html(name)
         );
-        if let Some(failure) = verdict.failure().map(|error| escape_html(&error.to_string())) {
+        if let Some(failure) = result.failure().map(|error| escape_html(&error.to_string())) {
             xml += &format!(
                 "      <failure message=\"{}\">{failure}</failure>\n",
                 failure.lines().next().unwrap_or_default()

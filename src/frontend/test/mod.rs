@@ -3,26 +3,25 @@
 mod base64;
 mod html;
 mod junit;
-mod leftovers;
+mod result;
 mod review;
-mod storing;
+mod snapshots;
 mod suite;
-mod verdict;
+mod unused;
 
 use crate::Error;
 use crate::os::capture::save;
 use crate::os::streams::print_line;
 use crate::os::{outputs, shutdown};
 use crate::pc::Catalog;
-use crate::session::Options;
-use crate::session::Output;
+use crate::session::{Options, Output};
 use clap::Args;
-use leftovers::Leftovers;
+use result::TestResult;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 use suite::Suite;
-use verdict::Verdict;
+use unused::UnusedFiles;
 
 #[derive(Args)]
 pub struct TestOptions {
@@ -70,107 +69,101 @@ impl TestOptions {
     }
 }
 
-pub fn run(how: TestOptions, catalog: &Catalog) -> Result<u8, Error> {
+pub fn run(args: TestOptions, catalog: &Catalog) -> Result<u8, Error> {
     let started = Instant::now();
-    let suite = Suite::find(&how.paths, &how.filter)?;
-    how.check_outputs(&suite)?;
-    print_line(&format!(
-        "\nrunning {} test{}",
-        suite.tests.len(),
-        if suite.tests.len() == 1 { "" } else { "s" }
-    ));
-    let mut verdicts = run_all(&suite.tests, &how, catalog);
+    let suite = Suite::find(&args.paths, &args.filter)?;
+    args.check_outputs(&suite)?;
+    let plural = if suite.tests.len() == 1 { "" } else { "s" };
+    print_line(&format!("\nrunning {} test{plural}", suite.tests.len()));
+    let mut results = run_all(&suite.tests, &args, catalog);
     shutdown::check()?;
     let seconds = started.elapsed().as_secs_f64();
 
-    if how.update || how.review {
-        storing::refuse_clashes(&mut verdicts);
+    if args.update || args.review {
+        snapshots::fail_conflicts(&mut results);
     }
-    if how.review {
-        storing::write_diff_pictures(&verdicts)?;
-        review::run(&mut verdicts)?;
-    } else if how.update {
-        storing::store_all(&mut verdicts)?;
+    if args.review {
+        snapshots::write_diff_pictures(&results)?;
+        review::run(&mut results)?;
+    } else if args.update {
+        for pending in snapshots::pending(&results) {
+            snapshots::store(&mut results, &pending)?;
+        }
     }
-    storing::write_diff_pictures(&verdicts)?;
-    storing::discard_pictures(&verdicts);
-    print_failures(&verdicts);
-    let leftovers = Leftovers::find(&suite, &verdicts);
-    if how.prune {
-        leftovers.remove()?;
+    snapshots::write_diff_pictures(&results)?;
+    snapshots::discard_pictures(&results);
+    print_failures(&results);
+    let unused_files = UnusedFiles::find(&suite, &results);
+    if args.prune {
+        unused_files.remove()?;
     } else {
-        leftovers.print();
+        unused_files.print();
     }
 
-    let failures: Vec<Error> = verdicts.iter().filter_map(Verdict::failure).collect();
-    let is_denied = how.deny_unused && leftovers.has_unused();
+    let failures: Vec<Error> = results.iter().filter_map(TestResult::failure).collect();
+    let is_denied = args.deny_unused && unused_files.has_unused();
     let status = failures.iter().map(Error::status).max().unwrap_or(is_denied.into());
-    let mut counts = format!("{} passed; {} failed", verdicts.len() - failures.len(), failures.len());
+    let mut counts = format!("{} passed; {} failed", results.len() - failures.len(), failures.len());
     if suite.filtered_out > 0 {
         counts += &format!("; {} filtered out", suite.filtered_out);
     }
     if is_denied {
         counts += "; snapshots are unused";
     }
-    print_line(&format!(
-        "\ntest result: {}. {counts}; finished in {seconds:.2}s\n",
-        if status == 0 { "ok" } else { "FAILED" }
-    ));
-    if let Some(path) = &how.junit {
-        save(path, junit::report(&verdicts).as_bytes())?;
+    let word = if status == 0 { "ok" } else { "FAILED" };
+    print_line(&format!("\ntest result: {word}. {counts}; finished in {seconds:.2}s\n"));
+    if let Some(path) = &args.junit {
+        save(path, junit::report(&results).as_bytes())?;
     }
-    if let Some(path) = &how.html {
-        save(
-            path,
-            html::report(&verdicts, &counts, &if how.prune { Vec::new() } else { leftovers.lines() })
-                .as_bytes(),
-        )?;
+    if let Some(path) = &args.html {
+        let unused = if args.prune { Vec::new() } else { unused_files.lines() };
+        save(path, html::report(&results, &counts, &unused).as_bytes())?;
     }
     Ok(status)
 }
 
-/// The verdicts are in the order of their names.
-fn run_all(tests: &[PathBuf], how: &TestOptions, catalog: &Catalog) -> Vec<Verdict> {
+/// Runs the tests on all processors. The results are sorted by name.
+fn run_all(tests: &[PathBuf], args: &TestOptions, catalog: &Catalog) -> Vec<TestResult> {
     let next = AtomicUsize::new(0);
     let work = || {
-        let mut verdicts = Vec::new();
+        let mut results = Vec::new();
         while let Some(path) = tests.get(next.fetch_add(1, Ordering::Relaxed))
             && shutdown::check().is_ok()
         {
-            let verdict = Verdict::of(path, &how.options, catalog);
-            let word = match verdict.failure() {
+            let result = TestResult::of(path, &args.options, catalog);
+            let word = match result.failure() {
                 None => "ok",
-                Some(_) if verdict.error.is_none() && how.update => "ok",
-                Some(_) if verdict.error.is_none() && how.review => "to review",
+                Some(_) if result.error.is_none() && args.update => "ok",
+                Some(_) if result.error.is_none() && args.review => "to review",
                 Some(_) => "FAILED",
             };
-            print_line(&format!("test {} ... {word}", verdict.name));
-            verdicts.push(verdict);
+            print_line(&format!("test {} ... {word}", result.name));
+            results.push(result);
         }
-        verdicts
+        results
     };
     let threads = std::thread::available_parallelism().map_or(1, usize::from).min(tests.len());
-    let mut verdicts: Vec<Verdict> = std::thread::scope(|scope| {
+    let mut results: Vec<TestResult> = std::thread::scope(|scope| {
         let workers: Vec<_> = (0..threads).map(|_| scope.spawn(work)).collect();
         workers
             .into_iter()
             .flat_map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
             .collect()
     });
-    verdicts.sort_by(|one, other| one.name.cmp(&other.name));
-    verdicts
+    results.sort_by(|one, other| one.name.cmp(&other.name));
+    results
 }
 
-fn print_failures(verdicts: &[Verdict]) {
-    let failed: Vec<_> = verdicts.iter().filter_map(|verdict| Some((verdict, verdict.failure()?))).collect();
+fn print_failures(results: &[TestResult]) {
+    let failed: Vec<_> = results.iter().filter_map(|result| Some((result, result.failure()?))).collect();
     if !failed.is_empty() {
         print_line("\nfailures:");
-        for (verdict, error) in &failed {
-            print_line(&format!("\n---- {} ----\n{}{error}", verdict.name, verdict.output));
+        for (result, error) in &failed {
+            print_line(&format!("\n---- {} ----\n{}{error}", result.name, result.output));
         }
         print_line("\nfailures:");
-        for (verdict, _) in &failed {
-            print_line(&format!("    {}", verdict.name));
+        for (result, _) in &failed {
+            print_line(&format!("    {}", result.name));
         }
     }
 }

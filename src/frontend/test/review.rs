@@ -1,7 +1,7 @@
 //! `--review`: shows each snapshot that is missing or differs, and asks whether to store it.
 
-use super::storing::{self, shot_at};
-use super::verdict::Verdict;
+use super::result::TestResult;
+use super::snapshots::{self, shot_at};
 use crate::frontend::tty::pen::Pen;
 use crate::os::streams::{print_line, record_write_result};
 use crate::script::snapshot::{ACTUAL, Change, DIFF, Grid, Mismatch, Snapshot};
@@ -21,24 +21,25 @@ enum Answer {
     Quit,
 }
 
-pub fn run(verdicts: &mut [Verdict]) -> Result<(), Error> {
-    let (all, mut answer, mut stored) = (storing::pending(verdicts), Answer::No, 0);
+pub fn run(results: &mut [TestResult]) -> Result<(), Error> {
+    let all = snapshots::pending(results);
+    if all.is_empty() {
+        print_line("\nnothing to review");
+        return Ok(());
+    }
+    let (mut answer, mut stored) = (Answer::No, 0);
     for (number, pending) in (1..).zip(&all) {
         if answer != Answer::All {
-            answer = ask(shot_at(verdicts, pending.first), &format!("{number} of {}", all.len()));
+            answer = ask(shot_at(results, pending.first), &format!("{number} of {}", all.len()));
         }
         match answer {
-            Answer::Yes | Answer::All => storing::store(verdicts, pending)?,
+            Answer::Yes | Answer::All => snapshots::store(results, pending)?,
             Answer::No => continue,
             Answer::Quit => break,
         }
         stored += 1;
     }
-    print_line(&if all.is_empty() {
-        "\nnothing to review".into()
-    } else {
-        format!("\nstored {stored} of {}", all.len())
-    });
+    print_line(&format!("\nstored {stored} of {}", all.len()));
     Ok(())
 }
 
@@ -102,7 +103,7 @@ fn print_whole(title: &str, grid: &Grid) {
     print_rows(title, grid, 0..grid.size().1, &BTreeSet::new());
 }
 
-/// They are no wider than on the screen, and have a `^` under each marked cell.
+/// Prints the rows at the screen's width, with a `^` under each marked cell.
 fn print_rows(title: &str, grid: &Grid, rows: Range<usize>, marked: &BTreeSet<usize>) {
     let has_colour =
         io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());

@@ -1,4 +1,4 @@
-//! Which scripts a run of tests has.
+//! Finds the scripts to run.
 
 use crate::Error;
 use crate::os::scripts;
@@ -8,17 +8,17 @@ use std::path::{Path, PathBuf};
 
 #[derive(Default)]
 pub struct Suite {
-    /// Every script under the paths, with what it refers to if that can be told.
+    /// Every script under the paths, with the files that it refers to if it can be parsed.
     pub scripts: Vec<(PathBuf, Option<References>)>,
-    /// Those to run, in order.
+    /// The scripts to run, in order.
     pub tests: Vec<PathBuf>,
     pub filtered_out: usize,
     /// All other files in the folders that were searched.
     pub other_files: BTreeSet<PathBuf>,
 }
 
-/// Equal for all paths to one file or folder.
-pub fn real(path: &Path) -> PathBuf {
+/// The canonical path, which is the same for all paths to one file or folder.
+pub fn canonical(path: &Path) -> PathBuf {
     Path::new(".").join(path).canonicalize().unwrap_or_else(|_| path.into())
 }
 
@@ -34,10 +34,10 @@ impl Suite {
             })?;
         }
         suite.scripts = found.iter().map(|path| (path.clone(), scripts::references(path))).collect();
-        let surveys = suite.scripts.iter().filter_map(|(_, survey)| survey.as_ref());
-        let included: BTreeSet<&PathBuf> = surveys.flat_map(|survey| &survey.included).collect();
-        let parts: BTreeSet<PathBuf> = included.into_iter().map(|path| real(path)).collect();
-        found.retain(|path| parts.is_empty() || paths.contains(path) || !parts.contains(&real(path)));
+        let references = suite.scripts.iter().filter_map(|(_, references)| references.as_ref());
+        let included: BTreeSet<&PathBuf> = references.flat_map(|references| &references.included).collect();
+        let parts: BTreeSet<PathBuf> = included.into_iter().map(|path| canonical(path)).collect();
+        found.retain(|path| parts.is_empty() || paths.contains(path) || !parts.contains(&canonical(path)));
 
         let is_chosen = |path: &PathBuf| {
             let name = path.to_string_lossy().to_lowercase();
@@ -47,17 +47,16 @@ impl Suite {
         suite.filtered_out = found.len() - suite.tests.len();
         if suite.tests.is_empty() {
             let places: Vec<_> = paths.iter().map(|path| path.display().to_string()).collect();
-            let with = if found.is_empty() {
-                String::new()
-            } else {
-                format!(" whose path holds {}", filters.join(" or "))
-            };
-            return Err(Error::usage(format!("found no *.script in {}{with}", places.join(", "))));
+            let mut message = format!("found no *.script in {}", places.join(", "));
+            if !found.is_empty() {
+                message += &format!(" whose path holds {}", filters.join(" or "));
+            }
+            return Err(Error::usage(message));
         }
         Ok(suite)
     }
 
-    /// A path that is named is a script whatever its ending. Links to folders are not followed.
+    /// A file that the user names is a script, whatever its extension. Links to folders are not followed.
     fn collect(&mut self, path: &Path, scripts: &mut BTreeSet<PathBuf>) -> std::io::Result<()> {
         if !path.metadata()?.is_dir() {
             scripts.insert(path.into());

@@ -12,7 +12,7 @@ pub struct Display {
     renderer: Renderer,
 }
 
-/// From 0RGB.
+/// Converts a 0RGB pixel.
 fn rgba(pixel: u32) -> [u8; 4] {
     (pixel << 8 | 0xFF).to_be_bytes()
 }

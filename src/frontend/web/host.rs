@@ -3,7 +3,7 @@
 //! The page has to fetch a file before it can hand it over. So a start that needs an unknown file fails, the page
 //! fetches that file, and the start is tried again.
 
-use super::keeping::with_changes;
+use super::changes::with_changes;
 use crate::Error;
 use crate::programs::launch::FileType;
 use crate::session::{Files, Host, Persistence};

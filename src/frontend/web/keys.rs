@@ -1,4 +1,4 @@
-//! From a browser's names of keys to the reports of a keyboard.
+//! Converts a browser's key events to keyboard reports.
 
 use crate::checksum::checksum;
 use crate::hardware::keyboard::Scancode;
@@ -8,7 +8,7 @@ use crate::machine::key_names::parse_key;
 /// A browser numbers the mouse's buttons as the driver does, and has more.
 pub const ALL_BUTTONS: u8 = 0b111;
 
-/// The places whose names are not ours, even without `Arrow`, `Digit` and `Num`.
+/// The `KeyboardEvent.code` values that differ from our key names by more than an `Arrow`, `Digit` or `Num` prefix.
 #[rustfmt::skip]
 const RENAMED: [(&str, &str); 23] = [
     ("ShiftLeft", "Shift"), ("ShiftRight", "RightShift"), ("ControlLeft", "Ctrl"), ("ControlRight", "RightCtrl"),
@@ -32,7 +32,7 @@ fn scancode(code: &str, character: Option<char>) -> Option<Scancode> {
 
 pub fn pressed(code: &str, key: &str) -> Vec<HostKeyEvent> {
     match key {
-        // Windows sends a Ctrl ahead of it.
+        // Windows sends a left Ctrl before AltGr.
         "AltGraph" => released("ControlLeft"),
         "Dead" => Vec::new(),
         _ => {
@@ -63,7 +63,7 @@ mod tests {
     }
 
     #[test]
-    fn named_keys_go_by_their_places() {
+    fn named_keys_map_by_position() {
         let keys = [
             ("ArrowUp", "ArrowUp"),
             ("Numpad8", "ArrowUp"),

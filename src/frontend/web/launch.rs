@@ -1,7 +1,7 @@
-//! From a link to a script that is ready to start.
+//! Turns the parameters of a page's link into a script.
 
 use super::host::{ALL_FILES, Browser};
-use super::request::Link;
+use super::request::LinkParams;
 use crate::pc::Catalog;
 use crate::script::{Script, quote};
 use crate::session::{Files, Host, Lookup, Options};
@@ -11,7 +11,7 @@ use std::path::Path;
 const HINT: &str = "Open a DOS program or its zip, or drop it here";
 
 /// A link's parts are the `machine` and `run` lines of a script.
-fn parse(link: &Link, host: &Browser) -> Result<Script, Error> {
+fn parse(link: &LinkParams, host: &Browser) -> Result<Script, Error> {
     let run = match link.run.as_str() {
         "" => String::new(),
         "." => format!("run {} {}", quote(ALL_FILES), link.args),
@@ -25,14 +25,14 @@ fn load_recording(name: &str, host: &Browser) -> Result<Script, Error> {
     let path = Path::new(name);
     let source = text::decode(&host.read(path).map_err(|cause| Error::file(name, &cause))?);
     let script = Script::parse(&source, name, path.parent().unwrap_or(path), host)?;
-    // Its snapshots are fetched now, since it cannot wait for them later.
+    // Asks for the script's input files now, since it cannot wait for a fetch while it plays.
     for input in &script.inputs {
         host.is_file(input);
     }
     Ok(script)
 }
 
-pub fn resolve(link: &Link, host: &Browser, catalog: &Catalog) -> Result<Script, Error> {
+pub fn resolve(link: &LinkParams, host: &Browser, catalog: &Catalog) -> Result<Script, Error> {
     let mut script = parse(link, host)?;
     if link.play.is_empty() {
         let launch = &mut script.launch;

@@ -1,14 +1,14 @@
-//! The machine as a web page drives it, for `web/`. It is no part of the public API.
+//! The front end for the web page in `web/`. It is not part of the public API.
 //!
-//! The page lends the clock, the files and the storage, so this too knows no host.
+//! The page supplies the clock, the files and the storage, so this module uses no operating system.
 
+mod changes;
 mod display;
 mod host;
-mod keeping;
 mod keys;
 mod launch;
+mod page_session;
 mod request;
-mod running;
 #[cfg(test)]
 mod tests;
 
@@ -22,8 +22,8 @@ use crate::vfs::{Changes, has_zip_name};
 use crate::{Error, programs};
 use display::Display;
 use host::Browser;
-use request::{Link, Reply, Request};
-use running::Running;
+use page_session::PageSession;
+use request::{LinkParams, Reply, Request};
 use serde_json::json;
 use std::rc::Rc;
 
@@ -32,7 +32,7 @@ use std::rc::Rc;
 pub struct Page {
     /// Collects the files for the next start.
     next_host: Browser,
-    running: Option<Running>,
+    session: Option<PageSession>,
     display: Display,
     keys: KeyTranslator,
 }
@@ -40,77 +40,74 @@ pub struct Page {
 impl Page {
     /// Both the request and the reply are a line of JSON, and then any bytes that go with it.
     pub fn answer(&mut self, message: &[u8]) -> Vec<u8> {
-        let replied = Request::parse(message).and_then(|(request, bytes)| self.carry_out(request, bytes));
+        let replied = Request::parse(message).and_then(|(request, bytes)| self.dispatch(request, bytes));
         replied.unwrap_or_else(|error| Reply::with(json!({ "error": error.to_string() }))).into_message()
     }
 
-    fn running(&mut self) -> Result<&mut Running, Error> {
-        self.running.as_mut().ok_or_else(|| Error::new("nothing has been started"))
+    fn session(&mut self) -> Result<&mut PageSession, Error> {
+        self.session.as_mut().ok_or_else(|| Error::new("nothing has been started"))
     }
 
-    fn carry_out(&mut self, request: Request, bytes: &[u8]) -> Result<Reply, Error> {
+    fn dispatch(&mut self, request: Request, bytes: &[u8]) -> Result<Reply, Error> {
         match request {
             Request::Give { name, exists } => {
                 self.next_host.files.insert(name, exists.then(|| bytes.into()));
             }
             Request::ForgetFiles {} => self.next_host = Browser::default(),
             Request::Start(link) => return self.start(&link, bytes),
-            Request::Run { millis, listens } => return Ok(self.running()?.run(millis, listens)),
+            Request::Run { millis, listens } => return Ok(self.session()?.run(millis, listens)),
             Request::Resize { width, height } => self.display.resize((width.into(), height.into())),
             Request::Draw {} => {
-                let handle = self.running()?.handle.clone();
+                let handle = self.session()?.handle.clone();
                 return Ok(self.display.draw(&handle.machine()));
             }
             Request::Text {} => {
-                return Ok(Reply::with(json!({ "text": self.running()?.handle.machine().text() })));
+                return Ok(Reply::with(json!({ "text": self.session()?.handle.machine().text() })));
             }
             Request::Press { code, key, is_mac } => {
                 self.keys.is_mac = is_mac;
                 let inputs = self.keys.inputs(keys::pressed(&code, &key));
-                self.running()?.input(inputs)?;
+                self.session()?.input(inputs)?;
             }
             Request::Release { code } => {
                 let inputs = self.keys.inputs(keys::released(&code));
-                self.running()?.input(inputs)?;
+                self.session()?.input(inputs)?;
             }
             Request::LetGo {} => {
                 let inputs = self.keys.release_all().collect();
-                self.running()?.input(inputs)?;
+                self.session()?.input(inputs)?;
             }
             Request::Touch { name, is_down } => {
                 let stroke = Keystroke::Key(parse_key(&name).map_err(Error::new)?);
-                self.running()?.input(vec![if is_down {
-                    Input::Press(stroke)
-                } else {
-                    Input::Release(stroke)
-                }])?;
+                let input = if is_down { Input::Press(stroke) } else { Input::Release(stroke) };
+                self.session()?.input(vec![input])?;
             }
             Request::Paste { text } => {
-                self.running()?.input(vec![Input::Text(pasted_bytes(&text).map_err(Error::new)?)])?;
+                self.session()?.input(vec![Input::Text(pasted_bytes(&text).map_err(Error::new)?)])?;
             }
             Request::Point { x, y, buttons } => {
-                // A cast stops at the ends of the range, so beside the picture the nearest edge counts.
+                // The cast saturates, so a position outside the picture becomes the nearest edge.
                 let along = |share: f64| (share * (f64::from(u16::MAX) + 1.0)) as u16;
                 let place = MousePosition { x: along(x), y: along(y) };
-                self.running()?.point(Report { place, buttons: buttons & keys::ALL_BUTTONS })?;
+                self.session()?.point(Report { place, buttons: buttons & keys::ALL_BUTTONS })?;
             }
-            Request::Save {} => return self.running()?.save().map(Reply::of_bytes),
+            Request::Save {} => return self.session()?.save().map(Reply::of_bytes),
             Request::Load { name } => {
-                let running = self.running()?;
-                let loaded = State::decode(bytes).and_then(|state| running.load(state));
+                let session = self.session()?;
+                let loaded = State::decode(bytes).and_then(|state| session.load(state));
                 loaded.map_err(|error| error.context(name))?;
             }
-            Request::TakeChanges {} => return self.running()?.take_changes().map(Reply::of_bytes),
+            Request::TakeChanges {} => return self.session()?.take_changes().map(Reply::of_bytes),
             Request::Zip {} if bytes.is_empty() => {
-                return keeping::zip(&*self.running()?.changes()?).map(Reply::of_bytes);
+                return changes::zip(&*self.session()?.changes()?).map(Reply::of_bytes);
             }
-            Request::Zip {} => return keeping::zip(&DRIVE.decode(bytes)?).map(Reply::of_bytes),
+            Request::Zip {} => return changes::zip(&DRIVE.decode(bytes)?).map(Reply::of_bytes),
         }
         Ok(Reply::with(json!({})))
     }
 
-    /// What runs goes on until the new machine is ready.
-    fn start(&mut self, link: &Link, stored: &[u8]) -> Result<Reply, Error> {
+    /// The current machine keeps running unless the new one starts.
+    fn start(&mut self, link: &LinkParams, stored: &[u8]) -> Result<Reply, Error> {
         let changes = (!stored.is_empty()).then(|| DRIVE.decode::<Changes>(stored)).transpose();
         let warning = changes.as_ref().err().map(Error::to_string);
         let host =
@@ -128,7 +125,7 @@ impl Page {
             && package::programs(&mut session.machine.drives(), "C:\\").len() > 1;
         self.display.set_crt(script.launch.options.crt);
         let script = Some(script).filter(|_| !link.play.is_empty());
-        self.running = Some(Running::new(session, host, script, stored.into()));
+        self.session = Some(PageSession::new(session, host, script, stored.into()));
         self.next_host = Browser::default();
         self.keys = KeyTranslator::default();
         Ok(Reply::with(json!({ "warning": warning, "has_list": has_list })))

@@ -1,4 +1,4 @@
-//! What the page can ask, and the form of a reply.
+//! The page's requests, and the format of a reply.
 
 use crate::Error;
 use serde::Deserialize;
@@ -13,9 +13,9 @@ pub enum Request {
         exists: bool,
     },
     ForgetFiles {},
-    /// The bytes are what `TakeChanges` gave for this drive, if anything. The reply may name a `wanted` file.
-    Start(Link),
-    /// So much real time has passed. The reply has the machine's status, and its sound.
+    /// The bytes are the drive's stored result of `TakeChanges`, if any. The reply may name a `wanted` file.
+    Start(LinkParams),
+    /// This much real time has passed. The reply has the machine's status and its sound.
     Run {
         millis: f64,
         listens: bool,
@@ -28,7 +28,7 @@ pub enum Request {
     /// The reply has the areas that have changed, and their pixels as RGBA.
     Draw {},
     Text {},
-    /// With the names that a browser gives a key's place and its meaning.
+    /// With the `code` and `key` of the browser's `KeyboardEvent`.
     Press {
         code: String,
         key: String,
@@ -46,7 +46,7 @@ pub enum Request {
     Paste {
         text: String,
     },
-    /// From 0 to 1 across the picture.
+    /// The coordinates go from 0 to 1 across the picture.
     Point {
         x: f64,
         y: f64,
@@ -57,16 +57,16 @@ pub enum Request {
     Load {
         name: String,
     },
-    /// The reply has the changes to C:, if they are not as they were last time.
+    /// The reply has the changes to C:, unless they are the same as last time.
     TakeChanges {},
-    /// Turns such changes, or with no bytes the present ones, into a zip file.
+    /// Packs the changes in the bytes into a zip file. With no bytes, packs the current ones.
     Zip {},
 }
 
-/// The parts of a link, each of which may be empty, and what a live run takes from its host.
+/// The parameters of a link, each of which may be empty, and the browser's seed and date.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Link {
+pub struct LinkParams {
     pub run: String,
     pub args: String,
     pub machine: String,

@@ -1,6 +1,6 @@
-//! The requests, as the page makes them.
+//! Tests that send the same requests as the page.
 
-use super::{Link, Page, launch};
+use super::{LinkParams, Page, launch};
 use crate::frontend::tests::{catalog, game_zip, play_save_and_rewind, record_and_replay, zipped};
 use crate::os::capture::CaptureFiles;
 use crate::session::{Options, Session};
@@ -27,7 +27,7 @@ fn start(page: &mut Page, launch: Value, site: &[(&str, &[u8])], kept: &[u8]) ->
     }
 }
 
-/// Returns the last status, or the first that tells of a failure.
+/// Returns the last status, or the first that reports a failure.
 fn run(page: &mut Page, millis: u32) -> Value {
     let mut status = Value::Null;
     for _ in 0..millis / 20 {
@@ -49,7 +49,7 @@ fn type_line(page: &mut Page, line: &str) {
 }
 
 #[test]
-fn what_is_written_is_given_once_and_comes_back_and_can_be_downloaded() {
+fn changes_are_reported_once_restored_and_downloadable() {
     let page = &mut Page::default();
     start(page, json!({ "run": "shell" }), &[], b"");
     assert!(ask(page, "take_changes", json!({}), b"").1.is_empty());
@@ -86,8 +86,8 @@ fn a_state_goes_on_after_a_new_start_but_not_on_another_zip() {
     assert_eq!(run(page, 300)["can_save"], true);
     let (_, state) = ask(page, "save", json!({}), b"");
     start(page, json!({ "run": "other.zip", "machine": SLOW }), &site, b"");
-    let (refusal, _) = ask(page, "load", json!({ "name": "s.state" }), &state);
-    assert_eq!(refusal["error"], "s.state: drive C:: the state was saved with another zip file");
+    let (reply, _) = ask(page, "load", json!({ "name": "s.state" }), &state);
+    assert_eq!(reply["error"], "s.state: drive C:: the state was saved with another zip file");
 
     start(page, json!({ "run": "dos/game.zip" }), &site, b"");
     ask(page, "load", json!({ "name": "s.state" }), &state);
@@ -122,7 +122,7 @@ fn a_script_plays_in_step_with_the_clock_and_says_where_it_fails() {
 }
 
 #[test]
-fn a_bad_file_is_named_and_what_runs_goes_on() {
+fn a_bad_file_is_named_and_the_old_machine_keeps_running() {
     let (empty, page) = (zipped(&[("README", b"")]), &mut Page::default());
     let site: [(&str, &[u8]); 4] =
         [("photo.jpg", b""), ("cut.zip", &empty[..30]), ("empty.zip", &empty), ("a.script", b"\nrnu")];
@@ -151,7 +151,7 @@ fn the_first_picture_is_whole_and_the_next_has_only_what_changed() {
     run(page, 100);
     let (reply, pixels) = ask(page, "draw", json!({}), b"");
     assert_eq!((&reply["areas"], pixels.len()), (&json!([[0, 0, 720, 540]]), 720 * 540 * 4));
-    // The menu's ground is the VGA's blue.
+    // The menu's background is the VGA's blue.
     assert_eq!(pixels[..4], [0, 0, 0xAA, 0xFF]);
     assert_eq!(ask(page, "draw", json!({}), b"").0["areas"], json!([]));
 }
@@ -174,15 +174,15 @@ fn a_tap_does_not_repeat_when_the_page_stalls_but_a_held_key_does() {
 fn a_game_is_played_saved_rewound_and_recorded_on_the_pages_machine() {
     let page = &mut Page::default();
     start(page, json!({ "run": "game.zip" }), &[("game.zip", &game_zip())], b"");
-    let running = page.running().unwrap();
-    let wait = &|span| running.host.advance_clock(span);
-    play_save_and_rewind(&mut running.handle.session(), wait);
+    let session = page.session().unwrap();
+    let wait = &|span| session.host.advance_clock(span);
+    play_save_and_rewind(&mut session.handle.session(), wait);
     // The page has nowhere to put a recording, so the test lends it a file.
     let start = |_: &std::path::Path, options: Options| {
-        let link = Link { run: "game.zip".into(), ..Link::default() };
-        let mut launch = launch::resolve(&link, &running.host, &catalog()).unwrap().launch;
+        let link = LinkParams { run: "game.zip".into(), ..LinkParams::default() };
+        let mut launch = launch::resolve(&link, &session.host, &catalog()).unwrap().launch;
         launch.options = options.or(launch.options);
-        Session::start(running.host.clone(), &launch, &catalog(), Some(Box::<CaptureFiles>::default()))
+        Session::start(session.host.clone(), &launch, &catalog(), Some(Box::<CaptureFiles>::default()))
             .unwrap()
     };
     record_and_replay(start, wait);

@@ -1,7 +1,7 @@
-//! A stream of bytes each way, with a thread to read and one to write.
+//! A two-way byte stream, with one thread to read and one to write.
 //!
-//! So a descriptor that a board has lent keeps its blocking mode, and nothing that the far end does can block
-//! the owner. The threads unpark the one that has made the link whenever there is news.
+//! With threads, a descriptor inherited from a BBS can keep its blocking mode, and the peer cannot block the link's
+//! owner. They unpark the thread that created the link whenever they have made progress.
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::net::{Shutdown, TcpStream};
@@ -11,11 +11,11 @@ use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::thread::{self, Builder};
 use std::time::{Duration, Instant};
 
-const PIECE_SIZE: usize = 4096;
-/// So many pieces are read ahead.
-const MOST_PIECES: usize = 8;
+const CHUNK_SIZE: usize = 4096;
+/// At most this many pieces are read ahead.
+const MAX_CHUNKS: usize = 8;
 const STACK_SIZE: usize = 64 << 10;
-/// How long a socket's far end gets to close its side.
+/// How long to wait for the peer to close its side of a socket.
 const LINGER: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
@@ -26,11 +26,11 @@ struct Progress {
 }
 
 pub struct Link {
-    arrivals: Receiver<Vec<u8>>,
+    incoming: Receiver<Vec<u8>>,
     has_ended: bool,
-    departures: Sender<Vec<u8>>,
+    outgoing: Sender<Vec<u8>>,
     progress: Arc<Progress>,
-    /// If the link is a socket of our own.
+    /// Set if b800 opened or accepted the socket itself.
     socket: Option<Arc<TcpStream>>,
 }
 
@@ -40,7 +40,7 @@ fn write_all(
     unsent: &AtomicUsize,
 ) -> io::Result<()> {
     while !bytes.is_empty() {
-        match write(&bytes[..bytes.len().min(PIECE_SIZE)]) {
+        match write(&bytes[..bytes.len().min(CHUNK_SIZE)]) {
             Ok(0) => return Err(ErrorKind::WriteZero.into()),
             Ok(count) => {
                 unsent.fetch_sub(count, Ordering::SeqCst);
@@ -59,11 +59,11 @@ impl Link {
         mut read: impl FnMut(&mut [u8]) -> io::Result<usize> + Send + 'static,
         mut write: impl FnMut(&[u8]) -> io::Result<usize> + Send + 'static,
     ) -> io::Result<Self> {
-        let (sender, arrivals) = mpsc::sync_channel(MOST_PIECES);
+        let (sender, incoming) = mpsc::sync_channel(MAX_CHUNKS);
         let progress = Arc::new(Progress::default());
         let (owner, shared) = (thread::current(), progress.clone());
         Builder::new().stack_size(STACK_SIZE).spawn(move || {
-            let mut buffer = [0; PIECE_SIZE];
+            let mut buffer = [0; CHUNK_SIZE];
             loop {
                 match read(&mut buffer) {
                     Ok(count @ 1..) if sender.send(buffer[..count].to_vec()).is_ok() => owner.unpark(),
@@ -75,11 +75,11 @@ impl Link {
             shared.has_read_all.store(true, Ordering::SeqCst);
             owner.unpark();
         })?;
-        let (departures, pieces) = mpsc::channel::<Vec<u8>>();
+        let (outgoing, chunks) = mpsc::channel::<Vec<u8>>();
         let (owner, shared) = (thread::current(), progress.clone());
         Builder::new().stack_size(STACK_SIZE).spawn(move || {
-            for piece in pieces {
-                let is_broken = write_all(&piece, &mut write, &shared.unsent).is_err();
+            for chunk in chunks {
+                let is_broken = write_all(&chunk, &mut write, &shared.unsent).is_err();
                 shared.is_broken.store(is_broken, Ordering::SeqCst);
                 owner.unpark();
                 if is_broken {
@@ -87,7 +87,7 @@ impl Link {
                 }
             }
         })?;
-        Ok(Self { arrivals, has_ended: false, departures, progress, socket: None })
+        Ok(Self { incoming, has_ended: false, outgoing, progress, socket: None })
     }
 
     pub fn over(socket: TcpStream) -> io::Result<Self> {
@@ -96,28 +96,25 @@ impl Link {
         crate::os::network::keep_urgent_data_in_line(&socket);
         let socket = Arc::new(socket);
         let (reader, writer) = (socket.clone(), socket.clone());
-        let link = Self::new(move |buffer| (&*reader).read(buffer), move |bytes| (&*writer).write(bytes));
-        if link.is_err() {
-            socket.shutdown(Shutdown::Both).ok();
-        }
-        let mut link = link?;
+        let mut link = Self::new(move |buffer| (&*reader).read(buffer), move |bytes| (&*writer).write(bytes))
+            .inspect_err(|_| drop(socket.shutdown(Shutdown::Both)))?;
         link.socket = Some(socket);
         Ok(link)
     }
 
     /// The next piece of what has arrived.
     pub fn receive(&mut self) -> Option<Vec<u8>> {
-        let piece = self.arrivals.try_recv();
-        self.has_ended = piece == Err(TryRecvError::Disconnected);
-        piece.ok()
+        let chunk = self.incoming.try_recv();
+        self.has_ended = chunk == Err(TryRecvError::Disconnected);
+        chunk.ok()
     }
 
-    /// Whether [`Self::receive`] has given all that there will ever be.
+    /// Whether the input has ended, and [`Self::receive`] has returned all of it.
     pub fn has_ended(&self) -> bool {
         self.has_ended
     }
 
-    /// Whether the far end has stopped sending, though not all of it may have been taken.
+    /// Whether the peer has stopped sending. Some input may still be waiting.
     pub fn is_ending(&self) -> bool {
         self.progress.has_read_all.load(Ordering::SeqCst)
     }
@@ -125,11 +122,11 @@ impl Link {
     pub fn send(&self, bytes: Vec<u8>) {
         if !bytes.is_empty() {
             self.progress.unsent.fetch_add(bytes.len(), Ordering::SeqCst);
-            self.departures.send(bytes).ok();
+            self.outgoing.send(bytes).ok();
         }
     }
 
-    /// Tells the far end of a socket that nothing more will come.
+    /// Closes the sending half of a socket.
     pub fn end_output(&self) {
         if let Some(socket) = &self.socket {
             socket.shutdown(Shutdown::Write).ok();
@@ -146,14 +143,14 @@ impl Link {
     }
 }
 
-/// Closing a socket with unread input would reset it, and lose the last words.
+/// Drains the input first. Closing a socket with unread input resets it, which can lose the last output.
 impl Drop for Link {
     fn drop(&mut self) {
         let Some(socket) = &self.socket else { return };
         self.end_output();
         let deadline = Instant::now() + LINGER;
         while let Some(left) = deadline.checked_duration_since(Instant::now())
-            && self.arrivals.recv_timeout(left).is_ok()
+            && self.incoming.recv_timeout(left).is_ok()
         {}
         socket.shutdown(Shutdown::Both).ok();
     }

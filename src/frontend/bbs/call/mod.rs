@@ -1,12 +1,12 @@
-//! What `door` and `serve` share: a program that is offered to callers, and a machine for each of them.
+//! What `door` and `serve` share: the program to serve, and starting a machine for each caller.
 
 pub mod drop_file;
+pub mod dry_run;
 pub mod link;
+mod main_loop;
 pub mod nodes;
 pub mod peer;
-mod running;
 mod screen;
-pub mod trial;
 mod utf8;
 
 use crate::Error;
@@ -17,25 +17,24 @@ use crate::os::network::limits::{Limits, Timeout, parse_limit};
 use crate::os::paths::data_folder;
 use crate::pc::{Catalog, Outcome};
 use crate::programs::callers::catalog_for_callers;
-use crate::session::Session;
-use crate::session::{Launch, Lookup, Options, Persistence};
+use crate::session::{Launch, Lookup, Options, Persistence, Session};
 use crate::vfs::{DRIVE_C, Drives, join, split_drive};
 use clap::Args;
-use drop_file::{CallerInfo, Setup};
+use drop_file::{CallerInfo, NodeInfo};
+use main_loop::Call;
 use nodes::{Node, Nodes};
 use peer::Peer;
-use running::Call;
 use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
-/// How long a door may go on after the hang-up.
-pub const GRACE: Duration = Duration::from_secs(5);
-const USUAL_IDLE_LIMIT: Duration = Duration::from_secs(600);
-/// The highest that FOSSIL can name. Some doors refuse any other.
-const USUAL_BAUD: u32 = 38_400;
-/// In the arguments and in `--cd`.
-const NODE_MARK: &str = "{node}";
+/// How long a door may keep running after the hang-up.
+pub const GRACE_PERIOD: Duration = Duration::from_secs(5);
+const DEFAULT_IDLE_LIMIT: Duration = Duration::from_secs(600);
+/// The highest rate that a FOSSIL driver can report. Some doors refuse higher ones.
+const DEFAULT_BAUD: u32 = 38_400;
+/// Replaced by the node's number, in the arguments and in `--cd`.
+const NODE_PLACEHOLDER: &str = "{node}";
 const ROOT: &str = "C:\\";
 
 #[derive(Args)]
@@ -44,7 +43,7 @@ pub struct CallOptions {
     /// The program is a door: it talks through COM1, and gets drop files in C:\NODEn
     #[arg(long)]
     pub door: bool,
-    /// The caller's terminal speaks UTF-8, not CP437
+    /// The caller's terminal uses UTF-8, not CP437
     #[arg(long, visible_alias = "utf-8")]
     pub utf8: bool,
     /// Hang up after this long, such as 90s or 30m
@@ -53,66 +52,73 @@ pub struct CallOptions {
     /// Hang up on a caller who sends nothing for this long; 0 never does [default: 10m]
     #[arg(long, value_name = "TIME", value_parser = parse_limit)]
     pub idle_limit: Option<Duration>,
-    /// Add a line to this file for each call, and for what goes wrong in it
+    /// Add a line to this file for each call, and for each problem during it
     #[arg(long, value_name = "FILE")]
     pub log: Option<PathBuf>,
 }
 
-/// How a program reaches its caller.
+impl CallOptions {
+    pub fn limits(&self, default_idle: Duration) -> Limits {
+        Limits { time: self.time_limit.unwrap_or_default(), idle: self.idle_limit.unwrap_or(default_idle) }
+    }
+}
+
+/// How a program talks to its caller.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Manner {
+pub enum IoMode {
     Door,
     Screen,
-    /// As a door if it touches COM1.
-    AsItChooses,
+    /// `Door` if the program uses COM1, and otherwise `Screen`.
+    Auto,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Ending {
+pub enum EndReason {
     Finished,
-    /// By the door, with DTR.
-    Dropped,
-    HungUp,
+    /// The door dropped DTR.
+    DoorHungUp,
+    CallerHungUp,
     Timeout(Timeout),
     Signal,
 }
 
-impl fmt::Display for Ending {
+impl fmt::Display for EndReason {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(match self {
             Self::Finished => "the program ended",
-            Self::Dropped => "the door hung up",
-            Self::HungUp => "the caller hung up",
+            Self::DoorHungUp => "the door hung up",
+            Self::CallerHungUp => "the caller hung up",
             Self::Timeout(timeout) => timeout.reason(),
             Self::Signal => "b800 was told to stop",
         })
     }
 }
 
-pub struct Offer {
+/// A program and its settings, ready for callers.
+pub struct Service {
     pub options: Options,
     pub command: Vec<String>,
     pub catalog: Catalog,
-    pub manner: Manner,
+    pub io_mode: IoMode,
     pub is_utf8: bool,
     pub nodes: Nodes,
-    /// The program that answers, if all callers are to be on one machine.
+    /// The name of the multi-user program, if all callers share one machine.
     pub shared_program: Option<String>,
     limits: Limits,
 }
 
-impl Offer {
-    /// `unless_told` is the manner of a DOS program that is not said to be a door.
+impl Service {
+    /// `default_mode` applies to a DOS program when `--door` is not given.
     pub fn new(
-        how: &CallOptions,
-        unless_told: Manner,
+        args: &CallOptions,
+        default_mode: IoMode,
         options: Options,
         command: Vec<String>,
         catalog: &Catalog,
     ) -> Result<Self, Error> {
         let mut launch = Launch::new(options, command);
         // A node's folder may not exist yet, so the program is looked for from the root.
-        let node_folder = launch.options.cd.take_if(|folder| folder.contains(NODE_MARK));
+        let node_folder = launch.options.cd.take_if(|folder| folder.contains(NODE_PLACEHOLDER));
         if node_folder.is_some() {
             launch.options.cd = Some(ROOT.into());
         }
@@ -129,26 +135,23 @@ impl Offer {
         // This creates a missing C:, and finds any fault of the drives before there is a caller.
         launch.mounts(&Native)?;
         let Launch { options, command, .. } = launch;
-        let manner = match catalog.find(&command[0]) {
-            _ if how.door => Manner::Door,
-            Ok(_) => Manner::Screen,
-            Err(_) => unless_told,
+        let io_mode = match catalog.find(&command[0]) {
+            _ if args.door => IoMode::Door,
+            Ok(_) => IoMode::Screen,
+            Err(_) => default_mode,
         };
-        let shared_program = trial::shared_program(&options, &command, catalog)?;
+        let shared_program = dry_run::shared_program(&options, &command, catalog)?;
         Ok(Self {
-            // On a shared machine no caller has the keyboard.
+            // On a shared machine no caller has the keyboard, so the catalog needs no restrictions.
             catalog: match shared_program {
                 Some(_) => catalog.clone(),
                 None => catalog_for_callers(catalog, &command),
             },
             shared_program,
             nodes: Nodes::of(&options)?,
-            limits: Limits {
-                time: how.time_limit.unwrap_or_default(),
-                idle: how.idle_limit.unwrap_or(USUAL_IDLE_LIMIT),
-            },
-            is_utf8: how.utf8,
-            manner,
+            limits: args.limits(DEFAULT_IDLE_LIMIT),
+            is_utf8: args.utf8,
+            io_mode,
             options,
             command,
         })
@@ -158,50 +161,50 @@ impl Offer {
         self.options.speed.unwrap_or(1.0)
     }
 
-    /// With the board's time limit, if that is the shorter.
-    pub fn limits_for(&self, visitor: &CallerInfo) -> Limits {
-        // A board says 0 for less than a minute, and zero would mean no limit.
-        let boards = visitor.time_left.map(|time| time.max(Duration::from_secs(1)));
+    /// The limits for this caller. The BBS's time limit applies if it is shorter than ours.
+    pub fn limits_for(&self, user: &CallerInfo) -> Limits {
+        // A BBS writes 0 for less than a minute, but a zero duration would mean no limit.
+        let from_bbs = user.time_left.map(|time| time.max(Duration::from_secs(1)));
         let ours = Some(self.limits.time).filter(|time| !time.is_zero());
-        Limits { time: boards.into_iter().chain(ours).min().unwrap_or_default(), ..self.limits }
+        Limits { time: from_bbs.into_iter().chain(ours).min().unwrap_or_default(), ..self.limits }
     }
 
     /// Runs the program for one caller. Returns why the call has ended, and the program's outcome.
-    pub fn attend(
+    pub fn serve_caller(
         &self,
         caller: &mut Peer,
-        visitor: &CallerInfo,
+        user: &CallerInfo,
         node: &Node,
         log: &LoggedCall,
-    ) -> Result<(Ending, Outcome), Error> {
+    ) -> Result<(EndReason, Outcome), Error> {
         never_wait_for_locks();
-        let mut session = self.start(visitor, node.number, log)?;
-        let timer = self.limits_for(visitor).start(self.speed());
-        let ending = Call::new(self, &mut session, caller, timer).run(node, log);
+        let mut session = self.start(user, node.number, log)?;
+        let timer = self.limits_for(user).start(self.speed());
+        let reason = Call::new(self, &mut session, caller, timer).run(node, log);
         let outcome = session.machine.outcome().cloned().unwrap_or(Ok(0));
         let finished = session.finish();
-        ending.and_then(|ending| finished.map(|()| (ending, outcome)))
+        reason.and_then(|reason| finished.map(|()| (reason, outcome)))
     }
 
-    fn start(&self, visitor: &CallerInfo, node: u32, log: &LoggedCall) -> Result<Session, Error> {
-        let with_node = |text: &String| text.replace(NODE_MARK, &node.to_string());
+    fn start(&self, user: &CallerInfo, node: u32, log: &LoggedCall) -> Result<Session, Error> {
+        let with_node = |text: &String| text.replace(NODE_PLACEHOLDER, &node.to_string());
         let mut options = self.options.clone().live();
         options.cd = options.cd.as_ref().map(with_node);
-        options.baud = options.baud.or(Some(USUAL_BAUD));
+        options.baud = options.baud.or(Some(DEFAULT_BAUD));
         options.env.insert(0, ("NODE".into(), node.to_string()));
         let config = options.config();
         let launch = Launch::new(options, self.command.iter().map(with_node).collect());
-        if self.manner != Manner::Screen {
-            let setup = Setup {
+        if self.io_mode != IoMode::Screen {
+            let node_info = NodeInfo {
                 node,
                 folder: format!("{ROOT}NODE{node}"),
                 baud: config.baud,
-                time_left: Some(self.limits_for(visitor).time).filter(|time| !time.is_zero()),
+                time_left: Some(self.limits_for(user).time).filter(|time| !time.is_zero()),
                 now: config.date,
             };
-            match write_drop_files(&launch, visitor, &setup) {
-                // A program that is no door can do without.
-                Err(error) if self.manner == Manner::AsItChooses => log.write(error),
+            match write_drop_files(&launch, user, &node_info) {
+                // A program that may not be a door can run without them.
+                Err(error) if self.io_mode == IoMode::Auto => log.write(error),
                 written => written?,
             }
         }
@@ -209,20 +212,20 @@ impl Offer {
     }
 }
 
-fn write_drop_files(launch: &Launch, visitor: &CallerInfo, setup: &Setup) -> Result<(), Error> {
+fn write_drop_files(launch: &Launch, user: &CallerInfo, node_info: &NodeInfo) -> Result<(), Error> {
     let mut mounts = launch.mounts(&Native)?;
     let is_folder = launch.options.drive.as_ref().is_some_and(|drive| drive.is_dir());
-    let mut drive = mounts.storages.remove(&DRIVE_C).map(Drives::new).unwrap_or_default();
-    drive.now = setup.now.into();
-    if drive.kind(&setup.folder)?.is_none() {
-        drive.make_folder(&setup.folder)?;
+    let mut drives = mounts.storages.remove(&DRIVE_C).map(Drives::new).unwrap_or_default();
+    drives.now = node_info.now.into();
+    if drives.kind(&node_info.folder)?.is_none() {
+        drives.make_folder(&node_info.folder)?;
     }
-    for (name, bytes) in drop_file::write_all(visitor, setup) {
-        let file = join(&setup.folder, &name);
-        // They need not outlast a power cut, so the caller is spared the wait for the disk.
-        match drive.host_path(&file).filter(|_| is_folder) {
+    for (name, bytes) in drop_file::write_all(user, node_info) {
+        let file = join(&node_info.folder, &name);
+        // Drop files need not survive a power cut, so they are written without waiting for the disk.
+        match drives.host_path(&file).filter(|_| is_folder) {
             Some(path) => std::fs::write(&path, bytes).map_err(|cause| Error::file(&path, &cause))?,
-            None => drive.write(&file, &bytes)?,
+            None => drives.write(&file, &bytes)?,
         }
     }
     Ok(())
@@ -237,10 +240,14 @@ mod tests {
     #[test]
     fn a_game_is_played_saved_rewound_and_recorded_on_a_callers_machine() {
         check_front_end(|zip, options| {
-            let how = CallOptions { door: false, utf8: false, time_limit: None, idle_limit: None, log: None };
-            let offer =
-                Offer::new(&how, Manner::Screen, options, vec![zip.display().to_string()], &catalog());
-            offer.unwrap().start(&CallerInfo::guest(1), 1, &CallLog::default().begin(String::new())).unwrap()
+            let args =
+                CallOptions { door: false, utf8: false, time_limit: None, idle_limit: None, log: None };
+            let service =
+                Service::new(&args, IoMode::Screen, options, vec![zip.display().to_string()], &catalog());
+            service
+                .unwrap()
+                .start(&CallerInfo::guest(1), 1, &CallLog::default().begin(String::new()))
+                .unwrap()
         });
     }
 }

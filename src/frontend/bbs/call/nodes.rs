@@ -1,31 +1,31 @@
-//! What the processes that share a drive tell each other: which nodes are taken, and where a program for
-//! several callers is hosted. Each is a file that its holder keeps locked, so no crash leaves one stale.
+//! Lock files that tell the processes on one drive which nodes are in use, and where a multi-user program is hosted.
+//! The holder keeps its file locked, so a crash leaves nothing stale.
 
-use super::GRACE;
+use super::GRACE_PERIOD;
 use crate::Error;
 use crate::os::paths::zip_layers_folder;
 use crate::session::Options;
 use std::fs::{self, File, TryLockError};
-use std::io::{self, ErrorKind, Read, Write};
-use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::io::{self, ErrorKind, Write};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
-/// The `.b800-` keeps it off drive C:.
+/// The `.b800-` prefix hides the folder from programs on drive C:.
 const FOLDER: &str = ".b800-lines";
-/// NODE and four digits fill a DOS name.
+/// `NODE` and four digits make the longest DOS file name.
 pub const LAST_NODE: u32 = 9_999;
 /// How long it may take a call to notice that it is over.
-const TIME_TO_NOTICE: Duration = Duration::from_millis(600);
-/// Whoever looks for a host holds its lock for a moment.
-const TIME_TO_LOOK: Duration = Duration::from_millis(100);
+const HANG_UP_DELAY: Duration = Duration::from_millis(600);
+/// A process that looks for a host holds the host's lock for up to this long.
+const HOST_LOCK_TIMEOUT: Duration = Duration::from_millis(100);
 const RETRY: Duration = Duration::from_millis(10);
 
 pub struct Nodes {
     folder: PathBuf,
-    /// For a drive that cannot be written.
-    own_folder: Option<TempDir>,
+    /// A temporary folder, used if the drive cannot be written.
+    temporary: Option<TempDir>,
 }
 
 pub struct Node {
@@ -34,30 +34,35 @@ pub struct Node {
 }
 
 impl Node {
-    /// Has the next caller on this node wait for it.
+    /// Marks the call as ending, so that the next caller on this node waits for it.
     pub fn announce_end(&self) {
         self.file.set_len(1).ok();
     }
 }
 
-/// Says where a program is hosted, until it is dropped.
+/// Publishes the address of a host until it is dropped.
 pub struct Announcement {
     path: PathBuf,
     _file: File,
 }
 
 impl Announcement {
-    /// It is not once the drive has been deleted.
+    /// False once the drive has been deleted.
     pub fn can_be_found(&self) -> bool {
         self.path.exists()
     }
 }
 
-fn is_locked_now(file: &File) -> io::Result<bool> {
-    match file.try_lock() {
-        Ok(()) => Ok(true),
-        Err(TryLockError::WouldBlock) => Ok(false),
-        Err(TryLockError::Error(cause)) => Err(cause),
+/// Tries to lock the file until `timeout` has passed. Returns whether it got the lock.
+fn lock_within(file: &File, timeout: impl Fn() -> Duration) -> io::Result<bool> {
+    let started = Instant::now();
+    loop {
+        match file.try_lock() {
+            Ok(()) => return Ok(true),
+            Err(TryLockError::Error(cause)) => return Err(cause),
+            Err(TryLockError::WouldBlock) if started.elapsed() >= timeout() => return Ok(false),
+            Err(TryLockError::WouldBlock) => std::thread::sleep(RETRY),
+        }
     }
 }
 
@@ -68,10 +73,10 @@ impl Nodes {
             fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder)).is_ok()
         };
         if let Some(folder) = home.map(|home| home.join(FOLDER)).filter(is_writable) {
-            return Ok(Self { folder, own_folder: None });
+            return Ok(Self { folder, temporary: None });
         }
         let own = TempDir::new().map_err(|cause| Error::file("a temporary folder", &cause))?;
-        Ok(Self { folder: own.path().into(), own_folder: Some(own) })
+        Ok(Self { folder: own.path().into(), temporary: Some(own) })
     }
 
     fn open(&self, name: &str) -> io::Result<File> {
@@ -91,16 +96,17 @@ impl Nodes {
         Err(Error::new("all nodes are busy"))
     }
 
-    /// A board gives a node to its next caller while the door of the last is still saving.
+    /// A BBS may give a node to its next caller while the last caller's door is still saving.
     fn try_node(&self, number: u32, may_wait: bool) -> io::Result<Option<Node>> {
-        let (file, started) = (self.open(&format!("node-{number}"))?, Instant::now());
-        while !is_locked_now(&file)? {
-            let is_ending = file.metadata()?.len() > 0;
-            let patience = TIME_TO_NOTICE + if is_ending { GRACE } else { Duration::ZERO };
-            if !may_wait || started.elapsed() > patience {
-                return Ok(None);
-            }
-            std::thread::sleep(RETRY);
+        let file = self.open(&format!("node-{number}"))?;
+        let timeout = || match file.metadata() {
+            _ if !may_wait => Duration::ZERO,
+            // See `Node::announce_end`.
+            Ok(metadata) if metadata.len() > 0 => HANG_UP_DELAY + GRACE_PERIOD,
+            _ => HANG_UP_DELAY,
+        };
+        if !lock_within(&file, timeout)? {
+            return Ok(None);
         }
         file.set_len(0)?;
         Ok(Some(Node { number, file }))
@@ -109,19 +115,14 @@ impl Nodes {
     /// Fails if another process hosts the program already.
     pub fn announce_host(&self, program: &str, mut address: SocketAddr) -> io::Result<Announcement> {
         let name = format!("host-{program}");
-        let (mut file, started) = (self.open(&name)?, Instant::now());
-        while !is_locked_now(&file)? {
-            if started.elapsed() > TIME_TO_LOOK {
-                return Err(ErrorKind::AddrInUse.into());
-            }
-            std::thread::sleep(RETRY);
+        let mut file = self.open(&name)?;
+        if !lock_within(&file, || HOST_LOCK_TIMEOUT)? {
+            return Err(ErrorKind::AddrInUse.into());
         }
-        if address.ip().is_unspecified() {
-            address.set_ip(if address.is_ipv4() {
-                Ipv4Addr::LOCALHOST.into()
-            } else {
-                Ipv6Addr::LOCALHOST.into()
-            });
+        match address.ip() {
+            IpAddr::V4(Ipv4Addr::UNSPECIFIED) => address.set_ip(Ipv4Addr::LOCALHOST.into()),
+            IpAddr::V6(Ipv6Addr::UNSPECIFIED) => address.set_ip(Ipv6Addr::LOCALHOST.into()),
+            _ => {}
         }
         file.set_len(0)?;
         file.write_all(format!("{address}\n").as_bytes())?;
@@ -129,15 +130,13 @@ impl Nodes {
     }
 
     pub fn find_host(&self, program: &str) -> Option<SocketAddr> {
-        let mut file = File::open(self.folder.join(format!("host-{program}"))).ok()?;
+        let file = File::open(self.folder.join(format!("host-{program}"))).ok()?;
         let Err(TryLockError::WouldBlock) = file.try_lock_shared() else { return None };
-        let mut text = String::new();
-        file.read_to_string(&mut text).ok()?;
-        text.strip_suffix('\n')?.parse().ok()
+        io::read_to_string(file).ok()?.strip_suffix('\n')?.parse().ok()
     }
 
-    /// Whether other processes can see what is said here.
+    /// Whether other processes can see these lock files.
     pub fn are_shared(&self) -> bool {
-        self.own_folder.is_none()
+        self.temporary.is_none()
     }
 }

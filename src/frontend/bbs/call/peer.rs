@@ -1,17 +1,17 @@
-//! The far end of a link, by telnet or raw.
+//! The other end of a link, with or without telnet.
 
 use super::link::Link;
 use crate::os::network::telnet::{self, Telnet};
 use crate::os::shutdown;
 use std::time::{Duration, Instant};
 
-/// With so much output waiting, the far end counts as stalled.
+/// With more than this many bytes unsent, the peer counts as stalled.
 const LARGEST_BACKLOG: usize = 32 << 10;
-/// A far end that asks this much more of the protocol without reading gets no answers.
+/// With this many bytes unsent, replies to telnet negotiation are dropped.
 const LARGEST_BACKLOG_OF_REPLIES: usize = 4 * LARGEST_BACKLOG;
-/// How long the last words may wait for a far end that takes none of them.
-const PATIENCE: Duration = Duration::from_secs(60);
-/// Well within the stall that the pacer makes up for.
+/// How long [`Peer::flush`] waits for a peer that reads nothing.
+const FLUSH_TIMEOUT: Duration = Duration::from_secs(60);
+/// The longest sleep. It is well below the lag that the session makes up for.
 pub const LONGEST_WAIT: Duration = Duration::from_millis(250);
 
 pub struct Peer {
@@ -25,8 +25,8 @@ impl Peer {
         Self { link, telnet: None, follows_return: false }
     }
 
-    /// A telnet client with whom nobody has negotiated yet.
-    pub fn greeted(link: Link) -> Self {
+    /// Starts the telnet negotiation with a new client.
+    pub fn negotiating(link: Link) -> Self {
         link.send([telnet::GREETING, telnet::BINARY_OFFER].concat());
         Self::by_telnet(link, Telnet::answering_in_binary())
     }
@@ -37,18 +37,21 @@ impl Peer {
 
     /// The next piece of data, if any has arrived.
     pub fn receive(&mut self) -> Option<Vec<u8>> {
-        let piece = self.link.receive()?;
-        // There may be more.
+        let chunk = self.link.receive()?;
+        // More may be waiting, so the next sleep must end at once.
         std::thread::current().unpark();
-        let Some(telnet) = &mut self.telnet else { return Some(piece) };
+        let Some(telnet) = &mut self.telnet else { return Some(chunk) };
         let mut replies = Vec::new();
-        let mut data = telnet.decode(&piece, &mut replies);
+        let mut data = telnet.decode(&chunk, &mut replies);
         if self.link.unsent() < LARGEST_BACKLOG_OF_REPLIES {
             self.link.send(replies);
         }
         if telnet.pads_return() {
+            // Drops the NUL or LF that follows a CR.
             data.retain(|&byte| {
-                !(std::mem::replace(&mut self.follows_return, byte == b'\r') && matches!(byte, 0 | b'\n'))
+                let is_padding = self.follows_return && matches!(byte, 0 | b'\n');
+                self.follows_return = byte == b'\r';
+                !is_padding
             });
         }
         (!data.is_empty()).then_some(data)
@@ -67,11 +70,11 @@ impl Peer {
         self.link.unsent() > LARGEST_BACKLOG
     }
 
-    /// Waits for the output to go, for as long as it moves.
+    /// Waits until the output is sent, or stops making progress.
     pub fn flush(&self) {
         let (mut unsent, mut last_moved) = (self.link.unsent(), Instant::now());
-        let patience = || if shutdown::has_signal() { LONGEST_WAIT } else { PATIENCE };
-        while unsent > 0 && last_moved.elapsed() < patience() {
+        let timeout = || if shutdown::has_signal() { LONGEST_WAIT } else { FLUSH_TIMEOUT };
+        while unsent > 0 && last_moved.elapsed() < timeout() {
             std::thread::park_timeout(LONGEST_WAIT);
             if std::mem::replace(&mut unsent, self.link.unsent()) != unsent {
                 last_moved = Instant::now();

@@ -1,4 +1,4 @@
-//! A program that is no door, for a caller: its screen goes out as ANSI, and his keys come in as scancodes.
+//! Serves a program that is not a door: sends its screen as ANSI, and turns the caller's keys into scancodes.
 
 use super::peer::Peer;
 use crate::cp437;
@@ -10,17 +10,17 @@ use crossterm::event::Event;
 use std::time::{Duration, Instant};
 
 const FRAME: Duration = Duration::from_millis(25);
-/// Sends the cursor as far as it will go, asks where that is, and puts it back.
+/// Moves the cursor to the bottom right corner, requests its position, and moves it back.
 const ASK_SIZE: &str = "\x1b[s\x1b[255B\x1b[255C\x1b[6n\x1b[u";
-/// An answer below this is not believed.
-const LEAST_SIZE: (u16, u16) = (20, 10);
-const USUAL_SIZE: (u16, u16) = (COLUMNS as u16, ROWS as u16);
-const LEAVE: &str = "\x1b[0m\x1b[?25h\r\n";
-const WIPE: &str = "\x1b[0m\x1b[?25h\x1b[2J\x1b[H";
-/// Ctrl+], which closes a terminal of our own and is a key like any other here.
+/// A reported size below this is ignored.
+const MIN_SIZE: (u16, u16) = (20, 10);
+const DEFAULT_SIZE: (u16, u16) = (COLUMNS as u16, ROWS as u16);
+const RESET: &str = "\x1b[0m\x1b[?25h\r\n";
+const CLEAR: &str = "\x1b[0m\x1b[?25h\x1b[2J\x1b[H";
+/// Ctrl+], which quits under `--tty`, but is an ordinary key for a caller.
 const GROUP_SEPARATOR: u8 = 0x1D;
 
-pub struct Screen {
+pub struct AnsiScreen {
     is_utf8: bool,
     size: (u16, u16),
     has_asked_size: bool,
@@ -28,33 +28,34 @@ pub struct Screen {
     decoder: InputReader,
     last_typed: Instant,
     next_frame: Instant,
-    /// Whether the last look came too soon after the one before.
-    owes_frame: bool,
+    /// Whether a frame was skipped because it came too soon after the one before.
+    is_frame_pending: bool,
 }
 
-impl Screen {
+impl AnsiScreen {
     pub fn new(is_utf8: bool) -> Self {
         Self {
             is_utf8,
-            size: USUAL_SIZE,
+            size: DEFAULT_SIZE,
             has_asked_size: false,
-            painter: Painter::for_caller(USUAL_SIZE, is_utf8),
+            painter: Painter::for_caller(DEFAULT_SIZE, is_utf8),
             decoder: InputReader::for_caller(is_utf8),
             last_typed: Instant::now(),
             next_frame: Instant::now(),
-            owes_frame: false,
+            is_frame_pending: false,
         }
     }
 
-    /// The keys in `bytes`. With no bytes, silence may have settled what a lone Esc means.
+    /// Decodes the keys in `bytes`. With no bytes, it checks whether a lone Esc has timed out.
     pub fn keys(&mut self, bytes: &[u8]) -> Vec<Input> {
         let (mut events, mut inputs) = (Vec::new(), Vec::new());
         for &byte in bytes {
             self.decoder.feed(byte, &mut events);
         }
         if !bytes.is_empty() {
-            (self.last_typed, self.next_frame) = (Instant::now(), Instant::now());
-        } else if self.decoder.timeout().is_some_and(|patience| self.last_typed.elapsed() >= patience) {
+            self.last_typed = Instant::now();
+            self.next_frame = self.last_typed;
+        } else if self.decoder.timeout().is_some_and(|timeout| self.last_typed.elapsed() >= timeout) {
             self.decoder.flush(&mut events);
         }
         for event in events {
@@ -72,22 +73,24 @@ impl Screen {
     }
 
     fn resize(&mut self, size: (u16, u16)) {
-        if size != self.size && size.0 >= LEAST_SIZE.0 && size.1 >= LEAST_SIZE.1 {
-            (self.size, self.painter) = (size, Painter::for_caller(size, self.is_utf8));
+        if size != self.size && size.0 >= MIN_SIZE.0 && size.1 >= MIN_SIZE.1 {
+            self.size = size;
+            self.painter = Painter::for_caller(size, self.is_utf8);
         }
     }
 
-    /// A slow caller gets fewer frames, and the program does not wait for him. Returns whether he got one.
+    /// Sends what has changed, and returns whether anything had. A slow caller gets fewer frames, and never delays the
+    /// program.
     pub fn show(&mut self, machine: &Machine, caller: &Peer) -> bool {
-        self.owes_frame = Instant::now() < self.next_frame;
-        if self.owes_frame || caller.link.unsent() > 0 {
+        self.is_frame_pending = Instant::now() < self.next_frame;
+        if self.is_frame_pending || caller.link.unsent() > 0 {
             return false;
         }
         let mut update = self.paint(machine);
         if !update.is_empty() {
             self.next_frame = Instant::now() + FRAME;
         }
-        // The answer to a program that reads no keys would be left for the board.
+        // The size is requested only once the program reads keys. Otherwise the reply would reach the BBS as input.
         if !self.has_asked_size && machine.key_checks() > 0 {
             self.has_asked_size = true;
             update.insert_str(0, ASK_SIZE);
@@ -96,14 +99,14 @@ impl Screen {
         !update.is_empty()
     }
 
-    /// For a program that turns out to be a door after all.
-    pub fn abandon(caller: &Peer) {
-        caller.send(WIPE.into());
+    /// Clears the caller's screen, for a program that turns out to be a door.
+    pub fn clear(caller: &Peer) {
+        caller.send(CLEAR.into());
     }
 
-    /// Shows the last picture, and leaves the terminal fit for whatever comes next.
+    /// Sends the last picture, and resets the terminal's colours and cursor.
     pub fn finish(&mut self, machine: &Machine, caller: &Peer) {
-        let update = self.paint(machine) + LEAVE;
+        let update = self.paint(machine) + RESET;
         self.send(&update, caller);
     }
 
@@ -112,15 +115,16 @@ impl Screen {
     }
 
     fn send(&self, text: &str, caller: &Peer) {
-        match self.is_utf8 {
-            true => caller.send(text.into()),
-            false => caller.send(text.chars().filter_map(cp437::stream_byte).collect()),
-        }
+        caller.send(if self.is_utf8 {
+            text.into()
+        } else {
+            text.chars().filter_map(cp437::stream_byte).collect()
+        });
     }
 
-    /// How soon it has to be looked at again, whatever else happens.
-    pub fn patience(&self) -> Option<Duration> {
-        let frame = self.owes_frame.then(|| self.next_frame.saturating_duration_since(Instant::now()));
+    /// How soon the screen must be updated again, even if nothing else happens.
+    pub fn timeout(&self) -> Option<Duration> {
+        let frame = self.is_frame_pending.then(|| self.next_frame.saturating_duration_since(Instant::now()));
         frame.into_iter().chain(self.decoder.timeout()).min()
     }
 }

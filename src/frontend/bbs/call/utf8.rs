@@ -1,11 +1,11 @@
-//! Between a door, which expects a BBS terminal, and a caller whose terminal speaks UTF-8.
+//! Translates between a door, which expects a CP437 BBS terminal, and a caller's UTF-8 terminal.
 
 use crate::cp437;
 
 const BACKSPACE: u8 = 0x08;
 const FORM_FEED: u8 = 0x0C;
 const DELETE: u8 = 0x7F;
-/// The control codes that a BBS terminal obeys. For the others it shows their pictures.
+/// The control codes that a BBS terminal acts on. It shows the others as glyphs.
 const CONTROLS: &[u8] = b"\0\x07\x08\t\n\r\x1b";
 /// On a BBS terminal this also sends the cursor home.
 const CLEAR: &str = "\x1b[2J";
@@ -15,7 +15,7 @@ const HOME: &str = "\x1b[H";
 pub struct Utf8 {
     /// How much of [`CLEAR`] the output ends with.
     matched: usize,
-    /// The start of a character from the caller.
+    /// The bytes so far of an incomplete character from the caller.
     pending: Vec<u8>,
 }
 

@@ -1,4 +1,4 @@
-//! Where the caller is: on the standard streams, at an address, or on a socket that the board has left open.
+//! Opens the line to the caller: the standard streams, an address, or a socket inherited from the BBS.
 
 use crate::Error;
 use crate::frontend::bbs::call::link::Link;
@@ -10,18 +10,18 @@ use crossterm::terminal;
 use std::fs::File;
 use std::io::{self, IsTerminal};
 
-pub enum Source {
+pub enum LineSource {
     Standard,
     Address(String),
-    HandedOver(File),
+    Inherited(File),
 }
 
-impl Source {
-    /// For the handle in DOOR32.SYS. A board that gives a door a terminal may still write its own handle there.
-    pub fn handed_over(handle: i32) -> Result<Self, Error> {
+impl LineSource {
+    /// Opens the handle in DOOR32.SYS. A BBS that gives the door a terminal may still write a handle of its own there.
+    pub fn inherited(handle: i32) -> Result<Self, Error> {
         const LAST_STANDARD_HANDLE: i32 = 2;
         match platform::socket(handle) {
-            Some(socket) => Ok(Self::HandedOver(socket)),
+            Some(socket) => Ok(Self::Inherited(socket)),
             None if handle <= LAST_STANDARD_HANDLE || io::stdin().is_terminal() => Ok(Self::Standard),
             None => Err(Error::usage(format!(
                 "DOOR32.SYS:2: handle {handle} is no open socket; if the caller is on standard input and output, \
@@ -30,12 +30,12 @@ impl Source {
         }
     }
 
-    /// Whether a board may pass standard error on to the caller.
+    /// Whether standard error may lead to the caller.
     pub fn may_be_standard(&self) -> bool {
         match self {
             Self::Standard => true,
             Self::Address(_) => false,
-            Self::HandedOver(socket) => platform::is_standard_error(socket),
+            Self::Inherited(socket) => platform::is_standard_error(socket),
         }
     }
 }
@@ -47,29 +47,30 @@ pub struct Line {
 }
 
 impl Line {
-    pub fn open(source: Source, is_telnet: bool) -> Result<Self, Error> {
+    pub fn open(source: LineSource, is_telnet: bool) -> Result<Self, Error> {
         let failure = |cause: io::Error| Error::file("the caller's line", &cause);
-        let (mut _restorer, is_negotiated) = (None, matches!(source, Source::HandedOver(_)));
+        let is_negotiated = matches!(source, LineSource::Inherited(_));
+        let mut _restorer = None;
         let (link, shows_errors_to_caller) = match source {
-            Source::Standard => {
+            LineSource::Standard => {
                 if io::stdin().is_terminal() {
                     _restorer = Some(ExitGuard::new(|| drop(terminal::disable_raw_mode()))?);
                     terminal::enable_raw_mode().map_err(failure)?;
                 }
                 platform::standard_link().map_err(failure)?
             }
-            Source::Address(address) => {
+            LineSource::Address(address) => {
                 let socket = connect(&with_default_host(&address));
                 let socket =
                     socket.map_err(|cause| Error::file(format!("cannot reach {address}"), &cause))?;
                 (Link::over(socket).map_err(failure)?, false)
             }
-            Source::HandedOver(socket) => platform::socket_link(socket).map_err(failure)?,
+            LineSource::Inherited(socket) => platform::socket_link(socket).map_err(failure)?,
         };
-        let caller = match is_telnet {
-            true if is_negotiated => Peer::by_telnet(link, Telnet::already_negotiated()),
-            true => Peer::greeted(link),
-            false => Peer::raw(link),
+        let caller = match (is_telnet, is_negotiated) {
+            (true, true) => Peer::by_telnet(link, Telnet::already_negotiated()),
+            (true, false) => Peer::negotiating(link),
+            (false, _) => Peer::raw(link),
         };
         Ok(Self { caller, shows_errors_to_caller, _restorer })
     }
@@ -104,7 +105,7 @@ mod platform {
         copy_of(io::stderr()).is_ok_and(|errors| identity(&errors) == identity(file))
     }
 
-    /// The board may have left a descriptor not blocking, and it is not ours to change.
+    /// Blocks until `act` succeeds. The BBS may have made the descriptor non-blocking, and shares that flag with us.
     fn when_ready(
         file: &File,
         readiness: PollFlags,

@@ -1,16 +1,16 @@
-//! `b800 serve`: a program for telnet callers, with no board.
+//! `b800 serve`: hosts a program for telnet callers, without a BBS.
 
-mod greeting;
+mod name_prompt;
 mod separate;
 mod shared;
 
-use super::call::{CallOptions, Manner, Offer};
+use super::call::{CallOptions, IoMode, Service};
 use crate::Error;
-use crate::os::network::call_log::CallLog;
 use crate::os::network::limiter::{CallLimiter, MAX_CALLERS};
 use crate::pc::Catalog;
 use crate::session::Options;
 use clap::Args;
+use std::io::{self, Write};
 use std::num::NonZeroUsize;
 
 #[derive(Args)]
@@ -24,28 +24,42 @@ pub struct ServeOptions {
     /// The most callers from one address [default: 24, but 100 from this host]
     #[arg(long, value_name = "N")]
     max_per_address: Option<NonZeroUsize>,
-    /// Ask each caller for the name that the door is to know him by [default: Guest and the node]
+    /// Ask each caller for a name to give to the door [default: Guest and the node]
     #[arg(long, requires = "door")]
     ask_name: bool,
-    /// Started by a door: leave when the callers have gone, or if the drive has a host already
+    /// Started by a door: exit when the callers have gone, or if the drive already has a host
     #[arg(long, hide = true)]
     for_doors: bool,
     #[command(flatten)]
     call: CallOptions,
 }
 
+impl ServeOptions {
+    fn limiter(&self) -> CallLimiter {
+        CallLimiter::new(
+            self.max_callers.map_or(MAX_CALLERS, usize::from),
+            self.max_per_address.map(usize::from),
+        )
+    }
+}
+
 pub fn run(
-    how: ServeOptions,
+    args: ServeOptions,
     options: Options,
     command: Vec<String>,
     catalog: &Catalog,
 ) -> Result<u8, Error> {
-    let offer = Offer::new(&how.call, Manner::Screen, options, command, catalog)?;
-    let most = how.max_callers.map_or(MAX_CALLERS, usize::from);
-    let limiter = CallLimiter::new(most, how.max_per_address.map(usize::from));
-    let log = if how.for_doors { CallLog::default() } else { CallLog::open(how.call.log.as_deref())? };
-    match &offer.shared_program {
-        Some(program) => shared::run(&how, &offer, program, limiter, log),
-        None => separate::run(&how, &offer, &limiter, &log),
+    let service = Service::new(&args.call, IoMode::Screen, options, command, catalog);
+    let result = service.and_then(|service| match &service.shared_program {
+        Some(program) => shared::run(&args, &service, program),
+        None => separate::run(&args, &service),
+    });
+    match result {
+        // The door that started this process reads the message, and reports it as its own.
+        Err(error) if args.for_doors => {
+            writeln!(io::stderr(), "{error}").ok();
+            Ok(error.status())
+        }
+        result => result,
     }
 }

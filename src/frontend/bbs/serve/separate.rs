@@ -1,14 +1,14 @@
-//! A machine for each caller, on a thread of its own, so that none can hold up another.
+//! Serves each caller on a separate machine and thread, so that no caller can delay another.
 
 use super::ServeOptions;
-use super::greeting::ask_name;
+use super::name_prompt::ask_name;
 use crate::Error;
 use crate::frontend::bbs::call::drop_file::CallerInfo;
 use crate::frontend::bbs::call::link::Link;
 use crate::frontend::bbs::call::peer::{LONGEST_WAIT, Peer};
-use crate::frontend::bbs::call::{Ending, GRACE, Offer};
+use crate::frontend::bbs::call::{EndReason, GRACE_PERIOD, Service};
 use crate::os::network::call_log::CallLog;
-use crate::os::network::limiter::{CallLimiter, Permit};
+use crate::os::network::limiter::Permit;
 use crate::os::network::listen_on;
 use crate::os::shutdown;
 use crate::os::streams::print_line;
@@ -18,11 +18,11 @@ use std::net::{SocketAddr, TcpStream};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::thread;
 
-const OUT_OF_ORDER: &[u8] = b"\r\nSorry, but the program has failed.\r\n";
+const FAILURE_MESSAGE: &[u8] = b"\r\nSorry, but the program has failed.\r\n";
 
-/// A machine's large tables take memory only where they are touched, as long as they come fresh from the system.
-/// Once one has been freed, glibc would take the next from its heap and fill it with zeros.
-fn keep_large_blocks_fresh() {
+/// Makes glibc always use mmap for large blocks, so that a machine's tables take memory only where they are touched. By
+/// default, once one such block is freed, glibc takes the next from its heap and fills it with zeros.
+fn use_mmap_for_large_blocks() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     #[expect(unsafe_code, reason = "the standard library has no mallopt")]
     // SAFETY: it takes two integers, and may be called at any time.
@@ -32,18 +32,19 @@ fn keep_large_blocks_fresh() {
     }
 }
 
-pub fn run(how: &ServeOptions, offer: &Offer, limiter: &CallLimiter, log: &CallLog) -> Result<u8, Error> {
-    if let Some(capture) = offer.options.captures().first() {
+pub fn run(args: &ServeOptions, service: &Service) -> Result<u8, Error> {
+    let (limiter, log) = (args.limiter(), &CallLog::open(args.call.log.as_deref())?);
+    if let Some(capture) = service.options.captures().first() {
         let option = capture.asked_by;
         return Err(Error::usage(format!(
-            "{option} is for one machine, and each caller has his own; try `b800 door`"
+            "{option} captures one machine, but each caller has a separate one; try `b800 door`"
         )));
     }
     let failure = |cause: io::Error| Error::file("the network", &cause);
     let (mut poll, mut events) = (Poll::new().map_err(failure)?, Events::with_capacity(1));
-    let listener = listen_on(&how.listen, &poll)?;
-    keep_large_blocks_fresh();
-    shutdown::treat_signals_as_hang_up(GRACE)?;
+    let listener = listen_on(&args.listen, &poll)?;
+    use_mmap_for_large_blocks();
+    shutdown::treat_signals_as_hang_up(GRACE_PERIOD)?;
     print_line(&format!("Listening on {}", listener.local_addr().map_err(failure)?));
     thread::scope(|scope| {
         while !shutdown::has_signal() {
@@ -55,10 +56,11 @@ pub fn run(how: &ServeOptions, offer: &Offer, limiter: &CallLimiter, log: &CallL
                     continue;
                 }
             };
-            let Some(pass) = limiter.answer(&mut stream, address, log) else { continue };
+            let Some(permit) = limiter.answer(&mut stream, address, log) else { continue };
             let answer = move || {
-                let answered =
-                    catch_unwind(AssertUnwindSafe(|| answer(how, offer, stream.into(), address, pass, log)));
+                let answered = catch_unwind(AssertUnwindSafe(|| {
+                    answer(args, service, stream.into(), address, permit, log)
+                }));
                 if let Err(error) = answered.unwrap_or_else(|_| Err(Error::new("the machine crashed"))) {
                     log.write(address, error);
                 }
@@ -72,40 +74,39 @@ pub fn run(how: &ServeOptions, offer: &Offer, limiter: &CallLimiter, log: &CallL
 }
 
 fn answer(
-    how: &ServeOptions,
-    offer: &Offer,
+    args: &ServeOptions,
+    service: &Service,
     stream: TcpStream,
     address: SocketAddr,
     _permit: Permit,
     log: &CallLog,
 ) -> Result<(), Error> {
-    let mut caller = Peer::greeted(Link::over(stream).map_err(|cause| Error::file("the line", &cause))?);
-    let node = offer.nodes.take(None)?;
+    let mut caller = Peer::negotiating(Link::over(stream).map_err(|cause| Error::file("the line", &cause))?);
+    let node = service.nodes.take(None)?;
     let call = log.begin(format!("node {} {address}", node.number));
-    let guest = CallerInfo::guest(node.number);
-    let visitor = match how.ask_name {
-        true => {
-            ask_name(&mut caller, offer.limits_for(&guest).start(offer.speed()), offer.is_utf8).map(|name| {
-                call.write(format!("is {name}"));
-                guest.with_name(&name)
-            })
-        }
-        false => Ok(guest),
-    };
-    let attended = match visitor {
-        Ok(visitor) => offer.attend(&mut caller, &visitor, &node, &call),
-        Err(ending) => Ok((ending, Ok(0))),
+    let mut user = CallerInfo::guest(node.number);
+    let mut named = Ok(());
+    if args.ask_name {
+        let timer = service.limits_for(&user).start(service.speed());
+        named = ask_name(&mut caller, timer, service.is_utf8).map(|name| {
+            call.write(format!("is {name}"));
+            user.set_name(&name);
+        });
+    }
+    let result = match named {
+        Ok(()) => service.serve_caller(&mut caller, &user, &node, &call),
+        Err(reason) => Ok((reason, Ok(0))),
     };
     drop(node);
-    match attended {
-        Ok((ending, Ok(_))) => {
-            if let Ending::Timeout(timeout) = ending {
+    match result {
+        Ok((reason, Ok(_))) => {
+            if let EndReason::Timeout(timeout) = reason {
                 caller.send(timeout.hang_up_message());
             }
-            call.end(ending);
+            call.end(reason);
         }
         Ok((_, Err(error))) | Err(error) => {
-            caller.send(OUT_OF_ORDER.into());
+            caller.send(FAILURE_MESSAGE.into());
             call.end(error);
         }
     }

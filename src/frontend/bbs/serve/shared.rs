@@ -1,48 +1,36 @@
-//! One machine with no screen, whose program answers all the lines.
+//! Serves all callers on one machine, whose program is multi-user.
 
 use super::ServeOptions;
 use crate::Error;
-use crate::frontend::bbs::call::Offer;
-use crate::frontend::bbs::call::trial::STEP;
+use crate::frontend::bbs::call::Service;
+use crate::frontend::bbs::call::dry_run::STEP;
 use crate::hardware::clock::Time;
 use crate::os::folder::never_wait_for_locks;
 use crate::os::native;
 use crate::os::network::Network;
 use crate::os::network::call_log::CallLog;
-use crate::os::network::limiter::CallLimiter;
-use crate::os::network::limits::Limits;
 use crate::os::shutdown;
 use crate::os::streams::print_line;
-use crate::session::Launch;
-use crate::session::Session;
+use crate::session::{Launch, Session};
 use std::time::{Duration, Instant};
 
-/// Time enough for a program that refuses to start to say why.
+/// The program must begin to answer calls, or fail, within this time.
 const START_TIME: Time = Time::from_secs(60);
-/// How long a host that a door has started outlives its last caller.
-const VACANCY: Duration = Duration::from_secs(300);
+/// A host that a door started exits this long after its last caller.
+const IDLE_HOST_TIMEOUT: Duration = Duration::from_secs(300);
 
-pub fn run(
-    how: &ServeOptions,
-    offer: &Offer,
-    program: &str,
-    limiter: CallLimiter,
-    log: CallLog,
-) -> Result<u8, Error> {
+pub fn run(args: &ServeOptions, service: &Service, program: &str) -> Result<u8, Error> {
+    let log = if args.for_doors { CallLog::default() } else { CallLog::open(args.call.log.as_deref())? };
     shutdown::treat_signals_as_success()?;
     never_wait_for_locks();
-    let mut launch = Launch::new(offer.options.clone().live(), offer.command.clone());
-    launch.settings.server_speed = Some(offer.speed());
-    let mut network = Network::new(Some(&how.listen))?;
-    // Such a program has an idle limit of its own.
-    let limits = Limits {
-        time: how.call.time_limit.unwrap_or_default(),
-        idle: how.call.idle_limit.unwrap_or_default(),
-    };
-    network.set_limits(limiter, limits, offer.speed(), log);
-    let mut session = native::start(&launch, &offer.catalog)?;
+    let mut launch = Launch::new(service.options.clone().live(), service.command.clone());
+    launch.settings.server_speed = Some(service.speed());
+    let mut network = Network::new(Some(&args.listen))?;
+    // There is no default idle limit, since a multi-user program has its own.
+    network.set_limits(args.limiter(), args.call.limits(Duration::ZERO), service.speed(), log);
+    let mut session = native::start(&launch, &service.catalog)?;
     let status =
-        check_start(&mut session).and_then(|()| serve(how, offer, program, &mut session, &mut network));
+        check_start(&mut session).and_then(|()| serve(args, service, program, &mut session, &mut network));
     native::finish(session, status)
 }
 
@@ -58,14 +46,15 @@ fn check_start(session: &mut Session) -> Result<(), Error> {
 }
 
 fn serve(
-    how: &ServeOptions,
-    offer: &Offer,
+    args: &ServeOptions,
+    service: &Service,
     program: &str,
     session: &mut Session,
     network: &mut Network,
 ) -> Result<u8, Error> {
-    let announcement = network.address().and_then(|address| offer.nodes.announce_host(program, address).ok());
+    let mut announcement = None;
     if let Some(address) = network.address() {
+        announcement = service.nodes.announce_host(program, address).ok();
         print_line(&format!("Listening on {address}"));
     }
     let mut last_used = Instant::now();
@@ -75,11 +64,10 @@ fn serve(
         if let Some(outcome) = session.machine.outcome() {
             return outcome.clone();
         }
-        let is_wanted =
-            || last_used.elapsed() < VACANCY && announcement.as_ref().is_some_and(|own| own.can_be_found());
+        let is_announced = || announcement.as_ref().is_some_and(|own| own.can_be_found());
         if network.has_connections() {
             last_used = Instant::now();
-        } else if how.for_doors && !is_wanted() {
+        } else if args.for_doors && (last_used.elapsed() >= IDLE_HOST_TIMEOUT || !is_announced()) {
             return Ok(0);
         }
     }

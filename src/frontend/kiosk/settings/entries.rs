@@ -1,12 +1,12 @@
-//! From the file's tables and the folder's contents to the menu and the attract loop.
+//! Builds the menu and the playlist from the file's tables and the folder's contents.
 
 use super::file::{
-    File, Mistake, PlaylistTable, ProgramTable, SECONDS, checked, if_given, number, remapping, within,
+    Checked, File, PlaylistTable, ProgramTable, SECONDS, checked, if_given, number, remapping, within,
 };
 use crate::error::suggestion;
-use crate::frontend::kiosk::exhibit::{Exhibit, Showing};
-use crate::frontend::kiosk::lettering::Lettering;
-use crate::frontend::kiosk::shelf::{self, Shelf};
+use crate::frontend::kiosk::exhibit::{Exhibit, PlaylistItem};
+use crate::frontend::kiosk::scan::{self, FolderScan};
+use crate::frontend::kiosk::transliterator::Transliterator;
 use crate::hardware::clock::Time;
 use crate::pc::Catalog;
 use crate::session::Options;
@@ -14,20 +14,20 @@ use crate::terminal::emulator::Model;
 use clap::ValueEnum;
 use std::path::{Path, PathBuf};
 
-const SHOWING_SECONDS: u64 = 60;
+const ITEM_SECONDS: u64 = 60;
 
 /// Where the names in the file are looked for.
 pub struct Sources<'a> {
     pub built_in: &'a Catalog,
-    /// The exhibition's folder if there is one, and then the folder of the file.
+    /// The kiosk's folder, if there is one, and then the folder of the TOML file.
     pub folders: Vec<PathBuf>,
-    /// What the exhibition's folder holds.
-    pub shelf: Option<Shelf>,
+    /// The contents of the kiosk's folder.
+    pub scan: Option<FolderScan>,
 }
 
 impl Sources<'_> {
     fn locate(&self, name: &str) -> Option<(&Path, PathBuf)> {
-        self.folders.iter().find_map(|folder| Some((folder.as_path(), shelf::locate(folder, name.trim())?)))
+        self.folders.iter().find_map(|folder| Some((folder.as_path(), scan::locate(folder, name.trim())?)))
     }
 
     pub fn file(&self, name: &str) -> Result<PathBuf, String> {
@@ -38,44 +38,43 @@ impl Sources<'_> {
     /// As on the command line, a bare name prefers the built-in program.
     fn exhibit(&self, name: &str, run: Option<&str>) -> Result<Exhibit, String> {
         let built_in = self.built_in.find(name.trim());
-        let is_fit = built_in.as_ref().is_ok_and(|program| program.in_kiosk && !program.is_menu);
+        let is_public = built_in.as_ref().is_ok_and(|program| program.in_kiosk && !program.is_menu);
         match (built_in, self.locate(name).filter(|_| !name.trim().is_empty())) {
-            (Ok(program), _) if is_fit && run.is_none() => Ok(Exhibit::built_in(&program)),
-            (_, Some((folder, path))) => shelf::exhibit(&path, &name_below(folder, &path), run)
+            (Ok(program), _) if is_public && run.is_none() => Ok(Exhibit::built_in(&program)),
+            (_, Some((folder, path))) => scan::exhibit(&path, &name_below(folder, &path), run)
                 .map_err(|cause| format!("{name}: {cause}")),
-            (Ok(_), None) if is_fit => Err(format!("{name} is built in, and has no file to `run`")),
+            (Ok(_), None) if is_public => Err(format!("{name} is built in, and has no file to `run`")),
             (Ok(program), None) => Err(format!("{} cannot run in a kiosk", program.name)),
-            (Err(error), None) => match &self.shelf {
+            (Err(error), None) => match &self.scan {
                 None => Err(error.to_string()),
-                Some(shelf) => {
-                    let found = shelf.exhibits.iter().map(|exhibit| exhibit.name.as_str());
+                Some(scan) => {
+                    let found = scan.exhibits.iter().map(|exhibit| exhibit.name.as_str());
                     let known = found.chain(self.built_in.0.iter().map(|program| program.name.as_str()));
-                    Err(format!(
-                        "there is no program, folder or zip called {name}{}",
-                        suggestion(name, known)
-                    ))
+                    let hint = suggestion(name, known);
+                    Err(format!("there is no program, folder or zip called {name}{hint}"))
                 }
             },
         }
     }
 
-    /// The name that its entry has, or would have.
-    fn own_name(&self, name: &str) -> Result<String, String> {
+    /// The name that the entry for `name` has, or would have if it were not hidden.
+    fn entry_name(&self, name: &str) -> Result<String, String> {
         match self.locate(name) {
             Some((folder, path)) => Ok(name_below(folder, &path)),
             None => self.exhibit(name, None).map(|exhibit| exhibit.name),
         }
     }
 
-    /// The entries that need no table.
-    fn usual(&self) -> Vec<Exhibit> {
+    /// The entries that are listed without a `[[program]]` table.
+    fn default_exhibits(&self) -> Vec<Exhibit> {
         let listed = self.built_in.0.iter().filter(|program| program.in_kiosk && program.menu.is_some());
-        self.shelf
-            .as_ref()
-            .map_or_else(|| listed.map(Exhibit::built_in).collect(), |shelf| shelf.exhibits.clone())
+        match &self.scan {
+            Some(scan) => scan.exhibits.clone(),
+            None => listed.map(Exhibit::built_in).collect(),
+        }
     }
 
-    fn demonstration(&self, exhibit: &Exhibit) -> Option<Vec<String>> {
+    fn demo_arguments(&self, exhibit: &Exhibit) -> Option<Vec<String>> {
         self.built_in.find(&exhibit.program).ok()?.attract
     }
 }
@@ -104,7 +103,7 @@ fn address(text: &str) -> Result<String, String> {
 }
 
 impl ProgramTable {
-    fn machine(&self) -> Result<Options, Mistake> {
+    fn machine(&self) -> Checked<Options> {
         let processor =
             |cpu: &i64| ValueEnum::from_str(&cpu.to_string(), true).or(Err("expected 8086 or 286".into()));
         Ok(Options {
@@ -120,17 +119,17 @@ impl ProgramTable {
         })
     }
 
-    fn exhibit(&self, sources: &Sources) -> Result<Exhibit, Mistake> {
+    fn exhibit(&self, sources: &Sources) -> Checked<Exhibit> {
         let run = self.run.as_ref().map(|run| run.get_ref().trim());
         let mut exhibit = checked(&self.name, |name| sources.exhibit(name, run))?;
-        let mut lettering = Lettering::default();
+        let mut transliterator = Transliterator::default();
         if let Some(title) = &self.title {
-            exhibit.entry.title = lettering.line(title);
+            exhibit.entry.title = transliterator.line(title);
         }
         if let Some(caption) = &self.caption {
-            exhibit.entry.caption = lettering.text(caption);
+            exhibit.entry.caption = transliterator.text(caption);
         }
-        exhibit.notes.extend(lettering.note());
+        exhibit.notes.extend(transliterator.note());
         if let Some(arguments) = &self.args {
             exhibit.entry.arguments.clone_from(arguments);
         }
@@ -138,11 +137,13 @@ impl ProgramTable {
         if self.args.is_some() || exhibit.connect.is_some() {
             exhibit.entry.switches = &[];
         }
-        exhibit.state = if_given(&self.state, |name| match exhibit.is_built_in() {
-            true => Err("only a DOS program can start from a state".into()),
-            false => sources.file(name),
-        })?
-        .or(exhibit.state);
+        let state_file = |name: &String| {
+            if exhibit.is_built_in() {
+                return Err("only a DOS program can start from a state".into());
+            }
+            sources.file(name)
+        };
+        exhibit.state = if_given(&self.state, state_file)?.or(exhibit.state);
         exhibit.recording = if_given(&self.recording, |name| sources.file(name))?.or(exhibit.recording);
         for pattern in &self.keep {
             exhibit.keep.push(checked(pattern, |pattern| kept_pattern(pattern))?);
@@ -154,29 +155,30 @@ impl ProgramTable {
 }
 
 impl PlaylistTable {
-    fn showing(&self, listed: &[Exhibit], sources: &Sources) -> Result<Showing, Mistake> {
+    fn playlist_item(&self, listed: &[Exhibit], sources: &Sources) -> Checked<PlaylistItem> {
         let mut exhibit = checked(&self.name, |name| sources.exhibit(name, None))?;
         if let Some(own) = listed.iter().find(|own| own.name == exhibit.name) {
             exhibit = own.clone();
         }
-        let usual_recording = exhibit.recording.take().filter(|_| self.args.is_none());
-        exhibit.recording = if_given(&self.recording, |name| sources.file(name))?.or(usual_recording);
-        let usual = match exhibit.is_built_in() && exhibit.recording.is_none() {
-            true => sources.demonstration(&exhibit).unwrap_or_default(),
-            false => exhibit.entry.arguments.clone(),
+        let default_recording = exhibit.recording.take().filter(|_| self.args.is_none());
+        exhibit.recording = if_given(&self.recording, |name| sources.file(name))?.or(default_recording);
+        let default = if exhibit.is_built_in() && exhibit.recording.is_none() {
+            sources.demo_arguments(&exhibit).unwrap_or_default()
+        } else {
+            exhibit.entry.arguments.clone()
         };
-        let length = Time::from_secs(number(&self.seconds, SECONDS, SHOWING_SECONDS)?);
-        Ok(Showing { arguments: self.args.clone().unwrap_or(usual), exhibit, length })
+        let length = Time::from_secs(number(&self.seconds, SECONDS, ITEM_SECONDS)?);
+        Ok(PlaylistItem { arguments: self.args.clone().unwrap_or(default), exhibit, length })
     }
 }
 
 impl File {
-    /// Those with a table come first. The rest of a folder follows them.
-    pub fn exhibits(&self, sources: &mut Sources) -> Result<Vec<Exhibit>, Mistake> {
+    /// The menu's entries: first those with a table, then the rest of the folder.
+    pub fn exhibits(&self, sources: &mut Sources) -> Checked<Vec<Exhibit>> {
         let (mut exhibits, mut named) = (Vec::new(), Vec::new());
         for table in &self.program {
             if table.hide {
-                named.push(checked(&table.name, |name| sources.own_name(name))?);
+                named.push(checked(&table.name, |name| sources.entry_name(name))?);
             } else {
                 exhibits.push(table.exhibit(sources)?);
             }
@@ -185,30 +187,31 @@ impl File {
         let is_inside = |inner: &str, outer: &str| Path::new(inner).starts_with(outer);
         let is_named =
             |name: &str| named.iter().any(|named| is_inside(name, named) || is_inside(named, name));
-        if sources.shelf.is_some() || exhibits.is_empty() {
-            exhibits.extend(sources.usual().into_iter().filter(|exhibit| !is_named(&exhibit.name)));
+        if sources.scan.is_some() || exhibits.is_empty() {
+            exhibits
+                .extend(sources.default_exhibits().into_iter().filter(|exhibit| !is_named(&exhibit.name)));
         }
-        if let Some(shelf) = &mut sources.shelf {
-            shelf.left_out.retain(|(name, _)| !is_named(name));
+        if let Some(scan) = &mut sources.scan {
+            scan.skipped.retain(|(name, _)| !is_named(name));
         }
         Ok(exhibits)
     }
 
-    pub fn playlist(&self, listed: &[Exhibit], sources: &Sources) -> Result<Vec<Showing>, Mistake> {
+    pub fn playlist(&self, listed: &[Exhibit], sources: &Sources) -> Checked<Vec<PlaylistItem>> {
         if let Some(tables) = &self.playlist {
-            return tables.iter().map(|table| table.showing(listed, sources)).collect();
+            return tables.iter().map(|table| table.playlist_item(listed, sources)).collect();
         }
-        let usual = |exhibit: &Exhibit| {
+        let default = |exhibit: &Exhibit| {
             let arguments = match exhibit.recording {
                 Some(_) => exhibit.entry.arguments.clone(),
-                None => sources.demonstration(exhibit)?,
+                None => sources.demo_arguments(exhibit)?,
             };
-            Some(Showing { exhibit: exhibit.clone(), arguments, length: Time::from_secs(SHOWING_SECONDS) })
+            Some(PlaylistItem { exhibit: exhibit.clone(), arguments, length: Time::from_secs(ITEM_SECONDS) })
         };
-        // A program may have a demonstration and no place in the menu.
-        let is_everything = self.program.is_empty() && sources.shelf.is_none();
+        // A built-in program may have a demonstration without being in the menu.
+        let is_everything = self.program.is_empty() && sources.scan.is_none();
         let everything = sources.built_in.0.iter().filter(|program| program.in_kiosk).map(Exhibit::built_in);
         let shown = if is_everything { everything.collect() } else { listed.to_vec() };
-        Ok(shown.iter().filter_map(usual).collect())
+        Ok(shown.iter().filter_map(default).collect())
     }
 }

@@ -1,4 +1,4 @@
-//! The kiosk's TOML file as it is written, and how a mistake in it is pointed at.
+//! The structure of the kiosk's TOML file, and checks of its values that report their position.
 
 use crate::frontend::kiosk::exhibit::Remapping;
 use crate::machine::key_names;
@@ -87,35 +87,33 @@ pub struct ScoresTable {
     pub clear_daily: bool,
 }
 
-/// Where in the text, and what is wrong there.
-pub type Mistake = (Range<usize>, String);
+/// An error has a range of bytes in the file, and says what is wrong there.
+pub type Checked<T> = Result<T, (Range<usize>, String)>;
 
-pub fn checked<T, U>(value: &Spanned<T>, check: impl FnOnce(&T) -> Result<U, String>) -> Result<U, Mistake> {
+pub fn checked<T, U>(value: &Spanned<T>, check: impl FnOnce(&T) -> Result<U, String>) -> Checked<U> {
     check(value.get_ref()).map_err(|cause| (value.span(), cause))
 }
 
 pub fn if_given<T, U>(
     value: &Option<Spanned<T>>,
     check: impl FnOnce(&T) -> Result<U, String>,
-) -> Result<Option<U>, Mistake> {
+) -> Checked<Option<U>> {
     value.as_ref().map(|value| checked(value, check)).transpose()
 }
 
 pub fn within<T: Copy + Display + PartialOrd>(
     value: &Option<Spanned<T>>,
     allowed: RangeInclusive<T>,
-) -> Result<Option<T>, Mistake> {
-    if_given(value, |number| match allowed.contains(number) {
-        true => Ok(*number),
-        false => Err(format!("expected a number from {} to {}", allowed.start(), allowed.end())),
-    })
+) -> Checked<Option<T>> {
+    let expected = || format!("expected a number from {} to {}", allowed.start(), allowed.end());
+    if_given(value, |number| if allowed.contains(number) { Ok(*number) } else { Err(expected()) })
 }
 
-pub fn number(value: &Number, allowed: RangeInclusive<i64>, default: u64) -> Result<u64, Mistake> {
+pub fn number(value: &Number, allowed: RangeInclusive<i64>, default: u64) -> Checked<u64> {
     Ok(within(value, allowed)?.map_or(default, i64::unsigned_abs))
 }
 
-pub fn remapping(keys: &Keys) -> Result<Remapping, Mistake> {
+pub fn remapping(keys: &Keys) -> Checked<Remapping> {
     let remap = |(from, to)| {
         Ok((
             checked(from, |from: &String| key_names::parse_key(from))?,

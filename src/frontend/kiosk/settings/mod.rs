@@ -1,23 +1,22 @@
-//! What a kiosk shows and how, from its folder and its TOML file, checked whole before the screen is taken.
+//! The kiosk's settings, from its folder and its TOML file. They are all checked before the window opens.
 
 mod entries;
 mod file;
 mod words;
 
-use super::exhibit::{Exhibit, Remapping, Showing};
-use super::lettering::Lettering;
-use super::shelf::{self, Shelf};
+use super::exhibit::{Exhibit, PlaylistItem, Remapping};
+use super::scan::{self, FolderScan};
+use super::transliterator::Transliterator;
 use crate::Error;
 use crate::frontend::live::chord::either_side;
 use crate::hardware::clock::Time;
 use crate::hardware::keyboard::Scancode;
 use crate::machine::key_names;
-use crate::pc::MenuLabels;
-use crate::pc::{Catalog, NameRules};
+use crate::pc::{Catalog, MenuLabels, NameRules};
 use crate::session::Options;
 use crate::text;
 use entries::Sources;
-use file::{File, Mistake, SECONDS, checked, if_given, number, remapping};
+use file::{Checked, File, SECONDS, checked, if_given, number, remapping};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use toml::Spanned;
@@ -26,19 +25,19 @@ use words::Words;
 const VERSION: i64 = 1;
 /// Parsing TOML takes some fifty times the size of the text.
 const LARGEST_FILE: u64 = 1 << 20;
-/// The settings of a folder, unless others are named.
+/// The settings file that is used if `--config` names none.
 const FILE_IN_FOLDER: &str = "kiosk.toml";
-pub const USUAL_CHORD: &str = "Ctrl+Shift+F12";
+pub const DEFAULT_CHORD: &str = "Ctrl+Shift+F12";
 
 pub struct Settings {
-    /// The file that they came from.
+    /// The TOML file, if there is one.
     pub path: Option<PathBuf>,
-    /// For every machine, where an entry does not say otherwise.
+    /// The defaults for every machine. An entry may override them.
     pub options: Options,
-    /// All built-in programs, fit for the public or not.
+    /// All built-in programs, including those that cannot run in a kiosk.
     pub catalog: Catalog,
     pub exhibits: Vec<Exhibit>,
-    pub playlist: Vec<Showing>,
+    pub playlist: Vec<PlaylistItem>,
     pub has_menu: bool,
     pub labels: MenuLabels,
     pub words: Words,
@@ -53,7 +52,7 @@ pub struct Settings {
     pub name_rules: NameRules,
     pub clears_daily: bool,
     pub usage_log: Option<PathBuf>,
-    /// For the curator: what the folder holds and the menu does not, and which characters were replaced.
+    /// Warnings for the curator: which files were skipped, and which characters were replaced.
     pub notes: Vec<String>,
 }
 
@@ -61,7 +60,7 @@ fn parse_chord(chord: &str) -> Result<Vec<Scancode>, String> {
     let keys: Option<Vec<_>> =
         key_names::parse_chord(&chord.replace(' ', ""))?.into_iter().map(either_side).collect();
     keys.filter(|keys| keys.len() >= 2)
-        .ok_or_else(|| format!("a chord needs two keys or more, such as {USUAL_CHORD}"))
+        .ok_or_else(|| format!("a chord needs two keys or more, such as {DEFAULT_CHORD}"))
 }
 
 fn read_text(path: &Path) -> Result<String, Error> {
@@ -90,13 +89,13 @@ impl Settings {
         let real =
             |folder: &Path| folder.canonicalize().map_err(|cause| Error::file(folder.display(), &cause));
         let real_folder = folder.map(real).transpose()?;
-        let path = path.map(PathBuf::from).or_else(|| shelf::locate(folder?, FILE_IN_FOLDER));
+        let path = path.map(PathBuf::from).or_else(|| scan::locate(folder?, FILE_IN_FOLDER));
         let source = path.as_deref().map(read_text).transpose()?.unwrap_or_default();
-        let shelf = real_folder.as_deref().map(Shelf::of).transpose()?;
+        let scan = real_folder.as_deref().map(FolderScan::of).transpose()?;
         let own_folder = real_folder.map(|folder| if folder.is_dir() { folder } else { folder_of(&folder) });
         let folders = own_folder.into_iter().chain(path.as_deref().map(folder_of)).collect();
         let mut settings =
-            Self::parse(&source, Sources { built_in: all, folders, shelf }).map_err(|(span, cause)| {
+            Self::parse(&source, Sources { built_in: all, folders, scan }).map_err(|(span, cause)| {
                 let line = source.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1;
                 Error::at(path.as_deref().unwrap_or(Path::new("")).display(), line, cause)
             })?;
@@ -111,7 +110,7 @@ impl Settings {
         Ok(Self { path, ..settings })
     }
 
-    fn parse(source: &str, mut sources: Sources) -> Result<Self, Mistake> {
+    fn parse(source: &str, mut sources: Sources) -> Checked<Self> {
         let file: File = toml::from_str(source)
             .map_err(|error| (error.span().unwrap_or_default(), error.message().into()))?;
         if let Some(version) = file.version.as_ref().filter(|version| *version.get_ref() != VERSION) {
@@ -119,14 +118,14 @@ impl Settings {
         }
         let exhibits = file.exhibits(&mut sources)?;
         let is_exhibition = exhibits.iter().any(|exhibit| !exhibit.is_built_in());
-        let or_usual =
-            |given: &file::Text, usual: &str| given.clone().unwrap_or(Spanned::new(0..0, usual.into()));
-        // The built-in programs have a use of their own for the key called Home.
-        let home = or_usual(&file.home, if is_exhibition { "Home" } else { "F12" });
-        let mut lettering = Lettering::default();
-        let (labels, words) = file.words(home.get_ref().trim(), &mut lettering)?;
-        let left_out = sources.shelf.iter().flat_map(|shelf| &shelf.left_out);
-        let notes = left_out.map(|(name, reason)| format!("{name} is left out: {reason}"));
+        let or_default =
+            |given: &file::Text, default: &str| given.clone().unwrap_or(Spanned::new(0..0, default.into()));
+        // The built-in programs use the Home key themselves.
+        let home = or_default(&file.home, if is_exhibition { "Home" } else { "F12" });
+        let mut transliterator = Transliterator::default();
+        let (labels, words) = file.words(home.get_ref().trim(), &mut transliterator)?;
+        let skipped = sources.scan.iter().flat_map(|scan| &scan.skipped);
+        let notes = skipped.map(|(name, reason)| format!("{name} is left out: {reason}"));
         let read_list = |name: &String| read_text(&sources.file(name)?).map_err(|error| error.to_string());
         let list = if_given(&file.scores.refused_file, read_list)?.unwrap_or_default();
         let listed = list
@@ -151,14 +150,14 @@ impl Settings {
             idle_limit: Time::from_secs(number(&file.idle_seconds, SECONDS, 60)?),
             countdown: Time::from_secs(number(&file.countdown_seconds, 0..=600, 10)?),
             volume: number(&file.volume, 0..=100, 100)? as f32 / 100.0,
-            chord: checked(&or_usual(&file.chord, USUAL_CHORD), |chord| parse_chord(chord))?,
+            chord: checked(&or_default(&file.chord, DEFAULT_CHORD), |chord| parse_chord(chord))?,
             home: checked(&home, |name| key_names::parse_key(name.trim()))?,
             is_hint_steady: file.steady_hint,
             remapped: remapping(&file.keys)?,
             name_rules: NameRules::new(file.scores.initials_only, refused),
             clears_daily: file.scores.clear_daily,
             usage_log: file.usage_log.as_ref().map(PathBuf::from),
-            notes: notes.chain(lettering.note()).collect(),
+            notes: notes.chain(transliterator.note()).collect(),
         })
     }
 

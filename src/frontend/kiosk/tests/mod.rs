@@ -1,8 +1,8 @@
-//! Days at a kiosk, in emulated time and with no screen.
+//! Tests of the kiosk, in emulated time and with no display.
 
 mod built_in;
 mod folder;
-mod keeping;
+mod persistence;
 mod settings;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod soak;
@@ -20,13 +20,13 @@ use std::path::Path;
 use tempfile::TempDir;
 
 /// Shows each key that is typed, and ends on Esc.
-const TYPIST: &[u8] = b"\xB4\x00\xCD\x16\x3C\x1B\x74\x04\xCD\x29\xEB\xF4\xCD\x20";
+const ECHO_KEYS: &[u8] = b"\xB4\x00\xCD\x16\x3C\x1B\x74\x04\xCD\x29\xEB\xF4\xCD\x20";
 /// Takes one key, and then jumps to itself with interrupts off.
-const FREEZER: &[u8] = b"\xB4\x00\xCD\x16\xFA\xEB\xFE";
+const HANG: &[u8] = b"\xB4\x00\xCD\x16\xFA\xEB\xFE";
 /// Counts in memory for ever, and reads no key.
 const COUNTER: &[u8] = b"\x83\x06\x00\x02\x01\x83\x16\x02\x02\x00\xEB\xF4";
 /// Points INT 09h at a handler that takes each code from port 60h, and then halts between interrupts.
-const KEY_OWNER: &[u8] = b"\xB8\x09\x25\xBA\x0B\x01\xCD\x21\xF4\xEB\xFD\x50\xE4\x60\xB0\x20\xE6\x20\x58\xCF";
+const OWN_INT9: &[u8] = b"\xB8\x09\x25\xBA\x0B\x01\xCD\x21\xF4\xEB\xFD\x50\xE4\x60\xB0\x20\xE6\x20\x58\xCF";
 /// Shows its two files. After a key it adds to both, with its argument for a name.
 const SCORER: &[u8] =
     b"@echo off\r\nif exist TOP.HS type TOP.HS\r\nif exist NOTE.TXT type NOTE.TXT\r\npause\r\n\
@@ -55,29 +55,29 @@ fn notepad() -> Program {
         .keeps_scores_in("SCORES.DAT")
 }
 
-fn lay_out(folder: &Path, files: Files) {
+fn write_files(folder: &Path, files: Files) {
     for (name, bytes) in files {
         fs::create_dir_all(folder.join(name).parent().unwrap()).unwrap();
         fs::write(folder.join(name), bytes).unwrap();
     }
 }
 
-/// Gives its events, lets some time pass, and closes.
+/// Delivers its events, runs for `time_left`, and closes.
 #[derive(Default)]
-struct Hall {
+struct FakeFrontend {
     events: Vec<Event>,
     time_left: Time,
     log: Vec<String>,
     may_call: bool,
 }
 
-impl Floor for Hall {
-    fn begin(&mut self, may_call: bool) -> Result<(), Error> {
+impl Frontend for FakeFrontend {
+    fn machine_changed(&mut self, may_call: bool) -> Result<(), Error> {
         self.may_call = may_call;
         Ok(())
     }
 
-    fn round(&mut self, session: &mut Session, limit: Time, _: Option<Banner>) -> Result<Vec<Event>, Error> {
+    fn update(&mut self, session: &mut Session, limit: Time, _: Option<Banner>) -> Result<Vec<Event>, Error> {
         if !self.events.is_empty() {
             return Ok(std::mem::take(&mut self.events));
         }
@@ -97,82 +97,85 @@ impl Floor for Hall {
     }
 }
 
-struct Day {
-    attendant: Attendant,
+struct TestKiosk {
+    controller: Controller,
     session: Session,
-    hall: Hall,
-    /// Holds the settings, the exhibition's folder `shelf`, and the drive `c`.
-    place: TempDir,
+    frontend: FakeFrontend,
+    /// Holds the settings, the kiosk's folder `shelf`, and the drive `c`.
+    dir: TempDir,
 }
 
 /// With no files, there is no folder.
-fn load(place: &Path, config: &str, files: Files, extra: Vec<Program>) -> Result<Settings, Error> {
-    let (path, shelf) = (place.join("kiosk.toml"), place.join("shelf"));
+fn load(dir: &Path, config: &str, files: Files, extra: Vec<Program>) -> Result<Settings, Error> {
+    let (path, folder) = (dir.join("kiosk.toml"), dir.join("shelf"));
     fs::write(&path, config).unwrap();
-    lay_out(&shelf, files);
-    Settings::load(Some(&path), shelf.exists().then_some(&shelf), &programs::catalog(extra))
+    write_files(&folder, files);
+    Settings::load(Some(&path), folder.exists().then_some(&folder), &programs::catalog(extra))
 }
 
-impl Day {
+impl TestKiosk {
     fn built_in(config: &str, extra: Vec<Program>) -> Self {
-        Self::in_place(TempDir::new().unwrap(), config, &[], extra)
+        Self::in_dir(TempDir::new().unwrap(), config, &[], extra)
     }
 
     fn with_folder(config: &str, files: Files) -> Self {
-        Self::in_place(TempDir::new().unwrap(), config, files, Vec::new())
+        Self::in_dir(TempDir::new().unwrap(), config, files, Vec::new())
     }
 
-    fn in_place(place: TempDir, config: &str, files: Files, extra: Vec<Program>) -> Self {
-        let mut settings = load(place.path(), config, files, extra).unwrap();
+    fn in_dir(dir: TempDir, config: &str, files: Files, extra: Vec<Program>) -> Self {
+        let mut settings = load(dir.path(), config, files, extra).unwrap();
         let fixed = Options {
-            drive: Some(place.path().join("c")),
+            drive: Some(dir.path().join("c")),
             seed: Some(1),
             date: Some(Default::default()),
             ..Options::default()
         };
         settings.options = fixed.or(settings.options);
-        let (attendant, session) = Attendant::open(settings).unwrap();
-        let mut day = Self { attendant, session, hall: Hall::default(), place };
-        day.pass(100);
-        day
+        let (controller, session) = Controller::open(settings).unwrap();
+        let mut kiosk = Self { controller, session, frontend: FakeFrontend::default(), dir };
+        kiosk.run_for(100);
+        kiosk
     }
 
-    fn pass(&mut self, millis: u64) {
-        self.hall.time_left = Time::from_millis(millis);
-        floor::attend(&mut self.attendant, &mut self.session, &mut self.hall).unwrap();
+    fn run_for(&mut self, millis: u64) {
+        self.frontend.time_left = Time::from_millis(millis);
+        main_loop::run(&mut self.controller, &mut self.session, &mut self.frontend).unwrap();
     }
 
     fn tap(&mut self, stroke: Keystroke) {
-        self.hall.events.extend([Event::Press(stroke), Event::Release(stroke)]);
+        self.frontend.events.extend([Event::Press(stroke), Event::Release(stroke)]);
     }
 
     fn keys(&mut self, keys: &str) {
         for key in keys.split(' ') {
             self.tap(key_names::parse_chord(key).unwrap()[0]);
-            self.pass(200);
+            self.run_for(200);
         }
     }
 
     fn point(&mut self, (row, column): (usize, usize), buttons: u8) {
         let report = Report { place: MousePosition::of_cell(column, row, (80, 25)), buttons };
-        self.hall.events.push(Event::Mouse(MouseState { report, ..MouseState::default() }));
+        self.frontend.events.push(Event::Mouse(MouseState { report, ..MouseState::default() }));
     }
 
-    /// As a finger does it: the pointer comes and clicks at one instant.
+    /// A touch screen moves the pointer and clicks at the same instant.
     fn touch(&mut self, cell: (usize, usize)) {
         for buttons in [0, 1, 0] {
             self.point(cell, buttons);
         }
-        self.pass(500);
+        self.run_for(500);
     }
 
-    /// With the banner.
+    /// The screen's rows, with the banner over them.
     fn screen(&self) -> Vec<String> {
         let machine = &self.session.machine;
-        let banner = self.attendant.banner(&self.session).map(|banner| banner.placed(machine.geometry()));
-        let covering = |row, column| Some(cp437::to_char(banner.as_ref()?.cell(row, column)?.character));
+        let banner = self.controller.banner(&self.session).map(|banner| banner.placed(machine.geometry()));
+        let banner_char = |row, column| Some(cp437::to_char(banner.as_ref()?.cell(row, column)?.character));
         let line = |(row, line): (usize, &str)| {
-            line.chars().enumerate().map(|(column, glyph)| covering(row, column).unwrap_or(glyph)).collect()
+            line.chars()
+                .enumerate()
+                .map(|(column, glyph)| banner_char(row, column).unwrap_or(glyph))
+                .collect()
         };
         machine.text().lines().enumerate().map(line).collect()
     }
@@ -188,8 +191,9 @@ impl Day {
 
     #[track_caller]
     fn expect(&self, text: &str) -> (usize, usize) {
-        self.find(text)
-            .unwrap_or_else(|| panic!("no {text:?} in\n{}\n{:?}", self.screen().join("\n"), self.hall.log))
+        self.find(text).unwrap_or_else(|| {
+            panic!("no {text:?} in\n{}\n{:?}", self.screen().join("\n"), self.frontend.log)
+        })
     }
 
     #[track_caller]
@@ -198,6 +202,6 @@ impl Day {
     }
 
     fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.place.path().join(name)).unwrap_or_default()
+        fs::read_to_string(self.dir.path().join(name)).unwrap_or_default()
     }
 }

@@ -2,7 +2,7 @@ use super::*;
 
 #[test]
 fn a_mistake_in_the_file_is_reported_with_its_line() {
-    let mistakes = [
+    let cases = [
         ("volume = 101", "from 0 to 100"),
         ("idle_seconds = 0", "from 1 to"),
         ("idel = 3", "unknown field"),
@@ -27,7 +27,7 @@ fn a_mistake_in_the_file_is_reported_with_its_line() {
     ];
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("kiosk.toml");
-    for (line, cause) in mistakes {
+    for (line, cause) in cases {
         std::fs::write(&path, format!("\u{feff}# settings\r\n\r\n{line}\r\n")).unwrap();
         let error =
             Settings::load(Some(&path), None, &programs::catalog(vec![notepad()])).err().unwrap().to_string();
@@ -39,10 +39,10 @@ fn a_mistake_in_the_file_is_reported_with_its_line() {
 fn every_word_of_the_kiosk_can_be_replaced() {
     let config = "logo = 'Halle'\ntitle = 'Rechner – damals'\nsubtitle = 'Saal 3'\nidle_seconds = 20\n\
         [words]\nprograms = 'Spiele'\nchoose = '↑↓ Wählen'\nstart = 'Enter Los'\nstart_button = 'Spielen'\n\
-        clock = '{day}.{month}.{year}'\nfooter = '{key} führt zurück'\nhome = '{key} Menü'\nany_key = 'Taste!'\n\
+        clock = '{kiosk}.{month}.{year}'\nfooter = '{key} führt zurück'\nhome = '{key} Menü'\nany_key = 'Taste!'\n\
         still_there = 'Noch da?'\ncountdown = 'Noch {seconds} s'\n[switch_words]\nRobots = 'Roboter'\nyes = 'ja'";
-    let mut day = Day::built_in(config, Vec::new());
-    day.keys("Down");
+    let mut kiosk = TestKiosk::built_in(config, Vec::new());
+    kiosk.keys("Down");
     for text in [
         "Rechner - damals",
         "Saal 3",
@@ -54,24 +54,24 @@ fn every_word_of_the_kiosk_can_be_replaced() {
         "Roboter",
         "ja",
     ] {
-        day.expect(text);
+        kiosk.expect(text);
     }
     for text in ["Programs", "VGA", "Start", "Choose", "▄█▀▀▀█▄"] {
-        day.expect_not(text);
+        kiosk.expect_not(text);
     }
-    day.keys("Enter");
-    day.expect("F12 Menü");
-    day.pass(22_000);
-    day.expect("Noch da?");
-    day.expect("Noch 8 s");
-    day.pass(9_000);
-    day.expect("Taste!");
+    kiosk.keys("Enter");
+    kiosk.expect("F12 Menü");
+    kiosk.run_for(22_000);
+    kiosk.expect("Noch da?");
+    kiosk.expect("Noch 8 s");
+    kiosk.run_for(9_000);
+    kiosk.expect("Taste!");
 }
 
 #[test]
 fn a_list_of_refused_words_is_read_as_people_save_it() {
-    let place = TempDir::new().unwrap();
-    lay_out(place.path(), &[("Words.TXT", b"\xEF\xBB\xBF# snake\r\n toad \r\n\r\nnewt, slug;\r\n\x1A")]);
-    let rules = load(place.path(), "scores.refused_file = 'words.txt'", &[], Vec::new()).unwrap().name_rules;
+    let dir = TempDir::new().unwrap();
+    write_files(dir.path(), &[("Words.TXT", b"\xEF\xBB\xBF# snake\r\n toad \r\n\r\nnewt, slug;\r\n\x1A")]);
+    let rules = load(dir.path(), "scores.refused_file = 'words.txt'", &[], Vec::new()).unwrap().name_rules;
     assert_eq!(["Toad", "Newt", "Slug", "Snake"].map(|name| rules.refuses(name)), [true, true, true, false]);
 }

@@ -9,7 +9,7 @@ fn heap_kilobytes() -> usize {
     (heap.uordblks + heap.hblkhd) >> 10
 }
 
-/// Memory is a figure of the whole process, so the soak starts a copy of this test binary for itself.
+/// Heap use is measured for the whole process, so this test runs alone in a copy of the test binary.
 #[test]
 #[ignore = "slow"]
 fn seven_days_of_attract_loop_and_visitors_end_with_no_failure_and_flat_memory() {
@@ -26,11 +26,11 @@ fn seven_days_of_attract_loop_and_visitors_end_with_no_failure_and_flat_memory()
     }
     let scribe = fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/states/SCRIBE.COM")).unwrap();
     let files: Files = &[
-        ("FREEZER.COM", FREEZER),
-        ("OWNER.COM", KEY_OWNER),
+        ("FREEZER.COM", HANG),
+        ("OWNER.COM", OWN_INT9),
         ("scorer.zip", &zipped(&[("SCORER/GO.BAT", SCORER)])),
         ("scribe/SCRIBE.COM", &scribe),
-        ("TYPIST.COM", TYPIST),
+        ("TYPIST.COM", ECHO_KEYS),
         ("TYPIST.script", b"sleep 2s\ntype \"played back\"\nsleep 20s"),
     ];
     let mut config = String::from("usage_log = 'use.csv'\nscores.clear_daily = true\n");
@@ -38,7 +38,7 @@ fn seven_days_of_attract_loop_and_visitors_end_with_no_failure_and_flat_memory()
         config += &format!("[[program]]\nname = '{name}'\n");
     }
     config += "[[program]]\nname = 'scorer'\nkeep = ['*.HS']\n[[program]]\nname = 'scribe'\ncpu_mhz = 0.5";
-    let (mut day, mut random) = (Day::with_folder(&config, files), Random::new(7));
+    let (mut kiosk, mut random) = (TestKiosk::with_folder(&config, files), Random::new(7));
     let names = "Enter Enter Enter Enter Up Down Down Left Right Esc Space F1 PgDn Backspace Tab".split(' ');
     let named: Vec<Keystroke> = names.map(|name| key_names::parse_chord(name).unwrap()[0]).collect();
     let (mut millis, mut heap, mut hangs) = (0, Vec::new(), 0);
@@ -51,27 +51,27 @@ fn seven_days_of_attract_loop_and_visitors_end_with_no_failure_and_flat_memory()
                 1..50 => *random.pick(&named).unwrap(),
                 _ => Keystroke::Character(random.between(0x20, 0x7E) as u8),
             };
-            day.tap(stroke);
-            day.pass(pause);
+            kiosk.tap(stroke);
+            kiosk.run_for(pause);
             millis += pause;
         }
-        for line in std::mem::take(&mut day.hall.log) {
+        for line in std::mem::take(&mut kiosk.frontend.log) {
             assert!(line.starts_with("FREEZER.COM has hung"), "{line}");
             hangs += 1;
         }
         if millis / 86_400_000 > heap.len() as u64 {
             // Each day is measured in the same state: at the menu that ends the attract loop.
-            day.pass(100_000);
-            day.keys("Space");
-            day.expect("Programs");
+            kiosk.run_for(100_000);
+            kiosk.keys("Space");
+            kiosk.expect("Programs");
             heap.push(heap_kilobytes());
         }
     }
-    let usage = day.read("use.csv");
+    let usage = kiosk.read("use.csv");
     println!("KB of heap after each day: {heap:?}; {} plays, {hangs} hangs", usage.lines().count() - 1);
     assert!(heap[6] <= heap[0] + 256, "{heap:?}");
     assert!(hangs > 0 && hangs == usage.matches(",hung,").count());
-    for exhibit in &day.attendant.settings.exhibits {
+    for exhibit in &kiosk.controller.settings.exhibits {
         assert!(usage.contains(&exhibit.entry.title), "nobody played {}", exhibit.name);
     }
 }

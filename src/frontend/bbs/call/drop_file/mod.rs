@@ -1,4 +1,4 @@
-//! Drop files, in which a board tells a door about its caller. Each has one fact a line.
+//! Drop files, in which a BBS tells a door about its caller. Each has one field per line.
 
 mod read;
 #[cfg(test)]
@@ -8,7 +8,7 @@ mod write;
 #[cfg(any(fuzzing, test))]
 pub use read::parse;
 pub use read::read;
-pub use write::{Setup, write_all};
+pub use write::{NodeInfo, write_all};
 
 use std::time::Duration;
 
@@ -18,23 +18,23 @@ pub struct CallerInfo {
     pub name: String,
     pub handle: String,
     location: String,
-    /// His number on the board.
+    /// The caller's user number on the BBS.
     record: u32,
     security: u32,
     has_ansi: bool,
     rows: u32,
     pub time_left: Option<Duration>,
     pub node: Option<u32>,
-    board: String,
+    bbs_name: String,
     sysop: String,
-    /// The descriptor of his telnet connection.
+    /// The descriptor of the caller's telnet connection.
     pub socket: Option<i32>,
-    /// The lines of the board's own DOOR.SYS, which has many facts that the other formats lack.
+    /// The lines of the BBS's DOOR.SYS, which has many fields that the other formats lack.
     door_sys: Vec<String>,
 }
 
 impl CallerInfo {
-    /// One of whom nothing else is known.
+    /// A caller with default values for all but the name.
     pub fn named(name: &str) -> Self {
         Self {
             name: name.into(),
@@ -46,22 +46,23 @@ impl CallerInfo {
             rows: 24,
             time_left: None,
             node: None,
-            board: "b800".into(),
+            bbs_name: "b800".into(),
             sysop: "Sysop".into(),
             socket: None,
             door_sys: Vec::new(),
         }
     }
 
-    pub fn with_name(self, name: &str) -> Self {
-        Self { name: name.into(), handle: name.into(), ..self }
+    pub fn set_name(&mut self, name: &str) {
+        self.name = name.into();
+        self.handle = name.into();
     }
 
-    /// Doors know their players by name, so no two nodes may have the same.
+    /// Doors identify players by name, so each node's guest has a different one.
     pub fn guest(node: u32) -> Self {
         Self { record: node, ..Self::named(&format!("Guest {node}")) }
     }
 }
 
 /// The n of DORINFOn.DEF, for the nodes from 1 on.
-const NODE_SIGNS: &str = "1234567890ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+const NODE_CHARACTERS: &str = "1234567890ABCDEFGHIJKLMNOPQRSTUVWXYZ";

@@ -1,6 +1,6 @@
-//! Reading DOOR.SYS, DORINFOn.DEF and DOOR32.SYS. Only a fact that matters is insisted on.
+//! Reads DOOR.SYS, DORINFOn.DEF and DOOR32.SYS. Only the fields that b800 needs must be valid.
 
-use super::{CallerInfo, NODE_SIGNS};
+use super::{CallerInfo, NODE_CHARACTERS};
 use crate::Error;
 use crate::frontend::bbs::call::nodes::LAST_NODE;
 use crate::os::folder::read_file;
@@ -10,11 +10,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 const LONGEST_LINE: usize = 79;
-/// Boards write no more, for the sake of doors that count in 16 bits.
-const MOST_SECONDS: i64 = i16::MAX as i64;
-const MOST_MINUTES: i64 = 1_000_000;
+/// A BBS writes no larger number, because doors read it as a signed 16-bit value.
+const MAX_SECONDS: i64 = i16::MAX as i64;
+const MAX_MINUTES: i64 = 1_000_000;
 const TELNET: i64 = 2;
-/// What RemoteAccess and its kin write for a caller with no last name.
+/// What RemoteAccess and similar BBSes write for a caller with no last name.
 const NO_LAST_NAME: &str = "NLN";
 
 #[derive(Clone, Copy, PartialEq, PartialOrd, Eq, Ord)]
@@ -29,7 +29,7 @@ impl Format {
         match file_name(path).as_str() {
             "DOOR32.SYS" => Some(Self::Door32),
             "DOOR.SYS" => Some(Self::DoorSys),
-            name => dorinfo_sign(name).map(|_| Self::Dorinfo),
+            name => dorinfo_suffix(name).map(|_| Self::Dorinfo),
         }
     }
 
@@ -48,11 +48,11 @@ fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().to_uppercase()
 }
 
-fn dorinfo_sign(name: &str) -> Option<&str> {
+fn dorinfo_suffix(name: &str) -> Option<&str> {
     name.strip_prefix("DORINFO")?.strip_suffix(".DEF")
 }
 
-/// Boards differ in the letter case of the name. For a folder, it is the most telling drop file in it.
+/// Finds the file in any letter case. For a folder, returns the drop file in it whose [`Format`] comes first.
 fn locate(path: &Path) -> PathBuf {
     let files_in = |folder: &Path| {
         Path::new(".").join(folder).read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
@@ -72,14 +72,14 @@ fn locate(path: &Path) -> PathBuf {
 
 pub fn read(path: &Path) -> Result<CallerInfo, Error> {
     let path = locate(path);
-    let visitor = match read_file(&path) {
+    let user = match read_file(&path) {
         _ if path.is_dir() => {
             Err(Error::new(format!("{} holds no DOOR.SYS, DORINFOn.DEF or DOOR32.SYS", path.display())))
         }
         Ok(bytes) => parse(&path, &bytes),
         Err(cause) => Err(Error::file(path.display(), &cause)),
     };
-    visitor.map_err(Error::into_usage)
+    user.map_err(Error::into_usage)
 }
 
 pub fn parse(path: &Path, bytes: &[u8]) -> Result<CallerInfo, Error> {
@@ -88,26 +88,25 @@ pub fn parse(path: &Path, bytes: &[u8]) -> Result<CallerInfo, Error> {
     let mut lines: Vec<String> = text::decode(bytes).lines().map(tidy).collect();
     while lines.pop_if(|line| line.is_empty()).is_some() {}
     let mut skipped = lines.iter().take_while(|line| line.is_empty()).count();
-    let format =
-        Format::by_name(path).or_else(|| Format::by_content(&lines[skipped..])).ok_or_else(|| {
-            Error::new(format!("{}: this is no DOOR.SYS, DORINFOn.DEF or DOOR32.SYS", path.display()))
-        })?;
-    // A board may have no name, and then DORINFO's port is still on line 4.
+    let format = Format::by_name(path).or_else(|| Format::by_content(&lines[skipped..]));
+    let format = format
+        .ok_or_else(|| Error::new("not a DOOR.SYS, DORINFOn.DEF or DOOR32.SYS").context(path.display()))?;
+    // DORINFO's first line, the name of the BBS, may be empty. Then the port is still on line 4.
     if format == Format::Dorinfo && Format::by_content(&lines) == Some(format) {
         skipped = 0;
     }
     let file = Lines { path, lines: &lines[skipped..], skipped };
-    let mut visitor = match format {
+    let mut user = match format {
         Format::Door32 => file.door32(),
         Format::DoorSys => file.door_sys(),
         Format::Dorinfo => file.dorinfo(),
     }?;
-    if visitor.handle.is_empty() {
-        visitor.handle.clone_from(&visitor.name);
-    } else if visitor.name.is_empty() {
-        visitor.name.clone_from(&visitor.handle);
+    if user.handle.is_empty() {
+        user.handle.clone_from(&user.name);
+    } else if user.name.is_empty() {
+        user.name.clone_from(&user.handle);
     }
-    Ok(visitor)
+    Ok(user)
 }
 
 /// Lines count from 1, as the formats' descriptions do.
@@ -119,7 +118,7 @@ struct Lines<'a> {
 }
 
 fn minutes(count: i64) -> Duration {
-    Duration::from_mins(count.clamp(0, MOST_MINUTES) as u64)
+    Duration::from_mins(count.clamp(0, MAX_MINUTES) as u64)
 }
 
 impl Lines<'_> {
@@ -127,18 +126,18 @@ impl Lines<'_> {
         self.lines.get(number - 1).cloned().unwrap_or_default()
     }
 
-    fn text_or(&self, number: usize, usual: String) -> String {
-        Some(self.text(number)).filter(|text| !text.is_empty()).unwrap_or(usual)
+    fn text_or(&self, number: usize, default: String) -> String {
+        Some(self.text(number)).filter(|text| !text.is_empty()).unwrap_or(default)
     }
 
-    /// The number that the line starts with. Some boards add a fraction or a remark.
+    /// The number that the line starts with. Some BBSes add a fraction or a remark.
     fn number<T: TryFrom<i64>>(&self, number: usize) -> Option<T> {
         let text = self.text(number);
         let digits = text.split(|glyph: char| glyph.is_whitespace() || glyph == '.').next()?;
         digits.parse::<i64>().ok()?.try_into().ok()
     }
 
-    fn fault(&self, number: usize, what: &str) -> Error {
+    fn error_at(&self, number: usize, what: &str) -> Error {
         let cause = match self.lines.get(number - 1) {
             Some(line) => format!("expected {what}, not {line:?}"),
             None => format!("the file ends before {what}"),
@@ -147,20 +146,20 @@ impl Lines<'_> {
     }
 
     fn required(&self, number: usize, what: &str) -> Result<i64, Error> {
-        self.number(number).ok_or_else(|| self.fault(number, what))
+        self.number(number).ok_or_else(|| self.error_at(number, what))
     }
 
     fn node(&self, number: usize) -> Result<Option<u32>, Error> {
         match self.number(number) {
             Some(node @ ..=LAST_NODE) => Ok(Some(node)),
             _ if self.text(number).is_empty() => Ok(None),
-            _ => Err(self.fault(number, &format!("a node number up to {LAST_NODE}"))),
+            _ => Err(self.error_at(number, &format!("a node number up to {LAST_NODE}"))),
         }
     }
 
     fn check_name(&self, number: usize, other: usize) -> Result<(), Error> {
         let has_none = self.text(number).is_empty() && self.text(other).is_empty();
-        if has_none { Err(self.fault(number, "the caller's name")) } else { Ok(()) }
+        if has_none { Err(self.error_at(number, "the caller's name")) } else { Ok(()) }
     }
 
     fn door32(&self) -> Result<CallerInfo, Error> {
@@ -169,17 +168,17 @@ impl Lines<'_> {
             self.required(2, "the socket's handle")?;
         }
         self.check_name(6, 7)?;
-        let usual = CallerInfo::named(&self.text(6));
+        let default = CallerInfo::named(&self.text(6));
         Ok(CallerInfo {
             socket: self.number(2).filter(|&handle| is_telnet && handle >= 0),
-            record: self.number(5).unwrap_or(usual.record),
+            record: self.number(5).unwrap_or(default.record),
             handle: self.text(7),
-            security: self.number(8).unwrap_or(usual.security),
+            security: self.number(8).unwrap_or(default.security),
             time_left: Some(minutes(self.required(9, "the minutes left")?)),
             has_ansi: self.number(10) != Some(0),
             node: self.node(11)?,
-            board: self.text_or(4, usual.board),
-            ..usual
+            bbs_name: self.text_or(4, default.bbs_name),
+            ..default
         })
     }
 
@@ -187,23 +186,23 @@ impl Lines<'_> {
         let node = self.node(4)?;
         self.check_name(10, 36)?;
         let time_left = match self.number(18) {
-            Some(seconds @ 1..MOST_SECONDS) => Duration::from_secs(seconds as u64),
+            Some(seconds @ 1..MAX_SECONDS) => Duration::from_secs(seconds as u64),
             _ => minutes(self.required(19, "the minutes left")?),
         };
         let is_plain = ["NG", "7E"].iter().any(|mode| mode.eq_ignore_ascii_case(&self.text(20)));
-        let usual = CallerInfo::named(&self.text(10));
+        let default = CallerInfo::named(&self.text(10));
         Ok(CallerInfo {
             node,
             location: self.text(11),
-            security: self.number(15).unwrap_or(usual.security),
+            security: self.number(15).unwrap_or(default.security),
             time_left: Some(time_left),
             has_ansi: !is_plain || self.text(39).eq_ignore_ascii_case("Y"),
-            rows: self.number(21).filter(|&rows| rows > 0).unwrap_or(usual.rows),
-            record: self.number(26).unwrap_or(usual.record),
-            sysop: self.text_or(35, usual.sysop),
+            rows: self.number(21).filter(|&rows| rows > 0).unwrap_or(default.rows),
+            record: self.number(26).unwrap_or(default.record),
+            sysop: self.text_or(35, default.sysop),
             handle: self.text(36),
             door_sys: self.lines.into(),
-            ..usual
+            ..default
         })
     }
 
@@ -213,24 +212,24 @@ impl Lines<'_> {
             |first: usize| format!("{} {}", self.text(first), self.text(first + 1)).trim().to_owned();
         // ENiGMA½ writes a caller's one name on both lines.
         let has_one_name = [NO_LAST_NAME, &self.text(7)].contains(&self.text(8).as_str());
-        let usual = CallerInfo::named(&joined(7));
+        let default = CallerInfo::named(&joined(7));
         Ok(CallerInfo {
-            board: self.text_or(1, usual.board),
+            bbs_name: self.text_or(1, default.bbs_name),
             sysop: joined(2),
             handle: if has_one_name { self.text(7) } else { joined(7) },
             location: self.text(9),
             has_ansi: self.number(10) != Some(0),
-            security: self.number(11).unwrap_or(usual.security),
+            security: self.number(11).unwrap_or(default.security),
             time_left: Some(minutes(self.required(12, "the minutes left")?)),
             node: self.dorinfo_node(),
-            ..usual
+            ..default
         })
     }
 
-    /// Only the file's name tells.
+    /// The node appears only in the file's name.
     fn dorinfo_node(&self) -> Option<u32> {
-        match dorinfo_sign(&file_name(self.path))? {
-            sign if sign.len() == 1 => NODE_SIGNS.find(sign).map(|index| index as u32 + 1),
+        match dorinfo_suffix(&file_name(self.path))? {
+            sign if sign.len() == 1 => NODE_CHARACTERS.find(sign).map(|index| index as u32 + 1),
             digits => digits.parse().ok().filter(|&node| node <= LAST_NODE),
         }
     }

@@ -3,7 +3,7 @@ use crate::bios::DateTime;
 use crate::pc::Random;
 use std::path::Path;
 
-/// The first 31 lines, which are all that early boards wrote.
+/// The first 31 lines, which are all that early BBS software wrote.
 const DOOR_SYS: &str = "COM2:|9600|8|12|19200|Y|Y|Y|Y|Jane Doe|Reno, NV|555-0100|555-0101|secret|80|7|03/14/92|\
     2730|45|GR|23|N||0|12/31/99|17|Z|0|0|0|999";
 const DORINFO: &str = "The Board|SAM|SMITH|COM1|38400 BAUD,N,8,1|0|JANE|DOE||1|80|45";
@@ -13,16 +13,16 @@ fn parsed(name: &str, lines: &str) -> Result<CallerInfo, String> {
     parse(Path::new(name), lines.replace('|', "\r\n").as_bytes()).map_err(|error| error.to_string())
 }
 
-fn written(visitor: &CallerInfo, node: u32, name: &str) -> Vec<String> {
-    let (folder, time_left) = (format!("C:\\NODE{node}"), visitor.time_left);
+fn written(user: &CallerInfo, node: u32, name: &str) -> Vec<String> {
+    let (folder, time_left) = (format!("C:\\NODE{node}"), user.time_left);
     let files =
-        write_all(visitor, &Setup { node, folder, baud: 38_400, time_left, now: DateTime::default() });
+        write_all(user, &NodeInfo { node, folder, baud: 38_400, time_left, now: DateTime::default() });
     let (_, bytes) = files.iter().find(|(found, _)| found == name).unwrap();
     String::from_utf8_lossy(bytes).split_terminator("\r\n").map(String::from).collect()
 }
 
-fn gist(visitor: &CallerInfo) -> (&str, &str, u32, u64, Option<u32>) {
-    (&visitor.name, &visitor.handle, visitor.security, visitor.time_left.unwrap().as_secs(), visitor.node)
+fn summary(user: &CallerInfo) -> (&str, &str, u32, u64, Option<u32>) {
+    (&user.name, &user.handle, user.security, user.time_left.unwrap().as_secs(), user.node)
 }
 
 #[test]
@@ -39,26 +39,26 @@ fn each_format_is_read_however_it_was_saved_or_named() {
             ("", "\r", "\0\0"),
         ] {
             let text = format!("{start}{}{end}", lines.replace('|', between));
-            assert_eq!(gist(&parse(Path::new(name), text.as_bytes()).unwrap()), expected, "{text:?}");
+            assert_eq!(summary(&parse(Path::new(name), text.as_bytes()).unwrap()), expected, "{text:?}");
         }
         assert_eq!(parsed("drop.txt", lines).unwrap().name, expected.0);
     }
 }
 
 #[test]
-fn the_habits_of_boards_are_known() {
+fn quirks_of_bbs_software_are_accepted() {
     let enigma = parsed("DORINFO0.DEF", "|op|op|COM1|57600|0|Kor|Kor||2|30|546|-1").unwrap();
-    assert_eq!(gist(&enigma), ("Kor Kor", "Kor", 30, 546 * 60, Some(10)));
+    assert_eq!(summary(&enigma), ("Kor Kor", "Kor", 30, 546 * 60, Some(10)));
     let sockets = [DOOR32.into(), DOOR32.replace("2|5|", "2|-1|"), DOOR32.replace("2|5|", "0|5|")];
     assert_eq!(sockets.map(|lines| parsed("door32.sys", &lines).unwrap().socket), [Some(5), None, None]);
     let synchronet = parsed("DOOR.SYS", &DOOR_SYS.replace("2730|45", "32767|1440")).unwrap();
-    assert_eq!(gist(&synchronet).3, 86_400);
+    assert_eq!(summary(&synchronet).3, 86_400);
     assert_eq!(written(&synchronet, 1, "DOOR.SYS")[17..19], ["32760", "546"]);
 }
 
 #[test]
-fn a_fault_is_named_with_its_line() {
-    for (name, lines, complaint) in [
+fn an_error_names_its_line() {
+    for (name, lines, message) in [
         ("DOOR.SYS", "", "DOOR.SYS:10: the file ends before the caller's name"),
         (
             "DORINFO1.DEF",
@@ -70,17 +70,17 @@ fn a_fault_is_named_with_its_line() {
             &DOOR32.replace("|5|", "|x|"),
             "door32.sys:2: expected the socket's handle, not \"x\"",
         ),
-        ("notes.txt", "Dear sysop", "notes.txt: this is no DOOR.SYS, DORINFOn.DEF or DOOR32.SYS"),
+        ("notes.txt", "Dear sysop", "notes.txt: not a DOOR.SYS, DORINFOn.DEF or DOOR32.SYS"),
     ] {
-        assert_eq!(parsed(name, lines).unwrap_err(), complaint);
+        assert_eq!(parsed(name, lines).unwrap_err(), message);
     }
 }
 
 #[test]
-fn what_is_written_has_each_fact_on_its_line() {
-    let visitor = parsed("DOOR.SYS", &DOOR_SYS.replace("Jane", "Jane\x1b")).unwrap();
+fn each_field_is_written_on_its_line() {
+    let user = parsed("DOOR.SYS", &DOOR_SYS.replace("Jane", "Jane\x1b")).unwrap();
     let at = |name: &str, numbers: &[usize]| {
-        let lines = written(&visitor, 12, name);
+        let lines = written(&user, 12, name);
         (lines.len(), numbers.iter().map(|&number| lines[number - 1].as_str()).collect::<Vec<_>>().join("|"))
     };
     let door_sys = "COM1:|38400|12|Jane? Doe|555-0100|PASSWORD|80|2730|45|GR|23|17|Jane? Doe";
@@ -102,8 +102,8 @@ fn no_damage_causes_a_panic_or_moves_a_line() {
             let place = random.below(bytes.len());
             bytes[place] = *random.pick(b"\r\n\0\x1a\xFF-9 ").unwrap();
         }
-        if let Ok(visitor) = parse(Path::new(name), &bytes) {
-            assert_eq!(written(&visitor, 1, "DOOR.SYS").len(), 52);
+        if let Ok(user) = parse(Path::new(name), &bytes) {
+            assert_eq!(written(&user, 1, "DOOR.SYS").len(), 52);
         }
     }
 }

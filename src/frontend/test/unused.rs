@@ -1,7 +1,7 @@
-//! Snapshots that no script uses, and pictures of failures that are past.
+//! Finds snapshots that no script uses, and stale pictures of earlier failures.
 
-use super::suite::{Suite, real};
-use super::verdict::Verdict;
+use super::result::TestResult;
+use super::suite::{Suite, canonical};
 use crate::Error;
 use crate::os::folder::read_file;
 use crate::os::streams::print_line;
@@ -10,19 +10,18 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 #[derive(Default)]
-pub struct Leftovers {
+pub struct UnusedFiles {
     unused: Vec<PathBuf>,
     stale: Vec<PathBuf>,
 }
 
-/// What the scripts of one folder do with the names of snapshots. They are in lower case, as some hosts
-/// make no difference.
+/// The snapshot names that the scripts of one folder use. They are in lower case, since some file systems ignore case.
 #[derive(Default)]
-struct Names {
+struct SnapshotNames {
     used: BTreeSet<String>,
-    /// Those that have failed in this run, or belong to a script that was not run.
+    /// The names that failed in this run, or belong to a script that was not run.
     may_differ: BTreeSet<String>,
-    /// Whether a script cannot be read, so that nothing is sure.
+    /// Whether a script could not be read, so that any snapshot may be in use.
     is_unknown: bool,
 }
 
@@ -31,38 +30,35 @@ fn folder_of(file: &Path) -> &Path {
 }
 
 /// By each folder's real path.
-fn names_by_folder(suite: &Suite, verdicts: &[Verdict]) -> BTreeMap<PathBuf, Names> {
-    let mut folders: BTreeMap<PathBuf, Names> = BTreeMap::new();
-    for (script, survey) in &suite.scripts {
-        let names = folders.entry(real(folder_of(script))).or_default();
-        names.is_unknown |= survey.is_none();
-        for name in survey.iter().flat_map(|survey| &survey.snapshots) {
+fn names_by_folder(suite: &Suite, results: &[TestResult]) -> BTreeMap<PathBuf, SnapshotNames> {
+    let mut folders: BTreeMap<PathBuf, SnapshotNames> = BTreeMap::new();
+    for (script, references) in &suite.scripts {
+        let names = folders.entry(canonical(folder_of(script))).or_default();
+        names.is_unknown |= references.is_none();
+        for name in references.iter().flat_map(|references| &references.snapshots) {
             names.used.insert(name.to_lowercase());
             if suite.tests.binary_search(script).is_err() {
                 names.may_differ.insert(name.to_lowercase());
             }
         }
     }
-    for shot in verdicts.iter().flat_map(Verdict::changed_shots) {
-        folders
-            .entry(real(&shot.request.folder))
-            .or_default()
-            .may_differ
-            .insert(shot.request.name.to_lowercase());
+    for shot in results.iter().flat_map(TestResult::changed_shots) {
+        let names = folders.entry(canonical(&shot.request.folder)).or_default();
+        names.may_differ.insert(shot.request.name.to_lowercase());
     }
     folders
 }
 
-impl Leftovers {
+impl UnusedFiles {
     /// Looks only in the folders that were searched.
-    pub fn find(suite: &Suite, verdicts: &[Verdict]) -> Self {
-        let (folders, no_names, mut found) =
-            (names_by_folder(suite, verdicts), Names::default(), Self::default());
+    pub fn find(suite: &Suite, results: &[TestResult]) -> Self {
+        let (folders, no_names) = (names_by_folder(suite, results), SnapshotNames::default());
+        let mut found = Self::default();
         for file in &suite.other_files {
             let file_name = file.file_name().unwrap_or_default().to_string_lossy();
             let split = |ending| Some((file_name.strip_suffix(ending)?, ending));
             let Some((name, ending)) = [TEXT, ACTUAL, DIFF].into_iter().find_map(split) else { continue };
-            let names = folders.get(&real(folder_of(file))).unwrap_or(&no_names);
+            let names = folders.get(&canonical(folder_of(file))).unwrap_or(&no_names);
             if names.is_unknown || !file.is_file() {
                 continue;
             }
@@ -76,9 +72,8 @@ impl Leftovers {
                 && read_file(file).is_ok_and(|bytes| snapshot::is_snapshot(&bytes))
             {
                 found.unused.push(file.clone());
-                found
-                    .unused
-                    .extend(Some(file.with_extension(&PICTURE[1..])).filter(|picture| picture.is_file()));
+                let picture = file.with_extension(&PICTURE[1..]);
+                found.unused.extend(picture.is_file().then_some(picture));
             }
         }
         found

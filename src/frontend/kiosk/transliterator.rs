@@ -1,4 +1,4 @@
-//! A curator's text in the PC's 256 characters.
+//! Converts a curator's text to the characters of code page 437.
 
 use crate::cp437;
 use crate::text;
@@ -7,10 +7,11 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 const TAB_STOP: usize = 8;
-/// What the format of FILE_ID.DIZ allows.
+/// The widest line that the FILE_ID.DIZ format allows.
 const DESCRIPTION_WIDTH: usize = 45;
-const NO_STAND_IN: &str = "?";
-/// A Mac writes an accent after its letter. For each accent, the letters that the PC has with it.
+const NO_SUBSTITUTE: &str = "?";
+/// macOS stores an accent as a combining character after its letter. Each row has an accent, the letters that code page
+/// 437 has with it, and those accented letters.
 const ACCENTS: [(char, &str, &str); 7] = [
     ('\u{300}', "aeiou", "àèìòù"),
     ('\u{301}', "aeiouE", "áéíóúÉ"),
@@ -21,10 +22,10 @@ const ACCENTS: [(char, &str, &str); 7] = [
     ('\u{327}', "cC", "çÇ"),
 ];
 
-/// Makes text fit to show, and remembers what that took.
+/// Converts text, and records the characters that it had to replace.
 #[derive(Default)]
-pub struct Lettering {
-    stand_ins: BTreeMap<char, &'static str>,
+pub struct Transliterator {
+    substitutes: BTreeMap<char, &'static str>,
 }
 
 fn with_accent(letter: char, accent: char) -> Option<char> {
@@ -32,17 +33,17 @@ fn with_accent(letter: char, accent: char) -> Option<char> {
     accented.chars().nth(plain.find(letter)?)
 }
 
-fn stand_in(glyph: char) -> &'static str {
+fn substitute(glyph: char) -> &'static str {
     match glyph {
         '€' => "EUR",
         '‚' | '‘' | '’' => "'",
         '„' | '“' | '”' => "\"",
-        _ => deunicode::deunicode_char(glyph).unwrap_or(NO_STAND_IN),
+        _ => deunicode::deunicode_char(glyph).unwrap_or(NO_SUBSTITUTE),
     }
 }
 
-impl Lettering {
-    /// Keeps its line ends. The pictures of the control codes, such as arrows, are allowed.
+impl Transliterator {
+    /// Keeps the line ends. The glyphs of the control codes, such as arrows, are allowed.
     pub fn text(&mut self, text: &str) -> String {
         let lines: Vec<String> = text.lines().map(|line| self.convert(line, cp437::from_char)).collect();
         lines.join("\n")
@@ -52,7 +53,7 @@ impl Lettering {
         self.text(text).replace('\n', " ")
     }
 
-    /// For a banner or a terminal, which have no pictures for the control codes.
+    /// For a banner or a terminal, which cannot show the glyphs of the control codes.
     pub fn printable_line(&mut self, text: &str) -> String {
         self.convert(&text.replace('\n', " "), cp437::printable)
     }
@@ -69,7 +70,7 @@ impl Lettering {
                 _ if glyph.is_control() => {}
                 _ if code_of(glyph).is_some() => shown.push(glyph),
                 _ => {
-                    let plain = *self.stand_ins.entry(glyph).or_insert_with(|| stand_in(glyph));
+                    let plain = *self.substitutes.entry(glyph).or_insert_with(|| substitute(glyph));
                     shown.extend(plain.chars().filter(|glyph| !glyph.is_control()));
                 }
             }
@@ -90,16 +91,16 @@ impl Lettering {
         if lines.iter().all(|line| line.chars().count() <= DESCRIPTION_WIDTH) {
             return lines.join("\n");
         }
-        // Its lines were broken for a wider screen, and the menu breaks them anew.
+        // The lines are too wide for the menu, so they are joined into paragraphs for it to wrap.
         let paragraphs: Vec<String> =
             lines.split(|line| line.is_empty()).map(|lines| lines.join(" ")).collect();
         paragraphs.join("\n")
     }
 
-    /// A line for the curator, if any character has needed a stand-in.
+    /// A warning for the curator, if any character was replaced.
     pub fn note(&self) -> Option<String> {
         let pairs: Vec<String> =
-            self.stand_ins.iter().map(|(glyph, plain)| format!("{glyph} as {plain}")).collect();
+            self.substitutes.iter().map(|(glyph, plain)| format!("{glyph} as {plain}")).collect();
         (!pairs.is_empty()).then(|| format!("the PC lacks some characters, and shows {}", pairs.join("  ")))
     }
 }
@@ -109,20 +110,20 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_word_processors_signs_and_foreign_letters_get_plain_stand_ins() {
-        let mut lettering = Lettering::default();
-        assert_eq!(lettering.text("“Zoë’s” 1987–90… ↑\r\nŁódź\x1b"), "\"Zoë's\" 1987-90... ↑\nLódz");
-        assert_eq!(lettering.line("Zoe\u{308} Z\u{307}ak"), "Zoë Zak");
-        assert!(lettering.note().unwrap().contains("Ł as L"));
+    fn typographic_signs_and_foreign_letters_are_transliterated() {
+        let mut transliterator = Transliterator::default();
+        assert_eq!(transliterator.text("“Zoë’s” 1987–90… ↑\r\nŁódź\x1b"), "\"Zoë's\" 1987-90... ↑\nLódz");
+        assert_eq!(transliterator.line("Zoe\u{308} Z\u{307}ak"), "Zoë Zak");
+        assert!(transliterator.note().unwrap().contains("Ł as L"));
     }
 
     #[test]
     fn a_description_keeps_its_layout_unless_it_is_too_wide() {
         let boxed = b"\r\n  \x1b[1;33m\xDA\xC4\xBF@X0F\r\n   A\tB  \r\n\x1ASAUCE";
-        assert_eq!(Lettering::default().description(boxed), "┌─┐\n A    B");
+        assert_eq!(Transliterator::default().description(boxed), "┌─┐\n A    B");
         let wide = format!("{}\nends\n\nhere", "x".repeat(46));
         assert_eq!(
-            Lettering::default().description(wide.as_bytes()),
+            Transliterator::default().description(wide.as_bytes()),
             format!("{} ends\nhere", "x".repeat(46))
         );
     }

@@ -1,8 +1,8 @@
-//! The kiosk's machines. The menu, each program and each showing get a new one, so nothing is left of the last.
+//! Starts the kiosk's machines. The menu, each program and each playlist item get a new one, so no state is left over.
 
-use super::exhibit::{Exhibit, Showing};
+use super::exhibit::{Exhibit, PlaylistItem};
 use super::settings::Settings;
-use super::store::{Loan, Store};
+use super::store::{KeptFiles, Store};
 use crate::Error;
 use crate::bios::DateTime;
 use crate::hardware::clock::Time;
@@ -20,63 +20,63 @@ use std::sync::{Arc, Mutex};
 
 const SECONDS_PER_DAY: u64 = 86_400;
 
-/// The entry that the visitor has chosen, and the arguments that its switches make.
+/// The index of the entry that the visitor chose, and the arguments from its switches.
 pub type Choice = (usize, Vec<String>);
 
-pub struct Cabinet {
+pub struct Machines {
     settings: Rc<Settings>,
     pub store: Store,
     seeds: Random,
-    /// The time that earlier machines have had, and the present one's clock when it began.
-    past: Time,
+    /// The total run time of the earlier machines.
+    earlier_time: Time,
+    /// The current machine's clock when it was installed.
     origin: Time,
-    /// The built-in programs share drives that last for the visit. They are here while no machine has them.
+    /// The built-in programs share drives for the whole visit. They are held here while no machine uses them.
     shared_drives: Option<Drives>,
-    has_lent_drives: bool,
+    uses_shared_drives: bool,
     /// Where the visitor left the menu.
     cursor: MenuCursor,
-    /// Whether the present machine is the menu's, and so has a newer cursor.
+    /// Whether the current machine runs the menu, and so has a newer cursor.
     is_menu_up: bool,
     chosen: Arc<Mutex<Option<Choice>>>,
-    /// Set with each new machine, until the front end has taken note: whether it may make calls.
-    pub news: Option<bool>,
-    /// Whether scores reach the real drive.
+    /// Set for each new machine until the main loop takes it. It holds whether the machine may use the network.
+    pub new_machine: Option<bool>,
+    /// Whether scores are written to the host.
     keeps_scores: bool,
     /// Lines for the operator's log.
     pub log: Vec<String>,
 }
 
-impl Cabinet {
-    /// The session has a bare machine. A drive that cannot be had is an error only now.
+impl Machines {
+    /// The session starts with an empty machine. A drive that cannot be opened is an error here, but only logged later.
     pub fn open(settings: Rc<Settings>, keeps_scores: bool) -> Result<(Self, Session), Error> {
-        let options = &settings.options;
-        let live = options.clone().live();
-        let seeds = Random::new(live.seed.unwrap_or_default());
-        let session = native::start(&Launch::new(live, Vec::new()), &Catalog::default())?;
-        let cabinet = Self {
-            store: Store::of(options),
+        let options = settings.options.clone().live();
+        let seeds = Random::new(options.seed.unwrap_or_default());
+        let session = native::start(&Launch::new(options, Vec::new()), &Catalog::default())?;
+        let machines = Self {
+            store: Store::of(&settings.options),
             settings,
             seeds,
-            past: Time::ZERO,
+            earlier_time: Time::ZERO,
             origin: Time::ZERO,
             shared_drives: None,
-            has_lent_drives: false,
+            uses_shared_drives: false,
             cursor: MenuCursor::default(),
             is_menu_up: false,
             chosen: Arc::default(),
-            news: None,
+            new_machine: None,
             keeps_scores,
             log: Vec::new(),
         };
-        Ok((cabinet, session))
+        Ok((machines, session))
     }
 
     /// The time since the kiosk opened.
     pub fn now(&self, session: &Session) -> Time {
-        self.past + (session.machine.now() - self.origin)
+        self.earlier_time + (session.machine.now() - self.origin)
     }
 
-    /// The machine's own clock will not do, since a program or a state may have set it.
+    /// The current date. It does not come from the machine, whose clock a program or a state may have set.
     pub fn date(&self, session: &Session) -> DateTime {
         let Some(opening) = self.settings.options.date else {
             return native::local_now();
@@ -89,32 +89,33 @@ impl Cabinet {
     /// Forgets all that the visitor has done.
     pub fn end_visit(&mut self) {
         self.shared_drives = None;
-        self.has_lent_drives = false;
+        self.uses_shared_drives = false;
         self.cursor = MenuCursor::default();
         self.is_menu_up = false;
     }
 
-    /// A bare machine for the public, whose writes stay in memory.
+    /// Describes a restricted machine with no program, whose writes stay in memory. `options` override the kiosk's.
     pub fn launch(&mut self, session: &Session, options: Options) -> Launch {
-        let seed = Some(self.seeds.below(1 << 30) as u64);
-        let mut launch = Launch::new(Options { seed, date: Some(self.date(session)), ..options }, Vec::new());
+        let mut launch = Launch::new(options.or(self.settings.options.clone()), Vec::new());
+        launch.options.seed = Some(self.seeds.below(1 << 30) as u64);
+        launch.options.date = Some(self.date(session));
         launch.settings.access = Access::Restricted;
         launch.write_only = Some(Vec::new());
         launch
     }
 
     fn install(&mut self, session: &mut Session, launch: &Launch, catalog: &Catalog) -> Result<(), Error> {
-        if std::mem::take(&mut self.has_lent_drives) {
+        if std::mem::take(&mut self.uses_shared_drives) {
             self.shared_drives = Some(std::mem::take(&mut *session.machine.drives()));
         }
         if std::mem::take(&mut self.is_menu_up) {
             self.cursor = session.machine.menu_cursor();
         }
-        let past = self.now(session);
+        let earlier_time = self.now(session);
         session.restart(launch, catalog)?;
-        self.past = past;
+        self.earlier_time = earlier_time;
         self.origin = session.machine.now();
-        self.news = Some(false);
+        self.new_machine = Some(false);
         Ok(())
     }
 
@@ -138,17 +139,17 @@ impl Cabinet {
                 self.log.push(format!("{error}; scores are not kept"));
             }
         }
-        self.has_lent_drives = true;
+        self.uses_shared_drives = true;
         Ok(())
     }
 
-    fn fit_for_the_public(&self) -> impl Iterator<Item = Program> {
-        let fit = self.settings.catalog.0.iter().filter(|program| program.in_kiosk);
-        fit.map(|program| Program { menu: None, ..program.clone() })
+    fn public_programs(&self) -> impl Iterator<Item = Program> {
+        let public = self.settings.catalog.0.iter().filter(|program| program.in_kiosk);
+        public.map(|program| Program { menu: None, ..program.clone() })
     }
 
-    /// What the menu lists and starts in place of the entry. It only says that it was chosen.
-    fn stand_in(&self, index: usize, exhibit: &Exhibit) -> Program {
+    /// A placeholder for the entry in the menu's catalog. Starting it only records the choice.
+    fn placeholder(&self, index: usize, exhibit: &Exhibit) -> Program {
         let chosen = self.chosen.clone();
         let main = move |_, arguments| {
             *lock(&chosen) = Some((index, arguments));
@@ -160,9 +161,9 @@ impl Cabinet {
     pub fn show_menu(&mut self, session: &mut Session) -> Result<(), Error> {
         let settings = self.settings.clone();
         let listed =
-            settings.exhibits.iter().enumerate().map(|(index, exhibit)| self.stand_in(index, exhibit));
-        let catalog = Catalog(listed.chain(self.fit_for_the_public()).collect());
-        let mut launch = self.launch(session, settings.options.clone());
+            settings.exhibits.iter().enumerate().map(|(index, exhibit)| self.placeholder(index, exhibit));
+        let catalog = Catalog(listed.chain(self.public_programs()).collect());
+        let mut launch = self.launch(session, Options::default());
         let cursor = if self.is_menu_up { session.machine.menu_cursor() } else { self.cursor.clone() };
         let labels = settings.labels.clone();
         launch.settings.menu = MenuSettings { labels, cursor, is_touch: true, hint: String::new() };
@@ -178,65 +179,69 @@ impl Cabinet {
         lock(&self.chosen).take()
     }
 
-    /// Returns the program that now runs, and the files that it has been lent.
+    /// Starts an entry on a new machine. Returns its program, and the files to save when it ends.
     pub fn start(
         &mut self,
         session: &mut Session,
         exhibit: &Exhibit,
         arguments: &[String],
-    ) -> Result<(Program, Loan), Error> {
-        let mut launch = self.launch(session, exhibit.options.clone().or(self.settings.options.clone()));
+    ) -> Result<(Program, KeptFiles), Error> {
+        let mut launch = self.launch(session, exhibit.options.clone());
         if exhibit.is_built_in() {
             launch.settings.names = self.settings.name_rules.clone();
-            let catalog = Catalog(self.fit_for_the_public().collect());
+            let catalog = Catalog(self.public_programs().collect());
             self.install_on_shared_drives(session, launch, &catalog)?;
         } else {
             // Mounting would create a folder that has gone.
             if let Some(source) = &exhibit.options.drive {
                 source.metadata().map_err(|cause| Error::file(source.display(), &cause))?;
             }
-            // With no catalog, a batch file's MENU is its own program, and its COMMAND is no prompt.
+            // The catalog is empty so that a batch file's MENU runs its own file, and its COMMAND opens no prompt.
             self.install(session, &launch, &Catalog::default())?;
         }
         let folder = session.machine.drives().current_folder();
-        let mut loan = self.store.lend(exhibit, &mut session.machine.drives(), &folder)?;
+        let mut kept_files = self.store.restore(exhibit, &mut session.machine.drives(), &folder)?;
         let program = session.start_program(&self.settings.catalog, &exhibit.program, arguments)?;
         if let Some(path) = &exhibit.state {
             session.load_state(state_files::read(path)?).map_err(|error| error.context(path.display()))?;
             self.origin = session.machine.now();
             // The state has put back the files that it was saved with.
-            loan = self.store.lend(exhibit, &mut session.machine.drives(), &folder)?;
+            kept_files = self.store.restore(exhibit, &mut session.machine.drives(), &folder)?;
         }
-        // A batch file too may end with something to read.
-        Ok((if exhibit.is_built_in() { program } else { program.leaves_output() }, loan))
+        // The last screen of a batch file stays visible, like that of a binary.
+        Ok((if exhibit.is_built_in() { program } else { program.leaves_output() }, kept_files))
     }
 
-    /// Makes the machine a terminal of the entry's server.
-    pub fn call(
+    /// Starts a terminal that connects to the entry's server.
+    pub fn connect(
         &mut self,
         session: &mut Session,
         exhibit: &Exhibit,
         address: &str,
     ) -> Result<Program, Error> {
-        let options = exhibit.options.clone().or(self.settings.options.clone());
-        let mut launch = self.launch(session, without_drives(options));
+        let mut launch = self.launch(session, exhibit.options.clone());
+        launch.options = without_drives(launch.options);
         // The public may not place calls, but here the curator has chosen the address.
         launch.settings.access = Access::Full;
         self.install(session, &launch, &Catalog::default())?;
-        self.news = Some(true);
+        self.new_machine = Some(true);
         session.start_program(&self.settings.catalog, TERMINAL, &[address.into()])
     }
 
-    /// Returns the script that is to be played on the new machine, if there is one.
-    pub fn show(&mut self, session: &mut Session, showing: &Showing) -> Result<Option<Script>, Error> {
-        let mut script = showing.exhibit.recording.as_deref().map(scripts::load).transpose()?;
+    /// Starts a playlist item on a new machine. Returns the script to play on it, if there is one.
+    pub fn start_playlist_item(
+        &mut self,
+        session: &mut Session,
+        item: &PlaylistItem,
+    ) -> Result<Option<Script>, Error> {
+        let mut script = item.exhibit.recording.as_deref().map(scripts::load).transpose()?;
         let has_machine =
             |script: &&mut Script| !script.launch.command.is_empty() || script.launch.options.state.is_some();
         let Some(recording) = script.as_mut().filter(has_machine) else {
-            self.start(session, &showing.exhibit, &showing.arguments)?;
+            self.start(session, &item.exhibit, &item.arguments)?;
             return Ok(script);
         };
-        // It replays only on the machine that it was made on. No visitor's key reaches that.
+        // A recording needs the machine that it was made on, which is unrestricted but gets no visitor's keys.
         let catalog = self.settings.catalog.clone();
         recording.resolve(&Native, &catalog, &Lookup::default())?;
         recording.launch.write_only = Some(Vec::new());

@@ -1,4 +1,4 @@
-//! A drive's changes on their way out of the browser's storage, and into a download.
+//! Restores a drive's changes from the browser's storage, and packs them for download.
 
 use crate::Error;
 use crate::vfs::{Changes, Layered, Memory, RemovalLog, SavedBody, Storage};
@@ -6,7 +6,8 @@ use std::collections::BTreeSet;
 use std::io::{self, Cursor, Write};
 use zip::write::SimpleFileOptions;
 
-/// The removals are stored with the rest. Having a log makes the drive refuse the state of another zip.
+/// Logs nothing, since removals are stored with the other changes. A drive that has a log refuses a state from another
+/// zip.
 struct NoLog;
 
 impl RemovalLog for NoLog {
@@ -19,7 +20,7 @@ impl RemovalLog for NoLog {
     }
 }
 
-/// `base` as earlier visits have left it, even if the site has a newer zip by now.
+/// Applies the changes of earlier visits to `base`, even if the site's zip has changed since.
 pub fn with_changes(base: Box<dyn Storage>, kept: Option<&Changes>) -> io::Result<Layered> {
     let mut drive = Layered::new(base, Box::new(Memory::default()));
     if let Some(kept) = kept {
@@ -36,7 +37,7 @@ pub fn zip(changes: &Changes) -> Result<Vec<u8>, Error> {
             let SavedBody::File(bytes) = &entry.body else { continue };
             let stamp = entry.details.stamp;
             let time = zip::DateTime::try_from_msdos(stamp.date, stamp.time).unwrap_or_default();
-            // On Windows these two would lead out of the folder that it is unpacked in.
+            // On Windows, a backslash or a colon could lead out of the folder that the zip is unpacked in.
             let name = parts.join("/").replace(['\\', ':'], "_");
             zip.start_file(name, SimpleFileOptions::default().last_modified_time(time))?;
             zip.write_all(bytes)?;

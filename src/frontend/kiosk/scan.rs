@@ -1,38 +1,38 @@
-//! The programs, folders and zips that a curator has put in a folder.
+//! Finds the programs, folders and zips in the kiosk's folder.
 
 use super::exhibit::Exhibit;
-use super::lettering::Lettering;
+use super::transliterator::Transliterator;
 use crate::Error;
 use crate::os::folder::Folder;
 use crate::os::state_files;
 use crate::os::zip_drive::{is_zip, open_zip};
 use crate::programs::launch::{FileType, programs_below};
 use crate::session::package::{self, is_helper, is_junk, stem, why_unusable};
-use crate::vfs::{Drives, Storage, join, same_name, split};
+use crate::vfs::{Drives, join, same_name, split};
 use std::path::{Path, PathBuf};
 
 const DESCRIPTION_FILE: &str = "FILE_ID.DIZ";
 const LARGEST_DESCRIPTION: u64 = 16 << 10;
-/// Of folders that only hold other folders.
-const DEEPEST: usize = 4;
-const MOST_OTHERS_NAMED: usize = 8;
+/// How deep to search in folders that hold only other folders.
+const MAX_DEPTH: usize = 4;
+const MAX_OTHERS_NAMED: usize = 8;
 
-/// What has been found in a folder.
+/// The result of searching a folder.
 #[derive(Default)]
-pub struct Shelf {
-    /// In the order of their titles.
+pub struct FolderScan {
+    /// Sorted by title.
     pub exhibits: Vec<Exhibit>,
-    /// The names of what looks like an entry and is none, with the reasons.
-    pub left_out: Vec<(String, String)>,
+    /// The name of each file or folder that was skipped, and the reason.
+    pub skipped: Vec<(String, String)>,
 }
 
 fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into()
 }
 
-fn description(drive: &mut Drives, path: &str) -> Option<Vec<u8>> {
-    drive.kind(path).ok()?.filter(|kind| kind.size() <= LARGEST_DESCRIPTION)?;
-    drive.read(path).ok()
+fn description(drives: &mut Drives, path: &str) -> Option<Vec<u8>> {
+    drives.kind(path).ok()?.filter(|kind| kind.size() <= LARGEST_DESCRIPTION)?;
+    drives.read(path).ok()
 }
 
 /// The name of `path` without its extension. A folder has none.
@@ -68,53 +68,54 @@ fn is_program(path: &Path) -> bool {
     path.is_file() && FileType::of(&file_name(path)).is_some()
 }
 
-fn open(source: &Path) -> Result<Drives, Error> {
-    let storage: Box<dyn Storage> = match is_zip(source) {
-        true => Box::new(open_zip(source, None)?),
-        false => Box::new(Folder::open(source).map_err(|cause| Error::file(source.display(), &cause))?),
-    };
-    Ok(Drives::new(storage))
+/// Opens a zip file or a folder as a drive.
+pub fn open_drive(source: &Path) -> Result<Drives, Error> {
+    if is_zip(source) {
+        return Ok(Drives::new(Box::new(open_zip(source, None)?)));
+    }
+    let folder = Folder::open(source).map_err(|cause| Error::file(source.display(), &cause))?;
+    Ok(Drives::new(Box::new(folder)))
 }
 
-/// The entry for a program, folder or zip. `wanted` names the file to run inside the last two.
+/// The menu entry for a program, folder or zip. `wanted` names the file to run inside a folder or zip.
 pub fn exhibit(path: &Path, name: &str, wanted: Option<&str>) -> Result<Exhibit, String> {
     let is_loose = is_program(path);
-    // A link leads to where the program's own files are.
+    // Follows a symbolic link, since the program's data files are beside its target.
     let real = path.canonicalize().map_err(|cause| Error::file(path.display(), &cause).to_string())?;
     let source = real.parent().filter(|_| is_loose).unwrap_or(path);
     if !source.is_dir() && !is_zip(source) {
         return Err("it is not a .COM, .EXE, .BAT or .zip file, or a folder".into());
     }
-    let mut drive = open(source).map_err(|error| error.to_string())?;
-    let (program, others) = match wanted {
-        _ if is_loose => (format!("\\{}", file_name(&real)), Vec::new()),
-        Some(wanted) => {
-            let programs = package::programs(&mut drive, "\\");
-            let found = package::find_named(&mut drive, "\\", &programs, wanted);
+    let mut drives = open_drive(source).map_err(|error| error.to_string())?;
+    let (program, others) = if is_loose {
+        (format!("\\{}", file_name(&real)), Vec::new())
+    } else {
+        let programs = package::programs(&mut drives, "\\");
+        if let Some(wanted) = wanted {
+            let found = package::find_named(&mut drives, "\\", &programs, wanted);
             (found.ok_or_else(|| format!("it holds no program called {wanted}"))?, Vec::new())
-        }
-        None => {
-            let programs = package::programs(&mut drive, "\\");
-            package::main_program(&mut drive, &programs, &bare_name(path))?
+        } else {
+            package::main_program(&mut drives, &programs, &bare_name(path))?
         }
     };
-    if let Some(cause) = why_unusable(&mut drive, &program) {
+    if let Some(cause) = why_unusable(&mut drives, &program) {
         return Err(cause);
     }
     let (folder, file) = split(&program);
-    let beside =
-        companion(path, "diz").and_then(|diz| description(&mut open(diz.parent()?).ok()?, &file_name(&diz)));
-    // The FILE_ID.DIZ among several loose programs could be that of any.
+    let beside = companion(path, "diz")
+        .and_then(|diz| description(&mut open_drive(diz.parent()?).ok()?, &file_name(&diz)));
+    // In a folder with several loose programs, a FILE_ID.DIZ could describe any of them, so it is ignored.
     let is_alone = || {
-        let is_rival = |other: &PathBuf| *other != real && is_program(other) && !is_helper(&file_name(other));
-        !children(source).unwrap_or_default().iter().any(is_rival)
+        let is_other_program =
+            |other: &PathBuf| *other != real && is_program(other) && !is_helper(&file_name(other));
+        !children(source).unwrap_or_default().iter().any(is_other_program)
     };
     let mut inside = [folder, "\\"].into_iter().filter(|_| !is_loose || is_alone());
-    let bytes =
-        beside.or_else(|| inside.find_map(|folder| description(&mut drive, &join(folder, DESCRIPTION_FILE))));
-    let mut lettering = Lettering::default();
-    let (title, caption) =
-        (lettering.line(&title_of(path)), lettering.description(&bytes.unwrap_or_default()));
+    let bytes = beside
+        .or_else(|| inside.find_map(|folder| description(&mut drives, &join(folder, DESCRIPTION_FILE))));
+    let mut transliterator = Transliterator::default();
+    let title = transliterator.line(&title_of(path));
+    let caption = transliterator.description(&bytes.unwrap_or_default());
     let mut exhibit = Exhibit::new(name, file, title, caption);
     exhibit.options.drive = Some(source.into());
     exhibit.options.cd = Some(format!("C:{folder}"));
@@ -122,13 +123,12 @@ pub fn exhibit(path: &Path, name: &str, wanted: Option<&str>) -> Result<Exhibit,
         exhibit.recording = companion(path, "script");
         exhibit.state = companion(path, state_files::EXTENSION);
     }
-    exhibit.notes.extend(lettering.note());
+    exhibit.notes.extend(transliterator.note());
     if !others.is_empty() {
-        let names: Vec<&str> = others.iter().take(MOST_OTHERS_NAMED).map(|path| split(path).1).collect();
+        let names: Vec<&str> = others.iter().take(MAX_OTHERS_NAMED).map(|path| split(path).1).collect();
         let more = if others.len() > names.len() { " and more" } else { "" };
-        exhibit
-            .notes
-            .push(format!("{file} was preferred to {}{more}; `run` names another", names.join(", ")));
+        let note = format!("{file} was chosen over {}{more}; set `run` to choose another", names.join(", "));
+        exhibit.notes.push(note);
     }
     Ok(exhibit)
 }
@@ -139,8 +139,9 @@ fn is_group(folder: &Path) -> bool {
     if inside.iter().any(|path| is_program(path) || same_name(&file_name(path), DESCRIPTION_FILE)) {
         return false;
     }
-    let has_programs =
-        |path: &&PathBuf| open(path).is_ok_and(|mut drive| !programs_below(&mut drive, "\\").is_empty());
+    let has_programs = |path: &&PathBuf| {
+        open_drive(path).is_ok_and(|mut drives| !programs_below(&mut drives, "\\").is_empty())
+    };
     inside.iter().any(|path| is_zip(path))
         || inside.iter().filter(|path| path.is_dir()).filter(has_programs).count() > 1
 }
@@ -158,17 +159,17 @@ fn sorting_key(title: &str) -> Vec<(String, u64)> {
     pieces.map(piece_key).collect()
 }
 
-impl Shelf {
+impl FolderScan {
     /// `path` may also be a single zip or program.
     pub fn of(path: &Path) -> Result<Self, Error> {
-        let mut shelf = Self::default();
+        let mut scan = Self::default();
         if path.is_file() {
-            shelf.add(path, &file_name(path));
+            scan.add(path, &file_name(path));
         } else {
-            shelf.search(path, "", 0)?;
+            scan.search(path, "", 0)?;
         }
-        shelf.exhibits.sort_by_cached_key(|exhibit| sorting_key(&exhibit.entry.title));
-        Ok(shelf)
+        scan.exhibits.sort_by_cached_key(|exhibit| sorting_key(&exhibit.entry.title));
+        Ok(scan)
     }
 
     fn search(&mut self, folder: &Path, prefix: &str, depth: usize) -> Result<(), Error> {
@@ -179,12 +180,13 @@ impl Shelf {
         let has_main = paths.iter().any(is_main);
         for path in &paths {
             let name = format!("{prefix}{}", file_name(path));
-            if path.is_dir() && depth < DEEPEST && is_group(path) {
+            if path.is_dir() && depth < MAX_DEPTH && is_group(path) {
                 self.search(path, &format!("{name}/"), depth + 1)?;
             } else if is_main(path) || (is_program(path) && !has_main) {
                 self.add(path, &name);
             } else if is_program(path) {
-                self.left_out.push((name, "it looks like a helper; a [[program]] table lists it".into()));
+                self.skipped
+                    .push((name, "it looks like a helper; add a [[program]] table to list it".into()));
             }
         }
         Ok(())
@@ -193,12 +195,12 @@ impl Shelf {
     fn add(&mut self, path: &Path, name: &str) {
         match exhibit(path, name, None) {
             Ok(exhibit) => self.exhibits.push(exhibit),
-            Err(reason) => self.left_out.push((name.into(), reason)),
+            Err(reason) => self.skipped.push((name.into(), reason)),
         }
     }
 }
 
-/// What `name` means below `folder`, in any letter case and with or without its extension.
+/// Finds `name` below `folder`, in any letter case and with or without its extension.
 pub fn locate(folder: &Path, name: &str) -> Option<PathBuf> {
     let mut path = PathBuf::from(if Path::new(name).has_root() { Path::new("/") } else { folder });
     for part in name.split(['/', '\\']).filter(|part| !part.is_empty()) {

@@ -1,7 +1,7 @@
-//! Asking a caller for his name, which a board would have known.
+//! Asks a caller for a name, since there is no BBS to supply one.
 
 use crate::cp437;
-use crate::frontend::bbs::call::Ending;
+use crate::frontend::bbs::call::EndReason;
 use crate::frontend::bbs::call::peer::{LONGEST_WAIT, Peer};
 use crate::frontend::tty::InputReader;
 use crate::os::network::limits::Timer;
@@ -9,16 +9,16 @@ use crate::os::shutdown;
 use crossterm::event::{Event, KeyCode};
 
 const PROMPT: &str = "\r\nYour name: ";
-const RUB_OUT: &[u8] = b"\x08 \x08";
-/// Doors keep no more of a name than boards did.
+const ERASE: &[u8] = b"\x08 \x08";
+/// The usual limit on names in BBS software, which doors assume.
 const LONGEST_NAME: usize = 25;
 
-/// Doors put names into their own files and colour codes, so little but letters and digits is taken.
+/// Doors write names into their own files and among colour codes, so little besides letters and digits is allowed.
 fn is_allowed(glyph: char) -> bool {
     cp437::printable(glyph).is_some() && (glyph.is_alphanumeric() || " .-'_".contains(glyph))
 }
 
-pub fn ask_name(caller: &mut Peer, mut timer: Timer, is_utf8: bool) -> Result<String, Ending> {
+pub fn ask_name(caller: &mut Peer, mut timer: Timer, is_utf8: bool) -> Result<String, EndReason> {
     let (mut decoder, mut name) = (InputReader::for_caller(is_utf8), String::new());
     caller.send(PROMPT.into());
     loop {
@@ -38,7 +38,7 @@ pub fn ask_name(caller: &mut Peer, mut timer: Timer, is_utf8: bool) -> Result<St
                     caller.send(b"\r\n".into());
                     return Ok(name.split_whitespace().collect::<Vec<_>>().join(" "));
                 }
-                KeyCode::Backspace if name.pop().is_some() => caller.send(RUB_OUT.into()),
+                KeyCode::Backspace if name.pop().is_some() => caller.send(ERASE.into()),
                 KeyCode::Char(glyph) if is_allowed(glyph) && name.chars().count() < LONGEST_NAME => {
                     name.push(glyph);
                     let echo = glyph.to_string();
@@ -48,9 +48,9 @@ pub fn ask_name(caller: &mut Peer, mut timer: Timer, is_utf8: bool) -> Result<St
             }
         }
         match timer.expired() {
-            _ if caller.link.has_ended() || caller.link.is_broken() => return Err(Ending::HungUp),
-            _ if shutdown::has_signal() => return Err(Ending::Signal),
-            Some(timeout) => return Err(Ending::Timeout(timeout)),
+            _ if caller.link.has_ended() || caller.link.is_broken() => return Err(EndReason::CallerHungUp),
+            _ if shutdown::has_signal() => return Err(EndReason::Signal),
+            Some(timeout) => return Err(EndReason::Timeout(timeout)),
             None => std::thread::park_timeout(LONGEST_WAIT),
         }
     }

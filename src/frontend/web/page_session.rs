@@ -18,43 +18,43 @@ use std::time::Duration;
 
 /// The page's clock stands still while the machine runs, so one run is limited in emulated time.
 const LONGEST_RUN: Time = Time::from_secs(1);
-/// The same while a binary computes, which a slow host may take much longer than this for.
+/// The limit while a binary computes, since a slow host can take much longer than real time.
 const LONGEST_COMPUTING: Time = Time::from_millis(60);
 const LONGEST_WAIT: Duration = Duration::from_millis(500);
 
-/// Who gives the machine its input.
-enum Driver {
-    Visitor,
+/// Where the machine's input comes from.
+enum InputSource {
+    User,
     Script(Playback<'static, u8>),
     /// The machine stays at the script's last screen, with this message.
     Ended(&'static str),
 }
 
-pub struct Running {
+pub struct PageSession {
     pub handle: Handle<'static>,
     pub host: Rc<Browser>,
-    driver: Driver,
+    source: InputSource,
     /// What [`Self::take_changes`] returned last, or would have returned at the start.
     stored: Vec<u8>,
     /// Saving a state resets the drive's own flag, so it is kept here too.
     has_changes: bool,
 }
 
-impl Running {
-    /// With no `script`, the visitor plays.
+impl PageSession {
+    /// With no `script`, the user plays.
     pub fn new(mut session: Session, host: Rc<Browser>, script: Option<Script>, stored: Vec<u8>) -> Self {
         session.keeps_notices = true;
         let handle = Handle::new(session);
-        let driver = script.map_or(Driver::Visitor, |script| {
+        let source = script.map_or(InputSource::User, |script| {
             let (session, files) = (handle.clone(), host.clone());
             let play = async move { Runner::new(session, &*files).play(&script).await };
-            Driver::Script(Playback::new(handle.clone(), play))
+            InputSource::Script(Playback::new(handle.clone(), play))
         });
-        Self { handle, host, driver, stored, has_changes: false }
+        Self { handle, host, source, stored, has_changes: false }
     }
 
     pub fn input(&mut self, inputs: Vec<Input>) -> Result<(), Error> {
-        if let Driver::Visitor = self.driver {
+        if let InputSource::User = self.source {
             for input in inputs {
                 self.handle.session().input(input)?;
             }
@@ -77,13 +77,13 @@ impl Running {
         let samples = session.take_sound();
         let is_sounding =
             samples.iter().any(|&sample| sample != 0) || (listens && session.machine.is_speaker_on());
-        let wait = match self.driver {
-            Driver::Ended(_) => LONGEST_WAIT,
-            Driver::Visitor if !is_sounding => {
+        let wait = match self.source {
+            InputSource::Ended(_) => LONGEST_WAIT,
+            InputSource::User if !is_sounding => {
                 let machine = &session.machine;
                 session.time_until(machine.next_change().min(machine.now() + LONGEST_RUN)).min(LONGEST_WAIT)
             }
-            Driver::Visitor | Driver::Script(_) => Duration::ZERO,
+            InputSource::User | InputSource::Script(_) => Duration::ZERO,
         };
         let machine = &mut session.machine;
         self.has_changes |= machine.drives().may_have_changed(DRIVE_C);
@@ -106,8 +106,8 @@ impl Running {
     fn catch_up(&mut self) -> Result<(), Error> {
         let longest = if self.handle.machine().is_computing() { LONGEST_COMPUTING } else { LONGEST_RUN };
         self.handle.session().limit_lag(longest);
-        match &mut self.driver {
-            Driver::Visitor => {
+        match &mut self.source {
+            InputSource::User => {
                 let session = &mut *self.handle.session();
                 if session.draws_frames() {
                     session.catch_up_to_frame(Time::NEVER)?;
@@ -120,7 +120,7 @@ impl Running {
                 }
                 Ok(())
             }
-            Driver::Script(playback) => loop {
+            InputSource::Script(playback) => loop {
                 match playback.resume() {
                     Request::RunUntil(end) => {
                         self.handle.session().catch_up(end)?;
@@ -129,25 +129,23 @@ impl Running {
                         }
                     }
                     Request::Finish(result) => {
-                        let message = if result.is_ok() {
-                            "The recording has ended."
-                        } else {
-                            "The recording has failed."
-                        };
-                        self.driver = Driver::Ended(message);
+                        self.source = InputSource::Ended(match result {
+                            Ok(_) => "The recording has ended.",
+                            Err(_) => "The recording has failed.",
+                        });
                         return result.map(drop);
                     }
                 }
             },
-            Driver::Ended(_) => Ok(()),
+            InputSource::Ended(_) => Ok(()),
         }
     }
 
     fn ending(&self, machine: &Machine) -> Option<String> {
-        match &self.driver {
-            &Driver::Ended(message) => Some(message.into()),
-            Driver::Script(_) => None,
-            Driver::Visitor => machine.outcome().map(|outcome| match outcome {
+        match &self.source {
+            &InputSource::Ended(message) => Some(message.into()),
+            InputSource::Script(_) => None,
+            InputSource::User => machine.outcome().map(|outcome| match outcome {
                 Ok(_) => "The program has ended.".into(),
                 Err(error) => error.summary().into(),
             }),
@@ -160,7 +158,7 @@ impl Running {
     }
 
     pub fn load(&mut self, state: State) -> Result<(), Error> {
-        if !matches!(self.driver, Driver::Visitor) {
+        if !matches!(self.source, InputSource::User) {
             return Err(Error::new("a state cannot be loaded while a recording plays"));
         }
         self.has_changes = true;

@@ -1,4 +1,4 @@
-//! Whether a command wants a machine for each caller, or answers them all on one.
+//! Finds out, by a dry run if necessary, whether a command starts a multi-user program.
 
 use crate::Error;
 use crate::hardware::clock::Time;
@@ -7,11 +7,11 @@ use crate::pc::Catalog;
 use crate::programs::launch::{FileType, program_for};
 use crate::session::{Launch, Options, Persistence, Session};
 
-/// Time enough for the few lines of a batch file.
-const PATIENCE: Time = Time::from_secs(2);
+/// Long enough for the few lines of a batch file.
+const TIME_LIMIT: Time = Time::from_secs(2);
 pub const STEP: Time = Time::from_millis(10);
 
-/// The name of the program that answers all the lines, if `command` is that program or leads straight to it.
+/// The name of the multi-user program, if `command` is that program or a batch file that starts it at once.
 pub fn shared_program(
     options: &Options,
     command: &[String],
@@ -30,10 +30,10 @@ pub fn shared_program(
         Options { persistence: Persistence::Nothing, state: None, ..options.clone().without_captures() };
     let mut launch = Launch::new(options, command.into());
     launch.settings.server_speed = Some(1.0);
-    // A node's folder, which `--cd` may name, is not there before the first call.
+    // The start fails if `--cd` names a node's folder, which does not exist before the first call.
     let Ok(Session { mut machine, .. }) = native::start(&launch, catalog) else { return Ok(None) };
     while !machine.is_answering() {
-        if machine.now() >= PATIENCE || !machine.is_running() || machine.running_binary().is_some() {
+        if machine.now() >= TIME_LIMIT || !machine.is_running() || machine.running_binary().is_some() {
             return Ok(None);
         }
         machine.run_for(STEP);

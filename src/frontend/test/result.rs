@@ -1,7 +1,7 @@
-//! One script as a test.
+//! Runs one script as a test.
 
 use crate::Error;
-use crate::frontend::headless::{self, Evidence};
+use crate::frontend::headless::{self, Artifacts};
 use crate::os::scripts;
 use crate::pc::Catalog;
 use crate::script::snapshot::Snapshot;
@@ -10,60 +10,58 @@ use std::path::Path;
 use std::time::Instant;
 
 #[derive(Default)]
-pub struct Verdict {
+pub struct TestResult {
     pub name: String,
     /// Why it has failed, apart from snapshots that are missing or differ.
     pub error: Option<Error>,
-    pub evidence: Evidence,
+    pub artifacts: Artifacts,
     pub output: String,
     pub seconds: f64,
 }
 
-impl Verdict {
+impl TestResult {
     /// `options` override the script's.
     pub fn of(path: &Path, options: &Options, catalog: &Catalog) -> Self {
         let started = Instant::now();
-        let mut verdict = Self { name: path.display().to_string(), ..Self::default() };
-        verdict.error = verdict.run(path, options, catalog).err();
-        verdict.seconds = started.elapsed().as_secs_f64();
-        verdict
+        let mut result = Self { name: path.display().to_string(), ..Self::default() };
+        result.error = result.run(path, options, catalog).err();
+        result.seconds = started.elapsed().as_secs_f64();
+        result
     }
 
     fn run(&mut self, path: &Path, options: &Options, catalog: &Catalog) -> Result<(), Error> {
         let mut script = scripts::load(path)?;
         if script.is_empty() {
-            return Err(Error::new(format!(
-                "{}: the script is empty: it runs nothing and checks nothing",
-                self.name
-            )));
+            return Err(
+                Error::new("the script is empty: it runs nothing and checks nothing").context(&self.name)
+            );
         }
         script.override_with(Options { persistence: Persistence::Nothing, ..options.clone() }, Vec::new());
         let mut output = Vec::new();
-        let status = headless::run(script, catalog, &mut output, Some(&mut self.evidence));
+        let status = headless::run(script, catalog, &mut output, Some(&mut self.artifacts));
         self.output = String::from_utf8_lossy(&output).into();
         match status.map_err(|error| error.with_status(1))? {
             0 => Ok(()),
             status => {
-                let failure_report = self
-                    .evidence
-                    .failure_report
-                    .as_ref()
-                    .map_or(String::new(), |failure_report| format!("\n{failure_report}"));
-                Err(Error::new(format!("the program ended with status {status}{failure_report}")))
+                let report = self.artifacts.failure_report.as_ref().map(|report| format!("\n{report}"));
+                Err(Error::new(format!(
+                    "the program ended with status {status}{}",
+                    report.unwrap_or_default()
+                )))
             }
         }
     }
 
     /// The snapshots that are missing or differ.
     pub fn changed_shots(&self) -> impl Iterator<Item = &Snapshot> {
-        self.evidence.shots.iter().filter(|shot| shot.change.is_some())
+        self.artifacts.shots.iter().filter(|shot| shot.change.is_some())
     }
 
-    /// All that is wrong with it.
+    /// One error that lists every reason why the test failed.
     pub fn failure(&self) -> Option<Error> {
-        let complaint =
+        let message =
             |shot: &Snapshot| Some(format!("{}: {}", shot.request.location, shot.failure_message()?));
-        let mut causes: Vec<String> = self.changed_shots().filter_map(complaint).collect();
+        let mut causes: Vec<String> = self.changed_shots().filter_map(message).collect();
         causes.extend(self.error.as_ref().map(Error::to_string));
         let status = self.error.as_ref().map_or(1, Error::status);
         (!causes.is_empty()).then(|| Error::new(causes.join("\n")).with_status(status))
