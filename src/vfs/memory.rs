@@ -188,15 +188,17 @@ impl Storage for Memory {
         if changes.base == Base::Nothing {
             changes.remove_others(self)?;
         }
+        changes.overlay(self, |_| true)?;
         for (parts, entry) in &changes.entries {
             if let SavedBody::Unread(size) = entry.body
                 && !self.nodes.contains_key(parts)
             {
+                self.check_creatable(&Location::at(parts))?;
                 self.insert_unread(parts, size);
                 self.set_details(parts, entry.details)?;
             }
         }
-        changes.overlay(self, |_| true)
+        Ok(())
     }
 
     fn kind(&mut self, location: &Location) -> io::Result<Option<Kind>> {

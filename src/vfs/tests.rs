@@ -80,3 +80,22 @@ fn a_path_splits_where_it_was_joined() {
         assert_eq!(split(&join(folder, name)), (folder, name));
     }
 }
+
+#[test]
+fn a_saved_file_with_no_folder_is_refused_however_deep_it_lies() {
+    let mut memory = Memory::default();
+    memory.insert_unread(&["A".into()], 1);
+    let mut changes = memory.changes(1).unwrap();
+    let (_, entry) = changes.entries.pop_first().unwrap();
+    changes.entries.insert(vec!["A".into(); 100_000], entry);
+    assert!(memory.restore_changes(&changes).is_err());
+}
+
+#[test]
+fn sizes_whose_sum_overflows_are_too_large_to_save() {
+    let mut memory = Memory::default();
+    for name in ["A", "B"] {
+        memory.insert_unread(&[name.into()], 1 << 63);
+    }
+    assert_eq!(memory.changes(1 << 20).err().map(|error| error.kind()), Some(ErrorKind::FileTooLarge));
+}

@@ -86,10 +86,26 @@ impl Parser {
             (State::Control, ..b'@') => self.marker = Some(byte),
             (State::Control, command) => {
                 self.state = State::Text;
-                let parameters = std::mem::take(&mut self.parameters);
+                let mut parameters = std::mem::take(&mut self.parameters);
+                // A parser from a saved state may have lost its first parameter.
+                parameters.resize(parameters.len().max(1), 0);
                 return Some(Token::Control { marker: self.marker, parameters, command });
             }
         }
         None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_control_sequence_has_a_parameter_whatever_state_was_loaded() {
+        let mut parser = Parser { state: State::Control, ..Parser::default() };
+        assert_eq!(
+            parser.feed(b'h'),
+            Some(Token::Control { marker: None, parameters: vec![0], command: b'h' })
+        );
     }
 }

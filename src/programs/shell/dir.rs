@@ -122,7 +122,7 @@ fn wide_rows(cells: impl Iterator<Item = String>) -> String {
 }
 
 fn totals(sizes: &[u64]) -> String {
-    format!("{:10} file(s) {:9} bytes\n", sizes.len(), sizes.iter().sum::<u64>())
+    format!("{:10} file(s) {:9} bytes\n", sizes.len(), sizes.iter().copied().fold(0, u64::saturating_add))
 }
 
 fn file_sizes(found: &[DirItem]) -> Vec<u64> {

@@ -61,7 +61,7 @@ impl Changes {
     /// Fails if the files have more than `room` bytes.
     pub fn read(storage: &mut dyn Storage, base: Base, room: u64) -> io::Result<Self> {
         let found = walk(storage)?;
-        if found.values().map(|kind| kind.size()).sum::<u64>() > room {
+        if found.values().map(|kind| kind.size()).fold(0, u64::saturating_add) > room {
             return Err(too_large(room));
         }
         let mut entries = BTreeMap::new();
