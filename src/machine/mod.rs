@@ -151,7 +151,7 @@ impl Machine {
             lines: Lines::default(),
             catalog,
             host_files: config.host_files.clone(),
-            settings: config.settings.clone(),
+            settings: config.settings.clone().into(),
             random: Random::new(config.seed),
             cpu_hz: u64::from(config.cpu_khz.max(1)) * 1_000,
             wake_at: Time::NEVER,

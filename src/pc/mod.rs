@@ -49,7 +49,7 @@ pub(crate) struct System {
     pub lines: line::Lines,
     pub catalog: Catalog,
     pub host_files: HostFiles,
-    pub settings: ProgramSettings,
+    pub settings: Rc<ProgramSettings>,
     /// Words for a live front end to lay over the picture, where no capture or recording has them.
     pub notice: Option<String>,
     pub random: Random,

@@ -1,8 +1,8 @@
 //! What a front end tells the built-in programs. DOS programs see none of it.
 
 use super::{NameRules, Pc};
-use std::cell::Ref;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 #[derive(Clone, Debug, Default)]
 pub struct ProgramSettings {
@@ -90,9 +90,12 @@ impl Default for MenuLabels {
 }
 
 impl Pc {
-    /// The borrow must end before the next `await`.
-    pub(crate) fn settings(&self) -> Ref<'_, ProgramSettings> {
-        Ref::map(self.view(), |system| &system.settings)
+    pub(crate) fn settings(&self) -> Rc<ProgramSettings> {
+        self.view().settings.clone()
+    }
+
+    pub(crate) fn set_menu_cursor(&self, cursor: MenuCursor) {
+        Rc::make_mut(&mut self.system().settings).menu.cursor = cursor;
     }
 
     pub(crate) fn is_restricted(&self) -> bool {

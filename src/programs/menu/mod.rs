@@ -129,8 +129,7 @@ impl Menu {
 
     fn save_cursor(&self) {
         let switches = self.choices.iter().flat_map(|choice| choice.positions.clone()).collect();
-        self.pc.system().settings.menu.cursor =
-            MenuCursor { selected: self.selected, top: self.top, switches };
+        self.pc.set_menu_cursor(MenuCursor { selected: self.selected, top: self.top, switches });
     }
 
     /// The list scrolls no further than it must.
