@@ -8,12 +8,14 @@ use crate::vfs::error::DosError;
 use crate::vfs::split;
 use std::collections::BTreeMap;
 
-/// The status after Ctrl+C, as a Unix shell gives it.
-pub(crate) const BROKEN_OFF: u8 = 130;
+/// The exit status after Ctrl+C, as a Unix shell gives it.
+pub(crate) const CTRL_C_STATUS: u8 = 130;
+/// The exit status of COMSPEC where the user may not have a prompt.
+const NO_SHELL_STATUS: u8 = 1;
 /// The program that a binary gets when it starts COMSPEC.
 const SHELL: &str = "shell";
-/// The shell's first argument then. The second is the command tail.
-pub(crate) const FROM_BINARY: &str = "--comspec";
+/// The shell's first argument when a binary starts it. The second is the command tail.
+pub(crate) const COMSPEC_FLAG: &str = "--comspec";
 
 impl Program {
     /// The DOS program in a .COM or .EXE file on the machine's drives. Its arguments are joined by spaces.
@@ -28,14 +30,14 @@ impl Program {
     }
 }
 
-/// A standard handle that leads elsewhere until this is dropped.
+/// A standard handle that is redirected until this is dropped.
 pub(crate) struct Redirection {
     pc: Pc,
     replaced: Option<SavedHandle>,
 }
 
 impl Redirection {
-    /// Ends it, and returns what a pipe holds.
+    /// Ends the redirection. If it was to a pipe, returns the pipe's contents.
     pub fn end(&mut self) -> Vec<u8> {
         self.replaced.take().map_or(Vec::new(), |replaced| self.pc.with_dos(|dos| dos.restore(&replaced)))
     }
@@ -50,7 +52,7 @@ impl Drop for Redirection {
 fn outcome_of(path: &str, ending: Termination) -> Outcome {
     match ending {
         Termination::Exit(status) => Ok(status),
-        Termination::Break => Ok(BROKEN_OFF),
+        Termination::Break => Ok(CTRL_C_STATUS),
         Termination::Fault(cause) => Err(Error::new(format!("{}: {cause}", split(path).1.to_uppercase()))),
     }
 }
@@ -66,9 +68,9 @@ impl Pc {
         outcome_of(path, self.execute_to_ending(path, tail).await)
     }
 
-    /// Sees the binary of a restored state to its end, as if it had been the machine's program.
+    /// Runs the binary of a restored state to its end, as if it were the machine's program.
     pub(crate) async fn resume(&self, name: &str) -> Outcome {
-        self.conclude(outcome_of(name, self.attend(1).await), "").await
+        self.finish_program(outcome_of(name, self.wait_for_exit(1).await), "").await
     }
 
     /// Like [`Self::execute`], for a caller that has to tell Ctrl+C from an exit status of 130.
@@ -79,32 +81,33 @@ impl Pc {
         }
         let depth = self.view().board.launch_depth();
         self.system().binaries_started += u64::from(depth == 1);
-        self.attend(depth).await
+        self.wait_for_exit(depth).await
     }
 
-    /// Waits for the end of the binary at this launch depth, and runs the shell for it meanwhile.
-    async fn attend(&self, depth: usize) -> Termination {
+    /// Waits for the binary at this launch depth to end, and runs the shell whenever the binary starts COMSPEC.
+    async fn wait_for_exit(&self, depth: usize) -> Termination {
         loop {
             let request = self.until(|| self.with_dos(|dos| dos.take_request())).await;
             self.system().restored_depth = None;
             match request {
-                // It was restored with a shell around it, whose commands are not part of a state.
+                // A restored binary had been started by a shell. A state does not hold that shell's commands, so it
+                // exits.
                 Request::Finished(_) if self.view().board.launch_depth() >= depth => {
                     self.with_dos(|dos| dos.leave_shell(0));
                 }
                 Request::Finished(ending) => return ending,
-                Request::Shell(tail, variables) => self.lend_shell(depth, &tail, variables).await,
+                Request::Shell(tail, variables) => self.run_comspec(depth, &tail, variables).await,
             }
         }
     }
 
-    async fn lend_shell(&self, depth: usize, tail: &str, variables: BTreeMap<String, String>) {
+    async fn run_comspec(&self, depth: usize, tail: &str, variables: BTreeMap<String, String>) {
         let outer = std::mem::replace(&mut self.system().environment, variables);
-        let own_notes = outer.iter().filter(|(name, _)| name.starts_with('='));
-        self.system().environment.extend(own_notes.map(|(name, value)| (name.clone(), value.clone())));
-        let is_from_before = || self.view().restored_depth.is_some_and(|restored| restored <= depth);
-        let undone = self.until(|| is_from_before().then_some(None));
-        let status = race(undone, async { Some(self.run_shell(tail).await) }).await;
+        let hidden = outer.iter().filter(|(name, _)| name.starts_with('='));
+        self.system().environment.extend(hidden.map(|(name, value)| (name.clone(), value.clone())));
+        let was_restored = || self.view().restored_depth.is_some_and(|restored| restored <= depth);
+        let restored = self.until(|| was_restored().then_some(None));
+        let status = race(restored, async { Some(self.run_shell(tail).await) }).await;
         self.system().environment = outer;
         if let Some(status) = status {
             self.with_dos(|dos| dos.leave_shell(status));
@@ -112,23 +115,19 @@ impl Pc {
     }
 
     async fn run_shell(&self, tail: &str) -> u8 {
-        let arguments = vec![FROM_BINARY.into(), tail.into()];
-        let outcome =
-            match self.catalog().find(SHELL).ok().filter(|shell| shell.in_kiosk || !self.is_restricted()) {
-                Some(shell) => self.run(&shell, arguments).await,
-                None => Err(Error::new("there is no DOS prompt here")),
-            };
-        outcome.unwrap_or_else(|error| error.status())
+        let arguments = vec![COMSPEC_FLAG.into(), tail.into()];
+        let is_allowed = |shell: &Program| shell.in_kiosk || !self.is_restricted();
+        let Some(shell) = self.catalog().find(SHELL).ok().filter(is_allowed) else { return NO_SHELL_STATUS };
+        self.run(&shell, arguments).await.unwrap_or_else(|error| error.status())
     }
 
-    /// Makes a standard handle lead to `target`, for binaries to inherit.
+    /// Redirects a standard handle to `target`. Binaries inherit the redirection.
     pub(crate) fn redirect(&self, handle: u16, target: Redirect) -> Result<Redirection, DosError> {
         let replaced = self.with_dos(|dos| dos.redirect(handle, target))?;
         Ok(Redirection { pc: self.clone(), replaced: Some(replaced) })
     }
 
-    /// Whether a standard handle leads elsewhere than to the console. A binary that has started the
-    /// shell may have seen to that.
+    /// Whether a standard handle is redirected, by the shell or by a binary that has started the shell.
     pub(crate) fn is_redirected(&self, handle: u16) -> bool {
         let has_dos = self.view().board.has_dos();
         has_dos && self.with_dos(|dos| dos.is_redirected(handle))
@@ -143,7 +142,7 @@ impl Pc {
         .await
     }
 
-    /// Reads from a handle that is redirected. No bytes mean its end.
+    /// Reads from a redirected handle. An empty result means end of file.
     pub(crate) async fn read_handle(&self, handle: u16, most: usize) -> Result<Vec<u8>, DosError> {
         self.until(|| self.with_dos(|dos| dos.read_handle(handle, most))).await
     }

@@ -1,12 +1,12 @@
 //! Full-screen drawing: compose a [`Canvas`], then show it through video memory.
 
 use super::Pc;
-use super::spot::Spot;
+use super::hotspot::Hotspot;
 use crate::bios::{Position, TextScreen};
 use crate::cp437;
 use crate::hardware::video::{COLUMNS, Cell, ROWS};
 
-/// A word written to video memory by `rep movsw`, with the adapter's wait states.
+/// The time to write a word to video memory with `rep movsw`, including the adapter's wait states.
 const CYCLES_PER_CELL: u64 = 25;
 
 /// The sixteen colours of an attribute.
@@ -32,7 +32,7 @@ pub enum Colour {
 }
 
 impl Colour {
-    /// The attribute for this colour on `background`. One of the last eight as a background blinks.
+    /// The attribute for this colour on `background`. The last eight colours, as a background, make the text blink.
     pub const fn on(self, background: Self) -> u8 {
         (background as u8) << 4 | self as u8
     }
@@ -43,17 +43,14 @@ impl Colour {
 pub struct Canvas {
     cells: Vec<Cell>,
     cursor: Option<Position>,
-    pub(super) spots: Vec<Spot>,
+    pub(super) hotspots: Vec<Hotspot>,
 }
 
 impl Canvas {
     /// Spaces in `attribute`, with no cursor.
     pub fn new(attribute: u8) -> Self {
-        Self {
-            cells: vec![Cell { character: b' ', attribute }; COLUMNS * ROWS],
-            cursor: None,
-            spots: Vec::new(),
-        }
+        let cells = vec![Cell { character: b' ', attribute }; COLUMNS * ROWS];
+        Self { cells, cursor: None, hotspots: Vec::new() }
     }
 
     /// Sets one cell.
@@ -65,11 +62,12 @@ impl Canvas {
     }
 
     /// Writes one line of text, and returns the column after it.
-    pub fn text(&mut self, row: usize, column: usize, text: &str, attribute: u8) -> usize {
-        text.chars().fold(column, |column, glyph| {
+    pub fn text(&mut self, row: usize, mut column: usize, text: &str, attribute: u8) -> usize {
+        for glyph in text.chars() {
             self.put(row, column, glyph, attribute);
-            column.saturating_add(1)
-        })
+            column = column.saturating_add(1);
+        }
+        column
     }
 
     /// Writes one line of text in the middle of a row.
@@ -89,7 +87,9 @@ impl Canvas {
     ) {
         let cell = Cell { character: cp437::from_char(glyph).unwrap_or(b'?'), attribute };
         for cells in self.cells.chunks_mut(COLUMNS).skip(row).take(height) {
-            cells.iter_mut().skip(column).take(width).for_each(|old| *old = cell);
+            for old in cells.iter_mut().skip(column).take(width) {
+                *old = cell;
+            }
         }
     }
 
@@ -140,7 +140,7 @@ impl Pc {
         self.spin(CYCLES_PER_CELL * (written + 1)).await;
     }
 
-    /// What [`Self::show`] does, in no time. Gives the number of cells that it wrote.
+    /// Like [`Self::show`], but takes no emulated time. Returns the number of cells written.
     pub(crate) fn copy_to_video_memory(&self, canvas: &Canvas) -> u64 {
         let mut board = self.board();
         let mut bios = board.bios();

@@ -6,8 +6,8 @@ use crate::dos::ansi::{Dialect, Parser, Token};
 use crate::dos::console::{BURST, CYCLES_PER_BYTE, Console, Demand, Printed, Stream};
 use crate::hardware::clock::Time;
 
-/// `text` with nothing that a terminal would obey but line ends and tabs.
-fn harmless(text: &str) -> impl Iterator<Item = char> {
+/// `text` without CRs, and with `?` for every other control character except LF and tab.
+fn sanitised(text: &str) -> impl Iterator<Item = char> {
     let replace = |glyph: char| if glyph.is_control() && !matches!(glyph, '\n' | '\t') { '?' } else { glyph };
     text.chars().filter(|&glyph| glyph != '\r').map(replace)
 }
@@ -28,12 +28,12 @@ impl Pc {
         matches!(self.system().peripherals.console, Console::Batch(_))
     }
 
-    /// Whether a batch job's output is being lost, so that a job which only prints may as well stop.
-    pub(crate) fn is_unheard(&self) -> bool {
+    /// Whether writing a batch job's output has failed, so that a job which only prints can stop early.
+    pub(crate) fn has_output_failed(&self) -> bool {
         matches!(&self.system().peripherals.console, Console::Batch(batch) if batch.output_failed)
     }
 
-    /// Says that a batch job has succeeded even if its output is lost, so that no caller runs it twice.
+    /// Marks a batch job as successful even if its output is lost, so that a caller does not run it twice.
     pub(crate) fn note_work_done(&self) {
         if let Console::Batch(batch) = &mut self.system().peripherals.console {
             batch.has_done_work = true;
@@ -52,10 +52,10 @@ impl Pc {
 
     async fn print_to(&self, stream: Stream, text: &str) {
         if self.is_batch() {
-            return self.print_batch(stream, harmless(text).collect()).await;
+            return self.print_batch(stream, sanitised(text).collect()).await;
         }
         let mut bytes = Vec::with_capacity(text.len());
-        for glyph in harmless(text) {
+        for glyph in sanitised(text) {
             match glyph {
                 '\n' => bytes.extend(b"\r\n"),
                 '\t' => bytes.push(b'\t'),
@@ -65,7 +65,7 @@ impl Pc {
         self.write(&bytes).await;
     }
 
-    /// A 7-bit terminal would take the upper half of CP437 as other characters, or as commands.
+    /// The byte for a character. A 7-bit terminal gets `?` for the upper half of CP437, which it would misread.
     pub(crate) fn console_byte(&self, glyph: char) -> u8 {
         cp437::printable(glyph).filter(|byte| byte.is_ascii() || self.terminal().is_none()).unwrap_or(b'?')
     }
@@ -97,7 +97,7 @@ impl Pc {
         }
     }
 
-    /// Takes as long as so many bytes take to reach the PC's own screen through [`Self::write`].
+    /// Takes as long as [`Self::write`] takes for this many bytes on the PC's own screen.
     pub(crate) async fn charge_for_output(&self, bytes: usize) {
         self.spin(CYCLES_PER_BYTE * bytes as u64).await;
     }
@@ -123,7 +123,7 @@ impl Pc {
         }
     }
 
-    /// Takes the console's answers to what was written, such as a cursor report. Left there, they are read as keys.
+    /// Takes the console's replies to queries, such as a cursor report. Otherwise they are read as keys.
     pub(crate) fn take_replies(&self) -> Vec<u8> {
         std::mem::take(&mut self.board().console.ansi.replies).into()
     }
@@ -143,16 +143,17 @@ impl Pc {
         peripherals.key_checks += 1;
         match &mut peripherals.console {
             Console::Screen => {
-                board.console.pending.take().or_else(|| board.console.ansi.replies.pop_front()).or_else(
-                    || {
-                        let key = board.bios().read_key()?.compatible();
-                        board.console.pending = (key.character == 0).then_some(key.scan);
-                        Some(key.character)
-                    },
-                )
+                if let Some(byte) =
+                    board.console.pending.take().or_else(|| board.console.ansi.replies.pop_front())
+                {
+                    return Some(byte);
+                }
+                let key = board.bios().read_key()?.compatible();
+                board.console.pending = (key.character == 0).then_some(key.scan);
+                Some(key.character)
             }
             Console::Serial(_) => board.bios().receive_serial(),
-            // A Rust program may only be glancing, so the host waits for input once nothing else is due.
+            // A Rust program may only be polling, so the host blocks on input only when the machine is idle.
             Console::Batch(batch) => batch.input.keystroke(Demand::WhenIdle),
         }
     }
@@ -178,7 +179,7 @@ impl Pc {
         self.wait(deadline, || self.poll_key()).await
     }
 
-    /// Waits for a key. Gives `None` once a batch job's input has ended.
+    /// Waits for a key. Returns `None` once a batch job's input has ended.
     pub(crate) async fn key_or_end(&self) -> Option<Key> {
         let has_ended =
             || matches!(&self.system().peripherals.console, Console::Batch(batch) if batch.input.has_ended);

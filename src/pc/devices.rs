@@ -1,4 +1,4 @@
-//! A program's direct way to the hardware.
+//! A program's direct access to the hardware.
 
 use super::Pc;
 use crate::bios::{Bios, CallStatus, Registers, vector};
@@ -7,7 +7,7 @@ use crate::hardware::video::Adapter;
 use crate::hardware::{Bus, linear};
 
 impl Pc {
-    fn touch_bus<T>(&self, act: impl FnOnce(&mut Bus) -> T) -> T {
+    fn with_bus<T>(&self, act: impl FnOnce(&mut Bus) -> T) -> T {
         let mut board = self.board();
         let result = act(&mut board.bus);
         board.note_external_change();
@@ -26,12 +26,12 @@ impl Pc {
 
     /// Reads an I/O port.
     pub fn read_port(&self, port: u16) -> u8 {
-        self.touch_bus(|bus| bus.read_port(port))
+        self.with_bus(|bus| bus.read_port(port))
     }
 
     /// Writes an I/O port.
     pub fn write_port(&self, port: u16, byte: u8) {
-        self.touch_bus(|bus| bus.write_port(port, byte));
+        self.with_bus(|bus| bus.write_port(port, byte));
     }
 
     /// Reads memory. In the planes of a VGA, that loads the latches.
@@ -47,7 +47,7 @@ impl Pc {
 
     /// Writes memory.
     pub fn poke(&self, segment: u16, offset: u16, byte: u8) {
-        self.touch_bus(|bus| bus.poke(linear(segment, offset), byte));
+        self.with_bus(|bus| bus.poke(linear(segment, offset), byte));
     }
 
     /// Makes a BIOS call, and waits if it does: for a key, or for the serial port.
@@ -59,9 +59,9 @@ impl Pc {
         .await
     }
 
-    /// Gives `None` if the call has to wait.
+    /// Returns `None` if the call has to wait.
     pub(crate) fn try_interrupt(&self, number: u8, mut registers: Registers) -> Option<Registers> {
-        let answer = self.touch_bus(|bus| Bios { bus }.interrupt(number, &mut registers));
+        let answer = self.with_bus(|bus| Bios { bus }.interrupt(number, &mut registers));
         (answer != CallStatus::Wait).then_some(registers)
     }
 }

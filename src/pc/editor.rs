@@ -1,4 +1,4 @@
-//! A line of text while it is typed. Which key does what, and how the line is drawn, is up to its user.
+//! A line editor. Its user maps keys to edits and draws the line.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Edit {
@@ -16,14 +16,14 @@ pub enum Edit {
     ToggleOverwrite,
 }
 
-/// What an edit did to the text, which is all that an echo has to know.
+/// What an edit did to the text, for the user to echo.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Change {
     /// The edit was refused, or it was not about the text.
     Nothing,
     Inserted(char),
     Overwritten(char),
-    /// So many characters went, at least one.
+    /// This many characters were removed, at least one.
     Removed(usize),
 }
 
@@ -32,7 +32,7 @@ pub struct LineEditor {
     text: String,
     /// The number of characters before the cursor.
     cursor: usize,
-    /// Typing cannot make the line longer than so many characters.
+    /// Typing cannot make the line longer than this many characters.
     pub limit: usize,
     overwrites: bool,
 }

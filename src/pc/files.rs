@@ -1,4 +1,4 @@
-//! A program's way to drive C:.
+//! A program's access to the drives.
 
 use super::Pc;
 use crate::Error;
@@ -18,13 +18,13 @@ impl Pc {
         })
     }
 
-    /// Shows words about the host over the picture, until `None` takes them away.
+    /// Shows a message about the host over the picture. `None` removes it.
     pub(crate) fn set_notice(&self, notice: Option<String>) {
         self.system().notice = notice;
     }
 
-    /// Does `work`, which takes its locks before it changes anything. While another running copy holds one of
-    /// them, time passes and the work starts over. Otherwise this takes no time.
+    /// Runs `work`, which must take its locks before it changes anything. If another running copy holds one of them,
+    /// this sleeps and runs `work` again. Otherwise it takes no time.
     pub(crate) async fn when_unlocked<T>(&self, mut work: impl FnMut() -> T) -> T {
         loop {
             self.drive().was_locked_out = false;

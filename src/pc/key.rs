@@ -1,4 +1,4 @@
-//! Keys as a program wants to match on them.
+//! Keys, in a form that a program can match on.
 
 use crate::bios::KeyCode;
 use crate::cp437;

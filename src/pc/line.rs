@@ -1,7 +1,7 @@
-//! Serial lines to the world outside: callers who ring in, and calls that a program makes.
+//! Serial lines to the outside: incoming calls, and calls that a program makes.
 //!
-//! A program learns how fast the host takes its output only as input, so a recording replays the run.
-//! Unless a Rust program answers the lines, the first of them leads to COM1.
+//! Flow control reaches a program only as input events, so a recording replays the run. Unless a Rust program answers
+//! calls, the first line is connected to COM1.
 
 use super::{Pc, System};
 use crate::dos::console::Console;
@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 pub type LineId = u32;
 
-/// The host numbers callers below this; the machine numbers its own calls from here.
+/// Incoming calls have IDs below this, given by the host. Outgoing calls are numbered from here.
 pub const FIRST_DIALLED: LineId = 1_000_000_000;
 pub const COM1_LINE: LineId = 1;
 /// Bytes that a line holds in each direction. More are lost, as on a real serial port.
@@ -18,17 +18,17 @@ pub const LINE_BUFFER: usize = 1 << 20;
 /// Something that happened at the far end of a line. It is input, so a recording holds it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum LineEvent {
-    /// A caller rings in, or a dialled call is answered.
+    /// A call has come in, or a dialled call was answered.
     Opened(LineId),
     Received(LineId, Vec<u8>),
     /// Whether the far end wants its typing echoed, as it does at first.
     Echo(LineId, bool),
     /// Whether the far end has fallen behind with the output. Only COM1 waits for it.
     Stalled(LineId, bool),
-    /// The caller comes from a board, which knows him by this name.
+    /// The caller came through a BBS, where he has this user name.
     User(LineId, String),
     /// The line dropped or a dialled call failed, for this reason.
-    /// With no reason the far end has only finished sending, and may still listen.
+    /// An empty reason means that the far end has only closed its sending side, and may still receive.
     Closed(LineId, String),
 }
 
@@ -44,14 +44,14 @@ impl LineEvent {
 #[derive(Default)]
 pub struct LineState {
     pub received: VecDeque<u8>,
-    /// Bytes that the host has yet to take.
+    /// Output that the host has not taken yet.
     pub sent: Vec<u8>,
     pub is_open: bool,
     pub refuses_echo: bool,
     pub user: Option<String>,
     /// Why the far end is gone, once it is.
     pub dropped: Option<String>,
-    /// The program has let go of the line; the host sends what is left and closes it.
+    /// The program has hung up. The host sends what is left and closes the connection.
     pub hung_up: bool,
     /// The address that the host is to connect this line to.
     pub dial: Option<String>,
@@ -61,7 +61,7 @@ pub struct LineState {
 #[derive(Default)]
 pub struct Lines {
     pub states: BTreeMap<LineId, LineState>,
-    /// Whether a program has ever looked for a caller.
+    /// Whether a program has ever polled for a call.
     pub is_answered: bool,
     ringing: VecDeque<LineId>,
     calls_made: LineId,
@@ -94,13 +94,13 @@ impl System {
             LineEvent::Closed(..) => port.hang_up(now),
             LineEvent::Echo(..) | LineEvent::User(..) => {}
         });
-        // Until a binary has run, the call may be meant for a Rust program that is yet to answer.
+        // Until a binary has run, the call may be meant for a Rust program that has not answered yet.
         if !(self.board.has_dos() && matches!(event, LineEvent::Received(..))) {
             self.lines.apply(event);
         }
     }
 
-    /// Gives the caller on COM1, if there is one, a byte that has left the port.
+    /// Sends a byte that has left COM1 to the caller on it, if there is one.
     pub fn pass_to_caller(&mut self, byte: u8) {
         if self.board.bus.devices.serial.has_modem() && self.is_com1_on_line() {
             self.lines.states.entry(COM1_LINE).or_default().send(&[byte]);
@@ -198,7 +198,7 @@ impl Pc {
         lines.ringing.pop_front().map(|id| Line { pc: self.clone(), id })
     }
 
-    /// Has the host call `HOST:PORT`. The line then opens or drops.
+    /// Asks the host to connect to `HOST:PORT`. The line then opens or drops.
     pub(crate) fn dial(&self, address: &str) -> Line {
         let lines = &mut self.system().lines;
         let id = FIRST_DIALLED + lines.calls_made;

@@ -1,4 +1,4 @@
-//! The handle through which a program sees the machine, and nothing else.
+//! The handle that is a program's only access to the machine.
 //!
 //! A program is one future. Each wait notes its deadline in [`System`]; the machine jumps to the earliest
 //! deadline or device event and polls again. No waker is ever called.
@@ -9,6 +9,7 @@ mod console;
 mod devices;
 pub(crate) mod editor;
 mod files;
+mod hotspot;
 mod key;
 pub(crate) mod key_sequence;
 pub(crate) mod line;
@@ -18,10 +19,9 @@ mod program;
 mod random;
 mod read_line;
 mod settings;
-mod spot;
 pub(crate) mod tasks;
 
-pub(crate) use binary::{BROKEN_OFF, FROM_BINARY, Redirection};
+pub(crate) use binary::{COMSPEC_FLAG, CTRL_C_STATUS, Redirection};
 pub use canvas::{Canvas, Colour};
 pub use key::Key;
 pub(crate) use names::NameRules;
@@ -50,15 +50,15 @@ pub(crate) struct System {
     pub catalog: Catalog,
     pub host_files: HostFiles,
     pub settings: Rc<ProgramSettings>,
-    /// Words for a live front end to lay over the picture, where no capture or recording has them.
+    /// A message for a live front end to show over the picture. Captures and recordings do not have it.
     pub notice: Option<String>,
     pub random: Random,
     pub cpu_hz: u64,
-    /// The earliest deadline that the last poll left.
+    /// The earliest deadline that a wait asked for in the last poll.
     pub wake_at: Time,
-    /// By Rust programs that no binary has started in turn.
+    /// The number of binaries started at the top level, and not through another binary.
     pub binaries_started: u64,
-    /// After a state has been restored, the shells of binaries from this launch depth on belong to another past.
+    /// Set when a state is restored. Shells that run for binaries at this launch depth or deeper must then stop.
     pub restored_depth: Option<usize>,
 }
 
@@ -76,34 +76,37 @@ impl Pc {
         self.0.borrow_mut()
     }
 
-    /// For looking only, so several views may be open at once.
+    /// A read-only borrow, of which several may be open at once.
     pub(crate) fn view(&self) -> Ref<'_, System> {
         self.0.borrow()
     }
 
-    /// Its typed BIOS costs no time by itself: the caller charges for its work with [`Self::spin`].
+    /// Calls of the board's typed BIOS take no emulated time. The caller charges for them with [`Self::spin`].
     pub(crate) fn board(&self) -> RefMut<'_, Board> {
         RefMut::map(self.system(), |system| &mut system.board)
     }
 
-    /// Waits until `ready` gives a value, or until `deadline`. It is asked again after every event.
-    pub(crate) async fn wait<T>(&self, deadline: Time, mut ready: impl FnMut() -> Option<T>) -> Option<T> {
-        poll_fn(|_| match ready() {
+    /// Waits until `ready` returns a value, or until `deadline`. `ready` is called again after every event.
+    pub(crate) fn wait<T>(
+        &self,
+        deadline: Time,
+        mut ready: impl FnMut() -> Option<T>,
+    ) -> impl Future<Output = Option<T>> {
+        poll_fn(move |_| match ready() {
             None if self.now() < deadline => {
                 self.wake_by(deadline);
                 Poll::Pending
             }
             value => Poll::Ready(value),
         })
-        .await
     }
 
-    /// Waits for as long as it takes.
-    pub(crate) async fn until<T>(&self, mut ready: impl FnMut() -> Option<T>) -> T {
-        poll_fn(|_| ready().map_or(Poll::Pending, Poll::Ready)).await
+    /// Like [`Self::wait`], with no deadline.
+    pub(crate) fn until<T>(&self, mut ready: impl FnMut() -> Option<T>) -> impl Future<Output = T> {
+        poll_fn(move |_| ready().map_or(Poll::Pending, Poll::Ready))
     }
 
-    /// Has the program polled again no later than `time`, as when one task has left work for another.
+    /// Asks for the program to be polled again by `time`, for example when one task has left work for another.
     pub(crate) fn wake_by(&self, time: Time) {
         let mut system = self.system();
         system.wake_at = system.wake_at.min(time);

@@ -1,8 +1,8 @@
-//! The mouse for a Rust program: it marks spots on its canvas, and hears of those that are pointed at.
+//! The mouse for a Rust program, which marks hotspots on its canvas and gets events for them.
 
-pub use super::spot::Meaning;
+pub use super::hotspot::ClickTarget;
 
-use super::spot::Spot;
+use super::hotspot::Hotspot;
 use super::{Canvas, Key, Pc};
 use crate::hardware::clock::Time;
 use crate::hardware::mouse::{Button, MousePosition};
@@ -10,9 +10,9 @@ use crate::hardware::video::{COLUMNS, ROWS};
 use std::cell::Cell;
 use std::ops::Range;
 
-/// What the user has done.
+/// An input from the keyboard or the mouse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Action {
+pub enum UiEvent {
     Key(Key),
     /// The pointer has come onto an item.
     Point(usize),
@@ -33,9 +33,9 @@ fn key_of_hint(hint: &str) -> Option<Key> {
 }
 
 impl Canvas {
-    /// A later spot covers an earlier one.
-    pub(crate) fn add_spot(&mut self, row: usize, columns: Range<usize>, meaning: Meaning) {
-        self.spots.push(Spot { row, columns, meaning });
+    /// A later hotspot covers an earlier one.
+    pub(crate) fn add_hotspot(&mut self, row: usize, columns: Range<usize>, target: ClickTarget) {
+        self.hotspots.push(Hotspot { row, columns, target });
     }
 
     /// Writes hints such as `F1 Help  Esc Back`, two or more spaces apart. A click on one presses its key.
@@ -44,24 +44,25 @@ impl Canvas {
             let start = column + usize::from(hint.starts_with(' '));
             column = self.text(row, column, hint, attribute);
             if let Some(key) = key_of_hint(hint.trim()) {
-                self.add_spot(row, start..start + hint.trim().chars().count(), Meaning::Key(key, 1));
+                self.add_hotspot(row, start..start + hint.trim().chars().count(), ClickTarget::Key(key, 1));
             }
         }
     }
 
-    fn meaning_at(&self, place: MousePosition) -> Option<Meaning> {
+    fn target_at(&self, place: MousePosition) -> Option<ClickTarget> {
         let (column, row) = place.cell((COLUMNS, ROWS));
-        let spot = self.spots.iter().rfind(|spot| spot.row == row && spot.columns.contains(&column))?;
-        Some(spot.meaning)
+        let hotspot =
+            self.hotspots.iter().rfind(|hotspot| hotspot.row == row && hotspot.columns.contains(&column))?;
+        Some(hotspot.target)
     }
 }
 
 /// The keyboard and the mouse together. The program has the mouse until this is dropped.
 pub struct Controls {
     pc: Pc,
-    /// Where the pointer was at the last look, and the item that it has been reported on since the last key.
+    /// The pointer's position at the last poll, and the item last reported under it since the last key.
     pointer: Cell<(MousePosition, Option<usize>)>,
-    /// What is left of a click that stands for several presses.
+    /// The key presses that remain from a click.
     presses: Cell<(Key, usize)>,
 }
 
@@ -84,29 +85,29 @@ impl Drop for Controls {
 }
 
 impl Controls {
-    /// Waits for the user, who sees `canvas`. The right button is Esc.
-    pub async fn action(&self, canvas: &Canvas) -> Action {
+    /// Waits for an input, with the hotspots of `canvas`. The right button is Esc.
+    pub async fn action(&self, canvas: &Canvas) -> UiEvent {
         self.pc.until(|| self.poll(canvas)).await
     }
 
-    pub async fn action_before(&self, canvas: &Canvas, deadline: Time) -> Option<Action> {
+    pub async fn action_before(&self, canvas: &Canvas, deadline: Time) -> Option<UiEvent> {
         self.pc.wait(deadline, || self.poll(canvas)).await
     }
 
-    fn poll(&self, canvas: &Canvas) -> Option<Action> {
+    fn poll(&self, canvas: &Canvas) -> Option<UiEvent> {
         let (click, place) = {
             let mouse = &mut self.pc.board().bus.devices.mouse;
             (mouse.click.take(), mouse.current().place)
         };
-        match click.map(|(button, place)| (button, canvas.meaning_at(place))) {
-            Some((Button::Left, Some(Meaning::Item(index)))) => return Some(Action::Click(index)),
-            Some((Button::Left, Some(Meaning::Key(key, times)))) => self.presses.set((key, times)),
+        match click.map(|(button, place)| (button, canvas.target_at(place))) {
+            Some((Button::Left, Some(ClickTarget::Item(index)))) => return Some(UiEvent::Click(index)),
+            Some((Button::Left, Some(ClickTarget::Key(key, times)))) => self.presses.set((key, times)),
             Some((Button::Right, _)) => self.presses.set((Key::Escape, 1)),
             _ => {}
         }
         if let Some(key) = self.next_press().or_else(|| self.pc.poll_key()) {
             self.pointer.set((place, None));
-            return Some(Action::Key(key));
+            return Some(UiEvent::Key(key));
         }
         self.follow_pointer(canvas, place)
     }
@@ -117,14 +118,15 @@ impl Controls {
         Some(key)
     }
 
-    /// A pointer that rests does not pull the bar back from where the keys have put it.
-    fn follow_pointer(&self, canvas: &Canvas, place: MousePosition) -> Option<Action> {
+    /// Reports an item only when the pointer moves, so that a resting pointer does not undo a selection made by keys.
+    fn follow_pointer(&self, canvas: &Canvas, place: MousePosition) -> Option<UiEvent> {
         let (old_place, old_item) = self.pointer.get();
         if place == old_place {
             return None;
         }
-        let item = if let Some(Meaning::Item(index)) = canvas.meaning_at(place) { Some(index) } else { None };
+        let item =
+            if let Some(ClickTarget::Item(index)) = canvas.target_at(place) { Some(index) } else { None };
         self.pointer.set((place, item));
-        item.filter(|_| item != old_item).map(Action::Point)
+        item.filter(|_| item != old_item).map(UiEvent::Point)
     }
 }

@@ -1,17 +1,17 @@
 //! Which names the public may leave on a scoreboard.
 
-/// A word of so few letters is inside too many honest names, and is refused only where it stands alone.
+/// A word this short occurs inside too many harmless names, so it is blocked only as a whole word.
 const LONGEST_SHORT_WORD: usize = 3;
 
 #[derive(Clone, Debug, Default)]
 pub struct NameRules {
     pub initials_only: bool,
-    /// As [`spelling`] gives them.
+    /// The blocked words, normalised.
     refused: Vec<String>,
 }
 
-/// The letters and digits of `text`, without case, accents, or signs that stand for letters.
-fn spelling(text: &str) -> String {
+/// The letters and digits of `text`, without case or accents, and with look-alikes such as `4` turned into letters.
+fn normalise(text: &str) -> String {
     #[cfg(not(target_family = "wasm"))]
     let plain = text.chars().flat_map(|glyph| deunicode::deunicode_char(glyph).unwrap_or_default().chars());
     // A browser has no kiosk, and the table would be an eighth of its download.
@@ -31,12 +31,12 @@ fn spelling(text: &str) -> String {
 
 impl NameRules {
     pub fn new<'a>(initials_only: bool, refused: impl Iterator<Item = &'a str>) -> Self {
-        Self { initials_only, refused: refused.map(spelling).filter(|word| !word.is_empty()).collect() }
+        Self { initials_only, refused: refused.map(normalise).filter(|word| !word.is_empty()).collect() }
     }
 
     pub fn refuses(&self, name: &str) -> bool {
-        let whole = spelling(name);
-        let words: Vec<String> = name.split(|glyph: char| !glyph.is_alphanumeric()).map(spelling).collect();
+        let whole = normalise(name);
+        let words: Vec<String> = name.split(|glyph: char| !glyph.is_alphanumeric()).map(normalise).collect();
         self.refused.iter().any(|refused| match refused.len() {
             ..=LONGEST_SHORT_WORD => whole == *refused || words.contains(refused),
             _ => whole.contains(refused),
@@ -49,7 +49,7 @@ impl NameRules {
             return 0;
         }
         let words = bytes.split(|byte| !byte.is_ascii_alphanumeric());
-        // Digits alone are a score, and no way of spelling.
+        // A word of only digits is a score, not a disguised name.
         let words = words.filter(|word| word.iter().any(u8::is_ascii_alphabetic));
         words.filter(|word| self.refuses(&String::from_utf8_lossy(word))).count()
     }

@@ -11,12 +11,12 @@ use std::sync::Arc;
 /// How a program ended: its exit status, or the error to show.
 pub type Outcome = Result<u8, Error>;
 
-type Running = Pin<Box<dyn Future<Output = Outcome>>>;
+type Main = Arc<dyn Fn(Pc, Vec<String>) -> Pin<Box<dyn Future<Output = Outcome>>> + Send + Sync>;
 
 /// Files that the host has read for a program, by the names that its arguments give them.
 pub(crate) type HostFiles = BTreeMap<String, Vec<u8>>;
 
-/// A program's place in the menu.
+/// A program's entry in the menu.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct MenuEntry {
     pub title: String,
@@ -25,11 +25,11 @@ pub(crate) struct MenuEntry {
     pub switches: &'static [Switch],
 }
 
-/// Something that the menu lets one choose about a program.
+/// An option of a program that the user can set in the menu.
 #[derive(Debug)]
 pub(crate) struct Switch {
     pub name: &'static str,
-    /// What each position is called, and the arguments that it adds. The first is the usual one.
+    /// Each position's name, and the arguments that it adds. The first is the default.
     pub positions: &'static [(&'static str, &'static [&'static str])],
 }
 
@@ -38,7 +38,7 @@ pub(crate) struct Switch {
 pub struct Program {
     pub(crate) name: String,
     pub(crate) summary: String,
-    pub(crate) main: Arc<dyn Fn(Pc, Vec<String>) -> Running + Send + Sync>,
+    pub(crate) main: Main,
     pub(crate) menu: Option<MenuEntry>,
     pub(crate) attract: Option<Vec<String>>,
     pub(crate) score_files: Vec<String>,
@@ -68,10 +68,14 @@ impl Program {
     where
         F: Future<Output = Outcome> + 'static,
     {
+        Self::boxed(name, summary, Arc::new(move |pc, arguments| Box::pin(main(pc, arguments))))
+    }
+
+    fn boxed(name: &str, summary: &str, main: Main) -> Self {
         Self {
             name: name.to_lowercase(),
             summary: summary.into(),
-            main: Arc::new(move |pc, arguments| Box::pin(main(pc, arguments))),
+            main,
             menu: None,
             attract: None,
             score_files: Vec::new(),
@@ -88,15 +92,8 @@ impl Program {
 
     /// Lists it in the menu, which describes it with `caption` and starts it with `arguments`.
     pub fn in_menu(self, title: &str, caption: &str, arguments: &[&str]) -> Self {
-        Self {
-            menu: Some(MenuEntry {
-                title: title.into(),
-                caption: caption.into(),
-                arguments: owned(arguments),
-                switches: &[],
-            }),
-            ..self
-        }
+        let (title, caption) = (title.into(), caption.into());
+        Self { menu: Some(MenuEntry { title, caption, arguments: owned(arguments), switches: &[] }), ..self }
     }
 
     /// Gives its entry in the menu these switches.
@@ -125,12 +122,12 @@ impl Program {
         Self { host_paths: true, ..self }
     }
 
-    /// Has the menu wait for a key after it, so that its last words can be read.
+    /// Makes the menu wait for a key after it, so that its output can be read.
     pub(crate) fn leaves_output(self) -> Self {
         Self { leaves_output: true, ..self }
     }
 
-    /// Whether it has ended with words on the console that are meant to be read.
+    /// Whether it has left output on the console that the user should read.
     pub(crate) fn has_left_output(&self, pc: &Pc) -> bool {
         self.leaves_output && !(pc.has_screen() && pc.board().bios().active_cursor() == Position::default())
     }
@@ -140,17 +137,17 @@ impl Program {
         Self { is_menu: true, ..self }
     }
 
-    /// Called through a link of this program's name, the binary is `b800 exec` of it.
+    /// When b800 is started through a link with this program's name, it acts as `b800 exec` of this program.
     pub(crate) fn runs_by_link(self) -> Self {
         Self { runs_by_link: true, ..self }
     }
 
-    /// Says that it answers the machine's lines, so that all its callers are put on one machine.
+    /// Declares that it answers calls itself, so that all its callers share one machine.
     pub(crate) fn takes_callers(self) -> Self {
         Self { takes_callers: true, ..self }
     }
 
-    /// Has the host read the file that follows `option` or `option=`, for [`Pc::host_file`] to give.
+    /// Makes the host read the file named after `option` or `option=`, for [`Pc::host_file`] to return.
     pub(crate) fn reads_host_file(mut self, option: &'static str) -> Self {
         self.host_file_options.push(option);
         self
@@ -172,7 +169,7 @@ impl Program {
         names
     }
 
-    /// Takes over the ways in which the host starts `other`, whose name it has.
+    /// Inherits the roles of `other`, a built-in program of the same name that this one replaces.
     pub(crate) fn replace(&mut self, other: &Self) {
         self.is_menu |= other.is_menu;
         self.runs_by_link |= other.runs_by_link;
@@ -215,11 +212,11 @@ impl Pc {
     pub(crate) async fn run(&self, program: &Program, arguments: Vec<String>) -> Outcome {
         let outcome = (program.main)(self.clone(), arguments).await;
         let name = if program.names_itself { String::new() } else { program.name.to_uppercase() + ": " };
-        self.conclude(outcome, &name).await
+        self.finish_program(outcome, &name).await
     }
 
-    /// Clears up after a program, and shows its error after `name`.
-    pub(super) async fn conclude(&self, outcome: Outcome, name: &str) -> Outcome {
+    /// Cleans up after a program, and prints its error after the prefix `name`.
+    pub(super) async fn finish_program(&self, outcome: Outcome, name: &str) -> Outcome {
         self.board().bios().silence();
         self.end_sequence();
         if let Err(error) = &outcome {

@@ -3,12 +3,12 @@
 use super::editor::{Change, Edit, LineEditor};
 use super::{Key, Pc};
 
-const RUB_OUT: &[u8] = b"\x08 \x08";
+const ERASE: &[u8] = b"\x08 \x08";
 
 impl Pc {
     /// Reads a line of at most `limit` characters, with echo and Backspace.
     ///
-    /// Gives `None` on Esc or Ctrl+C, and at the end of a batch job's input.
+    /// Returns `None` on Esc or Ctrl+C, and at the end of a batch job's input.
     pub async fn read_line(&self, limit: usize) -> Option<String> {
         let echo = async |bytes: &[u8]| {
             if !self.is_batch() {
@@ -29,7 +29,7 @@ impl Pc {
                 Change::Inserted(glyph) | Change::Overwritten(glyph) => {
                     echo(&[self.console_byte(glyph)]).await
                 }
-                Change::Removed(count) => echo(&RUB_OUT.repeat(count)).await,
+                Change::Removed(count) => echo(&ERASE.repeat(count)).await,
                 Change::Nothing => {}
             }
         };

@@ -1,4 +1,4 @@
-//! Doing several things at once inside one program, in a fixed order.
+//! Concurrent tasks inside one program, polled in a fixed order.
 
 use std::future::poll_fn;
 use std::pin::pin;

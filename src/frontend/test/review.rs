@@ -2,7 +2,7 @@
 
 use super::result::TestResult;
 use super::snapshots::{self, shot_at};
-use crate::frontend::tty::pen::Pen;
+use crate::frontend::tty::style::CellStyle;
 use crate::os::streams::{print_line, record_write_result};
 use crate::script::snapshot::{ACTUAL, Change, DIFF, Grid, Mismatch, Snapshot};
 use crate::{Error, cp437};
@@ -113,7 +113,7 @@ fn print_rows(title: &str, grid: &Grid, rows: Range<usize>, marked: &BTreeSet<us
         let mut line = String::new();
         for run in cells.chunk_by(|one, next| one.attribute == next.attribute) {
             if has_colour {
-                line += &Pen::standard(run[0].attribute & 0x0F, run[0].attribute >> 4).sequence();
+                line += &CellStyle::standard(run[0].attribute & 0x0F, run[0].attribute >> 4).sequence();
             }
             // No glyph of the code page is a control code.
             line.extend(run.iter().map(|cell| cp437::to_char(cell.character)));

@@ -1,6 +1,6 @@
 //! Graphics in a terminal: two half blocks of colour per cell, with any text in the picture as real characters.
 
-use super::pen::Pen;
+use super::style::CellStyle;
 use crate::hardware::video::{COLUMNS, Cell, Geometry, Picture, ROWS};
 use crate::render::Framebuffer;
 use std::ops::Range;
@@ -38,7 +38,7 @@ pub fn cells(
     picture: &Picture,
     framebuffer: &Framebuffer<u32>,
     (width, height): (usize, usize),
-) -> Vec<(u8, Pen)> {
+) -> Vec<(u8, CellStyle)> {
     let geometry = picture.geometry();
     let blocks = |index: usize| {
         let (x, y) = (index % width, index / width);
@@ -46,27 +46,27 @@ pub fn cells(
             mean(framebuffer, share(x, width, geometry.width), share(half, 2 * height, geometry.height))
         });
         // Many fonts leave a seam beside a block.
-        (if upper == lower { b' ' } else { UPPER_HALF }, Pen::nearest(upper, lower))
+        (if upper == lower { b' ' } else { UPPER_HALF }, CellStyle::nearest(upper, lower))
     };
     let mut cells: Vec<_> = (0..width * height).map(blocks).collect();
     for (index, drawn) in picture.read_text().into_iter().enumerate() {
         let (row, column) = (index / geometry.columns, index % geometry.columns);
-        let (Cell { character, .. }, pen) = match picture.overlay_cell(row, column) {
-            Some(cell) => (cell, Pen::standard(cell.attribute & 15, cell.attribute >> 4)),
+        let (Cell { character, .. }, style) = match picture.overlay_cell(row, column) {
+            Some(cell) => (cell, CellStyle::standard(cell.attribute & 15, cell.attribute >> 4)),
             None if drawn.character.is_ascii_graphic() => {
                 let [ink, paper] =
                     [drawn.attribute & 15, drawn.attribute >> 4].map(|dot| framebuffer.palette().colour(dot));
                 // A cell's attribute has only four bits per colour, which cannot name one of 256.
                 let has_256 = framebuffer.palette().len() > 16;
-                (drawn, if has_256 { Pen::standard(15, 0) } else { Pen::nearest(ink, paper) })
+                (drawn, if has_256 { CellStyle::standard(15, 0) } else { CellStyle::nearest(ink, paper) })
             }
             None => continue,
         };
         let (columns, rows) = (share(column, geometry.columns, width), share(row, geometry.rows, height));
         for y in rows.clone() {
-            cells[y * width..][columns.clone()].fill((b' ', pen));
+            cells[y * width..][columns.clone()].fill((b' ', style));
         }
-        cells[rows.start * width + columns.start] = (character, pen);
+        cells[rows.start * width + columns.start] = (character, style);
     }
     cells
 }

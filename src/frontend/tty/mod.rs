@@ -5,7 +5,7 @@ mod input;
 mod keys;
 mod mouse;
 mod painter;
-pub mod pen;
+pub mod style;
 #[cfg(unix)]
 mod unix;
 mod viewport;
@@ -31,11 +31,11 @@ use mouse::Mouse;
 use std::io::{self, IsTerminal};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+static IS_RAW: AtomicBool = AtomicBool::new(false);
 
-/// Gives the terminal back, once, from whichever thread gets there first.
+/// Restores the terminal once, from whichever thread calls this first.
 fn restore() {
-    if IS_TAKEN.swap(false, Ordering::SeqCst) {
+    if IS_RAW.swap(false, Ordering::SeqCst) {
         restore_terminal();
     }
 }
@@ -45,7 +45,7 @@ fn failure(cause: io::Error) -> Error {
 }
 
 pub struct Tty {
-    /// First, so that the terminal is given back while the screen still exists.
+    /// Declared first, so that it restores the terminal before the screen is dropped.
     _restorer: ExitGuard,
     screen: Screen,
     keyboard: Keyboard,
@@ -66,7 +66,7 @@ impl Tty {
             report_panic(panic);
         }));
         let (keyboard, restorer) = (Keyboard::open().map_err(failure)?, ExitGuard::new(restore)?);
-        IS_TAKEN.store(true, Ordering::SeqCst);
+        IS_RAW.store(true, Ordering::SeqCst);
         let screen = Screen::take().map_err(failure)?;
         Ok(Self { _restorer: restorer, screen, keyboard, mouse: Mouse::default() })
     }

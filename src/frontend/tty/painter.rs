@@ -1,6 +1,6 @@
 //! Turns pictures into the escape sequences that update a terminal, for the changed cells only.
 
-use super::pen::Pen;
+use super::style::CellStyle;
 use super::viewport::{Frame, Viewport};
 use crate::cp437;
 use crate::hardware::video::Picture;
@@ -16,7 +16,7 @@ pub struct Painter {
     pub(super) viewport: Viewport,
     /// The size of the last frame.
     size: (usize, usize),
-    shown: Vec<Option<(u8, Pen)>>,
+    shown: Vec<Option<(u8, CellStyle)>>,
     cursor: Option<(usize, usize)>,
 }
 
@@ -37,24 +37,26 @@ impl Painter {
         }
     }
 
-    fn paint_cells(&mut self, cells: &[(u8, Pen)], out: &mut String) {
+    fn paint_cells(&mut self, cells: &[(u8, CellStyle)], out: &mut String) {
         let (width, skips_last) = (self.size.0, self.is_bbs && self.size == self.viewport.room);
-        let (mut pen_in_use, mut next) = (None, None);
-        for (index, &(character, pen)) in
+        let (mut current_style, mut next) = (None, None);
+        for (index, &(character, style)) in
             cells.iter().enumerate().take(self.shown.len().saturating_sub(skips_last.into()))
         {
-            if self.shown[index].replace((character, pen)) == Some((character, pen)) {
+            if self.shown[index].replace((character, style)) == Some((character, style)) {
                 continue;
             }
             let is_near =
                 |&next: &usize| index - next <= LONGEST_RESENT_GAP.min(index % width) && next % width > 0;
-            let is_in_pen = |gap: &&[(u8, Pen)]| gap.iter().all(|&(_, pen)| Some(pen) == pen_in_use);
-            match next.replace(index + 1).filter(is_near).map(|next| &cells[next..index]).filter(is_in_pen) {
+            let is_in_style =
+                |gap: &&[(u8, CellStyle)]| gap.iter().all(|&(_, style)| Some(style) == current_style);
+            match next.replace(index + 1).filter(is_near).map(|next| &cells[next..index]).filter(is_in_style)
+            {
                 Some(gap) => out.extend(gap.iter().map(|&(character, _)| self.glyph(character))),
                 None => *out += &format!("\x1b[{};{}H", index / width + 1, index % width + 1),
             }
-            if pen_in_use.replace(pen) != Some(pen) {
-                *out += &if self.is_bbs { pen.bbs_sequence() } else { pen.sequence() };
+            if current_style.replace(style) != Some(style) {
+                *out += &if self.is_bbs { style.bbs_sequence() } else { style.sequence() };
             }
             out.push(self.glyph(character));
         }

@@ -1,7 +1,7 @@
 //! Fits pictures to the cells of a terminal, which may be smaller or larger than the screen.
 
 use super::half_blocks;
-use super::pen::Pen;
+use super::style::CellStyle;
 use crate::hardware::mouse::MousePosition;
 use crate::hardware::video::{COLUMNS, Picture, ROWS};
 use crate::render::Framebuffer;
@@ -11,7 +11,7 @@ use crate::render::Framebuffer;
 pub struct Frame {
     /// Columns and lines.
     pub size: (usize, usize),
-    pub cells: Vec<(u8, Pen)>,
+    pub cells: Vec<(u8, CellStyle)>,
     /// The cursor's line and column.
     pub cursor: Option<(usize, usize)>,
 }
@@ -61,7 +61,7 @@ impl Viewport {
             self.rows = self.visible_rows(picture);
             let width = geometry.columns.min(self.room.0);
             let cells = self.rows.iter().flat_map(|&row| picture.row(row).into_iter().take(width));
-            let cells = cells.map(|cell| (cell.character, Pen::of(picture, cell.attribute)));
+            let cells = cells.map(|cell| (cell.character, CellStyle::of(picture, cell.attribute)));
             ((width, self.rows.len()), cells.collect())
         };
         let line_of = |row: usize| self.rows.iter().position(|&shown| shown == row);

@@ -1,7 +1,7 @@
 //! The window on macOS, which uses only minifb. There is no true fullscreen and no keyboard grab.
 
-use super::mouse::{Change, Motion};
-use super::{Fallible, News};
+use super::mouse::{PointerChange, PointerEvent};
+use super::{Fallible, WindowEvents};
 use crate::frontend::live::Descriptor;
 use crate::hardware::keyboard::Scancode;
 use crate::hardware::mouse::Button;
@@ -14,9 +14,9 @@ use std::rc::Rc;
 
 /// Polling loses the keys of a fast burst; the callbacks deliver them all, in order.
 #[derive(Clone, Default)]
-struct Inbox(Rc<RefCell<Vec<HostKeyEvent>>>);
+struct EventQueue(Rc<RefCell<Vec<HostKeyEvent>>>);
 
-impl minifb::InputCallback for Inbox {
+impl minifb::InputCallback for EventQueue {
     fn add_char(&mut self, code: u32) {
         self.0.borrow_mut().extend(char::from_u32(code).map(HostKeyEvent::Character));
     }
@@ -58,22 +58,22 @@ impl Server {
     }
 }
 
-pub struct Desktop {
-    inbox: Inbox,
+pub struct Platform {
+    queue: EventQueue,
     /// The pointer's position and buttons at the last poll.
     pixel: (i32, i32),
     buttons: [bool; 3],
 }
 
-impl Desktop {
+impl Platform {
     pub fn of(window: &mut minifb::Window, _: Server) -> Fallible<Self> {
-        let inbox = Inbox::default();
-        window.set_input_callback(Box::new(inbox.clone()));
-        Ok(Self { inbox, pixel: (0, 0), buttons: [false; 3] })
+        let queue = EventQueue::default();
+        window.set_input_callback(Box::new(queue.clone()));
+        Ok(Self { queue, pixel: (0, 0), buttons: [false; 3] })
     }
 
     pub fn take_keys(&self) -> Vec<HostKeyEvent> {
-        self.inbox.0.take()
+        self.queue.0.take()
     }
 
     pub fn is_viewable(&self) -> bool {
@@ -95,24 +95,24 @@ impl Desktop {
 
     pub fn lock_down(&self) {}
 
-    pub fn news(&mut self, window: &minifb::Window) -> News {
+    pub fn poll_events(&mut self, window: &minifb::Window) -> WindowEvents {
         let pixel = window.get_mouse_pos(MouseMode::Pass).map_or(self.pixel, |(x, y)| (x as i32, y as i32));
         let has_moved = std::mem::replace(&mut self.pixel, pixel) != pixel;
-        let mut changes = Vec::from_iter(has_moved.then_some(Change::Moved));
+        let mut changes = Vec::from_iter(has_moved.then_some(PointerChange::Moved));
         let theirs = [MouseButton::Left, MouseButton::Right, MouseButton::Middle];
         for ((ours, theirs), was_down) in Button::ALL.into_iter().zip(theirs).zip(&mut self.buttons) {
             let is_down = window.get_mouse_down(theirs);
             if std::mem::replace(was_down, is_down) != is_down {
-                changes.push(Change::Button(ours, is_down));
+                changes.push(PointerChange::Button(ours, is_down));
             }
         }
         let scrolled = window.get_scroll_wheel().filter(|&(_, up)| up != 0.0);
-        changes.extend(scrolled.map(|(_, up)| Change::Wheel { is_up: up > 0.0 }));
+        changes.extend(scrolled.map(|(_, up)| PointerChange::Wheel { is_up: up > 0.0 }));
         let has_shift = window.is_key_down(Key::LeftShift) || window.is_key_down(Key::RightShift);
         let has_ctrl = window.is_key_down(Key::LeftCtrl) || window.is_key_down(Key::RightCtrl);
-        let motions =
-            changes.into_iter().map(|change| Motion { change, pixel, has_shift, has_ctrl }).collect();
-        News { motions, ..News::default() }
+        let pointer_events =
+            changes.into_iter().map(|change| PointerEvent { change, pixel, has_shift, has_ctrl }).collect();
+        WindowEvents { pointer_events, ..WindowEvents::default() }
     }
 
     /// There are no descriptors to wait on, so the loop polls.

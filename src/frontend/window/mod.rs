@@ -9,11 +9,11 @@ mod windows;
 mod x11;
 
 #[cfg(target_os = "macos")]
-pub use macos::{Desktop, Server, chord_probe};
+pub use macos::{Platform, Server, chord_probe};
 #[cfg(windows)]
-pub use windows::{Desktop, Server, chord_probe};
+pub use windows::{Platform, Server, chord_probe};
 #[cfg(all(unix, not(target_os = "macos")))]
-pub use x11::{Desktop, Server, chord_probe};
+pub use x11::{Platform, Server, chord_probe};
 
 use super::live::mouse::MouseUse;
 use super::live::{Descriptor, Event, UserInterface};
@@ -22,24 +22,24 @@ use crate::hardware::video::Picture;
 use crate::machine::Input;
 use crate::machine::host_keys::KeyTranslator;
 use crate::render::{Area, Renderer};
-use mouse::{Motion, Mouse};
+use mouse::{Mouse, PointerEvent};
 use std::time::{Duration, Instant};
 
 type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
 
-const OPENING_SIZE: (usize, usize) = (960, 720);
-const MAPPING_PATIENCE: Duration = Duration::from_secs(3);
+const INITIAL_SIZE: (usize, usize) = (960, 720);
+const MAPPING_TIMEOUT: Duration = Duration::from_secs(3);
 const LOCK_DOWN_INTERVAL: Duration = Duration::from_secs(1);
 
-/// What has happened to the window since the last look.
+/// The window's events since the last poll.
 #[derive(Default)]
-pub struct News {
+pub struct WindowEvents {
     exposed: bool,
     lost_focus: bool,
     gone: bool,
-    /// The window manager has a say in this too.
+    /// The fullscreen state, if the window manager has reported one.
     fullscreen: Option<bool>,
-    motions: Vec<Motion>,
+    pointer_events: Vec<PointerEvent>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -51,8 +51,8 @@ pub struct Style {
 }
 
 pub struct Window {
-    /// Before `window`, so that it is dropped first.
-    desktop: Desktop,
+    /// Declared before `window`, so that it is dropped first.
+    platform: Platform,
     window: minifb::Window,
     style: Style,
     keys: KeyTranslator,
@@ -96,32 +96,32 @@ impl Window {
             scale_mode: minifb::ScaleMode::UpperLeft,
             ..Default::default()
         };
-        let mut window = minifb::Window::new(title, OPENING_SIZE.0, OPENING_SIZE.1, options).map_err(
+        let mut window = minifb::Window::new(title, INITIAL_SIZE.0, INITIAL_SIZE.1, options).map_err(
             |error| match error {
                 minifb::Error::WindowCreate(cause) => no_window(cause),
                 other => no_window(other),
             },
         )?;
         window.set_target_fps(0);
-        let desktop = Desktop::of(&mut window, server).map_err(no_window)?;
-        // Before any message is taken: on Windows, a request to close would destroy the window.
+        let platform = Platform::of(&mut window, server).map_err(no_window)?;
+        // This must come before any message is dispatched: on Windows, a close request would destroy the window.
         if style.locked {
-            desktop.lock_down();
+            platform.lock_down();
         }
         window.update();
         let opened = Instant::now();
-        while !desktop.is_viewable() && opened.elapsed() < MAPPING_PATIENCE {
+        while !platform.is_viewable() && opened.elapsed() < MAPPING_TIMEOUT {
             std::thread::sleep(Duration::from_millis(5));
         }
-        desktop.take_focus().ok();
+        platform.take_focus().ok();
         let mut window = Self {
-            desktop,
+            platform,
             window,
             style: Style { fullscreen: false, ..style },
             keys: KeyTranslator::new(cfg!(target_os = "macos")),
             mouse: Mouse::default(),
             shows_pointer: true,
-            picture_area: Area::whole(OPENING_SIZE),
+            picture_area: Area::whole(INITIAL_SIZE),
             was_active: false,
             next_lock_down: opened,
             renderer: Renderer::default(),
@@ -135,29 +135,29 @@ impl Window {
 
 impl UserInterface for Window {
     fn events(&mut self) -> Result<Vec<Event>, Error> {
-        let news = self.desktop.news(&self.window);
-        if news.gone {
+        let polled = self.platform.poll_events(&self.window);
+        if polled.gone {
             return Err(Error::new("the display has gone"));
         }
-        if let Some(fullscreen) = news.fullscreen.filter(|_| !self.style.locked) {
+        if let Some(fullscreen) = polled.fullscreen.filter(|_| !self.style.locked) {
             self.style.fullscreen = fullscreen;
         }
         if self.style.locked && Instant::now() >= self.next_lock_down {
-            self.desktop.lock_down();
+            self.platform.lock_down();
             self.next_lock_down = Instant::now() + LOCK_DOWN_INTERVAL;
         }
         self.window.update();
-        let mut events = self.mouse.events(&news.motions, &self.picture_area);
-        let mut keys = self.keys.inputs(self.desktop.take_keys());
-        self.mouse.is_in_hand &= !keys.iter().any(|input| matches!(input, Input::Press(_)));
-        // minifb has it backwards on macOS.
+        let mut events = self.mouse.events(&polled.pointer_events, &self.picture_area);
+        let mut keys = self.keys.inputs(self.platform.take_keys());
+        self.mouse.is_in_use &= !keys.iter().any(|input| matches!(input, Input::Press(_)));
+        // minifb's `is_active` is inverted on macOS.
         let is_active = self.window.is_active() != cfg!(target_os = "macos");
         let was_active = std::mem::replace(&mut self.was_active, is_active);
-        if news.lost_focus || (was_active && !is_active) {
+        if polled.lost_focus || (was_active && !is_active) {
             keys.extend(self.keys.release_all());
         }
         events.extend(keys.into_iter().filter_map(key_event));
-        if news.exposed || was_active != is_active {
+        if polled.exposed || was_active != is_active {
             self.renderer.invalidate();
         }
         events.extend((!self.window.is_open() && !self.style.locked).then_some(Event::Close));
@@ -175,13 +175,13 @@ impl UserInterface for Window {
         if areas.is_empty() {
             return Ok(());
         }
-        self.desktop
+        self.platform
             .show(&mut self.window, scaler, &areas)
             .map_err(|cause| Error::new(format!("cannot draw the window: {cause}")))
     }
 
     fn descriptors(&self) -> Option<Vec<Descriptor>> {
-        self.desktop.descriptors()
+        self.platform.descriptors()
     }
 
     fn note_mouse_use(&mut self, usage: MouseUse) {
@@ -194,7 +194,7 @@ impl UserInterface for Window {
 
     fn toggle_fullscreen(&mut self) {
         self.style.fullscreen ^= true;
-        self.mouse.is_in_hand = false;
-        self.desktop.set_fullscreen(&mut self.window, self.style.fullscreen).ok();
+        self.mouse.is_in_use = false;
+        self.platform.set_fullscreen(&mut self.window, self.style.fullscreen).ok();
     }
 }

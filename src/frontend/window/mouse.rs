@@ -7,7 +7,7 @@ use crate::hardware::video::Style;
 use crate::render::Area;
 
 #[derive(Clone, Copy)]
-pub enum Change {
+pub enum PointerChange {
     Moved,
     Button(Button, bool),
     Wheel { is_up: bool },
@@ -15,8 +15,8 @@ pub enum Change {
 
 /// A pointer event of the host. While a button is down, the pixel may lie outside the window.
 #[derive(Clone, Copy)]
-pub struct Motion {
-    pub change: Change,
+pub struct PointerEvent {
+    pub change: PointerChange,
     pub pixel: (i32, i32),
     pub has_shift: bool,
     pub has_ctrl: bool,
@@ -25,9 +25,9 @@ pub struct Motion {
 #[derive(Default)]
 pub struct Mouse {
     pub usage: MouseUse,
-    gesture: MouseState,
+    state: MouseState,
     /// Whether the mouse has been used since the last key.
-    pub is_in_hand: bool,
+    pub is_in_use: bool,
 }
 
 /// Trims the area to whole rows: with 28 or 43 rows, a few scan lines are left over below the last.
@@ -46,27 +46,31 @@ fn place_in(picture: &Area, (x, y): (i32, i32)) -> MousePosition {
 
 impl Mouse {
     /// `picture` is where in the window the picture lies. Of several movements in a row, the last is enough.
-    pub fn events(&mut self, motions: &[Motion], picture: &Area) -> Vec<Event> {
+    pub fn events(&mut self, pointer_events: &[PointerEvent], picture: &Area) -> Vec<Event> {
         let mut events = Vec::new();
-        let mut motions = motions.iter().peekable();
-        while let Some(&Motion { change, pixel, has_shift, has_ctrl }) = motions.next() {
-            let mut report = self.gesture.report;
+        let mut pointer_events = pointer_events.iter().peekable();
+        while let Some(&PointerEvent { change, pixel, has_shift, has_ctrl }) = pointer_events.next() {
+            let mut report = self.state.report;
             report.place = place_in(picture, pixel);
             match change {
-                Change::Moved if motions.peek().is_some_and(|next| matches!(next.change, Change::Moved)) => {
+                PointerChange::Moved
+                    if pointer_events
+                        .peek()
+                        .is_some_and(|next| matches!(next.change, PointerChange::Moved)) =>
+                {
                     continue;
                 }
-                Change::Moved => {}
-                Change::Button(button, is_down) => report = report.with(button, is_down),
-                Change::Wheel { .. } if self.usage == MouseUse::Nothing => continue,
-                Change::Wheel { is_up } => {
+                PointerChange::Moved => {}
+                PointerChange::Button(button, is_down) => report = report.with(button, is_down),
+                PointerChange::Wheel { .. } if self.usage == MouseUse::Nothing => continue,
+                PointerChange::Wheel { is_up } => {
                     events.extend(wheel(is_up));
                     continue;
                 }
             }
-            self.gesture = MouseState { report, has_shift, has_ctrl };
-            self.is_in_hand = true;
-            events.push(Event::Mouse(self.gesture));
+            self.state = MouseState { report, has_shift, has_ctrl };
+            self.is_in_use = true;
+            events.push(Event::Mouse(self.state));
         }
         events
     }
@@ -74,9 +78,9 @@ impl Mouse {
     /// In fullscreen, the host's pointer shows only while the mouse is in use.
     pub fn shows_host_pointer(&self, is_fullscreen: bool, is_locked: bool) -> bool {
         match self.usage {
-            MouseUse::Graphics => self.gesture.has_shift && !is_locked,
+            MouseUse::Graphics => self.state.has_shift && !is_locked,
             MouseUse::Nothing if is_locked => false,
-            _ => self.is_in_hand || !is_fullscreen,
+            _ => self.is_in_use || !is_fullscreen,
         }
     }
 }

@@ -140,7 +140,7 @@ fn method(pc: &Pc, data: &Data, name: &str) -> Result<Method, Error> {
 
 async fn roll(pc: &Pc, roller: &Roller, count: u32) {
     let mut random = pc.random();
-    for done in (0..count).step_by(ROLLS_AT_ONCE as usize).take_while(|_| !pc.is_unheard()) {
+    for done in (0..count).step_by(ROLLS_AT_ONCE as usize).take_while(|_| !pc.has_output_failed()) {
         let mut lines = String::new();
         for _ in 0..ROLLS_AT_ONCE.min(count - done) {
             let (mut allocation, mut order) = (roller.roll(&mut random), Ability::ALL);
@@ -173,7 +173,7 @@ async fn npcs(
         return save(pc, characters, format).await;
     }
     pc.print(&format.opening(&format!("Characters of {}", setting.world.title))).await;
-    for (index, character) in characters.enumerate().take_while(|_| !pc.is_unheard()) {
+    for (index, character) in characters.enumerate().take_while(|_| !pc.has_output_failed()) {
         pc.print(&format.entry(&character, index == 0)).await;
     }
     pc.print(format.closing()).await;

@@ -6,7 +6,7 @@ mod screen;
 use super::launch::{BROWSER, program_for};
 use crate::Error;
 use crate::bios::Position;
-use crate::pc::mouse::{Action, Controls};
+use crate::pc::mouse::{Controls, UiEvent};
 use crate::pc::{Key, Outcome, Pc, Program};
 use listing::{Item, ItemKind, Listing};
 
@@ -80,10 +80,10 @@ impl Browser {
             let canvas = screen::draw(&self.pc, &self.listing, self.selected, self.top, &self.typed);
             self.pc.show(&canvas).await;
             match controls.action(&canvas).await {
-                Action::Key(key) => return key,
-                Action::Click(index) if index == self.selected => return Key::Enter,
-                Action::Click(index) => self.select(index),
-                Action::Point(_) => {}
+                UiEvent::Key(key) => return key,
+                UiEvent::Click(index) if index == self.selected => return Key::Enter,
+                UiEvent::Click(index) => self.select(index),
+                UiEvent::Point(_) => {}
             }
         }
     }

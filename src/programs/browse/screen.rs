@@ -4,7 +4,7 @@ use super::listing::{Item, ItemKind, Listing};
 use crate::cp437;
 use crate::hardware::video::{COLUMNS, ROWS};
 use crate::pc::Colour::{Black, Blue, Cyan, LightCyan, LightGrey, White, Yellow};
-use crate::pc::mouse::Meaning;
+use crate::pc::mouse::ClickTarget;
 use crate::pc::{Canvas, Key, Pc};
 use crate::text::wrap;
 
@@ -90,19 +90,19 @@ fn draw_list(canvas: &mut Canvas, items: &[Item], selected: usize, top: usize) {
         let attribute = if index == selected { Black.on(Cyan) } else { colour.on(Blue) };
         canvas.text(row, MARGIN + 2, &format!("   {:NAME_WIDTH$} ", head(&item.name, NAME_WIDTH)), attribute);
         canvas.put(row, MARGIN + 3, mark, attribute);
-        canvas.add_spot(row, columns.clone(), Meaning::Item(index));
+        canvas.add_hotspot(row, columns.clone(), ClickTarget::Item(index));
     }
     if top > 0 {
         canvas.put(PANEL_TOP + 1, MARGIN + 3, '▲', FRAME);
         canvas.text(PANEL_TOP + 1, MARGIN + 5, &format!("{top} more"), FRAME);
         let presses = 1 + usize::from(selected + 1 == top + VISIBLE_ITEMS);
-        canvas.add_spot(PANEL_TOP + 1, columns.clone(), Meaning::Key(Key::PageUp, presses));
+        canvas.add_hotspot(PANEL_TOP + 1, columns.clone(), ClickTarget::Key(Key::PageUp, presses));
     }
     if let Some(below @ 1..) = items.len().checked_sub(top + VISIBLE_ITEMS) {
         canvas.put(PANEL_BOTTOM - 1, MARGIN + 3, '▼', FRAME);
         canvas.text(PANEL_BOTTOM - 1, MARGIN + 5, &format!("{below} more"), FRAME);
         let presses = 1 + usize::from(selected == top);
-        canvas.add_spot(PANEL_BOTTOM - 1, columns, Meaning::Key(Key::PageDown, presses));
+        canvas.add_hotspot(PANEL_BOTTOM - 1, columns, ClickTarget::Key(Key::PageDown, presses));
     }
 }
 

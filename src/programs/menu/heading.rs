@@ -23,7 +23,7 @@ const LEFT: usize = 4;
 const RIGHT: usize = COLUMNS - LEFT;
 const TITLE_LEFT: usize = 45;
 const TITLE_ROWS: usize = 3;
-/// Between the logo and the title.
+/// The columns between the logo and the title.
 const GAP: usize = 4;
 /// With less room beside the logo, the title and subtitle go below it.
 const NARROWEST_TITLE: usize = 24;

@@ -12,7 +12,7 @@ pub(super) fn width(text: &str) -> usize {
     text.chars().count()
 }
 
-/// What to tell a curator of a text that is wider than its place.
+/// A warning for the kiosk's operator, if `text` is wider than `room`.
 pub(super) fn too_wide(what: &str, text: &str, room: usize) -> Option<String> {
     (width(text) > room).then(|| format!("{what} has {} characters, and {room} show", width(text)))
 }

@@ -1,15 +1,15 @@
 //! The program menu that the machine boots to.
 
+mod details;
 mod heading;
 mod labels;
-mod placard;
 mod screen;
 mod switches;
 
 use super::launch::{BROWSER, FileType};
 use crate::Error;
 use crate::hardware::clock::Time;
-use crate::pc::mouse::Action;
+use crate::pc::mouse::UiEvent;
 use crate::pc::{Key, MenuCursor, MenuEntry, MenuLabels, Outcome, Pc, Program};
 use crate::vfs::{Entry, Kind, join};
 use screen::VISIBLE_CHOICES;
@@ -18,7 +18,7 @@ use screen::VISIBLE_CHOICES;
 const MOST_FOLDERS_SEARCHED: usize = 20;
 /// Many terminals start a new line after their eightieth column.
 const LONGEST_LINE: usize = 79;
-/// A finger selects and clicks at one instant. A hand on a mouse takes longer than this.
+/// A click this soon after the pointer arrived is a tap on a touch screen. With a mouse it takes longer.
 const LONGEST_TAP: Time = Time::from_millis(100);
 
 pub fn program() -> Program {
@@ -28,7 +28,7 @@ pub fn program() -> Program {
 struct Choice {
     program: Program,
     entry: MenuEntry,
-    /// Of the entry's switches.
+    /// The position of each of the entry's switches.
     positions: Vec<usize>,
 }
 
@@ -37,27 +37,27 @@ struct Menu {
     labels: MenuLabels,
     choices: Vec<Choice>,
     selected: usize,
-    /// The first choice on show.
+    /// The first visible choice.
     top: usize,
-    /// When the pointer last moved the bar.
+    /// When the pointer last changed the selection.
     pointed_at: Option<Time>,
-    /// Esc is how programs are left, so one press too many must not switch the machine off.
+    /// Esc asks for confirmation, because it also leaves programs and one press too many must not switch off.
     asked_to_quit: bool,
     can_browse: bool,
 }
 
-enum Answer {
+enum Command {
     Start(usize),
     Browse(Box<Program>),
     SwitchOff,
 }
 
-/// A kiosk has none.
+/// The file browser, unless access is restricted.
 fn browser(pc: &Pc) -> Option<Program> {
     pc.catalog().find(BROWSER).ok().filter(|_| !pc.is_restricted())
 }
 
-/// Whether the browser is worth a mention: there is another drive, or a DOS binary near the root.
+/// Whether to offer the browser: there is another drive, or a DOS binary in or just below the root.
 fn has_something_to_browse(pc: &Pc) -> bool {
     if browser(pc).is_none() {
         return false;
@@ -84,12 +84,12 @@ async fn main(pc: Pc, arguments: Vec<String>) -> Outcome {
         let answer = if pc.has_screen() { menu.choose().await } else { menu.ask().await };
         pc.reset_screen();
         let index = match answer {
-            Answer::Start(index) => index,
-            Answer::Browse(browser) => {
+            Command::Start(index) => index,
+            Command::Browse(browser) => {
                 pc.run(&browser, Vec::new()).await.ok();
                 continue;
             }
-            Answer::SwitchOff => return Ok(0),
+            Command::SwitchOff => return Ok(0),
         };
         menu.select(index);
         menu.save_cursor();
@@ -140,18 +140,19 @@ impl Menu {
             self.top.min(self.choices.len().saturating_sub(VISIBLE_CHOICES)).clamp(lowest, self.selected);
     }
 
-    async fn choose(&mut self) -> Answer {
+    async fn choose(&mut self) -> Command {
         let (pc, controls) = (self.pc.clone(), self.pc.controls());
         loop {
             let canvas = self.draw();
             pc.show(&canvas).await;
             let next_minute = pc.now() + Time::from_secs(60 - u64::from(pc.date().second));
             let answer = match controls.action_before(&canvas, next_minute).await {
-                Some(Action::Key(key)) => self.obey(key),
-                Some(Action::Click(index)) if !self.is_first_tap(index) => Some(Answer::Start(index)),
-                Some(Action::Point(index) | Action::Click(index)) => {
+                Some(UiEvent::Key(key)) => self.handle_key(key),
+                Some(UiEvent::Click(index)) if !self.is_first_tap(index) => Some(Command::Start(index)),
+                Some(UiEvent::Point(index) | UiEvent::Click(index)) => {
                     if index != self.selected {
-                        (self.selected, self.pointed_at) = (index, Some(pc.now()));
+                        self.selected = index;
+                        self.pointed_at = Some(pc.now());
                     }
                     None
                 }
@@ -163,21 +164,21 @@ impl Menu {
         }
     }
 
-    /// On a kiosk's touch screen the first tap shows the placard, and the second starts the program.
+    /// On a touch screen, the first tap shows the details and the second starts the program.
     fn is_first_tap(&self, index: usize) -> bool {
-        let has_just_come = self.pointed_at.is_some_and(|then| self.pc.now() < then + LONGEST_TAP);
-        self.pc.settings().menu.is_touch && (index != self.selected || has_just_come)
+        let has_just_arrived = self.pointed_at.is_some_and(|then| self.pc.now() < then + LONGEST_TAP);
+        self.pc.settings().menu.is_touch && (index != self.selected || has_just_arrived)
     }
 
-    fn obey(&mut self, key: Key) -> Option<Answer> {
+    fn handle_key(&mut self, key: Key) -> Option<Command> {
         let (count, selected) = (self.choices.len(), self.selected);
         let was_asked = std::mem::take(&mut self.asked_to_quit);
         let page = if self.labels.is_exhibition { VISIBLE_CHOICES } else { count };
         match key {
-            Key::Char('y' | 'Y') if was_asked => return Some(Answer::SwitchOff),
+            Key::Char('y' | 'Y') if was_asked => return Some(Command::SwitchOff),
             _ if was_asked => {}
             Key::Escape => self.asked_to_quit = !self.pc.is_restricted(),
-            Key::Function(2) => return browser(&self.pc).map(|browser| Answer::Browse(browser.into())),
+            Key::Function(2) => return browser(&self.pc).map(|browser| Command::Browse(browser.into())),
             _ if count == 0 => {}
             Key::Up | Key::Left | Key::BackTab => self.select((selected + count - 1) % count),
             Key::Down | Key::Right | Key::Tab => self.select((selected + 1) % count),
@@ -191,16 +192,16 @@ impl Menu {
                 self.top += page;
                 self.select(selected + page);
             }
-            Key::Enter | Key::Char(' ') => return Some(Answer::Start(selected)),
+            Key::Enter | Key::Char(' ') => return Some(Command::Start(selected)),
             Key::Char(digit @ '1'..='9') if digit as usize - ('1' as usize) < count => {
-                return Some(Answer::Start(digit as usize - '1' as usize));
+                return Some(Command::Start(digit as usize - '1' as usize));
             }
             Key::Function(key) => self.choices[selected].turn_switch(key),
             Key::Char(letter) => {
-                let begins_so = |&index: &usize| {
+                let starts_with_letter = |&index: &usize| {
                     self.choices[index].entry.title.to_lowercase().starts_with(letter.to_ascii_lowercase())
                 };
-                let next = (1..=count).map(|step| (selected + step) % count).find(begins_so);
+                let next = (1..=count).map(|step| (selected + step) % count).find(starts_with_letter);
                 self.select(next.unwrap_or(selected));
             }
             _ => {}
@@ -209,7 +210,7 @@ impl Menu {
     }
 
     /// The menu on a serial terminal, whose type need not be known.
-    async fn ask(&mut self) -> Answer {
+    async fn ask(&mut self) -> Command {
         let Self { pc, labels, choices, can_browse, .. } = self;
         let width = choices.iter().map(|choice| choice.entry.title.chars().count()).max().unwrap_or_default();
         loop {
@@ -234,14 +235,14 @@ impl Menu {
                     if answer.contains('?') {
                         choices[number - 1].ask_for_switches(pc, labels).await;
                     }
-                    return Answer::Start(number - 1);
+                    return Command::Start(number - 1);
                 }
                 _ if answer.trim().eq_ignore_ascii_case("q") && !pc.is_restricted() => {
-                    return Answer::SwitchOff;
+                    return Command::SwitchOff;
                 }
                 _ if answer.trim().eq_ignore_ascii_case("b") => {
                     if let Some(browser) = browser(pc) {
-                        return Answer::Browse(browser.into());
+                        return Command::Browse(browser.into());
                     }
                 }
                 _ => {}

@@ -1,4 +1,4 @@
-//! The menu's picture: where its parts lie, the list, and the bar at the bottom.
+//! The menu's screen: its layout, the list, and the bar at the bottom.
 
 use super::heading::Heading;
 use super::labels::{too_wide, width};
@@ -6,7 +6,7 @@ use super::{Choice, Menu, MenuLabels};
 use crate::bios::DateTime;
 use crate::hardware::video::{Adapter, COLUMNS, ROWS};
 use crate::pc::Colour::{Black, Blue, Cyan, LightGrey, White, Yellow};
-use crate::pc::mouse::Meaning;
+use crate::pc::mouse::ClickTarget;
 use crate::pc::{Canvas, Key};
 
 pub const PANEL_TOP: usize = 8;
@@ -16,10 +16,10 @@ pub const VISIBLE_CHOICES: usize = PANEL_HEIGHT - 4;
 const BAR: u8 = Black.on(LightGrey);
 const BAR_ROW: usize = ROWS - 1;
 const BAR_MARGIN: usize = 3;
-/// Between two hints.
+/// The columns between two hints.
 const GAP: usize = 3;
 
-/// The columns of the list's panel and of the placard's.
+/// The columns of the list's panel and of the details panel.
 #[derive(Clone, Copy)]
 pub struct Panels {
     list_left: usize,
@@ -32,26 +32,26 @@ pub struct Panels {
 }
 
 impl Panels {
-    const USUAL: Self =
+    const NORMAL: Self =
         Self { list_left: 3, list_width: 25, margin: 3, title_width: 17, text_left: 32, text_width: 42 };
     /// A FILE_ID.DIZ has 45 columns.
     const WIDE: Self =
         Self { list_left: 1, list_width: 28, margin: 2, title_width: 22, text_left: 32, text_width: 45 };
-    /// Of the list's name, of `more` and of the button.
+    /// The widest that the list's title, the word `more` and the start button can be.
     pub const LONGEST_WORD: usize = 16;
 }
 
-/// `text`, or as much as fits and a sign that there is more.
+/// `text`, cut to `room` columns with a `»` if it is longer.
 pub fn shortened(text: &str, room: usize) -> String {
     if width(text) <= room { text.into() } else { format!("{text:.0$}»", room.saturating_sub(1)) }
 }
 
 impl MenuLabels {
     pub(super) fn panels(&self) -> Panels {
-        if self.is_exhibition { Panels::WIDE } else { Panels::USUAL }
+        if self.is_exhibition { Panels::WIDE } else { Panels::NORMAL }
     }
 
-    /// Collections add the year and the maker in brackets, which the placard has room for.
+    /// Drops the year and maker, which collections add in brackets, from a title that is too wide for the list.
     pub(super) fn listed_title<'a>(&self, title: &'a str) -> &'a str {
         let bracket = [" (", " ["].into_iter().filter_map(|bracket| title.find(bracket)).min();
         let is_too_wide = self.is_exhibition && width(title) > self.panels().title_width;
@@ -65,7 +65,7 @@ impl MenuLabels {
         parts.iter().fold(clock, |clock, (name, number)| clock.replace(name, &format!("{number:02}")))
     }
 
-    /// What a visitor would not see of them.
+    /// Warnings about the labels that would be cut off.
     pub fn cuts(&self) -> Vec<String> {
         let bar = [self.choose.clone(), self.start.clone(), self.clock_at(DateTime::default())];
         let words = [
@@ -85,7 +85,7 @@ impl Menu {
         Heading::new(&self.labels, self.pc.adapter()).draw(&mut canvas);
         self.draw_list(&mut canvas);
         self.draw_scrolling(&mut canvas);
-        self.draw_placard(&mut canvas);
+        self.draw_details(&mut canvas);
         canvas.centre(PANEL_BOTTOM + 1, &self.pc.settings().menu.hint, Cyan.on(Blue));
         if !self.labels.footer.is_empty() {
             canvas.centre(BAR_ROW - 1, &self.labels.footer, Cyan.on(Blue));
@@ -103,7 +103,7 @@ impl Menu {
         }
         let start = canvas.text(BAR_ROW, BAR_MARGIN, &self.labels.choose, BAR) + GAP;
         let end = canvas.text(BAR_ROW, start, &self.labels.start, BAR);
-        canvas.add_spot(BAR_ROW, start..end, Meaning::Key(Key::Enter, 1));
+        canvas.add_hotspot(BAR_ROW, start..end, ClickTarget::Key(Key::Enter, 1));
         if !self.pc.is_restricted() {
             let more = if self.can_browse { "F2 Browse   Esc Switch off" } else { "Esc Switch off" };
             canvas.hints(BAR_ROW, end + GAP, more, BAR);
@@ -118,19 +118,20 @@ impl Menu {
         let (bar_left, bar_end) = (list_left + margin - 1, list_left + list_width + 1 - margin);
         let shown = self.choices.iter().enumerate().skip(self.top).take(VISIBLE_CHOICES);
         for (row, (index, Choice { entry, .. })) in (PANEL_TOP + 2..).zip(shown) {
-            let (digit, name) = match index == self.selected {
-                true => (Black.on(Cyan), Black.on(Cyan)),
-                false => (Yellow.on(Blue), White.on(Blue)),
+            let (digit, name) = if index == self.selected {
+                (Black.on(Cyan), Black.on(Cyan))
+            } else {
+                (Yellow.on(Blue), White.on(Blue))
             };
             canvas.fill(row, bar_left, 1, bar_end - bar_left, ' ', name);
             let shortcut = if index < 9 { (index + 1).to_string() } else { String::new() };
             let column = canvas.text(row, bar_left, &format!(" {shortcut:margin$}"), digit);
             canvas.text(row, column, &shortened(self.labels.listed_title(&entry.title), title_width), name);
-            canvas.add_spot(row, list_left + 1..list_left + list_width - 1, Meaning::Item(index));
+            canvas.add_hotspot(row, list_left + 1..list_left + list_width - 1, ClickTarget::Item(index));
         }
     }
 
-    /// The list's right edge shows how far it has scrolled, and the rows above and below turn a page.
+    /// Draws the scroll bar on the list's right edge, and the arrows above and below that turn a page.
     fn draw_scrolling(&self, canvas: &mut Canvas) {
         let Panels { list_left, list_width, margin, .. } = self.labels.panels();
         let (count, edge) = (self.choices.len(), list_left + list_width - 1);
@@ -141,20 +142,25 @@ impl Menu {
         canvas.fill(PANEL_TOP + 2 + above, edge, thumb, 1, '█', LightGrey.on(Blue));
         let place = format!(" {}/{count} ", self.selected + 1);
         canvas.text(PANEL_BOTTOM, edge - 1 - width(&place), &place, Cyan.on(Blue));
-        let mut draw_arrow = |arrow: char, row: usize, frame_row: usize, meaning: Meaning| {
+        let mut draw_arrow = |arrow: char, row: usize, frame_row: usize, meaning: ClickTarget| {
             let text = format!("{arrow} {}", shortened(&self.labels.more, Panels::LONGEST_WORD));
             canvas.text(row, list_left + 2 * margin, &text, Cyan.on(Blue));
             for row in [row, frame_row] {
-                canvas.add_spot(row, list_left..edge + 1, meaning);
+                canvas.add_hotspot(row, list_left..edge + 1, meaning);
             }
         };
         if self.top > 0 {
             let first = self.top.saturating_sub(VISIBLE_CHOICES);
-            draw_arrow('▲', PANEL_TOP + 1, PANEL_TOP, Meaning::Key(Key::Up, self.selected - first));
+            draw_arrow('▲', PANEL_TOP + 1, PANEL_TOP, ClickTarget::Key(Key::Up, self.selected - first));
         }
         if self.top < hidden {
             let last = (self.top + 2 * VISIBLE_CHOICES).min(count) - 1;
-            draw_arrow('▼', PANEL_BOTTOM - 1, PANEL_BOTTOM, Meaning::Key(Key::Down, last - self.selected));
+            draw_arrow(
+                '▼',
+                PANEL_BOTTOM - 1,
+                PANEL_BOTTOM,
+                ClickTarget::Key(Key::Down, last - self.selected),
+            );
         }
     }
 }

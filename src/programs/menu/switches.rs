@@ -1,4 +1,4 @@
-//! What may be chosen about a program before it is started.
+//! The options that can be set for a program before it is started.
 
 use super::{Choice, MenuLabels};
 use crate::pc::Pc;

@@ -25,7 +25,7 @@ mod utilities;
 mod wildcard;
 
 use crate::Error;
-use crate::pc::{BROKEN_OFF, FROM_BINARY, Outcome, Pc, Program, Redirection};
+use crate::pc::{COMSPEC_FLAG, CTRL_C_STATUS, Outcome, Pc, Program, Redirection};
 use batch_file::Batch;
 use invocation::Invocation;
 use keys::TypedAhead;
@@ -137,13 +137,13 @@ async fn main(pc: Pc, arguments: Vec<String>, may_prompt: bool) -> Outcome {
         jumps: 0,
     };
     let result = match &arguments[..] {
-        [first, tail] if first == FROM_BINARY => return Ok(shell.serve_binary(tail).await),
+        [first, tail] if first == COMSPEC_FLAG => return Ok(shell.serve_binary(tail).await),
         words => shell.inner_shell(Invocation::of_words(words)).await,
     };
     match result {
         Ok(()) => Ok(shell.error_level),
         Err(Stop::Failed(error) | Stop::Fatal(error)) => Err(error),
-        Err(Stop::Break | Stop::Exit(_)) => Ok(BROKEN_OFF),
+        Err(Stop::Break | Stop::Exit(_)) => Ok(CTRL_C_STATUS),
     }
 }
 
@@ -216,7 +216,7 @@ impl Shell {
             match result {
                 Ok(()) => {}
                 Err(Stop::Failed(error) | Stop::Fatal(error)) => self.report_error(&error).await,
-                Err(Stop::Break) => self.set_error_level(BROKEN_OFF),
+                Err(Stop::Break) => self.set_error_level(CTRL_C_STATUS),
                 Err(Stop::Exit(_)) if is_permanent => {}
                 // An interactive user has already seen every error, so the default status is 0.
                 Err(Stop::Exit(status)) => return Err(Stop::Exit(status.or(has_user.then_some(0)))),

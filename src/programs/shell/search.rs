@@ -2,7 +2,7 @@
 
 use super::commands::Command;
 use super::syntax::is_delimiter;
-use super::{BROKEN_OFF, NAME, Shell, ShellResult, Stop, commands, fail, syntax};
+use super::{CTRL_C_STATUS, NAME, Shell, ShellResult, Stop, commands, fail, syntax};
 use crate::error::suggestion;
 use crate::pc::Program;
 use crate::vfs::wildcard::stem_and_extension;
@@ -124,6 +124,6 @@ impl Shell {
             self.pc.run(program, arguments).await
         };
         self.set_error_level(outcome.unwrap_or_else(|error| error.status()));
-        if self.error_level == BROKEN_OFF { Err(Stop::Break) } else { Ok(()) }
+        if self.error_level == CTRL_C_STATUS { Err(Stop::Break) } else { Ok(()) }
     }
 }

@@ -1,7 +1,7 @@
 //! The terminal's output on Unix: escape sequences, written by a separate thread.
 
 use crate::frontend::tty::viewport::Viewport;
-use crate::frontend::tty::{IS_TAKEN, Painter};
+use crate::frontend::tty::{IS_RAW, Painter};
 use crate::hardware::video::Picture;
 use crossterm::terminal;
 use std::io::{self, Write};
@@ -21,8 +21,8 @@ fn send(text: &str) -> io::Result<()> {
     out.write_all(text.as_bytes()).and_then(|()| out.flush())
 }
 
-fn is_taken() -> bool {
-    IS_TAKEN.load(Ordering::SeqCst)
+fn is_raw() -> bool {
+    IS_RAW.load(Ordering::SeqCst)
 }
 
 pub fn restore_terminal() {
@@ -37,7 +37,7 @@ fn start_writer() -> SyncSender<String> {
         for update in updates {
             // Holding the lock ensures that nothing is written after the bytes that restore the terminal.
             let _output = io::stdout().lock();
-            if !is_taken() || send(&update).is_err() {
+            if !is_raw() || send(&update).is_err() {
                 break;
             }
         }
@@ -100,7 +100,7 @@ impl Screen {
             Ok(()) => {}
             Err(TrySendError::Full(update)) => self.unsent = Some(update),
             // A panic has restored the terminal, and the run is about to report it.
-            Err(TrySendError::Disconnected(_)) if !is_taken() => {}
+            Err(TrySendError::Disconnected(_)) if !is_raw() => {}
             Err(TrySendError::Disconnected(_)) => return Err(io::Error::other("it takes no more output")),
         }
         Ok(())

@@ -2,7 +2,7 @@
 #![expect(unsafe_code, reason = "these are calls of Win32")]
 
 use crate::cp437;
-use crate::frontend::tty::pen::Pen;
+use crate::frontend::tty::style::CellStyle;
 use crate::frontend::tty::viewport::{Frame, Viewport};
 use crate::hardware::video::{Cell, Picture};
 use crossterm::event::{DisableMouseCapture, EnableMouseCapture};
@@ -37,9 +37,9 @@ pub fn restore_terminal() {
     }
 }
 
-fn console_cell((character, pen): (u8, Pen)) -> CHAR_INFO {
-    let [foreground, background] = pen.text_colours();
-    let underline = if pen.underlined { COMMON_LVB_UNDERSCORE } else { 0 };
+fn console_cell((character, style): (u8, CellStyle)) -> CHAR_INFO {
+    let [foreground, background] = style.text_colours();
+    let underline = if style.underlined { COMMON_LVB_UNDERSCORE } else { 0 };
     CHAR_INFO {
         Char: CHAR_INFO_0 { UnicodeChar: cp437::to_char(character) as u16 },
         Attributes: u16::from(background << 4 | foreground) | underline,
@@ -100,7 +100,7 @@ impl Screen {
         let Some(mut frame) = self.viewport.frame(picture) else { return Ok(()) };
         // A console cannot blink by itself.
         if !picture.phase.text_lit {
-            for (character, _) in frame.cells.iter_mut().filter(|(_, pen)| pen.blinking) {
+            for (character, _) in frame.cells.iter_mut().filter(|(_, style)| style.blinking) {
                 *character = b' ';
             }
         }
@@ -129,7 +129,7 @@ impl Screen {
     /// Writes the whole window, which is blank beside and below the picture.
     fn write_cells(&self, frame: &Frame) -> io::Result<()> {
         let View { left, top, columns, rows } = self.view;
-        let blank = console_cell((b' ', Pen::standard(Cell::BLANK.attribute, 0)));
+        let blank = console_cell((b' ', CellStyle::standard(Cell::BLANK.attribute, 0)));
         let mut cells = vec![blank; columns as usize * rows as usize];
         for (line, row) in cells.chunks_mut(columns as usize).zip(frame.cells.chunks(frame.size.0.max(1))) {
             for (place, &cell) in line.iter_mut().zip(row) {

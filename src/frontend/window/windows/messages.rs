@@ -1,8 +1,8 @@
 //! A window procedure that runs before minifb's, and queues events for the next poll.
 
 use super::keyboard;
-use crate::frontend::window::News;
-use crate::frontend::window::mouse::{Change, Motion};
+use crate::frontend::window::WindowEvents;
+use crate::frontend::window::mouse::{PointerChange, PointerEvent};
 use crate::hardware::mouse::Button;
 use crate::machine::host_keys::HostKeyEvent;
 use std::cell::RefCell;
@@ -21,9 +21,9 @@ const COMMAND_BITS: WPARAM = 0xFFF0;
 const SC_SCREENSAVE: u32 = 0xF140;
 
 #[derive(Default)]
-pub struct Inbox {
+pub struct EventQueue {
     pub keys: Vec<HostKeyEvent>,
-    pub news: News,
+    pub polled: WindowEvents,
     /// The window or its monitor may have a new place or size.
     pub has_moved: bool,
     /// The window cannot be closed, and no screen saver starts.
@@ -33,20 +33,20 @@ pub struct Inbox {
     scrolled: i32,
 }
 
-impl Inbox {
+impl EventQueue {
     pub fn is_empty(&self) -> bool {
-        let has_input = !self.keys.is_empty() || !self.news.motions.is_empty();
-        !(has_input || self.news.exposed || self.news.lost_focus || self.has_moved)
+        let has_input = !self.keys.is_empty() || !self.polled.pointer_events.is_empty();
+        !(has_input || self.polled.exposed || self.polled.lost_focus || self.has_moved)
     }
 }
 
 thread_local! {
-    static INBOX: RefCell<Inbox> = RefCell::default();
+    static QUEUE: RefCell<EventQueue> = RefCell::default();
 }
 
 /// `act` must not call Windows, which may call the procedure.
-pub fn with_inbox<T>(act: impl FnOnce(&mut Inbox) -> T) -> T {
-    INBOX.with_borrow_mut(act)
+pub fn with_queue<T>(act: impl FnOnce(&mut EventQueue) -> T) -> T {
+    QUEUE.with_borrow_mut(act)
 }
 
 pub fn intercept(window: HWND) {
@@ -55,7 +55,7 @@ pub fn intercept(window: HWND) {
         let address = SetWindowLongPtrW(window, GWLP_WNDPROC, procedure as *const () as _);
         std::mem::transmute::<isize, WNDPROC>(address as _)
     };
-    with_inbox(|inbox| *inbox = Inbox { minifbs_procedure: theirs, ..Inbox::default() });
+    with_queue(|queue| *queue = EventQueue { minifbs_procedure: theirs, ..EventQueue::default() });
 }
 
 /// Dispatches all waiting messages.
@@ -74,12 +74,12 @@ unsafe extern "system" fn procedure(window: HWND, message: u32, first: WPARAM, s
     if take_key(window, message, first, second) || take_mouse(window, message, first, second) {
         return 0;
     }
-    let (is_locked, theirs) = with_inbox(|inbox| (inbox.is_locked, inbox.minifbs_procedure));
+    let (is_locked, theirs) = with_queue(|queue| (queue.is_locked, queue.minifbs_procedure));
     match message {
         WM_PAINT => {
             // SAFETY: Windows has just passed in this window.
             unsafe { ValidateRect(window, null()) };
-            with_inbox(|inbox| inbox.news.exposed = true);
+            with_queue(|queue| queue.polled.exposed = true);
             return 0;
         }
         WM_CLOSE if is_locked => return 0,
@@ -88,8 +88,8 @@ unsafe extern "system" fn procedure(window: HWND, message: u32, first: WPARAM, s
         {
             return 0;
         }
-        WM_KILLFOCUS => with_inbox(|inbox| inbox.news.lost_focus = true),
-        WM_DISPLAYCHANGE | WM_WINDOWPOSCHANGED => with_inbox(|inbox| inbox.has_moved = true),
+        WM_KILLFOCUS => with_queue(|queue| queue.polled.lost_focus = true),
+        WM_DISPLAYCHANGE | WM_WINDOWPOSCHANGED => with_queue(|queue| queue.has_moved = true),
         _ => {}
     }
     // SAFETY: the message goes on unchanged, to the procedure that the window had.
@@ -98,7 +98,7 @@ unsafe extern "system" fn procedure(window: HWND, message: u32, first: WPARAM, s
 
 fn take_key(window: HWND, message: u32, first: WPARAM, second: LPARAM) -> bool {
     let reports = match message {
-        WM_SYSKEYDOWN if first == WPARAM::from(VK_F4) && !with_inbox(|inbox| inbox.is_locked) => {
+        WM_SYSKEYDOWN if first == WPARAM::from(VK_F4) && !with_queue(|queue| queue.is_locked) => {
             // SAFETY: Windows has just passed in this window.
             unsafe { PostMessageW(window, WM_CLOSE, 0, 0) };
             Vec::new()
@@ -108,24 +108,24 @@ fn take_key(window: HWND, message: u32, first: WPARAM, second: LPARAM) -> bool {
         WM_CHAR | WM_SYSCHAR => Vec::from_iter(char::from_u32(first as u32).map(HostKeyEvent::Character)),
         _ => return false,
     };
-    with_inbox(|inbox| inbox.keys.extend(reports));
+    with_queue(|queue| queue.keys.extend(reports));
     true
 }
 
 fn take_mouse(window: HWND, message: u32, first: WPARAM, second: LPARAM) -> bool {
     let change = match message {
-        WM_MOUSEMOVE => Change::Moved,
-        WM_LBUTTONDOWN | WM_LBUTTONUP => Change::Button(Button::Left, message == WM_LBUTTONDOWN),
-        WM_RBUTTONDOWN | WM_RBUTTONUP => Change::Button(Button::Right, message == WM_RBUTTONDOWN),
-        WM_MBUTTONDOWN | WM_MBUTTONUP => Change::Button(Button::Middle, message == WM_MBUTTONDOWN),
-        WM_MOUSEWHEEL => match with_inbox(|inbox| turn_wheel(&mut inbox.scrolled, (first >> 16) as i16)) {
+        WM_MOUSEMOVE => PointerChange::Moved,
+        WM_LBUTTONDOWN | WM_LBUTTONUP => PointerChange::Button(Button::Left, message == WM_LBUTTONDOWN),
+        WM_RBUTTONDOWN | WM_RBUTTONUP => PointerChange::Button(Button::Right, message == WM_RBUTTONDOWN),
+        WM_MBUTTONDOWN | WM_MBUTTONUP => PointerChange::Button(Button::Middle, message == WM_MBUTTONDOWN),
+        WM_MOUSEWHEEL => match with_queue(|queue| turn_wheel(&mut queue.scrolled, (first >> 16) as i16)) {
             0 => return true,
-            notches => Change::Wheel { is_up: notches > 0 },
+            notches => PointerChange::Wheel { is_up: notches > 0 },
         },
         _ => return false,
     };
     // A drag goes on beyond the window's edge.
-    if let Change::Button(..) = change {
+    if let PointerChange::Button(..) = change {
         // SAFETY: Windows has just passed in this window.
         unsafe {
             if first & ANY_BUTTON == 0 {
@@ -137,8 +137,8 @@ fn take_mouse(window: HWND, message: u32, first: WPARAM, second: LPARAM) -> bool
     }
     let pixel = (i32::from(second as i16), i32::from((second >> 16) as i16));
     let motion =
-        Motion { change, pixel, has_shift: first & WITH_SHIFT != 0, has_ctrl: first & WITH_CTRL != 0 };
-    with_inbox(|inbox| inbox.news.motions.push(motion));
+        PointerEvent { change, pixel, has_shift: first & WITH_SHIFT != 0, has_ctrl: first & WITH_CTRL != 0 };
+    with_queue(|queue| queue.polled.pointer_events.push(motion));
     true
 }
 

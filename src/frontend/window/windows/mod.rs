@@ -8,7 +8,7 @@ mod messages;
 
 pub use keyboard::chord_probe;
 
-use super::{Fallible, News};
+use super::{Fallible, WindowEvents};
 use crate::machine::host_keys::HostKeyEvent;
 use crate::os::sleep::{Descriptor, MESSAGES};
 use crate::render::{Area, Scaler};
@@ -34,7 +34,7 @@ impl Server {
     }
 }
 
-pub struct Desktop {
+pub struct Platform {
     /// It outlives `self`, which is what makes every call on it safe.
     window: HWND,
     /// The window's style and place before it covered the screen.
@@ -42,7 +42,7 @@ pub struct Desktop {
     lock: OnceCell<lock_down::Lock>,
 }
 
-impl Desktop {
+impl Platform {
     /// It must be dropped before the window is.
     pub fn of(window: &mut minifb::Window, _: Server) -> Fallible<Self> {
         let window = window.get_window_handle();
@@ -51,7 +51,7 @@ impl Desktop {
     }
 
     pub fn take_keys(&self) -> Vec<HostKeyEvent> {
-        messages::with_inbox(|inbox| std::mem::take(&mut inbox.keys))
+        messages::with_queue(|queue| std::mem::take(&mut queue.keys))
     }
 
     pub fn is_viewable(&self) -> bool {
@@ -116,25 +116,25 @@ impl Desktop {
 
     /// Grabs the keyboard and the pointer, keeps the window on top and prevents blanking. Call it periodically.
     pub fn lock_down(&self) {
-        messages::with_inbox(|inbox| inbox.is_locked = true);
+        messages::with_queue(|queue| queue.is_locked = true);
         self.lock.get_or_init(lock_down::Lock::take).renew(self.window, &self.monitor());
     }
 
-    pub fn news(&mut self, _: &minifb::Window) -> News {
+    pub fn poll_events(&mut self, _: &minifb::Window) -> WindowEvents {
         messages::dispatch();
-        if messages::with_inbox(|inbox| inbox.has_moved) && self.is_out_of_place() {
+        if messages::with_queue(|queue| queue.has_moved) && self.is_out_of_place() {
             self.cover_monitor();
         }
-        messages::with_inbox(|inbox| {
+        messages::with_queue(|queue| {
             // This also ignores our own move, so that a move that Windows rejects is not retried for ever.
-            inbox.has_moved = false;
-            std::mem::take(&mut inbox.news)
+            queue.has_moved = false;
+            std::mem::take(&mut queue.polled)
         })
     }
 
     /// The descriptors to wait on, or `None` if events are already queued.
     pub fn descriptors(&self) -> Option<Vec<Descriptor>> {
-        messages::with_inbox(|inbox| inbox.is_empty()).then(|| vec![MESSAGES])
+        messages::with_queue(|queue| queue.is_empty()).then(|| vec![MESSAGES])
     }
 
     /// Sends only `areas`. minifb would send the whole window, and keep a pointer to its pixels.

@@ -4,7 +4,7 @@ mod keyboard;
 mod mouse;
 mod pixel_format;
 
-use super::{Fallible, News};
+use super::{Fallible, WindowEvents};
 use crate::frontend::live::Descriptor;
 use crate::hardware::keyboard::Scancode;
 use crate::machine::host_keys::HostKeyEvent;
@@ -46,7 +46,7 @@ impl Server {
     }
 }
 
-pub struct Desktop {
+pub struct Platform {
     /// Our own connection, beside minifb's.
     connection: RustConnection,
     format: PixelFormat,
@@ -62,7 +62,7 @@ pub struct Desktop {
     restore: Option<Rectangle>,
 }
 
-impl Desktop {
+impl Platform {
     /// It must be dropped before the window is.
     pub fn of(window: &mut minifb::Window, server: Server) -> Fallible<Self> {
         // The round trip makes sure that the window exists for a second connection.
@@ -80,7 +80,7 @@ impl Desktop {
         let (property, class) = (AtomEnum::WM_CLASS, b"b800\0b800\0");
         connection.change_property8(PropMode::REPLACE, window, property, AtomEnum::STRING, class)?;
         let display = display.display.ok_or("no display")?.as_ptr().cast();
-        let desktop = Self {
+        let platform = Self {
             connection,
             format,
             keyboard,
@@ -92,11 +92,11 @@ impl Desktop {
             early_event: Cell::new(None),
             restore: None,
         };
-        desktop.ask_for_events()?;
-        let (property, kind) = (desktop.atom("_NET_WM_PID")?, AtomEnum::CARDINAL);
+        platform.ask_for_events()?;
+        let (property, kind) = (platform.atom("_NET_WM_PID")?, AtomEnum::CARDINAL);
         let pid = [std::process::id()];
-        desktop.connection.change_property32(PropMode::REPLACE, window, property, kind, &pid)?;
-        Ok(desktop)
+        platform.connection.change_property32(PropMode::REPLACE, window, property, kind, &pid)?;
+        Ok(platform)
     }
 
     #[expect(
@@ -229,19 +229,19 @@ impl Desktop {
         self.connection.flush().ok();
     }
 
-    pub fn news(&self, _: &minifb::Window) -> News {
-        let mut news = News::default();
+    pub fn poll_events(&self, _: &minifb::Window) -> WindowEvents {
+        let mut polled = WindowEvents::default();
         loop {
             match self.next_event() {
-                Ok(Some(Event::Expose(_))) => news.exposed = true,
-                Ok(Some(Event::FocusOut(_))) => news.lost_focus = true,
-                Ok(Some(Event::PropertyNotify(_))) => news.fullscreen = self.is_fullscreen().ok().flatten(),
+                Ok(Some(Event::Expose(_))) => polled.exposed = true,
+                Ok(Some(Event::FocusOut(_))) => polled.lost_focus = true,
+                Ok(Some(Event::PropertyNotify(_))) => polled.fullscreen = self.is_fullscreen().ok().flatten(),
                 Ok(Some(Event::RandrScreenChangeNotify(_) | Event::RandrNotify(_))) => {
                     self.follow_resolution()
                 }
-                Ok(Some(event)) => news.motions.extend(mouse::motion(&event)),
-                Ok(None) => return news,
-                Err(_) => return News { gone: true, ..news },
+                Ok(Some(event)) => polled.pointer_events.extend(mouse::motion(&event)),
+                Ok(None) => return polled,
+                Err(_) => return WindowEvents { gone: true, ..polled },
             }
         }
     }

@@ -1,6 +1,6 @@
 //! The pointer on X11. minifb reports only its current state, which would lose a quick click.
 
-use crate::frontend::window::mouse::{Change, Motion};
+use crate::frontend::window::mouse::{PointerChange, PointerEvent};
 use crate::hardware::mouse::Button;
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{EventMask, KeyButMask};
@@ -10,19 +10,19 @@ pub fn event_mask() -> EventMask {
 }
 
 /// X counts a notch of the wheel as a button.
-fn change_of(button: u8, is_down: bool) -> Option<Change> {
+fn change_of(button: u8, is_down: bool) -> Option<PointerChange> {
     match button {
-        1 => Some(Change::Button(Button::Left, is_down)),
-        2 => Some(Change::Button(Button::Middle, is_down)),
-        3 => Some(Change::Button(Button::Right, is_down)),
-        4 | 5 if is_down => Some(Change::Wheel { is_up: button == 4 }),
+        1 => Some(PointerChange::Button(Button::Left, is_down)),
+        2 => Some(PointerChange::Button(Button::Middle, is_down)),
+        3 => Some(PointerChange::Button(Button::Right, is_down)),
+        4 | 5 if is_down => Some(PointerChange::Wheel { is_up: button == 4 }),
         _ => None,
     }
 }
 
-pub fn motion(event: &Event) -> Option<Motion> {
+pub fn motion(event: &Event) -> Option<PointerEvent> {
     let (change, x, y, state) = match event {
-        Event::MotionNotify(event) => (Change::Moved, event.event_x, event.event_y, event.state),
+        Event::MotionNotify(event) => (PointerChange::Moved, event.event_x, event.event_y, event.state),
         Event::ButtonPress(event) => {
             (change_of(event.detail, true)?, event.event_x, event.event_y, event.state)
         }
@@ -31,7 +31,7 @@ pub fn motion(event: &Event) -> Option<Motion> {
         }
         _ => return None,
     };
-    Some(Motion {
+    Some(PointerEvent {
         change,
         pixel: (x.into(), y.into()),
         has_shift: state.contains(KeyButMask::SHIFT),

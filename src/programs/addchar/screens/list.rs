@@ -5,7 +5,7 @@ use super::ui::{
     BRIGHT, Cancel, FAINT, GOOD, HEIGHT, LEFT, PLAIN, Page, SELECTED, ScreenResult, Sidebar, TOP, Ui, WIDTH,
 };
 use crate::pc::Key;
-use crate::pc::mouse::{Action, Meaning};
+use crate::pc::mouse::{ClickTarget, UiEvent};
 
 /// The first row of the work area holds the column heads.
 const VISIBLE: usize = HEIGHT - 1;
@@ -146,7 +146,7 @@ impl List {
             };
             let colour = if index == self.index { SELECTED } else { colour };
             page.canvas.text(screen_row, LEFT - 1, &line(mark, &row.label, &row.detail), colour);
-            page.canvas.add_spot(screen_row, LEFT - 1..LEFT + WIDTH + 1, Meaning::Item(index));
+            page.canvas.add_hotspot(screen_row, LEFT - 1..LEFT + WIDTH + 1, ClickTarget::Item(index));
         }
         if rows.len() > VISIBLE {
             let (edge, thumb) = (LEFT + WIDTH + 1, self.index * (VISIBLE - 1) / (rows.len() - 1));
@@ -155,7 +155,7 @@ impl List {
             for step in 0..VISIBLE {
                 let is_above = if step == thumb { thumb > VISIBLE / 2 } else { step < thumb };
                 let key = if is_above { Key::PageUp } else { Key::PageDown };
-                page.canvas.add_spot(TOP + 1 + step, edge..edge + 1, Meaning::Key(key, 1));
+                page.canvas.add_hotspot(TOP + 1 + step, edge..edge + 1, ClickTarget::Key(key, 1));
             }
         }
         match rows.get(self.index) {
@@ -170,10 +170,10 @@ impl Ui<'_> {
     /// Like [`Self::choice_key`]. The bar of `list` follows the pointer, and a click on a row is Return.
     pub async fn list_key(&mut self, page: Page, list: &mut List) -> ScreenResult<Key> {
         let (index, key) = match self.action(page).await? {
-            Action::Key(Key::Backspace) => return Err(Cancel::Back),
-            Action::Key(key) => return Ok(key),
-            Action::Point(index) => (index, NO_KEY),
-            Action::Click(index) => (index, Key::Enter),
+            UiEvent::Key(Key::Backspace) => return Err(Cancel::Back),
+            UiEvent::Key(key) => return Ok(key),
+            UiEvent::Point(index) => (index, NO_KEY),
+            UiEvent::Click(index) => (index, Key::Enter),
         };
         list.index = index;
         Ok(key)

@@ -8,7 +8,7 @@ use super::ui::{
 };
 use crate::Error;
 use crate::pc::Key;
-use crate::pc::mouse::{Action, Meaning};
+use crate::pc::mouse::{ClickTarget, UiEvent};
 use crate::programs::addchar::files::{self, CHARACTER, FileKind};
 
 const MAX_PATH_LENGTH: usize = 200;
@@ -35,7 +35,7 @@ fn page(
     for (row, (index, name)) in (FILES_TOP..).zip(names.iter().enumerate().skip(first).take(FILE_ROWS)) {
         let colour = if current == Some(index) { SELECTED } else { BRIGHT };
         page.canvas.text(row, LEFT, &format!(" {name:0$.0$} ", WIDTH - 2), colour);
-        page.canvas.add_spot(row, LEFT..LEFT + WIDTH, Meaning::Item(index));
+        page.canvas.add_hotspot(row, LEFT..LEFT + WIDTH, ClickTarget::Item(index));
     }
     page
 }
@@ -74,9 +74,9 @@ pub async fn load<T>(
         });
         files::announce(pc, "Looking in", ".");
         let key = match ui.action(page).await? {
-            Action::Key(key) => key,
-            Action::Point(_) => continue,
-            Action::Click(index) => {
+            UiEvent::Key(key) => key,
+            UiEvent::Point(_) => continue,
+            UiEvent::Click(index) => {
                 input = Input::prefilled(&names[index]);
                 Key::Enter
             }
@@ -117,9 +117,9 @@ pub async fn save(
         let mut page = page(ui, &help::SAVING, kind, &input, &names, sidebar);
         page.set_note(&format!("Return saves the {} under this name.", kind.what));
         let key = match ui.action(page.clone()).await? {
-            Action::Key(key) => key,
-            Action::Point(_) => continue,
-            Action::Click(index) => {
+            UiEvent::Key(key) => key,
+            UiEvent::Point(_) => continue,
+            UiEvent::Click(index) => {
                 input = Input::prefilled(&names[index]);
                 continue;
             }

@@ -3,7 +3,7 @@
 use super::help::HelpTopic;
 use crate::hardware::video::{COLUMNS, ROWS};
 use crate::pc::Colour::{Black, Blue, Cyan, LightCyan, LightGreen, LightGrey, LightRed, White, Yellow};
-use crate::pc::mouse::{Action, Controls, Meaning};
+use crate::pc::mouse::{ClickTarget, Controls, UiEvent};
 use crate::pc::{Canvas, Key, Pc, Random};
 use crate::text::wrap;
 
@@ -111,7 +111,7 @@ impl Page {
                 if index == current { (format!("[{name}]"), TITLE) } else { (format!(" {name} "), PLAIN) };
             let end = self.canvas.text(TOP - 1, column, &text, colour);
             let key = if index < current { Key::Left } else { Key::Right };
-            self.canvas.add_spot(TOP - 1, column..end, Meaning::Key(key, index.abs_diff(current)));
+            self.canvas.add_hotspot(TOP - 1, column..end, ClickTarget::Key(key, index.abs_diff(current)));
             column = end;
         }
     }
@@ -173,14 +173,14 @@ impl<'p> Ui<'p> {
     /// Shows the page and waits for a key other than the global ones.
     pub async fn key(&mut self, page: Page) -> ScreenResult<Key> {
         loop {
-            if let Action::Key(key) = self.action(page.clone()).await? {
+            if let UiEvent::Key(key) = self.action(page.clone()).await? {
                 return Ok(key);
             }
         }
     }
 
     /// Like [`Self::key`], on a screen that has items to point at.
-    pub async fn action(&mut self, mut page: Page) -> ScreenResult<Action> {
+    pub async fn action(&mut self, mut page: Page) -> ScreenResult<UiEvent> {
         if let Some(error) = self.error.take() {
             page.warn(&error);
             page.canvas.put(NOTE_TOP, LEFT - 1, '►', WARNING);
@@ -197,7 +197,7 @@ impl<'p> Ui<'p> {
             self.pc.show(&page.canvas).await;
             let action = self.controls.action(&page.canvas).await;
             self.pc.set_notice(None);
-            let Action::Key(key) = action else { return Ok(action) };
+            let UiEvent::Key(key) = action else { return Ok(action) };
             match key {
                 Key::Function(1) => {
                     self.alert(&page.canvas, &format!("Help: {}", page.topic.title), page.topic.text).await
@@ -234,12 +234,12 @@ impl<'p> Ui<'p> {
         canvas.cursor(ROWS, 0);
         // A click anywhere else counts as Space, which closes a message but does not answer a question.
         for row in 0..ROWS {
-            canvas.add_spot(row, 0..COLUMNS, Meaning::Key(Key::Char(' '), 1));
+            canvas.add_hotspot(row, 0..COLUMNS, ClickTarget::Key(Key::Char(' '), 1));
         }
         key_bar(&mut canvas, keys);
         self.pc.show(&canvas).await;
         loop {
-            if let Action::Key(key) = self.controls.action(&canvas).await {
+            if let UiEvent::Key(key) = self.controls.action(&canvas).await {
                 return key;
             }
         }

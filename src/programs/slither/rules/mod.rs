@@ -75,7 +75,7 @@ impl Snake {
         self.head().next(self.heading)
     }
 
-    /// Moves the head to `to`, and gives the cell that the tail left, if it moved.
+    /// Moves the head to `to`, and returns the cell that the tail left, if it moved.
     fn advance(&mut self, to: Point, open: &mut PointSet) -> Option<Point> {
         let left = if self.growth == 0 { self.body.pop_front() } else { None };
         self.growth = self.growth.saturating_sub(1);
@@ -223,7 +223,7 @@ impl Game {
         self.changes.push((snake.head(), Tile::DeadHead(index)));
     }
 
-    /// Gives the value of what it ate.
+    /// Returns the value of what it ate.
     fn move_snake(&mut self, index: usize) -> Option<usize> {
         let snake = &mut self.snakes[index];
         let (neck, head) = (snake.head(), snake.destination());

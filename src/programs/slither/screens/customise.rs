@@ -24,7 +24,7 @@ impl App {
         self.frame(title, &[("Enter", "Keep it"), ("STANDARD", "Put it back"), ("Esc", "Change nothing")])
     }
 
-    /// Asks at `row` until `parse` accepts the answer, and gives `None` on Esc.
+    /// Asks at `row` until `parse` accepts the answer, and returns `None` on Esc.
     async fn ask<T>(
         &mut self,
         canvas: &Canvas,

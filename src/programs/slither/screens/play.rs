@@ -45,7 +45,7 @@ impl Round {
         }
     }
 
-    /// Gives the mode that a key leads to, if one ends the round.
+    /// Returns the mode that a key leads to, if one ends the round.
     fn take_keys(&mut self, keyboard: &mut Keyboard) -> Option<Mode> {
         std::iter::from_fn(|| keyboard.poll()).find_map(|key| self.take_key(key))
     }
@@ -141,7 +141,7 @@ impl App {
         Mode::Results(self.enter_records(&round.game).await)
     }
 
-    /// Runs a round to its end, or gives the mode that a key left it for.
+    /// Runs a round to its end, or returns the mode that a key left it for.
     async fn play(&mut self, round: &mut Round, calibration: Calibration) -> Option<Mode> {
         for (point, tile) in round.game.changes.drain(..) {
             let cell = self.theme.cell(tile);

@@ -18,7 +18,7 @@ impl App {
         self.note_error(reloaded);
     }
 
-    /// Asks for the name of each person who has earned a place, and gives the records that were added.
+    /// Asks for the name of each person who has earned a place, and returns the records that were added.
     pub(super) async fn enter_records(&mut self, game: &Game) -> Vec<Record> {
         let (people, mut added) = (game.variation.players.people(), Vec::new());
         let mut players: Vec<_> = (0..people).collect();
@@ -56,7 +56,7 @@ impl App {
         }
     }
 
-    /// Shows the lists from their line `first` on, and gives how many lines fit.
+    /// Shows the lists from their line `first` on, and returns how many lines fit.
     fn scoreboard_screen(&self, variation: Variation, first: usize, fresh: &[Record]) -> (Canvas, usize) {
         let (theme, scores) = (&self.theme, &self.score_file.scores);
         let hints = [PLAY, INSTRUCTIONS, BACK, MORE];

@@ -9,7 +9,7 @@ const CUBE_LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
 const GREYS_START: u8 = 232;
 
 #[derive(Clone, Copy, PartialEq)]
-pub struct Pen {
+pub struct CellStyle {
     /// A palette index. Those below [`CUBE_START`] are in the PC's colour order.
     foreground: u8,
     background: u8,
@@ -46,7 +46,7 @@ fn among_sixteen(colour: u8) -> u8 {
     (0..16).min_by_key(|&text| distance(levels(text), channels)).unwrap_or(0)
 }
 
-impl Pen {
+impl CellStyle {
     /// From two of the sixteen text colours.
     pub fn standard(foreground: u8, background: u8) -> Self {
         Self { foreground, background, blinking: false, underlined: false }

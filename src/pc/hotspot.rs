@@ -3,18 +3,18 @@
 use super::Key;
 use std::ops::Range;
 
-/// What a part of the screen stands for.
+/// What a click on a hotspot does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Meaning {
-    /// A key, pressed so many times.
+pub enum ClickTarget {
+    /// Presses a key this many times.
     Key(Key, usize),
-    /// The item of a list that has this index.
+    /// Chooses the list item with this index.
     Item(usize),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Spot {
+pub struct Hotspot {
     pub row: usize,
     pub columns: Range<usize>,
-    pub meaning: Meaning,
+    pub target: ClickTarget,
 }

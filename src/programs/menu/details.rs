@@ -5,11 +5,11 @@ use super::screen::{PANEL_BOTTOM, PANEL_HEIGHT, PANEL_TOP, Panels, VISIBLE_CHOIC
 use super::switches::FIRST_KEY;
 use super::{Choice, Menu, MenuLabels};
 use crate::pc::Colour::{Black, Blue, Cyan, Green, LightGrey, Red, White, Yellow};
-use crate::pc::mouse::Meaning;
+use crate::pc::mouse::ClickTarget;
 use crate::pc::{Canvas, Key, MenuEntry};
 use crate::text::wrap;
 
-/// Stands in for a caption that a program does not have. The label lies over the second and third rows.
+/// Shown for a program that has no caption. The label covers the second and third rows.
 #[rustfmt::skip]
 const DISKETTE: [&str; 10] = [
     "████████████████████████",
@@ -25,22 +25,23 @@ const DISKETTE: [&str; 10] = [
 ];
 const LABEL_WIDTH: usize = 20;
 const LABEL_ROWS: usize = 2;
-/// Of the panel's top edge, what its title leaves to the corners and to spaces.
+/// The columns of the panel's top edge that the corners and the spaces around the title take.
 const FRAME_TRIM: usize = 6;
-/// Of a switch's name.
+/// The width of a switch's name.
 const NAME_WIDTH: usize = 12;
 
 impl MenuLabels {
     /// A FILE_ID.DIZ is laid out with spaces, so lines that fit are left as they are.
     fn caption_lines(&self, entry: &MenuEntry) -> Vec<String> {
         let (caption, room) = (entry.caption.trim_end(), self.panels().text_width);
-        match self.is_exhibition && caption.lines().all(|line| width(line) <= room) {
-            true => caption.lines().map(String::from).collect(),
-            false => wrap(caption, room),
+        if self.is_exhibition && caption.lines().all(|line| width(line) <= room) {
+            caption.lines().map(String::from).collect()
+        } else {
+            wrap(caption, room)
         }
     }
 
-    /// A long one in an exhibition takes the margins too.
+    /// The rows available for a caption. In an exhibition, a long caption also uses the margins.
     fn caption_rows(&self, entry: &MenuEntry) -> usize {
         match entry.switches.len() {
             0 if self.is_exhibition => PANEL_HEIGHT - 2,
@@ -48,7 +49,7 @@ impl MenuLabels {
         }
     }
 
-    /// What a visitor would not see of an entry.
+    /// Warnings about the parts of an entry that would be cut off.
     pub fn cuts_of(&self, entry: &MenuEntry) -> Vec<String> {
         let Panels { title_width, text_width, margin, .. } = self.panels();
         let title = too_wide("the title in the list", self.listed_title(&entry.title), title_width)
@@ -59,7 +60,7 @@ impl MenuLabels {
 }
 
 impl Menu {
-    pub(super) fn draw_placard(&self, canvas: &mut Canvas) {
+    pub(super) fn draw_details(&self, canvas: &mut Canvas) {
         let Panels { text_left, text_width, margin, .. } = self.labels.panels();
         canvas.frame(PANEL_TOP, text_left - margin, PANEL_HEIGHT, text_width + 2 * margin, Cyan.on(Blue));
         let Some(choice @ Choice { entry, .. }) = self.choices.get(self.selected) else { return };
@@ -80,14 +81,14 @@ impl Menu {
             let button = format!("  {} ►  ", shortened(&self.labels.start_button, Panels::LONGEST_WORD));
             let left = text_left + text_width - width(&button);
             let end = canvas.text(PANEL_BOTTOM, left, &button, White.on(Green));
-            // A finger is taller than a row.
+            // The hotspot is two rows high, for touch screens.
             for row in PANEL_BOTTOM..=PANEL_BOTTOM + 1 {
-                canvas.add_spot(row, left..end, Meaning::Key(Key::Enter, 1));
+                canvas.add_hotspot(row, left..end, ClickTarget::Key(Key::Enter, 1));
             }
         }
     }
 
-    /// They stand at the foot of the panel.
+    /// Draws the switches at the bottom of the panel.
     fn draw_switches(&self, canvas: &mut Canvas, choice: &Choice) {
         let Panels { text_left, text_width, .. } = self.labels.panels();
         let top = PANEL_BOTTOM - choice.positions.len();
@@ -97,13 +98,9 @@ impl Menu {
             let column = canvas.text(row, text_left, &format!("F{key}  "), Yellow.on(Blue));
             let name = format!("{:NAME_WIDTH$}", format!("{} ", shortened(name, Panels::LONGEST_WORD)));
             let column = canvas.text(row, column, &name, LightGrey.on(Blue));
-            let end = canvas.text(
-                row,
-                column,
-                &shortened(position, text_left + text_width - column),
-                White.on(Blue),
-            );
-            canvas.add_spot(row, text_left..end, Meaning::Key(Key::Function(key), 1));
+            let position = shortened(position, text_left + text_width - column);
+            let end = canvas.text(row, column, &position, White.on(Blue));
+            canvas.add_hotspot(row, text_left..end, ClickTarget::Key(Key::Function(key), 1));
         }
     }
 }
