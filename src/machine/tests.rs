@@ -114,6 +114,8 @@ const POLLS: &[(&[u8], bool)] = &[
     (&[0x31, 0xD2, 0xB4, 0x03, 0xCD, 0x14], true),                         // INT 14h: status
     (&[0x31, 0xD2, 0xB4, 0x0C, 0xCD, 0x14], true),                         // FOSSIL: peek
     (&[0xBA, 0xFD, 0x03, 0xEC, 0xB8, 0x80, 0x16, 0xCD, 0x2F], true),       // a door that yields its time slice
+    (&[0xBA, 0xFD, 0x03, 0xEC, 0xB4, 0x0B, 0xCD, 0x21,
+       0xB8, 0x80, 0x16, 0xCD, 0x2F], true),                               // one that also polls DOS
     (&[0xB4, 0x0B, 0xCD, 0x21, 0xCD, 0x28], true),                         // DOS: input status, idle
     (&[0xB4, 0x06, 0xB2, 0xFF, 0xCD, 0x21], true),                         // DOS: direct console input
     (&[0xB4, 0x2C, 0xCD, 0x21, 0x89, 0xD0], true),                         // DOS: the time
@@ -127,6 +129,8 @@ const POLLS: &[(&[u8], bool)] = &[
     (&[0xB8, 0x02, 0x33, 0x80, 0xF2, 0x01, 0xCD, 0x21, 0xB2, 0x00], false), // DOS: swap the BREAK setting
     (&[0xB4, 0x86, 0x31, 0xC9, 0x31, 0xD2, 0xCD, 0x15], false),            // INT 15h: wait for no time
     (&[0xB4, 0x43, 0xBB, 0x01, 0x00, 0xCD, 0x67, 0x31, 0xD2], false),      // EMS: allocate a page
+    (&[0xB8, 0x03, 0x00, 0xCD, 0x33, 0x83, 0xC1, 0x08, 0x80, 0xE5, 0x01,   // INT 33h: move the hidden pointer
+       0xB8, 0x04, 0x00, 0xCD, 0x33, 0xB9, 0x40, 0x00, 0xE2, 0xFE], false), // right, then delay
 ];
 
 /// Repeats `poll`, and each time that AX changes, adds timer 0's count to a sum in memory.
@@ -142,7 +146,7 @@ fn polling_loop(poll: &[u8]) -> Vec<u8> {
 /// Runs `code` for 850 ms with input from a caller, the keyboard and the mouse, with and without skipping.
 /// Returns whether the run with skipping ends in an idle loop.
 fn assert_skipping_changes_nothing(code: &[u8], seed: u64) -> bool {
-    let [skipping, plain] = [false, true].map(|is_disabled| {
+    let [(skipping, skipping_cpus), (plain, plain_cpus)] = [false, true].map(|is_disabled| {
         let (mut machine, mut random) = (started("T.COM", code, Processor::I286, 1_500), Random::new(seed));
         machine.pc().board().idle.is_disabled = is_disabled;
         for input in [
@@ -154,9 +158,15 @@ fn assert_skipping_changes_nothing(code: &[u8], seed: u64) -> bool {
             machine.run_for(Time::from_micros(random.below(60_000) as u64));
             machine.input(input);
         }
-        machine.run_until(Time::from_millis(850));
-        machine
+        // Runs that have differed may converge again, so the registers are also compared on the way.
+        let mut cpus = Vec::new();
+        for millis in (250..=850).step_by(20) {
+            machine.run_until(Time::from_millis(millis));
+            cpus.push(machine.pc().board().cpu);
+        }
+        (machine, cpus)
     });
+    assert!(skipping_cpus == plain_cpus, "seed {seed}: {code:02X?}");
     assert!(state(&skipping) == state(&plain), "seed {seed}: {code:02X?}");
     assert_eq!(skipping.outcome(), plain.outcome(), "seed {seed}: {code:02X?}");
     skipping.is_running() && !skipping.is_computing()

@@ -66,12 +66,13 @@ pub fn decode(bytes: &[u8; LONGEST_INSTRUCTION], ip: u16, model: Processor, is_i
         extra_cycles: 0,
         out: Decoded { operation, length: 0, falls_through: true, short_target: None },
     };
-    let (mut cycles, mut form) = decoder.instruction();
+    let mut choice = decoder.instruction();
     let length = decoder.out.length;
     let passes_segment_end = usize::from(ip) + length > 0x1_0000;
     if !decoder.is_8086 && (length > LONGEST_ON_286 || passes_segment_end) {
-        (cycles, form) = decoder.raise(SEGMENT_OVERRUN);
+        choice = decoder.raise(SEGMENT_OVERRUN);
     }
+    let (cycles, form) = choice;
     let operation = &mut decoder.out.operation;
     *operation = Operation { fast: form.fast, slow: form.slow, rank: form.rank, ..*operation };
     operation.cycles = cycles.saturating_add(decoder.extra_cycles);

@@ -149,9 +149,10 @@ impl Decoder<'_> {
         match opcode {
             0xA0..=0xA3 => {
                 self.out.operation.displacement = self.word();
-                let form = by_width!(opcode, W => match opcode < 0xA2 {
-                    true => form!(mov::<W, Reg, Mem>),
-                    false => form!(mov::<W, Mem, Reg>),
+                let form = by_width!(opcode, W => if opcode < 0xA2 {
+                    form!(mov::<W, Reg, Mem>)
+                } else {
+                    form!(mov::<W, Mem, Reg>)
                 });
                 (timing.move_accumulator, form)
             }
@@ -183,9 +184,10 @@ impl Decoder<'_> {
                 if opcode & 1 == 0 {
                     self.immediate(true);
                 }
-                match opcode < 0xCA {
-                    true => self.unconditional(timing.near_return, form!(control::ret)),
-                    false => self.unconditional(timing.far_return, form!(control::retf)),
+                if opcode < 0xCA {
+                    self.unconditional(timing.near_return, form!(control::ret))
+                } else {
+                    self.unconditional(timing.far_return, form!(control::retf))
                 }
             }
             0xC4 => {
