@@ -1,8 +1,7 @@
 //! The BIOS as a processor calls it: by interrupt number, with arguments in registers.
 
 use super::data_area::{EQUIPMENT, MEMORY_KB};
-use super::system::WAIT;
-use super::{Bios, CallStatus, Registers};
+use super::{Bios, CallStatus, Registers, SYSTEM_WAIT};
 
 /// The numbers of the interrupts that the processor, the devices and the BIOS use.
 pub mod vector {
@@ -36,7 +35,7 @@ pub mod vector {
 pub fn is_query(number: u8, function: u8) -> bool {
     use vector::{DISK, EQUIPMENT, KEYS, MEMORY_SIZE, PRINTER, SERIAL, SYSTEM, TIME, VIDEO};
     match number {
-        SYSTEM => function != WAIT,
+        SYSTEM => function != SYSTEM_WAIT,
         _ => matches!(number, VIDEO | EQUIPMENT | MEMORY_SIZE | DISK | SERIAL | KEYS | PRINTER | TIME),
     }
 }

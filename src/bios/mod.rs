@@ -21,7 +21,6 @@ pub use date::DateTime;
 pub use interrupt::{is_query, vector};
 pub use keyboard::{KeyCode, KeyEffect};
 pub use registers::{CallStatus, Registers};
-pub use system::WAIT as SYSTEM_WAIT;
 pub use time::TICKS_PER_DAY;
 pub use video::{Position, StandaloneScreen, TextScreen, Window, function as video_function};
 
@@ -33,6 +32,9 @@ use crate::hardware::devices::Devices;
 use crate::hardware::interrupts::TIMER_LINE;
 use crate::hardware::memory::Memory;
 use crate::hardware::video::Adapter;
+
+/// The function of INT 15h that waits for a number of microseconds.
+pub const SYSTEM_WAIT: u8 = 0x86;
 
 /// The machine's hardware configuration.
 #[derive(Clone, Copy)]

@@ -2,7 +2,7 @@
 
 use super::data_area::{DISK_STATUS, EQUIPMENT, MEMORY_KB};
 use super::rom::{CONFIGURATION, MODEL_AT, MODEL_BYTE};
-use super::{Bios, CallStatus, Registers};
+use super::{Bios, CallStatus, Registers, SYSTEM_WAIT};
 use crate::hardware::clock::Time;
 use crate::hardware::devices::{PORT_A, PORT_A_A20};
 
@@ -10,7 +10,6 @@ const A20_GATE: u8 = 0x24;
 /// INT 09h offers each scancode here first. A set carry says to use it.
 const KEYBOARD_INTERCEPT: u8 = 0x4F;
 const SYSTEM_REQUEST_KEY: u8 = 0x85;
-pub const WAIT: u8 = 0x86;
 const MOVE_EXTENDED: u8 = 0x87;
 const EXTENDED_SIZE: u8 = 0x88;
 const DEVICE_BUSY: u8 = 0x90;
@@ -39,14 +38,14 @@ impl Bios<'_> {
         self.word(MEMORY_KB)
     }
 
-    /// WAIT sets the alarm, and returns at once. The stub in ROM waits for it.
+    /// A wait sets the alarm, and returns at once. The stub in ROM waits for it.
     pub(super) fn system_call(&mut self, registers: &mut Registers) -> CallStatus {
         let (function, is_at) = (registers.ah(), self.bus.peek(MODEL_BYTE.linear()) == MODEL_AT);
         registers.carry = false;
         registers.set_ah(0);
         match (function, registers.al()) {
             (KEYBOARD_INTERCEPT, _) => registers.carry = true,
-            (WAIT, _) => {
+            (SYSTEM_WAIT, _) => {
                 let micros = u64::from(registers.cx) << 16 | u64::from(registers.dx);
                 self.bus.devices.alarm = self.now() + Time::from_micros(micros);
                 self.bus.devices.needs_attention = true;
