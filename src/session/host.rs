@@ -1,6 +1,6 @@
 //! What a session borrows from the place where it runs: a clock, files, and somewhere to send captures.
 
-use super::{Launch, Persistence};
+use super::{Options, Persistence};
 use crate::Error;
 use crate::hardware::clock::Time;
 use crate::machine::state::State;
@@ -85,7 +85,13 @@ pub trait Host: Files {
 /// Receives a session's inputs and outputs, for a recording and for sound, picture and log files.
 pub trait Capture {
     /// Called before power-on. Returns the drives that the machine must use in place of `mounts`.
-    fn prepare(&mut self, launch: &Launch, config: &Config, mounts: Mounts) -> Result<Mounts, Error>;
+    fn prepare(
+        &mut self,
+        options: &Options,
+        command: &[String],
+        config: &Config,
+        mounts: Mounts,
+    ) -> Result<Mounts, Error>;
 
     /// Called once the machine is known to start, so that a failed start overwrites no earlier capture.
     fn begin(&mut self) -> Result<(), Error>;

@@ -75,7 +75,7 @@ impl Launch {
             notices = self.mount_saved_drives(state, host, &mut mounts, &mut sources)?;
         }
         if let Some(capture) = capture {
-            mounts = capture.prepare(self, &config, mounts)?;
+            mounts = capture.prepare(&self.options, &self.command, &config, mounts)?;
         }
         let mut machine = Machine::with(&config, Box::new(Memory::default()), catalog.clone());
         machine.drives().attach(mounts)?;

@@ -46,14 +46,16 @@ fn a_test_does_not_change_the_folder_of_its_program() {
 }
 
 #[test]
-fn a_scripts_own_drive_in_the_current_folder_is_the_real_one() {
+fn a_scripts_own_drive_is_written_by_headless_but_never_by_test() {
     let script = format!("machine --drive game\n{WRITER}");
     let folder = folder_with(&[("t/a.script", &script), ("game/old.txt", "old"), ("t/game/other", "")]);
-    says(&folder, "test t", 0, &["can change game", "folder . from"]);
-    assert_eq!(names(&folder, "game"), ["new.txt"]);
-    let folder = folder_with(&[("t/a.script", "machine --drive made\nsleep 1s")]);
     says(&folder, "test t", 0, &[]);
-    assert!(folder.path().join("made").is_dir());
+    assert_eq!(names(&folder, "game"), ["old.txt"]);
+    says(&folder, "headless --script t/a.script", 0, &[]);
+    assert_eq!(names(&folder, "game"), ["new.txt"]);
+    let folder = folder_with(&[("t/a.script", "machine --drive missing\nsleep 1s")]);
+    says(&folder, "test t", 0, &[]);
+    assert!(!folder.path().join("missing").exists());
 }
 
 #[test]

@@ -89,7 +89,10 @@ fn breaches(reader: Reader) -> Vec<String> {
             found.insert(format!("{layer} is no layer"));
         }
         if ADAPTERS.contains(&layer.as_str()) {
-            let by_path = module.paths.iter().filter(|path| path.len() > 1).filter_map(|path| path.last());
+            let by_path = module.paths.iter().filter_map(|path| match &path[..] {
+                [.., owner, method] if owner == "Machine" || owner == "Pc" => Some(method),
+                _ => None,
+            });
             for method in
                 module.methods.iter().chain(by_path).filter(|method| BACK_DOORS.contains(&method.as_str()))
             {

@@ -10,7 +10,7 @@ use crate::os::outputs;
 use crate::os::shutdown::{ExitGuard, lock};
 use crate::os::streams::notify;
 use crate::script::Recording;
-use crate::session::{Capture, Launch, Options};
+use crate::session::{Capture, Options};
 use crate::vfs::Mounts;
 use std::sync::{Arc, Mutex};
 
@@ -54,13 +54,19 @@ impl CaptureFiles {
 }
 
 impl Capture for CaptureFiles {
-    fn prepare(&mut self, launch: &Launch, config: &Config, mounts: Mounts) -> Result<Mounts, Error> {
-        outputs::check_captures(&launch.options, &launch.command)?;
-        self.options = launch.options.clone();
+    fn prepare(
+        &mut self,
+        options: &Options,
+        command: &[String],
+        config: &Config,
+        mounts: Mounts,
+    ) -> Result<Mounts, Error> {
+        outputs::check_captures(options, command)?;
+        self.options = options.clone();
         if self.options.record.is_none() {
             return Ok(mounts);
         }
-        let (mut recording, watched) = Recording::start(config, &launch.command, mounts);
+        let (mut recording, watched) = Recording::start(config, command, mounts);
         if let Some(path) = &self.options.state {
             recording.add_state(&std::path::absolute(path).unwrap_or_else(|_| path.clone()));
         }
