@@ -23,22 +23,21 @@ const TURNS_PER_LEG: i64 = 7;
 pub struct Advice {
     pub reason: String,
     verb: &'static str,
-    /// The size of a torpedo burst.
-    count: Option<usize>,
-    at: Option<Sector>,
+    /// Empty, or numbers that end with absolute coordinates. Each follows a space.
+    arguments: String,
 }
 
 impl Advice {
     pub fn plain(reason: &str, verb: &'static str) -> Self {
-        Self { reason: reason.into(), verb, count: None, at: None }
+        Self { reason: reason.into(), verb, arguments: String::new() }
     }
 
     pub fn aimed(reason: &str, verb: &'static str, at: Sector) -> Self {
-        Self { at: Some(at), ..Self::plain(reason, verb) }
+        Self { arguments: format!(" {} {}", at.v, at.h), ..Self::plain(reason, verb) }
     }
 
     pub fn torpedo(reason: &str, at: Sector) -> Self {
-        Self { count: Some(1), ..Self::aimed(reason, "TORPEDO", at) }
+        Self { arguments: format!(" 1 {} {}", at.v, at.h), ..Self::plain(reason, "TORPEDO") }
     }
 
     /// A move that brings the ship nearer to `range` sectors from `goal`.
@@ -65,17 +64,8 @@ impl Advice {
 
     /// The command to type. It says ABSOLUTE if the captain's default is relative coordinates.
     pub fn command(&self, has_relative_input: bool) -> String {
-        let mut command = self.verb.to_owned();
-        if has_relative_input && self.at.is_some() {
-            command += " ABSOLUTE";
-        }
-        if let Some(count) = self.count {
-            command += &format!(" {count}");
-        }
-        if let Some(Sector { v, h }) = self.at {
-            command += &format!(" {v} {h}");
-        }
-        command
+        let form = if has_relative_input && !self.arguments.is_empty() { " ABSOLUTE" } else { "" };
+        format!("{}{form}{}", self.verb, self.arguments)
     }
 }
 

@@ -141,7 +141,9 @@ impl Campaign {
         for &id in &message.to {
             let Some(crew) = self.crew_mut(id) else { continue };
             if !crew.login.is_robot && !crew.gagged[message.from.index()] {
-                crew.mail.drain(..usize::from(crew.mail.len() == MOST_MAIL));
+                if crew.mail.len() == MOST_MAIL {
+                    crew.mail.pop_front();
+                }
                 crew.mail.push_back(message.clone());
             }
         }

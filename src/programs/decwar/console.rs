@@ -25,7 +25,12 @@ pub struct Console {
     scroll_back: Option<(Pager<Row>, Vec<Row>)>,
 }
 
-pub fn bytes_of(key: Key) -> Vec<u8> {
+/// Reads the keys that are waiting, and returns the bytes of those that `intercept` does not use.
+pub fn read_keys(pc: &Pc, mut intercept: impl FnMut(Key) -> bool) -> VecDeque<u8> {
+    std::iter::from_fn(|| pc.poll_key()).filter(|&key| !intercept(key)).flat_map(bytes_of).collect()
+}
+
+fn bytes_of(key: Key) -> Vec<u8> {
     match key {
         Key::Char(glyph) => Vec::from_iter(cp437::printable(glyph)),
         Key::Ctrl(letter) => vec![letter as u8 & 0x1F],
@@ -58,13 +63,7 @@ impl Console {
 
     /// All that has been typed since the last call.
     pub fn receive(&mut self) -> VecDeque<u8> {
-        let mut typed = VecDeque::new();
-        while let Some(key) = self.pc.poll_key() {
-            if !self.handle_scroll_key(key) {
-                typed.extend(bytes_of(key));
-            }
-        }
-        typed
+        read_keys(&self.pc.clone(), |key| self.handle_scroll_key(key))
     }
 
     /// Whether the scroll-back is shown, during which output waits.
@@ -91,7 +90,9 @@ impl Console {
         let has_wrapped =
             !bytes[0].is_ascii_control() && usize::from(before.column) + length == COLUMNS + column;
         if usize::from(before.row) == ROWS - 1 && (bytes[0] == b'\n' || has_wrapped) {
-            self.history.drain(..usize::from(self.history.len() == REMEMBERED_ROWS));
+            if self.history.len() == REMEMBERED_ROWS {
+                self.history.pop_front();
+            }
             self.history.push_back(top_row);
         }
         length

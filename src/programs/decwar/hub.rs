@@ -85,13 +85,16 @@ impl Hub {
     }
 
     fn begin(&self, war: War) -> Shared {
-        let campaign = Rc::new(RefCell::new(Campaign::new(war, self.pc.now())));
-        self.current.borrow_mut().insert(campaign).clone()
+        self.current.borrow_mut().insert(self.campaign_for(war)).clone()
+    }
+
+    /// A campaign that starts now. It does not become the current one.
+    pub fn campaign_for(&self, war: War) -> Shared {
+        Rc::new(RefCell::new(Campaign::new(war, self.pc.now())))
     }
 
     /// An empty galaxy, for a job that has no war to look at.
     pub fn empty_campaign(&self) -> Shared {
-        let war = War::prepared(&Scenario::default(), Random::new(0));
-        Rc::new(RefCell::new(Campaign::new(war, self.pc.now())))
+        self.campaign_for(War::prepared(&Scenario::default(), Random::new(0)))
     }
 }

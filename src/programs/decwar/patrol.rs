@@ -9,6 +9,8 @@ use super::rules::{
 };
 use crate::pc::Random;
 
+pub const PLAYER: ShipId = ShipId::LEXINGTON;
+const RAIDER: ShipId = ShipId::WOLF;
 const START: Sector = Sector::new(35, 35);
 const RAIDER_START: Sector = Sector::new(39, 41);
 const PLANET: Sector = Sector::new(41, 37);
@@ -72,20 +74,6 @@ pub struct Patrol {
     answered_turn: i64,
 }
 
-fn ship_of(side: Side, number: usize) -> ShipId {
-    side.ships().nth(number).expect("a side has nine ships")
-}
-
-/// The Lexington.
-pub fn player() -> ShipId {
-    ship_of(Side::Federation, 3)
-}
-
-/// The Wolf.
-fn raider() -> ShipId {
-    ship_of(Side::Empire, 8)
-}
-
 /// The patrol's galaxy. It uses mean dice, so that no random event spoils a lesson.
 pub fn war() -> War {
     let damaged = Ship { shields: RAIDER_SHIELDS, damage: RAIDER_DAMAGE, ..Ship::new() };
@@ -93,8 +81,8 @@ pub fn war() -> War {
         mean_dice: true,
         stars: STARS.map(|(v, h)| Sector::new(v, h)).into(),
         ships: vec![
-            ShipStart { id: player(), at: Some(START), ship: Ship::new() },
-            ShipStart { id: raider(), at: Some(RAIDER_START), ship: damaged },
+            ShipStart { id: PLAYER, at: Some(START), ship: Ship::new() },
+            ShipStart { id: RAIDER, at: Some(RAIDER_START), ship: damaged },
         ],
         bases: vec![
             Base::new(Side::Federation, HOME, FULL_STRENGTH),
@@ -104,14 +92,14 @@ pub fn war() -> War {
         ..Scenario::default()
     };
     let mut war = War::prepared(&scenario, Random::new(0));
-    war.commission(raider(), None);
+    war.commission(RAIDER, None);
     war
 }
 
 impl Lesson {
     /// A lesson whose object has been destroyed counts as complete.
     fn is_complete(self, war: &War) -> bool {
-        let (ship, enemy, planet) = (&war[player()], &war[raider()], war.planets().first());
+        let (ship, enemy, planet) = (&war[PLAYER], &war[RAIDER], war.planets().first());
         match self {
             Self::Move => ship.at != START || !enemy.is_flying,
             Self::Phasers => ship.banks_ready != [0; 2] || !enemy.is_flying,
@@ -126,10 +114,10 @@ impl Lesson {
 impl Patrol {
     /// The raider answers each turn of the pupil's with a weak shot.
     pub fn let_raider_act(&mut self, war: &mut War, now: Millis) {
-        let turn = war[player()].score.turns;
-        if std::mem::replace(&mut self.answered_turn, turn) != turn && war[raider()].is_flying {
-            let shot = Order::Phasers { power: RAIDER_POWER, at: war[player()].at };
-            war.perform(raider(), &shot, now).ok();
+        let turn = war[PLAYER].score.turns;
+        if std::mem::replace(&mut self.answered_turn, turn) != turn && war[RAIDER].is_flying {
+            let shot = Order::Phasers { power: RAIDER_POWER, at: war[PLAYER].at };
+            war.perform(RAIDER, &shot, now).ok();
         }
     }
 
@@ -147,7 +135,7 @@ impl Patrol {
     /// What to type next, or `None` once every lesson is complete.
     pub fn advice(&self, war: &War) -> Option<Advice> {
         let (lesson, _) = LESSONS.get(self.completed)?;
-        let (navigator, enemy) = (Navigator::new(war, player()), war[raider()].at);
+        let (navigator, enemy) = (Navigator::new(war, PLAYER), war[RAIDER].at);
         let ship = navigator.ship;
         let is_far = ship.at.distance(enemy) >= PURSUIT_RANGE;
         let can_launch =

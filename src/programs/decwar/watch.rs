@@ -47,6 +47,11 @@ fn plot(canvas: &mut Canvas, at: Sector, glyph: char, attribute: u8) {
     canvas.put(1 + row as usize, 1 + column as usize, glyph, attribute);
 }
 
+fn draw_legend(canvas: &mut Canvas, row: usize, object: Object, label: &str) {
+    canvas.put(row, PANEL, glyph(object), colour(object).on(Black));
+    canvas.text(row, PANEL + 2, label, LightGrey.on(Black));
+}
+
 /// The parts of the screen that change only when a star explodes.
 fn backdrop(war: &War) -> Canvas {
     let mut canvas = Canvas::new(LightGrey.on(Black));
@@ -58,21 +63,13 @@ fn backdrop(war: &War) -> Canvas {
     for side in Side::BOTH {
         let row = 2 + 6 * side.index();
         canvas.text(row, PANEL, side_name(side), FLEET_COLOURS[side.index()].on(Black));
-        for (row, object, label) in
-            [(row + 2, Object::Base(side), "Bases"), (row + 3, Object::Planet(Some(side)), "Planets")]
-        {
-            canvas.put(row, PANEL, glyph(object), colour(object).on(Black));
-            canvas.text(row, PANEL + 2, label, LightGrey.on(Black));
-        }
+        draw_legend(&mut canvas, row + 2, Object::Base(side), "Bases");
+        draw_legend(&mut canvas, row + 3, Object::Planet(Some(side)), "Planets");
         canvas.text(row + 1, PANEL + 2, "Ships", LightGrey.on(Black));
         canvas.text(row + 4, PANEL + 2, "Points", LightGrey.on(Black));
     }
-    for (row, object, label) in
-        [(14, Object::Planet(None), "Neutral planets"), (15, Object::Romulan, "Romulan")]
-    {
-        canvas.put(row, PANEL, glyph(object), colour(object).on(Black));
-        canvas.text(row, PANEL + 2, label, LightGrey.on(Black));
-    }
+    draw_legend(&mut canvas, 14, Object::Planet(None), "Neutral planets");
+    draw_legend(&mut canvas, 15, Object::Romulan, "Romulan");
     canvas
 }
 
@@ -159,12 +156,9 @@ pub async fn run(hub: &Hub) {
             draw_map(&mut canvas, &campaign.war, &hits);
             draw_figures(&mut canvas, &campaign.war, pc.now() - campaign.started);
             draw_news(&mut canvas, &news);
-            canvas.text(
-                ROWS - 1,
-                PANEL,
-                if pc.is_restricted() { "" } else { "Esc leaves" },
-                DarkGrey.on(Black),
-            );
+            if !pc.is_restricted() {
+                canvas.text(ROWS - 1, PANEL, "Esc leaves", DarkGrey.on(Black));
+            }
             canvas
         };
         pc.show(&canvas).await;

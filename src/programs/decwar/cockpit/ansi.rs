@@ -3,6 +3,7 @@
 //! Only ASCII is sent, since the terminal may take other bytes as CP437 or as UTF-8.
 
 use super::screen::TEXT;
+use crate::dos::ansi::SWAP_RED_AND_BLUE;
 use crate::hardware::video::{COLUMNS, Cell};
 use crate::pc::key_sequence::{ESCAPE, Sequence};
 use crate::pc::{Canvas, Key};
@@ -14,8 +15,6 @@ pub const CLEAR: &[u8] = b"\x1b[0m\x1b[2J\x1b[H";
 pub const PROBE: &[u8] = b"\x1b[6n\r    \r";
 const BLANK: Cell = Cell { character: b' ', attribute: TEXT };
 const BRIGHT: u8 = 0x08;
-/// ANSI counts its colours red, green, blue, and the PC blue, green, red.
-const ANSI_COLOURS: [u8; 8] = [0, 4, 2, 6, 1, 5, 3, 7];
 /// A run of fewer unchanged cells than this is shorter to send again than to skip with a cursor move.
 const SHORTEST_JUMP: usize = 6;
 
@@ -128,10 +127,10 @@ fn sgr(attribute: u8) -> String {
         sequence += ";1";
     }
     if attribute & !BRIGHT != TEXT {
-        sequence += &format!(";3{}", ANSI_COLOURS[usize::from(attribute & 7)]);
+        sequence += &format!(";3{}", SWAP_RED_AND_BLUE[usize::from(attribute & 7)]);
     }
     if attribute >> 4 != 0 {
-        sequence += &format!(";4{}", ANSI_COLOURS[usize::from(attribute >> 4 & 7)]);
+        sequence += &format!(";4{}", SWAP_RED_AND_BLUE[usize::from(attribute >> 4 & 7)]);
     }
     sequence + "m"
 }

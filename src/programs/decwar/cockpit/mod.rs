@@ -11,7 +11,7 @@ mod transcript;
 pub use screen::DIALOGUE_WIDTH;
 
 use super::advice::{Advice, advise};
-use super::console::{BELL, bytes_of};
+use super::console::{BELL, read_keys};
 use super::hub::Shared;
 use super::pager::{Pager, PagerKind, Response};
 use super::rules::ShipId;
@@ -41,9 +41,10 @@ pub enum Scene {
     InShip(ShipView),
 }
 
-enum Target {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Target {
     Screen,
-    Caller(Painter),
+    Caller,
     /// A caller whose terminal has not yet answered the ANSI probe. He gets plain output until it does.
     Probing,
 }
@@ -51,6 +52,7 @@ enum Target {
 pub struct Cockpit {
     pc: Pc,
     output: Target,
+    painter: Painter,
     /// Bytes for a caller's line.
     unsent: Vec<u8>,
     transcript: Transcript,
@@ -64,11 +66,12 @@ pub struct Cockpit {
 }
 
 impl Cockpit {
-    fn new(pc: &Pc, output: Target, unsent: &[u8]) -> Self {
+    pub fn new(pc: &Pc, output: Target) -> Self {
         Self {
             pc: pc.clone(),
             output,
-            unsent: unsent.into(),
+            painter: Painter::default(),
+            unsent: if output == Target::Probing { ansi::PROBE.into() } else { Vec::new() },
             transcript: Transcript::default(),
             scene: Scene::NoShip(""),
             pager: None,
@@ -78,21 +81,8 @@ impl Cockpit {
         }
     }
 
-    pub fn on_screen(pc: &Pc) -> Self {
-        Self::new(pc, Target::Screen, &[])
-    }
-
-    pub fn for_caller(pc: &Pc) -> Self {
-        Self::new(pc, Target::Caller(Painter::default()), &[])
-    }
-
-    /// A cockpit that opens only if the caller's terminal answers the ANSI probe.
-    pub fn for_caller_with_ansi(pc: &Pc) -> Self {
-        Self::new(pc, Target::Probing, ansi::PROBE)
-    }
-
     pub fn is_open(&self) -> bool {
-        !matches!(self.output, Target::Probing)
+        self.output != Target::Probing
     }
 
     /// Whether the scroll-back is shown, during which the console's output waits.
@@ -102,7 +92,7 @@ impl Cockpit {
 
     /// The last row, which holds the footer.
     fn footer_row(&self) -> usize {
-        (if matches!(self.output, Target::Screen) { ROWS } else { ansi::ROWS }) - 1
+        (if self.output == Target::Screen { ROWS } else { ansi::ROWS }) - 1
     }
 
     fn invalidate(&mut self) {
@@ -111,8 +101,9 @@ impl Cockpit {
 
     /// Makes the next refresh repaint a caller's whole screen.
     pub fn redraw(&mut self) {
-        if !matches!(self.output, Target::Screen) {
-            self.output = Target::Caller(Painter::default());
+        if self.output != Target::Screen {
+            self.output = Target::Caller;
+            self.painter = Painter::default();
         }
         self.invalidate();
     }
@@ -151,7 +142,7 @@ impl Cockpit {
         self.transcript.feed(bytes);
         match self.output {
             Target::Screen => {}
-            Target::Caller(_) => self.unsent.extend(bytes.iter().filter(|&&byte| byte == BELL)),
+            Target::Caller => self.unsent.extend(bytes.iter().filter(|&&byte| byte == BELL)),
             Target::Probing => self.unsent.extend(bytes),
         }
         self.invalidate();
@@ -177,13 +168,7 @@ impl Cockpit {
 
     /// Reads the PC's keyboard, and returns the bytes of the keys that the pager did not use.
     pub fn read_keyboard(&mut self) -> VecDeque<u8> {
-        let mut typed = VecDeque::new();
-        while let Some(key) = self.pc.poll_key() {
-            if !self.handle_key(key) {
-                typed.extend(bytes_of(key));
-            }
-        }
-        typed
+        read_keys(&self.pc.clone(), |key| self.handle_key(key))
     }
 
     /// Returns those of a caller's bytes that the cockpit did not use.
@@ -210,8 +195,8 @@ impl Cockpit {
             self.next_refresh = self.pc.now() + REFRESH_TIME;
             self.close_pager_on_hit();
             let canvas = self.compose();
-            match &mut self.output {
-                Target::Caller(painter) => painter.paint(&canvas, &mut self.unsent),
+            match self.output {
+                Target::Caller => self.painter.paint(&canvas, &mut self.unsent),
                 _ => drop(self.pc.copy_to_video_memory(&canvas)),
             }
         }
@@ -270,7 +255,7 @@ impl Cockpit {
                 }
                 self.pc.copy_to_video_memory(&canvas);
             }
-            Target::Caller(_) => {
+            Target::Caller => {
                 let rows: Vec<Vec<u8>> = rows.iter().map(|row| cp437::encode(row)).collect();
                 self.unsent.extend(ansi::CLEAR);
                 self.unsent.extend(rows.join(&b"\r\n"[..]));

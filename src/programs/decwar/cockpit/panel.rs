@@ -5,7 +5,7 @@
 use super::screen::{BAR, DIALOGUE_WIDTH, TEXT, colour};
 use crate::hardware::video::COLUMNS;
 use crate::pc::Canvas;
-use crate::pc::Colour::{self, *};
+use crate::pc::Colour::*;
 use crate::programs::decwar::rules::{
     Condition, Contact, Device, GALAXY_SIZE, LOW_ENERGY, Object, RANGE, Sector, Ship, ShipId, Sighting, War,
 };
@@ -69,10 +69,6 @@ fn draw_heading(canvas: &mut Canvas, me: ShipId, ship: &Ship) {
     canvas.text(SHIP_ROW, SECOND_COLUMN, &format!("{condition:^13}"), attribute);
 }
 
-fn value_colour(is_alarming: bool) -> Colour {
-    if is_alarming { LightRed } else { White }
-}
-
 fn draw_status(canvas: &mut Canvas, ship: &Ship) {
     let style = Style::default();
     let are_shields_poor = !ship.shields_up || ship.shields < WEAK_SHIELDS;
@@ -84,7 +80,7 @@ fn draw_status(canvas: &mut Canvas, ship: &Ship) {
     ];
     for (row, column, label, value, is_alarming) in figures {
         let column = canvas.text(SHIP_ROW + row, column, label, LABEL);
-        canvas.text(SHIP_ROW + row, column, &value, value_colour(is_alarming).on(Black));
+        canvas.text(SHIP_ROW + row, column, &value, (if is_alarming { LightRed } else { White }).on(Black));
     }
     let row = SHIP_ROW + 3;
     let damaged: Vec<Device> = Device::ALL.into_iter().filter(|&device| ship.is_damaged(device)).collect();

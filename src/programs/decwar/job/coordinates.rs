@@ -78,12 +78,10 @@ impl Job {
 
     fn locate(&mut self, name: &Word) -> Flow<Sector> {
         let object = if name.is("ROMULAN") { Object::Romulan } else { Object::Ship(self.ship_named(name)?) };
-        let found = {
-            let war = &self.campaign().war;
-            war.sightings(None)
-                .map(|sighting| sighting.contact.at)
-                .find(|&at| war.seen_at(at) == Some(object))
-        };
+        let campaign = self.campaign.clone();
+        let war = &campaign.borrow().war;
+        let mut sectors = war.sightings(None).map(|sighting| sighting.contact.at);
+        let found = sectors.find(|&at| war.seen_at(at) == Some(object));
         found.map_or_else(|| self.refuse("Player not in game."), Ok)
     }
 }

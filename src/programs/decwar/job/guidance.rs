@@ -1,15 +1,12 @@
 //! The cockpit's commands and hints, and the guided patrol.
 
-use super::{Job, Seat};
+use super::Job;
 use crate::hardware::video::COLUMNS;
-use crate::programs::decwar::campaign::Campaign;
 use crate::programs::decwar::cockpit::{DIALOGUE_WIDTH, Scene, ShipView};
 use crate::programs::decwar::patrol::{self, Patrol};
 use crate::programs::decwar::rules::ShipId;
 use crate::programs::decwar::words::Word;
 use crate::text::wrap;
-use std::cell::RefCell;
-use std::rc::Rc;
 
 /// These must be spelt out, so that every abbreviation keeps the meaning that the manual gives it.
 pub(super) const COCKPIT: &str = "COCKPIT";
@@ -55,11 +52,8 @@ impl Job {
     }
 
     pub(super) fn begin_patrol(&mut self) {
-        let mut campaign = Campaign::new(patrol::war(), self.now());
-        campaign.board(patrol::player(), &self.login, None);
-        self.campaign = Rc::new(RefCell::new(campaign));
-        self.seat =
-            Some(Seat { ship: patrol::player(), joined: self.now(), run_time_before: self.tty.run_time });
+        self.campaign = self.hub.campaign_for(patrol::war());
+        self.board_new_ship(patrol::PLAYER);
         self.patrol = Some(Patrol::default());
     }
 

@@ -3,7 +3,7 @@
 use super::{Abort, Flow, Job, Seat};
 use crate::hardware::clock::Time;
 use crate::programs::decwar::campaign::REENTRY_DELAY;
-use crate::programs::decwar::rules::{Options, Side};
+use crate::programs::decwar::rules::{Options, ShipId, Side};
 use crate::programs::decwar::text::{black_hole_option, clock, romulan_option, ship_name};
 use crate::programs::decwar::tty::Input;
 use crate::programs::decwar::words::Word;
@@ -106,8 +106,8 @@ impl Job {
         }
         while must_wait() {
             self.tty.output.restart_line(b"");
-            let (prompt, redraw) =
-                (format!("Time left:  {} ", clock(seconds_left())), due.min(pc.now() + COUNTDOWN_STEP));
+            let prompt = format!("Time left:  {} ", clock(seconds_left()));
+            let redraw = due.min(pc.now() + COUNTDOWN_STEP);
             let is_due = |_| {
                 pc.wake_by(redraw);
                 pc.now() >= redraw
@@ -144,6 +144,11 @@ impl Job {
         if crowding(Side::Empire) < crowding(Side::Federation) { Side::Empire } else { Side::Federation }
     }
 
+    pub(super) fn board_new_ship(&mut self, ship: ShipId) {
+        self.campaign().board(ship, &self.login, None);
+        self.seat = Some(Seat { ship, joined: self.now(), run_time_before: self.tty.run_time });
+    }
+
     /// Asks for a ship and boards it, unless the war ends first.
     async fn choose_ship(&mut self, side: Side) -> Flow {
         self.hint("Type the first letter of a name, and Enter: all ships are alike.  QUIT leaves.");
@@ -164,8 +169,7 @@ impl Job {
                 continue;
             };
             if self.campaign().is_available(ship) {
-                self.campaign().board(ship, &self.login, None);
-                self.seat = Some(Seat { ship, joined: self.now(), run_time_before: self.tty.run_time });
+                self.board_new_ship(ship);
                 return Ok(());
             }
             self.say("\nSorry, that vessel is being used.");

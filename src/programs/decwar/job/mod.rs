@@ -18,7 +18,7 @@ use super::hub::{Hub, Shared};
 use super::patrol::Patrol;
 use super::rules::{Sector, ShipId};
 use super::settings::CockpitUsers;
-use super::text::{Style, replies};
+use super::text::Style;
 use super::tty::{Connection, Hangup, Input, Tty};
 use super::words::{MOST_WORDS, Phrase, Word};
 use crate::hardware::clock::Time;
@@ -126,8 +126,13 @@ impl Job {
         Style { origin, ..self.preferences.style }
     }
 
+    /// A reply that starts with a line end follows a blank line.
     fn say(&mut self, reply: &str) {
-        replies::say(&mut self.tty.output, reply);
+        match reply.strip_prefix('\n') {
+            Some(text) => self.tty.output.paragraph(text),
+            None if reply.is_empty() => {}
+            None => self.tty.output.line(reply),
+        }
     }
 
     fn refuse<T>(&mut self, reply: &str) -> Flow<T> {

@@ -16,12 +16,6 @@ enum ShieldOrder {
     Down,
 }
 
-/// A turn that an order has begun.
-struct Turn {
-    order: Order,
-    pause: Millis,
-}
-
 impl Job {
     /// Prints the reason and cancels the command if the rules rejected the order.
     fn or_cancel<T>(&mut self, me: ShipId, result: Result<T, OrderError>) -> Flow<T> {
@@ -41,27 +35,27 @@ impl Job {
         self.say(&replies::notice(&self.style(), me, notice));
     }
 
-    /// Waits for the weapon, if the order needs one, and carries the order out.
-    async fn begin(&mut self, me: ShipId, order: Order) -> Flow<Option<Turn>> {
-        let ready = self.campaign().war.ready_at(me, &order);
+    /// Waits for the weapon, if the order needs one, and carries the order out. Returns the pause, if it takes a turn.
+    async fn begin(&mut self, me: ShipId, order: &Order) -> Flow<Option<Millis>> {
+        let ready = self.campaign().war.ready_at(me, order);
         let ready = Time::from_millis(self.or_cancel(me, ready)?);
         if ready > self.now() {
             self.tty.phase = "DECWSL";
             self.tty.pause(ready, true).await?;
         }
-        let effect = self.campaign().war.perform(me, &order, self.now().as_millis());
+        let effect = self.campaign().war.perform(me, order, self.now().as_millis());
         let effect = self.or_cancel(me, effect)?;
         for notice in effect.notices {
             self.notify(me, notice);
         }
         self.wake_others();
-        Ok(effect.pause.map(|pause| Turn { order, pause }))
+        Ok(effect.pause)
     }
 
     /// Ends the turn, in which bases, planets and the Romulan act. Returns when the captain's pause ends.
-    fn end(&mut self, me: ShipId, turn: Option<Turn>) -> Time {
-        let Some(Turn { order, pause }) = turn else { return self.now() };
-        let warning = self.campaign().war.end_turn(me, &order, self.now().as_millis());
+    fn end(&mut self, me: ShipId, order: &Order, pause: Option<Millis>) -> Time {
+        let Some(pause) = pause else { return self.now() };
+        let warning = self.campaign().war.end_turn(me, order, self.now().as_millis());
         if let Some(warning) = warning.filter(|_| !self.preferences.has_informative_prompt) {
             self.notify(me, warning);
         }
@@ -75,8 +69,8 @@ impl Job {
     }
 
     async fn order(&mut self, me: ShipId, order: Order) -> Flow {
-        let turn = self.begin(me, order).await?;
-        let until = self.end(me, turn);
+        let pause = self.begin(me, &order).await?;
+        let until = self.end(me, &order, pause);
         self.wait_out_turn(me, until).await
     }
 
@@ -124,22 +118,23 @@ impl Job {
     }
 
     pub(super) async fn dock(&mut self, me: ShipId, words: &[Word]) -> Flow {
-        let turn = self.begin(me, Order::Dock).await?;
+        let pause = self.begin(me, &Order::Dock).await?;
         if let Some((_, items)) = words.split_first().filter(|(word, _)| word.is("STATUS")) {
             self.status(me, items);
         }
-        let until = self.end(me, turn);
+        let until = self.end(me, &Order::Dock, pause);
         self.wait_out_turn(me, until).await
     }
 
     pub(super) async fn repair(&mut self, me: ShipId, words: &[Word]) -> Flow {
-        let size = words
-            .first()
-            .and_then(|word| word.number().map(Repair::Units).or(word.is("ALL").then_some(Repair::All)));
-        let turn = self.begin(me, Order::Repair(size.unwrap_or(Repair::Usual))).await?;
-        let until = self.end(me, turn);
-        if let Some((_, devices)) =
-            words[size.iter().len()..].split_first().filter(|(word, _)| word.is("DAMAGES"))
+        let repair_named =
+            |word: &Word| word.number().map(Repair::Units).or(word.is("ALL").then_some(Repair::All));
+        let size = words.first().and_then(repair_named);
+        let order = Order::Repair(size.unwrap_or(Repair::Usual));
+        let pause = self.begin(me, &order).await?;
+        let until = self.end(me, &order, pause);
+        if let [word, devices @ ..] = &words[usize::from(size.is_some())..]
+            && word.is("DAMAGES")
         {
             self.damages(me, devices);
         }

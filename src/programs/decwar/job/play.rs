@@ -151,8 +151,8 @@ impl Job {
             return Ok(Some(phrase));
         }
         self.tty.phase = "DECWTI";
-        let (pc, campaign, quiet_until) =
-            (self.hub.pc.clone(), self.campaign.clone(), self.now() + TYPING_TIME);
+        let (pc, campaign) = (self.hub.pc.clone(), self.campaign.clone());
+        let quiet_until = self.now() + TYPING_TIME;
         let has_news = |is_typing: bool| {
             let (campaign, must_wait) = (campaign.borrow(), is_typing && pc.now() < quiet_until);
             if must_wait && campaign.has_news(me) {

@@ -79,9 +79,9 @@ impl Captain {
         let enemy = navigator.best(|sighting| {
             (is_enemy(sighting.contact.object) && navigator.is_on_scan(sighting)).then_some(sighting.distance)
         });
-        self.duel_length = (self.duel_length
-            + u32::from(enemy.is_some() || self.duel_length >= LONGEST_DUEL))
-            % (2 * LONGEST_DUEL);
+        if enemy.is_some() || self.duel_length >= LONGEST_DUEL {
+            self.duel_length = (self.duel_length + 1) % (2 * LONGEST_DUEL);
+        }
         let order = self.choose(&navigator, enemy.filter(|_| self.duel_length < LONGEST_DUEL), now, random);
         if matches!(order, Some(Order::Capture(_) | Order::Build(_))) {
             self.duel_length = 0;

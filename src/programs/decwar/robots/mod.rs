@@ -9,7 +9,7 @@ pub use navigator::Navigator;
 
 use super::campaign::{Campaign, Login, REENTRY_DELAY};
 use super::hub::{Hub, Shared};
-use super::rules::{ShipId, Side};
+use super::rules::Side;
 use crate::hardware::clock::Time;
 use crate::pc::Random;
 use captain::Captain;
@@ -50,10 +50,6 @@ impl Robot {
         }
     }
 
-    fn commands(&self, campaign: &Campaign, id: ShipId) -> bool {
-        campaign.crew(id).is_some_and(|crew| crew.login.serial == self.login.serial)
-    }
-
     /// Takes one action, and returns the time until the next.
     fn act(&mut self, campaign: &mut Campaign, now: Time, random: &mut Random) -> Time {
         let thinking = Time::from_millis(random.between(*THINKING.start(), *THINKING.end()) as u64);
@@ -62,7 +58,8 @@ impl Robot {
             return if self.captain.is_some() { thinking } else { RETRY_INTERVAL };
         };
         let me = captain.ship;
-        if !self.commands(campaign, me) {
+        // A person may have taken the ship.
+        if campaign.crew(me).is_none_or(|crew| crew.login.serial != self.login.serial) {
             self.side = None;
             return thinking;
         }

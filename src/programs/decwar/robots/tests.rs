@@ -1,6 +1,6 @@
 use super::*;
 use crate::machine::{Config, Machine};
-use crate::programs::decwar::rules::{Options, Row};
+use crate::programs::decwar::rules::{Options, Row::*};
 use crate::programs::decwar::settings::Settings;
 
 /// Fights a war to its end, and returns it with its length.
@@ -21,9 +21,7 @@ fn fight(seed: u64, robots: usize) -> (Shared, Time) {
 fn robots_capture_build_and_fight_until_one_side_has_won() {
     let (campaign, _) = fight(1, 8);
     let scores = &campaign.borrow().war.scores;
-    for row in
-        [Row::EnemyDamage, Row::EnemiesDestroyed, Row::BaseDamage, Row::PlanetsCaptured, Row::BasesBuilt]
-    {
+    for row in [EnemyDamage, EnemiesDestroyed, BaseDamage, PlanetsCaptured, BasesBuilt] {
         assert!(scores[..2].iter().all(|score| score.rows[row as usize] > 0), "{row:?}");
     }
 }

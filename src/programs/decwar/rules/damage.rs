@@ -1,8 +1,5 @@
 //! What a phaser or a torpedo does to its victim, whoever fires it.
 
-use super::path::Step;
-use super::report::Observers;
-use super::score::{BASE_KILL_POINTS, KILL_POINTS, Scorer};
 use super::*;
 
 /// A hit is critical if its size, times its luck plus a tenth, reaches this.
@@ -11,14 +8,6 @@ const CRITICAL_HIT: f64 = 1_700.0;
 const PHASER_YIELD: f64 = 80.0;
 const SMALLEST_TORPEDO_HIT: f64 = 4_000.0;
 const PLANET_LOSS_POINTS: i32 = -1_000;
-
-/// A hit on a ship or a base, before shields.
-struct Impact {
-    scorer: Scorer,
-    incoming: f64,
-    /// One draw decides both whether a torpedo is deflected and whether a hit is critical.
-    luck: f64,
-}
 
 fn scorer_for(firer: Contact) -> Scorer {
     match firer.object {
@@ -58,12 +47,14 @@ impl War {
                 }
                 let halving = if victim.shields_up { 0.5 } else { 1.0 };
                 let incoming = PHASER_YIELD * halving * falloff * f64::from(power);
-                self.strike(&mut hit, &Impact { scorer, incoming, luck });
+                self.strike(&mut hit, scorer, incoming, luck);
             }
         }
         self.announce_hit(hit, victim, observers);
         let has_lost_beam = matches!(victim.object, Object::Ship(id) if self[id].is_out(Device::Tractor));
-        self.break_tractor_if(hit.is_fatal() || has_lost_beam, victim);
+        if hit.is_fatal() || has_lost_beam {
+            self.break_tractor(victim);
+        }
     }
 
     /// A torpedo that flies along `step` meets something hostile other than a star or a black hole.
@@ -89,7 +80,7 @@ impl War {
                     hit.kind = HitKind::Deflected;
                     incoming = 0.0;
                 }
-                self.strike(&mut hit, &Impact { scorer, incoming, luck });
+                self.strike(&mut hit, scorer, incoming, luck);
                 if matches!(victim.object, Object::Ship(_)) && !hit.is_fatal() {
                     self.displace(&mut hit, step);
                 }
@@ -101,30 +92,29 @@ impl War {
             self.award(scorer, row, KILL_POINTS);
         }
         self.announce_hit(hit, victim, Observers::ALL);
-        self.break_tractor_if(true, victim);
+        self.break_tractor(victim);
     }
 
-    pub(super) fn break_tractor_if(&mut self, is_cut: bool, victim: Contact) {
-        if let (true, Object::Ship(id)) = (is_cut, victim.object) {
+    pub(super) fn break_tractor(&mut self, victim: Contact) {
+        if let Object::Ship(id) = victim.object {
             self.unlink(id);
         }
     }
 
     /// The shields absorb their share of the hit, and the hull or the base takes the rest.
-    fn strike(&mut self, hit: &mut Hit, impact: &Impact) {
+    /// `luck` is the one draw that decides both whether a torpedo is deflected and whether a hit is critical.
+    fn strike(&mut self, hit: &mut Hit, scorer: Scorer, incoming: f64, luck: f64) {
         let (strength, share) = (f64::from(hit.to.strength), fraction(hit.to.strength));
         let (size, drain) = match hit.kind {
-            HitKind::Deflected => (0.0, 50.0 * impact.luck),
-            _ if hit.to.shields_up => {
-                (impact.incoming * (1.0 - share), 0.03 * (impact.incoming * share.max(0.1) + 10.0))
-            }
-            _ => (impact.incoming, 0.0),
+            HitKind::Deflected => (0.0, 50.0 * luck),
+            _ if hit.to.shields_up => (incoming * (1.0 - share), 0.03 * (incoming * share.max(0.1) + 10.0)),
+            _ => (incoming, 0.0),
         };
         hit.to.strength = truncate(strength - drain).max(0);
-        let is_critical = size * (impact.luck + 0.1) >= CRITICAL_HIT;
+        let is_critical = size * (luck + 0.1) >= CRITICAL_HIT;
         match hit.to.object {
-            Object::Ship(id) => self.damage_ship(id, hit, impact.scorer, size, is_critical),
-            _ => self.damage_base(hit, impact.scorer, size, is_critical),
+            Object::Ship(id) => self.damage_ship(id, hit, scorer, size, is_critical),
+            _ => self.damage_base(hit, scorer, size, is_critical),
         }
     }
 

@@ -4,7 +4,6 @@
 //! No clock drives the world: it advances when a captain completes a turn.
 
 mod damage;
-mod device;
 mod dice;
 mod movement;
 mod nova;
@@ -24,17 +23,19 @@ mod tests;
 mod turn;
 mod weapons;
 
-pub use device::Device;
 pub use dice::Dice;
 pub use orders::{Effect, Engine, Notice, Order, OrderError, OrderResult, Repair};
 pub use report::{Contact, Hit, HitKind, HitResult, MissKind, Report};
 pub use score::{Row, Score};
 pub use sensors::Sighting;
 pub use setup::{Options, Scenario, ShipStart};
-pub use ship::{Condition, Ship};
+pub use ship::{Condition, Device, Ship};
 pub use space::{Object, Sector, ShipId, Side};
 pub use turn::WarResult;
 
+use path::{Course, Path, Step};
+use report::Observers;
+use score::{BASE_KILL_POINTS, KILL_POINTS, Scorer};
 use space::Board;
 use std::ops::{Index, IndexMut};
 
@@ -159,6 +160,11 @@ impl War {
     fn turn_pause(&self) -> Millis {
         1_000 * (self.terminal_class + 1)
     }
+}
+
+/// Refuses for the first reason that applies.
+fn first_error<const N: usize>(reasons: [(bool, OrderError); N]) -> OrderResult<()> {
+    reasons.into_iter().find(|(applies, _)| *applies).map_or(Ok(()), |(_, error)| Err(error))
 }
 
 /// Truncates toward zero, as the original does when it stores a real. A small offset cancels rounding errors.

@@ -1,6 +1,5 @@
 //! MOVE, IMPULSE, the tractor beam, and being thrown by a blast.
 
-use super::path::{Course, Path, Step};
 use super::*;
 
 const TOP_WARP: i32 = 6;
@@ -105,7 +104,7 @@ impl War {
 
     pub(super) fn link(&mut self, me: ShipId, partner: ShipId) -> OrderResult {
         let (ship, other) = (&self[me], &self[partner]);
-        let obstacles = [
+        first_error([
             (ship.is_out(Device::Tractor), OrderError::Out(Device::Tractor)),
             (ship.tractor.is_some(), OrderError::BeamOn),
             (partner == me, OrderError::OwnShip),
@@ -115,8 +114,7 @@ impl War {
             (other.tractor.is_some(), OrderError::PartnerLinked(partner)),
             (ship.shields_up, OrderError::ShieldsUp),
             (other.shields_up, OrderError::PartnerShieldsUp(partner)),
-        ];
-        first_error(obstacles)?;
+        ])?;
         for (id, other) in [(me, partner), (partner, me)] {
             self[id].tractor = Some(other);
             self.tell(id, Report::Tractor { is_on: true });
@@ -131,9 +129,4 @@ impl War {
             self.tell(id, Report::Tractor { is_on: false });
         }
     }
-}
-
-/// Refuses for the first reason that applies.
-pub(super) fn first_error<const N: usize>(reasons: [(bool, OrderError); N]) -> OrderResult<()> {
-    reasons.into_iter().find(|(applies, _)| *applies).map_or(Ok(()), |(_, error)| Err(error))
 }

@@ -1,8 +1,5 @@
 //! Exploding stars, which hurt friend and foe alike.
 
-use super::path::Step;
-use super::report::Observers;
-use super::score::{BASE_KILL_POINTS, KILL_POINTS, Scorer};
 use super::*;
 
 const MOST_PENDING_STARS: usize = 29;
@@ -67,7 +64,7 @@ impl War {
             }
         }
         self.announce_hit(hit, victim, Observers::ALL);
-        self.break_tractor_if(true, victim);
+        self.break_tractor(victim);
     }
 
     /// Sets the size of the hit on a ship or a base, and returns how exposed it was.

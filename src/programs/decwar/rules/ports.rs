@@ -1,7 +1,5 @@
 //! Docking at bases and planets, and capturing and building planets.
 
-use super::report::Observers;
-use super::score::Scorer;
 use super::ship::FULL_RESERVE;
 use super::*;
 

@@ -1,8 +1,5 @@
 //! The Romulan, who moves in the players' turns and is everybody's enemy.
 
-use super::path::Course;
-use super::report::Observers;
-use super::score::Scorer;
 use super::*;
 
 #[derive(Default)]
@@ -87,10 +84,8 @@ impl War {
     }
 
     fn romulan_closes_in(&mut self, from: Sector) {
-        let Some(Contact { at, .. }) = self.romulan_target().filter(|target| target.at.distance(from) > 1)
-        else {
-            return;
-        };
+        let target = self.romulan_target().filter(|target| target.at.distance(from) > 1);
+        let Some(Contact { at, .. }) = target else { return };
         let toward = at.offset((from.v - at.v).signum(), (from.h - at.h).signum());
         let steps = from.distance(at).min(SAFE_WARP);
         let path = self.fly(&Course { from, toward, steps, drift: 0.0 });

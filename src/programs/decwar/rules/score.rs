@@ -60,13 +60,10 @@ impl War {
         if let Scorer::Captain(id) = scorer {
             self[id].score.rows[row as usize] += points;
         }
-        let column = if scorer == Scorer::Romulans {
-            Some(Self::ROMULAN_SCORE)
-        } else {
-            scorer.side().map(Side::index)
-        };
-        if let Some(column) = column {
-            self.scores[column].rows[row as usize] += points;
+        if scorer == Scorer::Romulans {
+            self.scores[Self::ROMULAN_SCORE].rows[row as usize] += points;
+        } else if let Some(side) = scorer.side() {
+            self.scores[side.index()].rows[row as usize] += points;
         }
     }
 }

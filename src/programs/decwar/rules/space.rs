@@ -66,6 +66,9 @@ impl Side {
 pub struct ShipId(u8);
 
 impl ShipId {
+    pub const LEXINGTON: Self = Self(3);
+    pub const WOLF: Self = Self(17);
+
     pub fn all() -> impl DoubleEndedIterator<Item = Self> {
         (0..SHIPS as u8).map(Self)
     }

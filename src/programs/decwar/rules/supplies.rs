@@ -1,6 +1,5 @@
 //! Shields, repairs, and energy passed from ship to ship.
 
-use super::movement::first_error;
 use super::*;
 
 const SHIELD_RAISING_ENERGY: i32 = 1_000;

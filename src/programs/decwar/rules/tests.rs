@@ -1,3 +1,4 @@
+use super::Row::*;
 use super::*;
 use crate::pc::Random;
 
@@ -12,18 +13,14 @@ fn crowded(random: &mut Random) -> War {
     let mut take =
         |count| -> Vec<Sector> { (0..count).map(|_| free.swap_remove(random.below(free.len()))).collect() };
     let start = |(id, at)| ShipStart { id, at: Some(at), ship: Ship::new() };
+    let base = |(side, at)| Base::new(side, at, FULL_STRENGTH);
     let scenario = Scenario {
         romulan: true,
         mean_dice: false,
         stars: take(120),
         black_holes: take(25),
         ships: ShipId::all().zip(take(SHIPS)).map(start).collect(),
-        bases: Side::BOTH
-            .repeat(2)
-            .into_iter()
-            .zip(take(4))
-            .map(|(side, at)| Base::new(side, at, FULL_STRENGTH))
-            .collect(),
+        bases: Side::BOTH.repeat(2).into_iter().zip(take(4)).map(base).collect(),
         planets: take(30).into_iter().map(|at| Planet::new(None, at, 0)).collect(),
     };
     War::prepared(&scenario, Random::new(random.below(1 << 30) as u64))
@@ -67,14 +64,10 @@ fn check_invariants(war: &War) {
     }
     for id in war.flying() {
         let ship = &war[id];
-        assert!(
-            (1..=FULL_ENERGY).contains(&ship.energy) && (0..FATAL_DAMAGE).contains(&ship.damage),
-            "{ship:?}"
-        );
-        assert!(
-            (0..=FULL_TORPEDOES).contains(&ship.torpedoes)
-                && ship.device_damage.iter().all(|&damage| damage >= 0)
-        );
+        assert!((1..=FULL_ENERGY).contains(&ship.energy), "{ship:?}");
+        assert!((0..FATAL_DAMAGE).contains(&ship.damage), "{ship:?}");
+        assert!((0..=FULL_TORPEDOES).contains(&ship.torpedoes));
+        assert!(ship.device_damage.iter().all(|&damage| damage >= 0));
         if let Some(partner) = ship.tractor.map(|partner| &war[partner]) {
             assert!(partner.tractor == Some(id) && partner.is_flying && partner.at.distance(ship.at) == 1);
             assert!(!ship.shields_up);
@@ -84,14 +77,8 @@ fn check_invariants(war: &War) {
     }
 }
 
-/// Every ship, base, planet and Romulan on the map has its record.
-fn check_map(war: &War) {
-    let is_recorded =
-        |at: &Sector| !matches!(war.object_at(*at), None | Some(Object::Star | Object::BlackHole));
-    assert_eq!(
-        Sector::new(1, 1).within(GALAXY_SIZE).filter(is_recorded).count(),
-        war.sightings(None).count()
-    );
+fn count_sectors(war: &War, counts: impl Fn(Object) -> bool) -> usize {
+    Sector::new(1, 1).within(GALAXY_SIZE).filter(|&at| war.object_at(at).is_some_and(&counts)).count()
 }
 
 fn fight_at_random(seed: u64, orders: u64) {
@@ -110,23 +97,19 @@ fn fight_at_random(seed: u64, orders: u64) {
         }
         check_invariants(&war);
     }
-    check_map(&war);
+    // Every ship, base, planet and Romulan on the map has its record.
+    let has_record = |object| !matches!(object, Object::Star | Object::BlackHole);
+    assert_eq!(count_sectors(&war, has_record), war.sightings(None).count());
     for side in Side::BOTH {
         let captains = || side.ships().map(|id| &war[id].score).chain(&retired[side.index()]);
         let sum = |row: Row| captains().map(|score| score.rows[row as usize]).sum::<i64>();
         let total = &war.scores[side.index()];
         assert_eq!(total.turns, captains().map(|score| score.turns).sum::<i64>());
-        for row in [
-            Row::BaseDamage,
-            Row::PlanetsCaptured,
-            Row::BasesBuilt,
-            Row::StarsDestroyed,
-            Row::PlanetsDestroyed,
-        ] {
+        for row in [BaseDamage, PlanetsCaptured, BasesBuilt, StarsDestroyed, PlanetsDestroyed] {
             assert_eq!(total.rows[row as usize], sum(row), "{row:?}");
         }
         // Ports add to these rows for the side alone.
-        for row in [Row::EnemyDamage, Row::RomulanDamage] {
+        for row in [EnemyDamage, RomulanDamage] {
             assert!(total.rows[row as usize] >= sum(row), "{row:?}");
         }
     }
@@ -151,13 +134,10 @@ fn a_million_random_orders_keep_the_invariants() {
 fn a_galaxy_has_the_originals_numbers_and_new_ships_start_safe() {
     for seed in 0..30 {
         let mut war = War::random(Options { romulan: false, black_holes: true }, Random::new(seed));
-        let count = |object| {
-            Sector::new(1, 1).within(GALAXY_SIZE).filter(|&at| war.object_at(at) == Some(object)).count()
-        };
+        let count = |wanted| count_sectors(&war, |object| object == wanted);
         assert_eq!(Side::BOTH.map(|side| count(Object::Base(side))), [10, 10]);
-        assert!(
-            (20..=80).contains(&count(Object::Planet(None))) && (10..=50).contains(&count(Object::BlackHole))
-        );
+        assert!((20..=80).contains(&count(Object::Planet(None))));
+        assert!((10..=50).contains(&count(Object::BlackHole)));
         assert!((100..=350).contains(&count(Object::Star)) && count(Object::Star) % 5 == 0);
         for id in ShipId::all() {
             war.commission(id, None);

@@ -1,7 +1,6 @@
 //! What the rest of the galaxy does after a captain's turn, and when the war ends.
 
 use super::ports::planet_power;
-use super::report::Observers;
 use super::*;
 
 /// Bases regain this much strength while each ship of the other side takes a turn.

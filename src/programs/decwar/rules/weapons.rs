@@ -1,9 +1,5 @@
 //! A captain's phasers and torpedoes.
 
-use super::movement::first_error;
-use super::path::{Course, Path};
-use super::report::Observers;
-use super::score::Scorer;
 use super::*;
 use std::ops::RangeInclusive;
 

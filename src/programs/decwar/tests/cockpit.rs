@@ -45,14 +45,10 @@ impl AnsiCaller {
 }
 
 fn skirmish() -> AnsiCaller {
+    let worn = "energy = 1234.5; damage = 67.8; torpedoes = 4; devices = { warp = 20.0 }";
     let parts = [
         "stars = [[33, 27]]\nblack_holes = [[28, 28]]",
-        &ship(
-            "Lexington",
-            30,
-            30,
-            "energy = 1234.5; damage = 67.8; torpedoes = 4; devices = { warp = 20.0 }",
-        ),
+        &ship("Lexington", 30, 30, worn),
         &ship("Wolf", 31, 33, "shields = -40.0"),
         &ship("Hawk", 30, 41, ""),
         &base("Empire", 24, 38, 55.0),
@@ -69,8 +65,7 @@ fn the_panel_shows_what_the_commands_print() {
     for (shown, printed) in panel[1..16].iter().zip(scan.lines().skip(1)) {
         assert_eq!(*shown, format!("{}{}", &printed[..2], &printed[3..33]));
     }
-    let rest: Vec<String> =
-        panel[16..].iter().map(|row| row.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+    let rest: Vec<String> = panel[16..].iter().map(|row| squeeze(row)).collect();
     let expected = [
         "Lexington 30-30 Green",
         "Energy 1234.5 Damage 67.8",
@@ -114,10 +109,8 @@ fn long_help_comes_a_page_at_a_time_and_swallows_no_command() {
     let line = host.join("L");
     let mut pilot = AnsiCaller::at(host, line);
     let first = pilot.send("help long\r\0");
-    assert!(
-        first.starts_with("Line 1.") && first.contains("Line 21.") && !first.contains("Line 22."),
-        "{first}"
-    );
+    assert!(first.starts_with("Line 1.") && !first.contains("Line 22."), "{first}");
+    expect_in(&first, "Line 21.");
     assert!(pilot.send(" ").starts_with("Line 21."));
     assert!(pilot.send("\x1b[5~").starts_with("Line 1."));
     assert!(pilot.send("  ").contains("Line 50."));
@@ -150,11 +143,8 @@ fn with_the_option_only_a_terminal_that_answers_gets_the_cockpit() {
     let mut host = Host::start(9_600, &[], &["--no-romulan", "--cockpit"]);
     let (plain, ansi) = (host.call(), host.call());
     let teletype = host.send(plain, "\rf\rl\r");
-    assert!(
-        teletype
-            .strip_prefix(PROBE)
-            .is_some_and(|rest| !rest.contains('\x1b') && rest.ends_with("Command: "))
-    );
+    let after_probe = teletype.strip_prefix(PROBE).unwrap();
+    assert!(!after_probe.contains('\x1b') && after_probe.ends_with("Command: "));
     host.send(ansi, "");
     let mut pilot = AnsiCaller { host, line: ansi, terminal: vt100::Parser::new(24, 80, 0) };
     expect_in(&pilot.send("\x1b[1;1R"), "Type HELP for help");
@@ -226,11 +216,9 @@ fn the_patrol_is_flown_by_its_hints_and_leaves_the_war_alone() {
         verbs.dedup();
         assert_eq!(verbs, ["MOVE", "PHASERS", "TORPEDO", "MOVE", "CAPTURE", "BUILD", "DOCK"]);
         let end = pilot.send("");
+        expect_in(&end, "That was your first patrol.");
         // The manual's points for a ship and for a planet.
-        assert!(
-            end.contains("500.0") && end.contains("100.0") && end.contains("That was your first patrol."),
-            "{end}"
-        );
+        assert!(end.contains("500.0") && end.contains("100.0"), "{end}");
         expect_in(&pilot.send("\r"), "Which side");
     }
 }

@@ -187,7 +187,7 @@ fn quit_leaves_every_question_before_the_game() {
 
 #[test]
 fn quit_drops_a_command_that_asks_but_q_is_still_a_name() {
-    let mut host = Host::with(&[&ship("Lexington", 30, 30, "")]);
+    let mut host = alone(30, 30, "", "");
     for command in ["move", "shields", "set", "tell", "set name"] {
         host.send(1, &format!("{command}\r"));
         expect_in(&host.send(1, "quit\r"), "Do you really want to quit?");

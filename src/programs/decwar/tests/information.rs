@@ -2,12 +2,7 @@ use super::*;
 
 #[test]
 fn status_has_three_layouts() {
-    let mut host = Host::with(&[&ship(
-        "Lexington",
-        30,
-        30,
-        "energy = 4321.7; damage = 105.5; shields = 87.2; torpedoes = 7",
-    )]);
+    let mut host = alone(30, 30, "energy = 4321.7; damage = 105.5; shields = 87.2; torpedoes = 7", "");
     let long = "Stardate           0\nCondition       Green\nLocation        30-30\nTorpedoes          7\n\
         Energy left     4321.7\nDamage           105.5\nShields          +87.2% 2180.0 units\nRadio           On";
     let medium = "SDate     0\nCond   Green\nLoc    30-30\nTorps     7\nEner   4321.7\nDam     105.5\n\
@@ -26,8 +21,7 @@ fn status_has_three_layouts() {
 
 #[test]
 fn damages_has_three_layouts() {
-    let mut host =
-        Host::with(&[&ship("Lexington", 30, 30, "devices = { warp = 123.4, 'life support' = 5 }")]);
+    let mut host = alone(30, 30, "devices = { warp = 123.4, 'life support' = 5 }", "");
     let long = "Damage Report for Lexington\n\nDevice             Damage\n\n\
         Warp Engines       123.4 units\nLife Support         5.0 units";
     let cases = [
@@ -88,11 +82,8 @@ fn every_scan_in_the_manual_has_its_window() {
         let scan = host.ask(line, command);
         let rows: Vec<&str> = scan.lines().collect();
         let number = |row: &str| row.split_whitespace().next().unwrap().parse::<usize>().unwrap();
-        assert_eq!(
-            [number(rows[1]), number(rows[rows.len() - 2]), number(rows[0])],
-            [top, bottom, left],
-            "{command}"
-        );
+        let edges = [rows[1], rows[rows.len() - 2], rows[0]].map(number);
+        assert_eq!(edges, [top, bottom, left], "{command}");
         assert_eq!(rows[1].len(), 6 + 2 * (right - left + 1), "{command}");
     }
 }
@@ -134,21 +125,18 @@ fn the_informative_prompt_warns_and_yellow_alert_rings() {
             "\n\x07\x07\x07\x075LSDE> ",
         ),
     ] {
-        let mut host = Host::with(&[&ship("Lexington", 30, 30, state)]);
+        let mut host = alone(30, 30, state, "");
         assert_eq!(host.send(1, "SE PR I\r"), format!("SE PR I\n{prompt}"));
     }
 }
 
 #[test]
 fn help_covers_every_command_and_topic() {
-    let mut host = Host::with(&[&ship("Lexington", 30, 30, "")]);
+    let mut host = alone(30, 30, "", "");
     expect_in(&host.ask(1, "H"), "HELP *");
     let list = host.ask(1, "H *");
-    assert!(
-        list.starts_with(
-            "Commands are:\n\nBAses     BUild     Capture   DAmages   DOck      Energy    Gripe\n"
-        )
-    );
+    let first_row = "BAses     BUild     Capture   DAmages   DOck      Energy    Gripe";
+    assert!(list.starts_with(&format!("Commands are:\n\n{first_row}\n")));
     let commands: Vec<&str> = list.split_whitespace().skip(2).collect();
     assert_eq!(commands.len(), 31);
     for command in commands {
@@ -197,13 +185,8 @@ fn a_gripe_goes_on_top_of_the_file_and_hides_its_writer() {
     host.machine.pc().write_file("DECWAR.GRP", older).unwrap();
     host.send(1, "gripe\rnever sent\r\x03g\rToo \x01hard.\rReally");
     assert!(!host.ask(2, "sc 4").contains('L'));
-    host.expect(
-        2,
-        &[
-            ("ph 30 30", "Phaser control unable to lock on target, sir."),
-            ("se ou s/to 1 30 30", "T1 miss 30-25"),
-        ],
-    );
+    assert_eq!(host.ask(2, "ph 30 30"), "Phaser control unable to lock on target, sir.");
+    assert_eq!(host.ask(2, "se ou s/to 1 30 30"), "T1 miss 30-25");
     host.send(1, "\x1a");
     assert!(host.ask(2, "sc 4").contains('L'));
     let gripe = "[V2.2  1987-03-30 12:03:00  Lexington  CALLER  9600 baud  101,101  TTY1  Job 1  Romulans: no  Black holes: no]\r\n\

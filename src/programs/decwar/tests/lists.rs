@@ -97,10 +97,8 @@ fn bases_planets_targets_and_summary_have_their_own_defaults() {
 fn what_one_ship_has_scanned_its_whole_side_knows() {
     let mut host = galaxy();
     host.ask(3, "sc 1");
-    host.expect(
-        1,
-        &[("li 9 5", "*Emp Base    @ 9- 5"), ("pl all ne", &format!("{NEUTRAL}\n Neu planet  @12-12"))],
-    );
+    assert_eq!(host.ask(1, "li 9 5"), "*Emp Base    @ 9- 5");
+    assert_eq!(host.ask(1, "pl all ne"), format!("{NEUTRAL}\n Neu planet  @12-12"));
     assert_eq!(host.ask(4, "li fe ba"), "Sir, there are no known Federation bases in game");
     host.ask(2, "ta");
     assert_eq!(host.ask(4, "li fe ba"), "*Fed Base    @28-32");

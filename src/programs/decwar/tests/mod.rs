@@ -31,6 +31,11 @@ fn planet(side: &str, v: i32, h: i32, builds: i32) -> String {
     format!("[[planet]]\nside = '{side}'\nat = [{v}, {h}]\nbuilds = {builds}\n")
 }
 
+/// A war in which line 1 has the only ship, the Lexington.
+fn alone(v: i32, h: i32, more: &str, others: &str) -> Host {
+    Host::with(&[others, &ship("Lexington", v, h, more)])
+}
+
 struct Host {
     machine: Machine,
     lines: LineId,
@@ -110,10 +115,7 @@ impl Host {
 
     /// The ship's STATUS in one line of medium-length items.
     fn status(&mut self, line: LineId, items: &str) -> String {
-        self.ask(line, &format!("se ou m/st {items}/se ou l"))
-            .split_whitespace()
-            .collect::<Vec<_>>()
-            .join(" ")
+        squeeze(&self.ask(line, &format!("se ou m/st {items}/se ou l")))
     }
 
     /// How long it is until the prompt after the last of these commands, to a tenth of a second.
@@ -122,8 +124,8 @@ impl Host {
         let (mut output, mut tenths) = (self.send(line, &format!("{commands}\r")), 0);
         while output.matches("Command: ").count() <= commands.matches('/').count() {
             self.wait(100);
-            output = output + &self.output(line);
-            tenths = tenths + 1;
+            output += &self.output(line);
+            tenths += 1;
         }
         self.wait(60_000);
         f64::from(tenths) / 10.0
@@ -140,6 +142,11 @@ impl Host {
     fn has_hung_up(&self, line: LineId) -> bool {
         self.machine.pc().system().lines.states[&line].hung_up
     }
+}
+
+/// The words of `text`, one space apart.
+fn squeeze(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 fn tidy(output: &str) -> String {

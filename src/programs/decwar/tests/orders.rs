@@ -1,9 +1,5 @@
 use super::*;
 
-fn alone(v: i32, h: i32, more: &str, others: &str) -> Host {
-    Host::with(&[others, &ship("Lexington", v, h, more)])
-}
-
 #[test]
 fn every_way_of_moving_in_the_manual_arrives() {
     for ((v, h), command, energy) in [
@@ -196,10 +192,8 @@ fn a_towed_ship_trails_the_mover_who_pays_three_times() {
     let ships =
         [ship("Wolf", 30, 30, "shields = -100"), ship("Lexington", 50, 50, ""), ship("Buzzard", 30, 29, "")];
     let mut host = Host::with(&[&ships.concat()]);
-    host.expect(
-        3,
-        &[("tr w", "Can not apply tractor beam through shields, sir."), ("sh d", "Shields lowered, sir.")],
-    );
+    assert_eq!(host.ask(3, "tr w"), "Can not apply tractor beam through shields, sir.");
+    assert_eq!(host.ask(3, "sh d"), "Shields lowered, sir.");
     let [on, off] = ["Tractor beam activated, sir.", "Tractor beam broken, sir."];
     let cases = [
         ("tr l", "Can not apply tractor beam to enemy ship."),

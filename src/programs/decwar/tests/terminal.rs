@@ -2,13 +2,9 @@ use super::*;
 
 const TORPEDOES: &str = "\n\nTorpedoes         10\n\nCommand: ";
 
-fn captain() -> Host {
-    Host::with(&[&ship("Lexington", 30, 30, "")])
-}
-
 #[test]
 fn every_line_end_ends_one_line_even_when_it_comes_in_two_pieces() {
-    let mut host = captain();
+    let mut host = alone(30, 30, "", "");
     for end in ["\r", "\r\n", "\n", "\r\0", "\x0b", "\x0c", "\x1b"] {
         let output: String = format!("st t{end}").chars().map(|key| host.send(1, &key.to_string())).collect();
         assert_eq!(output, format!("st t{TORPEDOES}"), "{end:?}");
@@ -18,7 +14,7 @@ fn every_line_end_ends_one_line_even_when_it_comes_in_two_pieces() {
 
 #[test]
 fn escape_repeats_only_as_the_first_key_and_an_arrow_key_is_no_escape() {
-    let mut host = captain();
+    let mut host = alone(30, 30, "", "");
     host.send(1, "st t\r\r");
     assert_eq!(host.send(1, "\x1b"), TORPEDOES);
     assert_eq!(host.send(1, "\x1b[A\x1b[15~"), "");
@@ -27,7 +23,7 @@ fn escape_repeats_only_as_the_first_key_and_an_arrow_key_is_no_escape() {
 
 #[test]
 fn a_line_is_edited_as_the_terminal_type_needs() {
-    let mut host = captain();
+    let mut host = alone(30, 30, "", "");
     assert_eq!(host.send(1, "st ex\x7f\x08t\r"), format!("st ex\x08 \x08\x08 \x08t{TORPEDOES}"));
     assert_eq!(host.send(1, "st\x07 t;secret\x07!\r"), format!("st!{TORPEDOES}"));
     assert_eq!(host.send(1, "ab\x07\x15c"), format!("ab{}Command: c", "\x08 \x08".repeat(11)));
@@ -37,7 +33,7 @@ fn a_line_is_edited_as_the_terminal_type_needs() {
 
 #[test]
 fn control_t_names_the_stage_and_control_c_drops_what_is_stacked() {
-    let mut host = captain();
+    let mut host = alone(30, 30, "", "");
     expect_in(&host.send(1, "\x14"), "DECWTI\nCommand: ");
     host.send(1, "m r 1 0/m r 1 0\rm r 1 0\r");
     expect_in(&host.send(1, "\x14"), "DECWSL");
@@ -49,7 +45,7 @@ fn control_t_names_the_stage_and_control_c_drops_what_is_stacked() {
 
 #[test]
 fn control_o_skips_output_until_the_next_prompt() {
-    let mut host = captain();
+    let mut host = alone(30, 30, "", "");
     host.send(1, "m r 1 0/sc\r");
     host.send(1, "\x0f");
     host.wait(3_000);

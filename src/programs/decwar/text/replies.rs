@@ -7,14 +7,6 @@ use crate::programs::decwar::rules::{
 
 const ENGINEER: &str = "Engineering Officer:  ";
 
-pub fn say(output: &mut Output, reply: &str) {
-    match reply.strip_prefix('\n') {
-        Some(text) => output.paragraph(text),
-        None if reply.is_empty() => {}
-        None => output.line(reply),
-    }
-}
-
 pub fn rejection(style: &Style, war: &War, me: ShipId, error: OrderError) -> String {
     let name = |id| style.name(Object::Ship(id));
     let too_fast =

@@ -7,22 +7,8 @@ use crate::programs::decwar::words::Word;
 /// The range of SRSCAN.
 pub const SHORT_RANGE: i32 = 7;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Part {
-    Up,
-    Down,
-    Right,
-    Left,
-    Corner,
-}
-
-const PARTS: [(&str, Part); 5] = [
-    ("UP", Part::Up),
-    ("DOWN", Part::Down),
-    ("RIGHT", Part::Right),
-    ("LEFT", Part::Left),
-    ("CORNER", Part::Corner),
-];
+/// The keywords for half a scan, each with the index in [`Scan::reach`] of the side that it leaves out.
+const HALVES: [(&str, usize); 4] = [("DOWN", 0), ("UP", 1), ("LEFT", 2), ("RIGHT", 3)];
 
 pub struct Scan {
     /// Up, down, right and left.
@@ -32,10 +18,8 @@ pub struct Scan {
 
 /// The objects within sensor range, which are those that SCAN WARNING can warn of.
 pub fn guns_near(war: &War, me: ShipId) -> Vec<Contact> {
-    war.sightings(Some(me))
-        .filter(|sighting| sighting.distance <= RANGE)
-        .map(|sighting| sighting.contact)
-        .collect()
+    let near = war.sightings(Some(me)).filter(|sighting| sighting.distance <= RANGE);
+    near.map(|sighting| sighting.contact).collect()
 }
 
 /// How a scan shows a sector, in one or two characters.
@@ -52,23 +36,19 @@ impl Scan {
     pub fn parse(mut words: &[Word], usual_range: i32) -> Option<Self> {
         let warns = words.last().is_some_and(|word| word.is("WARNING"));
         words = &words[..words.len() - usize::from(warns)];
-        let part = words.first().and_then(|word| word.among(&PARTS));
-        let numbers: Vec<i32> =
-            words.iter().skip(part.iter().len()).map(Word::number).collect::<Option<_>>()?;
-        let mut reach = match (part, &numbers[..]) {
-            (Some(Part::Corner), &[v, h]) => [v, -v, h, -h],
-            (Some(Part::Corner), _) => return None,
-            (_, []) => [usual_range; 4],
-            (_, &[range]) => [range; 4],
-            (_, &[v, h]) => [v, v, h, h],
+        let left_out = words.first().and_then(|word| word.among(&HALVES));
+        let is_corner = words.first().is_some_and(|word| word.is("CORNER"));
+        words = &words[usize::from(left_out.is_some() || is_corner)..];
+        let numbers: Vec<i32> = words.iter().map(Word::number).collect::<Option<_>>()?;
+        let mut reach = match (is_corner, &numbers[..]) {
+            (true, &[v, h]) => [v, -v, h, -h],
+            (false, []) => [usual_range; 4],
+            (false, &[range]) => [range; 4],
+            (false, &[v, h]) => [v, v, h, h],
             _ => return None,
         };
-        match part {
-            Some(Part::Down) => reach[0] = 0,
-            Some(Part::Up) => reach[1] = 0,
-            Some(Part::Left) => reach[2] = 0,
-            Some(Part::Right) => reach[3] = 0,
-            Some(Part::Corner) | None => {}
+        if let Some(side) = left_out {
+            reach[side] = 0;
         }
         Some(Self { reach: reach.map(|sectors| sectors.clamp(0, RANGE)), warns })
     }

@@ -7,71 +7,44 @@ use crate::programs::decwar::words::Word;
 pub const WEAK_SHIELDS: i32 = 100;
 pub const HEAVY_DAMAGE: i32 = 20_000;
 
-#[derive(Clone, Copy)]
-enum Item {
-    Stardate,
-    Condition,
-    Location,
-    Torpedoes,
-    Energy,
-    Damage,
-    Shields,
-    Radio,
-}
-
-const ITEMS: [(&str, Item); 7] = [
-    ("CONDITION", Item::Condition),
-    ("LOCATION", Item::Location),
-    ("TORPEDOES", Item::Torpedoes),
-    ("ENERGY", Item::Energy),
-    ("DAMAGE", Item::Damage),
-    ("SHIELDS", Item::Shields),
-    ("RADIO", Item::Radio),
-];
-
-/// The item's three labels, and its value.
-fn describe(style: &Style, ship: &Ship, item: Item) -> ([&'static str; 3], String) {
+/// Each item's long, medium and short label, and its value.
+fn items(style: &Style, ship: &Ship) -> [([&'static str; 3], String); 8] {
     let width = style.pick([4, 4, 0]);
-    match item {
-        Item::Stardate => (["Stardate", "SDate", "SD"], format!("{:width$}", ship.score.turns)),
-        Item::Condition => {
-            let colour = match ship.condition {
-                Condition::Green => "Green",
-                Condition::Yellow => "Yellow",
-                Condition::Red => "Red",
-            };
-            let docked = if ship.is_docked { style.pick(["Docked+", "Docked+", "D+"]) } else { "" };
-            (["Condition", "Cond", ""], format!("{docked}{}", style.pick([colour, colour, &colour[..1]])))
-        }
-        Item::Location => (["Location", "Loc", ""], format!("{}-{}", ship.at.v, ship.at.h)),
-        Item::Torpedoes => (["Torpedoes", "Torps", "T"], format!("{:width$}", ship.torpedoes)),
-        Item::Energy => (["Energy left", "Ener", "E"], style.tenths(ship.energy, width)),
-        Item::Damage => (["Damage", "Dam", "D"], style.tenths(ship.damage, width)),
-        Item::Shields => {
-            let energy = format!(" {} units", style.tenths(ship.shields * ENERGY_PER_STRENGTH, width));
-            let strength = style.shields(ship.shields, ship.shields_up, width);
-            (["Shields", "Shlds", "SH"], strength + style.unless_short(&energy))
-        }
-        Item::Radio => {
-            let switch = if ship.radio_on { "On" } else { "Off" };
-            (["Radio", "Radio", "R"], if ship.is_out(Device::Radio) { "damaged" } else { switch }.into())
-        }
-    }
+    let colour = match ship.condition {
+        Condition::Green => "Green",
+        Condition::Yellow => "Yellow",
+        Condition::Red => "Red",
+    };
+    let docked = if ship.is_docked { style.pick(["Docked+", "Docked+", "D+"]) } else { "" };
+    let shields = style.shields(ship.shields, ship.shields_up, width);
+    let shield_energy = format!(" {} units", style.tenths(ship.shields * ENERGY_PER_STRENGTH, width));
+    let switch = if ship.radio_on { "On" } else { "Off" };
+    [
+        (["Stardate", "SDate", "SD"], format!("{:width$}", ship.score.turns)),
+        (["Condition", "Cond", ""], format!("{docked}{}", style.pick([colour, colour, &colour[..1]]))),
+        (["Location", "Loc", ""], format!("{}-{}", ship.at.v, ship.at.h)),
+        (["Torpedoes", "Torps", "T"], format!("{:width$}", ship.torpedoes)),
+        (["Energy left", "Ener", "E"], style.tenths(ship.energy, width)),
+        (["Damage", "Dam", "D"], style.tenths(ship.damage, width)),
+        (["Shields", "Shlds", "SH"], shields + style.unless_short(&shield_energy)),
+        (["Radio", "Radio", "R"], if ship.is_out(Device::Radio) { "damaged" } else { switch }.into()),
+    ]
 }
 
 pub fn status(output: &mut Output, style: &Style, ship: &Ship, words: &[Word]) {
-    let items: Vec<Option<Item>> = match words {
-        [] => [Item::Stardate].into_iter().chain(ITEMS.map(|(_, item)| item)).map(Some).collect(),
-        _ => words.iter().map(|word| word.among(&ITEMS)).collect(),
-    };
+    let items = items(style, ship);
+    // Any item but the stardate can be asked for by its long label.
+    let named = |word: &Word| items[1..].iter().find(|([label, ..], _)| word.is(label));
+    let wanted: Vec<_> =
+        if words.is_empty() { items.iter().map(Some).collect() } else { words.iter().map(named).collect() };
     output.gap();
-    for item in items {
-        let Some((labels, value)) = item.map(|item| describe(style, ship, item)) else {
+    for item in wanted {
+        let Some((labels, value)) = item else {
             output.line(SYNTAX_ERROR);
             continue;
         };
-        let (label, width, end) = (style.pick(labels), style.pick([16, 7, 0]), style.pick(["\n", "\n", " "]));
-        output.put(&format!("{label:width$}{value}{end}"));
+        let (width, end) = (style.pick([16, 7, 0]), style.pick(["\n", "\n", " "]));
+        output.put(&format!("{:width$}{value}{end}", style.pick(*labels)));
     }
     output.finish_line();
 }

@@ -88,7 +88,10 @@ impl Tty {
         has_news: &dyn Fn(bool) -> bool,
     ) -> Result<Input, Hangup> {
         let pc = self.pc.clone();
-        self.prepare_prompt();
+        // A prompt turns output on again.
+        if std::mem::take(&mut self.is_muted) {
+            self.output.bytes = b"^O\r\n".into();
+        }
         self.retype(prompt);
         loop {
             while self.output.bytes.len() < ECHO_BURST
@@ -119,13 +122,6 @@ impl Tty {
     pub fn forget_line(&mut self) {
         self.editor = Editor::default();
         self.output.finish_line();
-    }
-
-    /// A prompt turns output on again.
-    fn prepare_prompt(&mut self) {
-        if std::mem::take(&mut self.is_muted) {
-            self.output.bytes = b"^O\r\n".into();
-        }
     }
 
     fn next_byte(&mut self) -> Option<u8> {

@@ -1,7 +1,7 @@
 //! Sends buffered output to the player, directly or through the cockpit.
 
 use super::{Connection, Tty};
-use crate::programs::decwar::cockpit::{Cockpit, Scene};
+use crate::programs::decwar::cockpit::{Cockpit, Scene, Target};
 use crate::programs::decwar::console::{BELL, burst_length};
 
 impl Tty {
@@ -9,9 +9,9 @@ impl Tty {
     pub fn open_cockpit(&mut self) -> bool {
         match (&mut self.cockpit, &self.connection) {
             (Some(cockpit), _) => cockpit.redraw(),
-            (None, Connection::Line(_)) => self.cockpit = Some(Cockpit::for_caller(&self.pc)),
+            (None, Connection::Line(_)) => self.cockpit = Some(Cockpit::new(&self.pc, Target::Caller)),
             (None, Connection::Console(_)) if self.pc.has_screen() => {
-                self.cockpit = Some(Cockpit::on_screen(&self.pc))
+                self.cockpit = Some(Cockpit::new(&self.pc, Target::Screen))
             }
             (None, Connection::Console(_)) => return false,
         }
@@ -21,7 +21,7 @@ impl Tty {
     /// Opens the cockpit if the terminal proves able to show it.
     pub fn offer_cockpit(&mut self) {
         match self.connection {
-            Connection::Line(_) => self.cockpit = Some(Cockpit::for_caller_with_ansi(&self.pc)),
+            Connection::Line(_) => self.cockpit = Some(Cockpit::new(&self.pc, Target::Probing)),
             Connection::Console(_) => drop(self.open_cockpit()),
         }
     }

@@ -71,8 +71,7 @@ impl Lister<'_> {
             self.write_kind(entries);
         }
         if let (Verb::Targets, Some(me)) = (self.verb, self.me) {
-            let enemies = entries.iter().filter(|entry| entry.sighting.contact.object.is_enemy_of(me.side()));
-            self.write_count("target", enemies, true);
+            self.write_count("target", &entries, |object| object.is_enemy_of(me.side()), true);
         }
         Ok(())
     }
@@ -201,7 +200,7 @@ impl Lister<'_> {
             self.write_line(&entry.sighting);
         }
         let kind = match first.sighting.contact.object {
-            Object::Romulan => return self.write_count("Romulan   ", entries.iter(), true),
+            Object::Romulan => return self.write_count("Romulan   ", entries, |_| true, true),
             _ if self.verb == Verb::Targets => return,
             Object::Ship(_) => "ship",
             Object::Base(_) => "base",
@@ -209,17 +208,13 @@ impl Lister<'_> {
         };
         self.output.gap();
         for side in [None, Some(Side::Federation), Some(Side::Empire)] {
-            let of_side = entries.iter().filter(|entry| entry.sighting.contact.object.side() == side);
-            self.write_count(&format!("{} {kind}", side.map_or("neutral", side_name)), of_side, false);
+            let noun = format!("{} {kind}", side.map_or("neutral", side_name));
+            self.write_count(&noun, entries, |object| object.side() == side, false);
         }
     }
 
-    fn write_count<'a>(
-        &mut self,
-        noun: &str,
-        entries: impl Iterator<Item = &'a Item> + Clone,
-        has_gap: bool,
-    ) {
+    fn write_count(&mut self, noun: &str, entries: &[Item], covers: impl Fn(Object) -> bool, has_gap: bool) {
+        let entries = entries.iter().filter(|entry| covers(entry.sighting.contact.object));
         let count = entries.clone().filter(|entry| entry.is_counted).count() as i32;
         let Some(scope) = entries.clone().filter_map(|entry| entry.scope).max().filter(|_| count > 0) else {
             return;
