@@ -134,7 +134,9 @@ impl Display {
     ) -> ControlFlow<T, u64> {
         let ((cells, cursor), mut writes) = (canvas.contents(), 0);
         for row in 0..self.rows() {
-            interruption().map_or(ControlFlow::Continue(()), ControlFlow::Break)?;
+            if let Some(value) = interruption() {
+                return ControlFlow::Break(value);
+            }
             if row == 0 && self.uses_strings() && self.is_clearing_quicker(cells) {
                 self.clear();
             }

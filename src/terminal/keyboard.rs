@@ -16,7 +16,7 @@ impl Pc {
 
     /// The speed of the line to the console, or 0 if there is none.
     pub(super) fn console_baud(&self) -> u32 {
-        self.terminal().map_or(0, |_| self.board().bus.devices.serial.baud())
+        self.terminal().map_or(0, |_| self.baud())
     }
 }
 

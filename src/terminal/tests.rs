@@ -23,18 +23,19 @@ fn sent(control: &ControlString, row: u8, column: u8, baud: u32) -> Vec<u8> {
     bytes
 }
 
-/// The bytes are ncurses' for row 5, column 10 and for row 20, column 60.
+/// ncurses' bytes for row 5, column 10 and for row 20, column 60.
+pub const TERMINFO_ADDRESSES: [(&str, &[u8], &[u8]); 6] = [
+    ("vt100", b"\x1b[6;11H", b"\x1b[21;61H"),
+    ("vt52", b"\x1b\x59\x25\x2a", b"\x1b\x59\x34\x5c"),
+    ("adm3a", b"\x1b\x3d\x25\x2a", b"\x1b\x3d\x34\x5c"),
+    ("beehive", b"\x1b\x46\x25\x2a", b"\x1b\x46\x34\x5c"),
+    ("act4", b"\x14\x1d\x5a", b"\x14\x2c\xbc"),
+    ("hz1500", b"\x7e\x11\x6a\x65", b"\x7e\x11\xbc\x74"),
+];
+
 #[test]
 fn addresses_are_those_of_terminfo() {
-    let cases: [(&str, &[u8], &[u8]); 6] = [
-        ("vt100", b"\x1b[6;11H", b"\x1b[21;61H"),
-        ("vt52", b"\x1b\x59\x25\x2a", b"\x1b\x59\x34\x5c"),
-        ("adm3a", b"\x1b\x3d\x25\x2a", b"\x1b\x3d\x34\x5c"),
-        ("beehive", b"\x1b\x46\x25\x2a", b"\x1b\x46\x34\x5c"),
-        ("act4", b"\x14\x1d\x5a", b"\x14\x2c\xbc"),
-        ("hz1500", b"\x7e\x11\x6a\x65", b"\x7e\x11\xbc\x74"),
-    ];
-    for (name, near, far) in cases {
+    for (name, near, far) in TERMINFO_ADDRESSES {
         let address = standard(name).address;
         assert_eq!([sent(&address, 5, 10, 0), sent(&address, 20, 60, 0)], [near, far], "{name}");
     }

@@ -7,13 +7,13 @@ use super::timing::Calibration;
 use crate::hardware::clock::Time;
 use crate::machine::{Config, Machine};
 use crate::mutator::mutated_text;
+use crate::os::folder::Folder;
+use crate::os::read_only_folder::ReadOnlyFolder;
 use crate::pc::{Key, Random};
 use crate::programs::catalog;
 use crate::terminal::emulator::Model;
 use crate::terminal::psf::Psf;
 use crate::terminal::search::DataFile;
-use crate::vfs::{Entry, Kind, Location, Lock, Storage};
-use std::io::{self, ErrorKind};
 
 const SCORES: &str = include_str!("../../../tests/formats/slither/SLITHER.DAT");
 const SETTINGS: &str = include_str!("../../../tests/formats/slither/SLITHER.PSF");
@@ -110,46 +110,11 @@ fn a_file_that_is_damaged_during_a_run_is_left_alone_and_the_score_waits() {
     assert!(place.read(pc).unwrap().ends_with("1 4 9 \"two\"\nStationary One-snake 1 3 8 \"one\"\n"));
 }
 
-/// An empty drive that refuses every change, as no host folder does for root.
-struct ReadOnly;
-
-impl Storage for ReadOnly {
-    fn kind(&mut self, location: &Location) -> io::Result<Option<Kind>> {
-        Ok(location.parts.is_empty().then_some(Kind::Folder))
-    }
-
-    fn list(&mut self, _: &Location) -> io::Result<Vec<Entry>> {
-        Ok(Vec::new())
-    }
-
-    fn read(&mut self, _: &Location) -> io::Result<Vec<u8>> {
-        Err(ErrorKind::NotFound.into())
-    }
-
-    fn write(&mut self, file: &Location, _: &[u8]) -> io::Result<()> {
-        self.remove(file)
-    }
-
-    fn rename(&mut self, from: &Location, _: &Location) -> io::Result<()> {
-        self.remove(from)
-    }
-
-    fn remove(&mut self, _: &Location) -> io::Result<()> {
-        Err(ErrorKind::ReadOnlyFilesystem.into())
-    }
-
-    fn make_folder(&mut self, folder: &Location) -> io::Result<()> {
-        self.remove(folder)
-    }
-
-    fn lock(&mut self, _: &Location) -> io::Result<Lock> {
-        Ok(Box::new(()))
-    }
-}
-
 #[test]
 fn a_read_only_drive_lets_one_play_and_says_what_was_not_saved() {
-    let mut machine = Machine::with(&Config::default(), Box::new(ReadOnly), catalog(Vec::new()));
+    let empty = tempfile::tempdir().unwrap();
+    let drive = ReadOnlyFolder::undated(Folder::open(empty.path()).unwrap());
+    let mut machine = Machine::with(&Config::default(), Box::new(drive), catalog(Vec::new()));
     machine.start_named("slither", &[]).unwrap();
     for (keys, expected) in
         [("", "Demo"), ("p", "Not saved: SLITHER.PSF: read-only"), ("\rw", "hit the wall")]
@@ -181,10 +146,9 @@ fn damaged_files_are_refused_with_their_name_or_else_survive_a_save() {
         let settings = read_settings(&mutated_text(&mut random, SETTINGS)).map(|settings| {
             let sets = [settings.symbols_set(), settings.colors_set(), settings.keys_set()];
             let again = read_settings(&Psf::parse("F", "").unwrap().with(&sets)).unwrap();
-            assert_eq!(
-                (again.symbols, again.inks, again.keys),
-                (settings.symbols, settings.inks, settings.keys)
-            );
+            assert_eq!(again.symbols, settings.symbols);
+            assert_eq!(again.inks, settings.inks);
+            assert_eq!(again.keys, settings.keys);
         });
         for error in [scores.err(), settings.err()].into_iter().flatten() {
             assert!(error.to_string().starts_with("F:"), "{error}");
@@ -205,11 +169,7 @@ fn random_keys_break_neither_slither_nor_termset() {
             let mut machine = Machine::new(&Config { console: terminal.into(), ..Config::default() });
             for _ in 0..800 {
                 if !machine.is_running() {
-                    assert!(
-                        machine.outcome().is_none_or(|outcome| *outcome == Ok(0)),
-                        "{:?}",
-                        machine.outcome()
-                    );
+                    assert!(matches!(machine.outcome(), None | Some(Ok(0))), "{:?}", machine.outcome());
                     machine.start_named(program, arguments).unwrap();
                 }
                 machine.press(random.pick(&keys).unwrap()).unwrap();

@@ -126,7 +126,6 @@ pub struct Theme {
     snakes: [u8; 2],
     /// In colour, a head is drawn in its body's background colour, on grey.
     heads: [u8; 2],
-    dead_body: u8,
     dead_head: u8,
     food: u8,
     rock: u8,
@@ -157,16 +156,10 @@ impl Theme {
                 .filter(|logo| logo & BACKGROUND_BITS != background & BACKGROUND_BITS),
             snakes: [first, second],
             heads: [first, second].map(|body| in_colour(STANDOUT | body >> 4, body)),
-            dead_body: text,
             dead_head: in_colour(Yellow.on(Red), STANDOUT),
             food,
             rock,
         }
-    }
-
-    pub fn border_symbol(&self) -> char {
-        let [.., border] = self.symbols;
-        cp437::to_char(border)
     }
 
     pub fn cell(&self, tile: Tile) -> Cell {
@@ -177,7 +170,7 @@ impl Theme {
             Tile::Rock => (rock, self.rock),
             Tile::Body(snake) => (self.symbols[snake], self.snakes[snake]),
             Tile::Head(snake) => (self.symbols[snake], self.heads[snake]),
-            Tile::DeadBody(snake) => (self.symbols[snake], self.dead_body),
+            Tile::DeadBody(snake) => (self.symbols[snake], self.text),
             Tile::DeadHead(snake) => (self.symbols[snake], self.dead_head),
         };
         Cell { character, attribute }

@@ -1,5 +1,6 @@
 use super::*;
 use crate::pc::Random;
+use crate::terminal::tests::TERMINFO_ADDRESSES;
 
 /// Sends `bytes` back to back at `baud`.
 fn terminal_after(name: &str, baud: u64, bytes: &[u8]) -> Terminal {
@@ -11,31 +12,17 @@ fn terminal_after(name: &str, baud: u64, bytes: &[u8]) -> Terminal {
 }
 
 fn row(terminal: &Terminal, row: usize) -> String {
-    (0..80)
-        .map(|column| char::from(terminal.video().cell(row, column).character))
-        .collect::<String>()
-        .trim_end()
-        .into()
+    let text: String =
+        (0..80).map(|column| char::from(terminal.video().cell(row, column).character)).collect();
+    text.trim_end().into()
 }
 
-/// The bytes are ncurses' for row 5, column 10 and for row 20, column 60.
 #[test]
 fn cursor_addresses_land_where_terminfo_says() {
-    let cases: [(&str, &[u8]); 6] = [
-        ("vt100", b"\x1b[6;11HA\x1b[21;61HB"),
-        ("vt52", b"\x1bY%*A\x1bY4\\B"),
-        ("adm3a", b"\x1b=%*A\x1b=4\\B"),
-        ("beehive", b"\x1bF%*A\x1bF4\\B"),
-        ("act4", b"\x14\x1d\x5aA\x14\x2c\xbcB"),
-        ("hz1500", b"~\x11\x6a\x65A~\x11\xbc\x74B"),
-    ];
-    for (name, bytes) in cases {
-        let terminal = terminal_after(name, 9_600, bytes);
-        assert_eq!(
-            [row(&terminal, 5), row(&terminal, 20)],
-            [format!("{:10}A", ""), format!("{:60}B", "")],
-            "{name}"
-        );
+    for (name, near, far) in TERMINFO_ADDRESSES {
+        let terminal = terminal_after(name, 9_600, &[near, b"A", far, b"B"].concat());
+        assert_eq!(row(&terminal, 5), format!("{:10}A", ""), "{name}");
+        assert_eq!(row(&terminal, 20), format!("{:60}B", ""), "{name}");
     }
 }
 

@@ -37,7 +37,9 @@ impl App {
             let (mut canvas, mut answer) = (canvas.clone(), LineEditor::new(LONGEST_ANSWER));
             let column = canvas.text(row, LEFT, question, self.theme.heading) + 1;
             canvas.text(row + 1, LEFT, &error, self.theme.text);
-            self.read_text(&canvas, row, column, &mut answer).await.then_some(())?;
+            if !self.read_text(&canvas, row, column, &mut answer).await {
+                return None;
+            }
             match parse(answer.text().trim()) {
                 Ok(value) => return Some(value),
                 Err(cause) => error = format!("No: {cause:.68}."),
@@ -70,11 +72,8 @@ impl App {
                 is_usable.then_some(symbol).ok_or_else(|| "this terminal cannot show that".to_owned())
             };
             let row = top + 2 + SYMBOL_NAMES.len() + usize::from(!self.is_short());
-            let Some(symbol) =
-                self.ask(&canvas, row, &format!("Symbol for the {}?", label(name)), parse).await
-            else {
-                return;
-            };
+            let question = format!("Symbol for the {}?", label(name));
+            let Some(symbol) = self.ask(&canvas, row, &question, parse).await else { return };
             symbols[index] = symbol;
         }
         self.settings.symbols = symbols;

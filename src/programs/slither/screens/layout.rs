@@ -1,6 +1,7 @@
 //! What every screen has: a status line, the wall, and a bottom line that names the keys.
 
 use super::App;
+use crate::cp437;
 use crate::hardware::video::COLUMNS;
 use crate::pc::Canvas;
 use crate::programs::slither::rules::field::{FULL_HEIGHT, WIDTH};
@@ -46,7 +47,8 @@ impl App {
 
     pub(super) fn frame(&self, title: &str, hints: Hints) -> Canvas {
         let (theme, mut canvas) = (&self.theme, Canvas::new(self.theme.background));
-        canvas.fill(FIELD_TOP, 0, self.field_height(), WIDTH, theme.border_symbol(), theme.border);
+        let [.., wall] = theme.symbols.map(cp437::to_char);
+        canvas.fill(FIELD_TOP, 0, self.field_height(), WIDTH, wall, theme.border);
         canvas.fill(TOP, 1, self.inner_rows(), WIDTH - 2, ' ', theme.background);
         canvas.fill(0, 0, 1, COLUMNS, ' ', theme.bar);
         let after_name = canvas.text(0, 1, "SLITHER", theme.bar_key);

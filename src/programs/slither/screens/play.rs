@@ -47,18 +47,15 @@ impl Round {
 
     /// Returns the mode that a key leads to, if one ends the round.
     fn take_keys(&mut self, keyboard: &mut Keyboard) -> Option<Mode> {
-        std::iter::from_fn(|| keyboard.poll()).find_map(|key| self.take_key(key))
-    }
-
-    fn take_key(&mut self, key: Key) -> Option<Mode> {
-        match &mut self.steering {
-            None => leaves_demo(key),
-            Some(_) if key == Key::Escape => Some(Mode::Setup),
-            Some(steering) => {
-                steering.press(key);
-                None
+        while let Some(key) = keyboard.poll() {
+            match &mut self.steering {
+                None if let Some(mode) = leaves_demo(key) => return Some(mode),
+                None => {}
+                Some(_) if key == Key::Escape => return Some(Mode::Setup),
+                Some(steering) => steering.press(key),
             }
         }
+        None
     }
 
     fn step(&mut self) -> Hits {
