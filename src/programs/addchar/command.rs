@@ -225,11 +225,8 @@ async fn print_counts(pc: &Pc, data: &Data) {
             (setting.powers.len(), "powers"),
         ];
         let (title, code) = (&world.title, world.name());
-        pc.print(&format!(
-            "{title}: {}\n",
-            joined(counts.map(|(count, what)| format!("{count} {what}")), ", ")
-        ))
-        .await;
+        let counts = joined(counts.map(|(count, what)| format!("{count} {what}")), ", ");
+        pc.print(&format!("{title}: {counts}\n")).await;
         if setting.races.is_empty() {
             let cure = format!("Name {code} in RACES.TXT, or give it \"based on = Std\" in WORLDS.TXT.");
             pc.report(&format!("Warning: {title} has no races, so no character can be made there. {cure}\n"))

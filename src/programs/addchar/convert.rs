@@ -62,10 +62,8 @@ fn encode_like(model: &[u8], text: &str) -> Vec<u8> {
 
 /// CLASSES.OLD, or if that is taken CLASSES.001 and so on.
 fn backup_name(pc: &Pc, path: &str) -> Result<String, Error> {
-    let stem = path
-        .rsplit_once('.')
-        .filter(|(_, after)| !after.contains(['/', '\\']))
-        .map_or(path, |(stem, _)| stem);
+    let parts = path.rsplit_once('.').filter(|(_, after)| !after.contains(['/', '\\']));
+    let stem = parts.map_or(path, |(stem, _)| stem);
     for extension in ["OLD".into()].into_iter().chain((1..=MAX_BACKUPS).map(|number| format!("{number:03}")))
     {
         let name = format!("{stem}.{extension}");

@@ -1,6 +1,7 @@
 //! Drawing the file browser.
 
 use super::listing::{Item, ItemKind, Listing};
+use crate::bios::DateTime;
 use crate::cp437;
 use crate::hardware::video::{COLUMNS, ROWS};
 use crate::pc::Colour::{Black, Blue, Cyan, LightCyan, LightGrey, White, Yellow};
@@ -115,18 +116,13 @@ fn with_commas(number: u64) -> String {
 
 fn draw_details(canvas: &mut Canvas, pc: &Pc, item: &Item) {
     canvas.text(PANEL_TOP, TEXT_LEFT, &format!(" {} ", head(&item.name, TEXT_WIDTH - 2)), TITLE);
-    let ItemKind::Program { size, .. } = item.kind else {
-        canvas.text(PANEL_TOP + 2, TEXT_LEFT, item.kind_name(), White.on(Blue));
-        return;
-    };
-    let unit = if size == 1 { "byte" } else { "bytes" };
     let column = canvas.text(PANEL_TOP + 2, TEXT_LEFT, item.kind_name(), White.on(Blue));
+    let ItemKind::Program { size, .. } = item.kind else { return };
+    let unit = if size == 1 { "byte" } else { "bytes" };
     canvas.text(PANEL_TOP + 2, column, &format!(" of {} {unit}", with_commas(size)), PLAIN);
     if let Some(date) = pc.drive().details(&item.path).ok().and_then(|details| details.stamp.moment()) {
-        let text = format!(
-            "Dated {}-{:02}-{:02}  {:02}:{:02}",
-            date.year, date.month, date.day, date.hour, date.minute
-        );
+        let DateTime { year, month, day, hour, minute, .. } = date;
+        let text = format!("Dated {year}-{month:02}-{day:02}  {hour:02}:{minute:02}");
         canvas.text(PANEL_TOP + 3, TEXT_LEFT, &text, PLAIN);
     }
 }

@@ -37,10 +37,8 @@ pub struct GameFolder {
 
 impl GameFolder {
     pub fn open(drive: &mut Drives, path: &str) -> Result<Self, Error> {
-        Ok(Self {
-            path: drive.for_joining(path),
-            names: drive.list(path)?.into_iter().map(|entry| entry.name).collect(),
-        })
+        let names = drive.list(path)?.into_iter().map(|entry| entry.name).collect();
+        Ok(Self { path: drive.for_joining(path), names })
     }
 
     /// If two names differ only in case, the lower-case one is used, as the game's host program does.
@@ -131,14 +129,10 @@ impl Game {
         // Some editors drop the word that follows the bases.
         let bases = read(BASE_FILE)?
             .sized(|size| size == bases_size || size == bases_size + WORD, bases_size + WORD)?;
+        let (fewest, most) = (ship::MIN_COUNT, ship::MAX_COUNT);
         let ships = read(SHIP_FILE)?.sized(
-            |size| (ship::MIN_COUNT..=ship::MAX_COUNT).any(|count| size == ship::TABLE.size(count)),
-            format!(
-                "{WORD}, and {} for each of {} to {} ships",
-                ship::TABLE.record_size,
-                ship::MIN_COUNT,
-                ship::MAX_COUNT
-            ),
+            |size| (fewest..=most).any(|count| size == ship::TABLE.size(count)),
+            format!("{WORD}, and {} for each of {fewest} to {most} ships", ship::TABLE.record_size),
         )?;
         let general = read(GENERAL_FILE)?.at_least(general::MIN_SIZE)?;
         let turn = read(TURN_FILE)?.bytes.get(TURN_NUMBER..TURN_NUMBER + WORD).map(|bytes| word(bytes, 0));
@@ -180,15 +174,8 @@ impl Game {
     /// because their friendly codes make a later run repeat the whole transfer.
     pub fn into_changes(self) -> Vec<Change> {
         let Self { ships, texts, index, queue, positions, bases, planets, .. } = self;
-        let files = [
-            Some(ships),
-            Some(texts),
-            Some(index),
-            queue.map(|(file, _)| file),
-            positions,
-            Some(bases),
-            Some(planets),
-        ];
+        let queue = queue.map(|(file, _)| file);
+        let files = [Some(ships), Some(texts), Some(index), queue, positions, Some(bases), Some(planets)];
         let changed =
             files.into_iter().flatten().filter(|file| file.bytes != file.old.as_deref().unwrap_or_default());
         changed.map(|File { name, old, bytes, .. }| Change { name, old, new: bytes }).collect()

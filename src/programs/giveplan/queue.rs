@@ -1,6 +1,6 @@
 //! PHost's build queue, in AUXDATA.HST.
 
-use super::records::{PLANETS, WORD, word};
+use super::records::{PLANETS, WORD};
 use byteorder::{ByteOrder, LittleEndian};
 use std::ops::Range;
 
@@ -45,10 +45,8 @@ fn find_block(file: &[u8]) -> Result<Option<Range<usize>>, usize> {
 
 /// The bases that wait, in order. A base of 0 ends the list, and what follows is left over from earlier.
 fn bases(queue: &[u8]) -> impl Iterator<Item = usize> {
-    queue
-        .chunks_exact(ENTRY_SIZE)
-        .map(|entry| usize::from(word(entry, 0) as u16))
-        .take_while(|&base| base != 0)
+    let ids = queue.chunks_exact(ENTRY_SIZE).map(|entry| usize::from(LittleEndian::read_u16(entry)));
+    ids.take_while(|&base| base != 0)
 }
 
 /// Takes a base's order out and closes the gap, which would otherwise end the list.

@@ -45,9 +45,8 @@ fn mail(files: &Files) -> Vec<(u8, String)> {
         let [start, length] = [2, 6].map(|at| usize::from(entry[at]) + 256 * usize::from(entry[at + 1]));
         let text: String =
             files["mess.ext"][start - 1..][..length].iter().map(|byte| char::from(byte - 13)).collect();
-        assert!(
-            length <= 600 && text.split('\r').count() <= 18 && text.split('\r').all(|line| line.len() <= 40)
-        );
+        assert!(length <= 600 && text.split('\r').count() <= 18);
+        assert!(text.split('\r').all(|line| line.len() <= 40));
         (entry[0], text.replace('\r', " "))
     };
     entries.map(message).collect()
@@ -135,12 +134,10 @@ fn new_files_take_the_case_of_the_planet_file_and_lower_case_wins() {
     let upper = after_run(disk);
     let lower = after_run(edited(game(), "PDATA.HST", |bytes| bytes.push(0)));
     assert_eq!(lower["PDATA.HST"], [0]);
-    assert!(
-        upper.len() == 10
-            && upper
-                .iter()
-                .all(|(name, bytes)| *name == name.to_uppercase() && lower[&name.to_lowercase()] == *bytes)
-    );
+    assert_eq!(upper.len(), 10);
+    for (name, bytes) in upper {
+        assert!(name == name.to_uppercase() && lower[&name.to_lowercase()] == bytes, "{name}");
+    }
 }
 
 #[test]
@@ -164,11 +161,8 @@ fn the_backup_holds_the_last_change_only_and_the_log_every_turn() {
     disk.succeed(GIVEPLAN);
     assert_eq!(Vec::from_iter(disk.files("game/giveplan.bak").into_keys()), ["ship.hst"]);
     let log = String::from_utf8(disk.files("")["GIVEPLAN.LOG"].clone()).unwrap();
-    assert!(
-        ["turn 42", "Amber", "turn 43", "Ship     1 code reset"]
-            .map(|text| log.find(text).unwrap())
-            .is_sorted()
-    );
+    let in_order = ["turn 42", "Amber", "turn 43", "Ship     1 code reset"];
+    assert!(in_order.map(|text| log.find(text).unwrap()).is_sorted());
 }
 
 #[test]

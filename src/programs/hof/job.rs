@@ -26,7 +26,8 @@ pub fn run(drive: &mut Drives, options: &Options, today: DateTime) -> Result<(Su
         None if options.rebuild => None,
         None => drive.read_if_present(&rankings_path(folder, options))?,
     };
-    let outcome = enter(Job { drive, folder, summary: Summary::default() }, options, source.clone(), today);
+    let job = Job { drive, folder, options, today, summary: Summary::default() };
+    let outcome = enter(job, source.clone());
     let needs_backup = options.writes() && options.winner.is_none() && options.rankings.is_none();
     match (outcome, source) {
         (Err(error), Some(rankings)) if needs_backup => {
@@ -43,13 +44,8 @@ fn rankings_path(folder: &str, options: &Options) -> String {
 }
 
 /// `source` is the rankings, or the winner's name.
-fn enter(
-    mut job: Job,
-    options: &Options,
-    source: Option<Vec<u8>>,
-    today: DateTime,
-) -> Result<(Summary, Vec<u8>), Error> {
-    let folder = job.folder;
+fn enter(mut job: Job, source: Option<Vec<u8>>) -> Result<(Summary, Vec<u8>), Error> {
+    let Job { folder, options, .. } = job;
     let journal = Journal::new(folder, "HOFWORK", BACKUP, &[BULLETIN, HALL]);
     let cause = Fingerprint::of(source.as_deref());
     let writes = options.writes();
@@ -63,7 +59,7 @@ fn enter(
             return Ok((job.summary, Vec::new()));
         }
     }
-    let winner = job.winner(options, source, today)?;
+    let winner = job.winner(source)?;
     let finished = job.changes(winner.clone()).and_then(|changes| {
         let bulletin = changes[0].new.clone();
         if writes {
@@ -87,6 +83,8 @@ fn enter(
 struct Job<'a> {
     drive: &'a mut Drives,
     folder: &'a str,
+    options: &'a Options,
+    today: DateTime,
     summary: Summary,
 }
 
@@ -95,13 +93,9 @@ impl Job<'_> {
         self.drive.read_if_present(&join(self.folder, name))
     }
 
-    fn winner(
-        &self,
-        options: &Options,
-        source: Option<Vec<u8>>,
-        today: DateTime,
-    ) -> Result<Option<Winner>, Error> {
-        let path = rankings_path(self.folder, options);
+    fn winner(&self, source: Option<Vec<u8>>) -> Result<Option<Winner>, Error> {
+        let Self { folder, options, today, .. } = *self;
+        let path = rankings_path(folder, options);
         let name = match (&options.winner, source) {
             (Some(name), _) if name.trim().is_empty() => return Err(Error::usage("--winner needs a name")),
             (Some(name), _) => name.clone(),

@@ -76,10 +76,8 @@ fn an_empty_hall_does_not_silently_blank_the_bulletin() {
         disk.put("war/HOF.DAT", empty.as_bytes());
         for command in ["hof war --rebuild", "hof war --winner Owl"] {
             let message = disk.fail(command);
-            assert!(
-                message.contains("HOF.DAT: the file is empty") && message.contains("HOFBACK"),
-                "{message}"
-            );
+            assert!(message.contains("HOF.DAT: the file is empty"), "{message}");
+            assert!(message.contains("HOFBACK"), "{message}");
         }
         disk.remove("war/BULLETIN.ANS");
         assert!(disk.succeed(HOF).contains("is empty, so the hall starts afresh"));

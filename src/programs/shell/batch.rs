@@ -94,10 +94,8 @@ impl Shell {
     }
 
     fn located(&self, cause: impl std::fmt::Display) -> Error {
-        self.batches.last().map_or_else(
-            || Error::new(cause.to_string()),
-            |batch| Error::at(&batch.path, batch.line_number, &cause),
-        )
+        let Some(batch) = self.batches.last() else { return Error::new(cause.to_string()) };
+        Error::at(&batch.path, batch.line_number, cause)
     }
 
     pub(super) fn fatal(&self, cause: String) -> Stop {

@@ -59,11 +59,10 @@ impl DirItem {
 fn letters(value: &str, allowed: &str) -> ShellResult<Vec<(char, bool)>> {
     let (mut letters, mut is_plain) = (Vec::new(), true);
     for letter in value.chars() {
-        if letter != '-' && !allowed.contains(letter) {
-            return fail(format!("Invalid switch - {value}; expected letters of {allowed}"));
-        }
-        if letter != '-' {
+        if allowed.contains(letter) {
             letters.push((letter, is_plain));
+        } else if letter != '-' {
+            return fail(format!("Invalid switch - {value}; expected letters of {allowed}"));
         }
         is_plain = letter != '-';
     }

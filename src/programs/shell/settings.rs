@@ -6,6 +6,9 @@ use crate::bios::DateTime;
 pub const VERSION: &str = concat!("b800 ", env!("CARGO_PKG_VERSION"));
 const MAX_VARIABLES: usize = 1_000;
 const DEFAULT_PROMPT: &str = "$P$G";
+/// The codes after `$` that stand for one character.
+const PROMPT_SIGNS: [(char, char); 8] =
+    [('E', '\x1b'), ('G', '>'), ('L', '<'), ('B', '|'), ('Q', '='), ('S', ' '), ('_', '\n'), ('$', '$')];
 const WEEKDAYS: [&str; 7] = ["Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"];
 
 fn date_text(date: DateTime) -> String {
@@ -69,15 +72,7 @@ impl Shell {
                 }
                 'V' => prompt += VERSION,
                 'H' => prompt += "\x08 \x08",
-                'E' => prompt.push('\x1b'),
-                'G' => prompt.push('>'),
-                'L' => prompt.push('<'),
-                'B' => prompt.push('|'),
-                'Q' => prompt.push('='),
-                'S' => prompt.push(' '),
-                '_' => prompt.push('\n'),
-                '$' => prompt.push('$'),
-                _ => {}
+                code => prompt.extend(PROMPT_SIGNS.iter().find(|sign| sign.0 == code).map(|sign| sign.1)),
             }
         }
         prompt

@@ -139,10 +139,8 @@ fn dir_lists_names_and_sizes() {
         "         2 file(s)         6 bytes\n",
     ];
     assert_eq!(disk.succeed("shell /c dir D"), expected.join("\n"));
-    assert!(
-        disk.succeed("shell /c dir/w d")
-            .contains("\na long name.text                [SUB]           war.bat\n")
-    );
+    let wide = disk.succeed("shell /c dir/w d");
+    assert!(wide.contains("\na long name.text                [SUB]           war.bat\n"));
     assert_eq!(disk.succeed("shell /c dir d\\*.bat /b"), "war.bat\n");
 }
 
@@ -151,14 +149,11 @@ fn output_goes_to_files_and_pipes() {
     let disk = &mut Disk::default();
     let lines = "echo é>log;;hof --winner Rook --dry-run >>log;;hof >nul;;type log|more>copy;;more<copy";
     let (output, _) = run(disk, lines, "");
-    assert!(
-        output.starts_with("HOF: WINNERS.TOP: no such file")
-            && output.ends_with("Dry run: nothing was written.\n")
-    );
-    assert!(
-        disk.files("")["log"].starts_with(b"\x82\r\nThere is no")
-            && disk.files("")["log"] == disk.files("")["copy"]
-    );
+    assert!(output.starts_with("HOF: WINNERS.TOP: no such file"));
+    assert!(output.ends_with("Dry run: nothing was written.\n"));
+    let files = disk.files("");
+    assert!(files["log"].starts_with(b"\x82\r\nThere is no"));
+    assert_eq!(files["log"], files["copy"]);
 }
 
 #[test]

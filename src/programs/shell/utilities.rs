@@ -141,11 +141,14 @@ impl Shell {
         for file in if files.is_empty() { vec![None] } else { files } {
             let bytes = match &file {
                 Some(path) => self.pc.drive().read(path)?,
-                None => self.read_standard_input().await?,
+                None => match self.take_input().await? {
+                    Some(bytes) => bytes,
+                    None => self.typed_file().await?,
+                },
             };
-            let heading = file.map(|path| format!("\n---------- {}", path.to_uppercase()));
-            if let Some(heading) = heading {
-                self.print(&format!("{heading}{}", if arguments.has('C') { ": " } else { "\n" })).await?;
+            if let Some(path) = file {
+                let end = if arguments.has('C') { ": " } else { "\n" };
+                self.print(&format!("\n---------- {}{end}", path.to_uppercase())).await?;
             }
             let (text, mut count) = (console_bytes(before_end_of_file(&bytes)), 0);
             for (number, line) in (1..).zip(text.split_inclusive(|&byte| byte == b'\n')) {
@@ -165,13 +168,6 @@ impl Shell {
             total += count;
         }
         Ok(total)
-    }
-
-    async fn read_standard_input(&mut self) -> ShellResult<Vec<u8>> {
-        match self.take_input().await? {
-            Some(bytes) => Ok(bytes),
-            None => self.typed_file().await,
-        }
     }
 
     /// Sets the screen's size. Settings for ports, the printer and the keyboard are accepted and ignored.

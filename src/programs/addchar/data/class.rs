@@ -2,7 +2,7 @@
 
 use super::items::{ByLevel, Items, dice};
 use super::reader::{Field, Reader};
-use super::{Label, MAX_NAME_LENGTH, Record, References, add_references, file, impl_record, proficiency};
+use super::{Label, MAX_NAME_LENGTH, References, add_references, file, proficiency};
 use crate::Error;
 use crate::programs::addchar::terms::{
     Ability, Alignment, Dice, HIGHEST_SCORE, MAX_EXPERIENCE, MAX_LEVEL, SKILLS, fold,
@@ -22,7 +22,7 @@ const NO_LIMIT: i32 = 999;
 
 #[derive(Debug)]
 pub struct Class {
-    label: Label,
+    pub(super) label: Label,
     pub set: String,
     pub description: String,
     pub alignments: Vec<Alignment>,
@@ -98,8 +98,6 @@ pub struct Spells {
     pub casting_level: ByLevel,
 }
 
-impl_record!(Class);
-
 /// The alignments that every one of the classes allows.
 pub fn common_alignments(classes: &[&Class]) -> Vec<Alignment> {
     let is_allowed = |one: &Alignment| classes.iter().all(|class| class.alignments.contains(one));
@@ -107,15 +105,11 @@ pub fn common_alignments(classes: &[&Class]) -> Vec<Alignment> {
 }
 
 fn alignments(field: &Field) -> Result<Vec<Alignment>, Error> {
-    let named = |name: &Field| {
-        Alignment::named(&name.text).ok_or_else(|| name.unknown("an alignment", Alignment::NAMES))
-    };
     let list = field.split(|glyph| glyph == ';' || glyph == ',');
     if list.is_empty() {
-        Err(field.expected("at least one alignment"))
-    } else {
-        list.iter().map(named).collect()
+        return Err(field.expected("at least one alignment"));
     }
+    list.iter().map(Field::alignment).collect()
 }
 
 fn experience(field: &Field) -> Result<[i32; MAX_LEVEL as usize - 1], Error> {
@@ -161,17 +155,14 @@ fn basics(field: Field) -> Result<Basics, Error> {
         Ok::<_, Error>(Slots { first: items.number(first, 0..=50)?, rate: items.number(rate, 1..=99)? })
     };
     let prime = items.get("prime").map(Field::words).unwrap_or_default();
-    let highest = items.get("highest").map(|scores| scores.numbers("highest scores", 0..=HIGHEST_SCORE));
+    let highest = items.parsed("highest", |scores| scores.numbers("highest scores", 0..=HIGHEST_SCORE));
     Ok(Basics {
         hit_die: items.number("hit die", 1..=100)?,
         last_die: items.number("last die", 1..=MAX_LEVEL)?,
         hit_points_after: items.number("then", 0..=100)?,
         money: dice(items.required("money")?)?,
         prime: prime.iter().map(proficiency::ability).collect::<Result<_, _>>()?,
-        highest: highest
-            .transpose()?
-            .unwrap_or([0; 6])
-            .map(|most| if most == 0 { HIGHEST_SCORE } else { most }),
+        highest: highest?.unwrap_or([0; 6]).map(|most| if most == 0 { HIGHEST_SCORE } else { most }),
         is_warrior: items.flag("warrior")?,
         save_bonus: items.number_or("save bonus", 0, -9..=9)?,
         weapon_slots: slots("weapon slots", "weapon rate")?,

@@ -2,7 +2,7 @@
 
 use super::items::{Items, counted_names};
 use super::reader::{Field, Reader};
-use super::{Label, Record, References, add_references, file, impl_record};
+use super::{Label, References, add_references, file};
 use crate::Error;
 use crate::programs::addchar::terms::Amount;
 
@@ -32,7 +32,7 @@ impl Kind {
 
 #[derive(Debug)]
 pub struct Gear {
-    label: Label,
+    pub(super) label: Label,
     pub kind: Kind,
     pub price: Amount,
     pub weight: Amount,
@@ -43,8 +43,6 @@ pub struct Gear {
     /// What an NPC buys along with it, and how many of each.
     pub with: Vec<(String, i32)>,
 }
-
-impl_record!(Gear);
 
 fn amount(field: &Field, what: &str) -> Result<Amount, Error> {
     Amount::parse(&field.text).ok_or_else(|| field.expected(&format!("{what} such as 12 or 0.25")))

@@ -81,10 +81,9 @@ pub struct ByLevel(pub Vec<i32>);
 impl ByLevel {
     pub fn parse(field: &Field, what: &str, range: RangeInclusive<i32>) -> Result<Self, Error> {
         let words = field.words();
-        if !(1..=MAX_LEVEL as usize).contains(&words.len()) {
-            return Err(
-                field.error(format!("expected {what} for 1 to {MAX_LEVEL} levels, not {}", words.len()))
-            );
+        let count = words.len();
+        if !(1..=MAX_LEVEL as usize).contains(&count) {
+            return Err(field.error(format!("expected {what} for 1 to {MAX_LEVEL} levels, not {count}")));
         }
         let number = |word: &Field| if word.text == "-" { Ok(0) } else { word.number(what, range.clone()) };
         words.iter().map(number).collect::<Result<_, _>>().map(Self)

@@ -2,7 +2,7 @@
 
 use super::items::Items;
 use super::reader::{Field, Reader};
-use super::{Label, MAX_NAME_LENGTH, Record, References, add_references, file, impl_record};
+use super::{Label, MAX_NAME_LENGTH, References, add_references, file};
 use crate::Error;
 use crate::programs::addchar::terms::{Method, VARIABLES};
 
@@ -11,13 +11,11 @@ const FORMAT: i32 = 1;
 
 #[derive(Debug)]
 pub struct Preset {
-    label: Label,
+    pub(super) label: Label,
     pub title: String,
     pub description: String,
     pub method: Method,
 }
-
-impl_record!(Preset);
 
 fn keys() -> Vec<&'static str> {
     VARIABLES.iter().map(|variable| variable.name).chain([FORMAT_KEY]).collect()

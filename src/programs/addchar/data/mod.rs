@@ -88,17 +88,18 @@ pub trait Record {
     }
 }
 
-/// Implements [`Record`] for a struct with a `label` field.
+/// Implements [`Record`] for structs with a `label` field.
 macro_rules! impl_record {
-    ($record:ty) => {
-        impl Record for $record {
+    ($($record:ty),*) => {
+        $(impl Record for $record {
             fn label(&self) -> &Label {
                 &self.label
             }
-        }
+        })*
     };
 }
-use impl_record;
+impl_record!(Class, Gear, method::Preset, Power, Proficiency, Race, Spell, Weapon, World);
+impl_record!(world::RawWorld<'_>);
 
 /// Suggests the name in `known` that is nearest to `name`, or else lists them all after `lead`.
 pub fn suggest_or_list(name: &str, known: &[&str], lead: &str) -> String {
@@ -211,9 +212,7 @@ impl Data {
             methods: records(reader(file::METHODS), references, method::parse)?,
             races: records(reader(file::RACES), references, race::parse)?,
             classes: records(reader(file::CLASSES), references, class::parse)?,
-            proficiencies: records(reader(file::PROFICIENCIES), references, |reader, _| {
-                proficiency::parse(reader)
-            })?,
+            proficiencies: records(reader(file::PROFICIENCIES), references, proficiency::parse)?,
             weapons: records(reader(file::WEAPONS), references, weapon::parse)?,
             grants: clause::parse_all(reader(file::GRANTS), &grants::KEYS, references, grants::parse)?,
             gear: records(reader(file::GEAR), references, gear::parse)?,

@@ -5,7 +5,7 @@ use super::items::{ByLevel, counted_names, dice, listed_names, names_with};
 use super::reader::Field;
 use super::{References, file};
 use crate::Error;
-use crate::programs::addchar::terms::{Alignment, Dice, HIGHEST_SCORE, fold, lookup_key};
+use crate::programs::addchar::terms::{Dice, HIGHEST_SCORE, fold, lookup_key};
 use std::collections::BTreeMap;
 
 #[rustfmt::skip]
@@ -72,9 +72,7 @@ fn alignments(list: &Field) -> Result<Factors, Error> {
     let mut factors = Factors::new();
     for entry in list.names()? {
         let (name, number) = entry.last_word();
-        let alignment =
-            Alignment::named(&name.text).ok_or_else(|| name.unknown("an alignment", Alignment::NAMES))?;
-        factors.insert(lookup_key(alignment.name()), factor(&number)?);
+        factors.insert(lookup_key(name.alignment()?.name()), factor(&number)?);
     }
     Ok(factors)
 }

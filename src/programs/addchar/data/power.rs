@@ -1,7 +1,7 @@
 //! PSIPOWER.TXT.
 
 use super::reader::Reader;
-use super::{Label, Record, References, add_references, file, impl_record, proficiency};
+use super::{Label, References, add_references, file, proficiency};
 use crate::Error;
 use crate::programs::addchar::terms::{Ability, MAX_LEVEL};
 
@@ -28,7 +28,7 @@ impl Rank {
 
 #[derive(Debug)]
 pub struct Power {
-    label: Label,
+    pub(super) label: Label,
     pub discipline: String,
     pub rank: Rank,
     pub lowest_level: i32,
@@ -40,8 +40,6 @@ pub struct Power {
     /// The powers that must be known first.
     pub needs: Vec<String>,
 }
-
-impl_record!(Power);
 
 pub fn parse<'a>(reader: &mut Reader<'a>, references: &mut References<'a>) -> Result<Power, Error> {
     let label = Label::parse(reader, MAX_NAME_LENGTH, references)?;

@@ -1,7 +1,7 @@
 //! NONWPROF.TXT.
 
 use super::reader::{Field, Reader};
-use super::{Label, Record, impl_record};
+use super::{Label, References};
 use crate::Error;
 use crate::programs::addchar::terms::Ability;
 
@@ -12,14 +12,12 @@ pub const GENERAL: &str = "Gen";
 
 #[derive(Debug)]
 pub struct Proficiency {
-    label: Label,
+    pub(super) label: Label,
     pub groups: Vec<&'static str>,
     pub slots: i32,
     /// The ability that is rolled against, and its modifier.
     pub check: Option<(Ability, i32)>,
 }
-
-impl_record!(Proficiency);
 
 pub fn groups(field: &Field) -> Result<Vec<&'static str>, Error> {
     field.words().iter().map(|word| word.one_of(&GROUPS.map(|group| (group, group)))).collect()
@@ -37,7 +35,7 @@ pub fn check(checked: &Field, modifier: &Field) -> Result<Option<(Ability, i32)>
 }
 
 /// A world that WORLDS.TXT lacks is no mistake here: lists from later releases have more of them.
-pub fn parse(reader: &mut Reader) -> Result<Proficiency, Error> {
+pub fn parse(reader: &mut Reader, _: &mut References) -> Result<Proficiency, Error> {
     let name = reader.first("a proficiency's name")?.name("a name", MAX_NAME_LENGTH)?;
     let worlds = reader.next("a world or blanks")?;
     let groups = groups(&reader.next("the groups")?)?;

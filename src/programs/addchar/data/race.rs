@@ -3,7 +3,7 @@
 use super::class::Class;
 use super::items::{Items, dice};
 use super::reader::{Field, Reader};
-use super::{Label, MAX_NAME_LENGTH, Record, References, add_references, file, impl_record};
+use super::{Label, MAX_NAME_LENGTH, Record, References, add_references, file};
 use crate::Error;
 use crate::programs::addchar::terms::{Ability, Dice, HIGHEST_SCORE, MAX_LEVEL, fold};
 use std::collections::{BTreeMap, BTreeSet};
@@ -18,7 +18,7 @@ const KEYS: [&str; 12] = [
 
 #[derive(Debug)]
 pub struct Race {
-    label: Label,
+    pub(super) label: Label,
     pub size: String,
     pub description: String,
     pub lowest: [i32; 6],
@@ -55,8 +55,6 @@ pub struct Traits {
     pub own_skills: Option<[i32; 8]>,
 }
 
-impl_record!(Race);
-
 impl Race {
     /// The highest level in a class, if the race may take it.
     pub fn level_limit(&self, class: &Class) -> Option<i32> {
@@ -69,12 +67,10 @@ fn limits(field: &Field) -> Result<([i32; 6], [i32; 6]), Error> {
     spaced.text = field.text.replace(['-', '/'], " ");
     let numbers: [i32; 12] = spaced.numbers("the lowest and highest of six abilities", 1..=HIGHEST_SCORE)?;
     let [lowest, highest] = [0, 1].map(|end| std::array::from_fn(|ability| numbers[2 * ability + end]));
-    match Ability::ALL.into_iter().find(|&ability| lowest[ability] > highest[ability]) {
-        Some(ability) => {
-            Err(field.error(format!("expected the lowest {} before the highest", ability.name())))
-        }
-        None => Ok((lowest, highest)),
+    if let Some(ability) = Ability::ALL.into_iter().find(|&ability| lowest[ability] > highest[ability]) {
+        return Err(field.error(format!("expected the lowest {} before the highest", ability.name())));
     }
+    Ok((lowest, highest))
 }
 
 fn level_limits<'a>(

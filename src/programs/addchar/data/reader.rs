@@ -1,8 +1,9 @@
 //! The grammar that the data files share: `#` comments, fields closed by `;`, text closed by a lone `.`.
 
+use super::{Record, find};
 use crate::Error;
 use crate::error::suggestion;
-use crate::programs::addchar::terms::{MAX_ITEM_COUNT, fold, same, single_spaced};
+use crate::programs::addchar::terms::{Alignment, MAX_ITEM_COUNT, fold, same, single_spaced};
 use std::ops::RangeInclusive;
 
 /// The version of the files that state one.
@@ -153,6 +154,15 @@ impl<'a> Field<'a> {
             "no" | "n" | "false" | "0" => Ok(false),
             _ => Err(self.expected(&format!("yes or no for {what}"))),
         }
+    }
+
+    pub fn alignment(&self) -> Result<Alignment, Error> {
+        Alignment::named(&self.text).ok_or_else(|| self.unknown("an alignment", Alignment::NAMES))
+    }
+
+    /// The record that the text names.
+    pub fn record<'r, T: Record>(&self, what: &str, records: &[&'r T]) -> Result<&'r T, Error> {
+        find(records, &self.text).ok_or_else(|| self.unknown(what, records.iter().map(|one| one.name())))
     }
 
     /// Looks the text up in `choices`.

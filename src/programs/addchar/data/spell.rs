@@ -1,7 +1,7 @@
 //! WIZSPELL.TXT and PRISPELL.TXT.
 
-use super::reader::Reader;
-use super::{Label, Record, References, impl_record};
+use super::reader::{Field, Reader};
+use super::{Label, References};
 use crate::Error;
 
 const MAX_NAME_LENGTH: usize = 40;
@@ -22,7 +22,7 @@ impl Magic {
 
 #[derive(Debug)]
 pub struct Spell {
-    label: Label,
+    pub(super) label: Label,
     pub magic: Magic,
     pub level: i32,
     /// A wizard's schools, or a priest's spheres.
@@ -30,8 +30,6 @@ pub struct Spell {
     /// The weight with which an NPC chooses it.
     pub odds: i32,
 }
-
-impl_record!(Spell);
 
 pub fn parse<'a>(
     magic: Magic,
@@ -41,10 +39,8 @@ pub fn parse<'a>(
     let label = Label::parse(reader, MAX_NAME_LENGTH, references)?;
     let level = reader.next("the spell's level")?.number("a spell level", 1..=9)?;
     let list = reader.last();
-    let mut schools = Vec::new();
-    for school in list.list() {
-        schools.push(school.name("a school or sphere", super::MAX_NAME_LENGTH)?);
-    }
+    let name = |school: &Field| school.name("a school or sphere", super::MAX_NAME_LENGTH);
+    let schools: Vec<String> = list.list().iter().map(name).collect::<Result<_, _>>()?;
     if schools.is_empty() {
         return Err(list.expected("a school or sphere"));
     }

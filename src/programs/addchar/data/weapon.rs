@@ -2,7 +2,7 @@
 
 use super::items::dice;
 use super::reader::{Field, Reader};
-use super::{Label, MAX_NAME_LENGTH, Record, References, add_references, file, impl_record};
+use super::{Label, MAX_NAME_LENGTH, References, add_references, file};
 use crate::Error;
 use crate::programs::addchar::terms::Dice;
 
@@ -65,11 +65,9 @@ pub enum Form {
 
 #[derive(Debug)]
 pub struct Weapon {
-    label: Label,
+    pub(super) label: Label,
     pub form: Form,
 }
-
-impl_record!(Weapon);
 
 impl Weapon {
     pub fn stats(&self) -> Option<&Stats> {

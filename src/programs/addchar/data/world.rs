@@ -2,7 +2,7 @@
 
 use super::items::Items;
 use super::reader::Reader;
-use super::{Label, MAX_NAME_LENGTH, Record, References, add_references, file, impl_record};
+use super::{Label, MAX_NAME_LENGTH, Record, References, add_references, file};
 use crate::Error;
 use crate::programs::addchar::terms::{MAX_LEVEL, fold};
 
@@ -13,7 +13,7 @@ const MAX_BASES: usize = 20;
 #[derive(Debug)]
 pub struct World {
     /// Its name is the code by which the other files know it.
-    label: Label,
+    pub(super) label: Label,
     /// Folded codes: its own, that of the world it is based on, and so on.
     lineage: Vec<String>,
     pub title: String,
@@ -24,8 +24,6 @@ pub struct World {
     pub money_factor: i32,
     pub coin: String,
 }
-
-impl_record!(World);
 
 /// By the code or the title, however that is spaced or hyphenated.
 fn is_called([code, title]: [&str; 2], name: &str) -> bool {
@@ -49,16 +47,10 @@ impl World {
 
 /// A world's record, without the values that it inherits from its base.
 pub struct RawWorld<'a> {
-    label: Label,
+    pub(super) label: Label,
     title: String,
     description: String,
     items: Items<'a>,
-}
-
-impl Record for RawWorld<'_> {
-    fn label(&self) -> &Label {
-        &self.label
-    }
 }
 
 pub fn parse<'a>(reader: &mut Reader<'a>, references: &mut References<'a>) -> Result<RawWorld<'a>, Error> {

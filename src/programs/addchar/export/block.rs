@@ -1,6 +1,7 @@
 //! A stat block: what is needed to run a character in an encounter.
 
-use super::summary::{Attack, Caster, Power, Psionics, Summary};
+use super::summary::{Attack, Caster, Power, Psionics, Skill, Summary};
+use crate::programs::addchar::data::weapon::damage_text;
 use crate::programs::addchar::rules::character::MONEY;
 use crate::programs::addchar::rules::joined;
 use crate::programs::addchar::sheet::wrap_list;
@@ -27,10 +28,11 @@ fn saves(summary: &Summary) -> String {
 
 fn attack(attack: &Attack) -> String {
     let Attack { weapon, roll, per_round, .. } = attack;
-    let mut parts = vec![format!("THAC0 {}", roll.thac0), roll.damage_text(), format!("#AT {per_round}")];
-    parts.extend(
-        attack.thrown.as_ref().map(|thrown| format!("thrown {} for {}", thrown.thac0, thrown.damage_text())),
-    );
+    let mut parts =
+        vec![format!("THAC0 {}", roll.thac0), damage_text(roll.damage), format!("#AT {per_round}")];
+    if let Some(thrown) = attack.thrown {
+        parts.push(format!("thrown {} for {}", thrown.thac0, damage_text(thrown.damage)));
+    }
     parts.extend(attack.point_blank.then(|| "+2 point-blank".into()));
     format!("{weapon} {}", parts.join(", "))
 }
@@ -60,18 +62,12 @@ pub fn write(summary: &Summary) -> String {
         format!("{}; {}", joined(scores, " "), saves(summary)),
     ];
     paragraphs.extend(labelled("Attacks", summary.attacks.iter().map(attack).collect(), "; "));
-    let mut skills: Vec<String> = summary
-        .thieving_skills
-        .iter()
-        .map(|skill| format!("{} {}%", skill.name.to_lowercase(), skill.percent))
-        .collect();
+    let skill = |skill: &Skill| format!("{} {}%", skill.name.to_lowercase(), skill.percent);
+    let mut skills: Vec<String> = summary.thieving_skills.iter().map(skill).collect();
     skills.extend(summary.backstab.map(|factor| format!("backstab x{factor}")));
     paragraphs.extend(labelled("Skills", skills, ", "));
-    let abilities = summary
-        .abilities
-        .iter()
-        .filter(|one| !one.is_minor)
-        .map(|one| format!("{} ({})", one.name, one.text));
+    let major = summary.abilities.iter().filter(|one| !one.is_minor);
+    let abilities = major.map(|one| format!("{} ({})", one.name, one.text));
     paragraphs.extend(labelled("Special", abilities.collect(), "; "));
     paragraphs.extend(summary.spellcasting.iter().map(spells));
     paragraphs.extend(summary.psionics.as_ref().map(psionics));

@@ -1,6 +1,7 @@
 //! A sheet for the browser and the printer, one page to a character.
 
 use super::summary::{Attack, Caster, Power, Psionics, Summary};
+use crate::programs::addchar::data::weapon::damage_text;
 use crate::programs::addchar::rules::{joined, signed, with_count};
 use crate::text::escape_html;
 
@@ -75,26 +76,21 @@ impl Columns {
         let slots =
             format!("{}, cast at level {}{hindrance}", joined(&caster.slots, "/"), caster.casting_level);
         let mut paragraphs = vec![("Slots".to_owned(), slots)];
-        paragraphs.extend(
-            (1..=caster.slots.len() as i32)
-                .map(|level| (format!("Level {level}"), caster.prepared_at(level))),
-        );
+        for level in 1..=caster.slots.len() as i32 {
+            paragraphs.push((format!("Level {level}"), caster.prepared_at(level)));
+        }
         let unprepared = caster.spells.iter().filter(|spell| spell.prepared == 0).map(|spell| spell.name);
         paragraphs.push(("Also in the book".into(), joined(unprepared, ", ")));
         self.paragraphs(&format!("{} spells", caster.class), paragraphs);
     }
 
     fn psionics(&mut self, psionics: &Psionics) {
-        let mut paragraphs = vec![(
-            "Strength points".to_owned(),
-            format!("{}; powers with score (cost)", psionics.strength_points),
-        )];
-        for kind in psionics.powers.chunk_by(|one, other| one.kind == other.kind) {
-            let powers = kind.iter().map(Power::text);
-            paragraphs.push((
-                format!("{}{}s", kind[0].kind[..1].to_uppercase(), &kind[0].kind[1..]),
-                joined(powers, ", "),
-            ));
+        let points = format!("{}; powers with score (cost)", psionics.strength_points);
+        let mut paragraphs = vec![("Strength points".to_owned(), points)];
+        for powers in psionics.powers.chunk_by(|one, other| one.kind == other.kind) {
+            let (initial, rest) = powers[0].kind.split_at(1);
+            let heading = format!("{}{rest}s", initial.to_uppercase());
+            paragraphs.push((heading, joined(powers.iter().map(Power::text), ", ")));
         }
         self.paragraphs("Psionics", paragraphs);
     }
@@ -113,10 +109,8 @@ fn columns(summary: &Summary) -> Columns {
     abilities.extend(summary.backstab.map(|factor| ("Backstab".into(), format!("damage x{factor}"))));
     abilities.extend(summary.abilities.iter().map(|one| (one.name.clone(), one.text.clone())));
     columns.paragraphs("Abilities", abilities);
-    columns.figures(
-        "Thieving skills",
-        summary.thieving_skills.iter().map(|one| (one.name, format!("{}%", one.percent))),
-    );
+    let skills = summary.thieving_skills.iter().map(|one| (one.name, format!("{}%", one.percent)));
+    columns.figures("Thieving skills", skills);
     let check = |check: Option<i32>| check.map_or("-".into(), |check| check.to_string());
     columns.figures("Proficiencies", summary.proficiencies.iter().map(|one| (one.name, check(one.check))));
     for caster in &summary.spellcasting {
@@ -125,9 +119,9 @@ fn columns(summary: &Summary) -> Columns {
     if let Some(psionics) = &summary.psionics {
         columns.psionics(psionics);
     }
-    let items = summary.equipment.iter().map(|item| match item.remark {
-        "" => with_count(item.name, item.count),
-        remark => format!("{} ({remark})", with_count(item.name, item.count)),
+    let items = summary.equipment.iter().map(|item| match item.remark.as_str() {
+        "" => with_count(&item.name, item.count),
+        remark => format!("{} ({remark})", with_count(&item.name, item.count)),
     });
     let load = if summary.load > 0.0 { format!("{} lb", summary.load) } else { String::new() };
     columns.paragraphs("Equipment", [(String::new(), joined(items, ", ")), ("Load".into(), load)]);
@@ -153,12 +147,8 @@ fn header(summary: &Summary) -> String {
 /// A row of boxes, each with a label, a large figure and a remark.
 fn boxes(class: &'static str, boxes: impl IntoIterator<Item = (&'static str, String, String)>) -> String {
     let html = boxes.into_iter().map(|(label, figure, remark)| {
-        format!(
-            "<div>{}{}{}</div>\n",
-            element("h3", label),
-            element("strong", figure),
-            element("small", remark)
-        )
+        let parts = [element("h3", label), element("strong", figure), element("small", remark)];
+        format!("<div>{}</div>\n", parts.concat())
     });
     format!("<div class=\"boxes {class}\">\n{}</div>\n", joined(html, ""))
 }
@@ -168,14 +158,11 @@ fn vitals(summary: &Summary) -> String {
         [] => "no armor".into(),
         worn => format!("{} ({} bare)", worn.join(", "), summary.unarmored_class),
     };
+    let unskilled = format!("{} with other weapons", signed(summary.unskilled_penalty));
     let vitals = [
         ("Armor class", summary.armor_class.to_string(), armor),
         ("Hit points", summary.hit_points.to_string(), String::new()),
-        (
-            "THAC0",
-            summary.thac0.to_string(),
-            format!("{} with other weapons", signed(summary.unskilled_penalty)),
-        ),
+        ("THAC0", summary.thac0.to_string(), unskilled),
         ("Attacks", summary.attacks_per_round.clone(), "a round".into()),
         ("Movement", summary.movement.to_string(), format!("size {}", summary.size)),
     ];
@@ -186,14 +173,14 @@ fn vitals(summary: &Summary) -> String {
 
 fn attack_row(attack: &Attack) -> String {
     let mut remarks = vec![attack.skill.to_owned()];
-    remarks.extend(
-        attack.thrown.as_ref().map(|roll| format!("thrown: THAC0 {}, {}", roll.thac0, roll.damage_text())),
-    );
+    if let Some(roll) = attack.thrown {
+        remarks.push(format!("thrown: THAC0 {}, {}", roll.thac0, damage_text(roll.damage)));
+    }
     remarks.extend(attack.point_blank.then(|| "+2 at point-blank range".into()));
     let speed = attack.speed.map_or("-".into(), |speed| speed.to_string());
     let cells = [
         attack.roll.thac0.to_string(),
-        attack.roll.damage_text(),
+        damage_text(attack.roll.damage),
         attack.per_round.clone(),
         speed,
         remarks.join("; "),

@@ -1,7 +1,7 @@
 //! A character with everything worked out. Its fields are those of the JSON.
 
 use crate::programs::addchar::data::{Magic, Record};
-use crate::programs::addchar::rules::character::{Character, Grade};
+use crate::programs::addchar::rules::character::{Character, Grade, Possession};
 use crate::programs::addchar::rules::combat::{self, AttackRoll, Save};
 use crate::programs::addchar::rules::grants::SpecialAbility;
 use crate::programs::addchar::rules::magic::Casting;
@@ -43,7 +43,7 @@ pub struct Summary<'s> {
     pub abilities: Vec<SpecialAbility>,
     pub spellcasting: Vec<Caster<'s>>,
     pub psionics: Option<Psionics<'s>>,
-    pub equipment: Vec<Item<'s>>,
+    pub equipment: &'s [Possession<'s>],
     pub load: f64,
     pub notes: Vec<&'s str>,
 }
@@ -72,19 +72,12 @@ pub struct Score {
 }
 
 #[derive(Serialize)]
-pub struct Roll {
-    pub thac0: i32,
-    /// Against small or man-sized foes, and against large ones.
-    pub damage: [Option<String>; 2],
-}
-
-#[derive(Serialize)]
 pub struct Attack<'s> {
     pub weapon: &'s str,
     pub skill: &'static str,
     #[serde(flatten)]
-    pub roll: Roll,
-    pub thrown: Option<Roll>,
+    pub roll: AttackRoll,
+    pub thrown: Option<AttackRoll>,
     pub per_round: String,
     pub speed: Option<i32>,
     pub point_blank: bool,
@@ -136,23 +129,6 @@ pub struct Power<'s> {
     pub upkeep: Option<&'s str>,
 }
 
-#[derive(Serialize)]
-pub struct Item<'s> {
-    pub name: &'s str,
-    pub count: i32,
-    pub remark: &'s str,
-}
-
-impl Roll {
-    fn of(roll: AttackRoll) -> Self {
-        Self { thac0: roll.thac0, damage: roll.damage.map(|dice| dice.map(|dice| dice.to_string())) }
-    }
-
-    pub fn damage_text(&self) -> String {
-        joined(self.damage.iter().map(|dice| dice.as_deref().unwrap_or("-")), "/")
-    }
-}
-
 impl Caster<'_> {
     /// What hinders casting, as text that starts with a comma, or nothing.
     pub fn hindrance(&self) -> String {
@@ -198,8 +174,8 @@ fn attack(attack: combat::Attack<'_>) -> Attack<'_> {
             Grade::Proficient => "proficient",
             Grade::Specialized => "specialized",
         },
-        roll: Roll::of(attack.roll),
-        thrown: attack.thrown.map(Roll::of),
+        roll: attack.roll,
+        thrown: attack.thrown,
         speed: attack.stats.speed,
         point_blank: attack.has_point_blank(),
         per_round: attack.per_round,
@@ -208,6 +184,7 @@ fn attack(attack: combat::Attack<'_>) -> Attack<'_> {
 
 fn caster<'s>(character: &Character<'s>, casting: Casting<'s>) -> Caster<'s> {
     let chosen = character.spells_of(casting.class, casting.magic).into_iter();
+    let is_priest = casting.magic == Magic::Priest;
     Caster {
         class: casting.class.name(),
         magic: casting.magic.name(),
@@ -216,11 +193,7 @@ fn caster<'s>(character: &Character<'s>, casting: Casting<'s>) -> Caster<'s> {
             .map(|one| Spell { name: one.spell.name(), level: one.spell.level, prepared: one.prepared })
             .collect(),
         hindered_by_armor: character.armor_hinders(&casting),
-        failure_percent: if casting.magic == Magic::Priest {
-            character.scores.wisdom().spell_failure
-        } else {
-            0
-        },
+        failure_percent: if is_priest { character.scores.wisdom().spell_failure } else { 0 },
         slots: casting.slots,
     }
 }
@@ -247,7 +220,7 @@ impl<'s> Summary<'s> {
         let details = character.details.iter().filter(|(_, text)| !text.is_empty());
         let proficiencies = character.known_proficiencies().into_iter();
         let skill = |(skill, name)| Some(Skill { name, percent: character.skill_as_worn(skill)? });
-        let equipment = character.possessions.iter();
+        let castings = character.castings().into_iter();
         Self {
             format: FORMAT,
             name: &character.name,
@@ -281,15 +254,9 @@ impl<'s> Summary<'s> {
             thieving_skills: SKILLS.into_iter().enumerate().filter_map(skill).collect(),
             languages: character.languages(),
             abilities: character.abilities(),
-            spellcasting: character
-                .castings()
-                .into_iter()
-                .map(|casting| caster(character, casting))
-                .collect(),
+            spellcasting: castings.map(|casting| caster(character, casting)).collect(),
             psionics: psionics(character),
-            equipment: equipment
-                .map(|held| Item { name: &held.name, count: held.count, remark: &held.remark })
-                .collect(),
+            equipment: &character.possessions,
             load: character.load().as_number(),
             notes: character.notes.iter().map(|line| line.trim()).collect(),
         }

@@ -49,14 +49,16 @@ pub struct Training<'a> {
     pub skill_points: [i32; 8],
 }
 
-/// One kind of thing that a character carries.
-#[derive(Clone)]
+/// One kind of thing that a character carries. The JSON export has its fields.
+#[derive(Clone, serde::Serialize)]
 pub struct Possession<'a> {
     pub name: String,
     /// `None` for an item that is not in GEARLIST.TXT, which only `remark` describes.
+    #[serde(skip)]
     pub gear: Option<&'a Gear>,
     pub count: i32,
     /// How many of them the shop takes back for their price.
+    #[serde(skip)]
     pub paid: i32,
     /// The user's own text.
     pub remark: String,
@@ -175,10 +177,8 @@ impl<'a> Character<'a> {
         {
             character.scores.percentile.get_or_insert(percentile);
         }
-        character.advance(
-            origin.experience.unwrap_or_else(|| starting_experience(setting, race, classes)),
-            random,
-        );
+        let experience = origin.experience.unwrap_or_else(|| starting_experience(setting, race, classes));
+        character.advance(experience, random);
         character
     }
 
@@ -238,10 +238,8 @@ impl<'a> Character<'a> {
     /// Raises the character to a new total of experience.
     pub fn raise(&mut self, experience: i64, random: &mut Random) -> Result<(), String> {
         if experience < self.experience {
-            return Err(format!(
-                "{} has {} XP already; the new total cannot be less",
-                self.name, self.experience
-            ));
+            let Self { name, experience: earned, .. } = self;
+            return Err(format!("{name} has {earned} XP already; the new total cannot be less"));
         }
         self.advance(experience, random);
         Ok(())

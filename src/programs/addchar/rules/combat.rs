@@ -34,9 +34,10 @@ impl Save {
 }
 
 /// What is rolled for one way of using a weapon.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, serde::Serialize)]
 pub struct AttackRoll {
     pub thac0: i32,
+    /// Against small or man-sized foes, and against large ones.
     pub damage: [Option<Dice>; 2],
 }
 
@@ -176,10 +177,8 @@ impl<'a> Character<'a> {
             damage: stats.damage.map(|dice| dice.map(|dice| dice.plus(damage))),
         };
         let (hit, damage) = self.ranged_strength_bonus(handling);
-        let ranged = roll(
-            hit + self.scores.dexterity().reaction + self.hit_bonus(weapon, handling.is_thrown()),
-            damage,
-        );
+        let aim = self.scores.dexterity().reaction + self.hit_bonus(weapon, handling.is_thrown());
+        let ranged = roll(hit + aim, damage);
         let shots = missile_rates(handling).map(|(usual, trained)| {
             per_round(if is_specialist { trained[self.attack_band()] } else { usual })
         });
@@ -191,14 +190,9 @@ impl<'a> Character<'a> {
             strength.hit + skill * SPECIALIST_HIT + self.hit_bonus(weapon, false),
             strength.damage + skill * SPECIALIST_DAMAGE,
         );
+        let thrown = Some(ranged).filter(|&ranged| handling.is_thrown() && ranged != melee);
         let throws = shots.map(|rate| format!(" ({rate})")).unwrap_or_default();
-        Some(Attack {
-            weapon,
-            stats,
-            grade,
-            roll: melee,
-            thrown: Some(ranged).filter(|&ranged| handling.is_thrown() && ranged != melee),
-            per_round: self.melee_attacks(is_specialist) + &throws,
-        })
+        let per_round = self.melee_attacks(is_specialist) + &throws;
+        Some(Attack { weapon, stats, grade, roll: melee, thrown, per_round })
     }
 }

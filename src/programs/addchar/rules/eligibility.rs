@@ -15,12 +15,10 @@ struct ScoreLimit<'a> {
 impl ScoreLimit<'_> {
     fn rejection(&self, ability: Ability, rolled: i32) -> Option<String> {
         let (by, name) = (self.by, ability.name());
-        let score = if self.adjustment == 0 {
-            rolled
-        } else {
-            (rolled + self.adjustment).clamp(LOWEST_SCORE, HIGHEST_SCORE)
+        let (score, note) = match self.adjustment {
+            0 => (rolled, ""),
+            added => ((rolled + added).clamp(LOWEST_SCORE, HIGHEST_SCORE), " with the race's adjustment"),
         };
-        let note = if self.adjustment == 0 { "" } else { " with the race's adjustment" };
         if score < self.lowest {
             return Some(format!("{by} needs {name} {}; it is {score}{note}.", self.lowest));
         }

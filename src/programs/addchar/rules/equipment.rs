@@ -1,9 +1,9 @@
 //! Buying gear, and the armor class that follows.
 
-use super::character::{Character, MONEY, Possession, class_names};
+use super::character::{Character, MONEY, Possession};
 use super::combat::Attack;
 use crate::programs::addchar::data::gear::{Gear, Kind};
-use crate::programs::addchar::data::{Grants, Layers, Record};
+use crate::programs::addchar::data::{Class, Grants, Layers, Record};
 use crate::programs::addchar::terms::{Amount, MAX_ITEM_COUNT, fold};
 use std::ptr;
 
@@ -101,12 +101,8 @@ impl<'a> Character<'a> {
         if !allows(&index.of_race(self.race), gear) {
             return Some(format!("{} may not use: {name}.", self.race.name()));
         }
-        let mut against = self.classes();
-        against.retain(|class| !allows(&index.of_class(class), gear));
-        if against.len() < self.careers.len() {
-            against.retain(|class| index.of_class(class).last(|grants| &grants.is_binding) == Some(&true));
-        }
-        (!against.is_empty()).then(|| format!("{} may not use: {name}.", class_names(&against)))
+        let binds = |class: &Class| index.of_class(class).last(|grants| &grants.is_binding) == Some(&true);
+        self.class_ban(name, |class| allows(&index.of_class(class), gear), binds)
     }
 
     /// Adds one item without checking the rules.

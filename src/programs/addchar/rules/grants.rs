@@ -1,8 +1,8 @@
 //! What a character's race and classes grant.
 
 use super::character::Character;
-use super::joined;
 use super::tables::{UNDEAD, turning};
+use super::{distinct, joined};
 use crate::programs::addchar::data::grants::{Feature, Grants, THROWN};
 use crate::programs::addchar::data::items::ByLevel;
 use crate::programs::addchar::data::{Layers, Proficiency, Weapon};
@@ -31,8 +31,7 @@ impl Source<'_> {
     /// The abilities that hold at its level.
     fn abilities(&self) -> Vec<SpecialAbility> {
         let mut features: Vec<&Feature> = Vec::new();
-        let all = self.grants.0.iter().flat_map(|grants| &grants.features);
-        for feature in all {
+        for feature in self.grants.0.iter().flat_map(|grants| &grants.features) {
             match features.iter_mut().find(|known| same(&known.name, &feature.name)) {
                 Some(known) => *known = feature,
                 None => features.push(feature),
@@ -65,15 +64,11 @@ impl<'a> Character<'a> {
     }
 
     fn reached(&self, rule: ListRule<i32>) -> Vec<&'a str> {
-        let mut names = Vec::new();
-        for source in self.sources() {
-            for (name, level) in source.grants.list(rule) {
-                if *level <= source.level && !names.contains(&name.as_str()) {
-                    names.push(name.as_str());
-                }
-            }
-        }
-        names
+        let of_source = |Source { grants, level }: Source<'a>| {
+            grants.list(rule).iter().filter(move |(_, from)| *from <= level)
+        };
+        let names = self.sources().into_iter().flat_map(of_source).map(|(name, _)| name.as_str());
+        distinct(names, |one, other| one == other)
     }
 
     /// Only those that the classes allow.
@@ -109,15 +104,9 @@ impl<'a> Character<'a> {
     }
 
     pub fn languages(&self) -> Vec<&'a str> {
-        let mut languages: Vec<&str> = Vec::new();
-        for source in self.sources() {
-            for language in source.grants.list(|grants| &grants.languages) {
-                if !languages.iter().any(|known| same(known, language)) {
-                    languages.push(language);
-                }
-            }
-        }
-        languages
+        let all =
+            self.sources().into_iter().flat_map(|source| source.grants.list(|grants| &grants.languages));
+        distinct(all.map(String::as_str), same)
     }
 
     /// The undead that can be turned, each with the result.
@@ -132,12 +121,8 @@ impl<'a> Character<'a> {
         let turning = self.turning();
         if !turning.is_empty() {
             let name = if self.alignment.is_evil() { "Command undead" } else { "Turn undead" };
-            let results = turning.iter().map(|(undead, result)| format!("{undead} {result}"));
-            abilities.push(SpecialAbility {
-                name: name.into(),
-                text: joined(results, ", "),
-                is_minor: false,
-            });
+            let text = joined(turning.iter().map(|(undead, result)| format!("{undead} {result}")), ", ");
+            abilities.push(SpecialAbility { name: name.into(), text, is_minor: false });
         }
         abilities
     }

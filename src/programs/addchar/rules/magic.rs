@@ -84,7 +84,7 @@ impl<'a> Character<'a> {
         })
     }
 
-    fn index_of_spell(&self, class: &Class, spell: &Spell) -> Option<usize> {
+    pub fn index_of_spell(&self, class: &Class, spell: &Spell) -> Option<usize> {
         self.spells.iter().position(|chosen| ptr::eq(chosen.class, class) && ptr::eq(chosen.spell, spell))
     }
 

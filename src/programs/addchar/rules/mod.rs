@@ -36,6 +36,17 @@ pub fn joined<T: ToString>(items: impl IntoIterator<Item = T>, separator: &str) 
     parts.join(separator)
 }
 
+/// The items in their order, without those that are the same as an earlier one.
+pub fn distinct<T: Copy>(items: impl IntoIterator<Item = T>, is_same: fn(T, T) -> bool) -> Vec<T> {
+    let mut kept = Vec::new();
+    for item in items {
+        if !kept.iter().any(|&earlier| is_same(earlier, item)) {
+            kept.push(item);
+        }
+    }
+    kept
+}
+
 /// A whole number, which may have its thousands set off: `12500`, `12,500`, `12.500`, `12 500`.
 pub fn parse_experience(text: &str) -> Option<i64> {
     let groups: Vec<&str> = text.trim().split([',', '.', ' ']).collect();

@@ -1,7 +1,7 @@
 //! Psionic strength, and the choice of powers.
 
 use super::character::{Career, Character};
-use super::counted;
+use super::{counted, distinct};
 use crate::programs::addchar::data::{Power, Rank, Record};
 use crate::programs::addchar::terms::{Ability, same, sort_by_rank};
 use std::ptr;
@@ -60,13 +60,8 @@ impl<'a> Character<'a> {
 
     /// In the order in which they were taken up. Defense modes count for none.
     pub fn disciplines(&self) -> Vec<&'a str> {
-        let mut disciplines: Vec<&str> = Vec::new();
-        for power in self.powers.iter().filter(|power| power.rank != Rank::Defense) {
-            if !disciplines.iter().any(|known| known.eq_ignore_ascii_case(&power.discipline)) {
-                disciplines.push(&power.discipline);
-            }
-        }
-        disciplines
+        let powers = self.powers.iter().filter(|power| power.rank != Rank::Defense);
+        distinct(powers.map(|&power| power.discipline.as_str()), str::eq_ignore_ascii_case)
     }
 
     pub fn free_powers(&self, rank: Rank) -> i32 {
@@ -88,10 +83,8 @@ impl<'a> Character<'a> {
             return Some(format!("This level allows {}.", counted(psionics.disciplines(), "discipline")));
         }
         if self.free_powers(power.rank) <= 0 {
-            return Some(format!(
-                "This level allows {}.",
-                counted(psionics.of_rank(power.rank), power.rank.name())
-            ));
+            let allowed = counted(psionics.of_rank(power.rank), power.rank.name());
+            return Some(format!("This level allows {allowed}."));
         }
         let missing =
             power.needs.iter().find(|need| !self.powers.iter().any(|known| same(known.name(), need)));

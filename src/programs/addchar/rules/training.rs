@@ -24,11 +24,8 @@ fn set<'a, K, V>(list: &mut Vec<(&'a K, V)>, key: &'a K, value: Option<V>) {
 }
 
 fn not_enough_slots(name: &str, cost: i32, free: i32) -> String {
-    format!(
-        "{name} takes {}, with {} left.",
-        counted(cost, "slot"),
-        if free > 0 { free.to_string() } else { "none".into() }
-    )
+    let left = if free > 0 { free.to_string() } else { "none".into() };
+    format!("{name} takes {}, with {left} left.", counted(cost, "slot"))
 }
 
 impl<'a> Character<'a> {
@@ -102,27 +99,32 @@ impl<'a> Character<'a> {
 
     fn class_allows(&self, class: &Class, weapon: &Weapon) -> bool {
         let AllowedWeapons::Listed { names, damage_types, .. } = &class.allowed_weapons else { return true };
+        let mut listed = names.iter().filter_map(|name| self.setting.weapon(name));
         weapon.stats().is_some_and(|stats| damage_types.contains(&stats.damage_type))
-            || names
-                .iter()
-                .filter_map(|name| self.setting.weapon(name))
-                .any(|entry| self.holds(entry, weapon))
+            || listed.any(|entry| self.holds(entry, weapon))
+    }
+
+    /// Why the classes forbid an item, if they do. One class that allows it overrules all that are not binding.
+    pub fn class_ban(
+        &self,
+        item: &str,
+        allows: impl Fn(&Class) -> bool,
+        binds: impl Fn(&Class) -> bool,
+    ) -> Option<String> {
+        let mut against = self.classes();
+        against.retain(|class| !allows(class));
+        if against.len() < self.careers.len() {
+            against.retain(|class| binds(class));
+        }
+        (!against.is_empty()).then(|| format!("{} may not use: {item}.", class_names(&against)))
     }
 
     /// Why the classes forbid a weapon or a group, if they do.
     pub fn weapon_ban(&self, entry: &'a Weapon) -> Option<String> {
-        let classes = self.classes();
-        self.setting.members(entry).into_iter().find_map(|weapon| {
-            let mut against = classes.clone();
-            against.retain(|class| !self.class_allows(class, weapon));
-            if against.len() < classes.len() {
-                against.retain(|class| {
-                    matches!(class.allowed_weapons, AllowedWeapons::Listed { is_binding: true, .. })
-                });
-            }
-            (!against.is_empty())
-                .then(|| format!("{} may not use: {}.", class_names(&against), weapon.name()))
-        })
+        let binds =
+            |class: &Class| matches!(class.allowed_weapons, AllowedWeapons::Listed { is_binding: true, .. });
+        let ban = |one: &Weapon| self.class_ban(one.name(), |class| self.class_allows(class, one), binds);
+        self.setting.members(entry).into_iter().find_map(ban)
     }
 
     /// Whether one more weapon may be specialized in. Several classes rule that out.
@@ -159,10 +161,11 @@ impl<'a> Character<'a> {
                     || !self.holds(weapon, single)
             });
         }
-        match improved.free_weapon_slots() {
-            left @ ..0 => return Err(not_enough_slots(name, free - left, free)),
-            _ => self.training = improved.training,
+        let left = improved.free_weapon_slots();
+        if left < 0 {
+            return Err(not_enough_slots(name, free - left, free));
         }
+        self.training = improved.training;
         Ok(())
     }
 

@@ -48,17 +48,11 @@ async fn review(ui: &mut Ui<'_>, draft: &mut Draft<'_>) -> ScreenResult<String> 
 }
 
 fn stages(version: Version) -> Vec<Stage> {
-    let (scores, origin) =
-        (&[Stage::Method, Stage::Scores, Stage::Moving][..], &[Stage::Race, Stage::Classes][..]);
+    let scores: &[Stage] = &[Stage::Method, Stage::Scores, Stage::Moving];
+    let origin: &[Stage] = &[Stage::Race, Stage::Classes];
     let (first, second) = if version == Version::Player { (scores, origin) } else { (origin, scores) };
-    [
-        first,
-        second,
-        &[Stage::Alignment],
-        &TrainingStep::ALL.map(Stage::TrainingStep),
-        &[Stage::Name, Stage::Sheet],
-    ]
-    .concat()
+    let training = TrainingStep::ALL.map(Stage::TrainingStep);
+    [first, second, &[Stage::Alignment], &training, &[Stage::Name, Stage::Sheet]].concat()
 }
 
 /// Returns the name of the file that the character was saved in.

@@ -55,11 +55,8 @@ impl<'a> Draft<'a> {
 
     /// Before the race adjusts them. A score that is not yet known is 0.
     pub fn raw_scores(&self) -> Scores {
-        if self.is_typed {
-            self.typed
-        } else {
-            self.rolled.as_ref().map(Allocation::scores).unwrap_or_default()
-        }
+        let rolled = self.rolled.as_ref().map(Allocation::scores);
+        if self.is_typed { self.typed } else { rolled.unwrap_or_default() }
     }
 
     /// What the DM's race and classes ask of the scores.

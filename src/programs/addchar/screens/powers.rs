@@ -7,7 +7,7 @@ use super::ui::{ScreenResult, Ui};
 use crate::pc::Key;
 use crate::programs::addchar::data::{Power, Rank, Record};
 use crate::programs::addchar::rules::character::Character;
-use crate::programs::addchar::rules::{counted, joined, npc};
+use crate::programs::addchar::rules::{counted, distinct, joined, npc};
 use crate::programs::addchar::sheet::power_figures;
 use crate::programs::addchar::terms::sort_by_rank;
 
@@ -26,13 +26,8 @@ fn row(character: &Character, power: &Power) -> Row {
 }
 
 fn status(character: &Character) -> String {
-    let [sciences, devotions, defenses] = Rank::ALL.map(|rank| character.free_powers(rank));
-    format!(
-        "Left: {}, {}, {}",
-        counted(sciences, "science"),
-        counted(devotions, "devotion"),
-        counted(defenses, "defense")
-    )
+    let left = Rank::ALL.into_iter().zip(["science", "devotion", "defense"]);
+    format!("Left: {}", joined(left.map(|(rank, noun)| counted(character.free_powers(rank), noun)), ", "))
 }
 
 /// `before` is the character before it gained levels: what it knew then cannot be released.
@@ -41,12 +36,8 @@ pub async fn run<'a>(
     character: &mut Character<'a>,
     before: Option<&Character<'a>>,
 ) -> ScreenResult {
-    let mut titles: Vec<&str> = Vec::new();
-    for title in character.setting.powers.iter().map(|power| page_of(power)) {
-        if !titles.contains(&title) {
-            titles.push(title);
-        }
-    }
+    let titles = character.setting.powers.iter().map(|&power| page_of(power));
+    let mut titles = distinct(titles, |one, other| one == other);
     sort_by_rank(&mut titles, |title| ((title == DEFENSES).into(), String::new()));
     let tabs: Vec<String> = (1..=titles.len()).map(|number| number.to_string()).collect();
     let (mut index, mut list) = (0, List::default());

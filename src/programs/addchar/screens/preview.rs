@@ -74,11 +74,9 @@ impl<'g> Preview<'g> {
             format!("{} {:>2}", ability.short(), known.map_or("?".into(), |scores| scores.show(ability)))
         };
         lines.push(rule.clone());
+        let colour = if self.scores.is_some() { ACCENT } else { FAINT };
         for (&left, &right) in Ability::ALL[..3].iter().zip(&Ability::ALL[3..]) {
-            lines.push((
-                format!("{:13}{}", score(left), score(right)),
-                if self.scores.is_some() { ACCENT } else { FAINT },
-            ));
+            lines.push((format!("{:13}{}", score(left), score(right)), colour));
         }
         if let Some(character) = self.character {
             lines.push(rule.clone());

@@ -22,11 +22,8 @@ fn note<'a>(character: &Character<'a>, gear: &'a Gear) -> String {
     if gear.kind.is_worn() {
         let hinders = equipped.castings().iter().any(|casting| equipped.armor_hinders(casting));
         let spells = if hinders { " No wizard spell can be cast in armor." } else { "" };
-        return format!(
-            "With this {}, the armor class is {}.{spells}",
-            gear.kind.name(),
-            equipped.armor_class()
-        );
+        let (kind, class) = (gear.kind.name(), equipped.armor_class());
+        return format!("With this {kind}, the armor class is {class}.{spells}");
     }
     let Some(attack) = character.setting.weapon(gear.name()).and_then(|weapon| character.attack(weapon))
     else {

@@ -32,11 +32,8 @@ fn row(character: &Character, casting: &Casting, spell: &Spell) -> Row {
         }
         (Some(lack), _) => lack,
     };
-    let row = Row::new(
-        spell.name(),
-        school.unwrap_or(""),
-        &format!("{}: {}.{own} {next}", school_word(casting), access.join(", ")),
-    );
+    let note = format!("{}: {}.{own} {next}", school_word(casting), access.join(", "));
+    let row = Row::new(spell.name(), school.unwrap_or(""), &note);
     let mark = prepared.map(|count| count_mark(count).unwrap_or(IN_BOOK));
     Row { mark, ..row.disabled_by(character.spell_ban(class, spell)) }
 }
@@ -74,10 +71,8 @@ pub async fn run(ui: &mut Ui<'_>, character: &mut Character<'_>) -> ScreenResult
         let rows: Vec<Row> = spells.iter().map(|spell| row(character, casting, spell)).collect();
         let mut page =
             ui.page(&help::SPELLS, &Preview::of(character).sidebar_with(&chosen(character, casting, level)));
-        page.tabs(
-            &Vec::from_iter((1..=casting.slots.len()).map(|level| level.to_string())),
-            level as usize - 1,
-        );
+        let tabs: Vec<String> = (1..=casting.slots.len()).map(|level| level.to_string()).collect();
+        page.tabs(&tabs, level as usize - 1);
         let head = format!("{}, spell level {level}", casting.class.name());
         list.draw(&mut page, [&head, school_word(casting)], &rows);
         let (free, all) = (character.free_spell_slots(casting, level), casting.slots_at(level));

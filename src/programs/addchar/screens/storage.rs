@@ -64,7 +64,8 @@ pub async fn load<T>(
         parse(&name, &text).map(|loaded| (name, loaded))
     };
     loop {
-        let listed = names.iter().any(|name| name == input.text()).then(|| open(input.text()).ok()).flatten();
+        let current = names.iter().position(|name| name == input.text());
+        let listed = current.and_then(|_| open(input.text()).ok());
         let sidebar = preview(listed.as_ref().map(|(_, loaded)| loaded));
         let mut page = page(ui, &help::LOADING, kind, &input, &names, &sidebar);
         page.set_note(&if names.is_empty() && kind.what == CHARACTER.what {
@@ -92,10 +93,7 @@ pub async fn load<T>(
                 }
             },
             key @ (Key::Up | Key::Down | Key::PageUp | Key::PageDown) => {
-                let next = names
-                    .iter()
-                    .position(|name| name == input.text())
-                    .map_or(Some(0), |at| moved(at, names.len(), key));
+                let next = current.map_or(Some(0), |at| moved(at, names.len(), key));
                 input = next.and_then(|at| names.get(at)).map_or(input, Input::prefilled);
             }
             key => input.edit(key, MAX_PATH_LENGTH),

@@ -5,7 +5,7 @@ use super::list::{CHOSEN, List, Row, count_mark};
 use super::preview::Preview;
 use super::ui::{ScreenResult, Ui};
 use crate::pc::Key;
-use crate::programs::addchar::data::weapon::{Weapon, damage_text};
+use crate::programs::addchar::data::weapon::{Stats, Weapon, damage_text};
 use crate::programs::addchar::data::{Proficiency, Record};
 use crate::programs::addchar::rules::character::{Character, Grade};
 use crate::programs::addchar::rules::skills::STEP;
@@ -58,13 +58,9 @@ fn weapon_row<'a>(character: &Character<'a>, weapon: &'a Weapon) -> Row {
             Row::new(weapon.name(), &format!("group, {}", slots(Grade::Proficient)), &format!("{members}."))
         }
         Some(stats) => {
-            let detail = format!(
-                "{} {:3} {:>2}  {:12}",
-                stats.size,
-                stats.damage_type,
-                stats.speed_text(),
-                damage_text(stats.damage)
-            );
+            let Stats { size, damage_type, damage, .. } = stats;
+            let detail =
+                format!("{size} {damage_type:3} {:>2}  {:12}", stats.speed_text(), damage_text(*damage));
             let learning = match (grade, group) {
                 (Grade::Specialized, _) => "Specialized.".into(),
                 (Grade::Proficient, _) => "Proficient.".into(),
@@ -131,15 +127,9 @@ fn proficiency_row(character: &Character, proficiency: &Proficiency) -> Row {
     } else {
         ""
     };
-    let row = Row::new(
-        proficiency.name(),
-        &detail,
-        &format!("Groups: {}.{foreign}", proficiency.groups.join(", ")),
-    );
-    Row {
-        mark: count_mark(times),
-        ..row.disabled_by(character.why_no_slots(proficiency).filter(|_| times == 0))
-    }
+    let note = format!("Groups: {}.{foreign}", proficiency.groups.join(", "));
+    let rejection = character.why_no_slots(proficiency).filter(|_| times == 0);
+    Row { mark: count_mark(times), rejection, ..Row::new(proficiency.name(), &detail, &note) }
 }
 
 async fn proficiencies<'a>(

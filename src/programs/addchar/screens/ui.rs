@@ -216,10 +216,8 @@ impl<'p> Ui<'p> {
     }
 
     pub async fn confirm_discard(&self, behind: &Canvas) -> bool {
-        !self.has_unsaved_work
-            || self
-                .confirm(behind, "Leave", "This character has not been saved. Leave it and go to the menu?")
-                .await
+        let question = "This character has not been saved. Leave it and go to the menu?";
+        !self.has_unsaved_work || self.confirm(behind, "Leave", question).await
     }
 
     async fn dialog(&self, behind: &Canvas, title: &str, text: &str, keys: &str) -> Key {

@@ -3,7 +3,7 @@
 use super::layout::{Rows, row};
 use crate::Error;
 use crate::programs::addchar::data::weapon::damage_text;
-use crate::programs::addchar::data::{Field, Magic, Power, Record, find};
+use crate::programs::addchar::data::{Field, Magic, Power, Record};
 use crate::programs::addchar::rules::character::{Character, ChosenSpell, Possession};
 use crate::programs::addchar::rules::magic::caster_name;
 use crate::programs::addchar::rules::{joined, with_count};
@@ -95,18 +95,11 @@ pub fn read_spells(character: &mut Character, name: &Field, list: &Field) -> Res
     let found = casters.into_iter().find(|&(class, magic)| caster.is(&caster_name(class, magic)));
     let (class, magic) =
         found.ok_or_else(|| name.expected(&format!("a class with spells, and a level or \"{BOOK}\"")))?;
-    let known = character.setting.spells(magic);
     for entry in list.list() {
         let (name, count) = entry.counted()?;
-        let unknown =
-            || name.unknown(&format!("a {} spell", magic.name()), known.iter().map(|spell| spell.name()));
-        let spell = find(known, &name.text).ok_or_else(unknown)?;
+        let spell = name.record(&format!("a {} spell", magic.name()), character.setting.spells(magic))?;
         let prepared = if last.is(BOOK) { 0 } else { count };
-        match character
-            .spells
-            .iter_mut()
-            .find(|one| std::ptr::eq(one.class, class) && std::ptr::eq(one.spell, spell))
-        {
+        match character.index_of_spell(class, spell).map(|index| &mut character.spells[index]) {
             Some(chosen) => chosen.prepared = (chosen.prepared + prepared).min(MAX_ITEM_COUNT),
             None => character.spells.push(ChosenSpell { class, spell, prepared }),
         }
@@ -129,10 +122,7 @@ pub fn powers(character: &Character) -> Rows {
 }
 
 pub fn read_power(character: &mut Character, name: &Field) -> Result<(), Error> {
-    let known = &character.setting.powers;
-    let power = find(known, &name.text);
-    let power =
-        power.ok_or_else(|| name.unknown("a psionic power", known.iter().map(|power| power.name())))?;
+    let power = name.record("a psionic power", &character.setting.powers)?;
     if character.has_power(power) {
         return Err(name.error(format!("{} is given twice", power.name())));
     }

@@ -7,6 +7,7 @@ pub const WIDTH: usize = 76;
 const NARROWEST_VALUE: usize = 20;
 
 pub type Rows = Vec<(String, String)>;
+type Wrap = fn(&str, usize) -> Vec<String>;
 
 pub fn row(name: &str, value: impl ToString) -> (String, String) {
     (name.into(), value.to_string())
@@ -34,13 +35,7 @@ pub fn section(heading: &str, remark: &str, column: usize, rows: Rows) -> Vec<St
     lay_out(heading, remark, column, rows, wrap)
 }
 
-fn lay_out(
-    heading: &str,
-    remark: &str,
-    column: usize,
-    rows: Rows,
-    wrap: fn(&str, usize) -> Vec<String>,
-) -> Vec<String> {
+fn lay_out(heading: &str, remark: &str, column: usize, rows: Rows, wrap: Wrap) -> Vec<String> {
     let mut lines =
         if rows.is_empty() { Vec::new() } else { vec![String::new(), format!("{heading} : {remark}")] };
     for (name, value) in rows {

@@ -2,10 +2,10 @@
 
 use super::*;
 use crate::Error;
-use crate::programs::addchar::data::{Field, Record, Setting, find};
+use crate::programs::addchar::data::{Field, Record, Setting, World};
 use crate::programs::addchar::rules::character::{Career, Character, Grade, Training};
 use crate::programs::addchar::rules::{counted, parse_experience};
-use crate::programs::addchar::terms::{self, Ability, Alignment, MAX_EXPERIENCE, MAX_LEVEL, Scores, fold};
+use crate::programs::addchar::terms::{self, Ability, MAX_EXPERIENCE, MAX_LEVEL, Scores, fold};
 
 use std::collections::BTreeSet;
 
@@ -53,11 +53,8 @@ fn title<'f>(file: &'f str, text: &str) -> Result<(Field<'f>, i32), Error> {
         .take(MAX_LINES)
         .find_map(|line| Some((fold(&line.text).strip_prefix(&fold(TITLE))?.to_owned(), line)));
     let Some((format, line)) = found else {
-        return Err(Error::at(
-            file,
-            1,
-            format!("expected a character sheet, which begins \"{TITLE} {FORMAT}\""),
-        ));
+        let cause = format!("expected a character sheet, which begins \"{TITLE} {FORMAT}\"");
+        return Err(Error::at(file, 1, cause));
     };
     match format.trim().parse() {
         Ok(format @ 1..=FORMAT) => Ok((line, format)),
@@ -79,14 +76,8 @@ fn opened_by(name: &Field, current: SectionKind, format: i32) -> Option<SectionK
     stored.map(SectionKind::Stored).or(derived.map(SectionKind::Derived))
 }
 
-fn lookup<'a, T: Record>(
-    name: &Field,
-    what: &str,
-    records: &[&'a T],
-    setting: &Setting,
-) -> Result<&'a T, Error> {
-    let what = format!("{what} of {}", setting.world.title);
-    find(records, &name.text).ok_or_else(|| name.unknown(&what, records.iter().map(|record| record.name())))
+fn lookup<'a, T: Record>(name: &Field, what: &str, all: &[&'a T], world: &World) -> Result<&'a T, Error> {
+    name.record(&format!("{what} of {}", world.title), all)
 }
 
 impl<'f> ParsedSheet<'f> {
@@ -206,7 +197,7 @@ impl<'f> ParsedSheet<'f> {
         }
         let mut careers: Vec<Career> = Vec::new();
         for (name, level) in names.iter().zip(numbers) {
-            let class = lookup(name, "a class", &setting.classes, setting)?;
+            let class = lookup(name, "a class", &setting.classes, setting.world)?;
             if careers.iter().any(|career| std::ptr::eq(career.class, class)) {
                 return Err(name.error(format!("{} is given twice", class.name())));
             }
@@ -227,7 +218,7 @@ impl<'f> ParsedSheet<'f> {
         let mut training = Training::default();
         for Row { name, value, .. } in self.section(WEAPONS) {
             self.value(WEAPONS, &name.text)?;
-            let weapon = lookup(name, "a weapon", &setting.weapons, setting)?;
+            let weapon = lookup(name, "a weapon", &setting.weapons, setting.world)?;
             let grade = match fold(&value.text).split(' ').next() {
                 Some(SPECIALIZED | "specialised") if weapon.stats().is_some() => Grade::Specialized,
                 Some("" | "proficient" | "group") => Grade::Proficient,
@@ -242,9 +233,8 @@ impl<'f> ParsedSheet<'f> {
                 .iter()
                 .find_map(|word| word.split_once(&['x', 'X']).filter(|(before, _)| before.text.is_empty()));
             let times = times.map_or(Ok(1), |(_, times)| times.number("how often it was taken,", 1..=999))?;
-            training
-                .proficiencies
-                .push((lookup(name, "a proficiency", &setting.proficiencies, setting)?, times));
+            let proficiency = lookup(name, "a proficiency", &setting.proficiencies, setting.world)?;
+            training.proficiencies.push((proficiency, times));
         }
         for Row { name, value, .. } in self.section(SKILLS) {
             let skill = terms::SKILLS.iter().position(|skill| name.is(skill));
@@ -269,12 +259,11 @@ impl<'f> ParsedSheet<'f> {
         let mut character = Character {
             setting,
             name,
-            race: lookup(self.value("", RACE)?, "a race", &setting.races, setting)?,
+            race: lookup(self.value("", RACE)?, "a race", &setting.races, here)?,
             careers: self.careers(setting)?,
             experience: parse_experience(&experience.text)
                 .ok_or_else(|| experience.expected(&format!("experience from 0 to {MAX_EXPERIENCE}")))?,
-            alignment: Alignment::named(&alignment.text)
-                .ok_or_else(|| alignment.unknown("an alignment", Alignment::NAMES))?,
+            alignment: alignment.alignment()?,
             scores: self.scores()?,
             training: self.training(setting)?,
             possessions: Vec::new(),

@@ -7,9 +7,11 @@ use crate::programs::addchar::data::weapon::{Weapon, damage_text};
 use crate::programs::addchar::data::{Proficiency, Record};
 use crate::programs::addchar::rules::character::{Career, Character, Grade, class_names};
 use crate::programs::addchar::rules::magic::Casting;
+use crate::programs::addchar::rules::tables::{
+    Charisma, Constitution, Dexterity, Intelligence, Strength, Wisdom,
+};
 use crate::programs::addchar::rules::{combat, counted, joined, signed, skills};
-use crate::programs::addchar::terms;
-use crate::programs::addchar::terms::Ability;
+use crate::programs::addchar::terms::{self, Ability};
 
 /// The columns that names take: before short lines, and before the longest names of the data.
 const NARROW: usize = 12;
@@ -26,75 +28,46 @@ fn identity(character: &Character) -> Vec<String> {
         row(EXPERIENCE, character.experience),
         row(ALIGNMENT, character.alignment.name()),
     ];
-    rows.iter()
-        .chain(&character.details)
-        .map(|(name, value)| format!("{name:0$} : {value}", NARROW + 2))
-        .collect()
+    let line = |(name, value): &(String, String)| format!("{name:0$} : {value}", NARROW + 2);
+    rows.iter().chain(&character.details).map(line).collect()
 }
 
 pub fn adjustments(character: &Character) -> Rows {
     let scores = &character.scores;
-    let (strength, dexterity, constitution) = (scores.strength(), scores.dexterity(), scores.constitution());
-    let (intelligence, wisdom, charisma) = (scores.intelligence(), scores.wisdom(), scores.charisma());
     let unless_none = |number: i32, text: String| if number == 0 { String::new() } else { text };
-    let barred = unless_none(strength.barred_doors, format!("({})", strength.barred_doors));
-    let spells = format!(
-        ", spell level {}, learn {}%, {} per level",
-        intelligence.top_spell_level,
-        intelligence.learn_spell,
-        intelligence.spells_per_level.map_or("all".into(), |spells| spells.to_string())
+
+    let Strength { hit, damage, weight, press, doors, barred_doors, bend_bars } = scores.strength();
+    let [hit, damage] = [hit, damage].map(signed);
+    let barred = unless_none(barred_doors, format!("({barred_doors})"));
+    let strength = format!(
+        "hit {hit}, damage {damage}, weight {weight}, press {press}, doors {doors}{barred}, bars {bend_bars}%"
     );
-    let texts = [
-        format!(
-            "hit {}, damage {}, weight {}, press {}, doors {}{barred}, bars {}%",
-            signed(strength.hit),
-            signed(strength.damage),
-            strength.weight,
-            strength.press,
-            strength.doors,
-            strength.bend_bars
-        ),
-        format!(
-            "reaction {0}, missile {0}, defense {1}",
-            signed(dexterity.reaction),
-            signed(dexterity.armor_class)
-        ),
-        format!(
-            "hit points {}, shock {}%, resurrection {}%, poison {}{}",
-            signed(character.hit_point_bonus()),
-            constitution.system_shock,
-            constitution.resurrection,
-            signed(constitution.poison),
-            unless_none(
-                constitution.regeneration,
-                format!(", regains 1 hp in {}", counted(constitution.regeneration, "turn"))
-            )
-        ),
-        format!(
-            "languages {}{}{}",
-            intelligence.languages,
-            unless_none(intelligence.top_spell_level, spells),
-            unless_none(
-                intelligence.illusion_immunity,
-                format!(", immune to illusions up to level {}", intelligence.illusion_immunity)
-            )
-        ),
-        format!(
-            "magic defense {}, spell failure {}%{}",
-            signed(wisdom.magic_defense),
-            wisdom.spell_failure,
-            unless_none(
-                wisdom.bonus_spells.len() as i32,
-                format!(", bonus spells {}", joined(wisdom.bonus_spells, "/"))
-            )
-        ),
-        format!(
-            "henchmen {}, loyalty {}, reaction {}",
-            charisma.henchmen,
-            signed(charisma.loyalty),
-            signed(charisma.reaction)
-        ),
-    ];
+
+    let Dexterity { reaction, armor_class, .. } = scores.dexterity();
+    let dexterity = format!("reaction {0}, missile {0}, defense {1}", signed(reaction), signed(armor_class));
+
+    let Constitution { system_shock: shock, resurrection, poison, regeneration, .. } = scores.constitution();
+    let [bonus, poison] = [character.hit_point_bonus(), poison].map(signed);
+    let regains = unless_none(regeneration, format!(", regains 1 hp in {}", counted(regeneration, "turn")));
+    let constitution =
+        format!("hit points {bonus}, shock {shock}%, resurrection {resurrection}%, poison {poison}{regains}");
+
+    let Intelligence { languages, top_spell_level: top, learn_spell, spells_per_level, illusion_immunity } =
+        scores.intelligence();
+    let most = spells_per_level.map_or("all".into(), |spells| spells.to_string());
+    let spells = unless_none(top, format!(", spell level {top}, learn {learn_spell}%, {most} per level"));
+    let immunity = format!(", immune to illusions up to level {illusion_immunity}");
+    let intelligence = format!("languages {languages}{spells}{}", unless_none(illusion_immunity, immunity));
+
+    let Wisdom { magic_defense, spell_failure, bonus_spells, .. } = scores.wisdom();
+    let extra =
+        unless_none(bonus_spells.len() as i32, format!(", bonus spells {}", joined(bonus_spells, "/")));
+    let wisdom = format!("magic defense {}, spell failure {spell_failure}%{extra}", signed(magic_defense));
+
+    let Charisma { henchmen, loyalty, reaction } = scores.charisma();
+    let charisma = format!("henchmen {henchmen}, loyalty {}, reaction {}", signed(loyalty), signed(reaction));
+
+    let texts = [strength, dexterity, constitution, intelligence, wisdom, charisma];
     Ability::ALL.into_iter().zip(texts).map(|(ability, text)| row(ability.short(), text)).collect()
 }
 
@@ -148,11 +121,8 @@ fn weapon_columns([grade, thac0, damage, speed, attacks]: [&str; 5]) -> String {
 
 fn weapon<'a>(character: &Character<'a>, weapon: &'a Weapon) -> Rows {
     let Some(attack) = character.attack(weapon) else {
-        let members = character.setting.members(weapon);
-        return vec![row(
-            weapon.name(),
-            format!("group of {}", joined(members.iter().map(|one| one.name()), ", ")),
-        )];
+        let members = joined(character.setting.members(weapon).into_iter().map(Record::name), ", ");
+        return vec![row(weapon.name(), format!("group of {members}"))];
     };
     let columns = weapon_columns([
         if attack.grade == Grade::Specialized { SPECIALIZED } else { "proficient" },
@@ -239,19 +209,15 @@ fn advancement(character: &Character) -> Rows {
             Some(experience) => format!("level {} at {experience} XP", career.level + 1),
             None => format!("level {} is the limit", career.level),
         };
-        row(
-            career.class.name(),
-            next + if character.has_xp_bonus(career.class) { ", earns 10% more" } else { "" },
-        )
+        let bonus = if character.has_xp_bonus(career.class) { ", earns 10% more" } else { "" };
+        row(career.class.name(), next + bonus)
     };
     let mut rows: Rows = character.careers.iter().map(of_career).collect();
     let penalty = character.race.experience_penalty;
     rows.extend((penalty != 0).then(|| row("XP penalty", format!("{penalty}%, included above"))));
     rows.push(row("Weapon slots", slots(character.weapon_slots(), character.free_weapon_slots())));
-    rows.push(row(
-        "Non-weapon slots",
-        slots(character.proficiency_slots(), character.free_proficiency_slots()),
-    ));
+    let non_weapon = slots(character.proficiency_slots(), character.free_proficiency_slots());
+    rows.push(row("Non-weapon slots", non_weapon));
     let points = character.skill_points();
     rows.extend((points > 0).then(|| row("Skill points", slots(points, character.free_skill_points()))));
     rows
@@ -285,10 +251,6 @@ pub fn write(character: &Character) -> String {
         fitted_section(ABILITIES, abilities(character)),
         vec![String::new(), format!("{NOTES} :")],
     ];
-    let lines = sections
-        .iter()
-        .flatten()
-        .map(|line| line.trim_end())
-        .chain(character.notes.iter().map(String::as_str));
-    lines.flat_map(|line| [line, "\n"]).collect()
+    let lines = sections.iter().flatten().map(|line| line.trim_end());
+    lines.chain(character.notes.iter().map(String::as_str)).flat_map(|line| [line, "\n"]).collect()
 }

@@ -135,41 +135,34 @@ impl Method {
 
     /// Says why the method is impossible, and which variable causes that.
     pub fn check(&self) -> Result<(), (Id, String)> {
-        let error = |id, reason: String| Err((id, reason));
-        if let Some(Variable { id, name, range, .. }) =
-            VARIABLES.iter().find(|variable| !variable.range.contains(&self[variable.id]))
-        {
-            return error(*id, format!("{name} must be from {} to {}", range.start(), range.end()));
+        for Variable { id, name, range, .. } in &VARIABLES {
+            if !range.contains(&self[*id]) {
+                return Err((*id, format!("{name} must be from {} to {}", range.start(), range.end())));
+            }
         }
         let Self([rolled, taken, dice, summed, _, sides, _, reroll, raise, base, lowest, highest, ..]) =
             *self;
         let (least, most) = (self.total_with(raise.max(reroll + 1)), self.total_with(sides));
-        if taken > rolled {
-            error(Id::ValuesTaken, format!("{taken} values cannot be taken of {rolled} rolled"))
+        Err(if taken > rolled {
+            (Id::ValuesTaken, format!("{taken} values cannot be taken of {rolled} rolled"))
         } else if summed > dice {
-            error(Id::DicePerValue, format!("{summed} dice cannot be added of {dice} rolled"))
+            (Id::DicePerValue, format!("{summed} dice cannot be added of {dice} rolled"))
         } else if reroll >= sides {
-            error(Id::RerollUpTo, format!("every face of a d{sides} would be rerolled"))
+            (Id::RerollUpTo, format!("every face of a d{sides} would be rerolled"))
         } else if raise > sides {
-            error(Id::RaiseTo, format!("a d{sides} cannot be raised to {raise}"))
+            (Id::RaiseTo, format!("a d{sides} cannot be raised to {raise}"))
         } else if self.room() < 1 {
-            error(Id::Base, "the base leaves no room below the highest attribute".into())
+            (Id::Base, "the base leaves no room below the highest attribute".into())
         } else if taken < 6 && base == 0 {
-            error(Id::ValuesTaken, "with no base value, each of the six attributes needs a value".into())
+            (Id::ValuesTaken, "with no base value, each of the six attributes needs a value".into())
         } else if lowest > most {
-            error(
-                Id::LowestSum,
-                format!("a sum of {lowest} cannot be reached: the highest possible is {most}"),
-            )
+            (Id::LowestSum, format!("a sum of {lowest} cannot be reached: the highest possible is {most}"))
         } else if highest != 0 && highest < least {
-            error(
-                Id::HighestSum,
-                format!("a sum of {highest} cannot be reached: the lowest possible is {least}"),
-            )
+            (Id::HighestSum, format!("a sum of {highest} cannot be reached: the lowest possible is {least}"))
         } else if highest != 0 && highest < lowest {
-            error(Id::HighestSum, format!("the maximum sum {highest} is below the minimum sum {lowest}"))
+            (Id::HighestSum, format!("the maximum sum {highest} is below the minimum sum {lowest}"))
         } else {
-            Ok(())
-        }
+            return Ok(());
+        })
     }
 }

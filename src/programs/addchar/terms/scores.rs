@@ -1,5 +1,6 @@
 //! The six abilities and a character's scores in them.
 
+use Ability::{Charisma, Constitution, Dexterity, Intelligence, Strength, Wisdom};
 use std::ops::{Index, IndexMut};
 
 pub const LOWEST_SCORE: i32 = 3;
@@ -18,14 +19,7 @@ pub enum Ability {
 }
 
 impl Ability {
-    pub const ALL: [Self; 6] = [
-        Self::Strength,
-        Self::Dexterity,
-        Self::Constitution,
-        Self::Intelligence,
-        Self::Wisdom,
-        Self::Charisma,
-    ];
+    pub const ALL: [Self; 6] = [Strength, Dexterity, Constitution, Intelligence, Wisdom, Charisma];
 
     pub fn name(self) -> &'static str {
         ["Strength", "Dexterity", "Constitution", "Intelligence", "Wisdom", "Charisma"][self]
@@ -38,7 +32,7 @@ impl Ability {
     pub fn named(name: &str) -> Option<Self> {
         let is = |known: &str| known.eq_ignore_ascii_case(name);
         let found = Self::ALL.into_iter().find(|ability| is(ability.name()) || is(ability.short()));
-        found.or(is("Chr").then_some(Self::Charisma))
+        found.or(is("Chr").then_some(Charisma))
     }
 }
 
@@ -80,7 +74,7 @@ impl Scores {
             score.ok_or_else(|| format!("{} from {LOWEST_SCORE} to {HIGHEST_SCORE}", ability.name()))?;
         let percentile = match percentile.map(|digits| (digits, digits.parse())) {
             None => None,
-            Some(_) if (ability, score) != (Ability::Strength, EXCEPTIONAL) => {
+            Some(_) if (ability, score) != (Strength, EXCEPTIONAL) => {
                 return Err("a plain number, as only a Strength of 18 takes a percentile".into());
             }
             Some(("00", _)) => Some(100),
@@ -88,14 +82,14 @@ impl Scores {
             Some(_) => return Err("a percentile from 18(01) to 18(00)".into()),
         };
         self.values[ability] = score;
-        if ability == Ability::Strength {
+        if ability == Strength {
             self.percentile = percentile;
         }
         Ok(())
     }
 
     pub fn show(&self, ability: Ability) -> String {
-        match self.percentile.filter(|_| ability == Ability::Strength) {
+        match self.percentile.filter(|_| ability == Strength) {
             Some(percentile) => format!("{}({:02})", self[ability], percentile % 100),
             None => self[ability].to_string(),
         }
@@ -105,7 +99,7 @@ impl Scores {
     pub fn adjusted(&self, adjustments: &[i32; 6]) -> Self {
         let values =
             Ability::ALL.map(|one| (self[one] + adjustments[one]).clamp(LOWEST_SCORE, HIGHEST_SCORE));
-        Self { values, percentile: self.percentile.filter(|_| values[Ability::Strength] == EXCEPTIONAL) }
+        Self { values, percentile: self.percentile.filter(|_| values[Strength] == EXCEPTIONAL) }
     }
 }
 

@@ -1,4 +1,4 @@
-use super::{character, setting, shipped};
+use super::{ATHAS, PLAIN, STANDARD, character, setting, shipped};
 use crate::pc::Random;
 use crate::programs::addchar::data::class::common_alignments;
 use crate::programs::addchar::data::{Record, Setting, find};
@@ -9,28 +9,22 @@ use crate::programs::addchar::rules::roller::Roller;
 use crate::programs::addchar::sheet::{ParsedSheet, write};
 use crate::programs::addchar::terms::{Ability, Alignment, MAX_EXPERIENCE, Scores};
 
-const PLAIN: [i32; 6] = [12; 6];
-
 fn assert_legal(character: &Character) {
     let (race, classes, who) = (character.race, character.classes(), character.summary());
     for ability in Ability::ALL {
         let (score, adjustment) = (character.scores[ability], race.adjustments[ability]);
         let shift = if race.traits.has_adjusted_limits { 0 } else { adjustment };
         let range = race.lowest[ability] + shift..=race.highest[ability] + shift;
-        assert!(
-            range.contains(&score) && classes.iter().all(|class| score >= class.lowest[ability]),
-            "{who}"
-        );
+        assert!(range.contains(&score), "{who}");
+        assert!(classes.iter().all(|class| score >= class.lowest[ability]), "{who}");
     }
     assert!(classes.iter().all(|class| class.alignments.contains(&character.alignment)), "{who}");
-    assert!(
-        character.training.weapons.iter().all(|(weapon, _)| character.weapon_ban(weapon).is_none()),
-        "{who}"
-    );
-    assert!(
-        character.possessions.iter().all(|held| character.gear_ban(held.gear.unwrap()).is_none()),
-        "{who}"
-    );
+    for (weapon, _) in &character.training.weapons {
+        assert_eq!(character.weapon_ban(weapon), None, "{who}");
+    }
+    for held in &character.possessions {
+        assert_eq!(character.gear_ban(held.gear.unwrap()), None, "{who}");
+    }
     let free =
         [character.free_weapon_slots(), character.free_proficiency_slots(), character.free_skill_points()];
     assert!(free.iter().all(|&free| free >= 0), "{who}");
@@ -51,11 +45,9 @@ fn every_race_and_class_of_every_world_can_be_made_and_raised_to_its_top() {
         let setting = Setting::new(data, world);
         let roller = Roller::new(setting.standard_method()).unwrap();
         for race in &setting.races {
-            assert_eq!(
-                setting.careers(race).iter().filter(|classes| classes.len() == 1).count(),
-                race.level_limits.len()
-            );
-            for classes in setting.careers(race) {
+            let careers = setting.careers(race);
+            assert_eq!(careers.iter().filter(|classes| classes.len() == 1).count(), race.level_limits.len());
+            for classes in careers {
                 let names = class_names(&classes);
                 let filter =
                     NpcFilter { race: Some(race.name()), class: Some(&names), ..NpcFilter::default() };
@@ -79,11 +71,7 @@ fn the_core_races_have_the_books_combinations() {
     let multiple = |world, race| {
         let setting = setting(shipped(), world);
         let careers = setting.careers(find(&setting.races, race).unwrap());
-        careers
-            .iter()
-            .filter(|classes| classes.len() > 1)
-            .map(|classes| class_names(classes))
-            .collect::<Vec<_>>()
+        Vec::from_iter(careers.iter().filter(|classes| classes.len() > 1).map(|classes| class_names(classes)))
     };
     let counts =
         ["Human", "Dwarf", "Elf", "Gnome", "Half-elf", "Halfling"].map(|race| multiple("Std", race).len());
@@ -97,9 +85,8 @@ fn the_core_races_have_the_books_combinations() {
 
 #[test]
 fn limits_hold_before_the_races_adjustment_and_minimums_after_it() {
-    let setting = setting(shipped(), "Std");
     let rejection = |race, class, scores| {
-        let (race, class) = (find(&setting.races, race).unwrap(), find(&setting.classes, class).unwrap());
+        let (race, class) = (find(&STANDARD.races, race).unwrap(), find(&STANDARD.classes, class).unwrap());
         Requirements { race, classes: &[class] }.rejection(&scores).unwrap_or_default()
     };
     let plain = Scores::plain;
@@ -120,16 +107,14 @@ fn limits_hold_before_the_races_adjustment_and_minimums_after_it() {
 
 #[test]
 fn only_warriors_of_a_race_with_extrastr_roll_the_percentile() {
-    let setting = setting(shipped(), "Std");
-    let rolls = |who| character(&setting, who, [18; 6], 0).scores.percentile.is_some();
+    let rolls = |who| character(&STANDARD, who, [18; 6], 0).scores.percentile.is_some();
     let who = ["Human:Fighter", "Elf:Fighter/Mage", "Human:Cleric", "Halfling:Fighter"];
     assert_eq!(who.map(rolls), [true, true, false, false]);
 }
 
 #[test]
 fn the_penalty_and_the_classes_share_set_the_levels() {
-    let setting = setting(shipped(), "Std");
-    let levels = |who, experience| character(&setting, who, PLAIN, experience).levels();
+    let levels = |who, experience| character(&STANDARD, who, PLAIN, experience).levels();
     assert_eq!([11_999, 12_000].map(|experience| levels("Drow:Mage", experience)), ["3", "4"]);
     assert_eq!(
         [3_999, 4_000, 5_000].map(|experience| levels("Elf:Fighter/Mage", experience)),
@@ -140,9 +125,8 @@ fn the_penalty_and_the_classes_share_set_the_levels() {
 
 #[test]
 fn hit_points_follow_constitution_race_and_the_number_of_classes() {
-    let setting = setting(shipped(), "DS");
     let hit_points = |who, constitution, dice: &[&[i32]]| {
-        let mut character = character(&setting, who, [12, 12, constitution, 12, 12, 12], 0);
+        let mut character = character(&ATHAS, who, [12, 12, constitution, 12, 12, 12], 0);
         for (career, dice) in character.careers.iter_mut().zip(dice) {
             career.level = dice.len() as i32;
             career.hit_dice = dice.to_vec();
@@ -158,9 +142,8 @@ fn hit_points_follow_constitution_race_and_the_number_of_classes() {
 
 #[test]
 fn spell_slots_take_wisdom_and_specialty_into_account() {
-    let setting = setting(shipped(), "Std");
     let slots = |who, wisdom, experience| {
-        character(&setting, who, [12, 12, 12, 18, wisdom, 12], experience).castings().remove(0).slots
+        character(&STANDARD, who, [12, 12, 12, 18, wisdom, 12], experience).castings().remove(0).slots
     };
     assert_eq!(slots("Human:Cleric", 18, 0), [3]);
     assert_eq!(slots("Human:Cleric", 16, 1_350_000), [8, 8, 6, 5, 3]);
@@ -171,18 +154,17 @@ fn spell_slots_take_wisdom_and_specialty_into_account() {
 
 #[test]
 fn racial_saves_and_skills_come_from_the_data() {
-    let setting = setting(shipped(), "Std");
     let bonuses = |who| {
-        let character = character(&setting, who, [12, 13, 14, 12, 12, 12], 0);
+        let character = character(&STANDARD, who, [12, 13, 14, 12, 12, 12], 0);
         (character.saves().map(|save| save.bonus), character.poison_bonus())
     };
     assert_eq!(bonuses("Gnome:Fighter"), ([0, 4, 0, 0, 4], 0));
     assert_eq!(bonuses("Deep dwarf:Fighter"), ([0, 5, 0, 0, 5], 5));
     assert_eq!(bonuses("Svirfneblin:Fighter"), ([3; 5], -1));
-    let ranger = character(&setting, "Human:Ranger", [13; 6], 3_000_000);
+    let ranger = character(&STANDARD, "Human:Ranger", [13; 6], 3_000_000);
     assert_eq!([0, 3, 4].map(|skill| ranger.skill(skill, 0)), [None, Some(99), Some(99)]);
     assert_eq!(
-        common_alignments(&character(&setting, "Half-elf:Fighter/Druid", PLAIN, 0).classes()),
+        common_alignments(&character(&STANDARD, "Half-elf:Fighter/Druid", PLAIN, 0).classes()),
         [Alignment::NEUTRAL]
     );
 }

@@ -1,4 +1,4 @@
-use super::{character, setting, shipped};
+use super::{ATHAS, STANDARD, character};
 use crate::programs::addchar::rules::character::{Character, MONEY};
 
 const PLAIN: [i32; 6] = [12, 13, 12, 12, 12, 12];
@@ -12,7 +12,6 @@ fn wearing<'a>(mut character: Character<'a>, names: &[&str]) -> Character<'a> {
 
 #[test]
 fn armor_gives_the_class_of_the_books_table() {
-    let (standard, athas) = (setting(shipped(), "Std"), setting(shipped(), "DS"));
     #[rustfmt::skip]
     let table = [
         ("Padded armor", 8), ("Leather armor", 8), ("Studded leather", 7), ("Ring mail", 7), ("Brigandine", 6),
@@ -20,22 +19,17 @@ fn armor_gives_the_class_of_the_books_table() {
         ("Bronze plate mail", 4), ("Plate mail", 3), ("Field plate", 2), ("Full plate", 1),
     ];
     for (armor, class) in table {
-        let fighter = wearing(character(&standard, "Human:Fighter", PLAIN, 0), &[armor]);
-        assert_eq!(
-            [fighter.armor_class(), wearing(fighter, &["Body shield"]).armor_class()],
-            [class, class - 1]
-        );
+        let fighter = wearing(character(&STANDARD, "Human:Fighter", PLAIN, 0), &[armor]);
+        assert_eq!(fighter.armor_class(), class);
+        assert_eq!(wearing(fighter, &["Body shield"]).armor_class(), class - 1);
     }
-    let gladiator = character(&athas, "Mul:Gladiator", [12, 16, 12, 12, 12, 12], 18_000);
-    assert_eq!(
-        [gladiator.armor_class(), wearing(gladiator, &["Hide armor"]).armor_class()],
-        [10 - 2, 6 - 2 - 1]
-    );
+    let gladiator = character(&ATHAS, "Mul:Gladiator", [12, 16, 12, 12, 12, 12], 18_000);
+    assert_eq!(gladiator.armor_class(), 10 - 2);
+    assert_eq!(wearing(gladiator, &["Hide armor"]).armor_class(), 6 - 2 - 1);
 }
 
 #[test]
 fn classes_limit_armor_and_a_druids_limit_binds() {
-    let setting = setting(shipped(), "Std");
     for (who, gear, is_allowed) in [
         ("Human:Mage", "Leather armor", false),
         ("Human:Invoker", "Buckler", false),
@@ -48,16 +42,15 @@ fn classes_limit_armor_and_a_druids_limit_binds() {
         ("Half-elf:Fighter/Druid", "Chain mail", false),
         ("Elf:Fighter/Mage", "Chain mail", true),
     ] {
-        let ban = character(&setting, who, PLAIN, 0).gear_ban(setting.item(gear).unwrap());
+        let ban = character(&STANDARD, who, PLAIN, 0).gear_ban(STANDARD.item(gear).unwrap());
         assert_eq!(ban.is_none(), is_allowed, "{who} {gear}");
     }
 }
 
 #[test]
 fn armor_hinders_thieving_skills() {
-    let setting = setting(shipped(), "Std");
     let skills = |who, armor: &[&str]| {
-        let character = wearing(character(&setting, who, PLAIN, 0), armor);
+        let character = wearing(character(&STANDARD, who, PLAIN, 0), armor);
         // Open locks, move silently and climb walls.
         [1, 3, 6].map(|skill| character.skill_as_worn(skill))
     };
@@ -71,9 +64,8 @@ fn armor_hinders_thieving_skills() {
 
 #[test]
 fn the_shop_keeps_exact_change_and_the_users_text() {
-    let setting = setting(shipped(), "Std");
     let (mut fighter, item) =
-        (character(&setting, "Human:Fighter", PLAIN, 0), |name| setting.item(name).unwrap());
+        (character(&STANDARD, "Human:Fighter", PLAIN, 0), |name| STANDARD.item(name).unwrap());
     fighter.set_detail(MONEY, "80 gp and a mule".into());
     for name in ["Hide armor", "Chain mail", "Spear", "Torch"] {
         fighter.acquire(item(name), true).unwrap();

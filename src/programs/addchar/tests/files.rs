@@ -1,4 +1,4 @@
-use super::{character, setting, shipped, shipped_texts};
+use super::{STANDARD, character, setting, shipped, shipped_texts};
 use crate::cp437;
 use crate::mutator::mutated_text;
 use crate::pc::Random;
@@ -83,8 +83,7 @@ fn data_files_survive_any_editor() {
 #[test]
 fn stored_sheets_and_methods_open_and_survive_any_editor() {
     let (data, sheet) = (shipped(), decode(SHEET.as_bytes()));
-    let setting = setting(data, "Std");
-    let stored = ParsedSheet::parse("A.CHR", &sheet).unwrap().character(&setting).unwrap();
+    let stored = ParsedSheet::parse("A.CHR", &sheet).unwrap().character(&STANDARD).unwrap();
     assert_eq!(stored.summary(), "Zoë, Half-elf Fighter/Mage/Thief 6/6/7");
     assert_eq!(
         (stored.free_weapon_slots(), stored.free_proficiency_slots(), stored.free_skill_points()),
@@ -103,8 +102,7 @@ fn stored_sheets_and_methods_open_and_survive_any_editor() {
 
 #[test]
 fn edited_scores_change_what_is_derived_and_nothing_else() {
-    let setting = setting(shipped(), "Std");
-    let before = write(&character(&setting, "Human:Fighter", [12; 6], 4_000));
+    let before = write(&character(&STANDARD, "Human:Fighter", [12; 6], 4_000));
     let own = "Money          : 3 gp and a mule\nPlayer         : Kim\n\nAttributes";
     let start = before.find("Money").unwrap();
     let before = format!(
@@ -119,7 +117,7 @@ fn edited_scores_change_what_is_derived_and_nothing_else() {
             .unwrap();
     let changed: Vec<&str> =
         after.lines().filter(|line| !before.contains(&format!("{line}\n"))).map(str::trim).collect();
-    let hit_points = character(&setting, "Human:Fighter", [12; 6], 4_000).hit_points() + 3 * 2;
+    let hit_points = character(&STANDARD, "Human:Fighter", [12; 6], 4_000).hit_points() + 3 * 2;
     assert_eq!(
         changed,
         [
@@ -141,8 +139,7 @@ fn edited_scores_change_what_is_derived_and_nothing_else() {
 #[test]
 fn a_stored_sheet_of_format_2_opens_whole_and_survives_any_editor() {
     let (data, sheet) = (shipped(), decode(NEW_SHEET.as_bytes()));
-    let setting = setting(data, "Std");
-    let stored = ParsedSheet::parse("A.CHR", &sheet).unwrap().character(&setting).unwrap();
+    let stored = ParsedSheet::parse("A.CHR", &sheet).unwrap().character(&STANDARD).unwrap();
     // Hide armor, a small shield and Dexterity 15.
     assert_eq!((stored.armor_class(), stored.spells.len(), stored.powers.len()), (6 - 1 - 1, 12, 2));
     let written = write(&stored);

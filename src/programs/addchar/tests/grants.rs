@@ -1,11 +1,9 @@
-use super::{character, setting, shipped};
+use super::{ATHAS, PLAIN, STANDARD, character, setting, shipped};
 use crate::programs::addchar::data::weapon::damage_text;
 use crate::programs::addchar::data::{Record, Setting};
 use crate::programs::addchar::rules::character::{Character, Grade};
 use crate::programs::addchar::rules::joined;
 use crate::programs::addchar::rules::tables::turning;
-
-const PLAIN: [i32; 6] = [12; 6];
 
 /// THAC0 and damage, once the weapon is learned.
 fn roll<'a>(setting: &'a Setting<'a>, who: &str, scores: [i32; 6], name: &str) -> String {
@@ -41,7 +39,6 @@ fn elves_and_halflings_hit_better_with_their_own_weapons() {
 
 #[test]
 fn strength_counts_for_what_is_hurled_and_only_against_a_bow() {
-    let setting = setting(shipped(), "Std");
     // Strength 17 gives +1 and +1, Strength 5 gives -2 and -1, and Dexterity 16 gives missiles +1.
     for (strength, weapon, expected) in [
         (17, "Dart", "18 1d3+1/1d2+1"),
@@ -53,22 +50,18 @@ fn strength_counts_for_what_is_hurled_and_only_against_a_bow() {
         (5, "Heavy crossbow", "19 1d4+1/1d6+1"),
         (17, "Blowgun", "19 1d3/1d2"),
     ] {
-        assert_eq!(
-            roll(&setting, "Human:Fighter", [strength, 16, 12, 12, 12, 12], weapon),
-            expected,
-            "{weapon}"
-        );
+        let scores = [strength, 16, 12, 12, 12, 12];
+        assert_eq!(roll(&STANDARD, "Human:Fighter", scores, weapon), expected, "{weapon}");
     }
 }
 
 #[test]
 fn a_thri_kreen_has_natural_armor_and_gains_abilities_by_level() {
-    let setting = setting(shipped(), "DS");
     let [young, grown] =
-        [8_000, 16_000].map(|xp| character(&setting, "Thri-kreen:Fighter", [12, 17, 12, 12, 12, 12], xp));
+        [8_000, 16_000].map(|xp| character(&ATHAS, "Thri-kreen:Fighter", [12, 17, 12, 12, 12, 12], xp));
     assert_eq!(young.armor_class(), 5 - 3);
-    assert!(young.gear_ban(setting.item("Leather armor").unwrap()).is_some());
-    let chatkcha = setting.weapon("Chatkcha").unwrap();
+    assert!(young.gear_ban(ATHAS.item("Leather armor").unwrap()).is_some());
+    let chatkcha = ATHAS.weapon("Chatkcha").unwrap();
     assert_eq!([young.grade(chatkcha), grown.grade(chatkcha)], [Grade::Unskilled, Grade::Proficient]);
     assert_eq!(grown.free_weapon_slots(), grown.weapon_slots());
     assert_eq!([&young, &grown].map(|kreen| ability(kreen, "Venom").is_some()), [false, true]);
@@ -76,9 +69,8 @@ fn a_thri_kreen_has_natural_armor_and_gains_abilities_by_level() {
 
 #[test]
 fn a_ranger_gets_tracking_free_and_improves_every_third_level() {
-    let setting = setting(shipped(), "Std");
-    let tracking = setting.proficiency("Tracking").unwrap();
-    let ranger = |experience| character(&setting, "Human:Ranger", [14; 6], experience);
+    let tracking = STANDARD.proficiency("Tracking").unwrap();
+    let ranger = |experience| character(&STANDARD, "Human:Ranger", [14; 6], experience);
     assert_eq!([2_250, 4_500, 36_000].map(|xp| ranger(xp).check(tracking)), [14, 15, 16].map(Some));
     let mut ranger = ranger(0);
     let slots = ranger.proficiency_slots();
@@ -88,7 +80,7 @@ fn a_ranger_gets_tracking_free_and_improves_every_third_level() {
     ranger.release_proficiency(tracking, None).unwrap();
     assert!(ranger.release_proficiency(tracking, None).unwrap_err().contains("comes with"));
 
-    let bard = character(&setting, "Human:Bard", PLAIN, 0).known_proficiencies();
+    let bard = character(&STANDARD, "Human:Bard", PLAIN, 0).known_proficiencies();
     assert_eq!(joined(bard.iter().map(|(one, _)| one.name()), ", "), "Local History, Reading/Writing");
 }
 
@@ -105,8 +97,7 @@ fn turning_follows_the_table_and_a_paladin_is_two_levels_behind() {
     ] {
         assert_eq!(turning(level).join(" "), column);
     }
-    let setting = setting(shipped(), "Std");
-    let first = |who, xp| character(&setting, who, PLAIN, xp).turning().first().map(|&(_, result)| result);
+    let first = |who, xp| character(&STANDARD, who, PLAIN, xp).turning().first().map(|&(_, result)| result);
     let results = [
         first("Human:Paladin", 2_250),
         first("Human:Paladin", 4_500),
@@ -118,7 +109,6 @@ fn turning_follows_the_table_and_a_paladin_is_two_levels_behind() {
 
 #[test]
 fn abilities_carry_their_numbers() {
-    let setting = setting(shipped(), "Std");
     for (who, experience, name, start) in [
         ("Dwarf:Fighter", 0, "Infravision", Some("60 ft")),
         ("Duergar:Fighter", 0, "Infravision", Some("120 ft")),
@@ -130,11 +120,11 @@ fn abilities_carry_their_numbers() {
         ("Human:Paladin", 36_000, "Cure disease", Some("2 a week")),
         ("Human:Bard", 40_000, "Item lore", Some("35%")),
     ] {
-        let text = ability(&character(&setting, who, PLAIN, experience), name);
+        let text = ability(&character(&STANDARD, who, PLAIN, experience), name);
         assert_eq!(text.as_deref().map(|text| &text[..start.map_or(0, str::len)]), start, "{who}");
     }
     assert_eq!(
-        character(&setting, "Gnome:Thief", PLAIN, 0).languages(),
+        character(&STANDARD, "Gnome:Thief", PLAIN, 0).languages(),
         ["Common", "Gnome", "Thieves' cant"]
     );
 }

@@ -1,4 +1,4 @@
-use super::{character, setting, shipped};
+use super::{ATHAS, STANDARD, character};
 use crate::programs::addchar::data::{Magic, find};
 use crate::programs::addchar::rules::character::Character;
 
@@ -11,7 +11,6 @@ fn choose(character: &mut Character, name: &str) -> Result<(), String> {
 
 #[test]
 fn schools_and_spheres_open_and_close_spells() {
-    let setting = setting(shipped(), "Std");
     for (who, magic, name, is_open) in [
         ("Human:Mage", Magic::Wizard, "Fireball", true),
         ("Human:Illusionist", Magic::Wizard, "Fireball", false),
@@ -26,16 +25,15 @@ fn schools_and_spheres_open_and_close_spells() {
         ("Human:Paladin", Magic::Priest, "Cure light wounds", true),
         ("Human:Ranger", Magic::Priest, "Cure light wounds", false),
     ] {
-        let character = character(&setting, who, GIFTED, 0);
-        let ban = character.spell_ban(character.classes()[0], find(setting.spells(magic), name).unwrap());
+        let character = character(&STANDARD, who, GIFTED, 0);
+        let ban = character.spell_ban(character.classes()[0], find(STANDARD.spells(magic), name).unwrap());
         assert_eq!(ban.is_none(), is_open, "{who} {name}");
     }
 }
 
 #[test]
 fn a_wizards_book_holds_what_intelligence_allows() {
-    let setting = setting(shipped(), "Std");
-    let mut mage = character(&setting, "Human:Mage", [9; 6], 0);
+    let mut mage = character(&STANDARD, "Human:Mage", [9; 6], 0);
     let chosen = ["Sleep", "Light", "Jump", "Erase", "Mount", "Alarm", "Armor"]
         .map(|name| choose(&mut mage, name).is_ok());
     assert_eq!(chosen, [true, true, true, true, true, true, false]);
@@ -44,16 +42,14 @@ fn a_wizards_book_holds_what_intelligence_allows() {
 
 #[test]
 fn a_cleric_of_athas_has_one_element_and_little_of_the_cosmos() {
-    let setting = setting(shipped(), "DS");
-    let mut cleric = character(&setting, "Human:Cleric", GIFTED, 225_000);
+    let mut cleric = character(&ATHAS, "Human:Cleric", GIFTED, 225_000);
     let names = ["Bless", "Dust devil", "Flame strike", "Air walk", "Spike stones", "Cure serious wounds"];
     assert_eq!(names.map(|name| choose(&mut cleric, name).is_ok()), [true, true, false, true, false, false]);
 }
 
 #[test]
 fn powers_need_their_level_their_prerequisites_and_a_slot() {
-    let setting = setting(shipped(), "Std");
-    let mut novice = character(&setting, "Human:Psionicist", [12, 12, 12, 12, 17, 12], 0);
+    let mut novice = character(&STANDARD, "Human:Psionicist", [12, 12, 12, 12, 17, 12], 0);
     for (name, refusal) in [
         ("Receptacle", "needs level 2"),
         ("Mindlink", "needs Contact first"),
@@ -64,8 +60,8 @@ fn powers_need_their_level_their_prerequisites_and_a_slot() {
         ("Mind blank", ""),
         ("Thought shield", "allows 1 defense mode"),
     ] {
-        let said = novice.learn_power(find(&setting.powers, name).unwrap()).err().unwrap_or_default();
+        let said = novice.learn_power(find(&STANDARD.powers, name).unwrap()).err().unwrap_or_default();
         assert!(said.contains(refusal) && said.is_empty() == refusal.is_empty(), "{name}: {said}");
     }
-    assert_eq!(novice.power_score(find(&setting.powers, "Mindlink").unwrap()), Some(17 - 5));
+    assert_eq!(novice.power_score(find(&STANDARD.powers, "Mindlink").unwrap()), Some(17 - 5));
 }

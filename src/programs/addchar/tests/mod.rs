@@ -17,6 +17,10 @@ use crate::pc::Random;
 use crate::text::decode;
 use std::sync::LazyLock;
 
+const PLAIN: [i32; 6] = [12; 6];
+static STANDARD: LazyLock<Setting> = LazyLock::new(|| setting(shipped(), "Std"));
+static ATHAS: LazyLock<Setting> = LazyLock::new(|| setting(shipped(), "DS"));
+
 fn shipped_texts() -> Texts {
     FILES.map(|file| decode(data::built_in(file)))
 }

@@ -1,4 +1,4 @@
-use super::{setting, shipped};
+use super::{STANDARD, shipped};
 use crate::pc::Random;
 use crate::programs::addchar::data::{Rank, Record, Setting};
 use crate::programs::addchar::rules::character::{AGE, Character};
@@ -14,8 +14,7 @@ fn made<'a>(setting: &'a Setting<'a>, filter: NpcFilter, count: usize) -> Vec<Ch
 
 #[test]
 fn half_of_the_standard_world_is_human_and_the_four_plain_classes_prevail() {
-    let setting = setting(shipped(), "Std");
-    let npcs = made(&setting, NpcFilter::default(), 1_000);
+    let npcs = made(&STANDARD, NpcFilter::default(), 1_000);
     let humans = npcs.iter().filter(|npc| npc.race.name() == "Human").count();
     assert!((450..=550).contains(&humans), "{humans}");
     let count =
@@ -24,22 +23,21 @@ fn half_of_the_standard_world_is_human_and_the_four_plain_classes_prevail() {
         ["Fighter", "Thief", "Cleric", "Mage", "Psionicist"].map(count);
     assert!(fighters > thieves && thieves.min(clerics).min(mages) > 3 * psionicists);
     for npc in &npcs {
+        let who = npc.summary();
         let is_fighter = npc.classes().len() == 1 && npc.is_warrior();
-        assert!(npc.purse().is_some() && (npc.armor().is_some() || !is_fighter), "{}", npc.summary());
-        assert!(npc.possessions.iter().any(|held| setting.weapon(&held.name).is_some()), "{}", npc.summary());
+        assert!(npc.purse().is_some() && (npc.armor().is_some() || !is_fighter), "{who}");
+        assert!(npc.possessions.iter().any(|held| STANDARD.weapon(&held.name).is_some()), "{who}");
     }
 }
 
 #[test]
 fn a_mage_of_level_12_is_older_literate_and_has_sixth_level_spells() {
-    let setting = setting(shipped(), "Std");
-    for mage in
-        made(&setting, NpcFilter { class: Some("mage"), levels: Some(12..=12), ..NpcFilter::default() }, 40)
-    {
+    let filter = NpcFilter { class: Some("mage"), levels: Some(12..=12), ..NpcFilter::default() };
+    for mage in made(&STANDARD, filter, 40) {
         assert!(mage.detail(AGE).unwrap().parse::<i32>().unwrap() >= 29);
-        assert_eq!(mage.times_taken(setting.proficiency("Reading/Writing").unwrap()), 1);
+        assert_eq!(mage.times_taken(STANDARD.proficiency("Reading/Writing").unwrap()), 1);
         assert_eq!(mage.castings()[0].slots, [4, 4, 4, 4, 4, 1]);
-        assert!(mage.worn().is_empty() && mage.count_of(setting.item("Spell book").unwrap()) == 1);
+        assert!(mage.worn().is_empty() && mage.count_of(STANDARD.item("Spell book").unwrap()) == 1);
     }
 }
 
@@ -51,35 +49,23 @@ fn every_npc_has_its_slots_and_powers_filled_within_the_rules() {
             let who = npc.summary();
             assert!(npc.spells.iter().all(|one| npc.spell_ban(one.class, one.spell).is_none()), "{who}");
             for casting in npc.castings() {
-                assert!(
-                    (1..=casting.slots.len() as i32).all(|level| npc.free_spell_slots(&casting, level) == 0),
-                    "{who}"
-                );
+                for level in 1..=casting.slots.len() as i32 {
+                    assert_eq!(npc.free_spell_slots(&casting, level), 0, "{who}");
+                }
                 assert!(!npc.armor_hinders(&casting), "{who}");
             }
             assert_eq!(Rank::ALL.map(|rank| npc.free_powers(rank)), [0; 3], "{who}");
-            assert!(
-                npc.disciplines().len() as i32 <= npc.psionics().map_or(0, |one| one.disciplines()),
-                "{who}"
-            );
+            let allowed = npc.psionics().map_or(0, |one| one.disciplines());
+            assert!(npc.disciplines().len() as i32 <= allowed, "{who}");
         }
     }
 }
 
 #[test]
 fn names_follow_the_race_and_armor_the_level() {
-    let setting = setting(shipped(), "Std");
     let fighters = |race, level| {
-        made(
-            &setting,
-            NpcFilter {
-                race: Some(race),
-                class: Some("fighter"),
-                levels: Some(level..=level),
-                ..NpcFilter::default()
-            },
-            30,
-        )
+        let filter = NpcFilter { race: Some(race), class: Some("fighter"), ..NpcFilter::default() };
+        made(&STANDARD, NpcFilter { levels: Some(level..=level), ..filter }, 30)
     };
     let (dwarves, elves) = (fighters("dwarf", 1), fighters("elf", 9));
     assert!(dwarves.iter().all(|dwarf| elves.iter().all(|elf| elf.name[..3] != dwarf.name[..3])));

@@ -38,10 +38,9 @@ fn roll_literally(method: &Method, random: &mut Random) -> Vec<i32> {
 
 fn assert_near(found: &[f64], exact: &[f64], tolerance: f64) {
     assert_eq!(found.len(), exact.len());
-    assert!(
-        found.iter().zip(exact).all(|(one, other)| (one - other).abs() < tolerance),
-        "{found:?}\n{exact:?}"
-    );
+    for (one, other) in found.iter().zip(exact) {
+        assert!((one - other).abs() < tolerance, "{found:?}\n{exact:?}");
+    }
 }
 
 #[test]
@@ -62,11 +61,8 @@ fn rerolling_comes_before_raising_and_after_the_best_throw() {
         |more: &[(Id, i32)]| Roller::new(method(&[&one_die, more].concat())).unwrap().value_chances();
     assert_near(&chances(&[]), &[0.0, 0.0, 0.0, 0.4, 0.2, 0.2, 0.2], 1e-12);
     // The better of two throws shows 1 to 6 in 1, 3, 5, 7, 9 and 11 ways.
-    assert_near(
-        &chances(&[(RollsPerDie, 2)]),
-        &[0, 0, 0, 8, 7, 9, 11].map(|ways| f64::from(ways) / 35.0),
-        1e-12,
-    );
+    let exact = [0, 0, 0, 8, 7, 9, 11].map(|ways| f64::from(ways) / 35.0);
+    assert_near(&chances(&[(RollsPerDie, 2)]), &exact, 1e-12);
 }
 
 #[test]
@@ -130,10 +126,8 @@ fn any_method_is_refused_or_keeps_its_limits() {
         let Ok(roller) = Roller::new(method) else { continue };
         let mut allocation = roller.roll(&mut random);
         let total = allocation.values.iter().sum::<i32>() + 6 * method[Base];
-        assert!(
-            total >= method[LowestSum] && (total <= method[HighestSum] || method[HighestSum] == 0),
-            "{method:?}"
-        );
+        assert!(total >= method[LowestSum], "{method:?}");
+        assert!(total <= method[HighestSum] || method[HighestSum] == 0, "{method:?}");
         allocation.place_rest(Ability::ALL);
         assert_eq!((allocation.unfinished(), allocation.values.len()), (None, method[ValuesTaken] as usize));
         assert!(

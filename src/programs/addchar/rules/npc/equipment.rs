@@ -65,12 +65,9 @@ fn buy_worn(character: &mut Character, kind: Kind, random: &mut Random) {
 /// Buys what is lacking, in the order of need. With `is_given`, essential items are added for free.
 pub fn equip(character: &mut Character, is_given: bool, random: &mut Random) {
     let (setting, odds) = (character.setting, character.odds());
-    let mut known: Vec<&Weapon> = character
-        .known_weapons()
-        .into_iter()
-        .filter_map(|entry| setting.members(entry).first().copied())
-        .collect();
-    known.truncate(MAX_WEAPONS);
+    let first_member = |entry| setting.members(entry).first().copied();
+    let known: Vec<&Weapon> =
+        character.known_weapons().into_iter().filter_map(first_member).take(MAX_WEAPONS).collect();
     let weapons: Vec<&Gear> = known.iter().filter_map(|weapon| setting.item(weapon.name())).collect();
     if let Some(&first) = weapons.first() {
         buy_weapon(character, first);

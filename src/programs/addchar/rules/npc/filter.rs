@@ -96,11 +96,8 @@ fn candidates_of<'a>(setting: &Setting<'a>, race: &'a Race) -> Vec<Candidate<'a>
     };
     let possible = setting.careers(race).into_iter().map(candidate).filter(Candidate::is_possible);
     let (mut single, mut multiple): (Vec<_>, Vec<_>) = possible.partition(|one| one.classes.len() == 1);
-    let percent = if multiple.is_empty() {
-        0
-    } else {
-        *of_race.last(|odds| &odds.multiclass_percent).unwrap_or(&DEFAULT_MULTICLASS_PERCENT)
-    };
+    let percent = of_race.last(|odds| &odds.multiclass_percent).unwrap_or(&DEFAULT_MULTICLASS_PERCENT);
+    let percent = if multiple.is_empty() { 0 } else { *percent };
     let race_weight = f64::from(*of_race.last(|odds| &odds.weight).unwrap_or(&DEFAULT_WEIGHT));
     for (candidates, percent) in [(&mut single, 100 - percent), (&mut multiple, percent)] {
         let total: f64 = candidates.iter().map(|one| one.weight).sum();
