@@ -172,11 +172,6 @@ impl Psf {
         }
     }
 
-    /// A missing file has no sets.
-    pub fn load(pc: &Pc, location: &DataFile) -> Result<Self, Error> {
-        Self::parse(&location.path(), &location.read(pc)?)
-    }
-
     pub fn find(&self, kind: &str, name: &str) -> Option<&Set> {
         self.sets.iter().find(|set| set.kind == kind && set.name == name.to_uppercase())
     }

@@ -76,7 +76,7 @@ async fn main(pc: Pc, words: Vec<String>) -> Outcome {
     let beside_scores =
         DataFile::new(found_scores.as_ref().map_or("", |location| &location.folder), settings::FILE);
     let settings_location = found_settings.unwrap_or(beside_scores);
-    let settings = Settings::read(&Psf::load(&pc, &settings_location)?)?;
+    let settings = Settings::read(&Psf::parse(&settings_location.path(), &settings_location.read(&pc)?)?)?;
     let is_new = found_scores.is_none();
     let score_location = match found_scores {
         Some(location) => location,

@@ -23,11 +23,9 @@ fn change_of(button: u8, is_down: bool) -> Option<PointerChange> {
 pub fn motion(event: &Event) -> Option<PointerEvent> {
     let (change, x, y, state) = match event {
         Event::MotionNotify(event) => (PointerChange::Moved, event.event_x, event.event_y, event.state),
-        Event::ButtonPress(event) => {
-            (change_of(event.detail, true)?, event.event_x, event.event_y, event.state)
-        }
-        Event::ButtonRelease(event) => {
-            (change_of(event.detail, false)?, event.event_x, event.event_y, event.state)
+        Event::ButtonPress(button) | Event::ButtonRelease(button) => {
+            let change = change_of(button.detail, matches!(event, Event::ButtonPress(_)))?;
+            (change, button.event_x, button.event_y, button.state)
         }
         _ => return None,
     };

@@ -255,24 +255,16 @@ impl Job {
         question: &str,
         read: impl Fn(&[Word]) -> Option<T>,
     ) -> Flow<T> {
-        let words = self.ask_until(given, question, &|words| read(words).is_some()).await?;
-        read(&words).ok_or(Abort::Cancel)
-    }
-
-    async fn ask_until(
-        &mut self,
-        given: &[Word],
-        question: &str,
-        accepts: &dyn Fn(&[Word]) -> bool,
-    ) -> Flow<Vec<Word>> {
         let mut words = given.to_vec();
-        while !accepts(&words) {
+        loop {
+            if let Some(found) = read(&words) {
+                return Ok(found);
+            }
             words = self.ask(question).await?.words;
             if words.is_empty() {
                 return Err(Abort::Cancel);
             }
         }
-        Ok(words)
     }
 
     /// The value of a keyword, given or asked for, and the words after it.
@@ -282,9 +274,8 @@ impl Job {
         question: &str,
         keywords: &[(&str, T)],
     ) -> Flow<(T, Vec<Word>)> {
-        let value_of = |words: &[Word]| words.first()?.among(keywords);
-        let words = self.ask_until(given, question, &|words| value_of(words).is_some()).await?;
-        Ok((value_of(&words).ok_or(Abort::Cancel)?, words[1..].to_vec()))
+        let read = |words: &[Word]| Some((words.first()?.among(keywords)?, words[1..].to_vec()));
+        self.ask_for(given, question, read).await
     }
 
     async fn confirm(&mut self, question: &str) -> Flow<bool> {
