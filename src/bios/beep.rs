@@ -13,15 +13,11 @@ impl Bios<'_> {
         let hz = u64::from(hz.max(1));
         let [low, high] = (((TIMER_HZ + hz / 2) / hz).clamp(2, 0xFFFF) as u16).to_le_bytes();
         let switched_on = self.bus.read_port(PORT_B) | TIMER_GATE | SPEAKER_DATA;
-        for (port, byte) in [
-            (TIMER_CONTROL, SQUARE_WAVE),
-            (SPEAKER_COUNTER, low),
-            (SPEAKER_COUNTER, high),
-            (PORT_B, switched_on),
-        ] {
-            self.bus.write_port(port, byte);
-        }
-        self.bus.devices.beep_ends = self.now() + length;
+        self.bus.write_port(TIMER_CONTROL, SQUARE_WAVE);
+        self.bus.write_port(SPEAKER_COUNTER, low);
+        self.bus.write_port(SPEAKER_COUNTER, high);
+        self.bus.write_port(PORT_B, switched_on);
+        self.bus.devices.beep_ends = self.bus.now() + length;
     }
 
     /// The sound of character 07: divisor 533h in IBM's BIOS.

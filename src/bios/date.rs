@@ -37,15 +37,9 @@ impl DateTime {
 
     pub(crate) fn from_counts(days: u16, seconds: u32) -> Self {
         let date = EPOCH.saturating_add(jiff::SignedDuration::from_hours(24 * i64::from(days)));
+        let (month, day) = (date.month() as u8, date.day() as u8);
         let [hour, minute, second] = [seconds / 3600, seconds / 60 % 60, seconds % 60].map(|part| part as u8);
-        Self {
-            year: date.year() as u16,
-            month: date.month() as u8,
-            day: date.day() as u8,
-            hour,
-            minute,
-            second,
-        }
+        Self { year: date.year() as u16, month, day, hour, minute, second }
     }
 
     /// Days since 1 January 1980.

@@ -9,9 +9,7 @@ use super::keymap::{self, GREY, Level};
 use crate::hardware::clock::Time;
 use crate::hardware::devices::KEYBOARD_DATA;
 use crate::hardware::interrupts::KEYBOARD_LINE;
-use crate::hardware::keyboard::{
-    ACKNOWLEDGE, BREAK_BIT, EXTENDED_PREFIX, PAUSE_PREFIX, SET_TYPEMATIC, Scancode,
-};
+use crate::hardware::keyboard::{ACKNOWLEDGE, BREAK_BIT, EXTENDED_PREFIX, PAUSE_PREFIX, Scancode};
 
 // In SHIFT_FLAGS. The four locks have the same bits in KEYS_DOWN while their keys are held.
 const RIGHT_SHIFT: u8 = 0x01;
@@ -228,10 +226,5 @@ impl Bios<'_> {
     pub fn shift_state(&self) -> u16 {
         let held = self.byte(KEYS_DOWN) & 0x73 | self.byte(KEYBOARD_STATUS) & (CTRL | ALT);
         u16::from_be_bytes([held, self.byte(SHIFT_FLAGS)])
-    }
-
-    pub fn set_typematic(&mut self, delay: u8, rate: u8) {
-        self.bus.write_port(KEYBOARD_DATA, SET_TYPEMATIC);
-        self.bus.write_port(KEYBOARD_DATA, (delay & 3) << 5 | rate & 0x1F);
     }
 }

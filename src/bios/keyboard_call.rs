@@ -2,6 +2,8 @@
 
 use super::registers::pair;
 use super::{Bios, CallStatus, KeyCode, Registers};
+use crate::hardware::devices::KEYBOARD_DATA;
+use crate::hardware::keyboard::SET_TYPEMATIC;
 
 const READ: u8 = 0x00;
 const PEEK: u8 = 0x01;
@@ -29,7 +31,8 @@ impl Bios<'_> {
             SHIFT_STATE => registers.set_al(self.shift_state() as u8),
             TYPEMATIC if registers.al() == SET_RATE => {
                 let [delay, rate] = registers.bx.to_be_bytes();
-                self.set_typematic(delay, rate);
+                self.bus.write_port(KEYBOARD_DATA, SET_TYPEMATIC);
+                self.bus.write_port(KEYBOARD_DATA, (delay & 3) << 5 | rate & 0x1F);
             }
             STORE => {
                 let [scan, character] = registers.cx.to_be_bytes();

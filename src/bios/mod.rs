@@ -62,7 +62,6 @@ pub fn power_on(equipment: &Equipment) -> Bus {
     rom::install(&mut bus, processor);
     let mut bios = Bios { bus: &mut bus };
     bios.start_system(memory_kb);
-    bios.start_serial();
     bios.start_timer(date);
     bios.start_keyboard();
     bios.start_video();
@@ -70,10 +69,6 @@ pub fn power_on(equipment: &Equipment) -> Bus {
 }
 
 impl Bios<'_> {
-    pub fn now(&self) -> Time {
-        self.bus.now()
-    }
-
     /// Lets time pass while no x86 code has hooked the interrupts. Any number of ticks is one step.
     pub fn advance(&mut self, to: Time) {
         let ticks = self.bus.devices.advance(to);

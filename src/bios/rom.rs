@@ -199,15 +199,11 @@ fn place_device_handlers(rom: &mut Image) {
     let while_paused: &[u8] = &[0xF6, 0x06, 0x18, 0x00, 0x08, 0x75, 0xF8, 0x1F];
 
     rom.place(UNUSED_IRQ, &[PUSH_AX, end_interrupt, POP_AX, IRET]);
-    rom.place(
-        TIMER,
-        &[&service(vector::TIMER), &int(vector::USER_TICK), PUSH_AX, end_interrupt, POP_AX, IRET],
-    );
+    let tick = [&service(vector::TIMER)[..], &int(vector::USER_TICK)].concat();
+    rom.place(TIMER, &[&tick, PUSH_AX, end_interrupt, POP_AX, IRET]);
     let offer = [&mov_ah(0x4F), STC, &int(vector::SYSTEM), skip_service_unless_carry].concat();
-    rom.place(
-        KEYBOARD,
-        &[PUSH_AX, read_scancode, &offer, &service(vector::KEYBOARD), end_interrupt, POP_AX, IRET],
-    );
+    let take_key = [read_scancode, &offer, &service(vector::KEYBOARD)].concat();
+    rom.place(KEYBOARD, &[PUSH_AX, &take_key, end_interrupt, POP_AX, IRET]);
     rom.place(AFTER_BREAK, &[end_interrupt, &int(vector::BREAK), POP_AX, IRET]);
     rom.place(AFTER_PAUSE, &[end_interrupt, address_data_area, STI, HLT, while_paused, POP_AX, IRET]);
 }

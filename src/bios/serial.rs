@@ -1,6 +1,5 @@
 //! INT 14h: COM1, a byte at a time.
 
-use super::data_area::COM1_PORT;
 use super::registers::pair;
 use super::{Bios, CallStatus, Registers};
 use crate::hardware::serial::{
@@ -33,10 +32,6 @@ impl Bios<'_> {
             _ => return CallStatus::Unknown,
         }
         CallStatus::Done
-    }
-
-    pub(super) fn start_serial(&mut self) {
-        self.set_word(COM1_PORT, COM1);
     }
 
     /// `settings` holds the baud rate in bits 5-7 and the line control bits below.

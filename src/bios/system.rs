@@ -1,10 +1,11 @@
 //! INT 15h, and the calls for what the machine lacks: disks at INT 13h and a printer at INT 17h.
 
-use super::data_area::{DISK_STATUS, EQUIPMENT, MEMORY_KB};
+use super::data_area::{COM1_PORT, DISK_STATUS, EQUIPMENT, MEMORY_KB};
 use super::rom::{CONFIGURATION, MODEL_AT, MODEL_BYTE};
 use super::{Bios, CallStatus, Registers, SYSTEM_WAIT};
 use crate::hardware::clock::Time;
 use crate::hardware::devices::{PORT_A, PORT_A_A20};
+use crate::hardware::serial::COM1;
 
 const A20_GATE: u8 = 0x24;
 /// INT 09h offers each scancode here first. A set carry says to use it.
@@ -32,6 +33,7 @@ impl Bios<'_> {
         // One serial port, and in bits 4-5 the first display: 80 columns, colour or monochrome.
         self.set_word(EQUIPMENT, if self.adapter().is_monochrome() { 0x0230 } else { 0x0220 });
         self.set_word(MEMORY_KB, memory_kb);
+        self.set_word(COM1_PORT, COM1);
     }
 
     pub fn memory_kb(&self) -> u16 {
@@ -47,7 +49,7 @@ impl Bios<'_> {
             (KEYBOARD_INTERCEPT, _) => registers.carry = true,
             (SYSTEM_WAIT, _) => {
                 let micros = u64::from(registers.cx) << 16 | u64::from(registers.dx);
-                self.bus.devices.alarm = self.now() + Time::from_micros(micros);
+                self.bus.devices.alarm = self.bus.now() + Time::from_micros(micros);
                 self.bus.devices.needs_attention = true;
             }
             (A20_GATE, opens @ (0 | 1)) if is_at => self.bus.write_port(PORT_A, opens * PORT_A_A20),

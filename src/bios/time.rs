@@ -35,7 +35,8 @@ impl Bios<'_> {
             GET_TICKS => {
                 registers.cx = (self.ticks() >> 16) as u16;
                 registers.dx = self.ticks() as u16;
-                registers.ax = self.take_midnight_flag().into();
+                registers.ax = self.byte(PASSED_MIDNIGHT).into();
+                self.set_byte(PASSED_MIDNIGHT, 0);
             }
             SET_TICKS => self.set_ticks(u32::from(registers.cx) << 16 | u32::from(registers.dx)),
             GET_TIME => {
@@ -104,14 +105,7 @@ impl Bios<'_> {
     }
 
     pub fn next_tick(&self) -> Time {
-        self.bus.devices.timer.channels[0].next_expiry(self.now())
-    }
-
-    /// Whether midnight has passed since this was last asked.
-    fn take_midnight_flag(&mut self) -> u8 {
-        let flag = self.byte(PASSED_MIDNIGHT);
-        self.set_byte(PASSED_MIDNIGHT, 0);
-        flag
+        self.bus.devices.timer.channels[0].next_expiry(self.bus.now())
     }
 
     /// Hundredths of a second since midnight.
@@ -133,8 +127,7 @@ impl Bios<'_> {
     }
 
     pub fn set_hundredths(&mut self, hundredths: u32) {
-        self.set_ticks(
-            (u64::from(hundredths) * u64::from(TICKS_PER_DAY)).div_ceil(SECONDS_PER_DAY * 100) as u32
-        );
+        let ticks = (u64::from(hundredths) * u64::from(TICKS_PER_DAY)).div_ceil(SECONDS_PER_DAY * 100);
+        self.set_ticks(ticks as u32);
     }
 }

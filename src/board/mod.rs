@@ -5,9 +5,9 @@ mod mouse;
 mod processor;
 
 use crate::bios::{self, Bios, Equipment, rom, vector};
+use crate::dos::Peripherals;
 use crate::dos::console::ConsoleDriver;
 use crate::dos::kernel::{Dos, Kernel};
-use crate::dos::peripherals::Peripherals;
 use crate::hardware::Bus;
 use crate::hardware::clock::Time;
 use crate::hardware::cpu::{Cache, Cpu, FarPointer, Register::Sp, Segment::Ss, flags};

@@ -19,6 +19,12 @@ pub fn pop(cpu: &mut Cpu, bus: &Bus) -> u16 {
     word
 }
 
+pub fn call_far(cpu: &mut Cpu, bus: &mut Bus, routine: FarPointer, returns_to: FarPointer) {
+    push(cpu, bus, returns_to.segment);
+    push(cpu, bus, returns_to.offset);
+    cpu.jump(routine);
+}
+
 /// Pushes an interrupt frame that returns to `address`.
 pub fn push_interrupt(cpu: &mut Cpu, bus: &mut Bus, address: FarPointer) {
     for word in [cpu.flags | cpu.fixed_flags(), address.segment, address.offset] {

@@ -6,8 +6,18 @@ pub mod drivers;
 pub mod frame;
 pub mod kernel;
 pub mod log;
-pub mod peripherals;
 mod transcript;
 
 pub use log::Log;
-pub use peripherals::Peripherals;
+
+use crate::vfs::Drives;
+use console::Console;
+
+/// The host-side devices that a board is connected to. They are not part of the emulated state.
+pub struct Peripherals {
+    pub console: Console,
+    pub drive: Drives,
+    pub log: Log,
+    /// The number of keyboard polls, from which a kiosk tells that the program has not hung.
+    pub key_checks: u64,
+}

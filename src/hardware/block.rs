@@ -23,10 +23,8 @@ impl<const SIZE: usize> Serialize for Block<SIZE> {
 impl<'de, const SIZE: usize> Deserialize<'de> for Block<SIZE> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let bytes: Vec<u8> = serde_bytes::deserialize(deserializer)?;
-        bytes
-            .try_into()
-            .map(Self)
-            .map_err(|_| serde::de::Error::custom("a block of memory has the wrong length"))
+        let wrong_length = |_| serde::de::Error::custom("a block of memory has the wrong length");
+        bytes.try_into().map(Self).map_err(wrong_length)
     }
 }
 

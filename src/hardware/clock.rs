@@ -135,10 +135,8 @@ impl CpuClock {
     pub fn cycle_at(self, time: Time) -> u64 {
         let Time(clocks) = time - self.origin.0;
         let whole_seconds = (clocks / CLOCK_HZ).saturating_mul(self.hz);
-        self.origin
-            .1
-            .saturating_add(whole_seconds)
-            .saturating_add((clocks % CLOCK_HZ * self.hz).div_ceil(CLOCK_HZ))
+        let rest = (clocks % CLOCK_HZ * self.hz).div_ceil(CLOCK_HZ);
+        self.origin.1.saturating_add(whole_seconds).saturating_add(rest)
     }
 }
 

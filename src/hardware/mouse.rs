@@ -166,14 +166,8 @@ mod tests {
         }
         let press = REPORT_TIME;
         let release = press + SHORTEST_CLICK;
-        assert_eq!(
-            seen,
-            [
-                (Time::ZERO, at(3, 0)),
-                (press, at(3, 1)),
-                (release, at(3, 0)),
-                (release + SHORTEST_CLICK, at(5, 0))
-            ]
-        );
+        let times = [Time::ZERO, press, release, release + SHORTEST_CLICK];
+        let reports = [at(3, 0), at(3, 1), at(3, 0), at(5, 0)];
+        assert_eq!(seen, Vec::from_iter(times.into_iter().zip(reports)));
     }
 }

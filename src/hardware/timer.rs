@@ -207,11 +207,8 @@ impl Channel {
 
     /// The first moment after `now` at which the output may change.
     pub fn next_edge(&self, now: Time) -> Time {
-        let Some((Run { start, period, head_start }, counted)) =
-            self.progress(pulse_at(now)).filter(|_| self.held_at.is_none())
-        else {
-            return Time::NEVER;
-        };
+        let running = self.progress(pulse_at(now)).filter(|_| self.held_at.is_none());
+        let Some((Run { start, period, head_start }, counted)) = running else { return Time::NEVER };
         let (base, edges) = match self.mode {
             Mode::Rate => (counted - counted % period, [period - 1, period]),
             Mode::SquareWave => (counted - counted % period, [period.div_ceil(2), period]),

@@ -54,9 +54,8 @@ fn parts_of(name: &str) -> io::Result<Vec<String>> {
         return Err(invalid_data(format!("the name {name:.MAX_NAME_LENGTH$?} leads out of the zip file")));
     }
     if name.len() > MAX_NAME_LENGTH || parts.len() > MAX_DEPTH {
-        return Err(invalid_data(format!(
-            "a name has more than {MAX_NAME_LENGTH} bytes or {MAX_DEPTH} parts"
-        )));
+        let reason = format!("a name has more than {MAX_NAME_LENGTH} bytes or {MAX_DEPTH} parts");
+        return Err(invalid_data(reason));
     }
     if name.contains(char::is_control) {
         return Err(invalid_data(format!("{name:?} is not a valid file name")));

@@ -74,12 +74,7 @@ impl Layered {
 
     /// Checks that `location` can be created, and copies its parent folder to the upper layer.
     fn prepare(&mut self, location: &Location) -> io::Result<()> {
-        if self.kind(location)? == Some(Kind::Folder) {
-            return Err(ErrorKind::IsADirectory.into());
-        }
-        if self.kind(&location.parent())? != Some(Kind::Folder) {
-            return Err(not_found());
-        }
+        self.check_creatable(location)?;
         self.copy_up(&location.parent())
     }
 

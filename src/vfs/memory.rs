@@ -8,7 +8,7 @@ use super::storage::{
 use super::volume::move_keys;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::io::{self, ErrorKind};
+use std::io::{self, Cursor, ErrorKind, Read, Write};
 use std::rc::Rc;
 
 /// The drive is full at this many bytes, counting [`ENTRY_COST`] for each name. Growth through open files is
@@ -41,21 +41,14 @@ impl Clone for Contents {
 
 impl OpenFile for Contents {
     fn read_at(&mut self, position: u64, buffer: &mut [u8]) -> io::Result<usize> {
-        let bytes = self.0.borrow();
-        let rest = bytes.get(position as usize..).unwrap_or_default();
-        let count = rest.len().min(buffer.len());
-        buffer[..count].copy_from_slice(&rest[..count]);
-        Ok(count)
+        self.0.borrow().get(position as usize..).unwrap_or_default().read(buffer)
     }
 
     fn write_at(&mut self, position: u64, new: &[u8]) -> io::Result<usize> {
         let mut bytes = self.0.borrow_mut();
-        let (start, end) = (position as usize, position as usize + new.len());
-        if bytes.len() < end {
-            bytes.resize(end, 0);
-        }
-        bytes[start..end].copy_from_slice(new);
-        Ok(new.len())
+        let mut cursor = Cursor::new(&mut *bytes);
+        cursor.set_position(position);
+        cursor.write(new)
     }
 
     fn size(&mut self) -> io::Result<u64> {
@@ -145,16 +138,6 @@ impl Memory {
         let node = self.nodes.remove(parts)?;
         self.used -= node.cost;
         Some(node)
-    }
-
-    fn check_creatable(&mut self, location: &Location) -> io::Result<()> {
-        if self.kind(location)? == Some(Kind::Folder) {
-            Err(ErrorKind::IsADirectory.into())
-        } else if self.kind(&location.parent())? != Some(Kind::Folder) {
-            Err(not_found())
-        } else {
-            Ok(())
-        }
     }
 
     fn create(&mut self, location: &Location, bytes: Option<Vec<u8>>) -> io::Result<()> {

@@ -11,7 +11,6 @@ mod index;
 pub mod journal;
 mod layered;
 mod memory;
-mod mounts;
 mod name;
 mod quota;
 pub mod rom;
@@ -31,7 +30,6 @@ pub use dos::{DosDrives, FileId};
 pub use entry::{DirEntry, Stamp, attribute};
 pub use layered::{Layered, RemovalLog};
 pub use memory::Memory;
-pub use mounts::Mounts;
 pub use name::{DRIVE_C, DRIVE_COUNT, DosPath, ShortName};
 pub use saved::SavedDrives;
 pub use sharing::{Access, OpenMode, Sharing};
@@ -82,6 +80,23 @@ pub fn split_drive(path: &str) -> (Option<u8>, &str) {
 
 pub fn drive_letter(drive: u8) -> char {
     char::from(b'A' + drive)
+}
+
+/// The drives to mount on a machine before it is powered on.
+#[derive(Default)]
+pub struct Mounts {
+    /// By drive number.
+    pub storages: BTreeMap<u8, Box<dyn Storage>>,
+    /// The current drive and folder at the start, if not `C:\`.
+    pub start: Option<String>,
+}
+
+impl Mounts {
+    /// Replaces each storage with the result of `wrap`.
+    pub fn wrapped(self, mut wrap: impl FnMut(u8, Box<dyn Storage>) -> Box<dyn Storage>) -> Self {
+        let storages = self.storages.into_iter().map(|(drive, storage)| (drive, wrap(drive, storage)));
+        Self { storages: storages.collect(), start: self.start }
+    }
 }
 
 pub struct Drives {

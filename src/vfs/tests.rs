@@ -3,7 +3,7 @@
 use super::*;
 
 fn drive() -> Drives {
-    let mut drive = Drives::new(Box::new(Memory::default()));
+    let mut drive = Drives::default();
     drive.make_folder("Games").unwrap();
     drive.write("games\\Été.Txt", b"summer").unwrap();
     drive
@@ -13,10 +13,8 @@ fn drive() -> Drives {
 fn names_match_in_any_case_and_keep_the_case_they_were_given() {
     let mut drive = drive();
     drive.write("GAMES/éTÉ.TXT", b"again").unwrap();
-    assert_eq!(
-        drive.list("games").unwrap(),
-        [Entry { name: "Été.Txt".into(), kind: Kind::File { size: 5 } }]
-    );
+    let entry = Entry { name: "Été.Txt".into(), kind: Kind::File { size: 5 } };
+    assert_eq!(drive.list("games").unwrap(), [entry]);
     assert_eq!(drive.full_path("c:gAMES/./ÉTÉ.txt").unwrap(), "C:\\Games\\Été.Txt");
 }
 
@@ -41,10 +39,8 @@ fn paths_start_from_the_current_folder_or_the_root() {
 #[test]
 fn no_path_leads_off_the_drive() {
     for path in ["..", "..\\x", "games/../../x", "\\..\\x", "D:x", "D:\\x", "games\\c:\\x"] {
-        assert_eq!(
-            drive().write(path, b"").unwrap_err().to_string(),
-            format!("{path}: that path leads off the drive")
-        );
+        let error = drive().write(path, b"").unwrap_err();
+        assert_eq!(error.to_string(), format!("{path}: that path leads off the drive"));
     }
     assert!(drive().read("a\0b").is_err() && drive().kind(&"a/".repeat(MAX_PATH_LENGTH)).is_err());
 }

@@ -1,6 +1,7 @@
 //! The colours that a mode loads into the DAC, as red, green and blue of six bits.
 
-use super::modes::{Mode, PixelFormat};
+use super::modes::Mode;
+use crate::hardware::video::PixelFormat;
 
 const GREYS: [u8; 16] = [0, 5, 8, 11, 14, 17, 20, 24, 28, 32, 36, 40, 45, 50, 56, 63];
 /// Mode 13h has nine wheels of hues: three of saturation in each of three of brightness. A component

@@ -4,13 +4,13 @@
 //! first one lowest, so the same masks serve every mode.
 
 use super::Position;
-use super::modes::{Mode, PixelFormat};
+use super::modes::Mode;
 use crate::bios::data_area::CHARACTER_HEIGHT;
 use crate::bios::{Bios, rom, vector};
 use crate::hardware::cpu::FarPointer;
 use crate::hardware::linear;
 use crate::hardware::video::registers::{graphics, port, sequencer};
-use crate::hardware::video::{Video, fonts};
+use crate::hardware::video::{PixelFormat, Video, fonts};
 
 /// In a colour, except in mode 13h.
 const XOR: u8 = 0x80;
@@ -125,12 +125,8 @@ impl Bios<'_> {
             PixelFormat::Bits | PixelFormat::Pairs => 8,
             PixelFormat::Planes | PixelFormat::Bytes => self.word(CHARACTER_HEIGHT).clamp(1, 32),
         };
-        Some(GraphicsPage {
-            mode,
-            start: self.page_offset(page % mode.pages),
-            columns: self.columns().into(),
-            font_height,
-        })
+        let start = self.page_offset(page % mode.pages);
+        Some(GraphicsPage { mode, start, columns: self.columns().into(), font_height })
     }
 
     /// IBM's BIOS draws through these registers, and programs rely on the values that it leaves in them.
@@ -170,10 +166,8 @@ impl Bios<'_> {
             // A real CGA would draw the vector table until GRAFTABL is loaded.
             return fonts::CGA_8X8[usize::from(character) * 8..][..8].to_vec();
         }
-        self.bus.peek_bytes(
-            table.plus(u16::from(index) * surface.font_height).linear(),
-            surface.font_height.into(),
-        )
+        let address = table.plus(u16::from(index) * surface.font_height).linear();
+        self.bus.peek_bytes(address, surface.font_height.into())
     }
 
     /// Draws `count` copies from `start` on, as far as the screen goes.

@@ -1,6 +1,6 @@
 //! Function 00: setting a mode.
 
-use super::modes::{Mode, PixelFormat};
+use super::modes::Mode;
 use super::options::{SWITCHES, flag};
 use super::{colours, setup};
 use crate::bios::data_area::{
@@ -8,6 +8,7 @@ use crate::bios::data_area::{
     VGA_FLAGS, VIDEO_CONTROL, VIDEO_MODE, VIDEO_SWITCHES,
 };
 use crate::bios::{Bios, rom, vector};
+use crate::hardware::video::PixelFormat;
 
 /// In a request for a mode, and in the data area's video control byte.
 const KEEP_MEMORY: u8 = 0x80;

@@ -1,20 +1,6 @@
 //! The modes, and the values that the adapters' registers have in each.
 
-use crate::hardware::video::{Adapter, fonts};
-
-/// How a mode keeps its picture.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum PixelFormat {
-    Text,
-    /// One bit a dot, with even and odd lines in two banks.
-    Bits,
-    /// Two bits a dot, likewise.
-    Pairs,
-    /// A bit in each of four planes.
-    Planes,
-    /// A byte a dot.
-    Bytes,
-}
+use crate::hardware::video::{Adapter, PixelFormat, fonts};
 
 #[derive(Clone, Copy)]
 pub struct Mode {
@@ -156,13 +142,8 @@ impl Mode {
             PixelFormat::Planes => (0x0F, 0x06),
             PixelFormat::Bytes => (0x0F, 0x0E),
         };
-        [
-            0x03,
-            u8::from(self.has_half_clock()) << 3 | u8::from(!self.has_nine_dots()),
-            map_mask,
-            0,
-            memory_mode,
-        ]
+        let clocking = u8::from(self.has_half_clock()) << 3 | u8::from(!self.has_nine_dots());
+        [0x03, clocking, map_mask, 0, memory_mode]
     }
 
     pub fn graphics(self) -> [u8; 9] {

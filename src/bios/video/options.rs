@@ -69,20 +69,15 @@ impl Bios<'_> {
             DEFAULT_COLOURS => self.set_bits(VGA_FLAGS, flag::KEEPS_COLOURS, is_off),
             MEMORY => {
                 let others = self.bus.read_port(port::MISCELLANEOUS_READ) & !miscellaneous::MEMORY_ON;
-                self.bus.write_port(
-                    port::MISCELLANEOUS,
-                    if is_off { others } else { others | miscellaneous::MEMORY_ON },
-                );
+                let memory_on = if is_off { 0 } else { miscellaneous::MEMORY_ON };
+                self.bus.write_port(port::MISCELLANEOUS, others | memory_on);
             }
             GREYS => self.set_bits(VGA_FLAGS, flag::GREYS, !is_off),
             CURSOR_FITTING => self.set_bits(VIDEO_CONTROL, NO_CURSOR_FITTING, is_off),
             SCREEN => {
-                let others =
-                    self.bus.read_indexed(port::SEQUENCER, sequencer::CLOCKING) & !sequencer::SCREEN_OFF;
-                self.bus.write_port(
-                    port::SEQUENCER_DATA,
-                    if is_off { others | sequencer::SCREEN_OFF } else { others },
-                );
+                let clocking = self.bus.read_indexed(port::SEQUENCER, sequencer::CLOCKING);
+                let screen_off = if is_off { sequencer::SCREEN_OFF } else { 0 };
+                self.bus.write_port(port::SEQUENCER_DATA, clocking & !sequencer::SCREEN_OFF | screen_off);
             }
             _ => return,
         }
@@ -123,13 +118,9 @@ impl Bios<'_> {
         state.extend(self.word(CHARACTER_HEIGHT).to_le_bytes());
         state.extend([VGA_WITH_COLOUR_MONITOR, 0]);
         state.extend(mode.colours.to_le_bytes());
-        state.extend([
-            mode.pages,
-            lines,
-            blocks & 3 | blocks >> 2 & 4,
-            blocks >> 2 & 3 | blocks >> 3 & 4,
-            flags,
-        ]);
+        let primary_font = blocks & 3 | blocks >> 2 & 4;
+        let secondary_font = blocks >> 2 & 3 | blocks >> 3 & 4;
+        state.extend([mode.pages, lines, primary_font, secondary_font, flags]);
         state.resize(64, 0);
         state[MEMORY_AT] = MEMORY_256_KB;
         self.bus.poke_bytes(linear(registers.es, registers.di), &state);

@@ -1,7 +1,6 @@
 //! The BIOS's pages and their cursors.
 
 use super::drawing::GraphicsPage;
-use super::modes::PixelFormat;
 use super::options::NO_CURSOR_FITTING;
 use super::screen::{CURSOR_OFF, TextPage};
 use super::{Position, TextScreen, setup};
@@ -12,7 +11,7 @@ use crate::bios::data_area::{
 };
 use crate::hardware::cpu::FarPointer;
 use crate::hardware::video::registers::crtc;
-use crate::hardware::video::{Cell, ROWS, Video};
+use crate::hardware::video::{Cell, PixelFormat, ROWS, Video};
 
 impl Bios<'_> {
     pub fn page(&self) -> u8 {
@@ -63,10 +62,8 @@ impl Bios<'_> {
     pub fn set_cursor(&mut self, page: u8, position: Position) {
         self.set_word(CURSORS + 2 * u16::from(page & 7), u16::from_be_bytes([position.row, position.column]));
         if page & 7 == self.page() {
-            self.write_crtc_pair(
-                crtc::CURSOR_ADDRESS,
-                (self.word(PAGE_START) / 2).wrapping_add(position.index(self.columns())),
-            );
+            let address = (self.word(PAGE_START) / 2).wrapping_add(position.index(self.columns()));
+            self.write_crtc_pair(crtc::CURSOR_ADDRESS, address);
         }
     }
 
@@ -79,10 +76,8 @@ impl Bios<'_> {
         self.set_word(CURSOR_SHAPE, shape);
         let is_fitted = self.is_vga() && self.byte(VIDEO_CONTROL) & NO_CURSOR_FITTING == 0;
         let height = self.byte(CHARACTER_HEIGHT).min(32);
-        self.write_crtc_pair(
-            crtc::CURSOR_START,
-            if is_fitted { setup::fitted_cursor(shape, height) } else { shape },
-        );
+        let lines = if is_fitted { setup::fitted_cursor(shape, height) } else { shape };
+        self.write_crtc_pair(crtc::CURSOR_START, lines);
     }
 
     /// Hides or shows the cursor and keeps its shape.
@@ -92,7 +87,9 @@ impl Bios<'_> {
 
     /// A page, to write on.
     pub fn on_page(&mut self, page: u8) -> impl TextScreen {
-        Page::new(Bios { bus: self.bus }, page)
+        // In a mode with one page, programs leave garbage in BH.
+        let number = if self.mode().pages == 1 { self.page() } else { page };
+        Page { surface: self.surface(number), bios: Bios { bus: self.bus }, number }
     }
 
     /// The page that is displayed.
@@ -121,14 +118,6 @@ struct Page<'a> {
     bios: Bios<'a>,
     number: u8,
     surface: Surface,
-}
-
-impl<'a> Page<'a> {
-    fn new(bios: Bios<'a>, number: u8) -> Self {
-        // In a mode with one page, programs leave garbage in BH.
-        let number = if bios.mode().pages == 1 { bios.page() } else { number };
-        Self { surface: bios.surface(number), bios, number }
-    }
 }
 
 impl TextScreen for Page<'_> {

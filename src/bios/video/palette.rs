@@ -121,10 +121,8 @@ impl Bios<'_> {
         if self.is_vga() {
             self.set_attribute_mode_bit(attribute::BLINK, blink);
         } else {
-            self.bus.write_port(
-                setup::port_beside(self.crtc_port(), port::MODE_CONTROL),
-                self.byte(MODE_CONTROL),
-            );
+            let port = setup::port_beside(self.crtc_port(), port::MODE_CONTROL);
+            self.bus.write_port(port, self.byte(MODE_CONTROL));
         }
     }
 

@@ -131,10 +131,8 @@ pub trait TextScreen {
     fn scroll(&mut self, window: Window, lines: i16, attribute: u8) {
         let Window { top_left, bottom_right } = window;
         let rows = i16::from(top_left.row)..=i16::from(bottom_right.row.min(self.last_row()));
-        let Some(last_offset) = bottom_right.column.min(self.last_column()).checked_sub(top_left.column)
-        else {
-            return;
-        };
+        let right = bottom_right.column.min(self.last_column());
+        let Some(last_offset) = right.checked_sub(top_left.column) else { return };
         let width = last_offset + 1;
         for step in 0..=rows.end() - rows.start() {
             let row = if lines < 0 { rows.end() - step } else { rows.start() + step };

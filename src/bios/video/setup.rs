@@ -1,11 +1,11 @@
 //! Programming an adapter for a mode. This needs no data area, so a terminal's screen shares it.
 
 use super::colours::default_colour;
-use super::modes::{Mode, PixelFormat};
+use super::modes::Mode;
 use crate::hardware::clock::Time;
 use crate::hardware::linear;
 use crate::hardware::video::registers::{attribute, crtc, port};
-use crate::hardware::video::{Adapter, Cell, Video};
+use crate::hardware::video::{Adapter, Cell, PixelFormat, Video};
 
 const FONT_PLANE: usize = 2;
 const GLYPH_SIZE: u16 = 32;

@@ -2,8 +2,8 @@
 
 use crate::bios::{rom, vector};
 use crate::board::Board;
+use crate::dos::Peripherals;
 use crate::dos::frame::{self, FatalError, Served};
-use crate::dos::peripherals::Peripherals;
 use crate::hardware::cpu::{FarPointer, needs_386};
 
 const BOUND_OPCODE: u8 = 0x62;

@@ -6,11 +6,11 @@ use crate::bios::video_function::{
 };
 use crate::bios::{self, CallStatus, KeyCode, KeyEffect, Registers, keymap, rom, vector};
 use crate::board::Board;
+use crate::dos::Peripherals;
 use crate::dos::console::{CYCLES_PER_BYTE, Demand, Stream};
 use crate::dos::frame::{self, FatalError, Served};
 use crate::dos::kernel::trace;
 use crate::dos::log::{Entry, Return};
-use crate::dos::peripherals::Peripherals;
 use crate::hardware::clock::Time;
 use crate::hardware::cpu::{FarPointer, Reg8, flags};
 

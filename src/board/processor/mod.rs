@@ -7,9 +7,9 @@ mod report;
 
 use super::Board;
 use crate::bios::{Registers, rom};
+use crate::dos::Peripherals;
 use crate::dos::frame::Served;
 use crate::dos::kernel;
-use crate::dos::peripherals::Peripherals;
 use crate::hardware::clock::Time;
 use crate::hardware::cpu::{self, Limits, Register::Ax, Stop, flags};
 

@@ -2,9 +2,9 @@
 
 use crate::bios::{Registers, rom};
 use crate::board::Board;
+use crate::dos::Peripherals;
 use crate::dos::frame::FatalError;
 use crate::dos::log::named;
-use crate::dos::peripherals::Peripherals;
 use crate::hardware::cpu::{Register::Sp, Segment::Ss, flags};
 
 const CODE_BYTES_SHOWN: u16 = 8;
@@ -40,7 +40,7 @@ impl Board {
     }
 
     fn describe_position(&mut self, peripherals: &mut Peripherals) -> String {
-        let (at, psp) = (self.cpu.position(), self.dos(peripherals).running_program());
+        let (at, psp) = (self.cpu.position(), self.dos(peripherals).psp());
         let place = match peripherals.log.latest() {
             Some(call) if self.is_waiting => {
                 format!("waiting in INT {:02X}h, which returns to {}", call.number, call.caller)

@@ -103,9 +103,7 @@ mod tests {
     #[test]
     fn a_control_sequence_has_a_parameter_whatever_state_was_loaded() {
         let mut parser = Parser { state: State::Control, ..Parser::default() };
-        assert_eq!(
-            parser.feed(b'h'),
-            Some(Token::Control { marker: None, parameters: vec![0], command: b'h' })
-        );
+        let expected = Token::Control { marker: None, parameters: vec![0], command: b'h' };
+        assert_eq!(parser.feed(b'h'), Some(expected));
     }
 }

@@ -71,10 +71,7 @@ impl Drivers {
             fossil::AFTER_TICK_SERVICE => self.fossil.end_tick(cpu),
             EMS_VECTOR => reply.cycles = self.ems.call(registers, cpu, bus),
             EMS_RETURN_SERVICE => self.ems.finish_call(registers, cpu, bus),
-            XMS_SERVICE => {
-                let (status, cycles) = self.xms.call(registers, bus);
-                return Reply { status, cycles, ..reply };
-            }
+            XMS_SERVICE => reply.cycles = self.xms.call(registers, bus),
             _ => reply.status = CallStatus::Unknown,
         }
         reply

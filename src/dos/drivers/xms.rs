@@ -1,6 +1,6 @@
 //! Extended memory, XMS 3.0 on a 286: extended memory blocks and the high memory area.
 
-use crate::bios::{CallStatus, Registers};
+use crate::bios::Registers;
 use crate::hardware::Bus;
 use crate::hardware::cpu::FarPointer;
 use crate::hardware::devices::{PORT_A, PORT_A_A20};
@@ -75,7 +75,8 @@ impl Xms {
         self.blocks.iter().flatten().map(|block| u32::from(block.kb)).sum::<u32>() <= TOTAL_KB.into()
     }
 
-    pub fn call(&mut self, registers: &mut Registers, bus: &mut Bus) -> (CallStatus, u64) {
+    /// Returns the cycles that the work has taken.
+    pub fn call(&mut self, registers: &mut Registers, bus: &mut Bus) -> u64 {
         let function = registers.ah();
         let length = if function == MOVE { bus.peek_long(linear(registers.ds, registers.si)) } else { 0 };
         let result = self.dispatch(function, registers, bus);
@@ -83,7 +84,7 @@ impl Xms {
         if let Err(error) = result {
             registers.bx = registers.bx & 0xFF00 | error as u16;
         }
-        (CallStatus::Done, result.map_or(0, |_| 2 * u64::from(length)))
+        result.map_or(0, |_| 2 * u64::from(length))
     }
 
     /// Returns AX, which is usually 1.

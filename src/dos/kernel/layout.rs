@@ -64,7 +64,8 @@ pub fn drive_block(drive: u8) -> FarPointer {
 }
 
 impl Dos<'_> {
-    pub(super) fn psp(&self) -> u16 {
+    /// The segment of the running program's PSP.
+    pub fn psp(&self) -> u16 {
         self.word(CURRENT_PSP)
     }
 

@@ -28,9 +28,9 @@ pub use redirection::{Redirect, SavedHandle, Setting};
 pub use rom::has_service;
 pub use streams::{STANDARD_ERROR, STANDARD_INPUT, STANDARD_OUTPUT};
 
+use super::Peripherals;
 use super::console::ConsoleDriver;
 use super::drivers::Drivers;
-use super::peripherals::Peripherals;
 use crate::bios::Bios;
 use crate::hardware::Bus;
 use crate::hardware::cpu::{Cpu, FarPointer};

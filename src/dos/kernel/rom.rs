@@ -125,13 +125,10 @@ pub fn install(bus: &mut Bus) {
         rom.place(at, &[STI, &service(number), RETF]);
         bus.set_vector(number, at);
     }
-    for (number, at, step) in [
-        (bios::BREAK, BREAK_KEY, step::BREAK_KEY),
-        (bios::DIVIDE_ERROR, DIVIDE_OVERFLOW, step::DIVIDE_OVERFLOW),
-    ] {
-        rom.place(at, &[&service(step), IRET]);
-        bus.set_vector(number, at);
-    }
+    rom.place(BREAK_KEY, &[&service(step::BREAK_KEY), IRET]);
+    bus.set_vector(bios::BREAK, BREAK_KEY);
+    rom.place(DIVIDE_OVERFLOW, &[&service(step::DIVIDE_OVERFLOW), IRET]);
+    bus.set_vector(bios::DIVIDE_ERROR, DIVIDE_OVERFLOW);
     bus.poke_bytes(4 * u32::from(vector::CPM_JUMP), &far_jump(CPM_CALL));
     drivers::install(&mut rom, bus);
     rom.map_into(bus);

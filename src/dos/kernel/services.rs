@@ -149,7 +149,7 @@ impl Dos<'_> {
         }
         let is_default_handler = self.bus.vector(vector::CRITICAL_ERROR) == rom::DEFAULT_CRITICAL_ERROR;
         let ax = self.cpu[Ax];
-        let result = match (function.run)(self) {
+        let result = match function.run(self) {
             Err(CallError::Critical(error, ..)) if is_default_handler || self.kernel.must_fail => {
                 Err(error.into())
             }
@@ -173,9 +173,7 @@ impl Dos<'_> {
 
     fn finish_call(&mut self, result: CallResult) -> Served {
         match result {
-            Ok(()) | Err(CallError::Error(_) | CallError::Unsupported) => {
-                self.send_first(rom::SEND_AND_RETURN)
-            }
+            Ok(()) | Err(CallError::Error(_) | CallError::Unsupported) => self.send_before_returning(),
             Err(CallError::Wait | CallError::RunStub(_)) if !self.kernel.unsent.is_empty() => {
                 self.cpu.jump(rom::SEND_AND_RETRY);
             }
@@ -199,11 +197,11 @@ impl Dos<'_> {
         Served::Done
     }
 
-    /// Short output is sent at once. For more, `stub` allows interrupts between the bursts.
-    fn send_first(&mut self, stub: FarPointer) {
+    /// Short output is sent at once. For more, a stub allows interrupts between the bursts.
+    fn send_before_returning(&mut self) {
         let is_hooked = || self.bus.vector(vector::FAST_OUTPUT) != rom::FAST_OUTPUT;
         if !self.kernel.unsent.is_empty() && (is_hooked() || self.send_burst() != SendStatus::Done) {
-            self.cpu.jump(stub);
+            self.cpu.jump(rom::SEND_AND_RETURN);
         }
     }
 

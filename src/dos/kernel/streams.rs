@@ -296,9 +296,7 @@ impl Dos<'_> {
 
     fn write_standard_output(&mut self, bytes: &[u8]) -> CallResult<usize> {
         match self.peripherals.console.as_batch() {
-            Some(batch) if batch.output_failed => {
-                return Err(CallError::BrokenPipe);
-            }
+            Some(batch) if batch.output_failed => return Err(CallError::BrokenPipe),
             Some(batch) => batch.print_bytes(console::Stream::Output, bytes),
             None => self.write_console(bytes),
         }

@@ -3,9 +3,8 @@
 use super::calls::Function;
 use super::{CallError, CallResult, Dos, rom};
 use crate::bios::Registers;
-use crate::dos::frame;
 use crate::dos::log::{Entry, Return};
-use crate::dos::peripherals::Peripherals;
+use crate::dos::{Peripherals, frame};
 use crate::hardware::cpu::{Segment::Cs, flags};
 
 impl Dos<'_> {
@@ -33,11 +32,6 @@ impl Dos<'_> {
             _ => Return::Done(after),
         };
         self.peripherals.log.note_call(self.bus.now(), entry, outcome);
-    }
-
-    /// The segment of the running program's PSP.
-    pub fn running_program(&self) -> u16 {
-        self.psp()
     }
 }
 

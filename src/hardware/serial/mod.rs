@@ -139,52 +139,14 @@ impl SerialPort {
         }
     }
 
-    /// The next byte that has reached the far end by `now`, and when it did.
-    pub fn take_sent(&mut self, now: Time) -> Option<(Time, u8)> {
-        self.transmitter.take_delivered(now)
-    }
-
-    /// Whether the far end has had all that was written.
-    pub fn is_drained(&self) -> bool {
-        self.transmitter.is_drained()
-    }
-
     /// Whether a terminal may send another key's worth of bytes.
     pub fn can_receive(&self) -> bool {
         self.unread() < TERMINAL_BUFFER
     }
-
-    /// How many of the far end's bytes the program has yet to take.
-    pub fn unread(&self) -> usize {
-        self.receiver.unread()
-    }
-
-    /// The far end starts to send `bytes`.
-    pub fn receive(&mut self, bytes: &[u8], now: Time) {
-        self.last_traffic = now;
-        self.receiver.expect(bytes);
-        self.advance(now);
-    }
 }
 
-/// The interface for a buffering driver such as the FOSSIL. Its bytes to and from a modem take no time.
+/// The interface for a buffering driver such as the FOSSIL. Its bytes to a modem take no time.
 impl SerialPort {
-    pub fn take_received(&mut self, now: Time) -> Option<u8> {
-        let byte = self.receiver.take(now);
-        let byte = byte.or_else(|| self.reaches_modem().then(|| self.receiver.take_early())?);
-        self.advance(now);
-        byte
-    }
-
-    /// Bytes that were written and have not left.
-    pub fn unsent(&self) -> usize {
-        self.transmitter.unsent()
-    }
-
-    pub fn output_room(&self) -> usize {
-        self.transmitter.room()
-    }
-
     /// There must be [room](Self::output_room) for it.
     pub fn send_buffered(&mut self, byte: u8, now: Time) {
         self.last_traffic = now;
@@ -196,10 +158,6 @@ impl SerialPort {
         } else {
             self.transmitter.push(byte, false, now, Time::from_clocks(1));
         }
-    }
-
-    pub fn discard_unsent(&mut self) {
-        self.transmitter.discard();
     }
 
     /// Stops or restarts the transmitter, as XOFF and XON do.

@@ -1,5 +1,6 @@
 //! The receiver. The far end sends only while there is room, so none of its bytes is lost.
 
+use super::SerialPort;
 use crate::hardware::clock::Time;
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
@@ -24,16 +25,8 @@ impl Receiver {
         self.fifo.len()
     }
 
-    pub fn unread(&self) -> usize {
-        self.fifo.len() + self.coming.len()
-    }
-
     pub fn next_arrival(&self) -> Time {
         self.arrival.unwrap_or(Time::NEVER)
-    }
-
-    pub fn expect(&mut self, bytes: &[u8]) {
-        self.coming.extend(bytes);
     }
 
     pub fn advance(&mut self, now: Time, room: usize, byte_time: Time) {
@@ -70,16 +63,33 @@ impl Receiver {
         Some(byte)
     }
 
-    /// The next byte of the far end, without the wait for it.
-    pub fn take_early(&mut self) -> Option<u8> {
-        self.coming.pop_front()
-    }
-
     pub fn clear(&mut self, is_sent_again: bool) {
         while let Some(byte) = self.fifo.pop_back() {
             if is_sent_again {
                 self.coming.push_front(byte);
             }
         }
+    }
+}
+
+impl SerialPort {
+    /// How many of the far end's bytes the program has yet to take.
+    pub fn unread(&self) -> usize {
+        self.receiver.fifo.len() + self.receiver.coming.len()
+    }
+
+    /// The far end starts to send `bytes`.
+    pub fn receive(&mut self, bytes: &[u8], now: Time) {
+        self.last_traffic = now;
+        self.receiver.coming.extend(bytes);
+        self.advance(now);
+    }
+
+    /// For a buffering driver, which gets a modem's next byte without waiting for it to arrive.
+    pub fn take_received(&mut self, now: Time) -> Option<u8> {
+        let byte = self.receiver.take(now);
+        let byte = byte.or_else(|| self.reaches_modem().then(|| self.receiver.coming.pop_front())?);
+        self.advance(now);
+        byte
     }
 }

@@ -151,7 +151,7 @@ impl SerialPort {
         self.last_traffic = now;
         // The shift register holds one more. A modem buffers the bytes of a program that does not wait.
         let room = if self.reaches_modem() { OUTPUT_BUFFER } else { self.fifo_size() + 1 };
-        if self.transmitter.unsent() < room {
+        if self.unsent() < room {
             self.transmitter.push(byte, self.is_looped(), now, self.time_of(1));
         } else if !self.has_fifo() {
             self.transmitter.overwrite(byte);
@@ -212,7 +212,7 @@ impl SerialPort {
             (DATA_READY, self.receiver.level() > 0),
             (OVERRUN, self.has_overrun),
             (HOLDING_EMPTY, self.transmitter.is_holding_empty()),
-            (SHIFTER_EMPTY, self.transmitter.unsent() == 0),
+            (SHIFTER_EMPTY, self.unsent() == 0),
         ];
         bits.iter().filter(|(_, is_set)| *is_set).map(|(bit, _)| bit).sum()
     }

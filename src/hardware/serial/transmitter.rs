@@ -1,5 +1,6 @@
 //! The transmitter.
 
+use super::SerialPort;
 use crate::hardware::clock::Time;
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
@@ -26,20 +27,8 @@ pub struct Transmitter {
 }
 
 impl Transmitter {
-    pub fn unsent(&self) -> usize {
-        self.sending.len()
-    }
-
-    pub fn room(&self) -> usize {
-        OUTPUT_BUFFER.saturating_sub(self.sending.len() + self.delivered.len())
-    }
-
     pub fn is_holding_empty(&self) -> bool {
         self.sending.len() <= 1
-    }
-
-    pub fn is_drained(&self) -> bool {
-        self.sending.is_empty() && self.delivered.is_empty()
     }
 
     pub fn push(&mut self, byte: u8, is_looped: bool, now: Time, byte_time: Time) {
@@ -63,10 +52,6 @@ impl Transmitter {
         self.sending.truncate(1);
     }
 
-    pub fn discard(&mut self) {
-        self.sending.clear();
-    }
-
     /// Sends the bytes that are due. It stops at a byte in loopback, and returns that byte.
     pub fn advance(&mut self, now: Time, is_stalled: bool) -> Option<u8> {
         let is_stopped = is_stalled || self.is_held;
@@ -80,13 +65,34 @@ impl Transmitter {
         None
     }
 
-    pub fn take_delivered(&mut self, now: Time) -> Option<(Time, u8)> {
-        self.delivered.pop_front_if(|(due, _)| *due <= now)
-    }
-
     pub fn next_event(&self, now: Time) -> Time {
         let leaving = self.sending.front().map(|next| next.arrival).filter(|&arrival| arrival > now);
         let delivery = self.delivered.front().map(|&(due, _)| due.max(now));
         leaving.unwrap_or(Time::NEVER).min(delivery.unwrap_or(Time::NEVER))
+    }
+}
+
+impl SerialPort {
+    /// The next byte that has reached the far end by `now`, and when it did.
+    pub fn take_sent(&mut self, now: Time) -> Option<(Time, u8)> {
+        self.transmitter.delivered.pop_front_if(|(due, _)| *due <= now)
+    }
+
+    /// Whether the far end has had all that was written.
+    pub fn is_drained(&self) -> bool {
+        self.unsent() == 0 && self.transmitter.delivered.is_empty()
+    }
+
+    /// Bytes that were written and have not left.
+    pub fn unsent(&self) -> usize {
+        self.transmitter.sending.len()
+    }
+
+    pub fn output_room(&self) -> usize {
+        OUTPUT_BUFFER.saturating_sub(self.unsent() + self.transmitter.delivered.len())
+    }
+
+    pub fn discard_unsent(&mut self) {
+        self.transmitter.sending.clear();
     }
 }

@@ -62,12 +62,9 @@ impl Video {
         let sync_start = self.crtc_lines(crtc::VERTICAL_SYNC_START, crtc::SYNC_START_BITS) as u64;
         // The sync ends at the next line whose low four bits match the register.
         let sync_length = ((self.crtc(crtc::VERTICAL_SYNC_END) as u64).wrapping_sub(sync_start + 1) & 15) + 1;
+        let is_28_mhz = vga.miscellaneous & miscellaneous::CLOCK_28_MHZ != 0;
         Raster {
-            dot_hz: if vga.miscellaneous & miscellaneous::CLOCK_28_MHZ != 0 {
-                28_322_000
-            } else {
-                25_175_000
-            },
+            dot_hz: if is_28_mhz { 28_322_000 } else { 25_175_000 },
             dots: dots(self.crtc(crtc::HORIZONTAL_TOTAL) + 5),
             lines: self.crtc_lines(crtc::VERTICAL_TOTAL, crtc::TOTAL_BITS) as u64 + 2,
             width: dots(self.crtc(crtc::HORIZONTAL_DISPLAYED) + 1),
@@ -98,10 +95,8 @@ impl Video {
             u8::from(!visible) | u8::from(raster.vertical_sync.contains(&line)) << 3
         };
         let next_edge = if in_line { raster.width.min(raster.dots) } else { raster.dots };
-        StatusCache {
-            bits,
-            holds: now..Time::from_periods(dots.saturating_add(next_edge - x), raster.dot_hz),
-        }
+        let end = Time::from_periods(dots.saturating_add(next_edge - x), raster.dot_hz);
+        StatusCache { bits, holds: now..end }
     }
 
     /// When the vertical sync next begins.

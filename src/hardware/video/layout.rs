@@ -10,7 +10,7 @@ const MAX_6845_LINES: usize = 370;
 
 /// What the bytes of one address mean.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Format {
+pub enum PixelFormat {
     /// A character and its attribute.
     Text,
     /// Sixteen dots of one bit.
@@ -26,7 +26,7 @@ pub enum Format {
 /// Lines are those of the picture, in which a line that the VGA scans twice counts once.
 #[derive(Clone, Copy)]
 pub struct Layout {
-    pub format: Format,
+    pub format: PixelFormat,
     /// How many addresses make a line, and how many dots each gives.
     pub addresses: usize,
     pub dots_per_address: usize,
@@ -75,7 +75,7 @@ impl Layout {
     /// Whether every cell of text lies where its row and column say.
     pub fn is_grid(&self) -> bool {
         let splits_a_row = self.split < self.height && !self.split.is_multiple_of(self.row_height);
-        self.format == Format::Text && self.preset == 0 && self.panning[0] == 0 && !splits_a_row
+        self.format == PixelFormat::Text && self.preset == 0 && self.panning[0] == 0 && !splits_a_row
     }
 }
 
@@ -89,10 +89,10 @@ impl Video {
 
     fn layout_of_6845(&self) -> Layout {
         let (format, dots_per_address) = match self.adapter {
-            Adapter::Mda(_) => (Format::Text, 9),
-            _ if self.mode_control & control::GRAPHICS == 0 => (Format::Text, 8),
-            _ if self.mode_control & control::DOTS_640 == 0 => (Format::Pairs, 8),
-            _ => (Format::Bits, 16),
+            Adapter::Mda(_) => (PixelFormat::Text, 9),
+            _ if self.mode_control & control::GRAPHICS == 0 => (PixelFormat::Text, 8),
+            _ if self.mode_control & control::DOTS_640 == 0 => (PixelFormat::Pairs, 8),
+            _ => (PixelFormat::Bits, 16),
         };
         let addresses = self.crtc(crtc::HORIZONTAL_DISPLAYED).max(1);
         let row_height = (self.crtc(crtc::MAX_SCAN_LINE) & 0x1F) + 1;
@@ -113,16 +113,16 @@ impl Video {
 
     fn vga_layout(&self, vga: &Vga) -> Layout {
         let (format, dots_per_address) = match vga.graphics(graphics::MODE) {
-            _ if !vga.has_attribute_mode(attribute::GRAPHICS) => (Format::Text, vga.cell_width()),
-            mode if mode & graphics::SHIFT_BYTES != 0 => (Format::Bytes, 4),
-            mode if mode & graphics::SHIFT_PAIRS != 0 => (Format::Pairs, 8),
-            _ => (Format::Planes, 8),
+            _ if !vga.has_attribute_mode(attribute::GRAPHICS) => (PixelFormat::Text, vga.cell_width()),
+            mode if mode & graphics::SHIFT_BYTES != 0 => (PixelFormat::Bytes, 4),
+            mode if mode & graphics::SHIFT_PAIRS != 0 => (PixelFormat::Pairs, 8),
+            _ => (PixelFormat::Planes, 8),
         };
         let bank_bits = !self.crtc(crtc::MODE) & usize::from(crtc::NO_BANKS);
         let scans = (self.crtc(crtc::MAX_SCAN_LINE) & 0x1F) + 1;
         // Without glyphs or banks, the scan lines of a row are all alike.
         let (row_height, alike) =
-            if format == Format::Text || bank_bits != 0 { (scans, 1) } else { (1, scans) };
+            if format == PixelFormat::Text || bank_bits != 0 { (scans, 1) } else { (1, scans) };
         let repeats = alike << u8::from(self.has_crtc_bit(crtc::MAX_SCAN_LINE, crtc::DOUBLE_SCAN));
         let line_compare = self.crtc_lines(crtc::LINE_COMPARE, [crtc::LINE_COMPARE_BIT_8, 0])
             | usize::from(self.has_crtc_bit(crtc::MAX_SCAN_LINE, crtc::LINE_COMPARE_BIT_9)) << 9;
@@ -134,6 +134,7 @@ impl Video {
         };
         let (byte_panning, preset) =
             (self.crtc(crtc::PRESET_ROW_SCAN) >> 5 & 3, self.crtc(crtc::PRESET_ROW_SCAN) & 0x1F);
+        let stops_at_split = vga.has_attribute_mode(attribute::PANNING_STOPS_AT_SPLIT);
         Layout {
             format,
             addresses: self.crtc(crtc::HORIZONTAL_DISPLAYED) + 1,
@@ -145,17 +146,14 @@ impl Video {
             stride: 2 * self.crtc(crtc::OFFSET),
             preset: preset % row_height,
             split: (line_compare + 1) / repeats,
-            panning: [
-                panning,
-                if vga.has_attribute_mode(attribute::PANNING_STOPS_AT_SPLIT) { 0 } else { panning },
-            ],
+            panning: [panning, if stops_at_split { 0 } else { panning }],
         }
     }
 
     /// The width and height of a character.
     pub(super) fn cell_size(&self, layout: &Layout) -> (usize, usize) {
         match layout.format {
-            Format::Text => (layout.dots_per_address, layout.row_height),
+            PixelFormat::Text => (layout.dots_per_address, layout.row_height),
             _ => (8, usize::from(self.graphics_font_height).clamp(1, 32)),
         }
     }
@@ -168,7 +166,7 @@ impl Video {
             rows: (layout.height / cell_height).max(1),
             width: layout.width(),
             height: layout.height,
-            is_graphics: layout.format != Format::Text,
+            is_graphics: layout.format != PixelFormat::Text,
         }
     }
 

@@ -1,6 +1,6 @@
 //! The picture line by line, a byte for each dot: graphics, and text that is panned or scrolled by part of a cell.
 
-use super::layout::{Format, LineSource};
+use super::layout::{LineSource, PixelFormat};
 use super::memory::Order;
 use super::registers::attribute;
 use super::{Picture, ROWS, fonts};
@@ -56,11 +56,11 @@ fn unpack<const DOTS: usize>(bytes: &[u8], table: &[[u8; DOTS]; 256], dots: &mut
 
 /// Combines the bytes of the four planes into dots.
 #[inline(always)]
-fn combine(format: Format, planes: [&[u8]; 4], enabled: u8, dots: &mut [u8]) {
+fn combine(format: PixelFormat, planes: [&[u8]; 4], enabled: u8, dots: &mut [u8]) {
     let [first, second, third, fourth] = planes;
     let across = first.iter().zip(second).zip(third.iter().zip(fourth));
     let across = across.map(|((&first, &second), (&third, &fourth))| [first, second, third, fourth]);
-    if format == Format::Bytes {
+    if format == PixelFormat::Bytes {
         for (dots, bytes) in dots.as_chunks_mut().0.iter_mut().zip(across) {
             *dots = bytes;
         }
@@ -71,7 +71,7 @@ fn combine(format: Format, planes: [&[u8]; 4], enabled: u8, dots: &mut [u8]) {
     let enabled = u64::from(enabled) * ONE_IN_EACH_BYTE;
     for (dots, [first, second, third, fourth]) in dots.as_chunks_mut().0.iter_mut().zip(across) {
         let eight = match format {
-            Format::Pairs => pairs(first) | pairs(second) << 32,
+            PixelFormat::Pairs => pairs(first) | pairs(second) << 32,
             _ => bits(first) + 2 * bits(second) + 4 * (bits(third) + 2 * bits(fourth)),
         };
         *dots = (eight & enabled).to_le_bytes();
@@ -80,7 +80,7 @@ fn combine(format: Format, planes: [&[u8]; 4], enabled: u8, dots: &mut [u8]) {
 
 #[inline(always)]
 pub fn combine_planes(planes: [&[u8]; 4], dots: &mut [u8]) {
-    combine(Format::Planes, planes, 15, dots);
+    combine(PixelFormat::Planes, planes, 15, dots);
 }
 
 impl Picture<'_> {
@@ -103,12 +103,14 @@ impl Picture<'_> {
         let chained = &memory.chained()[offset..][..chained_length];
         let plane = |number| &memory.plane(number)[offset..][..length];
         match (layout.format, memory.order()) {
-            (Format::Bits, Order::Words) => Some(PackedLine::Bits(chained)),
-            (Format::Pairs, Order::Words) => Some(PackedLine::Pairs(chained)),
-            (Format::Bytes, Order::Doublewords) => Some(PackedLine::Bytes(chained)),
+            (PixelFormat::Bits, Order::Words) => Some(PackedLine::Bits(chained)),
+            (PixelFormat::Pairs, Order::Words) => Some(PackedLine::Pairs(chained)),
+            (PixelFormat::Bytes, Order::Doublewords) => Some(PackedLine::Bytes(chained)),
             // The VGA's mode 6.
-            (Format::Planes, Order::Bytes) if self.highest_dot() == 1 => Some(PackedLine::Bits(plane(0))),
-            (Format::Planes, Order::Bytes) if self.highest_dot() == 15 => {
+            (PixelFormat::Planes, Order::Bytes) if self.highest_dot() == 1 => {
+                Some(PackedLine::Bits(plane(0)))
+            }
+            (PixelFormat::Planes, Order::Bytes) if self.highest_dot() == 15 => {
                 Some(PackedLine::Planes([plane(0), plane(1), plane(2), plane(3)]))
             }
             _ => None,
@@ -140,7 +142,7 @@ impl Picture<'_> {
         let addresses = self.layout.addresses + usize::from(origin.panning > 0);
         buffer.resize(addresses * self.layout.dots_per_address, 0);
         match self.layout.format {
-            Format::Text => self.draw_text(line, &origin, buffer),
+            PixelFormat::Text => self.draw_text(line, &origin, buffer),
             _ => self.draw_graphics(&origin, buffer),
         }
         &mut buffer[origin.panning..][..self.layout.width()]
@@ -150,10 +152,10 @@ impl Picture<'_> {
     #[inline(always)]
     pub(super) fn highest_dot(&self) -> u8 {
         match (self.layout.format, &self.video.vga) {
-            (Format::Bits, _) => 1,
-            (Format::Pairs, _) => 3,
-            (Format::Planes, Some(vga)) => vga.attribute(attribute::PLANE_ENABLE) & 15,
-            (Format::Bytes, _) => 255,
+            (PixelFormat::Bits, _) => 1,
+            (PixelFormat::Pairs, _) => 3,
+            (PixelFormat::Planes, Some(vga)) => vga.attribute(attribute::PLANE_ENABLE) & 15,
+            (PixelFormat::Bytes, _) => 255,
             _ => 15,
         }
     }
@@ -169,9 +171,9 @@ impl Picture<'_> {
             let (run, rest) = dots.split_at_mut(count * layout.dots_per_address);
             let chained = &memory.chained()[offset..][..count << shift];
             match (layout.format, memory.order()) {
-                (Format::Bytes, Order::Doublewords) => run.copy_from_slice(chained),
-                (Format::Pairs, Order::Words) => unpack(chained, &PAIRS, run),
-                (Format::Bits, _) => unpack(chained, &BITS, run),
+                (PixelFormat::Bytes, Order::Doublewords) => run.copy_from_slice(chained),
+                (PixelFormat::Pairs, Order::Words) => unpack(chained, &PAIRS, run),
+                (PixelFormat::Bits, _) => unpack(chained, &BITS, run),
                 (format, Order::Bytes) => {
                     let plane = |number| &memory.plane(number)[offset..][..count];
                     combine(format, [plane(0), plane(1), plane(2), plane(3)], self.highest_dot(), run);
@@ -226,12 +228,8 @@ impl Picture<'_> {
             let is_reversed = cell.attribute >> 4 > cell.attribute & 15;
             let (foreground, background) = if is_reversed { (dark, light) } else { (light, dark) };
             let glyph = &font[usize::from(cell.character) * fonts::height(font)..][..fonts::height(font)];
-            draw_bits(
-                u16::from(glyph.get(line % height).copied().unwrap_or(0)) << 1,
-                foreground,
-                background,
-                dots,
-            );
+            let bits = glyph.get(line % height).copied().unwrap_or(0);
+            draw_bits(u16::from(bits) << 1, foreground, background, dots);
         }
     }
 }

@@ -17,6 +17,7 @@ pub mod registers;
 mod vga;
 
 pub use beam::Phase;
+pub use layout::PixelFormat;
 pub use lines::{PACKED_BLOCK, PackedLine, combine_planes};
 pub use palette::Palette;
 pub use picture::{Overlay, Picture, ResolvedCell, Style};
@@ -259,11 +260,8 @@ impl Video {
             (port::CRTC_DATA, Some(_)) => Some(register),
             // Of the 6845's registers only the cursor address and the light pen can be read.
             (1 | 3 | 5 | 7, None) => {
-                Some(if (crtc::CURSOR_ADDRESS..crtc::CURSOR_ADDRESS + 4).contains(&self.crtc_index) {
-                    register
-                } else {
-                    0
-                })
+                let readable = crtc::CURSOR_ADDRESS..crtc::CURSOR_ADDRESS + 4;
+                Some(if readable.contains(&self.crtc_index) { register } else { 0 })
             }
             (_, Some(vga)) => vga.read_port(port),
             (_, None) => None,

@@ -1,6 +1,6 @@
 //! The colours that a picture's dots stand for.
 
-use super::layout::Format;
+use super::layout::PixelFormat;
 use super::registers::{colour_select, control};
 use super::{Adapter, Phosphor, Video};
 use std::ops::Deref;
@@ -67,11 +67,11 @@ fn monochrome_colour(phosphor: Phosphor, dot: u8) -> u32 {
 }
 
 impl Video {
-    pub(super) fn palette(&self, format: Format) -> Palette {
-        let length = if format == Format::Bytes { 256 } else { 16 };
+    pub(super) fn palette(&self, format: PixelFormat) -> Palette {
+        let length = if format == PixelFormat::Bytes { 256 } else { 16 };
         match (&self.vga, self.adapter) {
             (Some(vga), _) if !vga.is_screen_on() => Palette::new(length, |_| 0),
-            (Some(vga), _) if format == Format::Bytes => Palette::new(length, |dot| vga.dac_colour(dot)),
+            (Some(vga), _) if format == PixelFormat::Bytes => Palette::new(length, |dot| vga.dac_colour(dot)),
             (Some(vga), _) => Palette::new(length, |dot| vga.dac_colour(vga.dac_entry(dot))),
             _ if self.mode_control & control::VIDEO_ON == 0 => Palette::default(),
             (_, Adapter::Mda(phosphor)) => Palette::new(length, |dot| monochrome_colour(phosphor, dot)),
@@ -79,13 +79,13 @@ impl Video {
         }
     }
 
-    fn cga_colour(&self, format: Format, dot: u8) -> u8 {
+    fn cga_colour(&self, format: PixelFormat, dot: u8) -> u8 {
         let chosen = self.colour_select & 15;
         match (format, dot) {
-            (Format::Text, _) => dot,
-            (Format::Bits, 1) | (Format::Pairs, 0) => chosen,
+            (PixelFormat::Text, _) => dot,
+            (PixelFormat::Bits, 1) | (PixelFormat::Pairs, 0) => chosen,
             // The two bits are green and red. Without the colour burst, blue goes with green.
-            (Format::Pairs, 1..=3) => {
+            (PixelFormat::Pairs, 1..=3) => {
                 let has_blue = match self.mode_control & control::NO_COLOUR_BURST {
                     0 => self.colour_select & colour_select::CYAN_AND_MAGENTA != 0,
                     _ => dot & 1 != 0,

@@ -130,11 +130,8 @@ impl Video {
 impl<'a> Picture<'a> {
     pub fn with_overlay(self, overlay: Option<&'a impl Overlay>) -> Self {
         let is_grid = self.style.is_grid && !(overlay.is_some() && self.geometry().has_tiny_rows());
-        Self {
-            overlay: overlay.map(|overlay| overlay as &dyn Overlay),
-            style: Style { is_grid, ..self.style },
-            ..self
-        }
+        let overlay = overlay.map(|overlay| overlay as &dyn Overlay);
+        Self { overlay, style: Style { is_grid, ..self.style }, ..self }
     }
 
     pub fn geometry(&self) -> Geometry {
@@ -207,12 +204,8 @@ impl<'a> Picture<'a> {
             return ResolvedCell { glyph: Self::NO_GLYPH, foreground, background, solid_lines: 0 };
         }
         let solid_lines = if self.is_underlined(attribute) { self.underline } else { 0 };
-        ResolvedCell {
-            glyph: self.font_starts[usize::from(attribute >> 3 & 1)],
-            foreground,
-            background,
-            solid_lines,
-        }
+        let glyph = self.font_starts[usize::from(attribute >> 3 & 1)];
+        ResolvedCell { glyph, foreground, background, solid_lines }
     }
 
     pub fn resolved_row(&self, row: usize) -> Vec<ResolvedCell> {

@@ -83,9 +83,8 @@ impl Bitmap {
         // Some glyphs are the negative of another. Colour 0 is the likeliest background.
         foregrounds.sort_by_key(|&foreground| foreground == 0);
         foregrounds.iter().find_map(|&foreground| {
-            let character = font.character(
-                lines().flatten().fold(0, |shape, &dot| shape << 1 | Shape::from(dot == foreground)),
-            )?;
+            let shape = lines().flatten().fold(0, |shape, &dot| shape << 1 | Shape::from(dot == foreground));
+            let character = font.character(shape)?;
             let background = foregrounds.iter().rfind(|&&other| other != foreground)?;
             Some(Cell { character, attribute: attribute(foreground, *background) })
         })
@@ -144,11 +143,8 @@ impl Picture<'_> {
         let bitmap = Bitmap { dots: self.raw_dots(), width: geometry.width, height: geometry.height };
         let own_font = FONTS.iter().find(|font| font.height == cell_height);
         let on_grid = |index: usize| {
-            bitmap.cell(
-                own_font?,
-                index % geometry.columns * GLYPH_WIDTH,
-                index / geometry.columns * cell_height,
-            )
+            let (row, column) = (index / geometry.columns, index % geometry.columns);
+            bitmap.cell(own_font?, column * GLYPH_WIDTH, row * cell_height)
         };
         let mut cells: Vec<Cell> = (0..geometry.rows * geometry.columns)
             .map(|index| on_grid(index).unwrap_or(Cell::BLANK))
@@ -174,10 +170,8 @@ impl Picture<'_> {
 /// Puts a run into the first of `rows`, or into the second if it would cover words in the first.
 fn place(run: &[Cell], rows: &mut [Cell], column: usize, columns: usize) {
     let is_visible = |cell: &Cell| cell.character != b' ';
-    let (Some(first), Some(last)) = (run.iter().position(is_visible), run.iter().rposition(is_visible))
-    else {
-        return;
-    };
+    let Some(first) = run.iter().position(is_visible) else { return };
+    let Some(last) = run.iter().rposition(is_visible) else { return };
     let span = column + first..=column + last;
     let is_free =
         |row: &&mut [Cell]| !row[span.clone()].iter().any(|cell| cell.character.is_ascii_alphanumeric());

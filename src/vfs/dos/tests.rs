@@ -171,10 +171,8 @@ fn a_locked_range_blocks_other_handles() {
     assert_eq!(dos.read_at(other, 99, &mut [0]), Err(LockViolation));
     assert_eq!(dos.set_size(other, 0, NOW), Err(LockViolation));
     assert_eq!(dos.read_at(other, 100, &mut [0]), Ok(1));
-    assert_eq!(
-        (dos.unlock(one, 0, 50), dos.remove_file(&path("F"))),
-        (Err(LockViolation), Err(SharingViolation))
-    );
+    assert_eq!(dos.unlock(one, 0, 50), Err(LockViolation));
+    assert_eq!(dos.remove_file(&path("F")), Err(SharingViolation));
     dos.close(one).unwrap();
     assert_eq!((dos.lock(other, 0, u32::MAX), dos.close(one)), (Ok(()), Err(InvalidHandle)));
 }

@@ -136,6 +136,14 @@ pub trait Storage {
     /// Waits for the folder's inter-process lock. Fails with `WouldBlock` where waiting is not allowed.
     fn lock(&mut self, folder: &Location) -> io::Result<Lock>;
 
+    /// Fails unless `location` lies in a folder and is not a folder itself.
+    fn check_creatable(&mut self, location: &Location) -> io::Result<()> {
+        if self.kind(location)? == Some(Kind::Folder) {
+            return Err(ErrorKind::IsADirectory.into());
+        }
+        if self.kind(&location.parent())? == Some(Kind::Folder) { Ok(()) } else { Err(not_found()) }
+    }
+
     /// Flushes the creation, renaming or removal of `location` to disk.
     fn sync(&mut self, _location: &Location) {}
 

@@ -69,12 +69,6 @@ pub struct Fossil {
     appendages: BTreeMap<u8, FarPointer>,
 }
 
-fn call_far(cpu: &mut Cpu, bus: &mut Bus, routine: FarPointer, returns_to: FarPointer) {
-    frame::push(cpu, bus, returns_to.segment);
-    frame::push(cpu, bus, returns_to.offset);
-    cpu.jump(routine);
-}
-
 fn call_video(bus: &mut Bus, function: u8, registers: &Registers) {
     let mut bios = Bios { bus };
     let bx = u16::from_be_bytes([bios.page(), 0x07]);
@@ -123,7 +117,7 @@ impl Fossil {
             function::PEEK => registers.ax = NO_DATA,
             ..=HIGHEST_FUNCTION => registers.ax = 0,
             other => match self.appendages.get(&other) {
-                Some(&routine) => call_far(cpu, bus, routine, rom::RETURN),
+                Some(&routine) => frame::call_far(cpu, bus, routine, rom::RETURN),
                 None => return (CallStatus::Unknown, 0),
             },
         }
@@ -171,7 +165,7 @@ impl Fossil {
     pub fn call_tick_routine(&self, index: u16, cpu: &mut Cpu, bus: &mut Bus) {
         if let Some(&routine) = self.tick_routines.get(usize::from(index)) {
             frame::push(cpu, bus, index + 1);
-            call_far(cpu, bus, routine, rom::NEXT_ROUTINE);
+            frame::call_far(cpu, bus, routine, rom::NEXT_ROUTINE);
         }
     }
 

@@ -132,11 +132,9 @@ impl MouseDriver {
             cpu[Bx] = event.buttons.into();
             [cpu[Cx], cpu[Dx]] = event.position.map(i16::cast_unsigned);
             [cpu[Si], cpu[Di]] = self.counters.mickeys.map(i16::cast_unsigned);
-            frame::push(cpu, bus, rom::NEXT_EVENT.segment);
-            frame::push(cpu, bus, rom::NEXT_EVENT.offset);
             cpu.set_flag(flags::INTERRUPT, true);
             cpu.set_flag(flags::DIRECTION, false);
-            cpu.jump(address);
+            frame::call_far(cpu, bus, address, rom::NEXT_EVENT);
             return;
         }
         cpu.set_flag(flags::INTERRUPT, false);

@@ -111,10 +111,8 @@ pub fn flush_and_read(dos: &mut Dos) -> CallResult {
         dos.bios().clear_keys();
     }
     match dos.cpu.get(Al) {
-        function @ (0x01 | 0x06 | 0x07 | 0x08 | 0x0A) => (super::function(function).run)(dos),
-        _ => {
-            dos.cpu.set(Al, 0);
-            Ok(())
-        }
+        function @ (0x01 | 0x06 | 0x07 | 0x08 | 0x0A) => super::function(function).run(dos)?,
+        _ => dos.cpu.set(Al, 0),
     }
+    Ok(())
 }

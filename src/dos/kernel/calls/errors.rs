@@ -1,7 +1,7 @@
 //! Error codes as programs see them, and the extended error information.
 
 use super::Function;
-use crate::dos::kernel::{CallResult, Dos};
+use crate::dos::kernel::Dos;
 use crate::hardware::cpu::{Reg8::Ch, Register::*};
 use crate::vfs::error::DosError::{self, *};
 
@@ -68,7 +68,7 @@ fn classify(error: DosError) -> (Class, Remedy, Locus) {
     }
 }
 
-pub fn extended(dos: &mut Dos) -> CallResult {
+pub fn extended(dos: &mut Dos) {
     let [code, class, action, locus] = dos.kernel.last_error.map_or([0; 4], |error| {
         let (class, action, locus) = classify(error);
         [error as u8, class as u8, action as u8, locus as u8]
@@ -76,5 +76,4 @@ pub fn extended(dos: &mut Dos) -> CallResult {
     dos.cpu[Ax] = code.into();
     dos.cpu[Bx] = u16::from_be_bytes([class, action]);
     dos.cpu.set(Ch, locus);
-    Ok(())
 }

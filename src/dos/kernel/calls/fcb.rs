@@ -253,7 +253,7 @@ pub fn rename(dos: &mut Dos) -> CallResult {
 }
 
 /// The bits of AL say what to skip, and which fields to leave as they are if the text lacks them.
-pub fn parse_name(dos: &mut Dos) -> CallResult {
+pub fn parse_name(dos: &mut Dos) {
     const SKIP_SEPARATOR: u8 = 0x01;
     const KEEP_DRIVE: u8 = 0x02;
     const KEEP_STEM: u8 = 0x04;
@@ -275,5 +275,4 @@ pub fn parse_name(dos: &mut Dos) -> CallResult {
     let has_wildcards =
         parsed.stem.iter().flatten().chain(parsed.extension.iter().flatten()).any(|&byte| byte == b'?');
     dos.cpu.set(Al, if is_bad_drive { 0xFF } else { has_wildcards.into() });
-    Ok(())
 }

@@ -10,17 +10,15 @@ use crate::vfs::{DosPath, attribute};
 /// A folder's path must fit the 64 bytes of function 47h, after the drive and the backslash.
 const MAX_FOLDER_LENGTH: usize = 3 + 63;
 
-pub fn select_drive(dos: &mut Dos) -> CallResult {
+pub fn select_drive(dos: &mut Dos) {
     let drive = dos.cpu.get(Dl);
     dos.drives().select_drive(drive).ok();
     dos.cpu.set(Al, DRIVE_LETTERS);
-    Ok(())
 }
 
-pub fn current_drive(dos: &mut Dos) -> CallResult {
+pub fn current_drive(dos: &mut Dos) {
     let drive = dos.drives().current_drive();
     dos.cpu.set(Al, drive);
-    Ok(())
 }
 
 pub fn current_folder(dos: &mut Dos) -> CallResult {

@@ -17,7 +17,7 @@ const NO_CRITICAL_ERRORS: u8 = 0x20;
 
 /// What to do with a file that exists. The numbers are those of function 6Ch.
 #[derive(Clone, Copy, PartialEq)]
-enum IfExists {
+pub enum IfExists {
     Refuse,
     Open,
     Replace,
@@ -25,7 +25,7 @@ enum IfExists {
 
 #[derive(Clone, Copy)]
 enum ActionTaken {
-    FcbTarget = 1,
+    Opened = 1,
     Created,
     Replaced,
 }
@@ -59,10 +59,10 @@ impl Dos<'_> {
         request: &OpenRequest,
     ) -> Result<(Stream, ActionTaken), DosError> {
         if let Some(device) = self.device_at(path)? {
-            return Ok((Stream::Device(device), ActionTaken::FcbTarget));
+            return Ok((Stream::Device(device), ActionTaken::Opened));
         }
         if request.new.is_none() && !mode.writes() && self.is_own_shell(path) {
-            return Ok((Stream::Buffer(shell_stub()), ActionTaken::FcbTarget));
+            return Ok((Stream::Buffer(shell_stub()), ActionTaken::Opened));
         }
         let exists = (request.existing != IfExists::Open || request.new.is_some())
             && self.drives().entry(path).is_ok();
@@ -76,7 +76,7 @@ impl Dos<'_> {
                 let must_be_new = request.existing == IfExists::Refuse;
                 (self.drives().create(path, mode, attributes, must_be_new, now)?, ActionTaken::Created)
             }
-            _ => (self.drives().open(path, mode)?, ActionTaken::FcbTarget),
+            _ => (self.drives().open(path, mode)?, ActionTaken::Opened),
         };
         Ok((Stream::File { id, drive: path.drive }, action))
     }
@@ -119,19 +119,10 @@ pub fn open(dos: &mut Dos) -> CallResult {
     dos.open_handle(&path, &OpenRequest { mode, existing: IfExists::Open, new: None }).map(drop)
 }
 
-/// The functions that create files report an invalid name as "path not found".
-fn new_path_argument(dos: &mut Dos) -> CallResult<DosPath> {
-    dos.path_argument().map_err(|_| DosError::PathNotFound.into())
-}
-
-pub fn create(dos: &mut Dos) -> CallResult {
-    let path = new_path_argument(dos)?;
-    dos.create_handle(&path, IfExists::Replace)
-}
-
-pub fn create_new(dos: &mut Dos) -> CallResult {
-    let path = new_path_argument(dos)?;
-    dos.create_handle(&path, IfExists::Refuse)
+/// An invalid name is reported as "path not found".
+pub fn create(dos: &mut Dos, existing: IfExists) -> CallResult {
+    let path = dos.path_argument().map_err(|_| DosError::PathNotFound)?;
+    dos.create_handle(&path, existing)
 }
 
 /// The name is derived from the tick count, and appended to the caller's folder path.
@@ -171,10 +162,6 @@ pub fn extended_open(dos: &mut Dos) -> CallResult {
         action => action? as u16,
     };
     Ok(())
-}
-
-pub fn close(dos: &mut Dos) -> CallResult {
-    Ok(dos.close(dos.cpu[Bx])?)
 }
 
 pub fn read(dos: &mut Dos) -> CallResult {

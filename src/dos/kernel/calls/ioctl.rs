@@ -116,10 +116,8 @@ fn describe_drive(dos: &mut Dos, drive: u8) {
     dos.set_bytes(at.plus(1), &[5, 1, 0, 0, 2, 0]);
     dos.set_word(at.plus(7), SECTOR_SIZE);
     // As in the drive parameter block, then 128 sectors a FAT, 64 a track, 16 heads and no hidden sectors.
-    dos.set_bytes(
-        at.plus(9),
-        &[SECTORS_PER_CLUSTER, 1, 0, 2, 0, 2, 0, 0, FIXED_DISK, 128, 0, 64, 0, 16, 0, 0, 0, 0, 0],
-    );
+    let parameters = [SECTORS_PER_CLUSTER, 1, 0, 2, 0, 2, 0, 0, FIXED_DISK, 128, 0, 64, 0, 16, 0, 0, 0, 0, 0];
+    dos.set_bytes(at.plus(9), &parameters);
     dos.set_bytes(at.plus(28), &sectors.to_le_bytes());
 }
 

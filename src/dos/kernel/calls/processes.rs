@@ -1,7 +1,7 @@
 //! The functions on memory blocks and processes.
 
 use crate::dos::kernel::arena::AllocationError;
-use crate::dos::kernel::process::{Arguments, EndType};
+use crate::dos::kernel::process::Arguments;
 use crate::dos::kernel::psp;
 use crate::dos::kernel::{CallError, CallResult, Dos};
 use crate::hardware::cpu::{FarPointer, Reg8::*, Register::*, Segment::*};
@@ -28,10 +28,6 @@ fn report_max_size(dos: &mut Dos, AllocationError(error, most): AllocationError)
 pub fn allocate(dos: &mut Dos) -> CallResult {
     dos.cpu[Ax] = dos.allocate(dos.cpu[Bx], dos.psp()).map_err(|error| report_max_size(dos, error))?;
     Ok(())
-}
-
-pub fn free(dos: &mut Dos) -> CallResult {
-    Ok(dos.free(dos.cpu[Es])?)
 }
 
 /// MS-DOS leaves the segment in AX, and some run-time libraries use it.
@@ -90,47 +86,19 @@ pub fn exec(dos: &mut Dos) -> CallResult {
     Ok(())
 }
 
-pub fn end(dos: &mut Dos) -> CallResult {
-    dos.end_process(EndType::Normal, 0);
-    Ok(())
-}
-
-pub fn exit(dos: &mut Dos) -> CallResult {
-    dos.end_process(EndType::Normal, dos.cpu.get(Al));
-    Ok(())
-}
-
-pub fn stay_resident(dos: &mut Dos) -> CallResult {
-    dos.stay_resident(dos.cpu[Dx], dos.cpu.get(Al));
-    Ok(())
-}
-
 /// Reading the exit code clears it.
-pub fn exit_code(dos: &mut Dos) -> CallResult {
+pub fn exit_code(dos: &mut Dos) {
     let (end_type, code) = std::mem::take(&mut dos.kernel.processes.last_end);
     dos.cpu[Ax] = u16::from_be_bytes([end_type as u8, code]);
-    Ok(())
-}
-
-pub fn psp(dos: &mut Dos) -> CallResult {
-    dos.cpu[Bx] = dos.psp();
-    Ok(())
-}
-
-pub fn set_psp(dos: &mut Dos) -> CallResult {
-    dos.set_psp(dos.cpu[Bx]);
-    Ok(())
 }
 
 /// Function 26h, from DOS 1. The new PSP does not become the current one.
-pub fn copy_psp(dos: &mut Dos) -> CallResult {
+pub fn copy_psp(dos: &mut Dos) {
     let top = dos.word(FarPointer::new(dos.psp(), psp::MEMORY_TOP));
     dos.create_psp(dos.cpu[Dx], top);
-    Ok(())
 }
 
-pub fn create_psp(dos: &mut Dos) -> CallResult {
+pub fn create_psp(dos: &mut Dos) {
     dos.create_psp(dos.cpu[Dx], dos.cpu[Si]);
     dos.set_psp(dos.cpu[Dx]);
-    Ok(())
 }

@@ -8,12 +8,11 @@ use crate::hardware::cpu::{FarPointer, Reg8::*, Register::*, Segment::*};
 use crate::vfs::DRIVE_C;
 use crate::vfs::error::DosError;
 
-pub fn date(dos: &mut Dos) -> CallResult {
+pub fn date(dos: &mut Dos) {
     let now = dos.bios().date_time();
     dos.cpu[Cx] = now.year;
     dos.cpu[Dx] = u16::from_be_bytes([now.month, now.day]);
     dos.cpu.set(Al, now.weekday());
-    Ok(())
 }
 
 pub fn set_date(dos: &mut Dos) -> CallResult {
@@ -23,7 +22,7 @@ pub fn set_date(dos: &mut Dos) -> CallResult {
     Ok(())
 }
 
-pub fn time(dos: &mut Dos) -> CallResult {
+pub fn time(dos: &mut Dos) {
     let hundredths = dos.bios().hundredths();
     let seconds = hundredths / 100;
     dos.cpu.set(Ch, (seconds / 3_600) as u8);
@@ -31,7 +30,6 @@ pub fn time(dos: &mut Dos) -> CallResult {
     dos.cpu.set(Dh, (seconds % 60) as u8);
     dos.cpu.set(Dl, (hundredths % 100) as u8);
     dos.cpu.set(Al, 0);
-    Ok(())
 }
 
 pub fn set_time(dos: &mut Dos) -> CallResult {
@@ -45,38 +43,17 @@ pub fn set_time(dos: &mut Dos) -> CallResult {
     Ok(())
 }
 
-pub fn vector(dos: &mut Dos) -> CallResult {
-    dos.cpu.set_pointer(Es, Bx, dos.bus.vector(dos.cpu.get(Al)));
-    Ok(())
-}
-
-pub fn set_vector(dos: &mut Dos) -> CallResult {
-    dos.bus.set_vector(dos.cpu.get(Al), dos.cpu.pointer(Ds, Dx));
-    Ok(())
-}
-
-pub fn transfer_address(dos: &mut Dos) -> CallResult {
-    dos.cpu.set_pointer(Es, Bx, dos.transfer_address());
-    Ok(())
-}
-
-pub fn set_transfer_address(dos: &mut Dos) -> CallResult {
-    dos.set_transfer_address(dos.cpu.pointer(Ds, Dx));
-    Ok(())
-}
-
 /// The version comes from the PSP, where a program can change it for itself. BH is Microsoft's number.
-pub fn version(dos: &mut Dos) -> CallResult {
+pub fn version(dos: &mut Dos) {
     dos.cpu[Bx] = if dos.cpu.get(Al) == 1 { 0 } else { 0xFF00 };
     dos.cpu[Cx] = 0;
     dos.cpu[Ax] = match dos.word(FarPointer::new(dos.psp(), psp::VERSION)) {
         version if (2..=9).contains(&(version & 0xFF)) => version,
         _ => psp::DOS_VERSION,
     };
-    Ok(())
 }
 
-pub fn settings(dos: &mut Dos) -> CallResult {
+pub fn settings(dos: &mut Dos) {
     const GET_BREAK: u8 = 0;
     const SET_BREAK: u8 = 1;
     const SWAP_BREAK: u8 = 2;
@@ -97,17 +74,6 @@ pub fn settings(dos: &mut Dos) -> CallResult {
         ..BOOT_DRIVE => {}
         _ => dos.cpu.set(Al, 0xFF),
     }
-    Ok(())
-}
-
-pub fn verify(dos: &mut Dos) -> CallResult {
-    dos.cpu.set(Al, dos.kernel.verifies.into());
-    Ok(())
-}
-
-pub fn set_verify(dos: &mut Dos) -> CallResult {
-    dos.kernel.verifies = dos.cpu.get(Al) & 1 != 0;
-    Ok(())
 }
 
 /// Since DOS 5 the switch character cannot be changed, and device names never need `\DEV`.
@@ -122,17 +88,7 @@ pub fn switch_character(dos: &mut Dos) -> CallResult {
     Ok(())
 }
 
-pub fn in_dos_flag(dos: &mut Dos) -> CallResult {
-    dos.cpu.set_pointer(Es, Bx, layout::IN_DOS);
-    Ok(())
-}
-
-pub fn list_of_lists(dos: &mut Dos) -> CallResult {
-    dos.cpu.set_pointer(Es, Bx, layout::LIST_OF_LISTS);
-    Ok(())
-}
-
-pub fn free_space(dos: &mut Dos) -> CallResult {
+pub fn free_space(dos: &mut Dos) {
     let clusters = dos.numbered_drive(dos.cpu.get(Dl)).ok().and_then(|drive| dos.clusters(drive));
     dos.cpu[Ax] = clusters.map_or(u16::MAX, |_| SECTORS_PER_CLUSTER.into());
     if let Some((free, all)) = clusters {
@@ -140,7 +96,6 @@ pub fn free_space(dos: &mut Dos) -> CallResult {
         dos.cpu[Cx] = SECTOR_SIZE;
         dos.cpu[Dx] = all;
     }
-    Ok(())
 }
 
 pub fn drive_format(dos: &mut Dos, number: u8) -> CallResult {

@@ -151,7 +151,7 @@ impl Image {
         }
     }
 
-    fn check_runnable(&self) -> Result<(), LoadError> {
+    pub fn check_runnable(&self) -> Result<(), LoadError> {
         match &self.header {
             None if self.bytes.len() > MAX_COM_SIZE => {
                 Err(LoadError::bad_format("it is not an .EXE file, and is too large for a .COM file"))
@@ -173,7 +173,7 @@ impl Dos<'_> {
         Ok(bytes)
     }
 
-    fn read_program_file(&mut self, path: &DosPath) -> Result<Image, LoadError> {
+    pub(super) fn read_program_file(&mut self, path: &DosPath) -> Result<Image, LoadError> {
         if self.is_own_shell(path) {
             return Image::parse(shell_stub());
         }
@@ -183,12 +183,6 @@ impl Dos<'_> {
         let bytes = self.read_program_bytes(id);
         self.drives().close(id)?;
         Image::parse(bytes?)
-    }
-
-    pub(super) fn read_image(&mut self, path: &DosPath) -> Result<Image, LoadError> {
-        let image = self.read_program_file(path)?;
-        image.check_runnable()?;
-        Ok(image)
     }
 
     /// Copies the image to `segment`, and adds `factor` to each relocated word.

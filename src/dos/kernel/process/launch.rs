@@ -104,10 +104,6 @@ fn dos_bytes(text: &str) -> Vec<u8> {
     text.chars().map(|glyph| cp437::stream_byte(glyph).filter(|&byte| byte != 0).unwrap_or(b'?')).collect()
 }
 
-fn dos_text(bytes: &[u8]) -> String {
-    bytes.iter().copied().map(cp437::stream_char).collect()
-}
-
 /// Parses the first two arguments into FCBs, as COMMAND.COM does.
 fn fcbs_of(tail: &[u8]) -> [[u8; 16]; 2] {
     let mut words =
@@ -281,7 +277,7 @@ impl Dos<'_> {
         let at = FarPointer::new(self.psp(), 0);
         let tail = self.bytes_before(b'\r', at.plus(psp::TAIL + 1), self.byte(at.plus(psp::TAIL)).into());
         let strings = self.environment_at(self.word(at.plus(psp::ENVIRONMENT))).unwrap_or_default();
-        let strings = dos_text(&strings);
+        let strings = cp437::decode_stream(&strings);
         let variables = strings.split('\0').filter_map(|string| string.split_once('='));
         let variables = variables.map(|(name, value)| (name.to_uppercase(), value.to_owned())).collect();
         self.park();
@@ -290,7 +286,7 @@ impl Dos<'_> {
         match launches.stack.last_mut() {
             Some(Launch { shell: shell @ None, .. }) => {
                 *shell = Some(context);
-                launches.request = Some(Request::Shell(dos_text(&tail), variables));
+                launches.request = Some(Request::Shell(cp437::decode_stream(&tail), variables));
             }
             _ => self.drop_resident_programs("asked for a shell while one was waiting"),
         }

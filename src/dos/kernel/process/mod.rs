@@ -2,7 +2,6 @@
 
 mod image;
 mod launch;
-mod prefix;
 pub mod shell_stub;
 
 pub use launch::{Request, Termination};
@@ -103,7 +102,8 @@ impl Dos<'_> {
             let cause = format!("programs are nested more than {MAX_DEPTH} deep");
             return Err(LoadError::new(DosError::NotEnoughMemory, cause));
         }
-        let image = self.read_image(path)?;
+        let image = self.read_program_file(path)?;
+        image.check_runnable()?;
         let strings = if arguments.environment.is_empty() { &[0][..] } else { &arguments.environment };
         let environment = [strings, &[0, 1, 0], &path.text(), &[0]].concat();
         let environment_segment = self.allocate(environment.len().div_ceil(16) as u16, self.psp())?;
