@@ -7,7 +7,7 @@ const LONGEST_SHORT_WORD: usize = 3;
 pub struct NameRules {
     pub initials_only: bool,
     /// The blocked words, normalised.
-    refused: Vec<String>,
+    pub refused: Vec<String>,
 }
 
 /// The letters and digits of `text`, without case or accents, and with look-alikes such as `4` turned into letters.
@@ -31,7 +31,13 @@ fn normalise(text: &str) -> String {
 
 impl NameRules {
     pub fn new<'a>(initials_only: bool, refused: impl Iterator<Item = &'a str>) -> Self {
-        Self { initials_only, refused: refused.map(normalise).filter(|word| !word.is_empty()).collect() }
+        let mut rules = Self { initials_only, refused: Vec::new() };
+        rules.refuse(refused);
+        rules
+    }
+
+    pub fn refuse<'a>(&mut self, words: impl Iterator<Item = &'a str>) {
+        self.refused.extend(words.map(normalise).filter(|word| !word.is_empty()));
     }
 
     pub fn refuses(&self, name: &str) -> bool {

@@ -8,6 +8,9 @@ pub fn variables_to_settings(launch: &mut Launch) {
     for (name, value) in std::mem::take(&mut launch.options.env) {
         match name.as_str() {
             "B800_HOTKEYS" => launch.settings.menu.hint = value,
+            "B800_TITLE" => launch.settings.menu.labels.title = value,
+            "B800_INITIALS" => launch.settings.names.initials_only = true,
+            "B800_REFUSED" => launch.settings.names.refuse(value.split_whitespace()),
             "B800_SERVE" => launch.settings.server_speed = Some(value.parse().unwrap_or(1.0)),
             // The text of the file that DECWAR's command line names.
             "B800_GALAXY" => {

@@ -17,11 +17,15 @@ use std::path::Path;
 struct MachineLine {
     #[arg(long)]
     crt: bool,
-    /// Only a front end sets these two options, but recordings contain them.
+    /// Only a front end sets these four options, but recordings contain them.
     #[arg(long)]
     menu_hint: Option<String>,
     #[arg(long)]
     server_speed: Option<f64>,
+    #[arg(long)]
+    initials_only: bool,
+    #[arg(long)]
+    refuse_name: Vec<String>,
     #[command(flatten)]
     options: Options,
 }
@@ -122,6 +126,8 @@ impl ScriptBuilder<'_> {
         })?;
         let settings = &mut self.script.launch.settings;
         settings.server_speed = parsed.server_speed.or(settings.server_speed);
+        settings.names.initials_only |= parsed.initials_only;
+        settings.names.refuse(parsed.refuse_name.iter().map(String::as_str));
         if let Some(hint) = parsed.menu_hint {
             settings.menu.hint = hint;
         }

@@ -135,6 +135,10 @@ fn machine_lines(config: &Config) -> String {
     if let Some(speed) = config.settings.server_speed {
         options.push(format!("--server-speed {speed}"));
     }
+    if config.settings.names.initials_only {
+        options.push("--initials-only".into());
+    }
+    options.extend(config.settings.names.refused.iter().map(|word| format!("--refuse-name {word}")));
     let mut lines = format!("machine {}\n", options.join(" "));
     if !config.settings.menu.hint.is_empty() {
         lines += &format!("machine --menu-hint {}\n", quote(&config.settings.menu.hint));

@@ -39,7 +39,7 @@ fn a_mistake_in_the_file_is_reported_with_its_line() {
 fn every_word_of_the_kiosk_can_be_replaced() {
     let config = "logo = 'Halle'\ntitle = 'Rechner – damals'\nsubtitle = 'Saal 3'\nidle_seconds = 20\n\
         [words]\nprograms = 'Spiele'\nchoose = '↑↓ Wählen'\nstart = 'Enter Los'\nstart_button = 'Spielen'\n\
-        clock = '{kiosk}.{month}.{year}'\nfooter = '{key} führt zurück'\nhome = '{key} Menü'\nany_key = 'Taste!'\n\
+        clock = '{day}.{month}.{year}'\nfooter = '{key} führt zurück'\nhome = '{key} Menü'\nany_key = 'Taste!'\n\
         still_there = 'Noch da?'\ncountdown = 'Noch {seconds} s'\n[switch_words]\nRobots = 'Roboter'\nyes = 'ja'";
     let mut kiosk = TestKiosk::built_in(config, Vec::new());
     kiosk.keys("Down");
