@@ -6,6 +6,7 @@ use crate::cp437;
 /// A key that was pressed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[expect(missing_docs, reason = "the names are the keys")]
 pub enum Key {
     /// A printable character, space included.
     Char(char),
@@ -13,35 +14,22 @@ pub enum Key {
     Ctrl(char),
     /// F1 to F12.
     Function(u8),
-    /// Enter, or Return.
     Enter,
-    /// Esc.
     Escape,
     /// Backspace, or a terminal's Rubout.
     Backspace,
-    /// Tab.
     Tab,
     /// Shift with Tab.
     BackTab,
-    /// The up arrow.
     Up,
-    /// The down arrow.
     Down,
-    /// The left arrow.
     Left,
-    /// The right arrow.
     Right,
-    /// Home.
     Home,
-    /// End.
     End,
-    /// PgUp.
     PageUp,
-    /// PgDn.
     PageDown,
-    /// Ins.
     Insert,
-    /// Del.
     Delete,
     /// Any other key, by the scan code that INT 16h gives it.
     Other(u8),

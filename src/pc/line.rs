@@ -114,32 +114,24 @@ impl Lines {
     }
 
     fn apply(&mut self, event: LineEvent) {
-        match event {
-            LineEvent::Opened(id) => {
-                if !self.states.contains_key(&id) {
-                    self.ringing.push_back(id);
-                }
-                self.states.entry(id).or_default().is_open = true;
+        let id = event.line();
+        match (event, self.states.get_mut(&id)) {
+            (LineEvent::Opened(_), Some(line)) => line.is_open = true,
+            (LineEvent::Opened(_), None) => {
+                self.ringing.push_back(id);
+                self.states.insert(id, LineState { is_open: true, ..LineState::default() });
             }
-            LineEvent::Received(id, bytes) => {
-                if let Some(line) = self.states.get_mut(&id).filter(|line| !line.hung_up) {
-                    line.received.extend(bytes.iter().take(LINE_BUFFER - line.received.len()));
-                }
+            (LineEvent::Received(_, bytes), Some(line)) if !line.hung_up => {
+                line.received.extend(bytes.iter().take(LINE_BUFFER - line.received.len()));
             }
-            LineEvent::Echo(id, is_wanted) => {
-                self.states.entry(id).and_modify(|line| line.refuses_echo = !is_wanted);
-            }
-            LineEvent::Stalled(..) => {}
-            LineEvent::User(id, name) => {
-                self.states.entry(id).and_modify(|line| line.user = Some(name));
-            }
-            LineEvent::Closed(id, _) if self.ringing.contains(&id) => {
+            (LineEvent::Echo(_, is_wanted), Some(line)) => line.refuses_echo = !is_wanted,
+            (LineEvent::User(_, name), Some(line)) => line.user = Some(name),
+            (LineEvent::Closed(..), _) if self.ringing.contains(&id) => {
                 self.ringing.retain(|&other| other != id);
                 self.states.remove(&id);
             }
-            LineEvent::Closed(id, reason) => {
-                self.states.entry(id).and_modify(|line| line.dropped = Some(reason));
-            }
+            (LineEvent::Closed(_, reason), Some(line)) => line.dropped = Some(reason),
+            _ => {}
         }
     }
 }

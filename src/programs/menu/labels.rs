@@ -1,13 +1,5 @@
 //! Checks that the menu's texts fit their places.
 
-use crate::pc::MenuLabels;
-
-impl MenuLabels {
-    pub(super) fn switch_word<'a>(&'a self, word: &'a str) -> &'a str {
-        self.switch_words.get(word).map_or(word, String::as_str)
-    }
-}
-
 pub(super) fn width(text: &str) -> usize {
     text.chars().count()
 }

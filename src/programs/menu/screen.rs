@@ -47,6 +47,10 @@ pub fn shortened(text: &str, room: usize) -> String {
 }
 
 impl MenuLabels {
+    pub(super) fn switch_word<'a>(&'a self, word: &'a str) -> &'a str {
+        self.switch_words.get(word).map_or(word, String::as_str)
+    }
+
     pub(super) fn panels(&self) -> Panels {
         if self.is_exhibition { Panels::WIDE } else { Panels::NORMAL }
     }
