@@ -12,7 +12,7 @@ as_root() {
   if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
 }
 
-# Packages go by their Debian names.
+# Packages are given by their Debian names.
 install_packages() {
   local names=" $* "
   say "installing what is missing: $*"
@@ -50,7 +50,7 @@ need_build_tools() {
   fi
 }
 
-# Each argument is PACKAGE:COMMAND or PACKAGE:/a/file, which shows that the package is there.
+# Each argument is PACKAGE:COMMAND or PACKAGE:/a/file, by which the package is known to be installed.
 need_tools() {
   local missing=() pair
   for pair in "$@"; do

@@ -34,7 +34,7 @@ fn rolls(folder: &Path, count: usize, method: &str) -> Vec<[i32; 6]> {
     text.lines().map(six).collect()
 }
 
-/// What follows `name :` on each line that begins so.
+/// The text after `name :` on each line that begins with it.
 fn values<'a>(sheets: &'a str, name: &str) -> Vec<&'a str> {
     let rows = sheets.lines().filter_map(|line| line.split_once(" : "));
     rows.filter(|(key, _)| key.trim() == name).map(|(_, value)| value).collect()
@@ -90,7 +90,7 @@ fn npcs_are_what_was_asked_for() {
         assert_eq!(values(&sheets, name), [value; 5]);
     }
     assert!(!sheets.contains("spent"));
-    // The dearer class needs 2,200 for level 2, and the thief has as much.
+    // The more expensive class needs 2,200 points for level 2, and the thief gets the same number.
     let sheet = output(folder.path(), "addchar --npc 1 --world DS --class thief/psionicist");
     assert_eq!([values(&sheet, "Experience"), values(&sheet, "Level")], [["4400"], ["2/2"]]);
 }
@@ -255,7 +255,7 @@ fn saving_says_where_the_files_are_and_raising_where_it_looked() {
     let line = output(&home, "addchar --npc 1 --save --format html");
     let file = line.split(' ').next().unwrap();
     assert!(line.contains(home.join(file).to_str().unwrap()), "{line}");
-    // The same dice give the same name, and the page alone is enough to have it taken.
+    // The same dice give the same name, and the exported page alone makes that name count as taken.
     let page = home.join(file).with_extension("HTM");
     fs::remove_file(home.join(file)).unwrap();
     fs::write(&page, "mine").unwrap();

@@ -32,7 +32,9 @@ fn case(name: &str) -> Files {
 fn host(game: &Files) -> TempDir {
     let host = tempfile::tempdir().unwrap();
     fs::create_dir(host.path().join("game1")).unwrap();
-    game.iter().for_each(|(name, bytes)| fs::write(host.path().join("game1").join(name), bytes).unwrap());
+    for (name, bytes) in game {
+        fs::write(host.path().join("game1").join(name), bytes).unwrap();
+    }
     host
 }
 
@@ -60,7 +62,7 @@ fn patch(game: &mut Files, name: &str, at: usize, bytes: &[u8]) {
     game.get_mut(name).unwrap()[at..][..bytes.len()].copy_from_slice(bytes);
 }
 
-/// Takes the pair of message files out of both, and returns each new message's receiver and text.
+/// Removes the pair of message files from both games, and returns each new message's receiver and text.
 fn new_messages(old: &mut Files, new: &mut Files, ending: &str) -> Vec<(usize, String)> {
     let pair = |files: &mut Files| ["messpnt", "mess"].map(|stem| files.remove(&format!("{stem}.{ending}")));
     let ([old_index, old_texts], [index, texts]) = (pair(old), pair(new).map(Option::unwrap));
@@ -118,7 +120,9 @@ fn check_staged(mut expected: Files, mut found: Files, queue_at: usize, mail: &s
         assert_eq!(text.contains("Reason: "), planet > 140, "{text}");
     }
     assert!(expected.keys().eq(found.keys()));
-    expected.iter().for_each(|(name, bytes)| assert!(found[name] == *bytes, "{name}"));
+    for (name, bytes) in &expected {
+        assert!(found[name] == *bytes, "{name}");
+    }
 }
 
 /// After the header come blocks of 501, 338 and 2,000 bytes, then the queue; each has 4 bytes before it.

@@ -86,7 +86,7 @@ fn the_manuals_lines_in_war_bat_run_as_written() {
     fs::write(game.join("WINNERS.TOP"), "80\r\nRook\r\n").unwrap();
     for status in [0, 1] {
         let ended = run(board.path(), &["exec", "--date", "1992-02-24", "shell", "bbs/globlwar/war"], "");
-        // The game itself is missing, which is the last word when HOF has nothing to do.
+        // When HOF has nothing to do, the last output is the error about the missing game.
         assert!(ended.status == status && ended.stderr.contains(":2: Bad command or file name - war"));
         assert_eq!(fs::read_to_string(game.join("HOF.DAT")).unwrap(), "HOF 1\r\n1992-02-24 Rook\r\n");
         assert!(game.join("BULLETIN.ANS").exists() && !game.join("WINNERS.TOP").exists());

@@ -40,7 +40,9 @@ fn a_batch_job_reads_standard_input_and_ends_with_the_true_status() {
 fn nothing_leads_off_the_drive_even_from_a_batch_file_that_lies_outside() {
     let scratch = tempfile::tempdir().unwrap();
     let (drive, outside) = (scratch.path().join("drive"), scratch.path().join("outside"));
-    [&drive, &outside].into_iter().for_each(|folder| fs::create_dir(folder).unwrap());
+    for folder in [&drive, &outside] {
+        fs::create_dir(folder).unwrap();
+    }
     std::os::unix::fs::symlink(&outside, drive.join("link")).unwrap();
     fs::write(outside.join("x.bat"), "@echo private").unwrap();
     let commands = "type ~/x.bat;more <~/x.bat;call ~/x.bat;shell ~/x.bat;dir ~;cd ~;copy ~/x.bat;copy hof.ans ~/new;\
@@ -149,10 +151,10 @@ const SYSTEM: &[u8] = b"\xBC\x00\x04\xBB\x40\x00\xB4\x4A\xCD\x21\x8C\x0E\x25\x01
     \xB8\x00\x4B\xCD\x21\xB4\x4D\xCD\x21\xB4\x4C\xCD\x21\0\0\x80\0\0\0\0\0\0\0\0\0\0\0C:\\COMMAND.COM\0";
 /// Ends with the next key. XOR AH,AH; INT 16h; MOV AH,4Ch; INT 21h
 const KEY: &[u8] = b"\x30\xE4\xCD\x16\xB4\x4C\xCD\x21";
-/// Leaves a graphics mode. MOV AX,13h; INT 10h; RET
+/// Exits while in a graphics mode. MOV AX,13h; INT 10h; RET
 const GRAPHICS: &[u8] = b"\xB8\x13\x00\xCD\x10\xC3";
 
-/// Stays, and puts a star in the top right corner at each interrupt of this number.
+/// Stays resident, and puts a star in the top right corner at each interrupt of this number.
 /// MOV DX,10Dh; MOV AX,25nnh; INT 21h; MOV DX,120h; INT 27h
 /// PUSH DS; PUSH 0B800h; POP DS; MOV BYTE [9Eh],'*'; POP DS; IRET
 fn resident(interrupt: u8) -> Vec<u8> {

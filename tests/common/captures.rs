@@ -1,9 +1,9 @@
-//! Reading capture files back, to see that they are whole.
+//! Reading capture files back, to check that they are complete.
 
 use std::path::Path;
 
 /// Checks that the header accounts for the whole file, and returns the number of samples.
-pub fn whole_wav(path: &Path) -> u32 {
+pub fn complete_wav(path: &Path) -> u32 {
     const HEADER: u64 = 44;
     let samples = hound::WavReader::open(path).unwrap().len();
     assert_eq!(HEADER + 2 * u64::from(samples), path.metadata().unwrap().len());
@@ -11,7 +11,7 @@ pub fn whole_wav(path: &Path) -> u32 {
 }
 
 /// Checks that every frame decodes and the trailer follows, and returns the length in hundredths of a second.
-pub fn whole_gif(path: &Path) -> u32 {
+pub fn complete_gif(path: &Path) -> u32 {
     let bytes = std::fs::read(path).unwrap();
     assert_eq!(bytes.last(), Some(&b';'));
     let frames = gif::DecodeOptions::new().read_info(&bytes[..]).unwrap();

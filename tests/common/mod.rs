@@ -13,7 +13,7 @@ pub struct Run {
 
 /// Under `nohup` a child would inherit that SIGHUP is ignored. A handler is not inherited.
 #[cfg(unix)]
-fn let_children_be_hung_up_on() {
+fn stop_ignoring_sighup() {
     static HANDLED: std::sync::Once = std::sync::Once::new();
     HANDLED.call_once(|| {
         signal_hook::flag::register(libc::SIGHUP, Default::default()).unwrap();
@@ -23,7 +23,7 @@ fn let_children_be_hung_up_on() {
 /// The binary, with `folder` as its current folder and its home, and with no display.
 pub fn b800(folder: &Path) -> Command {
     #[cfg(unix)]
-    let_children_be_hung_up_on();
+    stop_ignoring_sighup();
     let mut command = Command::new(env!("CARGO_BIN_EXE_b800"));
     command.current_dir(folder).env("HOME", folder).env("XDG_DATA_HOME", folder).env_remove("DISPLAY");
     command

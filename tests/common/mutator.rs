@@ -1,4 +1,4 @@
-//! Seeded damage to files, for the unit tests and the integration tests alike.
+//! Seeded damage to files, for both the unit tests and the integration tests.
 //!
 //! The module that declares this one has `Random` in scope.
 
@@ -7,7 +7,7 @@ use super::Random;
 /// What parsers care about: punctuation, line ends, and characters of more than one byte.
 const MARKS: &str = "<>[](){}=\"\\/+-.,:;# \n\n\x1bé€";
 const NUMBERS: [&str; 6] = ["0", "1", "99", "65536", "2147483647", "99999999999999999999"];
-/// Counts and headings are within so many bytes of the beginning.
+/// Counts and headers usually lie within this many bytes of the start.
 const HEADER: usize = 48;
 const LONGEST_RUN: usize = 40;
 
@@ -31,10 +31,10 @@ fn damage(random: &mut Random, bytes: &mut Vec<u8>) {
     let (removed, inserted) = match random.below(16) {
         0 => (bytes.len(), Vec::new()),
         1..=2 => (run_length(random), Vec::new()),
-        // These two move nothing, so the records of a binary file stay in step.
+        // These two edits keep the length, so the records of a binary file stay aligned.
         3..=6 => (1, vec![random.below(256) as u8]),
         7..=8 => {
-            // Another figure leaves the syntax whole, and so reaches the code behind the parser.
+            // Changing a digit keeps the syntax valid, and so reaches the code behind the parser.
             start += bytes[start..].iter().position(u8::is_ascii_digit).unwrap_or(0);
             (1, vec![b'0' + random.below(10) as u8])
         }

@@ -8,7 +8,7 @@ use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
 
-/// All of memory is searched for stray writes after so many cases.
+/// All of memory is searched for stray writes after this many cases.
 const BATCH: usize = 1_000;
 const MOVSW: u8 = 0xA5;
 
@@ -28,7 +28,7 @@ fn cases_in(folder: &str) -> Vec<(String, Case)> {
     cases
 }
 
-/// Runs each case three times: by the quick copies, by the careful ones, and a repetition in one go.
+/// Runs each case three times: on the fast path, on the slow path, and with a REP in a single step.
 fn check(model: Processor, cases: &[Case]) {
     let mut rig = Rig::new(model);
     let mut failures = Vec::new();
@@ -63,7 +63,7 @@ fn check(model: Processor, cases: &[Case]) {
     );
 }
 
-/// The case as a 286 must run it, unless its result there cannot be told from the 8086's.
+/// The case as a 286 must run it, or `None` if its result there cannot be derived from the 8086's.
 fn on_286(mut case: Case) -> Option<Case> {
     let opcode = case.unprefixed().to_vec();
     let field = opcode.get(1).map(|modrm| modrm >> 3 & 7);
@@ -109,7 +109,7 @@ fn the_286_does_the_same_but_for_its_known_differences() {
     check(I286, &Vec::from_iter(older.chain(cases_in("80186")).filter_map(|(_, case)| on_286(case))));
 }
 
-/// The 8086 with the count cut down beforehand shows what the 286 must do.
+/// The expected result is the 8086's, with the count masked beforehand.
 #[test]
 #[ignore = "needs ../shared"]
 fn the_286_takes_each_long_count_modulo_32() {
@@ -135,7 +135,7 @@ fn the_286_takes_each_long_count_modulo_32() {
     check(I286, &cases);
 }
 
-/// What the 286 refuses, by the tags that say so.
+/// The tags mark the cases in which the 286 faults.
 #[test]
 #[ignore = "needs ../shared"]
 fn the_286_raises_an_exception_where_the_8086_went_on() {

@@ -1,7 +1,7 @@
-//! What a line's far end may do, and what it may expect of us.
+//! How the server and TERM deal with the other end of a connection.
 
 use super::server::Caller;
-use super::{parade, serve};
+use super::{serve, ships_in_two_rows};
 use crate::common;
 use std::io::{Read, Write};
 use std::net::TcpListener;
@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 #[test]
 fn a_client_in_line_mode_gets_no_echo_until_it_asks_again() {
-    let folder = parade();
+    let folder = ships_in_two_rows();
     let server = serve(&folder, &["--record", "war.script"]);
     let mut caller = server.join('W');
     caller.send(b"\xFF\xFD\x01\xFF\xFE\x01st t\r\n");
@@ -25,7 +25,7 @@ fn a_client_in_line_mode_gets_no_echo_until_it_asks_again() {
 #[cfg(unix)]
 fn a_synch_costs_no_later_key_whichever_of_its_bytes_is_urgent() {
     use rustix::net::{SendFlags, send};
-    let folder = parade();
+    let folder = ships_in_two_rows();
     let server = serve(&folder, &[]);
     let mut caller = server.join('W');
     for (urgent, rest) in [(&b"\xFF\xF2"[..], &b""[..]), (b"\xFF", b"\xF2")] {
@@ -37,7 +37,7 @@ fn a_synch_costs_no_later_key_whichever_of_its_bytes_is_urgent() {
 
 #[test]
 fn a_flood_is_recorded_no_faster_than_a_serial_line_carries_it() {
-    let (folder, started) = (parade(), Instant::now());
+    let (folder, started) = (ships_in_two_rows(), Instant::now());
     let server = serve(&folder, &["--record", "war.script"]);
     let [mut bystander, mut rude] = ['E', 'W'].map(|ship| server.join(ship));
     rude.stream.set_write_timeout(Some(Duration::from_millis(300))).unwrap();
@@ -80,7 +80,7 @@ fn the_time_before_a_call_is_not_waited_for_again() {
 #[test]
 #[cfg(unix)]
 fn a_gripe_that_waits_for_the_drives_lock_holds_up_nobody_else() {
-    let folder = parade();
+    let folder = ships_in_two_rows();
     let server = serve(&folder, &["--drive", "."]);
     let [mut bystander, mut griper] = ['E', 'W'].map(|ship| server.join(ship));
     let lock = std::fs::File::open(folder.path()).unwrap();

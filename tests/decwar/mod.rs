@@ -11,7 +11,7 @@ use std::process::{Command, Stdio};
 use tempfile::TempDir;
 
 /// The ships in two peaceful rows, ten sectors apart, with a port for each side.
-fn parade() -> TempDir {
+fn ships_in_two_rows() -> TempDir {
     let names = "Excalibur Buzzard Farragut Cobra Intrepid Demon Lexington Goblin Nimitz Hawk Savannah Jackal Trenton \
         Manta Vulcan Panther Yorktown Wolf";
     let mut galaxy = String::from("dice = \"mean\"\n");
@@ -21,12 +21,15 @@ fn parade() -> TempDir {
     }
     galaxy += "[[base]]\nside = \"Federation\"\nat = [1, 75]\n[[base]]\nside = \"Empire\"\nat = [75, 75]\n[[planet]]\nat = [75, 1]\n";
     let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("parade.toml"), galaxy).unwrap();
+    std::fs::write(folder.path().join("ships_in_two_rows.toml"), galaxy).unwrap();
     folder
 }
 
 fn serve(folder: &TempDir, options: &[&str]) -> Server {
-    Server::start(common::b800(folder.path()), &[options, &["decwar", "--galaxy", "parade.toml"]].concat())
+    Server::start(
+        common::b800(folder.path()),
+        &[options, &["decwar", "--galaxy", "ships_in_two_rows.toml"]].concat(),
+    )
 }
 
 fn ask(caller: &mut Caller, command: &str) -> String {
@@ -43,19 +46,21 @@ fn rest(mut caller: Caller) -> String {
 
 #[test]
 fn eighteen_play_at_once_and_a_nineteenth_has_to_wait_for_a_dropped_line() {
-    let folder = parade();
+    let folder = ships_in_two_rows();
     let server = serve(&folder, &["--speed", "20"]);
     let mut captains: Vec<Caller> = SHIPS.chars().map(|ship| server.join(ship)).collect();
     let mut late = server.call();
     late.send("\r\n");
     assert!(rest(late).ends_with("Sorry, but all ships are in use.  Try again later.\r\n"));
-    // Each order is on every line before any answer is read. The rows close in, and each pair trades a shot.
+    // All players send each command before any answer is read. The rows approach, and each pair fires.
     let ahead = |index: usize| if index.is_multiple_of(2) { 1 } else { -1 };
     for (index, captain) in captains.iter_mut().enumerate() {
         captain.send(format!("move relative {} 0/tell all;ready\r\n", 3 * ahead(index)));
     }
     for captain in &mut captains {
-        (1..SHIPS.len()).for_each(|_| drop(captain.expect("\r\nready")));
+        for _ in 1..SHIPS.len() {
+            captain.expect("\r\nready");
+        }
     }
     for (index, captain) in captains.iter_mut().enumerate() {
         captain.send(format!("phasers relative {} 0\r\n", 4 * ahead(index)));
@@ -78,20 +83,20 @@ fn eighteen_play_at_once_and_a_nineteenth_has_to_wait_for_a_dropped_line() {
 
 #[test]
 fn telnet_commands_may_come_anywhere_and_in_pieces() {
-    let folder = parade();
+    let folder = ships_in_two_rows();
     let server = serve(&folder, &[]);
     assert!(server.call().expect("[DECWAR").starts_with("\u{FF}\u{FB}\x01\u{FF}\u{FB}\x03"));
     let mut caller = server.join('W');
-    b"st\xFF\xFB\x1F\xFF\xFA\x1F\0\x50\0\xFF\xFF\xFF\xF0 \xFF\xFFt\r\0st l\r\n"
-        .iter()
-        .for_each(|&byte| caller.send([byte]));
+    for &byte in b"st\xFF\xFB\x1F\xFF\xFA\x1F\0\x50\0\xFF\xFF\xFF\xF0 \xFF\xFFt\r\0st l\r\n" {
+        caller.send([byte]);
+    }
     let reply = caller.expect("30-18").replace("\u{FF}\u{FE}\x1F", "");
     assert_eq!(reply, "st t\r\n\r\nTorpedoes         10\r\n\r\nCommand: st l\r\n\r\nLocation        30-18");
 }
 
 #[test]
 fn a_caller_who_has_finished_sending_still_gets_his_answers() {
-    let folder = parade();
+    let folder = ships_in_two_rows();
     let server = serve(&folder, &["--speed", "50"]);
     let mut caller = server.call();
     caller.send("\ne\nwolf\nmove 31 18\nstatus location\n");
@@ -101,7 +106,7 @@ fn a_caller_who_has_finished_sending_still_gets_his_answers() {
 
 #[test]
 fn an_endless_line_is_cut_and_a_caller_who_never_reads_is_dropped() {
-    let folder = parade();
+    let folder = ships_in_two_rows();
     let server = serve(&folder, &["--speed", "100"]);
     let [mut bystander, mut rude] = ['E', 'W'].map(|ship| server.join(ship));
     rude.send([&b"tell e;"[..], &vec![b'x'; 4 << 20], b"\r"].concat());
@@ -114,17 +119,19 @@ fn an_endless_line_is_cut_and_a_caller_who_never_reads_is_dropped() {
 
 #[test]
 fn the_hundred_and_first_connection_gets_a_busy_signal() {
-    let folder = parade();
+    let folder = ships_in_two_rows();
     let server = serve(&folder, &[]);
     let mut callers: Vec<Caller> = (0..100).map(|_| server.call()).collect();
-    callers.iter_mut().for_each(|caller| drop(caller.expect("or <CR>.")));
+    for caller in &mut callers {
+        caller.expect("or <CR>.");
+    }
     assert_eq!(rest(server.call()), "Sorry, but all lines are busy.  Try again later.\r\n");
 }
 
 #[cfg(unix)]
 #[test]
 fn a_server_ends_cleanly_on_a_signal_and_its_recording_replays() {
-    let folder = parade();
+    let folder = ships_in_two_rows();
     let mut server = serve(&folder, &["--speed", "50", "--drive", "c", "--record", "war.script"]);
     let mut caller = server.join('W');
     caller.send("set name kor\r\ngripe\r\nreplay me\x1a");
@@ -134,7 +141,7 @@ fn a_server_ends_cleanly_on_a_signal_and_its_recording_replays() {
     assert!(
         std::fs::read_to_string(folder.path().join("c/DECWAR.GRP")).unwrap().contains("Wolf  KOR  9600 baud")
     );
-    std::fs::remove_file(folder.path().join("parade.toml")).unwrap();
+    std::fs::remove_file(folder.path().join("ships_in_two_rows.toml")).unwrap();
     let recording = std::fs::read_to_string(folder.path().join("war.script")).unwrap();
     assert!(recording.contains("replay me") && recording.contains("line 1 open"));
     common::headless(folder.path(), &recording);
@@ -142,7 +149,7 @@ fn a_server_ends_cleanly_on_a_signal_and_its_recording_replays() {
 
 #[test]
 fn term_joins_a_war_and_its_recording_needs_no_server() {
-    let folder = parade();
+    let folder = ships_in_two_rows();
     let server = serve(&folder, &[]);
     let mut other = server.join('E');
     let script = format!(
@@ -159,15 +166,15 @@ fn term_joins_a_war_and_its_recording_needs_no_server() {
 
 #[test]
 fn the_console_and_a_caller_share_a_war() {
-    let script = "run decwar --galaxy parade.toml\ntype \"\\rf\\re\\r\"\nwait \"Command:\"\nline 1 open\n\
+    let script = "run decwar --galaxy ships_in_two_rows.toml\ntype \"\\rf\\re\\r\"\nwait \"Command:\"\nline 1 open\n\
         line 1 send \"\\re\\rb\\rph 20 10\\r\"\nwait \"Excalibur @20-10, +90.6%\"\n\
         type \"q\\ry\\r\"\nwait \"hang up on everybody\"\ntype \"exit\\r\"\nwait-exit\nexpect-status 0\n";
-    common::headless(parade().path(), script);
+    common::headless(ships_in_two_rows().path(), script);
 }
 
 #[test]
 fn wrong_calls_are_refused_with_the_reason() {
-    let folder = parade();
+    let folder = ships_in_two_rows();
     std::fs::write(folder.path().join("bad.toml"), "\u{FEFF}romulan = true\r\nstars = [[0, 0]]\r\n").unwrap();
     let server = serve(&folder, &[]);
     for (arguments, status, complaint) in [
@@ -195,7 +202,7 @@ fn wrong_calls_are_refused_with_the_reason() {
 #[ignore = "needs Debian's telnet and netcat-openbsd"]
 fn real_clients_can_play() {
     for client in ["telnet", "nc"] {
-        let folder = parade();
+        let folder = ships_in_two_rows();
         let server = serve(&folder, &[]);
         let mut other = server.join('E');
         let mut command = Command::new(client);
@@ -223,7 +230,7 @@ fn real_clients_can_play() {
 #[ignore = "needs ../shared"]
 fn the_originals_help_text_gives_every_section() {
     let original = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/manuals/decwar.txt");
-    let (text, folder) = (std::fs::read_to_string(original).unwrap(), parade());
+    let (text, folder) = (std::fs::read_to_string(original).unwrap(), ships_in_two_rows());
     std::fs::write(folder.path().join("DECWAR.HLP"), &text).unwrap();
     let server = serve(&folder, &["--drive", "."]);
     let mut caller = server.join('W');
@@ -238,13 +245,13 @@ fn the_originals_help_text_gives_every_section() {
 
 #[test]
 fn a_recording_carries_the_galaxy_file_and_prefers_it_to_the_hosts() {
-    let folder = parade();
-    let galaxy = folder.path().join("parade.toml");
+    let folder = ships_in_two_rows();
+    let galaxy = folder.path().join("ships_in_two_rows.toml");
     let saved = format!("\u{FEFF}# Caf\u{E9} \u{20AC}\r\n{}", std::fs::read_to_string(&galaxy).unwrap());
     std::fs::write(&galaxy, saved).unwrap();
     let screen = common::headless(
         folder.path(),
-        "machine --record war.script\nrun decwar --galaxy=parade.toml\ntype \"\\rf\\re\\rstatus\\r\"\n\
+        "machine --record war.script\nrun decwar --galaxy=ships_in_two_rows.toml\ntype \"\\rf\\re\\rstatus\\r\"\n\
         wait /Location +20-10/\ntext -\n",
     );
     let replay = std::fs::read_to_string(folder.path().join("war.script")).unwrap() + "text -\n";

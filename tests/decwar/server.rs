@@ -6,8 +6,8 @@ use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 /// Only a test that fails waits this long.
-const PATIENCE: Duration = Duration::from_secs(60);
-/// The Federation's and the Empire's by turns, which keeps the sides level.
+const TIMEOUT: Duration = Duration::from_secs(60);
+/// Ships' initials, alternating between Federation and Empire so that the sides stay equal.
 pub const SHIPS: &str = "EBFCIDLGNHSJTMVPYW";
 
 pub struct Server {
@@ -51,7 +51,7 @@ impl Drop for Server {
 
 pub struct Caller {
     pub stream: TcpStream,
-    /// Each byte as the character of that number.
+    /// Each byte becomes the character with that code.
     unread: String,
 }
 
@@ -61,7 +61,7 @@ impl Caller {
     }
 
     pub fn on(stream: TcpStream) -> Self {
-        stream.set_read_timeout(Some(PATIENCE)).and(stream.set_nodelay(true)).unwrap();
+        stream.set_read_timeout(Some(TIMEOUT)).and(stream.set_nodelay(true)).unwrap();
         Self { stream, unread: String::new() }
     }
 
@@ -69,7 +69,7 @@ impl Caller {
         self.stream.write_all(bytes.as_ref()).unwrap();
     }
 
-    /// All up to and including `text`.
+    /// Reads and returns everything up to and including `text`.
     pub fn expect(&mut self, text: &str) -> String {
         self.expect_any(&[text])
     }

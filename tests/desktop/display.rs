@@ -54,7 +54,7 @@ pub struct Display {
 }
 
 impl Drop for Display {
-    /// Ended gently, the server removes its socket.
+    /// On SIGTERM the server removes its socket.
     fn drop(&mut self) {
         self.server.terminate();
     }
@@ -79,7 +79,7 @@ impl Display {
         };
         let display = Self { _manager: with_window_manager.then(openbox), name, connection, server };
         if with_window_manager {
-            // It lists its clients only once it is ready to manage them.
+            // The window manager lists its clients only once it is ready to manage them.
             let list =
                 display.connection.intern_atom(false, b"_NET_CLIENT_LIST").unwrap().reply().unwrap().atom;
             eventually(|| {
@@ -105,7 +105,7 @@ impl Display {
             .unwrap();
     }
 
-    /// As a window manager's own key or menu does it.
+    /// This is what a window manager does for its own key or menu.
     pub fn ask_for_fullscreen(&self, window: u32, is_wanted: bool) {
         let atom = |name: &[u8]| self.connection.intern_atom(false, name).unwrap().reply().unwrap().atom;
         let message = ClientMessageEvent::new(
@@ -161,7 +161,7 @@ impl Display {
         })
     }
 
-    /// Makes the window of a display with no manager cover it, so that it can be read.
+    /// Enlarges the window to cover a display that has no window manager, so that its text can be read.
     pub fn enlarge(&self) {
         let window = self.window();
         self.xdotool(&format!("windowmove {window} 0 0 windowsize {window} 1920 1080"));
@@ -183,7 +183,7 @@ impl Display {
             .collect()
     }
 
-    /// The text of a VGA picture of 1440x1080 in the middle of the screen. What is no glyph reads as `¿`.
+    /// The text of a VGA picture of 1440x1080 in the middle of the screen. An unknown glyph reads as `¿`.
     pub fn text(&self) -> String {
         let pixels = self.pixels();
         let dot = |x: usize, y: usize| pixels[(2 * y + 1) * 1080 / 800 * 1920 + 240 + 2 * x];

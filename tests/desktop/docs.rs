@@ -10,7 +10,7 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 /// A command that stays up has started well if it is still there after this long.
-const TRIAL: Duration = Duration::from_millis(700);
+const START_UP_TIME: Duration = Duration::from_millis(700);
 
 /// Each fenced block's info string and text.
 fn blocks(page: &str) -> Vec<(&str, &str)> {
@@ -47,7 +47,7 @@ fn run_line(display: &Display, folder: &Path, line: &str) -> Result<(), String> 
     command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(File::create(&log).unwrap());
     let mut process: Process = display.launch(&mut command);
     if stays_up {
-        std::thread::sleep(TRIAL);
+        std::thread::sleep(START_UP_TIME);
         if process.is_running() {
             process.terminate();
             return Ok(());

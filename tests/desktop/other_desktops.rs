@@ -1,7 +1,7 @@
-//! Desktops that are not like the usual one of these tests.
+//! Desktops that differ from the one that the other tests use.
 
 use super::display::Display;
-use crate::captures::{whole_gif, whole_wav};
+use crate::captures::{complete_gif, complete_wav};
 use crate::common::b800;
 use crate::waiting::eventually;
 use std::fs;
@@ -100,7 +100,7 @@ fn losing_the_server_or_the_window_fails_but_completes_the_captures() {
             None => drop(display),
         }
         assert_eq!(b800.exit_status(), Some(1), "{mode} {loss:?}");
-        assert!(whole_wav(&wav) > 0 && whole_gif(&folder.path().join("k.gif")) > 100);
+        assert!(complete_wav(&wav) > 0 && complete_gif(&folder.path().join("k.gif")) > 100);
     }
 }
 

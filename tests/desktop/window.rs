@@ -51,10 +51,10 @@ fn the_snake_turns_on_a_real_key_and_the_recording_replays_to_the_same_screen() 
     display.xdotool("key p");
     display.wait_for("Stationary");
     display.xdotool("key Return");
-    let until_snake = |is_so: &dyn Fn(&Snake) -> bool| {
+    let until_snake = |condition: &dyn Fn(&Snake) -> bool| {
         eventually(|| {
             let screen = display.text();
-            Some(snake(&screen)).filter(|snake| snake.len() > 1 && is_so(snake)).ok_or(screen)
+            Some(snake(&screen)).filter(|snake| snake.len() > 1 && condition(snake)).ok_or(screen)
         })
     };
     let start_row = until_snake(&|snake| snake.iter().all(|cell| cell.0 == snake[0].0))[0].0;
@@ -65,7 +65,7 @@ fn the_snake_turns_on_a_real_key_and_the_recording_replays_to_the_same_screen() 
     let screenshot = folder.path().join("b800-0001.png");
     eventually(|| screenshot.metadata().map_err(|cause| cause.to_string()));
     assert_eq!(b800.terminate(), Some(0));
-    // Only now is it sure to be written to its end.
+    // Only now is the file certain to be complete.
     let last_screen = fs::read(screenshot).unwrap();
     let recording = fs::read_to_string(folder.path().join("game.script")).unwrap();
     headless(folder.path(), &format!("{recording}screenshot replayed.png"));

@@ -1,4 +1,4 @@
-//! The doors of our own. The benchmark uses them too.
+//! The two test doors. The benchmark uses them too.
 
 use std::path::Path;
 use std::process::Command;

@@ -5,7 +5,7 @@ use super::*;
 const MACROS: &str =
     "%include \"probe.inc\"|cpu 286|%macro fossil 1|mov ax, %1|xor dx, dx|int 14h|%endmacro|start:";
 
-/// Runs `code` under `script`, in both of which `|` parts the lines. Returns the screen and what was sent.
+/// Runs `code` under `script`, with `|` between the lines of each. Returns the screen and what was sent.
 fn run(code: &str, script: &str) -> (String, String) {
     let board = Board::new();
     board.put("t.asm", format!("{MACROS}|{code}|exit").replace('|', "\n"));
@@ -71,7 +71,7 @@ fn a_door_that_counts_as_it_polls_rests_once_its_line_is_silent() {
     for (poll, seconds) in
         [("mov ax, 1680h|int 2Fh", 1), ("mov ax, 1000h|int 15h", 1), ("mov ah, 1|int 16h", 6)]
     {
-        // It counts its rounds in the 5 ticks after it has waited so long, and in 5 more after a byte has gone out.
+        // The door counts its polls for 5 ticks after the given wait, and for 5 more after it has sent a byte.
         let code = format!(
             "fossil 0400h|push 40h|pop es|mov cx, {seconds} * 18|call .count|mov cx, 5|call .count|words \"resting\", si|\
              fossil 0121h|mov cx, 5|call .count|cmp si, 100|is \"busy\", a|exit|\

@@ -11,7 +11,7 @@ fn every_byte() -> Vec<u8> {
     (0..=255).collect()
 }
 
-/// Checks that nothing comes but what the door sends. On `is_telnet`, FF is doubled.
+/// Checks that only the door's own output arrives. With `is_telnet`, FF is doubled.
 fn converse(line: &mut (impl Read + Write), is_telnet: bool) {
     let wire = [every_byte(), if is_telnet { vec![0xFF] } else { vec![] }].concat();
     for (typed, expected) in [
@@ -143,7 +143,7 @@ fn a_slow_caller_holds_his_door_back_and_loses_nothing() {
     let mut slow =
         Door(board.door(&["FOSSIL.COM"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap());
     slow.0.stdin.as_mut().unwrap().write_all(b"FQ").unwrap();
-    // Meanwhile another caller gets all of the same.
+    // Meanwhile another caller receives the same output in full.
     let other = Board::with_doors();
     let (_door, mut quick) = other.connected(&["FOSSIL.COM"]);
     quick.send("FFQ");

@@ -18,7 +18,7 @@ use tempfile::TempDir;
 /// A folder that is drive C:.
 struct Board(TempDir);
 
-/// It is killed if a test fails before its end.
+/// A door's process, which is killed if its test fails early.
 struct Door(Child);
 
 impl Board {
@@ -87,8 +87,8 @@ impl Drop for Door {
 }
 
 #[track_caller]
-fn wait_until(mut is_so: impl FnMut() -> bool) {
-    waiting::eventually(|| is_so().then_some(()).ok_or("that it is not so".into()));
+fn wait_until(mut condition: impl FnMut() -> bool) {
+    waiting::eventually(|| condition().then_some(()).ok_or("that it is not so".into()));
 }
 
 fn send_signal(process: &Child, name: &str) {

@@ -1,4 +1,4 @@
-//! Programs that are no doors, as a caller's terminal shows them.
+//! Programs that were not written as doors, as a caller's terminal shows them.
 
 use super::*;
 

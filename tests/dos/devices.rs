@@ -5,7 +5,7 @@ use crate::common;
 
 #[test]
 fn an_interrupt_waits_for_the_instruction_after_sti_and_after_a_load_of_ss() {
-    // Each tick is already waiting. The handler notes how far the INCs have come.
+    // A timer interrupt is already pending each time. The handler records how many INCs have run.
     let code = "hook 8, tick, old | call pend | sti | inc cx | inc cx | words 'sti', [seen]
         call pend | mov dx, ss | sti | mov ss, dx | inc cx | inc cx | words 'ss', [seen] | unhook 8, old | exit
         pend: cli | mov al, 0Ah | out 20h, al | .wait: in al, 20h | test al, 1 | jz .wait | mov cx, 0 | ret

@@ -39,7 +39,7 @@ impl Drive {
         Self(TempDir::new().unwrap())
     }
 
-    /// With T.COM, from `code` and the macros of `probe.inc`. `|` parts its lines, and it exits at its end.
+    /// With T.COM, from `code` and the macros of `probe.inc`. `|` separates its lines, and an exit is appended.
     fn with(code: &str) -> Self {
         let drive = Self::new();
         drive.add("T.COM", code);
@@ -72,7 +72,7 @@ impl Drive {
         stdout.lines().collect::<Vec<_>>().join("; ")
     }
 
-    /// The lines of the screen that are not blank after a script, whose lines `|` parts, joined by `; `.
+    /// The lines of the screen that are not blank after a script, joined by `; `. `|` separates script lines.
     fn screen_after(&self, options: &str, script: &str) -> String {
         let script = format!("machine --drive . {options}\nrun T.COM\n{}\ntext -", script.replace('|', "\n"));
         let screen = common::headless(self.path(), &script);

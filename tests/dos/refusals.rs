@@ -1,4 +1,4 @@
-//! What cannot be loaded or cannot go on ends with a plain message.
+//! A program that cannot be loaded, or cannot continue, ends with a clear message.
 
 use super::Drive;
 use std::fs;

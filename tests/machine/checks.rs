@@ -1,16 +1,16 @@
 //! The script commands that check files, colours and tones, and the report of a binary's failure.
 
-use super::{folder_with, printed, says};
+use super::{assert_prints, folder_with, printed};
 
-/// The script, whose lines `|` parts, must fail and say each of `said`.
+/// The script, with `|` between its lines, must fail and print each of `said`.
 #[track_caller]
 fn fails(script: &str, said: &[&str]) -> String {
-    says(&folder_with(&[("s", &script.replace('|', "\n"))]), "headless --script s", 1, said)
+    assert_prints(&folder_with(&[("s", &script.replace('|', "\n"))]), "headless --script s", 1, said)
 }
 
 #[track_caller]
 fn passes(script: &str) {
-    says(&folder_with(&[("s", &script.replace('|', "\n"))]), "headless --script s", 0, &[]);
+    assert_prints(&folder_with(&[("s", &script.replace('|', "\n"))]), "headless --script s", 0, &[]);
 }
 
 /// The lines that run this machine code as T.COM.
@@ -53,7 +53,7 @@ fn files_are_checked_from_the_root_in_any_letter_case() {
 fn a_file_is_compared_with_one_beside_the_script() {
     let script = "file A text abcd\nfile B text abxd\nexpect-file A from wanted\nexpect-file B from wanted";
     let folder = folder_with(&[("in/s", script), ("in/wanted", "abcd")]);
-    says(
+    assert_prints(
         &folder,
         "headless --script in/s",
         1,
@@ -131,7 +131,7 @@ fn a_failure_in_a_binary_shows_its_last_calls_and_its_place() {
     assert_eq!(fails(&polling, &[call, "(repeated)"]).matches("INT 21h AX=").count(), 2);
 
     let leaving = program(&[0xB8, 0x03, 0x4C, 0xCD, 0x21]).replace('|', "\n") + "\nwait-exit";
-    says(
+    assert_prints(
         &folder_with(&[("a.script", &leaving)]),
         "test .",
         1,

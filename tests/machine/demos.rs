@@ -1,13 +1,13 @@
-//! What a demonstration GIF needs: a typing speed, a hidden set-up and the look of a tube.
+//! What a demonstration GIF needs: a typing speed, a hidden set-up and the CRT effect.
 
-use super::{folder_with, says};
+use super::{assert_prints, folder_with};
 use crate::common::headless;
 use std::path::Path;
 
-/// Its hundredths of a second, and its bytes of RGBA.
+/// A frame's duration in hundredths of a second, and its RGBA bytes.
 type Frame = (u16, Vec<u8>);
 
-/// With the size of the whole.
+/// Also returns the size of the animation.
 fn frames(path: &Path) -> (Vec<Frame>, (u16, u16)) {
     let mut options = gif::DecodeOptions::new();
     options.set_color_output(gif::ColorOutput::RGBA);
@@ -55,7 +55,7 @@ fn crt_gives_the_gif_scan_lines() {
     let blue = "int 10 AX=0600 BX=1700 DX=184F";
     let folder = folder_with(&[("s", blue), ("own", &format!("machine --crt\n{blue}"))]);
     for words in ["--script s --crt", "--script own"] {
-        says(&folder, &format!("headless --gif a.gif {words}"), 0, &[]);
+        assert_prints(&folder, &format!("headless --gif a.gif {words}"), 0, &[]);
         let (frames, size) = frames(&folder.path().join("a.gif"));
         assert_eq!(size, (1_600, 1_200));
         // Each scan line has three rows, of which the middle one is the brightest.

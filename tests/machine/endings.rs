@@ -1,9 +1,9 @@
-//! However a run ends, its captures are whole.
+//! Capture files are complete, however a run ends.
 #![cfg(unix)]
 
-use crate::captures::{whole_gif, whole_wav};
+use crate::captures::{complete_gif, complete_wav};
 use crate::common::{b800, headless};
-use crate::waiting::{eventually, keep_asking};
+use crate::waiting::{eventually, poll};
 use std::fs;
 use std::io::{Read, Write};
 use std::os::unix::process::ExitStatusExt;
@@ -38,15 +38,14 @@ fn send(child: &Child, signal: i32) {
 
 fn end_with(mut child: Child, signal: i32) -> ExitStatus {
     send(&child, signal);
-    let ended =
-        keep_asking(|| child.try_wait().unwrap().ok_or(format!("signal {signal} did not end the run")));
+    let ended = poll(|| child.try_wait().unwrap().ok_or(format!("signal {signal} did not end the run")));
     ended.inspect_err(|_| child.kill().unwrap()).unwrap()
 }
 
 fn assert_whole(folder: &Path) {
-    let sound = whole_wav(&folder.join("k.wav")) / 480;
+    let sound = complete_wav(&folder.join("k.wav")) / 480;
     // The last frame is held for a second.
-    let picture = whole_gif(&folder.join("k.gif")) - 100;
+    let picture = complete_gif(&folder.join("k.gif")) - 100;
     assert!(sound > 300 && sound.abs_diff(picture) <= 5, "{sound} and {picture} hundredths");
 }
 
@@ -63,7 +62,10 @@ fn a_signal_completes_a_scripts_captures_and_is_passed_on() {
         assert_whole(folder.path());
         let recording = fs::read_to_string(folder.path().join("r.txt")).unwrap();
         headless(folder.path(), &format!("machine --wav again.wav\n{recording}"));
-        assert_eq!(whole_wav(&folder.path().join("again.wav")), whole_wav(&folder.path().join("k.wav")));
+        assert_eq!(
+            complete_wav(&folder.path().join("again.wav")),
+            complete_wav(&folder.path().join("k.wav"))
+        );
     }
 }
 
@@ -100,8 +102,8 @@ fn a_job_that_waits_for_standard_input_still_completes_its_captures() {
     input.write_all(b"echo ready\n").unwrap();
     child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
     assert_eq!(end_with(child, libc::SIGTERM).signal(), Some(libc::SIGTERM));
-    assert!(whole_wav(&folder.path().join("k.wav")) > 0);
-    assert!(whole_gif(&folder.path().join("k.gif")) >= 100);
+    assert!(complete_wav(&folder.path().join("k.wav")) > 0);
+    assert!(complete_gif(&folder.path().join("k.gif")) >= 100);
 }
 
 #[test]

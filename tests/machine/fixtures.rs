@@ -1,6 +1,6 @@
 //! Where a script's files come from: includes, copied folders, and the drives of a test.
 
-use super::{folder_with, says};
+use super::{assert_prints, folder_with};
 use std::fs;
 
 /// It fails if it finds what it has written before.
@@ -30,18 +30,23 @@ fn a_fixture_is_the_same_for_every_run() {
         let folder =
             folder_with(&[("t/a.script", &format!("{first_line}\n{WRITER}")), ("t/game/old.txt", "old")]);
         for _ in 0..2 {
-            says(&folder, &format!("test t{options}"), 0, &[]);
+            assert_prints(&folder, &format!("test t{options}"), 0, &[]);
         }
         assert_eq!([names(&folder, "t/game"), names(&folder, "")], [["old.txt"], ["t"]], "{first_line}");
     }
-    says(&folder_with(&[("a.script", WRITER)]), "test . --drive absent", 1, &["drive absent: No such file"]);
+    assert_prints(
+        &folder_with(&[("a.script", WRITER)]),
+        "test . --drive absent",
+        1,
+        &["drive absent: No such file"],
+    );
 }
 
 #[test]
 fn a_test_does_not_change_the_folder_of_its_program() {
     let script = "run game/GO.BAT\nwait-exit\nexpect-file NEW.TXT \"new\"";
     let folder = folder_with(&[("a.script", script), ("game/GO.BAT", "echo new> new.txt")]);
-    says(&folder, "test .", 0, &[]);
+    assert_prints(&folder, "test .", 0, &[]);
     assert_eq!(names(&folder, "game"), ["GO.BAT"]);
 }
 
@@ -49,12 +54,12 @@ fn a_test_does_not_change_the_folder_of_its_program() {
 fn a_scripts_own_drive_is_written_by_headless_but_never_by_test() {
     let script = format!("machine --drive game\n{WRITER}");
     let folder = folder_with(&[("t/a.script", &script), ("game/old.txt", "old"), ("t/game/other", "")]);
-    says(&folder, "test t", 0, &[]);
+    assert_prints(&folder, "test t", 0, &[]);
     assert_eq!(names(&folder, "game"), ["old.txt"]);
-    says(&folder, "headless --script t/a.script", 0, &[]);
+    assert_prints(&folder, "headless --script t/a.script", 0, &[]);
     assert_eq!(names(&folder, "game"), ["new.txt"]);
     let folder = folder_with(&[("t/a.script", "machine --drive missing\nsleep 1s")]);
-    says(&folder, "test t", 0, &[]);
+    assert_prints(&folder, "test t", 0, &[]);
     assert!(!folder.path().join("missing").exists());
 }
 
@@ -78,7 +83,7 @@ fn folders_and_zips_are_copied_over_each_other() {
         ("two/A.TXT", "second"),
         ("two/b.txt", ""),
     ];
-    says(&folder_with(&files), "headless --script s", 0, &[]);
+    assert_prints(&folder_with(&files), "headless --script s", 0, &[]);
 }
 
 #[test]
@@ -87,7 +92,7 @@ fn a_copied_file_has_the_same_date_on_every_host() {
     let code = r"\xB8\x00\x3D\xBA\x14\x01\xCD\x21\x93\xB8\x00\x57\xCD\x21\x88\xD0\xB4\x4C\xCD\x21A\x00";
     let script =
         format!("folder . from one\nfile T.COM text \"{code}\"\nrun T.COM\nwait-exit\nexpect-status 126");
-    says(&folder_with(&[("s", &script), ("one/a", "")]), "headless --script s", 0, &[]);
+    assert_prints(&folder_with(&[("s", &script), ("one/a", "")]), "headless --script s", 0, &[]);
 }
 
 #[test]
@@ -99,9 +104,14 @@ fn an_included_file_finds_its_own_files_and_is_named_in_errors() {
         ("parts/data.txt", "data"),
         ("parts/check.inc", "\nexpect \"absent\""),
     ]);
-    says(&folder, "test t", 1, &["t/a.script:3: t/../parts/check.inc:2: \"absent\" is not"]);
+    assert_prints(&folder, "test t", 1, &["t/a.script:3: t/../parts/check.inc:2: \"absent\" is not"]);
     fs::write(folder.path().join("parts/run.inc"), "slep 1s").unwrap();
-    says(&folder, "test t", 2, &["t/a.script:1: t/../parts/start.inc:3: t/../parts/run.inc:1: slep"]);
+    assert_prints(
+        &folder,
+        "test t",
+        2,
+        &["t/a.script:1: t/../parts/start.inc:3: t/../parts/run.inc:1: slep"],
+    );
 }
 
 #[test]
@@ -117,7 +127,7 @@ fn includes_without_an_end_are_refused() {
         ("4", ""),
     ]);
     for (script, cause) in [("a", "includes itself"), ("d/c", "16 deep"), ("1", "at most 10000 files")] {
-        says(&folder, &format!("headless --script {script}"), 2, &[cause]);
+        assert_prints(&folder, &format!("headless --script {script}"), 2, &[cause]);
     }
 }
 
@@ -125,5 +135,5 @@ fn includes_without_an_end_are_refused() {
 fn a_script_that_another_includes_is_no_test_of_its_own() {
     let folder =
         folder_with(&[("a.script", "run menu\ninclude part.script"), ("part.script", "wait \"Programs\"")]);
-    says(&folder, "test .", 0, &["1 passed; 0 failed"]);
+    assert_prints(&folder, "test .", 0, &["1 passed; 0 failed"]);
 }

@@ -101,7 +101,7 @@ fn damaged_ansi_art_is_typed_to_its_end() {
     assert_eq!(machine.outcome(), Some(&Ok(0)));
 }
 
-/// Every program that reads the keyboard, with arguments that keep it at that.
+/// Every program that reads the keyboard, with arguments that keep it reading.
 const INTERACTIVE: [&str; 12] = [
     "slither",
     "slither SYMBOLS COLORS",

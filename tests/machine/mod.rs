@@ -47,9 +47,9 @@ fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
     folder
 }
 
-/// Runs the binary with words that spaces part. It must end with `status`, and say each of `said`.
+/// Runs the binary with `words`, split at spaces. It must exit with `status`, and print each of `said`.
 #[track_caller]
-fn says(folder: &tempfile::TempDir, words: &str, status: i32, said: &[&str]) -> String {
+fn assert_prints(folder: &tempfile::TempDir, words: &str, status: i32, said: &[&str]) -> String {
     let ended = crate::common::run(folder.path(), &Vec::from_iter(words.split(' ')), "");
     let output = ended.stdout + &ended.stderr;
     assert!(

@@ -14,7 +14,7 @@ fn teletype(text: &str) -> String {
     text.bytes().map(|byte| format!("int 10 AX=0E{byte:02X} BX=0003\n")).collect()
 }
 
-/// The places of the dots that are not black.
+/// The coordinates of the pixels that are not black.
 fn lit(script: &str) -> Vec<(usize, usize)> {
     let picture = Picture::after(script);
     let dots = (0..picture.dots.len()).filter(|&dot| picture.dots[dot] != 0);

@@ -53,7 +53,7 @@ fn log_of(script: &str) -> Vec<[u16; 4]> {
     words[1..][..usize::from(words[0] / 2)].as_chunks().0.to_vec()
 }
 
-/// The log of a program, which `script` plays with before it gets a last key.
+/// Runs a program, then `script`, then presses a last key. Returns the program's log.
 fn log(handler: &[u8], pieces: &[&[u8]], script: &str) -> Vec<[u16; 4]> {
     let file = program("M.COM", handler, pieces);
     log_of(&format!("{file}run M.COM\nsleep 100ms\n{script}\nkey Enter\nwait-exit 5s"))
@@ -148,7 +148,7 @@ fn the_buffer_of_a_saved_state_keeps_its_layout() {
 fn no_call_with_wild_registers_upsets_the_driver() {
     let mut calls = Vec::new();
     for word in [0x7FFF, 0x8000, 0xFFFF, 1, 0] {
-        // Those that take a handler would have it called.
+        // Functions that install a handler are left out, since the wild address would be called.
         for function in (1..0x70).filter(|function| ![0x0C, 0x14, 0x18].contains(function)) {
             calls.extend([ES_IS_CS, &call(&[function, word, word, word | 0x8000, !word, word])].concat());
         }
@@ -188,7 +188,7 @@ fn the_text_pointer_shows_when_it_is_neither_hidden_nor_excluded() {
 #[test]
 fn a_program_leaves_neither_its_handler_nor_its_pointer_behind() {
     let careless = program("A.COM", &[LOG, RETF].concat(), &[&call(&[1]), &call(&[0x0C, 0, 0x7F, HANDLER])]);
-    // In place of the reset, this one only waits.
+    // This program waits instead of resetting the mouse.
     let start = format!("{careless}file B.COM text \"\\xB4\\x00\\xCD\\x16\\xCD\\x20\"\nrun shell");
     let script = format!("{start}\ntype \"a\\rb\\r\"\nsleep 1s\nclick 3 2");
     let (screen, has_pointer) = shows_pointer(&script);

@@ -1,4 +1,4 @@
-//! No output costs the user an input, and none is lost in silence.
+//! No output file overwrites an input, and a failure to write one is reported.
 
 use crate::common::{b800, run};
 use std::fs;

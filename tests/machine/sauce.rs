@@ -1,4 +1,4 @@
-//! What TYPE makes of a SAUCE record.
+//! How TYPE handles a SAUCE record.
 
 use super::picture::Picture;
 use crate::common::{headless, run};

@@ -44,7 +44,7 @@ fn divisor_1193_gives_1000_15_hz() {
 fn at_divisor_149_every_alias_is_50_db_down() {
     let (samples, hz) = (samples(&format!("{}sleep 1s", tone(149))), 1_193_182.0 / 149.0);
     let loudest = strength(&samples[24_000..], hz);
-    // The second harmonic is real, since 149 splits into 75 and 74. All above lie past 24 kHz and fold back.
+    // The second harmonic is real, since 149 splits into 75 and 74. Higher ones lie past 24 kHz and alias.
     for harmonic in 3..150 {
         let folded = (f64::from(harmonic) * hz + RATE / 2.0) % RATE - RATE / 2.0;
         let decibels = 20.0 * (strength(&samples[24_000..], folded.abs()) / loudest).log10();

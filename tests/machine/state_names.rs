@@ -75,23 +75,24 @@ fn add_folder(names: &mut Names, folder: &Path) {
 }
 
 /// `list` has a line for each type: its name, and then the names in it.
-fn complaints(list: &str, present: &Names) -> Vec<String> {
+fn problems(list: &str, present: &Names) -> Vec<String> {
     let mut listed = Vec::new();
     for mut words in list.lines().filter(|line| !line.starts_with('#')).map(str::split_whitespace) {
         let owner = words.next().unwrap_or_default();
         listed.extend(words.map(|name| format!("{owner}.{name}")));
     }
     let gone = listed.iter().filter(|name| !present.contains_key(*name));
-    let mut complaints = Vec::from_iter(gone.map(|name| format!("{name} is gone: keep it as an alias")));
+    let mut problems = Vec::from_iter(gone.map(|name| format!("{name} is gone: keep it as an alias")));
     for (name, may_be_missing) in present.iter().filter(|(name, _)| !listed.contains(name)) {
         let owner = &name[..=name.find('.').unwrap()];
         let is_type_new = !listed.iter().any(|listed| listed.starts_with(owner));
-        complaints.push(match *may_be_missing || is_type_new {
-            true => format!("{name} is new: list it"),
-            false => format!("{name} is new: give it a default, and list it"),
+        problems.push(if *may_be_missing || is_type_new {
+            format!("{name} is new: list it")
+        } else {
+            format!("{name} is new: give it a default, and list it")
         });
     }
-    complaints
+    problems
 }
 
 #[test]
@@ -100,8 +101,8 @@ fn every_name_in_a_stored_state_is_still_known() {
     for layer in LAYERS {
         add_folder(&mut names, &Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(layer));
     }
-    let complaints = complaints(include_str!("../states/names.txt"), &names);
-    assert!(complaints.is_empty(), "tests/states/names.txt:\n{}", complaints.join("\n"));
+    let problems = problems(include_str!("../states/names.txt"), &names);
+    assert!(problems.is_empty(), "tests/states/names.txt:\n{}", problems.join("\n"));
 }
 
 #[test]
@@ -115,5 +116,5 @@ fn a_lost_name_and_a_new_one_without_a_default_are_found() {
         "Chip.added is new: give it a default, and list it",
         "Chip.renamed is new: list it",
     ];
-    assert_eq!(complaints("Chip old lost", &names), expected);
+    assert_eq!(problems("Chip old lost", &names), expected);
 }

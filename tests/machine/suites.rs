@@ -1,6 +1,6 @@
 //! `b800 test` on a whole suite: what it stores, removes, asks and reports.
 
-use super::{folder_with, says};
+use super::{assert_prints, folder_with};
 use crate::common::run;
 use std::fs;
 use tempfile::TempDir;
@@ -31,18 +31,18 @@ fn stored_pair() -> TempDir {
     for name in ["a", "b"] {
         write(&folder, &format!("{name}.script"), &[&show("good"), &format!("snapshot {name}")]);
     }
-    says(&folder, "test --update .", 0, &["wrote ./a.snap\nwrote ./a.png\nwrote ./b.snap"]);
+    assert_prints(&folder, "test --update .", 0, &["wrote ./a.snap\nwrote ./a.png\nwrote ./b.snap"]);
     folder
 }
 
 #[test]
 fn an_update_stores_only_from_scripts_that_otherwise_pass() {
     let folder = stored_pair();
-    assert!(!says(&folder, "test --update .", 0, &[]).contains("wrote"));
+    assert!(!assert_prints(&folder, "test --update .", 0, &[]).contains("wrote"));
     write(&folder, "b.script", &[&show("fine"), "snapshot b"]);
     for failing in ["snapshot a\nsnapshot new\nexpect \"good\"", "run type NONE\nwait-exit\nsnapshot a"] {
         write(&folder, "a.script", &[failing]);
-        assert!(!says(&folder, "test --update .", 1, &["1 passed; 1 failed"]).contains("wrote ./a"));
+        assert!(!assert_prints(&folder, "test --update .", 1, &["1 passed; 1 failed"]).contains("wrote ./a"));
         assert!(read(&folder, "a.snap").contains("|good") && !names(&folder).contains("new"));
     }
     assert!(read(&folder, "b.snap").contains("|fine"));
@@ -52,14 +52,19 @@ fn an_update_stores_only_from_scripts_that_otherwise_pass() {
 fn an_update_does_not_take_a_snapshot_from_a_script_that_matches_it() {
     let folder = stored_pair();
     write(&folder, "0.script", &[&show("else"), "snapshot a"]);
-    says(&folder, "test --update .", 1, &["0.script:2 and ./a.script:2 show different screens", "2 passed"]);
+    assert_prints(
+        &folder,
+        "test --update .",
+        1,
+        &["0.script:2 and ./a.script:2 show different screens", "2 passed"],
+    );
     assert!(read(&folder, "a.snap").contains("|good"));
 }
 
 #[test]
 fn an_empty_script_fails() {
     for text in ["", "\u{FEFF}# only a note\r\n\r\n", "machine --seed 2\nfile A text b"] {
-        says(&folder_with(&[("a.script", text)]), "test .", 1, &["a.script: the script is empty"]);
+        assert_prints(&folder_with(&[("a.script", text)]), "test .", 1, &["a.script: the script is empty"]);
     }
 }
 
@@ -67,7 +72,7 @@ fn an_empty_script_fails() {
 fn a_mask_hides_what_matches_and_nothing_else() {
     let folder = folder_with(&[]);
     write(&folder, "a.script", &[&show("took 250"), "snapshot a"]);
-    says(&folder, "test --update .", 0, &[]);
+    assert_prints(&folder, "test --update .", 0, &[]);
     for (mask, text, status) in [
         (r"mask /\d+/", "took 731", 0),
         (r"mask /\d+/", "took 9", 0),
@@ -80,9 +85,9 @@ fn a_mask_hides_what_matches_and_nothing_else() {
         ("mask 6 2 2 9", "took ERR", 1),
     ] {
         write(&folder, "a.script", &[mask, &show(text), "snapshot a"]);
-        says(&folder, "test .", status, &[]);
+        assert_prints(&folder, "test .", status, &[]);
         if status == 0 {
-            says(&folder, "test --update .", 0, &[]);
+            assert_prints(&folder, "test --update .", 0, &[]);
             assert!(read(&folder, "a.snap").contains("|took 250"), "{mask} {text}");
         }
     }
@@ -97,10 +102,10 @@ fn a_mask_covers_the_dots_of_its_cells_in_every_mode() {
             )
         };
         let folder = folder_with(&[("a.script", &script("", 1))]);
-        says(&folder, "test --update .", 0, &[]);
+        assert_prints(&folder, "test --update .", 0, &[]);
         for (mask, status) in [(r"mask /\d/", 0), ("mask 21 11 1 1", 0), ("mask 21 12 9 9", 1)] {
             write(&folder, "a.script", &[&script(mask, 8)]);
-            says(&folder, "test .", status, &[]);
+            assert_prints(&folder, "test .", status, &[]);
         }
     }
 }
@@ -111,12 +116,12 @@ fn a_filter_chooses_scripts_and_options_reach_them_all() {
         ("t/Mono.script", "machine --adapter cga\nint 10 AX=0F00\nshow AX\nexpect \"x\""),
         ("t/other.script", "sleep 1s"),
     ]);
-    says(&folder, "test t --filter OTH", 0, &["1 passed; 0 failed; 1 filtered out"]);
-    says(&folder, "test t -f mono -f other --adapter mda", 1, &["AX=5007", "1 passed; 1 failed"]);
-    says(&folder, "test t --filter none", 2, &["whose path holds none"]);
-    says(&folder, "test t other", 2, &["use --filter"]);
-    says(&folder, "test t --wav a.wav", 2, &["--wav captures one script"]);
-    says(&folder, "test t --wav a.wav -f other", 0, &[]);
+    assert_prints(&folder, "test t --filter OTH", 0, &["1 passed; 0 failed; 1 filtered out"]);
+    assert_prints(&folder, "test t -f mono -f other --adapter mda", 1, &["AX=5007", "1 passed; 1 failed"]);
+    assert_prints(&folder, "test t --filter none", 2, &["whose path holds none"]);
+    assert_prints(&folder, "test t other", 2, &["use --filter"]);
+    assert_prints(&folder, "test t --wav a.wav", 2, &["--wav captures one script"]);
+    assert_prints(&folder, "test t --wav a.wav -f other", 0, &[]);
     assert_eq!(names(&folder), "a.wav t");
 }
 
@@ -127,26 +132,26 @@ fn leftovers_are_reported_and_removed_only_on_request() {
     write(&folder, "b.script", &["snapshot b"]);
     write(&folder, "foreign.snap", &["---", "source: lib.rs", "---"]);
     write(&folder, "logo.png", &[]);
-    assert!(!says(&folder, "test --prune .", 1, &[]).contains("removed"));
+    assert!(!assert_prints(&folder, "test --prune .", 1, &[]).contains("removed"));
     let all = names(&folder);
 
     // Neither a filter nor a line that cannot be read makes a snapshot unused.
-    assert!(!says(&folder, "test --prune . --filter a.s", 1, &[]).contains("removed"));
+    assert!(!assert_prints(&folder, "test --prune . --filter a.s", 1, &[]).contains("removed"));
     write(&folder, "b.script", &["snapshto b"]);
-    assert!(!says(&folder, "test --prune .", 2, &[]).contains("removed"));
+    assert!(!assert_prints(&folder, "test --prune .", 2, &[]).contains("removed"));
     write(&folder, "b.script", &["sleep 1s"]);
-    says(&folder, "test --prune b.script", 0, &[]);
-    says(
+    assert_prints(&folder, "test --prune b.script", 0, &[]);
+    assert_prints(
         &folder,
         "test . -f b.s",
         0,
         &["unused: ./b.snap\nunused: ./b.png\nstale: ./b.actual.png\nstale: ./b.diff.png\n`"],
     );
-    says(&folder, "test . -f b.s --deny-unused", 1, &[]);
+    assert_prints(&folder, "test . -f b.s --deny-unused", 1, &[]);
     assert_eq!(names(&folder), all);
 
     write(&folder, "a.script", &[&show("good"), "snapshot a"]);
-    says(&folder, "test --prune .", 0, &["removed ./a.diff.png", "removed ./b.snap"]);
+    assert_prints(&folder, "test --prune .", 0, &["removed ./a.diff.png", "removed ./b.snap"]);
     assert_eq!(names(&folder), "a.png a.script a.snap b.script foreign.snap logo.png");
 }
 
@@ -174,12 +179,12 @@ fn a_review_stores_what_is_accepted() {
 fn the_web_page_holds_its_pictures_and_keeps_text_as_text() {
     let folder = stored_pair();
     write(&folder, "a.script", &[&show("<b>&x"), "snapshot a", "text -", "expect \"<i>\""]);
-    says(&folder, "test . --html out/r.html", 1, &[]);
+    assert_prints(&folder, "test . --html out/r.html", 1, &[]);
     let page = read(&folder, "out/r.html");
     // Stored, new, their difference, and the last screen. Every PNG begins like this.
     assert_eq!(page.matches("src=\"data:image/png;base64,iVBORw0KGgo").count(), 4);
     assert!(page.contains("&lt;b&gt;&amp;x") && !page.contains("<b>") && !page.contains("<i>"));
-    says(&folder, "test . --html a.script", 2, &["this run reads that file"]);
+    assert_prints(&folder, "test . --html a.script", 2, &["this run reads that file"]);
 }
 
 #[cfg(unix)]
@@ -212,5 +217,5 @@ fn the_example_passes_its_own_ci_job() {
         read(&copy, "build/report.xml").contains(r#"tests="6" failures="0""#)
             && read(&copy, "build/report.html").contains("6 passed")
     );
-    says(&copy, "headless --script demo.script --gif build/demo.gif --crt", 0, &[]);
+    assert_prints(&copy, "headless --script demo.script --gif build/demo.gif --crt", 0, &[]);
 }

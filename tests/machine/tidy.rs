@@ -1,8 +1,8 @@
-use super::{folder_with, says};
+use super::{assert_prints, folder_with};
 use crate::common::{headless, run};
 use std::fs;
 
-/// The lines of a person who presses these keys, and pauses at each `~`.
+/// Script lines that press these keys as a person would, with a pause at each `~`.
 fn person(keys: &str) -> String {
     let stroke = |(index, key): (usize, &str)| match key {
         "~" => "sleep 900ms\n".into(),
@@ -71,10 +71,10 @@ fn every_stored_recording_has_a_tidy_form_that_passes_its_checks() {
         let name = path.file_name().unwrap().to_str().unwrap();
         fs::copy(&path, folder.path().join(name)).unwrap();
         if name.starts_with("recording-1") && name.ends_with(".script") {
-            says(&folder, &format!("tidy {name} -o tidy-{name}"), 0, &["the same result"]);
+            assert_prints(&folder, &format!("tidy {name} -o tidy-{name}"), 0, &["the same result"]);
             count += 1;
         }
     }
-    says(&folder, "test . --filter tidy-recording", 0, &[&format!("{count} passed")]);
-    says(&folder, "tidy recording-1.script -o recording-1.script", 2, &["this run reads that file"]);
+    assert_prints(&folder, "test . --filter tidy-recording", 0, &[&format!("{count} passed")]);
+    assert_prints(&folder, "tidy recording-1.script -o recording-1.script", 2, &["this run reads that file"]);
 }

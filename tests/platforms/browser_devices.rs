@@ -4,7 +4,7 @@ use crate::visit::Visit;
 use crate::waiting::eventually;
 use serde_json::json;
 
-/// Notes the pitch of each wave that goes to the speaker, from one rise through zero to the next.
+/// Records the pitch of each cycle sent to the speaker, measured between rising zero crossings.
 const LISTENER: &str = "
     window.pitches = [];
     const start = AudioBufferSourceNode.prototype.start;
@@ -64,7 +64,7 @@ fn the_bell_sounds_at_its_pitch_after_a_key() {
         tab.press("Enter");
         tab.evaluate(median).as_f64().ok_or("no sound".into())
     });
-    // A wave of 53.6 samples is measured in whole ones.
+    // A cycle of 53.6 samples is measured in whole samples.
     assert!((hz / BELL_HZ - 1.0).abs() < 0.02, "{hz}");
 }
 

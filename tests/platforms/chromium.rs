@@ -29,7 +29,7 @@ impl Chromium {
         let mut command = Command::new("sh");
         command.args(["-c", r#"exec chromium "$@" 3<&0 4>&1 >/dev/null 2>&1"#, "sh"]);
         command.args(OPTIONS.split_whitespace()).arg(format!("--user-data-dir={}", profile.path().display()));
-        // As root it starts no other way.
+        // Chromium does not start as root without this.
         if profile.path().metadata().unwrap().uid() == 0 {
             command.arg("--no-sandbox");
         }
@@ -52,7 +52,7 @@ impl Chromium {
         tab
     }
 
-    /// Gives null if the call fails, as one may while a page is being left.
+    /// Returns null if the call fails, which can happen during navigation.
     pub fn call(&mut self, method: &str, parameters: Value) -> Value {
         self.call_at_once(method, vec![parameters])
     }
@@ -121,7 +121,7 @@ impl Chromium {
         })
     }
 
-    /// Names as a browser has them: `Enter`, `ArrowUp`, a digit or a small letter.
+    /// Takes the browser's key names: `Enter`, `ArrowUp`, a digit or a small letter.
     pub fn press(&mut self, keys: &str) {
         let mut events = Vec::new();
         for key in keys.split(' ') {
@@ -135,7 +135,7 @@ impl Chromium {
         self.call_at_once("Input.dispatchKeyEvent", events);
     }
 
-    /// The middle of the first button on show that is so named.
+    /// The centre of the first visible button with this name.
     fn place_of(&mut self, name: &str) -> Value {
         let expression = format!(
             "[...document.querySelectorAll('button')]
@@ -151,7 +151,7 @@ impl Chromium {
         self.click_at(&place);
     }
 
-    /// Clicks where the screen first shows these words, by the unseen text that lies over the picture.
+    /// Clicks where the screen first shows these words, using the invisible text layer over the picture.
     pub fn click_text(&mut self, words: &str) {
         let place = self.evaluate(&format!(
             "{{
@@ -179,7 +179,7 @@ impl Chromium {
         self.call_at_once("Input.dispatchTouchEvent", vec![start, end]);
     }
 
-    /// It comes in at the corner, and is let go just as it reaches the screen.
+    /// The drag enters at the page's corner, and the file is dropped just as it reaches the screen.
     pub fn drop_file(&mut self, path: &Path) {
         let data = json!({ "items": [], "files": [path], "dragOperationsMask": 1 });
         for (kind, at) in [("dragEnter", 5), ("dragOver", 5), ("drop", 400)] {
@@ -189,7 +189,7 @@ impl Chromium {
 }
 
 impl Drop for Chromium {
-    /// Ended gently, it takes its helpers along.
+    /// On SIGTERM Chromium also ends its helper processes.
     fn drop(&mut self) {
         self.process.terminate();
     }

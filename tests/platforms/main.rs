@@ -26,7 +26,7 @@ fn in_checkout(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-/// What the script has built, by the variable that it names it in.
+/// The path of a build, which `scripts/check-platforms` passes in `variable`.
 fn built(variable: &str) -> PathBuf {
     std::env::var_os(variable).expect("scripts/check-platforms runs these tests").into()
 }

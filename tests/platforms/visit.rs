@@ -11,7 +11,7 @@ use tempfile::{TempDir, tempdir};
 pub struct Visit {
     pub tab: Chromium,
     address: String,
-    /// It is part of the site, and takes the downloads.
+    /// This folder is served as part of the site, and receives the downloads.
     pub folder: TempDir,
 }
 
@@ -38,7 +38,7 @@ impl Visit {
     }
 
     pub fn downloaded(&self, name: &str) -> File {
-        // Chromium takes the name with an empty file, and then moves the whole one there.
+        // Chromium reserves the name with an empty file, and then moves the finished download there.
         eventually(|| {
             let file =
                 File::open(self.folder.path().join(name)).map_err(|cause| format!("{name}: {cause}"))?;

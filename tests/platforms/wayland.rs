@@ -63,7 +63,7 @@ fn under_cage_the_kiosk_follows_the_screens_size_and_takes_clicks() {
     fs::copy(env!("CARGO_BIN_EXE_b800"), home.path().join("b800")).unwrap();
     let mut cage = compositor("cage", &home);
     cage.env("WLR_BACKENDS", "x11").env("WLR_RENDERER", "pixman").args(["--", "./b800", "kiosk"]);
-    // cage is not for root.
+    // cage does not run as root.
     if home.path().metadata().unwrap().uid() == 0 {
         chown(home.path(), Some(NOBODY), Some(NOBODY)).unwrap();
         cage.uid(NOBODY).gid(NOBODY);

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use tempfile::{TempDir, tempdir};
 
-/// A Windows of its own, since one cannot show windows on two displays.
+/// A separate Wine prefix, since one prefix cannot show windows on two displays.
 struct Wine(TempDir);
 
 impl Wine {
@@ -112,7 +112,7 @@ fn the_machine_shows_in_a_terminal_and_gives_it_back(wine: &Wine) {
     assert!(!terminal.wait_for("status 0").contains("Programs"));
 }
 
-/// They share one Windows, which takes a while to set up.
+/// These checks share one Wine prefix, which takes a while to set up.
 #[test]
 fn with_no_window() {
     let wine = Wine::new();
@@ -155,7 +155,7 @@ fn the_window_takes_a_german_keyboard_and_closes_on_alt_f4(wine: &Wine, display:
     display.when_found("getactivewindow");
     // X keycodes: 37 is Ctrl, 64 Alt, 108 AltGr, and 29, 41, 24 and 47 lie where a US keyboard has Y, F, Q and ;.
     display.xdotool("keydown 37 key 29 keyup 37 keydown 64 key 41 keyup 64 keydown 108 key 24");
-    // Wine makes a character with AltGr as it is at the latest key that it has seen, and not at the character's own.
+    // Wine applies AltGr's state at the latest key event, and not its state when the character was typed.
     display.wait_for("@");
     display.xdotool("keyup 108 key 47");
     display.wait_for("@ö");
@@ -191,7 +191,7 @@ fn a_fullscreen_window_that_is_shrunk_covers_the_screen_again(wine: &Wine, displ
 
 fn the_kiosk_ends_only_on_its_chord(wine: &Wine, display: &Display) {
     let mut kiosk = display.launch(&mut wine.b800("kiosk"));
-    // It must hold from the moment that it covers the screen, which is before its first picture.
+    // The lock must work as soon as the window covers the screen, which is before its first frame.
     eventually(|| match display.when_found("getactivewindow getwindowgeometry") {
         geometry if geometry.ends_with("1920x1080") => Ok(()),
         geometry => Err(geometry),

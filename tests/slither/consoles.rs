@@ -1,4 +1,4 @@
-//! One drive that is used from several consoles, and by a player with keys of his own.
+//! One drive that is used from several consoles, and by a player with custom keys.
 
 use super::*;
 use crate::common::run;

@@ -27,8 +27,9 @@ fn assert_true_speed(drive: &Path, options: &str, command: &str, level: u64) {
 fn once_calibrated_each_level_runs_within_two_percent_at_any_processor_speed() {
     for mhz in ["4.77", "8", "33"] {
         let drive = scratch();
-        (1..=9)
-            .for_each(|level| assert_true_speed(drive.path(), &format!("--cpu-mhz {mhz}"), "slither", level));
+        for level in 1..=9 {
+            assert_true_speed(drive.path(), &format!("--cpu-mhz {mhz}"), "slither", level);
+        }
     }
 }
 
@@ -70,7 +71,7 @@ fn a_slow_line_is_kept_full_and_keys_do_not_lag() {
     assert!((28..=30).contains(&covered), "{covered}");
     let script = format!("{}{}key Up\nsleep 700ms\ntext -", start("l9"), head_reaches(60));
     assert!(screens(drive.path(), options, "slither", &script)[0].snake()[0].0 < START.0);
-    // A page of instructions takes a minute, but gives way within a row.
+    // A page of instructions takes a minute, but a key interrupts it within a row.
     screens(
         drive.path(),
         options,
