@@ -288,8 +288,14 @@ impl Machine {
     /// The characters of [`Self::cells`]: a line for each row of the mode, with its `\n`.
     pub fn text(&self) -> String {
         let cells = self.cells();
-        let rows = cells.chunks(self.geometry().columns);
-        rows.flat_map(|row| row.iter().map(|cell| cp437::to_char(cell.character)).chain(['\n'])).collect()
+        let mut text = String::with_capacity(cells.len());
+        for row in cells.chunks(self.geometry().columns) {
+            for cell in row {
+                text.push(cp437::to_char(cell.character));
+            }
+            text.push('\n');
+        }
+        text
     }
 
     /// Turns the generation of sound samples on or off.

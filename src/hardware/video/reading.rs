@@ -196,6 +196,6 @@ impl Video {
         if geometry.is_graphics {
             return self.picture(Phase::LIT).read_text();
         }
-        (0..geometry.rows).flat_map(|row| self.row(row)).collect()
+        Vec::from_iter((0..geometry.rows).map(|row| self.row(row))).concat()
     }
 }
