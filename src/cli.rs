@@ -146,10 +146,9 @@ pub fn run_command(programs: Vec<Program>, arguments: impl IntoIterator<Item = i
     let mut arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
     // When started through a link named after a batch job, b800 runs that job.
     let called_as = arguments.first().and_then(|first| Path::new(first).file_stem()?.to_str());
-    if let Some(job) = called_as.and_then(|name| catalog.find(name).ok())
-        && job.runs_by_link
-    {
-        arguments.splice(1..1, ["exec".into(), job.name.into()]);
+    let called_as = called_as.unwrap_or_default().to_lowercase();
+    if catalog.0.iter().any(|job| job.runs_by_link && job.name == called_as) {
+        arguments.splice(1..1, ["exec".into(), called_as.into()]);
     }
     let status = match Cli::try_parse_from(&arguments) {
         Ok(cli) => dispatch(cli, &catalog),
