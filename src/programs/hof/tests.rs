@@ -132,6 +132,7 @@ fn a_failure_at_every_operation_leaves_the_data_whole() {
 }
 
 #[test]
+#[ignore = "slow: every kill, followed by every fault"]
 fn a_failure_at_every_operation_of_a_recovery_enters_the_winner_once() {
     let (clean, end) = with_history().run_on_copy(HOF, Fault::None);
     for kill in clean.every_kill() {

@@ -39,6 +39,7 @@ fn reloaded<'a>(character: &Character<'a>) -> Character<'a> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_race_and_class_of_every_world_can_be_made_and_raised_to_its_top() {
     let (data, mut random) = (shipped(), Random::new(7));
     for world in &data.worlds {

@@ -332,7 +332,7 @@ fn fuzz(rounds: usize) {
 
 #[test]
 fn damaged_files_load_or_are_refused_with_their_line() {
-    fuzz(40);
+    fuzz(2 * FILES.len());
 }
 
 #[test]
