@@ -7,7 +7,7 @@ use crate::machine::state::{STATE, State};
 use crate::os::network::telnet::{self, Telnet};
 use crate::script::Script;
 use crate::session::Files;
-use crate::{Config, DateTime, Error, Machine, Program, Time, text};
+use crate::{Config, DateTime, Machine, Program, Time, text};
 use ciborium::Value;
 use std::io;
 use std::path::Path;
@@ -108,12 +108,6 @@ impl Files for AnyFile {
     fn read(&self, _: &Path) -> io::Result<Vec<u8>> {
         Ok(b"press Enter\n".to_vec())
     }
-
-    fn write(&self, _: &Path, _: &[u8]) -> Result<(), Error> {
-        Ok(())
-    }
-
-    fn discard(&self, _: &Path) {}
 }
 
 /// Parses the input as a script.

@@ -1,13 +1,8 @@
 //! Passing the mouse's reports to its driver.
 
 use super::Board;
-use crate::hardware::mouse::Report;
 
 impl Board {
-    pub fn send_mouse(&mut self, report: Report) {
-        self.bus.devices.mouse.send(report);
-    }
-
     /// Whether moving the mouse or clicking could make a difference.
     pub fn wants_mouse(&self) -> bool {
         let is_driver_in_use = self.kernel.as_ref().is_some_and(|kernel| kernel.drivers.mouse.is_in_use());

@@ -219,7 +219,7 @@ impl Machine {
                     board.note_external_change();
                 }
             }
-            Input::Mouse(report) => self.pc.board().send_mouse(report),
+            Input::Mouse(report) => self.pc.board().bus.devices.mouse.send(report),
             Input::Speed(khz) => self.pc.board().set_speed(khz),
             Input::Piped(Some(bytes)) => self.with_batch(|batch| batch.input.append(&bytes)),
             Input::Piped(None) => self.with_batch(|batch| batch.input.note_silence()),

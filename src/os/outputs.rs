@@ -68,10 +68,8 @@ pub fn check<'a>(outputs: &[Output], inputs: impl IntoIterator<Item = &'a Path>)
                 return Err(output_error(output, "this run reads that file; choose another name"));
             }
             if let Some(other) = writers.insert(file, output.asked_by).filter(|&by| by != output.asked_by) {
-                return Err(output_error(
-                    output,
-                    format!("{other} writes that file too; choose another name"),
-                ));
+                let cause = format!("{other} writes that file too; choose another name");
+                return Err(output_error(output, cause));
             }
         }
         check_extension(output)?;
@@ -83,9 +81,6 @@ pub fn check<'a>(outputs: &[Output], inputs: impl IntoIterator<Item = &'a Path>)
 /// failure does not happen after the others were truncated.
 pub fn check_captures(options: &Options, command: &[String]) -> Result<(), Error> {
     let captures = options.captures();
-    if captures.is_empty() {
-        return Ok(());
-    }
     let drives = Vec::from_iter(options.drives().map(|(_, path)| path));
     let mut inputs: Vec<PathBuf> =
         drives.iter().copied().chain(options.state.as_deref()).map(PathBuf::from).collect();

@@ -62,7 +62,7 @@ pub enum Command {
     ExpectStatus(u8),
     ExpectFile(FileCheck),
     ExpectColour(ColourCheck),
-    ExpectTone(ToneCheck),
+    /// With no time to wait, the tone must have started already.
     WaitTone(ToneCheck, Time),
     ExpectSilence,
     Set(Setting),
@@ -105,6 +105,7 @@ impl Command {
 
 impl Arguments {
     fn registers(&mut self) -> Result<Registers, String> {
+        const REGISTER_SETTING: &str = "AX=, BX=, CX=, DX=, ES= or BP= and a value";
         let mut registers = Registers::default();
         for setting in self.rest() {
             let (name, value) = setting.split_once('=').unwrap_or_default();
@@ -115,11 +116,7 @@ impl Arguments {
                 "DX" => &mut registers.dx,
                 "ES" => &mut registers.es,
                 "BP" => &mut registers.bp,
-                _ => {
-                    return Err(format!(
-                        "expected AX=, BX=, CX=, DX=, ES= or BP= and a value, not {setting:?}"
-                    ));
-                }
+                _ => return Err(format!("expected {REGISTER_SETTING}, not {setting:?}")),
             };
             *register = hex(value, "a 16-bit value")?;
         }
@@ -198,7 +195,7 @@ impl Arguments {
             "expect-file" => Command::ExpectFile(FileCheck::parse(self)?),
             "expect-no-file" => Command::ExpectFile(FileCheck::parse_absent(self)?),
             "expect-colour" | "expect-color" => Command::ExpectColour(ColourCheck::parse(self)?),
-            "expect-tone" => Command::ExpectTone(ToneCheck::parse(self)?),
+            "expect-tone" => Command::WaitTone(ToneCheck::parse(self)?, Time::ZERO),
             "wait-tone" => Command::WaitTone(ToneCheck::parse(self)?, WAIT_LIMIT),
             "expect-silence" => Command::ExpectSilence,
             "mask" => Command::Set(Setting::Mask(Mask::parse(self)?)),

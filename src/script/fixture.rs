@@ -22,12 +22,8 @@ pub fn with_existing_case(memory: &mut Memory, mut parts: Vec<String>) -> Vec<St
     parts
 }
 
-/// Copies all of `original` into the folder `to`.
-pub fn copy(original: &mut dyn Storage, memory: &mut Memory, to: &[String]) -> io::Result<()> {
-    copy_folder(original, &Location::default(), memory, to)
-}
-
-fn copy_folder(
+/// Copies the folder `from` of `original` into the folder `to`.
+pub fn copy_folder(
     original: &mut dyn Storage,
     from: &Location,
     memory: &mut Memory,

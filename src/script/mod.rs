@@ -65,7 +65,7 @@ impl Script {
     pub fn until_exit(has_program: bool) -> Self {
         let mut script = Self::default();
         if has_program {
-            script.steps.push_generated("wait-exit");
+            script.steps.push(&includes::Source::default(), 0, "wait-exit");
         }
         script
     }

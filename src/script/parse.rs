@@ -8,9 +8,9 @@ use super::{Files, Recording, Script, VERSION, fixture, layout, migrate, read_ho
 use crate::Error;
 use crate::bios::DateTime;
 use crate::session::{Launch, Options, Output};
-use crate::vfs::{Details, Memory};
+use crate::vfs::{Details, Location, Memory};
 use clap::Parser;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 #[derive(Parser)]
 #[command(no_binary_name = true, disable_help_flag = true)]
@@ -89,32 +89,28 @@ impl ScriptBuilder<'_> {
     }
 
     fn add_requirements(&mut self, command: Command, source: &Source) {
-        let (asked_by, path, extension) = match command {
-            Command::Screenshot(path) => ("screenshot", path, "png"),
-            Command::SaveState(path) => {
-                self.script.launch.saves_states = true;
-                ("save-state", path, "state")
+        let Script { launch, inputs, outputs, listens, .. } = &mut self.script;
+        let mut add_output = |asked_by, path: PathBuf, extension| {
+            if path != Path::new("-") {
+                outputs.insert(Output { asked_by, path, extension });
             }
-            Command::Text(path) => ("text", path, "txt"),
-            Command::Dump(path) => ("dump", path, "bin"),
+        };
+        match command {
+            Command::Screenshot(path) => add_output("screenshot", path, "png"),
+            Command::SaveState(path) => {
+                launch.saves_states = true;
+                add_output("save-state", path, "state");
+            }
+            Command::Text(path) => add_output("text", path, "txt"),
+            Command::Dump(path) => add_output("dump", path, "bin"),
             Command::Snapshot(name) => {
-                let files =
-                    ["snap", "png"].map(|ending| self.script.launch.folder.join(format!("{name}.{ending}")));
-                self.script.inputs.extend(files);
-                return;
+                inputs.extend(["snap", "png"].map(|ending| launch.folder.join(format!("{name}.{ending}"))));
             }
             Command::ExpectFile(check) => {
-                self.script.inputs.extend(check.original().map(|path| source.folder.join(path)));
-                return;
+                inputs.extend(check.original().map(|path| source.folder.join(path)))
             }
-            Command::ExpectTone(_) | Command::WaitTone(..) | Command::ExpectSilence => {
-                self.script.listens = true;
-                return;
-            }
-            _ => return,
-        };
-        if path != Path::new("-") {
-            self.script.outputs.insert(Output { asked_by, path, extension });
+            Command::WaitTone(..) | Command::ExpectSilence => *listens = true,
+            _ => {}
         }
     }
 
@@ -181,9 +177,9 @@ impl ScriptBuilder<'_> {
             return Ok(());
         }
         let path = source.folder.join(arguments.text("a folder or zip file beside the script")?);
-        let copied =
-            files.open_folder(&path).and_then(|mut original| fixture::copy(&mut *original, memory, &parts));
-        copied.map_err(|cause| Error::file(path.display(), &cause).to_string())
+        let failed = |cause| Error::file(path.display(), &cause).to_string();
+        let mut original = files.open_folder(&path).map_err(failed)?;
+        fixture::copy_folder(&mut *original, &Location::default(), memory, &parts).map_err(failed)
     }
 
     fn parse_details(&mut self, arguments: &mut Arguments) -> Result<(), String> {

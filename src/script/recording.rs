@@ -94,11 +94,8 @@ impl Recording {
                 Observation::Seen(Kind::File { size }) => format!("file {name} size {size}\n"),
                 Observation::Read(bytes) => format!("file {name} text {}\n", quote_bytes(&bytes)),
                 Observation::Details(Details { attributes, stamp }) => {
-                    format!(
-                        "details {name} {} {}\n",
-                        stamp.moment().unwrap_or_default(),
-                        attributes_word(attributes)
-                    )
+                    let date = stamp.moment().unwrap_or_default();
+                    format!("details {name} {date} {}\n", attributes_word(attributes))
                 }
             };
         }

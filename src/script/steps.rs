@@ -14,7 +14,7 @@ pub struct Step<'a> {
     /// The file's name in error messages.
     pub file: &'a str,
     pub folder: &'a Path,
-    /// 0 for a generated step.
+    /// 0 for a step that comes from no script file.
     pub line: usize,
     pub text: &'a str,
 }
@@ -41,11 +41,6 @@ impl Steps {
         if let Some((_, lines)) = self.sections.last_mut() {
             writeln!(lines, "{line} {command}").ok();
         }
-    }
-
-    /// Adds a step that comes from no script file.
-    pub fn push_generated(&mut self, command: &str) {
-        self.push(&Source::default(), 0, command);
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Step<'_>> {

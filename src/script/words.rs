@@ -119,7 +119,7 @@ pub fn in_quotes(text: &str) -> String {
 
 /// Any bytes as one word, by way of CP437.
 pub fn quote_bytes(bytes: &[u8]) -> String {
-    quote(&bytes.iter().copied().map(cp437::stream_char).collect::<String>())
+    quote(&cp437::decode_stream(bytes))
 }
 
 pub fn unquote_bytes(text: &str) -> Result<Vec<u8>, String> {

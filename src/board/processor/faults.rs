@@ -21,10 +21,14 @@ impl Board {
         stopped(self.cpu.position().plus(u16::MAX), "it halted the processor with interrupts off")
     }
 
+    pub(super) fn code_at(&self, at: FarPointer) -> [u8; 8] {
+        std::array::from_fn(|offset| self.bus.peek(at.plus(offset as u16).linear()))
+    }
+
     /// For an exception or a restart that has reached the handler in ROM.
     pub(super) fn unhandled(&self, number: u8) -> Served {
         let at = frame::caller(&self.cpu, &self.bus);
-        let bytes: Vec<u8> = (0..8).map(|offset| self.bus.peek(at.plus(offset).linear())).collect();
+        let bytes = self.code_at(at);
         match number {
             vector::PRINT_SCREEN if bytes[0] != BOUND_OPCODE || self.cpu.is_8086() => Served::Done,
             vector::PRINT_SCREEN => stopped(at, "an index is out of bounds"),

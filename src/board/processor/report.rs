@@ -7,8 +7,6 @@ use crate::dos::frame::FatalError;
 use crate::dos::log::named;
 use crate::hardware::cpu::{Register::Sp, Segment::Ss, flags};
 
-const CODE_BYTES_SHOWN: u16 = 8;
-
 fn format_registers(registers: &Registers) -> String {
     named(registers).map(|(name, value)| format!("{name}={value:04X}")).join(" ")
 }
@@ -47,14 +45,9 @@ impl Board {
             }
             _ if at.segment == rom::PARKED.segment => "in the BIOS or DOS".into(),
             _ => {
-                let code: Vec<String> = (0..CODE_BYTES_SHOWN)
-                    .map(|offset| format!("{:02X}", self.bus.peek(at.plus(offset).linear())))
-                    .collect();
-                format!(
-                    "{}before the bytes {}",
-                    if self.cpu.is_halted { "halted " } else { "" },
-                    code.join(" ")
-                )
+                let code = self.code_at(at).map(|byte| format!("{byte:02X}")).join(" ");
+                let halted = if self.cpu.is_halted { "halted " } else { "" };
+                format!("{halted}before the bytes {code}")
             }
         };
         let interrupts = if self.cpu.flag(flags::INTERRUPT) { "" } else { ", interrupts off" };

@@ -1,7 +1,9 @@
-//! Captures that only ever append: `--wav`, `--serial-log` and `--trace`.
+//! Captures that only ever append: `--wav`, `--serial-log`, `--trace` and `--record`.
 
 use crate::Error;
+use crate::hardware::clock::Time;
 use crate::hardware::speaker::SAMPLE_RATE;
+use crate::script::Recording;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -63,5 +65,32 @@ impl Log {
     pub fn append(&mut self, bytes: &[u8]) -> Result<(), Error> {
         let written = self.file.write_all(bytes).and_then(|()| self.file.flush());
         written.map_err(|cause| Error::file(self.path.display(), &cause))
+    }
+}
+
+/// Stores a recording line by line, so that even a killed run leaves one.
+pub struct Recorder {
+    file: Log,
+    /// The machine's current time. `stored` is the last time written to the file.
+    pub reached: Time,
+    stored: Time,
+}
+
+impl Recorder {
+    pub fn create(path: &Path) -> Result<Self, Error> {
+        Ok(Self { file: Log::create(path)?, reached: Time::ZERO, stored: Time::ZERO })
+    }
+
+    /// Stores what has been added to `recording`.
+    pub fn store(&mut self, recording: &mut Recording) -> Result<(), Error> {
+        self.stored = recording.time();
+        self.file.append(recording.take_text().as_bytes())
+    }
+
+    pub fn finish(mut self) -> Result<(), Error> {
+        if self.reached > self.stored {
+            self.file.append(Recording::time_line(self.reached).as_bytes())?;
+        }
+        Ok(())
     }
 }

@@ -252,8 +252,7 @@ impl Storage for Folder {
     }
 
     fn generation(&mut self, folder: &Location) -> io::Result<u64> {
-        let path = self.path(folder)?;
-        Ok(self.changes.generation(path))
+        Ok(self.changes.generation(self.path(folder)?))
     }
 
     fn read(&mut self, file: &Location) -> io::Result<Vec<u8>> {
@@ -306,8 +305,7 @@ impl Storage for Folder {
     }
 
     fn set_attributes(&mut self, location: &Location, attributes: u8) -> io::Result<()> {
-        let path = self.path(location)?;
-        self.attributes.set(&path, attributes)
+        self.attributes.set(&self.path(location)?, attributes)
     }
 
     fn set_stamp(&mut self, location: &Location, stamp: Stamp) -> io::Result<()> {

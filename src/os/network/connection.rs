@@ -6,6 +6,7 @@ use super::limits::Timer;
 use super::telnet::{self, Telnet};
 use super::urgent;
 use crate::error::describe;
+use crate::pc::line::{LineEvent, LineId};
 use mio::net::TcpStream;
 use std::io::{ErrorKind, Read, Write};
 use std::time::{Duration, Instant};
@@ -25,12 +26,6 @@ const RECORDED_BYTES_PER_SECOND: u32 = 11_520;
 const RECORDED_BURST: Duration = Duration::from_secs(5);
 /// The overhead in a recording of each read, in bytes.
 const READ_OVERHEAD: usize = 32;
-
-pub enum ReadEvent {
-    Data(Vec<u8>),
-    /// The peer has closed its side.
-    End,
-}
 
 /// The state that only incoming calls have.
 pub struct IncomingCall {
@@ -112,7 +107,8 @@ impl Connection {
         (std::mem::replace(&mut self.echoes_itself, now) != now).then_some(now)
     }
 
-    pub fn read(&mut self) -> Option<ReadEvent> {
+    /// Returns the data that has come, or the news that the peer has closed its side.
+    pub fn read(&mut self, id: LineId) -> Option<LineEvent> {
         if !self.may_read || self.is_paused {
             return None;
         }
@@ -122,7 +118,7 @@ impl Connection {
             Ok(0) => {
                 self.may_read = false;
                 let is_first = !std::mem::replace(&mut self.has_ended, true);
-                return is_first.then_some(ReadEvent::End);
+                return is_first.then_some(LineEvent::Closed(id, String::new()));
             }
             Ok(count) => {
                 let cost = Duration::from_secs((count + READ_OVERHEAD) as u64) / RECORDED_BYTES_PER_SECOND;
@@ -131,7 +127,7 @@ impl Connection {
                 if let Some(incoming) = self.incoming.as_mut().filter(|_| !data.is_empty()) {
                     incoming.timer.reset_idle();
                 }
-                return (!data.is_empty()).then_some(ReadEvent::Data(data));
+                return (!data.is_empty()).then_some(LineEvent::Received(id, data));
             }
             Err(error) if error.kind() == ErrorKind::Interrupted => {}
             Err(error) if error.kind() == ErrorKind::WouldBlock => self.may_read = false,

@@ -2,10 +2,9 @@
 
 use super::call_log::CallLog;
 use crate::os::shutdown::lock;
-use std::collections::BTreeMap;
 use std::io::Write;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Weak};
 
 const BUSY_SIGNAL: &[u8] = b"Sorry, but all lines are busy.  Try again later.\r\n";
 pub const MAX_CALLERS: usize = 128;
@@ -15,18 +14,13 @@ const MAX_FROM_LOOPBACK: usize = 100;
 /// An IPv6 client is identified by its /64 prefix.
 const IPV6_NETWORK: u128 = !0 << 64;
 
-type Counts = Arc<Mutex<BTreeMap<IpAddr, usize>>>;
+/// A client's address. It counts as one caller until it is dropped.
+pub type Permit = Arc<IpAddr>;
 
 pub struct CallLimiter {
     max_total: usize,
     max_per_address: Option<usize>,
-    counts: Counts,
-}
-
-/// Counts as one caller until it is dropped.
-pub struct Permit {
-    client: IpAddr,
-    counts: Counts,
+    permits: Mutex<Vec<Weak<IpAddr>>>,
 }
 
 impl Default for CallLimiter {
@@ -37,7 +31,7 @@ impl Default for CallLimiter {
 
 impl CallLimiter {
     pub fn new(max_total: usize, max_per_address: Option<usize>) -> Self {
-        Self { max_total, max_per_address, counts: Counts::default() }
+        Self { max_total, max_per_address, permits: Mutex::default() }
     }
 
     /// Admits a caller, or sends the busy message.
@@ -57,22 +51,17 @@ impl CallLimiter {
             IpAddr::V4(_) => address,
         };
         let usual = if is_this_host { MAX_FROM_LOOPBACK } else { MAX_PER_ADDRESS };
-        let mut counts = lock(&self.counts);
-        if counts.values().sum::<usize>() >= self.max_total {
+        let mut permits = lock(&self.permits);
+        permits.retain(|permit| permit.strong_count() > 0);
+        let from_client = permits.iter().filter_map(Weak::upgrade).filter(|other| **other == client).count();
+        if permits.len() >= self.max_total {
             return Err("all lines are busy");
-        } else if counts.get(&client).is_some_and(|&count| count >= self.max_per_address.unwrap_or(usual)) {
+        } else if from_client >= self.max_per_address.unwrap_or(usual) {
             return Err("too many calls from that address");
         }
-        *counts.entry(client).or_default() += 1;
-        Ok(Permit { client, counts: self.counts.clone() })
-    }
-}
-
-impl Drop for Permit {
-    fn drop(&mut self) {
-        let mut counts = lock(&self.counts);
-        counts.entry(self.client).and_modify(|count| *count -= 1);
-        counts.retain(|_, count| *count > 0);
+        let permit = Permit::new(client);
+        permits.push(Arc::downgrade(&permit));
+        Ok(permit)
     }
 }
 

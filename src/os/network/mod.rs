@@ -15,7 +15,7 @@ use crate::machine::{Input, Machine};
 use crate::pc::line::{FIRST_DIALLED, LineEvent, LineId};
 use crate::session::Session;
 use call_log::CallLog;
-use connection::{Connection, IncomingCall, ReadEvent};
+use connection::{Connection, IncomingCall};
 use limiter::{CallLimiter, MAX_CALLERS};
 use limits::Limits;
 use mio::net::{TcpListener, TcpStream};
@@ -169,20 +169,14 @@ impl Network {
             let is_congested = session.machine.is_line_congested(id)
                 || (session.is_recorded() && connection.exceeds_rate_limit());
             connection.is_paused = is_congested && connection.hung_up.is_none();
-            let event = connection.read();
+            let received = connection.read(id);
             if connection.hung_up.is_some() {
                 continue;
             }
-            if let Some(echoes_itself) = connection.take_echo_change() {
-                session.input(Input::Line(LineEvent::Echo(id, !echoes_itself)))?;
-            }
-            if let Some(name) = connection.take_user() {
-                session.input(Input::Line(LineEvent::User(id, name)))?;
-            }
-            match event {
-                Some(ReadEvent::Data(bytes)) => session.input(Input::Line(LineEvent::Received(id, bytes)))?,
-                Some(ReadEvent::End) => session.input(Input::Line(LineEvent::Closed(id, String::new())))?,
-                None => {}
+            let echo = connection.take_echo_change().map(|echoes_itself| LineEvent::Echo(id, !echoes_itself));
+            let user = connection.take_user().map(|name| LineEvent::User(id, name));
+            for event in [echo, user, received].into_iter().flatten() {
+                session.input(Input::Line(event))?;
             }
         }
         self.write(&mut session.machine);

@@ -1,32 +1,25 @@
 //! TCP urgent data, which a telnet client sends to discard its earlier input.
 
-pub use platform::{is_pending, keep_in_line};
+use mio::net::TcpStream;
 
+/// Sets `SO_OOBINLINE`. Without it the system removes the urgent byte, which is half of a telnet command.
 #[cfg(unix)]
-mod platform {
-    use mio::net::TcpStream;
+pub fn keep_in_line(stream: &impl std::os::fd::AsFd) {
+    rustix::net::sockopt::set_socket_oobinline(stream, true).ok();
+}
+
+/// Whether an urgent byte has yet to be read.
+#[cfg(unix)]
+pub fn is_pending(stream: &TcpStream) -> bool {
     use rustix::event::{PollFd, PollFlags, Timespec, poll};
-
-    /// Sets `SO_OOBINLINE`. Without it the system removes the urgent byte, which is half of a telnet command.
-    pub fn keep_in_line(stream: &impl std::os::fd::AsFd) {
-        rustix::net::sockopt::set_socket_oobinline(stream, true).ok();
-    }
-
-    /// Whether an urgent byte has yet to be read.
-    pub fn is_pending(stream: &TcpStream) -> bool {
-        let mut entries = [PollFd::new(stream, PollFlags::PRI)];
-        poll(&mut entries, Some(&Timespec::default())).is_ok()
-            && entries[0].revents().contains(PollFlags::PRI)
-    }
+    let mut entries = [PollFd::new(stream, PollFlags::PRI)];
+    poll(&mut entries, Some(&Timespec::default())).is_ok() && entries[0].revents().contains(PollFlags::PRI)
 }
 
 #[cfg(not(unix))]
-mod platform {
-    use mio::net::TcpStream;
+pub fn keep_in_line<T>(_: &T) {}
 
-    pub fn keep_in_line<T>(_: &T) {}
-
-    pub fn is_pending(_: &TcpStream) -> bool {
-        false
-    }
+#[cfg(not(unix))]
+pub fn is_pending(_: &TcpStream) -> bool {
+    false
 }

@@ -202,16 +202,17 @@ impl<'a> Runner<'a> {
             Command::ExpectColour(check) => {
                 check.evaluate(&self.machine()).map_err(|message| self.failure(&message))?;
             }
-            Command::ExpectTone(check) => self.wait_for_tone(check, Time::ZERO).await?,
             Command::WaitTone(check, limit) => self.wait_for_tone(check, *limit).await?,
             Command::ExpectSilence => self.expect_silence()?,
-            Command::Set(setting) => self.apply(setting, state),
+            Command::Set(Setting::Mask(mask)) => state.masks.push(mask.clone()),
+            Command::Set(Setting::NoMasks) => state.masks.clear(),
+            Command::Set(Setting::KeyInterval(interval)) => state.key_interval = *interval,
+            Command::Set(Setting::Hidden(is_hidden)) => self.handle.session().set_hidden(*is_hidden),
             Command::Snapshot(name) => {
-                let masks = state.masks.clone();
                 let request = SnapshotRequest {
                     folder: folder.into(),
                     name: name.clone(),
-                    masks,
+                    masks: state.masks.clone(),
                     location: step.location(),
                 };
                 if let Err(error) = self.snapshot(request) {
@@ -248,15 +249,6 @@ impl<'a> Runner<'a> {
             }
         }
         Ok(())
-    }
-
-    fn apply(&mut self, setting: &Setting, state: &mut RunState) {
-        match setting {
-            Setting::Mask(mask) => state.masks.push(mask.clone()),
-            Setting::NoMasks => state.masks.clear(),
-            Setting::KeyInterval(interval) => state.key_interval = *interval,
-            Setting::Hidden(is_hidden) => self.handle.session().set_hidden(*is_hidden),
-        }
     }
 
     fn snapshot(&mut self, request: SnapshotRequest) -> Result<(), Error> {

@@ -64,12 +64,6 @@ impl Runner<'_> {
         speaker.tones.as_ref().map_or(Vec::new(), |log| log.tones())
     }
 
-    fn forget_tones(&mut self, through: &Tone) {
-        if let Some(log) = &mut self.machine().pc().board().bus.devices.speaker.tones {
-            log.forget_through(through);
-        }
-    }
-
     /// Consumes the first matching tone and all before it. With a zero `timeout`, the tone must have started
     /// already.
     pub(super) async fn wait_for_tone(&mut self, wanted: &ToneCheck, timeout: Time) -> Result<(), Error> {
@@ -77,7 +71,9 @@ impl Runner<'_> {
         loop {
             let (now, tones) = (self.now(), self.tones());
             if let Some(tone) = tones.iter().find(|tone| wanted.matches(tone, now)) {
-                self.forget_tones(tone);
+                if let Some(log) = &mut self.machine().pc().board().bus.devices.speaker.tones {
+                    log.forget_through(tone);
+                }
                 return Ok(());
             }
             let may_come =

@@ -9,7 +9,7 @@ use crate::hardware::mouse::{Button, Report};
 use crate::machine::{Input, Keystroke, key_names};
 use crate::script::mouse::BUTTON_NAMES;
 use crate::script::recording::input_line;
-use crate::script::words::{in_quotes, quote};
+use crate::script::words::{in_quotes, quote, quote_bytes};
 
 /// A key that is down this long begins to repeat.
 const LONG_HOLD: Time = Time::from_millis(500);
@@ -40,11 +40,8 @@ impl Action {
             Self::Text(text) => match text[..] {
                 [ENTER] => "key Enter".into(),
                 [b' '] => "key Space".into(),
-                [single] => format!("key {}", quote(&cp437::stream_char(single).to_string())),
-                _ => format!(
-                    "type {}",
-                    in_quotes(&String::from_iter(text.iter().copied().map(cp437::stream_char)))
-                ),
+                [single] => format!("key {}", quote_bytes(&[single])),
+                _ => format!("type {}", in_quotes(&cp437::decode_stream(text))),
             },
             Self::Key(chord, 1) => format!("key {}", chord_word(chord)),
             Self::Key(chord, count) => format!("key {} {count}", chord_word(chord)),
@@ -84,13 +81,12 @@ struct ActionBuilder<'a> {
 
 /// With `merges`, keys are merged into text and repeat counts, and mouse reports into clicks.
 pub fn of(timeline: &Timeline, merges: bool) -> Vec<TimedAction> {
-    let (actions, modifiers, held) = Default::default();
     let mut builder = ActionBuilder {
         timeline,
         merges,
-        actions,
-        modifiers,
-        held,
+        actions: Vec::new(),
+        modifiers: Vec::new(),
+        held: Vec::new(),
         buttons: 0,
         unwritten_move: None,
         next: 0,

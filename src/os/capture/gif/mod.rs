@@ -37,11 +37,6 @@ pub struct Gif {
     frames_seen: u64,
 }
 
-/// A GIF needs at least one frame, so this is used if the run ended before the first.
-fn black_frame() -> gif::Frame<'static> {
-    gif::Frame::from_palette_pixels(1, 1, [0], [0; 3], None)
-}
-
 impl Gif {
     pub fn create(path: &Path, has_crt: bool) -> Result<Self, Error> {
         let output = EncoderState::Unstarted(super::create(path)?);
@@ -81,6 +76,8 @@ impl Gif {
         let added = match machine {
             Some(machine) => self.add_frame(machine, LAST_FRAME_LENGTH),
             None => {
+                // A GIF needs at least one frame, even if the run ended before the first.
+                let black_frame = || gif::Frame::from_palette_pixels(1, 1, [0], [0; 3], None);
                 let pending = self.pending.get_or_insert_with(black_frame);
                 pending.delay = pending.delay.saturating_add(LAST_FRAME_LENGTH);
                 Ok(())
