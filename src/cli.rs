@@ -13,7 +13,7 @@ use crate::os::shutdown;
 use crate::os::streams::{finish_output, notify, print_line, record_write_result};
 use crate::pc::{Catalog, Program};
 use crate::script::Script;
-use crate::session::Options;
+use crate::session::{Launch, Options};
 use crate::{Error, programs};
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand};
@@ -151,7 +151,8 @@ pub fn run_command(programs: Vec<Program>, arguments: impl IntoIterator<Item = i
         arguments.splice(1..1, ["exec".into(), called_as.into()]);
     }
     let status = match Cli::try_parse_from(&arguments) {
-        Ok(cli) => dispatch(cli, &catalog),
+        Ok(Cli { mode: Some(mode) }) => dispatch(mode, &catalog),
+        Ok(Cli { mode: None }) => run::run(RunOptions::default(), Launch::default(), &catalog),
         Err(error) => {
             let word = arguments
                 .get(1)
@@ -174,12 +175,9 @@ pub fn run_command(programs: Vec<Program>, arguments: impl IntoIterator<Item = i
     })
 }
 
-fn dispatch(cli: Cli, catalog: &Catalog) -> Result<u8, Error> {
-    let Some(mode) = cli.mode else {
-        return run::run(RunOptions::default(), Options::default(), Vec::new(), catalog);
-    };
+fn dispatch(mode: Mode, catalog: &Catalog) -> Result<u8, Error> {
     match mode {
-        Mode::Run { args, command, options } => run::run(args, options, command.words, catalog),
+        Mode::Run { args, command, options } => run::run(args, Launch::new(options, command.words), catalog),
         Mode::Kiosk { args, options } => kiosk::run(args, options, catalog),
         Mode::Headless { script, crt, command, options } => {
             let unscripted = || Ok(Script::until_exit(!command.words.is_empty() || options.state.is_some()));
@@ -189,9 +187,13 @@ fn dispatch(cli: Cli, catalog: &Catalog) -> Result<u8, Error> {
         }
         Mode::Test(args) => test::run(args, catalog),
         Mode::Tidy(args) => tidy::run(args, catalog),
-        Mode::Exec { raw, command, options } => exec::run(options, raw, &command.words, catalog),
-        Mode::Door { args, command, options } => door::run(args, options, command.words, catalog),
-        Mode::Serve { args, command, options } => serve::run(args, options, command.words, catalog),
+        Mode::Exec { raw, command, options } => exec::run(raw, Launch::new(options, command.words), catalog),
+        Mode::Door { args, command, options } => {
+            door::run(args, Launch::new(options, command.words), catalog)
+        }
+        Mode::Serve { args, command, options } => {
+            serve::run(args, Launch::new(options, command.words), catalog)
+        }
         Mode::List => {
             for program in catalog.0.iter() {
                 print_line(&format!("{:10} {}", program.name, program.summary));

@@ -19,7 +19,7 @@ use crate::os::streams::print_line;
 use crate::pc::{Catalog, Program};
 use crate::programs::launch::program_for;
 use crate::script::Script;
-use crate::session::{Lookup, Options, Persistence, Session};
+use crate::session::{Launch, Lookup, Options, Persistence, Session};
 use clap::Args;
 use std::path::PathBuf;
 
@@ -61,9 +61,9 @@ struct App {
     is_closed: bool,
 }
 
-pub fn run(args: RunOptions, options: Options, command: Vec<String>, catalog: &Catalog) -> Result<u8, Error> {
+pub fn run(args: RunOptions, launch: Launch, catalog: &Catalog) -> Result<u8, Error> {
     shutdown::treat_signals_as_success()?;
-    let script = prepare(&args, options, command, catalog)?;
+    let script = prepare(&args, launch, catalog)?;
     let program = match script.launch.command.first() {
         Some(name) => Some(program_for(catalog, name, &[])?.0),
         None => None,
@@ -91,12 +91,8 @@ pub fn run(args: RunOptions, options: Options, command: Vec<String>, catalog: &C
 }
 
 /// The script to play, or one with no steps that describes the machine.
-pub(super) fn prepare(
-    args: &RunOptions,
-    options: Options,
-    command: Vec<String>,
-    catalog: &Catalog,
-) -> Result<Script, Error> {
+pub(super) fn prepare(args: &RunOptions, given: Launch, catalog: &Catalog) -> Result<Script, Error> {
+    let Launch { options, command, .. } = given;
     if let Some(path) = &args.script {
         let mut script = scripts::load(path)?;
         script.override_with(options, command);
@@ -171,7 +167,10 @@ impl App {
                         }
                     }
                 }
-                Event::Paste(text) if accepts_input => self.paste(session, &text)?,
+                Event::Paste(text) if accepts_input => match pasted_bytes(&text) {
+                    Ok(bytes) => session.input(Input::Text(bytes))?,
+                    Err(error) => self.live.flash(&error),
+                },
                 Event::Press(stroke) => match Hotkey::of(stroke, &self.held) {
                     Some(hotkey) if hotkey.changes_run() && self.key_mode == KeyMode::Ignore => {}
                     Some(hotkey) => hotkey.execute(&mut self.live, session)?,
@@ -191,14 +190,6 @@ impl App {
                 }
                 Event::Release(_) | Event::Paste(_) => {}
             }
-        }
-        Ok(())
-    }
-
-    fn paste(&mut self, session: &mut Session, text: &str) -> Result<(), Error> {
-        match pasted_bytes(text) {
-            Ok(bytes) => session.input(Input::Text(bytes))?,
-            Err(error) => self.live.flash(&error),
         }
         Ok(())
     }

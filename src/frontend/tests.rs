@@ -7,7 +7,7 @@ use crate::machine::state::State;
 use crate::os::scripts;
 use crate::pc::Catalog;
 use crate::programs;
-use crate::session::{Options, Session};
+use crate::session::{Launch, Options, Session};
 use std::io::{Cursor, Write};
 use std::path::Path;
 use std::thread::sleep;
@@ -92,7 +92,8 @@ pub fn record_and_replay(start: impl FnOnce(&Path, Options) -> Session, wait: &d
 }
 
 /// Does all of the above for a front end that takes the zip's path.
-pub fn check_front_end(start: impl Fn(&Path, Options) -> Session) {
+pub fn check_front_end(start: impl Fn(Launch) -> Session) {
+    let start = |zip: &Path, options| start(Launch::new(options, vec![zip.display().to_string()]));
     let folder = tempfile::tempdir().unwrap();
     let zip = folder.path().join("game.zip");
     std::fs::write(&zip, game_zip()).unwrap();
@@ -107,10 +108,10 @@ pub fn catalog() -> Catalog {
 #[test]
 fn a_game_is_played_saved_rewound_and_recorded_in_the_window_and_the_terminal() {
     for tty in [false, true] {
-        check_front_end(|zip, options| {
+        check_front_end(|launch| {
             let mut args = run::RunOptions::default();
             args.tty = tty;
-            let script = run::prepare(&args, options, vec![zip.display().to_string()], &catalog()).unwrap();
+            let script = run::prepare(&args, launch, &catalog()).unwrap();
             scripts::start(&script, &catalog()).unwrap()
         });
     }

@@ -10,7 +10,7 @@ use crate::machine::{ConsoleKind, Input};
 use crate::os::native::{self, Native};
 use crate::os::shutdown;
 use crate::pc::Catalog;
-use crate::session::{Launch, Lookup, Options, Session};
+use crate::session::{Launch, Lookup, Session};
 use input::Reader;
 use output::Writer;
 use std::io::{self, ErrorKind, IsTerminal, Write};
@@ -19,16 +19,16 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 /// one-hour delay that a key could cut short still finishes.
 const LONGEST_POLLING: Time = Time::from_secs(75 * 60);
 
-pub fn run(options: Options, is_raw: bool, command: &[String], catalog: &Catalog) -> Result<u8, Error> {
-    if options.terminal.is_some() {
+pub fn run(is_raw: bool, mut launch: Launch, catalog: &Catalog) -> Result<u8, Error> {
+    if launch.options.terminal.is_some() {
         return Err(Error::usage(
             "a batch job's console is standard output; --terminal works with run and headless",
         ));
     }
-    if options.record.is_some() {
+    if launch.options.record.is_some() {
         return Err(Error::usage("--record works with run, headless, door and serve"));
     }
-    let mut launch = Launch::new(options.live(), command.into());
+    launch.options = launch.options.live();
     launch.resolve(&Native, catalog, &Lookup { default_drive: Some(".".into()), can_ask: false })?;
     let is_terminal = [io::stdin().is_terminal(), io::stdout().is_terminal()];
     launch.console = Some(ConsoleKind::Streams { is_terminal });

@@ -110,7 +110,8 @@ pub fn run(args: KioskOptions, options: Options, catalog: &Catalog) -> Result<u8
     if options.state.is_some() {
         return Err(Error::usage("a kiosk has no --state; set `state` in a [[program]] table"));
     }
-    let mut settings = Settings::load(args.config.as_deref(), args.folder.as_deref(), catalog)?;
+    let mut settings =
+        Settings::load(args.config.as_deref(), args.folder.as_deref(), catalog).map_err(Error::into_usage)?;
     outputs::check(&options.captures(), settings.path.as_deref())?;
     // A restarted process must not overwrite the captures, which show what led up to the hang.
     let is_restarted = std::env::var_os(RESTARTED).is_some();

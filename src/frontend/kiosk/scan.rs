@@ -50,10 +50,8 @@ fn title_of(path: &Path) -> String {
 /// The file beside `path` that has its name and this extension, in any letter case.
 fn companion(path: &Path, extension: &str) -> Option<PathBuf> {
     let wanted = format!("{}.{extension}", bare_name(path));
-    children(path.parent()?)
-        .ok()?
-        .into_iter()
-        .find(|other| same_name(&file_name(other), &wanted) && other.is_file())
+    let siblings = children(path.parent()?).ok()?;
+    siblings.into_iter().find(|other| same_name(&file_name(other), &wanted) && other.is_file())
 }
 
 pub fn children(folder: &Path) -> Result<Vec<PathBuf>, Error> {
@@ -210,11 +208,8 @@ pub fn locate(folder: &Path, name: &str) -> Option<PathBuf> {
         }
         let inside = children(&path).ok()?;
         let whole = inside.iter().find(|other| same_name(&file_name(other), part));
-        let bare = || {
-            inside
-                .iter()
-                .find(|other| (is_program(other) || is_zip(other)) && same_name(&bare_name(other), part))
-        };
+        let is_runnable = |other: &&PathBuf| is_program(other) || is_zip(other);
+        let bare = || inside.iter().filter(is_runnable).find(|other| same_name(&bare_name(other), part));
         path = whole.or_else(bare)?.clone();
     }
     Some(path)

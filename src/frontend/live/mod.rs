@@ -165,11 +165,10 @@ impl Live {
         let machine = session.visible_machine();
         let banner = banner.map(|banner| banner.placed(machine.geometry()));
         let overlays = Overlays { banner: banner.as_ref(), selection: self.selection.as_ref() };
+        let overlays = (banner.is_some() || self.selection.is_some()).then_some(&overlays);
         self.ui.note_mouse_use(MouseUse::of(&session.machine));
         let now = machine.now();
-        machine.with_video(|video| {
-            self.ui.present(&video.live_picture(now).with_overlay(overlays.unless_empty()))
-        })
+        machine.with_video(|video| self.ui.present(&video.live_picture(now).with_overlay(overlays)))
     }
 
     /// The text arrives later, as [`Event::Paste`], since the clipboard's owner may take seconds to answer.

@@ -46,7 +46,7 @@ impl Live {
         };
         selection.extend(report.place, state.has_ctrl);
         match self.selection.take_if(|_| !is_down) {
-            Some(selection) if !selection.is_empty() => self.copy(selection.text()),
+            Some(selection) if selection.has_moved => self.copy(selection.text()),
             // A Shift+click with no drag goes to the program, since editors use it.
             Some(_) if accepts_input && machine.wants_mouse() => {
                 return vec![Input::Mouse(report.with(Button::Left, true)), Input::Mouse(report)];

@@ -20,7 +20,8 @@ pub struct Selection {
     end: (usize, usize),
     /// Whether the selection is a rectangle, rather than a run of text that wraps.
     is_block: bool,
-    has_moved: bool,
+    /// A click that has not left its cell selects nothing.
+    pub has_moved: bool,
 }
 
 impl Selection {
@@ -37,14 +38,9 @@ impl Selection {
         self.has_moved |= self.end != self.anchor;
     }
 
-    /// A click that has not left its cell selects nothing.
-    pub fn is_empty(&self) -> bool {
-        !self.has_moved
-    }
-
     fn columns_in(&self, row: usize) -> Option<RangeInclusive<usize>> {
         let (first, last) = (self.anchor.min(self.end), self.anchor.max(self.end));
-        if self.is_empty() || !(first.0..=last.0).contains(&row) {
+        if !self.has_moved || !(first.0..=last.0).contains(&row) {
             return None;
         }
         if self.is_block {
@@ -69,12 +65,6 @@ impl Selection {
 pub struct Overlays<'a> {
     pub banner: Option<&'a PlacedBanner>,
     pub selection: Option<&'a Selection>,
-}
-
-impl Overlays<'_> {
-    pub fn unless_empty(&self) -> Option<&Self> {
-        (self.banner.is_some() || self.selection.is_some()).then_some(self)
-    }
 }
 
 impl Overlay for Overlays<'_> {

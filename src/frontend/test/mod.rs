@@ -101,7 +101,7 @@ pub fn run(args: TestOptions, catalog: &Catalog) -> Result<u8, Error> {
     }
 
     let failures: Vec<Error> = results.iter().filter_map(TestResult::failure).collect();
-    let is_denied = args.deny_unused && unused_files.has_unused();
+    let is_denied = args.deny_unused && !unused_files.unused.is_empty();
     let status = failures.iter().map(Error::status).max().unwrap_or(is_denied.into());
     let mut counts = format!("{} passed; {} failed", results.len() - failures.len(), failures.len());
     if suite.filtered_out > 0 {

@@ -46,11 +46,9 @@ impl TestResult {
         match status.map_err(|error| error.with_status(1))? {
             0 => Ok(()),
             status => {
-                let report = self.artifacts.failure_report.as_ref().map(|report| format!("\n{report}"));
-                Err(Error::new(format!(
-                    "the program ended with status {status}{}",
-                    report.unwrap_or_default()
-                )))
+                let mut message = format!("the program ended with status {status}");
+                message.extend(self.artifacts.failure_report.iter().map(|report| format!("\n{report}")));
+                Err(Error::new(message))
             }
         }
     }

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 #[derive(Default)]
 pub struct UnusedFiles {
-    unused: Vec<PathBuf>,
+    pub unused: Vec<PathBuf>,
     stale: Vec<PathBuf>,
 }
 
@@ -77,10 +77,6 @@ impl UnusedFiles {
             }
         }
         found
-    }
-
-    pub fn has_unused(&self) -> bool {
-        !self.unused.is_empty()
     }
 
     pub fn lines(&self) -> Vec<String> {

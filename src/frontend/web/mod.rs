@@ -15,6 +15,7 @@ mod tests;
 use crate::hardware::mouse::{MousePosition, Report};
 use crate::machine::host_keys::KeyTranslator;
 use crate::machine::key_names::{parse_key, pasted_bytes};
+use crate::machine::pointer::input_for;
 use crate::machine::state::{DRIVE, State};
 use crate::machine::{Input, Keystroke};
 use crate::session::{Session, package};
@@ -89,7 +90,9 @@ impl Page {
                 // The cast saturates, so a position outside the picture becomes the nearest edge.
                 let along = |share: f64| (share * (f64::from(u16::MAX) + 1.0)) as u16;
                 let place = MousePosition { x: along(x), y: along(y) };
-                self.session()?.point(Report { place, buttons: buttons & keys::ALL_BUTTONS })?;
+                let report = Report { place, buttons: buttons & keys::ALL_BUTTONS };
+                let input = input_for(&self.session()?.handle.machine(), report, true);
+                self.session()?.input(Vec::from_iter(input))?;
             }
             Request::Save {} => return self.session()?.save().map(Reply::of_bytes),
             Request::Load { name } => {

@@ -4,8 +4,7 @@ use super::host::Browser;
 use super::request::Reply;
 use crate::Error;
 use crate::hardware::clock::Time;
-use crate::hardware::mouse::Report;
-use crate::machine::pointer::{MouseUse, input_for};
+use crate::machine::pointer::MouseUse;
 use crate::machine::state::{DRIVE, MAX_FILE_BYTES, State};
 use crate::machine::{Input, Machine};
 use crate::pc::line::LineEvent;
@@ -60,11 +59,6 @@ impl PageSession {
             }
         }
         Ok(())
-    }
-
-    pub fn point(&mut self, report: Report) -> Result<(), Error> {
-        let input = input_for(&self.handle.machine(), report, true);
-        self.input(Vec::from_iter(input))
     }
 
     pub fn run(&mut self, millis: f64, listens: bool) -> Reply {

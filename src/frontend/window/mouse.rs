@@ -52,14 +52,10 @@ impl Mouse {
         while let Some(&PointerEvent { change, pixel, has_shift, has_ctrl }) = pointer_events.next() {
             let mut report = self.state.report;
             report.place = place_in(picture, pixel);
+            let moves_again =
+                matches!(pointer_events.peek(), Some(PointerEvent { change: PointerChange::Moved, .. }));
             match change {
-                PointerChange::Moved
-                    if pointer_events
-                        .peek()
-                        .is_some_and(|next| matches!(next.change, PointerChange::Moved)) =>
-                {
-                    continue;
-                }
+                PointerChange::Moved if moves_again => continue,
                 PointerChange::Moved => {}
                 PointerChange::Button(button, is_down) => report = report.with(button, is_down),
                 PointerChange::Wheel { .. } if self.usage == MouseUse::Nothing => continue,

@@ -11,12 +11,9 @@ use crate::session::{Launch, Options, Persistence, Session};
 const TIME_LIMIT: Time = Time::from_secs(2);
 pub const STEP: Time = Time::from_millis(10);
 
-/// The name of the multi-user program, if `command` is that program or a batch file that starts it at once.
-pub fn shared_program(
-    options: &Options,
-    command: &[String],
-    catalog: &Catalog,
-) -> Result<Option<String>, Error> {
+/// The name of the multi-user program, if the command is that program or a batch file that starts it at once.
+pub fn shared_program(launch: &Launch, catalog: &Catalog) -> Result<Option<String>, Error> {
+    let Launch { options, command, .. } = launch;
     let Some(shared) = catalog.0.iter().find(|program| program.takes_callers) else { return Ok(None) };
     let (program, _) = program_for(catalog, &command[0], &command[1..])?;
     if program.takes_callers {
@@ -28,7 +25,7 @@ pub fn shared_program(
     // Only running a batch file shows what it starts. No write of this run reaches the host.
     let options =
         Options { persistence: Persistence::Nothing, state: None, ..options.clone().without_captures() };
-    let mut launch = Launch::new(options, command.into());
+    let mut launch = Launch::new(options, command.clone());
     launch.settings.server_speed = Some(1.0);
     // The start fails if `--cd` names a node's folder, which does not exist before the first call.
     let Ok(Session { mut machine, .. }) = native::start(&launch, catalog) else { return Ok(None) };

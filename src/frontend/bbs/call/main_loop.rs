@@ -1,7 +1,7 @@
 //! The loop that runs one machine in real time for one caller.
 
 use super::peer::{LONGEST_WAIT, Peer};
-use super::screen::AnsiScreen;
+use super::screen::{AnsiScreen, CLEAR};
 use super::utf8::Utf8;
 use super::{EndReason, GRACE_PERIOD, IoMode, Service, nodes::Node};
 use crate::Error;
@@ -124,7 +124,7 @@ impl<'a> Call<'a> {
         let is_door = self.service.io_mode == IoMode::Auto && machine.com1().is_used;
         match self.channel {
             Channel::Screen(_) if is_door => {
-                AnsiScreen::clear(self.caller);
+                self.caller.send(CLEAR.into());
                 self.channel = Channel::Com1;
             }
             Channel::Undecided if is_door => self.channel = Channel::Com1,

@@ -37,7 +37,7 @@ const DEFAULT_BAUD: u32 = 38_400;
 const NODE_PLACEHOLDER: &str = "{node}";
 const ROOT: &str = "C:\\";
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Calls")]
 pub struct CallOptions {
     /// The program is a door: it talks through COM1, and gets drop files in C:\NODEn
@@ -112,11 +112,9 @@ impl Service {
     pub fn new(
         args: &CallOptions,
         default_mode: IoMode,
-        options: Options,
-        command: Vec<String>,
+        mut launch: Launch,
         catalog: &Catalog,
     ) -> Result<Self, Error> {
-        let mut launch = Launch::new(options, command);
         // A node's folder may not exist yet, so the program is looked for from the root.
         let node_folder = launch.options.cd.take_if(|folder| folder.contains(NODE_PLACEHOLDER));
         if node_folder.is_some() {
@@ -134,13 +132,13 @@ impl Service {
         launch.options.persistence = Persistence::FoldersAndZips;
         // This creates a missing C:, and finds any fault of the drives before there is a caller.
         launch.mounts(&Native)?;
+        let shared_program = dry_run::shared_program(&launch, catalog)?;
         let Launch { options, command, .. } = launch;
         let io_mode = match catalog.find(&command[0]) {
             _ if args.door => IoMode::Door,
             Ok(_) => IoMode::Screen,
             Err(_) => default_mode,
         };
-        let shared_program = dry_run::shared_program(&options, &command, catalog)?;
         Ok(Self {
             // On a shared machine no caller has the keyboard, so the catalog needs no restrictions.
             catalog: match shared_program {
@@ -239,15 +237,9 @@ mod tests {
 
     #[test]
     fn a_game_is_played_saved_rewound_and_recorded_on_a_callers_machine() {
-        check_front_end(|zip, options| {
-            let args =
-                CallOptions { door: false, utf8: false, time_limit: None, idle_limit: None, log: None };
-            let service =
-                Service::new(&args, IoMode::Screen, options, vec![zip.display().to_string()], &catalog());
-            service
-                .unwrap()
-                .start(&CallerInfo::guest(1), 1, &CallLog::default().begin(String::new()))
-                .unwrap()
+        check_front_end(|launch| {
+            let service = Service::new(&CallOptions::default(), IoMode::Screen, launch, &catalog()).unwrap();
+            service.start(&CallerInfo::guest(1), 1, &CallLog::default().begin(String::new())).unwrap()
         });
     }
 }

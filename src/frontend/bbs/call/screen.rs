@@ -16,7 +16,8 @@ const ASK_SIZE: &str = "\x1b[s\x1b[255B\x1b[255C\x1b[6n\x1b[u";
 const MIN_SIZE: (u16, u16) = (20, 10);
 const DEFAULT_SIZE: (u16, u16) = (COLUMNS as u16, ROWS as u16);
 const RESET: &str = "\x1b[0m\x1b[?25h\r\n";
-const CLEAR: &str = "\x1b[0m\x1b[?25h\x1b[2J\x1b[H";
+/// Clears the caller's screen, for a program that turns out to be a door.
+pub const CLEAR: &str = "\x1b[0m\x1b[?25h\x1b[2J\x1b[H";
 /// Ctrl+], which quits under `--tty`, but is an ordinary key for a caller.
 const GROUP_SEPARATOR: u8 = 0x1D;
 
@@ -97,11 +98,6 @@ impl AnsiScreen {
         }
         self.send(&update, caller);
         !update.is_empty()
-    }
-
-    /// Clears the caller's screen, for a program that turns out to be a door.
-    pub fn clear(caller: &Peer) {
-        caller.send(CLEAR.into());
     }
 
     /// Sends the last picture, and resets the terminal's colours and cursor.

@@ -10,7 +10,7 @@ use crate::Error;
 use crate::os::network::call_log::CallLog;
 use crate::os::shutdown;
 use crate::pc::Catalog;
-use crate::session::Options;
+use crate::session::Launch;
 use clap::Args;
 use line::{Line, LineSource};
 use std::path::PathBuf;
@@ -42,12 +42,7 @@ pub struct DoorOptions {
     call: CallOptions,
 }
 
-pub fn run(
-    args: DoorOptions,
-    options: Options,
-    command: Vec<String>,
-    catalog: &Catalog,
-) -> Result<u8, Error> {
+pub fn run(args: DoorOptions, launch: Launch, catalog: &Catalog) -> Result<u8, Error> {
     let user = args.dropfile.as_deref().map(drop_file::read).transpose()?;
     // Take the BBS's socket before opening any file that could get the same descriptor number.
     let socket = user.as_ref().and_then(|user| user.socket).filter(|_| !args.stdio);
@@ -62,7 +57,7 @@ pub fn run(
         path => CallLog::open(path.as_deref())?,
     };
     let io_mode = if args.screen { IoMode::Screen } else { IoMode::Auto };
-    let service = Service::new(&args.call, io_mode, options, command, catalog)?;
+    let service = Service::new(&args.call, io_mode, launch, catalog)?;
     shutdown::treat_signals_as_hang_up(GRACE_PERIOD)?;
     let mut line = Line::open(source, is_telnet)?;
 

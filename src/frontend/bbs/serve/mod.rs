@@ -8,7 +8,7 @@ use super::call::{CallOptions, IoMode, Service};
 use crate::Error;
 use crate::os::network::limiter::{CallLimiter, MAX_CALLERS};
 use crate::pc::Catalog;
-use crate::session::Options;
+use crate::session::Launch;
 use clap::Args;
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
@@ -43,13 +43,8 @@ impl ServeOptions {
     }
 }
 
-pub fn run(
-    args: ServeOptions,
-    options: Options,
-    command: Vec<String>,
-    catalog: &Catalog,
-) -> Result<u8, Error> {
-    let service = Service::new(&args.call, IoMode::Screen, options, command, catalog);
+pub fn run(args: ServeOptions, launch: Launch, catalog: &Catalog) -> Result<u8, Error> {
+    let service = Service::new(&args.call, IoMode::Screen, launch, catalog);
     let result = service.and_then(|service| match &service.shared_program {
         Some(program) => shared::run(&args, &service, program),
         None => separate::run(&args, &service),

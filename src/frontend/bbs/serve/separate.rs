@@ -90,7 +90,8 @@ fn answer(
         let timer = service.limits_for(&user).start(service.speed());
         named = ask_name(&mut caller, timer, service.is_utf8).map(|name| {
             call.write(format!("is {name}"));
-            user.set_name(&name);
+            user.handle.clone_from(&name);
+            user.name = name;
         });
     }
     let result = match named {

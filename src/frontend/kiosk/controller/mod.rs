@@ -150,10 +150,8 @@ impl Controller {
         let is_current = !settings.clears_daily || day_of(date) == day_of(today);
         let Some(kept_files) = play.kept_files.filter(|_| is_current) else { return };
         let name = &exhibit.name;
-        match kept_files
-            .save(&mut session.machine.drives(), &settings.name_rules)
-            .map(|files| files.join(", "))
-        {
+        let saved = kept_files.save(&mut session.machine.drives(), &settings.name_rules);
+        match saved.map(|files| files.join(", ")) {
             Ok(refused) if refused.is_empty() => {}
             Ok(refused) => self.log(format!("{name}: not kept because of a refused word: {refused}")),
             Err(error) => self.log(format!("{name}: files are not kept: {error}")),

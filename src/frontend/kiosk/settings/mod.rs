@@ -80,12 +80,7 @@ fn folder_of(file: &Path) -> PathBuf {
 }
 
 impl Settings {
-    /// Any failure has exit status 2.
     pub fn load(path: Option<&Path>, folder: Option<&Path>, all: &Catalog) -> Result<Self, Error> {
-        Self::read(path, folder, all).map_err(Error::into_usage)
-    }
-
-    fn read(path: Option<&Path>, folder: Option<&Path>, all: &Catalog) -> Result<Self, Error> {
         let real =
             |folder: &Path| folder.canonicalize().map_err(|cause| Error::file(folder.display(), &cause));
         let real_folder = folder.map(real).transpose()?;

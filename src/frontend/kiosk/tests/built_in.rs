@@ -49,7 +49,8 @@ fn a_key_during_the_countdown_continues_the_visit() {
     kiosk.run_for(35_000);
     kiosk.keys("f");
     kiosk.run_for(25_000);
-    assert!(kiosk.shows(r#"found ["", ""]"#) && kiosk.frontend.log.is_empty());
+    kiosk.expect(r#"found ["", ""]"#);
+    assert!(kiosk.frontend.log.is_empty());
 }
 
 #[test]
@@ -59,11 +60,8 @@ fn a_program_that_fails_crashes_or_hangs_is_logged_and_the_menu_comes_back() {
         let mut kiosk = TestKiosk::built_in("", vec![notepad()]);
         kiosk.keys(keys);
         kiosk.run_for(21_000);
-        assert!(
-            kiosk.shows("Programs") && kiosk.frontend.log.concat().contains(logged),
-            "{:?}",
-            kiosk.frontend.log
-        );
+        kiosk.expect("Programs");
+        assert!(kiosk.frontend.log.concat().contains(logged), "{:?}", kiosk.frontend.log);
     }
 }
 
@@ -73,9 +71,10 @@ fn the_file_sets_titles_captions_and_keys() {
         [[program]]\nname = 'NotePad'\ntitle = 'Scribble'\ncaption = 'Try it'";
     let mut kiosk = TestKiosk::built_in(config, vec![notepad()]);
     kiosk.keys("Esc y");
-    assert!(
-        kiosk.shows("Hall 3") && kiosk.shows("1  Scribble") && kiosk.shows("Try it") && !kiosk.shows("2  S")
-    );
+    for text in ["Hall 3", "1  Scribble", "Try it"] {
+        kiosk.expect(text);
+    }
+    kiosk.expect_not("2  S");
     kiosk.keys("Ctrl");
     kiosk.expect("found");
 }

@@ -185,10 +185,6 @@ impl TestKiosk {
         self.screen().iter().enumerate().find_map(in_line)
     }
 
-    fn shows(&self, text: &str) -> bool {
-        self.find(text).is_some()
-    }
-
     #[track_caller]
     fn expect(&self, text: &str) -> (usize, usize) {
         self.find(text).unwrap_or_else(|| {
@@ -198,7 +194,7 @@ impl TestKiosk {
 
     #[track_caller]
     fn expect_not(&self, text: &str) {
-        assert!(!self.shows(text), "{text:?} is in\n{}", self.screen().join("\n"));
+        assert!(self.find(text).is_none(), "{text:?} is in\n{}", self.screen().join("\n"));
     }
 
     fn read(&self, name: &str) -> String {

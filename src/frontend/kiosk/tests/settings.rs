@@ -26,11 +26,9 @@ fn a_mistake_in_the_file_is_reported_with_its_line() {
         ("program = [{ name = 'kiosk.toml' }]", "not a .COM"),
     ];
     let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("kiosk.toml");
     for (line, cause) in cases {
-        std::fs::write(&path, format!("\u{feff}# settings\r\n\r\n{line}\r\n")).unwrap();
-        let error =
-            Settings::load(Some(&path), None, &programs::catalog(vec![notepad()])).err().unwrap().to_string();
+        let config = format!("\u{feff}# settings\r\n\r\n{line}\r\n");
+        let error = load(folder.path(), &config, &[], vec![notepad()]).err().unwrap().to_string();
         assert!(error.contains("kiosk.toml:3: ") && error.contains(cause), "{error}");
     }
 }

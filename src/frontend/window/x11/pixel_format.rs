@@ -19,18 +19,14 @@ impl PixelFormat {
         let is_wide =
             setup.pixmap_formats.iter().any(|format| format.depth == depth && format.bits_per_pixel == 32);
         let mut visuals = screen.allowed_depths.iter().flat_map(|depth| &depth.visuals);
-        match visuals.find(|visual| visual.visual_id == screen.root_visual) {
-            Some(visual)
-                if is_wide && matches!(visual.class, VisualClass::TRUE_COLOR | VisualClass::DIRECT_COLOR) =>
-            {
-                Ok(Self {
-                    depth,
-                    masks: [visual.red_mask, visual.green_mask, visual.blue_mask],
-                    is_big_endian: setup.image_byte_order == ImageOrder::MSB_FIRST,
-                })
-            }
-            _ => Err(format!("its colour depth is {depth}, and 24 or more is needed").into()),
-        }
+        let visual = visuals
+            .find(|visual| visual.visual_id == screen.root_visual)
+            .filter(|visual| matches!(visual.class, VisualClass::TRUE_COLOR | VisualClass::DIRECT_COLOR));
+        let Some(visual) = visual.filter(|_| is_wide) else {
+            return Err(format!("its colour depth is {depth}, and 24 or more is needed").into());
+        };
+        let masks = [visual.red_mask, visual.green_mask, visual.blue_mask];
+        Ok(Self { depth, masks, is_big_endian: setup.image_byte_order == ImageOrder::MSB_FIRST })
     }
 
     pub fn append(&self, pixels: &[u32], data: &mut Vec<u8>) {

@@ -53,11 +53,6 @@ impl CallerInfo {
         }
     }
 
-    pub fn set_name(&mut self, name: &str) {
-        self.name = name.into();
-        self.handle = name.into();
-    }
-
     /// Doors identify players by name, so each node's guest has a different one.
     pub fn guest(node: u32) -> Self {
         Self { record: node, ..Self::named(&format!("Guest {node}")) }
