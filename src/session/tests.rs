@@ -2,55 +2,19 @@
 
 use super::package::{Choice, choose};
 use super::*;
+use crate::frontend::web::host::Browser;
 use crate::machine::Keystroke;
-use crate::vfs::{Drives, Memory, Storage, not_found};
-use std::cell::Cell;
-use std::path::{Path, PathBuf};
+use crate::vfs::{Drives, Memory};
 use std::time::Duration;
-
-#[derive(Default)]
-struct FakeHost(Cell<Duration>);
-
-impl Files for FakeHost {
-    fn read(&self, _: &Path) -> std::io::Result<Vec<u8>> {
-        Err(not_found())
-    }
-}
-
-impl Host for FakeHost {
-    fn clock(&self) -> Duration {
-        self.0.get()
-    }
-
-    fn locate(&self, _: &Path, path: &Path) -> PathBuf {
-        path.into()
-    }
-
-    fn is_file(&self, _: &Path) -> bool {
-        false
-    }
-
-    fn is_package(&self, _: &Path) -> bool {
-        false
-    }
-
-    fn find_program(&self, _: &Path, _: &str) -> Option<(PathBuf, String)> {
-        None
-    }
-
-    fn open_drive(&self, _: u8, _: Option<&Path>, _: Persistence) -> Result<Box<dyn Storage>, Error> {
-        Ok(Box::new(Memory::default()))
-    }
-}
 
 #[test]
 fn the_machine_follows_the_clock_but_makes_up_for_no_pause_and_little_of_a_stall() {
-    let host = Rc::new(FakeHost::default());
+    let host = Rc::new(Browser::default());
     let launch = Launch::new(Options { speed: Some(2.0), ..Options::default() }, Vec::new());
     let session = &mut Session::start(host.clone(), &launch, &Catalog::default(), None).unwrap();
     let millis_run_after = |session: &mut Session, real_millis| {
         let before = session.machine.now();
-        host.0.set(host.0.get() + Duration::from_millis(real_millis));
+        host.advance_clock(Duration::from_millis(real_millis));
         session.catch_up(Time::NEVER).unwrap();
         ((session.machine.now() - before).as_micros() + 500) / 1_000
     };

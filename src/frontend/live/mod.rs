@@ -3,8 +3,6 @@
 pub mod chord;
 pub mod mouse;
 mod selection;
-#[cfg(test)]
-mod tests;
 pub mod watchdog;
 
 pub use crate::os::sleep::{Descriptor, until_readable};

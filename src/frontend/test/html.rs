@@ -1,6 +1,5 @@
 //! Test results as one web page, which holds its own pictures and has no script.
 
-use super::base64;
 use super::result::TestResult;
 use crate::script::snapshot::Snapshot;
 use crate::text::escape_html;
@@ -34,7 +33,7 @@ pre { font: 13px/1.2 ui-monospace, "DejaVu Sans Mono", monospace; background: #8
 fn pictures(all: &[(&str, &[u8])]) -> String {
     let mut html = String::from("<div class=\"pictures\">\n");
     for (caption, png) in all {
-        let data = base64::encode(png);
+        let data = data_encoding::BASE64.encode(png);
         html += &format!(
             "<figure tabindex=\"0\"><figcaption>{caption}</figcaption><img alt=\"{caption}\" src=\"data:image/png;base64,{data}\"></figure>\n"
         );

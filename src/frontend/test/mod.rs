@@ -1,6 +1,5 @@
 //! `b800 test`: runs scripts in parallel and reports as `cargo test` does.
 
-mod base64;
 mod html;
 mod junit;
 mod result;

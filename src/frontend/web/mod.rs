@@ -4,7 +4,7 @@
 
 mod changes;
 mod display;
-mod host;
+pub(crate) mod host;
 mod keys;
 mod launch;
 mod page_session;
