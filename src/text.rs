@@ -70,6 +70,17 @@ impl<'a> TextFile<'a> {
         }
     }
 
+    /// Like [`Self::parse`], for a screen. A short piece of CP437 art can be valid UTF-8, but then only as letters
+    /// that CP437 lacks.
+    pub fn parse_picture(bytes: &'a [u8]) -> Self {
+        let file = Self::parse(bytes);
+        let is_drawable = |glyph: char| !glyph.is_ascii() && cp437::stream_byte(glyph).is_some();
+        if !file.bom.is_empty() || file.text.chars().any(is_drawable) {
+            return file;
+        }
+        Self { text: cp437::decode_stream(before_end_of_file(bytes)), encoding: Encoding::Cp437, ..file }
+    }
+
     /// `text` with this file's byte order mark and encoding.
     pub fn encode(&self, text: &str) -> Vec<u8> {
         [self.bom, &self.encoding.encode(text)].concat()
@@ -83,13 +94,7 @@ pub fn decode(bytes: &[u8]) -> String {
 
 /// The text of a file in CP437, for the console.
 pub fn file_to_cp437(bytes: &[u8]) -> Vec<u8> {
-    let file = TextFile::parse(bytes);
-    let fits = |glyph| cp437::stream_byte(glyph).is_some();
-    // A short piece of CP437 art can be valid UTF-8, but it then decodes to letters that CP437 lacks.
-    if file.bom.is_empty() && (file.encoding == Encoding::Cp437 || !file.text.chars().all(fits)) {
-        return before_end_of_file(bytes).into();
-    }
-    cp437::encode_stream(&file.text)
+    cp437::encode_stream(&TextFile::parse_picture(bytes).text)
 }
 
 /// A line from a pipe in CP437. A line that is not UTF-8 is taken to be in CP437 already.

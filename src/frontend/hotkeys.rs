@@ -110,7 +110,7 @@ impl Hotkey {
                 live.flash(if live.volume == 0.0 { "Sound off" } else { "Sound on" });
             }
             Self::Pause => {
-                session.set_paused(!session.is_paused());
+                session.is_paused = !session.is_paused;
                 show_status(live, session);
             }
         }
@@ -149,7 +149,7 @@ fn show_status(live: &mut Live, session: &Session) {
     let status = match session.rewind_progress() {
         Some((distance, false)) => Some(format!("«« {}", back_by(distance))),
         Some((distance, true)) => Some(format!("«« {}, as far as it goes", back_by(distance))),
-        None => session.is_paused().then(|| "Paused. Ctrl+F12 resumes.".into()),
+        None => session.is_paused.then(|| "Paused. Ctrl+F12 resumes.".into()),
     };
     live.show_banner(status.as_deref().map(Banner::at_top));
 }

@@ -17,7 +17,7 @@ use crate::os::scripts;
 use crate::os::shutdown;
 use crate::os::streams::print_line;
 use crate::pc::{Catalog, Program};
-use crate::programs::launch::program_for;
+use crate::programs::launch::{FileType, program_for};
 use crate::script::Script;
 use crate::session::{Launch, Lookup, Options, Persistence, Session};
 use clap::Args;
@@ -68,6 +68,9 @@ pub fn run(args: RunOptions, launch: Launch, catalog: &Catalog) -> Result<u8, Er
         Some(name) => Some(program_for(catalog, name, &[])?.0),
         None => None,
     };
+    // A batch file runs in the shell, but its last screen is that of a DOS program.
+    let is_file = script.launch.command.first().is_some_and(|name| FileType::of(name).is_some());
+    let leaves_output = is_file || program.as_ref().is_none_or(|program| program.leaves_output);
     let network = (!script.is_offline).then(|| Network::new(args.listen.as_deref())).transpose()?;
     if let Some(address) = network.as_ref().and_then(Network::address) {
         print_line(&format!("Listening on {address}"));
@@ -79,7 +82,7 @@ pub fn run(args: RunOptions, launch: Launch, catalog: &Catalog) -> Result<u8, Er
     let mut printed = Vec::new();
     let status = match args.script {
         Some(_) => app.play(&script, &mut session, &mut printed),
-        None => app.run_interactive(&mut session, program.is_none_or(|program| program.leaves_output)),
+        None => app.run_interactive(&mut session, leaves_output),
     };
     let status = native::finish(session, status);
     // Restores the terminal before anything is printed on it.
@@ -157,7 +160,7 @@ impl App {
         for event in self.live.update(session, limit)? {
             self.held.update(&event);
             let accepts_input =
-                self.key_mode == KeyMode::Program && !session.is_paused() && !session.is_rewinding();
+                self.key_mode == KeyMode::Program && !session.is_paused && !session.is_rewinding();
             match event {
                 Event::Close => self.is_closed = true,
                 Event::Mouse(state) => {

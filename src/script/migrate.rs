@@ -1,11 +1,12 @@
 //! Recordings of earlier releases hold some settings as environment variables. This makes them settings again.
+//! The variables stay, since SET showed them in the recorded run.
 
 use crate::session::Launch;
 
 const GALAXY_OPTION: &str = "--galaxy";
 
 pub fn variables_to_settings(launch: &mut Launch) {
-    for (name, value) in std::mem::take(&mut launch.options.env) {
+    for (name, value) in launch.options.env.clone() {
         match name.as_str() {
             "B800_HOTKEYS" => launch.settings.menu.hint = value,
             "B800_TITLE" => launch.settings.menu.labels.title = value,
@@ -18,7 +19,7 @@ pub fn variables_to_settings(launch: &mut Launch) {
                 words.find(|word| word.eq_ignore_ascii_case(GALAXY_OPTION));
                 launch.host_files.extend(words.next().map(|file| (file.into(), value.into())));
             }
-            _ => launch.options.env.push((name, value)),
+            _ => {}
         }
     }
 }

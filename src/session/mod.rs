@@ -38,6 +38,8 @@ pub struct Session {
     pub sources: Sources,
     /// Whether the front end takes the machine's notices. Otherwise they go to [`Host::notify`].
     pub keeps_notices: bool,
+    /// While set, [`Self::catch_up`] lets no time pass.
+    pub is_paused: bool,
     host: Rc<dyn Host>,
     capture: Option<Box<dyn Capture>>,
     is_recorded: bool,
@@ -64,6 +66,7 @@ impl Session {
             machine,
             sources,
             keeps_notices: false,
+            is_paused: false,
             host,
             capture,
             is_recorded: options.record.is_some(),

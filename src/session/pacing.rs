@@ -18,7 +18,6 @@ const LONGEST_RUN: Duration = Duration::from_millis(20);
 pub(super) struct Pacer {
     /// Emulated seconds per real second.
     speed: f64,
-    is_paused: bool,
     /// The host's clock and the machine's at one moment when they were in step.
     real_origin: Duration,
     origin: Time,
@@ -26,7 +25,7 @@ pub(super) struct Pacer {
 
 impl Pacer {
     pub fn new(speed: f64) -> Self {
-        Self { speed, is_paused: false, real_origin: Duration::ZERO, origin: Time::ZERO }
+        Self { speed, real_origin: Duration::ZERO, origin: Time::ZERO }
     }
 
     fn real_span(&self, span: Time) -> Duration {
@@ -48,14 +47,6 @@ impl Pacer {
 impl Session {
     pub fn speed(&self) -> f64 {
         self.pacer.speed
-    }
-
-    pub fn is_paused(&self) -> bool {
-        self.pacer.is_paused
-    }
-
-    pub fn set_paused(&mut self, is_paused: bool) {
-        self.pacer.is_paused = is_paused;
     }
 
     /// Declares that the machine is on time now, so that it makes up for nothing that came before.
@@ -88,7 +79,7 @@ impl Session {
     }
 
     fn is_stopped(&self) -> bool {
-        self.is_paused() || self.is_rewinding()
+        self.is_paused || self.is_rewinding()
     }
 
     /// The time that the machine should have reached by now.
@@ -101,27 +92,20 @@ impl Session {
         self.pacer.emulated_time(self.host.clock()).max(self.machine.now())
     }
 
-    /// Runs the machine up to the host's clock, but not beyond `limit`.
-    pub fn catch_up(&mut self, limit: Time) -> Result<(), Error> {
-        let end = self.target().min(limit);
-        self.run_briefly(end)
-    }
-
-    /// Whether a game is animating, so that its picture is whole only after [`Self::catch_up_to_frame`].
+    /// Whether a game is animating, so that its picture is whole only at a [`Self::frame_end`].
     pub fn draws_frames(&self) -> bool {
         !self.is_stopped() && self.machine.draws_frames()
     }
 
-    /// Like [`Self::catch_up`], but stops just before the last vertical retrace. If none is due, it does not run
-    /// and returns false.
-    pub fn catch_up_to_frame(&mut self, limit: Time) -> Result<bool, Error> {
+    /// The last moment before a vertical retrace that is due, and not beyond `limit`.
+    pub fn frame_end(&mut self, limit: Time) -> Option<Time> {
         let target = self.target().min(limit);
-        let Some(end) = self.machine.last_frame_end(target) else { return Ok(false) };
-        self.run_briefly(end)?;
-        Ok(true)
+        self.machine.last_frame_end(target)
     }
 
-    fn run_briefly(&mut self, end: Time) -> Result<(), Error> {
+    /// Runs the machine up to the host's clock, but not beyond `limit`.
+    pub fn catch_up(&mut self, limit: Time) -> Result<(), Error> {
+        let end = self.target().min(limit);
         let deadline = self.host.clock() + LONGEST_RUN;
         loop {
             self.run_slice(end)?;

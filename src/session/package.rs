@@ -146,15 +146,10 @@ fn clear_main_program(
     (!has_rival).then_some(main)
 }
 
+/// A program, or a list for the user to choose from, which opens in `folder`.
 pub enum Choice<'a> {
-    Program {
-        path: String,
-        arguments: &'a [String],
-    },
-    /// The user chooses from a list, which opens in this folder.
-    List {
-        folder: String,
-    },
+    Program { path: String, arguments: &'a [String] },
+    List { folder: String },
 }
 
 /// What to start under `root`: the program that `words` begin with, or else the main one. An error is the rest
@@ -176,7 +171,7 @@ pub fn choose<'a>(
     }
     match (&programs[..], words) {
         ([], _) => Err("holds no .COM, .EXE or .BAT file".into()),
-        (_, [word]) if can_ask && same_name(word, BROWSER) => Ok(list()),
+        ([_, _, ..], [word]) if can_ask && same_name(word, BROWSER) => Ok(list()),
         ([only], _) if FileType::of(first).is_none() => {
             Ok(Choice::Program { path: only.clone(), arguments: words })
         }

@@ -36,9 +36,8 @@ impl Launch {
         {
             resolver.launch.command = resolver.find(name, arguments)?;
         }
-        if resolver.launch.options.cd.is_some() {
-            // This checks that the folder exists.
-            resolver.preview()?;
+        if let Some(folder) = &resolver.launch.options.cd {
+            resolver.mount_all()?.enter(folder).map_err(Error::into_usage)?;
         }
         self.options.drive = self.options.drive.take().or_else(|| lookup.default_drive.clone());
         Ok(())
@@ -61,11 +60,12 @@ impl Resolver<'_> {
         self.launch.options.drive.is_some() || self.launch.layout.contains_key(&DRIVE_C)
     }
 
-    /// The drives as the machine would get them. A missing C: is not created yet.
-    fn preview(&self) -> Result<Drives, Error> {
+    /// The drives as the machine would get them, at the root of C:. A missing C: is not created yet.
+    fn mount_all(&self) -> Result<Drives, Error> {
         let mut options = self.launch.options.clone();
         let c = options.drive.or_else(|| self.lookup.default_drive.clone());
         options.drive = c.filter(|path| self.host.is_package(path) || self.host.is_file(path));
+        options.cd = None;
         let mut drives = Drives::default();
         drives.attach(self.launch.mounts_for(&options, self.host)?)?;
         Ok(drives)
@@ -90,7 +90,11 @@ impl Resolver<'_> {
     }
 
     fn find_on_drive(&self, name: &str) -> Result<Option<String>, Error> {
-        let mut drives = self.preview()?;
+        let mut drives = self.mount_all()?;
+        // The folder may be on a drive that the program has yet to bring.
+        if self.launch.options.cd.as_ref().is_some_and(|folder| drives.enter(folder).is_err()) {
+            return Ok(None);
+        }
         let Some(path) = find_file(&mut drives, name) else { return Ok(None) };
         self.check_readable(&mut drives, &path)?;
         Ok(Some(path))
@@ -135,7 +139,7 @@ impl Resolver<'_> {
 
     fn choose_in_package(&mut self, source: &Path, words: &[String]) -> Result<Vec<String>, Error> {
         let top = self.mount(source)?;
-        let mut drives = self.preview()?;
+        let mut drives = self.mount_all()?;
         // With a state no program is started, so an open choice does no harm.
         let can_ask = self.lookup.can_ask || self.launch.options.state.is_some();
         let title = package::title(&self.host.real_path(source).unwrap_or_else(|| source.into()));

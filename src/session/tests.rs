@@ -21,9 +21,9 @@ fn the_machine_follows_the_clock_but_makes_up_for_no_pause_and_little_of_a_stall
     assert_eq!(millis_run_after(session, 100), 200);
     assert_eq!((session.time_until(Time::from_secs(1)).as_micros() + 500) / 1_000, 400);
     assert_eq!(millis_run_after(session, 60_000), 2_000);
-    session.set_paused(true);
+    session.is_paused = true;
     assert_eq!(millis_run_after(session, 500), 0);
-    session.set_paused(false);
+    session.is_paused = false;
     assert_eq!(millis_run_after(session, 10), 20);
     session.input(Input::Press(Keystroke::Character(b'a'))).unwrap();
     assert_eq!(millis_run_after(session, 900), 600);
@@ -68,5 +68,6 @@ fn a_word_names_another_program_or_asks_for_the_list() {
     let files = "KROZ.EXE TOOLS/SETUP.EXE";
     assert_eq!(chosen(files, &["setup", "/Q"], true), "TOOLS\\SETUP.EXE");
     assert_eq!(chosen(files, &["browse"], true), "list");
+    assert_eq!(chosen("A.COM", &["browse"], true), "A.COM");
     assert_eq!(chosen(files, &["korz"], true), "error");
 }

@@ -94,3 +94,13 @@ fn a_terminal_that_stops_reading_holds_up_only_the_picture() {
     let a_minute_on = size() + 60 * 96_000;
     eventually(|| (size() > a_minute_on).then_some(()).ok_or("frozen".into()));
 }
+
+#[test]
+#[ignore = "needs tmux"]
+fn the_last_screen_of_a_batch_file_stays_until_a_key() {
+    let line = r#"printf 'echo.\necho Run SETUP first' > GO.BAT; "$0" run --tty GO.BAT; echo "status $?"; read line"#;
+    let terminal = Terminal::open("25", &["sh", "-c", line, env!("CARGO_BIN_EXE_b800")]);
+    assert!(terminal.wait_for("The program has ended").contains("\nRun SETUP first"));
+    terminal.tmux(&["send-keys", "Space"]);
+    terminal.wait_for("status 0");
+}

@@ -246,6 +246,8 @@ impl Machines {
         recording.resolve(&Native, &catalog, &Lookup::default())?;
         recording.launch.write_only = Some(Vec::new());
         self.install(session, &recording.launch, &catalog)?;
+        // They name host paths, which visitors must not see.
+        session.machine.take_notices();
         Ok(script)
     }
 }

@@ -134,7 +134,10 @@ impl Live {
             self.show(session)?;
         }
         self.sleep(session, limit);
-        if session.draws_frames() && session.catch_up_to_frame(limit)? {
+        if session.draws_frames()
+            && let Some(end) = session.frame_end(limit)
+        {
+            session.catch_up(end)?;
             self.show(session)?;
         }
         session.catch_up(limit)?;
@@ -213,7 +216,7 @@ impl Live {
         self.watchdog.set_busy(false);
         let span = if session.is_rewinding() {
             FRAME
-        } else if session.is_paused() {
+        } else if session.is_paused {
             LONGEST_SLEEP
         } else {
             due.min(longest)

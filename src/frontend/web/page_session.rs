@@ -39,6 +39,16 @@ pub struct PageSession {
     has_changes: bool,
 }
 
+/// Bounds the next run, and returns where it must stop for the picture to be whole.
+fn limit_run(session: &mut Session) -> Time {
+    session.limit_lag(if session.machine.is_computing() { LONGEST_COMPUTING } else { LONGEST_RUN });
+    if session.draws_frames() {
+        session.frame_end(Time::NEVER).unwrap_or(session.machine.now())
+    } else {
+        Time::NEVER
+    }
+}
+
 impl PageSession {
     /// With no `script`, the user plays.
     pub fn new(mut session: Session, host: Rc<Browser>, script: Option<Script>, stored: Vec<u8>) -> Self {
@@ -98,16 +108,11 @@ impl PageSession {
     }
 
     fn catch_up(&mut self) -> Result<(), Error> {
-        let longest = if self.handle.machine().is_computing() { LONGEST_COMPUTING } else { LONGEST_RUN };
-        self.handle.session().limit_lag(longest);
+        let limit = limit_run(&mut self.handle.session());
         match &mut self.source {
             InputSource::User => {
                 let session = &mut *self.handle.session();
-                if session.draws_frames() {
-                    session.catch_up_to_frame(Time::NEVER)?;
-                } else {
-                    session.catch_up(Time::NEVER)?;
-                }
+                session.catch_up(limit)?;
                 for (id, _) in session.machine.take_dial_requests() {
                     session
                         .input(Input::Line(LineEvent::Closed(id, "a browser cannot place calls".into())))?;
@@ -117,7 +122,7 @@ impl PageSession {
             InputSource::Script(playback) => loop {
                 match playback.resume() {
                     Request::RunUntil(end) => {
-                        self.handle.session().catch_up(end)?;
+                        self.handle.session().catch_up(end.min(limit))?;
                         if self.handle.machine().now() < end {
                             return Ok(());
                         }

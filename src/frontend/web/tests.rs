@@ -89,7 +89,7 @@ fn a_state_goes_on_after_a_new_start_but_not_on_another_zip() {
     let (reply, _) = ask(page, "load", json!({ "name": "s.state" }), &state);
     assert_eq!(reply["error"], "s.state: drive C:: the state was saved with another zip file");
 
-    start(page, json!({ "run": "dos/game.zip" }), &site, b"");
+    start(page, json!({ "run": "dos/game.zip", "machine": "--cd A" }), &site, b"");
     ask(page, "load", json!({ "name": "s.state" }), &state);
     ask(page, "press", json!({ "code": "Escape", "key": "Escape", "is_mac": false }), b"");
     ask(page, "release", json!({ "code": "Escape" }), b"");

@@ -52,7 +52,7 @@ impl<'a> Template<'a> {
     /// Finds every field, or names each one that is wrong.
     pub fn parse(path: &str, bytes: &'a [u8]) -> Result<Self, Error> {
         let (picture, sauce) = bytes.split_at(sauce::split(bytes).0.len());
-        let file = TextFile::parse(picture);
+        let file = TextFile::parse_picture(picture);
         let mut fields = runs(file.text.as_bytes());
         let mut errors = Vec::new();
         for &mark in NAME_MARKS.iter().chain(DATE_MARKS) {
@@ -127,14 +127,14 @@ mod tests {
             let template = Template::parse("T", &bytes).unwrap();
             assert_eq!(template.fill(&hall), save(&format!("{head}{rows}")), "{head}");
         };
-        for head in ["\u{FEFF}", "═", "é"] {
+        for head in ["\u{FEFF}", "═", "é", "═€"] {
             check(head, &|text| text.into());
         }
         // In UTF-16 one byte of the root sign is 1A, and both bytes of the next letter are the mark `1`.
         let head = "\u{FEFF}═√\u{3131}\r\n";
         check(head, &|text| text.encode_utf16().flat_map(u16::to_le_bytes).collect());
         check(head, &|text| text.encode_utf16().flat_map(u16::to_be_bytes).collect());
-        for head in ["", "═", "──░"] {
+        for head in ["", "═", "──░", "─░"] {
             check(head, &crate::cp437::encode_stream);
         }
     }

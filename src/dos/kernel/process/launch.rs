@@ -86,8 +86,10 @@ impl Kernel {
 fn environment_strings(variables: &BTreeMap<String, String>) -> Vec<u8> {
     let usual = [("COMSPEC", SHELL_PATH), ("PATH", "C:\\")];
     let first = usual.map(|(name, value)| (name, variables.get(name).map_or(value, String::as_str)));
-    // Names that begin with `=` are the shell's own.
-    let is_further = |name: &str| !name.starts_with('=') && usual.iter().all(|&(known, _)| known != name);
+    // Names that begin with `=` are the shell's own. Old recordings have `B800_` ones, which binaries never saw.
+    let is_further = |name: &str| {
+        !name.starts_with('=') && !name.starts_with("B800_") && usual.iter().all(|&(known, _)| known != name)
+    };
     let further = variables
         .iter()
         .map(|(name, value)| (name.as_str(), value.as_str()))

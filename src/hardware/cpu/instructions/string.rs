@@ -126,11 +126,12 @@ impl StringOp for Stos {
     fn in_block<W: Width>(step: &mut Step, count: u16) -> Option<&'static [Register]> {
         let core = &mut *step.core;
         let target = span::<W>(&core.cpu, Es, Di, count)?;
-        let pattern = core.cpu[Ax].to_le_bytes();
-        let pattern = &pattern[..W::BYTES.into()];
+        let word = core.cpu[Ax].to_le_bytes();
+        let pattern = &word[..W::BYTES.into()];
         if let Some(memory) = core.memory.for_block_write(target.clone()) {
-            for element in memory[target].chunks_exact_mut(pattern.len()) {
-                element.copy_from_slice(pattern);
+            match *pattern {
+                [byte] => memory[target].fill(byte),
+                _ => memory[target].as_chunks_mut().0.fill(word),
             }
         } else {
             core.io.flat_video(target.start, target.len())?;
