@@ -2,7 +2,6 @@
 
 use super::Dos;
 use super::rom::vector;
-use super::streams::CLOSED;
 use crate::hardware::cpu::FarPointer;
 
 pub const MEMORY_TOP: u16 = 0x02;
@@ -22,6 +21,8 @@ pub const TAIL: u16 = 0x80;
 pub const SIZE: usize = 0x100;
 
 pub const DEFAULT_HANDLES: u16 = 20;
+/// Marks an unused slot in a process's handle table.
+pub const CLOSED: u8 = 0xFF;
 pub const SAVED_VECTORS: [u8; 3] = [vector::RETURN_ADDRESS, vector::CONTROL_C, vector::CRITICAL_ERROR];
 /// 5.00, with the major number in the low byte.
 pub const DOS_VERSION: u16 = 0x0005;

@@ -1,7 +1,7 @@
 //! The system file table, and reading and writing through handles.
 
 use super::names::Device;
-use super::psp;
+use super::psp::{self, CLOSED};
 use super::{CallError, CallResult, Dos};
 use crate::dos::console::{self, Demand};
 use crate::hardware::cpu::FarPointer;
@@ -15,8 +15,6 @@ pub const STANDARD_OUTPUT: u16 = 1;
 pub const STANDARD_ERROR: u16 = 2;
 pub const STANDARD_AUXILIARY: u16 = 3;
 pub const STANDARD_PRINTER: u16 = 4;
-/// Marks an unused slot in a process's handle table.
-pub const CLOSED: u8 = 0xFF;
 /// The number of initial entries, which are never closed.
 const PERMANENT: usize = 5;
 /// A program that keeps reading after this many Ctrl+Z characters would never stop.

@@ -29,7 +29,7 @@ pub use report::{Contact, Hit, HitKind, HitResult, MissKind, Report};
 pub use score::{Row, Score};
 pub use sensors::Sighting;
 pub use setup::{Options, Scenario, ShipStart};
-pub use ship::{Condition, Device, Ship};
+pub use ship::{Condition, Ship};
 pub use space::{Object, Sector, ShipId, Side};
 pub use turn::WarResult;
 
@@ -160,6 +160,27 @@ impl War {
     fn turn_pause(&self) -> Millis {
         1_000 * (self.terminal_class + 1)
     }
+}
+
+/// A part of a ship that can be damaged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Device {
+    Shields,
+    Warp,
+    Impulse,
+    LifeSupport,
+    Tubes,
+    Phasers,
+    Computer,
+    Radio,
+    Tractor,
+}
+
+impl Device {
+    pub const ALL: [Self; 9] = {
+        use Device::*;
+        [Shields, Warp, Impulse, LifeSupport, Tubes, Phasers, Computer, Radio, Tractor]
+    };
 }
 
 /// Refuses for the first reason that applies.

@@ -16,27 +16,6 @@ pub enum Condition {
     Red,
 }
 
-/// A part of a ship that can be damaged.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Device {
-    Shields,
-    Warp,
-    Impulse,
-    LifeSupport,
-    Tubes,
-    Phasers,
-    Computer,
-    Radio,
-    Tractor,
-}
-
-impl Device {
-    pub const ALL: [Self; 9] = {
-        use Device::*;
-        [Shields, Warp, Impulse, LifeSupport, Tubes, Phasers, Computer, Radio, Tractor]
-    };
-}
-
 /// The default is a ship that nobody has taken.
 #[derive(Clone, Debug, Default)]
 pub struct Ship {
