@@ -1,6 +1,7 @@
 //! DOS's interface for the shell: redirecting standard handles for `<`, `>`, `>>` and `|`, and two settings.
 
-use super::streams::{CLOSED, OpenFile, Stream};
+use super::psp::CLOSED;
+use super::streams::{OpenFile, Stream};
 use super::{CallError, Dos};
 use crate::text::END_OF_FILE;
 use crate::vfs::error::DosError;

@@ -3,7 +3,8 @@
 use crate::dos::kernel::names::Device;
 use crate::dos::kernel::process::shell_stub::shell_stub;
 use crate::dos::kernel::psp;
-use crate::dos::kernel::streams::{CLOSED, OpenFile, Stream};
+use crate::dos::kernel::psp::CLOSED;
+use crate::dos::kernel::streams::{OpenFile, Stream};
 use crate::dos::kernel::{CallError, CallResult, Dos};
 use crate::hardware::cpu::{FarPointer, Reg8::*, Register::*, Segment::Ds};
 use crate::vfs::error::DosError;
