@@ -66,7 +66,7 @@ fn a_scripts_own_drive_is_written_by_headless_but_never_by_test() {
 #[test]
 fn a_package_brings_the_folder_that_cd_names() {
     let folder = folder_with(&[("game/DATA/MAP", "caves"), ("game/PLAY.BAT", "@type MAP")]);
-    says(&folder, "exec --cd DATA game", 0, &["caves"]);
+    assert_prints(&folder, "exec --cd DATA game", 0, &["caves"]);
 }
 
 #[test]
