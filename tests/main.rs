@@ -20,5 +20,9 @@ mod giveplan;
 mod hof;
 mod links;
 mod machine;
+#[path = "common/mutator.rs"]
+mod mutator;
 mod shell;
 mod slither;
+
+use b800::Random;

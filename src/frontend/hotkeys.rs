@@ -7,9 +7,10 @@ use crate::hardware::clock::Time;
 use crate::hardware::keyboard::Scancode;
 use crate::machine::{Input, Keystroke, Machine};
 use crate::os::capture::save;
+use crate::os::native::Native;
 use crate::os::state_files::{self, Slots};
 use crate::render::{Banner, png};
-use crate::session::Session;
+use crate::session::{Host, Session};
 use std::path::PathBuf;
 
 pub const WINDOW_HELP: &str =
@@ -129,7 +130,7 @@ fn load_state(session: &mut Session) -> Result<(), Error> {
     session.check_can_go_back()?;
     let path = Slots::of(&session.sources)?.to_load(session.machine.running_binary().as_deref());
     let path = path.map_err(|_| Error::new("there is no state yet; Ctrl+Shift+F12 saves one"))?;
-    session.load_state_undoably(state_files::read(&path)?).map_err(|error| error.context(path.display()))
+    session.load_state_undoably(Native.read_state(&path)?).map_err(|error| error.context(path.display()))
 }
 
 /// Logs all notices about files. The screen has room only for the first, which is the most serious.

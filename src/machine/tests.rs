@@ -6,7 +6,7 @@ use crate::board::Board;
 use crate::hardware::clock::Time;
 use crate::hardware::cpu::{Processor, with_each_dispatcher};
 use crate::hardware::mouse::{MousePosition, Report};
-use crate::mutator::mutated;
+use crate::mutator::{mutated, rounds};
 use crate::pc::line::{COM1_LINE, LineEvent};
 use crate::pc::{Program, Random};
 
@@ -93,7 +93,7 @@ fn a_run_is_also_the_same_in_tiny_and_in_huge_slices() {
 fn check_slicing(longest_slices: &[usize]) {
     let machines = [(Processor::I286, 8_000), (Processor::I8086, 4_770), (Processor::I286, 15_333)];
     for (seed, code) in [SELF_MODIFYING, POLLING, COUNTING, LONG_LOOP].into_iter().enumerate() {
-        for (processor, khz) in machines {
+        for &(processor, khz) in &machines[..rounds(machines.len())] {
             let start = || started("T.COM", code, processor, khz);
             let whole = state_after_typing(start(), |_| u64::MAX);
             for &longest in longest_slices {
@@ -204,7 +204,7 @@ fn skip_random_loops(count: u64) {
 
 #[test]
 fn random_loops_run_the_same_with_and_without_skipping() {
-    with_each_dispatcher(|| skip_random_loops(16));
+    with_each_dispatcher(|| skip_random_loops(rounds(24) as u64));
 }
 
 #[test]
@@ -293,7 +293,7 @@ fn run_random_programs(count: u64) {
 
 #[test]
 fn random_bytes_random_calls_and_damaged_headers_never_panic() {
-    with_each_dispatcher(|| run_random_programs(15));
+    with_each_dispatcher(|| run_random_programs(rounds(20) as u64));
 }
 
 #[test]

@@ -9,7 +9,6 @@ use super::zip_drive::{is_zip, open_zip, read_archive};
 use super::{shutdown, state_files};
 use crate::Error;
 use crate::bios::DateTime;
-use crate::machine::state::State;
 use crate::pc::Catalog;
 use crate::programs::launch::find_file;
 use crate::session::{Capture, Files, Host, Launch, Options, Persistence, Session};
@@ -69,6 +68,10 @@ impl Files for Native {
 
     fn write(&self, path: &Path, bytes: &[u8]) -> Result<(), Error> {
         save(path, bytes)
+    }
+
+    fn read_state_file(&self, path: &Path) -> io::Result<Vec<u8>> {
+        state_files::read_bytes(path)
     }
 
     fn write_state(&self, path: &Path, bytes: &[u8]) -> Result<(), Error> {
@@ -140,10 +143,6 @@ impl Host for Native {
             std::fs::create_dir_all(path).map_err(unusable)?;
         }
         Ok(Box::new(Folder::open(path).map_err(unusable)?))
-    }
-
-    fn read_state(&self, path: &Path) -> Result<State<'static>, Error> {
-        state_files::read(path)
     }
 }
 

@@ -4,7 +4,7 @@ use super::folder::replace;
 use super::paths::states_folder;
 use crate::Error;
 use crate::checksum::checksum;
-use crate::machine::state::{LARGEST_STATE, STATE, Sources, State};
+use crate::machine::state::{LARGEST_STATE, STATE, Sources};
 use crate::vfs::DRIVE_C;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
@@ -12,15 +12,10 @@ use std::path::{Path, PathBuf};
 
 pub const EXTENSION: &str = "state";
 
-fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path)?.take(LARGEST_STATE).read_to_end(&mut bytes)?;
     Ok(bytes)
-}
-
-pub fn read(path: &Path) -> Result<State<'static>, Error> {
-    let bytes = read_bytes(path).map_err(|cause| Error::file(path.display(), &cause).into_usage())?;
-    State::decode(&bytes).map_err(|error| error.context(path.display()).into_usage())
 }
 
 /// Writes atomically, and refuses to overwrite a file that is not a state.

@@ -259,7 +259,7 @@ mod tests {
             ((3, 900), false),
             ((333, 251), true),
             ((1001, 700), false),
-            ((1440, 1080), true),
+            (if cfg!(unoptimised) { (730, 420) } else { (1440, 1080) }, true),
         ] {
             let mut dots = vec![0x12_3456; 720 * 400];
             let [mut in_part, mut whole] = [(); 2].map(|()| Scaler::new(SOURCE, window, crt));

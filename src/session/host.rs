@@ -24,6 +24,11 @@ pub trait Files {
         Ok(())
     }
 
+    /// Like [`Self::read`], with the size limit of a state.
+    fn read_state_file(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.read(path)
+    }
+
     /// Like [`Self::write`], but atomic, and it replaces no file that is not a state.
     fn write_state(&self, _: &Path, _: &[u8]) -> Result<(), Error> {
         Ok(())
@@ -77,8 +82,9 @@ pub trait Host: Files {
     ) -> Result<Box<dyn Storage>, Error>;
 
     fn read_state(&self, path: &Path) -> Result<State<'static>, Error> {
-        let bytes = self.read(path).map_err(|cause| Error::file(path.display(), &cause))?;
-        State::decode(&bytes).map_err(|error| error.context(path.display()))
+        let bytes =
+            self.read_state_file(path).map_err(|cause| Error::file(path.display(), &cause).into_usage())?;
+        State::decode(&bytes).map_err(|error| error.context(path.display()).into_usage())
     }
 }
 

@@ -1,6 +1,7 @@
 //! Which program of a folder or zip to start. Every front end uses this rule.
 
 use crate::programs::launch::{BROWSER, FileType, find_among, find_file, programs_below};
+use crate::vfs::wildcard::stem;
 use crate::vfs::{Drives, Kind, has_zip_name, same_name, split};
 use std::cmp::Reverse;
 use std::path::Path;
@@ -18,10 +19,6 @@ const SHORTEST_MATCH: usize = 3;
 /// Where an .EXE file has the offset of its PE header, if it has one.
 const NEW_HEADER_POINTER: usize = 0x3C;
 const MOST_PROGRAMS_NAMED: usize = 20;
-
-pub fn stem(name: &str) -> &str {
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
-}
 
 /// The name of a folder, or that of a zip without its extension.
 pub fn title(package: &Path) -> String {

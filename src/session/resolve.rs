@@ -8,7 +8,7 @@ use super::{Host, Launch};
 use crate::Error;
 use crate::pc::Catalog;
 use crate::programs::launch::{BROWSER, FileType, find_file};
-use crate::vfs::{DRIVE_C, DRIVE_COUNT, Drives, drive_letter, has_zip_name, split};
+use crate::vfs::{DRIVE_C, DRIVE_COUNT, Drives, drive_letter, has_zip_name, split, wildcard};
 use std::path::{Path, PathBuf};
 
 /// What differs between front ends when a program is looked for.
@@ -36,9 +36,7 @@ impl Launch {
         {
             resolver.launch.command = resolver.find(name, arguments)?;
         }
-        if let Some(folder) = &resolver.launch.options.cd {
-            resolver.mount_all()?.enter(folder).map_err(Error::into_usage)?;
-        }
+        resolver.check_start_folder()?;
         self.options.drive = self.options.drive.take().or_else(|| lookup.default_drive.clone());
         Ok(())
     }
@@ -71,6 +69,11 @@ impl Resolver<'_> {
         Ok(drives)
     }
 
+    fn check_start_folder(&self) -> Result<(), Error> {
+        let Some(folder) = &self.launch.options.cd else { return Ok(()) };
+        self.mount_all()?.enter(folder).map_err(Error::into_usage)
+    }
+
     fn find(&mut self, name: &str, arguments: &[String]) -> Result<Vec<String>, Error> {
         let with_arguments = |program: String| [&[program], arguments].concat();
         let on_drive = self.find_on_drive(name)?;
@@ -85,6 +88,9 @@ impl Resolver<'_> {
         let path = self.host.locate(&self.launch.folder, name.as_ref());
         if self.host.is_package(&path) {
             return self.choose_in_package(&path, arguments);
+        }
+        if !name.contains('/') {
+            self.check_start_folder()?;
         }
         self.find_built_in(name, &path).map(with_arguments)
     }
@@ -165,7 +171,7 @@ impl Resolver<'_> {
 
     /// With no such file, `SLITHER.EXE` means the built-in program.
     fn find_built_in(&self, name: &str, host_path: &Path) -> Result<String, Error> {
-        let stem = package::stem(name);
+        let stem = wildcard::stem(name);
         match FileType::of(name) {
             Some(FileType::Com | FileType::Exe) if self.catalog.find(stem).is_ok() => Ok(stem.into()),
             Some(_) => {

@@ -7,7 +7,7 @@ use super::psf::{Psf, Set};
 use crate::bios::Position;
 use crate::hardware::clock::Time;
 use crate::machine::{Config, Machine};
-use crate::mutator::mutated_text;
+use crate::mutator::{mutated_text, rounds};
 use crate::pc::{Canvas, Program, Random};
 
 const STANDARD_TYPES: &str = include_str!("../../roms/termset/TTYTYPES.PSF");
@@ -134,7 +134,7 @@ fn every_definition_draws_any_picture_on_its_emulated_terminal() {
         let (name, terminal) = (set.name.clone(), Model::named(&set.name).ok());
         let mut random = Random::new(9);
         let pictures: Vec<_> =
-            (0..8).map(|_| random_canvas(&mut random, standard(&name).rows.into())).collect();
+            (0..rounds(8)).map(|_| random_canvas(&mut random, standard(&name).rows.into())).collect();
         let shown = pictures.clone();
         let painter = Program::new("painter", "", move |pc, _| {
             let (mut display, pictures) = (Display::open(&pc, standard(&name)), shown.clone());

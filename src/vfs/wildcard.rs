@@ -5,6 +5,10 @@ pub fn stem_and_extension(name: &str) -> (&str, &str) {
     name.rsplit_once('.').unwrap_or((name, ""))
 }
 
+pub fn stem(name: &str) -> &str {
+    stem_and_extension(name).0
+}
+
 /// Matches stem and extension separately, as DOS does. So `*.*` matches any name, and `*` only one with no dot.
 pub fn matches(pattern: &str, name: &str) -> bool {
     let (pattern, name) = (stem_and_extension(pattern), stem_and_extension(name));

@@ -1,4 +1,4 @@
-//! Seeded damage to files, for both the unit tests and the integration tests.
+//! Seeded damage to files, and the length of random tests, for both the unit tests and the integration tests.
 //!
 //! The module that declares this one has `Random` in scope.
 
@@ -10,6 +10,11 @@ const NUMBERS: [&str; 6] = ["0", "1", "99", "65536", "2147483647", "999999999999
 /// Counts and headers usually lie within this many bytes of the start.
 const HEADER: usize = 48;
 const LONGEST_RUN: usize = 40;
+
+/// How many rounds a random test makes: all of them when optimised, as in CI, and otherwise a quarter.
+pub const fn rounds(all: usize) -> usize {
+    if cfg!(unoptimised) { all.div_ceil(4) } else { all }
+}
 
 /// `original` after a few random edits. Often there is only one, so that many files still load.
 pub fn mutated(random: &mut Random, original: &[u8]) -> Vec<u8> {

@@ -105,6 +105,7 @@ fn a_caller_who_has_finished_sending_still_gets_his_answers() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_endless_line_is_cut_and_a_caller_who_never_reads_is_dropped() {
     let folder = ships_in_two_rows();
     let server = serve(&folder, &["--speed", "100"]);

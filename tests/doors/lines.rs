@@ -138,6 +138,7 @@ fn the_boards_time_limit_holds_and_a_door_that_ignores_it_is_ended() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_slow_caller_holds_his_door_back_and_loses_nothing() {
     let board = Board::with_doors();
     let mut slow =

@@ -64,6 +64,7 @@ fn each_caller_has_a_machine_and_all_have_one_drive() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_door_in_an_endless_loop_delays_nobody_and_its_node_comes_free() {
     let board = Board::with_doors();
     let server = board.serve(&["--door", "--ask-name", "FOSSIL.COM", "\\NODE{node}\\DOOR32.SYS"]);

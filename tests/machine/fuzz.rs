@@ -1,10 +1,7 @@
 //! Seeded noise, for the hardware, the parsers and every program.
 
-#[path = "../common/mutator.rs"]
-mod mutator;
-
+use crate::mutator::{mutated, rounds};
 use b800::{Adapter, Config, Machine, Phosphor, Random, Time};
-use mutator::mutated;
 use std::fs;
 
 const CRASHED: u8 = 101;
@@ -56,7 +53,7 @@ fn random_hardware_scripts(rounds: u64) {
 
 #[test]
 fn random_port_memory_and_bios_calls_do_no_harm() {
-    random_hardware_scripts(6);
+    random_hardware_scripts(rounds(8) as _);
 }
 
 #[test]
@@ -90,7 +87,7 @@ fn damaged_ansi_art_is_typed_to_its_end() {
         .pc()
         .write_file(
             "A",
-            &(0..2_000)
+            &(0..rounds(2_000))
                 .flat_map(|_| mutated(&mut random, art.as_bytes()))
                 .filter(|&byte| byte != 0x1A)
                 .collect::<Vec<_>>(),
@@ -191,7 +188,7 @@ fn feed_every_program(keys: usize) {
 
 #[test]
 fn every_program_takes_random_keys() {
-    feed_every_program(400);
+    feed_every_program(rounds(400));
 }
 
 #[test]

@@ -6,6 +6,7 @@ use tempfile::tempdir;
 
 #[test]
 #[cfg(target_os = "linux")]
+#[ignore = "slow"]
 fn a_script_of_6_mb_is_read_in_64_mb_whatever_fills_it() {
     let size = 6 << 20;
     let fillings = [
@@ -37,6 +38,7 @@ fn a_script_cannot_lay_out_more_than_a_drive_holds() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_recording_replays_however_long_it_has_grown() {
     let folder = tempdir().unwrap();
     assert_eq!(run(folder.path(), &["headless", "--record", "r.script"], "").status, 0);

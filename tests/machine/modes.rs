@@ -3,6 +3,7 @@
 use super::picture::Picture;
 use super::printed;
 use crate::common::headless;
+use crate::mutator::rounds;
 use b800::{Adapter, Config, Machine, Program, Random, Registers};
 use std::fs;
 use tempfile::tempdir;
@@ -212,7 +213,7 @@ fn any_registers_and_calls_leave_a_picture_of_the_geometry() {
         }
         Ok(0)
     });
-    for seed in 0..60 {
+    for seed in 0..rounds(60) {
         let mut config = Config::default();
         config.adapter =
             [Adapter::Vga, Adapter::Vga, Adapter::Cga, Adapter::Mda(Default::default())][seed % 4];

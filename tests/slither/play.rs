@@ -1,6 +1,7 @@
 //! The modes and the game, on the PC's own screen.
 
 use super::{START, fresh, head_reaches, one_meal, scratch, screens, start};
+use crate::mutator::rounds;
 
 #[test]
 fn a_first_run_goes_to_the_demo_and_keys_typed_meanwhile_count() {
@@ -32,7 +33,7 @@ fn every_screen_gives_way_to_the_demo() {
 
 #[test]
 fn a_game_starts_heading_right_with_thirty_free_cells_ahead() {
-    for seed in 1..=20 {
+    for seed in 1..=rounds(20) {
         let script = format!("{}text -\nsleep 1360ms\ntext -", start("l9"));
         let seen = fresh(&format!("--seed {seed}"), &script);
         let line = |head: usize| (head - 4..=head).map(|column| (START.0, column)).collect::<Vec<_>>();

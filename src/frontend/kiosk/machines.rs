@@ -9,11 +9,10 @@ use crate::hardware::clock::Time;
 use crate::os::native::{self, Native};
 use crate::os::scripts;
 use crate::os::shutdown::lock;
-use crate::os::state_files;
 use crate::pc::{Access, Catalog, MenuCursor, MenuSettings, Program, Random};
 use crate::programs::launch::TERMINAL;
 use crate::script::Script;
-use crate::session::{Launch, Lookup, Options, Session};
+use crate::session::{Host, Launch, Lookup, Options, Session};
 use crate::vfs::Drives;
 use std::rc::Rc;
 use std::sync::{Arc, Mutex};
@@ -203,7 +202,7 @@ impl Machines {
         let mut kept_files = self.store.restore(exhibit, &mut session.machine.drives(), &folder)?;
         let program = session.start_program(&self.settings.catalog, &exhibit.program, arguments)?;
         if let Some(path) = &exhibit.state {
-            session.load_state(state_files::read(path)?).map_err(|error| error.context(path.display()))?;
+            session.load_state(Native.read_state(path)?).map_err(|error| error.context(path.display()))?;
             self.origin = session.machine.now();
             // The state has put back the files that it was saved with.
             kept_files = self.store.restore(exhibit, &mut session.machine.drives(), &folder)?;

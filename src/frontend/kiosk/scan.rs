@@ -7,7 +7,8 @@ use crate::os::folder::Folder;
 use crate::os::state_files;
 use crate::os::zip_drive::{is_zip, open_zip};
 use crate::programs::launch::{FileType, programs_below};
-use crate::session::package::{self, is_helper, is_junk, stem, why_unusable};
+use crate::session::package::{self, is_helper, is_junk, why_unusable};
+use crate::vfs::wildcard::stem;
 use crate::vfs::{Drives, join, same_name, split};
 use std::path::{Path, PathBuf};
 

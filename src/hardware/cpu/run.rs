@@ -11,7 +11,7 @@ use crate::hardware::memory::Memory;
 
 /// A chain of operations gets at most this many cycles. That bounds the stack where the compiler does not
 /// eliminate the tail calls, as in a debug build.
-const LONGEST_CHAIN: u64 = if cfg!(debug_assertions) { 128 } else { 2048 };
+const LONGEST_CHAIN: u64 = if cfg!(any(unoptimised, debug_assertions)) { 128 } else { 2048 };
 
 pub struct Limits<'a> {
     /// No instruction starts at or after this cycle.

@@ -98,7 +98,7 @@ fn restoring_changes_nothing(count: u64) {
 
 #[test]
 fn saving_and_restoring_at_any_instant_changes_nothing() {
-    with_each_dispatcher(|| restoring_changes_nothing(6));
+    with_each_dispatcher(|| restoring_changes_nothing(crate::mutator::rounds(8) as _));
 }
 
 #[test]

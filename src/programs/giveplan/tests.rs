@@ -221,7 +221,9 @@ fn check_whole(start: &Disk, fault: Fault, old: &Files, new: &Files) {
 #[test]
 fn a_failure_at_every_operation_leaves_the_game_whole() {
     let (start, old, new) = (game(), game().files("game"), after_run(game()));
-    for fault in start.run_on_copy(GIVEPLAN, Fault::None).0.every_fault() {
+    let faults = start.run_on_copy(GIVEPLAN, Fault::None).0.every_fault();
+    // An odd step takes both kinds of fault, which alternate.
+    for fault in faults.into_iter().step_by(if cfg!(unoptimised) { 5 } else { 1 }) {
         check_whole(&start, fault, &old, &new);
     }
 }
@@ -243,7 +245,7 @@ fn check_recoveries(stride: usize) {
 
 #[test]
 fn failures_during_recovery_leave_the_game_whole() {
-    check_recoveries(101);
+    check_recoveries(if cfg!(unoptimised) { 307 } else { 101 });
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Whole runs of HOF, on a disk that can be made to fail.
 
 use crate::machine::Config;
-use crate::mutator::mutated;
+use crate::mutator::{mutated, rounds};
 use crate::pc::Random;
 use crate::programs::batch_job::testing::{Disk, Fault, press_random_keys};
 
@@ -162,7 +162,7 @@ fn a_killed_run_is_completed_even_if_the_rankings_are_gone() {
 #[test]
 fn damaged_files_are_refused_or_give_a_clean_bulletin() {
     let mut random = Random::new(6);
-    for _ in 0..1_000 {
+    for _ in 0..rounds(1_000) {
         let mut start = with_history();
         let name = *random.pick(&["winners.top", "Hof.Ans", "HOF.DAT"]).unwrap();
         let bytes = mutated(&mut random, &start.files("war")[name]);

@@ -1,6 +1,7 @@
 //! Batch files, run as batch jobs on a disk in memory.
 
 use crate::machine::Config;
+use crate::mutator::rounds;
 use crate::pc::Random;
 use crate::programs::batch_job::testing::{Disk, Fault, press_random_keys};
 use crate::terminal::emulator::Model;
@@ -306,7 +307,7 @@ fn random_batch_files_end_without_a_crash() {
         copy del ren md rd cd dir type more shift exit /b date time help cls pause con nul hof giveplan * ? *.* . .. \\ / \
         choice find move xcopy ctty aux prn vol truename mode lh /s /o:n /a /k /e:1 c: d: \" % %1 %a% > >> < | + @ : , é ☃ \x1b \t ;; ;; ;; ;; ;; ;; ;; ;; ;; ;;";
     let (pieces, mut random) = (Vec::from_iter(PIECES.split(' ')), Random::new(6));
-    for _ in 0..600 {
+    for _ in 0..rounds(600) {
         let mut piece = || format!("{}{}", random.pick(&pieces).unwrap(), [" ", " ", ""][random.below(3)]);
         let text: String = (0..60).map(|_| piece()).collect();
         // The first line stops a file that starts itself from looping.

@@ -6,7 +6,7 @@ use super::settings::Settings;
 use super::timing::Calibration;
 use crate::hardware::clock::Time;
 use crate::machine::{Config, Machine};
-use crate::mutator::mutated_text;
+use crate::mutator::{mutated_text, rounds};
 use crate::os::folder::Folder;
 use crate::os::read_only_folder::ReadOnlyFolder;
 use crate::pc::{Key, Random};
@@ -167,7 +167,7 @@ fn random_keys_break_neither_slither_nor_termset() {
         let terminal = terminal.map(|name| Model::named(name).unwrap());
         for (program, arguments) in commands {
             let mut machine = Machine::new(&Config { console: terminal.into(), ..Config::default() });
-            for _ in 0..800 {
+            for _ in 0..rounds(800) {
                 if !machine.is_running() {
                     assert!(matches!(machine.outcome(), None | Some(Ok(0))), "{:?}", machine.outcome());
                     machine.start_named(program, arguments).unwrap();

@@ -169,7 +169,7 @@ pub fn run_slow(
 }
 
 /// A debug build shares one copy, since inlining it into every handler only costs build time there.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(not(any(unoptimised, debug_assertions)), inline(always))]
 fn dispatch_next(
     core: &mut Core,
     operations: &Operations,

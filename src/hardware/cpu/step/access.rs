@@ -75,7 +75,7 @@ impl Step<'_, '_> {
         Ok(())
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(unoptimised, debug_assertions)), inline(always))]
     pub fn read<W: Width>(&mut self, segment: Segment, offset: u16) -> Fallible<u32> {
         self.check_limit::<W>(offset)?;
         let at = FarPointer::new(self.core.cpu[segment], offset);
@@ -93,7 +93,7 @@ impl Step<'_, '_> {
         }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(any(unoptimised, debug_assertions)), inline(always))]
     pub fn write<W: Width>(&mut self, segment: Segment, offset: u16, value: u32) -> Fallible<()> {
         self.check_limit::<W>(offset)?;
         let at = FarPointer::new(self.core.cpu[segment], offset);

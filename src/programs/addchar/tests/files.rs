@@ -1,6 +1,6 @@
 use super::{STANDARD, character, setting, shipped, shipped_texts};
 use crate::cp437;
-use crate::mutator::mutated_text;
+use crate::mutator::{mutated_text, rounds};
 use crate::pc::Random;
 use crate::programs::addchar::convert::convert;
 use crate::programs::addchar::data::{Data, FILES, Record, Setting, Texts, find, method};
@@ -332,7 +332,7 @@ fn fuzz(rounds: usize) {
 
 #[test]
 fn damaged_files_load_or_are_refused_with_their_line() {
-    fuzz(2 * FILES.len());
+    fuzz(rounds(2) * FILES.len());
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The cockpit, as the `vt100` crate shows it to a caller and as the PC's screen does.
 
 use super::*;
+use crate::mutator::rounds;
 use crate::pc::Random;
 
 const PROBE: &str = "\x1b[6n";
@@ -233,7 +234,7 @@ fn random_keys_do_not_break_the_cockpit() {
     let line = host.call();
     let mut pilot = AnsiCaller::at(host, line);
     let mut console = Machine::new(&Config::default());
-    for _ in 0..1_500 {
+    for _ in 0..rounds(1_500) {
         let key = random.pick(&keys).unwrap();
         pilot.send(key);
         if !console.is_running() {
