@@ -5,7 +5,7 @@ use crate::vfs::{
     Details, Disposition, Entry, Kind, Layered, Location, Lock, Memory, OpenFile, OpenMode, Storage,
     not_found,
 };
-use std::io::{self, ErrorKind};
+use std::io;
 
 pub struct ReadOnlyFolder {
     folder: Folder,
@@ -23,10 +23,6 @@ impl ReadOnlyFolder {
     pub fn with_memory_overlay(folder: Folder) -> Layered {
         Layered::new(Box::new(Self { folder, is_dated: true }), Box::new(Memory::default()))
     }
-}
-
-fn read_only_error() -> io::Result<()> {
-    Err(ErrorKind::ReadOnlyFilesystem.into())
 }
 
 impl Storage for ReadOnlyFolder {
@@ -57,21 +53,5 @@ impl Storage for ReadOnlyFolder {
 
     fn lock(&mut self, _: &Location) -> io::Result<Lock> {
         Ok(Box::new(()))
-    }
-
-    fn write(&mut self, _: &Location, _: &[u8]) -> io::Result<()> {
-        read_only_error()
-    }
-
-    fn rename(&mut self, _: &Location, _: &Location) -> io::Result<()> {
-        read_only_error()
-    }
-
-    fn remove(&mut self, _: &Location) -> io::Result<()> {
-        read_only_error()
-    }
-
-    fn make_folder(&mut self, _: &Location) -> io::Result<()> {
-        read_only_error()
     }
 }

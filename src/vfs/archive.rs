@@ -173,10 +173,6 @@ impl<R: Read + Seek> Archive<R> {
     }
 }
 
-fn read_only<T>() -> io::Result<T> {
-    Err(ErrorKind::ReadOnlyFilesystem.into())
-}
-
 impl<R: Read + Seek> Storage for Archive<R> {
     fn as_base(&self) -> Base {
         Base::Zip(self.fingerprint)
@@ -201,26 +197,10 @@ impl<R: Read + Seek> Storage for Archive<R> {
 
     fn open(&mut self, file: &Location, mode: OpenMode, how: Disposition) -> io::Result<Box<dyn OpenFile>> {
         if mode.writes() || how != Disposition::Existing {
-            return read_only();
+            return Err(ErrorKind::ReadOnlyFilesystem.into());
         }
         self.unpack(file)?;
         self.tree.open(file, mode, how)
-    }
-
-    fn write(&mut self, _: &Location, _: &[u8]) -> io::Result<()> {
-        read_only()
-    }
-
-    fn rename(&mut self, _: &Location, _: &Location) -> io::Result<()> {
-        read_only()
-    }
-
-    fn remove(&mut self, _: &Location) -> io::Result<()> {
-        read_only()
-    }
-
-    fn make_folder(&mut self, _: &Location) -> io::Result<()> {
-        read_only()
     }
 
     fn lock(&mut self, folder: &Location) -> io::Result<Lock> {

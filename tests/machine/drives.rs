@@ -72,7 +72,7 @@ fn a_wrong_program_or_drive_is_refused_plainly() {
         ("--mount D=gone shell", "drive gone: "),
         ("--mount DD=two shell", "expected a drive letter"),
         ("--cd gone shell", "gone: no such folder"),
-        ("--cd gone a.bat", "gone: no such folder"),
+        ("--drive two --cd gone a.bat", "gone: no such folder"),
     ] {
         let ended = exec(&folder, line);
         assert!(ended.status == 2 && ended.stderr.contains(message), "{line}: {}", ended.stderr);

@@ -126,15 +126,27 @@ pub trait Storage {
     fn kind(&mut self, location: &Location) -> io::Result<Option<Kind>>;
     fn list(&mut self, folder: &Location) -> io::Result<Vec<Entry>>;
     fn read(&mut self, file: &Location) -> io::Result<Vec<u8>>;
-    /// Replaces the file atomically and durably.
-    fn write(&mut self, file: &Location, bytes: &[u8]) -> io::Result<()>;
-    /// Replaces `to` if it exists.
-    fn rename(&mut self, from: &Location, to: &Location) -> io::Result<()>;
-    /// Removes a file or an empty folder.
-    fn remove(&mut self, location: &Location) -> io::Result<()>;
-    fn make_folder(&mut self, folder: &Location) -> io::Result<()>;
     /// Waits for the folder's inter-process lock. Fails with `WouldBlock` where waiting is not allowed.
     fn lock(&mut self, folder: &Location) -> io::Result<Lock>;
+
+    /// Replaces the file atomically and durably. This default and the next three are those of a read-only storage.
+    fn write(&mut self, _file: &Location, _: &[u8]) -> io::Result<()> {
+        Err(ErrorKind::ReadOnlyFilesystem.into())
+    }
+
+    /// Replaces `to` if it exists.
+    fn rename(&mut self, _from: &Location, _to: &Location) -> io::Result<()> {
+        Err(ErrorKind::ReadOnlyFilesystem.into())
+    }
+
+    /// Removes a file or an empty folder.
+    fn remove(&mut self, _: &Location) -> io::Result<()> {
+        Err(ErrorKind::ReadOnlyFilesystem.into())
+    }
+
+    fn make_folder(&mut self, _: &Location) -> io::Result<()> {
+        Err(ErrorKind::ReadOnlyFilesystem.into())
+    }
 
     /// Fails unless `location` lies in a folder and is not a folder itself.
     fn check_creatable(&mut self, location: &Location) -> io::Result<()> {
