@@ -122,6 +122,54 @@ fn saved_npcs_replace_nothing_and_can_be_raised() {
 }
 
 #[test]
+fn raising_fills_the_new_spell_slots_and_saves_on_request() {
+    let folder = tempdir().unwrap();
+    let line = output(folder.path(), "addchar --npc 1 --race human --class mage --save");
+    let file = line.split(' ').next().unwrap();
+    assert!(output(folder.path(), &format!("addchar --sheet {file} --xp +20000 --save")).contains("Mage 5"));
+    let mage = &json(&output(folder.path(), &format!("addchar --sheet {file} --format json")))[0];
+    let mut prepared = [0; 3];
+    for spell in mage["spellcasting"][0]["spells"].as_array().unwrap() {
+        prepared[spell["level"].as_u64().unwrap() as usize - 1] += spell["prepared"].as_i64().unwrap();
+    }
+    assert_eq!(prepared, [4, 2, 1]);
+}
+
+#[test]
+fn an_edited_figure_is_named_with_its_file_and_line() {
+    let folder = tempdir().unwrap();
+    let sheet = sample("addchar-character-3.chr").replace("THAC0                     : 18", "THAC0 : 9");
+    fs::write(folder.path().join("A.CHR"), sheet).unwrap();
+    let Run { status, stderr, .. } = exec(folder.path(), "addchar --sheet A");
+    assert_eq!((status, &*stderr), (0, "Warning: A.CHR:34: THAC0 is worked out, so \"9\" becomes \"18\"\n"));
+}
+
+#[test]
+fn a_name_with_accents_gives_a_plain_file_name() {
+    let folder = tempdir().unwrap();
+    for (name, file) in [("Éowyn", "EOWYN.HTM"), ("Łæß Þór", "LAESSTHO.HTM"), ("李", "HERO.HTM")] {
+        fs::write(folder.path().join("A.CHR"), sample("addchar-character-3.chr").replace("Bromra", name))
+            .unwrap();
+        output(folder.path(), "addchar --sheet A --save --format html");
+        assert!(folder.path().join(file).exists(), "{name}");
+    }
+}
+
+#[test]
+fn a_stat_block_has_what_the_table_needs() {
+    let folder = tempdir().unwrap();
+    let block = output(folder.path(), "addchar --npc 1 --class ranger --format block");
+    for part in
+        ["; ML 1", "; XP ", "\nProficiencies: ", "Tracking", "\nLanguages: Common", "\nSpecies enemy: "]
+    {
+        assert!(block.contains(part), "{part}\n{block}");
+    }
+    for (words, size) in [("--party", 4), ("--party 6 --race dwarf", 6), ("--npc 5 --party --method V", 5)] {
+        assert_eq!(json(&output(folder.path(), &format!("addchar {words} --format json"))).len(), size);
+    }
+}
+
+#[test]
 fn a_wrong_call_says_what_is_wrong() {
     let folder = tempdir().unwrap();
     for (words, said) in [
@@ -216,7 +264,7 @@ fn a_party_has_the_levels_group_and_alignment_asked_for() {
 fn every_form_has_the_same_figures() {
     let folder = tempdir().unwrap();
     fs::write(folder.path().join("A.CHR"), sample("addchar-character-2.chr")).unwrap();
-    let print = |format| output(folder.path(), &format!("addchar --sheet A --format {format}"));
+    let print = |format| exec(folder.path(), &format!("addchar --sheet A --format {format}")).stdout;
     // A priest of level 5, with Strength 17 and a dwarf's +3 for Constitution 12.
     let block = print("block");
     assert!(block.contains("\nAC 4 (Hide armor, Small shield); MV 6; hp 25; THAC0 18;"), "{block}");
@@ -240,9 +288,9 @@ fn an_owners_text_stays_text_in_every_form() {
         sheet = sheet.replace(place, OWN);
     }
     fs::write(folder.path().join("A.CHR"), sheet + "\x1b[2J").unwrap();
-    let print = |format| output(folder.path(), &format!("addchar --sheet A --format {format}"));
+    let print = |format| exec(folder.path(), &format!("addchar --sheet A --format {format}")).stdout;
     let html = print("html");
-    assert_eq!(html.matches("&lt;/title&gt;&lt;script&gt;&quot;x&quot; &amp; 李\\").count(), 7);
+    assert_eq!(html.matches("&lt;/title&gt;&lt;script&gt;&quot;x&quot; &amp; 李\\").count(), 8);
     assert!(!html.contains("<script") && !html.contains('\x1b'));
     assert_eq!(json(&print("json"))[0]["name"], OWN);
     assert!(print("block").starts_with(OWN));
@@ -369,7 +417,7 @@ fn every_score_gives_the_values_of_the_transcribed_tables() {
         let sheet =
             format!("{top}Attributes :\nStr {typed}\n{others}{}", &rest[rest.find("Adjustments").unwrap()..]);
         fs::write(folder.path().join("A.CHR"), sheet).unwrap();
-        let sheet = output(folder.path(), "addchar --sheet A").replace("\n      :", "");
+        let sheet = exec(folder.path(), "addchar --sheet A").stdout.replace("\n      :", "");
         let is_row = |row: &&[&str]| band.as_ref().map_or(covers(row[0], score), |band| row[0] == band);
         let s = strength.iter().flat_map(|row| row.chunks(7)).find(is_row).unwrap();
         let d = dexterity[0].iter().position(|cell| covers(cell, score)).unwrap();

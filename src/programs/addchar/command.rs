@@ -2,11 +2,12 @@
 
 use super::data::{self, Data, Magic, Record, Setting};
 use super::export::Format;
-use super::files::{self, CHARACTER, METHOD};
+use super::files::{self, CHARACTER, METHOD, NameGenerator};
 use super::rules::character::Character;
-use super::rules::joined;
-use super::rules::npc::{NpcFilter, NpcGenerator};
+use super::rules::npc::{self, NpcFilter, NpcGenerator, Party};
 use super::rules::roller::Roller;
+use super::rules::{joined, parse_experience};
+use super::sheet::Warning;
 use super::terms::{Ability, MAX_EXPERIENCE, MAX_LEVEL, Method, shuffle};
 use super::{screens, sheet};
 use crate::Error;
@@ -17,6 +18,7 @@ use std::ops::RangeInclusive;
 
 const MAX_ROLLS: i64 = 10_000_000;
 const MAX_CHARACTERS: i64 = 100_000;
+const PARTY_SIZE: u32 = 4;
 const ROLLS_AT_ONCE: u32 = 1_000;
 
 /// Makes and raises AD&D 2nd edition characters. With no job named, it does so on the screen.
@@ -29,6 +31,10 @@ struct Arguments {
     /// Print N whole characters
     #[arg(long, value_name = "N", group = "job", value_parser = value_parser!(u32).range(..=MAX_CHARACTERS))]
     npc: Option<u32>,
+    /// Print a balanced party of N characters [default: 4]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=MAX_CHARACTERS))]
+    #[arg(conflicts_with_all = ["roll", "sheet", "check", "copy_data", "class", "group"])]
+    party: Option<Option<u32>>,
     /// Print a saved character, recalculated
     #[arg(long, value_name = "FILE", group = "job")]
     sheet: Option<String>,
@@ -42,7 +48,7 @@ struct Arguments {
     #[arg(long, value_name = "NAME")]
     world: Option<String>,
     /// I to VI, another of METHODS.TXT, or a method file
-    #[arg(long, value_name = "NAME", requires = "job", conflicts_with_all = ["sheet", "check", "copy_data"])]
+    #[arg(long, value_name = "NAME")]
     method: Option<String>,
     /// With --npc: the race
     #[arg(long, value_name = "NAME")]
@@ -59,15 +65,15 @@ struct Arguments {
     /// With --npc: the level of the highest class, such as 3 or 2-5
     #[arg(long, value_name = "N", value_parser = levels)]
     level: Option<RangeInclusive<i32>>,
-    /// With --npc: write each to a new file instead
+    /// Write each NPC to a new file, or the sheet back to its own, instead of printing
     #[arg(long)]
     save: bool,
     /// With --npc or --sheet: the form to print [default: sheet]
     #[arg(long, value_name = "FORM", ignore_case = true)]
     format: Option<Format>,
-    /// With --sheet: raise it to this total first
-    #[arg(long, value_name = "N", value_parser = value_parser!(i64).range(0..=MAX_EXPERIENCE))]
-    xp: Option<i64>,
+    /// With --sheet: raise it to this total first, or by +N
+    #[arg(long, value_name = "N", value_parser = experience)]
+    xp: Option<Experience>,
 }
 
 fn levels(text: &str) -> Result<RangeInclusive<i32>, String> {
@@ -78,14 +84,35 @@ fn levels(text: &str) -> Result<RangeInclusive<i32>, String> {
     }
 }
 
+#[derive(Clone, Copy)]
+enum Experience {
+    Total(i64),
+    Gained(i64),
+}
+
+fn experience(text: &str) -> Result<Experience, String> {
+    let points = parse_experience(text).ok_or(format!("expected a whole number up to {MAX_EXPERIENCE}"))?;
+    Ok(if text.starts_with('+') { Experience::Gained(points) } else { Experience::Total(points) })
+}
+
 impl Arguments {
-    fn check(self) -> Result<Self, Error> {
+    fn check(mut self) -> Result<Self, Error> {
+        if let Some(size) = self.party {
+            if size.zip(self.npc).is_some_and(|(size, count)| size != count) {
+                return Err(Error::usage("--party and --npc give different numbers"));
+            }
+            self.npc = size.or(self.npc).or(Some(PARTY_SIZE));
+        }
         let names = [&self.race, &self.class, &self.group, &self.alignment];
-        let describes_npc = names.iter().any(|name| name.is_some()) || self.level.is_some() || self.save;
+        let describes_npc = names.iter().any(|name| name.is_some()) || self.level.is_some();
         let mistake = if describes_npc && self.npc.is_none() {
-            "--race, --class, --group, --alignment, --level and --save go with --npc N"
+            "--race, --class, --group, --alignment and --level go with --npc N"
         } else if self.format.is_some() && self.npc.is_none() && self.sheet.is_none() {
             "--format goes with --npc N or --sheet FILE"
+        } else if self.save && self.npc.is_none() && self.sheet.is_none() {
+            "--save goes with --npc N or --sheet FILE"
+        } else if self.method.is_some() && self.npc.is_none() && self.roll.is_none() {
+            "--method goes with --roll N or --npc N"
         } else if self.xp.is_some() && self.sheet.is_none() {
             "--xp goes with --sheet FILE"
         } else {
@@ -113,7 +140,7 @@ pub async fn main(pc: Pc, words: Vec<String>) -> Outcome {
     match &arguments {
         &Arguments { roll: Some(count), .. } => roll(&pc, &roller()?, count).await,
         &Arguments { npc: Some(count), .. } => npcs(&pc, &setting, &roller()?, count, &arguments).await?,
-        Arguments { sheet: Some(file), .. } => pc.print(&recalculated(&pc, &data, file, &arguments)?).await,
+        Arguments { sheet: Some(file), .. } => recalculate(&pc, &data, file, &arguments).await?,
         Arguments { check: true, .. } => print_counts(&pc, &data).await,
         _ if pc.has_screen() => screens::run(&pc, &data, named).await,
         _ => {
@@ -152,9 +179,9 @@ async fn roll(pc: &Pc, roller: &Roller, count: u32) {
     }
 }
 
-async fn npcs(
+async fn npcs<'a>(
     pc: &Pc,
-    setting: &Setting<'_>,
+    setting: &'a Setting<'a>,
     roller: &Roller,
     count: u32,
     arguments: &Arguments,
@@ -165,9 +192,17 @@ async fn npcs(
         group: arguments.group.as_deref(),
         alignment: arguments.alignment.as_deref(),
         levels: arguments.level.clone(),
+        is_for_party: false,
     };
-    let (generator, mut random) = (NpcGenerator::new(setting, &filter).map_err(Error::usage)?, pc.random());
-    let characters = (0..count).map(|_| generator.make(roller, &mut random));
+    let mut random = pc.random();
+    let make: Box<dyn FnMut() -> Character<'a> + '_> = if arguments.party.is_some() {
+        let mut party = Party::new(setting, &filter).map_err(Error::usage)?;
+        Box::new(move || party.next_member(roller, &mut random))
+    } else {
+        let generator = NpcGenerator::new(setting, &filter).map_err(Error::usage)?;
+        Box::new(move || generator.make(roller, &mut random))
+    };
+    let characters = std::iter::repeat_with(make).take(count as usize);
     let format = arguments.format.unwrap_or_default();
     if arguments.save {
         return save(pc, characters, format).await;
@@ -186,29 +221,62 @@ async fn save(pc: &Pc, characters: impl Iterator<Item = Character<'_>>, format: 
     let mut name_generator = CHARACTER.name_generator(pc).also_for(format.extension());
     for character in characters {
         let file = name_generator.fresh(&character.name);
-        files::write_text(pc, &file, &sheet::write(&character))?;
-        let mut line = format!("{file:12}  {:44}  {}", character.summary(), files::location(pc, &file)?);
-        if format != Format::Sheet {
-            let beside = file.replace(CHARACTER.extension, format.extension());
-            files::write_text(pc, &beside, &format.document(&character))?;
-            line += &format!(" and {beside}");
-        }
-        pc.print(&(line + "\n")).await;
+        let beside = (format != Format::Sheet).then(|| file.replace(CHARACTER.extension, format.extension()));
+        save_one(pc, &character, &file, beside, format).await?;
     }
     Ok(())
 }
 
-fn recalculated(pc: &Pc, data: &Data, typed: &str, arguments: &Arguments) -> Result<String, Error> {
+/// Writes the sheet to `file`, and `format` to the file `beside` it. Prints where they are.
+async fn save_one(
+    pc: &Pc,
+    character: &Character<'_>,
+    file: &str,
+    beside: Option<String>,
+    format: Format,
+) -> Result<(), Error> {
+    files::write_text(pc, file, &sheet::write(character))?;
+    let mut line = format!("{file:12}  {:44}  {}", character.summary(), files::location(pc, file)?);
+    if let Some(beside) = beside {
+        files::write_text(pc, &beside, &format.document(character))?;
+        line += &format!(" and {beside}");
+    }
+    pc.print(&(line + "\n")).await;
+    Ok(())
+}
+
+/// Prints a saved character, recalculated and perhaps raised, or saves it again.
+async fn recalculate(pc: &Pc, data: &Data, typed: &str, arguments: &Arguments) -> Result<(), Error> {
+    let _lock = if arguments.save { Some(pc.when_unlocked(|| pc.drive().lock(".")).await?) } else { None };
     let (file, text) = CHARACTER.read(pc, typed)?;
     let saved = sheet::ParsedSheet::parse(&file, &text)?;
     let home = saved.world()?;
     let world =
         data.world(arguments.world.as_ref().unwrap_or(&home.text)).map_err(|cause| home.error(cause))?;
     let setting = Setting::new(data, world);
-    let mut character = saved.character(&setting)?;
-    let experience = arguments.xp.unwrap_or(character.experience);
-    character.raise(experience, &mut pc.random()).map_err(Error::usage)?;
-    Ok(arguments.format.unwrap_or_default().document(&character))
+    let (mut character, warnings) = saved.character(&setting)?;
+    let experience = match arguments.xp {
+        Some(Experience::Total(total)) => total,
+        Some(Experience::Gained(points)) => (character.experience + points).min(MAX_EXPERIENCE),
+        None => character.experience,
+    };
+    let (levels, mut random) = (character.levels(), pc.random());
+    character.raise(experience, &mut random).map_err(Error::usage)?;
+    if character.levels() != levels {
+        npc::fill_spells(&mut character, &mut random);
+        npc::fill_powers(&mut character, &mut random);
+    }
+    for Warning { line, name, message } in warnings {
+        pc.report(&format!("Warning: {}\n", Error::at(&file, line, format!("{name} {message}")))).await;
+    }
+    let format = arguments.format.unwrap_or_default();
+    if !arguments.save {
+        pc.print(&format.document(&character)).await;
+        return Ok(());
+    }
+    let beside =
+        (format != Format::Sheet).then(|| NameGenerator::new(pc, format.extension()).fresh(&character.name));
+    save_one(pc, &character, &file, beside, format).await
 }
 
 async fn print_counts(pc: &Pc, data: &Data) {

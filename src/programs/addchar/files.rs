@@ -13,6 +13,48 @@ const MAX_STEM_LENGTH: usize = 8;
 /// Names that DOS and Windows take for devices, whatever the extension. COM and LPT take a digit.
 const DEVICES: [&str; 6] = ["CON", "PRN", "AUX", "NUL", "COM", "LPT"];
 
+/// For a name with no Latin letter.
+const UNNAMED: &str = "HERO";
+
+/// The ASCII letters and digits of upper-case text, with Latin letters in their plain form. A browser has no room
+/// for a full table of transliterations, and every host must choose the same name.
+fn without_accents(text: &str) -> String {
+    let mut plain = String::new();
+    for glyph in text.chars() {
+        plain += match glyph {
+            'A'..='Z' | '0'..='9' => {
+                plain.push(glyph);
+                continue;
+            }
+            'À'..='Å' | 'Ā'..='ą' => "A",
+            'Æ' => "AE",
+            'Ç' | 'Ć'..='č' => "C",
+            'Ð' | 'Ď'..='đ' => "D",
+            'È'..='Ë' | 'Ē'..='ě' => "E",
+            'Ĝ'..='ģ' => "G",
+            'Ĥ'..='ħ' => "H",
+            'Ì'..='Ï' | 'Ĩ'..='ı' => "I",
+            'Ĳ' => "IJ",
+            'Ĵ' => "J",
+            'Ķ' => "K",
+            'Ĺ'..='ł' => "L",
+            'Ñ' | 'Ń'..='ŋ' => "N",
+            'Ò'..='Ö' | 'Ø' | 'Ō'..='ő' => "O",
+            'Œ' => "OE",
+            'Ŕ'..='ř' => "R",
+            'Ś'..='š' | 'Ș' => "S",
+            'Ţ'..='ŧ' | 'Ț' => "T",
+            'Þ' => "TH",
+            'Ù'..='Ü' | 'Ũ'..='ų' => "U",
+            'Ŵ' => "W",
+            'Ý' | 'Ŷ'..='Ÿ' => "Y",
+            'Ź'..='ž' => "Z",
+            _ => "",
+        };
+    }
+    plain
+}
+
 /// A kind of file that the program saves.
 #[derive(Clone, Copy)]
 pub struct FileKind {
@@ -55,11 +97,7 @@ impl FileKind {
     }
 
     pub fn name_generator(self, pc: &Pc) -> NameGenerator {
-        let entries = pc.drive().list(".").unwrap_or_default();
-        NameGenerator {
-            extensions: vec![self.extension],
-            taken: entries.iter().map(|entry| entry.name.to_uppercase()).collect(),
-        }
+        NameGenerator::new(pc, self.extension)
     }
 }
 
@@ -71,6 +109,14 @@ pub struct NameGenerator {
 }
 
 impl NameGenerator {
+    pub fn new(pc: &Pc, extension: &'static str) -> Self {
+        let entries = pc.drive().list(".").unwrap_or_default();
+        Self {
+            extensions: vec![extension],
+            taken: entries.iter().map(|entry| entry.name.to_uppercase()).collect(),
+        }
+    }
+
     pub fn also_for(mut self, extension: &'static str) -> Self {
         self.extensions.push(extension);
         self
@@ -78,9 +124,10 @@ impl NameGenerator {
 
     /// Only the letters and digits of `name` are used, so it cannot become a path.
     pub fn fresh(&mut self, name: &str) -> String {
-        let mut stem = name.to_uppercase();
-        stem.retain(|glyph| glyph.is_ascii_alphanumeric());
-        if stem.is_empty() || DEVICES.contains(&stem.trim_end_matches(|glyph: char| glyph.is_ascii_digit())) {
+        let mut stem = without_accents(&name.to_uppercase());
+        if stem.is_empty() {
+            stem = UNNAMED.into();
+        } else if DEVICES.contains(&stem.trim_end_matches(|glyph: char| glyph.is_ascii_digit())) {
             stem.insert(0, '_');
         }
         let numbers = (1..).map(|number| if number == 1 { String::new() } else { number.to_string() });

@@ -5,13 +5,14 @@ use super::items::{ByLevel, counted_names, dice, listed_names, names_with};
 use super::reader::Field;
 use super::{References, file};
 use crate::Error;
-use crate::programs::addchar::terms::{Dice, HIGHEST_SCORE, fold, lookup_key};
+use crate::programs::addchar::terms::{Dice, HIGHEST_SCORE, MAX_PLUS, fold, lookup_key};
 use std::collections::BTreeMap;
 
 #[rustfmt::skip]
-pub const KEYS: [&str; 20] = [
+pub const KEYS: [&str; 24] = [
     "weight", "multiclass", "names", "male", "female", "study", "years", "aging", "prime", "wealth", "shield",
     "always", "book", "needs", "pack", "classes", "alignments", "gear", "weapons", "proficiencies",
+    "light load", "magic", "plus", "languages",
 ];
 const LARGEST_FACTOR: i32 = 9_999;
 const MAX_HALF_LENGTH: usize = 20;
@@ -35,6 +36,10 @@ pub struct Odds {
     pub prime: Option<ByLevel>,
     pub wealth: Option<ByLevel>,
     pub shield_percent: Option<i32>,
+    pub accepts_light_load: Option<bool>,
+    pub magic_percent: Option<ByLevel>,
+    pub plus: Option<ByLevel>,
+    pub languages: Option<Vec<String>>,
     pub always: Option<Vec<String>>,
     pub book: Option<Vec<String>>,
     pub needs: Option<Vec<(String, i32)>>,
@@ -78,7 +83,9 @@ fn alignments(list: &Field) -> Result<Factors, Error> {
 }
 
 fn detail((label, list): &(Field, Field)) -> Result<(String, Vec<String>), Error> {
-    if KEYS.contains(&fold(&label.text).as_str()) {
+    // A sheet may have lines of these names.
+    let is_free = ["magic", "languages"].iter().any(|name| label.is(name));
+    if KEYS.contains(&fold(&label.text).as_str()) && !is_free {
         return Err(label.error(format!("expected '=' after {}, which is a rule", label.text)));
     }
     Ok((label.name("a name", MAX_LABEL_LENGTH)?, choices(list, MAX_CHOICE_LENGTH)?))
@@ -104,6 +111,10 @@ pub fn parse<'a>(Body { rules, texts }: &Body<'a>, references: &mut References<'
         prime: by_level("prime", HIGHEST_SCORE)?,
         wealth: by_level("wealth", 9_999_999)?,
         shield_percent: number("shield", 100)?,
+        accepts_light_load: rules.parsed("light load", |flag| flag.flag("light load"))?,
+        magic_percent: by_level("magic", 100)?,
+        plus: by_level("plus", MAX_PLUS)?,
+        languages: name_parts("languages")?,
         classes: factors("classes", file::CLASSES)?,
         gear: factors("gear", file::GEAR)?,
         weapons: factors("weapons", file::WEAPONS)?,

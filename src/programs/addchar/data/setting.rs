@@ -23,6 +23,7 @@ pub struct Setting<'a> {
     pub odds: ClauseIndex<'a, Odds>,
     spells: [Vec<&'a Spell>; 2],
     gear_by_name: BTreeMap<String, &'a Gear>,
+    gear_by_letters: BTreeMap<String, &'a Gear>,
     proficiencies_by_name: BTreeMap<String, &'a Proficiency>,
     classes_by_name: BTreeMap<String, &'a Class>,
     weapons_by_name: BTreeMap<String, &'a Weapon>,
@@ -48,6 +49,18 @@ fn by_name<'a, T: Record>(records: &[&'a T]) -> BTreeMap<String, &'a T> {
     records.iter().map(|&record| (fold(record.name()), record)).collect()
 }
 
+/// A name with only its letters and digits, and in American spelling.
+fn letters(name: &str) -> String {
+    let mut letters = name.to_lowercase().replace("armour", "armor").replace("defence", "defense");
+    letters.retain(char::is_alphanumeric);
+    letters
+}
+
+fn by_letters<'a>(gear: &[&'a Gear]) -> BTreeMap<String, &'a Gear> {
+    let aliases = gear.iter().flat_map(|&gear| gear.aliases.iter().map(move |alias| (letters(alias), gear)));
+    aliases.chain(gear.iter().map(|&gear| (letters(gear.name()), gear))).collect()
+}
+
 impl<'a> Setting<'a> {
     pub fn new(data: &'a Data, world: &'a World) -> Self {
         let races = of_world(&data.races, world);
@@ -69,6 +82,7 @@ impl<'a> Setting<'a> {
             odds: ClauseIndex::new(&data.odds, world, &races, &classes),
             spells: data.spells.each_ref().map(|spells| of_world(spells, world)),
             gear_by_name: by_name(&gear),
+            gear_by_letters: by_letters(&gear),
             gear,
             proficiencies_by_name: proficiencies.iter().map(|&one| (lookup_key(one.name()), one)).collect(),
             methods: of_world(&data.methods, world),
@@ -105,6 +119,11 @@ impl<'a> Setting<'a> {
 
     pub fn item(&self, name: &str) -> Option<&'a Gear> {
         self.gear_by_name.get(&fold(name)).copied()
+    }
+
+    /// Like [`Self::item`], but also by an alias, and whatever the spaces and punctuation: `Longsword`, `Dagger`.
+    pub fn item_by_any_name(&self, name: &str) -> Option<&'a Gear> {
+        self.item(name).or_else(|| self.gear_by_letters.get(&letters(name)).copied())
     }
 
     pub fn proficiency(&self, name: &str) -> Option<&'a Proficiency> {

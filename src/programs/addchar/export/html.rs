@@ -119,12 +119,18 @@ fn columns(summary: &Summary) -> Columns {
     if let Some(psionics) = &summary.psionics {
         columns.psionics(psionics);
     }
-    let items = summary.equipment.iter().map(|item| match item.remark.as_str() {
+    let items = summary.equipment.iter().map(|item| match item.remark {
         "" => with_count(&item.name, item.count),
         remark => format!("{} ({remark})", with_count(&item.name, item.count)),
     });
-    let load = if summary.load > 0.0 { format!("{} lb", summary.load) } else { String::new() };
-    columns.paragraphs("Equipment", [(String::new(), joined(items, ", ")), ("Load".into(), load)]);
+    let load = if summary.load > 0.0 {
+        format!("{} lb; for encumbrance, {} lb", summary.load, summary.encumbrance.pounds)
+    } else {
+        String::new()
+    };
+    let unknown = summary.equipment.iter().filter(|item| !item.known).map(|item| &item.name);
+    let unknown = ("No effect on these figures".into(), joined(unknown, ", "));
+    columns.paragraphs("Equipment", [(String::new(), joined(items, ", ")), unknown, ("Load".into(), load)]);
     columns.paragraphs("Notes", note_paragraphs(&summary.notes));
     columns
 }
@@ -156,15 +162,17 @@ fn boxes(class: &'static str, boxes: impl IntoIterator<Item = (&'static str, Str
 fn vitals(summary: &Summary) -> String {
     let armor = match summary.worn.as_slice() {
         [] => "no armor".into(),
+        worn if summary.unarmored_class == summary.armor_class => worn.join(", "),
         worn => format!("{} ({} bare)", worn.join(", "), summary.unarmored_class),
     };
     let unskilled = format!("{} with other weapons", signed(summary.unskilled_penalty));
+    let load = summary.encumbrance.text.as_ref().map(|text| format!(", {text}")).unwrap_or_default();
     let vitals = [
         ("Armor class", summary.armor_class.to_string(), armor),
         ("Hit points", summary.hit_points.to_string(), String::new()),
         ("THAC0", summary.thac0.to_string(), unskilled),
         ("Attacks", summary.attacks_per_round.clone(), "a round".into()),
-        ("Movement", summary.movement.to_string(), format!("size {}", summary.size)),
+        ("Movement", summary.movement.to_string(), format!("size {}{load}", summary.size)),
     ];
     let saves =
         summary.saves.iter().map(|save| (save.name, save.target.to_string(), save.remarks().join(", ")));
@@ -185,12 +193,12 @@ fn attack_row(attack: &Attack) -> String {
         speed,
         remarks.join("; "),
     ];
-    format!("<tr>{}{}</tr>\n", element("th", attack.weapon), cells.map(|cell| element("td", cell)).concat())
+    format!("<tr>{}{}</tr>\n", element("th", &attack.weapon), cells.map(|cell| element("td", cell)).concat())
 }
 
 fn attacks(summary: &Summary) -> String {
     let mut unlisted = summary.weapon_proficiencies.clone();
-    unlisted.retain(|name| summary.attacks.iter().all(|attack| attack.weapon != *name));
+    unlisted.retain(|name| summary.attacks.iter().all(|attack| !attack.weapon.starts_with(name)));
     let caption = if unlisted.is_empty() {
         String::new()
     } else {

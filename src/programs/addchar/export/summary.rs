@@ -1,10 +1,12 @@
 //! A character with everything worked out. Its fields are those of the JSON.
 
 use crate::programs::addchar::data::{Magic, Record};
-use crate::programs::addchar::rules::character::{Character, Grade, Possession};
+use crate::programs::addchar::rules::character::{Character, Grade};
 use crate::programs::addchar::rules::combat::{self, AttackRoll, Save};
+use crate::programs::addchar::rules::encumbrance::Encumbrance;
 use crate::programs::addchar::rules::grants::SpecialAbility;
 use crate::programs::addchar::rules::magic::Casting;
+use crate::programs::addchar::rules::possession::Possession;
 use crate::programs::addchar::rules::{joined, with_count};
 use crate::programs::addchar::sheet;
 use crate::programs::addchar::terms::{Ability, SKILLS};
@@ -22,19 +24,25 @@ pub struct Summary<'s> {
     pub experience: i64,
     pub alignment: &'static str,
     pub details: Vec<Line>,
+    /// Those of the details that race and classes call for, such as a ranger's enemy.
+    #[serde(skip)]
+    pub background: Vec<(&'s str, &'s str)>,
     pub scores: Vec<Score>,
     pub hit_points: i32,
     pub armor_class: i32,
     pub unarmored_class: i32,
-    pub worn: Vec<&'s str>,
+    pub worn: Vec<String>,
     pub thac0: i32,
     pub attacks_per_round: String,
     pub unskilled_penalty: i32,
     pub movement: i32,
+    pub encumbrance: Load,
+    pub morale: i32,
+    pub experience_value: i32,
     pub size: &'s str,
     pub backstab: Option<i32>,
     pub saves: [Save; 5],
-    pub attacks: Vec<Attack<'s>>,
+    pub attacks: Vec<Attack>,
     pub weapon_proficiencies: Vec<&'s str>,
     pub proficiencies: Vec<Check<'s>>,
     /// Those that can be used in the armor that is worn.
@@ -43,7 +51,7 @@ pub struct Summary<'s> {
     pub abilities: Vec<SpecialAbility>,
     pub spellcasting: Vec<Caster<'s>>,
     pub psionics: Option<Psionics<'s>>,
-    pub equipment: &'s [Possession<'s>],
+    pub equipment: Vec<Item<'s>>,
     pub load: f64,
     pub notes: Vec<&'s str>,
 }
@@ -72,8 +80,8 @@ pub struct Score {
 }
 
 #[derive(Serialize)]
-pub struct Attack<'s> {
-    pub weapon: &'s str,
+pub struct Attack {
+    pub weapon: String,
     pub skill: &'static str,
     #[serde(flatten)]
     pub roll: AttackRoll,
@@ -81,6 +89,29 @@ pub struct Attack<'s> {
     pub per_round: String,
     pub speed: Option<i32>,
     pub point_blank: bool,
+}
+
+/// The penalties are not included in the other figures, since a load can be dropped.
+#[derive(Serialize)]
+pub struct Load {
+    category: &'static str,
+    /// The weight that decides the category.
+    pub pounds: f64,
+    to_hit: i32,
+    armor_class: i32,
+    /// `heavy load: -2 to hit, AC 4`, if the load slows the character.
+    #[serde(skip)]
+    pub text: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct Item<'s> {
+    pub name: String,
+    pub count: i32,
+    pub remark: &'s str,
+    pub magical: bool,
+    /// False for an item that is not in the data files, and so has no effect.
+    pub known: bool,
 }
 
 #[derive(Serialize)]
@@ -166,9 +197,9 @@ fn scores(character: &Character) -> Vec<Score> {
     Ability::ALL.into_iter().zip(sheet::adjustments(character)).map(score).collect()
 }
 
-fn attack(attack: combat::Attack<'_>) -> Attack<'_> {
+fn attack(attack: combat::Attack<'_>) -> Attack {
     Attack {
-        weapon: attack.weapon.name(),
+        weapon: attack.name(),
         skill: match attack.grade {
             Grade::Unskilled => "unskilled",
             Grade::Proficient => "proficient",
@@ -176,10 +207,28 @@ fn attack(attack: combat::Attack<'_>) -> Attack<'_> {
         },
         roll: attack.roll,
         thrown: attack.thrown,
-        speed: attack.stats.speed,
+        speed: attack.speed(),
         point_blank: attack.has_point_blank(),
         per_round: attack.per_round,
     }
+}
+
+fn load(character: &Character) -> Load {
+    let encumbrance = character.encumbrance();
+    let (category, to_hit, armor_class) =
+        (encumbrance.name(), encumbrance.to_hit(), encumbrance.armor_class());
+    let penalties = character.load_penalties().map(|text| format!(": {text}")).unwrap_or_default();
+    let text = match encumbrance {
+        Encumbrance::Unencumbered => None,
+        Encumbrance::Overloaded => Some(category.into()),
+        _ => Some(format!("{category} load{penalties}")),
+    };
+    Load { category, pounds: character.burden().as_number(), to_hit, armor_class, text }
+}
+
+fn item<'s>(held: &'s Possession) -> Item<'s> {
+    let (magical, known) = (held.is_magical(), held.is_known());
+    Item { name: held.title(), count: held.count, remark: &held.remark, magical, known }
 }
 
 fn caster<'s>(character: &Character<'s>, casting: Casting<'s>) -> Caster<'s> {
@@ -220,6 +269,7 @@ impl<'s> Summary<'s> {
         let details = character.details.iter().filter(|(_, text)| !text.is_empty());
         let proficiencies = character.known_proficiencies().into_iter();
         let skill = |(skill, name)| Some(Skill { name, percent: character.skill_as_worn(skill)? });
+        let background = |name| Some((name, character.detail(name).filter(|text| !text.is_empty())?));
         let castings = character.castings().into_iter();
         Self {
             format: FORMAT,
@@ -230,11 +280,12 @@ impl<'s> Summary<'s> {
             experience: character.experience,
             alignment: character.alignment.name(),
             details: details.map(|(name, text)| Line { name: name.clone(), text: text.clone() }).collect(),
+            background: character.background_names().into_iter().filter_map(background).collect(),
             scores: scores(character),
             hit_points: character.hit_points(),
             armor_class: character.armor_class(),
             unarmored_class: character.unarmored_class(),
-            worn: character.worn().into_iter().map(Record::name).collect(),
+            worn: character.worn(),
             thac0: character.thac0(),
             attacks_per_round: character.melee_attacks(false),
             unskilled_penalty: if character.masters_all_weapons() {
@@ -242,7 +293,10 @@ impl<'s> Summary<'s> {
             } else {
                 character.unskilled_penalty()
             },
-            movement: character.race.traits.movement,
+            movement: character.movement(),
+            encumbrance: load(character),
+            morale: character.morale(),
+            experience_value: character.experience_value(),
             size: &character.race.size,
             backstab: Some(character.backstab()).filter(|&factor| factor > 0),
             saves: character.saves(),
@@ -256,7 +310,7 @@ impl<'s> Summary<'s> {
             abilities: character.abilities(),
             spellcasting: castings.map(|casting| caster(character, casting)).collect(),
             psionics: psionics(character),
-            equipment: &character.possessions,
+            equipment: character.possessions.iter().map(item).collect(),
             load: character.load().as_number(),
             notes: character.notes.iter().map(|line| line.trim()).collect(),
         }

@@ -1,8 +1,9 @@
 //! A character: what was rolled and chosen. All else is derived from this.
 
 use super::joined;
+use super::possession::Possession;
 use crate::pc::Random;
-use crate::programs::addchar::data::{Class, Gear, Power, Proficiency, Race, Record, Setting, Spell, Weapon};
+use crate::programs::addchar::data::{Class, Power, Proficiency, Race, Record, Setting, Spell, Weapon};
 use crate::programs::addchar::terms::{Ability, Alignment, EXCEPTIONAL, MAX_LEVEL, Scores, same};
 use crate::text::wrap;
 
@@ -49,32 +50,6 @@ pub struct Training<'a> {
     pub skill_points: [i32; 8],
 }
 
-/// One kind of thing that a character carries. The JSON export has its fields.
-#[derive(Clone, serde::Serialize)]
-pub struct Possession<'a> {
-    pub name: String,
-    /// `None` for an item that is not in GEARLIST.TXT, which only `remark` describes.
-    #[serde(skip)]
-    pub gear: Option<&'a Gear>,
-    pub count: i32,
-    /// How many of them the shop takes back for their price.
-    #[serde(skip)]
-    pub paid: i32,
-    /// The user's own text.
-    pub remark: String,
-}
-
-impl<'a> Possession<'a> {
-    /// `count` of an item from the shop, all paid for.
-    pub fn bought(gear: &'a Gear, count: i32, remark: &str) -> Self {
-        Self { name: gear.name().into(), gear: Some(gear), count, paid: count, remark: remark.into() }
-    }
-
-    pub fn unpriced(name: &str, remark: &str) -> Self {
-        Self { name: name.into(), gear: None, count: 1, paid: 0, remark: remark.into() }
-    }
-}
-
 /// A spell that one of the classes has chosen.
 #[derive(Clone, Copy)]
 pub struct ChosenSpell<'a> {
@@ -95,6 +70,10 @@ pub struct Character<'a> {
     pub alignment: Alignment,
     pub scores: Scores,
     pub training: Training<'a>,
+    /// What the user has added to the hit points that the dice give.
+    pub extra_hit_points: i32,
+    /// Those that race and class do not grant.
+    pub learned_languages: Vec<String>,
     pub possessions: Vec<Possession<'a>>,
     pub spells: Vec<ChosenSpell<'a>>,
     pub powers: Vec<&'a Power>,
@@ -167,6 +146,8 @@ impl<'a> Character<'a> {
             alignment: Alignment::NEUTRAL,
             scores,
             training: Training::default(),
+            extra_hit_points: 0,
+            learned_languages: Vec::new(),
             possessions: Vec::new(),
             spells: Vec::new(),
             powers: Vec::new(),

@@ -1,7 +1,9 @@
 //! Hit points, THAC0, saving throws and attacks.
 
 use super::character::{Career, Character, Grade};
+use super::possession::{Possession, with_plus};
 use super::signed;
+use crate::programs::addchar::data::Record;
 use crate::programs::addchar::data::weapon::{Handling, Stats, Weapon};
 use crate::programs::addchar::terms::Dice;
 
@@ -18,7 +20,7 @@ pub struct Save {
     pub name: &'static str,
     /// The number in the class's table.
     pub target: i32,
-    /// What class and race add to the roll.
+    /// What class, race and magic items add to the roll.
     pub bonus: i32,
     /// Replaces `bonus` against poison, where it differs.
     pub poison_bonus: Option<i32>,
@@ -46,6 +48,8 @@ pub struct Attack<'a> {
     pub weapon: &'a Weapon,
     pub stats: &'a Stats,
     pub grade: Grade,
+    /// The magical bonus, which the rolls include.
+    pub plus: i32,
     pub roll: AttackRoll,
     /// For a melee weapon that can be thrown, where the figures then differ.
     pub thrown: Option<AttackRoll>,
@@ -53,6 +57,15 @@ pub struct Attack<'a> {
 }
 
 impl Attack<'_> {
+    pub fn name(&self) -> String {
+        with_plus(self.weapon.name(), self.plus)
+    }
+
+    /// Each point of a magical bonus makes the weapon faster.
+    pub fn speed(&self) -> Option<i32> {
+        self.stats.speed.map(|speed| (speed - self.plus.max(0)).max(0))
+    }
+
     pub fn has_point_blank(&self) -> bool {
         let shoots =
             matches!(self.stats.handling, Handling::Bow | Handling::LightCrossbow | Handling::HeavyCrossbow);
@@ -84,8 +97,12 @@ impl<'a> Character<'a> {
         if self.is_warrior() { constitution.warrior_hit_points } else { constitution.hit_points }
     }
 
-    /// With several classes each die is divided by their number, and so is the bonus after level 1.
     pub fn hit_points(&self) -> i32 {
+        (self.rolled_hit_points() + self.extra_hit_points).max(1)
+    }
+
+    /// With several classes each die is divided by their number, and so is the bonus after level 1.
+    pub fn rolled_hit_points(&self) -> i32 {
         let (classes, bonus) = (self.careers.len() as i32, self.hit_point_bonus());
         let lowest = self.scores.constitution().lowest_die;
         let counted = |die: &i32| (*die).max(lowest) * self.race.traits.hit_die_factor;
@@ -122,12 +139,12 @@ impl<'a> Character<'a> {
     pub fn saves(&self) -> [Save; 5] {
         let traits = &self.race.traits;
         let of_class = self.careers.iter().map(|career| career.class.basics.save_bonus).max().unwrap_or(0);
-        let poison = self.poison_bonus();
+        let (poison, of_items) = (self.poison_bonus(), self.outfit().save_bonus());
         std::array::from_fn(|kind| {
             let targets =
                 self.careers.iter().map(|career| career.class.saves[career.level as usize - 1][kind]);
             let racial = self.racial_save(AGAINST_MAGIC[kind] && traits.constitution_helps_against_magic);
-            let bonus = of_class + traits.save_bonus + racial;
+            let bonus = of_class + traits.save_bonus + racial + of_items;
             let poison_bonus = (kind == 0 && poison != 0).then_some(bonus + poison);
             Save { name: SAVES[kind], target: targets.min().unwrap_or_default(), bonus, poison_bonus }
         })
@@ -167,14 +184,34 @@ impl<'a> Character<'a> {
         }
     }
 
-    /// `None` for a group.
+    /// The attack with the best of that weapon that is carried, or else with a plain one. `None` for a group.
     pub fn attack(&self, weapon: &'a Weapon) -> Option<Attack<'a>> {
+        let carried =
+            self.possessions.iter().filter(|held| held.weapon.is_some_and(|own| std::ptr::eq(own, weapon)));
+        self.attack_at(weapon, carried.map(|held| held.plus).max().unwrap_or(0))
+    }
+
+    pub fn attack_with(&self, held: &Possession<'a>) -> Option<Attack<'a>> {
+        self.attack_at(held.weapon?, held.plus)
+    }
+
+    /// The attacks with the weapons that are carried. With none carried, the known weapons are used.
+    pub fn attacks(&self) -> Vec<Attack<'a>> {
+        let carried: Vec<Attack> =
+            self.possessions.iter().filter_map(|held| self.attack_with(held)).collect();
+        if !carried.is_empty() {
+            return carried;
+        }
+        self.known_weapons().into_iter().filter_map(|weapon| self.attack(weapon)).collect()
+    }
+
+    fn attack_at(&self, weapon: &'a Weapon, plus: i32) -> Option<Attack<'a>> {
         let (stats, grade) = (weapon.stats()?, self.grade_in_use(weapon));
         let (handling, is_specialist) = (stats.handling, grade == Grade::Specialized);
         let thac0 = self.thac0() - if grade == Grade::Unskilled { self.unskilled_penalty() } else { 0 };
-        let roll = |hit, damage| AttackRoll {
-            thac0: thac0 - hit,
-            damage: stats.damage.map(|dice| dice.map(|dice| dice.plus(damage))),
+        let roll = |hit: i32, damage: i32| AttackRoll {
+            thac0: thac0 - hit - plus,
+            damage: stats.damage.map(|dice| dice.map(|dice| dice.plus(damage + plus))),
         };
         let (hit, damage) = self.ranged_strength_bonus(handling);
         let aim = self.scores.dexterity().reaction + self.hit_bonus(weapon, handling.is_thrown());
@@ -183,7 +220,15 @@ impl<'a> Character<'a> {
             per_round(if is_specialist { trained[self.attack_band()] } else { usual })
         });
         if !handling.is_melee() {
-            return Some(Attack { weapon, stats, grade, roll: ranged, thrown: None, per_round: shots? });
+            return Some(Attack {
+                weapon,
+                stats,
+                grade,
+                plus,
+                roll: ranged,
+                thrown: None,
+                per_round: shots?,
+            });
         }
         let (strength, skill) = (self.scores.strength(), i32::from(is_specialist));
         let melee = roll(
@@ -193,6 +238,6 @@ impl<'a> Character<'a> {
         let thrown = Some(ranged).filter(|&ranged| handling.is_thrown() && ranged != melee);
         let throws = shots.map(|rate| format!(" ({rate})")).unwrap_or_default();
         let per_round = self.melee_attacks(is_specialist) + &throws;
-        Some(Attack { weapon, stats, grade, roll: melee, thrown, per_round })
+        Some(Attack { weapon, stats, grade, plus, roll: melee, thrown, per_round })
     }
 }

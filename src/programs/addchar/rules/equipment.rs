@@ -1,21 +1,17 @@
-//! Buying gear, and the armor class that follows.
+//! Buying, finding and selling gear.
 
-use super::character::{Character, MONEY, Possession};
-use super::combat::Attack;
+use super::character::{Character, MONEY};
+use super::possession::Possession;
 use crate::programs::addchar::data::gear::{Gear, Kind};
 use crate::programs::addchar::data::{Class, Grants, Layers, Record};
-use crate::programs::addchar::terms::{Amount, MAX_ITEM_COUNT, fold};
-use std::ptr;
-
-const UNARMORED: i32 = 10;
-const SHIELD_BONUS: i32 = 1;
+use crate::programs::addchar::terms::{Amount, MAX_ITEM_COUNT, MAX_PLUS, fold};
 
 /// Whether one race or class lets an armor or a shield be worn. Anything else is allowed.
 pub fn allows(grants: &Layers<Grants>, gear: &Gear) -> bool {
     let allowed = match gear.kind {
         Kind::Armor => grants.last(|grants| &grants.armor),
         Kind::Shield => grants.last(|grants| &grants.shields),
-        Kind::Weapon | Kind::Other => None,
+        Kind::Weapon | Kind::Protection | Kind::Other => None,
     };
     allowed.is_none_or(|allowed| allowed.includes(gear.name()))
 }
@@ -41,55 +37,48 @@ impl<'a> Character<'a> {
         }
     }
 
+    /// The first of that item with no magical bonus.
+    fn index_of_plain(&self, gear: &Gear) -> Option<usize> {
+        self.possessions.iter().position(|held| held.is_of(gear) && held.plus == 0)
+    }
+
+    /// The one that is sold first: a plain one if there is any.
     fn index_of(&self, gear: &Gear) -> Option<usize> {
-        self.possessions.iter().position(|held| held.gear.is_some_and(|held| ptr::eq(held, gear)))
+        self.index_of_plain(gear).or_else(|| self.possessions.iter().rposition(|held| held.is_of(gear)))
     }
 
     pub fn count_of(&self, gear: &Gear) -> i32 {
-        self.index_of(gear).map_or(0, |place| self.possessions[place].count)
+        self.possessions.iter().filter(|held| held.is_of(gear)).map(|held| held.count).sum()
     }
 
-    fn carried(&self, kind: Kind) -> impl Iterator<Item = &'a Gear> {
-        self.possessions.iter().filter_map(|held| held.gear).filter(move |gear| gear.kind == kind)
-    }
-
-    /// The best that is carried is worn.
-    pub fn armor(&self) -> Option<&'a Gear> {
-        self.carried(Kind::Armor).min_by_key(|armor| armor.armor_class)
-    }
-
-    pub fn shield(&self) -> Option<&'a Gear> {
-        self.carried(Kind::Shield).next()
-    }
-
-    pub fn worn(&self) -> Vec<&'a Gear> {
-        self.armor().into_iter().chain(self.shield()).collect()
-    }
-
-    pub fn load(&self) -> Amount {
-        Amount(self.possessions.iter().filter_map(|held| Some(held.gear?.weight.times(held.count).0)).sum())
-    }
-
-    pub fn unarmored_class(&self) -> i32 {
-        self.granted(|grants| &grants.armor_class).min().unwrap_or(UNARMORED)
-            + self.scores.dexterity().armor_class
-    }
-
-    pub fn armor_class(&self) -> i32 {
-        let bonus: i32 = self.granted(|grants| &grants.armor_bonus).sum();
-        let in_armor = self.armor().and_then(|armor| armor.armor_class);
-        let in_armor = in_armor.map_or(i32::MAX, |class| class - bonus + self.scores.dexterity().armor_class);
-        in_armor.min(self.unarmored_class()) - if self.shield().is_some() { SHIELD_BONUS } else { 0 }
-    }
-
-    /// The attacks with the weapons that are carried. With none carried, the known weapons are used.
-    pub fn attacks(&self) -> Vec<Attack<'a>> {
-        let mut weapons: Vec<_> =
-            self.possessions.iter().filter_map(|held| self.setting.weapon(&held.name)).collect();
-        if weapons.is_empty() {
-            weapons = self.known_weapons();
+    /// Gives a magical bonus to one plain item, if one is carried.
+    pub fn enchant(&mut self, gear: &Gear, plus: i32) {
+        let Some(place) = self.index_of_plain(gear).filter(|_| plus != 0) else { return };
+        let held = &mut self.possessions[place];
+        if held.count == 1 {
+            held.plus = plus;
+            return;
         }
-        weapons.into_iter().filter_map(|weapon| self.attack(weapon)).collect()
+        held.count -= 1;
+        let paid = (held.paid - held.count).max(0);
+        held.paid -= paid;
+        let magical = Possession { plus, count: 1, paid, remark: String::new(), ..held.clone() };
+        self.possessions.insert(place + 1, magical);
+    }
+
+    /// Changes the magical bonus of an item by `step`. One that is not carried is found first.
+    pub fn change_plus(&mut self, gear: &'a Gear, step: i32) -> Result<(), String> {
+        if !gear.takes_plus() {
+            return Err(format!("A magical bonus would do nothing for: {}.", gear.name()));
+        }
+        if self.count_of(gear) == 0 {
+            self.acquire(gear, false)?;
+        }
+        match self.possessions.iter_mut().rfind(|held| held.is_of(gear) && held.plus != 0) {
+            Some(held) => held.plus = (held.plus + step).clamp(-MAX_PLUS, MAX_PLUS),
+            None => self.enchant(gear, step),
+        }
+        Ok(())
     }
 
     /// Why the race or classes forbid the item, if they do.
@@ -107,8 +96,8 @@ impl<'a> Character<'a> {
 
     /// Adds one item without checking the rules.
     pub fn receive(&mut self, gear: &'a Gear, is_paid: bool) {
-        let place = self.index_of(gear).unwrap_or_else(|| {
-            self.possessions.push(Possession::bought(gear, 0, ""));
+        let place = self.index_of_plain(gear).unwrap_or_else(|| {
+            self.possessions.push(Possession { count: 0, ..Possession::named(self.setting, gear.name()) });
             self.possessions.len() - 1
         });
         let held = &mut self.possessions[place];
@@ -118,9 +107,15 @@ impl<'a> Character<'a> {
         }
     }
 
-    /// The worn armor or shield that `gear` would replace.
+    /// The worn armor or shield that `gear` would replace. A magic one is never traded in.
     fn replaced_by(&self, gear: &Gear) -> Option<&'a Gear> {
-        self.worn().into_iter().find(|worn| worn.kind == gear.kind)
+        let outfit = self.outfit();
+        outfit
+            .armor
+            .into_iter()
+            .chain(outfit.shield)
+            .find(|worn| worn.kind() == gear.kind && worn.plus == 0)?
+            .gear
     }
 
     fn refund(&self, gear: &Gear) -> Amount {
@@ -131,6 +126,9 @@ impl<'a> Character<'a> {
     /// Why the money is not enough, if it is not. An armor or shield that is worn is traded in.
     pub fn why_unaffordable(&self, gear: &Gear) -> Option<String> {
         let coin = &self.setting.world.coin;
+        if gear.kind == Kind::Protection {
+            return Some(format!("{} is not for sale.", gear.name()));
+        }
         let Some(purse) = self.purse() else {
             return Some(format!("To buy, the sheet needs a line such as \"{MONEY} : 50 {coin}\"."));
         };
@@ -146,7 +144,7 @@ impl<'a> Character<'a> {
         {
             return Err(rejection);
         }
-        if count == MAX_ITEM_COUNT || (count > 0 && gear.kind.is_worn()) {
+        if count >= MAX_ITEM_COUNT || (count > 0 && gear.kind.is_worn()) {
             return Err(format!("No more can be carried of: {name}."));
         }
         if let Some(old) = self.replaced_by(gear) {
@@ -182,6 +180,7 @@ impl<'a> Character<'a> {
                 if self.acquire(gear, piece < held.paid).is_err() {
                     break;
                 }
+                self.enchant(gear, held.plus);
             }
         }
     }

@@ -103,10 +103,16 @@ impl<'a> Character<'a> {
         self.bonus(|grants| &grants.check_bonus, names_it)
     }
 
-    pub fn languages(&self) -> Vec<&'a str> {
+    pub fn languages(&self) -> Vec<&str> {
         let all =
             self.sources().into_iter().flat_map(|source| source.grants.list(|grants| &grants.languages));
-        distinct(all.map(String::as_str), same)
+        let mut languages = distinct(all.map(String::as_str), same);
+        languages.extend(self.learned_languages.iter().map(String::as_str));
+        languages
+    }
+
+    pub fn speaks(&self, language: &str) -> bool {
+        self.languages().into_iter().any(|known| same(known, language))
     }
 
     /// The undead that can be turned, each with the result.

@@ -1,14 +1,18 @@
 //! The game's rules, as plain data and functions.
 
 pub mod allocation;
+pub mod armor;
 pub mod character;
 pub mod combat;
 pub mod eligibility;
+pub mod encounter;
+pub mod encumbrance;
 pub mod equipment;
 pub mod grants;
 pub mod magic;
 pub mod npc;
 mod pool;
+pub mod possession;
 pub mod psionics;
 pub mod roller;
 pub mod skills;

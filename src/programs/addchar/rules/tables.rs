@@ -1,8 +1,8 @@
 //! What the scores give. Each row holds from its first number up to the next row's.
 
-use crate::programs::addchar::terms::{Ability, Scores};
+use crate::programs::addchar::terms::{Ability, EXCEPTIONAL, Scores};
 
-fn row<T: Copy>(table: &[(i32, T)], score: i32) -> T {
+pub fn row<T: Copy>(table: &[(i32, T)], score: i32) -> T {
     table.iter().rev().find(|&&(from, _)| from <= score).unwrap_or(&table[0]).1
 }
 
@@ -32,6 +32,24 @@ const EXCEPTIONAL_STRENGTH: [(i32, [i32; 7]); 5] = [
     (1, [1, 3, 135, 280, 12, 0, 20]),  (51, [2, 3, 160, 305, 13, 0, 25]),  (76, [2, 4, 185, 330, 14, 0, 30]),
     (91, [2, 5, 235, 380, 15, 3, 35]), (100, [3, 6, 335, 480, 16, 6, 40]),
 ];
+
+/// The most pounds in each category of encumbrance.
+#[rustfmt::skip]
+const LOAD_LIMITS: [(i32, [i32; 5]); 9] = [
+    (3, [5, 6, 7, 9, 10]),         (4, [10, 13, 16, 19, 25]),      (6, [20, 29, 38, 46, 55]),
+    (8, [35, 50, 65, 80, 90]),     (10, [40, 58, 76, 96, 110]),    (12, [45, 69, 93, 117, 140]),
+    (14, [55, 85, 115, 145, 170]), (16, [70, 100, 130, 160, 195]), (17, [85, 121, 157, 193, 220]),
+];
+/// The width of a category at Strength 18. The books give no row above 18(00), so it is used there too.
+const LOAD_STEP: i32 = 39;
+
+pub fn load_limits(scores: &Scores) -> [i32; 5] {
+    let Strength { weight, press, .. } = scores.strength();
+    match scores[Ability::Strength] {
+        score @ ..EXCEPTIONAL => row(&LOAD_LIMITS, score),
+        _ => [weight, weight + LOAD_STEP, weight + 2 * LOAD_STEP, weight + 3 * LOAD_STEP, press],
+    }
+}
 
 pub struct Dexterity {
     /// For reactions and for missiles alike.

@@ -146,17 +146,18 @@ pub static SHEET: HelpTopic = HelpTopic {
         F3 opens the shop, F4 the spells and F5 the psionic powers. F6 writes the sheet as one page for a \
         browser and a printer.\n\n\
         You may edit the file. Change the scores under Attributes, raise the character with the same \
-        experience, and all that follows from them is worked out again. Whatever you write under Notes \
-        stays.",
+        experience, and all that follows from them is worked out again. Hit points, languages and whatever \
+        you write under Notes stay as you set them.",
 };
 
 pub static SHOP: HelpTopic = HelpTopic {
     title: "Equipment",
-    keys: "←→ Shelf   Return Buy   Space Sell   F3 The usual kit   F4 Find   Esc Done",
+    keys: "←→ Shelf  Return Buy  Space Sell  +/- Magic  F3 Usual kit  F4 Find  Esc Done",
     text: "Return buys one, and Space sells one for what it cost. An armor or a shield is worn at once, and the \
         old one is traded in.\n\n\
-        F3 buys what the class usually carries, as far as the money goes. F4 takes one without paying, as \
+        F3 buys what the class usually carries, as far as money and Strength go. F4 takes one without paying, as \
         loot or a gift.\n\n\
+        + and - change the magical bonus of an armor, shield, weapon, ring or cloak.\n\n\
         What is marked x is too expensive, or not for this race and class.",
 };
 

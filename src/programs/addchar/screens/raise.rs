@@ -3,17 +3,21 @@
 use super::input::Input;
 use super::preview::Preview;
 use super::training::TrainingStep;
-use super::ui::{BRIGHT, Cancel, FAINT, GOOD, LEFT, PLAIN, Page, ScreenResult, TOP, Ui, catch_back};
+use super::ui::{
+    BRIGHT, Cancel, FAINT, GOOD, HEIGHT, LEFT, PLAIN, Page, ScreenResult, TOP, Ui, WARNING, WIDTH, catch_back,
+};
 use super::{finish, help, storage};
 use crate::pc::{Key, Random};
 use crate::programs::addchar::data::{Record, Setting};
 use crate::programs::addchar::files::CHARACTER;
 use crate::programs::addchar::rules::character::Character;
-use crate::programs::addchar::rules::parse_experience;
-use crate::programs::addchar::sheet::ParsedSheet;
+use crate::programs::addchar::rules::{joined, parse_experience};
+use crate::programs::addchar::sheet::{ParsedSheet, Warning};
 use crate::programs::addchar::terms::MAX_EXPERIENCE;
+use crate::text::wrap;
 
 const MAX_NUMBER_LENGTH: usize = 12;
+const WARNING_ROWS: usize = 4;
 
 /// The same dice give the same hit points however often the total is changed.
 fn raised<'a>(before: &Character<'a>, typed: &str, dice: &Random) -> Result<Character<'a>, String> {
@@ -39,9 +43,25 @@ fn draw_careers(page: &mut Page, before: &Character, after: &Character) {
     }
 }
 
+/// Names the lines of the file that do not mean what they say.
+fn draw_warnings(page: &mut Page, warnings: &[Warning]) {
+    if warnings.is_empty() {
+        return;
+    }
+    let names = joined(warnings.iter().map(|one| format!("{} (line {})", one.name, one.line)), ", ");
+    let mut lines = wrap(&format!("Check on the sheet, as these differ from the rules: {names}"), WIDTH - 1);
+    if lines.len() > WARNING_ROWS {
+        lines[WARNING_ROWS - 1] = "and more; addchar --sheet lists them all".into();
+    }
+    for (row, line) in (TOP + HEIGHT - WARNING_ROWS..).zip(lines).take(WARNING_ROWS) {
+        page.canvas.text(row, LEFT + 1, &line, WARNING);
+    }
+}
+
 async fn ask_experience<'a>(
     ui: &mut Ui<'_>,
     before: &Character<'a>,
+    warnings: &[Warning],
     input: &mut Input,
     dice: &Random,
 ) -> ScreenResult<Character<'a>> {
@@ -52,6 +72,7 @@ async fn ask_experience<'a>(
         page.canvas.text(TOP + 4, LEFT + 1, "New experience", BRIGHT);
         input.draw(&mut page.canvas, TOP + 4, LEFT + 23, MAX_NUMBER_LENGTH + 1);
         draw_careers(&mut page, before, after.as_ref().unwrap_or(before));
+        draw_warnings(&mut page, warnings);
         page.set_note("Type the new total for all classes together, or + and the points just earned.");
         match (ui.key(page).await?, after) {
             (Key::Escape, _) => return Err(Cancel::Back),
@@ -65,13 +86,18 @@ async fn ask_experience<'a>(
     }
 }
 
-async fn advance<'a>(ui: &mut Ui<'_>, before: &Character<'a>, file: &str) -> ScreenResult<String> {
+async fn advance<'a>(
+    ui: &mut Ui<'_>,
+    before: &Character<'a>,
+    warnings: &[Warning],
+    file: &str,
+) -> ScreenResult<String> {
     let dice = ui.random.fork();
     let mut input = Input::prefilled(before.experience);
     let mut previous = before.clone();
     loop {
         ui.has_unsaved_work = false;
-        let mut character = ask_experience(ui, before, &mut input, &dice).await?;
+        let mut character = ask_experience(ui, before, warnings, &mut input, &dice).await?;
         input = Input::prefilled(input.text());
         ui.has_unsaved_work = true;
         let mut steps = TrainingStep::ALL.to_vec();
@@ -109,10 +135,11 @@ pub async fn run<'a>(
     ui.heading += " · Raise level";
     loop {
         let parse = |file: &str, text: &str| ParsedSheet::parse(file, text)?.character(setting);
-        let preview =
-            |character: Option<&Character>| character.map(Preview::of).unwrap_or_default().sidebar();
-        let (file, before) = storage::load(ui, CHARACTER, offer, parse, preview).await?;
-        if let Some(saved) = catch_back(advance(ui, &before, &file).await)? {
+        let preview = |loaded: Option<&(Character, _)>| {
+            loaded.map(|(character, _)| Preview::of(character)).unwrap_or_default().sidebar()
+        };
+        let (file, (before, warnings)) = storage::load(ui, CHARACTER, offer, parse, preview).await?;
+        if let Some(saved) = catch_back(advance(ui, &before, &warnings, &file).await)? {
             return Ok(saved);
         }
         offer = Some(file);

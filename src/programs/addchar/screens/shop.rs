@@ -9,16 +9,38 @@ use crate::programs::addchar::data::Record;
 use crate::programs::addchar::data::gear::{Gear, Kind};
 use crate::programs::addchar::data::weapon::damage_text;
 use crate::programs::addchar::rules::character::{Character, Grade};
-use crate::programs::addchar::rules::{joined, npc, with_count};
+use crate::programs::addchar::rules::possession::with_plus;
+use crate::programs::addchar::rules::{joined, npc, signed, with_count};
 use crate::programs::addchar::terms::sort_by_rank;
 
-const SHELVES: [(&str, &[Kind]); 3] =
-    [("Armor", &[Kind::Armor, Kind::Shield]), ("Weapons", &[Kind::Weapon]), ("Gear", &[Kind::Other])];
+const SHELVES: [(&str, &[Kind]); 4] = [
+    ("Armor", &[Kind::Armor, Kind::Shield]),
+    ("Weapons", &[Kind::Weapon]),
+    ("Gear", &[Kind::Other]),
+    ("Magic", &[Kind::Protection]),
+];
+
+/// Takes one without paying. A ring or cloak has a bonus of 1.
+fn find<'a>(character: &mut Character<'a>, gear: &'a Gear) -> Result<(), String> {
+    character.acquire(gear, false)?;
+    character.enchant(gear, (gear.kind == Kind::Protection && gear.takes_plus()).into());
+    Ok(())
+}
 
 /// Describes what the item would do for the character.
 fn note<'a>(character: &Character<'a>, gear: &'a Gear) -> String {
     let mut equipped = character.clone();
-    equipped.acquire(gear, false).ok();
+    if character.count_of(gear) == 0 {
+        find(&mut equipped, gear).ok();
+    }
+    if gear.kind == Kind::Protection {
+        let (class, saves) = (equipped.armor_class(), signed(equipped.outfit().save_bonus()));
+        let is_worn = equipped.outfit().items().iter().any(|held| held.is_of(gear));
+        let idle = if is_worn { "" } else { " It does not work with what is worn." };
+        return format!(
+            "With this, the armor class is {class}, and items add {saves} to saving throws.{idle}"
+        );
+    }
     if gear.kind.is_worn() {
         let hinders = equipped.castings().iter().any(|casting| equipped.armor_hinders(casting));
         let spells = if hinders { " No wizard spell can be cast in armor." } else { "" };
@@ -35,9 +57,13 @@ fn note<'a>(character: &Character<'a>, gear: &'a Gear) -> String {
 
 fn row(character: &Character, gear: &Gear) -> Row {
     let class = gear.armor_class.map(|class| class.to_string()).unwrap_or_default();
-    let row = Row::new(gear.name(), &format!("{class:>2} {:>7} {:>6}", gear.price, gear.weight), "");
+    let is_sold = gear.kind != Kind::Protection;
+    let price = if is_sold { gear.price.to_string() } else { "-".into() };
+    let magical = character.possessions.iter().rfind(|held| held.is_of(gear) && held.plus != 0);
+    let name = with_plus(gear.name(), magical.map_or(0, |held| held.plus));
+    let row = Row::new(&name, &format!("{class:>2} {price:>7} {:>6}", gear.weight), "");
     let count = character.count_of(gear);
-    let rejection = character.gear_ban(gear).or_else(|| character.why_unaffordable(gear));
+    let rejection = character.gear_ban(gear).or_else(|| character.why_unaffordable(gear).filter(|_| is_sold));
     Row { mark: count_mark(count), ..row.disabled_by(rejection.filter(|_| count == 0)) }
 }
 
@@ -55,7 +81,7 @@ fn stock<'a>(character: &Character<'a>, kinds: &[Kind]) -> Vec<&'a Gear> {
 
 fn status(character: &Character) -> String {
     let purse = character.purse().map(|purse| format!("{purse} {:.14} left, ", character.setting.world.coin));
-    format!("{}load {} lb", purse.unwrap_or_default(), character.load())
+    format!("{}load {} lb, move {}", purse.unwrap_or_default(), character.load(), character.movement())
 }
 
 pub async fn run(ui: &mut Ui<'_>, character: &mut Character<'_>) -> ScreenResult {
@@ -68,20 +94,37 @@ pub async fn run(ui: &mut Ui<'_>, character: &mut Character<'_>) -> ScreenResult
             rows[list.index].note = note(character, gear);
         }
         let carried =
-            joined(character.possessions.iter().map(|held| with_count(&held.name, held.count)), ", ");
+            joined(character.possessions.iter().map(|held| with_count(&held.title(), held.count)), ", ");
         let mut page = ui.page(&help::SHOP, &Preview::of(character).sidebar_with(&carried));
         page.tabs(&SHELVES.map(|(name, _)| name.into()), shelf);
-        list.draw(&mut page, ["Item", if shelf == 0 { "AC   Price Pounds" } else { "Price Pounds" }], &rows);
+        list.draw(
+            &mut page,
+            [
+                "Item",
+                if stock.iter().any(|gear| gear.armor_class.is_some()) {
+                    "AC   Price Pounds"
+                } else {
+                    "Price Pounds"
+                },
+            ],
+            &rows,
+        );
         page.status(&status(character));
         let key = ui.list_key(page, &mut list).await?;
         if list.turn_page(key, &mut shelf, SHELVES.len()) {
             continue;
         }
+        if let (Key::Char(sign @ ('+' | '-')), Some(gear)) = (key, gear) {
+            ui.check(character.change_plus(gear, if sign == '+' { 1 } else { -1 }));
+            continue;
+        }
         match (list.navigate(key, &rows), gear) {
             (Some(Key::Escape), _) => return Ok(()),
-            (Some(Key::Function(3)), _) => npc::equip(character, false, &mut ui.random),
-            (Some(Key::Enter), Some(gear)) => _ = ui.check(character.acquire(gear, true)),
-            (Some(Key::Function(4)), Some(gear)) => _ = ui.check(character.acquire(gear, false)),
+            (Some(Key::Function(3)), _) => npc::buy_usual_kit(character, &mut ui.random),
+            (Some(Key::Enter), Some(gear)) if gear.kind != Kind::Protection => {
+                _ = ui.check(character.acquire(gear, true))
+            }
+            (Some(Key::Enter | Key::Function(4)), Some(gear)) => _ = ui.check(find(character, gear)),
             (Some(Key::Char(' ') | Key::Delete), Some(gear)) => _ = ui.check(character.sell(gear)),
             _ => {}
         }

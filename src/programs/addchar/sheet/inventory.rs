@@ -2,64 +2,97 @@
 
 use super::layout::{Rows, row};
 use crate::Error;
+use crate::programs::addchar::data::gear::Kind;
 use crate::programs::addchar::data::weapon::damage_text;
 use crate::programs::addchar::data::{Field, Magic, Power, Record};
-use crate::programs::addchar::rules::character::{Character, ChosenSpell, Possession};
+use crate::programs::addchar::rules::armor::Outfit;
+use crate::programs::addchar::rules::character::{Character, ChosenSpell};
+use crate::programs::addchar::rules::combat::Attack;
 use crate::programs::addchar::rules::magic::caster_name;
+use crate::programs::addchar::rules::possession::{Possession, parse_plus};
 use crate::programs::addchar::rules::{joined, with_count};
-use crate::programs::addchar::terms::{Amount, MAX_ITEM_COUNT, fold};
+use crate::programs::addchar::terms::{Amount, MAX_ITEM_COUNT, fold, same};
 
 const WORN: &str = "worn";
-const POUNDS: &str = " lb";
 const THAC0: &str = "THAC0 ";
 const BOOK: &str = "book";
+/// What a line says of an item that changes fewer figures than its name suggests.
+const NO_EFFECT: &str = "no effect on any figure";
+const ONLY_WEIGHT: &str = "no effect but its weight";
 
-fn possession(character: &Character, held: &Possession) -> (String, String) {
-    let Some(gear) = held.gear else { return row(&held.name, &held.remark) };
-    let mut parts = vec![held.count.to_string(), format!("{}{POUNDS}", gear.weight.times(held.count))];
-    if character.worn().iter().any(|&worn| std::ptr::eq(worn, gear)) {
-        parts.push(WORN.into());
+fn possession<'a>(
+    character: &Character<'a>,
+    outfit: &Outfit<'_, 'a>,
+    held: &Possession<'a>,
+) -> (String, String) {
+    let mut parts = Vec::new();
+    if held.is_known() {
+        parts.push(held.count.to_string());
     }
-    // The other weapons have their figures among the proficiencies.
-    let is_unlisted =
-        |weapon: &&_| !character.known_weapons().iter().any(|&known| std::ptr::eq(known, *weapon));
-    let weapon = character.setting.weapon(gear.name()).filter(is_unlisted);
-    if let Some(attack) = weapon.and_then(|weapon| character.attack(weapon)) {
-        parts.push(format!("{THAC0}{} for {}", attack.roll.thac0, damage_text(attack.roll.damage)));
+    parts.extend(held.gear.map(|_| format!("{} lb", held.weight())));
+    let is_worn = outfit.includes(held);
+    parts.extend(is_worn.then(|| WORN.into()));
+    // Weapons that are known have their figures among the proficiencies.
+    let is_listed = |attack: &Attack| {
+        character.known_weapons().into_iter().any(|known| std::ptr::eq(known, attack.weapon))
+            && character.attack(attack.weapon).is_some_and(|best| best.plus == held.plus)
+    };
+    if let Some(Attack { roll, .. }) = character.attack_with(held).filter(|attack| !is_listed(attack)) {
+        parts.push(format!("{THAC0}{} for {}", roll.thac0, damage_text(roll.damage)));
     }
     parts.extend((!held.remark.is_empty()).then(|| held.remark.clone()));
-    row(&held.name, parts.join(", "))
+    let is_idle = match held.kind() {
+        Kind::Protection => !is_worn,
+        Kind::Other => held.plus != 0 || held.gear.is_none(),
+        Kind::Armor | Kind::Shield | Kind::Weapon => false,
+    };
+    if is_idle {
+        parts.push(if held.weight().0 > 0 { ONLY_WEIGHT } else { NO_EFFECT }.into());
+    }
+    row(&held.title(), parts.join(", "))
 }
 
 pub fn equipment(character: &Character) -> Rows {
-    character.possessions.iter().map(|held| possession(character, held)).collect()
+    let outfit = character.outfit();
+    character.possessions.iter().map(|held| possession(character, &outfit, held)).collect()
+}
+
+fn is_mark(part: &str) -> bool {
+    same(part, NO_EFFECT) || same(part, ONLY_WEIGHT)
+}
+
+/// Whether a line of equipment already says that the item has no effect.
+pub fn is_marked(value: &str) -> bool {
+    value.split(',').any(is_mark)
 }
 
 /// Whether a part of a line of equipment is derived, and so is ignored when it is read.
-fn is_derived(part: &str) -> bool {
+fn is_derived(held: &Possession, part: &str) -> bool {
     let part = fold(part);
-    part == WORN
-        || part.strip_suffix(POUNDS).and_then(Amount::parse).is_some()
-        || (part.starts_with(&THAC0.to_lowercase()) && part.contains(" for "))
+    let is_attack = part.starts_with(&THAC0.to_lowercase()) && part.contains(" for ");
+    is_mark(&part)
+        || (held.is_known() && (part == WORN || is_attack))
+        || (held.gear.is_some() && Amount::parse_pounds(&part).is_some())
 }
 
-/// An item that is not in GEARLIST.TXT is kept as it is written.
-pub fn read_possession(character: &mut Character, name: &Field, value: &Field) -> Result<(), Error> {
-    let Some(gear) = character.setting.item(&name.text) else {
-        character.possessions.push(Possession::unpriced(&name.text, &value.text));
-        return Ok(());
-    };
-    if character.count_of(gear) > 0 {
-        return Err(name.error(format!("{} is given twice", gear.name())));
+/// An item that the data does not know is kept as it is written.
+pub fn read_possession(character: &mut Character, name: &Field, value: &Field) {
+    let mut held = Possession::named(character.setting, &name.text);
+    let mut own = Vec::new();
+    for (index, part) in value.text.split(',').enumerate() {
+        let count =
+            part.trim().parse().ok().filter(|count| index == 0 && (1..=MAX_ITEM_COUNT).contains(count));
+        match (parse_plus(part), count) {
+            (Some(plus), _) if held.is_known() && held.plus == 0 => held.plus = plus,
+            (None, Some(count)) if held.is_known() => held.count = count,
+            _ if is_derived(&held, part) => {}
+            _ => own.push(part),
+        }
     }
-    let (first, rest) = value.split_once(&[',']).unwrap_or((value.clone(), value.with_text("")));
-    let (count, rest) = match first.text.parse::<i64>() {
-        Ok(_) => (first.number("a count", 1..=MAX_ITEM_COUNT)?, rest),
-        Err(_) => (1, value.clone()),
-    };
-    let own: Vec<&str> = rest.text.split(',').filter(|part| !is_derived(part)).collect();
-    character.possessions.push(Possession::bought(gear, count, own.join(",").trim()));
-    Ok(())
+    let remarks = [held.remark.as_str(), own.join(",").trim()].map(String::from);
+    held.remark = joined(remarks.iter().filter(|remark| !remark.is_empty()), ", ");
+    held.paid = held.count;
+    character.possessions.push(held);
 }
 
 /// A row for each spell level, and one for the rest of a wizard's book.

@@ -1,18 +1,20 @@
 //! The character sheet, which is also the save file.
 
+mod edits;
 mod inventory;
 mod layout;
 mod read;
 mod write;
 
+pub use edits::Warning;
 pub use inventory::power_figures;
 pub use layout::wrap_list;
 pub use read::{ParsedSheet, is_sheet};
 pub use write::{adjustments, write};
 
 const TITLE: &str = "ADDCHAR character sheet, format";
-/// Format 1 had no equipment, chosen spells, powers or abilities.
-const FORMAT: i32 = 2;
+/// Format 1 had no equipment, chosen spells, powers or abilities. Format 2 had no total of the hit dice.
+const FORMAT: i32 = 3;
 /// The title and the rule below it.
 pub const TITLE_LINES: usize = 2;
 
@@ -34,7 +36,7 @@ const CHOSEN_SPELLS: &str = "Spells chosen";
 const POWERS: &str = "Psionic powers";
 const NOTES: &str = "Notes";
 
-/// Sections that are derived, and never read.
+/// Sections that are derived.
 const ADJUSTMENTS: &str = "Adjustments";
 const COMBAT: &str = "Combat";
 const SAVES: &str = "Saving throws";
@@ -44,5 +46,9 @@ const ABILITIES: &str = "Abilities";
 const ADVANCEMENT: &str = "Advancement";
 
 const SPECIALIZED: &str = "specialized";
+const HIT_POINTS: &str = "Hit points";
+const TOTAL: &str = "In all";
+const ENCUMBRANCE: &str = "Encumbrance";
+const LANGUAGES: &str = "Languages";
 const THROWN: &str = "When thrown";
 const POINTS: &str = "points";

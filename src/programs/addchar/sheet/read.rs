@@ -7,8 +7,6 @@ use crate::programs::addchar::rules::character::{Career, Character, Grade, Train
 use crate::programs::addchar::rules::{counted, parse_experience};
 use crate::programs::addchar::terms::{self, Ability, MAX_EXPERIENCE, MAX_LEVEL, Scores, fold};
 
-use std::collections::BTreeSet;
-
 const MAX_LINES: usize = 10_000;
 const IDENTITY: [&str; 7] = [NAME, WORLD, RACE, CLASS, LEVEL, EXPERIENCE, ALIGNMENT];
 const STORED: [&str; 5] = [ATTRIBUTES, HIT_DICE, WEAPONS, PROFICIENCIES, SKILLS];
@@ -17,20 +15,20 @@ const DERIVED: [&str; 6] = [ADJUSTMENTS, COMBAT, SAVES, SPELLS, PSIONICS, ADVANC
 const LISTS: [&str; 3] = [EQUIPMENT, CHOSEN_SPELLS, POWERS];
 
 /// A line of the form `name : value`.
-struct Row<'f> {
-    section: &'static str,
-    name: Field<'f>,
-    value: Field<'f>,
+pub struct Row<'f> {
+    pub section: &'static str,
+    pub name: Field<'f>,
+    pub value: Field<'f>,
 }
 
 /// A sheet split into rows, but not yet looked up in any world.
 pub struct ParsedSheet<'f> {
     title: Field<'f>,
-    rows: Vec<Row<'f>>,
+    pub(super) rows: Vec<Row<'f>>,
     details: Vec<(String, String)>,
     notes: Vec<String>,
-    /// The lines of the derived sections, each with its section and folded name.
-    derived: Vec<((&'static str, String), String)>,
+    /// The rows of the derived sections, each with its lines as they were written.
+    pub(super) derived: Vec<(Row<'f>, Vec<String>)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -124,9 +122,15 @@ impl<'f> ParsedSheet<'f> {
                 (_, SectionKind::Stored(section)) if name.text.is_empty() && LISTS.contains(&section) => {
                     saved.continue_row(section, &value)
                 }
+                (_, SectionKind::Derived(_)) if name.text.is_empty() => {
+                    if let Some((row, lines)) = saved.derived.last_mut() {
+                        row.value = row.value.with_text(&format!("{} {}", row.value.text, value.text));
+                        lines.push(line.to_owned());
+                    }
+                }
                 _ if name.text.is_empty() => {}
                 (_, SectionKind::Derived(section)) => {
-                    saved.derived.push(((section, fold(&name.text)), line.to_owned()))
+                    saved.derived.push((Row { section, name, value }, vec![line.to_owned()]))
                 }
                 (_, SectionKind::Stored(section)) => saved.rows.push(Row { section, name, value }),
                 _ if IDENTITY.iter().any(|known| name.is(known)) => {
@@ -150,7 +154,11 @@ impl<'f> ParsedSheet<'f> {
         }
     }
 
-    fn section(&self, section: &str) -> impl Iterator<Item = &Row<'f>> {
+    pub(super) fn derived_row(&self, section: &str, name: &str) -> Option<&Row<'f>> {
+        self.derived.iter().map(|(row, _)| row).find(|row| row.section == section && row.name.is(name))
+    }
+
+    pub(super) fn section(&self, section: &str) -> impl Iterator<Item = &Row<'f>> {
         self.rows.iter().filter(move |row| row.section == section)
     }
 
@@ -249,7 +257,8 @@ impl<'f> ParsedSheet<'f> {
         Ok(training)
     }
 
-    pub fn character<'a>(&self, setting: &'a Setting<'a>) -> Result<Character<'a>, Error> {
+    /// The character as the sections that are not derived have it.
+    pub(super) fn stored_character<'a>(&self, setting: &'a Setting<'a>) -> Result<Character<'a>, Error> {
         let (name, world, here) = (self.value("", NAME)?.text.clone(), self.world()?, setting.world);
         if !here.is_called(&world.text) {
             return Err(world
@@ -266,6 +275,8 @@ impl<'f> ParsedSheet<'f> {
             alignment: alignment.alignment()?,
             scores: self.scores()?,
             training: self.training(setting)?,
+            extra_hit_points: 0,
+            learned_languages: Vec::new(),
             possessions: Vec::new(),
             spells: Vec::new(),
             powers: Vec::new(),
@@ -274,20 +285,12 @@ impl<'f> ParsedSheet<'f> {
         };
         for Row { section, name, value } in &self.rows {
             match *section {
-                EQUIPMENT => inventory::read_possession(&mut character, name, value)?,
+                EQUIPMENT => inventory::read_possession(&mut character, name, value),
                 CHOSEN_SPELLS => inventory::read_spells(&mut character, name, value)?,
                 POWERS => inventory::read_power(&mut character, name)?,
                 _ => {}
             }
         }
-        // What the user has added among the derived values moves to the notes.
-        let fresh = write(&Character { notes: Vec::new(), ..character.clone() });
-        let mut ours: BTreeSet<_> =
-            ParsedSheet::parse("", &fresh)?.derived.into_iter().map(|(key, _)| key).collect();
-        // Whether this line is written depends on the scores.
-        ours.insert((ABILITIES, fold(THROWN)));
-        let added = self.derived.iter().filter(|(key, _)| !ours.contains(key));
-        character.notes.extend(added.map(|(_, line)| line.clone()));
         Ok(character)
     }
 }

@@ -6,6 +6,7 @@ use crate::programs::addchar::data::class::PSIONIC_KEYS;
 use crate::programs::addchar::data::weapon::{Weapon, damage_text};
 use crate::programs::addchar::data::{Proficiency, Record};
 use crate::programs::addchar::rules::character::{Career, Character, Grade, class_names};
+use crate::programs::addchar::rules::encumbrance::Encumbrance;
 use crate::programs::addchar::rules::magic::Casting;
 use crate::programs::addchar::rules::tables::{
     Charisma, Constitution, Dexterity, Intelligence, Strength, Wisdom,
@@ -29,7 +30,11 @@ fn identity(character: &Character) -> Vec<String> {
         row(ALIGNMENT, character.alignment.name()),
     ];
     let line = |(name, value): &(String, String)| format!("{name:0$} : {value}", NARROW + 2);
-    rows.iter().chain(&character.details).map(line).collect()
+    // A player fills in what NPCs get by chance, such as a ranger's enemy.
+    let mut unset = character.background_names();
+    unset.retain(|name| character.detail(name).is_none());
+    let unset: Rows = unset.into_iter().map(|name| row(name, "")).collect();
+    rows.iter().chain(&character.details).chain(&unset).map(line).collect()
 }
 
 pub fn adjustments(character: &Character) -> Rows {
@@ -81,10 +86,23 @@ fn slots(all: i32, free: i32) -> String {
 
 fn armor_class(character: &Character) -> String {
     let unarmored = format!("{} without armor", character.unarmored_class());
-    match joined(character.worn().into_iter().map(Record::name), ", ") {
-        worn if worn.is_empty() => unarmored,
-        worn => format!("{} ({worn}), {unarmored}", character.armor_class()),
+    let (outfit, worn) = (character.outfit(), character.worn().join(", "));
+    match outfit.armor.or(outfit.shield) {
+        _ if worn.is_empty() => unarmored,
+        Some(_) => format!("{} ({worn}), {unarmored}", character.armor_class()),
+        None => format!("{} ({worn})", character.armor_class()),
     }
+}
+
+fn encumbrance(character: &Character) -> String {
+    let encumbrance = character.encumbrance();
+    let limit = character.load_limit(encumbrance);
+    if encumbrance == Encumbrance::Overloaded {
+        return format!("overloaded, cannot move with over {limit} lb");
+    }
+    let armor = if character.outfit().has_magic_armor() { ", armor aside" } else { "" };
+    let penalties = character.load_penalties().map(|text| format!("; {text}")).unwrap_or_default();
+    format!("{}, {}/{limit} lb clothed{armor}{penalties}", encumbrance.name(), character.burden())
 }
 
 fn combat(character: &Character) -> Rows {
@@ -99,13 +117,14 @@ fn combat(character: &Character) -> Rows {
         format!(", load {} lb", character.load())
     };
     let mut rows = vec![
-        row("Hit points", character.hit_points()),
+        row(HIT_POINTS, character.hit_points()),
         row("Armor class", armor_class(character)),
         row("THAC0", character.thac0()),
         row("Attacks per round", character.melee_attacks(false)),
         row("Other weapons", others),
-        row("Movement", format!("{}, size {}{load}", character.race.traits.movement, character.race.size)),
+        row("Movement", format!("{}, size {}{load}", character.movement(), character.race.size)),
     ];
+    rows.extend((!character.possessions.is_empty()).then(|| row(ENCUMBRANCE, encumbrance(character))));
     rows.extend((character.backstab() > 0).then(|| row("Backstab", format!("x{}", character.backstab()))));
     rows
 }
@@ -128,10 +147,13 @@ fn weapon<'a>(character: &Character<'a>, weapon: &'a Weapon) -> Rows {
         if attack.grade == Grade::Specialized { SPECIALIZED } else { "proficient" },
         &attack.roll.thac0.to_string(),
         &damage_text(attack.roll.damage),
-        &attack.stats.speed_text(),
+        &attack.speed().map_or("-".into(), |speed| speed.to_string()),
         &attack.per_round,
     ]);
     let mut rows = vec![row(weapon.name(), columns)];
+    if attack.plus != 0 {
+        rows.push(row("", format!("these are for the {}", attack.name())));
+    }
     if attack.has_point_blank() {
         rows.push(row("", "+2 to hit at point-blank range"));
     }
@@ -192,7 +214,7 @@ fn psionics(character: &Character) -> Rows {
 
 fn abilities(character: &Character) -> Rows {
     let languages = character.languages();
-    let mut rows = Rows::from_iter((!languages.is_empty()).then(|| row("Languages", languages.join(", "))));
+    let mut rows = Rows::from_iter((!languages.is_empty()).then(|| row(LANGUAGES, languages.join(", "))));
     let thrown = |weapon: &Weapon| {
         let roll = character.attack(weapon)?.thrown?;
         Some(format!("{} THAC0 {} for {}", weapon.name(), roll.thac0, damage_text(roll.damage)))
@@ -223,13 +245,21 @@ fn advancement(character: &Character) -> Rows {
     rows
 }
 
+fn hit_dice(character: &Character) -> Rows {
+    let of_career = |career: &Career| row(career.class.name(), joined(&career.hit_dice, " "));
+    let extra = match character.extra_hit_points {
+        0 => String::new(),
+        extra => format!(", {extra:+} by hand"),
+    };
+    let total = row(TOTAL, format!("{} hit points{extra}", character.rolled_hit_points()));
+    character.careers.iter().map(of_career).chain([total]).collect()
+}
+
 pub fn write(character: &Character) -> String {
     let attributes = Ability::ALL.map(|ability| row(ability.name(), character.scores.show(ability)));
     let weapons = character.known_weapons().into_iter().flat_map(|entry| weapon(character, entry));
     let proficiencies =
         character.known_proficiencies().into_iter().map(|(one, times)| proficiency(character, one, times));
-    let hit_dice =
-        character.careers.iter().map(|career| row(career.class.name(), joined(&career.hit_dice, " ")));
     let weapon_heads = format!("  {}", weapon_columns(["", "THAC0", "Damage S-M/L", "Speed", "Attacks"]));
     let sections = [
         vec![format!("{TITLE} {FORMAT}"), "=".repeat(WIDTH)],
@@ -247,7 +277,7 @@ pub fn write(character: &Character) -> String {
         fitted_section(POWERS, inventory::powers(character)),
         section(EQUIPMENT, "", WIDE, inventory::equipment(character)),
         section(ADVANCEMENT, "", WIDE, advancement(character)),
-        section(HIT_DICE, "", WIDE, hit_dice.collect()),
+        section(HIT_DICE, "", WIDE, hit_dice(character)),
         fitted_section(ABILITIES, abilities(character)),
         vec![String::new(), format!("{NOTES} :")],
     ];

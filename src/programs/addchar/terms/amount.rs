@@ -25,6 +25,12 @@ impl Amount {
         Some(Self(i64::from(units) * HUNDRED + i64::from(hundredths)))
     }
 
+    /// `12 lb`, `2 lbs`.
+    pub fn parse_pounds(text: &str) -> Option<Self> {
+        let text = text.trim().to_lowercase();
+        Self::parse(text.trim_end_matches(['s', '.']).strip_suffix("lb")?.trim_end())
+    }
+
     pub fn times(self, count: i32) -> Self {
         Self(self.0.saturating_mul(count.into()))
     }

@@ -16,6 +16,8 @@ pub const MAX_LEVEL: i32 = 20;
 pub const MAX_EXPERIENCE: i64 = 999_999_999;
 /// How many of one thing a character can have.
 pub const MAX_ITEM_COUNT: i32 = 9_999;
+/// The largest magical bonus, and the largest curse.
+pub const MAX_PLUS: i32 = 9;
 #[rustfmt::skip]
 pub const SKILLS: [&str; 8] = [
     "Pick pockets", "Open locks", "Find/remove traps", "Move silently",

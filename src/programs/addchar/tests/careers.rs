@@ -32,8 +32,10 @@ fn assert_legal(character: &Character) {
 
 fn reloaded<'a>(character: &Character<'a>) -> Character<'a> {
     let text = write(character);
-    let loaded = ParsedSheet::parse("A.CHR", &text).unwrap().character(character.setting).unwrap();
+    let (loaded, warnings) =
+        ParsedSheet::parse("A.CHR", &text).unwrap().character(character.setting).unwrap();
     assert_eq!(write(&loaded), text);
+    assert!(warnings.is_empty(), "{warnings:?}");
     assert!(text.lines().all(|line| line.chars().count() <= 78), "{text}");
     loaded
 }

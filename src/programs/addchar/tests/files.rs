@@ -66,7 +66,7 @@ fn words(text: &str) -> Vec<String> {
 fn reread(data: &Data, text: &str) -> Result<String, String> {
     let setting = setting(data, "Std");
     let character = ParsedSheet::parse("A.CHR", text).and_then(|saved| saved.character(&setting));
-    character.map(|character| write(&character)).map_err(|error| error.to_string())
+    character.map(|(character, _)| write(&character)).map_err(|error| error.to_string())
 }
 
 #[test]
@@ -83,7 +83,7 @@ fn data_files_survive_any_editor() {
 #[test]
 fn stored_sheets_and_methods_open_and_survive_any_editor() {
     let (data, sheet) = (shipped(), decode(SHEET.as_bytes()));
-    let stored = ParsedSheet::parse("A.CHR", &sheet).unwrap().character(&STANDARD).unwrap();
+    let stored = ParsedSheet::parse("A.CHR", &sheet).unwrap().character(&STANDARD).unwrap().0;
     assert_eq!(stored.summary(), "Zoë, Half-elf Fighter/Mage/Thief 6/6/7");
     assert_eq!(
         (stored.free_weapon_slots(), stored.free_proficiency_slots(), stored.free_skill_points()),
@@ -127,9 +127,11 @@ fn edited_scores_change_what_is_derived_and_nothing_else() {
             "Con : hit points +2, shock 95%, resurrection 96%, poison 0",
             &format!("Hit points                : {hit_points}"),
             "Movement                  : 12, size M, load 0 lb",
+            "Encumbrance               : none, 5/1535 lb clothed",
             "Equipment :",
-            "Rope                      :",
+            "Rope                      : no effect on any figure",
             "Fighter                   : level 4 at 8000 XP, earns 10% more",
+            &format!("In all                    : {hit_points} hit points"),
             "Shield : wooden",
         ]
     );
@@ -139,7 +141,7 @@ fn edited_scores_change_what_is_derived_and_nothing_else() {
 #[test]
 fn a_stored_sheet_of_format_2_opens_whole_and_survives_any_editor() {
     let (data, sheet) = (shipped(), decode(NEW_SHEET.as_bytes()));
-    let stored = ParsedSheet::parse("A.CHR", &sheet).unwrap().character(&STANDARD).unwrap();
+    let stored = ParsedSheet::parse("A.CHR", &sheet).unwrap().character(&STANDARD).unwrap().0;
     // Hide armor, a small shield and Dexterity 15.
     assert_eq!((stored.armor_class(), stored.spells.len(), stored.powers.len()), (6 - 1 - 1, 12, 2));
     let written = write(&stored);
@@ -205,7 +207,7 @@ fn a_mistake_in_a_sheet_gets_its_line_and_what_was_expected() {
         (": 120000", ": 120,00", "expected experience from 0"),
         ("proficient", "masterly", "expected proficient, specialized or group"),
         (" points\n", " pints\n", "expected one of points"),
-        ("format 1", "format 3", "expected a sheet of format 1 to 2"),
+        ("format 1", "format 4", "expected a sheet of format 1 to 3"),
     ] {
         let error = reread(data, &sheet.replacen(right, wrong, 1)).unwrap_err();
         assert!(

@@ -1,11 +1,13 @@
 //! Tests of the rules, the data and the sheet together. Expected numbers are the rule books'.
 
 mod careers;
+mod edits;
 mod equipment;
 mod files;
 mod grants;
 mod keys;
 mod magic;
+mod magic_items;
 mod npcs;
 mod rolling;
 mod training;

@@ -23,6 +23,8 @@ pub struct NpcFilter<'w> {
     pub alignment: Option<&'w str>,
     /// The level of the highest class.
     pub levels: Option<RangeInclusive<i32>>,
+    /// Keeps good and evil apart: nobody is evil, unless `alignment` is an evil one.
+    pub is_for_party: bool,
 }
 
 /// A race with classes that it may take.
@@ -133,7 +135,10 @@ impl NpcFilter<'_> {
         }
         let races = self.race.map_or(Ok(setting.races.clone()), |name| races_named(setting, name))?;
         let (wanted, sets) = self.roles(setting)?;
-        let alignments = self.alignment.map_or(Ok(Alignment::ALL.into()), alignments_named)?;
+        let mut alignments = self.alignment.map_or(Ok(Alignment::ALL.into()), alignments_named)?;
+        if self.is_for_party && !alignments.iter().all(|one| one.is_evil()) {
+            alignments.retain(|one| !one.is_evil());
+        }
         let is_wanted = |classes: &[&Class]| {
             let is_named = |class: &&Class| wanted.iter().any(|&one| std::ptr::eq(one, *class));
             let has_set = |set: &&str| classes.iter().any(|class| same(&class.set, set));

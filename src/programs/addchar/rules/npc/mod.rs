@@ -2,33 +2,46 @@
 
 mod equipment;
 mod filter;
+mod languages;
+mod magic_items;
 mod names;
+mod party;
 mod spells;
 mod training;
 mod weighted;
 
-pub use equipment::equip;
+pub use equipment::buy_usual_kit;
 pub use filter::NpcFilter;
 pub use names::name;
+pub use party::Party;
 pub use spells::{fill_powers, fill_spells};
 
 use super::character::{AGE, Character, CharacterSpec, Sex, threshold};
+use super::distinct;
 use super::eligibility::Requirements;
 use super::roller::Roller;
 use crate::pc::Random;
 use crate::programs::addchar::data::{Layers, Odds, Setting};
-use crate::programs::addchar::terms::{Ability, Alignment, Scores, shuffle};
+use crate::programs::addchar::terms::{Ability, Alignment, Scores, same, shuffle};
 use filter::Candidate;
 use std::ops::RangeInclusive;
 use weighted::draw;
 
 /// After this many sets of scores that do not qualify, the last set is clamped to the requirements.
 const ATTEMPTS: usize = 50;
+/// With less, a weapon and a spell book are already a burden.
+const LOWEST_STRENGTH: i32 = 6;
 
 impl<'a> Character<'a> {
     /// What NPCODDS.TXT says of its race and classes.
     pub fn odds(&self) -> Layers<'a, Odds> {
         self.setting.odds.of_both(self.race, &self.classes())
+    }
+
+    /// The lines at the top of the sheet that its race and classes call for.
+    pub fn background_names(&self) -> Vec<&'a str> {
+        let details = self.odds().0.into_iter().flat_map(|odds| &odds.details);
+        distinct(details.map(|(name, _)| name.as_str()), same)
     }
 }
 
@@ -74,6 +87,7 @@ impl<'a> NpcGenerator<'a> {
             character.set_detail(name, random.pick(choices).cloned().unwrap_or_default());
         }
         training::train(&mut character, random);
+        languages::learn_languages(&mut character, random);
         equipment::equip_from_wealth(&mut character, random);
         fill_spells(&mut character, random);
         fill_powers(&mut character, random);
@@ -85,11 +99,15 @@ impl<'a> NpcGenerator<'a> {
         let Candidate { race, classes, .. } = candidate;
         let requirements = Requirements { race, classes };
         let mut lowest = Ability::ALL.map(|ability| requirements.lowest(ability));
+        let mut require = |ability: Ability, score: i32| {
+            let rolled = (score - race.adjustments[ability]).min(requirements.highest(ability));
+            lowest[ability] = lowest[ability].max(rolled);
+        };
+        require(Ability::Strength, LOWEST_STRENGTH);
         for class in classes {
             let wanted = self.setting.odds.of_both(race, &[class]).last(|odds| &odds.prime);
             if let (Some(&prime), Some(wanted)) = (class.basics.prime.first(), wanted) {
-                let rolled = (wanted.at(level) - race.adjustments[prime]).min(requirements.highest(prime));
-                lowest[prime] = lowest[prime].max(rolled);
+                require(prime, wanted.at(level));
             }
         }
         let mut scores = Scores::default();

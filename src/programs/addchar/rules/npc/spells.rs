@@ -10,6 +10,8 @@ use crate::programs::addchar::terms::lookup_key;
 /// The factors for a spell of the specialist's own school, and for one that is prepared already.
 const SPECIALTY: f64 = 4.0;
 const REPEAT: f64 = 0.3;
+/// The factor for a spell that a wizard has in the book already.
+const IN_BOOK: f64 = 20.0;
 /// The factor for a power of the first discipline.
 const PRIMARY: f64 = 3.0;
 
@@ -21,7 +23,9 @@ fn fill_level<'a>(character: &mut Character<'a>, casting: &Casting<'a>, level: i
     let mut open = character.setting.spells(casting.magic).to_vec();
     open.retain(|spell| spell.level == level && character.barred_schools(class, spell).is_empty());
     let weigh = |spell: &'a Spell| {
-        (spell, f64::from(spell.odds) * if character.is_specialty(class, spell) { SPECIALTY } else { 1.0 })
+        let specialty = if character.is_specialty(class, spell) { SPECIALTY } else { 1.0 };
+        let known = if character.times_prepared(class, spell) == Some(0) { IN_BOOK } else { 1.0 };
+        (spell, f64::from(spell.odds) * specialty * known)
     };
     let mut open: Vec<(&Spell, f64)> = open.into_iter().map(weigh).collect();
     let mut spare = open.clone();

@@ -4,6 +4,7 @@ use super::weighted::weighted_shuffle;
 use crate::pc::Random;
 use crate::programs::addchar::data::{Record, Weapon};
 use crate::programs::addchar::rules::character::{Character, Grade};
+use crate::programs::addchar::rules::encumbrance::Encumbrance;
 use crate::programs::addchar::terms::SKILLS;
 
 fn is_melee(weapon: &Weapon) -> bool {
@@ -17,12 +18,18 @@ pub fn is_oversized(weapon: &Weapon, character: &Character, by: usize) -> bool {
     sizes.is_some_and(|(weapon, wielder)| weapon >= wielder + by)
 }
 
+/// Whether the weapon would take more than a third of what can be carried with ease.
+fn is_too_heavy(weapon: &Weapon, character: &Character) -> bool {
+    let allowance = character.load_limit(Encumbrance::Unencumbered);
+    character.setting.item(weapon.name()).is_some_and(|gear| gear.weight.times(3) > allowance)
+}
+
 fn learn_weapons(character: &mut Character, random: &mut Random) {
     let odds = character.odds();
     let mut weapons = character.setting.weapons.clone();
     weapons.retain(|weapon| weapon.stats().is_some_and(|stats| stats.damage[0].is_some()));
     let weight = |weapon: &Weapon| {
-        if is_oversized(weapon, character, 2) {
+        if is_oversized(weapon, character, 2) || is_too_heavy(weapon, character) {
             0.0
         } else {
             odds.factor(|odds| &odds.weapons, weapon.name())

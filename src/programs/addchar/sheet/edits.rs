@@ -1,0 +1,155 @@
+//! What the user has changed among the figures that are worked out.
+
+use super::read::{ParsedSheet, Row};
+use super::*;
+use crate::Error;
+use crate::error::suggestion;
+use crate::programs::addchar::data::{Record, Setting};
+use crate::programs::addchar::rules::character::Character;
+use crate::programs::addchar::terms::{Ability, HIGHEST_SCORE, LOWEST_SCORE, fold, same, single_spaced};
+use std::collections::BTreeMap;
+
+const MAX_HIT_POINTS: i32 = 9_999;
+/// Stored sections whose lines also show figures that are worked out.
+const MIXED: [&str; 5] = [WEAPONS, PROFICIENCIES, SKILLS, EQUIPMENT, POWERS];
+
+/// A line of a sheet that does not mean what it says.
+#[derive(Debug)]
+pub struct Warning {
+    pub line: usize,
+    pub name: String,
+    pub message: String,
+}
+
+impl Warning {
+    fn new(row: &Row, message: String) -> Self {
+        Self { line: row.name.line, name: row.name.text.clone(), message }
+    }
+}
+
+fn whole_numbers(text: &str) -> impl Iterator<Item = i32> {
+    let words = text.split([' ', '\t', ',']).filter_map(|word| word.parse().ok());
+    words.filter(|number| (-MAX_HIT_POINTS..=MAX_HIT_POINTS).contains(number))
+}
+
+/// The hit points on a line. Of `31/58`, they are the second number.
+fn stated_hit_points(row: &Row) -> Option<i32> {
+    whole_numbers(row.value.text.rsplit('/').next()?).next().filter(|&points| points > 0)
+}
+
+/// What the dice gave when a sheet of format 1 or 2 was written. Its adjustments show the Constitution of that time.
+fn former_hit_points(sheet: &ParsedSheet, character: &Character) -> i32 {
+    let ability = Ability::Constitution;
+    let mut former = character.clone();
+    if let Some(row) = sheet.derived_row(ADJUSTMENTS, ability.short()) {
+        for score in LOWEST_SCORE..=HIGHEST_SCORE {
+            former.scores.values[ability] = score;
+            if row.value.is(&adjustments(&former)[ability as usize].1) {
+                return former.rolled_hit_points();
+            }
+        }
+    }
+    character.rolled_hit_points()
+}
+
+/// Hit points that were changed are kept. Otherwise they follow the dice and the Constitution.
+fn keep_hit_points(sheet: &ParsedSheet, character: &mut Character) -> Option<Warning> {
+    let total = sheet.section(HIT_DICE).find(|row| row.name.is(TOTAL));
+    let mut numbers = total.into_iter().flat_map(|row| whole_numbers(&row.value.text));
+    let rolled = numbers.next().unwrap_or_else(|| former_hit_points(sheet, character));
+    character.extra_hit_points = numbers.next().unwrap_or(0);
+    let row = sheet.derived_row(COMBAT, HIT_POINTS)?;
+    let stated =
+        stated_hit_points(row).filter(|&stated| stated != (rolled + character.extra_hit_points).max(1))?;
+    let by_dice = character.rolled_hit_points();
+    character.extra_hit_points = stated - by_dice;
+    // Without the total, it may be the dice that were changed.
+    (total.is_none() && stated != by_dice)
+        .then(|| Warning::new(row, format!("is kept at {stated}, though the hit dice give {by_dice}")))
+}
+
+fn keep_languages(sheet: &ParsedSheet, character: &mut Character) {
+    for language in sheet.derived_row(ABILITIES, LANGUAGES).into_iter().flat_map(|row| row.value.list()) {
+        if !character.speaks(&language.text) {
+            character.learned_languages.push(language.text);
+        }
+    }
+}
+
+/// Whether all the figures that the user has written, such as `12` or `1d8+1`, are in the new text too.
+fn has_same_figures(old: &str, new: &str) -> bool {
+    let figures = |text: &str| -> Vec<String> {
+        let words = text.split([' ', '\t', ',', '(', ')']);
+        words.filter(|word| word.contains(|glyph: char| glyph.is_ascii_digit())).map(fold).collect()
+    };
+    let mut new = figures(new).into_iter();
+    figures(old).iter().all(|figure| new.any(|other| other == *figure))
+}
+
+fn has_same_entries(old: &Row, new: &Row) -> bool {
+    let (old, new) = (old.value.list(), new.value.list());
+    old.len() == new.len() && old.iter().all(|entry| new.iter().any(|other| other.is(&entry.text)))
+}
+
+fn recalculated(old: &Row, new: &Row) -> Warning {
+    let [was, is] = [old, new].map(|row| single_spaced(&row.value.text));
+    Warning::new(old, format!("is worked out, so \"{was}\" becomes \"{is}\""))
+}
+
+fn unknown_item(row: &Row, character: &Character) -> Warning {
+    let hint = suggestion(&row.name.text, character.setting.gear.iter().map(|gear| gear.name()));
+    Warning::new(row, format!("is not in GEARLIST.TXT, so it is kept but has no effect{hint}"))
+}
+
+impl ParsedSheet<'_> {
+    /// The character, and the lines that do not mean what they say.
+    pub fn character<'a>(&self, setting: &'a Setting<'a>) -> Result<(Character<'a>, Vec<Warning>), Error> {
+        let mut character = self.stored_character(setting)?;
+        let warnings = apply(self, &mut character)?;
+        Ok((character, warnings))
+    }
+}
+
+/// Takes over what is the character's own, and moves added lines to the notes. Returns the lines that will not stay.
+fn apply(sheet: &ParsedSheet, character: &mut Character) -> Result<Vec<Warning>, Error> {
+    let mut warnings = Vec::from_iter(keep_hit_points(sheet, character));
+    keep_languages(sheet, character);
+    let text = write(&Character { notes: Vec::new(), ..character.clone() });
+    let fresh = ParsedSheet::parse("", &text)?;
+    let key = |row: &Row| (row.section, fold(&row.name.text));
+    let ours: BTreeMap<_, &Row> = fresh
+        .rows
+        .iter()
+        .chain(fresh.derived.iter().map(|(row, _)| row))
+        .map(|row| (key(row), row))
+        .collect();
+    for (row, lines) in &sheet.derived {
+        match ours.get(&key(row)) {
+            Some(new) if row.name.is(LANGUAGES) && has_same_entries(row, new) => {}
+            Some(new) if !same(&row.value.text, &new.value.text) => warnings.push(recalculated(row, new)),
+            Some(_) => {}
+            // Whether these lines are written depends on the scores and the equipment.
+            None if row.name.is(THROWN) || row.name.is(ENCUMBRANCE) => {}
+            None => character.notes.extend(lines.iter().cloned()),
+        }
+    }
+    for section in MIXED {
+        // Equipment keeps its order, but may be renamed or have several lines of one name.
+        let mut in_order = fresh.section(section).zip(&character.possessions);
+        for row in sheet.section(section) {
+            let (new, held) = match section {
+                EQUIPMENT => in_order.next().unzip(),
+                _ => (ours.get(&key(row)).copied(), None),
+            };
+            if held.is_some_and(|held| !held.is_known()) && !inventory::is_marked(&row.value.text) {
+                warnings.push(unknown_item(row, character));
+            } else if let Some(new) = new
+                && !has_same_figures(&row.value.text, &format!("{} {}", new.value.text, new.name.text))
+            {
+                warnings.push(recalculated(row, new));
+            }
+        }
+    }
+    warnings.sort_by_key(|warning| warning.line);
+    Ok(warnings)
+}
