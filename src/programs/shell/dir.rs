@@ -184,7 +184,12 @@ impl Shell {
         let drive = &mut self.pc.drive();
         let mut found = Vec::new();
         for entry in wildcard::entries(drive, folder, pattern)? {
-            let details = drive.details(&join(folder, &entry.name)).unwrap_or(Details::plain(entry.kind));
+            let path = join(folder, &entry.name);
+            let mut details = drive.details(&path).unwrap_or(Details::plain(entry.kind));
+            // As for every other command, a built-in file is hidden from wildcards.
+            if wildcard::has_wildcards(pattern) && drive.is_stored(&path) == Ok(false) {
+                details.attributes |= attribute::HIDDEN;
+            }
             found.push(DirItem { entry, details });
         }
         found.retain(|item| options.includes(item));

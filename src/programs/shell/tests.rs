@@ -29,6 +29,12 @@ fn arguments_and_variables_are_replaced() {
 }
 
 #[test]
+fn dir_lists_the_files_that_copy_takes() {
+    assert_eq!(output("dir /b;;md d;;copy *.* d"), "T.BAT\n        1 file(s) copied\n");
+    assert_eq!(output("dir /b hof.ans;;dir /b /a *.ans"), "HOF.ANS\nHOF.ANS\n");
+}
+
+#[test]
 fn an_argument_stays_text() {
     let mut disk = Disk::default();
     assert_eq!(run(&mut disk, "echo %1 %2", "a>b|c \x1b[2J").0, "a>b|c ?[2J\n");
