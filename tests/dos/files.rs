@@ -64,13 +64,13 @@ fn open_files_and_written_bytes_run_out_with_doss_errors() {
 #[test]
 fn another_processs_lock_reaches_the_handler_of_critical_errors() {
     let drive = Drive::with(
-        "dos 2524h, critical | dos 3D42h, 'R.DAT' | mov bx, ax | mov si, 0 | mov di, 4 | dos 5C00h, 0, 0 | status 'lock'
+        "dos 2524h, critical | dos 3D02h, 'R.DAT' | mov bx, ax | mov si, 0 | mov di, 4 | dos 5C00h, 0, 0 | status 'lock'
         dos 3F00h, 4000h, 4 | status 'read' | words 'calls, code', [calls], [code] | exit
         critical: mov [cs:code], di | inc word [cs:calls] | mov al, 1 | cmp word [cs:calls], 3 | jb .end | mov al, 3 | .end: iret
         calls: dw 0 | code: dw 0",
     );
     fs::write(drive.path().join("R.DAT"), "record").unwrap();
-    drive.add("HOLD.COM", "dos 3D42h, 'R.DAT' | mov bx, ax | mov si, 0 | mov di, 2 | dos 5C00h, 1, 0 | status 'held' | dos 0800h");
+    drive.add("HOLD.COM", "dos 3D02h, 'R.DAT' | mov bx, ax | mov si, 0 | mov di, 2 | dos 5C00h, 1, 0 | status 'held' | dos 0800h");
     let mut holder = common::b800(drive.path())
         .args(["exec", "HOLD.COM"])
         .stdin(Stdio::piped())
@@ -81,4 +81,41 @@ fn another_processs_lock_reaches_the_handler_of_critical_errors() {
     assert_eq!(drive.printed(), "lock: error 21; read: error 05; calls, code: 0003 000C");
     holder.wait().unwrap();
     assert_eq!(drive.printed(), "lock: ok; read: ok; calls, code: 0000 0000");
+}
+
+/// As in DISK2.ASM and MS_CODE.ASM of MS-DOS 4.0.
+#[test]
+fn a_locked_range_is_a_critical_error_only_in_compatibility_mode() {
+    for (open, expected) in [("3D42h", "0021 0000"), ("3D02h", "0053 0002")] {
+        let code = format!(
+            "dos 2524h, critical | create 'L.DAT', 100 | dos {open}, 'L.DAT' | mov bx, ax | xor si, si | mov di, 10
+            dos 5C00h, 0, 0 | dos {open}, 'L.DAT' | mov bx, ax | dos 3F00h, 4000h, 4 | status 'read'
+            dos 4000h, 4000h, 4 | status 'write' | xor bx, bx | dos 5900h | words 'error, calls', ax, [calls] | exit
+            critical: inc word [cs:calls] | mov al, 3 | iret | calls: dw 0"
+        );
+        assert_eq!(printed(&code), format!("read: error 05; write: error 05; error, calls: {expected}"));
+    }
+}
+
+/// As in OPEN.ASM, LOCK.ASM and IOCTL.ASM.
+#[test]
+fn a_refused_open_or_lock_is_tried_again_and_succeeds_once_the_file_is_free() {
+    for (hold, attempt, error) in [
+        ("dos 3D12h, 'R.DAT' | mov [held], ax", "dos 3D12h, 'R.DAT'", "05"),
+        (
+            "dos 3D42h, 'R.DAT' | mov [held], ax | mov bx, ax | dos 5C00h, 0, 0 | dos 3D42h, 'R.DAT' | mov bx, ax",
+            "dos 5C00h, 0, 0",
+            "21",
+        ),
+    ] {
+        // The timer's handler closes the first handle after 20 ticks, which is longer than the usual three tries.
+        let code = format!(
+            "create 'R.DAT', 10 | dos 251Ch, tick | xor si, si | mov di, 4 | {hold} | {attempt} | status 'briefly'
+            mov cx, 5 | xor dx, dx | mov ax, 440Bh | int 21h | status 'no tries'
+            mov dx, 100 | mov ax, 440Bh | int 21h | {attempt} | status 'patiently' | exit
+            tick: dec word [cs:ticks] | jnz .end | pusha | mov bx, [cs:held] | mov ah, 3Eh | int 21h | popa | .end: iret
+            ticks: dw 20 | held: dw 0"
+        );
+        assert_eq!(printed(&code), format!("briefly: error {error}; no tries: error 01; patiently: ok"));
+    }
 }

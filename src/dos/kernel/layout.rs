@@ -12,6 +12,9 @@ const fn at(offset: u16) -> FarPointer {
 }
 
 pub const LIST_OF_LISTS: FarPointer = at(0x26);
+/// How often a refused open or lock is tried, and the delay loops between the tries.
+pub const RETRY_COUNT: FarPointer = at(0x1A);
+pub const RETRY_LOOPS: FarPointer = at(0x1C);
 const FIRST_BLOCK_POINTER: FarPointer = at(0x24);
 const NUL_HEADER: FarPointer = LIST_OF_LISTS.plus(0x22);
 pub const CON_HEADER: FarPointer = at(0x100);
@@ -90,6 +93,8 @@ impl Dos<'_> {
     pub(super) fn init_tables(&mut self) {
         self.set_bytes(at(0), &vec![0; usize::from(FIRST_BLOCK - SEGMENT) * 16]);
         self.set_word(FIRST_BLOCK_POINTER, FIRST_BLOCK);
+        self.set_word(RETRY_COUNT, 3);
+        self.set_word(RETRY_LOOPS, 1);
         let clock = CON_HEADER.plus(3 * HEADER_SIZE);
         let pointers = [
             (0x00, drive_block(DRIVE_C)),

@@ -17,6 +17,7 @@ mod psp;
 mod redirection;
 mod rom;
 mod services;
+mod share_retry;
 mod streams;
 pub mod trace;
 
@@ -62,6 +63,8 @@ pub struct Kernel {
     is_retry: bool,
     /// Whether the critical error handler has told the current call to fail.
     must_fail: bool,
+    #[serde(default)]
+    share_retry: share_retry::ShareRetry,
     /// SP before INT 23h, from which DOS tells whether the handler returned by IRET or RETF.
     stack_at_break: u16,
     is_break_pending: bool,

@@ -149,7 +149,9 @@ impl Dos<'_> {
         }
         let is_default_handler = self.bus.vector(vector::CRITICAL_ERROR) == rom::DEFAULT_CRITICAL_ERROR;
         let ax = self.cpu[Ax];
-        let result = match function.run(self) {
+        let result = self.with_share_retries(ax, |dos| function.run(dos));
+        let was_failed_by_handler = self.kernel.must_fail && matches!(result, Err(CallError::Critical(..)));
+        let result = match result {
             Err(CallError::Critical(error, ..)) if is_default_handler || self.kernel.must_fail => {
                 Err(error.into())
             }
@@ -160,7 +162,8 @@ impl Dos<'_> {
             result => result,
         };
         if let Err(CallError::Error(error)) = result {
-            self.kernel.last_error = Some(error);
+            self.kernel.last_error =
+                Some(if was_failed_by_handler { DosError::FailOnCritical } else { error });
             if function.reports_by_carry {
                 self.cpu[Ax] = calls::reported_code(error, function);
                 frame::set_flag(self.cpu, self.bus, flags::CARRY, true);

@@ -47,11 +47,23 @@ pub struct OpenFile {
     /// For a device: no line editing, and Ctrl+C and Ctrl+Z are ordinary bytes.
     pub is_raw: bool,
     pub is_written: bool,
+    /// Whether it was opened in a sharing mode, and not in compatibility mode.
+    #[serde(default)]
+    pub is_shared: bool,
 }
 
 impl OpenFile {
     pub fn new(stream: Stream, access: Access) -> Self {
-        Self { stream, access, users: 0, position: 0, is_private: false, is_raw: false, is_written: false }
+        Self {
+            stream,
+            access,
+            users: 0,
+            position: 0,
+            is_private: false,
+            is_raw: false,
+            is_written: false,
+            is_shared: false,
+        }
     }
 }
 
@@ -62,6 +74,14 @@ fn disk_error(error: DosError, drive: u8, is_write: bool) -> CallError {
             CallError::Critical(error, drive, is_write)
         }
         _ => error.into(),
+    }
+}
+
+/// A locked range is a critical error only in compatibility mode.
+fn for_mode(error: CallError, is_shared: bool) -> CallError {
+    match error {
+        CallError::Critical(DosError::LockViolation, ..) if is_shared => DosError::LockViolation.into(),
+        _ => error,
     }
 }
 
@@ -206,10 +226,12 @@ impl Dos<'_> {
 
     pub(super) fn read(&mut self, handle: u16, count: usize) -> CallResult<Vec<u8>> {
         let file = self.file(handle)?;
-        let (position, is_raw) = (file.position, file.is_raw);
+        let OpenFile { position, is_raw, is_shared, .. } = *file;
         let bytes = match file.stream {
             _ if file.access == Access::Write => return Err(DosError::AccessDenied.into()),
-            Stream::File { id, drive } => self.read_file(id, drive, position, count)?,
+            Stream::File { id, drive } => {
+                self.read_file(id, drive, position, count).map_err(|error| for_mode(error, is_shared))?
+            }
             Stream::Buffer(ref bytes) => bytes.iter().skip(position as usize).take(count).copied().collect(),
             Stream::StandardInput => {
                 self.await_input(count)?;
@@ -248,11 +270,13 @@ impl Dos<'_> {
     /// Returns how many bytes were written. Writing 0 bytes truncates a file at its position.
     pub(super) fn write(&mut self, handle: u16, bytes: &[u8]) -> CallResult<usize> {
         let file = self.file(handle)?;
-        let position = file.position;
+        let OpenFile { position, is_shared, .. } = *file;
         let text = if file.is_raw { bytes } else { crate::text::before_end_of_file(bytes) };
         let written = match file.stream {
             _ if file.access == Access::Read => return Err(DosError::AccessDenied.into()),
-            Stream::File { id, drive } => self.write_file(id, drive, position, bytes)?,
+            Stream::File { id, drive } => {
+                self.write_file(id, drive, position, bytes).map_err(|error| for_mode(error, is_shared))?
+            }
             Stream::Buffer(ref mut buffer) => write_buffer(buffer, position as usize, bytes),
             Stream::StandardOutput | Stream::StandardInput => self.write_standard_output(bytes)?,
             Stream::Device(device) => {

@@ -93,8 +93,11 @@ impl Dos<'_> {
             }
             _ => error.into(),
         })?;
-        let file =
-            OpenFile { is_private: request.mode & NO_INHERIT != 0, ..OpenFile::new(stream, mode.access) };
+        let file = OpenFile {
+            is_private: request.mode & NO_INHERIT != 0,
+            is_shared: mode.sharing != Sharing::Compatible,
+            ..OpenFile::new(stream, mode.access)
+        };
         self.kernel.files[usize::from(entry)] = Some(file);
         self.attach(handle, entry)?;
         self.cpu[Ax] = handle;

@@ -82,7 +82,7 @@ pub fn control(dos: &mut Dos) -> CallResult {
             dos.cpu.set(Al, 0xFF);
         }
         IS_REMOTE_HANDLE => dos.cpu[Dx] = information(dos)? & 0x00FF,
-        SET_RETRIES => {}
+        SET_RETRIES => dos.set_share_retries(dos.cpu[Dx], dos.cpu[Cx])?,
         function @ (IS_REMOVABLE | IS_REMOTE_DRIVE | FOR_BLOCK_DEVICE | GET_DRIVE_MAP | SET_DRIVE_MAP) => {
             let drive = dos.numbered_drive(dos.cpu.get(Bl))?;
             return control_drive(dos, function, drive);
