@@ -3,6 +3,7 @@
 use crate::error::nearest;
 use crate::frontend::bbs::door::{self, DoorOptions};
 use crate::frontend::bbs::serve::{self, ServeOptions};
+use crate::frontend::bbs::watch::{self, WatchOptions};
 use crate::frontend::kiosk::{self, KioskOptions};
 use crate::frontend::run::{self, RunOptions};
 use crate::frontend::test::TestOptions;
@@ -126,6 +127,8 @@ enum Mode {
         #[command(flatten)]
         options: Options,
     },
+    /// List the callers of door and serve, or show the local screen of one node
+    Watch(WatchOptions),
     /// List the built-in programs
     List,
     /// Print a completion script for a shell
@@ -194,6 +197,7 @@ fn dispatch(mode: Mode, catalog: &Catalog) -> Result<u8, Error> {
         Mode::Serve { args, command, options } => {
             serve::run(args, Launch::new(options, command.words), catalog)
         }
+        Mode::Watch(args) => watch::run(args),
         Mode::List => {
             for program in catalog.0.iter() {
                 print_line(&format!("{:10} {}", program.name, program.summary));

@@ -11,6 +11,7 @@ use std::fmt::{self, Write};
 
 /// Limits the notices from a program that probes every function.
 const MAX_NOTICES: usize = 40;
+const MAX_FAILURES: usize = 8;
 const MAX_RECENT_CALLS: usize = 10;
 /// A loop of up to this many calls appears only once among the recent calls.
 const MAX_LOOP: usize = 3;
@@ -43,6 +44,15 @@ struct Call {
     is_repeated: bool,
 }
 
+/// A program of a batch file that did not end with exit code 0.
+pub struct Failure {
+    pub cause: String,
+    /// Whether it crashed or could not be started.
+    pub is_fault: bool,
+    /// The text on the screen at that moment.
+    pub screen: String,
+}
+
 #[derive(Default)]
 pub struct Log {
     /// Trace lines that the host has not taken yet. `None` if tracing is off.
@@ -55,6 +65,8 @@ pub struct Log {
     /// Why a binary was ended, and its registers then, until DOS is called again.
     pub fault: Option<(FatalError, Registers)>,
     pub notices: Vec<String>,
+    /// Those that the host has not taken yet.
+    pub failures: Vec<Failure>,
     given: BTreeSet<String>,
 }
 
@@ -187,6 +199,12 @@ impl Log {
     pub fn latest(&self) -> Option<&Entry> {
         let last_calls = self.latest_other.iter().chain(self.recent.back());
         last_calls.max_by_key(|call| call.time).map(|call| &call.entry)
+    }
+
+    pub fn note_failure(&mut self, failure: Failure) {
+        if self.failures.len() < MAX_FAILURES {
+            self.failures.push(failure);
+        }
     }
 
     /// Each notice is given once.

@@ -26,7 +26,7 @@ use crate::pc::line::{LineEvent, Lines};
 use crate::pc::{Catalog, HostFiles, Outcome, Pc, Program, ProgramSettings, Random, System};
 use crate::terminal::emulator::{Model, Terminal};
 use crate::vfs::{Drives, Memory, Storage};
-use crate::{Error, cp437, programs};
+use crate::{Error, programs};
 use key_queue::KeyQueue;
 use std::collections::BTreeMap;
 use std::pin::Pin;
@@ -287,15 +287,7 @@ impl Machine {
 
     /// The characters of [`Self::cells`]: a line for each row of the mode, with its `\n`.
     pub fn text(&self) -> String {
-        let cells = self.cells();
-        let mut text = String::with_capacity(cells.len());
-        for row in cells.chunks(self.geometry().columns) {
-            for cell in row {
-                text.push(cp437::to_char(cell.character));
-            }
-            text.push('\n');
-        }
-        text
+        self.with_video(Video::text)
     }
 
     /// Turns the generation of sound samples on or off.

@@ -2,6 +2,7 @@
 
 use super::Machine;
 use crate::dos::console::{Batch, Demand, Printed, Stream};
+use crate::dos::log::Failure;
 use crate::hardware::clock::Time;
 
 impl Machine {
@@ -45,6 +46,10 @@ impl Machine {
 
     pub(crate) fn add_notices(&mut self, notices: Vec<String>) {
         self.pc.system().peripherals.log.notices.extend(notices);
+    }
+
+    pub(crate) fn take_failures(&mut self) -> Vec<Failure> {
+        std::mem::take(&mut self.pc.system().peripherals.log.failures)
     }
 
     /// Takes the notices about a binary that the user has not seen yet.

@@ -42,6 +42,19 @@ fn input_is_peeked_read_in_blocks_and_purged_and_the_carrier_drops() {
 }
 
 #[test]
+fn a_door_that_never_initialises_the_driver_loses_nothing() {
+    let code =
+        "mov si, 4|.poll: fossil 0C00h|inc ax|jz .poll|fossil 0200h|mov ah, 1|int 14h|dec si|jnz .poll";
+    assert_eq!(run(code, "sleep 1s|line 1 send \"abcd\"").1, "abcd");
+    // With only the BIOS's functions, on the right port or on COM2.
+    for port in [0, 1] {
+        let code =
+            format!("mov si, 4|mov dx, {port}|.next: mov ah, 2|int 14h|mov ah, 1|int 14h|dec si|jnz .next");
+        assert_eq!(run(&code, "line 1 send \"abcd\"").1, "abcd");
+    }
+}
+
+#[test]
 fn a_stall_fills_the_buffer_and_xoff_holds_it_only_when_asked() {
     let code = "fossil 0400h|xor si, si|.fill: fossil 0B78h|add si, ax|test ax, ax|jnz .fill|\
         fossil 0300h|words \"full\", si, ax|fossil 0900h|fossil 0FF1h|fossil 1001h|fossil 0200h|\

@@ -183,6 +183,8 @@ fn a_door_gets_its_drop_file_in_the_folder_of_its_node() {
     };
     let dorinfo = "Test\r\nSysop\r\n\r\nCOM1\r\n38400 BAUD,N,8,1\r\n0\r\nJane\r\nDoe\r\nUnknown\r\n1\r\n50\r\n30\r\n-1\r\n";
     assert_eq!(sent(&["UART.COM", "\\NODE{node}\\DORINFO{node}.DEF"]), format!("Ready█{dorinfo}Ready█"));
+    let named = sent(&["--bbs-name", "The Keep", "--sysop", "Ann Lee", "UART.COM", "\\NODE3\\DORINFO1.DEF"]);
+    assert!(named.starts_with("Ready█The Keep\r\nAnn\r\nLee\r\n"), "{named}");
     assert!(
         sent(&["--cd", "NODE{node}", "FOSSIL.COM", "CHAIN.TXT"])
             .starts_with("Ready█3\r\nKor\r\nJane Doe\r\n")

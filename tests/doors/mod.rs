@@ -3,6 +3,7 @@
 mod assembly;
 mod driver;
 mod lines;
+mod nodes;
 mod screens;
 mod serving;
 

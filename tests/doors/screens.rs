@@ -145,3 +145,15 @@ fn a_batch_file_that_starts_decwar_hosts_one_war_and_runs_once() {
     by_telnet.expect("Wolf       KOR ");
     assert_eq!(fs::read(board.path("STARTS.TXT")).unwrap(), b"started\r\n");
 }
+
+#[test]
+fn the_host_that_a_door_starts_has_the_doors_drives_folder_and_variables() {
+    let (board, other) = (Board::new(), Board::new());
+    fs::create_dir(other.path("WAR")).unwrap();
+    other.put("WAR/GO.BAT", "@echo %GALAXY%> SEEN.TXT\r\n@decwar\r\n");
+    let mount = format!("D={}", other.0.path().display());
+    let (_door, mut caller) =
+        board.connected(&["--mount", &mount, "--cd", "D:\\WAR", "--env", "GALAXY=M31", "GO.BAT"]);
+    caller.expect("<CR>");
+    assert_eq!(fs::read(other.path("WAR/SEEN.TXT")).unwrap(), b"M31\r\n");
+}

@@ -3,6 +3,7 @@
 mod call;
 pub mod door;
 pub mod serve;
+pub mod watch;
 
 #[cfg(any(fuzzing, test))]
 pub use call::drop_file;

@@ -179,6 +179,7 @@ fn place(run: &[Cell], rows: &mut [Cell], column: usize, columns: usize) {
         row[span].copy_from_slice(&run[first..=last]);
     }
 }
+use crate::cp437;
 
 impl Video {
     /// A value for comparing screens: the cells of text, or the dots and colours of graphics.
@@ -197,5 +198,18 @@ impl Video {
             return self.picture(Phase::LIT).read_text();
         }
         Vec::from_iter((0..geometry.rows).map(|row| self.row(row))).concat()
+    }
+
+    /// The characters of [`Self::cells`]: a line for each row of the mode, with its `\n`.
+    pub fn text(&self) -> String {
+        let cells = self.cells();
+        let mut text = String::with_capacity(cells.len());
+        for row in cells.chunks(self.geometry().columns) {
+            for cell in row {
+                text.push(cp437::to_char(cell.character));
+            }
+            text.push('\n');
+        }
+        text
     }
 }

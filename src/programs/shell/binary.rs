@@ -2,6 +2,7 @@
 
 use super::{Shell, ShellResult, Stop, fail};
 use crate::dos::kernel::Termination;
+use crate::dos::log::Failure;
 use crate::hardware::video::{Adapter, ROWS};
 use crate::vfs::split;
 
@@ -24,8 +25,10 @@ impl Shell {
         self.has_run_binary = true;
         self.needs_screen_restore = true;
         self.note_files_written();
+        let name = split(path).1.to_uppercase();
         match ending {
             Termination::Exit(status) => {
+                self.note_exit(&name, status);
                 self.set_error_level(status);
                 Ok(())
             }
@@ -34,14 +37,30 @@ impl Shell {
                 Err(Stop::Break)
             }
             Termination::Fault(cause) => {
+                let cause = format!("{name}: {cause}");
+                self.note_failure(&cause, true);
                 self.restore_after_abort();
                 self.set_error_level(1);
                 let fresh_line = self.pc.has_screen() && self.pc.board().bios().active_cursor().column > 0;
                 if fresh_line {
                     self.pc.print("\n").await;
                 }
-                fail(format!("{}: {cause}", split(path).1.to_uppercase()))
+                fail(cause)
             }
+        }
+    }
+
+    /// A batch file goes on after a failure and may clear the screen, so the host is told at once.
+    pub(super) fn note_failure(&self, cause: &str, is_fault: bool) {
+        if !self.batches.is_empty() {
+            let screen = self.pc.board().bus.devices.video.text();
+            self.pc.system().peripherals.log.note_failure(Failure { cause: cause.into(), is_fault, screen });
+        }
+    }
+
+    pub(super) fn note_exit(&self, name: &str, status: u8) {
+        if status != 0 {
+            self.note_failure(&format!("{name} ended with exit code {status}"), false);
         }
     }
 

@@ -80,7 +80,9 @@ impl Shell {
                 let catalog = self.pc.catalog();
                 let programs = catalog.0.iter().map(|program| program.name.as_str());
                 let hint = suggestion(&name, programs.chain(commands::names().map(|name| -> &str { name })));
-                fail(format!("Bad command or file name - {name}{hint}"))
+                let cause = format!("Bad command or file name - {name}{hint}");
+                self.note_failure(&cause, true);
+                fail(cause)
             }
         }
     }
@@ -123,6 +125,11 @@ impl Shell {
         } else {
             self.pc.run(program, arguments).await
         };
+        let name = program.name.to_uppercase();
+        match &outcome {
+            Ok(status) => self.note_exit(&name, *status),
+            Err(error) => self.note_failure(&format!("{name}: {error}"), true),
+        }
         self.set_error_level(outcome.unwrap_or_else(|error| error.status()));
         if self.error_level == CTRL_C_STATUS { Err(Stop::Break) } else { Ok(()) }
     }

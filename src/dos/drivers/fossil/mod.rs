@@ -1,6 +1,7 @@
 //! A FOSSIL driver for COM1, on INT 14h. The authority is FSC-0015, revision 5.
 //!
-//! Until a program initialises it, functions 00h to 03h are the BIOS's.
+//! Functions 00h to 03h are the BIOS's until a program uses one of the driver's own functions for the port. Many doors
+//! never initialise it, because the BBS has done so.
 
 mod port;
 mod rom;
@@ -83,7 +84,9 @@ impl Fossil {
         let is_our_port = registers.dx == 0 || (registers.dx != NO_PORT && bus.devices.serial.has_modem());
         match registers.ah() {
             _ if self.port.has_watchdog_expired(bus) => cpu.jump(rom::REBOOT),
-            ..=function::STATUS if !(self.port.is_open && is_our_port) => cpu.jump(rom::BIOS),
+            ..=function::STATUS if !is_our_port || (registers.dx == 0 && !self.port.is_open) => {
+                cpu.jump(rom::BIOS)
+            }
             function::INITIALISE if is_our_port || registers.dx == NO_PORT => {
                 if is_our_port {
                     self.port.open(bus);

@@ -118,6 +118,8 @@ impl Port {
 
     pub fn call(&mut self, registers: &mut Registers, bus: &mut Bus) -> (CallStatus, u64) {
         bus.devices.serial.is_used = true;
+        // The BIOS would not see the bytes that are fetched from now on.
+        self.is_open = true;
         let flow = self.flow;
         self.fetch(bus);
         if self.flow != flow {

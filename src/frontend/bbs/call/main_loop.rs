@@ -1,9 +1,11 @@
 //! The loop that runs one machine in real time for one caller.
 
+use super::failures::{Failures, log_screen};
 use super::peer::{LONGEST_WAIT, Peer};
 use super::screen::{AnsiScreen, CLEAR};
+use super::snapshot::Snapshot;
 use super::utf8::Utf8;
-use super::{EndReason, GRACE_PERIOD, IoMode, Service, nodes::Node};
+use super::{EndReason, Ending, GRACE_PERIOD, IoMode, Service, nodes::Node};
 use crate::Error;
 use crate::hardware::clock::Time;
 use crate::machine::Input;
@@ -44,6 +46,7 @@ pub struct Call<'a> {
     session: &'a mut Session,
     caller: &'a mut Peer,
     timer: Timer,
+    failures: Failures,
     channel: Channel,
     utf8: Option<Utf8>,
     is_stalled: bool,
@@ -63,6 +66,7 @@ impl<'a> Call<'a> {
                 IoMode::Auto => Channel::Undecided,
             },
             utf8: service.is_utf8.then(Utf8::default),
+            failures: Failures::default(),
             is_stalled: false,
             last_traffic: Instant::now(),
             unread: 0,
@@ -74,8 +78,8 @@ impl<'a> Call<'a> {
         }
     }
 
-    /// Returns why the call ended. By then the program has ended too, or its grace period is over.
-    pub fn run(mut self, node: &Node, log: &LoggedCall) -> Result<EndReason, Error> {
+    /// When this returns, the program has ended too, or its grace period is over.
+    pub fn run(mut self, node: &Node, log: &LoggedCall) -> Result<Ending, Error> {
         if self.service.io_mode != IoMode::Screen {
             self.line_event(LineEvent::Opened(COM1_LINE))?;
         }
@@ -85,7 +89,11 @@ impl<'a> Call<'a> {
                 self.session.run_until(self.session.machine.now() + HEAD_START)?;
                 self.pass_output()?;
             }
-            if let Some(reason) = self.end_reason() {
+            let requests = node.requests();
+            if requests.screen {
+                node.answer_screen_request(&Snapshot::of(&self.session.machine).encode());
+            }
+            if let Some(reason) = self.end_reason().or(requests.end.then_some(EndReason::NodeReused)) {
                 break reason;
             }
             if let Channel::Screen(screen) = &mut self.channel
@@ -102,14 +110,39 @@ impl<'a> Call<'a> {
         if let Channel::Screen(screen) = &mut self.channel {
             screen.finish(&self.session.machine, self.caller);
         }
-        Ok(reason)
+        self.log_events(log);
+        Ok(self.conclude(reason, log))
+    }
+
+    /// After a hang-up, an exit code is no sign of trouble.
+    fn conclude(self, reason: EndReason, log: &LoggedCall) -> Ending {
+        let machine = &self.session.machine;
+        let outcome = machine.outcome().cloned().unwrap_or(Ok(0));
+        let failure = match outcome {
+            Ok(status) if reason == EndReason::Finished => {
+                self.failures.conclude(status, &machine.text(), log)
+            }
+            Ok(_) => None,
+            Err(_) => {
+                log_screen(log, &machine.text());
+                None
+            }
+        };
+        Ending { reason, outcome, failure }
+    }
+
+    fn log_events(&mut self, log: &LoggedCall) {
+        for notice in self.session.machine.take_notices() {
+            log.write(notice);
+        }
+        for failure in self.session.machine.take_failures() {
+            self.failures.note(failure, log);
+        }
     }
 
     fn catch_up(&mut self, log: &LoggedCall) -> Result<(), Error> {
         self.session.catch_up(Time::NEVER)?;
-        for notice in self.session.machine.take_notices() {
-            log.write(notice);
-        }
+        self.log_events(log);
         self.pass_output()
     }
 

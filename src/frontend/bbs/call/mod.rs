@@ -2,11 +2,13 @@
 
 pub mod drop_file;
 pub mod dry_run;
+mod failures;
 pub mod link;
 mod main_loop;
 pub mod nodes;
 pub mod peer;
 mod screen;
+pub mod snapshot;
 mod utf8;
 
 use crate::Error;
@@ -34,7 +36,7 @@ const DEFAULT_IDLE_LIMIT: Duration = Duration::from_secs(600);
 /// The highest rate that a FOSSIL driver can report. Some doors refuse higher ones.
 const DEFAULT_BAUD: u32 = 38_400;
 /// Replaced by the node's number, in the arguments and in `--cd`.
-const NODE_PLACEHOLDER: &str = "{node}";
+pub const NODE_PLACEHOLDER: &str = "{node}";
 const ROOT: &str = "C:\\";
 
 #[derive(Args, Default)]
@@ -55,9 +57,20 @@ pub struct CallOptions {
     /// Add a line to this file for each call, and for each problem during it
     #[arg(long, value_name = "FILE")]
     pub log: Option<PathBuf>,
+    /// The board's name in the drop files [default: the one in the board's drop file]
+    #[arg(long, value_name = "NAME")]
+    pub bbs_name: Option<String>,
+    /// The sysop's name in the drop files [default: the one in the board's drop file]
+    #[arg(long, value_name = "NAME")]
+    pub sysop: Option<String>,
 }
 
 impl CallOptions {
+    /// The caller, with the board's names from these options.
+    pub fn on_this_board(&self, user: CallerInfo) -> CallerInfo {
+        user.on_board(self.bbs_name.as_deref(), self.sysop.as_deref())
+    }
+
     pub fn limits(&self, default_idle: Duration) -> Limits {
         Limits { time: self.time_limit.unwrap_or_default(), idle: self.idle_limit.unwrap_or(default_idle) }
     }
@@ -78,6 +91,8 @@ pub enum EndReason {
     /// The door dropped DTR.
     DoorHungUp,
     CallerHungUp,
+    /// The BBS has given the node to its next caller.
+    NodeReused,
     Timeout(Timeout),
     Signal,
 }
@@ -88,9 +103,34 @@ impl fmt::Display for EndReason {
             Self::Finished => "the program ended",
             Self::DoorHungUp => "the door hung up",
             Self::CallerHungUp => "the caller hung up",
+            Self::NodeReused => "the board gave the node to another caller",
             Self::Timeout(timeout) => timeout.reason(),
             Self::Signal => "b800 was told to stop",
         })
+    }
+}
+
+/// How a call has ended.
+pub struct Ending {
+    pub reason: EndReason,
+    pub outcome: Outcome,
+    /// What went wrong, if the program ended by itself but not well.
+    failure: Option<String>,
+}
+
+impl From<EndReason> for Ending {
+    fn from(reason: EndReason) -> Self {
+        Self { reason, outcome: Ok(0), failure: None }
+    }
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match (&self.failure, &self.outcome) {
+            (Some(failure), _) => failure.fmt(formatter),
+            (None, Err(error)) => error.fmt(formatter),
+            (None, Ok(_)) => self.reason.fmt(formatter),
+        }
     }
 }
 
@@ -155,6 +195,14 @@ impl Service {
         })
     }
 
+    /// Whether a caller may get another node than the BBS has given: b800 fills in the number, or it does not matter.
+    pub fn works_on_any_node(&self) -> bool {
+        let mut texts = self.command.iter().chain(&self.options.cd);
+        self.io_mode == IoMode::Screen
+            || self.shared_program.is_some()
+            || texts.any(|text| text.contains(NODE_PLACEHOLDER))
+    }
+
     pub fn speed(&self) -> f64 {
         self.options.speed.unwrap_or(1.0)
     }
@@ -167,21 +215,20 @@ impl Service {
         Limits { time: from_bbs.into_iter().chain(ours).min().unwrap_or_default(), ..self.limits }
     }
 
-    /// Runs the program for one caller. Returns why the call has ended, and the program's outcome.
+    /// Runs the program for one caller.
     pub fn serve_caller(
         &self,
         caller: &mut Peer,
         user: &CallerInfo,
         node: &Node,
         log: &LoggedCall,
-    ) -> Result<(EndReason, Outcome), Error> {
+    ) -> Result<Ending, Error> {
         never_wait_for_locks();
         let mut session = self.start(user, node.number, log)?;
         let timer = self.limits_for(user).start(self.speed());
-        let reason = Call::new(self, &mut session, caller, timer).run(node, log);
-        let outcome = session.machine.outcome().cloned().unwrap_or(Ok(0));
+        let ending = Call::new(self, &mut session, caller, timer).run(node, log);
         let finished = session.finish();
-        reason.and_then(|reason| finished.map(|()| (reason, outcome)))
+        ending.and_then(|ending| finished.map(|()| ending))
     }
 
     fn start(&self, user: &CallerInfo, node: u32, log: &LoggedCall) -> Result<Session, Error> {
@@ -201,13 +248,20 @@ impl Service {
                 now: config.date,
             };
             match write_drop_files(&launch, user, &node_info) {
-                // A program that may not be a door can run without them.
-                Err(error) if self.io_mode == IoMode::Auto => log.write(error),
+                // A program that may not be a door can run without them, but never with an earlier caller's.
+                Err(error) if self.io_mode == IoMode::Auto && !has_drop_files(&launch, &node_info) => {
+                    log.write(error)
+                }
                 written => written?,
             }
         }
         native::start(&launch, &self.catalog)
     }
+}
+
+fn has_drop_files(launch: &Launch, node_info: &NodeInfo) -> bool {
+    let drive = launch.mounts(&Native).ok().and_then(|mut mounts| mounts.storages.remove(&DRIVE_C));
+    drive.is_some_and(|drive| Drives::new(drive).list(&node_info.folder).is_ok_and(|files| !files.is_empty()))
 }
 
 fn write_drop_files(launch: &Launch, user: &CallerInfo, node_info: &NodeInfo) -> Result<(), Error> {

@@ -4,8 +4,8 @@ mod line;
 mod shared;
 
 use super::call::drop_file::{self, CallerInfo};
-use super::call::nodes::LAST_NODE;
-use super::call::{CallOptions, GRACE_PERIOD, IoMode, Service};
+use super::call::nodes::{Claim, LAST_NODE};
+use super::call::{CallOptions, Ending, GRACE_PERIOD, IoMode, Service};
 use crate::Error;
 use crate::os::network::call_log::CallLog;
 use crate::os::shutdown;
@@ -13,11 +13,11 @@ use crate::pc::Catalog;
 use crate::session::Launch;
 use clap::Args;
 use line::{Line, LineSource};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(Args)]
 pub struct DoorOptions {
-    /// The BBS's DOOR.SYS, DORINFOn.DEF or DOOR32.SYS, or the folder that holds it
+    /// The BBS's DOOR.SYS, DORINFOn.DEF, DOOR32.SYS, PCBOARD.SYS or CALLINFO.BBS, or the folder that holds it
     #[arg(long, value_name = "FILE")]
     dropfile: Option<PathBuf>,
     /// Reach the caller at this address, or port of 127.0.0.1
@@ -61,33 +61,41 @@ pub fn run(args: DoorOptions, launch: Launch, catalog: &Catalog) -> Result<u8, E
     shutdown::treat_signals_as_hang_up(GRACE_PERIOD)?;
     let mut line = Line::open(source, is_telnet)?;
 
-    let wanted = args.node.or(user.as_ref().and_then(|user| user.node));
-    let node = service.nodes.take(wanted)?;
-    let user = user.unwrap_or_else(|| CallerInfo::guest(node.number));
+    let claim = claim(&args, user.as_ref(), &service);
+    let node = service.nodes.take(claim.as_ref()).inspect_err(|error| {
+        log.write(user.as_ref().map_or("a guest", |user| &user.handle), format!("refused, {error}"))
+    })?;
+    let user = args.call.on_this_board(user.unwrap_or_else(|| CallerInfo::guest(node.number)));
+    node.announce_caller(&user.handle);
     let call = log.begin(format!("node {} {}", node.number, user.handle));
-    if let Some(wanted) = wanted.filter(|&wanted| wanted != node.number) {
-        call.write(format!("node {wanted} is in use"));
+    if let Some(claim) = claim.filter(|claim| claim.number != node.number) {
+        call.write(format!("node {} is in use", claim.number));
     }
     let result = match &service.shared_program {
-        Some(program) => {
-            shared::join(&service, program, &mut line.caller, &user).map(|reason| (reason, Ok(0)))
-        }
+        Some(program) => shared::join(&service, program, &mut line.caller, &user, &node).map(Ending::from),
         None => service.serve_caller(&mut line.caller, &user, &node, &call),
     };
+    // The line is logged before the node's next caller connects.
+    match &result {
+        Ok(ending) => call.end(ending),
+        Err(error) => call.end(error),
+    }
     drop(node);
     line.caller.flush();
-    match result {
-        Ok((reason, Ok(status))) => {
-            call.end(reason);
-            Ok(status)
-        }
-        Ok((_, Err(error))) if line.shows_errors_to_caller => {
-            call.end(&error);
-            Ok(error.status())
-        }
-        Ok((_, Err(error))) | Err(error) => {
-            call.end(&error);
-            Err(error)
-        }
+    match result?.outcome {
+        Err(error) if line.shows_errors_to_caller => Ok(error.status()),
+        outcome => outcome,
     }
+}
+
+/// A BBS writes each node's drop files to the same folder every time, and another BBS to another.
+fn claim(args: &DoorOptions, user: Option<&CallerInfo>, service: &Service) -> Option<Claim> {
+    let (number, may_move) = (args.node.or_else(|| user?.node)?, service.works_on_any_node());
+    let is_certain = args.node.is_some() || user.is_some_and(|user| user.is_node_certain);
+    let path = args.dropfile.as_deref().unwrap_or(Path::new("."));
+    let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+    let folder = Path::new(".").join(folder).canonicalize().unwrap_or_default();
+    // Ending a call is the last resort if the number may be the same for all nodes.
+    let origin = (is_certain || !may_move).then(|| folder.to_string_lossy().into_owned());
+    Some(Claim { number, origin, may_move })
 }

@@ -5,12 +5,15 @@
 
 use crate::frontend::bbs::call::drop_file::CallerInfo;
 use crate::frontend::bbs::call::link::Link;
+use crate::frontend::bbs::call::nodes::Node;
 use crate::frontend::bbs::call::peer::{LONGEST_WAIT, Peer};
-use crate::frontend::bbs::call::{EndReason, Service};
+use crate::frontend::bbs::call::{EndReason, NODE_PLACEHOLDER, Service};
 use crate::os::network::connect;
 use crate::os::network::telnet::{self, Telnet};
 use crate::os::shutdown;
+use crate::vfs::drive_letter;
 use crate::{Error, cp437};
+use std::ffi::OsString;
 use std::io;
 use std::net::TcpStream;
 use std::process::{Child, Command, Stdio};
@@ -24,6 +27,7 @@ pub fn join(
     program: &str,
     caller: &mut Peer,
     user: &CallerInfo,
+    node: &Node,
 ) -> Result<EndReason, Error> {
     let link =
         Link::over(reach_host(service, program)?).map_err(|cause| Error::file("the host's line", &cause))?;
@@ -51,6 +55,7 @@ pub fn join(
             _ if host.link.has_ended() && caller.link.has_ended() => return Ok(EndReason::CallerHungUp),
             _ if host.link.has_ended() => return Ok(EndReason::Finished),
             _ if shutdown::has_signal() => return Ok(EndReason::Signal),
+            _ if node.requests().end => return Ok(EndReason::NodeReused),
             Some(timeout) => return Ok(EndReason::Timeout(timeout)),
             None => std::thread::park_timeout(LONGEST_WAIT),
         }
@@ -94,6 +99,17 @@ fn start_host(service: &Service) -> io::Result<Child> {
     if let Some(drive) = &options.drive {
         command.arg("--drive").arg(drive);
     }
+    for (drive, path) in &options.mount {
+        let mut mount = OsString::from(format!("--mount={}=", drive_letter(*drive)));
+        mount.push(path);
+        command.arg(mount);
+    }
+    command.args(options.env.iter().map(|(name, value)| format!("--env={name}={value}")));
+    // The host is on no node.
+    let folder = options.cd.as_ref().filter(|folder| !folder.contains(NODE_PLACEHOLDER));
+    command.args(folder.map(|folder| format!("--cd={folder}")));
+    command.args(options.cpu_mhz.map(|mhz| format!("--cpu-mhz={mhz}")));
+    command.args(options.memory.map(|kb| format!("--memory={kb}")));
     command.args(options.speed.map(|speed| format!("--speed={speed}")));
     command.args(options.baud.map(|baud| format!("--baud={baud}")));
     command.args(options.seed.map(|seed| format!("--seed={seed}")));

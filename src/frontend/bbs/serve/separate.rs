@@ -6,7 +6,7 @@ use crate::Error;
 use crate::frontend::bbs::call::drop_file::CallerInfo;
 use crate::frontend::bbs::call::link::Link;
 use crate::frontend::bbs::call::peer::{LONGEST_WAIT, Peer};
-use crate::frontend::bbs::call::{EndReason, GRACE_PERIOD, Service};
+use crate::frontend::bbs::call::{EndReason, Ending, GRACE_PERIOD, Service};
 use crate::os::network::call_log::CallLog;
 use crate::os::network::limiter::Permit;
 use crate::os::network::listen_on;
@@ -84,7 +84,7 @@ fn answer(
     let mut caller = Peer::negotiating(Link::over(stream).map_err(|cause| Error::file("the line", &cause))?);
     let node = service.nodes.take(None)?;
     let call = log.begin(format!("node {} {address}", node.number));
-    let mut user = CallerInfo::guest(node.number);
+    let mut user = args.call.on_this_board(CallerInfo::guest(node.number));
     let mut named = Ok(());
     if args.ask_name {
         let timer = service.limits_for(&user).start(service.speed());
@@ -94,22 +94,20 @@ fn answer(
             user.name = name;
         });
     }
+    node.announce_caller(&user.handle);
     let result = match named {
         Ok(()) => service.serve_caller(&mut caller, &user, &node, &call),
-        Err(reason) => Ok((reason, Ok(0))),
+        Err(reason) => Ok(reason.into()),
     };
     drop(node);
+    match &result {
+        Ok(Ending { outcome: Err(_), .. }) | Err(_) => caller.send(FAILURE_MESSAGE.into()),
+        Ok(Ending { reason: EndReason::Timeout(timeout), .. }) => caller.send(timeout.hang_up_message()),
+        Ok(_) => {}
+    }
     match result {
-        Ok((reason, Ok(_))) => {
-            if let EndReason::Timeout(timeout) = reason {
-                caller.send(timeout.hang_up_message());
-            }
-            call.end(reason);
-        }
-        Ok((_, Err(error))) | Err(error) => {
-            caller.send(FAILURE_MESSAGE.into());
-            call.end(error);
-        }
+        Ok(ending) => call.end(ending),
+        Err(error) => call.end(error),
     }
     caller.flush();
     Ok(())

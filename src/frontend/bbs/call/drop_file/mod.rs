@@ -1,5 +1,6 @@
-//! Drop files, in which a BBS tells a door about its caller. Each has one field per line.
+//! Drop files, in which a BBS tells a door about its caller. All but PCBOARD.SYS have one field per line.
 
+mod pcboard;
 mod read;
 #[cfg(test)]
 mod tests;
@@ -8,8 +9,9 @@ mod write;
 #[cfg(any(fuzzing, test))]
 pub use read::parse;
 pub use read::read;
-pub use write::{NodeInfo, write_all};
+pub use write::write_all;
 
+use crate::bios::DateTime;
 use std::time::Duration;
 
 /// What is known of a caller.
@@ -25,6 +27,8 @@ pub struct CallerInfo {
     rows: u32,
     pub time_left: Option<Duration>,
     pub node: Option<u32>,
+    /// False for DORINFO1.DEF, which many BBSes write on every node.
+    pub is_node_certain: bool,
     bbs_name: String,
     sysop: String,
     /// The descriptor of the caller's telnet connection.
@@ -46,10 +50,20 @@ impl CallerInfo {
             rows: 24,
             time_left: None,
             node: None,
+            is_node_certain: true,
             bbs_name: "b800".into(),
             sysop: "Sysop".into(),
             socket: None,
             door_sys: Vec::new(),
+        }
+    }
+
+    /// With these names in place of the drop file's, where they are given.
+    pub fn on_board(self, bbs_name: Option<&str>, sysop: Option<&str>) -> Self {
+        Self {
+            bbs_name: bbs_name.map_or(self.bbs_name, String::from),
+            sysop: sysop.map_or(self.sysop, String::from),
+            ..self
         }
     }
 
@@ -59,5 +73,36 @@ impl CallerInfo {
     }
 }
 
-/// The n of DORINFOn.DEF, for the nodes from 1 on.
+/// Doors store the seconds as a signed 16-bit value.
+const LONGEST_TIME: Duration = Duration::from_mins(546);
+
+/// The fields that come from b800, not from the BBS.
+pub struct NodeInfo {
+    pub node: u32,
+    pub folder: String,
+    pub baud: u32,
+    pub time_left: Option<Duration>,
+    pub now: DateTime,
+}
+
+impl NodeInfo {
+    fn seconds(&self) -> u64 {
+        self.time_left.unwrap_or(LONGEST_TIME).min(LONGEST_TIME).as_secs()
+    }
+
+    /// At least 1, since a door that reads 0 ends the call at once.
+    fn minutes(&self) -> u64 {
+        (self.seconds() / 60).max(1)
+    }
+
+    fn time(&self) -> String {
+        format!("{:02}:{:02}", self.now.hour, self.now.minute)
+    }
+
+    fn date(&self) -> String {
+        format!("{:02}/{:02}/{:02}", self.now.month, self.now.day, self.now.year % 100)
+    }
+}
+
+/// The n of DORINFOn.DEF, for the nodes from 1 on, as RBBS and ENiGMA½ count. Synchronet counts in hexadecimal.
 const NODE_CHARACTERS: &str = "1234567890ABCDEFGHIJKLMNOPQRSTUVWXYZ";

@@ -1,6 +1,6 @@
-//! Reads DOOR.SYS, DORINFOn.DEF and DOOR32.SYS. Only the fields that b800 needs must be valid.
+//! Finds and reads a drop file. Only the fields that b800 needs must be valid.
 
-use super::{CallerInfo, NODE_CHARACTERS};
+use super::{CallerInfo, NODE_CHARACTERS, pcboard};
 use crate::Error;
 use crate::frontend::bbs::call::nodes::LAST_NODE;
 use crate::os::folder::read_file;
@@ -13,6 +13,7 @@ const LONGEST_LINE: usize = 79;
 /// A BBS writes no larger number, because doors read it as a signed 16-bit value.
 const MAX_SECONDS: i64 = i16::MAX as i64;
 const MAX_MINUTES: i64 = 1_000_000;
+const FORMATS: &str = "DOOR.SYS, DORINFOn.DEF, DOOR32.SYS, PCBOARD.SYS or CALLINFO.BBS";
 const TELNET: i64 = 2;
 /// What RemoteAccess and similar BBSes write for a caller with no last name.
 const NO_LAST_NAME: &str = "NLN";
@@ -22,6 +23,8 @@ enum Format {
     Door32,
     DoorSys,
     Dorinfo,
+    Callinfo,
+    Pcboard,
 }
 
 impl Format {
@@ -29,6 +32,8 @@ impl Format {
         match file_name(path).as_str() {
             "DOOR32.SYS" => Some(Self::Door32),
             "DOOR.SYS" => Some(Self::DoorSys),
+            "CALLINFO.BBS" => Some(Self::Callinfo),
+            pcboard::NAME => Some(Self::Pcboard),
             name => dorinfo_suffix(name).map(|_| Self::Dorinfo),
         }
     }
@@ -39,6 +44,7 @@ impl Format {
             [first, ..] if is_port(first) && lines.len() > 15 => Some(Self::DoorSys),
             [_, _, _, port, ..] if is_port(port) => Some(Self::Dorinfo),
             [kind, ..] if ["0", "1", "2"].contains(&kind.as_str()) && lines.len() < 15 => Some(Self::Door32),
+            [_, _, _, _, _, mode, ..] if ["COLOR", "MONO"].contains(&mode.as_str()) => Some(Self::Callinfo),
             _ => None,
         }
     }
@@ -73,9 +79,7 @@ fn locate(path: &Path) -> PathBuf {
 pub fn read(path: &Path) -> Result<CallerInfo, Error> {
     let path = locate(path);
     let user = match read_file(&path) {
-        _ if path.is_dir() => {
-            Err(Error::new(format!("{} holds no DOOR.SYS, DORINFOn.DEF or DOOR32.SYS", path.display())))
-        }
+        _ if path.is_dir() => Err(Error::new(format!("{} holds no {FORMATS}", path.display()))),
         Ok(bytes) => parse(&path, &bytes),
         Err(cause) => Err(Error::file(path.display(), &cause)),
     };
@@ -88,9 +92,9 @@ pub fn parse(path: &Path, bytes: &[u8]) -> Result<CallerInfo, Error> {
     let mut lines: Vec<String> = text::decode(bytes).lines().map(tidy).collect();
     while lines.pop_if(|line| line.is_empty()).is_some() {}
     let mut skipped = lines.iter().take_while(|line| line.is_empty()).count();
-    let format = Format::by_name(path).or_else(|| Format::by_content(&lines[skipped..]));
-    let format = format
-        .ok_or_else(|| Error::new("not a DOOR.SYS, DORINFOn.DEF or DOOR32.SYS").context(path.display()))?;
+    let format = Format::by_name(path).or(pcboard::is_record(bytes).then_some(Format::Pcboard));
+    let format = format.or_else(|| Format::by_content(&lines[skipped..]));
+    let format = format.ok_or_else(|| Error::new(format!("not a {FORMATS}")).context(path.display()))?;
     // DORINFO's first line, the name of the BBS, may be empty. Then the port is still on line 4.
     if format == Format::Dorinfo && Format::by_content(&lines) == Some(format) {
         skipped = 0;
@@ -100,6 +104,8 @@ pub fn parse(path: &Path, bytes: &[u8]) -> Result<CallerInfo, Error> {
         Format::Door32 => file.door32(),
         Format::DoorSys => file.door_sys(),
         Format::Dorinfo => file.dorinfo(),
+        Format::Callinfo => file.callinfo(),
+        Format::Pcboard => pcboard::parse(bytes).map_err(|error| error.context(path.display())),
     }?;
     if user.handle.is_empty() {
         user.handle.clone_from(&user.name);
@@ -222,13 +228,33 @@ impl Lines<'_> {
             security: self.number(11).unwrap_or(default.security),
             time_left: Some(minutes(self.required(12, "the minutes left")?)),
             node: self.dorinfo_node(),
+            is_node_certain: self.dorinfo_node() != Some(1),
             ..default
         })
     }
 
-    /// The node appears only in the file's name.
+    fn callinfo(&self) -> Result<CallerInfo, Error> {
+        self.check_name(1, 1)?;
+        let default = CallerInfo::named(&self.text(1));
+        Ok(CallerInfo {
+            location: self.text(3),
+            security: self.number(4).unwrap_or(default.security),
+            time_left: Some(minutes(self.required(5, "the minutes left")?)),
+            has_ansi: !self.text(6).eq_ignore_ascii_case("MONO"),
+            record: self.number(8).unwrap_or(default.record),
+            rows: self.number(23).filter(|&rows| rows > 0).unwrap_or(default.rows),
+            node: self.node(35)?,
+            ..default
+        })
+    }
+
+    /// The node appears only in the file's name. Synchronet's file, unlike the others, has no line for the FOSSIL.
     fn dorinfo_node(&self) -> Option<u32> {
-        match dorinfo_suffix(&file_name(self.path))? {
+        let name = file_name(self.path);
+        let suffix = dorinfo_suffix(&name)?;
+        let hexadecimal = u32::from_str_radix(suffix, 16).ok().filter(|node| (1..=LAST_NODE).contains(node));
+        match suffix {
+            _ if self.text(13).is_empty() && hexadecimal.is_some() => hexadecimal,
             sign if sign.len() == 1 => NODE_CHARACTERS.find(sign).map(|index| index as u32 + 1),
             digits => digits.parse().ok().filter(|&node| node <= LAST_NODE),
         }

@@ -1,5 +1,4 @@
 use super::*;
-use crate::bios::DateTime;
 use crate::pc::Random;
 use std::path::Path;
 
@@ -29,7 +28,7 @@ fn summary(user: &CallerInfo) -> (&str, &str, u32, u64, Option<u32>) {
 fn each_format_is_read_however_it_was_saved_or_named() {
     for (name, lines, expected) in [
         ("door.sys", DOOR_SYS, ("Jane Doe", "Jane Doe", 80, 2_730, Some(12))),
-        ("DORINFOb.DEF", DORINFO, ("JANE DOE", "JANE DOE", 80, 2_700, Some(12))),
+        ("DORINFOc.DEF", DORINFO, ("JANE DOE", "JANE DOE", 80, 2_700, Some(12))),
         ("Door32.Sys", DOOR32, ("Jane Doe", "Kor", 80, 2_700, Some(12))),
     ] {
         for (start, between, end) in [
@@ -57,6 +56,53 @@ fn quirks_of_bbs_software_are_accepted() {
 }
 
 #[test]
+fn synchronet_numbers_dorinfo_files_in_hexadecimal_and_rbbs_by_letter() {
+    for (suffix, synchronet, rbbs) in [("9", 9, 9), ("A", 10, 11), ("F", 15, 16), ("10", 16, 10)] {
+        let node = |lines: &str| parsed(&format!("DORINFO{suffix}.DEF"), lines).unwrap().node.unwrap();
+        assert_eq!((node(DORINFO), node(&format!("{DORINFO}|-1"))), (synchronet, rbbs));
+    }
+    let user = parsed("DOOR32.SYS", DOOR32).unwrap();
+    assert_eq!(written(&user, 10, "DORINFOA.DEF"), written(&user, 10, "DORINFO0.DEF"));
+}
+
+#[test]
+fn pcboard_sys_has_its_fields_at_their_offsets() {
+    let user = parsed("DOOR32.SYS", DOOR32).unwrap();
+    let node_info = NodeInfo {
+        node: 12,
+        folder: String::new(),
+        baud: 38_400,
+        time_left: user.time_left,
+        now: DateTime::default(),
+    };
+    let bytes = pcboard::write(&user, &node_info);
+    assert_eq!(&bytes[..40], b"-1 0 0 0 -1YU3840038400\x11\0Jane           ");
+    assert_eq!((&bytes[84..112], bytes[125]), (&b"Jane Doe                 \x2D\0\x0C"[..], b'1'));
+    for (name, length) in [("pcboard.sys", 144), ("drop", 128)] {
+        let read = parse(Path::new(name), &bytes[..length]).unwrap();
+        assert_eq!((summary(&read), read.record), (("Jane Doe", "Jane Doe", 30, 2_700, Some(12)), 17));
+    }
+    assert!(parse(Path::new("PCBOARD.SYS"), &bytes[..100]).unwrap_err().to_string().contains("128 bytes"));
+}
+
+#[test]
+fn callinfo_bbs_has_its_fields_on_their_lines() {
+    let lines = written(&parsed("DOOR.SYS", DOOR_SYS).unwrap(), 12, "CALLINFO.BBS");
+    let at =
+        |numbers: &[usize]| numbers.iter().map(|&number| &*lines[number - 1]).collect::<Vec<_>>().join("|");
+    assert_eq!(
+        at(&[1, 2, 3, 4, 5, 6, 8, 23, 29, 31, 35]),
+        "Jane Doe|6|Reno, NV|80|45|COLOR|17|23|COM1|38400|12"
+    );
+    for name in ["callinfo.bbs", "drop"] {
+        assert_eq!(
+            summary(&parsed(name, &lines.join("|")).unwrap()),
+            ("Jane Doe", "Jane Doe", 80, 2_700, Some(12))
+        );
+    }
+}
+
+#[test]
 fn an_error_names_its_line() {
     for (name, lines, message) in [
         ("DOOR.SYS", "", "DOOR.SYS:10: the file ends before the caller's name"),
@@ -70,7 +116,11 @@ fn an_error_names_its_line() {
             &DOOR32.replace("|5|", "|x|"),
             "door32.sys:2: expected the socket's handle, not \"x\"",
         ),
-        ("notes.txt", "Dear sysop", "notes.txt: not a DOOR.SYS, DORINFOn.DEF or DOOR32.SYS"),
+        (
+            "notes.txt",
+            "Dear sysop",
+            "notes.txt: not a DOOR.SYS, DORINFOn.DEF, DOOR32.SYS, PCBOARD.SYS or CALLINFO.BBS",
+        ),
     ] {
         assert_eq!(parsed(name, lines).unwrap_err(), message);
     }

@@ -1,36 +1,7 @@
-//! Writing DOOR.SYS, DORINFOn.DEF, DOOR32.SYS and CHAIN.TXT, each for a caller on COM1.
+//! Writes the drop files, each for a caller on COM1.
 
-use super::{CallerInfo, NODE_CHARACTERS};
-use crate::bios::DateTime;
+use super::{CallerInfo, NODE_CHARACTERS, NodeInfo, pcboard};
 use crate::cp437;
-use std::time::Duration;
-
-/// Doors store the seconds as a signed 16-bit value.
-const LONGEST_TIME: Duration = Duration::from_mins(546);
-
-/// The fields that come from b800, not from the BBS.
-pub struct NodeInfo {
-    pub node: u32,
-    pub folder: String,
-    pub baud: u32,
-    pub time_left: Option<Duration>,
-    pub now: DateTime,
-}
-
-impl NodeInfo {
-    fn seconds(&self) -> u64 {
-        self.time_left.unwrap_or(LONGEST_TIME).min(LONGEST_TIME).as_secs()
-    }
-
-    /// At least 1, since a door that reads 0 ends the call at once.
-    fn minutes(&self) -> u64 {
-        (self.seconds() / 60).max(1)
-    }
-
-    fn date(&self) -> String {
-        format!("{:02}/{:02}/{:02}", self.now.month, self.now.day, self.now.year % 100)
-    }
-}
 
 macro_rules! lines {
     ($($fact:expr),* $(,)?) => { vec![$($fact.to_string()),*] };
@@ -42,6 +13,7 @@ pub fn write_all(user: &CallerInfo, node_info: &NodeInfo) -> Vec<(String, Vec<u8
         ("DOOR.SYS".into(), door_sys(user, node_info)),
         ("DOOR32.SYS".into(), door32(user, node_info)),
         ("CHAIN.TXT".into(), chain(user, node_info)),
+        ("CALLINFO.BBS".into(), callinfo(user, node_info)),
         ("DORINFO1.DEF".into(), dorinfo(user, node_info)),
     ];
     // Some doors want the node in the name, and others always 1.
@@ -50,16 +22,21 @@ pub fn write_all(user: &CallerInfo, node_info: &NodeInfo) -> Vec<(String, Vec<u8
     {
         files.push((format!("DORINFO{sign}.DEF"), dorinfo(user, node_info)));
     }
+    // A door that is set up for Synchronet looks for nodes 10 to 15 in hexadecimal.
+    if (10..=15).contains(&node_info.node) {
+        files.push((format!("DORINFO{:X}.DEF", node_info.node), dorinfo(user, node_info)));
+    }
     let bytes = |lines: Vec<String>| {
         lines.iter().flat_map(|line| [cp437::encode(line), b"\r\n".into()].concat()).collect()
     };
-    files.into_iter().map(|(name, lines)| (name, bytes(lines))).collect()
+    let texts = files.into_iter().map(|(name, lines)| (name, bytes(lines)));
+    texts.chain([(pcboard::NAME.into(), pcboard::write(user, node_info))]).collect()
 }
 
 #[rustfmt::skip]
 fn door_sys(user: &CallerInfo, node_info: &NodeInfo) -> Vec<String> {
     let (date, folder) = (node_info.date(), format!("{}\\", node_info.folder));
-    let time = format!("{:02}:{:02}", node_info.now.hour, node_info.now.minute);
+    let time = node_info.time();
     let (graphics, ansi) = if user.has_ansi { ("GR", "Y") } else { ("NG", "N") };
     // Only the lines about the caller are copied from the BBS's file. The password is never written to the drive.
     let known =
@@ -102,6 +79,26 @@ fn door32(user: &CallerInfo, node_info: &NodeInfo) -> Vec<String> {
     lines![
         serial, port, node_info.baud, user.bbs_name, user.record, user.name, user.handle, user.security,
         node_info.minutes(), u8::from(user.has_ansi), node_info.node,
+    ]
+}
+
+#[rustfmt::skip]
+fn callinfo(user: &CallerInfo, node_info: &NodeInfo) -> Vec<String> {
+    /// Each rate's code is its index. 0 stands in for code 5, a local call.
+    const RATES: [u32; 7] = [2_400, 300, 1_200, 9_600, 19_200, 0, 38_400];
+    let rate = RATES.iter().position(|&rate| rate == node_info.baud).unwrap_or(RATES.len());
+    let (date, time) = (node_info.date(), node_info.time());
+    lines![
+        // Name, speed, place, security, minutes left, colour, password, record, seconds left, entry and logon time.
+        user.name, rate, user.location, user.security, node_info.minutes(),
+        if user.has_ansi { "COLOR" } else { "MONO" }, "PASSWORD", user.record, node_info.seconds(), time,
+        format!("{time} {date}"),
+        // From 12: conferences, files and KB today with their limits, telephone, the last call, mode, protocol.
+        "", 0, 999, 0, 9999, "000-000-0000", format!("{date} {time}"), "NOVICE", "All",
+        // From 21: the last scan, calls, rows, the last message, uploads, downloads, data bits, remote, port.
+        date, 1, user.rows, 0, 0, 0, 8, "REMOTE", "COM1",
+        // From 30: birthday, locked speed, already connected, the kind of connection, now, node, door.
+        "01/01/70", node_info.baud, "FALSE", "Normal Connection", format!("{date} {time}"), node_info.node, 0,
     ]
 }
 
