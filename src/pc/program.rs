@@ -44,6 +44,7 @@ pub struct Program {
     pub(crate) score_files: Vec<String>,
     pub(crate) in_kiosk: bool,
     pub(crate) host_paths: bool,
+    pub(crate) manages_settings: bool,
     pub(crate) leaves_output: bool,
     /// Whether its errors begin with its name already.
     pub(crate) names_itself: bool,
@@ -81,6 +82,7 @@ impl Program {
             score_files: Vec::new(),
             in_kiosk: true,
             host_paths: false,
+            manages_settings: false,
             leaves_output: false,
             names_itself: false,
             is_menu: false,
@@ -120,6 +122,11 @@ impl Program {
     /// Under `b800 exec`, lets its paths name any place on the host.
     pub(crate) fn takes_host_paths(self) -> Self {
         Self { host_paths: true, ..self }
+    }
+
+    /// Under `b800 exec`, gives it the drive of `b800 run`, unless it is told of a file.
+    pub(crate) fn manages_settings(self) -> Self {
+        Self { manages_settings: true, ..self }
     }
 
     /// Makes the menu wait for a key after it, so that its output can be read.

@@ -119,3 +119,19 @@ fn a_refused_open_or_lock_is_tried_again_and_succeeds_once_the_file_is_free() {
         assert_eq!(printed(&code), format!("briefly: error {error}; no tries: error 01; patiently: ok"));
     }
 }
+
+#[test]
+fn a_tool_in_another_folder_works_in_the_current_one() {
+    let tools = Drive::with("dos 3D00h, 'TALLY.ASM' | status 'open'");
+    fs::write(tools.path().join("GO.BAT"), "@t").unwrap();
+    let (below, beside) = (tools.path().join("work"), Drive::new());
+    fs::create_dir_all(below.join("bin")).unwrap();
+    fs::copy(tools.path().join("T.COM"), below.join("bin/T.COM")).unwrap();
+    let absolute = tools.path().join("T.COM").display().to_string();
+    for (folder, tool) in
+        [(&*below, "bin/T.COM"), (&below, "../t"), (&below, "../GO.BAT"), (beside.path(), &absolute)]
+    {
+        fs::write(folder.join("tally.asm"), "").unwrap();
+        assert_eq!(common::run(folder, &["exec", tool], "").stdout, "open: ok\n", "{tool}");
+    }
+}

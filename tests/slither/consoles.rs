@@ -18,12 +18,14 @@ fn a_default_that_does_not_fit_is_told_of_until_it_is_undone() {
         ("VT50", "--terminal vt52", true),
     ] {
         let drive = scratch();
-        assert_eq!(run(drive.path(), &["exec", "termset", default], "").status, 0);
+        assert_eq!(run(drive.path(), &["exec", "--drive", ".", "termset", default], "").status, 0);
         let script = "sleep 4s\ntext -\nsleep 30s\ntext -";
         for screen in screens(drive.path(), console, "slither", script) {
             assert_eq!(screen.contains(NOTICE), !fits, "{default} {console}: {screen:#?}");
         }
-        assert!(run(drive.path(), &["exec", "termset", "auto"], "").stdout.contains("is removed"));
+        assert!(
+            run(drive.path(), &["exec", "--drive", ".", "termset", "auto"], "").stdout.contains("is removed")
+        );
         let screen = &screens(drive.path(), console, "slither", "sleep 4s\ntext -")[0];
         assert!(screen.contains("Play a game") && !screen.contains(NOTICE), "{default} {console}");
     }
@@ -33,7 +35,7 @@ fn a_default_that_does_not_fit_is_told_of_until_it_is_undone() {
 fn going_back_to_automatic_keeps_all_else_in_the_file() {
     let (drive, before) = (scratch(), String::from_utf8(sample("NIRVOSYS.PSF")).unwrap());
     fs::write(drive.path().join("NIRVOSYS.PSF"), &before).unwrap();
-    assert_eq!(run(drive.path(), &["exec", "termset"], "4\n").status, 0);
+    assert_eq!(run(drive.path(), &["exec", "--drive", ".", "termset"], "4\n").status, 0);
     let after = fs::read_to_string(drive.path().join("NIRVOSYS.PSF")).unwrap();
     assert_eq!(after, format!("PSF 1\n\n{}", before.split_once("end\n").unwrap().1));
 }

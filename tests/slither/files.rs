@@ -38,9 +38,11 @@ fn a_damaged_file_is_named_with_its_line_and_left_as_it_is() {
     for ((name, line), junk) in files.into_iter().flat_map(|file| junk.map(|junk| (file, junk))) {
         let (drive, damaged) = (scratch(), [&sample(name), junk].concat());
         fs::write(drive.path().join(name), &damaged).unwrap();
-        let tools = ["exec termset", "exec termset vt100", "exec lspset", "exec newterm"];
-        for command in
-            ["headless --drive . slither"].iter().chain(tools.iter().filter(|_| name == "NIRVOSYS.PSF"))
+        let tools =
+            ["termset", "termset vt100", "lspset", "newterm"].map(|tool| format!("exec --drive . {tool}"));
+        for command in ["headless --drive . slither".into()]
+            .iter()
+            .chain(tools.iter().filter(|_| name == "NIRVOSYS.PSF"))
         {
             let failed = run(drive.path(), &command.split(' ').collect::<Vec<_>>(), "");
             assert!(
@@ -91,4 +93,15 @@ fn a_wrong_call_says_what_is_right() {
         let failed = run(scratch().path(), &command.split(' ').collect::<Vec<_>>(), "");
         assert!(failed.status == status && failed.stderr.contains(message), "{command}: {}", failed.stderr);
     }
+}
+
+#[test]
+fn termset_as_a_batch_job_changes_the_drive_that_slither_is_played_on() {
+    let home = scratch();
+    let listed = |drive| run(home.path(), &["exec", "--drive", drive, "lspset"], "").stdout;
+    assert_eq!(run(home.path(), &["exec", "termset", "VT100"], "").status, 0);
+    assert!(listed("b800").contains("(default)") && !listed(".").contains("(default)"));
+    assert!(run(home.path(), &["exec", "lspset"], "").stdout.contains("(default)"));
+    assert_eq!(run(home.path(), &["exec", "termset", "AUTO"], "").status, 0);
+    assert!(!listed("b800").contains("(default)"));
 }

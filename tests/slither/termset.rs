@@ -6,7 +6,7 @@ use std::fs;
 use std::path::Path;
 
 fn exec(drive: &Path, command: &[&str], input: &str) -> String {
-    let done = run(drive, &[&["exec"], command].concat(), input);
+    let done = run(drive, &[&["exec", "--drive", "."], command].concat(), input);
     assert_eq!(done.status, 0, "{}{}", done.stdout, done.stderr);
     done.stdout
 }
@@ -103,7 +103,7 @@ fn newterm_converts_what_lspset_shows_to_be_old() {
     fs::write(drive.path().join("NIRVOSYS.PSF"), sample("NIRVOSYS.PSF")).unwrap();
     assert_eq!(listing(drive.path())[2..], ["ACT 2", "HAZEL 3"]);
     assert!(
-        run(drive.path(), &["exec", "termset", "hazel"], "")
+        run(drive.path(), &["exec", "--drive", ".", "termset", "hazel"], "")
             .stderr
             .contains(":35: version 3 is old; NEWTERM")
     );

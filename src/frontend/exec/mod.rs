@@ -1,5 +1,6 @@
 //! `b800 exec`: a batch job, with the console on the standard streams.
 
+mod drives;
 mod input;
 mod output;
 
@@ -7,10 +8,10 @@ use crate::dos::console::Demand;
 use crate::error::{self, Error};
 use crate::hardware::clock::Time;
 use crate::machine::{ConsoleKind, Input};
-use crate::os::native::{self, Native};
+use crate::os::native;
 use crate::os::shutdown;
 use crate::pc::Catalog;
-use crate::session::{Launch, Lookup, Session};
+use crate::session::{Launch, Session};
 use input::Reader;
 use output::Writer;
 use std::io::{self, ErrorKind, IsTerminal, Write};
@@ -29,7 +30,7 @@ pub fn run(is_raw: bool, mut launch: Launch, catalog: &Catalog) -> Result<u8, Er
         return Err(Error::usage("--record works with run, headless, door and serve"));
     }
     launch.options = launch.options.live();
-    launch.resolve(&Native, catalog, &Lookup { default_drive: Some(".".into()), can_ask: false })?;
+    drives::resolve(&mut launch, catalog)?;
     let is_terminal = [io::stdin().is_terminal(), io::stdout().is_terminal()];
     launch.console = Some(ConsoleKind::Streams { is_terminal });
     shutdown::watch()?;

@@ -26,7 +26,7 @@ pub fn programs() -> Vec<Program> {
         Program::new("lspset", "List the data sets of a .PSF file", lspset::main).takes_host_paths(),
         Program::new("newterm", "Convert old terminal definitions", newterm::main).takes_host_paths(),
     ];
-    tools.map(|tool| tool.not_in_kiosk().leaves_output()).into()
+    tools.map(|tool| tool.not_in_kiosk().manages_settings().leaves_output()).into()
 }
 
 async fn main(pc: Pc, arguments: Vec<String>) -> Outcome {
