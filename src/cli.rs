@@ -4,6 +4,7 @@ use crate::error::nearest;
 use crate::frontend::bbs::door::{self, DoorOptions};
 use crate::frontend::bbs::serve::{self, ServeOptions};
 use crate::frontend::bbs::watch::{self, WatchOptions};
+use crate::frontend::files::{self, FilesOptions};
 use crate::frontend::kiosk::{self, KioskOptions};
 use crate::frontend::run::{self, RunOptions};
 use crate::frontend::test::TestOptions;
@@ -31,6 +32,7 @@ Examples:
   b800 run slither BELL                   play SLITHER, with sound
   b800 run --terminal adm3a slither       play it on a serial terminal
   b800 run --tty decwar                   use this terminal instead of a window
+  b800 files kroz.zip                     list its saved games and states
   b800 kiosk --config museum.toml         take over the screen for the day
   b800 headless --script demo.script      run a script with no display
   b800 test tests                         run every *.script under tests
@@ -129,6 +131,8 @@ enum Mode {
     },
     /// List the callers of door and serve, or show the local screen of one node
     Watch(WatchOptions),
+    /// Show, restore, export or import the saved games and states that are kept for a program
+    Files(FilesOptions),
     /// List the built-in programs
     List,
     /// Print a completion script for a shell
@@ -198,6 +202,7 @@ fn dispatch(mode: Mode, catalog: &Catalog) -> Result<u8, Error> {
             serve::run(args, Launch::new(options, command.words), catalog)
         }
         Mode::Watch(args) => watch::run(args),
+        Mode::Files(args) => files::run(args),
         Mode::List => {
             for program in catalog.0.iter() {
                 print_line(&format!("{:10} {}", program.name, program.summary));

@@ -83,7 +83,9 @@ pub fn state(mut input: &[u8]) -> bool {
         number += 1;
     });
     let mut machine = Machine::new(&Config::default());
-    let is_loaded = State::decode(&STATE.encode(&tree)).and_then(|state| machine.restore(state)).is_ok();
+    let is_loaded = State::decode(&STATE.encode(&tree))
+        .and_then(|state| machine.restore(state, Default::default()))
+        .is_ok();
     run_briefly(&mut machine);
     is_loaded
 }

@@ -101,6 +101,16 @@ impl Board {
     }
 
     /// The name of the binary that a Rust program has started last, unless that has ended or is in the shell.
+    pub fn binary_path(&self) -> Option<String> {
+        self.kernel.as_ref()?.binary_path()
+    }
+
+    pub fn assume_binary_path(&mut self, path: String) {
+        if let Some(kernel) = &mut self.kernel {
+            kernel.assume_binary_path(path);
+        }
+    }
+
     pub fn running_binary(&self) -> Option<String> {
         self.kernel.as_ref()?.running_binary()
     }

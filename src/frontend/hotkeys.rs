@@ -7,10 +7,8 @@ use crate::hardware::clock::Time;
 use crate::hardware::keyboard::Scancode;
 use crate::machine::{Input, Keystroke, Machine};
 use crate::os::capture::save;
-use crate::os::native::Native;
-use crate::os::state_files::{self, Slots};
 use crate::render::{Banner, png};
-use crate::session::{Host, Session};
+use crate::session::Session;
 use std::path::PathBuf;
 
 pub const WINDOW_HELP: &str =
@@ -31,6 +29,7 @@ const SPEEDS: [u32; 14] = [
 ];
 
 pub const REWIND_KEY: Scancode = Scancode::plain(0x44);
+pub const CARRY_OVER_KEY: Scancode = Scancode::plain(0x43);
 const F11: Scancode = Scancode::plain(0x57);
 const F12: Scancode = Scancode::plain(0x58);
 const INSERT: Scancode = Scancode::grey(0x52);
@@ -82,17 +81,18 @@ impl Hotkey {
                 }
             }
             _ if session.is_rewinding() => {}
-            Self::Save => match save_state(session) {
-                Ok(path) => {
+            Self::Save => match session.save_in_library() {
+                Ok(place) => {
                     live.flash("Saved. Ctrl+Shift+F11 loads it.");
-                    live.log(&format!("saved {}", path.display()));
+                    live.log(&format!("saved {place}"));
                 }
                 Err(cause) => live.flash(&format!("Not saved: {cause}")),
             },
-            Self::Load => match load_state(session) {
-                Ok(()) => report_restored(live, session, "Loaded"),
-                Err(cause) => live.flash(&format!("Not loaded: {cause}")),
-            },
+            Self::Load => {
+                if let Err(cause) = load_state(live, session) {
+                    live.flash(&format!("Not loaded: {cause}"));
+                }
+            }
             Self::Slower | Self::Faster => {
                 let current = machine.x86_khz();
                 let next = match self {
@@ -119,18 +119,19 @@ impl Hotkey {
     }
 }
 
-fn save_state(session: &mut Session) -> Result<PathBuf, Error> {
-    let state = session.save_state(true)?;
-    let path = Slots::of(&session.sources)?.path(&session.machine.running_binary().unwrap_or_default());
-    state_files::write(&path, &state)?;
-    Ok(path)
-}
-
-fn load_state(session: &mut Session) -> Result<(), Error> {
+/// The newest state of another program of the package is loaded only if the key is pressed again at once.
+fn load_state(live: &mut Live, session: &mut Session) -> Result<(), Error> {
     session.check_can_go_back()?;
-    let path = Slots::of(&session.sources)?.to_load(session.machine.running_binary().as_deref());
-    let path = path.map_err(|_| Error::new("there is no state yet; Ctrl+Shift+F12 saves one"))?;
-    session.load_state_undoably(Native.read_state(&path)?).map_err(|error| error.context(path.display()))
+    let none_yet = || Error::new("there is no state yet; Ctrl+Shift+F12 saves one");
+    let (state, is_own) = session.newest_state()?.ok_or_else(none_yet)?;
+    let question = format!("No state yet. Ctrl+Shift+F11 again loads that of {}", state.title());
+    if !is_own && !live.is_flashing(&question) {
+        live.flash(&question);
+        return Ok(());
+    }
+    session.load_from_library(&state)?;
+    report_restored(live, session, "Loaded");
+    Ok(())
 }
 
 /// Logs all notices about files. The screen has room only for the first, which is the most serious.

@@ -5,6 +5,8 @@ pub mod bbs;
 #[cfg(not(target_family = "wasm"))]
 pub mod exec;
 #[cfg(not(target_family = "wasm"))]
+pub mod files;
+#[cfg(not(target_family = "wasm"))]
 pub mod headless;
 #[cfg(not(target_family = "wasm"))]
 pub mod hotkeys;
@@ -13,11 +15,13 @@ pub mod kiosk;
 #[cfg(not(target_family = "wasm"))]
 pub mod live;
 #[cfg(not(target_family = "wasm"))]
+mod offer;
+#[cfg(not(target_family = "wasm"))]
 pub mod run;
 #[cfg(not(target_family = "wasm"))]
 pub mod test;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 #[cfg(not(target_family = "wasm"))]
 pub mod tidy;
 #[cfg(not(target_family = "wasm"))]

@@ -1,8 +1,9 @@
 //! `b800 run`: one machine, live, in a window or in the host's terminal.
 
-use super::hotkeys::{self, Hotkey, REWIND_KEY};
+use super::hotkeys::{self, CARRY_OVER_KEY, Hotkey, REWIND_KEY};
 use super::live::chord::HeldKeys;
 use super::live::{Event, Live};
+use super::offer::Offer;
 use super::tty::Tty;
 use super::window::{Style, Window};
 use crate::error::{Error, ErrorKind};
@@ -59,6 +60,7 @@ struct App {
     held: HeldKeys,
     key_mode: KeyMode,
     is_closed: bool,
+    offer: Option<Offer>,
 }
 
 pub fn run(args: RunOptions, launch: Launch, catalog: &Catalog) -> Result<u8, Error> {
@@ -77,12 +79,16 @@ pub fn run(args: RunOptions, launch: Launch, catalog: &Catalog) -> Result<u8, Er
     }
     let mut live = open(&args, program.as_ref(), script.launch.options.speed)?;
     live.network = network;
-    let mut app = App { live, held: HeldKeys::default(), key_mode: KeyMode::Program, is_closed: false };
+    let mut app =
+        App { live, held: HeldKeys::default(), key_mode: KeyMode::Program, is_closed: false, offer: None };
     let mut session = scripts::start(&script, catalog)?;
     let mut printed = Vec::new();
     let status = match args.script {
         Some(_) => app.play(&script, &mut session, &mut printed),
-        None => app.run_interactive(&mut session, leaves_output),
+        None => {
+            app.offer = Offer::make(&mut app.live, &session, &script.launch);
+            app.run_interactive(&mut session, leaves_output)
+        }
     };
     let status = native::finish(session, status);
     // Restores the terminal before anything is printed on it.
@@ -151,6 +157,9 @@ impl App {
                 }
             }
             self.update(session, Time::NEVER)?;
+            if self.offer.take_if(|offer| offer.has_expired(&session.machine)).is_some() {
+                self.live.show_banner(None);
+            }
             hotkeys::update_rewind(&mut self.live, session);
         }
         session.machine.outcome().cloned().unwrap_or(Ok(0))
@@ -174,6 +183,13 @@ impl App {
                     Ok(bytes) => session.input(Input::Text(bytes))?,
                     Err(error) => self.live.flash(&error),
                 },
+                Event::Press(Keystroke::Key(CARRY_OVER_KEY))
+                    if self.offer.is_some() && self.held.includes(&[Scancode::CTRL, Scancode::SHIFT]) =>
+                {
+                    if let Some(offer) = self.offer.take() {
+                        offer.accept(&mut self.live, session);
+                    }
+                }
                 Event::Press(stroke) => match Hotkey::of(stroke, &self.held) {
                     Some(hotkey) if hotkey.changes_run() && self.key_mode == KeyMode::Ignore => {}
                     Some(hotkey) => hotkey.execute(&mut self.live, session)?,

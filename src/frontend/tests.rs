@@ -116,3 +116,34 @@ fn a_game_is_played_saved_rewound_and_recorded_in_the_window_and_the_terminal() 
         });
     }
 }
+
+#[test]
+fn each_title_loads_its_own_state_wherever_its_package_has_moved() {
+    let folder = tempfile::tempdir().unwrap();
+    // The library of the unit tests outlasts them, so the package must be a new one.
+    let unique = folder.path().display().to_string();
+    let files = [("EP1/GAME.COM", GAME), ("EP2/GAME.COM", GAME), ("ID.DAT", unique.as_bytes())];
+    std::fs::write(folder.path().join("a.zip"), zipped(&files)).unwrap();
+    for (name, bytes) in files {
+        crate::os::capture::save(&folder.path().join("a").join(name), bytes).unwrap();
+    }
+    let start = |package: &str, program: &str| {
+        let command = vec![folder.path().join(package).display().to_string(), program.into()];
+        let launch = Launch::new(Options::default(), command);
+        scripts::start(&run::prepare(&run::RunOptions::default(), launch, &catalog()).unwrap(), &catalog())
+            .unwrap()
+    };
+    for [package, moved] in [["a.zip", "b.zip"], ["a", "b"]] {
+        for (program, key) in [("EP1\\GAME", "1"), ("EP2\\GAME", "2")] {
+            let session = &mut start(package, program);
+            assert!(session.newest_state().unwrap().is_none_or(|(_, is_own)| !is_own));
+            type_key(session, &sleep, key.as_bytes()[0], key);
+            session.save_in_library().unwrap();
+        }
+        std::fs::rename(folder.path().join(package), folder.path().join(moved)).unwrap();
+        let session = &mut start(moved, "EP1\\GAME");
+        let (state, is_own) = session.newest_state().unwrap().unwrap();
+        session.load_from_library(&state).unwrap();
+        assert_eq!((screen(session), is_own), ("1".into(), true));
+    }
+}

@@ -4,6 +4,7 @@
 pub mod audio;
 pub mod capture;
 pub mod folder;
+pub mod library;
 pub mod native;
 pub mod network;
 pub mod outputs;
@@ -16,4 +17,3 @@ pub mod sleep;
 mod sound_device;
 pub mod state_files;
 pub mod streams;
-pub mod zip_drive;

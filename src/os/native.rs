@@ -1,16 +1,17 @@
 //! The operating system as a session's host.
 
 use super::capture::{CaptureFiles, save};
-use super::folder::{Folder, local_time, read_file};
-use super::paths::{data_folder, zip_layers_folder};
+use super::folder::{Folder, folder_id, local_time, read_file};
+use super::library::{is_zip, open_zip, origin_of, package_of, read_archive, user_library};
+use super::paths::data_folder;
 use super::read_only_folder::ReadOnlyFolder;
 use super::streams::notify;
-use super::zip_drive::{is_zip, open_zip, read_archive};
 use super::{shutdown, state_files};
 use crate::Error;
 use crate::bios::DateTime;
 use crate::pc::Catalog;
 use crate::programs::launch::find_file;
+use crate::session::library::{FolderId, Library, Package};
 use crate::session::{Capture, Files, Host, Launch, Options, Persistence, Session};
 use crate::vfs::{DRIVE_C, Drives, Memory, Storage};
 use std::hash::BuildHasher;
@@ -115,8 +116,16 @@ impl Host for Native {
         dunce::canonicalize(path).ok()
     }
 
-    fn data_folder(&self) -> Option<PathBuf> {
-        data_folder()
+    fn folder_id(&self, path: &Path) -> Option<FolderId> {
+        folder_id(path)
+    }
+
+    fn library(&self) -> Result<Library, Error> {
+        user_library()
+    }
+
+    fn package(&self, path: &Path) -> Result<Package, Error> {
+        package_of(&user_library()?, path, &origin_of(path))
     }
 
     fn find_program(&self, folder: &Path, name: &str) -> Option<(PathBuf, String)> {
@@ -132,8 +141,8 @@ impl Host for Native {
     ) -> Result<Box<dyn Storage>, Error> {
         let Some(path) = path else { return Ok(Box::new(Memory::default())) };
         if is_zip(path) {
-            let layers = zip_layers_folder().filter(|_| writes == Persistence::FoldersAndZips);
-            return Ok(Box::new(open_zip(path, layers.as_deref()).map_err(Error::into_usage)?));
+            let library = (writes == Persistence::FoldersAndZips).then(user_library).transpose()?;
+            return Ok(Box::new(open_zip(path, library.as_ref()).map_err(Error::into_usage)?));
         }
         let unusable = |cause| Error::file(format!("drive {}", path.display()), &cause).into_usage();
         if writes == Persistence::Nothing {

@@ -1,4 +1,4 @@
-//! Where a user's files are kept. Names that begin with `.b800-` are hidden from drive C:.
+//! Where a user's files are kept. Names that begin with `.b800-` are out of the reach of programs.
 
 use std::path::PathBuf;
 
@@ -17,8 +17,4 @@ pub fn data_folder() -> Option<PathBuf> {
 /// Holds what programs have written on zip files.
 pub fn zip_layers_folder() -> Option<PathBuf> {
     Some(data_folder()?.join(".b800-zips"))
-}
-
-pub fn states_folder() -> Option<PathBuf> {
-    Some(data_folder()?.join(".b800-states"))
 }

@@ -15,13 +15,14 @@ pub struct ReadOnlyFolder {
 
 impl ReadOnlyFolder {
     /// Hides the host's dates, which differ between checkouts of the same folder.
-    pub fn undated(folder: Folder) -> Self {
+    pub fn undated(mut folder: Folder) -> Self {
+        folder.is_read_only = true;
         Self { folder, is_dated: false }
     }
 
     /// A drive that starts as the folder is, and keeps its changes in memory.
     pub fn with_memory_overlay(folder: Folder) -> Layered {
-        Layered::new(Box::new(Self { folder, is_dated: true }), Box::new(Memory::default()))
+        Layered::new(Box::new(Self { is_dated: true, ..Self::undated(folder) }), Box::new(Memory::default()))
     }
 }
 

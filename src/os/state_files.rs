@@ -1,14 +1,11 @@
-//! Saved states on the host: their files, and the drives that they were saved with.
+//! State files that the user names.
 
 use super::folder::replace;
-use super::paths::states_folder;
 use crate::Error;
-use crate::checksum::checksum;
-use crate::machine::state::{LARGEST_STATE, STATE, Sources};
-use crate::vfs::DRIVE_C;
+use crate::machine::state::{LARGEST_STATE, STATE};
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read};
-use std::path::{Path, PathBuf};
+use std::io::{self, Read};
+use std::path::Path;
 
 pub const EXTENSION: &str = "state";
 
@@ -29,33 +26,4 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
         }
     }
     path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| replace(path, bytes)).map_err(failed)
-}
-
-/// The quick-save slots: a folder for each drive C:, with a file for each binary.
-pub struct Slots(PathBuf);
-
-impl Slots {
-    pub fn of(sources: &Sources) -> Result<Self, Error> {
-        let folder =
-            states_folder().ok_or_else(|| Error::new("there is no home folder to keep states in"))?;
-        let source = sources.get(&DRIVE_C).map_or("", String::as_str);
-        let stem = Path::new(source).file_stem().unwrap_or_default().to_string_lossy();
-        Ok(Self(folder.join(format!("{stem:.40}-{:08x}", checksum(source.as_bytes())))))
-    }
-
-    pub fn path(&self, binary: &str) -> PathBuf {
-        let name = binary.replace(|glyph: char| !glyph.is_alphanumeric() && glyph != '.', "_");
-        self.0.join(format!("{name}.{EXTENSION}"))
-    }
-
-    /// The binary's own state, or else the newest, since a game may run several binaries in turn.
-    pub fn to_load(&self, binary: Option<&str>) -> io::Result<PathBuf> {
-        if let Some(own) = binary.map(|binary| self.path(binary)).filter(|own| own.is_file()) {
-            return Ok(own);
-        }
-        let paths = fs::read_dir(&self.0)?.flatten().map(|entry| entry.path());
-        let states = paths.filter(|path| path.extension().is_some_and(|ending| ending == EXTENSION));
-        let newest = states.max_by_key(|path| path.metadata().and_then(|file| file.modified()).ok());
-        newest.ok_or_else(|| ErrorKind::NotFound.into())
-    }
 }

@@ -32,5 +32,5 @@ pub fn save_state(machine: &Machine) -> Result<Vec<u8>, Error> {
 
 /// Goes on from what [`save_state`] gave.
 pub fn load_state(machine: &mut Machine, file: &[u8]) -> Result<(), Error> {
-    machine.restore(State::decode(file)?)
+    machine.restore(State::decode(file)?, Default::default())
 }

@@ -1,7 +1,8 @@
 //! Records what a run reads of a drive's initial contents, so that a recording can recreate them.
 
 use crate::vfs::{
-    Changes, Details, Disposition, Entry, Kind, Location, Lock, OpenFile, OpenMode, Storage, move_keys,
+    Base, Changes, Details, Disposition, Entry, Kind, Location, Lock, OpenFile, OpenMode, Selection, Storage,
+    Version, move_keys,
 };
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,6 +14,8 @@ pub enum Observation {
     Seen(Kind),
     Read(Vec<u8>),
     Details(Details),
+    /// The run has opened a file whose contents could not be recorded, for this reason.
+    Unrecorded(io::Error),
 }
 
 /// Each observation, with its drive and path.
@@ -139,8 +142,14 @@ impl Storage for DriveRecorder {
             return self.replace(file, |storage| storage.open(file, mode, how));
         }
         self.kind(file)?;
-        self.observe(file, Property::Contents, |storage| storage.read(file).ok().map(Observation::Read));
-        self.storage.open(file, mode, how)
+        let is_new =
+            self.origin(file).is_some_and(|origin| !self.recorded.contains(&(origin, Property::Contents)));
+        let contents = is_new.then(|| self.storage.read(file));
+        let opened = self.storage.open(file, mode, how)?;
+        self.observe(file, Property::Contents, |_| {
+            Some(contents?.map_or_else(Observation::Unrecorded, Observation::Read))
+        });
+        Ok(opened)
     }
 
     fn write(&mut self, file: &Location, bytes: &[u8]) -> io::Result<()> {
@@ -183,8 +192,24 @@ impl Storage for DriveRecorder {
     }
 
     /// This happens only at the start of a run, and the replay does the same.
-    fn restore_changes(&mut self, changes: &Changes) -> io::Result<()> {
-        self.storage.restore_changes(changes)
+    fn restore_changes(&mut self, changes: &Changes, selection: Selection) -> io::Result<Option<String>> {
+        self.storage.restore_changes(changes, selection)
+    }
+
+    fn package(&self) -> Option<String> {
+        self.storage.package()
+    }
+
+    fn has_base(&self, base: Base) -> bool {
+        self.storage.has_base(base)
+    }
+
+    fn root_alias(&self) -> Option<String> {
+        self.storage.root_alias()
+    }
+
+    fn version(&mut self, file: &Location) -> io::Result<Option<Version>> {
+        self.storage.version(file)
     }
 
     fn is_shared(&mut self, file: &Location) -> bool {
@@ -237,7 +262,8 @@ mod tests {
         create(drive, "LOG", b"fresh");
         let read =
             ["NEW\\SCORES", "NEW\\DATA", "LOG", "D:\\LONGNA~2"].map(|name| contents(drive, name).unwrap());
-        let entries = ["", "NEW", "D:", "E:"].map(|folder| drive.dos().entries(&path(folder)).unwrap());
+        let entries =
+            ["", "NEW", "D:", "E:"].map(|folder| drive.dos().entries(&path(folder)).unwrap().clone());
         format!("{read:?} {entries:?}")
     }
 
@@ -260,7 +286,7 @@ mod tests {
         }
         let (mut recording, watched) = Recording::start(&Config::default(), &[], mounts(layout));
         let observed = run(watched);
-        recording.add_drive_contents();
+        recording.add_drive_contents().unwrap();
         let text = recording.take_text();
         let script = Script::parse(&text, "recording", Path::new(""), &NoFiles).unwrap();
         assert_eq!(run(mounts(script.launch.layout)), observed);

@@ -170,7 +170,12 @@ impl ScriptBuilder<'_> {
         let (files, is_copy) = (self.files, arguments.take("from"));
         self.has_copied |= is_copy;
         let (memory, parts) = self.on_drive(drive, parts);
-        if !parts.is_empty() {
+        if let [name] = &parts[..]
+            && !is_copy
+            && arguments.take("is-root")
+        {
+            memory.root_alias = Some(name.clone());
+        } else if !parts.is_empty() {
             memory.insert(&parts, None);
         }
         if !is_copy {
@@ -179,6 +184,9 @@ impl ScriptBuilder<'_> {
         let path = source.folder.join(arguments.text("a folder or zip file beside the script")?);
         let failed = |cause| Error::file(path.display(), &cause).to_string();
         let mut original = files.open_folder(&path).map_err(failed)?;
+        if parts.is_empty() {
+            memory.root_alias = original.root_alias().or(memory.root_alias.take());
+        }
         fixture::copy_folder(&mut *original, &Location::default(), memory, &parts).map_err(failed)
     }
 

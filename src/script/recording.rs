@@ -5,6 +5,7 @@ use super::drive_recorder::{DriveRecorder, Observation, Observations};
 use super::layout::{attributes_word, path_word};
 use super::mouse;
 use super::words::{exact_time, quote, quote_bytes};
+use crate::Error;
 use crate::hardware::clock::Time;
 use crate::hardware::cpu::Processor;
 use crate::hardware::video::{Adapter, Phosphor};
@@ -31,6 +32,11 @@ impl Recording {
         }
         for &drive in mounts.storages.keys().filter(|&&drive| drive != DRIVE_C) {
             text += &format!("folder {}:\n", drive_letter(drive));
+        }
+        for (&drive, storage) in &mounts.storages {
+            if let Some(name) = storage.root_alias().and_then(|alias| path_word(drive, &[alias])) {
+                text += &format!("folder {name} is-root\n");
+            }
         }
         for (name, bytes) in &config.host_files {
             text += &format!("host-file {} {}\n", quote(name), quote_bytes(bytes));
@@ -85,8 +91,8 @@ impl Recording {
         }
     }
 
-    /// Adds the files and folders observed since the last call.
-    pub fn add_drive_contents(&mut self) {
+    /// Adds the files and folders observed since the last call. Fails if a replay would lack one.
+    pub fn add_drive_contents(&mut self) -> Result<(), Error> {
         for (drive, parts, observation) in self.observations.take() {
             let Some(name) = path_word(drive, &parts) else { continue };
             self.text += &match observation {
@@ -97,8 +103,12 @@ impl Recording {
                     let date = stamp.moment().unwrap_or_default();
                     format!("details {name} {date} {}\n", attributes_word(attributes))
                 }
+                Observation::Unrecorded(cause) => {
+                    return Err(Error::file(format!("the recording cannot hold {name}"), &cause));
+                }
             };
         }
+        Ok(())
     }
 }
 

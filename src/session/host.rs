@@ -1,5 +1,6 @@
 //! What a session borrows from the place where it runs: a clock, files, and somewhere to send captures.
 
+use super::library::{FolderId, Library, Package};
 use super::{Options, Persistence};
 use crate::Error;
 use crate::hardware::clock::Time;
@@ -64,9 +65,16 @@ pub trait Host: Files {
         None
     }
 
-    /// The user's data folder, on a host that has one.
-    fn data_folder(&self) -> Option<PathBuf> {
+    /// What the host knows a folder or file by, whatever its name is.
+    fn folder_id(&self, _: &Path) -> Option<FolderId> {
         None
+    }
+
+    fn library(&self) -> Result<Library, Error>;
+
+    /// The library's package for a folder or zip whose drive has no kept overlay.
+    fn package(&self, path: &Path) -> Result<Package, Error> {
+        Err(Error::new(format!("nothing is kept for {}", path.display())))
     }
 
     /// Finds the program file that `name` means in a script in `folder`. Returns what to mount for it, and its

@@ -1,14 +1,14 @@
 //! All that describes a machine to be started, and how it is powered on.
 
-use super::{Capture, Host, Options, Persistence};
+use super::{Capture, Host, Options, Persistence, saved_drives};
 use crate::Error;
-use crate::machine::state::{Sources, State};
+use crate::machine::state::Sources;
 use crate::machine::{Config, ConsoleKind, Machine};
 use crate::pc::{Catalog, HostFiles, ProgramSettings};
 use crate::programs::launch::program_for;
-use crate::vfs::{DRIVE_C, Layered, Location, Memory, Mounts, drive_letter};
+use crate::vfs::{DRIVE_C, Layered, Memory, Mounts, RestoreScope};
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(Clone, Default)]
 pub struct Launch {
@@ -28,6 +28,8 @@ pub struct Launch {
     pub write_only: Option<Vec<String>>,
     /// A state includes the speaker's waveform, so sound is computed even if nobody listens.
     pub saves_states: bool,
+    /// Which of its files the state in the options puts on a kept drive.
+    pub restore_scope: RestoreScope,
 }
 
 impl Launch {
@@ -55,7 +57,7 @@ impl Launch {
         let Some(kept) = &self.write_only else { return Ok(mounts) };
         Ok(mounts.wrapped(|drive, storage| {
             let kept = if drive == DRIVE_C { kept.clone() } else { Vec::new() };
-            Box::new(Layered::new(storage, Box::new(Memory::default())).keeping(kept))
+            Box::new(Layered::new(storage, Box::new(Memory::default())).writing_through(kept))
         }))
     }
 
@@ -71,19 +73,25 @@ impl Launch {
         let state = self.options.state.as_deref().map(|path| host.read_state(path)).transpose()?;
         let mut sources = self.sources(host);
         let mut notices = Vec::new();
-        if let Some(state) = &state {
-            notices = self.mount_saved_drives(state, host, &mut mounts, &mut sources)?;
+        if let Some((state, path)) = state.as_ref().zip(self.options.state.as_deref()) {
+            let is_drive_named = self.options.drive.is_some() && !self.options.is_drive_default;
+            let drive_c = is_drive_named || self.layout.contains_key(&DRIVE_C);
+            let named = saved_drives::Named { program: !self.command.is_empty(), drive_c };
+            let mounted = saved_drives::mount(named, state, host, &mut mounts, &mut sources);
+            notices = mounted.map_err(|error| error.context(path.display()).into_usage())?;
         }
         if let Some(capture) = capture {
             mounts = capture.prepare(&self.options, &self.command, &config, mounts)?;
         }
         let mut machine = Machine::with(&config, Box::new(Memory::default()), catalog.clone());
         machine.drives().attach(mounts)?;
-        machine.add_notices(notices);
+        machine.add_notices(notices.clone());
         if let Some((state, path)) = state.zip(self.options.state.as_deref()) {
             // A speaker that nobody listens to would drop the saved waveform.
             machine.listen(true);
-            machine.restore(state).map_err(|error| error.context(path.display()).into_usage())?;
+            let hints = String::from_iter(notices.iter().map(|notice| format!("\n{notice}")));
+            let restored = machine.restore(state, self.restore_scope);
+            restored.map_err(|error| Error::usage(format!("{}: {error}{hints}", path.display())))?;
         }
         Ok((machine, sources))
     }
@@ -109,44 +117,5 @@ impl Launch {
     fn sources(&self, host: &dyn Host) -> Sources {
         let source = |(drive, path)| Some((drive, host.real_path(path)?.to_str()?.into()));
         self.options.drives().filter_map(source).collect()
-    }
-
-    /// Mounts the folders and zips of `state` where the user has named none, and returns notices about them.
-    /// The state may be a stranger's, so they are only read.
-    fn mount_saved_drives(
-        &self,
-        state: &State,
-        host: &dyn Host,
-        mounts: &mut Mounts,
-        sources: &mut Sources,
-    ) -> Result<Vec<String>, Error> {
-        let mut notices = Vec::new();
-        for (&drive, source) in &state.sources {
-            if sources.get(&drive) == Some(source) || self.is_named_by_user(drive, host, mounts) {
-                continue;
-            }
-            let path = Path::new(source);
-            let letter = drive_letter(drive);
-            let name = source.replace(char::is_control, "?");
-            if host.real_path(path).is_none() || !host.is_package(path) {
-                notices.push(format!(
-                    "{letter}: was {name}, which is not here; name the program's folder or zip"
-                ));
-                continue;
-            }
-            notices.push(format!("{letter}: is {name}; changes are kept only if you name it"));
-            mounts.storages.insert(drive, host.open_drive(drive, Some(path), Persistence::Nothing)?);
-            sources.insert(drive, source.clone());
-        }
-        Ok(notices)
-    }
-
-    fn is_named_by_user(&self, drive: u8, host: &dyn Host, mounts: &mut Mounts) -> bool {
-        let Some(storage) = mounts.storages.get_mut(&drive) else { return false };
-        match &self.options.drive {
-            _ if drive != DRIVE_C => true,
-            Some(path) => Some(path) != host.data_folder().as_ref(),
-            None => storage.names(&Location::default()).is_ok_and(|names| !names.is_empty()),
-        }
     }
 }

@@ -4,12 +4,15 @@
 
 mod host;
 mod launch;
+pub mod library;
 mod options;
 mod pacing;
 pub mod package;
 mod playback;
 mod resolve;
 mod rewind;
+mod saved_drives;
+mod states;
 #[cfg(test)]
 mod tests;
 

@@ -66,6 +66,9 @@ pub struct Options {
     /// Whether writes to C: stay in memory, whatever `persistence` says.
     #[arg(skip)]
     pub is_drive_fixture: bool,
+    /// Whether `drive` is the front end's default, and so was not named by the user.
+    #[arg(skip)]
+    pub is_drive_default: bool,
     /// Whether the GIF has scan lines and glow. Each command that knows `--crt` has its own flag.
     #[arg(skip)]
     pub crt: bool,
@@ -166,6 +169,11 @@ impl Options {
         fallback.mount.extend(self.mount);
         Self {
             is_drive_fixture: self.is_drive_fixture || (self.drive.is_none() && fallback.is_drive_fixture),
+            is_drive_default: if self.drive.is_some() {
+                self.is_drive_default
+            } else {
+                fallback.is_drive_default
+            },
             drive: self.drive.or(fallback.drive),
             mount: fallback.mount,
             cd: self.cd.or(fallback.cd),

@@ -16,8 +16,11 @@ const HELPERS: [&str; 20] = [
 const LAUNCHER_NAMES: [&str; 5] = ["start", "play", "go", "run", "game"];
 /// A name that has fewer letters in common with the package's may match by chance.
 const SHORTEST_MATCH: usize = 3;
-/// Where an .EXE file has the offset of its PE header, if it has one.
+/// Where an .EXE file has the offset of its PE or NE header, if it has one.
 const NEW_HEADER_POINTER: usize = 0x3C;
+/// Where the NE header of a 16-bit program names its operating system.
+const TARGET_SYSTEM: usize = 0x36;
+const WINDOWS: u8 = 2;
 const MOST_PROGRAMS_NAMED: usize = 20;
 
 /// The name of a folder, or that of a zip without its extension.
@@ -42,7 +45,11 @@ pub fn is_junk(name: &str) -> bool {
 fn is_for_windows(bytes: &[u8]) -> bool {
     let pointer = bytes.get(NEW_HEADER_POINTER..).and_then(|rest| rest.first_chunk());
     let header = pointer.and_then(|&pointer| bytes.get(u32::from_le_bytes(pointer) as usize..));
-    bytes.starts_with(b"MZ") && header.is_some_and(|header| header.starts_with(b"PE\0\0"))
+    let is_windows = |header: &[u8]| {
+        header.starts_with(b"PE\0\0")
+            || (header.starts_with(b"NE") && header.get(TARGET_SYSTEM) == Some(&WINDOWS))
+    };
+    bytes.starts_with(b"MZ") && header.is_some_and(is_windows)
 }
 
 /// Why the file cannot run under DOS, if it cannot.

@@ -37,7 +37,10 @@ impl Launch {
             resolver.launch.command = resolver.find(name, arguments)?;
         }
         resolver.check_start_folder()?;
-        self.options.drive = self.options.drive.take().or_else(|| lookup.default_drive.clone());
+        if self.options.drive.is_none() {
+            self.options.drive.clone_from(&lookup.default_drive);
+            self.options.is_drive_default = true;
+        }
         Ok(())
     }
 }

@@ -1,10 +1,11 @@
-//! Saving and loading states, and rewinding.
+//! Rewinding.
 
 use super::Session;
 use crate::Error;
 use crate::hardware::clock::Time;
 use crate::machine::state::{History, State};
 use crate::machine::{Config, Machine};
+use crate::vfs::RestoreScope;
 use std::time::Duration;
 
 /// Emulated time between two checkpoints.
@@ -42,33 +43,14 @@ struct Rewinding {
 }
 
 impl Session {
-    /// With `releases_keys`, no key is down in the state, as suits one that a person will load.
-    pub fn save_state(&mut self, releases_keys: bool) -> Result<Vec<u8>, Error> {
-        self.machine.with_state(|mut state| {
-            state.sources = self.sources.clone();
-            if releases_keys {
-                state.release_keys();
-            }
-            state.encode()
-        })
-    }
-
     /// Puts the saved binary in place of what runs, with no key down. The drives stay mounted.
-    pub fn load_state(&mut self, mut state: State) -> Result<(), Error> {
+    pub(super) fn restore(&mut self, mut state: State, scope: RestoreScope) -> Result<(), Error> {
         state.release_keys();
         self.collect_output()?;
-        self.machine.restore(state)?;
+        self.machine.restore(state, scope)?;
         self.rewind.last_checkpoint = self.machine.now();
         self.note_clock_jump();
         Ok(())
-    }
-
-    /// Like [`Self::load_state`], for a user who is playing. Rewinding undoes it.
-    pub fn load_state_undoably(&mut self, state: State) -> Result<(), Error> {
-        self.check_can_go_back()?;
-        // A machine that cannot be saved can still be replaced.
-        self.add_checkpoint().ok();
-        self.load_state(state)
     }
 
     pub fn check_can_go_back(&self) -> Result<(), Error> {
@@ -81,7 +63,7 @@ impl Session {
         Ok(())
     }
 
-    fn add_checkpoint(&mut self) -> Result<(), Error> {
+    pub(super) fn add_checkpoint(&mut self) -> Result<(), Error> {
         let started = self.host.clock();
         let now = self.machine.now();
         let added = self.rewind.history.note(&self.machine, now - self.rewind.last_checkpoint);
@@ -146,7 +128,7 @@ impl Session {
             Some(Some(_)) => {
                 let distance = self.rewind.active.take()?.distance;
                 let state = self.rewind.history.latest()?;
-                return Some(self.load_state(state).map(|()| distance));
+                return Some(self.restore(state, self.rewind.history.latest_scope()).map(|()| distance));
             }
         }
         None

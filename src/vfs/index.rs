@@ -10,6 +10,8 @@ pub struct Index {
     /// Deleted names stay in these two maps, so that a recreated file gets its old short name back.
     short_names: BTreeMap<String, ShortName>,
     long_names: BTreeMap<ShortName, String>,
+    /// Deleted names that had another spelling beside them.
+    twins: BTreeSet<String>,
     /// The last numeric tail used for each prefix, such as `VERYLO~ TXT`, and number of digits.
     last_numbers: BTreeMap<(ShortName, u32), u32>,
 }
@@ -34,6 +36,7 @@ impl Index {
 
     pub fn add(&mut self, name: &str) {
         self.spellings.insert((lower_case(name), name.into()));
+        self.twins.remove(name);
         if !self.short_names.contains_key(name) && !self.assign_own_name(name) {
             self.assign_numbered_name(name);
         }
@@ -41,6 +44,9 @@ impl Index {
 
     pub fn remove(&mut self, name: &str) {
         self.spellings.remove(&(lower_case(name), name.into()));
+        if self.spelling(name).is_some() {
+            self.twins.insert(name.into());
+        }
         if let Some(short) = self.short_name(name).filter(|short| short.to_string() == name) {
             self.short_names.remove(name);
             self.long_names.remove(&short);
@@ -51,11 +57,24 @@ impl Index {
         self.spellings.contains(&(lower_case(name), name.into()))
     }
 
-    /// The first existing name that equals `name` if letter case is ignored.
+    /// The first existing name that equals `name` if letter case is ignored. A name that the folder has had
+    /// beside another spelling never stands for that one: after `FOO.C` is deleted, it does not mean `foo.c`.
     pub fn spelling(&self, name: &str) -> Option<&str> {
         let wanted = lower_case(name);
-        let (lower, spelling) = self.spellings.range((wanted.clone(), String::new())..).next()?;
-        (*lower == wanted).then_some(spelling)
+        let alike = self.spellings.range((wanted.clone(), String::new())..);
+        let mut alike =
+            alike.take_while(|(lower, _)| *lower == wanted).map(|(_, spelling)| spelling.as_str());
+        match ShortName::of(name) {
+            Some(short) => alike.find(|spelling| self.short_name(spelling) == Some(short)),
+            None => alike.next().filter(|_| !self.twins.contains(name)),
+        }
+    }
+
+    /// The short name that `name` has in a folder with no other names.
+    pub fn short_name_alone(name: &str) -> String {
+        let mut index = Self::default();
+        index.add(name);
+        index.short_name(name).map(|short| short.to_string()).unwrap_or_default()
     }
 
     pub fn short_name(&self, name: &str) -> Option<ShortName> {

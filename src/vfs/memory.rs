@@ -1,90 +1,46 @@
 //! A storage in memory.
 
+use super::contents::Contents;
 use super::entry::Stamp;
 use super::sharing::OpenMode;
 use super::storage::{
-    Base, Changes, Details, Disposition, Entry, Kind, Location, Lock, OpenFile, SavedBody, Storage, not_found,
+    Base, Changes, Details, Disposition, Entry, Kind, Location, Lock, OpenFile, SavedBody, Selection,
+    Storage, not_found,
 };
 use super::volume::move_keys;
-use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::io::{self, Cursor, ErrorKind, Read, Write};
-use std::rc::Rc;
+use std::io::{self, ErrorKind};
 
 /// The drive is full at this many bytes, counting [`ENTRY_COST`] for each name. Growth through open files is
 /// not counted here, because the quota limits it.
 const CAPACITY: usize = 256 << 20;
 const ENTRY_COST: usize = 512;
 
-/// A file's bytes, shared with its open handles. Cloning copies the bytes.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Contents(Rc<RefCell<Vec<u8>>>);
-
-impl Contents {
-    /// Another reference to the same bytes.
-    pub fn share(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
-impl From<Vec<u8>> for Contents {
-    fn from(bytes: Vec<u8>) -> Self {
-        Self(Rc::new(RefCell::new(bytes)))
-    }
-}
-
-impl Clone for Contents {
-    fn clone(&self) -> Self {
-        self.0.borrow().clone().into()
-    }
-}
-
-impl OpenFile for Contents {
-    fn read_at(&mut self, position: u64, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.borrow().get(position as usize..).unwrap_or_default().read(buffer)
-    }
-
-    fn write_at(&mut self, position: u64, new: &[u8]) -> io::Result<usize> {
-        let mut bytes = self.0.borrow_mut();
-        let mut cursor = Cursor::new(&mut *bytes);
-        cursor.set_position(position);
-        cursor.write(new)
-    }
-
-    fn size(&mut self) -> io::Result<u64> {
-        Ok(self.0.borrow().len() as u64)
-    }
-
-    fn set_size(&mut self, size: u64) -> io::Result<()> {
-        let mut bytes = self.0.borrow_mut();
-        bytes.resize(size as usize, 0);
-        // Bytes that are returned to the quota must also be freed on the host.
-        bytes.shrink_to(2 * size as usize);
-        Ok(())
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Body {
+pub enum Body {
     Folder,
     File(Contents),
-    /// A file of which a recording knows only the size.
+    /// A file of which only the size is known.
     Unread(u64),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Node {
-    body: Body,
+pub struct Node {
+    pub body: Body,
     /// `None` means [`Details::plain`].
     details: Option<Details>,
     cost: usize,
 }
 
 impl Node {
-    fn kind(&self) -> Kind {
+    pub fn details(&self) -> Details {
+        self.details.unwrap_or(Details::plain(self.kind()))
+    }
+
+    pub fn kind(&self) -> Kind {
         match &self.body {
             Body::Folder => Kind::Folder,
-            Body::File(contents) => Kind::File { size: contents.0.borrow().len() as u64 },
+            Body::File(contents) => Kind::File { size: contents.length() },
             Body::Unread(size) => Kind::File { size: *size },
         }
     }
@@ -94,12 +50,16 @@ impl Node {
 pub struct Memory {
     nodes: BTreeMap<Vec<String>, Node>,
     used: usize,
+    /// See [`Storage::root_alias`].
+    pub root_alias: Option<String>,
+    /// Whether it may grow beyond the capacity of a drive.
+    pub is_unbounded: bool,
 }
 
 impl Memory {
     /// Inserts a file at `parts`, or a folder if `bytes` is `None`. Creates missing parent folders.
     pub fn insert(&mut self, parts: &[String], bytes: Option<Vec<u8>>) {
-        self.insert_body(parts, bytes.map_or(Body::Folder, |bytes| Body::File(bytes.into())));
+        self.insert_body(parts, bytes.map_or(Body::Folder, |bytes| Body::File(bytes[..].into())));
     }
 
     /// Whether more has been inserted than the drive holds.
@@ -109,6 +69,10 @@ impl Memory {
 
     pub fn insert_unread(&mut self, parts: &[String], size: u64) {
         self.insert_body(parts, Body::Unread(size));
+    }
+
+    pub fn nodes(&self) -> &BTreeMap<Vec<String>, Node> {
+        &self.nodes
     }
 
     /// The number of files and folders.
@@ -121,15 +85,16 @@ impl Memory {
         Ok(())
     }
 
-    /// A node that replaces another inherits its details.
+    /// A node that replaces another of its kind inherits its details.
     fn insert_body(&mut self, parts: &[String], body: Body) {
         if let Some((_, parent @ [_, ..])) = parts.split_last()
             && !self.nodes.get(parent).is_some_and(|node| node.body == Body::Folder)
         {
             self.insert_body(parent, Body::Folder);
         }
-        let cost = ENTRY_COST + if let Body::File(contents) = &body { contents.0.borrow().len() } else { 0 };
-        let details = self.take(parts).and_then(|old| old.details);
+        let cost = ENTRY_COST + if let Body::File(contents) = &body { contents.length() as usize } else { 0 };
+        let old = self.take(parts).filter(|old| (old.body == Body::Folder) == (body == Body::Folder));
+        let details = old.and_then(|old| old.details);
         self.used += cost;
         self.nodes.insert(parts.to_vec(), Node { body, details, cost });
     }
@@ -142,7 +107,7 @@ impl Memory {
 
     fn create(&mut self, location: &Location, bytes: Option<Vec<u8>>) -> io::Result<()> {
         self.check_creatable(location)?;
-        if self.used + ENTRY_COST + bytes.as_ref().map_or(0, Vec::len) > CAPACITY {
+        if self.used + ENTRY_COST + bytes.as_ref().map_or(0, Vec::len) > CAPACITY && !self.is_unbounded {
             return Err(ErrorKind::StorageFull.into());
         }
         self.insert(&location.parts, bytes);
@@ -167,11 +132,11 @@ impl Storage for Memory {
         Changes::read(self, Base::Nothing, room)
     }
 
-    fn restore_changes(&mut self, changes: &Changes) -> io::Result<()> {
+    fn restore_changes(&mut self, changes: &Changes, _: Selection) -> io::Result<Option<String>> {
         if changes.base == Base::Nothing {
             changes.remove_others(self)?;
         }
-        changes.overlay(self, |_| true)?;
+        changes.overlay(self, &|_| true)?;
         for (parts, entry) in &changes.entries {
             if let SavedBody::Unread(size) = entry.body
                 && !self.nodes.contains_key(parts)
@@ -181,7 +146,11 @@ impl Storage for Memory {
                 self.set_details(parts, entry.details)?;
             }
         }
-        Ok(())
+        Ok(None)
+    }
+
+    fn root_alias(&self) -> Option<String> {
+        self.root_alias.clone()
     }
 
     fn kind(&mut self, location: &Location) -> io::Result<Option<Kind>> {
@@ -204,7 +173,7 @@ impl Storage for Memory {
     }
 
     fn read(&mut self, file: &Location) -> io::Result<Vec<u8>> {
-        Ok(self.contents(file)?.0.borrow().clone())
+        Ok(self.contents(file)?.to_vec())
     }
 
     fn write(&mut self, file: &Location, bytes: &[u8]) -> io::Result<()> {
@@ -222,7 +191,8 @@ impl Storage for Memory {
     }
 
     fn remove(&mut self, location: &Location) -> io::Result<()> {
-        if self.list(location).is_ok_and(|entries| !entries.is_empty()) {
+        let next = self.nodes.range(location.parts.clone()..).nth(1);
+        if next.is_some_and(|(path, _)| path.starts_with(&location.parts)) {
             return Err(ErrorKind::DirectoryNotEmpty.into());
         }
         self.take(&location.parts).map(drop).ok_or_else(not_found)

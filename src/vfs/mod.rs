@@ -4,9 +4,11 @@
 //! Rust programs use string paths and replace whole files. DOS binaries go through [`Drives::dos`].
 
 mod archive;
+mod contents;
 mod dos;
 mod entry;
 pub mod error;
+mod history;
 mod index;
 pub mod journal;
 mod layered;
@@ -23,19 +25,21 @@ pub mod testing;
 #[cfg(test)]
 mod tests;
 mod volume;
+mod watched;
 pub mod wildcard;
 
-pub use archive::{Archive, has_zip_name};
+pub use archive::{Archive, Inventory, has_zip_name};
 pub use dos::{DosDrives, FileId};
 pub use entry::{DirEntry, Stamp, attribute};
-pub use layered::{Layered, RemovalLog};
-pub use memory::Memory;
+pub use layered::{Keeper, Layered, Removals};
+pub use memory::{Body, Memory, Node};
 pub use name::{DRIVE_C, DRIVE_COUNT, DosPath, ShortName};
-pub use saved::SavedDrives;
+pub use quota::{BYTES_PER_NAME, SharedQuota};
+pub use saved::{RestoreScope, SavedDrives};
 pub use sharing::{Access, OpenMode, Sharing};
 pub use storage::{
-    Changes, Details, Disposition, Entry, Kind, LARGEST_FILE, Location, Lock, OpenFile, SavedBody, Storage,
-    not_found, outside_drive,
+    Base, Changes, Details, Disposition, Entry, Kind, LARGEST_FILE, Location, Lock, OpenFile, SavedBody,
+    Selection, Storage, Version, missing_as_none, not_found, outside_drive,
 };
 pub use volume::move_keys;
 
@@ -43,6 +47,7 @@ use crate::Error;
 use dos::OpenFiles;
 use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
+use std::rc::Rc;
 use target::ResolvedPath;
 use volume::Volume;
 
@@ -111,6 +116,8 @@ pub struct Drives {
     pub host_paths: bool,
     /// Set when [`Self::lock`] fails only because it may not wait.
     pub was_locked_out: bool,
+    /// Patterns for the names of the files that [`Self::read_as_closed`] can read while they are being written.
+    pub watched: Vec<String>,
 }
 
 impl Default for Drives {
@@ -131,6 +138,7 @@ impl Drives {
             now: Stamp::default(),
             host_paths: false,
             was_locked_out: false,
+            watched: Vec::new(),
         }
     }
 
@@ -145,9 +153,30 @@ impl Drives {
         mounts.start.map_or(Ok(()), |folder| self.enter(&folder).map_err(Error::into_usage))
     }
 
+    pub fn into_storages(self) -> BTreeMap<u8, Box<dyn Storage>> {
+        self.volumes.into_iter().map(|(drive, volume)| (drive, volume.storage)).collect()
+    }
+
     /// The numbers of the mounted drives, in order.
     pub fn drives(&self) -> Vec<u8> {
         self.volumes.keys().copied().collect()
+    }
+
+    /// Also charges what is added to any drive to `quota`.
+    pub fn share_quota(&mut self, quota: &Rc<dyn SharedQuota>) {
+        for volume in self.volumes.values_mut() {
+            volume.quota.shared = Some(quota.clone());
+        }
+    }
+
+    /// Grows with every change that this run makes.
+    pub fn change_count(&self) -> u64 {
+        self.volumes.values().map(|volume| volume.change_count).sum()
+    }
+
+    /// The library's name for the package that a drive is, if its changes are kept there.
+    pub fn package(&self, drive: u8) -> Option<String> {
+        self.volumes.get(&drive)?.storage.package()
     }
 
     pub fn dos(&mut self) -> DosDrives<'_> {
@@ -172,13 +201,20 @@ impl Drives {
         let parts =
             if is_from_root { Vec::from_iter(host_root.map(String::from)) } else { volume.current.clone() };
         let mut location = Location { parts, anywhere };
-        for name in rest.split(['\\', '/']) {
+        let mut names = rest.split(['\\', '/']).peekable();
+        while let Some(name) = names.next() {
             match name {
                 "" | "." => {}
                 ".." if anywhere => location.parts.push(name.into()),
                 ".." => drop(location.parts.pop().ok_or_else(outside_drive)?),
                 _ if !anywhere && name.contains(':') => return Err(outside_drive()),
-                _ => location = volume.find(&location, name)?,
+                _ => {
+                    let inner = volume.find(&location, name)?;
+                    let is_alias = names.peek().is_some() && volume.is_root_alias(&location, name);
+                    if !is_alias || volume.storage.kind(&inner)? == Some(Kind::Folder) {
+                        location = inner;
+                    }
+                }
             }
         }
         Ok((drive, location))
@@ -212,6 +248,12 @@ impl Drives {
     /// Whether `path` is on the drive itself, and not only built in.
     pub fn is_stored(&mut self, path: &str) -> Result<bool, Error> {
         self.at(path, |target| Ok(target.stored()?.is_some()))
+    }
+
+    /// Whether two paths lead to one file, through a link or through two drives.
+    pub fn is_same_file(&mut self, one: &str, other: &str) -> Result<bool, Error> {
+        let one = self.at(one, |file| file.volume.storage.version(&file.location))?;
+        Ok(one.is_some() && one == self.at(other, |file| file.volume.storage.version(&file.location))?)
     }
 
     /// The file's bytes, or `None` if there is no such file.
@@ -260,6 +302,7 @@ impl Drives {
                 return Err(io::Error::new(ErrorKind::CrossesDevices, "not on the same drive"));
             }
             target.prepare_for_file(now)?;
+            target.volume.fix_short_names(&source);
             target.volume.storage.rename(&source, &target.location)?;
             target.volume.storage.sync(&target.location);
             target.volume.note_renamed(&source, &target.location);
@@ -269,17 +312,28 @@ impl Drives {
 
     /// Removes a file or an empty folder.
     pub fn remove(&mut self, path: &str) -> Result<(), Error> {
-        self.at(path, |target| {
+        let (drive, location, size) = self.at(path, |target| {
             target.check_not_built_in()?;
-            let size = target.stored()?.map_or(0, Kind::size);
-            let ResolvedPath { volume, location, .. } = target;
-            volume.storage.remove(location)?;
-            volume.storage.sync(location);
+            Ok((target.drive, target.location.clone(), target.stored()?.map_or(0, Kind::size)))
+        })?;
+        self.remove_at(drive, &location, size).map_err(|cause| Error::file(path, &cause))?;
+        if let Some(volume) = self.volumes.get_mut(&drive) {
+            volume.storage.sync(&location);
+        }
+        Ok(())
+    }
+
+    fn remove_at(&mut self, drive: u8, location: &Location, size: u64) -> io::Result<()> {
+        let volume = self.volumes.get_mut(&drive).ok_or_else(outside_drive)?;
+        volume.fix_short_names(location);
+        volume.storage.remove(location)?;
+        // A deleted file counts against the quota for as long as it is open.
+        if !self.open_files.note_removed(drive, location) {
             volume.quota.note_size(size, 0);
-            volume.quota.note_removed_name();
-            volume.note_removed(location);
-            Ok(())
-        })
+        }
+        volume.quota.note_removed_name();
+        volume.note_removed(location);
+        Ok(())
     }
 
     pub fn make_folder(&mut self, path: &str) -> Result<(), Error> {
@@ -344,6 +398,11 @@ impl Drives {
         self.at(path, |target| Ok(dos_path(target.drive, &target.location.parts)))
     }
 
+    /// Like [`Self::full_path`], but for a path as a binary gives it, which is never a host path.
+    pub fn path_on_drive(&mut self, path: &str) -> Option<String> {
+        self.locate(path, false).ok().map(|(drive, location)| dos_path(drive, &location.parts))
+    }
+
     /// Makes `path` the current folder, and its drive the current drive.
     pub fn enter(&mut self, path: &str) -> Result<(), Error> {
         self.change_folder(path)?;
@@ -358,10 +417,13 @@ impl Drives {
 
     /// As in DOS, a path on another drive changes that drive's current folder, and not the current drive.
     pub fn change_folder(&mut self, path: &str) -> Result<(), Error> {
-        if self.kind(path)? != Some(Kind::Folder) {
+        // With a separator at its end, the path may be the root's other name.
+        let inside = join(path, ".");
+        let found = if self.kind(path)? == Some(Kind::Folder) { path } else { &inside };
+        if self.kind(found)? != Some(Kind::Folder) {
             return Err(Error::new(format!("{path}: no such folder")));
         }
-        self.at(path, |folder| {
+        self.at(found, |folder| {
             folder.volume.current.clone_from(&folder.location.parts);
             Ok(())
         })

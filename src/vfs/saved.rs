@@ -1,12 +1,14 @@
 //! The drives' part of a saved state.
 //!
-//! A restorable drive gets its files back. Files in a host folder belong to the user and are never replaced.
+//! A drive that lives for one run gets its files back exactly. On one that the library keeps, nothing is removed,
+//! and what is replaced is set aside. Files in a host folder are never replaced.
 
-use super::dos::{FileHandle, OpenFiles};
-use super::memory::{Contents, Memory};
-use super::storage::{Changes, too_large};
+use super::contents::Contents;
+use super::dos::{FileHandle, MAX_LOCKS, MAX_OPEN_FILES, OpenFiles};
+use super::memory::Memory;
+use super::storage::{Base, Changes, Selection, too_large};
 use super::volume::{Volume, VolumeState};
-use super::{DRIVE_COUNT, Disposition, Drives, FileId, Location, OpenFile, OpenMode, Stamp};
+use super::{DRIVE_COUNT, Disposition, Drives, FileId, Location, OpenFile, OpenMode, Sharing, Stamp};
 use super::{dos_path, drive_letter, not_found};
 use crate::Error;
 use serde::{Deserialize, Serialize};
@@ -14,6 +16,20 @@ use std::collections::BTreeMap;
 use std::io;
 use std::ops::Range;
 use std::rc::Rc;
+
+/// No path on a drive has more names than this. Checking a path takes time in the square of its length.
+const MAX_DEPTH: usize = 256;
+
+/// Which files of a state are restored on a drive that the library keeps.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum RestoreScope {
+    #[default]
+    All,
+    /// Those that would replace no kept file, as suits a state that every caller of a door starts from.
+    Missing,
+    /// Those that this run has changed since [`Drives::mark_checkpoint`] gave this number.
+    ChangedSince(u64),
+}
 
 #[derive(Serialize, Deserialize)]
 pub struct SavedDrives {
@@ -45,13 +61,15 @@ struct SavedFile {
     /// The contents, for a file that has no path or is being written in a host folder.
     #[serde(with = "serde_bytes")]
     bytes: Option<Vec<u8>>,
+    #[serde(default)]
+    deleted_as: Option<FileId>,
 }
 
 /// Whether the path is safe to pass to a storage. A state is untrusted input.
 fn stays_on_drive(parts: &[String]) -> bool {
     let separators = if cfg!(windows) { &['/', '\0', '\\', ':'][..] } else { &['/', '\0'] };
     let is_name = |name: &String| !matches!(name.as_str(), "" | "." | "..") && !name.contains(separators);
-    parts.iter().all(is_name)
+    parts.len() <= MAX_DEPTH && parts.iter().all(is_name)
 }
 
 impl SavedDrives {
@@ -70,6 +88,19 @@ impl SavedDrives {
             && self.open_files.iter().all(is_file_valid)
             && self.volumes.contains_key(&self.current_drive)
             && self.last_file_id < u64::MAX / 2
+            && self.open_files.len() <= MAX_OPEN_FILES
+            && self.open_files.iter().map(|file| file.locks.len()).sum::<usize>() <= MAX_LOCKS
+    }
+
+    /// The current folder of the current drive.
+    pub fn current_folder(&self) -> String {
+        let volume = self.volumes.get(&self.current_drive);
+        dos_path(self.current_drive, volume.map_or(&[], |volume| volume.state.current()))
+    }
+
+    /// What a drive's changes are relative to. `None` for a host folder.
+    pub fn base(&self, drive: u8) -> Option<Base> {
+        Some(self.volumes.get(&drive)?.changes.as_ref()?.base)
     }
 
     fn bytes_of<'a>(&'a self, file: &'a SavedFile) -> Option<&'a [u8]> {
@@ -95,27 +126,43 @@ fn save_file(
         *room = room.checked_sub(size).ok_or_else(|| too_large(*room))?;
         let mut whole = vec![0; size as usize];
         match &opened.location {
-            Some(location) => whole = volume.storage.read(location)?,
+            Some(location) => whole = volume.storage.read_up_to(location, size)?,
             // A deleted file that is open only for writing can never be read again, so an error is harmless.
             None => drop(opened.file.read_at(0, &mut whole)),
         }
         bytes = Some(whole);
     }
-    let FileHandle { drive, mode, stamp, unarchived, .. } = *opened;
+    let FileHandle { drive, mode, stamp, unarchived, deleted_as, .. } = *opened;
     let path = opened.location.as_ref().map(|location| location.parts.clone());
-    Ok(SavedFile { id, drive, path, mode, stamp, unarchived, locks: opened.locks.clone(), size, bytes })
+    Ok(SavedFile {
+        id,
+        drive,
+        path,
+        mode,
+        stamp,
+        unarchived,
+        locks: opened.locks.clone(),
+        size,
+        bytes,
+        deleted_as,
+    })
 }
 
-/// Restores a file that was being written, beside the host's if that has changed. Returns its location.
+/// Whether the file lives only for this run.
+fn is_temporary(volume: &Volume, file: &Location) -> bool {
+    volume.storage.is_restorable(file) && volume.storage.package().is_none()
+}
+
+/// Restores a file that was being written, beside the user's if that has changed. Returns its location.
 fn restore_file(volume: &mut Volume, file: &Location, bytes: &[u8]) -> io::Result<Location> {
     let name = file.parts.last().map_or("", String::as_str);
     let mut place = file.clone();
     for number in 1.. {
         let is_there = volume.storage.kind(&place)?.is_some();
-        if is_there && volume.storage.read(&place).is_ok_and(|present| present == bytes) {
+        if volume.storage.holds(&place, bytes).unwrap_or(false) {
             break;
         }
-        if !is_there || volume.storage.is_restorable(file) {
+        if !is_there || is_temporary(volume, file) {
             volume.storage.write(&place, bytes)?;
             break;
         }
@@ -124,16 +171,73 @@ fn restore_file(volume: &mut Volume, file: &Location, bytes: &[u8]) -> io::Resul
     Ok(place)
 }
 
+fn restore_changes(
+    volume: &mut Volume,
+    changes: &Changes,
+    scope: RestoreScope,
+) -> io::Result<Option<String>> {
+    match (scope, &mut volume.history) {
+        (RestoreScope::ChangedSince(checkpoint), Some(history)) => {
+            let has_changed = |location: &Location| history.has_changed(&location.parts, checkpoint);
+            volume.storage.restore_changes(changes, Selection::Only(&has_changed))
+        }
+        (RestoreScope::Missing, _) => volume.storage.restore_changes(changes, Selection::Missing),
+        (_, history) => {
+            // Rewinding past this point has to undo it.
+            if let Some(history) = history {
+                history.note(&[]);
+            }
+            volume.storage.restore_changes(changes, Selection::All)
+        }
+    }
+}
+
 impl Drives {
-    /// The changes to a restorable drive.
-    pub fn changes(&mut self, drive: u8, room: u64) -> Result<Option<Rc<Changes>>, Error> {
-        let Some(volume) = self.volumes.get_mut(&drive) else { return Ok(None) };
-        volume.changes(room).map_err(at_drive(drive))
+    /// Returns a number for [`RestoreScope::ChangedSince`].
+    pub fn mark_checkpoint(&mut self) -> u64 {
+        let mut number = 0;
+        for history in self.volumes.values_mut().filter_map(|volume| volume.history.as_mut()) {
+            history.checkpoint += 1;
+            number = history.checkpoint;
+        }
+        number
     }
 
-    /// Whether the cached result of [`Self::changes`] is out of date.
-    pub fn may_have_changed(&self, drive: u8) -> bool {
-        self.volumes.get(&drive).is_some_and(Volume::may_have_changed)
+    /// Whether the state was saved with the zip that this drive is.
+    pub fn has_same_zip(&self, saved: &SavedDrives, drive: u8) -> bool {
+        let found = saved.base(drive).zip(self.volumes.get(&drive));
+        found.is_some_and(|(base, volume)| matches!(base, Base::Zip(_)) && volume.storage.has_base(base))
+    }
+
+    /// Whether the state would add files to a kept drive that it was not saved with.
+    pub fn would_change_other_package(&self, saved: &SavedDrives) -> bool {
+        saved.volumes.iter().any(|(&drive, volume)| {
+            let has_files = volume.changes.as_ref().is_some_and(|changes| !changes.entries.is_empty());
+            has_files && self.package(drive).is_some() && !self.has_same_zip(saved, drive)
+        })
+    }
+
+    /// A file that the saved run started with and did not write, but that is different on a kept drive here.
+    /// It shows that the state comes from another package with the same program.
+    pub fn differing_original(&mut self, saved: &SavedDrives) -> Option<String> {
+        for (&drive, SavedVolume { state, changes }) in &saved.volumes {
+            let Some(changes) = changes.as_ref().filter(|changes| changes.base == Base::Nothing) else {
+                continue;
+            };
+            let Some(volume) = self.volumes.get_mut(&drive).filter(|volume| volume.history.is_some()) else {
+                continue;
+            };
+            for parts in changes.entries.keys().filter(|parts| !state.has_written(parts)) {
+                let (file, storage) = (Location::at(parts), &mut volume.storage);
+                let is_original =
+                    matches!((storage.kind(&file), storage.version(&file)), (Ok(Some(_)), Ok(None)));
+                let differs = |bytes| is_original && !storage.holds(&file, bytes).unwrap_or(false);
+                if changes.bytes_of(parts).is_some_and(differs) {
+                    return Some(shown(&dos_path(drive, parts)));
+                }
+            }
+        }
+        None
     }
 
     /// Fails if more than `room` bytes of files would be needed.
@@ -152,28 +256,40 @@ impl Drives {
         Ok(SavedDrives { volumes, current_drive, open_files, last_file_id })
     }
 
-    /// Returns notices for the user. After a failure the drives are unchanged.
-    pub fn restore(&mut self, saved: &SavedDrives) -> Result<Vec<String>, Error> {
+    /// Returns notices for the user. After a failure the drives have their files again, and may have further ones.
+    pub fn restore(&mut self, saved: &SavedDrives, scope: RestoreScope) -> Result<Vec<String>, Error> {
+        for &drive in saved.volumes.keys() {
+            let is_zip = matches!(saved.base(drive), Some(Base::Zip(_)));
+            if is_zip && self.package(drive).is_some() && !self.has_same_zip(saved, drive) {
+                return Err(at_drive(drive)(io::Error::other("the state was saved with another zip file")));
+            }
+        }
+        // The cache does not have what other processes have written.
+        for volume in self.volumes.values_mut() {
+            volume.forget_changes();
+        }
         let before = self.save(u64::MAX)?;
-        self.apply_saved(saved).inspect_err(|_| drop(self.apply_saved(&before)))
+        self.apply_saved(saved, scope).inspect_err(|_| drop(self.apply_saved(&before, scope)))
     }
 
-    fn apply_saved(&mut self, saved: &SavedDrives) -> Result<Vec<String>, Error> {
+    fn apply_saved(&mut self, saved: &SavedDrives, scope: RestoreScope) -> Result<Vec<String>, Error> {
         self.open_files = OpenFiles { files: BTreeMap::new(), last_id: saved.last_file_id };
-        let mut on_host = Vec::new();
+        let (mut notices, mut on_host) = (Vec::new(), Vec::new());
         for (&drive, SavedVolume { state, changes }) in &saved.volumes {
             let volume =
                 self.volumes.entry(drive).or_insert_with(|| Volume::new(Box::new(Memory::default())));
             volume.restore_state(state);
             match changes {
                 _ if !volume.storage.is_restorable(&Location::default()) => on_host.push(drive_letter(drive)),
-                Some(changes) => volume.storage.restore_changes(changes).map_err(at_drive(drive))?,
+                Some(changes) => {
+                    notices.extend(restore_changes(volume, changes, scope).map_err(at_drive(drive))?)
+                }
                 None => {}
             }
         }
         self.current_drive = saved.current_drive;
         self.enforces_quota = true;
-        let mut notices = self.reopen(saved)?;
+        notices.extend(self.reopen(saved, scope)?);
         for letter in on_host {
             notices.push(format!("{letter}: is a host folder, so its files stay as they are now"));
         }
@@ -196,9 +312,10 @@ impl Drives {
         Ok(())
     }
 
-    fn reopen(&mut self, saved: &SavedDrives) -> Result<Vec<String>, Error> {
+    fn reopen(&mut self, saved: &SavedDrives, scope: RestoreScope) -> Result<Vec<String>, Error> {
         self.check_files_are_there(saved)?;
-        let mut reopening = Reopener::default();
+        let is_shared_with_others = scope == RestoreScope::Missing;
+        let mut reopening = Reopener { is_shared_with_others, ..Reopener::default() };
         // Writers are reopened first, so that readers of the same file can follow them to a restored copy.
         let mut files = Vec::from_iter(&saved.open_files);
         files.sort_by_key(|file| !file.mode.writes());
@@ -206,7 +323,7 @@ impl Drives {
             let Some(volume) = self.volumes.get_mut(&file.drive) else { continue };
             let bytes = saved.bytes_of(file);
             let opened = match &file.path {
-                None => file.opened(Box::new(Contents::from(bytes.unwrap_or_default().to_vec())), None),
+                None => file.opened(Box::new(Contents::from(bytes.unwrap_or_default())), None),
                 Some(path) => reopening
                     .open(volume, file, path, bytes)
                     .map_err(|cause| cannot_open(&dos_path(file.drive, path), &cause))?,
@@ -227,8 +344,9 @@ fn cannot_open(name: &str, cause: &io::Error) -> Error {
 
 impl SavedFile {
     fn opened(&self, file: Box<dyn OpenFile>, location: Option<Location>) -> FileHandle {
-        let Self { drive, mode, stamp, unarchived, .. } = *self;
-        FileHandle { file, drive, location, mode, stamp, unarchived, locks: self.locks.clone() }
+        let Self { drive, mode, stamp, unarchived, deleted_as, .. } = *self;
+        let locks = self.locks.clone();
+        FileHandle { unarchived, locks, deleted_as, ..FileHandle::new(file, drive, location, mode, stamp) }
     }
 }
 
@@ -237,6 +355,8 @@ struct Reopener {
     /// The new location of each file that is being written, by its saved path.
     places: BTreeMap<String, Location>,
     notices: Vec<String>,
+    /// Whether other callers use the same files.
+    is_shared_with_others: bool,
 }
 
 impl Reopener {
@@ -248,15 +368,22 @@ impl Reopener {
         bytes: Option<&[u8]>,
     ) -> io::Result<FileHandle> {
         let name = dos_path(saved.drive, path);
-        if let Some(bytes) = bytes.filter(|_| saved.mode.writes() && !self.places.contains_key(&name)) {
-            let place = restore_file(volume, &Location::at(path), bytes)?;
+        // A program that lets others write to its file expects that file to change.
+        let location = Location::at(path);
+        let stays = saved.mode.sharing == Sharing::DenyNone
+            && self.is_shared_with_others
+            && volume.storage.kind(&location)?.is_some();
+        if let Some(bytes) =
+            bytes.filter(|_| saved.mode.writes() && !stays && !self.places.contains_key(&name))
+        {
+            let place = restore_file(volume, &location, bytes)?;
             if place.parts != path {
                 let copy = dos_path(saved.drive, &place.parts);
                 self.notices.push(format!("{name} has newer data, so the program writes to {copy}"));
             }
             self.places.insert(name.clone(), place);
         }
-        let place = self.places.get(&name).cloned().unwrap_or_else(|| Location::at(path));
+        let place = self.places.get(&name).cloned().unwrap_or(location);
         let mut file = volume.storage.open(&place, saved.mode, Disposition::Existing)?;
         for lock in &saved.locks {
             file.lock(lock.clone())?;

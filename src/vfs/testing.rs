@@ -41,8 +41,8 @@ pub fn contents(drive: &mut Drives, name: &str) -> Result<Vec<u8>, DosError> {
 
 /// Each name with its size: `A.TXT:3 B:0`.
 pub fn listing(drive: &mut Drives, folder: &str) -> String {
-    let entries = drive.dos().entries(&path(folder)).unwrap();
-    entries.iter().map(|entry| format!("{}:{}", entry.name, entry.size)).collect::<Vec<_>>().join(" ")
+    let entries = drive.dos().entries(&path(folder)).unwrap().clone();
+    entries.values().map(|entry| format!("{}:{}", entry.name, entry.size)).collect::<Vec<_>>().join(" ")
 }
 
 /// MS-DOS 5.0's table, in the order of [`OpenMode::all`]: `Y` where the second opening succeeds.

@@ -84,7 +84,7 @@ fn a_saved_file_with_no_folder_is_refused_however_deep_it_lies() {
     let mut changes = memory.changes(1).unwrap();
     let (_, entry) = changes.entries.pop_first().unwrap();
     changes.entries.insert(vec!["A".into(); 100_000], entry);
-    assert!(memory.restore_changes(&changes).is_err());
+    assert!(memory.restore_changes(&changes, Selection::All).is_err());
 }
 
 #[test]

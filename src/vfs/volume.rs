@@ -3,9 +3,11 @@
 //! Every change is reported here, so that the caches stay valid without listing a folder again.
 
 use super::entry::{DirEntry, Stamp, attribute};
+use super::history::ChangeHistory;
 use super::index::Index;
 use super::name::ShortName;
 use super::quota::Quota;
+use super::same_name;
 use super::storage::{Changes, Details, Kind, Location, Storage};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -17,7 +19,7 @@ struct FolderCache {
     /// The storage's generation at the last listing, and whether links that leave the drive were included.
     listed: Option<(u64, bool)>,
     index: Index,
-    entries: Option<Rc<[DirEntry]>>,
+    entries: Option<BTreeMap<ShortName, DirEntry>>,
     /// The names in `entries` that have changed since they were read.
     stale: BTreeSet<ShortName>,
 }
@@ -32,6 +34,10 @@ pub struct Volume {
     stamps: BTreeMap<Vec<String>, Stamp>,
     /// A cache of the storage's changes, cleared by any write.
     changes: Option<Rc<Changes>>,
+    /// Counts this run's changes.
+    pub change_count: u64,
+    /// For a drive that the library keeps: what this run has changed, and when.
+    pub history: Option<ChangeHistory>,
 }
 
 /// The part of a [`Volume`] that is saved in a state. The rest is cache.
@@ -51,11 +57,22 @@ impl VolumeState {
         let names = self.short_names.values().flatten().map(|(name, _)| vec![name.clone()]);
         names.chain([self.current.clone()])
     }
+
+    pub fn current(&self) -> &[String] {
+        &self.current
+    }
+
+    /// Whether the saved run has written this file.
+    pub fn has_written(&self, parts: &[String]) -> bool {
+        self.stamps.contains_key(parts)
+    }
 }
 
 impl Volume {
     pub fn new(storage: Box<dyn Storage>) -> Self {
         Self {
+            history: storage.package().map(|_| ChangeHistory::default()),
+            change_count: 0,
             storage,
             current: Vec::new(),
             quota: Quota::default(),
@@ -73,8 +90,8 @@ impl Volume {
         Ok(self.changes.clone())
     }
 
-    pub fn may_have_changed(&self) -> bool {
-        self.changes.is_none()
+    pub fn forget_changes(&mut self) {
+        self.changes = None;
     }
 
     pub fn state(&self) -> VolumeState {
@@ -85,14 +102,15 @@ impl Volume {
             }
         }
         let (current, stamps) = (self.current.clone(), self.stamps.clone());
-        VolumeState { current, quota: self.quota, stamps, short_names }
+        VolumeState { current, quota: self.quota.clone(), stamps, short_names }
     }
 
     /// Also clears the caches.
     pub fn restore_state(&mut self, state: &VolumeState) {
         self.current.clone_from(&state.current);
         self.stamps.clone_from(&state.stamps);
-        self.quota = state.quota.bounded();
+        self.quota.restore(&state.quota);
+        self.change_count += 1;
         self.changes = None;
         self.folders.clear();
         for (parts, names) in &state.short_names {
@@ -125,6 +143,19 @@ impl Volume {
         Ok(index.spelling(name).or_else(by_short_name).map_or(exact, |known| folder.child(known)))
     }
 
+    /// Whether `name` in `folder` is the storage's alias of its root.
+    pub fn is_root_alias(&self, folder: &Location, name: &str) -> bool {
+        let is_alias =
+            |alias: String| same_name(&alias, name) || same_name(&Index::short_name_alone(&alias), name);
+        folder.parts.is_empty() && self.storage.root_alias().is_some_and(is_alias)
+    }
+
+    /// Call this before a name is removed. A name that differs only in letter case then keeps its own short
+    /// name, and is not taken for the removed one.
+    pub fn fix_short_names(&mut self, location: &Location) {
+        self.known(&location.parent()).ok();
+    }
+
     /// Like [`Self::find`] for a short name in an existing folder. `None` if the name is invalid.
     pub fn find_short(&mut self, folder: &Location, short: ShortName) -> io::Result<Option<Location>> {
         let Some(name) = short.stored() else { return Ok(None) };
@@ -132,10 +163,8 @@ impl Volume {
         if !self.folders.contains_key(&folder.parts) && self.storage.kind(&exact)?.is_some() {
             return Ok(Some(exact));
         }
-        let index = &self.known(folder)?.index;
-        let long = index.long_name(short);
-        let found = long.filter(|long| index.contains(long)).or_else(|| index.spelling(&name)).or(long);
-        Ok(Some(found.map_or(exact, |known| folder.child(known))))
+        let long = self.known(folder)?.index.long_name(short);
+        Ok(Some(long.map_or(exact, |known| folder.child(known))))
     }
 
     /// The short name of each of `parts`, if each has one or would have one once it is made.
@@ -175,29 +204,25 @@ impl Volume {
         }))
     }
 
-    /// Sorted by short name. Only entries that have changed since the last call are read again.
-    pub fn entries(&mut self, folder: &Location) -> io::Result<Rc<[DirEntry]>> {
+    /// By short name. Only entries that have changed since the last call are read again.
+    pub fn entries(&mut self, folder: &Location) -> io::Result<&BTreeMap<ShortName, DirEntry>> {
         let known = self.known(folder)?;
         let stale = std::mem::take(&mut known.stale);
-        let (mut entries, to_read): (Vec<_>, Vec<_>) = match &known.entries {
-            Some(entries) if stale.is_empty() => return Ok(entries.clone()),
-            Some(entries) => {
-                let with_long_name = |short| (short, known.index.long_name(short).map(String::from));
-                (entries.to_vec(), stale.into_iter().map(with_long_name).collect())
-            }
-            None => {
-                (Vec::new(), known.index.names().map(|(short, long)| (short, Some(long.into()))).collect())
-            }
+        let to_read: Vec<_> = match &known.entries {
+            Some(_) => stale
+                .into_iter()
+                .map(|short| (short, known.index.long_name(short).map(String::from)))
+                .collect(),
+            None => known.index.names().map(|(short, long)| (short, Some(long.into()))).collect(),
         };
+        let mut entries = known.entries.take().unwrap_or_default();
         for (short, long) in to_read {
-            let entry = long.and_then(|long| self.entry(&folder.child(&long), short).ok().flatten());
-            let place = entries.partition_point(|known| known.name < short);
-            let is_listed = entries.get(place).is_some_and(|known| known.name == short);
-            entries.splice(place..place + usize::from(is_listed), entry);
+            match long.and_then(|long| self.entry(&folder.child(&long), short).ok().flatten()) {
+                Some(entry) => entries.insert(short, entry),
+                None => entries.remove(&short),
+            };
         }
-        let entries: Rc<[DirEntry]> = entries.into();
-        self.folders.entry(folder.parts.clone()).or_default().entries = Some(entries.clone());
-        Ok(entries)
+        Ok(self.folders.entry(folder.parts.clone()).or_default().entries.insert(entries))
     }
 
     fn folder_of<'a>(&mut self, location: &'a Location) -> Option<(&mut FolderCache, &'a str)> {
@@ -208,6 +233,10 @@ impl Volume {
     /// Records that a file's size, date or attributes have changed.
     pub fn note_changed(&mut self, location: &Location) {
         self.changes = None;
+        self.change_count += 1;
+        if let Some(history) = &mut self.history {
+            history.note(&location.parts);
+        }
         if let Some((folder, name)) = self.folder_of(location).filter(|(folder, _)| folder.entries.is_some())
         {
             folder.stale.extend(folder.index.short_name(name));

@@ -132,10 +132,10 @@ fn the_home_key_and_a_click_on_its_hint_leave_a_binary_that_has_hung() {
     fs::write(folder.path().join("FREEZER.COM"), FREEZER).unwrap();
     fs::write(folder.path().join("TYPIST.COM"), TYPIST).unwrap();
     let _kiosk = display.b800(folder.path(), "kiosk .");
-    for leave in ["key Home", "mousemove 1600 20 click 1"] {
+    for leave in ["key F12", "mousemove 1600 20 click 1"] {
         display.wait_for("Programs");
         display.xdotool("key 1 x x");
-        display.wait_for("Home: Menu");
+        display.wait_for("F12: Menu");
         display.xdotool(leave);
     }
     display.wait_for("Programs");

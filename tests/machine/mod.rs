@@ -7,6 +7,7 @@ mod drives;
 mod endings;
 mod fixtures;
 mod fuzz;
+mod keeping;
 mod keyboard;
 mod large;
 mod modes;

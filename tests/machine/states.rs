@@ -111,13 +111,13 @@ fn a_folder_that_only_the_state_names_is_never_written() {
 }
 
 #[test]
-fn a_state_whose_open_file_is_missing_is_refused_by_name() {
+fn a_state_whose_program_is_missing_is_refused_by_name() {
     let folder = with_game();
     save_midway(&folder, "game.zip");
     fs::create_dir(folder.path().join("empty")).unwrap();
     let refused = play(&folder, "--state s.state --drive empty", ENDING);
     assert_eq!(refused.status, 2);
-    assert!(refused.stderr.contains(r"s.state: it has C:\SCRIBE.COM open"), "{}", refused.stderr);
+    assert!(refused.stderr.contains(r"s.state: it was saved by C:\SCRIBE.COM, and"), "{}", refused.stderr);
     assert_eq!(fs::read_dir(folder.path().join("empty")).unwrap().count(), 0);
 }
 

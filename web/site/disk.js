@@ -1,18 +1,23 @@
 // A disk is something to run: the built-in programs, a program named in the URL, or dropped files.
 
+import { showProgress } from "./page.js";
 import * as store from "./store.js";
 
 /**
  * @typedef {object} Disk
  * @property {string} title
  * @property {string} link The URL's query or fragment that reopens this disk.
- * @property {string} key The key of its files and state in the store. Empty if nothing is stored.
+ * @property {string} key What the library knows it by. Empty if nothing is stored.
  * @property {{run?: string, args?: string, machine?: string, play?: string}} launch
  * @property {Map<string, Uint8Array>} [files] The dropped files. Without them, files are fetched from the site.
  */
 
 export const BUILT_IN = "built-in";
 const MAX_DROPPED_MB = 256;
+/** The limit for a file that is not a zip or a state. */
+const MAX_FILE_MB = 64;
+/** Work on fewer bytes than this ends before its progress could be read. */
+const LARGE = 4 << 20;
 const DROPPED_PREFIX = "#dropped-";
 const PROGRAM_FILE = /\.(zip|com|exe|bat)$/i;
 
@@ -28,7 +33,7 @@ function baseName(path) {
  * FNV-1a of the names and contents.
  * @param {Map<string, Uint8Array>} files
  */
-function fingerprint(files) {
+async function fingerprint(files) {
   const BASIS = 0x811c9dc5;
   const PRIME = 0x01000193;
   let hash = BASIS;
@@ -36,25 +41,77 @@ function fingerprint(files) {
     // A zip's name is not hashed, so that a renamed zip keeps its saved games.
     const parts = /\.zip$/i.test(name) ? [bytes] : [new TextEncoder().encode(name), bytes];
     for (const part of parts) {
-      hash = part.reduce((sum, byte) => Math.imul(sum ^ byte, PRIME), hash);
+      for (let start = 0; start < part.length; start += LARGE) {
+        if (start > 0) {
+          showProgress(`Checking ${name}`, start / part.length);
+          await new Promise((resolve) => setTimeout(resolve));
+        }
+        for (let index = start; index < Math.min(part.length, start + LARGE); index += 1) {
+          hash = Math.imul(hash ^ part[index], PRIME);
+        }
+      }
     }
   }
+  showProgress();
   return (hash >>> 0).toString(16);
 }
 
 /**
  * @param {Map<string, Uint8Array>} files
- * @returns {Disk}
+ * @param {string} [key] Their key, if it is known.
+ * @returns {Promise<Disk>}
  */
-function diskFromFiles(files) {
+async function diskFromFiles(files, key) {
   const names = [...files.keys()];
   const script = names.find((name) => /\.script$/i.test(name));
   if (script) {
     return { title: script, link: "", key: "", launch: { play: script }, files };
   }
-  const link = DROPPED_PREFIX + fingerprint(files);
+  const link = key ?? DROPPED_PREFIX + (await fingerprint(files));
   const title = names.find((name) => PROGRAM_FILE.test(name)) ?? names[0];
   return { title, link, key: link, launch: { run: names.length === 1 ? title : "." }, files };
+}
+
+/**
+ * Reads a stream to its end, and shows the progress of a long one.
+ * @param {string} name
+ * @param {ReadableStream<Uint8Array> | null} stream
+ * @param {number} size The expected number of bytes, or 0.
+ */
+async function readAll(name, stream, size) {
+  const reader = stream?.getReader();
+  const chunks = [];
+  let length = 0;
+  try {
+    for (let chunk; (chunk = (await reader?.read())?.value); ) {
+      chunks.push(chunk);
+      length += chunk.length;
+      if (length > MAX_DROPPED_MB << 20) {
+        await reader?.cancel();
+        throw new RangeError(`${name}: b800 takes no more than ${MAX_DROPPED_MB} MB`);
+      }
+      if (size > LARGE) {
+        showProgress(`Reading ${name}`, length / size);
+      }
+    }
+  } finally {
+    showProgress();
+  }
+  const bytes = new Uint8Array(length);
+  length = 0;
+  for (const chunk of chunks) {
+    bytes.set(chunk, length);
+    length += chunk.length;
+  }
+  return bytes;
+}
+
+/** @param {File} file */
+export function readFile(file) {
+  return readAll(file.name, file.stream(), file.size).catch((error) => {
+    const isTooLarge = error instanceof RangeError;
+    throw isTooLarge ? error : new Error(`${file.name} cannot be read. If it is a folder, zip it, or drop the files in it.`);
+  });
 }
 
 /** @param {File[]} chosen */
@@ -62,12 +119,13 @@ export async function diskFromDrop(chosen) {
   if (chosen.reduce((sum, file) => sum + file.size, 0) > MAX_DROPPED_MB << 20) {
     throw new Error(`${chosen[0].name}: b800 takes no more than ${MAX_DROPPED_MB} MB`);
   }
+  const large = chosen.find(({ name, size }) => size > MAX_FILE_MB << 20 && !/\.(zip|state|script)$/i.test(name));
+  if (large) {
+    throw new Error(`${large.name}: b800 takes no file of more than ${MAX_FILE_MB} MB, except a zip`);
+  }
   const files = new Map();
   for (const file of chosen.sort((one, other) => (one.name < other.name ? -1 : 1))) {
-    const bytes = await file.arrayBuffer().catch(() => {
-      throw new Error(`${file.name} cannot be read. If it is a folder, zip it, or drop the files in it.`);
-    });
-    files.set(file.name, new Uint8Array(bytes));
+    files.set(file.name, await readFile(file));
   }
   return diskFromFiles(files);
 }
@@ -78,11 +136,13 @@ export async function diskFromDrop(chosen) {
  */
 export async function diskFromUrl({ search, searchParams, hash }) {
   if (hash.startsWith(DROPPED_PREFIX)) {
-    const files = await store.get("originals", hash);
+    const files = await store.getOriginals(hash).catch((error) => {
+      throw new Error(`That program cannot be opened, because ${store.describeFailure(error)}.`);
+    });
     if (!files) {
       throw new Error("That program is not in this browser. Drop it on the page again.");
     }
-    return diskFromFiles(files);
+    return diskFromFiles(files, hash);
   }
   const [run, args, machine, play] = ["run", "args", "machine", "play"].map((name) => searchParams.get(name) ?? "");
   const key = PROGRAM_FILE.test(run) ? new URL(run, location.href).pathname : BUILT_IN;
@@ -111,5 +171,5 @@ export async function read(disk, name) {
   if (!response.ok && response.status !== 404) {
     throw new Error(`${name} could not be fetched: the server says ${response.status}.`);
   }
-  return response.ok ? new Uint8Array(await response.arrayBuffer()) : undefined;
+  return response.ok ? readAll(name, response.body, Number(response.headers.get("Content-Length"))) : undefined;
 }

@@ -1,18 +1,37 @@
-// The Files dialog: lists the stored programs, to start, download or remove.
+// The Files dialog: lists what is stored, to start, load, download, bring back or remove.
 
-import { download, element, showError } from "./page.js";
+import { download, element, notify, showError } from "./page.js";
 import * as store from "./store.js";
 
 /**
+ * @typedef {{id: string, title: string, date: string | null, size: number}} Item
+ * @typedef {Item & {link: string, keys: string[], count: number, states: Item[], sets: Item[]}} Package
+ */
+
+function dialog() {
+  return /** @type {HTMLDialogElement} */ (element("files-dialog"));
+}
+
+/**
+ * @param {string} tag
+ * @param {string} className
+ * @param {(Node | string)[]} children
+ */
+function node(tag, className, ...children) {
+  const made = Object.assign(document.createElement(tag), { className });
+  made.append(...children);
+  return made;
+}
+
+/**
  * @param {string} text
- * @param {(button: HTMLButtonElement) => Promise<void> | void} action
+ * @param {() => unknown} action
  */
 function button(text, action) {
-  const control = document.createElement("button");
-  control.textContent = text;
+  const control = node("button", "", text);
   control.onclick = async () => {
     try {
-      await action(control);
+      await action();
     } catch (error) {
       dialog().close();
       showError(error);
@@ -21,64 +40,125 @@ function button(text, action) {
   return control;
 }
 
-function dialog() {
-  return /** @type {HTMLDialogElement} */ (element("files-dialog"));
+/** @param {number} bytes */
+function sizeText(bytes) {
+  if (bytes < 1024) {
+    return `${bytes} ${bytes === 1 ? "byte" : "bytes"}`;
+  }
+  return bytes < 1 << 20 ? `${Math.round(bytes / 1024)} KB` : `${(bytes / (1 << 20)).toFixed(1)} MB`;
 }
 
 /**
- * @param {string} title
+ * @param {string} text
+ * @param {Item} item
  * @param {HTMLElement[]} buttons
  */
-function row(title, buttons) {
-  const item = document.createElement("li");
-  item.append(Object.assign(document.createElement("span"), { textContent: title }), ...buttons);
-  return item;
+function itemRow(text, { date, size }, buttons) {
+  const details = [date?.slice(0, 16).replace("T", " "), sizeText(size)].filter(Boolean).join(" · ");
+  return node("div", "row item", node("span", "name", text, node("small", "", details)), ...buttons);
 }
 
 /** @param {string} title */
-function stem(title) {
+export function stem(title) {
   return title.replace(/\.\w+$/, "");
 }
 
-/**
- * @param {import("./core.js").Core} core
- * @param {import("./autosave.js").Autosave | undefined} autosave The running program's autosave.
- * @param {(link: string) => Promise<void>} open
- */
-export async function showFilesDialog(core, autosave, open) {
-  await autosave?.flush();
-  const rows = [];
-  if (autosave?.hasFailed) {
-    const save = () => download(`${stem(autosave.label.title)} files.zip`, core.ask("zip").bytes);
-    rows.push(row(`${autosave.label.title}, in this tab only`, [button("Download files", save)]));
+/** @returns {Promise<File | undefined>} */
+function chooseZip() {
+  const chooser = /** @type {HTMLInputElement} */ (element("import-chooser"));
+  return new Promise((resolve) => {
+    chooser.value = "";
+    chooser.onchange = () => resolve(chooser.files?.[0]);
+    chooser.click();
+  });
+}
+
+export class FilesDialog {
+  /** @param {import("./session.js").Session} session */
+  constructor(session) {
+    this.session = session;
+    this.library = session.library;
+    dialog().addEventListener("close", () => session.runner.setPaused(false));
   }
-  for (const { key, title, link, hasChanges, hasState } of await store.list().catch(() => [])) {
-    const saveFiles = async () => {
-      const changes = await store.get("changes", key);
-      download(`${stem(title)} files.zip`, core.ask("zip", {}, changes?.bytes).bytes);
-    };
-    const saveState = async () => {
-      download(`${stem(title)}.state`, (await store.get("states", key)) ?? new Uint8Array());
-    };
-    const start = () => {
-      dialog().close();
-      return open(link);
-    };
-    /** @param {HTMLElement} pressed */
-    const remove = async (pressed) => {
-      if (confirm(`Remove ${title}, with its scores, saved games and state?`)) {
-        await store.remove(key);
-        pressed.parentElement?.remove();
-      }
-    };
-    const buttons = [
-      ...(hasChanges ? [button("Download files", saveFiles)] : []),
-      ...(hasState ? [button("Download state", saveState)] : []),
-      // The running program cannot be removed, because it would be stored again.
-      ...(key === autosave?.key ? [] : [button("Start", start), button("Remove", remove)]),
-    ];
-    rows.push(row(title, buttons));
+
+  async show() {
+    await this.refresh();
+    this.session.runner.setPaused(true);
+    dialog().showModal();
   }
-  element("drives").replaceChildren(...rows);
-  dialog().showModal();
+
+  async refresh(status = "") {
+    await this.library.sync();
+    /** @type {Package[]} */
+    const packages = (await this.library.ask("list")).packages;
+    /** @param {Package} entry */
+    const isWorthListing = (entry) =>
+      entry.count + entry.states.length + entry.sets.length > 0 ||
+      entry.id === this.session.packageId ||
+      entry.link.startsWith("#");
+    const isRunning = (/** @type {Package} */ entry) => Number(entry.id === this.session.packageId);
+    const listed = packages.filter(isWorthListing).sort((one, other) => isRunning(other) - isRunning(one));
+    element("drives").replaceChildren(...listed.map((entry) => this.packageRows(entry)));
+    const { failure } = this.library;
+    element("files-status").textContent = failure ? `This is in this tab only, because ${failure}.` : status;
+  }
+
+  /** @param {Package} entry */
+  packageRows(entry) {
+    const { id, title } = entry;
+    const isRunning = id === this.session.packageId;
+    /** @type {(name: string, fields?: object) => () => Promise<void>} */
+    const save = (name, fields) => async () => download(name, (await this.library.ask("export", { id, ...fields })).bytes);
+    const heading = node("div", "row", node("strong", "name", title), button("Import…", () => this.importInto(id)));
+    // The running program cannot be removed, because it would be stored again.
+    if (!isRunning) {
+      heading.append(...(entry.keys.length ? [button("Start", () => this.start(entry))] : []));
+      heading.append(button("Remove", () => this.remove(entry)));
+    }
+    const rows = [heading];
+    if (entry.count) {
+      const text = `${entry.count} ${entry.count === 1 ? "file" : "files"}`;
+      rows.push(itemRow(text, entry, [button("Download files", save(`${stem(title)} files.zip`))]));
+    }
+    for (const state of entry.states) {
+      const buttons = [button("Download state", save(`${stem(title)}.state`, { state: state.id }))];
+      const load = button("Load", () => this.load(state));
+      rows.push(itemRow(`State of ${state.title}`, state, isRunning ? [load, ...buttons] : buttons));
+    }
+    for (const set of entry.sets) {
+      const restore = async () => this.refresh(await this.session.importFiles({ id, is_chosen: true, set: set.id }));
+      const buttons = [button("Restore", restore), button("Download", save(`${stem(title)} set aside.zip`, { set: set.id }))];
+      rows.push(itemRow(`Set aside: ${set.title}`, set, buttons));
+    }
+    return node("li", "", ...rows);
+  }
+
+  /** @param {Package} entry */
+  start({ link }) {
+    dialog().close();
+    return this.session.openLink(link);
+  }
+
+  /** @param {Item} state */
+  async load({ id }) {
+    await this.session.load({ id });
+    dialog().close();
+  }
+
+  /** @param {string} id */
+  async importInto(id) {
+    const file = await chooseZip();
+    if (file) {
+      await this.refresh(await this.session.importZip(file, { id, is_chosen: true }));
+    }
+  }
+
+  /** @param {Package} entry */
+  async remove({ id, title, keys }) {
+    if (confirm(`Remove ${title}, with its scores, saved games and states?`)) {
+      await this.library.ask("remove", { id });
+      await store.removeOriginals(keys).catch((error) => notify(`Not all removed: ${store.describeFailure(error)}`));
+      await this.refresh();
+    }
+  }
 }

@@ -2,7 +2,7 @@
 
 import { Core } from "./core.js";
 import { MENU, diskFromUrl } from "./disk.js";
-import { showFilesDialog } from "./files.js";
+import { FilesDialog } from "./files.js";
 import { attachKeyboard, attachPointer } from "./input.js";
 import { Keyboard } from "./keyboard.js";
 import { dismissError, element, focusScreen, showError } from "./page.js";
@@ -84,15 +84,16 @@ function acceptFiles(session) {
 
 /** @param {Session} session */
 function attachControls(session) {
-  const { core, runner } = session;
-  /** @param {string} link */
-  const open = async (link) => session.start(await diskFromUrl(new URL(location.pathname + link, location.href)));
+  const { runner } = session;
+  const files = new FilesDialog(session);
   onClick("menu", () => session.start(MENU));
   onClick("programs", () => session.start({ ...session.disk, launch: { ...session.disk.launch, args: "browse" } }));
   onClick("again", () => session.start(session.disk));
   onClick("save", () => session.save());
   onClick("load", () => session.load());
-  onClick("files", () => showFilesDialog(core, session.autosave, open));
+  onClick("files", () => files.show());
+  onClick("carry-over", () => session.carryOver());
+  onClick("decline", () => (element("offer").hidden = true));
   onClick("paste", () => paste(session));
   onClick("fullscreen", goFullscreen);
   onClick("dismiss", dismissError);

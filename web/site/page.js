@@ -20,11 +20,22 @@ export function notify(text) {
 }
 
 /**
+ * With no arguments, it hides the bar.
+ * @param {string} [text]
+ * @param {number} [share] From 0 to 1.
+ */
+export function showProgress(text = "", share = 0) {
+  element("progress").hidden = !text;
+  element("progress-text").textContent = text;
+  element("progress-bar").setAttribute("value", String(share));
+}
+
+/**
  * Shows an error until the visitor dismisses it.
  * @param {unknown} error
  */
 export function showError(error) {
-  const message = error instanceof Error ? error.message : String(error);
+  const message = error instanceof Error ? error.message || error.name : String(error ?? "Something has failed.");
   const hasCrashed = error instanceof WebAssembly.RuntimeError;
   element("cause").textContent = hasCrashed ? "b800 has crashed or run out of memory. Reload the page." : message;
   element("problem").hidden = false;

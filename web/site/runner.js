@@ -15,6 +15,7 @@ export class Runner {
   frame = 0;
   textTimer = 0;
   isStarted = false;
+  isPaused = false;
   /** Whether the host's pointer goes to the program. */
   programUsesMouse = false;
 
@@ -29,6 +30,13 @@ export class Runner {
     document.addEventListener("visibilitychange", () => this.resume());
   }
 
+  /** @param {boolean} isPaused */
+  setPaused(isPaused) {
+    this.send("let_go");
+    this.isPaused = isPaused;
+    this.resume();
+  }
+
   /** Resumes from now, without catching up on the time spent paused. */
   resume() {
     this.lastRunAt = performance.now();
@@ -37,7 +45,7 @@ export class Runner {
 
   schedule(millis = 0) {
     clearTimeout(this.timer);
-    if (!this.isStarted || document.hidden) {
+    if (!this.isStarted || this.isPaused || document.hidden) {
       return;
     }
     if (millis > FRAME_MILLIS) {
@@ -65,7 +73,7 @@ export class Runner {
 
   catchUp() {
     const now = performance.now();
-    const millis = document.hidden ? 0 : now - this.lastRunAt;
+    const millis = document.hidden || this.isPaused ? 0 : now - this.lastRunAt;
     this.lastRunAt = now;
     const status = this.core.ask("run", { millis, listens: this.sound.isOn });
     this.sound.play(status.bytes);

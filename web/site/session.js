@@ -1,22 +1,22 @@
-// Starts one disk at a time, saves and loads its state, and shows when its program has ended.
+// Starts one disk at a time, saves and loads its states, and shows when its program has ended.
 
-import { Autosave } from "./autosave.js";
-import { BUILT_IN, MENU, diskFromDrop, read } from "./disk.js";
+import { BUILT_IN, MENU, diskFromDrop, diskFromUrl, read, readFile } from "./disk.js";
+import { stem } from "./files.js";
+import { Library, localTime } from "./library.js";
 import { dismissError, element, notify, showError } from "./page.js";
 import { Runner } from "./runner.js";
 import * as store from "./store.js";
 
-/** The local time, in the format of `--date`. */
-function localTime() {
-  const MILLIS_PER_MINUTE = 60_000;
-  const shifted = new Date(Date.now() - new Date().getTimezoneOffset() * MILLIS_PER_MINUTE);
-  return shifted.toISOString().replace(/\..*/, "");
-}
+/** What Files calls a download, with the number that a browser adds to a second one. */
+const DOWNLOAD_NAME = /^(.*) (files|set aside)( ?\(\d+\))?\.zip$/i;
 
 export class Session {
   disk = MENU;
-  /** @type {Autosave | undefined} */
-  autosave;
+  hasStarted = false;
+  /** @type {string | null} The library's name for what is running. */
+  packageId = null;
+  /** The core's count of the program's changes to its files. */
+  changes = 0;
   /** Starts are queued, because each one replaces the files that the core holds. */
   starting = Promise.resolve();
 
@@ -24,7 +24,7 @@ export class Session {
   constructor(core) {
     this.core = core;
     this.runner = new Runner(core, (status) => this.showStatus(status));
-    document.addEventListener("visibilitychange", () => this.autosave?.flush());
+    this.library = new Library(core);
   }
 
   /**
@@ -33,12 +33,11 @@ export class Session {
    */
   start(disk) {
     const started = this.starting.then(async () => {
-      // Pause the current program, so that it writes nothing after its files have been stored.
       this.runner.isStarted = false;
       try {
         await this.switchTo(disk);
       } finally {
-        this.runner.isStarted = Boolean(this.autosave);
+        this.runner.isStarted = this.hasStarted;
         this.runner.resume();
       }
     });
@@ -46,44 +45,55 @@ export class Session {
     return started;
   }
 
+  /** @param {string} link */
+  async openLink(link) {
+    return this.start(await diskFromUrl(new URL(location.pathname + link, location.href)));
+  }
+
   /** @param {import("./disk.js").Disk} disk */
   async switchTo(disk) {
-    await this.autosave?.flush();
-    // The browser may block storage. That is reported later, on the first attempt to store something.
-    const changes = disk.key ? await store.get("changes", disk.key).catch(() => undefined) : undefined;
-    const hasState = disk.key && (await store.get("states", disk.key).catch(() => undefined));
-    const { warning, has_list } = await this.boot(disk, changes?.bytes);
+    await this.library.sync();
+    const { id, earlier, has_list } = await this.boot(disk);
     this.disk = disk;
-    this.autosave = new Autosave(this.core, disk, changes?.revision ?? 0);
+    this.hasStarted = true;
+    this.packageId = id;
+    this.changes = 0;
     dismissError();
+    this.library.hasWarned = false;
     getSelection()?.removeAllRanges();
-    if (warning) {
-      this.autosave.fail(warning);
-    }
     element("loading").hidden = true;
     element("programs").hidden = !has_list;
-    element("load").hidden = !hasState;
+    element("states").hidden = true;
+    element("offer").hidden = !earlier;
+    element("offered").textContent = `An earlier edition, ${earlier}, has saved games.`;
     element("title").textContent = disk.title;
     document.title = disk.title ? `${disk.title} - b800` : "b800";
     history.replaceState(null, "", location.pathname + disk.link);
+    if (this.library.unreadable.has(disk.key)) {
+      showError(`What was stored for this program is left as it is: ${this.library.unreadable.get(disk.key)}.`);
+    }
+    // Other tabs must learn of a new package before they make one of their own.
+    await this.library.sync();
     if (disk.key && disk.files) {
-      await store.put("originals", disk.key, this.autosave.label, disk.files).catch(() => {});
+      await store.putOriginals(disk.key, disk.files).catch((error) => {
+        showError(`${disk.title} must be dropped again after a reload, because ${store.describeFailure(error)}.`);
+      });
     }
   }
 
   /**
    * Starts the machine, fetching each file that the core asks for.
    * @param {import("./disk.js").Disk} disk
-   * @param {Uint8Array} [changes]
    */
-  async boot(disk, changes) {
+  async boot(disk) {
     const [seed] = crypto.getRandomValues(new Uint32Array(1));
+    const { key, title, link } = disk;
     this.core.ask("forget_files");
     for (const [name, bytes] of disk.files ?? []) {
       this.core.ask("give", { name, exists: true }, bytes);
     }
     for (;;) {
-      const reply = this.core.ask("start", { ...disk.launch, seed, date: localTime() }, changes);
+      const reply = await this.library.askCore("start", { ...disk.launch, key, title, link, seed, date: localTime() });
       if (!reply.wanted) {
         return reply;
       }
@@ -95,41 +105,99 @@ export class Session {
   /** @param {File[]} files */
   async openFiles(files) {
     const disk = await diskFromDrop(files);
-    const state = files.length === 1 && /\.state$/i.test(disk.title) ? disk.files?.get(disk.title) : undefined;
-    if (!state) {
-      return this.start(disk);
+    const only = files.length === 1 ? disk.files?.get(disk.title) : undefined;
+    if (only && /\.state$/i.test(disk.title)) {
+      if (this.disk.key === BUILT_IN) {
+        throw new Error(`${disk.title}: open its program first, and then the state`);
+      }
+      return this.load({ name: disk.title }, only);
     }
-    if (this.disk.key === BUILT_IN) {
-      throw new Error(`${disk.title}: open its program first, and then the state`);
+    const id = only && /\.zip$/i.test(disk.title) ? await this.ownerOfDownload(disk.title, only) : undefined;
+    if (id) {
+      return notify(await this.importFiles({ id, is_chosen: false }, only).catch(named(disk.title)));
     }
-    return this.restore(disk.title, state);
-  }
-
-  async save() {
-    if (this.autosave) {
-      await store.put("states", this.disk.key, this.autosave.label, this.core.ask("save").bytes.slice());
-      element("load").hidden = false;
-      notify("Saved");
-    }
-  }
-
-  async load() {
-    this.restore("the saved state", await store.get("states", this.disk.key));
+    return this.start(disk);
   }
 
   /**
+   * If this zip has a program's saved files: the package to try, unless the zip names another.
    * @param {string} name
+   * @param {Uint8Array} bytes
+   */
+  async ownerOfDownload(name, bytes) {
+    const { is_export } = await this.library.ask("is_export", {}, bytes);
+    /** @type {import("./files.js").Package[]} */
+    const packages = (await this.library.ask("list")).packages;
+    const alike = packages.filter(({ title }) => stem(title) === DOWNLOAD_NAME.exec(name)?.[1]);
+    const owner = alike.find(({ id }) => id === this.packageId) ?? (alike.length === 1 ? alike[0] : undefined);
+    return owner?.id ?? (is_export ? this.packageId : undefined);
+  }
+
+  /**
+   * @param {File} file
+   * @param {object} fields
+   */
+  async importZip(file, fields) {
+    return this.importFiles(fields, await readFile(file)).catch(named(file.name));
+  }
+
+  /**
+   * Returns a sentence for the visitor.
+   * @param {object} fields
    * @param {Uint8Array} [bytes]
    */
-  restore(name, bytes) {
-    this.core.ask("load", { name }, bytes);
+  async importFiles(fields, bytes) {
+    await this.library.sync();
+    const { count, title, replaced } = await this.library.ask("import", fields, bytes);
+    await this.storeNow();
+    const done = `Brought ${count} ${count === 1 ? "file" : "files"} into ${title}.`;
+    return replaced ? `${done} Set aside: ${replaced}.` : done;
+  }
+
+  /** The program starts again, since it may have read its files already. */
+  async carryOver() {
+    await this.library.ask("carry_over", { id: this.packageId });
+    await this.storeNow();
+    await this.start(this.disk);
+    notify("The saved games have been carried over.");
+  }
+
+  async storeNow() {
+    this.library.noteChange();
+    await this.library.sync();
+  }
+
+  async save() {
+    await this.library.askCore("save");
+    this.library.hasWarned = false;
+    await this.storeNow();
+    notify(this.library.failure ? "Saved in this tab only" : "Saved");
+  }
+
+  /**
+   * With no name and no id, it loads the running program's newest state.
+   * @param {{name?: string, id?: string}} [which]
+   * @param {Uint8Array} [bytes]
+   */
+  async load(which = {}, bytes = undefined) {
+    await this.library.sync();
+    const { other, notice } = await this.library.askCore("load", { name: "", ...which }, bytes);
+    if (other) {
+      return notify(`This program has no state yet. Files has one of ${other}.`);
+    }
+    this.library.noteChange();
     this.runner.resume();
-    notify("Loaded");
+    notify(notice ? `Loaded. ${notice}` : "Loaded");
   }
 
   /** @param {import("./core.js").Reply} status */
   showStatus(status) {
-    element("save").hidden = !status.can_save || !this.disk.key;
+    // The two buttons appear together and then stay, so that neither moves to where the other was.
+    if (status.can_save && this.packageId) {
+      element("states").hidden = false;
+    }
+    element("save").toggleAttribute("disabled", !status.can_save);
+    element("load").toggleAttribute("disabled", !status.can_load);
     element("ended").hidden = !status.ending;
     if (status.ending && element("ending").textContent !== status.ending) {
       element("ending").textContent = status.ending;
@@ -137,8 +205,19 @@ export class Session {
     if (status.failure) {
       showError(status.failure);
     }
-    if (status.has_changes) {
-      this.autosave?.schedule();
+    if (status.changes !== this.changes && this.packageId) {
+      this.library.noteChange();
     }
+    this.changes = status.changes;
   }
+}
+
+/**
+ * A handler that puts a file's name before an error's message.
+ * @param {string} name
+ */
+function named(name) {
+  return (/** @type {Error} */ error) => {
+    throw new Error(`${name}: ${error.message}`);
+  };
 }

@@ -1,118 +1,164 @@
-// Persistent storage in IndexedDB. Each table has at most one row for each drive, under the drive's key.
+// The IndexedDB database.
+//
+// `entries` has a row for each file and folder of the library, and `contents` has the files' bytes, both by path.
+// `meta` has the revision, which each change increases. `originals` has dropped programs, by their keys.
+// Version 1 had `labels`, `changes` and `states`, also by key. Their rows are moved into the library.
 
 /**
- * @typedef {{title: string, link: string}} Label
- * @typedef {{revision: number, bytes: Uint8Array}} Changes
- * @typedef {{labels: Label, originals: Map<string, Uint8Array>, changes: Changes, states: Uint8Array}} Tables
+ * @typedef {"entries" | "contents" | "meta" | "originals" | "labels" | "changes" | "states"} Table
+ * @typedef {(name: Table) => IDBObjectStore} Tables
  */
 
-const VERSION = 1;
-/** @type {(keyof Tables)[]} */
-const TABLES = ["labels", "originals", "changes", "states"];
+const VERSION = 2;
+const BLOCKED = "an earlier version of this page is open in another tab; close that tab";
+/** @type {Table[]} */
+const TABLES = ["entries", "contents", "meta", "originals", "labels", "changes", "states"];
 /** @type {Promise<IDBDatabase> | undefined} */
 let database;
+/** Set while an upgrade waits for another tab. Any further request would wait behind it. */
+let isBlocked = false;
 
 /**
  * @template T
  * @param {IDBRequest<T>} request
  * @returns {Promise<T>}
  */
-function result(request) {
+export function result(request) {
   return new Promise((resolve, reject) => {
     request.onsuccess = () => resolve(request.result);
     request.onerror = () => reject(request.error);
   });
 }
 
+/** @returns {Promise<IDBDatabase>} */
 function open() {
-  const request = indexedDB.open("b800", VERSION);
-  request.onupgradeneeded = () => {
-    for (const table of TABLES) {
-      request.result.createObjectStore(table);
-    }
-  };
-  return result(request);
+  return new Promise((resolve, reject) => {
+    const request = indexedDB.open("b800", VERSION);
+    request.onupgradeneeded = () => {
+      for (const table of TABLES.filter((name) => !request.result.objectStoreNames.contains(name))) {
+        request.result.createObjectStore(table);
+      }
+    };
+    request.onblocked = () => {
+      isBlocked = true;
+      reject(new Error(BLOCKED));
+    };
+    const opened = result(request).finally(() => (isBlocked = false));
+    opened.then((connection) => {
+      connection.onversionchange = () => connection.close();
+      resolve(connection);
+    }, reject);
+  });
 }
 
 /**
- * Runs `work` in one transaction, and resolves after it has committed.
- * @template T
- * @param {(table: (name: keyof Tables) => IDBObjectStore) => Promise<T>} work
+ * Opens the database again if the browser has closed it, or if it could not be opened before.
+ * @returns {Promise<IDBTransaction>}
  */
-async function transact(work) {
-  database ??= open();
-  const transaction = (await database).transaction(TABLES, "readwrite");
+async function begin(mayRetry = true) {
+  if (isBlocked) {
+    throw new Error(BLOCKED);
+  }
+  const connection = (database ??= open());
+  try {
+    return (await connection).transaction(TABLES, "readwrite");
+  } catch (error) {
+    if (database === connection) {
+      database = undefined;
+    }
+    if (!mayRetry) {
+      throw error;
+    }
+    return begin(false);
+  }
+}
+
+/**
+ * Runs `work` in one transaction, and resolves after it has committed. `work` may await only its own requests.
+ * @template T
+ * @param {(table: Tables) => Promise<T>} work
+ */
+export async function transact(work) {
+  const transaction = await begin();
   const stored = new Promise((resolve, reject) => {
     transaction.oncomplete = resolve;
     transaction.onabort = () => reject(transaction.error);
   });
-  const [outcome] = await Promise.all([work((name) => transaction.objectStore(name)), stored]);
+  const worked = work((name) => transaction.objectStore(name));
+  worked.catch(() => transaction.abort()).catch(() => {});
+  const [outcome] = await Promise.all([worked, stored]);
   return outcome;
 }
 
 /**
- * @template {keyof Tables} T
- * @param {T} name
- * @param {string} key
- * @returns {Promise<Tables[T] | undefined>}
+ * Why storing has failed. A browser's own errors often have no message.
+ * @param {unknown} error
  */
-export function get(name, key) {
-  return transact((table) => result(table(name).get(key)));
+export function describeFailure(error) {
+  const { name, message } = /** @type {Partial<Error>} */ (error ?? {});
+  switch (name) {
+    case "QuotaExceededError":
+      return "the browser's storage is full";
+    case "VersionError":
+      return "a newer b800 has used this storage; reload the page";
+    case "Error":
+      return message || "the browser has refused to store anything";
+    default:
+      return "the browser has refused to store anything";
+  }
 }
 
 /**
- * @template {keyof Tables} T
- * @param {T} name
  * @param {string} key
- * @param {Label} label
- * @param {Tables[T]} row
+ * @returns {Promise<Map<string, Uint8Array> | undefined>}
  */
-export function put(name, key, label, row) {
-  return transact(async (table) => {
-    table("labels").put(label, key);
-    table(name).put(row, key);
-  });
+export function getOriginals(key) {
+  return transact((table) => result(table("originals").get(key)));
 }
 
 /**
- * Stores the changes only if they directly follow the stored revision, and returns whether it did.
  * @param {string} key
- * @param {Label} label
- * @param {Changes} changes
+ * @param {Map<string, Uint8Array>} files
  */
-export function putChanges(key, label, changes) {
+export function putOriginals(key, files) {
   return transact(async (table) => {
-    const stored = await result(table("changes").get(key));
-    const isNext = (stored?.revision ?? 0) + 1 === changes.revision;
-    if (isNext) {
-      table("labels").put(label, key);
-      table("changes").put(changes, key);
-    }
-    return isNext;
-  });
-}
-
-/** @param {string} key */
-export function remove(key) {
-  return transact(async (table) => {
-    for (const name of TABLES) {
-      table(name).delete(key);
+    if (!(await result(table("originals").count(key)))) {
+      table("originals").put(files, key);
     }
   });
 }
 
-/** @returns {Promise<(Label & {key: string, hasChanges: boolean, hasState: boolean})[]>} */
-export function list() {
+/** @param {string[]} keys */
+export function removeOriginals(keys) {
   return transact(async (table) => {
-    const labels = await result(table("labels").getAll());
-    const keys = await result(table("labels").getAllKeys());
-    const changed = await result(table("changes").getAllKeys());
-    const saved = await result(table("states").getAllKeys());
-    return keys.map((key, index) => ({
-      ...labels[index],
-      key,
-      hasChanges: changed.includes(key),
-      hasState: saved.includes(key),
-    }));
+    for (const key of keys) {
+      table("originals").delete(key);
+    }
   });
+}
+
+/** The rows of version 1 that have not been moved yet. */
+export function oldRows() {
+  return transact(async (table) => {
+    const rows = [];
+    for (const key of await result(table("labels").getAllKeys())) {
+      const { title, link } = await result(table("labels").get(key));
+      /** @type {Uint8Array} */
+      const changes = (await result(table("changes").get(key)))?.bytes ?? new Uint8Array();
+      /** @type {Uint8Array} */
+      const state = (await result(table("states").get(key))) ?? new Uint8Array();
+      rows.push({ key: String(key), title, link, changes, state });
+    }
+    return rows;
+  });
+}
+
+/**
+ * @param {Tables} table
+ * @param {string} key
+ */
+export function removeOldRows(table, key) {
+  table("labels").delete(key);
+  table("changes").delete(key);
+  table("states").delete(key);
 }

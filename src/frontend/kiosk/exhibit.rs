@@ -21,6 +21,8 @@ pub struct Exhibit {
     pub summary: String,
     /// The options of this entry's machine. `drive` is set unless the program is built in.
     pub options: Options,
+    /// Whether `drive` is a folder that other entries' programs may be in too.
+    pub is_loose: bool,
     pub remapped: Remapping,
     pub state: Option<PathBuf>,
     /// Patterns for the files to keep between visits, relative to the program's folder. The last name may have `*` and

@@ -199,13 +199,19 @@ impl Machines {
             self.install(session, &launch, &Catalog::default())?;
         }
         let folder = session.machine.drives().current_folder();
-        let mut kept_files = self.store.restore(exhibit, &mut session.machine.drives(), &folder)?;
+        let mut kept_files =
+            self.store.restore(exhibit, &self.settings.exhibits, &mut session.machine.drives(), &folder)?;
         let program = session.start_program(&self.settings.catalog, &exhibit.program, arguments)?;
         if let Some(path) = &exhibit.state {
             session.load_state(Native.read_state(path)?).map_err(|error| error.context(path.display()))?;
             self.origin = session.machine.now();
             // The state has put back the files that it was saved with.
-            kept_files = self.store.restore(exhibit, &mut session.machine.drives(), &folder)?;
+            kept_files = self.store.restore(
+                exhibit,
+                &self.settings.exhibits,
+                &mut session.machine.drives(),
+                &folder,
+            )?;
         }
         // The last screen of a batch file stays visible, like that of a binary.
         Ok((if exhibit.is_built_in() { program } else { program.leaves_output() }, kept_files))

@@ -59,7 +59,7 @@ fn keys_help() -> String {
     format!(
         "Keys, unless the settings name others:
   {DEFAULT_CHORD}  the chord that ends the kiosk
-  Home            leaves any program for the menu; with no FOLDER it is F12"
+  F12             leaves any program for the menu"
     )
 }
 

@@ -4,8 +4,8 @@ use super::exhibit::Exhibit;
 use super::transliterator::Transliterator;
 use crate::Error;
 use crate::os::folder::Folder;
+use crate::os::library::{is_zip, open_zip};
 use crate::os::state_files;
-use crate::os::zip_drive::{is_zip, open_zip};
 use crate::programs::launch::{FileType, programs_below};
 use crate::session::package::{self, is_helper, is_junk, why_unusable};
 use crate::vfs::wildcard::stem;
@@ -116,6 +116,7 @@ pub fn exhibit(path: &Path, name: &str, wanted: Option<&str>) -> Result<Exhibit,
     let title = transliterator.line(&title_of(path));
     let caption = transliterator.description(&bytes.unwrap_or_default());
     let mut exhibit = Exhibit::new(name, file, title, caption);
+    exhibit.is_loose = is_loose;
     exhibit.options.drive = Some(source.into());
     exhibit.options.cd = Some(format!("C:{folder}"));
     if wanted.is_none() {

@@ -7,17 +7,20 @@ use super::scan::{locate, open_drive};
 use crate::Error;
 use crate::bios::DateTime;
 use crate::os::folder::local_time;
+use crate::os::library::{FolderStore, is_zip, origin_of, package_of};
 use crate::os::paths::data_folder;
-use crate::os::zip_drive::is_zip;
 use crate::pc::NameRules;
 use crate::session::Options;
-use crate::vfs::{Drives, Kind, join, split, wildcard};
+use crate::session::library::{AsideMode, Library, Origin, Package};
+use crate::vfs::{Drives, Kind, Location, Memory, join, split, split_drive, wildcard};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::time::SystemTime;
 use std::{fs, io};
 
 const FOLDER: &str = ".b800-kiosk";
+const PACKAGES: &str = ".b800-kiosk/packages";
 const KEPT: &str = "kept";
 const CLEARED: &str = "cleared";
 const USAGE_LOG: &str = "usage.csv";
@@ -32,13 +35,18 @@ pub struct Store {
 
 /// The kept files of the entry that is running.
 pub struct KeptFiles {
+    /// `None` if the entry keeps nothing.
+    package: Option<Package>,
     host_folder: PathBuf,
     patterns: Vec<String>,
     /// The program's folder on its machine.
     folder: String,
     at_start: Files,
+    /// What the host had at the start.
+    stored: Files,
 }
 
+/// A file that is being written counts as it was when it was last closed.
 fn read_matching(drives: &mut Drives, top: &str, patterns: &[String]) -> Result<Files, Error> {
     let mut files = Files::new();
     for (folder, pattern) in patterns.iter().map(|pattern| split(pattern)) {
@@ -47,12 +55,20 @@ fn read_matching(drives: &mut Drives, top: &str, patterns: &[String]) -> Result<
             if entry.kind != Kind::Folder
                 && wildcard::matches_whole_name(pattern, &entry.name)
                 && drives.is_stored(&join(top, &path))?
+                && let Some(bytes) = drives.read_as_closed(&join(top, &path))?
             {
-                files.insert(path.to_uppercase(), drives.read(&join(top, &path))?);
+                files.insert(path.to_uppercase(), bytes);
             }
         }
     }
     Ok(files)
+}
+
+fn read_from_host(folder: &Path, patterns: &[String]) -> Result<Files, Error> {
+    if patterns.is_empty() || !folder.exists() {
+        return Ok(Files::new());
+    }
+    read_matching(&mut open_drive(folder)?, "\\", patterns)
 }
 
 fn write_all(drives: &mut Drives, top: &str, files: &Files) -> Result<(), Error> {
@@ -82,16 +98,42 @@ impl Store {
         self.drive.join(FOLDER).join(USAGE_LOG)
     }
 
-    /// Copies the files that earlier visitors left into `folder` on the entry's machine.
-    pub fn restore(&self, exhibit: &Exhibit, drives: &mut Drives, folder: &str) -> Result<KeptFiles, Error> {
-        let host_folder = self.drive.join(FOLDER).join(KEPT).join(exhibit.name.replace(['/', ':'], "_"));
-        let patterns = exhibit.keep.clone();
-        if !patterns.is_empty() && host_folder.exists() {
-            let kept = read_matching(&mut open_drive(&host_folder)?, "\\", &patterns)?;
-            write_all(drives, folder, &kept)?;
+    /// The library knows a zip or folder even after it has been renamed. A loose program is known by its name.
+    fn package(&self, exhibit: &Exhibit) -> Result<Package, Error> {
+        let library = Library::within(Rc::new(FolderStore(self.drive.clone())), PACKAGES);
+        let name = exhibit.name.replace(['/', ':'], "_");
+        match exhibit.options.drive.as_deref().filter(|_| !exhibit.is_loose) {
+            Some(source) => {
+                package_of(&library, source, &Origin { folder_name: Some(name), ..origin_of(source) })
+            }
+            None => library.package(&name).map_err(|cause| Error::file(&exhibit.name, &cause)),
         }
+    }
+
+    /// Copies the files that earlier visitors left into `folder` on the entry's machine. `all` are the kiosk's entries.
+    pub fn restore(
+        &self,
+        exhibit: &Exhibit,
+        all: &[Exhibit],
+        drives: &mut Drives,
+        folder: &str,
+    ) -> Result<KeptFiles, Error> {
+        let patterns = exhibit.keep.clone();
+        let package = (!patterns.is_empty()).then(|| self.package(exhibit)).transpose()?;
+        let top = self.drive.join(FOLDER).join(KEPT).join(package.as_ref().map_or("", Package::name));
+        let inner = split_drive(folder).1.split('\\').filter(|name| !name.is_empty());
+        let host_folder = inner.fold(top.clone(), |path, name| path.join(name.to_uppercase()));
+        let stored = read_from_host(&host_folder, &patterns)?;
+        // Release 9d4b7c5 kept all files at the top, even those of a program in a subfolder.
+        let is_at_top =
+            |other: &Exhibit| other.name == exhibit.name && other.options.cd.as_deref() == Some("C:\\");
+        if !all.iter().any(is_at_top) {
+            write_all(drives, folder, &read_from_host(&top, &patterns)?)?;
+        }
+        write_all(drives, folder, &stored)?;
+        drives.watched = patterns.iter().map(|pattern| split(pattern).1.into()).collect();
         let at_start = read_matching(drives, folder, &patterns)?;
-        Ok(KeptFiles { host_folder, patterns, folder: folder.into(), at_start })
+        Ok(KeptFiles { package, host_folder, patterns, folder: folder.into(), at_start, stored })
     }
 
     /// Moves scores to the archive: all of them if a day has `ended`, and otherwise those written before today.
@@ -137,11 +179,29 @@ impl KeptFiles {
             rules.count_refused(bytes) > self.at_start.get(path).map_or(0, |old| rules.count_refused(old))
         };
         let refused = files.extract_if(.., has_refused_word).map(|(path, _)| path).collect();
-        if !files.is_empty() {
-            let folder = &self.host_folder;
-            fs::create_dir_all(folder).map_err(|cause| Error::file(folder.display(), &cause))?;
-            write_all(&mut open_drive(folder)?, "\\", &files)?;
+        if let Some(package) = self.package.as_ref().filter(|_| !files.is_empty()) {
+            self.store(package, &files)?;
         }
         Ok(refused)
+    }
+
+    /// Another kiosk may have stored a file during the visit. That version is set aside.
+    fn store(&self, package: &Package, files: &Files) -> Result<(), Error> {
+        let failed = |cause| Error::file(self.host_folder.display(), &cause);
+        fs::create_dir_all(&self.host_folder).map_err(failed)?;
+        let mut host = open_drive(&self.host_folder)?;
+        let _lock = host.lock("\\").ok();
+        let (mut others, mut locations) = (Memory::default(), Vec::new());
+        for (path, bytes) in read_matching(&mut host, "\\", &self.patterns)? {
+            if files.get(&path).is_some_and(|new| *new != bytes) && self.stored.get(&path) != Some(&bytes) {
+                let location = Location::of(&path.replace('\\', "/"));
+                others.insert(&location.parts, Some(bytes));
+                locations.push(location);
+            }
+        }
+        if !locations.is_empty() {
+            package.set_aside(&locations, AsideMode::CopyFrom(&mut others)).map_err(failed)?;
+        }
+        write_all(&mut host, "\\", files)
     }
 }

@@ -75,7 +75,7 @@ pub struct Live {
     clipboard_owner: Option<arboard::Clipboard>,
     selection: Option<Selection>,
     is_button_down: bool,
-    notice: Option<(Banner, Instant)>,
+    notice: Option<(String, Instant)>,
     audio: Option<Audio>,
     has_had_input: bool,
     last_shown: Instant,
@@ -104,7 +104,11 @@ impl Live {
 
     /// Shows a line over the picture for a few seconds.
     pub fn flash(&mut self, text: &str) {
-        self.notice = Some((Banner::at_top(text), Instant::now() + NOTICE_TIME));
+        self.notice = Some((text.into(), Instant::now() + NOTICE_TIME));
+    }
+
+    pub fn is_flashing(&self, text: &str) -> bool {
+        self.notice.as_ref().is_some_and(|(shown, _)| shown == text)
     }
 
     /// Writes a line on standard error, unless that would spoil the picture.
@@ -161,8 +165,8 @@ impl Live {
         self.last_shown = Instant::now();
         self.notice.take_if(|(_, until)| Instant::now() >= *until);
         let from_program = session.machine.program_notice().as_deref().map(Banner::at_top);
-        let banner =
-            self.notice.as_ref().map(|(notice, _)| notice).or(self.banner.as_ref()).or(from_program.as_ref());
+        let notice = self.notice.as_ref().map(|(text, _)| Banner::at_top(text));
+        let banner = notice.as_ref().or(self.banner.as_ref()).or(from_program.as_ref());
         let machine = session.visible_machine();
         let banner = banner.map(|banner| banner.placed(machine.geometry()));
         let overlays = Overlays { banner: banner.as_ref(), selection: self.selection.as_ref() };

@@ -3,11 +3,15 @@
 //! The page has to fetch a file before it can hand it over. So a start that needs an unknown file fails, the page
 //! fetches that file, and the start is tried again.
 
-use super::changes::with_changes;
+use super::request::LinkParams;
 use crate::Error;
+use crate::checksum::checksum;
 use crate::programs::launch::FileType;
+use crate::session::library::{Library, Origin};
 use crate::session::{Files, Host, Persistence};
-use crate::vfs::{Archive, Changes, DRIVE_C, Memory, Storage, has_zip_name, not_found, split};
+use crate::vfs::{
+    Archive, DRIVE_C, Inventory, Layered, Location, Memory, Storage, has_zip_name, not_found, split,
+};
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::io::{self, Cursor};
@@ -18,12 +22,16 @@ use std::time::Duration;
 /// The name of the folder that holds all the files.
 pub const ALL_FILES: &str = "what you dropped";
 
+/// The key of the drive that the built-in programs share.
+const BUILT_IN: &str = "built-in";
+
 #[derive(Clone, Default)]
 pub struct Browser {
     /// `None` for a file that the page could not find.
     pub files: BTreeMap<String, Option<Rc<[u8]>>>,
-    /// What earlier visits have changed on C:.
-    pub changes: Option<Rc<Changes>>,
+    /// `None` if nothing is to be kept.
+    pub library: Option<Library>,
+    pub link: LinkParams,
     /// The first unknown file that was asked for.
     pub missing: RefCell<Option<String>>,
     pub clock: Cell<Duration>,
@@ -43,8 +51,8 @@ impl Browser {
         known.cloned().flatten().ok_or_else(not_found)
     }
 
-    /// A zip file, a folder of all the files, or a folder with one program file.
-    fn open(&self, path: &Path) -> io::Result<Box<dyn Storage>> {
+    /// A folder of all the files, or with one program file. `None` for any other path.
+    fn loose_files(&self, path: &Path) -> io::Result<Option<Memory>> {
         let name = path.to_string_lossy();
         let mut folder = Memory::default();
         if name == ALL_FILES {
@@ -54,9 +62,54 @@ impl Browser {
         } else if FileType::of(&name).is_some() {
             folder.insert(&[split(&name).1.into()], Some(self.read(path)?));
         } else {
-            return self.open_folder(path);
+            return Ok(None);
         }
-        Ok(Box::new(folder))
+        Ok(Some(folder))
+    }
+
+    fn archive(&self, path: &Path) -> io::Result<Archive<Cursor<Rc<[u8]>>>> {
+        if !has_zip_name(path) {
+            return Err(io::Error::other("a browser cannot read a folder; make it a zip file"));
+        }
+        Archive::open(Cursor::new(self.get(path)?))
+    }
+
+    /// The program that the link runs is known by the link's key. Any other drive is known by its files.
+    fn origin(&self, drive: u8, path: Option<&Path>) -> Origin {
+        let LinkParams { key, title, link, .. } = self.link.clone();
+        let (name, location, link) = match path {
+            None => ("Built-in programs".into(), BUILT_IN.into(), String::new()),
+            Some(_) if drive == DRIVE_C && key != BUILT_IN => (title, key, link),
+            Some(path) => {
+                let name = path.to_string_lossy();
+                return Origin {
+                    name: split(&name).1.into(),
+                    location: name.into(),
+                    link,
+                    ..Origin::default()
+                };
+            }
+        };
+        Origin { name, location, link, is_authoritative: true, ..Origin::default() }
+    }
+
+    fn open(&self, drive: u8, path: Option<&Path>) -> io::Result<Layered> {
+        let origin = self.origin(drive, path);
+        let in_memory = |base| Ok(Layered::new(base, Box::new(Memory::default())));
+        let loose = path.map(|path| self.loose_files(path)).transpose()?.flatten();
+        if let Some(path) = path.filter(|_| loose.is_none()) {
+            let mut zip = self.archive(path)?;
+            let Some(library) = &self.library else { return in_memory(Box::new(zip)) };
+            return library.identify_zip(&mut zip, &origin)?.drive(Box::new(zip));
+        }
+        let mut files = loose.unwrap_or_default();
+        let Some(library) = &self.library else { return in_memory(Box::new(files)) };
+        let mut inventory = Inventory::default();
+        for name in files.names(&Location::default())? {
+            let checksum = checksum(&files.read(&Location::default().child(&name))?);
+            inventory.0.push((name, checksum));
+        }
+        library.identify(&[inventory], &origin)?.0.drive(Box::new(files))
     }
 }
 
@@ -66,10 +119,7 @@ impl Files for Browser {
     }
 
     fn open_folder(&self, path: &Path) -> io::Result<Box<dyn Storage>> {
-        if !has_zip_name(path) {
-            return Err(io::Error::other("a browser cannot read a folder; make it a zip file"));
-        }
-        Ok(Box::new(Archive::open(Cursor::new(self.get(path)?))?))
+        Ok(Box::new(self.archive(path)?))
     }
 }
 
@@ -95,13 +145,14 @@ impl Host for Browser {
         (FileType::of(name).is_some() && self.is_file(&path)).then(|| (path, split(name).1.into()))
     }
 
-    /// All writes stay in memory. The page stores those to C:.
+    fn library(&self) -> Result<Library, Error> {
+        self.library
+            .clone()
+            .ok_or_else(|| Error::new("nothing is stored for a recording, or for a link with a state"))
+    }
+
     fn open_drive(&self, drive: u8, path: Option<&Path>, _: Persistence) -> Result<Box<dyn Storage>, Error> {
-        let base = match path {
-            Some(path) => self.open(path).map_err(|cause| Error::file(path.display(), &cause))?,
-            None => Box::new(Memory::default()),
-        };
-        let changes = self.changes.as_deref().filter(|_| drive == DRIVE_C);
-        Ok(Box::new(with_changes(base, changes).map_err(|cause| Error::file("the kept files", &cause))?))
+        let name = path.unwrap_or(Path::new("the kept files")).display();
+        Ok(Box::new(self.open(drive, path).map_err(|cause| Error::file(name, &cause))?))
     }
 }

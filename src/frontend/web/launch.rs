@@ -2,12 +2,17 @@
 
 use super::host::{ALL_FILES, Browser};
 use super::request::LinkParams;
+use crate::hardware::clock::Time;
 use crate::pc::Catalog;
+use crate::programs::launch::FileType;
 use crate::script::{Script, quote};
-use crate::session::{Files, Host, Lookup, Options};
+use crate::session::package::why_unusable;
+use crate::session::{Files, Host, Lookup, Options, Session};
 use crate::{Error, text};
 use std::path::Path;
 
+/// A program that cannot be loaded ends once its message has been printed.
+const MESSAGE_TIME: Time = Time::from_millis(100);
 const HINT: &str = "Open a DOS program or its zip, or drop it here";
 
 /// A link's parts are the `machine` and `run` lines of a script.
@@ -52,4 +57,20 @@ pub fn resolve(link: &LinkParams, host: &Browser, catalog: &Catalog) -> Result<S
     launch.options.drive = launch.options.drive.as_ref().map(|path| launch.folder.join(path));
     launch.resolve(host, catalog, &Lookup { default_drive: None, can_ask: true })?;
     Ok(script)
+}
+
+/// Fails if the session's program is a file that DOS cannot run.
+pub fn check_program(session: &mut Session, script: &Script) -> Result<(), Error> {
+    let file = script.launch.command.first().filter(|name| FileType::of(name).is_some());
+    let Some(file) = file else { return Ok(()) };
+    if let Some(cause) = why_unusable(&mut session.machine.drives(), file) {
+        return Err(Error::new(cause));
+    }
+    if session.machine.binary_path().is_none() {
+        session.run_until(MESSAGE_TIME)?;
+    }
+    match session.machine.outcome() {
+        Some(Err(error)) if session.machine.binary_path().is_none() => Err(error.clone()),
+        _ => Ok(()),
+    }
 }

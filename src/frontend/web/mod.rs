@@ -2,13 +2,13 @@
 //!
 //! The page supplies the clock, the files and the storage, so this module uses no operating system.
 
-mod changes;
 mod display;
 pub(crate) mod host;
 mod keys;
 mod launch;
 mod page_session;
 mod request;
+mod storage;
 #[cfg(test)]
 mod tests;
 
@@ -16,10 +16,12 @@ use crate::hardware::mouse::{MousePosition, Report};
 use crate::machine::host_keys::KeyTranslator;
 use crate::machine::key_names::{parse_key, pasted_bytes};
 use crate::machine::pointer::input_for;
-use crate::machine::state::{DRIVE, State};
+use crate::machine::state::State;
 use crate::machine::{Input, Keystroke};
+use crate::script::Script;
+use crate::session::library::mirror::Mirror;
 use crate::session::{Session, package};
-use crate::vfs::{Changes, has_zip_name};
+use crate::vfs::{DRIVE_C, has_zip_name};
 use crate::{Error, programs};
 use display::Display;
 use host::Browser;
@@ -36,12 +38,16 @@ pub struct Page {
     session: Option<PageSession>,
     display: Display,
     keys: KeyTranslator,
+    mirror: Mirror,
 }
 
 impl Page {
     /// Both the request and the reply are a line of JSON, and then any bytes that go with it.
     pub fn answer(&mut self, message: &[u8]) -> Vec<u8> {
         let replied = Request::parse(message).and_then(|(request, bytes)| self.dispatch(request, bytes));
+        if self.mirror.take_needs_sync() && replied.is_err() {
+            return Reply::with(json!({ "needs_sync": true })).into_message();
+        }
         replied.unwrap_or_else(|error| Reply::with(json!({ "error": error.to_string() }))).into_message()
     }
 
@@ -55,7 +61,9 @@ impl Page {
                 self.next_host.files.insert(name, exists.then(|| bytes.into()));
             }
             Request::ForgetFiles {} => self.next_host = Browser::default(),
-            Request::Start(link) => return self.start(&link, bytes),
+            Request::Start(link) => return self.start(link),
+            Request::Clock { date, tag } => self.mirror.set_clock(date.parse().unwrap_or_default(), tag),
+            Request::Storage(request) => return storage::answer(&self.mirror, request, bytes),
             Request::Run { millis, listens } => return Ok(self.session()?.run(millis, listens)),
             Request::Resize { width, height } => self.display.resize((width.into(), height.into())),
             Request::Draw {} => {
@@ -94,43 +102,69 @@ impl Page {
                 let input = input_for(&self.session()?.handle.machine(), report, true);
                 self.session()?.input(Vec::from_iter(input))?;
             }
-            Request::Save {} => return self.session()?.save().map(Reply::of_bytes),
-            Request::Load { name } => {
-                let session = self.session()?;
-                let loaded = State::decode(bytes).and_then(|state| session.load(state));
-                loaded.map_err(|error| error.context(name))?;
-            }
-            Request::TakeChanges {} => return self.session()?.take_changes().map(Reply::of_bytes),
-            Request::Zip {} if bytes.is_empty() => {
-                return changes::zip(&*self.session()?.changes()?).map(Reply::of_bytes);
-            }
-            Request::Zip {} => return changes::zip(&DRIVE.decode(bytes)?).map(Reply::of_bytes),
+            Request::Save {} => drop(self.session()?.handle.session().save_in_library()?),
+            Request::Load { name, id } => return self.load(&name, id.as_deref(), bytes),
         }
-        Ok(Reply::with(json!({})))
+        Ok(Reply::empty())
+    }
+
+    /// If the running program has no state, the reply names the `other` program that has one.
+    fn load(&mut self, name: &str, id: Option<&str>, bytes: &[u8]) -> Result<Reply, Error> {
+        let session = &mut *self.session()?.for_loading()?;
+        if !name.is_empty() {
+            let loaded = State::decode(bytes).and_then(|state| session.load_state(state));
+            loaded.map_err(|error| error.context(name))?;
+            return Ok(Reply::with(json!({ "notice": session.machine.take_notices().first() })));
+        }
+        let state = match id {
+            Some(id) => storage::find_state(&session.package()?, id)
+                .map_err(|cause| Error::file("the state", &cause))?,
+            None => match session.newest_state()?.ok_or_else(|| Error::new("There is no state yet."))? {
+                (state, true) => state,
+                (state, false) => return Ok(Reply::with(json!({ "other": state.title() }))),
+            },
+        };
+        session.load_from_library(&state)?;
+        Ok(Reply::with(json!({ "notice": session.machine.take_notices().first() })))
+    }
+
+    /// Starts a session on a host with the files that have been given. Returns `None` if one more is wanted.
+    fn try_start(&self, host: &Rc<Browser>) -> Result<Option<(Session, Script)>, Error> {
+        let catalog = programs::catalog(Vec::new());
+        let started = launch::resolve(&host.link, host, &catalog)
+            .and_then(|script| Ok((Session::start(host.clone(), &script.launch, &catalog, None)?, script)));
+        if host.missing.borrow().is_some() { Ok(None) } else { started.map(Some) }
     }
 
     /// The current machine keeps running unless the new one starts.
-    fn start(&mut self, link: &LinkParams, stored: &[u8]) -> Result<Reply, Error> {
-        let changes = (!stored.is_empty()).then(|| DRIVE.decode::<Changes>(stored)).transpose();
-        let warning = changes.as_ref().err().map(Error::to_string);
-        let host =
-            Rc::new(Browser { changes: changes.ok().flatten().map(Rc::new), ..self.next_host.clone() });
-        let catalog = programs::catalog(Vec::new());
-        let started = launch::resolve(link, &host, &catalog)
-            .and_then(|script| Ok((Session::start(host.clone(), &script.launch, &catalog, None)?, script)));
-        if let Some(wanted) = host.missing.take() {
-            return Ok(Reply::with(json!({ "wanted": wanted })));
+    fn start(&mut self, link: LinkParams) -> Result<Reply, Error> {
+        // A trial that keeps nothing comes first, so that a file that cannot run leaves nothing in the library.
+        let mut host = Rc::new(Browser { link, ..self.next_host.clone() });
+        let mut started = self.try_start(&host)?;
+        if let Some((session, script)) = started.as_mut().filter(|_| !host.link.key.is_empty()) {
+            launch::check_program(session, script)?;
+            host = Rc::new(Browser {
+                library: Some(storage::library_of(&self.mirror)),
+                ..Browser::clone(&host)
+            });
+            drop(started);
+            started = self.try_start(&host)?;
         }
-        let (session, script) = started?;
+        let Some((session, script)) = started else {
+            return Ok(Reply::with(json!({ "wanted": host.missing.take() })));
+        };
+        let link = &host.link;
         let is_package = link.run == "." || has_zip_name(link.run.as_ref());
         let has_list = is_package
             && link.play.is_empty()
             && package::programs(&mut session.machine.drives(), "C:\\").len() > 1;
+        let id = session.machine.drives().package(DRIVE_C);
+        let earlier = session.take_offer().map(|(_, earlier)| earlier.manifest.name);
         self.display.set_crt(script.launch.options.crt);
         let script = Some(script).filter(|_| !link.play.is_empty());
-        self.session = Some(PageSession::new(session, host, script, stored.into()));
+        self.session = Some(PageSession::new(session, host, script));
         self.next_host = Browser::default();
         self.keys = KeyTranslator::default();
-        Ok(Reply::with(json!({ "warning": warning, "has_list": has_list })))
+        Ok(Reply::with(json!({ "id": id, "earlier": earlier, "has_list": has_list })))
     }
 }

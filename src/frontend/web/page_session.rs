@@ -5,13 +5,12 @@ use super::request::Reply;
 use crate::Error;
 use crate::hardware::clock::Time;
 use crate::machine::pointer::MouseUse;
-use crate::machine::state::{DRIVE, MAX_FILE_BYTES, State};
 use crate::machine::{Input, Machine};
 use crate::pc::line::LineEvent;
 use crate::script::{Runner, Script};
 use crate::session::{Handle, Playback, Request, Session};
-use crate::vfs::{Changes, DRIVE_C};
 use serde_json::json;
+use std::cell::RefMut;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -33,10 +32,6 @@ pub struct PageSession {
     pub handle: Handle<'static>,
     pub host: Rc<Browser>,
     source: InputSource,
-    /// What [`Self::take_changes`] returned last, or would have returned at the start.
-    stored: Vec<u8>,
-    /// Saving a state resets the drive's own flag, so it is kept here too.
-    has_changes: bool,
 }
 
 /// Bounds the next run, and returns where it must stop for the picture to be whole.
@@ -51,7 +46,7 @@ fn limit_run(session: &mut Session) -> Time {
 
 impl PageSession {
     /// With no `script`, the user plays.
-    pub fn new(mut session: Session, host: Rc<Browser>, script: Option<Script>, stored: Vec<u8>) -> Self {
+    pub fn new(mut session: Session, host: Rc<Browser>, script: Option<Script>) -> Self {
         session.keeps_notices = true;
         let handle = Handle::new(session);
         let source = script.map_or(InputSource::User, |script| {
@@ -59,7 +54,7 @@ impl PageSession {
             let play = async move { Runner::new(session, &*files).play(&script).await };
             InputSource::Script(Playback::new(handle.clone(), play))
         });
-        Self { handle, host, source, stored, has_changes: false }
+        Self { handle, host, source }
     }
 
     pub fn input(&mut self, inputs: Vec<Input>) -> Result<(), Error> {
@@ -90,7 +85,7 @@ impl PageSession {
             InputSource::User | InputSource::Script(_) => Duration::ZERO,
         };
         let machine = &mut session.machine;
-        self.has_changes |= machine.drives().may_have_changed(DRIVE_C);
+        let changes = machine.drives().change_count();
         let fields = json!({
             "wait": wait.as_micros().div_ceil(1_000) as u32,
             "notices": machine.take_notices(),
@@ -100,7 +95,8 @@ impl PageSession {
                 MouseUse::Graphics => "graphics",
             },
             "can_save": machine.running_binary().is_some(),
-            "has_changes": self.has_changes,
+            "can_load": !machine.is_running_built_in(),
+            "changes": changes,
             "ending": self.ending(machine),
             "failure": failure.as_ref().map(Error::summary),
         });
@@ -151,34 +147,11 @@ impl PageSession {
         }
     }
 
-    pub fn save(&mut self) -> Result<Vec<u8>, Error> {
-        self.has_changes = true;
-        self.handle.session().save_state(true)
-    }
-
-    pub fn load(&mut self, state: State) -> Result<(), Error> {
+    /// The session, if the user is playing it.
+    pub fn for_loading(&self) -> Result<RefMut<'_, Session>, Error> {
         if !matches!(self.source, InputSource::User) {
             return Err(Error::new("a state cannot be loaded while a recording plays"));
         }
-        self.has_changes = true;
-        self.handle.session().load_state(state)
-    }
-
-    pub fn changes(&self) -> Result<Rc<Changes>, Error> {
-        let changes = self.handle.machine().drives().changes(DRIVE_C, MAX_FILE_BYTES)?;
-        changes.ok_or_else(|| Error::new("the drive keeps no changes"))
-    }
-
-    /// Returns no bytes if the changes are the same as last time.
-    pub fn take_changes(&mut self) -> Result<Vec<u8>, Error> {
-        self.has_changes = false;
-        let changes = self.changes()?;
-        let is_untouched = self.stored.is_empty() && changes.entries.is_empty() && changes.removed.is_empty();
-        let bytes = DRIVE.encode(&*changes);
-        if is_untouched || bytes == self.stored {
-            return Ok(Vec::new());
-        }
-        self.stored.clone_from(&bytes);
-        Ok(bytes)
+        Ok(self.handle.session())
     }
 }

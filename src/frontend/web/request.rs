@@ -1,6 +1,7 @@
 //! The page's requests, and the format of a reply.
 
 use crate::Error;
+use crate::session::library::mirror::{Batch, Row};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -13,8 +14,14 @@ pub enum Request {
         exists: bool,
     },
     ForgetFiles {},
-    /// The bytes are the drive's stored result of `TakeChanges`, if any. The reply may name a `wanted` file.
+    /// The reply may name a `wanted` file.
     Start(LinkParams),
+    /// The local time, and a number that tells this tab from others.
+    Clock {
+        date: String,
+        tag: u32,
+    },
+    Storage(StorageRequest),
     /// This much real time has passed. The reply has the machine's status and its sound.
     Run {
         millis: f64,
@@ -53,18 +60,64 @@ pub enum Request {
         buttons: u8,
     },
     Save {},
-    /// The bytes are a state.
+    /// The state is the bytes, or the stored one with this `id`, or else the newest of the running program.
     Load {
         name: String,
+        id: Option<String>,
     },
-    /// The reply has the changes to C:, unless they are the same as last time.
-    TakeChanges {},
-    /// Packs the changes in the bytes into a zip file. With no bytes, packs the current ones.
-    Zip {},
+}
+
+/// Any of these, and `Start` and `Load`, may reply with `needs_sync`. The page then merges, and asks again.
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StorageRequest {
+    /// The reply says `wants_rows`, names the files whose contents are `wanted`, or has the `batch` to store.
+    Merge {
+        revision: u64,
+        rows: Option<Vec<Row>>,
+    },
+    /// The bytes are this stored file.
+    Contents {
+        path: String,
+    },
+    /// The last batch has been stored.
+    Confirm {},
+    /// The reply has a `batch` if there are changes that have not been stored.
+    Unsaved {},
+    Recover {
+        batch: Batch,
+    },
+    /// The bytes are a drive's changes and a state, from version 1 of the database.
+    Migrate {
+        key: String,
+        title: String,
+        link: String,
+        changes_length: usize,
+    },
+    List {},
+    /// A package's files as a zip, or one of its states, or one of its sets.
+    Export {
+        id: String,
+        state: Option<String>,
+        set: Option<String>,
+    },
+    IsExport {},
+    /// From a set, or else from the zip in the bytes. Unless `is_chosen`, that zip may name another package.
+    Import {
+        id: String,
+        is_chosen: bool,
+        set: Option<String>,
+    },
+    CarryOver {
+        id: String,
+    },
+    Remove {
+        id: String,
+    },
 }
 
 /// The parameters of a link, each of which may be empty, and the browser's seed and date.
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 pub struct LinkParams {
     pub run: String,
@@ -73,6 +126,11 @@ pub struct LinkParams {
     pub play: String,
     pub seed: u64,
     pub date: String,
+    /// What identifies the program in the library. If it is empty, nothing is kept.
+    pub key: String,
+    pub title: String,
+    /// The part of the page's address that starts it again.
+    pub link: String,
 }
 
 impl Request {
@@ -93,6 +151,10 @@ pub struct Reply {
 impl Reply {
     pub fn with(fields: Value) -> Self {
         Self { fields, bytes: Vec::new() }
+    }
+
+    pub fn empty() -> Self {
+        Self::with(json!({}))
     }
 
     pub fn of_bytes(bytes: Vec<u8>) -> Self {

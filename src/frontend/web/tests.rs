@@ -18,9 +18,9 @@ fn ask(page: &mut Page, name: &str, fields: Value, bytes: &[u8]) -> (Value, Vec<
 }
 
 /// Gives the files that are asked for.
-fn start(page: &mut Page, launch: Value, site: &[(&str, &[u8])], kept: &[u8]) -> Value {
+fn start(page: &mut Page, launch: Value, site: &[(&str, &[u8])]) -> Value {
     loop {
-        let (reply, _) = ask(page, "start", launch.clone(), kept);
+        let (reply, _) = ask(page, "start", launch.clone(), b"");
         let Some(name) = reply["wanted"].as_str() else { return reply };
         let bytes = site.iter().find(|(known, _)| *known == name).map(|(_, bytes)| *bytes);
         ask(page, "give", json!({ "name": name, "exists": bytes.is_some() }), bytes.unwrap_or_default());
@@ -48,33 +48,74 @@ fn type_line(page: &mut Page, line: &str) {
     run(page, 1_000);
 }
 
-#[test]
-fn changes_are_reported_once_restored_and_downloadable() {
-    let page = &mut Page::default();
-    start(page, json!({ "run": "shell" }), &[], b"");
-    assert!(ask(page, "take_changes", json!({}), b"").1.is_empty());
-    type_line(page, "echo mine> NOTE.TXT");
-    assert_eq!(run(page, 20)["has_changes"], true);
-    let (_, kept) = ask(page, "take_changes", json!({}), b"");
-    assert!(ask(page, "take_changes", json!({}), b"").1.is_empty() && run(page, 20)["has_changes"] == false);
+fn storage(page: &mut Page, name: &str, fields: Value, bytes: &[u8]) -> (Value, Vec<u8>) {
+    ask(page, "storage", json!({ name: fields }), bytes)
+}
 
-    start(page, json!({ "run": "shell" }), &[], &kept);
-    type_line(page, "type NOTE.TXT");
-    assert!(text(page).contains("mine"));
-    let mut zip = zip::ZipArchive::new(Cursor::new(ask(page, "zip", json!({}), &kept).1)).unwrap();
+fn first_package(page: &mut Page) -> Value {
+    storage(page, "list", json!({}), b"").0["packages"][0].clone()
+}
+
+#[test]
+fn files_are_listed_downloaded_and_brought_back() {
+    let (page, shell) = (&mut Page::default(), json!({ "run": "shell", "key": "built-in" }));
+    ask(page, "clock", json!({ "date": "1991-06-15T12:34:56", "tag": 1 }), b"");
+    let id = start(page, shell.clone(), &[])["id"].take();
+    assert_eq!(run(page, 20)["changes"], 0);
+    type_line(page, "echo mine> NOTE.TXT");
+    assert_ne!(run(page, 20)["changes"], 0);
+    storage(page, "merge", json!({ "revision": 0, "rows": [] }), b"");
+    let listed = first_package(page);
+    assert_eq!([&listed["size"], &listed["date"]], [&json!(6), &json!("1991-06-15T12:34:56")]);
+
+    let (_, download) = storage(page, "export", json!({ "id": id }), b"");
     let mut note = String::new();
+    let mut zip = zip::ZipArchive::new(Cursor::new(&download)).unwrap();
     zip.by_name("NOTE.TXT").unwrap().read_to_string(&mut note).unwrap();
     assert_eq!(note, "mine\r\n");
+    let other = &mut Page::default();
+    start(other, shell, &[]);
+    storage(other, "import", json!({ "id": id, "is_chosen": false }), &download);
+    type_line(other, "type NOTE.TXT");
+    assert!(text(other).contains("mine"));
 }
 
 #[test]
 fn the_stored_drive_of_version_1_opens_and_a_later_one_is_left_alone() {
+    let migrate = |page: &mut Page, bytes: &[u8]| {
+        let label = json!({ "key": "built-in", "title": "Built-in programs", "link": "", "changes_length": bytes.len() });
+        storage(page, "migrate", label, bytes).0
+    };
     let page = &mut Page::default();
-    start(page, json!({ "run": "shell" }), &[], include_bytes!("../../../tests/formats/browser-drive-1.bin"));
+    assert_eq!(migrate(page, b"b800 drive 2\n")["error"], "a drive of version 2 needs a newer b800");
+    migrate(page, include_bytes!("../../../tests/formats/browser-drive-1.bin"));
+    start(page, json!({ "run": "shell", "key": "built-in" }), &[]);
     type_line(page, "type NOTE.TXT");
     assert!(text(page).contains("mine"));
-    let reply = start(page, json!({}), &[], b"b800 drive 2\n");
-    assert_eq!(reply["warning"], "a drive of version 2 needs a newer b800");
+}
+
+#[test]
+fn a_file_that_cannot_run_is_refused_and_nothing_is_stored_for_it() {
+    let mut windows = vec![0; 0x80];
+    windows[..2].copy_from_slice(b"MZ");
+    windows[0x3C] = 0x40;
+    let with_header = |header: &[u8]| [&windows[..0x40], header, &[2; 0x40]].concat();
+    let page = &mut Page::default();
+    start(page, json!({}), &[]);
+    for (name, bytes, cause) in [
+        ("NEW.EXE", with_header(b"PE\0\0"), "is a program for Windows"),
+        ("OLD.EXE", with_header(b"NE"), "is a program for Windows"),
+        ("NONE.COM", Vec::new(), "is empty"),
+        ("HUGE.COM", vec![0x90; 2 << 20], "HUGE.COM"),
+    ] {
+        for (file, bytes) in [(name, bytes.clone()), ("a.zip", zipped(&[(name, &bytes)]))] {
+            ask(page, "forget_files", json!({}), b"");
+            let reply = start(page, json!({ "run": file, "key": "#dropped-1" }), &[(file, &bytes)]);
+            assert!(reply["error"].as_str().is_some_and(|error| error.contains(cause)), "{name}: {reply}");
+        }
+    }
+    run(page, 100);
+    assert!(text(page).contains("SLITHER") && first_package(page).is_null());
 }
 
 #[test]
@@ -82,14 +123,20 @@ fn a_state_goes_on_after_a_new_start_but_not_on_another_zip() {
     let (game, other) =
         (zipped(&[("A/SCRIBE.COM", SCRIBE), ("NOTES", b"")]), zipped(&[("SCRIBE.COM", SCRIBE)]));
     let (page, site) = (&mut Page::default(), [("dos/game.zip", &game[..]), ("other.zip", &other)]);
-    start(page, json!({ "run": "dos/game.zip", "machine": SLOW }), &site, b"");
+    start(page, json!({ "key": "game", "run": "dos/game.zip", "machine": SLOW }), &site);
     assert_eq!(run(page, 300)["can_save"], true);
-    let (_, state) = ask(page, "save", json!({}), b"");
-    start(page, json!({ "run": "other.zip", "machine": SLOW }), &site, b"");
+    ask(page, "save", json!({}), b"");
+    let package = first_package(page);
+    let (_, state) =
+        storage(page, "export", json!({ "id": package["id"], "state": package["states"][0]["id"] }), b"");
+    start(page, json!({ "key": "other", "run": "other.zip", "machine": SLOW }), &site);
     let (reply, _) = ask(page, "load", json!({ "name": "s.state" }), &state);
-    assert_eq!(reply["error"], "s.state: drive C:: the state was saved with another zip file");
+    assert_eq!(
+        reply["error"],
+        r"s.state: it was saved by C:\A\SCRIBE.COM, and that program is not on this drive"
+    );
 
-    start(page, json!({ "run": "dos/game.zip", "machine": "--cd A" }), &site, b"");
+    start(page, json!({ "key": "game", "run": "dos/game.zip", "machine": "--cd A" }), &site);
     ask(page, "load", json!({ "name": "s.state" }), &state);
     ask(page, "press", json!({ "code": "Escape", "key": "Escape", "is_mac": false }), b"");
     ask(page, "release", json!({ "code": "Escape" }), b"");
@@ -102,10 +149,10 @@ fn the_main_program_starts_and_the_list_opens_in_its_folder() {
     let zip =
         zipped(&[("INFO/README", b""), ("GAMES/A/PLAY.BAT", b"pause"), ("GAMES/A/SETUP.BAT", b"pause")]);
     let page = &mut Page::default();
-    assert_eq!(start(page, json!({ "run": "a.zip" }), &[("a.zip", &zip)], b"")["has_list"], true);
+    assert_eq!(start(page, json!({ "run": "a.zip" }), &[("a.zip", &zip)])["has_list"], true);
     run(page, 200);
     assert!(text(page).contains("Press any key"));
-    start(page, json!({ "run": "a.zip", "args": "browse" }), &[("a.zip", &zip)], b"");
+    start(page, json!({ "run": "a.zip", "args": "browse" }), &[("a.zip", &zip)]);
     run(page, 200);
     assert!(text(page).contains(r"C:\GAMES\A") && text(page).contains("SETUP"));
 }
@@ -114,7 +161,7 @@ fn the_main_program_starts_and_the_list_opens_in_its_folder() {
 fn a_script_plays_in_step_with_the_clock_and_says_where_it_fails() {
     let script = b"run shell\nsleep 1s\ntype \"echo one\\r\"\nsleep 1s\nexpect \"two\"";
     let page = &mut Page::default();
-    start(page, json!({ "play": "demos/a.script" }), &[("demos/a.script", script)], b"");
+    start(page, json!({ "play": "demos/a.script" }), &[("demos/a.script", script)]);
     ask(page, "paste", json!({ "text": "two" }), b"");
     assert!(run(page, 900)["ending"].is_null() && !text(page).contains("one"));
     assert!(run(page, 900)["ending"].is_null() && text(page).contains("one"));
@@ -126,7 +173,7 @@ fn a_bad_file_is_named_and_the_old_machine_keeps_running() {
     let (empty, page) = (zipped(&[("README", b"")]), &mut Page::default());
     let site: [(&str, &[u8]); 4] =
         [("photo.jpg", b""), ("cut.zip", &empty[..30]), ("empty.zip", &empty), ("a.script", b"\nrnu")];
-    start(page, json!({}), &[], b"");
+    start(page, json!({}), &[]);
     for (launch, error) in [
         (json!({ "run": "cut.zip" }), "cut.zip: not a zip file, or a damaged one"),
         (json!({ "run": "empty.zip" }), "empty.zip holds no .COM, .EXE or .BAT file"),
@@ -136,7 +183,7 @@ fn a_bad_file_is_named_and_the_old_machine_keeps_running() {
         (json!({ "machine": "--cpu 68000" }), "the link:1: machine: "),
         (json!({ "machine": "--drive games" }), "games: a browser cannot read a folder"),
     ] {
-        let reply = start(page, launch, &site, b"");
+        let reply = start(page, launch, &site);
         assert!(reply["error"].as_str().is_some_and(|said| said.starts_with(error)), "{reply}");
     }
     run(page, 100);
@@ -146,7 +193,7 @@ fn a_bad_file_is_named_and_the_old_machine_keeps_running() {
 #[test]
 fn the_first_picture_is_whole_and_the_next_has_only_what_changed() {
     let page = &mut Page::default();
-    start(page, json!({}), &[], b"");
+    start(page, json!({}), &[]);
     ask(page, "resize", json!({ "width": 720, "height": 540 }), b"");
     run(page, 100);
     let (reply, pixels) = ask(page, "draw", json!({}), b"");
@@ -159,7 +206,7 @@ fn the_first_picture_is_whole_and_the_next_has_only_what_changed() {
 #[test]
 fn a_tap_does_not_repeat_when_the_page_stalls_but_a_held_key_does() {
     let page = &mut Page::default();
-    start(page, json!({ "run": "shell" }), &[], b"");
+    start(page, json!({ "run": "shell" }), &[]);
     run(page, 1_000);
     ask(page, "press", json!({ "code": "KeyO", "key": "o", "is_mac": false }), b"");
     ask(page, "run", json!({ "millis": 900, "listens": false }), b"");
@@ -173,7 +220,7 @@ fn a_tap_does_not_repeat_when_the_page_stalls_but_a_held_key_does() {
 #[test]
 fn a_game_is_played_saved_rewound_and_recorded_on_the_pages_machine() {
     let page = &mut Page::default();
-    start(page, json!({ "run": "game.zip" }), &[("game.zip", &game_zip())], b"");
+    start(page, json!({ "run": "game.zip" }), &[("game.zip", &game_zip())]);
     let session = page.session().unwrap();
     let wait = &|span| session.host.advance_clock(span);
     play_save_and_rewind(&mut session.handle.session(), wait);

@@ -8,6 +8,7 @@ use super::format::write_cbor;
 use crate::Error;
 use crate::hardware::clock::Time;
 use crate::machine::Machine;
+use crate::vfs::RestoreScope;
 use std::collections::{BTreeMap, VecDeque};
 use std::io::{self, Write};
 use std::rc::Rc;
@@ -31,6 +32,8 @@ struct Chunk {
 struct Checkpoint {
     /// How long the run had been played. The machine's own clock jumps when a state is loaded.
     played: Time,
+    /// The number that the drives know it by.
+    mark: u64,
     chunks: Box<[Rc<Chunk>]>,
 }
 
@@ -96,7 +99,7 @@ impl History {
         chunker.add_small_fields();
         let chunks = chunker.chunks.into_boxed_slice();
         self.bytes += size_of_val(&*chunks);
-        self.checkpoints.push_back(Checkpoint { played, chunks });
+        self.checkpoints.push_back(Checkpoint { played, mark: machine.drives().mark_checkpoint(), chunks });
         while self.span_without_oldest() >= MAX_SPAN {
             self.remove(0);
         }
@@ -140,6 +143,11 @@ impl History {
         let step = self.checkpoints[latest].played - self.checkpoints[latest - 1].played;
         self.remove(latest);
         Some(step)
+    }
+
+    /// Which files to restore with the latest checkpoint.
+    pub fn latest_scope(&self) -> RestoreScope {
+        RestoreScope::ChangedSince(self.checkpoints.back().map_or(0, |latest| latest.mark))
     }
 
     pub fn latest(&self) -> Option<State<'static>> {

@@ -14,7 +14,7 @@ pub(crate) use history::History;
 use super::{KeyQueue, Machine};
 use crate::Error;
 use crate::board::Board;
-use crate::vfs::SavedDrives;
+use crate::vfs::{DRIVE_C, RestoreScope, SavedDrives, join, split_drive};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -30,16 +30,33 @@ pub(crate) struct State<'a> {
     board: Cow<'a, Board>,
     #[serde(rename = "typist")]
     key_queue: KeyQueue,
-    drives: SavedDrives,
+    pub drives: SavedDrives,
     /// The speed of the shell, should the binary start it.
     shell_khz: u32,
     pub sources: Sources,
+    /// The CRC-32 of the program's file.
+    #[serde(default)]
+    pub program_checksum: Option<u32>,
+    /// A hash of what the host knows the program's folder or zip by. Nobody else can guess it.
+    #[serde(default)]
+    pub source_id: Option<u64>,
 }
 
 impl State<'_> {
     /// Releases held keys, because the user will not be holding them when the state is loaded.
     pub fn release_keys(&mut self) {
         self.key_queue.release_all();
+    }
+
+    /// The whole path of the running binary.
+    pub fn program(&self) -> String {
+        let name = || self.board.running_binary().unwrap_or_default();
+        // Release 9d4b7c5 saved only its name, and started it in its own folder.
+        self.board.binary_path().unwrap_or_else(|| join(&self.drives.current_folder(), &name()))
+    }
+
+    pub fn program_drive(&self) -> u8 {
+        split_drive(&self.program()).0.unwrap_or(DRIVE_C)
     }
 
     fn is_valid(&self) -> bool {
@@ -51,6 +68,11 @@ impl Machine {
     /// The name of the running binary that a Rust program started most recently.
     pub(crate) fn running_binary(&self) -> Option<String> {
         self.pc.view().board.running_binary()
+    }
+
+    /// The whole path of that binary, even if it has ended.
+    pub(crate) fn binary_path(&self) -> Option<String> {
+        self.pc.view().board.binary_path()
     }
 
     /// Calls `read` with the current state.
@@ -73,6 +95,8 @@ impl Machine {
             key_queue: self.key_queue.clone(),
             shell_khz: (system.cpu_hz / 1_000) as u32,
             sources: Sources::new(),
+            program_checksum: None,
+            source_id: None,
         }))
     }
 
@@ -88,10 +112,10 @@ impl Machine {
         self.is_running() && self.pc.view().board.launch_depth() == 0
     }
 
-    /// Resumes from `state`, and queues notices about the files it affected. A failure changes nothing.
-    pub(crate) fn restore(&mut self, state: State) -> Result<(), Error> {
+    /// Resumes from `state`, and queues notices about the files it affected. After a failure the run goes on.
+    pub(crate) fn restore(&mut self, state: State, scope: RestoreScope) -> Result<(), Error> {
         self.check_no_terminal()?;
-        let notices = self.pc.drive().restore(&state.drives)?;
+        let notices = self.pc.drive().restore(&state.drives, scope)?;
         let depth = self.pc.view().board.launch_depth();
         if depth == 0 || !self.is_running() {
             // The old future is dropped first, because dropping it may change the board.
@@ -110,8 +134,9 @@ impl Machine {
 
     /// Restoring everything but the drives is enough to preview the state's screen.
     pub(crate) fn restore_without_drives(&mut self, state: State) {
-        let system = &mut *self.pc.system();
+        let (system, program) = (&mut *self.pc.system(), state.program());
         system.board.restore_from(state.board.into_owned());
+        system.board.assume_binary_path(program);
         system.cpu_hz = u64::from(state.shell_khz.max(1)) * 1_000;
         self.key_queue = state.key_queue;
     }

@@ -7,7 +7,7 @@ use crate::hardware::mouse::{MousePosition, Report};
 use crate::machine::{Config, Input, Machine};
 use crate::pc::{Program, Random};
 use crate::programs;
-use crate::vfs::{Layered, Memory, Storage};
+use crate::vfs::{Layered, Memory, RestoreScope, Storage};
 use ciborium::Value;
 
 /// See `scribe.asm` beside it.
@@ -40,7 +40,7 @@ fn saved(machine: &Machine) -> Vec<u8> {
 }
 
 fn restore(machine: &mut Machine, file: &[u8]) {
-    machine.restore(State::decode(file).unwrap()).unwrap();
+    machine.restore(State::decode(file).unwrap(), RestoreScope::All).unwrap();
 }
 
 /// Runs until `end`, with the scripted inputs that fall in that time.
@@ -148,7 +148,7 @@ fn releasing_the_keys_of_a_state_clears_the_shift_flags() {
     assert_eq!(shift_flags(&machine), 0b0110);
     let mut state = State::decode(&saved(&machine)).unwrap();
     state.release_keys();
-    machine.restore(state).unwrap();
+    machine.restore(state, RestoreScope::All).unwrap();
     machine.run_for(Time::from_millis(100));
     assert_eq!(shift_flags(&machine), 0);
 }
@@ -232,7 +232,7 @@ fn no_number_in_a_state_causes_a_panic() {
             eprintln!("{path} = {value:X}");
             let run = || {
                 let mut machine = unstarted(false);
-                machine.restore(state).ok();
+                machine.restore(state, RestoreScope::All).ok();
                 machine.press("Esc").unwrap();
                 machine.run_for(Time::from_millis(120));
                 machine.with_video(|video| video.live_picture(machine.now()).resolved_row(0));

@@ -61,6 +61,11 @@ impl Writers {
 }
 
 impl CaptureFiles {
+    fn record_drive_contents(&mut self) -> Result<(), Error> {
+        let added = self.recording.as_mut().map_or(Ok(()), Recording::add_drive_contents);
+        self.record(|_| {}).and(added)
+    }
+
     fn record(&mut self, add: impl FnOnce(&mut Recording)) -> Result<(), Error> {
         let Some(recording) = &mut self.recording else { return Ok(()) };
         add(recording);
@@ -101,7 +106,7 @@ impl Capture for CaptureFiles {
         };
         let writers = self.writers.clone();
         self.exit_guard = Some(ExitGuard::new(move || lock(&writers).finish(None).unwrap_or_else(notify))?);
-        self.record(Recording::add_drive_contents)
+        self.record_drive_contents()
     }
 
     fn input(&mut self, now: Time, input: &Input) -> Result<(), Error> {
@@ -113,7 +118,7 @@ impl Capture for CaptureFiles {
     }
 
     fn update(&mut self, machine: &mut Machine, samples: &[i16]) -> Result<(), Error> {
-        self.record(Recording::add_drive_contents)?;
+        self.record_drive_contents()?;
         let writers = &mut *lock(&self.writers);
         if let Some(recorder) = &mut writers.recorder {
             recorder.reached = machine.now();

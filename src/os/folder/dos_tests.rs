@@ -4,7 +4,7 @@ use super::*;
 use crate::vfs::error::DosError::*;
 use crate::vfs::testing::*;
 use crate::vfs::{Access, Drives, Sharing, Stamp, attribute};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 use tempfile::TempDir;
 
 fn two_drives() -> (TempDir, Drives, Drives) {
@@ -127,4 +127,29 @@ fn no_handle_reaches_past_a_link_or_into_a_pipe() {
     }
     assert_eq!(fs::read(outside.path().join("SECRET")).unwrap(), b"kept");
     assert_eq!(fs::read_dir(outside.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn an_editors_save_leaves_a_twin_in_another_letter_case_alone() {
+    let (folder, mut drive, _) = two_drives();
+    fs::write(folder.path().join("FOO.C"), "upper").unwrap();
+    fs::write(folder.path().join("foo.c"), "lower").unwrap();
+    drive.dos().rename(&path("FOO.C"), &path("FOO.BAK")).unwrap();
+    create(&mut drive, "FOO.C", b"edited");
+    assert_eq!(listing(&mut drive, ""), "FOO.BAK:5 FOO.C:6 FOO~1.C:5");
+}
+
+#[test]
+fn a_file_that_is_deleted_while_open_gives_back_its_room_with_its_last_handle() {
+    let (_folder, mut drive, _) = two_drives();
+    let free = |drive: &mut Drives| drive.dos().space(2).unwrap().0;
+    let all = free(&mut drive);
+    create(&mut drive, "T", &[0; 100]);
+    let handles = [(); 2].map(|()| open(&mut drive, "T", PLAIN).unwrap());
+    drive.dos().remove_file(&path("T")).unwrap();
+    drive.dos().write_at(handles[0], 100, &[0; 50], NOW).unwrap();
+    drive.dos().close(handles[0]).unwrap();
+    assert_eq!(free(&mut drive), all - 150);
+    drive.dos().close(handles[1]).unwrap();
+    assert_eq!(free(&mut drive), all);
 }

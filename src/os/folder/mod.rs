@@ -4,30 +4,33 @@ mod changes;
 mod details;
 mod lock;
 mod open_file;
+mod replace;
 mod reserved;
 mod sharing;
 
 pub use details::local_time;
 pub use lock::never_wait_for_locks;
+pub use replace::replace;
 
+use crate::session::library::FolderId;
 use crate::vfs::{
     Details, Disposition, Entry, Kind, LARGEST_FILE, Location, Lock, OpenFile, OpenMode, Stamp, Storage,
-    outside_drive,
+    Version, outside_drive,
 };
 use changes::ChangeDetector;
-use details::Attributes;
+use details::{Attributes, host_time};
 use lock::Locks;
 use open_file::{HostFile, LastCommit};
+use replace::{move_file, remove_abandoned, remove_if_abandoned, sync_folder_of};
 use reserved::is_reserved_on_windows;
-use std::fs::{self, DirEntry, File, Metadata};
-use std::io::{self, ErrorKind, Read, Write};
+use std::fs::{self, File, Metadata};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{SystemTime, UNIX_EPOCH};
 
-const TEMPORARY_PREFIX: &str = ".b800-";
+/// Names that begin so are b800's own: the library, locks and temporary files. Programs cannot reach them.
+const PRIVATE_PREFIX: &str = ".b800-";
 const LOCK_FILE: &str = ".b800-lock";
-/// A temporary file this old belongs to a write that was killed.
-const ABANDONED_AFTER: Duration = Duration::from_secs(3_600);
 
 #[derive(Default)]
 pub struct Folder {
@@ -36,6 +39,8 @@ pub struct Folder {
     changes: ChangeDetector,
     attributes: Attributes,
     last_commit: LastCommit,
+    /// Whether not even the files of killed writes are removed.
+    pub is_read_only: bool,
 }
 
 impl Folder {
@@ -53,8 +58,14 @@ impl Folder {
         if is_reserved(location) {
             return Err(io::Error::new(ErrorKind::PermissionDenied, "Windows allows no file of that name"));
         }
+        // A batch job's user may give a whole host path into the library.
+        let is_host_path =
+            location.anywhere && location.parts.first().is_some_and(|top| Path::new(top).has_root());
         let mut path = self.root.clone();
         for part in &location.parts {
+            if is_private(part) && !is_host_path {
+                return Err(io::Error::new(ErrorKind::PermissionDenied, "that name is b800's own"));
+            }
             path.push(part);
             if !location.anywhere && path.is_symlink() {
                 self.target_of(&path)?;
@@ -64,7 +75,9 @@ impl Folder {
     }
 
     fn target_of(&self, link: &Path) -> io::Result<PathBuf> {
-        link.canonicalize().ok().filter(|real| real.starts_with(&self.root)).ok_or_else(outside_drive)
+        let is_public = |inside: &Path| !inside.iter().any(|name| is_private(&name.to_string_lossy()));
+        let is_on_drive = |real: &PathBuf| real.strip_prefix(&self.root).is_ok_and(is_public);
+        link.canonicalize().ok().filter(is_on_drive).ok_or_else(outside_drive)
     }
 
     fn move_with(
@@ -84,6 +97,14 @@ impl Folder {
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
         if path.is_symlink() { self.target_of(path) } else { Ok(path.into()) }
     }
+}
+
+fn is_private(name: &str) -> bool {
+    let start = name.as_bytes().get(..PRIVATE_PREFIX.len());
+    // Windows also knows such a name by its short form.
+    let is_short_form = || name.to_ascii_uppercase().starts_with("B800-") && name.contains('~');
+    start.is_some_and(|start| start.eq_ignore_ascii_case(PRIVATE_PREFIX.as_bytes()))
+        || (cfg!(windows) && is_short_form())
 }
 
 /// A batch job's path may also hold `..` and the root of a host's drive.
@@ -118,77 +139,6 @@ pub fn too_large() -> io::Error {
     io::Error::new(ErrorKind::FileTooLarge, format!("larger than the limit of {} MB", LARGEST_FILE >> 20))
 }
 
-/// Makes a change to the folder's names survive a power cut, where the host can.
-fn sync_folder_of(path: &Path) {
-    if let Some(folder) = path.parent().and_then(|folder| File::open(folder).ok()) {
-        folder.sync_all().ok();
-    }
-}
-
-/// The file that a write to `path` changes, after following links, and its metadata if it exists.
-fn file_to_replace(path: &Path) -> io::Result<(PathBuf, Option<Metadata>)> {
-    let path = path.canonicalize().unwrap_or_else(|_| path.into());
-    let old = path.metadata().ok();
-    let is_denied = |error: io::Error| error.kind() == ErrorKind::PermissionDenied;
-    match &old {
-        Some(old) if old.is_dir() => Err(ErrorKind::IsADirectory.into()),
-        Some(old) if !old.is_file() => Err(io::Error::other("not an ordinary file")),
-        // A rename checks only the folder's permissions, so the file's own are checked here.
-        Some(_) if File::options().write(true).open(&path).is_err_and(is_denied) => {
-            Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only"))
-        }
-        _ => Ok((path, old)),
-    }
-}
-
-/// Gives `file` the owner and permissions of the file that it replaces.
-fn copy_ownership(file: &File, old: &Metadata) -> io::Result<()> {
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        // Only root can change the owner. Other users can at most keep the group.
-        fchown(file, Some(old.uid()), Some(old.gid())).or_else(|_| fchown(file, None, Some(old.gid()))).ok();
-    }
-    if file.metadata()?.permissions() == old.permissions() {
-        return Ok(());
-    }
-    file.set_permissions(old.permissions())
-}
-
-/// Writes a temporary file and renames it, so that a reader or a crash never sees a partial file.
-pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let (path, old) = file_to_replace(path)?;
-    let folder = path.parent().ok_or(ErrorKind::IsADirectory)?;
-    let create = |path: &Path| File::create_new(path);
-    let made = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(folder, create);
-    let mut temporary = made.map_err(|error| io::Error::from(error.kind()))?;
-    let file = temporary.as_file_mut();
-    if let Some(old) = &old {
-        copy_ownership(file, old)?;
-    }
-    file.write_all(bytes)?;
-    file.sync_all()?;
-    temporary.persist(&path).map_err(|failure| failure.error)?;
-    sync_folder_of(&path);
-    Ok(())
-}
-
-/// Treats an existing file at `to` as [`replace`] does, but needs no free space.
-fn move_file(from: &Path, to: &Path) -> io::Result<()> {
-    let (to, old) = file_to_replace(to)?;
-    if let Some(old) = old.filter(|_| from.is_file()) {
-        copy_ownership(&File::options().read(true).write(cfg!(windows)).open(from)?, &old)?;
-    }
-    match fs::rename(from, &to) {
-        Err(error) if error.kind() == ErrorKind::CrossesDevices && from.is_file() => {
-            replace(&to, &read_file(from)?)?;
-            fs::remove_file(from)?;
-        }
-        renamed => renamed?,
-    }
-    Ok(())
-}
-
 /// Renames unless `to` exists. This is atomic where the host allows, because programs use it to claim a name.
 fn move_to_new(from: &Path, to: &Path) -> io::Result<()> {
     #[cfg(target_os = "linux")]
@@ -201,27 +151,47 @@ fn move_to_new(from: &Path, to: &Path) -> io::Result<()> {
     if to.symlink_metadata().is_ok() { Err(ErrorKind::AlreadyExists.into()) } else { fs::rename(from, to) }
 }
 
-/// Removes a folder that is empty or holds only temporary files of killed writes.
+/// Removes a folder that is empty, or holds only files that b800 has left behind.
 fn remove_folder(path: &Path) -> io::Result<()> {
-    let entries = fs::read_dir(path)?.collect::<io::Result<Vec<_>>>()?;
-    if entries.iter().all(is_temporary) {
-        entries.iter().try_for_each(|entry| fs::remove_file(entry.path()))?;
+    if fs::remove_dir(path).is_ok() {
+        return Ok(());
+    }
+    remove_abandoned(path);
+    if fs::read_dir(path)?.all(|entry| entry.is_ok_and(|entry| entry.file_name() == LOCK_FILE)) {
+        fs::remove_file(path.join(LOCK_FILE)).ok();
     }
     fs::remove_dir(path)
 }
 
-/// Removes old temporary files of killed writes. Errors are ignored.
-fn remove_abandoned(folder: &Path) {
-    let age = |entry: &DirEntry| entry.metadata().ok()?.modified().ok()?.elapsed().ok();
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten().filter(is_temporary) {
-        if entry.file_name() != LOCK_FILE && age(&entry).is_some_and(|age| age > ABANDONED_AFTER) {
-            fs::remove_file(entry.path()).ok();
-        }
-    }
+fn nanoseconds(time: io::Result<SystemTime>) -> u64 {
+    time.ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok()).map_or(0, |span| span.as_nanos() as u64)
 }
 
-fn is_temporary(entry: &DirEntry) -> bool {
-    entry.file_name().to_string_lossy().starts_with(TEMPORARY_PREFIX)
+/// The time on the clock of [`Version::changed`].
+pub fn version_clock() -> u64 {
+    nanoseconds(Ok(SystemTime::now()))
+}
+
+/// A program can set a file's modification time, but not the time of its last change.
+#[cfg(unix)]
+fn version_of(_: &Path, metadata: &Metadata) -> Version {
+    use std::os::unix::fs::MetadataExt;
+    let changed =
+        (metadata.ctime() as u64).wrapping_mul(1_000_000_000).wrapping_add(metadata.ctime_nsec() as u64);
+    Version { changed, file_id: metadata.ino(), size: metadata.len() }
+}
+
+#[cfg(not(unix))]
+fn version_of(path: &Path, metadata: &Metadata) -> Version {
+    let real = path.canonicalize().unwrap_or_else(|_| path.into());
+    let file_id = crate::checksum::checksum(real.as_os_str().as_encoded_bytes()).into();
+    Version { changed: nanoseconds(metadata.modified()), file_id, size: metadata.len() }
+}
+
+pub fn folder_id(path: &Path) -> Option<FolderId> {
+    let metadata = path.metadata().ok()?;
+    let inode = if cfg!(unix) { version_of(path, &metadata).file_id } else { 0 };
+    Some(FolderId { created: nanoseconds(metadata.created()), inode })
 }
 
 impl Storage for Folder {
@@ -241,9 +211,15 @@ impl Storage for Folder {
         for entry in fs::read_dir(&path)? {
             let entry = entry?;
             let Ok(name) = entry.file_name().into_string() else { continue };
+            if is_private(&name) {
+                if !self.is_read_only {
+                    remove_if_abandoned(&entry);
+                }
+                continue;
+            }
             let is_broken_link =
                 entry.file_type()?.is_symlink() && !matches!(self.kind(&folder.child(&name)), Ok(Some(_)));
-            if !is_broken_link && !is_reserved(&folder.child(&name)) && !name.starts_with(TEMPORARY_PREFIX) {
+            if !is_broken_link && !is_reserved(&folder.child(&name)) {
                 names.push(name);
             }
         }
@@ -269,6 +245,28 @@ impl Storage for Folder {
     fn write(&mut self, file: &Location, bytes: &[u8]) -> io::Result<()> {
         let path = self.path(file)?;
         self.changes.change(&[&path], || replace(&path, bytes))
+    }
+
+    fn write_if_new(&mut self, file: &Location, bytes: &[u8], details: Details) -> io::Result<bool> {
+        let path = self.path(file)?;
+        let is_new =
+            self.changes.change(&[&path], || replace::create(&path, bytes, host_time(details.stamp)))?;
+        if is_new && self.attributes.details(&path)?.attributes != details.attributes {
+            self.attributes.set(&path, details.attributes)?;
+        }
+        if !is_new {
+            self.changes.forget(path.parent().unwrap_or(&path));
+        }
+        Ok(is_new)
+    }
+
+    fn version(&mut self, file: &Location) -> io::Result<Option<Version>> {
+        let path = self.path(file)?;
+        match path.metadata() {
+            Ok(metadata) => Ok(metadata.is_file().then(|| version_of(&path, &metadata))),
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+            Err(error) => Err(error),
+        }
     }
 
     fn rename(&mut self, from: &Location, to: &Location) -> io::Result<()> {

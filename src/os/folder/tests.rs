@@ -78,11 +78,10 @@ fn a_reader_keeps_the_old_file_whole_while_it_is_replaced() {
 }
 
 #[test]
-fn temporary_files_are_hidden_and_removed_with_their_folder() {
+fn temporary_files_are_removed_with_their_folder() {
     let (_scratch, root, mut drive) = scratch();
     drive.make_folder("work").unwrap();
-    fs::write(root.join("work").join(format!("{TEMPORARY_PREFIX}abc")), "half").unwrap();
-    assert_eq!(drive.list("work").unwrap(), []);
+    fs::write(root.join("work").join(".b800-abc123"), "half").unwrap();
     drive.remove("work").unwrap();
     assert!(!root.join("work").exists());
 }
@@ -105,18 +104,42 @@ fn a_lock_keeps_others_out_but_not_its_own_drive() {
 }
 
 #[test]
-fn locking_removes_only_old_temporary_files() {
+fn the_file_of_a_killed_write_is_removed_but_not_that_of_one_under_way() {
     let (_scratch, root, mut drive) = scratch();
-    let long_ago = std::time::SystemTime::now() - 2 * ABANDONED_AFTER;
-    for name in [".b800-old", "mine"] {
-        File::create(root.join(name)).unwrap().set_modified(long_ago).unwrap();
+    let names = [".b800-killed", ".b800-active", ".b800-lock", "mine"];
+    let files = names.map(|name| File::create(root.join(name)).unwrap());
+    files[1].lock().unwrap();
+    assert!(drive.list("").unwrap().iter().all(|entry| !entry.name.starts_with('.')));
+    assert_eq!(names.map(|name| root.join(name).exists()), [false, true, true, true]);
+}
+
+#[test]
+fn the_librarys_files_cannot_be_reached() {
+    let (_scratch, root, mut drive) = scratch();
+    fs::create_dir(root.join(".b800-zips")).unwrap();
+    fs::write(root.join(".b800-zips/save"), "private").unwrap();
+    std::os::unix::fs::symlink(".b800-zips", root.join("link")).unwrap();
+    for path in [".b800-zips\\save", ".B800-ZIPS/save", "link/save"] {
+        assert!(drive.read(path).is_err() && drive.write(path, b"").is_err(), "{path}");
     }
-    File::create(root.join(".b800-fresh")).unwrap();
-    drive.lock("").unwrap();
-    assert_eq!(
-        [".b800-old", "mine", ".b800-fresh"].map(|name| root.join(name).exists()),
-        [false, true, true]
-    );
+    assert!(drive.change_folder(".b800-zips").is_err() && drive.make_folder(".b800-new").is_err());
+}
+
+#[test]
+fn a_name_never_comes_to_mean_its_twin_in_another_letter_case() {
+    for [upper, lower] in [["FOO.C", "foo.c"], ["LONG NAME.C", "long name.c"]] {
+        for renames in [false, true] {
+            let (_scratch, root, mut drive) = scratch();
+            fs::write(root.join(upper), "upper").unwrap();
+            fs::write(root.join(lower), "lower").unwrap();
+            if renames { drive.rename(upper, "OLD") } else { drive.remove(upper) }.unwrap();
+            drive.write(upper, b"edited").unwrap();
+            assert_eq!(
+                [upper, lower].map(|name| fs::read_to_string(root.join(name)).unwrap()),
+                ["edited", "lower"]
+            );
+        }
+    }
 }
 
 #[test]

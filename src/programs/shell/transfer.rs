@@ -50,6 +50,9 @@ impl Shell {
     fn move_file(&mut self, from: &str, to: &str) -> ShellResult {
         check_new_name(to)?;
         self.check_writable(to)?;
+        if from != to && self.pc.drive().is_same_file(from, to)? {
+            return fail(format!("{from} and {to} are the same file"));
+        }
         if from != to && from[..1] == to[..1] {
             return Ok(self.pc.drive().rename(from, to)?);
         }

@@ -75,12 +75,51 @@ fn changes_are_overlaid_on_the_zip() {
 }
 
 #[test]
+fn the_top_folders_name_leads_to_the_root_too() {
+    let mut drive = drive_of(game()).unwrap();
+    create(&mut drive, "GAME\\SAVE", b"mine");
+    for name in ["SAVE", "GAME\\SAVE"] {
+        assert_eq!(contents(&mut drive, name).unwrap(), b"mine");
+        assert_eq!(drive.read(&name.to_lowercase()).unwrap(), b"mine");
+    }
+    assert!(drive.dos().entry(&path("GAME")).unwrap().is_folder());
+    assert_eq!(drive.dos().make_folder(&path("GAME"), NOW), Err(DosError::AccessDenied));
+    drive.dos().change_folder(&path("GAME\\LEVELS")).unwrap();
+    assert_eq!(drive.current_folder(), "C:\\levels");
+    drive.change_folder("\\game").unwrap();
+    // A file may still have the folder's name.
+    create(&mut drive, "GAME", b"file");
+    assert_eq!(drive.read("GAME").unwrap(), b"file");
+    assert_eq!(contents(&mut drive, "GAME\\SAVE").unwrap(), b"mine");
+}
+
+#[test]
+fn odd_names_are_read_as_unzip_reads_them() {
+    for (name, expected) in [
+        ("Icon\r", "Icon"),
+        ("\x01\x03AD.TXT", "AD.TXT"),
+        ("\x01", "_"),
+        (".\x01./X", "_../X"),
+        ("Docs/Read me: first.txt", "Docs/Read me_ first.txt"),
+        ("/X", "X"),
+        ("\\X", "X"),
+        ("C:\\X", "X"),
+        ("DATA/B", "DATA/B"),
+        ("data/A/C", "data/A/C"),
+        ("FINE\r", "FINE"),
+    ] {
+        let mut drive = drive_of(zip_of(&[("FINE", b"x"), ("data/A", b"a"), (name, b"x")])).unwrap();
+        assert_eq!(drive.read(expected).unwrap(), b"x", "{name:?}");
+        assert!(name == "data/A/C" || contents(&mut drive, "DATA\\A").unwrap() == b"a", "{name:?}");
+    }
+}
+
+#[test]
 fn a_name_that_leads_out_is_refused() {
-    for name in ["../X", "A/../../X", "A\\..\\X", "/X", "\\X", "C:X", "C:\\X"] {
+    for name in ["../X", "A/../../X", "A\\..\\X"] {
         let error = drive_of(zip_of(&[("FINE", b""), (name, b"")])).err();
         assert_eq!(error, Some(format!("the name {name:?} leads out of the zip file")));
     }
-    assert!(drive_of(zip_of(&[("A", b""), ("A/B", b"")])).is_err());
 }
 
 #[test]

@@ -2,8 +2,8 @@
 
 use super::open_files::{FileHandle, FileId};
 use super::{DosDrives, Lookup, built_in_file};
+use crate::vfs::contents::Contents;
 use crate::vfs::error::DosError;
-use crate::vfs::memory::Contents;
 use crate::vfs::volume::Volume;
 use crate::vfs::{
     Details, DirEntry, Disposition, DosPath, Kind, Location, OpenMode, Sharing, Stamp, attribute,
@@ -44,10 +44,7 @@ impl DosDrives<'_> {
             volume.note_created(&location, details.stamp);
             return self.open_stored(drive, location, mode, Disposition::Existing, details);
         }
-        let file = Box::new(Contents::from(bytes.to_vec()));
-        let stamp = details.stamp;
-        let opened =
-            FileHandle { file, drive, location: None, mode, stamp, unarchived: None, locks: Vec::new() };
+        let opened = FileHandle::new(Box::new(Contents::from(bytes)), drive, None, mode, details.stamp);
         Ok(self.drive.open_files.add(opened))
     }
 
@@ -60,10 +57,11 @@ impl DosDrives<'_> {
         Details { attributes, stamp }: Details,
     ) -> Result<FileId, DosError> {
         self.drive.open_files.check_sharing(drive, &location, mode)?;
+        let closed_version = if mode.writes() { self.drive.read_if_watched(drive, &location) } else { None };
         let file = self.volume(drive)?.storage.open(&location, mode, how)?;
         let unarchived = (attributes & attribute::ARCHIVE == 0).then_some(attributes);
-        let location = Some(location);
-        let opened = FileHandle { file, drive, location, mode, stamp, unarchived, locks: Vec::new() };
+        let opened = FileHandle::new(file, drive, Some(location), mode, stamp);
+        let opened = FileHandle { unarchived, closed_version, ..opened };
         Ok(self.drive.open_files.add(opened))
     }
 
@@ -133,7 +131,8 @@ impl DosDrives<'_> {
         self.drive.open_files.check_not_locked(id, &range(position, bytes.len() as u64))?;
         let (opened, volume) = self.writable(id)?;
         let (position, size) = (u64::from(position), opened.file.size()?);
-        let room = (size + volume.quota.free_bytes()).min(MAX_SIZE).saturating_sub(position);
+        let growth = volume.quota.room_for((position + bytes.len() as u64).saturating_sub(size));
+        let room = (size + growth).min(MAX_SIZE).saturating_sub(position);
         let bytes = &bytes[..room.min(bytes.len() as u64) as usize];
         if bytes.is_empty() {
             return Ok(0);
@@ -187,12 +186,20 @@ impl DosDrives<'_> {
     }
 
     pub fn commit(&mut self, id: FileId) -> Result<(), DosError> {
-        Ok(self.drive.open_files.get(id)?.file.commit()?)
+        let FileHandle { drive, location, .. } = self.drive.open_files.get(id)?;
+        let (drive, location) = (*drive, location.clone());
+        let closed_version = location.and_then(|location| self.drive.read_if_watched(drive, &location));
+        let opened = self.drive.open_files.get(id)?;
+        opened.closed_version = closed_version;
+        Ok(opened.file.commit()?)
     }
 
-    /// Also releases its locks.
+    /// Also releases its locks, and the room of a deleted file.
     pub fn close(&mut self, id: FileId) -> Result<(), DosError> {
-        self.drive.open_files.close(id)
+        if let Some(mut deleted) = self.drive.open_files.close(id)? {
+            self.volume(deleted.drive)?.quota.note_size(deleted.file.size().unwrap_or(0), 0);
+        }
+        Ok(())
     }
 
     fn opened(&mut self, id: FileId) -> Result<(&mut FileHandle, &mut Volume), DosError> {

@@ -14,8 +14,9 @@ impl DosDrives<'_> {
 
     pub fn make_folder(&mut self, path: &DosPath, now: Stamp) -> Result<(), DosError> {
         let lookup = self.look_up_new(path)?;
+        let is_alias = self.alias_entry(path).is_some();
         let volume = self.volume(path.drive)?;
-        if lookup.entry.is_some() || volume.quota.check_name().is_err() {
+        if lookup.entry.is_some() || is_alias || volume.quota.check_name().is_err() {
             return Err(DosError::AccessDenied);
         }
         volume.storage.make_folder(&lookup.location).map_err(|_| DosError::AccessDenied)?;
@@ -30,6 +31,7 @@ impl DosDrives<'_> {
         if volume.current == folder.parts {
             return Err(DosError::CurrentDirectory);
         }
+        volume.fix_short_names(&folder);
         if folder.parts.is_empty() || volume.storage.remove(&folder).is_err() {
             return Err(DosError::AccessDenied);
         }
@@ -44,16 +46,7 @@ impl DosDrives<'_> {
             return Err(DosError::AccessDenied);
         }
         self.check_not_shared(path.drive, &file)?;
-        self.volume(path.drive)?.storage.remove(&file)?;
-        let is_still_open = self.drive.open_files.note_removed(path.drive, &file);
-        let volume = self.volume(path.drive)?;
-        // A deleted file counts against the quota for as long as it is open.
-        if !is_still_open {
-            volume.quota.note_size(entry.size.into(), 0);
-        }
-        volume.quota.note_removed_name();
-        volume.note_removed(&file);
-        Ok(())
+        Ok(self.drive.remove_at(path.drive, &file, entry.size.into())?)
     }
 
     /// A file may move to another folder of its drive. A folder can only change its name.
@@ -73,6 +66,7 @@ impl DosDrives<'_> {
             self.check_not_shared(from.drive, &source)?;
         }
         let volume = self.volume(from.drive)?;
+        volume.fix_short_names(&source);
         volume.storage.rename_to_new(&source, &target.location).map_err(|_| DosError::AccessDenied)?;
         volume.note_renamed(&source, &target.location);
         self.drive.open_files.note_renamed(from.drive, &source, &target.location);

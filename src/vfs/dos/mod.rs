@@ -7,7 +7,7 @@ mod open_files;
 mod tests;
 
 pub use open_files::FileId;
-pub(super) use open_files::{FileHandle, OpenFiles};
+pub(super) use open_files::{FileHandle, MAX_LOCKS, MAX_OPEN_FILES, OpenFiles};
 
 use super::entry::{DirEntry, Stamp, attribute};
 use super::name::{DosPath, ShortName};
@@ -16,7 +16,7 @@ use super::storage::{Kind, Location};
 use super::volume::Volume;
 use super::{DRIVE_C, Drives, rom};
 use crate::vfs::error::DosError;
-use std::rc::Rc;
+use std::collections::BTreeMap;
 
 /// Returned by [`Drives::dos`].
 pub struct DosDrives<'a> {
@@ -66,11 +66,12 @@ impl DosDrives<'_> {
     /// Bypasses the cache, and also finds built-in files. The root is a folder with a blank name.
     pub fn entry(&mut self, path: &DosPath) -> Result<DirEntry, DosError> {
         let lookup = self.look_up(path)?;
-        lookup.entry.or_else(|| built_in_entry(path, &lookup.location)).ok_or(DosError::FileNotFound)
+        let entry = lookup.entry.or_else(|| built_in_entry(path, &lookup.location));
+        entry.or_else(|| self.alias_entry(path)).ok_or(DosError::FileNotFound)
     }
 
-    /// Sorted by short name, and without the built-in files.
-    pub fn entries(&mut self, folder: &DosPath) -> Result<Rc<[DirEntry]>, DosError> {
+    /// Without the built-in files.
+    pub fn entries(&mut self, folder: &DosPath) -> Result<&BTreeMap<ShortName, DirEntry>, DosError> {
         let location = self.folder(folder.drive, &folder.names)?;
         Ok(self.volume(folder.drive)?.entries(&location)?)
     }
@@ -83,12 +84,21 @@ impl DosDrives<'_> {
         let volume = self.volume(drive).map_err(|_| DosError::PathNotFound)?;
         let mut folder = Location::default();
         for &name in names {
-            folder = volume.find_short(&folder, name).ok().flatten().ok_or(DosError::PathNotFound)?;
-            if !matches!(volume.storage.kind(&folder), Ok(Some(Kind::Folder))) {
+            let inner = volume.find_short(&folder, name).ok().flatten().ok_or(DosError::PathNotFound)?;
+            if matches!(volume.storage.kind(&inner), Ok(Some(Kind::Folder))) {
+                folder = inner;
+            } else if !volume.is_root_alias(&folder, &name.to_string()) {
                 return Err(DosError::PathNotFound);
             }
         }
         Ok(folder)
+    }
+
+    /// The entry of the root under its other name, if `path` is that.
+    fn alias_entry(&mut self, path: &DosPath) -> Option<DirEntry> {
+        let &[name] = &path.names[..] else { return None };
+        let entry = DirEntry { name, attributes: attribute::DIRECTORY, stamp: Stamp::default(), size: 0 };
+        self.volume(path.drive).ok()?.is_root_alias(&Location::default(), &name.to_string()).then_some(entry)
     }
 
     fn look_up(&mut self, path: &DosPath) -> Result<Lookup, DosError> {

@@ -26,10 +26,35 @@ pub struct FileHandle {
     /// The file's attributes, if they lack the archive bit. The first write sets that bit.
     pub unarchived: Option<u8>,
     pub locks: Vec<Range<u64>>,
+    /// Once the file has been deleted: a number that all its handles have.
+    pub deleted_as: Option<FileId>,
+    /// For a [watched](crate::vfs::Drives::watched) file: its contents before this handle could change them.
+    pub closed_version: Option<Vec<u8>>,
 }
 
 impl FileHandle {
-    fn is(&self, drive: u8, location: &Location) -> bool {
+    pub fn new(
+        file: Box<dyn OpenFile>,
+        drive: u8,
+        location: Option<Location>,
+        mode: OpenMode,
+        stamp: Stamp,
+    ) -> Self {
+        let locks = Vec::new();
+        Self {
+            file,
+            drive,
+            location,
+            mode,
+            stamp,
+            unarchived: None,
+            locks,
+            deleted_as: None,
+            closed_version: None,
+        }
+    }
+
+    pub fn is(&self, drive: u8, location: &Location) -> bool {
         self.drive == drive && self.location.as_ref() == Some(location)
     }
 }
@@ -55,8 +80,11 @@ impl OpenFiles {
         self.files.get_mut(&id).ok_or(DosError::InvalidHandle)
     }
 
-    pub fn close(&mut self, id: FileId) -> Result<(), DosError> {
-        self.files.remove(&id).map(drop).ok_or(DosError::InvalidHandle)
+    /// Returns the handle if it was the last one to a deleted file.
+    pub fn close(&mut self, id: FileId) -> Result<Option<FileHandle>, DosError> {
+        let closed = self.files.remove(&id).ok_or(DosError::InvalidHandle)?;
+        let is_last = self.files.values().all(|other| other.deleted_as != closed.deleted_as);
+        Ok(Some(closed).filter(|closed| closed.deleted_as.is_some() && is_last))
     }
 
     pub fn check_sharing(&self, drive: u8, file: &Location, mode: OpenMode) -> Result<(), DosError> {
@@ -101,12 +129,12 @@ impl OpenFiles {
 
     /// Returns whether the file is open.
     pub fn note_removed(&mut self, drive: u8, file: &Location) -> bool {
-        let mut is_open = false;
-        for opened in self.files.values_mut().filter(|opened| opened.is(drive, file)) {
+        let mut first = None;
+        for (&id, opened) in self.files.iter_mut().filter(|(_, opened)| opened.is(drive, file)) {
             opened.location = None;
-            is_open = true;
+            opened.deleted_as = Some(*first.get_or_insert(id));
         }
-        is_open
+        first.is_some()
     }
 
     pub fn note_renamed(&mut self, drive: u8, from: &Location, to: &Location) {

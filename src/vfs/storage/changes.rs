@@ -1,6 +1,7 @@
 //! The files of a restorable storage as a saved state holds them, and how they are restored.
 
 use super::{Details, Kind, Location, Storage};
+use crate::vfs::attribute;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, ErrorKind};
@@ -42,25 +43,25 @@ pub fn too_large(room: u64) -> io::Error {
     io::Error::new(ErrorKind::FileTooLarge, format!("its files take more than {} MB", room >> 20))
 }
 
-/// Every file and folder in a storage, sorted by path.
-fn walk(storage: &mut dyn Storage) -> io::Result<BTreeMap<Vec<String>, Kind>> {
-    let (mut found, mut folders) = (BTreeMap::new(), vec![Location::default()]);
-    while let Some(folder) = folders.pop() {
-        for entry in storage.list(&folder)? {
-            let location = folder.child(&entry.name);
-            found.insert(location.parts.clone(), entry.kind);
-            if entry.kind == Kind::Folder {
-                folders.push(location);
-            }
-        }
+/// Which of a state's files are restored on a drive that the library keeps.
+#[derive(Clone, Copy)]
+pub enum Selection<'a> {
+    All,
+    /// Those that would replace no kept file.
+    Missing,
+    Only(&'a dyn Fn(&Location) -> bool),
+}
+
+impl Selection<'_> {
+    pub fn includes(self, location: &Location) -> bool {
+        if let Self::Only(includes) = self { includes(location) } else { true }
     }
-    Ok(found)
 }
 
 impl Changes {
     /// Fails if the files have more than `room` bytes.
     pub fn read(storage: &mut dyn Storage, base: Base, room: u64) -> io::Result<Self> {
-        let found = walk(storage)?;
+        let found = storage.walk(&Location::default())?;
         if found.values().map(|kind| kind.size()).fold(0, u64::saturating_add) > room {
             return Err(too_large(room));
         }
@@ -69,7 +70,9 @@ impl Changes {
             let location = Location::at(&parts);
             let body = match kind {
                 Kind::Folder => SavedBody::Folder,
-                Kind::File { size } => match storage.read(&location) {
+                Kind::File { size } => match storage.read_up_to(&location, room) {
+                    // Another process has just removed it.
+                    Err(cause) if cause.kind() == ErrorKind::NotFound => continue,
                     Err(cause) if cause.kind() == ErrorKind::Unsupported => SavedBody::Unread(size),
                     bytes => SavedBody::File(bytes?),
                 },
@@ -88,7 +91,7 @@ impl Changes {
 
     /// Removes the entries of `storage` that these changes lack, or have with another kind.
     pub fn remove_others(&self, storage: &mut dyn Storage) -> io::Result<()> {
-        for (parts, kind) in walk(storage)?.into_iter().rev() {
+        for (parts, kind) in storage.walk(&Location::default())?.into_iter().rev() {
             let is_alike =
                 |saved: &SavedEntry| matches!(saved.body, SavedBody::Folder) == (kind == Kind::Folder);
             if !self.entries.get(&parts).is_some_and(is_alike) {
@@ -99,7 +102,7 @@ impl Changes {
     }
 
     /// Writes the entries that `is_wanted` selects, where they differ from the storage.
-    pub fn write(&self, storage: &mut dyn Storage, is_wanted: impl Fn(&Location) -> bool) -> io::Result<()> {
+    pub fn write(&self, storage: &mut dyn Storage, is_wanted: &dyn Fn(&Location) -> bool) -> io::Result<()> {
         for (parts, SavedEntry { body, details }) in &self.entries {
             let location = Location::at(parts);
             match body {
@@ -125,7 +128,7 @@ impl Changes {
     pub fn overlay(
         &self,
         storage: &mut dyn Storage,
-        is_wanted: impl Fn(&Location) -> bool,
+        is_wanted: &dyn Fn(&Location) -> bool,
     ) -> io::Result<()> {
         for parts in self.removed.iter().rev().filter(|parts| !self.entries.contains_key(*parts)) {
             let location = Location::at(parts);
@@ -139,10 +142,12 @@ impl Changes {
 
 fn write_if_different(storage: &mut dyn Storage, file: &Location, bytes: &[u8]) -> io::Result<()> {
     match storage.kind(file)? {
-        Some(_) if storage.read(file).is_ok_and(|present| present == bytes) => return Ok(()),
+        Some(_) if storage.holds(file, bytes).unwrap_or(false) => return Ok(()),
         // The file may have become read-only.
-        Some(kind) => drop(storage.set_attributes(file, Details::plain(kind).attributes)),
-        None => {}
+        Some(kind) if storage.details(file)?.attributes & attribute::READ_ONLY != 0 => {
+            storage.set_attributes(file, Details::plain(kind).attributes).ok();
+        }
+        _ => {}
     }
     storage.write(file, bytes)
 }

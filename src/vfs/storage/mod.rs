@@ -1,8 +1,10 @@
 //! The interface between a drive and whatever holds its files.
 
 mod changes;
+mod tree;
 
-pub use changes::{Base, Changes, SavedBody, too_large};
+pub use changes::{Base, Changes, SavedBody, Selection, too_large};
+pub use tree::missing_as_none;
 
 use super::entry::{Stamp, attribute};
 use super::sharing::OpenMode;
@@ -34,6 +36,18 @@ pub struct Location {
 impl Location {
     pub fn at(parts: &[String]) -> Self {
         Self { parts: parts.to_vec(), anywhere: false }
+    }
+
+    /// From names with `/` between them.
+    pub fn of(path: &str) -> Self {
+        Self {
+            parts: path.split('/').filter(|name| !name.is_empty()).map(String::from).collect(),
+            anywhere: false,
+        }
+    }
+
+    pub fn join(&self, parts: &[String]) -> Self {
+        Self { parts: [&self.parts, parts].concat(), anywhere: self.anywhere }
     }
 
     pub fn child(&self, name: &str) -> Self {
@@ -80,6 +94,16 @@ impl Details {
         let attributes = if kind == Kind::Folder { 0 } else { attribute::ARCHIVE };
         Self { attributes, stamp: Stamp::default() }
     }
+}
+
+/// Differs after any change to a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Version {
+    /// When it last changed, on the storage's own clock.
+    pub changed: u64,
+    /// Tells a file from one that has replaced it, where the host can.
+    pub file_id: u64,
+    pub size: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -148,6 +172,31 @@ pub trait Storage {
         Err(ErrorKind::ReadOnlyFilesystem.into())
     }
 
+    /// Creates a file atomically, unless the name is taken. Returns whether it did.
+    fn write_if_new(&mut self, file: &Location, bytes: &[u8], details: Details) -> io::Result<bool> {
+        if self.kind(file)?.is_some() {
+            return Ok(false);
+        }
+        self.write(file, bytes)?;
+        self.set_stamp(file, details.stamp)?;
+        self.set_attributes(file, details.attributes).map(|()| true)
+    }
+
+    /// `None` for anything but a file in a storage that others may change.
+    fn version(&mut self, _file: &Location) -> io::Result<Option<Version>> {
+        Ok(None)
+    }
+
+    /// A name that leads from the root back to the root. It is the top folder of a zip.
+    fn root_alias(&self) -> Option<String> {
+        None
+    }
+
+    /// The library's name for the package whose changes this storage keeps.
+    fn package(&self) -> Option<String> {
+        None
+    }
+
     /// Fails unless `location` lies in a folder and is not a folder itself.
     fn check_creatable(&mut self, location: &Location) -> io::Result<()> {
         if self.kind(location)? == Some(Kind::Folder) {
@@ -206,13 +255,18 @@ pub trait Storage {
         Base::Folder
     }
 
+    /// Whether changes relative to `base` were made on this same package.
+    fn has_base(&self, _base: Base) -> bool {
+        false
+    }
+
     /// The changes to a restorable storage. Fails if they take more than `room` bytes.
     fn changes(&mut self, _room: u64) -> io::Result<Changes> {
         Err(ErrorKind::Unsupported.into())
     }
 
-    /// Called only while no file is open.
-    fn restore_changes(&mut self, _: &Changes) -> io::Result<()> {
+    /// Called only while no file is open. Returns a notice if files were set aside.
+    fn restore_changes(&mut self, _: &Changes, _: Selection) -> io::Result<Option<String>> {
         Err(ErrorKind::Unsupported.into())
     }
 

@@ -27,10 +27,13 @@ pub enum Direction {
 
 impl Fcb {
     fn record_size(self, dos: &mut Dos) -> u16 {
-        if dos.word(self.at.plus(RECORD_SIZE)) == 0 {
-            dos.set_word(self.at.plus(RECORD_SIZE), DEFAULT_RECORD_SIZE);
+        let size = dos.word(self.at.plus(RECORD_SIZE));
+        if size != 0 {
+            return size;
         }
-        dos.word(self.at.plus(RECORD_SIZE))
+        // An FCB in ROM keeps its 0.
+        dos.set_word(self.at.plus(RECORD_SIZE), DEFAULT_RECORD_SIZE);
+        DEFAULT_RECORD_SIZE
     }
 
     fn next_record(self, dos: &Dos) -> u32 {

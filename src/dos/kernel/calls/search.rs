@@ -7,8 +7,11 @@ use crate::hardware::cpu::{Reg8::Cl, Register::*, Segment::Ds};
 use crate::vfs::attribute::{DIRECTORY, HIDDEN, READ_ONLY, SYSTEM, VOLUME_LABEL};
 use crate::vfs::error::DosError;
 use crate::vfs::{DirEntry, DosPath, ShortName, Stamp};
+use std::ops::Bound;
 
 const DEVICE_ATTRIBUTE: u8 = 0x40;
+/// A search takes emulated time for at most this many entries.
+const MOST_ENTRIES_CHARGED: usize = 1_000;
 const DOTS: [ShortName; 2] = [ShortName(*b".          "), ShortName(*b"..         ")];
 /// Where a search resumes: the numbers of the folder and of the last name found, four bytes each.
 pub type SearchPosition = [u8; 8];
@@ -60,18 +63,23 @@ impl Dos<'_> {
             };
             return found.filter(is_match).ok_or(DosError::NoMoreFiles);
         }
-        let entries = self.drives().entries(folder)?;
         let last_dot = DOTS.iter().position(|dot| Some(*dot) == last);
         if !folder.names.is_empty() && (last.is_none() || last_dot.is_some()) {
+            self.drives().entries(folder)?;
             let own = self.drives().entry(folder)?;
             let dots = DOTS.map(|name| DirEntry { name, attributes: DIRECTORY, ..own });
             if let Some(dot) = dots.into_iter().skip(last_dot.map_or(0, |index| index + 1)).find(is_match) {
                 return Ok(dot);
             }
         }
-        let passed = entries.partition_point(|entry| last_dot.is_none() && Some(entry.name) <= last);
-        self.spend(20 * (entries.len() - passed).min(1_000) as u64);
-        entries[passed..].iter().copied().find(is_match).ok_or(DosError::NoMoreFiles)
+        let start = last.filter(|_| last_dot.is_none()).map_or(Bound::Unbounded, Bound::Excluded);
+        let mut drives = self.drives();
+        let entries = drives.entries(folder)?;
+        let mut remaining = entries.range((start, Bound::Unbounded)).map(|(_, entry)| *entry);
+        let charged = remaining.clone().take(MOST_ENTRIES_CHARGED).count();
+        let found = remaining.find(is_match);
+        self.spend(20 * charged as u64);
+        found.ok_or(DosError::NoMoreFiles)
     }
 
     pub(super) fn encode_position(&mut self, folder: &DosPath, last: &ShortName) -> SearchPosition {

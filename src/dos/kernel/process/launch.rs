@@ -40,6 +40,9 @@ pub struct Launches {
     request: Option<Request>,
     /// The context just after DOS booted.
     first: Option<ParkedContext>,
+    /// The path of the binary that has ended last.
+    #[serde(default)]
+    ended: Option<String>,
 }
 
 /// The context of the parked processor, which is restored when a binary ends.
@@ -58,6 +61,9 @@ struct Launch {
     depth: usize,
     /// Set while the binary waits for a shell that it has started.
     shell: Option<ParkedContext>,
+    /// With its long names. States of release 9d4b7c5 lack it.
+    #[serde(default)]
+    path: Option<String>,
 }
 
 impl Processes {
@@ -73,6 +79,19 @@ impl Kernel {
     /// The number of nested binaries that Rust programs have started and that are still running.
     pub fn launch_depth(&self) -> usize {
         self.processes.launches.stack.len()
+    }
+
+    /// The whole path of the binary that a Rust program has started last, even if it has ended.
+    pub fn binary_path(&self) -> Option<String> {
+        let Launches { stack, ended, .. } = &self.processes.launches;
+        stack.last().map_or(ended, |launch| &launch.path).clone()
+    }
+
+    /// Gives the running binary a path, if it has none.
+    pub fn assume_binary_path(&mut self, path: String) {
+        if let Some(launch) = self.processes.launches.stack.last_mut() {
+            launch.path.get_or_insert(path);
+        }
     }
 
     pub fn running_binary(&self) -> Option<String> {
@@ -170,6 +189,7 @@ impl Dos<'_> {
         tail: &str,
         variables: &BTreeMap<String, String>,
     ) -> Result<(), String> {
+        let full_path = self.peripherals.drive.path_on_drive(path);
         let path = self.drives().short_path(path).map_err(|error| error.to_string())?;
         let (tail, environment) = (dos_bytes(tail), environment_strings(variables));
         if tail.len() > MAX_TAIL {
@@ -182,8 +202,12 @@ impl Dos<'_> {
         let mut arguments = Arguments { environment, tail: [0; 128], fcbs: fcbs_of(&tail) };
         arguments.tail[..tail.len() + 2].copy_from_slice(&[&[tail.len() as u8], &tail[..], b"\r"].concat());
         self.cpu.cycles = self.cpu.cycles.max(self.bus.devices.pace.cycle_at(self.bus.now()));
-        let launch =
-            Launch { before: self.context(), depth: self.kernel.processes.running.len(), shell: None };
+        let launch = Launch {
+            before: self.context(),
+            depth: self.kernel.processes.running.len(),
+            shell: None,
+            path: full_path,
+        };
         frame::push_interrupt(self.cpu, self.bus, rom::FINISHED);
         let loaded = self.load(&path, &arguments).map_err(|error| {
             self.restore_context(&launch.before);
@@ -220,6 +244,7 @@ impl Dos<'_> {
             return self.drop_resident_programs("ended while no program was running");
         };
         launches.request = Some(Request::Finished(ending.clone()));
+        launches.ended.clone_from(&launch.path);
         let is_outermost = launches.stack.is_empty();
         while self.kernel.processes.running.len() > launch.depth {
             let Some((segment, _)) = self.kernel.processes.running.pop() else { break };

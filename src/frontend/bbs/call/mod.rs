@@ -1,5 +1,6 @@
 //! What `door` and `serve` share: the program to serve, and starting a machine for each caller.
 
+mod allowance;
 pub mod drop_file;
 pub mod dry_run;
 mod failures;
@@ -20,7 +21,8 @@ use crate::os::paths::data_folder;
 use crate::pc::{Catalog, Outcome};
 use crate::programs::callers::catalog_for_callers;
 use crate::session::{Launch, Lookup, Options, Persistence, Session};
-use crate::vfs::{DRIVE_C, Drives, join, split_drive};
+use crate::vfs::{DRIVE_C, Drives, RestoreScope, join, split_drive};
+use allowance::Allowance;
 use clap::Args;
 use drop_file::{CallerInfo, NodeInfo};
 use main_loop::Call;
@@ -28,6 +30,7 @@ use nodes::{Node, Nodes};
 use peer::Peer;
 use std::fmt;
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::time::Duration;
 
 /// How long a door may keep running after the hang-up.
@@ -145,6 +148,8 @@ pub struct Service {
     /// The name of the multi-user program, if all callers share one machine.
     pub shared_program: Option<String>,
     limits: Limits,
+    /// See [`Allowance`].
+    ledger: PathBuf,
 }
 
 impl Service {
@@ -160,6 +165,7 @@ impl Service {
         if node_folder.is_some() {
             launch.options.cd = Some(ROOT.into());
         }
+        launch.options.persistence = Persistence::FoldersAndZips;
         launch.resolve(&Native, catalog, &Lookup { default_drive: data_folder(), can_ask: false })?;
         if node_folder.is_some() {
             launch.options.cd = node_folder;
@@ -169,7 +175,6 @@ impl Service {
             }
         }
         launch.options.default_to_data_folder()?;
-        launch.options.persistence = Persistence::FoldersAndZips;
         // This creates a missing C:, and finds any fault of the drives before there is a caller.
         launch.mounts(&Native)?;
         let shared_program = dry_run::shared_program(&launch, catalog)?;
@@ -187,6 +192,7 @@ impl Service {
             },
             shared_program,
             nodes: Nodes::of(&options)?,
+            ledger: allowance::ledger_of(&options),
             limits: args.limits(DEFAULT_IDLE_LIMIT),
             is_utf8: args.utf8,
             io_mode,
@@ -238,7 +244,8 @@ impl Service {
         options.baud = options.baud.or(Some(DEFAULT_BAUD));
         options.env.insert(0, ("NODE".into(), node.to_string()));
         let config = options.config();
-        let launch = Launch::new(options, self.command.iter().map(with_node).collect());
+        let mut launch = Launch::new(options, self.command.iter().map(with_node).collect());
+        launch.restore_scope = RestoreScope::Missing;
         if self.io_mode != IoMode::Screen {
             let node_info = NodeInfo {
                 node,
@@ -255,7 +262,22 @@ impl Service {
                 written => written?,
             }
         }
-        native::start(&launch, &self.catalog)
+        let session = native::start(&launch, &self.catalog)?;
+        if let Some((package, earlier)) = session.take_offer() {
+            log.write(package.offer_notice(&earlier));
+        }
+        let ledger = self.ledger.display();
+        let allowance = Allowance::open(&self.ledger).and_then(|allowance| {
+            if allowance.recount(|| launch.mounts(&Native).ok())? {
+                log.write(format!("the disk is full for callers; delete files, or {ledger} to count afresh"));
+            }
+            Ok(allowance)
+        });
+        match allowance {
+            Ok(allowance) => session.machine.drives().share_quota(&(Rc::new(allowance) as _)),
+            Err(cause) => log.write(Error::file(ledger, &cause)),
+        }
+        Ok(session)
     }
 }
 

@@ -115,8 +115,8 @@ impl Settings {
         let is_exhibition = exhibits.iter().any(|exhibit| !exhibit.is_built_in());
         let or_default =
             |given: &file::Text, default: &str| given.clone().unwrap_or(Spanned::new(0..0, default.into()));
-        // The built-in programs use the Home key themselves.
-        let home = or_default(&file.home, if is_exhibition { "Home" } else { "F12" });
+        // Programs of the time rarely know this key, since the first keyboards lacked it.
+        let home = or_default(&file.home, "F12");
         let mut transliterator = Transliterator::default();
         let (labels, words) = file.words(home.get_ref().trim(), &mut transliterator)?;
         let skipped = sources.scan.iter().flat_map(|scan| &scan.skipped);

@@ -74,7 +74,7 @@ fn a_long_list_scrolls_by_keys_and_by_touch() {
     kiosk.expect(" 6/25");
     kiosk.keys("Down Enter x");
     kiosk.expect("x ");
-    kiosk.keys("Home");
+    kiosk.keys("F12");
     kiosk.expect(" 7/25");
     assert_eq!(kiosk.expect("6 Game 6").0, 10);
 }
@@ -86,7 +86,7 @@ fn each_entry_has_its_own_machine_and_keys() {
     kiosk.keys("LeftCtrl LeftCtrl Up");
     kiosk.expect("!w");
     assert_eq!(kiosk.session.machine.with_video(Video::adapter), Adapter::Cga);
-    kiosk.keys("Home 2 a Up");
+    kiosk.keys("F12 2 a Up");
     kiosk.expect_not("w");
     assert_eq!(kiosk.session.machine.with_video(Video::adapter), Adapter::Vga);
 }
@@ -95,11 +95,11 @@ fn each_entry_has_its_own_machine_and_keys() {
 fn the_hint_shows_at_first_and_in_a_pause() {
     let mut kiosk = TestKiosk::with_folder("", TWO);
     kiosk.keys("Enter");
-    kiosk.expect("Home: Menu");
+    kiosk.expect("F12: Menu");
     kiosk.keys(&["x"; 40].join(" "));
-    kiosk.expect_not("Home: Menu");
+    kiosk.expect_not("F12: Menu");
     kiosk.run_for(5_000);
-    kiosk.expect("Home: Menu");
+    kiosk.expect("F12: Menu");
 }
 
 #[test]
@@ -113,11 +113,11 @@ fn the_hint_is_legible_over_a_game_that_squashes_the_rows() {
     let dots = machine.with_video(|video| {
         Framebuffer::<u32>::of(&video.live_picture(machine.now()).with_overlay(Some(&banner))).dots().to_vec()
     });
-    let left = 9 * (80 - "Home: Start again ".len());
-    let line_of_h =
+    let left = 9 * (80 - "F12: Start again ".len());
+    let line_of_f =
         |line: usize| (0..8).fold(0, |bits, x| bits << 1 | u8::from(dots[720 * line + left + x] == 0));
     let font = include_bytes!("../../../../fonts/vga-8x16.rom");
-    assert_eq!(Vec::from_iter((0..16).map(line_of_h)), font[16 * usize::from(b'H')..][..16]);
+    assert_eq!(Vec::from_iter((0..16).map(line_of_f)), font[16 * usize::from(b'F')..][..16]);
 }
 
 #[test]
@@ -156,7 +156,7 @@ fn a_binary_that_hangs_is_reset_and_one_that_is_played_is_not() {
         kiosk.run_for(5_000);
     }
     kiosk.expect_not("Programs");
-    kiosk.keys("Home 1 x x Home");
+    kiosk.keys("F12 1 x x F12");
     kiosk.expect("Programs");
     assert_eq!(kiosk.frontend.log, ["1.COM has hung: it ignores keys", "2.COM has hung: it ignores keys"]);
 }
@@ -164,10 +164,10 @@ fn a_binary_that_hangs_is_reset_and_one_that_is_played_is_not() {
 #[test]
 fn one_entry_needs_no_menu() {
     let mut kiosk = TestKiosk::with_folder("", &[("ONLY.COM", ECHO_KEYS)]);
-    for leave in ["Home", "Esc Space"] {
+    for leave in ["F12", "Esc Space"] {
         kiosk.keys("x y");
         kiosk.expect("xy");
-        kiosk.expect("Home: Start again");
+        kiosk.expect("F12: Start again");
         kiosk.keys(leave);
         kiosk.expect_not("xy");
     }
@@ -215,7 +215,7 @@ fn an_entry_starts_from_its_state_every_time() {
         kiosk.run_for(50_000);
         kiosk.expect(expected);
         kiosk.expect_not("Still there?");
-        kiosk.keys("Home");
+        kiosk.keys("F12");
     }
 }
 

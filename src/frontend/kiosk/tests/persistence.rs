@@ -13,7 +13,7 @@ fn only_the_files_that_are_named_outlast_a_visit() {
     let mut kiosk = scoring_kiosk("");
     kiosk.keys("1 x");
     kiosk.run_for(80_000);
-    kiosk.keys("2 x Home 1");
+    kiosk.keys("2 x F12 1");
     kiosk.expect("winner Ann");
     kiosk.expect("winner Toad");
     kiosk.expect_not("scribble");
@@ -24,7 +24,7 @@ fn only_the_files_that_are_named_outlast_a_visit() {
 #[test]
 fn a_file_that_has_gained_a_refused_word_is_not_kept() {
     let mut kiosk = scoring_kiosk("scores.refused = ['toad']");
-    kiosk.keys("1 x Home 2 x Home");
+    kiosk.keys("1 x F12 2 x F12");
     assert_eq!(kiosk.read(KEPT), "winner Ann\r\n");
     assert_eq!(kiosk.frontend.log, ["game.zip: not kept because of a refused word: TOP.HS"]);
 }
@@ -34,7 +34,7 @@ fn at_midnight_the_scores_are_moved_aside() {
     let mut kiosk = scoring_kiosk("scores.clear_daily = true\n[[program]]\nname = 'slither'");
     kiosk.keys("1");
     kiosk.run_for(2_000);
-    kiosk.keys("Home 2 x Home");
+    kiosk.keys("F12 2 x F12");
     let scores = kiosk.read("c/SLITHER.DAT");
     assert!(scores.starts_with("SLITHER scores 1"));
     let mut kiosk = TestKiosk::in_dir(kiosk.dir, "scores.clear_daily = true", &[], Vec::new());
@@ -65,7 +65,7 @@ fn the_usage_log_has_each_play_but_not_the_time_after_the_visitor_has_left() {
     let mut kiosk = TestKiosk::with_folder(config, &[("A.COM", ECHO_KEYS), ("B.COM", ECHO_KEYS)]);
     kiosk.keys("1");
     kiosk.run_for(30_000);
-    kiosk.keys("Home 2");
+    kiosk.keys("F12 2");
     kiosk.run_for(12_000);
     kiosk.keys("x");
     kiosk.run_for(100_000);
@@ -80,6 +80,44 @@ fn the_usage_log_has_each_play_but_not_the_time_after_the_visitor_has_left() {
     let added = kiosk.read("use.csv").strip_prefix(&saved).unwrap().to_owned();
     assert!(added.starts_with("\n1987-03-30 12:02:") && added.ends_with(",quit,1\n"), "{added}");
     fs::write(kiosk.dir.path().join("use.csv"), "rota").unwrap();
-    kiosk.keys("2 Home");
+    kiosk.keys("2 F12");
     assert!(kiosk.read("use.csv") == "rota" && kiosk.frontend.log.concat().contains("not a usage log"));
+}
+
+/// Waits for a key, writes `HEAD` to a new HI.SC, waits, adds `TAIL` and closes it; and so on again.
+const SLOW_WRITER: &[u8] =
+    b"\xB4\x00\xCD\x16\xB4\x3C\x31\xC9\xBA\x31\x01\xCD\x21\x93\xB9\x04\x00\xBA\x29\x01\xB4\x40\xCD\x21\
+    \xB4\x00\xCD\x16\xB2\x2D\xB4\x40\xCD\x21\xB4\x3E\xCD\x21\x90\xEB\xD7HEADTAILHI.SC\0";
+
+#[test]
+fn leaving_in_the_middle_of_a_write_keeps_the_file_as_it_was_last_closed() {
+    let config = "[[program]]\nname = 'g'\nkeep = ['HI.SC']";
+    let mut kiosk = TestKiosk::with_folder(config, &[("g/G.COM", SLOW_WRITER), ("A.COM", ECHO_KEYS)]);
+    for (keys, kept) in [("1 a F12", ""), ("1 a b c F12", "HEADTAIL"), ("1 a F12", "HEADTAIL")] {
+        kiosk.keys(keys);
+        assert_eq!(kiosk.read("c/.b800-kiosk/kept/g/HI.SC"), kept, "{keys}");
+    }
+}
+
+#[test]
+fn two_entries_of_one_zip_keep_their_own_files_also_after_a_rename() {
+    let config = |zip: &str| {
+        let table = |folder| {
+            format!(
+                "[[program]]\nname = '{zip}'\nrun = '{folder}/GO'\nargs = ['{folder}']\nkeep = ['*.hs']\n"
+            )
+        };
+        table("EP1") + &table("EP2")
+    };
+    let zip = zipped(&[("EP1/GO.BAT", SCORER), ("EP2/GO.BAT", SCORER)]);
+    let mut kiosk = TestKiosk::with_folder(&config("game"), &[("game.zip", &zip)]);
+    // This is where release 9d4b7c5 kept the file of either entry.
+    write_files(kiosk.dir.path(), &[(KEPT, b"winner Ann\r\n")]);
+    kiosk.keys("1 x F12 2 x F12");
+    let shelf = kiosk.dir.path().join("shelf");
+    fs::rename(shelf.join("game.zip"), shelf.join("renamed.zip")).unwrap();
+    let mut kiosk = TestKiosk::in_dir(kiosk.dir, &config("renamed"), &[], Vec::new());
+    kiosk.keys("1 x F12");
+    let kept = ["EP1", "EP2"].map(|folder| kiosk.read(&KEPT.replace("TOP", &format!("{folder}/TOP"))));
+    assert_eq!(kept, ["winner Ann\r\nwinner EP1\r\nwinner EP1\r\n", "winner Ann\r\nwinner EP2\r\n"]);
 }

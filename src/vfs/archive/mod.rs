@@ -1,11 +1,16 @@
 //! A zip file as a read-only storage. A file is unpacked when it is first read.
 
+mod names;
+
+pub use names::Inventory;
+
 use super::entry::Stamp;
 use super::memory::Memory;
 use super::sharing::OpenMode;
 use super::storage::{
     Base, Details, Disposition, Entry, Kind, LARGEST_FILE, Location, Lock, OpenFile, Storage,
 };
+use names::parts_of;
 use std::collections::BTreeMap;
 use std::io::{self, ErrorKind, Read, Seek};
 use std::path::Path;
@@ -14,19 +19,20 @@ use zip::{CompressionMethod, ZipArchive};
 /// Unpacked files stay in memory, so their total size is limited.
 pub const MAX_UNPACKED_BYTES: u64 = 256 << 20;
 pub const MAX_NAMES: usize = 65_536;
-const MAX_NAME_LENGTH: usize = 255;
-const MAX_DEPTH: usize = 16;
 /// The folder in which macOS's archiver stores resource forks.
 const APPLE_FOLDER: &str = "__MACOSX";
 
 pub struct Archive<R> {
     zip: ZipArchive<R>,
+    /// With their paths in the zip.
+    members: Vec<Member>,
     tree: Memory,
     /// The index in the zip of each file that has not been unpacked yet.
     packed: BTreeMap<Vec<String>, usize>,
     fingerprint: u32,
 }
 
+#[derive(Clone)]
 struct Member {
     number: usize,
     parts: Vec<String>,
@@ -47,27 +53,11 @@ fn damaged<E>(_: E) -> io::Error {
     invalid_data("the zip file is damaged")
 }
 
-/// Early archivers wrote DOS's `\` between the names.
-fn parts_of(name: &str) -> io::Result<Vec<String>> {
-    let parts: Vec<&str> = name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
-    if name.starts_with(['/', '\\']) || name.contains(':') || parts.contains(&"..") {
-        return Err(invalid_data(format!("the name {name:.MAX_NAME_LENGTH$?} leads out of the zip file")));
-    }
-    if name.len() > MAX_NAME_LENGTH || parts.len() > MAX_DEPTH {
-        let reason = format!("a name has more than {MAX_NAME_LENGTH} bytes or {MAX_DEPTH} parts");
-        return Err(invalid_data(reason));
-    }
-    if name.contains(char::is_control) {
-        return Err(invalid_data(format!("{name:?} is not a valid file name")));
-    }
-    Ok(parts.into_iter().map(String::from).collect())
-}
-
 /// Returns `None` for entries that are skipped: the root, symbolic links and macOS's metadata.
 fn member(zip: &ZipArchive<impl Read + Seek>, number: usize) -> io::Result<Option<Member>> {
     use CompressionMethod::{Deflated, Implode, Reduce, Shrink, Stored};
     let entry = zip.by_index_data(number).map_err(damaged)?;
-    let name = entry.name().map_err(damaged)?;
+    let name = entry.name().unwrap_or_else(|_| String::from_utf8_lossy(entry.name_raw()));
     let parts = parts_of(&name)?;
     if parts.first().is_none_or(|first| first == APPLE_FOLDER) || entry.is_symlink() {
         return Ok(None);
@@ -87,29 +77,17 @@ fn member(zip: &ZipArchive<impl Read + Seek>, number: usize) -> io::Result<Optio
     Ok(Some(Member { number, parts, kind, stamp, checksum: entry.crc32() }))
 }
 
-fn strip_top_folder(members: &mut Vec<Member>) {
-    let Some(top) = members.first().map(|member| member.parts[0].clone()) else { return };
-    let is_inside =
-        |member: &Member| member.parts[0] == top && (member.parts.len() > 1 || member.kind == Kind::Folder);
-    if members.iter().all(is_inside) {
-        members.retain(|member| member.parts.len() > 1);
-        for member in members {
-            member.parts.remove(0);
-        }
-    }
+/// The only folder in the zip's root, and whether there are files beside it.
+fn top_folder(members: &[Member]) -> Option<(&str, bool)> {
+    let is_in_folder = |member: &&Member| member.parts.len() > 1 || member.kind == Kind::Folder;
+    let top = &members.iter().find(is_in_folder)?.parts[0];
+    let is_only = members.iter().filter(is_in_folder).all(|member| member.parts[0] == *top);
+    is_only.then(|| (top.as_str(), !members.iter().all(|member| is_in_folder(&member))))
 }
 
-/// FNV-1a of the files' names and checksums.
-fn fingerprint(members: &[Member]) -> u32 {
-    const BASIS: u32 = 0x811C_9DC5;
-    const PRIME: u32 = 0x0100_0193;
-    let mut hash = BASIS;
-    for member in members.iter().filter(|member| member.kind != Kind::Folder) {
-        for byte in member.parts.join("/").bytes().chain(member.checksum.to_le_bytes()) {
-            hash = (hash ^ u32::from(byte)).wrapping_mul(PRIME);
-        }
-    }
-    hash
+fn inventory_of(members: &[Member]) -> Inventory {
+    let files = members.iter().filter(|member| member.kind != Kind::Folder);
+    Inventory(files.map(|member| (member.parts.join("/"), member.checksum)).collect())
 }
 
 impl<R: Read + Seek> Archive<R> {
@@ -123,38 +101,78 @@ impl<R: Read + Seek> Archive<R> {
         if members.iter().map(|member| member.kind.size()).sum::<u64>() > MAX_UNPACKED_BYTES {
             return Err(invalid_data(format!("it unpacks to more than {} MB", MAX_UNPACKED_BYTES >> 20)));
         }
-        strip_top_folder(&mut members);
-        // Sorting puts each folder before its contents.
-        members.sort_by(|one, other| one.parts.cmp(&other.parts));
-        let fingerprint = fingerprint(&members);
-        let mut archive = Self { zip, tree: Memory::default(), packed: BTreeMap::new(), fingerprint };
-        for member in members {
-            archive.add(member)?;
-            if archive.tree.name_count().max(archive.zip.len()) > MAX_NAMES {
-                return Err(invalid_data(format!("it holds more than {MAX_NAMES} files and folders")));
-            }
-        }
+        let (tree, packed) = Default::default();
+        let mut archive = Self { zip, members, tree, packed, fingerprint: 0 };
+        archive
+            .set_root(top_folder(&archive.members).is_some_and(|(_, has_files_beside)| !has_files_beside))?;
         Ok(archive)
     }
 
+    /// Whether the zip's root has exactly one folder.
+    pub fn has_top_folder(&self) -> bool {
+        top_folder(&self.members).is_some()
+    }
+
+    /// Whether that folder is the root of the drive. At first it is, unless there are files beside it.
+    pub fn is_top_folder_root(&self) -> bool {
+        self.tree.root_alias.is_some()
+    }
+
+    /// Sorting puts each folder before its contents.
+    fn sorted_members(&self, is_top_folder_root: bool) -> Vec<Member> {
+        let mut members = self.members.clone();
+        if is_top_folder_root {
+            members.retain(|member| member.parts.len() > 1 || member.kind != Kind::Folder);
+            for member in members.iter_mut().filter(|member| member.parts.len() > 1) {
+                member.parts.remove(0);
+            }
+        }
+        members.sort_by(|one, other| one.parts.cmp(&other.parts));
+        members
+    }
+
+    pub fn inventory(&self, is_top_folder_root: bool) -> Inventory {
+        inventory_of(&self.sorted_members(is_top_folder_root))
+    }
+
+    pub fn set_root(&mut self, is_top_folder_root: bool) -> io::Result<()> {
+        let top = top_folder(&self.members).filter(|_| is_top_folder_root);
+        let members = self.sorted_members(top.is_some());
+        self.tree = Memory::default();
+        self.tree.root_alias = top.map(|(name, _)| name.into());
+        self.packed.clear();
+        self.fingerprint = inventory_of(&members).fingerprint();
+        let mut folders = BTreeMap::new();
+        for member in members {
+            self.add(member, &mut folders)?;
+            if self.tree.name_count().max(self.zip.len()) > MAX_NAMES {
+                return Err(invalid_data(format!("it holds more than {MAX_NAMES} files and folders")));
+            }
+        }
+        Ok(())
+    }
+
     /// Attributes are dropped, as PKUNZIP does, so that a game copied from a CD can write to its files.
-    fn add(&mut self, Member { number, parts, kind, stamp, .. }: Member) -> io::Result<()> {
-        if (1..=parts.len()).any(|depth| self.packed.contains_key(&parts[..depth])) {
-            return Err(invalid_data(format!("two entries are named {:?}", parts.join("/"))));
+    /// As in DOS, folders that differ only in letter case are one. `folders` has their first spellings.
+    fn add(&mut self, member: Member, folders: &mut BTreeMap<Vec<String>, Vec<String>>) -> io::Result<()> {
+        let Member { number, mut parts, kind, stamp, .. } = member;
+        let mut key = Vec::new();
+        for depth in 0..parts.len() - usize::from(kind != Kind::Folder) {
+            key.push(parts[depth].to_uppercase());
+            let spelling = folders.entry(key.clone()).or_insert_with(|| parts[..=depth].to_vec());
+            parts[depth].clone_from(&spelling[depth]);
+            // A file has the same name as this folder, and gives way.
+            self.packed.remove(&parts[..=depth]);
         }
         match kind {
             Kind::Folder => self.tree.insert(&parts, None),
+            Kind::File { .. } if self.tree.kind(&Location::at(&parts))?.is_some() => return Ok(()),
             Kind::File { size } => {
                 self.tree.insert_unread(&parts, size);
                 self.packed.insert(parts.clone(), number);
             }
         }
         self.tree.set_details(&parts, Details { stamp, ..Details::plain(kind) })
-    }
-
-    /// Depends only on the files in the zip, not on the zip's own name or location.
-    pub fn fingerprint(&self) -> u32 {
-        self.fingerprint
     }
 
     fn unpack(&mut self, file: &Location) -> io::Result<()> {
@@ -176,6 +194,10 @@ impl<R: Read + Seek> Archive<R> {
 impl<R: Read + Seek> Storage for Archive<R> {
     fn as_base(&self) -> Base {
         Base::Zip(self.fingerprint)
+    }
+
+    fn root_alias(&self) -> Option<String> {
+        self.tree.root_alias()
     }
 
     fn kind(&mut self, location: &Location) -> io::Result<Option<Kind>> {

@@ -1,0 +1,120 @@
+//! Files that b800 had to replace. Those of one occasion are a set: a numbered folder in the package's `aside/`.
+
+use super::kept_files::{FILES, KeptFile, files_under};
+use super::{Numbered, Package};
+use crate::bios::DateTime;
+use crate::vfs::{Kind, Location, Storage};
+use std::io;
+
+pub const ASIDE: &str = "aside";
+/// Beyond either limit, a package's oldest sets are deleted. The newest always stays.
+pub const MAX_SETS: usize = 500;
+pub const MAX_BYTES: u64 = 128 << 20;
+
+pub enum Mode<'a> {
+    /// Out of the overlay. A process that still has the file open goes on writing to it in the set.
+    Move,
+    CopyFrom(&'a mut dyn Storage),
+}
+
+pub struct AsideSet {
+    /// The name of its folder.
+    pub name: String,
+    pub number: u64,
+    pub date: DateTime,
+    pub files: Vec<KeptFile>,
+    /// Where a person finds it.
+    pub place: String,
+}
+
+impl AsideSet {
+    /// The first file's name, and how many more there are.
+    pub fn summary(&self) -> String {
+        let first = self.files.first().map(|file| file.parts.join("\\")).unwrap_or_default();
+        let first = first.replace(char::is_control, "?");
+        if self.files.len() > 1 { format!("{first} and {} more", self.files.len() - 1) } else { first }
+    }
+
+    pub fn notice(&self) -> String {
+        format!("Set aside: {}, in {}", self.summary(), self.place)
+    }
+}
+
+impl Package {
+    /// The oldest comes first.
+    pub fn aside_sets(&self) -> io::Result<Vec<AsideSet>> {
+        let (mut storage, home) = self.open_for_listing()?;
+        let (top, mut sets) = (home.child(ASIDE), Vec::new());
+        for set in Numbered::list(&mut *storage, &top)? {
+            sets.push(self.read_set(&mut *storage, &top, set)?);
+        }
+        sets.retain(|set| !set.files.is_empty());
+        Ok(sets)
+    }
+
+    fn read_set(&self, storage: &mut dyn Storage, top: &Location, set: Numbered) -> io::Result<AsideSet> {
+        let Numbered { name, number, date } = set;
+        let place = self.store().describe(&self.home.child(ASIDE).child(&name));
+        Ok(AsideSet { files: files_under(storage, &top.child(&name))?, name, number, date, place })
+    }
+
+    /// Makes a new set. `locations` are paths on the package's drive.
+    pub fn set_aside(&self, locations: &[Location], mut mode: Mode) -> io::Result<AsideSet> {
+        let _lock = self.store().lock()?;
+        let (mut home, top) = (self.open()?, Location::of(ASIDE));
+        let earlier = Numbered::list(&mut *home, &top)?;
+        let name = Numbered::name_after(&earlier, self.store());
+        let folder = top.child(&name);
+        for location in locations {
+            let target = folder.join(&location.parts);
+            home.make_folders(&target.parent())?;
+            match &mut mode {
+                Mode::Move => home.rename_to_new(&Location::of(FILES).join(&location.parts), &target)?,
+                Mode::CopyFrom(drive) => {
+                    home.write(&target, &drive.read_up_to(location, u32::MAX.into())?)?;
+                    home.set_stamp(&target, drive.details(location)?.stamp).ok();
+                }
+            }
+        }
+        home.sync(&folder);
+        let set = Numbered::parse(name)
+            .ok_or_else(|| io::Error::other("no number is left for files that are set aside"))?;
+        let set = self.read_set(&mut *home, &top, set)?;
+        // The new set is safe, so a failure only leaves more than the limit.
+        prune(&mut *home, &earlier, &set).ok();
+        Ok(set)
+    }
+}
+
+/// Deletes the earlier copies of the new set's files, and then the oldest sets.
+fn prune(home: &mut dyn Storage, earlier: &[Numbered], new: &AsideSet) -> io::Result<()> {
+    let top = Location::of(ASIDE);
+    let new_folder = top.child(&new.name);
+    let mut bytes: u64 = new.files.iter().map(|file| file.size).sum();
+    let mut count = 1;
+    for set in earlier.iter().rev() {
+        let folder = top.child(&set.name);
+        let mut files = 0;
+        for (parts, kind) in home.walk(&folder)? {
+            let (old, copy) = (Location::at(&parts), new_folder.join(&parts[folder.parts.len()..]));
+            if kind == Kind::Folder {
+                continue;
+            }
+            let is_copied = home.kind(&copy)? == Some(kind) && {
+                let contents = home.read_up_to(&old, kind.size())?;
+                home.holds(&copy, &contents)?
+            };
+            if is_copied {
+                home.remove(&old)?;
+            } else {
+                files += 1;
+                bytes += kind.size();
+            }
+        }
+        count += usize::from(files > 0);
+        if files == 0 || count > MAX_SETS || bytes > MAX_BYTES {
+            home.remove_all(&folder)?;
+        }
+    }
+    Ok(())
+}

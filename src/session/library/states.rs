@@ -1,0 +1,132 @@
+//! The last few states of each title.
+
+use super::{Numbered, Package, STATES, plain_name};
+use crate::bios::DateTime;
+use crate::checksum::checksum;
+use crate::machine::state::{LARGEST_STATE, STATE, State};
+use crate::vfs::{Base, Kind, Location, Storage, split_drive};
+use std::io;
+
+pub const STATES_PER_TITLE: usize = 5;
+const ENDING: &str = ".state";
+/// Stands for `\` in the name of a title's folder. DOS allows it in no name.
+const SEPARATOR: &str = "+";
+const LONGEST_TITLE: usize = 48;
+
+#[derive(Clone)]
+pub struct KeptState {
+    /// The title's folder.
+    folder: String,
+    /// In the folder of all states.
+    pub location: Location,
+    pub date: DateTime,
+    pub size: u64,
+}
+
+impl KeptState {
+    /// The program's path in its package.
+    pub fn title(&self) -> String {
+        self.folder.replace(SEPARATOR, "\\")
+    }
+
+    pub fn is_of(&self, program: &str) -> bool {
+        self.folder == title_folder(program)
+    }
+}
+
+/// The folder for a program's states. A checksum keeps apart the paths that are not plain.
+fn title_folder(program: &str) -> String {
+    let path = split_drive(program).1.trim_start_matches('\\').to_uppercase();
+    let plain = Vec::from_iter(path.split('\\').map(plain_name)).join(SEPARATOR);
+    let is_plain = plain == path.replace('\\', SEPARATOR) && plain.contains('.') && !plain.ends_with('.');
+    if is_plain && plain.len() <= LONGEST_TITLE {
+        return plain;
+    }
+    let start = plain.chars().count().saturating_sub(LONGEST_TITLE);
+    format!("{:08x}~{}~", checksum(path.as_bytes()), String::from_iter(plain.chars().skip(start)))
+}
+
+impl Package {
+    fn open_states(&self) -> io::Result<Box<dyn Storage>> {
+        self.store().open(&Location::of(STATES))
+    }
+
+    /// Returns where a person finds the new state.
+    pub fn save_state(&self, program: &str, bytes: &[u8]) -> io::Result<String> {
+        let _lock = self.store().lock()?;
+        let (mut storage, folder) =
+            (self.open_states()?, Location::of(self.name()).child(&title_folder(program)));
+        let earlier = Numbered::list(&mut *storage, &folder)?;
+        let file = folder.child(&(Numbered::name_after(&earlier, self.store()) + ENDING));
+        storage.put(&file, bytes)?;
+        for old in earlier.iter().rev().skip(STATES_PER_TITLE - 1) {
+            let old = folder.child(&old.name);
+            // One that cannot be parsed may be a later release's. A browser has not loaded the old ones.
+            let is_foreign = storage.read(&old).is_ok_and(|bytes| STATE.check_whole(&bytes).is_err());
+            if !is_foreign {
+                storage.remove(&old).ok();
+            }
+        }
+        Ok(self.describe_state(&file))
+    }
+
+    pub fn describe_state(&self, location: &Location) -> String {
+        self.store().describe(&Location::of(STATES).join(&location.parts))
+    }
+
+    pub fn read_state(&self, state: &KeptState) -> io::Result<Vec<u8>> {
+        let (folder, file) = state.location.parts.split_at(1);
+        self.store().open(&Location::of(STATES).join(folder))?.read_up_to(&Location::at(file), LARGEST_STATE)
+    }
+
+    /// Within a title, the oldest comes first.
+    pub fn states(&self) -> io::Result<Vec<KeptState>> {
+        let mut storage = self.open_states()?;
+        let mut states = self.unfiled_states(&mut *storage)?;
+        let home = Location::of(self.name());
+        if storage.kind(&home)? != Some(Kind::Folder) {
+            return Ok(states);
+        }
+        for folder in storage.names(&home)? {
+            for Numbered { name, date, .. } in Numbered::list(&mut *storage, &home.child(&folder))? {
+                let location = home.child(&folder).child(&name);
+                if let Some(Kind::File { size }) = storage.kind(&location)?.filter(|_| name.ends_with(ENDING))
+                {
+                    states.push(KeptState { folder: folder.clone(), location, date, size });
+                }
+            }
+        }
+        Ok(states)
+    }
+
+    /// Release 9d4b7c5 kept one state for each file name, in a folder for each host path. They stay where they are,
+    /// and their contents show whose they are.
+    fn unfiled_states(&self, storage: &mut dyn Storage) -> io::Result<Vec<KeptState>> {
+        let mut states = Vec::new();
+        for folder in storage.names(&Location::default())?.iter().map(|name| Location::default().child(name))
+        {
+            for name in
+                storage.names(&folder).unwrap_or_default().iter().filter(|name| name.ends_with(ENDING))
+            {
+                let location = folder.child(name);
+                let Ok(bytes) = storage.read_up_to(&location, LARGEST_STATE) else { continue };
+                let Some(state) = State::decode(&bytes).ok().filter(|state| self.is_source_of(state)) else {
+                    continue;
+                };
+                let date = storage.details(&location)?.stamp.moment().unwrap_or_default();
+                let (folder, size) = (title_folder(&state.program()), bytes.len() as u64);
+                states.push(KeptState { folder, location, date, size });
+            }
+        }
+        states.sort_by_key(|state| state.date.to_string());
+        Ok(states)
+    }
+
+    fn is_source_of(&self, state: &State) -> bool {
+        let drive = state.program_drive();
+        match state.drives.base(drive) {
+            Some(Base::Zip(fingerprint)) => self.manifest.fingerprints.contains(&fingerprint),
+            _ => state.sources.get(&drive).is_some_and(|source| self.manifest.locations.contains(source)),
+        }
+    }
+}

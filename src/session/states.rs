@@ -1,0 +1,95 @@
+//! Saving and loading states, as bytes and in the library.
+
+use super::library::{KeptState, Package};
+use super::{Session, saved_drives};
+use crate::Error;
+use crate::checksum::checksum;
+use crate::machine::state::State;
+use crate::vfs::{DRIVE_C, RestoreScope, split_drive};
+
+fn in_library(cause: std::io::Error) -> Error {
+    Error::file("the library", &cause)
+}
+
+impl Session {
+    /// With `releases_keys`, no key is down in the state, as suits one that a person will load.
+    pub fn save_state(&mut self, releases_keys: bool) -> Result<Vec<u8>, Error> {
+        let program = self.machine.binary_path().and_then(|path| self.machine.drives().read(&path).ok());
+        let source = self.sources.get(&self.program_drive());
+        self.machine.with_state(|mut state| {
+            state.sources = self.sources.clone();
+            state.program_checksum = program.as_deref().map(checksum);
+            state.source_id = source.and_then(|source| saved_drives::source_id(&*self.host, source));
+            if releases_keys {
+                state.release_keys();
+            }
+            state.encode()
+        })
+    }
+
+    /// Puts the saved binary in place of what runs, unless it is another package's.
+    pub fn load_state(&mut self, state: State) -> Result<(), Error> {
+        saved_drives::check(&mut self.machine.drives(), &state, &*self.host, &self.sources)?;
+        self.restore(state, RestoreScope::All)
+    }
+
+    /// Like [`Self::load_state`], for a user who is playing. Rewinding undoes it.
+    pub fn load_state_undoably(&mut self, state: State) -> Result<(), Error> {
+        self.check_can_go_back()?;
+        // A machine that cannot be saved can still be replaced.
+        self.add_checkpoint().ok();
+        self.load_state(state)
+    }
+
+    fn program_drive(&self) -> u8 {
+        self.machine.binary_path().and_then(|path| split_drive(&path).0).unwrap_or(DRIVE_C)
+    }
+
+    /// The package that the program is in.
+    pub fn package(&self) -> Result<Package, Error> {
+        let drive = self.program_drive();
+        if let Some(name) = self.machine.drives().package(drive) {
+            return self.host.library()?.package(&name).map_err(in_library);
+        }
+        let source =
+            self.sources.get(&drive).ok_or_else(|| Error::new("the program is in no folder or zip"))?;
+        self.host.package(source.as_ref())
+    }
+
+    /// If a drive is the new edition of a package that has kept files: that drive's package, and the earlier one.
+    /// It gives them only for the first few starts, so call it once for each.
+    pub fn take_offer(&self) -> Option<(Package, Package)> {
+        let drives = self.machine.drives();
+        drives.drives().into_iter().filter_map(|drive| drives.package(drive)).find_map(|name| {
+            let mut package = self.host.library().ok()?.package(&name).ok()?;
+            package.take_offer().map(|earlier| (package, earlier))
+        })
+    }
+
+    /// Adds a state to those of the program's title, and returns where it is.
+    pub fn save_in_library(&mut self) -> Result<String, Error> {
+        let bytes = self.save_state(true)?;
+        self.package()?
+            .save_state(&self.machine.binary_path().unwrap_or_default(), &bytes)
+            .map_err(in_library)
+    }
+
+    /// The newest state of the program's title, and true. If it has none, the newest of its package, and false.
+    pub fn newest_state(&self) -> Result<Option<(KeptState, bool)>, Error> {
+        let program = self.machine.binary_path().unwrap_or_default();
+        let states = self.package()?.states().map_err(in_library)?;
+        let own = states.iter().rfind(|state| state.is_of(&program)).map(|state| (state.clone(), true));
+        Ok(own.or_else(|| {
+            states.into_iter().max_by_key(|state| state.date.to_string()).map(|state| (state, false))
+        }))
+    }
+
+    pub fn load_from_library(&mut self, state: &KeptState) -> Result<(), Error> {
+        let package = self.package()?;
+        let place = package.describe_state(&state.location);
+        let bytes = package.read_state(state).map_err(|cause| Error::file(&place, &cause))?;
+        State::decode(&bytes)
+            .and_then(|state| self.load_state_undoably(state))
+            .map_err(|error| error.context(place))
+    }
+}
