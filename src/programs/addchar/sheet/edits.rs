@@ -117,14 +117,17 @@ fn apply(sheet: &ParsedSheet, character: &mut Character) -> Result<Vec<Warning>,
     let text = write(&Character { notes: Vec::new(), ..character.clone() });
     let fresh = ParsedSheet::parse("", &text)?;
     let key = |row: &Row| (row.section, fold(&row.name.text));
-    let ours: BTreeMap<_, &Row> = fresh
-        .rows
-        .iter()
-        .chain(fresh.derived.iter().map(|(row, _)| row))
-        .map(|row| (key(row), row))
-        .collect();
+    let mut ours: BTreeMap<_, Vec<&Row>> = BTreeMap::new();
+    for row in fresh.rows.iter().chain(fresh.derived.iter().map(|(row, _)| row)) {
+        ours.entry(key(row)).or_default().push(row);
+    }
+    // Two classes may each grant an ability of one name.
+    let counterpart = |row: &Row| {
+        let alike = ours.get(&key(row))?;
+        alike.iter().find(|new| new.value.is(&row.value.text)).or(alike.first()).copied()
+    };
     for (row, lines) in &sheet.derived {
-        match ours.get(&key(row)) {
+        match counterpart(row) {
             Some(new) if row.name.is(LANGUAGES) && has_same_entries(row, new) => {}
             Some(new) if !same(&row.value.text, &new.value.text) => warnings.push(recalculated(row, new)),
             Some(_) => {}
@@ -139,7 +142,7 @@ fn apply(sheet: &ParsedSheet, character: &mut Character) -> Result<Vec<Warning>,
         for row in sheet.section(section) {
             let (new, held) = match section {
                 EQUIPMENT => in_order.next().unzip(),
-                _ => (ours.get(&key(row)).copied(), None),
+                _ => (counterpart(row), None),
             };
             if held.is_some_and(|held| !held.is_known()) && !inventory::is_marked(&row.value.text) {
                 warnings.push(unknown_item(row, character));
