@@ -1,4 +1,4 @@
-//! SHARE's modes and record locks between processes, as locks of the host. None of these calls waits.
+//! SHARE's modes and record locks between processes, as locks of the host. None of these calls waits for a holder.
 
 #[cfg(unix)]
 mod range_lock;

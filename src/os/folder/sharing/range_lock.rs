@@ -1,16 +1,16 @@
 //! The host's locks on ranges of a file. None of these calls waits.
 //!
-//! On Linux a lock belongs to the open file. On other kinds of Unix it belongs to the process, so it holds
-//! only against other processes.
+//! On Linux and macOS a lock belongs to the open file. On other kinds of Unix it belongs to the process, so it
+//! holds only against other processes.
 
 use std::fs::File;
 use std::io;
 use std::ops::Range;
 use std::os::fd::AsRawFd;
 
-#[cfg(not(target_os = "linux"))]
+#[cfg(not(any(target_os = "linux", target_os = "macos")))]
 use libc::{F_GETLK as GET, F_SETLK as SET};
-#[cfg(target_os = "linux")]
+#[cfg(any(target_os = "linux", target_os = "macos"))]
 use libc::{F_OFD_GETLK as GET, F_OFD_SETLK as SET};
 
 #[derive(Clone, Copy)]
