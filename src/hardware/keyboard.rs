@@ -159,6 +159,8 @@ impl Keyboard {
             }
             // The period is (8 + A) * 2^B / 240 seconds, with A in bits 0-2 and B in bits 3-4.
             let period = (8 + u64::from(self.typematic & 7)) << (self.typematic >> 3 & 3);
+            // Repeats that are long overdue, as in an edited state, are not made up for.
+            let at = at.max(now - Time::from_secs(1));
             self.repeating = Some((key, at + Time::from_periods(period, 240)));
         }
     }

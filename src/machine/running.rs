@@ -26,7 +26,9 @@ impl Machine {
                 (self.now().clocks() / SCREEN_POLL_INTERVAL.clocks() + 1) * SCREEN_POLL_INTERVAL.clocks(),
             )
         };
-        if self.is_computing() { self.next_due().min(next_poll()) } else { self.next_due() }
+        // An edited state may have an event that is overdue.
+        let due = self.next_due().max(self.now());
+        if self.is_computing() { due.min(next_poll()) } else { due }
     }
 
     /// Whether a binary is busy, so that the screen may change at any moment.

@@ -90,7 +90,8 @@ impl Launch {
             // A speaker that nobody listens to would drop the saved waveform.
             machine.listen(true);
             let hints = String::from_iter(notices.iter().map(|notice| format!("\n{notice}")));
-            let restored = machine.restore(state, self.restore_scope);
+            let restored =
+                machine.check_speed_of(&state).and_then(|()| machine.restore(state, self.restore_scope));
             restored.map_err(|error| Error::usage(format!("{}: {error}{hints}", path.display())))?;
         }
         Ok((machine, sources))

@@ -30,6 +30,7 @@ impl Session {
     /// Puts the saved binary in place of what runs, unless it is another package's.
     pub fn load_state(&mut self, state: State) -> Result<(), Error> {
         saved_drives::check(&mut self.machine.drives(), &state, &*self.host, &self.sources)?;
+        self.machine.check_speed_of(&state)?;
         self.restore(state, RestoreScope::All)
     }
 

@@ -22,6 +22,9 @@ use std::collections::BTreeMap;
 /// The limit on the total size of the files in one state or one stored drive.
 pub(crate) const MAX_FILE_BYTES: u64 = 128 << 20;
 
+/// The highest speed that the hotkeys reach.
+const FASTEST_UNASKED_KHZ: u32 = 400_000;
+
 /// The host folder or zip behind each drive, by drive number.
 pub(crate) type Sources = BTreeMap<u8, String>;
 
@@ -105,6 +108,16 @@ impl Machine {
             Some(_) => Err(Error::new("a machine with --terminal has no states")),
             None => Ok(()),
         }
+    }
+
+    /// A very fast processor makes the host stall, so a state gets one only if the user has asked for it.
+    pub(crate) fn check_speed_of(&self, state: &State) -> Result<(), Error> {
+        let khz = state.board.bus.devices.pace.khz().max(state.shell_khz);
+        if khz > FASTEST_UNASKED_KHZ.max(self.x86_khz()) {
+            let mhz = khz.div_ceil(1_000);
+            return Err(Error::new(format!("it runs at {mhz} MHz; to allow that, add --cpu-mhz {mhz}")));
+        }
+        Ok(())
     }
 
     /// Whether a Rust program would be lost if a state were restored.

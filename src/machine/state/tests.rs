@@ -211,6 +211,53 @@ fn no_path_in_a_state_leads_off_the_drive() {
     }
 }
 
+/// The value under these names.
+fn field<'a>(tree: &'a mut Value, path: &str) -> &'a mut Value {
+    path.split('.').fold(tree, |node, name| {
+        &mut node.as_map_mut().unwrap().iter_mut().find(|(key, _)| key.as_text() == Some(name)).unwrap().1
+    })
+}
+
+#[test]
+fn time_passes_after_a_state_whose_events_are_long_overdue() {
+    let mut machine = started(false);
+    machine.input(Input::Press(crate::machine::Keystroke::Character(b'a')));
+    machine.run_for(Time::from_millis(200));
+    let later = Value::from(1_u64 << 50);
+    let mut tree = tree_of(&machine);
+    let cycles = field(&mut tree, "board.cpu.cycles").clone();
+    for (name, value) in [
+        ("now", later.clone()),
+        ("caught_up", later.clone()),
+        ("pace.origin", Value::Array(vec![later, cycles])),
+        ("speaker.listening", false.into()),
+        ("serial.receiver.arrival", 0.into()),
+        ("serial.modem.hangs_up_at", 0.into()),
+    ] {
+        *field(&mut tree, &format!("board.bus.devices.{name}")) = value;
+    }
+    restore(&mut machine, &STATE.encode(&tree));
+    assert!(machine.next_event() >= machine.now());
+    machine.run_for(Time::from_millis(50));
+    assert!(machine.next_event() > machine.now());
+}
+
+#[test]
+fn a_state_cannot_ask_for_a_speed_that_would_stall_the_host() {
+    let mut machine = started(false);
+    machine.run_for(Time::from_millis(100));
+    for (name, value) in [("board.bus.devices.pace.hz", 401_000_000), ("shell_khz", 401_000)] {
+        let mut tree = tree_of(&machine);
+        *field(&mut tree, name) = value.into();
+        *field(&mut tree, "board.cpu.is_halted") = true.into();
+        let state = State::decode(&STATE.encode(&tree)).unwrap();
+        assert!(machine.check_speed_of(&state).unwrap_err().to_string().ends_with("--cpu-mhz 401"));
+        assert!(
+            Machine::new(&Config { x86_khz: 401_000, ..Config::default() }).check_speed_of(&state).is_ok()
+        );
+    }
+}
+
 /// Anybody can write any number into a state and correct its checksum.
 #[test]
 #[ignore = "slow"]
