@@ -104,7 +104,7 @@ fn a_state_outlasts_a_reload_and_goes_on_outside_the_browser() {
     visit.put_zip("scribe.zip", "SCRIBE.COM", include_bytes!("../states/SCRIBE.COM"));
     let tab = visit.open("?run=scribe.zip&machine=--cpu-mhz+2");
     tab.click("Save state");
-    tab.wait_for("Load state");
+    tab.wait_for("Saved");
     tab.reload();
     tab.click("Load state");
     tab.wait_for("Loaded");

@@ -121,12 +121,13 @@ impl Chromium {
         })
     }
 
-    /// Takes the browser's key names: `Enter`, `ArrowUp`, a digit or a small letter.
+    /// Takes the browser's key names: `Enter`, `ArrowUp`, a digit, a small letter or `?`.
     pub fn press(&mut self, keys: &str) {
         let mut events = Vec::new();
         for key in keys.split(' ') {
             let code = match key.as_bytes() {
                 [b'0'..=b'9'] => format!("Digit{key}"),
+                b"?" => "Slash".into(),
                 [_] => format!("Key{}", key.to_uppercase()),
                 _ => key.into(),
             };

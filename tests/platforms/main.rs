@@ -5,6 +5,7 @@
 mod assembly;
 mod browser;
 mod browser_devices;
+mod browser_storage;
 mod chromium;
 #[path = "../common/mod.rs"]
 mod common;

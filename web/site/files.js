@@ -1,6 +1,6 @@
 // The Files dialog: lists what is stored, to start, load, download, bring back or remove.
 
-import { download, element, notify, showError } from "./page.js";
+import { download, element, focusScreen, notify, showError } from "./page.js";
 import * as store from "./store.js";
 
 /**
@@ -78,7 +78,10 @@ export class FilesDialog {
   constructor(session) {
     this.session = session;
     this.library = session.library;
-    dialog().addEventListener("close", () => session.runner.setPaused(false));
+    dialog().addEventListener("close", () => {
+      session.runner.setPaused(false);
+      focusScreen();
+    });
   }
 
   async show() {

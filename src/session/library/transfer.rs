@@ -5,7 +5,8 @@ use super::kept_files::files_under;
 use super::layer::{REMOVED, format_removals, parse_removals};
 use super::notes::is_program;
 use super::{AsideSet, Manifest, Package};
-use crate::vfs::{Archive, Changes, Kind, Location, Removals, SavedBody, Stamp, Storage, same_name};
+use crate::Error;
+use crate::vfs::{Archive, Changes, Details, Kind, Location, Removals, SavedBody, Stamp, Storage, same_name};
 use std::io::{self, Cursor, Write};
 use zip::write::SimpleFileOptions;
 
@@ -17,7 +18,9 @@ const OFFERS: u32 = 3;
 /// Files on their way from one library to another.
 #[derive(Default)]
 pub struct Bundle {
-    files: Vec<(Vec<String>, Vec<u8>, Stamp)>,
+    files: Vec<(Vec<String>, Vec<u8>, Details)>,
+    /// A program may need one that is empty.
+    folders: Vec<Vec<String>>,
     removed: Removals,
     /// Whose files they are. A plain zip does not say.
     pub manifest: Option<Manifest>,
@@ -29,17 +32,23 @@ impl Bundle {
         let mut files = Vec::new();
         for file in files_under(storage, top)? {
             let bytes = storage.read_up_to(&top.join(&file.parts), file.size)?;
-            files.push((file.parts, bytes, file.details.stamp));
+            files.push((file.parts, bytes, file.details));
         }
-        Ok(Self { files, ..Self::default() })
+        let folders = storage.walk(top)?.into_iter().filter(|(_, kind)| *kind == Kind::Folder);
+        let folders = folders.map(|(parts, _)| parts[top.parts.len()..].to_vec()).collect();
+        Ok(Self { files, folders, ..Self::default() })
     }
 
     pub fn of_changes(changes: &Changes) -> Self {
-        let files = changes.entries.iter().filter_map(|(parts, entry)| match &entry.body {
-            SavedBody::File(bytes) => Some((parts.clone(), bytes.clone(), entry.details.stamp)),
-            _ => None,
-        });
-        Self { files: files.collect(), removed: changes.removed.clone(), manifest: None }
+        let mut bundle = Self { removed: changes.removed.clone(), ..Self::default() };
+        for (parts, entry) in &changes.entries {
+            match &entry.body {
+                SavedBody::File(bytes) => bundle.files.push((parts.clone(), bytes.clone(), entry.details)),
+                SavedBody::Folder => bundle.folders.push(parts.clone()),
+                SavedBody::Unread(_) => {}
+            }
+        }
+        bundle
     }
 
     /// Whether this is a zip that b800 has exported, and not a program's.
@@ -52,6 +61,7 @@ impl Bundle {
         let mut zip = Archive::open(Cursor::new(bytes))?;
         zip.set_root(false)?;
         let mut bundle = Self::of(&mut zip, &Location::default())?;
+        bundle.folders.retain(|parts| parts[0] != DESCRIPTION);
         for (parts, bytes, _) in bundle.files.extract_if(.., |(parts, ..)| parts[0] == DESCRIPTION) {
             if parts.last().is_some_and(|name| name == REMOVED) {
                 bundle.removed = parse_removals(REMOVED, &bytes).map_err(io::Error::other)?;
@@ -67,15 +77,18 @@ impl Bundle {
 
     pub fn to_zip(&self) -> io::Result<Vec<u8>> {
         let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+        // On Windows, a backslash or a colon could lead out of the folder that the zip is unpacked in.
+        let name_of = |parts: &[String]| parts.join("/").replace(['\\', ':'], "_");
+        for parts in &self.folders {
+            zip.add_directory(name_of(parts), SimpleFileOptions::default())?;
+        }
         let mut add = |parts: &[String], bytes: &[u8], stamp: Stamp| {
             let time = zip::DateTime::try_from_msdos(stamp.date, stamp.time).unwrap_or_default();
-            // On Windows, a backslash or a colon could lead out of the folder that the zip is unpacked in.
-            let name = parts.join("/").replace(['\\', ':'], "_");
-            zip.start_file(name, SimpleFileOptions::default().last_modified_time(time))?;
+            zip.start_file(name_of(parts), SimpleFileOptions::default().last_modified_time(time))?;
             zip.write_all(bytes)
         };
-        for (parts, bytes, stamp) in &self.files {
-            add(parts, bytes, *stamp)?;
+        for (parts, bytes, details) in &self.files {
+            add(parts, bytes, details.stamp)?;
         }
         if let Some(manifest) = &self.manifest {
             let in_description = |name: &str| Location::of(DESCRIPTION).child(name).parts;
@@ -141,8 +154,13 @@ impl Package {
             Some(folder) => folder,
             None => &mut **overlay.insert(self.open_files()?),
         };
+        for parts in &bundle.folders {
+            let folder = with_existing_case(target, parts)?;
+            let named = |cause| io::Error::other(Error::file(format!("{:?}", parts.join("/")), &cause));
+            target.make_folders(&folder).map_err(named)?;
+        }
         let (mut replaced, mut written) = (Vec::new(), Vec::new());
-        for (parts, bytes, stamp) in &bundle.files {
+        for (parts, bytes, details) in &bundle.files {
             let file = with_existing_case(target, parts)?;
             match target.kind(&file)? {
                 Some(Kind::Folder) => {
@@ -152,13 +170,14 @@ impl Package {
                 Some(_) if !replaced.contains(&file) => replaced.push(file.clone()),
                 _ => {}
             }
-            written.push((file, bytes, *stamp));
+            written.push((file, bytes, *details));
         }
         let mode = if is_folder { Mode::CopyFrom(target) } else { Mode::Move };
         let set = if replaced.is_empty() { None } else { Some(self.set_aside(&replaced, mode)?) };
-        for (file, bytes, stamp) in written {
+        for (file, bytes, details) in written {
             target.put(&file, bytes)?;
-            target.set_stamp(&file, stamp).ok();
+            target.set_stamp(&file, details.stamp).ok();
+            target.set_attributes(&file, details.attributes).ok();
         }
         if !is_folder {
             self.change_removals(&|removed| removed.extend(bundle.removed.iter().cloned()))?;

@@ -203,6 +203,7 @@ fn an_export_comes_back_in_the_other_store() {
     with_each_store(|store| {
         let run = &mut Run::start(store.client(), "/secret/game.zip", GAME);
         run.drives.make_folder("SAVES").unwrap();
+        run.drives.make_folder("SPARE").unwrap();
         run.save("SAVES\\A", "mine");
         run.drives.remove("SCORES").unwrap();
         let zip = run.package.export(None).unwrap().to_zip().unwrap();
@@ -219,6 +220,7 @@ fn an_export_comes_back_in_the_other_store() {
         other.client.sync();
         let run = &mut Run::start(store.client(), "/elsewhere.zip", GAME);
         assert_eq!([run.read("SAVES\\A"), run.read("SCORES")], ["mine", "-"]);
+        assert_eq!(run.drives.kind("SPARE").unwrap(), Some(Kind::Folder));
     });
 }
 
