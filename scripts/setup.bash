@@ -22,6 +22,7 @@ install_packages() {
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $names >/dev/null
   elif have dnf; then
     names=${names/ libasound2-dev / alsa-lib-devel }
+    names=${names/ xz-utils / xz }
     names=${names/ libx11-6 / libX11 }
     names=${names/ libxcursor1 / libXcursor }
     # shellcheck disable=SC2086

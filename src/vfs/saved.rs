@@ -371,8 +371,8 @@ impl Reopener {
         // A program that lets others write to its file expects that file to change.
         let location = Location::at(path);
         let stays = saved.mode.sharing == Sharing::DenyNone
-            && self.is_shared_with_others
-            && volume.storage.kind(&location)?.is_some();
+            && volume.storage.kind(&location)?.is_some()
+            && (self.is_shared_with_others || volume.storage.is_in_use(&location));
         if let Some(bytes) =
             bytes.filter(|_| saved.mode.writes() && !stays && !self.places.contains_key(&name))
         {

@@ -47,18 +47,18 @@ fn call(folder: &TempDir, line: &str, keys: &str) -> String {
     let mut child = door.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     child.stdin.as_mut().unwrap().write_all(format!("{keys}?").as_bytes()).unwrap();
     let (mut screen, mut buffer) = (vt100::Parser::new(25, 80, 0), [0; 4_096]);
-    loop {
+    let answer = loop {
         let length = child.stdout.as_mut().unwrap().read(&mut buffer).unwrap();
         screen.process(&buffer[..length]);
         let text = screen.screen().contents();
-        assert!(length > 0, "{text}");
-        if let Some(answer) =
-            text.lines().map(str::trim_end).find(|line| line.contains(" has ") && line.len() == 13)
-        {
-            child.kill().and_then(|()| child.wait()).unwrap();
-            return answer.into();
+        let answer = text.lines().map(str::trim_end).find(|line| line.contains(" has ") && line.len() == 13);
+        if answer.is_some() || length == 0 {
+            break answer.unwrap_or(&text).into();
         }
-    }
+    };
+    child.kill().unwrap();
+    child.wait().unwrap();
+    answer
 }
 
 fn save_state(folder: &TempDir, program: &str, keys: &str) {

@@ -28,6 +28,9 @@ fn the_site_is_small_and_names_no_folder_of_this_machine() {
         packer.write_all(&bytes).unwrap();
         compressed += packer.finish().unwrap().len();
     }
+    let mut xz = std::process::Command::new("xz");
+    let core = xz.arg("-dc").arg(built("B800_SITE").join("b800.wasm.lzma")).output().unwrap().stdout;
+    assert!(core.starts_with(b"\0asm") && !String::from_utf8_lossy(&core).contains("/.cargo/"));
     assert!(compressed <= MOST_COMPRESSED_BYTES, "{compressed}");
 }
 

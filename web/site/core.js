@@ -14,6 +14,15 @@ const LINE_FEED = 10;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
+/** @param {string} name */
+async function fetchBytes(name) {
+  const response = await fetch(new URL(name, import.meta.url));
+  if (!response.ok) {
+    throw new Error(`${name} could not be loaded: the server says ${response.status}.`);
+  }
+  return new Uint8Array(await response.arrayBuffer());
+}
+
 export class Core {
   /** @param {Exports} exports */
   constructor(exports) {
@@ -21,13 +30,34 @@ export class Core {
   }
 
   static async load() {
-    const response = await fetch(new URL("b800.wasm", import.meta.url));
-    if (!response.ok) {
-      throw new Error(`b800.wasm could not be loaded: the server says ${response.status}.`);
+    const [unpacker, packed] = await Promise.all([fetchBytes("unpack.wasm"), fetchBytes("b800.wasm.lzma")]);
+    const unpacked = (await Core.instantiate(unpacker)).exchange(packed);
+    if (!unpacked.length) {
+      throw new Error("b800.wasm.lzma is damaged.");
     }
-    // instantiateStreaming would require the server to send the right MIME type.
-    const { instance } = await WebAssembly.instantiate(await response.arrayBuffer());
+    return Core.instantiate(unpacked);
+  }
+
+  /** @param {Uint8Array} bytes */
+  static async instantiate(bytes) {
+    const { instance } = await WebAssembly.instantiate(bytes);
     return new Core(/** @type {any} */ (instance.exports));
+  }
+
+  /**
+   * Hands the parts to the module as one message, and returns its answer.
+   * @param {Uint8Array[]} parts
+   */
+  exchange(...parts) {
+    const length = parts.reduce((sum, part) => sum + part.length, 0);
+    const input = this.view(this.exports.reserve(length), length);
+    let start = 0;
+    for (const part of parts) {
+      input.set(part, start);
+      start += part.length;
+    }
+    const replyLength = this.exports.answer();
+    return this.view(this.exports.reply(), replyLength);
   }
 
   /**
@@ -38,14 +68,7 @@ export class Core {
    * @returns {Reply}
    */
   ask(request, fields = {}, bytes = new Uint8Array()) {
-    const line = encoder.encode(JSON.stringify({ [request]: fields }) + "\n");
-    const length = line.length + bytes.length;
-    const input = this.view(this.exports.reserve(length), length);
-    input.set(line);
-    input.set(bytes, line.length);
-
-    const replyLength = this.exports.answer();
-    const message = this.view(this.exports.reply(), replyLength);
+    const message = this.exchange(encoder.encode(JSON.stringify({ [request]: fields }) + "\n"), bytes);
     const lineEnd = message.indexOf(LINE_FEED);
     const reply = JSON.parse(decoder.decode(message.subarray(0, lineEnd)));
     if (reply.error) {

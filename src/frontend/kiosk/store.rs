@@ -42,8 +42,10 @@ pub struct KeptFiles {
     /// The program's folder on its machine.
     folder: String,
     at_start: Files,
-    /// What the host had at the start.
-    stored: Files,
+    /// What the host had at the start, and then what this visit has given it.
+    saved: Files,
+    /// The drives' count of changes at the last save.
+    change_count: u64,
 }
 
 /// A file that is being written counts as it was when it was last closed.
@@ -98,14 +100,16 @@ impl Store {
         self.drive.join(FOLDER).join(USAGE_LOG)
     }
 
-    /// The library knows a zip or folder even after it has been renamed. A loose program is known by its name.
+    /// The library knows a zip or folder even after it has been renamed or updated. A loose program is known by its name.
     fn package(&self, exhibit: &Exhibit) -> Result<Package, Error> {
         let library = Library::within(Rc::new(FolderStore(self.drive.clone())), PACKAGES);
         let name = exhibit.name.replace(['/', ':'], "_");
         match exhibit.options.drive.as_deref().filter(|_| !exhibit.is_loose) {
-            Some(source) => {
-                package_of(&library, source, &Origin { folder_name: Some(name), ..origin_of(source) })
-            }
+            Some(source) => package_of(
+                &library,
+                source,
+                &Origin { folder_name: Some(name), is_authoritative: true, ..origin_of(source) },
+            ),
             None => library.package(&name).map_err(|cause| Error::file(&exhibit.name, &cause)),
         }
     }
@@ -133,7 +137,15 @@ impl Store {
         write_all(drives, folder, &stored)?;
         drives.watched = patterns.iter().map(|pattern| split(pattern).1.into()).collect();
         let at_start = read_matching(drives, folder, &patterns)?;
-        Ok(KeptFiles { package, host_folder, patterns, folder: folder.into(), at_start, stored })
+        Ok(KeptFiles {
+            package,
+            host_folder,
+            patterns,
+            folder: folder.into(),
+            at_start,
+            saved: stored,
+            change_count: drives.change_count(),
+        })
     }
 
     /// Moves scores to the archive: all of them if a day has `ended`, and otherwise those written before today.
@@ -170,17 +182,25 @@ impl Store {
 }
 
 impl KeptFiles {
+    pub fn may_have_changed(&self, drives: &Drives) -> bool {
+        self.package.is_some() && drives.change_count() != self.change_count
+    }
+
     /// Stores the changed files. Skips those that have gained a refused word, and returns their names.
-    pub fn save(&self, drives: &mut Drives, rules: &NameRules) -> Result<Vec<String>, Error> {
+    pub fn save(&mut self, drives: &mut Drives, rules: &NameRules) -> Result<Vec<String>, Error> {
+        self.change_count = drives.change_count();
         let mut files = read_matching(drives, &self.folder, &self.patterns)?;
         // An interrupted program may have truncated a file without rewriting it, so empty files are skipped.
-        files.retain(|path, bytes| !bytes.is_empty() && self.at_start.get(path) != Some(bytes));
+        files.retain(|path, bytes| {
+            !bytes.is_empty() && self.saved.get(path).or(self.at_start.get(path)) != Some(bytes)
+        });
         let has_refused_word = |path: &String, bytes: &mut Vec<u8>| {
             rules.count_refused(bytes) > self.at_start.get(path).map_or(0, |old| rules.count_refused(old))
         };
         let refused = files.extract_if(.., has_refused_word).map(|(path, _)| path).collect();
         if let Some(package) = self.package.as_ref().filter(|_| !files.is_empty()) {
             self.store(package, &files)?;
+            self.saved.append(&mut files);
         }
         Ok(refused)
     }
@@ -193,7 +213,7 @@ impl KeptFiles {
         let _lock = host.lock("\\").ok();
         let (mut others, mut locations) = (Memory::default(), Vec::new());
         for (path, bytes) in read_matching(&mut host, "\\", &self.patterns)? {
-            if files.get(&path).is_some_and(|new| *new != bytes) && self.stored.get(&path) != Some(&bytes) {
+            if files.get(&path).is_some_and(|new| *new != bytes) && self.saved.get(&path) != Some(&bytes) {
                 let location = Location::of(&path.replace('\\', "/"));
                 others.insert(&location.parts, Some(bytes));
                 locations.push(location);

@@ -79,14 +79,15 @@ fn migrate(library: &Library, mut manifest: Manifest, changes: &[u8], state: &[u
     }
     let package = library.adopt(&manifest)?;
     if let Some(changes) = changes {
-        package.import(&Bundle::of_changes(&changes), None)?;
+        package.import_older(Bundle::of_changes(&changes))?;
     }
-    match decoded {
-        Some(decoded) if package.states()?.is_empty() => {
-            package.save_state(&decoded.program(), state).map(drop)
+    let Some(decoded) = decoded else { return Ok(()) };
+    for stored in package.states()?.iter().filter(|stored| stored.size == state.len() as u64) {
+        if package.read_state(stored)? == state {
+            return Ok(());
         }
-        _ => Ok(()),
     }
+    package.save_state(&decoded.program(), state).map(drop)
 }
 
 pub fn answer(mirror: &Mirror, request: StorageRequest, bytes: &[u8]) -> Result<Reply, Error> {
@@ -146,7 +147,14 @@ fn act(mirror: &Mirror, request: StorageRequest, bytes: &[u8]) -> io::Result<Rep
                 bundle.manifest.as_ref().filter(|manifest| !manifest.fingerprints.is_empty())
                 && !is_chosen
             {
-                package = library.adopt(manifest)?;
+                // The site may have replaced the zip that the download came from.
+                let is_known =
+                    library.packages()?.iter().any(|known| known.manifest.shares_edition(manifest));
+                let is_linked =
+                    package.manifest.name == manifest.name && package.manifest.link.starts_with('?');
+                if is_known || !is_linked {
+                    package = library.adopt(manifest)?;
+                }
             }
             package.check_fits(&bundle)?;
             return Ok(imported(&package, bundle.file_count(), package.import(&bundle, None)?));

@@ -260,6 +260,10 @@ impl Storage for Folder {
         Ok(is_new)
     }
 
+    fn is_link(&mut self, location: &Location) -> bool {
+        self.path(location).is_ok_and(|path| path.is_symlink())
+    }
+
     fn version(&mut self, file: &Location) -> io::Result<Option<Version>> {
         let path = self.path(file)?;
         match path.metadata() {

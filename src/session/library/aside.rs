@@ -86,33 +86,39 @@ impl Package {
     }
 }
 
-/// Deletes the earlier copies of the new set's files, and then the oldest sets.
+/// Whether each file of an earlier set is in the new one too.
+fn is_repeated(
+    home: &mut dyn Storage,
+    old: &Location,
+    files: &[KeptFile],
+    new: &Location,
+) -> io::Result<bool> {
+    for KeptFile { parts, size, .. } in files {
+        if home.kind(&new.join(parts))? != Some(Kind::File { size: *size }) {
+            return Ok(false);
+        }
+        let contents = home.read_up_to(&old.join(parts), *size)?;
+        if !home.holds(&new.join(parts), &contents)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// Deletes the sets that the new one repeats, and then the oldest. The files of a set belong together.
 fn prune(home: &mut dyn Storage, earlier: &[Numbered], new: &AsideSet) -> io::Result<()> {
     let top = Location::of(ASIDE);
-    let new_folder = top.child(&new.name);
-    let mut bytes: u64 = new.files.iter().map(|file| file.size).sum();
-    let mut count = 1;
-    for set in earlier.iter().rev() {
-        let folder = top.child(&set.name);
-        let mut files = 0;
-        for (parts, kind) in home.walk(&folder)? {
-            let (old, copy) = (Location::at(&parts), new_folder.join(&parts[folder.parts.len()..]));
-            if kind == Kind::Folder {
-                continue;
-            }
-            let is_copied = home.kind(&copy)? == Some(kind) && {
-                let contents = home.read_up_to(&old, kind.size())?;
-                home.holds(&copy, &contents)?
-            };
-            if is_copied {
-                home.remove(&old)?;
-            } else {
-                files += 1;
-                bytes += kind.size();
-            }
+    let size_of = |files: &[KeptFile]| files.iter().map(|file| file.size).sum::<u64>();
+    let (mut count, mut bytes) = (1, size_of(&new.files));
+    for folder in earlier.iter().rev().map(|set| top.child(&set.name)) {
+        let files = files_under(home, &folder)?;
+        let is_repeated = is_repeated(home, &folder, &files, &top.child(&new.name))?;
+        if !is_repeated {
+            count += 1;
+            bytes += size_of(&files);
         }
-        count += usize::from(files > 0);
-        if files == 0 || count > MAX_SETS || bytes > MAX_BYTES {
+        let is_due = is_repeated || count > MAX_SETS || bytes > MAX_BYTES;
+        if is_due && !files.iter().any(|file| home.is_in_use(&folder.join(&file.parts))) {
             home.remove_all(&folder)?;
         }
     }

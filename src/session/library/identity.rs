@@ -12,6 +12,7 @@ use std::io::{self, Read, Seek};
 
 const MAX_LOCATIONS: usize = 8;
 const MAX_NOTES_TRIED: usize = 64;
+const MAX_NOTES_COMBINED: usize = 8;
 /// A folder is known by this many of its files, of at most this size.
 const SAMPLED_FILES: usize = 64;
 const LARGEST_SAMPLED: u64 = 1 << 20;
@@ -55,11 +56,17 @@ impl Manifest {
     /// For a package without a manifest, of which only the fingerprint is known.
     fn is_without_a_note(&self, now: &Inventory, origin: &Origin) -> bool {
         let has_name = plain_name(stem(&origin.name)).starts_with(&plain_name(&self.name));
-        let notes = now.0.iter().filter(|(path, _)| is_note(path) || (has_name && may_be_note(path)));
-        let without_one =
-            notes.take(MAX_NOTES_TRIED).map(|(note, _)| now.fingerprint_without(&|path| path == note));
-        let mut candidates = without_one.chain([now.fingerprint_without(&is_note)]);
-        candidates.any(|fingerprint| self.fingerprints.contains(&fingerprint))
+        let paths = now.0.iter().map(|(path, _)| path.as_str());
+        let notes = Vec::from_iter(paths.filter(|path| is_note(path) || (has_name && may_be_note(path))));
+        let is_without = |is_left_out: &dyn Fn(&str) -> bool| {
+            self.fingerprints.contains(&now.fingerprint_without(is_left_out))
+        };
+        let combined = if has_name && notes.len() <= MAX_NOTES_COMBINED { notes.len() } else { 0 };
+        let is_chosen =
+            |choice: u32, path: &str| (0..combined).any(|bit| choice >> bit & 1 == 1 && notes[bit] == path);
+        is_without(&is_note)
+            || notes.iter().take(MAX_NOTES_TRIED).any(|note| is_without(&|path| path == *note))
+            || (1..1 << combined).any(|choice| is_without(&|path| is_chosen(choice, path)))
     }
 
     /// How much this looks like an earlier edition of `now`. 0 means not at all.
@@ -156,7 +163,15 @@ impl Library {
         let found = find(&|manifest, view| view == 0 && manifest.fingerprints.contains(&fingerprints[0]))
             .or_else(|| find(&|manifest, view| manifest.fingerprints.contains(&fingerprints[view])))
             .or_else(|| find(&has_other_notes));
-        let view = found.map_or(0, |(_, view)| view);
+        let shared_paths = |view: &usize| {
+            views[*view]
+                .0
+                .iter()
+                .filter(|(path, _)| linked.is_some_and(|own| own.manifest.files.contains_key(path)))
+                .count()
+        };
+        let view =
+            found.map(|(_, view)| view).or((0..views.len()).rev().max_by_key(shared_paths)).unwrap_or(0);
         let (mut package, earlier) = match found.map(|(package, _)| package).or(linked) {
             Some(package) => (package.clone(), package.manifest.earlier.clone()),
             None => {
@@ -169,10 +184,13 @@ impl Library {
                 // States of a linked package's earlier editions do not fit this one.
                 manifest.fingerprints.clear();
             }
-            if found.is_none() || manifest.files.is_empty() {
+            let is_first = found.is_none() || manifest.files.is_empty();
+            if is_first {
                 manifest.files.clear();
-                manifest.files.extend(views[view].0.iter().cloned());
             }
+            manifest
+                .files
+                .extend(views[view].0.iter().filter(|(path, _)| is_first || !may_be_note(path)).cloned());
             if !manifest.fingerprints.contains(&fingerprints[view]) {
                 manifest.fingerprints.push(fingerprints[view]);
             }
@@ -212,7 +230,9 @@ impl Library {
         .or_else(|| {
             find(&mut |manifest| {
                 let mut is_same = |(path, sum): (&String, &u32)| {
-                    folder.read(&Location::of(path)).is_ok_and(|bytes| checksum(&bytes) == *sum)
+                    // A folder that is restored from a copy may have later saves.
+                    let may_differ = is_here(manifest) && !is_program(path);
+                    folder.read(&Location::of(path)).is_ok_and(|bytes| may_differ || checksum(&bytes) == *sum)
                 };
                 let is_free = is_here(manifest) || self.has_moved(manifest);
                 is_free && !manifest.files.is_empty() && manifest.files.iter().all(&mut is_same)
@@ -237,7 +257,7 @@ impl Library {
         let location = manifest.locations.last();
         let is_it = |known: &Manifest| match location {
             Some(location) => known.locations.contains(location),
-            None => known.fingerprints.iter().any(|fingerprint| manifest.fingerprints.contains(fingerprint)),
+            None => known.shares_edition(manifest),
         };
         if let Some(package) = known.iter().find(|package| is_it(&package.manifest)) {
             return Ok(package.clone());

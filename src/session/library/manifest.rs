@@ -32,7 +32,7 @@ pub struct Manifest {
     pub folder_id: FolderId,
     /// Of every edition that has been found to be this package.
     pub fingerprints: Vec<u32>,
-    /// The CRC-32 of each file: of the first edition for a zip, and of a recent sample for a folder.
+    /// The CRC-32 of each file: for a zip, without the notes that were added later. For a folder, of a recent sample.
     pub files: BTreeMap<String, u32>,
     /// A package that seems to be an earlier edition, whose files have not been carried over.
     pub earlier: Option<String>,
@@ -51,6 +51,10 @@ impl Manifest {
     /// A manifest that names no place.
     pub fn of_edition(name: String, fingerprints: Vec<u32>, files: BTreeMap<String, u32>) -> Self {
         Self { name, fingerprints, files, ..Self::default() }
+    }
+
+    pub fn shares_edition(&self, other: &Self) -> bool {
+        self.fingerprints.iter().any(|fingerprint| other.fingerprints.contains(fingerprint))
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {

@@ -33,6 +33,7 @@ use std::io;
 use std::rc::Rc;
 
 const ZIPS: &str = ".b800-zips";
+const STATE_ENDING: &str = ".state";
 const STATES: &str = ".b800-states";
 
 /// Where a library is: a folder on a desktop, or a copy of the browser's database.
@@ -151,7 +152,9 @@ pub struct Numbered {
 
 impl Numbered {
     fn parse(name: String) -> Option<Self> {
-        let [number, day, time, _] = name.split('_').collect::<Vec<_>>()[..] else { return None };
+        let [number, day, time, tag] = name.split('_').collect::<Vec<_>>()[..] else { return None };
+        // A copy that the user has made and named is not the library's to delete.
+        u32::from_str_radix(tag.strip_suffix(STATE_ENDING).unwrap_or(tag), 16).ok()?;
         let date = format!("{day}T{}", time.replace('.', ":")).parse().ok()?;
         Some(Self { number: number.parse::<u32>().ok()?.into(), date, name })
     }

@@ -1,6 +1,6 @@
 //! The last few states of each title.
 
-use super::{Numbered, Package, STATES, plain_name};
+use super::{Numbered, Package, STATE_ENDING, STATES, plain_name};
 use crate::bios::DateTime;
 use crate::checksum::checksum;
 use crate::machine::state::{LARGEST_STATE, STATE, State};
@@ -8,7 +8,6 @@ use crate::vfs::{Base, Kind, Location, Storage, split_drive};
 use std::io;
 
 pub const STATES_PER_TITLE: usize = 5;
-const ENDING: &str = ".state";
 /// Stands for `\` in the name of a title's folder. DOS allows it in no name.
 const SEPARATOR: &str = "+";
 const LONGEST_TITLE: usize = 48;
@@ -57,7 +56,7 @@ impl Package {
         let (mut storage, folder) =
             (self.open_states()?, Location::of(self.name()).child(&title_folder(program)));
         let earlier = Numbered::list(&mut *storage, &folder)?;
-        let file = folder.child(&(Numbered::name_after(&earlier, self.store()) + ENDING));
+        let file = folder.child(&(Numbered::name_after(&earlier, self.store()) + STATE_ENDING));
         storage.put(&file, bytes)?;
         for old in earlier.iter().rev().skip(STATES_PER_TITLE - 1) {
             let old = folder.child(&old.name);
@@ -90,7 +89,8 @@ impl Package {
         for folder in storage.names(&home)? {
             for Numbered { name, date, .. } in Numbered::list(&mut *storage, &home.child(&folder))? {
                 let location = home.child(&folder).child(&name);
-                if let Some(Kind::File { size }) = storage.kind(&location)?.filter(|_| name.ends_with(ENDING))
+                if let Some(Kind::File { size }) =
+                    storage.kind(&location)?.filter(|_| name.ends_with(STATE_ENDING))
                 {
                     states.push(KeptState { folder: folder.clone(), location, date, size });
                 }
@@ -106,7 +106,7 @@ impl Package {
         for folder in storage.names(&Location::default())?.iter().map(|name| Location::default().child(name))
         {
             for name in
-                storage.names(&folder).unwrap_or_default().iter().filter(|name| name.ends_with(ENDING))
+                storage.names(&folder).unwrap_or_default().iter().filter(|name| name.ends_with(STATE_ENDING))
             {
                 let location = folder.child(name);
                 let Ok(bytes) = storage.read_up_to(&location, LARGEST_STATE) else { continue };

@@ -6,7 +6,11 @@ use super::layer::{REMOVED, format_removals, parse_removals};
 use super::notes::is_program;
 use super::{AsideSet, Manifest, Package};
 use crate::Error;
-use crate::vfs::{Archive, Changes, Details, Kind, Location, Removals, SavedBody, Stamp, Storage, same_name};
+use crate::checksum::checksum;
+use crate::programs::launch::FileType;
+use crate::vfs::{
+    Archive, Changes, Details, Kind, Location, Memory, Removals, SavedBody, Stamp, Storage, same_name, split,
+};
 use std::io::{self, Cursor, Write};
 use zip::write::SimpleFileOptions;
 
@@ -14,6 +18,7 @@ use zip::write::SimpleFileOptions;
 const DESCRIPTION: &str = ".b800-package";
 /// An offer to carry files over is made at this many starts.
 const OFFERS: u32 = 3;
+const MAX_PROGRAMS_COMPARED: usize = 16;
 
 /// Files on their way from one library to another.
 #[derive(Default)]
@@ -31,7 +36,11 @@ impl Bundle {
     pub fn of(storage: &mut dyn Storage, top: &Location) -> io::Result<Self> {
         let mut files = Vec::new();
         for file in files_under(storage, top)? {
-            let bytes = storage.read_up_to(&top.join(&file.parts), file.size)?;
+            // A pipe or a device has no size, and cannot be read.
+            let bytes = match storage.read_up_to(&top.join(&file.parts), file.size) {
+                Err(_) if file.size == 0 => continue,
+                bytes => bytes?,
+            };
             files.push((file.parts, bytes, file.details));
         }
         let folders = storage.walk(top)?.into_iter().filter(|(_, kind)| *kind == Kind::Folder);
@@ -61,7 +70,6 @@ impl Bundle {
         let mut zip = Archive::open(Cursor::new(bytes))?;
         zip.set_root(false)?;
         let mut bundle = Self::of(&mut zip, &Location::default())?;
-        bundle.folders.retain(|parts| parts[0] != DESCRIPTION);
         for (parts, bytes, _) in bundle.files.extract_if(.., |(parts, ..)| parts[0] == DESCRIPTION) {
             if parts.last().is_some_and(|name| name == REMOVED) {
                 bundle.removed = parse_removals(REMOVED, &bytes).map_err(io::Error::other)?;
@@ -72,6 +80,10 @@ impl Bundle {
                 bundle.manifest = Some(Manifest::of_edition(name, fingerprints, files));
             }
         }
+        let is_public =
+            |parts: &Vec<String>| !parts.iter().any(|name| name.to_lowercase().starts_with(".b800-"));
+        bundle.files.retain(|(parts, ..)| is_public(parts));
+        bundle.folders.retain(is_public);
         Ok(bundle)
     }
 
@@ -103,15 +115,48 @@ impl Bundle {
     }
 }
 
-/// The location, with each name that exists in the letter case that it has.
-fn with_existing_case(storage: &mut dyn Storage, parts: &[String]) -> io::Result<Location> {
+/// The location, with each name in the letter case that it has in the storage or among the `originals`.
+fn with_existing_case(
+    storage: &mut dyn Storage,
+    originals: &mut Memory,
+    parts: &[String],
+) -> io::Result<Location> {
     let mut location = Location::default();
     for name in parts {
-        let is_new = storage.kind(&location.child(name))?.is_none();
-        let names = if is_new { storage.names(&location).unwrap_or_default() } else { Vec::new() };
+        let mut names = Vec::new();
+        if storage.kind(&location.child(name))?.or(originals.kind(&location.child(name))?).is_none() {
+            names.extend(storage.names(&location).into_iter().chain(originals.names(&location)).flatten());
+        }
         location = location.child(names.iter().find(|known| same_name(known, name)).unwrap_or(name));
     }
     Ok(location)
+}
+
+/// One edition's root may be the other's top folder. Returns the names to take off the front of `from`'s paths, and
+/// those to put there, for their programs to be where `to`'s are.
+fn shift_between(from: &Manifest, to: &Manifest) -> (Vec<String>, Vec<String>) {
+    let programs = |manifest: &Manifest| {
+        Vec::from_iter(
+            manifest
+                .files
+                .keys()
+                .filter(|path| FileType::of(path).is_some())
+                .map(|path| Location::of(path).parts),
+        )
+    };
+    let is_same = |one: &[String], other: &[String]| same_name(&one.join("/"), &other.join("/"));
+    let (from, to) = (programs(from), programs(to));
+    let pairs =
+        || from.iter().take(MAX_PROGRAMS_COMPARED).flat_map(|from| to.iter().map(move |to| (from, to)));
+    if pairs().any(|(from, to)| is_same(from, to)) {
+        return Default::default();
+    }
+    let shift = pairs().find_map(|(from, to)| match (from.split_at_checked(1)?, to.split_at_checked(1)?) {
+        ((top, rest), _) if is_same(rest, to) => Some((top.to_vec(), Vec::new())),
+        (_, (top, rest)) if is_same(from, rest) => Some((Vec::new(), top.to_vec())),
+        _ => None,
+    });
+    shift.unwrap_or_default()
 }
 
 impl Package {
@@ -138,7 +183,7 @@ impl Package {
         let Some(other) = &bundle.manifest else { return Ok(()) };
         let programs = |manifest: &Manifest| {
             let paths = manifest.files.keys().filter(|path| is_program(path));
-            Vec::from_iter(paths.map(|path| crate::vfs::split(path).1.to_uppercase()))
+            Vec::from_iter(paths.map(|path| split(path).1.to_uppercase()))
         };
         let (own, others) = (programs(&self.manifest), programs(other));
         if own.is_empty() || others.is_empty() || own.iter().any(|name| others.contains(name)) {
@@ -154,14 +199,24 @@ impl Package {
             Some(folder) => folder,
             None => &mut **overlay.insert(self.open_files()?),
         };
+        let (taken_off, put_on) =
+            bundle.manifest.as_ref().map(|from| shift_between(from, &self.manifest)).unwrap_or_default();
+        let shifted = |parts: &[String]| match parts.strip_prefix(&taken_off[..]) {
+            Some(rest) => [&put_on, rest].concat(),
+            None => parts.to_vec(),
+        };
+        let mut originals = Memory::default();
+        for path in self.manifest.files.keys().filter(|_| !is_folder) {
+            originals.insert(&Location::of(path).parts, Some(Vec::new()));
+        }
         for parts in &bundle.folders {
-            let folder = with_existing_case(target, parts)?;
+            let folder = with_existing_case(target, &mut originals, &shifted(parts))?;
             let named = |cause| io::Error::other(Error::file(format!("{:?}", parts.join("/")), &cause));
             target.make_folders(&folder).map_err(named)?;
         }
         let (mut replaced, mut written) = (Vec::new(), Vec::new());
         for (parts, bytes, details) in &bundle.files {
-            let file = with_existing_case(target, parts)?;
+            let file = with_existing_case(target, &mut originals, &shifted(parts))?;
             match target.kind(&file)? {
                 Some(Kind::Folder) => {
                     return Err(io::Error::other(format!("{:?} is a folder here", parts.join("/"))));
@@ -179,10 +234,31 @@ impl Package {
             target.set_stamp(&file, details.stamp).ok();
             target.set_attributes(&file, details.attributes).ok();
         }
-        if !is_folder {
-            self.change_removals(&|removed| removed.extend(bundle.removed.iter().cloned()))?;
+        // Another edition may need a file that this one has deleted.
+        if !is_folder && bundle.manifest.as_ref().is_none_or(|from| from.shares_edition(&self.manifest)) {
+            self.change_removals(&|removed| {
+                removed.extend(bundle.removed.iter().map(|parts| shifted(parts)))
+            })?;
         }
         Ok(set)
+    }
+
+    /// Like [`Self::import`], for files that are older than any that are kept. Those stay, and these are set aside.
+    pub fn import_older(&self, mut bundle: Bundle) -> io::Result<()> {
+        let (mut files, mut older, mut locations) = (self.open_files()?, Memory::default(), Vec::new());
+        for (parts, bytes, details) in std::mem::take(&mut bundle.files) {
+            let file = Location::at(&parts);
+            if files.kind(&file)?.is_some() && !files.holds(&file, &bytes)? {
+                older.insert(&parts, Some(bytes));
+                locations.push(file);
+            } else {
+                bundle.files.push((parts, bytes, details));
+            }
+        }
+        if !locations.is_empty() {
+            self.set_aside(&locations, Mode::CopyFrom(&mut older))?;
+        }
+        self.import(&bundle, None).map(drop)
     }
 
     /// The package that seems to be an earlier edition, unless its files have been carried over.
@@ -208,13 +284,16 @@ impl Package {
         )
     }
 
-    /// Copies the files of an earlier edition, which keeps its own. Its programs would hide the new ones, and so
-    /// are left out. Returns the number of files, and what they have replaced.
+    /// Copies the files of an earlier edition, which keeps its own. Its programs and unchanged files would hide the new
+    /// ones, and so are left out. Returns the number of files, and what they have replaced.
     pub fn carry_over(&mut self, earlier: &Package) -> io::Result<(usize, Option<AsideSet>)> {
-        let mut bundle = Bundle::of(&mut *earlier.open_files()?, &Location::default())?;
-        let own = &self.manifest.files;
-        let is_own_program = |path: &str| is_program(path) && own.keys().any(|own| same_name(own, path));
-        bundle.files.retain(|(parts, ..)| !is_own_program(&parts.join("/")));
+        let mut bundle = earlier.export(None)?;
+        bundle.files.retain(|(parts, bytes, _)| {
+            let path = parts.join("/");
+            let is_same_name = |own: &String| same_name(split(own).1, split(&path).1);
+            let is_own_program = is_program(&path) && self.manifest.files.keys().any(is_same_name);
+            !is_own_program && earlier.manifest.files.get(&path) != Some(&checksum(bytes))
+        });
         let set = self.import(&bundle, None)?;
         let _lock = self.store().lock()?;
         self.update(|manifest| manifest.earlier = None)?;

@@ -8,7 +8,7 @@ const MAX_NAME_LENGTH: usize = 255;
 const MAX_DEPTH: usize = 16;
 
 /// As unzip does, this drops a leading slash, a drive letter and control characters. A colon becomes `_`.
-/// Early archivers wrote DOS's `\` between the names.
+/// Early archivers wrote DOS's `\` between the names. A path that is too long for any DOS program has no parts.
 pub fn parts_of(name: &str) -> io::Result<Vec<String>> {
     let path = match split_drive(name) {
         (Some(_), rest) if rest.starts_with(['/', '\\']) => rest,
@@ -24,12 +24,7 @@ pub fn parts_of(name: &str) -> io::Result<Vec<String>> {
         let plain = part.replace(char::is_control, "").replace(':', "_");
         parts.push(if matches!(plain.as_str(), "" | "." | "..") { format!("_{plain}") } else { plain });
     }
-    if name.len() > MAX_NAME_LENGTH || parts.len() > MAX_DEPTH {
-        return Err(invalid_data(format!(
-            "a name has more than {MAX_NAME_LENGTH} bytes or {MAX_DEPTH} parts"
-        )));
-    }
-    Ok(parts)
+    Ok(if name.len() > MAX_NAME_LENGTH || parts.len() > MAX_DEPTH { Vec::new() } else { parts })
 }
 
 /// The files of a package: each path, with `/` between its names, and its CRC-32. They are sorted by their names.

@@ -94,6 +94,14 @@ fn the_top_folders_name_leads_to_the_root_too() {
 }
 
 #[test]
+fn a_real_folder_with_the_top_folders_name_does_not_hide_the_root() {
+    let mut drive = drive_of(zip_of(&[("MAZE/LEVEL", b"outer"), ("MAZE/MAZE/SAVE", b"inner")])).unwrap();
+    let read =
+        ["MAZE\\LEVEL", "MAZE\\SAVE", "MAZE\\MAZE\\SAVE"].map(|name| contents(&mut drive, name).unwrap());
+    assert_eq!(read, [b"outer", b"inner", b"inner"]);
+}
+
+#[test]
 fn odd_names_are_read_as_unzip_reads_them() {
     for (name, expected) in [
         ("Icon\r", "Icon"),
@@ -101,6 +109,7 @@ fn odd_names_are_read_as_unzip_reads_them() {
         ("\x01", "_"),
         (".\x01./X", "_../X"),
         ("Docs/Read me: first.txt", "Docs/Read me_ first.txt"),
+        (&"é".repeat(130), "FINE"),
         ("/X", "X"),
         ("\\X", "X"),
         ("C:\\X", "X"),

@@ -196,6 +196,10 @@ impl DosDrives<'_> {
 
     /// Also releases its locks, and the room of a deleted file.
     pub fn close(&mut self, id: FileId) -> Result<(), DosError> {
+        // A watched file has a new closed version.
+        if let Ok((_, volume)) = self.writable(id) {
+            volume.change_count += 1;
+        }
         if let Some(mut deleted) = self.drive.open_files.close(id)? {
             self.volume(deleted.drive)?.quota.note_size(deleted.file.size().unwrap_or(0), 0);
         }

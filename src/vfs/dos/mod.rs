@@ -80,14 +80,25 @@ impl DosDrives<'_> {
         self.drive.volumes.get_mut(&drive).ok_or(DosError::InvalidDrive)
     }
 
+    /// The rest of a path that begins with the root's other name. A real folder may have that name too.
+    fn after_alias<'a>(&mut self, drive: u8, names: &'a [ShortName]) -> Option<&'a [ShortName]> {
+        let (first, rest) = names.split_first()?;
+        self.volume(drive).ok()?.is_root_alias(&Location::default(), &first.to_string()).then_some(rest)
+    }
+
     fn folder(&mut self, drive: u8, names: &[ShortName]) -> Result<Location, DosError> {
+        self.real_folder(drive, names).or_else(|error| {
+            let rest = self.after_alias(drive, names).ok_or(error)?;
+            self.real_folder(drive, rest)
+        })
+    }
+
+    fn real_folder(&mut self, drive: u8, names: &[ShortName]) -> Result<Location, DosError> {
         let volume = self.volume(drive).map_err(|_| DosError::PathNotFound)?;
         let mut folder = Location::default();
         for &name in names {
-            let inner = volume.find_short(&folder, name).ok().flatten().ok_or(DosError::PathNotFound)?;
-            if matches!(volume.storage.kind(&inner), Ok(Some(Kind::Folder))) {
-                folder = inner;
-            } else if !volume.is_root_alias(&folder, &name.to_string()) {
+            folder = volume.find_short(&folder, name).ok().flatten().ok_or(DosError::PathNotFound)?;
+            if !matches!(volume.storage.kind(&folder), Ok(Some(Kind::Folder))) {
                 return Err(DosError::PathNotFound);
             }
         }
@@ -98,10 +109,22 @@ impl DosDrives<'_> {
     fn alias_entry(&mut self, path: &DosPath) -> Option<DirEntry> {
         let &[name] = &path.names[..] else { return None };
         let entry = DirEntry { name, attributes: attribute::DIRECTORY, stamp: Stamp::default(), size: 0 };
-        self.volume(path.drive).ok()?.is_root_alias(&Location::default(), &name.to_string()).then_some(entry)
+        self.after_alias(path.drive, &path.names).map(|_| entry)
     }
 
     fn look_up(&mut self, path: &DosPath) -> Result<Lookup, DosError> {
+        let found = self.look_up_as_written(path)?;
+        if found.entry.is_none()
+            && let Some(rest @ [_, ..]) = self.after_alias(path.drive, &path.names)
+            && let Ok(in_root) = self.look_up_as_written(&DosPath { drive: path.drive, names: rest.into() })
+            && in_root.entry.is_some()
+        {
+            return Ok(in_root);
+        }
+        Ok(found)
+    }
+
+    fn look_up_as_written(&mut self, path: &DosPath) -> Result<Lookup, DosError> {
         let Some((&name, parent)) = path.names.split_last() else {
             let name = ShortName::from_parts(b"", b"");
             let root = DirEntry { name, attributes: attribute::DIRECTORY, stamp: Stamp::default(), size: 0 };

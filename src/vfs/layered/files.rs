@@ -97,6 +97,20 @@ pub struct Writer {
     pub file: Box<dyn OpenFile>,
     pub location: Location,
     pub upper: Rc<RefCell<Upper>>,
+    /// Whether the file has another process's version, which this run has not read.
+    pub is_unseen: bool,
+}
+
+impl Writer {
+    fn protect(&mut self) -> io::Result<()> {
+        if self.is_unseen
+            && let Some(keeper) = &mut self.upper.borrow_mut().keeper
+        {
+            keeper.copy_aside(&self.location)?;
+        }
+        self.is_unseen = false;
+        Ok(())
+    }
 }
 
 impl Drop for Writer {
@@ -107,10 +121,14 @@ impl Drop for Writer {
 
 impl OpenFile for Writer {
     fn read_at(&mut self, position: u64, buffer: &mut [u8]) -> io::Result<usize> {
+        self.is_unseen = false;
         self.file.read_at(position, buffer)
     }
 
     fn write_at(&mut self, position: u64, bytes: &[u8]) -> io::Result<usize> {
+        if self.is_unseen && position < self.file.size()? {
+            self.protect()?;
+        }
         self.file.write_at(position, bytes)
     }
 
@@ -119,6 +137,7 @@ impl OpenFile for Writer {
     }
 
     fn set_size(&mut self, size: u64) -> io::Result<()> {
+        self.protect()?;
         self.file.set_size(size)
     }
 

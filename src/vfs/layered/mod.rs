@@ -9,7 +9,7 @@ mod upper;
 pub use upper::{Keeper, Removals};
 
 use super::entry::Stamp;
-use super::sharing::OpenMode;
+use super::sharing::{OpenMode, Sharing};
 use super::storage::{
     Base, Changes, Details, Disposition, Entry, Kind, Location, Lock, OpenFile, Selection, Storage, Version,
     not_found,
@@ -175,8 +175,11 @@ impl Layered {
             upper.note_seen(file);
             return Ok(opened);
         }
+        // A program that lets others write to its file changes only its own records.
+        let is_unseen =
+            how == Disposition::Existing && mode.sharing != Sharing::DenyNone && upper.is_unseen(file)?;
         upper.note_writing(file);
-        Ok(Box::new(Writer { file: opened, location: file.clone(), upper: self.upper.clone() }))
+        Ok(Box::new(Writer { file: opened, location: file.clone(), upper: self.upper.clone(), is_unseen }))
     }
 }
 

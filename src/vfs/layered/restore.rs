@@ -27,15 +27,20 @@ impl Layered {
         saved: &Changes,
         selection: Selection,
     ) -> io::Result<Option<String>> {
-        let obstacles = self.obstacles(saved, selection)?;
-        let mut notice = None;
-        let mut skipped = Removals::new();
-        if let Selection::Missing = selection {
-            skipped.extend(obstacles.into_iter().map(|location| location.parts));
-        } else {
-            if let Some(keeper) = self.upper().keeper.as_mut().filter(|_| !obstacles.is_empty()) {
-                notice = Some(keeper.set_aside(&obstacles)?);
+        let (mut obstacles, mut skipped) = (Vec::new(), Removals::new());
+        for location in self.obstacles(saved, selection)? {
+            // What another process is using stays in place, as in a host folder.
+            if matches!(selection, Selection::Missing) || self.upper().storage.is_in_use(&location) {
+                skipped.insert(location.parts);
+            } else {
+                obstacles.push(location);
             }
+        }
+        let mut notice = None;
+        if let Some(keeper) = self.upper().keeper.as_mut().filter(|_| !obstacles.is_empty()) {
+            notice = Some(keeper.set_aside(&obstacles)?);
+        }
+        if !matches!(selection, Selection::Missing) {
             self.restore_removals(saved, selection)?;
         }
         let is_wanted = |location: &Location| {

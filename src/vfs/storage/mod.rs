@@ -187,6 +187,10 @@ pub trait Storage {
         Ok(None)
     }
 
+    fn is_link(&mut self, _: &Location) -> bool {
+        false
+    }
+
     /// A name that leads from the root back to the root. It is the top folder of a zip.
     fn root_alias(&self) -> Option<String> {
         None

@@ -13,8 +13,8 @@ impl dyn Storage + '_ {
             for entry in missing_as_none(self.list(&folder))?.unwrap_or_default() {
                 let location = folder.child(&entry.name);
                 found.insert(location.parts.clone(), entry.kind);
-                // A link in a host folder can lead back to its parent.
-                if entry.kind == Kind::Folder && location.parts.len() < MAX_WALK_DEPTH {
+                // A link can lead back to its parent.
+                if entry.kind == Kind::Folder && !self.is_link(&location) {
                     folders.push(location);
                 }
             }
@@ -60,9 +60,16 @@ impl dyn Storage + '_ {
         Ok(self.kind(file)? == Some(Kind::File { size }) && self.read_up_to(file, size)? == bytes)
     }
 
+    /// Whether another process has the file open.
+    pub fn is_in_use(&mut self, file: &Location) -> bool {
+        let mode = OpenMode { access: Access::Read, sharing: Sharing::DenyAll };
+        self.open(file, mode, Disposition::Existing)
+            .is_err_and(|cause| cause.kind() == ErrorKind::ResourceBusy)
+    }
+
     /// Removes a file, or a folder with all that is in it.
     pub fn remove_all(&mut self, top: &Location) -> io::Result<()> {
-        if self.kind(top)? == Some(Kind::Folder) {
+        if self.kind(top)? == Some(Kind::Folder) && !self.is_link(top) {
             for parts in self.walk(top)?.keys().rev() {
                 self.remove(&Location::at(parts))?;
             }
@@ -70,8 +77,6 @@ impl dyn Storage + '_ {
         missing_as_none(self.remove(top)).map(drop)
     }
 }
-
-const MAX_WALK_DEPTH: usize = 256;
 
 pub fn missing_as_none<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     match result {

@@ -21,6 +21,9 @@ const LAST_SCREEN_TIME: Time = Time::from_secs(5);
 /// With no menu, a program that ends without output restarts after this long.
 const RESTART_DELAY: Time = Time::from_millis(500);
 
+/// Kept files are stored this often during a visit, in case the power is cut.
+const SAVE_INTERVAL: Time = Time::from_secs(2);
+
 /// The entry that is running.
 struct Play {
     choice: Choice,
@@ -29,6 +32,7 @@ struct Play {
     kept_files: Option<KeptFiles>,
     /// When a visitor began to play.
     began: Option<(Time, DateTime)>,
+    next_save: Time,
 }
 
 enum Mode {
@@ -113,7 +117,13 @@ impl Controller {
             Ok(started) => started,
             Err(error) => return self.show_failure(session, format!("failed: {}: {error}", exhibit.name)),
         };
-        self.enter(Mode::Playing(Box::new(Play { choice, program, kept_files, began: None })));
+        self.enter(Mode::Playing(Box::new(Play {
+            choice,
+            program,
+            kept_files,
+            began: None,
+            next_save: Time::ZERO,
+        })));
         if self.input.last_input.is_some() {
             self.begin_play(session);
         }
@@ -148,13 +158,25 @@ impl Controller {
         }
         // If the day has changed, saving the files would bring back the scores that were cleared.
         let is_current = !settings.clears_daily || day_of(date) == day_of(today);
-        let Some(kept_files) = play.kept_files.filter(|_| is_current) else { return };
+        let Some(mut kept_files) = play.kept_files.filter(|_| is_current) else { return };
         let name = &exhibit.name;
         let saved = kept_files.save(&mut session.machine.drives(), &settings.name_rules);
         match saved.map(|files| files.join(", ")) {
             Ok(refused) if refused.is_empty() => {}
             Ok(refused) => self.log(format!("{name}: not kept because of a refused word: {refused}")),
             Err(error) => self.log(format!("{name}: files are not kept: {error}")),
+        }
+    }
+
+    /// Any failure is logged when the program ends and the files are saved again.
+    fn save_during_play(&mut self, session: &Session) {
+        let (Mode::Playing(play), now) = (&mut self.mode, self.machines.now(session)) else { return };
+        let Some(((_, date), kept_files)) = play.began.zip(play.kept_files.as_mut()) else { return };
+        if now >= play.next_save && kept_files.may_have_changed(&session.machine.drives()) {
+            play.next_save = now + SAVE_INTERVAL;
+            if !self.settings.clears_daily || day_of(date) == day_of(self.machines.date(session)) {
+                kept_files.save(&mut session.machine.drives(), &self.settings.name_rules).ok();
+            }
         }
     }
 
@@ -267,6 +289,7 @@ impl Controller {
     /// second.
     pub fn update(&mut self, session: &mut Session) -> Result<(), Error> {
         self.clear_old_scores(session);
+        self.save_during_play(session);
         let now = self.machines.now(session);
         if let Some(choice) = self.machines.take_choice() {
             // Keys typed ahead in the menu are meant for the program.

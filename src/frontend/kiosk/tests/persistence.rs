@@ -97,6 +97,11 @@ fn leaving_in_the_middle_of_a_write_keeps_the_file_as_it_was_last_closed() {
         kiosk.keys(keys);
         assert_eq!(kiosk.read("c/.b800-kiosk/kept/g/HI.SC"), kept, "{keys}");
     }
+    // The power may be cut before the visitor leaves.
+    fs::remove_file(kiosk.dir.path().join("c/.b800-kiosk/kept/g/HI.SC")).unwrap();
+    kiosk.keys("1 a b");
+    kiosk.run_for(4_000);
+    assert_eq!(kiosk.read("c/.b800-kiosk/kept/g/HI.SC"), "HEADTAIL");
 }
 
 #[test]

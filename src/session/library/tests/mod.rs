@@ -302,3 +302,87 @@ fn files_that_cannot_be_parsed_are_left_alone() {
         assert!(error.ends_with(":1: expected \"b800 zip layer 1\""), "{error}");
     });
 }
+
+#[test]
+fn a_set_stays_whole_when_a_later_one_repeats_part_of_it() {
+    with_each_store(|store| {
+        let run = &mut Run::start(store.client(), "/game.zip", GAME);
+        run.save("DATA", "early");
+        run.save("INDEX", "early");
+        let state = run.drives.save(u64::MAX).unwrap();
+        for names in [&["DATA", "INDEX"][..], &["DATA"]] {
+            for name in names {
+                run.save(name, name);
+            }
+            run.drives.restore(&state, RestoreScope::All).unwrap();
+        }
+        assert_eq!(run.aside(), ["DATA", "INDEX", "DATA"]);
+    });
+}
+
+#[test]
+fn writing_in_place_over_a_save_that_another_run_has_made_sets_it_aside() {
+    with_each_store(|store| {
+        let [one, two] = &mut [(); 2].map(|()| Run::start(store.client(), "/game.zip", GAME));
+        store.let_time_pass();
+        two.save("SCORES", "two");
+        one.client.sync();
+        let file = open(&mut one.drives, "SCORES", PLAIN).unwrap();
+        one.drives.dos().write_at(file, 0, b"one", NOW).unwrap();
+        assert_eq!(one.aside(), ["two"]);
+    });
+}
+
+#[test]
+fn a_state_leaves_in_place_a_file_that_another_process_has_open() {
+    let store = stores::TestStore::Folder(tempfile::tempdir().unwrap());
+    let [one, two] = &mut [(); 2].map(|()| Run::start(store.client(), "/game.zip", GAME));
+    one.save("DB", "a");
+    let state = one.drives.save(u64::MAX).unwrap();
+    let file = open(&mut two.drives, "DB", PLAIN).unwrap();
+    two.drives.dos().write_at(file, 1, b"b", NOW).unwrap();
+    one.drives.restore(&state, RestoreScope::All).unwrap();
+    two.drives.dos().write_at(file, 2, b"c", NOW).unwrap();
+    assert_eq!(one.read("DB"), "abc");
+}
+
+#[test]
+fn two_games_that_grew_from_one_engine_share_nothing() {
+    with_each_store(|store| {
+        Run::start(store.client(), "/game.zip", GAME);
+        Run::start(store.client(), "/game.zip", &with(GAME, &[("WORLD.DAT", b"castle")]))
+            .save("SAVE", "mine");
+        assert_eq!(
+            Run::start(store.client(), "/game.zip", &with(GAME, &[("WORLD.DAT", b"space")])).read("SAVE"),
+            "-"
+        );
+    });
+}
+
+#[test]
+fn carried_files_land_where_the_new_edition_reads_them() {
+    with_each_store(|store| {
+        let old = &mut Run::start(
+            store.client(),
+            "/maze1.zip",
+            &[("M/M.EXE", b"1"), ("M/MAP", b"1"), ("M/top", b"")],
+        );
+        old.save("TOP", "mine");
+        open(&mut old.drives, "MAP", PLAIN).and_then(|file| old.drives.dos().close(file)).unwrap();
+        old.client.sync();
+        let files: Files = &[("INSTALL.TXT", b""), ("M/M.EXE", b"2"), ("M/MAP", b"2"), ("M/TOP", b"")];
+        let new = &mut Run::start(store.client(), "/maze2.zip", files);
+        let earlier = new.package.take_offer().unwrap();
+        new.client.retrying(|| new.package.clone().carry_over(&earlier));
+        assert_eq!([new.read("M\\TOP"), new.read("M\\MAP")], ["mine", "2"]);
+    });
+}
+
+#[test]
+fn a_users_own_copy_of_a_state_is_not_pruned() {
+    let name = "000001_1991-06-15_12.00.00_1a2b";
+    assert!(Numbered::parse(format!("{name}.state")).is_some());
+    assert!(
+        [" - Copy.state", ".state.bak"].iter().all(|end| Numbered::parse(format!("{name}{end}")).is_none())
+    );
+}
