@@ -41,8 +41,8 @@ Examples:
   b800 serve --door LORD.EXE {node}       host a BBS door, with no BBS
   b800 door --dropfile DOOR.SYS GAME.EXE  run a door for a caller of a BBS";
 
-const COMMAND_HELP: &str =
-    "A built-in program (see `b800 list`), a .COM, .EXE or .BAT file, or a folder or .zip, and its arguments";
+const COMMAND_HELP: &str = "A built-in program (see `b800 list`), a .COM, .EXE or .BAT file, a folder, a .zip, .arc or .lzh, \
+     or diskette images, and its arguments";
 
 /// An emulated PC that runs DOS programs, with five vintage ones built in
 #[derive(Parser)]

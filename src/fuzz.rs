@@ -5,8 +5,10 @@
 use crate::frontend::bbs::drop_file;
 use crate::machine::state::{STATE, State};
 use crate::os::network::telnet::{self, Telnet};
+use crate::render::printout;
 use crate::script::Script;
 use crate::session::Files;
+use crate::vfs::{Archive, Kind, Location, Storage};
 use crate::{Config, DateTime, Machine, Program, Time, text};
 use ciborium::Value;
 use std::io;
@@ -169,9 +171,63 @@ pub fn drop_file_seeds() -> Vec<Vec<u8>> {
     files.into_iter().map(|(_, bytes)| bytes).collect()
 }
 
+/// Opens the input as a package of this name, and reads all its files.
+fn package(name: &str, input: &[u8]) -> bool {
+    let Ok(mut archive) = Archive::open_named(Path::new(name), io::Cursor::new(input)) else { return false };
+    let storage: &mut dyn Storage = &mut archive;
+    let mut files = storage.walk(&Location::default()).expect("an archive can be listed");
+    files.retain(|_, kind| *kind != Kind::Folder);
+    files.keys().filter(|parts| storage.read(&Location::at(parts)).is_err()).count() == 0
+}
+
+pub fn arc(input: &[u8]) -> bool {
+    package("fuzz.arc", input)
+}
+
+pub fn arc_seeds() -> Vec<Vec<u8>> {
+    samples!["archives/four-methods.arc", "archives/squashed.arc"]
+}
+
+pub fn lzh(input: &[u8]) -> bool {
+    package("fuzz.lzh", input)
+}
+
+pub fn lzh_seeds() -> Vec<Vec<u8>> {
+    samples!["archives/lh5.lzh"]
+}
+
+/// Opens the input as an image, both as it is and as the start of one of 160 KB.
+pub fn diskette(input: &[u8]) -> bool {
+    let mut whole = input.to_vec();
+    whole.resize(160 << 10, 0);
+    package("fuzz.img", input) & package("fuzz.img", &whole)
+}
+
+/// The used sectors of a diskette with a folder, with a parameter block and without one.
+pub fn diskette_seeds() -> Vec<Vec<u8>> {
+    let declared = samples!["archives/trimmed.img"].concat();
+    let mut plain = declared.clone();
+    plain[..512].fill(0);
+    vec![declared, plain]
+}
+
+/// Makes a page of the input as a print job.
+pub fn printout(input: &[u8]) -> bool {
+    printout::page(input).is_some()
+}
+
+pub fn printout_seeds() -> Vec<Vec<u8>> {
+    vec![
+        b"\x1B@\x1Bl\x05\x1BD\x04\x09\0\x1B!\x88a\tb\x08_\r\n\x1B3\x18\x1BK\x02\0xy\x1BJ\x09\x1B$\x3C\0c\x0C"
+            .into(),
+    ]
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Random;
+    use crate::mutator::{mutated, rounds};
 
     #[test]
     fn each_target_accepts_its_seeds() {
@@ -180,5 +236,43 @@ mod tests {
         assert!(script_seeds().iter().all(|seed| script(seed)) && !script(b"nonsense"));
         assert!(telnet_seeds().iter().all(|seed| telnet(seed)));
         assert!(drop_file_seeds().iter().all(|seed| drop_file(seed)) && !drop_file(b""));
+    }
+
+    fn survives_damage(target: fn(&[u8]) -> bool, seeds: &[Vec<u8>], rounds: usize) {
+        assert!(seeds.iter().all(|seed| target(seed)));
+        let (mut random, mut accepted) = (Random::new(26), 0);
+        for seed in seeds.iter().cycle().take(rounds) {
+            let mut input = mutated(&mut random, seed);
+            // The tables of a diskette are at the starts of its sectors.
+            let place = random.below(8) * 512 + random.below(64);
+            if let Some(byte) = input.get_mut(place) {
+                *byte = random.below(256) as u8;
+            }
+            accepted += usize::from(target(&input));
+        }
+        assert!(accepted < rounds);
+    }
+
+    fn readers_survive_damage(rounds: usize) {
+        let mut arcs = arc_seeds();
+        survives_damage(arc, &arcs, rounds);
+        survives_damage(lzh, &lzh_seeds(), rounds);
+        survives_damage(diskette, &diskette_seeds(), rounds);
+        survives_damage(printout, &printout_seeds(), 10 * rounds);
+        for method in 5..8 {
+            arcs[1][1] = method;
+            assert!(!arc(&arcs[1]));
+        }
+    }
+
+    #[test]
+    fn damaged_images_archives_and_print_jobs_do_no_harm() {
+        readers_survive_damage(rounds(200));
+    }
+
+    #[test]
+    #[ignore = "slow"]
+    fn many_damaged_images_archives_and_print_jobs_do_no_harm() {
+        readers_survive_damage(5_000);
     }
 }

@@ -29,6 +29,9 @@ mod checksum;
 #[cfg(not(target_family = "wasm"))]
 mod cli;
 pub mod cp437;
+#[cfg(test)]
+#[path = "../tests/common/diskettes.rs"]
+mod diskettes;
 mod dos;
 mod error;
 mod frontend;

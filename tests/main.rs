@@ -4,6 +4,8 @@
 #[path = "common/captures.rs"]
 mod captures;
 mod common;
+#[path = "common/diskettes.rs"]
+mod diskettes;
 #[cfg(unix)]
 #[path = "common/waiting.rs"]
 mod waiting;

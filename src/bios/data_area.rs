@@ -6,6 +6,8 @@ use crate::hardware::linear;
 const SEGMENT: u16 = 0x40;
 
 pub const COM1_PORT: u16 = 0x00;
+/// Three words, for LPT1 to LPT3.
+pub const PRINTER_PORTS: u16 = 0x08;
 pub const EQUIPMENT: u16 = 0x10;
 pub const MEMORY_KB: u16 = 0x13;
 pub const SHIFT_FLAGS: u16 = 0x17;
@@ -29,6 +31,7 @@ pub const COLOUR_SELECT: u16 = 0x66;
 pub const TICKS: u16 = 0x6C;
 pub const PASSED_MIDNIGHT: u16 = 0x70;
 pub const BREAK_FLAG: u16 = 0x71;
+pub const PRINTER_TIME_OUTS: u16 = 0x78;
 pub const KEY_BUFFER_START: u16 = 0x80;
 pub const KEY_BUFFER_END: u16 = 0x82;
 pub const LAST_ROW: u16 = 0x84;

@@ -26,6 +26,8 @@ pub mod vector {
     pub const TIME: u8 = 0x1A;
     pub const BREAK: u8 = 0x1B;
     pub const USER_TICK: u8 = 0x1C;
+    /// It points at a table.
+    pub const DISKETTE_PARAMETERS: u8 = 0x1E;
     /// These two point at fonts, not at code.
     pub const UPPER_GRAPHICS_FONT: u8 = 0x1F;
     pub const GRAPHICS_FONT: u8 = 0x43;

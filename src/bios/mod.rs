@@ -10,6 +10,7 @@ mod interrupt;
 mod keyboard;
 mod keyboard_call;
 pub mod keymap;
+mod printer;
 mod registers;
 pub mod rom;
 mod serial;
@@ -65,6 +66,7 @@ pub fn power_on(equipment: &Equipment) -> Bus {
     bios.start_timer(date);
     bios.start_keyboard();
     bios.start_video();
+    bios.start_printer();
     bus
 }
 

@@ -37,6 +37,8 @@ pub(super) const VIDEO_ABILITIES: FarPointer = in_video_rom(0x100);
 const START: FarPointer = at(0xC000);
 const NAME: FarPointer = at(0xE000);
 pub(super) const CONFIGURATION: FarPointer = at(0xE6F5);
+/// The table that INT 1Eh points to. Boot sectors copy it.
+pub const DISKETTE_PARAMETERS: FarPointer = at(0xEFC7);
 /// The first 128 glyphs, for the graphics modes of a CGA.
 pub(super) const LOWER_FONT: FarPointer = at(0xFA6E);
 const DATE: FarPointer = at(0xFFF5);
@@ -162,6 +164,8 @@ pub(super) fn install(bus: &mut Bus, processor: Processor) {
     rom.place(SLEEP, &[&code::service(SLEEP_SERVICE), code::IRET]);
     // INT 28h is DOS's idle call, on which resident programs pop up.
     rom.place(IDLE, &[code::STI, code::HLT, &code::int(0x28), &code::jump_back(4)]);
+    // The timing of the drive, sectors of 512 bytes, 18 on a track, their gaps and the byte that fills them.
+    rom.place(DISKETTE_PARAMETERS, &[&[0xDF, 0x02, 0x25, 2, 18, 0x1B, 0xFF, 0x6C, 0xF6, 0x0F, 0x08]]);
     place_identity(&mut rom, processor);
     rom.place(LOWER_FONT, &[&fonts::CGA_8X8[..128 * 8]]);
     rom.map_into(bus);
@@ -179,6 +183,7 @@ pub fn install_vectors(bus: &mut Bus) {
     for (number, offset) in HANDLERS {
         bus.set_vector(number, at(offset));
     }
+    bus.set_vector(vector::DISKETTE_PARAMETERS, DISKETTE_PARAMETERS);
     bus.set_vector(vector::TIMER, TIMER);
     bus.set_vector(vector::KEYBOARD, KEYBOARD);
     let is_vga = bus.devices.video.adapter() == Adapter::Vga;

@@ -1,4 +1,4 @@
-//! INT 15h, and the calls for what the machine lacks: disks at INT 13h and a printer at INT 17h.
+//! INT 15h, and INT 13h for a drive that holds no diskette.
 
 use super::data_area::{COM1_PORT, DISK_STATUS, EQUIPMENT, MEMORY_KB};
 use super::rom::{CONFIGURATION, MODEL_AT, MODEL_BYTE};
@@ -24,9 +24,6 @@ const READ_SECTORS: u8 = 0x02;
 const FORMAT_TRACK: u8 = 0x05;
 const BAD_COMMAND: u8 = 0x01;
 const TIME_OUT: u8 = 0x80;
-
-/// Not busy and selected: it takes every byte, and prints none.
-const PRINTER_READY: u8 = 0x90;
 
 impl Bios<'_> {
     pub(super) fn start_system(&mut self, memory_kb: u16) {
@@ -72,6 +69,17 @@ impl Bios<'_> {
         if function == MOVE_EXTENDED { CallStatus::Unknown } else { CallStatus::Done }
     }
 
+    /// Bit 0 of the equipment word says that there are diskette drives, and bits 6-7 how many more than one.
+    pub fn announce_diskette_drives(&mut self, count: u8) {
+        if let Some(more) = count.checked_sub(1) {
+            self.set_word(EQUIPMENT, self.word(EQUIPMENT) | 1 | u16::from(more) << 6);
+        }
+    }
+
+    pub fn set_disk_status(&mut self, status: u8) {
+        self.set_byte(DISK_STATUS, status);
+    }
+
     pub(super) fn disk_call(&mut self, registers: &mut Registers) -> CallStatus {
         let wants_sectors = (READ_SECTORS..=FORMAT_TRACK).contains(&registers.ah());
         let status = match registers.ah() {
@@ -80,15 +88,9 @@ impl Bios<'_> {
             _ if wants_sectors => TIME_OUT,
             _ => BAD_COMMAND,
         };
-        self.set_byte(DISK_STATUS, status);
+        self.set_disk_status(status);
         registers.ax = u16::from(status) << 8;
         registers.carry = status != 0;
-        if wants_sectors { CallStatus::Unknown } else { CallStatus::Done }
-    }
-
-    pub(super) fn printer_call(&mut self, registers: &mut Registers) -> CallStatus {
-        let is_printing = registers.ah() == 0;
-        registers.set_ah(PRINTER_READY);
-        if is_printing { CallStatus::Unknown } else { CallStatus::Done }
+        if wants_sectors && self.word(EQUIPMENT) & 1 == 0 { CallStatus::Unknown } else { CallStatus::Done }
     }
 }

@@ -120,6 +120,7 @@ impl Board {
         let (now, devices) = (saved.now(), &mut saved.bus.devices);
         devices.video.continue_from(&self.bus.devices.video);
         devices.speaker.listen(self.bus.devices.speaker.is_listening(), now);
+        devices.parallel.paper_used = self.bus.devices.parallel.paper_used;
         *self = saved;
     }
 

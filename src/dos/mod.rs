@@ -6,6 +6,7 @@ pub mod drivers;
 pub mod frame;
 pub mod kernel;
 pub mod log;
+pub mod sectors;
 mod transcript;
 
 pub use log::Log;

@@ -2,9 +2,11 @@
 
 use crate::Error;
 use crate::os::folder::{Folder, replace};
-use crate::os::library::{is_zip, origin_of, package_of, user_library};
+use crate::os::library::{is_archive, open_images, origin_of, package_of, user_library};
+use crate::os::native::Native;
 use crate::os::paths::data_folder;
 use crate::os::streams::print_line;
+use crate::session::diskettes;
 use crate::session::library::{AsideSet, Bundle, Library, Package};
 use crate::vfs::Storage;
 use clap::Args;
@@ -16,6 +18,8 @@ use std::{fs, io};
 pub struct FilesOptions {
     /// A program's zip or folder [default: list all zips; with an option, the built-in programs]
     package: Option<PathBuf>,
+    /// The further images of a set of diskettes
+    images: Vec<PathBuf>,
     /// Put back a set of files that was set aside; those that it replaces are set aside in turn
     #[arg(long, value_name = "SET", group = "action")]
     restore: Option<u64>,
@@ -37,9 +41,21 @@ struct Target {
 }
 
 impl Target {
-    fn open(library: &Library, path: &Path) -> Result<Self, Error> {
+    fn open(library: &Library, path: &Path, more_images: &[PathBuf]) -> Result<Self, Error> {
+        if let Some(set) = diskettes::find_set(&Native, path) {
+            let drive =
+                open_images(&[&set, more_images].concat(), Some(library)).map_err(Error::into_usage)?;
+            let package = library.package(&drive.package().unwrap_or_default());
+            return Ok(Self {
+                package: package.map_err(|cause| Error::file("the library", &cause))?,
+                folder: None,
+            });
+        }
+        if let Some(extra) = more_images.first() {
+            return Err(Error::usage(format!("{}: only diskette images come in sets", extra.display())));
+        }
         let package = package_of(library, path, &origin_of(path)).map_err(Error::into_usage)?;
-        let folder = (!is_zip(path)).then(|| Folder::open(path)).transpose();
+        let folder = (!is_archive(path)).then(|| Folder::open(path)).transpose();
         Ok(Self { package, folder: folder.map_err(|cause| Error::file(path.display(), &cause))? })
     }
 
@@ -93,7 +109,7 @@ pub fn run(args: FilesOptions) -> Result<u8, Error> {
         }
         None => data_folder().filter(|folder| fs::create_dir_all(folder).is_ok()).unwrap_or_default(),
     };
-    let mut target = Target::open(&library, &path)?;
+    let mut target = Target::open(&library, &path, &args.images)?;
     let (done, place) = if let Some(file) = &args.export {
         (target.export(file), file)
     } else if let Some(file) = &args.import {
@@ -101,11 +117,11 @@ pub fn run(args: FilesOptions) -> Result<u8, Error> {
     } else if let Some(number) = args.restore {
         (target.restore(number), &path)
     } else if let Some(from) = &args.carry_over {
-        if target.folder.is_some() || from.as_deref().is_some_and(|from| !is_zip(from)) {
+        if target.folder.is_some() || from.as_deref().is_some_and(|from| !is_archive(from)) {
             return Err(Error::usage("--carry-over works between zips; a folder holds its own files"));
         }
         let earlier = match from {
-            Some(from) => Target::open(&library, from)?.package,
+            Some(from) => Target::open(&library, from, &[])?.package,
             None => target.package.earlier_edition().ok_or_else(|| {
                 Error::usage("no earlier edition is known; name its zip after --carry-over")
             })?,

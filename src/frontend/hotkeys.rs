@@ -19,7 +19,8 @@ Keys:
   F12             Screenshot      Shift+F12       Faster processor
   Shift+Ins       Paste           Ctrl+Shift+F10  Rewind a DOS program, while held
   Ctrl+F11        Mute            Ctrl+Shift+F11  Load its state
-  Ctrl+F12        Pause           Ctrl+Shift+F12  Save its state";
+  Ctrl+F12        Pause           Ctrl+Shift+F12  Save its state
+  Ctrl+Shift+F8   Next diskette";
 pub const TTY_HELP: &str = "Ctrl+] Quit   F12 Screenshot   Ctrl+F11 Mute   Ctrl+F12 Pause";
 
 /// Processor speeds in kHz, mostly those that PCs were sold with.
@@ -30,6 +31,7 @@ const SPEEDS: [u32; 14] = [
 
 pub const REWIND_KEY: Scancode = Scancode::plain(0x44);
 pub const CARRY_OVER_KEY: Scancode = Scancode::plain(0x43);
+const SWAP_KEY: Scancode = Scancode::plain(0x42);
 const F11: Scancode = Scancode::plain(0x57);
 const F12: Scancode = Scancode::plain(0x58);
 const INSERT: Scancode = Scancode::grey(0x52);
@@ -46,6 +48,7 @@ pub enum Hotkey {
     Save,
     Load,
     Rewind,
+    Swap,
 }
 
 impl Hotkey {
@@ -54,6 +57,7 @@ impl Hotkey {
         let Keystroke::Key(key) = stroke else { return None };
         match (key, ctrl, shift) {
             (REWIND_KEY, true, true) => Some(Self::Rewind),
+            (SWAP_KEY, true, true) => Some(Self::Swap),
             (F11, true, true) => Some(Self::Load),
             (F12, true, true) => Some(Self::Save),
             (F11, false, true) => Some(Self::Slower),
@@ -69,7 +73,7 @@ impl Hotkey {
 
     /// Whether it would disturb a script.
     pub fn changes_run(self) -> bool {
-        matches!(self, Self::Slower | Self::Faster | Self::Load | Self::Rewind)
+        matches!(self, Self::Slower | Self::Faster | Self::Load | Self::Rewind | Self::Swap)
     }
 
     pub fn execute(self, live: &mut Live, session: &mut Session) -> Result<(), Error> {
@@ -103,6 +107,7 @@ impl Hotkey {
                 live.flash(&format!("DOS programs run at {} MHz", f64::from(khz) / 1_000.0));
                 session.input(Input::Speed(khz))?;
             }
+            Self::Swap => live.flash(&session.swap_diskette()?),
             Self::Fullscreen => live.ui.toggle_fullscreen(),
             Self::Screenshot => live.flash(&screenshot(machine)),
             Self::Paste => live.ask_for_paste(),

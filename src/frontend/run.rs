@@ -11,6 +11,7 @@ use crate::hardware::clock::Time;
 use crate::hardware::keyboard::Scancode;
 use crate::machine::key_names::pasted_bytes;
 use crate::machine::{Input, Keystroke};
+use crate::os::library::user_library;
 use crate::os::native::{self, Native};
 use crate::os::network::Network;
 use crate::os::paths::data_folder;
@@ -20,7 +21,7 @@ use crate::os::streams::print_line;
 use crate::pc::{Catalog, Program};
 use crate::programs::launch::{FileType, program_for};
 use crate::script::Script;
-use crate::session::{Launch, Lookup, Options, Persistence, Session};
+use crate::session::{Launch, Lookup, Options, Persistence, Session, Tray};
 use clap::Args;
 use std::path::PathBuf;
 
@@ -82,17 +83,27 @@ pub fn run(args: RunOptions, launch: Launch, catalog: &Catalog) -> Result<u8, Er
     let mut app =
         App { live, held: HeldKeys::default(), key_mode: KeyMode::Program, is_closed: false, offer: None };
     let mut session = scripts::start(&script, catalog)?;
+    if script.launch.options.printer.is_none()
+        && let Ok(library) = user_library()
+    {
+        session.tray = Tray::Kept { printouts: library.printouts(), place: None };
+    }
     let mut printed = Vec::new();
     let status = match args.script {
         Some(_) => app.play(&script, &mut session, &mut printed),
         None => {
+            let set = session.machine.drives().diskette_set();
+            if let Some((_, set)) = set {
+                app.live
+                    .flash(&format!("There are {} diskettes. Ctrl+Shift+F8 inserts the next.", set.count));
+            }
             app.offer = Offer::make(&mut app.live, &session, &script.launch);
             app.run_interactive(&mut session, leaves_output)
         }
     };
-    let status = native::finish(session, status);
     // Restores the terminal before anything is printed on it.
     drop(app);
+    let status = native::finish(session, status);
     for line in String::from_utf8_lossy(&printed).lines() {
         print_line(line);
     }

@@ -147,3 +147,29 @@ fn each_title_loads_its_own_state_wherever_its_package_has_moved() {
         assert_eq!((screen(session), is_own), ("1".into(), true));
     }
 }
+
+#[test]
+fn what_is_installed_from_a_diskette_is_there_the_next_time() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, unique) = (folder.path().join("d.img"), folder.path().display().to_string());
+    let install = b"md C:\\G\r\ncopy GAME.DAT C:\\G\\GAME.COM\r\ndel GAME.DAT\r\n";
+    let disk = crate::diskettes::image(
+        360,
+        &[("INSTALL.BAT", install), ("GAME.DAT", GAME), ("ID", unique.as_bytes())],
+    );
+    std::fs::write(&path, &disk).unwrap();
+    let prepare = |words: &[&str]| {
+        let command = [path.to_str().unwrap()].into_iter().chain(words.iter().copied()).map(String::from);
+        let launch = Launch::new(Options::default(), command.collect());
+        run::prepare(&run::RunOptions::default(), launch, &catalog()).unwrap()
+    };
+    let mut session = scripts::start(&prepare(&[]), &catalog()).unwrap();
+    session.run_until(crate::Time::from_secs(2)).unwrap();
+    let launch = prepare(&[]).launch;
+    assert_eq!((&*launch.command[0], launch.options.cd.as_deref()), ("browse", Some("C:\\G\\")));
+
+    let session = &mut scripts::start(&prepare(&["game"]), &catalog()).unwrap();
+    assert_eq!(session.machine.drives().kind("A:\\GAME.DAT").unwrap(), None);
+    play_save_and_rewind(session, &sleep);
+    assert!(std::fs::read(&path).unwrap() == disk);
+}

@@ -7,6 +7,7 @@ use super::interrupts::{InterruptController, KEYBOARD_LINE, SERIAL_LINE, TIMER_L
 use super::keyboard::Keyboard;
 use super::memory::OPEN_BUS;
 use super::mouse::Mouse;
+use super::parallel::{LPT1, PARALLEL_LINE, ParallelPort};
 use super::serial::{COM1, SerialPort};
 use super::speaker::Speaker;
 use super::timer::Timer;
@@ -47,6 +48,8 @@ pub struct Devices {
     pub keyboard: Keyboard,
     pub mouse: Mouse,
     pub serial: SerialPort,
+    #[serde(default)]
+    pub parallel: ParallelPort,
     pub video: Video,
     cmos: Cmos,
     port_b: u8,
@@ -77,6 +80,7 @@ impl Devices {
             keyboard: Keyboard::new(),
             mouse: Mouse::default(),
             serial: SerialPort::new(baud),
+            parallel: ParallelPort::default(),
             video: Video::new(adapter),
             cmos,
             port_b: 0,
@@ -250,6 +254,7 @@ impl Devices {
             KEYBOARD_CONTROL => return self.keyboard.read_status(),
             0x71 => self.cmos.read(self.now),
             PORT_A if self.has_a20 => return u8::from(self.is_a20_open()) * PORT_A_A20,
+            LPT1..=0x37A => return self.parallel.read(port),
             0x3B0..=0x3DF => {
                 let byte = self.video.read_port(port, self.now).unwrap_or(OPEN_BUS);
                 if self.video.is_crtc_port(port) {
@@ -305,6 +310,12 @@ impl Devices {
             KEYBOARD_CONTROL => self.keyboard.write_command(byte),
             0x70 | 0x71 => self.cmos.write(port, byte),
             PORT_A => self.keyboard.is_a20_open = byte & PORT_A_A20 != 0,
+            LPT1..=0x37A => {
+                if !self.parallel.write(port, byte) {
+                    return;
+                }
+                self.interrupts.raise(PARALLEL_LINE);
+            }
             COM1..=0x3FF => self.change_serial(|serial, now| serial.write(port, byte, now)),
             _ => return,
         }

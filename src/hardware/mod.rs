@@ -10,6 +10,7 @@ pub mod interrupts;
 pub mod keyboard;
 pub mod memory;
 pub mod mouse;
+pub mod parallel;
 pub mod serial;
 pub mod speaker;
 pub mod timer;

@@ -17,7 +17,7 @@ pub(crate) use key_queue::{Keystroke, MAX_TEXT_BYTES};
 use crate::bios::{DateTime, Equipment};
 use crate::board::Board;
 use crate::dos::console::{Batch, Console};
-use crate::dos::{Log, Peripherals};
+use crate::dos::{Log, Peripherals, sectors};
 use crate::hardware::clock::Time;
 use crate::hardware::cpu::Processor;
 use crate::hardware::mouse::Report;
@@ -25,7 +25,7 @@ use crate::hardware::video::{Adapter, Cell, Geometry, Video};
 use crate::pc::line::{LineEvent, Lines};
 use crate::pc::{Catalog, HostFiles, Outcome, Pc, Program, ProgramSettings, Random, System};
 use crate::terminal::emulator::{Model, Terminal};
-use crate::vfs::{Drives, Memory, Storage};
+use crate::vfs::{Drives, Memory, Mounts, Storage};
 use crate::{Error, programs};
 use key_queue::KeyQueue;
 use std::collections::BTreeMap;
@@ -108,6 +108,8 @@ pub(crate) enum Input {
     Line(LineEvent),
     /// The speed of x86 code from now on, in kHz.
     Speed(u32),
+    /// Inserts this diskette of the set, counted from 1.
+    Diskette(u8),
     /// A batch job's standard input: more bytes, an empty vector at its end, or `None` if nothing has arrived yet.
     Piped(Option<Vec<u8>>),
     /// The reader of a batch job's output has closed it.
@@ -166,6 +168,14 @@ impl Machine {
         Self { pc, key_queue: KeyQueue::default(), terminal, running: None, outcome: None, serial_log: None }
     }
 
+    /// Mounts the drives, and tells the BIOS of those with diskettes.
+    pub(crate) fn attach(&mut self, mounts: Mounts) -> Result<(), Error> {
+        self.pc.drive().attach(mounts)?;
+        let count = sectors::drive_count(&self.pc.drive());
+        self.pc.board().bios().announce_diskette_drives(count);
+        Ok(())
+    }
+
     /// The handle that programs get, for reaching the drive and the hardware from outside.
     pub fn pc(&self) -> &Pc {
         &self.pc
@@ -221,6 +231,7 @@ impl Machine {
             }
             Input::Mouse(report) => self.pc.board().bus.devices.mouse.send(report),
             Input::Speed(khz) => self.pc.board().set_speed(khz),
+            Input::Diskette(number) => self.pc.drive().insert_diskette(number),
             Input::Piped(Some(bytes)) => self.with_batch(|batch| batch.input.append(&bytes)),
             Input::Piped(None) => self.with_batch(|batch| batch.input.note_silence()),
             Input::OutputClosed => self.with_batch(|batch| batch.output_failed = true),

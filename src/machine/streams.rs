@@ -40,6 +40,11 @@ impl Machine {
         self.pc.view().board.bus.devices.pace.khz()
     }
 
+    /// What has gone to LPT1 since the last call.
+    pub(crate) fn take_printer_output(&mut self) -> Vec<u8> {
+        self.pc.system().board.bus.devices.parallel.take_printed()
+    }
+
     pub(crate) fn take_trace(&mut self) -> String {
         self.pc.system().peripherals.log.trace.as_mut().map(std::mem::take).unwrap_or_default()
     }

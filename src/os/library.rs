@@ -5,7 +5,7 @@ use super::paths::data_folder;
 use crate::Error;
 use crate::bios::DateTime;
 use crate::session::library::{Library, Origin, Package, Store};
-use crate::vfs::{Archive, Layered, Location, Lock, Memory, Storage, has_zip_name};
+use crate::vfs::{Archive, Layered, Location, Lock, Memory, Storage, has_archive_name};
 use std::fs::{self, File};
 use std::io::{self, BufReader, ErrorKind};
 use std::path::{Path, PathBuf};
@@ -67,16 +67,20 @@ pub fn user_library() -> Result<Library, Error> {
     Ok(Library::new(Rc::new(FolderStore(folder))))
 }
 
-pub fn is_zip(path: &Path) -> bool {
-    has_zip_name(path) && !path.is_dir()
+pub fn is_archive(path: &Path) -> bool {
+    has_archive_name(path) && !path.is_dir()
 }
 
-pub fn read_archive(path: &Path) -> io::Result<Archive<BufReader<File>>> {
+fn open_file(path: &Path) -> io::Result<BufReader<File>> {
     // Opening a pipe could block for ever.
     if !path.metadata()?.is_file() {
         return Err(io::Error::other("not an ordinary file"));
     }
-    Archive::open(BufReader::new(File::open(path)?))
+    Ok(BufReader::new(File::open(path)?))
+}
+
+pub fn read_archive(path: &Path) -> io::Result<Archive<BufReader<File>>> {
+    Archive::open_named(path, open_file(path)?)
 }
 
 pub fn origin_of(path: &Path) -> Origin {
@@ -89,9 +93,22 @@ pub fn origin_of(path: &Path) -> Origin {
     }
 }
 
-/// A zip as a drive. Its changes are kept in `library` if there is one, and otherwise in memory.
-pub fn open_zip(path: &Path, library: Option<&Library>) -> Result<Layered, Error> {
-    let opened = read_archive(path).and_then(|mut archive| match library {
+/// An archive as a drive. Its changes are kept in `library` if there is one, and otherwise in memory.
+pub fn open_archive(path: &Path, library: Option<&Library>) -> Result<Layered, Error> {
+    layered(read_archive(path), path, library)
+}
+
+/// Like [`open_archive`], for a set of diskette images.
+pub fn open_images(paths: &[PathBuf], library: Option<&Library>) -> Result<Layered, Error> {
+    layered(Archive::read_images(paths, &open_file), &paths[0], library)
+}
+
+fn layered(
+    archive: io::Result<Archive<BufReader<File>>>,
+    path: &Path,
+    library: Option<&Library>,
+) -> Result<Layered, Error> {
+    let opened = archive.and_then(|mut archive| match library {
         Some(library) => library.identify_zip(&mut archive, &origin_of(path))?.drive(Box::new(archive)),
         None => Ok(Layered::new(Box::new(archive), Box::new(Memory::default()))),
     });
@@ -100,7 +117,7 @@ pub fn open_zip(path: &Path, library: Option<&Library>) -> Result<Layered, Error
 
 /// The package that a zip or folder is.
 pub fn package_of(library: &Library, path: &Path, origin: &Origin) -> Result<Package, Error> {
-    let package = if is_zip(path) {
+    let package = if is_archive(path) {
         read_archive(path).and_then(|mut archive| library.identify_zip(&mut archive, origin))
     } else {
         Folder::open(path).and_then(|mut folder| library.identify_folder(&mut folder, origin))

@@ -2,7 +2,9 @@
 
 use super::capture::{CaptureFiles, save};
 use super::folder::{Folder, folder_id, local_time, read_file};
-use super::library::{is_zip, open_zip, origin_of, package_of, read_archive, user_library};
+use super::library::{
+    is_archive, open_archive, open_images, origin_of, package_of, read_archive, user_library,
+};
 use super::paths::data_folder;
 use super::read_only_folder::ReadOnlyFolder;
 use super::streams::notify;
@@ -61,7 +63,7 @@ impl Files for Native {
     }
 
     fn open_folder(&self, path: &Path) -> io::Result<Box<dyn Storage>> {
-        if is_zip(path) {
+        if is_archive(path) {
             return Ok(Box::new(read_archive(path)?));
         }
         Ok(Box::new(ReadOnlyFolder::undated(Folder::open(path)?)))
@@ -109,7 +111,7 @@ impl Host for Native {
     }
 
     fn is_package(&self, path: &Path) -> bool {
-        path.is_dir() || is_zip(path)
+        path.is_dir() || is_archive(path)
     }
 
     fn real_path(&self, path: &Path) -> Option<PathBuf> {
@@ -132,6 +134,11 @@ impl Host for Native {
         find_program_file(name.as_ref()).or_else(|| find_program_file(&folder.join(name)))
     }
 
+    fn open_diskettes(&self, paths: &[PathBuf], writes: Persistence) -> Result<Box<dyn Storage>, Error> {
+        let library = (writes == Persistence::FoldersAndZips).then(user_library).transpose()?;
+        Ok(Box::new(open_images(paths, library.as_ref()).map_err(Error::into_usage)?))
+    }
+
     /// A missing folder for C: is created.
     fn open_drive(
         &self,
@@ -140,9 +147,9 @@ impl Host for Native {
         writes: Persistence,
     ) -> Result<Box<dyn Storage>, Error> {
         let Some(path) = path else { return Ok(Box::new(Memory::default())) };
-        if is_zip(path) {
+        if is_archive(path) {
             let library = (writes == Persistence::FoldersAndZips).then(user_library).transpose()?;
-            return Ok(Box::new(open_zip(path, library.as_ref()).map_err(Error::into_usage)?));
+            return Ok(Box::new(open_archive(path, library.as_ref()).map_err(Error::into_usage)?));
         }
         let unusable = |cause| Error::file(format!("drive {}", path.display()), &cause).into_usage();
         if writes == Persistence::Nothing {

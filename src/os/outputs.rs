@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 const FORMATS: &str = "png apng gif jpg jpeg bmp webp avif tif tiff svg pcx ico pdf \
     wav wave mp3 ogg oga opus flac aac m4a aif aiff au wma voc mid \
     mp4 m4v mkv webm avi mov mpg mpeg ogv wmv flv \
-    zip gz xz bz2 zst tar 7z com exe bat script snap state toml json xml html htm";
+    zip arc lzh img ima gz xz bz2 zst tar 7z com exe bat script snap state toml json xml html htm";
 
 /// Equal for two paths that lead to one file, by whatever links.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -94,6 +94,7 @@ pub fn check_captures(options: &Options, command: &[String]) -> Result<(), Error
             inputs.extend([name, &in_current_folder].into_iter().filter_map(|name| on_drive(drive, name)));
         }
     }
+    inputs.extend(options.diskettes.iter().cloned());
     inputs.retain(|input| input.exists());
     check(&captures, inputs.iter().map(PathBuf::as_path))?;
     for Output { path, .. } in &captures {

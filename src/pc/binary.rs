@@ -28,6 +28,21 @@ impl Program {
         };
         Self { names_itself: true, ..Self::new(split(path).1, "A DOS program", main).leaves_output() }
     }
+
+    /// The boot sector of the diskette in A:.
+    pub(crate) fn boot_sector() -> Self {
+        let main = |pc: Pc, _| async move {
+            let ending = match pc.with_dos(|dos| dos.launch_boot_sector()) {
+                Ok(()) => {
+                    pc.system().binaries_started += 1;
+                    pc.wait_for_exit(1).await
+                }
+                Err(cause) => Termination::Fault(cause),
+            };
+            outcome_of("the diskette", ending)
+        };
+        Self { names_itself: true, ..Self::new("A:", "A diskette that boots", main).leaves_output() }
+    }
 }
 
 /// A standard handle that is redirected until this is dropped.

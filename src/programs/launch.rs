@@ -9,6 +9,8 @@ use std::collections::VecDeque;
 pub const BROWSER: &str = "browse";
 /// The terminal program, which dials the address that it is given.
 pub const TERMINAL: &str = "term";
+/// As a program's name, this boots the diskette.
+pub const BOOT: &str = "A:";
 const SHELL: &str = "shell";
 
 /// A drive may be a whole home folder, so a search for programs visits at most this many folders.
@@ -45,6 +47,7 @@ pub fn program_for(
         // In a batch job the shell would take a leading `/` for the host's root.
         Some(FileType::Batch) => Ok((catalog.find(SHELL)?, [&[name.replace('/', "\\")], arguments].concat())),
         Some(_) => Ok((Program::binary(name), arguments.into())),
+        None if same_name(name, BOOT) => Ok((Program::boot_sector(), Vec::new())),
         None => Ok((catalog.find(name)?, arguments.into())),
     }
 }
@@ -69,19 +72,21 @@ pub fn find_among<'a>(paths: &'a [String], name: &str) -> Option<&'a String> {
 
 /// The paths of the program files in `top` and the folders below it, the nearest first.
 pub fn programs_below(drive: &mut Drives, top: &str) -> Vec<String> {
-    let (mut programs, mut folders) = (Vec::new(), VecDeque::from([top.to_owned()]));
+    files_below(drive, top, &|name| FileType::of(name).is_some())
+}
+
+pub fn files_below(drive: &mut Drives, top: &str, is_wanted: &dyn Fn(&str) -> bool) -> Vec<String> {
+    let (mut files, mut folders) = (Vec::new(), VecDeque::from([top.to_owned()]));
     for _ in 0..MAX_FOLDERS_SEARCHED {
         let Some(folder) = folders.pop_front() else { break };
         for entry in drive.list(&folder).unwrap_or_default() {
             match entry.kind {
                 _ if entry.name.starts_with('.') => {}
                 Kind::Folder => folders.push_back(join(&folder, &entry.name)),
-                Kind::File { .. } if FileType::of(&entry.name).is_some() => {
-                    programs.push(join(&folder, &entry.name))
-                }
+                Kind::File { .. } if is_wanted(&entry.name) => files.push(join(&folder, &entry.name)),
                 Kind::File { .. } => {}
             }
         }
     }
-    programs
+    files
 }

@@ -5,6 +5,7 @@ mod crt;
 mod framebuffer;
 pub mod measure;
 pub mod png;
+pub mod printout;
 mod renderer;
 mod scaler;
 mod vector;

@@ -26,7 +26,8 @@ const MAX_REPEATS: usize = 100_000;
 pub const SETUP_VERBS: &str = "machine run version offline file folder details host-file";
 const STEP_VERBS: &str = "include type paste key hold release line sleep at wait wait-not wait-quiet wait-exit wait-tone \
     expect expect-not expect-status expect-file expect-no-file expect-colour expect-color expect-tone expect-silence \
-    mask unmask snapshot screenshot text dump type-speed hide out in poke peek int show scancode mouse click pointer cpu-mhz save-state";
+    mask unmask snapshot screenshot text dump type-speed hide out in poke peek int show scancode mouse click pointer cpu-mhz save-state \
+    diskette";
 
 pub fn verbs<'a>() -> impl Iterator<Item = &'a str> {
     SETUP_VERBS.split(' ').chain(STEP_VERBS.split(' '))
@@ -182,6 +183,7 @@ impl Arguments {
             "pointer" => Command::Input(vec![Input::Mouse(mouse::parse_report(self)?)]),
             "scancode" => Command::Input(vec![Input::Scancodes(self.bytes()?)]),
             "cpu-mhz" => Command::Input(vec![Input::Speed(khz(parse_mhz(&self.text("a speed")?)?))]),
+            "diskette" => Command::Input(vec![Input::Diskette(self.decimal("a diskette's number")?)]),
             "line" => Command::Input(vec![Input::Line(self.line_event()?)]),
             "sleep" => Command::Sleep(self.time(None)?),
             "at" => Command::At(self.time(None)?),

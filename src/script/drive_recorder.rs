@@ -204,6 +204,10 @@ impl Storage for DriveRecorder {
         self.storage.has_base(base)
     }
 
+    fn diskette_count(&self) -> u8 {
+        self.storage.diskette_count()
+    }
+
     fn root_alias(&self) -> Option<String> {
         self.storage.root_alias()
     }

@@ -8,7 +8,7 @@ use super::{Files, Recording, Script, VERSION, fixture, layout, migrate, read_ho
 use crate::Error;
 use crate::bios::DateTime;
 use crate::session::{Launch, Options, Output};
-use crate::vfs::{Details, Location, Memory};
+use crate::vfs::{Details, Location, Memory, diskette};
 use clap::Parser;
 use std::path::{Path, PathBuf};
 
@@ -175,6 +175,11 @@ impl ScriptBuilder<'_> {
             && arguments.take("is-root")
         {
             memory.root_alias = Some(name.clone());
+        } else if parts.is_empty() && !is_copy && arguments.take("diskettes") {
+            memory.diskette_count = arguments.decimal("a number of diskettes")?;
+            for number in 1..=memory.diskette_count {
+                memory.insert(&[diskette::folder_name(number)], None);
+            }
         } else if !parts.is_empty() {
             memory.insert(&parts, None);
         }
@@ -185,6 +190,7 @@ impl ScriptBuilder<'_> {
         let failed = |cause| Error::file(path.display(), &cause).to_string();
         let mut original = files.open_folder(&path).map_err(failed)?;
         if parts.is_empty() {
+            memory.diskette_count = memory.diskette_count.max(original.diskette_count());
             memory.root_alias = original.root_alias().or(memory.root_alias.take());
         }
         fixture::copy_folder(&mut *original, &Location::default(), memory, &parts).map_err(failed)

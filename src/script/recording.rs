@@ -34,6 +34,9 @@ impl Recording {
             text += &format!("folder {}:\n", drive_letter(drive));
         }
         for (&drive, storage) in &mounts.storages {
+            if let count @ 1.. = storage.diskette_count() {
+                text += &format!("folder {}: diskettes {count}\n", drive_letter(drive));
+            }
             if let Some(name) = storage.root_alias().and_then(|alias| path_word(drive, &[alias])) {
                 text += &format!("folder {name} is-root\n");
             }
@@ -175,6 +178,7 @@ pub(super) fn input_line(input: &Input) -> Option<String> {
         Input::Line(LineEvent::User(id, name)) => format!("line {id} user {}", quote(name)),
         Input::Line(LineEvent::Closed(id, reason)) => format!("line {id} close {}", quote(reason)),
         Input::Speed(khz) => format!("cpu-mhz {}", f64::from(*khz) / 1_000.0),
+        Input::Diskette(number) => format!("diskette {number}"),
         // A batch job is never recorded.
         Input::Piped(_) | Input::OutputClosed => return None,
     };

@@ -57,7 +57,7 @@ pub trait Host: Files {
 
     fn is_file(&self, path: &Path) -> bool;
 
-    /// Whether `path` is a folder or has the name of a zip file.
+    /// Whether `path` is a folder or has the name of an archive or a diskette image.
     fn is_package(&self, path: &Path) -> bool;
 
     /// The absolute path without links, on a host that has such paths.
@@ -89,6 +89,9 @@ pub trait Host: Files {
         writes: Persistence,
     ) -> Result<Box<dyn Storage>, Error>;
 
+    /// The storage for these images as one set, or for one archive of images.
+    fn open_diskettes(&self, paths: &[PathBuf], writes: Persistence) -> Result<Box<dyn Storage>, Error>;
+
     fn read_state(&self, path: &Path) -> Result<State<'static>, Error> {
         let bytes =
             self.read_state_file(path).map_err(|cause| Error::file(path.display(), &cause).into_usage())?;
@@ -117,6 +120,9 @@ pub trait Capture {
 
     /// Takes the picture, the sound and the logs since the last call.
     fn update(&mut self, machine: &mut Machine, samples: &[i16]) -> Result<(), Error>;
+
+    /// Takes what has gone to the printer.
+    fn print(&mut self, bytes: &[u8]) -> Result<(), Error>;
 
     /// The latest time for the next [`Self::update`].
     fn next_update(&self, now: Time) -> Time;

@@ -1,6 +1,6 @@
 //! All that describes a machine to be started, and how it is powered on.
 
-use super::{Capture, Host, Options, Persistence, saved_drives};
+use super::{Capture, Host, Options, Persistence, diskettes, saved_drives};
 use crate::Error;
 use crate::machine::state::Sources;
 use crate::machine::{Config, ConsoleKind, Machine};
@@ -44,7 +44,10 @@ impl Launch {
 
     pub(super) fn mounts_for(&self, options: &Options, host: &dyn Host) -> Result<Mounts, Error> {
         let mut mounts = Mounts { start: options.cd.clone(), ..Mounts::default() };
-        if !self.layout.contains_key(&DRIVE_C) {
+        if !options.diskettes.is_empty() {
+            diskettes::mount(options, host, &mut mounts)?;
+        }
+        if !self.layout.contains_key(&DRIVE_C) && !options.has_diskettes_c() {
             let writes = if options.is_drive_fixture { Persistence::Nothing } else { options.persistence };
             mounts.storages.insert(DRIVE_C, host.open_drive(DRIVE_C, options.drive.as_deref(), writes)?);
         }
@@ -75,7 +78,8 @@ impl Launch {
         let mut notices = Vec::new();
         if let Some((state, path)) = state.as_ref().zip(self.options.state.as_deref()) {
             let is_drive_named = self.options.drive.is_some() && !self.options.is_drive_default;
-            let drive_c = is_drive_named || self.layout.contains_key(&DRIVE_C);
+            let drive_c =
+                is_drive_named || self.options.has_diskettes_c() || self.layout.contains_key(&DRIVE_C);
             let named = saved_drives::Named { program: !self.command.is_empty(), drive_c };
             let mounted = saved_drives::mount(named, state, host, &mut mounts, &mut sources);
             notices = mounted.map_err(|error| error.context(path.display()).into_usage())?;
@@ -84,7 +88,7 @@ impl Launch {
             mounts = capture.prepare(&self.options, &self.command, &config, mounts)?;
         }
         let mut machine = Machine::with(&config, Box::new(Memory::default()), catalog.clone());
-        machine.drives().attach(mounts)?;
+        machine.attach(mounts)?;
         machine.add_notices(notices.clone());
         if let Some((state, path)) = state.zip(self.options.state.as_deref()) {
             // A speaker that nobody listens to would drop the saved waveform.

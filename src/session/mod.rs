@@ -2,6 +2,7 @@
 //!
 //! There is no operating system here. The clock and the files come from a [`Host`].
 
+pub mod diskettes;
 mod host;
 mod launch;
 pub mod library;
@@ -9,6 +10,7 @@ mod options;
 mod pacing;
 pub mod package;
 mod playback;
+mod printing;
 mod resolve;
 mod rewind;
 mod saved_drives;
@@ -20,6 +22,7 @@ pub use host::{Capture, Files, Host};
 pub use launch::Launch;
 pub use options::{AdapterName, Options, Output, Persistence, PhosphorName, khz, parse_mhz};
 pub use playback::{Handle, Pace, Playback, Request};
+pub use printing::Tray;
 pub use resolve::Lookup;
 
 use crate::Error;
@@ -29,6 +32,7 @@ use crate::machine::{Input, Machine};
 use crate::pc::{Catalog, Program};
 use crate::programs::launch::program_for;
 use pacing::Pacer;
+use printing::Spool;
 use rewind::Rewind;
 use std::rc::Rc;
 
@@ -43,6 +47,8 @@ pub struct Session {
     pub keeps_notices: bool,
     /// While set, [`Self::catch_up`] lets no time pass.
     pub is_paused: bool,
+    pub tray: Tray,
+    spool: Spool,
     host: Rc<dyn Host>,
     capture: Option<Box<dyn Capture>>,
     is_recorded: bool,
@@ -70,6 +76,8 @@ impl Session {
             sources,
             keeps_notices: false,
             is_paused: false,
+            tray: if options.printer.is_some() { Tray::Bytes } else { Tray::Missing },
+            spool: Spool::default(),
             host,
             capture,
             is_recorded: options.record.is_some(),
@@ -87,6 +95,8 @@ impl Session {
     /// Replaces the machine. The captures go on. After a failure the old machine is still there.
     pub fn restart(&mut self, launch: &Launch, catalog: &Catalog) -> Result<(), Error> {
         let (machine, sources) = launch.power_on(&*self.host, catalog, None)?;
+        self.end_print_job();
+        self.spool = Spool::default();
         self.machine = machine;
         self.sources = sources;
         self.rewind = Rewind::default();
@@ -185,22 +195,33 @@ impl Session {
         self.collect_output()
     }
 
-    fn collect_output(&mut self) -> Result<(), Error> {
+    /// Takes what the machine has put out. Every slice ends with this.
+    pub fn collect_output(&mut self) -> Result<(), Error> {
         let samples = self.machine.take_sound();
         if let Some(sound) = &mut self.sound {
             sound.extend(&samples);
         }
+        let printed = self.machine.take_printer_output();
+        self.spool(&printed);
         if !self.keeps_notices {
-            for notice in self.machine.take_notices() {
-                self.host.notify(&notice);
-            }
+            self.report_notices();
         }
-        self.with_capture(|capture, machine| capture.update(machine, &samples))
+        self.with_capture(|capture, machine| capture.print(&printed).and(capture.update(machine, &samples)))
+    }
+
+    fn report_notices(&mut self) {
+        for notice in self.machine.take_notices() {
+            self.host.notify(&notice);
+        }
     }
 
     /// Completes the captures.
     pub fn finish(mut self) -> Result<(), Error> {
         let collected = self.collect_output();
+        self.end_print_job();
+        if matches!(self.tray, Tray::Kept { .. }) {
+            self.report_notices();
+        }
         let finished = self.with_capture(|capture, machine| capture.finish(machine));
         collected.and(finished)
     }

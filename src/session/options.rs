@@ -8,6 +8,7 @@ use crate::hardware::cpu::Processor;
 use crate::hardware::video::{Adapter, Phosphor};
 use crate::machine::Config;
 use crate::terminal::emulator::Model;
+use crate::vfs::diskette::DRIVE_A;
 use crate::vfs::{DRIVE_C, split_drive};
 use clap::{Args, ValueEnum};
 use serde::Deserialize;
@@ -52,12 +53,15 @@ pub enum Persistence {
 #[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Machine")]
 pub struct Options {
-    /// The folder or zip file that is drive C:
+    /// The folder, archive or diskette image that is drive C:
     #[arg(long, value_name = "DIR")]
     pub drive: Option<PathBuf>,
-    /// Make a folder or zip file another drive; may be repeated
+    /// Make a folder, archive or diskette image another drive; may be repeated
     #[arg(long, value_name = "D=PATH", value_parser = parse_mount)]
     pub mount: Vec<(u8, PathBuf)>,
+    /// What is in A: when PROGRAM names diskettes: their images, or one archive of them.
+    #[arg(skip)]
+    pub diskettes: Vec<PathBuf>,
     /// The current drive and folder at the start [default: C:\]
     #[arg(long, value_name = "FOLDER")]
     pub cd: Option<String>,
@@ -117,6 +121,9 @@ pub struct Options {
     /// Capture the bytes sent to the terminal
     #[arg(long, value_name = "FILE", help_heading = "Capture")]
     pub serial_log: Option<PathBuf>,
+    /// Capture the bytes sent to the printer
+    #[arg(long, value_name = "FILE", help_heading = "Capture")]
+    pub printer: Option<PathBuf>,
     /// Write this run as a script that replays it
     #[arg(long, value_name = "FILE", help_heading = "Capture")]
     pub record: Option<PathBuf>,
@@ -176,6 +183,7 @@ impl Options {
             },
             drive: self.drive.or(fallback.drive),
             mount: fallback.mount,
+            diskettes: if self.diskettes.is_empty() { fallback.diskettes } else { self.diskettes },
             cd: self.cd.or(fallback.cd),
             persistence: self.persistence.min(fallback.persistence),
             crt: self.crt || fallback.crt,
@@ -194,6 +202,7 @@ impl Options {
             wav: self.wav.or(fallback.wav),
             gif: self.gif.or(fallback.gif),
             serial_log: self.serial_log.or(fallback.serial_log),
+            printer: self.printer.or(fallback.printer),
             record: self.record.or(fallback.record),
             trace: self.trace.or(fallback.trace),
         }
@@ -201,12 +210,18 @@ impl Options {
 
     /// The folders and zips that are drives, by drive number.
     pub fn drives(&self) -> impl Iterator<Item = (u8, &Path)> {
-        let c = self.drive.iter().map(|path| (DRIVE_C, path.as_path()));
-        c.chain(self.mount.iter().map(|(drive, path)| (*drive, path.as_path())))
+        let a = self.diskettes.first().map(|path| (DRIVE_A, path.as_path()));
+        let c = self.drive.as_deref().filter(|_| !self.has_diskettes_c()).map(|path| (DRIVE_C, path));
+        a.into_iter().chain(c).chain(self.mount.iter().map(|(drive, path)| (*drive, path.as_path())))
+    }
+
+    /// Whether C: is the empty disk that comes with the diskettes.
+    pub fn has_diskettes_c(&self) -> bool {
+        !self.diskettes.is_empty() && (self.drive.is_none() || self.is_drive_default)
     }
 
     pub fn without_captures(self) -> Self {
-        Self { wav: None, gif: None, serial_log: None, record: None, trace: None, ..self }
+        Self { wav: None, gif: None, serial_log: None, printer: None, record: None, trace: None, ..self }
     }
 
     pub fn captures(&self) -> Vec<Output> {
@@ -214,6 +229,7 @@ impl Options {
             ("--wav", &self.wav, "wav"),
             ("--gif", &self.gif, "gif"),
             ("--serial-log", &self.serial_log, "log"),
+            ("--printer", &self.printer, "prn"),
             ("--record", &self.record, "script"),
             ("--trace", &self.trace, "log"),
         ];

@@ -1,8 +1,9 @@
 //! Which program of a folder or zip to start. Every front end uses this rule.
 
-use crate::programs::launch::{BROWSER, FileType, find_among, find_file, programs_below};
+use crate::programs::launch::{BOOT, BROWSER, FileType, files_below, find_among, find_file, programs_below};
+use crate::vfs::diskette::{DRIVE_A, has_own_boot_code};
 use crate::vfs::wildcard::stem;
-use crate::vfs::{Drives, Kind, has_zip_name, same_name, split};
+use crate::vfs::{DRIVE_C, Drives, Kind, drive_letter, has_archive_name, same_name, split, split_drive};
 use std::cmp::Reverse;
 use std::path::Path;
 
@@ -26,7 +27,7 @@ const MOST_PROGRAMS_NAMED: usize = 20;
 /// The name of a folder, or that of a zip without its extension.
 pub fn title(package: &Path) -> String {
     let name = package.file_name().unwrap_or_default().to_string_lossy();
-    if has_zip_name(package) { stem(&name).into() } else { name.into() }
+    if has_archive_name(package) { stem(&name).into() } else { name.into() }
 }
 
 fn letters(name: &str) -> String {
@@ -40,6 +41,30 @@ pub fn is_helper(path: &str) -> bool {
 
 pub fn is_junk(name: &str) -> bool {
     name.starts_with('.') || JUNK.iter().any(|junk| same_name(junk, name))
+}
+
+pub fn is_basic(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, extension)| same_name(extension, "BAS"))
+}
+
+pub fn needs_interpreter(name: &str) -> String {
+    let name = name.replace(char::is_control, "?");
+    format!("{name} is a BASIC program, which needs an interpreter such as GWBASIC.EXE; b800 has none")
+}
+
+/// Why there is nothing to start under `root`, as the rest of a sentence.
+pub fn why_no_program(drives: &mut Drives, root: &str) -> String {
+    let basic = files_below(drives, root, &is_basic).into_iter().next();
+    let hint = basic.map(|path| format!(". {}", needs_interpreter(split(&path).1))).unwrap_or_default();
+    format!("holds no .COM, .EXE or .BAT file{hint}")
+}
+
+/// Whether the drive has a diskette that starts a program of its own.
+pub fn boots_itself(drives: &mut Drives, drive: u8) -> bool {
+    let has_no_format = drives.diskette_format(drive).is_none();
+    let has_basic = !files_below(drives, &format!("{}:\\", drive_letter(drive)), &is_basic).is_empty();
+    !has_basic
+        && drives.read_sectors(drive, 0, 1).is_ok_and(|sector| has_no_format || has_own_boot_code(&sector))
 }
 
 fn is_for_windows(bytes: &[u8]) -> bool {
@@ -123,7 +148,7 @@ pub fn main_program(
     });
     let Some(best) = ranked.iter().position(|path| why_unusable(drives, path).is_none()) else {
         let cause = ranked.first().and_then(|path| why_unusable(drives, path));
-        return Err(cause.unwrap_or_else(|| "it holds no .COM, .EXE or .BAT file".into()));
+        return Err(cause.unwrap_or_else(|| format!("it {}", why_no_program(drives, "\\"))));
     };
     Ok((ranked.remove(best), ranked))
 }
@@ -152,8 +177,15 @@ fn clear_main_program(
 
 /// A program, or a list for the user to choose from, which opens in `folder`.
 pub enum Choice<'a> {
-    Program { path: String, arguments: &'a [String] },
-    List { folder: String },
+    Program {
+        path: String,
+        arguments: &'a [String],
+    },
+    List {
+        folder: String,
+    },
+    /// The diskette in A:.
+    Boot,
 }
 
 /// What to start under `root`: the program that `words` begin with, or else the main one. An error is the rest
@@ -173,9 +205,19 @@ pub fn choose<'a>(
     {
         return Ok(Choice::Program { path, arguments: &words[1..] });
     }
+    let is_diskette = split_drive(root).0 == Some(DRIVE_A);
     match (&programs[..], words) {
-        ([], _) => Err("holds no .COM, .EXE or .BAT file".into()),
-        ([_, _, ..], [word]) if can_ask && same_name(word, BROWSER) => Ok(list()),
+        (_, [word]) if is_diskette && same_name(word, BOOT) => Ok(Choice::Boot),
+        _ if is_basic(first) && programs.len() != 1 => {
+            Err(format!("cannot start it: {}", needs_interpreter(first)))
+        }
+        ([], []) if is_diskette && boots_itself(drives, DRIVE_A) => Ok(Choice::Boot),
+        ([], _) => Err(why_no_program(drives, root)),
+        ([_, others @ ..], [word])
+            if can_ask && same_name(word, BROWSER) && (is_diskette || !others.is_empty()) =>
+        {
+            Ok(list())
+        }
         ([only], _) if FileType::of(first).is_none() => {
             Ok(Choice::Program { path: only.clone(), arguments: words })
         }
@@ -186,6 +228,26 @@ pub fn choose<'a>(
         },
         _ => Err(format!("holds no program called {first}; it has {}", names(root, &programs))),
     }
+}
+
+/// What to start on the C: of a set of diskettes: the list, once a program has been installed there, or a program
+/// that `words` name and the diskette lacks.
+pub fn installed<'a>(drives: &mut Drives, words: &'a [String], can_ask: bool) -> Option<Choice<'a>> {
+    const DISKETTE: &str = "A:\\";
+    const HARD_DISK: &str = "C:\\";
+    let mut installed = programs(drives, HARD_DISK);
+    installed.retain(|path| drives.is_stored(path).unwrap_or(false));
+    let Some((name, arguments)) = words.split_first() else {
+        let folder = common_folder(&installed).unwrap_or(HARD_DISK).into();
+        return (can_ask && !installed.is_empty()).then_some(Choice::List { folder });
+    };
+    let on_diskette = programs(drives, DISKETTE);
+    let name = match split_drive(name) {
+        (Some(DRIVE_C), rest) => rest,
+        _ if find_named(drives, DISKETTE, &on_diskette, name).is_some() => return None,
+        _ => name,
+    };
+    Some(Choice::Program { path: find_named(drives, HARD_DISK, &installed, name)?, arguments })
 }
 
 /// The folder of the nearest program, if all the others are in it too.

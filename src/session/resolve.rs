@@ -4,11 +4,14 @@
 //! which is also what a recording holds.
 
 use super::package::{self, Choice};
-use super::{Host, Launch};
+use super::{Host, Launch, diskettes};
 use crate::Error;
 use crate::pc::Catalog;
-use crate::programs::launch::{BROWSER, FileType, find_file};
-use crate::vfs::{DRIVE_C, DRIVE_COUNT, Drives, drive_letter, has_zip_name, split, wildcard};
+use crate::programs::launch::{BOOT, BROWSER, FileType, find_file};
+use crate::vfs::diskette::DRIVE_A;
+use crate::vfs::{
+    DRIVE_C, DRIVE_COUNT, Drives, drive_letter, has_archive_name, has_image_name, same_name, split, wildcard,
+};
 use std::path::{Path, PathBuf};
 
 /// What differs between front ends when a program is looked for.
@@ -65,6 +68,7 @@ impl Resolver<'_> {
     fn mount_all(&self) -> Result<Drives, Error> {
         let mut options = self.launch.options.clone();
         let c = options.drive.or_else(|| self.lookup.default_drive.clone());
+        options.is_drive_default |= !self.is_c_given();
         options.drive = c.filter(|path| self.host.is_package(path) || self.host.is_file(path));
         options.cd = None;
         let mut drives = Drives::default();
@@ -79,6 +83,9 @@ impl Resolver<'_> {
 
     fn find(&mut self, name: &str, arguments: &[String]) -> Result<Vec<String>, Error> {
         let with_arguments = |program: String| [&[program], arguments].concat();
+        if same_name(name, BOOT) {
+            return Ok(vec![BOOT.into()]);
+        }
         let on_drive = self.find_on_drive(name)?;
         if (on_drive.is_none() || !self.is_c_given())
             && let Some((folder, file)) = self.host.find_program(&self.launch.folder, name)
@@ -111,7 +118,7 @@ impl Resolver<'_> {
 
     /// A damaged file in a zip shows only when it is unpacked, which should be before a window opens.
     fn check_readable(&self, drives: &mut Drives, path: &str) -> Result<(), Error> {
-        if self.launch.options.drives().any(|(_, source)| has_zip_name(source)) {
+        if self.launch.options.drives().any(|(_, source)| has_archive_name(source)) {
             drives.read(path).map_err(Error::into_usage)?;
         }
         Ok(())
@@ -146,16 +153,41 @@ impl Resolver<'_> {
         Ok(if is_in_current_folder { file.into() } else { format!("{top}{file}") })
     }
 
-    fn choose_in_package(&mut self, source: &Path, words: &[String]) -> Result<Vec<String>, Error> {
-        let top = self.mount(source)?;
+    /// Makes a package a drive, and returns its root. Further images are taken from the front of `words`.
+    fn mount_package(&mut self, source: &Path, words: &mut &[String]) -> Result<String, Error> {
+        let Some(mut set) = diskettes::find_set(self.host, source) else { return self.mount(source) };
+        while let Some((word, rest)) = words.split_first()
+            && has_image_name(source)
+            && has_image_name(word.as_ref())
+            && let path = self.host.locate(&self.launch.folder, word.as_ref())
+        {
+            set.push(path);
+            *words = rest;
+        }
+        let Launch { options, layout, .. } = &mut *self.launch;
+        if layout.contains_key(&DRIVE_A) || options.mount.iter().any(|(drive, _)| *drive == DRIVE_A) {
+            return Err(Error::usage(format!("{} needs A:, which is taken", source.display())));
+        }
+        options.diskettes = set;
+        Ok(root(DRIVE_A))
+    }
+
+    fn choose_in_package(&mut self, source: &Path, mut words: &[String]) -> Result<Vec<String>, Error> {
+        let top = self.mount_package(source, &mut words)?;
         let mut drives = self.mount_all()?;
         // With a state no program is started, so an open choice does no harm.
         let can_ask = self.lookup.can_ask || self.launch.options.state.is_some();
         let title = package::title(&self.host.real_path(source).unwrap_or_else(|| source.into()));
-        let choice = package::choose(&mut drives, &top, &title, words, can_ask);
+        let installed =
+            self.launch.options.has_diskettes_c().then(|| package::installed(&mut drives, words, can_ask));
+        let choice = match installed.flatten() {
+            Some(choice) => Ok(choice),
+            None => package::choose(&mut drives, &top, &title, words, can_ask),
+        };
         let choice = choice.map_err(|cause| Error::usage(format!("{} {cause}", source.display())))?;
         let (path, arguments) = match choice {
             Choice::Program { path, arguments } => (path, arguments),
+            Choice::Boot => return Ok(vec![BOOT.into()]),
             Choice::List { folder } => {
                 self.launch.options.cd.get_or_insert(folder);
                 return Ok(vec![BROWSER.into()]);
@@ -180,9 +212,10 @@ impl Resolver<'_> {
             Some(_) => {
                 Err(Error::usage(format!("there is no program called {name}, on the drive or on the host")))
             }
-            None if name.contains(['.', '/']) && self.host.is_file(host_path) => {
-                Err(Error::usage(format!("{name} is not a .COM, .EXE, .BAT or .zip file")))
-            }
+            None if package::is_basic(name) => Err(Error::usage(package::needs_interpreter(name))),
+            None if name.contains(['.', '/']) && self.host.is_file(host_path) => Err(Error::usage(format!(
+                "{name} is not a .COM, .EXE or .BAT file, an archive or a diskette image"
+            ))),
             None => self.catalog.find(name).map(|program| program.name),
         }
     }

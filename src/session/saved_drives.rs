@@ -6,7 +6,8 @@ use crate::Error;
 use crate::checksum::checksum;
 use crate::machine::state::{Sources, State};
 use crate::vfs::{
-    Base, DRIVE_C, DRIVE_COUNT, Drives, Memory, Mounts, Storage, drive_letter, has_zip_name, same_name, split,
+    Base, DRIVE_C, DRIVE_COUNT, Drives, Memory, Mounts, Storage, drive_letter, has_archive_name, same_name,
+    split,
 };
 use std::path::Path;
 use twox_hash::XxHash3_128;
@@ -24,7 +25,7 @@ fn shown(text: &str) -> String {
 /// Whether the state's program is on these drives.
 fn has_program(drives: &mut Drives, state: &State, host: &dyn Host, sources: &Sources) -> bool {
     let (program, drive) = (state.program(), state.program_drive());
-    if let Some(source) = sources.get(&drive).filter(|source| !has_zip_name(source.as_ref())) {
+    if let Some(source) = sources.get(&drive).filter(|source| !has_archive_name(source.as_ref())) {
         let is_same_folder = match state.source_id {
             Some(id) => source_id(host, source) == Some(id),
             None => state.sources.get(&drive) == Some(source),

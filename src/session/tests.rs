@@ -40,6 +40,7 @@ fn chosen(files: &str, words: &[&str], can_ask: bool) -> String {
     match choose(&mut Drives::new(Box::new(memory)), "C:\\", "kroz", &words, can_ask) {
         Ok(Choice::Program { path, .. }) => path["C:\\".len()..].into(),
         Ok(Choice::List { .. }) => "list".into(),
+        Ok(Choice::Boot) => "boot".into(),
         Err(_) => "error".into(),
     }
 }

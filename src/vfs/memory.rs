@@ -52,6 +52,8 @@ pub struct Memory {
     used: usize,
     /// See [`Storage::root_alias`].
     pub root_alias: Option<String>,
+    /// See [`Storage::diskette_count`].
+    pub diskette_count: u8,
     /// Whether it may grow beyond the capacity of a drive.
     pub is_unbounded: bool,
 }
@@ -147,6 +149,10 @@ impl Storage for Memory {
             }
         }
         Ok(None)
+    }
+
+    fn diskette_count(&self) -> u8 {
+        self.diskette_count
     }
 
     fn root_alias(&self) -> Option<String> {

@@ -5,6 +5,7 @@
 
 mod archive;
 mod contents;
+pub mod diskette;
 mod dos;
 mod entry;
 pub mod error;
@@ -28,7 +29,7 @@ mod volume;
 mod watched;
 pub mod wildcard;
 
-pub use archive::{Archive, Inventory, has_zip_name};
+pub use archive::{Archive, DISKETTES_FOLDER, Inventory, has_archive_name, has_image_name, set_order};
 pub use dos::{DosDrives, FileId};
 pub use entry::{DirEntry, Stamp, attribute};
 pub use layered::{Keeper, Layered, Removals};
@@ -200,13 +201,16 @@ impl Drives {
         let volume = self.volumes.get_mut(&drive).ok_or_else(outside_drive)?;
         let parts =
             if is_from_root { Vec::from_iter(host_root.map(String::from)) } else { volume.current.clone() };
-        let mut location = Location { parts, anywhere };
+        // No path leads from a diskette to the host.
+        let anywhere = anywhere && volume.diskettes.is_none();
+        let mut location = Location { anywhere, ..volume.root().join(&parts) };
         let mut names = rest.split(['\\', '/']).peekable();
         while let Some(name) = names.next() {
             match name {
                 "" | "." => {}
                 ".." if anywhere => location.parts.push(name.into()),
-                ".." => drop(location.parts.pop().ok_or_else(outside_drive)?),
+                ".." if volume.below_root(&location).is_empty() => return Err(outside_drive()),
+                ".." => drop(location.parts.pop()),
                 _ if !anywhere && name.contains(':') => return Err(outside_drive()),
                 _ => {
                     let inner = volume.find(&location, name)?;
@@ -395,12 +399,13 @@ impl Drives {
 
     /// The absolute form of `path`, in the letter case that the drive has.
     pub fn full_path(&mut self, path: &str) -> Result<String, Error> {
-        self.at(path, |target| Ok(dos_path(target.drive, &target.location.parts)))
+        self.at(path, |target| Ok(dos_path(target.drive, target.volume.below_root(&target.location))))
     }
 
     /// Like [`Self::full_path`], but for a path as a binary gives it, which is never a host path.
     pub fn path_on_drive(&mut self, path: &str) -> Option<String> {
-        self.locate(path, false).ok().map(|(drive, location)| dos_path(drive, &location.parts))
+        let (drive, location) = self.locate(path, false).ok()?;
+        Some(dos_path(drive, self.volumes.get(&drive)?.below_root(&location)))
     }
 
     /// Makes `path` the current folder, and its drive the current drive.
@@ -424,7 +429,7 @@ impl Drives {
             return Err(Error::new(format!("{path}: no such folder")));
         }
         self.at(found, |folder| {
-            folder.volume.current.clone_from(&folder.location.parts);
+            folder.volume.current = folder.volume.below_root(&folder.location).into();
             Ok(())
         })
     }

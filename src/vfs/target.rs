@@ -23,7 +23,9 @@ impl ResolvedPath<'_> {
     }
 
     pub fn check_not_built_in(&mut self) -> io::Result<()> {
-        if self.location.parts.is_empty() || (self.stored()?.is_none() && self.built_in().is_some()) {
+        if self.volume.below_root(&self.location).is_empty()
+            || (self.stored()?.is_none() && self.built_in().is_some())
+        {
             return Err(io::Error::new(ErrorKind::PermissionDenied, "it is built in"));
         }
         Ok(())

@@ -2,6 +2,7 @@
 //!
 //! Every change is reported here, so that the caches stay valid without listing a folder again.
 
+use super::diskette::{self, DisketteSet};
 use super::entry::{DirEntry, Stamp, attribute};
 use super::history::ChangeHistory;
 use super::index::Index;
@@ -26,8 +27,9 @@ struct FolderCache {
 
 pub struct Volume {
     pub storage: Box<dyn Storage>,
-    /// The current folder, spelt as the storage has it.
+    /// The current folder from [`Self::root`] down, spelt as the storage has it.
     pub current: Vec<String>,
+    pub diskettes: Option<DisketteSet>,
     pub quota: Quota,
     folders: BTreeMap<Vec<String>, FolderCache>,
     /// The dates of files written by this run, from the machine's clock. The storage has the host's dates.
@@ -49,6 +51,8 @@ pub struct VolumeState {
     stamps: BTreeMap<Vec<String>, Stamp>,
     /// By folder.
     short_names: BTreeMap<Vec<String>, Vec<(String, ShortName)>>,
+    #[serde(default)]
+    diskettes: Option<DisketteSet>,
 }
 
 impl VolumeState {
@@ -72,6 +76,7 @@ impl Volume {
     pub fn new(storage: Box<dyn Storage>) -> Self {
         Self {
             history: storage.package().map(|_| ChangeHistory::default()),
+            diskettes: DisketteSet::of(storage.diskette_count()),
             change_count: 0,
             storage,
             current: Vec::new(),
@@ -80,6 +85,20 @@ impl Volume {
             stamps: BTreeMap::new(),
             changes: None,
         }
+    }
+
+    /// The folder of the storage that programs see as the drive's root.
+    pub fn root(&self) -> Location {
+        Location::at(self.diskettes.map(|set| diskette::folder_name(set.inserted)).as_slice())
+    }
+
+    /// The names that lead from [`Self::root`] to `location`.
+    pub fn below_root<'a>(&self, location: &'a Location) -> &'a [String] {
+        location.parts.get(self.diskettes.is_some().into()..).unwrap_or_default()
+    }
+
+    pub fn current_location(&self) -> Location {
+        self.root().join(&self.current)
     }
 
     /// `None` for a host folder.
@@ -102,12 +121,16 @@ impl Volume {
             }
         }
         let (current, stamps) = (self.current.clone(), self.stamps.clone());
-        VolumeState { current, quota: self.quota.clone(), stamps, short_names }
+        VolumeState { current, quota: self.quota.clone(), stamps, short_names, diskettes: self.diskettes }
     }
 
     /// Also clears the caches.
     pub fn restore_state(&mut self, state: &VolumeState) {
         self.current.clone_from(&state.current);
+        // A state cannot turn a host folder into a set.
+        if self.storage.is_restorable(&Location::default()) {
+            self.diskettes = state.diskettes.or(self.diskettes);
+        }
         self.stamps.clone_from(&state.stamps);
         self.quota.restore(&state.quota);
         self.change_count += 1;
@@ -169,7 +192,7 @@ impl Volume {
 
     /// The short name of each of `parts`, if each has one or would have one once it is made.
     pub fn short_names(&mut self, parts: &[String]) -> Option<Vec<ShortName>> {
-        let mut folder = Location::default();
+        let mut folder = self.root();
         let mut names = Vec::new();
         for name in parts {
             let own = ShortName::of(name);

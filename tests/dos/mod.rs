@@ -2,8 +2,10 @@
 
 mod console;
 mod devices;
+mod diskettes;
 mod drivers;
 mod files;
+mod printer;
 mod processes;
 mod reference;
 mod refusals;

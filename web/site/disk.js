@@ -19,7 +19,8 @@ const MAX_FILE_MB = 64;
 /** Work on fewer bytes than this ends before its progress could be read. */
 const LARGE = 4 << 20;
 const DROPPED_PREFIX = "#dropped-";
-const PROGRAM_FILE = /\.(zip|com|exe|bat)$/i;
+const ARCHIVE_FILE = /\.(zip|arc|lzh|lha|img|ima|dsk|vfd|flp|360|720)$/i;
+const PROGRAM_FILE = new RegExp(`\\.(com|exe|bat)$|${ARCHIVE_FILE.source}`, "i");
 
 /** @type {Disk} */
 export const MENU = { title: "", link: "", key: BUILT_IN, launch: {} };
@@ -37,9 +38,11 @@ async function fingerprint(files) {
   const BASIS = 0x811c9dc5;
   const PRIME = 0x01000193;
   let hash = BASIS;
+  const isArchives = [...files.keys()].every((name) => ARCHIVE_FILE.test(name));
   for (const [name, bytes] of files) {
-    // A zip's name is not hashed, so that a renamed zip keeps its saved games.
-    const parts = /\.zip$/i.test(name) ? [bytes] : [new TextEncoder().encode(name), bytes];
+    // The name of a zip is not hashed, so that a renamed one keeps its saved games. Nor is that of any other
+    // archive, unless it is one of a program's files.
+    const parts = /\.zip$/i.test(name) || (isArchives && ARCHIVE_FILE.test(name)) ? [bytes] : [new TextEncoder().encode(name), bytes];
     for (const part of parts) {
       for (let start = 0; start < part.length; start += LARGE) {
         if (start > 0) {
@@ -68,7 +71,7 @@ async function diskFromFiles(files, key) {
     return { title: script, link: "", key: "", launch: { play: script }, files };
   }
   const link = key ?? DROPPED_PREFIX + (await fingerprint(files));
-  const title = names.find((name) => PROGRAM_FILE.test(name)) ?? names[0];
+  const title = names.find((name) => /\.(zip|com|exe|bat)$/i.test(name)) ?? names.find((name) => ARCHIVE_FILE.test(name)) ?? names[0];
   return { title, link, key: link, launch: { run: names.length === 1 ? title : "." }, files };
 }
 

@@ -5,7 +5,7 @@ import * as store from "./store.js";
 
 /**
  * @typedef {{id: string, title: string, date: string | null, size: number}} Item
- * @typedef {Item & {link: string, keys: string[], count: number, states: Item[], sets: Item[]}} Package
+ * @typedef {Item & {link: string, keys: string[], count: number, states: Item[], sets: Item[], printouts: Item[]}} Package
  */
 
 function dialog() {
@@ -85,6 +85,7 @@ export class FilesDialog {
   }
 
   async show() {
+    this.session.endPrintJob();
     await this.refresh();
     this.session.runner.setPaused(true);
     dialog().showModal();
@@ -96,7 +97,7 @@ export class FilesDialog {
     const packages = (await this.library.ask("list")).packages;
     /** @param {Package} entry */
     const isWorthListing = (entry) =>
-      entry.count + entry.states.length + entry.sets.length > 0 ||
+      entry.count + entry.states.length + entry.sets.length + entry.printouts.length > 0 ||
       entry.id === this.session.packageId ||
       entry.link.startsWith("#");
     const isRunning = (/** @type {Package} */ entry) => Number(entry.id === this.session.packageId);
@@ -122,6 +123,15 @@ export class FilesDialog {
     if (entry.count) {
       const text = `${entry.count} ${entry.count === 1 ? "file" : "files"}`;
       rows.push(itemRow(text, entry, [button("Download files", save(`${stem(title)} files.zip`))]));
+    }
+    for (const printout of entry.printouts) {
+      const [number, type] = printout.id.split(".");
+      const get = async () => {
+        const { bytes } = await this.library.ask("printout", { id, name: printout.id });
+        download(`${stem(title)} printout ${printout.id}`, bytes);
+      };
+      const text = `Printout ${Number(number)}, ${type === "html" ? "to read and print" : "as the printer got it"}`;
+      rows.push(itemRow(text, printout, [button("Download", get)]));
     }
     for (const state of entry.states) {
       const buttons = [button("Download state", save(`${stem(title)}.state`, { state: state.id }))];

@@ -89,6 +89,7 @@ function attachControls(session) {
   onClick("menu", () => session.start(MENU));
   onClick("programs", () => session.start({ ...session.disk, launch: { ...session.disk.launch, args: "browse" } }));
   onClick("again", () => session.start(session.disk));
+  onClick("swap", () => session.swapDiskette());
   onClick("save", () => session.save());
   onClick("load", () => session.load());
   onClick("files", () => files.show());

@@ -24,7 +24,17 @@ export class Session {
   constructor(core) {
     this.core = core;
     this.runner = new Runner(core, (status) => this.showStatus(status));
+    // This comes before the library's listener, which stores what has changed.
+    document.addEventListener("visibilitychange", () => document.hidden && this.endPrintJob());
     this.library = new Library(core);
+  }
+
+  /** Keeps what has been printed so far, without waiting for the program to pause. */
+  endPrintJob() {
+    this.runner.send("end_print_job");
+    if (this.runner.isStarted) {
+      this.runner.catchUp();
+    }
   }
 
   /**
@@ -167,6 +177,12 @@ export class Session {
     await this.library.sync();
   }
 
+  swapDiskette() {
+    this.runner.catchUp();
+    notify(this.core.ask("swap").notice);
+    this.runner.schedule();
+  }
+
   async save() {
     await this.library.askCore("save");
     this.library.hasWarned = false;
@@ -198,6 +214,11 @@ export class Session {
     }
     element("save").toggleAttribute("disabled", !status.can_save);
     element("load").toggleAttribute("disabled", !status.can_load);
+    element("swap").hidden = !status.diskettes;
+    const diskette = status.diskettes ? `Diskette ${status.diskettes.join(" of ")}` : "";
+    if (element("swap").textContent !== diskette) {
+      element("swap").textContent = diskette;
+    }
     element("ended").hidden = !status.ending;
     if (status.ending && element("ending").textContent !== status.ending) {
       element("ending").textContent = status.ending;

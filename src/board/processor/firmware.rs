@@ -6,24 +6,26 @@ use crate::bios::video_function::{
 };
 use crate::bios::{self, CallStatus, KeyCode, KeyEffect, Registers, keymap, rom, vector};
 use crate::board::Board;
-use crate::dos::Peripherals;
 use crate::dos::console::{CYCLES_PER_BYTE, Demand, Stream};
 use crate::dos::frame::{self, FatalError, Served};
 use crate::dos::kernel::trace;
 use crate::dos::log::{Entry, Return};
+use crate::dos::{Peripherals, sectors};
 use crate::hardware::clock::Time;
 use crate::hardware::cpu::{FarPointer, Reg8, flags};
 
 /// About what an AT's BIOS spends on a call, and on a cell that it writes or moves.
 const CALL_CYCLES: u64 = 120;
 const CELL_CYCLES: u64 = 8;
+/// What a sector takes in a RAM disk.
+const SECTOR_CYCLES: u64 = 2_000;
 /// A cell of a graphics mode has at least this many times the bytes.
 const GRAPHICS_FACTOR: u64 = 8;
 
 /// A function of INT 15h.
 const ENTER_PROTECTED_MODE: u8 = 0x89;
 
-fn cycles_of(number: u8, call: &Registers, is_graphics: bool) -> u64 {
+fn cycles_of(number: u8, call: &Registers, is_graphics: bool, has_diskette: bool) -> u64 {
     const SCREEN_CELLS: u64 = 2_000;
     let work = match (number, call.ah()) {
         (vector::VIDEO, SET_MODE) => 8 * SCREEN_CELLS * CELL_CYCLES,
@@ -31,6 +33,7 @@ fn cycles_of(number: u8, call: &Registers, is_graphics: bool) -> u64 {
         (vector::VIDEO, WRITE_CELLS | WRITE_CHARACTERS) => u64::from(call.cx) * CELL_CYCLES,
         (vector::VIDEO, TELETYPE) => CYCLES_PER_BYTE / 2,
         (vector::VIDEO, WRITE_STRING) => u64::from(call.cx) * CYCLES_PER_BYTE / 2,
+        (vector::DISK, _) if has_diskette => u64::from(call.al()) * SECTOR_CYCLES,
         _ => 0,
     };
     CALL_CYCLES + if is_graphics { GRAPHICS_FACTOR * work } else { work }
@@ -49,6 +52,7 @@ impl Board {
                 Served::Wait
             }
             rom::SLEEP_SERVICE => Served::Done,
+            vector::BOOT if self.has_dos() && self.dos(peripherals).boot_again() => Served::Done,
             ..vector::VIDEO | vector::ROM_BASIC | vector::BOOT => self.unhandled(number),
             vector::SYSTEM if self.cpu.get(Reg8::Ah) == ENTER_PROTECTED_MODE => {
                 faults::protected_mode(frame::caller(&self.cpu, &self.bus))
@@ -85,7 +89,9 @@ impl Board {
         }
         let entry = Entry::new(frame::caller(&self.cpu, &self.bus), number, call);
         let (mut result, beep_ends) = (call, self.bus.devices.beep_ends);
-        match self.bios().interrupt(number, &mut result) {
+        let is_served =
+            number == vector::DISK && sectors::bios_call(&mut self.bus, &mut peripherals.drive, &mut result);
+        match if is_served { CallStatus::Done } else { self.bios().interrupt(number, &mut result) } {
             CallStatus::Done => {}
             CallStatus::Unknown => trace::note_unsupported(peripherals, number, call.ax),
             CallStatus::Wait => {
@@ -106,7 +112,7 @@ impl Board {
             self.notify_mouse_of_video_call(call.ah() == SET_MODE);
         }
         let is_graphics = number == vector::VIDEO && self.bios().is_graphics_mode();
-        self.cpu.cycles += cycles_of(number, &call, is_graphics);
+        self.cpu.cycles += cycles_of(number, &call, is_graphics, is_served);
         if (number, call.ah()) == (vector::SYSTEM, bios::SYSTEM_WAIT)
             || self.bus.devices.beep_ends != beep_ends
         {

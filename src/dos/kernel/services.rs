@@ -10,11 +10,14 @@ use crate::bios::{CallStatus, Registers};
 use crate::dos::drivers::{self, mouse};
 use crate::dos::frame::{self, FatalError, Served};
 use crate::dos::log::{Entry, Return};
+use crate::dos::sectors;
 use crate::hardware::cpu::{FarPointer, Reg8::*, Register::*, flags};
 use crate::vfs::error::DosError;
 
 /// Roughly the cycles that MS-DOS takes to enter and leave a call.
 const CALL_CYCLES: u64 = 200;
+/// And to move some sectors of a RAM disk.
+const SECTORS_CYCLES: u64 = 20_000;
 
 /// The status of a program whose pipe is closed, as a Unix shell gives it.
 const BROKEN_PIPE_STATUS: u8 = 141;
@@ -55,12 +58,7 @@ impl Dos<'_> {
             vector::CONTROL_C => self.end_process(EndType::ControlC, 0),
             vector::STAY_RESIDENT => self.stay_resident(self.cpu[Dx].div_ceil(16), 0),
             vector::FAST_OUTPUT => return self.fast_output(),
-            vector::READ_SECTORS | vector::WRITE_SECTORS => {
-                trace::note_unsupported(self.peripherals, number, 0);
-                // The device did not respond, and the drive is not ready.
-                self.cpu[Ax] = 0x8002;
-                self.cpu.set_flag(flags::CARRY, true);
-            }
+            vector::READ_SECTORS | vector::WRITE_SECTORS => self.transfer_sectors(number),
             vector::RUN_COMMAND => {
                 trace::note_unsupported(self.peripherals, number, 0);
                 self.cpu[Ax] = u16::MAX;
@@ -69,6 +67,19 @@ impl Dos<'_> {
             _ => return self.call_driver(number),
         }
         Served::done(matches!(number, step::KEY_PEEKED | step::UPPER_CASE | step::CPM_CALL))
+    }
+
+    /// Only a diskette has sectors.
+    fn transfer_sectors(&mut self, number: u8) {
+        let (call, drives) = (Registers::of(self.cpu), &mut self.peripherals.drive);
+        let result = sectors::dos_call(self.bus, drives, &call, number == vector::WRITE_SECTORS);
+        if drives.diskettes(call.al()).is_none() {
+            trace::note_unsupported(self.peripherals, number, 0);
+        } else {
+            self.spend(SECTORS_CYCLES);
+        }
+        self.cpu[Ax] = result.err().unwrap_or(0);
+        self.cpu.set_flag(flags::CARRY, result.is_err());
     }
 
     fn call_driver(&mut self, number: u8) -> Served {

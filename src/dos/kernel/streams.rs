@@ -15,6 +15,8 @@ pub const STANDARD_OUTPUT: u16 = 1;
 pub const STANDARD_ERROR: u16 = 2;
 pub const STANDARD_AUXILIARY: u16 = 3;
 pub const STANDARD_PRINTER: u16 = 4;
+/// About what the BIOS spends on a byte for the printer.
+const PRINT_CYCLES: u64 = 120;
 /// The number of initial entries, which are never closed.
 const PERMANENT: usize = 5;
 /// A program that keeps reading after this many Ctrl+Z characters would never stop.
@@ -308,8 +310,12 @@ impl Dos<'_> {
         match device {
             Device::Console => self.write_console(bytes),
             Device::Serial => self.write_serial(bytes)?,
-            Device::Printer if !bytes.is_empty() => {
-                self.peripherals.log.notify("the program prints, but there is no printer".into());
+            Device::Printer => {
+                self.spend(PRINT_CYCLES * bytes.len() as u64);
+                self.bus.devices.note_side_effect();
+                if !self.bus.devices.parallel.print(bytes) {
+                    return Err(DosError::GeneralFailure.into());
+                }
             }
             _ => {}
         }

@@ -258,5 +258,5 @@ impl Machines {
 }
 
 fn without_drives(options: Options) -> Options {
-    Options { drive: None, mount: Vec::new(), cd: None, ..options }
+    Options { drive: None, mount: Vec::new(), diskettes: Vec::new(), cd: None, ..options }
 }

@@ -115,8 +115,11 @@ pub fn run(args: KioskOptions, options: Options, catalog: &Catalog) -> Result<u8
     outputs::check(&options.captures(), settings.path.as_deref())?;
     // A restarted process must not overwrite the captures, which show what led up to the hang.
     let is_restarted = std::env::var_os(RESTARTED).is_some();
-    let options =
-        if is_restarted { Options { wav: None, gif: None, serial_log: None, ..options } } else { options };
+    let options = if is_restarted {
+        Options { wav: None, gif: None, serial_log: None, printer: None, ..options }
+    } else {
+        options
+    };
     settings.options = options.or(settings.options);
     settings.options.default_to_data_folder()?;
     settings.options.crt |= args.crt;

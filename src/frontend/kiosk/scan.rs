@@ -4,12 +4,12 @@ use super::exhibit::Exhibit;
 use super::transliterator::Transliterator;
 use crate::Error;
 use crate::os::folder::Folder;
-use crate::os::library::{is_zip, open_zip};
+use crate::os::library::{is_archive, open_archive};
 use crate::os::state_files;
-use crate::programs::launch::{FileType, programs_below};
+use crate::programs::launch::{BOOT, FileType, programs_below};
 use crate::session::package::{self, is_helper, is_junk, why_unusable};
 use crate::vfs::wildcard::stem;
-use crate::vfs::{Drives, join, same_name, split};
+use crate::vfs::{DRIVE_C, Drives, join, same_name, split};
 use std::path::{Path, PathBuf};
 
 const DESCRIPTION_FILE: &str = "FILE_ID.DIZ";
@@ -69,8 +69,8 @@ fn is_program(path: &Path) -> bool {
 
 /// Opens a zip file or a folder as a drive.
 pub fn open_drive(source: &Path) -> Result<Drives, Error> {
-    if is_zip(source) {
-        return Ok(Drives::new(Box::new(open_zip(source, None)?)));
+    if is_archive(source) {
+        return Ok(Drives::new(Box::new(open_archive(source, None)?)));
     }
     let folder = Folder::open(source).map_err(|cause| Error::file(source.display(), &cause))?;
     Ok(Drives::new(Box::new(folder)))
@@ -82,11 +82,20 @@ pub fn exhibit(path: &Path, name: &str, wanted: Option<&str>) -> Result<Exhibit,
     // Follows a symbolic link, since the program's data files are beside its target.
     let real = path.canonicalize().map_err(|cause| Error::file(path.display(), &cause).to_string())?;
     let source = real.parent().filter(|_| is_loose).unwrap_or(path);
-    if !source.is_dir() && !is_zip(source) {
-        return Err("it is not a .COM, .EXE, .BAT or .zip file, or a folder".into());
+    if !source.is_dir() && !is_archive(source) {
+        return Err("it is not a .COM, .EXE or .BAT file, an archive, a diskette image or a folder".into());
     }
     let mut drives = open_drive(source).map_err(|error| error.to_string())?;
-    let (program, others) = if is_loose {
+    let is_diskette = drives.diskettes(DRIVE_C).is_some();
+    let has_no_program = is_diskette && package::programs(&mut drives, "\\").is_empty();
+    let boots = is_diskette
+        && wanted.map_or_else(
+            || has_no_program && package::boots_itself(&mut drives, DRIVE_C),
+            |name| same_name(name, BOOT),
+        );
+    let (program, others) = if boots {
+        (format!("\\{BOOT}"), Vec::new())
+    } else if is_loose {
         (format!("\\{}", file_name(&real)), Vec::new())
     } else {
         let programs = package::programs(&mut drives, "\\");
@@ -97,7 +106,7 @@ pub fn exhibit(path: &Path, name: &str, wanted: Option<&str>) -> Result<Exhibit,
             package::main_program(&mut drives, &programs, &bare_name(path))?
         }
     };
-    if let Some(cause) = why_unusable(&mut drives, &program) {
+    if let Some(cause) = why_unusable(&mut drives, &program).filter(|_| !boots) {
         return Err(cause);
     }
     let (folder, file) = split(&program);
@@ -118,7 +127,11 @@ pub fn exhibit(path: &Path, name: &str, wanted: Option<&str>) -> Result<Exhibit,
     let mut exhibit = Exhibit::new(name, file, title, caption);
     exhibit.is_loose = is_loose;
     exhibit.options.drive = Some(source.into());
-    exhibit.options.cd = Some(format!("C:{folder}"));
+    exhibit.options.cd = Some(format!("{}:{folder}", if is_diskette { 'A' } else { 'C' }));
+    if is_diskette {
+        exhibit.options.diskettes = vec![source.into()];
+        exhibit.options.is_drive_default = true;
+    }
     if wanted.is_none() {
         exhibit.recording = companion(path, "script");
         exhibit.state = companion(path, state_files::EXTENSION);
@@ -142,7 +155,7 @@ fn is_group(folder: &Path) -> bool {
     let has_programs = |path: &&PathBuf| {
         open_drive(path).is_ok_and(|mut drives| !programs_below(&mut drives, "\\").is_empty())
     };
-    inside.iter().any(|path| is_zip(path))
+    inside.iter().any(|path| is_archive(path))
         || inside.iter().filter(|path| path.is_dir()).filter(has_programs).count() > 1
 }
 
@@ -175,7 +188,7 @@ impl FolderScan {
     fn search(&mut self, folder: &Path, prefix: &str, depth: usize) -> Result<(), Error> {
         let paths = children(folder)?;
         let is_main = |path: &PathBuf| {
-            path.is_dir() || is_zip(path) || (is_program(path) && !is_helper(&file_name(path)))
+            path.is_dir() || is_archive(path) || (is_program(path) && !is_helper(&file_name(path)))
         };
         let has_main = paths.iter().any(is_main);
         for path in &paths {
@@ -210,7 +223,7 @@ pub fn locate(folder: &Path, name: &str) -> Option<PathBuf> {
         }
         let inside = children(&path).ok()?;
         let whole = inside.iter().find(|other| same_name(&file_name(other), part));
-        let is_runnable = |other: &&PathBuf| is_program(other) || is_zip(other);
+        let is_runnable = |other: &&PathBuf| is_program(other) || is_archive(other);
         let bare = || inside.iter().filter(is_runnable).find(|other| same_name(&bare_name(other), part));
         path = whole.or_else(bare)?.clone();
     }

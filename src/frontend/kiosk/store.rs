@@ -7,7 +7,7 @@ use super::scan::{locate, open_drive};
 use crate::Error;
 use crate::bios::DateTime;
 use crate::os::folder::local_time;
-use crate::os::library::{FolderStore, is_zip, origin_of, package_of};
+use crate::os::library::{FolderStore, is_archive, origin_of, package_of};
 use crate::os::paths::data_folder;
 use crate::pc::NameRules;
 use crate::session::Options;
@@ -92,7 +92,7 @@ pub fn day_of(moment: DateTime) -> String {
 
 impl Store {
     pub fn of(options: &Options) -> Self {
-        let drive = options.drive.clone().filter(|drive| !is_zip(drive)).or_else(data_folder);
+        let drive = options.drive.clone().filter(|drive| !is_archive(drive)).or_else(data_folder);
         Self { drive: drive.unwrap_or_default() }
     }
 
@@ -129,8 +129,9 @@ impl Store {
         let host_folder = inner.fold(top.clone(), |path, name| path.join(name.to_uppercase()));
         let stored = read_from_host(&host_folder, &patterns)?;
         // Release 9d4b7c5 kept all files at the top, even those of a program in a subfolder.
-        let is_at_top =
-            |other: &Exhibit| other.name == exhibit.name && other.options.cd.as_deref() == Some("C:\\");
+        let is_at_top = |other: &Exhibit| {
+            other.name == exhibit.name && matches!(other.options.cd.as_deref(), Some("C:\\" | "A:\\"))
+        };
         if !all.iter().any(is_at_top) {
             write_all(drives, folder, &read_from_host(&top, &patterns)?)?;
         }

@@ -6,7 +6,7 @@ use crate::os::scripts;
 use crate::pc::Catalog;
 use crate::script::snapshot::Snapshot;
 use crate::session::{Options, Persistence};
-use crate::vfs::has_zip_name;
+use crate::vfs::has_archive_name;
 use std::path::Path;
 use std::time::Instant;
 
@@ -38,7 +38,7 @@ impl TestResult {
             );
         }
         // Other commands create a missing folder, so here it is an empty drive.
-        script.launch.options.drive.take_if(|drive| !drive.exists() && !has_zip_name(drive));
+        script.launch.options.drive.take_if(|drive| !drive.exists() && !has_archive_name(drive));
         script.override_with(Options { persistence: Persistence::Nothing, ..options.clone() }, Vec::new());
         let mut output = Vec::new();
         let status = headless::run(script, catalog, &mut output, Some(&mut self.artifacts));

@@ -10,7 +10,7 @@ use crate::programs::launch::FileType;
 use crate::session::library::{Library, Origin};
 use crate::session::{Files, Host, Persistence};
 use crate::vfs::{
-    Archive, DRIVE_C, Inventory, Layered, Location, Memory, Storage, has_zip_name, not_found, split,
+    Archive, DRIVE_C, Inventory, Layered, Location, Memory, Storage, has_archive_name, not_found, split,
 };
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -43,7 +43,7 @@ impl Browser {
     }
 
     fn get(&self, path: &Path) -> io::Result<Rc<[u8]>> {
-        let name = path.to_string_lossy();
+        let name = path.strip_prefix(ALL_FILES).unwrap_or(path).to_string_lossy();
         let known = self.files.get(&*name);
         if known.is_none() {
             self.missing.borrow_mut().get_or_insert_with(|| name.into());
@@ -68,10 +68,17 @@ impl Browser {
     }
 
     fn archive(&self, path: &Path) -> io::Result<Archive<Cursor<Rc<[u8]>>>> {
-        if !has_zip_name(path) {
+        if !has_archive_name(path) {
             return Err(io::Error::other("a browser cannot read a folder; make it a zip file"));
         }
-        Archive::open(Cursor::new(self.get(path)?))
+        Archive::open_named(path, Cursor::new(self.get(path)?))
+    }
+
+    fn layered(&self, mut archive: Archive<Cursor<Rc<[u8]>>>, origin: &Origin) -> io::Result<Layered> {
+        match &self.library {
+            Some(library) => library.identify_zip(&mut archive, origin)?.drive(Box::new(archive)),
+            None => Ok(Layered::new(Box::new(archive), Box::new(Memory::default()))),
+        }
     }
 
     /// The program that the link runs is known by the link's key. Any other drive is known by its files.
@@ -98,9 +105,7 @@ impl Browser {
         let in_memory = |base| Ok(Layered::new(base, Box::new(Memory::default())));
         let loose = path.map(|path| self.loose_files(path)).transpose()?.flatten();
         if let Some(path) = path.filter(|_| loose.is_none()) {
-            let mut zip = self.archive(path)?;
-            let Some(library) = &self.library else { return in_memory(Box::new(zip)) };
-            return library.identify_zip(&mut zip, &origin)?.drive(Box::new(zip));
+            return self.layered(self.archive(path)?, &origin);
         }
         let mut files = loose.unwrap_or_default();
         let Some(library) = &self.library else { return in_memory(Box::new(files)) };
@@ -119,6 +124,9 @@ impl Files for Browser {
     }
 
     fn open_folder(&self, path: &Path) -> io::Result<Box<dyn Storage>> {
+        if path == Path::new(ALL_FILES) {
+            return Ok(Box::new(self.loose_files(path)?.unwrap_or_default()));
+        }
         Ok(Box::new(self.archive(path)?))
     }
 }
@@ -137,7 +145,7 @@ impl Host for Browser {
     }
 
     fn is_package(&self, path: &Path) -> bool {
-        path == Path::new(ALL_FILES) || has_zip_name(path)
+        path == Path::new(ALL_FILES) || has_archive_name(path)
     }
 
     fn find_program(&self, folder: &Path, name: &str) -> Option<(PathBuf, String)> {
@@ -149,6 +157,13 @@ impl Host for Browser {
         self.library
             .clone()
             .ok_or_else(|| Error::new("nothing is stored for a recording, or for a link with a state"))
+    }
+
+    /// The diskettes are what the link runs, and so are known as its C: would be.
+    fn open_diskettes(&self, paths: &[PathBuf], _: Persistence) -> Result<Box<dyn Storage>, Error> {
+        let set = Archive::read_images(paths, &|path| self.get(path).map(Cursor::new));
+        let opened = set.and_then(|set| self.layered(set, &self.origin(DRIVE_C, Some(&paths[0]))));
+        Ok(Box::new(opened.map_err(|cause| Error::file(paths[0].display(), &cause))?))
     }
 
     fn open_drive(&self, drive: u8, path: Option<&Path>, _: Persistence) -> Result<Box<dyn Storage>, Error> {

@@ -20,8 +20,8 @@ use crate::machine::state::State;
 use crate::machine::{Input, Keystroke};
 use crate::script::Script;
 use crate::session::library::mirror::Mirror;
-use crate::session::{Session, package};
-use crate::vfs::{DRIVE_C, has_zip_name};
+use crate::session::{Session, Tray, package};
+use crate::vfs::{DRIVE_C, has_archive_name};
 use crate::{Error, programs};
 use display::Display;
 use host::Browser;
@@ -64,6 +64,11 @@ impl Page {
             Request::Start(link) => return self.start(link),
             Request::Clock { date, tag } => self.mirror.set_clock(date.parse().unwrap_or_default(), tag),
             Request::Storage(request) => return storage::answer(&self.mirror, request, bytes),
+            Request::EndPrintJob {} => {
+                if let Some(running) = &self.session {
+                    running.handle.session().end_print_job();
+                }
+            }
             Request::Run { millis, listens } => return Ok(self.session()?.run(millis, listens)),
             Request::Resize { width, height } => self.display.resize((width.into(), height.into())),
             Request::Draw {} => {
@@ -101,6 +106,10 @@ impl Page {
                 let report = Report { place, buttons: buttons & keys::ALL_BUTTONS };
                 let input = input_for(&self.session()?.handle.machine(), report, true);
                 self.session()?.input(Vec::from_iter(input))?;
+            }
+            Request::Swap {} => {
+                let notice = self.session()?.handle.session().swap_diskette()?;
+                return Ok(Reply::with(json!({ "notice": notice })));
             }
             Request::Save {} => drop(self.session()?.handle.session().save_in_library()?),
             Request::Load { name, id } => return self.load(&name, id.as_deref(), bytes),
@@ -150,15 +159,23 @@ impl Page {
             drop(started);
             started = self.try_start(&host)?;
         }
-        let Some((session, script)) = started else {
+        let Some((mut session, script)) = started else {
             return Ok(Reply::with(json!({ "wanted": host.missing.take() })));
         };
         let link = &host.link;
-        let is_package = link.run == "." || has_zip_name(link.run.as_ref());
+        let is_package = link.run == "." || has_archive_name(link.run.as_ref());
+        let root = if script.launch.options.diskettes.is_empty() { "C:\\" } else { "A:\\" };
         let has_list = is_package
             && link.play.is_empty()
-            && package::programs(&mut session.machine.drives(), "C:\\").len() > 1;
+            && package::programs(&mut session.machine.drives(), root).len() > 1;
         let id = session.machine.drives().package(DRIVE_C);
+        if let Some(Ok(package)) = id.as_ref().zip(host.library.as_ref()).map(|(id, all)| all.package(id)) {
+            session.tray =
+                Tray::Kept { printouts: package.printouts(), place: Some("a file. Files has it.") };
+        }
+        if let Some(old) = &self.session {
+            old.handle.session().end_print_job();
+        }
         let earlier = session.take_offer().map(|(_, earlier)| earlier.manifest.name);
         self.display.set_crt(script.launch.options.crt);
         let script = Some(script).filter(|_| !link.play.is_empty());

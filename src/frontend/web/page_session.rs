@@ -84,8 +84,10 @@ impl PageSession {
             }
             InputSource::User | InputSource::Script(_) => Duration::ZERO,
         };
+        let jobs = session.print_jobs_kept();
         let machine = &mut session.machine;
-        let changes = machine.drives().change_count();
+        let changes = machine.drives().change_count() + jobs;
+        let diskettes = machine.drives().diskette_set().filter(|_| matches!(self.source, InputSource::User));
         let fields = json!({
             "wait": wait.as_micros().div_ceil(1_000) as u32,
             "notices": machine.take_notices(),
@@ -97,6 +99,7 @@ impl PageSession {
             "can_save": machine.running_binary().is_some(),
             "can_load": !machine.is_running_built_in(),
             "changes": changes,
+            "diskettes": diskettes.map(|(_, set)| [set.inserted, set.count]),
             "ending": self.ending(machine),
             "failure": failure.as_ref().map(Error::summary),
         });

@@ -59,6 +59,10 @@ pub enum Request {
         y: f64,
         buttons: u8,
     },
+    /// Keeps what has been printed so far.
+    EndPrintJob {},
+    /// Inserts the next diskette.
+    Swap {},
     Save {},
     /// The state is the bytes, or the stored one with this `id`, or else the newest of the running program.
     Load {
@@ -100,6 +104,11 @@ pub enum StorageRequest {
         id: String,
         state: Option<String>,
         set: Option<String>,
+    },
+    /// The reply is a file of a print job.
+    Printout {
+        id: String,
+        name: String,
     },
     IsExport {},
     /// From a set, or else from the zip in the bytes. Unless `is_chosen`, that zip may name another package.

@@ -31,6 +31,7 @@ fn describe(package: &Package) -> io::Result<Value> {
     let files = package.kept_files()?;
     let state = |state: &KeptState| json!({ "id": state_id(state), "title": state.title(), "date": state.date.to_string(), "size": state.size });
     let set = |set: &AsideSet| json!({ "id": set.name, "title": set.summary(), "date": set.date.to_string(), "size": size_of(&set.files) });
+    let printout = |(name, size): &(String, u64)| json!({ "id": name, "title": name, "size": size });
     Ok(json!({
         "id": package.name(),
         "title": package.manifest.name,
@@ -40,6 +41,7 @@ fn describe(package: &Package) -> io::Result<Value> {
         "date": newest_date(&files),
         "size": size_of(&files),
         "states": Vec::from_iter(package.states()?.iter().rev().map(state)),
+        "printouts": Vec::from_iter(package.list_printouts()?.iter().rev().map(printout)),
         "sets": Vec::from_iter(package.aside_sets()?.iter().rev().map(set)),
     }))
 }
@@ -133,6 +135,9 @@ fn act(mirror: &Mirror, request: StorageRequest, bytes: &[u8]) -> io::Result<Rep
                 (_, Some(set)) => package.export_set(&find_set(&package, &set)?)?.to_zip()?,
                 _ => package.export(None)?.to_zip()?,
             }));
+        }
+        StorageRequest::Printout { id, name } => {
+            return Ok(Reply::of_bytes(library.package(&id)?.printouts().read(&name)?));
         }
         StorageRequest::IsExport {} => {
             return Ok(Reply::with(json!({ "is_export": Bundle::is_export(bytes) })));

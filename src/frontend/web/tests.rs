@@ -1,6 +1,7 @@
 //! Tests that send the same requests as the page.
 
 use super::{LinkParams, Page, launch};
+use crate::diskettes::image;
 use crate::frontend::tests::{catalog, game_zip, play_save_and_rewind, record_and_replay, zipped};
 use crate::os::capture::CaptureFiles;
 use crate::session::{Options, Session};
@@ -178,7 +179,10 @@ fn a_bad_file_is_named_and_the_old_machine_keeps_running() {
         (json!({ "run": "cut.zip" }), "cut.zip: not a zip file, or a damaged one"),
         (json!({ "run": "empty.zip" }), "empty.zip holds no .COM, .EXE or .BAT file"),
         (json!({ "run": "none.exe" }), "there is no program called none.exe"),
-        (json!({ "run": "photo.jpg" }), "photo.jpg is not a .COM, .EXE, .BAT or .zip file"),
+        (
+            json!({ "run": "photo.jpg" }),
+            "photo.jpg is not a .COM, .EXE or .BAT file, an archive or a diskette image",
+        ),
         (json!({ "play": "a.script" }), "a.script:2: "),
         (json!({ "machine": "--cpu 68000" }), "the link:1: machine: "),
         (json!({ "machine": "--drive games" }), "games: a browser cannot read a folder"),
@@ -233,4 +237,32 @@ fn a_game_is_played_saved_rewound_and_recorded_on_the_pages_machine() {
             .unwrap()
     };
     record_and_replay(start, wait);
+}
+
+#[test]
+fn dropped_images_are_a_set_whose_changes_and_printouts_are_kept() {
+    let batch = b"@echo off\r\ntype C:\\KEPT\r\ntype X\r\necho new> X\r\necho on c> C:\\KEPT\r\n\
+        echo a page>PRN\r\npause\r\n";
+    let (first, second) = (image(360, &[("GO.BAT", batch), ("X", b"old")]), image(160, &[("Y", b"y")]));
+    let page = &mut Page::default();
+    let drop_both = |page: &mut Page| {
+        for (name, bytes) in [("d1.img", &first), ("d2.img", &second)] {
+            ask(page, "give", json!({ "name": name, "exists": true }), bytes);
+        }
+        let id = start(page, json!({ "run": ".", "key": "#1", "title": "d1.img" }), &[])["id"].take();
+        assert_eq!(run(page, 1_000)["diskettes"], json!([1, 2]));
+        id
+    };
+    drop_both(page);
+    assert!(text(page).contains("old"));
+    assert_eq!(ask(page, "swap", json!({}), b"").0["notice"], "Diskette 2 of 2 is in A:");
+    let id = drop_both(page);
+    assert!(text(page).starts_with("on c") && text(page).contains("new"), "{}", text(page));
+    let before = run(page, 20)["changes"].take();
+    assert_ne!(run(page, 6_000)["changes"], before);
+    let listed = storage(page, "list", json!({}), b"").0["packages"].take();
+    let own = listed.as_array().unwrap().iter().find(|package| package["id"] == id).unwrap();
+    assert_eq!(own["printouts"].as_array().unwrap().len(), 4, "{listed}");
+    let (_, html) = storage(page, "printout", json!({ "id": id, "name": "0002.html" }), b"");
+    assert!(String::from_utf8(html).unwrap().contains("<div>a page</div>"));
 }

@@ -1,4 +1,4 @@
-//! Files made from a run: pictures, sound, the serial line and the recording.
+//! Files made from a run: pictures, sound, the serial line, the printer and the recording.
 
 mod gif;
 mod streams;
@@ -43,6 +43,7 @@ struct Writers {
     wav: Option<Wav>,
     gif: Option<Gif>,
     serial_log: Option<Log>,
+    printer: Option<Log>,
     trace: Option<Log>,
     recorder: Option<Recorder>,
     is_hidden: bool,
@@ -100,6 +101,7 @@ impl Capture for CaptureFiles {
             wav: options.wav.as_deref().map(Wav::create).transpose()?,
             gif: options.gif.as_deref().map(|path| Gif::create(path, options.crt)).transpose()?,
             serial_log: options.serial_log.as_deref().map(Log::create).transpose()?,
+            printer: options.printer.as_deref().map(Log::create).transpose()?,
             trace: options.trace.as_deref().map(Log::create).transpose()?,
             recorder: options.record.as_deref().map(Recorder::create).transpose()?,
             is_hidden: false,
@@ -133,6 +135,10 @@ impl Capture for CaptureFiles {
             log.append(machine.take_trace().as_bytes())?;
         }
         writers.gif.as_mut().map_or(Ok(()), |gif| gif.update(machine, writers.is_hidden))
+    }
+
+    fn print(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        lock(&self.writers).printer.as_mut().map_or(Ok(()), |log| log.append(bytes))
     }
 
     fn next_update(&self, now: Time) -> Time {

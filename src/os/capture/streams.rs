@@ -1,4 +1,4 @@
-//! Captures that only ever append: `--wav`, `--serial-log`, `--trace` and `--record`.
+//! Captures that only ever append: `--wav`, `--serial-log`, `--printer`, `--trace` and `--record`.
 
 use crate::Error;
 use crate::hardware::clock::Time;

@@ -1,16 +1,18 @@
-//! `expect-file` and `expect-no-file`: what is on the machine's drives.
+//! `expect-file` and `expect-no-file`: what is on the machine's drives, or has been printed.
 
-use crate::pc::Pc;
 use crate::script::arguments::Arguments;
 use crate::script::pattern::Pattern;
 use crate::script::words::in_quotes;
 use crate::script::{Files, layout, read_host_file};
-use crate::vfs::drive_letter;
+use crate::session::Session;
+use crate::vfs::{drive_letter, same_name};
 use crate::{cp437, text};
 use std::path::{Path, PathBuf};
 
 /// A failure message quotes this much of a file.
 const MAX_QUOTED_BYTES: usize = 300;
+/// As a file, it holds all that has been printed, and exists once that is anything.
+const PRINTER: &str = "PRN";
 
 pub struct FileCheck {
     /// An absolute path, since the program may have changed the current folder.
@@ -27,7 +29,11 @@ enum Expectation {
 }
 
 fn parse_path(arguments: &mut Arguments) -> Result<String, String> {
-    let (drive, parts) = layout::parse_path(&arguments.text("a name on the drive")?)?;
+    let name = arguments.text("a name on the drive")?;
+    if [PRINTER, "LPT1"].iter().any(|device| same_name(device, name.trim_end_matches(':'))) {
+        return Ok(PRINTER.into());
+    }
+    let (drive, parts) = layout::parse_path(&name)?;
     Ok(format!("{}:\\{}", drive_letter(drive), parts.join("\\")))
 }
 
@@ -62,14 +68,24 @@ impl FileCheck {
     }
 
     /// `folder` contains the script file that has this command.
-    pub fn evaluate(&self, pc: &Pc, files: &dyn Files, folder: &Path) -> Result<(), String> {
+    pub fn evaluate(&self, session: &Session, files: &dyn Files, folder: &Path) -> Result<(), String> {
         let path = &self.path;
-        let kind = pc.drive().kind(path).map_err(|error| error.to_string())?;
-        let read = || pc.drive().read(path).map_err(|error| error.to_string());
-        match (&self.wanted, kind) {
-            (Expectation::Absent, None) | (Expectation::Present, Some(_)) => Ok(()),
-            (Expectation::Absent, Some(_)) => Err(format!("{path} exists")),
-            (_, None) => Err(format!("{path} does not exist")),
+        let (is_printer, printed) = (path == PRINTER, session.printed());
+        let exists = if is_printer {
+            !printed.is_empty()
+        } else {
+            session.machine.drives().kind(path).map_err(|error| error.to_string())?.is_some()
+        };
+        let read = || match is_printer {
+            true => Ok(printed.to_vec()),
+            false => session.machine.drives().read(path).map_err(|error| error.to_string()),
+        };
+        match (&self.wanted, exists) {
+            (Expectation::Absent, false) | (Expectation::Present, true) => Ok(()),
+            (Expectation::Absent, true) if is_printer => Err(format!("{} was printed", excerpt(printed))),
+            (Expectation::Absent, true) => Err(format!("{path} exists")),
+            (_, false) if is_printer => Err("nothing has been printed".into()),
+            (_, false) => Err(format!("{path} does not exist")),
             (Expectation::Containing(pattern), _) => {
                 let bytes = read()?;
                 // The second decoding turns every line end into `\n`, and also reads Unicode files.

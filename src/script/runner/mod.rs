@@ -117,6 +117,12 @@ impl<'a> Runner<'a> {
     }
 
     fn input(&self, input: Input) -> Result<(), Error> {
+        if let Input::Diskette(number) = input {
+            let count = self.machine().drives().diskette_set().map_or(0, |(_, set)| set.count);
+            self.check((1..=count).contains(&number), || {
+                format!("there is no set with a diskette {number}")
+            })?;
+        }
         self.handle.session().input(input)
     }
 
@@ -196,7 +202,8 @@ impl<'a> Runner<'a> {
                 self.check(status == Some(*wanted), message)?;
             }
             Command::ExpectFile(check) => {
-                let result = check.evaluate(self.machine().pc(), self.files, step.folder);
+                self.handle.session().collect_output()?;
+                let result = check.evaluate(&self.handle.session(), self.files, step.folder);
                 result.map_err(|message| self.failure(&message))?;
             }
             Command::ExpectColour(check) => {

@@ -4,14 +4,16 @@
 
 use super::Package;
 use super::aside::Mode;
+use super::kept_files::FILES;
 use crate::vfs::{
-    Access, Base, Disposition, Keeper, Layered, Location, OpenMode, Removals, Sharing, Storage, Version,
-    missing_as_none,
+    Access, Base, DISKETTES_FOLDER, Disposition, Keeper, Layered, Location, OpenMode, Removals, Sharing,
+    Storage, Version, missing_as_none,
 };
 use crate::{Error, text};
 use std::io;
 
 pub const REMOVED: &str = "removed.txt";
+const HARD_DISK_FOLDER: &str = "C";
 const HEADING: &str = "b800 zip layer 1";
 
 /// A name stands between slashes, so that spaces at its ends are part of it.
@@ -44,13 +46,25 @@ pub fn format_removals(removed: &Removals) -> Vec<u8> {
 impl Package {
     /// The drive that is `base` with all that programs have changed on it.
     pub fn drive(&self, base: Box<dyn Storage>) -> io::Result<Layered> {
+        self.drive_in(if base.diskette_count() > 0 { DISKETTES_FOLDER } else { "" }, base)
+    }
+
+    /// The drive C: that is kept with a set of diskettes.
+    pub fn hard_disk(&self, base: Box<dyn Storage>) -> io::Result<Layered> {
+        self.drive_in(HARD_DISK_FOLDER, base)
+    }
+
+    fn drive_in(&self, folder: &str, base: Box<dyn Storage>) -> io::Result<Layered> {
+        let folder = Location::of(folder);
+        let files = self.store().open(&self.home.child(FILES).join(&folder.parts))?;
         let keeper = LayerKeeper {
             package: self.clone(),
             home: self.open()?,
+            folder,
             opened_at: self.store().clock(),
             removals_read: None,
         };
-        Layered::kept(base, self.open_files()?, Box::new(keeper))
+        Layered::kept(base, files, Box::new(keeper))
     }
 
     pub(super) fn read_removals(&self, home: &mut dyn Storage) -> io::Result<Removals> {
@@ -75,6 +89,8 @@ impl Package {
 struct LayerKeeper {
     package: Package,
     home: Box<dyn Storage>,
+    /// Where the drive's changes are in the overlay.
+    folder: Location,
     opened_at: u64,
     /// The version of `removed.txt` that the drive has.
     removals_read: Option<Version>,
@@ -98,13 +114,14 @@ impl Keeper for LayerKeeper {
         let version = self.home.version(&Location::of(REMOVED))?;
         let removed = self.package.read_removals(&mut *self.home)?;
         self.removals_read = version;
-        Ok(Some(removed))
+        let own = removed.iter().filter_map(|parts| parts.strip_prefix(&self.folder.parts[..]));
+        Ok(Some(own.map(Vec::from).collect()))
     }
 
     /// Appends, since to rewrite the list for each of many removals would be slow.
     fn add_removal(&mut self, parts: &[String]) -> io::Result<()> {
         let (list, _lock) = (Location::of(REMOVED), self.package.store().lock()?);
-        let before = self.home.version(&list)?;
+        let (before, parts) = (self.home.version(&list)?, &self.folder.join(parts).parts);
         if before.is_none_or(|version| version.size == 0) {
             self.home.put(&list, &format_removals(&Removals::from([parts.to_vec()])))?;
         } else {
@@ -125,16 +142,18 @@ impl Keeper for LayerKeeper {
     }
 
     fn drop_removals(&mut self, dropped: &Removals) -> io::Result<()> {
+        let dropped = Removals::from_iter(dropped.iter().map(|parts| self.folder.join(parts).parts));
         self.package.change_removals(&|removed| removed.retain(|parts| !dropped.contains(parts)))
     }
 
     fn set_aside(&mut self, locations: &[Location]) -> io::Result<String> {
-        Ok(self.package.set_aside(locations, Mode::Move)?.notice())
+        let locations = Vec::from_iter(locations.iter().map(|location| self.folder.join(&location.parts)));
+        Ok(self.package.set_aside(&locations, Mode::Move)?.notice())
     }
 
     fn copy_aside(&mut self, file: &Location) -> io::Result<()> {
         let mut files = self.package.open_files()?;
-        self.package.set_aside(std::slice::from_ref(file), Mode::CopyFrom(&mut *files)).map(drop)
+        self.package.set_aside(&[self.folder.join(&file.parts)], Mode::CopyFrom(&mut *files)).map(drop)
     }
 
     fn is_recent(&self, version: Version) -> bool {

@@ -7,6 +7,7 @@
 //! | `.b800-zips/PACKAGE/` | `package.json`; the overlay, as `files/` and `removed.txt`; and `aside/` |
 //! | `.b800-states/PACKAGE/TITLE/` | The title's last few states |
 //! | `.b800-states/PACKAGE/` | For a host folder, also its `package.json` and `aside/` |
+//! | `.b800-printouts/` | Print jobs. A browser has them in `printouts/` of each package |
 
 mod aside;
 mod identity;
@@ -15,6 +16,7 @@ mod layer;
 mod manifest;
 pub mod mirror;
 mod notes;
+mod printouts;
 mod states;
 #[cfg(test)]
 mod tests;
@@ -24,6 +26,7 @@ pub use aside::{AsideSet, Mode as AsideMode};
 pub use identity::Origin;
 pub use kept_files::KeptFile;
 pub use manifest::{FolderId, Manifest};
+pub use printouts::Printouts;
 pub use states::KeptState;
 pub use transfer::Bundle;
 

@@ -1,10 +1,16 @@
-//! A zip file as a read-only storage. A file is unpacked when it is first read.
+//! A zip, .ARC or .LZH file, or a set of diskette images, as a read-only storage. A file is unpacked when it is
+//! first read.
 
+mod arc;
+mod lzh;
 mod names;
+mod set;
 
 pub use names::Inventory;
+pub use set::set_order;
 
-use super::entry::Stamp;
+use super::diskette::Image;
+use super::entry::{Stamp, attribute};
 use super::memory::Memory;
 use super::sharing::OpenMode;
 use super::storage::{
@@ -12,8 +18,9 @@ use super::storage::{
 };
 use names::parts_of;
 use std::collections::BTreeMap;
-use std::io::{self, ErrorKind, Read, Seek};
+use std::io::{self, Cursor, ErrorKind, Read, Seek};
 use std::path::Path;
+use std::rc::Rc;
 use zip::{CompressionMethod, ZipArchive};
 
 /// Unpacked files stay in memory, so their total size is limited.
@@ -22,27 +29,84 @@ pub const MAX_NAMES: usize = 65_536;
 /// The folder in which macOS's archiver stores resource forks.
 const APPLE_FOLDER: &str = "__MACOSX";
 
+const IMAGE_EXTENSIONS: [&str; 7] = ["img", "ima", "dsk", "vfd", "flp", "360", "720"];
+const LZH_EXTENSIONS: [&str; 2] = ["lzh", "lha"];
+/// The folder of a package's overlay that has the changes to its diskettes.
+pub const DISKETTES_FOLDER: &str = "A";
+
 pub struct Archive<R> {
-    zip: ZipArchive<R>,
-    /// With their paths in the zip.
+    source: Source<R>,
+    /// With their paths in the archive.
     members: Vec<Member>,
     tree: Memory,
-    /// The index in the zip of each file that has not been unpacked yet.
-    packed: BTreeMap<Vec<String>, usize>,
+    /// The files that have not been unpacked yet.
+    packed: BTreeMap<Vec<String>, Packing>,
     fingerprint: u32,
+    diskette_count: u8,
+}
+
+enum Source<R> {
+    Zip(ZipArchive<R>),
+    Bytes(Vec<u8>),
+}
+
+/// Where a file's contents are.
+#[derive(Clone)]
+enum Packing {
+    /// With its index.
+    Zip(usize),
+    Arc(arc::Packed),
+    /// With the offset of its header.
+    Lzh(usize),
+    Plain(Rc<[u8]>),
+    /// A diskette's directory names it, but its clusters cannot be found.
+    Lost,
 }
 
 #[derive(Clone)]
 struct Member {
-    number: usize,
+    packing: Packing,
     parts: Vec<String>,
     kind: Kind,
     stamp: Stamp,
+    attributes: u8,
     checksum: u32,
 }
 
-pub fn has_zip_name(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip"))
+impl Member {
+    /// Returns `None` for the root and for macOS's metadata. As PKUNZIP does, it drops the attributes, so that a
+    /// game copied from a CD can write to its files.
+    fn named(
+        name: &str,
+        kind: Kind,
+        stamp: Stamp,
+        checksum: u32,
+        packing: Packing,
+    ) -> io::Result<Option<Self>> {
+        let parts = parts_of(name)?;
+        if parts.first().is_none_or(|first| first == APPLE_FOLDER) {
+            return Ok(None);
+        }
+        if kind.size() > LARGEST_FILE {
+            return Err(invalid_data(format!("{name:?} unpacks to more than {} MB", LARGEST_FILE >> 20)));
+        }
+        let stamp = if stamp.moment().is_some() { stamp } else { Stamp::default() };
+        let attributes = if kind == Kind::Folder { 0 } else { attribute::ARCHIVE };
+        Ok(Some(Self { packing, parts, kind, stamp, attributes, checksum }))
+    }
+}
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|ending| extensions.iter().any(|known| ending.eq_ignore_ascii_case(known)))
+}
+
+pub fn has_image_name(path: &Path) -> bool {
+    has_extension(path, &IMAGE_EXTENSIONS)
+}
+
+/// Whether [`Archive::open_named`] is meant for it.
+pub fn has_archive_name(path: &Path) -> bool {
+    has_extension(path, &["zip", "arc"]) || has_extension(path, &LZH_EXTENSIONS) || has_image_name(path)
 }
 
 fn invalid_data(reason: impl Into<String>) -> io::Error {
@@ -50,7 +114,7 @@ fn invalid_data(reason: impl Into<String>) -> io::Error {
 }
 
 fn damaged<E>(_: E) -> io::Error {
-    invalid_data("the zip file is damaged")
+    invalid_data("the archive is damaged")
 }
 
 /// Returns `None` for entries that are skipped: the root, symbolic links and macOS's metadata.
@@ -58,23 +122,21 @@ fn member(zip: &ZipArchive<impl Read + Seek>, number: usize) -> io::Result<Optio
     use CompressionMethod::{Deflated, Implode, Reduce, Shrink, Stored};
     let entry = zip.by_index_data(number).map_err(damaged)?;
     let name = entry.name().unwrap_or_else(|_| String::from_utf8_lossy(entry.name_raw()));
-    let parts = parts_of(&name)?;
-    if parts.first().is_none_or(|first| first == APPLE_FOLDER) || entry.is_symlink() {
-        return Ok(None);
-    }
     let kind = if entry.is_dir() { Kind::Folder } else { Kind::File { size: entry.size() } };
+    let stamp = entry.last_modified().map(|time| Stamp { date: time.datepart(), time: time.timepart() });
+    let member = Member::named(&name, kind, stamp.unwrap_or_default(), entry.crc32(), Packing::Zip(number))?;
+    let Some(member) = member.filter(|_| !entry.is_symlink()) else { return Ok(None) };
     if entry.encrypted() {
         return Err(invalid_data(format!("{name:?} needs a password")));
     }
     if !matches!(entry.compression(), Stored | Deflated | Shrink | Reduce(_) | Implode) {
         return Err(invalid_data(format!("{name:?} uses an unsupported compression method")));
     }
-    if kind.size() > LARGEST_FILE {
-        return Err(invalid_data(format!("{name:?} unpacks to more than {} MB", LARGEST_FILE >> 20)));
-    }
-    let stamp = entry.last_modified().map(|time| Stamp { date: time.datepart(), time: time.timepart() });
-    let stamp = stamp.filter(|stamp| stamp.moment().is_some()).unwrap_or_default();
-    Ok(Some(Member { number, parts, kind, stamp, checksum: entry.crc32() }))
+    Ok(Some(member))
+}
+
+fn too_many_names() -> io::Error {
+    invalid_data(format!("it holds more than {MAX_NAMES} files and folders"))
 }
 
 /// The only folder in the zip's root, and whether there are files beside it.
@@ -85,32 +147,63 @@ fn top_folder(members: &[Member]) -> Option<(&str, bool)> {
     is_only.then(|| (top.as_str(), !members.iter().all(|member| is_in_folder(&member))))
 }
 
-fn inventory_of(members: &[Member]) -> Inventory {
-    let files = members.iter().filter(|member| member.kind != Kind::Folder);
-    Inventory(files.map(|member| (member.parts.join("/"), member.checksum)).collect())
+impl Archive<Cursor<Rc<[u8]>>> {
+    /// One with no files, which a state takes for `base`.
+    pub fn blank(base: Base) -> Self {
+        let fingerprint = if let Base::Zip(fingerprint) = base { fingerprint } else { 0 };
+        let (members, tree, packed) = Default::default();
+        Self { source: Source::Bytes(Vec::new()), members, tree, packed, fingerprint, diskette_count: 0 }
+    }
 }
 
 impl<R: Read + Seek> Archive<R> {
-    /// Reads the central directory. Fails if any entry is unsafe or unsupported.
+    /// Reads a zip's central directory. Fails if any entry is unsafe or unsupported.
     pub fn open(source: R) -> io::Result<Self> {
         let zip = ZipArchive::new(source).map_err(|_| invalid_data("not a zip file, or a damaged one"))?;
+        if zip.len() > MAX_NAMES {
+            return Err(too_many_names());
+        }
         let mut members = Vec::new();
-        for number in 0..zip.len().min(MAX_NAMES + 1) {
+        for number in 0..zip.len() {
             members.extend(member(&zip, number)?);
+        }
+        Self::with(Source::Zip(zip), members, 0)
+    }
+
+    /// Opens a package in the format that its name gives.
+    pub fn open_named(name: &Path, source: R) -> io::Result<Self> {
+        if has_image_name(name) {
+            return Self::of_images(vec![Image::read(source)?]);
+        }
+        if has_extension(name, &["zip"]) {
+            return Self::open(source)?.or_its_images();
+        }
+        let mut bytes = Vec::new();
+        if source.take(LARGEST_FILE + 1).read_to_end(&mut bytes)? as u64 > LARGEST_FILE {
+            return Err(invalid_data(format!("it is larger than {} MB", LARGEST_FILE >> 20)));
+        }
+        let members =
+            if has_extension(name, &LZH_EXTENSIONS) { lzh::members(&bytes) } else { arc::members(&bytes) };
+        Self::with(Source::Bytes(bytes), members?, 0)?.or_its_images()
+    }
+
+    fn with(source: Source<R>, members: Vec<Member>, diskette_count: u8) -> io::Result<Self> {
+        if members.len() > MAX_NAMES {
+            return Err(too_many_names());
         }
         if members.iter().map(|member| member.kind.size()).sum::<u64>() > MAX_UNPACKED_BYTES {
             return Err(invalid_data(format!("it unpacks to more than {} MB", MAX_UNPACKED_BYTES >> 20)));
         }
         let (tree, packed) = Default::default();
-        let mut archive = Self { zip, members, tree, packed, fingerprint: 0 };
+        let mut archive = Self { source, members, tree, packed, fingerprint: 0, diskette_count };
         archive
             .set_root(top_folder(&archive.members).is_some_and(|(_, has_files_beside)| !has_files_beside))?;
         Ok(archive)
     }
 
-    /// Whether the zip's root has exactly one folder.
+    /// Whether the archive's root has exactly one folder.
     pub fn has_top_folder(&self) -> bool {
-        top_folder(&self.members).is_some()
+        self.diskette_count == 0 && top_folder(&self.members).is_some()
     }
 
     /// Whether that folder is the root of the drive. At first it is, unless there are files beside it.
@@ -132,7 +225,14 @@ impl<R: Read + Seek> Archive<R> {
     }
 
     pub fn inventory(&self, is_top_folder_root: bool) -> Inventory {
-        inventory_of(&self.sorted_members(is_top_folder_root))
+        self.inventory_of(&self.sorted_members(is_top_folder_root))
+    }
+
+    /// The paths are those that changed files have in the package's overlay.
+    fn inventory_of(&self, members: &[Member]) -> Inventory {
+        let top = if self.diskette_count > 0 { format!("{DISKETTES_FOLDER}/") } else { String::new() };
+        let files = members.iter().filter(|member| member.kind != Kind::Folder);
+        Inventory(files.map(|member| (top.clone() + &member.parts.join("/"), member.checksum)).collect())
     }
 
     pub fn set_root(&mut self, is_top_folder_root: bool) -> io::Result<()> {
@@ -141,21 +241,20 @@ impl<R: Read + Seek> Archive<R> {
         self.tree = Memory::default();
         self.tree.root_alias = top.map(|(name, _)| name.into());
         self.packed.clear();
-        self.fingerprint = inventory_of(&members).fingerprint();
+        self.fingerprint = self.inventory_of(&members).fingerprint();
         let mut folders = BTreeMap::new();
         for member in members {
             self.add(member, &mut folders)?;
-            if self.tree.name_count().max(self.zip.len()) > MAX_NAMES {
-                return Err(invalid_data(format!("it holds more than {MAX_NAMES} files and folders")));
+            if self.tree.name_count() > MAX_NAMES {
+                return Err(too_many_names());
             }
         }
         Ok(())
     }
 
-    /// Attributes are dropped, as PKUNZIP does, so that a game copied from a CD can write to its files.
     /// As in DOS, folders that differ only in letter case are one. `folders` has their first spellings.
     fn add(&mut self, member: Member, folders: &mut BTreeMap<Vec<String>, Vec<String>>) -> io::Result<()> {
-        let Member { number, mut parts, kind, stamp, .. } = member;
+        let Member { packing, mut parts, kind, stamp, attributes, .. } = member;
         let mut key = Vec::new();
         for depth in 0..parts.len() - usize::from(kind != Kind::Folder) {
             key.push(parts[depth].to_uppercase());
@@ -169,22 +268,32 @@ impl<R: Read + Seek> Archive<R> {
             Kind::File { .. } if self.tree.kind(&Location::at(&parts))?.is_some() => return Ok(()),
             Kind::File { size } => {
                 self.tree.insert_unread(&parts, size);
-                self.packed.insert(parts.clone(), number);
+                self.packed.insert(parts.clone(), packing);
             }
         }
-        self.tree.set_details(&parts, Details { stamp, ..Details::plain(kind) })
+        self.tree.set_details(&parts, Details { stamp, attributes })
     }
 
     fn unpack(&mut self, file: &Location) -> io::Result<()> {
-        let Some(&number) = self.packed.get(&file.parts) else { return Ok(()) };
+        let Some(packing) = self.packed.get(&file.parts) else { return Ok(()) };
         let size = self.tree.kind(file)?.map_or(0, Kind::size);
-        let mut bytes = Vec::new();
-        // Reading one byte more detects a wrong declared size. Reading to the end verifies the checksum.
-        let member = self.zip.by_index(number).map_err(damaged)?;
-        member.take(size + 1).read_to_end(&mut bytes).map_err(damaged)?;
-        if bytes.len() as u64 != size {
-            return Err(damaged(()));
-        }
+        let bytes = match (packing, &mut self.source) {
+            (&Packing::Zip(number), Source::Zip(zip)) => {
+                let mut bytes = Vec::new();
+                // Reading one byte more detects a wrong declared size. Reading to the end verifies the checksum.
+                zip.by_index(number)
+                    .map_err(damaged)?
+                    .take(size + 1)
+                    .read_to_end(&mut bytes)
+                    .map_err(damaged)?;
+                Some(bytes)
+            }
+            (Packing::Arc(packed), Source::Bytes(archive)) => arc::unpack(archive, packed, size as usize),
+            (&Packing::Lzh(at), Source::Bytes(archive)) => lzh::unpack(archive, at, size as usize),
+            (Packing::Plain(bytes), _) => Some(bytes.to_vec()),
+            _ => return Err(invalid_data("the diskette is damaged")),
+        };
+        let bytes = bytes.filter(|bytes| bytes.len() as u64 == size).ok_or_else(|| damaged(()))?;
         self.tree.insert(&file.parts, Some(bytes));
         self.packed.remove(&file.parts);
         Ok(())
@@ -194,6 +303,10 @@ impl<R: Read + Seek> Archive<R> {
 impl<R: Read + Seek> Storage for Archive<R> {
     fn as_base(&self) -> Base {
         Base::Zip(self.fingerprint)
+    }
+
+    fn diskette_count(&self) -> u8 {
+        self.diskette_count
     }
 
     fn root_alias(&self) -> Option<String> {

@@ -1,4 +1,4 @@
-//! Turns the names in a zip file into paths on a drive.
+//! Turns the names in an archive into paths on a drive.
 
 use super::invalid_data;
 use crate::vfs::split_drive;
@@ -17,9 +17,7 @@ pub fn parts_of(name: &str) -> io::Result<Vec<String>> {
     let mut parts = Vec::new();
     for part in path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")) {
         if part == ".." {
-            return Err(invalid_data(format!(
-                "the name {name:.MAX_NAME_LENGTH$?} leads out of the zip file"
-            )));
+            return Err(invalid_data(format!("the name {name:.MAX_NAME_LENGTH$?} leads out of the archive")));
         }
         let plain = part.replace(char::is_control, "").replace(':', "_");
         parts.push(if matches!(plain.as_str(), "" | "." | "..") { format!("_{plain}") } else { plain });

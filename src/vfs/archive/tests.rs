@@ -127,7 +127,7 @@ fn odd_names_are_read_as_unzip_reads_them() {
 fn a_name_that_leads_out_is_refused() {
     for name in ["../X", "A/../../X", "A\\..\\X"] {
         let error = drive_of(zip_of(&[("FINE", b""), (name, b"")])).err();
-        assert_eq!(error, Some(format!("the name {name:?} leads out of the zip file")));
+        assert_eq!(error, Some(format!("the name {name:?} leads out of the archive")));
     }
 }
 
@@ -139,7 +139,7 @@ fn nothing_unpacks_without_bound() {
     declare_size(&mut zip, LARGEST_FILE as u32);
     assert_eq!(drive_of(zip.clone()).err().unwrap(), "it unpacks to more than 256 MB");
     declare_size(&mut zip, 10);
-    assert_eq!(drive_of(zip).unwrap().read("A").unwrap_err().to_string(), "A: the zip file is damaged");
+    assert_eq!(drive_of(zip).unwrap().read("A").unwrap_err().to_string(), "A: the archive is damaged");
 }
 
 #[test]

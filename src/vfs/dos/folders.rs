@@ -8,7 +8,8 @@ impl DosDrives<'_> {
     /// Changes the current folder of the path's drive, but not the current drive.
     pub fn change_folder(&mut self, path: &DosPath) -> Result<(), DosError> {
         let folder = self.folder(path.drive, &path.names)?;
-        self.volume(path.drive)?.current = folder.parts;
+        let volume = self.volume(path.drive)?;
+        volume.current = volume.below_root(&folder).into();
         Ok(())
     }
 
@@ -28,11 +29,11 @@ impl DosDrives<'_> {
     pub fn remove_folder(&mut self, path: &DosPath) -> Result<(), DosError> {
         let folder = self.folder(path.drive, &path.names)?;
         let volume = self.volume(path.drive)?;
-        if volume.current == folder.parts {
+        if volume.current_location() == folder {
             return Err(DosError::CurrentDirectory);
         }
         volume.fix_short_names(&folder);
-        if folder.parts.is_empty() || volume.storage.remove(&folder).is_err() {
+        if folder == volume.root() || volume.storage.remove(&folder).is_err() {
             return Err(DosError::AccessDenied);
         }
         volume.quota.note_removed_name();
@@ -59,7 +60,7 @@ impl DosDrives<'_> {
         if target.entry.is_some() || (entry.is_folder() && source.parent() != target.location.parent()) {
             return Err(DosError::AccessDenied);
         }
-        if self.volume(from.drive)?.current.starts_with(&source.parts) {
+        if self.volume(from.drive)?.current_location().parts.starts_with(&source.parts) {
             return Err(DosError::CurrentDirectory);
         }
         if !entry.is_folder() {

@@ -59,7 +59,8 @@ impl DosDrives<'_> {
     /// Converts long names to short ones. A part that does not exist yet must be a valid DOS name.
     pub fn short_path(&mut self, path: &str) -> Result<DosPath, DosError> {
         let (drive, location) = self.drive.locate(path, false).map_err(|_| DosError::PathNotFound)?;
-        let names = self.volume(drive)?.short_names(&location.parts).ok_or(DosError::FileNotFound)?;
+        let volume = self.volume(drive)?;
+        let names = volume.short_names(volume.below_root(&location)).ok_or(DosError::FileNotFound)?;
         Ok(DosPath { drive, names })
     }
 
@@ -95,7 +96,7 @@ impl DosDrives<'_> {
 
     fn real_folder(&mut self, drive: u8, names: &[ShortName]) -> Result<Location, DosError> {
         let volume = self.volume(drive).map_err(|_| DosError::PathNotFound)?;
-        let mut folder = Location::default();
+        let mut folder = volume.root();
         for &name in names {
             folder = volume.find_short(&folder, name).ok().flatten().ok_or(DosError::PathNotFound)?;
             if !matches!(volume.storage.kind(&folder), Ok(Some(Kind::Folder))) {

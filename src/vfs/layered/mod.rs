@@ -192,6 +192,10 @@ impl Storage for Layered {
         self.upper().keeper.as_ref().map(|keeper| keeper.package())
     }
 
+    fn diskette_count(&self) -> u8 {
+        self.base.diskette_count()
+    }
+
     fn root_alias(&self) -> Option<String> {
         self.base.root_alias()
     }

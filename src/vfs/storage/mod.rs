@@ -196,6 +196,11 @@ pub trait Storage {
         None
     }
 
+    /// How many diskettes it holds, if it is a [set](crate::vfs::diskette).
+    fn diskette_count(&self) -> u8 {
+        0
+    }
+
     /// The library's name for the package whose changes this storage keeps.
     fn package(&self) -> Option<String> {
         None

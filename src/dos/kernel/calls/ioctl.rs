@@ -98,7 +98,7 @@ fn control_drive(dos: &mut Dos, function: u8, drive: u8) -> CallResult {
     /// The driver supports the removable-media call and 32-bit sector numbers.
     const DRIVER_ATTRIBUTES: u16 = 0x0802;
     match (function, dos.cpu.get(Cl)) {
-        (IS_REMOVABLE, _) => dos.cpu[Ax] = 1,
+        (IS_REMOVABLE, _) => dos.cpu[Ax] = dos.peripherals.drive.diskettes(drive).is_none().into(),
         (IS_REMOTE_DRIVE, _) => dos.cpu[Dx] = DRIVER_ATTRIBUTES,
         (FOR_BLOCK_DEVICE, GET_PARAMETERS) => describe_drive(dos, drive),
         (FOR_BLOCK_DEVICE, GET_MEDIA_ID) => describe_volume(dos, drive),
@@ -127,7 +127,8 @@ pub fn volume_serial(drive: u8) -> u32 {
 
 fn describe_volume(dos: &mut Dos, drive: u8) {
     let serial_number = volume_serial(drive);
-    let record = [&[0, 0][..], &serial_number.to_le_bytes(), b"NO NAME    FAT16   "].concat();
+    let label = dos.peripherals.drive.diskette_label(drive).map_or(*b"NO NAME    ", |label| label.0);
+    let record = [&[0, 0][..], &serial_number.to_le_bytes(), &label, b"FAT16   "].concat();
     dos.set_bytes(dos.cpu.pointer(Ds, Dx), &record);
 }
 

@@ -8,10 +8,17 @@ use crate::dos::frame;
 use crate::dos::kernel::layout::{CRITICAL_ERROR_FLAG, IN_DOS};
 use crate::dos::kernel::{Dos, Kernel, names, rom};
 use crate::hardware::cpu::{Cpu, FarPointer, Register::*, Segment::*, flags};
+use crate::vfs::ShortName;
+use crate::vfs::diskette::{DRIVE_A, has_boot_code};
 use crate::vfs::error::DosError;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
+/// What stands for the program's path when a diskette has booted.
+const BOOT_PATH: &str = "A:\\BOOT";
+const BOOT_SECTOR: FarPointer = FarPointer::new(0, 0x7C00);
+/// At the end of the vector table, where IBM's self-test leaves it.
+const BOOT_STACK: FarPointer = FarPointer::new(0x30, 0x100);
 const MAX_TAIL: usize = 126;
 const VECTOR_TABLE_SIZE: usize = 0x400;
 const ROOT_ENVIRONMENT_PARAGRAPHS: u16 = 0x20;
@@ -223,6 +230,46 @@ impl Dos<'_> {
         Ok(())
     }
 
+    /// Starts the diskette in A: while the processor is parked. It has the machine to itself, as after a reset.
+    pub fn launch_boot_sector(&mut self) -> Result<(), String> {
+        let before = self.context();
+        self.load_boot_sector()?;
+        self.cpu.cycles = self.cpu.cycles.max(self.bus.devices.pace.cycle_at(self.bus.now()));
+        let (psp, processes) = (before.psp, &mut self.kernel.processes);
+        let depth = processes.running.len();
+        processes.launches.stack.push(Launch { before, depth, shell: None, path: Some(BOOT_PATH.into()) });
+        processes.launches.request = None;
+        processes.running.push((psp, ShortName(*b"BOOT       ")));
+        Ok(())
+    }
+
+    /// Serves INT 19h for a diskette that has booted. Returns false for a DOS program.
+    pub fn boot_again(&mut self) -> bool {
+        let has_booted =
+            self.kernel.launch_depth() > 0 && self.kernel.binary_path().as_deref() == Some(BOOT_PATH);
+        has_booted && self.load_boot_sector().is_ok()
+    }
+
+    fn load_boot_sector(&mut self) -> Result<(), String> {
+        let sector = self.peripherals.drive.read_sectors(DRIVE_A, 0, 1);
+        let sector = sector.map_err(|_| "there is no diskette image in the drive")?;
+        if !has_boot_code(&sector) {
+            return Err("the diskette does not boot".into());
+        }
+        self.bus.poke_bytes(0, &[0; VECTOR_TABLE_SIZE]);
+        bios::rom::install_vectors(self.bus);
+        self.bus.devices.reset_interrupts();
+        self.bus.poke_bytes(BOOT_SECTOR.linear(), &sector);
+        let cycles = self.cpu.cycles;
+        *self.cpu = Cpu::new(self.cpu.model);
+        self.cpu.cycles = cycles;
+        self.cpu.set_pointer(Ss, Sp, BOOT_STACK);
+        self.cpu.set_pointer(Es, Bx, BOOT_SECTOR);
+        self.cpu.set_flag(flags::INTERRUPT, true);
+        self.cpu.jump(BOOT_SECTOR);
+        Ok(())
+    }
+
     pub fn take_request(&mut self) -> Option<Request> {
         self.kernel.processes.launches.request.take()
     }
@@ -255,8 +302,11 @@ impl Dos<'_> {
         }
         self.restore_context(&launch.before);
         self.kernel.unsent.clear();
-        if is_outermost && !self.is_arena_intact() {
-            self.peripherals.log.notify("the program overwrote DOS's memory, so DOS was reset".into());
+        let has_booted = launch.path.as_deref() == Some(BOOT_PATH);
+        if is_outermost && (has_booted || !self.is_arena_intact()) {
+            if !has_booted {
+                self.peripherals.log.notify("the program overwrote DOS's memory, so DOS was reset".into());
+            }
             self.restore_first_vectors();
             self.init_tables();
             self.start_root_process();

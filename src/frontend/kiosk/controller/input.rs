@@ -13,6 +13,8 @@ use crate::session::Session;
 
 const ESCAPE: Scancode = Scancode::plain(0x01);
 const HOME: Scancode = Scancode::grey(0x47);
+/// F11 inserts the next diskette of a set.
+const SWAP: Scancode = Scancode::plain(0x57);
 /// Holding Esc for this long acts as the Home key, for a panel with no spare button.
 const LONG_PRESS: Time = Time::from_secs(2);
 /// The hint covers a corner of the program, so it shows only for a while, and when the visitor pauses.
@@ -26,6 +28,8 @@ pub struct InputState {
     /// `None` between visits.
     pub last_input: Option<Time>,
     hint_until: Time,
+    /// Until when the number of the inserted diskette shows.
+    swap_until: Time,
     escape_down_since: Option<Time>,
     /// The mouse buttons that are down.
     buttons: u8,
@@ -79,6 +83,10 @@ impl Controller {
             Some(Banner::in_middle(&[&words.still_there, &words.countdown.replace("{seconds}", &seconds)]))
         } else if now < self.failure_until {
             Some(Banner::in_middle(&[&words.failed]))
+        } else if let Some((_, set)) =
+            session.machine.drives().diskette_set().filter(|_| now < self.input.swap_until)
+        {
+            Some(Banner::at_top_right(&format!("A: {}/{}", set.inserted, set.count)))
         } else {
             self.hint(now).map(Banner::at_top_right)
         }
@@ -124,6 +132,10 @@ impl Controller {
         if is_key(&mapped, ESCAPE) {
             self.input.escape_down_since.get_or_insert(now);
             self.input.show_hint(now);
+        }
+        if is_key(&self.program_strokes(stroke), SWAP) && session.machine.drives().diskette_set().is_some() {
+            self.input.swap_until = now + HINT_TIME;
+            return session.swap_diskette().map(drop);
         }
         self.hang_detector.note_key(&session.machine);
         for stroke in self.program_strokes(stroke) {

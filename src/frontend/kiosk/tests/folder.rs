@@ -1,4 +1,5 @@
 use super::*;
+use crate::diskettes::image;
 use crate::hardware::video::{Adapter, Video};
 use crate::render::Framebuffer;
 
@@ -260,4 +261,21 @@ fn a_game_is_played_saved_rewound_and_recorded_on_the_kiosks_machine() {
         native::start(&launch, &catalog()).unwrap()
     };
     record_and_replay(start, &sleep);
+}
+
+#[test]
+fn diskettes_are_entries_and_a_key_swaps_a_set() {
+    let first = image(360, &[("GO.BAT", b"@pause\r\n@type X\r\n@pause")]);
+    let set = zipped(&[
+        ("1.img", &first),
+        ("2.img", &image(160, &[("X", b"second"), ("GO.BAT", b"@pause\r\n@type X\r\n@pause")])),
+    ]);
+    // MOV AX, 0E01h; INT 10h; JMP $
+    let mut booter = b"\xB8\x01\x0E\xCD\x10\xEB\xFE".to_vec();
+    booter.resize(160 << 10, 0);
+    let mut kiosk = TestKiosk::with_folder("", &[("booter.img", &booter), ("set.zip", &set)]);
+    kiosk.keys("1");
+    kiosk.expect("☺");
+    kiosk.keys("F12 2 F11 x");
+    kiosk.expect("second");
 }

@@ -1,0 +1,54 @@
+//! Diskettes in a session: finding a set, the drives that it brings, and swapping.
+
+use super::{Host, Options, Session};
+use crate::Error;
+use crate::machine::Input;
+use crate::programs::launch::FileType;
+use crate::vfs::diskette::DRIVE_A;
+use crate::vfs::{
+    Archive, DRIVE_C, Layered, Location, Memory, Mounts, drive_letter, has_archive_name, has_image_name,
+    set_order,
+};
+use std::path::{Path, PathBuf};
+
+/// What to open for A:, if `package` is an image, or an archive or folder of images with no program.
+pub fn find_set(host: &dyn Host, package: &Path) -> Option<Vec<PathBuf>> {
+    let mut storage = host.open_folder(package).ok()?;
+    if storage.diskette_count() > 0 {
+        return Some(vec![package.into()]);
+    }
+    let mut names = storage.names(&Location::default()).ok()?;
+    if has_archive_name(package) || names.iter().any(|name| FileType::of(name).is_some()) {
+        return None;
+    }
+    names.retain(|name| has_image_name(name.as_ref()) && !name.starts_with('.'));
+    names.sort_by_cached_key(|name| set_order(name));
+    let images = Vec::from_iter(names.iter().map(|name| package.join(name)));
+    images.first().is_some_and(|first| host.open_folder(first).is_ok()).then_some(images)
+}
+
+/// Mounts A:, and the empty C: that is kept with it.
+pub(super) fn mount(options: &Options, host: &dyn Host, mounts: &mut Mounts) -> Result<(), Error> {
+    let set = host.open_diskettes(&options.diskettes, options.persistence)?;
+    if options.has_diskettes_c() {
+        let blank = Box::new(Archive::blank(set.as_base()));
+        let hard_disk = match set.package() {
+            Some(name) => host.library()?.package(&name).and_then(|package| package.hard_disk(blank)),
+            None => Ok(Layered::new(blank, Box::new(Memory::default()))),
+        };
+        let hard_disk = hard_disk.map_err(|cause| Error::file("the library", &cause))?;
+        mounts.storages.insert(DRIVE_C, Box::new(hard_disk));
+    }
+    mounts.storages.insert(DRIVE_A, set);
+    Ok(())
+}
+
+impl Session {
+    /// Inserts the next diskette of the set, and returns a sentence that says which it is.
+    pub fn swap_diskette(&mut self) -> Result<String, Error> {
+        let found = self.machine.drives().diskette_set();
+        let Some((drive, set)) = found else { return Ok("There is no other diskette".into()) };
+        self.input(Input::Diskette(set.next()))?;
+        Ok(format!("Diskette {} of {} is in {}:", set.next(), set.count, drive_letter(drive)))
+    }
+}
