@@ -16,6 +16,8 @@ pub const ALT_NUMBER: u16 = 0x19;
 pub const KEY_HEAD: u16 = 0x1A;
 pub const KEY_TAIL: u16 = 0x1C;
 pub const KEY_BUFFER: u16 = 0x1E;
+pub const MOTOR_STATUS: u16 = 0x3F;
+pub const MOTOR_COUNT: u16 = 0x40;
 pub const DISK_STATUS: u16 = 0x41;
 pub const VIDEO_MODE: u16 = 0x49;
 pub const SCREEN_COLUMNS: u16 = 0x4A;
@@ -32,6 +34,8 @@ pub const TICKS: u16 = 0x6C;
 pub const PASSED_MIDNIGHT: u16 = 0x70;
 pub const BREAK_FLAG: u16 = 0x71;
 pub const PRINTER_TIME_OUTS: u16 = 0x78;
+/// A byte for each of four ports.
+pub const SERIAL_TIMEOUTS: u16 = 0x7C;
 pub const KEY_BUFFER_START: u16 = 0x80;
 pub const KEY_BUFFER_END: u16 = 0x82;
 pub const LAST_ROW: u16 = 0x84;
@@ -41,8 +45,13 @@ pub const VIDEO_SWITCHES: u16 = 0x88;
 pub const VGA_FLAGS: u16 = 0x89;
 pub const KEYBOARD_STATUS: u16 = 0x96;
 pub const KEYBOARD_LIGHTS: u16 = 0x97;
+pub const WAIT_FLAG_POINTER: u16 = 0x98;
+pub const WAIT_MICROS: u16 = 0x9C;
+pub const WAIT_STATE: u16 = 0xA0;
 /// Days since 1 January 1980, where the PS/2 keeps them.
 pub const DAY_COUNT: u16 = 0xCE;
+/// Better known as 0050:0000.
+pub const PRINT_SCREEN_STATUS: u16 = 0x100;
 
 impl Bios<'_> {
     pub(super) fn byte(&self, offset: u16) -> u8 {

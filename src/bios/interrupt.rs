@@ -1,7 +1,7 @@
 //! The BIOS as a processor calls it: by interrupt number, with arguments in registers.
 
 use super::data_area::{EQUIPMENT, MEMORY_KB};
-use super::{Bios, CallStatus, Registers, SYSTEM_WAIT};
+use super::{Bios, CallStatus, KEYBOARD_INTERCEPT, Registers, SYSTEM_WAIT};
 
 /// The numbers of the interrupts that the processor, the devices and the BIOS use.
 pub mod vector {
@@ -28,6 +28,10 @@ pub mod vector {
     pub const USER_TICK: u8 = 0x1C;
     /// It points at a table.
     pub const DISKETTE_PARAMETERS: u8 = 0x1E;
+    /// Points at the 6845's registers for each mode.
+    pub const VIDEO_PARAMETERS: u8 = 0x1D;
+    pub const USER_ALARM: u8 = 0x4A;
+    pub const CLOCK: u8 = 0x70;
     /// These two point at fonts, not at code.
     pub const UPPER_GRAPHICS_FONT: u8 = 0x1F;
     pub const GRAPHICS_FONT: u8 = 0x43;
@@ -40,6 +44,13 @@ pub fn is_query(number: u8, function: u8) -> bool {
         SYSTEM => function != SYSTEM_WAIT,
         _ => matches!(number, VIDEO | EQUIPMENT | MEMORY_SIZE | DISK | SERIAL | KEYS | PRINTER | TIME),
     }
+}
+
+/// Whether IBM's handler lets interrupts in, even if its caller has them off.
+pub fn enables_interrupts(number: u8, function: u8) -> bool {
+    // INT 09h calls the intercept for every byte, and is over before another interrupt could matter.
+    (vector::VIDEO..=vector::TIME).contains(&number)
+        && (number, function) != (vector::SYSTEM, KEYBOARD_INTERCEPT)
 }
 
 impl Bios<'_> {

@@ -21,6 +21,7 @@ const NUM_LOCK: u8 = 0x20;
 const CAPS_LOCK: u8 = 0x40;
 const INSERT: u8 = 0x80;
 // In KEYS_DOWN.
+const SYSTEM_REQUEST: u8 = 0x04;
 const PAUSED: u8 = 0x08;
 // In KEYBOARD_STATUS, where CTRL and ALT mean the right-hand keys.
 const AFTER_E1: u8 = 0x01;
@@ -34,6 +35,10 @@ pub enum KeyEffect {
     Break,
     /// To hold the program until the next key.
     Pause,
+    /// To call INT 05h.
+    PrintScreen,
+    /// To tell INT 15h that the key has gone down, or up.
+    SystemRequest { down: bool },
 }
 
 /// A key as INT 16h reports it.
@@ -70,7 +75,9 @@ impl Bios<'_> {
         self.bus.devices.update_keyboard_irq();
         while self.bus.devices.interrupts.take(KEYBOARD_LINE) {
             let byte = self.bus.read_port(KEYBOARD_DATA);
-            self.take_scancode(byte);
+            if let Some(KeyEffect::PrintScreen) = self.take_scancode(byte) {
+                self.print_screen();
+            }
             self.set_bits(KEYS_DOWN, PAUSED, false);
         }
     }
@@ -116,9 +123,19 @@ impl Bios<'_> {
                 return Some(KeyEffect::Break);
             }
             (0x46, false) => self.take_lock_key(SCROLL_LOCK, down),
+            // Keyboards also send a Shift of their own around grey keys, which ends no pause.
+            (0x2A | 0x36, true) => {}
+            (0x54, false) if down == (self.byte(KEYS_DOWN) & SYSTEM_REQUEST != 0) => {}
+            (0x54, false) => {
+                self.set_bits(KEYS_DOWN, SYSTEM_REQUEST, down);
+                return Some(KeyEffect::SystemRequest { down });
+            }
             (0x52, _) if !down => self.take_lock_key(INSERT, false),
             // The key that ends a pause is not stored.
             _ if down && self.byte(KEYS_DOWN) & PAUSED != 0 => self.set_bits(KEYS_DOWN, PAUSED, false),
+            (0x37, true) if down && self.byte(SHIFT_FLAGS) & (CTRL | ALT) == 0 => {
+                return Some(KeyEffect::PrintScreen);
+            }
             _ if down => self.type_key(key),
             _ => {}
         }
@@ -225,6 +242,7 @@ impl Bios<'_> {
     /// The keys held in the high byte, and the shift and lock state in the low one.
     pub fn shift_state(&self) -> u16 {
         let held = self.byte(KEYS_DOWN) & 0x73 | self.byte(KEYBOARD_STATUS) & (CTRL | ALT);
-        u16::from_be_bytes([held, self.byte(SHIFT_FLAGS)])
+        let system_request = (self.byte(KEYS_DOWN) & SYSTEM_REQUEST) << 5;
+        u16::from_be_bytes([held | system_request, self.byte(SHIFT_FLAGS)])
     }
 }

@@ -64,6 +64,7 @@ pub fn translate(key: Scancode, level: Level) -> Option<(u8, u8)> {
         (0x1C, true) => by_level([(GREY, b'\r'), (GREY, b'\r'), (GREY, b'\n'), (0xA6, 0)]),
         (0x35, true) => by_level([(GREY, b'/'), (GREY, b'/'), (0x95, 0), (0xA4, 0)]),
         (0x47..=0x53, _) => translate_keypad(key, level),
+        (0x37, true) if level == Level::Ctrl => Some((0x72, 0)),
         (_, true) => None,
         (0x0F, _) => by_level([(code, b'\t'), (code, 0), (0x94, 0), (0xA5, 0)]),
         (0x37, _) => by_level([(code, b'*'), (code, b'*'), (0x96, 0), (code, 0)]),

@@ -4,12 +4,14 @@
 //! for the stubs in [`rom`].
 
 mod beep;
+mod clock;
 mod data_area;
 mod date;
 mod interrupt;
 mod keyboard;
 mod keyboard_call;
 pub mod keymap;
+mod print_screen;
 mod printer;
 mod registers;
 pub mod rom;
@@ -19,7 +21,7 @@ mod time;
 mod video;
 
 pub use date::DateTime;
-pub use interrupt::{is_query, vector};
+pub use interrupt::{enables_interrupts, is_query, vector};
 pub use keyboard::{KeyCode, KeyEffect};
 pub use registers::{CallStatus, Registers};
 pub use time::TICKS_PER_DAY;
@@ -36,6 +38,8 @@ use crate::hardware::video::Adapter;
 
 /// The function of INT 15h that waits for a number of microseconds.
 pub const SYSTEM_WAIT: u8 = 0x86;
+/// INT 09h offers each scancode to this function of INT 15h first. A set carry says to use it.
+const KEYBOARD_INTERCEPT: u8 = 0x4F;
 
 /// The machine's hardware configuration.
 #[derive(Clone, Copy)]

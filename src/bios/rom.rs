@@ -7,7 +7,7 @@ use super::interrupt::vector;
 use crate::hardware::Bus;
 use crate::hardware::block::Block;
 use crate::hardware::cpu::{FarPointer, Processor, SERVICE_OPCODE};
-use crate::hardware::interrupts::{COMMAND_PORT, END_OF_INTERRUPT};
+use crate::hardware::interrupts::{COMMAND_PORT, END_OF_INTERRUPT, SECOND_COMMAND_PORT};
 use crate::hardware::memory::PAGE_SIZE;
 use crate::hardware::video::{Adapter, fonts};
 
@@ -47,14 +47,24 @@ pub(super) const MODEL_AT: u8 = 0xFC;
 const MODEL_XT: u8 = 0xFE;
 
 /// A handler that does nothing.
-const RETURN: FarPointer = at(0xFF53);
+pub const RETURN: FarPointer = at(0xFF53);
 const RESET: FarPointer = at(0xFFF0);
 const TIMER: FarPointer = at(0xFEA5);
 const KEYBOARD: FarPointer = at(0xE987);
+pub const VIDEO: FarPointer = at(0xF065);
 pub const KEYS: FarPointer = at(0xE82E);
 /// Where INT 09h goes on after Ctrl+Break, and after Pause.
 pub const AFTER_BREAK: FarPointer = at(0xE9C0);
 pub const AFTER_PAUSE: FarPointer = at(0xE9E0);
+/// The ROM in a saved state may lack the stubs from here to [`CLOCK`]: see [`has`].
+pub const AFTER_PRINT_SCREEN: FarPointer = at(0xEA00);
+pub const AFTER_SYSTEM_REQUEST: FarPointer = at(0xEA10);
+/// Where INT 08h goes on if a program has hooked INT 1Ch.
+pub const HOOKED_TICK: FarPointer = at(0xEA20);
+/// The body of INT 05h.
+pub const PRINT_SCREEN: FarPointer = at(0xEA40);
+pub const CLOCK: FarPointer = at(0xEA80);
+const VIDEO_PARAMETERS: FarPointer = at(0xF0A4);
 /// Ends a call once the alarm or the bell is over.
 pub const SLEEP: FarPointer = at(0xE100);
 /// The handler of the lines that have no device.
@@ -66,13 +76,30 @@ pub const PARKED: FarPointer = IDLE.plus(2);
 
 /// The number of the service behind [`SLEEP`].
 pub const SLEEP_SERVICE: u8 = 0xF0;
+/// Sets the carry if the alarm has gone off.
+pub const CLOCK_SERVICE: u8 = 0xF8;
+/// Gives the next byte of the screen, or sets the carry.
+pub const PRINT_SCREEN_SERVICE: u8 = 0xF9;
+
+/// The 6845's registers for 40 columns, 80 columns, graphics and the MDA.
+const CRTC_TABLES: [[u8; 16]; 4] = [
+    [0x38, 0x28, 0x2D, 0x0A, 0x1F, 0x06, 0x19, 0x1C, 0x02, 0x07, 0x06, 0x07, 0, 0, 0, 0],
+    [0x71, 0x50, 0x5A, 0x0A, 0x1F, 0x06, 0x19, 0x1C, 0x02, 0x07, 0x06, 0x07, 0, 0, 0, 0],
+    [0x38, 0x28, 0x2D, 0x0A, 0x7F, 0x06, 0x64, 0x70, 0x02, 0x01, 0x06, 0x07, 0, 0, 0, 0],
+    [0x61, 0x50, 0x52, 0x0F, 0x19, 0x06, 0x19, 0x19, 0x02, 0x0D, 0x0B, 0x0C, 0, 0, 0, 0],
+];
+
+/// Whether there is code at `stub`. A saved state keeps the ROM of the release that began it.
+pub fn has(bus: &Bus, stub: FarPointer) -> bool {
+    bus.peek(stub.linear()) != 0
+}
 
 const HANDLERS: [(u8, u16); 15] = [
     (vector::PRINT_SCREEN, 0xFF54),
     (vector::INVALID_OPCODE, 0xE130),
     (vector::NO_COPROCESSOR, 0xE138),
     (vector::SEGMENT_OVERRUN, 0xE140),
-    (vector::VIDEO, 0xF065),
+    (vector::VIDEO, VIDEO.offset),
     (vector::EQUIPMENT, 0xF84D),
     (vector::MEMORY_SIZE, 0xF841),
     (vector::DISK, 0xEC59),
@@ -159,6 +186,8 @@ pub(super) fn install(bus: &mut Bus, processor: Processor) {
         rom.place(at(offset), &[&code::service(number), code::IRET]);
     }
     place_device_handlers(&mut rom);
+    place_print_screen(&mut rom);
+    rom.place(VIDEO_PARAMETERS, &[CRTC_TABLES.as_flattened()]);
     rom.place(RETURN, &[code::IRET]);
     rom.place(RESET, &[&code::service(vector::BOOT)]);
     rom.place(SLEEP, &[&code::service(SLEEP_SERVICE), code::IRET]);
@@ -186,6 +215,10 @@ pub fn install_vectors(bus: &mut Bus) {
     bus.set_vector(vector::DISKETTE_PARAMETERS, DISKETTE_PARAMETERS);
     bus.set_vector(vector::TIMER, TIMER);
     bus.set_vector(vector::KEYBOARD, KEYBOARD);
+    if has(bus, CLOCK) {
+        bus.set_vector(vector::CLOCK, CLOCK);
+        bus.set_vector(vector::VIDEO_PARAMETERS, VIDEO_PARAMETERS);
+    }
     let is_vga = bus.devices.video.adapter() == Adapter::Vga;
     for (number, glyphs) in [(vector::GRAPHICS_FONT, font(8)), (vector::UPPER_GRAPHICS_FONT, UPPER_FONT)] {
         bus.set_vector(number, if is_vga { glyphs } else { FarPointer::default() });
@@ -211,6 +244,26 @@ fn place_device_handlers(rom: &mut Image) {
     rom.place(KEYBOARD, &[PUSH_AX, &take_key, end_interrupt, POP_AX, IRET]);
     rom.place(AFTER_BREAK, &[end_interrupt, &int(vector::BREAK), POP_AX, IRET]);
     rom.place(AFTER_PAUSE, &[end_interrupt, address_data_area, STI, HLT, while_paused, POP_AX, IRET]);
+    rom.place(AFTER_PRINT_SCREEN, &[end_interrupt, &int(vector::PRINT_SCREEN), POP_AX, IRET]);
+    let tell_system = [&mov_ah(0x85)[..], &int(vector::SYSTEM)].concat();
+    rom.place(AFTER_SYSTEM_REQUEST, &[PUSH_AX, end_interrupt, POP_AX, &tell_system, POP_AX, IRET]);
+    // IBM saves AX, DS and DX, and handlers of INT 1Ch rely on it. PUSH DX, and later POP DX; POP DS.
+    let (save, restore) = ([PUSH_AX, address_data_area, &[0x52]].concat(), &[0x5A, 0x1F]);
+    rom.place(HOOKED_TICK, &[&save, &int(vector::USER_TICK), end_interrupt, restore, POP_AX, IRET]);
+    // JNC over the INT, and then OUT A0h, AL between the two halves of the usual end.
+    let alarm = [&[0x73, 2][..], &int(vector::USER_ALARM)].concat();
+    let end_both = [&end_interrupt[..2], &[0xE6, SECOND_COMMAND_PORT as u8], &end_interrupt[2..]].concat();
+    rom.place(CLOCK, &[PUSH_AX, &service(CLOCK_SERVICE), &alarm, &end_both, POP_AX, IRET]);
+}
+
+fn place_print_screen(rom: &mut Image) {
+    use code::{IRET, POP_ALL, PUSH_ALL, STI, int, jump_back, service};
+    // XOR SI, SI
+    let from_first_byte: &[u8] = &[0x31, 0xF6];
+    let leave_if_carry: &[u8] = &[0x72, 4];
+    let print =
+        [&service(PRINT_SCREEN_SERVICE), leave_if_carry, &int(vector::PRINTER), &jump_back(7)].concat();
+    rom.place(PRINT_SCREEN, &[STI, PUSH_ALL, from_first_byte, &print, POP_ALL, IRET]);
 }
 
 fn place_identity(rom: &mut Image, processor: Processor) {

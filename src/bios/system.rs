@@ -1,15 +1,19 @@
 //! INT 15h, and INT 13h for a drive that holds no diskette.
 
-use super::data_area::{COM1_PORT, DISK_STATUS, EQUIPMENT, MEMORY_KB};
-use super::rom::{CONFIGURATION, MODEL_AT, MODEL_BYTE};
-use super::{Bios, CallStatus, Registers, SYSTEM_WAIT};
+use super::data_area::{COM1_PORT, DISK_STATUS, EQUIPMENT, MEMORY_KB, SERIAL_TIMEOUTS};
+use super::rom::{self, CONFIGURATION, MODEL_AT, MODEL_BYTE};
+use super::{Bios, CallStatus, KEYBOARD_INTERCEPT, Registers, SYSTEM_WAIT};
 use crate::hardware::clock::Time;
 use crate::hardware::devices::{PORT_A, PORT_A_A20};
 use crate::hardware::serial::COM1;
 
 const A20_GATE: u8 = 0x24;
-/// INT 09h offers each scancode here first. A set carry says to use it.
-const KEYBOARD_INTERCEPT: u8 = 0x4F;
+/// These three are there for a multitasker to hook.
+const DEVICE_OPEN: u8 = 0x80;
+const DEVICE_CLOSE: u8 = 0x81;
+const PROGRAM_END: u8 = 0x82;
+const EVENT_WAIT: u8 = 0x83;
+const JOYSTICK: u8 = 0x84;
 const SYSTEM_REQUEST_KEY: u8 = 0x85;
 const MOVE_EXTENDED: u8 = 0x87;
 const EXTENDED_SIZE: u8 = 0x88;
@@ -31,6 +35,9 @@ impl Bios<'_> {
         self.set_word(EQUIPMENT, if self.adapter().is_monochrome() { 0x0230 } else { 0x0220 });
         self.set_word(MEMORY_KB, memory_kb);
         self.set_word(COM1_PORT, COM1);
+        for port in 0..4 {
+            self.set_byte(SERIAL_TIMEOUTS + port, 1);
+        }
     }
 
     pub fn memory_kb(&self) -> u16 {
@@ -40,10 +47,19 @@ impl Bios<'_> {
     /// A wait sets the alarm, and returns at once. The stub in ROM waits for it.
     pub(super) fn system_call(&mut self, registers: &mut Registers) -> CallStatus {
         let (function, is_at) = (registers.ah(), self.bus.peek(MODEL_BYTE.linear()) == MODEL_AT);
+        let has_clock = is_at && rom::has(self.bus, rom::CLOCK);
         registers.carry = false;
         registers.set_ah(0);
         match (function, registers.al()) {
             (KEYBOARD_INTERCEPT, _) => registers.carry = true,
+            (EVENT_WAIT, 1) if has_clock => self.cancel_event_wait(),
+            (EVENT_WAIT, _) if has_clock && !self.is_event_wait_active() => self.start_event_wait(registers),
+            // With no game port, no button is down and every axis times out.
+            (JOYSTICK, _) if is_at && registers.dx == 0 => registers.set_al(0xF0),
+            (JOYSTICK, _) if is_at && registers.dx == 1 => {
+                *registers = Registers { ax: 0, bx: 0, cx: 0, dx: 0, ..*registers }
+            }
+            (DEVICE_OPEN | DEVICE_CLOSE | PROGRAM_END, _) if is_at => {}
             (SYSTEM_WAIT, _) => {
                 let micros = u64::from(registers.cx) << 16 | u64::from(registers.dx);
                 self.bus.devices.alarm = self.bus.now() + Time::from_micros(micros);

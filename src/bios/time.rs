@@ -1,10 +1,10 @@
 //! INT 08h and 1Ah: the 18.2 Hz tick, and the time and date that follow from it.
 
-use super::data_area::{DAY_COUNT, PASSED_MIDNIGHT, TICKS};
+use super::data_area::{DAY_COUNT, MOTOR_COUNT, MOTOR_STATUS, PASSED_MIDNIGHT, TICKS};
 use super::registers::pair;
-use super::{Bios, CallStatus, DateTime, Registers};
+use super::{Bios, CallStatus, DateTime, Registers, rom};
 use crate::hardware::clock::Time;
-use crate::hardware::cmos::to_bcd;
+use crate::hardware::cmos::{from_bcd, to_bcd};
 use crate::hardware::devices::{REFRESH_COUNTER, TICK_COUNTER, TIMER_CONTROL};
 
 /// 86,400 seconds at 1,193,182 / 65,536 ticks a second, as IBM rounded it.
@@ -17,10 +17,8 @@ const GET_TIME: u8 = 0x02;
 const SET_TIME: u8 = 0x03;
 const GET_DATE: u8 = 0x04;
 const SET_DATE: u8 = 0x05;
-
-fn from_bcd(bcd: u8) -> u8 {
-    (bcd >> 4) * 10 + (bcd & 15)
-}
+const SET_ALARM: u8 = 0x06;
+const CANCEL_ALARM: u8 = 0x07;
 
 fn bcd_pair(high: u8, low: u8) -> u16 {
     pair(to_bcd(high), to_bcd(low))
@@ -57,6 +55,8 @@ impl Bios<'_> {
                 Some(date) => self.set_date(date),
                 None => registers.carry = true,
             },
+            SET_ALARM if rom::has(self.bus, rom::CLOCK) => registers.carry = !self.set_alarm(registers),
+            CANCEL_ALARM => self.cancel_alarm(),
             _ => registers.carry = true,
         }
         CallStatus::Done
@@ -83,6 +83,12 @@ impl Bios<'_> {
         let total = u64::from(self.ticks().min(TICKS_PER_DAY - 1)) + count;
         let days = total / u64::from(TICKS_PER_DAY);
         self.store_ticks((total % u64::from(TICKS_PER_DAY)) as u32);
+        // Programs time short delays by the diskette motor's count, which never stops.
+        let motor_count = self.byte(MOTOR_COUNT);
+        self.set_byte(MOTOR_COUNT, motor_count.wrapping_sub(count as u8));
+        if count > motor_count.wrapping_sub(1).into() {
+            self.set_bits(MOTOR_STATUS, 0x0F, false);
+        }
         if days > 0 {
             self.set_byte(PASSED_MIDNIGHT, 1);
             self.set_word(DAY_COUNT, self.word(DAY_COUNT).wrapping_add(days as u16));
@@ -120,6 +126,12 @@ impl Bios<'_> {
 
     pub fn set_date(&mut self, date: DateTime) {
         self.set_word(DAY_COUNT, date.days());
+        self.set_real_time_clock();
+    }
+
+    fn set_real_time_clock(&mut self) {
+        let seconds = self.date_time().seconds_since_1980() as i64;
+        self.bus.devices.change_cmos(|cmos, now| cmos.set_seconds(seconds, now));
     }
 
     pub fn set_time_of_day(&mut self, time: DateTime) {
@@ -129,5 +141,6 @@ impl Bios<'_> {
     pub fn set_hundredths(&mut self, hundredths: u32) {
         let ticks = (u64::from(hundredths) * u64::from(TICKS_PER_DAY)).div_ceil(SECONDS_PER_DAY * 100);
         self.set_ticks(ticks as u32);
+        self.set_real_time_clock();
     }
 }

@@ -1,9 +1,12 @@
 //! The devices, the decoding of their ports, and their interrupt lines.
 
 use super::clock::{CpuClock, LARGEST_COUNT, Time};
-use super::cmos::Cmos;
+use super::cmos::{self, Cmos};
 use super::cpu::IoBus;
-use super::interrupts::{InterruptController, KEYBOARD_LINE, SERIAL_LINE, TIMER_LINE};
+use super::dma::Dma;
+use super::interrupts::{
+    CASCADE_LINE, CLOCK_LINE, InterruptController, KEYBOARD_LINE, SERIAL_LINE, TIMER_LINE,
+};
 use super::keyboard::Keyboard;
 use super::memory::OPEN_BUS;
 use super::mouse::Mouse;
@@ -41,7 +44,7 @@ pub struct Devices {
     /// The processor's clock.
     pub pace: CpuClock,
     pub interrupts: InterruptController,
-    /// The AT's second controller. Nothing is wired to it.
+    /// The AT's second controller. Only the clock is wired to it.
     second_interrupts: InterruptController,
     pub timer: Timer,
     pub speaker: Speaker,
@@ -51,7 +54,9 @@ pub struct Devices {
     #[serde(default)]
     pub parallel: ParallelPort,
     pub video: Video,
-    cmos: Cmos,
+    pub cmos: Cmos,
+    #[serde(default)]
+    dma: Dma,
     port_b: u8,
     /// An 8086 has no 21st address line.
     has_a20: bool,
@@ -83,6 +88,7 @@ impl Devices {
             parallel: ParallelPort::default(),
             video: Video::new(adapter),
             cmos,
+            dma: Dma::default(),
             port_b: 0,
             has_a20,
             beep_ends: Time::NEVER,
@@ -124,7 +130,11 @@ impl Devices {
     pub fn next_event(&self) -> Time {
         let alarm = if self.alarm > self.now { self.alarm } else { Time::NEVER };
         let input = self.keyboard.next_event().min(self.mouse.next_event());
-        self.beep_ends.min(alarm).min(input).min(self.serial.next_event(self.now))
+        self.beep_ends
+            .min(alarm)
+            .min(input)
+            .min(self.serial.next_event(self.now))
+            .min(self.cmos.next_event(self.now))
     }
 
     /// When the timer next raises its line. While the last request is still pending, that is no event.
@@ -147,6 +157,9 @@ impl Devices {
         self.update_keyboard_irq();
         self.serial.advance(self.now);
         self.update_serial_irq();
+        if self.cmos.may_interrupt() {
+            self.change_cmos(Cmos::catch_up);
+        }
         ticks
     }
 
@@ -169,6 +182,34 @@ impl Devices {
         if self.keyboard.deliver(self.now) {
             self.interrupts.raise(KEYBOARD_LINE);
         }
+    }
+
+    /// Acts on the clock, and passes an edge of its pin on to IRQ 8.
+    pub fn change_cmos<T>(&mut self, change: impl FnOnce(&mut Cmos, Time) -> T) -> T {
+        let had_request = self.cmos.has_request();
+        let result = change(&mut self.cmos, self.now);
+        match (had_request, self.cmos.has_request()) {
+            (false, true) => self.second_interrupts.raise(CLOCK_LINE),
+            (true, false) => self.second_interrupts.lower(CLOCK_LINE),
+            _ => return result,
+        }
+        self.update_cascade();
+        self.needs_attention = true;
+        result
+    }
+
+    fn update_cascade(&mut self) {
+        if self.second_interrupts.has_request() {
+            self.interrupts.raise(CASCADE_LINE);
+        } else {
+            self.interrupts.lower(CASCADE_LINE);
+        }
+    }
+
+    /// Puts the request of highest priority in service, and returns its vector.
+    pub fn acknowledge_interrupt(&mut self) -> Option<u8> {
+        let vector = self.interrupts.acknowledge()?;
+        if vector % 8 == CASCADE_LINE { self.second_interrupts.acknowledge() } else { Some(vector) }
     }
 
     fn update_serial_irq(&mut self) {
@@ -203,9 +244,14 @@ impl Devices {
         self.has_a20 && self.keyboard.is_a20_open
     }
 
-    /// Puts the interrupt controller back as the BIOS left it.
+    /// Puts the interrupt controllers back as the BIOS left them.
     pub fn reset_interrupts(&mut self) {
         self.interrupts = InterruptController::new(FIRST_VECTOR);
+        self.second_interrupts = InterruptController::new(SECOND_CONTROLLER_VECTOR);
+        if self.cmos.has_request() {
+            self.second_interrupts.raise(CLOCK_LINE);
+            self.update_cascade();
+        }
         if self.keyboard.has_byte() {
             self.interrupts.raise(KEYBOARD_LINE);
         }
@@ -238,7 +284,13 @@ impl Devices {
                 self.catch_up();
                 self.interrupts.read(port)
             }
-            0xA0 | 0xA1 => self.second_interrupts.read(port),
+            0xA0 | 0xA1 => {
+                let byte = self.second_interrupts.read(port);
+                self.update_cascade();
+                byte
+            }
+            0x00..=0x1F | 0xC0..=0xDF => self.dma.read(port),
+            0x80..=0x8F => return self.dma.read(port),
             TICK_COUNTER..=TIMER_CONTROL => self.timer.read(port, self.now),
             KEYBOARD_DATA if self.keyboard.has_byte() => {
                 self.needs_attention = true;
@@ -252,7 +304,7 @@ impl Devices {
                 self.port_b & 0x0F | refresh << 4 | u8::from(self.timer.channels[2].output(self.now)) << 5
             }
             KEYBOARD_CONTROL => return self.keyboard.read_status(),
-            0x71 => self.cmos.read(self.now),
+            cmos::DATA_PORT => self.change_cmos(Cmos::read),
             PORT_A if self.has_a20 => return u8::from(self.is_a20_open()) * PORT_A_A20,
             LPT1..=0x37A => return self.parallel.read(port),
             0x3B0..=0x3DF => {
@@ -293,7 +345,11 @@ impl Devices {
         self.note_side_effect();
         match port {
             0x20 | 0x21 => self.interrupts.write(port, byte),
-            0xA0 | 0xA1 => self.second_interrupts.write(port, byte),
+            0xA0 | 0xA1 => {
+                self.second_interrupts.write(port, byte);
+                self.update_cascade();
+            }
+            0x00..=0x1F | 0x80..=0x8F | 0xC0..=0xDF => return self.dma.write(port, byte),
             TICK_COUNTER..=TIMER_CONTROL => {
                 if port == SPEAKER_COUNTER {
                     self.beep_ends = Time::NEVER;
@@ -308,7 +364,8 @@ impl Devices {
                 self.timer.channels[2].set_gate(byte & TIMER_GATE != 0, self.now);
             }
             KEYBOARD_CONTROL => self.keyboard.write_command(byte),
-            0x70 | 0x71 => self.cmos.write(port, byte),
+            cmos::INDEX_PORT => self.cmos.select(byte),
+            cmos::DATA_PORT => self.change_cmos(|cmos, now| cmos.write(byte, now)),
             PORT_A => self.keyboard.is_a20_open = byte & PORT_A_A20 != 0,
             LPT1..=0x37A => {
                 if !self.parallel.write(port, byte) {

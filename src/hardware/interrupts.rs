@@ -1,12 +1,18 @@
-//! The 8259A interrupt controller. Line 0 has the highest priority; rotation is not emulated.
+//! The 8259A interrupt controller.
 
 use serde::{Deserialize, Serialize};
 
 pub const TIMER_LINE: u8 = 0;
 pub const KEYBOARD_LINE: u8 = 1;
+/// The AT's second controller is wired to this line of the first.
+pub const CASCADE_LINE: u8 = 2;
 pub const MOUSE_LINE: u8 = 3;
 pub const SERIAL_LINE: u8 = 4;
+/// IRQ 8, on the second controller.
+pub const CLOCK_LINE: u8 = 0;
 pub const COMMAND_PORT: u16 = 0x20;
+pub const SECOND_COMMAND_PORT: u16 = 0xA0;
+pub const SECOND_MASK_PORT: u16 = 0xA1;
 pub const END_OF_INTERRUPT: u8 = 0x20;
 
 // At the command port.
@@ -20,6 +26,7 @@ const POLL: u8 = 0x04;
 const SET_SPECIAL_MASK: u8 = 0x40;
 const SPECIAL_MASK: u8 = 0x20;
 const SPECIFIC: u8 = 0x40;
+const ROTATE: u8 = 0x80;
 // In the mode word.
 const AUTOMATIC_END: u8 = 0x02;
 
@@ -50,6 +57,11 @@ pub struct InterruptController {
     ends_automatically: bool,
     /// In this mode a masked line that is in service does not block other lines.
     has_special_mask: bool,
+    /// The line of the highest priority. The others follow it in a ring.
+    #[serde(default)]
+    first_line: u8,
+    #[serde(default)]
+    rotates_automatically: bool,
 }
 
 impl InterruptController {
@@ -72,9 +84,19 @@ impl InterruptController {
 
     /// The requests that are not masked, and have higher priority than all that are in service.
     fn deliverable(&self) -> u8 {
-        let blocking = if self.has_special_mask { self.in_service & !self.mask } else { self.in_service };
+        let blocking = self.blocking().rotate_right(self.first_line.into());
         let before_all = (blocking & blocking.wrapping_neg()).wrapping_sub(1);
-        self.requests & !self.mask & before_all
+        self.requests & !self.mask & before_all.rotate_left(self.first_line.into())
+    }
+
+    fn blocking(&self) -> u8 {
+        if self.has_special_mask { self.in_service & !self.mask } else { self.in_service }
+    }
+
+    /// The one of `lines` that has the highest priority.
+    fn highest(&self, lines: u8) -> Option<u8> {
+        let rank = lines.rotate_right(self.first_line.into()).trailing_zeros() as u8;
+        (lines != 0).then(|| rank.wrapping_add(self.first_line) % 8)
     }
 
     /// The processor's interrupt pin.
@@ -84,10 +106,12 @@ impl InterruptController {
 
     /// Puts the request of highest priority in service, and returns its vector.
     pub fn acknowledge(&mut self) -> Option<u8> {
-        let line = self.has_request().then(|| self.deliverable().trailing_zeros() as u8)?;
+        let line = self.highest(self.deliverable())?;
         self.lower(line);
         if !self.ends_automatically {
             self.in_service |= 1 << line;
+        } else if self.rotates_automatically {
+            self.first_line = (line + 1) % 8;
         }
         Some(self.first_vector | line)
     }
@@ -130,10 +154,17 @@ impl InterruptController {
             if has(SET_SPECIAL_MASK) {
                 self.has_special_mask = has(SPECIAL_MASK);
             }
-        } else if has(END_OF_INTERRUPT) && has(SPECIFIC) {
-            self.in_service &= !(1 << (byte & 7));
-        } else if has(END_OF_INTERRUPT) {
-            self.in_service &= self.in_service.wrapping_sub(1);
+        } else if has(END_OF_INTERRUPT | SPECIFIC) {
+            let line = if has(SPECIFIC) { Some(byte & 7) } else { self.highest(self.blocking()) };
+            let Some(line) = line else { return };
+            if has(END_OF_INTERRUPT) {
+                self.in_service &= !(1 << line);
+            }
+            if has(ROTATE) {
+                self.first_line = (line + 1) % 8;
+            }
+        } else {
+            self.rotates_automatically = has(ROTATE);
         }
     }
 
@@ -183,6 +214,19 @@ mod tests {
         assert_eq!(controller.acknowledge(), Some(8));
         controller.write(0x20, 0x0B);
         assert_eq!(controller.read(0x20), 1);
+    }
+
+    #[test]
+    fn rotation_gives_a_line_the_lowest_priority() {
+        let mut controller = InterruptController::new(8);
+        controller.write(0x20, 0xC0);
+        for line in [0, 1] {
+            controller.raise(line);
+        }
+        assert_eq!([controller.acknowledge(), controller.acknowledge()], [Some(9), None]);
+        controller.write(0x20, 0xA0);
+        controller.raise(1);
+        assert_eq!(controller.acknowledge(), Some(8));
     }
 
     #[test]

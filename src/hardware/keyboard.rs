@@ -11,12 +11,24 @@ pub const ACKNOWLEDGE: u8 = 0xFA;
 pub const SET_TYPEMATIC: u8 = 0xF3;
 const SET_LIGHTS: u8 = 0xED;
 const ECHO: u8 = 0xEE;
+const SELECT_CODE_SET: u8 = 0xF0;
+/// The numbers of the three sets, after the controller's translation.
+const CODE_SET_NAMES: [u8; 3] = [0x43, 0x41, 0x3F];
 const IDENTIFY: u8 = 0xF2;
 const IDENTITY: [u8; 2] = [0xAB, 0x41];
+const ENABLE: u8 = 0xF4;
+const DEFAULT_DISABLE: u8 = 0xF5;
+const SET_DEFAULT: u8 = 0xF6;
+/// The first and last of the commands that give one key a type in set 3.
+const SET_ONE_KEY: u8 = 0xFB;
+const LAST_KEY_TYPE: u8 = 0xFD;
+/// A command, and also the keyboard's answer to an unknown one.
+const RESEND: u8 = 0xFE;
 const RESET: u8 = 0xFF;
 const RESET_DONE: u8 = 0xAA;
 /// Pause has no break code. It sends all of this when it goes down.
 const PAUSE_CODES: [u8; 6] = [PAUSE_PREFIX, 0x1D, 0x45, PAUSE_PREFIX, 0x9D, 0xC5];
+const GREY_SHIFT: Scancode = Scancode::grey(0x2A);
 
 // The controller's own commands.
 const READ_SETTINGS: u8 = 0x20;
@@ -26,6 +38,12 @@ const SELF_TEST_PASSED: u8 = 0x55;
 const TEST_INTERFACE: u8 = 0xAB;
 const DISABLE_KEYBOARD: u8 = 0xAD;
 const ENABLE_KEYBOARD: u8 = 0xAE;
+const READ_INPUT_PORT: u8 = 0xC0;
+/// The keyboard is not locked, no test jumper is fitted, and the system board has all its memory.
+const INPUT_PORT: u8 = 0xB0;
+const READ_TEST_INPUTS: u8 = 0xE0;
+/// The keyboard's clock and data lines, at rest.
+const TEST_INPUTS: u8 = 0x03;
 const READ_OUTPUT_PORT: u8 = 0xD0;
 const WRITE_OUTPUT_PORT: u8 = 0xD1;
 /// The next data byte comes back as if the keyboard had sent it.
@@ -68,6 +86,10 @@ impl Scancode {
     pub const BREAK: Self = Self::grey(0x46);
     /// No key sends this code, so it stands for Pause.
     pub const PAUSE: Self = Self::grey(0x45);
+    /// It comes inside the make and break codes of a grey Shift.
+    pub const PRINT_SCREEN: Self = Self::grey(0x37);
+    /// What Print Screen sends while Alt is held.
+    pub const SYSTEM_REQUEST: Self = Self::plain(0x54);
     pub const MODIFIERS: [Self; 6] =
         [Self::SHIFT, Self::RIGHT_SHIFT, Self::CTRL, Self::RIGHT_CTRL, Self::ALT, Self::RIGHT_ALT];
 
@@ -96,6 +118,12 @@ pub struct Keyboard {
     settings: u8,
     pub is_a20_open: bool,
     typematic: u8,
+    /// Whether a command has stopped the keyboard from scanning its keys.
+    #[serde(default)]
+    is_stopped: bool,
+    /// The set that a command has chosen, counted from 0.
+    #[serde(default)]
+    code_set: Option<u8>,
     /// The last key pressed, if it is still down, and when it next repeats.
     repeating: Option<(Scancode, Time)>,
 }
@@ -119,6 +147,9 @@ impl Keyboard {
     }
 
     fn send_key(&mut self, key: Scancode, break_bit: u8) {
+        if self.is_stopped {
+            return;
+        }
         if key.extended {
             self.send(EXTENDED_PREFIX);
         }
@@ -126,7 +157,10 @@ impl Keyboard {
     }
 
     pub fn press(&mut self, key: Scancode, now: Time) {
-        if key == Scancode::PAUSE {
+        if key == Scancode::PRINT_SCREEN {
+            self.send_key(GREY_SHIFT, 0);
+        }
+        if key == Scancode::PAUSE && !self.is_stopped {
             self.repeating = None;
             return self.send_all(&PAUSE_CODES);
         }
@@ -138,6 +172,9 @@ impl Keyboard {
     pub fn release(&mut self, key: Scancode) {
         if key != Scancode::PAUSE {
             self.send_key(key, BREAK_BIT);
+        }
+        if key == Scancode::PRINT_SCREEN {
+            self.send_key(GREY_SHIFT, BREAK_BIT);
         }
         self.repeating.take_if(|(repeating, _)| *repeating == key);
     }
@@ -205,6 +242,8 @@ impl Keyboard {
         match byte {
             READ_SETTINGS => self.answer = Some(self.settings),
             SELF_TEST => self.answer = Some(SELF_TEST_PASSED),
+            READ_INPUT_PORT => self.answer = Some(INPUT_PORT),
+            READ_TEST_INPUTS => self.answer = Some(TEST_INPUTS),
             TEST_INTERFACE => self.answer = Some(0),
             READ_OUTPUT_PORT => self.answer = Some(NOT_IN_RESET | (u8::from(self.is_a20_open) * A20)),
             DISABLE_KEYBOARD => self.settings |= KEYBOARD_OFF,
@@ -219,19 +258,43 @@ impl Keyboard {
             Some(WRITE_SETTINGS) => self.settings = byte,
             Some(WRITE_OUTPUT_PORT) => self.is_a20_open = byte & A20 != 0,
             Some(WRITE_OUTPUT_BUFFER) => self.send(byte),
-            None if byte == ECHO => self.send(byte),
             command => self.write_to_keyboard(command, byte),
         }
     }
 
     fn write_to_keyboard(&mut self, command: Option<u8>, byte: u8) {
+        match (command, byte) {
+            (None, ECHO) => return self.send(ECHO),
+            (None, RESEND) => return self.send(self.data),
+            (None, ..=0xEC | 0xEF | 0xF1) => return self.send(RESEND),
+            (None, ENABLE | DEFAULT_DISABLE | SET_DEFAULT | RESET) => self.restart(byte),
+            _ => {}
+        }
         self.send(ACKNOWLEDGE);
         match (command, byte) {
             (Some(SET_TYPEMATIC), _) => self.typematic = byte,
-            (None, SET_TYPEMATIC | SET_LIGHTS) => self.command = Some(byte),
+            (Some(SELECT_CODE_SET), 0) => {
+                self.send(CODE_SET_NAMES[usize::from(self.code_set.unwrap_or(1) % 3)])
+            }
+            (Some(SELECT_CODE_SET), 1..=3) => self.code_set = Some(byte - 1),
+            (None, SET_TYPEMATIC | SET_LIGHTS | SELECT_CODE_SET | SET_ONE_KEY..=LAST_KEY_TYPE) => {
+                self.command = Some(byte)
+            }
             (None, IDENTIFY) => self.send_all(&IDENTITY),
             (None, RESET) => self.send(RESET_DONE),
             _ => {}
+        }
+    }
+
+    /// Unlike a real keyboard it keeps the bytes that wait, since a lost break code would leave a key stuck.
+    fn restart(&mut self, command: u8) {
+        self.repeating = None;
+        self.is_stopped = command == DEFAULT_DISABLE || (command == SET_DEFAULT && self.is_stopped);
+        if command != ENABLE {
+            self.typematic = DEFAULT_TYPEMATIC;
+        }
+        if command == RESET {
+            self.code_set = None;
         }
     }
 
@@ -239,5 +302,6 @@ impl Keyboard {
     pub fn reset_controller(&mut self) {
         self.settings = DEFAULT_SETTINGS;
         self.command = None;
+        self.is_stopped = false;
     }
 }

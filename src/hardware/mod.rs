@@ -6,6 +6,7 @@ pub mod clock;
 pub mod cmos;
 pub mod cpu;
 pub mod devices;
+mod dma;
 pub mod interrupts;
 pub mod keyboard;
 pub mod memory;

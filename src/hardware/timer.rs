@@ -1,10 +1,14 @@
-//! The 8253 programmable interval timer, at ports 40h-43h.
+//! The 8254 programmable interval timer, at ports 40h-43h.
 //!
 //! A channel is never stepped. It remembers the pulse at which it began to count, and its count,
 //! output and next edge are arithmetic on that.
 
 use super::clock::{CLOCKS_PER_TIMER_PULSE, Time};
 use serde::{Deserialize, Serialize};
+
+// In the read-back command, above a bit for each channel.
+const NO_STATUS: u8 = 0x10;
+const NO_COUNT: u8 = 0x20;
 
 fn pulse_at(time: Time) -> u64 {
     time.clocks() / CLOCKS_PER_TIMER_PULSE
@@ -64,6 +68,9 @@ pub struct Channel {
     written_low: Option<u8>,
     latch: Option<u16>,
     read_high_next: bool,
+    /// Latched by the read-back command, and read before any count.
+    #[serde(default)]
+    status: Option<u8>,
 }
 
 impl Channel {
@@ -121,6 +128,15 @@ impl Channel {
         self.latch = self.latch.or(Some(self.value(pulse)));
     }
 
+    /// The output, whether a count has yet to be loaded, and the control word.
+    fn latch_status(&mut self, now: Time) {
+        let pulse = pulse_at(now);
+        let is_null_count = self.run.is_none() || self.next_run.is_some_and(|next| next.start > pulse);
+        let control = (self.access as u8 + 1) << 4 | (self.mode as u8) << 1 | u8::from(self.bcd);
+        self.status =
+            self.status.or(Some(u8::from(self.output(now)) << 7 | u8::from(is_null_count) << 6 | control));
+    }
+
     fn write(&mut self, byte: u8, pulse: u64) {
         let word = match (self.access, self.written_low.take()) {
             (Access::Low, _) => u16::from(byte),
@@ -169,6 +185,9 @@ impl Channel {
     }
 
     fn read(&mut self, pulse: u64) -> u8 {
+        if let Some(status) = self.status.take() {
+            return status;
+        }
         let [low, high] = self.latch.unwrap_or_else(|| self.value(pulse)).to_le_bytes();
         let is_high = self.access == Access::High || self.read_high_next;
         self.read_high_next = self.access == Access::LowThenHigh && !is_high;
@@ -265,13 +284,24 @@ impl Timer {
 
     pub fn write(&mut self, port: u16, byte: u8, now: Time) {
         match usize::from(port & 3) {
-            3 => {
-                // Counter 3 is the 8254's read-back command, which the 8253 ignores.
-                if let Some(channel) = self.channels.get_mut(usize::from(byte >> 6)) {
-                    channel.control(byte, pulse_at(now));
-                }
-            }
+            3 => match self.channels.get_mut(usize::from(byte >> 6)) {
+                Some(channel) => channel.control(byte, pulse_at(now)),
+                None => self.read_back(byte, now),
+            },
             index => self.channels[index].write(byte, pulse_at(now)),
+        }
+    }
+
+    fn read_back(&mut self, command: u8, now: Time) {
+        for (_, channel) in
+            self.channels.iter_mut().enumerate().filter(|(number, _)| command & 2 << number != 0)
+        {
+            if command & NO_COUNT == 0 {
+                channel.latch_count(pulse_at(now));
+            }
+            if command & NO_STATUS == 0 {
+                channel.latch_status(now);
+            }
         }
     }
 
@@ -325,6 +355,16 @@ mod tests {
         timer.write(0x43, 0x00, time_of(4));
         assert_eq!([timer.read(0x40, time_of(90)), timer.read(0x40, time_of(900))], [0x30, 0x12]);
         assert_eq!(timer.read(0x40, time_of(0x1000)), 0x34);
+    }
+
+    #[test]
+    fn read_back_latches_the_status_before_the_count() {
+        let mut timer = programmed(0x34, 0x1234);
+        timer.write(0x43, 0xC2, time_of(4));
+        assert_eq!([(); 3].map(|()| timer.read(0x40, time_of(90))), [0xB4, 0x30, 0x12]);
+        timer.write(0x43, 0x50, time_of(90));
+        timer.write(0x43, 0xE4, time_of(90));
+        assert_eq!(timer.read(0x41, time_of(90)), 0x50);
     }
 
     #[test]

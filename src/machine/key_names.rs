@@ -19,6 +19,7 @@ const NAMED: &[(&str, Scancode)] = {
         ("Alt LeftAlt", Scancode::ALT), ("RightAlt", Scancode::RIGHT_ALT),
         ("CapsLock", plain(0x3A)), ("NumLock", plain(0x45)), ("ScrollLock", plain(0x46)),
         ("Break", Scancode::BREAK), ("Pause", Scancode::PAUSE),
+        ("PrintScreen PrtSc", Scancode::PRINT_SCREEN), ("SysRq SysReq", Scancode::SYSTEM_REQUEST),
         ("F1", plain(0x3B)), ("F2", plain(0x3C)), ("F3", plain(0x3D)), ("F4", plain(0x3E)),
         ("F5", plain(0x3F)), ("F6", plain(0x40)), ("F7", plain(0x41)), ("F8", plain(0x42)),
         ("F9", plain(0x43)), ("F10", plain(0x44)), ("F11", plain(0x57)), ("F12", plain(0x58)),

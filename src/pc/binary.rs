@@ -104,6 +104,7 @@ impl Pc {
         loop {
             let request = self.until(|| self.with_dos(|dos| dos.take_request())).await;
             self.system().restored_depth = None;
+            self.take_variable_changes();
             match request {
                 // A restored binary had been started by a shell. A state does not hold that shell's commands, so it
                 // exits.
@@ -112,6 +113,12 @@ impl Pc {
                 }
                 Request::Finished(ending) => return ending,
                 Request::Shell(tail, variables) => self.run_comspec(depth, &tail, variables).await,
+                Request::Command(line) => {
+                    if self.run_shell_unless_restored(depth, &format!("/C {line}")).await.is_some() {
+                        let variables = self.view().environment.clone();
+                        self.with_dos(|dos| dos.finish_command(&variables));
+                    }
+                }
             }
         }
     }
@@ -120,12 +127,26 @@ impl Pc {
         let outer = std::mem::replace(&mut self.system().environment, variables);
         let hidden = outer.iter().filter(|(name, _)| name.starts_with('='));
         self.system().environment.extend(hidden.map(|(name, value)| (name.clone(), value.clone())));
-        let was_restored = || self.view().restored_depth.is_some_and(|restored| restored <= depth);
-        let restored = self.until(|| was_restored().then_some(None));
-        let status = race(restored, async { Some(self.run_shell(tail).await) }).await;
+        let status = self.run_shell_unless_restored(depth, tail).await;
         self.system().environment = outer;
         if let Some(status) = status {
             self.with_dos(|dos| dos.leave_shell(status));
+        }
+    }
+
+    async fn run_shell_unless_restored(&self, depth: usize, tail: &str) -> Option<u8> {
+        let was_restored = || self.view().restored_depth.is_some_and(|restored| restored <= depth);
+        let restored = self.until(|| was_restored().then_some(None));
+        race(restored, async { Some(self.run_shell(tail).await) }).await
+    }
+
+    fn take_variable_changes(&self) {
+        for (name, value) in self.with_dos(|dos| dos.take_variable_changes()) {
+            let variables = &mut self.system().environment;
+            match value {
+                Some(value) => variables.insert(name, value),
+                None => variables.remove(&name),
+            };
         }
     }
 

@@ -63,7 +63,7 @@ pub fn encode(framebuffer: &Framebuffer<u8>) -> Vec<u8> {
 /// The screen at this instant, as a file that is quick to make.
 pub fn screenshot(machine: &Machine) -> Vec<u8> {
     machine.with_video(|video| {
-        let picture = video.picture(video.phase(machine.now()));
+        let picture = video.picture_at(machine.now());
         let style = &picture.style;
         let mut out = Vec::new();
         let mut encoder = encoder(&mut out, style.width, style.height, ColorType::Indexed);

@@ -1,10 +1,12 @@
 //! DOS binaries on the machine. Most tests assemble a program with NASM.
 
+mod bios;
 mod console;
 mod devices;
 mod diskettes;
 mod drivers;
 mod files;
+mod internals;
 mod printer;
 mod processes;
 mod reference;

@@ -3,6 +3,7 @@
 //! Many doors count as they poll, so their loops never repeat exactly and cannot be skipped. If a door has
 //! used neither COM1 nor DOS for a while, each of its polls sleeps until the next event.
 
+use super::firmware::PEEK_KEY;
 use crate::bios::vector;
 use crate::board::Board;
 use crate::hardware::clock::Time;
@@ -11,7 +12,6 @@ const MULTIPLEX: u8 = 0x2F;
 // The calls by which programs yield their time slice to DESQview, and to Windows or OS/2.
 const PAUSE: u16 = 0x1000;
 const RELEASE_TIME_SLICE: u16 = 0x1680;
-const PEEK_KEY: [u8; 2] = [0x01, 0x11];
 
 /// A door also yields while it draws a screen, so a yield counts only after this much silence on the line.
 const SILENCE_BEFORE_YIELD: Time = Time::from_millis(500);

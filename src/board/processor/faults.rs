@@ -7,6 +7,9 @@ use crate::dos::frame::{self, FatalError, Served};
 use crate::hardware::cpu::{FarPointer, needs_386};
 
 const BOUND_OPCODE: u8 = 0x62;
+const SEGMENT_PREFIXES: [u8; 4] = [0x26, 0x2E, 0x36, 0x3E];
+/// The vector table and the BIOS's data area end here.
+const END_OF_TABLES: u32 = 0x500;
 
 fn stopped(at: FarPointer, cause: &str) -> Served {
     Served::Fatal(FatalError::Instruction(at, cause.into()))
@@ -25,13 +28,38 @@ impl Board {
         std::array::from_fn(|offset| self.bus.peek(at.plus(offset as u16).linear()))
     }
 
+    /// Whether BOUND has raised this INT 05h.
+    pub(super) fn is_out_of_bounds(&self) -> bool {
+        self.code_at(frame::caller(&self.cpu, &self.bus))[0] == BOUND_OPCODE && !self.cpu.is_8086()
+    }
+
+    pub(super) fn null_jump(&self, origin: FarPointer) -> Served {
+        let mut code = self.code_at(origin).into_iter().skip_while(|byte| SEGMENT_PREFIXES.contains(byte));
+        let action = match (code.next(), code.next().map(|modrm| modrm >> 3 & 7)) {
+            (Some(0x9A), _) | (Some(0xFF), Some(3)) => "called",
+            (Some(0xCA | 0xCB | 0xCF), _) => "returned to",
+            _ => "jumped to",
+        };
+        stopped(origin, &format!("it {action} 0000:0000, where there is no code"))
+    }
+
+    pub(super) fn null_vector(&self, number: u8) -> Served {
+        let after = frame::caller(&self.cpu, &self.bus);
+        let instruction = after.plus(2u16.wrapping_neg());
+        let at =
+            if self.code_at(instruction).starts_with(&rom::code::int(number)) { instruction } else { after };
+        stopped(at, &format!("it called INT {number:02X}h, for which no handler is installed"))
+    }
+
     /// For an exception or a restart that has reached the handler in ROM.
     pub(super) fn unhandled(&self, number: u8) -> Served {
         let at = frame::caller(&self.cpu, &self.bus);
         let bytes = self.code_at(at);
         match number {
-            vector::PRINT_SCREEN if bytes[0] != BOUND_OPCODE || self.cpu.is_8086() => Served::Done,
             vector::PRINT_SCREEN => stopped(at, "an index is out of bounds"),
+            vector::INVALID_OPCODE | vector::SEGMENT_OVERRUN if at.linear() < END_OF_TABLES => {
+                stopped(at, "it ran into the vector table or the BIOS's data, where there is no code")
+            }
             vector::INVALID_OPCODE if needs_386(&bytes) => stopped(at, "it needs a 386"),
             vector::INVALID_OPCODE => {
                 stopped(at, &format!("{:02X} {:02X} is not an instruction", bytes[0], bytes[1]))
@@ -53,6 +81,9 @@ impl Board {
             rom::install_vectors(&mut self.bus);
             self.reset_cpu();
         }
+        self.bios().cancel_event_wait();
+        self.bios().end_print_screen();
+        self.bus.devices.cmos.disable_interrupts();
         self.bus.devices.reset_interrupts();
         self.bus.devices.keyboard.reset_controller();
         self.bios().start_tick();

@@ -22,6 +22,8 @@ const SECTOR_CYCLES: u64 = 2_000;
 /// A cell of a graphics mode has at least this many times the bytes.
 const GRAPHICS_FACTOR: u64 = 8;
 
+/// The functions of INT 16h that check for a key.
+pub const PEEK_KEY: [u8; 2] = [0x01, 0x11];
 /// A function of INT 15h.
 const ENTER_PROTECTED_MODE: u8 = 0x89;
 
@@ -44,7 +46,30 @@ impl Board {
         match number {
             vector::TIMER => {
                 self.bios().interrupt(number, &mut Registers::default());
+                if self.bus.vector(vector::USER_TICK) != rom::RETURN {
+                    self.continue_at(rom::HOOKED_TICK);
+                }
                 Served::Query
+            }
+            rom::CLOCK_SERVICE => {
+                let has_alarm = self.bios().serve_clock();
+                self.cpu.set_flag(flags::CARRY, has_alarm);
+                self.cpu.cycles += CALL_CYCLES;
+                Served::Done
+            }
+            vector::PRINT_SCREEN if !self.is_out_of_bounds() => {
+                if rom::has(&self.bus, rom::PRINT_SCREEN) && self.bios().begin_print_screen() {
+                    self.cpu.jump(rom::PRINT_SCREEN);
+                }
+                Served::Done
+            }
+            rom::PRINT_SCREEN_SERVICE => {
+                let mut registers = Registers::of(&self.cpu);
+                let has_byte = self.bios().continue_print_screen(&mut registers);
+                registers.store(&mut self.cpu);
+                self.cpu.set_flag(flags::CARRY, !has_byte);
+                self.cpu.cycles += CALL_CYCLES;
+                Served::Done
             }
             vector::KEYBOARD => self.serve_scancode(),
             rom::SLEEP_SERVICE if self.is_bios_busy() => {
@@ -61,6 +86,13 @@ impl Board {
         }
     }
 
+    /// Without that stub in the ROM, the present one goes on.
+    fn continue_at(&mut self, stub: FarPointer) {
+        if rom::has(&self.bus, stub) {
+            self.cpu.jump(stub);
+        }
+    }
+
     /// IBM's BIOS does not return from a bell or a wait until it has ended.
     fn is_bios_busy(&self) -> bool {
         self.bus.devices.alarm > self.now() || self.bus.devices.beep_ends != Time::NEVER
@@ -71,6 +103,11 @@ impl Board {
         match self.bios().take_scancode(byte) {
             Some(KeyEffect::Break) => self.cpu.jump(rom::AFTER_BREAK),
             Some(KeyEffect::Pause) => self.cpu.jump(rom::AFTER_PAUSE),
+            Some(KeyEffect::PrintScreen) => self.continue_at(rom::AFTER_PRINT_SCREEN),
+            Some(KeyEffect::SystemRequest { down }) => {
+                self.cpu.set(Reg8::Al, u8::from(!down));
+                self.continue_at(rom::AFTER_SYSTEM_REQUEST);
+            }
             None => {}
         }
         self.cpu.cycles += CALL_CYCLES;
@@ -104,6 +141,14 @@ impl Board {
         for (flag, before, after) in [(flags::ZERO, zero, result.zero), (flags::CARRY, carry, result.carry)] {
             if before != after {
                 frame::set_flag(&self.cpu, &mut self.bus, flag, after);
+            }
+        }
+        if returned & flags::INTERRUPT == 0 && bios::enables_interrupts(number, call.ah()) {
+            // A request that has been waiting is taken before the stub's IRET.
+            self.cpu.set_flag(flags::INTERRUPT, true);
+            // To return the zero flag, IBM's check for a key drops the caller's flags.
+            if number == vector::KEYS && PEEK_KEY.contains(&call.ah()) {
+                frame::set_flag(&self.cpu, &mut self.bus, flags::INTERRUPT, true);
             }
         }
         peripherals.log.note_call(self.now(), entry, Return::Done(result));

@@ -31,6 +31,8 @@ impl Board {
                 Stop::Service(number) => self.serve(number, peripherals),
                 Stop::Halt if self.cpu.flag(flags::INTERRUPT) => Served::Done,
                 Stop::Halt => self.halted_for_ever(),
+                Stop::NullJump(origin) => self.null_jump(origin),
+                Stop::NullVector(number) => self.null_vector(number),
                 Stop::ProtectedMode => faults::protected_mode(self.cpu.position()),
             };
             match served {
@@ -82,7 +84,7 @@ impl Board {
         // Ticks that came while the request waited are lost, and the next one is an event again.
         devices.advance_to_cycle(self.cpu.cycles);
         devices.catch_up();
-        let vector = devices.interrupts.acknowledge();
+        let vector = devices.acknowledge_interrupt();
         devices.needs_attention = true;
         self.is_parked = false;
         self.is_waiting = false;

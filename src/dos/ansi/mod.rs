@@ -77,6 +77,20 @@ impl AnsiSys {
         }
     }
 
+    /// If the BIOS's teletype can write `byte` as this driver would, colours its cell and returns the colour.
+    pub fn prepare_teletype(&self, screen: &mut impl TextScreen, byte: u8) -> Option<u8> {
+        let cursor = screen.cursor();
+        let must_not_wrap = !self.wraps && cursor.column >= screen.last_column();
+        if !self.parser.is_text(byte) || byte == b'\t' || must_not_wrap {
+            return None;
+        }
+        if !matches!(byte, 0x07 | 0x08 | b'\r' | b'\n') && !screen.is_graphics() {
+            let cell = screen.cell(cursor);
+            screen.put(cursor, Cell { attribute: self.attribute, ..cell });
+        }
+        Some(self.attribute)
+    }
+
     /// Drops a sequence that was left unfinished, and any reply that was not read, so that neither can
     /// disturb what comes next.
     pub fn end_sequence(&mut self) {

@@ -44,6 +44,11 @@ pub struct Parser {
 }
 
 impl Parser {
+    /// Whether `byte` would be no part of a sequence.
+    pub fn is_text(&self, byte: u8) -> bool {
+        matches!(self.state, State::Text) && byte != ESCAPE
+    }
+
     pub fn feed(&mut self, byte: u8) -> Option<Token> {
         match (self.state, byte) {
             (_, ESCAPE) => *self = Self { state: State::Escape, ..Self::default() },

@@ -135,6 +135,11 @@ impl Dos<'_> {
         Ok(block.header + 1)
     }
 
+    /// The paragraphs of the block at `segment`, if it is a block of `owner`.
+    pub(super) fn size_if_owned(&self, segment: u16, owner: u16) -> Option<u16> {
+        self.block(segment.wrapping_sub(1)).filter(|block| block.owner == owner).map(|block| block.size)
+    }
+
     pub(super) fn set_owner(&mut self, segment: u16, owner: u16) -> Result<(), DosError> {
         let block = self.block(segment.wrapping_sub(1)).ok_or(DosError::InvalidBlock)?;
         self.store_block(Block { owner, ..block });

@@ -7,6 +7,7 @@ use crate::hardware::clock::Time;
 use serde::{Deserialize, Serialize};
 
 pub const CONTROL_C: u8 = 0x03;
+const CONTROL_S: u8 = 0x13;
 /// A program that prints from its interrupt handlers could otherwise add to the queue without end.
 const MAX_UNSENT: usize = 1 << 20;
 
@@ -23,7 +24,7 @@ pub enum SendStatus {
     More,
     /// The terminal or the bell needs time.
     Wait,
-    /// The program has hooked INT 29h, and its handler must be called with this byte.
+    /// The program has hooked the output, and INT 29h must be called with this byte.
     Hooked(u8),
 }
 
@@ -131,6 +132,36 @@ impl Dos<'_> {
         Ok(())
     }
 
+    /// Also holds output back from Ctrl+S until the next key, and uses up both.
+    pub(super) fn check_before_output(&mut self) -> CallResult {
+        let was_paused = std::mem::take(&mut self.kernel.is_output_paused);
+        self.check_break()?;
+        if !self.peripherals.console.is_screen() || self.driver.pending.is_some() {
+            return Ok(());
+        }
+        let is_paused = was_paused && self.kernel.is_retry;
+        if !is_paused {
+            if self.bios().peek_key().is_none_or(|key| key.character != CONTROL_S) {
+                return Ok(());
+            }
+            self.bios().read_key();
+            self.check_break()?;
+        }
+        self.kernel.is_output_paused = self.bios().read_key().is_none();
+        if self.kernel.is_output_paused { Err(CallError::Wait) } else { Ok(()) }
+    }
+
+    /// Whether output has to go through INT 29h's stub, because a program has hooked that or INT 10h.
+    pub(super) fn is_output_hooked(&self) -> bool {
+        self.bus.vector(rom::vector::FAST_OUTPUT) != rom::FAST_OUTPUT || self.is_video_hooked()
+    }
+
+    pub(super) fn is_video_hooked(&self) -> bool {
+        self.bus.vector(vector::VIDEO) != bios::rom::VIDEO
+            && !matches!(self.peripherals.console, Console::Serial(_))
+            && bios::rom::has(self.bus, rom::TELETYPE)
+    }
+
     /// Queues the bytes. The queue is drained before the DOS call returns.
     pub(super) fn write_console(&mut self, bytes: &[u8]) {
         if self.kernel.unsent.len() < MAX_UNSENT {
@@ -144,7 +175,7 @@ impl Dos<'_> {
         for _ in 0..BURST {
             let Some(&byte) = self.kernel.unsent.front() else { return SendStatus::Done };
             self.note_progress();
-            let is_hooked = self.bus.vector(rom::vector::FAST_OUTPUT) != rom::FAST_OUTPUT;
+            let is_hooked = self.is_output_hooked();
             if !is_hooked && !self.show(byte) {
                 return SendStatus::Wait;
             }

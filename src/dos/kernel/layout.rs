@@ -16,7 +16,7 @@ pub const LIST_OF_LISTS: FarPointer = at(0x26);
 pub const RETRY_COUNT: FarPointer = at(0x1A);
 pub const RETRY_LOOPS: FarPointer = at(0x1C);
 const FIRST_BLOCK_POINTER: FarPointer = at(0x24);
-const NUL_HEADER: FarPointer = LIST_OF_LISTS.plus(0x22);
+pub const NUL_HEADER: FarPointer = LIST_OF_LISTS.plus(0x22);
 pub const CON_HEADER: FarPointer = at(0x100);
 const HEADER_SIZE: u16 = 18;
 /// Device names and attribute words.
@@ -43,9 +43,8 @@ pub const DOUBLE_BYTE_TABLE: FarPointer = at(0x410);
 pub const COLLATING_TABLE: FarPointer = at(0x420);
 const BUFFER_INFO: FarPointer = at(0x530);
 
-/// The system file table in memory is empty, but programs count its entries.
-const FILE_TABLE: FarPointer = at(0x550);
-const FILE_TABLE_ENTRIES: u16 = 40;
+pub const FILE_TABLE: FarPointer = at(0x550);
+pub const FILE_TABLE_ENTRIES: u16 = 40;
 const FCB_TABLE: FarPointer = at(0xEA0);
 const DRIVE_BLOCKS: FarPointer = at(0xEB0);
 const DRIVE_BLOCK_SIZE: u16 = 0x21;
@@ -64,6 +63,10 @@ const END_OF_LIST: FarPointer = FarPointer::new(0xFFFF, 0xFFFF);
 
 pub fn drive_block(drive: u8) -> FarPointer {
     DRIVE_BLOCKS.plus(u16::from(drive) * DRIVE_BLOCK_SIZE)
+}
+
+pub fn current_folder_entry(drive: u8) -> FarPointer {
+    CURRENT_FOLDERS.plus(u16::from(drive) * CURRENT_FOLDER_SIZE)
 }
 
 impl Dos<'_> {
@@ -86,7 +89,10 @@ impl Dos<'_> {
 
     /// The free clusters of a drive, and all of them.
     pub(super) fn clusters(&mut self, drive: u8) -> Option<(u16, u16)> {
-        let clusters = |bytes: u64| (bytes / u64::from(SECTOR_SIZE) / u64::from(SECTORS_PER_CLUSTER)) as u16;
+        // One cluster is held back. Old programs count sectors in 16 bits, where a round size would leave 0.
+        let clusters = |bytes: u64| {
+            ((bytes / u64::from(SECTOR_SIZE) / u64::from(SECTORS_PER_CLUSTER)) as u16).saturating_sub(1)
+        };
         self.drives().space(drive).ok().map(|(free, total)| (clusters(free), clusters(total)))
     }
 
@@ -116,6 +122,7 @@ impl Dos<'_> {
         self.set_far_pointer(FILE_TABLE, END_OF_LIST);
         self.set_word(FILE_TABLE.plus(4), FILE_TABLE_ENTRIES);
         self.set_far_pointer(FCB_TABLE, END_OF_LIST);
+        drivers::place_entries(self.bus);
         self.init_devices();
         self.init_drives();
         self.init_country_tables();
@@ -126,7 +133,7 @@ impl Dos<'_> {
         for (index, (name, attributes)) in (0..).zip(DEVICES) {
             headers.push((CON_HEADER.plus(index * HEADER_SIZE), name, attributes));
         }
-        // The headers in ROM end the chain.
+        // The installed drivers end the chain.
         let mut next = drivers::FIRST_HEADER;
         for (header, name, attributes) in headers.into_iter().rev() {
             self.set_far_pointer(header, next);
@@ -140,7 +147,7 @@ impl Dos<'_> {
         const IS_PHYSICAL: u16 = 0x4000;
         let mut next = END_OF_LIST;
         for drive in (0..DRIVE_LETTERS).rev() {
-            let folder = CURRENT_FOLDERS.plus(u16::from(drive) * CURRENT_FOLDER_SIZE);
+            let folder = current_folder_entry(drive);
             self.set_text(folder, &DosPath { drive, names: Vec::new() }.text());
             // Where the root's backslash is.
             self.set_word(folder.plus(0x4F), 2);

@@ -8,7 +8,9 @@
 mod arena;
 mod calls;
 mod console;
+mod file_table;
 mod interner;
+mod labels;
 mod layout;
 mod line_input;
 mod names;
@@ -37,10 +39,10 @@ use crate::hardware::Bus;
 use crate::hardware::cpu::{Cpu, FarPointer};
 use crate::hardware::memory::Memory;
 use crate::vfs::error::DosError;
-use crate::vfs::{DosDrives, DosPath, FileId, ShortName, Stamp};
+use crate::vfs::{DirEntry, DosDrives, DosPath, FileId, ShortName, Stamp};
 use interner::Interner;
 use serde::{Deserialize, Serialize};
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 /// A program that only polls the keyboard for this many ticks is considered to be waiting for a key.
 const LONG_POLLING: u32 = 3;
@@ -82,6 +84,12 @@ pub struct Kernel {
     /// The tick since which the program has done nothing but poll the keyboard.
     polling_since: Option<u32>,
     pub drivers: Drivers,
+    /// Whether Ctrl+S has stopped output until the next key.
+    #[serde(default)]
+    is_output_paused: bool,
+    /// The volume labels that programs have made or deleted, by drive.
+    #[serde(default)]
+    labels: BTreeMap<u8, Option<DirEntry>>,
 }
 
 /// The kernel, with the parts of the board that a call needs.

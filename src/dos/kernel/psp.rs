@@ -20,6 +20,9 @@ pub const FCBS: u16 = 0x5C;
 pub const TAIL: u16 = 0x80;
 pub const SIZE: usize = 0x100;
 
+const MAX_CPM_PARAGRAPHS: u16 = 0x0FFF;
+const CPM_JUMP_SEGMENT: u16 = 0x000C;
+
 pub const DEFAULT_HANDLES: u16 = 20;
 /// Marks an unused slot in a process's handle table.
 pub const CLOSED: u8 = 0xFF;
@@ -40,14 +43,26 @@ impl Dos<'_> {
                 self.retain(entry);
             }
         }
-        // It begins as a copy of the current PSP.
-        self.set_bytes(at, &self.bytes::<SIZE>(FarPointer::new(self.psp(), 0)));
+        self.copy_psp(self.psp(), segment, memory_top);
+        self.set_word(at.plus(PARENT), self.psp());
+        self.set_bytes(at.plus(HANDLES), &handles);
+    }
+
+    /// The copy has the same parent and handles, and holds no files open.
+    pub(super) fn copy_psp(&mut self, original: u16, segment: u16, memory_top: u16) {
+        let (original, at) = (FarPointer::new(original, 0), FarPointer::new(segment, 0));
+        let handles: [u8; DEFAULT_HANDLES as usize] =
+            self.bytes(self.far_pointer(original.plus(HANDLE_POINTER)));
+        self.set_bytes(at, &self.bytes::<SIZE>(original));
         // INT 20h, and for a far call INT 21h and RETF.
         self.set_bytes(at, &[0xCD, 0x20]);
         self.set_bytes(at.plus(DOS_CALL), &[0xCD, 0x21, 0xCB]);
         self.set_word(at.plus(MEMORY_TOP), memory_top);
         // A far call whose offset doubles as the size of the segment, and which wraps to the jump at 0:00C0.
-        self.set_bytes(at.plus(CPM_CALL), &[0x9A, 0xF0, 0xFE, 0x1D, 0xF0]);
+        let paragraphs = memory_top.wrapping_sub(segment).min(MAX_CPM_PARAGRAPHS).wrapping_sub(0x10);
+        self.set_byte(at.plus(CPM_CALL), 0x9A);
+        let jump = FarPointer::new(CPM_JUMP_SEGMENT.wrapping_sub(paragraphs), paragraphs << 4);
+        self.set_far_pointer(at.plus(CPM_CALL + 1), jump);
         for (index, number) in (0..).zip(SAVED_VECTORS) {
             self.set_far_pointer(at.plus(VECTORS + 4 * index), self.bus.vector(number));
         }
@@ -55,7 +70,6 @@ impl Dos<'_> {
         self.set_far_pointer(at.plus(HANDLE_POINTER), at.plus(HANDLES));
         self.set_far_pointer(at.plus(PREVIOUS), FarPointer::new(0xFFFF, 0xFFFF));
         self.set_word(at.plus(VERSION), DOS_VERSION);
-        self.set_word(at.plus(PARENT), self.psp());
         self.set_bytes(at.plus(HANDLES), &handles);
     }
 }

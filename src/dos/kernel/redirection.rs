@@ -5,7 +5,7 @@ use super::streams::{OpenFile, Stream};
 use super::{CallError, Dos};
 use crate::text::END_OF_FILE;
 use crate::vfs::error::DosError;
-use crate::vfs::{Access, DosPath, OpenMode, Sharing, split};
+use crate::vfs::{Access, DosPath, OpenMode, Sharing, ShortName, split};
 
 /// The target of a redirection. A path may have long names, or name a device.
 pub enum Redirect<'a> {
@@ -40,8 +40,14 @@ impl Dos<'_> {
 
     pub fn redirect(&mut self, handle: u16, target: Redirect) -> Result<SavedHandle, DosError> {
         let (slot, entry) = (self.handle_slot(handle)?, self.free_entry()?);
+        let name = match target {
+            Redirect::Read(path) | Redirect::Create(path) | Redirect::Append(path) => {
+                self.long_path(path)?.name()
+            }
+            Redirect::Pipe(_) => ShortName(*b"PIPE       "),
+        };
         let file = self.open_target(target)?;
-        self.kernel.files[usize::from(entry)] = Some(file);
+        self.add_file(entry, file, name);
         let before = self.byte(slot);
         self.attach(handle, entry)?;
         // The shell holds a reference too, so a pipe outlives a program that closes it.

@@ -84,13 +84,16 @@ const READ_SECTORS: FarPointer = stub(17);
 const WRITE_SECTORS: FarPointer = stub(18);
 const BREAK_KEY: FarPointer = stub(19);
 const DIVIDE_OVERFLOW: FarPointer = stub(20);
+/// Calls INT 10h, and then takes BX and AX from the stack. The ROM in a saved state may lack it.
+pub const TELETYPE: FarPointer = stub(40);
+pub const RUN_COMMAND: FarPointer = stub(24);
 const HANDLERS: [(u8, FarPointer); 7] = [
     (vector::FUNCTION, FUNCTION),
     (vector::FAST_OUTPUT, FAST_OUTPUT),
     (vector::END_PROGRAM, stub(21)),
     (vector::CONTROL_C, stub(22)),
     (vector::STAY_RESIDENT, stub(23)),
-    (vector::RUN_COMMAND, stub(24)),
+    (vector::RUN_COMMAND, RUN_COMMAND),
     (vector::MULTIPLEX, stub(25)),
 ];
 
@@ -112,6 +115,8 @@ pub fn install(bus: &mut Bus) {
     for (at, next) in [(SEND_AND_RETURN, RETURN), (SEND_AND_RETRY, RETRY), (SEND_AND_BREAK, CONTROL_C)] {
         rom.place(at, &[&send, &far_jump(next)]);
     }
+    // POP BX
+    rom.place(TELETYPE, &[&int(bios::VIDEO), &[0x5B], POP_AX, IRET]);
     rom.place(UPPER_CASE, &[&service(step::UPPER_CASE), RETF]);
     for (at, step) in [(CPM_CALL, step::CPM_CALL), (FINISHED, step::FINISHED), (SHELL, step::SHELL)] {
         rom.place(at, &[&service(step)]);

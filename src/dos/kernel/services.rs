@@ -6,7 +6,7 @@ use super::layout::{CON_HEADER, CRITICAL_ERROR_FLAG, IN_DOS};
 use super::process::EndType;
 use super::rom::{self, step, vector};
 use super::{CallError, CallResult, Dos, names, trace};
-use crate::bios::{CallStatus, Registers};
+use crate::bios::{Bios, CallStatus, Registers, video_function};
 use crate::dos::drivers::{self, mouse};
 use crate::dos::frame::{self, FatalError, Served};
 use crate::dos::log::{Entry, Return};
@@ -18,6 +18,9 @@ use crate::vfs::error::DosError;
 const CALL_CYCLES: u64 = 200;
 /// And to move some sectors of a RAM disk.
 const SECTORS_CYCLES: u64 = 20_000;
+
+/// The functions that need no stack of DOS's own, and the one that sets a vector, whose handler may not be ready.
+const KEEP_INTERRUPTS_OFF: [u8; 6] = [0x25, 0x33, 0x50, 0x51, 0x62, 0x64];
 
 /// The status of a program whose pipe is closed, as a Unix shell gives it.
 const BROKEN_PIPE_STATUS: u8 = 141;
@@ -59,10 +62,7 @@ impl Dos<'_> {
             vector::STAY_RESIDENT => self.stay_resident(self.cpu[Dx].div_ceil(16), 0),
             vector::FAST_OUTPUT => return self.fast_output(),
             vector::READ_SECTORS | vector::WRITE_SECTORS => self.transfer_sectors(number),
-            vector::RUN_COMMAND => {
-                trace::note_unsupported(self.peripherals, number, 0);
-                self.cpu[Ax] = u16::MAX;
-            }
+            vector::RUN_COMMAND => self.ask_for_command(),
             mouse::EVENT_SERVICE => self.kernel.drivers.mouse.enter_handler(self.cpu, self.bus),
             _ => return self.call_driver(number),
         }
@@ -116,11 +116,25 @@ impl Dos<'_> {
 
     fn fast_output(&mut self) -> Served {
         self.note_progress();
-        if self.show(self.cpu.get(Al)) {
+        if (self.is_video_hooked() && self.call_teletype()) || self.show(self.cpu.get(Al)) {
             return Served::Done;
         }
         frame::ask_again(self.cpu);
         Served::Wait
+    }
+
+    /// Goes on to INT 10h with the byte in AL, unless only ANSI.SYS can deal with it.
+    fn call_teletype(&mut self) -> bool {
+        let (byte, mut bios) = (self.cpu.get(Al), Bios { bus: self.bus });
+        let Some(colour) = self.driver.ansi.prepare_teletype(&mut bios.screen(), byte) else { return false };
+        let page = bios.page();
+        for register in [Ax, Bx] {
+            frame::push(self.cpu, self.bus, self.cpu[register]);
+        }
+        self.cpu.set(Ah, video_function::TELETYPE);
+        self.cpu[Bx] = u16::from_be_bytes([page, colour]);
+        self.cpu.jump(rom::TELETYPE);
+        true
     }
 
     /// The CP/M entry: a near call to PSP:5, then a far call from there, with the function in CL.
@@ -133,6 +147,7 @@ impl Dos<'_> {
 
     fn call_function(&mut self, is_retry: bool) -> Served {
         let function = calls::function(self.cpu.get(Ah));
+        let enables_interrupts = !KEEP_INTERRUPTS_OFF.contains(&self.cpu.get(Ah));
         let entry = self.describe_call(function);
         self.kernel.is_retry = is_retry;
         self.spend(CALL_CYCLES);
@@ -145,6 +160,11 @@ impl Dos<'_> {
         }
         let result = self.run_function(function);
         self.log_call(entry, &result);
+        let is_returning = result.is_ok() && self.cpu.position() == rom::RETURN;
+        if is_returning && enables_interrupts && frame::flags(self.cpu, self.bus) & flags::INTERRUPT == 0 {
+            // MS-DOS runs a call with interrupts on, so one that has been waiting is taken before the IRET.
+            self.cpu.set_flag(flags::INTERRUPT, true);
+        }
         match self.finish_call(result) {
             Served::Done => Served::done(function.is_query),
             served => served,
@@ -213,8 +233,9 @@ impl Dos<'_> {
 
     /// Short output is sent at once. For more, a stub allows interrupts between the bursts.
     fn send_before_returning(&mut self) {
-        let is_hooked = || self.bus.vector(vector::FAST_OUTPUT) != rom::FAST_OUTPUT;
-        if !self.kernel.unsent.is_empty() && (is_hooked() || self.send_burst() != SendStatus::Done) {
+        if !self.kernel.unsent.is_empty()
+            && (self.is_output_hooked() || self.send_burst() != SendStatus::Done)
+        {
             self.cpu.jump(rom::SEND_AND_RETURN);
         }
     }

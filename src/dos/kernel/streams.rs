@@ -7,7 +7,7 @@ use crate::dos::console::{self, Demand};
 use crate::hardware::cpu::FarPointer;
 use crate::text::END_OF_FILE;
 use crate::vfs::error::DosError;
-use crate::vfs::{Access, FileId, LARGEST_FILE};
+use crate::vfs::{Access, FileId, LARGEST_FILE, ShortName};
 use serde::{Deserialize, Serialize};
 
 pub const STANDARD_INPUT: u16 = 0;
@@ -91,7 +91,11 @@ impl Dos<'_> {
     pub(super) fn open_standard_files(&mut self) {
         let devices = [Device::Serial, Device::Console, Device::Printer].map(Stream::Device);
         let streams = devices.into_iter().chain([Stream::StandardInput, Stream::StandardOutput]);
-        self.kernel.files = streams.map(|stream| Some(OpenFile::new(stream, Access::ReadWrite))).collect();
+        let names = [b"AUX        ", b"CON        ", b"PRN        ", b"CON        ", b"CON        "];
+        self.kernel.files = vec![None; PERMANENT];
+        for (entry, (stream, name)) in (0..).zip(streams.zip(names)) {
+            self.add_file(entry, OpenFile::new(stream, Access::ReadWrite), ShortName(*name));
+        }
     }
 
     /// The entries of the first five handles of the first process.
@@ -143,13 +147,16 @@ impl Dos<'_> {
         if let Some(file) = self.entry(entry) {
             file.users = file.users.saturating_add(1);
         }
+        self.publish_users(entry);
     }
 
     /// Returns the file if this was the last reference to it.
     pub(super) fn release(&mut self, entry: u8) -> Option<OpenFile> {
         let file = self.entry(entry)?;
         file.users = file.users.saturating_sub(1);
-        if file.users > 0 || usize::from(entry) < PERMANENT {
+        let is_in_use = file.users > 0;
+        self.publish_users(entry);
+        if is_in_use || usize::from(entry) < PERMANENT {
             return None;
         }
         let file = self.kernel.files[usize::from(entry)].take()?;
@@ -207,6 +214,7 @@ impl Dos<'_> {
             Stream::Device(_) | Stream::StandardOutput => {}
             _ => self.file(handle)?.position = position,
         }
+        self.publish_position(handle, None);
         Ok(())
     }
 
@@ -245,6 +253,7 @@ impl Dos<'_> {
             Stream::Device(_) | Stream::StandardOutput => return Ok(Vec::new()),
         };
         self.file(handle)?.position = position.wrapping_add(bytes.len() as u32);
+        self.publish_position(handle, None);
         self.note_progress();
         Ok(bytes)
     }
@@ -289,6 +298,7 @@ impl Dos<'_> {
         let file = self.file(handle)?;
         file.position = position.wrapping_add(written as u32);
         file.is_written = true;
+        self.publish_position(handle, Some(written).filter(|&count| count > 0 || bytes.is_empty()));
         self.note_progress();
         Ok(written)
     }

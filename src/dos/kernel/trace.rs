@@ -40,7 +40,8 @@ pub fn note_unsupported(peripherals: &mut Peripherals, number: u8, ax: u16) {
     const WITH_SUBFUNCTIONS: [u8; 4] = [0x44, 0x5D, 0x5E, 0x5F];
     let [function, _] = ax.to_be_bytes();
     let call = match number {
-        0x25 | 0x26 | 0x2E => String::new(),
+        0x25 | 0x26 => String::new(),
+        0x2F => format!(" function {ax:04X}h"),
         0x21 if WITH_SUBFUNCTIONS.contains(&function) => format!(" function {ax:04X}h"),
         _ => format!(" function {function:02X}h"),
     };

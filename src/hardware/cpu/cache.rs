@@ -8,7 +8,7 @@ use super::dispatch::infallible;
 use super::instructions::control::jump_to_own_ip;
 use super::state::{FarPointer, Processor};
 use super::step::{CAPACITY, Core, Exit, Flow, Next, Operation, Operations, Starts, Step, UNKNOWN};
-use crate::hardware::memory::{ADDRESS_SPACE, CONVENTIONAL, Memory, Page};
+use crate::hardware::memory::{ADDRESS_SPACE, CONVENTIONAL, DRIVER_AREA, Memory, Page};
 use std::ops::Range;
 
 /// The slot for an instruction that cannot be cached, such as one in video memory. A trampoline follows it.
@@ -72,7 +72,7 @@ impl Cache {
 fn decode_cacheable(memory: &Memory, at: FarPointer, model: Processor) -> Option<Decoded> {
     let address = at.linear() as usize;
     let decoded = match memory.conventional().get(address..).and_then(<[u8]>::first_chunk) {
-        Some(bytes) => decode(bytes, at.offset, model, false),
+        Some(bytes) => decode(bytes, at.offset, model, DRIVER_AREA.contains(&address)),
         None => {
             let mut bytes = [0; LONGEST_INSTRUCTION];
             for (address, byte) in (address..).zip(&mut bytes) {

@@ -76,8 +76,13 @@ pub fn run(
         let (shadow, shadow_ends) = core.shadow;
         core.cpu.shadow = if shadow_ends == core.cpu.cycles { shadow } else { Shadow::Nothing };
         match core.exit {
-            Exit::Interrupt(vector) => core.interrupt(vector),
-            Exit::Stop(stop @ (Stop::Service(_) | Stop::ProtectedMode)) => break stop,
+            Exit::Interrupt(vector) => {
+                core.interrupt(vector);
+                if core.cpu.position() == FarPointer::default() {
+                    break Stop::NullVector(vector);
+                }
+            }
+            Exit::Stop(stop @ (Stop::Service(_) | Stop::ProtectedMode | Stop::NullJump(_))) => break stop,
             _ if is_traced && core.cpu.shadow != Shadow::InterruptsAndTrap => {
                 core.interrupt(SINGLE_STEP);
                 break Stop::Attention;

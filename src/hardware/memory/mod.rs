@@ -15,6 +15,8 @@ pub const MEGABYTE: usize = 0x10_0000;
 /// FFFF:FFFF is the highest address of real mode, and the page that holds it ends here.
 pub const ADDRESS_SPACE: usize = 0x11_0000;
 pub const PAGE_SIZE: usize = 0x4000;
+/// The only RAM from which code can request a service, as code in ROM can. DOS keeps its drivers' entries here.
+pub const DRIVER_AREA: std::ops::Range<usize> = 0x900..0x980;
 /// What a read gives where no device answers.
 pub const OPEN_BUS: u8 = 0xFF;
 const UPPER_PAGES: usize = (ADDRESS_SPACE - CONVENTIONAL) / PAGE_SIZE;
@@ -45,6 +47,9 @@ pub struct Memory {
     banks: Vec<Option<Block<PAGE_SIZE>>>,
     /// With the gate closed, addresses wrap at 1 MB as on the 8086.
     is_a20_open: bool,
+    /// Whether it is known that no bank is mapped twice.
+    #[serde(skip)]
+    is_unaliased: bool,
     #[serde(skip)]
     pub watch: WriteWatch,
 }
@@ -57,6 +62,7 @@ impl Memory {
             pages: [Page::Empty; UPPER_PAGES],
             banks: Vec::new(),
             is_a20_open: false,
+            is_unaliased: true,
             watch: WriteWatch::default(),
         };
         memory.pages[..(VIDEO_END - CONVENTIONAL) / PAGE_SIZE].fill(Page::Video);
@@ -88,6 +94,10 @@ impl Memory {
         if std::mem::replace(&mut self.pages[number], page) != page {
             let start = CONVENTIONAL + number * PAGE_SIZE;
             self.watch.note_remapping(start..start + PAGE_SIZE);
+            let is_alias = |(index, page): (usize, &Page)| {
+                matches!(page, Page::Ram(_)) && self.pages[..index].contains(page)
+            };
+            self.is_unaliased = !self.pages.iter().enumerate().any(is_alias);
         }
     }
 
@@ -152,8 +162,22 @@ impl Memory {
         let old = std::mem::replace(cell, byte);
         if old != byte {
             self.watch.note_change(address, old);
+            if address >= CONVENTIONAL && !self.is_unaliased {
+                self.note_aliases(address, old);
+            }
         }
         true
+    }
+
+    /// A byte of a bank has changed in every page that maps it.
+    #[cold]
+    fn note_aliases(&mut self, address: usize, old: u8) {
+        for number in 0..UPPER_PAGES {
+            let alias = CONVENTIONAL + number * PAGE_SIZE + address % PAGE_SIZE;
+            if alias != address && self.page(alias) == self.page(address) {
+                self.watch.note_change(alias, old);
+            }
+        }
     }
 
     pub fn read_bank(&self, bank: Bank, offset: usize) -> u8 {

@@ -1,11 +1,13 @@
 //! Where the beam is: the status port and blinking, as arithmetic on the clock.
 
-use super::registers::{crtc, miscellaneous, sequencer};
+use super::registers::{ColourRegister, crtc, miscellaneous, port, sequencer};
 use super::vga::Vga;
 use super::{Adapter, Video};
 use crate::hardware::clock::{CLOCK_HZ, Time};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
+
+const CGA_COLOUR_SELECT: u16 = port::COLOUR_BASE + port::COLOUR_SELECT;
 
 /// Which half of their cycles the cursor and blinking text are in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -121,7 +123,26 @@ impl Video {
             self.old_start =
                 OldStart { address: self.crtc_word(crtc::START_ADDRESS), until: self.next_retrace(now) };
         }
+        if matches!(port, port::ATTRIBUTE | port::DAC_MASK | port::DAC_DATA | CGA_COLOUR_SELECT) {
+            return self.write_colour_port(port, byte, now);
+        }
         self.write_port(port, byte);
+    }
+
+    fn write_colour_port(&mut self, port: u16, byte: u8, now: Time) {
+        let register = match &self.vga {
+            Some(vga) => vga.colour_register_at(port),
+            None => Some(ColourRegister::ColourSelect),
+        };
+        let Some(register) = register else { return self.write_port(port, byte) };
+        let value = |video: &mut Self| {
+            video.vga.as_mut().map_or(video.colour_select, |vga| *vga.colour_register(register))
+        };
+        let old = value(self);
+        self.write_port(port, byte);
+        if value(self) != old {
+            self.colour_log.note(now, register, old);
+        }
     }
 
     /// The start address that is being displayed, if the register has a newer one.
@@ -129,7 +150,20 @@ impl Video {
         (now < self.old_start.until).then_some(self.old_start.address)
     }
 
-    fn frames(&self, now: Time) -> u64 {
+    pub(super) fn frame_start(&self, frame: u64) -> Time {
+        let raster = self.raster();
+        Time::from_periods(frame.saturating_mul(raster.dots * raster.lines), raster.dot_hz)
+    }
+
+    /// When the beam is half way along a line of a picture that has `height` lines.
+    pub(super) fn middle_of_line(&self, frame: u64, line: usize, height: usize) -> Time {
+        let raster = self.raster();
+        let scan_line = line as u64 * (raster.height / height as u64).max(1);
+        self.frame_start(frame)
+            + Time::from_periods(scan_line * raster.dots + raster.width / 2, raster.dot_hz)
+    }
+
+    pub(super) fn frames(&self, now: Time) -> u64 {
         let raster = self.raster();
         now.periods(raster.dot_hz) / (raster.dots * raster.lines)
     }
@@ -141,8 +175,6 @@ impl Video {
     }
 
     pub fn next_phase_change(&self, now: Time) -> Time {
-        let raster = self.raster();
-        let frame = (self.frames(now) | 7) + 1;
-        Time::from_periods(frame.saturating_mul(raster.dots * raster.lines), raster.dot_hz)
+        self.frame_start((self.frames(now) | 7) + 1)
     }
 }

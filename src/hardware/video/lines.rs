@@ -96,7 +96,8 @@ impl Picture<'_> {
             _ => BANK_SIZE - offset % BANK_SIZE,
         };
         let is_plain = origin.panning == 0 && layout.width().is_multiple_of(PACKED_BLOCK);
-        let is_covered = self.overlay.is_some() || self.video.has_pointer_on(line);
+        let is_covered =
+            self.overlay.is_some() || self.recoloured.is_some() || self.video.has_pointer_on(line);
         if !is_plain || is_covered || chained_length > room {
             return None;
         }
@@ -128,7 +129,10 @@ impl Picture<'_> {
     #[inline(always)]
     pub fn line<'b>(&self, line: usize, buffer: &'b mut Vec<u8>) -> &'b [u8] {
         let dots = self.raw_line(line, buffer);
-        self.video.draw_pointer_on_dots(line, dots, self.highest_dot() & 15);
+        match &self.recoloured {
+            Some(all) => dots.copy_from_slice(&all[line * dots.len()..][..dots.len()]),
+            None => self.video.draw_pointer_on_dots(line, dots, self.highest_dot() & 15),
+        }
         if self.overlay.is_some() {
             self.draw_overlay_on_dots(line, dots);
         }
@@ -220,11 +224,11 @@ impl Picture<'_> {
         }
         let fitting = fonts::GRAPHICS_FONTS.into_iter().rfind(|font| fonts::height(font) <= height);
         let font = fitting.unwrap_or(fonts::CGA_8X8);
+        let highest = if self.recoloured.is_some() { u8::MAX } else { self.highest_dot() };
         let mut extremes = None;
         for (column, dots) in dots.chunks_mut(width).enumerate() {
             let Some(cell) = overlay.cell(line / height, column) else { continue };
-            let (dark, light) =
-                *extremes.get_or_insert_with(|| self.style.palette.extremes(self.highest_dot()));
+            let (dark, light) = *extremes.get_or_insert_with(|| self.style.palette.extremes(highest));
             let is_reversed = cell.attribute >> 4 > cell.attribute & 15;
             let (foreground, background) = if is_reversed { (dark, light) } else { (light, dark) };
             let glyph = &font[usize::from(cell.character) * fonts::height(font)..][..fonts::height(font)];

@@ -12,6 +12,7 @@ mod memory;
 mod palette;
 mod picture;
 mod pointer;
+mod raster;
 mod reading;
 pub mod registers;
 mod vga;
@@ -27,6 +28,7 @@ use super::clock::Time;
 use access::FlatWindow;
 use beam::{OldStart, StatusCache};
 use memory::{Order, VideoMemory};
+use raster::ColourLog;
 use registers::{crtc, port};
 use serde::{Deserialize, Serialize};
 use vga::Vga;
@@ -128,6 +130,8 @@ pub struct Video {
     #[serde(skip)]
     status: StatusCache,
     old_start: OldStart,
+    #[serde(skip)]
+    colour_log: ColourLog,
 }
 
 impl Video {
@@ -146,6 +150,7 @@ impl Video {
             flat_window: FlatWindow::default(),
             status: StatusCache::default(),
             old_start: OldStart::default(),
+            colour_log: ColourLog::default(),
         };
         video.update_flat_window();
         video

@@ -2,6 +2,7 @@
 
 use super::layout::PixelFormat;
 use super::registers::{colour_select, control};
+use super::vga::Vga;
 use super::{Adapter, Phosphor, Video};
 use std::ops::Deref;
 
@@ -33,7 +34,7 @@ impl Deref for Palette {
 }
 
 impl Palette {
-    fn new(length: usize, colour_of: impl Fn(u8) -> u32) -> Self {
+    pub(super) fn new(length: usize, colour_of: impl Fn(u8) -> u32) -> Self {
         let mut colours = [0; 256];
         for (dot, colour) in colours[..length].iter_mut().enumerate() {
             *colour = colour_of(dot as u8);
@@ -66,31 +67,44 @@ fn monochrome_colour(phosphor: Phosphor, dot: u8) -> u32 {
     }
 }
 
+/// The registers that choose colours, as they are or as they were.
+#[derive(Clone, Copy)]
+pub struct ColourRegisters<'a> {
+    pub vga: Option<&'a Vga>,
+    pub colour_select: u8,
+}
+
 impl Video {
     pub(super) fn palette(&self, format: PixelFormat) -> Palette {
+        self.palette_of(ColourRegisters { vga: self.vga.as_ref(), colour_select: self.colour_select }, format)
+    }
+
+    pub(super) fn palette_of(&self, registers: ColourRegisters, format: PixelFormat) -> Palette {
         let length = if format == PixelFormat::Bytes { 256 } else { 16 };
-        match (&self.vga, self.adapter) {
+        match (registers.vga, self.adapter) {
             (Some(vga), _) if !vga.is_screen_on() => Palette::new(length, |_| 0),
             (Some(vga), _) if format == PixelFormat::Bytes => Palette::new(length, |dot| vga.dac_colour(dot)),
             (Some(vga), _) => Palette::new(length, |dot| vga.dac_colour(vga.dac_entry(dot))),
             _ if self.mode_control & control::VIDEO_ON == 0 => Palette::default(),
             (_, Adapter::Mda(phosphor)) => Palette::new(length, |dot| monochrome_colour(phosphor, dot)),
-            _ => Palette::new(length, |dot| CGA_COLOURS[usize::from(self.cga_colour(format, dot))]),
+            _ => Palette::new(length, |dot| {
+                CGA_COLOURS[usize::from(self.cga_colour(registers.colour_select, format, dot))]
+            }),
         }
     }
 
-    fn cga_colour(&self, format: PixelFormat, dot: u8) -> u8 {
-        let chosen = self.colour_select & 15;
+    fn cga_colour(&self, select: u8, format: PixelFormat, dot: u8) -> u8 {
+        let chosen = select & 15;
         match (format, dot) {
             (PixelFormat::Text, _) => dot,
             (PixelFormat::Bits, 1) | (PixelFormat::Pairs, 0) => chosen,
             // The two bits are green and red. Without the colour burst, blue goes with green.
             (PixelFormat::Pairs, 1..=3) => {
                 let has_blue = match self.mode_control & control::NO_COLOUR_BURST {
-                    0 => self.colour_select & colour_select::CYAN_AND_MAGENTA != 0,
+                    0 => select & colour_select::CYAN_AND_MAGENTA != 0,
                     _ => dot & 1 != 0,
                 };
-                u8::from(self.colour_select & colour_select::BRIGHT != 0) << 3 | dot << 1 | u8::from(has_blue)
+                u8::from(select & colour_select::BRIGHT != 0) << 3 | dot << 1 | u8::from(has_blue)
             }
             _ => 0,
         }

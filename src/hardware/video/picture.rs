@@ -52,6 +52,8 @@ pub struct Picture<'a> {
     /// Each attribute, resolved with glyph 00.
     resolved_attributes: [ResolvedCell; 256],
     cursor_lines: u32,
+    /// All the dots, where a raster effect has given the lines palettes of their own.
+    pub(super) recoloured: Option<Vec<u8>>,
 }
 
 /// The scan lines from `first` to `last`, as bits.
@@ -94,6 +96,7 @@ impl Video {
             phase,
             resolved_attributes: [ResolvedCell::default(); 256],
             cursor_lines: 0,
+            recoloured: None,
         };
         if !self.geometry().is_graphics {
             picture.cursor_lines = self.cursor_lines(cell_height);
@@ -103,6 +106,11 @@ impl Video {
         picture
     }
 
+    /// The picture for a capture.
+    pub fn picture_at(&self, now: Time) -> Picture<'_> {
+        self.picture(self.phase(now)).with_raster_effects(now)
+    }
+
     /// The picture for a live front end. Games that scroll set the start address in one frame and the
     /// panning for it in the next, so graphics keep the old address for as long as a monitor would.
     pub fn live_picture(&self, now: Time) -> Picture<'_> {
@@ -110,7 +118,7 @@ impl Video {
         if let Some(old_start) = self.old_start(now).filter(|_| self.geometry().is_graphics) {
             picture.layout.start = picture.layout.start - self.crtc_word(crtc::START_ADDRESS) + old_start;
         }
-        picture
+        picture.with_raster_effects(now)
     }
 
     fn cursor_lines(&self, cell_height: usize) -> u32 {

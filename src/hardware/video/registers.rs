@@ -1,5 +1,16 @@
 //! The adapters' ports, registers and bits, after IBM's technical references.
 
+/// A register that decides colours.
+#[derive(Clone, Copy)]
+pub enum ColourRegister {
+    /// One component of an entry.
+    Dac(u16),
+    DacMask,
+    Attribute(u8),
+    /// The register of this name, on the CGA.
+    ColourSelect,
+}
+
 pub mod port {
     pub const MONOCHROME_BASE: u16 = 0x3B0;
     pub const COLOUR_BASE: u16 = 0x3D0;

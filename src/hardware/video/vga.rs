@@ -1,6 +1,6 @@
 //! The registers that only the VGA has: sequencer, graphics controller, attribute controller and DAC.
 
-use super::registers::{attribute, miscellaneous, port, sequencer};
+use super::registers::{ColourRegister, attribute, miscellaneous, port, sequencer};
 use super::replace;
 use crate::hardware::block::Block;
 use serde::{Deserialize, Serialize};
@@ -103,6 +103,29 @@ impl Vga {
             _ => {}
         }
         false
+    }
+
+    /// The colour register that a write to `port` would reach.
+    pub fn colour_register_at(&self, port: u16) -> Option<ColourRegister> {
+        let index = self.attribute_index & 0x1F;
+        let is_colour = index < attribute::MODE || index == attribute::COLOUR_SELECT;
+        match port {
+            port::DAC_DATA => Some(ColourRegister::Dac((self.dac_write % DAC_SIZE) as u16)),
+            port::DAC_MASK => Some(ColourRegister::DacMask),
+            port::ATTRIBUTE if self.attribute_data_next && is_colour => {
+                Some(ColourRegister::Attribute(index))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn colour_register(&mut self, register: ColourRegister) -> &mut u8 {
+        match register {
+            ColourRegister::Dac(position) => &mut self.dac[usize::from(position)],
+            ColourRegister::DacMask => &mut self.dac_mask,
+            ColourRegister::Attribute(index) => &mut self.attribute[usize::from(index)],
+            ColourRegister::ColourSelect => &mut self.attribute[usize::from(attribute::COLOUR_SELECT)],
+        }
     }
 
     fn write_attribute(&mut self, byte: u8) -> bool {

@@ -70,7 +70,7 @@ impl Shell {
 
     async fn run_batch_line(&mut self, line: &str) -> ShellResult {
         if self.echoes && !line.starts_with('@') {
-            let (prompt, line) = (self.prompt(), self.expand(line)?);
+            let (prompt, line) = (self.prompt(), self.expand(line.trim_end())?);
             if prompt.contains(PROMPT_CODES) {
                 self.write(&stream_bytes(&format!("\n{prompt}"))).await?;
                 self.print(&format!("{line}\n")).await?;

@@ -87,7 +87,7 @@ impl Batch {
 
     /// The line that is running.
     pub fn line(&self) -> &str {
-        self.text[self.line.clone()].trim()
+        self.text[self.line.clone()].trim_start().trim_end_matches(['\r', '\n'])
     }
 
     pub fn has_text_of(&self, drive: &mut Drives, path: &str) -> bool {

@@ -91,7 +91,7 @@ impl Shell {
 
     pub(super) async fn echo(&mut self, rest: &str) -> ShellResult {
         // One character separates the command from its text: a space, or the dot of `ECHO.`
-        let text = rest.char_indices().nth(1).map_or("", |(at, _)| rest[at..].trim_end());
+        let text = rest.char_indices().nth(1).map_or("", |(at, _)| &rest[at..]);
         let has_own_codes = self.batches.last().is_some_and(|batch| batch.line().contains(['\x1b', '\x07']));
         match rest.trim().to_uppercase().as_str() {
             "" => return self.print(if self.echoes { "ECHO is on\n" } else { "ECHO is off\n" }).await,

@@ -21,6 +21,7 @@ impl Shell {
     /// Runs a line as it was typed, or as it stands in a batch file.
     pub(super) async fn run_typed(&mut self, line: &str) -> ShellResult {
         syntax::check_length(line)?;
+        let trailing_spaces = &line[line.trim_end_matches(' ').len()..];
         let line = line.trim_end().trim_start_matches(is_delimiter).trim_start_matches('@');
         // REM >FILE creates an empty file. In any other remark, `>` is only text.
         let is_text = |remark: &str| {
@@ -36,6 +37,12 @@ impl Shell {
         // A condition that fails leaves the files of its redirections alone.
         let Some(first) = self.after_conditions(&pipeline.commands[0])? else { return Ok(()) };
         pipeline.commands[0] = first.into();
+        // ECHO prints every space in its line, also those after a redirection.
+        if let [command] = &mut pipeline.commands[..]
+            && after_keyword(command, "ECHO").is_some()
+        {
+            command.push_str(trailing_spaces);
+        }
         Box::pin(self.run_pipeline(pipeline)).await
     }
 

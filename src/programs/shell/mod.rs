@@ -160,10 +160,12 @@ impl Shell {
         0
     }
 
-    /// Runs a nested shell. Restores the current folder, and sets the error level to the shell's exit status.
+    /// Runs a nested shell. Restores the folder and the variables, and sets the error level to the shell's exit status.
     async fn inner_shell(&mut self, invocation: Invocation) -> ShellResult {
         let folder = self.pc.drive().current_folder();
+        let variables = self.pc.system().environment.clone();
         let result = self.session(invocation).await;
+        self.pc.system().environment = variables;
         self.pc.drive().enter(&folder).ok();
         let status = match result {
             Ok(()) => None,
@@ -174,9 +176,8 @@ impl Shell {
         Ok(())
     }
 
-    /// Runs one shell until EXIT, then restores the environment.
+    /// Runs one shell until EXIT.
     async fn session(&mut self, invocation: Invocation) -> ShellResult {
-        let variables = self.pc.system().environment.clone();
         let batches = take(&mut self.batches);
         let echoes = replace(&mut self.echoes, true);
         let console_handles = take(&mut self.console_handles);
@@ -185,7 +186,6 @@ impl Shell {
         self.batches = batches;
         self.echoes = echoes;
         self.console_handles = console_handles;
-        self.pc.system().environment = variables;
         result
     }
 

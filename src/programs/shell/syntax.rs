@@ -152,7 +152,7 @@ pub fn quoted(words: &[String]) -> Vec<String> {
 /// What follows `keyword`, if the text begins with it. As in `CD..` and `DIR/W`, no space need follow.
 pub fn after_keyword<'a>(text: &'a str, keyword: &str) -> Option<&'a str> {
     let (start, rest) = text.trim_start().split_at_checked(keyword.len())?;
-    let is_end = |glyph: char| glyph.is_whitespace() || ".\\/=:;,+\"(".contains(glyph);
+    let is_end = |glyph: char| glyph.is_whitespace() || ".\\/=:;,+\"([]".contains(glyph);
     (start.eq_ignore_ascii_case(keyword) && rest.chars().next().is_none_or(is_end)).then_some(rest)
 }
 

@@ -63,8 +63,9 @@ impl Shell {
         };
         let (letter, serial) = (drive_letter(drive), volume_serial(drive));
         let serial = format!("{:04X}-{:04X}", serial >> 16, serial & 0xFFFF);
-        self.print(&format!("\n Volume in drive {letter} has no label\n Volume Serial Number is {serial}\n"))
-            .await
+        let label = self.pc.with_dos(|dos| dos.label(drive)).map(|label| crate::cp437::decode(&label.name.0));
+        let label = label.map_or("has no label".into(), |label| format!("is {}", label.trim_end()));
+        self.print(&format!("\n Volume in drive {letter} {label}\n Volume Serial Number is {serial}\n")).await
     }
 
     /// TRUENAME: the path as a binary sees it.

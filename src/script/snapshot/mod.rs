@@ -96,7 +96,7 @@ impl Snapshot {
 
         let grid = Grid::of(machine);
         let (framebuffer, style) = machine.with_video(|video| {
-            let picture = video.picture(Phase::LIT);
+            let picture = video.picture(Phase::LIT).with_raster_effects(machine.now());
             (Framebuffer::<u8>::of(&picture), picture.style)
         });
         let dots = framebuffer.dots().iter().map(|&colour| style.palette.colour(colour)).collect();

@@ -10,6 +10,7 @@ use crate::hardware::cpu::FarPointer;
 use crate::hardware::memory::{PAGE_SIZE, Page, linear};
 
 const WINDOWS: u16 = 4;
+pub const ALL_WINDOWS: [u16; WINDOWS as usize] = [0, 1, 2, 3];
 const WINDOW_PARAGRAPHS: u16 = (PAGE_SIZE / 16) as u16;
 /// This page number unmaps the window.
 const NO_PAGE: u16 = 0xFFFF;
@@ -34,7 +35,7 @@ fn window_at(segment: u16) -> Result<u16, EmsError> {
 }
 
 /// A saved map is a count, and for each window its number, handle and page.
-fn saved_size(windows: u16) -> u8 {
+pub fn saved_size(windows: u16) -> u8 {
     (2 + 6 * windows) as u8
 }
 
@@ -74,7 +75,7 @@ impl Ems {
         self.map_page(window, handle, page, bus).or_else(|_| self.map_page(window, 0, NO_PAGE, bus))
     }
 
-    fn save(&self, windows: &[u16], to: FarPointer, bus: &mut Bus) {
+    pub(super) fn save(&self, windows: &[u16], to: FarPointer, bus: &mut Bus) {
         let mut words = vec![windows.len() as u16];
         for &window in windows {
             let (handle, page) = self.map[usize::from(window)].unwrap_or((0, NO_PAGE));
@@ -83,7 +84,7 @@ impl Ems {
         bus.poke_bytes(to.linear(), &Vec::from_iter(words.into_iter().flat_map(u16::to_le_bytes)));
     }
 
-    fn restore(&mut self, from: FarPointer, bus: &mut Bus) -> Result<(), EmsError> {
+    pub(super) fn restore(&mut self, from: FarPointer, bus: &mut Bus) -> Result<(), EmsError> {
         let count = Some(word(bus, from, 0)).filter(|&count| count <= WINDOWS).ok_or(EmsError::CorruptMap)?;
         for index in 0..count {
             let [window, handle, page] = [1, 2, 3].map(|field| word(bus, from, 3 * index + field));
@@ -109,10 +110,10 @@ impl Ems {
                     self.remap_page(window, mapped, bus)?;
                 }
             }
-            (WHOLE_MAP, 0) => self.save(&[0, 1, 2, 3], to, bus),
+            (WHOLE_MAP, 0) => self.save(&ALL_WINDOWS, to, bus),
             (WHOLE_MAP | PARTIAL_MAP, 1) => self.restore(from, bus)?,
             (WHOLE_MAP, 2) => {
-                self.save(&[0, 1, 2, 3], to, bus);
+                self.save(&ALL_WINDOWS, to, bus);
                 self.restore(from, bus)?;
             }
             (WHOLE_MAP, 3) => registers.set_al(saved_size(WINDOWS)),

@@ -2,6 +2,7 @@
 
 mod maps;
 mod regions;
+mod system;
 mod transfers;
 
 use crate::bios::Registers;
@@ -67,6 +68,7 @@ enum EmsError {
     OverOneMegabyte,
     OverlapInExchange,
     NoSuchMemoryType,
+    NoAlternateSets = 0x9C,
     NoSuchName = 0xA0,
     NameExists,
     PassesOneMegabyte,
@@ -94,13 +96,15 @@ pub struct Ems {
     /// Freed banks. New banks are added to the memory only when these run out.
     spare: Vec<Bank>,
     map: Map,
+    #[serde(default)]
+    system: system::SystemAccess,
 }
 
 impl Default for Ems {
     fn default() -> Self {
         let mut handles = vec![None; HANDLES];
         handles[0] = Some(Handle::default());
-        Self { handles, spare: Vec::new(), map: Map::default() }
+        Self { handles, spare: Vec::new(), map: Map::default(), system: Default::default() }
     }
 }
 
@@ -158,7 +162,7 @@ impl Ems {
             }
             (MOVE_REGION, exchanges @ (0 | 1)) => self.move_region(source(registers), exchanges == 1, bus)?,
             (HARDWARE, 0) | (ALTERNATE_REGISTERS | SYSTEM_FUNCTIONS, _) => {
-                return Err(EmsError::AccessDenied);
+                self.system_call(registers, bus)?
             }
             (ATTRIBUTE | MOVE_REGION | HARDWARE | ALLOCATE_ANY_COUNT, _) => {
                 return Err(EmsError::NoSuchSubfunction);

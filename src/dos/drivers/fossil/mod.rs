@@ -6,7 +6,7 @@
 mod port;
 mod rom;
 
-pub use rom::{AFTER_TICK_SERVICE, SERVICE, TICK_SERVICE, install};
+pub use rom::{AFTER_TICK_SERVICE, SERVICE, TICK_SERVICE, entry_code, install};
 
 use crate::bios::video_function::{SET_CURSOR, TELETYPE};
 use crate::bios::{Bios, CallStatus, Registers, vector};

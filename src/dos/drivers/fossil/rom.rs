@@ -13,8 +13,7 @@ pub const TICK_SERVICE: u8 = 0xD9;
 /// Jumps to the previous INT 1Ch handler.
 pub const AFTER_TICK_SERVICE: u8 = 0xDA;
 
-const ENTRY: FarPointer = at(0xB800);
-pub const RETURN: FarPointer = ENTRY.plus(3);
+pub const RETURN: FarPointer = at(0xB803);
 pub const BIOS: FarPointer = at(0xB810);
 pub const WAIT_FOR_KEY: FarPointer = at(0xB818);
 pub const WRITE_ANSI: FarPointer = at(0xB820);
@@ -28,11 +27,14 @@ pub const NAME: FarPointer = at(0xB860);
 
 const FAST_OUTPUT: u8 = 0x29;
 
-pub fn install(rom: &mut Image, bus: &mut Bus) {
+/// Programs look for the signature at offset 6 of the handler.
+pub fn entry_code() -> Vec<u8> {
+    [&service(SERVICE), IRET, &[0; 2], &SIGNATURE.to_le_bytes(), &[HIGHEST_FUNCTION]].concat()
+}
+
+pub fn install(rom: &mut Image, bus: &Bus) {
     rom.place(BIOS, &[&far_jump(bus.vector(vector::SERIAL))]);
-    // Programs look for the signature at offset 6 of the handler.
-    rom.place(ENTRY, &[&service(SERVICE), IRET, &[0; 2], &SIGNATURE.to_le_bytes(), &[HIGHEST_FUNCTION]]);
-    bus.set_vector(vector::SERIAL, ENTRY);
+    rom.place(RETURN, &[IRET]);
     rom.place(WAIT_FOR_KEY, &[&mov_ah(0), &int(vector::KEYS), IRET]);
     rom.place(WRITE_ANSI, &[&int(FAST_OUTPUT), IRET]);
     rom.place(REBOOT, &[&int(vector::BOOT)]);

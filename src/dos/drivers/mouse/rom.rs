@@ -14,9 +14,8 @@ pub const END_OF_LINE: u8 = 0x60 | MOUSE_LINE;
 
 pub const VERSION: [u8; 2] = [7, 0x05];
 
-const ENTRY: FarPointer = at(0xB000);
 /// An IRET, returned as the INT 33h handler from before the driver was loaded.
-pub const NO_DRIVER: FarPointer = ENTRY.plus(3);
+pub const NO_DRIVER: FarPointer = at(0xB003);
 const LINE: FarPointer = at(0xB010);
 pub const NEXT_EVENT: FarPointer = LINE.plus(PUSH_ALL.len() as u16);
 pub const VERSION_BYTES: FarPointer = at(0xB040);
@@ -26,7 +25,7 @@ pub const PROFILE_NAMES: FarPointer = PROFILES.plus(0x104);
 pub const PROFILES_SIZE: usize = 0x144;
 
 pub fn install(rom: &mut Image, bus: &mut Bus) {
-    rom.add_handler(bus, VECTOR, ENTRY);
+    rom.place(NO_DRIVER, &[code::IRET]);
     // MOV AL, END_OF_LINE; OUT 20h, AL. Until then the controller keeps further events waiting.
     let end_interrupt = [0xB0, END_OF_LINE, 0xE6, COMMAND_PORT as u8];
     rom.place(LINE, &[PUSH_ALL, &code::service(EVENT_SERVICE), &end_interrupt, POP_ALL, code::IRET]);

@@ -40,7 +40,7 @@ pub fn print_dl(dos: &mut Dos, handle: u16) -> CallResult {
 }
 
 pub fn print_character(dos: &mut Dos) -> CallResult {
-    dos.check_break()?;
+    dos.check_before_output()?;
     print_dl(dos, STANDARD_OUTPUT)
 }
 
@@ -76,7 +76,7 @@ pub fn direct(dos: &mut Dos) -> CallResult {
 }
 
 pub fn print_string(dos: &mut Dos) -> CallResult {
-    dos.check_break()?;
+    dos.check_before_output()?;
     let text = dos.bytes_before(b'$', dos.cpu.pointer(Ds, Dx), u16::MAX);
     dos.print(STANDARD_OUTPUT, &text)?;
     dos.cpu.set(Al, b'$');

@@ -4,7 +4,7 @@
 //! its folder. The most recently used files are kept open, and any other is reopened on demand.
 
 use crate::dos::kernel::names::{self, Device};
-use crate::dos::kernel::{CallResult, Dos};
+use crate::dos::kernel::{CallResult, Dos, labels};
 use crate::hardware::cpu::{FarPointer, Reg8::Al, Register::*, Segment::*};
 use crate::vfs::error::DosError;
 use crate::vfs::{Access, DirEntry, DosPath, FileId, OpenMode, Sharing, ShortName, Stamp, attribute};
@@ -74,7 +74,9 @@ impl Fcb {
     fn all_matches(self, dos: &mut Dos) -> Result<(DosPath, Vec<DirEntry>), DosError> {
         let (folder, first) = self.first_match(dos)?;
         let (pattern, attributes) = (self.name(dos), self.attributes.unwrap_or(0));
-        let next = |last: &DirEntry| dos.next_match(&folder, &pattern, attributes, Some(last.name)).ok();
+        let next = |last: &DirEntry| {
+            dos.next_match(&folder, &pattern, attributes, Some(labels::position_of(last))).ok()
+        };
         let entries = std::iter::successors(Some(first), next).collect();
         Ok((folder, entries))
     }
@@ -162,7 +164,9 @@ pub fn create(dos: &mut Dos) -> CallResult {
     let fcb = Fcb::at_ds_dx(dos);
     let (folder, name, stamp) = (fcb.current_folder(dos)?, fcb.name(dos), dos.stamp());
     let (path, attributes) = (folder.child(name), fcb.attributes.unwrap_or(0));
-    if Device::named(&name).is_none() {
+    if labels::is_label(attributes) {
+        dos.create_label(&path)?;
+    } else if Device::named(&name).is_none() {
         dos.close_fcb_files(|open, _| *open == path);
         let id = dos.drives().create(&path, mode(Access::ReadWrite), attributes, false, stamp)?;
         dos.keep_open(&path, id);
@@ -175,7 +179,9 @@ pub fn create(dos: &mut Dos) -> CallResult {
 pub fn close(dos: &mut Dos) -> CallResult {
     let fcb = Fcb::at_ds_dx(dos);
     let path = fcb.path(dos)?;
-    if let (FcbTarget::File(id, _), true) = (fcb.opened(dos)?, fcb.take_written(dos)) {
+    let is_label = fcb.attributes.is_some_and(labels::is_label)
+        && dos.label(path.drive).is_some_and(|label| label.name == path.name());
+    if !is_label && let (FcbTarget::File(id, _), true) = (fcb.opened(dos)?, fcb.take_written(dos)) {
         let stamp = Stamp { date: dos.word(fcb.at.plus(DATE)), time: dos.word(fcb.at.plus(TIME)) };
         let size = u32::from_le_bytes(dos.bytes(fcb.at.plus(FILE_SIZE)));
         let own_stamp = dos.drives().stamp(id)?;
@@ -193,7 +199,7 @@ pub fn close(dos: &mut Dos) -> CallResult {
 
 /// Puts an FCB for the file in the transfer area: its drive, and then its entry as a directory holds it.
 fn report_found(dos: &mut Dos, fcb: Fcb, folder: &DosPath, entry: &DirEntry) {
-    let position = dos.encode_position(folder, &entry.name);
+    let position = dos.encode_position(folder, &labels::position_of(entry));
     dos.set_bytes(fcb.at.plus(POSITION), &position);
     let mut found = fcb.attributes.map_or(Vec::new(), |attributes| vec![EXTENDED, 0, 0, 0, 0, 0, attributes]);
     found.push(folder.drive + 1);
@@ -227,6 +233,11 @@ pub fn delete(dos: &mut Dos) -> CallResult {
     let (folder, entries) = Fcb::at_ds_dx(dos).all_matches(dos)?;
     let mut result = Err(DosError::AccessDenied);
     for entry in entries.iter().filter(|entry| entry.attributes & attribute::DIRECTORY == 0) {
+        if labels::is_label(entry.attributes) {
+            dos.set_label(folder.drive, None);
+            result = Ok(());
+            continue;
+        }
         let path = folder.child(entry.name);
         dos.close_fcb_files(|open, _| *open == path);
         result = result.or(dos.drives().remove_file(&path));
@@ -244,6 +255,10 @@ pub fn rename(dos: &mut Dos) -> CallResult {
         let new = std::array::from_fn(|index| {
             if pattern.0[index] == b'?' { entry.name.0[index] } else { pattern.0[index] }
         });
+        if labels::is_label(entry.attributes) {
+            dos.set_label(folder.drive, Some(ShortName(new)));
+            continue;
+        }
         let path = folder.child(entry.name);
         dos.close_fcb_files(|open, _| *open == path);
         dos.drives().rename(&path, &folder.child(ShortName(new)))?;

@@ -5,7 +5,7 @@ use crate::dos::kernel::process::shell_stub::shell_stub;
 use crate::dos::kernel::psp;
 use crate::dos::kernel::psp::CLOSED;
 use crate::dos::kernel::streams::{OpenFile, Stream};
-use crate::dos::kernel::{CallError, CallResult, Dos};
+use crate::dos::kernel::{CallError, CallResult, Dos, labels};
 use crate::hardware::cpu::{FarPointer, Reg8::*, Register::*, Segment::Ds};
 use crate::vfs::error::DosError;
 use crate::vfs::{Access, DosPath, FileId, OpenMode, Sharing, ShortName, Stamp, attribute};
@@ -62,6 +62,10 @@ impl Dos<'_> {
         if let Some(device) = self.device_at(path)? {
             return Ok((Stream::Device(device), ActionTaken::Opened));
         }
+        if request.new.is_some_and(labels::is_label) {
+            self.create_label(path)?;
+            return Ok((Stream::Device(Device::Nothing), ActionTaken::Created));
+        }
         if request.new.is_none() && !mode.writes() && self.is_own_shell(path) {
             return Ok((Stream::Buffer(shell_stub()), ActionTaken::Opened));
         }
@@ -98,7 +102,7 @@ impl Dos<'_> {
             is_shared: mode.sharing != Sharing::Compatible,
             ..OpenFile::new(stream, mode.access)
         };
-        self.kernel.files[usize::from(entry)] = Some(file);
+        self.add_file(entry, file, path.name());
         self.attach(handle, entry)?;
         self.cpu[Ax] = handle;
         Ok(action)
@@ -178,7 +182,7 @@ pub fn read(dos: &mut Dos) -> CallResult {
 pub fn write(dos: &mut Dos) -> CallResult {
     let handle = dos.cpu[Bx];
     if matches!(dos.file(handle)?, OpenFile { stream: Stream::Device(Device::Console), is_raw: false, .. }) {
-        dos.check_break()?;
+        dos.check_before_output()?;
     }
     let bytes = dos.bus.peek_bytes(dos.cpu.pointer(Ds, Dx).linear(), dos.cpu[Cx].into());
     dos.cpu[Ax] = dos.write(handle, &bytes)? as u16;

@@ -127,7 +127,7 @@ pub fn volume_serial(drive: u8) -> u32 {
 
 fn describe_volume(dos: &mut Dos, drive: u8) {
     let serial_number = volume_serial(drive);
-    let label = dos.peripherals.drive.diskette_label(drive).map_or(*b"NO NAME    ", |label| label.0);
+    let label = dos.label(drive).map_or(*b"NO NAME    ", |label| label.name.0);
     let record = [&[0, 0][..], &serial_number.to_le_bytes(), &label, b"FAT16   "].concat();
     dos.set_bytes(dos.cpu.pointer(Ds, Dx), &record);
 }

@@ -7,6 +7,7 @@ mod fcb;
 mod fcb_records;
 mod files;
 mod handles;
+mod internals;
 mod ioctl;
 mod multiplex;
 mod processes;

@@ -3,13 +3,10 @@
 use crate::bios::{CallStatus, Registers};
 use crate::dos::drivers;
 use crate::dos::kernel::Dos;
-use crate::dos::kernel::layout::LIST_OF_LISTS;
+use std::ops::RangeInclusive;
 
 const HAS_SHARE: u16 = 0x1000;
-const HAS_INTERNALS: u16 = 0x1200;
-const DATA_SEGMENT: u16 = 0x1203;
-const HANDLE_SLOT: u16 = 0x1220;
-const LAST_INTERNAL: u16 = 0x12FF;
+const INTERNALS: RangeInclusive<u16> = 0x1200..=0x12FF;
 const HAS_ANSI: u16 = 0x1A00;
 const HAS_XMS: u16 = 0x4300;
 const XMS_ENTRY: u16 = 0x4310;
@@ -22,19 +19,13 @@ impl Dos<'_> {
     pub(in crate::dos::kernel) fn multiplex(&mut self, registers: &mut Registers) -> CallStatus {
         let has_xms = !self.cpu.is_8086();
         match registers.ax {
-            HAS_SHARE | HAS_INTERNALS | HAS_ANSI => registers.set_al(INSTALLED),
-            DATA_SEGMENT => registers.ds = LIST_OF_LISTS.segment,
-            HANDLE_SLOT => {
-                if let Ok(slot) = self.handle_slot(registers.bx) {
-                    registers.es = slot.segment;
-                    registers.di = slot.offset;
-                }
-            }
-            _ if (HAS_INTERNALS..=LAST_INTERNAL).contains(&registers.ax) => return CallStatus::Unknown,
+            HAS_SHARE | HAS_ANSI => registers.set_al(INSTALLED),
+            function if INTERNALS.contains(&function) => return self.internal_call(registers),
             HAS_XMS if has_xms => registers.set_al(XMS_INSTALLED),
             XMS_ENTRY if has_xms => {
-                registers.es = drivers::XMS_ENTRY.segment;
-                registers.bx = drivers::XMS_ENTRY.offset;
+                let entry = drivers::xms_entry(self.bus);
+                registers.es = entry.segment;
+                registers.bx = entry.offset;
             }
             // DOS is not loaded high, so it has no free space in the high memory area.
             FREE_HIGH_MEMORY | ALLOCATE_HIGH_MEMORY => {

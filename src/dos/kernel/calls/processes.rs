@@ -95,7 +95,7 @@ pub fn exit_code(dos: &mut Dos) {
 /// Function 26h, from DOS 1. The new PSP does not become the current one.
 pub fn copy_psp(dos: &mut Dos) {
     let top = dos.word(FarPointer::new(dos.psp(), psp::MEMORY_TOP));
-    dos.create_psp(dos.cpu[Dx], top);
+    dos.copy_psp(dos.psp(), dos.cpu[Dx], top);
 }
 
 pub fn create_psp(dos: &mut Dos) {

@@ -1,8 +1,8 @@
 //! Find first and find next. A search resumes from the last name found, so it survives changes to the folder.
 
-use crate::dos::kernel::names;
 use crate::dos::kernel::process::shell_stub::shell_stub;
 use crate::dos::kernel::{CallResult, Dos};
+use crate::dos::kernel::{labels, names};
 use crate::hardware::cpu::{Reg8::Cl, Register::*, Segment::Ds};
 use crate::vfs::attribute::{DIRECTORY, HIDDEN, READ_ONLY, SYSTEM, VOLUME_LABEL};
 use crate::vfs::error::DosError;
@@ -48,6 +48,9 @@ impl Dos<'_> {
         attributes: u8,
         last: Option<ShortName>,
     ) -> Result<DirEntry, DosError> {
+        if let Some(label) = self.matching_label(folder, pattern, attributes).filter(|_| last.is_none()) {
+            return Ok(label);
+        }
         let is_match = |entry: &DirEntry| pattern.matches(&entry.name) && is_wanted(entry, attributes);
         if !pattern.has_wildcards() && !DOTS.contains(pattern) {
             let path = folder.child(*pattern);
@@ -94,7 +97,8 @@ impl Dos<'_> {
     }
 
     fn report_found(&mut self, folder: &DosPath, entry: &DirEntry) {
-        let (area, position) = (self.transfer_address(), self.encode_position(folder, &entry.name));
+        let (area, position) =
+            (self.transfer_address(), self.encode_position(folder, &labels::position_of(entry)));
         self.set_bytes(area.plus(POSITION), &position);
         let (time, date) = (entry.stamp.time.to_le_bytes(), entry.stamp.date.to_le_bytes());
         let found = [&[entry.attributes][..], &time, &date, &entry.size.to_le_bytes(), &entry.name.dotted()];

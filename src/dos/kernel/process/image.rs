@@ -68,9 +68,9 @@ struct Header {
 }
 
 impl Header {
-    /// A program that asks for no extra memory is loaded at the top of memory.
+    /// A program whose maximum of extra memory is 0 is loaded at the top of memory.
     fn loads_high(&self) -> bool {
-        self.min_extra == 0 && self.max_extra == 0
+        self.max_extra == 0
     }
 }
 

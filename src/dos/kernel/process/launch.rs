@@ -1,6 +1,7 @@
 //! How a Rust program starts a binary, and how a binary starts the shell.
 
-use super::shell_stub::{SHELL_PARAGRAPHS, SHELL_PATH};
+use super::environment::{VariableChanges, Variables, dos_bytes, environment_strings};
+use super::shell_stub::SHELL_PARAGRAPHS;
 use super::{Arguments, EndType, MAX_ENVIRONMENT, Processes, psp};
 use crate::bios;
 use crate::cp437;
@@ -39,6 +40,8 @@ pub enum Request {
     Finished(Termination),
     /// Run the shell with this command tail and environment, then call [`Dos::leave_shell`].
     Shell(String, BTreeMap<String, String>),
+    /// Run this line with the shell's own variables, then call [`Dos::finish_command`].
+    Command(String),
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -50,6 +53,8 @@ pub struct Launches {
     /// The path of the binary that has ended last.
     #[serde(default)]
     ended: Option<String>,
+    #[serde(default)]
+    variable_changes: VariableChanges,
 }
 
 /// The context of the parked processor, which is restored when a binary ends.
@@ -71,6 +76,12 @@ struct Launch {
     /// With its long names. States of release 9d4b7c5 lack it.
     #[serde(default)]
     path: Option<String>,
+    /// What the shell's environment block held when the binary last got control.
+    #[serde(default)]
+    published: Option<Variables>,
+    /// Whether it is INT 2Eh that waits for the shell.
+    #[serde(default)]
+    is_in_command: bool,
 }
 
 impl Processes {
@@ -106,30 +117,6 @@ impl Kernel {
         let launch = stack.last().filter(|launch| launch.shell.is_none() && request.is_none())?;
         Some(self.processes.running.get(launch.depth)?.1.to_string())
     }
-}
-
-/// COMSPEC comes first, where some programs expect it.
-fn environment_strings(variables: &BTreeMap<String, String>) -> Vec<u8> {
-    let usual = [("COMSPEC", SHELL_PATH), ("PATH", "C:\\")];
-    let first = usual.map(|(name, value)| (name, variables.get(name).map_or(value, String::as_str)));
-    // Names that begin with `=` are the shell's own. Old recordings have `B800_` ones, which binaries never saw.
-    let is_further = |name: &str| {
-        !name.starts_with('=') && !name.starts_with("B800_") && usual.iter().all(|&(known, _)| known != name)
-    };
-    let further = variables
-        .iter()
-        .map(|(name, value)| (name.as_str(), value.as_str()))
-        .filter(|&(name, _)| is_further(name));
-    let mut strings = Vec::new();
-    for (name, value) in first.into_iter().chain(further) {
-        strings.extend(dos_bytes(&format!("{name}={value}")));
-        strings.push(0);
-    }
-    strings
-}
-
-fn dos_bytes(text: &str) -> Vec<u8> {
-    text.chars().map(|glyph| cp437::stream_byte(glyph).filter(|&byte| byte != 0).unwrap_or(b'?')).collect()
 }
 
 /// Parses the first two arguments into FCBs, as COMMAND.COM does.
@@ -184,6 +171,10 @@ impl Dos<'_> {
             self.set_owner(block, root).ok();
         }
         self.name_block(root, b"COMMAND");
+        // Programs find the shell's PSP by the segment of this vector.
+        let command_entry = at.plus(psp::SIZE as u16);
+        self.set_bytes(command_entry, &bios::rom::code::far_jump(rom::RUN_COMMAND));
+        self.bus.set_vector(rom::vector::RUN_COMMAND, command_entry);
         self.cpu.set_pointer(Ss, Sp, at.plus(SHELL_PARAGRAPHS * 16));
         self.park();
         self.kernel.processes.launches.first = Some(self.context());
@@ -214,6 +205,8 @@ impl Dos<'_> {
             depth: self.kernel.processes.running.len(),
             shell: None,
             path: full_path,
+            published: Some(self.publish_variables(self.psp(), variables)),
+            is_in_command: false,
         };
         frame::push_interrupt(self.cpu, self.bus, rom::FINISHED);
         let loaded = self.load(&path, &arguments).map_err(|error| {
@@ -237,7 +230,15 @@ impl Dos<'_> {
         self.cpu.cycles = self.cpu.cycles.max(self.bus.devices.pace.cycle_at(self.bus.now()));
         let (psp, processes) = (before.psp, &mut self.kernel.processes);
         let depth = processes.running.len();
-        processes.launches.stack.push(Launch { before, depth, shell: None, path: Some(BOOT_PATH.into()) });
+        let path = Some(BOOT_PATH.into());
+        processes.launches.stack.push(Launch {
+            before,
+            depth,
+            shell: None,
+            path,
+            published: None,
+            is_in_command: false,
+        });
         processes.launches.request = None;
         processes.running.push((psp, ShortName(*b"BOOT       ")));
         Ok(())
@@ -274,12 +275,28 @@ impl Dos<'_> {
         self.kernel.processes.launches.request.take()
     }
 
+    fn collect_variable_changes(&mut self) {
+        if let Some(Launch { before, published: Some(published), .. }) =
+            self.kernel.processes.launches.stack.last()
+        {
+            self.kernel.processes.launches.variable_changes = self.variable_changes(before.psp, published);
+        }
+    }
+
+    /// What the binary that has just ended, or called INT 2Eh, has changed in the shell's environment block.
+    pub fn take_variable_changes(&mut self) -> VariableChanges {
+        std::mem::take(&mut self.kernel.processes.launches.variable_changes)
+    }
+
     pub(in crate::dos::kernel) fn finish_launch(&mut self) {
         let ending = match std::mem::take(&mut self.kernel.processes.last_end) {
             (EndType::ControlC, _) => Termination::Break,
             (EndType::CriticalError, _) => Termination::Fault("it aborted after a critical error".into()),
             (EndType::Normal | EndType::Resident, code) => Termination::Exit(code),
         };
+        if self.is_arena_intact() {
+            self.collect_variable_changes();
+        }
         self.end_launch(ending);
         // A program may have ended from within an interrupt handler.
         self.bus.devices.reset_interrupts();
@@ -351,31 +368,65 @@ impl Dos<'_> {
     }
 
     pub(in crate::dos::kernel) fn ask_for_shell(&mut self) {
-        let at = FarPointer::new(self.psp(), 0);
-        let tail = self.bytes_before(b'\r', at.plus(psp::TAIL + 1), self.byte(at.plus(psp::TAIL)).into());
-        let strings = self.environment_at(self.word(at.plus(psp::ENVIRONMENT))).unwrap_or_default();
-        let strings = cp437::decode_stream(&strings);
-        let variables = strings.split('\0').filter_map(|string| string.split_once('='));
-        let variables = variables.map(|(name, value)| (name.to_uppercase(), value.to_owned())).collect();
+        let tail = self.counted_line(FarPointer::new(self.psp(), psp::TAIL));
+        let variables = self.variables_of(self.psp());
         self.park();
         let context = self.context();
         let launches = &mut self.kernel.processes.launches;
         match launches.stack.last_mut() {
             Some(Launch { shell: shell @ None, .. }) => {
                 *shell = Some(context);
-                launches.request = Some(Request::Shell(cp437::decode_stream(&tail), variables));
+                launches.request = Some(Request::Shell(tail, variables));
             }
             _ => self.drop_resident_programs("asked for a shell while one was waiting"),
         }
     }
 
+    /// A length, and then a line that ends in CR.
+    fn counted_line(&self, at: FarPointer) -> String {
+        cp437::decode_stream(&self.bytes_before(b'\r', at.plus(1), self.byte(at).into()))
+    }
+
+    /// INT 2Eh: the shell that has started the binary runs the line at DS:SI.
+    pub(in crate::dos::kernel) fn ask_for_command(&mut self) {
+        let line = self.counted_line(self.cpu.pointer(Ds, Si));
+        if self.kernel.processes.launches.stack.last().is_none_or(|launch| launch.shell.is_some()) {
+            self.cpu[Ax] = u16::MAX;
+            return;
+        }
+        self.collect_variable_changes();
+        self.park();
+        let context = self.context();
+        let launches = &mut self.kernel.processes.launches;
+        let Some(launch) = launches.stack.last_mut() else { return };
+        launch.shell = Some(context);
+        launch.is_in_command = true;
+        launches.request = Some(Request::Command(line));
+        let shell = launch.before.psp;
+        self.set_psp(shell);
+    }
+
+    pub fn finish_command(&mut self, variables: &Variables) {
+        let published = self.publish_variables(self.psp(), variables);
+        if let Some(launch) = self.kernel.processes.launches.stack.last_mut() {
+            launch.published = Some(published);
+        }
+        self.leave_shell(0);
+    }
+
     pub fn leave_shell(&mut self, code: u8) {
-        let innermost = self.kernel.processes.launches.stack.last_mut();
-        let Some(context) = innermost.and_then(|launch| launch.shell.take()) else { return };
+        let Some(launch) = self.kernel.processes.launches.stack.last_mut() else { return };
+        let Some(context) = launch.shell.take() else { return };
+        let is_in_command = std::mem::take(&mut launch.is_in_command);
         self.restore_context(&context);
         self.cpu.cycles = self.cpu.cycles.max(self.bus.devices.pace.cycle_at(self.bus.now()));
-        self.cpu[Ax] = u16::from_be_bytes([0x4C, code]);
-        self.cpu.jump(rom::CALL_DOS);
+        if is_in_command {
+            self.cpu[Ax] = 0;
+            self.cpu.jump(rom::RETURN);
+        } else {
+            self.cpu[Ax] = u16::from_be_bytes([0x4C, code]);
+            self.cpu.jump(rom::CALL_DOS);
+        }
         self.cpu.is_halted = false;
     }
 }

@@ -1,5 +1,6 @@
 //! Starting and ending processes.
 
+mod environment;
 mod image;
 mod launch;
 pub mod shell_stub;

@@ -5,7 +5,7 @@ use super::transfer::load_flags;
 use crate::hardware::cpu::flags::LazyFlags;
 use crate::hardware::cpu::state::{FarPointer, Register::*, Segment};
 use crate::hardware::cpu::step::operands::Source;
-use crate::hardware::cpu::step::{Exit, Fault, Flow, Next, Step};
+use crate::hardware::cpu::step::{Exit, Fault, Flow, Next, Step, Stop};
 use crate::hardware::cpu::width::Word;
 
 /// Whether the condition in the low four bits of a jump's opcode holds. Bit 0 negates it.
@@ -97,6 +97,17 @@ pub fn call_indirect<Target: Source>(step: &mut Step) -> Flow {
     Ok(Next::Jump)
 }
 
+#[inline(always)]
+fn jump_far(step: &mut Step, target: FarPointer) -> Next {
+    if target.segment == 0 && target.offset == 0 {
+        let origin = FarPointer::new(step.core.cpu[Segment::Cs], step.operation.ip);
+        step.cpu().jump(target);
+        return Next::Leave(Exit::Stop(Stop::NullJump(origin)));
+    }
+    step.cpu().jump(target);
+    Next::Jump
+}
+
 /// JMP and CALL to another segment. A direct target has its segment in the displacement.
 #[inline(always)]
 pub fn transfer_far<const IS_CALL: bool, const IS_INDIRECT: bool>(step: &mut Step) -> Flow {
@@ -105,8 +116,7 @@ pub fn transfer_far<const IS_CALL: bool, const IS_INDIRECT: bool>(step: &mut Ste
     if IS_CALL {
         step.push([step.core.cpu[Segment::Cs], step.operation.next_ip])?;
     }
-    step.cpu().jump(target);
-    Ok(Next::Jump)
+    Ok(jump_far(step, target))
 }
 
 #[inline(always)]
@@ -126,8 +136,7 @@ pub fn ret(step: &mut Step) -> Flow {
 pub fn retf(step: &mut Step) -> Flow {
     let [offset, segment] = step.pop()?;
     drop_arguments(step);
-    step.cpu().jump(FarPointer::new(segment, offset));
-    Ok(Next::Jump)
+    Ok(jump_far(step, FarPointer::new(segment, offset)))
 }
 
 #[inline(always)]
@@ -142,8 +151,11 @@ pub fn into(step: &mut Step) -> Flow {
 #[inline(always)]
 pub fn iret(step: &mut Step) -> Flow {
     let [offset, segment, flags] = step.pop()?;
-    step.cpu().jump(FarPointer::new(segment, offset));
-    Ok(if load_flags(step, flags) { Next::Leave(Exit::Pause) } else { Next::Jump })
+    let must_pause = load_flags(step, flags);
+    Ok(match jump_far(step, FarPointer::new(segment, offset)) {
+        Next::Jump if must_pause => Next::Leave(Exit::Pause),
+        next => next,
+    })
 }
 
 pub fn bound(step: &mut Step) -> Flow {

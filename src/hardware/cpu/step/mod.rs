@@ -9,7 +9,7 @@ pub mod access;
 pub mod operands;
 
 use super::flags::LazyFlags;
-use super::state::{Cpu, Register, Segment, Shadow};
+use super::state::{Cpu, FarPointer, Register, Segment, Shadow};
 use super::timing::Timing;
 use crate::hardware::memory::{ADDRESS_SPACE, Memory};
 
@@ -53,6 +53,10 @@ pub enum Stop {
     Service(u8),
     /// IP is at the instruction that would leave real mode.
     ProtectedMode,
+    /// The instruction at this address has gone to 0000:0000, where the vector table is.
+    NullJump(FarPointer),
+    /// This interrupt has been taken, and its vector is 0000:0000.
+    NullVector(u8),
     /// The registers are again as in [`super::Limits::loop_start`].
     Repeated,
 }

@@ -18,8 +18,8 @@ pub struct CrtFrames {
 impl CrtFrames {
     /// The frame that shows what has changed, if anything has.
     pub fn update(&mut self, machine: &Machine) -> Option<gif::Frame<'static>> {
-        let (scaler, areas) = machine
-            .with_video(|video| self.renderer.draw(&video.picture(video.phase(machine.now())), SIZE, true));
+        let (scaler, areas) =
+            machine.with_video(|video| self.renderer.draw(&video.picture_at(machine.now()), SIZE, true));
         let area = areas.into_iter().reduce(Area::joined)?;
 
         let (width, pixels) = (SIZE.0, scaler.pixels());

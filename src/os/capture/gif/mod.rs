@@ -109,7 +109,7 @@ impl Gif {
     /// The frame that shows what has changed, if anything has.
     fn update_canvas(&mut self, machine: &Machine) -> io::Result<Option<gif::Frame<'static>>> {
         let mut changes =
-            machine.with_video(|video| self.framebuffer.update(&video.picture(video.phase(machine.now()))));
+            machine.with_video(|video| self.framebuffer.update(&video.picture_at(machine.now())));
         let picture_size = (self.framebuffer.width(), self.framebuffer.height());
         let is_graphics = machine.geometry().is_graphics;
         if is_graphics && self.resize(GRAPHICS_SIZE)? {

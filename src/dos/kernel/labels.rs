@@ -1,0 +1,53 @@
+//! Volume labels. A host folder has no place for one, so a label that a program makes lasts until power-off.
+
+use super::Dos;
+use crate::vfs::attribute::{ARCHIVE, VOLUME_LABEL};
+use crate::vfs::error::DosError;
+use crate::vfs::{DirEntry, DosPath, ShortName, Stamp};
+
+/// Where a search is after it has found the label: before every name.
+const AFTER_LABEL: ShortName = ShortName([0; 11]);
+
+pub fn is_label(attributes: u8) -> bool {
+    attributes & VOLUME_LABEL != 0
+}
+
+/// The name after which a search goes on.
+pub fn position_of(entry: &DirEntry) -> ShortName {
+    if is_label(entry.attributes) { AFTER_LABEL } else { entry.name }
+}
+
+impl Dos<'_> {
+    pub fn label(&mut self, drive: u8) -> Option<DirEntry> {
+        if let Some(&changed) = self.kernel.labels.get(&drive) {
+            return changed;
+        }
+        let name = self.peripherals.drive.diskette_label(drive)?;
+        Some(DirEntry { name, attributes: VOLUME_LABEL, stamp: Stamp::default(), size: 0 })
+    }
+
+    pub(super) fn set_label(&mut self, drive: u8, name: Option<ShortName>) {
+        let (attributes, stamp) = (VOLUME_LABEL | ARCHIVE, self.stamp());
+        self.kernel.labels.insert(drive, name.map(|name| DirEntry { name, attributes, stamp, size: 0 }));
+    }
+
+    /// A drive has at most one.
+    pub(super) fn create_label(&mut self, path: &DosPath) -> Result<(), DosError> {
+        if self.label(path.drive).is_some() || path.name().has_wildcards() {
+            return Err(DosError::AccessDenied);
+        }
+        self.set_label(path.drive, Some(path.name()));
+        Ok(())
+    }
+
+    /// The label is in the root, but a search for nothing else finds it from any folder.
+    pub(super) fn matching_label(
+        &mut self,
+        folder: &DosPath,
+        pattern: &ShortName,
+        attributes: u8,
+    ) -> Option<DirEntry> {
+        let is_in_reach = is_label(attributes) && (folder.names.is_empty() || attributes == VOLUME_LABEL);
+        is_in_reach.then(|| self.label(folder.drive)).flatten().filter(|label| pattern.matches(&label.name))
+    }
+}
