@@ -67,6 +67,8 @@ pub struct Log {
     pub notices: Vec<String>,
     /// Those that the host has not taken yet.
     pub failures: Vec<Failure>,
+    /// Whether a program has ended with exit code 0 since the last failure.
+    pub has_recovered: bool,
     given: BTreeSet<String>,
 }
 
@@ -201,10 +203,11 @@ impl Log {
         last_calls.max_by_key(|call| call.time).map(|call| &call.entry)
     }
 
+    /// Of too many, the first ones and the last are kept.
     pub fn note_failure(&mut self, failure: Failure) {
-        if self.failures.len() < MAX_FAILURES {
-            self.failures.push(failure);
-        }
+        self.has_recovered = false;
+        self.failures.truncate(MAX_FAILURES - 1);
+        self.failures.push(failure);
     }
 
     /// Each notice is given once.

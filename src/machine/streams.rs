@@ -57,6 +57,11 @@ impl Machine {
         std::mem::take(&mut self.pc.system().peripherals.log.failures)
     }
 
+    /// Whether a program of a batch file has succeeded since the last failure.
+    pub(crate) fn has_recovered(&self) -> bool {
+        self.pc.system().peripherals.log.has_recovered
+    }
+
     /// Takes the notices about a binary that the user has not seen yet.
     pub(crate) fn take_notices(&mut self) -> Vec<String> {
         std::mem::take(&mut self.pc.system().peripherals.log.notices)

@@ -97,3 +97,81 @@ fn the_sysop_lists_the_callers_and_watches_a_local_screen() {
     assert!(watch(&["3"]).stdout.starts_with("For the sysop\n"));
     assert!(watch(&["1"]).stderr.contains("nobody is on node 1"));
 }
+
+fn files_in(board: &Board, folder: &str) -> Vec<String> {
+    let entries = fs::read_dir(board.path(folder)).unwrap();
+    let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
+
+#[test]
+fn drop_files_go_with_the_call_or_after_a_kill_with_the_next() {
+    let board = Board::with_doors();
+    board.put("START.BAT", "@if exist NODE2\\DOOR32.SYS echo Bob > SEEN.TXT\r\n");
+    let (bob, alice) = (board.drop_file("Bob", 2, -1), board.drop_file("Alice", 1, -1));
+    let alice_calls = || piped(board.door(&["--door", "--dropfile", &alice, "START.BAT"]), b"");
+    let (door, mut caller) = board.connected(&["--dropfile", &bob, "FOSSIL.COM"]);
+    caller.expect(READY);
+    board.put("NODE2/GAME.CFG", "");
+    drop(door);
+    assert!(exists(&board, "NODE2/DOOR32.SYS"));
+    alice_calls();
+    assert!(!exists(&board, "SEEN.TXT") && files_in(&board, "NODE1").is_empty());
+    assert_eq!(files_in(&board, "NODE2"), ["GAME.CFG"]);
+
+    let (_door, mut caller) = board.connected(&["--dropfile", &bob, "FOSSIL.COM"]);
+    caller.expect(READY);
+    alice_calls();
+    assert!(exists(&board, "NODE2/DOOR32.SYS"));
+}
+
+#[test]
+fn a_changed_drop_file_stays_until_the_next_call_and_the_boards_own_for_good() {
+    let board = Board::new();
+    board.put("START.BAT", "@echo Result >> NODE%NODE%\\DOOR.SYS\r\n");
+    fs::create_dir(board.path("NODE2")).unwrap();
+    fs::rename(board.path(&board.drop_file("Bob", 2, -1)), board.path("NODE2/DOOR32.SYS")).unwrap();
+    piped(board.door(&["--door", "--dropfile", "NODE2/DOOR32.SYS", "START.BAT"]), b"");
+    assert_eq!(files_in(&board, "NODE2"), ["B800.LST", "DOOR.SYS", "DOOR32.SYS"]);
+    piped(board.door(&["--door", "START.BAT"]), b"");
+    assert_eq!(files_in(&board, "NODE2"), ["DOOR32.SYS"]);
+}
+
+#[test]
+fn a_call_does_not_move_to_another_folder_if_an_argument_names_its_node() {
+    let board = Board::with_doors();
+    let (_door, mut bob) = board.connected(&["--node", "2", "FOSSIL.COM"]);
+    bob.expect(READY);
+    let drop_file = board.drop_file("Alice", 2, -1);
+    let alice = ["--cd", "NODE{node}", "--dropfile", &drop_file, "FOSSIL.COM"];
+    let (status, _, errors) = piped(board.door(&[&alice[..], &["2"]].concat()), b"Q");
+    assert!(status == 1 && errors.contains("node 2 is in use"), "{errors}");
+    let (_door, mut moved) = board.connected(&[&alice[..], &["DOOR32.SYS"]].concat());
+    assert_eq!(handle_seen(&mut moved), "Alice");
+}
+
+#[test]
+fn the_log_has_the_first_and_last_failures_screens_and_blames_no_good_call() {
+    for (lines, screens, ending) in [
+        ("BNU|echo Error 2|E", &["Error 2"][..], "E.COM ended with exit code 3"),
+        (
+            "echo Error 2|E|cls|echo Error 5|ONE|cls",
+            &["Error 2", "Error 5"],
+            "ONE.COM ended with exit code 1",
+        ),
+        ("echo Error 2|E|if errorlevel 3 OK", &["Error 2"], "the program ended"),
+        ("BNU|OK", &[], "the program ended"),
+    ] {
+        let board = Board::new();
+        for (name, code) in [("E.COM", 3), ("ONE.COM", 1), ("OK.COM", 0)] {
+            board.put(name, [0xB8, code, 0x4C, 0xCD, 0x21]);
+        }
+        board.put("START.BAT", format!("@echo off\r\n{}\r\n", lines.replace('|', "\r\n")));
+        let (mut door, _caller) = board.connected(&["--door", "--log", "calls.log", "START.BAT"]);
+        door.status();
+        let log = fs::read_to_string(board.path("calls.log")).unwrap();
+        assert!(screens.iter().all(|text| log.contains(&format!(": | {text}\n"))), "{log}");
+        assert!(log.trim_end().ends_with(ending), "{log}");
+    }
+}

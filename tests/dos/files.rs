@@ -135,3 +135,17 @@ fn a_tool_in_another_folder_works_in_the_current_one() {
         assert_eq!(common::run(folder, &["exec", tool], "").stdout, "open: ok\n", "{tool}");
     }
 }
+
+#[test]
+fn a_tools_folder_is_on_the_path_whichever_way_the_drive_is_chosen() {
+    let drive = Drive::new();
+    fs::create_dir_all(drive.path().join("tools")).unwrap();
+    fs::create_dir_all(drive.path().join("work")).unwrap();
+    fs::write(drive.path().join("tools/GO.BAT"), "@cd \\work\r\n@second").unwrap();
+    fs::write(drive.path().join("tools/SECOND.BAT"), "@echo found").unwrap();
+    for words in ["tools/GO.BAT", "--drive . tools/GO.BAT", "--drive . tools\\go", "--cd work ..\\tools\\go"]
+    {
+        let words: Vec<&str> = ["exec"].into_iter().chain(words.split(' ')).collect();
+        assert_eq!(common::run(drive.path(), &words, "").stdout, "found\n", "{words:?}");
+    }
+}

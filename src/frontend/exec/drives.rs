@@ -5,10 +5,11 @@ use crate::os::native::Native;
 use crate::os::paths::data_folder;
 use crate::pc::Catalog;
 use crate::session::{Host, Launch, Lookup};
-use crate::vfs::{DRIVE_C, split};
+use crate::vfs::{DRIVE_C, join, split, split_drive};
 use std::path::Path;
 
 const CURRENT_FOLDER: &str = ".";
+const ROOT: &str = "C:\\";
 
 /// A job works in the current folder, wherever its program is. A tool for settings works where `b800 run` reads them.
 pub fn resolve(launch: &mut Launch, catalog: &Catalog) -> Result<(), Error> {
@@ -31,9 +32,25 @@ pub fn resolve(launch: &mut Launch, catalog: &Catalog) -> Result<(), Error> {
     }
     launch.resolve(&Native, catalog, &Lookup { default_drive, can_ask: false })?;
     // A compiler finds its passes, and a batch file its tools, beside the program.
-    if elsewhere.is_some() && launch.options.env.iter().all(|(name, _)| name != "PATH") {
-        let folder = split(&launch.command[0]).0;
-        launch.options.env.push(("PATH".into(), format!("C:\\;{folder}")));
+    let program = launch.command[0].replace('/', "\\");
+    if program.contains('\\') && launch.options.env.iter().all(|(name, _)| name != "PATH") {
+        let start = resolved(ROOT, &launch.options.cd.as_deref().unwrap_or(ROOT).replace('/', "\\"));
+        let program = resolved(&start, &program);
+        let folder = split(&program).0;
+        if folder != ROOT {
+            launch.options.env.push(("PATH".into(), format!("{ROOT};{folder}")));
+        }
     }
     Ok(())
+}
+
+/// `path` with its drive and from the root, if the current folder is `start`.
+fn resolved(start: &str, path: &str) -> String {
+    match split_drive(path) {
+        (Some(_), _) => path.into(),
+        (None, rest) if rest.starts_with('\\') => {
+            format!("{}{rest}", start.split('\\').next().unwrap_or_default())
+        }
+        (None, rest) => join(start, rest),
+    }
 }

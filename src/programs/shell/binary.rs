@@ -61,6 +61,8 @@ impl Shell {
     pub(super) fn note_exit(&self, name: &str, status: u8) {
         if status != 0 {
             self.note_failure(&format!("{name} ended with exit code {status}"), false);
+        } else {
+            self.pc.system().peripherals.log.has_recovered = true;
         }
     }
 

@@ -104,6 +104,8 @@ impl<'a> Call<'a> {
             self.wait();
         };
         node.announce_end();
+        self.log_events(log);
+        self.failures.end_call(log);
         if reason != EndReason::Finished {
             self.hang_up(reason, log)?;
         }
@@ -120,7 +122,7 @@ impl<'a> Call<'a> {
         let outcome = machine.outcome().cloned().unwrap_or(Ok(0));
         let failure = match outcome {
             Ok(status) if reason == EndReason::Finished => {
-                self.failures.conclude(status, &machine.text(), log)
+                self.failures.conclude(status, machine.has_recovered(), &machine.text(), log)
             }
             Ok(_) => None,
             Err(_) => {

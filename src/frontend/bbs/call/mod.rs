@@ -6,6 +6,7 @@ pub mod dry_run;
 mod failures;
 pub mod link;
 mod main_loop;
+mod node_folder;
 pub mod nodes;
 pub mod peer;
 mod screen;
@@ -21,11 +22,12 @@ use crate::os::paths::data_folder;
 use crate::pc::{Catalog, Outcome};
 use crate::programs::callers::catalog_for_callers;
 use crate::session::{Launch, Lookup, Options, Persistence, Session};
-use crate::vfs::{DRIVE_C, Drives, RestoreScope, join, split_drive};
+use crate::vfs::{RestoreScope, join, split_drive};
 use allowance::Allowance;
 use clap::Args;
 use drop_file::{CallerInfo, NodeInfo};
 use main_loop::Call;
+use node_folder::NodeFolder;
 use nodes::{Node, Nodes};
 use peer::Peer;
 use std::fmt;
@@ -147,6 +149,8 @@ pub struct Service {
     pub nodes: Nodes,
     /// The name of the multi-user program, if all callers share one machine.
     pub shared_program: Option<String>,
+    /// The drop file that the BBS has written, or its folder.
+    pub boards_drop_file: Option<PathBuf>,
     limits: Limits,
     /// See [`Allowance`].
     ledger: PathBuf,
@@ -191,6 +195,7 @@ impl Service {
                 None => catalog_for_callers(catalog, &command),
             },
             shared_program,
+            boards_drop_file: None,
             nodes: Nodes::of(&options)?,
             ledger: allowance::ledger_of(&options),
             limits: args.limits(DEFAULT_IDLE_LIMIT),
@@ -202,11 +207,17 @@ impl Service {
     }
 
     /// Whether a caller may get another node than the BBS has given: b800 fills in the number, or it does not matter.
-    pub fn works_on_any_node(&self) -> bool {
-        let mut texts = self.command.iter().chain(&self.options.cd);
+    pub fn works_on_any_node(&self, claimed: u32) -> bool {
+        let has_placeholder = |text: &String| text.contains(NODE_PLACEHOLDER);
+        // DORINFO1.DEF is in every node's folder.
+        let names_node = |argument: &String| {
+            let argument = argument.to_uppercase().replace("DORINFO1.DEF", "");
+            argument.split(|glyph: char| !glyph.is_ascii_digit()).any(|number| number.parse() == Ok(claimed))
+        };
         self.io_mode == IoMode::Screen
             || self.shared_program.is_some()
-            || texts.any(|text| text.contains(NODE_PLACEHOLDER))
+            || self.command.iter().any(has_placeholder)
+            || (self.options.cd.iter().any(has_placeholder) && !self.command[1..].iter().any(names_node))
     }
 
     pub fn speed(&self) -> f64 {
@@ -230,14 +241,19 @@ impl Service {
         log: &LoggedCall,
     ) -> Result<Ending, Error> {
         never_wait_for_locks();
-        let mut session = self.start(user, node.number, log)?;
+        let (mut session, _drop_files) = self.start(user, node.number, log)?;
         let timer = self.limits_for(user).start(self.speed());
         let ending = Call::new(self, &mut session, caller, timer).run(node, log);
         let finished = session.finish();
         ending.and_then(|ending| finished.map(|()| ending))
     }
 
-    fn start(&self, user: &CallerInfo, node: u32, log: &LoggedCall) -> Result<Session, Error> {
+    fn start(
+        &self,
+        user: &CallerInfo,
+        node: u32,
+        log: &LoggedCall,
+    ) -> Result<(Session, Option<NodeFolder>), Error> {
         let with_node = |text: &String| text.replace(NODE_PLACEHOLDER, &node.to_string());
         let mut options = self.options.clone().live();
         options.cd = options.cd.as_ref().map(with_node);
@@ -246,19 +262,24 @@ impl Service {
         let config = options.config();
         let mut launch = Launch::new(options, self.command.iter().map(with_node).collect());
         launch.restore_scope = RestoreScope::Missing;
+        let mut node_folder = None;
         if self.io_mode != IoMode::Screen {
             let node_info = NodeInfo {
                 node,
-                folder: format!("{ROOT}NODE{node}"),
+                folder: node_folder::folder_of(node),
                 baud: config.baud,
                 time_left: Some(self.limits_for(user).time).filter(|time| !time.is_zero()),
                 now: config.date,
             };
-            match write_drop_files(&launch, user, &node_info) {
+            let folder =
+                node_folder.insert(NodeFolder::open(&launch, &node_info, self.boards_drop_file.as_deref())?);
+            let _lock = self.nodes.lock_drop_files();
+            for error in folder.clear_idle_nodes(&self.nodes) {
+                log.write(error);
+            }
+            match folder.write(user, &node_info) {
                 // A program that may not be a door can run without them, but never with an earlier caller's.
-                Err(error) if self.io_mode == IoMode::Auto && !has_drop_files(&launch, &node_info) => {
-                    log.write(error)
-                }
+                Err(error) if self.io_mode == IoMode::Auto && !folder.has_files() => log.write(error),
                 written => written?,
             }
         }
@@ -277,32 +298,8 @@ impl Service {
             Ok(allowance) => session.machine.drives().share_quota(&(Rc::new(allowance) as _)),
             Err(cause) => log.write(Error::file(ledger, &cause)),
         }
-        Ok(session)
+        Ok((session, node_folder))
     }
-}
-
-fn has_drop_files(launch: &Launch, node_info: &NodeInfo) -> bool {
-    let drive = launch.mounts(&Native).ok().and_then(|mut mounts| mounts.storages.remove(&DRIVE_C));
-    drive.is_some_and(|drive| Drives::new(drive).list(&node_info.folder).is_ok_and(|files| !files.is_empty()))
-}
-
-fn write_drop_files(launch: &Launch, user: &CallerInfo, node_info: &NodeInfo) -> Result<(), Error> {
-    let mut mounts = launch.mounts(&Native)?;
-    let is_folder = launch.options.drive.as_ref().is_some_and(|drive| drive.is_dir());
-    let mut drives = mounts.storages.remove(&DRIVE_C).map(Drives::new).unwrap_or_default();
-    drives.now = node_info.now.into();
-    if drives.kind(&node_info.folder)?.is_none() {
-        drives.make_folder(&node_info.folder)?;
-    }
-    for (name, bytes) in drop_file::write_all(user, node_info) {
-        let file = join(&node_info.folder, &name);
-        // Drop files need not survive a power cut, so they are written without waiting for the disk.
-        match drives.host_path(&file).filter(|_| is_folder) {
-            Some(path) => std::fs::write(&path, bytes).map_err(|cause| Error::file(&path, &cause))?,
-            None => drives.write(&file, &bytes)?,
-        }
-    }
-    Ok(())
 }
 
 #[cfg(test)]
@@ -315,7 +312,7 @@ mod tests {
     fn a_game_is_played_saved_rewound_and_recorded_on_a_callers_machine() {
         check_front_end(|launch| {
             let service = Service::new(&CallOptions::default(), IoMode::Screen, launch, &catalog()).unwrap();
-            service.start(&CallerInfo::guest(1), 1, &CallLog::default().begin(String::new())).unwrap()
+            service.start(&CallerInfo::guest(1), 1, &CallLog::default().begin(String::new())).unwrap().0
         });
     }
 }

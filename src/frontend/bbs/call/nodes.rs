@@ -197,6 +197,12 @@ impl Nodes {
         Ok(Node { number, file, path, origin, last_checked: Cell::new(Instant::now()) })
     }
 
+    /// While the result lives, no other call writes drop files, so those of a node that was free can be deleted.
+    pub fn lock_drop_files(&self) -> Option<File> {
+        let file = self.open(&self.folder.join("drop-files")).ok()?;
+        lock_within(&file, || RELEASE_TIME).ok()?.then_some(file)
+    }
+
     /// The name of the caller, if the node is in use.
     pub fn caller(&self, number: u32) -> Option<String> {
         let path = self.node_path(number);

@@ -57,7 +57,8 @@ pub fn run(args: DoorOptions, launch: Launch, catalog: &Catalog) -> Result<u8, E
         path => CallLog::open(path.as_deref())?,
     };
     let io_mode = if args.screen { IoMode::Screen } else { IoMode::Auto };
-    let service = Service::new(&args.call, io_mode, launch, catalog)?;
+    let mut service = Service::new(&args.call, io_mode, launch, catalog)?;
+    service.boards_drop_file.clone_from(&args.dropfile);
     shutdown::treat_signals_as_hang_up(GRACE_PERIOD)?;
     let mut line = Line::open(source, is_telnet)?;
 
@@ -90,7 +91,8 @@ pub fn run(args: DoorOptions, launch: Launch, catalog: &Catalog) -> Result<u8, E
 
 /// A BBS writes each node's drop files to the same folder every time, and another BBS to another.
 fn claim(args: &DoorOptions, user: Option<&CallerInfo>, service: &Service) -> Option<Claim> {
-    let (number, may_move) = (args.node.or_else(|| user?.node)?, service.works_on_any_node());
+    let number = args.node.or_else(|| user?.node)?;
+    let may_move = service.works_on_any_node(number);
     let is_certain = args.node.is_some() || user.is_some_and(|user| user.is_node_certain);
     let path = args.dropfile.as_deref().unwrap_or(Path::new("."));
     let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };

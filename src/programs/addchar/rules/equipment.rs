@@ -66,13 +66,20 @@ impl<'a> Character<'a> {
         self.possessions.insert(place + 1, magical);
     }
 
+    /// Adds one item for nothing if the rules allow it, and trades nothing in.
+    fn find_beside_worn(&mut self, gear: &'a Gear) -> Result<(), String> {
+        self.gear_ban(gear).map_or(Ok(()), Err)?;
+        self.receive(gear, false);
+        Ok(())
+    }
+
     /// Changes the magical bonus of an item by `step`. One that is not carried is found first.
     pub fn change_plus(&mut self, gear: &'a Gear, step: i32) -> Result<(), String> {
         if !gear.takes_plus() {
             return Err(format!("A magical bonus would do nothing for: {}.", gear.name()));
         }
         if self.count_of(gear) == 0 {
-            self.acquire(gear, false)?;
+            self.find_beside_worn(gear)?;
         }
         match self.possessions.iter_mut().rfind(|held| held.is_of(gear) && held.plus != 0) {
             Some(held) => held.plus = (held.plus + step).clamp(-MAX_PLUS, MAX_PLUS),
@@ -177,7 +184,13 @@ impl<'a> Character<'a> {
         for held in previous {
             let Some(gear) = held.gear else { continue };
             for piece in 0..held.count {
-                if self.acquire(gear, piece < held.paid).is_err() {
+                let pays = piece < held.paid;
+                let got = if pays || held.plus == 0 {
+                    self.acquire(gear, pays)
+                } else {
+                    self.find_beside_worn(gear)
+                };
+                if got.is_err() {
                     break;
                 }
                 self.enchant(gear, held.plus);

@@ -1,8 +1,12 @@
 //! The things that a character carries, and how their names are read.
 
+use super::joined;
 use crate::programs::addchar::data::gear::{Gear, Kind};
 use crate::programs::addchar::data::{Record, Setting, Weapon};
-use crate::programs::addchar::terms::{Amount, MAX_PLUS, same};
+use crate::programs::addchar::terms::{Amount, MAX_PLUS, fold, same};
+
+/// No item has more spaces, commas and brackets in its name.
+const MAX_NAME_BREAKS: usize = 16;
 
 /// One kind of thing that a character carries.
 #[derive(Clone)]
@@ -62,13 +66,39 @@ impl<'a> Possession<'a> {
         }
     }
 
-    /// Like [`Self::plain`], for a name that may have a magical bonus. Words after the bonus become the remark.
+    /// The known item with the longest name that `text` begins with. The rest becomes the remark.
+    fn at_start(setting: &Setting<'a>, text: &str) -> Option<Self> {
+        let mut ends: Vec<usize> =
+            text.match_indices([' ', ',', '(']).map(|(end, _)| end).take(MAX_NAME_BREAKS).collect();
+        ends.retain(|&end| !text[..end].ends_with([' ', ',', '(']));
+        ends.push(text.len());
+        ends.into_iter().rev().find_map(|end| {
+            let (name, rest) = text.split_at(end);
+            let remark = rest.trim_start_matches([' ', ',']).into();
+            Some(Self { remark, ..Self::plain(setting, name) }).filter(Self::is_known)
+        })
+    }
+
+    /// Like [`Self::plain`], for a name that may have a magical bonus. Other words after the item become the remark.
     pub fn named(setting: &Setting<'a>, name: &str) -> Self {
         let whole = Self::plain(setting, name);
-        let is_listed = setting.item(name).is_some() || setting.weapon(name).is_some();
-        let Some((item, plus, words)) = split_plus(name).filter(|_| !is_listed) else { return whole };
-        let magical = Self { plus, remark: words.into(), ..Self::plain(setting, item) };
-        if magical.is_known() { magical } else { whole }
+        if setting.item(name).is_some() || setting.weapon(name).is_some() {
+            return whole;
+        }
+        let Some((item, plus, words)) = split_plus(name) else {
+            // A `Shield strap` is no shield, and a `Plate of silver` no armor.
+            let is_described = |held: &Self| {
+                let is_listed = setting.item(&held.name).is_some() || setting.weapon(&held.name).is_some();
+                let rest = name.strip_suffix(&held.remark).map(str::trim_end);
+                held.remark.starts_with('(')
+                    || rest.is_some_and(|item| item.ends_with(','))
+                    || (is_listed && fold(&held.remark).starts_with("of "))
+            };
+            return Self::at_start(setting, name).filter(is_described).unwrap_or(whole);
+        };
+        let Some(held) = Self::at_start(setting, item) else { return whole };
+        let remark = joined([held.remark.as_str(), words].into_iter().filter(|part| !part.is_empty()), ", ");
+        Self { plus, remark, ..held }
     }
 
     pub fn is_known(&self) -> bool {

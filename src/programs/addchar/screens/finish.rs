@@ -79,7 +79,7 @@ fn scrolled(top: usize, key: Key, is_heading: impl Fn(usize) -> bool) -> usize {
 pub async fn review<'a>(
     ui: &mut Ui<'_>,
     character: &mut Character<'a>,
-    source_file: Option<(&str, &Character<'a>)>,
+    source_file: Option<(storage::SourceFile<'_>, &Character<'a>)>,
 ) -> ScreenResult<String> {
     let ((source_file, before), mut top, mut remark) = (source_file.unzip(), 0, None);
     loop {
@@ -104,8 +104,10 @@ pub async fn review<'a>(
         match ui.choice_key(page).await? {
             Key::Escape => return Err(Cancel::Back),
             Key::Enter | Key::Char('s' | 'S') => {
-                let offer = source_file
-                    .map_or_else(|| CHARACTER.name_generator(ui.pc).fresh(&character.name), String::from);
+                let offer = source_file.map_or_else(
+                    || CHARACTER.name_generator(ui.pc).fresh(&character.name),
+                    |source| source.name.into(),
+                );
                 if let Some(file) =
                     catch_back(storage::save(ui, CHARACTER, &offer, source_file, &text, &sidebar).await)?
                 {

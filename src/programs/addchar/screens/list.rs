@@ -97,6 +97,17 @@ impl List {
         turns
     }
 
+    /// Whether `glyph` is the next in a name that is being typed, as `-` is after `two`. If not, the search ends.
+    pub fn continues_name(&mut self, glyph: char, rows: &[Row]) -> bool {
+        let is_typed = |start: &str| start.ends_with(char::is_alphanumeric) && letters(start) == self.typed;
+        let continues =
+            rows.iter().any(|row| row.label.match_indices(glyph).any(|(at, _)| is_typed(&row.label[..at])));
+        if !continues {
+            self.typed.clear();
+        }
+        continues
+    }
+
     /// Handles navigation and search keys, and returns any other key.
     pub fn navigate(&mut self, key: Key, rows: &[Row]) -> Option<Key> {
         let typed = std::mem::take(&mut self.typed);

@@ -2,6 +2,7 @@
 
 use super::input::Input;
 use super::preview::Preview;
+use super::storage::SourceFile;
 use super::training::TrainingStep;
 use super::ui::{
     BRIGHT, Cancel, FAINT, GOOD, HEIGHT, LEFT, PLAIN, Page, ScreenResult, TOP, Ui, WARNING, WIDTH, catch_back,
@@ -90,7 +91,7 @@ async fn advance<'a>(
     ui: &mut Ui<'_>,
     before: &Character<'a>,
     warnings: &[Warning],
-    file: &str,
+    file: SourceFile<'_>,
 ) -> ScreenResult<String> {
     let dice = ui.random.fork();
     let mut input = Input::prefilled(before.experience);
@@ -134,12 +135,15 @@ pub async fn run<'a>(
 ) -> ScreenResult<String> {
     ui.heading += " · Raise level";
     loop {
-        let parse = |file: &str, text: &str| ParsedSheet::parse(file, text)?.character(setting);
-        let preview = |loaded: Option<&(Character, _)>| {
-            loaded.map(|(character, _)| Preview::of(character)).unwrap_or_default().sidebar()
+        let parse = |file: &str, text: &str| {
+            Ok((ParsedSheet::parse(file, text)?.character(setting)?, text.to_owned()))
         };
-        let (file, (before, warnings)) = storage::load(ui, CHARACTER, offer, parse, preview).await?;
-        if let Some(saved) = catch_back(advance(ui, &before, &warnings, &file).await)? {
+        let preview = |loaded: Option<&((Character, _), _)>| {
+            loaded.map(|((character, _), _)| Preview::of(character)).unwrap_or_default().sidebar()
+        };
+        let (file, ((before, warnings), text)) = storage::load(ui, CHARACTER, offer, parse, preview).await?;
+        let source = SourceFile { name: &file, text: &text };
+        if let Some(saved) = catch_back(advance(ui, &before, &warnings, source).await)? {
             return Ok(saved);
         }
         offer = Some(file);

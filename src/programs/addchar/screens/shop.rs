@@ -45,6 +45,11 @@ fn note<'a>(character: &Character<'a>, gear: &'a Gear) -> String {
         let hinders = equipped.castings().iter().any(|casting| equipped.armor_hinders(casting));
         let spells = if hinders { " No wizard spell can be cast in armor." } else { "" };
         let (kind, class) = (gear.kind.name(), equipped.armor_class());
+        let outfit = equipped.outfit();
+        let worn = if gear.kind == Kind::Armor { outfit.armor } else { outfit.shield };
+        if let Some(other) = worn.filter(|worn| !worn.is_of(gear)) {
+            return format!("{} is worn rather than this, so the armor class stays {class}.", other.title());
+        }
         return format!("With this {kind}, the armor class is {class}.{spells}");
     }
     let Some(attack) = character.setting.weapon(gear.name()).and_then(|weapon| character.attack(weapon))
@@ -55,12 +60,27 @@ fn note<'a>(character: &Character<'a>, gear: &'a Gear) -> String {
     format!("{skill}: THAC0 {}, damage {}.", attack.roll.thac0, damage_text(attack.roll.damage))
 }
 
+/// The magical bonus of all that are carried of an item, unless they differ.
+fn common_plus(character: &Character, gear: &Gear) -> Option<i32> {
+    let mut bonuses = character.possessions.iter().filter(|held| held.is_of(gear)).map(|held| held.plus);
+    let first = bonuses.next().unwrap_or(0);
+    bonuses.all(|plus| plus == first).then_some(first)
+}
+
+/// `Carried: 2 plain, 1 with +1.`
+fn assortment(character: &Character, gear: &Gear) -> String {
+    let kinds = character.possessions.iter().filter(|held| held.is_of(gear)).map(|held| match held.plus {
+        0 => format!("{} plain", held.count),
+        plus => format!("{} with {plus:+}", held.count),
+    });
+    format!("Carried: {}.", joined(kinds, ", "))
+}
+
 fn row(character: &Character, gear: &Gear) -> Row {
     let class = gear.armor_class.map(|class| class.to_string()).unwrap_or_default();
     let is_sold = gear.kind != Kind::Protection;
     let price = if is_sold { gear.price.to_string() } else { "-".into() };
-    let magical = character.possessions.iter().rfind(|held| held.is_of(gear) && held.plus != 0);
-    let name = with_plus(gear.name(), magical.map_or(0, |held| held.plus));
+    let name = with_plus(gear.name(), common_plus(character, gear).unwrap_or(0));
     let row = Row::new(&name, &format!("{class:>2} {price:>7} {:>6}", gear.weight), "");
     let count = character.count_of(gear);
     let rejection = character.gear_ban(gear).or_else(|| character.why_unaffordable(gear).filter(|_| is_sold));
@@ -91,7 +111,10 @@ pub async fn run(ui: &mut Ui<'_>, character: &mut Character<'_>) -> ScreenResult
         let mut rows: Vec<Row> = stock.iter().map(|gear| row(character, gear)).collect();
         let gear = stock.get(list.index).copied();
         if let Some(gear) = gear {
-            rows[list.index].note = note(character, gear);
+            rows[list.index].note = match common_plus(character, gear) {
+                Some(_) => note(character, gear),
+                None => format!("{} {}", assortment(character, gear), note(character, gear)),
+            };
         }
         let carried =
             joined(character.possessions.iter().map(|held| with_count(&held.title(), held.count)), ", ");
@@ -114,7 +137,9 @@ pub async fn run(ui: &mut Ui<'_>, character: &mut Character<'_>) -> ScreenResult
         if list.turn_page(key, &mut shelf, SHELVES.len()) {
             continue;
         }
-        if let (Key::Char(sign @ ('+' | '-')), Some(gear)) = (key, gear) {
+        if let (Key::Char(sign @ ('+' | '-')), Some(gear)) = (key, gear)
+            && !list.continues_name(sign, &rows)
+        {
             ui.check(character.change_plus(gear, if sign == '+' { 1 } else { -1 }));
             continue;
         }

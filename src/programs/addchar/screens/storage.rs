@@ -15,6 +15,13 @@ const MAX_PATH_LENGTH: usize = 200;
 const FILES_TOP: usize = TOP + 5;
 const FILE_ROWS: usize = TOP + HEIGHT - FILES_TOP;
 
+/// The file that something was loaded from, with the text that it had then.
+#[derive(Clone, Copy)]
+pub struct SourceFile<'s> {
+    pub name: &'s str,
+    pub text: &'s str,
+}
+
 /// The name being typed, and below it the files that exist.
 fn page(
     ui: &Ui,
@@ -101,12 +108,12 @@ pub async fn load<T>(
     }
 }
 
-/// Returns the name of the file. Only `source_file` is replaced without asking.
+/// Returns the name of the file. Only `source_file` is replaced without asking, and only if it has not changed.
 pub async fn save(
     ui: &mut Ui<'_>,
     kind: FileKind,
     offer: &str,
-    source_file: Option<&str>,
+    source_file: Option<SourceFile<'_>>,
     text: &str,
     sidebar: &Sidebar,
 ) -> ScreenResult<String> {
@@ -126,18 +133,21 @@ pub async fn save(
             Key::Escape => return Err(Cancel::Back),
             Key::Enter if input.text().trim().is_empty() => ui.show_error("Type the name of a file."),
             Key::Enter => {
-                let is_source_file =
-                    source_file.is_some_and(|source_file| source_file.eq_ignore_ascii_case(input.text()));
-                let name = if is_source_file { input.text().into() } else { kind.complete(input.text()) };
-                let question = format!("{name} already holds a {}. Replace it?", kind.what);
+                let source = source_file.filter(|source| source.name.eq_ignore_ascii_case(input.text()));
+                let name = if source.is_some() { input.text().into() } else { kind.complete(input.text()) };
+                let question = match source {
+                    Some(_) => format!("{name} has changed since it was loaded. Replace it?"),
+                    None => format!("{name} already holds a {}. Replace it?", kind.what),
+                };
                 let written = match ui.pc.read_text(&name) {
                     Err(error) => Err(error),
                     Ok(Some(old)) if !(kind.recognizes)(&old) => Err(Error::new(format!(
                         "{name} exists and holds no {}; choose another name",
                         kind.what
                     ))),
-                    Ok(Some(_))
-                        if !is_source_file && !ui.confirm(&page.canvas, "Replace", &question).await =>
+                    Ok(Some(old))
+                        if source.is_none_or(|source| source.text != old)
+                            && !ui.confirm(&page.canvas, "Replace", &question).await =>
                     {
                         Err(Error::new(format!("{name} was kept; choose another name")))
                     }

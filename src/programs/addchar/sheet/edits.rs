@@ -6,10 +6,9 @@ use crate::Error;
 use crate::error::suggestion;
 use crate::programs::addchar::data::{Record, Setting};
 use crate::programs::addchar::rules::character::Character;
-use crate::programs::addchar::terms::{Ability, HIGHEST_SCORE, LOWEST_SCORE, fold, same, single_spaced};
+use crate::programs::addchar::terms::{fold, same, single_spaced};
 use std::collections::BTreeMap;
 
-const MAX_HIT_POINTS: i32 = 9_999;
 /// Stored sections whose lines also show figures that are worked out.
 const MIXED: [&str; 5] = [WEAPONS, PROFICIENCIES, SKILLS, EQUIPMENT, POWERS];
 
@@ -22,50 +21,9 @@ pub struct Warning {
 }
 
 impl Warning {
-    fn new(row: &Row, message: String) -> Self {
+    pub(super) fn new(row: &Row, message: String) -> Self {
         Self { line: row.name.line, name: row.name.text.clone(), message }
     }
-}
-
-fn whole_numbers(text: &str) -> impl Iterator<Item = i32> {
-    let words = text.split([' ', '\t', ',']).filter_map(|word| word.parse().ok());
-    words.filter(|number| (-MAX_HIT_POINTS..=MAX_HIT_POINTS).contains(number))
-}
-
-/// The hit points on a line. Of `31/58`, they are the second number.
-fn stated_hit_points(row: &Row) -> Option<i32> {
-    whole_numbers(row.value.text.rsplit('/').next()?).next().filter(|&points| points > 0)
-}
-
-/// What the dice gave when a sheet of format 1 or 2 was written. Its adjustments show the Constitution of that time.
-fn former_hit_points(sheet: &ParsedSheet, character: &Character) -> i32 {
-    let ability = Ability::Constitution;
-    let mut former = character.clone();
-    if let Some(row) = sheet.derived_row(ADJUSTMENTS, ability.short()) {
-        for score in LOWEST_SCORE..=HIGHEST_SCORE {
-            former.scores.values[ability] = score;
-            if row.value.is(&adjustments(&former)[ability as usize].1) {
-                return former.rolled_hit_points();
-            }
-        }
-    }
-    character.rolled_hit_points()
-}
-
-/// Hit points that were changed are kept. Otherwise they follow the dice and the Constitution.
-fn keep_hit_points(sheet: &ParsedSheet, character: &mut Character) -> Option<Warning> {
-    let total = sheet.section(HIT_DICE).find(|row| row.name.is(TOTAL));
-    let mut numbers = total.into_iter().flat_map(|row| whole_numbers(&row.value.text));
-    let rolled = numbers.next().unwrap_or_else(|| former_hit_points(sheet, character));
-    character.extra_hit_points = numbers.next().unwrap_or(0);
-    let row = sheet.derived_row(COMBAT, HIT_POINTS)?;
-    let stated =
-        stated_hit_points(row).filter(|&stated| stated != (rolled + character.extra_hit_points).max(1))?;
-    let by_dice = character.rolled_hit_points();
-    character.extra_hit_points = stated - by_dice;
-    // Without the total, it may be the dice that were changed.
-    (total.is_none() && stated != by_dice)
-        .then(|| Warning::new(row, format!("is kept at {stated}, though the hit dice give {by_dice}")))
 }
 
 fn keep_languages(sheet: &ParsedSheet, character: &mut Character) {
@@ -110,9 +68,9 @@ impl ParsedSheet<'_> {
     }
 }
 
-/// Takes over what is the character's own, and moves added lines to the notes. Returns the lines that will not stay.
+/// Takes over what is the character's own, and moves added lines and remarks to the notes. Returns the lines that will not stay.
 fn apply(sheet: &ParsedSheet, character: &mut Character) -> Result<Vec<Warning>, Error> {
-    let mut warnings = Vec::from_iter(keep_hit_points(sheet, character));
+    let mut warnings = Vec::from_iter(hit_points::keep(sheet, character));
     keep_languages(sheet, character);
     let text = write(&Character { notes: Vec::new(), ..character.clone() });
     let fresh = ParsedSheet::parse("", &text)?;
@@ -128,6 +86,9 @@ fn apply(sheet: &ParsedSheet, character: &mut Character) -> Result<Vec<Warning>,
     };
     for (row, lines) in &sheet.derived {
         match counterpart(row) {
+            Some(_) if hit_points::has_remark(row) => {
+                character.notes.push(remarks::note(HIT_POINTS, &row.value.text))
+            }
             Some(new) if row.name.is(LANGUAGES) && has_same_entries(row, new) => {}
             Some(new) if !same(&row.value.text, &new.value.text) => warnings.push(recalculated(row, new)),
             Some(_) => {}
@@ -140,17 +101,33 @@ fn apply(sheet: &ParsedSheet, character: &mut Character) -> Result<Vec<Warning>,
         // Equipment keeps its order, but may be renamed or have several lines of one name.
         let mut in_order = fresh.section(section).zip(&character.possessions);
         for row in sheet.section(section) {
+            if section == EQUIPMENT && inventory::is_used_up(character.setting, &row.name, &row.value) {
+                continue;
+            }
             let (new, held) = match section {
                 EQUIPMENT => in_order.next().unzip(),
                 _ => (counterpart(row), None),
             };
+            let mut figures = row.value.text.clone();
+            if let Some(new) = new.filter(|_| section != EQUIPMENT) {
+                let remark;
+                (figures, remark) = remarks::split(&figures, &remarks::words_of(&fresh, new));
+                character.notes.extend((!remark.is_empty()).then(|| remarks::note(&row.name.text, &remark)));
+            }
             if held.is_some_and(|held| !held.is_known()) && !inventory::is_marked(&row.value.text) {
                 warnings.push(unknown_item(row, character));
             } else if let Some(new) = new
-                && !has_same_figures(&row.value.text, &format!("{} {}", new.value.text, new.name.text))
+                && !has_same_figures(&figures, &format!("{} {}", new.value.text, new.name.text))
             {
                 warnings.push(recalculated(row, new));
             }
+        }
+    }
+    for (index, line) in &sheet.continuations {
+        let row = &sheet.rows[*index];
+        let words = counterpart(row).map(|new| remarks::words_of(&fresh, new)).unwrap_or_default();
+        if !remarks::is_ours(line, &words, character.setting) {
+            character.notes.push(remarks::note(&row.name.text, line));
         }
     }
     warnings.sort_by_key(|warning| warning.line);

@@ -1,10 +1,11 @@
 //! Equipment, spells and psionic powers, to the sheet and back.
 
 use super::layout::{Rows, row};
+use super::remarks;
 use crate::Error;
 use crate::programs::addchar::data::gear::Kind;
 use crate::programs::addchar::data::weapon::damage_text;
-use crate::programs::addchar::data::{Field, Magic, Power, Record};
+use crate::programs::addchar::data::{Field, Magic, Power, Record, Setting};
 use crate::programs::addchar::rules::armor::Outfit;
 use crate::programs::addchar::rules::character::{Character, ChosenSpell};
 use crate::programs::addchar::rules::combat::Attack;
@@ -75,9 +76,22 @@ fn is_derived(held: &Possession, part: &str) -> bool {
         || (held.gear.is_some() && Amount::parse_pounds(&part).is_some())
 }
 
-/// An item that the data does not know is kept as it is written.
+/// Whether a line of equipment has a count of 0.
+pub fn is_used_up(setting: &Setting, name: &Field, value: &Field) -> bool {
+    let count = value.text.split(',').next().unwrap_or_default();
+    count.split_whitespace().next() == Some("0")
+        && Amount::parse_pounds(count).is_none()
+        && Possession::named(setting, &name.text).is_known()
+}
+
+/// An item that the data does not know is kept as it is written. One with a count of 0 moves to the notes.
 pub fn read_possession(character: &mut Character, name: &Field, value: &Field) {
     let mut held = Possession::named(character.setting, &name.text);
+    if is_used_up(character.setting, name, value) {
+        let own = joined(value.text.split(',').filter(|part| !is_derived(&held, part)), ",");
+        character.notes.push(remarks::note(&name.text, &own));
+        return;
+    }
     let mut own = Vec::new();
     for (index, part) in value.text.split(',').enumerate() {
         let count =

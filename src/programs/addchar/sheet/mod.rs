@@ -1,9 +1,11 @@
 //! The character sheet, which is also the save file.
 
 mod edits;
+mod hit_points;
 mod inventory;
 mod layout;
 mod read;
+mod remarks;
 mod write;
 
 pub use edits::Warning;
@@ -51,4 +53,6 @@ const TOTAL: &str = "In all";
 const ENCUMBRANCE: &str = "Encumbrance";
 const LANGUAGES: &str = "Languages";
 const THROWN: &str = "When thrown";
+const FOR_WEAPON: &str = "these are for the";
+const POINT_BLANK: &str = "+2 to hit at point-blank range";
 const POINTS: &str = "points";

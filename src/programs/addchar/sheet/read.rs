@@ -25,6 +25,8 @@ pub struct Row<'f> {
 pub struct ParsedSheet<'f> {
     title: Field<'f>,
     pub(super) rows: Vec<Row<'f>>,
+    /// The lines of the form `: text` that are not read as part of a row, each with the index of the row above.
+    pub(super) continuations: Vec<(usize, String)>,
     details: Vec<(String, String)>,
     notes: Vec<String>,
     /// The rows of the derived sections, each with its lines as they were written.
@@ -81,8 +83,14 @@ fn lookup<'a, T: Record>(name: &Field, what: &str, all: &[&'a T], world: &World)
 impl<'f> ParsedSheet<'f> {
     pub fn parse(file: &'f str, text: &str) -> Result<Self, Error> {
         let (title, format) = title(file, text)?;
-        let mut saved =
-            Self { title, rows: Vec::new(), details: Vec::new(), notes: Vec::new(), derived: Vec::new() };
+        let mut saved = Self {
+            title,
+            rows: Vec::new(),
+            continuations: Vec::new(),
+            details: Vec::new(),
+            notes: Vec::new(),
+            derived: Vec::new(),
+        };
         if text.lines().count() > MAX_LINES {
             return Err(Error::at(file, MAX_LINES, format!("a sheet may have {MAX_LINES} lines at most")));
         }
@@ -128,7 +136,14 @@ impl<'f> ParsedSheet<'f> {
                         lines.push(line.to_owned());
                     }
                 }
-                _ if name.text.is_empty() => {}
+                _ if name.text.is_empty() && value.text.is_empty() => {}
+                (_, SectionKind::Stored(section))
+                    if name.text.is_empty()
+                        && saved.rows.last().is_some_and(|row| row.section == section) =>
+                {
+                    saved.continuations.push((saved.rows.len() - 1, value.text))
+                }
+                _ if name.text.is_empty() => foreign.push(line.to_owned()),
                 (_, SectionKind::Derived(section)) => {
                     saved.derived.push((Row { section, name, value }, vec![line.to_owned()]))
                 }
@@ -152,6 +167,12 @@ impl<'f> ParsedSheet<'f> {
             let between = if section == CHOSEN_SPELLS { "\n" } else { " " };
             *value = value.with_text(&[&value.text, between, &rest.text].concat());
         }
+    }
+
+    pub(super) fn lines_below(&self, row: &Row) -> impl Iterator<Item = &str> {
+        let line = row.name.line;
+        let below = self.continuations.iter().filter(move |(index, _)| self.rows[*index].name.line == line);
+        below.map(|(_, text)| text.as_str())
     }
 
     pub(super) fn derived_row(&self, section: &str, name: &str) -> Option<&Row<'f>> {
@@ -227,7 +248,7 @@ impl<'f> ParsedSheet<'f> {
         for Row { name, value, .. } in self.section(WEAPONS) {
             self.value(WEAPONS, &name.text)?;
             let weapon = lookup(name, "a weapon", &setting.weapons, setting.world)?;
-            let grade = match fold(&value.text).split(' ').next() {
+            let grade = match fold(&value.text).split([' ', ',']).next() {
                 Some(SPECIALIZED | "specialised") if weapon.stats().is_some() => Grade::Specialized,
                 Some("" | "proficient" | "group") => Grade::Proficient,
                 _ => return Err(value.expected(&format!("proficient, {SPECIALIZED} or group"))),

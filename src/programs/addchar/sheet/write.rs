@@ -152,10 +152,10 @@ fn weapon<'a>(character: &Character<'a>, weapon: &'a Weapon) -> Rows {
     ]);
     let mut rows = vec![row(weapon.name(), columns)];
     if attack.plus != 0 {
-        rows.push(row("", format!("these are for the {}", attack.name())));
+        rows.push(row("", format!("{FOR_WEAPON} {}", attack.name())));
     }
     if attack.has_point_blank() {
-        rows.push(row("", "+2 to hit at point-blank range"));
+        rows.push(row("", POINT_BLANK));
     }
     rows
 }

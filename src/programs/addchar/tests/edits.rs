@@ -74,3 +74,48 @@ fn an_edited_figure_that_is_derived_has_its_line_named() {
     assert!(read(&with_value(&sheet, "Sling", "proficient")).1.is_empty());
     assert_eq!(read(&sheet.replace("  Torch", "  Bag of tricks :\n  Torch")).1, ["Bag of tricks"]);
 }
+
+#[test]
+fn wounds_do_not_lower_the_maximum_and_move_to_the_notes() {
+    for (sheet, most) in [(FORMAT_2, 25), (FORMAT_3, 30)] {
+        for line in [format!("11 of {most}"), format!("11 (max {most})"), format!("-2/{most}")] {
+            let cleric = read(&write(&read(&with_value(&decode(sheet), "Hit points", &line)).0)).0;
+            assert_eq!(cleric.hit_points(), most, "{line}");
+            assert_eq!(cleric.notes.last(), Some(&format!("  Hit points : {line}")));
+        }
+    }
+}
+
+#[test]
+fn a_sheet_without_the_total_follows_an_edited_level_or_die() {
+    let mut fighter = character(&STANDARD, "Human:Fighter", [12; 6], 250_000);
+    fighter.careers[0].hit_dice = vec![7, 5, 10, 8, 1, 10, 10, 5, 2];
+    let sheet = write(&fighter).replace("format 3", "format 2");
+    let sheet: String = sheet.split_inclusive('\n').filter(|line| !line.contains("In all")).collect();
+    let points = |text: String| read(&text).0.hit_points();
+    assert_eq!(points(with_value(&sheet, "Level", "10")), 58 + 3);
+    assert_eq!(points(sheet.replace(" 8 1 10", " 8 9 10")), 58 + 8);
+    assert_eq!(points(with_value(&sheet.replace(" 8 1 10", " 8 9 10"), "Level", "10")), 58 + 8 + 3);
+    assert_eq!(points(with_value(&sheet.replace(" 10 5 2", " 10 5"), "Level", "8")), 58 - 2);
+    for edited in [40, 60, 99] {
+        assert_eq!(points(with_value(&sheet, "Hit points", &edited.to_string())), edited);
+    }
+}
+
+#[test]
+fn remarks_on_proficiencies_move_to_the_notes() {
+    let sheet = decode(FORMAT_3);
+    let before = read(&sheet).0.notes;
+    for (name, added, remark) in [
+        ("Warhammer", " heirloom of father", "heirloom of father"),
+        ("Warhammer", " +3 vs undead", "+3 vs undead"),
+        ("Warhammer", "\n    : +3 vs undead", "+3 vs undead"),
+        ("Healing", ", horses only", "horses only"),
+        ("Healing", "\n    : no horses", "no horses"),
+    ] {
+        let line = sheet.lines().find(|line| line.trim_start().starts_with(name)).unwrap();
+        let (cleric, named) = read(&sheet.replacen(line, &format!("{line}{added}"), 1));
+        let notes = [before.clone(), vec![format!("  {name} : {remark}")]].concat();
+        assert_eq!((read(&write(&cleric)).0.notes, named), (notes, vec![]));
+    }
+}

@@ -46,3 +46,33 @@ fn many_random_keys_reach_every_screen_and_do_no_harm() {
         assert!(titles.contains(title), "{title}");
     }
 }
+
+fn type_text(machine: &mut Machine, text: &str) -> String {
+    for glyph in text.chars() {
+        machine.press(&if glyph == '\r' { "Enter".into() } else { glyph.to_string() }).unwrap();
+        machine.run_for(Time::from_millis(100));
+    }
+    machine.text()
+}
+
+#[test]
+fn raising_asks_before_it_replaces_a_file_that_has_changed() {
+    let sheet = crate::programs::addchar::sheet::write(&super::character(
+        &super::STANDARD,
+        "Human:Fighter",
+        [12; 6],
+        0,
+    ));
+    let edited = format!("{sheet}Owes 5 gp\n");
+    for (meanwhile, answer) in [(&sheet, "Saved as A.CHR"), (&edited, "has changed since it was loaded")] {
+        let mut machine = Machine::new(&Config::default());
+        machine.drives().write("A.CHR", sheet.as_bytes()).unwrap();
+        machine.start_named("addchar", &[]).unwrap();
+        type_text(&mut machine, "standard\rraise\r\r\r");
+        machine.drives().write("A.CHR", meanwhile.as_bytes()).unwrap();
+        let screen = type_text(&mut machine, "\r\r");
+        assert!(screen.contains(answer), "{screen}");
+        let is_kept = machine.drives().read("A.CHR").unwrap() == edited.as_bytes();
+        assert_eq!(is_kept, *meanwhile == edited);
+    }
+}

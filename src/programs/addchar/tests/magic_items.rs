@@ -135,3 +135,41 @@ fn morale_and_experience_value_follow_level_and_abilities() {
     mage.set_detail("Morale", "7".into());
     assert_eq!(mage.morale(), 7);
 }
+
+#[test]
+fn words_after_an_items_name_are_a_remark() {
+    for (line, class, remark) in [
+        ("Plate mail of Etherealness +2", 1, "of Etherealness"),
+        ("+1 Plate mail (dwarven)", 2, "(dwarven)"),
+        ("Bronze plate mail, dented +1 of Ur", 3, "dented, of Ur"),
+        ("Plate mail (dwarven)", 3, "(dwarven)"),
+        ("Chain mail of the guard", 5, "of the guard"),
+        ("Plate of silver", 10, ""),
+        ("Shield strap", 10, ""),
+    ] {
+        let fighter = carrying(&[line]);
+        assert_eq!(
+            (fighter.armor_class(), fighter.possessions[0].remark.as_str()),
+            (class, remark),
+            "{line}"
+        );
+    }
+}
+
+#[test]
+fn an_item_with_a_count_of_0_is_not_carried() {
+    let fighter = carrying(&["Medium shield : 0, 10 lb, worn, lent to Bo", "Torch : 2"]);
+    assert_eq!((fighter.armor_class(), fighter.load().as_number()), (10, 2.0));
+    assert_eq!(fighter.notes.last().unwrap(), "  Medium shield : 0, lent to Bo");
+}
+
+#[test]
+fn a_bonus_for_an_armor_that_is_not_carried_leaves_the_worn_one() {
+    let mut fighter = carrying(&["Plate mail"]);
+    fighter.change_plus(STANDARD.item("Leather armor").unwrap(), 1).unwrap();
+    assert_eq!((fighter.armor_class(), fighter.possessions.len()), (3, 2));
+    fighter.possessions[0].paid = 0;
+    let previous = std::mem::take(&mut fighter.possessions);
+    fighter.reequip(&previous);
+    assert_eq!((fighter.armor_class(), fighter.possessions.len()), (3, 2));
+}
