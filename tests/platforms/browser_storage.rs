@@ -12,8 +12,8 @@ const LINK: &str = "?run=game.zip&args=EP1/GAME";
 /// Writes the rows of a sample into a new database of its version.
 const WRITE_SAMPLE: &str = "async (sample) => {
     const { version, ...tables } = JSON.parse(sample, (_, value) =>
-        value.base64 ? Uint8Array.from(atob(value.base64), (byte) => byte.charCodeAt(0))
-        : Array.isArray(value) || !value.map ? value : new Map(value.map));
+        value?.base64 ? Uint8Array.from(atob(value.base64), (byte) => byte.charCodeAt(0))
+        : Array.isArray(value) || !value?.map ? value : new Map(value.map));
     const request = indexedDB.open('b800', version);
     request.onupgradeneeded = () => {
         for (const [name, rows] of Object.entries(tables)) {
@@ -89,8 +89,10 @@ fn what_a_state_replaces_can_be_restored_and_the_buttons_stay_in_place() {
     expect_answer(tab, "E1/1 has E1/2");
 
     let tab = visit.open("?run=game.zip&args=EP2/GAME");
+    tab.wait_for("Episode 2");
     tab.click("Load state");
-    assert!(tab.wait_for("has no state yet").contains("Episode 2"));
+    tab.wait_for("has no state yet");
+    expect_answer(tab, "E2/0 has none");
 }
 
 #[test]

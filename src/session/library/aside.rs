@@ -23,8 +23,6 @@ pub struct AsideSet {
     pub number: u64,
     pub date: DateTime,
     pub files: Vec<KeptFile>,
-    /// Where a person finds it.
-    pub place: String,
 }
 
 impl AsideSet {
@@ -34,10 +32,11 @@ impl AsideSet {
         let first = first.replace(char::is_control, "?");
         if self.files.len() > 1 { format!("{first} and {} more", self.files.len() - 1) } else { first }
     }
+}
 
-    pub fn notice(&self) -> String {
-        format!("Set aside: {}, in {}", self.summary(), self.place)
-    }
+fn read_set(storage: &mut dyn Storage, top: &Location, set: Numbered) -> io::Result<AsideSet> {
+    let Numbered { name, number, date } = set;
+    Ok(AsideSet { files: files_under(storage, &top.child(&name))?, name, number, date })
 }
 
 impl Package {
@@ -46,16 +45,10 @@ impl Package {
         let (mut storage, home) = self.open_for_listing()?;
         let (top, mut sets) = (home.child(ASIDE), Vec::new());
         for set in Numbered::list(&mut *storage, &top)? {
-            sets.push(self.read_set(&mut *storage, &top, set)?);
+            sets.push(read_set(&mut *storage, &top, set)?);
         }
         sets.retain(|set| !set.files.is_empty());
         Ok(sets)
-    }
-
-    fn read_set(&self, storage: &mut dyn Storage, top: &Location, set: Numbered) -> io::Result<AsideSet> {
-        let Numbered { name, number, date } = set;
-        let place = self.store().describe(&self.home.child(ASIDE).child(&name));
-        Ok(AsideSet { files: files_under(storage, &top.child(&name))?, name, number, date, place })
     }
 
     /// Makes a new set. `locations` are paths on the package's drive.
@@ -79,7 +72,7 @@ impl Package {
         home.sync(&folder);
         let set = Numbered::parse(name)
             .ok_or_else(|| io::Error::other("no number is left for files that are set aside"))?;
-        let set = self.read_set(&mut *home, &top, set)?;
+        let set = read_set(&mut *home, &top, set)?;
         // The new set is safe, so a failure only leaves more than the limit.
         prune(&mut *home, &earlier, &set).ok();
         Ok(set)

@@ -148,7 +148,8 @@ impl Keeper for LayerKeeper {
 
     fn set_aside(&mut self, locations: &[Location]) -> io::Result<String> {
         let locations = Vec::from_iter(locations.iter().map(|location| self.folder.join(&location.parts)));
-        Ok(self.package.set_aside(&locations, Mode::Move)?.notice())
+        let set = self.package.set_aside(&locations, Mode::Move)?;
+        Ok(format!("Set aside: {}. See {}.", set.summary(), self.package.store().viewer()))
     }
 
     fn copy_aside(&mut self, file: &Location) -> io::Result<()> {

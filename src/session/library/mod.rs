@@ -58,6 +58,11 @@ pub trait Store {
     /// How a message names a place in the store.
     fn describe(&self, location: &Location) -> String;
 
+    /// What the user looks at the library with.
+    fn viewer(&self) -> &'static str {
+        "b800 files"
+    }
+
     /// Whether a package that was at this location is known to be there no more.
     fn has_gone(&self, _location: &str) -> bool {
         false

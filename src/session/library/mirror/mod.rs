@@ -119,7 +119,11 @@ impl Store for Mirror {
         self.0.borrow().tag
     }
 
-    fn describe(&self, _: &Location) -> String {
-        "Files".into()
+    fn describe(&self, location: &Location) -> String {
+        location.parts.last().cloned().unwrap_or_default()
+    }
+
+    fn viewer(&self) -> &'static str {
+        "Files"
     }
 }

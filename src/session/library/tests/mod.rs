@@ -80,7 +80,7 @@ fn loading_a_state_removes_nothing_and_sets_aside_what_it_replaces() {
         run.save("SAVE2", "new");
         run.drives.remove("LEVELS\\ONE.DAT").unwrap();
         let notices = run.drives.restore(&state, RestoreScope::All).unwrap();
-        assert!(notices[0].starts_with("Set aside: SAVE1, in "), "{notices:?}");
+        assert!(notices[0].starts_with("Set aside: SAVE1. See "), "{notices:?}");
         assert_eq!(["SAVE1", "SAVE2", "LEVELS\\ONE.DAT"].map(|name| run.read(name)), ["early", "new", "one"]);
         assert_eq!(run.aside(), ["late"]);
 
