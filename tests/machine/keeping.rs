@@ -95,6 +95,18 @@ fn the_data_folder_of_9d4b7c5_opens_whole_after_its_zip_is_renamed_or_gains_a_no
 }
 
 #[test]
+fn the_stored_library_and_export_of_version_1_open() {
+    let (stored, folder, other) = (sample().with_file_name("library-1"), with_game(), with_game());
+    copy_tree(&stored, folder.path());
+    assert!(succeed(&folder, "files").contains("game.zip: 2 files, 1 state, 1 set aside"));
+    succeed(&folder, "files game.zip --restore 1");
+    assert_eq!(call(&folder, "game.zip EP1\\GAME", ""), "E1/0 has E1/2");
+    fs::copy(stored.join("export.zip"), other.path().join("export.zip")).unwrap();
+    succeed(&other, "files game.zip --import export.zip");
+    assert_eq!(call(&other, "game.zip EP1\\GAME", ""), "E1/0 has E1/1");
+}
+
+#[test]
 fn every_call_from_a_state_finds_what_earlier_calls_have_saved() {
     let folder = with_game();
     save_state(&folder, "game.zip EP1\\GAME", "a");

@@ -126,6 +126,13 @@ mod tests {
     use std::rc::Rc;
 
     #[test]
+    fn the_stored_ledger_has_room_for_a_thousand_bytes() {
+        let ledger = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&ledger, include_bytes!("../../../../tests/formats/ledger-1.txt")).unwrap();
+        assert_eq!(Allowance::open(ledger.path()).unwrap().reserve(2_000), 1_000);
+    }
+
+    #[test]
     fn calls_share_one_limit_and_get_back_what_is_deleted() {
         let (folder, ledger) = (tempfile::tempdir().unwrap(), tempfile::NamedTempFile::new().unwrap());
         let storage = || Box::new(Folder::open(folder.path()).unwrap()) as Box<dyn Storage>;
