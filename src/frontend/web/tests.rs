@@ -97,7 +97,7 @@ fn the_stored_drive_of_version_1_opens_and_a_later_one_is_left_alone() {
 
 #[test]
 fn a_file_that_cannot_run_is_refused_and_nothing_is_stored_for_it() {
-    let mut windows = vec![0; 0x80];
+    let mut windows = [0; 0x80];
     windows[..2].copy_from_slice(b"MZ");
     windows[0x3C] = 0x40;
     let with_header = |header: &[u8]| [&windows[..0x40], header, &[2; 0x40]].concat();
