@@ -58,6 +58,22 @@ fn an_image_from_mtools_has_its_folder_dates_and_label() {
 }
 
 #[test]
+fn dos_gives_the_format_and_the_label_of_the_inserted_diskette() {
+    let code = "again: push ds|dos 3200h, 1|mov cx, [bx+0Bh]|mov dx, [bx+0Dh]|mov al, [bx+17h]|pop ds|\
+        words 'format', cx, dx|bytes 'media', al|dos 4E00h, 'A:*.*', 8|is 'label', nc|dos 800h|jmp again";
+    let drive = Drive::with(code);
+    drive.put(
+        "set.zip",
+        &zipped(&[("1.img", &image(360, &[])[..]), ("2.img", include_bytes!("../archives/trimmed.img"))]),
+    );
+    // 360 KB has 354 clusters after 12 sectors, and 160 KB has 313 after 7.
+    assert_eq!(
+        drive.screen_after("--mount A=set.zip", "sleep 1s|diskette 2|key a|sleep 1s"),
+        "format: 000C 0163; media: FD; label: no; format: 0007 013A; media: FE; label: yes"
+    );
+}
+
+#[test]
 fn sectors_are_read_and_written_and_the_image_stays_as_it_is() {
     let code = "int 11h|and ax, 0C1h|words 'drives', ax|\
         mov ax, 201h|mov bx, 4000h|mov cx, 2|xor dx, dx|int 13h|words 'fat', ax, [4000h]|\

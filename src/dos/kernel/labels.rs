@@ -3,7 +3,7 @@
 use super::Dos;
 use crate::vfs::attribute::{ARCHIVE, VOLUME_LABEL};
 use crate::vfs::error::DosError;
-use crate::vfs::{DirEntry, DosPath, ShortName, Stamp};
+use crate::vfs::{DirEntry, DosPath, ShortName};
 
 /// Where a search is after it has found the label: before every name.
 const AFTER_LABEL: ShortName = ShortName([0; 11]);
@@ -18,12 +18,13 @@ pub fn position_of(entry: &DirEntry) -> ShortName {
 }
 
 impl Dos<'_> {
+    /// One that a program has made or deleted hides a diskette's own.
     pub fn label(&mut self, drive: u8) -> Option<DirEntry> {
-        if let Some(&changed) = self.kernel.labels.get(&drive) {
-            return changed;
-        }
-        let name = self.peripherals.drive.diskette_label(drive)?;
-        Some(DirEntry { name, attributes: VOLUME_LABEL, stamp: Stamp::default(), size: 0 })
+        self.kernel
+            .labels
+            .get(&drive)
+            .copied()
+            .unwrap_or_else(|| self.peripherals.drive.diskette_label(drive))
     }
 
     pub(super) fn set_label(&mut self, drive: u8, name: Option<ShortName>) {

@@ -3,6 +3,7 @@
 use super::{Dos, names};
 use crate::dos::drivers;
 use crate::hardware::cpu::FarPointer;
+use crate::vfs::diskette::Format;
 use crate::vfs::{DRIVE_C, DosPath};
 
 const SEGMENT: u16 = 0x70;
@@ -165,6 +166,25 @@ impl Dos<'_> {
             self.set_byte(block.plus(MEDIA_BYTE_OFFSET), FIXED_DISK);
             self.set_far_pointer(block.plus(0x19), std::mem::replace(&mut next, block));
         }
+    }
+
+    /// If the drive has a diskette, puts its format into the drive's parameter block, for programs that read sectors.
+    pub(super) fn describe_diskette(&mut self, drive: u8) -> Option<Format> {
+        let (format, block) = (self.peripherals.drive.diskette_format(drive)?, drive_block(drive));
+        self.set_bytes(block.plus(0x04), &[format.cluster as u8 - 1, format.cluster.ilog2() as u8]);
+        self.set_byte(block.plus(0x08), format.fats as u8);
+        self.set_byte(block.plus(MEDIA_BYTE_OFFSET), format.media);
+        for (offset, word) in [
+            (0x06, format.reserved),
+            (0x09, format.root_entries),
+            (0x0B, format.first_data_sector()),
+            (0x0D, format.clusters() + 1),
+            (0x0F, format.fat),
+            (0x11, format.first_root_sector()),
+        ] {
+            self.set_word(block.plus(offset), word as u16);
+        }
+        Some(format)
     }
 
     fn init_country_tables(&mut self) {

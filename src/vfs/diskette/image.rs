@@ -1,7 +1,7 @@
 //! Reads an image, and the files of its FAT12 file system.
 
 use super::format::{Format, Geometry, LARGEST_IMAGE, SECTOR_SIZE};
-use crate::vfs::{Kind, ShortName, Stamp, attribute};
+use crate::vfs::{DirEntry, Kind, ShortName, Stamp, attribute};
 use byteorder::{ByteOrder, LittleEndian};
 use std::collections::BTreeSet;
 use std::io::{self, ErrorKind, Read};
@@ -57,10 +57,20 @@ pub fn has_own_boot_code(sector: &[u8]) -> bool {
 }
 
 /// The volume label among the entries of a root folder.
-pub fn label_in(root: &[u8]) -> Option<ShortName> {
+pub fn label_in(root: &[u8]) -> Option<DirEntry> {
     let is_label =
         |entry: &&[u8; ENTRY_SIZE]| entry[11] & attribute::VOLUME_LABEL != 0 && entry[11] != LONG_NAME;
-    used_entries(root).find(is_label)?.first_chunk().copied().map(ShortName)
+    let entry = used_entries(root).find(is_label)?;
+    Some(DirEntry {
+        name: ShortName(*entry.first_chunk()?),
+        attributes: entry[11],
+        stamp: stamp_of(entry),
+        size: 0,
+    })
+}
+
+fn stamp_of(entry: &[u8; ENTRY_SIZE]) -> Stamp {
+    Stamp { date: LittleEndian::read_u16(&entry[24..]), time: LittleEndian::read_u16(&entry[22..]) }
 }
 
 fn used_entries(folder: &[u8]) -> impl Iterator<Item = &[u8; ENTRY_SIZE]> {
@@ -139,8 +149,8 @@ impl<'a> Reader<'a> {
                 short.0[0] = DELETED;
             }
             let Some(name) = short.stored().filter(|name| !name.starts_with('.')) else { continue };
-            let [time, date, cluster] = [22, 24, 26].map(|offset| LittleEndian::read_u16(&entry[offset..]));
-            let (cluster, size) = (usize::from(cluster), LittleEndian::read_u32(&entry[28..]) as usize);
+            let cluster = usize::from(LittleEndian::read_u16(&entry[26..]));
+            let size = LittleEndian::read_u32(&entry[28..]) as usize;
             let is_folder = entry[11] & attribute::DIRECTORY != 0;
             if (!is_folder && size > LARGEST_IMAGE) || !names.insert(name.clone()) {
                 continue;
@@ -150,7 +160,7 @@ impl<'a> Reader<'a> {
             self.entries.push(FatEntry {
                 parts: parts.clone(),
                 kind: if is_folder { Kind::Folder } else { Kind::File { size: size as u64 } },
-                stamp: Stamp { date, time },
+                stamp: stamp_of(entry),
                 attributes: entry[11] & attribute::CHANGEABLE,
                 bytes: bytes.filter(|bytes| bytes.len() == size),
             });

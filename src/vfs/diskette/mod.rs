@@ -10,7 +10,7 @@ mod image;
 pub use format::{Format, Geometry, SECTOR_SIZE};
 pub use image::{Image, has_boot_code, has_own_boot_code};
 
-use super::{Access, Disposition, Drives, Kind, Location, OpenMode, Sharing, ShortName, not_found};
+use super::{Access, DirEntry, Disposition, Drives, Kind, Location, OpenMode, Sharing, not_found};
 use serde::{Deserialize, Serialize};
 use std::io::{self, ErrorKind};
 
@@ -128,7 +128,7 @@ impl Drives {
         self.image_start(drive).and_then(|(start, size)| Format::of(&start, size))
     }
 
-    pub fn diskette_label(&mut self, drive: u8) -> Option<ShortName> {
+    pub fn diskette_label(&mut self, drive: u8) -> Option<DirEntry> {
         let format = self.diskette_format(drive)?;
         let first = format.first_root_sector();
         image::label_in(&self.read_sectors(drive, first, format.first_data_sector() - first).ok()?)

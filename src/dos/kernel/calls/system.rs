@@ -103,12 +103,17 @@ pub fn drive_format(dos: &mut Dos, number: u8) -> CallResult {
     dos.cpu[Dx] = dos.clusters(drive).map_or(0, |(_, all)| all);
     dos.cpu[Cx] = SECTOR_SIZE;
     dos.cpu.set(Al, SECTORS_PER_CLUSTER);
+    if let Some(format) = dos.describe_diskette(drive) {
+        dos.cpu[Dx] = format.clusters() as u16;
+        dos.cpu.set(Al, format.cluster as u8);
+    }
     dos.cpu.set_pointer(Ds, Bx, layout::drive_block(drive).plus(layout::MEDIA_BYTE_OFFSET));
     Ok(())
 }
 
 pub fn drive_block(dos: &mut Dos, number: u8) -> CallResult {
     let drive = dos.numbered_drive(number)?;
+    dos.describe_diskette(drive);
     dos.cpu.set_pointer(Ds, Bx, layout::drive_block(drive));
     dos.cpu.set(Al, 0);
     Ok(())
