@@ -100,7 +100,7 @@ fn echo_takes_brackets_as_signs_and_keeps_its_spaces() {
 fn drivers_are_in_ram_and_sectors_fit_in_16_bits() {
     let code = "dos 3533h | call where | dos 3567h | call where | dos 3514h | call where | call_int 2Fh, 4310h | call where
         dos 3600h, 0 | mul bx | words 'sectors', ax | exit | where: mov ax, es | cmp ax, 0A000h | is 'RAM', b | ret";
-    assert_eq!(printed(code), "RAM: yes; RAM: yes; RAM: yes; RAM: yes; sectors: FFF0");
+    assert_eq!(printed(code), "RAM: yes; RAM: yes; RAM: yes; RAM: yes; sectors: 7800");
 }
 
 #[test]

@@ -60,6 +60,10 @@ pub const FIRST_BLOCK: u16 = SEGMENT + 0x1B2;
 pub const SECTOR_SIZE: u16 = 512;
 pub const SECTORS_PER_CLUSTER: u8 = 16;
 pub const FIXED_DISK: u8 = 0xF8;
+/// Old programs count free sectors or kilobytes in a signed 16-bit number, where 128 MB leave 0. Drives report
+/// this much less, which leaves 15 MB in either count. A nearly full drive reports what it has.
+const HELD_BACK: u64 = 49 << 20;
+const EXACT_BELOW: u64 = 4 << 20;
 const END_OF_LIST: FarPointer = FarPointer::new(0xFFFF, 0xFFFF);
 
 pub fn drive_block(drive: u8) -> FarPointer {
@@ -90,9 +94,9 @@ impl Dos<'_> {
 
     /// The free clusters of a drive, and all of them.
     pub(super) fn clusters(&mut self, drive: u8) -> Option<(u16, u16)> {
-        // One cluster is held back. Old programs count sectors in 16 bits, where a round size would leave 0.
         let clusters = |bytes: u64| {
-            ((bytes / u64::from(SECTOR_SIZE) / u64::from(SECTORS_PER_CLUSTER)) as u16).saturating_sub(1)
+            let reported = bytes.saturating_sub(HELD_BACK).max(bytes.min(EXACT_BELOW));
+            (reported / u64::from(SECTOR_SIZE) / u64::from(SECTORS_PER_CLUSTER)) as u16
         };
         self.drives().space(drive).ok().map(|(free, total)| (clusters(free), clusters(total)))
     }
