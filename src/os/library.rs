@@ -98,6 +98,11 @@ pub fn open_archive(path: &Path, library: Option<&Library>) -> Result<Layered, E
     layered(read_archive(path), path, library)
 }
 
+/// Like [`open_archive`], for this drive. See [`Archive::open_for`].
+pub fn open_archive_as(drive: u8, path: &Path, library: Option<&Library>) -> Result<Layered, Error> {
+    layered(open_file(path).and_then(|file| Archive::open_for(drive, path, file)), path, library)
+}
+
 /// Like [`open_archive`], for a set of diskette images.
 pub fn open_images(paths: &[PathBuf], library: Option<&Library>) -> Result<Layered, Error> {
     layered(Archive::read_images(paths, &open_file), &paths[0], library)

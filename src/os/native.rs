@@ -3,7 +3,7 @@
 use super::capture::{CaptureFiles, save};
 use super::folder::{Folder, folder_id, local_time, read_file};
 use super::library::{
-    is_archive, open_archive, open_images, origin_of, package_of, read_archive, user_library,
+    is_archive, open_archive_as, open_images, origin_of, package_of, read_archive, user_library,
 };
 use super::paths::data_folder;
 use super::read_only_folder::ReadOnlyFolder;
@@ -149,7 +149,7 @@ impl Host for Native {
         let Some(path) = path else { return Ok(Box::new(Memory::default())) };
         if is_archive(path) {
             let library = (writes == Persistence::FoldersAndZips).then(user_library).transpose()?;
-            return Ok(Box::new(open_archive(path, library.as_ref()).map_err(Error::into_usage)?));
+            return Ok(Box::new(open_archive_as(drive, path, library.as_ref()).map_err(Error::into_usage)?));
         }
         let unusable = |cause| Error::file(format!("drive {}", path.display()), &cause).into_usage();
         if writes == Persistence::Nothing {

@@ -11,7 +11,8 @@ use std::path::{Path, PathBuf};
 const FORMATS: &str = "png apng gif jpg jpeg bmp webp avif tif tiff svg pcx ico pdf \
     wav wave mp3 ogg oga opus flac aac m4a aif aiff au wma voc mid \
     mp4 m4v mkv webm avi mov mpg mpeg ogv wmv flv \
-    zip arc lzh img ima gz xz bz2 zst tar 7z com exe bat script snap state toml json xml html htm";
+    zip arc lzh lha img ima dsk vfd flp 360 720 \
+    gz xz bz2 zst tar 7z com exe bat script snap state toml json xml html htm";
 
 /// Equal for two paths that lead to one file, by whatever links.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]

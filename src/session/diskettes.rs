@@ -1,14 +1,15 @@
 //! Diskettes in a session: finding a set, the drives that it brings, and swapping.
 
+use super::package::programs;
 use super::{Host, Options, Session};
 use crate::Error;
 use crate::machine::Input;
-use crate::programs::launch::FileType;
 use crate::vfs::diskette::DRIVE_A;
 use crate::vfs::{
-    Archive, DRIVE_C, Layered, Location, Memory, Mounts, drive_letter, has_archive_name, has_image_name,
-    set_order,
+    Archive, DRIVE_C, Drives, Layered, Location, Memory, Mounts, drive_letter, has_archive_name,
+    has_image_name, set_order,
 };
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 /// What to open for A:, if `package` is an image, or an archive or folder of images with no program.
@@ -18,10 +19,13 @@ pub fn find_set(host: &dyn Host, package: &Path) -> Option<Vec<PathBuf>> {
         return Some(vec![package.into()]);
     }
     let mut names = storage.names(&Location::default()).ok()?;
-    if has_archive_name(package) || names.iter().any(|name| FileType::of(name).is_some()) {
+    names.retain(|name| has_image_name(name.as_ref()) && !name.starts_with('.'));
+    if names.is_empty()
+        || has_archive_name(package)
+        || !programs(&mut Drives::new(storage), "C:\\").is_empty()
+    {
         return None;
     }
-    names.retain(|name| has_image_name(name.as_ref()) && !name.starts_with('.'));
     names.sort_by_cached_key(|name| set_order(name));
     let images = Vec::from_iter(names.iter().map(|name| package.join(name)));
     images.first().is_some_and(|first| host.open_folder(first).is_ok()).then_some(images)
@@ -40,6 +44,19 @@ pub(super) fn mount(options: &Options, host: &dyn Host, mounts: &mut Mounts) -> 
         mounts.storages.insert(DRIVE_C, Box::new(hard_disk));
     }
     mounts.storages.insert(DRIVE_A, set);
+    Ok(())
+}
+
+/// The library knows an image by its contents, so two equal ones in two drives would be one diskette.
+pub(super) fn check_distinct(mounts: &Mounts) -> Result<(), Error> {
+    let mut first_drives = BTreeMap::new();
+    for (&drive, storage) in mounts.storages.iter().filter(|(_, storage)| storage.diskette_count() > 0) {
+        if let Some(first) = storage.package().and_then(|package| first_drives.insert(package, drive)) {
+            let [first, second] = [first, drive].map(drive_letter);
+            let cause = "have images with the same bytes, and would share their files; use a folder for one";
+            return Err(Error::usage(format!("{first}: and {second}: {cause}")));
+        }
+    }
     Ok(())
 }
 

@@ -57,6 +57,7 @@ impl Launch {
         for (drive, memory) in &self.layout {
             mounts.storages.insert(*drive, Box::new(memory.clone()));
         }
+        diskettes::check_distinct(&mounts)?;
         let Some(kept) = &self.write_only else { return Ok(mounts) };
         Ok(mounts.wrapped(|drive, storage| {
             let kept = if drive == DRIVE_C { kept.clone() } else { Vec::new() };

@@ -178,3 +178,29 @@ fn what_cannot_run_is_refused_in_one_line() {
         assert!(refusal.contains(name) && refusal.contains(reason), "{refusal}");
     }
 }
+
+#[test]
+fn an_image_beside_a_program_or_among_mounted_data_is_only_a_file() {
+    let (folder, disk) = (tempfile::tempdir().unwrap(), image(360, &[("X", b"on the image")]));
+    fs::create_dir_all(folder.path().join("f/GAME")).unwrap();
+    fs::write(folder.path().join("f/GAME/GO.BAT"), "@type D:X").unwrap();
+    fs::write(folder.path().join("f/disk.img"), &disk).unwrap();
+    fs::write(folder.path().join("data.zip"), zipped(&[("X", &b"in the zip"[..]), ("disk.img", &disk)]))
+        .unwrap();
+    let ended = common::run(folder.path(), &["exec", "--mount", "D=data.zip", "f"], "");
+    assert_eq!(ended.stdout.trim(), "in the zip", "{}", ended.stderr);
+}
+
+#[test]
+fn equal_images_are_refused_in_two_drives_that_are_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["1.img", "2.img"] {
+        fs::write(folder.path().join(name), image(360, &[])).unwrap();
+    }
+    let ended = common::run(
+        folder.path(),
+        &["door", "--stdio", "--mount", "A=1.img", "--mount", "B=2.img", "shell"],
+        "",
+    );
+    assert!(ended.status == 2 && ended.stderr.contains("A: and B: have images"), "{}", ended.stderr);
+}

@@ -9,6 +9,7 @@ use crate::checksum::checksum;
 use crate::programs::launch::FileType;
 use crate::session::library::{Library, Origin};
 use crate::session::{Files, Host, Persistence};
+use crate::vfs::diskette::DRIVE_A;
 use crate::vfs::{
     Archive, DRIVE_C, Inventory, Layered, Location, Memory, Storage, has_archive_name, not_found, split,
 };
@@ -67,11 +68,11 @@ impl Browser {
         Ok(Some(folder))
     }
 
-    fn archive(&self, path: &Path) -> io::Result<Archive<Cursor<Rc<[u8]>>>> {
+    fn archive(&self, drive: u8, path: &Path) -> io::Result<Archive<Cursor<Rc<[u8]>>>> {
         if !has_archive_name(path) {
             return Err(io::Error::other("a browser cannot read a folder; make it a zip file"));
         }
-        Archive::open_named(path, Cursor::new(self.get(path)?))
+        Archive::open_for(drive, path, Cursor::new(self.get(path)?))
     }
 
     fn layered(&self, mut archive: Archive<Cursor<Rc<[u8]>>>, origin: &Origin) -> io::Result<Layered> {
@@ -105,7 +106,7 @@ impl Browser {
         let in_memory = |base| Ok(Layered::new(base, Box::new(Memory::default())));
         let loose = path.map(|path| self.loose_files(path)).transpose()?.flatten();
         if let Some(path) = path.filter(|_| loose.is_none()) {
-            return self.layered(self.archive(path)?, &origin);
+            return self.layered(self.archive(drive, path)?, &origin);
         }
         let mut files = loose.unwrap_or_default();
         let Some(library) = &self.library else { return in_memory(Box::new(files)) };
@@ -127,7 +128,7 @@ impl Files for Browser {
         if path == Path::new(ALL_FILES) {
             return Ok(Box::new(self.loose_files(path)?.unwrap_or_default()));
         }
-        Ok(Box::new(self.archive(path)?))
+        Ok(Box::new(self.archive(DRIVE_A, path)?))
     }
 }
 

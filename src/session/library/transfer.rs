@@ -9,7 +9,8 @@ use crate::Error;
 use crate::checksum::checksum;
 use crate::programs::launch::FileType;
 use crate::vfs::{
-    Archive, Changes, Details, Kind, Location, Memory, Removals, SavedBody, Stamp, Storage, same_name, split,
+    Archive, Changes, Details, Kind, Location, Memory, Removals, SavedBody, Stamp, Storage, has_image_name,
+    same_name, split,
 };
 use std::io::{self, Cursor, Write};
 use zip::write::SimpleFileOptions;
@@ -215,7 +216,9 @@ impl Package {
             target.make_folders(&folder).map_err(named)?;
         }
         let (mut replaced, mut written) = (Vec::new(), Vec::new());
-        for (parts, bytes, details) in &bundle.files {
+        for (parts, bytes, details) in
+            bundle.files.iter().filter(|(parts, ..)| !self.is_other_image(bundle, parts))
+        {
             let file = with_existing_case(target, &mut originals, &shifted(parts))?;
             match target.kind(&file)? {
                 Some(Kind::Folder) => {
@@ -241,6 +244,13 @@ impl Package {
             })?;
         }
         Ok(set)
+    }
+
+    /// Whether the file is the written sectors of another diskette, which would replace this package's whole.
+    fn is_other_image(&self, bundle: &Bundle, parts: &[String]) -> bool {
+        let path = parts.join("/");
+        let original = self.manifest.files.get(&path).filter(|_| has_image_name(path.as_ref()));
+        original.is_some() && bundle.manifest.as_ref().is_some_and(|from| from.files.get(&path) != original)
     }
 
     /// Like [`Self::import`], for files that are older than any that are kept. Those stay, and these are set aside.

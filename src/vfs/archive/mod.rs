@@ -172,11 +172,18 @@ impl<R: Read + Seek> Archive<R> {
 
     /// Opens a package in the format that its name gives.
     pub fn open_named(name: &Path, source: R) -> io::Result<Self> {
+        Self::open_for(super::diskette::DRIVE_A, name, source)
+    }
+
+    /// Only in a diskette drive does an archive of images stand for those images.
+    pub fn open_for(drive: u8, name: &Path, source: R) -> io::Result<Self> {
+        let for_drive =
+            |archive: Self| if drive < super::DRIVE_C { archive.or_its_images() } else { Ok(archive) };
         if has_image_name(name) {
             return Self::of_images(vec![Image::read(source)?]);
         }
         if has_extension(name, &["zip"]) {
-            return Self::open(source)?.or_its_images();
+            return for_drive(Self::open(source)?);
         }
         let mut bytes = Vec::new();
         if source.take(LARGEST_FILE + 1).read_to_end(&mut bytes)? as u64 > LARGEST_FILE {
@@ -184,7 +191,7 @@ impl<R: Read + Seek> Archive<R> {
         }
         let members =
             if has_extension(name, &LZH_EXTENSIONS) { lzh::members(&bytes) } else { arc::members(&bytes) };
-        Self::with(Source::Bytes(bytes), members?, 0)?.or_its_images()
+        for_drive(Self::with(Source::Bytes(bytes), members?, 0)?)
     }
 
     fn with(source: Source<R>, members: Vec<Member>, diskette_count: u8) -> io::Result<Self> {
