@@ -12,20 +12,6 @@ use std::collections::BTreeMap;
 /// Stored sections whose lines also show figures that are worked out.
 const MIXED: [&str; 5] = [WEAPONS, PROFICIENCIES, SKILLS, EQUIPMENT, POWERS];
 
-/// A line of a sheet that does not mean what it says.
-#[derive(Debug)]
-pub struct Warning {
-    pub line: usize,
-    pub name: String,
-    pub message: String,
-}
-
-impl Warning {
-    pub(super) fn new(row: &Row, message: String) -> Self {
-        Self { line: row.name.line, name: row.name.text.clone(), message }
-    }
-}
-
 fn keep_languages(sheet: &ParsedSheet, character: &mut Character) {
     for language in sheet.derived_row(ABILITIES, LANGUAGES).into_iter().flat_map(|row| row.value.list()) {
         if !character.speaks(&language.text) {
@@ -87,7 +73,7 @@ fn apply(sheet: &ParsedSheet, character: &mut Character) -> Result<Vec<Warning>,
     for (row, lines) in &sheet.derived {
         match counterpart(row) {
             Some(_) if hit_points::has_remark(row) => {
-                character.notes.push(remarks::note(HIT_POINTS, &row.value.text))
+                character.notes.push(layout::note(HIT_POINTS, &row.value.text))
             }
             Some(new) if row.name.is(LANGUAGES) && has_same_entries(row, new) => {}
             Some(new) if !same(&row.value.text, &new.value.text) => warnings.push(recalculated(row, new)),
@@ -112,7 +98,7 @@ fn apply(sheet: &ParsedSheet, character: &mut Character) -> Result<Vec<Warning>,
             if let Some(new) = new.filter(|_| section != EQUIPMENT) {
                 let remark;
                 (figures, remark) = remarks::split(&figures, &remarks::words_of(&fresh, new));
-                character.notes.extend((!remark.is_empty()).then(|| remarks::note(&row.name.text, &remark)));
+                character.notes.extend((!remark.is_empty()).then(|| layout::note(&row.name.text, &remark)));
             }
             if held.is_some_and(|held| !held.is_known()) && !inventory::is_marked(&row.value.text) {
                 warnings.push(unknown_item(row, character));
@@ -127,7 +113,7 @@ fn apply(sheet: &ParsedSheet, character: &mut Character) -> Result<Vec<Warning>,
         let row = &sheet.rows[*index];
         let words = counterpart(row).map(|new| remarks::words_of(&fresh, new)).unwrap_or_default();
         if !remarks::is_ours(line, &words, character.setting) {
-            character.notes.push(remarks::note(&row.name.text, line));
+            character.notes.push(layout::note(&row.name.text, line));
         }
     }
     warnings.sort_by_key(|warning| warning.line);

@@ -1,6 +1,5 @@
 //! Whether the hit points on a sheet are the user's own, or follow the dice.
 
-use super::edits::Warning;
 use super::read::{ParsedSheet, Row};
 use super::*;
 use crate::programs::addchar::data::Record;

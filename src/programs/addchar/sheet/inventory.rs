@@ -1,7 +1,6 @@
 //! Equipment, spells and psionic powers, to the sheet and back.
 
-use super::layout::{Rows, row};
-use super::remarks;
+use super::layout::{Rows, note, row};
 use crate::Error;
 use crate::programs::addchar::data::gear::Kind;
 use crate::programs::addchar::data::weapon::damage_text;
@@ -89,7 +88,7 @@ pub fn read_possession(character: &mut Character, name: &Field, value: &Field) {
     let mut held = Possession::named(character.setting, &name.text);
     if is_used_up(character.setting, name, value) {
         let own = joined(value.text.split(',').filter(|part| !is_derived(&held, part)), ",");
-        character.notes.push(remarks::note(&name.text, &own));
+        character.notes.push(note(&name.text, &own));
         return;
     }
     let mut own = Vec::new();

@@ -53,3 +53,8 @@ pub fn fitted_section(heading: &str, rows: Rows) -> Vec<String> {
     let longest = rows.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
     lay_out(heading, "", longest.min(WIDTH / 2), rows, wrap_list)
 }
+
+/// A line for the notes.
+pub fn note(name: &str, remark: &str) -> String {
+    format!("  {name} : {remark}")
+}

@@ -6,12 +6,13 @@ mod inventory;
 mod layout;
 mod read;
 mod remarks;
+mod warning;
 mod write;
 
-pub use edits::Warning;
 pub use inventory::power_figures;
 pub use layout::wrap_list;
 pub use read::{ParsedSheet, is_sheet};
+pub use warning::Warning;
 pub use write::{adjustments, write};
 
 const TITLE: &str = "ADDCHAR character sheet, format";

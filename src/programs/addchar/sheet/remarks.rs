@@ -13,11 +13,6 @@ fn bare(word: &str) -> String {
     fold(word.trim_matches([',', ';', '(', ')']))
 }
 
-/// A line for the notes.
-pub fn note(name: &str, remark: &str) -> String {
-    format!("  {name} : {remark}")
-}
-
 /// The words of a row that ADDCHAR has just written, with those of the lines that continue it.
 pub fn words_of(fresh: &ParsedSheet, row: &Row) -> Vec<String> {
     let texts = [row.value.text.as_str()].into_iter().chain(fresh.lines_below(row));
