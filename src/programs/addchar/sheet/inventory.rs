@@ -91,7 +91,17 @@ pub fn read_possession(character: &mut Character, name: &Field, value: &Field) {
         character.notes.push(note(&name.text, &own));
         return;
     }
-    let mut own = Vec::new();
+    // What follows the name is written after the colon, so it is read as it will be there.
+    let after_name = std::mem::take(&mut held.remark);
+    let in_name = after_name.split(',').filter(|_| !after_name.is_empty());
+    let (mut own, mut own_in_name) = (Vec::new(), Vec::new());
+    for part in in_name {
+        match parse_plus(part) {
+            Some(plus) if held.is_known() && held.plus == 0 => held.plus = plus,
+            _ if is_derived(&held, part) => {}
+            _ => own_in_name.push(part),
+        }
+    }
     for (index, part) in value.text.split(',').enumerate() {
         let count =
             part.trim().parse().ok().filter(|count| index == 0 && (1..=MAX_ITEM_COUNT).contains(count));
@@ -102,7 +112,7 @@ pub fn read_possession(character: &mut Character, name: &Field, value: &Field) {
             _ => own.push(part),
         }
     }
-    let remarks = [held.remark.as_str(), own.join(",").trim()].map(String::from);
+    let remarks = [own_in_name, own].map(|parts| parts.join(",").trim().to_owned());
     held.remark = joined(remarks.iter().filter(|remark| !remark.is_empty()), ", ");
     held.paid = held.count;
     character.possessions.push(held);
