@@ -150,6 +150,11 @@ pub fn wrap(text: &str, width: usize) -> Vec<String> {
     lines
 }
 
+/// The text with `?` for each control character, so that a name from a user cannot become an escape sequence.
+pub fn mask_controls(text: &str) -> String {
+    text.replace(char::is_control, "?")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

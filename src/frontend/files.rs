@@ -8,6 +8,7 @@ use crate::os::paths::data_folder;
 use crate::os::streams::print_line;
 use crate::session::diskettes;
 use crate::session::library::{AsideSet, Bundle, Library, Package};
+use crate::text::mask_controls;
 use crate::vfs::Storage;
 use clap::Args;
 use std::path::{Path, PathBuf};
@@ -88,10 +89,6 @@ fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-fn shown(text: &str) -> String {
-    text.replace(char::is_control, "?")
-}
-
 fn report(count: usize, replaced: Option<AsideSet>) {
     print_line(&format!("Brought in {}.", counted(count, "file")));
     if let Some(set) = replaced {
@@ -142,7 +139,7 @@ fn list_all(library: &Library) -> io::Result<()> {
             counted(package.aside_sets()?.len(), "set") + " aside",
         ];
         let name = package.manifest.locations.last().unwrap_or(&package.manifest.name);
-        print_line(&format!("{}: {}", shown(name), counts.join(", ")));
+        print_line(&format!("{}: {}", mask_controls(name), counts.join(", ")));
         is_empty = false;
     }
     if is_empty {
@@ -160,14 +157,14 @@ fn list(Target { package, folder }: &Target) -> io::Result<()> {
         heading(&format!("Kept files, in {}", package.describe_files()), files.is_empty());
         for file in files {
             let date = minute(file.details.stamp.moment().unwrap_or_default());
-            print_line(&format!("  {date}  {:>9}  {}", file.size, shown(&file.parts.join("\\"))));
+            print_line(&format!("  {date}  {:>9}  {}", file.size, mask_controls(&file.parts.join("\\"))));
         }
     }
     let states = package.states()?;
     heading("States, for --state", states.is_empty());
     for state in states {
         let place = package.describe_state(&state.location);
-        print_line(&format!("  {}  {}  {}", minute(state.date), state.title(), shown(&place)));
+        print_line(&format!("  {}  {}  {}", minute(state.date), state.title(), mask_controls(&place)));
     }
     let sets = package.aside_sets()?;
     heading("Set aside, for --restore", sets.is_empty());
@@ -177,7 +174,7 @@ fn list(Target { package, folder }: &Target) -> io::Result<()> {
     if let Some(earlier) = package.earlier_edition() {
         print_line(&format!(
             "An earlier edition, {}, has files for --carry-over.",
-            shown(&earlier.manifest.name)
+            mask_controls(&earlier.manifest.name)
         ));
     }
     Ok(())

@@ -1,6 +1,7 @@
 //! Which program of a folder or zip to start. Every front end uses this rule.
 
 use crate::programs::launch::{BOOT, BROWSER, FileType, files_below, find_among, find_file, programs_below};
+use crate::text::mask_controls;
 use crate::vfs::diskette::{DRIVE_A, has_own_boot_code};
 use crate::vfs::wildcard::stem;
 use crate::vfs::{DRIVE_C, Drives, Kind, drive_letter, has_archive_name, same_name, split, split_drive};
@@ -48,7 +49,7 @@ pub fn is_basic(name: &str) -> bool {
 }
 
 pub fn needs_interpreter(name: &str) -> String {
-    let name = name.replace(char::is_control, "?");
+    let name = mask_controls(name);
     format!("{name} is a BASIC program, which needs an interpreter such as GWBASIC.EXE; b800 has none")
 }
 
@@ -258,7 +259,7 @@ fn common_folder(programs: &[String]) -> Option<&str> {
 
 fn names(root: &str, programs: &[String]) -> String {
     let shown = programs.iter().take(MOST_PROGRAMS_NAMED);
-    let list = Vec::from_iter(shown.map(|path| path[root.len()..].replace(char::is_control, "?"))).join(", ");
+    let list = Vec::from_iter(shown.map(|path| mask_controls(&path[root.len()..]))).join(", ");
     match programs.len().saturating_sub(MOST_PROGRAMS_NAMED) {
         0 => list,
         more => format!("{list} and {more} more"),

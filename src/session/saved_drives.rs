@@ -5,6 +5,7 @@ use super::{Host, Persistence};
 use crate::Error;
 use crate::checksum::checksum;
 use crate::machine::state::{Sources, State};
+use crate::text::mask_controls;
 use crate::vfs::{
     Base, DRIVE_C, DRIVE_COUNT, Drives, Memory, Mounts, Storage, drive_letter, has_archive_name, same_name,
     split,
@@ -16,10 +17,6 @@ use twox_hash::XxHash3_128;
 pub fn source_id(host: &dyn Host, source: &str) -> Option<u64> {
     let id = host.folder_id(Path::new(source)).filter(|id| id.created != 0 || id.inode != 0)?;
     Some(XxHash3_128::oneshot([id.created.to_le_bytes(), id.inode.to_le_bytes()].as_flattened()) as u64)
-}
-
-fn shown(text: &str) -> String {
-    text.replace(char::is_control, "?")
 }
 
 /// Whether the state's program is on these drives.
@@ -53,7 +50,7 @@ pub fn check(drives: &mut Drives, state: &State, host: &dyn Host, sources: &Sour
     let drive = state.program_drive();
     let is_users = sources.contains_key(&drive) || drives.would_change_other_package(&state.drives);
     if is_users && !has_program(drives, state, host, sources) {
-        let program = shown(&state.program());
+        let program = mask_controls(&state.program());
         return Err(Error::new(format!("it was saved by {program}, and that program is not on this drive")));
     }
     match drives.differing_original(&state.drives) {
@@ -96,7 +93,7 @@ pub fn mount(
         if is_mounted || drive >= DRIVE_COUNT {
             continue;
         }
-        let (letter, name) = (drive_letter(drive), shown(source));
+        let (letter, name) = (drive_letter(drive), mask_controls(source));
         sources.remove(&drive);
         let own = (!named.program && drive == state.program_drive()).then(|| open_own(state, host, source));
         if let Some(storage) = own.flatten() {

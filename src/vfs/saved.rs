@@ -11,6 +11,7 @@ use super::volume::{Volume, VolumeState};
 use super::{DRIVE_COUNT, Disposition, Drives, FileId, Location, OpenFile, OpenMode, Sharing, Stamp};
 use super::{dos_path, drive_letter, not_found};
 use crate::Error;
+use crate::text::mask_controls;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::io;
@@ -233,7 +234,7 @@ impl Drives {
                     matches!((storage.kind(&file), storage.version(&file)), (Ok(Some(_)), Ok(None)));
                 let differs = |bytes| is_original && !storage.holds(&file, bytes).unwrap_or(false);
                 if changes.bytes_of(parts).is_some_and(differs) {
-                    return Some(shown(&dos_path(drive, parts)));
+                    return Some(mask_controls(&dos_path(drive, parts)));
                 }
             }
         }
@@ -330,16 +331,12 @@ impl Drives {
             };
             self.open_files.files.insert(file.id, opened);
         }
-        Ok(Vec::from_iter(reopening.notices.iter().map(|notice| shown(notice))))
+        Ok(Vec::from_iter(reopening.notices.iter().map(|notice| mask_controls(notice))))
     }
 }
 
-fn shown(name: &str) -> String {
-    name.replace(char::is_control, "?")
-}
-
 fn cannot_open(name: &str, cause: &io::Error) -> Error {
-    Error::file(format!("it has {} open", shown(name)), cause)
+    Error::file(format!("it has {} open", mask_controls(name)), cause)
 }
 
 impl SavedFile {

@@ -7,6 +7,7 @@ use crate::os::paths::data_folder;
 use crate::os::shutdown::{self, ExitGuard};
 use crate::os::streams::print_line;
 use crate::session::Options;
+use crate::text::mask_controls;
 use clap::Args;
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
@@ -39,7 +40,7 @@ pub fn run(args: WatchOptions) -> Result<u8, Error> {
     let nodes = Nodes::of(&Options { drive: args.drive.or_else(data_folder), ..Options::default() })?;
     let Some(node) = args.node else {
         for (node, caller) in nodes.callers() {
-            print_line(&format!("{node:4}  {}", caller.replace(char::is_control, "?")));
+            print_line(&format!("{node:4}  {}", mask_controls(&caller)));
         }
         return Ok(0);
     };

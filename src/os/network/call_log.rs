@@ -2,6 +2,7 @@
 
 use crate::Error;
 use crate::os::folder::local_time;
+use crate::text::mask_controls;
 use std::fmt::Display;
 use std::io::Write;
 use std::path::Path;
@@ -56,7 +57,7 @@ impl CallLog {
     pub fn write(&self, who: impl Display, what: impl Display) {
         if let Some(lines) = self.0.as_ref().and_then(|writer| writer.lines.as_ref()) {
             let line = format!("{} {who}: {what}", local_time(SystemTime::now()));
-            lines.try_send(line.replace(char::is_control, "?") + "\n").ok();
+            lines.try_send(mask_controls(&line) + "\n").ok();
         }
     }
 

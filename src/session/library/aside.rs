@@ -3,6 +3,7 @@
 use super::kept_files::{FILES, KeptFile, files_under};
 use super::{Numbered, Package};
 use crate::bios::DateTime;
+use crate::text::mask_controls;
 use crate::vfs::{Kind, Location, Storage};
 use std::io;
 
@@ -29,7 +30,7 @@ impl AsideSet {
     /// The first file's name, and how many more there are.
     pub fn summary(&self) -> String {
         let first = self.files.first().map(|file| file.parts.join("\\")).unwrap_or_default();
-        let first = first.replace(char::is_control, "?");
+        let first = mask_controls(&first);
         if self.files.len() > 1 { format!("{first} and {} more", self.files.len() - 1) } else { first }
     }
 }
