@@ -17,6 +17,7 @@ pub mod speaker;
 pub mod timer;
 pub mod tones;
 pub mod video;
+pub mod x87;
 
 pub use bus::Bus;
 pub use memory::linear;
