@@ -5,19 +5,19 @@ use super::status::{C1, DENORMAL, INVALID, STACK_FAULT, ZERO_DIVIDE, flag};
 
 /// The control word under which an instruction runs, and the status bits that it has set.
 pub struct Context {
-    pub control: u16,
-    pub raised: u16,
+    pub control: u32,
+    pub raised: u32,
 }
 
 impl Context {
     #[inline]
-    pub fn is_masked(&self, exception: u16) -> bool {
+    pub fn is_masked(&self, exception: u32) -> bool {
         self.control & exception != 0
     }
 
     /// Whether one of `exceptions` is raised and not masked.
     #[inline]
-    pub fn has_unmasked(&self, exceptions: u16) -> bool {
+    pub fn has_unmasked(&self, exceptions: u32) -> bool {
         self.raised & !self.control & exceptions != 0
     }
 

@@ -1,9 +1,11 @@
 //! The formats in memory: single and double reals, integers and packed decimals.
 
 use super::context::Context;
-use super::number::{BIAS, Class, Extended, INTEGER_BIT, Number};
+use super::instruction::Format;
+use super::number::{BIAS, Class, Extended, INTEGER_BIT, Number, first};
 use super::rounding::Real;
 use super::status::{DENORMAL, OVERFLOW, UNDERFLOW};
+use std::hint::select_unpredictable;
 
 const DECIMAL_LIMIT: u64 = 10u64.pow(18);
 
@@ -20,11 +22,19 @@ impl Real {
         let biased = (bits >> (self.precision - 1)) as i32 & self.special_exponent();
         let fraction = bits << (64 - self.precision) & !INTEGER_BIT;
         let (class, exponent) = match biased {
-            _ if (1..self.special_exponent()).contains(&biased) => (Class::Normal, biased - self.bias),
+            _ if self.is_normal(biased) => (Class::Normal, biased - self.bias),
             0 => return Number::denormal(is_negative, 1 - self.bias, fraction),
             _ => (if fraction == 0 { Class::Infinity } else { Class::Nan }, BIAS + 1),
         };
         Number { significand: INTEGER_BIT | fraction, exponent, is_negative, class }
+    }
+
+    /// Narrows a number that is already rounded to this format.
+    #[inline(always)]
+    pub fn pack(self, value: Extended) -> u64 {
+        let exponent = u64::from(value.sign_exponent) & self.special_exponent() as u64;
+        let fraction = (value.significand & !INTEGER_BIT) >> (64 - self.precision);
+        u64::from(value.is_negative()) << self.sign_position() | exponent << (self.precision - 1) | fraction
     }
 }
 
@@ -34,9 +44,40 @@ pub fn unpack_decimal(bytes: &[u8]) -> Number {
     Number::integer(bytes[9] >> 7 != 0, pairs.fold(0, |sum, pair| sum * 100 + pair))
 }
 
+#[inline(always)]
+fn most_negative(length: usize) -> u64 {
+    1 << (8 * length - 1)
+}
+
+/// Reads a real of 32 or 64 bits, or an integer.
+#[inline(always)]
+pub fn read(format: Format, operand: &[u8]) -> Number {
+    if format == Format::Double {
+        return Real::DOUBLE.unpack(u64::from_le_bytes(first(operand)));
+    }
+    if format == Format::Single {
+        return Real::SINGLE.unpack(u32::from_le_bytes(first(operand)).into());
+    }
+    Number::signed_integer(match operand.len() {
+        2 => i16::from_le_bytes(first(operand)).into(),
+        4 => i32::from_le_bytes(first(operand)).into(),
+        _ => i64::from_le_bytes(first(operand)),
+    })
+}
+
+/// Fills an operand of up to eight bytes.
+#[inline(always)]
+pub fn write(operand: &mut [u8], bits: u64) {
+    match operand.len() {
+        2 => operand.copy_from_slice(&(bits as u16).to_le_bytes()),
+        4 => operand.copy_from_slice(&(bits as u32).to_le_bytes()),
+        8 => operand.copy_from_slice(&bits.to_le_bytes()),
+        _ => {}
+    }
+}
+
 impl Context {
     /// As `check`, for a store, which does not report a denormal operand.
-    #[inline]
     fn check_stored(&mut self, x: Number) -> Option<Extended> {
         let result = self.check(x);
         self.raised &= !DENORMAL;
@@ -44,48 +85,47 @@ impl Context {
     }
 
     /// The bits of a single or double real.
-    #[inline(always)]
     pub fn pack_real(&mut self, x: Number, real: Real) -> u64 {
         let value = match self.check_stored(x) {
             Some(nan) => nan,
-            None if x.is_zero() || x.is_infinite() => x.pack(),
+            None if x.is_infinite() => x.pack(),
             None => self.round_to(x.into(), real),
         };
         // Nothing is stored then, so nothing is inexact.
         if self.has_unmasked(OVERFLOW | UNDERFLOW) {
             self.raised &= OVERFLOW | UNDERFLOW;
         }
-        let exponent = u64::from(value.sign_exponent) & real.special_exponent() as u64;
-        let fraction = (value.significand & !INTEGER_BIT) >> (64 - real.precision);
-        u64::from(value.is_negative()) << real.sign_position() | exponent << (real.precision - 1) | fraction
+        real.pack(value)
     }
 
-    /// The rounded magnitude. It is an invalid operation if that is not below `limit`.
+    /// Rounds a number to an integer of `length` bytes, if it fits.
     #[inline(always)]
-    fn integer_below(&mut self, x: Number, limit: u64) -> Option<u64> {
-        if self.check_stored(x).is_none() && x.exponent < 64 {
-            let magnitude = self.round_to_integer(x);
-            if magnitude < limit {
-                return Some(magnitude);
-            }
+    pub fn fit_integer(&mut self, x: Number, length: usize) -> Option<u64> {
+        if x.exponent >= 64 {
+            return None;
+        }
+        let magnitude = self.round_to_integer(x);
+        let integer = select_unpredictable(x.is_negative, magnitude.wrapping_neg(), magnitude);
+        (magnitude < most_negative(length) + u64::from(x.is_negative)).then_some(integer)
+    }
+
+    /// The integer indefinite is the most negative one.
+    pub fn pack_integer(&mut self, x: Number, length: usize) -> u64 {
+        if self.check_stored(x).is_none()
+            && let Some(integer) = self.fit_integer(x, length)
+        {
+            return integer;
         }
         self.invalid();
-        None
-    }
-
-    /// An integer of `width` bits. The integer indefinite is the most negative one.
-    #[inline(always)]
-    pub fn pack_integer(&mut self, x: Number, width: u32) -> u64 {
-        let indefinite = 1 << (width - 1);
-        let magnitude = self.integer_below(x, indefinite + u64::from(x.is_negative)).unwrap_or(indefinite);
-        if x.is_negative { magnitude.wrapping_neg() } else { magnitude }
+        most_negative(length)
     }
 
     /// The decimal indefinite has the bits of the real one.
     pub fn pack_decimal(&mut self, x: Number, bytes: &mut [u8]) {
-        let Some(mut rest) = self.integer_below(x, DECIMAL_LIMIT) else {
-            return Extended::INDEFINITE.write(bytes);
-        };
+        let mut rest = (self.pack_integer(x, 8) as i64).unsigned_abs();
+        if rest >= DECIMAL_LIMIT {
+            return self.invalid().write(bytes);
+        }
         for byte in &mut bytes[..9] {
             let pair = (rest % 100) as u8;
             *byte = (pair / 10) << 4 | (pair % 10);

@@ -1,5 +1,6 @@
 //! The opcode map of D8h to DFh.
 
+use super::fast::handler_index;
 use super::instruction::Operation::*;
 use super::instruction::{Format, Instruction, Operation};
 
@@ -17,13 +18,15 @@ impl Instruction {
     /// Decodes an opcode from D8h to DFh and its ModR/M byte, unless they are invalid on a 486.
     pub fn decode(opcode: u8, modrm: u8, is_32_bit_operand_size: bool) -> Option<Self> {
         let (reg, rm) = (modrm >> 3 & 7, modrm & 7);
+        let (operation, format, pops) = if modrm < 0xC0 {
+            memory_form(opcode, reg, is_32_bit_operand_size)?
+        } else {
+            let (operation, pops) = register_form(opcode, reg, rm)?;
+            (operation, Format::Register, pops)
+        };
+        let destination = if modrm >= 0xC0 && matches!(opcode, 0xDC | 0xDE) { rm } else { 0 };
         let bits = u16::from_le_bytes([modrm, opcode & 7]);
-        if modrm < 0xC0 {
-            let (operation, format, pops) = memory_form(opcode, reg, is_32_bit_operand_size)?;
-            return Some(Self::new(operation, format, bits, pops, 0));
-        }
-        let (operation, pops) = register_form(opcode, reg, rm)?;
-        Some(Self::new(operation, Format::Register, bits, pops, if opcode == 0xD8 { 0 } else { rm }))
+        Some(Self::new(operation, format, bits, pops, destination, handler_index(operation, format)))
     }
 }
 

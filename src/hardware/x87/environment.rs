@@ -3,14 +3,11 @@
 //! The environment is seven words or doublewords: the control, status and tag words, two for the
 //! instruction pointer and two for the operand pointer. In the state, ST(0) to ST(7) follow it.
 
-use super::instruction::{Format, Instruction};
+use super::instruction::{ENVIRONMENT_FIELDS, Format, Instruction, REGISTER_BYTES};
 use super::number::{Extended, first};
 use super::status::{BUSY, ERROR_SUMMARY, TOP, TOP_SHIFT};
 use super::{Origin, X87};
 use serde::{Deserialize, Serialize};
-
-pub const ENVIRONMENT_FIELDS: u8 = 7;
-pub const REGISTER_BYTES: u8 = 10;
 
 /// The reserved upper half of a doubleword is stored as ones.
 const RESERVED: u32 = 0xFFFF_0000;
@@ -50,11 +47,11 @@ pub struct Pointers {
 }
 
 impl Pointers {
-    #[inline]
+    #[inline(always)]
     pub fn record(&mut self, instruction: Instruction, origin: &Origin) {
         self.opcode = instruction.opcode();
         self.code = Pointer { selector: origin.code_selector, offset: origin.code_offset };
-        if instruction.format() != Format::Register {
+        if !instruction.has(Format::Register) {
             self.data = Pointer { selector: origin.data_selector, offset: origin.data_offset };
         }
     }
@@ -67,23 +64,12 @@ fn layout(operand: &[u8]) -> (usize, usize) {
 }
 
 impl X87 {
-    /// FNINIT leaves the values in the registers.
-    pub(super) fn initialize(&mut self) {
-        *self = Self { stack: self.stack, ..Self::default() };
-        self.stack.set_top(0);
-        self.stack.set_tag_word(0xFFFF);
-    }
-
-    /// Of the reserved bits, bit 6 reads as one. The 287's infinity control is kept, but ignored.
-    pub(super) fn set_control_word(&mut self, word: u16) {
-        self.control = word & 0x1F3F | 0x40;
-    }
-
     /// Stores the environment, and the registers if the operand has room for them.
+    #[inline(never)]
     pub(super) fn save(&self, operand: &mut [u8], is_protected_mode: bool) {
         let Pointers { code, data, opcode } = self.pointers;
         let [control, status, tags] =
-            [self.control, self.status_word(), self.stack.tag_word()].map(|word| RESERVED | u32::from(word));
+            [self.control, self.status_word().into(), self.stack.tag_word()].map(|word| RESERVED | word);
         let [code_low, code_high] = code.fields(u32::from(opcode) & OPCODE, is_protected_mode);
         let [data_low, data_high] = data.fields(0, is_protected_mode);
         let data_high = if is_protected_mode { RESERVED | data_high } else { data_high };
@@ -95,11 +81,12 @@ impl X87 {
             environment[index * width..][..width].copy_from_slice(&field.to_le_bytes()[..width]);
         }
         for (index, bytes) in registers.chunks_exact_mut(REGISTER_BYTES.into()).enumerate() {
-            self.stack.contents(index as u8).write(bytes);
+            self.stack.contents(index as u32).write(bytes);
         }
     }
 
     /// Loads the environment, and the registers if the operand includes them.
+    #[inline(never)]
     pub(super) fn restore(&mut self, operand: &[u8], is_protected_mode: bool) {
         let (width, length) = layout(operand);
         let field = |index: usize| {
@@ -111,16 +98,16 @@ impl X87 {
             }
         };
         self.set_control_word(field(0) as u16);
-        self.status = field(1) as u16 & !(TOP | ERROR_SUMMARY | BUSY);
-        self.stack.set_top(field(1) as u16 >> TOP_SHIFT);
-        self.stack.set_tag_word(field(2) as u16);
+        self.status = field(1) & 0xFFFF & !(TOP | ERROR_SUMMARY | BUSY);
+        self.stack.set_top(field(1) >> TOP_SHIFT);
         self.pointers = Pointers {
             code: Pointer::from_fields([field(3), field(4)], is_protected_mode),
             data: Pointer::from_fields([field(5), field(6)], is_protected_mode),
             opcode: (if is_protected_mode { field(4) >> 16 } else { field(4) } & OPCODE) as u16,
         };
         for (index, bytes) in operand[length..].chunks_exact(REGISTER_BYTES.into()).enumerate() {
-            self.stack.set_contents(index as u8, Extended::read(bytes));
+            self.stack.set(index as u32, Extended::read(bytes).into());
         }
+        self.stack.set_tag_word(field(2));
     }
 }

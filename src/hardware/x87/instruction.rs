@@ -1,19 +1,20 @@
 //! A decoded instruction, in 32 bits.
 
-use super::environment::{ENVIRONMENT_FIELDS, REGISTER_BYTES};
+pub const ENVIRONMENT_FIELDS: u8 = 7;
+pub const REGISTER_BYTES: u8 = 10;
 
 /// Declares an enum that can be made from its number. An unused number gives the first variant.
 macro_rules! numbered {
     ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident,)* }) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, PartialEq, PartialOrd)]
+        #[derive(Clone, Copy, PartialEq)]
         pub enum $name { $($(#[$variant_doc])* $variant,)* }
 
         impl $name {
             #[inline(always)]
-            fn from_number(number: u8) -> Self {
+            fn from_number(number: u32) -> Self {
                 match number {
-                    $(_ if number == Self::$variant as u8 => Self::$variant,)*
+                    $(_ if number == Self::$variant as u32 => Self::$variant,)*
                     _ => [$(Self::$variant),*][0],
                 }
             }
@@ -66,15 +67,45 @@ pub enum Operand {
     Write(u8),
 }
 
-/// A decoded instruction. From the lowest bit: the operation (8 bits), the format (8), the opcode
-/// (11), the number of pops (2) and the destination register (3).
+/// A decoded instruction.
 #[derive(Clone, Copy)]
 pub struct Instruction(u32);
 
+/// The place of a field in an instruction's bits.
+struct Field {
+    shift: u32,
+    width: u32,
+}
+
+const OPERATION: Field = Field { shift: 0, width: 8 };
+const FORMAT: Field = Field { shift: 8, width: 4 };
+const POPS: Field = Field { shift: 12, width: 2 };
+const DESTINATION: Field = Field { shift: 14, width: 3 };
+const OPCODE: Field = Field { shift: 17, width: 11 };
+const HANDLER: Field = Field { shift: 28, width: 4 };
+
 impl Instruction {
-    pub(super) fn new(operation: Operation, format: Format, opcode: u16, pops: u8, destination: u8) -> Self {
-        let registers = u32::from(destination) << 29 | u32::from(pops) << 27;
-        Self(registers | u32::from(opcode) << 16 | (format as u32) << 8 | operation as u32)
+    pub(super) fn new(
+        operation: Operation,
+        format: Format,
+        opcode: u16,
+        pops: u8,
+        destination: u8,
+        handler: u32,
+    ) -> Self {
+        Self(
+            (operation as u32) << OPERATION.shift
+                | (format as u32) << FORMAT.shift
+                | u32::from(pops) << POPS.shift
+                | u32::from(destination) << DESTINATION.shift
+                | u32::from(opcode) << OPCODE.shift
+                | handler << HANDLER.shift,
+        )
+    }
+
+    #[inline(always)]
+    fn get(self, field: Field) -> u32 {
+        self.0 >> field.shift & ((1 << field.width) - 1)
     }
 
     /// The instruction as a number, for `from_bits`.
@@ -113,45 +144,61 @@ impl Instruction {
     /// Whether a pending error is reported before this instruction runs.
     #[inline]
     pub fn waits(self) -> bool {
-        self.operation() < Operation::Fninit
+        self.get(OPERATION) < Operation::Fninit as u32
     }
 
     /// A control instruction leaves the instruction and operand pointers alone.
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_control(self) -> bool {
-        self.operation() >= Operation::Fldcw
+        self.get(OPERATION) >= Operation::Fldcw as u32
     }
 
     #[inline]
     pub(super) fn operation(self) -> Operation {
-        Operation::from_number(self.0 as u8)
+        Operation::from_number(self.get(OPERATION))
     }
 
-    #[inline]
+    #[inline(always)]
+    pub(super) fn is(self, operation: Operation) -> bool {
+        self.get(OPERATION) == operation as u32
+    }
+
+    #[inline(always)]
     pub(super) fn format(self) -> Format {
-        Format::from_number((self.0 >> 8) as u8)
+        Format::from_number(self.get(FORMAT))
+    }
+
+    #[inline(always)]
+    pub(super) fn has(self, format: Format) -> bool {
+        self.get(FORMAT) == format as u32
     }
 
     /// The low three bits of the first byte, and the ModR/M byte.
-    #[inline]
+    #[inline(always)]
     pub(super) fn opcode(self) -> u16 {
-        (self.0 >> 16) as u16 & 0x7FF
+        self.get(OPCODE) as u16
     }
 
     /// The i of ST(i).
-    #[inline]
-    pub(super) fn register(self) -> u8 {
-        self.opcode() as u8 & 7
+    #[inline(always)]
+    pub(super) fn register(self) -> u32 {
+        self.get(OPCODE) & 7
     }
 
-    #[inline]
-    pub(super) fn pops(self) -> u8 {
-        (self.0 >> 27) as u8 & 3
+    #[inline(always)]
+    pub(super) fn pops(self) -> u32 {
+        self.get(POPS)
     }
 
-    /// The register that receives the result of +, -, * or /.
-    #[inline]
-    pub(super) fn destination(self) -> u8 {
-        (self.0 >> 29) as u8
+    /// The register that receives the result of +, -, *, / or FSQRT.
+    #[inline(always)]
+    pub(super) fn destination(self) -> u32 {
+        self.get(DESTINATION)
+    }
+
+    /// An index into `HANDLERS`.
+    #[inline(always)]
+    pub(super) fn handler(self) -> usize {
+        self.get(HANDLER) as usize
     }
 }

@@ -4,11 +4,14 @@
 //! moves the memory operand and raises the interrupt; this module does the rest.
 
 mod arithmetic;
+mod compute;
 mod context;
+mod control;
 mod convert;
 mod decode;
+mod deliver;
 mod environment;
-mod execute;
+mod fast;
 mod instruction;
 mod logarithms;
 mod number;
@@ -25,6 +28,7 @@ mod wide;
 pub use instruction::{Instruction, Operand};
 
 use environment::Pointers;
+use fast::HANDLERS;
 use serde::{Deserialize, Serialize};
 use stack::Stack;
 use status::{BUSY, ERROR_SUMMARY, EXCEPTIONS, TOP, TOP_SHIFT};
@@ -33,9 +37,10 @@ use status::{BUSY, ERROR_SUMMARY, EXCEPTIONS, TOP, TOP_SHIFT};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct X87 {
     stack: Stack,
-    control: u16,
+    /// This and `status` have 32 bits so that a load of one never overlaps a store to the other.
+    control: u32,
     /// The exception flags and condition codes. The rest of the status word is derived.
-    status: u16,
+    status: u32,
     pointers: Pointers,
 }
 
@@ -64,12 +69,23 @@ impl X87 {
     /// What FNSTSW stores.
     pub fn status_word(&self) -> u16 {
         let summary = if self.has_error() { ERROR_SUMMARY | BUSY } else { 0 };
-        self.status & !(TOP | ERROR_SUMMARY | BUSY) | self.stack.top() << TOP_SHIFT | summary
+        (self.status & !(TOP | ERROR_SUMMARY | BUSY) | self.stack.top() << TOP_SHIFT | summary) as u16
     }
 
     /// Whether an unmasked exception is pending: the ES flag, and the FERR# pin.
     #[inline]
     pub fn has_error(&self) -> bool {
         self.status & !self.control & EXCEPTIONS != 0
+    }
+
+    /// Runs one instruction. `operand` is as long as [`Instruction::operand`] says, and for a read it
+    /// holds the memory's bytes. Returns whether `operand` is to be written to memory.
+    #[inline(always)]
+    pub fn execute(&mut self, instruction: Instruction, operand: &mut [u8], origin: &Origin) -> bool {
+        if instruction.is_control() {
+            return self.run_control(instruction, operand, origin.is_protected_mode);
+        }
+        self.pointers.record(instruction, origin);
+        HANDLERS[instruction.handler()](self, instruction, operand)
     }
 }

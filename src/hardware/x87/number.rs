@@ -1,7 +1,5 @@
 //! The 80-bit format, packed as in a register and unpacked as an operand.
 
-use serde::{Deserialize, Serialize};
-
 pub const BIAS: i32 = 0x3FFF;
 pub const INTEGER_BIT: u64 = 1 << 63;
 /// Set in a quiet NaN, and clear in a signalling one.
@@ -12,7 +10,7 @@ pub const ZERO_EXPONENT: i32 = -0x10_0000;
 const SPECIAL_EXPONENT: u16 = 0x7FFF;
 
 /// An extended real.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Extended {
     pub significand: u64,
     pub sign_exponent: u16,
@@ -66,10 +64,14 @@ impl Extended {
         (1..SPECIAL_EXPONENT).contains(&self.biased_exponent()) && self.significand & INTEGER_BIT != 0
     }
 
-    #[inline]
+    #[inline(always)]
+    pub fn unpack_as(self, class: Class) -> Number {
+        let exponent = i32::from(self.biased_exponent()) - BIAS;
+        Number { significand: self.significand, exponent, is_negative: self.is_negative(), class }
+    }
+
     pub fn unpack(self) -> Number {
         let (is_negative, significand) = (self.is_negative(), self.significand);
-        let exponent = i32::from(self.biased_exponent()) - BIAS;
         let class = match self.biased_exponent() {
             _ if self.is_normal() => Class::Normal,
             // This includes the pseudo-denormals, whose integer bit is set.
@@ -78,7 +80,7 @@ impl Extended {
             _ if significand == INTEGER_BIT => Class::Infinity,
             _ => Class::Nan,
         };
-        Number { significand, exponent, is_negative, class }
+        self.unpack_as(class)
     }
 }
 
@@ -143,6 +145,12 @@ impl Number {
         self.class == Class::Normal
     }
 
+    #[inline(always)]
+    pub fn normal(self) -> Option<Self> {
+        if self.is_normal() { Some(Self { class: Class::Normal, ..self }) } else { None }
+    }
+
+    #[inline]
     pub fn is_zero(self) -> bool {
         self.class == Class::Zero
     }
@@ -164,16 +172,20 @@ impl Number {
     /// Subtraction does not change the sign of a NaN.
     #[inline]
     pub fn negated_if(self, condition: bool) -> Self {
-        Self { is_negative: self.is_negative ^ (condition && self.class != Class::Nan), ..self }
+        Self { is_negative: self.is_negative ^ (condition & (self.class != Class::Nan)), ..self }
+    }
+
+    #[inline(always)]
+    pub fn pack_normal(self) -> Extended {
+        Extended::new(self.is_negative, (self.exponent + BIAS) as u16, self.significand)
     }
 
     /// Every operand fits the extended format exactly.
-    #[inline]
+    #[inline(never)]
     pub fn pack(self) -> Extended {
-        let exponent = self.exponent + BIAS;
-        if exponent > 0 {
-            return Extended::new(self.is_negative, exponent as u16, self.significand);
+        match 1 - BIAS - self.exponent {
+            ..=0 => self.pack_normal(),
+            shift => Extended::new(self.is_negative, 0, self.significand.unbounded_shr(shift as u32)),
         }
-        Extended::new(self.is_negative, 0, self.significand.unbounded_shr((1 - exponent) as u32))
     }
 }

@@ -8,18 +8,15 @@ use super::wide::Wide;
 impl Context {
     /// Gives the remainder, and the condition codes if there is a quotient: its last three bits, or
     /// C2 if the reduction is incomplete. FPREM chops the quotient, and FPREM1 takes the nearest.
-    pub fn remainder(&mut self, a: Number, b: Number, is_nearest: bool) -> (Extended, Option<u16>) {
+    pub fn remainder(&mut self, a: Number, b: Number, is_nearest: bool) -> (Extended, Option<u32>) {
         if let Some(result) = self.check_both(a, b) {
             return (result, None);
         }
         if a.is_infinite() || b.is_zero() {
             return (self.invalid(), None);
         }
-        if b.is_infinite() {
-            return (a.pack(), Some(0));
-        }
         let distance = a.exponent - b.exponent;
-        if distance < -1 {
+        if distance < -1 || b.is_infinite() {
             return (self.round(a.into()), Some(0));
         }
         // One step takes 32 to 63 bits off a distance of 64 or more, and leaves a multiple of 32.

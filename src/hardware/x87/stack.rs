@@ -1,105 +1,149 @@
 //! The eight registers, their tags and the top of the stack.
 
-use super::number::{Class, Extended, Number};
+use super::number::{Class, Extended, INTEGER_BIT, Number};
 use serde::{Deserialize, Serialize};
 
-/// An empty register keeps its value, which FNSAVE and FXAM still see.
+/// Numbered as in the tag word.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Tag {
+    /// A normal number.
+    Valid,
+    Zero,
+    Special,
+    #[default]
+    Empty,
+}
+
+/// A value with its tag.
+#[derive(Clone, Copy)]
+pub struct Register {
+    pub value: Extended,
+    pub tag: Tag,
+}
+
+impl From<Extended> for Register {
+    #[inline]
+    fn from(value: Extended) -> Self {
+        let tag = if value.is_normal() {
+            Tag::Valid
+        } else if value.with_sign(false) == Extended::zero(false) {
+            Tag::Zero
+        } else {
+            Tag::Special
+        };
+        Self { value, tag }
+    }
+}
+
+/// The arrays go by physical register number. An empty register keeps its value.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stack {
-    /// By physical number, as is `is_full`.
-    registers: [Extended; 8],
-    is_full: [bool; 8],
+    significands: [u64; 8],
+    sign_exponents: [u16; 8],
+    tags: [Tag; 8],
     /// Only the low three bits count.
-    top: u8,
+    top: u32,
 }
 
 impl Stack {
-    #[inline]
-    fn physical(&self, index: u8) -> usize {
-        usize::from(self.top.wrapping_add(index) & 7)
+    #[inline(always)]
+    fn physical(&self, index: u32) -> usize {
+        self.top.wrapping_add(index) as usize & 7
     }
 
     #[inline]
-    pub fn top(&self) -> u16 {
-        self.physical(0) as u16
+    pub fn top(&self) -> u32 {
+        self.top & 7
     }
 
-    pub fn set_top(&mut self, top: u16) {
-        self.top = top as u8 & 7;
+    pub fn set_top(&mut self, top: u32) {
+        self.top = top & 7;
     }
 
     /// Makes ST(index) the top.
-    #[inline]
-    pub fn rotate(&mut self, index: u8) {
-        self.top = self.physical(index) as u8;
+    #[inline(always)]
+    pub fn rotate(&mut self, index: u32) {
+        self.top = self.physical(index) as u32;
     }
 
-    /// What ST(index) holds, whatever its tag.
-    #[inline]
-    pub fn contents(&self, index: u8) -> Extended {
-        self.registers[self.physical(index)]
-    }
-
-    pub fn set_contents(&mut self, index: u8, value: Extended) {
-        self.registers[self.physical(index)] = value;
-    }
-
-    #[inline]
-    pub fn get(&self, index: u8) -> Option<Extended> {
-        self.is_full[self.physical(index)].then_some(self.contents(index))
+    /// What ST(index) holds, even if it is empty.
+    #[inline(always)]
+    pub fn contents(&self, index: u32) -> Extended {
+        let physical = self.physical(index);
+        Extended { significand: self.significands[physical], sign_exponent: self.sign_exponents[physical] }
     }
 
     #[inline(always)]
-    pub fn number(&self, index: u8) -> Number {
-        if self.is_full[self.physical(index)] { self.contents(index).unpack() } else { Number::EMPTY }
+    fn tag(&self, index: u32) -> Tag {
+        self.tags[self.physical(index)]
     }
 
-    #[inline]
-    pub fn set(&mut self, index: u8, value: Extended) {
+    #[inline(always)]
+    pub fn get(&self, index: u32) -> Option<Register> {
+        match self.tag(index) {
+            Tag::Empty => None,
+            tag => Some(Register { value: self.contents(index), tag }),
+        }
+    }
+
+    /// ST(index), if it is a normal number.
+    #[inline(always)]
+    pub fn normal(&self, index: u32) -> Option<Number> {
+        if self.tag(index) != Tag::Valid {
+            return None;
+        }
+        let number = self.contents(index).unpack_as(Class::Normal);
+        // A damaged state may have a wrong tag, and division relies on the integer bit.
+        Some(Number { significand: number.significand | INTEGER_BIT, ..number })
+    }
+
+    #[inline(never)]
+    pub fn number(&self, index: u32) -> Number {
+        self.get(index).map_or(Number::EMPTY, |register| register.value.unpack())
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, index: u32, Register { value, tag }: Register) {
         let physical = self.physical(index);
-        self.registers[physical] = value;
-        self.is_full[physical] = true;
+        self.significands[physical] = value.significand;
+        self.sign_exponents[physical] = value.sign_exponent;
+        self.tags[physical] = tag;
     }
 
-    #[inline]
-    pub fn free(&mut self, index: u8) {
-        self.is_full[self.physical(index)] = false;
+    #[inline(always)]
+    pub fn free(&mut self, index: u32) {
+        self.tags[self.physical(index)] = Tag::Empty;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn has_room(&self) -> bool {
-        self.get(7).is_none()
+        self.tag(7) == Tag::Empty
     }
 
-    #[inline]
-    pub fn push(&mut self, value: Extended) {
+    #[inline(always)]
+    pub fn push(&mut self, register: Register) {
+        self.set(7, register);
         self.rotate(7);
-        self.set(0, value);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn pop(&mut self) {
         self.free(0);
         self.rotate(1);
     }
 
-    /// The tags are worked out from the values: valid, zero, special or empty.
-    pub fn tag_word(&self) -> u16 {
-        let mut word = 0;
-        for (value, is_full) in self.registers.iter().zip(self.is_full).rev() {
-            let tag = match value.unpack().class {
-                _ if !is_full => 3,
-                Class::Normal => 0,
-                Class::Zero => 1,
-                _ => 2,
-            };
-            word = word << 2 | tag;
-        }
-        word
+    pub fn tag_word(&self) -> u32 {
+        self.tags.iter().rev().fold(0, |word, &tag| word << 2 | tag as u32)
     }
 
     /// Since the 387, a loaded tag says only whether its register is empty.
-    pub fn set_tag_word(&mut self, word: u16) {
-        self.is_full = std::array::from_fn(|physical| word >> (2 * physical) & 3 != 3);
+    #[inline(never)]
+    pub fn set_tag_word(&mut self, word: u32) {
+        for index in 0..8 {
+            self.set(index, self.contents(index).into());
+            if word >> (2 * self.physical(index)) & 3 == Tag::Empty as u32 {
+                self.free(index);
+            }
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Numbers with 128-bit significands: results before rounding, and the steps of transcendentals.
 
 use super::number::{Number, ZERO_EXPONENT};
-use std::hint::select_unpredictable;
+use std::hint::{cold_path, select_unpredictable};
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 const TOP_BIT: u128 = 1 << 127;
@@ -51,10 +51,15 @@ impl Wide {
 
     #[inline]
     pub fn normalized(is_negative: bool, exponent: i32, significand: u128) -> Self {
-        if significand == 0 {
-            return Self { significand, exponent: ZERO_EXPONENT, is_negative };
-        }
-        let shift = significand.leading_zeros();
+        let (significand, exponent) = match significand >> 64 {
+            1.. => (significand, exponent),
+            0 if significand == 0 => return Self { significand, exponent: ZERO_EXPONENT, is_negative },
+            0 => {
+                cold_path();
+                (significand << 64, exponent - 64)
+            }
+        };
+        let shift = ((significand >> 64) as u64).leading_zeros() & 63;
         Self { significand: significand << shift, exponent: exponent - shift as i32, is_negative }
     }
 
@@ -87,8 +92,7 @@ impl Wide {
     /// The body of `+`, for FADD to inline.
     #[inline(always)]
     pub fn sum(self, other: Self) -> Self {
-        let is_less = (self.exponent < other.exponent)
-            | (self.exponent == other.exponent) & (self.significand < other.significand);
+        let is_less = self.exponent < other.exponent + i32::from(self.significand < other.significand);
         let is_negative = select_unpredictable(is_less, other.is_negative, self.is_negative);
         let larger = select_unpredictable(is_less, other.significand, self.significand);
         let smaller = select_unpredictable(is_less, self.significand, other.significand);
@@ -117,8 +121,10 @@ impl Wide {
 #[inline(always)]
 pub fn shift_right(bits: u128, count: u32) -> u128 {
     if count < 64 && bits as u64 == 0 {
-        return bits >> count;
+        let high = (bits >> 64) as u64;
+        return u128::from(high >> count) << 64 | u128::from(high << 1 << (63 - count));
     }
+    cold_path();
     let kept = bits.unbounded_shr(count);
     kept | u128::from(kept.unbounded_shl(count) != bits)
 }
