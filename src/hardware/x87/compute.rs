@@ -2,12 +2,12 @@
 
 use super::X87;
 use super::context::Context;
-use super::convert::{read, unpack_decimal, write};
+use super::convert::{read_decimal, read_double, read_integer, read_single, write};
 use super::instruction::Operation::*;
 use super::instruction::{Format, Instruction};
 use super::number::{Class, Extended, Number};
 use super::rounding::Real;
-use super::status::{C0, C1, C2, C3, CONDITION_CODES, flag};
+use super::status::{C0, C1, C2, C3, flag};
 use super::trigonometry::{Circular, is_out_of_range};
 use super::wide::Wide;
 
@@ -55,7 +55,10 @@ impl X87 {
     fn source(&self, instruction: Instruction, operand: &[u8]) -> Number {
         match instruction.format() {
             Format::Register => self.stack.number(instruction.register()),
-            format => read(format, operand),
+            Format::Single => read_single(operand),
+            Format::Double => read_double(operand),
+            Format::Decimal => read_decimal(operand),
+            _ => read_integer(operand),
         }
     }
 
@@ -69,7 +72,6 @@ impl X87 {
         let value = match instruction.format() {
             Format::Register => self.copy(&mut context, instruction.register()),
             Format::Extended => Extended::read(operand),
-            Format::Decimal => unpack_decimal(operand).pack(),
             _ => {
                 let number = self.source(instruction, operand);
                 context.check(number).unwrap_or_else(|| number.pack())
@@ -121,12 +123,12 @@ impl X87 {
         if pops != 0 {
             self.stack.pop();
         }
-        self.status &= !C1;
+        self.status.c1 = false;
     }
 
     fn rotate(&mut self, index: u32) {
         self.stack.rotate(index);
-        self.status &= !C1;
+        self.status.c1 = false;
     }
 
     fn arithmetic(&mut self, instruction: Instruction, operand: &[u8]) {
@@ -152,8 +154,8 @@ impl X87 {
 
     fn examine(&mut self) {
         let class = self.stack.number(0).class as u8;
-        let codes = flag(C3, class & 4 != 0) | flag(C2, class & 2 != 0) | flag(C0, class & 1 != 0);
-        self.status = self.status & !CONDITION_CODES | codes | flag(C1, self.stack.contents(0).is_negative());
+        self.status.codes = flag(C3, class & 4 != 0) | flag(C2, class & 2 != 0) | flag(C0, class & 1 != 0);
+        self.status.c1 = self.stack.contents(0).is_negative();
     }
 
     fn set_sign(&mut self, is_negative: bool) {
@@ -200,11 +202,12 @@ impl X87 {
     fn remainder(&mut self, is_nearest: bool) {
         let mut context = self.context();
         let (remainder, codes) = context.remainder(self.stack.number(0), self.stack.number(1), is_nearest);
-        self.status &= !C2;
+        self.status.codes &= !C2;
         if self.report(&context) {
             self.stack.set(0, remainder.into());
             if let Some(codes) = codes {
-                self.status = self.status & !CONDITION_CODES | codes;
+                self.status.codes = codes & !C1;
+                self.status.c1 = codes & C1 != 0;
             }
         }
     }
@@ -212,11 +215,12 @@ impl X87 {
     /// An angle that is out of range sets C2, and stays as it is. A stack overflow comes first.
     fn circular(&mut self, instruction: Instruction) {
         let operation = instruction.operation();
-        self.status &= !(C1 | C2);
+        self.status.codes &= !C2;
         if is_out_of_range(self.stack.number(0))
             && (matches!(operation, Fsin | Fcos) || self.stack.has_room())
         {
-            self.status |= C2;
+            self.status.codes |= C2;
+            self.status.c1 = false;
             return;
         }
         match operation {

@@ -5,7 +5,7 @@ use super::convert::write;
 use super::instruction::Instruction;
 use super::instruction::Operation::*;
 use super::number::first;
-use super::status::{CONDITION_CODES, EXCEPTIONS};
+use super::status::EXCEPTIONS;
 
 impl X87 {
     /// Returns as `execute` does.
@@ -20,7 +20,7 @@ impl X87 {
             Fldcw => self.set_control_word(u16::from_le_bytes(first(operand))),
             Fldenv | Frstor => self.restore(operand, is_protected_mode),
             Fninit => self.initialize(),
-            Fnclex => self.status &= CONDITION_CODES,
+            Fnclex => self.status.flags = 0,
             Fnstcw => write(operand, self.control.into()),
             Fnstsw => write(operand, self.status_word().into()),
             Fnstenv => {

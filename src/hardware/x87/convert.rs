@@ -1,11 +1,10 @@
 //! The formats in memory: single and double reals, integers and packed decimals.
 
 use super::context::Context;
-use super::instruction::Format;
 use super::number::{BIAS, Class, Extended, INTEGER_BIT, Number, first};
 use super::rounding::Real;
 use super::status::{DENORMAL, OVERFLOW, UNDERFLOW};
-use std::hint::select_unpredictable;
+use std::hint::{cold_path, select_unpredictable};
 
 const DECIMAL_LIMIT: u64 = 10u64.pow(18);
 
@@ -21,12 +20,16 @@ impl Real {
         let is_negative = bits >> self.sign_position() != 0;
         let biased = (bits >> (self.precision - 1)) as i32 & self.special_exponent();
         let fraction = bits << (64 - self.precision) & !INTEGER_BIT;
-        let (class, exponent) = match biased {
-            _ if self.is_normal(biased) => (Class::Normal, biased - self.bias),
-            0 => return Number::denormal(is_negative, 1 - self.bias, fraction),
-            _ => (if fraction == 0 { Class::Infinity } else { Class::Nan }, BIAS + 1),
-        };
-        Number { significand: INTEGER_BIT | fraction, exponent, is_negative, class }
+        let significand = INTEGER_BIT | fraction;
+        if self.is_normal(biased) {
+            return Number { significand, exponent: biased - self.bias, is_negative, class: Class::Normal };
+        }
+        cold_path();
+        if biased == 0 {
+            return Number::denormal(is_negative, 1 - self.bias, fraction);
+        }
+        let class = if fraction == 0 { Class::Infinity } else { Class::Nan };
+        Number { significand, exponent: BIAS + 1, is_negative, class }
     }
 
     /// Narrows a number that is already rounded to this format.
@@ -39,7 +42,7 @@ impl Real {
 }
 
 /// Reads 18 decimal digits and a sign. A digit above 9 counts for its value.
-pub fn unpack_decimal(bytes: &[u8]) -> Number {
+pub fn read_decimal(bytes: &[u8]) -> Number {
     let pairs = bytes[..9].iter().rev().map(|pair| u64::from((pair >> 4) * 10 + (pair & 15)));
     Number::integer(bytes[9] >> 7 != 0, pairs.fold(0, |sum, pair| sum * 100 + pair))
 }
@@ -49,15 +52,18 @@ fn most_negative(length: usize) -> u64 {
     1 << (8 * length - 1)
 }
 
-/// Reads a real of 32 or 64 bits, or an integer.
 #[inline(always)]
-pub fn read(format: Format, operand: &[u8]) -> Number {
-    if format == Format::Double {
-        return Real::DOUBLE.unpack(u64::from_le_bytes(first(operand)));
-    }
-    if format == Format::Single {
-        return Real::SINGLE.unpack(u32::from_le_bytes(first(operand)).into());
-    }
+pub fn read_single(operand: &[u8]) -> Number {
+    Real::SINGLE.unpack(u32::from_le_bytes(first(operand)).into())
+}
+
+#[inline(always)]
+pub fn read_double(operand: &[u8]) -> Number {
+    Real::DOUBLE.unpack(u64::from_le_bytes(first(operand)))
+}
+
+#[inline(always)]
+pub fn read_integer(operand: &[u8]) -> Number {
     Number::signed_integer(match operand.len() {
         2 => i16::from_le_bytes(first(operand)).into(),
         4 => i32::from_le_bytes(first(operand)).into(),
@@ -126,7 +132,7 @@ impl Context {
         if rest >= DECIMAL_LIMIT {
             return self.invalid().write(bytes);
         }
-        for byte in &mut bytes[..9] {
+        for byte in bytes.iter_mut().take(9) {
             let pair = (rest % 100) as u8;
             *byte = (pair / 10) << 4 | (pair % 10);
             rest /= 100;

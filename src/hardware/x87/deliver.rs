@@ -20,10 +20,10 @@ impl X87 {
     pub(super) fn report(&mut self, context: &Context) -> bool {
         if context.has_unmasked(OPERAND_EXCEPTIONS) {
             let kept = OPERAND_EXCEPTIONS | flag(STACK_FAULT | C1, context.raised & STACK_FAULT != 0);
-            self.status = self.status & !C1 | context.raised & kept;
+            self.status.raise(context.raised & kept);
             return false;
         }
-        self.status = self.status & !C1 | context.raised;
+        self.status.raise(context.raised);
         true
     }
 
@@ -57,7 +57,7 @@ impl X87 {
     /// A comparison sets the condition codes even if an exception is unmasked.
     #[inline(always)]
     pub(super) fn deliver_order(&mut self, context: &Context, codes: u32, pops: u32) {
-        self.status = self.status & !CONDITION_CODES | codes;
+        self.status.codes = codes;
         if self.report(context) && pops != 0 {
             self.stack.pop();
             if pops == 2 {

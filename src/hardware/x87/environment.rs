@@ -5,7 +5,7 @@
 
 use super::instruction::{ENVIRONMENT_FIELDS, Format, Instruction, REGISTER_BYTES};
 use super::number::{Extended, first};
-use super::status::{BUSY, ERROR_SUMMARY, TOP, TOP_SHIFT};
+use super::status::{Status, TOP_SHIFT};
 use super::{Origin, X87};
 use serde::{Deserialize, Serialize};
 
@@ -98,7 +98,7 @@ impl X87 {
             }
         };
         self.set_control_word(field(0) as u16);
-        self.status = field(1) & 0xFFFF & !(TOP | ERROR_SUMMARY | BUSY);
+        self.status = Status::from_bits(field(1));
         self.stack.set_top(field(1) >> TOP_SHIFT);
         self.pointers = Pointers {
             code: Pointer::from_fields([field(3), field(4)], is_protected_mode),

@@ -5,10 +5,10 @@
 
 use super::X87;
 use super::arithmetic::{order, quotient, root};
-use super::convert::{read, write};
+use super::convert::{read_double, read_integer, read_single, write};
 use super::instruction::Operation::*;
 use super::instruction::{Format, Instruction, Operation};
-use super::number::{Class, Extended, Number};
+use super::number::{Extended, Number};
 use super::rounding::Real;
 use super::stack::{Register, Tag};
 use super::wide::Wide;
@@ -77,9 +77,9 @@ impl X87 {
         let source = if !IS_MEMORY {
             self.stack.normal(instruction.register())?
         } else if instruction.has(Format::Double) {
-            read(Format::Double, operand).normal()?
+            read_double(operand).normal()?
         } else if instruction.has(Format::Single) {
-            read(Format::Single, operand).normal()?
+            read_single(operand).normal()?
         } else {
             return None;
         };
@@ -114,19 +114,29 @@ impl X87 {
 
     #[inline(always)]
     fn try_load(&mut self, instruction: Instruction, operand: &[u8]) -> Option<bool> {
-        if operand.len() > 8 {
-            return if instruction.has(Format::Extended) {
-                self.try_push(Extended::read(operand).into())
-            } else {
-                None
-            };
+        if instruction.has(Format::Double) {
+            self.try_push_number(read_double(operand))
+        } else if instruction.has(Format::Single) {
+            self.try_push_number(read_single(operand))
+        } else if instruction.has(Format::Extended) {
+            self.try_push(Extended::read(operand).into())
+        } else if instruction.has(Format::Decimal) {
+            None
+        } else {
+            self.try_push_number(read_integer(operand))
         }
-        let number = read(instruction.format(), operand);
-        self.try_push(match number.class {
-            Class::Normal => Register { value: number.pack_normal(), tag: Tag::Valid },
-            Class::Zero => Register { value: Extended::zero(number.is_negative), tag: Tag::Zero },
-            _ => return None,
-        })
+    }
+
+    #[inline(always)]
+    fn try_push_number(&mut self, number: Number) -> Option<bool> {
+        if number.is_normal() {
+            return self.try_push(Register { value: number.pack_normal(), tag: Tag::Valid });
+        }
+        cold_path();
+        if !number.is_zero() {
+            return None;
+        }
+        self.try_push(Register { value: Extended::zero(number.is_negative), tag: Tag::Zero })
     }
 
     #[inline(always)]

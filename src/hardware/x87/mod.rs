@@ -31,16 +31,14 @@ use environment::Pointers;
 use fast::HANDLERS;
 use serde::{Deserialize, Serialize};
 use stack::Stack;
-use status::{BUSY, ERROR_SUMMARY, EXCEPTIONS, TOP, TOP_SHIFT};
+use status::{BUSY, ERROR_SUMMARY, EXCEPTIONS, Status, TOP_SHIFT};
 
 /// The registers of the x87. The default is the state after FNINIT.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct X87 {
     stack: Stack,
-    /// This and `status` have 32 bits so that a load of one never overlaps a store to the other.
     control: u32,
-    /// The exception flags and condition codes. The rest of the status word is derived.
-    status: u32,
+    status: Status,
     pointers: Pointers,
 }
 
@@ -61,21 +59,27 @@ pub struct Origin {
 
 impl Default for X87 {
     fn default() -> Self {
-        Self { stack: Stack::default(), control: 0x037F, status: 0, pointers: Pointers::default() }
+        Self {
+            stack: Stack::default(),
+            control: 0x037F,
+            status: Status::default(),
+            pointers: Pointers::default(),
+        }
     }
 }
 
 impl X87 {
     /// What FNSTSW stores.
+    #[inline]
     pub fn status_word(&self) -> u16 {
         let summary = if self.has_error() { ERROR_SUMMARY | BUSY } else { 0 };
-        (self.status & !(TOP | ERROR_SUMMARY | BUSY) | self.stack.top() << TOP_SHIFT | summary) as u16
+        (self.status.bits() | self.stack.top() << TOP_SHIFT | summary) as u16
     }
 
     /// Whether an unmasked exception is pending: the ES flag, and the FERR# pin.
     #[inline]
     pub fn has_error(&self) -> bool {
-        self.status & !self.control & EXCEPTIONS != 0
+        u32::from(self.status.flags) & !self.control & EXCEPTIONS != 0
     }
 
     /// Runs one instruction. `operand` is as long as [`Instruction::operand`] says, and for a read it

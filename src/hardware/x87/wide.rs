@@ -49,18 +49,21 @@ impl Wide {
         Self { significand, exponent, is_negative: false }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn normalized(is_negative: bool, exponent: i32, significand: u128) -> Self {
-        let (significand, exponent) = match significand >> 64 {
-            1.. => (significand, exponent),
-            0 if significand == 0 => return Self { significand, exponent: ZERO_EXPONENT, is_negative },
-            0 => {
-                cold_path();
-                (significand << 64, exponent - 64)
+        let (mut high, mut low, mut exponent) = ((significand >> 64) as u64, significand as u64, exponent);
+        if high == 0 {
+            cold_path();
+            if low == 0 {
+                return Self { significand, exponent: ZERO_EXPONENT, is_negative };
             }
-        };
-        let shift = ((significand >> 64) as u64).leading_zeros() & 63;
-        Self { significand: significand << shift, exponent: exponent - shift as i32, is_negative }
+            (high, low) = (low, 0);
+            exponent -= 64;
+        }
+        let shift = high.leading_zeros();
+        let significand =
+            u128::from(high << shift | low >> 1 >> (63 - shift)) << 64 | u128::from(low << shift);
+        Self { significand, exponent: exponent - shift as i32, is_negative }
     }
 
     #[inline]
@@ -181,17 +184,16 @@ impl Mul for Wide {
 impl Div for Wide {
     type Output = Self;
 
-    /// Long division to 96 bits.
+    /// Long division to 97 bits, 32 at a time. The last 32 bits of both numbers are ignored.
     #[inline(never)]
     fn div(self, other: Self) -> Self {
-        let (mut remainder, divisor) = (self.significand >> 1, other.significand >> 1);
+        let (mut remainder, divisor) = (self.significand >> 32, other.significand >> 32);
         let mut quotient = 0;
-        for _ in 0..96 {
-            let (difference, borrow) = remainder.overflowing_sub(divisor);
-            remainder = select_unpredictable(borrow, remainder, difference) << 1;
-            quotient = quotient << 1 | u128::from(!borrow);
+        for _ in 0..3 {
+            quotient = quotient << 32 | ((remainder << 32) / divisor);
+            remainder = (remainder << 32) % divisor;
         }
-        let quotient = quotient << 32 | u128::from(remainder != 0);
+        let quotient = quotient << 31 | u128::from(remainder != 0);
         Self::normalized(self.is_negative != other.is_negative, self.exponent - other.exponent, quotient)
     }
 }
