@@ -227,9 +227,10 @@ impl X87 {
             Fsin => self.unary(|context, x| context.circular(Circular::Sine, x)),
             Fcos => self.unary(|context, x| context.circular(Circular::Cosine, x)),
             Fsincos => self.split(|context, x| {
-                let sine = context.circular(Circular::Sine, x);
+                let cosine = context.circular(Circular::Cosine, x);
+                // C1 tells how the sine was rounded.
                 context.raised &= !C1;
-                [sine, context.circular(Circular::Cosine, x)]
+                [context.circular(Circular::Sine, x), cosine]
             }),
             _ => self.split(|context, x| {
                 let tangent = context.circular(Circular::Tangent, x);

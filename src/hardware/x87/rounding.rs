@@ -106,9 +106,11 @@ impl Context {
         self.round_to(x, Real::EXTENDED)
     }
 
-    /// Rounds a result that is known only approximately.
+    /// Rounds the result of a transcendental function, which counts as inexact even if it is not.
     pub fn round_inexact(&mut self, x: Wide) -> Extended {
-        self.round(Wide { significand: x.significand | 1, ..x })
+        let result = self.round(x);
+        self.raised |= PRECISION | flag(UNDERFLOW, result.biased_exponent() == 0);
+        result
     }
 
     /// Rounds any finite number. The result's exponent has the bias of `real`.

@@ -67,6 +67,8 @@ impl Context {
         self.round_inexact(match function {
             Circular::Sine => sine(angle, 0),
             Circular::Cosine => sine(angle, 1),
+            // The tangent of a tiny angle exceeds it by less than the division can resolve.
+            Circular::Tangent if angle.exponent < -40 => Wide::from(angle).with_sticky_bit(),
             Circular::Tangent => sine(angle, 0) / sine(angle, 1),
         })
     }

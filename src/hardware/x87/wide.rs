@@ -75,6 +75,10 @@ impl Wide {
         Self { is_negative, ..self }
     }
 
+    pub fn with_sticky_bit(self) -> Self {
+        Self { significand: self.significand | 1, ..self }
+    }
+
     /// Multiplies by a power of two.
     pub fn scaled(self, power: i32) -> Self {
         Self { exponent: self.exponent + power, ..self }
