@@ -51,7 +51,7 @@ impl X87 {
     }
 
     /// ST(i), or the number in memory.
-    #[inline(never)]
+    #[inline]
     fn source(&self, instruction: Instruction, operand: &[u8]) -> Number {
         match instruction.format() {
             Format::Register => self.stack.number(instruction.register()),

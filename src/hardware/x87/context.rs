@@ -45,8 +45,14 @@ impl Context {
     }
 
     /// Gives the result if either operand is not a number. Otherwise it reports a denormal operand.
-    #[inline(never)]
+    #[inline]
     pub fn check_both(&mut self, a: Number, b: Number) -> Option<Extended> {
+        let is_plain = |x: Number| x.is_normal() || x.is_zero();
+        if is_plain(a) && is_plain(b) { None } else { self.check_unusual(a, b) }
+    }
+
+    #[cold]
+    fn check_unusual(&mut self, a: Number, b: Number) -> Option<Extended> {
         let has = |class| a.class == class || b.class == class;
         if has(Class::Empty) {
             return Some(self.stack_underflow());
@@ -68,6 +74,6 @@ impl Context {
     /// As `check_both`, for a single operand.
     #[inline]
     pub fn check(&mut self, x: Number) -> Option<Extended> {
-        if x.is_normal() { None } else { self.check_both(x, x) }
+        self.check_both(x, x)
     }
 }

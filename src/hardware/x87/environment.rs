@@ -14,12 +14,12 @@ const RESERVED: u32 = 0xFFFF_0000;
 const OPCODE: u32 = 0x7FF;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-struct FarPointer {
+struct LastPointer {
     selector: u16,
     offset: u32,
 }
 
-impl FarPointer {
+impl LastPointer {
     /// Real mode stores a linear address, whose bits from 16 up begin at bit 12 of the second field.
     fn fields(self, opcode: u32, is_protected_mode: bool) -> [u32; 2] {
         let selector = u32::from(self.selector);
@@ -41,8 +41,8 @@ impl FarPointer {
 /// What an exception handler can learn of the last instruction that was not a control instruction.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pointers {
-    code: FarPointer,
-    data: FarPointer,
+    code: LastPointer,
+    data: LastPointer,
     opcode: u16,
 }
 
@@ -50,9 +50,9 @@ impl Pointers {
     #[inline(always)]
     pub fn record(&mut self, instruction: Instruction, origin: &Origin) {
         self.opcode = instruction.opcode();
-        self.code = FarPointer { selector: origin.code_selector, offset: origin.code_offset };
+        self.code = LastPointer { selector: origin.code_selector, offset: origin.code_offset };
         if !instruction.has(Format::Register) {
-            self.data = FarPointer { selector: origin.data_selector, offset: origin.data_offset };
+            self.data = LastPointer { selector: origin.data_selector, offset: origin.data_offset };
         }
     }
 }
@@ -101,8 +101,8 @@ impl X87 {
         self.status = Status::from_bits(field(1));
         self.stack.set_top(field(1) >> TOP_SHIFT);
         self.pointers = Pointers {
-            code: FarPointer::from_fields([field(3), field(4)], is_protected_mode),
-            data: FarPointer::from_fields([field(5), field(6)], is_protected_mode),
+            code: LastPointer::from_fields([field(3), field(4)], is_protected_mode),
+            data: LastPointer::from_fields([field(5), field(6)], is_protected_mode),
             opcode: (if is_protected_mode { field(4) >> 16 } else { field(4) } & OPCODE) as u16,
         };
         for (index, bytes) in operand[length..].chunks_exact(REGISTER_BYTES.into()).enumerate() {

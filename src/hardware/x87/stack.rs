@@ -97,7 +97,6 @@ impl Stack {
         Some(Number { significand: number.significand | INTEGER_BIT, ..number })
     }
 
-    #[inline(never)]
     pub fn number(&self, index: u32) -> Number {
         self.get(index).map_or(Number::EMPTY, |register| register.value.unpack())
     }
