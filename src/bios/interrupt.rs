@@ -6,12 +6,16 @@ use super::{Bios, CallStatus, KEYBOARD_INTERCEPT, Registers, SYSTEM_WAIT};
 /// The numbers of the interrupts that the processor, the devices and the BIOS use.
 pub mod vector {
     pub const DIVIDE_ERROR: u8 = 0x00;
+    /// The BIOS passes the x87's errors on to it, as the 8087 was wired.
+    pub const NMI: u8 = 0x02;
     /// The 286 raises it too, for an index out of bounds.
     pub const PRINT_SCREEN: u8 = 0x05;
     pub const INVALID_OPCODE: u8 = 0x06;
     pub const NO_COPROCESSOR: u8 = 0x07;
     pub const TIMER: u8 = 0x08;
     pub const KEYBOARD: u8 = 0x09;
+    /// IRQ 4, and on the 486 the overrun of the stack's segment.
+    pub const STACK_OVERRUN: u8 = 0x0C;
     pub const SEGMENT_OVERRUN: u8 = 0x0D;
     pub const VIDEO: u8 = 0x10;
     pub const EQUIPMENT: u8 = 0x11;
@@ -32,6 +36,7 @@ pub mod vector {
     pub const VIDEO_PARAMETERS: u8 = 0x1D;
     pub const USER_ALARM: u8 = 0x4A;
     pub const CLOCK: u8 = 0x70;
+    pub const X87_ERROR: u8 = 0x75;
     /// These two point at fonts, not at code.
     pub const UPPER_GRAPHICS_FONT: u8 = 0x1F;
     pub const GRAPHICS_FONT: u8 = 0x43;

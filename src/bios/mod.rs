@@ -33,7 +33,7 @@ use crate::hardware::cmos::Cmos;
 use crate::hardware::cpu::Processor;
 use crate::hardware::devices::Devices;
 use crate::hardware::interrupts::TIMER_LINE;
-use crate::hardware::memory::Memory;
+use crate::hardware::memory::{ADDRESS_SPACE, MAX_RAM, Memory};
 use crate::hardware::video::Adapter;
 
 /// The function of INT 15h that waits for a number of microseconds.
@@ -63,10 +63,13 @@ pub fn power_on(equipment: &Equipment) -> Bus {
     let Equipment { processor, khz, memory_kb, adapter, baud, date } = *equipment;
     let cmos = Cmos::new(date.seconds_since_1980(), memory_kb);
     let devices = Devices::new(adapter, baud, CpuClock::new(khz), cmos, processor != Processor::I8086);
-    let mut bus = Bus { memory: Memory::new(), devices };
+    let mut bus = Bus {
+        memory: Memory::new(if processor == Processor::I486 { MAX_RAM } else { ADDRESS_SPACE }),
+        devices,
+    };
     rom::install(&mut bus, processor);
     let mut bios = Bios { bus: &mut bus };
-    bios.start_system(memory_kb);
+    bios.start_system(memory_kb, processor == Processor::I486);
     bios.start_timer(date);
     bios.start_keyboard();
     bios.start_video();

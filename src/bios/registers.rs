@@ -53,8 +53,8 @@ impl Registers {
         for (register, word) in [(Ax, ax), (Bx, bx), (Cx, cx), (Dx, dx), (Bp, bp), (Si, si), (Di, di)] {
             cpu[register] = word;
         }
-        cpu[Es] = self.es;
-        cpu[Ds] = self.ds;
+        cpu.set_segment(Es, self.es);
+        cpu.set_segment(Ds, self.ds);
     }
 
     pub(crate) fn ah(&self) -> u8 {

@@ -7,6 +7,7 @@ use super::interrupt::vector;
 use crate::hardware::Bus;
 use crate::hardware::block::Block;
 use crate::hardware::cpu::{FarPointer, Processor, SERVICE_OPCODE};
+use crate::hardware::devices::X87_ACKNOWLEDGE;
 use crate::hardware::interrupts::{COMMAND_PORT, END_OF_INTERRUPT, SECOND_COMMAND_PORT};
 use crate::hardware::memory::PAGE_SIZE;
 use crate::hardware::video::{Adapter, fonts};
@@ -64,6 +65,9 @@ pub const HOOKED_TICK: FarPointer = at(0xEA20);
 /// The body of INT 05h.
 pub const PRINT_SCREEN: FarPointer = at(0xEA40);
 pub const CLOCK: FarPointer = at(0xEA80);
+/// Only a 486's ROM has these two.
+const X87_ERROR: FarPointer = at(0xEAA0);
+const STACK_OVERRUN: FarPointer = at(0xEAC0);
 const VIDEO_PARAMETERS: FarPointer = at(0xF0A4);
 /// Ends a call once the alarm or the bell is over.
 pub const SLEEP: FarPointer = at(0xE100);
@@ -187,6 +191,9 @@ pub(super) fn install(bus: &mut Bus, processor: Processor) {
     }
     place_device_handlers(&mut rom);
     place_print_screen(&mut rom);
+    if processor == Processor::I486 {
+        place_486_handlers(&mut rom);
+    }
     rom.place(VIDEO_PARAMETERS, &[CRTC_TABLES.as_flattened()]);
     rom.place(RETURN, &[code::IRET]);
     rom.place(RESET, &[&code::service(vector::BOOT)]);
@@ -218,6 +225,10 @@ pub fn install_vectors(bus: &mut Bus) {
     if has(bus, CLOCK) {
         bus.set_vector(vector::CLOCK, CLOCK);
         bus.set_vector(vector::VIDEO_PARAMETERS, VIDEO_PARAMETERS);
+    }
+    if has(bus, X87_ERROR) {
+        bus.set_vector(vector::X87_ERROR, X87_ERROR);
+        bus.set_vector(vector::STACK_OVERRUN, STACK_OVERRUN);
     }
     let is_vga = bus.devices.video.adapter() == Adapter::Vga;
     for (number, glyphs) in [(vector::GRAPHICS_FONT, font(8)), (vector::UPPER_GRAPHICS_FONT, UPPER_FONT)] {
@@ -254,6 +265,17 @@ fn place_device_handlers(rom: &mut Image) {
     let alarm = [&[0x73, 2][..], &int(vector::USER_ALARM)].concat();
     let end_both = [&end_interrupt[..2], &[0xE6, SECOND_COMMAND_PORT as u8], &end_interrupt[2..]].concat();
     rom.place(CLOCK, &[PUSH_AX, &service(CLOCK_SERVICE), &alarm, &end_both, POP_AX, IRET]);
+}
+
+fn place_486_handlers(rom: &mut Image) {
+    use code::{IRET, POP_AX, PUSH_AX, far_jump, int, service};
+    // MOV AL, 20h; OUT F0h, AL; OUT A0h, AL; OUT 20h, AL
+    let mut acknowledge = vec![0xB0, END_OF_INTERRUPT];
+    for port in [X87_ACKNOWLEDGE, SECOND_COMMAND_PORT, COMMAND_PORT] {
+        acknowledge.extend([0xE6, port as u8]);
+    }
+    rom.place(X87_ERROR, &[PUSH_AX, &acknowledge, POP_AX, &int(vector::NMI), IRET]);
+    rom.place(STACK_OVERRUN, &[&service(vector::STACK_OVERRUN), &far_jump(UNUSED_IRQ)]);
 }
 
 fn place_print_screen(rom: &mut Image) {

@@ -30,9 +30,10 @@ const BAD_COMMAND: u8 = 0x01;
 const TIME_OUT: u8 = 0x80;
 
 impl Bios<'_> {
-    pub(super) fn start_system(&mut self, memory_kb: u16) {
-        // One serial port, and in bits 4-5 the first display: 80 columns, colour or monochrome.
-        self.set_word(EQUIPMENT, if self.adapter().is_monochrome() { 0x0230 } else { 0x0220 });
+    pub(super) fn start_system(&mut self, memory_kb: u16, has_x87: bool) {
+        // One serial port, in bits 4-5 the first display (80 columns, colour or monochrome), and in bit 1 the x87.
+        let equipment = if self.adapter().is_monochrome() { 0x0230 } else { 0x0220 };
+        self.set_word(EQUIPMENT, equipment | u16::from(has_x87) << 1);
         self.set_word(MEMORY_KB, memory_kb);
         self.set_word(COM1_PORT, COM1);
         for port in 0..4 {

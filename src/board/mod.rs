@@ -64,9 +64,7 @@ impl Board {
     }
 
     pub(super) fn reset_cpu(&mut self) {
-        let cycles = self.cpu.cycles;
-        self.cpu = Cpu::new(self.cpu.model);
-        self.cpu.cycles = cycles;
+        self.cpu.reset();
         self.cpu.set_pointer(Ss, Sp, FIRST_STACK);
         self.cpu.set_flag(flags::INTERRUPT, true);
         self.cpu.jump(rom::PARKED);

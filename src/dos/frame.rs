@@ -6,7 +6,7 @@ use std::fmt;
 
 const FLAGS_OFFSET: u16 = 4;
 /// The length of the trap instruction by which a ROM stub calls a service.
-const REQUEST_LENGTH: u16 = 3;
+const REQUEST_LENGTH: u32 = 3;
 
 pub fn push(cpu: &mut Cpu, bus: &mut Bus, word: u16) {
     cpu[Sp] = cpu[Sp].wrapping_sub(2);

@@ -61,16 +61,15 @@ impl Bus {
     }
 
     pub fn peek_bytes(&self, address: u32, length: usize) -> Vec<u8> {
-        match self.memory.conventional().get(address as usize..address as usize + length) {
+        match self.memory.ram(address as usize, length) {
             Some(bytes) => bytes.to_vec(),
             None => (address..).take(length).map(|address| self.peek(address)).collect(),
         }
     }
 
     pub fn poke_bytes(&mut self, address: u32, bytes: &[u8]) {
-        let target = address as usize..address as usize + bytes.len();
-        if let Some(memory) = self.memory.for_block_write(target.clone()) {
-            return memory[target].copy_from_slice(bytes);
+        if let Some(memory) = self.memory.for_block_write(address as usize, bytes.len()) {
+            return memory.copy_from_slice(bytes);
         }
         for (address, &byte) in (address..).zip(bytes) {
             self.poke(address, byte);

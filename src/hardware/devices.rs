@@ -5,7 +5,7 @@ use super::cmos::{self, Cmos};
 use super::cpu::IoBus;
 use super::dma::Dma;
 use super::interrupts::{
-    CASCADE_LINE, CLOCK_LINE, InterruptController, KEYBOARD_LINE, SERIAL_LINE, TIMER_LINE,
+    CASCADE_LINE, CLOCK_LINE, InterruptController, KEYBOARD_LINE, SERIAL_LINE, TIMER_LINE, X87_LINE,
 };
 use super::keyboard::Keyboard;
 use super::memory::OPEN_BUS;
@@ -27,6 +27,8 @@ const KEYBOARD_CONTROL: u16 = 0x64;
 /// The PS/2's short cut to the A20 gate, in bit 1.
 pub const PORT_A: u16 = 0x92;
 pub const PORT_A_A20: u8 = 0x02;
+/// A write here acknowledges the x87's error.
+pub const X87_ACKNOWLEDGE: u16 = 0xF0;
 const FIRST_VECTOR: u8 = 0x08;
 const SECOND_CONTROLLER_VECTOR: u8 = 0x70;
 
@@ -36,6 +38,16 @@ pub const SPEAKER_DATA: u8 = 0x02;
 /// The XT's keyboard handlers pulse this bit, and write the others back as they were.
 const KEYBOARD_ACKNOWLEDGE: u8 = 0x80;
 
+/// The latch between the x87's error pin and IRQ 13.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+enum X87Error {
+    #[default]
+    None,
+    Reported,
+    /// The handler has acknowledged it, and the x87 runs on until the error is cleared.
+    Ignored,
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Devices {
     now: Time,
@@ -44,7 +56,7 @@ pub struct Devices {
     /// The processor's clock.
     pub pace: CpuClock,
     pub interrupts: InterruptController,
-    /// The AT's second controller. Only the clock is wired to it.
+    /// The AT's second controller. The clock and the x87 are wired to it.
     second_interrupts: InterruptController,
     pub timer: Timer,
     pub speaker: Speaker,
@@ -57,6 +69,8 @@ pub struct Devices {
     pub cmos: Cmos,
     #[serde(default)]
     dma: Dma,
+    #[serde(default)]
+    x87_error: X87Error,
     port_b: u8,
     /// An 8086 has no 21st address line.
     has_a20: bool,
@@ -89,6 +103,7 @@ impl Devices {
             video: Video::new(adapter),
             cmos,
             dma: Dma::default(),
+            x87_error: X87Error::None,
             port_b: 0,
             has_a20,
             beep_ends: Time::NEVER,
@@ -248,6 +263,7 @@ impl Devices {
     pub fn reset_interrupts(&mut self) {
         self.interrupts = InterruptController::new(FIRST_VECTOR);
         self.second_interrupts = InterruptController::new(SECOND_CONTROLLER_VECTOR);
+        self.x87_error = X87Error::None;
         if self.cmos.has_request() {
             self.second_interrupts.raise(CLOCK_LINE);
             self.update_cascade();
@@ -329,6 +345,13 @@ impl Devices {
         byte
     }
 
+    #[inline(never)]
+    fn write_video_bytes(&mut self, address: u32, bytes: &[u8]) {
+        for (address, &byte) in (address..).zip(bytes) {
+            self.video.poke(address, byte);
+        }
+    }
+
     fn read_keyboard(&mut self) -> u8 {
         let byte = self.keyboard.read_data(self.now);
         self.update_keyboard_irq();
@@ -366,6 +389,7 @@ impl Devices {
             KEYBOARD_CONTROL => self.keyboard.write_command(byte),
             cmos::INDEX_PORT => self.cmos.select(byte),
             cmos::DATA_PORT => self.change_cmos(|cmos, now| cmos.write(byte, now)),
+            X87_ACKNOWLEDGE if self.x87_error == X87Error::Reported => self.x87_error = X87Error::Ignored,
             PORT_A => self.keyboard.is_a20_open = byte & PORT_A_A20 != 0,
             LPT1..=0x37A => {
                 if !self.parallel.write(port, byte) {
@@ -382,26 +406,26 @@ impl Devices {
 }
 
 impl IoBus for Devices {
-    fn read_video(&mut self, address: usize) -> u8 {
-        self.video.read(address as u32)
-    }
-
-    fn write_video(&mut self, address: usize, byte: u8) {
-        self.video.poke(address as u32, byte);
-    }
-
-    fn read_video_word(&mut self, address: usize) -> u16 {
-        match self.video.flat(address as u32, 2) {
-            Some(&[low, high]) => u16::from_le_bytes([low, high]),
-            _ => u16::from_le_bytes([self.read_video(address), self.read_video(address + 1)]),
+    fn read_video(&mut self, address: usize, length: u32) -> u32 {
+        let address = address as u32;
+        match self.video.flat(address, length as usize) {
+            Some(&[byte]) => byte.into(),
+            Some(&[low, high]) => u16::from_le_bytes([low, high]).into(),
+            _ => {
+                (0..length).fold(0, |value, at| value | u32::from(self.video.read(address + at)) << (8 * at))
+            }
         }
     }
 
-    fn write_video_word(&mut self, address: usize, word: u16) {
-        let [low, high] = word.to_le_bytes();
-        if !self.video.write_flat_value(address as u32, [low, high]) {
-            self.write_video(address, low);
-            self.write_video(address + 1, high);
+    fn write_video(&mut self, address: usize, length: u32, value: u32) {
+        let (address, bytes) = (address as u32, value.to_le_bytes());
+        let is_written = match length {
+            1 => self.video.write_flat_value(address, [bytes[0]]),
+            2 => self.video.write_flat_value(address, [bytes[0], bytes[1]]),
+            _ => self.video.write_flat_value(address, bytes),
+        };
+        if !is_written {
+            self.write_video_bytes(address, &bytes[..length as usize]);
         }
     }
 
@@ -421,6 +445,21 @@ impl IoBus for Devices {
     fn write_port(&mut self, port: u16, byte: u8, cycles: u64) {
         self.advance_to_cycle(cycles);
         Devices::write_port(self, port, byte);
+    }
+
+    fn set_x87_error(&mut self, has_error: bool) -> bool {
+        self.note_side_effect();
+        match (has_error, self.x87_error) {
+            (false, _) => self.x87_error = X87Error::None,
+            (true, X87Error::Ignored) => return true,
+            (true, _) => {
+                self.x87_error = X87Error::Reported;
+                self.second_interrupts.raise(X87_LINE);
+                self.update_cascade();
+                self.needs_attention = true;
+            }
+        }
+        false
     }
 
     fn needs_attention(&self) -> bool {

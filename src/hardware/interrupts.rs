@@ -10,6 +10,8 @@ pub const MOUSE_LINE: u8 = 3;
 pub const SERIAL_LINE: u8 = 4;
 /// IRQ 8, on the second controller.
 pub const CLOCK_LINE: u8 = 0;
+/// IRQ 13.
+pub const X87_LINE: u8 = 5;
 pub const COMMAND_PORT: u16 = 0x20;
 pub const SECOND_COMMAND_PORT: u16 = 0xA0;
 pub const SECOND_MASK_PORT: u16 = 0xA1;
@@ -80,6 +82,10 @@ impl InterruptController {
 
     pub fn is_raised(&self, line: u8) -> bool {
         self.requests >> line & 1 != 0
+    }
+
+    pub fn is_in_service(&self, line: u8) -> bool {
+        self.in_service >> line & 1 != 0
     }
 
     /// The requests that are not masked, and have higher priority than all that are in service.

@@ -81,7 +81,7 @@ impl Default for Config {
             adapter: Adapter::Vga,
             cpu_khz: 4_770,
             x86_khz: 25_000,
-            processor: Processor::I286,
+            processor: Processor::I486,
             memory_kb: 640,
             seed: 1,
             date: DateTime::default(),

@@ -1,10 +1,17 @@
-//! Recordings of earlier releases hold some settings as environment variables. This makes them settings again.
-//! The variables stay, since SET showed them in the recorded run.
+//! Reading the recordings of earlier releases.
 
-use crate::session::Launch;
+use crate::session::{Launch, Options, ProcessorName};
 
 const GALAXY_OPTION: &str = "--galaxy";
 
+/// They begin with `offline` and a line with these four options, and name the processor only if it is no 286.
+pub fn name_recorded_processor(line: &mut Options) {
+    if line.seed.is_some() && line.date.is_some() && line.adapter.is_some() && line.baud.is_some() {
+        line.cpu.get_or_insert(ProcessorName::I286);
+    }
+}
+
+/// They hold some settings as environment variables. The variables stay, since SET showed them in the run.
 pub fn variables_to_settings(launch: &mut Launch) {
     for (name, value) in launch.options.env.clone() {
         match name.as_str() {

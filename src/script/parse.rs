@@ -115,11 +115,14 @@ impl ScriptBuilder<'_> {
     }
 
     fn parse_machine(&mut self, words: Vec<String>) -> Result<(), String> {
-        let parsed = MachineLine::try_parse_from(words).map_err(|mut cause| {
+        let mut parsed = MachineLine::try_parse_from(words).map_err(|mut cause| {
             // clap's usage line would describe a shell command, not a script line.
             cause.remove(clap::error::ContextKind::Usage);
             Error::from_clap(&cause).to_string()
         })?;
+        if self.script.is_offline {
+            migrate::name_recorded_processor(&mut parsed.options);
+        }
         let settings = &mut self.script.launch.settings;
         settings.server_speed = parsed.server_speed.or(settings.server_speed);
         settings.names.initials_only |= parsed.initials_only;

@@ -123,21 +123,22 @@ fn machine_lines(config: &Config) -> String {
         Adapter::Cga => "cga",
         Adapter::Vga => "vga",
     };
+    let processor = match config.processor {
+        Processor::I8086 => 8086,
+        Processor::I286 => 286,
+        Processor::I486 => 486,
+    };
     let mut options = vec![
         format!("--seed {}", config.seed),
         format!("--date {}", config.date),
         format!("--adapter {adapter}"),
         format!("--baud {}", config.baud),
+        format!("--cpu {processor}"),
+        format!("--memory {}", config.memory_kb),
     ];
     // Without the option, the two kinds of program run at different speeds.
     if config.cpu_khz == config.x86_khz {
         options.push(format!("--cpu-mhz {}", f64::from(config.cpu_khz) / 1_000.0));
-    }
-    if config.processor == Processor::I8086 {
-        options.push("--cpu 8086".into());
-    }
-    if config.memory_kb != Config::default().memory_kb {
-        options.push(format!("--memory {}", config.memory_kb));
     }
     if let ConsoleKind::Terminal(model) = config.console {
         options.push(format!("--terminal {}", model.name));

@@ -20,7 +20,7 @@ mod tests;
 
 pub use host::{Capture, Files, Host};
 pub use launch::Launch;
-pub use options::{AdapterName, Options, Output, Persistence, PhosphorName, khz, parse_mhz};
+pub use options::{AdapterName, Options, Output, Persistence, PhosphorName, ProcessorName, khz, parse_mhz};
 pub use playback::{Handle, Pace, Playback, Request};
 pub use printing::Tray;
 pub use resolve::Lookup;

@@ -38,6 +38,8 @@ pub enum ProcessorName {
     I8086,
     #[value(name = "286", alias = "80286")]
     I286,
+    #[value(name = "486", alias = "80486")]
+    I486,
 }
 
 /// Which writes to a drive outlast the run. All others stay in memory.
@@ -82,7 +84,7 @@ pub struct Options {
     /// The colour of the MDA's monitor [default: green]
     #[arg(long, ignore_case = true)]
     pub phosphor: Option<PhosphorName>,
-    /// The processor that runs DOS programs [default: 286]
+    /// The processor that runs DOS programs [default: 486]
     #[arg(long)]
     pub cpu: Option<ProcessorName>,
     /// The modelled processor speed [default: 25 for DOS programs, 4.77 for the built-in ones]
@@ -252,10 +254,10 @@ impl Options {
             },
             cpu_khz: self.cpu_mhz.map_or(default.cpu_khz, khz),
             x86_khz: self.cpu_mhz.map_or(default.x86_khz, khz),
-            processor: if self.cpu == Some(ProcessorName::I8086) {
-                Processor::I8086
-            } else {
-                Processor::I286
+            processor: match self.cpu {
+                Some(ProcessorName::I8086) => Processor::I8086,
+                Some(ProcessorName::I286) => Processor::I286,
+                Some(ProcessorName::I486) | None => Processor::I486,
             },
             memory_kb: self.memory.unwrap_or(default.memory_kb),
             is_traced: self.trace.is_some(),

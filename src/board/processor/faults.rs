@@ -4,7 +4,7 @@ use crate::bios::{rom, vector};
 use crate::board::Board;
 use crate::dos::Peripherals;
 use crate::dos::frame::{self, FatalError, Served};
-use crate::hardware::cpu::{FarPointer, needs_386};
+use crate::hardware::cpu::{FarPointer, Feature, needs_486};
 
 const BOUND_OPCODE: u8 = 0x62;
 const SEGMENT_PREFIXES: [u8; 4] = [0x26, 0x2E, 0x36, 0x3E];
@@ -15,8 +15,24 @@ fn stopped(at: FarPointer, cause: &str) -> Served {
     Served::Fatal(FatalError::Instruction(at, cause.into()))
 }
 
-pub fn protected_mode(at: FarPointer) -> Served {
-    stopped(at, "it needs protected mode, and b800 has only real mode")
+pub fn unsupported(at: FarPointer, feature: Feature) -> Served {
+    let name = match feature {
+        Feature::ProtectedMode => return stopped(at, "it needs protected mode; try --cpu 486"),
+        Feature::Paging => "paging",
+        Feature::TaskSwitching => "task switching",
+        Feature::Virtual8086 => "virtual 8086 mode",
+        Feature::AlignmentChecks => "alignment checks",
+        Feature::Breakpoints => "hardware breakpoints",
+    };
+    stopped(at, &format!("it needs {name}, which b800's 486 lacks"))
+}
+
+pub fn no_x87(at: FarPointer) -> Served {
+    stopped(at, "it computes with a coprocessor, and there is none; try --cpu 486")
+}
+
+pub fn shutdown(at: FarPointer, exception: u8) -> Served {
+    stopped(at, &format!("the processor shut down, since it could not deliver interrupt {exception:02X}h"))
 }
 
 impl Board {
@@ -60,12 +76,14 @@ impl Board {
             vector::INVALID_OPCODE | vector::SEGMENT_OVERRUN if at.linear() < END_OF_TABLES => {
                 stopped(at, "it ran into the vector table or the BIOS's data, where there is no code")
             }
-            vector::INVALID_OPCODE if needs_386(&bytes) => stopped(at, "it needs a 386"),
+            vector::INVALID_OPCODE if !self.cpu.is_486() && needs_486(&bytes) => {
+                stopped(at, "it needs a 386; try --cpu 486")
+            }
             vector::INVALID_OPCODE => {
                 stopped(at, &format!("{:02X} {:02X} is not an instruction", bytes[0], bytes[1]))
             }
             vector::NO_COPROCESSOR => stopped(at, "it needs a coprocessor"),
-            vector::SEGMENT_OVERRUN => {
+            vector::SEGMENT_OVERRUN | vector::STACK_OVERRUN => {
                 stopped(at, "it ran over the end of a segment, which only --cpu 8086 allows")
             }
             _ => Served::Fatal(FatalError::Restart),

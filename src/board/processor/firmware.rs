@@ -12,7 +12,8 @@ use crate::dos::kernel::trace;
 use crate::dos::log::{Entry, Return};
 use crate::dos::{Peripherals, sectors};
 use crate::hardware::clock::Time;
-use crate::hardware::cpu::{FarPointer, Reg8, flags};
+use crate::hardware::cpu::{FarPointer, Feature, Reg8, flags};
+use crate::hardware::interrupts::SERIAL_LINE;
 
 /// About what an AT's BIOS spends on a call, and on a cell that it writes or moves.
 const CALL_CYCLES: u64 = 120;
@@ -78,9 +79,10 @@ impl Board {
             }
             rom::SLEEP_SERVICE => Served::Done,
             vector::BOOT if self.has_dos() && self.dos(peripherals).boot_again() => Served::Done,
+            vector::STACK_OVERRUN if self.bus.devices.interrupts.is_in_service(SERIAL_LINE) => Served::Done,
             ..vector::VIDEO | vector::ROM_BASIC | vector::BOOT => self.unhandled(number),
             vector::SYSTEM if self.cpu.get(Reg8::Ah) == ENTER_PROTECTED_MODE => {
-                faults::protected_mode(frame::caller(&self.cpu, &self.bus))
+                faults::unsupported(frame::caller(&self.cpu, &self.bus), Feature::ProtectedMode)
             }
             _ => self.serve_call(number, peripherals),
         }

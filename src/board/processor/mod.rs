@@ -33,7 +33,9 @@ impl Board {
                 Stop::Halt => self.halted_for_ever(),
                 Stop::NullJump(origin) => self.null_jump(origin),
                 Stop::NullVector(number) => self.null_vector(number),
-                Stop::ProtectedMode => faults::protected_mode(self.cpu.position()),
+                Stop::Unsupported(feature) => faults::unsupported(self.cpu.position(), feature),
+                Stop::NoX87(at) => faults::no_x87(at),
+                Stop::Shutdown(exception) => faults::shutdown(self.cpu.position(), exception),
             };
             match served {
                 Served::Done | Served::Query => {}

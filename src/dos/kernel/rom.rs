@@ -70,7 +70,7 @@ pub const SEND_AND_RETURN: FarPointer = stub(7);
 pub const SEND_AND_RETRY: FarPointer = stub(8);
 pub const SEND_AND_BREAK: FarPointer = stub(9);
 /// The distance from the trap in those stubs to the end of their loop.
-pub const REST_OF_SENDING: u16 = 4;
+pub const REST_OF_SENDING: u32 = 4;
 pub const UPPER_CASE: FarPointer = stub(10);
 const CPM_CALL: FarPointer = stub(11);
 /// The terminate address of a binary that a Rust program has started.

@@ -11,80 +11,83 @@ pub const TRAP: u16 = 0x0100;
 pub const INTERRUPT: u16 = 0x0200;
 pub const DIRECTION: u16 = 0x0400;
 pub const OVERFLOW: u16 = 0x0800;
+pub const IO_PRIVILEGE: u16 = 0x3000;
+pub const NESTED_TASK: u16 = 0x4000;
+pub const VIRTUAL_8086: u32 = 1 << 17;
+pub const ALIGNMENT_CHECK: u32 = 1 << 18;
 pub const STATUS: u16 = CARRY | PARITY | AUXILIARY | ZERO | SIGN | OVERFLOW;
 pub const CONTROL: u16 = TRAP | INTERRUPT | DIRECTION;
 
-const INTO_HIGH_DIGIT: u32 = 1 << 4;
-const INTO_SIGN: u32 = 1 << 15;
-const OUT_OF_SIGN: u32 = 1 << 16;
+const INTO_HIGH_DIGIT: i64 = 1 << 4;
 /// In a true result this bit equals the one above it. Where they differ, the parity is reversed.
-const PARITY_REVERSED: u32 = 1 << 16;
+const PARITY_REVERSED: i64 = 1 << 32;
 
 /// The last result and its carries. Most flags are never read, so each is computed only on demand.
+///
+/// Operands are sign-extended, so that the carry out of any width runs on to the top bit.
 #[derive(Clone, Copy, Default)]
 pub struct LazyFlags {
-    /// Sign-extended.
-    result: u32,
-    /// The carry or borrow into each bit, placed as for a word.
-    carries: u32,
+    /// Truncated to its width, and then sign-extended.
+    result: i64,
+    /// Negative if the result was before it was truncated: the sign and overflow flags differ.
+    exact: i64,
+    /// The carry or borrow into each bit.
+    carries: i64,
 }
 
 impl LazyFlags {
-    /// After an addition or subtraction of `left` and `right`, whose `outcome` is not yet truncated.
+    /// After an addition or subtraction of the sign-extended `left` and `right`.
     #[inline(always)]
-    pub fn of_arithmetic<W: Width>(left: u32, right: u32, outcome: u32) -> Self {
-        let carries = left ^ right ^ outcome;
-        let carries = if W::BITS == 8 { carries << 8 | carries & INTO_HIGH_DIGIT } else { carries };
-        Self { result: W::signed(outcome) as u32, carries }
+    pub fn of_arithmetic<W: Width>(left: i64, right: i64, exact: i64) -> Self {
+        Self { result: W::signed(exact as u32), exact, carries: left ^ right ^ exact }
     }
 
     /// Sign, zero and parity follow `result`, and the others are clear.
     #[inline(always)]
     pub fn of_logic<W: Width>(result: u32) -> Self {
-        Self { result: W::signed(result) as u32, carries: 0 }
-    }
-
-    #[inline(always)]
-    pub fn with_carry_and_overflow(self, carry: bool, overflow: bool) -> Self {
-        let top = u32::from(carry) * OUT_OF_SIGN + u32::from(carry != overflow) * INTO_SIGN;
-        Self { carries: self.carries & INTO_HIGH_DIGIT | top, ..self }
-    }
-
-    /// After a shift or rotation: `carry` is 0 or 1, and the sign bit of `overflow` is that flag.
-    /// A branch on the carry often follows, so the carry is computed in as few steps as possible.
-    #[inline(always)]
-    pub fn after_shift<W: Width>(self, carry: u32, overflow: u32) -> Self {
-        let top = (carry * (OUT_OF_SIGN | INTO_SIGN)) ^ (overflow << (16 - W::BITS) & INTO_SIGN);
-        Self { carries: self.carries & INTO_HIGH_DIGIT | top, ..self }
+        let result = W::signed(result);
+        Self { result, exact: result, carries: 0 }
     }
 
     #[inline(always)]
     pub fn with_carry(self, carry: bool) -> Self {
-        // Changing both bits keeps the overflow.
-        let change = u32::from(carry != self.carry()) * (OUT_OF_SIGN | INTO_SIGN);
-        Self { carries: self.carries ^ change, ..self }
+        Self { carries: self.carries & INTO_HIGH_DIGIT | i64::from(carry) << 63, ..self }
+    }
+
+    #[inline(always)]
+    pub fn with_overflow(self, overflow: bool) -> Self {
+        Self { exact: self.result ^ -i64::from(overflow), ..self }
     }
 
     /// With the carry of `earlier`, as after INC and DEC.
     #[inline(always)]
     pub fn keeping_carry(self, earlier: Self) -> Self {
-        let change = (self.carries ^ earlier.carries) & OUT_OF_SIGN;
-        Self { carries: self.carries ^ change ^ change >> 1, ..self }
+        Self { carries: self.carries & INTO_HIGH_DIGIT | earlier.carries & !INTO_HIGH_DIGIT, ..self }
     }
 
     #[inline(always)]
     pub fn with_auxiliary(self, auxiliary: bool) -> Self {
-        Self { carries: self.carries & !INTO_HIGH_DIGIT | (u32::from(auxiliary) * INTO_HIGH_DIGIT), ..self }
+        Self { carries: self.carries & !INTO_HIGH_DIGIT | (i64::from(auxiliary) * INTO_HIGH_DIGIT), ..self }
+    }
+
+    pub fn with_zero(self, zero: bool) -> Self {
+        Self::from_bits(self.bits() & !ZERO | (u16::from(zero) * ZERO))
     }
 
     #[inline(always)]
     pub fn carry(self) -> bool {
-        self.carries & OUT_OF_SIGN != 0
+        self.carries < 0
     }
 
     #[inline(always)]
     pub fn overflow(self) -> bool {
-        (self.carries ^ self.carries >> 1) & INTO_SIGN != 0
+        self.result ^ self.exact < 0
+    }
+
+    /// Whether the sign and overflow flags differ.
+    #[inline(always)]
+    pub fn less(self) -> bool {
+        self.exact < 0
     }
 
     #[inline(always)]
@@ -94,12 +97,12 @@ impl LazyFlags {
 
     #[inline(always)]
     pub fn zero(self) -> bool {
-        self.result as u16 == 0
+        self.result as u32 == 0
     }
 
     #[inline(always)]
     pub fn sign(self) -> bool {
-        (self.result as i32) < 0
+        self.result < 0
     }
 
     #[inline(always)]
@@ -123,11 +126,12 @@ impl LazyFlags {
     pub fn from_bits(flags: u16) -> Self {
         let is_set = |flag| flags & flag != 0;
         // The low byte stays 0, which has even parity.
-        let result = u32::from(is_set(SIGN)) << 31
-            | u32::from(!is_set(ZERO)) << 8
-            | (u32::from(!is_set(PARITY)) * PARITY_REVERSED);
-        Self { result, carries: 0 }
-            .with_carry_and_overflow(is_set(CARRY), is_set(OVERFLOW))
+        let result = i64::from(is_set(SIGN)) << 63
+            | i64::from(!is_set(ZERO)) << 8
+            | (i64::from(!is_set(PARITY)) * PARITY_REVERSED);
+        Self { result, exact: 0, carries: 0 }
+            .with_carry(is_set(CARRY))
+            .with_overflow(is_set(OVERFLOW))
             .with_auxiliary(is_set(AUXILIARY))
     }
 }

@@ -1,7 +1,7 @@
 //! A processor on 1 MB of plain RAM, for `tests/cpu`. It is not part of the public API.
 
 use super::{Cache, Cpu, IoBus, Limits, Processor, Register::*, Segment::*, run};
-use crate::hardware::memory::{CONVENTIONAL, MEGABYTE, Memory, OPEN_BUS, PAGE_SIZE, Page};
+use crate::hardware::memory::{ADDRESS_SPACE, CONVENTIONAL, MEGABYTE, Memory, OPEN_BUS, PAGE_SIZE, Page};
 
 /// AX, BX, CX, DX, CS, SS, DS, ES, SP, BP, SI, DI, IP and the flags.
 pub type Registers = [u16; 14];
@@ -16,17 +16,11 @@ pub struct Rig {
 struct NoDevices;
 
 impl IoBus for NoDevices {
-    fn read_video(&mut self, _: usize) -> u8 {
-        OPEN_BUS
+    fn read_video(&mut self, _: usize, _: u32) -> u32 {
+        u32::MAX
     }
 
-    fn write_video(&mut self, _: usize, _: u8) {}
-
-    fn read_video_word(&mut self, _: usize) -> u16 {
-        u16::from_le_bytes([OPEN_BUS; 2])
-    }
-
-    fn write_video_word(&mut self, _: usize, _: u16) {}
+    fn write_video(&mut self, _: usize, _: u32, _: u32) {}
 
     fn flat_video(&self, _: usize, _: usize) -> Option<&[u8]> {
         None
@@ -42,6 +36,10 @@ impl IoBus for NoDevices {
 
     fn write_port(&mut self, _: u16, _: u8, _: u64) {}
 
+    fn set_x87_error(&mut self, _: bool) -> bool {
+        true
+    }
+
     fn needs_attention(&self) -> bool {
         false
     }
@@ -50,7 +48,7 @@ impl IoBus for NoDevices {
 impl Rig {
     /// With zeros in all registers and all memory.
     pub fn new(model: Processor) -> Self {
-        let mut memory = Memory::new();
+        let mut memory = Memory::new(ADDRESS_SPACE);
         for address in (CONVENTIONAL..MEGABYTE).step_by(PAGE_SIZE) {
             let bank = memory.add_bank();
             memory.map(address as u32, Page::Ram(bank));
@@ -63,8 +61,20 @@ impl Rig {
         let cpu = &self.cpu;
         let flags = cpu.flags | cpu.fixed_flags();
         [
-            cpu[Ax], cpu[Bx], cpu[Cx], cpu[Dx], cpu[Cs], cpu[Ss], cpu[Ds], cpu[Es], cpu[Sp], cpu[Bp],
-            cpu[Si], cpu[Di], cpu.ip, flags,
+            cpu[Ax],
+            cpu[Bx],
+            cpu[Cx],
+            cpu[Dx],
+            cpu[Cs],
+            cpu[Ss],
+            cpu[Ds],
+            cpu[Es],
+            cpu[Sp],
+            cpu[Bp],
+            cpu[Si],
+            cpu[Di],
+            cpu.ip as u16,
+            flags,
         ]
     }
 
@@ -77,9 +87,9 @@ impl Rig {
             cpu[register] = word;
         }
         for (segment, word) in [(Cs, cs), (Ss, ss), (Ds, ds), (Es, es)] {
-            cpu[segment] = word;
+            cpu.set_segment(segment, word);
         }
-        cpu.ip = ip;
+        cpu.ip = ip.into();
         cpu.load_flags(flags);
         self.cpu = cpu;
     }

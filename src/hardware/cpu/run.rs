@@ -1,11 +1,12 @@
-//! Running up to a deadline: chains of operations, and between them interrupts and single steps.
+//! Running up to a deadline: chains of operations, and between them decoding, interrupts and single steps.
 
 use super::cache::Cache;
 use super::dispatch::{USES_SWITCH, enter};
 use super::flags::{self, INTERRUPT, LazyFlags, TRAP};
 use super::instructions::exception::SINGLE_STEP;
-use super::state::{Cpu, FarPointer, Register::Sp, Segment, Shadow};
-use super::step::{Core, Exit, IoBus, Stop};
+use super::protection::interrupts::Cause;
+use super::state::{Cpu, Shadow, cr0};
+use super::step::{Core, Exit, Feature, IoBus, Stop};
 use super::timing::Timing;
 use crate::hardware::memory::Memory;
 
@@ -32,98 +33,123 @@ pub fn run(
     io: &mut dyn IoBus,
     limits: &Limits,
 ) -> Stop {
-    let (code, starts) = cache.parts();
-    let mut core = Core {
-        cpu: *cpu,
-        memory,
-        io,
-        starts,
-        timing: Timing::of(cpu.model),
-        interrupt_pending: limits.interrupt_pending,
-        uses_switch: cfg!(test) && USES_SWITCH.get(),
-        chain_ends: 0,
-        reserve: 0,
-        shadow: (cpu.shadow, cpu.cycles),
-        status: LazyFlags::from_bits(cpu.flags),
-        exit: Exit::Pause,
-    };
-    if let Some(vector) = limits.interrupt {
-        core.interrupt(vector);
+    let (mut interrupt, mut first) = (limits.interrupt, None);
+    loop {
+        let mut core = Core::new(cpu, cache, memory, io, limits);
+        let stop = interrupt.take().and_then(|vector| core.deliver(vector, Cause::Device));
+        let stop = stop.or_else(|| core.run_decoded(cache, first, limits));
+        core.store_status();
+        *cpu = core.cpu;
+        if let Some(stop) = stop {
+            return stop;
+        }
+        let branch = if let Exit::Unlinked(index) = core.exit { Some(index as usize) } else { None };
+        first = Some(cache.find(cpu, memory, io, branch));
     }
-    let stop = loop {
-        let started = core.cpu.cycles;
-        if core.interrupt_pending && core.cpu.accepts_interrupts() {
-            break Stop::Attention;
-        }
-        if started >= limits.deadline {
-            break Stop::Deadline;
-        }
-        let index = match core.exit {
-            Exit::Unlinked(branch) => code.find_and_link(&mut core, branch.into()),
-            _ => code.find(&mut core),
-        };
-        let is_traced = core.cpu.flag(TRAP);
-        let is_inhibited = core.interrupt_pending && core.cpu.flag(INTERRUPT);
-        let is_single = is_traced || is_inhibited || limits.loop_start.is_some();
-        let available = if is_single { 1 } else { limits.deadline - started };
-        let cycles = available.min(LONGEST_CHAIN);
-        core.chain_ends = started + cycles;
-        core.reserve = (available - cycles).min(u32::MAX.into()) as i64;
-        let (operations, status) = (&*code.operations, core.status);
-        let handler = if limits.loop_start.is_some() { operations[index].slow } else { enter };
-        handler(&mut core, operations, index, cycles as i64, status);
-
-        let (shadow, shadow_ends) = core.shadow;
-        core.cpu.shadow = if shadow_ends == core.cpu.cycles { shadow } else { Shadow::Nothing };
-        match core.exit {
-            Exit::Interrupt(vector) => {
-                core.interrupt(vector);
-                if core.cpu.position() == FarPointer::default() {
-                    break Stop::NullVector(vector);
-                }
-            }
-            Exit::Stop(stop @ (Stop::Service(_) | Stop::ProtectedMode | Stop::NullJump(_))) => break stop,
-            _ if is_traced && core.cpu.shadow != Shadow::InterruptsAndTrap => {
-                core.interrupt(SINGLE_STEP);
-                break Stop::Attention;
-            }
-            Exit::Stop(stop) => break stop,
-            Exit::Pause | Exit::Before(_) | Exit::Unlinked(_) => {}
-        }
-        if let Some(loop_start) = limits.loop_start.filter(|loop_start| loop_start.ip == core.cpu.ip) {
-            core.store_status();
-            if core.cpu.repeats(loop_start) {
-                break Stop::Repeated;
-            }
-        }
-    };
-    core.store_status();
-    *cpu = core.cpu;
-    stop
 }
 
-impl Core<'_> {
-    fn store_status(&mut self) {
-        self.cpu.flags = self.cpu.flags & flags::CONTROL | self.status.bits();
+impl<'a> Core<'a> {
+    #[inline(always)]
+    fn new(
+        cpu: &Cpu,
+        cache: &'a Cache,
+        memory: &'a mut Memory,
+        io: &'a mut dyn IoBus,
+        limits: &Limits,
+    ) -> Self {
+        let mut core = Self {
+            cpu: *cpu,
+            status: LazyFlags::from_bits(cpu.flags),
+            read_limits: [0; 6],
+            write_limits: [0; 6],
+            stack_mask: 0,
+            code_limit: 0,
+            word_mask: 0xFFFF,
+            mode_tag: 0,
+            memory,
+            io,
+            operations: &cache.operations,
+            forms: &cache.forms,
+            starts: &cache.starts,
+            timing: Timing::of(cpu),
+            interrupt_pending: limits.interrupt_pending,
+            is_journaling: limits.loop_start.is_some(),
+            uses_switch: cfg!(test) && USES_SWITCH.get(),
+            chain_ends: 0,
+            reserve: 0,
+            shadow: (cpu.shadow, cpu.cycles),
+            exit: Exit::Pause,
+        };
+        core.update_all_limits();
+        core
     }
 
-    fn interrupt(&mut self, vector: u8) {
-        let [_, vectors] = self.cpu.tables;
-        let entry = vectors.base + 4 * u32::from(vector);
-        let [ip_low, ip_high, cs_low, cs_high] = [0, 1, 2, 3].map(|byte| self.read_byte(entry + byte));
-        self.store_status();
-        for word in [self.cpu.flags | self.cpu.fixed_flags(), self.cpu[Segment::Cs], self.cpu.ip] {
-            self.cpu[Sp] = self.cpu[Sp].wrapping_sub(2);
-            self.write_word(self.cpu.pointer(Segment::Ss, Sp), word);
+    fn store_status(&mut self) {
+        self.cpu.flags = self.cpu.flags & !flags::STATUS | self.status.bits();
+    }
+
+    /// Runs from the operation at index `first`, or else from CS:IP. `None` if the cache has to change.
+    fn run_decoded(&mut self, cache: &Cache, mut first: Option<usize>, limits: &Limits) -> Option<Stop> {
+        loop {
+            let started = self.cpu.cycles;
+            if self.interrupt_pending && self.cpu.accepts_interrupts() {
+                return Some(Stop::Attention);
+            }
+            if started >= limits.deadline {
+                return Some(Stop::Deadline);
+            }
+            if self.cpu.checks_alignment
+                && self.cpu.privilege == 3
+                && self.cpu.system.cr0 & cr0::ALIGNMENT_MASK != 0
+            {
+                return Some(Stop::Unsupported(Feature::AlignmentChecks));
+            }
+            let needs_cache = matches!(self.exit, Exit::Decode | Exit::Unlinked(_));
+            let operations = match first.take() {
+                Some(index) => &cache.operations[index..],
+                None if needs_cache || self.memory.watch.has_changed_code() || !cache.fits(&self.cpu) => {
+                    return None;
+                }
+                None => self.operations_at(self.cpu.ip)?,
+            };
+            let is_traced = self.cpu.flag(TRAP);
+            let is_inhibited = self.interrupt_pending && self.cpu.flag(INTERRUPT);
+            let is_single = is_traced || is_inhibited || self.is_journaling;
+            let available = if is_single { 1 } else { limits.deadline - started };
+            let cycles = available.min(LONGEST_CHAIN);
+            self.chain_ends = started + cycles;
+            self.reserve = (available - cycles).min(u32::MAX.into()) as i64;
+            enter(self, operations, cycles as i64);
+
+            let (shadow, shadow_ends) = self.shadow;
+            self.cpu.shadow = if shadow_ends == self.cpu.cycles { shadow } else { Shadow::Nothing };
+            let has_run = self.cpu.cycles > started;
+            if let Some(stop) = self.after_chain(is_traced && has_run) {
+                return Some(stop);
+            }
+            if let Some(loop_start) = limits.loop_start.filter(|start| has_run && start.ip == self.cpu.ip) {
+                self.store_status();
+                if self.cpu.repeats(loop_start) {
+                    return Some(Stop::Repeated);
+                }
+            }
         }
-        self.cpu.set_flag(INTERRUPT | TRAP, false);
-        self.cpu.jump(FarPointer::new(
-            u16::from_le_bytes([cs_low, cs_high]),
-            u16::from_le_bytes([ip_low, ip_high]),
-        ));
-        self.cpu.is_halted = false;
-        self.cpu.shadow = Shadow::Nothing;
-        self.cpu.cycles += u64::from(self.timing.interrupt);
-        self.exit = Exit::Pause;
+    }
+
+    /// Takes the exception or the single step that a chain has ended in.
+    #[inline(always)]
+    fn after_chain(&mut self, is_traced: bool) -> Option<Stop> {
+        match self.exit {
+            Exit::Exception(vector, code) => {
+                let stop = self.deliver(vector, Cause::Exception(code));
+                stop.or_else(|| self.is_at_null_vector().then_some(Stop::NullVector(vector)))
+            }
+            Exit::Interrupted => None,
+            Exit::Stop(stop) if !is_traced || !matches!(stop, Stop::Attention | Stop::Halt) => Some(stop),
+            _ if is_traced && self.cpu.shadow != Shadow::InterruptsAndTrap => {
+                self.deliver(SINGLE_STEP, Cause::Exception(0)).or(Some(Stop::Attention))
+            }
+            _ => None,
+        }
     }
 }

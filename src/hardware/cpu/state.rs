@@ -1,10 +1,11 @@
 //! The processor's registers.
 
+use super::descriptor::{Descriptor, Rights};
 use super::flags::{self, INTERRUPT};
+use super::registers::{FarPointer, Reg8, Register, Segment};
 use crate::hardware::clock::LARGEST_COUNT;
-use crate::hardware::memory::linear;
+use crate::hardware::x87::X87;
 use serde::{Deserialize, Serialize};
-use std::fmt;
 use std::ops::{Index, IndexMut};
 
 /// The model of processor in the machine.
@@ -14,93 +15,24 @@ pub enum Processor {
     /// The Intel 8086.
     I8086,
     /// The Intel 80286, in real mode.
-    #[default]
     I286,
+    /// The Intel 486DX, with its x87.
+    #[default]
+    I486,
 }
 
-/// In the order of their numbers in an instruction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Register {
-    Ax,
-    Cx,
-    Dx,
-    Bx,
-    Sp,
-    Bp,
-    Si,
-    Di,
-    /// Always 0, so that every address is the sum of two registers and a displacement.
-    Zero,
-}
-
-impl Register {
-    pub const ALL: [Self; 8] =
-        [Self::Ax, Self::Cx, Self::Dx, Self::Bx, Self::Sp, Self::Bp, Self::Si, Self::Di];
-
-    /// The register that the low three bits name.
-    #[inline(always)]
-    pub const fn numbered(number: u8) -> Self {
-        Self::ALL[number as usize & 7]
-    }
-}
-
-/// The byte registers, in the order of their numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reg8 {
-    Al,
-    Cl,
-    Dl,
-    Bl,
-    Ah,
-    Ch,
-    Dh,
-    Bh,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Segment {
-    Es,
-    Cs,
-    Ss,
-    Ds,
-}
-
-impl Segment {
-    /// The segment register that the low two bits name.
-    #[inline(always)]
-    pub const fn numbered(number: u8) -> Self {
-        [Self::Es, Self::Cs, Self::Ss, Self::Ds][number as usize & 3]
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct FarPointer {
-    pub segment: u16,
-    pub offset: u16,
-}
-
-impl FarPointer {
-    #[inline(always)]
-    pub const fn new(segment: u16, offset: u16) -> Self {
-        Self { segment, offset }
-    }
-
-    /// Further on in the same segment, which wraps.
-    #[inline(always)]
-    pub const fn plus(self, distance: u16) -> Self {
-        Self::new(self.segment, self.offset.wrapping_add(distance))
-    }
-
-    #[inline(always)]
-    pub const fn linear(self) -> u32 {
-        linear(self.segment, self.offset)
-    }
-}
-
-impl fmt::Display for FarPointer {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{:04X}:{:04X}", self.segment, self.offset)
-    }
+/// The bits of CR0, whose low half is the 286's machine status word.
+pub mod cr0 {
+    pub const PROTECTION_ENABLE: u32 = 0x01;
+    pub const MONITOR_COPROCESSOR: u32 = 0x02;
+    pub const EMULATE_COPROCESSOR: u32 = 0x04;
+    pub const TASK_SWITCHED: u32 = 0x08;
+    /// Always set in a 486.
+    pub const EXTENSION_TYPE: u32 = 0x10;
+    /// The x87's errors are exception 10h, and not IRQ 13.
+    pub const NUMERIC_ERROR: u32 = 0x20;
+    pub const ALIGNMENT_MASK: u32 = 1 << 18;
+    pub const PAGING: u32 = 1 << 31;
 }
 
 /// The interrupt shadow: what the last instruction inhibits until the next one has run.
@@ -114,50 +46,94 @@ pub enum Shadow {
     InterruptsAndTrap,
 }
 
-/// The 286's register for a descriptor table. In real mode only the vector table's has an effect.
+/// The register for the global descriptor table, or for the interrupts'.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Table {
     pub limit: u16,
     pub base: u32,
 }
 
+/// The register for the local descriptor table, or for the task state segment.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SystemSegment {
+    pub selector: u16,
+    pub descriptor: Descriptor,
+}
+
+/// The registers that only system software uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct System {
+    pub cr0: u32,
+    pub cr2: u32,
+    pub cr3: u32,
+    pub debug: [u32; 8],
+    pub global_table: Table,
+    pub interrupt_table: Table,
+    pub local_table: SystemSegment,
+    pub task: SystemSegment,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "super::stored::Cpu")]
 pub struct Cpu {
-    /// As wide as a 386's, with the upper halves 0. The host forwards a whole stored
-    /// register to the next load at once, but stalls after a partial store.
-    general: [u32; Register::Zero as usize + 1],
-    segments: [u32; 4],
-    pub ip: u16,
+    pub(super) general: [u32; Register::Zero as usize + 1],
+    // The parts of the segment registers have an array each, so that a register's number is their index.
+    pub(super) selectors: [u16; 6],
+    pub(super) bases: [u32; 6],
+    pub(super) limits: [u32; 6],
+    pub(super) rights: [Rights; 6],
+    pub ip: u32,
     /// Only the bits that can change.
     pub flags: u16,
+    /// The one bit of EFLAGS above those that can be set.
+    pub(super) checks_alignment: bool,
+    /// The current privilege level, which is 0 in real mode.
+    pub privilege: u8,
     pub model: Processor,
     pub is_halted: bool,
     pub(super) shadow: Shadow,
-    /// The low bits of the 286's machine status word.
-    pub(super) machine_status: u8,
-    /// The global descriptor table, then the vector table.
-    pub(super) tables: [Table; 2],
+    pub system: System,
+    pub x87: X87,
     /// Since power-on.
     pub cycles: u64,
 }
 
 impl Cpu {
     pub fn is_valid(&self) -> bool {
-        let are_words = self.general.iter().chain(&self.segments).all(|&value| value <= u16::MAX.into());
-        are_words && self.tables.iter().all(|table| table.base < 1 << 24) && self.cycles < LARGEST_COUNT
+        let may_be_protected = self.is_486() || !self.is_protected();
+        may_be_protected && self.privilege <= 3 && self.cycles < LARGEST_COUNT
+    }
+
+    /// Resets all but the count of cycles.
+    pub fn reset(&mut self) {
+        *self = Self { cycles: self.cycles, ..Self::new(self.model) };
     }
 
     pub fn new(model: Processor) -> Self {
         Self {
             general: Default::default(),
-            segments: [0; 4],
+            selectors: [0; 6],
+            bases: [0; 6],
+            limits: [0xFFFF; 6],
+            rights: [Rights::REAL; 6],
             ip: 0,
             flags: 0,
+            checks_alignment: false,
+            privilege: 0,
             model,
             is_halted: false,
             shadow: Shadow::Nothing,
-            machine_status: 0,
-            tables: [Table { limit: 0xFFFF, base: 0 }, Table { limit: 0x3FF, base: 0 }],
+            system: System {
+                cr0: if model == Processor::I486 { cr0::EXTENSION_TYPE } else { 0 },
+                cr2: 0,
+                cr3: 0,
+                debug: [0, 0, 0, 0, 0, 0, 0xFFFF_0FF0, 0x400],
+                global_table: Table { limit: 0xFFFF, base: 0 },
+                interrupt_table: Table { limit: 0x3FF, base: 0 },
+                local_table: SystemSegment::default(),
+                task: SystemSegment::default(),
+            },
+            x87: X87::default(),
             cycles: 0,
         }
     }
@@ -165,6 +141,26 @@ impl Cpu {
     #[inline(always)]
     pub fn is_8086(&self) -> bool {
         self.model == Processor::I8086
+    }
+
+    #[inline(always)]
+    pub fn is_486(&self) -> bool {
+        self.model == Processor::I486
+    }
+
+    #[inline(always)]
+    pub fn is_protected(&self) -> bool {
+        self.system.cr0 & cr0::PROTECTION_ENABLE != 0
+    }
+
+    /// Leaves protected mode. Large limits remain, and every segment may be read and written.
+    pub fn enter_real_mode(&mut self) {
+        self.system.cr0 &= !cr0::PROTECTION_ENABLE;
+        self.privilege = 0;
+        for (limit, rights) in self.limits.iter_mut().zip(&mut self.rights) {
+            *limit = (*limit).max(0xFFFF);
+            *rights = Rights(Rights::REAL.0 | rights.0 & Rights::BIG);
+        }
     }
 
     #[inline(always)]
@@ -185,51 +181,73 @@ impl Cpu {
     #[inline(always)]
     pub(super) fn set_numbered_byte(&mut self, number: usize, byte: u8) {
         let written = if number & 4 == 0 { 0x00FF } else { 0xFF00 };
-        let word = &mut self.general[number & 3];
-        *word = *word & !written | (u32::from(byte) * 0x0101) & written;
+        let whole = &mut self.general[number & 3];
+        *whole ^= (*whole ^ (u32::from(byte) * 0x0101)) & written;
     }
 
     #[inline(always)]
-    pub(super) fn word(&self, register: Register) -> u32 {
+    pub fn dword(&self, register: Register) -> u32 {
         self.general[register as usize]
     }
 
-    /// Like assigning to the register, but stores all 32 bits, so that the next read does not stall.
     #[inline(always)]
-    pub(super) fn set_word(&mut self, register: Register, word: u16) {
-        self.general[register as usize] = word.into();
+    pub fn set_dword(&mut self, register: Register, value: u32) {
+        self.general[register as usize] = value;
+    }
+
+    /// Changes the bits of a register that are set in `mask`.
+    #[inline(always)]
+    pub(super) fn set_masked(&mut self, register: Register, value: u32, mask: u32) {
+        let whole = &mut self.general[register as usize];
+        *whole ^= (*whole ^ value) & mask;
+    }
+
+    /// Loads a segment register as real mode does, which leaves its limit and rights alone.
+    #[inline(always)]
+    pub fn set_segment(&mut self, segment: Segment, paragraph: u16) {
+        self.selectors[segment as usize] = paragraph;
+        self.bases[segment as usize] = u32::from(paragraph) << 4;
     }
 
     #[inline(always)]
-    pub(super) fn set_segment(&mut self, segment: Segment, word: u16) {
-        self.segments[segment as usize] = word.into();
+    pub fn base(&self, segment: Segment) -> u32 {
+        self.bases[segment as usize]
     }
 
-    /// The address of `offset` in a segment.
     #[inline(always)]
-    pub(super) fn address(&self, segment: Segment, offset: u16) -> usize {
-        self.segments[segment as usize] as usize * 16 + usize::from(offset)
+    pub fn descriptor(&self, segment: Segment) -> Descriptor {
+        let number = segment as usize;
+        Descriptor { base: self.bases[number], limit: self.limits[number], rights: self.rights[number] }
+    }
+
+    /// Loads all of a segment register, with no checks.
+    pub fn set_descriptor(&mut self, segment: Segment, selector: u16, descriptor: Descriptor) {
+        let number = segment as usize;
+        self.selectors[number] = selector;
+        self.bases[number] = descriptor.base;
+        self.limits[number] = descriptor.limit;
+        self.rights[number] = descriptor.rights;
     }
 
     pub fn pointer(&self, segment: Segment, offset: Register) -> FarPointer {
         FarPointer::new(self[segment], self[offset])
     }
 
-    #[inline(always)]
     pub fn set_pointer(&mut self, segment: Segment, offset: Register, pointer: FarPointer) {
         self.set_segment(segment, pointer.segment);
-        self.set_word(offset, pointer.offset);
+        self[offset] = pointer.offset;
     }
 
     /// CS:IP.
     pub fn position(&self) -> FarPointer {
-        FarPointer::new(self[Segment::Cs], self.ip)
+        FarPointer::new(self[Segment::Cs], self.ip as u16)
     }
 
+    /// A far jump in real mode.
     #[inline(always)]
     pub fn jump(&mut self, target: FarPointer) {
         self.set_segment(Segment::Cs, target.segment);
-        self.ip = target.offset;
+        self.ip = target.offset.into();
     }
 
     #[inline(always)]
@@ -250,7 +268,14 @@ impl Cpu {
 
     #[inline(always)]
     pub fn load_flags(&mut self, word: u16) {
-        self.flags = word & (flags::STATUS | flags::CONTROL);
+        let system = if self.is_486() { flags::IO_PRIVILEGE | flags::NESTED_TASK } else { 0 };
+        self.flags = word & (flags::STATUS | flags::CONTROL | system);
+    }
+
+    /// Whether the I/O privilege level allows CLI, STI and all ports.
+    #[inline(always)]
+    pub(super) fn has_io_privilege(&self) -> bool {
+        u16::from(self.privilege) << 12 <= self.flags & flags::IO_PRIVILEGE
     }
 
     pub fn accepts_interrupts(&self) -> bool {
@@ -266,29 +291,19 @@ impl Cpu {
 
 const LOW_HALF: usize = cfg!(target_endian = "big") as usize;
 
-#[inline(always)]
-fn low_half(whole: &u32) -> &u16 {
-    &bytemuck::cast_ref::<u32, [u16; 2]>(whole)[LOW_HALF]
-}
-
-#[inline(always)]
-fn low_half_mut(whole: &mut u32) -> &mut u16 {
-    &mut bytemuck::cast_mut::<u32, [u16; 2]>(whole)[LOW_HALF]
-}
-
 impl Index<Register> for Cpu {
     type Output = u16;
 
     #[inline(always)]
     fn index(&self, register: Register) -> &u16 {
-        low_half(&self.general[register as usize])
+        &bytemuck::cast_ref::<u32, [u16; 2]>(&self.general[register as usize])[LOW_HALF]
     }
 }
 
 impl IndexMut<Register> for Cpu {
     #[inline(always)]
     fn index_mut(&mut self, register: Register) -> &mut u16 {
-        low_half_mut(&mut self.general[register as usize])
+        &mut bytemuck::cast_mut::<u32, [u16; 2]>(&mut self.general[register as usize])[LOW_HALF]
     }
 }
 
@@ -297,13 +312,6 @@ impl Index<Segment> for Cpu {
 
     #[inline(always)]
     fn index(&self, segment: Segment) -> &u16 {
-        low_half(&self.segments[segment as usize])
-    }
-}
-
-impl IndexMut<Segment> for Cpu {
-    #[inline(always)]
-    fn index_mut(&mut self, segment: Segment) -> &mut u16 {
-        low_half_mut(&mut self.segments[segment as usize])
+        &self.selectors[segment as usize]
     }
 }

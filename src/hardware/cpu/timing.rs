@@ -2,8 +2,11 @@
 //!
 //! A range counts as its middle, and refilling the 286's queue after a jump as two cycles. Odd
 //! addresses and the wait states of memory are left out.
+//!
+//! In real mode the 486 takes the 286's cycles, so that old programs have the same pace on both. What the 286
+//! lacks takes the 386's.
 
-use super::state::Processor;
+use super::state::{Cpu, Processor};
 
 /// With the ModR/M operand in a register, and in memory.
 pub type Cost = [u8; 2];
@@ -33,11 +36,11 @@ pub struct Timing {
     pub compare_immediate: Cost,
     pub modify_immediate: Cost,
     pub increment: Cost,
-    /// For bytes, then words. An operand in memory adds [`Self::memory_factor`].
-    pub multiply: [u8; 2],
-    pub multiply_signed: [u8; 2],
-    pub divide: [u8; 2],
-    pub divide_signed: [u8; 2],
+    /// For bytes, words and doublewords. An operand in memory adds [`Self::memory_factor`].
+    pub multiply: [u8; 3],
+    pub multiply_signed: [u8; 3],
+    pub divide: [u8; 3],
+    pub divide_signed: [u8; 3],
     pub memory_factor: u8,
     pub adjust: u8,
     pub adjust_multiply: u8,
@@ -70,6 +73,14 @@ pub struct Timing {
     pub load_string: [u8; 2],
     pub scan_string: [u8; 2],
     pub repeat: u8,
+    /// MOVZX and MOVSX.
+    pub extend: Cost,
+    pub set_byte: Cost,
+    pub double_shift: Cost,
+    pub bit_test: Cost,
+    pub bit_scan: u8,
+    /// LAR, LLDT, a move to CR0 and the like.
+    pub system: u8,
 }
 
 const I8086: Timing = Timing {
@@ -93,10 +104,10 @@ const I8086: Timing = Timing {
     compare_immediate: [4, 10],
     modify_immediate: [4, 17],
     increment: [2, 15],
-    multiply: [74, 126],
-    multiply_signed: [89, 141],
-    divide: [85, 153],
-    divide_signed: [107, 175],
+    multiply: [74, 126, 0],
+    multiply_signed: [89, 141, 0],
+    divide: [85, 153, 0],
+    divide_signed: [107, 175, 0],
     memory_factor: 6,
     adjust: 4,
     adjust_multiply: 83,
@@ -126,6 +137,7 @@ const I8086: Timing = Timing {
     load_string: [12, 13],
     scan_string: [15, 15],
     repeat: 9,
+    ..I286
 };
 
 const I286: Timing = Timing {
@@ -149,10 +161,10 @@ const I286: Timing = Timing {
     compare_immediate: [3, 6],
     modify_immediate: [3, 7],
     increment: [2, 7],
-    multiply: [13, 21],
-    multiply_signed: [13, 21],
-    divide: [14, 22],
-    divide_signed: [17, 25],
+    multiply: [13, 21, 24],
+    multiply_signed: [13, 21, 24],
+    divide: [14, 22, 38],
+    divide_signed: [17, 25, 43],
     memory_factor: 3,
     adjust: 3,
     adjust_multiply: 16,
@@ -182,13 +194,83 @@ const I286: Timing = Timing {
     load_string: [5, 4],
     scan_string: [7, 8],
     repeat: 5,
+    extend: [3, 6],
+    set_byte: [4, 5],
+    double_shift: [3, 7],
+    bit_test: [5, 10],
+    bit_scan: 30,
+    system: 14,
+};
+
+/// In protected mode, with no change of privilege.
+const I486: Timing = Timing {
+    address: [[0, 0], [0, 0], [0, 0]],
+    segment_prefix: 0,
+    load: [1, 1],
+    store: [1, 1],
+    move_immediate: [1, 1],
+    move_accumulator: 1,
+    exchange: [3, 5],
+    exchange_accumulator: 3,
+    load_address: 1,
+    load_pointer: 12,
+    translate: 4,
+    push: [1, 4],
+    pop: [1, 6],
+    push_all: 10,
+    port: 66,
+    combine: [1, 2],
+    modify: [1, 3],
+    compare_immediate: [1, 2],
+    modify_immediate: [1, 3],
+    increment: [1, 3],
+    multiply: [15, 19, 27],
+    multiply_signed: [15, 19, 27],
+    divide: [16, 24, 40],
+    divide_signed: [19, 27, 43],
+    memory_factor: 0,
+    adjust: 3,
+    adjust_multiply: 15,
+    adjust_divide: 14,
+    shift_once: [3, 4],
+    shift: [2, 4],
+    shift_per_bit: 0,
+    simple: 2,
+    branch: [1, 2],
+    count_branch: [6, 1],
+    jump: [5, 5],
+    jump_direct: 3,
+    jump_far: [19, 18],
+    call: [5, 5],
+    call_direct: 3,
+    call_far: [20, 20],
+    near_return: 5,
+    far_return: 18,
+    interrupt: 44,
+    interrupt_return: 20,
+    enter: 14,
+    enter_per_level: 3,
+    bound: 7,
+    move_string: [7, 3],
+    compare_string: [8, 7],
+    store_string: [5, 4],
+    load_string: [5, 4],
+    scan_string: [6, 5],
+    repeat: 7,
+    extend: [3, 3],
+    set_byte: [4, 3],
+    double_shift: [3, 4],
+    bit_test: [5, 8],
+    bit_scan: 24,
+    system: 11,
 };
 
 impl Timing {
-    pub fn of(model: Processor) -> &'static Self {
-        match model {
+    pub fn of(cpu: &Cpu) -> &'static Self {
+        match cpu.model {
             Processor::I8086 => &I8086,
-            Processor::I286 => &I286,
+            Processor::I486 if cpu.is_protected() => &I486,
+            Processor::I286 | Processor::I486 => &I286,
         }
     }
 }

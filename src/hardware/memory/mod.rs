@@ -1,5 +1,5 @@
-//! The address space: 640 KB of RAM, and above it pages of 16 KB that each map a bank of RAM or ROM,
-//! the video adapter, or nothing.
+//! The address space: 640 KB of RAM; then pages of 16 KB that each map a bank of RAM or ROM, the video adapter,
+//! or nothing; and beyond the reach of real mode, extended memory.
 
 mod watch;
 
@@ -14,12 +14,16 @@ pub const VIDEO_END: usize = 0xC_0000;
 pub const MEGABYTE: usize = 0x10_0000;
 /// FFFF:FFFF is the highest address of real mode, and the page that holds it ends here.
 pub const ADDRESS_SPACE: usize = 0x11_0000;
+/// No machine has RAM beyond this.
+pub const MAX_RAM: usize = 16 * MEGABYTE;
 pub const PAGE_SIZE: usize = 0x4000;
 /// The only RAM from which code can request a service, as code in ROM can. DOS keeps its drivers' entries here.
 pub const DRIVER_AREA: std::ops::Range<usize> = 0x900..0x980;
 /// What a read gives where no device answers.
 pub const OPEN_BUS: u8 = 0xFF;
 const UPPER_PAGES: usize = (ADDRESS_SPACE - CONVENTIONAL) / PAGE_SIZE;
+/// Extended memory is allocated in steps of this size.
+const GROWTH: usize = 0x1_0000;
 
 /// The address that the processor forms from `segment:offset`, before the A20 gate.
 #[inline(always)]
@@ -45,7 +49,13 @@ pub struct Memory {
     pages: [Page; UPPER_PAGES],
     /// A bank that was never written holds zeros, and takes no room.
     banks: Vec<Option<Block<PAGE_SIZE>>>,
-    /// With the gate closed, addresses wrap at 1 MB as on the 8086.
+    /// The RAM from [`ADDRESS_SPACE`] on, as far as it has been written. The rest holds zeros.
+    #[serde(default, with = "serde_bytes")]
+    extended: Vec<u8>,
+    /// The size of that RAM.
+    #[serde(default)]
+    extended_size: usize,
+    /// With the gate closed, real mode's addresses wrap at 1 MB as on the 8086.
     is_a20_open: bool,
     /// Whether it is known that no bank is mapped twice.
     #[serde(skip)]
@@ -55,12 +65,14 @@ pub struct Memory {
 }
 
 impl Memory {
-    /// As in an AT: the adapter from A0000h, nothing from C0000h, and RAM again from 1 MB.
-    pub fn new() -> Self {
+    /// As in an AT: the adapter from A0000h, nothing from C0000h, and RAM again from 1 MB to `ram_end`.
+    pub fn new(ram_end: usize) -> Self {
         let mut memory = Self {
             conventional: Block::default(),
             pages: [Page::Empty; UPPER_PAGES],
             banks: Vec::new(),
+            extended: Vec::new(),
+            extended_size: ram_end - ADDRESS_SPACE,
             is_a20_open: false,
             is_unaliased: true,
             watch: WriteWatch::default(),
@@ -77,10 +89,11 @@ impl Memory {
     }
 
     pub fn is_valid(&self) -> bool {
-        self.pages.iter().all(|page| match *page {
+        let are_pages_valid = self.pages.iter().all(|page| match *page {
             Page::Rom(bank) | Page::Ram(bank) => self.has_bank(bank),
             Page::Empty | Page::Video => true,
-        })
+        });
+        are_pages_valid && (self.extended.len()..=MAX_RAM - ADDRESS_SPACE).contains(&self.extended_size)
     }
 
     pub fn add_bank(&mut self) -> Bank {
@@ -122,26 +135,36 @@ impl Memory {
     #[inline(always)]
     pub fn physical(&self, address: u32) -> usize {
         let address = address as usize;
-        if self.is_a20_open && address < ADDRESS_SPACE { address } else { address % MEGABYTE }
+        let wraps = !self.is_a20_open && (MEGABYTE..ADDRESS_SPACE).contains(&address);
+        if wraps { address - MEGABYTE } else { address }
     }
 
-    /// What lies at a physical address, unless it is conventional memory.
+    /// Whether an address is also physical, and has RAM or ROM behind it if it lies in extended memory.
+    pub fn is_direct(&self, address: usize) -> bool {
+        address < ADDRESS_SPACE + self.extended_size && self.physical(address as u32) == address
+    }
+
+    /// What lies at a physical address, unless it is conventional or extended memory.
     #[inline(always)]
     pub fn page(&self, address: usize) -> Option<Page> {
-        Some(self.pages[address.checked_sub(CONVENTIONAL)? / PAGE_SIZE])
+        match self.pages.get(address.checked_sub(CONVENTIONAL)? / PAGE_SIZE) {
+            Some(&page) => Some(page),
+            None if address - ADDRESS_SPACE < self.extended_size => None,
+            None => Some(Page::Empty),
+        }
     }
 
     /// Whether `length` bytes from `address` on are all the video adapter's.
     #[inline(always)]
     pub fn is_video(&self, address: usize, length: usize) -> bool {
-        address >= CONVENTIONAL && address + length <= VIDEO_END && matches!(self.pages[0], Page::Video)
+        (CONVENTIONAL..=VIDEO_END - length).contains(&address) && matches!(self.pages[0], Page::Video)
     }
 
     /// The byte at a physical address, unless that is the video adapter's.
     #[inline]
     pub fn read(&self, address: usize) -> Option<u8> {
         match self.page(address) {
-            None => Some(self.conventional[address]),
+            None => Some(self.ram(address, 1).map_or(0, |bytes| bytes[0])),
             Some(Page::Video) => None,
             Some(Page::Empty) => Some(OPEN_BUS),
             Some(Page::Rom(bank) | Page::Ram(bank)) => Some(self.read_bank(bank, address % PAGE_SIZE)),
@@ -152,7 +175,11 @@ impl Memory {
     #[inline]
     pub fn write(&mut self, address: usize, byte: u8) -> bool {
         let cell = match self.page(address) {
-            None => &mut self.conventional[address],
+            None if address < CONVENTIONAL => &mut self.conventional[address],
+            None => {
+                self.allocate_extended(address + 1);
+                &mut self.extended[address - ADDRESS_SPACE]
+            }
             Some(Page::Video) => return false,
             Some(Page::Empty | Page::Rom(_)) => return true,
             Some(Page::Ram(bank)) => {
@@ -162,11 +189,18 @@ impl Memory {
         let old = std::mem::replace(cell, byte);
         if old != byte {
             self.watch.note_change(address, old);
-            if address >= CONVENTIONAL && !self.is_unaliased {
+            if (CONVENTIONAL..ADDRESS_SPACE).contains(&address) && !self.is_unaliased {
                 self.note_aliases(address, old);
             }
         }
         true
+    }
+
+    fn allocate_extended(&mut self, end: usize) {
+        let length = (end - ADDRESS_SPACE).next_multiple_of(GROWTH).min(self.extended_size);
+        if length > self.extended.len() {
+            self.extended.resize(length, 0);
+        }
     }
 
     /// A byte of a bank has changed in every page that maps it.
@@ -199,17 +233,51 @@ impl Memory {
         &self.conventional
     }
 
-    /// Conventional memory that may be changed directly, because no decoded instruction lies in it.
+    /// These bytes, if they are all conventional memory, or all extended memory that has been allocated.
     #[inline(always)]
-    pub fn unwatched<const LENGTH: usize>(&mut self, address: usize) -> Option<&mut [u8; LENGTH]> {
-        let bytes = self.conventional.get_mut(address..address + LENGTH)?.first_chunk_mut()?;
-        self.watch.is_data::<LENGTH>(address).then_some(bytes)
+    pub fn ram(&self, address: usize, length: usize) -> Option<&[u8]> {
+        let end = address.wrapping_add(length);
+        if end <= CONVENTIONAL {
+            return self.conventional.get(address..end);
+        }
+        self.extended.get(address.checked_sub(ADDRESS_SPACE)?..end - ADDRESS_SPACE.min(end))
     }
 
-    /// All of conventional memory, for a block write to `target`, unless the write watch covers that range.
+    #[inline(always)]
+    fn ram_mut(&mut self, address: usize, length: usize) -> Option<&mut [u8]> {
+        let end = address.wrapping_add(length);
+        if end <= CONVENTIONAL {
+            return self.conventional.get_mut(address..end);
+        }
+        self.extended.get_mut(address.checked_sub(ADDRESS_SPACE)?..end - ADDRESS_SPACE.min(end))
+    }
+
+    /// A few bytes of [`Self::ram`] that may be changed directly, because no decoded instruction lies in them.
+    /// The journal is not kept.
+    #[inline(always)]
+    pub fn unwatched(&mut self, address: usize, length: usize) -> Option<&mut [u8]> {
+        if self.watch.is_data(address, length) { self.ram_mut(address, length) } else { None }
+    }
+
+    /// [`Self::ram`] for a block write, unless the write watch covers some of it.
     #[inline]
-    pub fn for_block_write(&mut self, target: std::ops::Range<usize>) -> Option<&mut [u8; CONVENTIONAL]> {
-        (target.end <= CONVENTIONAL && self.watch.ignores(target)).then_some(&mut self.conventional)
+    pub fn for_block_write(&mut self, address: usize, length: usize) -> Option<&mut [u8]> {
+        self.ram(address, length)?;
+        if self.watch.ignores(address..address + length) { self.ram_mut(address, length) } else { None }
+    }
+
+    /// Moves a block within [`Self::ram`], unless the write watch covers some of the target.
+    pub fn move_block(&mut self, source: usize, target: usize, length: usize) -> Option<()> {
+        self.ram(source, length)?;
+        self.for_block_write(target, length)?;
+        let (low, high) = (&mut self.conventional, &mut self.extended);
+        match (source.checked_sub(ADDRESS_SPACE), target.checked_sub(ADDRESS_SPACE)) {
+            (None, None) => low.copy_within(source..source + length, target),
+            (None, Some(to)) => high[to..to + length].copy_from_slice(&low[source..source + length]),
+            (Some(from), None) => low[target..target + length].copy_from_slice(&high[from..from + length]),
+            (Some(from), Some(to)) => high.copy_within(from..from + length, to),
+        }
+        Some(())
     }
 
     /// Whether every byte is again what it was when the watch began its journal.

@@ -2,7 +2,7 @@
 //!
 //! None of this is emulated state. A copy of the memory starts with nothing watched.
 
-use super::ADDRESS_SPACE;
+use super::{ADDRESS_SPACE, MAX_RAM};
 use crate::hardware::block::Block;
 use std::ops::Range;
 
@@ -10,19 +10,19 @@ use std::ops::Range;
 const LONGEST_JOURNAL: usize = 4096;
 /// Beyond this many ranges of changed code, further changes widen the last one.
 const MAX_RANGES: usize = 64;
+/// The longest access that [`WriteWatch::is_data`] checks.
+const LONGEST_ACCESS: usize = 128;
 
 #[derive(Default)]
 pub struct WriteWatch {
     /// How many decoded instructions cover each byte. Programs keep variables among their code, so
-    /// anything coarser than a byte would slow them down.
-    coverage: Block<ADDRESS_SPACE>,
-    /// While this is false, `coverage` need not be read, and the host need not provide its pages.
-    has_seen_code: bool,
+    /// anything coarser than a byte would slow them down. It ends [`LONGEST_ACCESS`] bytes after the last of them.
+    coverage: Vec<u8>,
     changed_code: Vec<Range<usize>>,
     /// Each byte that has changed since the journal began, as its address and the value that it had then.
     journal: Vec<(usize, u8)>,
-    /// Not 0 for the addresses in the journal.
-    is_in_journal: Block<ADDRESS_SPACE>,
+    /// A bit for each address, set for those in the journal.
+    is_in_journal: Block<{ MAX_RAM / 8 }>,
     is_journal_active: bool,
     is_journal_incomplete: bool,
 }
@@ -35,7 +35,13 @@ impl Clone for WriteWatch {
 
 impl WriteWatch {
     pub fn cover(&mut self, instruction: Range<usize>) {
-        self.has_seen_code = true;
+        if self.coverage.is_empty() {
+            // The host provides these pages only once they are touched.
+            self.coverage = vec![0; ADDRESS_SPACE + LONGEST_ACCESS];
+        }
+        if self.coverage.len() < instruction.end + LONGEST_ACCESS {
+            self.coverage.resize(instruction.end + LONGEST_ACCESS, 0);
+        }
         for count in &mut self.coverage[instruction] {
             *count += 1;
         }
@@ -48,23 +54,30 @@ impl WriteWatch {
     }
 
     #[inline(always)]
-    pub(super) fn is_data<const LENGTH: usize>(&self, address: usize) -> bool {
-        self.coverage.as_slice().get(address..address + LENGTH) == Some(&[0; LENGTH])
+    pub(super) fn is_data(&self, address: usize, length: usize) -> bool {
+        let counts = self.coverage.get(address..address.wrapping_add(length));
+        counts.is_none_or(|counts| *counts == [0; LONGEST_ACCESS][..length])
+    }
+
+    #[inline]
+    fn has_code(&self, range: Range<usize>) -> bool {
+        let counts = self.coverage.get(range.start..range.end.min(self.coverage.len()));
+        counts.unwrap_or_default().iter().fold(0, |any, count| any | count) != 0
     }
 
     #[inline]
     pub(super) fn ignores(&self, range: Range<usize>) -> bool {
-        !self.is_journal_active && self.coverage[range].iter().fold(0, |any, count| any | count) == 0
+        !self.is_journal_active && !self.has_code(range)
     }
 
     #[inline]
     pub(super) fn note_change(&mut self, address: usize, old: u8) {
-        if self.coverage[address] != 0 {
+        if !self.is_data(address, 1) {
             self.note_changed_code(address..address + 1);
         }
-        if self.is_journal_active && self.is_in_journal[address] == 0 {
+        if self.is_journal_active && self.is_in_journal[address / 8] >> (address % 8) & 1 == 0 {
             if self.journal.len() < LONGEST_JOURNAL {
-                self.is_in_journal[address] = 1;
+                self.is_in_journal[address / 8] |= 1 << (address % 8);
                 self.journal.push((address, old));
             } else {
                 self.is_journal_incomplete = true;
@@ -74,7 +87,7 @@ impl WriteWatch {
 
     pub(super) fn note_remapping(&mut self, range: Range<usize>) {
         self.is_journal_incomplete = true;
-        if self.has_seen_code && self.coverage[range.clone()].iter().fold(0, |any, count| any | count) != 0 {
+        if self.has_code(range.clone()) {
             self.note_changed_code(range);
         }
     }
@@ -100,7 +113,7 @@ impl WriteWatch {
 
     pub fn begin_journal(&mut self) {
         for (address, _) in self.journal.drain(..) {
-            self.is_in_journal[address] = 0;
+            self.is_in_journal[address / 8] = 0;
         }
         self.is_journal_active = true;
         self.is_journal_incomplete = false;

@@ -2,7 +2,7 @@
 //!
 //! CBOR names every field and variant, so their order does not matter and unknown fields are ignored. A new
 //! field needs a default, and a renamed one keeps its stored name. Any other change needs a new version, and
-//! a step in [`State::decode`] that converts older files. `tests/machine/state_names.rs` checks the names.
+//! a conversion of older files, as in `hardware/cpu/stored.rs`. `tests/machine/state_names.rs` checks the names.
 
 use super::State;
 use crate::Error;
@@ -11,39 +11,44 @@ use byteorder::{ByteOrder, LittleEndian};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-const VERSION: u32 = 1;
 const CHECKSUM_SIZE: usize = 4;
 /// The size limit, both compressed and uncompressed.
 pub const LARGEST_STATE: u64 = 512 << 20;
 /// No LZ4 block decompresses to more than this many times its size.
 const BEST_RATIO: usize = 255;
 
-/// A kind of file, by the name that its first line and error messages use.
+/// A kind of file.
 #[derive(Clone, Copy)]
-pub struct Format(&'static str);
+pub struct Format {
+    /// What its first line and error messages call it.
+    name: &'static str,
+    /// The one that is written. All earlier ones are read too.
+    version: u32,
+}
 
-pub const STATE: Format = Format("state");
+/// Version 2 has the 486.
+pub const STATE: Format = Format { name: "state", version: 2 };
 /// The changes to a drive, as the browser version stores them.
-pub const DRIVE: Format = Format("drive");
+pub const DRIVE: Format = Format { name: "drive", version: 1 };
 
 impl Format {
     fn header(self) -> String {
-        format!("b800 {} ", self.0)
+        format!("b800 {} ", self.name)
     }
 
     fn damaged(self, how: impl std::fmt::Display) -> Error {
-        Error::new(format!("the {} is damaged: {how}", self.0))
+        Error::new(format!("the {} is damaged: {how}", self.name))
     }
 
     /// Checks the header, the version and the checksum, and returns the compressed part.
     pub fn check_whole(self, file: &[u8]) -> Result<&[u8], Error> {
-        let name = self.0;
+        let name = self.name;
         let rest = file.strip_prefix(self.header().as_bytes());
         let rest = rest.ok_or_else(|| Error::new(format!("not a b800 {name}")))?;
         let (version, rest) = rest.split_at(rest.iter().take_while(|byte| byte.is_ascii_digit()).count());
         match str::from_utf8(version).ok().and_then(|digits| digits.parse().ok()) {
-            Some(VERSION) => {}
-            Some(newer @ VERSION..) => {
+            Some(known @ 1..) if known <= self.version => {}
+            Some(newer @ 1..) => {
                 return Err(Error::new(format!("a {name} of version {newer} needs a newer b800")));
             }
             _ => return Err(self.damaged("it has no version")),
@@ -85,7 +90,7 @@ impl Format {
         write_cbor(value, &mut cbor);
         let compressed = lz4_flex::compress_prepend_size(&cbor);
         [
-            format!("{}{VERSION}\n", self.header()).as_bytes(),
+            format!("{}{}\n", self.header(), self.version).as_bytes(),
             &checksum(&compressed).to_le_bytes(),
             &compressed,
         ]

@@ -261,9 +261,7 @@ impl Dos<'_> {
         bios::rom::install_vectors(self.bus);
         self.bus.devices.reset_interrupts();
         self.bus.poke_bytes(BOOT_SECTOR.linear(), &sector);
-        let cycles = self.cpu.cycles;
-        *self.cpu = Cpu::new(self.cpu.model);
-        self.cpu.cycles = cycles;
+        self.cpu.reset();
         self.cpu.set_pointer(Ss, Sp, BOOT_STACK);
         self.cpu.set_pointer(Es, Bx, BOOT_SECTOR);
         self.cpu.set_flag(flags::INTERRUPT, true);

@@ -73,7 +73,8 @@ impl Dos<'_> {
             self.cpu[register] = frame::pop(self.cpu, self.bus);
         }
         for segment in [Ds, Es] {
-            self.cpu[segment] = frame::pop(self.cpu, self.bus);
+            let paragraph = frame::pop(self.cpu, self.bus);
+            self.cpu.set_segment(segment, paragraph);
         }
     }
 
@@ -158,8 +159,8 @@ impl Dos<'_> {
         self.cpu[Bp] = 0x091C;
         self.cpu[Si] = loaded.entry.offset;
         self.cpu[Di] = loaded.stack.offset;
-        self.cpu[Ds] = psp;
-        self.cpu[Es] = psp;
+        self.cpu.set_segment(Ds, psp);
+        self.cpu.set_segment(Es, psp);
         self.cpu.set_pointer(Ss, Sp, loaded.stack);
         self.cpu.flags = flags::INTERRUPT;
         self.cpu.jump(loaded.entry);

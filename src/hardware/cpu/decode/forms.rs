@@ -1,14 +1,26 @@
-//! Choosing the instance of an instruction's generic function. In an opcode, bit 0 usually selects words.
+//! Choosing the instance of an instruction's generic function.
 
-/// The form in which `$width` is the width that the opcode selects.
-macro_rules! by_width {
-    ($opcode:expr, $width:ident => $form:expr) => {
-        if $opcode & 1 == 0 {
-            type $width = $crate::hardware::cpu::width::Byte;
+/// The form in which `$width` is the operand size.
+macro_rules! by_size {
+    ($decoder:expr, $width:ident => $form:expr) => {
+        if $decoder.has_32_bit_operands {
+            type $width = $crate::hardware::cpu::width::Dword;
             $form
         } else {
             type $width = $crate::hardware::cpu::width::Word;
             $form
+        }
+    };
+}
+
+/// The form in which `$width` is a byte if bit 0 of the opcode is clear, and else the operand size.
+macro_rules! by_width {
+    ($decoder:expr, $opcode:expr, $width:ident => $form:expr) => {
+        if $opcode & 1 == 0 {
+            type $width = $crate::hardware::cpu::width::Byte;
+            $form
+        } else {
+            by_size!($decoder, $width => $form)
         }
     };
 }
@@ -30,4 +42,4 @@ macro_rules! by_rm {
     };
 }
 
-pub(super) use {by_rm, by_width};
+pub(super) use {by_rm, by_size, by_width};

@@ -1,6 +1,6 @@
 //! The opcodes in which three bits choose among eight instructions.
 
-use super::forms::{by_rm, by_width};
+use super::forms::{by_rm, by_size, by_width};
 use super::{Choice, Decoder, SERVICE_CYCLES, SERVICE_OPCODE};
 use crate::hardware::cpu::dispatch::{form, infallible, rare};
 use crate::hardware::cpu::instructions::arithmetic::{
@@ -8,13 +8,10 @@ use crate::hardware::cpu::instructions::arithmetic::{
 };
 use crate::hardware::cpu::instructions::logic::{And, Not, Or, Test, Xor};
 use crate::hardware::cpu::instructions::shift::{Rcl, Rcr, Rol, Ror, Sar, SetAll, Shift, Shl, Shr, shift};
-use crate::hardware::cpu::instructions::{control, multiply, processor, transfer};
-use crate::hardware::cpu::state::Register;
+use crate::hardware::cpu::instructions::{control, multiply, processor, stack};
+use crate::hardware::cpu::registers::Register;
 use crate::hardware::cpu::step::Form;
 use crate::hardware::cpu::step::operands::{Imm, Reg, Source};
-
-const GLOBAL_TABLE: usize = 0;
-const VECTOR_TABLE: usize = 1;
 
 /// Which operands an arithmetic instruction has, with the destination first.
 #[derive(Clone, Copy)]
@@ -48,7 +45,7 @@ impl Decoder<'_> {
 
     pub(super) fn test_immediate(&mut self, opcode: u8) -> Choice {
         self.immediate(opcode & 1 != 0);
-        let form = by_width!(opcode, W => by_rm!(self, Rm => binary::<Test, W, Rm, Imm>));
+        let form = by_width!(self, opcode, W => by_rm!(self, Rm => binary::<Test, W, Rm, Imm>));
         (self.cost(self.timing.compare_immediate), form)
     }
 
@@ -73,7 +70,7 @@ impl Decoder<'_> {
             (Operands::RmAndReg, true) => self.timing.modify,
             _ => self.timing.combine,
         };
-        let form = by_width!(opcode, W => match operands {
+        let form = by_width!(self, opcode, W => match operands {
             Operands::RmAndReg => by_rm!(self, Rm => binary::<Kind, W, Rm, Reg>),
             Operands::RegAndRm => by_rm!(self, Rm => binary::<Kind, W, Reg, Rm>),
             Operands::RmAndImmediate => by_rm!(self, Rm => binary::<Kind, W, Rm, Imm>),
@@ -82,7 +79,7 @@ impl Decoder<'_> {
     }
 
     fn unary<Kind: Unary>(&self, opcode: u8) -> Choice {
-        let form = by_width!(opcode, W => by_rm!(self, Rm => unary::<Kind, W, Rm>));
+        let form = by_width!(self, opcode, W => by_rm!(self, Rm => unary::<Kind, W, Rm>));
         (self.cost(self.timing.increment), form)
     }
 
@@ -101,11 +98,11 @@ impl Decoder<'_> {
     }
 
     fn shift_form<Kind: Shift, By: Source>(&self, opcode: u8) -> Form {
-        by_width!(opcode, W => by_rm!(self, Rm => shift::<Kind, W, Rm, By>))
+        by_width!(self, opcode, W => by_rm!(self, rare, infallible, Rm => shift::<Kind, W, Rm, By>))
     }
 
     fn set_all<By: Source>(&self, opcode: u8) -> Form {
-        by_width!(opcode, W => by_rm!(self, rare, rare, Rm => shift::<SetAll, W, Rm, By>))
+        by_width!(self, opcode, W => by_rm!(self, rare, rare, Rm => shift::<SetAll, W, Rm, By>))
     }
 
     /// Opcodes F6 and F7.
@@ -115,24 +112,25 @@ impl Decoder<'_> {
             0 | 1 => return self.test_immediate(opcode),
             2 => return self.unary::<Not>(opcode),
             3 => return self.unary::<Neg>(opcode),
-            4 => (timing.multiply, by_width!(opcode, W => by_rm!(self, Rm => multiply::mul::<W, Rm>))),
-            5 => {
-                (timing.multiply_signed, by_width!(opcode, W => by_rm!(self, Rm => multiply::imul::<W, Rm>)))
-            }
+            4 => (timing.multiply, by_width!(self, opcode, W => by_rm!(self, Rm => multiply::mul::<W, Rm>))),
+            5 => (
+                timing.multiply_signed,
+                by_width!(self, opcode, W => by_rm!(self, Rm => multiply::imul::<W, Rm>)),
+            ),
             6 => (
                 timing.divide,
-                by_width!(opcode, W => by_rm!(self, form, form, Rm => multiply::div::<W, Rm>)),
+                by_width!(self, opcode, W => by_rm!(self, form, form, Rm => multiply::div::<W, Rm>)),
             ),
             _ => {
-                let sign: i16 = if self.is_8086 && self.repeat.is_some() { -1 } else { 1 };
-                self.out.operation.immediate = sign as u16;
+                let sign: i32 = if self.is_8086 && self.repeat.is_some() { -1 } else { 1 };
+                self.out.operation.immediate = sign as u32;
                 (
                     timing.divide_signed,
-                    by_width!(opcode, W => by_rm!(self, form, form, Rm => multiply::idiv::<W, Rm>)),
+                    by_width!(self, opcode, W => by_rm!(self, form, form, Rm => multiply::idiv::<W, Rm>)),
                 )
             }
         };
-        (costs[usize::from(opcode & 1)] + self.cost([0, timing.memory_factor]), form)
+        (costs[self.size_index(opcode)] + self.cost([0, timing.memory_factor]), form)
     }
 
     /// Opcodes FE and FF.
@@ -148,38 +146,24 @@ impl Decoder<'_> {
             1 => return self.unary::<Dec>(opcode),
             field if !self.is_8086 && (opcode == 0xFE || field == 7) => return self.invalid(),
             3 | 5 if !self.is_8086 && !self.is_memory => return self.invalid(),
-            2 => (timing.call, by_rm!(self, form, form, Rm => control::call_indirect::<Rm>)),
-            3 => (timing.call_far, form!(control::transfer_far::<true, true>)),
-            4 => (timing.jump, by_rm!(self, Rm => control::jump_indirect::<Rm>)),
-            5 => (timing.jump_far, form!(control::transfer_far::<false, true>)),
+            2 => (timing.call, self.transfer_indirect::<true>()),
+            3 => (timing.call_far, by_size!(self, W => form!(control::transfer_far::<true, true, W>))),
+            4 => (timing.jump, self.transfer_indirect::<false>()),
+            5 => (timing.jump_far, by_size!(self, W => form!(control::transfer_far::<false, true, W>))),
             _ => return self.push_operand(),
         };
         self.unconditional(self.cost(cost), form)
     }
 
-    pub(super) fn push_operand(&self) -> Choice {
-        let form = match self.out.operation.base {
-            Register::Sp if self.is_8086 => rare!(transfer::push_lowered_sp),
-            _ => by_rm!(self, form, form, Rm => transfer::push::<Rm>),
-        };
-        (self.cost(self.timing.push), form)
+    fn transfer_indirect<const IS_CALL: bool>(&self) -> Form {
+        by_size!(self, W => by_rm!(self, form, form, Rm => control::transfer_indirect::<IS_CALL, W, Rm>))
     }
 
-    /// What the 286 has after opcode 0F, as far as real mode allows it.
-    pub(super) fn system_group(&mut self) -> Choice {
-        let form = match self.byte() {
-            0x01 => match (self.modrm(), self.is_memory) {
-                (0, true) => rare!(processor::store_table::<GLOBAL_TABLE>),
-                (1, true) => rare!(processor::store_table::<VECTOR_TABLE>),
-                (2, true) => rare!(processor::load_table::<GLOBAL_TABLE>),
-                (3, true) => rare!(processor::load_table::<VECTOR_TABLE>),
-                (4, _) => by_rm!(self, rare, rare, Rm => processor::smsw::<Rm>),
-                (6, _) => by_rm!(self, rare, rare, Rm => processor::lmsw::<Rm>),
-                _ => return self.invalid(),
-            },
-            0x06 => rare!(processor::clts),
-            _ => return self.invalid(),
+    pub(super) fn push_operand(&self) -> Choice {
+        let form = match self.out.operation.base {
+            Register::Sp if self.is_8086 => rare!(stack::push_lowered_sp),
+            _ => by_size!(self, W => by_rm!(self, form, form, Rm => stack::push::<W, Rm>)),
         };
-        (self.cost(self.timing.load), form)
+        (self.cost(self.timing.push), form)
     }
 }

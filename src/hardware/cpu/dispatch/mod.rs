@@ -1,12 +1,15 @@
 //! Dispatching from one operation to the next. Every call of a handler in this file is a tail call.
+//!
+//! A handler runs an instruction, finds the next operation and enters that one's handler. There are two ways
+//! to make fewer indirect jumps: [`pairs`] for a native build, and [`switch`] for WebAssembly.
 
-mod common;
+mod handlers;
+mod pairs;
 mod switch;
 
-use super::step::{CAPACITY, Core, Exit, Fault, Flow, Next, Operations, Step, UNCOMMON, UNKNOWN};
-use crate::hardware::cpu::flags::LazyFlags;
-use crate::hardware::cpu::state::Segment;
-use crate::hardware::memory::linear;
+pub(crate) use handlers::{form, handler, infallible, rare};
+
+use super::step::{Core, Exit, Fault, Flow, Form, Handler, Next, Operation, Step, Stop};
 use std::any::Any;
 use std::cell::Cell;
 
@@ -32,190 +35,150 @@ pub fn with_each_dispatcher<T>(test: impl Fn() -> T) -> [T; 2] {
     })
 }
 
-/// The handler that runs an instruction's function through `run_fast` or `run_slow`.
-macro_rules! handler {
-    ($path:ident, $instruction:expr) => {
-        |core, operations, index, cycles_left, status| {
-            $crate::hardware::cpu::dispatch::$path(
-                core,
-                operations,
-                index,
-                cycles_left,
-                status,
-                #[inline(always)]
-                |step| $instruction(step),
-            )
-        }
-    };
-}
-
-/// The fast and the slow copy of an instruction's function.
-macro_rules! form {
-    ($instruction:expr) => {
-        $crate::hardware::cpu::step::Form {
-            rank: $crate::hardware::cpu::dispatch::rank_of(&$instruction),
-            fast: $crate::hardware::cpu::dispatch::handler!(run_fast, $instruction),
-            slow: $crate::hardware::cpu::dispatch::handler!(run_slow, $instruction),
-        }
-    };
-}
-
-/// Only the slow copy, for an instruction that is too rare to gain from a fast one.
-macro_rules! rare {
-    ($instruction:expr) => {
-        $crate::hardware::cpu::step::Form::single(
-            $crate::hardware::cpu::step::UNCOMMON,
-            $crate::hardware::cpu::dispatch::handler!(run_slow, $instruction),
-        )
-    };
-}
-
-/// Only the fast copy, for an instruction that cannot fail: it accesses no memory and raises no exception.
-macro_rules! infallible {
-    ($instruction:expr) => {
-        $crate::hardware::cpu::step::Form::single(
-            $crate::hardware::cpu::dispatch::rank_of(&$instruction),
-            $crate::hardware::cpu::dispatch::handler!(run_fast, $instruction),
-        )
-    };
-}
-
-pub(crate) use {form, handler, infallible, rare};
-
-pub fn rank_of(instruction: &dyn Any) -> u8 {
-    if uses_switch!(USES_SWITCH.get()) { switch::rank_of(instruction) } else { common::rank_of(instruction) }
-}
-
-/// Runs the operation at `index` and those that it leads to, for as long as there are cycles.
+/// The place of an instruction's function in the dispatcher's list.
 #[inline(always)]
-pub fn enter(core: &mut Core, operations: &Operations, index: usize, cycles_left: i64, status: LazyFlags) {
+pub fn rank_of(instruction: &dyn Any) -> u8 {
+    if uses_switch!(USES_SWITCH.get()) { switch::rank_of(instruction) } else { pairs::rank_of(instruction) }
+}
+
+/// The handler for an operation of this form, before these operations.
+pub fn handler_for(form: Form, following: &[Operation]) -> Handler {
+    if uses_switch!(USES_SWITCH.get()) {
+        form.fast
+    } else {
+        pairs::handler(form.rank, following).unwrap_or(form.fast)
+    }
+}
+
+/// Runs the first operation and those that it leads to, for as long as there are cycles.
+#[inline(always)]
+pub fn enter(core: &mut Core, operations: &[Operation], cycles_left: i64) {
     if uses_switch!(core.uses_switch) {
-        return switch::run(core, operations, index, cycles_left, status);
+        return switch::run(core, operations, cycles_left);
     }
-    if cycles_left <= 0 {
-        return pause(core, operations, index, cycles_left, status);
-    }
-    let operation = &operations[index % CAPACITY];
-    match operation.rank {
-        UNCOMMON => (operation.fast)(core, operations, index, cycles_left, status),
-        rank => common::run(rank, core, operations, index, cycles_left, status),
+    match operations.first() {
+        Some(operation) if cycles_left > 0 => (operation.handler)(core, operations, cycles_left),
+        _ => pause(core, operations, cycles_left),
     }
 }
 
 #[cold]
 #[inline(never)]
-fn pause(core: &mut Core, operations: &Operations, index: usize, cycles_left: i64, status: LazyFlags) {
-    core.cpu.ip = operations[index % CAPACITY].ip;
-    leave(core, Exit::Pause, cycles_left, status);
+fn pause(core: &mut Core, operations: &[Operation], cycles_left: i64) {
+    core.cpu.ip = operations[0].ip;
+    leave(core, Exit::Pause, cycles_left);
 }
 
 #[inline(always)]
-fn leave(core: &mut Core, exit: Exit, cycles_left: i64, status: LazyFlags) {
+fn leave(core: &mut Core, exit: Exit, cycles_left: i64) {
     core.exit = exit;
-    core.status = status;
     core.cpu.cycles = core.chain_ends.wrapping_sub_signed(cycles_left);
+}
+
+/// Runs one instruction, and returns the cycles that are left after it.
+#[inline(always)]
+fn step(
+    core: &mut Core,
+    operation: &Operation,
+    cycles_left: i64,
+    is_slow: bool,
+    instruction: impl Fn(&mut Step) -> Flow,
+) -> (Flow, i64) {
+    let mut step = Step { core, operation, cycles_left: cycles_left - i64::from(operation.cycles), is_slow };
+    (instruction(&mut step), step.cycles_left)
 }
 
 #[inline(always)]
 pub fn run_fast(
     core: &mut Core,
-    operations: &Operations,
-    index: usize,
+    operations: &[Operation],
     cycles_left: i64,
-    status: LazyFlags,
     instruction: impl Fn(&mut Step) -> Flow,
 ) {
-    let operation = &operations[index % CAPACITY];
-    let after = cycles_left - i64::from(operation.cycles);
-    let mut step = Step { core, operation, status, cycles_left: after, is_slow: false };
-    match instruction(&mut step) {
-        Ok(next) => dispatch_next(step.core, operations, index, step.cycles_left, step.status, next),
-        Err(_) => retry_slow(core, operations, index, cycles_left, status),
+    let [operation, _, ..] = operations else { return };
+    match step(core, operation, cycles_left, false, instruction) {
+        (Ok(next), cycles_left) => dispatch(core, operations, cycles_left, next),
+        (Err(_), _) => retry_slow(core, operations, cycles_left),
     }
 }
 
 #[cold]
 #[inline(never)]
-fn retry_slow(core: &mut Core, operations: &Operations, index: usize, cycles_left: i64, status: LazyFlags) {
-    (operations[index % CAPACITY].slow)(core, operations, index, cycles_left, status)
+fn retry_slow(core: &mut Core, operations: &[Operation], cycles_left: i64) {
+    (core.forms[core.index_of(operations)].slow)(core, operations, cycles_left)
 }
 
 #[inline(always)]
 pub fn run_slow(
     core: &mut Core,
-    operations: &Operations,
-    index: usize,
+    operations: &[Operation],
     cycles_left: i64,
-    status: LazyFlags,
     instruction: impl Fn(&mut Step) -> Flow,
 ) {
-    let operation = &operations[index % CAPACITY];
-    let after = cycles_left - i64::from(operation.cycles);
-    let mut step = Step { core, operation, status, cycles_left: after, is_slow: true };
-    match instruction(&mut step) {
-        Ok(next) => {
-            let Step { core, status, cycles_left, .. } = step;
+    let [operation, _, ..] = operations else { return };
+    match step(core, operation, cycles_left, true, instruction) {
+        (Ok(next), cycles_left) => {
             // After a change to code the chain ends, so that what follows is decoded again.
             let unused = if core.memory.watch.has_changed_code() { cycles_left.max(0) } else { 0 };
             core.chain_ends -= unused as u64;
-            dispatch_next(core, operations, index, cycles_left - unused, status, next)
+            dispatch(core, operations, cycles_left - unused, next)
         }
-        Err(Fault::Exception(number)) => {
-            core.cpu.ip = operation.ip;
-            leave(core, Exit::Interrupt(number), after, status)
-        }
-        Err(Fault::NeedsSlowPath) => unreachable!("the slow copy handles every access"),
+        (Err(fault), cycles_left) => raise(core, operation, cycles_left, fault),
     }
+}
+
+#[cold]
+#[inline(never)]
+fn raise(core: &mut Core, operation: &Operation, cycles_left: i64, fault: Fault) {
+    core.cpu.ip = operation.ip;
+    let exit = match fault {
+        Fault::Exception(vector, code) => Exit::Exception(vector, code),
+        Fault::Unsupported(feature) => Exit::Stop(Stop::Unsupported(feature)),
+        Fault::NeedsSlowPath => unreachable!("the slow copy handles every access"),
+    };
+    leave(core, exit, cycles_left)
 }
 
 /// A debug build shares one copy, since inlining it into every handler only costs build time there.
 #[cfg_attr(not(any(unoptimised, debug_assertions)), inline(always))]
-fn dispatch_next(
-    core: &mut Core,
-    operations: &Operations,
-    index: usize,
-    cycles_left: i64,
-    status: LazyFlags,
-    next: Next,
-) {
-    match successor(core, operations, index, cycles_left, status, next) {
+fn dispatch(core: &mut Core, operations: &[Operation], cycles_left: i64, next: Next) {
+    match successor(core, operations, cycles_left, next) {
         Some(following) if uses_switch!(core.uses_switch) => {
-            switch::return_to_loop(core, operations, following, cycles_left, status)
+            switch::return_to_loop(core, following, cycles_left)
         }
-        Some(following) => enter(core, operations, following, cycles_left, status),
+        Some(following) => enter(core, following, cycles_left),
         None => {}
     }
 }
 
-/// The index of the operation that runs next. Where there is none, this ends the chain.
+/// The operations from the one that runs next. Where there is none, this ends the chain.
 #[inline(always)]
-fn successor(
-    core: &mut Core,
-    operations: &Operations,
-    index: usize,
+fn successor<'a, 'core: 'a>(
+    core: &mut Core<'core>,
+    operations: &'a [Operation],
     cycles_left: i64,
-    status: LazyFlags,
     next: Next,
-) -> Option<usize> {
-    let operation = &operations[index % CAPACITY];
+) -> Option<&'a [Operation]> {
     let exit = match next {
-        Next::Follow => return Some(index + 1),
-        Next::Branch if operation.link != UNKNOWN => return Some(operation.link.into()),
+        Next::Follow => return Some(&operations[1..]),
         Next::Branch => {
-            core.cpu.ip = operation.immediate;
-            Exit::Unlinked(index as u16)
-        }
-        Next::Jump => {
-            let target = core.starts[linear(core.cpu[Segment::Cs], core.cpu.ip) as usize];
-            // The same bytes may have been decoded for another segment, with other offsets.
-            if target != UNKNOWN && operations[usize::from(target) % CAPACITY].ip == core.cpu.ip {
-                return Some(target.into());
+            let link = operations[0].displacement as usize;
+            if link < core.operations.len() {
+                return Some(&core.operations[link..]);
             }
-            Exit::Pause
+            core.cpu.ip = operations[0].immediate;
+            Exit::Unlinked(core.index_of(operations) as u32)
         }
-        Next::Again => return Some(index),
+        Next::Jump(ip) => {
+            if let Some(following) = core.operations_at(ip) {
+                return Some(following);
+            }
+            core.cpu.ip = ip;
+            Exit::Decode
+        }
+        Next::Again => return Some(operations),
         Next::Leave(exit) => exit,
     };
-    leave(core, exit, cycles_left, status);
+    leave(core, exit, cycles_left);
     None
 }

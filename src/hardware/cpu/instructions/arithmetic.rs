@@ -1,10 +1,10 @@
 //! Addition, subtraction and sign extension, and the operand handling that the logical instructions share.
 
 use crate::hardware::cpu::flags::LazyFlags;
-use crate::hardware::cpu::state::{Reg8, Register::*};
-use crate::hardware::cpu::step::operands::{Destination, Source};
+use crate::hardware::cpu::registers::Register::*;
+use crate::hardware::cpu::step::operands::{Destination, Reg, Source};
 use crate::hardware::cpu::step::{Flow, Next, Step};
-use crate::hardware::cpu::width::{Byte, Width, Word};
+use crate::hardware::cpu::width::Width;
 
 /// An operation on two operands.
 pub trait Binary: 'static {
@@ -22,32 +22,34 @@ pub trait Unary: 'static {
 #[inline(always)]
 pub fn binary<Kind: Binary, W: Width, Left: Destination, Right: Source>(step: &mut Step) -> Flow {
     let (left, right) = (Left::get::<W>(step)?, Right::get::<W>(step)?);
-    let (result, status) = Kind::apply::<W>(left, right, step.status);
+    let (result, status) = Kind::apply::<W>(left, right, step.core.status);
     if Kind::STORES {
         Left::set::<W>(step, result)?;
     }
-    step.status = status;
+    step.core.status = status;
     Ok(Next::Follow)
 }
 
 #[inline(always)]
 pub fn unary<Kind: Unary, W: Width, Operand: Destination>(step: &mut Step) -> Flow {
-    let (result, status) = Kind::apply::<W>(Operand::get::<W>(step)?, step.status);
+    let (result, status) = Kind::apply::<W>(Operand::get::<W>(step)?, step.core.status);
     Operand::set::<W>(step, result)?;
-    step.status = status;
+    step.core.status = status;
     Ok(Next::Follow)
 }
 
 #[inline(always)]
-fn sum<W: Width>(left: u32, right: u32, carry: bool) -> (u32, LazyFlags) {
-    let outcome = left + right + u32::from(carry);
-    (outcome, LazyFlags::of_arithmetic::<W>(left, right, outcome))
+pub fn sum<W: Width>(left: u32, right: u32, carry: bool) -> (u32, LazyFlags) {
+    let (left, right) = (W::signed(left), W::signed(right));
+    let exact = left + right + i64::from(carry);
+    (exact as u32, LazyFlags::of_arithmetic::<W>(left, right, exact))
 }
 
 #[inline(always)]
 pub fn difference<W: Width>(left: u32, right: u32, borrow: bool) -> (u32, LazyFlags) {
-    let outcome = left.wrapping_sub(right + u32::from(borrow));
-    (outcome, LazyFlags::of_arithmetic::<W>(left, right, outcome))
+    let (left, right) = (W::signed(left), W::signed(right));
+    let exact = left - right - i64::from(borrow);
+    (exact as u32, LazyFlags::of_arithmetic::<W>(left, right, exact))
 }
 
 pub struct Add;
@@ -119,16 +121,42 @@ impl Unary for Neg {
     }
 }
 
+/// CBW and CWDE.
 #[inline(always)]
-pub fn cbw(step: &mut Step) -> Flow {
-    let cpu = step.cpu();
-    cpu.set_word(Ax, Byte::signed(cpu.get(Reg8::Al).into()) as u16);
+pub fn extend_accumulator<W: Width>(step: &mut Step) -> Flow {
+    let value = W::signed(step.core.cpu.dword(Ax) << (W::BITS / 2)) >> (W::BITS / 2);
+    step.core.set_register::<W>(Ax, value as u32);
     Ok(Next::Follow)
 }
 
+/// CWD and CDQ.
 #[inline(always)]
-pub fn cwd(step: &mut Step) -> Flow {
-    let cpu = step.cpu();
-    cpu.set_word(Dx, (Word::signed(cpu[Ax].into()) >> Word::BITS) as u16);
+pub fn extend_into_dx<W: Width>(step: &mut Step) -> Flow {
+    let sign = W::signed(step.core.register::<W>(Ax)) >> W::BITS;
+    step.core.set_register::<W>(Dx, sign as u32);
+    Ok(Next::Follow)
+}
+
+pub fn xadd<W: Width, Target: Destination>(step: &mut Step) -> Flow {
+    let old = Target::get::<W>(step)?;
+    let (result, status) = sum::<W>(old, Reg::get::<W>(step)?, false);
+    // The register may be part of the address. If it is the target too, it keeps the sum.
+    Target::set::<W>(step, result)?;
+    if Target::IS_MEMORY || step.operation.base != step.operation.register {
+        Reg::set::<W>(step, old)?;
+    }
+    step.core.status = status;
+    Ok(Next::Follow)
+}
+
+/// The target is written also if it differs, with its own value.
+pub fn cmpxchg<W: Width, Target: Destination>(step: &mut Step) -> Flow {
+    let (old, new) = (Target::get::<W>(step)?, Reg::get::<W>(step)?);
+    let status = difference::<W>(step.core.register::<W>(Ax), old, false).1;
+    Target::set::<W>(step, if status.zero() { new } else { old })?;
+    if !status.zero() {
+        step.core.set_register::<W>(Ax, old);
+    }
+    step.core.status = status;
     Ok(Next::Follow)
 }

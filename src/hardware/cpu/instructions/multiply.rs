@@ -1,102 +1,110 @@
-//! Multiplication and division. A double-width number lies in AH:AL or in DX:AX.
+//! Multiplication and division. A double-width number lies in AH:AL, DX:AX or EDX:EAX.
 
+use super::arithmetic::difference;
+use super::control::software_interrupt;
 use super::exception::DIVIDE_ERROR;
 use crate::hardware::cpu::flags::LazyFlags;
-use crate::hardware::cpu::state::{Cpu, Register::*};
-use crate::hardware::cpu::step::operands::{Destination, Imm, Reg, Source};
-use crate::hardware::cpu::step::{Exit, Fault, Flow, Next, Step};
+use crate::hardware::cpu::registers::Register::*;
+use crate::hardware::cpu::step::operands::{Destination, Reg, Source};
+use crate::hardware::cpu::step::{Core, Fault, Flow, Next, Step};
 use crate::hardware::cpu::width::{Width, Word};
 
 #[inline(always)]
-fn double<W: Width>(cpu: &Cpu) -> u32 {
+fn double<W: Width>(core: &Core) -> u64 {
     match W::BYTES {
-        1 => cpu[Ax].into(),
-        _ => u32::from(cpu[Dx]) << W::BITS | u32::from(cpu[Ax]),
+        1 => core.register::<Word>(Ax).into(),
+        _ => u64::from(core.register::<W>(Dx)) << W::BITS | u64::from(core.register::<W>(Ax)),
     }
 }
 
 #[inline(always)]
-fn set_halves<W: Width>(cpu: &mut Cpu, high: u32, low: u32) {
+fn set_halves<W: Width>(core: &mut Core, high: u32, low: u32) {
     if W::BYTES == 1 {
-        cpu.set_word(Ax, u16::from_be_bytes([high as u8, low as u8]));
+        core.set_register::<Word>(Ax, high << 8 | low & 0xFF);
     } else {
-        cpu.set_word(Dx, high as u16);
-        cpu.set_word(Ax, low as u16);
+        core.set_register::<W>(Dx, high);
+        core.set_register::<W>(Ax, low);
     }
 }
 
 /// Carry and overflow say that the upper half is needed. Intel leaves the other flags undefined, but
 /// programs conclude that the processor is an NEC V20 if a set zero flag survives MUL.
 #[inline(always)]
-fn product_status<W: Width>(product: u32, is_double: bool) -> LazyFlags {
-    LazyFlags::of_logic::<W>(product >> W::BITS).with_carry_and_overflow(is_double, is_double)
+fn product_status<W: Width>(product: u64, is_double: bool) -> LazyFlags {
+    LazyFlags::of_logic::<W>((product >> W::BITS) as u32).with_carry(is_double).with_overflow(is_double)
 }
 
 #[inline(always)]
 pub fn mul<W: Width, Factor: Source>(step: &mut Step) -> Flow {
-    let product = step.cpu().sized::<W>(Ax) * Factor::get::<W>(step)?;
-    set_halves::<W>(step.cpu(), product >> W::BITS, product);
-    step.status = product_status::<W>(product, product > W::MASK);
+    let product = u64::from(step.core.register::<W>(Ax)) * u64::from(Factor::get::<W>(step)?);
+    set_halves::<W>(step.core, (product >> W::BITS) as u32, product as u32);
+    step.core.status = product_status::<W>(product, product > W::MASK.into());
     Ok(Next::Follow)
 }
 
 #[inline(always)]
-fn signed_product<W: Width>(step: &mut Step, left: u32, right: u32) -> u32 {
+fn signed_product<W: Width>(step: &mut Step, left: u32, right: u32) -> u64 {
     let product = W::signed(left) * W::signed(right);
-    step.status = product_status::<W>(product as u32, product != W::signed(product as u32));
-    product as u32
+    step.core.status = product_status::<W>(product as u64, product != W::signed(product as u32));
+    product as u64
 }
 
 #[inline(always)]
 pub fn imul<W: Width, Factor: Source>(step: &mut Step) -> Flow {
     let factor = Factor::get::<W>(step)?;
-    let product = signed_product::<W>(step, step.core.cpu.sized::<W>(Ax), factor);
-    set_halves::<W>(step.cpu(), product >> W::BITS, product);
+    let product = signed_product::<W>(step, step.core.register::<W>(Ax), factor);
+    set_halves::<W>(step.core, (product >> W::BITS) as u32, product as u32);
     Ok(Next::Follow)
 }
 
+/// IMUL with two or three operands, which keeps the lower half.
 #[inline(always)]
-pub fn imul_immediate<Factor: Source>(step: &mut Step) -> Flow {
-    let (left, right) = (Factor::get::<Word>(step)?, Imm::get::<Word>(step)?);
-    let product = signed_product::<Word>(step, left, right);
-    Reg::set::<Word>(step, product)?;
+pub fn imul_into_register<W: Width, Left: Source, Right: Source>(step: &mut Step) -> Flow {
+    let (left, right) = (Left::get::<W>(step)?, Right::get::<W>(step)?);
+    let product = signed_product::<W>(step, left, right);
+    Reg::set::<W>(step, product as u32)?;
     Ok(Next::Follow)
 }
 
-/// The 8086's handler returns to the next instruction, and the 286's to the same one.
+/// The 8086's handler returns to the next instruction, and that of its successors to the same one.
 #[inline(always)]
 pub fn divide_error(step: &mut Step) -> Flow {
     if step.is_slow && step.cpu().is_8086() {
-        return step.leave(Exit::Interrupt(DIVIDE_ERROR));
+        return software_interrupt(step, DIVIDE_ERROR);
     }
-    Err(Fault::Exception(DIVIDE_ERROR))
+    Err(Fault::Exception(DIVIDE_ERROR, 0))
 }
 
 #[inline(always)]
 pub fn div<W: Width, Divisor: Source>(step: &mut Step) -> Flow {
-    let (dividend, divisor) = (double::<W>(step.cpu()), Divisor::get::<W>(step)?);
-    if divisor == 0 || dividend >> W::BITS >= divisor {
+    let (dividend, divisor) = (double::<W>(step.core), Divisor::get::<W>(step)?);
+    if (dividend >> W::BITS) as u32 >= divisor {
         return divide_error(step);
     }
-    set_halves::<W>(step.cpu(), dividend % divisor, dividend / divisor);
+    let (quotient, remainder) = (dividend / u64::from(divisor), dividend % u64::from(divisor));
+    set_halves::<W>(step.core, remainder as u32, quotient as u32);
+    // Programs conclude that a 486 is Cyrix's if the flags survive. These are of the divider's last trial.
+    if step.cpu().is_486() {
+        step.core.status = difference::<W>(remainder as u32, divisor, false).1;
+    }
     Ok(Next::Follow)
 }
 
 /// The immediate is 1, or -1 where a REP prefix makes the 8086 negate the quotient.
 #[inline(always)]
 pub fn idiv<W: Width, Divisor: Source>(step: &mut Step) -> Flow {
-    let dividend = double::<W>(step.cpu());
-    let dividend = if W::BYTES == 1 { Word::signed(dividend) } else { dividend as i32 };
+    let unused_bits = 64 - 2 * W::BITS;
+    let dividend = (double::<W>(step.core) << unused_bits) as i64 >> unused_bits;
     let divisor = W::signed(Divisor::get::<W>(step)?);
     // The 8086 cannot give the most negative quotient.
-    let greatest = W::SIGN as i32 - 1;
+    let greatest = i64::from(W::MASK / 2);
     let least = if step.cpu().is_8086() { -greatest } else { -greatest - 1 };
     let Some(quotient) =
         dividend.checked_div(divisor).filter(|quotient| (least..=greatest).contains(quotient))
     else {
         return divide_error(step);
     };
-    let sign = Word::signed(step.operation.immediate.into());
-    set_halves::<W>(step.cpu(), (dividend - quotient * divisor) as u32, (quotient * sign) as u32);
+    let signed_quotient = (quotient as u32).wrapping_mul(step.operation.immediate);
+    set_halves::<W>(step.core, (dividend - quotient * divisor) as u32, signed_quotient);
     Ok(Next::Follow)
 }

@@ -1,18 +1,38 @@
-//! Processor control: flags, halting, the missing coprocessor, and the 286's system registers.
+//! Processor control: flags, halting, invalid instructions and requests for services.
 
-use super::exception::NO_COPROCESSOR;
-use crate::hardware::cpu::flags::INTERRUPT;
-use crate::hardware::cpu::state::{Reg8, Shadow, Table};
-use crate::hardware::cpu::step::operands::{Destination, Source};
-use crate::hardware::cpu::step::{Exit, Fault, Flow, Next, Step, Stop};
-use crate::hardware::cpu::width::Word;
+use super::exception::GENERAL_PROTECTION;
+use crate::hardware::cpu::flags::{
+    self, ALIGNMENT_CHECK, DIRECTION, INTERRUPT, IO_PRIVILEGE, LazyFlags, TRAP,
+};
+use crate::hardware::cpu::protection::require;
+use crate::hardware::cpu::registers::Reg8;
+use crate::hardware::cpu::state::Shadow;
+use crate::hardware::cpu::step::{Core, Exit, Fault, Flow, Next, Step, Stop};
 
-// In the machine status word.
-const PROTECTION_ENABLE: u8 = 0x01;
-const MONITOR_COPROCESSOR: u8 = 0x02;
-const EMULATE_COPROCESSOR: u8 = 0x04;
-const TASK_SWITCHED: u8 = 0x08;
-const UNUSED_STATUS: u32 = 0xFFF0;
+impl Core<'_> {
+    /// As POPF and IRET do. The flags that the present level may not change keep their values.
+    #[inline(always)]
+    pub fn load_flags(&mut self, value: u32, is_32_bit: bool) {
+        let cpu = &mut self.cpu;
+        let mut kept = 0;
+        if cpu.privilege > 0 {
+            kept = IO_PRIVILEGE | if cpu.has_io_privilege() { 0 } else { INTERRUPT };
+        }
+        cpu.load_flags(value as u16 & !kept | cpu.flags & kept);
+        if is_32_bit {
+            cpu.checks_alignment = value & ALIGNMENT_CHECK != 0;
+        }
+        self.status = LazyFlags::from_bits(value as u16);
+    }
+
+    /// Whether the chain must end after the flags have been loaded, so that the run loop sees them.
+    #[inline(always)]
+    pub fn have_flags_changed_course(&self) -> bool {
+        self.cpu.flag(TRAP)
+            || self.cpu.checks_alignment
+            || (self.cpu.flag(INTERRUPT) && self.interrupt_pending)
+    }
+}
 
 #[inline(always)]
 pub fn nop(_: &mut Step) -> Flow {
@@ -22,25 +42,33 @@ pub fn nop(_: &mut Step) -> Flow {
 /// STC and CLC.
 #[inline(always)]
 pub fn set_carry<const IS_SET: bool>(step: &mut Step) -> Flow {
-    step.status = step.status.with_carry(IS_SET);
+    step.core.status = step.core.status.with_carry(IS_SET);
     Ok(Next::Follow)
 }
 
 #[inline(always)]
 pub fn cmc(step: &mut Step) -> Flow {
-    step.status = step.status.with_carry(!step.status.carry());
+    step.core.status = step.core.status.with_carry(!step.core.status.carry());
     Ok(Next::Follow)
 }
 
-/// CLD, STD and CLI.
+/// CLD and STD.
 #[inline(always)]
-pub fn set_control<const FLAG: u16, const IS_SET: bool>(step: &mut Step) -> Flow {
-    step.cpu().set_flag(FLAG, IS_SET);
+pub fn set_direction<const IS_SET: bool>(step: &mut Step) -> Flow {
+    step.cpu().set_flag(DIRECTION, IS_SET);
+    Ok(Next::Follow)
+}
+
+#[inline(always)]
+pub fn cli(step: &mut Step) -> Flow {
+    require(step.cpu().has_io_privilege(), GENERAL_PROTECTION, 0)?;
+    step.cpu().set_flag(INTERRUPT, false);
     Ok(Next::Follow)
 }
 
 #[inline(always)]
 pub fn sti(step: &mut Step) -> Flow {
+    require(step.cpu().has_io_privilege(), GENERAL_PROTECTION, 0)?;
     if !step.cpu().flag(INTERRUPT) {
         step.cpu().set_flag(INTERRUPT, true);
         step.set_shadow(Shadow::Interrupts);
@@ -48,75 +76,39 @@ pub fn sti(step: &mut Step) -> Flow {
     if step.core.interrupt_pending { step.leave(Exit::Pause) } else { Ok(Next::Follow) }
 }
 
+#[inline(always)]
+pub fn lahf(step: &mut Step) -> Flow {
+    let low = step.core.flags() as u8;
+    step.cpu().set(Reg8::Ah, low);
+    Ok(Next::Follow)
+}
+
+#[inline(always)]
+pub fn sahf(step: &mut Step) -> Flow {
+    let low = u16::from(step.cpu().get(Reg8::Ah));
+    step.core.status = LazyFlags::from_bits(step.core.status.bits() & flags::OVERFLOW | low);
+    Ok(Next::Follow)
+}
+
 /// Undocumented: AL becomes FF or 00, from the carry.
 pub fn salc(step: &mut Step) -> Flow {
-    let byte = if step.status.carry() { 0xFF } else { 0 };
+    let byte = if step.core.status.carry() { 0xFF } else { 0 };
     step.cpu().set(Reg8::Al, byte);
     Ok(Next::Follow)
 }
 
 pub fn hlt(step: &mut Step) -> Flow {
+    step.core.require_level_0()?;
     step.cpu().is_halted = true;
     step.leave(Exit::Stop(Stop::Halt))
 }
 
-/// An instruction for the coprocessor. There is no coprocessor, so nothing is stored.
-pub fn escape(step: &mut Step) -> Flow {
-    if step.cpu().machine_status & (EMULATE_COPROCESSOR | TASK_SWITCHED) != 0 {
-        return Err(Fault::Exception(NO_COPROCESSOR));
-    }
-    Ok(Next::Follow)
-}
-
-pub fn wait(step: &mut Step) -> Flow {
-    if !step.cpu().machine_status & (MONITOR_COPROCESSOR | TASK_SWITCHED) == 0 {
-        return Err(Fault::Exception(NO_COPROCESSOR));
-    }
-    Ok(Next::Follow)
-}
-
 /// An invalid instruction: raises the exception whose number is in the immediate.
 pub fn raise(step: &mut Step) -> Flow {
-    Err(Fault::Exception(step.operation.immediate as u8))
+    Err(Fault::Exception(step.operation.immediate as u8, 0))
 }
 
 #[inline(always)]
 pub fn request_service(step: &mut Step) -> Flow {
     step.leave(Exit::Stop(Stop::Service(step.operation.immediate as u8)))
-}
-
-/// SGDT and SIDT. The 286 fills the sixth byte with ones, by which programs tell it from a 386.
-pub fn store_table<const TABLE: usize>(step: &mut Step) -> Flow {
-    let Table { limit, base } = step.cpu().tables[TABLE];
-    for (at, word) in [(0, limit.into()), (2, base), (4, base >> 16 | 0xFF00)] {
-        step.write::<Word>(step.operation.segment, step.offset().wrapping_add(at), word)?;
-    }
-    Ok(Next::Follow)
-}
-
-/// LGDT and LIDT.
-pub fn load_table<const TABLE: usize>(step: &mut Step) -> Flow {
-    let [limit, low, high] = step.read_words(step.operation.segment, step.offset())?;
-    step.cpu().tables[TABLE] = Table { limit, base: u32::from(high & 0xFF) << 16 | u32::from(low) };
-    Ok(Next::Follow)
-}
-
-pub fn smsw<To: Destination>(step: &mut Step) -> Flow {
-    To::set::<Word>(step, UNUSED_STATUS | u32::from(step.core.cpu.machine_status))?;
-    Ok(Next::Follow)
-}
-
-pub fn lmsw<From: Source>(step: &mut Step) -> Flow {
-    let status = (From::get::<Word>(step)? & !UNUSED_STATUS) as u8;
-    if status & PROTECTION_ENABLE != 0 {
-        step.core.cpu.ip = step.operation.ip;
-        return Ok(Next::Leave(Exit::Stop(Stop::ProtectedMode)));
-    }
-    step.cpu().machine_status = status;
-    Ok(Next::Follow)
-}
-
-pub fn clts(step: &mut Step) -> Flow {
-    step.cpu().machine_status &= !TASK_SWITCHED;
-    Ok(Next::Follow)
 }

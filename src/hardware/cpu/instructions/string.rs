@@ -1,67 +1,76 @@
 //! The string instructions, alone and repeated.
 
 use super::arithmetic::difference;
-use super::transfer::{after_port, read_port, start_cycle, write_port};
+use super::control::{counter, set_counter};
 use crate::hardware::cpu::flags::DIRECTION;
-use crate::hardware::cpu::state::{Cpu, Register, Register::*, Segment, Segment::Es};
-use crate::hardware::cpu::step::{Exit, Fallible, Fault, Flow, Next, Step, Stop};
+use crate::hardware::cpu::registers::{Register, Register::*, Segment, Segment::Es};
+use crate::hardware::cpu::step::access::{self, Access};
+use crate::hardware::cpu::step::{Fallible, Flow, Next, Step};
 use crate::hardware::cpu::width::Width;
-use crate::hardware::memory::linear;
-use std::ops::Range;
 
 /// For fewer elements than this, preparing a block move takes longer than it saves.
-const SHORTEST_BLOCK: u16 = 12;
+const SHORTEST_BLOCK: u32 = 4;
+/// A longer repetition is done in parts, so that trying a block costs little where it fails.
+const LONGEST_BLOCK: u32 = 0x4000;
 
 pub trait StringOp: 'static {
     /// Whether the zero flag can end a repetition.
     const COMPARES: bool = false;
+    /// The registers that [`Self::in_block`] would have advanced. There are none if it does not exist.
+    const BLOCK_REGISTERS: &[Register] = &[];
 
     fn once<W: Width>(step: &mut Step) -> Fallible<()>;
 
-    /// Whether `count` iterations are faster with [`Self::in_block`].
-    #[inline(always)]
-    fn suits_block(_count: u16) -> bool {
-        false
-    }
-
-    /// Does `count` iterations at once, without advancing SI and DI. Returns the registers to advance.
-    fn in_block<W: Width>(_step: &mut Step, _count: u16) -> Option<&'static [Register]> {
+    /// Does `count` iterations at once, without advancing SI and DI.
+    fn in_block<W: Width>(_step: &mut Step, _count: u32) -> Option<()> {
         None
     }
 }
 
+/// SI or DI, or with 32-bit addresses ESI or EDI.
 #[inline(always)]
-fn advance<W: Width>(cpu: &mut Cpu, register: Register, count: u16) {
+pub fn index(step: &Step, register: Register) -> u32 {
+    step.core.cpu.dword(register) & step.operation.address_mask
+}
+
+#[inline(always)]
+pub fn advance<W: Width>(step: &mut Step, register: Register, count: u32) {
+    let cpu = &mut step.core.cpu;
     let stride = if cpu.flag(DIRECTION) { W::BYTES.wrapping_neg() } else { W::BYTES };
-    cpu.set_word(register, cpu[register].wrapping_add(stride.wrapping_mul(count)));
+    let moved = cpu.dword(register).wrapping_add(stride.wrapping_mul(count));
+    cpu.set_masked(register, moved, step.operation.address_mask);
 }
 
 #[inline(always)]
-fn read_source<W: Width>(step: &mut Step) -> Fallible<u32> {
-    step.read::<W>(step.operation.segment, step.core.cpu[Si])
+pub fn read_source<W: Width>(step: &mut Step) -> Fallible<u32> {
+    step.read::<W>(step.operation.segment, index(step, Si))
 }
 
 #[inline(always)]
-fn store<W: Width>(step: &mut Step, value: u32) -> Fallible<()> {
-    step.write::<W>(Es, step.core.cpu[Di], value)?;
-    advance::<W>(step.cpu(), Di, 1);
+pub fn store<W: Width>(step: &mut Step, value: u32) -> Fallible<()> {
+    step.write::<W>(Es, index(step, Di), value)?;
+    advance::<W>(step, Di, 1);
     Ok(())
 }
 
 #[inline(always)]
 fn compare<W: Width>(step: &mut Step, value: u32) -> Fallible<()> {
-    let other = step.read::<W>(Es, step.core.cpu[Di])?;
-    step.status = difference::<W>(value, other, false).1;
-    advance::<W>(step.cpu(), Di, 1);
+    let other = step.read::<W>(Es, index(step, Di))?;
+    step.core.status = difference::<W>(value, other, false).1;
+    advance::<W>(step, Di, 1);
     Ok(())
 }
 
-/// The addresses that `count` elements take up, unless they wrap around in their segment.
-fn span<W: Width>(cpu: &Cpu, segment: Segment, register: Register, count: u16) -> Option<Range<usize>> {
-    let beyond_first = (count - 1).checked_mul(W::BYTES)?;
-    let lowest = if cpu.flag(DIRECTION) { cpu[register].checked_sub(beyond_first)? } else { cpu[register] };
-    let highest = lowest.checked_add(beyond_first)?.checked_add(W::BYTES - 1)?;
-    Some(linear(cpu[segment], lowest) as usize..linear(cpu[segment], highest) as usize + 1)
+/// The lowest address of `count` elements, unless they wrap around or leave their segment.
+#[inline(always)]
+fn block_address<W: Width>(step: &Step, segment: Segment, register: Register, count: u32) -> Option<usize> {
+    let (first, length) = (index(step, register), count * W::BYTES);
+    let lowest = if step.core.cpu.flag(DIRECTION) { first.checked_sub(length - W::BYTES)? } else { first };
+    lowest.checked_add(length - 1).filter(|&last| last <= step.operation.address_mask)?;
+    let access = if register == Di { Access::Write } else { Access::Read };
+    let checked =
+        || step.core.check_access(segment, lowest, length, access).ok().map(|address| address as usize);
+    step.core.fast_address(segment, lowest, length, access).or_else(checked)
 }
 
 pub struct Movs;
@@ -71,73 +80,62 @@ pub struct Cmps;
 pub struct Scas;
 
 impl StringOp for Movs {
+    const BLOCK_REGISTERS: &[Register] = &[Si, Di];
+
     #[inline(always)]
     fn once<W: Width>(step: &mut Step) -> Fallible<()> {
         let value = read_source::<W>(step)?;
         store::<W>(step, value)?;
-        advance::<W>(step.cpu(), Si, 1);
+        advance::<W>(step, Si, 1);
         Ok(())
     }
 
-    #[inline(always)]
-    fn suits_block(count: u16) -> bool {
-        count >= SHORTEST_BLOCK
-    }
-
-    fn in_block<W: Width>(step: &mut Step, count: u16) -> Option<&'static [Register]> {
-        let core = &mut *step.core;
-        let source = span::<W>(&core.cpu, step.operation.segment, Si, count)?;
-        let target = span::<W>(&core.cpu, Es, Di, count)?;
+    #[inline]
+    fn in_block<W: Width>(step: &mut Step, count: u32) -> Option<()> {
+        let source = block_address::<W>(step, step.operation.segment, Si, count)?;
+        let target = block_address::<W>(step, Es, Di, count)?;
+        let (core, length) = (&mut *step.core, (count * W::BYTES) as usize);
         // A move that runs into its own output repeats a pattern, which a block move would not.
-        let (behind, ahead) = if core.cpu.flag(DIRECTION) { (&target, &source) } else { (&source, &target) };
-        if behind.start < ahead.start && ahead.start < behind.end {
+        let (behind, ahead) = if core.cpu.flag(DIRECTION) { (target, source) } else { (source, target) };
+        if behind < ahead && ahead - behind < length {
             return None;
         }
-        let is_done = if let Some(bytes) = core.io.flat_video(source.start, source.len()) {
-            match core.memory.for_block_write(target.clone()) {
-                Some(memory) => {
-                    memory[target].copy_from_slice(bytes);
-                    true
-                }
-                None => core.io.write_flat_video(target.start, &Vec::from(bytes)),
+        if let Some(bytes) = core.memory.ram(source, length) {
+            if core.memory.is_video(target, 1) {
+                return core.io.write_flat_video(target, bytes).then_some(());
             }
-        } else {
-            let bytes = core.memory.conventional().get(source.clone())?;
-            if !core.io.write_flat_video(target.start, bytes) {
-                core.memory.for_block_write(target.clone())?.copy_within(source, target.start);
-            }
-            true
-        };
-        is_done.then_some(&[Si, Di])
+            return core.memory.move_block(source, target, length);
+        }
+        let bytes = core.io.flat_video(source, length)?;
+        match core.memory.for_block_write(target, length) {
+            Some(memory) => memory.copy_from_slice(bytes),
+            None => core.io.write_flat_video(target, &Vec::from(bytes)).then_some(())?,
+        }
+        Some(())
     }
 }
 
 impl StringOp for Stos {
+    const BLOCK_REGISTERS: &[Register] = &[Di];
+
     #[inline(always)]
     fn once<W: Width>(step: &mut Step) -> Fallible<()> {
-        store::<W>(step, step.core.cpu.sized::<W>(Ax))
+        store::<W>(step, step.core.register::<W>(Ax))
     }
 
-    #[inline(always)]
-    fn suits_block(count: u16) -> bool {
-        count >= SHORTEST_BLOCK
-    }
-
-    fn in_block<W: Width>(step: &mut Step, count: u16) -> Option<&'static [Register]> {
-        let core = &mut *step.core;
-        let target = span::<W>(&core.cpu, Es, Di, count)?;
-        let word = core.cpu[Ax].to_le_bytes();
-        let pattern = &word[..W::BYTES.into()];
-        if let Some(memory) = core.memory.for_block_write(target.clone()) {
-            match *pattern {
-                [byte] => memory[target].fill(byte),
-                _ => memory[target].as_chunks_mut().0.fill(word),
+    #[inline]
+    fn in_block<W: Width>(step: &mut Step, count: u32) -> Option<()> {
+        let target = block_address::<W>(step, Es, Di, count)?;
+        let (core, size) = (&mut *step.core, W::BYTES as usize);
+        let (value, length) = (core.register::<W>(Ax), count as usize * size);
+        if let Some(memory) = core.memory.for_block_write(target, length) {
+            for element in memory.chunks_exact_mut(size) {
+                access::store::<W>(element, value);
             }
-        } else {
-            core.io.flat_video(target.start, target.len())?;
-            core.io.write_flat_video(target.start, &pattern.repeat(count.into())).then_some(())?;
+            return Some(());
         }
-        Some(&[Di])
+        core.io.flat_video(target, length)?;
+        core.io.write_flat_video(target, &value.to_le_bytes()[..size].repeat(count as usize)).then_some(())
     }
 }
 
@@ -145,8 +143,8 @@ impl StringOp for Lods {
     #[inline(always)]
     fn once<W: Width>(step: &mut Step) -> Fallible<()> {
         let value = read_source::<W>(step)?;
-        step.cpu().set_sized::<W>(Ax, value);
-        advance::<W>(step.cpu(), Si, 1);
+        step.core.set_register::<W>(Ax, value);
+        advance::<W>(step, Si, 1);
         Ok(())
     }
 }
@@ -158,7 +156,7 @@ impl StringOp for Cmps {
     fn once<W: Width>(step: &mut Step) -> Fallible<()> {
         let value = read_source::<W>(step)?;
         compare::<W>(step, value)?;
-        advance::<W>(step.cpu(), Si, 1);
+        advance::<W>(step, Si, 1);
         Ok(())
     }
 }
@@ -168,7 +166,7 @@ impl StringOp for Scas {
 
     #[inline(always)]
     fn once<W: Width>(step: &mut Step) -> Fallible<()> {
-        compare::<W>(step, step.core.cpu.sized::<W>(Ax))
+        compare::<W>(step, step.core.register::<W>(Ax))
     }
 }
 
@@ -185,21 +183,17 @@ pub fn single<Kind: StringOp, W: Width>(step: &mut Step) -> Flow {
 #[inline(always)]
 pub fn repeated<Kind: StringOp, W: Width>(step: &mut Step) -> Flow {
     let iteration_cycles = i64::from(step.operation.displacement);
-    let (wanted, available) = (step.cpu()[Cx], step.cycles_left + step.core.reserve);
-    let count = if i64::from(wanted) * iteration_cycles <= available {
-        wanted
-    } else {
-        ((available - 1) / iteration_cycles + 1) as u16
-    };
+    let (wanted, available) = (counter(step), step.cycles_left + step.core.reserve);
+    let mut count = wanted.min(LONGEST_BLOCK);
+    if i64::from(count) * iteration_cycles > available {
+        count = ((available - 1) / iteration_cycles + 1) as u32;
+    }
     let (mut done, mut has_stopped) = (0, false);
-    if Kind::suits_block(count) {
-        if !step.is_slow {
-            return Err(Fault::NeedsSlowPath);
+    if count >= SHORTEST_BLOCK && Kind::in_block::<W>(step, count).is_some() {
+        for &register in Kind::BLOCK_REGISTERS {
+            advance::<W>(step, register, count);
         }
-        for &register in Kind::in_block::<W>(step, count).unwrap_or_default() {
-            advance::<W>(step.cpu(), register, count);
-            done = count;
-        }
+        done = count;
     }
     while done < count && !has_stopped {
         match Kind::once::<W>(step) {
@@ -207,40 +201,16 @@ pub fn repeated<Kind: StringOp, W: Width>(step: &mut Step) -> Flow {
             Err(fault) if done == 0 => return Err(fault),
             Err(_) => break,
         }
-        has_stopped = Kind::COMPARES && step.status.zero() != (step.operation.immediate != 0);
+        has_stopped = Kind::COMPARES && step.core.status.zero() != (step.operation.immediate != 0);
         if step.is_slow && step.core.memory.watch.has_changed_code() {
             break;
         }
     }
-    step.core.cpu.set_word(Cx, wanted - done);
+    set_counter(step, wanted - done);
     step.cycles_left -= i64::from(done) * iteration_cycles;
     if done < wanted && !has_stopped {
         return Ok(Next::Again);
     }
     step.spend(step.core.timing.repeat.into());
     Ok(Next::Follow)
-}
-
-/// INS and OUTS. Under REP each iteration is a separate instruction, since a port access may move the next event.
-pub fn port_string<W: Width, const IS_INPUT: bool, const REPEATS: bool>(step: &mut Step) -> Flow {
-    if REPEATS && step.cpu()[Cx] == 0 {
-        return Ok(Next::Follow);
-    }
-    let (port, cycle) = (step.cpu()[Dx], start_cycle(step));
-    if IS_INPUT {
-        let value = read_port::<W>(step, port, cycle);
-        store::<W>(step, value)?;
-    } else {
-        let value = read_source::<W>(step)?;
-        write_port::<W>(step, port, value, cycle);
-        advance::<W>(step.cpu(), Si, 1);
-    }
-    if REPEATS {
-        step.cpu()[Cx] -= 1;
-    }
-    if !REPEATS || step.cpu()[Cx] == 0 {
-        return after_port(step);
-    }
-    step.core.cpu.ip = step.operation.ip;
-    Ok(if step.core.io.needs_attention() { Next::Leave(Exit::Stop(Stop::Attention)) } else { Next::Again })
 }

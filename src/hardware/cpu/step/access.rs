@@ -1,160 +1,214 @@
-//! An instruction's access to memory and the stack.
+//! An instruction's access to memory.
 
 use super::{Core, Fallible, Fault, Step};
-use crate::hardware::cpu::state::{FarPointer, Register::Sp, Segment};
+use crate::hardware::cpu::cache::mode_tag;
+use crate::hardware::cpu::instructions::exception::{GENERAL_PROTECTION, STACK_FAULT};
+use crate::hardware::cpu::registers::Segment;
+use crate::hardware::cpu::timing::Timing;
 use crate::hardware::cpu::width::{Width, Word};
-use crate::hardware::memory::linear;
 
-/// The 286 raises this for a word at offset FFFFh, where the 8086 wraps to offset 0.
-pub const SEGMENT_OVERRUN: u8 = 0x0D;
+#[derive(Clone, Copy, PartialEq)]
+pub enum Access {
+    Read,
+    Write,
+}
+
+/// The number in 1, 2 or 4 bytes.
+#[inline(always)]
+pub fn load<W: Width>(bytes: &[u8]) -> u32 {
+    match W::BYTES {
+        1 => bytes[0].into(),
+        2 => u16::from_le_bytes([bytes[0], bytes[1]]).into(),
+        _ => u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]),
+    }
+}
+
+#[inline(always)]
+pub fn store<W: Width>(bytes: &mut [u8], value: u32) {
+    let length = W::BYTES as usize;
+    bytes[..length].copy_from_slice(&value.to_le_bytes()[..length]);
+}
 
 impl Core<'_> {
-    pub fn read_byte(&mut self, address: u32) -> u8 {
-        let address = self.memory.physical(address);
-        self.memory.read(address).unwrap_or_else(|| self.io.read_video(address))
+    /// Call this when a segment's limit or rights have changed.
+    #[inline]
+    pub fn update_limits(&mut self, segment: Segment) {
+        let descriptor = self.cpu.descriptor(segment);
+        let rights = descriptor.rights;
+        // A stack pointer of 16 bits wraps only on the slow path.
+        let limit = if segment == Segment::Ss {
+            descriptor.limit.min(rights.offset_mask())
+        } else {
+            descriptor.limit
+        };
+        let limit = if rights.expands_down() || self.is_journaling { 0 } else { u64::from(limit) };
+        self.read_limits[segment as usize] = if rights.is_readable() { limit } else { 0 };
+        self.write_limits[segment as usize] = if rights.is_writable() { limit } else { 0 };
+        match segment {
+            Segment::Ss => self.stack_mask = rights.offset_mask(),
+            Segment::Cs => {
+                self.code_limit = descriptor.limit.min(rights.offset_mask());
+                self.mode_tag = mode_tag(&self.cpu);
+                self.timing = Timing::of(&self.cpu);
+            }
+            _ => {}
+        }
     }
 
-    pub fn write_byte(&mut self, address: u32, byte: u8) {
+    pub fn update_all_limits(&mut self) {
+        for segment in Segment::ALL {
+            self.update_limits(segment);
+        }
+    }
+
+    /// The linear address of an access, if it lies within the limit for the fast path.
+    #[inline(always)]
+    pub fn fast_address(&self, segment: Segment, offset: u32, length: u32, access: Access) -> Option<usize> {
+        let limits = if access == Access::Write { &self.write_limits } else { &self.read_limits };
+        let is_within = u64::from(offset) + u64::from(length) <= limits[segment as usize];
+        is_within.then(|| self.cpu.base(segment).wrapping_add(offset) as usize)
+    }
+
+    /// The linear address of an access, or the exception that it raises. The 8086 checks nothing.
+    pub fn check_access(&self, segment: Segment, offset: u32, length: u32, access: Access) -> Fallible<u32> {
+        let descriptor = self.cpu.descriptor(segment);
+        let rights = descriptor.rights;
+        let is_allowed = if access == Access::Write { rights.is_writable() } else { rights.is_readable() };
+        if (is_allowed && descriptor.contains(offset, length)) || self.cpu.is_8086() {
+            return Ok(descriptor.base.wrapping_add(offset));
+        }
+        let is_stack_fault = segment == Segment::Ss && self.cpu.is_486();
+        Err(Fault::Exception(if is_stack_fault { STACK_FAULT } else { GENERAL_PROTECTION }, 0))
+    }
+
+    fn read_byte(&mut self, address: u32) -> u8 {
+        let address = self.memory.physical(address);
+        self.memory.read(address).unwrap_or_else(|| self.io.read_video(address, 1) as u8)
+    }
+
+    fn write_byte(&mut self, address: u32, byte: u8) {
         let address = self.memory.physical(address);
         if !self.memory.write(address, byte) {
-            self.io.write_video(address, byte);
+            self.io.write_video(address, 1, byte.into());
         }
     }
 
-    #[inline(always)]
-    fn is_video_word(&self, at: FarPointer) -> bool {
-        at.offset != u16::MAX && self.memory.is_video(at.linear() as usize, 2)
-    }
-
-    #[inline(always)]
-    pub fn read_word(&mut self, at: FarPointer) -> u16 {
-        if self.is_video_word(at) {
-            self.io.read_video_word(at.linear() as usize)
-        } else {
-            self.read_bytes(at)
+    /// Reads at a linear address, with no checks.
+    #[inline(never)]
+    pub fn read_linear<W: Width>(&mut self, address: u32) -> u32 {
+        if let Some(bytes) = self.memory.ram(address as usize, W::BYTES as usize) {
+            return load::<W>(bytes);
         }
-    }
-
-    #[inline(always)]
-    pub fn write_word(&mut self, at: FarPointer, word: u16) {
-        if self.is_video_word(at) {
-            self.io.write_video_word(at.linear() as usize, word);
-        } else {
-            self.write_bytes(at, word.to_le_bytes());
-        }
+        (0..W::BYTES)
+            .fold(0, |value, at| value | u32::from(self.read_byte(address.wrapping_add(at))) << (8 * at))
     }
 
     #[inline(never)]
-    fn read_bytes(&mut self, at: FarPointer) -> u16 {
-        u16::from_le_bytes([self.read_byte(at.linear()), self.read_byte(at.plus(1).linear())])
+    pub fn write_linear<W: Width>(&mut self, address: u32, value: u32) {
+        match self.memory.unwatched(address as usize, W::BYTES as usize) {
+            Some(bytes) if !self.is_journaling => store::<W>(bytes, value),
+            _ => {
+                for at in 0..W::BYTES {
+                    self.write_byte(address.wrapping_add(at), (value >> (8 * at)) as u8);
+                }
+            }
+        }
+    }
+
+    /// Whether this is the 8086's word at offset FFFFh, whose high byte is at offset 0.
+    fn wraps<W: Width>(&self, offset: u32) -> bool {
+        W::BYTES == 2 && offset == 0xFFFF && self.cpu.is_8086()
     }
 
     #[inline(never)]
-    fn write_bytes(&mut self, at: FarPointer, [low, high]: [u8; 2]) {
-        self.write_byte(at.linear(), low);
-        self.write_byte(at.plus(1).linear(), high);
+    pub fn read<W: Width>(&mut self, segment: Segment, offset: u32) -> Fallible<u32> {
+        let address = self.check_access(segment, offset, W::BYTES, Access::Read)?;
+        if self.wraps::<W>(offset) {
+            return Ok(u16::from_le_bytes([self.read_byte(address), self.read_byte(address - offset)]).into());
+        }
+        Ok(self.read_linear::<W>(address))
+    }
+
+    #[inline(never)]
+    pub fn write<W: Width>(&mut self, segment: Segment, offset: u32, value: u32) -> Fallible<()> {
+        let address = self.check_access(segment, offset, W::BYTES, Access::Write)?;
+        if self.wraps::<W>(offset) {
+            self.write_byte(address, value as u8);
+            self.write_byte(address - offset, (value >> 8) as u8);
+        } else {
+            self.write_linear::<W>(address, value);
+        }
+        Ok(())
+    }
+
+    /// The address of an access to video memory that needs no further check.
+    #[inline(always)]
+    fn video_address<W: Width>(&self, segment: Segment, offset: u32, access: Access) -> Option<usize> {
+        let address = self.fast_address(segment, offset, W::BYTES, access)?;
+        self.memory.is_video(address, W::BYTES as usize).then_some(address)
     }
 }
 
 impl Step<'_, '_> {
     /// The offset that the ModR/M byte gives.
     #[inline(always)]
-    pub fn offset(&self) -> u16 {
+    pub fn offset(&self) -> u32 {
         let (cpu, operation) = (&self.core.cpu, self.operation);
-        cpu.word(operation.base)
-            .wrapping_add(cpu.word(operation.index))
-            .wrapping_add(operation.displacement.into()) as u16
+        let indexed = cpu.dword(operation.index).wrapping_mul(operation.scale.into());
+        cpu.dword(operation.base).wrapping_add(operation.displacement).wrapping_add(indexed)
+            & operation.address_mask
+    }
+
+    /// That offset plus `distance`.
+    #[inline(always)]
+    pub fn offset_plus(&self, distance: u32) -> u32 {
+        self.offset().wrapping_add(distance) & self.operation.address_mask
+    }
+
+    /// The bytes that a fast read reaches.
+    #[inline(always)]
+    pub fn readable(&self, segment: Segment, offset: u32, length: u32) -> Fallible<&[u8]> {
+        let address =
+            self.core.fast_address(segment, offset, length, Access::Read).ok_or(Fault::NeedsSlowPath)?;
+        self.core.memory.ram(address, length as usize).ok_or(Fault::NeedsSlowPath)
     }
 
     #[inline(always)]
-    fn check_limit<W: Width>(&self, offset: u16) -> Fallible<()> {
-        let overruns = offset.checked_add(W::BYTES - 1).is_none();
-        if overruns && !(self.is_slow && self.core.cpu.is_8086()) {
-            return Err(Fault::Exception(SEGMENT_OVERRUN));
-        }
-        Ok(())
+    pub fn writable(&mut self, segment: Segment, offset: u32, length: u32) -> Fallible<&mut [u8]> {
+        let address =
+            self.core.fast_address(segment, offset, length, Access::Write).ok_or(Fault::NeedsSlowPath)?;
+        self.core.memory.unwatched(address, length as usize).ok_or(Fault::NeedsSlowPath)
     }
 
     #[cfg_attr(not(any(unoptimised, debug_assertions)), inline(always))]
-    pub fn read<W: Width>(&mut self, segment: Segment, offset: u16) -> Fallible<u32> {
-        self.check_limit::<W>(offset)?;
-        let at = FarPointer::new(self.core.cpu[segment], offset);
-        if self.is_slow {
-            return Ok(match W::BYTES {
-                1 => self.core.read_byte(at.linear()).into(),
-                _ => self.core.read_word(at).into(),
-            });
+    pub fn read<W: Width>(&mut self, segment: Segment, offset: u32) -> Fallible<u32> {
+        if !self.is_slow {
+            return self.readable(segment, offset, W::BYTES).map(load::<W>);
         }
-        let address = self.core.cpu.address(segment, offset);
-        match self.core.memory.conventional().get(address..address + usize::from(W::BYTES)) {
-            Some(&[byte]) => Ok(byte.into()),
-            Some(&[low, high]) => Ok(u16::from_le_bytes([low, high]).into()),
-            _ => Err(Fault::NeedsSlowPath),
+        match self.core.video_address::<W>(segment, offset, Access::Read) {
+            Some(address) => Ok(self.core.io.read_video(address, W::BYTES) & W::MASK),
+            None => Ok(self.core.read::<W>(segment, offset)? & W::MASK),
         }
     }
 
     #[cfg_attr(not(any(unoptimised, debug_assertions)), inline(always))]
-    pub fn write<W: Width>(&mut self, segment: Segment, offset: u16, value: u32) -> Fallible<()> {
-        self.check_limit::<W>(offset)?;
-        let at = FarPointer::new(self.core.cpu[segment], offset);
-        let (memory, address) = (&mut *self.core.memory, self.core.cpu.address(segment, offset));
-        match (self.is_slow, W::BYTES) {
-            (true, 1) => self.core.write_byte(at.linear(), value as u8),
-            (true, _) => self.core.write_word(at, value as u16),
-            (false, 1) => *memory.unwatched(address).ok_or(Fault::NeedsSlowPath)? = [value as u8],
-            (false, _) => {
-                *memory.unwatched(address).ok_or(Fault::NeedsSlowPath)? = (value as u16).to_le_bytes()
-            }
+    pub fn write<W: Width>(&mut self, segment: Segment, offset: u32, value: u32) -> Fallible<()> {
+        if !self.is_slow {
+            store::<W>(self.writable(segment, offset, W::BYTES)?, value);
+            return Ok(());
+        }
+        match self.core.video_address::<W>(segment, offset, Access::Write) {
+            Some(address) => self.core.io.write_video(address, W::BYTES, value),
+            None => self.core.write::<W>(segment, offset, value)?,
         }
         Ok(())
     }
 
-    /// Reads consecutive words.
+    /// The selector and the offset that are stored at the ModR/M byte's address.
     #[inline(always)]
-    pub fn read_words<const COUNT: usize>(
-        &mut self,
-        segment: Segment,
-        offset: u16,
-    ) -> Fallible<[u16; COUNT]> {
-        let mut words = [0; COUNT];
-        for (number, word) in words.iter_mut().enumerate() {
-            *word = self.read::<Word>(segment, offset.wrapping_add(2 * number as u16))? as u16;
-        }
-        Ok(words)
-    }
-
-    /// The two words at the ModR/M byte's address.
-    #[inline(always)]
-    pub fn read_pointer(&mut self) -> Fallible<FarPointer> {
-        let [offset, segment] = self.read_words(self.operation.segment, self.offset())?;
-        Ok(FarPointer::new(segment, offset))
-    }
-
-    /// Pushes the words in their order. The fast copy writes all of them or none.
-    #[inline(always)]
-    pub fn push<const COUNT: usize>(&mut self, words: [u16; COUNT]) -> Fallible<()> {
-        let mut top = self.core.cpu[Sp];
-        if !self.is_slow && COUNT > 1 {
-            let bottom = top.checked_sub(2 * COUNT as u16).ok_or(Fault::NeedsSlowPath)?;
-            let address = linear(self.core.cpu[Segment::Ss], bottom) as usize;
-            for number in 0..COUNT {
-                self.core.memory.unwatched::<2>(address + 2 * number).ok_or(Fault::NeedsSlowPath)?;
-            }
-        }
-        for &word in &words {
-            top = top.wrapping_sub(2);
-            self.write::<Word>(Segment::Ss, top, word.into())?;
-        }
-        self.core.cpu.set_word(Sp, top);
-        Ok(())
-    }
-
-    /// Pops words, the topmost first.
-    #[inline(always)]
-    pub fn pop<const COUNT: usize>(&mut self) -> Fallible<[u16; COUNT]> {
-        let top = self.core.cpu[Sp];
-        let words = self.read_words(Segment::Ss, top)?;
-        self.core.cpu.set_word(Sp, top.wrapping_add(2 * COUNT as u16));
-        Ok(words)
+    pub fn read_pointer<W: Width>(&mut self) -> Fallible<(u16, u32)> {
+        let segment = self.operation.segment;
+        let offset = self.read::<W>(segment, self.offset())?;
+        Ok((self.read::<Word>(segment, self.offset_plus(W::BYTES))? as u16, offset))
     }
 }

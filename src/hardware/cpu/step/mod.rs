@@ -1,43 +1,40 @@
 //! A decoded operation, what it works on, and how one leads to the next.
 //!
-//! An instruction's function is compiled twice. The fast copy handles only conventional memory that holds
+//! An instruction's function is compiled twice. The fast copy handles only plain RAM that holds
 //! no code, and so makes no calls. On any other access it fails, and the slow copy restarts the
 //! instruction. So a function must change no register before its last access to memory. Exceptions
 //! need the same rule.
 
 pub mod access;
 pub mod operands;
+mod stack;
 
-use super::flags::LazyFlags;
-use super::state::{Cpu, FarPointer, Register, Segment, Shadow};
+use super::cache::Starts;
+use super::flags::{self, ALIGNMENT_CHECK, LazyFlags};
+use super::registers::{FarPointer, Register, Segment};
+use super::state::{Cpu, Shadow};
 use super::timing::Timing;
-use crate::hardware::memory::{ADDRESS_SPACE, Memory};
+use crate::hardware::memory::Memory;
 
-/// The cache holds this many operations.
-pub const CAPACITY: usize = 1 << 15;
-/// The index that stands for no operation.
-pub const UNKNOWN: u16 = 0;
+/// The link of a branch that has not been taken yet.
+pub const UNLINKED: u32 = u32::MAX;
 
-/// The rank of a form that is not among the commonest.
+/// The rank of a form that the dispatcher does not list.
 pub const UNCOMMON: u8 = u8::MAX;
-
-pub type Operations = [Operation; CAPACITY];
-/// For each address, the index of the operation that begins there.
-pub type Starts = [u16; ADDRESS_SPACE];
 
 /// The devices, as the processor sees them. `cycles` is the time of the access.
 pub trait IoBus {
-    fn read_video(&mut self, address: usize) -> u8;
-    fn write_video(&mut self, address: usize, byte: u8);
-    /// The low byte first.
-    fn read_video_word(&mut self, address: usize) -> u16;
-    fn write_video_word(&mut self, address: usize, word: u16);
+    /// Reads 1, 2 or 4 bytes, the lowest first.
+    fn read_video(&mut self, address: usize, length: u32) -> u32;
+    fn write_video(&mut self, address: usize, length: u32, value: u32);
     /// Video memory to read, if the whole range is in the adapter's flat window.
     fn flat_video(&self, address: usize, length: usize) -> Option<&[u8]>;
     /// Writes a block, or returns false if the range is not wholly in the flat window.
     fn write_flat_video(&mut self, address: usize, bytes: &[u8]) -> bool;
     fn read_port(&mut self, port: u16, cycles: u64) -> u8;
     fn write_port(&mut self, port: u16, byte: u8, cycles: u64);
+    /// Sets the x87's error pin. Returns whether the board has told it to ignore the error.
+    fn set_x87_error(&mut self, has_error: bool) -> bool;
     /// Whether an access may have moved the next event or raised an interrupt.
     fn needs_attention(&self) -> bool;
 }
@@ -51,8 +48,12 @@ pub enum Stop {
     Halt,
     /// Code in ROM requests the service of this number. IP is past the request.
     Service(u8),
-    /// IP is at the instruction that would leave real mode.
-    ProtectedMode,
+    /// IP is at an instruction that needs this.
+    Unsupported(Feature),
+    /// The instruction at this address computes with an x87, and there is none. IP is past it.
+    NoX87(FarPointer),
+    /// Neither this exception nor the double fault after it could be delivered.
+    Shutdown(u8),
     /// The instruction at this address has gone to 0000:0000, where the vector table is.
     NullJump(FarPointer),
     /// This interrupt has been taken, and its vector is 0000:0000.
@@ -61,16 +62,33 @@ pub enum Stop {
     Repeated,
 }
 
+/// What a program may need, and the processor lacks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Feature {
+    /// On the 286.
+    ProtectedMode,
+    Paging,
+    TaskSwitching,
+    Virtual8086,
+    AlignmentChecks,
+    Breakpoints,
+}
+
 /// Why a chain of operations has ended. IP is at the next instruction to run.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Exit {
     /// The cycles are spent, or the next instruction has to be looked up.
     Pause,
     /// The switch dispatcher is to continue with the operation at this index.
-    Before(u16),
+    Before(u32),
+    /// The next instruction has to be decoded.
+    Decode,
     /// The branch at this index is taken for the first time.
-    Unlinked(u16),
-    Interrupt(u8),
+    Unlinked(u32),
+    /// An instruction has entered an interrupt's handler, so no single step follows it.
+    Interrupted,
+    /// With its error code.
+    Exception(u8, u16),
     Stop(Stop),
 }
 
@@ -80,8 +98,8 @@ pub enum Next {
     Follow,
     /// At the fixed target in the operation.
     Branch,
-    /// At CS:IP, which the instruction has set.
-    Jump,
+    /// At this offset in CS.
+    Jump(u32),
     /// At the same instruction, whose repetition is not finished.
     Again,
     /// Outside the chain. The instruction has set IP.
@@ -92,16 +110,17 @@ pub enum Next {
 pub enum Fault {
     /// The fast copy cannot perform this access.
     NeedsSlowPath,
-    /// The interrupt of this number, which returns to the instruction itself.
-    Exception(u8),
+    /// The interrupt of this number, which returns to the instruction itself, and its error code.
+    Exception(u8, u16),
+    Unsupported(Feature),
 }
 
 pub type Fallible<T> = Result<T, Fault>;
 pub type Flow = Fallible<Next>;
 
-/// All that changes with each instruction is an argument, and so stays in the host's registers:
-/// the operation's index, the cycles left, and the status flags.
-pub type Handler = fn(&mut Core, &Operations, usize, i64, LazyFlags);
+/// Runs the first of the operations, and those that follow, for this many cycles. The arguments are few, so that
+/// they and a handler's own values all fit in the host's registers.
+pub type Handler = fn(&mut Core, &[Operation], i64);
 
 /// The two copies of an instruction's function.
 #[derive(Clone, Copy)]
@@ -121,19 +140,20 @@ impl Form {
 #[derive(Clone, Copy)]
 #[cfg_attr(target_pointer_width = "32", repr(align(32)))]
 pub struct Operation {
-    /// The fields of its [`Form`]. Stored separately, they let an operation fit in 32 bytes.
-    pub fast: Handler,
-    pub slow: Handler,
-    pub rank: u8,
-    pub ip: u16,
-    pub next_ip: u16,
-    /// Of an address. In a branch it is the cycles that taking it adds, and under REP those of one iteration.
-    pub displacement: u16,
+    /// Its form's fast copy, or a handler that runs the next operation too.
+    pub handler: Handler,
+    pub ip: u32,
+    /// Of an address. In a branch it is the index of the target's operation, and under REP an iteration's cycles.
+    pub displacement: u32,
     /// In a branch, the target.
-    pub immediate: u16,
-    /// The index of the operation at a branch's target, once that is known.
-    pub link: u16,
+    pub immediate: u32,
+    /// The largest offset that the address size allows.
+    pub address_mask: u32,
+    pub rank: u8,
+    pub length: u8,
     pub cycles: u8,
+    /// The factor of the index. In a branch it is the cycles that taking it adds.
+    pub scale: u8,
     /// The reg field of the ModR/M byte.
     pub register: Register,
     /// The r/m field's register, or the first of the two in an address.
@@ -146,11 +166,27 @@ pub struct Operation {
 pub struct Core<'a> {
     /// Its status flags and cycles are out of date until the chain ends.
     pub cpu: Cpu,
+    pub status: LazyFlags,
+    /// For each segment, the offset at which a fast read must have ended, and a fast write.
+    pub read_limits: [u64; 6],
+    pub write_limits: [u64; 6],
+    /// The largest values of the stack pointer and the instruction pointer.
+    pub stack_mask: u32,
+    pub code_limit: u32,
+    /// FFFFh. See [`Self::set_register`].
+    pub word_mask: u32,
+    /// The tag in [`Starts`] of code for the present mode.
+    pub mode_tag: u32,
     pub memory: &'a mut Memory,
     pub io: &'a mut dyn IoBus,
-    pub starts: &'a mut Starts,
+    pub operations: &'a [Operation],
+    /// The form of each operation.
+    pub forms: &'a [Form],
+    pub starts: &'a Starts,
     pub timing: &'static Timing,
     pub interrupt_pending: bool,
+    /// Whether every access takes the slow path, which keeps the journal of writes.
+    pub is_journaling: bool,
     /// Only unit tests read it.
     pub uses_switch: bool,
     /// The cycle at which the chain's cycles run out, and how many more there are until the deadline.
@@ -158,15 +194,36 @@ pub struct Core<'a> {
     pub reserve: i64,
     /// The last interrupt shadow, and the cycle at which the instruction that set it ended.
     pub shadow: (Shadow, u64),
-    pub status: LazyFlags,
     pub exit: Exit,
+}
+
+impl<'a> Core<'a> {
+    /// EFLAGS, as it is pushed.
+    #[inline(always)]
+    pub fn flags(&self) -> u32 {
+        let low = self.cpu.flags & !flags::STATUS | self.status.bits() | self.cpu.fixed_flags();
+        u32::from(low) | (u32::from(self.cpu.checks_alignment) * ALIGNMENT_CHECK)
+    }
+
+    /// The operations from that of the instruction at `ip` on, if it has been decoded.
+    #[inline(always)]
+    pub fn operations_at(&self, ip: u32) -> Option<&'a [Operation]> {
+        let index = self.starts.get(self.cpu.base(Segment::Cs).wrapping_add(ip) as usize) ^ self.mode_tag;
+        // The same bytes may have been decoded for another segment, with other offsets.
+        (self.operations.get(index as usize)?.ip == ip).then(|| &self.operations[index as usize..])
+    }
+
+    /// The index of the first of `operations`.
+    #[inline(always)]
+    pub fn index_of(&self, operations: &[Operation]) -> usize {
+        self.operations.len() - operations.len()
+    }
 }
 
 /// One instruction while it runs.
 pub struct Step<'a, 'core> {
     pub core: &'a mut Core<'core>,
     pub operation: &'a Operation,
-    pub status: LazyFlags,
     /// After the operation's own cycles.
     pub cycles_left: i64,
     pub is_slow: bool,
@@ -189,10 +246,21 @@ impl Step<'_, '_> {
         self.core.chain_ends.wrapping_sub_signed(self.cycles_left)
     }
 
+    /// Lets only the slow copy go on.
+    #[inline(always)]
+    pub fn need_slow_path(&self) -> Fallible<()> {
+        if self.is_slow { Ok(()) } else { Err(Fault::NeedsSlowPath) }
+    }
+
+    #[inline(always)]
+    pub fn next_ip(&self) -> u32 {
+        self.operation.ip.wrapping_add(self.operation.length.into())
+    }
+
     /// Ends the chain after this instruction.
     #[inline(always)]
     pub fn leave(&mut self, exit: Exit) -> Flow {
-        self.core.cpu.ip = self.operation.next_ip;
+        self.core.cpu.ip = self.next_ip() & self.core.cpu.descriptor(Segment::Cs).rights.offset_mask();
         Ok(Next::Leave(exit))
     }
 

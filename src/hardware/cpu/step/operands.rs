@@ -1,10 +1,13 @@
 //! The kinds of operand, as types, so that an instruction is written once for all of them.
 
-use super::{Fallible, Step};
-use crate::hardware::cpu::state::{Cpu, Register};
+use super::{Core, Fallible, Step};
+use crate::hardware::cpu::registers::Register;
 use crate::hardware::cpu::width::Width;
 
 pub trait Source: 'static {
+    const IS_MEMORY: bool = false;
+    const IS_IMMEDIATE: bool = false;
+
     fn get<W: Width>(step: &mut Step) -> Fallible<u32>;
 }
 
@@ -25,21 +28,24 @@ pub struct One;
 /// The count of a shift by CL.
 pub struct Count;
 
-impl Cpu {
-    /// The byte or word register of that number.
+impl Core<'_> {
+    /// The register of that number and width.
     #[inline(always)]
-    pub fn sized<W: Width>(&self, register: Register) -> u32 {
+    pub fn register<W: Width>(&self, register: Register) -> u32 {
         match W::BYTES {
-            1 => self.numbered_byte(register as usize).into(),
-            _ => self.word(register),
+            1 => self.cpu.numbered_byte(register as usize).into(),
+            _ => self.cpu.dword(register) & W::MASK,
         }
     }
 
+    /// A host forwards a whole stored register to the next load at once, but stalls after a partial store.
+    /// The mask of a word is a variable, so that the compiler cannot turn this into one.
     #[inline(always)]
-    pub fn set_sized<W: Width>(&mut self, register: Register, value: u32) {
+    pub fn set_register<W: Width>(&mut self, register: Register, value: u32) {
         match W::BYTES {
-            1 => self.set_numbered_byte(register as usize, value as u8),
-            _ => self.set_word(register, value as u16),
+            1 => self.cpu.set_numbered_byte(register as usize, value as u8),
+            2 => self.cpu.set_masked(register, value, self.word_mask),
+            _ => self.cpu.set_dword(register, value),
         }
     }
 }
@@ -47,14 +53,14 @@ impl Cpu {
 impl Source for Reg {
     #[inline(always)]
     fn get<W: Width>(step: &mut Step) -> Fallible<u32> {
-        Ok(step.core.cpu.sized::<W>(step.operation.register))
+        Ok(step.core.register::<W>(step.operation.register))
     }
 }
 
 impl Destination for Reg {
     #[inline(always)]
     fn set<W: Width>(step: &mut Step, value: u32) -> Fallible<()> {
-        step.core.cpu.set_sized::<W>(step.operation.register, value);
+        step.core.set_register::<W>(step.operation.register, value);
         Ok(())
     }
 }
@@ -62,19 +68,21 @@ impl Destination for Reg {
 impl Source for RmReg {
     #[inline(always)]
     fn get<W: Width>(step: &mut Step) -> Fallible<u32> {
-        Ok(step.core.cpu.sized::<W>(step.operation.base))
+        Ok(step.core.register::<W>(step.operation.base))
     }
 }
 
 impl Destination for RmReg {
     #[inline(always)]
     fn set<W: Width>(step: &mut Step, value: u32) -> Fallible<()> {
-        step.core.cpu.set_sized::<W>(step.operation.base, value);
+        step.core.set_register::<W>(step.operation.base, value);
         Ok(())
     }
 }
 
 impl Source for Mem {
+    const IS_MEMORY: bool = true;
+
     #[inline(always)]
     fn get<W: Width>(step: &mut Step) -> Fallible<u32> {
         step.read::<W>(step.operation.segment, step.offset())
@@ -89,9 +97,11 @@ impl Destination for Mem {
 }
 
 impl Source for Imm {
+    const IS_IMMEDIATE: bool = true;
+
     #[inline(always)]
     fn get<W: Width>(step: &mut Step) -> Fallible<u32> {
-        Ok(u32::from(step.operation.immediate) & W::MASK)
+        Ok(step.operation.immediate & W::MASK)
     }
 }
 
@@ -105,6 +115,6 @@ impl Source for One {
 impl Source for Count {
     #[inline(always)]
     fn get<W: Width>(step: &mut Step) -> Fallible<u32> {
-        Ok(step.core.cpu.sized::<W>(Register::Cx))
+        Ok(step.core.register::<W>(Register::Cx))
     }
 }
