@@ -7,6 +7,7 @@ pub use watch::WriteWatch;
 
 use super::block::Block;
 use serde::{Deserialize, Serialize};
+use std::ops::Range;
 
 /// Where conventional memory ends.
 pub const CONVENTIONAL: usize = 0xA_0000;
@@ -18,7 +19,7 @@ pub const ADDRESS_SPACE: usize = 0x11_0000;
 pub const MAX_RAM: usize = 16 * MEGABYTE;
 pub const PAGE_SIZE: usize = 0x4000;
 /// The only RAM from which code can request a service, as code in ROM can. DOS keeps its drivers' entries here.
-pub const DRIVER_AREA: std::ops::Range<usize> = 0x900..0x980;
+pub const DRIVER_AREA: Range<usize> = 0x900..0x980;
 /// What a read gives where no device answers.
 pub const OPEN_BUS: u8 = 0xFF;
 const UPPER_PAGES: usize = (ADDRESS_SPACE - CONVENTIONAL) / PAGE_SIZE;
@@ -29,6 +30,17 @@ const GROWTH: usize = 0x1_0000;
 #[inline(always)]
 pub const fn linear(segment: u16, offset: u16) -> u32 {
     ((segment as u32) << 4) + offset as u32
+}
+
+#[inline(always)]
+fn span(address: usize, length: usize) -> Range<usize> {
+    address..address.wrapping_add(length)
+}
+
+/// An address below extended memory wraps to an offset far beyond its end.
+#[inline(always)]
+fn extended_span(address: usize, length: usize) -> Range<usize> {
+    span((address as u32).wrapping_sub(ADDRESS_SPACE as u32) as usize, length)
 }
 
 /// Identifies 16 KB of memory that a page can map.
@@ -236,20 +248,12 @@ impl Memory {
     /// These bytes, if they are all conventional memory, or all extended memory that has been allocated.
     #[inline(always)]
     pub fn ram(&self, address: usize, length: usize) -> Option<&[u8]> {
-        let end = address.wrapping_add(length);
-        if end <= CONVENTIONAL {
-            return self.conventional.get(address..end);
-        }
-        self.extended.get(address.checked_sub(ADDRESS_SPACE)?..end - ADDRESS_SPACE.min(end))
+        self.conventional.get(span(address, length)).or_else(#[inline(always)] || self.extended.get(extended_span(address, length)))
     }
 
     #[inline(always)]
     fn ram_mut(&mut self, address: usize, length: usize) -> Option<&mut [u8]> {
-        let end = address.wrapping_add(length);
-        if end <= CONVENTIONAL {
-            return self.conventional.get_mut(address..end);
-        }
-        self.extended.get_mut(address.checked_sub(ADDRESS_SPACE)?..end - ADDRESS_SPACE.min(end))
+        self.conventional.get_mut(span(address, length)).or_else(#[inline(always)] || self.extended.get_mut(extended_span(address, length)))
     }
 
     /// A few bytes of [`Self::ram`] that may be changed directly, because no decoded instruction lies in them.

@@ -4,7 +4,7 @@ use super::exception::{NO_COPROCESSOR, X87_ERROR};
 use crate::hardware::cpu::protection::require;
 use crate::hardware::cpu::registers::{FarPointer, Register::Ax, Segment::Cs};
 use crate::hardware::cpu::state::cr0;
-use crate::hardware::cpu::step::access::Access;
+use crate::hardware::cpu::step::access::{Access, first};
 use crate::hardware::cpu::step::{Exit, Fallible, Fault, Flow, Next, Step, Stop};
 use crate::hardware::cpu::width::{Byte, Word};
 use crate::hardware::x87::{Instruction, Operand, Origin};
@@ -84,11 +84,12 @@ pub fn x87<const LENGTH: usize, const STORES: bool>(step: &mut Step) -> Flow {
     if STORES {
         step.writable(segment, origin.data_offset, LENGTH as u32)?;
     } else if LENGTH > 0 {
-        operand.copy_from_slice(step.readable(segment, origin.data_offset, LENGTH as u32)?);
+        let bytes = step.readable(segment, origin.data_offset, LENGTH as u32)?;
+operand = *bytes.first_chunk().ok_or(Fault::NeedsSlowPath)?;
     }
     let instruction = Instruction::from_bits(step.operation.immediate);
     if step.core.cpu.x87.execute(instruction, &mut operand, &origin) && STORES {
-        step.writable(segment, origin.data_offset, LENGTH as u32)?.copy_from_slice(&operand);
+        *first(step.writable(segment, origin.data_offset, LENGTH as u32)?) = operand;
     }
     step.spend(instruction.cycles().into());
     Ok(Next::Follow)

@@ -13,6 +13,12 @@ pub enum Access {
     Write,
 }
 
+/// Without link-time optimisation `copy_from_slice` is a call, and assigning to an array is not.
+#[inline(always)]
+pub fn first<const LENGTH: usize>(bytes: &mut [u8]) -> &mut [u8; LENGTH] {
+    bytes.first_chunk_mut().expect("the access has that length")
+}
+
 /// The number in 1, 2 or 4 bytes.
 #[inline(always)]
 pub fn load<W: Width>(bytes: &[u8]) -> u32 {
@@ -25,8 +31,11 @@ pub fn load<W: Width>(bytes: &[u8]) -> u32 {
 
 #[inline(always)]
 pub fn store<W: Width>(bytes: &mut [u8], value: u32) {
-    let length = W::BYTES as usize;
-    bytes[..length].copy_from_slice(&value.to_le_bytes()[..length]);
+    match W::BYTES {
+        1 => bytes[0] = value as u8,
+        2 => *first(bytes) = (value as u16).to_le_bytes(),
+        _ => *first(bytes) = value.to_le_bytes(),
+    }
 }
 
 impl Core<'_> {
