@@ -1,7 +1,7 @@
 //! Running up to a deadline: chains of operations, and between them decoding, interrupts and single steps.
 
 use super::cache::Cache;
-use super::dispatch::{USES_SWITCH, enter};
+use super::dispatch::{USES_SWITCH, run_chain};
 use super::flags::{self, INTERRUPT, LazyFlags, TRAP};
 use super::instructions::exception::SINGLE_STEP;
 use super::protection::interrupts::Cause;
@@ -12,7 +12,7 @@ use crate::hardware::memory::Memory;
 
 /// A chain of operations gets at most this many cycles. That bounds the stack where the compiler does not
 /// eliminate the tail calls, as in a debug build.
-const LONGEST_CHAIN: u64 = if cfg!(any(unoptimised, debug_assertions)) { 128 } else { 2048 };
+const LONGEST_CHAIN: u64 = if cfg!(any(unoptimised, debug_assertions)) { 160 } else { 4096 };
 
 pub struct Limits<'a> {
     /// No instruction starts at or after this cycle.
@@ -119,7 +119,7 @@ impl<'a> Core<'a> {
             let cycles = available.min(LONGEST_CHAIN);
             self.chain_ends = started + cycles;
             self.reserve = (available - cycles).min(u32::MAX.into()) as i64;
-            enter(self, operations, cycles as i64);
+            run_chain(self, operations, cycles as i64);
 
             let (shadow, shadow_ends) = self.shadow;
             self.cpu.shadow = if shadow_ends == self.cpu.cycles { shadow } else { Shadow::Nothing };

@@ -248,19 +248,29 @@ impl Memory {
     /// These bytes, if they are all conventional memory, or all extended memory that has been allocated.
     #[inline(always)]
     pub fn ram(&self, address: usize, length: usize) -> Option<&[u8]> {
-        self.conventional.get(span(address, length)).or_else(#[inline(always)] || self.extended.get(extended_span(address, length)))
+        self.conventional.get(span(address, length)).or_else(
+            #[inline(always)]
+            || self.extended.get(extended_span(address, length)),
+        )
     }
 
     #[inline(always)]
     fn ram_mut(&mut self, address: usize, length: usize) -> Option<&mut [u8]> {
-        self.conventional.get_mut(span(address, length)).or_else(#[inline(always)] || self.extended.get_mut(extended_span(address, length)))
+        self.conventional.get_mut(span(address, length)).or_else(
+            #[inline(always)]
+            || self.extended.get_mut(extended_span(address, length)),
+        )
     }
 
     /// A few bytes of [`Self::ram`] that may be changed directly, because no decoded instruction lies in them.
     /// The journal is not kept.
     #[inline(always)]
     pub fn unwatched(&mut self, address: usize, length: usize) -> Option<&mut [u8]> {
-        if self.watch.is_data(address, length) { self.ram_mut(address, length) } else { None }
+        if let Some(bytes) = self.conventional.get_mut(span(address, length)) {
+            return self.watch.is_data(span(address, length)).then_some(bytes);
+        }
+        let bytes = self.extended.get_mut(extended_span(address, length))?;
+        self.watch.is_extended_data(extended_span(address, length)).then_some(bytes)
     }
 
     /// [`Self::ram`] for a block write, unless the write watch covers some of it.

@@ -16,8 +16,12 @@ const LONGEST_ACCESS: usize = 128;
 #[derive(Default)]
 pub struct WriteWatch {
     /// How many decoded instructions cover each byte. Programs keep variables among their code, so
-    /// anything coarser than a byte would slow them down. It ends [`LONGEST_ACCESS`] bytes after the last of them.
-    coverage: Vec<u8>,
+    /// anything coarser than a byte would slow them down.
+    coverage: Block<ADDRESS_SPACE>,
+    /// The same for extended memory. It ends [`LONGEST_ACCESS`] bytes after the last instruction there.
+    extended_coverage: Vec<u8>,
+    /// While this is false, `coverage` need not be read, and the host need not provide its pages.
+    has_seen_code: bool,
     changed_code: Vec<Range<usize>>,
     /// Each byte that has changed since the journal began, as its address and the value that it had then.
     journal: Vec<(usize, u8)>,
@@ -33,36 +37,61 @@ impl Clone for WriteWatch {
     }
 }
 
+/// The addresses of a range that lie below extended memory, and the offsets of those in it.
+#[inline]
+fn split(range: Range<usize>) -> (Range<usize>, Range<usize>) {
+    let low = range.start.min(ADDRESS_SPACE)..range.end.min(ADDRESS_SPACE);
+    (low, range.start.saturating_sub(ADDRESS_SPACE)..range.end.saturating_sub(ADDRESS_SPACE))
+}
+
+#[inline(always)]
+fn are_zeros(counts: Option<&[u8]>) -> bool {
+    counts.is_none_or(
+        #[inline(always)]
+        |counts| *counts == [0; LONGEST_ACCESS][..counts.len()],
+    )
+}
+
 impl WriteWatch {
+    fn counts_mut(&mut self, instruction: Range<usize>) -> impl Iterator<Item = &mut u8> {
+        let (low, high) = split(instruction);
+        if !high.is_empty() && self.extended_coverage.len() < high.end + LONGEST_ACCESS {
+            self.extended_coverage.resize(high.end + LONGEST_ACCESS, 0);
+        }
+        self.coverage[low].iter_mut().chain(&mut self.extended_coverage[high])
+    }
+
     pub fn cover(&mut self, instruction: Range<usize>) {
-        if self.coverage.is_empty() {
-            // The host provides these pages only once they are touched.
-            self.coverage = vec![0; ADDRESS_SPACE + LONGEST_ACCESS];
-        }
-        if self.coverage.len() < instruction.end + LONGEST_ACCESS {
-            self.coverage.resize(instruction.end + LONGEST_ACCESS, 0);
-        }
-        for count in &mut self.coverage[instruction] {
+        self.has_seen_code = true;
+        for count in self.counts_mut(instruction) {
             *count += 1;
         }
     }
 
     pub fn uncover(&mut self, instruction: Range<usize>) {
-        for count in &mut self.coverage[instruction] {
+        for count in self.counts_mut(instruction) {
             *count -= 1;
         }
     }
 
+    /// Whether no instruction covers these few addresses below extended memory.
     #[inline(always)]
-    pub(super) fn is_data(&self, address: usize, length: usize) -> bool {
-        let counts = self.coverage.get(address..address.wrapping_add(length));
-        counts.is_none_or(|counts| *counts == [0; LONGEST_ACCESS][..length])
+    pub(super) fn is_data(&self, addresses: Range<usize>) -> bool {
+        are_zeros(self.coverage.get(addresses))
+    }
+
+    /// The same for offsets in extended memory.
+    #[inline(always)]
+    pub(super) fn is_extended_data(&self, offsets: Range<usize>) -> bool {
+        are_zeros(self.extended_coverage.get(offsets))
     }
 
     #[inline]
     fn has_code(&self, range: Range<usize>) -> bool {
-        let counts = self.coverage.get(range.start..range.end.min(self.coverage.len()));
-        counts.unwrap_or_default().iter().fold(0, |any, count| any | count) != 0
+        let (low, high) = split(range);
+        let high = self.extended_coverage.get(high.start..high.end.min(self.extended_coverage.len()));
+        let any = |counts: &[u8]| counts.iter().fold(0, |any, count| any | count) != 0;
+        self.has_seen_code && (any(&self.coverage[low]) || high.is_some_and(any))
     }
 
     #[inline]
@@ -72,7 +101,7 @@ impl WriteWatch {
 
     #[inline]
     pub(super) fn note_change(&mut self, address: usize, old: u8) {
-        if !self.is_data(address, 1) {
+        if self.has_code(address..address + 1) {
             self.note_changed_code(address..address + 1);
         }
         if self.is_journal_active && self.is_in_journal[address / 8] >> (address % 8) & 1 == 0 {

@@ -11,7 +11,7 @@ use super::decode::{Decoded, LONGEST_INSTRUCTION, decode};
 use super::dispatch::{self, infallible};
 use super::registers::Segment::Cs;
 use super::state::Cpu;
-use super::step::{Exit, Flow, Form, IoBus, Next, Operation, Step};
+use super::step::{Exit, Flow, Form, IoBus, LATEST_START, Next, Operation, Step};
 use crate::hardware::memory::{DRIVER_AREA, Memory, Page};
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -133,7 +133,10 @@ impl Cache {
             index = self.decode_run(cpu, memory).unwrap_or_else(|| self.decode_transient(cpu, memory, io));
         }
         if let Some(branch) = branch.filter(|&branch| index != TRANSIENT && self.is_live(branch)) {
-            self.operations[branch].displacement = index as u32;
+            let start = self.operations[index].start;
+            let branch = &mut self.operations[branch];
+            branch.displacement = index as u32;
+            branch.jump_cycles -= start as i16;
         }
         index
     }
@@ -155,14 +158,20 @@ impl Cache {
 
     /// Decodes a stale operation again in its place, if the new instruction fits there.
     fn refresh(&mut self, cpu: &Cpu, memory: &mut Memory, index: usize) -> bool {
-        let entry = &mut self.entries[index];
+        let (entry, old) = (&mut self.entries[index], self.operations[index]);
+        let next_start = self.operations[index + 1].start;
         let fits = |new: &Decoded| {
-            new.length == usize::from(entry.length) && (entry.has_successor || !new.falls_through)
+            new.length == usize::from(entry.length)
+                && if entry.has_successor {
+                    old.start + new.operation.end == next_start
+                } else {
+                    !new.falls_through
+                }
         };
         let Some(decoded) = decode_cacheable(memory, cpu, cpu.ip).filter(fits) else { return false };
         entry.is_stale = false;
         memory.watch.cover(entry.bytes());
-        self.replace(index, decoded.operation, decoded.form);
+        self.replace(index, decoded.operation.later_by(old.start), decoded.form);
         true
     }
 
@@ -173,7 +182,8 @@ impl Cache {
     }
 
     fn replace_by(&mut self, index: usize, form: Form) {
-        self.replace(index, Operation::at(self.operations[index].ip, form), form);
+        let old = self.operations[index];
+        self.replace(index, Operation::at(old.ip, form).later_by(old.start), form);
     }
 
     /// Chooses the handlers of these operations, which depend on the operation after each.
@@ -223,7 +233,8 @@ impl Cache {
     fn decode_run(&mut self, cpu: &Cpu, memory: &mut Memory) -> Option<usize> {
         let (first, tag) = (self.entries.len(), mode_tag(cpu));
         let (mut ip, mut furthest_target, mut has_successor) = (cpu.ip, 0, true);
-        while has_successor && self.entries.len() < first + LONGEST_RUN {
+        let mut start = 0;
+        while has_successor && i64::from(start) <= LATEST_START && self.entries.len() < first + LONGEST_RUN {
             let address = address_of(cpu, ip);
             if self.entries.len() > first && self.is_live(self.starts.index(address)) {
                 break;
@@ -241,14 +252,15 @@ impl Cache {
                 has_successor,
             };
             memory.watch.cover(entry.bytes());
-            self.push(decoded.operation, decoded.form, entry);
+            self.push(decoded.operation.later_by(start), decoded.form, entry);
+            start += decoded.operation.end;
         }
         if self.entries.len() == first {
             return None;
         }
         if has_successor {
             let form = infallible!(trampoline);
-            self.push(Operation::at(ip, form), form, CacheEntry::default());
+            self.push(Operation::at(ip, form).later_by(start), form, CacheEntry::default());
         }
         if tag != 0 {
             let extent = self.extents.entry((tag, cpu.base(Cs))).or_default();
@@ -267,7 +279,11 @@ impl Cache {
         });
         let decoded = decode(&bytes, cpu.ip, cpu, is_rom(memory, physical(0)));
         let form = infallible!(trampoline);
-        self.replace(TRANSIENT + 1, Operation::at(ip_plus(decoded.length), form), form);
+        self.replace(
+            TRANSIENT + 1,
+            Operation::at(ip_plus(decoded.length), form).later_by(decoded.operation.end),
+            form,
+        );
         self.replace(TRANSIENT, decoded.operation, decoded.form);
         TRANSIENT
     }

@@ -42,4 +42,16 @@ macro_rules! by_rm {
     };
 }
 
-pub(super) use {by_rm, by_size, by_width};
+/// [`by_rm`] for the commonest instructions, which have a third form for an address with no index.
+macro_rules! by_address {
+    ($decoder:expr, $operand:ident => $instruction:expr) => {
+        if $decoder.is_memory && $decoder.out.operation.index == $crate::hardware::cpu::Register::Zero {
+            type $operand = $crate::hardware::cpu::step::operands::Based;
+            form!($instruction)
+        } else {
+            by_rm!($decoder, $operand => $instruction)
+        }
+    };
+}
+
+pub(super) use {by_address, by_rm, by_size, by_width};

@@ -1,6 +1,6 @@
 //! The opcodes in which three bits choose among eight instructions.
 
-use super::forms::{by_rm, by_size, by_width};
+use super::forms::{by_address, by_rm, by_size, by_width};
 use super::{Choice, Decoder, SERVICE_CYCLES, SERVICE_OPCODE};
 use crate::hardware::cpu::dispatch::{form, infallible, rare};
 use crate::hardware::cpu::instructions::arithmetic::{
@@ -11,13 +11,13 @@ use crate::hardware::cpu::instructions::shift::{Rcl, Rcr, Rol, Ror, Sar, SetAll,
 use crate::hardware::cpu::instructions::{control, multiply, processor, stack};
 use crate::hardware::cpu::registers::Register;
 use crate::hardware::cpu::step::Form;
-use crate::hardware::cpu::step::operands::{Imm, Reg, Source};
+use crate::hardware::cpu::step::operands::{Based, Imm, Mem, Reg, Source};
 
 /// Which operands an arithmetic instruction has, with the destination first.
 #[derive(Clone, Copy)]
 enum Operands {
     RmAndReg,
-    RegAndRm,
+    RegAndMemory,
     RmAndImmediate,
 }
 
@@ -30,11 +30,13 @@ impl Decoder<'_> {
             return self.choose_binary(opcode, opcode >> 3, Operands::RmAndImmediate);
         }
         self.modrm();
-        self.choose_binary(
-            opcode,
-            opcode >> 3,
-            if opcode & 2 == 0 { Operands::RmAndReg } else { Operands::RegAndRm },
-        )
+        let is_to_register = opcode & 2 != 0;
+        if is_to_register && !self.is_memory {
+            self.swap_registers();
+        }
+        let operands =
+            if is_to_register && self.is_memory { Operands::RegAndMemory } else { Operands::RmAndReg };
+        self.choose_binary(opcode, opcode >> 3, operands)
     }
 
     /// Opcodes 80-83.
@@ -45,7 +47,7 @@ impl Decoder<'_> {
 
     pub(super) fn test_immediate(&mut self, opcode: u8) -> Choice {
         self.immediate(opcode & 1 != 0);
-        let form = by_width!(self, opcode, W => by_rm!(self, Rm => binary::<Test, W, Rm, Imm>));
+        let form = by_width!(self, opcode, W => by_address!(self, Rm => binary::<Test, W, Rm, Imm>));
         (self.cost(self.timing.compare_immediate), form)
     }
 
@@ -70,9 +72,13 @@ impl Decoder<'_> {
             (Operands::RmAndReg, true) => self.timing.modify,
             _ => self.timing.combine,
         };
+        let is_based = self.is_memory && self.out.operation.index == Register::Zero;
         let form = by_width!(self, opcode, W => match operands {
+            Operands::RmAndReg if !Kind::STORES && is_based => form!(binary::<Cmp, W, Based, Reg>),
+            Operands::RegAndMemory if !Kind::STORES && is_based => form!(binary::<Cmp, W, Reg, Based>),
+            Operands::RmAndImmediate if !Kind::STORES && is_based => form!(binary::<Cmp, W, Based, Imm>),
             Operands::RmAndReg => by_rm!(self, Rm => binary::<Kind, W, Rm, Reg>),
-            Operands::RegAndRm => by_rm!(self, Rm => binary::<Kind, W, Reg, Rm>),
+            Operands::RegAndMemory => form!(binary::<Kind, W, Reg, Mem>),
             Operands::RmAndImmediate => by_rm!(self, Rm => binary::<Kind, W, Rm, Imm>),
         });
         (self.cost(cost), form)

@@ -97,11 +97,13 @@ pub fn decode(bytes: &[u8; LONGEST_INSTRUCTION], ip: u32, cpu: &Cpu, is_in_rom: 
         choice = decoder.raise(GENERAL_PROTECTION);
     }
     let ((cycles, form), operation) = (choice, decoder.out.operation);
+    let cycles = cycles.saturating_add(decoder.extra_cycles);
     let operation = Operation {
         handler: form.fast,
         rank: form.rank,
         length: length as u8,
-        cycles: cycles.saturating_add(decoder.extra_cycles),
+        end: cycles.into(),
+        jump_cycles: operation.jump_cycles + i16::from(cycles),
         address_mask: if decoder.has_32_bit_addresses { u32::MAX } else { 0xFFFF },
         segment: decoder.segment_prefix.unwrap_or(operation.segment),
         ..operation
@@ -137,6 +139,16 @@ fn may_be_locked(bytes: &[u8]) -> bool {
 }
 
 impl Operation {
+    /// The same operation, this many cycles further into its block.
+    pub fn later_by(self, cycles: u16) -> Self {
+        Self {
+            start: self.start + cycles,
+            end: self.end + cycles,
+            jump_cycles: self.jump_cycles + cycles as i16,
+            ..self
+        }
+    }
+
     /// With no operands and no cost.
     pub const fn at(ip: u32, form: Form) -> Self {
         Self {
@@ -147,7 +159,9 @@ impl Operation {
             address_mask: 0,
             rank: form.rank,
             length: 0,
-            cycles: 0,
+            start: 0,
+            end: 0,
+            jump_cycles: 0,
             scale: 1,
             register: Register::Ax,
             base: Register::Zero,

@@ -1,6 +1,6 @@
 //! The opcode map.
 
-use super::forms::{by_rm, by_size, by_width};
+use super::forms::{by_address, by_rm, by_size, by_width};
 use super::{Choice, Decoder};
 use crate::hardware::cpu::dispatch::{form, infallible, rare};
 use crate::hardware::cpu::instructions::arithmetic::{self, Dec, Inc, binary, unary};
@@ -13,7 +13,7 @@ use crate::hardware::cpu::instructions::{
 };
 use crate::hardware::cpu::registers::{Register, Segment};
 use crate::hardware::cpu::step::Form;
-use crate::hardware::cpu::step::operands::{Count, Imm, Mem, One, Reg, RmReg, Source};
+use crate::hardware::cpu::step::operands::{Based, Count, Imm, Mem, One, Reg, RmReg, Source};
 use crate::hardware::cpu::width::Word;
 
 /// ENTER takes its nesting level modulo this.
@@ -117,9 +117,15 @@ impl Decoder<'_> {
                 (timing.exchange, by_width!(self, opcode, W => by_rm!(self, Rm => transfer::xchg::<W, Rm>)))
             }
             0x88 | 0x89 => {
-                (timing.store, by_width!(self, opcode, W => by_rm!(self, Rm => mov::<W, Rm, Reg>)))
+                (timing.store, by_width!(self, opcode, W => by_address!(self, Rm => mov::<W, Rm, Reg>)))
             }
-            0x8A | 0x8B => (timing.load, by_width!(self, opcode, W => by_rm!(self, Rm => mov::<W, Reg, Rm>))),
+            0x8A | 0x8B if !self.is_memory => {
+                self.swap_registers();
+                (timing.load, by_width!(self, opcode, W => infallible!(mov::<W, RmReg, Reg>)))
+            }
+            0x8A | 0x8B => {
+                (timing.load, by_width!(self, opcode, W => by_address!(self, Rm => mov::<W, Reg, Rm>)))
+            }
             0x8C if is_segment && self.is_memory => {
                 (timing.store, form!(transfer::mov_from_segment::<Word, Mem>))
             }
@@ -162,9 +168,9 @@ impl Decoder<'_> {
             0xA0..=0xA3 => {
                 self.out.operation.displacement = self.offset();
                 let form = by_width!(self, opcode, W => if opcode < 0xA2 {
-                    form!(mov::<W, Reg, Mem>)
+                    form!(mov::<W, Reg, Based>)
                 } else {
-                    form!(mov::<W, Mem, Reg>)
+                    form!(mov::<W, Based, Reg>)
                 });
                 (timing.move_accumulator, form)
             }
@@ -327,13 +333,13 @@ impl Decoder<'_> {
 
     fn move_immediate(&mut self, opcode: u8) -> Choice {
         self.immediate(opcode & 1 != 0);
-        let form = by_width!(self, opcode, W => by_rm!(self, Rm => mov::<W, Rm, Imm>));
+        let form = by_width!(self, opcode, W => by_address!(self, Rm => mov::<W, Rm, Imm>));
         (self.cost(self.timing.move_immediate), form)
     }
 
     fn branch(&mut self, [cycles, when_taken]: [u8; 2], is_full: bool, form: Form) -> Choice {
         self.target(is_full);
-        self.out.operation.scale = when_taken;
+        self.out.operation.jump_cycles = when_taken.into();
         (cycles, form)
     }
 

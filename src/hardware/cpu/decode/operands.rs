@@ -74,6 +74,12 @@ impl Decoder<'_> {
         field
     }
 
+    /// Lets an instruction on two registers share the form of its twin, which has the other direction.
+    pub(super) fn swap_registers(&mut self) {
+        let operation = &mut self.out.operation;
+        std::mem::swap(&mut operation.register, &mut operation.base);
+    }
+
     /// The base and the index of a 32-bit address. This reads the SIB byte, if there is one.
     fn registers_32(&mut self, mode: u8, other: u8) -> (Register, Register) {
         let (mut base, mut index) = (Register::numbered(other), Sp);

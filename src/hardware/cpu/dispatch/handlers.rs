@@ -3,11 +3,11 @@
 /// The handler that runs an instruction's function through `run_fast` or `run_slow`.
 macro_rules! handler {
     ($path:ident, $instruction:expr) => {
-        |core, operations, cycles_left| {
+        |core, operations, budget| {
             $crate::hardware::cpu::dispatch::$path(
                 core,
                 operations,
-                cycles_left,
+                budget,
                 #[inline(always)]
                 |step| $instruction(step),
             )

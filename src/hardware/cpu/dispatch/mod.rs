@@ -2,14 +2,20 @@
 //!
 //! A handler runs an instruction, finds the next operation and enters that one's handler. There are two ways
 //! to make fewer indirect jumps: [`pairs`] for a native build, and [`switch`] for WebAssembly.
+//!
+//! Cycles are counted only at jumps. Each operation knows when it starts within its block, so the `budget`, the
+//! cycles that were left at the block's start, stays the same while instructions fall through. A jump goes on
+//! only if the whole of the next block starts in time. Otherwise the run loop cuts the slice of operations
+//! short, and its bounds check ends the chain.
 
 mod handlers;
 mod pairs;
+mod ranks;
 mod switch;
 
 pub(crate) use handlers::{form, handler, infallible, rare};
 
-use super::step::{Core, Exit, Fault, Flow, Form, Handler, Next, Operation, Step, Stop};
+use super::step::{Core, Exit, Fault, Flow, Form, Handler, LATEST_START, Next, Operation, Step, Stop};
 use std::any::Any;
 use std::cell::Cell;
 
@@ -50,23 +56,30 @@ pub fn handler_for(form: Form, following: &[Operation]) -> Handler {
     }
 }
 
-/// Runs the first operation and those that it leads to, for as long as there are cycles.
+/// Runs a chain: the first operation, and those that it leads to and that start within `cycles`.
 #[inline(always)]
-pub fn enter(core: &mut Core, operations: &[Operation], cycles_left: i64) {
+pub fn run_chain(core: &mut Core, mut operations: &[Operation], cycles: i64) {
+    let budget = cycles + i64::from(operations[0].start);
+    if budget <= LATEST_START {
+        // The first operation that is too late stays, since a pause needs its IP. So does one of the next block.
+        let is_in_time =
+            |next: &&Operation| (i64::from(operations[0].start.max(1))..budget).contains(&next.start.into());
+        operations =
+            &operations[..operations.len().min(2 + operations[1..].iter().take_while(is_in_time).count())];
+    }
     if uses_switch!(core.uses_switch) {
-        return switch::run(core, operations, cycles_left);
+        return switch::run(core, operations, budget);
     }
-    match operations.first() {
-        Some(operation) if cycles_left > 0 => (operation.handler)(core, operations, cycles_left),
-        _ => pause(core, operations, cycles_left),
-    }
+    // The operation's own handler may be a pair's, which does not fit.
+    (core.form_of(&operations[0]).fast)(core, operations, budget)
 }
 
+/// Ends the chain before the first operation.
 #[cold]
 #[inline(never)]
-fn pause(core: &mut Core, operations: &[Operation], cycles_left: i64) {
+fn pause(core: &mut Core, operations: &[Operation], budget: i64) {
     core.cpu.ip = operations[0].ip;
-    leave(core, Exit::Pause, cycles_left);
+    leave(core, Exit::Pause, budget - i64::from(operations[0].start));
 }
 
 #[inline(always)]
@@ -75,110 +88,132 @@ fn leave(core: &mut Core, exit: Exit, cycles_left: i64) {
     core.cpu.cycles = core.chain_ends.wrapping_sub_signed(cycles_left);
 }
 
-/// Runs one instruction, and returns the cycles that are left after it.
+/// Runs one instruction. Returns also the cycles that it has spent beyond its operation's.
 #[inline(always)]
 fn step(
     core: &mut Core,
     operation: &Operation,
-    cycles_left: i64,
+    budget: i64,
     is_slow: bool,
     instruction: impl Fn(&mut Step) -> Flow,
 ) -> (Flow, i64) {
-    let mut step = Step { core, operation, cycles_left: cycles_left - i64::from(operation.cycles), is_slow };
-    (instruction(&mut step), step.cycles_left)
+    let mut step = Step { core, operation, budget, spent: 0, is_slow };
+    (instruction(&mut step), step.spent)
 }
 
 #[inline(always)]
 pub fn run_fast(
     core: &mut Core,
     operations: &[Operation],
-    cycles_left: i64,
+    budget: i64,
     instruction: impl Fn(&mut Step) -> Flow,
 ) {
-    let [operation, _, ..] = operations else { return };
-    match step(core, operation, cycles_left, false, instruction) {
-        (Ok(next), cycles_left) => dispatch(core, operations, cycles_left, next),
-        (Err(_), _) => retry_slow(core, operations, cycles_left),
+    let [operation, _, ..] = operations else { return pause(core, operations, budget) };
+    match step(core, operation, budget, false, instruction) {
+        (Ok(next), spent) => dispatch(core, operations, budget, spent, next),
+        (Err(_), _) => retry_slow(core, operations, budget),
     }
 }
 
 #[cold]
 #[inline(never)]
-fn retry_slow(core: &mut Core, operations: &[Operation], cycles_left: i64) {
-    (core.forms[core.index_of(operations)].slow)(core, operations, cycles_left)
+fn retry_slow(core: &mut Core, operations: &[Operation], budget: i64) {
+    (core.form_of(&operations[0]).slow)(core, operations, budget)
 }
 
 #[inline(always)]
 pub fn run_slow(
     core: &mut Core,
     operations: &[Operation],
-    cycles_left: i64,
+    budget: i64,
     instruction: impl Fn(&mut Step) -> Flow,
 ) {
-    let [operation, _, ..] = operations else { return };
-    match step(core, operation, cycles_left, true, instruction) {
-        (Ok(next), cycles_left) => {
-            // After a change to code the chain ends, so that what follows is decoded again.
-            let unused = if core.memory.watch.has_changed_code() { cycles_left.max(0) } else { 0 };
-            core.chain_ends -= unused as u64;
-            dispatch(core, operations, cycles_left - unused, next)
+    let [operation, _, ..] = operations else { return pause(core, operations, budget) };
+    match step(core, operation, budget, true, instruction) {
+        (Ok(next), mut spent) => {
+            if core.memory.watch.has_changed_code() {
+                // The chain has to end, so that what follows is decoded again. It gives its cycles back.
+                let unused = budget.max(0) + LATEST_START;
+                core.chain_ends = core.chain_ends.wrapping_sub(unused as u64);
+                spent += unused;
+            }
+            dispatch(core, operations, budget, spent, next)
         }
-        (Err(fault), cycles_left) => raise(core, operation, cycles_left, fault),
+        (Err(fault), _) => raise(core, operation, budget, fault),
     }
 }
 
 #[cold]
 #[inline(never)]
-fn raise(core: &mut Core, operation: &Operation, cycles_left: i64, fault: Fault) {
+fn raise(core: &mut Core, operation: &Operation, budget: i64, fault: Fault) {
     core.cpu.ip = operation.ip;
     let exit = match fault {
         Fault::Exception(vector, code) => Exit::Exception(vector, code),
         Fault::Unsupported(feature) => Exit::Stop(Stop::Unsupported(feature)),
         Fault::NeedsSlowPath => unreachable!("the slow copy handles every access"),
     };
-    leave(core, exit, cycles_left)
+    leave(core, exit, budget - i64::from(operation.end))
 }
 
 /// A debug build shares one copy, since inlining it into every handler only costs build time there.
 #[cfg_attr(not(any(unoptimised, debug_assertions)), inline(always))]
-fn dispatch(core: &mut Core, operations: &[Operation], cycles_left: i64, next: Next) {
-    match successor(core, operations, cycles_left, next) {
-        Some(following) if uses_switch!(core.uses_switch) => {
-            switch::return_to_loop(core, following, cycles_left)
-        }
-        Some(following) => enter(core, following, cycles_left),
-        None => {}
+fn dispatch(core: &mut Core, operations: &[Operation], budget: i64, spent: i64, next: Next) {
+    let Some((following, budget)) = successor(core, operations, budget, spent, next) else { return };
+    if uses_switch!(core.uses_switch) {
+        return switch::return_to_loop(core, following, budget);
     }
+    (following[0].handler)(core, following, budget)
 }
 
-/// The operations from the one that runs next. Where there is none, this ends the chain.
+/// The operations from the one that runs next, with their budget. Where there is none, this ends the chain.
 #[inline(always)]
 fn successor<'a, 'core: 'a>(
     core: &mut Core<'core>,
     operations: &'a [Operation],
-    cycles_left: i64,
+    budget: i64,
+    spent: i64,
     next: Next,
-) -> Option<&'a [Operation]> {
-    let exit = match next {
-        Next::Follow => return Some(&operations[1..]),
-        Next::Branch => {
-            let link = operations[0].displacement as usize;
-            if link < core.operations.len() {
-                return Some(&core.operations[link..]);
+) -> Option<(&'a [Operation], i64)> {
+    let operation = &operations[0];
+    let cycles_left = budget - spent - i64::from(operation.end);
+    let (following, budget) = match next {
+        Next::Follow if spent == 0 => return Some((&operations[1..], budget)),
+        Next::Follow => (&operations[1..], budget - spent),
+        Next::Again => (operations, cycles_left + i64::from(operation.start)),
+        Next::Branch => match core.operations.get(operation.displacement as usize) {
+            Some(_) => (
+                &core.operations[operation.displacement as usize..],
+                budget - spent - i64::from(operation.jump_cycles),
+            ),
+            None => {
+                leave_unlinked(core, operations, budget - spent);
+                return None;
             }
-            core.cpu.ip = operations[0].immediate;
-            Exit::Unlinked(core.index_of(operations) as u32)
-        }
-        Next::Jump(ip) => {
-            if let Some(following) = core.operations_at(ip) {
-                return Some(following);
+        },
+        Next::Jump(ip) => match core.operations_at(ip) {
+            Some(following) => (following, cycles_left + i64::from(following[0].start)),
+            None => {
+                core.cpu.ip = ip;
+                leave(core, Exit::Decode, cycles_left);
+                return None;
             }
-            core.cpu.ip = ip;
-            Exit::Decode
+        },
+        Next::Leave(exit) => {
+            leave(core, exit, cycles_left);
+            return None;
         }
-        Next::Again => return Some(operations),
-        Next::Leave(exit) => exit,
     };
-    leave(core, exit, cycles_left);
-    None
+    if budget <= LATEST_START {
+        pause(core, following, budget);
+        return None;
+    }
+    Some((following, budget))
+}
+
+#[cold]
+#[inline(never)]
+fn leave_unlinked(core: &mut Core, operations: &[Operation], budget: i64) {
+    core.cpu.ip = operations[0].immediate;
+    let exit = Exit::Unlinked(core.index_of(&operations[0]) as u32);
+    leave(core, exit, budget - i64::from(operations[0].jump_cycles));
 }

@@ -3,6 +3,7 @@
 //! In WebAssembly an indirect call has its index and type checked, and costs more than most instructions.
 //! The loop makes no call until it ends, so its variables stay in registers.
 
+use super::ranks::{Ranks, for_types};
 use super::{leave, pause, retry_slow, step, successor};
 use crate::hardware::cpu::cache::trampoline;
 use crate::hardware::cpu::instructions::arithmetic::{self, *};
@@ -12,16 +13,10 @@ use crate::hardware::cpu::instructions::string::{self, Lods, Movs, Stos};
 use crate::hardware::cpu::instructions::transfer::{self, mov};
 use crate::hardware::cpu::instructions::{control, multiply, stack};
 use crate::hardware::cpu::step::operands::{Count, Imm, Mem, One, Reg, RmReg};
-use crate::hardware::cpu::step::{Core, Exit, Handler, Operation, UNCOMMON};
+use crate::hardware::cpu::step::{Core, Exit, Handler, Operation};
 use crate::hardware::cpu::width::{Byte, Dword, Word};
-use std::any::{Any, TypeId};
-use std::collections::BTreeMap;
+use std::any::Any;
 use std::sync::LazyLock;
-
-/// Repeats a block with `$name` as each of the types.
-macro_rules! for_types {
-    ($name:ident in [$($type:ty),*] $body:block) => { $({ type $name = $type; $body })* };
-}
 
 macro_rules! for_conditions {
     ($each:ident, $($condition:literal)*) => { $($each!(control::jump_if::<$condition>);)* };
@@ -46,7 +41,6 @@ macro_rules! for_forms {
             });
             for_types!(Kind in [Or, And, Sub, Xor] {
                 $each!(binary::<Kind, W, RmReg, Reg>);
-                $each!(binary::<Kind, W, Reg, RmReg>);
                 $each!(binary::<Kind, W, RmReg, Imm>);
             });
             $each!(binary::<Test, W, RmReg, Reg>);
@@ -98,71 +92,60 @@ macro_rules! for_forms {
     };
 }
 
-/// Code that patches itself is decoded again and again, so a rank must be quick to find.
-static RANKS: LazyLock<BTreeMap<TypeId, u8>> = LazyLock::new(|| {
-    let mut forms = Vec::new();
+static RANKS: LazyLock<Ranks> = LazyLock::new(|| {
+    let mut ranks = Ranks::default();
     macro_rules! add {
         ($instruction:expr) => {
-            forms.push($instruction.type_id())
+            ranks.add(&$instruction)
         };
     }
     for_forms!(add);
-    assert!(forms.len() < UNCOMMON.into());
-    let mut ranks = BTreeMap::new();
-    // `collect` would link a sort, and the browser's build has to be small.
-    ranks.extend(forms.into_iter().zip(0..));
     ranks
 });
 
-/// The rank of an instruction's function, or [`UNCOMMON`].
 pub fn rank_of(instruction: &dyn Any) -> u8 {
-    RANKS.get(&instruction.type_id()).copied().unwrap_or(UNCOMMON)
+    RANKS.get(instruction)
 }
 
-pub fn run(core: &mut Core, operations: &[Operation], cycles_left: i64) {
-    run_usual_forms(core, operations, cycles_left);
-    while let Exit::Before(index) = core.exit {
-        let cycles_left = core.chain_ends.wrapping_sub(core.cpu.cycles).cast_signed();
-        run_usual_forms(core, &core.operations[index as usize..], cycles_left);
+pub fn run<'a, 'core: 'a>(core: &mut Core<'core>, mut operations: &'a [Operation], mut budget: i64) {
+    loop {
+        run_usual_forms(core, operations, budget);
+        let Exit::Before { index, count } = core.exit else { return };
+        operations = &core.operations[index as usize..][..count as usize];
+        budget = core.chain_ends.wrapping_sub(core.cpu.cycles).cast_signed();
     }
 }
 
 /// Continues the loop with these operations after one that ran outside it.
 #[inline(always)]
-pub fn return_to_loop(core: &mut Core, operations: &[Operation], cycles_left: i64) {
-    leave(core, Exit::Before(core.index_of(operations) as u32), cycles_left);
+pub fn return_to_loop(core: &mut Core, operations: &[Operation], budget: i64) {
+    let exit = Exit::Before { index: core.index_of(&operations[0]) as u32, count: operations.len() as u32 };
+    leave(core, exit, budget);
 }
 
 /// Ends with the first operation that is not in the loop, or that needs the slow path.
 #[inline(never)]
-fn run_usual_forms<'a, 'core: 'a>(
-    core: &mut Core<'core>,
-    mut operations: &'a [Operation],
-    mut cycles_left: i64,
-) {
+fn run_usual_forms<'a, 'core: 'a>(core: &mut Core<'core>, mut operations: &'a [Operation], mut budget: i64) {
     let handler: Handler = loop {
-        let ([operation, _, ..], 1..) = (operations, cycles_left) else { break pause };
+        let [operation, _, ..] = operations else { break pause };
         // The compiler makes one jump table of all these tests.
         let mut tried = 0;
         macro_rules! attempt {
             ($instruction:expr) => {
                 tried += 1;
                 if operation.rank == tried - 1 {
-                    let (Ok(next), after) = step(
+                    let (Ok(next), spent) = step(
                         core,
                         operation,
-                        cycles_left,
+                        budget,
                         false,
                         #[inline(always)]
                         |step| $instruction(step),
                     ) else {
                         break retry_slow;
                     };
-                    cycles_left = after;
-                    match successor(core, operations, cycles_left, next) {
-                        Some(following) => operations = following,
-                        None => return,
-                    }
+                    let Some(following) = successor(core, operations, budget, spent, next) else { return };
+                    (operations, budget) = following;
                     continue;
                 }
             };
@@ -170,5 +153,5 @@ fn run_usual_forms<'a, 'core: 'a>(
         for_forms!(attempt);
         break operation.handler;
     };
-    handler(core, operations, cycles_left)
+    handler(core, operations, budget)
 }

@@ -27,17 +27,13 @@ pub fn holds(condition: u8, status: LazyFlags) -> bool {
 }
 
 #[inline(always)]
-fn branch_if(step: &mut Step, is_taken: bool) -> Flow {
-    if !is_taken {
-        return Ok(Next::Follow);
-    }
-    step.spend(step.operation.scale.into());
-    Ok(Next::Branch)
+fn branch_if(is_taken: bool) -> Flow {
+    Ok(if is_taken { Next::Branch } else { Next::Follow })
 }
 
 #[inline(always)]
 pub fn jump_if<const CONDITION: u8>(step: &mut Step) -> Flow {
-    branch_if(step, holds(CONDITION, step.core.status))
+    branch_if(holds(CONDITION, step.core.status))
 }
 
 /// CX or ECX, as the address size says.
@@ -62,19 +58,19 @@ fn count_down(step: &mut Step) -> bool {
 #[inline(always)]
 pub fn loop_cx(step: &mut Step) -> Flow {
     let continues = count_down(step);
-    branch_if(step, continues)
+    branch_if(continues)
 }
 
 /// LOOPZ and LOOPNZ.
 #[inline(always)]
 pub fn loop_while<const ZERO: bool>(step: &mut Step) -> Flow {
     let continues = count_down(step) && step.core.status.zero() == ZERO;
-    branch_if(step, continues)
+    branch_if(continues)
 }
 
 #[inline(always)]
 pub fn jcxz(step: &mut Step) -> Flow {
-    branch_if(step, counter(step) == 0)
+    branch_if(counter(step) == 0)
 }
 
 #[inline(always)]

@@ -85,7 +85,7 @@ pub fn x87<const LENGTH: usize, const STORES: bool>(step: &mut Step) -> Flow {
         step.writable(segment, origin.data_offset, LENGTH as u32)?;
     } else if LENGTH > 0 {
         let bytes = step.readable(segment, origin.data_offset, LENGTH as u32)?;
-operand = *bytes.first_chunk().ok_or(Fault::NeedsSlowPath)?;
+        operand = *bytes.first_chunk().ok_or(Fault::NeedsSlowPath)?;
     }
     let instruction = Instruction::from_bits(step.operation.immediate);
     if step.core.cpu.x87.execute(instruction, &mut operand, &origin) && STORES {

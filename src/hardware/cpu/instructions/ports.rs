@@ -10,7 +10,7 @@ use crate::hardware::cpu::width::{Width, Word};
 
 /// A port is accessed at the start of its instruction, which is known to lie before the next event.
 fn start_cycle(step: &Step) -> u64 {
-    step.end_cycle() - u64::from(step.operation.cycles)
+    step.end_cycle() - u64::from(step.operation.end - step.operation.start)
 }
 
 fn read_port<W: Width>(step: &mut Step, port: u16) -> Fallible<u32> {

@@ -183,7 +183,7 @@ pub fn single<Kind: StringOp, W: Width>(step: &mut Step) -> Flow {
 #[inline(always)]
 pub fn repeated<Kind: StringOp, W: Width>(step: &mut Step) -> Flow {
     let iteration_cycles = i64::from(step.operation.displacement);
-    let (wanted, available) = (counter(step), step.cycles_left + step.core.reserve);
+    let (wanted, available) = (counter(step), step.cycles_left() + step.core.reserve);
     let mut count = wanted.min(LONGEST_BLOCK);
     if i64::from(count) * iteration_cycles > available {
         count = ((available - 1) / iteration_cycles + 1) as u32;
@@ -207,7 +207,7 @@ pub fn repeated<Kind: StringOp, W: Width>(step: &mut Step) -> Flow {
         }
     }
     set_counter(step, wanted - done);
-    step.cycles_left -= i64::from(done) * iteration_cycles;
+    step.spent += i64::from(done) * iteration_cycles;
     if done < wanted && !has_stopped {
         return Ok(Next::Again);
     }

@@ -168,6 +168,13 @@ impl Step<'_, '_> {
             & operation.address_mask
     }
 
+    /// That offset, where the address has no index.
+    #[inline(always)]
+    pub fn based_offset(&self) -> u32 {
+        let operation = self.operation;
+        self.core.cpu.dword(operation.base).wrapping_add(operation.displacement) & operation.address_mask
+    }
+
     /// That offset plus `distance`.
     #[inline(always)]
     pub fn offset_plus(&self, distance: u32) -> u32 {

@@ -19,6 +19,9 @@ use crate::hardware::memory::Memory;
 /// The link of a branch that has not been taken yet.
 pub const UNLINKED: u32 = u32::MAX;
 
+/// No operation starts later than this many cycles into its block.
+pub const LATEST_START: i64 = if cfg!(any(unoptimised, debug_assertions)) { 40 } else { 200 };
+
 /// The rank of a form that the dispatcher does not list.
 pub const UNCOMMON: u8 = u8::MAX;
 
@@ -79,8 +82,11 @@ pub enum Feature {
 pub enum Exit {
     /// The cycles are spent, or the next instruction has to be looked up.
     Pause,
-    /// The switch dispatcher is to continue with the operation at this index.
-    Before(u32),
+    /// The switch dispatcher is to continue with these operations.
+    Before {
+        index: u32,
+        count: u32,
+    },
     /// The next instruction has to be decoded.
     Decode,
     /// The branch at this index is taken for the first time.
@@ -118,7 +124,7 @@ pub enum Fault {
 pub type Fallible<T> = Result<T, Fault>;
 pub type Flow = Fallible<Next>;
 
-/// Runs the first of the operations, and those that follow, for this many cycles. The arguments are few, so that
+/// Runs the first of the operations, and those that follow, with this budget of cycles. The arguments are few, so that
 /// they and a handler's own values all fit in the host's registers.
 pub type Handler = fn(&mut Core, &[Operation], i64);
 
@@ -136,9 +142,8 @@ impl Form {
     }
 }
 
-/// Its size is a power of two with pointers of 32 bits too, so that indexing is a shift.
+/// A decoded instruction. A block is a run of them that were decoded together.
 #[derive(Clone, Copy)]
-#[cfg_attr(target_pointer_width = "32", repr(align(32)))]
 pub struct Operation {
     /// Its form's fast copy, or a handler that runs the next operation too.
     pub handler: Handler,
@@ -151,8 +156,12 @@ pub struct Operation {
     pub address_mask: u32,
     pub rank: u8,
     pub length: u8,
-    pub cycles: u8,
-    /// The factor of the index. In a branch it is the cycles that taking it adds.
+    /// The cycles of its block that have passed when it starts, and when it ends.
+    pub start: u16,
+    pub end: u16,
+    /// What taking a branch subtracts from the budget. Until it is linked, its target counts as starting at 0.
+    pub jump_cycles: i16,
+    /// The factor of the index.
     pub scale: u8,
     /// The reg field of the ModR/M byte.
     pub register: Register,
@@ -213,10 +222,14 @@ impl<'a> Core<'a> {
         (self.operations.get(index as usize)?.ip == ip).then(|| &self.operations[index as usize..])
     }
 
-    /// The index of the first of `operations`.
     #[inline(always)]
-    pub fn index_of(&self, operations: &[Operation]) -> usize {
-        self.operations.len() - operations.len()
+    pub fn index_of(&self, operation: &Operation) -> usize {
+        (std::ptr::from_ref(operation).addr() - self.operations.as_ptr().addr()) / size_of::<Operation>()
+    }
+
+    #[inline(always)]
+    pub fn form_of(&self, operation: &Operation) -> &'a Form {
+        &self.forms[self.index_of(operation)]
     }
 }
 
@@ -224,8 +237,10 @@ impl<'a> Core<'a> {
 pub struct Step<'a, 'core> {
     pub core: &'a mut Core<'core>,
     pub operation: &'a Operation,
-    /// After the operation's own cycles.
-    pub cycles_left: i64,
+    /// The cycles that were left at the start of the operation's block.
+    pub budget: i64,
+    /// Beyond the operation's own cycles.
+    pub spent: i64,
     pub is_slow: bool,
 }
 
@@ -237,13 +252,19 @@ impl Step<'_, '_> {
 
     #[inline(always)]
     pub fn spend(&mut self, cycles: u32) {
-        self.cycles_left -= i64::from(cycles);
+        self.spent += i64::from(cycles);
+    }
+
+    /// In the chain, after this instruction.
+    #[inline(always)]
+    pub fn cycles_left(&self) -> i64 {
+        self.budget - self.spent - i64::from(self.operation.end)
     }
 
     /// The cycle at which this instruction ends.
     #[inline(always)]
     pub fn end_cycle(&self) -> u64 {
-        self.core.chain_ends.wrapping_sub_signed(self.cycles_left)
+        self.core.chain_ends.wrapping_sub_signed(self.cycles_left())
     }
 
     /// Lets only the slow copy go on.

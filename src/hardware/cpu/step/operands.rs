@@ -22,6 +22,8 @@ pub struct Reg;
 pub struct RmReg;
 /// The memory that the r/m field addresses.
 pub struct Mem;
+/// The same, where the address has no index.
+pub struct Based;
 pub struct Imm;
 /// The count of a shift by one.
 pub struct One;
@@ -93,6 +95,22 @@ impl Destination for Mem {
     #[inline(always)]
     fn set<W: Width>(step: &mut Step, value: u32) -> Fallible<()> {
         step.write::<W>(step.operation.segment, step.offset(), value)
+    }
+}
+
+impl Source for Based {
+    const IS_MEMORY: bool = true;
+
+    #[inline(always)]
+    fn get<W: Width>(step: &mut Step) -> Fallible<u32> {
+        step.read::<W>(step.operation.segment, step.based_offset())
+    }
+}
+
+impl Destination for Based {
+    #[inline(always)]
+    fn set<W: Width>(step: &mut Step, value: u32) -> Fallible<()> {
+        step.write::<W>(step.operation.segment, step.based_offset(), value)
     }
 }
 
