@@ -64,7 +64,7 @@ impl<'a> Core<'a> {
             write_limits: [0; 6],
             stack_mask: 0,
             code_limit: 0,
-            word_mask: 0xFFFF,
+            upper_half: 0xFFFF_0000,
             mode_tag: 0,
             memory,
             io,

@@ -175,14 +175,16 @@ impl Cpu {
 
     #[inline(always)]
     pub(super) fn numbered_byte(&self, number: usize) -> u8 {
-        (self.general[number & 3] >> ((number & 4) * 2)) as u8
+        let offset = (number << 2 | number >> 2) & 0x0D;
+        bytemuck::cast_slice::<_, u8>(&self.general)[offset ^ (3 * LOW_HALF)]
     }
 
     #[inline(always)]
     pub(super) fn set_numbered_byte(&mut self, number: usize, byte: u8) {
-        let written = if number & 4 == 0 { 0x00FF } else { 0xFF00 };
+        static KEPT_AND_FACTOR: [(u32, u32); 2] = [(!0x00FF, 1), (!0xFF00, 0x100)];
+        let (kept, factor) = KEPT_AND_FACTOR[number >> 2 & 1];
         let whole = &mut self.general[number & 3];
-        *whole ^= (*whole ^ (u32::from(byte) * 0x0101)) & written;
+        *whole = *whole & kept | (u32::from(byte) * factor);
     }
 
     #[inline(always)]
@@ -199,7 +201,7 @@ impl Cpu {
     #[inline(always)]
     pub(super) fn set_masked(&mut self, register: Register, value: u32, mask: u32) {
         let whole = &mut self.general[register as usize];
-        *whole ^= (*whole ^ value) & mask;
+        *whole = *whole & !mask | value & mask;
     }
 
     /// Loads a segment register as real mode does, which leaves its limit and rights alone.

@@ -274,13 +274,14 @@ impl Memory {
     }
 
     /// [`Self::ram`] for a block write, unless the write watch covers some of it.
-    #[inline]
+    #[inline(always)]
     pub fn for_block_write(&mut self, address: usize, length: usize) -> Option<&mut [u8]> {
         self.ram(address, length)?;
         if self.watch.ignores(address..address + length) { self.ram_mut(address, length) } else { None }
     }
 
     /// Moves a block within [`Self::ram`], unless the write watch covers some of the target.
+    #[inline(always)]
     pub fn move_block(&mut self, source: usize, target: usize, length: usize) -> Option<()> {
         self.ram(source, length)?;
         self.for_block_write(target, length)?;

@@ -52,6 +52,19 @@ fn are_zeros(counts: Option<&[u8]>) -> bool {
     )
 }
 
+/// Comparing memory is quicker than a loop.
+#[inline(always)]
+fn has_any(mut counts: &[u8]) -> bool {
+    static ZEROS: [u8; 1_024] = [0; _];
+    while let Some((first, rest)) = counts.split_first_chunk() {
+        if *first != ZEROS {
+            return true;
+        }
+        counts = rest;
+    }
+    *counts != ZEROS[..counts.len()]
+}
+
 impl WriteWatch {
     fn counts_mut(&mut self, instruction: Range<usize>) -> impl Iterator<Item = &mut u8> {
         let (low, high) = split(instruction);
@@ -86,15 +99,17 @@ impl WriteWatch {
         are_zeros(self.extended_coverage.get(offsets))
     }
 
-    #[inline]
+    #[inline(always)]
     fn has_code(&self, range: Range<usize>) -> bool {
+        if range.end <= ADDRESS_SPACE {
+            return self.has_seen_code && has_any(&self.coverage[range]);
+        }
         let (low, high) = split(range);
         let high = self.extended_coverage.get(high.start..high.end.min(self.extended_coverage.len()));
-        let any = |counts: &[u8]| counts.iter().fold(0, |any, count| any | count) != 0;
-        self.has_seen_code && (any(&self.coverage[low]) || high.is_some_and(any))
+        has_any(&self.coverage[low]) || high.is_some_and(has_any)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn ignores(&self, range: Range<usize>) -> bool {
         !self.is_journal_active && !self.has_code(range)
     }

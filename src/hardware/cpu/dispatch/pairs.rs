@@ -8,9 +8,11 @@ use super::{dispatch, retry_slow, run_fast, step};
 use crate::hardware::cpu::instructions::arithmetic::*;
 use crate::hardware::cpu::instructions::control::{call, jump, jump_if, loop_cx, ret};
 use crate::hardware::cpu::instructions::logic::*;
+use crate::hardware::cpu::instructions::shift::{Rcl, Rcr, Sar, Shl, Shr, shift};
 use crate::hardware::cpu::instructions::stack::{pop, push};
+use crate::hardware::cpu::instructions::string::{Stos, single};
 use crate::hardware::cpu::instructions::transfer::mov;
-use crate::hardware::cpu::step::operands::{Based, Imm, Reg, RmReg};
+use crate::hardware::cpu::step::operands::{Based, Imm, One, Reg, RmReg};
 use crate::hardware::cpu::step::{Core, Flow, Handler, Next, Operation, Step};
 use crate::hardware::cpu::width::{Byte, Dword, Word};
 use std::any::Any;
@@ -55,6 +57,25 @@ static PAIRS: LazyLock<Pairs> = LazyLock::new(|| {
              binary::<Or, W, RmReg, Reg>, binary::<Cmp, W, Reg, Based>, binary::<Cmp, W, Based, Reg>, unary::<Dec, W, RmReg>],
             [jump_if::<4>, jump_if::<5>]
         );
+    });
+    // How a 16-bit program shifts a longer number, or takes a number's bits one by one.
+    add_pairs!(
+        pairs,
+        [shift::<Shl, Word, RmReg, One>],
+        [shift::<Rcl, Word, RmReg, One>, shift::<Shl, Word, RmReg, One>]
+    );
+    add_pairs!(
+        pairs,
+        [shift::<Shr, Word, RmReg, One>, shift::<Sar, Word, RmReg, One>],
+        [shift::<Rcr, Word, RmReg, One>]
+    );
+    add_pairs!(
+        pairs,
+        [shift::<Shl, Word, RmReg, One>, shift::<Shr, Word, RmReg, One>],
+        [jump_if::<2>, jump_if::<3>]
+    );
+    for_types!(W in [Byte, Word] {
+        add_pairs!(pairs, [single::<Stos, W>, unary::<Inc, W, RmReg>], [loop_cx]);
     });
     for_types!(W in [Word, Dword] {
         add_pairs!(

@@ -16,13 +16,15 @@ const LONGEST_BLOCK: u32 = 0x4000;
 pub trait StringOp: 'static {
     /// Whether the zero flag can end a repetition.
     const COMPARES: bool = false;
-    /// The registers that [`Self::in_block`] would have advanced. There are none if it does not exist.
-    const BLOCK_REGISTERS: &[Register] = &[];
+    /// The registers that it advances.
+    const INDICES: &[Register];
 
     fn once<W: Width>(step: &mut Step) -> Fallible<()>;
 
-    /// Does `count` iterations at once, without advancing SI and DI.
-    fn in_block<W: Width>(_step: &mut Step, _count: u32) -> Option<()> {
+    /// Does up to `count` iterations at once, without advancing SI and DI, and returns how many.
+    /// A comparison leaves the last one, which sets the flags, to [`Self::once`].
+    #[inline(always)]
+    fn in_block<W: Width>(_step: &mut Step, _count: u32) -> Option<u32> {
         None
     }
 }
@@ -63,14 +65,53 @@ fn compare<W: Width>(step: &mut Step, value: u32) -> Fallible<()> {
 
 /// The lowest address of `count` elements, unless they wrap around or leave their segment.
 #[inline(always)]
-fn block_address<W: Width>(step: &Step, segment: Segment, register: Register, count: u32) -> Option<usize> {
+fn block_address<W: Width>(
+    step: &Step,
+    segment: Segment,
+    register: Register,
+    count: u32,
+    access: Access,
+) -> Option<usize> {
     let (first, length) = (index(step, register), count * W::BYTES);
     let lowest = if step.core.cpu.flag(DIRECTION) { first.checked_sub(length - W::BYTES)? } else { first };
     lowest.checked_add(length - 1).filter(|&last| last <= step.operation.address_mask)?;
-    let access = if register == Di { Access::Write } else { Access::Read };
-    let checked =
-        || step.core.check_access(segment, lowest, length, access).ok().map(|address| address as usize);
-    step.core.fast_address(segment, lowest, length, access).or_else(checked)
+    let address = step.core.fast_address(segment, lowest, length, access);
+    if address.is_none() && !step.core.is_journaling {
+        // The fast path leaves out a segment's last byte.
+        return Some(step.core.check_access(segment, lowest, length, access).ok()? as usize);
+    }
+    address
+}
+
+/// The bytes of the next `count` elements, if they lie upwards in RAM.
+#[inline(always)]
+fn elements<'a, W: Width>(
+    step: &'a Step,
+    segment: Segment,
+    register: Register,
+    count: u32,
+) -> Option<&'a [u8]> {
+    if step.core.cpu.flag(DIRECTION) {
+        return None;
+    }
+    let address = block_address::<W>(step, segment, register, count, Access::Read)?;
+    step.core.memory.ram(address, (count * W::BYTES) as usize)
+}
+
+/// How many of the elements at ES:DI let a comparison go on. `left` gives the other operand by its offset.
+#[inline(always)]
+fn count_passing<W: Width>(step: &Step, count: u32, left: impl Fn(usize) -> u32) -> Option<u32> {
+    let (bytes, mut offset) = (elements::<W>(step, Es, Di, count)?, 0);
+    while offset < bytes.len() && goes_on(step, left(offset) == access::load::<W>(&bytes[offset..])) {
+        offset += W::BYTES as usize;
+    }
+    Some(offset as u32 / W::BYTES)
+}
+
+/// Whether REPE or REPNE goes on after a comparison. The immediate is 1 for REPE.
+#[inline(always)]
+fn goes_on(step: &Step, is_equal: bool) -> bool {
+    is_equal == (step.operation.immediate != 0)
 }
 
 pub struct Movs;
@@ -80,7 +121,7 @@ pub struct Cmps;
 pub struct Scas;
 
 impl StringOp for Movs {
-    const BLOCK_REGISTERS: &[Register] = &[Si, Di];
+    const INDICES: &[Register] = &[Si, Di];
 
     #[inline(always)]
     fn once<W: Width>(step: &mut Step) -> Fallible<()> {
@@ -90,10 +131,10 @@ impl StringOp for Movs {
         Ok(())
     }
 
-    #[inline]
-    fn in_block<W: Width>(step: &mut Step, count: u32) -> Option<()> {
-        let source = block_address::<W>(step, step.operation.segment, Si, count)?;
-        let target = block_address::<W>(step, Es, Di, count)?;
+    #[inline(always)]
+    fn in_block<W: Width>(step: &mut Step, count: u32) -> Option<u32> {
+        let source = block_address::<W>(step, step.operation.segment, Si, count, Access::Read)?;
+        let target = block_address::<W>(step, Es, Di, count, Access::Write)?;
         let (core, length) = (&mut *step.core, (count * W::BYTES) as usize);
         // A move that runs into its own output repeats a pattern, which a block move would not.
         let (behind, ahead) = if core.cpu.flag(DIRECTION) { (target, source) } else { (source, target) };
@@ -102,44 +143,46 @@ impl StringOp for Movs {
         }
         if let Some(bytes) = core.memory.ram(source, length) {
             if core.memory.is_video(target, 1) {
-                return core.io.write_flat_video(target, bytes).then_some(());
+                return core.io.write_flat_video(target, bytes).then_some(count);
             }
-            return core.memory.move_block(source, target, length);
+            return core.memory.move_block(source, target, length).and(Some(count));
         }
         let bytes = core.io.flat_video(source, length)?;
         match core.memory.for_block_write(target, length) {
             Some(memory) => memory.copy_from_slice(bytes),
             None => core.io.write_flat_video(target, &Vec::from(bytes)).then_some(())?,
         }
-        Some(())
+        Some(count)
     }
 }
 
 impl StringOp for Stos {
-    const BLOCK_REGISTERS: &[Register] = &[Di];
+    const INDICES: &[Register] = &[Di];
 
     #[inline(always)]
     fn once<W: Width>(step: &mut Step) -> Fallible<()> {
         store::<W>(step, step.core.register::<W>(Ax))
     }
 
-    #[inline]
-    fn in_block<W: Width>(step: &mut Step, count: u32) -> Option<()> {
-        let target = block_address::<W>(step, Es, Di, count)?;
+    #[inline(always)]
+    fn in_block<W: Width>(step: &mut Step, count: u32) -> Option<u32> {
+        let target = block_address::<W>(step, Es, Di, count, Access::Write)?;
         let (core, size) = (&mut *step.core, W::BYTES as usize);
         let (value, length) = (core.register::<W>(Ax), count as usize * size);
         if let Some(memory) = core.memory.for_block_write(target, length) {
             for element in memory.chunks_exact_mut(size) {
                 access::store::<W>(element, value);
             }
-            return Some(());
+            return Some(count);
         }
         core.io.flat_video(target, length)?;
-        core.io.write_flat_video(target, &value.to_le_bytes()[..size].repeat(count as usize)).then_some(())
+        core.io.write_flat_video(target, &value.to_le_bytes()[..size].repeat(count as usize)).then_some(count)
     }
 }
 
 impl StringOp for Lods {
+    const INDICES: &[Register] = &[Si];
+
     #[inline(always)]
     fn once<W: Width>(step: &mut Step) -> Fallible<()> {
         let value = read_source::<W>(step)?;
@@ -150,6 +193,7 @@ impl StringOp for Lods {
 }
 
 impl StringOp for Cmps {
+    const INDICES: &[Register] = &[Si, Di];
     const COMPARES: bool = true;
 
     #[inline(always)]
@@ -159,14 +203,36 @@ impl StringOp for Cmps {
         advance::<W>(step, Si, 1);
         Ok(())
     }
+
+    #[inline(always)]
+    fn in_block<W: Width>(step: &mut Step, count: u32) -> Option<u32> {
+        let source = elements::<W>(step, step.operation.segment, Si, count - 1)?;
+        count_passing::<W>(
+            step,
+            count - 1,
+            #[inline(always)]
+            |offset| access::load::<W>(&source[offset..]),
+        )
+    }
 }
 
 impl StringOp for Scas {
+    const INDICES: &[Register] = &[Di];
     const COMPARES: bool = true;
 
     #[inline(always)]
     fn once<W: Width>(step: &mut Step) -> Fallible<()> {
         compare::<W>(step, step.core.register::<W>(Ax))
+    }
+
+    #[inline(always)]
+    fn in_block<W: Width>(step: &mut Step, count: u32) -> Option<u32> {
+        count_passing::<W>(
+            step,
+            count - 1,
+            #[inline(always)]
+            |_| step.core.register::<W>(Ax),
+        )
     }
 }
 
@@ -178,8 +244,6 @@ pub fn single<Kind: StringOp, W: Width>(step: &mut Step) -> Flow {
 
 /// Under REP. Each iteration starts before the deadline, as an instruction would, and the cycles of the
 /// prefix are spent at the end. So it costs the same however often it is interrupted.
-///
-/// The immediate is the value of the zero flag that lets a comparison go on.
 #[inline(always)]
 pub fn repeated<Kind: StringOp, W: Width>(step: &mut Step) -> Flow {
     let iteration_cycles = i64::from(step.operation.displacement);
@@ -189,11 +253,13 @@ pub fn repeated<Kind: StringOp, W: Width>(step: &mut Step) -> Flow {
         count = ((available - 1) / iteration_cycles + 1) as u32;
     }
     let (mut done, mut has_stopped) = (0, false);
-    if count >= SHORTEST_BLOCK && Kind::in_block::<W>(step, count).is_some() {
-        for &register in Kind::BLOCK_REGISTERS {
-            advance::<W>(step, register, count);
+    if count >= SHORTEST_BLOCK
+        && let Some(in_block) = Kind::in_block::<W>(step, count)
+    {
+        for &register in Kind::INDICES {
+            advance::<W>(step, register, in_block);
         }
-        done = count;
+        done = in_block;
     }
     while done < count && !has_stopped {
         match Kind::once::<W>(step) {
@@ -201,7 +267,7 @@ pub fn repeated<Kind: StringOp, W: Width>(step: &mut Step) -> Flow {
             Err(fault) if done == 0 => return Err(fault),
             Err(_) => break,
         }
-        has_stopped = Kind::COMPARES && step.core.status.zero() != (step.operation.immediate != 0);
+        has_stopped = Kind::COMPARES && !goes_on(step, step.core.status.zero());
         if step.is_slow && step.core.memory.watch.has_changed_code() {
             break;
         }

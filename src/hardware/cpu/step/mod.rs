@@ -182,8 +182,8 @@ pub struct Core<'a> {
     /// The largest values of the stack pointer and the instruction pointer.
     pub stack_mask: u32,
     pub code_limit: u32,
-    /// FFFFh. See [`Self::set_register`].
-    pub word_mask: u32,
+    /// FFFF0000h. See [`Self::set_register`].
+    pub upper_half: u32,
     /// The tag in [`Starts`] of code for the present mode.
     pub mode_tag: u32,
     pub memory: &'a mut Memory,

@@ -41,12 +41,12 @@ impl Core<'_> {
     }
 
     /// A host forwards a whole stored register to the next load at once, but stalls after a partial store.
-    /// The mask of a word is a variable, so that the compiler cannot turn this into one.
+    /// The mask is a variable, so that the compiler cannot turn this into one.
     #[inline(always)]
     pub fn set_register<W: Width>(&mut self, register: Register, value: u32) {
         match W::BYTES {
             1 => self.cpu.set_numbered_byte(register as usize, value as u8),
-            2 => self.cpu.set_masked(register, value, self.word_mask),
+            2 => self.cpu.set_dword(register, self.cpu.dword(register) & self.upper_half | value & W::MASK),
             _ => self.cpu.set_dword(register, value),
         }
     }
