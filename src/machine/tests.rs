@@ -33,6 +33,21 @@ const SELF_MODIFYING: &[u8] = &[
     0xE6, 0x20, 0x58, 0xCF,                         // 157 end: OUT 20h, AL; POP AX; IRET
 ];
 
+/// Mixes the timer's count into 32-bit registers, FS and the x87, whose division by zero raises IRQ 13.
+#[rustfmt::skip]
+const WIDE: &[u8] = &[
+    0xC7, 0x06, 0x80, 0x00, 0x7B, 0x0B,             // 100 MOV WORD [80h], B7Bh: round up, and report a division by zero
+    0xE4, 0x40, 0x66, 0x0F, 0xB6, 0xC8,             // 106 again: IN AL, 40h; MOVZX ECX, AL
+    0x66, 0x0F, 0xA5, 0xD5, 0x66, 0x6B, 0xD2, 0x25, // 10C SHLD EBP, EDX, CL; IMUL EDX, 37
+    0x66, 0x67, 0x8D, 0x54, 0x8A, 0x01, 0x8E, 0xE2, // 114 LEA EDX, [EDX+ECX*4+1]; MOV FS, DX
+    0x66, 0x67, 0x0F, 0xC1, 0x2C, 0x8D, 0, 4, 0, 0, // 11C XADD [ECX*4+400h], EBP
+    0xDB, 0xE3, 0xD9, 0x2E, 0x80, 0x00,             // 126 FNINIT; FLDCW [80h]
+    0xDB, 0x06, 0x00, 0x04, 0xD9, 0xFE,             // 12C FILD DWORD [400h]; FSIN
+    0x80, 0xE1, 0x0F, 0x89, 0x0E, 0x82, 0x00,       // 132 AND CL, 15; MOV [82h], CX
+    0xDE, 0x36, 0x82, 0x00, 0xDD, 0x16, 0x00, 0x04, // 139 FIDIV WORD [82h]; FST QWORD [400h]
+    0xEB, 0xC3,                                     // 141 JMP again
+];
+
 /// Waits for a key by polling, with the time and DOS's idle call in between, and prints it.
 #[rustfmt::skip]
 const POLLING: &[u8] = &[
@@ -91,9 +106,9 @@ fn a_run_is_also_the_same_in_tiny_and_in_huge_slices() {
 }
 
 fn check_slicing(longest_slices: &[usize]) {
-    let machines = [(Processor::I286, 8_000), (Processor::I8086, 4_770), (Processor::I286, 15_333)];
-    for (seed, code) in [SELF_MODIFYING, POLLING, COUNTING, LONG_LOOP].into_iter().enumerate() {
-        for &(processor, khz) in &machines[..rounds(machines.len())] {
+    let machines = [(Processor::I486, 8_000), (Processor::I8086, 4_770), (Processor::I286, 15_333)];
+    for (seed, code) in [SELF_MODIFYING, POLLING, COUNTING, LONG_LOOP, WIDE].into_iter().enumerate() {
+        for &(processor, khz) in &machines[..if code == WIDE { 1 } else { rounds(machines.len()) }] {
             let start = || started("T.COM", code, processor, khz);
             let whole = state_after_typing(start(), |_| u64::MAX);
             for &longest in longest_slices {
@@ -130,6 +145,8 @@ const POLLS: &[(&[u8], bool)] = &[
     (&[0xB4, 0x06, 0xB2, 0xFF, 0xCD, 0x21], true),                         // DOS: direct console input
     (&[0xB4, 0x2C, 0xCD, 0x21, 0x89, 0xD0], true),                         // DOS: the time
     (&[0xB8, 0x06, 0x44, 0x31, 0xDB, 0xCD, 0x21], true),                   // IOCTL: input status
+    (&[0xD9, 0xE8, 0xDF, 0x1E, 0x04, 0x02, 0x66, 0x31, 0xC0], true),       // FLD1; FISTP; XOR EAX, EAX
+    (&[0xD9, 0xF7, 0x31, 0xC0], true),                                     // FINCSTP, which repeats after eight
     (&[0xE4, 0x40, 0xE4, 0x40, 0x24, 0x80], false),                        // the top bit of timer 0
     (&[0xE4, 0x61, 0x24, 0x20], false),                                    // timer 2's output
     (&[0xB0, 0x00, 0xE6, 0x70, 0xE4, 0x71], false),                        // the CMOS clock's seconds
@@ -157,7 +174,7 @@ fn polling_loop(poll: &[u8]) -> Vec<u8> {
 /// Returns whether the run with skipping ends in an idle loop.
 fn assert_skipping_changes_nothing(code: &[u8], seed: u64) -> bool {
     let [(skipping, skipping_cpus), (plain, plain_cpus)] = [false, true].map(|is_disabled| {
-        let (mut machine, mut random) = (started("T.COM", code, Processor::I286, 1_500), Random::new(seed));
+        let (mut machine, mut random) = (started("T.COM", code, Processor::I486, 1_500), Random::new(seed));
         machine.pc().board().idle.is_disabled = is_disabled;
         for input in [
             Input::Line(LineEvent::Opened(COM1_LINE)),
@@ -216,7 +233,7 @@ fn many_more_random_loops_run_the_same_with_and_without_skipping() {
 #[test]
 fn only_a_program_that_does_nothing_between_its_polls_is_idle() {
     for (code, is_idle) in [(POLLING, true), (&[0xEB, 0xFE], true), (LONG_LOOP, true), (COUNTING, false)] {
-        let mut machine = started("T.COM", code, Processor::I286, 25_000);
+        let mut machine = started("T.COM", code, Processor::I486, 25_000);
         machine.run_for(Time::from_millis(130));
         assert_eq!(machine.is_computing(), !is_idle, "{code:02X?}");
     }
@@ -224,8 +241,13 @@ fn only_a_program_that_does_nothing_between_its_polls_is_idle() {
 
 #[test]
 fn a_board_runs_the_same_after_being_cloned_or_serialised() {
+    check_copies(SELF_MODIFYING, Processor::I286);
+    check_copies(WIDE, Processor::I486);
+}
+
+fn check_copies(code: &[u8], processor: Processor) {
     with_each_dispatcher(|| {
-        let start = || started("T.COM", SELF_MODIFYING, Processor::I286, 8_000);
+        let start = || started("T.COM", code, processor, 8_000);
         let mut is_cloned = false;
         let replaced = state_after_typing(start(), |machine| {
             let board = &mut *machine.pc().board();
@@ -258,10 +280,16 @@ fn random_call(random: &mut Random) -> Vec<u8> {
     code
 }
 
-/// Random bytes soon meet an invalid opcode, so most programs are runs of random calls.
+/// Random bytes, or more often a run of random calls.
 fn random_program(random: &mut Random) -> Vec<u8> {
     if random.below(256) < 80 {
-        return (0..2_000).map(|_| random.below(256) as u8).collect();
+        // Handlers of INT 06h and 0Dh that skip a byte let more of them run.
+        let mut code = vec![0xEB, 0x08, 0x55, 0x89, 0xE5, 0xFF, 0x46, 0x02, 0x5D, 0xCF, 0xBA, 0x02, 0x01];
+        for vector in [0x06, 0x0D] {
+            code.extend([0xB8, vector, 0x25, 0xCD, 0x21]);
+        }
+        code.extend((0..2_000).map(|_| random.below(256) as u8));
+        return code;
     }
     (0..150).flat_map(|_| random_call(random)).collect()
 }
@@ -276,7 +304,9 @@ fn run_random_programs(count: u64) {
     for seed in 0..count {
         let mut random = Random::new(seed);
         let file = if seed % 4 == 0 { mutated(&mut random, &exe) } else { random_program(&mut random) };
-        let processor = if seed % 3 == 0 { Processor::I8086 } else { Processor::I286 };
+        let processor =
+            [Processor::I8086, Processor::I286, Processor::I486, Processor::I486, Processor::I486]
+                [seed as usize % 5];
         let mut machine = started("T.EXE", &file, processor, 8_000);
         machine.type_text("x\r\x03").unwrap();
         machine.run_for(Time::from_millis(200));

@@ -2,7 +2,9 @@
 
 mod captured;
 mod case;
+mod i486;
 mod models;
+mod slices;
 mod timing;
 
 use b800::Processor;

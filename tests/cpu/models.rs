@@ -7,22 +7,22 @@ use b800::rig::Rig;
 
 const TRAP: u16 = 0x100;
 
-fn stepped(model: Processor, code: &[u8], settings: &[(&str, u16)]) -> Rig {
+pub fn stepped(model: Processor, code: &[u8], settings: &[(&str, u16)]) -> Rig {
     let mut rig = rig_with(model, code, settings);
     rig.run(1, false);
     rig
 }
 
-fn get(rig: &Rig, name: &str) -> u16 {
+pub fn get(rig: &Rig, name: &str) -> u16 {
     rig.registers()[index_of(name)]
 }
 
-fn top_of_stack(rig: &Rig) -> u16 {
+pub fn top_of_stack(rig: &Rig) -> u16 {
     u16::from_le_bytes([0, 1].map(|distance| rig.peek(stack_address(&rig.registers(), distance))))
 }
 
 /// The interrupt that has been taken, with the offset that it returns to.
-fn interrupt(rig: &Rig) -> Option<(u16, u16)> {
+pub fn interrupt(rig: &Rig) -> Option<(u16, u16)> {
     (get(rig, "cs") == 0x4000).then(|| (get(rig, "ip"), top_of_stack(rig)))
 }
 
@@ -143,7 +143,7 @@ fn a_move_into_its_own_output_repeats_the_pattern() {
 }
 
 #[test]
-fn code_that_outgrows_the_cache_still_runs() {
+fn a_loop_of_60_000_instructions_runs() {
     // 60,000 times INC AX, twice over: DEC CX; JZ over JMP 0100h; HLT.
     let code = [
         vec![0x40; 60_000],

@@ -1,7 +1,7 @@
 //! Delay loops against Intel's tables.
 
 use super::rig_with;
-use b800::Processor::{I286, I8086};
+use b800::Processor::{I286, I486, I8086};
 
 /// The cycles of one round of a loop that runs CX times and ends in HLT.
 fn round(model: b800::Processor, code: &[u8]) -> u64 {
@@ -24,4 +24,10 @@ fn a_repeated_move_and_a_multiplication_cost_what_the_tables_say() {
     assert_eq!([I8086, I286].map(|model| round(model, &[0xF3, 0xA5, 0xF4])), [17, 4]);
     assert_eq!(round(I286, &[0xF7, 0xE3, 0xE2, 0xFC, 0xF4]), 21 + 10);
     assert!((118 + 17..=133 + 17).contains(&round(I8086, &[0xF7, 0xE3, 0xE2, 0xFC, 0xF4])));
+}
+
+#[test]
+fn in_real_mode_the_486_keeps_the_286s_pace() {
+    let loops: [&[u8]; 3] = [&[0xE2, 0xFE, 0xF4], &[0xF3, 0xA5, 0xF4], &[0xF7, 0xE3, 0xE2, 0xFC, 0xF4]];
+    assert_eq!(loops.map(|code| round(I486, code)), [10, 4, 21 + 10]);
 }

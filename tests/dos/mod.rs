@@ -2,6 +2,7 @@
 
 mod bios;
 mod console;
+mod coprocessor;
 mod devices;
 mod diskettes;
 mod drivers;

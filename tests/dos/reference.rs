@@ -34,7 +34,8 @@ fn every_probe_prints_what_ms_dos_printed() {
         for name in headers("; file: ") {
             fs::write(drive.path().join(name), "").unwrap();
         }
-        let arguments: Vec<&str> = [program.as_str()]
+        let cpu = headers("; cpu: ").next().unwrap_or("486");
+        let arguments: Vec<&str> = ["--cpu", cpu, program.as_str()]
             .into_iter()
             .chain(headers("; args: ").flat_map(|words| words.split(' ')))
             .collect();
@@ -47,11 +48,11 @@ fn every_probe_prints_what_ms_dos_printed() {
     }
 }
 
-/// Builds a workload with NASM's `options`, and checks the checksum that it prints last on both processors.
-fn check_workload(name: &str, options: &[&str], checksum: &str) {
+/// Builds a workload with NASM's `options`, and checks the checksum that it prints last.
+fn check_workload(name: &str, options: &[&str], processors: &[&str], checksum: &str) {
     let drive = Drive::new();
     nasm(&cases("workloads").join(name).with_extension("asm"), &drive.path().join("W.COM"), options);
-    for cpu in ["8086", "286"] {
+    for cpu in processors {
         let run = drive.exec(&["--cpu", cpu, "W.COM"], "");
         assert_eq!(run.status, 0, "{name}: {}", run.stderr);
         assert_eq!(run.stdout.rsplit('\r').next().unwrap(), format!("{checksum}\n"), "{name}");
@@ -61,7 +62,10 @@ fn check_workload(name: &str, options: &[&str], checksum: &str) {
 #[test]
 fn one_round_of_each_workload_prints_its_checksum() {
     for (name, checksum, _) in WORKLOADS {
-        check_workload(name, &["-DROUNDS=1"], checksum);
+        check_workload(name, &["-DROUNDS=1"], &["8086", "486"], checksum);
+    }
+    for (name, checksum) in [("hash32", "B651"), ("mandel", "DB04")] {
+        check_workload(name, &["-DROUNDS=1"], &["486"], checksum);
     }
 }
 
@@ -69,7 +73,25 @@ fn one_round_of_each_workload_prints_its_checksum() {
 #[ignore = "slow"]
 fn all_rounds_of_each_workload_print_its_checksum() {
     for (name, _, checksum) in WORKLOADS {
-        check_workload(name, &[], checksum);
+        check_workload(name, &[], &["8086", "286", "486"], checksum);
+    }
+}
+
+#[test]
+#[cfg_attr(unoptimised, ignore = "slow")]
+fn the_exercisers_print_what_a_real_processor_printed() {
+    let significand = |line: &str| u128::from_str_radix(line.rsplit(' ').next().unwrap(), 16).unwrap();
+    for name in ["integer", "x87"] {
+        let (drive, source) = (Drive::new(), cases("exercisers").join(name).with_extension("asm"));
+        nasm(&source, &drive.path().join("T.COM"), &[]);
+        let (printed, right) =
+            (drive.exec(&["T.COM"], "").stdout, fs::read_to_string(source.with_extension("out")).unwrap());
+        assert_eq!(printed.lines().count(), right.lines().count(), "{name}");
+        for (line, right) in printed.lines().zip(right.lines()) {
+            // A transcendental function may be one unit off in the last place.
+            let is_close = right.starts_with('~') && significand(line).abs_diff(significand(right)) <= 1;
+            assert!(line == right || is_close, "{line} should be {right}");
+        }
     }
 }
 

@@ -4,9 +4,13 @@ use super::Drive;
 use std::fs;
 
 fn complaint(name: &str, file: &[u8]) -> String {
+    complaint_on("486", name, file)
+}
+
+fn complaint_on(cpu: &str, name: &str, file: &[u8]) -> String {
     let drive = Drive::new();
     fs::write(drive.path().join(name), file).unwrap();
-    let run = drive.exec(&[name], "");
+    let run = drive.exec(&["--cpu", cpu, name], "");
     assert_eq!((run.status, run.stdout.as_str()), (1, ""), "{}", run.stderr);
     // The segment depends on the size of DOS and of the environment.
     regex_lite::Regex::new("at [0-9A-F]{4}:").unwrap().replace(run.stderr.trim_end(), "at CS:").into()
@@ -27,12 +31,12 @@ fn exe_with(changes: &[(usize, &[u8])]) -> Vec<u8> {
 fn an_instruction_that_cannot_run_names_the_program_the_place_and_the_cause() {
     let cases: [(&[u8], &str); 7] = [
         // NOP; XOR EAX, EAX
-        (&[0x90, 0x66, 0x31, 0xC0], "0101: it needs a 386"),
+        (&[0x90, 0x66, 0x31, 0xC0], "0101: it needs a 386; try --cpu 486"),
         // MOV EAX, CR0
-        (&[0x0F, 0x20, 0xC0], "0100: it needs a 386"),
+        (&[0x0F, 0x20, 0xC0], "0100: it needs a 386; try --cpu 486"),
         (&[0xFF, 0xFF], "0100: FF FF is not an instruction"),
         // MOV AX, 1; LMSW AX
-        (&[0xB8, 1, 0, 0x0F, 0x01, 0xF0], "0103: it needs protected mode, and b800 has only real mode"),
+        (&[0xB8, 1, 0, 0x0F, 0x01, 0xF0], "0103: it needs protected mode; try --cpu 486"),
         // CLI; HLT
         (&[0xFA, 0xF4], "0101: it halted the processor with interrupts off"),
         // DIV BX
@@ -41,6 +45,20 @@ fn an_instruction_that_cannot_run_names_the_program_the_place_and_the_cause() {
         (&[0xA1, 0xFF, 0xFF], "0100: it ran over the end of a segment, which only --cpu 8086 allows"),
     ];
     for (code, cause) in cases {
+        assert_eq!(complaint_on("286", "t.com", code), format!("T.COM: stopped at CS:{cause}"));
+    }
+    let on_486: [(&[u8], &str); 3] = [
+        // CPUID
+        (&[0x0F, 0xA2], "0100: 0F A2 is not an instruction"),
+        // MOV AX, [SS:FFFFh]
+        (&[0x36, 0xA1, 0xFF, 0xFF], "0100: it ran over the end of a segment, which only --cpu 8086 allows"),
+        // LIDT [0200h], which holds zeros; INT 3
+        (
+            &[0x0F, 0x01, 0x1E, 0, 2, 0xCC],
+            "0105: the processor shut down, since it could not deliver interrupt 0Dh",
+        ),
+    ];
+    for (code, cause) in on_486 {
         assert_eq!(complaint("t.com", code), format!("T.COM: stopped at CS:{cause}"));
     }
     assert_eq!(complaint("T.COM", &[0xEA, 0, 0, 0xFF, 0xFF]), "T.COM: it tried to restart the machine");
@@ -49,7 +67,7 @@ fn an_instruction_that_cannot_run_names_the_program_the_place_and_the_cause() {
 #[test]
 fn a_program_with_its_own_handler_goes_on() {
     // MOV AX, 2506h; MOV DX, 010Ah; INT 21h; an invalid opcode; MOV AX, 4C07h; INT 21h
-    let code = [0xB8, 0x06, 0x25, 0xBA, 0x0A, 0x01, 0xCD, 0x21, 0x66, 0x90, 0xB8, 0x07, 0x4C, 0xCD, 0x21];
+    let code = [0xB8, 0x06, 0x25, 0xBA, 0x0A, 0x01, 0xCD, 0x21, 0x0F, 0xFF, 0xB8, 0x07, 0x4C, 0xCD, 0x21];
     let drive = Drive::new();
     fs::write(drive.path().join("T.COM"), code).unwrap();
     assert_eq!(drive.exec(&["T.COM"], "").status, 7);

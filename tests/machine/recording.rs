@@ -48,3 +48,16 @@ fn the_gif_ends_on_the_last_screen_and_keeps_time() {
     assert_eq!(hundredths, 1_100);
     assert!(bytes.len() < 100_000, "{} bytes", bytes.len());
 }
+
+#[test]
+fn a_recording_names_its_processor_and_one_that_does_not_is_of_a_286() {
+    let folder = tempdir().unwrap();
+    // SMSW AX; AND AL, 20h; OR AL, 41h; INT 29h; RET. The 286 has that bit set, so it prints a small letter.
+    fs::write(folder.path().join("T.COM"), [0x0F, 0x01, 0xE0, 0x24, 0x20, 0x0C, 0x41, 0xCD, 0x29, 0xC3])
+        .unwrap();
+    let played = headless(folder.path(), "machine --drive . --record r.script\nrun T.COM\nwait-exit\ntext -");
+    let recording = fs::read_to_string(folder.path().join("r.script")).unwrap();
+    let replay = |text: &str| headless(folder.path(), &format!("{text}text -")).trim().to_owned();
+    assert_eq!((played.trim(), replay(&recording).as_str()), ("A", "A"));
+    assert_eq!(replay(&recording.replace(" --cpu 486 --memory 640", "")), "a");
+}

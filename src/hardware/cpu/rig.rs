@@ -94,6 +94,11 @@ impl Rig {
         self.cpu = cpu;
     }
 
+    /// Whether all registers, the x87's too, and conventional memory are equal.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.cpu == other.cpu && self.memory.conventional() == other.memory.conventional()
+    }
+
     /// Reads memory.
     pub fn peek(&self, address: usize) -> u8 {
         self.memory.read(address % MEGABYTE).unwrap_or(OPEN_BUS)
