@@ -2,7 +2,6 @@
 
 use super::clock::{CpuClock, LARGEST_COUNT, Time};
 use super::cmos::{self, Cmos};
-use super::cpu::IoBus;
 use super::dma::Dma;
 use super::interrupts::{
     CASCADE_LINE, CLOCK_LINE, InterruptController, KEYBOARD_LINE, SERIAL_LINE, TIMER_LINE, X87_LINE,
@@ -81,6 +80,9 @@ pub struct Devices {
     /// Whether a port access may have moved the next event or raised an interrupt.
     #[serde(skip)]
     pub needs_attention: bool,
+    /// Whether no port answers the processor, as its captured cases assume.
+    #[serde(skip)]
+    pub is_disconnected: bool,
     /// See [`Self::note_side_effect`].
     #[serde(skip)]
     side_effects: u64,
@@ -109,6 +111,7 @@ impl Devices {
             beep_ends: Time::NEVER,
             alarm: Time::ZERO,
             needs_attention: false,
+            is_disconnected: false,
             side_effects: 0,
         }
     }
@@ -345,13 +348,6 @@ impl Devices {
         byte
     }
 
-    #[inline(never)]
-    fn write_video_bytes(&mut self, address: u32, bytes: &[u8]) {
-        for (address, &byte) in (address..).zip(bytes) {
-            self.video.poke(address, byte);
-        }
-    }
-
     fn read_keyboard(&mut self) -> u8 {
         let byte = self.keyboard.read_data(self.now);
         self.update_keyboard_irq();
@@ -405,49 +401,26 @@ impl Devices {
     }
 }
 
-impl IoBus for Devices {
-    fn read_video(&mut self, address: usize, length: u32) -> u32 {
-        let address = address as u32;
-        match self.video.flat(address, length as usize) {
-            Some(&[byte]) => byte.into(),
-            Some(&[low, high]) => u16::from_le_bytes([low, high]).into(),
-            _ => {
-                (0..length).fold(0, |value, at| value | u32::from(self.video.read(address + at)) << (8 * at))
-            }
+/// What the processor calls.
+impl Devices {
+    /// `cycles` is the time of the access.
+    pub fn read_port_at(&mut self, port: u16, cycles: u64) -> u8 {
+        if self.is_disconnected {
+            return OPEN_BUS;
+        }
+        self.advance_to_cycle(cycles);
+        self.read_port(port)
+    }
+
+    pub fn write_port_at(&mut self, port: u16, byte: u8, cycles: u64) {
+        if !self.is_disconnected {
+            self.advance_to_cycle(cycles);
+            self.write_port(port, byte);
         }
     }
 
-    fn write_video(&mut self, address: usize, length: u32, value: u32) {
-        let (address, bytes) = (address as u32, value.to_le_bytes());
-        let is_written = match length {
-            1 => self.video.write_flat_value(address, [bytes[0]]),
-            2 => self.video.write_flat_value(address, [bytes[0], bytes[1]]),
-            _ => self.video.write_flat_value(address, bytes),
-        };
-        if !is_written {
-            self.write_video_bytes(address, &bytes[..length as usize]);
-        }
-    }
-
-    fn flat_video(&self, address: usize, length: usize) -> Option<&[u8]> {
-        self.video.flat(address as u32, length)
-    }
-
-    fn write_flat_video(&mut self, address: usize, bytes: &[u8]) -> bool {
-        self.video.write_flat(address as u32, bytes)
-    }
-
-    fn read_port(&mut self, port: u16, cycles: u64) -> u8 {
-        self.advance_to_cycle(cycles);
-        Devices::read_port(self, port)
-    }
-
-    fn write_port(&mut self, port: u16, byte: u8, cycles: u64) {
-        self.advance_to_cycle(cycles);
-        Devices::write_port(self, port, byte);
-    }
-
-    fn set_x87_error(&mut self, has_error: bool) -> bool {
+    /// Sets the x87's error pin. Returns whether its handler has asked that the error be ignored.
+    pub fn set_x87_error(&mut self, has_error: bool) -> bool {
         self.note_side_effect();
         match (has_error, self.x87_error) {
             (false, _) => self.x87_error = X87Error::None,
@@ -460,9 +433,5 @@ impl IoBus for Devices {
             }
         }
         false
-    }
-
-    fn needs_attention(&self) -> bool {
-        self.needs_attention
     }
 }

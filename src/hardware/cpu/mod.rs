@@ -30,4 +30,4 @@ pub use dispatch::with_each_dispatcher;
 pub use registers::{FarPointer, Reg8, Register, Segment};
 pub use run::{Limits, run};
 pub use state::{Cpu, Processor};
-pub use step::{Feature, IoBus, Stop};
+pub use step::{Feature, Stop};

@@ -1,7 +1,11 @@
 //! A processor on 1 MB of plain RAM, for `tests/cpu`. It is not part of the public API.
 
-use super::{Cache, Cpu, IoBus, Limits, Processor, Register::*, Segment::*, run};
+use super::{Cache, Cpu, Limits, Processor, Register::*, Segment::*, run};
+use crate::hardware::clock::CpuClock;
+use crate::hardware::cmos::Cmos;
+use crate::hardware::devices::Devices;
 use crate::hardware::memory::{ADDRESS_SPACE, CONVENTIONAL, MEGABYTE, Memory, OPEN_BUS, PAGE_SIZE, Page};
+use crate::hardware::video::Adapter;
 
 /// AX, BX, CX, DX, CS, SS, DS, ES, SP, BP, SI, DI, IP and the flags.
 pub type Registers = [u16; 14];
@@ -11,38 +15,7 @@ pub struct Rig {
     cpu: Cpu,
     cache: Cache,
     memory: Memory,
-}
-
-struct NoDevices;
-
-impl IoBus for NoDevices {
-    fn read_video(&mut self, _: usize, _: u32) -> u32 {
-        u32::MAX
-    }
-
-    fn write_video(&mut self, _: usize, _: u32, _: u32) {}
-
-    fn flat_video(&self, _: usize, _: usize) -> Option<&[u8]> {
-        None
-    }
-
-    fn write_flat_video(&mut self, _: usize, _: &[u8]) -> bool {
-        false
-    }
-
-    fn read_port(&mut self, _: u16, _: u64) -> u8 {
-        OPEN_BUS
-    }
-
-    fn write_port(&mut self, _: u16, _: u8, _: u64) {}
-
-    fn set_x87_error(&mut self, _: bool) -> bool {
-        true
-    }
-
-    fn needs_attention(&self) -> bool {
-        false
-    }
+    devices: Devices,
 }
 
 impl Rig {
@@ -53,7 +26,10 @@ impl Rig {
             let bank = memory.add_bank();
             memory.map(address as u32, Page::Ram(bank));
         }
-        Self { cpu: Cpu::new(model), cache: Cache::default(), memory }
+        // A VGA answers no address until a mode is set.
+        let mut devices = Devices::new(Adapter::Vga, 9_600, CpuClock::new(1), Cmos::new(0, 640), false);
+        devices.is_disconnected = true;
+        Self { cpu: Cpu::new(model), cache: Cache::default(), memory, devices }
     }
 
     /// The flags are as PUSHF gives them.
@@ -118,7 +94,7 @@ impl Rig {
         let loop_start = is_slow.then_some(&never_repeated);
         let limits =
             Limits { deadline: started + cycles, interrupt: None, interrupt_pending: false, loop_start };
-        run(&mut self.cpu, &mut self.cache, &mut self.memory, &mut NoDevices, &limits);
+        run(&mut self.cpu, &mut self.cache, &mut self.memory, &mut self.devices, &limits);
         self.cpu.cycles - started
     }
 }

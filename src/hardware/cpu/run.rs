@@ -6,8 +6,9 @@ use super::flags::{self, INTERRUPT, LazyFlags, TRAP};
 use super::instructions::exception::SINGLE_STEP;
 use super::protection::interrupts::Cause;
 use super::state::{Cpu, Shadow, cr0};
-use super::step::{Core, Exit, Feature, IoBus, Stop};
+use super::step::{Core, Exit, Feature, Stop};
 use super::timing::Timing;
+use crate::hardware::devices::Devices;
 use crate::hardware::memory::Memory;
 
 /// A chain of operations gets at most this many cycles. That bounds the stack where the compiler does not
@@ -30,12 +31,12 @@ pub fn run(
     cpu: &mut Cpu,
     cache: &mut Cache,
     memory: &mut Memory,
-    io: &mut dyn IoBus,
+    devices: &mut Devices,
     limits: &Limits,
 ) -> Stop {
     let (mut interrupt, mut first) = (limits.interrupt, None);
     loop {
-        let mut core = Core::new(cpu, cache, memory, io, limits);
+        let mut core = Core::new(cpu, cache, memory, devices, limits);
         let stop = interrupt.take().and_then(|vector| core.deliver(vector, Cause::Device));
         let stop = stop.or_else(|| core.run_decoded(cache, first, limits));
         core.store_status();
@@ -44,7 +45,7 @@ pub fn run(
             return stop;
         }
         let branch = if let Exit::Unlinked(index) = core.exit { Some(index as usize) } else { None };
-        first = Some(cache.find(cpu, memory, io, branch));
+        first = Some(cache.find(cpu, memory, devices, branch));
     }
 }
 
@@ -54,7 +55,7 @@ impl<'a> Core<'a> {
         cpu: &Cpu,
         cache: &'a Cache,
         memory: &'a mut Memory,
-        io: &'a mut dyn IoBus,
+        devices: &'a mut Devices,
         limits: &Limits,
     ) -> Self {
         let mut core = Self {
@@ -67,7 +68,7 @@ impl<'a> Core<'a> {
             upper_half: 0xFFFF_0000,
             mode_tag: 0,
             memory,
-            io,
+            devices,
             operations: &cache.operations,
             forms: &cache.forms,
             starts: &cache.starts,

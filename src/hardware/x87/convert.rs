@@ -75,10 +75,17 @@ pub fn read_integer(operand: &[u8]) -> Number {
 #[inline(always)]
 pub fn write(operand: &mut [u8], bits: u64) {
     match operand.len() {
-        2 => operand.copy_from_slice(&(bits as u16).to_le_bytes()),
-        4 => operand.copy_from_slice(&(bits as u32).to_le_bytes()),
-        8 => operand.copy_from_slice(&bits.to_le_bytes()),
+        2 => fill(operand, (bits as u16).to_le_bytes()),
+        4 => fill(operand, (bits as u32).to_le_bytes()),
+        8 => fill(operand, bits.to_le_bytes()),
         _ => {}
+    }
+}
+
+#[inline(always)]
+fn fill<const LENGTH: usize>(operand: &mut [u8], bytes: [u8; LENGTH]) {
+    if let Some(operand) = operand.first_chunk_mut() {
+        *operand = bytes;
     }
 }
 

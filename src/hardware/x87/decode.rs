@@ -1,6 +1,5 @@
 //! The opcode map of D8h to DFh.
 
-use super::fast::handler_index;
 use super::instruction::Operation::*;
 use super::instruction::{Format, Instruction, Operation};
 
@@ -26,7 +25,7 @@ impl Instruction {
         };
         let destination = if modrm >= 0xC0 && matches!(opcode, 0xDC | 0xDE) { rm } else { 0 };
         let bits = u16::from_le_bytes([modrm, opcode & 7]);
-        Some(Self::new(operation, format, bits, pops, destination, handler_index(operation, format)))
+        Some(Self::new(operation, format, bits, pops, destination))
     }
 }
 

@@ -48,10 +48,10 @@ pub struct Pointers {
 
 impl Pointers {
     #[inline(always)]
-    pub fn record(&mut self, instruction: Instruction, origin: &Origin) {
+    pub fn record(&mut self, instruction: Instruction, has_operand: bool, origin: &Origin) {
         self.opcode = instruction.opcode();
         self.code = LastPointer { selector: origin.code_selector, offset: origin.code_offset };
-        if !instruction.has(Format::Register) {
+        if has_operand {
             self.data = LastPointer { selector: origin.data_selector, offset: origin.data_offset };
         }
     }

@@ -82,24 +82,15 @@ const FORMAT: Field = Field { shift: 8, width: 4 };
 const POPS: Field = Field { shift: 12, width: 2 };
 const DESTINATION: Field = Field { shift: 14, width: 3 };
 const OPCODE: Field = Field { shift: 17, width: 11 };
-const HANDLER: Field = Field { shift: 28, width: 4 };
 
 impl Instruction {
-    pub(super) fn new(
-        operation: Operation,
-        format: Format,
-        opcode: u16,
-        pops: u8,
-        destination: u8,
-        handler: u32,
-    ) -> Self {
+    pub(super) fn new(operation: Operation, format: Format, opcode: u16, pops: u8, destination: u8) -> Self {
         Self(
             (operation as u32) << OPERATION.shift
                 | (format as u32) << FORMAT.shift
                 | u32::from(pops) << POPS.shift
                 | u32::from(destination) << DESTINATION.shift
-                | u32::from(opcode) << OPCODE.shift
-                | handler << HANDLER.shift,
+                | u32::from(opcode) << OPCODE.shift,
         )
     }
 
@@ -194,11 +185,5 @@ impl Instruction {
     #[inline(always)]
     pub(super) fn destination(self) -> u32 {
         self.get(DESTINATION)
-    }
-
-    /// An index into `HANDLERS`.
-    #[inline(always)]
-    pub(super) fn handler(self) -> usize {
-        self.get(HANDLER) as usize
     }
 }

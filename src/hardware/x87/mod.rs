@@ -25,10 +25,10 @@ mod timing;
 mod trigonometry;
 mod wide;
 
+pub use fast::kind;
 pub use instruction::{Instruction, Operand};
 
 use environment::Pointers;
-use fast::HANDLERS;
 use serde::{Deserialize, Serialize};
 use stack::Stack;
 use status::{BUSY, ERROR_SUMMARY, EXCEPTIONS, Status, TOP_SHIFT};
@@ -84,12 +84,11 @@ impl X87 {
 
     /// Runs one instruction. `operand` is as long as [`Instruction::operand`] says, and for a read it
     /// holds the memory's bytes. Returns whether `operand` is to be written to memory.
-    #[inline(always)]
     pub fn execute(&mut self, instruction: Instruction, operand: &mut [u8], origin: &Origin) -> bool {
         if instruction.is_control() {
             return self.run_control(instruction, operand, origin.is_protected_mode);
         }
-        self.pointers.record(instruction, origin);
-        HANDLERS[instruction.handler()](self, instruction, operand)
+        self.pointers.record(instruction, !operand.is_empty(), origin);
+        self.compute(instruction, operand)
     }
 }

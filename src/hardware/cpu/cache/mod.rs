@@ -11,7 +11,8 @@ use super::decode::{Decoded, LONGEST_INSTRUCTION, decode};
 use super::dispatch::{self, infallible};
 use super::registers::Segment::Cs;
 use super::state::Cpu;
-use super::step::{Exit, Flow, Form, IoBus, LATEST_START, Next, Operation, Step};
+use super::step::{Exit, Flow, Form, LATEST_START, Next, Operation, Step};
+use crate::hardware::devices::Devices;
 use crate::hardware::memory::{DRIVER_AREA, Memory, Page};
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -113,7 +114,7 @@ impl Cache {
         &mut self,
         cpu: &Cpu,
         memory: &mut Memory,
-        io: &mut dyn IoBus,
+        devices: &mut Devices,
         branch: Option<usize>,
     ) -> usize {
         while let Some(changed) = memory.watch.take_changed_code() {
@@ -130,7 +131,8 @@ impl Cache {
         let is_known =
             index >= FIRST_CACHED && self.operations.get(index).is_some_and(|known| known.ip == cpu.ip);
         if !is_known || (self.entries[index].is_stale && !self.refresh(cpu, memory, index)) {
-            index = self.decode_run(cpu, memory).unwrap_or_else(|| self.decode_transient(cpu, memory, io));
+            index =
+                self.decode_run(cpu, memory).unwrap_or_else(|| self.decode_transient(cpu, memory, devices));
         }
         if let Some(branch) = branch.filter(|&branch| index != TRANSIENT && self.is_live(branch)) {
             let start = self.operations[index].start;
@@ -270,12 +272,12 @@ impl Cache {
         Some(first)
     }
 
-    fn decode_transient(&mut self, cpu: &Cpu, memory: &Memory, io: &mut dyn IoBus) -> usize {
+    fn decode_transient(&mut self, cpu: &Cpu, memory: &Memory, devices: &mut Devices) -> usize {
         let ip_plus =
             |distance: usize| cpu.ip.wrapping_add(distance as u32) & cpu.descriptor(Cs).rights.offset_mask();
         let physical = |distance: usize| memory.physical(address_of(cpu, ip_plus(distance)) as u32);
         let bytes = std::array::from_fn(|distance| {
-            memory.read(physical(distance)).unwrap_or_else(|| io.read_video(physical(distance), 1) as u8)
+            memory.read(physical(distance)).unwrap_or_else(|| devices.video.read(physical(distance) as u32))
         });
         let decoded = decode(&bytes, cpu.ip, cpu, is_rom(memory, physical(0)));
         let form = infallible!(trampoline);

@@ -2,8 +2,9 @@
 
 use super::{Choice, Decoder};
 use crate::hardware::cpu::dispatch::{form, rare};
-use crate::hardware::cpu::instructions::coprocessor::{escape, status_to_ax, x87};
-use crate::hardware::x87::{Instruction, Operand};
+use crate::hardware::cpu::instructions::coprocessor::{OWN_CYCLES, any_x87, escape, status_to_ax, x87};
+use crate::hardware::cpu::step::Form;
+use crate::hardware::x87::{Instruction, Operand, kind};
 
 const STATUS_TO_AX: (u8, u8) = (0xDF, 0xE0);
 
@@ -27,23 +28,33 @@ impl Decoder<'_> {
         let Some(instruction) = Instruction::decode(opcode, modrm, self.has_32_bit_operands) else {
             return self.invalid();
         };
-        if (opcode, modrm) == STATUS_TO_AX {
-            return (instruction.cycles() as u8, form!(status_to_ax));
-        }
         self.out.operation.immediate = instruction.to_bits();
-        let form = match instruction.operand() {
-            Operand::None => form!(x87::<0, false>),
-            Operand::Read(2) => form!(x87::<2, false>),
-            Operand::Read(4) => form!(x87::<4, false>),
-            Operand::Read(8) => form!(x87::<8, false>),
-            Operand::Read(10) => form!(x87::<10, false>),
-            Operand::Write(2) => form!(x87::<2, true>),
-            Operand::Write(4) => form!(x87::<4, true>),
-            Operand::Write(8) => form!(x87::<8, true>),
-            Operand::Write(10) => form!(x87::<10, true>),
-            _ => rare!(x87::<0, false>),
+        let form = if (opcode, modrm) == STATUS_TO_AX { form!(status_to_ax) } else { x87_form(instruction) };
+        (instruction.cycles().min(OWN_CYCLES.into()) as u8, form)
+    }
+}
+
+fn x87_form(instruction: Instruction) -> Form {
+    let length = match instruction.operand() {
+        Operand::None => 0,
+        Operand::Read(length) | Operand::Write(length) => length,
+    };
+    macro_rules! with_fast_path {
+        ($($kind:ident: $($length:literal)*,)*) => {
+            match (instruction.kind(), length) {
+                $($((kind::$kind, $length) => form!(x87::<{ kind::$kind }, $length>),)*)*
+                _ => rare!(any_x87),
+            }
         };
-        // Its own cycles do not fit in a byte, and are spent as it runs. One is for passing it to the x87.
-        (1, form)
+    }
+    with_fast_path! {
+        LOAD: 0 2 4 8 10,
+        STORE: 0 2 4 8 10,
+        ADD: 0 4 8,
+        MULTIPLY: 0 4 8,
+        DIVIDE: 0 4 8,
+        COMPARE: 0 4 8,
+        EXCHANGE: 0,
+        SQUARE_ROOT: 0,
     }
 }

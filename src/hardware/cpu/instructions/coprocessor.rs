@@ -7,8 +7,10 @@ use crate::hardware::cpu::state::cr0;
 use crate::hardware::cpu::step::access::{Access, first};
 use crate::hardware::cpu::step::{Exit, Fallible, Fault, Flow, Next, Step, Stop};
 use crate::hardware::cpu::width::{Byte, Word};
-use crate::hardware::x87::{Instruction, Operand, Origin};
+use crate::hardware::x87::{Instruction, Operand, Origin, kind};
 
+/// An operation has up to this many cycles. A longer instruction spends the rest as it runs.
+pub const OWN_CYCLES: u8 = 200;
 /// That of FSAVE with 32-bit operands.
 const LONGEST_OPERAND: usize = 108;
 
@@ -38,7 +40,7 @@ fn report_error(step: &mut Step) -> Option<Flow> {
     if step.cpu().system.cr0 & cr0::NUMERIC_ERROR != 0 {
         return Some(Err(Fault::Exception(X87_ERROR, 0)));
     }
-    if step.core.io.set_x87_error(true) {
+    if step.core.devices.set_x87_error(true) {
         return None;
     }
     step.core.cpu.ip = step.operation.ip;
@@ -69,29 +71,30 @@ fn origin(step: &Step, has_operand: bool) -> Origin {
     }
 }
 
-/// An x87 instruction, whose decoded form is the immediate. The fast copy takes an operand of `LENGTH` bytes.
+/// An x87 instruction of a `KIND` that has a fast path, with an operand of `LENGTH` bytes.
 #[inline(always)]
-pub fn x87<const LENGTH: usize, const STORES: bool>(step: &mut Step) -> Flow {
-    require_coprocessor(step)?;
+pub fn x87<const KIND: u8, const LENGTH: usize>(step: &mut Step) -> Flow {
     if step.is_slow {
         return any_x87(step);
     }
+    require_coprocessor(step)?;
     if step.cpu().x87.has_error() {
         return Err(Fault::NeedsSlowPath);
     }
     let (segment, origin) = (step.operation.segment, origin(step, LENGTH > 0));
-    let mut operand = [0; LENGTH];
-    if STORES {
+    let (mut operand, stores) = ([0; LENGTH], KIND == kind::STORE && LENGTH > 0);
+    if stores {
         step.writable(segment, origin.data_offset, LENGTH as u32)?;
     } else if LENGTH > 0 {
         let bytes = step.readable(segment, origin.data_offset, LENGTH as u32)?;
         operand = *bytes.first_chunk().ok_or(Fault::NeedsSlowPath)?;
     }
     let instruction = Instruction::from_bits(step.operation.immediate);
-    if step.core.cpu.x87.execute(instruction, &mut operand, &origin) && STORES {
+    if step.core.cpu.x87.try_fast(KIND, instruction, &mut operand, &origin).ok_or(Fault::NeedsSlowPath)?
+        && stores
+    {
         *first(step.writable(segment, origin.data_offset, LENGTH as u32)?) = operand;
     }
-    step.spend(instruction.cycles().into());
     Ok(Next::Follow)
 }
 
@@ -103,9 +106,10 @@ pub fn status_to_ax(step: &mut Step) -> Flow {
     Ok(Next::Follow)
 }
 
-/// With any operand anywhere, and with an exception pending.
+/// Any x87 instruction, whose decoded form is the immediate.
 #[inline(never)]
-fn any_x87(step: &mut Step) -> Flow {
+pub fn any_x87(step: &mut Step) -> Flow {
+    require_coprocessor(step)?;
     let instruction = Instruction::from_bits(step.operation.immediate);
     let had_error = step.cpu().x87.has_error();
     if had_error
@@ -125,7 +129,9 @@ fn any_x87(step: &mut Step) -> Flow {
         address =
             step.core.check_access(step.operation.segment, origin.data_offset, length.into(), access)?;
     }
-    if access == Access::Read {
+    if let Some(bytes) = step.core.memory.ram(address as usize, operand.len()) {
+        operand.copy_from_slice(bytes);
+    } else if access == Access::Read {
         for (distance, byte) in (0..).zip(&mut *operand) {
             *byte = step.core.read_linear::<Byte>(address.wrapping_add(distance)) as u8;
         }
@@ -136,8 +142,8 @@ fn any_x87(step: &mut Step) -> Flow {
         }
     }
     if had_error && !step.cpu().x87.has_error() {
-        step.core.io.set_x87_error(false);
+        step.core.devices.set_x87_error(false);
     }
-    step.spend(instruction.cycles().into());
+    step.spend(instruction.cycles().saturating_sub(OWN_CYCLES.into()).into());
     Ok(Next::Follow)
 }

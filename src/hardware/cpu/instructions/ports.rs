@@ -17,7 +17,8 @@ fn read_port<W: Width>(step: &mut Step, port: u16) -> Fallible<u32> {
     step.core.check_ports(port, W::BYTES)?;
     let (cycle, mut value) = (start_cycle(step), 0);
     for number in 0..W::BYTES {
-        value |= u32::from(step.core.io.read_port(port.wrapping_add(number as u16), cycle)) << (8 * number);
+        value |= u32::from(step.core.devices.read_port_at(port.wrapping_add(number as u16), cycle))
+            << (8 * number);
     }
     Ok(value)
 }
@@ -26,13 +27,17 @@ fn write_port<W: Width>(step: &mut Step, port: u16, value: u32) -> Fallible<()> 
     step.core.check_ports(port, W::BYTES)?;
     let cycle = start_cycle(step);
     for number in 0..W::BYTES {
-        step.core.io.write_port(port.wrapping_add(number as u16), (value >> (8 * number)) as u8, cycle);
+        step.core.devices.write_port_at(
+            port.wrapping_add(number as u16),
+            (value >> (8 * number)) as u8,
+            cycle,
+        );
     }
     Ok(())
 }
 
 fn after_port(step: &mut Step) -> Flow {
-    if step.core.io.needs_attention() { step.leave(Exit::Stop(Stop::Attention)) } else { Ok(Next::Follow) }
+    if step.core.devices.needs_attention { step.leave(Exit::Stop(Stop::Attention)) } else { Ok(Next::Follow) }
 }
 
 /// IN.
@@ -73,5 +78,5 @@ pub fn port_string<const IS_INPUT: bool, W: Width>(step: &mut Step) -> Flow {
         return after_port(step);
     }
     step.core.cpu.ip = step.operation.ip;
-    Ok(if step.core.io.needs_attention() { Next::Leave(Exit::Stop(Stop::Attention)) } else { Next::Again })
+    Ok(if step.core.devices.needs_attention { Next::Leave(Exit::Stop(Stop::Attention)) } else { Next::Again })
 }

@@ -143,14 +143,14 @@ impl StringOp for Movs {
         }
         if let Some(bytes) = core.memory.ram(source, length) {
             if core.memory.is_video(target, 1) {
-                return core.io.write_flat_video(target, bytes).then_some(count);
+                return core.devices.video.write_flat(target as u32, bytes).then_some(count);
             }
             return core.memory.move_block(source, target, length).and(Some(count));
         }
-        let bytes = core.io.flat_video(source, length)?;
+        let bytes = core.devices.video.flat(source as u32, length)?;
         match core.memory.for_block_write(target, length) {
             Some(memory) => memory.copy_from_slice(bytes),
-            None => core.io.write_flat_video(target, &Vec::from(bytes)).then_some(())?,
+            None => core.devices.video.write_flat(target as u32, &Vec::from(bytes)).then_some(())?,
         }
         Some(count)
     }
@@ -175,8 +175,11 @@ impl StringOp for Stos {
             }
             return Some(count);
         }
-        core.io.flat_video(target, length)?;
-        core.io.write_flat_video(target, &value.to_le_bytes()[..size].repeat(count as usize)).then_some(count)
+        core.devices.video.flat(target as u32, length)?;
+        core.devices
+            .video
+            .write_flat(target as u32, &value.to_le_bytes()[..size].repeat(count as usize))
+            .then_some(count)
     }
 }
 

@@ -6,6 +6,7 @@ use crate::hardware::cpu::instructions::exception::{GENERAL_PROTECTION, STACK_FA
 use crate::hardware::cpu::registers::Segment;
 use crate::hardware::cpu::timing::Timing;
 use crate::hardware::cpu::width::{Width, Word};
+use std::hint::cold_path;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Access {
@@ -79,6 +80,7 @@ impl Core<'_> {
     }
 
     /// The linear address of an access, or the exception that it raises. The 8086 checks nothing.
+    #[inline]
     pub fn check_access(&self, segment: Segment, offset: u32, length: u32, access: Access) -> Fallible<u32> {
         let descriptor = self.cpu.descriptor(segment);
         let rights = descriptor.rights;
@@ -90,15 +92,17 @@ impl Core<'_> {
         Err(Fault::Exception(if is_stack_fault { STACK_FAULT } else { GENERAL_PROTECTION }, 0))
     }
 
+    #[inline]
     fn read_byte(&mut self, address: u32) -> u8 {
         let address = self.memory.physical(address);
-        self.memory.read(address).unwrap_or_else(|| self.io.read_video(address, 1) as u8)
+        self.memory.read(address).unwrap_or_else(|| self.devices.video.read(address as u32))
     }
 
+    #[inline]
     fn write_byte(&mut self, address: u32, byte: u8) {
         let address = self.memory.physical(address);
         if !self.memory.write(address, byte) {
-            self.io.write_video(address, 1, byte.into());
+            self.devices.video.poke(address as u32, byte);
         }
     }
 
@@ -108,8 +112,11 @@ impl Core<'_> {
         if let Some(bytes) = self.memory.ram(address as usize, W::BYTES as usize) {
             return load::<W>(bytes);
         }
-        (0..W::BYTES)
-            .fold(0, |value, at| value | u32::from(self.read_byte(address.wrapping_add(at))) << (8 * at))
+        let mut value = 0;
+        for at in 0..W::BYTES {
+            value |= u32::from(self.read_byte(address.wrapping_add(at))) << (8 * at);
+        }
+        value
     }
 
     #[inline(never)]
@@ -148,13 +155,6 @@ impl Core<'_> {
             self.write_linear::<W>(address, value);
         }
         Ok(())
-    }
-
-    /// The address of an access to video memory that needs no further check.
-    #[inline(always)]
-    fn video_address<W: Width>(&self, segment: Segment, offset: u32, access: Access) -> Option<usize> {
-        let address = self.fast_address(segment, offset, W::BYTES, access)?;
-        self.memory.is_video(address, W::BYTES as usize).then_some(address)
     }
 }
 
@@ -198,26 +198,39 @@ impl Step<'_, '_> {
 
     #[cfg_attr(not(any(unoptimised, debug_assertions)), inline(always))]
     pub fn read<W: Width>(&mut self, segment: Segment, offset: u32) -> Fallible<u32> {
-        if !self.is_slow {
-            return self.readable(segment, offset, W::BYTES).map(load::<W>);
+        if self.is_slow {
+            return Ok(self.core.read::<W>(segment, offset)? & W::MASK);
         }
-        match self.core.video_address::<W>(segment, offset, Access::Read) {
-            Some(address) => Ok(self.core.io.read_video(address, W::BYTES) & W::MASK),
-            None => Ok(self.core.read::<W>(segment, offset)? & W::MASK),
+        let (core, length) = (&*self.core, W::BYTES as usize);
+        let address =
+            core.fast_address(segment, offset, W::BYTES, Access::Read).ok_or(Fault::NeedsSlowPath)?;
+        if let Some(bytes) = core.memory.ram(address, length) {
+            return Ok(load::<W>(bytes));
         }
+        cold_path();
+        Ok(load::<W>(core.devices.video.flat(address as u32, length).ok_or(Fault::NeedsSlowPath)?))
     }
 
     #[cfg_attr(not(any(unoptimised, debug_assertions)), inline(always))]
     pub fn write<W: Width>(&mut self, segment: Segment, offset: u32, value: u32) -> Fallible<()> {
-        if !self.is_slow {
-            store::<W>(self.writable(segment, offset, W::BYTES)?, value);
+        if self.is_slow {
+            return self.core.write::<W>(segment, offset, value);
+        }
+        let core = &mut *self.core;
+        let address =
+            core.fast_address(segment, offset, W::BYTES, Access::Write).ok_or(Fault::NeedsSlowPath)?;
+        if let Some(bytes) = core.memory.unwatched(address, W::BYTES as usize) {
+            store::<W>(bytes, value);
             return Ok(());
         }
-        match self.core.video_address::<W>(segment, offset, Access::Write) {
-            Some(address) => self.core.io.write_video(address, W::BYTES, value),
-            None => self.core.write::<W>(segment, offset, value)?,
-        }
-        Ok(())
+        cold_path();
+        let (video, address) = (&mut core.devices.video, address as u32);
+        let is_written = match W::BYTES {
+            1 => video.write_flat_value(address, [value as u8]),
+            2 => video.write_flat_value(address, (value as u16).to_le_bytes()),
+            _ => video.write_flat_value(address, value.to_le_bytes()),
+        };
+        if is_written { Ok(()) } else { Err(Fault::NeedsSlowPath) }
     }
 
     /// The selector and the offset that are stored at the ModR/M byte's address.

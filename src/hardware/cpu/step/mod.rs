@@ -1,7 +1,7 @@
 //! A decoded operation, what it works on, and how one leads to the next.
 //!
-//! An instruction's function is compiled twice. The fast copy handles only plain RAM that holds
-//! no code, and so makes no calls. On any other access it fails, and the slow copy restarts the
+//! An instruction's function is compiled twice. The fast copy handles only RAM that holds no code
+//! and flat video memory, and so makes no calls. On any other access it fails, and the slow copy restarts the
 //! instruction. So a function must change no register before its last access to memory. Exceptions
 //! need the same rule.
 
@@ -14,6 +14,7 @@ use super::flags::{self, ALIGNMENT_CHECK, LazyFlags};
 use super::registers::{FarPointer, Register, Segment};
 use super::state::{Cpu, Shadow};
 use super::timing::Timing;
+use crate::hardware::devices::Devices;
 use crate::hardware::memory::Memory;
 
 /// The link of a branch that has not been taken yet.
@@ -24,23 +25,6 @@ pub const LATEST_START: i64 = if cfg!(any(unoptimised, debug_assertions)) { 40 }
 
 /// The rank of a form that the dispatcher does not list.
 pub const UNCOMMON: u8 = u8::MAX;
-
-/// The devices, as the processor sees them. `cycles` is the time of the access.
-pub trait IoBus {
-    /// Reads 1, 2 or 4 bytes, the lowest first.
-    fn read_video(&mut self, address: usize, length: u32) -> u32;
-    fn write_video(&mut self, address: usize, length: u32, value: u32);
-    /// Video memory to read, if the whole range is in the adapter's flat window.
-    fn flat_video(&self, address: usize, length: usize) -> Option<&[u8]>;
-    /// Writes a block, or returns false if the range is not wholly in the flat window.
-    fn write_flat_video(&mut self, address: usize, bytes: &[u8]) -> bool;
-    fn read_port(&mut self, port: u16, cycles: u64) -> u8;
-    fn write_port(&mut self, port: u16, byte: u8, cycles: u64);
-    /// Sets the x87's error pin. Returns whether the board has told it to ignore the error.
-    fn set_x87_error(&mut self, has_error: bool) -> bool;
-    /// Whether an access may have moved the next event or raised an interrupt.
-    fn needs_attention(&self) -> bool;
-}
 
 /// Why the processor has stopped running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -187,7 +171,7 @@ pub struct Core<'a> {
     /// The tag in [`Starts`] of code for the present mode.
     pub mode_tag: u32,
     pub memory: &'a mut Memory,
-    pub io: &'a mut dyn IoBus,
+    pub devices: &'a mut Devices,
     pub operations: &'a [Operation],
     /// The form of each operation.
     pub forms: &'a [Form],

@@ -15,7 +15,7 @@ fn run(instruction: Instruction, state: &mut [u8], operand: &mut [u8]) {
     let mut x87 = X87::default();
     x87.execute(decode(0xDD26, true).unwrap(), state, &origin);
     let mut written = operand.to_vec();
-    if x87.execute(Instruction::from_bits(instruction.to_bits()), &mut written, &origin) {
+    if x87.execute_both_ways(Instruction::from_bits(instruction.to_bits()), &mut written, &origin) {
         operand.copy_from_slice(&written);
     }
     x87.execute(decode(0xDD36, true).unwrap(), state, &origin);

@@ -49,6 +49,17 @@ fn integer(value: i64) -> u128 {
 }
 
 impl X87 {
+    /// Also checks that the fast path does the same, or nothing.
+    fn execute_both_ways(&mut self, instruction: Instruction, operand: &mut [u8], origin: &Origin) -> bool {
+        let (before, mut fast, mut fast_operand) = (*self, *self, operand.to_vec());
+        let is_stored = self.execute(instruction, operand, origin);
+        match fast.try_fast(instruction.kind(), instruction, &mut fast_operand, origin) {
+            Some(stores) => assert_eq!((fast, stores, &fast_operand[..]), (*self, is_stored, &*operand)),
+            None => assert_eq!(fast, before),
+        }
+        is_stored
+    }
+
     /// `values` begins with ST(0).
     fn with(control: u16, values: &[u128]) -> Self {
         let mut x87 = Self::default();
@@ -63,7 +74,8 @@ impl X87 {
     fn run_with(&mut self, code: u16, memory: u128) -> Option<u128> {
         let instruction = decode(code, false).unwrap();
         let mut bytes = memory.to_le_bytes();
-        let is_stored = self.execute(instruction, &mut bytes[..length(instruction)], &Origin::default());
+        let is_stored =
+            self.execute_both_ways(instruction, &mut bytes[..length(instruction)], &Origin::default());
         is_stored.then_some(u128::from_le_bytes(bytes))
     }
 
