@@ -65,7 +65,7 @@ impl<'a> Core<'a> {
             write_limits: [0; 6],
             stack_mask: 0,
             code_limit: 0,
-            upper_half: 0xFFFF_0000,
+            upper_half: if cache.has_32_bit_code || cpu.is_any_register_wide() { 0xFFFF_0000 } else { 0 },
             mode_tag: 0,
             memory,
             devices,

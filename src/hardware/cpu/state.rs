@@ -197,6 +197,13 @@ impl Cpu {
         self.general[register as usize] = value;
     }
 
+    /// Whether a register or the stack pointer has more than 16 bits in use.
+    #[inline(always)]
+    pub(super) fn is_any_register_wide(&self) -> bool {
+        let [ax, cx, dx, bx, sp, bp, si, di, _] = self.general;
+        ax | cx | dx | bx | sp | bp | si | di > 0xFFFF || self.rights[Segment::Ss as usize].has(Rights::BIG)
+    }
+
     /// Changes the bits of a register that are set in `mask`.
     #[inline(always)]
     pub(super) fn set_masked(&mut self, register: Register, value: u32, mask: u32) {

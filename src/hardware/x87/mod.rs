@@ -79,7 +79,7 @@ impl X87 {
     /// Whether an unmasked exception is pending: the ES flag, and the FERR# pin.
     #[inline]
     pub fn has_error(&self) -> bool {
-        u32::from(self.status.flags) & !self.control & EXCEPTIONS != 0
+        self.status.flags & !self.control & EXCEPTIONS != 0
     }
 
     /// Runs one instruction. `operand` is as long as [`Instruction::operand`] says, and for a read it

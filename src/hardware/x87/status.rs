@@ -35,7 +35,7 @@ pub fn flag(bits: u32, condition: bool) -> u32 {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Status {
     /// The exceptions and the stack fault, which stay set until they are cleared.
-    pub flags: u8,
+    pub flags: u32,
     pub c1: bool,
     /// C0, C2 and C3.
     pub codes: u32,
@@ -43,18 +43,18 @@ pub struct Status {
 
 impl Status {
     pub fn from_bits(bits: u32) -> Self {
-        Self { flags: (bits & FLAGS) as u8, c1: bits & C1 != 0, codes: bits & CODES }
+        Self { flags: bits & FLAGS, c1: bits & C1 != 0, codes: bits & CODES }
     }
 
     #[inline]
     pub fn bits(self) -> u32 {
-        u32::from(self.flags) & FLAGS | flag(C1, self.c1) | self.codes & CODES
+        self.flags & FLAGS | flag(C1, self.c1) | self.codes & CODES
     }
 
     /// Adds the flags in `bits`, and takes C1 from them.
     #[inline(always)]
     pub fn raise(&mut self, bits: u32) {
-        self.flags |= bits as u8;
+        self.flags |= bits & FLAGS;
         self.c1 = bits & C1 != 0;
     }
 }

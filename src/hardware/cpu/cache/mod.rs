@@ -35,6 +35,8 @@ pub struct Cache {
     pub(super) forms: Vec<Form>,
     entries: Vec<CacheEntry>,
     pub(super) starts: Starts,
+    /// Whether any operation may give a register an upper half.
+    pub(super) has_32_bit_code: bool,
     retired: usize,
     /// Outside real mode: by a code segment's tag and base, the offset at which its last operation ends.
     extents: BTreeMap<(u32, u32), u32>,
@@ -172,6 +174,7 @@ impl Cache {
         };
         let Some(decoded) = decode_cacheable(memory, cpu, cpu.ip).filter(fits) else { return false };
         entry.is_stale = false;
+        self.has_32_bit_code |= decoded.has_32_bits;
         memory.watch.cover(entry.bytes());
         self.replace(index, decoded.operation.later_by(old.start), decoded.form);
         true
@@ -243,6 +246,7 @@ impl Cache {
             }
             let Some(decoded) = decode_cacheable(memory, cpu, ip) else { break };
             ip += decoded.length as u32;
+            self.has_32_bit_code |= decoded.has_32_bits;
             furthest_target = furthest_target.max(decoded.short_target.unwrap_or(0));
             has_successor = decoded.falls_through || ip <= furthest_target;
             self.retire(memory, address);
@@ -280,6 +284,7 @@ impl Cache {
             memory.read(physical(distance)).unwrap_or_else(|| devices.video.read(physical(distance) as u32))
         });
         let decoded = decode(&bytes, cpu.ip, cpu, is_rom(memory, physical(0)));
+        self.has_32_bit_code |= decoded.has_32_bits;
         let form = infallible!(trampoline);
         self.replace(
             TRANSIENT + 1,

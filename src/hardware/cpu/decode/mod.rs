@@ -42,6 +42,8 @@ pub struct Decoded {
     pub length: usize,
     /// Whether the next instruction in memory may be the next to run, with no return in between.
     pub falls_through: bool,
+    /// Whether it may give a register an upper half.
+    pub has_32_bits: bool,
     /// The target of a short jump.
     pub short_target: Option<u32>,
 }
@@ -86,6 +88,7 @@ pub fn decode(bytes: &[u8; LONGEST_INSTRUCTION], ip: u32, cpu: &Cpu, is_in_rom: 
             form,
             length: 0,
             falls_through: true,
+            has_32_bits: cpu.is_protected(),
             short_target: None,
         },
     };
@@ -108,7 +111,8 @@ pub fn decode(bytes: &[u8; LONGEST_INSTRUCTION], ip: u32, cpu: &Cpu, is_in_rom: 
         segment: decoder.segment_prefix.unwrap_or(operation.segment),
         ..operation
     };
-    Decoded { operation, form, length, ..decoder.out }
+    let has_32_bits = decoder.out.has_32_bits || decoder.has_32_bit_operands || decoder.has_32_bit_addresses;
+    Decoded { operation, form, length, has_32_bits, ..decoder.out }
 }
 
 /// Whether bytes that are invalid on a 286 are an instruction of the 486.

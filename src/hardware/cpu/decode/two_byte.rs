@@ -147,6 +147,7 @@ impl Decoder<'_> {
     fn special_register(&mut self, opcode: u8) -> Choice {
         let modrm = self.byte();
         let number = modrm >> 3 & 7;
+        self.out.has_32_bits = true;
         self.out.operation.base = Register::numbered(modrm);
         self.out.operation.immediate = number.into();
         let form = match opcode {

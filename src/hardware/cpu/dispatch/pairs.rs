@@ -12,7 +12,7 @@ use crate::hardware::cpu::instructions::shift::{Rcl, Rcr, Sar, Shl, Shr, shift};
 use crate::hardware::cpu::instructions::stack::{pop, push};
 use crate::hardware::cpu::instructions::string::{Stos, single};
 use crate::hardware::cpu::instructions::transfer::mov;
-use crate::hardware::cpu::step::operands::{Based, Imm, One, Reg, RmReg};
+use crate::hardware::cpu::step::operands::{Based, Imm, Mem, One, Reg, RmReg};
 use crate::hardware::cpu::step::{Core, Flow, Handler, Next, Operation, Step};
 use crate::hardware::cpu::width::{Byte, Dword, Word};
 use std::any::Any;
@@ -74,6 +74,11 @@ static PAIRS: LazyLock<Pairs> = LazyLock::new(|| {
         [shift::<Shl, Word, RmReg, One>, shift::<Shr, Word, RmReg, One>],
         [jump_if::<2>, jump_if::<3>]
     );
+    for_types!(W in [Word, Dword] {
+        add_pairs!(pairs, [unary::<Inc, W, RmReg>, unary::<Dec, W, RmReg>], [unary::<Inc, W, RmReg>, push::<W, RmReg>]);
+        add_pairs!(pairs, [push::<W, Mem>, push::<W, Imm>], [push::<W, Mem>, push::<W, RmReg>, call::<W>]);
+        add_pairs!(pairs, [mov::<Byte, Based, Imm>, mov::<Byte, Based, Reg>], [binary::<Add, W, RmReg, Reg>, unary::<Inc, W, RmReg>]);
+    });
     for_types!(W in [Byte, Word] {
         add_pairs!(pairs, [single::<Stos, W>, unary::<Inc, W, RmReg>], [loop_cx]);
     });

@@ -20,10 +20,10 @@ fn double<W: Width>(core: &Core) -> u64 {
 #[inline(always)]
 fn set_halves<W: Width>(core: &mut Core, high: u32, low: u32) {
     if W::BYTES == 1 {
-        core.set_register::<Word>(Ax, high << 8 | low & 0xFF);
+        core.load_register::<Word>(Ax, high << 8 | low & 0xFF);
     } else {
-        core.set_register::<W>(Dx, high);
-        core.set_register::<W>(Ax, low);
+        core.load_register::<W>(Dx, high);
+        core.load_register::<W>(Ax, low);
     }
 }
 

@@ -25,7 +25,7 @@ pub fn pop<W: Width, To: Destination>(step: &mut Step) -> Flow {
     let top = step.cpu().dword(Sp);
     let [value] = step.pop::<W, 1>()?;
     // SP moves first: POP SP keeps what it has read, and an address uses the new ESP.
-    if let Err(fault) = To::set::<W>(step, value) {
+    if let Err(fault) = To::load::<W>(step, value) {
         step.cpu().set_dword(Sp, top);
         return Err(fault);
     }

@@ -77,7 +77,7 @@ fn block_address<W: Width>(
     lowest.checked_add(length - 1).filter(|&last| last <= step.operation.address_mask)?;
     let address = step.core.fast_address(segment, lowest, length, access);
     if address.is_none() && !step.core.is_journaling {
-        // The fast path leaves out a segment's last byte.
+        // The fast path leaves out a segment's last bytes.
         return Some(step.core.check_access(segment, lowest, length, access).ok()? as usize);
     }
     address
@@ -189,7 +189,7 @@ impl StringOp for Lods {
     #[inline(always)]
     fn once<W: Width>(step: &mut Step) -> Fallible<()> {
         let value = read_source::<W>(step)?;
-        step.core.set_register::<W>(Ax, value);
+        step.core.load_register::<W>(Ax, value);
         advance::<W>(step, Si, 1);
         Ok(())
     }

@@ -9,29 +9,29 @@ use crate::hardware::cpu::width::{Byte, Width, Word};
 #[inline(always)]
 pub fn mov<W: Width, To: Destination, From: Source>(step: &mut Step) -> Flow {
     let value = From::get::<W>(step)?;
-    To::set::<W>(step, value)?;
+    To::load::<W>(step, value)?;
     Ok(Next::Follow)
 }
 
 #[inline(always)]
 pub fn movzx<W: Width, Narrow: Width, From: Source>(step: &mut Step) -> Flow {
     let value = From::get::<Narrow>(step)?;
-    Reg::set::<W>(step, value)?;
+    Reg::load::<W>(step, value)?;
     Ok(Next::Follow)
 }
 
 #[inline(always)]
 pub fn movsx<W: Width, Narrow: Width, From: Source>(step: &mut Step) -> Flow {
     let value = Narrow::signed(From::get::<Narrow>(step)?);
-    Reg::set::<W>(step, value as u32)?;
+    Reg::load::<W>(step, value as u32)?;
     Ok(Next::Follow)
 }
 
 #[inline(always)]
 pub fn xchg<W: Width, Other: Destination>(step: &mut Step) -> Flow {
     let (own, other) = (Reg::get::<W>(step)?, Other::get::<W>(step)?);
-    Other::set::<W>(step, own)?;
-    Reg::set::<W>(step, other)?;
+    Other::load::<W>(step, own)?;
+    Reg::load::<W>(step, other)?;
     Ok(Next::Follow)
 }
 
@@ -45,7 +45,7 @@ pub fn xlat(step: &mut Step) -> Flow {
 
 #[inline(always)]
 pub fn lea<W: Width>(step: &mut Step) -> Flow {
-    Reg::set::<W>(step, step.offset())?;
+    Reg::load::<W>(step, step.offset())?;
     Ok(Next::Follow)
 }
 
@@ -87,7 +87,7 @@ pub fn mov_to_segment<From: Source>(step: &mut Step) -> Flow {
 
 #[inline(always)]
 pub fn mov_from_segment<W: Width, To: Destination>(step: &mut Step) -> Flow {
-    To::set::<W>(step, step.core.cpu[named_segment(step)].into())?;
+    To::load::<W>(step, step.core.cpu[named_segment(step)].into())?;
     Ok(Next::Follow)
 }
 
@@ -96,6 +96,6 @@ pub fn mov_from_segment<W: Width, To: Destination>(step: &mut Step) -> Flow {
 pub fn load_pointer<W: Width>(step: &mut Step) -> Flow {
     let (selector, offset) = step.read_pointer::<W>()?;
     load_segment(step, selector)?;
-    Reg::set::<W>(step, offset)?;
+    Reg::load::<W>(step, offset)?;
     Ok(Next::Follow)
 }

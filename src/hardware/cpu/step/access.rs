@@ -51,7 +51,8 @@ impl Core<'_> {
         } else {
             descriptor.limit
         };
-        let limit = if rights.expands_down() || self.is_journaling { 0 } else { u64::from(limit) };
+        let limit =
+            if rights.expands_down() || self.is_journaling { 0 } else { u64::from(limit.saturating_sub(1)) };
         self.read_limits[segment as usize] = if rights.is_readable() { limit } else { 0 };
         self.write_limits[segment as usize] = if rights.is_writable() { limit } else { 0 };
         match segment {
@@ -75,7 +76,7 @@ impl Core<'_> {
     #[inline(always)]
     pub fn fast_address(&self, segment: Segment, offset: u32, length: u32, access: Access) -> Option<usize> {
         let limits = if access == Access::Write { &self.write_limits } else { &self.read_limits };
-        let is_within = u64::from(offset) + u64::from(length) <= limits[segment as usize];
+        let is_within = u64::from(offset) + u64::from(length.saturating_sub(2)) < limits[segment as usize];
         is_within.then(|| self.cpu.base(segment).wrapping_add(offset) as usize)
     }
 

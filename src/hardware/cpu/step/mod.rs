@@ -160,13 +160,13 @@ pub struct Core<'a> {
     /// Its status flags and cycles are out of date until the chain ends.
     pub cpu: Cpu,
     pub status: LazyFlags,
-    /// For each segment, the offset at which a fast read must have ended, and a fast write.
+    /// For each segment, the offset below which a word may be read on the fast path, and written.
     pub read_limits: [u64; 6],
     pub write_limits: [u64; 6],
     /// The largest values of the stack pointer and the instruction pointer.
     pub stack_mask: u32,
     pub code_limit: u32,
-    /// FFFF0000h. See [`Self::set_register`].
+    /// FFFF0000h, or 0 while no register has an upper half and no operation could give it one.
     pub upper_half: u32,
     /// The tag in [`Starts`] of code for the present mode.
     pub mode_tag: u32,

@@ -14,6 +14,12 @@ pub trait Source: 'static {
 pub trait Destination: Source {
     /// Bits of `value` beyond the width are dropped.
     fn set<W: Width>(step: &mut Step, value: u32) -> Fallible<()>;
+
+    /// The same, where `value` does not depend on the operand.
+    #[inline(always)]
+    fn load<W: Width>(step: &mut Step, value: u32) -> Fallible<()> {
+        Self::set::<W>(step, value)
+    }
 }
 
 /// The register in the reg field, or in the opcode.
@@ -50,6 +56,16 @@ impl Core<'_> {
             _ => self.cpu.set_dword(register, value),
         }
     }
+
+    /// The same for a value that does not depend on the old one, and so need not wait for it.
+    #[inline(always)]
+    pub fn load_register<W: Width>(&mut self, register: Register, value: u32) {
+        if W::BYTES == 2 && self.upper_half == 0 {
+            self.cpu.set_dword(register, value & W::MASK);
+        } else {
+            self.set_register::<W>(register, value);
+        }
+    }
 }
 
 impl Source for Reg {
@@ -65,6 +81,12 @@ impl Destination for Reg {
         step.core.set_register::<W>(step.operation.register, value);
         Ok(())
     }
+
+    #[inline(always)]
+    fn load<W: Width>(step: &mut Step, value: u32) -> Fallible<()> {
+        step.core.load_register::<W>(step.operation.register, value);
+        Ok(())
+    }
 }
 
 impl Source for RmReg {
@@ -78,6 +100,12 @@ impl Destination for RmReg {
     #[inline(always)]
     fn set<W: Width>(step: &mut Step, value: u32) -> Fallible<()> {
         step.core.set_register::<W>(step.operation.base, value);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn load<W: Width>(step: &mut Step, value: u32) -> Fallible<()> {
+        step.core.load_register::<W>(step.operation.base, value);
         Ok(())
     }
 }

@@ -65,7 +65,7 @@ fn a_damaged_state_causes_no_panic() {
     for (_, instruction) in encodings() {
         for _ in 0..30 {
             let mut x87 = X87 { control: random.next() as u32, ..X87::default() };
-            x87.status = Status { flags: random.next() as u8, c1: true, codes: random.next() as u32 };
+            x87.status = Status { flags: random.next() as u32, c1: true, codes: random.next() as u32 };
             for index in 0..7 {
                 let value = Extended { significand: random.bits(), sign_exponent: random.bits() as u16 };
                 let tag = [Tag::Valid, Tag::Valid, Tag::Zero, Tag::Special][random.next() as usize % 4];
