@@ -104,8 +104,9 @@ fn address(text: &str) -> Result<String, String> {
 
 impl ProgramTable {
     fn machine(&self) -> Checked<Options> {
-        let processor =
-            |cpu: &i64| ValueEnum::from_str(&cpu.to_string(), true).or(Err("expected 8086 or 286".into()));
+        let processor = |cpu: &i64| {
+            ValueEnum::from_str(&cpu.to_string(), true).or(Err("expected 8086, 286 or 486".into()))
+        };
         Ok(Options {
             adapter: self.adapter,
             phosphor: self.phosphor,
