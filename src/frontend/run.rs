@@ -21,7 +21,7 @@ use crate::os::streams::print_line;
 use crate::pc::{Catalog, Program};
 use crate::programs::launch::{FileType, program_for};
 use crate::script::Script;
-use crate::session::{Launch, Lookup, Options, Persistence, Session, Tray};
+use crate::session::{Launch, Lookup, Options, Persistence, Session};
 use clap::Args;
 use std::path::PathBuf;
 
@@ -86,7 +86,7 @@ pub fn run(args: RunOptions, launch: Launch, catalog: &Catalog) -> Result<u8, Er
     if script.launch.options.printer.is_none()
         && let Ok(library) = user_library()
     {
-        session.tray = Tray::Kept { printouts: library.printouts(), place: None };
+        session.keep_printouts(library.printouts(), None);
     }
     let mut printed = Vec::new();
     let status = match args.script {

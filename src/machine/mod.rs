@@ -160,6 +160,7 @@ impl Machine {
             notice: None,
             binaries_started: 0,
             restored_depth: None,
+            has_failed: false,
         });
         let terminal = match config.console {
             ConsoleKind::Terminal(model) => Some(Terminal::new(model, config.adapter)),
@@ -190,9 +191,14 @@ impl Machine {
         self.outcome = None;
         {
             let system = &mut *self.pc.system();
+            system.has_failed = false;
             system.board.end_all_programs(&mut system.peripherals);
         }
-        self.running = Some(Box::pin(async move { pc.run(&program, arguments).await }));
+        self.running = Some(Box::pin(async move {
+            let outcome = (program.main)(pc.clone(), arguments).await;
+            pc.system().has_failed = outcome.is_err();
+            pc.finish_run(&program, outcome).await
+        }));
         self.settle();
     }
 
@@ -206,6 +212,11 @@ impl Machine {
     /// How the program ended, once it has. A panic in it is an error with status 101.
     pub fn outcome(&self) -> Option<&Outcome> {
         self.outcome.as_ref()
+    }
+
+    /// Whether the program has failed, even if it is still showing its error.
+    pub(crate) fn has_failed(&self) -> bool {
+        self.pc.view().has_failed
     }
 
     pub(crate) fn is_running(&self) -> bool {

@@ -60,6 +60,8 @@ pub(crate) struct System {
     pub binaries_started: u64,
     /// Set when a state is restored. Shells that run for binaries at this launch depth or deeper must then stop.
     pub restored_depth: Option<usize>,
+    /// Set once the machine's own program has returned an error.
+    pub has_failed: bool,
 }
 
 /// A program's handle on the machine: screen, keys, sound, time and files. Clones are the same machine.

@@ -218,6 +218,10 @@ impl Pc {
     /// Runs a program to its end. Its error, if any, has been shown on the console by then.
     pub(crate) async fn run(&self, program: &Program, arguments: Vec<String>) -> Outcome {
         let outcome = (program.main)(self.clone(), arguments).await;
+        self.finish_run(program, outcome).await
+    }
+
+    pub(crate) async fn finish_run(&self, program: &Program, outcome: Outcome) -> Outcome {
         let name = if program.names_itself { String::new() } else { program.name.to_uppercase() + ": " };
         self.finish_program(outcome, &name).await
     }

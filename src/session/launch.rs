@@ -6,7 +6,7 @@ use crate::machine::state::Sources;
 use crate::machine::{Config, ConsoleKind, Machine};
 use crate::pc::{Catalog, HostFiles, ProgramSettings};
 use crate::programs::launch::program_for;
-use crate::vfs::{DRIVE_C, Layered, Memory, Mounts, RestoreScope};
+use crate::vfs::{DRIVE_C, FileFilter, Layered, Memory, Mounts, RestoreScope};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -30,6 +30,8 @@ pub struct Launch {
     pub saves_states: bool,
     /// Which of its files the state in the options puts on a kept drive.
     pub restore_scope: RestoreScope,
+    /// The files of C: that the program may not read.
+    pub private_files: Option<FileFilter>,
 }
 
 impl Launch {
@@ -90,6 +92,7 @@ impl Launch {
         }
         let mut machine = Machine::with(&config, Box::new(Memory::default()), catalog.clone());
         machine.attach(mounts)?;
+        machine.drives().private_files.clone_from(&self.private_files);
         machine.add_notices(notices.clone());
         if let Some((state, path)) = state.zip(self.options.state.as_deref()) {
             // A speaker that nobody listens to would drop the saved waveform.

@@ -22,7 +22,6 @@ pub use host::{Capture, Files, Host};
 pub use launch::Launch;
 pub use options::{AdapterName, Options, Output, Persistence, PhosphorName, khz, parse_mhz};
 pub use playback::{Handle, Pace, Playback, Request};
-pub use printing::Tray;
 pub use resolve::Lookup;
 
 use crate::Error;
@@ -32,7 +31,7 @@ use crate::machine::{Input, Machine};
 use crate::pc::{Catalog, Program};
 use crate::programs::launch::program_for;
 use pacing::Pacer;
-use printing::Spool;
+use printing::{Spool, Tray};
 use rewind::Rewind;
 use std::rc::Rc;
 
@@ -47,10 +46,11 @@ pub struct Session {
     pub keeps_notices: bool,
     /// While set, [`Self::catch_up`] lets no time pass.
     pub is_paused: bool,
-    pub tray: Tray,
+    tray: Tray,
     spool: Spool,
     host: Rc<dyn Host>,
     capture: Option<Box<dyn Capture>>,
+    has_capture_begun: bool,
     is_recorded: bool,
     logs_serial: bool,
     /// Whether a capture or a state needs the sound.
@@ -80,6 +80,7 @@ impl Session {
             spool: Spool::default(),
             host,
             capture,
+            has_capture_begun: false,
             is_recorded: options.record.is_some(),
             logs_serial: options.serial_log.is_some(),
             needs_sound: launch.saves_states || options.wav.is_some(),
@@ -87,9 +88,20 @@ impl Session {
             pacer: Pacer::new(options.speed.unwrap_or(1.0)),
             rewind: Rewind::default(),
         };
-        session.with_capture(|capture, _| capture.begin())?;
         session.boot(launch)?;
+        session.begin_capture()?;
         Ok(session)
+    }
+
+    /// A program that has failed to load leaves the files of an earlier run as they are.
+    fn begin_capture(&mut self) -> Result<(), Error> {
+        if self.has_capture_begun || self.machine.has_failed() {
+            return Ok(());
+        }
+        self.has_capture_begun = true;
+        self.with_capture(|capture, _| capture.begin())?;
+        self.note_clock_jump();
+        Ok(())
     }
 
     /// Replaces the machine. The captures go on. After a failure the old machine is still there.
@@ -189,6 +201,7 @@ impl Session {
     /// Runs towards `end`, but only a little beyond the machine's next event.
     pub fn run_slice(&mut self, end: Time) -> Result<(), Error> {
         self.host.check_interrupt()?;
+        self.begin_capture()?;
         let due =
             self.capture.as_ref().map_or(Time::NEVER, |capture| capture.next_update(self.machine.now()));
         self.machine.run_until(end.min(due).min(self.machine.next_event() + SLICE));

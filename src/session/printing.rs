@@ -1,9 +1,10 @@
 //! Divides what the machine prints into jobs, and keeps them.
 
 use super::Session;
-use super::library::Printouts;
+use super::library::{PrintJob, Printouts};
 use crate::hardware::clock::Time;
 use crate::hardware::parallel::PAPER_BYTES;
+use std::io;
 
 /// A job ends once nothing has been printed for this long.
 const PAUSE: Time = Time::from_secs(5);
@@ -12,14 +13,16 @@ const MAX_JOB_BYTES: usize = 1 << 20;
 
 /// Where print jobs go.
 #[derive(Clone, Default)]
-pub enum Tray {
+pub(super) enum Tray {
     /// Nowhere, and a notice says so.
     #[default]
     Missing,
     /// A capture takes the bytes.
     Bytes,
-    /// `place` is what the notice calls it, if that is not the file's path.
-    Kept { printouts: Printouts, place: Option<&'static str> },
+    Kept {
+        printouts: Printouts,
+        place: Option<&'static str>,
+    },
 }
 
 #[derive(Default)]
@@ -28,7 +31,9 @@ pub(super) struct Spool {
     paper: Vec<u8>,
     job_start: usize,
     last_printed: Time,
-    jobs_kept: u64,
+    /// The job that is being kept, or why it is not.
+    job: Option<io::Result<PrintJob>>,
+    change_count: u64,
 }
 
 impl Session {
@@ -37,8 +42,25 @@ impl Session {
         &self.spool.paper
     }
 
-    pub fn print_jobs_kept(&self) -> u64 {
-        self.spool.jobs_kept
+    /// Grows with every change to the kept jobs.
+    pub fn printout_change_count(&self) -> u64 {
+        self.spool.change_count
+    }
+
+    /// `place` is what notices call a job's file, if not by its path.
+    pub fn keep_printouts(&mut self, printouts: Printouts, place: Option<&'static str>) {
+        for path in printouts.finish_abandoned_jobs().unwrap_or_default() {
+            self.machine.add_notices(vec![format!("An earlier run printed to {}", place.unwrap_or(&path))]);
+        }
+        self.tray = Tray::Kept { printouts, place };
+    }
+
+    /// Stores the bytes at once, so that they outlast a process that is killed.
+    fn add_to_job(&mut self, bytes: &[u8]) {
+        let Tray::Kept { printouts, .. } = &self.tray else { return };
+        let job = self.spool.job.take().unwrap_or_else(|| printouts.begin_job());
+        self.spool.job = Some(job.and_then(|mut job| job.append(bytes).map(|()| job)));
+        self.spool.change_count += 1;
     }
 
     pub(super) fn spool(&mut self, bytes: &[u8]) {
@@ -49,32 +71,34 @@ impl Session {
                     "the program prints, and that is kept only by `b800 run` or --printer".into(),
                 ]);
             }
-            self.spool.paper.extend(bytes);
+            for part in bytes.chunks(MAX_JOB_BYTES) {
+                if self.spool.paper.len() - self.spool.job_start >= MAX_JOB_BYTES {
+                    self.end_print_job();
+                }
+                self.spool.paper.extend(part);
+                self.add_to_job(part);
+            }
             self.spool.last_printed = now;
             if self.spool.paper.len() >= PAPER_BYTES {
                 let notice = format!("the printer is out of paper after {} MB", PAPER_BYTES >> 20);
                 self.machine.add_notices(vec![notice]);
             }
         }
-        let Spool { ref paper, job_start, last_printed, .. } = self.spool;
         // Loading a state can also put the clock back.
-        let has_paused = !(last_printed..last_printed + PAUSE).contains(&now);
-        if has_paused || !self.machine.is_running() || paper.len() - job_start >= MAX_JOB_BYTES {
+        let has_paused = !(self.spool.last_printed..self.spool.last_printed + PAUSE).contains(&now);
+        if has_paused || !self.machine.is_running() {
             self.end_print_job();
         }
     }
 
-    /// Keeps what has been printed since the last job.
+    /// Makes a page of what has been printed since the last job.
     pub fn end_print_job(&mut self) {
-        let Spool { paper, job_start, jobs_kept, .. } = &mut self.spool;
-        let pending = &paper[std::mem::replace(job_start, paper.len())..];
-        let Tray::Kept { printouts, place } = &self.tray else { return };
-        for job in pending.chunks(2 * MAX_JOB_BYTES) {
-            *jobs_kept += 1;
-            self.machine.add_notices(vec![match printouts.keep(job) {
-                Ok(path) => format!("Printed to {}", place.unwrap_or(&path)),
-                Err(cause) => format!("Not printed: {cause}"),
-            }]);
-        }
+        self.spool.job_start = self.spool.paper.len();
+        let (Some(job), Tray::Kept { place, .. }) = (self.spool.job.take(), &self.tray) else { return };
+        self.spool.change_count += 1;
+        self.machine.add_notices(vec![match job.and_then(PrintJob::finish) {
+            Ok(path) => format!("Printed to {}", place.unwrap_or(&path)),
+            Err(cause) => format!("Not printed: {cause}"),
+        }]);
     }
 }

@@ -1,9 +1,11 @@
-//! Pacing and the choice of a package's program, on a host whose clock the test sets.
+//! Pacing, printing and the choice of a package's program, on a host whose clock the test sets.
 
+use super::library::Library;
 use super::package::{Choice, choose};
 use super::*;
 use crate::frontend::web::host::Browser;
 use crate::machine::Keystroke;
+use crate::os::library::FolderStore;
 use crate::vfs::{Drives, Memory};
 use std::time::Duration;
 
@@ -71,4 +73,27 @@ fn a_word_names_another_program_or_asks_for_the_list() {
     assert_eq!(chosen(files, &["browse"], true), "list");
     assert_eq!(chosen("A.COM", &["browse"], true), "A.COM");
     assert_eq!(chosen(files, &["korz"], true), "error");
+}
+
+#[test]
+fn a_job_is_stored_as_it_is_printed_and_gets_its_page_after_a_kill() {
+    let folder = tempfile::tempdir().unwrap();
+    let printouts = Library::new(Rc::new(FolderStore(folder.path().into()))).printouts();
+    let start = || {
+        let (host, launch) =
+            (Rc::new(Browser::default()), Launch::new(Options::default(), vec!["shell".into()]));
+        let mut session = Session::start(host, &launch, &crate::frontend::tests::catalog(), None).unwrap();
+        session.keep_printouts(printouts.clone(), None);
+        session
+    };
+    let mut killed = start();
+    killed.input(Input::Text(b"echo hello>prn\r".into())).unwrap();
+    killed.run_until(Time::from_secs(3)).unwrap();
+    assert_eq!(printouts.read("0001.prn").unwrap(), b"hello\r\n");
+    // The job is still being printed.
+    assert!(start().machine.take_notices().is_empty() && printouts.read("0001.html").is_err());
+    drop(killed);
+    assert!(start().machine.take_notices()[0].ends_with("0001.html"));
+    assert!(String::from_utf8(printouts.read("0001.html").unwrap()).unwrap().contains("hello"));
+    assert!(start().machine.take_notices().is_empty());
 }

@@ -119,7 +119,11 @@ pub struct Drives {
     pub was_locked_out: bool,
     /// Patterns for the names of the files that [`Self::read_as_closed`] can read while they are being written.
     pub watched: Vec<String>,
+    /// The files of C: that programs may not open or read.
+    pub private_files: Option<FileFilter>,
 }
+
+pub type FileFilter = Rc<dyn Fn(&Location) -> bool>;
 
 impl Default for Drives {
     /// With an empty C: in memory.
@@ -140,6 +144,7 @@ impl Drives {
             host_paths: false,
             was_locked_out: false,
             watched: Vec::new(),
+            private_files: None,
         }
     }
 
@@ -260,9 +265,16 @@ impl Drives {
         Ok(one.is_some() && one == self.at(other, |file| file.volume.storage.version(&file.location))?)
     }
 
+    fn is_private(&self, drive: u8, file: &Location) -> bool {
+        drive == DRIVE_C && self.private_files.as_ref().is_some_and(|includes| includes(file))
+    }
+
     /// The file's bytes, or `None` if there is no such file.
     pub fn read_if_present(&mut self, path: &str) -> Result<Option<Vec<u8>>, Error> {
+        let is_private = self.private_files.is_some()
+            && self.locate(path, false).is_ok_and(|(drive, file)| self.is_private(drive, &file));
         self.at(path, |file| match file.stored()? {
+            Some(_) if is_private => Err(ErrorKind::PermissionDenied.into()),
             Some(_) => file.volume.storage.read(&file.location).map(Some),
             None => Ok(file.built_in().and(rom::read(&file.location.parts)).map(<[u8]>::to_vec)),
         })

@@ -104,6 +104,11 @@ impl SavedDrives {
         Some(self.volumes.get(&drive)?.changes.as_ref()?.base)
     }
 
+    /// The size that each file had which is open for writing.
+    pub fn written_sizes(&self) -> BTreeMap<FileId, u64> {
+        self.open_files.iter().filter(|file| file.mode.writes()).map(|file| (file.id, file.size)).collect()
+    }
+
     fn bytes_of<'a>(&'a self, file: &'a SavedFile) -> Option<&'a [u8]> {
         let among_changes = || self.volumes.get(&file.drive)?.changes.as_ref()?.bytes_of(file.path.as_ref()?);
         file.bytes.as_deref().or_else(among_changes)
@@ -365,11 +370,11 @@ impl Reopener {
         bytes: Option<&[u8]>,
     ) -> io::Result<FileHandle> {
         let name = dos_path(saved.drive, path);
-        // A program that lets others write to its file expects that file to change.
+        // Callers all use one file. A program that lets others write to its file expects it to change too.
         let location = Location::at(path);
-        let stays = saved.mode.sharing == Sharing::DenyNone
-            && volume.storage.kind(&location)?.is_some()
-            && (self.is_shared_with_others || volume.storage.is_in_use(&location));
+        let stays = volume.storage.kind(&location)?.is_some()
+            && (self.is_shared_with_others
+                || (saved.mode.sharing == Sharing::DenyNone && volume.storage.is_in_use(&location)));
         if let Some(bytes) =
             bytes.filter(|_| saved.mode.writes() && !stays && !self.places.contains_key(&name))
         {
@@ -385,7 +390,7 @@ impl Reopener {
         for lock in &saved.locks {
             file.lock(lock.clone())?;
         }
-        if file.size()? != saved.size {
+        if file.size()? != saved.size && !(stays && saved.mode.writes()) {
             self.notices.push(format!("{name}, which the program is reading, has changed"));
         }
         Ok(saved.opened(file, Some(place)))

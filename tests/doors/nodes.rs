@@ -175,3 +175,35 @@ fn the_log_has_the_first_and_last_failures_screens_and_blames_no_good_call() {
         assert!(log.trim_end().ends_with(ending), "{log}");
     }
 }
+
+fn dorinfo1(board: &Board, folder: &str, name: &str) -> String {
+    let path = format!("{folder}/DORINFO1.DEF");
+    fs::create_dir_all(board.path(folder)).unwrap();
+    board.put(&path, format!("BBS\nA\nB\nCOM1\n38400\n0\n{name}\nNLN\nHere\n1\n30\n60\n"));
+    path
+}
+
+#[test]
+fn a_door_that_the_board_has_told_another_node_cannot_read_its_callers_files() {
+    let board = Board::with_doors();
+    let (_door, mut bob) = board.connected(&["--dropfile", &board.drop_file("Bob", 2, -1), "FOSSIL.COM"]);
+    bob.expect(READY);
+    let alice = dorinfo1(&board, "temp", "Alice");
+    board.put("START.BAT", "@ctty aux\r\n@type \\node1\\door32.sys\r\n@type \\node2\\door32.sys\r\n");
+    for program in [&["START.BAT"][..], &["FOSSIL.COM", "\\NODE2\\DOOR32.SYS"]] {
+        let (_, sent, _) = piped(board.door(&[&["--door", "--dropfile", &alice], program].concat()), b"DQ");
+        let sent = String::from_utf8_lossy(&sent);
+        assert!(!sent.contains("Bob") && sent.contains("Alice") == (program.len() == 1), "{sent}");
+    }
+}
+
+#[test]
+fn a_dorinfo1_in_a_nodes_folder_is_that_nodes() {
+    let board = Board::with_doors();
+    let _calls = [("NODE2", "Bob"), ("NODE1", "Alice")].map(|(folder, name)| {
+        let (own, read) = (dorinfo1(&board, folder, name), format!("\\{folder}\\DOOR32.SYS"));
+        let (door, mut caller) = board.connected(&["--dropfile", &own, "FOSSIL.COM", &read]);
+        assert_eq!(handle_seen(&mut caller), name);
+        (door, caller)
+    });
+}

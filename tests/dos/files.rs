@@ -149,3 +149,18 @@ fn a_tools_folder_is_on_the_path_whichever_way_the_drive_is_chosen() {
         assert_eq!(common::run(drive.path(), &words, "").stdout, "found\n", "{words:?}");
     }
 }
+
+#[test]
+fn each_call_from_a_state_adds_to_a_file_that_is_open_in_compatibility_mode() {
+    let drive = Drive::with(
+        "dos 3C00h, 'LOG', 0|mov bx, ax|dos 4000h, '>', 1|dos 800h|mov [4000h], al|dos 4000h, 4000h, 1",
+    );
+    drive.screen_after("", "sleep 1s|save-state s.state");
+    for key in ["a", "b"] {
+        let arguments = ["door", "--stdio", "--screen", "--drive", ".", "--state", "s.state", "T.COM"];
+        let run = crate::common::run(drive.path(), &arguments, key);
+        assert_eq!(run.status, 0, "{}", run.stderr);
+    }
+    assert_eq!(std::fs::read(drive.path().join("LOG")).unwrap(), b">ab");
+    assert!(!drive.path().join("LOG.restored-1").exists());
+}

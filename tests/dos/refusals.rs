@@ -85,3 +85,22 @@ fn a_damaged_file_and_one_for_windows_are_refused() {
             .starts_with("T.EXE: it needs 705 KB of memory, and 6")
     );
 }
+
+#[test]
+fn a_program_that_fails_to_load_leaves_earlier_captures_alone() {
+    let drive = Drive::new();
+    std::fs::write(drive.path().join("BAD.EXE"), b"MZ\x10").unwrap();
+    let captures = [("--wav", "a.wav"), ("--gif", "a.gif"), ("--printer", "a.prn"), ("--record", "a.script")];
+    for (_, file) in captures {
+        std::fs::write(drive.path().join(file), "earlier").unwrap();
+    }
+    let options = Vec::from_iter(captures.into_iter().flat_map(<[&str; 2]>::from));
+    for program in [&["BAD.EXE"][..], &["decwar", "--galaxy", "missing.toml"]] {
+        let arguments = [&["headless", "--script", "-"], &options[..], program].concat();
+        let run = crate::common::run(drive.path(), &arguments, "sleep 1s");
+        assert_ne!(run.status, 0, "{program:?}");
+        for (_, file) in captures {
+            assert_eq!(std::fs::read(drive.path().join(file)).unwrap(), b"earlier", "{file}: {}", run.stderr);
+        }
+    }
+}

@@ -7,7 +7,8 @@ use super::layout::{self, CON_HEADER, FILE_TABLE, FILE_TABLE_ENTRIES};
 use super::names::Device;
 use super::streams::{OpenFile, Stream};
 use crate::hardware::cpu::FarPointer;
-use crate::vfs::{Access, ShortName};
+use crate::vfs::{Access, FileId, ShortName};
+use std::collections::BTreeMap;
 
 const HEADER_SIZE: u16 = 6;
 const ENTRY_SIZE: u16 = 0x3B;
@@ -71,6 +72,23 @@ impl Dos<'_> {
         let users = self.entry(entry).map_or(0, |file| file.users);
         if let Some(at) = address_of(entry.into()) {
             self.set_word(at.plus(USERS), users);
+        }
+    }
+
+    /// Puts each file that stood at its former end at its present end, so that it is added to and not overwritten.
+    pub fn follow_file_ends(&mut self, former_sizes: &BTreeMap<FileId, u64>) {
+        for (entry, file) in (0..).zip(self.kernel.files.clone()) {
+            if let Some(OpenFile { stream: Stream::File { id, .. }, position, .. }) = file
+                && former_sizes.get(&id) == Some(&position.into())
+                && let Ok(size) = self.drives().size(id)
+                && let Some(file) = &mut self.kernel.files[usize::from(entry)]
+            {
+                file.position = size;
+                if let Some(at) = address_of(entry) {
+                    self.set_bytes(at.plus(SIZE), &size.to_le_bytes());
+                    self.set_bytes(at.plus(POSITION), &size.to_le_bytes());
+                }
+            }
         }
     }
 

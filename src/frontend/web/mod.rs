@@ -20,7 +20,7 @@ use crate::machine::state::State;
 use crate::machine::{Input, Keystroke};
 use crate::script::Script;
 use crate::session::library::mirror::Mirror;
-use crate::session::{Session, Tray, package};
+use crate::session::{Session, package};
 use crate::vfs::{DRIVE_C, has_archive_name};
 use crate::{Error, programs};
 use display::Display;
@@ -168,13 +168,12 @@ impl Page {
         let has_list = is_package
             && link.play.is_empty()
             && package::programs(&mut session.machine.drives(), root).len() > 1;
-        let id = session.machine.drives().package(DRIVE_C);
-        if let Some(Ok(package)) = id.as_ref().zip(host.library.as_ref()).map(|(id, all)| all.package(id)) {
-            session.tray =
-                Tray::Kept { printouts: package.printouts(), place: Some("a file. Files has it.") };
-        }
         if let Some(old) = &self.session {
             old.handle.session().end_print_job();
+        }
+        let id = session.machine.drives().package(DRIVE_C);
+        if let Some(Ok(package)) = id.as_ref().zip(host.library.as_ref()).map(|(id, all)| all.package(id)) {
+            session.keep_printouts(package.printouts(), Some("a file. Files has it."));
         }
         let earlier = session.take_offer().map(|(_, earlier)| earlier.manifest.name);
         self.display.set_crt(script.launch.options.crt);

@@ -84,9 +84,9 @@ impl PageSession {
             }
             InputSource::User | InputSource::Script(_) => Duration::ZERO,
         };
-        let jobs = session.print_jobs_kept();
+        let printout_changes = session.printout_change_count();
         let machine = &mut session.machine;
-        let changes = machine.drives().change_count() + jobs;
+        let changes = machine.drives().change_count() + printout_changes;
         let diskettes = machine.drives().diskette_set().filter(|_| matches!(self.source, InputSource::User));
         let fields = json!({
             "wait": wait.as_micros().div_ceil(1_000) as u32,

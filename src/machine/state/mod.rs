@@ -136,11 +136,16 @@ impl Machine {
             let (pc, name) = (self.pc.clone(), state.board.running_binary().unwrap_or_default());
             self.running = Some(Box::pin(async move { pc.resume(&name).await }));
             self.outcome = None;
+            self.pc.system().has_failed = false;
         }
         let shared_depth = depth.min(state.board.launch_depth()).max(1);
         let earlier = self.pc.view().restored_depth.unwrap_or(shared_depth);
         self.pc.system().restored_depth = Some(shared_depth.min(earlier));
+        let sizes = state.drives.written_sizes();
         self.restore_without_drives(state);
+        if scope == RestoreScope::Missing {
+            self.pc.with_dos(|dos| dos.follow_file_ends(&sizes));
+        }
         self.add_notices(notices);
         Ok(())
     }

@@ -26,7 +26,7 @@ pub use aside::{AsideSet, Mode as AsideMode};
 pub use identity::Origin;
 pub use kept_files::KeptFile;
 pub use manifest::{FolderId, Manifest};
-pub use printouts::Printouts;
+pub use printouts::{PrintJob, Printouts};
 pub use states::KeptState;
 pub use transfer::Bundle;
 

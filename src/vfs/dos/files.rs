@@ -56,6 +56,9 @@ impl DosDrives<'_> {
         how: Disposition,
         Details { attributes, stamp }: Details,
     ) -> Result<FileId, DosError> {
+        if self.drive.is_private(drive, &location) {
+            return Err(DosError::AccessDenied);
+        }
         self.drive.open_files.check_sharing(drive, &location, mode)?;
         let closed_version = if mode.writes() { self.drive.read_if_watched(drive, &location) } else { None };
         let file = self.volume(drive)?.storage.open(&location, mode, how)?;

@@ -6,7 +6,7 @@ pub mod dry_run;
 mod failures;
 pub mod link;
 mod main_loop;
-mod node_folder;
+pub mod node_folder;
 pub mod nodes;
 pub mod peer;
 mod screen;
@@ -283,6 +283,7 @@ impl Service {
                 written => written?,
             }
         }
+        launch.private_files = Some(Rc::new(move |file| node_folder::is_other_callers(node, file)));
         let session = native::start(&launch, &self.catalog)?;
         if let Some((package, earlier)) = session.take_offer() {
             log.write(package.offer_notice(&earlier));

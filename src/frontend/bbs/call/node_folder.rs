@@ -2,11 +2,11 @@
 
 use super::ROOT;
 use super::drop_file::{self, CallerInfo, NodeInfo};
-use super::nodes::Nodes;
+use super::nodes::{LAST_NODE, Nodes};
 use crate::Error;
 use crate::os::native::Native;
 use crate::session::Launch;
-use crate::vfs::{DRIVE_C, Drives, join};
+use crate::vfs::{DRIVE_C, Drives, Location, join};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -16,6 +16,22 @@ const LIST: &str = "B800.LST";
 
 pub fn folder_of(node: u32) -> String {
     format!("{ROOT}{PREFIX}{node}")
+}
+
+fn node_named(folder: &str) -> Option<u32> {
+    folder.to_uppercase().strip_prefix(PREFIX)?.parse().ok()
+}
+
+/// The node whose folder this host folder is, if `drive` is C:.
+pub fn node_at(folder: &Path, drive: &Path) -> Option<u32> {
+    let node = node_named(folder.strip_prefix(drive.canonicalize().ok()?).ok()?.to_str()?)?;
+    (1..=LAST_NODE).contains(&node).then_some(node)
+}
+
+/// Whether it is a drop file of another node than `own`.
+pub fn is_other_callers(own: u32, file: &Location) -> bool {
+    let [folder, name] = &file.parts[..] else { return false };
+    node_named(folder).is_some_and(|node| node != own) && drop_file::has_drop_file_name(name)
 }
 
 /// Deletes the files that it has written when it is dropped.
@@ -91,8 +107,7 @@ impl NodeFolder {
     /// Deletes what is left on the nodes that are not in use. Returns what went wrong.
     pub fn clear_idle_nodes(&mut self, nodes: &Nodes) -> Vec<Error> {
         let entries = self.drives.list(ROOT).unwrap_or_default().into_iter();
-        let numbers =
-            entries.filter_map(|entry| entry.name.to_uppercase().strip_prefix(PREFIX)?.parse().ok());
+        let numbers = entries.filter_map(|entry| node_named(&entry.name));
         numbers.filter_map(|node| self.clear_if_idle(node, nodes).err()).collect()
     }
 

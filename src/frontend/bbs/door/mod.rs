@@ -4,6 +4,7 @@ mod line;
 mod shared;
 
 use super::call::drop_file::{self, CallerInfo};
+use super::call::node_folder;
 use super::call::nodes::{Claim, LAST_NODE};
 use super::call::{CallOptions, Ending, GRACE_PERIOD, IoMode, Service};
 use crate::Error;
@@ -91,13 +92,15 @@ pub fn run(args: DoorOptions, launch: Launch, catalog: &Catalog) -> Result<u8, E
 
 /// A BBS writes each node's drop files to the same folder every time, and another BBS to another.
 fn claim(args: &DoorOptions, user: Option<&CallerInfo>, service: &Service) -> Option<Claim> {
-    let number = args.node.or_else(|| user?.node)?;
-    let may_move = service.works_on_any_node(number);
-    let is_certain = args.node.is_some() || user.is_some_and(|user| user.is_node_certain);
     let path = args.dropfile.as_deref().unwrap_or(Path::new("."));
     let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
     let folder = Path::new(".").join(folder).canonicalize().unwrap_or_default();
+    // A DORINFO1.DEF that the BBS has written to C:\NODEn is that of node n.
+    let by_folder = || node_folder::node_at(&folder, service.options.drive.as_deref()?);
+    let certain = args.node.or_else(|| if user?.is_node_certain { user?.node } else { by_folder() });
+    let number = certain.or_else(|| user?.node)?;
+    let may_move = service.works_on_any_node(number);
     // Ending a call is the last resort if the number may be the same for all nodes.
-    let origin = (is_certain || !may_move).then(|| folder.to_string_lossy().into_owned());
+    let origin = (certain.is_some() || !may_move).then(|| folder.to_string_lossy().into_owned());
     Some(Claim { number, origin, may_move })
 }

@@ -8,11 +8,14 @@ mod write;
 
 #[cfg(any(fuzzing, test))]
 pub use read::parse;
-pub use read::read;
+pub use read::{has_drop_file_name, read};
 pub use write::write_all;
 
 use crate::bios::DateTime;
 use std::time::Duration;
+
+/// WWIV's drop file, which is written but not read.
+const CHAIN: &str = "CHAIN.TXT";
 
 /// What is known of a caller.
 #[derive(Clone, Debug, PartialEq)]

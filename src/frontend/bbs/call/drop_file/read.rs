@@ -1,6 +1,6 @@
 //! Finds and reads a drop file. Only the fields that b800 needs must be valid.
 
-use super::{CallerInfo, NODE_CHARACTERS, pcboard};
+use super::{CHAIN, CallerInfo, NODE_CHARACTERS, pcboard};
 use crate::Error;
 use crate::frontend::bbs::call::nodes::LAST_NODE;
 use crate::os::folder::read_file;
@@ -48,6 +48,10 @@ impl Format {
             _ => None,
         }
     }
+}
+
+pub fn has_drop_file_name(name: &str) -> bool {
+    Format::by_name(name.as_ref()).is_some() || same_name(name, CHAIN)
 }
 
 fn file_name(path: &Path) -> String {

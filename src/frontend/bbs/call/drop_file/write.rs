@@ -1,6 +1,6 @@
 //! Writes the drop files, each for a caller on COM1.
 
-use super::{CallerInfo, NODE_CHARACTERS, NodeInfo, pcboard};
+use super::{CHAIN, CallerInfo, NODE_CHARACTERS, NodeInfo, pcboard};
 use crate::cp437;
 
 macro_rules! lines {
@@ -12,7 +12,7 @@ pub fn write_all(user: &CallerInfo, node_info: &NodeInfo) -> Vec<(String, Vec<u8
     let mut files = vec![
         ("DOOR.SYS".into(), door_sys(user, node_info)),
         ("DOOR32.SYS".into(), door32(user, node_info)),
-        ("CHAIN.TXT".into(), chain(user, node_info)),
+        (CHAIN.into(), chain(user, node_info)),
         ("CALLINFO.BBS".into(), callinfo(user, node_info)),
         ("DORINFO1.DEF".into(), dorinfo(user, node_info)),
     ];
