@@ -8,7 +8,7 @@ use crate::os::network::telnet::{self, Telnet};
 use crate::render::printout;
 use crate::script::Script;
 use crate::session::Files;
-use crate::vfs::{Archive, Kind, Location, Storage};
+use crate::vfs::{Archive, DRIVE_C, Drives, Kind, Layered, Location, Memory, Storage};
 use crate::{Config, DateTime, Machine, Program, Time, text};
 use ciborium::Value;
 use std::io;
@@ -200,7 +200,25 @@ pub fn lzh_seeds() -> Vec<Vec<u8>> {
 pub fn diskette(input: &[u8]) -> bool {
     let mut whole = input.to_vec();
     whole.resize(160 << 10, 0);
+    use_sectors(&whole);
     package("fuzz.img", input) & package("fuzz.img", &whole)
+}
+
+/// Writes a file into the image's sectors, and then those sectors one place further on.
+fn use_sectors(image: &[u8]) {
+    let Ok(archive) = Archive::open_named(Path::new("fuzz.img"), io::Cursor::new(image.to_vec())) else {
+        return;
+    };
+    let mut drives = Drives::new(Box::new(Layered::new(Box::new(archive), Box::new(Memory::default()))));
+    for entry in drives.list("").unwrap_or_default().iter().take(2) {
+        drives
+            .write(&format!("{}\\NEW", entry.name), &image[..2_000])
+            .or(drives.write(&entry.name, b"new"))
+            .ok();
+    }
+    if let Ok(sectors) = drives.read_sectors(DRIVE_C, 1, 8) {
+        drives.write_sectors(DRIVE_C, 2, &sectors).ok();
+    }
 }
 
 /// The used sectors of a diskette with a folder, with a parameter block and without one.

@@ -69,6 +69,9 @@ impl Transfer {
             }
             _ => Ok(()),
         });
+        if done.as_ref().is_err_and(|error| error.kind() == ErrorKind::FileTooLarge) {
+            drives.overfull_drive = Some(drive);
+        }
         done.map_err(|error| status_of(&error))
     }
 }

@@ -114,11 +114,12 @@ pub fn run(args: FilesOptions) -> Result<u8, Error> {
     } else if let Some(number) = args.restore {
         (target.restore(number), &path)
     } else if let Some(from) = &args.carry_over {
-        if target.folder.is_some() || from.as_deref().is_some_and(|from| !is_archive(from)) {
+        let from = from.as_deref().map(|from| Target::open(&library, from, &[])).transpose()?;
+        if target.folder.is_some() || from.as_ref().is_some_and(|from| from.folder.is_some()) {
             return Err(Error::usage("--carry-over works between zips; a folder holds its own files"));
         }
         let earlier = match from {
-            Some(from) => Target::open(&library, from, &[])?.package,
+            Some(from) => from.package,
             None => target.package.earlier_edition().ok_or_else(|| {
                 Error::usage("no earlier edition is known; name its zip after --carry-over")
             })?,

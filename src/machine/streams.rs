@@ -4,6 +4,7 @@ use super::Machine;
 use crate::dos::console::{Batch, Demand, Printed, Stream};
 use crate::dos::log::Failure;
 use crate::hardware::clock::Time;
+use crate::vfs::drive_letter;
 
 impl Machine {
     pub(super) fn with_batch<T: Default>(&self, act: impl FnOnce(&mut Batch) -> T) -> T {
@@ -64,6 +65,12 @@ impl Machine {
 
     /// Takes the notices about a binary that the user has not seen yet.
     pub(crate) fn take_notices(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.pc.system().peripherals.log.notices)
+        let peripherals = &mut self.pc.system().peripherals;
+        if let Some(drive) = peripherals.drive.overfull_drive.take().map(drive_letter) {
+            peripherals
+                .log
+                .notify(format!("{drive}: has more files than its diskette holds, so sector calls fail"));
+        }
+        std::mem::take(&mut peripherals.log.notices)
     }
 }

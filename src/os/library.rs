@@ -4,8 +4,9 @@ use super::folder::{Folder, folder_id, local_time, version_clock};
 use super::paths::data_folder;
 use crate::Error;
 use crate::bios::DateTime;
-use crate::session::library::{Library, Origin, Package, Store};
-use crate::vfs::{Archive, Layered, Location, Lock, Memory, Storage, has_archive_name};
+use crate::session::library::{FolderId, Library, Origin, Package, Store};
+use crate::vfs::diskette::DRIVE_A;
+use crate::vfs::{Archive, Layered, Location, Lock, Memory, Storage, has_archive_name, has_image_name};
 use std::fs::{self, File};
 use std::io::{self, BufReader, ErrorKind};
 use std::path::{Path, PathBuf};
@@ -84,37 +85,48 @@ pub fn read_archive(path: &Path) -> io::Result<Archive<BufReader<File>>> {
 }
 
 pub fn origin_of(path: &Path) -> Origin {
+    let place = place_of(path);
+    if path.is_dir() {
+        return place;
+    }
+    let images = Vec::from_iter(has_image_name(path).then(|| place.clone()));
+    Origin { images, folder_id: FolderId::default(), ..place }
+}
+
+fn place_of(path: &Path) -> Origin {
     let real = dunce::canonicalize(path).unwrap_or_else(|_| path.into());
     Origin {
         name: real.file_name().unwrap_or_default().to_string_lossy().into(),
         location: real.to_string_lossy().into(),
-        folder_id: folder_id(&real).filter(|_| real.is_dir()).unwrap_or_default(),
+        folder_id: folder_id(&real).unwrap_or_default(),
         ..Origin::default()
     }
 }
 
 /// An archive as a drive. Its changes are kept in `library` if there is one, and otherwise in memory.
 pub fn open_archive(path: &Path, library: Option<&Library>) -> Result<Layered, Error> {
-    layered(read_archive(path), path, library)
+    open_archive_as(DRIVE_A, path, library)
 }
 
 /// Like [`open_archive`], for this drive. See [`Archive::open_for`].
 pub fn open_archive_as(drive: u8, path: &Path, library: Option<&Library>) -> Result<Layered, Error> {
-    layered(open_file(path).and_then(|file| Archive::open_for(drive, path, file)), path, library)
+    layered(open_file(path).and_then(|file| Archive::open_for(drive, path, file)), &[path.into()], library)
 }
 
 /// Like [`open_archive`], for a set of diskette images.
 pub fn open_images(paths: &[PathBuf], library: Option<&Library>) -> Result<Layered, Error> {
-    layered(Archive::read_images(paths, &open_file), &paths[0], library)
+    layered(Archive::read_images(paths, &open_file), paths, library)
 }
 
 fn layered(
     archive: io::Result<Archive<BufReader<File>>>,
-    path: &Path,
+    paths: &[PathBuf],
     library: Option<&Library>,
 ) -> Result<Layered, Error> {
+    let (path, mut origin) = (&paths[0], origin_of(&paths[0]));
+    origin.images.extend(paths[1..].iter().map(|path| place_of(path)));
     let opened = archive.and_then(|mut archive| match library {
-        Some(library) => library.identify_zip(&mut archive, &origin_of(path))?.drive(Box::new(archive)),
+        Some(library) => library.identify_zip(&mut archive, &origin)?.drive(Box::new(archive)),
         None => Ok(Layered::new(Box::new(archive), Box::new(Memory::default()))),
     });
     opened.map_err(|cause| Error::file(path.display(), &cause))

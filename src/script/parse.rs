@@ -178,7 +178,7 @@ impl ScriptBuilder<'_> {
         } else if parts.is_empty() && !is_copy && arguments.take("diskettes") {
             memory.diskette_count = arguments.decimal("a number of diskettes")?;
             for number in 1..=memory.diskette_count {
-                memory.insert(&[diskette::folder_name(number)], None);
+                memory.insert(&[diskette::folder_name(number.into())], None);
             }
         } else if !parts.is_empty() {
             memory.insert(&parts, None);

@@ -47,17 +47,28 @@ pub(super) fn mount(options: &Options, host: &dyn Host, mounts: &mut Mounts) -> 
     Ok(())
 }
 
-/// The library knows an image by its contents, so two equal ones in two drives would be one diskette.
-pub(super) fn check_distinct(mounts: &Mounts) -> Result<(), Error> {
-    let mut first_drives = BTreeMap::new();
-    for (&drive, storage) in mounts.storages.iter().filter(|(_, storage)| storage.diskette_count() > 0) {
-        if let Some(first) = storage.package().and_then(|package| first_drives.insert(package, drive)) {
-            let [first, second] = [first, drive].map(drive_letter);
-            let cause = "have images with the same bytes, and would share their files; use a folder for one";
-            return Err(Error::usage(format!("{first}: and {second}: {cause}")));
-        }
+/// Equal images are one diskette until they are in two drives at once. Returns whether the library has made two of
+/// one, so that the drives must be opened again.
+pub(super) fn separate_copies(options: &Options, host: &dyn Host, mounts: &Mounts) -> Result<bool, Error> {
+    let mut packages = BTreeMap::<_, Vec<_>>::new();
+    for (drive, path) in options.drives() {
+        let set = mounts.storages.get(&drive).filter(|storage| storage.diskette_count() > 0);
+        let Some(package) = set.and_then(|set| set.package()) else { continue };
+        let paths = if drive == DRIVE_A && !options.diskettes.is_empty() {
+            &options.diskettes
+        } else {
+            &vec![path.into()]
+        };
+        let location =
+            |path: &PathBuf| host.real_path(path).as_ref().unwrap_or(path).to_string_lossy().into();
+        packages.entry(package).or_default().push(paths.iter().map(location).collect());
     }
-    Ok(())
+    let mut has_copies = false;
+    for (name, drives) in packages.iter().filter(|(_, drives)| drives.len() > 1) {
+        let separated = host.library()?.package(name).and_then(|package| package.separate_copies(drives));
+        has_copies |= separated.map_err(|cause| Error::file("the library", &cause))?;
+    }
+    Ok(has_copies)
 }
 
 impl Session {

@@ -44,7 +44,7 @@ impl Launch {
         self.mounts_for(&self.options, host)
     }
 
-    pub(super) fn mounts_for(&self, options: &Options, host: &dyn Host) -> Result<Mounts, Error> {
+    fn open_drives(&self, options: &Options, host: &dyn Host) -> Result<Mounts, Error> {
         let mut mounts = Mounts { start: options.cd.clone(), ..Mounts::default() };
         if !options.diskettes.is_empty() {
             diskettes::mount(options, host, &mut mounts)?;
@@ -59,7 +59,14 @@ impl Launch {
         for (drive, memory) in &self.layout {
             mounts.storages.insert(*drive, Box::new(memory.clone()));
         }
-        diskettes::check_distinct(&mounts)?;
+        Ok(mounts)
+    }
+
+    pub(super) fn mounts_for(&self, options: &Options, host: &dyn Host) -> Result<Mounts, Error> {
+        let mut mounts = self.open_drives(options, host)?;
+        if diskettes::separate_copies(options, host, &mounts)? {
+            mounts = self.open_drives(options, host)?;
+        }
         let Some(kept) = &self.write_only else { return Ok(mounts) };
         Ok(mounts.wrapped(|drive, storage| {
             let kept = if drive == DRIVE_C { kept.clone() } else { Vec::new() };

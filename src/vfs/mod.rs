@@ -29,7 +29,9 @@ mod volume;
 mod watched;
 pub mod wildcard;
 
-pub use archive::{Archive, DISKETTES_FOLDER, Inventory, has_archive_name, has_image_name, set_order};
+pub use archive::{
+    Archive, DISKETTES_FOLDER, Diskette, Inventory, has_archive_name, has_image_name, set_order,
+};
 pub use dos::{DosDrives, FileId};
 pub use entry::{DirEntry, Stamp, attribute};
 pub use layered::{Keeper, Layered, Removals};
@@ -117,6 +119,8 @@ pub struct Drives {
     pub host_paths: bool,
     /// Set when [`Self::lock`] fails only because it may not wait.
     pub was_locked_out: bool,
+    /// Set when a sector call fails because this drive has more files than its diskette holds.
+    pub overfull_drive: Option<u8>,
     /// Patterns for the names of the files that [`Self::read_as_closed`] can read while they are being written.
     pub watched: Vec<String>,
     /// The files of C: that programs may not open or read.
@@ -143,6 +147,7 @@ impl Drives {
             now: Stamp::default(),
             host_paths: false,
             was_locked_out: false,
+            overfull_drive: None,
             watched: Vec::new(),
             private_files: None,
         }

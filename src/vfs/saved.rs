@@ -267,7 +267,11 @@ impl Drives {
         for &drive in saved.volumes.keys() {
             let is_zip = matches!(saved.base(drive), Some(Base::Zip(_)));
             if is_zip && self.package(drive).is_some() && !self.has_same_zip(saved, drive) {
-                return Err(at_drive(drive)(io::Error::other("the state was saved with another zip file")));
+                let other = match self.diskettes(drive) {
+                    Some(_) => "other diskettes, or with these in another order",
+                    None => "another zip file",
+                };
+                return Err(at_drive(drive)(io::Error::other(format!("the state was saved with {other}"))));
             }
         }
         // The cache does not have what other processes have written.

@@ -2,7 +2,7 @@
 //!
 //! Every change is reported here, so that the caches stay valid without listing a folder again.
 
-use super::diskette::{self, DisketteSet};
+use super::diskette::{self, DisketteSet, SectorCache};
 use super::entry::{DirEntry, Stamp, attribute};
 use super::history::ChangeHistory;
 use super::index::Index;
@@ -30,6 +30,7 @@ pub struct Volume {
     /// The current folder from [`Self::root`] down, spelt as the storage has it.
     pub current: Vec<String>,
     pub diskettes: Option<DisketteSet>,
+    pub sectors: Option<SectorCache>,
     pub quota: Quota,
     folders: BTreeMap<Vec<String>, FolderCache>,
     /// The dates of files written by this run, from the machine's clock. The storage has the host's dates.
@@ -77,6 +78,7 @@ impl Volume {
         Self {
             history: storage.package().map(|_| ChangeHistory::default()),
             diskettes: DisketteSet::of(storage.diskette_count()),
+            sectors: None,
             change_count: 0,
             storage,
             current: Vec::new(),
@@ -89,7 +91,7 @@ impl Volume {
 
     /// The folder of the storage that programs see as the drive's root.
     pub fn root(&self) -> Location {
-        Location::at(self.diskettes.map(|set| diskette::folder_name(set.inserted)).as_slice())
+        Location::at(self.diskettes.map(|set| diskette::folder_name(set.inserted.into())).as_slice())
     }
 
     /// The names that lead from [`Self::root`] to `location`.
@@ -129,7 +131,9 @@ impl Volume {
         self.current.clone_from(&state.current);
         // A state cannot turn a host folder into a set.
         if self.storage.is_restorable(&Location::default()) {
-            self.diskettes = state.diskettes.or(self.diskettes);
+            let own = DisketteSet::of(self.storage.diskette_count());
+            let restored = state.diskettes.map(|saved| own.map_or(saved, |own| own.with_state_of(saved)));
+            self.diskettes = restored.or(self.diskettes);
         }
         self.stamps.clone_from(&state.stamps);
         self.quota.restore(&state.quota);

@@ -192,15 +192,22 @@ fn an_image_beside_a_program_or_among_mounted_data_is_only_a_file() {
 }
 
 #[test]
-fn equal_images_are_refused_in_two_drives_that_are_kept() {
-    let folder = tempfile::tempdir().unwrap();
-    for name in ["1.img", "2.img"] {
-        fs::write(folder.path().join(name), image(360, &[])).unwrap();
+fn equal_images_in_two_drives_are_two_diskettes() {
+    for files in [&[][..], &[("GAME.DAT", &b"data"[..])]] {
+        let drive = Drive::new();
+        drive.put("1.img", &image(360, files));
+        drive.put("2.img", &image(360, files));
+        let call = |a: &str, b: &str, lines: &str| {
+            drive.put(
+                "B.BAT",
+                format!("@echo off\r\nctty aux\r\n{}\r\n", lines.replace('|', "\r\n")).as_bytes(),
+            );
+            let line = format!("door --stdio --door --mount A={a} --mount B={b} B.BAT");
+            common::run(drive.path(), &Vec::from_iter(line.split(' ')), "").stdout
+        };
+        call("1.img", "2.img", "echo one>A:X|echo two>B:X");
+        assert_eq!(call("2.img", "1.img", "type A:X|type B:X"), "two\r\none\r\n");
+        fs::rename(drive.path().join("2.img"), drive.path().join("saves.img")).unwrap();
+        assert_eq!(call("1.img", "saves.img", "type A:X|type B:X"), "one\r\ntwo\r\n");
     }
-    let ended = common::run(
-        folder.path(),
-        &["door", "--stdio", "--mount", "A=1.img", "--mount", "B=2.img", "shell"],
-        "",
-    );
-    assert!(ended.status == 2 && ended.stderr.contains("A: and B: have images"), "{}", ended.stderr);
 }

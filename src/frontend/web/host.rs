@@ -11,7 +11,8 @@ use crate::session::library::{Library, Origin};
 use crate::session::{Files, Host, Persistence};
 use crate::vfs::diskette::DRIVE_A;
 use crate::vfs::{
-    Archive, DRIVE_C, Inventory, Layered, Location, Memory, Storage, has_archive_name, not_found, split,
+    Archive, DRIVE_C, Inventory, Layered, Location, Memory, Storage, has_archive_name, has_image_name,
+    not_found, split,
 };
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -75,11 +76,24 @@ impl Browser {
         Archive::open_for(drive, path, Cursor::new(self.get(path)?))
     }
 
-    fn layered(&self, mut archive: Archive<Cursor<Rc<[u8]>>>, origin: &Origin) -> io::Result<Layered> {
+    /// `paths` are the archive's files.
+    fn layered(
+        &self,
+        mut archive: Archive<Cursor<Rc<[u8]>>>,
+        origin: Origin,
+        paths: &[PathBuf],
+    ) -> io::Result<Layered> {
+        let images = paths.iter().filter(|path| has_image_name(path)).map(|path| self.place_of(path));
+        let origin = &Origin { images: images.collect(), ..origin };
         match &self.library {
             Some(library) => library.identify_zip(&mut archive, origin)?.drive(Box::new(archive)),
             None => Ok(Layered::new(Box::new(archive), Box::new(Memory::default()))),
         }
+    }
+
+    fn place_of(&self, path: &Path) -> Origin {
+        let (name, link) = (path.to_string_lossy(), self.link.link.clone());
+        Origin { name: split(&name).1.into(), location: name.into(), link, ..Origin::default() }
     }
 
     /// The program that the link runs is known by the link's key. Any other drive is known by its files.
@@ -88,15 +102,7 @@ impl Browser {
         let (name, location, link) = match path {
             None => ("Built-in programs".into(), BUILT_IN.into(), String::new()),
             Some(_) if drive == DRIVE_C && key != BUILT_IN => (title, key, link),
-            Some(path) => {
-                let name = path.to_string_lossy();
-                return Origin {
-                    name: split(&name).1.into(),
-                    location: name.into(),
-                    link,
-                    ..Origin::default()
-                };
-            }
+            Some(path) => return self.place_of(path),
         };
         Origin { name, location, link, is_authoritative: true, ..Origin::default() }
     }
@@ -106,7 +112,7 @@ impl Browser {
         let in_memory = |base| Ok(Layered::new(base, Box::new(Memory::default())));
         let loose = path.map(|path| self.loose_files(path)).transpose()?.flatten();
         if let Some(path) = path.filter(|_| loose.is_none()) {
-            return self.layered(self.archive(drive, path)?, &origin);
+            return self.layered(self.archive(drive, path)?, origin, &[path.into()]);
         }
         let mut files = loose.unwrap_or_default();
         let Some(library) = &self.library else { return in_memory(Box::new(files)) };
@@ -163,7 +169,7 @@ impl Host for Browser {
     /// The diskettes are what the link runs, and so are known as its C: would be.
     fn open_diskettes(&self, paths: &[PathBuf], _: Persistence) -> Result<Box<dyn Storage>, Error> {
         let set = Archive::read_images(paths, &|path| self.get(path).map(Cursor::new));
-        let opened = set.and_then(|set| self.layered(set, &self.origin(DRIVE_C, Some(&paths[0]))));
+        let opened = set.and_then(|set| self.layered(set, self.origin(DRIVE_C, Some(&paths[0])), paths));
         Ok(Box::new(opened.map_err(|cause| Error::file(paths[0].display(), &cause))?))
     }
 

@@ -79,7 +79,7 @@ fn migrate(library: &Library, mut manifest: Manifest, changes: &[u8], state: &[u
     if let Some(Base::Zip(fingerprint)) = changes.as_ref().map(|changes| changes.base).or(state_base) {
         manifest.fingerprints.push(fingerprint);
     }
-    let package = library.adopt(&manifest)?;
+    let mut package = library.adopt(&manifest)?;
     if let Some(changes) = changes {
         package.import_older(Bundle::of_changes(&changes))?;
     }
@@ -119,7 +119,7 @@ fn act(mirror: &Mirror, request: StorageRequest, bytes: &[u8]) -> io::Result<Rep
         StorageRequest::Migrate { key, title, link, changes_length } => {
             let (changes, state) =
                 bytes.split_at_checked(changes_length).ok_or(io::ErrorKind::InvalidData)?;
-            let mut manifest = Manifest::of_edition(title, Vec::new(), Default::default());
+            let mut manifest = Manifest::named(title);
             manifest.locations.push(key);
             manifest.link = link;
             migrate(&library, manifest, changes, state)?;
@@ -162,7 +162,8 @@ fn act(mirror: &Mirror, request: StorageRequest, bytes: &[u8]) -> io::Result<Rep
                 }
             }
             package.check_fits(&bundle)?;
-            return Ok(imported(&package, bundle.file_count(), package.import(&bundle, None)?));
+            let replaced = package.import(&bundle, None)?;
+            return Ok(imported(&package, bundle.file_count(), replaced));
         }
         StorageRequest::CarryOver { id } => {
             let mut package = library.package(&id)?;

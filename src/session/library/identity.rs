@@ -10,7 +10,7 @@ use crate::vfs::{Archive, Inventory, Kind, Location, Storage};
 use std::collections::BTreeMap;
 use std::io::{self, Read, Seek};
 
-const MAX_LOCATIONS: usize = 8;
+pub const MAX_LOCATIONS: usize = 8;
 const MAX_NOTES_TRIED: usize = 64;
 const MAX_NOTES_COMBINED: usize = 8;
 /// A folder is known by this many of its files, of at most this size.
@@ -30,6 +30,8 @@ pub struct Origin {
     pub folder_id: FolderId,
     /// What to call its folder if it is new, in place of a name with a checksum.
     pub folder_name: Option<String>,
+    /// Where each diskette image has come from, if they are files of their own.
+    pub images: Vec<Origin>,
 }
 
 fn letters(name: &str) -> String {
@@ -37,12 +39,12 @@ fn letters(name: &str) -> String {
 }
 
 impl Manifest {
-    fn was_at(&self, origin: &Origin) -> bool {
+    pub(super) fn was_at(&self, origin: &Origin) -> bool {
         self.locations.contains(&origin.location)
     }
 
     /// Whether `now` is this package with other notes. Where it is, or what it is called, settles doubtful cases.
-    fn differs_only_in_notes(&self, now: &Inventory, origin: &Origin, has_moved: bool) -> bool {
+    pub(super) fn differs_only_in_notes(&self, now: &Inventory, origin: &Origin, has_moved: bool) -> bool {
         let now = BTreeMap::from_iter(now.0.iter().map(|(path, checksum)| (path, checksum)));
         let mut essential = self.files.iter().filter(|(path, _)| !is_note(path)).peekable();
         let is_same_file = stem(&self.name).eq_ignore_ascii_case(stem(&origin.name)) || has_moved;
@@ -79,7 +81,7 @@ impl Manifest {
             + u8::from(shared > 1 && 2 * shared > essential.len())
     }
 
-    fn note_origin(&mut self, origin: &Origin) {
+    pub(super) fn note_origin(&mut self, origin: &Origin) {
         self.name.clone_from(&origin.name);
         self.link.clone_from(&origin.link);
         self.folder_id = origin.folder_id;
@@ -111,12 +113,12 @@ fn sample_of(folder: &mut dyn Storage) -> io::Result<BTreeMap<String, u32>> {
 }
 
 impl Library {
-    fn has_moved(&self, manifest: &Manifest) -> bool {
+    pub(super) fn has_moved(&self, manifest: &Manifest) -> bool {
         manifest.locations.last().is_some_and(|location| self.store.has_gone(location))
     }
 
     /// A package that is not stored yet. It takes over a folder of its name that has no manifest.
-    fn new_package(&self, root: &str, known: &[Package], origin: &Origin, number: u32) -> Package {
+    pub(super) fn new_package(&self, root: &str, known: &[Package], origin: &Origin, number: u32) -> Package {
         let name = origin.folder_name.clone();
         let mut names = name.into_iter().chain((0..).map(|count| {
             let count = if count == 0 { String::new() } else { format!("-{count}") };
@@ -202,6 +204,9 @@ impl Library {
 
     /// Also makes the zip's root the one that the package's overlay belongs to.
     pub fn identify_zip(&self, zip: &mut Archive<impl Read + Seek>, origin: &Origin) -> io::Result<Package> {
+        if !zip.diskettes().is_empty() {
+            return self.identify_set(zip.diskettes(), &zip.inventory(false), origin);
+        }
         let is_top_folder_root = zip.is_top_folder_root();
         let mut views = vec![zip.inventory(is_top_folder_root)];
         if zip.has_top_folder() {
@@ -272,7 +277,7 @@ impl Library {
 }
 
 /// The name of the package that is most like this one, and has files to carry over.
-fn earlier_edition(known: &[Package], now: &Inventory, origin: &Origin) -> Option<String> {
+pub(super) fn earlier_edition(known: &[Package], now: &Inventory, origin: &Origin) -> Option<String> {
     let alike = known.iter().map(|package| (package.manifest.likeness(now, origin), package));
     let has_files = |package: &Package| package.kept_files().is_ok_and(|files| !files.is_empty());
     let alike = alike.filter(|(likeness, package)| *likeness > 0 && has_files(package));

@@ -5,6 +5,7 @@
 use super::Package;
 use super::aside::Mode;
 use super::kept_files::FILES;
+use crate::vfs::diskette::Numbering;
 use crate::vfs::{
     Access, Base, DISKETTES_FOLDER, Disposition, Keeper, Layered, Location, OpenMode, Removals, Sharing,
     Storage, Version, missing_as_none,
@@ -13,7 +14,7 @@ use crate::{Error, text};
 use std::io;
 
 pub const REMOVED: &str = "removed.txt";
-const HARD_DISK_FOLDER: &str = "C";
+pub const HARD_DISK_FOLDER: &str = "C";
 const HEADING: &str = "b800 zip layer 1";
 
 /// A name stands between slashes, so that spaces at its ends are part of it.
@@ -46,21 +47,27 @@ pub fn format_removals(removed: &Removals) -> Vec<u8> {
 impl Package {
     /// The drive that is `base` with all that programs have changed on it.
     pub fn drive(&self, base: Box<dyn Storage>) -> io::Result<Layered> {
-        self.drive_in(if base.diskette_count() > 0 { DISKETTES_FOLDER } else { "" }, base)
+        match self.manifest.set_of(base.as_base()) {
+            Some(given) => {
+                self.drive_in(DISKETTES_FOLDER, Numbering::new(given, self.manifest.diskettes.len()), base)
+            }
+            None => self.drive_in("", Numbering::default(), base),
+        }
     }
 
     /// The drive C: that is kept with a set of diskettes.
     pub fn hard_disk(&self, base: Box<dyn Storage>) -> io::Result<Layered> {
-        self.drive_in(HARD_DISK_FOLDER, base)
+        self.drive_in(HARD_DISK_FOLDER, Numbering::default(), base)
     }
 
-    fn drive_in(&self, folder: &str, base: Box<dyn Storage>) -> io::Result<Layered> {
+    fn drive_in(&self, folder: &str, numbering: Numbering, base: Box<dyn Storage>) -> io::Result<Layered> {
         let folder = Location::of(folder);
-        let files = self.store().open(&self.home.child(FILES).join(&folder.parts))?;
+        let files = numbering.apply_to(self.store().open(&self.home.child(FILES).join(&folder.parts))?);
         let keeper = LayerKeeper {
             package: self.clone(),
             home: self.open()?,
             folder,
+            numbering,
             opened_at: self.store().clock(),
             removals_read: None,
         };
@@ -91,9 +98,16 @@ struct LayerKeeper {
     home: Box<dyn Storage>,
     /// Where the drive's changes are in the overlay.
     folder: Location,
+    numbering: Numbering,
     opened_at: u64,
     /// The version of `removed.txt` that the drive has.
     removals_read: Option<Version>,
+}
+
+impl LayerKeeper {
+    fn in_overlay(&self, parts: &[String]) -> Location {
+        self.folder.join(&self.numbering.stored(&Location::at(parts)).parts)
+    }
 }
 
 impl Keeper for LayerKeeper {
@@ -102,7 +116,11 @@ impl Keeper for LayerKeeper {
     }
 
     fn is_own(&self, base: Base) -> bool {
-        matches!(base, Base::Zip(fingerprint) if self.package.manifest.fingerprints.contains(&fingerprint))
+        let manifest = &self.package.manifest;
+        if self.folder.parts == [DISKETTES_FOLDER] {
+            return manifest.set_of(base).is_some_and(|given| self.numbering.agrees_with(given));
+        }
+        matches!(base, Base::Zip(fingerprint) if manifest.fingerprints.contains(&fingerprint))
     }
 
     fn changed_removals(&mut self) -> io::Result<Option<Removals>> {
@@ -115,13 +133,13 @@ impl Keeper for LayerKeeper {
         let removed = self.package.read_removals(&mut *self.home)?;
         self.removals_read = version;
         let own = removed.iter().filter_map(|parts| parts.strip_prefix(&self.folder.parts[..]));
-        Ok(Some(own.map(Vec::from).collect()))
+        Ok(Some(own.filter_map(|parts| self.numbering.shown(parts)).collect()))
     }
 
     /// Appends, since to rewrite the list for each of many removals would be slow.
     fn add_removal(&mut self, parts: &[String]) -> io::Result<()> {
         let (list, _lock) = (Location::of(REMOVED), self.package.store().lock()?);
-        let (before, parts) = (self.home.version(&list)?, &self.folder.join(parts).parts);
+        let (before, parts) = (self.home.version(&list)?, &self.in_overlay(parts).parts);
         if before.is_none_or(|version| version.size == 0) {
             self.home.put(&list, &format_removals(&Removals::from([parts.to_vec()])))?;
         } else {
@@ -142,19 +160,19 @@ impl Keeper for LayerKeeper {
     }
 
     fn drop_removals(&mut self, dropped: &Removals) -> io::Result<()> {
-        let dropped = Removals::from_iter(dropped.iter().map(|parts| self.folder.join(parts).parts));
+        let dropped = Removals::from_iter(dropped.iter().map(|parts| self.in_overlay(parts).parts));
         self.package.change_removals(&|removed| removed.retain(|parts| !dropped.contains(parts)))
     }
 
     fn set_aside(&mut self, locations: &[Location]) -> io::Result<String> {
-        let locations = Vec::from_iter(locations.iter().map(|location| self.folder.join(&location.parts)));
+        let locations = Vec::from_iter(locations.iter().map(|location| self.in_overlay(&location.parts)));
         let set = self.package.set_aside(&locations, Mode::Move)?;
         Ok(format!("Set aside: {}. See {}.", set.summary(), self.package.store().viewer()))
     }
 
     fn copy_aside(&mut self, file: &Location) -> io::Result<()> {
         let mut files = self.package.open_files()?;
-        self.package.set_aside(&[self.folder.join(&file.parts)], Mode::CopyFrom(&mut *files)).map(drop)
+        self.package.set_aside(&[self.in_overlay(&file.parts)], Mode::CopyFrom(&mut *files)).map(drop)
     }
 
     fn is_recent(&self, version: Version) -> bool {

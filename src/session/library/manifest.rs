@@ -8,6 +8,8 @@ use std::collections::BTreeMap;
 use std::io;
 
 pub const FILE: &str = "package.json";
+/// A package takes in no more than this.
+pub const MAX_DISKETTES: usize = 255;
 const VERSION: u32 = 1;
 
 /// What stays the same when a host folder or file is renamed: its time of creation, and its inode. A host that
@@ -16,6 +18,21 @@ const VERSION: u32 = 1;
 pub struct FolderId {
     pub created: u64,
     pub inode: u64,
+}
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct KnownDiskette {
+    /// Its image's file name.
+    pub name: String,
+    /// Of its sectors, in every edition.
+    pub checksums: Vec<u32>,
+    pub is_blank: bool,
+    /// Where its image has been, the first place first. There are none while another package has its latest files.
+    pub locations: Vec<String>,
+    pub file_id: FolderId,
+    /// The locations of equal images that are diskettes of their own.
+    pub copies: Vec<String>,
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -34,6 +51,12 @@ pub struct Manifest {
     pub fingerprints: Vec<u32>,
     /// The CRC-32 of each file: for a zip, without the notes that were added later. For a folder, of a recent sample.
     pub files: BTreeMap<String, u32>,
+    /// Those of `A/DISK1`, `A/DISK2` and so on.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub diskettes: Vec<KnownDiskette>,
+    /// The numbers of the diskettes in each set that has been given, by its fingerprint.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub sets: BTreeMap<u32, Vec<usize>>,
     /// A package that seems to be an earlier edition, whose files have not been carried over.
     pub earlier: Option<String>,
     /// How often that has been offered.
@@ -48,9 +71,21 @@ impl Manifest {
         serde_json::from_str(&text::decode(bytes)).ok().filter(|manifest: &Self| manifest.version == VERSION)
     }
 
-    /// A manifest that names no place.
-    pub fn of_edition(name: String, fingerprints: Vec<u32>, files: BTreeMap<String, u32>) -> Self {
-        Self { name, fingerprints, files, ..Self::default() }
+    pub fn named(name: String) -> Self {
+        Self { name, ..Self::default() }
+    }
+
+    /// What another library needs of it, which names no place.
+    pub fn for_export(&self) -> Self {
+        let Self { name, fingerprints, files, diskettes, .. } = self.clone();
+        let without_places = |KnownDiskette { name, checksums, is_blank, .. }| KnownDiskette {
+            name,
+            checksums,
+            is_blank,
+            ..KnownDiskette::default()
+        };
+        let diskettes = diskettes.into_iter().take(MAX_DISKETTES).map(without_places).collect();
+        Self { fingerprints, files, diskettes, ..Self::named(name) }
     }
 
     pub fn shares_edition(&self, other: &Self) -> bool {

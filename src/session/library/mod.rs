@@ -10,6 +10,8 @@
 //! | `.b800-printouts/` | Print jobs. A browser has them in `printouts/` of each package |
 
 mod aside;
+mod diskette_files;
+mod diskettes;
 mod identity;
 mod kept_files;
 mod layer;

@@ -2,15 +2,14 @@
 
 use super::aside::{ASIDE, Mode};
 use super::kept_files::files_under;
-use super::layer::{REMOVED, format_removals, parse_removals};
+use super::layer::{HARD_DISK_FOLDER, REMOVED, format_removals, parse_removals};
 use super::notes::is_program;
 use super::{AsideSet, Manifest, Package};
 use crate::Error;
 use crate::checksum::checksum;
 use crate::programs::launch::FileType;
 use crate::vfs::{
-    Archive, Changes, Details, Kind, Location, Memory, Removals, SavedBody, Stamp, Storage, has_image_name,
-    same_name, split,
+    Archive, Changes, Details, Kind, Location, Memory, Removals, SavedBody, Stamp, Storage, same_name, split,
 };
 use std::io::{self, Cursor, Write};
 use zip::write::SimpleFileOptions;
@@ -22,7 +21,7 @@ const OFFERS: u32 = 3;
 const MAX_PROGRAMS_COMPARED: usize = 16;
 
 /// Files on their way from one library to another.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Bundle {
     files: Vec<(Vec<String>, Vec<u8>, Details)>,
     /// A program may need one that is empty.
@@ -76,9 +75,7 @@ impl Bundle {
                 bundle.removed = parse_removals(REMOVED, &bytes).map_err(io::Error::other)?;
             } else {
                 let unreadable = || io::Error::other("its package.json is damaged, or needs a newer b800");
-                let Manifest { name, fingerprints, files, .. } =
-                    Manifest::parse(&bytes).ok_or_else(unreadable)?;
-                bundle.manifest = Some(Manifest::of_edition(name, fingerprints, files));
+                bundle.manifest = Some(Manifest::parse(&bytes).ok_or_else(unreadable)?.for_export());
             }
         }
         let is_public =
@@ -113,6 +110,23 @@ impl Bundle {
 
     pub fn file_count(&self) -> usize {
         self.files.len()
+    }
+
+    pub(super) fn paths(&self) -> impl Iterator<Item = &Vec<String>> {
+        self.files.iter().map(|(parts, ..)| parts).chain(&self.folders).chain(&self.removed)
+    }
+
+    /// Leaves out each path for which `target` gives `None`. Its second argument says whether the path is a removal.
+    pub(super) fn moved(self, target: &dyn Fn(&[String], bool) -> Option<Vec<String>>) -> Self {
+        let files = self.files.into_iter();
+        Self {
+            files: files
+                .filter_map(|(parts, bytes, details)| Some((target(&parts, false)?, bytes, details)))
+                .collect(),
+            folders: self.folders.iter().filter_map(|parts| target(parts, false)).collect(),
+            removed: self.removed.iter().filter_map(|parts| target(parts, true)).collect(),
+            manifest: None,
+        }
     }
 }
 
@@ -170,9 +184,7 @@ impl Package {
                 ..Bundle::of(&mut *self.open_files()?, &Location::default())?
             },
         };
-        // Host paths are left out.
-        let Manifest { name, fingerprints, files, .. } = self.manifest.clone();
-        Ok(Bundle { manifest: Some(Manifest::of_edition(name, fingerprints, files)), ..bundle })
+        Ok(Bundle { manifest: Some(self.manifest.for_export()), ..bundle })
     }
 
     pub fn export_set(&self, set: &AsideSet) -> io::Result<Bundle> {
@@ -194,7 +206,13 @@ impl Package {
     }
 
     /// Adds the files to the overlay, or to `folder` if the package is that. Those that they replace are set aside.
-    pub fn import(&self, bundle: &Bundle, folder: Option<&mut dyn Storage>) -> io::Result<Option<AsideSet>> {
+    pub fn import(
+        &mut self,
+        bundle: &Bundle,
+        folder: Option<&mut dyn Storage>,
+    ) -> io::Result<Option<AsideSet>> {
+        let renumbered = self.with_own_numbers(bundle)?;
+        let bundle = renumbered.as_ref().unwrap_or(bundle);
         let (is_folder, mut overlay) = (folder.is_some(), None);
         let target = match folder {
             Some(folder) => folder,
@@ -216,9 +234,7 @@ impl Package {
             target.make_folders(&folder).map_err(named)?;
         }
         let (mut replaced, mut written) = (Vec::new(), Vec::new());
-        for (parts, bytes, details) in
-            bundle.files.iter().filter(|(parts, ..)| !self.is_other_image(bundle, parts))
-        {
+        for (parts, bytes, details) in &bundle.files {
             let file = with_existing_case(target, &mut originals, &shifted(parts))?;
             match target.kind(&file)? {
                 Some(Kind::Folder) => {
@@ -246,15 +262,8 @@ impl Package {
         Ok(set)
     }
 
-    /// Whether the file is the written sectors of another diskette, which would replace this package's whole.
-    fn is_other_image(&self, bundle: &Bundle, parts: &[String]) -> bool {
-        let path = parts.join("/");
-        let original = self.manifest.files.get(&path).filter(|_| has_image_name(path.as_ref()));
-        original.is_some() && bundle.manifest.as_ref().is_some_and(|from| from.files.get(&path) != original)
-    }
-
     /// Like [`Self::import`], for files that are older than any that are kept. Those stay, and these are set aside.
-    pub fn import_older(&self, mut bundle: Bundle) -> io::Result<()> {
+    pub fn import_older(&mut self, mut bundle: Bundle) -> io::Result<()> {
         let (mut files, mut older, mut locations) = (self.open_files()?, Memory::default(), Vec::new());
         for (parts, bytes, details) in std::mem::take(&mut bundle.files) {
             let file = Location::at(&parts);
@@ -301,7 +310,9 @@ impl Package {
         bundle.files.retain(|(parts, bytes, _)| {
             let path = parts.join("/");
             let is_same_name = |own: &String| same_name(split(own).1, split(&path).1);
-            let is_own_program = is_program(&path) && self.manifest.files.keys().any(is_same_name);
+            let is_installed = !earlier.manifest.diskettes.is_empty() && parts[0] == HARD_DISK_FOLDER;
+            let is_own_program =
+                !is_installed && is_program(&path) && self.manifest.files.keys().any(is_same_name);
             !is_own_program && earlier.manifest.files.get(&path) != Some(&checksum(bytes))
         });
         let set = self.import(&bundle, None)?;

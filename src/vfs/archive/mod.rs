@@ -7,7 +7,7 @@ mod names;
 mod set;
 
 pub use names::Inventory;
-pub use set::set_order;
+pub use set::{Diskette, set_order};
 
 use super::diskette::Image;
 use super::entry::{Stamp, attribute};
@@ -42,7 +42,7 @@ pub struct Archive<R> {
     /// The files that have not been unpacked yet.
     packed: BTreeMap<Vec<String>, Packing>,
     fingerprint: u32,
-    diskette_count: u8,
+    diskettes: Vec<Diskette>,
 }
 
 enum Source<R> {
@@ -152,7 +152,7 @@ impl Archive<Cursor<Rc<[u8]>>> {
     pub fn blank(base: Base) -> Self {
         let fingerprint = if let Base::Zip(fingerprint) = base { fingerprint } else { 0 };
         let (members, tree, packed) = Default::default();
-        Self { source: Source::Bytes(Vec::new()), members, tree, packed, fingerprint, diskette_count: 0 }
+        Self { source: Source::Bytes(Vec::new()), members, tree, packed, fingerprint, diskettes: Vec::new() }
     }
 }
 
@@ -167,7 +167,7 @@ impl<R: Read + Seek> Archive<R> {
         for number in 0..zip.len() {
             members.extend(member(&zip, number)?);
         }
-        Self::with(Source::Zip(zip), members, 0)
+        Self::with(Source::Zip(zip), members, Vec::new())
     }
 
     /// Opens a package in the format that its name gives.
@@ -180,7 +180,7 @@ impl<R: Read + Seek> Archive<R> {
         let for_drive =
             |archive: Self| if drive < super::DRIVE_C { archive.or_its_images() } else { Ok(archive) };
         if has_image_name(name) {
-            return Self::of_images(vec![Image::read(source)?]);
+            return Self::of_images(vec![Image::read(source)?], &[]);
         }
         if has_extension(name, &["zip"]) {
             return for_drive(Self::open(source)?);
@@ -191,10 +191,10 @@ impl<R: Read + Seek> Archive<R> {
         }
         let members =
             if has_extension(name, &LZH_EXTENSIONS) { lzh::members(&bytes) } else { arc::members(&bytes) };
-        for_drive(Self::with(Source::Bytes(bytes), members?, 0)?)
+        for_drive(Self::with(Source::Bytes(bytes), members?, Vec::new())?)
     }
 
-    fn with(source: Source<R>, members: Vec<Member>, diskette_count: u8) -> io::Result<Self> {
+    fn with(source: Source<R>, members: Vec<Member>, diskettes: Vec<Diskette>) -> io::Result<Self> {
         if members.len() > MAX_NAMES {
             return Err(too_many_names());
         }
@@ -202,7 +202,7 @@ impl<R: Read + Seek> Archive<R> {
             return Err(invalid_data(format!("it unpacks to more than {} MB", MAX_UNPACKED_BYTES >> 20)));
         }
         let (tree, packed) = Default::default();
-        let mut archive = Self { source, members, tree, packed, fingerprint: 0, diskette_count };
+        let mut archive = Self { source, members, tree, packed, fingerprint: 0, diskettes };
         archive
             .set_root(top_folder(&archive.members).is_some_and(|(_, has_files_beside)| !has_files_beside))?;
         Ok(archive)
@@ -210,7 +210,7 @@ impl<R: Read + Seek> Archive<R> {
 
     /// Whether the archive's root has exactly one folder.
     pub fn has_top_folder(&self) -> bool {
-        self.diskette_count == 0 && top_folder(&self.members).is_some()
+        self.diskettes.is_empty() && top_folder(&self.members).is_some()
     }
 
     /// Whether that folder is the root of the drive. At first it is, unless there are files beside it.
@@ -237,7 +237,7 @@ impl<R: Read + Seek> Archive<R> {
 
     /// The paths are those that changed files have in the package's overlay.
     fn inventory_of(&self, members: &[Member]) -> Inventory {
-        let top = if self.diskette_count > 0 { format!("{DISKETTES_FOLDER}/") } else { String::new() };
+        let top = if self.diskettes.is_empty() { String::new() } else { format!("{DISKETTES_FOLDER}/") };
         let files = members.iter().filter(|member| member.kind != Kind::Folder);
         Inventory(files.map(|member| (top.clone() + &member.parts.join("/"), member.checksum)).collect())
     }
@@ -313,7 +313,7 @@ impl<R: Read + Seek> Storage for Archive<R> {
     }
 
     fn diskette_count(&self) -> u8 {
-        self.diskette_count
+        self.diskettes.len() as u8
     }
 
     fn root_alias(&self) -> Option<String> {

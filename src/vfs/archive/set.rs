@@ -1,6 +1,6 @@
 //! Diskette images as an archive: for each, the file `DISK1.IMG` with its sectors, and the folder `DISK1`.
 
-use super::{Archive, Member, Packing, Source, has_image_name, invalid_data};
+use super::{Archive, Inventory, Member, Packing, Source, has_image_name, invalid_data};
 use crate::Error;
 use crate::checksum::checksum;
 use crate::vfs::diskette::{self, Image};
@@ -9,6 +9,32 @@ use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
 const MAX_DISKETTES: usize = 40;
+
+/// What the library knows a diskette by.
+#[derive(Clone)]
+pub struct Diskette {
+    /// The image's path in its archive. It is empty for an image that is a file of its own.
+    pub path: String,
+    /// Of all its sectors.
+    pub checksum: u32,
+    pub files: Inventory,
+    /// See [`Image::may_boot`].
+    pub may_boot: bool,
+}
+
+impl Diskette {
+    fn of(path: String, image: &Image) -> Self {
+        let files = image.entries.iter().filter(|entry| entry.kind != Kind::Folder);
+        let files =
+            files.map(|file| (file.parts.join("/"), checksum(file.bytes.as_deref().unwrap_or_default())));
+        let files = Inventory(files.collect());
+        Self { path, checksum: checksum(&image.sectors), files, may_boot: image.may_boot() }
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.files.0.is_empty() && !self.may_boot
+    }
+}
 
 /// Puts `disk2` before `disk10`.
 pub fn set_order(name: &str) -> String {
@@ -36,7 +62,7 @@ fn folder(parts: Vec<String>) -> Member {
     Member { kind: Kind::Folder, attributes: 0, ..file(parts, Vec::new()) }
 }
 
-fn members_of(number: u8, image: Image) -> Vec<Member> {
+fn members_of(number: usize, image: Image) -> Vec<Member> {
     let top = [diskette::folder_name(number)];
     let mut members = vec![folder(top.to_vec()), file(vec![diskette::image_name(number)], image.sectors)];
     for entry in image.entries {
@@ -46,8 +72,7 @@ fn members_of(number: u8, image: Image) -> Vec<Member> {
             (_, Some(bytes)) => file(parts, bytes),
             (kind, None) => Member { kind, packing: Packing::Lost, ..folder(parts) },
         };
-        let stamp = Some(entry.stamp).filter(|stamp| stamp.moment().is_some()).unwrap_or_default();
-        members.push(Member { stamp, attributes: entry.attributes, ..member });
+        members.push(Member { stamp: entry.stamp, attributes: entry.attributes, ..member });
     }
     members
 }
@@ -65,16 +90,22 @@ impl<R: Read + Seek> Archive<R> {
                 _ => io::Error::other(Error::file(path.display(), &cause)),
             })?);
         }
-        Self::of_images(images)
+        Self::of_images(images, &[])
     }
 
-    pub(super) fn of_images(images: Vec<Image>) -> io::Result<Self> {
+    pub fn diskettes(&self) -> &[Diskette] {
+        &self.diskettes
+    }
+
+    /// `paths` are those that they have in an archive.
+    pub(super) fn of_images(images: Vec<Image>, paths: &[String]) -> io::Result<Self> {
         if images.len() > MAX_DISKETTES {
             return Err(invalid_data(format!("a set has at most {MAX_DISKETTES} diskettes")));
         }
-        let count = images.len() as u8;
+        let paths = paths.iter().cloned().chain(std::iter::repeat(String::new()));
+        let diskettes = paths.zip(&images).map(|(path, image)| Diskette::of(path, image)).collect();
         let members = (1..).zip(images).flat_map(|(number, image)| members_of(number, image));
-        Self::with(Source::Bytes(Vec::new()), members.collect(), count)
+        Self::with(Source::Bytes(Vec::new()), members.collect(), diskettes)
     }
 
     /// An archive that holds images, and no program, is a set of diskettes.
@@ -95,6 +126,6 @@ impl<R: Read + Seek> Archive<R> {
         if images.iter().all(Result::is_err) {
             return Ok(self);
         }
-        Self::of_images(images.into_iter().collect::<io::Result<_>>()?)
+        Self::of_images(images.into_iter().collect::<io::Result<_>>()?, &names)
     }
 }

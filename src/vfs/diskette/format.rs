@@ -1,9 +1,13 @@
 //! The formats of diskettes: their geometry, and where DOS has its tables.
 
 use byteorder::{ByteOrder, LittleEndian};
+use std::collections::BTreeSet;
+use std::ops::Range;
 
 pub const SECTOR_SIZE: usize = 512;
-const ENTRIES_PER_SECTOR: usize = 16;
+pub const ENTRY_SIZE: usize = 32;
+const ENTRIES_PER_SECTOR: usize = SECTOR_SIZE / ENTRY_SIZE;
+const FIRST_CLUSTER: usize = 2;
 /// A little more than 2.88 MB.
 pub const LARGEST_IMAGE: usize = 6_144 * SECTOR_SIZE;
 
@@ -124,5 +128,39 @@ impl Format {
 
     pub fn clusters(&self) -> usize {
         (self.total - self.first_data_sector()) / self.cluster
+    }
+
+    pub fn cluster_numbers(&self) -> Range<usize> {
+        FIRST_CLUSTER..FIRST_CLUSTER + self.clusters()
+    }
+
+    /// Where a cluster is in the image, in bytes.
+    pub fn cluster_bytes(&self, cluster: usize) -> Range<usize> {
+        let start = (self.first_data_sector() + (cluster - FIRST_CLUSTER) * self.cluster) * SECTOR_SIZE;
+        start..start + self.cluster * SECTOR_SIZE
+    }
+
+    pub fn root_bytes(&self) -> Range<usize> {
+        let start = self.first_root_sector() * SECTOR_SIZE;
+        start..start + self.root_entries * ENTRY_SIZE
+    }
+
+    /// The offset of the word that has a cluster's 12 bits in one copy of the FAT, and their shift in it.
+    pub fn link_place(&self, copy: usize, cluster: usize) -> Option<(usize, usize)> {
+        let (start, offset) = ((self.reserved + copy * self.fat) * SECTOR_SIZE, cluster * 3 / 2);
+        (offset + 2 <= self.fat * SECTOR_SIZE).then_some((start + offset, cluster % 2 * 4))
+    }
+
+    /// A cluster's entry in the FAT.
+    pub fn link(&self, image: &[u8], cluster: usize) -> Option<usize> {
+        let (offset, shift) = self.link_place(0, cluster)?;
+        Some(usize::from(u16::from_le_bytes(*image.get(offset..)?.first_chunk()?)) >> shift & 0xFFF)
+    }
+
+    /// The clusters from `first` on, to the end of their chain or to where it loops.
+    pub fn chain(self, image: &[u8], first: usize) -> impl Iterator<Item = usize> {
+        let mut seen = BTreeSet::new();
+        std::iter::successors(Some(first), move |&cluster| self.link(image, cluster))
+            .take_while(move |cluster| self.cluster_numbers().contains(cluster) && seen.insert(*cluster))
     }
 }

@@ -1,19 +1,18 @@
 //! Reads an image, and the files of its FAT12 file system.
 
-use super::format::{Format, Geometry, LARGEST_IMAGE, SECTOR_SIZE};
+use super::format::{ENTRY_SIZE, Format, Geometry, LARGEST_IMAGE, SECTOR_SIZE};
 use crate::vfs::{DirEntry, Kind, ShortName, Stamp, attribute};
 use byteorder::{ByteOrder, LittleEndian};
 use std::collections::BTreeSet;
 use std::io::{self, ErrorKind, Read};
+use std::ops::Range;
 
-const ENTRY_SIZE: usize = 32;
-const DELETED: u8 = 0xE5;
+pub const DELETED: u8 = 0xE5;
 /// Stands for [`DELETED`] as the first letter of a name.
-const ESCAPED: u8 = 0x05;
+pub const ESCAPED: u8 = 0x05;
 /// A label's attributes, and those of a piece of a long name.
 const LONG_NAME: u8 = 0x0F;
-const FIRST_CLUSTER: usize = 2;
-const MAX_DEPTH: usize = 15;
+pub const MAX_DEPTH: usize = 15;
 /// JMP, CLI, CLD, XOR, SUB, MOV, CALL, PUSH CS and NOP. The PC's BIOS asked for no signature.
 const FIRST_OPCODES: &[u8] = b"\xEB\xE9\xEA\xFA\xFC\x31\x33\x29\x2B\x8C\xB0\xB4\xB8\xBA\xBB\xBC\xE8\x0E\x90";
 /// What a boot sector says if all that it can do is to load DOS from files.
@@ -28,7 +27,11 @@ pub struct Image {
 
 pub struct FatEntry {
     pub parts: Vec<String>,
+    /// Where its directory entry is in the image.
+    pub offset: usize,
+    pub first_cluster: usize,
     pub kind: Kind,
+    /// The default if the entry's is no date.
     pub stamp: Stamp,
     pub attributes: u8,
     /// `None` if its chain of clusters is broken.
@@ -60,7 +63,7 @@ pub fn has_own_boot_code(sector: &[u8]) -> bool {
 pub fn label_in(root: &[u8]) -> Option<DirEntry> {
     let is_label =
         |entry: &&[u8; ENTRY_SIZE]| entry[11] & attribute::VOLUME_LABEL != 0 && entry[11] != LONG_NAME;
-    let entry = used_entries(root).find(is_label)?;
+    let entry = entries_in(root).filter(|entry| entry[0] != DELETED).find(is_label)?;
     Some(DirEntry {
         name: ShortName(*entry.first_chunk()?),
         attributes: entry[11],
@@ -73,8 +76,8 @@ fn stamp_of(entry: &[u8; ENTRY_SIZE]) -> Stamp {
     Stamp { date: LittleEndian::read_u16(&entry[24..]), time: LittleEndian::read_u16(&entry[22..]) }
 }
 
-fn used_entries(folder: &[u8]) -> impl Iterator<Item = &[u8; ENTRY_SIZE]> {
-    folder.as_chunks().0.iter().take_while(|entry| entry[0] != 0).filter(|entry| entry[0] != DELETED)
+fn entries_in(folder: &[u8]) -> impl Iterator<Item = &[u8; ENTRY_SIZE]> {
+    folder.as_chunks().0.iter().take_while(|entry| entry[0] != 0)
 }
 
 impl Image {
@@ -97,6 +100,19 @@ impl Image {
         sectors.resize(geometry.size(), 0);
         Ok(Self { sectors, entries })
     }
+
+    /// Whether it may hold a program or data outside its files.
+    pub fn may_boot(&self) -> bool {
+        let Some(format) = Format::of(&self.sectors, self.sectors.len()) else { return true };
+        let data = self.sectors.get(format.first_data_sector() * SECTOR_SIZE..).unwrap_or_default();
+        has_own_boot_code(&self.sectors[..SECTOR_SIZE]) && data.iter().any(|&byte| byte != data[0])
+    }
+}
+
+/// The format and the files, unless the image has no file system that can be read.
+pub fn file_system(image: &[u8]) -> Option<(Format, Vec<FatEntry>)> {
+    let format = Format::of(image, image.len())?;
+    Some((format, Reader::read_all(image, format).ok()?))
 }
 
 struct Reader<'a> {
@@ -112,38 +128,41 @@ impl<'a> Reader<'a> {
     fn read_all(image: &'a [u8], format: Format) -> io::Result<Vec<FatEntry>> {
         let (entries, folders_seen) = Default::default();
         let mut reader = Self { image, format, room: 2 * LARGEST_IMAGE, entries, folders_seen };
-        let root = reader.bytes(format.first_root_sector(), format.root_entries * ENTRY_SIZE)?;
-        reader.read_folder(root, &[])?;
+        reader.read_folder(&[format.root_bytes()], &[])?;
         Ok(reader.entries)
     }
 
-    fn bytes(&self, sector: usize, length: usize) -> io::Result<&'a [u8]> {
-        let bytes = self.image.get(sector * SECTOR_SIZE..).and_then(|rest| rest.get(..length));
-        bytes.ok_or_else(|| refusal("the diskette image is cut short"))
-    }
-
-    /// Follows a chain to its end, or for `size` bytes.
-    fn read_chain(&mut self, mut cluster: usize, size: usize) -> io::Result<Vec<u8>> {
-        let format = self.format;
-        let fat = self.bytes(format.reserved, format.fat * SECTOR_SIZE)?;
-        let (mut bytes, mut seen) = (Vec::new(), BTreeSet::new());
-        let clusters = FIRST_CLUSTER..FIRST_CLUSTER + format.clusters();
-        while bytes.len() < size && clusters.contains(&cluster) && seen.insert(cluster) {
-            let length = (format.cluster * SECTOR_SIZE).min(size - bytes.len());
-            self.room = self.room.checked_sub(length).ok_or_else(|| refusal("the diskette is damaged"))?;
+    fn read(&mut self, places: &[Range<usize>]) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        for place in places {
+            self.room =
+                self.room.checked_sub(place.len()).ok_or_else(|| refusal("the diskette is damaged"))?;
             bytes.extend(
-                self.bytes(format.first_data_sector() + (cluster - FIRST_CLUSTER) * format.cluster, length)?,
+                self.image.get(place.clone()).ok_or_else(|| refusal("the diskette image is cut short"))?,
             );
-            let pair = fat.get(cluster * 3 / 2..).and_then(<[u8]>::first_chunk).copied().unwrap_or_default();
-            cluster = usize::from(u16::from_le_bytes(pair) >> (cluster % 2 * 4) & 0xFFF);
         }
         Ok(bytes)
     }
 
+    /// Follows a chain to its end, or for `size` bytes.
+    fn places(&self, first: usize, mut size: usize) -> Vec<Range<usize>> {
+        let places = self.format.chain(self.image, first).map_while(|cluster| {
+            let place = self.format.cluster_bytes(cluster);
+            let length = place.len().min(size);
+            size -= length;
+            (length > 0).then_some(place.start..place.start + length)
+        });
+        places.collect()
+    }
+
     /// Entries that DOS could not open are left out. Copy protection and directory art made many.
-    fn read_folder(&mut self, folder: &[u8], path: &[String]) -> io::Result<()> {
-        let mut names = BTreeSet::new();
-        for entry in used_entries(folder).filter(|entry| entry[11] & attribute::VOLUME_LABEL == 0) {
+    fn read_folder(&mut self, places: &[Range<usize>], path: &[String]) -> io::Result<()> {
+        let (folder, mut names) = (self.read(places)?, BTreeSet::new());
+        let offsets = places.iter().flat_map(|place| place.clone().step_by(ENTRY_SIZE));
+        for (offset, entry) in offsets.zip(entries_in(&folder)) {
+            if entry[0] == DELETED || entry[11] & attribute::VOLUME_LABEL != 0 {
+                continue;
+            }
             let mut short = ShortName(std::array::from_fn(|index| entry[index]));
             if short.0[0] == ESCAPED {
                 short.0[0] = DELETED;
@@ -156,17 +175,18 @@ impl<'a> Reader<'a> {
                 continue;
             }
             let parts = [path, &[name]].concat();
-            let bytes = if is_folder { None } else { Some(self.read_chain(cluster, size)?) };
+            let bytes = if is_folder { None } else { Some(self.read(&self.places(cluster, size))?) };
             self.entries.push(FatEntry {
                 parts: parts.clone(),
+                offset,
+                first_cluster: cluster,
                 kind: if is_folder { Kind::Folder } else { Kind::File { size: size as u64 } },
-                stamp: stamp_of(entry),
+                stamp: Some(stamp_of(entry)).filter(|stamp| stamp.moment().is_some()).unwrap_or_default(),
                 attributes: entry[11] & attribute::CHANGEABLE,
                 bytes: bytes.filter(|bytes| bytes.len() == size),
             });
             if is_folder && parts.len() < MAX_DEPTH && self.folders_seen.insert(cluster) {
-                let inside = self.read_chain(cluster, usize::MAX)?;
-                self.read_folder(&inside, &parts)?;
+                self.read_folder(&self.places(cluster, usize::MAX), &parts)?;
             }
         }
         Ok(())

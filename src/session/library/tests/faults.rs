@@ -103,7 +103,7 @@ impl OpenFile for Faulty<Box<dyn OpenFile>> {
 
 /// Does all that the library can do, and goes on after any failure, as a user would.
 fn work(library: &Library, state: &crate::vfs::SavedDrives) -> Option<()> {
-    let (package, mut drives) = open_in(library, "/game.zip", &with(GAME, &[("NOTES.TXT", b"")])).ok()?;
+    let (mut package, mut drives) = open_in(library, "/game.zip", &with(GAME, &[("NOTES.TXT", b"")])).ok()?;
     open(&mut drives, "SCORES", PLAIN).and_then(|file| drives.dos().close(file)).ok();
     drives.dos().rename(&path("GAME.EXE"), &path("OLD.EXE")).ok();
     package.save_state("C:\\GAME.EXE", &STATE.encode(&2)).ok();

@@ -1,5 +1,6 @@
 //! One suite for both stores: a host folder, and mirrors of a database such as a browser's.
 
+mod diskettes;
 mod faults;
 mod property;
 mod stores;
@@ -85,7 +86,8 @@ fn loading_a_state_removes_nothing_and_sets_aside_what_it_replaces() {
         assert_eq!(run.aside(), ["late"]);
 
         let set = run.package.aside_sets().unwrap().remove(0);
-        run.package.import(&run.package.export_set(&set).unwrap(), None).unwrap();
+        let bundle = run.package.export_set(&set).unwrap();
+        run.package.import(&bundle, None).unwrap();
         assert_eq!((run.read("SAVE1"), run.aside()), ("late".into(), vec!["late".into(), "early".into()]));
         // A door's state replaces nothing.
         run.drives.restore(&state, RestoreScope::Missing).unwrap();
@@ -215,7 +217,7 @@ fn an_export_comes_back_in_the_other_store() {
         let other = Run::start(store.client(), "/chess.zip", &[("CHESS.EXE", b"")]);
         assert!(other.package.check_fits(&bundle).is_err());
         // The files may come before the zip does.
-        let package = other.client.library.adopt(bundle.manifest.as_ref().unwrap()).unwrap();
+        let mut package = other.client.library.adopt(bundle.manifest.as_ref().unwrap()).unwrap();
         assert!(package.manifest.locations.is_empty() && package.import(&bundle, None).unwrap().is_none());
         other.client.sync();
         let run = &mut Run::start(store.client(), "/elsewhere.zip", GAME);
