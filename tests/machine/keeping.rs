@@ -107,6 +107,19 @@ fn the_stored_library_and_export_of_version_1_open() {
 }
 
 #[test]
+fn the_stored_diskettes_of_version_1_open() {
+    let folder = tempdir().unwrap();
+    copy_tree(&sample().with_file_name("diskettes-1"), folder.path());
+    assert!(succeed(&folder, "files disk2.img").contains("C\\GAME.CFG"));
+    // PATCH.COM writes a capital L into the first sector of LEVEL.DAT, as it has done before.
+    let lines = "@echo off\r\nctty aux\r\na:patch\r\nfor %%f in (a:level.dat a:save b:save) do type %%f\r\n\
+        if exist b:old.dat echo not deleted\r\n";
+    fs::write(folder.path().join("B.BAT"), lines).unwrap();
+    let shown = succeed(&folder, "door --stdio --door --mount A=disk2.img --mount B=disk1.img B.BAT");
+    assert_eq!(shown, "Level two\r\nsecond\r\nfirst\r\n");
+}
+
+#[test]
 fn every_call_from_a_state_finds_what_earlier_calls_have_saved() {
     let folder = with_game();
     save_state(&folder, "game.zip EP1\\GAME", "a");

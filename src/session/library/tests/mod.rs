@@ -388,3 +388,20 @@ fn a_users_own_copy_of_a_state_is_not_pruned() {
         [" - Copy.state", ".state.bak"].iter().all(|end| Numbered::parse(format!("{name}{end}")).is_none())
     );
 }
+
+#[test]
+fn the_stored_printouts_are_added_to() {
+    let folder = tempfile::tempdir().unwrap();
+    let library = Library::new(Rc::new(crate::os::library::FolderStore(folder.path().into())));
+    let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats/diskettes-1/b800/.b800-printouts");
+    let mut storage = library.store.open(&Location::of(".b800-printouts")).unwrap();
+    for file in std::fs::read_dir(sample).unwrap().map(Result::unwrap) {
+        let name = Location::of(file.file_name().to_str().unwrap());
+        storage.write(&name, &std::fs::read(file.path()).unwrap()).unwrap();
+    }
+    let printouts = library.printouts();
+    assert_eq!(printouts.finish_abandoned_jobs().unwrap().len(), 1);
+    assert!(String::from_utf8(printouts.read("0002.html").unwrap()).unwrap().contains("late"));
+    assert!(printouts.begin_job().unwrap().finish().unwrap().ends_with("0003.prn"));
+    assert_eq!(printouts.read("0001.prn").unwrap(), b"\x1BEScores\x1BF\r\n");
+}
