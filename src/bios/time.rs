@@ -38,7 +38,7 @@ impl Bios<'_> {
             }
             SET_TICKS => self.set_ticks(u32::from(registers.cx) << 16 | u32::from(registers.dx)),
             GET_TIME => {
-                let now = self.date_time();
+                let now = self.real_time_clock();
                 registers.cx = bcd_pair(now.hour, now.minute);
                 registers.dx = bcd_pair(now.second, 0);
             }
@@ -47,7 +47,7 @@ impl Bios<'_> {
                 None => registers.carry = true,
             },
             GET_DATE => {
-                let now = self.date_time();
+                let now = self.real_time_clock();
                 registers.cx = bcd_pair((now.year / 100) as u8, (now.year % 100) as u8);
                 registers.dx = bcd_pair(now.month, now.day);
             }
@@ -127,6 +127,17 @@ impl Bios<'_> {
     pub fn set_date(&mut self, date: DateTime) {
         self.set_word(DAY_COUNT, date.days());
         self.set_real_time_clock();
+    }
+
+    /// It runs on when a program takes over the tick or speeds it up.
+    fn real_time_clock(&mut self) -> DateTime {
+        // A program that polls it is woken by the tick. Without one it must not be taken for idle.
+        if self.bus.devices.next_tick() == Time::NEVER {
+            self.bus.devices.note_side_effect();
+        }
+        let seconds = self.bus.devices.cmos.seconds(self.bus.now().periods(1)).max(0) as u64;
+        let days = u16::try_from(seconds / SECONDS_PER_DAY).unwrap_or(u16::MAX);
+        DateTime::from_counts(days, (seconds % SECONDS_PER_DAY) as u32)
     }
 
     fn set_real_time_clock(&mut self) {

@@ -108,7 +108,7 @@ impl Cmos {
     }
 
     /// From [`EPOCH`] to the second that has this number since power-on.
-    fn seconds(&self, second: u64) -> i64 {
+    pub fn seconds(&self, second: u64) -> i64 {
         (self.seconds_at_start + second) as i64 + self.adjustment
     }
 

@@ -263,6 +263,8 @@ impl Keyboard {
     }
 
     fn write_to_keyboard(&mut self, command: Option<u8>, byte: u8) {
+        // The controller releases the clock line to send a byte, and leaves it so.
+        self.settings &= !KEYBOARD_OFF;
         match (command, byte) {
             (None, ECHO) => return self.send(ECHO),
             (None, RESEND) => return self.send(self.data),

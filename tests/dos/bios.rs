@@ -148,3 +148,17 @@ fn a_colour_that_changes_within_each_frame_shows_where_the_beam_was() {
         );
     }
 }
+
+#[test]
+fn the_bios_reads_the_real_time_clock_while_the_tick_is_masked() {
+    let code = "mov ah, 3|mov cx, 1234h|mov dx, 5600h|int 1Ah|mov al, 1|out 21h, al|\
+        again: mov ah, 2|int 1Ah|cmp dh, 58h|jne again|words 'time', cx, dx";
+    assert_eq!(Drive::with(code).screen_after("", "sleep 3s"), "time: 1234 5800");
+}
+
+#[test]
+fn a_byte_for_the_keyboard_enables_its_interface() {
+    let code = "cli|mov al, 0ADh|out 64h, al|mov al, 0EEh|out 60h, al|\
+        again: in al, 64h|test al, 1|jz again|in al, 60h|bytes 'echo', al";
+    assert_eq!(Drive::with(code).screen_after("", "sleep 1s"), "echo: EE");
+}

@@ -211,3 +211,18 @@ fn equal_images_in_two_drives_are_two_diskettes() {
         assert_eq!(call("1.img", "saves.img", "type A:X|type B:X"), "one\r\ntwo\r\n");
     }
 }
+
+#[test]
+fn a_label_stays_with_its_diskette_and_shows_in_its_sectors() {
+    let code = "dos 3C00h, 'A:BACKUP', 8|again: dos 4E00h, 'A:*.*', 8|is 'label', nc|\
+        mov al, 0|mov bx, 4000h|mov cx, 1|mov dx, 3|int 25h|pop dx|words 'root', [4000h]|dos 800h|jmp again";
+    let drive = Drive::with(code);
+    drive.put("set.zip", &zipped(&[("1.img", image(160, &[])), ("2.img", image(160, &[]))]));
+    assert_eq!(
+        drive.screen_after(
+            "--mount A=set.zip",
+            "sleep 1s|diskette 2|key a|sleep 1s|diskette 1|key a|sleep 1s"
+        ),
+        "label: yes; root: 4142; label: no; root: 0000; label: yes; root: 4142"
+    );
+}

@@ -1,4 +1,4 @@
-//! Volume labels. A host folder has no place for one, so a label that a program makes lasts until power-off.
+//! Volume labels. Only a diskette has a place for one. On other drives it lasts until power-off.
 
 use super::Dos;
 use crate::vfs::attribute::{ARCHIVE, VOLUME_LABEL};
@@ -18,18 +18,22 @@ pub fn position_of(entry: &DirEntry) -> ShortName {
 }
 
 impl Dos<'_> {
-    /// One that a program has made or deleted hides a diskette's own.
     pub fn label(&mut self, drive: u8) -> Option<DirEntry> {
-        self.kernel
-            .labels
-            .get(&drive)
-            .copied()
-            .unwrap_or_else(|| self.peripherals.drive.diskette_label(drive))
+        self.peripherals.drive.diskette_label(drive).or_else(|| *self.kernel.labels.get(&drive)?)
     }
 
-    pub(super) fn set_label(&mut self, drive: u8, name: Option<ShortName>) {
+    pub(super) fn set_label(&mut self, drive: u8, name: Option<ShortName>) -> Result<(), DosError> {
         let (attributes, stamp) = (VOLUME_LABEL | ARCHIVE, self.stamp());
-        self.kernel.labels.insert(drive, name.map(|name| DirEntry { name, attributes, stamp, size: 0 }));
+        let label = name.map(|name| DirEntry { name, attributes, stamp, size: 0 });
+        if self.peripherals.drive.diskettes(drive).is_some() {
+            return self
+                .peripherals
+                .drive
+                .set_diskette_label(drive, label)
+                .map_err(|_| DosError::AccessDenied);
+        }
+        self.kernel.labels.insert(drive, label);
+        Ok(())
     }
 
     /// A drive has at most one.
@@ -37,8 +41,7 @@ impl Dos<'_> {
         if self.label(path.drive).is_some() || path.name().has_wildcards() {
             return Err(DosError::AccessDenied);
         }
-        self.set_label(path.drive, Some(path.name()));
-        Ok(())
+        self.set_label(path.drive, Some(path.name()))
     }
 
     /// The label is in the root, but a search for nothing else finds it from any folder.

@@ -59,17 +59,13 @@ pub fn has_own_boot_code(sector: &[u8]) -> bool {
     has_boot_code(sector) && !DOS_MESSAGES.iter().any(says)
 }
 
-/// The volume label among the entries of a root folder.
-pub fn label_in(root: &[u8]) -> Option<DirEntry> {
-    let is_label =
-        |entry: &&[u8; ENTRY_SIZE]| entry[11] & attribute::VOLUME_LABEL != 0 && entry[11] != LONG_NAME;
-    let entry = entries_in(root).filter(|entry| entry[0] != DELETED).find(is_label)?;
-    Some(DirEntry {
-        name: ShortName(*entry.first_chunk()?),
-        attributes: entry[11],
-        stamp: stamp_of(entry),
-        size: 0,
-    })
+/// The volume label among the entries of a root folder, and its offset there.
+pub fn label_in(root: &[u8]) -> Option<(usize, DirEntry)> {
+    let (index, entry) = entries_in(root).enumerate().find(|(_, entry)| {
+        entry[0] != DELETED && entry[11] & attribute::VOLUME_LABEL != 0 && entry[11] != LONG_NAME
+    })?;
+    let name = ShortName(*entry.first_chunk()?);
+    Some((index * ENTRY_SIZE, DirEntry { name, attributes: entry[11], stamp: stamp_of(entry), size: 0 }))
 }
 
 fn stamp_of(entry: &[u8; ENTRY_SIZE]) -> Stamp {

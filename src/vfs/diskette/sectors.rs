@@ -219,11 +219,23 @@ impl Drives {
         self.image_start(drive).and_then(|(start, size)| Format::of(&start, size))
     }
 
-    pub fn diskette_label(&mut self, drive: u8) -> Option<DirEntry> {
+    /// The first sector of the root folder, and how many it has.
+    fn root_sectors(&mut self, drive: u8) -> Option<(usize, usize)> {
         let format = self.diskette_format(drive)?;
-        let first = format.first_root_sector();
-        label_in(
-            &self.volumes.get_mut(&drive)?.stored_sectors(first, format.first_data_sector() - first).ok()?,
-        )
+        Some((format.first_root_sector(), format.first_data_sector() - format.first_root_sector()))
+    }
+
+    pub fn diskette_label(&mut self, drive: u8) -> Option<DirEntry> {
+        let (first, count) = self.root_sectors(drive)?;
+        label_in(&self.volumes.get_mut(&drive)?.stored_sectors(first, count).ok()?).map(|(_, label)| label)
+    }
+
+    /// Replaces the label, or deletes it.
+    pub fn set_diskette_label(&mut self, drive: u8, label: Option<DirEntry>) -> io::Result<()> {
+        let (first, count) = self.root_sectors(drive).ok_or_else(not_found)?;
+        let mut image = self.read_sectors(drive, 0, first + count)?;
+        let format = self.diskette_format(drive).ok_or_else(not_found)?;
+        writer::set_label(&mut image, format, label).ok_or(ErrorKind::StorageFull)?;
+        self.write_sectors(drive, first, &image[first * SECTOR_SIZE..])
     }
 }

@@ -1,7 +1,7 @@
 //! Makes the FAT12 file system of an image hold a given set of files. What is already right stays where it is.
 
 use super::format::{ENTRY_SIZE, Format, SECTOR_SIZE};
-use super::image::{DELETED, ESCAPED, FatEntry};
+use super::image::{DELETED, ESCAPED, FatEntry, label_in};
 use crate::vfs::{DirEntry, Kind, ShortName, attribute};
 use byteorder::{ByteOrder, LittleEndian};
 use std::collections::BTreeMap;
@@ -48,6 +48,16 @@ pub fn update(image: &mut [u8], format: Format, present: &[FatEntry], wanted: &F
         }
     }
     Some(())
+}
+
+/// Returns `None` if the root folder is full.
+pub fn set_label(image: &mut [u8], format: Format, label: Option<DirEntry>) -> Option<()> {
+    let root = image.get_mut(format.root_bytes())?;
+    if let Some((offset, _)) = label_in(root) {
+        root[offset] = DELETED;
+    }
+    let mut writer = Writer { image, format, next_cluster: format.cluster_numbers().start };
+    label.map_or(Some(()), |label| writer.add_entry(ROOT, &label, 0))
 }
 
 struct Writer<'a> {

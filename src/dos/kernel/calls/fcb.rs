@@ -234,8 +234,7 @@ pub fn delete(dos: &mut Dos) -> CallResult {
     let mut result = Err(DosError::AccessDenied);
     for entry in entries.iter().filter(|entry| entry.attributes & attribute::DIRECTORY == 0) {
         if labels::is_label(entry.attributes) {
-            dos.set_label(folder.drive, None);
-            result = Ok(());
+            result = dos.set_label(folder.drive, None).or(result);
             continue;
         }
         let path = folder.child(entry.name);
@@ -256,7 +255,7 @@ pub fn rename(dos: &mut Dos) -> CallResult {
             if pattern.0[index] == b'?' { entry.name.0[index] } else { pattern.0[index] }
         });
         if labels::is_label(entry.attributes) {
-            dos.set_label(folder.drive, Some(ShortName(new)));
+            dos.set_label(folder.drive, Some(ShortName(new)))?;
             continue;
         }
         let path = folder.child(entry.name);

@@ -18,13 +18,13 @@ pub const KEYCODE_OFFSET: u32 = 8;
 
 /// The keysyms whose names differ from our key names by more than underscores.
 #[rustfmt::skip]
-const RENAMED: [(&str, &str); 27] = [
+const RENAMED: [(&str, &str); 28] = [
     ("Prior", "PgUp"), ("Next", "PgDn"), ("Shift_L", "Shift"), ("Shift_R", "RightShift"), ("Control_L", "Ctrl"),
     ("Control_R", "RightCtrl"), ("Alt_L", "Alt"), ("Alt_R", "RightAlt"), ("KP_Insert", "Pad0"), ("KP_End", "Pad1"),
     ("KP_Down", "Pad2"), ("KP_Next", "Pad3"), ("KP_Left", "Pad4"), ("KP_Begin", "Pad5"), ("KP_Right", "Pad6"),
     ("KP_Home", "Pad7"), ("KP_Up", "Pad8"), ("KP_Prior", "Pad9"), ("KP_Delete", "PadDot"), ("KP_Decimal", "PadDot"),
     ("KP_Separator", "PadDot"), ("KP_Add", "PadPlus"), ("KP_Subtract", "PadMinus"), ("KP_Multiply", "PadStar"),
-    ("KP_Divide", "PadSlash"),
+    ("KP_Divide", "PadSlash"), ("Print", "PrintScreen"),
     // The host applies the lock keys itself.
     ("Caps_Lock", ""), ("Num_Lock", ""),
 ];
