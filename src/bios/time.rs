@@ -129,13 +129,17 @@ impl Bios<'_> {
         self.set_real_time_clock();
     }
 
-    /// It runs on when a program takes over the tick or speeds it up.
+    /// The time by the tick, or the chip's if that has fallen behind, as it does while a program has the tick.
     fn real_time_clock(&mut self) -> DateTime {
         // A program that polls it is woken by the tick. Without one it must not be taken for idle.
         if self.bus.devices.next_tick() == Time::NEVER {
             self.bus.devices.note_side_effect();
         }
         let seconds = self.bus.devices.cmos.seconds(self.bus.now().periods(1)).max(0) as u64;
+        // The two begin their seconds at different moments.
+        if seconds <= self.date_time().seconds_since_1980() + 1 {
+            return self.date_time();
+        }
         let days = u16::try_from(seconds / SECONDS_PER_DAY).unwrap_or(u16::MAX);
         DateTime::from_counts(days, (seconds % SECONDS_PER_DAY) as u32)
     }

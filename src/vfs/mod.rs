@@ -18,6 +18,7 @@ mod name;
 mod quota;
 pub mod rom;
 mod saved;
+mod sectors;
 mod sharing;
 mod storage;
 mod target;

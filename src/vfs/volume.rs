@@ -30,7 +30,7 @@ pub struct Volume {
     /// The current folder from [`Self::root`] down, spelt as the storage has it.
     pub current: Vec<String>,
     pub diskettes: Option<DisketteSet>,
-    pub sectors: Option<SectorCache>,
+    pub(super) sectors: Option<SectorCache>,
     pub quota: Quota,
     folders: BTreeMap<Vec<String>, FolderCache>,
     /// The dates of files written by this run, from the machine's clock. The storage has the host's dates.

@@ -46,12 +46,12 @@ fn counterparts(from: &Manifest, to: &Manifest) -> BTreeMap<usize, usize> {
 
 impl Package {
     pub(super) fn export_diskette(&self, number: usize) -> io::Result<Bundle> {
-        Ok(self.export(None)?.moved(&|parts, _| (diskette_of(parts)? == number).then(|| parts.into())))
+        Ok(self.export(None)?.moved(|parts, _| (diskette_of(parts)? == number).then(|| parts.into())))
     }
 
     /// Takes what [`Self::export_diskette`] has given.
     pub(super) fn import_diskette(&mut self, bundle: Bundle, number: usize) -> io::Result<()> {
-        self.import(&bundle.moved(&|parts, _| Some(on_diskette(parts, number))), None).map(drop)
+        self.import(&bundle.moved(|parts, _| Some(on_diskette(parts, number))), None).map(drop)
     }
 
     /// The bundle with this package's numbers, if both have diskettes. A changed one that the package lacks is added
@@ -72,7 +72,7 @@ impl Package {
                 }
             }
         })?;
-        Ok(Some(bundle.clone().moved(&|parts, is_removal| {
+        Ok(Some(bundle.clone().moved(|parts, is_removal| {
             let Some(old) = diskette_of(parts) else { return Some(parts.into()) };
             let new = *numbers.get(&old)?;
             // Another edition needs its own sectors, and may need a file that this one has deleted.

@@ -117,7 +117,7 @@ impl Bundle {
     }
 
     /// Leaves out each path for which `target` gives `None`. Its second argument says whether the path is a removal.
-    pub(super) fn moved(self, target: &dyn Fn(&[String], bool) -> Option<Vec<String>>) -> Self {
+    pub(super) fn moved(self, target: impl Fn(&[String], bool) -> Option<Vec<String>>) -> Self {
         let files = self.files.into_iter();
         Self {
             files: files

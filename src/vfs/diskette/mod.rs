@@ -7,7 +7,6 @@
 mod format;
 mod image;
 mod numbering;
-mod sectors;
 #[cfg(test)]
 mod tests;
 mod writer;
@@ -15,9 +14,13 @@ mod writer;
 pub use format::{Format, Geometry, SECTOR_SIZE};
 pub use image::{Image, has_boot_code, has_own_boot_code};
 pub use numbering::{Numbering, number_in, renumbered};
-pub(super) use sectors::SectorCache;
+pub(super) use {
+    format::LARGEST_IMAGE,
+    image::{FatEntry, MAX_DEPTH, file_system, label_in},
+    writer::{Files, key_of, write_files, write_label},
+};
 
-use super::{Drives, Kind};
+use super::{Drives, Kind, Location};
 use serde::{Deserialize, Serialize};
 
 pub const DRIVE_A: u8 = 0;
@@ -28,6 +31,16 @@ pub fn folder_name(number: usize) -> String {
 
 pub fn image_name(number: usize) -> String {
     format!("DISK{number}.IMG")
+}
+
+/// The sectors of the inserted diskette as programs see them.
+pub(super) struct SectorCache {
+    /// The diskette's folder, and the counts of changes by this run and by others, for which they are valid.
+    pub version: (Location, u64, u64),
+    /// `None` if the files do not fit.
+    pub bytes: Option<Vec<u8>>,
+    /// Whether the stored image has these bytes.
+    pub is_stored: bool,
 }
 
 /// The diskettes of a drive.

@@ -19,7 +19,7 @@ pub fn key_of(parts: &[String]) -> Vec<String> {
 }
 
 /// `present` is what the image has. Returns `None` if the files do not fit.
-pub fn update(image: &mut [u8], format: Format, present: &[FatEntry], wanted: &Files) -> Option<()> {
+pub fn write_files(image: &mut [u8], format: Format, present: &[FatEntry], wanted: &Files) -> Option<()> {
     let mut writer = Writer { image, format, next_cluster: format.cluster_numbers().start };
     // The first cluster of each entry that is right.
     let mut placed = BTreeMap::from([(Vec::new(), ROOT)]);
@@ -51,7 +51,7 @@ pub fn update(image: &mut [u8], format: Format, present: &[FatEntry], wanted: &F
 }
 
 /// Returns `None` if the root folder is full.
-pub fn set_label(image: &mut [u8], format: Format, label: Option<DirEntry>) -> Option<()> {
+pub fn write_label(image: &mut [u8], format: Format, label: Option<DirEntry>) -> Option<()> {
     let root = image.get_mut(format.root_bytes())?;
     if let Some((offset, _)) = label_in(root) {
         root[offset] = DELETED;

@@ -3,12 +3,12 @@
 //! What a program reads is the stored image, with the files as they are now written into it. What it writes changes
 //! the stored image, and each file that this makes different.
 
-use super::format::{Format, Geometry, LARGEST_IMAGE, SECTOR_SIZE};
-use super::image::{FatEntry, MAX_DEPTH, file_system, label_in};
-use super::image_name;
-use super::writer::{self, Files, key_of};
-use crate::vfs::volume::Volume;
-use crate::vfs::{Access, DirEntry, Disposition, Drives, Kind, Location, OpenMode, Sharing, not_found};
+use super::diskette::{
+    FatEntry, Files, Format, Geometry, LARGEST_IMAGE, MAX_DEPTH, SECTOR_SIZE, SectorCache, file_system,
+    image_name, key_of, label_in, write_files, write_label,
+};
+use super::volume::Volume;
+use super::{Access, DirEntry, Disposition, Drives, Kind, Location, OpenMode, Sharing, not_found};
 use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
 use std::ops::Range;
@@ -17,16 +17,6 @@ use std::ops::Range;
 const MAX_ENTRIES: usize = 4_096;
 const TO_READ: OpenMode = OpenMode { access: Access::Read, sharing: Sharing::DenyNone };
 const TO_WRITE: OpenMode = OpenMode { access: Access::ReadWrite, sharing: Sharing::DenyNone };
-
-/// The sectors as programs see them.
-pub struct SectorCache {
-    /// They are valid while [`Volume::diskette_version`] gives this.
-    version: (Location, u64, u64),
-    /// `None` if the files do not fit.
-    bytes: Option<Vec<u8>>,
-    /// Whether the stored image has these bytes.
-    is_stored: bool,
-}
 
 fn does_not_fit() -> io::Error {
     io::Error::new(ErrorKind::FileTooLarge, "its files take more room than the diskette has")
@@ -89,7 +79,7 @@ impl Volume {
         let mut bytes = stored.clone();
         let fits = match file_system(&stored) {
             Some((format, present)) => {
-                self.diskette_files()?.and_then(|files| writer::update(&mut bytes, format, &present, &files))
+                self.diskette_files()?.and_then(|files| write_files(&mut bytes, format, &present, &files))
             }
             None => Some(()),
         };
@@ -235,7 +225,7 @@ impl Drives {
         let (first, count) = self.root_sectors(drive).ok_or_else(not_found)?;
         let mut image = self.read_sectors(drive, 0, first + count)?;
         let format = self.diskette_format(drive).ok_or_else(not_found)?;
-        writer::set_label(&mut image, format, label).ok_or(ErrorKind::StorageFull)?;
+        write_label(&mut image, format, label).ok_or(ErrorKind::StorageFull)?;
         self.write_sectors(drive, first, &image[first * SECTOR_SIZE..])
     }
 }
