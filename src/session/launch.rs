@@ -6,7 +6,7 @@ use crate::machine::state::Sources;
 use crate::machine::{Config, ConsoleKind, Machine};
 use crate::pc::{Catalog, HostFiles, ProgramSettings};
 use crate::programs::launch::program_for;
-use crate::vfs::{DRIVE_C, Layered, Memory, Mounts, RestoreScope};
+use crate::vfs::{DRIVE_C, FileFilter, Layered, Memory, Mounts, RestoreScope};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -30,6 +30,8 @@ pub struct Launch {
     pub saves_states: bool,
     /// Which of its files the state in the options puts on a kept drive.
     pub restore_scope: RestoreScope,
+    /// The files of C: that the program may not read.
+    pub private_files: Option<FileFilter>,
 }
 
 impl Launch {
@@ -42,7 +44,7 @@ impl Launch {
         self.mounts_for(&self.options, host)
     }
 
-    pub(super) fn mounts_for(&self, options: &Options, host: &dyn Host) -> Result<Mounts, Error> {
+    fn open_drives(&self, options: &Options, host: &dyn Host) -> Result<Mounts, Error> {
         let mut mounts = Mounts { start: options.cd.clone(), ..Mounts::default() };
         if !options.diskettes.is_empty() {
             diskettes::mount(options, host, &mut mounts)?;
@@ -57,7 +59,14 @@ impl Launch {
         for (drive, memory) in &self.layout {
             mounts.storages.insert(*drive, Box::new(memory.clone()));
         }
-        diskettes::check_distinct(&mounts)?;
+        Ok(mounts)
+    }
+
+    pub(super) fn mounts_for(&self, options: &Options, host: &dyn Host) -> Result<Mounts, Error> {
+        let mut mounts = self.open_drives(options, host)?;
+        if diskettes::separate_copies(options, host, &mounts)? {
+            mounts = self.open_drives(options, host)?;
+        }
         let Some(kept) = &self.write_only else { return Ok(mounts) };
         Ok(mounts.wrapped(|drive, storage| {
             let kept = if drive == DRIVE_C { kept.clone() } else { Vec::new() };
@@ -90,6 +99,7 @@ impl Launch {
         }
         let mut machine = Machine::with(&config, Box::new(Memory::default()), catalog.clone());
         machine.attach(mounts)?;
+        machine.drives().private_files.clone_from(&self.private_files);
         machine.add_notices(notices.clone());
         if let Some((state, path)) = state.zip(self.options.state.as_deref()) {
             // A speaker that nobody listens to would drop the saved waveform.

@@ -18,6 +18,7 @@ mod name;
 mod quota;
 pub mod rom;
 mod saved;
+mod sectors;
 mod sharing;
 mod storage;
 mod target;
@@ -29,7 +30,9 @@ mod volume;
 mod watched;
 pub mod wildcard;
 
-pub use archive::{Archive, DISKETTES_FOLDER, Inventory, has_archive_name, has_image_name, set_order};
+pub use archive::{
+    Archive, DISKETTES_FOLDER, Diskette, Inventory, has_archive_name, has_image_name, set_order,
+};
 pub use dos::{DosDrives, FileId};
 pub use entry::{DirEntry, Stamp, attribute};
 pub use layered::{Keeper, Layered, Removals};
@@ -117,9 +120,15 @@ pub struct Drives {
     pub host_paths: bool,
     /// Set when [`Self::lock`] fails only because it may not wait.
     pub was_locked_out: bool,
+    /// Set when a sector call fails because this drive has more files than its diskette holds.
+    pub overfull_drive: Option<u8>,
     /// Patterns for the names of the files that [`Self::read_as_closed`] can read while they are being written.
     pub watched: Vec<String>,
+    /// The files of C: that programs may not open or read.
+    pub private_files: Option<FileFilter>,
 }
+
+pub type FileFilter = Rc<dyn Fn(&Location) -> bool>;
 
 impl Default for Drives {
     /// With an empty C: in memory.
@@ -139,7 +148,9 @@ impl Drives {
             now: Stamp::default(),
             host_paths: false,
             was_locked_out: false,
+            overfull_drive: None,
             watched: Vec::new(),
+            private_files: None,
         }
     }
 
@@ -260,9 +271,16 @@ impl Drives {
         Ok(one.is_some() && one == self.at(other, |file| file.volume.storage.version(&file.location))?)
     }
 
+    fn is_private(&self, drive: u8, file: &Location) -> bool {
+        drive == DRIVE_C && self.private_files.as_ref().is_some_and(|includes| includes(file))
+    }
+
     /// The file's bytes, or `None` if there is no such file.
     pub fn read_if_present(&mut self, path: &str) -> Result<Option<Vec<u8>>, Error> {
+        let is_private = self.private_files.is_some()
+            && self.locate(path, false).is_ok_and(|(drive, file)| self.is_private(drive, &file));
         self.at(path, |file| match file.stored()? {
+            Some(_) if is_private => Err(ErrorKind::PermissionDenied.into()),
             Some(_) => file.volume.storage.read(&file.location).map(Some),
             None => Ok(file.built_in().and(rom::read(&file.location.parts)).map(<[u8]>::to_vec)),
         })

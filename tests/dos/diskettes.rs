@@ -192,15 +192,37 @@ fn an_image_beside_a_program_or_among_mounted_data_is_only_a_file() {
 }
 
 #[test]
-fn equal_images_are_refused_in_two_drives_that_are_kept() {
-    let folder = tempfile::tempdir().unwrap();
-    for name in ["1.img", "2.img"] {
-        fs::write(folder.path().join(name), image(360, &[])).unwrap();
+fn equal_images_in_two_drives_are_two_diskettes() {
+    for files in [&[][..], &[("GAME.DAT", &b"data"[..])]] {
+        let drive = Drive::new();
+        drive.put("1.img", &image(360, files));
+        drive.put("2.img", &image(360, files));
+        let call = |a: &str, b: &str, lines: &str| {
+            drive.put(
+                "B.BAT",
+                format!("@echo off\r\nctty aux\r\n{}\r\n", lines.replace('|', "\r\n")).as_bytes(),
+            );
+            let line = format!("door --stdio --door --mount A={a} --mount B={b} B.BAT");
+            common::run(drive.path(), &Vec::from_iter(line.split(' ')), "").stdout
+        };
+        call("1.img", "2.img", "echo one>A:X|echo two>B:X");
+        assert_eq!(call("2.img", "1.img", "type A:X|type B:X"), "two\r\none\r\n");
+        fs::rename(drive.path().join("2.img"), drive.path().join("saves.img")).unwrap();
+        assert_eq!(call("1.img", "saves.img", "type A:X|type B:X"), "one\r\ntwo\r\n");
     }
-    let ended = common::run(
-        folder.path(),
-        &["door", "--stdio", "--mount", "A=1.img", "--mount", "B=2.img", "shell"],
-        "",
+}
+
+#[test]
+fn a_label_stays_with_its_diskette_and_shows_in_its_sectors() {
+    let code = "dos 3C00h, 'A:BACKUP', 8|again: dos 4E00h, 'A:*.*', 8|is 'label', nc|\
+        mov al, 0|mov bx, 4000h|mov cx, 1|mov dx, 3|int 25h|pop dx|words 'root', [4000h]|dos 800h|jmp again";
+    let drive = Drive::with(code);
+    drive.put("set.zip", &zipped(&[("1.img", image(160, &[])), ("2.img", image(160, &[]))]));
+    assert_eq!(
+        drive.screen_after(
+            "--mount A=set.zip",
+            "sleep 1s|diskette 2|key a|sleep 1s|diskette 1|key a|sleep 1s"
+        ),
+        "label: yes; root: 4142; label: no; root: 0000; label: yes; root: 4142"
     );
-    assert!(ended.status == 2 && ended.stderr.contains("A: and B: have images"), "{}", ended.stderr);
 }

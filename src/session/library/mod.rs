@@ -10,6 +10,8 @@
 //! | `.b800-printouts/` | Print jobs. A browser has them in `printouts/` of each package |
 
 mod aside;
+mod diskette_files;
+mod diskettes;
 mod identity;
 mod kept_files;
 mod layer;
@@ -26,7 +28,7 @@ pub use aside::{AsideSet, Mode as AsideMode};
 pub use identity::Origin;
 pub use kept_files::KeptFile;
 pub use manifest::{FolderId, Manifest};
-pub use printouts::Printouts;
+pub use printouts::{PrintJob, Printouts};
 pub use states::KeptState;
 pub use transfer::Bundle;
 

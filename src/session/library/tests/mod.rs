@@ -1,5 +1,6 @@
 //! One suite for both stores: a host folder, and mirrors of a database such as a browser's.
 
+mod diskettes;
 mod faults;
 mod property;
 mod stores;
@@ -85,7 +86,8 @@ fn loading_a_state_removes_nothing_and_sets_aside_what_it_replaces() {
         assert_eq!(run.aside(), ["late"]);
 
         let set = run.package.aside_sets().unwrap().remove(0);
-        run.package.import(&run.package.export_set(&set).unwrap(), None).unwrap();
+        let bundle = run.package.export_set(&set).unwrap();
+        run.package.import(&bundle, None).unwrap();
         assert_eq!((run.read("SAVE1"), run.aside()), ("late".into(), vec!["late".into(), "early".into()]));
         // A door's state replaces nothing.
         run.drives.restore(&state, RestoreScope::Missing).unwrap();
@@ -215,7 +217,7 @@ fn an_export_comes_back_in_the_other_store() {
         let other = Run::start(store.client(), "/chess.zip", &[("CHESS.EXE", b"")]);
         assert!(other.package.check_fits(&bundle).is_err());
         // The files may come before the zip does.
-        let package = other.client.library.adopt(bundle.manifest.as_ref().unwrap()).unwrap();
+        let mut package = other.client.library.adopt(bundle.manifest.as_ref().unwrap()).unwrap();
         assert!(package.manifest.locations.is_empty() && package.import(&bundle, None).unwrap().is_none());
         other.client.sync();
         let run = &mut Run::start(store.client(), "/elsewhere.zip", GAME);
@@ -385,4 +387,21 @@ fn a_users_own_copy_of_a_state_is_not_pruned() {
     assert!(
         [" - Copy.state", ".state.bak"].iter().all(|end| Numbered::parse(format!("{name}{end}")).is_none())
     );
+}
+
+#[test]
+fn the_stored_printouts_are_added_to() {
+    let folder = tempfile::tempdir().unwrap();
+    let library = Library::new(Rc::new(crate::os::library::FolderStore(folder.path().into())));
+    let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats/diskettes-1/b800/.b800-printouts");
+    let mut storage = library.store.open(&Location::of(".b800-printouts")).unwrap();
+    for file in std::fs::read_dir(sample).unwrap().map(Result::unwrap) {
+        let name = Location::of(file.file_name().to_str().unwrap());
+        storage.write(&name, &std::fs::read(file.path()).unwrap()).unwrap();
+    }
+    let printouts = library.printouts();
+    assert_eq!(printouts.finish_abandoned_jobs().unwrap().len(), 1);
+    assert!(String::from_utf8(printouts.read("0002.html").unwrap()).unwrap().contains("late"));
+    assert!(printouts.begin_job().unwrap().finish().unwrap().ends_with("0003.prn"));
+    assert_eq!(printouts.read("0001.prn").unwrap(), b"\x1BEScores\x1BF\r\n");
 }
