@@ -35,6 +35,13 @@ pub(super) const UPPER_FONT: FarPointer = font(8).plus(128 * 8);
 /// The table that INT 10h function 1B points to.
 pub(super) const VIDEO_ABILITIES: FarPointer = in_video_rom(0x100);
 
+/// VESA's function that moves the window, and the card's name and modes. Only a 486's card has them.
+pub(super) const VESA_WINDOW: FarPointer = in_video_rom(0x120);
+pub(super) const VESA_NAME: FarPointer = in_video_rom(0x130);
+pub(super) const VESA_MODE_LIST: FarPointer = in_video_rom(0x150);
+/// Each with its width and height.
+pub(super) const VESA_MODES: [(u16, u16, u16); 3] = [(0x100, 640, 400), (0x101, 640, 480), (0x103, 800, 600)];
+
 const START: FarPointer = at(0xC000);
 const NAME: FarPointer = at(0xE000);
 pub(super) const CONFIGURATION: FarPointer = at(0xE6F5);
@@ -206,7 +213,7 @@ pub(super) fn install(bus: &mut Bus, processor: Processor) {
     rom.place(LOWER_FONT, &[&fonts::CGA_8X8[..128 * 8]]);
     rom.map_into(bus);
     if bus.devices.video.adapter() == Adapter::Vga {
-        install_video_rom(bus);
+        install_video_rom(bus, processor == Processor::I486);
     }
     install_vectors(bus);
 }
@@ -297,7 +304,7 @@ fn place_identity(rom: &mut Image, processor: Processor) {
     rom.place(MODEL_BYTE, &[&[model]]);
 }
 
-fn install_video_rom(bus: &mut Bus) {
+fn install_video_rom(bus: &mut Bus, has_vesa: bool) {
     let mut rom = Image::new(in_video_rom(0));
     // The signature of an option ROM, its length in blocks of 512 bytes, and its entry.
     rom.place(in_video_rom(0), &[&[0x55, 0xAA, (PAGE_SIZE / 512) as u8], code::RETF]);
@@ -305,6 +312,12 @@ fn install_video_rom(bus: &mut Bus) {
     rom.place(in_video_rom(0x1E), &[b"IBM VGA compatible"]);
     // A bit for each mode; 200, 350 and 400 lines; eight fonts, two at once; the options but for saving the state.
     rom.place(VIDEO_ABILITIES, &[&[0xFF, 0xE0, 0x0F, 0, 0, 0, 0], &[0x07], &[8, 2], &[0xFF, 0x0C]]);
+    if has_vesa {
+        // MOV AX, 4F05h
+        rom.place(VESA_WINDOW, &[&[0xB8, 0x05, 0x4F], &code::int(vector::VIDEO), code::RETF]);
+        rom.place(VESA_NAME, &[b"b800 Super VGA"]);
+        rom.place(VESA_MODE_LIST, &[VESA_MODES.map(|mode| mode.0.to_le_bytes()).as_flattened(), &[0xFF; 2]]);
+    }
     for glyphs in fonts::GRAPHICS_FONTS {
         rom.place(font(fonts::height(glyphs) as u8), &[glyphs]);
     }

@@ -13,6 +13,7 @@ mod processes;
 mod reference;
 mod refusals;
 mod streams;
+mod vesa;
 
 use crate::common::{self, Run};
 use std::fs;

@@ -9,6 +9,7 @@ use crate::bios::data_area::CHARACTER_HEIGHT;
 use crate::bios::{Bios, rom, vector};
 use crate::hardware::cpu::FarPointer;
 use crate::hardware::linear;
+use crate::hardware::memory::{FRAMEBUFFER_SIZE, LINEAR_FRAMEBUFFER};
 use crate::hardware::video::registers::{graphics, port, sequencer};
 use crate::hardware::video::{PixelFormat, Video, fonts};
 
@@ -49,12 +50,21 @@ impl GraphicsPage {
         }
     }
 
+    /// The address of a strip's byte, in a mode that has no planes.
+    fn address(self, video: &Video, column: u16, y: u16, index: u16) -> u32 {
+        let Some(mode) = video.super_vga() else {
+            return linear(self.mode.segment(), self.offset(column, y).wrapping_add(index));
+        };
+        let offset = u64::from(y) * u64::from(mode.pitch) + 8 * u64::from(column) + u64::from(index);
+        LINEAR_FRAMEBUFFER + (offset % FRAMEBUFFER_SIZE as u64) as u32
+    }
+
     fn strip(self, video: &Video, column: u16, y: u16) -> Strip {
         let (offset, mut bytes) = (self.offset(column, y), [0; 8]);
         for (index, byte) in (0..self.bits_per_dot()).zip(&mut bytes) {
             *byte = match self.mode.kind {
                 PixelFormat::Planes => video.plane_byte(index.into(), offset),
-                _ => video.peek(linear(self.mode.segment(), offset.wrapping_add(index))),
+                _ => video.peek(self.address(video, column, y, index)),
             };
         }
         Strip::from_le_bytes(bytes)
@@ -65,7 +75,7 @@ impl GraphicsPage {
         for (index, byte) in (0..self.bits_per_dot()).zip(strip.to_le_bytes()) {
             match self.mode.kind {
                 PixelFormat::Planes => video.set_plane_byte(index.into(), offset, byte),
-                _ => video.poke(linear(self.mode.segment(), offset.wrapping_add(index)), byte),
+                _ => video.poke(self.address(video, column, y, index), byte),
             }
         }
     }

@@ -10,11 +10,12 @@ mod page;
 mod palette;
 mod screen;
 mod setup;
+mod vesa;
 
 pub use screen::{Position, StandaloneScreen, TextScreen, Window};
 
 use super::registers::pair;
-use super::{Bios, CallStatus, Registers};
+use super::{Bios, CallStatus, Registers, rom};
 use crate::hardware::linear;
 use crate::hardware::video::{Adapter, Video};
 
@@ -42,6 +43,7 @@ pub mod function {
     pub const WRITE_STRING: u8 = 0x13;
     pub const DISPLAY_CODE: u8 = 0x1A;
     pub const STATE: u8 = 0x1B;
+    pub const VESA: u8 = 0x4F;
 }
 
 fn position(register: u16) -> Position {
@@ -104,8 +106,11 @@ impl Bios<'_> {
             function::WRITE_STRING => self.write_string(registers),
             function::DISPLAY_CODE if self.is_vga() => self.display_code_call(registers),
             function::STATE if self.is_vga() && registers.bx == 0 => self.state_call(registers),
+            function::VESA if self.is_vga() && rom::has(self.bus, rom::VESA_WINDOW) => {
+                self.vesa_call(registers)
+            }
             // Programs try the later cards' functions to find out which card this is. Registers that come
-            // back unchanged mean "unsupported", as for saving the state (1Ch) and for VESA (4Fh).
+            // back unchanged mean "unsupported", as for saving the state (1Ch).
             function::FONT | function::OPTIONS | function::DISPLAY_CODE.. => {}
             _ => return CallStatus::Unknown,
         }

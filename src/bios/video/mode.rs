@@ -8,7 +8,7 @@ use crate::bios::data_area::{
     VGA_FLAGS, VIDEO_CONTROL, VIDEO_MODE, VIDEO_SWITCHES,
 };
 use crate::bios::{Bios, rom, vector};
-use crate::hardware::video::PixelFormat;
+use crate::hardware::video::{PixelFormat, SuperVga};
 
 /// In a request for a mode, and in the data area's video control byte.
 const KEEP_MEMORY: u8 = 0x80;
@@ -27,7 +27,13 @@ impl Bios<'_> {
 
     /// A mode that the adapter lacks is ignored.
     pub fn set_mode(&mut self, request: u8) {
-        let Some(mut mode) = Mode::find(self.adapter(), request & !KEEP_MEMORY) else { return };
+        if let Some(mode) = Mode::find(self.adapter(), request & !KEEP_MEMORY) {
+            self.enter_mode(mode, request & KEEP_MEMORY != 0, None);
+        }
+    }
+
+    pub(super) fn enter_mode(&mut self, mut mode: Mode, keeps_memory: bool, super_vga: Option<SuperVga>) {
+        self.video().set_super_vga(super_vga);
         if self.is_vga() && mode.kind == PixelFormat::Text {
             mode.lines = self.text_lines().max(if mode.is_monochrome() { 350 } else { 200 });
         }
@@ -39,9 +45,9 @@ impl Bios<'_> {
         self.set_byte(COLOUR_SELECT, mode.colour_select());
         setup::set_registers(self.video(), mode);
         if self.is_vga() {
-            self.finish_vga_mode(mode, request & KEEP_MEMORY);
+            self.finish_vga_mode(mode, u8::from(keeps_memory) * KEEP_MEMORY);
         }
-        if request & KEEP_MEMORY == 0 || !self.is_vga() {
+        if !keeps_memory || !self.is_vga() {
             setup::clear(self.video(), mode);
         }
         for page in 0..8 {
@@ -67,6 +73,9 @@ impl Bios<'_> {
 
     /// The mode that the data area names, with its usual number of lines.
     pub(super) fn mode(&self) -> Mode {
+        if let Some(mode) = self.bus.devices.video.super_vga() {
+            return Mode::super_vga(mode);
+        }
         Mode::find(self.adapter(), self.byte(VIDEO_MODE))
             .unwrap_or_else(|| Mode::default_text(self.adapter()))
     }

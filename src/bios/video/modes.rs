@@ -1,6 +1,6 @@
 //! The modes, and the values that the adapters' registers have in each.
 
-use crate::hardware::video::{Adapter, PixelFormat, fonts};
+use crate::hardware::video::{Adapter, PixelFormat, SuperVga, fonts};
 
 #[derive(Clone, Copy)]
 pub struct Mode {
@@ -17,6 +17,8 @@ pub struct Mode {
 pub const COLOUR_TEXT: u8 = 3;
 pub const MONOCHROME_TEXT: u8 = 7;
 const LAST_CGA_MODE: u8 = 6;
+/// What the data area names any of VESA's modes. Each maker of cards has its own numbers.
+const SUPER_VGA: u8 = 0x69;
 
 const fn mode(
     number: u8,
@@ -60,6 +62,10 @@ impl Mode {
             Adapter::Cga => None,
             Adapter::Vga => find(number),
         }
+    }
+
+    pub fn super_vga(size: SuperVga) -> Self {
+        mode(SUPER_VGA, PixelFormat::Bytes, (size.width / 8) as u8, size.height, 0, 256, 1)
     }
 
     /// 80x25 text.
@@ -178,7 +184,7 @@ impl Mode {
             PixelFormat::Pairs => (0xC1, 0x00, 0xA2),
             PixelFormat::Bits => (0xC1, 0x00, 0xC2),
             PixelFormat::Planes => (doubled, 0x00, 0xE3),
-            PixelFormat::Bytes => (0x41, 0x40, 0xA3),
+            PixelFormat::Bytes => (0x40 | u8::from(self.lines == 200), 0x40, 0xA3),
         };
         let cursor_and_start = [0; 6];
         let pieces: [&[u8]; 8] = [

@@ -154,7 +154,7 @@ impl Bios<'_> {
         }
     }
 
-    fn set_dac(&mut self, entry: u8, colour: [u8; 3]) {
+    pub(super) fn set_dac(&mut self, entry: u8, colour: [u8; 3]) {
         let colour = if self.has_vga_flag(flag::GREYS) { colours::grey(colour) } else { colour };
         self.bus.write_port(port::DAC_WRITE_INDEX, entry);
         for component in colour {
@@ -162,7 +162,7 @@ impl Bios<'_> {
         }
     }
 
-    fn dac(&mut self, entry: u8) -> [u8; 3] {
+    pub(super) fn dac(&mut self, entry: u8) -> [u8; 3] {
         self.bus.write_port(port::DAC_READ_INDEX, entry);
         std::array::from_fn(|_| self.bus.read_port(port::DAC_DATA))
     }

@@ -25,6 +25,8 @@ const GRAPHICS_FACTOR: u64 = 8;
 
 /// The functions of INT 16h that check for a key.
 pub const PEEK_KEY: [u8; 2] = [0x01, 0x11];
+/// AX for INT 10h.
+const SET_VESA_MODE: u16 = 0x4F02;
 /// A function of INT 15h.
 const ENTER_PROTECTED_MODE: u8 = 0x89;
 
@@ -127,7 +129,7 @@ impl Board {
             }
         }
         let entry = Entry::new(frame::caller(&self.cpu, &self.bus), number, call);
-        let (mut result, beep_ends) = (call, self.bus.devices.beep_ends);
+        let (mut result, beep_ends, alarm) = (call, self.bus.devices.beep_ends, self.bus.devices.alarm);
         let is_served =
             number == vector::DISK && sectors::bios_call(&mut self.bus, &mut peripherals.drive, &mut result);
         match if is_served { CallStatus::Done } else { self.bios().interrupt(number, &mut result) } {
@@ -156,12 +158,13 @@ impl Board {
         peripherals.log.note_call(self.now(), entry, Return::Done(result));
         if number == vector::VIDEO {
             self.copy_to_standard_error(&call, peripherals);
-            self.notify_mouse_of_video_call(call.ah() == SET_MODE);
+            self.notify_mouse_of_video_call(call.ah() == SET_MODE || call.ax == SET_VESA_MODE);
         }
         let is_graphics = number == vector::VIDEO && self.bios().is_graphics_mode();
         self.cpu.cycles += cycles_of(number, &call, is_graphics, is_served);
         if (number, call.ah()) == (vector::SYSTEM, bios::SYSTEM_WAIT)
             || self.bus.devices.beep_ends != beep_ends
+            || (number == vector::VIDEO && self.bus.devices.alarm != alarm)
         {
             self.cpu.jump(rom::SLEEP);
         }

@@ -17,6 +17,9 @@ pub const MEGABYTE: usize = 0x10_0000;
 pub const ADDRESS_SPACE: usize = 0x11_0000;
 /// No machine has RAM beyond this.
 pub const MAX_RAM: usize = 16 * MEGABYTE;
+/// Where the video adapter shows the memory of its Super VGA modes.
+pub const LINEAR_FRAMEBUFFER: u32 = 0xE000_0000;
+pub const FRAMEBUFFER_SIZE: usize = MEGABYTE;
 pub const PAGE_SIZE: usize = 0x4000;
 /// The only RAM from which code can request a service, as code in ROM can. DOS keeps its drivers' entries here.
 pub const DRIVER_AREA: Range<usize> = 0x900..0x980;
@@ -162,14 +165,9 @@ impl Memory {
         match self.pages.get(address.checked_sub(CONVENTIONAL)? / PAGE_SIZE) {
             Some(&page) => Some(page),
             None if address - ADDRESS_SPACE < self.extended_size => None,
+            None if address.wrapping_sub(LINEAR_FRAMEBUFFER as usize) < FRAMEBUFFER_SIZE => Some(Page::Video),
             None => Some(Page::Empty),
         }
-    }
-
-    /// Whether `length` bytes from `address` on are all the video adapter's.
-    #[inline(always)]
-    pub fn is_video(&self, address: usize, length: usize) -> bool {
-        (CONVENTIONAL..=VIDEO_END - length).contains(&address) && matches!(self.pages[0], Page::Video)
     }
 
     /// The byte at a physical address, unless that is the video adapter's.

@@ -3,7 +3,7 @@
 use super::memory::{Order, PLANE_SIZE, plane_start};
 use super::registers::{graphics, miscellaneous, sequencer};
 use super::vga::Vga;
-use super::{Adapter, Video};
+use super::{Adapter, Video, replace};
 use crate::hardware::memory::OPEN_BUS;
 use std::ops::Range;
 
@@ -23,8 +23,8 @@ const WINDOWS: [(u32, u32); 4] = [
 pub struct FlatWindow {
     address: u32,
     size: u32,
-    /// Whether the bytes are plane 0, not the chained ones.
-    is_plane: bool,
+    /// Where it starts in video memory.
+    start: u32,
 }
 
 /// A byte of ones for each plane whose bit is set.
@@ -143,18 +143,21 @@ impl Vga {
             _ => false,
         };
         let size = if passes_bytes && is_plain { size.min(PLANE_SIZE as u32) } else { 0 };
-        FlatWindow { address, size, is_plane: order == Order::Bytes }
+        FlatWindow { address, size, start: if order == Order::Bytes { plane_start(0) as u32 } else { 0 } }
     }
 }
 
 impl Video {
     pub(super) fn update_flat_window(&mut self) {
+        if let Some(mode) = self.super_vga {
+            let (address, size, start) = mode.window(mode.is_linear);
+            self.flat_window = FlatWindow { address, size: size as u32, start: start as u32 };
+            return;
+        }
         self.flat_window = match (&self.vga, self.adapter) {
             (Some(vga), _) => vga.flat_window(self.memory.order()),
-            (None, Adapter::Mda(_)) => {
-                FlatWindow { address: MONOCHROME_WINDOW, size: 0x1000, is_plane: false }
-            }
-            (None, _) => FlatWindow { address: COLOUR_WINDOW, size: 0x4000, is_plane: false },
+            (None, Adapter::Mda(_)) => FlatWindow { address: MONOCHROME_WINDOW, size: 0x1000, start: 0 },
+            (None, _) => FlatWindow { address: COLOUR_WINDOW, size: 0x4000, start: 0 },
         };
     }
 
@@ -167,8 +170,8 @@ impl Video {
     fn flat_range(&self, address: u32, length: usize) -> Option<Range<usize>> {
         let window = self.flat_window;
         let offset = address.checked_sub(window.address)? as usize;
-        let start = offset + if window.is_plane { const { plane_start(0) } } else { 0 };
-        (offset + length <= window.size as usize).then_some(start..start + length)
+        let start = offset.wrapping_add(window.start as usize);
+        (offset as u64 + length as u64 <= window.size.into()).then_some(start..start.wrapping_add(length))
     }
 
     /// Video memory to read, if the whole range is in the flat window.
@@ -218,6 +221,9 @@ impl Video {
     }
 
     fn peek_through_logic(&self, address: u32) -> u8 {
+        if let Some(mode) = self.super_vga {
+            return mode.index_of(address).map_or(OPEN_BUS, |index| self.memory.bytes[index]);
+        }
         let byte = match &self.vga {
             Some(vga) => vga
                 .source(address)
@@ -232,7 +238,7 @@ impl Video {
         if let Some(&[byte]) = self.flat(address, 1) {
             return byte;
         }
-        let Some(vga) = &mut self.vga else { return self.peek(address) };
+        let (Some(vga), None) = (&mut self.vga, self.super_vga) else { return self.peek(address) };
         let Some((plane, offset)) = vga.source(address) else { return OPEN_BUS };
         let bytes = self.memory.all_planes(offset);
         self.revision += u64::from(vga.latches != bytes);
@@ -243,6 +249,12 @@ impl Video {
     #[inline]
     pub fn poke(&mut self, address: u32, byte: u8) {
         if self.write_flat_value(address, [byte]) {
+            return;
+        }
+        if let Some(mode) = self.super_vga {
+            if let Some(index) = mode.index_of(address) {
+                self.revision += u64::from(replace(&mut self.memory.bytes[index], byte));
+            }
             return;
         }
         let Some(vga) = &self.vga else {

@@ -35,6 +35,10 @@ const MDA: Raster =
 const CGA: Raster =
     Raster { dot_hz: CLOCK_HZ, dots: 912, lines: 262, width: 640, height: 200, vertical_sync: 224..240 };
 
+/// 800x600 at 60 Hz. The smaller Super VGA modes have the VGA's timing.
+const SUPER_VGA: Raster =
+    Raster { dot_hz: 40_000_000, dots: 1_056, lines: 628, width: 800, height: 600, vertical_sync: 601..605 };
+
 /// The status port's last computed value, and the time for which it is valid. Programs read it in tight loops.
 #[derive(Clone, Default)]
 pub struct StatusCache {
@@ -52,6 +56,7 @@ pub struct OldStart {
 impl Video {
     fn raster(&self) -> Raster {
         match (&self.vga, self.adapter) {
+            _ if self.super_vga.is_some_and(|mode| mode.height > 480) => SUPER_VGA,
             (Some(vga), _) => self.vga_raster(vga),
             (None, Adapter::Mda(_)) => MDA,
             (None, _) => CGA,

@@ -53,6 +53,29 @@ pub struct LineSource {
 }
 
 impl Layout {
+    /// With a dot at each address, and no rows, banks, split or panning.
+    pub(super) fn plain(
+        format: PixelFormat,
+        width: usize,
+        height: usize,
+        start: usize,
+        stride: usize,
+    ) -> Self {
+        Self {
+            format,
+            addresses: width,
+            dots_per_address: 1,
+            height,
+            row_height: 1,
+            bank_bits: 0,
+            start,
+            stride,
+            preset: 0,
+            split: usize::MAX,
+            panning: [0; 2],
+        }
+    }
+
     pub fn width(&self) -> usize {
         self.addresses * self.dots_per_address
     }
@@ -81,9 +104,10 @@ impl Layout {
 
 impl Video {
     pub(super) fn layout(&self) -> Layout {
-        match &self.vga {
-            Some(vga) => self.vga_layout(vga),
-            None => self.layout_of_6845(),
+        match (&self.vga, &self.super_vga) {
+            (_, Some(mode)) => mode.layout(),
+            (Some(vga), _) => self.vga_layout(vga),
+            (None, _) => self.layout_of_6845(),
         }
     }
 

@@ -98,7 +98,13 @@ impl Picture<'_> {
         let is_plain = origin.panning == 0 && layout.width().is_multiple_of(PACKED_BLOCK);
         let is_covered =
             self.overlay.is_some() || self.recoloured.is_some() || self.video.has_pointer_on(line);
-        if !is_plain || is_covered || chained_length > room {
+        if !is_plain || is_covered {
+            return None;
+        }
+        if self.video.super_vga.is_some() {
+            return self.video.super_vga_line(origin.address).map(PackedLine::Bytes);
+        }
+        if chained_length > room {
             return None;
         }
         let chained = &memory.chained()[offset..][..chained_length];
@@ -145,8 +151,9 @@ impl Picture<'_> {
         // Panning brings in dots of one more address.
         let addresses = self.layout.addresses + usize::from(origin.panning > 0);
         buffer.resize(addresses * self.layout.dots_per_address, 0);
-        match self.layout.format {
-            PixelFormat::Text => self.draw_text(line, &origin, buffer),
+        match (self.layout.format, self.video.super_vga_line(origin.address)) {
+            (_, Some(dots)) => buffer.copy_from_slice(dots),
+            (PixelFormat::Text, _) => self.draw_text(line, &origin, buffer),
             _ => self.draw_graphics(&origin, buffer),
         }
         &mut buffer[origin.panning..][..self.layout.width()]

@@ -5,10 +5,12 @@
 //! so that the processor and the picture can both take them as a block. The MDA and the CGA have only these.
 
 use super::replace;
-use crate::hardware::block::Block;
+use crate::hardware::memory::FRAMEBUFFER_SIZE;
 use serde::{Deserialize, Serialize};
 
 pub const PLANE_SIZE: usize = 0x1_0000;
+/// The chained bytes and the four planes.
+pub const VGA_BYTES: usize = 5 * PLANE_SIZE;
 const FONT_PLANE: usize = 2;
 
 /// How the CRT controller steps through the planes.
@@ -36,10 +38,11 @@ impl Order {
     }
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct VideoMemory {
-    /// The chained bytes, then the planes.
-    pub bytes: Block<{ 5 * PLANE_SIZE }>,
+    /// The chained bytes, then the planes, and once a Super VGA mode has been set, its framebuffer.
+    #[serde(with = "serde_bytes")]
+    pub bytes: Vec<u8>,
     order: Order,
     #[serde(skip)]
     pub(super) font_revision: u64,
@@ -51,7 +54,18 @@ pub const fn plane_start(plane: usize) -> usize {
     (plane + 1) * PLANE_SIZE
 }
 
+impl Default for VideoMemory {
+    fn default() -> Self {
+        Self { bytes: vec![0; VGA_BYTES], order: Order::default(), font_revision: 0 }
+    }
+}
+
 impl VideoMemory {
+    pub fn is_valid(&self, needs_framebuffer: bool) -> bool {
+        self.bytes.len() == VGA_BYTES + FRAMEBUFFER_SIZE
+            || (self.bytes.len() == VGA_BYTES && !needs_framebuffer)
+    }
+
     pub fn order(&self) -> Order {
         self.order
     }

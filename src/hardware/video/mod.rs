@@ -15,6 +15,7 @@ mod pointer;
 mod raster;
 mod reading;
 pub mod registers;
+mod super_vga;
 mod vga;
 
 pub use beam::Phase;
@@ -23,6 +24,7 @@ pub use lines::{PACKED_BLOCK, PackedLine, combine_planes};
 pub use palette::Palette;
 pub use picture::{Overlay, Picture, ResolvedCell, Style};
 pub use pointer::Pointer;
+pub use super_vga::{BANK_SIZE, BANKS, SuperVga};
 
 use super::clock::Time;
 use access::FlatWindow;
@@ -119,6 +121,8 @@ pub struct Video {
     mode_control: u8,
     colour_select: u8,
     vga: Option<Vga>,
+    #[serde(default)]
+    super_vga: Option<SuperVga>,
     #[serde(skip)]
     revision: u64,
     pointer: Option<Pointer>,
@@ -144,6 +148,7 @@ impl Video {
             mode_control: 0,
             colour_select: 0,
             vga: (adapter == Adapter::Vga).then(Vga::new),
+            super_vga: None,
             revision: 0,
             pointer: None,
             graphics_font_height: 8,
@@ -171,7 +176,9 @@ impl Video {
     }
 
     pub fn is_valid(&self) -> bool {
-        self.vga.is_some() == (self.adapter == Adapter::Vga)
+        let is_mode_valid = self.super_vga.is_none_or(|mode| mode.is_valid() && self.vga.is_some());
+        let has_memory = self.memory.is_valid(self.super_vga.is_some());
+        self.vga.is_some() == (self.adapter == Adapter::Vga) && is_mode_valid && has_memory
     }
 
     /// For an adapter from a saved state. Its revisions are set above those of `former`.
@@ -212,10 +219,14 @@ impl Video {
             (_, None) => false,
         };
         if has_changed {
-            self.revision += 1;
-            self.status = StatusCache::default();
-            self.update_flat_window();
+            self.note_register_change();
         }
+    }
+
+    fn note_register_change(&mut self) {
+        self.revision += 1;
+        self.status = StatusCache::default();
+        self.update_flat_window();
     }
 
     fn write_crtc(&mut self, mut byte: u8) -> bool {

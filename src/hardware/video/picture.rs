@@ -115,7 +115,9 @@ impl Video {
     /// panning for it in the next, so graphics keep the old address for as long as a monitor would.
     pub fn live_picture(&self, now: Time) -> Picture<'_> {
         let mut picture = self.picture(self.phase(now));
-        if let Some(old_start) = self.old_start(now).filter(|_| self.geometry().is_graphics) {
+        if let Some(old_start) =
+            self.old_start(now).filter(|_| self.geometry().is_graphics && self.super_vga.is_none())
+        {
             picture.layout.start = picture.layout.start - self.crtc_word(crtc::START_ADDRESS) + old_start;
         }
         picture.with_raster_effects(now)

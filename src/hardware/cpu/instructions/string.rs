@@ -142,7 +142,7 @@ impl StringOp for Movs {
             return None;
         }
         if let Some(bytes) = core.memory.ram(source, length) {
-            if core.memory.is_video(target, 1) {
+            if core.devices.video.flat(target as u32, length).is_some() {
                 return core.devices.video.write_flat(target as u32, bytes).then_some(count);
             }
             return core.memory.move_block(source, target, length).and(Some(count));
