@@ -33,7 +33,7 @@ use crate::hardware::cmos::Cmos;
 use crate::hardware::cpu::Processor;
 use crate::hardware::devices::Devices;
 use crate::hardware::interrupts::TIMER_LINE;
-use crate::hardware::memory::{ADDRESS_SPACE, MAX_RAM, Memory};
+use crate::hardware::memory::{MAX_RAM, MEGABYTE, Memory};
 use crate::hardware::video::Adapter;
 
 /// The function of INT 15h that waits for a number of microseconds.
@@ -41,12 +41,17 @@ pub const SYSTEM_WAIT: u8 = 0x86;
 /// INT 09h offers each scancode to this function of INT 15h first. A set carry says to use it.
 const KEYBOARD_INTERCEPT: u8 = 0x4F;
 
+/// A 486's memory beyond the first megabyte.
+pub const EXTENDED_KB: u16 = ((MAX_RAM - MEGABYTE) / 1_024) as u16;
+
 /// The machine's hardware configuration.
 #[derive(Clone, Copy)]
 pub struct Equipment {
     pub processor: Processor,
     /// The speed of x86 code.
     pub khz: u32,
+    /// Whether the user has chosen that speed.
+    pub is_speed_fixed: bool,
     pub memory_kb: u16,
     pub adapter: Adapter,
     pub baud: u32,
@@ -60,13 +65,11 @@ pub struct Bios<'a> {
 
 /// Powers on and runs the self-test, which leaves the text mode set and the screen blank.
 pub fn power_on(equipment: &Equipment) -> Bus {
-    let Equipment { processor, khz, memory_kb, adapter, baud, date } = *equipment;
-    let cmos = Cmos::new(date.seconds_since_1980(), memory_kb);
+    let Equipment { processor, khz, memory_kb, adapter, baud, date, .. } = *equipment;
+    let extended_kb = if processor == Processor::I486 { EXTENDED_KB } else { 0 };
+    let cmos = Cmos::new(date.seconds_since_1980(), memory_kb, extended_kb);
     let devices = Devices::new(adapter, baud, CpuClock::new(khz), cmos, processor != Processor::I8086);
-    let mut bus = Bus {
-        memory: Memory::new(if processor == Processor::I486 { MAX_RAM } else { ADDRESS_SPACE }),
-        devices,
-    };
+    let mut bus = Bus { memory: Memory::new(), devices };
     rom::install(&mut bus, processor);
     let mut bios = Bios { bus: &mut bus };
     bios.start_system(memory_kb, processor == Processor::I486);

@@ -3,6 +3,7 @@
 mod idle;
 mod mouse;
 mod processor;
+mod speed;
 
 use crate::bios::{self, Bios, Equipment, rom, vector};
 use crate::dos::Peripherals;
@@ -14,6 +15,7 @@ use crate::hardware::cpu::{Cache, Cpu, FarPointer, Register::Sp, Segment::Ss, fl
 use crate::hardware::interrupts::MOUSE_LINE;
 use idle::IdleDetector;
 use serde::{Deserialize, Serialize};
+use speed::Speed;
 
 /// At the end of the vector table, as IBM's self-test has it. DOS brings a larger one.
 const FIRST_STACK: FarPointer = FarPointer::new(0x30, 0x100);
@@ -34,6 +36,8 @@ pub struct Board {
     /// The ROM's handlers of [`WAKING_VECTORS`], which can be emulated without the processor.
     #[serde(rename = "quiet_handlers")]
     rom_handlers: [FarPointer; 4],
+    #[serde(default)]
+    speed: Speed,
     #[serde(skip)]
     pub(super) cache: Cache,
     #[serde(skip)]
@@ -56,6 +60,7 @@ impl Board {
             is_parked: true,
             is_waiting: false,
             attention_at: Time::NEVER,
+            speed: Speed::new(equipment.is_speed_fixed),
             cache: Cache::default(),
             idle: IdleDetector::default(),
         };
@@ -119,6 +124,9 @@ impl Board {
         devices.video.continue_from(&self.bus.devices.video);
         devices.speaker.listen(self.bus.devices.speaker.is_listening(), now);
         devices.parallel.paper_used = self.bus.devices.parallel.paper_used;
+        if let Some(kernel) = &mut saved.kernel {
+            kernel.upgrade(&mut saved.bus);
+        }
         *self = saved;
     }
 
@@ -129,6 +137,7 @@ impl Board {
         self.cpu.is_valid()
             && memory.is_valid()
             && devices.is_valid()
+            && self.speed.is_valid()
             && keeps_up()
             && self.kernel.as_ref().is_none_or(|kernel| kernel.is_valid(memory))
     }
@@ -181,6 +190,7 @@ impl Board {
         if self.attention_at <= now {
             self.attention_at = Time::NEVER;
         }
+        self.apply_speed();
         if std::mem::take(&mut self.is_waiting) {
             self.cpu.is_halted = false;
             self.cpu.cycles = self.cpu.cycles.max(self.bus.devices.pace.cycle_at(now));
@@ -203,11 +213,5 @@ impl Board {
             self.bus.devices.update_keyboard_irq();
         }
         self.bus.devices.needs_attention = false;
-    }
-
-    /// Changes the speed of x86 code from now on.
-    pub fn set_speed(&mut self, khz: u32) {
-        let devices = &mut self.bus.devices;
-        devices.pace = devices.pace.changed_to(khz, devices.now());
     }
 }

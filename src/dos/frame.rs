@@ -1,7 +1,7 @@
 //! The caller's stack during a service, with the interrupt's IP, CS and flags on top.
 
 use crate::hardware::Bus;
-use crate::hardware::cpu::{Cpu, FarPointer, Register::Sp, Segment::Ss};
+use crate::hardware::cpu::{Cpu, FarPointer, Register::Sp, Segment::Cs, Segment::Ss};
 use std::fmt;
 
 const FLAGS_OFFSET: u16 = 4;
@@ -72,11 +72,37 @@ impl Served {
     }
 }
 
+/// The address of an instruction in either mode, for messages.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Location {
+    pub segment: u16,
+    pub offset: u32,
+}
+
+impl Location {
+    pub fn of(cpu: &Cpu) -> Self {
+        Self { segment: cpu[Cs], offset: cpu.ip }
+    }
+}
+
+impl From<FarPointer> for Location {
+    fn from(pointer: FarPointer) -> Self {
+        Self { segment: pointer.segment, offset: pointer.offset.into() }
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let digits = if self.offset > 0xFFFF { 8 } else { 4 };
+        write!(f, "{:04X}:{:0digits$X}", self.segment, self.offset)
+    }
+}
+
 /// Why a program cannot continue.
 #[derive(Clone, Debug, PartialEq)]
 pub enum FatalError {
     /// The instruction at this address cannot be run, for this reason.
-    Instruction(FarPointer, String),
+    Instruction(Location, String),
     NoMoreInput,
     Restart,
 }

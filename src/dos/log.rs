@@ -1,10 +1,10 @@
 //! The log of a binary's calls: the trace, the most recent calls, and notices about unsupported ones.
 
-use super::frame::FatalError;
+use super::frame::{FatalError, Location};
 use crate::bios::Registers;
 use crate::cp437;
 use crate::hardware::clock::Time;
-use crate::hardware::cpu::FarPointer;
+use crate::hardware::cpu::Cpu;
 use crate::vfs::error::DosError;
 use std::collections::{BTreeSet, VecDeque};
 use std::fmt::{self, Write};
@@ -19,7 +19,7 @@ const MAX_LOOP: usize = 3;
 /// A call to DOS, the BIOS or a driver.
 pub struct Entry {
     /// The return address.
-    pub caller: FarPointer,
+    pub caller: Location,
     pub number: u8,
     /// The function's name. Empty unless this is a call to DOS.
     pub name: &'static str,
@@ -63,7 +63,7 @@ pub struct Log {
     recent: VecDeque<Call>,
     latest_other: Option<Call>,
     /// Why a binary was ended, and its registers then, until DOS is called again.
-    pub fault: Option<(FatalError, Registers)>,
+    pub fault: Option<(FatalError, Cpu)>,
     pub notices: Vec<String>,
     /// Those that the host has not taken yet.
     pub failures: Vec<Failure>,
@@ -92,8 +92,8 @@ fn seconds(time: Time) -> String {
 }
 
 impl Entry {
-    pub fn new(caller: FarPointer, number: u8, given: Registers) -> Self {
-        Self { caller, number, name: "", file_name: None, given }
+    pub fn new(caller: impl Into<Location>, number: u8, given: Registers) -> Self {
+        Self { caller: caller.into(), number, name: "", file_name: None, given }
     }
 }
 
@@ -173,6 +173,13 @@ impl Log {
             self.recent.pop_front();
         }
         self.recent.push_back(call);
+    }
+
+    /// An exception in protected mode, which the program may handle.
+    pub fn note_exception(&mut self, time: Time, at: Location, description: &str) {
+        if self.trace.is_some() {
+            self.add_to_trace(time, format!("{at} {description}"));
+        }
     }
 
     /// Repeats of the previous call with the same results are collapsed into one line.

@@ -1,11 +1,13 @@
-//! DOS: the kernel, its drivers and ANSI.SYS.
+//! DOS: the kernel, its drivers, ANSI.SYS and the DPMI host.
 
 pub mod ansi;
 pub mod console;
+pub mod dpmi;
 pub mod drivers;
 pub mod frame;
 pub mod kernel;
 pub mod log;
+mod pool;
 pub mod sectors;
 mod transcript;
 

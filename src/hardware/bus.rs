@@ -38,17 +38,28 @@ impl Bus {
     }
 
     pub fn peek_word(&self, address: u32) -> u16 {
-        u16::from_le_bytes([self.peek(address), self.peek(address + 1)])
+        u16::from_le_bytes([self.peek(address), self.peek(address.wrapping_add(1))])
     }
 
     pub fn poke_word(&mut self, address: u32, word: u16) {
         let [low, high] = word.to_le_bytes();
         self.poke(address, low);
-        self.poke(address + 1, high);
+        self.poke(address.wrapping_add(1), high);
     }
 
     pub fn peek_long(&self, address: u32) -> u32 {
-        u32::from(self.peek_word(address + 2)) << 16 | u32::from(self.peek_word(address))
+        u32::from_le_bytes(self.peek_array(address))
+    }
+
+    pub fn poke_long(&mut self, address: u32, long: u32) {
+        self.poke_bytes(address, &long.to_le_bytes());
+    }
+
+    pub fn peek_array<const LENGTH: usize>(&self, address: u32) -> [u8; LENGTH] {
+        match self.memory.ram(address as usize, LENGTH).and_then(<[u8]>::first_chunk) {
+            Some(bytes) => *bytes,
+            None => std::array::from_fn(|distance| self.peek(address.wrapping_add(distance as u32))),
+        }
     }
 
     pub fn peek_pointer(&self, address: u32) -> FarPointer {
@@ -63,16 +74,17 @@ impl Bus {
     pub fn peek_bytes(&self, address: u32, length: usize) -> Vec<u8> {
         match self.memory.ram(address as usize, length) {
             Some(bytes) => bytes.to_vec(),
-            None => (address..).take(length).map(|address| self.peek(address)).collect(),
+            None => (0..length as u32).map(|distance| self.peek(address.wrapping_add(distance))).collect(),
         }
     }
 
     pub fn poke_bytes(&mut self, address: u32, bytes: &[u8]) {
+        self.memory.allocate_extended((address as usize).saturating_add(bytes.len()));
         if let Some(memory) = self.memory.for_block_write(address as usize, bytes.len()) {
             return memory.copy_from_slice(bytes);
         }
-        for (address, &byte) in (address..).zip(bytes) {
-            self.poke(address, byte);
+        for (distance, &byte) in (0..).zip(bytes) {
+            self.poke(address.wrapping_add(distance), byte);
         }
     }
 

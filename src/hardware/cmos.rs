@@ -29,6 +29,8 @@ pub const STATUS_B: u8 = 0x0B;
 pub const STATUS_C: u8 = 0x0C;
 const STATUS_D: u8 = 0x0D;
 const BASE_MEMORY_KB: usize = 0x15;
+/// The size of extended memory, as set up and as the self-test has found it.
+const EXTENDED_KB: [usize; 2] = [0x17, 0x30];
 const SUMMED: std::ops::Range<usize> = 0x10..0x2E;
 const CENTURY: u8 = 0x32;
 const CALENDAR: [u8; 8] = [SECOND, MINUTE, HOUR, WEEKDAY, DAY, MONTH, YEAR, CENTURY];
@@ -83,13 +85,16 @@ pub struct Cmos {
 }
 
 impl Cmos {
-    pub fn new(seconds_at_start: u64, memory_kb: u16) -> Self {
+    pub fn new(seconds_at_start: u64, memory_kb: u16, extended_kb: u16) -> Self {
         let mut bytes = super::block::Block::default();
         // The usual time base with 1,024 periods a second, and a good battery.
         for (index, byte) in [(STATUS_A, 0x26), (STATUS_B, HOURS_24), (STATUS_D, 0x80)] {
             bytes[usize::from(index)] = byte;
         }
         bytes[BASE_MEMORY_KB..][..2].copy_from_slice(&memory_kb.to_le_bytes());
+        for index in EXTENDED_KB {
+            bytes[index..][..2].copy_from_slice(&extended_kb.to_le_bytes());
+        }
         let checksum: u16 = bytes[SUMMED].iter().map(|&byte| u16::from(byte)).sum();
         bytes[SUMMED.end..][..2].copy_from_slice(&checksum.to_be_bytes());
         Self { seconds_at_start, adjustment: 0, index: 0, bytes, flags: 0, caught_up: Time::ZERO }
@@ -274,7 +279,7 @@ mod tests {
     use super::*;
 
     fn written(writes: &[(u8, u8)]) -> Cmos {
-        let mut cmos = Cmos::new(0, 640);
+        let mut cmos = Cmos::new(0, 640, 0);
         for &(index, byte) in writes {
             cmos.select(index);
             cmos.write(byte, Time::ZERO);

@@ -57,7 +57,7 @@ pub struct Config {
     pub adapter: Adapter,
     /// The modelled speed of the processor under Rust programs, in kHz.
     pub cpu_khz: u32,
-    /// Its speed under DOS binaries, in kHz.
+    /// Its speed under DOS binaries, in kHz. Unless both speeds are equal, protected mode raises it to 66 MHz.
     pub x86_khz: u32,
     /// The processor that runs DOS binaries.
     pub processor: Processor,
@@ -92,6 +92,13 @@ impl Default for Config {
             settings: ProgramSettings::default(),
             is_traced: false,
         }
+    }
+}
+
+impl Config {
+    /// Whether one speed has been chosen for all programs, as `--cpu-mhz` does.
+    pub(crate) fn is_speed_fixed(&self) -> bool {
+        self.cpu_khz == self.x86_khz
     }
 }
 
@@ -141,8 +148,9 @@ impl Machine {
         };
         let Config { processor, adapter, baud, date, .. } = *config;
         let memory_kb = config.memory_kb.clamp(64, 640);
+        let (khz, is_speed_fixed) = (config.x86_khz, config.is_speed_fixed());
         let pc = Pc::new(System {
-            board: Board::new(&Equipment { processor, khz: config.x86_khz, memory_kb, adapter, baud, date }),
+            board: Board::new(&Equipment { processor, khz, is_speed_fixed, memory_kb, adapter, baud, date }),
             peripherals: Peripherals {
                 console,
                 drive: Drives::new(storage),

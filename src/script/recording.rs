@@ -136,8 +136,7 @@ fn machine_lines(config: &Config) -> String {
         format!("--cpu {processor}"),
         format!("--memory {}", config.memory_kb),
     ];
-    // Without the option, the two kinds of program run at different speeds.
-    if config.cpu_khz == config.x86_khz {
+    if config.is_speed_fixed() {
         options.push(format!("--cpu-mhz {}", f64::from(config.cpu_khz) / 1_000.0));
     }
     if let ConsoleKind::Terminal(model) = config.console {

@@ -3,7 +3,7 @@
 use crate::bios::{rom, vector};
 use crate::board::Board;
 use crate::dos::Peripherals;
-use crate::dos::frame::{self, FatalError, Served};
+use crate::dos::frame::{self, FatalError, Location, Served};
 use crate::hardware::cpu::{FarPointer, Feature, needs_486};
 
 const BOUND_OPCODE: u8 = 0x62;
@@ -11,11 +11,11 @@ const SEGMENT_PREFIXES: [u8; 4] = [0x26, 0x2E, 0x36, 0x3E];
 /// The vector table and the BIOS's data area end here.
 const END_OF_TABLES: u32 = 0x500;
 
-fn stopped(at: FarPointer, cause: &str) -> Served {
-    Served::Fatal(FatalError::Instruction(at, cause.into()))
+fn stopped(at: impl Into<Location>, cause: &str) -> Served {
+    Served::Fatal(FatalError::Instruction(at.into(), cause.into()))
 }
 
-pub fn unsupported(at: FarPointer, feature: Feature) -> Served {
+pub fn unsupported(at: Location, feature: Feature) -> Served {
     let name = match feature {
         Feature::ProtectedMode => return stopped(at, "it needs protected mode; try --cpu 486"),
         Feature::Paging => "paging",
@@ -31,13 +31,14 @@ pub fn no_x87(at: FarPointer) -> Served {
     stopped(at, "it computes with a coprocessor, and there is none; try --cpu 486")
 }
 
-pub fn shutdown(at: FarPointer, exception: u8) -> Served {
+pub fn shutdown(at: Location, exception: u8) -> Served {
     stopped(at, &format!("the processor shut down, since it could not deliver interrupt {exception:02X}h"))
 }
 
 impl Board {
     pub(super) fn halted_for_ever(&self) -> Served {
-        stopped(self.cpu.position().plus(u16::MAX), "it halted the processor with interrupts off")
+        let at = Location { offset: self.cpu.ip.saturating_sub(1), ..Location::of(&self.cpu) };
+        stopped(at, "it halted the processor with interrupts off")
     }
 
     pub(super) fn code_at(&self, at: FarPointer) -> [u8; 8] {
@@ -105,6 +106,7 @@ impl Board {
         self.bus.devices.reset_interrupts();
         self.bus.devices.keyboard.reset_controller();
         self.bios().start_tick();
+        self.review_speed();
     }
 
     /// Ends all running binaries, so that another program can start.

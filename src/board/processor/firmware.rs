@@ -82,7 +82,7 @@ impl Board {
             vector::STACK_OVERRUN if self.bus.devices.interrupts.is_in_service(SERIAL_LINE) => Served::Done,
             ..vector::VIDEO | vector::ROM_BASIC | vector::BOOT => self.unhandled(number),
             vector::SYSTEM if self.cpu.get(Reg8::Ah) == ENTER_PROTECTED_MODE => {
-                faults::unsupported(frame::caller(&self.cpu, &self.bus), Feature::ProtectedMode)
+                faults::unsupported(frame::caller(&self.cpu, &self.bus).into(), Feature::ProtectedMode)
             }
             _ => self.serve_call(number, peripherals),
         }

@@ -6,9 +6,9 @@ mod firmware;
 mod report;
 
 use super::Board;
-use crate::bios::{Registers, rom};
+use crate::bios::rom;
 use crate::dos::Peripherals;
-use crate::dos::frame::Served;
+use crate::dos::frame::{Location, Served};
 use crate::dos::kernel;
 use crate::hardware::clock::Time;
 use crate::hardware::cpu::{self, Limits, Register::Ax, Stop, flags};
@@ -22,26 +22,11 @@ impl Board {
         }
         let deadline = self.bus.devices.pace.cycle_at(until);
         while self.is_awake() && self.cpu.cycles < deadline {
-            let served = match self.run_cpu(deadline) {
-                Stop::Deadline | Stop::Attention => Served::Done,
-                Stop::Repeated => {
-                    self.idle.note_repetition(&self.cpu, &mut self.bus);
-                    Served::Done
-                }
-                Stop::Service(number) => self.serve(number, peripherals),
-                Stop::Halt if self.cpu.flag(flags::INTERRUPT) => Served::Done,
-                Stop::Halt => self.halted_for_ever(),
-                Stop::NullJump(origin) => self.null_jump(origin),
-                Stop::NullVector(number) => self.null_vector(number),
-                Stop::Unsupported(feature) => faults::unsupported(self.cpu.position(), feature),
-                Stop::NoX87(at) => faults::no_x87(at),
-                Stop::Shutdown(exception) => faults::shutdown(self.cpu.position(), exception),
-            };
-            match served {
+            match self.run_and_serve(deadline, peripherals) {
                 Served::Done | Served::Query => {}
                 Served::Wait => self.sleep(),
                 Served::Fatal(error) => {
-                    peripherals.log.fault = Some((error.clone(), Registers::of(&self.cpu)));
+                    peripherals.log.fault = Some((error.clone(), self.cpu));
                     self.end_program(&error.to_string(), peripherals);
                 }
             }
@@ -51,6 +36,36 @@ impl Board {
                 self.attention_at = self.bus.devices.pace.time_of(self.cpu.cycles).max(self.now());
                 return;
             }
+        }
+    }
+
+    /// Runs the processor until it stops, and deals with the reason.
+    fn run_and_serve(&mut self, deadline: u64, peripherals: &mut Peripherals) -> Served {
+        let interrupt = self.take_interrupt();
+        if let Some(vector) = interrupt
+            && self.has_dos()
+            && let Some(served) = self.dos(peripherals).offer_interrupt(vector)
+        {
+            return served;
+        }
+        match self.run_cpu(deadline, interrupt) {
+            Stop::Deadline | Stop::Attention => Served::Done,
+            Stop::Repeated => {
+                self.idle.note_repetition(&self.cpu, &mut self.bus);
+                Served::Done
+            }
+            Stop::ProtectedMode => {
+                self.review_speed();
+                Served::Done
+            }
+            Stop::Service(number) => self.serve(number, peripherals),
+            Stop::Halt if self.cpu.flag(flags::INTERRUPT) => Served::Done,
+            Stop::Halt => self.halted_for_ever(),
+            Stop::NullJump(origin) => self.null_jump(origin),
+            Stop::NullVector(number) => self.null_vector(number),
+            Stop::Unsupported(feature) => faults::unsupported(Location::of(&self.cpu), feature),
+            Stop::NoX87(at) => faults::no_x87(at),
+            Stop::Shutdown(exception) => faults::shutdown(Location::of(&self.cpu), exception),
         }
     }
 
@@ -66,8 +81,7 @@ impl Board {
         true
     }
 
-    fn run_cpu(&mut self, deadline: u64) -> Stop {
-        let interrupt = self.take_interrupt();
+    fn run_cpu(&mut self, deadline: u64, interrupt: Option<u8>) -> Stop {
         let (deadline, loop_start) = match interrupt {
             // Taking the interrupt may bring the next event nearer.
             Some(_) => (0, None),
@@ -103,6 +117,7 @@ impl Board {
         } else {
             self.serve_firmware(number, peripherals)
         };
+        self.review_speed();
         if served == Served::Query {
             self.idle.has_polled |= self.bus.devices.revision() == revision;
         } else {

@@ -3,12 +3,27 @@
 use crate::bios::{Registers, rom};
 use crate::board::Board;
 use crate::dos::Peripherals;
-use crate::dos::frame::FatalError;
+use crate::dos::frame::{FatalError, Location};
 use crate::dos::log::named;
-use crate::hardware::cpu::{Register::Sp, Segment::Ss, flags};
+use crate::hardware::cpu::{Cpu, Register::*, Segment::*, flags};
 
-fn format_registers(registers: &Registers) -> String {
-    named(registers).map(|(name, value)| format!("{name}={value:04X}")).join(" ")
+fn format_registers(cpu: &Cpu) -> String {
+    if !cpu.is_protected() {
+        return named(&Registers::of(cpu)).map(|(name, value)| format!("{name}={value:04X}")).join(" ");
+    }
+    let general = [("AX", Ax), ("BX", Bx), ("CX", Cx), ("DX", Dx), ("SI", Si), ("DI", Di), ("BP", Bp)];
+    let general = general.map(|(name, register)| format!("E{name}={:08X}", cpu.dword(register)));
+    let segments = [("DS", Ds), ("ES", Es), ("FS", Fs), ("GS", Gs)];
+    let segments = segments.map(|(name, segment)| format!("{name}={:04X}", cpu[segment]));
+    format!("{}\n   {}", general.join(" "), segments.join(" "))
+}
+
+fn format_stack(cpu: &Cpu) -> String {
+    if cpu.is_protected() {
+        format!("SS:ESP={:04X}:{:08X}", cpu[Ss], cpu.dword(Sp))
+    } else {
+        format!("SS:SP={}", cpu.pointer(Ss, Sp))
+    }
 }
 
 impl Board {
@@ -23,12 +38,13 @@ impl Board {
         if let Some(call) = peripherals.log.latest_other_call() {
             lines.extend(["the last call to the BIOS or a driver:".into(), call]);
         }
-        if let Some((error, registers)) = &peripherals.log.fault {
+        if let Some((error, cpu)) = &peripherals.log.fault {
             let cause = match error {
                 FatalError::Instruction(..) => error.to_string(),
                 FatalError::NoMoreInput | FatalError::Restart => format!("stopped: {error}"),
             };
-            lines.push(format!("the processor {cause}\n   {}", format_registers(registers)));
+            let stack = if cpu.is_protected() { format!(" {}", format_stack(cpu)) } else { String::new() };
+            lines.push(format!("the processor {cause}\n   {}{stack}", format_registers(cpu)));
         } else if self.has_dos() && !self.is_parked() {
             lines.push(self.describe_position(peripherals));
         } else if !lines.is_empty() {
@@ -38,23 +54,24 @@ impl Board {
     }
 
     fn describe_position(&mut self, peripherals: &mut Peripherals) -> String {
-        let (at, psp) = (self.cpu.position(), self.dos(peripherals).psp());
+        let (at, psp) = (Location::of(&self.cpu), self.dos(peripherals).psp());
         let place = match peripherals.log.latest() {
             Some(call) if self.is_waiting => {
                 format!("waiting in INT {:02X}h, which returns to {}", call.number, call.caller)
             }
             _ if at.segment == rom::PARKED.segment => "in the BIOS or DOS".into(),
             _ => {
-                let code = self.code_at(at).map(|byte| format!("{byte:02X}")).join(" ");
+                let bytes: [u8; 8] = self.bus.peek_array(self.cpu.base(Cs).wrapping_add(at.offset));
+                let code = bytes.map(|byte| format!("{byte:02X}")).join(" ");
                 let halted = if self.cpu.is_halted { "halted " } else { "" };
                 format!("{halted}before the bytes {code}")
             }
         };
         let interrupts = if self.cpu.flag(flags::INTERRUPT) { "" } else { ", interrupts off" };
         format!(
-            "the processor is at {at}, {place}; the PSP is at {psp:04X}\n   {} SS:SP={}{interrupts}",
-            format_registers(&Registers::of(&self.cpu)),
-            self.cpu.pointer(Ss, Sp)
+            "the processor is at {at}, {place}; the PSP is at {psp:04X}\n   {} {}{interrupts}",
+            format_registers(&self.cpu),
+            format_stack(&self.cpu)
         )
     }
 }

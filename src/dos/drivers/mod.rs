@@ -5,6 +5,7 @@ mod fossil;
 pub mod mouse;
 mod xms;
 
+use super::pool::Pool;
 use crate::bios::rom::{self, Image, at, code};
 use crate::bios::{CallStatus, Registers, vector};
 use crate::hardware::Bus;
@@ -83,7 +84,18 @@ impl Drivers {
         self.ems.is_valid(memory) && self.xms.is_valid() && self.mouse.is_valid()
     }
 
-    pub fn serve(&mut self, number: u8, registers: &mut Registers, cpu: &mut Cpu, bus: &mut Bus) -> Reply {
+    pub fn upgrade(&mut self, pool: &mut Pool, bus: &mut Bus) {
+        self.xms.upgrade(pool, bus);
+    }
+
+    pub fn serve(
+        &mut self,
+        number: u8,
+        registers: &mut Registers,
+        cpu: &mut Cpu,
+        bus: &mut Bus,
+        pool: &mut Pool,
+    ) -> Reply {
         let mut reply = Reply { status: CallStatus::Done, cycles: 0, is_query: false };
         match number {
             fossil::SERVICE => {
@@ -95,7 +107,7 @@ impl Drivers {
             fossil::AFTER_TICK_SERVICE => self.fossil.end_tick(cpu),
             EMS_VECTOR => reply.cycles = self.ems.call(registers, cpu, bus),
             EMS_RETURN_SERVICE => self.ems.finish_call(registers, cpu, bus),
-            XMS_SERVICE => reply.cycles = self.xms.call(registers, bus),
+            XMS_SERVICE => reply.cycles = self.xms.call(registers, cpu, bus, pool),
             _ => reply.status = CallStatus::Unknown,
         }
         reply

@@ -1,13 +1,16 @@
-//! Extended memory, XMS 3.0 on a 286: extended memory blocks and the high memory area.
+//! Extended memory, XMS 3.0: blocks from the pool, and the high memory area.
 
 use crate::bios::Registers;
+use crate::dos::pool::{ADDRESSES, Pool};
 use crate::hardware::Bus;
-use crate::hardware::cpu::FarPointer;
+use crate::hardware::cpu::{Cpu, FarPointer, Register::*};
 use crate::hardware::devices::{PORT_A, PORT_A_A20};
-use crate::hardware::memory::{ADDRESS_SPACE, linear};
+use crate::hardware::memory::ADDRESS_SPACE;
 use serde::{Deserialize, Serialize};
 
-const TOTAL_KB: u16 = 4_096;
+const KB: u32 = 1_024;
+/// How much of the pool a 286 can have in use.
+const BYTES_OF_286: u32 = 4_096 * KB;
 const HANDLES: usize = 32;
 
 const VERSION: u8 = 0x00;
@@ -27,6 +30,10 @@ const UNLOCK: u8 = 0x0D;
 const HANDLE_INFORMATION: u8 = 0x0E;
 const RESIZE: u8 = 0x0F;
 const REQUEST_UPPER_BLOCK: u8 = 0x10;
+const QUERY_FREE_32: u8 = 0x88;
+const ALLOCATE_32: u8 = 0x89;
+const HANDLE_INFORMATION_32: u8 = 0x8E;
+const RESIZE_32: u8 = 0x8F;
 
 /// The error codes, returned in BL.
 #[derive(Clone, Copy)]
@@ -55,10 +62,36 @@ const TARGET_ERRORS: [XmsError; 2] = [XmsError::InvalidTargetHandle, XmsError::I
 #[derive(Clone, Serialize, Deserialize)]
 struct Block {
     kb: u16,
-    /// The block's bytes up to the last one written. The rest reads as zeros.
-    #[serde(with = "serde_bytes")]
+    /// In the pool. An empty block has none.
+    #[serde(default)]
+    address: Option<u32>,
+    /// A state of release 9d4b7c5 has no pool, and holds the contents here, up to the last byte written.
+    #[serde(default, skip_serializing_if = "Vec::is_empty", with = "serde_bytes")]
     bytes: Vec<u8>,
     locks: u8,
+}
+
+impl Block {
+    fn length(&self) -> u32 {
+        u32::from(self.kb) * KB
+    }
+
+    fn resize(&mut self, kb: u32, pool: &mut Pool, bus: &mut Bus) -> Result<(), XmsError> {
+        let kb = u16::try_from(kb).map_err(|_| XmsError::OutOfMemory)?;
+        self.address = match (self.address, u32::from(kb) * KB) {
+            (None, 0) => None,
+            (Some(address), 0) => {
+                pool.free(address);
+                None
+            }
+            (None, length) => Some(pool.allocate(length, KB).ok_or(XmsError::OutOfMemory)?),
+            (Some(address), length) => {
+                Some(pool.resize(address, length, KB, bus).ok_or(XmsError::OutOfMemory)?)
+            }
+        };
+        self.kb = kb;
+        Ok(())
+    }
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -70,52 +103,99 @@ pub struct Xms {
     local_a20_openings: u16,
 }
 
+/// One call, and what it works on.
+struct Call<'a> {
+    registers: &'a mut Registers,
+    cpu: &'a mut Cpu,
+    bus: &'a mut Bus,
+    pool: &'a mut Pool,
+    /// The bytes that it has copied.
+    moved: u32,
+}
+
+impl Call<'_> {
+    /// The size of the largest free block and of all of them, in KB.
+    fn free_kb(&self) -> (u32, u32) {
+        let most = if self.cpu.is_486() { u32::MAX } else { BYTES_OF_286 };
+        let total = self.pool.free_bytes().min(most.saturating_sub(self.pool.used_bytes()));
+        (self.pool.largest_free(KB).min(total) / KB, total / KB)
+    }
+
+    fn resize(&mut self, block: &mut Block, kb: u32) -> Result<(), XmsError> {
+        let (address, length) = (block.address, block.length());
+        if kb > u32::from(block.kb) + self.free_kb().1 {
+            return Err(XmsError::OutOfMemory);
+        }
+        block.resize(kb, self.pool, self.bus)?;
+        if kb > 0 && block.address != address {
+            self.moved = length;
+        }
+        Ok(())
+    }
+}
+
 impl Xms {
     pub fn is_valid(&self) -> bool {
-        self.blocks.iter().flatten().map(|block| u32::from(block.kb)).sum::<u32>() <= TOTAL_KB.into()
+        let blocks = || self.blocks.iter().flatten();
+        blocks().map(Block::length).sum::<u32>() <= ADDRESSES.len() as u32
+            && blocks().all(|block| {
+                block.bytes.len() <= block.length() as usize
+                    && block.address.is_none_or(|address| ADDRESSES.contains(&address))
+            })
+    }
+
+    /// Moves the blocks of a state that has no pool into one.
+    pub fn upgrade(&mut self, pool: &mut Pool, bus: &mut Bus) {
+        for block in self.blocks.iter_mut().flatten().filter(|block| block.address.is_none()) {
+            block.address = pool.allocate(block.length(), KB);
+            let bytes = std::mem::take(&mut block.bytes);
+            match block.address {
+                Some(address) => bus.poke_bytes(address, &bytes),
+                None => block.kb = 0,
+            }
+        }
     }
 
     /// Returns the cycles that the work has taken.
-    pub fn call(&mut self, registers: &mut Registers, bus: &mut Bus) -> u64 {
-        let function = registers.ah();
-        let length = if function == MOVE { bus.peek_long(linear(registers.ds, registers.si)) } else { 0 };
-        let result = self.dispatch(function, registers, bus);
-        registers.ax = result.unwrap_or(0);
+    pub fn call(&mut self, registers: &mut Registers, cpu: &mut Cpu, bus: &mut Bus, pool: &mut Pool) -> u64 {
+        let mut call = Call { registers, cpu, bus, pool, moved: 0 };
+        let result = self.dispatch(&mut call);
+        call.registers.ax = result.unwrap_or(0);
         if let Err(error) = result {
-            registers.bx = registers.bx & 0xFF00 | error as u16;
+            call.registers.bx = call.registers.bx & 0xFF00 | error as u16;
         }
-        result.map_or(0, |_| 2 * u64::from(length))
+        2 * u64::from(call.moved)
     }
 
-    /// Returns AX, which is usually 1.
-    fn dispatch(&mut self, function: u8, registers: &mut Registers, bus: &mut Bus) -> Result<u16, XmsError> {
+    /// Returns AX, which is usually 1. No size here needs more than 16 bits, so a 32-bit function only has to
+    /// clear the upper half of a register.
+    fn dispatch(&mut self, call: &mut Call) -> Result<u16, XmsError> {
+        let function = call.registers.ah();
         match function {
             VERSION => {
-                registers.bx = 0x0300;
-                registers.dx = 1;
+                call.registers.bx = 0x0300;
+                call.registers.dx = 1;
                 return Ok(0x0300);
             }
             REQUEST_HIGH_AREA if self.is_high_area_taken => return Err(XmsError::HighAreaInUse),
             RELEASE_HIGH_AREA if !self.is_high_area_taken => return Err(XmsError::HighAreaNotAllocated),
             REQUEST_HIGH_AREA | RELEASE_HIGH_AREA => self.is_high_area_taken = function == REQUEST_HIGH_AREA,
-            ENABLE_A20..=LOCAL_DISABLE_A20 => self.switch_a20(function, bus),
+            ENABLE_A20..=LOCAL_DISABLE_A20 => self.switch_a20(function, call.bus),
             QUERY_A20 => {
-                registers.bx &= 0xFF00;
-                return Ok(bus.memory.is_a20_open().into());
+                call.registers.bx &= 0xFF00;
+                return Ok(call.bus.memory.is_a20_open().into());
             }
-            QUERY_FREE => {
-                registers.dx = self.free_kb();
-                registers.bx &= 0xFF00;
-                return if registers.dx == 0 { Err(XmsError::OutOfMemory) } else { Ok(registers.dx) };
+            QUERY_FREE_32.. if !call.cpu.is_486() => return Err(XmsError::NotImplemented),
+            QUERY_FREE | QUERY_FREE_32 => return query_free(call),
+            ALLOCATE | ALLOCATE_32 => {
+                let kb = std::mem::take(&mut call.registers.dx);
+                let kb = if function == ALLOCATE { kb.into() } else { call.cpu.dword(Dx) };
+                call.registers.dx = self.allocate(kb, call)?;
             }
-            ALLOCATE => {
-                let kb = std::mem::take(&mut registers.dx);
-                registers.dx = self.allocate(kb)?;
-            }
-            MOVE => self.copy(FarPointer::new(registers.ds, registers.si), bus)?,
-            FREE | LOCK..=RESIZE => self.change_block(function, registers)?,
+            MOVE => self.copy(call)?,
+            FREE | LOCK..=RESIZE | HANDLE_INFORMATION_32 | RESIZE_32 => self.change_block(call)?,
             REQUEST_UPPER_BLOCK => {
-                registers.dx = 0;
+                call.registers.dx = 0;
                 return Err(XmsError::NoUpperBlocks);
             }
             _ => return Err(XmsError::NotImplemented),
@@ -132,16 +212,11 @@ impl Xms {
         bus.write_port(PORT_A, u8::from(self.is_a20_open || self.local_a20_openings > 0) * PORT_A_A20);
     }
 
-    fn free_kb(&self) -> u16 {
-        TOTAL_KB - self.blocks.iter().flatten().map(|block| block.kb).sum::<u16>()
-    }
-
-    fn allocate(&mut self, kb: u16) -> Result<u16, XmsError> {
-        if kb > self.free_kb() {
-            return Err(XmsError::OutOfMemory);
-        }
+    fn allocate(&mut self, kb: u32, call: &mut Call) -> Result<u16, XmsError> {
         let index = self.blocks.iter().position(Option::is_none).ok_or(XmsError::OutOfHandles)?;
-        self.blocks[index] = Some(Block { kb, bytes: Vec::new(), locks: 0 });
+        let mut block = Block { kb: 0, address: None, bytes: Vec::new(), locks: 0 };
+        call.resize(&mut block, kb)?;
+        self.blocks[index] = Some(block);
         Ok(index as u16 + 1)
     }
 
@@ -149,77 +224,86 @@ impl Xms {
         self.blocks.get_mut(usize::from(handle.checked_sub(1)?))?.as_mut()
     }
 
-    fn change_block(&mut self, function: u8, registers: &mut Registers) -> Result<(), XmsError> {
-        let (handle, free_kb) = (registers.dx, self.free_kb());
+    fn change_block(&mut self, call: &mut Call) -> Result<(), XmsError> {
+        let handle = call.registers.dx;
         let free_handles = self.blocks.iter().filter(|block| block.is_none()).count() as u8;
-        let earlier_blocks = self.blocks.iter().take(usize::from(handle).saturating_sub(1));
-        let kb_before: u16 = earlier_blocks.flatten().map(|block| block.kb).sum();
         let block = self.block(handle).ok_or(XmsError::InvalidHandle)?;
-        match function {
+        match call.registers.ah() {
             LOCK => {
                 block.locks = block.locks.checked_add(1).ok_or(XmsError::TooManyLocks)?;
-                // Real mode cannot reach this address, so nothing has to be there.
-                let address = ADDRESS_SPACE as u32 + u32::from(kb_before) * 1_024;
-                registers.dx = (address >> 16) as u16;
-                registers.bx = address as u16;
+                let address = block.address.unwrap_or(ADDRESSES.start);
+                call.registers.dx = (address >> 16) as u16;
+                call.registers.bx = address as u16;
             }
             UNLOCK => block.locks = block.locks.checked_sub(1).ok_or(XmsError::NotLocked)?,
             HANDLE_INFORMATION => {
-                registers.bx = u16::from_be_bytes([block.locks, free_handles]);
-                registers.dx = block.kb;
+                call.registers.bx = u16::from_be_bytes([block.locks, free_handles]);
+                call.registers.dx = block.kb;
+            }
+            HANDLE_INFORMATION_32 => {
+                call.registers.bx = u16::from_be_bytes([block.locks, call.registers.bx as u8]);
+                call.registers.cx = free_handles.into();
+                call.registers.dx = block.kb;
+                call.cpu.set_dword(Dx, 0);
             }
             _ if block.locks > 0 => return Err(XmsError::Locked),
-            RESIZE if registers.bx > block.kb + free_kb => return Err(XmsError::OutOfMemory),
-            RESIZE => {
-                block.kb = registers.bx;
-                block.bytes.truncate(usize::from(block.kb) * 1_024);
+            RESIZE => call.resize(block, call.registers.bx.into())?,
+            RESIZE_32 => call.resize(block, call.cpu.dword(Bx))?,
+            _ => {
+                call.resize(block, 0)?;
+                self.blocks[usize::from(handle) - 1] = None;
             }
-            _ => self.blocks[usize::from(handle) - 1] = None,
         }
         Ok(())
     }
 
-    /// The handle and offset of a move's source or target. With handle 0 the offset is a linear address.
+    /// The address of a move's source or target. With handle 0 the offset is a far pointer.
     fn move_operand(
         &mut self,
         bus: &Bus,
         at: FarPointer,
-        length: usize,
+        length: u32,
         errors: [XmsError; 2],
-    ) -> Result<(u16, usize), XmsError> {
-        let (handle, offset) = (bus.peek_word(at.linear()), at.plus(2));
-        let (start, size) = if handle == 0 {
-            (bus.peek_pointer(offset.linear()).linear() as usize, ADDRESS_SPACE)
+    ) -> Result<u32, XmsError> {
+        let (handle, offset) = (bus.peek_word(at.linear()), at.plus(2).linear());
+        let (base, start, size) = if handle == 0 {
+            (0, bus.peek_pointer(offset).linear(), ADDRESS_SPACE as u32)
         } else {
-            let kb = self.block(handle).ok_or(errors[0])?.kb;
-            (bus.peek_long(offset.linear()) as usize, usize::from(kb) * 1_024)
+            let block = self.block(handle).ok_or(errors[0])?;
+            (block.address.unwrap_or(0), bus.peek_long(offset), block.length())
         };
         match size.checked_sub(start) {
             None => Err(errors[1]),
             Some(room) if length > room => Err(XmsError::InvalidLength),
-            Some(_) => Ok((handle, start)),
+            Some(_) => Ok(base + start),
         }
     }
 
-    fn copy(&mut self, request: FarPointer, bus: &mut Bus) -> Result<(), XmsError> {
-        let length = bus.peek_long(request.linear()) as usize;
-        let (source, from) = self.move_operand(bus, request.plus(4), length, SOURCE_ERRORS)?;
-        let (target, to) = self.move_operand(bus, request.plus(10), length, TARGET_ERRORS)?;
+    fn copy(&mut self, call: &mut Call) -> Result<(), XmsError> {
+        let request = FarPointer::new(call.registers.ds, call.registers.si);
+        let length = call.bus.peek_long(request.linear());
+        let source = self.move_operand(call.bus, request.plus(4), length, SOURCE_ERRORS)?;
+        let target = self.move_operand(call.bus, request.plus(10), length, TARGET_ERRORS)?;
         if !length.is_multiple_of(2) {
             return Err(XmsError::InvalidLength);
         }
-        let mut bytes = match self.block(source) {
-            Some(block) => block.bytes.iter().skip(from).take(length).copied().collect(),
-            None => bus.peek_bytes(from as u32, length),
-        };
-        bytes.resize(length, 0);
-        match self.block(target) {
-            Some(block) => {
-                block.bytes.resize(block.bytes.len().max(to + length), 0);
-                block.bytes[to..to + length].copy_from_slice(&bytes);
-            }
-            None => bus.poke_bytes(to as u32, &bytes),
-        }
+        let bytes = call.bus.peek_bytes(source, length as usize);
+        call.bus.poke_bytes(target, &bytes);
+        call.moved = length;
         Ok(())
     }
+}
+
+fn query_free(call: &mut Call) -> Result<u16, XmsError> {
+    let (largest, total) = call.free_kb();
+    if call.registers.ah() == QUERY_FREE_32 {
+        let last_address = ADDRESSES.end - 1;
+        for (register, value) in [(Ax, largest), (Cx, last_address), (Dx, total)] {
+            call.cpu.set_dword(register, value);
+        }
+        call.registers.cx = last_address as u16;
+    }
+    call.registers.dx = total as u16;
+    call.registers.bx &= 0xFF00;
+    if total == 0 { Err(XmsError::OutOfMemory) } else { Ok(largest as u16) }
 }

@@ -33,7 +33,9 @@ pub use streams::{STANDARD_ERROR, STANDARD_INPUT, STANDARD_OUTPUT};
 
 use super::Peripherals;
 use super::console::ConsoleDriver;
+use super::dpmi::{Dpmi, Host};
 use super::drivers::Drivers;
+use super::pool::Pool;
 use crate::bios::Bios;
 use crate::hardware::Bus;
 use crate::hardware::cpu::{Cpu, FarPointer};
@@ -90,6 +92,10 @@ pub struct Kernel {
     /// The volume labels that programs have made or deleted, by drive.
     #[serde(default)]
     labels: BTreeMap<u8, Option<DirEntry>>,
+    #[serde(default)]
+    pool: Pool,
+    #[serde(default)]
+    dpmi: Dpmi,
 }
 
 /// The kernel, with the parts of the board that a call needs.
@@ -140,7 +146,16 @@ impl Kernel {
     }
 
     pub fn is_valid(&self, memory: &Memory) -> bool {
-        self.drivers.is_valid(memory) && self.line.is_valid() && self.processes.is_valid()
+        self.drivers.is_valid(memory)
+            && self.line.is_valid()
+            && self.processes.is_valid()
+            && self.pool.is_valid()
+            && self.dpmi.is_valid()
+    }
+
+    /// Converts what a state of an earlier release holds in another form.
+    pub fn upgrade(&mut self, bus: &mut Bus) {
+        self.drivers.upgrade(&mut self.pool, bus);
     }
 
     pub fn is_polling(&self) -> bool {
@@ -156,6 +171,11 @@ impl Kernel {
 impl Dos<'_> {
     fn bios(&mut self) -> Bios<'_> {
         Bios { bus: self.bus }
+    }
+
+    fn dpmi_host(&mut self) -> Host<'_> {
+        let Kernel { dpmi, pool, .. } = self.kernel;
+        Host { cpu: self.cpu, bus: self.bus, dpmi, pool, log: &mut self.peripherals.log }
     }
 
     fn drives(&mut self) -> DosDrives<'_> {

@@ -5,7 +5,7 @@ use crate::bios::rom::code::{
 };
 use crate::bios::rom::{Image, at};
 use crate::bios::vector as bios;
-use crate::dos::drivers;
+use crate::dos::{dpmi, drivers};
 use crate::hardware::Bus;
 use crate::hardware::cpu::FarPointer;
 
@@ -136,5 +136,6 @@ pub fn install(bus: &mut Bus) {
     bus.set_vector(bios::DIVIDE_ERROR, DIVIDE_OVERFLOW);
     bus.poke_bytes(4 * u32::from(vector::CPM_JUMP), &far_jump(CPM_CALL));
     drivers::install(&mut rom, bus);
+    dpmi::install(&mut rom);
     rom.map_into(bus);
 }

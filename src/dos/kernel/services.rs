@@ -5,12 +5,12 @@ use super::console::{KeyAnswer, SendStatus};
 use super::layout::{CON_HEADER, CRITICAL_ERROR_FLAG, IN_DOS};
 use super::process::EndType;
 use super::rom::{self, step, vector};
-use super::{CallError, CallResult, Dos, names, trace};
+use super::{CallError, CallResult, Dos, Kernel, names, trace};
 use crate::bios::{Bios, CallStatus, Registers, video_function};
 use crate::dos::drivers::{self, mouse};
 use crate::dos::frame::{self, FatalError, Served};
 use crate::dos::log::{Entry, Return};
-use crate::dos::sectors;
+use crate::dos::{dpmi, sectors};
 use crate::hardware::cpu::{FarPointer, Reg8::*, Register::*, flags};
 use crate::vfs::error::DosError;
 
@@ -50,7 +50,7 @@ impl Dos<'_> {
             step::BREAK_KEY => self.kernel.is_break_pending = true,
             step::DIVIDE_OVERFLOW => {
                 let at = frame::caller(self.cpu, self.bus);
-                return Served::Fatal(FatalError::Instruction(at, "divide overflow".into()));
+                return Served::Fatal(FatalError::Instruction(at.into(), "divide overflow".into()));
             }
             step::UPPER_CASE if self.cpu.get(Al).is_ascii() => {}
             step::UPPER_CASE => self.cpu.set(Al, names::upper_case(self.cpu.get(Al))),
@@ -64,9 +64,21 @@ impl Dos<'_> {
             vector::READ_SECTORS | vector::WRITE_SECTORS => self.transfer_sectors(number),
             vector::RUN_COMMAND => self.ask_for_command(),
             mouse::EVENT_SERVICE => self.kernel.drivers.mouse.enter_handler(self.cpu, self.bus),
+            dpmi::SERVICE => {
+                let psp = self.psp();
+                return self.dpmi_host().serve(psp);
+            }
             _ => return self.call_driver(number),
         }
         Served::done(matches!(number, step::KEY_PEEKED | step::UPPER_CASE | step::CPM_CALL))
+    }
+
+    /// Offers the DPMI host a device's interrupt that has come in real mode. `None` leaves it to the processor.
+    pub fn offer_interrupt(&mut self, vector: u8) -> Option<Served> {
+        if self.cpu.is_protected() || !self.kernel.dpmi.has_clients() {
+            return None;
+        }
+        self.dpmi_host().pass_up_device_interrupt(vector)
     }
 
     /// Only a diskette has sectors.
@@ -93,7 +105,8 @@ impl Dos<'_> {
                 (CallStatus::Done, !has_changed)
             }
             _ => {
-                let reply = self.kernel.drivers.serve(number, &mut result, self.cpu, self.bus);
+                let Kernel { drivers, pool, .. } = self.kernel;
+                let reply = drivers.serve(number, &mut result, self.cpu, self.bus, pool);
                 self.spend(reply.cycles);
                 (reply.status, reply.is_query)
             }

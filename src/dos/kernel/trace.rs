@@ -23,7 +23,7 @@ impl Dos<'_> {
     pub(super) fn log_call(&mut self, entry: Entry, result: &CallResult) {
         // After a program starts or ends, the registers belong to a different program.
         let has_returned =
-            self.cpu[Cs] == rom::RETURN.segment && frame::caller(self.cpu, self.bus) == entry.caller;
+            self.cpu[Cs] == rom::RETURN.segment && entry.caller == frame::caller(self.cpu, self.bus).into();
         let after = if has_returned { self.registers_with_flags() } else { entry.given };
         let outcome = match result {
             Err(CallError::Wait | CallError::RunStub(_)) => Return::NotYet,

@@ -134,6 +134,14 @@ impl Descriptor {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Entry(pub u64);
 
+impl From<Descriptor> for Entry {
+    fn from(Descriptor { base, limit, rights }: Descriptor) -> Self {
+        let limit = if rights.has(Rights::GRANULAR) { limit >> 12 } else { limit };
+        let high = base & 0xFF00_0000 | limit & 0xF_0000 | u32::from(rights.0) << 8 | base >> 16 & 0xFF;
+        Self(u64::from(high) << 32 | u64::from(base << 16 | limit & 0xFFFF))
+    }
+}
+
 impl Entry {
     pub fn rights(self) -> Rights {
         Rights((self.0 >> 40) as u16 & 0xF0FF)

@@ -27,7 +27,8 @@ pub use cache::Cache;
 pub use decode::{SERVICE_CYCLES, SERVICE_OPCODE, needs_486};
 #[cfg(test)]
 pub use dispatch::with_each_dispatcher;
+pub use instructions::exception;
 pub use registers::{FarPointer, Reg8, Register, Segment};
 pub use run::{Limits, run};
-pub use state::{Cpu, Processor};
+pub use state::{Cpu, Processor, SystemSegment, Table, cr0};
 pub use step::{Feature, IoBus, Stop};

@@ -1,7 +1,7 @@
 //! A processor on 1 MB of plain RAM, for `tests/cpu`. It is not part of the public API.
 
 use super::{Cache, Cpu, IoBus, Limits, Processor, Register::*, Segment::*, run};
-use crate::hardware::memory::{ADDRESS_SPACE, CONVENTIONAL, MEGABYTE, Memory, OPEN_BUS, PAGE_SIZE, Page};
+use crate::hardware::memory::{CONVENTIONAL, MEGABYTE, Memory, OPEN_BUS, PAGE_SIZE, Page};
 
 /// AX, BX, CX, DX, CS, SS, DS, ES, SP, BP, SI, DI, IP and the flags.
 pub type Registers = [u16; 14];
@@ -48,7 +48,7 @@ impl IoBus for NoDevices {
 impl Rig {
     /// With zeros in all registers and all memory.
     pub fn new(model: Processor) -> Self {
-        let mut memory = Memory::new(ADDRESS_SPACE);
+        let mut memory = Memory::new();
         for address in (CONVENTIONAL..MEGABYTE).step_by(PAGE_SIZE) {
             let bank = memory.add_bank();
             memory.map(address as u32, Page::Ram(bank));

@@ -15,7 +15,7 @@ pub const VIDEO_END: usize = 0xC_0000;
 pub const MEGABYTE: usize = 0x10_0000;
 /// FFFF:FFFF is the highest address of real mode, and the page that holds it ends here.
 pub const ADDRESS_SPACE: usize = 0x11_0000;
-/// No machine has RAM beyond this.
+/// Where RAM ends. Only the 486 can address all of it.
 pub const MAX_RAM: usize = 16 * MEGABYTE;
 pub const PAGE_SIZE: usize = 0x4000;
 /// The only RAM from which code can request a service, as code in ROM can. DOS keeps its drivers' entries here.
@@ -64,9 +64,6 @@ pub struct Memory {
     /// The RAM from [`ADDRESS_SPACE`] on, as far as it has been written. The rest holds zeros.
     #[serde(default, with = "serde_bytes")]
     extended: Vec<u8>,
-    /// The size of that RAM.
-    #[serde(default)]
-    extended_size: usize,
     /// With the gate closed, real mode's addresses wrap at 1 MB as on the 8086.
     is_a20_open: bool,
     /// Whether it is known that no bank is mapped twice.
@@ -77,14 +74,13 @@ pub struct Memory {
 }
 
 impl Memory {
-    /// As in an AT: the adapter from A0000h, nothing from C0000h, and RAM again from 1 MB to `ram_end`.
-    pub fn new(ram_end: usize) -> Self {
+    /// As in an AT: the adapter from A0000h, nothing from C0000h, and RAM again from 1 MB on.
+    pub fn new() -> Self {
         let mut memory = Self {
             conventional: Block::default(),
             pages: [Page::Empty; UPPER_PAGES],
             banks: Vec::new(),
             extended: Vec::new(),
-            extended_size: ram_end - ADDRESS_SPACE,
             is_a20_open: false,
             is_unaliased: true,
             watch: WriteWatch::default(),
@@ -105,7 +101,7 @@ impl Memory {
             Page::Rom(bank) | Page::Ram(bank) => self.has_bank(bank),
             Page::Empty | Page::Video => true,
         });
-        are_pages_valid && (self.extended.len()..=MAX_RAM - ADDRESS_SPACE).contains(&self.extended_size)
+        are_pages_valid && self.extended.len() <= MAX_RAM - ADDRESS_SPACE
     }
 
     pub fn add_bank(&mut self) -> Bank {
@@ -153,7 +149,7 @@ impl Memory {
 
     /// Whether an address is also physical, and has RAM or ROM behind it if it lies in extended memory.
     pub fn is_direct(&self, address: usize) -> bool {
-        address < ADDRESS_SPACE + self.extended_size && self.physical(address as u32) == address
+        address < MAX_RAM && self.physical(address as u32) == address
     }
 
     /// What lies at a physical address, unless it is conventional or extended memory.
@@ -161,7 +157,7 @@ impl Memory {
     pub fn page(&self, address: usize) -> Option<Page> {
         match self.pages.get(address.checked_sub(CONVENTIONAL)? / PAGE_SIZE) {
             Some(&page) => Some(page),
-            None if address - ADDRESS_SPACE < self.extended_size => None,
+            None if address < MAX_RAM => None,
             None => Some(Page::Empty),
         }
     }
@@ -208,8 +204,10 @@ impl Memory {
         true
     }
 
-    fn allocate_extended(&mut self, end: usize) {
-        let length = (end - ADDRESS_SPACE).next_multiple_of(GROWTH).min(self.extended_size);
+    /// Allocates the extended memory before the address `end`, unless that lies beyond it.
+    pub fn allocate_extended(&mut self, end: usize) {
+        let length =
+            if end > MAX_RAM { 0 } else { end.saturating_sub(ADDRESS_SPACE).next_multiple_of(GROWTH) };
         if length > self.extended.len() {
             self.extended.resize(length, 0);
         }

@@ -1,12 +1,13 @@
 //! INT 2Fh, the multiplex interrupt. An unknown function leaves the registers unchanged.
 
 use crate::bios::{CallStatus, Registers};
-use crate::dos::drivers;
 use crate::dos::kernel::Dos;
+use crate::dos::{dpmi, drivers};
 use std::ops::RangeInclusive;
 
 const HAS_SHARE: u16 = 0x1000;
 const INTERNALS: RangeInclusive<u16> = 0x1200..=0x12FF;
+const HAS_DPMI: u16 = 0x1687;
 const HAS_ANSI: u16 = 0x1A00;
 const HAS_XMS: u16 = 0x4300;
 const XMS_ENTRY: u16 = 0x4310;
@@ -21,6 +22,7 @@ impl Dos<'_> {
         match registers.ax {
             HAS_SHARE | HAS_ANSI => registers.set_al(INSTALLED),
             function if INTERNALS.contains(&function) => return self.internal_call(registers),
+            HAS_DPMI if self.cpu.is_486() => dpmi::describe_host(registers),
             HAS_XMS if has_xms => registers.set_al(XMS_INSTALLED),
             XMS_ENTRY if has_xms => {
                 let entry = drivers::xms_entry(self.bus);

@@ -99,6 +99,16 @@ impl Kernel {
         self.processes.launches.stack.len()
     }
 
+    /// The number of running processes, all of which but the last wait for their child.
+    pub fn process_count(&self) -> usize {
+        self.processes.running.len()
+    }
+
+    /// Whether a diskette has booted, and so has the machine to itself.
+    pub fn has_booted_diskette(&self) -> bool {
+        self.launch_depth() > 0 && self.binary_path().as_deref() == Some(BOOT_PATH)
+    }
+
     /// The whole path of the binary that a Rust program has started last, even if it has ended.
     pub fn binary_path(&self) -> Option<String> {
         let Launches { stack, ended, .. } = &self.processes.launches;
@@ -246,9 +256,7 @@ impl Dos<'_> {
 
     /// Serves INT 19h for a diskette that has booted. Returns false for a DOS program.
     pub fn boot_again(&mut self) -> bool {
-        let has_booted =
-            self.kernel.launch_depth() > 0 && self.kernel.binary_path().as_deref() == Some(BOOT_PATH);
-        has_booted && self.load_boot_sector().is_ok()
+        self.kernel.has_booted_diskette() && self.load_boot_sector().is_ok()
     }
 
     fn load_boot_sector(&mut self) -> Result<(), String> {
@@ -328,7 +336,11 @@ impl Dos<'_> {
         }
     }
 
+    /// This leaves resident programs with no way in, so those that are DPMI clients end.
     fn restore_first_vectors(&mut self) {
+        if self.kernel.launch_depth() == 0 {
+            self.dpmi_host().end_clients_from(0);
+        }
         if let Some(first) = &self.kernel.processes.launches.first {
             self.bus.poke_bytes(0, &first.vectors);
         }

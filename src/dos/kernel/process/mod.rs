@@ -174,6 +174,7 @@ impl Dos<'_> {
         }
         self.close_fcb_files(|_, owner| owner == segment);
         self.kernel.drivers.mouse.release(segment, self.bus);
+        self.dpmi_host().end_clients_of(segment);
         self.free_all_of(segment);
     }
 

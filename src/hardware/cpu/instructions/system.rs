@@ -6,7 +6,7 @@ use crate::hardware::cpu::protection::require;
 use crate::hardware::cpu::state::{SystemSegment, Table, cr0};
 use crate::hardware::cpu::step::access::Access;
 use crate::hardware::cpu::step::operands::{Destination, Reg, RmReg, Source};
-use crate::hardware::cpu::step::{Exit, Fallible, Fault, Feature, Flow, Next, Step};
+use crate::hardware::cpu::step::{Exit, Fallible, Fault, Feature, Flow, Next, Step, Stop};
 use crate::hardware::cpu::width::{Dword, Width, Word};
 
 /// The bits of CR0 that LMSW loads, and those that exist in a 486.
@@ -72,12 +72,13 @@ fn load_cr0(step: &mut Step, value: u32) -> Flow {
     if protects && !cpu.is_486() {
         return Err(Fault::Unsupported(Feature::ProtectedMode));
     }
-    if cpu.is_protected() && !protects {
+    let was_protected = cpu.is_protected();
+    if was_protected && !protects {
         cpu.enter_real_mode();
     }
     cpu.system.cr0 = value & CR0_BITS | cpu.system.cr0 & cr0::EXTENSION_TYPE;
     step.core.update_all_limits();
-    step.leave(Exit::Pause)
+    step.leave(if protects && !was_protected { Exit::Stop(Stop::ProtectedMode) } else { Exit::Pause })
 }
 
 /// MOV from and to CR0, CR2 and CR3, whose number is the immediate.

@@ -49,6 +49,8 @@ pub enum Stop {
     /// A device has changed, or a waiting interrupt can now be taken.
     Attention,
     Halt,
+    /// The program has switched to protected mode.
+    ProtectedMode,
     /// Code in ROM requests the service of this number. IP is past the request.
     Service(u8),
     /// IP is at an instruction that needs this.

@@ -1,0 +1,90 @@
+//! Functions 01xxh: blocks of conventional memory. DOS is called in real mode, and the selectors follow.
+
+use super::calls::{CallResult, DpmiError};
+use super::context::Context;
+use super::descriptors::INCREMENT;
+use super::tables::{DATA, segment};
+use super::{Fallible, Host};
+use crate::hardware::cpu::{Register::*, Segment::Es, flags};
+
+pub const ALLOCATE: u16 = 0x0100;
+pub const FREE: u16 = 0x0101;
+pub const RESIZE: u16 = 0x0102;
+/// DOS's functions 48h to 4Ah do the same three things.
+const DOS_ALLOCATE: u16 = 0x4800;
+const TILE: u32 = 0x1_0000;
+
+fn bytes_asked_for(context: &Context) -> u32 {
+    u32::from(context.word(Bx)) << 4
+}
+
+impl Host<'_> {
+    /// A 16-bit client gets a selector for each 64 KB of a block.
+    fn tile_count(&self, bytes: u32) -> u16 {
+        if self.client().is_32_bit { 1 } else { bytes.div_ceil(TILE).clamp(1, 16) as u16 }
+    }
+
+    /// The selectors that a block has, or would have with this size.
+    fn tiles(&self, first: u16, bytes: u32) -> Vec<u16> {
+        (0..self.tile_count(bytes)).map_while(|tile| first.checked_add(tile * INCREMENT)).collect()
+    }
+
+    fn present_tiles(&self, first: u16) -> Vec<u16> {
+        self.tiles(first, self.descriptor(first).limit.saturating_add(1))
+    }
+
+    /// The registers for the call to DOS, if there are descriptors for its result.
+    pub(super) fn prepare_dos_memory(&mut self, context: &Context) -> CallResult<Context> {
+        let (function, first, bytes) = (context.word(Ax), context.word(Dx), bytes_asked_for(context));
+        let mut real = Context { selectors: [0; 6], ..*context };
+        real.set_word(Ax, DOS_ALLOCATE + ((function - ALLOCATE) << 8));
+        if function == ALLOCATE {
+            self.find_descriptors(self.tile_count(bytes)).ok_or(DpmiError::NoDescriptors)?;
+            return Ok(real);
+        }
+        real[Es] = u16::try_from(self.allocated(first)?.base >> 4).map_err(|_| DpmiError::InvalidSelector)?;
+        let mut added = self.tiles(first, bytes).into_iter().skip(self.present_tiles(first).len());
+        if function == RESIZE && !added.all(|selector| self.is_selector_free(selector)) {
+            return Err(DpmiError::NoDescriptors);
+        }
+        Ok(real)
+    }
+
+    pub(super) fn finish_dos_memory(&mut self, context: &mut Context, real: &Context) -> Fallible {
+        let call = *context;
+        let result = if real.flags & flags::CARRY == 0 {
+            self.describe_dos_block(context, real.word(Ax))
+        } else {
+            context.set_word(Bx, real.word(Bx));
+            Err(DpmiError::Dos(real.word(Ax)))
+        };
+        self.finish_function(&call, context, result)
+    }
+
+    fn describe_dos_block(&mut self, context: &mut Context, allocated: u16) -> CallResult {
+        let (function, bytes) = (context.word(Ax), bytes_asked_for(context));
+        let (first, base) = if function == ALLOCATE {
+            let first = self.find_descriptors(self.tile_count(bytes)).ok_or(DpmiError::NoDescriptors)?;
+            context.set_word(Ax, allocated);
+            context.set_word(Dx, first);
+            (first, u32::from(allocated) << 4)
+        } else {
+            let first = context.word(Dx);
+            let base = self.allocated(first)?.base;
+            for selector in self.present_tiles(first) {
+                self.free_descriptor(selector);
+            }
+            (first, base)
+        };
+        if function == FREE {
+            return Ok(());
+        }
+        // The first selector reaches the whole block.
+        for (start, selector) in (0..).step_by(TILE as usize).zip(self.tiles(first, bytes)) {
+            let length = if start == 0 { bytes } else { TILE.min(bytes - start) };
+            self.allocate_specific(selector)?;
+            self.set_descriptor(selector, segment(base.wrapping_add(start), length.saturating_sub(1), DATA));
+        }
+        Ok(())
+    }
+}
