@@ -7,6 +7,7 @@ mod beep;
 mod clock;
 mod data_area;
 mod date;
+mod extended;
 mod interrupt;
 mod keyboard;
 mod keyboard_call;
@@ -21,6 +22,7 @@ mod time;
 mod video;
 
 pub use date::DateTime;
+pub use extended::{MOVE_EXTENDED, report_extended_size};
 pub use interrupt::{enables_interrupts, is_query, vector};
 pub use keyboard::{KeyCode, KeyEffect};
 pub use registers::{CallStatus, Registers};
@@ -42,7 +44,7 @@ pub const SYSTEM_WAIT: u8 = 0x86;
 const KEYBOARD_INTERCEPT: u8 = 0x4F;
 
 /// A 486's memory beyond the first megabyte.
-pub const EXTENDED_KB: u16 = ((MAX_RAM - MEGABYTE) / 1_024) as u16;
+const EXTENDED_KB: u16 = ((MAX_RAM - MEGABYTE) / 1_024) as u16;
 
 /// The machine's hardware configuration.
 #[derive(Clone, Copy)]

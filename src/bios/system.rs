@@ -2,7 +2,7 @@
 
 use super::data_area::{COM1_PORT, DISK_STATUS, EQUIPMENT, MEMORY_KB, SERIAL_TIMEOUTS};
 use super::rom::{self, CONFIGURATION, MODEL_AT, MODEL_BYTE};
-use super::{Bios, CallStatus, KEYBOARD_INTERCEPT, Registers, SYSTEM_WAIT};
+use super::{Bios, CallStatus, KEYBOARD_INTERCEPT, MOVE_EXTENDED, Registers, SYSTEM_WAIT};
 use crate::hardware::clock::Time;
 use crate::hardware::devices::{PORT_A, PORT_A_A20};
 use crate::hardware::serial::COM1;
@@ -15,7 +15,6 @@ const PROGRAM_END: u8 = 0x82;
 const EVENT_WAIT: u8 = 0x83;
 const JOYSTICK: u8 = 0x84;
 const SYSTEM_REQUEST_KEY: u8 = 0x85;
-const MOVE_EXTENDED: u8 = 0x87;
 const EXTENDED_SIZE: u8 = 0x88;
 const DEVICE_BUSY: u8 = 0x90;
 const DEVICE_DONE: u8 = 0x91;
@@ -47,6 +46,9 @@ impl Bios<'_> {
 
     /// A wait sets the alarm, and returns at once. The stub in ROM waits for it.
     pub(super) fn system_call(&mut self, registers: &mut Registers) -> CallStatus {
+        if self.extended_memory_call(registers) {
+            return CallStatus::Done;
+        }
         let (function, is_at) = (registers.ah(), self.bus.peek(MODEL_BYTE.linear()) == MODEL_AT);
         let has_clock = is_at && rom::has(self.bus, rom::CLOCK);
         registers.carry = false;
@@ -70,7 +72,7 @@ impl Bios<'_> {
             (A20_GATE, 2) if is_at => registers.set_al(self.bus.memory.is_a20_open().into()),
             // Both the keyboard controller and port 92h can switch it.
             (A20_GATE, 3) if is_at => registers.bx = 3,
-            // The XMS driver owns all extended memory.
+            // A 286 has extended memory only through XMS.
             (EXTENDED_SIZE, _) if is_at => registers.ax = 0,
             (SYSTEM_REQUEST_KEY | DEVICE_BUSY | DEVICE_DONE, _) => {}
             (GET_CONFIGURATION, _) => {

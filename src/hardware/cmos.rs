@@ -104,6 +104,10 @@ impl Cmos {
         self.seconds_at_start < LARGEST_COUNT && self.adjustment.unsigned_abs() < 2 * LARGEST_COUNT
     }
 
+    pub fn extended_kb(&self) -> u16 {
+        u16::from_le_bytes([0, 1].map(|at| self.bytes[EXTENDED_KB[1] + at]))
+    }
+
     fn byte(&self, index: u8) -> u8 {
         self.bytes[usize::from(index)]
     }

@@ -1,6 +1,5 @@
 //! The BIOS services that the ROM's stubs request.
 
-use super::faults;
 use crate::bios::video_function::{
     SCROLL_DOWN, SCROLL_UP, SET_CURSOR, SET_MODE, TELETYPE, WRITE_CELLS, WRITE_CHARACTERS, WRITE_STRING,
 };
@@ -12,7 +11,7 @@ use crate::dos::kernel::trace;
 use crate::dos::log::{Entry, Return};
 use crate::dos::{Peripherals, sectors};
 use crate::hardware::clock::Time;
-use crate::hardware::cpu::{FarPointer, Feature, Reg8, flags};
+use crate::hardware::cpu::{FarPointer, Reg8, flags};
 use crate::hardware::interrupts::SERIAL_LINE;
 
 /// About what an AT's BIOS spends on a call, and on a cell that it writes or moves.
@@ -36,6 +35,7 @@ fn cycles_of(number: u8, call: &Registers, is_graphics: bool, has_diskette: bool
         (vector::VIDEO, WRITE_CELLS | WRITE_CHARACTERS) => u64::from(call.cx) * CELL_CYCLES,
         (vector::VIDEO, TELETYPE) => CYCLES_PER_BYTE / 2,
         (vector::VIDEO, WRITE_STRING) => u64::from(call.cx) * CYCLES_PER_BYTE / 2,
+        (vector::SYSTEM, bios::MOVE_EXTENDED) => 4 * u64::from(call.cx),
         (vector::DISK, _) if has_diskette => u64::from(call.al()) * SECTOR_CYCLES,
         _ => 0,
     };
@@ -82,7 +82,7 @@ impl Board {
             vector::STACK_OVERRUN if self.bus.devices.interrupts.is_in_service(SERIAL_LINE) => Served::Done,
             ..vector::VIDEO | vector::ROM_BASIC | vector::BOOT => self.unhandled(number),
             vector::SYSTEM if self.cpu.get(Reg8::Ah) == ENTER_PROTECTED_MODE => {
-                faults::unsupported(frame::caller(&self.cpu, &self.bus).into(), Feature::ProtectedMode)
+                self.switch_to_protected_mode()
             }
             _ => self.serve_call(number, peripherals),
         }
@@ -130,7 +130,15 @@ impl Board {
         let (mut result, beep_ends) = (call, self.bus.devices.beep_ends);
         let is_served =
             number == vector::DISK && sectors::bios_call(&mut self.bus, &mut peripherals.drive, &mut result);
-        match if is_served { CallStatus::Done } else { self.bios().interrupt(number, &mut result) } {
+        // The XMS driver owns all extended memory, and hides it from the BIOS's callers.
+        let has_xms =
+            || self.cpu.is_486() && self.kernel.as_ref().is_some_and(|dos| !dos.has_booted_diskette());
+        let is_hidden = number == vector::SYSTEM && has_xms() && bios::report_extended_size(&mut result, 0);
+        match if is_served || is_hidden {
+            CallStatus::Done
+        } else {
+            self.bios().interrupt(number, &mut result)
+        } {
             CallStatus::Done => {}
             CallStatus::Unknown => trace::note_unsupported(peripherals, number, call.ax),
             CallStatus::Wait => {

@@ -3,6 +3,7 @@
 mod door_sleep;
 mod faults;
 mod firmware;
+mod mode_switch;
 mod report;
 
 use super::Board;

@@ -3,12 +3,10 @@
 use super::client::{PROCESSOR, VERSION};
 use super::context::{Context, SelectorOffset};
 use super::descriptors::INCREMENT;
-use super::interrupts::DOS;
 use super::memory::PAGE_SIZE;
 use super::real_calls::{CALL_WITH_FLAGS, SIMULATE_INTERRUPT};
 use super::rom::EXCEPTIONS;
-use super::switches::Purpose;
-use super::{Fallible, Host, dos_memory};
+use super::{Fallible, Host};
 use crate::bios::Registers;
 use crate::dos::log::{Entry, Return};
 use crate::hardware::cpu::{FarPointer, Register::*, Segment::*, flags};
@@ -71,10 +69,7 @@ impl Host<'_> {
     pub(super) fn call_function(&mut self, context: &mut Context) -> Fallible {
         let call = *context;
         let result = match call.word(Ax) {
-            dos_memory::ALLOCATE..=dos_memory::RESIZE => match self.prepare_dos_memory(&call) {
-                Ok(real) => return self.reflect(Purpose::DosMemory, DOS, &call, real),
-                Err(error) => Err(error),
-            },
+            0x0100..=0x0102 => return self.call_dos_memory(context),
             SIMULATE_INTERRUPT..=CALL_WITH_FLAGS => match self.read_call(&call) {
                 Ok((real, arguments)) => return self.begin_call(&call, real, arguments),
                 Err(error) => Err(error),

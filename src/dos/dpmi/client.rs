@@ -19,7 +19,10 @@ pub const MAX_CLIENTS: usize = 32;
 pub const VERSION: u16 = 90;
 pub const PROCESSOR: u8 = 4;
 /// In the PSP, the segment of the environment. A client finds a selector there.
-const ENVIRONMENT: u16 = 0x2C;
+pub const ENVIRONMENT: u16 = 0x2C;
+/// The client allocates a block for the host: its real-mode stack, and then a disk transfer area.
+pub const TRANSFER_ADDRESS: u16 = REAL_STACK_SIZE;
+const REAL_BLOCK_SIZE: u16 = TRANSFER_ADDRESS + 0x80;
 const MAX_ENVIRONMENT: u32 = 0x8000;
 /// DPMI 1.0's error code for a client that cannot be started.
 const NO_DESCRIPTORS: u16 = 0x8011;
@@ -28,6 +31,9 @@ const NO_DESCRIPTORS: u16 = 0x8011;
 pub struct Client {
     pub is_32_bit: bool,
     psp: u16,
+    psp_selector: u16,
+    /// Where DOS's searches leave their results, as the client sees it.
+    pub transfer_address: SelectorOffset,
     /// The segment that was in the PSP, and the selector that has replaced it.
     environment: (u16, u16),
     /// The segment of the host's stack for real mode.
@@ -65,7 +71,7 @@ pub fn describe_host(registers: &mut Registers) {
         bx: TAKES_32_BIT_CLIENTS,
         cx: registers.cx & 0xFF00 | u16::from(PROCESSOR),
         dx: VERSION,
-        si: REAL_STACK_SIZE / 16,
+        si: REAL_BLOCK_SIZE / 16,
         es: entry.segment,
         di: entry.offset,
         ..*registers
@@ -84,7 +90,8 @@ impl Host<'_> {
     }
 
     /// Real-mode code has called the entry, with bit 0 of AX set if it has 32 bits.
-    pub(super) fn start_client(&mut self, context: &mut Context, psp: u16) -> Fallible {
+    pub(super) fn start_client(&mut self, context: &mut Context) -> Fallible {
+        let psp = self.process.psp;
         self.bus.devices.note_side_effect();
         context.jump_real(self.bus.peek_pointer(context.real_stack().linear()));
         context.set_word(Sp, context.word(Sp).wrapping_add(4));
@@ -135,6 +142,9 @@ impl Host<'_> {
         context[Ds] = add(real[Ds], 0xFFFF, data)?;
         context[Ss] = if real[Ss] == real[Ds] { context[Ds] } else { add(real[Ss], 0xFFFF, data)? };
         context[Es] = add(psp, 0xFF, DATA)?;
+        let client = self.client_mut();
+        client.psp_selector = context[Es];
+        client.transfer_address = SelectorOffset { selector: context[Es], offset: 0x80 };
         context[Fs] = 0;
         context[Gs] = 0;
         context[Sp] &= 0xFFFF;
@@ -148,6 +158,14 @@ impl Host<'_> {
             self.client_mut().environment = (environment, selector);
         }
         Some(context)
+    }
+
+    pub(super) fn selector_for_psp(&mut self, psp: u16) -> u16 {
+        if psp == self.client().psp {
+            self.client().psp_selector
+        } else {
+            self.selector_for_segment(psp).unwrap_or(0)
+        }
     }
 
     /// Ends the client of a process that has ended, however it did.

@@ -1,18 +1,29 @@
-//! Functions 01xxh: blocks of conventional memory. DOS is called in real mode, and the selectors follow.
+//! Blocks of conventional memory: functions 01xxh, and DOS's 48h to 4Ah from protected mode. DOS is called in real
+//! mode, and the selectors follow.
 
 use super::calls::{CallResult, DpmiError};
 use super::context::Context;
 use super::descriptors::INCREMENT;
+use super::interrupts::DOS;
+use super::switches::Purpose;
 use super::tables::{DATA, segment};
 use super::{Fallible, Host};
 use crate::hardware::cpu::{Register::*, Segment::Es, flags};
 
-pub const ALLOCATE: u16 = 0x0100;
-pub const FREE: u16 = 0x0101;
-pub const RESIZE: u16 = 0x0102;
-/// DOS's functions 48h to 4Ah do the same three things.
-const DOS_ALLOCATE: u16 = 0x4800;
+const ALLOCATE: u8 = 0x48;
+const FREE: u8 = 0x49;
+const RESIZE: u8 = 0x4A;
 const TILE: u32 = 0x1_0000;
+
+fn is_dos_call(context: &Context) -> bool {
+    context.word(Ax).to_be_bytes()[0] >= ALLOCATE
+}
+
+/// DOS's function, and the block's selector. DPMI numbers the same three functions from 0.
+fn request(context: &Context) -> (u8, u16) {
+    let [ah, al] = context.word(Ax).to_be_bytes();
+    if is_dos_call(context) { (ah, context[Es]) } else { (ALLOCATE.wrapping_add(al), context.word(Dx)) }
+}
 
 fn bytes_asked_for(context: &Context) -> u32 {
     u32::from(context.word(Bx)) << 4
@@ -33,11 +44,19 @@ impl Host<'_> {
         self.tiles(first, self.descriptor(first).limit.saturating_add(1))
     }
 
+    pub(super) fn call_dos_memory(&mut self, context: &mut Context) -> Fallible {
+        let call = *context;
+        match self.prepare_dos_memory(&call) {
+            Ok(real) => self.reflect(Purpose::DosMemory, DOS, &call, real),
+            Err(error) => self.finish_function(&call, context, Err(error)),
+        }
+    }
+
     /// The registers for the call to DOS, if there are descriptors for its result.
-    pub(super) fn prepare_dos_memory(&mut self, context: &Context) -> CallResult<Context> {
-        let (function, first, bytes) = (context.word(Ax), context.word(Dx), bytes_asked_for(context));
-        let mut real = Context { selectors: [0; 6], ..*context };
-        real.set_word(Ax, DOS_ALLOCATE + ((function - ALLOCATE) << 8));
+    fn prepare_dos_memory(&mut self, context: &Context) -> CallResult<Context> {
+        let ((function, first), bytes) = (request(context), bytes_asked_for(context));
+        let mut real = self.real_registers(context);
+        real.set_word(Ax, u16::from(function) << 8);
         if function == ALLOCATE {
             self.find_descriptors(self.tile_count(bytes)).ok_or(DpmiError::NoDescriptors)?;
             return Ok(real);
@@ -62,14 +81,17 @@ impl Host<'_> {
     }
 
     fn describe_dos_block(&mut self, context: &mut Context, allocated: u16) -> CallResult {
-        let (function, bytes) = (context.word(Ax), bytes_asked_for(context));
+        let ((function, first), bytes) = (request(context), bytes_asked_for(context));
         let (first, base) = if function == ALLOCATE {
             let first = self.find_descriptors(self.tile_count(bytes)).ok_or(DpmiError::NoDescriptors)?;
-            context.set_word(Ax, allocated);
-            context.set_word(Dx, first);
+            if is_dos_call(context) {
+                context.set_word(Ax, first);
+            } else {
+                context.set_word(Ax, allocated);
+                context.set_word(Dx, first);
+            }
             (first, u32::from(allocated) << 4)
         } else {
-            let first = context.word(Dx);
             let base = self.allocated(first)?.base;
             for selector in self.present_tiles(first) {
                 self.free_descriptor(selector);

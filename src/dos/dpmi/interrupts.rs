@@ -19,6 +19,7 @@ const CRITICAL_ERROR_WORDS: u16 = 12;
 
 const EXIT: u8 = 0x4C;
 const GET_MODE: u16 = 0x1686;
+const FIND_VENDOR: u16 = 0x168A;
 /// From level 3, a gate pushes EIP, CS, EFLAGS, ESP and SS.
 const GATE_FRAME_SIZE: u32 = 20;
 
@@ -91,12 +92,18 @@ impl Host<'_> {
                 context.set_word(Ax, 0);
                 self.enter_client(context)
             }
+            (MULTIPLEX, FIND_VENDOR) => {
+                self.find_vendor(context);
+                self.enter_client(context)
+            }
             (DOS, ax) if ax.to_be_bytes()[0] == EXIT => {
                 self.exit(context);
                 Ok(())
             }
-            _ if is_hardware_vector(vector) => self.reflect(Purpose::Device, vector, context, *context),
-            _ => self.reflect(Purpose::Interrupt, vector, context, *context),
+            _ if is_hardware_vector(vector) => {
+                self.reflect(Purpose::Device, vector, context, self.real_registers(context))
+            }
+            _ => self.translate(vector, context),
         }
     }
 
@@ -111,7 +118,12 @@ impl Host<'_> {
         self.enter_real_mode(context);
     }
 
-    /// Runs the real-mode handler with the general registers of `real`. Selectors mean nothing there.
+    /// The client's general registers. Its selectors would mean nothing in real mode.
+    pub(super) fn real_registers(&self, client: &Context) -> Context {
+        Context { selectors: [self.client().real_stack; 6], ..*client }
+    }
+
+    /// Runs the real-mode handler with the registers of `real`.
     pub(super) fn reflect(
         &mut self,
         purpose: Purpose,
@@ -119,9 +131,6 @@ impl Host<'_> {
         client: &Context,
         mut real: Context,
     ) -> Fallible {
-        if purpose != Purpose::DosMemory {
-            real.selectors.fill(self.client().real_stack);
-        }
         real.set_stack(SelectorOffset::default());
         real.jump_real(self.real_handler(vector)?);
         let flags = real.flags & !flags::TRAP | 2;

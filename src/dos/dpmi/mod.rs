@@ -21,6 +21,7 @@ mod real_calls;
 mod rom;
 mod switches;
 mod tables;
+mod translation;
 
 pub use client::describe_host;
 pub use rom::{SERVICE, install};
@@ -29,7 +30,7 @@ use super::Log;
 use super::frame::{FatalError, Served};
 use super::pool::{self, Pool};
 use crate::hardware::Bus;
-use crate::hardware::cpu::Cpu;
+use crate::hardware::cpu::{Cpu, FarPointer};
 use client::Client;
 use context::Context;
 use real_calls::Callback;
@@ -59,6 +60,14 @@ pub struct Host<'a> {
     pub dpmi: &'a mut Dpmi,
     pub pool: &'a mut Pool,
     pub log: &'a mut Log,
+    pub process: Process,
+}
+
+/// DOS's current process.
+#[derive(Clone, Copy)]
+pub struct Process {
+    pub psp: u16,
+    pub transfer_address: FarPointer,
 }
 
 /// An error is the reason why the program cannot go on.
@@ -80,14 +89,14 @@ impl Dpmi {
 }
 
 impl Host<'_> {
-    /// Serves the stub that the processor has just passed. `psp` is DOS's current process.
+    /// Serves the stub that the processor has just passed.
     ///
     /// This counts as a query, so whatever changes [`Dpmi`] or the pool must call `note_side_effect`.
-    pub fn serve(&mut self, psp: u16) -> Served {
+    pub fn serve(&mut self) -> Served {
         self.cpu.cycles += SERVICE_CYCLES;
         let mut context = Context::of(self.cpu);
         let result = match Stub::before(self.cpu) {
-            Some(Stub::Entry) => self.start_client(&mut context, psp),
+            Some(Stub::Entry) => self.start_client(&mut context),
             Some(stub) if self.dpmi.has_clients() => self.serve_stub(stub, &mut context),
             _ => Err("it entered the DPMI host at an address that is not in use".into()),
         };
@@ -106,6 +115,7 @@ impl Host<'_> {
             Stub::Callback(index) => self.enter_callback(index.into(), context),
             Stub::AfterRealMode(depth) => self.return_from_real_mode(depth, context),
             Stub::AfterProtectedMode(depth) => self.return_from_protected_mode(depth, context),
+            Stub::Vendor => self.call_vendor(context),
             Stub::RawToProtected | Stub::RawToReal => self.switch_raw(context),
         }
     }

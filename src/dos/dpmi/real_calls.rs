@@ -25,7 +25,7 @@ pub struct Callback {
 }
 
 /// After an interrupt in the other mode: its general registers, and its status flags.
-fn take_results(context: &mut Context, results: &Context) {
+pub fn take_results(context: &mut Context, results: &Context) {
     for register in Register::ALL.into_iter().filter(|&register| register != Sp) {
         context[register] = results[register];
     }
@@ -79,6 +79,9 @@ impl Host<'_> {
                 context.set_flag(flags::CARRY, false);
             }
             Purpose::DosMemory => return self.finish_dos_memory(context, &real),
+            Purpose::Translation { vector, progress } => {
+                return self.finish_translation(vector, progress, context, &real);
+            }
         }
         self.enter_client(context)
     }
@@ -92,7 +95,7 @@ impl Host<'_> {
                 let structure = structure.ok_or("a callback returned with no call structure at ES:DI")?;
                 real = Context::from_structure(&self.bus.peek_array(structure));
             }
-            Purpose::Device | Purpose::DosMemory => {}
+            _ => {}
         }
         self.enter_real_mode(&real);
         Ok(())

@@ -28,7 +28,8 @@ const RAW_TO_REAL: u16 = ENTRY + 2;
 const AFTER_INTERRUPT: u16 = ENTRY + 3;
 const AFTER_NESTED_EXCEPTION: u16 = ENTRY + 4;
 const AFTER_EXCEPTION: u16 = ENTRY + 5;
-const STUBS: u16 = ENTRY + 6;
+const VENDOR: u16 = ENTRY + 6;
+const STUBS: u16 = ENTRY + 7;
 
 /// Plain code after the stubs: a far return with 32-bit operands, whose end is one with 16, and an IRET.
 pub const RETURN_FAR_32: FarPointer = START.plus(STUBS * STUB_SIZE);
@@ -57,6 +58,8 @@ pub enum Stub {
     AfterProtectedMode(u8),
     RawToProtected,
     RawToReal,
+    /// The entry of Microsoft's extension.
+    Vendor,
 }
 
 impl Stub {
@@ -74,6 +77,7 @@ impl Stub {
             Self::AfterProtectedMode(depth) => (AFTER_PROTECTED_MODE, depth),
             Self::RawToProtected => (RAW_TO_PROTECTED, 0),
             Self::RawToReal => (RAW_TO_REAL, 0),
+            Self::Vendor => (VENDOR, 0),
         };
         START.plus((row + u16::from(index)) * STUB_SIZE)
     }
@@ -94,6 +98,7 @@ impl Stub {
             AFTER_INTERRUPT => Self::AfterInterrupt,
             AFTER_NESTED_EXCEPTION => Self::AfterException { is_outermost: false },
             AFTER_EXCEPTION => Self::AfterException { is_outermost: true },
+            VENDOR => Self::Vendor,
             _ => return None,
         })
     }

@@ -7,12 +7,14 @@ use super::context::{Context, STRUCTURE_SIZE, SelectorOffset};
 use super::rom::{MAX_SWITCHES, Stub};
 use super::tables::{CURRENT_CLIENT, SWITCH_DEPTH, SWITCHES, in_protected_mode};
 use super::{Fallible, Host};
-use crate::hardware::cpu::{Register::Sp, Segment, Segment::Ss};
+use crate::hardware::cpu::{FarPointer, Register::Sp, Segment, Segment::Ss};
 
 /// The real-mode stack, which the client allocates for the host.
-pub const REAL_STACK_SIZE: u16 = 0x1800;
+pub const REAL_STACK_SIZE: u16 = 0x2800;
 /// Each call to real mode gets at least this much of it.
 const REAL_STACK_SLICE: u16 = 0x200;
+/// A call that is translated gets this much more, for its buffers.
+pub const TRANSFER_SIZE: u16 = 0x1000;
 /// The stack for handlers in protected mode. The client's [`Stacks`] follow it.
 pub const LOCKED_STACK_SIZE: u32 = 0x3FF0;
 pub const CLIENT_BLOCK_SIZE: u32 = 0x4000;
@@ -64,14 +66,43 @@ pub enum Purpose {
     Call,
     /// Functions 0100h to 0102h.
     DosMemory,
+    /// A software interrupt with buffers. A read or a write is passed in pieces, and has come this far.
+    Translation { vector: u8, progress: u32 },
 }
+
+impl Purpose {
+    fn to_bytes(self) -> [u8; 6] {
+        let (kind, vector, progress) = match self {
+            Self::Device => (0, 0, 0),
+            Self::Interrupt => (1, 0, 0),
+            Self::Call => (2, 0, 0),
+            Self::DosMemory => (3, 0, 0),
+            Self::Translation { vector, progress } => (4, vector, progress),
+        };
+        let [a, b, c, d] = progress.to_le_bytes();
+        [kind, vector, a, b, c, d]
+    }
+
+    fn from_bytes([kind, vector, progress @ ..]: [u8; 6]) -> Self {
+        match kind {
+            0 => Self::Device,
+            1 => Self::Interrupt,
+            2 => Self::Call,
+            3 => Self::DosMemory,
+            _ => Self::Translation { vector, progress: u32::from_le_bytes(progress) },
+        }
+    }
+}
+
+const NO_REAL_STACK: &str = "it has used up the DPMI host's real-mode stack";
 
 // Offsets in the record of a switch. It begins with the context as a call structure, which lacks these two.
 const IP: u32 = 0x34;
 const STACK_POINTER: u32 = 0x38;
-/// The purpose, the client that was running, and the one that the switch is for.
-const BYTES: u32 = 0x3C;
+/// The client that was running, and the one that the switch is for.
+const CLIENTS: u32 = 0x3C;
 const SAVED_STACKS: u32 = 0x40;
+const PURPOSE: u32 = 0x50;
 
 impl Host<'_> {
     /// The index of the running client. There must be one.
@@ -117,7 +148,8 @@ impl Host<'_> {
         self.bus.poke_bytes(record, &context.to_structure());
         self.bus.poke_long(record + IP, context.ip);
         self.bus.poke_long(record + STACK_POINTER, context[Sp]);
-        self.bus.poke_bytes(record + BYTES, &[purpose as u8, previous as u8, client as u8]);
+        self.bus.poke_bytes(record + CLIENTS, &[previous as u8, client as u8]);
+        self.bus.poke_bytes(record + PURPOSE, &purpose.to_bytes());
         self.bus.poke_bytes(record + SAVED_STACKS, &self.stacks().to_bytes());
         Ok(depth)
     }
@@ -128,7 +160,7 @@ impl Host<'_> {
             return Err("it returned to the DPMI host, which had not called it".into());
         }
         let record = self.record(depth);
-        let [purpose, previous, client] = self.bus.peek_array(record + BYTES);
+        let [previous, client] = self.bus.peek_array(record + CLIENTS);
         let saved = Stacks::from_bytes(self.bus.peek_array(record + SAVED_STACKS));
         self.set_current(client.into());
         self.change_stacks(|stacks| *stacks = saved);
@@ -137,8 +169,7 @@ impl Host<'_> {
         let mut context = Context::from_structure(&self.bus.peek_array::<STRUCTURE_SIZE>(record));
         context.ip = self.bus.peek_long(record + IP);
         context[Sp] = self.bus.peek_long(record + STACK_POINTER);
-        let purposes = [Purpose::Device, Purpose::Interrupt, Purpose::Call, Purpose::DosMemory];
-        Ok((purposes[usize::from(purpose) % purposes.len()], context))
+        Ok((Purpose::from_bytes(self.bus.peek_array(record + PURPOSE)), context))
     }
 
     /// Call this whenever the client leaves protected mode.
@@ -153,6 +184,12 @@ impl Host<'_> {
         }
     }
 
+    /// The buffers of the translated call that is about to be made, or has just returned.
+    pub(super) fn transfer_area(&self) -> Fallible<FarPointer> {
+        let offset = self.stacks().real.checked_sub(TRANSFER_SIZE).ok_or(NO_REAL_STACK)?;
+        Ok(FarPointer::new(self.client().real_stack, offset))
+    }
+
     /// Runs real-mode code, which finds `arguments` under its return address. The flags are the first of them if
     /// it ends in an IRET. With 0 in SS:SP it gets the host's stack.
     pub(super) fn call_real_mode(
@@ -165,9 +202,10 @@ impl Host<'_> {
         let back = Stub::AfterRealMode(self.begin_switch(purpose, client, self.current())?).address();
         self.note_protected_stack(client);
         if real.stack() == SelectorOffset::default() {
-            let top = self.stacks().real;
+            let has_buffers = matches!(purpose, Purpose::Translation { .. });
+            let top = if has_buffers { self.transfer_area()?.offset } else { self.stacks().real };
             let rest = usize::from(top).checked_sub(2 * arguments.len() + usize::from(REAL_STACK_SLICE));
-            let rest = rest.ok_or("it has used up the DPMI host's real-mode stack")?;
+            let rest = rest.ok_or(NO_REAL_STACK)?;
             self.change_stacks(|stacks| stacks.real = rest as u16);
             real.set_stack(SelectorOffset { selector: self.client().real_stack, offset: top.into() });
         }

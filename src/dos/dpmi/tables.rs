@@ -67,7 +67,7 @@ impl Host<'_> {
         segment(self.dpmi.tables + TASK, TASK_LIMIT, BUSY_TASK)
     }
 
-    fn local_table(&self) -> Descriptor {
+    pub(super) fn local_table(&self) -> Descriptor {
         segment(self.dpmi.tables + LOCAL_TABLE, LOCAL_LIMIT, LOCAL_TABLE_KIND)
     }
 

@@ -33,7 +33,7 @@ pub use streams::{STANDARD_ERROR, STANDARD_INPUT, STANDARD_OUTPUT};
 
 use super::Peripherals;
 use super::console::ConsoleDriver;
-use super::dpmi::{Dpmi, Host};
+use super::dpmi::{Dpmi, Host, Process};
 use super::drivers::Drivers;
 use super::pool::Pool;
 use crate::bios::Bios;
@@ -174,8 +174,9 @@ impl Dos<'_> {
     }
 
     fn dpmi_host(&mut self) -> Host<'_> {
+        let process = Process { psp: self.psp(), transfer_address: self.transfer_address() };
         let Kernel { dpmi, pool, .. } = self.kernel;
-        Host { cpu: self.cpu, bus: self.bus, dpmi, pool, log: &mut self.peripherals.log }
+        Host { cpu: self.cpu, bus: self.bus, dpmi, pool, log: &mut self.peripherals.log, process }
     }
 
     fn drives(&mut self) -> DosDrives<'_> {

@@ -64,10 +64,7 @@ impl Dos<'_> {
             vector::READ_SECTORS | vector::WRITE_SECTORS => self.transfer_sectors(number),
             vector::RUN_COMMAND => self.ask_for_command(),
             mouse::EVENT_SERVICE => self.kernel.drivers.mouse.enter_handler(self.cpu, self.bus),
-            dpmi::SERVICE => {
-                let psp = self.psp();
-                return self.dpmi_host().serve(psp);
-            }
+            dpmi::SERVICE => return self.dpmi_host().serve(),
             _ => return self.call_driver(number),
         }
         Served::done(matches!(number, step::KEY_PEEKED | step::UPPER_CASE | step::CPM_CALL))
