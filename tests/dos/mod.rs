@@ -10,6 +10,7 @@ mod files;
 mod internals;
 mod printer;
 mod processes;
+mod protected;
 mod reference;
 mod refusals;
 mod streams;

@@ -219,6 +219,38 @@ fn field<'a>(tree: &'a mut Value, path: &str) -> &'a mut Value {
 }
 
 #[test]
+fn the_xms_blocks_of_the_first_release_load_whole() {
+    // Copies 6 bytes from offset 1,024 of handle 2 to the screen.
+    #[rustfmt::skip]
+    const SHOW: &[u8] = &[
+        0xB8, 0x10, 0x43, 0xCD, 0x2F, 0x06, 0x53, 0x89, 0xE5, // MOV AX, 4310h; INT 2Fh; PUSH ES; PUSH BX; MOV BP, SP
+        0xBE, 0x13, 0x01, 0xB4, 0x0B, 0xFF, 0x5E, 0x00,       // MOV SI, move; MOV AH, 0Bh; CALL FAR [BP]
+        0xEB, 0xFE, 6, 0, 0, 0, 2, 0, 0, 4, 0, 0, 0, 0, 0, 0, 0, 0xB8, // JMP $; move
+    ];
+    let mut tree: Value = STATE.decode(include_bytes!("../../../tests/formats/state-1.state")).unwrap();
+    let contents = [&[0; 1_024][..], b"X\x07M\x07S\x07"].concat();
+    let mut blocks = &mut tree;
+    for name in ["board", "kernel", "drivers", "xms", "blocks"] {
+        let mut fields = blocks.as_map_mut().unwrap().iter_mut();
+        blocks = &mut fields.find(|(key, _)| key.as_text() == Some(name)).unwrap().1;
+    }
+    for (block, (kb, bytes)) in
+        blocks.as_array_mut().unwrap().iter_mut().zip([(4_000, vec![]), (96, contents)])
+    {
+        let fields = [("kb", kb.into()), ("bytes", Value::Bytes(bytes)), ("locks", 0.into())];
+        *block = Value::Map(fields.map(|(name, value)| (name.into(), value)).into());
+    }
+    let mut machine = unstarted(false);
+    restore(&mut machine, &STATE.encode(&tree));
+    let saved_again = saved(&machine);
+    restore(&mut machine, &saved_again);
+    machine.pc().write_file("SHOW.COM", SHOW).unwrap();
+    machine.start(&Program::binary("SHOW.COM"), &[]);
+    machine.run_for(Time::from_millis(50));
+    assert!(machine.text().starts_with("XMS"), "{}", machine.text());
+}
+
+#[test]
 fn time_passes_after_a_state_whose_events_are_long_overdue() {
     let mut machine = started(false);
     machine.input(Input::Press(crate::machine::Keystroke::Character(b'a')));
