@@ -1,6 +1,7 @@
 //! Protected mode: the probes in `tests/cases/dpmi` and `tests/cases/protected`, and how a client ends.
 
 use super::{Drive, nasm, printed};
+use crate::common;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -22,6 +23,13 @@ fn check_probe(name: &str, option: &str) {
     let run = drive.exec(&[&program], "");
     let expected = fs::read_to_string(source.with_extension("out")).unwrap();
     assert_eq!((run.status, run.stdout), (0, expected), "{name} {option}: {}", run.stderr);
+}
+
+/// Types the commands at one prompt.
+fn screen_after_commands(drive: &Drive, commands: &[&str]) -> String {
+    let typing =
+        String::from_iter(commands.iter().map(|command| format!("type \"{command}\\r\"\nsleep 500ms\n")));
+    common::headless(drive.path(), &format!("machine --drive .\nrun shell\n{typing}text -"))
 }
 
 #[test]
@@ -50,8 +58,7 @@ fn an_exception_with_no_handler_ends_the_program_with_its_address_and_registers(
         run.stderr
     );
     let script = "run T.COM\nwait-exit\nexpect \"never\"";
-    let report =
-        crate::common::run(drive.path(), &["headless", "--drive", ".", "--script", "-"], script).stderr;
+    let report = common::run(drive.path(), &["headless", "--drive", ".", "--script", "-"], script).stderr;
     assert!(report.contains("ESI=12345678") && report.contains("SS:ESP="), "{report}");
 }
 
@@ -62,8 +69,8 @@ fn a_client_gives_back_its_memory_however_it_ends() {
     // It exits, faults, and is ended by Ctrl+C in real mode.
     for (name, ending) in [("A.COM", ""), ("B.COM", "db 0Fh, 0Bh"), ("C.COM", "int 23h")] {
         drive.add(name, &format!("{take} | {ending}"));
-        let screen = drive.screen_after("", &format!("wait-exit|run {name}|sleep 100ms|run T.COM|wait-exit"));
-        assert!(screen.ends_with("free: 3BC0 3BC0"), "{name}: {screen}");
+        let screen = screen_after_commands(&drive, &[name, "T"]);
+        assert!(screen.contains("free: 3BC0 3BC0"), "{name}: {screen}");
     }
 }
 
@@ -87,6 +94,27 @@ fn xms_the_bios_and_dpmi_share_extended_memory() {
         locked at: 0011 0000; moved by the BIOS: 0000 1234; left to the BIOS: 0000 0000 0000; CMOS: 3C; \
         megabyte of a DPMI block: 02";
     assert_eq!(printed(&code), expected);
+}
+
+#[test]
+fn a_program_that_has_found_the_host_sees_virtual_8086_mode_and_the_next_does_not() {
+    let mode = "smsw ax | and al, 1 | bytes 'PE', al";
+    let drive = Drive::with(&format!("{mode} | call_int 2Fh, 1687h | {mode}"));
+    let screen = screen_after_commands(&drive, &["T", "T"]);
+    let lines = Vec::from_iter(screen.lines().filter_map(|line| line.trim_end().strip_prefix("PE: ")));
+    assert_eq!(lines, ["00", "01", "00", "01"]);
+}
+
+#[test]
+fn a_client_gets_the_mouse_in_protected_mode() {
+    let code = format!(
+        "{CLIENT} | call_int 33h, 0 | load es, cs | mov edx, handler | call_int 33h, 0Ch, 0, 2 | xor ebp, ebp
+        again: cmp word [clicks], 0 | je again | call_int 33h, 14h, 0, 0, 0 | sub dx, handler | mov si, dx
+        mov di, cx | xor ecx, ecx | xor edx, edx | words 'buttons, old handler and mask', [clicks], si, di | exit
+        handler: push ds | mov ax, cs | add ax, 8 | mov ds, ax | mov [clicks], bx | pop ds | o32 retf | clicks: dw 0"
+    );
+    let screen = Drive::with(&code).screen_after("", "sleep 100ms|click 10 10|wait-exit");
+    assert_eq!(screen, "buttons, old handler and mask: 0001 0000 0002");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use super::client::{PROCESSOR, VERSION};
 use super::context::{Context, SelectorOffset};
 use super::descriptors::INCREMENT;
+use super::error::{CallResult, DpmiError};
 use super::memory::PAGE_SIZE;
 use super::real_calls::{CALL_WITH_FLAGS, SIMULATE_INTERRUPT};
 use super::rom::EXCEPTIONS;
@@ -19,42 +20,6 @@ const FEATURES: u16 = 0b011;
 const CONTROLLER_VECTORS: u16 = 0x0870;
 /// For function 0E00h: there is a coprocessor, and it is a 486's.
 const HAS_X87: u16 = 0x44;
-
-/// A function that fails sets the carry. Version 0.9 defines no codes for AX, so they are those of 1.0.
-#[derive(Clone, Copy)]
-pub enum DpmiError {
-    Dos(u16),
-    Unsupported,
-    NoDescriptors,
-    NoLinearMemory,
-    NoPhysicalMemory,
-    NoCallbacks,
-    NoHandles,
-    InvalidValue,
-    InvalidSelector,
-    InvalidHandle,
-    InvalidCallback,
-}
-
-impl DpmiError {
-    fn code(self) -> u16 {
-        match self {
-            Self::Dos(code) => code,
-            Self::Unsupported => 0x8001,
-            Self::NoDescriptors => 0x8011,
-            Self::NoLinearMemory => 0x8012,
-            Self::NoPhysicalMemory => 0x8013,
-            Self::NoCallbacks => 0x8015,
-            Self::NoHandles => 0x8016,
-            Self::InvalidValue => 0x8021,
-            Self::InvalidSelector => 0x8022,
-            Self::InvalidHandle => 0x8023,
-            Self::InvalidCallback => 0x8024,
-        }
-    }
-}
-
-pub type CallResult<T = ()> = Result<T, DpmiError>;
 
 fn for_log(context: &Context, carry: bool) -> Registers {
     let [ax, bx, cx, dx, bp, si, di] = [Ax, Bx, Cx, Dx, Bp, Si, Di].map(|register| context.word(register));

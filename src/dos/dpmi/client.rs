@@ -10,7 +10,7 @@ use super::{Dpmi, Fallible, Host};
 use crate::bios::Registers;
 use crate::dos::pool;
 use crate::hardware::cpu::descriptor::Rights;
-use crate::hardware::cpu::{FarPointer, Register::*, Segment::*, flags};
+use crate::hardware::cpu::{Cpu, FarPointer, Register::*, Segment::*, flags};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -48,6 +48,7 @@ pub struct Client {
     pub exceptions: BTreeMap<u8, SelectorOffset>,
     /// For each of [`PASSED_UP`], the real-mode handler that the host's has replaced.
     pub replaced: [Option<FarPointer>; 3],
+    pub mouse_handler: SelectorOffset,
     /// The selectors from function 0002h, by their segment.
     pub segments: BTreeMap<u16, u16>,
     /// By their handle.
@@ -63,8 +64,12 @@ impl Client {
 }
 
 /// The answer to INT 2Fh function 1687h.
-pub fn describe_host(registers: &mut Registers) {
+///
+/// Most hosts run DOS in virtual 8086 mode, and some extenders use one only then: in real mode they turn on
+/// paging themselves. So a program that has asked finds that mode, until it becomes a client or ends.
+pub fn describe_host(registers: &mut Registers, cpu: &mut Cpu) {
     const TAKES_32_BIT_CLIENTS: u16 = 1;
+    cpu.system.appears_virtual = true;
     let entry = Stub::Entry.address();
     *registers = Registers {
         ax: 0,
@@ -92,6 +97,7 @@ impl Host<'_> {
     /// Real-mode code has called the entry, with bit 0 of AX set if it has 32 bits.
     pub(super) fn start_client(&mut self, context: &mut Context) -> Fallible {
         let psp = self.process.psp;
+        self.cpu.system.appears_virtual = false;
         self.bus.devices.note_side_effect();
         context.jump_real(self.bus.peek_pointer(context.real_stack().linear()));
         context.set_word(Sp, context.word(Sp).wrapping_add(4));
@@ -198,8 +204,11 @@ impl Host<'_> {
         for callback in &mut self.dpmi.callbacks {
             callback.take_if(|callback| callback.client == index);
         }
-        for (vector, replaced) in PASSED_UP.into_iter().zip(client.replaced) {
-            if let Some(handler) = replaced {
+        for (number, (vector, replaced)) in (0..).zip(PASSED_UP.into_iter().zip(client.replaced)) {
+            // DOS may have put back the parent's handler already.
+            if let Some(handler) = replaced
+                && self.bus.vector(vector) == Stub::PassUp(number).address()
+            {
                 self.bus.set_vector(vector, handler);
             }
         }

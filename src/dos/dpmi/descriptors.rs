@@ -1,8 +1,8 @@
 //! Functions 00xxh: the entries of the local descriptor table.
 
 use super::Host;
-use super::calls::{CallResult, DpmiError};
 use super::context::Context;
+use super::error::{CallResult, DpmiError};
 use super::tables::{DATA, LOCAL_ENTRIES, segment};
 use crate::hardware::cpu::descriptor::{Descriptor, Entry, LOCAL, RPL, Rights};
 use crate::hardware::cpu::{Register::*, Segment::Es};

@@ -1,9 +1,9 @@
 //! Blocks of conventional memory: functions 01xxh, and DOS's 48h to 4Ah from protected mode. DOS is called in real
 //! mode, and the selectors follow.
 
-use super::calls::{CallResult, DpmiError};
 use super::context::Context;
 use super::descriptors::INCREMENT;
+use super::error::{CallResult, DpmiError};
 use super::interrupts::DOS;
 use super::switches::Purpose;
 use super::tables::{DATA, segment};

@@ -1,8 +1,8 @@
 //! Functions 05xxh: blocks of extended memory. There is no paging, so a linear address is a physical one.
 
 use super::Host;
-use super::calls::{CallResult, DpmiError};
 use super::context::Context;
+use super::error::{CallResult, DpmiError};
 use crate::dos::pool;
 use crate::hardware::cpu::{Register::*, Segment::Es};
 use serde::{Deserialize, Serialize};

@@ -13,6 +13,7 @@ mod client;
 mod context;
 mod descriptors;
 mod dos_memory;
+mod error;
 mod exceptions;
 mod interrupts;
 mod memory;
@@ -83,8 +84,8 @@ impl Dpmi {
             && self.callbacks.iter().flatten().all(|callback| callback.client < self.clients.len())
     }
 
-    pub fn has_clients(&self) -> bool {
-        !self.clients.is_empty()
+    pub fn client_count(&self) -> usize {
+        self.clients.len()
     }
 }
 
@@ -97,7 +98,7 @@ impl Host<'_> {
         let mut context = Context::of(self.cpu);
         let result = match Stub::before(self.cpu) {
             Some(Stub::Entry) => self.start_client(&mut context),
-            Some(stub) if self.dpmi.has_clients() => self.serve_stub(stub, &mut context),
+            Some(stub) if !self.dpmi.clients.is_empty() => self.serve_stub(stub, &mut context),
             _ => Err("it entered the DPMI host at an address that is not in use".into()),
         };
         self.conclude(result, &context)
@@ -115,6 +116,7 @@ impl Host<'_> {
             Stub::Callback(index) => self.enter_callback(index.into(), context),
             Stub::AfterRealMode(depth) => self.return_from_real_mode(depth, context),
             Stub::AfterProtectedMode(depth) => self.return_from_protected_mode(depth, context),
+            Stub::MouseEvent => self.pass_up_mouse_event(context),
             Stub::Vendor => self.call_vendor(context),
             Stub::RawToProtected | Stub::RawToReal => self.switch_raw(context),
         }

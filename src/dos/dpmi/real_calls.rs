@@ -1,7 +1,7 @@
 //! Functions 03xxh: calls to real mode, callbacks from there, and raw switches of mode.
 
-use super::calls::{CallResult, DpmiError};
 use super::context::{Context, RESULTS_SIZE, STRUCTURE_SIZE, SelectorOffset};
+use super::error::{CallResult, DpmiError};
 use super::rom::{self, CALLBACKS, Stub};
 use super::switches::Purpose;
 use super::tables::{DATA, in_protected_mode, segment};

@@ -29,12 +29,14 @@ const AFTER_INTERRUPT: u16 = ENTRY + 3;
 const AFTER_NESTED_EXCEPTION: u16 = ENTRY + 4;
 const AFTER_EXCEPTION: u16 = ENTRY + 5;
 const VENDOR: u16 = ENTRY + 6;
-const STUBS: u16 = ENTRY + 7;
+const MOUSE_EVENT: u16 = ENTRY + 7;
+const STUBS: u16 = ENTRY + 8;
 
-/// Plain code after the stubs: a far return with 32-bit operands, whose end is one with 16, and an IRET.
+/// Plain code after the stubs: RETF and IRET, each after the prefix for 32-bit operands.
 pub const RETURN_FAR_32: FarPointer = START.plus(STUBS * STUB_SIZE);
 pub const RETURN_FAR: FarPointer = RETURN_FAR_32.plus(1);
-pub const RETURN_FROM_INTERRUPT: FarPointer = RETURN_FAR.plus(1);
+pub const RETURN_FROM_INTERRUPT_32: FarPointer = RETURN_FAR.plus(1);
+pub const RETURN_FROM_INTERRUPT: FarPointer = RETURN_FAR.plus(2);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stub {
@@ -60,6 +62,7 @@ pub enum Stub {
     RawToReal,
     /// The entry of Microsoft's extension.
     Vendor,
+    MouseEvent,
 }
 
 impl Stub {
@@ -78,6 +81,7 @@ impl Stub {
             Self::RawToProtected => (RAW_TO_PROTECTED, 0),
             Self::RawToReal => (RAW_TO_REAL, 0),
             Self::Vendor => (VENDOR, 0),
+            Self::MouseEvent => (MOUSE_EVENT, 0),
         };
         START.plus((row + u16::from(index)) * STUB_SIZE)
     }
@@ -99,13 +103,14 @@ impl Stub {
             AFTER_NESTED_EXCEPTION => Self::AfterException { is_outermost: false },
             AFTER_EXCEPTION => Self::AfterException { is_outermost: true },
             VENDOR => Self::Vendor,
+            MOUSE_EVENT => Self::MouseEvent,
             _ => return None,
         })
     }
 
     fn is_for_real_mode(self) -> bool {
-        use Stub::{AfterRealMode, Callback, Entry, PassUp, RawToProtected};
-        matches!(self, Entry | PassUp(_) | Callback(_) | AfterRealMode(_) | RawToProtected)
+        use Stub::{AfterRealMode, Callback, Entry, MouseEvent, PassUp, RawToProtected};
+        matches!(self, Entry | PassUp(_) | Callback(_) | AfterRealMode(_) | RawToProtected | MouseEvent)
     }
 
     /// The stub whose request the processor has just run, if that is meant for the present mode.
@@ -119,5 +124,5 @@ impl Stub {
 pub fn install(rom: &mut Image) {
     // A NOP fills each stub.
     let [first, second, third] = service(SERVICE);
-    rom.place(START, &[&[first, second, third, 0x90].repeat(STUBS.into()), &[0x66], RETF, IRET]);
+    rom.place(START, &[&[first, second, third, 0x90].repeat(STUBS.into()), &[0x66], RETF, &[0x66], IRET]);
 }

@@ -72,7 +72,7 @@ impl Dos<'_> {
 
     /// Offers the DPMI host a device's interrupt that has come in real mode. `None` leaves it to the processor.
     pub fn offer_interrupt(&mut self, vector: u8) -> Option<Served> {
-        if self.cpu.is_protected() || !self.kernel.dpmi.has_clients() {
+        if self.cpu.is_protected() || self.kernel.dpmi.client_count() == 0 {
             return None;
         }
         self.dpmi_host().pass_up_device_interrupt(vector)

@@ -71,6 +71,9 @@ pub struct System {
     pub interrupt_table: Table,
     pub local_table: SystemSegment,
     pub task: SystemSegment,
+    /// Whether SMSW shows protected mode in real mode too, as it does in virtual 8086 mode.
+    #[serde(default)]
+    pub appears_virtual: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -132,6 +135,7 @@ impl Cpu {
                 interrupt_table: Table { limit: 0x3FF, base: 0 },
                 local_table: SystemSegment::default(),
                 task: SystemSegment::default(),
+                appears_virtual: false,
             },
             x87: X87::default(),
             cycles: 0,

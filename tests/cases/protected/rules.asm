@@ -54,6 +54,8 @@ start:  xor eax, eax
 .protected:
         load ds, DATA0
         load ss, DATA0
+        xor ax, ax
+        lldt ax
         mov ax, TASK
         ltr ax
         try "null, used", {load es, 0}, {mov al, [es:0]}

@@ -2,6 +2,7 @@
 //! conventional memory. Borland's extender starts only under a host that has it.
 
 mod dos_calls;
+mod mouse;
 mod parameters;
 
 use super::context::{Context, SelectorOffset};
@@ -75,6 +76,9 @@ impl Host<'_> {
         if vector == DOS && dos_calls::is_special(context) {
             return self.translate_dos_call(context);
         }
+        if mouse::sets_handler(vector, context) {
+            return self.set_mouse_handler(context);
+        }
         let mut real = self.real_registers(context);
         if !self.pass_buffers(vector, context, &mut real)?
             && parameters::returned_segment(vector, context).is_none()
@@ -121,6 +125,9 @@ impl Host<'_> {
             return self.continue_transfer(progress, context, real);
         }
         take_results(context, real);
+        if mouse::sets_handler(vector, &call) {
+            context[Dx] = call[Dx];
+        }
         for (buffer, (start, room)) in parameters::buffers(vector, &call).into_iter().zip(SLOTS) {
             let at = self.transfer_area()?.plus(start);
             if let Contents::Output(length) = buffer.contents {

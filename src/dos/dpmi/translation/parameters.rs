@@ -1,12 +1,12 @@
 //! Which calls to DOS, the BIOS and the mouse driver take a buffer or return a pointer.
 
+use super::mouse::VECTOR as MOUSE;
 use crate::dos::dpmi::context::Context;
 use crate::dos::dpmi::interrupts::DOS;
 use crate::hardware::cpu::{Register, Register::*, Segment, Segment::*};
 
 const VIDEO: u8 = 0x10;
 const SYSTEM: u8 = 0x15;
-const MOUSE: u8 = 0x33;
 /// An extended file control block.
 const FCB_SIZE: u32 = 44;
 

@@ -22,7 +22,7 @@ impl Dos<'_> {
         match registers.ax {
             HAS_SHARE | HAS_ANSI => registers.set_al(INSTALLED),
             function if INTERNALS.contains(&function) => return self.internal_call(registers),
-            HAS_DPMI if self.cpu.is_486() => dpmi::describe_host(registers),
+            HAS_DPMI if self.cpu.is_486() => dpmi::describe_host(registers, self.cpu),
             HAS_XMS if has_xms => registers.set_al(XMS_INSTALLED),
             XMS_ENTRY if has_xms => {
                 let entry = drivers::xms_entry(self.bus);

@@ -82,6 +82,9 @@ struct Launch {
     /// Whether it is INT 2Eh that waits for the shell.
     #[serde(default)]
     is_in_command: bool,
+    /// The number of DPMI clients before the launch.
+    #[serde(default)]
+    clients: usize,
 }
 
 impl Processes {
@@ -217,6 +220,7 @@ impl Dos<'_> {
             path: full_path,
             published: Some(self.publish_variables(self.psp(), variables)),
             is_in_command: false,
+            clients: self.kernel.dpmi.client_count(),
         };
         frame::push_interrupt(self.cpu, self.bus, rom::FINISHED);
         let loaded = self.load(&path, &arguments).map_err(|error| {
@@ -248,6 +252,7 @@ impl Dos<'_> {
             path,
             published: None,
             is_in_command: false,
+            clients: 0,
         });
         processes.launches.request = None;
         processes.running.push((psp, ShortName(*b"BOOT       ")));
@@ -321,6 +326,8 @@ impl Dos<'_> {
             self.release_all_of(segment);
         }
         if matches!(ending, Termination::Fault(_)) {
+            // An extender may have stayed resident to serve the program.
+            self.dpmi_host().end_clients_from(launch.clients);
             self.bus.poke_bytes(0, &launch.before.vectors);
         }
         self.restore_context(&launch.before);

@@ -163,6 +163,7 @@ impl Dos<'_> {
         self.cpu.set_segment(Es, psp);
         self.cpu.set_pointer(Ss, Sp, loaded.stack);
         self.cpu.flags = flags::INTERRUPT;
+        self.cpu.system.appears_virtual = false;
         self.cpu.jump(loaded.entry);
         self.kernel.ends_met = 0;
     }
@@ -196,6 +197,7 @@ impl Dos<'_> {
             }
         }
         self.kernel.processes.last_end = (end_type, code);
+        self.cpu.system.appears_virtual = false;
         self.set_psp(parent);
         self.set_transfer_address(FarPointer::new(parent, psp::TAIL));
         self.cpu.set_pointer(Ss, Sp, self.far_pointer(FarPointer::new(parent, psp::STACK)));

@@ -44,7 +44,9 @@ pub fn load_table<const IS_GLOBAL: bool, W: Width>(step: &mut Step) -> Flow {
 
 pub fn smsw<W: Width, To: Destination>(step: &mut Step) -> Flow {
     let unused = if step.cpu().is_486() { 0 } else { UNUSED_STATUS };
-    To::set::<W>(step, unused | step.core.cpu.system.cr0)?;
+    let system = &step.core.cpu.system;
+    let status = system.cr0 | (u32::from(system.appears_virtual) * cr0::PROTECTION_ENABLE);
+    To::set::<W>(step, unused | status)?;
     Ok(Next::Follow)
 }
 
@@ -73,6 +75,7 @@ fn load_cr0(step: &mut Step, value: u32) -> Flow {
         return Err(Fault::Unsupported(Feature::ProtectedMode));
     }
     let was_protected = cpu.is_protected();
+    cpu.system.appears_virtual = false;
     if was_protected && !protects {
         cpu.enter_real_mode();
     }
