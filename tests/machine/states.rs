@@ -137,7 +137,7 @@ fn what_cannot_be_saved_or_loaded_is_refused_and_no_file_suffers() {
     save_midway(&folder, "game.zip");
     let good = read(&folder, "s.state");
     fs::write(folder.path().join("cut.state"), &good[..good.len() - 1]).unwrap();
-    fs::write(folder.path().join("new.state"), "b800 state 2\n").unwrap();
+    fs::write(folder.path().join("new.state"), "b800 state 3\n").unwrap();
     fs::write(folder.path().join("good"), &good).unwrap();
     fs::write(folder.path().join("notes"), "mine").unwrap();
     for (words, script, status, cause) in [
@@ -145,7 +145,7 @@ fn what_cannot_be_saved_or_loaded_is_refused_and_no_file_suffers() {
         ("", "save-state s.state", 1, "no program is running"),
         ("--terminal vt100 game.zip", "save-state s.state", 1, "--terminal has no states"),
         ("game.zip", "save-state notes", 1, "notes: not a b800 state; it is left as it is"),
-        ("game.zip", "save-state new.state", 1, "version 2 needs a newer b800"),
+        ("game.zip", "save-state new.state", 1, "version 3 needs a newer b800"),
         ("--state cut.state", "sleep 1s", 2, "cut.state: the state is damaged"),
         ("--state notes", "sleep 1s", 2, "notes: not a b800 state"),
         ("--state none.state", "sleep 1s", 2, "none.state: No such file"),

@@ -4,7 +4,7 @@ use super::{Cache, Cpu, Limits, Processor, Register::*, Segment::*, run};
 use crate::hardware::clock::CpuClock;
 use crate::hardware::cmos::Cmos;
 use crate::hardware::devices::Devices;
-use crate::hardware::memory::{ADDRESS_SPACE, CONVENTIONAL, MEGABYTE, Memory, OPEN_BUS, PAGE_SIZE, Page};
+use crate::hardware::memory::{CONVENTIONAL, MEGABYTE, Memory, OPEN_BUS, PAGE_SIZE, Page};
 use crate::hardware::video::Adapter;
 
 /// AX, BX, CX, DX, CS, SS, DS, ES, SP, BP, SI, DI, IP and the flags.
@@ -21,7 +21,7 @@ pub struct Rig {
 impl Rig {
     /// With zeros in all registers and all memory.
     pub fn new(model: Processor) -> Self {
-        let mut memory = Memory::new(ADDRESS_SPACE);
+        let mut memory = Memory::new();
         for address in (CONVENTIONAL..MEGABYTE).step_by(PAGE_SIZE) {
             let bank = memory.add_bank();
             memory.map(address as u32, Page::Ram(bank));

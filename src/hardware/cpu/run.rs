@@ -2,8 +2,8 @@
 
 use super::cache::Cache;
 use super::dispatch::{USES_SWITCH, run_chain};
+use super::exception::SINGLE_STEP;
 use super::flags::{self, INTERRUPT, LazyFlags, TRAP};
-use super::instructions::exception::SINGLE_STEP;
 use super::protection::interrupts::Cause;
 use super::state::{Cpu, Shadow, cr0};
 use super::step::{Core, Exit, Feature, Stop};

@@ -82,6 +82,9 @@ struct Launch {
     /// Whether it is INT 2Eh that waits for the shell.
     #[serde(default)]
     is_in_command: bool,
+    /// The number of DPMI clients before the launch.
+    #[serde(default)]
+    clients: usize,
 }
 
 impl Processes {
@@ -97,6 +100,16 @@ impl Kernel {
     /// The number of nested binaries that Rust programs have started and that are still running.
     pub fn launch_depth(&self) -> usize {
         self.processes.launches.stack.len()
+    }
+
+    /// The number of running processes, all of which but the last wait for their child.
+    pub fn process_count(&self) -> usize {
+        self.processes.running.len()
+    }
+
+    /// Whether a diskette has booted, and so has the machine to itself.
+    pub fn has_booted_diskette(&self) -> bool {
+        self.launch_depth() > 0 && self.binary_path().as_deref() == Some(BOOT_PATH)
     }
 
     /// The whole path of the binary that a Rust program has started last, even if it has ended.
@@ -207,6 +220,7 @@ impl Dos<'_> {
             path: full_path,
             published: Some(self.publish_variables(self.psp(), variables)),
             is_in_command: false,
+            clients: self.kernel.dpmi.client_count(),
         };
         frame::push_interrupt(self.cpu, self.bus, rom::FINISHED);
         let loaded = self.load(&path, &arguments).map_err(|error| {
@@ -238,6 +252,7 @@ impl Dos<'_> {
             path,
             published: None,
             is_in_command: false,
+            clients: 0,
         });
         processes.launches.request = None;
         processes.running.push((psp, ShortName(*b"BOOT       ")));
@@ -246,9 +261,7 @@ impl Dos<'_> {
 
     /// Serves INT 19h for a diskette that has booted. Returns false for a DOS program.
     pub fn boot_again(&mut self) -> bool {
-        let has_booted =
-            self.kernel.launch_depth() > 0 && self.kernel.binary_path().as_deref() == Some(BOOT_PATH);
-        has_booted && self.load_boot_sector().is_ok()
+        self.kernel.has_booted_diskette() && self.load_boot_sector().is_ok()
     }
 
     fn load_boot_sector(&mut self) -> Result<(), String> {
@@ -313,6 +326,8 @@ impl Dos<'_> {
             self.release_all_of(segment);
         }
         if matches!(ending, Termination::Fault(_)) {
+            // An extender may have stayed resident to serve the program.
+            self.dpmi_host().end_clients_from(launch.clients);
             self.bus.poke_bytes(0, &launch.before.vectors);
         }
         self.restore_context(&launch.before);
@@ -328,7 +343,11 @@ impl Dos<'_> {
         }
     }
 
+    /// This leaves resident programs with no way in, so those that are DPMI clients end.
     fn restore_first_vectors(&mut self) {
+        if self.kernel.launch_depth() == 0 {
+            self.dpmi_host().end_clients_from(0);
+        }
         if let Some(first) = &self.kernel.processes.launches.first {
             self.bus.poke_bytes(0, &first.vectors);
         }

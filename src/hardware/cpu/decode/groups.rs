@@ -73,15 +73,24 @@ impl Decoder<'_> {
             _ => self.timing.combine,
         };
         let is_based = self.is_memory && self.out.operation.index == Register::Zero;
+        if is_based && !Kind::STORES {
+            return (self.cost(cost), self.based_comparison(opcode, operands));
+        }
         let form = by_width!(self, opcode, W => match operands {
-            Operands::RmAndReg if !Kind::STORES && is_based => form!(binary::<Cmp, W, Based, Reg>),
-            Operands::RegAndMemory if !Kind::STORES && is_based => form!(binary::<Cmp, W, Reg, Based>),
-            Operands::RmAndImmediate if !Kind::STORES && is_based => form!(binary::<Cmp, W, Based, Imm>),
             Operands::RmAndReg => by_rm!(self, Rm => binary::<Kind, W, Rm, Reg>),
             Operands::RegAndMemory => form!(binary::<Kind, W, Reg, Mem>),
             Operands::RmAndImmediate => by_rm!(self, Rm => binary::<Kind, W, Rm, Imm>),
         });
         (self.cost(cost), form)
+    }
+
+    /// CMP is common enough to have forms for an address with no index.
+    fn based_comparison(&self, opcode: u8, operands: Operands) -> Form {
+        by_width!(self, opcode, W => match operands {
+            Operands::RmAndReg => form!(binary::<Cmp, W, Based, Reg>),
+            Operands::RegAndMemory => form!(binary::<Cmp, W, Reg, Based>),
+            Operands::RmAndImmediate => form!(binary::<Cmp, W, Based, Imm>),
+        })
     }
 
     fn unary<Kind: Unary>(&self, opcode: u8) -> Choice {

@@ -9,7 +9,7 @@ mod two_byte;
 
 use super::descriptor::Rights;
 use super::dispatch::rare;
-use super::instructions::exception::{GENERAL_PROTECTION, INVALID_OPCODE};
+use super::exception::{GENERAL_PROTECTION, INVALID_OPCODE};
 use super::instructions::processor;
 use super::registers::{Register, Segment};
 use super::state::{Cpu, Processor};

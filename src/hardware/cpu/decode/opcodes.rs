@@ -3,8 +3,8 @@
 use super::forms::{by_address, by_rm, by_size, by_width};
 use super::{Choice, Decoder};
 use crate::hardware::cpu::dispatch::{form, infallible, rare};
+use crate::hardware::cpu::exception::{BREAKPOINT, SINGLE_STEP};
 use crate::hardware::cpu::instructions::arithmetic::{self, Dec, Inc, binary, unary};
-use crate::hardware::cpu::instructions::exception::{BREAKPOINT, SINGLE_STEP};
 use crate::hardware::cpu::instructions::logic::Test;
 use crate::hardware::cpu::instructions::string::{self, Cmps, Lods, Movs, Scas, Stos, StringOp};
 use crate::hardware::cpu::instructions::transfer::{self, mov};

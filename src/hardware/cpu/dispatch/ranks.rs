@@ -4,13 +4,6 @@ use crate::hardware::cpu::step::UNCOMMON;
 use std::any::{Any, TypeId};
 use std::collections::BTreeMap;
 
-/// Repeats a block with `$name` as each of the types.
-macro_rules! for_types {
-    ($name:ident in [$($type:ty),*] $body:block) => { $({ type $name = $type; $body })* };
-}
-
-pub(super) use for_types;
-
 /// Each instance of a generic function has a type of its own.
 #[derive(Default)]
 pub struct Ranks(BTreeMap<TypeId, u8>);

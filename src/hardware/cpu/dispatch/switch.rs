@@ -3,9 +3,8 @@
 //! In WebAssembly an indirect call has its index and type checked, and costs more than most instructions.
 //! The loop makes no call until it ends, so its variables stay in registers.
 
-use super::ranks::{Ranks, for_types};
+use super::ranks::Ranks;
 use super::{leave, pause, retry_slow, step, successor};
-use crate::hardware::cpu::cache::trampoline;
 use crate::hardware::cpu::instructions::arithmetic::{self, *};
 use crate::hardware::cpu::instructions::logic::*;
 use crate::hardware::cpu::instructions::shift::*;
@@ -17,6 +16,11 @@ use crate::hardware::cpu::step::{Core, Exit, Handler, Operation};
 use crate::hardware::cpu::width::{Byte, Dword, Word};
 use std::any::Any;
 use std::sync::LazyLock;
+
+/// Repeats a block with `$name` as each of the types.
+macro_rules! for_types {
+    ($name:ident in [$($type:ty),*] $body:block) => { $({ type $name = $type; $body })* };
+}
 
 macro_rules! for_conditions {
     ($each:ident, $($condition:literal)*) => { $($each!(control::jump_if::<$condition>);)* };
@@ -88,7 +92,7 @@ macro_rules! for_forms {
         $each!(control::loop_cx);
         $each!(control::transfer_far::<true, false, Word>);
         $each!(control::retf::<Word>);
-        $each!(trampoline);
+        $each!(control::trampoline);
     };
 }
 

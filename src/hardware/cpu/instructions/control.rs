@@ -1,6 +1,6 @@
 //! Control transfer: jumps, loops, calls and interrupts.
 
-use super::exception::{GENERAL_PROTECTION, OUT_OF_BOUNDS, OVERFLOW};
+use crate::hardware::cpu::exception::{GENERAL_PROTECTION, OUT_OF_BOUNDS, OVERFLOW};
 use crate::hardware::cpu::flags::{LazyFlags, TRAP};
 use crate::hardware::cpu::protection::interrupts::Cause;
 use crate::hardware::cpu::protection::require;
@@ -76,6 +76,12 @@ pub fn jcxz(step: &mut Step) -> Flow {
 #[inline(always)]
 pub fn jump(_: &mut Step) -> Flow {
     Ok(Next::Branch)
+}
+
+/// Jumps to the instruction at the operation's own IP, wherever that is cached.
+#[inline(always)]
+pub fn trampoline(step: &mut Step) -> Flow {
+    Ok(Next::Jump(step.operation.ip))
 }
 
 #[inline(always)]

@@ -1,6 +1,6 @@
 //! The processor's part of an x87 instruction: its operand in memory, and its exceptions.
 
-use super::exception::{NO_COPROCESSOR, X87_ERROR};
+use crate::hardware::cpu::exception::{NO_COPROCESSOR, X87_ERROR};
 use crate::hardware::cpu::protection::require;
 use crate::hardware::cpu::registers::{FarPointer, Register::Ax, Segment::Cs};
 use crate::hardware::cpu::state::cr0;

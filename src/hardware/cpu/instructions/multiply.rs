@@ -2,7 +2,7 @@
 
 use super::arithmetic::difference;
 use super::control::software_interrupt;
-use super::exception::DIVIDE_ERROR;
+use crate::hardware::cpu::exception::DIVIDE_ERROR;
 use crate::hardware::cpu::flags::LazyFlags;
 use crate::hardware::cpu::registers::Register::*;
 use crate::hardware::cpu::step::operands::{Destination, Reg, Source};

@@ -1,6 +1,6 @@
 //! Processor control: flags, halting, invalid instructions and requests for services.
 
-use super::exception::GENERAL_PROTECTION;
+use crate::hardware::cpu::exception::GENERAL_PROTECTION;
 use crate::hardware::cpu::flags::{
     self, ALIGNMENT_CHECK, DIRECTION, INTERRUPT, IO_PRIVILEGE, LazyFlags, TRAP,
 };

@@ -1,12 +1,12 @@
 //! The instructions for system software: control registers, descriptor tables and selectors.
 
-use super::exception::{GENERAL_PROTECTION, INVALID_OPCODE, NOT_PRESENT};
 use crate::hardware::cpu::descriptor::{Entry, LOCAL, RPL, Rights, SystemKind, is_null};
+use crate::hardware::cpu::exception::{GENERAL_PROTECTION, INVALID_OPCODE, NOT_PRESENT};
 use crate::hardware::cpu::protection::require;
 use crate::hardware::cpu::state::{SystemSegment, Table, cr0};
 use crate::hardware::cpu::step::access::Access;
 use crate::hardware::cpu::step::operands::{Destination, Reg, RmReg, Source};
-use crate::hardware::cpu::step::{Exit, Fallible, Fault, Feature, Flow, Next, Step};
+use crate::hardware::cpu::step::{Exit, Fallible, Fault, Feature, Flow, Next, Step, Stop};
 use crate::hardware::cpu::width::{Dword, Width, Word};
 
 /// The bits of CR0 that LMSW loads, and those that exist in a 486.
@@ -44,7 +44,9 @@ pub fn load_table<const IS_GLOBAL: bool, W: Width>(step: &mut Step) -> Flow {
 
 pub fn smsw<W: Width, To: Destination>(step: &mut Step) -> Flow {
     let unused = if step.cpu().is_486() { 0 } else { UNUSED_STATUS };
-    To::set::<W>(step, unused | step.core.cpu.system.cr0)?;
+    let system = &step.core.cpu.system;
+    let status = system.cr0 | (u32::from(system.appears_virtual) * cr0::PROTECTION_ENABLE);
+    To::set::<W>(step, unused | status)?;
     Ok(Next::Follow)
 }
 
@@ -72,12 +74,14 @@ fn load_cr0(step: &mut Step, value: u32) -> Flow {
     if protects && !cpu.is_486() {
         return Err(Fault::Unsupported(Feature::ProtectedMode));
     }
-    if cpu.is_protected() && !protects {
+    let was_protected = cpu.is_protected();
+    cpu.system.appears_virtual = false;
+    if was_protected && !protects {
         cpu.enter_real_mode();
     }
     cpu.system.cr0 = value & CR0_BITS | cpu.system.cr0 & cr0::EXTENSION_TYPE;
     step.core.update_all_limits();
-    step.leave(Exit::Pause)
+    step.leave(if protects && !was_protected { Exit::Stop(Stop::ProtectedMode) } else { Exit::Pause })
 }
 
 /// MOV from and to CR0, CR2 and CR3, whose number is the immediate.

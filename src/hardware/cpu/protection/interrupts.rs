@@ -1,8 +1,8 @@
 //! Entering an interrupt's handler, in both modes, and what happens if that faults.
 
 use crate::hardware::cpu::descriptor::{Rights, SystemKind};
+use crate::hardware::cpu::exception::{self, DOUBLE_FAULT, GENERAL_PROTECTION, NOT_PRESENT};
 use crate::hardware::cpu::flags::{INTERRUPT, NESTED_TASK, TRAP};
-use crate::hardware::cpu::instructions::exception::{self, DOUBLE_FAULT, GENERAL_PROTECTION, NOT_PRESENT};
 use crate::hardware::cpu::registers::{FarPointer, Segment};
 use crate::hardware::cpu::state::Shadow;
 use crate::hardware::cpu::step::{Core, Fallible, Fault, Feature, Stop};

@@ -5,7 +5,7 @@ mod segments;
 pub mod transfers;
 
 use super::descriptor::RPL;
-use super::instructions::exception::GENERAL_PROTECTION;
+use super::exception::GENERAL_PROTECTION;
 use super::step::{Core, Fallible, Fault};
 use super::width::{Dword, Word};
 

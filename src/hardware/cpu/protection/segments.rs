@@ -2,9 +2,7 @@
 
 use super::{requested_privilege, require};
 use crate::hardware::cpu::descriptor::{Descriptor, Entry, LOCAL, Rights, is_null};
-use crate::hardware::cpu::instructions::exception::{
-    GENERAL_PROTECTION, INVALID_TASK, NOT_PRESENT, STACK_FAULT,
-};
+use crate::hardware::cpu::exception::{GENERAL_PROTECTION, INVALID_TASK, NOT_PRESENT, STACK_FAULT};
 use crate::hardware::cpu::registers::{Register::Sp, Segment};
 use crate::hardware::cpu::step::{Core, Fallible, Fault};
 use crate::hardware::cpu::width::{Byte, Dword, Word};

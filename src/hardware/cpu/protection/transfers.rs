@@ -2,8 +2,8 @@
 
 use super::{requested_privilege, require};
 use crate::hardware::cpu::descriptor::{Entry, RPL, Rights, SystemKind};
+use crate::hardware::cpu::exception::{GENERAL_PROTECTION, NOT_PRESENT};
 use crate::hardware::cpu::flags::{NESTED_TASK, VIRTUAL_8086};
-use crate::hardware::cpu::instructions::exception::{GENERAL_PROTECTION, NOT_PRESENT};
 use crate::hardware::cpu::registers::Segment;
 use crate::hardware::cpu::step::{Core, Fallible, Fault, Feature};
 

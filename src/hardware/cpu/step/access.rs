@@ -1,9 +1,9 @@
 //! An instruction's access to memory.
 
 use super::{Core, Fallible, Fault, Step};
-use crate::hardware::cpu::cache::mode_tag;
-use crate::hardware::cpu::instructions::exception::{GENERAL_PROTECTION, STACK_FAULT};
+use crate::hardware::cpu::exception::{GENERAL_PROTECTION, STACK_FAULT};
 use crate::hardware::cpu::registers::Segment;
+use crate::hardware::cpu::starts::mode_tag;
 use crate::hardware::cpu::timing::Timing;
 use crate::hardware::cpu::width::{Width, Word};
 use std::hint::cold_path;

@@ -9,9 +9,9 @@ pub mod access;
 pub mod operands;
 mod stack;
 
-use super::cache::Starts;
 use super::flags::{self, ALIGNMENT_CHECK, LazyFlags};
 use super::registers::{FarPointer, Register, Segment};
+use super::starts::Starts;
 use super::state::{Cpu, Shadow};
 use super::timing::Timing;
 use crate::hardware::devices::Devices;
@@ -33,6 +33,8 @@ pub enum Stop {
     /// A device has changed, or a waiting interrupt can now be taken.
     Attention,
     Halt,
+    /// The program has switched to protected mode.
+    ProtectedMode,
     /// Code in ROM requests the service of this number. IP is past the request.
     Service(u8),
     /// IP is at an instruction that needs this.

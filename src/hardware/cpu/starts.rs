@@ -1,8 +1,9 @@
 //! For each address, the operation that begins there.
 
-use crate::hardware::cpu::descriptor::Rights;
-use crate::hardware::cpu::registers::Segment;
-use crate::hardware::cpu::state::Cpu;
+use super::descriptor::Rights;
+use super::registers::Segment;
+use super::state::Cpu;
+use std::ops::Range;
 
 const PAGE: usize = 4_096;
 const TAG_SHIFT: u32 = 30;
@@ -32,6 +33,18 @@ impl Starts {
     #[inline]
     pub(super) fn index(&self, address: usize) -> usize {
         (self.get(address) % (1 << TAG_SHIFT)) as usize
+    }
+
+    /// The index of the first operation that begins at one of `addresses`, which moves past it.
+    pub(super) fn next_in(&self, addresses: &mut Range<usize>) -> Option<usize> {
+        while let Some(address) = addresses.next() {
+            match self.0.get(address / PAGE)? {
+                None => addresses.start = addresses.start.next_multiple_of(PAGE),
+                Some(page) if page[address % PAGE] != 0 => return Some(self.index(address)),
+                Some(_) => {}
+            }
+        }
+        None
     }
 
     pub(super) fn set(&mut self, address: usize, entry: u32) {

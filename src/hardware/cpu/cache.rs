@@ -3,13 +3,11 @@
 //! When a byte of code changes, only the operations that cover it go stale, and they stay where they
 //! are. So no branch has to be unlinked, and code that patches itself costs one decoding a patch.
 
-mod starts;
-
-pub use starts::{Starts, mode_tag};
-
 use super::decode::{Decoded, LONGEST_INSTRUCTION, decode};
 use super::dispatch::{self, infallible};
+use super::instructions::control::trampoline;
 use super::registers::Segment::Cs;
+use super::starts::{Starts, mode_tag};
 use super::state::Cpu;
 use super::step::{Exit, Flow, Form, LATEST_START, Next, Operation, Step};
 use crate::hardware::devices::Devices;
@@ -68,12 +66,6 @@ impl CacheEntry {
 fn decode_again(step: &mut Step) -> Flow {
     step.core.cpu.ip = step.operation.ip;
     Ok(Next::Leave(Exit::Decode))
-}
-
-/// Jumps to the instruction at the operation's own IP, wherever that is cached.
-#[inline(always)]
-pub fn trampoline(step: &mut Step) -> Flow {
-    Ok(Next::Jump(step.operation.ip))
 }
 
 fn address_of(cpu: &Cpu, ip: u32) -> usize {
@@ -150,9 +142,9 @@ impl Cache {
     }
 
     fn make_stale(&mut self, memory: &mut Memory, changed: Range<usize>) {
-        for address in changed.start.saturating_sub(LONGEST_INSTRUCTION - 1)..changed.end {
-            let index = self.starts.index(address);
-            if index != 0 && self.entries[index].bytes().end > changed.start && self.is_live(index) {
+        let mut addresses = changed.start.saturating_sub(LONGEST_INSTRUCTION - 1)..changed.end;
+        while let Some(index) = self.starts.next_in(&mut addresses) {
+            if self.entries[index].bytes().end > changed.start && self.is_live(index) {
                 self.entries[index].is_stale = true;
                 memory.watch.uncover(self.entries[index].bytes());
                 self.replace_by(index, infallible!(decode_again));
