@@ -89,7 +89,7 @@ fn the_check_starts_every_entry_and_tells_what_a_visitor_would_not_see() {
     let folder = tempdir().unwrap();
     // The last prints the command line, and ends with status 1.
     let refuser = b"\xB4\x40\xBB\x01\x00\xB9\x05\x00\xBA\x81\x00\xCD\x21\xB8\x01\x4C\xCD\x21";
-    for (name, bytes) in [("FREEZER.COM", FREEZER), ("NEW.COM", b"\x66\x31\xC0"), ("REFUSER.COM", refuser)] {
+    for (name, bytes) in [("FREEZER.COM", FREEZER), ("NEW.COM", b"\x0F\xA2\x90"), ("REFUSER.COM", refuser)] {
         fs::write(folder.path().join(name), bytes).unwrap();
     }
     let caption = format!("“A” – {}last", "word ".repeat(120));
@@ -107,7 +107,7 @@ fn the_check_starts_every_entry_and_tells_what_a_visitor_would_not_see() {
         "REFUSER.COM: it ends with status 1, saying \"nope\"",
         "FREEZER.COM: it hangs",
         "FREEZER.COM: its screen is blank",
-        "it needs a 386",
+        "0F A2 is not an instruction",
         "4 programs cannot be shown",
     ] {
         assert!(ended.status == 2 && ended.stderr.contains(finding), "{finding}\n{}", ended.stderr);

@@ -27,7 +27,7 @@ impl Rig {
             memory.map(address as u32, Page::Ram(bank));
         }
         // A VGA answers no address until a mode is set.
-        let mut devices = Devices::new(Adapter::Vga, 9_600, CpuClock::new(1), Cmos::new(0, 640), false);
+        let mut devices = Devices::new(Adapter::Vga, 9_600, CpuClock::new(1), Cmos::new(0, 640, 0), false);
         devices.is_disconnected = true;
         Self { cpu: Cpu::new(model), cache: Cache::default(), memory, devices }
     }

@@ -3,7 +3,7 @@
 //! The environment is seven words or doublewords: the control, status and tag words, two for the
 //! instruction pointer and two for the operand pointer. In the state, ST(0) to ST(7) follow it.
 
-use super::instruction::{ENVIRONMENT_FIELDS, Format, Instruction, REGISTER_BYTES};
+use super::instruction::{ENVIRONMENT_FIELDS, Instruction, REGISTER_BYTES};
 use super::number::{Extended, first};
 use super::status::{Status, TOP_SHIFT};
 use super::{Origin, X87};
