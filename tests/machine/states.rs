@@ -69,6 +69,14 @@ fn the_stored_state_of_version_1_goes_on() {
     succeed(&folder, "--state s.state", ENDING);
 }
 
+/// It is of `tests/states/client.asm`.
+#[test]
+fn the_stored_state_of_version_2_goes_on() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("s.state"), include_bytes!("../formats/state-2.state")).unwrap();
+    succeed(&folder, "--state s.state", "key Space\nwait-exit\nexpect \"dot, product: 002A 03E8\"");
+}
+
 #[test]
 fn in_a_host_folder_newer_data_stays_and_the_program_writes_beside_it() {
     let folder = with_game();

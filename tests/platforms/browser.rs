@@ -163,3 +163,28 @@ fn one_tag_puts_a_program_on_another_page() {
     });
     assert!(text.contains("Fullscreen") && !text.contains("Open…"), "{text}");
 }
+
+#[test]
+fn the_486_and_its_x87_give_the_native_results() {
+    let mut visit = Visit::new();
+    let (folder, sources) = (visit.folder.path().to_owned(), in_checkout("tests/cases/exercisers"));
+    let assembled = ["integer", "x87"].map(|name| {
+        let mut nasm = std::process::Command::new("nasm");
+        nasm.current_dir(&sources)
+            .args([&format!("{name}.asm"), "-DROUNDS=200", "-o"])
+            .arg(folder.join(name));
+        assert!(nasm.status().unwrap().success());
+        fs::read(folder.join(name)).unwrap()
+    });
+    let batch = b"@I>OUT.TXT\r\n@X>>OUT.TXT\r\n@echo Finished\r\n@pause";
+    let files = [("I.COM", &assembled[0][..]), ("X.COM", &assembled[1]), ("CPU.BAT", batch)];
+    visit.put("cpu.zip", crate::common::zipped(&files));
+    let tab = visit.open("?run=cpu.zip&machine=--cpu-mhz+400");
+    tab.wait_for("Finished");
+    tab.click("Files");
+    tab.click("Download files");
+    let native =
+        ["I.COM", "X.COM"].map(|name| crate::common::run(&folder, &["exec", "cpu.zip", name], "").stdout);
+    assert_eq!(native.concat().lines().count(), 160 + 274);
+    assert_eq!(visit.downloaded_text("cpu files.zip", "OUT.TXT"), native.concat());
+}
