@@ -110,6 +110,16 @@ fn ctrl_c_breaks_an_endless_loop_even_behind_other_keys() {
 }
 
 #[test]
+fn ctrl_s_holds_the_output_until_the_next_key() {
+    let top = format!("file N text \"{}\"", "a long row of text\\n".repeat(3_000));
+    let last = |more: &str| {
+        screen(&top, &format!("type \"type n\\r\"\nkey Ctrl+S\nsleep 1m\n{more}\nsleep 1m")).pop()
+    };
+    assert!(last("").unwrap().starts_with('a'));
+    assert_eq!(last("key x").unwrap(), "C:\\>");
+}
+
+#[test]
 fn more_and_pause_wait_for_a_key() {
     let numbers: String = (1..=60).map(|number| format!("row {number}\\n")).collect();
     let top = format!("file N text \"{numbers}\"\nfile P.BAT text \"@pause\\n@echo after\"");

@@ -10,6 +10,7 @@ use std::task::{Context, Poll, Waker};
 
 /// For this many steps, keys are left in the BIOS buffer for a program that may be about to start.
 const STEPS_BEFORE_DRAINING: usize = 50;
+const PAUSE: Key = Key::Ctrl('S');
 const MAX_TYPED_AHEAD: usize = 4_096;
 /// The rest of a terminal's arrow key follows its Esc within this time, even at 110 baud.
 const ESCAPE_TIME: Time = Time::from_millis(120);
@@ -27,14 +28,19 @@ impl Shell {
         if self.pc.has_screen() { self.pc.board().bios().peek_key() } else { None }
     }
 
+    /// On the PC's own screen, this also waits from Ctrl+S until the next key.
     pub(super) async fn check_break(&mut self) -> ShellResult {
         self.steps += 1;
-        let is_next = self.next_code().map(Key::from_code).is_some_and(is_break);
+        let is_next = self.next_code().map(Key::from_code).is_some_and(|key| is_break(key) || key == PAUSE);
         if (is_next || self.steps > STEPS_BEFORE_DRAINING) && self.finds_break() {
-            self.interrupt().await
-        } else {
-            Ok(())
+            return self.interrupt().await;
         }
+        let is_paused =
+            self.pc.has_screen() && self.typed_ahead.pop_front_if(|(key, _)| *key == PAUSE).is_some();
+        if is_paused && self.console_key().await.is_some_and(is_break) {
+            return self.interrupt().await;
+        }
+        Ok(())
     }
 
     /// Reads all waiting keys. Those before a Ctrl+C are dropped, and the others kept.
