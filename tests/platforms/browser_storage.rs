@@ -1,7 +1,7 @@
 //! The site in Chromium: nothing that a visitor has saved is lost. The game is `tests/formats/data-folder-1/game.asm`.
 
 use crate::chromium::Chromium;
-use crate::common::run;
+use crate::common::{run, zipped};
 use crate::in_checkout;
 use crate::visit::Visit;
 use serde_json::json;
@@ -184,4 +184,28 @@ fn a_drop_that_cannot_run_leaves_the_game_running() {
     expect_answer(tab, "E1/1 has E1/1");
     tab.click("Files");
     assert!(!tab.wait_for("Download files").contains("EMPTY"));
+}
+
+#[test]
+fn a_set_is_swapped_and_keeps_its_files_and_printouts_with_fewer_images() {
+    let mut visit = Visit::new();
+    let image = |name: &str| fs::read(in_checkout("tests/formats/diskettes-1").join(name)).unwrap();
+    visit.put("set.zip", zipped(&["disk1.img", "disk2.img"].map(|name| (name, image(name)))));
+    let second = visit.put("disk2.img", image("disk2.img"));
+    let tab = visit.open("?run=set.zip");
+    tab.wait_for("Insert diskette 2");
+    tab.click("Diskette 1 of 2");
+    tab.wait_for("Diskette 2 of 2 is in A:");
+    tab.wait_for("Printed to");
+    tab.drop_file(&second);
+    tab.wait_for("The program has ended");
+    tab.click("Files");
+    assert!(tab.wait_for("Printout 1, to read and print").contains("disk2.img"));
+    tab.evaluate(
+        "[...document.querySelectorAll('button')]
+            .find((button) => /^Printout 1, as the printer/.test(button.parentElement.textContent))
+            .click()",
+    );
+    let bytes = std::io::read_to_string(visit.downloaded("disk2 printout 0001.prn")).unwrap();
+    assert_eq!(bytes, "\x1BEScores\x1BF\r\n");
 }
