@@ -31,12 +31,12 @@ fn expanded_code_is_called_and_jumped_to_with_a_change_of_map() {
 fn extended_memory_has_limits_and_a_high_area() {
     let code = "call_int 2Fh, 4310h | mov [entry], bx | mov [entry + 2], es
         %macro xms 1 | mov ah, %1 | call far [entry] | %endmacro
-        xms 8 | words 'free KB', dx | mov dx, 4097 | xms 9 | bytes 'too much', al, bl
+        xms 8 | words 'free KB', dx | mov dx, 15297 | xms 9 | bytes 'too much', al, bl
         mov dx, 1 | xms 9 | mov [request + 10], dx | mov si, request | xms 0Bh | bytes 'past the end', al, bl
         xms 0Ch | mov dx, [request + 10] | xms 0Ah | bytes 'free while locked', al, bl
         xms 1 | xms 5 | load es, 0FFFFh | mov byte [es:4F0h + 10h], 77h | xms 7 | words 'A20', ax | xms 6
         bytes 'wrapped', [es:4F0h + 10h] | xms 1 | bytes 'high area again', al, bl | exit
         entry: dd 0 | request: dw 4, 0, 0, 0, 0, 0, 1022, 0";
-    let expected = "free KB: 1000; too much: 00 A0; past the end: 00 A7; free while locked: 00 AB; A20: 0001; wrapped: 00; high area again: 00 91";
+    let expected = "free KB: 3BC0; too much: 00 A0; past the end: 00 A7; free while locked: 00 AB; A20: 0001; wrapped: 00; high area again: 00 91";
     assert_eq!(printed(code), expected);
 }
