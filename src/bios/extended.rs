@@ -18,7 +18,7 @@ impl Bios<'_> {
     pub(super) fn extended_memory_call(&mut self, registers: &mut Registers) -> bool {
         let kb = self.bus.devices.cmos.extended_kb();
         match registers.ah() {
-            _ if kb == 0 => return false,
+            _ if kb == 0 => false,
             MOVE_EXTENDED => {
                 let has_moved = self.move_extended(FarPointer::new(registers.es, registers.si), registers.cx);
                 registers.set_ah(if has_moved { 0 } else { EXCEPTION });

@@ -50,7 +50,7 @@ impl Host<'_> {
             }
         }
         self.load_tables();
-        let coprocessor = u32::from(self.client().coprocessor) * cr0::MONITOR_COPROCESSOR & COPROCESSOR_BITS;
+        let coprocessor = (u32::from(self.client().coprocessor) << 1) & COPROCESSOR_BITS;
         self.cpu.system.cr0 = self.cpu.system.cr0 & !COPROCESSOR_BITS | coprocessor | cr0::PROTECTION_ENABLE;
         self.cpu.privilege = 3;
         self.cpu.flags = self.cpu.flags & !flags::NESTED_TASK | flags::IO_PRIVILEGE;
