@@ -15,8 +15,9 @@ const SHORTEST_SEARCH: u64 = 1_500;
 const LONGEST_SEARCH: u64 = 200_000;
 /// A search is slow. After this many failures, the pauses between searches grow.
 const FAILURES_BEFORE_BACKOFF: u32 = 4;
-/// The pauses grow to this many times the length of a search.
-const LONGEST_PAUSE: u64 = 512;
+/// The pauses grow to this many times the length of a search, and to this many cycles.
+const LONGEST_PAUSE: u64 = 4_096;
+const LONGEST_PAUSE_CYCLES: u64 = 512 * LONGEST_SEARCH;
 /// The first iterations after an interrupt still overwrite what it left on the stack.
 const EARLY_RESTARTS: u8 = 3;
 
@@ -164,6 +165,7 @@ impl IdleDetector {
         if doublings > FAILURES_BEFORE_BACKOFF {
             self.last_period = 0;
         }
-        self.next_search = cpu.cycles + length * 2u64.saturating_pow(doublings).min(LONGEST_PAUSE);
+        let pause = length * 2u64.saturating_pow(doublings).min(LONGEST_PAUSE);
+        self.next_search = cpu.cycles + pause.min(LONGEST_PAUSE_CYCLES);
     }
 }

@@ -6,7 +6,7 @@ use super::exception::SINGLE_STEP;
 use super::flags::{self, INTERRUPT, LazyFlags, TRAP};
 use super::protection::interrupts::Cause;
 use super::state::{Cpu, Shadow, cr0};
-use super::step::{Core, Exit, Feature, Stop};
+use super::step::{Core, Exit, Feature, Returns, Stop};
 use super::timing::Timing;
 use crate::hardware::devices::Devices;
 use crate::hardware::memory::Memory;
@@ -72,6 +72,7 @@ impl<'a> Core<'a> {
             operations: &cache.operations,
             forms: &cache.forms,
             starts: &cache.starts,
+            returns: Returns::default(),
             timing: Timing::of(cpu),
             interrupt_pending: limits.interrupt_pending,
             is_journaling: limits.loop_start.is_some(),

@@ -190,14 +190,16 @@ fn successor<'a, 'core: 'a>(
                 return None;
             }
         },
-        Next::Jump(ip) => match core.operations_at(ip) {
-            Some(following) => (following, cycles_left + i64::from(following[0].start)),
-            None => {
+        Next::Jump(ip) | Next::Return(ip) => {
+            let is_return = matches!(next, Next::Return(_));
+            let found = if is_return { core.operations_after_call(ip) } else { core.operations_at(ip) };
+            let Some(following) = found else {
                 core.cpu.ip = ip;
                 leave(core, Exit::Decode, cycles_left);
                 return None;
-            }
-        },
+            };
+            (following, cycles_left + i64::from(following[0].start))
+        }
         Next::Leave(exit) => {
             leave(core, exit, cycles_left);
             return None;

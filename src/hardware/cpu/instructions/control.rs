@@ -87,6 +87,7 @@ pub fn trampoline(step: &mut Step) -> Flow {
 #[inline(always)]
 pub fn call<W: Width>(step: &mut Step) -> Flow {
     step.push::<W, 1>([step.next_ip()])?;
+    step.core.note_call(step.next_ip());
     Ok(Next::Branch)
 }
 
@@ -102,6 +103,7 @@ pub fn transfer_indirect<const IS_CALL: bool, W: Width, Target: Source>(step: &m
     check_target(step, ip)?;
     if IS_CALL {
         step.push::<W, 1>([step.next_ip()])?;
+        step.core.note_call(step.next_ip());
     }
     Ok(Next::Jump(ip))
 }
@@ -112,7 +114,7 @@ pub fn ret<W: Width>(step: &mut Step) -> Flow {
     let [ip] = step.peek::<W, 1>()?;
     check_target(step, ip)?;
     step.core.release_stack(W::BYTES + step.operation.immediate);
-    Ok(Next::Jump(ip))
+    Ok(Next::Return(ip))
 }
 
 #[inline(always)]
@@ -146,6 +148,7 @@ pub fn transfer_far<const IS_CALL: bool, const IS_INDIRECT: bool, W: Width>(step
     check_target(step, ip)?;
     if IS_CALL {
         step.push::<W, 2>([step.core.cpu[Cs].into(), step.next_ip()])?;
+        step.core.note_call(step.next_ip());
     }
     Ok(jump_in_real_mode(step, segment, ip))
 }
@@ -159,7 +162,10 @@ pub fn retf<W: Width>(step: &mut Step) -> Flow {
     let [ip, segment] = step.peek::<W, 2>()?;
     check_target(step, ip)?;
     step.core.release_stack(2 * W::BYTES + arguments);
-    Ok(jump_in_real_mode(step, segment as u16, ip))
+    Ok(match jump_in_real_mode(step, segment as u16, ip) {
+        Next::Jump(ip) => Next::Return(ip),
+        next => next,
+    })
 }
 
 #[inline(always)]

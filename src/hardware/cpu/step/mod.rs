@@ -6,8 +6,11 @@
 //! need the same rule.
 
 pub mod access;
+mod lookup;
 pub mod operands;
 mod stack;
+
+pub use lookup::Returns;
 
 use super::flags::{self, ALIGNMENT_CHECK, LazyFlags};
 use super::registers::{FarPointer, Register, Segment};
@@ -92,6 +95,8 @@ pub enum Next {
     Branch,
     /// At this offset in CS.
     Jump(u32),
+    /// The same, where the latest call has probably come from.
+    Return(u32),
     /// At the same instruction, whose repetition is not finished.
     Again,
     /// Outside the chain. The instruction has set IP.
@@ -178,6 +183,7 @@ pub struct Core<'a> {
     /// The form of each operation.
     pub forms: &'a [Form],
     pub starts: &'a Starts,
+    pub returns: Returns,
     pub timing: &'static Timing,
     pub interrupt_pending: bool,
     /// Whether every access takes the slow path, which keeps the journal of writes.
@@ -198,14 +204,6 @@ impl<'a> Core<'a> {
     pub fn flags(&self) -> u32 {
         let low = self.cpu.flags & !flags::STATUS | self.status.bits() | self.cpu.fixed_flags();
         u32::from(low) | (u32::from(self.cpu.checks_alignment) * ALIGNMENT_CHECK)
-    }
-
-    /// The operations from that of the instruction at `ip` on, if it has been decoded.
-    #[inline(always)]
-    pub fn operations_at(&self, ip: u32) -> Option<&'a [Operation]> {
-        let index = self.starts.get(self.cpu.base(Segment::Cs).wrapping_add(ip) as usize) ^ self.mode_tag;
-        // The same bytes may have been decoded for another segment, with other offsets.
-        (self.operations.get(index as usize)?.ip == ip).then(|| &self.operations[index as usize..])
     }
 
     #[inline(always)]
