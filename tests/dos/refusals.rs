@@ -78,6 +78,12 @@ fn a_damaged_file_and_one_for_windows_are_refused() {
     let drive = Drive::new();
     fs::write(drive.path().join("T.EXE"), exe_with(&[])).unwrap();
     assert_eq!(drive.exec(&["T.EXE"], "").status, 0);
+    fs::write(
+        drive.path().join("T.EXE"),
+        exe_with(&[(0x3C, &[0x80]), (0x50, b"32RTM.EXE"), (0x80, b"PE\0\0")]),
+    )
+    .unwrap();
+    assert_eq!(drive.exec(&["T.EXE"], "").status, 0, "an extender's stub runs");
     let cases = [
         (Vec::new(), "the file is empty"),
         (b"MZ\x01".to_vec(), "the file is damaged: it ends within its header"),

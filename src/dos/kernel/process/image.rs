@@ -75,6 +75,7 @@ impl Header {
 }
 
 /// Whether the file is a Windows program. An OS/2 program is accepted, since it often includes a DOS version.
+/// DOS extenders use Windows's formats too, behind a stub that is large or that names the extender's file.
 fn is_for_windows(file: &[u8], dos_size: usize) -> bool {
     const TARGET_SYSTEM: usize = 0x36;
     let offset =
@@ -82,9 +83,11 @@ fn is_for_windows(file: &[u8], dos_size: usize) -> bool {
     if offset <= NEW_HEADER_POINTER {
         return false;
     }
-    let is_stub = offset.min(dos_size) <= MAX_STUB_SIZE;
+    let stub = &file[..offset.min(dos_size).min(file.len())];
+    let is_stub =
+        stub.len() <= MAX_STUB_SIZE && !stub.windows(4).any(|text| text.eq_ignore_ascii_case(b".EXE"));
     match file.get(offset..).unwrap_or_default() {
-        [b'P', b'E', 0, 0, ..] => true,
+        [b'P', b'E', 0, 0, ..] => is_stub,
         header @ [b'N', b'E', ..] => is_stub && header.get(TARGET_SYSTEM) != Some(&1),
         _ => false,
     }
