@@ -64,6 +64,7 @@ pub use hardware::clock::Time;
 pub use hardware::cpu::Processor;
 #[doc(hidden)]
 pub use hardware::cpu::rig;
+pub use hardware::sound::SoundCard;
 pub use hardware::video::{Adapter, COLUMNS, Cell, Phosphor, ROWS};
 pub use machine::{Config, Machine};
 pub use pc::{Canvas, Colour, Key, Outcome, Pc, Program, Random};

@@ -27,5 +27,6 @@ impl Bios<'_> {
 
     pub fn silence(&mut self) {
         self.bus.devices.silence();
+        self.bus.silence_card();
     }
 }

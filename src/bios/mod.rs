@@ -36,6 +36,7 @@ use crate::hardware::cpu::Processor;
 use crate::hardware::devices::Devices;
 use crate::hardware::interrupts::TIMER_LINE;
 use crate::hardware::memory::{MAX_RAM, MEGABYTE, Memory};
+use crate::hardware::sound::{Card, SoundCard};
 use crate::hardware::video::Adapter;
 
 /// The function of INT 15h that waits for a number of microseconds.
@@ -56,6 +57,7 @@ pub struct Equipment {
     pub is_speed_fixed: bool,
     pub memory_kb: u16,
     pub adapter: Adapter,
+    pub sound_card: SoundCard,
     pub baud: u32,
     pub date: DateTime,
 }
@@ -70,7 +72,8 @@ pub fn power_on(equipment: &Equipment) -> Bus {
     let Equipment { processor, khz, memory_kb, adapter, baud, date, .. } = *equipment;
     let extended_kb = if processor == Processor::I486 { EXTENDED_KB } else { 0 };
     let cmos = Cmos::new(date.seconds_since_1980(), memory_kb, extended_kb);
-    let devices = Devices::new(adapter, baud, CpuClock::new(khz), cmos, processor != Processor::I8086);
+    let mut devices = Devices::new(adapter, baud, CpuClock::new(khz), cmos, processor != Processor::I8086);
+    devices.sound_card = Card::new(equipment.sound_card);
     let mut bus = Bus { memory: Memory::new(), devices };
     rom::install(&mut bus, processor);
     let mut bios = Bios { bus: &mut bus };
@@ -85,7 +88,7 @@ pub fn power_on(equipment: &Equipment) -> Bus {
 impl Bios<'_> {
     /// Lets time pass while no x86 code has hooked the interrupts. Any number of ticks is one step.
     pub fn advance(&mut self, to: Time) {
-        let ticks = self.bus.devices.advance(to);
+        let ticks = self.bus.advance(to);
         self.serve_interrupts(ticks);
     }
 

@@ -120,9 +120,9 @@ impl Board {
 
     /// Replaces this board by a saved one. Sound capture continues, and the video revision increases.
     pub fn restore_from(&mut self, mut saved: Self) {
-        let (now, devices) = (saved.now(), &mut saved.bus.devices);
+        let devices = &mut saved.bus.devices;
         devices.video.continue_from(&self.bus.devices.video);
-        devices.speaker.listen(self.bus.devices.speaker.is_listening(), now);
+        devices.listen(self.bus.devices.speaker.is_listening());
         devices.parallel.paper_used = self.bus.devices.parallel.paper_used;
         if let Some(kernel) = &mut saved.kernel {
             kernel.upgrade(&mut saved.bus);
@@ -180,7 +180,7 @@ impl Board {
         if self.bypasses_cpu() {
             self.bios().advance(to);
         } else {
-            self.bus.devices.advance(to);
+            self.bus.advance(to);
         }
     }
 

@@ -97,12 +97,21 @@ impl Bus {
     }
 
     pub fn read_port(&mut self, port: u16) -> u8 {
-        self.devices.read_port(port)
+        self.devices.read_port(port, &mut self.memory)
     }
 
     pub fn write_port(&mut self, port: u16, byte: u8) {
-        self.devices.write_port(port, byte);
+        self.devices.write_port(port, byte, &mut self.memory);
         self.update_a20_gate();
+    }
+
+    /// See [`Devices::advance`].
+    pub fn advance(&mut self, to: Time) -> u64 {
+        self.devices.advance(to, &mut self.memory)
+    }
+
+    pub fn silence_card(&mut self) {
+        self.devices.silence_card(&mut self.memory);
     }
 
     pub fn update_a20_gate(&mut self) {
@@ -111,7 +120,7 @@ impl Bus {
 
     /// Reads a register of a device that has an index port with its data port after it.
     pub fn read_indexed(&mut self, port: u16, index: u8) -> u8 {
-        self.devices.write_port(port, index);
-        self.devices.read_port(port + 1)
+        self.devices.write_port(port, index, &mut self.memory);
+        self.read_port(port + 1)
     }
 }

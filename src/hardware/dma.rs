@@ -1,6 +1,6 @@
 //! The AT's two 8237A DMA controllers, at ports 00h and C0h, and their page registers at 80h.
 //!
-//! No device requests a transfer. A program's own request runs a channel to its end, and moves no data.
+//! Only the sound card requests transfers. A program's own request runs a channel to its end, and moves no data.
 
 use super::memory::OPEN_BUS;
 use serde::{Deserialize, Serialize};
@@ -20,10 +20,14 @@ const DISABLED: u8 = 0x04;
 /// In a request or a single mask, above the channel's number.
 const SET: u8 = 0x04;
 // In a channel's mode.
+const TRANSFER_TYPE: u8 = 0x0C;
+const WRITE_TRANSFER: u8 = 0x04;
 const AUTOINITIALISE: u8 = 0x10;
 const DECREMENT: u8 = 0x20;
 const TRANSFER_MODE: u8 = 0xC0;
 const BLOCK_MODE: u8 = 0x80;
+/// The page register of each channel of the first controller.
+const PAGES: [usize; 4] = [7, 3, 1, 2];
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct DmaChannel {
@@ -34,12 +38,15 @@ struct DmaChannel {
 }
 
 impl DmaChannel {
-    fn run_to_terminal_count(&mut self) {
+    fn bytes_left(&self) -> u64 {
+        u64::from(self.current[1]) + 1
+    }
+
+    /// The address wraps within its page.
+    fn step(&mut self, length: u16) {
         let [address, count] = self.current;
-        let length = count.wrapping_add(1);
         let step = if self.mode & DECREMENT != 0 { length.wrapping_neg() } else { length };
-        self.current =
-            if self.mode & AUTOINITIALISE != 0 { self.base } else { [address.wrapping_add(step), u16::MAX] };
+        self.current = [address.wrapping_add(step), count.wrapping_sub(length)];
     }
 }
 
@@ -103,16 +110,28 @@ impl DmaController {
 
     /// A program's request ignores the mask, and needs block mode.
     fn serve_requests(&mut self) {
-        for (number, channel) in self.channels.iter_mut().enumerate() {
-            let bit = 1 << number;
-            if self.requests & bit != 0 && channel.mode & TRANSFER_MODE == BLOCK_MODE {
-                channel.run_to_terminal_count();
-                self.requests &= !bit;
-                self.terminal_counts |= bit;
-                if channel.mode & AUTOINITIALISE == 0 {
-                    self.unmasked &= !bit;
-                }
+        for number in 0..self.channels.len() {
+            let channel = &self.channels[number];
+            if self.requests >> number & 1 != 0 && channel.mode & TRANSFER_MODE == BLOCK_MODE {
+                self.count(number, channel.bytes_left());
+                self.requests &= !(1 << number);
             }
+        }
+    }
+
+    /// At its terminal count a channel starts again, or masks itself.
+    fn count(&mut self, number: usize, length: u64) {
+        let channel = &mut self.channels[number];
+        let Some(beyond) = length.checked_sub(channel.bytes_left()) else {
+            return channel.step(length as u16);
+        };
+        self.terminal_counts |= 1 << number;
+        if channel.mode & AUTOINITIALISE == 0 {
+            channel.step(length as u16);
+            self.unmasked &= !(1 << number);
+        } else {
+            channel.current = channel.base;
+            channel.step((beyond % channel.bytes_left()) as u16);
         }
     }
 }
@@ -139,6 +158,37 @@ impl Dma {
             0x80..0xC0 => self.pages[usize::from(port & 15)] = byte,
             _ => self.controllers[1].write(port >> 1 & 15, byte),
         }
+    }
+}
+
+/// What a device on a channel of the first controller calls.
+impl Dma {
+    /// How many more bytes the channel will move.
+    pub fn available(&self, number: usize) -> u64 {
+        let controller = &self.controllers[0];
+        let channel = &controller.channels[number];
+        if controller.command & DISABLED != 0 || controller.unmasked >> number & 1 == 0 {
+            0
+        } else if channel.mode & AUTOINITIALISE != 0 {
+            u64::MAX
+        } else {
+            channel.bytes_left()
+        }
+    }
+
+    /// The physical address of the next byte. It has 24 bits, whatever the A20 gate says.
+    pub fn address(&self, number: usize) -> usize {
+        usize::from(self.pages[PAGES[number]]) << 16
+            | usize::from(self.controllers[0].channels[number].current[0])
+    }
+
+    pub fn writes_memory(&self, number: usize) -> bool {
+        self.controllers[0].channels[number].mode & TRANSFER_TYPE == WRITE_TRANSFER
+    }
+
+    /// Counts off bytes that are available.
+    pub fn count(&mut self, number: usize, length: u64) {
+        self.controllers[0].count(number, length);
     }
 }
 

@@ -13,6 +13,7 @@ pub mod memory;
 pub mod mouse;
 pub mod parallel;
 pub mod serial;
+pub mod sound;
 pub mod speaker;
 pub mod timer;
 pub mod tones;

@@ -1,4 +1,4 @@
-//! The speaker's wave as a list of tones. They are measured between rising edges, so it does not matter
+//! A voice's wave as a list of tones. They are measured between rising edges, so it does not matter
 //! whether the timer or the program drives the speaker.
 
 use super::clock::{CLOCK_HZ, Time};
@@ -68,9 +68,13 @@ impl ToneLog {
     /// Records the speaker's level from `time` on.
     pub fn note_level(&mut self, is_high: bool, time: Time) {
         let was_high = std::mem::replace(&mut self.is_high, is_high);
-        if !is_high || was_high {
-            return;
+        if is_high && !was_high {
+            self.note_rise(time);
         }
+    }
+
+    /// Records the start of a cycle.
+    pub fn note_rise(&mut self, time: Time) {
         let Some(start) = self.last_rise.replace(time) else { return };
         let clocks = (time - start).clocks();
         if (1..=CLOCK_HZ / LOWEST_HZ).contains(&clocks) {

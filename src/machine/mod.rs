@@ -21,6 +21,7 @@ use crate::dos::{Log, Peripherals, sectors};
 use crate::hardware::clock::Time;
 use crate::hardware::cpu::Processor;
 use crate::hardware::mouse::Report;
+use crate::hardware::sound::{BLASTER, SoundCard};
 use crate::hardware::video::{Adapter, Cell, Geometry, Video};
 use crate::pc::line::{LineEvent, Lines};
 use crate::pc::{Catalog, HostFiles, Outcome, Pc, Program, ProgramSettings, Random, System};
@@ -61,6 +62,8 @@ pub struct Config {
     pub x86_khz: u32,
     /// The processor that runs DOS binaries.
     pub processor: Processor,
+    /// The sound card. A Sound Blaster also sets the variable `BLASTER`.
+    pub sound_card: SoundCard,
     /// Conventional memory, from 64 to 640 KB.
     pub memory_kb: u16,
     /// The source of all randomness.
@@ -82,6 +85,7 @@ impl Default for Config {
             cpu_khz: 4_770,
             x86_khz: 25_000,
             processor: Processor::I486,
+            sound_card: SoundCard::SoundBlaster2,
             memory_kb: 640,
             seed: 1,
             date: DateTime::default(),
@@ -99,6 +103,16 @@ impl Config {
     /// Whether one speed has been chosen for all programs, as `--cpu-mhz` does.
     pub(crate) fn is_speed_fixed(&self) -> bool {
         self.cpu_khz == self.x86_khz
+    }
+}
+
+/// Sets or removes `BLASTER`, unless the user has given it another value.
+fn announce_sound_blaster(environment: &mut BTreeMap<String, String>, is_present: bool) {
+    let (name, value) = BLASTER;
+    if is_present {
+        environment.entry(name.into()).or_insert_with(|| value.into());
+    } else if environment.get(name).is_some_and(|set| set == value) {
+        environment.remove(name);
     }
 }
 
@@ -146,18 +160,31 @@ impl Machine {
             ConsoleKind::Terminal(model) => Console::Serial(model.name),
             ConsoleKind::Streams { is_terminal } => Console::Batch(Batch { is_terminal, ..Batch::default() }),
         };
-        let Config { processor, adapter, baud, date, .. } = *config;
+        let Config { processor, adapter, sound_card, baud, date, .. } = *config;
         let memory_kb = config.memory_kb.clamp(64, 640);
         let (khz, is_speed_fixed) = (config.x86_khz, config.is_speed_fixed());
+        let mut environment = config.environment.clone();
+        if sound_card == SoundCard::SoundBlaster2 {
+            announce_sound_blaster(&mut environment, true);
+        }
         let pc = Pc::new(System {
-            board: Board::new(&Equipment { processor, khz, is_speed_fixed, memory_kb, adapter, baud, date }),
+            board: Board::new(&Equipment {
+                processor,
+                khz,
+                is_speed_fixed,
+                memory_kb,
+                adapter,
+                sound_card,
+                baud,
+                date,
+            }),
             peripherals: Peripherals {
                 console,
                 drive: Drives::new(storage),
                 log: Log::new(config.is_traced),
                 key_checks: 0,
             },
-            environment: config.environment.clone(),
+            environment,
             lines: Lines::default(),
             catalog,
             host_files: config.host_files.clone(),
@@ -322,15 +349,14 @@ impl Machine {
 
     /// Turns the generation of sound samples on or off.
     pub(crate) fn listen(&mut self, listening: bool) {
-        let now = self.now();
-        self.pc.board().bus.devices.speaker.listen(listening, now);
+        self.pc.board().bus.devices.listen(listening);
     }
 
-    pub(crate) fn is_speaker_on(&self) -> bool {
-        self.pc.board().bus.devices.is_speaker_on()
+    pub(crate) fn is_sounding(&self) -> bool {
+        self.pc.board().bus.devices.is_sounding()
     }
 
     pub(crate) fn take_sound(&mut self) -> Vec<i16> {
-        self.pc.board().bus.devices.speaker.take_samples()
+        self.pc.board().bus.devices.take_sound()
     }
 }

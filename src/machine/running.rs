@@ -64,7 +64,8 @@ impl Machine {
     /// events, and an instruction runs if it starts before the next event.
     pub(crate) fn run_until(&mut self, end: Time) {
         while self.now() < end {
-            if self.run_towards(end) {
+            let update = self.pc.view().board.bus.devices.next_sound_update();
+            if self.run_towards(end.min(update)) {
                 self.settle();
             }
         }

@@ -1,13 +1,15 @@
 //! Reading the recordings of earlier releases.
 
-use crate::session::{Launch, Options, ProcessorName};
+use crate::session::{Launch, Options, ProcessorName, SoundCardName};
 
 const GALAXY_OPTION: &str = "--galaxy";
 
 /// They begin with `offline` and a line with these four options, and name the processor only if it is no 286.
-pub fn name_recorded_processor(line: &mut Options) {
+/// Their machine had no sound card.
+pub fn name_recorded_hardware(line: &mut Options) {
     if line.seed.is_some() && line.date.is_some() && line.adapter.is_some() && line.baud.is_some() {
         line.cpu.get_or_insert(ProcessorName::I286);
+        line.sound_card.get_or_insert(SoundCardName::None);
     }
 }
 

@@ -56,7 +56,7 @@ pub struct Script {
     pub inputs: BTreeSet<PathBuf>,
     pub outputs: BTreeSet<Output>,
     steps: Steps,
-    /// Whether it checks the speaker.
+    /// Whether it checks the sound.
     listens: bool,
 }
 

@@ -121,7 +121,7 @@ impl ScriptBuilder<'_> {
             Error::from_clap(&cause).to_string()
         })?;
         if self.script.is_offline {
-            migrate::name_recorded_processor(&mut parsed.options);
+            migrate::name_recorded_hardware(&mut parsed.options);
         }
         let settings = &mut self.script.launch.settings;
         settings.server_speed = parsed.server_speed.or(settings.server_speed);

@@ -8,6 +8,7 @@ use super::words::{exact_time, quote, quote_bytes};
 use crate::Error;
 use crate::hardware::clock::Time;
 use crate::hardware::cpu::Processor;
+use crate::hardware::sound::SoundCard;
 use crate::hardware::video::{Adapter, Phosphor};
 use crate::machine::{Config, ConsoleKind, Input, key_names};
 use crate::pc::line::LineEvent;
@@ -128,6 +129,11 @@ fn machine_lines(config: &Config) -> String {
         Processor::I286 => 286,
         Processor::I486 => 486,
     };
+    let sound_card = match config.sound_card {
+        SoundCard::None => "none",
+        SoundCard::AdLib => "adlib",
+        SoundCard::SoundBlaster2 => "sb2",
+    };
     let mut options = vec![
         format!("--seed {}", config.seed),
         format!("--date {}", config.date),
@@ -135,6 +141,7 @@ fn machine_lines(config: &Config) -> String {
         format!("--baud {}", config.baud),
         format!("--cpu {processor}"),
         format!("--memory {}", config.memory_kb),
+        format!("--sound-card {sound_card}"),
     ];
     if config.is_speed_fixed() {
         options.push(format!("--cpu-mhz {}", f64::from(config.cpu_khz) / 1_000.0));

@@ -26,7 +26,7 @@ pub struct Launch {
     pub folder: PathBuf,
     /// If set, all writes go to memory, except those to these files in the root of C:.
     pub write_only: Option<Vec<String>>,
-    /// A state includes the speaker's waveform, so sound is computed even if nobody listens.
+    /// A state includes the sound's waveform, so sound is computed even if nobody listens.
     pub saves_states: bool,
     /// Which of its files the state in the options puts on a kept drive.
     pub restore_scope: RestoreScope,
@@ -102,7 +102,7 @@ impl Launch {
         machine.drives().private_files.clone_from(&self.private_files);
         machine.add_notices(notices.clone());
         if let Some((state, path)) = state.zip(self.options.state.as_deref()) {
-            // A speaker that nobody listens to would drop the saved waveform.
+            // A machine that nobody listens to would drop the saved waveform.
             machine.listen(true);
             let hints = String::from_iter(notices.iter().map(|notice| format!("\n{notice}")));
             let restored =

@@ -20,7 +20,9 @@ mod tests;
 
 pub use host::{Capture, Files, Host};
 pub use launch::Launch;
-pub use options::{AdapterName, Options, Output, Persistence, PhosphorName, ProcessorName, khz, parse_mhz};
+pub use options::{
+    AdapterName, Options, Output, Persistence, PhosphorName, ProcessorName, SoundCardName, khz, parse_mhz,
+};
 pub use playback::{Handle, Pace, Playback, Request};
 pub use resolve::Lookup;
 

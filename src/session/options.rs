@@ -5,6 +5,7 @@
 
 use crate::bios::DateTime;
 use crate::hardware::cpu::Processor;
+use crate::hardware::sound::SoundCard;
 use crate::hardware::video::{Adapter, Phosphor};
 use crate::machine::Config;
 use crate::terminal::emulator::Model;
@@ -40,6 +41,16 @@ pub enum ProcessorName {
     I286,
     #[value(name = "486", alias = "80486")]
     I486,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum SoundCardName {
+    None,
+    #[serde(alias = "AdLib")]
+    Adlib,
+    #[serde(alias = "SB2")]
+    Sb2,
 }
 
 /// Which writes to a drive outlast the run. All others stay in memory.
@@ -93,6 +104,9 @@ pub struct Options {
     /// Conventional memory [default: 640]
     #[arg(long, value_name = "KB", value_parser = clap::value_parser!(u16).range(64..=640))]
     pub memory: Option<u16>,
+    /// The sound card; sb2 is a Sound Blaster 2.0 with its AdLib [default: sb2]
+    #[arg(long, value_name = "CARD", ignore_case = true)]
+    pub sound_card: Option<SoundCardName>,
     /// Make the console a serial terminal of this type, such as vt100 or adm3a
     #[arg(long, value_name = "TYPE", value_parser = Model::named)]
     pub terminal: Option<&'static Model>,
@@ -194,6 +208,7 @@ impl Options {
             cpu: self.cpu.or(fallback.cpu),
             cpu_mhz: self.cpu_mhz.or(fallback.cpu_mhz),
             memory: self.memory.or(fallback.memory),
+            sound_card: self.sound_card.or(fallback.sound_card),
             terminal: self.terminal.or(fallback.terminal),
             baud: self.baud.or(fallback.baud),
             seed: self.seed.or(fallback.seed),
@@ -258,6 +273,11 @@ impl Options {
                 Some(ProcessorName::I8086) => Processor::I8086,
                 Some(ProcessorName::I286) => Processor::I286,
                 Some(ProcessorName::I486) | None => Processor::I486,
+            },
+            sound_card: match self.sound_card {
+                Some(SoundCardName::None) => SoundCard::None,
+                Some(SoundCardName::Adlib) => SoundCard::AdLib,
+                Some(SoundCardName::Sb2) | None => SoundCard::SoundBlaster2,
             },
             memory_kb: self.memory.unwrap_or(default.memory_kb),
             is_traced: self.trace.is_some(),

@@ -103,6 +103,7 @@ impl Board {
         self.bios().cancel_event_wait();
         self.bios().end_print_screen();
         self.bus.devices.cmos.disable_interrupts();
+        self.bus.silence_card();
         self.bus.devices.reset_interrupts();
         self.bus.devices.keyboard.reset_controller();
         self.bios().start_tick();

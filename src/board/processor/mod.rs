@@ -33,6 +33,7 @@ impl Board {
             }
             if self.bus.devices.needs_attention || (self.cpu.is_halted && self.cpu.position() == rom::PARKED)
             {
+                self.cpu.cycles += std::mem::take(&mut self.bus.devices.wait_states);
                 self.bus.update_a20_gate();
                 self.attention_at = self.bus.devices.pace.time_of(self.cpu.cycles).max(self.now());
                 return;

@@ -208,8 +208,7 @@ impl Live {
             _ => descriptors,
         };
         let machine = &session.machine;
-        let is_sounding =
-            |audio: &Audio| audio.has_device() && (audio.is_playing() || machine.is_speaker_on());
+        let is_sounding = |audio: &Audio| audio.has_device() && (audio.is_playing() || machine.is_sounding());
         let is_expecting = self.audio.as_ref().is_some_and(is_sounding) || self.clipboard.is_some();
         // Windows cannot wait for the network and the user interface at once.
         let has_callers = cfg!(windows) && self.network.as_ref().is_some_and(Network::has_connections);

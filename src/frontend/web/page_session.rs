@@ -75,7 +75,7 @@ impl PageSession {
         let session = &mut *self.handle.session();
         let samples = session.take_sound();
         let is_sounding =
-            samples.iter().any(|&sample| sample != 0) || (listens && session.machine.is_speaker_on());
+            samples.iter().any(|&sample| sample != 0) || (listens && session.machine.is_sounding());
         let wait = match self.source {
             InputSource::Ended(_) => LONGEST_WAIT,
             InputSource::User if !is_sounding => {

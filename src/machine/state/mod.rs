@@ -11,7 +11,7 @@ mod tests;
 pub(crate) use format::{DRIVE, LARGEST_STATE, STATE};
 pub(crate) use history::History;
 
-use super::{KeyQueue, Machine};
+use super::{KeyQueue, Machine, announce_sound_blaster};
 use crate::Error;
 use crate::board::Board;
 use crate::vfs::{DRIVE_C, RestoreScope, SavedDrives, join, split_drive};
@@ -153,9 +153,13 @@ impl Machine {
     /// Restoring everything but the drives is enough to preview the state's screen.
     pub(crate) fn restore_without_drives(&mut self, state: State) {
         let (system, program) = (&mut *self.pc.system(), state.program());
+        let had_sound_blaster = system.board.bus.devices.has_sound_blaster();
         system.board.restore_from(state.board.into_owned());
         system.board.assume_binary_path(program);
         system.cpu_hz = u64::from(state.shell_khz.max(1)) * 1_000;
+        if system.board.bus.devices.has_sound_blaster() != had_sound_blaster {
+            announce_sound_blaster(&mut system.environment, !had_sound_blaster);
+        }
         self.key_queue = state.key_queue;
     }
 }

@@ -261,6 +261,8 @@ fn time_passes_after_a_state_whose_events_are_long_overdue() {
     for (name, value) in [
         ("now", later.clone()),
         ("caught_up", later.clone()),
+        ("sound_card.caught_up", later.clone()),
+        ("sound_card.waveform", Value::Null),
         ("pace.origin", Value::Array(vec![later, cycles])),
         ("speaker.listening", false.into()),
         ("serial.receiver.arrival", 0.into()),

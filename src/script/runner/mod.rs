@@ -95,7 +95,7 @@ impl<'a> Runner<'a> {
     /// Prepares the machine for the first step.
     pub(super) fn begin(&self, script: &Script) -> RunState {
         if script.listens {
-            self.machine().pc().board().bus.devices.speaker.tones.get_or_insert_default();
+            self.machine().pc().board().bus.devices.log_tones();
         }
         RunState::default()
     }

@@ -1,4 +1,4 @@
-//! Waiting for the screen, and listening to the speaker.
+//! Waiting for the screen, and listening for tones.
 
 use super::Runner;
 use crate::Error;
@@ -14,7 +14,7 @@ use crate::script::words::exact_time;
 const QUIET_TIME: Time = Time::from_millis(500);
 /// Recognising text in a graphics mode is slow, so a busy program's screen is checked only this often.
 const GRAPHICS_POLL_INTERVAL: Time = Time::from_millis(50);
-/// A tone ends without an event, so the speaker is polled this often.
+/// A tone ends without an event, so the tones are polled this often.
 const TONE_POLL_INTERVAL: Time = Time::from_millis(10);
 
 impl Runner<'_> {
@@ -57,11 +57,14 @@ impl Runner<'_> {
         }
     }
 
-    /// The tones that no check has consumed yet. The last may still be playing.
+    /// The tones that no check has consumed yet. They are in order, and may still be playing.
     fn tones(&self) -> Vec<Tone> {
         let machine = self.machine();
-        let speaker = &machine.pc().view().board.bus.devices.speaker;
-        speaker.tones.as_ref().map_or(Vec::new(), |log| log.tones())
+        let mut tones = Vec::new();
+        for tone in machine.pc().board().bus.devices.tone_logs().flat_map(|log| log.tones()) {
+            tones.insert(tones.partition_point(|earlier: &Tone| earlier.start <= tone.start), tone);
+        }
+        tones
     }
 
     /// Consumes the first matching tone and all before it. With a zero `timeout`, the tone must have started
@@ -71,7 +74,7 @@ impl Runner<'_> {
         loop {
             let (now, tones) = (self.now(), self.tones());
             if let Some(tone) = tones.iter().find(|tone| wanted.matches(tone, now)) {
-                if let Some(log) = &mut self.machine().pc().board().bus.devices.speaker.tones {
+                for log in self.machine().pc().board().bus.devices.tone_logs() {
                     log.forget_through(tone);
                 }
                 return Ok(());

@@ -115,6 +115,7 @@ impl ProgramTable {
             cpu: if_given(&self.cpu, processor)?,
             cpu_mhz: within(&self.cpu_mhz, 0.1..=1_000.0)?,
             memory: within(&self.memory, 64..=640)?.map(|memory| memory as u16),
+            sound_card: self.sound_card,
             env: self.env.iter().map(|(name, value)| (name.to_uppercase(), value.clone())).collect(),
             ..Options::default()
         })

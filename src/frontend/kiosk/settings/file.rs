@@ -2,7 +2,7 @@
 
 use crate::frontend::kiosk::exhibit::Remapping;
 use crate::machine::key_names;
-use crate::session::{AdapterName, PhosphorName};
+use crate::session::{AdapterName, PhosphorName, SoundCardName};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -27,6 +27,7 @@ pub struct File {
     pub volume: Number,
     pub adapter: Option<AdapterName>,
     pub phosphor: Option<PhosphorName>,
+    pub sound_card: Option<SoundCardName>,
     pub crt: bool,
     pub chord: Text,
     pub home: Text,
@@ -53,6 +54,7 @@ pub struct ProgramTable {
     pub args: Option<Vec<String>>,
     pub adapter: Option<AdapterName>,
     pub phosphor: Option<PhosphorName>,
+    pub sound_card: Option<SoundCardName>,
     pub terminal: Text,
     pub baud: Number,
     pub cpu: Number,

@@ -133,6 +133,7 @@ impl Settings {
             options: Options {
                 adapter: file.adapter,
                 phosphor: file.phosphor,
+                sound_card: file.sound_card,
                 crt: file.crt,
                 ..Options::default()
             },

@@ -17,8 +17,11 @@ fn read_port<W: Width>(step: &mut Step, port: u16) -> Fallible<u32> {
     step.core.check_ports(port, W::BYTES)?;
     let (cycle, mut value) = (start_cycle(step), 0);
     for number in 0..W::BYTES {
-        value |= u32::from(step.core.devices.read_port_at(port.wrapping_add(number as u16), cycle))
-            << (8 * number);
+        value |= u32::from(step.core.devices.read_port_at(
+            port.wrapping_add(number as u16),
+            cycle,
+            step.core.memory,
+        )) << (8 * number);
     }
     Ok(value)
 }
@@ -31,6 +34,7 @@ fn write_port<W: Width>(step: &mut Step, port: u16, value: u32) -> Fallible<()> 
             port.wrapping_add(number as u16),
             (value >> (8 * number)) as u8,
             cycle,
+            step.core.memory,
         );
     }
     Ok(())

@@ -1,16 +1,20 @@
 //! The devices, the decoding of their ports, and their interrupt lines.
 
+mod processor;
+mod sound;
+
 use super::clock::{CpuClock, LARGEST_COUNT, Time};
 use super::cmos::{self, Cmos};
 use super::dma::Dma;
 use super::interrupts::{
-    CASCADE_LINE, CLOCK_LINE, InterruptController, KEYBOARD_LINE, SERIAL_LINE, TIMER_LINE, X87_LINE,
+    CASCADE_LINE, CLOCK_LINE, InterruptController, KEYBOARD_LINE, SERIAL_LINE, TIMER_LINE,
 };
 use super::keyboard::Keyboard;
-use super::memory::OPEN_BUS;
+use super::memory::{Memory, OPEN_BUS};
 use super::mouse::Mouse;
 use super::parallel::{LPT1, PARALLEL_LINE, ParallelPort};
 use super::serial::{COM1, SerialPort};
+use super::sound::Card;
 use super::speaker::Speaker;
 use super::timer::Timer;
 use super::video::{Adapter, Video};
@@ -59,6 +63,8 @@ pub struct Devices {
     second_interrupts: InterruptController,
     pub timer: Timer,
     pub speaker: Speaker,
+    #[serde(default)]
+    pub sound_card: Option<Card>,
     pub keyboard: Keyboard,
     pub mouse: Mouse,
     pub serial: SerialPort,
@@ -80,6 +86,9 @@ pub struct Devices {
     /// Whether a port access may have moved the next event or raised an interrupt.
     #[serde(skip)]
     pub needs_attention: bool,
+    /// The cycles by which the last port access has held the processor up. It also asks for attention.
+    #[serde(skip)]
+    pub wait_states: u64,
     /// Whether no port answers the processor, as its captured cases assume.
     #[serde(skip)]
     pub is_disconnected: bool,
@@ -98,6 +107,7 @@ impl Devices {
             second_interrupts: InterruptController::new(SECOND_CONTROLLER_VECTOR),
             timer: Timer::new(),
             speaker: Speaker::default(),
+            sound_card: None,
             keyboard: Keyboard::new(),
             mouse: Mouse::default(),
             serial: SerialPort::new(baud),
@@ -111,6 +121,7 @@ impl Devices {
             beep_ends: Time::NEVER,
             alarm: Time::ZERO,
             needs_attention: false,
+            wait_states: 0,
             is_disconnected: false,
             side_effects: 0,
         }
@@ -134,6 +145,7 @@ impl Devices {
             && self.pace.is_valid(now)
             && self.timer.channels.iter().all(|channel| channel.is_valid(now))
             && self.speaker.is_valid(now)
+            && self.sound_card.as_ref().is_none_or(|card| card.is_valid(now))
             && self.video.is_valid()
             && self.cmos.is_valid()
     }
@@ -153,6 +165,7 @@ impl Devices {
             .min(input)
             .min(self.serial.next_event(self.now))
             .min(self.cmos.next_event(self.now))
+            .min(self.sound_card.as_ref().map_or(Time::NEVER, |card| card.next_event(&self.dma)))
     }
 
     /// When the timer next raises its line. While the last request is still pending, that is no event.
@@ -165,12 +178,13 @@ impl Devices {
     }
 
     /// Lets time pass, no further than the next event. Returns how many ticks fell in it.
-    pub fn advance(&mut self, to: Time) -> u64 {
+    pub fn advance(&mut self, to: Time, memory: &mut Memory) -> u64 {
         self.now = self.now.max(to);
         let ticks = self.catch_up();
         if self.beep_ends <= self.now {
             self.silence();
         }
+        self.advance_card(memory);
         self.keyboard.advance(self.now);
         self.update_keyboard_irq();
         self.serial.advance(self.now);
@@ -254,7 +268,7 @@ impl Devices {
     }
 
     pub fn silence(&mut self) {
-        self.write_port(PORT_B, self.port_b & !(TIMER_GATE | SPEAKER_DATA));
+        self.write_board_port(PORT_B, self.port_b & !(TIMER_GATE | SPEAKER_DATA));
         self.beep_ends = Time::NEVER;
     }
 
@@ -297,7 +311,7 @@ impl Devices {
 
     /// An arm that returns early is a query: until the next event, repeating it gives the same byte and
     /// changes nothing. Every other read counts as a side effect.
-    pub fn read_port(&mut self, port: u16) -> u8 {
+    fn read_board_port(&mut self, port: u16) -> u8 {
         let byte = match port {
             0x20 | 0x21 => {
                 self.catch_up();
@@ -354,7 +368,7 @@ impl Devices {
         byte
     }
 
-    pub fn write_port(&mut self, port: u16, byte: u8) {
+    fn write_board_port(&mut self, port: u16, byte: u8) {
         if let 0x3B0..=0x3DF = port {
             // The adapter counts its own changes, but for the start address, whose effect depends on the time.
             self.side_effects += u64::from(self.video.is_start_address_port(port));
@@ -398,40 +412,5 @@ impl Devices {
         }
         self.needs_attention = true;
         self.update_keyboard_irq();
-    }
-}
-
-/// What the processor calls.
-impl Devices {
-    /// `cycles` is the time of the access.
-    pub fn read_port_at(&mut self, port: u16, cycles: u64) -> u8 {
-        if self.is_disconnected {
-            return OPEN_BUS;
-        }
-        self.advance_to_cycle(cycles);
-        self.read_port(port)
-    }
-
-    pub fn write_port_at(&mut self, port: u16, byte: u8, cycles: u64) {
-        if !self.is_disconnected {
-            self.advance_to_cycle(cycles);
-            self.write_port(port, byte);
-        }
-    }
-
-    /// Sets the x87's error pin. Returns whether its handler has asked that the error be ignored.
-    pub fn set_x87_error(&mut self, has_error: bool) -> bool {
-        self.note_side_effect();
-        match (has_error, self.x87_error) {
-            (false, _) => self.x87_error = X87Error::None,
-            (true, X87Error::Ignored) => return true,
-            (true, _) => {
-                self.x87_error = X87Error::Reported;
-                self.second_interrupts.raise(X87_LINE);
-                self.update_cascade();
-                self.needs_attention = true;
-            }
-        }
-        false
     }
 }
