@@ -50,8 +50,10 @@ pub fn exe_seeds() -> Vec<Vec<u8>> {
     vec![b"MZ".iter().copied().chain(header).chain(com.clone()).collect(), com]
 }
 
-fn sample_state() -> Value {
-    STATE.decode(&samples!["formats/state-1.state"].concat()).expect("the sample is a state")
+/// One of each version. The second has a DPMI client, a VESA mode and numbers in the x87.
+fn sample_state(choice: u8) -> Value {
+    let samples = samples!["formats/state-1.state", "formats/state-2.state"];
+    STATE.decode(&samples[usize::from(choice) % samples.len()]).expect("the sample is a state")
 }
 
 /// Visits the nodes of a tree, children first. Only the first few items of a long array are visited.
@@ -69,15 +71,17 @@ fn visit(node: &mut Value, visitor: &mut impl FnMut(&mut Value)) {
 
 /// Edits a decoded sample state, then loads the result and runs it briefly.
 ///
-/// The input is a list of edits. Each is a node's 16-bit number and the CBOR value that replaces the node.
-pub fn state(mut input: &[u8]) -> bool {
+/// The input is a byte that chooses the sample, and a list of edits. Each is a node's 16-bit number and the CBOR
+/// value that replaces the node.
+pub fn state(input: &[u8]) -> bool {
+    let Some((&choice, mut input)) = input.split_first() else { return false };
     let mut edits = std::collections::BTreeMap::new();
     while let Some((number, rest)) = input.split_first_chunk() {
         input = rest;
         let Ok(value) = ciborium::from_reader::<Value, _>(&mut input) else { return false };
         edits.insert(u16::from_le_bytes(*number), value);
     }
-    let (mut tree, mut number) = (sample_state(), 0);
+    let (mut tree, mut number) = (sample_state(choice), 0);
     visit(&mut tree, &mut |node| {
         if let Some(value) = edits.remove(&number) {
             *node = value;
@@ -94,9 +98,13 @@ pub fn state(mut input: &[u8]) -> bool {
 
 /// For each small node, the edit that replaces it with itself.
 pub fn state_seeds() -> Vec<Vec<u8>> {
+    [0, 1].map(seeds_of_sample).concat()
+}
+
+fn seeds_of_sample(choice: u8) -> Vec<Vec<u8>> {
     let (mut seeds, mut number) = (Vec::new(), 0_u16);
-    visit(&mut sample_state(), &mut |node| {
-        let mut edit = number.to_le_bytes().to_vec();
+    visit(&mut sample_state(choice), &mut |node| {
+        let mut edit = [&[choice][..], &number.to_le_bytes()].concat();
         ciborium::into_writer(node, &mut edit).expect("a tree can be written to memory");
         seeds.push(edit);
         number += 1;

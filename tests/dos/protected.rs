@@ -138,3 +138,39 @@ fn the_bios_switches_to_protected_mode() {
         times 3 dw 0FFFFh, 0, 9300h, 0 | dw 0FFFFh, 0, 9B00h, 0 | dq 0";
     assert_eq!(printed(code), "CS, SS, status and mask: 0030 0028 00FF");
 }
+
+#[test]
+fn a_call_that_waits_keeps_what_a_handler_has_written_beside_its_buffer() {
+    let drive = Drive::with(&format!(
+        "{CLIENT} | mov [selector], ds | mov ax, 205h | mov bl, 1Ch | mov cx, cs | mov edx, tick | int 31h
+        mov ah, 0Ah | mov edx, line | int 21h | cmp word [ticks], 15 | is 'counted', ae | exit
+        tick: push ds | mov ds, [cs:selector] | inc word [ticks] | pop ds | iretd
+        selector: dw 0 | line: db 4, 0, 0, 0, 0, 0 | ticks: dw 0"
+    ));
+    assert_eq!(drive.screen_after("", "sleep 1s | type \"ab\\r\" | wait-exit"), "counted: yes");
+}
+
+#[test]
+fn a_client_keeps_its_ac_flag_and_reaches_vesas_information_and_linear_framebuffer() {
+    let code = format!(
+        "{CLIENT} | pushfd | or byte [esp + 2], 4 | popfd | mov edi, 1000h | mov cx, 101h | mov ax, 4F01h | int 10h
+        pushfd | pop ax | pop si | mov ax, 4F02h | mov bx, 4101h | int 10h
+        mov bx, [102Ah] | mov cx, [1028h] | push si | mov si, 5 | xor di, di | mov ax, 800h | int 31h | pop si
+        mov dx, cx | push bx | xor ax, ax | mov cx, 1 | int 31h | mov bx, ax | pop cx | mov ax, 7 | int 31h
+        mov cx, 4 | mov dx, 0FFFFh | mov ax, 8 | int 31h | mov es, bx
+        mov edi, 479 * 640 | mov ecx, 160 | mov eax, 2A2A2A2Ah | a32 rep stosd
+        mov ax, 0D00h | xor bx, bx | mov cx, 639 | mov dx, 479 | int 10h | movzx bp, al | mov ax, 3 | int 10h
+        words 'flags, width, dot', si, [1012h], bp"
+    );
+    assert_eq!(Drive::with(&code).printed(), "flags, width, dot: 0004 0280 002A");
+}
+
+#[test]
+fn a_286s_new_xms_block_holds_zeros() {
+    let code = format!(
+        "{XMS} | mov dx, 1 | xms 9 | mov [there + 10], dx | mov [there + 8], cs | mov si, there | xms 0Bh | mov dx, [there + 10] | xms 0Ah
+        mov dx, 1 | xms 9 | mov [back + 4], dx | mov [back + 14], cs | mov si, back | xms 0Bh | words 'read', [value] | exit
+        there: dw 2, 0, 0, value, 0, 0, 0, 0 | back: dw 2, 0, 0, 0, 0, 0, value, 0 | value: dw 1234h"
+    );
+    assert_eq!(Drive::with(&code).exec(&["--cpu", "286", "T.COM"], "").stdout, "read: 0000\n");
+}

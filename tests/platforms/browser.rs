@@ -188,3 +188,12 @@ fn the_486_and_its_x87_give_the_native_results() {
     assert_eq!(native.concat().lines().count(), 160 + 274);
     assert_eq!(visit.downloaded_text("cpu files.zip", "OUT.TXT"), native.concat());
 }
+
+/// The state is of `tests/states/client.asm`.
+#[test]
+fn a_state_with_a_dpmi_client_a_vesa_mode_and_the_x87_goes_on() {
+    let mut visit = Visit::new();
+    visit.put("client.state", include_bytes!("../formats/state-2.state"));
+    visit.put("client.script", "machine --state client.state\nkey Space\nwait-exit");
+    visit.open("?play=client.script").wait_for("dot, product: 002A 03E8");
+}

@@ -37,6 +37,12 @@ pub fn shutdown(at: Location, exception: u8) -> Served {
 
 impl Board {
     pub(super) fn halted_for_ever(&self) -> Served {
+        if self.cpu.x87.has_error() {
+            return stopped(
+                Location::of(&self.cpu),
+                "the x87 has an exception to report, and interrupts are off",
+            );
+        }
         let at = Location { offset: self.cpu.ip.saturating_sub(1), ..Location::of(&self.cpu) };
         stopped(at, "it halted the processor with interrupts off")
     }

@@ -29,7 +29,7 @@ const SET_VESA_MODE: u16 = 0x4F02;
 /// A function of INT 15h.
 const ENTER_PROTECTED_MODE: u8 = 0x89;
 
-fn cycles_of(number: u8, call: &Registers, is_graphics: bool, has_diskette: bool) -> u64 {
+fn cycles_of(number: u8, call: &Registers, is_graphics: bool, has_diskette: bool, is_486: bool) -> u64 {
     const SCREEN_CELLS: u64 = 2_000;
     let work = match (number, call.ah()) {
         (vector::VIDEO, SET_MODE) => 8 * SCREEN_CELLS * CELL_CYCLES,
@@ -37,7 +37,8 @@ fn cycles_of(number: u8, call: &Registers, is_graphics: bool, has_diskette: bool
         (vector::VIDEO, WRITE_CELLS | WRITE_CHARACTERS) => u64::from(call.cx) * CELL_CYCLES,
         (vector::VIDEO, TELETYPE) => CYCLES_PER_BYTE / 2,
         (vector::VIDEO, WRITE_STRING) => u64::from(call.cx) * CYCLES_PER_BYTE / 2,
-        (vector::SYSTEM, bios::MOVE_EXTENDED) => 4 * u64::from(call.cx),
+        (vector::VIDEO, _) if call.ax == SET_VESA_MODE && is_486 => 8 * SCREEN_CELLS * CELL_CYCLES,
+        (vector::SYSTEM, bios::MOVE_EXTENDED) if is_486 => 4 * u64::from(call.cx),
         (vector::DISK, _) if has_diskette => u64::from(call.al()) * SECTOR_CYCLES,
         _ => 0,
     };
@@ -166,10 +167,12 @@ impl Board {
         peripherals.log.note_call(self.now(), entry, Return::Done(result));
         if number == vector::VIDEO {
             self.copy_to_standard_error(&call, peripherals);
-            self.notify_mouse_of_video_call(call.ah() == SET_MODE || call.ax == SET_VESA_MODE);
+            self.notify_mouse_of_video_call(
+                call.ah() == SET_MODE || (call.ax == SET_VESA_MODE && self.cpu.is_486()),
+            );
         }
         let is_graphics = number == vector::VIDEO && self.bios().is_graphics_mode();
-        self.cpu.cycles += cycles_of(number, &call, is_graphics, is_served);
+        self.cpu.cycles += cycles_of(number, &call, is_graphics, is_served, self.cpu.is_486());
         if (number, call.ah()) == (vector::SYSTEM, bios::SYSTEM_WAIT)
             || self.bus.devices.beep_ends != beep_ends
             || (number == vector::VIDEO && self.bus.devices.alarm != alarm)

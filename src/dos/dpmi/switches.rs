@@ -101,6 +101,8 @@ const IP: u32 = 0x34;
 const STACK_POINTER: u32 = 0x38;
 /// The client that was running, and the one that the switch is for.
 const CLIENTS: u32 = 0x3C;
+/// The AC flag, which an interrupt in real mode clears.
+const ALIGNMENT_CHECK: u32 = 0x3E;
 const SAVED_STACKS: u32 = 0x40;
 const PURPOSE: u32 = 0x50;
 
@@ -149,6 +151,7 @@ impl Host<'_> {
         self.bus.poke_long(record + IP, context.ip);
         self.bus.poke_long(record + STACK_POINTER, context[Sp]);
         self.bus.poke_bytes(record + CLIENTS, &[previous as u8, client as u8]);
+        self.bus.poke(record + ALIGNMENT_CHECK, self.cpu.checks_alignment.into());
         self.bus.poke_bytes(record + PURPOSE, &purpose.to_bytes());
         self.bus.poke_bytes(record + SAVED_STACKS, &self.stacks().to_bytes());
         Ok(depth)
@@ -166,6 +169,7 @@ impl Host<'_> {
         self.change_stacks(|stacks| *stacks = saved);
         self.set_current(previous.into());
         self.set_depth(depth);
+        self.cpu.checks_alignment = self.bus.peek(record + ALIGNMENT_CHECK) != 0;
         let mut context = Context::from_structure(&self.bus.peek_array::<STRUCTURE_SIZE>(record));
         context.ip = self.bus.peek_long(record + IP);
         context[Sp] = self.bus.peek_long(record + STACK_POINTER);

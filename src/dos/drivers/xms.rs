@@ -127,7 +127,12 @@ impl Call<'_> {
             return Err(XmsError::OutOfMemory);
         }
         block.resize(kb, self.pool, self.bus)?;
-        if kb > 0 && block.address != address {
+        let Some(start) = block.address else { return Ok(()) };
+        if !self.cpu.is_486() {
+            // A 286 cannot reach its blocks but through XMS. They start as zeros, and take no time to resize.
+            let new = start + length.min(block.length())..start + block.length();
+            self.bus.memory.clear_extended(new.start as usize..new.end as usize);
+        } else if block.address != address {
             self.moved = length;
         }
         Ok(())

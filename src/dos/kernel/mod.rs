@@ -138,7 +138,7 @@ impl Kernel {
         let mut kernel = Self::default();
         let mut dos =
             Dos { cpu, bus, kernel: &mut kernel, driver: &mut ConsoleDriver::default(), peripherals };
-        rom::install(dos.bus);
+        rom::install(dos.bus, dos.cpu.is_486());
         dos.init_tables();
         dos.open_standard_files();
         dos.start_root_process();

@@ -97,7 +97,7 @@ const HANDLERS: [(u8, FarPointer); 7] = [
     (vector::MULTIPLEX, stub(25)),
 ];
 
-pub fn install(bus: &mut Bus) {
+pub fn install(bus: &mut Bus, has_dpmi: bool) {
     let mut rom = Image::new(START);
     for (number, at) in HANDLERS {
         rom.add_handler(bus, number, at);
@@ -136,6 +136,8 @@ pub fn install(bus: &mut Bus) {
     bus.set_vector(bios::DIVIDE_ERROR, DIVIDE_OVERFLOW);
     bus.poke_bytes(4 * u32::from(vector::CPM_JUMP), &far_jump(CPM_CALL));
     drivers::install(&mut rom, bus);
-    dpmi::install(&mut rom);
+    if has_dpmi {
+        dpmi::install(&mut rom);
+    }
     rom.map_into(bus);
 }

@@ -114,9 +114,12 @@ impl Cache {
         while let Some(changed) = memory.watch.take_changed_code() {
             self.make_stale(memory, changed);
         }
+        if !self.fits(cpu) {
+            self.cut_to_limit(cpu, memory);
+        }
         let is_full =
             self.entries.len() >= CAPACITY || self.retired > MAX_RETIRED.max(self.entries.len() / 2);
-        let must_clear = self.entries.is_empty() || is_full || !self.fits(cpu);
+        let must_clear = self.entries.is_empty() || is_full;
         if must_clear {
             self.clear(memory);
         }
@@ -135,6 +138,22 @@ impl Cache {
             branch.jump_cycles -= start as i16;
         }
         index
+    }
+
+    /// Makes the operations beyond the code segment's limit stale.
+    fn cut_to_limit(&mut self, cpu: &Cpu, memory: &mut Memory) {
+        let code = cpu.descriptor(Cs);
+        let extent = self.extents.insert((mode_tag(cpu), code.base), code.limit).unwrap_or(0);
+        let (start, end) = (address_of(cpu, code.limit), address_of(cpu, extent));
+        // The addresses may wrap at 4 GB.
+        self.make_stale(memory, if start <= end { start..end } else { 0..usize::MAX });
+    }
+
+    fn note_extent(&mut self, cpu: &Cpu, end: u32) {
+        if mode_tag(cpu) != 0 {
+            let extent = self.extents.entry((mode_tag(cpu), cpu.base(Cs))).or_default();
+            *extent = end.max(*extent);
+        }
     }
 
     fn is_live(&self, index: usize) -> bool {
@@ -168,6 +187,7 @@ impl Cache {
         entry.is_stale = false;
         self.has_32_bit_code |= decoded.has_32_bits;
         memory.watch.cover(entry.bytes());
+        self.note_extent(cpu, cpu.ip + decoded.length as u32);
         self.replace(index, decoded.operation.later_by(old.start), decoded.form);
         true
     }
@@ -260,10 +280,7 @@ impl Cache {
             let form = infallible!(trampoline);
             self.push(Operation::at(ip, form).later_by(start), form, CacheEntry::default());
         }
-        if tag != 0 {
-            let extent = self.extents.entry((tag, cpu.base(Cs))).or_default();
-            *extent = ip.max(*extent);
-        }
+        self.note_extent(cpu, ip);
         self.pair(first..self.entries.len());
         Some(first)
     }

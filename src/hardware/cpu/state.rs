@@ -89,7 +89,7 @@ pub struct Cpu {
     /// Only the bits that can change.
     pub flags: u16,
     /// The one bit of EFLAGS above those that can be set.
-    pub(super) checks_alignment: bool,
+    pub checks_alignment: bool,
     /// The current privilege level, which is 0 in real mode.
     pub privilege: u8,
     pub model: Processor,

@@ -202,6 +202,15 @@ impl Memory {
         true
     }
 
+    /// Fills these addresses of extended memory with zeros, without allocating any.
+    pub fn clear_extended(&mut self, addresses: Range<usize>) {
+        let allocated = addresses.start..addresses.end.min(ADDRESS_SPACE + self.extended.len());
+        if let Some(bytes) = self.extended.get_mut(extended_span(allocated.start, allocated.len())) {
+            bytes.fill(0);
+            self.watch.note_remapping(allocated);
+        }
+    }
+
     /// Allocates the extended memory before the address `end`, unless that lies beyond it.
     pub fn allocate_extended(&mut self, end: usize) {
         let length =

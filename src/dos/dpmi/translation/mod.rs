@@ -66,6 +66,23 @@ impl Host<'_> {
         self.cpu.cycles += length as u64 / 2;
     }
 
+    /// A buffer's length may be only an upper bound, and an interrupt's handler may have changed what lies beyond
+    /// it. So the second half of a slot holds the bytes as they were, and only those that differ go back.
+    fn return_changes(&mut self, slot: FarPointer, room: u16, to: SelectorOffset, most: u32) {
+        let (address, length) = self.clip(to, most.min(room.into()));
+        if length > usize::from(room / 2) {
+            return self.copy_to_client(slot, to, length as u32);
+        }
+        let [after, before] =
+            [0, room / 2].map(|start| self.bus.peek_bytes(slot.plus(start).linear(), length));
+        for (offset, (new, old)) in (0..).zip(after.into_iter().zip(before)) {
+            if new != old {
+                self.bus.poke(address.wrapping_add(offset), new);
+            }
+        }
+        self.cpu.cycles += length as u64 / 2;
+    }
+
     fn copy_to_real_mode(&mut self, bytes: &[u8], to: FarPointer) {
         self.bus.poke_bytes(to.linear(), bytes);
         self.cpu.cycles += bytes.len() as u64 / 2;
@@ -106,6 +123,9 @@ impl Host<'_> {
                 _ => return Err(format!("it passed INT {vector:02X}h a buffer too large for the DPMI host")),
             };
             self.copy_to_real_mode(&bytes, to);
+            if bytes.len() <= usize::from(room / 2) {
+                self.bus.poke_bytes(to.plus(room / 2).linear(), &bytes);
+            }
             real[segment] = to.segment;
             real.set_word(offset, to.offset);
         }
@@ -131,11 +151,7 @@ impl Host<'_> {
         for (buffer, (start, room)) in parameters::buffers(vector, &call).into_iter().zip(SLOTS) {
             let at = self.transfer_area()?.plus(start);
             if let Contents::Output(length) = buffer.contents {
-                self.copy_to_client(
-                    at,
-                    self.pointer(&call, buffer.segment, buffer.offset),
-                    length.min(room.into()),
-                );
+                self.return_changes(at, room, self.pointer(&call, buffer.segment, buffer.offset), length);
             }
             // A pointer that the call has advanced is advanced by as much.
             let distance = real.word(buffer.offset).wrapping_sub(at.offset);

@@ -52,6 +52,8 @@ pub fn buffers(vector: u8, context: &Context) -> Vec<Buffer> {
         (VIDEO, 0x11, 0x00 | 0x10) => &[(Es, Bp, Input(count * u32::from(context.word(Bx) >> 8)))],
         (VIDEO, 0x13, _) => &[(Es, Bp, Input(if al & 2 == 0 { count } else { 2 * count }))],
         (VIDEO, 0x1B, _) => &[(Es, Di, Output(64))],
+        (VIDEO, 0x4F, 0x00 | 0x01) => &[(Es, Di, Output(512))],
+        (VIDEO, 0x4F, 0x09) => &[(Es, Di, Output(4 * count))],
         (MOUSE, 0, 0x09) => &[(Es, Dx, Input(64))],
         (MOUSE, 0, 0x16 | 0x17) => &[(Es, Dx, Output(0x200))],
         _ => &[],
