@@ -1,8 +1,8 @@
-//! Drawing beside a plain copy of the same frame, the machine's own speed, and its states.
+//! Drawing beside a plain copy of the same frame, the machine's own speed, its sound and its states.
 
 mod timing;
 
-use b800::measure::{Renderer, draw, draw_unscaled, load_state, save_state, scale_all};
+use b800::measure::{Renderer, draw, draw_unscaled, listen, load_state, save_state, scale_all};
 use b800::{Config, Machine, Program, Random, Registers, Time};
 use std::hint::black_box;
 use timing::bench;
@@ -80,6 +80,34 @@ fn running() {
     bench("a minute of the demo", || machine.run_for(Time::from_secs(60)));
 }
 
+/// Each figure is for one emulated second, so 10 ms is 1% of a core.
+fn sound() {
+    // All eighteen operators sustain, with vibrato, tremolo and feedback.
+    let registers = [(0x20..0x36, 0xE1), (0x60..0x76, 0xF0), (0xC0..0xC9, 0x0A), (0xB0..0xB9, 0x31)];
+    let writes = registers.into_iter().flat_map(|(range, byte)| range.map(move |register| (register, byte)));
+    let music = Vec::from_iter(writes.flat_map(|(register, byte)| [(0x388, register), (0x389, byte)]));
+    let dma = [(0x0B, 0x59), (0x83, 8), (0x03, 0xFF), (0x03, 0x0F), (0x0A, 1)];
+    let effects = [&dma[..], &[0xD1, 0x40, 211, 0x1C].map(|byte| (0x22C, byte))].concat();
+    for (name, writes, is_listening) in [
+        ("silence", Vec::new(), true),
+        ("music", music.clone(), true),
+        ("samples at 22 kHz", effects.clone(), true),
+        ("both, unheard", [music, effects].concat(), false),
+    ] {
+        let (mut machine, mut random) = (Machine::new(&Config::default()), Random::new(1));
+        for offset in 0..0x1000 {
+            machine.pc().poke(0x8000, offset, random.below(256) as u8);
+        }
+        for (port, byte) in writes {
+            machine.pc().write_port(port, byte);
+        }
+        bench(&format!("sound: a second of {name}"), || {
+            machine.run_for(Time::from_secs(1));
+            listen(&mut machine, is_listening)
+        });
+    }
+}
+
 fn states() {
     /// MOV AH, 8; INT 21h; RET
     const WAIT_FOR_KEY: [u8; 5] = [0xB4, 0x08, 0xCD, 0x21, 0xC3];
@@ -103,5 +131,6 @@ fn main() {
     drawing();
     scaling();
     running();
+    sound();
     states();
 }

@@ -1,4 +1,4 @@
-//! Drawing and states, opened to `benches/`. It is not part of the public API and may change at any time.
+//! Drawing, sound and states, opened to `benches/`. It is not part of the public API and may change at any time.
 
 use super::Area;
 pub use super::Renderer;
@@ -23,6 +23,12 @@ pub fn scale_all(Renderer { framebuffer, scaler }: &mut Renderer) {
     if let Some(scaler) = scaler {
         scaler.draw(framebuffer.dots(), &Area::whole((framebuffer.width(), framebuffer.height())));
     }
+}
+
+/// Turns the generation of samples on or off, and returns those that have been generated.
+pub fn listen(machine: &mut Machine, is_listening: bool) -> Vec<i16> {
+    machine.listen(is_listening);
+    machine.take_sound()
 }
 
 /// The bytes of a state's file.

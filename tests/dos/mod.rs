@@ -13,6 +13,7 @@ mod processes;
 mod protected;
 mod reference;
 mod refusals;
+mod sound_card;
 mod streams;
 mod vesa;
 

@@ -96,7 +96,7 @@ fn tones_are_heard_in_order_with_about_their_pitch_and_length() {
     fails(&format!("{tune}|expect-tone 440Hz 300ms"), &["440 Hz and 300 ms did not sound"]);
     fails(&format!("{tune}|expect-tone 466Hz|expect-tone 440Hz"), &["440 Hz did not sound"]);
     fails(&format!("{tune}|expect-silence"), &["expected silence"]);
-    fails("wait-tone 440Hz", &["within 60s; the speaker was silent"]);
+    fails("wait-tone 440Hz", &["within 60s; there was no tone"]);
     // A tone that never ends has no length.
     fails(&format!("{}|out 61 3|expect-tone 440Hz 1s", tone(440, 1)), &["ms so far"]);
 }

@@ -21,6 +21,7 @@ mod sauce;
 mod scripts;
 mod snapshots;
 mod sound;
+mod sound_card;
 mod source;
 mod state_names;
 mod states;

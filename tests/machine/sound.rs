@@ -16,14 +16,14 @@ fn tone(divisor: u16) -> String {
 }
 
 /// From the first rising zero crossing to the last.
-fn pitch(samples: &[i16]) -> f64 {
+pub fn pitch(samples: &[i16]) -> f64 {
     let rises: Vec<usize> =
         (1..samples.len()).filter(|&at| samples[at - 1] < 0 && samples[at] >= 0).collect();
     (rises.len() - 1) as f64 * RATE / (rises[rises.len() - 1] - rises[0]) as f64
 }
 
 /// The strength of one frequency, under a Blackman window.
-fn strength(samples: &[i16], hz: f64) -> f64 {
+pub fn strength(samples: &[i16], hz: f64) -> f64 {
     let (real, imaginary) =
         samples.iter().enumerate().fold((0.0, 0.0), |(real, imaginary), (at, &sample)| {
             let (turn, angle) = (TAU * at as f64 / samples.len() as f64, TAU * hz * at as f64 / RATE);

@@ -11,7 +11,6 @@ use std::collections::VecDeque;
 pub const MIDPOINT: u8 = 0x80;
 const READY: u8 = 0xAA;
 const VERSION: [u8; 2] = [2, 1];
-const MAX_ANSWERS: usize = 16;
 /// In microseconds. The card is specified up to 44.1 kHz, which programs round either way.
 const SHORTEST_PERIOD: u64 = 21;
 /// 22 kHz.
@@ -89,10 +88,9 @@ impl Dsp {
         self.last_answer
     }
 
+    /// It replaces an answer that has not been read.
     fn answer(&mut self, byte: u8) {
-        if self.answers.len() < MAX_ANSWERS {
-            self.answers.push_back(byte);
-        }
+        self.answers = [byte].into();
     }
 
     /// Takes a command or a parameter. Returns a sample that is to go straight to the converter.

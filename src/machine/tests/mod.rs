@@ -1,6 +1,7 @@
 //! Properties of binaries' runs: they do not depend on slicing, skipping or copying, and never panic.
 
 mod protected;
+mod sound;
 
 use super::state::STATE;
 use super::{Config, Input, Machine};

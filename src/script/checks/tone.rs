@@ -73,8 +73,8 @@ pub fn list_tones(tones: &[Tone], now: Time) -> String {
     };
     let named: Vec<String> = tones.iter().take(MAX_LISTED_TONES).map(describe).collect();
     match tones.len() - named.len() {
-        _ if tones.is_empty() => "the speaker was silent".into(),
-        0 => format!("the speaker played {}", named.join(", ")),
-        more => format!("the speaker played {} and {more} more", named.join(", ")),
+        _ if tones.is_empty() => "there was no tone".into(),
+        0 => format!("the machine played {}", named.join(", ")),
+        more => format!("the machine played {} and {more} more", named.join(", ")),
     }
 }

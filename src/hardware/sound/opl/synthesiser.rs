@@ -118,14 +118,13 @@ impl Synthesiser {
             let noise = self.noise & 1;
             self.noise = self.noise >> 1 | ((self.noise >> 14 ^ noise) & 1) << 22;
             // Bits of two phases make a metallic square wave. It and the noise pick points of the waveform.
-            let metal =
-                ((hi_hat >> 2 ^ hi_hat >> 7) | (hi_hat >> 3 ^ cymbal >> 5) | (cymbal >> 3 ^ cymbal >> 5)) & 1;
+            let metal = ((hi_hat >> 2 ^ hi_hat >> 7) | hi_hat >> 3 | (cymbal >> 3 ^ cymbal >> 5)) & 1;
             let snare = hi_hat >> 8 & 1;
             let phases = [
                 metal << 9 | if metal == noise { 0x34 } else { 0xD0 },
                 snare << 9 | (snare ^ noise) << 8,
                 tom,
-                metal << 9 | 0x80,
+                metal << 9 | 0x100,
             ];
             for ((drum, settings), phase) in drums.iter().zip(settings).zip(phases) {
                 *sum += 2 * tables.output(settings.waveform, phase, drum.attenuation(settings));
