@@ -40,7 +40,7 @@ fn auto_init_can_be_paused_continued_and_left() {
     // Three blocks of 50 bytes take the channel's count from 255 to 105.
     let code =
         "hook 0Fh, done, old | dma 59h, 8, 255 | send 22Ch, 48h, 49, 0, 1Ch, 0D0h | pause | mov bl, [blocks]
-        send 22Ch, 0D4h | pause | in al, 3 | bytes 'blocks', bl, [blocks], al | unhook 0Fh, old | exit
+        send 22Ch, 0D4h | pause | pause | pause | in al, 3 | bytes 'blocks', bl, [blocks], al | unhook 0Fh, old | exit
         done: pusha | inc byte [cs:blocks] | mov dx, 22Eh | in al, dx | cmp byte [cs:blocks], 2 | jne .end
         send 22Ch, 0DAh | .end: send 20h, 20h | popa | iret
         blocks: db 0 | old: dd 0";

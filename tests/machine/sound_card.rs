@@ -78,10 +78,10 @@ fn the_loudest_mix_does_not_clip_and_a_quiet_card_gives_zeros() {
 }
 
 #[test]
-fn the_dac_is_mute_until_its_speaker_is_on_and_takes_direct_samples() {
+fn direct_samples_sound_once_the_speaker_is_on_even_after_a_reset() {
     let square = "out 22C 10 C0\nsleep 1ms\nout 22C 10 40\nsleep 1ms\n".repeat(100);
     assert_eq!(peak(&samples(&square)), 0.0);
-    assert!((pitch(&samples(&format!("out 22C D1\n{square}"))[2_400..]) - 500.0).abs() < 1.0);
+    assert!((pitch(&samples(&format!("out 22C D1\nout 226 01 00\n{square}"))[2_400..]) - 500.0).abs() < 1.0);
 }
 
 #[test]

@@ -13,6 +13,7 @@ const READY: u8 = 0xAA;
 const VERSION: [u8; 2] = [2, 1];
 /// In microseconds. The card is specified up to 44.1 kHz, which programs round either way.
 const SHORTEST_PERIOD: u64 = 21;
+const FIRST_IDENTIFICATION: (u8, u8) = (0xAA, 0x96);
 /// 22 kHz.
 const FIRST_TIME_CONSTANT: u8 = 211;
 
@@ -48,7 +49,7 @@ impl Default for Dsp {
             time_constant: FIRST_TIME_CONSTANT,
             block_size: 0x7FF,
             test_register: 0,
-            identification: (0xAA, 0x96),
+            identification: FIRST_IDENTIFICATION,
             transfer: None,
             next_byte: 0,
             is_speaker_on: false,
@@ -71,9 +72,14 @@ impl Dsp {
         self.next_byte <= micros + second && (self.transfer.is_none() || self.next_byte + second >= micros)
     }
 
+    /// Programs reset the DSP to end a sound, and count on its settings to stay.
     pub fn write_reset(&mut self, byte: u8) {
         if byte & 1 != 0 {
-            *self = Self { is_held_in_reset: true, test_register: self.test_register, ..Self::default() };
+            self.is_held_in_reset = true;
+            self.command.clear();
+            self.answers.clear();
+            self.identification = FIRST_IDENTIFICATION;
+            self.stop();
         } else if std::mem::take(&mut self.is_held_in_reset) {
             self.answer(READY);
         }

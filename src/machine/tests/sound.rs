@@ -68,6 +68,8 @@ fn a_listener_changes_nothing() {
     let [heard, unheard] = [true, false].map(|is_listening| {
         let mut machine = playing(is_listening);
         machine.run_until(END);
+        // This discards the waveform of both.
+        machine.listen(true);
         machine.listen(false);
         super::state(&machine)
     });
@@ -76,16 +78,19 @@ fn a_listener_changes_nothing() {
 
 #[test]
 fn a_loop_that_polls_the_card_is_skipped_exactly() {
-    #[rustfmt::skip]
-    let code = [
-        0xBA, 0x2C, 0x02, 0xB0, 0x80, 0xEE,             // 100 MOV DX, 22Ch; MOV AL, 80h; OUT DX, AL
-        0xB0, 0x1F, 0xEE, 0xEE,                         // 106 MOV AL, 1Fh; OUT DX, AL twice: 360 ms of silence
-        0xBA, 0x88, 0x03, 0xB8, 0x04, 0x02, 0xEF,       // 10A MOV DX, 388h; MOV AX, 204h; OUT DX, AX: timer 2
-        0xBA, 0x88, 0x03, 0xEC, 0x88, 0xC3,             // 111 MOV DX, 388h; IN AL, DX; MOV BL, AL
-        0xBA, 0x2E, 0x02, 0xEC, 0xB2, 0x2C, 0xEC,       // 117 MOV DX, 22Eh; IN AL, DX; MOV DL, 2Ch; IN AL, DX
-        0xEB, 0xF1,                                     // 11E JMP 111h
-    ];
-    assert!(super::assert_skipping_changes_nothing(&code, 1));
+    // A short silence with the DSP's busy bit and the second timer, and a long one with neither.
+    for (length, timers, status) in [(0x03, 0x02, 0x2C), (0x1F, 0x00, 0x2E)] {
+        #[rustfmt::skip]
+        let code = [
+            0xBA, 0x2C, 0x02, 0xB0, 0x80, 0xEE,         // 100 MOV DX, 22Ch; MOV AL, 80h; OUT DX, AL
+            0xB0, length, 0xEE, 0xEE,                   // 106 MOV AL, length; OUT DX, AL; OUT DX, AL
+            0xBA, 0x88, 0x03, 0xB8, 0x04, timers, 0xEF, // 10A MOV DX, 388h; MOV AX, timers:04; OUT DX, AX
+            0xBA, 0x88, 0x03, 0xEC, 0x88, 0xC3,         // 111 MOV DX, 388h; IN AL, DX; MOV BL, AL
+            0xBA, 0x2E, 0x02, 0xEC, 0xB2, status, 0xEC, // 117 MOV DX, 22Eh; IN AL, DX; MOV DL, status; IN AL, DX
+            0xEB, 0xF1,                                 // 11E JMP 111h
+        ];
+        assert!(super::assert_skipping_changes_nothing(&code, 1), "{length}");
+    }
 }
 
 #[test]
