@@ -258,7 +258,7 @@ mod tests {
     #[test]
     fn each_target_accepts_its_seeds() {
         assert!(exe_seeds().iter().all(|seed| exe(seed)) && !exe(b"MZ"));
-        assert!(state_seeds().iter().step_by(200).all(|seed| state(seed)) && !state(b"\0\0\x60"));
+        assert!(state_seeds().iter().step_by(200).all(|seed| state(seed)) && !state(b"\0\0\0\x60"));
         assert!(script_seeds().iter().all(|seed| script(seed)) && !script(b"nonsense"));
         assert!(telnet_seeds().iter().all(|seed| telnet(seed)));
         assert!(drop_file_seeds().iter().all(|seed| drop_file(seed)) && !drop_file(b""));
