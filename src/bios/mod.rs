@@ -36,7 +36,7 @@ use crate::hardware::cpu::Processor;
 use crate::hardware::devices::Devices;
 use crate::hardware::interrupts::TIMER_LINE;
 use crate::hardware::memory::{MAX_RAM, MEGABYTE, Memory};
-use crate::hardware::sound::{Card, SoundCard};
+use crate::hardware::sound::SoundCard;
 use crate::hardware::video::Adapter;
 
 /// The function of INT 15h that waits for a number of microseconds.
@@ -73,7 +73,7 @@ pub fn power_on(equipment: &Equipment) -> Bus {
     let extended_kb = if processor == Processor::I486 { EXTENDED_KB } else { 0 };
     let cmos = Cmos::new(date.seconds_since_1980(), memory_kb, extended_kb);
     let mut devices = Devices::new(adapter, baud, CpuClock::new(khz), cmos, processor != Processor::I8086);
-    devices.sound_card = Card::new(equipment.sound_card);
+    devices.install_card(equipment.sound_card);
     let mut bus = Bus { memory: Memory::new(), devices };
     rom::install(&mut bus, processor);
     let mut bios = Bios { bus: &mut bus };

@@ -84,6 +84,14 @@ impl InterruptController {
         self.requests >> line & 1 != 0
     }
 
+    pub fn is_masked(&self, line: u8) -> bool {
+        self.mask >> line & 1 != 0
+    }
+
+    pub fn mask(&mut self, line: u8) {
+        self.mask |= 1 << line;
+    }
+
     pub fn is_in_service(&self, line: u8) -> bool {
         self.in_service >> line & 1 != 0
     }

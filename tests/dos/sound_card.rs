@@ -21,6 +21,11 @@ fn a_timer_is_found_by_counting_reads_at_any_speed() {
 }
 
 #[test]
+fn irq_7_is_masked_until_a_program_wants_it() {
+    assert_eq!(printed("in al, 21h | and al, 80h | bytes 'mask', al"), "mask: 80");
+}
+
+#[test]
 fn input_is_silence_and_waits_for_its_channel() {
     let code = "load es, 8000h | mov word [es:2], 0101h | send 22Ch, 24h, 2, 0 | pause | mov bl, [es:2]
         dma 45h, 8, 9 | pause | in al, 3 | bytes 'input', bl, [es:2], [es:3], al";
@@ -39,7 +44,7 @@ fn the_dsp_identifies_itself_by_dma() {
 fn auto_init_can_be_paused_continued_and_left() {
     // Three blocks of 50 bytes take the channel's count from 255 to 105.
     let code =
-        "hook 0Fh, done, old | dma 59h, 8, 255 | send 22Ch, 48h, 49, 0, 1Ch, 0D0h | pause | mov bl, [blocks]
+        "hook 0Fh, done, old | send 21h, 0 | dma 59h, 8, 255 | send 22Ch, 48h, 49, 0, 1Ch, 0D0h | pause | mov bl, [blocks]
         send 22Ch, 0D4h | pause | pause | pause | in al, 3 | bytes 'blocks', bl, [blocks], al | unhook 0Fh, old | exit
         done: pusha | inc byte [cs:blocks] | mov dx, 22Eh | in al, dx | cmp byte [cs:blocks], 2 | jne .end
         send 22Ch, 0DAh | .end: send 20h, 20h | popa | iret

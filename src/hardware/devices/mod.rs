@@ -14,7 +14,7 @@ use super::memory::{Memory, OPEN_BUS};
 use super::mouse::Mouse;
 use super::parallel::{LPT1, PARALLEL_LINE, ParallelPort};
 use super::serial::{COM1, SerialPort};
-use super::sound::Card;
+use super::sound::{Card, SOUND_LINE};
 use super::speaker::Speaker;
 use super::timer::Timer;
 use super::video::{Adapter, Video};
@@ -64,7 +64,7 @@ pub struct Devices {
     pub timer: Timer,
     pub speaker: Speaker,
     #[serde(default)]
-    pub sound_card: Option<Card>,
+    sound_card: Option<Card>,
     pub keyboard: Keyboard,
     pub mouse: Mouse,
     pub serial: SerialPort,
@@ -278,7 +278,12 @@ impl Devices {
 
     /// Puts the interrupt controllers back as the BIOS left them.
     pub fn reset_interrupts(&mut self) {
+        // A resident driver may have unmasked the Sound Blaster's line.
+        let is_card_masked = self.has_sound_blaster() && self.interrupts.is_masked(SOUND_LINE);
         self.interrupts = InterruptController::new(FIRST_VECTOR);
+        if is_card_masked {
+            self.interrupts.mask(SOUND_LINE);
+        }
         self.second_interrupts = InterruptController::new(SECOND_CONTROLLER_VECTOR);
         self.x87_error = X87Error::None;
         if self.cmos.has_request() {

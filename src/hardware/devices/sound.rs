@@ -4,7 +4,7 @@ use super::Devices;
 use crate::hardware::clock::Time;
 use crate::hardware::dma::Dma;
 use crate::hardware::memory::Memory;
-use crate::hardware::sound::{Card, SOUND_LINE};
+use crate::hardware::sound::{Card, SOUND_LINE, SoundCard};
 use crate::hardware::tones::ToneLog;
 
 /// The first DMA controller and its page registers.
@@ -13,6 +13,14 @@ fn is_dma_port(port: u16) -> bool {
 }
 
 impl Devices {
+    /// The Sound Blaster's line starts masked, as a BIOS leaves it. Programs take an unmasked one to be in use.
+    pub fn install_card(&mut self, model: SoundCard) {
+        self.sound_card = Card::new(model);
+        if self.has_sound_blaster() {
+            self.interrupts.mask(SOUND_LINE);
+        }
+    }
+
     /// Acts on the card, and passes an edge of its interrupt pin on.
     fn change_card(&mut self, change: impl FnOnce(&mut Card, &mut Dma, Time)) {
         let Some(card) = &mut self.sound_card else { return };

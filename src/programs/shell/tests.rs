@@ -20,8 +20,7 @@ fn output(lines: &str) -> String {
 
 #[test]
 fn arguments_and_variables_are_replaced() {
-    let lines =
-        "set Name=World;;echo %1, %name%! 100%%;;shift;;echo %1[%2];;set name=;;echo [%NAME%];;echo.;;set";
+    let lines = "set Name=World;;echo %1, %name%! 100%%;;shift;;echo %1[%2];;set name=;;set blaster=;;echo [%NAME%];;echo.;;set";
     assert_eq!(
         run(&mut Disk::default(), lines, "Hello again"),
         ("Hello, World! 100%\nagain[]\n[]\n\n".into(), 0)
