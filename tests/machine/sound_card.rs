@@ -98,6 +98,14 @@ fn expect_tone_hears_each_voice() {
 }
 
 #[test]
+fn adpcm_plays_two_samples_for_each_byte() {
+    // Four steps up and four down at 8 kHz, from a reference byte and 400 more.
+    let script = "poke 8000:0000 77 77 FF FF\nout 0B 59\nout 83 08\nout 03 03 00\nout 0A 01
+        out 22C D1 40 83 75 90 01\nwait-tone 1000Hz 100ms\ntext -";
+    assert_eq!(headless(tempfile::tempdir().unwrap().path(), script).trim(), "");
+}
+
+#[test]
 fn the_cards_sound_ends_with_its_program() {
     let playing = note(0, 580) + &dma_sine(10, 100, "1C");
     let sound = samples(&format!("run menu\n{playing}sleep 500ms\nkey Esc\nkey y\nwait-exit\nsleep 1s"));

@@ -72,7 +72,7 @@ impl Dsp {
         self.next_byte <= micros + second && (self.transfer.is_none() || self.next_byte + second >= micros)
     }
 
-    /// Programs reset the DSP to end a sound, and count on its settings to stay.
+    /// A reset is also the way out of high-speed mode, so the settings stay.
     pub fn write_reset(&mut self, byte: u8) {
         if byte & 1 != 0 {
             self.is_held_in_reset = true;

@@ -20,6 +20,7 @@ fn a_mistake_in_the_file_is_reported_with_its_line() {
         ("program = [{ name = 'slither', state = 'kiosk.toml' }]", "only a DOS program"),
         ("program = [{ name = 'slither', keep = ['../X'] }]", "in or below the program's folder"),
         ("program = [{ name = 'slither', cpu = 386 }]", "8086, 286 or 486"),
+        ("program = [{ name = 'slither', sound_card = 'sb16' }]", "sb2"),
         ("program = [{ name = 'slither', cpu_mhz = 0 }]", "from 0.1"),
         ("program = [{ name = 'slither', terminal = 'vt10' }]", "did you mean vt100?"),
         ("program = [{ name = 'decwar', connect = 'hall' }]", "HOST:PORT"),
