@@ -98,7 +98,7 @@ impl ScriptBuilder<'_> {
         match command {
             Command::Screenshot(path) => add_output("screenshot", path, "png"),
             Command::SaveState(path) => {
-                launch.saves_states = true;
+                launch.needs_sound = true;
                 add_output("save-state", path, "state");
             }
             Command::Text(path) => add_output("text", path, "txt"),
@@ -109,7 +109,10 @@ impl ScriptBuilder<'_> {
             Command::ExpectFile(check) => {
                 inputs.extend(check.original().map(|path| source.folder.join(path)))
             }
-            Command::WaitTone(..) | Command::ExpectSilence => *listens = true,
+            Command::WaitTone(..) | Command::ExpectSilence => {
+                *listens = true;
+                launch.needs_sound = true;
+            }
             _ => {}
         }
     }

@@ -26,8 +26,8 @@ pub struct Launch {
     pub folder: PathBuf,
     /// If set, all writes go to memory, except those to these files in the root of C:.
     pub write_only: Option<Vec<String>>,
-    /// A state includes the sound's waveform, so sound is computed even if nobody listens.
-    pub saves_states: bool,
+    /// Sound is computed even if nobody listens: a state includes its waveform, and a check of tones needs it.
+    pub needs_sound: bool,
     /// Which of its files the state in the options puts on a kept drive.
     pub restore_scope: RestoreScope,
     /// The files of C: that the program may not read.

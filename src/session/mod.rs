@@ -85,7 +85,7 @@ impl Session {
             has_capture_begun: false,
             is_recorded: options.record.is_some(),
             logs_serial: options.serial_log.is_some(),
-            needs_sound: launch.saves_states || options.wav.is_some(),
+            needs_sound: launch.needs_sound || options.wav.is_some(),
             sound: None,
             pacer: Pacer::new(options.speed.unwrap_or(1.0)),
             rewind: Rewind::default(),

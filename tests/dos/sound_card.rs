@@ -72,3 +72,12 @@ fn blaster_names_the_card_and_a_recording_that_names_none_has_none() {
     assert!(screen(&recording).contains("BLASTER"));
     assert!(!screen(&recording.replace(" --sound-card sb2", "")).contains("BLASTER"));
 }
+
+#[test]
+fn a_note_that_has_died_away_stays_silent_after_a_state() {
+    let code = "send 388h, 63h | send 389h, 0F8h | send 388h, 83h | send 389h, 0F8h | send 388h, 0B0h | send 389h, 32h
+        forever: hlt | jmp forever";
+    let drive = Drive::with(&format!("{MACROS} | {code}"));
+    headless(drive.path(), "machine --drive .\nrun T.COM\nwait-tone 194Hz\nsleep 2s\nsave-state n.state");
+    headless(drive.path(), "machine --drive . --state n.state\nsleep 1s\nexpect-silence");
+}

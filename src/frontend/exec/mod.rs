@@ -19,6 +19,8 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 /// A program that has only polled the keyboard for this long is waiting for a key. The limit is over an hour, so that a
 /// one-hour delay that a key could cut short still finishes.
 const LONGEST_POLLING: Time = Time::from_secs(75 * 60);
+/// A program that has computed for this long without asking for input runs in longer slices, which cost less.
+const LONG_COMPUTATION: Time = Time::from_millis(500);
 
 pub fn run(is_raw: bool, mut launch: Launch, catalog: &Catalog) -> Result<u8, Error> {
     if launch.options.terminal.is_some() {
@@ -62,6 +64,7 @@ struct Job {
 impl Job {
     fn run(&mut self, session: &mut Session) -> Result<u8, Error> {
         let mut has_reported_failure = false;
+        let mut computes_since = session.machine.now();
         loop {
             self.writer.print(session.machine.take_printed());
             if self.writer.failure.is_some() && !has_reported_failure {
@@ -76,13 +79,19 @@ impl Job {
                 None => {}
             }
             if let Some(input) = self.wanted_input(session)? {
+                computes_since = session.machine.now();
                 let is_nothing = input == Input::Piped(None);
                 session.input(input)?;
                 if !is_nothing {
                     continue;
                 }
             }
-            session.run_slice(session.machine.next_event())?;
+            let machine = &session.machine;
+            if !machine.is_computing() {
+                computes_since = machine.now();
+            }
+            let is_long = machine.now() - computes_since >= LONG_COMPUTATION;
+            session.run_slice(if is_long { Time::NEVER } else { machine.next_event() })?;
         }
     }
 

@@ -71,6 +71,8 @@ pub fn list_tones(tones: &[Tone], now: Time) -> String {
         let so_far = if tone.is_sounding(now) { " so far" } else { "" };
         format!("{:.0} Hz for {} ms{so_far}", tone.hertz(), tone.length().as_millis())
     };
+    let mut tones = tones.to_vec();
+    tones.sort_by_key(|tone| tone.start);
     let named: Vec<String> = tones.iter().take(MAX_LISTED_TONES).map(describe).collect();
     match tones.len() - named.len() {
         _ if tones.is_empty() => "there was no tone".into(),

@@ -57,14 +57,9 @@ impl Runner<'_> {
         }
     }
 
-    /// The tones that no check has consumed yet. They are in order, and may still be playing.
+    /// The tones that no check has consumed yet. They may still be playing.
     fn tones(&self) -> Vec<Tone> {
-        let machine = self.machine();
-        let mut tones = Vec::new();
-        for tone in machine.pc().board().bus.devices.tone_logs().flat_map(|log| log.tones()) {
-            tones.insert(tones.partition_point(|earlier: &Tone| earlier.start <= tone.start), tone);
-        }
-        tones
+        self.machine().pc().board().bus.devices.tone_logs().flat_map(|log| log.tones()).collect()
     }
 
     /// Consumes the first matching tone and all before it. With a zero `timeout`, the tone must have started
@@ -73,7 +68,8 @@ impl Runner<'_> {
         let deadline = self.now() + timeout + wanted.detection_time();
         loop {
             let (now, tones) = (self.now(), self.tones());
-            if let Some(tone) = tones.iter().find(|tone| wanted.matches(tone, now)) {
+            let matching = tones.iter().filter(|tone| wanted.matches(tone, now));
+            if let Some(tone) = matching.min_by_key(|tone| tone.start) {
                 for log in self.machine().pc().board().bus.devices.tone_logs() {
                     log.forget_through(tone);
                 }
