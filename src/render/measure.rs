@@ -19,7 +19,7 @@ pub fn draw_unscaled(renderer: &mut Renderer, machine: &Machine) -> (usize, usiz
 }
 
 /// Scales all of what [`draw`] has drawn again.
-pub fn scale_all(Renderer { framebuffer, scaler }: &mut Renderer) {
+pub fn scale_all(Renderer { framebuffer, scaler, .. }: &mut Renderer) {
     if let Some(scaler) = scaler {
         scaler.draw(framebuffer.dots(), &Area::whole((framebuffer.width(), framebuffer.height())));
     }

@@ -3,6 +3,7 @@
 mod banner;
 mod crt;
 mod framebuffer;
+mod inset;
 pub mod measure;
 pub mod png;
 pub mod printout;
@@ -12,6 +13,7 @@ mod vector;
 
 pub use banner::{Banner, PlacedBanner};
 pub use framebuffer::{Area, Framebuffer};
+pub use inset::Inset;
 pub use renderer::Renderer;
 pub use scaler::Scaler;
 

@@ -80,12 +80,20 @@ pub fn screenshot(machine: &Machine) -> Vec<u8> {
 }
 
 impl Image {
+    /// The screen at this instant.
+    pub fn of_screen(machine: &Machine) -> Self {
+        let framebuffer =
+            machine.with_video(|video| Framebuffer::<u32>::of(&video.picture_at(machine.now())));
+        Self { width: framebuffer.width(), dots: framebuffer.dots().into() }
+    }
+
+    pub fn height(&self) -> usize {
+        self.dots.len() / self.width.max(1)
+    }
+
     pub fn encode(&self) -> Vec<u8> {
         let mut out = Vec::new();
-        finish(
-            encoder(&mut out, self.width, self.dots.len() / self.width, ColorType::Rgb),
-            &super::rgb_bytes(&self.dots),
-        );
+        finish(encoder(&mut out, self.width, self.height(), ColorType::Rgb), &super::rgb_bytes(&self.dots));
         out
     }
 

@@ -134,6 +134,13 @@ impl Scaler {
         self.window
     }
 
+    /// Replaces the pixels of `area`, until they are next drawn.
+    pub(super) fn cover(&mut self, area: &Area, pixels: &[u32]) {
+        for (line, pixels) in area.lines.clone().zip(pixels.chunks(area.columns.len())) {
+            self.pixels[line * self.window.0..][area.columns.clone()].copy_from_slice(pixels);
+        }
+    }
+
     /// Redraws the pixels that `area` of `dots` shows in, and returns where they are in the window.
     pub fn draw(&mut self, dots: &[u32], area: &Area) -> Area {
         let (margin_across, margin_down) = if self.crt { crt::GLOW_REACH } else { (0, 0) };

@@ -15,7 +15,7 @@ use crate::os::audio::Audio;
 use crate::os::folder::never_wait_for_locks;
 use crate::os::network::Network;
 use crate::os::streams::notify;
-use crate::render::Banner;
+use crate::render::{Banner, Inset};
 use crate::session::Session;
 use mouse::{MouseState, MouseUse};
 use selection::{Overlays, Selection};
@@ -54,6 +54,8 @@ pub trait UserInterface {
     fn descriptors(&self) -> Option<Vec<Descriptor>>;
     /// Called before each picture.
     fn note_mouse_use(&mut self, usage: MouseUse);
+    /// Called before each picture. A terminal shows the cells under the inset.
+    fn set_inset(&mut self, _: Option<Inset>) {}
     fn toggle_fullscreen(&mut self) {}
     /// Whether a line on standard error would spoil the picture.
     fn shares_terminal(&self) -> bool {
@@ -67,6 +69,8 @@ pub struct Live {
     pub volume: f32,
     /// Drawn over the picture until it is removed.
     pub banner: Option<Banner>,
+    /// Likewise.
+    pub inset: Option<Inset>,
     pub network: Option<Network>,
     pub watchdog: Watchdog,
     /// The thread that reads the clipboard for [`Self::ask_for_paste`].
@@ -89,6 +93,7 @@ impl Live {
             ui,
             volume: 1.0,
             banner: None,
+            inset: None,
             network: None,
             notice: None,
             audio,
@@ -172,6 +177,7 @@ impl Live {
         let overlays = Overlays { banner: banner.as_ref(), selection: self.selection.as_ref() };
         let overlays = (banner.is_some() || self.selection.is_some()).then_some(&overlays);
         self.ui.note_mouse_use(MouseUse::of(&session.machine));
+        self.ui.set_inset(self.inset.clone());
         let now = machine.now();
         machine.with_video(|video| self.ui.present(&video.live_picture(now).with_overlay(overlays)))
     }

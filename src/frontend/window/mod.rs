@@ -21,7 +21,7 @@ use crate::Error;
 use crate::hardware::video::Picture;
 use crate::machine::Input;
 use crate::machine::host_keys::KeyTranslator;
-use crate::render::{Area, Renderer};
+use crate::render::{Area, Inset, Renderer};
 use mouse::{Mouse, PointerEvent};
 use std::time::{Duration, Instant};
 
@@ -190,6 +190,10 @@ impl UserInterface for Window {
         if std::mem::replace(&mut self.shows_pointer, shows_pointer) != shows_pointer {
             self.window.set_cursor_visibility(shows_pointer);
         }
+    }
+
+    fn set_inset(&mut self, inset: Option<Inset>) {
+        self.renderer.set_inset(inset);
     }
 
     fn toggle_fullscreen(&mut self) {
