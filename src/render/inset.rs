@@ -58,6 +58,6 @@ mod tests {
         // A cell is 10 by 24 pixels.
         let covered = pixels_of(Some(Inset { cells: Area { columns: 8..24, lines: 5..10 }, image }));
         assert_eq!((covered.len(), covered[0]), (160 * 120, 120 * 800 + 80));
-        assert_eq!(pixels_of(None), []);
+        assert!(pixels_of(None).is_empty());
     }
 }

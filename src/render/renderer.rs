@@ -18,6 +18,7 @@ impl Renderer {
         self.scaler = None;
     }
 
+    /// The inset stays until it is replaced.
     pub fn set_inset(&mut self, inset: Option<Inset>) {
         if self.inset != inset {
             self.inset = inset;
