@@ -23,6 +23,8 @@ pub(crate) struct MenuEntry {
     pub caption: String,
     pub arguments: Vec<String>,
     pub switches: &'static [Switch],
+    /// The menu leaves room for a picture, which the front end draws.
+    pub has_picture: bool,
 }
 
 /// An option of a program that the user can set in the menu.
@@ -95,7 +97,10 @@ impl Program {
     /// Lists it in the menu, which describes it with `caption` and starts it with `arguments`.
     pub fn in_menu(self, title: &str, caption: &str, arguments: &[&str]) -> Self {
         let (title, caption) = (title.into(), caption.into());
-        Self { menu: Some(MenuEntry { title, caption, arguments: owned(arguments), switches: &[] }), ..self }
+        Self {
+            menu: Some(MenuEntry { title, caption, arguments: owned(arguments), ..MenuEntry::default() }),
+            ..self
+        }
     }
 
     /// Gives its entry in the menu these switches.

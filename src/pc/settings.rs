@@ -29,7 +29,7 @@ pub struct MenuSettings {
     pub hint: String,
     /// For touch screens: the first tap selects an entry, and a second tap or a button starts it.
     pub is_touch: bool,
-    /// The menu opens here, and updates it when it starts a program.
+    /// The menu opens here, and keeps it up to date.
     pub cursor: MenuCursor,
 }
 
@@ -47,6 +47,8 @@ pub struct MenuCursor {
 pub struct MenuLabels {
     /// A list of DOS programs has room for longer titles and for a FILE_ID.DIZ, and turns by pages.
     pub is_exhibition: bool,
+    /// Some entry has a picture, so the details need the whole height of the screen.
+    pub has_pictures: bool,
     /// One line is drawn in large letters if it fits. More are shown as they are.
     pub logo: Option<String>,
     pub title: String,
@@ -71,6 +73,7 @@ impl Default for MenuLabels {
     fn default() -> Self {
         Self {
             is_exhibition: false,
+            has_pictures: false,
             logo: None,
             title: "A text-mode PC, and programs that live again on it".into(),
             subtitle: None,

@@ -40,9 +40,9 @@ impl Banner {
         Self::new(Anchor::TopRight, &[text])
     }
 
-    /// Across the whole of the last row.
-    pub fn at_bottom(text: &str) -> Self {
-        Self::new(Anchor::Bottom, &[text])
+    /// Across the whole of the last rows.
+    pub fn at_bottom(lines: &[&str]) -> Self {
+        Self::new(Anchor::Bottom, lines)
     }
 
     pub fn in_middle(lines: &[&str]) -> Self {

@@ -8,12 +8,13 @@ pub mod measure;
 pub mod png;
 pub mod printout;
 mod renderer;
+pub mod resize;
 mod scaler;
 mod vector;
 
 pub use banner::{Banner, PlacedBanner};
 pub use framebuffer::{Area, Framebuffer};
-pub use inset::Inset;
+pub use inset::{Fit, Inset};
 pub use renderer::Renderer;
 pub use scaler::Scaler;
 

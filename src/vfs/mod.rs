@@ -265,6 +265,18 @@ impl Drives {
         self.at(path, |target| Ok(target.stored()?.is_some()))
     }
 
+    /// The whole paths and dates of what this run has written, except on diskettes that are not inserted.
+    pub fn written(&self) -> Vec<(String, Stamp)> {
+        let mut written = Vec::new();
+        for (&drive, volume) in &self.volumes {
+            let root = volume.root();
+            for (file, stamp) in volume.written().filter(|(file, _)| file.parts.starts_with(&root.parts)) {
+                written.push((dos_path(drive, volume.below_root(&file)), stamp));
+            }
+        }
+        written
+    }
+
     /// Whether two paths lead to one file, through a link or through two drives.
     pub fn is_same_file(&mut self, one: &str, other: &str) -> Result<bool, Error> {
         let one = self.at(one, |file| file.volume.storage.version(&file.location))?;

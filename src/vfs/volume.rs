@@ -270,6 +270,11 @@ impl Volume {
         }
     }
 
+    /// The files and folders that this run has written, and when.
+    pub fn written(&self) -> impl Iterator<Item = (Location, Stamp)> {
+        self.stamps.iter().map(|(parts, &stamp)| (Location::at(parts), stamp))
+    }
+
     pub fn note_stamp(&mut self, location: &Location, stamp: Stamp) {
         if self.written_at(location) != Some(stamp) {
             self.stamps.insert(location.parts.clone(), stamp);

@@ -41,13 +41,13 @@ fn idling_brings_the_countdown_then_the_attract_loop_and_a_key_the_menu() {
         .unwrap();
     let mut kiosk = display.b800(folder.path(), "kiosk --config k.toml");
     display.wait_for("Programs");
-    display.wait_for("    Press any key    ");
+    display.wait_for("  Press any key    ");
     display.xdotool("key x");
     display.wait_for("Programs");
     display.xdotool("key Down");
     display.wait_for("Still there?");
     display.xdotool("key ctrl+shift+F12");
-    display.wait_for("    Press any key    ");
+    display.wait_for("  Press any key    ");
     display.xdotool("key ctrl+q");
     assert_eq!(kiosk.exit_status(), Some(0));
 }
@@ -115,6 +115,49 @@ fn the_check_starts_every_entry_and_tells_what_a_visitor_would_not_see() {
     fs::write(folder.path().join("k.toml"), harmless + "[[program]]\nname = 'slither'").unwrap();
     let ended = run(folder.path(), &["kiosk", "--check", "--config", "k.toml"], "");
     assert!(ended.status == 0 && ended.stderr.contains("and 10 show"), "{}", ended.stderr);
+}
+
+#[test]
+fn the_check_names_the_files_that_an_entry_and_its_recording_write() {
+    let folder = tempdir().unwrap();
+    let game = "@echo off\r\nmd SAVES\r\necho 1>SAVES\\A.SAV\r\necho 1>GAME.CFG\r\necho 1>\\LOG\r\n\
+        echo 1>GONE.TMP\r\ndel GONE.TMP\r\npause\r\npause\r\npause\r\necho 1>TOP.HS\r\npause\r\n";
+    fs::create_dir_all(folder.path().join("caves/bin")).unwrap();
+    for (name, text) in [
+        ("caves/bin/CAVES.BAT", game),
+        ("caves/bin/GAME.CFG", "0"),
+        ("caves/bin/LEVELS.DAT", "0"),
+        ("caves.script", "sleep 1s\ntype \"abc\"\nsleep 1s"),
+        ("kiosk.toml", "[[program]]\nname = 'caves'\nkeep = ['*.hs', 'saves/*']"),
+    ] {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+    let ended = run(folder.path(), &["kiosk", "--check", "."], "");
+    let expected = [
+        "ok     caves: \"Caves\" runs CAVES.BAT",
+        "       caves: writes SAVES/A.SAV (kept)",
+        "       caves: writes GAME.CFG, C:/LOG (not kept)",
+        "ok     caves: in the attract loop",
+        "       caves: writes SAVES/A.SAV, TOP.HS (kept)",
+        "       caves: writes GAME.CFG, C:/LOG (not kept)",
+    ];
+    assert_eq!(Vec::from_iter(ended.stdout.lines().take(6)), expected, "{}", ended.stderr);
+    assert_eq!(fs::read(folder.path().join("caves/bin/GAME.CFG")).unwrap(), b"0");
+}
+
+#[test]
+fn the_usage_is_summed_up_from_an_exhibitions_log_or_from_a_named_one() {
+    let (root, folder) = (std::path::Path::new(env!("CARGO_MANIFEST_DIR")), tempdir().unwrap());
+    fs::write(folder.path().join("TYPIST.COM"), TYPIST).unwrap();
+    fs::write(folder.path().join("kiosk.toml"), "usage_log = 'use.csv'").unwrap();
+    let usage = |path| run(folder.path(), &["kiosk", "--usage", path], "");
+    assert!(usage(".").stdout.starts_with("No use is logged in "));
+    assert_eq!(usage("use.csv").status, 2);
+    fs::copy(root.join("tests/formats/kiosk-usage-1.csv"), folder.path().join("use.csv")).unwrap();
+    for (path, lists_unplayed) in [(".", true), ("use.csv", false)] {
+        let summary = usage(path).stdout;
+        assert!(summary.contains("0:00:42") && summary.contains("TYPIST") == lists_unplayed, "{summary}");
+    }
 }
 
 #[test]

@@ -1,10 +1,11 @@
-//! `--check`: starts every entry without a display and reports its problems. It writes nothing to the host.
+//! `--check`: starts every entry without a display and reports its problems and the files that it writes. It writes nothing to the host.
 
 use super::exhibit::{Exhibit, PlaylistItem};
 use super::hang_detector::HangDetector;
 use super::machines::Machines;
 use super::main_loop::play;
 use super::settings::Settings;
+use super::written::WrittenFiles;
 use crate::Error;
 use crate::hardware::clock::Time;
 use crate::hardware::keyboard::Scancode;
@@ -70,6 +71,8 @@ struct Checker {
     machines: Machines,
     session: Session,
     failures: usize,
+    /// What had been written when the current program started. `None` if it has not.
+    written_before: Option<WrittenFiles>,
 }
 
 impl Checker {
@@ -82,6 +85,7 @@ impl Checker {
         }
         let session = &mut self.session;
         self.machines.start(session, exhibit, &exhibit.entry.arguments)?;
+        self.written_before = Some(WrittenFiles::of(&mut session.machine.drives()));
         let has_shown = watch(session)?;
         if !session.machine.is_running() {
             warnings.push(format!("it ends before a key is pressed{}", last_line(&session.machine)));
@@ -95,7 +99,9 @@ impl Checker {
 
     fn try_playlist_item(&mut self, item: &PlaylistItem) -> Result<(), Error> {
         let session = &mut self.session;
-        let Some(script) = self.machines.start_playlist_item(session, item)? else {
+        let script = self.machines.start_playlist_item(session, item)?;
+        self.written_before = Some(WrittenFiles::of(&mut session.machine.drives()));
+        let Some(script) = script else {
             return watch(session).map(drop);
         };
         let limit = session.machine.now() + item.length;
@@ -104,6 +110,20 @@ impl Checker {
             if end > limit { Err(Error::new("the time limit was reached")) } else { Ok(()) }
         });
         if session.machine.now() >= limit { Ok(()) } else { played }
+    }
+
+    /// Names the files that the program has written, and says which of them the next visitor would find.
+    fn report_files(&mut self, exhibit: &Exhibit, settings: &Settings) {
+        let Some(before) = self.written_before.take() else { return };
+        let folder = exhibit.options.cd.as_deref().unwrap_or("C:\\");
+        let mut keep = exhibit.keep.clone();
+        if exhibit.is_built_in() {
+            keep.extend(settings.score_files());
+        }
+        for line in WrittenFiles::of(&mut self.session.machine.drives()).report_since(&before, folder, &keep)
+        {
+            print_line(&format!("{:6} {}: {line}", "", exhibit.name));
+        }
     }
 
     /// A visitor can still use a program that has only `warnings`.
@@ -129,7 +149,7 @@ pub fn run(mut settings: Settings) -> Result<u8, Error> {
     let settings = Rc::new(settings);
     let (machines, mut session) = Machines::open(settings.clone(), false)?;
     session.keeps_notices = true;
-    let mut checker = Checker { machines, session, failures: 0 };
+    let mut checker = Checker { machines, session, failures: 0, written_before: None };
     for exhibit in &settings.exhibits {
         let mut warnings = exhibit.notes.clone();
         if settings.has_menu {
@@ -139,11 +159,13 @@ pub fn run(mut settings: Settings) -> Result<u8, Error> {
         let command = [std::slice::from_ref(&exhibit.program), &exhibit.entry.arguments].concat().join(" ");
         let what = format!("\"{}\" runs {command}", exhibit.entry.title);
         checker.report(&exhibit.name, &what, failure, warnings);
+        checker.report_files(exhibit, &settings);
     }
     for item in &settings.playlist {
         let what = "in the attract loop";
         let failure = checker.try_playlist_item(item).err().map(|error| error.context(what));
         checker.report(&item.exhibit.name, what, failure, Vec::new());
+        checker.report_files(&item.exhibit, &settings);
     }
     let cuts = if settings.has_menu { settings.labels.cuts() } else { Vec::new() };
     for line in settings.notes.iter().chain(&cuts).chain(&checker.machines.log) {

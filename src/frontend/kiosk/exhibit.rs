@@ -1,5 +1,6 @@
 //! The entries of the menu and of the attract loop's playlist.
 
+use super::picture::Picture;
 use crate::hardware::clock::Time;
 use crate::hardware::keyboard::Scancode;
 use crate::machine::Keystroke;
@@ -17,6 +18,9 @@ pub struct Exhibit {
     /// A built-in program, or a file in the current folder.
     pub program: String,
     pub entry: MenuEntry,
+    /// The picture beside the entry, which is read if no setting names another.
+    pub picture_file: Option<PathBuf>,
+    pub picture: Option<Picture>,
     /// The description in the menu on a serial terminal.
     pub summary: String,
     /// The options of this entry's machine. `drive` is set unless the program is built in.
@@ -50,6 +54,16 @@ impl Exhibit {
         let bare =
             Self::new(&program.name, &program.name, program.name.to_uppercase(), program.summary.clone());
         Self { entry: program.menu.clone().unwrap_or(bare.entry), summary: program.summary.clone(), ..bare }
+    }
+
+    /// Reads the picture beside the entry. The entry can do without it, so a fault is only a warning.
+    pub fn load_picture(&mut self) {
+        match self.picture_file.take().map(|path| Picture::load(&path)) {
+            Some(Ok(picture)) => self.picture = Some(picture),
+            Some(Err(cause)) => self.notes.push(cause),
+            None => {}
+        }
+        self.entry.has_picture = self.picture.is_some();
     }
 
     pub fn is_built_in(&self) -> bool {

@@ -174,6 +174,12 @@ impl Machines {
         Ok(())
     }
 
+    /// The entry whose placard is on the screen. The menu on a serial terminal has no placards.
+    pub fn selected_entry(&self, session: &Session) -> Option<usize> {
+        let is_drawn = self.is_menu_up && session.machine.now() > self.origin;
+        (is_drawn && self.settings.options.terminal.is_none()).then(|| session.machine.menu_cursor().selected)
+    }
+
     pub fn take_choice(&mut self) -> Option<Choice> {
         lock(&self.chosen).take()
     }

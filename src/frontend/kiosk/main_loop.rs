@@ -7,7 +7,7 @@ use crate::frontend::live::chord::HeldKeys;
 use crate::hardware::clock::Time;
 use crate::os::native::Native;
 use crate::os::shutdown;
-use crate::render::Banner;
+use crate::render::{Banner, Inset};
 use crate::script::Script;
 use crate::session::{Pace, Session};
 
@@ -18,6 +18,7 @@ const LONGEST_UPDATE: Time = Time::from_secs(1);
 pub trait Frontend {
     /// Called when the session has a new machine. `may_call` says whether it may use the network.
     fn machine_changed(&mut self, may_call: bool) -> Result<(), Error>;
+    fn set_inset(&mut self, inset: Option<Inset>);
     /// Shows the machine, runs it up to `limit` at most, and returns the input that has arrived.
     fn update(
         &mut self,
@@ -82,6 +83,7 @@ impl MainLoop<'_> {
     fn update(&mut self, session: &mut Session, limit: Time) -> Result<(), Error> {
         let limit = limit.min(session.machine.now() + LONGEST_UPDATE);
         let banner = self.controller.banner(session);
+        self.frontend.set_inset(self.controller.inset(session, banner.as_ref()));
         for event in self.frontend.update(session, limit, banner)? {
             self.held.update(&event);
             self.should_exit = event == Event::Close || self.held.includes(&self.controller.settings.chord);

@@ -2,10 +2,12 @@
 
 mod check;
 mod controller;
+mod description;
 mod exhibit;
 mod hang_detector;
 mod machines;
 mod main_loop;
+mod picture;
 mod scan;
 mod settings;
 mod store;
@@ -13,6 +15,8 @@ mod store;
 mod tests;
 mod transliterator;
 mod usage;
+mod usage_summary;
+mod written;
 
 use super::live::watchdog::Watchdog;
 use super::live::{Event, Live};
@@ -23,7 +27,7 @@ use crate::os::network::Network;
 use crate::os::streams::notify;
 use crate::os::{native, outputs, shutdown};
 use crate::pc::Catalog;
-use crate::render::Banner;
+use crate::render::{Banner, Inset};
 use crate::session::{Options, Session};
 use clap::Args;
 use controller::Controller;
@@ -47,9 +51,12 @@ pub struct KioskOptions {
     /// The kiosk's settings, in TOML [default: kiosk.toml in FOLDER]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// Start every entry without a display, report any problems, and exit
+    /// Start every entry without a display, report any problems and the files that it writes, and exit
     #[arg(long)]
     check: bool,
+    /// Print a summary of the usage log, and exit. FOLDER may also be a log's .csv file
+    #[arg(long, conflicts_with = "check")]
+    usage: bool,
     /// Add scan lines and glow
     #[arg(long)]
     crt: bool,
@@ -110,6 +117,10 @@ pub fn run(args: KioskOptions, options: Options, catalog: &Catalog) -> Result<u8
     if options.state.is_some() {
         return Err(Error::usage("a kiosk has no --state; set `state` in a [[program]] table"));
     }
+    let is_log = |path: &&PathBuf| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("csv"));
+    if let Some(log) = args.folder.as_ref().filter(is_log).filter(|_| args.usage) {
+        return usage_summary::print(log, &[]);
+    }
     let mut settings =
         Settings::load(args.config.as_deref(), args.folder.as_deref(), catalog).map_err(Error::into_usage)?;
     outputs::check(&options.captures(), settings.path.as_deref())?;
@@ -125,6 +136,14 @@ pub fn run(args: KioskOptions, options: Options, catalog: &Catalog) -> Result<u8
     settings.options.crt |= args.crt;
     if args.folder.is_some() {
         settings.usage_log.get_or_insert_with(|| Store::of(&settings.options).usage_log());
+    }
+    if args.usage {
+        let titles: Vec<&str> =
+            settings.exhibits.iter().map(|exhibit| exhibit.entry.title.as_str()).collect();
+        let no_log = || {
+            Error::usage("this kiosk keeps no usage log; name its folder, or the file that sets `usage_log`")
+        };
+        return usage_summary::print(settings.usage_log.as_deref().ok_or_else(no_log)?, &titles);
     }
     if args.check {
         settings.usage_log.as_deref().map(usage::check).transpose()?;
@@ -156,6 +175,10 @@ impl Frontend for Live {
         // Dropping the old network closes its connection.
         self.network = may_call.then(|| Network::new(None)).transpose()?;
         Ok(())
+    }
+
+    fn set_inset(&mut self, inset: Option<Inset>) {
+        self.inset = inset;
     }
 
     fn update(

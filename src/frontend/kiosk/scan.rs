@@ -2,6 +2,7 @@
 
 use super::exhibit::Exhibit;
 use super::transliterator::Transliterator;
+use super::{description, picture};
 use crate::Error;
 use crate::os::folder::Folder;
 use crate::os::library::{is_archive, open_archive};
@@ -31,7 +32,7 @@ fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into()
 }
 
-fn description(drives: &mut Drives, path: &str) -> Option<Vec<u8>> {
+fn read_description(drives: &mut Drives, path: &str) -> Option<Vec<u8>> {
     drives.kind(path).ok()?.filter(|kind| kind.size() <= LARGEST_DESCRIPTION)?;
     drives.read(path).ok()
 }
@@ -50,9 +51,21 @@ fn title_of(path: &Path) -> String {
 
 /// The file beside `path` that has its name and this extension, in any letter case.
 fn companion(path: &Path, extension: &str) -> Option<PathBuf> {
-    let wanted = format!("{}.{extension}", bare_name(path));
-    let siblings = children(path.parent()?).ok()?;
-    siblings.into_iter().find(|other| same_name(&file_name(other), &wanted) && other.is_file())
+    file_in(path.parent()?, &bare_name(path), &[extension])
+}
+
+/// The file that has this name and the earliest of the extensions.
+fn file_in(folder: &Path, name: &str, extensions: &[&str]) -> Option<PathBuf> {
+    let inside = children(folder).ok()?;
+    let with_extension = |extension| {
+        let wanted = format!("{name}.{extension}");
+        inside.iter().find(|other| same_name(&file_name(other), &wanted) && other.is_file())
+    };
+    extensions.iter().find_map(with_extension).cloned()
+}
+
+pub fn picture_in(folder: &Path, name: &str) -> Option<PathBuf> {
+    file_in(folder, name, &picture::EXTENSIONS)
 }
 
 pub fn children(folder: &Path) -> Result<Vec<PathBuf>, Error> {
@@ -111,7 +124,7 @@ pub fn exhibit(path: &Path, name: &str, wanted: Option<&str>) -> Result<Exhibit,
     }
     let (folder, file) = split(&program);
     let beside = companion(path, "diz")
-        .and_then(|diz| description(&mut open_drive(diz.parent()?).ok()?, &file_name(&diz)));
+        .and_then(|diz| read_description(&mut open_drive(diz.parent()?).ok()?, &file_name(&diz)));
     // In a folder with several loose programs, a FILE_ID.DIZ could describe any of them, so it is ignored.
     let is_alone = || {
         let is_other_program =
@@ -120,12 +133,13 @@ pub fn exhibit(path: &Path, name: &str, wanted: Option<&str>) -> Result<Exhibit,
     };
     let mut inside = [folder, "\\"].into_iter().filter(|_| !is_loose || is_alone());
     let bytes = beside
-        .or_else(|| inside.find_map(|folder| description(&mut drives, &join(folder, DESCRIPTION_FILE))));
+        .or_else(|| inside.find_map(|folder| read_description(&mut drives, &join(folder, DESCRIPTION_FILE))));
     let mut transliterator = Transliterator::default();
     let title = transliterator.line(&title_of(path));
-    let caption = transliterator.description(&bytes.unwrap_or_default());
+    let caption = description::caption(&bytes.unwrap_or_default(), &mut transliterator);
     let mut exhibit = Exhibit::new(name, file, title, caption);
     exhibit.is_loose = is_loose;
+    exhibit.picture_file = picture_in(path.parent().unwrap_or(path), &bare_name(path));
     exhibit.options.drive = Some(source.into());
     exhibit.options.cd = Some(format!("{}:{folder}", if is_diskette { 'A' } else { 'C' }));
     if is_diskette {

@@ -1,14 +1,9 @@
 //! Converts a curator's text to the characters of code page 437.
 
 use crate::cp437;
-use crate::text;
-use regex_lite::Regex;
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
 
 const TAB_STOP: usize = 8;
-/// The widest line that the FILE_ID.DIZ format allows.
-const DESCRIPTION_WIDTH: usize = 45;
 const NO_SUBSTITUTE: &str = "?";
 /// macOS stores an accent as a combining character after its letter. Each row has an accent, the letters that code page
 /// 437 has with it, and those accented letters.
@@ -78,25 +73,6 @@ impl Transliterator {
         shown
     }
 
-    /// A FILE_ID.DIZ as a caption, without the colour codes of ANSI and PCBoard.
-    pub fn description(&mut self, bytes: &[u8]) -> String {
-        static CODES: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new("\x1b\\[[0-9;?=]*[A-Za-z]|@X[0-9A-F]{2}").expect("it is a constant"));
-        let text = self.text(&CODES.replace_all(&text::decode(bytes), ""));
-        let lines: Vec<&str> = text.lines().map(str::trim_end).skip_while(|line| line.is_empty()).collect();
-        let indent_of = |line: &str| line.len() - line.trim_start_matches(' ').len();
-        let indent = lines.iter().filter(|line| !line.is_empty()).map(|line| indent_of(line)).min();
-        let lines: Vec<&str> =
-            lines.iter().map(|line| line.get(indent.unwrap_or(0)..).unwrap_or("")).collect();
-        if lines.iter().all(|line| line.chars().count() <= DESCRIPTION_WIDTH) {
-            return lines.join("\n");
-        }
-        // The lines are too wide for the menu, so they are joined into paragraphs for it to wrap.
-        let paragraphs: Vec<String> =
-            lines.split(|line| line.is_empty()).map(|lines| lines.join(" ")).collect();
-        paragraphs.join("\n")
-    }
-
     /// A warning for the curator, if any character was replaced.
     pub fn note(&self) -> Option<String> {
         let pairs: Vec<String> =
@@ -115,16 +91,5 @@ mod tests {
         assert_eq!(transliterator.text("“Zoë’s” 1987–90… ↑\r\nŁódź\x1b"), "\"Zoë's\" 1987-90... ↑\nLódz");
         assert_eq!(transliterator.line("Zoe\u{308} Z\u{307}ak"), "Zoë Zak");
         assert!(transliterator.note().unwrap().contains("Ł as L"));
-    }
-
-    #[test]
-    fn a_description_keeps_its_layout_unless_it_is_too_wide() {
-        let boxed = b"\r\n  \x1b[1;33m\xDA\xC4\xBF@X0F\r\n   A\tB  \r\n\x1ASAUCE";
-        assert_eq!(Transliterator::default().description(boxed), "┌─┐\n A    B");
-        let wide = format!("{}\nends\n\nhere", "x".repeat(46));
-        assert_eq!(
-            Transliterator::default().description(wide.as_bytes()),
-            format!("{} ends\nhere", "x".repeat(46))
-        );
     }
 }

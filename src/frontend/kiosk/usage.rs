@@ -8,8 +8,10 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-const HEADING: &str = "started,program,seconds,ending,log_version";
-const VERSION: u32 = 1;
+pub const HEADING: &str = "started,program,seconds,ending,log_version";
+pub const VERSION: u32 = 1;
+/// A spreadsheet reads a field that begins with one of these as a formula.
+const FORMULA_SIGNS: [char; 4] = ['=', '+', '-', '@'];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum EndReason {
@@ -25,6 +27,11 @@ pub enum EndReason {
 }
 
 impl EndReason {
+    pub fn named(word: &str) -> Option<Self> {
+        let all = [Self::Quit, Self::Home, Self::Idle, Self::Failed, Self::Hung, Self::Closed];
+        all.into_iter().find(|reason| reason.word().eq_ignore_ascii_case(word))
+    }
+
     fn word(self) -> &'static str {
         match self {
             Self::Quit => "quit",
@@ -39,8 +46,13 @@ impl EndReason {
 
 /// Quotes a CSV field. An apostrophe keeps a spreadsheet from reading the text as a formula.
 fn cell(text: &str) -> String {
-    let guard = if text.starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    let guard = if text.starts_with(FORMULA_SIGNS) { "'" } else { "" };
     format!("\"{guard}{}\"", text.replace('"', "\"\""))
+}
+
+/// A field without the apostrophe that [`cell`] adds.
+pub fn unguarded(field: &str) -> &str {
+    field.strip_prefix('\'').filter(|text| text.starts_with(FORMULA_SIGNS)).unwrap_or(field)
 }
 
 /// The heading or line end that must be written before a new row. Fails if the file is not a usage log.

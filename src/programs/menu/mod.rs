@@ -3,6 +3,7 @@
 mod details;
 mod heading;
 mod labels;
+mod letters;
 mod screen;
 mod switches;
 
@@ -143,6 +144,7 @@ impl Menu {
     async fn choose(&mut self) -> Command {
         let (pc, controls) = (self.pc.clone(), self.pc.controls());
         loop {
+            self.save_cursor();
             let canvas = self.draw();
             pc.show(&canvas).await;
             let next_minute = pc.now() + Time::from_secs(60 - u64::from(pc.date().second));

@@ -1,6 +1,6 @@
 //! The menu's screen: its layout, the list, and the bar at the bottom.
 
-use super::heading::Heading;
+use super::heading::{HEADING_ROWS, Heading};
 use super::labels::{too_wide, width};
 use super::{Choice, Menu, MenuLabels};
 use crate::bios::DateTime;
@@ -9,7 +9,7 @@ use crate::pc::Colour::{Black, Blue, Cyan, LightGrey, White, Yellow};
 use crate::pc::mouse::ClickTarget;
 use crate::pc::{Canvas, Key};
 
-pub const PANEL_TOP: usize = 8;
+pub const PANEL_TOP: usize = HEADING_ROWS;
 pub const PANEL_HEIGHT: usize = 14;
 pub const PANEL_BOTTOM: usize = PANEL_TOP + PANEL_HEIGHT - 1;
 pub const VISIBLE_CHOICES: usize = PANEL_HEIGHT - 4;

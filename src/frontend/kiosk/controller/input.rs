@@ -1,4 +1,4 @@
-//! Handles the visitor's keys and mouse, and chooses the banner.
+//! Handles the visitor's keys and mouse.
 
 use super::{Controller, Mode};
 use crate::Error;
@@ -8,7 +8,6 @@ use crate::hardware::clock::Time;
 use crate::hardware::keyboard::Scancode;
 use crate::hardware::mouse::Report;
 use crate::machine::{Input, Keystroke};
-use crate::render::Banner;
 use crate::session::Session;
 
 const ESCAPE: Scancode = Scancode::plain(0x01);
@@ -29,7 +28,7 @@ pub struct InputState {
     pub last_input: Option<Time>,
     hint_until: Time,
     /// Until when the number of the inserted diskette shows.
-    swap_until: Time,
+    pub swap_until: Time,
     escape_down_since: Option<Time>,
     /// The mouse buttons that are down.
     buttons: u8,
@@ -62,34 +61,15 @@ fn is_key(strokes: &[Keystroke], key: Scancode) -> bool {
 }
 
 impl Controller {
-    fn is_counting_down(&self, now: Time) -> bool {
+    pub(super) fn is_counting_down(&self, now: Time) -> bool {
         self.input.last_input.is_some_and(|last_input| now >= last_input + self.settings.idle_limit)
     }
 
-    fn hint(&self, now: Time) -> Option<&str> {
+    pub(super) fn hint(&self, now: Time) -> Option<&str> {
         let (last_input, words) = (self.input.last_input?, &self.settings.words);
         let is_due = self.settings.is_hint_steady || now < self.input.hint_until || now >= last_input + PAUSE;
         let hint = if self.settings.has_menu { &words.home } else { &words.restart };
         (is_due && matches!(self.mode, Mode::Playing(_)) && !hint.is_empty()).then_some(hint)
-    }
-
-    /// The banner to draw over the picture.
-    pub fn banner(&self, session: &Session) -> Option<Banner> {
-        let (now, words) = (self.machines.now(session), &self.settings.words);
-        if let Mode::Attract { .. } = self.mode {
-            (!words.any_key.is_empty()).then(|| Banner::at_bottom(&words.any_key))
-        } else if self.is_counting_down(now) {
-            let seconds = (self.deadline() - now).as_millis().div_ceil(1_000).to_string();
-            Some(Banner::in_middle(&[&words.still_there, &words.countdown.replace("{seconds}", &seconds)]))
-        } else if now < self.failure_until {
-            Some(Banner::in_middle(&[&words.failed]))
-        } else if let Some((_, set)) =
-            session.machine.drives().diskette_set().filter(|_| now < self.input.swap_until)
-        {
-            Some(Banner::at_top_right(&format!("A: {}/{}", set.inserted, set.count)))
-        } else {
-            self.hint(now).map(Banner::at_top_right)
-        }
     }
 
     fn note_input(&mut self, session: &Session) {

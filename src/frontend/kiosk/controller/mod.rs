@@ -1,6 +1,7 @@
 //! The kiosk's state machine: menu, program, countdown, reset and attract loop. It uses only emulated time.
 
 mod input;
+mod overlays;
 
 use super::hang_detector::HangDetector;
 use super::machines::{Choice, Machines};
@@ -44,6 +45,7 @@ enum Mode {
     },
     Attract {
         until: Time,
+        title: String,
     },
 }
 
@@ -243,7 +245,8 @@ impl Controller {
         };
         self.next_item = (self.next_item + 1) % settings.playlist.len();
         self.end_visit(session);
-        self.enter(Mode::Attract { until: self.waiting_since + item.length });
+        let title = item.exhibit.entry.title.clone();
+        self.enter(Mode::Attract { until: self.waiting_since + item.length, title });
         match self.machines.start_playlist_item(session, item) {
             Ok(script) => self.script = script,
             Err(error) => return self.abort_playlist_item(session, error),
@@ -258,7 +261,7 @@ impl Controller {
 
     /// Ends the playlist item after its last screen has been visible for a moment.
     pub fn finish_playlist_item(&mut self, session: &Session) {
-        if let Mode::Attract { until } = &mut self.mode {
+        if let Mode::Attract { until, .. } = &mut self.mode {
             *until = (self.machines.now(session) + LAST_SCREEN_TIME).min(*until);
         }
     }
@@ -278,7 +281,7 @@ impl Controller {
     /// When the attract loop starts, or moves to its next item.
     fn deadline(&self) -> Time {
         match (&self.mode, self.input.last_input) {
-            (Mode::Attract { until }, _) => *until,
+            (Mode::Attract { until, .. }, _) => *until,
             (_, Some(last_input)) => last_input + self.settings.idle_limit + self.settings.countdown,
             (_, None) if self.settings.playlist.is_empty() => Time::NEVER,
             (_, None) => self.waiting_since + self.settings.idle_limit,

@@ -5,6 +5,7 @@ use super::file::{
 };
 use crate::error::suggestion;
 use crate::frontend::kiosk::exhibit::{Exhibit, PlaylistItem};
+use crate::frontend::kiosk::picture::Picture;
 use crate::frontend::kiosk::scan::{self, FolderScan};
 use crate::frontend::kiosk::transliterator::Transliterator;
 use crate::hardware::clock::Time;
@@ -40,7 +41,11 @@ impl Sources<'_> {
         let built_in = self.built_in.find(name.trim());
         let is_public = built_in.as_ref().is_ok_and(|program| program.in_kiosk && !program.is_menu);
         match (built_in, self.locate(name).filter(|_| !name.trim().is_empty())) {
-            (Ok(program), _) if is_public && run.is_none() => Ok(Exhibit::built_in(&program)),
+            (Ok(program), _) if is_public && run.is_none() => {
+                let picture_file =
+                    self.folders.iter().find_map(|folder| scan::picture_in(folder, &program.name));
+                Ok(Exhibit { picture_file, ..Exhibit::built_in(&program) })
+            }
             (_, Some((folder, path))) => scan::exhibit(&path, &name_below(folder, &path), run)
                 .map_err(|cause| format!("{name}: {cause}")),
             (Ok(_), None) if is_public => Err(format!("{name} is built in, and has no file to `run`")),
@@ -132,6 +137,12 @@ impl ProgramTable {
             exhibit.entry.caption = transliterator.text(caption);
         }
         exhibit.notes.extend(transliterator.note());
+        if let Some(name) = &self.picture {
+            let load =
+                |name: &String| (!name.is_empty()).then(|| Picture::load(&sources.file(name)?)).transpose();
+            exhibit.picture = checked(name, load)?;
+            exhibit.picture_file = None;
+        }
         if let Some(arguments) = &self.args {
             exhibit.entry.arguments.clone_from(arguments);
         }
@@ -195,6 +206,9 @@ impl File {
         }
         if let Some(scan) = &mut sources.scan {
             scan.skipped.retain(|(name, _)| !is_named(name));
+        }
+        for exhibit in &mut exhibits {
+            exhibit.load_picture();
         }
         Ok(exhibits)
     }

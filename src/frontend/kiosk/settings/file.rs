@@ -51,6 +51,7 @@ pub struct ProgramTable {
     pub hide: bool,
     pub title: Option<String>,
     pub caption: Option<String>,
+    pub picture: Text,
     pub args: Option<Vec<String>>,
     pub adapter: Option<AdapterName>,
     pub phosphor: Option<PhosphorName>,

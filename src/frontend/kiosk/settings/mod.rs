@@ -112,7 +112,8 @@ impl Settings {
             return Err((version.span(), format!("this b800 reads version {VERSION}")));
         }
         let exhibits = file.exhibits(&mut sources)?;
-        let is_exhibition = exhibits.iter().any(|exhibit| !exhibit.is_built_in());
+        let has_pictures = exhibits.iter().any(|exhibit| exhibit.entry.has_picture);
+        let is_exhibition = has_pictures || exhibits.iter().any(|exhibit| !exhibit.is_built_in());
         let or_default =
             |given: &file::Text, default: &str| given.clone().unwrap_or(Spanned::new(0..0, default.into()));
         // Programs of the time rarely know this key, since the first keyboards lacked it.
@@ -141,7 +142,7 @@ impl Settings {
             playlist: file.playlist(&exhibits, &sources)?,
             has_menu: exhibits.len() > 1 || file.always_menu,
             exhibits,
-            labels: MenuLabels { is_exhibition, ..labels },
+            labels: MenuLabels { is_exhibition, has_pictures, ..labels },
             words,
             idle_limit: Time::from_secs(number(&file.idle_seconds, SECONDS, 60)?),
             countdown: Time::from_secs(number(&file.countdown_seconds, 0..=600, 10)?),

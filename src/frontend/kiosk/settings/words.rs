@@ -7,6 +7,8 @@ use crate::pc::MenuLabels;
 
 /// The texts of the banners. Those of the menu are in [`MenuLabels`].
 pub struct Words {
+    /// Names the program in the attract loop.
+    pub showing: String,
     pub any_key: String,
     pub still_there: String,
     pub countdown: String,
@@ -39,6 +41,7 @@ impl File {
         }
         let mut printed = |name, default: &str| transliterator.printable_line(&text(name, default));
         let words = Words {
+            showing: printed("showing", "{title}"),
             any_key: printed("any_key", "Press any key"),
             still_there: printed("still_there", "Still there? Press any key."),
             countdown: printed("countdown", "Starting afresh in {seconds}"),

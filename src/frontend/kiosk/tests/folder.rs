@@ -234,16 +234,28 @@ fn recordings_and_scripts_play_in_the_attract_loop_until_a_key() {
     let mut kiosk = TestKiosk::in_dir(dir, "idle_seconds = 10", by_hand, Vec::new());
     kiosk.run_for(14_000);
     kiosk.expect("recorded");
-    kiosk.expect("Press any key");
+    assert_eq!(kiosk.screen()[24].trim(), "A  ·  Press any key");
     kiosk.keys("Enter");
     kiosk.expect("Programs");
     kiosk.run_for(60_000);
     kiosk.expect("written ");
+    kiosk.expect("B  ·  Press any key");
     kiosk.keys("x");
     // One full cycle: 10 s of waiting, 5 s of recording, 5 s of its last screen, and 60 s of the script.
     kiosk.run_for(10_000 + 10_000 + 60_000 + 4_000);
     kiosk.expect("recorded");
     assert_eq!(kiosk.frontend.log, [""; 0]);
+}
+
+#[test]
+fn the_attract_loops_words_can_be_changed_and_take_two_rows_in_40_columns() {
+    let config = "idle_seconds = 1\nwords = { showing = 'Sie sehen: {title}', any_key = 'Taste drücken' }\n\
+        program = [{ name = 'a', title = 'Die tiefen Höhlen' }]\nplaylist = [{ name = 'a' }]";
+    // Sets mode 1, and waits.
+    let mut kiosk = TestKiosk::with_folder(config, &[("A.COM", b"\xB8\x01\x00\xCD\x10\xF4\xEB\xFD")]);
+    kiosk.run_for(4_000);
+    assert_eq!(kiosk.expect("Sie sehen: Die tiefen Höhlen"), (23, 6));
+    assert_eq!(kiosk.expect("Taste drücken"), (24, 13));
 }
 
 #[test]

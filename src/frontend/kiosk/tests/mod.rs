@@ -3,6 +3,7 @@
 mod built_in;
 mod folder;
 mod persistence;
+mod pictures;
 mod settings;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod soak;
@@ -69,12 +70,17 @@ struct FakeFrontend {
     time_left: Time,
     log: Vec<String>,
     may_call: bool,
+    inset: Option<Inset>,
 }
 
 impl Frontend for FakeFrontend {
     fn machine_changed(&mut self, may_call: bool) -> Result<(), Error> {
         self.may_call = may_call;
         Ok(())
+    }
+
+    fn set_inset(&mut self, inset: Option<Inset>) {
+        self.inset = inset;
     }
 
     fn update(&mut self, session: &mut Session, limit: Time, _: Option<Banner>) -> Result<Vec<Event>, Error> {
