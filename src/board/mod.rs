@@ -9,6 +9,7 @@ use crate::bios::{self, Bios, Equipment, rom, vector};
 use crate::dos::Peripherals;
 use crate::dos::console::ConsoleDriver;
 use crate::dos::kernel::{Dos, Kernel};
+use crate::dos::program::{ProgramState, code_address, is_firmware};
 use crate::hardware::Bus;
 use crate::hardware::clock::Time;
 use crate::hardware::cpu::{Cache, Cpu, FarPointer, Register::Sp, Segment::Ss, flags};
@@ -116,6 +117,19 @@ impl Board {
 
     pub fn running_binary(&self) -> Option<String> {
         self.kernel.as_ref()?.running_binary()
+    }
+
+    /// The binary that runs or waits, unless a Rust program has the machine.
+    pub fn program_state(&self) -> Option<ProgramState> {
+        let kernel = self.kernel.as_ref()?;
+        let is_program = self.running_binary().is_some() || !is_firmware(&self.bus, code_address(&self.cpu));
+        is_program.then(|| kernel.program_state(&self.cpu, &self.bus))
+    }
+
+    /// Whether a program has put its own handler in place of the BIOS's for the keyboard's interrupt.
+    pub fn is_keyboard_hooked(&self) -> bool {
+        !is_firmware(&self.bus, self.bus.vector(vector::KEYBOARD).linear())
+            || self.kernel.as_ref().is_some_and(|kernel| kernel.has_client_handler(vector::KEYBOARD))
     }
 
     /// Replaces this board by a saved one. Sound capture continues, and the video revision increases.

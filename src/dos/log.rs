@@ -1,6 +1,8 @@
 //! The log of a binary's calls: the trace, the most recent calls, and notices about unsupported ones.
 
 use super::frame::{FatalError, Location};
+use super::key_log::KeyLog;
+use super::program::ProgramState;
 use crate::bios::Registers;
 use crate::cp437;
 use crate::hardware::clock::Time;
@@ -53,6 +55,13 @@ pub struct Failure {
     pub screen: String,
 }
 
+/// A binary that has been stopped for a [`FatalError`].
+pub struct Crash {
+    /// With the program's name and the address.
+    pub message: String,
+    pub reason: String,
+}
+
 #[derive(Default)]
 pub struct Log {
     /// Trace lines that the host has not taken yet. `None` if tracing is off.
@@ -64,6 +73,11 @@ pub struct Log {
     latest_other: Option<Call>,
     /// Why a binary was ended, and its registers then, until DOS is called again.
     pub fault: Option<(FatalError, Cpu)>,
+    /// Those that the host has not taken yet.
+    pub crashes: Vec<Crash>,
+    /// The program that has ended last.
+    pub ended: Option<ProgramState>,
+    pub keys: KeyLog,
     pub notices: Vec<String>,
     /// Those that the host has not taken yet.
     pub failures: Vec<Failure>,
@@ -208,6 +222,18 @@ impl Log {
     pub fn latest(&self) -> Option<&Entry> {
         let last_calls = self.latest_other.iter().chain(self.recent.back());
         last_calls.max_by_key(|call| call.time).map(|call| &call.entry)
+    }
+
+    /// `program` is at the instruction that has failed.
+    pub fn note_crash(&mut self, error: &FatalError, program: Option<ProgramState>) {
+        let name = program.and_then(|program| program.process).map(|(_, name)| format!("{name}: "));
+        let reason = match error {
+            FatalError::Instruction(_, reason) => reason.clone(),
+            FatalError::NoMoreInput | FatalError::Restart => error.to_string(),
+        };
+        self.crashes.truncate(MAX_FAILURES - 1);
+        self.crashes.push(Crash { message: format!("{}{error}", name.unwrap_or_default()), reason });
+        self.ended = program;
     }
 
     /// Of too many, the first ones and the last are kept.

@@ -6,8 +6,10 @@ pub mod dpmi;
 pub mod drivers;
 pub mod frame;
 pub mod kernel;
+pub mod key_log;
 pub mod log;
 mod pool;
+pub mod program;
 pub mod sectors;
 mod transcript;
 

@@ -13,6 +13,7 @@ mod streams;
 mod tests;
 
 pub(crate) use key_queue::{Keystroke, MAX_TEXT_BYTES};
+pub(crate) use queries::KeyUse;
 
 use crate::bios::{DateTime, Equipment};
 use crate::board::Board;

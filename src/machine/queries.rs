@@ -2,11 +2,54 @@
 
 use super::Machine;
 use crate::bios::KeyCode;
+use crate::dos::key_log::KeyLog;
+use crate::dos::program::ProgramState;
 use crate::pc::{Catalog, MenuCursor, Program};
 use crate::vfs::Drives;
 use std::cell::RefMut;
 
+/// The address of the pointer to where the BIOS stores the next key.
+const KEY_BUFFER_TAIL: u32 = 0x41C;
+
+/// How binaries have used the keyboard so far.
+pub(crate) struct KeyUse {
+    pub log: KeyLog,
+    /// Whether a binary has the machine, and whether it is asking for a key.
+    pub is_running: bool,
+    pub is_waiting: bool,
+    /// Whether it has its own handler for the keyboard's interrupt.
+    pub is_hooked: bool,
+    pub is_buffer_empty: bool,
+    /// It moves with each key that the BIOS stores.
+    pub tail: u16,
+}
+
 impl Machine {
+    /// The registers of the binary that runs, or else of the one that has ended last.
+    pub(crate) fn program_state(&self) -> Option<ProgramState> {
+        let system = self.pc.view();
+        system.board.program_state().or(system.peripherals.log.ended)
+    }
+
+    /// The cycles of the processor, which stand still while it is halted.
+    pub(crate) fn cycles(&self) -> u64 {
+        self.pc.view().board.cpu.cycles
+    }
+
+    /// `None` until a binary has run.
+    pub(crate) fn key_use(&self) -> Option<KeyUse> {
+        let system = &mut *self.pc.system();
+        let (board, log) = (&mut system.board, system.peripherals.log.keys);
+        board.has_dos().then(|| KeyUse {
+            log,
+            is_running: board.running_binary().is_some(),
+            is_waiting: log.is_waiting(&board.bus),
+            is_hooked: board.is_keyboard_hooked(),
+            is_buffer_empty: board.bios().peek_key().is_none(),
+            tail: board.bus.peek_word(KEY_BUFFER_TAIL),
+        })
+    }
+
     /// The borrow must end before the machine runs again.
     pub(crate) fn drives(&self) -> RefMut<'_, Drives> {
         self.pc.drive()

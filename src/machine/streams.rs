@@ -2,7 +2,7 @@
 
 use super::Machine;
 use crate::dos::console::{Batch, Demand, Printed, Stream};
-use crate::dos::log::Failure;
+use crate::dos::log::{Crash, Failure};
 use crate::hardware::clock::Time;
 use crate::vfs::drive_letter;
 
@@ -52,6 +52,10 @@ impl Machine {
 
     pub(crate) fn add_notices(&mut self, notices: Vec<String>) {
         self.pc.system().peripherals.log.notices.extend(notices);
+    }
+
+    pub(crate) fn take_crashes(&mut self) -> Vec<Crash> {
+        std::mem::take(&mut self.pc.system().peripherals.log.crashes)
     }
 
     pub(crate) fn take_failures(&mut self) -> Vec<Failure> {

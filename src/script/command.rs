@@ -34,11 +34,14 @@ pub fn verbs<'a>() -> impl Iterator<Item = &'a str> {
 }
 
 pub type RegisterReader = (&'static str, fn(&Registers) -> u16);
-const REGISTERS: [RegisterReader; 8] = [
+const REGISTERS: [RegisterReader; 11] = [
     ("AX", |registers| registers.ax),
     ("BX", |registers| registers.bx),
     ("CX", |registers| registers.cx),
     ("DX", |registers| registers.dx),
+    ("SI", |registers| registers.si),
+    ("DI", |registers| registers.di),
+    ("DS", |registers| registers.ds),
     ("ES", |registers| registers.es),
     ("BP", |registers| registers.bp),
     ("ZF", |registers| registers.zero.into()),

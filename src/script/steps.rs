@@ -24,6 +24,12 @@ impl Step<'_> {
         format!("{}:{}", self.file, self.line)
     }
 
+    /// The command, and where it is.
+    pub fn describe(&self) -> String {
+        let place = if self.line == 0 { String::new() } else { format!(" at {}", self.location()) };
+        format!("`{:.60}`{place}", self.text)
+    }
+
     pub fn with_location(&self, cause: &str) -> String {
         if self.line == 0 { cause.into() } else { format!("{}: {cause}", self.location()) }
     }

@@ -25,11 +25,11 @@ fn check_probe(name: &str, option: &str) {
     assert_eq!((run.status, run.stdout), (0, expected), "{name} {option}: {}", run.stderr);
 }
 
-/// Types the commands at one prompt.
-fn screen_after_commands(drive: &Drive, commands: &[&str]) -> String {
+/// Types the commands at one prompt, and then runs the script line `check`.
+fn screen_after_commands(drive: &Drive, commands: &[&str], check: &str) -> String {
     let typing =
         String::from_iter(commands.iter().map(|command| format!("type \"{command}\\r\"\nsleep 500ms\n")));
-    common::headless(drive.path(), &format!("machine --drive .\nrun shell\n{typing}text -"))
+    common::headless(drive.path(), &format!("machine --drive .\nrun shell\n{typing}{check}\ntext -"))
 }
 
 #[test]
@@ -67,9 +67,12 @@ fn a_client_gives_back_its_memory_however_it_ends() {
     let drive = Drive::with(&format!("{XMS} | xms 8 | words 'free', ax, dx"));
     let take = format!("{CLIENT} | mov bx, 40h | xor cx, cx | call_int 31h, 0501h");
     // It exits, faults, and is ended by Ctrl+C in real mode.
-    for (name, ending) in [("A.COM", ""), ("B.COM", "db 0Fh, 0Bh"), ("C.COM", "int 23h")] {
+    let crashed = "expect \"invalid instruction\"";
+    for (name, ending, check) in
+        [("A.COM", "", ""), ("B.COM", "db 0Fh, 0Bh", crashed), ("C.COM", "int 23h", "")]
+    {
         drive.add(name, &format!("{take} | {ending}"));
-        let screen = screen_after_commands(&drive, &[name, "T"]);
+        let screen = screen_after_commands(&drive, &[name, "T"], check);
         assert!(screen.contains("free: 3BC0 3BC0"), "{name}: {screen}");
     }
 }
@@ -100,7 +103,7 @@ fn xms_the_bios_and_dpmi_share_extended_memory() {
 fn a_program_that_has_found_the_host_sees_virtual_8086_mode_and_the_next_does_not() {
     let mode = "smsw ax | and al, 1 | bytes 'PE', al";
     let drive = Drive::with(&format!("{mode} | call_int 2Fh, 1687h | {mode}"));
-    let screen = screen_after_commands(&drive, &["T", "T"]);
+    let screen = screen_after_commands(&drive, &["T", "T"], "");
     let lines = Vec::from_iter(screen.lines().filter_map(|line| line.trim_end().strip_prefix("PE: ")));
     assert_eq!(lines, ["00", "01", "00", "01"]);
 }

@@ -28,6 +28,7 @@ mod states;
 mod suites;
 mod tidy;
 mod time;
+mod verdicts;
 mod video;
 
 /// What a script prints, with its lines joined by spaces.
@@ -47,6 +48,15 @@ fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
         std::fs::write(path, text).unwrap();
     }
     folder
+}
+
+/// Builds NAME.COM and NAME.lst from NAME.asm, which gets `code`. `|` separates its lines.
+fn assemble(folder: &tempfile::TempDir, name: &str, code: &str) {
+    let [source, listing, program] = ["asm", "lst", "COM"].map(|ending| format!("{name}.{ending}"));
+    std::fs::write(folder.path().join(&source), format!("org 100h\n{}\n", code.replace('|', "\n"))).unwrap();
+    let mut nasm = std::process::Command::new("nasm");
+    nasm.current_dir(folder).args(["-I", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases/dpmi/")]);
+    assert!(nasm.args(["-l", &listing, "-o", &program, &source]).status().unwrap().success());
 }
 
 /// Runs the binary with `words`, split at spaces. It must exit with `status`, and print each of `said`.

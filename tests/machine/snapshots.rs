@@ -38,11 +38,9 @@ fn a_snapshot_is_written_only_on_request_and_fails_on_one_attribute() {
     fs::write(path("b.script"), "sleep 1s").unwrap();
     let changed = test(&["--junit", "report.xml"]);
     assert_eq!(changed.status, 1);
-    for said in [
-        "a.script:2: ",
-        "row 2, column 4: expected 'i' (69) attribute 1E, found 'i' (69) attribute 1F",
-        "1 passed; 1 failed",
-    ] {
+    for said in
+        ["a.script:2: ", "row 2, column 4: \"i\" is white on blue, not yellow on blue", "1 passed; 1 failed"]
+    {
         assert!(changed.stdout.contains(said), "{}", changed.stdout);
     }
     assert!(Picture::open(&path("greeting.actual.png")).dots.contains(&0xFF_FFFF));
@@ -62,7 +60,7 @@ fn a_change_of_palette_alone_fails_and_a_damaged_snapshot_is_left_alone() {
     assert!(
         run(folder.path(), &["test", "."], "")
             .stdout
-            .contains("the dots differ (cursor, font or palette)\n  row 2, column 3")
+            .contains("the dots differ (cursor, font or palette)\n  row 2, columns 3-4")
     );
 
     fs::write(folder.path().join("greeting.snap"), "b800 snapshot 1\n01 |short|").unwrap();

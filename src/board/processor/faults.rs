@@ -4,7 +4,8 @@ use crate::bios::{rom, vector};
 use crate::board::Board;
 use crate::dos::Peripherals;
 use crate::dos::frame::{self, FatalError, Location, Served};
-use crate::hardware::cpu::{FarPointer, Feature, needs_486};
+use crate::dos::program::load_descriptors;
+use crate::hardware::cpu::{FarPointer, Feature, Segment::Cs, needs_486};
 
 const BOUND_OPCODE: u8 = 0x62;
 const SEGMENT_PREFIXES: [u8; 4] = [0x26, 0x2E, 0x36, 0x3E];
@@ -95,6 +96,21 @@ impl Board {
             }
             _ => Served::Fatal(FatalError::Restart),
         }
+    }
+
+    #[cold]
+    pub(super) fn crash(&mut self, error: &FatalError, peripherals: &mut Peripherals) {
+        let mut program = self.kernel.as_ref().map(|kernel| kernel.program_state(&self.cpu, &self.bus));
+        if let (Some(program), FatalError::Instruction(at, _)) = (&mut program, error) {
+            program.cpu.set_segment(Cs, at.segment);
+            program.cpu.ip = at.offset;
+            if program.cpu.is_protected() {
+                load_descriptors(&mut program.cpu, &self.bus);
+            }
+        }
+        peripherals.log.note_crash(error, program);
+        peripherals.log.fault = Some((error.clone(), self.cpu));
+        self.end_program(&error.to_string(), peripherals);
     }
 
     /// Ends the binary that a Rust program has started. If there is none, a resident one has failed.

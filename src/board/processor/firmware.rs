@@ -24,6 +24,7 @@ const GRAPHICS_FACTOR: u64 = 8;
 
 /// The functions of INT 16h that check for a key.
 pub const PEEK_KEY: [u8; 2] = [0x01, 0x11];
+const READ_KEY: [u8; 2] = [0x00, 0x10];
 /// AX for INT 10h.
 const SET_VESA_MODE: u16 = 0x4F02;
 /// A function of INT 15h.
@@ -127,6 +128,12 @@ impl Board {
             peripherals.key_checks += 1;
             if !self.type_standard_input(call.ah(), peripherals) {
                 return Served::Fatal(FatalError::NoMoreInput);
+            }
+            let (reads, log) = (READ_KEY.contains(&call.ah()), &mut peripherals.log.keys);
+            match self.bios().peek_key() {
+                Some(_) if reads => log.note_read(&self.bus),
+                None if reads || PEEK_KEY.contains(&call.ah()) => log.note_no_key(&mut self.bus, reads),
+                _ => {}
             }
         }
         let entry = Entry::new(frame::caller(&self.cpu, &self.bus), number, call);

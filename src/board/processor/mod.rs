@@ -26,10 +26,7 @@ impl Board {
             match self.run_and_serve(deadline, peripherals) {
                 Served::Done | Served::Query => {}
                 Served::Wait => self.sleep(),
-                Served::Fatal(error) => {
-                    peripherals.log.fault = Some((error.clone(), self.cpu));
-                    self.end_program(&error.to_string(), peripherals);
-                }
+                Served::Fatal(error) => self.crash(&error, peripherals),
             }
             if self.bus.devices.needs_attention || (self.cpu.is_halted && self.cpu.position() == rom::PARKED)
             {

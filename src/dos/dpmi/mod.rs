@@ -84,6 +84,10 @@ impl Dpmi {
             && self.callbacks.iter().flatten().all(|callback| callback.client < self.clients.len())
     }
 
+    pub fn has_handler(&self, vector: u8) -> bool {
+        self.clients.iter().any(|client| client.interrupts.contains_key(&vector))
+    }
+
     pub fn client_count(&self) -> usize {
         self.clients.len()
     }

@@ -6,8 +6,10 @@
 use super::context::{Context, STRUCTURE_SIZE, SelectorOffset};
 use super::rom::{MAX_SWITCHES, Stub};
 use super::tables::{CURRENT_CLIENT, SWITCH_DEPTH, SWITCHES, in_protected_mode};
-use super::{Fallible, Host};
-use crate::hardware::cpu::{FarPointer, Register::Sp, Segment, Segment::Ss};
+use super::{Dpmi, Fallible, Host};
+use crate::dos::program::load_descriptors;
+use crate::hardware::Bus;
+use crate::hardware::cpu::{Cpu, FarPointer, Register::Sp, Segment, Segment::Ss, cr0};
 
 /// The real-mode stack, which the client allocates for the host.
 pub const REAL_STACK_SIZE: u16 = 0x2800;
@@ -106,6 +108,29 @@ const ALIGNMENT_CHECK: u32 = 0x3E;
 const SAVED_STACKS: u32 = 0x40;
 const PURPOSE: u32 = 0x50;
 
+fn saved_context(bus: &Bus, record: u32) -> Context {
+    let mut context = Context::from_structure(&bus.peek_array::<STRUCTURE_SIZE>(record));
+    context.ip = bus.peek_long(record + IP);
+    context[Sp] = bus.peek_long(record + STACK_POINTER);
+    context
+}
+
+impl Dpmi {
+    fn record(&self, depth: u8) -> u32 {
+        self.tables + SWITCHES + u32::from(depth) * RECORD_SIZE
+    }
+
+    /// The registers of the client for which `cpu` works in real mode, if there is one.
+    pub fn waiting_client(&self, cpu: &Cpu, bus: &Bus) -> Option<Cpu> {
+        self.clients.last()?;
+        let (depth, mut client) = (bus.peek(self.tables + SWITCH_DEPTH).checked_sub(1)?, *cpu);
+        saved_context(bus, self.record(depth)).store(&mut client);
+        client.system.cr0 |= cr0::PROTECTION_ENABLE;
+        load_descriptors(&mut client, bus);
+        Some(client)
+    }
+}
+
 impl Host<'_> {
     /// The index of the running client. There must be one.
     pub(super) fn current(&self) -> usize {
@@ -134,10 +159,6 @@ impl Host<'_> {
         self.bus.poke_bytes(self.client().block + LOCKED_STACK_SIZE, &stacks.to_bytes());
     }
 
-    fn record(&self, depth: u8) -> u32 {
-        self.dpmi.tables + SWITCHES + u32::from(depth) * RECORD_SIZE
-    }
-
     /// Saves the context that is left, and makes `client` the running one. Returns the switch's depth.
     fn begin_switch(&mut self, purpose: Purpose, context: &Context, client: usize) -> Fallible<u8> {
         let (depth, previous) = (self.depth(), self.current());
@@ -146,7 +167,7 @@ impl Host<'_> {
         }
         self.set_depth(depth + 1);
         self.set_current(client);
-        let record = self.record(depth);
+        let record = self.dpmi.record(depth);
         self.bus.poke_bytes(record, &context.to_structure());
         self.bus.poke_long(record + IP, context.ip);
         self.bus.poke_long(record + STACK_POINTER, context[Sp]);
@@ -162,7 +183,7 @@ impl Host<'_> {
         if depth >= self.depth() {
             return Err("it returned to the DPMI host, which had not called it".into());
         }
-        let record = self.record(depth);
+        let record = self.dpmi.record(depth);
         let [previous, client] = self.bus.peek_array(record + CLIENTS);
         let saved = Stacks::from_bytes(self.bus.peek_array(record + SAVED_STACKS));
         self.set_current(client.into());
@@ -170,10 +191,7 @@ impl Host<'_> {
         self.set_current(previous.into());
         self.set_depth(depth);
         self.cpu.checks_alignment = self.bus.peek(record + ALIGNMENT_CHECK) != 0;
-        let mut context = Context::from_structure(&self.bus.peek_array::<STRUCTURE_SIZE>(record));
-        context.ip = self.bus.peek_long(record + IP);
-        context[Sp] = self.bus.peek_long(record + STACK_POINTER);
-        Ok((Purpose::from_bytes(self.bus.peek_array(record + PURPOSE)), context))
+        Ok((Purpose::from_bytes(self.bus.peek_array(record + PURPOSE)), saved_context(self.bus, record)))
     }
 
     /// Call this whenever the client leaves protected mode.

@@ -69,6 +69,9 @@ impl Dos<'_> {
         };
         if self.driver.pending.is_some() {
             self.note_progress();
+            self.peripherals.log.keys.note_read(self.bus);
+        } else if !self.is_keyboard_hooked() {
+            self.peripherals.log.keys.note_no_key(self.bus, demand == Demand::Waiting);
         }
         Ok(self.driver.pending)
     }
@@ -92,7 +95,10 @@ impl Dos<'_> {
             None if self.driver.pending.is_some() => return Ok(self.driver.pending.take()),
             None if !self.driver.ansi.replies.is_empty() => return Ok(self.driver.ansi.replies.pop_front()),
             None if self.is_keyboard_hooked() => return Err(CallError::RunStub(rom::READ_KEY)),
-            None => self.bios().read_key().map(KeyCode::compatible),
+            None => {
+                self.peripherals.log.keys.note_read(self.bus);
+                self.bios().read_key().map(KeyCode::compatible)
+            }
         };
         self.driver.pending = key.filter(|key| key.character == 0).map(|key| key.scan);
         Ok(key.map(|key| key.character))

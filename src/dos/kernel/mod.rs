@@ -36,6 +36,7 @@ use super::console::ConsoleDriver;
 use super::dpmi::{Dpmi, Host, Process};
 use super::drivers::Drivers;
 use super::pool::Pool;
+use super::program::{ProgramState, code_address, is_firmware, return_to_program};
 use crate::bios::Bios;
 use crate::hardware::Bus;
 use crate::hardware::cpu::{Cpu, FarPointer};
@@ -156,6 +157,18 @@ impl Kernel {
     /// Converts what a state of an earlier release holds in another form.
     pub fn upgrade(&mut self, bus: &mut Bus) {
         self.drivers.upgrade(&mut self.pool, bus);
+    }
+
+    /// The innermost program. Within a call, its CS:IP, stack and flags are those that the call returns to.
+    pub fn program_state(&self, cpu: &Cpu, bus: &Bus) -> ProgramState {
+        let caller = (!cpu.is_protected() && is_firmware(bus, code_address(cpu)))
+            .then(|| self.dpmi.waiting_client(cpu, bus).or_else(|| return_to_program(*cpu, bus)));
+        ProgramState { cpu: caller.flatten().unwrap_or(*cpu), process: self.processes().last().copied() }
+    }
+
+    /// Whether a DPMI client has a handler for this interrupt.
+    pub fn has_client_handler(&self, vector: u8) -> bool {
+        self.dpmi.has_handler(vector)
     }
 
     pub fn is_polling(&self) -> bool {

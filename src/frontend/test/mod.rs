@@ -2,6 +2,7 @@
 
 mod html;
 mod junit;
+mod names;
 mod result;
 mod review;
 mod snapshots;
@@ -78,6 +79,7 @@ pub fn run(args: TestOptions, catalog: &Catalog) -> Result<u8, Error> {
     shutdown::check()?;
     let seconds = started.elapsed().as_secs_f64();
 
+    names::fail_collisions(&mut results);
     if args.update || args.review {
         snapshots::fail_conflicts(&mut results);
     }

@@ -22,7 +22,7 @@ use details::{Attributes, host_time};
 use lock::Locks;
 use open_file::{HostFile, LastCommit};
 use replace::{move_file, remove_abandoned, remove_if_abandoned, sync_folder_of};
-use reserved::is_reserved_on_windows;
+pub use reserved::is_reserved_on_windows;
 use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};

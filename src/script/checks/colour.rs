@@ -32,6 +32,11 @@ fn colour(word: &str) -> Result<u8, String> {
     })
 }
 
+/// An attribute in the words of `expect-colour`.
+pub fn colour_names(attribute: u8) -> String {
+    describe(attribute, u8::MAX)
+}
+
 fn describe(attribute: u8, bits: u8) -> String {
     let mut words = String::from(NAMES[usize::from(attribute & FOREGROUND)]);
     if bits & BACKGROUND != 0 {

@@ -4,6 +4,6 @@ mod colour;
 mod file;
 mod tone;
 
-pub use colour::ColourCheck;
+pub use colour::{ColourCheck, colour_names};
 pub use file::FileCheck;
 pub use tone::{ToneCheck, list_tones};

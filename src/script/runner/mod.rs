@@ -2,9 +2,11 @@
 
 mod hardware;
 mod input;
+mod prompts;
+mod verdict;
 mod waits;
 
-use super::command::{Command, Setting};
+use super::command::{Command, Hardware, Setting};
 use super::mask::Mask;
 use super::snapshot::{Snapshot, SnapshotRequest};
 use super::steps::Step;
@@ -12,13 +14,17 @@ use super::words::exact_time;
 use super::{Files, Script};
 use crate::Error;
 use crate::bios::Registers;
+use crate::dos::program::ProgramState;
 use crate::hardware::clock::Time;
+use crate::hardware::cpu::flags;
 use crate::machine::{Input, Machine};
 use crate::render::png;
 use crate::session::{Handle, Pace, Playback, Session};
+use prompts::SentKeys;
 use std::cell::Ref;
 use std::io::{ErrorKind, Write};
 use std::path::Path;
+use verdict::UnexpectedCrash;
 
 /// How long `type` waits for the next key to be read, and `int` for its call to return.
 const INPUT_TIMEOUT: Time = Time::from_secs(60);
@@ -35,8 +41,17 @@ pub struct Runner<'a> {
 /// The state that carries over from one command to the next.
 #[derive(Default)]
 pub(super) struct RunState {
+    /// What `int` and `in` have given.
     registers: Registers,
+    /// The processor's cycles after the last of those commands.
+    registers_cycle: Option<u64>,
     status_was_checked: bool,
+    crashes: Vec<UnexpectedCrash>,
+    /// Whether the script has waited for the screen since it last sent a key or let time pass.
+    has_waited: bool,
+    sent_keys: Option<SentKeys>,
+    /// Says that the program has thrown away a key that came before those.
+    lost_key: Option<String>,
     masks: Vec<Mask>,
     key_interval: Time,
     /// A snapshot that differs does not stop the script, so that one run shows them all.
@@ -74,22 +89,24 @@ impl<'a> Runner<'a> {
     pub async fn play(mut self, script: &Script) -> Result<u8, Error> {
         let mut state = self.begin(script);
         let mut failures = Vec::new();
+        let mut has_stopped = false;
         for step in script.steps.iter() {
             let result = self.execute(&step, &script.launch.folder, &mut state).await;
             failures.extend(state.snapshot_failures.drain(..).map(|cause| step.with_location(&cause)));
             if let Err(error) = result {
                 failures.push(step.with_location(&error.to_string()));
-                return Err(self.with_failure_report(Error::new(failures.join("\n")), script));
+                has_stopped = true;
+                break;
             }
         }
-        let outcome = self.machine().outcome().cloned();
-        match outcome {
-            _ if !failures.is_empty() => Err(Error::new(failures.join("\n"))),
-            Some(outcome) if !state.status_was_checked => {
-                outcome.map_err(|error| self.with_failure_report(error, script))
-            }
-            _ => Ok(0),
+        let has_only_mismatches = !failures.is_empty() && !has_stopped && state.crashes.is_empty();
+        if !failures.is_empty() {
+            failures.extend(self.lost_keys(&state));
         }
+        let verdict = self.verdict(&state, failures).await;
+        verdict.map_err(
+            |error| if has_only_mismatches { error } else { self.with_failure_report(error, script) },
+        )
     }
 
     /// Prepares the machine for the first step.
@@ -154,29 +171,43 @@ impl<'a> Runner<'a> {
         true
     }
 
-    fn check(&self, holds: bool, message: impl FnOnce() -> String) -> Result<(), Error> {
-        if holds { Ok(()) } else { Err(self.failure(&message())) }
-    }
-
-    /// An error with `message`, the program's status and the screen.
-    fn failure(&self, message: &str) -> Error {
-        let edge = "─".repeat(self.machine().geometry().columns);
-        let screen: String = self.machine().text().lines().map(|line| format!("│{line}│\n")).collect();
-        let ended = match self.machine().outcome() {
-            Some(Err(error)) => format!("; the program has failed: {error}"),
-            Some(Ok(status)) => format!("; the program has ended with status {status}"),
-            None => String::new(),
-        };
-        Error::new(format!("{message}{ended}\n┌{edge}┐\n{screen}└{edge}┘"))
-    }
-
     pub(super) async fn execute(
         &mut self,
         step: &Step<'_>,
         folder: &Path,
         state: &mut RunState,
     ) -> Result<(), Error> {
-        match &Command::parse(step.text).map_err(Error::usage)? {
+        let command = Command::parse(step.text).map_err(Error::usage)?;
+        match command {
+            Command::Type(_) | Command::Key(..) => self.prepare_for_keys(step.describe(), state).await,
+            Command::Wait(..) => state.has_waited = true,
+            Command::Input(_) | Command::Sleep(_) | Command::At(_) | Command::WaitQuiet(_) => {
+                state.has_waited = false
+            }
+            _ => {}
+        }
+        let result = self.perform(&command, step, folder, state).await;
+        self.note_crashes(step, state);
+        match &command {
+            Command::Wait(pattern, true, _) | Command::Expect(pattern, true) if result.is_ok() => {
+                state.expect_crash_message(pattern)
+            }
+            Command::ExpectStatus(_) if result.is_ok() && self.machine().has_failed() => {
+                drop(state.crashes.pop())
+            }
+            _ => {}
+        }
+        result
+    }
+
+    async fn perform(
+        &mut self,
+        command: &Command,
+        step: &Step<'_>,
+        folder: &Path,
+        state: &mut RunState,
+    ) -> Result<(), Error> {
+        match command {
             Command::Type(text) => self.type_paced(text, state.key_interval).await?,
             Command::Key(strokes, count) => self.tap_repeatedly(strokes, *count, state.key_interval).await?,
             Command::Input(inputs) => inputs.iter().try_for_each(|input| self.input(input.clone()))?,
@@ -244,15 +275,25 @@ impl<'a> Runner<'a> {
                 self.print((0..*count).map(|index| format!("{:02X}", byte(index))).collect())?;
             }
             Command::Show(shown) => {
+                let is_own = state.registers_cycle != Some(self.machine().cycles());
+                let program = self.machine().program_state().filter(|_| is_own);
+                let registers = program.map_or(state.registers, |ProgramState { cpu, .. }| Registers {
+                    zero: cpu.flag(flags::ZERO),
+                    carry: cpu.flag(flags::CARRY),
+                    ..Registers::of(&cpu)
+                });
                 let words = shown.iter().map(|(name, read)| {
                     let digits = if name.ends_with('F') { 1 } else { 4 };
-                    format!("{name}={:0digits$X}", read(&state.registers))
+                    format!("{name}={:0digits$X}", read(&registers))
                 });
                 self.print(words.collect())?;
             }
             Command::Hardware(hardware, source) => {
                 self.handle.session().record_command(source)?;
                 self.access_hardware(hardware, &mut state.registers).await?;
+                if matches!(hardware, Hardware::In(_) | Hardware::Interrupt(..)) {
+                    state.registers_cycle = Some(self.machine().cycles());
+                }
             }
         }
         Ok(())

@@ -4,10 +4,14 @@ use super::text::Grid;
 use crate::cp437;
 use crate::hardware::video::Cell;
 use crate::render::png::Image;
+use crate::script::checks::colour_names;
 use crate::script::mask::{Mask, masked_cells};
 use std::collections::BTreeSet;
+use std::ops::Range;
 
-const MAX_LISTED_CELLS: usize = 8;
+const MAX_LISTED_RUNS: usize = 8;
+/// A run goes on over this many cells that are the same, so that a changed word stays in one piece.
+const LONGEST_GAP: usize = 2;
 const MARK: u32 = 0xFF_2060;
 
 /// A screen's cells and its dots.
@@ -60,7 +64,9 @@ impl Difference {
             cells.extend(dots.map(|dot| layout.cell_of(dot, actual)).filter(|&cell| !masked[cell]));
             if report.is_empty() && !cells.is_empty() {
                 let cause = if layout.is_graphics { "" } else { " (cursor, font or palette)" };
-                let places = list(&cells, columns, |index| place(index, columns));
+                let places = list(&runs(&cells, columns, |last, cell| cell == last + 1), columns, |run| {
+                    place(run, columns)
+                });
                 report = format!("  characters and attributes match, but the dots differ{cause}\n{places}");
             }
         } else {
@@ -85,28 +91,77 @@ impl Difference {
     }
 }
 
-/// Rows and columns count from 1, as an editor shows them.
-fn place(index: usize, columns: usize) -> String {
-    format!("row {}, column {}", index / columns + 1, index % columns + 1)
+/// Joins the cells into runs within a row. `continues` says whether a cell belongs to the run that ends at an
+/// earlier one.
+fn runs(
+    cells: &BTreeSet<usize>,
+    columns: usize,
+    continues: impl Fn(usize, usize) -> bool,
+) -> Vec<Range<usize>> {
+    let mut runs: Vec<Range<usize>> = Vec::new();
+    for &cell in cells {
+        match runs.last_mut() {
+            Some(run) if run.start / columns == cell / columns && continues(run.end - 1, cell) => {
+                run.end = cell + 1
+            }
+            _ => runs.push(cell..cell + 1),
+        }
+    }
+    runs
 }
 
-fn list(differing: &BTreeSet<usize>, columns: usize, describe: impl Fn(usize) -> String) -> String {
+/// Rows and columns count from 1, as an editor shows them.
+pub fn place(run: Range<usize>, columns: usize) -> String {
+    let (row, column) = (run.start / columns + 1, run.start % columns + 1);
+    match run.len() {
+        1 => format!("row {row}, column {column}"),
+        length => format!("row {row}, columns {column}-{}", column + length - 1),
+    }
+}
+
+fn list(runs: &[Range<usize>], columns: usize, describe: impl Fn(Range<usize>) -> String) -> String {
     let mut lines: String =
-        differing.iter().take(MAX_LISTED_CELLS).map(|&index| format!("  {}\n", describe(index))).collect();
-    if differing.len() > MAX_LISTED_CELLS {
-        let rows: BTreeSet<usize> = differing.iter().map(|index| index / columns + 1).collect();
+        runs.iter().take(MAX_LISTED_RUNS).map(|run| format!("  {}\n", describe(run.clone()))).collect();
+    if runs.len() > MAX_LISTED_RUNS {
+        let rows: BTreeSet<usize> = runs.iter().map(|run| run.start / columns + 1).collect();
         let rows: Vec<String> = rows.iter().map(usize::to_string).collect();
-        lines += &format!("  {} cells in all, in rows {}\n", differing.len(), rows.join(", "));
+        lines += &format!("  {} runs of cells in all, in rows {}\n", runs.len(), rows.join(", "));
     }
     lines
 }
 
-fn describe_cells(differing: &BTreeSet<usize>, stored: &[Cell], actual: &[Cell], columns: usize) -> String {
-    let cell = |Cell { character, attribute }| {
-        format!("'{}' ({character:02X}) attribute {attribute:02X}", cp437::to_char(character))
+/// Bytes 00 and FF look like a space.
+fn quoted(cells: &[Cell]) -> String {
+    let glyph = |cell: &Cell| match cell.character {
+        byte @ (0x00 | 0xFF) => format!("\\x{byte:02X}"),
+        byte => cp437::to_char(byte).into(),
     };
-    let mut report = list(differing, columns, |index| {
-        format!("{}: expected {}, found {}", place(index, columns), cell(stored[index]), cell(actual[index]))
+    format!("\"{}\"", String::from_iter(cells.iter().map(glyph)))
+}
+
+/// `stored` and `actual` each have one attribute.
+fn describe_run(stored: &[Cell], actual: &[Cell]) -> String {
+    let [old, new] = [stored, actual].map(quoted);
+    let [old_colours, new_colours] = [stored, actual].map(|cells| colour_names(cells[0].attribute));
+    if old == new {
+        format!("{new} is {new_colours}, not {old_colours}")
+    } else if old_colours == new_colours {
+        format!("expected {old}, found {new}, in {new_colours}")
+    } else {
+        format!("expected {old} in {old_colours}, found {new} in {new_colours}")
+    }
+}
+
+fn describe_cells(differing: &BTreeSet<usize>, stored: &[Cell], actual: &[Cell], columns: usize) -> String {
+    let colours = |cell: usize| (stored[cell].attribute, actual[cell].attribute);
+    let continues = |last: usize, cell: usize| {
+        let is_alike = |between: usize| colours(between) == colours(cell);
+        cell - last <= LONGEST_GAP + 1
+            && (last..cell).all(is_alike)
+            && (last + 1..cell).all(|between| stored[between] == actual[between])
+    };
+    let mut report = list(&runs(differing, columns, continues), columns, |run| {
+        format!("{}: {}", place(run.clone(), columns), describe_run(&stored[run.clone()], &actual[run]))
     });
     let rows: BTreeSet<usize> = differing.iter().map(|index| index / columns + 1).collect();
     for (row, pair) in (1..).zip(stored.chunks(columns).zip(actual.chunks(columns))) {

@@ -35,8 +35,12 @@ pub struct SnapshotRequest {
 }
 
 impl SnapshotRequest {
+    pub fn file_name(&self, ending: &str) -> String {
+        format!("{}{ending}", self.name)
+    }
+
     pub fn path(&self, ending: &str) -> PathBuf {
-        self.folder.join(format!("{}{ending}", self.name))
+        self.folder.join(self.file_name(ending))
     }
 }
 

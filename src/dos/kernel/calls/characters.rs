@@ -108,6 +108,7 @@ pub fn flush_and_read(dos: &mut Dos) -> CallResult {
     if !dos.kernel.is_retry && dos.is_console(STANDARD_INPUT) {
         dos.driver.pending = None;
         dos.driver.ansi.replies.clear();
+        dos.peripherals.log.keys.flushes += u64::from(dos.bios().peek_key().is_some());
         dos.bios().clear_keys();
     }
     match dos.cpu.get(Al) {

@@ -107,6 +107,11 @@ impl Kernel {
         self.processes.running.len()
     }
 
+    /// The running processes. The innermost is last.
+    pub fn processes(&self) -> &[(u16, ShortName)] {
+        &self.processes.running
+    }
+
     /// Whether a diskette has booted, and so has the machine to itself.
     pub fn has_booted_diskette(&self) -> bool {
         self.launch_depth() > 0 && self.binary_path().as_deref() == Some(BOOT_PATH)

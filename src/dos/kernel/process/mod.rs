@@ -181,6 +181,7 @@ impl Dos<'_> {
 
     pub(super) fn end_process(&mut self, end_type: EndType, code: u8) {
         self.note_progress();
+        self.peripherals.log.ended = Some(self.kernel.program_state(self.cpu, self.bus));
         let at = FarPointer::new(self.psp(), 0);
         let parent = self.word(at.plus(psp::PARENT));
         for (index, number) in (0..).zip(psp::SAVED_VECTORS) {

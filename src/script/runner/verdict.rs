@@ -1,0 +1,78 @@
+//! Crashes, and what a failure says.
+
+use super::{RunState, Runner};
+use crate::Error;
+use crate::dos::log::Crash;
+use crate::hardware::clock::Time;
+use crate::script::pattern::Pattern;
+use crate::script::steps::Step;
+
+/// A program that has failed gets this long to print why.
+const MESSAGE_TIMEOUT: Time = Time::from_secs(60);
+
+/// A crash that the script has not shown to expect.
+pub(super) struct UnexpectedCrash {
+    crash: Crash,
+    /// With the place in the script.
+    pub message: String,
+}
+
+impl RunState {
+    /// A script expects the crash of a program in the shell if it looks for the message.
+    pub(super) fn expect_crash_message(&mut self, pattern: &Pattern) {
+        self.crashes.retain(|UnexpectedCrash { crash, .. }| {
+            let is_quoted = matches!(pattern, Pattern::Text(text) if text.contains("stopped at") || text.contains(&crash.reason));
+            !is_quoted && !pattern.is_in(&crash.reason)
+        });
+    }
+}
+
+impl Runner<'_> {
+    /// Takes note of the crashes that have happened during `step`.
+    pub(super) fn note_crashes(&self, step: &Step, state: &mut RunState) {
+        for crash in self.handle.session().machine.take_crashes() {
+            let message = step.with_location(&format!("the program crashed: {}", crash.message));
+            state.crashes.push(UnexpectedCrash { crash, message });
+        }
+    }
+
+    /// The result of a script that has ended, with the failures of its commands.
+    pub(super) async fn verdict(&self, state: &RunState, mut failures: Vec<String>) -> Result<u8, Error> {
+        let has_failed = self.machine().has_failed();
+        if has_failed && failures.is_empty() {
+            self.run_until(MESSAGE_TIMEOUT, |machine| !machine.is_running()).await;
+        }
+        let outcome = self.machine().outcome().cloned().filter(|_| !state.status_was_checked);
+        let crashes = state.crashes.iter().map(|crash| crash.message.clone());
+        match outcome {
+            Some(Err(error)) if failures.is_empty() => Err(error),
+            outcome if failures.is_empty() && state.crashes.is_empty() => outcome.unwrap_or(Ok(0)),
+            _ => {
+                failures.splice(..0, crashes);
+                Err(Error::new(failures.join("\n")))
+            }
+        }
+    }
+
+    pub(super) fn check(&self, holds: bool, message: impl FnOnce() -> String) -> Result<(), Error> {
+        if holds { Ok(()) } else { Err(self.failure(&message())) }
+    }
+
+    /// An error with `message`, the program's status and the screen.
+    pub(super) fn failure(&self, message: &str) -> Error {
+        let edge = "─".repeat(self.machine().geometry().columns);
+        let screen: String = self.machine().text().lines().map(|line| format!("│{line}│\n")).collect();
+        let ended = match self.machine().outcome() {
+            Some(Err(error)) => format!("; the program has failed: {error}"),
+            Some(Ok(status)) => format!("; the program has ended with status {status}"),
+            None => String::new(),
+        };
+        Error::new(format!("{message}{ended}\n┌{edge}┐\n{screen}└{edge}┘"))
+    }
+
+    /// What may have caused a failure: keys that the program has thrown away.
+    pub(super) fn lost_keys(&self, state: &RunState) -> Vec<String> {
+        let last = state.sent_keys.as_ref().and_then(|sent| sent.loss(&self.machine()));
+        state.lost_key.iter().cloned().chain(last).collect()
+    }
+}
