@@ -111,7 +111,14 @@ impl Bios<'_> {
             (0x2A, false) => self.set_bits(SHIFT_FLAGS, LEFT_SHIFT, down),
             (0x36, false) => self.set_bits(SHIFT_FLAGS, RIGHT_SHIFT, down),
             (0x1D, right) => self.take_paired_key(CTRL, right, down),
-            (0x38, right) => self.take_paired_key(ALT, right, down),
+            (0x38, false) => {
+                let keyboard = &mut self.bus.devices.keyboard;
+                keyboard.is_spelling = down && std::mem::take(&mut keyboard.will_spell);
+                if !keyboard.is_spelling {
+                    self.take_paired_key(ALT, false, down);
+                }
+            }
+            (0x38, true) => self.take_paired_key(ALT, true, down),
             (0x3A, false) => self.take_lock_key(CAPS_LOCK, down),
             (0x45, false) => self.take_lock_key(NUM_LOCK, down),
             // Ctrl+Break, or Ctrl+Scroll Lock, empties the buffer and leaves a null key in it.
@@ -177,7 +184,7 @@ impl Bios<'_> {
     fn type_key(&mut self, key: Scancode) {
         let flags = self.byte(SHIFT_FLAGS);
         let is_shifted = (flags & (LEFT_SHIFT | RIGHT_SHIFT) != 0) != self.is_locked(key);
-        let level = if flags & ALT != 0 {
+        let level = if flags & ALT != 0 || self.bus.devices.keyboard.is_spelling {
             Level::Alt
         } else if flags & CTRL != 0 {
             Level::Ctrl
@@ -205,6 +212,12 @@ impl Bios<'_> {
 
     pub fn is_key_buffer_full(&self) -> bool {
         self.slot_after(self.word(KEY_TAIL)) == self.word(KEY_HEAD)
+    }
+
+    /// A character that is being spelled needs a slot too, since it is stored only when Alt is released.
+    pub fn has_room_for_key(&self) -> bool {
+        let is_last_slot = self.slot_after(self.slot_after(self.word(KEY_TAIL))) == self.word(KEY_HEAD);
+        !(self.is_key_buffer_full() || (is_last_slot && self.bus.devices.keyboard.is_spelling))
     }
 
     pub fn store_key(&mut self, key: KeyCode) -> bool {

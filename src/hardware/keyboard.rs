@@ -126,6 +126,13 @@ pub struct Keyboard {
     code_set: Option<u8>,
     /// The last key pressed, if it is still down, and when it next repeats.
     repeating: Option<(Scancode, Time)>,
+    /// Whether the next Alt only spells a host's character on the keypad. The user holds no Alt, so the BIOS
+    /// reports none: editors would drop the letters that they read meanwhile, or open their menu.
+    #[serde(default)]
+    pub will_spell: bool,
+    /// Whether the BIOS has taken that Alt, and not yet its release.
+    #[serde(default)]
+    pub is_spelling: bool,
 }
 
 impl Keyboard {

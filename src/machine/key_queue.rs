@@ -106,10 +106,12 @@ impl KeyQueue {
             if keyboard.is_paced && !keyboard.is_idle() {
                 break;
             }
-            let is_full = board.bios().is_key_buffer_full();
+            let is_full = !board.bios().has_room_for_key();
             self.blocked_since = self.blocked_since.or(Some(now)).filter(|_| is_full);
             let should_wait =
                 has_reader && self.blocked_since.is_some_and(|since| now < since + FULL_BUFFER_TIMEOUT);
+            // A program may have kept the last spelling's Alt from the BIOS.
+            board.bus.devices.keyboard.will_spell = false;
             match *action {
                 KeyAction::Type(_) if is_full || now < self.not_before => break,
                 KeyAction::Press(_) if should_wait => break,
@@ -163,6 +165,7 @@ impl KeyQueue {
             Some((key, _)) => send_key(board, key, false),
             // A character that the US layout lacks is typed as Alt and its decimal code on the keypad.
             None if down => {
+                board.bus.devices.keyboard.will_spell = !self.sent.contains(&Scancode::ALT);
                 self.set_modifiers(board, &[Scancode::ALT]);
                 for key in character.to_string().bytes().filter_map(keymap::keypad_key) {
                     send_key(board, key, true);

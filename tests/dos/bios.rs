@@ -162,3 +162,29 @@ fn a_byte_for_the_keyboard_enables_its_interface() {
         again: in al, 64h|test al, 1|jz again|in al, 60h|bytes 'echo', al";
     assert_eq!(Drive::with(code).screen_after("", "sleep 1s"), "echo: EE");
 }
+
+/// Editors read the shift flags when they read a key, and take Alt for a command or for their menu.
+#[test]
+fn a_character_that_the_layout_lacks_is_typed_without_alt_in_the_shift_flags() {
+    let code = "load es, 40h | xor si, si | say 'ready'
+        .poll: or si, [es:17h] | call_int 16h, 0100h | jz .poll | call_int 16h, 0 | int 29h | cmp al, '.' | jne .poll
+        and si, 8 | words ' Alt', si";
+    let drive = Drive::with(code);
+    let after = |keys: &str| drive.screen_after("", &format!("wait \"ready\"\n{keys}\nwait-exit"));
+    for keys in ["paste \"Grüße, éàü.\"", "type \"Gr\"\nkey ü\nkey ß\ntype \"e, éàü.\""] {
+        assert!(after(keys).contains("Grüße, éàü. Alt: 0000"), "{}", after(keys));
+    }
+    let by_hand = after("type \"ß\"\nhold Alt\nkey Pad1\nkey Pad2\nkey Pad9\nrelease Alt\ntype \".\"");
+    assert!(by_hand.contains("ßü. Alt: 0008"), "{by_hand}");
+}
+
+/// The handler reads the port and takes a while to pass the code on, and the program keeps the buffer full.
+#[test]
+fn spelled_characters_do_not_overflow_the_key_buffer() {
+    let code = "hook 9, key, old | say 'ready'
+        .next: mov cx, 20000 | loop $ | call_int 16h, 0 | int 29h | cmp al, '.' | jne .next | unhook 9, old | exit
+        key: push ax | push cx | in al, 60h | mov cx, 100 | loop $ | pop cx | pop ax | jmp far [cs:old] | old: dd 0";
+    let text = "éàü äö ".repeat(8) + ".";
+    let script = format!("wait \"ready\"\npaste \"{text}\"\nwait-exit");
+    assert_eq!(Drive::with(code).screen_after("--cpu-mhz 4.77", &script), format!("ready{text}"));
+}
