@@ -41,7 +41,7 @@ fn main() {
         return println!("browser: not measured; B800_SITE names no site");
     };
     let folder = tempfile::tempdir().unwrap();
-    let mut tab = chromium::Chromium::start(folder.path());
+    let mut tab = chromium::Chromium::start(folder.path(), None);
     tab.open(&site::serve(vec![built.into(), folder.path().into()]));
     println!("{:10} {:>10} {:>10} {:>6}", "", "Native", "Chromium", "Share");
     for name in ["sieve", "crc", "calls", "strings", "screen"] {

@@ -197,3 +197,24 @@ fn a_state_with_a_dpmi_client_a_vesa_mode_and_the_x87_goes_on() {
     visit.put("client.script", "machine --state client.state\nkey Space\nwait-exit");
     visit.open("?play=client.script").wait_for("dot, product: 002A 03E8");
 }
+
+#[test]
+fn a_mistake_in_a_link_is_named_and_stays_in_the_address_bar() {
+    let mut visit = Visit::new();
+    for (link, message, screen) in [
+        ("?run=shell&machin=--crt", r#""machin" is not one of run, args, machine, play"#, r"C:\>"),
+        ("?run=shell&run=slither", r#""run" more than once"#, r"C:\>"),
+        ("?args=LEVEL=9", r#"no "run""#, "SLITHER"),
+        ("?run=shell#args=x", r##""#args=x" has no effect"##, r"C:\>"),
+        ("?run=slihter", "slihter", "DECWAR"),
+        ("#dropped-1", "not in this browser", "DECWAR"),
+    ] {
+        let tab = visit.open(link);
+        tab.wait_for(message);
+        tab.wait_for(screen);
+        assert_eq!(tab.evaluate("location.search + location.hash"), link);
+    }
+    let tab = visit.open("?run=shell&utm_source=news&fbclid=1");
+    tab.wait_for(r"C:\>");
+    assert_eq!(tab.evaluate("problem.hidden"), true);
+}

@@ -106,9 +106,7 @@ fn the_machine_rests_while_another_tab_is_in_front() {
 #[test]
 fn a_phone_gets_a_keyboard_on_the_screen() {
     let mut visit = Visit::new();
-    let phone = json!({ "width": 390, "height": 750, "deviceScaleFactor": 3, "mobile": true });
-    visit.tab.call("Emulation.setDeviceMetricsOverride", phone);
-    visit.tab.call("Emulation.setTouchEmulationEnabled", json!({ "enabled": true }));
+    visit.tab.become_phone();
     let tab = visit.open("?run=shell");
     tab.wait_for(r"C:\>");
     for key in ["Shift", "O", "k", "Shift", "!"] {

@@ -115,10 +115,10 @@ fn two_frames_both_store_their_files() {
     visit.put("two.html", format!(r#"<iframe src="./{LINK}" width="500" height="500"></iframe>"#).repeat(2));
     let tab = visit.open("two.html");
     for (frame, keys) in [(0, "a b"), (1, "c a")] {
-        let text = format!("frames[{frame}].document.body.innerText");
+        let text = format!("frames[{frame}].text.textContent");
         tab.wait_until(&format!("{text}.includes('Episode')"));
         tab.wait_until("frames[1].document.body.innerText.includes('Episode')");
-        tab.evaluate(&format!("frames[{frame}].document.getElementById('screen').focus()"));
+        tab.evaluate(&format!("frames[{frame}].document.getElementById('typing').focus()"));
         tab.press(keys);
         tab.wait_until(&format!("{text}.split('saved').length === 3"));
     }

@@ -1,6 +1,6 @@
-//! One tab of a headless Chromium, driven through its DevTools protocol on a pair of pipes.
+//! One tab of Chromium, driven through its DevTools protocol on a pair of pipes.
 
-use crate::display::Process;
+use crate::display::{Display, Process};
 use crate::waiting::eventually;
 use serde_json::{Value, json};
 use std::io::{BufRead, BufReader, Write};
@@ -9,7 +9,7 @@ use std::path::Path;
 use std::process::{ChildStdout, Command, Stdio};
 use tempfile::{TempDir, tempdir};
 
-const OPTIONS: &str = "--headless --remote-debugging-pipe --disable-gpu --disable-quic --no-first-run \
+const OPTIONS: &str = "--remote-debugging-pipe --disable-gpu --disable-quic --no-first-run \
     --disable-background-networking --disable-component-update --disable-sync --window-size=1200,900";
 const MIDDLE: &str = "(box) => ({ x: box.x + box.width / 2, y: box.y + box.height / 2 })";
 
@@ -24,11 +24,16 @@ pub struct Chromium {
 }
 
 impl Chromium {
-    pub fn start(downloads: &Path) -> Self {
+    /// With no display it is headless.
+    pub fn start(downloads: &Path, display: Option<&Display>) -> Self {
         let profile = tempdir().unwrap();
         let mut command = Command::new("sh");
         command.args(["-c", r#"exec chromium "$@" 3<&0 4>&1 >/dev/null 2>&1"#, "sh"]);
         command.args(OPTIONS.split_whitespace()).arg(format!("--user-data-dir={}", profile.path().display()));
+        match display {
+            Some(display) => command.env("DISPLAY", display.name()).arg("--ozone-platform=x11"),
+            None => command.arg("--headless"),
+        };
         // Chromium does not start as root without this.
         if profile.path().metadata().unwrap().uid() == 0 {
             command.arg("--no-sandbox");
@@ -175,6 +180,16 @@ impl Chromium {
 
     pub fn tap(&mut self, button: &str) {
         let place = self.place_of(button);
+        self.tap_at(&place);
+    }
+
+    pub fn become_phone(&mut self) {
+        let phone = json!({ "width": 390, "height": 750, "deviceScaleFactor": 3, "mobile": true });
+        self.call("Emulation.setDeviceMetricsOverride", phone);
+        self.call("Emulation.setTouchEmulationEnabled", json!({ "enabled": true }));
+    }
+
+    pub fn tap_at(&mut self, place: &Value) {
         let start = json!({ "type": "touchStart", "touchPoints": [place] });
         let end = json!({ "type": "touchEnd", "touchPoints": [] });
         self.call_at_once("Input.dispatchTouchEvent", vec![start, end]);

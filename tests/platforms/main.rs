@@ -4,7 +4,9 @@
 #[path = "../doors/assembly.rs"]
 mod assembly;
 mod browser;
+mod browser_access;
 mod browser_devices;
+mod browser_keys;
 mod browser_storage;
 mod chromium;
 #[path = "../common/mod.rs"]

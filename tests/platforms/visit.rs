@@ -2,6 +2,7 @@
 
 use crate::chromium::Chromium;
 use crate::common::zipped;
+use crate::display::Display;
 use crate::waiting::eventually;
 use crate::{built, in_checkout, site};
 use std::fs::{self, File};
@@ -17,9 +18,14 @@ pub struct Visit {
 
 impl Visit {
     pub fn new() -> Self {
+        Self::on(None)
+    }
+
+    /// On a display, Chromium has a window.
+    pub fn on(display: Option<&Display>) -> Self {
         let folder = tempdir().unwrap();
         let address = site::serve(vec![built("B800_SITE"), folder.path().into(), in_checkout("tests")]);
-        Self { tab: Chromium::start(folder.path()), address, folder }
+        Self { tab: Chromium::start(folder.path(), display), address, folder }
     }
 
     pub fn open(&mut self, link: &str) -> &mut Chromium {
@@ -31,6 +37,12 @@ impl Visit {
         let path = self.folder.path().join(name);
         fs::write(&path, bytes).unwrap();
         path
+    }
+
+    pub fn put_program(&self, name: &str, assembly: &str) {
+        let mut nasm = std::process::Command::new("nasm");
+        nasm.arg(self.put("source.asm", assembly)).arg("-o").arg(self.folder.path().join(name));
+        assert!(nasm.status().unwrap().success());
     }
 
     pub fn put_zip(&self, name: &str, file: &str, bytes: &[u8]) -> PathBuf {

@@ -1,5 +1,6 @@
 // A disk is something to run: the built-in programs, a program named in the URL, or dropped files.
 
+import { DROPPED_PREFIX, PARAMETERS } from "./link.js";
 import { showProgress } from "./page.js";
 import * as store from "./store.js";
 
@@ -18,7 +19,6 @@ const MAX_DROPPED_MB = 256;
 const MAX_FILE_MB = 64;
 /** Work on fewer bytes than this ends before its progress could be read. */
 const LARGE = 4 << 20;
-const DROPPED_PREFIX = "#dropped-";
 const ARCHIVE_FILE = /\.(zip|arc|lzh|lha|img|ima|dsk|vfd|flp|360|720)$/i;
 const PROGRAM_FILE = new RegExp(`\\.(com|exe|bat)$|${ARCHIVE_FILE.source}`, "i");
 
@@ -147,7 +147,7 @@ export async function diskFromUrl({ search, searchParams, hash }) {
     }
     return diskFromFiles(files, hash);
   }
-  const [run, args, machine, play] = ["run", "args", "machine", "play"].map((name) => searchParams.get(name) ?? "");
+  const [run, args, machine, play] = PARAMETERS.map((name) => searchParams.get(name) ?? "");
   const key = PROGRAM_FILE.test(run) ? new URL(run, location.href).pathname : BUILT_IN;
   // A recording or a state contains its own files, which must not replace the visitor's stored ones.
   const isTemporary = play || machine.includes("--state");

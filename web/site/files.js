@@ -102,7 +102,10 @@ export class FilesDialog {
       entry.link.startsWith("#");
     const isRunning = (/** @type {Package} */ entry) => Number(entry.id === this.session.packageId);
     const listed = packages.filter(isWorthListing).sort((one, other) => isRunning(other) - isRunning(one));
+    const buttons = () => [...dialog().querySelectorAll("button")];
+    const focused = buttons().findIndex((control) => control === document.activeElement);
     element("drives").replaceChildren(...listed.map((entry) => this.packageRows(entry)));
+    buttons()[Math.min(focused, buttons().length - 1)]?.focus();
     const { failure } = this.library;
     element("files-status").textContent = failure ? `This is in this tab only, because ${failure}.` : status;
   }

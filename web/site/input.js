@@ -1,37 +1,86 @@
-// The host's keyboard, pointer and clipboard.
+// The host's keyboard and clipboard, and how the focus enters and leaves the PC.
 
-import { element, focusScreen } from "./page.js";
+import { element, focusScreen, hasSelection } from "./page.js";
 
 /** @typedef {import("./runner.js").Runner} Runner */
 
-/** How far a wheel or a touchpad scrolls for one press of an arrow key. */
-const PIXELS_PER_NOTCH = 50;
 const IS_MAC = /Mac|iPhone|iPad/.test(navigator.platform);
+const MODIFIERS = ["Shift", "Control", "Alt", "AltGraph", "Meta", "CapsLock"];
 
 /**
  * Whether the browser should handle this key: fullscreen, paste, or copying selected text.
  * @param {KeyboardEvent} event
  */
 function isForBrowser(event) {
-  const isPaste = event.shiftKey && (event.code === "Insert" || (event.ctrlKey && event.code === "KeyV"));
-  const isCopy = event.ctrlKey && event.code === "KeyC" && !getSelection()?.isCollapsed;
-  return event.metaKey || event.code === "F11" || isPaste || isCopy;
+  /** @type {(letter: string) => boolean} A layout without Latin letters has its shortcuts in the US places. */
+  const isCtrlAnd = (letter) =>
+    event.ctrlKey && (/^[a-z]$/i.test(event.key) ? event.key.toUpperCase() === letter : event.code === `Key${letter}`);
+  const isPaste = event.shiftKey && (event.code === "Insert" || isCtrlAnd("V"));
+  return event.metaKey || event.code === "F11" || isPaste || (isCtrlAnd("C") && hasSelection());
 }
 
-/** @param {Runner} runner */
+/** Moves the focus to the button of a message, or else to the first of the page's. */
+async function leaveScreen() {
+  const firstButton = (/** @type {string} */ selector) =>
+    /** @type {HTMLElement[]} */ ([...document.querySelectorAll(selector)]).find((button) => button.offsetParent);
+  const answer = firstButton("#stage button");
+  if (!answer && document.fullscreenElement) {
+    await document.exitFullscreen();
+  }
+  (answer ?? firstButton("nav button:enabled"))?.focus();
+}
+
+/** Tab stops at the screen without entering it, so that the keyboard can get past it, and out of a frame. */
+function attachFocus() {
+  const screen = element("screen");
+  /** @param {KeyboardEvent} event */
+  const onKey = (event) => {
+    if (event.shiftKey && event.code === "Escape") {
+      // Left to the browser, this opens its task manager.
+      event.preventDefault();
+      event.stopPropagation();
+      if (screen.contains(document.activeElement)) {
+        leaveScreen();
+      }
+    } else if (event.target === screen) {
+      event.stopPropagation();
+      if (event.key === "Enter" || event.key === " ") {
+        event.preventDefault();
+        focusScreen();
+      }
+    }
+  };
+  addEventListener("keydown", onKey, { capture: true });
+  screen.addEventListener("click", () => hasSelection() || focusScreen());
+}
+
+/**
+ * A browser joins a dead key to the next one only in a text field, so an invisible field has the focus.
+ * @param {Runner} runner
+ */
 export function attachKeyboard(runner) {
   const screen = element("screen");
+  const field = /** @type {HTMLTextAreaElement} */ (element("typing"));
+  let followsDeadKey = false;
+  attachFocus();
+
   screen.addEventListener("keydown", (event) => {
-    if (event.shiftKey && event.code === "Escape") {
-      element("files").focus();
-    } else if (!isForBrowser(event)) {
-      // The browser must see a dead key to combine it with the next key.
-      if (event.key !== "Dead") {
-        event.preventDefault();
-      }
-      if (!event.shiftKey && !event.ctrlKey) {
-        getSelection()?.removeAllRanges();
-      }
+    const isComposed = event.isComposing || event.key === "Process" || (followsDeadKey && event.key.length === 1);
+    if (!MODIFIERS.includes(event.key)) {
+      followsDeadKey = event.key === "Dead";
+    }
+    if (isForBrowser(event)) {
+      return;
+    }
+    if (!MODIFIERS.includes(event.key)) {
+      focusScreen();
+    }
+    if (isComposed || event.key === "Dead") {
+      return;
+    }
+    event.preventDefault();
+    // The emulated keyboard does its own repeating.
+    if (!event.repeat) {
       runner.send("press", { code: event.code, key: event.key, is_mac: IS_MAC });
     }
   });
@@ -46,55 +95,25 @@ export function attachKeyboard(runner) {
       event.preventDefault();
     }
   });
-  screen.addEventListener("blur", () => runner.send("let_go"));
+  screen.addEventListener("focusout", (event) => {
+    if (![field, element("text")].includes(/** @type {HTMLElement} */ (event.relatedTarget))) {
+      runner.send("let_go");
+    }
+  });
+
+  const takeComposed = () => {
+    for (const key of field.value) {
+      runner.send("press", { code: "", key, is_mac: IS_MAC });
+      runner.send("release", { code: "" });
+    }
+    field.value = "";
+    followsDeadKey = false;
+  };
+  field.addEventListener("input", (event) => /** @type {InputEvent} */ (event).isComposing || takeComposed());
+  field.addEventListener("compositionend", takeComposed);
+
   document.addEventListener("paste", (event) => {
+    event.preventDefault();
     runner.send("paste", { text: event.clipboardData?.getData("text/plain") ?? "" });
   });
-}
-
-/** @param {Runner} runner */
-export function attachPointer(runner) {
-  const screen = element("screen");
-  /**
-   * With Shift held, or if the program does not use the mouse, the pointer selects text instead.
-   * @param {MouseEvent} event
-   */
-  const isForProgram = (event) => runner.programUsesMouse && !event.shiftKey;
-  /** @param {PointerEvent} event */
-  const report = (event) => {
-    const box = screen.getBoundingClientRect();
-    const x = (event.clientX - box.left) / box.width;
-    const y = (event.clientY - box.top) / box.height;
-    runner.send("point", { x, y, buttons: isForProgram(event) ? event.buttons : 0 });
-  };
-  screen.addEventListener("pointerdown", (event) => {
-    if (isForProgram(event)) {
-      event.preventDefault();
-      getSelection()?.removeAllRanges();
-      focusScreen();
-      screen.setPointerCapture(event.pointerId);
-      report(event);
-    }
-  });
-  screen.addEventListener("pointermove", (event) => isForProgram(event) && report(event));
-  screen.addEventListener("pointerup", report);
-  screen.addEventListener("pointercancel", report);
-  screen.addEventListener("contextmenu", (event) => isForProgram(event) && event.preventDefault());
-
-  let scrolled = 0;
-  /** @param {WheelEvent} event */
-  const onWheel = (event) => {
-    if (!isForProgram(event) || event.ctrlKey) {
-      return;
-    }
-    event.preventDefault();
-    scrolled += event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : PIXELS_PER_NOTCH);
-    if (Math.abs(scrolled) >= PIXELS_PER_NOTCH) {
-      for (const isDown of [true, false]) {
-        runner.send("touch", { name: scrolled < 0 ? "Up" : "Down", is_down: isDown });
-      }
-      scrolled = 0;
-    }
-  };
-  screen.addEventListener("wheel", onWheel, { passive: false });
 }

@@ -26,6 +26,12 @@ const UNSHIFTED = "1234567890;.\\`-=[]',/";
 const SHIFTED = '!@#$%^&*():>|~_+{}"<?';
 /** Tapping a modifier holds it down until the next key is released. */
 const MODIFIERS = ["Shift", "Ctrl", "Alt"];
+/** In CSS pixels. The text of 80 columns is hard to read in a narrower picture. */
+const SMALLEST_PICTURE = 320;
+/** @type {Record<string, [number, number]>} How the arrow keys move the focus among the keys. */
+const STEPS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
+/** Stands for a finger when a key is activated by the keyboard or a screen reader. */
+const NO_POINTER = -2;
 
 export class Keyboard {
   rows = MAIN_LAYOUT;
@@ -36,27 +42,66 @@ export class Keyboard {
    * @type {Map<number, string>}
    */
   touched = new Map();
+  /** The row and column of the one key that Tab stops at. */
+  stop = [0, 0];
 
   /** @param {import("./runner.js").Runner} runner */
   constructor(runner) {
     this.runner = runner;
     this.container = element("keyboard");
-    this.container.addEventListener("pointerdown", (event) => this.press(event));
-    this.container.addEventListener("pointerup", (event) => this.release(event));
-    this.container.addEventListener("pointercancel", (event) => this.release(event));
+    this.container.addEventListener("pointerdown", (event) => {
+      // Keep the focus on the emulated screen.
+      event.preventDefault();
+      this.container.setPointerCapture(event.pointerId);
+      this.press(event, event.pointerId);
+    });
+    this.container.addEventListener("pointerup", (event) => this.release(event.pointerId));
+    this.container.addEventListener("pointercancel", (event) => this.release(event.pointerId));
+    this.container.addEventListener("click", (event) => {
+      if (event.detail === 0) {
+        this.press(event, NO_POINTER);
+        this.release(NO_POINTER);
+      }
+    });
+    this.container.addEventListener("keydown", (event) => this.moveFocus(event));
     this.container.addEventListener("contextmenu", (event) => event.preventDefault());
     this.draw();
   }
 
-  /** @param {PointerEvent} event */
-  press(event) {
-    // Keep the focus on the emulated screen.
-    event.preventDefault();
+  get isShown() {
+    return !this.container.hidden;
+  }
+
+  /** @param {boolean} isShown */
+  show(isShown) {
+    this.container.hidden = !isShown;
+    element("keys").setAttribute("aria-pressed", String(isShown));
+  }
+
+  crowdsPicture() {
+    const { clientWidth, clientHeight } = element("viewport");
+    return this.isShown && Math.min(clientWidth, (clientHeight * 4) / 3) < SMALLEST_PICTURE;
+  }
+
+  /** @param {KeyboardEvent} event */
+  moveFocus(event) {
+    const step = STEPS[event.key];
+    if (step) {
+      event.preventDefault();
+      this.stop = [this.stop[0] + step[0], this.stop[1] + step[1]];
+      this.draw();
+    }
+  }
+
+  /**
+   * @param {Event} event
+   * @param {number} pointer
+   */
+  press(event, pointer) {
     const name = /** @type {HTMLElement} */ (event.target).dataset.key;
     if (!name) {
       return;
     }
-    this.container.setPointerCapture(event.pointerId);
     if (name === "Fn") {
       this.rows = this.rows === MAIN_LAYOUT ? FN_LAYOUT : MAIN_LAYOUT;
     } else if (this.held.delete(name)) {
@@ -65,21 +110,21 @@ export class Keyboard {
       if (MODIFIERS.includes(name)) {
         this.held.add(name);
       } else {
-        this.touched.set(event.pointerId, name);
+        this.touched.set(pointer, name);
       }
       this.runner.send("touch", { name, is_down: true });
     }
     this.draw();
   }
 
-  /** @param {PointerEvent} event */
-  release(event) {
-    const touched = this.touched.get(event.pointerId);
+  /** @param {number} pointer */
+  release(pointer) {
+    const touched = this.touched.get(pointer);
     if (touched) {
       for (const name of [touched, ...this.held]) {
         this.runner.send("touch", { name, is_down: false });
       }
-      this.touched.delete(event.pointerId);
+      this.touched.delete(pointer);
       this.held.clear();
       this.draw();
     }
@@ -91,7 +136,17 @@ export class Keyboard {
       row.append(...names.split(" ").map((key) => this.button(key)));
       return row;
     });
+    const hasFocus = this.container.contains(document.activeElement);
     this.container.replaceChildren(...rows);
+    /** @type {(index: number, count: number) => number} */
+    const within = (index, count) => Math.max(0, Math.min(index, count - 1));
+    const row = within(this.stop[0], rows.length);
+    this.stop = [row, within(this.stop[1], rows[row].children.length)];
+    const stop = /** @type {HTMLElement} */ (rows[row].children[this.stop[1]]);
+    stop.tabIndex = 0;
+    if (hasFocus) {
+      stop.focus();
+    }
   }
 
   /** @param {string} key */

@@ -3,9 +3,11 @@
 import { Core } from "./core.js";
 import { MENU, diskFromUrl } from "./disk.js";
 import { FilesDialog } from "./files.js";
-import { attachKeyboard, attachPointer } from "./input.js";
+import { attachKeyboard } from "./input.js";
 import { Keyboard } from "./keyboard.js";
-import { dismissError, element, focusScreen, showError } from "./page.js";
+import { linkMistakes } from "./link.js";
+import { describe, dismissError, element, focusScreen, showError } from "./page.js";
+import { attachPointer } from "./pointer.js";
 import { Session } from "./session.js";
 
 const IS_EMBEDDED = window !== top;
@@ -43,6 +45,31 @@ async function goFullscreen() {
   await element("machine").requestFullscreen();
   // Where supported, the lock sends Esc and the browser's shortcuts to the program. Holding Esc exits.
   await /** @type {any} */ (navigator).keyboard?.lock().catch(() => {});
+}
+
+/**
+ * The picture comes first. Where the keys would leave it too small, they start hidden and open in fullscreen.
+ * @param {import("./runner.js").Runner} runner
+ */
+function attachScreenKeyboard(runner) {
+  const keyboard = new Keyboard(runner);
+  keyboard.show(matchMedia("(pointer: coarse)").matches);
+  if (keyboard.crowdsPicture()) {
+    keyboard.show(false);
+  }
+  onClick("keys", async () => {
+    keyboard.show(!keyboard.isShown);
+    if (keyboard.crowdsPicture() && document.fullscreenEnabled) {
+      await goFullscreen();
+      const hide = () => {
+        if (!document.fullscreenElement) {
+          keyboard.show(false);
+          document.removeEventListener("fullscreenchange", hide);
+        }
+      };
+      document.addEventListener("fullscreenchange", hide);
+    }
+  });
 }
 
 /** @param {Session} session */
@@ -99,12 +126,27 @@ function attachControls(session) {
   onClick("fullscreen", goFullscreen);
   onClick("dismiss", dismissError);
   makeToggle("sound", true, (isOn) => (runner.sound.isEnabled = isOn));
-  makeToggle("keys", matchMedia("(pointer: coarse)").matches, (isOn) => (element("keyboard").hidden = !isOn));
+  attachScreenKeyboard(runner);
   element("fullscreen").hidden = !document.fullscreenEnabled;
   // A click beside the picture must not take the keyboard focus away from the screen.
   element("viewport").addEventListener("click", (event) => event.target === element("viewport") && focusScreen());
   for (const gesture of ["keydown", "pointerup"]) {
     addEventListener(gesture, () => runner.sound.unlock(), { capture: true });
+  }
+}
+
+/** @param {Session} session */
+async function openAddress(session) {
+  const address = new URL(location.href);
+  const mistakes = linkMistakes(address);
+  try {
+    await session.start(await diskFromUrl(address));
+  } catch (error) {
+    await session.start(MENU);
+    mistakes.push(describe(error));
+  }
+  if (mistakes.length) {
+    showError(mistakes.join("\n"));
   }
 }
 
@@ -114,14 +156,8 @@ async function main() {
   attachControls(session);
   attachKeyboard(session.runner);
   attachPointer(session.runner);
-  new Keyboard(session.runner);
   acceptFiles(session);
-  try {
-    await session.start(await diskFromUrl(new URL(location.href)));
-  } catch (error) {
-    await session.start(MENU);
-    showError(error);
-  }
+  await openAddress(session);
   // In a frame, this would steal the focus from the surrounding page.
   if (!IS_EMBEDDED) {
     focusScreen();

@@ -1,4 +1,4 @@
-// Notices, errors and downloads. Messages are always set as text, never as HTML.
+// The focus, notices, errors and downloads. Messages are always set as text, never as HTML.
 
 const NOTICE_MILLIS = 4000;
 let noticeTimer = 0;
@@ -8,8 +8,20 @@ export function element(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
 }
 
+/** Gives the keyboard to the PC. This ends a selection. */
 export function focusScreen() {
-  element("screen").focus({ preventScroll: true });
+  element("typing").focus({ preventScroll: true });
+}
+
+/** Whether some of the screen's text is selected. */
+export function hasSelection() {
+  const selection = getSelection();
+  return Boolean(selection && !selection.isCollapsed && selection.containsNode(element("text"), true));
+}
+
+export function clearSelection() {
+  element("text").focus({ preventScroll: true });
+  getSelection()?.removeAllRanges();
 }
 
 /** @param {string} text */
@@ -30,14 +42,20 @@ export function showProgress(text = "", share = 0) {
   element("progress-bar").setAttribute("value", String(share));
 }
 
+/** @param {unknown} error */
+export function describe(error) {
+  if (error instanceof WebAssembly.RuntimeError) {
+    return "b800 has crashed or run out of memory. Reload the page.";
+  }
+  return error instanceof Error ? error.message || error.name : String(error ?? "Something has failed.");
+}
+
 /**
  * Shows an error until the visitor dismisses it.
  * @param {unknown} error
  */
 export function showError(error) {
-  const message = error instanceof Error ? error.message || error.name : String(error ?? "Something has failed.");
-  const hasCrashed = error instanceof WebAssembly.RuntimeError;
-  element("cause").textContent = hasCrashed ? "b800 has crashed or run out of memory. Reload the page." : message;
+  element("cause").textContent = describe(error);
   element("problem").hidden = false;
   element("loading").hidden = true;
 }

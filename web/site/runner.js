@@ -4,6 +4,8 @@ import { element, notify, showError } from "./page.js";
 import { Screen } from "./screen.js";
 import { Sound } from "./sound.js";
 
+/** @typedef {Record<string, any>} Fields */
+
 const FRAME_MILLIS = 17;
 const TEXT_MILLIS = 250;
 
@@ -61,13 +63,33 @@ export class Runner {
   /**
    * Runs the machine up to the present, then sends it an input.
    * @param {string} request
-   * @param {object} [fields]
+   * @param {Fields} [fields]
    */
-  send(request, fields) {
+  send(request, fields = {}) {
     if (this.isStarted) {
       this.catchUp();
       this.core.ask(request, fields);
+      this.expectAnswer(request, fields);
       this.schedule();
+    }
+  }
+
+  readTextSoon() {
+    this.textTimer ||= setTimeout(() => {
+      this.textTimer = 0;
+      this.screen.readText();
+    }, TEXT_MILLIS);
+  }
+
+  /**
+   * Tells the screen reader's text of an input that the program may answer.
+   * @param {string} request
+   * @param {Fields} fields
+   */
+  expectAnswer(request, { key, name, text, is_down, buttons }) {
+    if (request === "press" || request === "paste" || is_down || buttons) {
+      this.screen.speech.noteInput((key ?? name) === "Enter" || /[\r\n]/.test(text ?? ""));
+      this.readTextSoon();
     }
   }
 
@@ -93,10 +115,7 @@ export class Runner {
     try {
       const wait = this.catchUp();
       if (this.screen.draw()) {
-        this.textTimer ||= setTimeout(() => {
-          this.textTimer = 0;
-          this.screen.readText();
-        }, TEXT_MILLIS);
+        this.readTextSoon();
       }
       this.schedule(wait);
     } catch (error) {

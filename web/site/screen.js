@@ -1,14 +1,34 @@
-// The picture, pixel for pixel as the window draws it, and its text for screen readers.
+// The picture, pixel for pixel as the window draws it, and its text for searching and copying.
 
 import { element } from "./page.js";
+import { Speech } from "./speech.js";
 
 /** A wider canvas would take too long to draw, so the browser scales up from this width. */
 const MAX_WIDTH = 1920;
 const BYTES_PER_PIXEL = 4;
-/** New text is announced to screen readers once it has been unchanged for this long. */
-const ANNOUNCE_DELAY_MILLIS = 700;
-/** Box drawing, blocks and shades, which a screen reader would read out by name. */
-const GRAPHIC_CHARACTERS = /[\u2500-\u25FF]/g;
+
+/**
+ * Changes a text node without moving the ends of a selection in it, even while the visitor drags.
+ * @param {Text} node
+ * @param {string} text
+ */
+function rewrite(node, text) {
+  const selection = getSelection();
+  if (node.length !== text.length || !selection) {
+    node.data = text;
+    return;
+  }
+  const ends = [0, selection.anchorOffset, selection.focusOffset, text.length].filter((end) => end <= text.length);
+  ends.sort((one, other) => one - other);
+  for (const [index, end] of ends.slice(1).entries()) {
+    const part = text.slice(ends[index], end);
+    if (!node.data.startsWith(part, ends[index])) {
+      // Replacing in one step would move the later end back to the earlier one.
+      node.insertData(ends[index], part);
+      node.deleteData(end, part.length);
+    }
+  }
+}
 
 export class Screen {
   /**
@@ -20,9 +40,8 @@ export class Screen {
     this.canvas = /** @type {HTMLCanvasElement} */ (element("picture"));
     this.context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d", { alpha: false }));
     this.text = element("text");
-    /** @type {string[]} */
-    this.spokenRows = [];
-    this.speechTimer = 0;
+    this.characters = this.text.appendChild(new Text());
+    this.speech = new Speech();
     this.fit();
     const refit = () => {
       this.fit();
@@ -31,8 +50,6 @@ export class Screen {
     new ResizeObserver(refit).observe(element("viewport"));
     // Zooming changes the pixel ratio, but does not always resize the viewport.
     addEventListener("resize", refit);
-    // The text is not updated while it is selected, so catch up when the selection changes.
-    document.addEventListener("selectionchange", () => this.text.textContent && this.readText());
   }
 
   /** Fits the screen to the largest 4:3 area, aligned to whole device pixels. */
@@ -68,14 +85,11 @@ export class Screen {
 
   readText() {
     const { text } = this.core.ask("text");
-    const isSelecting = !getSelection()?.isCollapsed && this.text.contains(getSelection()?.anchorNode ?? null);
-    if (text === this.text.textContent || isSelecting) {
-      return;
+    if (text !== this.characters.data) {
+      rewrite(this.characters, text);
+      this.fitText();
     }
-    this.text.textContent = text;
-    this.fitText();
-    clearTimeout(this.speechTimer);
-    this.speechTimer = setTimeout(() => this.speak(text), ANNOUNCE_DELAY_MILLIS);
+    this.speech.update(text);
   }
 
   fitText() {
@@ -83,15 +97,5 @@ export class Screen {
     const across = screen.clientWidth / (this.text.offsetWidth || 1);
     const down = screen.clientHeight / (this.text.offsetHeight || 1);
     this.text.style.transform = `scale(${across}, ${down})`;
-  }
-
-  /**
-   * Announces only new rows, so that scrolling does not repeat the rest.
-   * @param {string} text
-   */
-  speak(text) {
-    const rows = text.split("\n").map((row) => row.replace(GRAPHIC_CHARACTERS, " ").replace(/\s+/g, " ").trim());
-    element("spoken").textContent = rows.filter((row) => row && !this.spokenRows.includes(row)).join("\n");
-    this.spokenRows = rows;
   }
 }

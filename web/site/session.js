@@ -65,12 +65,15 @@ export class Session {
     await this.library.sync();
     const { id, earlier, has_list } = await this.boot(disk);
     this.disk = disk;
+    // The first start leaves the address as the visitor gave it, so that a bad link can be corrected.
+    if (this.hasStarted) {
+      history.replaceState(null, "", location.pathname + disk.link);
+    }
     this.hasStarted = true;
     this.packageId = id;
     this.changes = 0;
     dismissError();
     this.library.hasWarned = false;
-    getSelection()?.removeAllRanges();
     element("loading").hidden = true;
     element("programs").hidden = !has_list;
     element("states").hidden = true;
@@ -78,7 +81,6 @@ export class Session {
     element("offered").textContent = `An earlier edition, ${earlier}, has saved games.`;
     element("title").textContent = disk.title;
     document.title = disk.title ? `${disk.title} - b800` : "b800";
-    history.replaceState(null, "", location.pathname + disk.link);
     if (this.library.unreadable.has(disk.key)) {
       showError(`What was stored for this program is left as it is: ${this.library.unreadable.get(disk.key)}.`);
     }

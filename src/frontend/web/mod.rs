@@ -97,7 +97,10 @@ impl Page {
                 self.session()?.input(vec![input])?;
             }
             Request::Paste { text } => {
-                self.session()?.input(vec![Input::Text(pasted_bytes(&text).map_err(Error::new)?)])?;
+                // The keys that asked for the paste are still down, and would turn its letters into commands.
+                let text = Input::Text(pasted_bytes(&text).map_err(Error::new)?);
+                let inputs = self.keys.release_all().chain([text]).collect();
+                self.session()?.input(inputs)?;
             }
             Request::Point { x, y, buttons } => {
                 // The cast saturates, so a position outside the picture becomes the nearest edge.
