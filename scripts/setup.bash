@@ -22,6 +22,7 @@ install_packages() {
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $names >/dev/null
   elif have dnf; then
     names=${names/ libasound2-dev / alsa-lib-devel }
+    names=${names/ libudev-dev / systemd-devel }
     names=${names/ xz-utils / xz }
     names=${names/ libx11-6 / libX11 }
     names=${names/ libxcursor1 / libXcursor }
@@ -42,12 +43,21 @@ need_build_tools() {
   have cc || missing+=(gcc libc6-dev)
   have pkg-config || missing+=(pkg-config)
   pkg-config --exists alsa 2>/dev/null || missing+=(libasound2-dev)
+  pkg-config --exists libudev 2>/dev/null || missing+=(libudev-dev)
   has_library libX11.so.6 || missing+=(libx11-6)
   has_library libXcursor.so.1 || missing+=(libxcursor1)
   [ ${#missing[@]} = 0 ] || install_packages "${missing[@]}" || true
-  if ! pkg-config --exists alsa 2>/dev/null; then
+  pkg-config --exists alsa libudev 2>/dev/null && return 0
+  cargo_options+=(--no-default-features)
+  if pkg-config --exists alsa 2>/dev/null; then
+    cargo_options+=(--features sound)
+  else
     say "ALSA's headers are missing, so this build has no live sound"
-    cargo_options+=(--no-default-features)
+  fi
+  if pkg-config --exists libudev 2>/dev/null; then
+    cargo_options+=(--features gamepad)
+  else
+    say "libudev's headers are missing, so this build has no gamepads"
   fi
 }
 

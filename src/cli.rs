@@ -19,7 +19,7 @@ use crate::session::{Launch, Options};
 use crate::{Error, programs};
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand};
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -27,7 +27,7 @@ use std::process::ExitCode;
 const EXAMPLES: &str = "\
 Examples:
   b800                                    open the window at the program menu
-  b800 run GAME.EXE                       run a DOS program; a folder or zip works too
+  b800 game.zip                           run a DOS program; a folder or .EXE works too
   b800 exec LINK.EXE @OBJECTS             run a DOS tool in a Makefile or a pipe
   b800 run slither BELL                   play SLITHER, with sound
   b800 run --terminal adm3a slither       play it on a serial terminal
@@ -157,6 +157,9 @@ pub fn run_command(programs: Vec<Program>, arguments: impl IntoIterator<Item = i
     if catalog.0.iter().any(|job| job.runs_by_link && job.name == called_as) {
         arguments.splice(1..1, ["exec".into(), called_as.into()]);
     }
+    if arguments.get(1).is_some_and(|first| implies_run(first)) {
+        arguments.insert(1, "run".into());
+    }
     let status = match Cli::try_parse_from(&arguments) {
         Ok(Cli { mode: Some(mode) }) => dispatch(mode, &catalog),
         Ok(Cli { mode: None }) => run::run(RunOptions::default(), Launch::default(), &catalog),
@@ -180,6 +183,16 @@ pub fn run_command(programs: Vec<Program>, arguments: impl IntoIterator<Item = i
         notify(&error);
         error.status()
     })
+}
+
+/// Whether the first argument is an option of `run` or a path, and not a command.
+fn implies_run(first: &OsStr) -> bool {
+    let word = first.to_string_lossy();
+    if word.starts_with('-') {
+        return !["-h", "--help", "-V", "--version"].contains(&&*word);
+    }
+    let is_command = word == "help" || Mode::has_subcommand(&word);
+    !is_command && (word.contains(['.', '/', '\\']) || Path::new(first).exists())
 }
 
 fn dispatch(mode: Mode, catalog: &Catalog) -> Result<u8, Error> {

@@ -150,6 +150,19 @@ pub fn wrap(text: &str, width: usize) -> Vec<String> {
     lines
 }
 
+/// `text`, cut to `room` characters with a `»` if it is longer.
+pub fn shortened(text: &str, room: usize) -> String {
+    if text.chars().count() <= room { text.into() } else { format!("{text:.0$}»", room.saturating_sub(1)) }
+}
+
+/// Like [`shortened`], but it keeps the end, which matters most in a path and in what is being typed.
+pub fn shortened_at_start(text: &str, room: usize) -> String {
+    match text.chars().count().saturating_sub(room) {
+        0 => text.into(),
+        surplus => format!("«{}", String::from_iter(text.chars().skip(surplus + 1))),
+    }
+}
+
 /// The text with `?` for each control character, so that a name from a user cannot become an escape sequence.
 pub fn mask_controls(text: &str) -> String {
     text.replace(char::is_control, "?")

@@ -5,6 +5,7 @@ use super::rom::{self, CONFIGURATION, MODEL_AT, MODEL_BYTE};
 use super::{Bios, CallStatus, KEYBOARD_INTERCEPT, MOVE_EXTENDED, Registers, SYSTEM_WAIT};
 use crate::hardware::clock::Time;
 use crate::hardware::devices::{PORT_A, PORT_A_A20};
+use crate::hardware::game_port::GAME_PORT;
 use crate::hardware::serial::COM1;
 
 const A20_GATE: u8 = 0x24;
@@ -58,9 +59,13 @@ impl Bios<'_> {
             (EVENT_WAIT, 1) if has_clock => self.cancel_event_wait(),
             (EVENT_WAIT, _) if has_clock && !self.is_event_wait_active() => self.start_event_wait(registers),
             // With no game port, no button is down and every axis times out.
-            (JOYSTICK, _) if is_at && registers.dx == 0 => registers.set_al(0xF0),
+            (JOYSTICK, _) if is_at && registers.dx == 0 => {
+                registers.set_al(self.bus.read_port(GAME_PORT) & 0xF0)
+            }
             (JOYSTICK, _) if is_at && registers.dx == 1 => {
-                *registers = Registers { ax: 0, bx: 0, cx: 0, dx: 0, ..*registers }
+                let now = self.bus.now();
+                let [ax, bx] = self.bus.devices.game_port.counts(now).unwrap_or_default();
+                *registers = Registers { ax, bx, cx: 0, dx: 0, ..*registers }
             }
             (DEVICE_OPEN | DEVICE_CLOSE | PROGRAM_END, _) if is_at => {}
             (SYSTEM_WAIT, _) => {
@@ -93,6 +98,11 @@ impl Bios<'_> {
         if let Some(more) = count.checked_sub(1) {
             self.set_word(EQUIPMENT, self.word(EQUIPMENT) | 1 | u16::from(more) << 6);
         }
+    }
+
+    /// Bit 12 of the equipment word says that there is a game port.
+    pub fn announce_game_port(&mut self, is_present: bool) {
+        self.set_word(EQUIPMENT, self.word(EQUIPMENT) & !0x1000 | u16::from(is_present) << 12);
     }
 
     pub fn set_disk_status(&mut self, status: u8) {

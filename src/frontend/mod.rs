@@ -9,13 +9,9 @@ pub mod files;
 #[cfg(not(target_family = "wasm"))]
 pub mod headless;
 #[cfg(not(target_family = "wasm"))]
-pub mod hotkeys;
-#[cfg(not(target_family = "wasm"))]
 pub mod kiosk;
 #[cfg(not(target_family = "wasm"))]
 pub mod live;
-#[cfg(not(target_family = "wasm"))]
-mod offer;
 #[cfg(not(target_family = "wasm"))]
 pub mod run;
 #[cfg(not(target_family = "wasm"))]

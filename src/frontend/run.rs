@@ -1,16 +1,11 @@
 //! `b800 run`: one machine, live, in a window or in the host's terminal.
 
-use super::hotkeys::{self, CARRY_OVER_KEY, Hotkey, REWIND_KEY};
-use super::live::chord::HeldKeys;
 use super::live::{Event, Live};
-use super::offer::Offer;
 use super::tty::Tty;
 use super::window::{Style, Window};
-use crate::error::{Error, ErrorKind};
+use crate::error::Error;
 use crate::hardware::clock::Time;
-use crate::hardware::keyboard::Scancode;
-use crate::machine::key_names::pasted_bytes;
-use crate::machine::{Input, Keystroke};
+use crate::os::capture::save;
 use crate::os::library::user_library;
 use crate::os::native::{self, Native};
 use crate::os::network::Network;
@@ -18,15 +13,28 @@ use crate::os::paths::data_folder;
 use crate::os::scripts;
 use crate::os::shutdown;
 use crate::os::streams::print_line;
-use crate::pc::{Catalog, Program};
-use crate::programs::launch::{FileType, program_for};
+use crate::pc::Catalog;
 use crate::script::Script;
-use crate::session::{Launch, Lookup, Options, Persistence, Session};
+use crate::session::player::{Abilities, Player, Request, is_shelf};
+use crate::session::{Host, Launch, Lookup, Options, Persistence, Session};
 use clap::Args;
 use std::path::PathBuf;
+use std::rc::Rc;
+
+const WINDOW_HINT: &str = "Ctrl+F12 Menu   F11 Fullscreen   Drop a game here to play it";
+const TTY_HINT: &str = "Ctrl+F12 Menu   Ctrl+] Quit";
+const KEYS_HELP: &str = "\
+Keys:
+  Ctrl+F12        Pause, and show the menu
+  F11             Fullscreen      Shift+F11       Slower processor
+  F12             Screenshot      Shift+F12       Faster processor
+  Shift+Ins       Paste           Ctrl+Shift+F10  Rewind a DOS program, while held
+  Ctrl+F11        Mute            Ctrl+Shift+F11  Load its state
+  Ctrl+Shift+F7   Capture mouse   Ctrl+Shift+F12  Save its state
+  Ctrl+Shift+F8   Next diskette";
 
 #[derive(Args, Default)]
-#[command(after_help = hotkeys::ALL_HELP)]
+#[command(after_help = KEYS_HELP)]
 pub struct RunOptions {
     /// Cover the screen
     #[arg(long, conflicts_with = "tty")]
@@ -45,43 +53,37 @@ pub struct RunOptions {
     listen: Option<String>,
 }
 
-/// What happens to the keys that are not hotkeys.
-#[derive(Clone, Copy, PartialEq)]
-enum KeyMode {
-    Program,
-    /// A script is playing, so keys are ignored.
-    Ignore,
-    /// The program has ended, and the next key closes the window.
-    Close,
-}
-
 /// The state of the event loop.
 struct App {
     live: Live,
-    held: HeldKeys,
-    key_mode: KeyMode,
+    player: Player,
     is_closed: bool,
-    offer: Option<Offer>,
 }
 
 pub fn run(args: RunOptions, launch: Launch, catalog: &Catalog) -> Result<u8, Error> {
     shutdown::treat_signals_as_success()?;
-    let script = prepare(&args, launch, catalog)?;
-    let program = match script.launch.command.first() {
-        Some(name) => Some(program_for(catalog, name, &[])?.0),
-        None => None,
+    let abilities = Abilities { has_window: !args.tty, has_folders: true, can_quit: true };
+    let given = Options { crt: args.crt, ..launch.options.clone() };
+    let mut player = Player::new(Rc::new(Native), catalog, abilities, &given);
+    player.default_drive = data_folder();
+    player.is_fullscreen = args.fullscreen;
+    player.keeps_fullscreen = args.fullscreen;
+    let (mut script, folder) = match (prepare(&args, launch.clone(), catalog), &launch.command[..]) {
+        (Err(_), [folder]) if args.script.is_none() && is_shelf(&Native, folder.as_ref()) => {
+            (prepare(&args, Launch::new(launch.options.clone(), Vec::new()), catalog)?, Some(folder))
+        }
+        (script, _) => (script?, None),
     };
-    // A batch file runs in the shell, but its last screen is that of a DOS program.
-    let is_file = script.launch.command.first().is_some_and(|name| FileType::of(name).is_some());
-    let leaves_output = is_file || program.as_ref().is_none_or(|program| program.leaves_output);
+    if args.script.is_none() {
+        player.prepare(&mut script.launch);
+    }
     let network = (!script.is_offline).then(|| Network::new(args.listen.as_deref())).transpose()?;
     if let Some(address) = network.as_ref().and_then(Network::address) {
         print_line(&format!("Listening on {address}"));
     }
-    let mut live = open(&args, program.as_ref(), script.launch.options.speed)?;
+    let mut live = open(&args, &window_title(&player), script.launch.options.speed)?;
     live.network = network;
-    let mut app =
-        App { live, held: HeldKeys::default(), key_mode: KeyMode::Program, is_closed: false, offer: None };
+    let mut app = App { live, player, is_closed: false };
     let mut session = scripts::start(&script, catalog)?;
     if script.launch.options.printer.is_none()
         && let Ok(library) = user_library()
@@ -91,18 +93,17 @@ pub fn run(args: RunOptions, launch: Launch, catalog: &Catalog) -> Result<u8, Er
     let mut printed = Vec::new();
     let status = match args.script {
         Some(_) => app.play(&script, &mut session, &mut printed),
-        None => {
-            let set = session.machine.drives().diskette_set();
-            if let Some((_, set)) = set {
-                app.live
-                    .flash(&format!("There are {} diskettes. Ctrl+Shift+F8 inserts the next.", set.count));
-            }
-            app.offer = Offer::make(&mut app.live, &session, &script.launch);
-            app.run_interactive(&mut session, leaves_output)
-        }
+        None => app.run_interactive(&mut session, folder.map(PathBuf::from)),
     };
+    app.player.close(&mut session);
+    let App { live, mut player, .. } = app;
     // Restores the terminal before anything is printed on it.
-    drop(app);
+    drop(live);
+    for request in player.take_requests() {
+        if let Request::Log(line) = request {
+            Native.notify(&line);
+        }
+    }
     let status = native::finish(session, status);
     for line in String::from_utf8_lossy(&printed).lines() {
         print_line(line);
@@ -124,28 +125,33 @@ pub(super) fn prepare(args: &RunOptions, given: Launch, catalog: &Catalog) -> Re
     launch.command =
         if command.is_empty() && options.state.is_none() { catalog.menu_command() } else { command };
     launch.options = Options { persistence: Persistence::FoldersAndZips, ..options.live() };
-    launch.settings.menu.hint = if args.tty { hotkeys::TTY_HELP } else { hotkeys::WINDOW_HELP }.into();
+    launch.settings.menu.hint = if args.tty { TTY_HINT } else { WINDOW_HINT }.into();
     launch.resolve(&Native, catalog, &Lookup { default_drive: data_folder(), can_ask: true })?;
     launch.options.default_to_data_folder()?;
     Ok(script)
 }
 
-fn open(args: &RunOptions, program: Option<&Program>, speed: Option<f64>) -> Result<Live, Error> {
+fn window_title(player: &Player) -> String {
+    player.name().map_or_else(|| "b800".into(), |name| format!("b800 - {name}"))
+}
+
+fn open(args: &RunOptions, title: &str, speed: Option<f64>) -> Result<Live, Error> {
     if args.tty {
         // Over ssh the speaker would sound in another room.
         let with_sound = std::env::var_os("SSH_CONNECTION").is_none();
         return Ok(Live::new(Box::new(Tty::open()?), speed, with_sound));
     }
-    let named = program.filter(|program| !program.is_menu);
-    let title =
-        named.map_or_else(|| "b800".into(), |program| format!("b800 - {}", program.name.to_uppercase()));
-    let window = Window::open(&title, Style { fullscreen: args.fullscreen, crt: args.crt, locked: false })?;
+    let window = Window::open(title, Style { fullscreen: args.fullscreen, crt: args.crt, locked: false })?;
     Ok(Live::new(Box::new(window), speed, true))
+}
+
+fn save_screenshot(png: &[u8]) -> String {
+    let path = Native.unused_stem(&["png"]).with_extension("png");
+    save(&path, png).map_or_else(|error| error.to_string(), |()| format!("Saved {}", path.display()))
 }
 
 impl App {
     fn play(&mut self, script: &Script, session: &mut Session, output: &mut Vec<u8>) -> Result<u8, Error> {
-        self.key_mode = KeyMode::Ignore;
         let status = script.run(session, &Native, output, None, &mut |session, end| {
             self.update(session, end)?;
             if self.is_closed { Err(Error::new("the window was closed")) } else { Ok(()) }
@@ -153,74 +159,82 @@ impl App {
         if self.is_closed { Ok(0) } else { status }
     }
 
-    fn run_interactive(&mut self, session: &mut Session, leaves_output: bool) -> Result<u8, Error> {
-        // The loop continues after the program ends, since loading a state or rewinding can bring it back.
+    fn run_interactive(&mut self, session: &mut Session, folder: Option<PathBuf>) -> Result<u8, Error> {
+        self.player.begin(session)?;
+        if let Some(folder) = folder {
+            self.player.show_folder(session, &folder)?;
+        }
+        // Programs look for a joystick as they start.
+        let events = self.live.ui.events()?;
+        self.handle(session, events)?;
         while !self.is_closed {
-            match session.machine.outcome() {
-                None => self.key_mode = KeyMode::Program,
-                Some(_) if self.key_mode == KeyMode::Close => {}
-                // A usage error or a crash is reported in the terminal that started b800.
-                Some(Err(error)) if error.kind() != ErrorKind::Failed => break,
-                Some(Ok(_)) if !leaves_output => break,
-                Some(_) => {
-                    self.key_mode = KeyMode::Close;
-                    self.live.flash("The program has ended. Press any key to close.");
-                }
-            }
             self.update(session, Time::NEVER)?;
-            if self.offer.take_if(|offer| offer.has_expired(&session.machine)).is_some() {
-                self.live.show_banner(None);
-            }
-            hotkeys::update_rewind(&mut self.live, session);
         }
         session.machine.outcome().cloned().unwrap_or(Ok(0))
     }
 
     fn update(&mut self, session: &mut Session, limit: Time) -> Result<(), Error> {
-        for event in self.live.update(session, limit)? {
-            self.held.update(&event);
-            let accepts_input =
-                self.key_mode == KeyMode::Program && !session.is_paused && !session.is_rewinding();
-            match event {
-                Event::Close => self.is_closed = true,
-                Event::Mouse(state) => {
-                    for input in self.live.select_or_pass(state, &session.machine, accepts_input) {
-                        if self.key_mode == KeyMode::Program {
-                            session.input(input)?;
-                        }
-                    }
-                }
-                Event::Paste(text) if accepts_input => match pasted_bytes(&text) {
-                    Ok(bytes) => session.input(Input::Text(bytes))?,
-                    Err(error) => self.live.flash(&error),
-                },
-                Event::Press(Keystroke::Key(CARRY_OVER_KEY))
-                    if self.offer.is_some() && self.held.includes(&[Scancode::CTRL, Scancode::SHIFT]) =>
+        let events = self.live.update(session, limit)?;
+        self.handle(session, events)
+    }
+
+    fn handle(&mut self, session: &mut Session, events: Vec<Event>) -> Result<(), Error> {
+        self.player.is_fullscreen = self.live.ui.is_fullscreen();
+        self.carry_out_requests();
+        for event in events {
+            self.pass_on(session, event)?;
+        }
+        self.player.update(session)?;
+        self.carry_out_requests();
+        let (live, player) = (&mut self.live, &self.player);
+        if session.is_rewinding() {
+            live.hide_notice();
+        }
+        live.banner = player.banner(session);
+        live.volume = player.volume();
+        live.ui.set_crt(player.crt);
+        live.ui.set_title(&window_title(player));
+        live.ui.capture_mouse(player.captures_mouse());
+        Ok(())
+    }
+
+    fn pass_on(&mut self, session: &mut Session, event: Event) -> Result<(), Error> {
+        let player = &mut self.player;
+        match event {
+            Event::Close => self.is_closed = true,
+            Event::Press(stroke) => player.press(session, stroke)?,
+            Event::Release(stroke) => player.release(session, stroke)?,
+            Event::Paste(text) => player.paste(session, &text)?,
+            Event::Pad(pad) => player.set_pad(session, pad)?,
+            Event::Drop(path) => player.open(session, &path)?,
+            Event::MouseBy(distance) => player.move_mouse(session, distance)?,
+            Event::MouseFreed => player.free_mouse(),
+            Event::Mouse(state)
+                if self.live.is_selecting() || !player.take_mouse(session, state.report)? =>
+            {
+                for input in self.live.select_or_pass(state, &session.machine, player.accepts_input(session))
                 {
-                    if let Some(offer) = self.offer.take() {
-                        offer.accept(&mut self.live, session);
+                    if player.accepts_input(session) {
+                        session.input(input)?;
                     }
                 }
-                Event::Press(stroke) => match Hotkey::of(stroke, &self.held) {
-                    Some(hotkey) if hotkey.changes_run() && self.key_mode == KeyMode::Ignore => {}
-                    Some(hotkey) => hotkey.execute(&mut self.live, session)?,
-                    None if accepts_input => session.input(Input::Press(stroke))?,
-                    None => {
-                        let is_modifier =
-                            matches!(stroke, Keystroke::Key(key) if Scancode::MODIFIERS.contains(&key));
-                        self.is_closed |=
-                            self.key_mode == KeyMode::Close && !is_modifier && !session.is_rewinding();
-                    }
-                },
-                Event::Release(Keystroke::Key(REWIND_KEY)) if session.is_rewinding() => {
-                    session.release_rewind()
-                }
-                Event::Release(stroke) if self.key_mode == KeyMode::Program => {
-                    session.input(Input::Release(stroke))?
-                }
-                Event::Release(_) | Event::Paste(_) => {}
             }
+            Event::Mouse(_) => {}
         }
         Ok(())
+    }
+
+    fn carry_out_requests(&mut self) {
+        for request in self.player.take_requests() {
+            match request {
+                Request::Notice(text) => self.live.flash(&text),
+                Request::Log(line) => self.live.log(&line),
+                Request::ToggleFullscreen => self.live.ui.toggle_fullscreen(),
+                Request::Paste => self.live.ask_for_paste(),
+                Request::Screenshot(png) => self.live.flash(&save_screenshot(&png)),
+                Request::Quit => self.is_closed = true,
+                Request::Open | Request::Shelf => {}
+            }
+        }
     }
 }

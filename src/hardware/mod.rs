@@ -7,6 +7,7 @@ pub mod cmos;
 pub mod cpu;
 pub mod devices;
 mod dma;
+pub mod game_port;
 pub mod interrupts;
 pub mod keyboard;
 pub mod memory;

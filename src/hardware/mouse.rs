@@ -1,5 +1,5 @@
 //! The mouse. It reports absolute positions, as a tablet does, so the host's pointer need not
-//! be captured.
+//! be captured. A captured mouse's motion goes straight to the driver.
 
 use super::clock::Time;
 use serde::{Deserialize, Serialize};

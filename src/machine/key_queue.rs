@@ -74,6 +74,10 @@ impl KeyQueue {
         self.queue.extend(text.iter().copied().map(KeyAction::Type));
     }
 
+    pub fn is_down(&self, stroke: Keystroke) -> bool {
+        self.down.contains(&stroke)
+    }
+
     pub fn has_key_down(&self) -> bool {
         !self.down.is_empty()
     }

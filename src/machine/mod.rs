@@ -1,5 +1,6 @@
 //! The machine's interface: run it until a given time, send it input, and read its screen and sound.
 
+pub(crate) mod gamepad;
 pub(crate) mod host_keys;
 pub(crate) mod key_names;
 mod key_queue;
@@ -21,6 +22,7 @@ use crate::dos::console::{Batch, Console};
 use crate::dos::{Log, Peripherals, sectors};
 use crate::hardware::clock::Time;
 use crate::hardware::cpu::Processor;
+use crate::hardware::game_port::Pad;
 use crate::hardware::mouse::Report;
 use crate::hardware::sound::{BLASTER, SoundCard};
 use crate::hardware::video::{Adapter, Cell, Geometry, Video};
@@ -127,6 +129,10 @@ pub(crate) enum Input {
     /// Set-1 bytes straight from the keyboard.
     Scancodes(Vec<u8>),
     Mouse(Report),
+    /// A captured mouse has moved this many mickeys to the right and down.
+    MouseBy([i16; 2]),
+    /// The gamepad from now on, or `None` if it has been unplugged.
+    Pad(Option<Pad>),
     Line(LineEvent),
     /// The speed of x86 code from now on, in kHz.
     Speed(u32),
@@ -194,6 +200,7 @@ impl Machine {
             cpu_hz: u64::from(config.cpu_khz.max(1)) * 1_000,
             wake_at: Time::NEVER,
             notice: None,
+            user_choice: None,
             binaries_started: 0,
             restored_depth: None,
             has_failed: false,
@@ -277,6 +284,8 @@ impl Machine {
                 }
             }
             Input::Mouse(report) => self.pc.board().bus.devices.mouse.send(report),
+            Input::MouseBy(mickeys) => self.pc.board().move_mouse_by(mickeys),
+            Input::Pad(pad) => self.set_pad(pad),
             Input::Speed(khz) => self.pc.board().set_speed(khz),
             Input::Diskette(number) => self.pc.drive().insert_diskette(number),
             Input::Piped(Some(bytes)) => self.with_batch(|batch| batch.input.append(&bytes)),
@@ -295,6 +304,11 @@ impl Machine {
     /// Whether a program would notice the mouse.
     pub(crate) fn wants_mouse(&self) -> bool {
         self.pc.view().board.wants_mouse()
+    }
+
+    /// Whether the program measures the mouse's motion, which works only while it is captured.
+    pub(crate) fn steers_by_motion(&self) -> bool {
+        self.pc.view().board.steers_by_motion()
     }
 
     pub(crate) fn has_key_down(&self) -> bool {

@@ -4,7 +4,7 @@ use super::Machine;
 use crate::bios::KeyCode;
 use crate::dos::key_log::KeyLog;
 use crate::dos::program::ProgramState;
-use crate::pc::{Catalog, MenuCursor, Program};
+use crate::pc::{Canvas, Catalog, MenuCursor, Program, UserChoice};
 use crate::vfs::Drives;
 use std::cell::RefMut;
 
@@ -62,6 +62,22 @@ impl Machine {
     /// Text that the program wants shown over the picture. Captures do not include it.
     pub(crate) fn program_notice(&self) -> Option<String> {
         self.pc.view().notice.clone()
+    }
+
+    /// What a list of programs waits with, until [`Self::accept_choice`].
+    pub(crate) fn user_choice(&self) -> Option<UserChoice> {
+        self.pc.view().user_choice.clone()
+    }
+
+    pub(crate) fn accept_choice(&mut self) {
+        if self.pc.system().user_choice.take().is_some() {
+            self.settle();
+        }
+    }
+
+    /// For a machine that only serves as a screen.
+    pub(crate) fn show_canvas(&self, canvas: &Canvas) {
+        self.pc.copy_to_video_memory(canvas);
     }
 
     pub(crate) fn menu_cursor(&self) -> MenuCursor {

@@ -4,6 +4,8 @@
 pub mod audio;
 pub mod capture;
 pub mod folder;
+#[cfg(feature = "gamepad")]
+pub mod gamepads;
 pub mod library;
 pub mod native;
 pub mod network;

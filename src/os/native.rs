@@ -122,6 +122,33 @@ impl Host for Native {
         folder_id(path)
     }
 
+    fn list_folder(&self, folder: &Path) -> io::Result<Vec<(PathBuf, bool)>> {
+        let paths = std::fs::read_dir(folder)?.flatten().map(|entry| entry.path());
+        Ok(paths.map(|path| (path.clone(), path.is_dir())).collect())
+    }
+
+    fn places(&self) -> Vec<PathBuf> {
+        let home = etcetera::home_dir().ok();
+        let downloads = home.as_ref().map(|home| home.join("Downloads"));
+        let drives = ('C'..='Z').filter(|_| cfg!(windows)).map(|letter| format!("{letter}:\\").into());
+        let all = [downloads, home, std::env::current_dir().ok()].into_iter().flatten().chain(drives);
+        let mut places = Vec::from_iter(all.filter(|place| place.is_dir()));
+        places.dedup();
+        places
+    }
+
+    /// In the current folder.
+    fn unused_stem(&self, extensions: &[&str]) -> PathBuf {
+        let is_unused = |stem: &PathBuf| {
+            extensions.iter().all(|ending| stem.with_extension(ending).symlink_metadata().is_err())
+        };
+        (1..).map(|number| PathBuf::from(format!("b800-{number:04}"))).find(is_unused).unwrap_or_default()
+    }
+
+    fn new_capture(&self) -> Result<Box<dyn Capture>, Error> {
+        Ok(Box::new(CaptureFiles::default()))
+    }
+
     fn library(&self) -> Result<Library, Error> {
         user_library()
     }

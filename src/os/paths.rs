@@ -11,7 +11,18 @@ pub fn data_folder() -> Option<PathBuf> {
 /// Unit tests must not touch the user's own files.
 #[cfg(test)]
 pub fn data_folder() -> Option<PathBuf> {
-    Some(concat!(env!("OUT_DIR"), "/data").into())
+    Some(TEST_FOLDER.with_borrow(PathBuf::clone))
+}
+
+#[cfg(test)]
+thread_local! {
+    static TEST_FOLDER: std::cell::RefCell<PathBuf> = PathBuf::from(concat!(env!("OUT_DIR"), "/data")).into();
+}
+
+/// Gives the test on this thread a library of its own.
+#[cfg(test)]
+pub fn set_data_folder(folder: PathBuf) {
+    TEST_FOLDER.set(folder);
 }
 
 /// Holds what programs have written on zip files.

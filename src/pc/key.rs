@@ -49,8 +49,12 @@ impl Key {
 
     pub(crate) fn from_code(code: KeyCode) -> Self {
         let KeyCode { scan, character } = code.compatible();
+        if character == 0 { Self::from_scan(scan) } else { Self::from_byte(character) }
+    }
+
+    /// A key that types no character.
+    pub(crate) fn from_scan(scan: u8) -> Self {
         match scan {
-            _ if character != 0 => Self::from_byte(character),
             0x0F => Self::BackTab,
             0x3B..=0x44 => Self::Function(scan - 0x3A),
             0x85 | 0x86 => Self::Function(scan - 0x7A),

@@ -28,7 +28,7 @@ pub(crate) use names::NameRules;
 pub(crate) use program::{Catalog, HostFiles, MenuEntry, Switch};
 pub use program::{Outcome, Program};
 pub use random::Random;
-pub(crate) use settings::{Access, MenuCursor, MenuLabels, MenuSettings, ProgramSettings};
+pub(crate) use settings::{Access, MenuCursor, MenuLabels, MenuSettings, ProgramSettings, UserChoice};
 
 use crate::bios::DateTime;
 use crate::board::Board;
@@ -52,6 +52,8 @@ pub(crate) struct System {
     pub settings: Rc<ProgramSettings>,
     /// A message for a live front end to show over the picture. Captures and recordings do not have it.
     pub notice: Option<String>,
+    /// Set while a list of programs waits for the front end.
+    pub user_choice: Option<UserChoice>,
     pub random: Random,
     pub cpu_hz: u64,
     /// The earliest deadline that a wait asked for in the last poll.

@@ -49,7 +49,7 @@ impl Canvas {
         }
     }
 
-    fn target_at(&self, place: MousePosition) -> Option<ClickTarget> {
+    pub(crate) fn target_at(&self, place: MousePosition) -> Option<ClickTarget> {
         let (column, row) = place.cell((COLUMNS, ROWS));
         let hotspot =
             self.hotspots.iter().rfind(|hotspot| hotspot.row == row && hotspot.columns.contains(&column))?;

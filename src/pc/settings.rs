@@ -29,6 +29,10 @@ pub struct MenuSettings {
     pub hint: String,
     /// For touch screens: the first tap selects an entry, and a second tap or a button starts it.
     pub is_touch: bool,
+    /// Whether the front end hears of each [`UserChoice`]. The menu then also offers its shelf and its folders.
+    pub asks_front_end: bool,
+    /// Whether there is anything on that shelf.
+    pub has_titles: bool,
     /// The menu opens here, and keeps it up to date.
     pub cursor: MenuCursor,
 }
@@ -92,7 +96,26 @@ impl Default for MenuLabels {
     }
 }
 
+/// What the user has done in a list of programs.
+#[derive(Clone, Debug)]
+pub enum UserChoice {
+    Shelf,
+    Open,
+    /// This command is about to start.
+    Program(Vec<String>),
+    /// That program has ended.
+    Ended,
+}
+
 impl Pc {
+    /// Waits until the front end has acted on the choice, if it wants to. It may replace the machine.
+    pub(crate) async fn tell_front_end(&self, choice: UserChoice) {
+        if self.settings().menu.asks_front_end {
+            self.system().user_choice = Some(choice);
+            self.until(|| self.view().user_choice.is_none().then_some(())).await;
+        }
+    }
+
     pub(crate) fn settings(&self) -> Rc<ProgramSettings> {
         self.view().settings.clone()
     }

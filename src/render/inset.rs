@@ -41,7 +41,6 @@ impl Inset {
             lines: y(lines.start)..y(lines.end),
         };
         let area = pixels_of(&self.cells);
-        let source = (self.image.width, self.image.height());
         if area.columns.is_empty() || area.lines.is_empty() || self.image.dots.is_empty() {
             return area;
         }
@@ -50,11 +49,22 @@ impl Inset {
             let size = fitted(*aspect, (area.columns.len(), area.lines.len().saturating_sub(margins)));
             return draw_centred(window, &resized(&self.image, size), area, behind.as_ref().map(pixels_of));
         }
-        let mut scaled = Scaler::new(source, (area.columns.len(), area.lines.len()), false);
-        scaled.draw(&self.image.dots, &Area::whole(source));
-        window.cover(&area, scaled.pixels());
-        area
+        draw_screen(window, &self.image, area)
     }
+}
+
+/// The border sets the screen off from a background of its own colour, and covers the pixels that cells share.
+fn draw_screen(window: &mut Scaler, image: &Image, area: Area) -> Area {
+    let (source, size) = ((image.width, image.height()), window.window_size());
+    let mut scaled = Scaler::new(source, (area.columns.len(), area.lines.len()), false);
+    scaled.draw(&image.dots, &Area::whole(source));
+    let border = 1 + area.columns.len() / 200;
+    let widened =
+        |range: &Range<usize>, end: usize| range.start.saturating_sub(border)..end.min(range.end + border);
+    let outer = Area { columns: widened(&area.columns, size.0), lines: widened(&area.lines, size.1) };
+    window.cover(&outer, &vec![0; outer.columns.len() * outer.lines.len()]);
+    window.cover(&area, scaled.pixels());
+    outer
 }
 
 fn draw_centred(window: &mut Scaler, image: &Image, room: Area, behind: Option<Area>) -> Area {

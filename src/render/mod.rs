@@ -1,6 +1,7 @@
 //! From a picture to pixels: the framebuffer, scaling, the CRT look, notices and PNG.
 
 mod banner;
+mod blocks;
 mod crt;
 mod framebuffer;
 mod inset;
@@ -13,6 +14,7 @@ mod scaler;
 mod vector;
 
 pub use banner::{Banner, PlacedBanner};
+pub use blocks::draw_blocks;
 pub use framebuffer::{Area, Framebuffer};
 pub use inset::{Fit, Inset};
 pub use renderer::Renderer;

@@ -4,6 +4,7 @@ use super::arguments::{Arguments, hex};
 use super::checks::{ColourCheck, FileCheck, ToneCheck};
 use super::mask::Mask;
 use super::mouse;
+use super::pad::{self, PadCommand};
 use super::pattern::Pattern;
 use super::target::Target;
 use super::words::unquote_bytes;
@@ -27,7 +28,7 @@ pub const SETUP_VERBS: &str = "machine run version offline file folder details h
 const STEP_VERBS: &str = "include type paste key hold release line sleep at wait wait-not wait-quiet wait-exit wait-tone \
     expect expect-not expect-status expect-file expect-no-file expect-colour expect-color expect-tone expect-silence \
     mask unmask snapshot screenshot text dump type-speed hide out in poke peek int show scancode mouse click pointer cpu-mhz save-state \
-    diskette";
+    diskette mouse-by pad pad-hold pad-release pad-stick pad-state";
 
 pub fn verbs<'a>() -> impl Iterator<Item = &'a str> {
     SETUP_VERBS.split(' ').chain(STEP_VERBS.split(' '))
@@ -56,6 +57,7 @@ pub enum Command {
     Input(Vec<Input>),
     /// Moves the pointer, and perhaps clicks.
     Mouse(Target, Option<Button>),
+    Pad(PadCommand),
     Sleep(Time),
     At(Time),
     /// Waits until the pattern is on the screen (`true`) or gone (`false`).
@@ -184,6 +186,12 @@ impl Arguments {
             "mouse" => Command::Mouse(Target::parse(self)?, None),
             "click" => Command::Mouse(Target::parse(self)?, Some(mouse::parse_button(self)?)),
             "pointer" => Command::Input(vec![Input::Mouse(mouse::parse_report(self)?)]),
+            "mouse-by" => Command::Input(vec![Input::MouseBy(mouse::parse_motion(self)?)]),
+            "pad" => Command::Pad(PadCommand::Tap(pad::parse_button(self)?, self.repeats()?)),
+            "pad-hold" => Command::Pad(PadCommand::Set(pad::parse_button(self)?, true)),
+            "pad-release" => Command::Pad(PadCommand::Set(pad::parse_button(self)?, false)),
+            "pad-stick" => Command::Pad(PadCommand::Stick(pad::parse_stick(self)?)),
+            "pad-state" => Command::Input(vec![Input::Pad(pad::parse_state(self)?)]),
             "scancode" => Command::Input(vec![Input::Scancodes(self.bytes()?)]),
             "cpu-mhz" => Command::Input(vec![Input::Speed(khz(parse_mhz(&self.text("a speed")?)?))]),
             "diskette" => Command::Input(vec![Input::Diskette(self.decimal("a diskette's number")?)]),

@@ -10,6 +10,7 @@ mod layout;
 mod mask;
 mod migrate;
 mod mouse;
+mod pad;
 mod parse;
 mod pattern;
 mod recording;

@@ -21,6 +21,11 @@ pub fn parse_report(arguments: &mut Arguments) -> Result<Report, String> {
     Ok(report)
 }
 
+pub fn parse_motion(arguments: &mut Arguments) -> Result<[i16; 2], String> {
+    let mut distance = || arguments.decimal("a number from -32768 to 32767");
+    Ok([distance()?, distance()?])
+}
+
 pub fn report_line(report: Report) -> String {
     let mut line = format!("pointer {} {}", report.place.x, report.place.y);
     for (button, name) in Button::ALL.into_iter().zip(BUTTON_NAMES) {

@@ -109,6 +109,7 @@ impl ScriptBuilder<'_> {
             Command::ExpectFile(check) => {
                 inputs.extend(check.original().map(|path| source.folder.join(path)))
             }
+            Command::Pad(_) => launch.has_pad = true,
             Command::WaitTone(..) | Command::ExpectSilence => {
                 *listens = true;
                 launch.needs_sound = true;

@@ -3,8 +3,8 @@
 use super::VERSION;
 use super::drive_recorder::{DriveRecorder, Observation, Observations};
 use super::layout::{attributes_word, path_word};
-use super::mouse;
 use super::words::{exact_time, quote, quote_bytes};
+use super::{mouse, pad};
 use crate::Error;
 use crate::hardware::clock::Time;
 use crate::hardware::cpu::Processor;
@@ -176,6 +176,8 @@ pub(super) fn input_line(input: &Input) -> Option<String> {
             bytes.iter().fold("scancode".into(), |line, byte| format!("{line} {byte:02X}"))
         }
         Input::Mouse(report) => mouse::report_line(*report),
+        Input::MouseBy([x, y]) => format!("mouse-by {x} {y}"),
+        Input::Pad(state) => pad::state_line(*state),
         Input::Line(LineEvent::Opened(id)) => format!("line {id} open"),
         Input::Line(LineEvent::Received(id, bytes)) => format!("line {id} send {}", quote_bytes(bytes)),
         Input::Line(LineEvent::Echo(id, true)) => format!("line {id} echo"),

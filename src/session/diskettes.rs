@@ -75,8 +75,13 @@ impl Session {
     /// Inserts the next diskette of the set, and returns a sentence that says which it is.
     pub fn swap_diskette(&mut self) -> Result<String, Error> {
         let found = self.machine.drives().diskette_set();
+        self.insert_diskette(found.map_or(1, |(_, set)| set.next()))
+    }
+
+    pub(super) fn insert_diskette(&mut self, number: u8) -> Result<String, Error> {
+        let found = self.machine.drives().diskette_set();
         let Some((drive, set)) = found else { return Ok("There is no other diskette".into()) };
-        self.input(Input::Diskette(set.next()))?;
-        Ok(format!("Diskette {} of {} is in {}:", set.next(), set.count, drive_letter(drive)))
+        self.input(Input::Diskette(number))?;
+        Ok(format!("Diskette {number} of {} is in {}:", set.count, drive_letter(drive)))
     }
 }

@@ -70,6 +70,25 @@ pub trait Host: Files {
         None
     }
 
+    /// What is in a folder, and whether each is a folder itself.
+    fn list_folder(&self, _: &Path) -> io::Result<Vec<(PathBuf, bool)>> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    /// The folders in which a user begins to look for programs, the likeliest first.
+    fn places(&self) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// A name for new files that no file has with any of these extensions. It has no extension itself.
+    fn unused_stem(&self, _extensions: &[&str]) -> PathBuf {
+        "b800".into()
+    }
+
+    fn new_capture(&self) -> Result<Box<dyn Capture>, Error> {
+        Err(Error::new("there is nowhere to write a recording"))
+    }
+
     fn library(&self) -> Result<Library, Error>;
 
     /// The library's package for a folder or zip whose drive has no kept overlay.

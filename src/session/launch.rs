@@ -28,6 +28,8 @@ pub struct Launch {
     pub write_only: Option<Vec<String>>,
     /// Sound is computed even if nobody listens: a state includes its waveform, and a check of tones needs it.
     pub needs_sound: bool,
+    /// A gamepad is plugged in at power-on, when programs look for a joystick.
+    pub has_pad: bool,
     /// Which of its files the state in the options puts on a kept drive.
     pub restore_scope: RestoreScope,
     /// The files of C: that the program may not read.
@@ -130,7 +132,7 @@ impl Launch {
         Ok(config)
     }
 
-    fn sources(&self, host: &dyn Host) -> Sources {
+    pub(super) fn sources(&self, host: &dyn Host) -> Sources {
         let source = |(drive, path)| Some((drive, host.real_path(path)?.to_str()?.into()));
         self.options.drives().filter_map(source).collect()
     }

@@ -2,6 +2,7 @@
 //!
 //! There is no operating system here. The clock and the files come from a [`Host`].
 
+mod captures;
 pub mod diskettes;
 mod host;
 mod launch;
@@ -10,10 +11,12 @@ mod options;
 mod pacing;
 pub mod package;
 mod playback;
+pub mod player;
 mod printing;
 mod resolve;
 mod rewind;
 mod saved_drives;
+mod settings;
 mod states;
 #[cfg(test)]
 mod tests;
@@ -28,10 +31,13 @@ pub use resolve::Lookup;
 
 use crate::Error;
 use crate::hardware::clock::Time;
+use crate::hardware::game_port::Pad;
+use crate::machine::pointer::MouseUse;
 use crate::machine::state::Sources;
 use crate::machine::{Input, Machine};
 use crate::pc::{Catalog, Program};
 use crate::programs::launch::program_for;
+use crate::render::Inset;
 use pacing::Pacer;
 use printing::{Spool, Tray};
 use rewind::Rewind;
@@ -40,14 +46,21 @@ use std::rc::Rc;
 /// A busy machine runs at most this long between two checks for an interrupt.
 const SLICE: Time = Time::from_millis(20);
 
+/// A screen of b800's own, which is shown in place of the machine's. No time passes meanwhile, and no capture has it.
+pub struct Cover {
+    machine: Machine,
+    inset: Option<Inset>,
+    /// Whether it changes without input.
+    needs_frames: bool,
+}
+
 pub struct Session {
     pub machine: Machine,
     /// The host path of each drive.
     pub sources: Sources,
     /// Whether the front end takes the machine's notices. Otherwise they go to [`Host::notify`].
     pub keeps_notices: bool,
-    /// While set, [`Self::catch_up`] lets no time pass.
-    pub is_paused: bool,
+    cover: Option<Cover>,
     tray: Tray,
     spool: Spool,
     host: Rc<dyn Host>,
@@ -77,7 +90,7 @@ impl Session {
             machine,
             sources,
             keeps_notices: false,
-            is_paused: false,
+            cover: None,
             tray: if options.printer.is_some() { Tray::Bytes } else { Tray::Missing },
             spool: Spool::default(),
             host,
@@ -92,6 +105,9 @@ impl Session {
         };
         session.boot(launch)?;
         session.begin_capture()?;
+        if launch.has_pad {
+            session.input(Input::Pad(Some(Pad::default())))?;
+        }
         Ok(session)
     }
 
@@ -108,7 +124,16 @@ impl Session {
 
     /// Replaces the machine. The captures go on. After a failure the old machine is still there.
     pub fn restart(&mut self, launch: &Launch, catalog: &Catalog) -> Result<(), Error> {
-        let (machine, sources) = launch.power_on(&*self.host, catalog, None)?;
+        self.replace_machine(launch, catalog, None)
+    }
+
+    fn replace_machine(
+        &mut self,
+        launch: &Launch,
+        catalog: &Catalog,
+        capture: Option<&mut (dyn Capture + 'static)>,
+    ) -> Result<(), Error> {
+        let (machine, sources) = launch.power_on(&*self.host, catalog, capture)?;
         self.end_print_job();
         self.spool = Spool::default();
         self.machine = machine;
@@ -184,6 +209,31 @@ impl Session {
         if let Some(capture) = &mut self.capture {
             capture.set_hidden(is_hidden);
         }
+    }
+
+    fn set_cover(&mut self, cover: Option<Cover>) {
+        if std::mem::replace(&mut self.cover, cover).is_some() {
+            self.sync_clock();
+        }
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.cover.is_some()
+    }
+
+    /// What to draw over [`Self::visible_machine`].
+    pub fn inset(&self) -> Option<Inset> {
+        self.cover.as_ref()?.inset.clone()
+    }
+
+    /// Whether what is visible keeps changing while the machine stands still.
+    pub fn needs_frames(&self) -> bool {
+        self.is_rewinding() || self.cover.as_ref().is_some_and(|cover| cover.needs_frames)
+    }
+
+    /// How the visible screen uses the mouse.
+    pub fn mouse_use(&self) -> MouseUse {
+        if self.is_paused() { MouseUse::Text } else { MouseUse::of(&self.machine) }
     }
 
     pub fn is_recorded(&self) -> bool {

@@ -12,10 +12,10 @@ use crate::terminal::emulator::Model;
 use crate::vfs::diskette::DRIVE_A;
 use crate::vfs::{DRIVE_C, split_drive};
 use clap::{Args, ValueEnum};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
-#[derive(Clone, Copy, Debug, PartialEq, ValueEnum, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum AdapterName {
     #[serde(alias = "MDA")]
@@ -26,24 +26,27 @@ pub enum AdapterName {
     Vga,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, ValueEnum, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum PhosphorName {
     Green,
     Amber,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum, Serialize, Deserialize)]
 pub enum ProcessorName {
     #[value(name = "8086", alias = "8088")]
+    #[serde(rename = "8086")]
     I8086,
     #[value(name = "286", alias = "80286")]
+    #[serde(rename = "286")]
     I286,
     #[value(name = "486", alias = "80486")]
+    #[serde(rename = "486")]
     I486,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, ValueEnum, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum SoundCardName {
     None,
@@ -235,6 +238,30 @@ impl Options {
     /// Whether C: is the empty disk that comes with the diskettes.
     pub fn has_diskettes_c(&self) -> bool {
         !self.diskettes.is_empty() && (self.drive.is_none() || self.is_drive_default)
+    }
+
+    /// Those that belong to one program: where it is, and its environment.
+    pub fn drives_only(&self) -> Self {
+        let Self {
+            drive, mount, diskettes, cd, env, persistence, is_drive_fixture, is_drive_default, ..
+        } = self.clone();
+        Self {
+            drive,
+            mount,
+            diskettes,
+            cd,
+            env,
+            persistence,
+            is_drive_fixture,
+            is_drive_default,
+            ..Self::default()
+        }
+    }
+
+    /// Those that also hold for a program that is started later.
+    pub fn for_any_program(&self) -> Self {
+        let (mount, diskettes) = (Vec::new(), Vec::new());
+        Self { drive: None, mount, diskettes, cd: None, state: None, ..self.clone().without_captures() }
     }
 
     pub fn without_captures(self) -> Self {

@@ -79,7 +79,7 @@ impl Session {
     }
 
     fn is_stopped(&self) -> bool {
-        self.is_paused || self.is_rewinding()
+        self.is_paused() || self.is_rewinding()
     }
 
     /// The time that the machine should have reached by now.

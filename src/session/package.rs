@@ -31,6 +31,17 @@ pub fn title(package: &Path) -> String {
     if has_archive_name(package) { stem(&name).into() } else { name.into() }
 }
 
+/// What to call a program of the file or folder `package`. A folder may hold many that have nothing to do with it.
+pub fn name_of(package: &str, program: &str) -> String {
+    let title = title(package.as_ref());
+    let is_own = has_archive_name(package.as_ref()) || FileType::of(program).is_none();
+    if is_own || name_match(program, &title) <= NameMatch::Similar {
+        title
+    } else {
+        stem(split(program).1).into()
+    }
+}
+
 fn letters(name: &str) -> String {
     name.chars().filter(|glyph| glyph.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
@@ -176,7 +187,7 @@ fn clear_main_program(
     (!has_rival).then_some(main)
 }
 
-/// A program, or a list for the user to choose from, which opens in `folder`.
+/// A program, or a list for the user to choose from, which opens in `folder` with `main` selected.
 pub enum Choice<'a> {
     Program {
         path: String,
@@ -184,6 +195,7 @@ pub enum Choice<'a> {
     },
     List {
         folder: String,
+        main: Option<String>,
     },
     /// The diskette in A:.
     Boot,
@@ -199,7 +211,7 @@ pub fn choose<'a>(
     can_ask: bool,
 ) -> Result<Choice<'a>, String> {
     let programs = programs(drives, root);
-    let list = || Choice::List { folder: common_folder(&programs).unwrap_or(root).into() };
+    let list = |drives: &mut Drives| list_of(drives, &programs, root, title);
     let first = words.first().map_or("", String::as_str);
     if !words.is_empty()
         && let Some(path) = find_named(drives, root, &programs, first)
@@ -217,14 +229,14 @@ pub fn choose<'a>(
         ([_, others @ ..], [word])
             if can_ask && same_name(word, BROWSER) && (is_diskette || !others.is_empty()) =>
         {
-            Ok(list())
+            Ok(list(drives))
         }
         ([only], _) if FileType::of(first).is_none() => {
             Ok(Choice::Program { path: only.clone(), arguments: words })
         }
         (_, []) => match clear_main_program(drives, &programs, title, can_ask) {
             Some(path) => Ok(Choice::Program { path, arguments: words }),
-            None if can_ask => Ok(list()),
+            None if can_ask => Ok(list(drives)),
             None => Err(format!("holds several programs; name one after it: {}", names(root, &programs))),
         },
         _ => Err(format!("holds no program called {first}; it has {}", names(root, &programs))),
@@ -239,8 +251,7 @@ pub fn installed<'a>(drives: &mut Drives, words: &'a [String], can_ask: bool) ->
     let mut installed = programs(drives, HARD_DISK);
     installed.retain(|path| drives.is_stored(path).unwrap_or(false));
     let Some((name, arguments)) = words.split_first() else {
-        let folder = common_folder(&installed).unwrap_or(HARD_DISK).into();
-        return (can_ask && !installed.is_empty()).then_some(Choice::List { folder });
+        return (can_ask && !installed.is_empty()).then(|| list_of(drives, &installed, HARD_DISK, ""));
     };
     let on_diskette = programs(drives, DISKETTE);
     let name = match split_drive(name) {
@@ -249,6 +260,11 @@ pub fn installed<'a>(drives: &mut Drives, words: &'a [String], can_ask: bool) ->
         _ => name,
     };
     Some(Choice::Program { path: find_named(drives, HARD_DISK, &installed, name)?, arguments })
+}
+
+fn list_of(drives: &mut Drives, programs: &[String], root: &str, title: &str) -> Choice<'static> {
+    let main = main_program(drives, programs, title).ok().map(|(main, _)| main);
+    Choice::List { folder: common_folder(programs).unwrap_or(root).into(), main }
 }
 
 /// The folder of the nearest program, if all the others are in it too.

@@ -188,9 +188,9 @@ impl Resolver<'_> {
         let (path, arguments) = match choice {
             Choice::Program { path, arguments } => (path, arguments),
             Choice::Boot => return Ok(vec![BOOT.into()]),
-            Choice::List { folder } => {
+            Choice::List { folder, main } => {
                 self.launch.options.cd.get_or_insert(folder);
-                return Ok(vec![BROWSER.into()]);
+                return Ok([BROWSER.into()].into_iter().chain(main).collect());
             }
         };
         self.check_readable(&mut drives, &path).map_err(|error| error.context(source.display()))?;

@@ -83,7 +83,29 @@ impl Session {
 
     /// The machine whose picture is to be shown.
     pub fn visible_machine(&self) -> &Machine {
-        self.rewind.active.as_ref().map_or(&self.machine, |rewinding| &rewinding.preview)
+        let preview = self.rewind.active.as_ref().map(|rewinding| &rewinding.preview);
+        self.cover.as_ref().map(|cover| &cover.machine).or(preview).unwrap_or(&self.machine)
+    }
+
+    /// How far back each checkpoint lies, the latest first.
+    pub(super) fn checkpoint_distances(&self) -> Vec<Time> {
+        let since = self.machine.now() - self.rewind.last_checkpoint;
+        self.rewind.history.distances().map(|distance| since + distance).collect()
+    }
+
+    pub(super) fn checkpoint(&self, steps: usize) -> Option<State<'static>> {
+        self.rewind.history.before_latest(steps)
+    }
+
+    /// Goes back to the checkpoint that lies `steps` before the latest, and returns how far that is.
+    pub(super) fn rewind_by(&mut self, steps: usize) -> Result<Time, Error> {
+        self.check_can_go_back()?;
+        let found = self.checkpoint_distances().get(steps).copied().zip(self.checkpoint(steps));
+        let (distance, state) = found.ok_or_else(|| Error::new("there is nothing to go back to"))?;
+        for _ in 0..steps {
+            self.rewind.history.step_back();
+        }
+        self.restore(state, self.rewind.history.latest_scope()).map(|()| distance)
     }
 
     /// The rewind key has gone down, or repeats.
@@ -142,7 +164,7 @@ impl Session {
             self.rewind.binary = binary;
         }
         let is_due = self.machine.now() >= self.rewind.last_checkpoint + INTERVAL;
-        if is_due && !self.is_recorded && self.host.clock() >= self.rewind.not_before {
+        if is_due && !self.is_paused() && !self.is_recorded && self.host.clock() >= self.rewind.not_before {
             // A failure is reported when the user tries to rewind.
             self.add_checkpoint().ok();
         }

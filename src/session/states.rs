@@ -1,14 +1,24 @@
 //! Saving and loading states, as bytes and in the library.
 
-use super::library::{KeptState, Package};
-use super::{Session, saved_drives};
+use super::library::{KeptState, Package, Slot};
+use super::{Host, Session, saved_drives};
 use crate::Error;
 use crate::checksum::checksum;
-use crate::machine::state::State;
-use crate::vfs::{DRIVE_C, RestoreScope, split_drive};
+use crate::machine::state::{Sources, State};
+use crate::vfs::{DRIVE_C, Drives, RestoreScope, split_drive};
 
 fn in_library(cause: std::io::Error) -> Error {
     Error::file("the library", &cause)
+}
+
+/// The package that a drive is.
+pub fn package_on(host: &dyn Host, drives: &Drives, sources: &Sources, drive: u8) -> Result<Package, Error> {
+    if let Some(name) = drives.package(drive) {
+        return host.library()?.package(&name).map_err(in_library);
+    }
+    host.package(
+        sources.get(&drive).ok_or_else(|| Error::new("the program is in no folder or zip"))?.as_ref(),
+    )
 }
 
 impl Session {
@@ -49,12 +59,13 @@ impl Session {
     /// The package that the program is in.
     pub fn package(&self) -> Result<Package, Error> {
         let drive = self.program_drive();
-        if let Some(name) = self.machine.drives().package(drive) {
-            return self.host.library()?.package(&name).map_err(in_library);
-        }
-        let source =
-            self.sources.get(&drive).ok_or_else(|| Error::new("the program is in no folder or zip"))?;
-        self.host.package(source.as_ref())
+        package_on(&*self.host, &self.machine.drives(), &self.sources, drive)
+    }
+
+    /// The host folder that the program's package is, if it is one.
+    pub(super) fn package_folder(&self) -> Option<&String> {
+        let drive = self.program_drive();
+        self.sources.get(&drive).filter(|_| self.machine.drives().package(drive).is_none())
     }
 
     /// If a drive is the new edition of a package that has kept files: that drive's package, and the earlier one.
@@ -69,16 +80,21 @@ impl Session {
 
     /// Adds a state to those of the program's title, and returns where it is.
     pub fn save_in_library(&mut self) -> Result<String, Error> {
+        self.save_in_slot(Slot::Quick)
+    }
+
+    pub(super) fn save_in_slot(&mut self, slot: Slot) -> Result<String, Error> {
         let bytes = self.save_state(true)?;
         self.package()?
-            .save_state(&self.machine.binary_path().unwrap_or_default(), &bytes)
+            .save_state(&self.machine.binary_path().unwrap_or_default(), slot, &bytes)
             .map_err(in_library)
     }
 
-    /// The newest state of the program's title, and true. If it has none, the newest of its package, and false.
+    /// The state that the user has last saved of the program's title, and true. If it has none, the newest of its package, and false.
     pub fn newest_state(&self) -> Result<Option<(KeptState, bool)>, Error> {
         let program = self.machine.binary_path().unwrap_or_default();
-        let states = self.package()?.states().map_err(in_library)?;
+        let mut states = self.package()?.states().map_err(in_library)?;
+        states.retain(|state| state.slot != Slot::Continue);
         let own = states.iter().rfind(|state| state.is_of(&program)).map(|state| (state.clone(), true));
         Ok(own.or_else(|| {
             states.into_iter().max_by_key(|state| state.date.to_string()).map(|state| (state, false))
@@ -87,10 +103,7 @@ impl Session {
 
     pub fn load_from_library(&mut self, state: &KeptState) -> Result<(), Error> {
         let package = self.package()?;
-        let place = package.describe_state(&state.location);
-        let bytes = package.read_state(state).map_err(|cause| Error::file(&place, &cause))?;
-        State::decode(&bytes)
-            .and_then(|state| self.load_state_undoably(state))
-            .map_err(|error| error.context(place))
+        let loaded = self.load_state_undoably(package.decode_state(state)?);
+        loaded.map_err(|error| error.context(package.describe_state(&state.location)))
     }
 }

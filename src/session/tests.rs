@@ -23,9 +23,10 @@ fn the_machine_follows_the_clock_but_makes_up_for_no_pause_and_little_of_a_stall
     assert_eq!(millis_run_after(session, 100), 200);
     assert_eq!((session.time_until(Time::from_secs(1)).as_micros() + 500) / 1_000, 400);
     assert_eq!(millis_run_after(session, 60_000), 2_000);
-    session.is_paused = true;
+    let cover = Cover { machine: Machine::new(&Default::default()), inset: None, needs_frames: false };
+    session.set_cover(Some(cover));
     assert_eq!(millis_run_after(session, 500), 0);
-    session.is_paused = false;
+    session.set_cover(None);
     assert_eq!(millis_run_after(session, 10), 20);
     session.input(Input::Press(Keystroke::Character(b'a'))).unwrap();
     assert_eq!(millis_run_after(session, 900), 600);

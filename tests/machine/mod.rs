@@ -7,6 +7,7 @@ mod drives;
 mod endings;
 mod fixtures;
 mod fuzz;
+mod gamepad;
 mod keeping;
 mod keyboard;
 mod large;

@@ -72,6 +72,20 @@ fn presses_and_releases_are_counted_until_they_are_asked_for() {
 }
 
 #[test]
+fn a_captured_mouse_moves_a_recentred_pointer_by_its_mickeys_and_a_click_does_not() {
+    let look = [WAIT_FOR_KEY, &ask(3, 0), &ask(0x0B, 0), &call(&[4, 0, 320, 100])].concat();
+    let script = "mouse-by 100 0\nkey a\nmouse-by 100 -1\nmouse-by 0 -19\npointer 32768 32768 left\nsleep 9ms\nkey a\n\
+        mouse-by -30000 30000";
+    let found = log(&[], &[&interrupt(0x10, &[0x12]), &call(&[4, 0, 320, 100]), &look, &look, &look], script);
+    // One mickey is a pixel across, and two are one down.
+    assert_eq!(
+        found[..4],
+        [[3, 0, 420, 100], [0x0B, 0, 100, 0], [3, 1, 420, 90], [0x0B, 0, 100, -20i16 as u16]]
+    );
+    assert_eq!(found[4..], [[3, 1, 0, 479], [0x0B, 0, -30_000i16 as u16, 30_000]]);
+}
+
+#[test]
 fn the_pointer_stays_in_a_range_whose_ends_come_in_either_order() {
     let ranges = [call(&[7, 0, 320, 160]), call(&[8, 0, 16, 64])].concat();
     let found = log(&[], &[&ranges, WAIT_FOR_KEY, &ask(3, 0), &ask(0x31, 0), &ask(0x26, 0)], "mouse 1 25");

@@ -165,7 +165,7 @@ impl Machines {
         let mut launch = self.launch(session, Options::default());
         let cursor = if self.is_menu_up { session.machine.menu_cursor() } else { self.cursor.clone() };
         let labels = settings.labels.clone();
-        launch.settings.menu = MenuSettings { labels, cursor, is_touch: true, hint: String::new() };
+        launch.settings.menu = MenuSettings { labels, cursor, is_touch: true, ..MenuSettings::default() };
         self.install_on_shared_drives(session, launch, &catalog)?;
         self.is_menu_up = true;
         for name in catalog.menu_command() {

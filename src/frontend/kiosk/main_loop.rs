@@ -3,12 +3,12 @@
 use super::controller::Controller;
 use crate::Error;
 use crate::frontend::live::Event;
-use crate::frontend::live::chord::HeldKeys;
 use crate::hardware::clock::Time;
 use crate::os::native::Native;
 use crate::os::shutdown;
 use crate::render::{Banner, Inset};
 use crate::script::Script;
+use crate::session::player::HeldKeys;
 use crate::session::{Pace, Session};
 
 /// The controller runs at least this often.
@@ -85,18 +85,22 @@ impl MainLoop<'_> {
         let banner = self.controller.banner(session);
         self.frontend.set_inset(self.controller.inset(session, banner.as_ref()));
         for event in self.frontend.update(session, limit, banner)? {
-            self.held.update(&event);
+            if let Event::Press(stroke) | Event::Release(stroke) = event {
+                self.held.set(stroke, matches!(event, Event::Press(_)));
+            }
             self.should_exit = event == Event::Close || self.held.includes(&self.controller.settings.chord);
             match event {
                 _ if self.should_exit => return Ok(()),
                 Event::Press(stroke) => self.controller.press(session, stroke)?,
                 Event::Release(stroke) => self.controller.release(session, stroke)?,
                 Event::Mouse(state) => self.controller.mouse(session, state.report)?,
-                Event::Paste(_) | Event::Close => {}
+                Event::Pad(pad) => self.controller.pad(session, pad)?,
+                Event::MouseBy(_) | Event::MouseFreed | Event::Paste(_) | Event::Drop(_) | Event::Close => {}
             }
             self.controller.update(session)?;
         }
         self.controller.update(session)?;
+        self.controller.sync_pad(session)?;
         for line in self.controller.machines.log.drain(..) {
             self.frontend.log(&line);
         }

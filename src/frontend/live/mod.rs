@@ -1,6 +1,5 @@
 //! The real-time loop that the window, the terminal and the kiosk share.
 
-pub mod chord;
 pub mod mouse;
 mod selection;
 pub mod watchdog;
@@ -9,6 +8,7 @@ pub use crate::os::sleep::{Descriptor, until_readable};
 
 use crate::Error;
 use crate::hardware::clock::Time;
+use crate::hardware::game_port::Pad;
 use crate::hardware::video::Picture;
 use crate::machine::Keystroke;
 use crate::os::audio::Audio;
@@ -19,6 +19,7 @@ use crate::render::{Banner, Inset};
 use crate::session::Session;
 use mouse::{MouseState, MouseUse};
 use selection::{Overlays, Selection};
+use std::path::PathBuf;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 use watchdog::Watchdog;
@@ -41,7 +42,15 @@ pub enum Event {
     Press(Keystroke),
     Release(Keystroke),
     Mouse(MouseState),
+    /// A captured mouse has moved by this many pixels.
+    MouseBy([i16; 2]),
+    /// The window has had to let go of the mouse.
+    MouseFreed,
+    /// The gamepad from now on, if there is one.
+    Pad(Option<Pad>),
     Paste(String),
+    /// A file or folder has been dropped on the window.
+    Drop(PathBuf),
     Close,
 }
 
@@ -57,6 +66,17 @@ pub trait UserInterface {
     /// Called before each picture. A terminal shows the cells under the inset.
     fn set_inset(&mut self, _: Option<Inset>) {}
     fn toggle_fullscreen(&mut self) {}
+    fn is_fullscreen(&self) -> bool {
+        false
+    }
+    fn set_crt(&mut self, _: bool) {}
+    fn set_title(&mut self, _: &str) {}
+    /// A captured mouse is hidden and held in the window, and reports its motion.
+    fn capture_mouse(&mut self, _: bool) {}
+    /// Whether it has input that does not end a sleep, and so must be asked often.
+    fn needs_polling(&self) -> bool {
+        false
+    }
     /// Whether a line on standard error would spoil the picture.
     fn shares_terminal(&self) -> bool {
         false
@@ -112,10 +132,6 @@ impl Live {
         self.notice = Some((text.into(), Instant::now() + NOTICE_TIME));
     }
 
-    pub fn is_flashing(&self, text: &str) -> bool {
-        self.notice.as_ref().is_some_and(|(shown, _)| shown == text)
-    }
-
     /// Writes a line on standard error, unless that would spoil the picture.
     pub fn log(&self, line: &str) {
         if !self.ui.shares_terminal() {
@@ -123,9 +139,7 @@ impl Live {
         }
     }
 
-    /// Sets the banner, and removes any notice that would cover it.
-    pub fn show_banner(&mut self, banner: Option<Banner>) {
-        self.banner = banner;
+    pub fn hide_notice(&mut self) {
         self.notice = None;
     }
 
@@ -169,15 +183,15 @@ impl Live {
     fn show(&mut self, session: &Session) -> Result<(), Error> {
         self.last_shown = Instant::now();
         self.notice.take_if(|(_, until)| Instant::now() >= *until);
-        let from_program = session.machine.program_notice().as_deref().map(Banner::at_top);
+        let from_program = session.visible_machine().program_notice().as_deref().map(Banner::at_top);
         let notice = self.notice.as_ref().map(|(text, _)| Banner::at_top(text));
         let banner = notice.as_ref().or(self.banner.as_ref()).or(from_program.as_ref());
         let machine = session.visible_machine();
         let banner = banner.map(|banner| banner.placed(machine.geometry()));
         let overlays = Overlays { banner: banner.as_ref(), selection: self.selection.as_ref() };
         let overlays = (banner.is_some() || self.selection.is_some()).then_some(&overlays);
-        self.ui.note_mouse_use(MouseUse::of(&session.machine));
-        self.ui.set_inset(self.inset.clone());
+        self.ui.note_mouse_use(session.mouse_use());
+        self.ui.set_inset(session.inset().or(self.inset.clone()));
         let now = machine.now();
         machine.with_video(|video| self.ui.present(&video.live_picture(now).with_overlay(overlays)))
     }
@@ -218,15 +232,16 @@ impl Live {
         let is_expecting = self.audio.as_ref().is_some_and(is_sounding) || self.clipboard.is_some();
         // Windows cannot wait for the network and the user interface at once.
         let has_callers = cfg!(windows) && self.network.as_ref().is_some_and(Network::has_connections);
-        let longest = if is_expecting || has_callers { SHORT_SLEEP } else { LONGEST_SLEEP };
+        let longest =
+            if is_expecting || has_callers || self.ui.needs_polling() { SHORT_SLEEP } else { LONGEST_SLEEP };
         let is_answering = std::mem::take(&mut self.has_had_input);
         let shortest = if machine.is_computing() && !is_answering { FRAME } else { SHORTEST_SLEEP };
         let due = session.time_until(machine.next_change()).max(shortest).min(session.time_until(limit));
         self.watchdog.set_busy(false);
-        let span = if session.is_rewinding() {
+        let span = if session.needs_frames() {
             FRAME
-        } else if session.is_paused {
-            LONGEST_SLEEP
+        } else if session.is_paused() {
+            longest
         } else {
             due.min(longest)
         };

@@ -26,6 +26,10 @@ pub fn wheel(is_up: bool) -> [super::Event; 2] {
 }
 
 impl Live {
+    pub fn is_selecting(&self) -> bool {
+        self.selection.is_some()
+    }
+
     /// The left button selects text if Shift is held or no program uses the mouse. Otherwise this returns the input for
     /// the program, which gets it only if `accepts_input`.
     pub fn select_or_pass(

@@ -5,7 +5,7 @@ use crate::Error;
 use crate::bios::DateTime;
 use crate::machine::state::{DRIVE, State};
 use crate::session::library::mirror::{Batch, Mirror};
-use crate::session::library::{AsideSet, Bundle, KeptFile, KeptState, Library, Manifest, Package};
+use crate::session::library::{AsideSet, Bundle, KeptFile, KeptState, Library, Manifest, Package, Slot};
 use crate::vfs::{Base, Changes};
 use serde_json::{Value, json};
 use std::io;
@@ -89,7 +89,7 @@ fn migrate(library: &Library, mut manifest: Manifest, changes: &[u8], state: &[u
             return Ok(());
         }
     }
-    package.save_state(&decoded.program(), state).map(drop)
+    package.save_state(&decoded.program(), Slot::Quick, state).map(drop)
 }
 
 pub fn answer(mirror: &Mirror, request: StorageRequest, bytes: &[u8]) -> Result<Reply, Error> {

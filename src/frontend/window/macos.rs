@@ -95,6 +95,11 @@ impl Platform {
 
     pub fn lock_down(&self) {}
 
+    /// minifb can neither hold nor move the pointer, so a captured mouse stops at the screen's edges.
+    pub fn hold_pointer(&self, _: bool) {}
+
+    pub fn move_pointer(&self, _: (i32, i32)) {}
+
     pub fn poll_events(&mut self, window: &minifb::Window) -> WindowEvents {
         let pixel = window.get_mouse_pos(MouseMode::Pass).map_or(self.pixel, |(x, y)| (x as i32, y as i32));
         let has_moved = std::mem::replace(&mut self.pixel, pixel) != pixel;

@@ -18,11 +18,15 @@ pub use x11::{Platform, Server, chord_probe};
 use super::live::mouse::MouseUse;
 use super::live::{Descriptor, Event, UserInterface};
 use crate::Error;
+use crate::hardware::game_port::Pad;
 use crate::hardware::video::Picture;
 use crate::machine::Input;
 use crate::machine::host_keys::KeyTranslator;
+#[cfg(feature = "gamepad")]
+use crate::os::gamepads::Gamepads;
 use crate::render::{Area, Inset, Renderer};
 use mouse::{Mouse, PointerEvent};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
@@ -40,6 +44,7 @@ pub struct WindowEvents {
     /// The fullscreen state, if the window manager has reported one.
     fullscreen: Option<bool>,
     pointer_events: Vec<PointerEvent>,
+    dropped: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -57,6 +62,11 @@ pub struct Window {
     style: Style,
     keys: KeyTranslator,
     mouse: Mouse,
+    #[cfg(feature = "gamepad")]
+    gamepads: Gamepads,
+    /// The gamepad as it was last reported.
+    pad: Option<Pad>,
+    title: String,
     shows_pointer: bool,
     /// Where in the window the picture lies.
     picture_area: Area,
@@ -120,6 +130,10 @@ impl Window {
             style: Style { fullscreen: false, ..style },
             keys: KeyTranslator::new(cfg!(target_os = "macos")),
             mouse: Mouse::default(),
+            #[cfg(feature = "gamepad")]
+            gamepads: Gamepads::open(),
+            pad: None,
+            title: title.into(),
             shows_pointer: true,
             picture_area: Area::whole(INITIAL_SIZE),
             was_active: false,
@@ -130,6 +144,17 @@ impl Window {
             window.toggle_fullscreen();
         }
         Ok(window)
+    }
+
+    /// A pad's events reach every program, so they count only while the window has the focus.
+    fn pad_events(&mut self, has_focus: bool) -> Vec<Event> {
+        #[cfg(feature = "gamepad")]
+        let states = self.gamepads.poll();
+        #[cfg(not(feature = "gamepad"))]
+        let states: [Option<Pad>; 0] = [];
+        let states =
+            states.into_iter().map(|state| state.map(|pad| if has_focus { pad } else { Pad::default() }));
+        states.filter(|&state| std::mem::replace(&mut self.pad, state) != state).map(Event::Pad).collect()
     }
 }
 
@@ -148,6 +173,10 @@ impl UserInterface for Window {
         }
         self.window.update();
         let mut events = self.mouse.events(&polled.pointer_events, &self.picture_area);
+        if let Some(pixel) = self.mouse.take_warp(self.window.get_size()) {
+            self.platform.move_pointer(pixel);
+        }
+        events.extend(polled.dropped.filter(|_| !self.style.locked).map(Event::Drop));
         let mut keys = self.keys.inputs(self.platform.take_keys());
         self.mouse.is_in_use &= !keys.iter().any(|input| matches!(input, Input::Press(_)));
         // minifb's `is_active` is inverted on macOS.
@@ -155,8 +184,10 @@ impl UserInterface for Window {
         let was_active = std::mem::replace(&mut self.was_active, is_active);
         if polled.lost_focus || (was_active && !is_active) {
             keys.extend(self.keys.release_all());
+            events.extend(self.mouse.is_captured().then_some(Event::MouseFreed));
         }
         events.extend(keys.into_iter().filter_map(key_event));
+        events.extend(self.pad_events(is_active || self.style.locked));
         if polled.exposed || was_active != is_active {
             self.renderer.invalidate();
         }
@@ -194,6 +225,34 @@ impl UserInterface for Window {
 
     fn set_inset(&mut self, inset: Option<Inset>) {
         self.renderer.set_inset(inset);
+    }
+
+    fn is_fullscreen(&self) -> bool {
+        self.style.fullscreen
+    }
+
+    fn set_crt(&mut self, crt: bool) {
+        if std::mem::replace(&mut self.style.crt, crt) != crt {
+            self.renderer.invalidate();
+        }
+    }
+
+    fn set_title(&mut self, title: &str) {
+        if self.title != title {
+            self.title = title.into();
+            self.window.set_title(title);
+        }
+    }
+
+    fn capture_mouse(&mut self, is_captured: bool) {
+        if self.mouse.is_captured() != is_captured {
+            self.mouse.set_captured(is_captured);
+            self.platform.hold_pointer(is_captured);
+        }
+    }
+
+    fn needs_polling(&self) -> bool {
+        self.pad.is_some()
     }
 
     fn toggle_fullscreen(&mut self) {

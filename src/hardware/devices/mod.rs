@@ -6,6 +6,7 @@ mod sound;
 use super::clock::{CpuClock, LARGEST_COUNT, Time};
 use super::cmos::{self, Cmos};
 use super::dma::Dma;
+use super::game_port::{GAME_PORT, GamePort};
 use super::interrupts::{
     CASCADE_LINE, CLOCK_LINE, InterruptController, KEYBOARD_LINE, SERIAL_LINE, TIMER_LINE,
 };
@@ -67,6 +68,8 @@ pub struct Devices {
     sound_card: Option<Card>,
     pub keyboard: Keyboard,
     pub mouse: Mouse,
+    #[serde(default)]
+    pub game_port: GamePort,
     pub serial: SerialPort,
     #[serde(default)]
     pub parallel: ParallelPort,
@@ -110,6 +113,7 @@ impl Devices {
             sound_card: None,
             keyboard: Keyboard::new(),
             mouse: Mouse::default(),
+            game_port: GamePort::default(),
             serial: SerialPort::new(baud),
             parallel: ParallelPort::default(),
             video: Video::new(adapter),
@@ -344,6 +348,10 @@ impl Devices {
             KEYBOARD_CONTROL => return self.keyboard.read_status(),
             cmos::DATA_PORT => self.change_cmos(Cmos::read),
             PORT_A if self.has_a20 => return u8::from(self.is_a20_open()) * PORT_A_A20,
+            GAME_PORT => match self.game_port.read(self.now) {
+                Some(byte) => byte,
+                None => return OPEN_BUS,
+            },
             LPT1..=0x37A => return self.parallel.read(port),
             0x3B0..=0x3DF => {
                 let byte = self.video.read_port(port, self.now).unwrap_or(OPEN_BUS);
@@ -406,6 +414,7 @@ impl Devices {
             cmos::DATA_PORT => self.change_cmos(|cmos, now| cmos.write(byte, now)),
             X87_ACKNOWLEDGE if self.x87_error == X87Error::Reported => self.x87_error = X87Error::Ignored,
             PORT_A => self.keyboard.is_a20_open = byte & PORT_A_A20 != 0,
+            GAME_PORT => return self.game_port.write(self.now),
             LPT1..=0x37A => {
                 if !self.parallel.write(port, byte) {
                     return;

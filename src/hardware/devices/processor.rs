@@ -1,6 +1,7 @@
 //! What the processor calls.
 
 use super::{Devices, X87Error};
+use crate::hardware::game_port::GAME_PORT;
 use crate::hardware::interrupts::X87_LINE;
 use crate::hardware::memory::{Memory, OPEN_BUS};
 
@@ -11,8 +12,9 @@ impl Devices {
             return OPEN_BUS;
         }
         self.advance_to_cycle(cycles);
-        // Programs wait for the OPL2's timers by counting reads, each of which takes a microsecond on the ISA bus.
-        if self.sound_card.as_ref().is_some_and(|card| card.is_timing(port)) {
+        // Programs time the OPL2 and the joystick by counting reads, each of which takes a microsecond on the ISA bus.
+        let is_joystick = port == GAME_PORT && self.game_port.pad.is_some();
+        if is_joystick || self.sound_card.as_ref().is_some_and(|card| card.is_timing(port)) {
             self.wait_states += u64::from(self.pace.khz().div_ceil(1_000));
             self.needs_attention = true;
         }

@@ -21,7 +21,7 @@ mod vga;
 pub use beam::Phase;
 pub use layout::PixelFormat;
 pub use lines::{PACKED_BLOCK, PackedLine, combine_planes};
-pub use palette::Palette;
+pub use palette::{CGA_COLOURS, Palette};
 pub use picture::{Overlay, Picture, ResolvedCell, Style};
 pub use pointer::Pointer;
 pub use super_vga::{BANK_SIZE, BANKS, SuperVga};

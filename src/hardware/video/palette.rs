@@ -7,7 +7,7 @@ use super::{Adapter, Phosphor, Video};
 use std::ops::Deref;
 
 /// The IBM 5153 halves the green of dark yellow, which makes colour 6 brown.
-const CGA_COLOURS: [u32; 16] = [
+pub const CGA_COLOURS: [u32; 16] = [
     0x000000, 0x0000AA, 0x00AA00, 0x00AAAA, 0xAA0000, 0xAA00AA, 0xAA5500, 0xAAAAAA, 0x555555, 0x5555FF,
     0x55FF55, 0x55FFFF, 0xFF5555, 0xFF55FF, 0xFFFF55, 0xFFFFFF,
 ];

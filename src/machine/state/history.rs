@@ -150,9 +150,19 @@ impl History {
         RestoreScope::ChangedSince(self.checkpoints.back().map_or(0, |latest| latest.mark))
     }
 
+    /// How long before the latest checkpoint each one was taken, the latest first.
+    pub fn distances(&self) -> impl Iterator<Item = Time> {
+        let end = self.checkpoints.back().map_or(Time::ZERO, |latest| latest.played);
+        self.checkpoints.iter().rev().map(move |checkpoint| end - checkpoint.played)
+    }
+
     pub fn latest(&self) -> Option<State<'static>> {
+        self.before_latest(0)
+    }
+
+    pub fn before_latest(&self, steps: usize) -> Option<State<'static>> {
         let mut cbor = Vec::new();
-        for chunk in &self.checkpoints.back()?.chunks {
+        for chunk in &self.checkpoints.iter().nth_back(steps)?.chunks {
             cbor.extend(lz4_flex::decompress(&chunk.compressed, CHUNK_SIZE).ok()?);
         }
         State::from_cbor(&cbor).ok()

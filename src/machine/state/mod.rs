@@ -14,6 +14,7 @@ pub(crate) use history::History;
 use super::{KeyQueue, Machine, announce_sound_blaster};
 use crate::Error;
 use crate::board::Board;
+use crate::hardware::game_port::Pad;
 use crate::vfs::{DRIVE_C, RestoreScope, SavedDrives, join, split_drive};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
@@ -46,9 +47,12 @@ pub(crate) struct State<'a> {
 }
 
 impl State<'_> {
-    /// Releases held keys, because the user will not be holding them when the state is loaded.
+    /// Releases held keys and the gamepad, because the user will not be holding them when the state is loaded.
     pub fn release_keys(&mut self) {
         self.key_queue.release_all();
+        if self.board.bus.devices.game_port.pad.is_some_and(|pad| pad != Pad::default()) {
+            self.board.to_mut().bus.devices.game_port.pad = Some(Pad::default());
+        }
     }
 
     /// The whole path of the running binary.

@@ -1,6 +1,7 @@
 //! The items that the file browser lists for one folder.
 
-use crate::programs::launch::FileType;
+use crate::Error;
+use crate::programs::launch::{FileType, programs_below};
 use crate::text;
 use crate::vfs::{Drives, Kind, drive_letter, join, split, split_drive};
 
@@ -50,6 +51,8 @@ pub struct Listing {
     /// The parent folder, then programs, folders and the other drives.
     pub items: Vec<Item>,
     pub description: Option<String>,
+    /// Paths from this folder to the programs below it, if it has none of its own.
+    pub programs_below: Vec<String>,
 }
 
 impl Listing {
@@ -77,7 +80,31 @@ impl Listing {
             let name = format!("{}:", drive_letter(other));
             items.push(Item { path: format!("{name}\\"), name, kind: ItemKind::Drive });
         }
-        Self { folder, items, description: description(drive) }
+        let below =
+            if items.iter().any(Item::is_program) { Vec::new() } else { programs_below(drive, &folder) };
+        let start = join(&folder, "").len();
+        let programs_below = below.iter().map(|path| path[start..].into()).collect();
+        Self { folder, items, description: description(drive), programs_below }
+    }
+
+    /// Lists the folder `path`, with its first item selected. If `path` is a file, it or the folder that leads to it
+    /// is selected.
+    pub fn leading_to(drive: &mut Drives, path: &str) -> Result<(Self, usize), Error> {
+        let file = matches!(drive.kind(path), Ok(Some(Kind::File { .. })))
+            .then(|| drive.full_path(path))
+            .transpose()?;
+        match &file {
+            Some(file) if file.starts_with(&join(&drive.current_folder(), "")) => {}
+            Some(file) => drive.enter(split(file).0)?,
+            None => drive.enter(path)?,
+        }
+        let listing = Self::of_current_folder(drive);
+        let leads_there = |item: &Item| {
+            file.as_ref().is_some_and(|file| *file == item.path || file.starts_with(&join(&item.path, "")))
+        };
+        let selected = listing.items.iter().position(|item| item.is_inside() && leads_there(item));
+        let selected = selected.unwrap_or(listing.first_choice());
+        Ok((listing, selected))
     }
 
     pub fn parent(&self) -> Option<Item> {

@@ -7,7 +7,7 @@ use super::launch::{BROWSER, program_for};
 use crate::Error;
 use crate::bios::Position;
 use crate::pc::mouse::{Controls, UiEvent};
-use crate::pc::{Key, Outcome, Pc, Program};
+use crate::pc::{Key, Outcome, Pc, Program, UserChoice};
 use listing::{Item, ItemKind, Listing};
 
 /// The length of DOS's command tail.
@@ -29,13 +29,11 @@ struct Browser {
 
 async fn main(pc: Pc, arguments: Vec<String>) -> Outcome {
     if pc.is_batch() || arguments.len() > 1 {
-        return Err(Error::usage("BROWSE [FOLDER] needs a screen; try `b800 run browse`"));
+        return Err(Error::usage("BROWSE [FOLDER or PROGRAM] needs a screen; try `b800 run browse`"));
     }
     let home = pc.drive().current_folder();
-    pc.drive().enter(arguments.first().unwrap_or(&home))?;
-    let listing = Listing::of_current_folder(&mut pc.drive());
-    let mut browser =
-        Browser { pc: pc.clone(), selected: listing.first_choice(), listing, top: 0, typed: String::new() };
+    let (listing, selected) = Listing::leading_to(&mut pc.drive(), arguments.first().unwrap_or(&home))?;
+    let mut browser = Browser { pc: pc.clone(), selected, listing, top: 0, typed: String::new() };
     while let Some(item) = if pc.has_screen() { browser.choose().await } else { browser.ask().await } {
         browser.open(item).await;
     }
@@ -163,11 +161,13 @@ impl Browser {
         let arguments: Vec<String> =
             self.arguments().unwrap_or_default().split_whitespace().map(String::from).collect();
         pc.reset_screen();
+        pc.tell_front_end(UserChoice::Program([&[path.into()], &arguments[..]].concat())).await;
         match program_for(&pc.catalog(), path, &arguments) {
             // Any error has already been shown.
             Ok((program, arguments)) => drop(Box::pin(pc.run(&program, arguments)).await),
             Err(error) => pc.print(&format!("{error}\n")).await,
         }
+        pc.tell_front_end(UserChoice::Ended).await;
         if pc.has_screen() && pc.board().bios().active_cursor() != Position::default() {
             pc.print("\nPress any key for the list.").await;
             pc.key().await;

@@ -7,7 +7,7 @@ use crate::hardware::video::{COLUMNS, ROWS};
 use crate::pc::Colour::{Black, Blue, Cyan, LightCyan, LightGrey, White, Yellow};
 use crate::pc::mouse::ClickTarget;
 use crate::pc::{Canvas, Key, Pc};
-use crate::text::wrap;
+use crate::text::{shortened, shortened_at_start, wrap};
 
 const MARGIN: usize = 2;
 const PANEL_TOP: usize = 3;
@@ -37,22 +37,10 @@ pub fn printable(name: &str) -> String {
     cp437::decode(&cp437::encode(name))
 }
 
-/// The end of `text`, which matters most in a path and in what is being typed.
-fn tail(text: &str, width: usize) -> String {
-    match text.chars().count().checked_sub(width) {
-        None | Some(0) => text.into(),
-        Some(surplus) => format!("«{}", text.chars().skip(surplus + 1).collect::<String>()),
-    }
-}
-
-fn head(text: &str, width: usize) -> String {
-    if text.chars().count() > width { format!("{text:.0$}»", width - 1) } else { text.into() }
-}
-
 pub fn draw(pc: &Pc, listing: &Listing, selected: usize, top: usize, typed: &str) -> Canvas {
     let mut canvas = Canvas::new(PLAIN);
     let column = canvas.text(1, MARGIN + 2, "Folder  ", FRAME);
-    canvas.text(1, column, &tail(&listing.folder, COLUMNS - MARGIN - column), White.on(Blue));
+    canvas.text(1, column, &shortened_at_start(&listing.folder, COLUMNS - MARGIN - column), White.on(Blue));
     draw_list(&mut canvas, &listing.items, selected, top);
     canvas.frame(PANEL_TOP, TEXT_LEFT - 2, PANEL_HEIGHT, TEXT_WIDTH + 4, FRAME);
     let item = listing.items.get(selected);
@@ -62,7 +50,12 @@ pub fn draw(pc: &Pc, listing: &Listing, selected: usize, top: usize, typed: &str
     draw_description(&mut canvas, listing);
     if !typed.is_empty() {
         let column = canvas.text(TYPED_ROW, MARGIN + 2, "> ", TITLE);
-        let end = canvas.text(TYPED_ROW, column, &tail(typed, COLUMNS - MARGIN - column), White.on(Blue));
+        let end = canvas.text(
+            TYPED_ROW,
+            column,
+            &shortened_at_start(typed, COLUMNS - MARGIN - column),
+            White.on(Blue),
+        );
         canvas.cursor(TYPED_ROW, end);
     }
     let leaving = if typed.is_empty() { "Esc Leave" } else { "Esc Clear" };
@@ -89,7 +82,12 @@ fn draw_list(canvas: &mut Canvas, items: &[Item], selected: usize, top: usize) {
             ItemKind::Drive => ('■', Yellow),
         };
         let attribute = if index == selected { Black.on(Cyan) } else { colour.on(Blue) };
-        canvas.text(row, MARGIN + 2, &format!("   {:NAME_WIDTH$} ", head(&item.name, NAME_WIDTH)), attribute);
+        canvas.text(
+            row,
+            MARGIN + 2,
+            &format!("   {:NAME_WIDTH$} ", shortened(&item.name, NAME_WIDTH)),
+            attribute,
+        );
         canvas.put(row, MARGIN + 3, mark, attribute);
         canvas.add_hotspot(row, columns.clone(), ClickTarget::Item(index));
     }
@@ -115,7 +113,7 @@ fn with_commas(number: u64) -> String {
 }
 
 fn draw_details(canvas: &mut Canvas, pc: &Pc, item: &Item) {
-    canvas.text(PANEL_TOP, TEXT_LEFT, &format!(" {} ", head(&item.name, TEXT_WIDTH - 2)), TITLE);
+    canvas.text(PANEL_TOP, TEXT_LEFT, &format!(" {} ", shortened(&item.name, TEXT_WIDTH - 2)), TITLE);
     let column = canvas.text(PANEL_TOP + 2, TEXT_LEFT, item.kind_name(), White.on(Blue));
     let ItemKind::Program { size, .. } = item.kind else { return };
     let unit = if size == 1 { "byte" } else { "bytes" };
@@ -137,6 +135,10 @@ fn draw_description(canvas: &mut Canvas, listing: &Listing) {
         }
         Some(description) => wrap(description, TEXT_WIDTH),
         None if listing.items.iter().any(Item::is_program) => return,
+        None if !listing.programs_below.is_empty() => {
+            let paths = listing.programs_below.iter().map(|path| shortened_at_start(path, TEXT_WIDTH));
+            ["The programs are in folders:".into(), String::new()].into_iter().chain(paths).collect()
+        }
         None => wrap(&format!("There is no .COM, .EXE or .BAT file in this folder.\n\n{ADVICE}"), TEXT_WIDTH),
     };
     let mut top = PANEL_TOP + 2;

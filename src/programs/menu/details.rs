@@ -1,13 +1,13 @@
 //! The panel that describes the selected program.
 
 use super::labels::{too_tall, too_wide, width};
-use super::screen::{PANEL_BOTTOM, PANEL_TOP, Panels, shortened};
+use super::screen::{PANEL_BOTTOM, PANEL_TOP, Panels};
 use super::switches::FIRST_KEY;
 use super::{Choice, Menu, MenuLabels};
 use crate::pc::Colour::{Black, Blue, Cyan, Green, LightGrey, Red, White, Yellow};
 use crate::pc::mouse::ClickTarget;
 use crate::pc::{Canvas, Key, MenuEntry};
-use crate::text::wrap;
+use crate::text::{shortened, wrap};
 use std::ops::Range;
 
 /// Shown for a program that has no picture, if its caption leaves room. The label covers the second and third rows.

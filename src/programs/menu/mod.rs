@@ -4,6 +4,7 @@ mod details;
 mod heading;
 mod labels;
 mod letters;
+mod library;
 mod screen;
 mod switches;
 
@@ -11,7 +12,7 @@ use super::launch::{BROWSER, FileType};
 use crate::Error;
 use crate::hardware::clock::Time;
 use crate::pc::mouse::UiEvent;
-use crate::pc::{Key, MenuCursor, MenuEntry, MenuLabels, Outcome, Pc, Program};
+use crate::pc::{Key, MenuCursor, MenuEntry, MenuLabels, Outcome, Pc, Program, UserChoice};
 use crate::vfs::{Entry, Kind, join};
 use screen::VISIBLE_CHOICES;
 
@@ -37,6 +38,8 @@ struct Menu {
     pc: Pc,
     labels: MenuLabels,
     choices: Vec<Choice>,
+    /// The choices before this one lead to the front end.
+    first_program: usize,
     selected: usize,
     /// The first visible choice.
     top: usize,
@@ -95,7 +98,14 @@ async fn main(pc: Pc, arguments: Vec<String>) -> Outcome {
         menu.select(index);
         menu.save_cursor();
         let program = &menu.choices[index].program;
-        let outcome = pc.run(program, menu.choices[index].arguments()).await;
+        let arguments = menu.choices[index].arguments();
+        if index < menu.first_program {
+            pc.run(program, arguments).await.ok();
+            continue;
+        }
+        pc.tell_front_end(UserChoice::Program([&[program.name.clone()], &arguments[..]].concat())).await;
+        let outcome = pc.run(program, arguments).await;
+        pc.tell_front_end(UserChoice::Ended).await;
         if outcome.is_err() || program.has_left_output(&pc) {
             pc.print("\nPress any key for the menu.").await;
             pc.key().await;
@@ -114,17 +124,19 @@ impl Menu {
             let positions = entry.switches.iter().map(|switch| next() % switch.positions.len()).collect();
             Some(Choice { program: program.clone(), positions, entry })
         };
+        let library = library::entries(pc);
         let mut menu = Self {
             pc: pc.clone(),
             labels: pc.settings().menu.labels.clone(),
-            choices: pc.catalog().0.iter().filter_map(listed).collect(),
+            choices: library.iter().chain(&*pc.catalog().0).filter_map(listed).collect(),
+            first_program: library.len(),
             selected: 0,
             top,
             pointed_at: None,
             asked_to_quit: false,
             can_browse: false,
         };
-        menu.select(selected);
+        menu.select(if pc.settings().menu.has_titles { selected } else { selected.max(library.len()) });
         menu
     }
 
@@ -195,8 +207,8 @@ impl Menu {
                 self.select(selected + page);
             }
             Key::Enter | Key::Char(' ') => return Some(Command::Start(selected)),
-            Key::Char(digit @ '1'..='9') if digit as usize - ('1' as usize) < count => {
-                return Some(Command::Start(digit as usize - '1' as usize));
+            Key::Char(digit @ '1'..='9') if digit as usize - ('1' as usize) < count - self.first_program => {
+                return Some(Command::Start(digit as usize - '1' as usize + self.first_program));
             }
             Key::Function(key) => self.choices[selected].turn_switch(key),
             Key::Char(letter) => {

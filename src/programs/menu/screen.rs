@@ -8,6 +8,7 @@ use crate::hardware::video::{Adapter, COLUMNS, ROWS};
 use crate::pc::Colour::{Black, Blue, Cyan, LightGrey, White, Yellow};
 use crate::pc::mouse::ClickTarget;
 use crate::pc::{Canvas, Key};
+use crate::text::shortened;
 
 pub const PANEL_TOP: usize = HEADING_ROWS;
 pub const PANEL_HEIGHT: usize = 14;
@@ -39,11 +40,6 @@ impl Panels {
         Self { list_left: 1, list_width: 28, margin: 2, title_width: 22, text_left: 32, text_width: 45 };
     /// The widest that the list's title, the word `more` and the start button can be.
     pub const LONGEST_WORD: usize = 16;
-}
-
-/// `text`, cut to `room` columns with a `»` if it is longer.
-pub fn shortened(text: &str, room: usize) -> String {
-    if width(text) <= room { text.into() } else { format!("{text:.0$}»", room.saturating_sub(1)) }
 }
 
 impl MenuLabels {
@@ -128,7 +124,11 @@ impl Menu {
                 (Yellow.on(Blue), White.on(Blue))
             };
             canvas.fill(row, bar_left, 1, bar_end - bar_left, ' ', name);
-            let shortcut = if index < 9 { (index + 1).to_string() } else { String::new() };
+            let shortcut = match index.checked_sub(self.first_program) {
+                Some(number @ ..9) => (number + 1).to_string(),
+                Some(_) => String::new(),
+                None => "►".into(),
+            };
             let column = canvas.text(row, bar_left, &format!(" {shortcut:margin$}"), digit);
             canvas.text(row, column, &shortened(self.labels.listed_title(&entry.title), title_width), name);
             canvas.add_hotspot(row, list_left + 1..list_left + list_width - 1, ClickTarget::Item(index));

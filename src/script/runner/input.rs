@@ -1,4 +1,4 @@
-//! Keys and the mouse.
+//! Keys, the mouse and the gamepad.
 
 use super::{INPUT_TIMEOUT, Runner};
 use crate::Error;
@@ -6,6 +6,7 @@ use crate::hardware::clock::Time;
 use crate::hardware::mouse::{Button, MousePosition, Report, SHORTEST_CLICK};
 use crate::hardware::video::Geometry;
 use crate::machine::{Input, Keystroke, Machine};
+use crate::script::pad::PadCommand;
 use crate::script::target::Target;
 
 /// `key` holds the key this long, and `key` and `type` pause as long afterwards.
@@ -81,6 +82,25 @@ impl Runner<'_> {
         }
         self.sleep(KEY_TIME).await;
         Ok(())
+    }
+
+    /// A tap lasts as long as a click, and for the same reason.
+    pub(super) async fn use_pad(&mut self, command: PadCommand) -> Result<(), Error> {
+        let mut pad = self.machine().pad().unwrap_or_default();
+        match command {
+            PadCommand::Set(button, is_down) => self.input(Input::Pad(Some(pad.with(button, is_down)))),
+            PadCommand::Stick(stick) => {
+                pad.stick = stick;
+                self.input(Input::Pad(Some(pad)))
+            }
+            PadCommand::Tap(button, count) => {
+                for is_down in [true, false].repeat(count) {
+                    self.input(Input::Pad(Some(pad.with(button, is_down))))?;
+                    self.sleep(SHORTEST_CLICK).await;
+                }
+                Ok(())
+            }
+        }
     }
 
     pub(super) async fn use_mouse(&mut self, target: &Target, button: Option<Button>) -> Result<(), Error> {

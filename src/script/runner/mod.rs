@@ -212,6 +212,7 @@ impl<'a> Runner<'a> {
             Command::Key(strokes, count) => self.tap_repeatedly(strokes, *count, state.key_interval).await?,
             Command::Input(inputs) => inputs.iter().try_for_each(|input| self.input(input.clone()))?,
             Command::Mouse(target, button) => self.use_mouse(target, *button).await?,
+            Command::Pad(command) => self.use_pad(*command).await?,
             Command::Sleep(span) => self.sleep(*span).await,
             Command::At(time) => self.sleep_until(*time).await,
             Command::Wait(pattern, wanted, limit) => self.wait_for(pattern, *wanted, *limit).await?,

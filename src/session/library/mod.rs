@@ -5,7 +5,8 @@
 //! | In the store | Holds |
 //! |---|---|
 //! | `.b800-zips/PACKAGE/` | `package.json`; the overlay, as `files/` and `removed.txt`; and `aside/` |
-//! | `.b800-states/PACKAGE/TITLE/` | The title's last few states |
+//! | `.b800-states/PACKAGE/TITLE/` | The title's last few quick states, and a folder for each other slot |
+//! | `.b800-titles/PACKAGE/TITLE/` | `title.json` and `screen.png` |
 //! | `.b800-states/PACKAGE/` | For a host folder, also its `package.json` and `aside/` |
 //! | `.b800-printouts/` | Print jobs. A browser has them in `printouts/` of each package |
 
@@ -22,14 +23,17 @@ mod printouts;
 mod states;
 #[cfg(test)]
 mod tests;
+mod titles;
 mod transfer;
 
 pub use aside::{AsideSet, Mode as AsideMode};
 pub use identity::Origin;
 pub use kept_files::KeptFile;
 pub use manifest::{FolderId, Manifest};
+pub use notes::is_note;
 pub use printouts::{PrintJob, Printouts};
-pub use states::KeptState;
+pub use states::{KeptState, SLOTS, Slot};
+pub use titles::{Start, Title, TitleRecord};
 pub use transfer::Bundle;
 
 use crate::bios::DateTime;
@@ -144,7 +148,7 @@ impl Package {
     /// Deletes all that is kept for it. Only the user asks for this.
     pub fn remove(&self) -> io::Result<()> {
         let _lock = self.store().lock()?;
-        for root in [STATES, self.library.zips] {
+        for root in [titles::TITLES, STATES, self.library.zips] {
             self.store().open(&Location::of(root))?.remove_all(&Location::default().child(self.name()))?;
         }
         Ok(())

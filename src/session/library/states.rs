@@ -1,6 +1,7 @@
-//! The last few states of each title.
+//! Each title's states. A slot holds its last few, so that one which was replaced by mistake is still there.
 
 use super::{Numbered, Package, STATE_ENDING, STATES, plain_name};
+use crate::Error;
 use crate::bios::DateTime;
 use crate::checksum::checksum;
 use crate::machine::state::{LARGEST_STATE, STATE, State};
@@ -8,12 +9,45 @@ use crate::vfs::{Base, Kind, Location, Storage, split_drive};
 use std::io;
 
 pub const STATES_PER_TITLE: usize = 5;
+pub const SLOTS: u8 = 6;
 /// Stands for `\` in the name of a title's folder. DOS allows it in no name.
 const SEPARATOR: &str = "+";
 const LONGEST_TITLE: usize = 48;
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Slot {
+    /// The hotkey's.
+    Quick,
+    /// From 1 to [`SLOTS`].
+    Numbered(u8),
+    /// Where a program was left.
+    Continue,
+}
+
+impl Slot {
+    fn all() -> impl Iterator<Item = Self> {
+        [Self::Continue, Self::Quick].into_iter().chain((1..=SLOTS).map(Self::Numbered))
+    }
+
+    fn folder_in(self, title: &Location) -> Location {
+        match self {
+            Self::Quick => title.clone(),
+            Self::Numbered(number) => title.child(&format!("slot-{number}")),
+            Self::Continue => title.child("continue"),
+        }
+    }
+
+    fn capacity(self) -> usize {
+        match self {
+            Self::Quick | Self::Continue => STATES_PER_TITLE,
+            Self::Numbered(_) => 2,
+        }
+    }
+}
+
 #[derive(Clone)]
 pub struct KeptState {
+    pub slot: Slot,
     /// The title's folder.
     folder: String,
     /// In the folder of all states.
@@ -34,7 +68,7 @@ impl KeptState {
 }
 
 /// The folder for a program's states. A checksum keeps apart the paths that are not plain.
-fn title_folder(program: &str) -> String {
+pub(super) fn title_folder(program: &str) -> String {
     let path = split_drive(program).1.trim_start_matches('\\').to_uppercase();
     let plain = Vec::from_iter(path.split('\\').map(plain_name)).join(SEPARATOR);
     let is_plain = plain == path.replace('\\', SEPARATOR) && plain.contains('.') && !plain.ends_with('.');
@@ -45,20 +79,37 @@ fn title_folder(program: &str) -> String {
     format!("{:08x}~{}~", checksum(path.as_bytes()), String::from_iter(plain.chars().skip(start)))
 }
 
+/// A title's states are numbered across its slots. The oldest comes first.
+fn in_all_slots(storage: &mut dyn Storage, title: &Location) -> io::Result<Vec<(Slot, Numbered)>> {
+    let mut found = Vec::new();
+    if storage.kind(title)? == Some(Kind::Folder) {
+        for slot in Slot::all() {
+            found.extend(
+                Numbered::list(storage, &slot.folder_in(title))?.into_iter().map(|state| (slot, state)),
+            );
+        }
+    }
+    found.sort_by_key(|(_, state)| state.number);
+    Ok(found)
+}
+
 impl Package {
     fn open_states(&self) -> io::Result<Box<dyn Storage>> {
         self.store().open(&Location::of(STATES))
     }
 
     /// Returns where a person finds the new state.
-    pub fn save_state(&self, program: &str, bytes: &[u8]) -> io::Result<String> {
+    pub fn save_state(&self, program: &str, slot: Slot, bytes: &[u8]) -> io::Result<String> {
         let _lock = self.store().lock()?;
-        let (mut storage, folder) =
+        let (mut storage, title) =
             (self.open_states()?, Location::of(self.name()).child(&title_folder(program)));
-        let earlier = Numbered::list(&mut *storage, &folder)?;
+        let (slots, mut earlier): (Vec<_>, Vec<_>) = in_all_slots(&mut *storage, &title)?.into_iter().unzip();
+        let folder = slot.folder_in(&title);
         let file = folder.child(&(Numbered::name_after(&earlier, self.store()) + STATE_ENDING));
+        let mut slots = slots.into_iter();
+        earlier.retain(|_| slots.next() == Some(slot));
         storage.put(&file, bytes)?;
-        for old in earlier.iter().rev().skip(STATES_PER_TITLE - 1) {
+        for old in earlier.iter().rev().skip(slot.capacity() - 1) {
             let old = folder.child(&old.name);
             // One that cannot be parsed may be a later release's. A browser has not loaded the old ones.
             let is_foreign = storage.read(&old).is_ok_and(|bytes| STATE.check_whole(&bytes).is_err());
@@ -78,6 +129,12 @@ impl Package {
         self.store().open(&Location::of(STATES).join(folder))?.read_up_to(&Location::at(file), LARGEST_STATE)
     }
 
+    pub fn decode_state(&self, state: &KeptState) -> Result<State<'static>, Error> {
+        let place = self.describe_state(&state.location);
+        let bytes = self.read_state(state).map_err(|cause| Error::file(&place, &cause))?;
+        State::decode(&bytes).map_err(|error| error.context(place))
+    }
+
     /// Within a title, the oldest comes first.
     pub fn states(&self) -> io::Result<Vec<KeptState>> {
         let mut storage = self.open_states()?;
@@ -87,12 +144,12 @@ impl Package {
             return Ok(states);
         }
         for folder in storage.names(&home)? {
-            for Numbered { name, date, .. } in Numbered::list(&mut *storage, &home.child(&folder))? {
-                let location = home.child(&folder).child(&name);
+            for (slot, Numbered { name, date, .. }) in in_all_slots(&mut *storage, &home.child(&folder))? {
+                let location = slot.folder_in(&home.child(&folder)).child(&name);
                 if let Some(Kind::File { size }) =
                     storage.kind(&location)?.filter(|_| name.ends_with(STATE_ENDING))
                 {
-                    states.push(KeptState { folder: folder.clone(), location, date, size });
+                    states.push(KeptState { slot, folder: folder.clone(), location, date, size });
                 }
             }
         }
@@ -115,7 +172,7 @@ impl Package {
                 };
                 let date = storage.details(&location)?.stamp.moment().unwrap_or_default();
                 let (folder, size) = (title_folder(&state.program()), bytes.len() as u64);
-                states.push(KeptState { folder, location, date, size });
+                states.push(KeptState { slot: Slot::Quick, folder, location, date, size });
             }
         }
         states.sort_by_key(|state| state.date.to_string());

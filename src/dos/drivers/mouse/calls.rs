@@ -66,7 +66,10 @@ impl MouseDriver {
                 registers.bx = buttons;
                 [registers.cx, registers.dx] = self.position().map(i16::cast_unsigned);
             }
-            SET_POSITION => settings.move_to([cx, dx].map(u16::cast_signed)),
+            SET_POSITION => {
+                settings.move_to([cx, dx].map(u16::cast_signed));
+                self.motion_use.note_set_position(settings.position);
+            }
             GET_PRESSES => take_button_count(&mut self.counters.presses, buttons, registers),
             GET_RELEASES => take_button_count(&mut self.counters.releases, buttons, registers),
             SET_COLUMNS | SET_ROWS => {
@@ -132,6 +135,7 @@ impl MouseDriver {
     }
 
     fn take_mickeys(&mut self, registers: &mut Registers) {
+        self.motion_use.reads_mickeys = true;
         [registers.cx, registers.dx] = std::mem::take(&mut self.counters.mickeys).map(i16::cast_unsigned);
     }
 

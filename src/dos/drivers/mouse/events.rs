@@ -12,7 +12,7 @@ use crate::hardware::mouse::{Button, MousePosition, Report};
 use serde::{Deserialize, Serialize};
 
 /// In a handler's mask. A bit for the press and one for the release of each button follow.
-const MOVED: u16 = 0x01;
+pub const MOVED: u16 = 0x01;
 // In the mask of a shifted handler, in place of the middle button.
 const SHIFT: u16 = 0x20;
 const CTRL: u16 = 0x40;
@@ -57,10 +57,19 @@ impl MouseDriver {
         }
         self.update_screen(bus);
         let report = bus.devices.mouse.current();
-        let conditions = self.apply_movement(before.place, report.place) | self.count_buttons(before, report);
+        if before.place != report.place {
+            self.remainder = None;
+        }
+        let moved =
+            if self.remainder.is_some() { 0 } else { self.apply_movement(before.place, report.place) };
+        let conditions = moved | self.count_buttons(before, report);
+        self.raise_event(conditions, may_interrupt, bus);
+    }
+
+    pub(super) fn raise_event(&mut self, conditions: u16, may_interrupt: bool, bus: &mut Bus) {
         self.draw(bus);
-        let event =
-            Event { conditions, keys: held_keys(bus), buttons: report.buttons, position: self.position() };
+        let buttons = bus.devices.mouse.current().buttons;
+        let event = Event { conditions, keys: held_keys(bus), buttons, position: self.position() };
         if may_interrupt && self.handler_for(&event).is_some() {
             let is_superseded = |last: &mut Event| last.conditions == MOVED && conditions == MOVED;
             if self.events.pop_back_if(is_superseded).is_none() && self.events.len() == MAX_EVENTS {

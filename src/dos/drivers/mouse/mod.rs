@@ -3,6 +3,7 @@
 mod calls;
 mod events;
 mod information;
+mod motion;
 mod pointer;
 mod rom;
 mod screen;
@@ -14,6 +15,7 @@ pub use rom::{EVENT_SERVICE, VECTOR, install};
 use crate::bios::Registers;
 use crate::hardware::Bus;
 use events::{Counters, Event};
+use motion::{MotionUse, Remainder};
 use screen::{Pair, VirtualScreen};
 use serde::{Deserialize, Serialize};
 use settings::{Settings, Span};
@@ -34,6 +36,11 @@ pub struct MouseDriver {
     events: VecDeque<Event>,
     /// The programs that have called the driver and not ended, the latest last.
     users: Vec<User>,
+    /// Set while the mouse is captured, so that a click does not move the pointer to where the host's is.
+    #[serde(default)]
+    remainder: Option<Remainder>,
+    #[serde(skip)]
+    motion_use: MotionUse,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -48,7 +55,15 @@ impl Default for MouseDriver {
     fn default() -> Self {
         let screen = VirtualScreen::text(80, 24);
         let settings = Settings::new(&screen);
-        Self { screen, settings, counters: Counters::default(), events: VecDeque::new(), users: Vec::new() }
+        Self {
+            screen,
+            settings,
+            counters: Counters::default(),
+            events: VecDeque::new(),
+            users: Vec::new(),
+            remainder: None,
+            motion_use: MotionUse::default(),
+        }
     }
 }
 
@@ -94,6 +109,7 @@ impl MouseDriver {
         self.screen = screen;
         self.settings = settings;
         self.counters = Counters::default();
+        self.motion_use = MotionUse::default();
         self.events.clear();
         self.update_screen(bus);
         self.draw(bus);

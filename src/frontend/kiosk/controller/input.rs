@@ -72,7 +72,7 @@ impl Controller {
         (is_due && matches!(self.mode, Mode::Playing(_)) && !hint.is_empty()).then_some(hint)
     }
 
-    fn note_input(&mut self, session: &Session) {
+    pub(super) fn note_input(&mut self, session: &Session) {
         self.input.last_input = Some(self.machines.now(session));
         self.failure_until = Time::ZERO;
         self.begin_play(session);
@@ -84,7 +84,7 @@ impl Controller {
     }
 
     /// Also applies the entry's `keys` table, which may name the key before or after the kiosk's remapping.
-    fn program_strokes(&self, stroke: Keystroke) -> Vec<Keystroke> {
+    pub(super) fn program_strokes(&self, stroke: Keystroke) -> Vec<Keystroke> {
         let default = self.panel_strokes(stroke);
         let Mode::Playing(play) = &self.mode else { return default };
         let own = &self.settings.exhibits[play.choice.0].remapped;

@@ -1,5 +1,6 @@
 //! The kiosk's state machine: menu, program, countdown, reset and attract loop. It uses only emulated time.
 
+mod gamepad;
 mod input;
 mod overlays;
 
@@ -54,6 +55,7 @@ pub struct Controller {
     pub machines: Machines,
     mode: Mode,
     input: InputState,
+    pad: gamepad::PadState,
     /// When the last visit ended.
     waiting_since: Time,
     failure_until: Time,
@@ -74,6 +76,7 @@ impl Controller {
             machines,
             mode: Mode::Menu,
             input: InputState::default(),
+            pad: gamepad::PadState::default(),
             waiting_since: Time::ZERO,
             failure_until: Time::ZERO,
             next_item: 0,

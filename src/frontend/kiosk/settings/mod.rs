@@ -8,12 +8,12 @@ use super::exhibit::{Exhibit, PlaylistItem, Remapping};
 use super::scan::{self, FolderScan};
 use super::transliterator::Transliterator;
 use crate::Error;
-use crate::frontend::live::chord::either_side;
 use crate::hardware::clock::Time;
 use crate::hardware::keyboard::Scancode;
 use crate::machine::key_names;
 use crate::pc::{Catalog, MenuLabels, NameRules};
 use crate::session::Options;
+use crate::session::player::HeldKeys;
 use crate::text;
 use entries::Sources;
 use file::{Checked, File, SECONDS, checked, if_given, number, remapping};
@@ -58,7 +58,7 @@ pub struct Settings {
 
 fn parse_chord(chord: &str) -> Result<Vec<Scancode>, String> {
     let keys: Option<Vec<_>> =
-        key_names::parse_chord(&chord.replace(' ', ""))?.into_iter().map(either_side).collect();
+        key_names::parse_chord(&chord.replace(' ', ""))?.into_iter().map(HeldKeys::either_side).collect();
     keys.filter(|keys| keys.len() >= 2)
         .ok_or_else(|| format!("a chord needs two keys or more, such as {DEFAULT_CHORD}"))
 }

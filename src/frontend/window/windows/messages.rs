@@ -6,10 +6,14 @@ use crate::frontend::window::mouse::{PointerChange, PointerEvent};
 use crate::hardware::mouse::Button;
 use crate::machine::host_keys::HostKeyEvent;
 use std::cell::RefCell;
+use std::ffi::OsString;
+use std::os::windows::ffi::OsStringExt;
+use std::path::PathBuf;
 use std::ptr::{null, null_mut};
 use windows_sys::Win32::Foundation::{HWND, LPARAM, LRESULT, WPARAM};
 use windows_sys::Win32::Graphics::Gdi::ValidateRect;
 use windows_sys::Win32::UI::Input::KeyboardAndMouse::{ReleaseCapture, SetCapture, VK_F4};
+use windows_sys::Win32::UI::Shell::{DragFinish, DragQueryFileW, HDROP};
 use windows_sys::Win32::UI::WindowsAndMessaging::*;
 
 // Flags in the `wParam` of a mouse message.
@@ -18,6 +22,7 @@ const WITH_SHIFT: WPARAM = 0x04;
 const WITH_CTRL: WPARAM = 0x08;
 /// The command in the `wParam` of WM_SYSCOMMAND. Windows uses the other bits internally.
 const COMMAND_BITS: WPARAM = 0xFFF0;
+const LONGEST_PATH: usize = 1 << 15;
 const SC_SCREENSAVE: u32 = 0xF140;
 
 #[derive(Default)]
@@ -35,7 +40,8 @@ pub struct EventQueue {
 
 impl EventQueue {
     pub fn is_empty(&self) -> bool {
-        let has_input = !self.keys.is_empty() || !self.polled.pointer_events.is_empty();
+        let has_input =
+            !self.keys.is_empty() || self.polled.dropped.is_some() || !self.polled.pointer_events.is_empty();
         !(has_input || self.polled.exposed || self.polled.lost_focus || self.has_moved)
     }
 }
@@ -82,6 +88,11 @@ unsafe extern "system" fn procedure(window: HWND, message: u32, first: WPARAM, s
             with_queue(|queue| queue.polled.exposed = true);
             return 0;
         }
+        WM_DROPFILES => {
+            let dropped = take_dropped_file(first as HDROP);
+            with_queue(|queue| queue.polled.dropped = dropped);
+            return 0;
+        }
         WM_CLOSE if is_locked => return 0,
         WM_SYSCOMMAND
             if is_locked && matches!((first & COMMAND_BITS) as u32, SC_SCREENSAVE | SC_MINIMIZE) =>
@@ -94,6 +105,18 @@ unsafe extern "system" fn procedure(window: HWND, message: u32, first: WPARAM, s
     }
     // SAFETY: the message goes on unchanged, to the procedure that the window had.
     unsafe { CallWindowProcW(theirs, window, message, first, second) }
+}
+
+/// The first of the files.
+fn take_dropped_file(drop: HDROP) -> Option<PathBuf> {
+    let mut name = vec![0; LONGEST_PATH];
+    // SAFETY: Windows has just passed in this handle, and the length is that of the buffer.
+    let length = unsafe {
+        let length = DragQueryFileW(drop, 0, name.as_mut_ptr(), LONGEST_PATH as u32);
+        DragFinish(drop);
+        length as usize
+    };
+    (length > 0).then(|| OsString::from_wide(&name[..length]).into())
 }
 
 fn take_key(window: HWND, message: u32, first: WPARAM, second: LPARAM) -> bool {

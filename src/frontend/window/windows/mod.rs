@@ -13,15 +13,17 @@ use crate::machine::host_keys::HostKeyEvent;
 use crate::os::sleep::{Descriptor, MESSAGES};
 use crate::render::{Area, Scaler};
 use std::cell::OnceCell;
-use windows_sys::Win32::Foundation::{HWND, RECT};
+use windows_sys::Win32::Foundation::{HWND, POINT, RECT};
 use windows_sys::Win32::Graphics::Gdi::{
-    BI_RGB, BITMAPINFO, BITMAPINFOHEADER, DIB_RGB_COLORS, GetDC, GetMonitorInfoW, MONITOR_DEFAULTTOPRIMARY,
-    MONITORINFO, MonitorFromWindow, ReleaseDC, SetDIBitsToDevice,
+    BI_RGB, BITMAPINFO, BITMAPINFOHEADER, ClientToScreen, DIB_RGB_COLORS, GetDC, GetMonitorInfoW,
+    MONITOR_DEFAULTTOPRIMARY, MONITORINFO, MonitorFromWindow, ReleaseDC, SetDIBitsToDevice,
 };
+use windows_sys::Win32::UI::Shell::DragAcceptFiles;
 use windows_sys::Win32::UI::WindowsAndMessaging::{
-    GWL_STYLE, GetWindowLongW, GetWindowPlacement, GetWindowRect, HWND_TOP, IsIconic, SWP_FRAMECHANGED,
-    SWP_NOMOVE, SWP_NOSIZE, SetForegroundWindow, SetProcessDPIAware, SetWindowLongW, SetWindowPlacement,
-    SetWindowPos, WINDOWPLACEMENT, WS_MAXIMIZE, WS_OVERLAPPEDWINDOW,
+    ClipCursor, GWL_STYLE, GetClientRect, GetWindowLongW, GetWindowPlacement, GetWindowRect, HWND_TOP,
+    IsIconic, SWP_FRAMECHANGED, SWP_NOMOVE, SWP_NOSIZE, SetCursorPos, SetForegroundWindow,
+    SetProcessDPIAware, SetWindowLongW, SetWindowPlacement, SetWindowPos, WINDOWPLACEMENT, WS_MAXIMIZE,
+    WS_OVERLAPPEDWINDOW,
 };
 
 pub struct Server;
@@ -47,6 +49,8 @@ impl Platform {
     pub fn of(window: &mut minifb::Window, _: Server) -> Fallible<Self> {
         let window = window.get_window_handle();
         messages::intercept(window);
+        // SAFETY: minifb has just opened this window.
+        unsafe { DragAcceptFiles(window, 1) };
         Ok(Self { window, restore: None, lock: OnceCell::new() })
     }
 
@@ -112,6 +116,30 @@ impl Platform {
             self.cover_monitor();
         }
         Ok(())
+    }
+
+    fn on_screen(&self, (x, y): (i32, i32)) -> POINT {
+        let mut point = POINT { x, y };
+        // SAFETY: see `window`.
+        unsafe { ClientToScreen(self.window, &mut point) };
+        point
+    }
+
+    /// Keeps the pointer inside the window, or lets it go.
+    pub fn hold_pointer(&self, is_held: bool) {
+        let mut inside = RECT::default();
+        // SAFETY: see `window`.
+        unsafe { GetClientRect(self.window, &mut inside) };
+        let POINT { x, y } = self.on_screen((0, 0));
+        let limits = RECT { left: x, top: y, right: x + inside.right, bottom: y + inside.bottom };
+        // SAFETY: the rectangle outlives the call, and null means no limits.
+        unsafe { ClipCursor(if is_held { &limits } else { std::ptr::null() }) };
+    }
+
+    pub fn move_pointer(&self, pixel: (i32, i32)) {
+        let POINT { x, y } = self.on_screen(pixel);
+        // SAFETY: it takes two integers.
+        unsafe { SetCursorPos(x, y) };
     }
 
     /// Grabs the keyboard and the pointer, keeps the window on top and prevents blanking. Call it periodically.

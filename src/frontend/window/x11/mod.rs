@@ -1,5 +1,6 @@
 //! What minifb cannot do on X11: fullscreen, every layout's keys, every click, partial updates and sleeping until an event.
 
+mod drop;
 mod keyboard;
 mod mouse;
 mod pixel_format;
@@ -9,6 +10,7 @@ use crate::frontend::live::Descriptor;
 use crate::hardware::keyboard::Scancode;
 use crate::machine::host_keys::HostKeyEvent;
 use crate::render::{Area, Scaler};
+use drop::DropTarget;
 use keyboard::{KEYCODE_OFFSET, Keyboard};
 use pixel_format::PixelFormat;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle, RawDisplayHandle, RawWindowHandle};
@@ -51,6 +53,7 @@ pub struct Platform {
     connection: RustConnection,
     format: PixelFormat,
     keyboard: Keyboard,
+    drop_target: DropTarget,
     root: u32,
     window: u32,
     context: u32,
@@ -80,14 +83,16 @@ impl Platform {
         let (property, class) = (AtomEnum::WM_CLASS, b"b800\0b800\0");
         connection.change_property8(PropMode::REPLACE, window, property, AtomEnum::STRING, class)?;
         let display = display.display.ok_or("no display")?.as_ptr().cast();
+        let xlib = xlib::Xlib::open()?;
         let platform = Self {
+            drop_target: DropTarget::open(&connection, window, &xlib, display)?,
             connection,
             format,
             keyboard,
             root,
             window,
             context,
-            xlib: xlib::Xlib::open()?,
+            xlib,
             display,
             early_event: Cell::new(None),
             restore: None,
@@ -217,20 +222,36 @@ impl Platform {
         }
     }
 
+    /// Keeps the pointer inside the window, or lets it go.
+    pub fn hold_pointer(&self, is_held: bool) {
+        let (window, mode, events) = (self.window, GrabMode::ASYNC, mouse::event_mask());
+        if is_held {
+            self.connection
+                .grab_pointer(false, window, events, mode, mode, window, x11rb::NONE, x11rb::CURRENT_TIME)
+                .ok();
+        } else {
+            self.connection.ungrab_pointer(x11rb::CURRENT_TIME).ok();
+        }
+        self.connection.flush().ok();
+    }
+
+    pub fn move_pointer(&self, (x, y): (i32, i32)) {
+        self.connection.warp_pointer(x11rb::NONE, self.window, 0, 0, 0, 0, x as i16, y as i16).ok();
+        self.connection.flush().ok();
+    }
+
     /// Grabs the keyboard and the pointer, and prevents blanking. Call it periodically.
     pub fn lock_down(&self) {
         self.keyboard.grab();
-        let (window, mode, events) = (self.window, GrabMode::ASYNC, mouse::event_mask());
-        self.connection
-            .grab_pointer(false, window, events, mode, mode, window, x11rb::NONE, x11rb::CURRENT_TIME)
-            .ok();
+        self.hold_pointer(true);
         // This also restarts the monitor's power-saving timers, and leaves no setting behind.
         self.connection.force_screen_saver(ScreenSaver::RESET).ok();
         self.connection.flush().ok();
     }
 
-    pub fn poll_events(&self, _: &minifb::Window) -> WindowEvents {
+    pub fn poll_events(&mut self, _: &minifb::Window) -> WindowEvents {
         let mut polled = WindowEvents::default();
+        self.drop_target.answer(&self.connection).ok();
         loop {
             match self.next_event() {
                 Ok(Some(Event::Expose(_))) => polled.exposed = true,
@@ -238,6 +259,9 @@ impl Platform {
                 Ok(Some(Event::PropertyNotify(_))) => polled.fullscreen = self.is_fullscreen().ok().flatten(),
                 Ok(Some(Event::RandrScreenChangeNotify(_) | Event::RandrNotify(_))) => {
                     self.follow_resolution()
+                }
+                Ok(Some(Event::SelectionNotify(event))) => {
+                    polled.dropped = self.drop_target.receive(&self.connection, &event).ok().flatten()
                 }
                 Ok(Some(event)) => polled.pointer_events.extend(mouse::motion(&event)),
                 Ok(None) => return polled,
@@ -257,7 +281,8 @@ impl Platform {
         let (pending, descriptor) =
             unsafe { ((self.xlib.XPending)(self.display), (self.xlib.XConnectionNumber)(self.display)) };
         let keys = self.keyboard.descriptor()?;
-        (pending == 0).then(|| vec![descriptor, keys, self.connection.stream().as_raw_fd()])
+        (pending == 0 && !DropTarget::has_messages())
+            .then(|| vec![descriptor, keys, self.connection.stream().as_raw_fd()])
     }
 
     /// Sends only `areas`. minifb would copy and send the whole window.

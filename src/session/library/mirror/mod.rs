@@ -8,7 +8,7 @@ mod sync;
 
 pub use sync::{Batch, Row};
 
-use super::{Store, manifest};
+use super::{Store, manifest, titles};
 use crate::bios::DateTime;
 use crate::vfs::{Body, Location, Lock, Memory, Node, Storage};
 use std::cell::RefCell;
@@ -63,7 +63,11 @@ impl Replica {
 
     fn is_followed(&self, path: &[String]) -> bool {
         let is_manifest = path.len() == PACKAGE_DEPTH + 1 && path[PACKAGE_DEPTH] == manifest::FILE;
-        is_manifest || path.get(..PACKAGE_DEPTH).is_some_and(|package| self.followed.contains(package))
+        // The shelf shows every title.
+        let is_title = path.first().is_some_and(|root| root == titles::TITLES);
+        is_manifest
+            || is_title
+            || path.get(..PACKAGE_DEPTH).is_some_and(|package| self.followed.contains(package))
     }
 
     fn follow(&mut self, path: &[String]) -> io::Result<()> {

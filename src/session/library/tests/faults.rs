@@ -106,7 +106,7 @@ fn work(library: &Library, state: &crate::vfs::SavedDrives) -> Option<()> {
     let (mut package, mut drives) = open_in(library, "/game.zip", &with(GAME, &[("NOTES.TXT", b"")])).ok()?;
     open(&mut drives, "SCORES", PLAIN).and_then(|file| drives.dos().close(file)).ok();
     drives.dos().rename(&path("GAME.EXE"), &path("OLD.EXE")).ok();
-    package.save_state("C:\\GAME.EXE", &STATE.encode(&2)).ok();
+    package.save_state("C:\\GAME.EXE", crate::session::library::Slot::Quick, &STATE.encode(&2)).ok();
     drives.restore(state, RestoreScope::All).ok();
     package.import(&Bundle::from_zip(&zipped(&[("B.SAV", b"imported")])).unwrap(), None).ok();
     open_in(library, "/game.zip", &[("GAME.EXE", b"newer")]).ok()?.0.carry_over(&package).ok().map(drop)
@@ -122,7 +122,9 @@ fn check_with(failing: Range<usize>) -> bool {
         let state = run.drives.save(u64::MAX).unwrap();
         run.save("A.SAV", "late");
         run.save("B.SAV", "other");
-        run.package.save_state("C:\\GAME.EXE", &STATE.encode(&1)).unwrap();
+        run.package
+            .save_state("C:\\GAME.EXE", crate::session::library::Slot::Quick, &STATE.encode(&1))
+            .unwrap();
 
         let faults = Rc::new(Faults { calls: Cell::new(0), failing: failing.clone() });
         let faulty = Faulty { inner: run.client.library.store.clone(), faults: faults.clone() };

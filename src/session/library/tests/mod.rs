@@ -232,10 +232,10 @@ fn each_title_has_its_last_few_states_even_from_two_runs() {
         let runs = [(); 2].map(|()| Run::start(store.client(), "/game.zip", GAME));
         let state = |number: usize| crate::machine::state::STATE.encode(&number);
         for (number, run) in runs.iter().enumerate() {
-            run.package.save_state("C:\\EP2\\GAME.COM", &state(100 + number)).unwrap();
+            run.package.save_state("C:\\EP2\\GAME.COM", super::Slot::Quick, &state(100 + number)).unwrap();
         }
         for number in 0..8 {
-            runs[0].package.save_state("C:\\EP1\\GAME.COM", &state(number)).unwrap();
+            runs[0].package.save_state("C:\\EP1\\GAME.COM", super::Slot::Quick, &state(number)).unwrap();
         }
         for run in runs.iter().chain(&runs) {
             run.client.sync();
