@@ -9,7 +9,7 @@ use crate::frontend::kiosk::{self, KioskOptions};
 use crate::frontend::run::{self, RunOptions};
 use crate::frontend::test::TestOptions;
 use crate::frontend::tidy::{self, TidyOptions};
-use crate::frontend::{exec, headless, test};
+use crate::frontend::{error_window, exec, headless, test};
 use crate::os::scripts;
 use crate::os::shutdown;
 use crate::os::streams::{finish_output, notify, print_line, record_write_result};
@@ -20,7 +20,7 @@ use crate::{Error, programs};
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use std::ffi::{OsStr, OsString};
-use std::io::Write;
+use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -76,6 +76,11 @@ enum Mode {
         command: Command,
         #[command(flatten)]
         options: Options,
+    },
+    /// Like run, for a desktop's menus: an error is shown in a window too
+    Open {
+        /// A program, a folder, an archive, or diskette images [default: the program menu]
+        files: Vec<PathBuf>,
     },
     /// Take over the screen, for unattended public use
     Kiosk {
@@ -137,6 +142,21 @@ enum Mode {
     List,
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
+    /// Write the manual pages into a folder
+    Manual { folder: PathBuf },
+}
+
+impl Cli {
+    /// Whether b800 seems to have been started by a click, so that nobody would read standard error.
+    fn is_from_desktop(&self) -> bool {
+        match self.mode {
+            Some(Mode::Open { .. }) => true,
+            #[cfg(windows)]
+            None | Some(Mode::Run { .. }) if crate::os::console::is_our_own() => true,
+            None => cfg!(unix) && !std::io::stderr().is_terminal(),
+            Some(_) => false,
+        }
+    }
 }
 
 /// The whole `b800` command, with `programs` added to the built-in ones. It is all that `main` needs.
@@ -160,7 +180,9 @@ pub fn run_command(programs: Vec<Program>, arguments: impl IntoIterator<Item = i
     if arguments.get(1).is_some_and(|first| implies_run(first)) {
         arguments.insert(1, "run".into());
     }
-    let status = match Cli::try_parse_from(&arguments) {
+    let cli = Cli::try_parse_from(&arguments);
+    let is_from_desktop = cli.as_ref().is_ok_and(Cli::is_from_desktop);
+    let status = match cli {
         Ok(Cli { mode: Some(mode) }) => dispatch(mode, &catalog),
         Ok(Cli { mode: None }) => run::run(RunOptions::default(), Launch::default(), &catalog),
         Err(error) => {
@@ -181,6 +203,9 @@ pub fn run_command(programs: Vec<Program>, arguments: impl IntoIterator<Item = i
     let printed = finish_output();
     status.and_then(|status| printed.map(|()| status)).unwrap_or_else(|error| {
         notify(&error);
+        if is_from_desktop {
+            error_window::show(&error);
+        }
         error.status()
     })
 }
@@ -198,6 +223,10 @@ fn implies_run(first: &OsStr) -> bool {
 fn dispatch(mode: Mode, catalog: &Catalog) -> Result<u8, Error> {
     match mode {
         Mode::Run { args, command, options } => run::run(args, Launch::new(options, command.words), catalog),
+        Mode::Open { files } => {
+            let words = files.iter().map(|file| file.to_string_lossy().into()).collect();
+            run::run(RunOptions::default(), Launch::new(Options::default(), words), catalog)
+        }
         Mode::Kiosk { args, options } => kiosk::run(args, options, catalog),
         Mode::Headless { script, crt, command, options } => {
             let unscripted = || Ok(Script::until_exit(!command.words.is_empty() || options.state.is_some()));
@@ -221,6 +250,11 @@ fn dispatch(mode: Mode, catalog: &Catalog) -> Result<u8, Error> {
                 print_line(&format!("{:10} {}", program.name, program.summary));
             }
             Ok(0)
+        }
+        Mode::Manual { folder } => {
+            let written = std::fs::create_dir_all(&folder)
+                .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder));
+            written.map(|()| 0).map_err(|cause| Error::file(folder.display(), &cause))
         }
         Mode::Completions { shell } => {
             let names: Vec<String> = catalog.0.iter().map(|program| program.name.clone()).collect();

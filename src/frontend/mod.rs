@@ -3,6 +3,8 @@
 #[cfg(not(target_family = "wasm"))]
 pub mod bbs;
 #[cfg(not(target_family = "wasm"))]
+pub mod error_window;
+#[cfg(not(target_family = "wasm"))]
 pub mod exec;
 #[cfg(not(target_family = "wasm"))]
 pub mod files;

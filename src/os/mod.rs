@@ -3,6 +3,8 @@
 #[cfg_attr(not(feature = "sound"), path = "silence.rs")]
 pub mod audio;
 pub mod capture;
+#[cfg(windows)]
+pub mod console;
 pub mod folder;
 #[cfg(feature = "gamepad")]
 pub mod gamepads;

@@ -15,9 +15,10 @@ fn scaled_and_transposed(image: &Image, new_width: usize) -> Image {
         for x in 0..new_width {
             // On a ruler of `width * new_width` units.
             let (start, end, mut sums) = (x * width, (x + 1) * width, [width / 2; 4]);
-            for source in start / new_width..end.div_ceil(new_width) {
+            for (source, dot) in line.iter().enumerate().take(end.div_ceil(new_width)).skip(start / new_width)
+            {
                 let share = end.min((source + 1) * new_width) - start.max(source * new_width);
-                for (sum, channel) in sums.iter_mut().zip(line[source].to_be_bytes()) {
+                for (sum, channel) in sums.iter_mut().zip(dot.to_be_bytes()) {
                     *sum += share * usize::from(channel);
                 }
             }

@@ -1,4 +1,4 @@
-//! Windows under Wine, Wayland and the browser. `scripts/check-platforms` builds what they need and runs them.
+//! Windows under Wine, Wayland, the browser and the packages. `scripts/check-platforms` builds what they need and runs them.
 #![cfg(target_os = "linux")]
 
 #[path = "../doors/assembly.rs"]
@@ -14,6 +14,7 @@ mod common;
 #[path = "../desktop/display.rs"]
 #[expect(dead_code, reason = "these tests use little of it")]
 mod display;
+mod packages;
 mod site;
 #[path = "../desktop/terminal.rs"]
 mod terminal;

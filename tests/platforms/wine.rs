@@ -14,10 +14,10 @@ use std::process::{Command, Stdio};
 use tempfile::{TempDir, tempdir};
 
 /// A separate Wine prefix, since one prefix cannot show windows on two displays.
-struct Wine(TempDir);
+pub struct Wine(TempDir);
 
 impl Wine {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self(tempdir().unwrap())
     }
 
@@ -25,7 +25,7 @@ impl Wine {
         self.0.path().join(name)
     }
 
-    fn tool(&self, name: &str) -> Command {
+    pub fn tool(&self, name: &str) -> Command {
         let mut command = Command::new(name);
         command.env("WINEPREFIX", self.path("prefix")).env("WINEDEBUG", "-all").env("LC_ALL", "C.UTF-8");
         // Otherwise it offers to download .NET and a browser, and adds itself to the desktop's menus.

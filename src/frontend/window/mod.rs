@@ -31,6 +31,9 @@ use std::time::{Duration, Instant};
 
 type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
 
+/// It has an alpha channel, since Wine swaps red and blue in an icon without one.
+#[cfg(not(target_os = "macos"))]
+const ICON_PNG: &[u8] = include_bytes!("../../../packaging/b800.png");
 const INITIAL_SIZE: (usize, usize) = (960, 720);
 const MAPPING_TIMEOUT: Duration = Duration::from_secs(3);
 const LOCK_DOWN_INTERVAL: Duration = Duration::from_secs(1);

@@ -2,6 +2,7 @@
 //! sleeping until an event.
 #![expect(unsafe_code, reason = "these are calls of Win32")]
 
+mod icon;
 mod keyboard;
 mod lock_down;
 mod messages;
@@ -51,6 +52,8 @@ impl Platform {
         messages::intercept(window);
         // SAFETY: minifb has just opened this window.
         unsafe { DragAcceptFiles(window, 1) };
+        icon::set(window);
+        crate::os::console::close_if_our_own();
         Ok(Self { window, restore: None, lock: OnceCell::new() })
     }
 

@@ -98,6 +98,7 @@ impl Platform {
             restore: None,
         };
         platform.ask_for_events()?;
+        platform.set_icon()?;
         let (property, kind) = (platform.atom("_NET_WM_PID")?, AtomEnum::CARDINAL);
         let pid = [std::process::id()];
         platform.connection.change_property32(PropMode::REPLACE, window, property, kind, &pid)?;
@@ -123,6 +124,15 @@ impl Platform {
         let events = EventMask::EXPOSURE | EventMask::FOCUS_CHANGE | EventMask::PROPERTY_CHANGE;
         let events = ChangeWindowAttributesAux::new().event_mask(events | mouse::event_mask());
         Ok(self.connection.change_window_attributes(self.window, &events)?.check()?)
+    }
+
+    fn set_icon(&self) -> Fallible<()> {
+        let icon = crate::render::png::Image::decode(super::ICON_PNG)?;
+        let opaque = icon.dots.iter().map(|dot| dot | 0xFF00_0000);
+        let data = Vec::from_iter([icon.width as u32, icon.height() as u32].into_iter().chain(opaque));
+        let (property, kind) = (self.atom("_NET_WM_ICON")?, AtomEnum::CARDINAL);
+        self.connection.change_property32(PropMode::REPLACE, self.window, property, kind, &data)?;
+        Ok(())
     }
 
     fn next_event(&self) -> Fallible<Option<Event>> {
