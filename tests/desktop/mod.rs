@@ -4,6 +4,7 @@ mod display;
 mod docs;
 mod kiosk;
 mod other_desktops;
+mod player;
 mod terminal;
 mod tty;
 mod window;

@@ -33,7 +33,7 @@ fn the_terminal_reports_the_mouse_only_while_a_program_wants_it() {
         })
     };
     until_reports("11");
-    terminal.tmux(&["send-keys", "-l", "\x1b[<0;12;17M\x1b[<0;12;17m"]);
+    terminal.tmux(&["send-keys", "-l", "\x1b[<0;12;19M\x1b[<0;12;19m"]);
     terminal.wait_for(r"C:\>");
     until_reports("00");
     terminal.tmux(&["send-keys", "exit", "Enter"]);

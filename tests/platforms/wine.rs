@@ -137,7 +137,7 @@ fn a_console_takes_a_click_and_ends_on_its_key(wine: &Wine, display: &Display) {
     until_menu(true);
     let window = display.when_found("getactivewindow");
     // The middle of the menu's entry for the DOS prompt, in cells of 8 by 16.
-    display.xdotool(&format!("mousemove --window {window} 100 264 click 1"));
+    display.xdotool(&format!("mousemove --window {window} 100 296 click 1"));
     until_menu(false);
     display.tool(&["xdotool", "type", "echo [@]> a.txt"]);
     display.xdotool("key Return");

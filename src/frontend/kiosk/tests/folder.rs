@@ -93,6 +93,25 @@ fn each_entry_has_its_own_machine_and_keys() {
 }
 
 #[test]
+fn a_gamepad_chooses_plays_with_the_entry_s_keys_and_goes_home() {
+    use crate::hardware::game_port::{Pad, PadButton};
+    let mut kiosk = TestKiosk::with_folder("[[program]]\nname = 'a'\nkeys = { Up = 'w' }", TWO);
+    let tap = |kiosk: &mut TestKiosk, button| {
+        for is_down in [true, false] {
+            kiosk.frontend.events.push(Event::Pad(Some(Pad::default().with(button, is_down))));
+            kiosk.run_for(200);
+        }
+    };
+    for button in [PadButton::Down, PadButton::Up, PadButton::A, PadButton::Up, PadButton::X, PadButton::Up] {
+        tap(&mut kiosk, button);
+    }
+    kiosk.expect("w w");
+    assert_eq!(kiosk.session.machine.pad(), Some(Pad::default()));
+    tap(&mut kiosk, PadButton::Select);
+    kiosk.expect("Programs");
+}
+
+#[test]
 fn the_hint_shows_at_first_and_in_a_pause() {
     let mut kiosk = TestKiosk::with_folder("", TWO);
     kiosk.keys("Enter");
