@@ -11,8 +11,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     const PRESSES: usize = 500;
     const DOWN_AND_UP: [u8; 2] = [116, 111];
-    /// In the selection bar of the menu's first entry.
-    const WATCHED: (i16, i16) = (240 + 5 * 18 + 4, 10 * 1080 / 25 + 20);
+    /// In the selection bar of the menu's first program.
+    const WATCHED: (i16, i16) = (240 + 5 * 18 + 4, 12 * 1080 / 25 + 20);
 
     let Ok(display) = std::env::var("B800_BENCH_DISPLAY") else {
         println!("latency: not measured; scripts/compare gives it a display");
@@ -28,6 +28,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         .args(["run", "--fullscreen", "--drive"])
         .arg(drive.path())
         .env("DISPLAY", &display)
+        .env("XDG_DATA_HOME", drive.path())
         .spawn()?;
     std::thread::sleep(Duration::from_secs(2));
 

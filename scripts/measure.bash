@@ -4,6 +4,8 @@ b800=${B800:-${CARGO_TARGET_DIR:-$root/target}/release/b800}
 
 work=$(mktemp -d)
 cd "$work"
+# The runs must neither use nor change the settings in the user's library.
+export XDG_DATA_HOME=$work/data
 Xvfb -displayfd 3 -screen 0 1920x1080x24 -nolisten tcp -noreset 3>display 2>/dev/null &
 xvfb=$!
 trap 'kill $xvfb; rm -rf "$work"' EXIT

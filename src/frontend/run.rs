@@ -95,7 +95,7 @@ pub fn run(args: RunOptions, launch: Launch, catalog: &Catalog) -> Result<u8, Er
         Some(_) => app.play(&script, &mut session, &mut printed),
         None => app.run_interactive(&mut session, folder.map(PathBuf::from)),
     };
-    app.player.close(&mut session);
+    shutdown::while_saving(|| app.player.close(&mut session));
     let App { live, mut player, .. } = app;
     // Restores the terminal before anything is printed on it.
     drop(live);

@@ -13,6 +13,8 @@ use std::time::{Duration, Instant};
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 /// How long a front end gets to shut down by itself.
 const GRACE: Duration = Duration::from_millis(500);
+/// How much longer it gets while it saves the user's work.
+const SAVING_TIME: Duration = Duration::from_secs(10);
 /// An exit guard can block too, on a terminal or a pipe that nobody reads.
 const EXIT_GUARD_TIMEOUT: Duration = Duration::from_secs(2);
 
@@ -23,6 +25,7 @@ static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 static IS_SIGNAL_SUCCESS: AtomicBool = AtomicBool::new(false);
 /// The extra grace period, set if signals are treated as a hang-up.
 static HANG_UP_TIME: OnceLock<Duration> = OnceLock::new();
+static IS_SAVING: AtomicBool = AtomicBool::new(false);
 static TASKS: Mutex<Vec<Weak<Task>>> = Mutex::new(Vec::new());
 
 /// Locks a mutex even if a panic has poisoned it.
@@ -80,6 +83,13 @@ pub fn treat_signals_as_success() -> Result<(), Error> {
 pub fn treat_signals_as_hang_up(time: Duration) -> Result<(), Error> {
     HANG_UP_TIME.get_or_init(|| time + GRACE);
     treat_signals_as_success()
+}
+
+/// Runs `save`, and holds a forced exit back meanwhile.
+pub fn while_saving(save: impl FnOnce()) {
+    IS_SAVING.store(true, Ordering::Relaxed);
+    save();
+    IS_SAVING.store(false, Ordering::Relaxed);
 }
 
 pub fn has_signal() -> bool {
@@ -143,6 +153,10 @@ fn exit_after_grace_period() {
         std::thread::sleep(POLL_INTERVAL);
     }
     std::thread::sleep(GRACE + HANG_UP_TIME.get().copied().unwrap_or_default());
+    let deadline = Instant::now() + SAVING_TIME;
+    while IS_SAVING.load(Ordering::Relaxed) && Instant::now() < deadline {
+        std::thread::sleep(POLL_INTERVAL);
+    }
     run_exit_guards();
     reraise_signal();
     signal_hook::low_level::exit(0);

@@ -39,9 +39,19 @@ impl Session {
 
     /// Puts the saved binary in place of what runs, unless it is another package's.
     pub fn load_state(&mut self, state: State) -> Result<(), Error> {
+        self.load_state_with(state, RestoreScope::All)
+    }
+
+    /// Like [`Self::load_state`], but kept files that are newer stay. Rewinding undoes it.
+    pub(super) fn continue_from(&mut self, state: State) -> Result<(), Error> {
+        self.add_checkpoint().ok();
+        self.load_state_with(state, RestoreScope::Needed)
+    }
+
+    fn load_state_with(&mut self, state: State, scope: RestoreScope) -> Result<(), Error> {
         saved_drives::check(&mut self.machine.drives(), &state, &*self.host, &self.sources)?;
         self.machine.check_speed_of(&state)?;
-        self.restore(state, RestoreScope::All)
+        self.restore(state, scope)
     }
 
     /// Like [`Self::load_state`], for a user who is playing. Rewinding undoes it.

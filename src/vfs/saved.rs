@@ -13,7 +13,7 @@ use super::{dos_path, drive_letter, not_found};
 use crate::Error;
 use crate::text::mask_controls;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::ops::Range;
 use std::rc::Rc;
@@ -28,6 +28,8 @@ pub enum RestoreScope {
     All,
     /// Those that would replace no kept file, as suits a state that every caller of a door starts from.
     Missing,
+    /// Those, and the ones that the program has open. To continue one title must not undo what another has saved since.
+    Needed,
     /// Those that this run has changed since [`Drives::mark_checkpoint`] gave this number.
     ChangedSince(u64),
 }
@@ -181,8 +183,18 @@ fn restore_changes(
     volume: &mut Volume,
     changes: &Changes,
     scope: RestoreScope,
+    open_paths: &[&Vec<String>],
 ) -> io::Result<Option<String>> {
     match (scope, &mut volume.history) {
+        (RestoreScope::Needed, Some(history)) => {
+            history.note(&[]);
+            let mut needed = BTreeSet::from_iter(open_paths.iter().copied());
+            for parts in changes.entries.keys() {
+                needed.extend(volume.storage.version(&Location::at(parts))?.is_none().then_some(parts));
+            }
+            let is_needed = |location: &Location| needed.contains(&location.parts);
+            volume.storage.restore_changes(changes, Selection::Only(&is_needed))
+        }
         (RestoreScope::ChangedSince(checkpoint), Some(history)) => {
             let has_changed = |location: &Location| history.has_changed(&location.parts, checkpoint);
             volume.storage.restore_changes(changes, Selection::Only(&has_changed))
@@ -292,7 +304,11 @@ impl Drives {
             match changes {
                 _ if !volume.storage.is_restorable(&Location::default()) => on_host.push(drive_letter(drive)),
                 Some(changes) => {
-                    notices.extend(restore_changes(volume, changes, scope).map_err(at_drive(drive))?)
+                    let open_files = saved.open_files.iter().filter(|file| file.drive == drive);
+                    let open_paths = Vec::from_iter(open_files.filter_map(|file| file.path.as_ref()));
+                    notices.extend(
+                        restore_changes(volume, changes, scope, &open_paths).map_err(at_drive(drive))?,
+                    )
                 }
                 None => {}
             }

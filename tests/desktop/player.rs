@@ -209,6 +209,7 @@ fn a_replay_that_is_recorded_from_the_menu_goes_on_from_there() {
     display.xdotool("key o n e");
     display.wait_for("one");
     display.xdotool("key ctrl+F12");
+    display.wait_for("Paused");
     for entry in ["Recording", "Record a replay"] {
         click(&display, entry);
     }
@@ -216,6 +217,7 @@ fn a_replay_that_is_recorded_from_the_menu_goes_on_from_there() {
     display.xdotool("key t w o");
     display.wait_for("onetwo");
     display.xdotool("key ctrl+F12");
+    display.wait_for("Paused");
     for entry in ["Recording", "Stop recording", "Record picture"] {
         click(&display, entry);
     }
@@ -230,8 +232,8 @@ fn a_replay_that_is_recorded_from_the_menu_goes_on_from_there() {
 #[ignore = "needs tmux"]
 fn a_terminal_has_the_menu_and_the_shelf() {
     let home = home_with_game();
-    let line = r#"XDG_DATA_HOME=$1 exec "$0" --tty "$1/$2""#;
-    let words = ["sh", "-c", line, env!("CARGO_BIN_EXE_b800"), home.path().to_str().unwrap(), GAME];
+    let game = home.path().join(GAME);
+    let words = [env!("CARGO_BIN_EXE_b800"), "--tty", game.to_str().unwrap()];
     let terminal = Terminal::open("25", &words);
     terminal.wait_for("Ctrl+F12 Menu");
     terminal.tmux(&["send-keys", "one"]);

@@ -30,7 +30,7 @@ impl Terminal {
     fn client(&self) -> Command {
         let mut tmux = Command::new("tmux");
         tmux.args(["-u", "-f", "/dev/null", "-S", "socket"]);
-        tmux.current_dir(self.folder()).env("SSH_CONNECTION", "test");
+        tmux.current_dir(self.folder()).env("SSH_CONNECTION", "test").env("XDG_DATA_HOME", self.folder());
         tmux
     }
 

@@ -100,6 +100,21 @@ fn a_zip_is_never_changed_and_a_batch_job_keeps_nothing() {
 }
 
 #[test]
+fn the_list_starts_on_the_main_program_and_names_those_in_folders() {
+    let folder = tempfile::tempdir().unwrap();
+    let screen_of = |zip: &str, names: &[&str]| {
+        write_zip(&folder.path().join(zip), names);
+        crate::common::headless(folder.path(), &format!("run {zip} browse\nwait \"Enter\"\ntext -"))
+    };
+    assert!(screen_of("kroz.zip", &["ALPHA.BAT", "KROZ.BAT", "SETUP.BAT"]).contains("┌─ KROZ.BAT ─"));
+    let screen = screen_of("two.zip", &["DOCS/A.TXT", "TOOLS/SETUP.BAT", "X/TWO.BAT"]);
+    assert!(
+        screen.contains("┌─ X ─") && screen.contains("X\\TWO.BAT") && !screen.contains("There is no"),
+        "{screen}"
+    );
+}
+
+#[test]
 fn a_recording_of_the_browser_replays_without_the_drives() {
     let folder = scratch(&["other/Long name.bat"]);
     write_zip(&folder.path().join("two.zip"), &["A.BAT", "sub/B.BAT"]);

@@ -198,7 +198,7 @@ impl Player {
         if session.check_can_go_back().is_err() {
             return self.switch_to(session, self.launch.clone(), Some(state));
         }
-        session.load_state_undoably(state)?;
+        session.continue_from(state)?;
         self.close_menu(session);
         self.report_restored(session, "Continued");
         Ok(())

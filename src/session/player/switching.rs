@@ -137,7 +137,7 @@ impl Player {
         self.launch = launch;
         self.powered_with = fresh.options;
         self.forget_lists_in_machine();
-        let loaded = state.map(|state| session.load_state(state));
+        let loaded = state.map(|state| session.continue_from(state));
         if let Some(Err(_)) = loaded {
             session.restart(&self.fresh(&self.launch, title.as_ref()), &self.catalog)?;
         }

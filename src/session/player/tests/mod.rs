@@ -18,6 +18,16 @@ use tempfile::TempDir;
 /// Prints each key: INT 16h, INT 29h, and a jump to the start. A `q` ends it.
 const TYPER: &[u8] = b"\xB4\x00\xCD\x16\xCD\x29\x3Cq\x75\xF6\xCD\x20";
 
+/// Writes each key to the file LOG, and prints it.
+#[rustfmt::skip]
+const LOGGER: &[u8] = &[
+    0xB4, 0x00, 0xCD, 0x16, 0xCD, 0x29, 0xA2, 0x25, 0x01,   // read a key, print it, and keep it at 125h
+    0xB4, 0x3C, 0x31, 0xC9, 0xBA, 0x21, 0x01, 0xCD, 0x21,   // create the file named at 121h
+    0x93, 0xB4, 0x40, 0x41, 0xB2, 0x25, 0xCD, 0x21,         // write that byte
+    0xB4, 0x3E, 0xCD, 0x21, 0xEB, 0xE0, 0x00,               // close it, and start again
+    b'L', b'O', b'G', 0, 0,
+];
+
 /// The user's folder of games, and the library.
 struct Home(TempDir);
 

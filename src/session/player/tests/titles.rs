@@ -75,6 +75,22 @@ fn a_title_that_has_moved_says_so_and_keeps_its_place() {
 }
 
 #[test]
+fn continuing_one_title_keeps_what_another_has_saved_since() {
+    let home = Home::new();
+    home.zip("eps.zip", &[("EP1.COM", LOGGER), ("EP2.COM", LOGGER)]);
+    for keys in ["Enter 1", "Down Enter 2"] {
+        let mut play = home.play("eps.zip");
+        play.keys(keys);
+        play.close();
+    }
+    let mut play = home.play("eps.zip");
+    play.keys("Enter Ctrl+F12 c Enter");
+    play.expect_only("1");
+    assert_eq!(play.session.machine.drives().read("LOG").unwrap(), b"2");
+    assert!(play.session.package().unwrap().aside_sets().unwrap().is_empty());
+}
+
+#[test]
 fn a_folder_of_zips_is_a_shelf() {
     let home = Home::new();
     home.zip("games/one.zip", &[("ONE.COM", TYPER), ("FILE_ID.DIZ", b"The  first\r\n\x1Ajunk")]);
