@@ -87,6 +87,8 @@ impl Capture for CaptureFiles {
         if self.options.record.is_none() {
             return Ok(mounts);
         }
+        // With a state the command only brings its drives, and the run may never read its file.
+        let command = if options.state.is_some() { &[] } else { command };
         let (mut recording, watched) = Recording::start(config, command, mounts);
         if let Some(path) = &self.options.state {
             recording.add_state(&std::path::absolute(path).unwrap_or_else(|_| path.clone()));
