@@ -19,7 +19,14 @@ fn create_suite(folder: &Path) {
     let example = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/todo");
     succeed(Command::new("cp").arg("-R").arg(example.join("tests")).arg(folder));
     fs::create_dir(folder.join("build")).unwrap();
-    succeed(Command::new("nasm").arg("-o").arg(folder.join("build/TODO.COM")).arg(example.join("todo.asm")));
+    succeed(
+        Command::new("nasm")
+            .arg("-o")
+            .arg(folder.join("build/TODO.COM"))
+            .arg("-l")
+            .arg(folder.join("build/todo.lst"))
+            .arg(example.join("todo.asm")),
+    );
     let files = fs::read_dir(folder.join("tests")).unwrap().map(|entry| entry.unwrap().path());
     let mut scripts: Vec<PathBuf> =
         files.filter(|path| path.extension().is_some_and(|extension| extension == "script")).collect();

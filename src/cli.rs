@@ -9,7 +9,7 @@ use crate::frontend::kiosk::{self, KioskOptions};
 use crate::frontend::run::{self, RunOptions};
 use crate::frontend::test::TestOptions;
 use crate::frontend::tidy::{self, TidyOptions};
-use crate::frontend::{error_window, exec, headless, test};
+use crate::frontend::{control, error_window, exec, headless, test};
 use crate::os::scripts;
 use crate::os::shutdown;
 use crate::os::streams::{finish_output, notify, print_line, record_write_result};
@@ -97,6 +97,16 @@ enum Mode {
         /// Add scan lines and glow to the GIF
         #[arg(long)]
         crt: bool,
+        /// Wait at the program's first instruction for GDB on this address, such as 127.0.0.1:1234
+        #[arg(long, value_name = "ADDR")]
+        gdb: Option<String>,
+        #[command(flatten)]
+        command: Command,
+        #[command(flatten)]
+        options: Options,
+    },
+    /// Read a script's lines from standard input, and answer each with a line of JSON
+    Control {
         #[command(flatten)]
         command: Command,
         #[command(flatten)]
@@ -228,11 +238,16 @@ fn dispatch(mode: Mode, catalog: &Catalog) -> Result<u8, Error> {
             run::run(RunOptions::default(), Launch::new(Options::default(), words), catalog)
         }
         Mode::Kiosk { args, options } => kiosk::run(args, options, catalog),
-        Mode::Headless { script, crt, command, options } => {
+        Mode::Headless { script, crt, gdb, command, options } => {
             let unscripted = || Ok(Script::until_exit(!command.words.is_empty() || options.state.is_some()));
             let mut script = script.map_or_else(unscripted, |path| scripts::load(&path))?;
             script.override_with(Options { crt, ..options }, command.words);
-            headless::run(script, catalog, &mut std::io::stdout(), None)
+            headless::run(script, catalog, &mut std::io::stdout(), None, gdb.as_deref())
+        }
+        Mode::Control { command, options } => {
+            let mut script = Script::default();
+            script.override_with(options, command.words);
+            control::run(script, catalog)
         }
         Mode::Test(args) => test::run(args, catalog),
         Mode::Tidy(args) => tidy::run(args, catalog),

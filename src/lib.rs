@@ -29,6 +29,8 @@ mod checksum;
 #[cfg(not(target_family = "wasm"))]
 mod cli;
 pub mod cp437;
+#[cfg(not(target_family = "wasm"))]
+mod debug;
 #[cfg(test)]
 #[path = "../tests/common/diskettes.rs"]
 mod diskettes;

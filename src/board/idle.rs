@@ -86,6 +86,15 @@ impl IdleDetector {
         self.expiry = Some(self.expiry.map_or(cycle, |expiry| expiry.min(cycle)));
     }
 
+    /// Skips whole iterations of a loop that is known to be idle.
+    #[inline]
+    pub fn skip(&self, cpu: &mut Cpu, deadline: u64) {
+        if let Some(period) = self.period {
+            let deadline = self.expiry.map_or(deadline, |expiry| expiry.min(deadline));
+            cpu.cycles += deadline.saturating_sub(cpu.cycles) / period * period;
+        }
+    }
+
     /// Skips what can be skipped before `deadline`. Returns the cycle up to which the processor should
     /// then run, and the registers at which it should stop.
     pub fn plan(&mut self, cpu: &mut Cpu, bus: &mut Bus, deadline: u64) -> (u64, Option<&Cpu>) {
@@ -103,8 +112,8 @@ impl IdleDetector {
         if self.search.as_ref().is_some_and(has_repeated) {
             self.note_repetition(cpu, bus);
         }
-        if let Some(period) = self.period {
-            cpu.cycles += deadline.saturating_sub(cpu.cycles) / period * period;
+        if self.is_idle() {
+            self.skip(cpu, deadline);
             return (deadline, None);
         }
         let is_over = |search: &Search| {

@@ -5,11 +5,13 @@ mod mouse;
 mod processor;
 mod speed;
 
+pub use processor::{Interest, Observer, Verdict};
+
 use crate::bios::{self, Bios, Equipment, rom, vector};
 use crate::dos::Peripherals;
 use crate::dos::console::ConsoleDriver;
 use crate::dos::kernel::{Dos, Kernel};
-use crate::dos::program::{ProgramState, code_address, is_firmware};
+use crate::dos::program::{Process, ProgramState, code_address, is_firmware};
 use crate::hardware::Bus;
 use crate::hardware::clock::Time;
 use crate::hardware::cpu::{Cache, Cpu, FarPointer, Register::Sp, Segment::Ss, flags};
@@ -119,6 +121,11 @@ impl Board {
         self.kernel.as_ref()?.running_binary()
     }
 
+    /// The running processes. The innermost is last.
+    pub fn processes(&self) -> &[Process] {
+        self.kernel.as_ref().map_or(&[], |kernel| kernel.processes())
+    }
+
     /// The binary that runs or waits, unless a Rust program has the machine.
     pub fn program_state(&self) -> Option<ProgramState> {
         let kernel = self.kernel.as_ref()?;
@@ -132,8 +139,8 @@ impl Board {
             || self.kernel.as_ref().is_some_and(|kernel| kernel.has_client_handler(vector::KEYBOARD))
     }
 
-    /// Replaces this board by a saved one. Sound capture continues, and the video revision increases.
-    pub fn restore_from(&mut self, mut saved: Self) {
+    /// Replaces this board by a saved one, and returns it. Sound capture continues, and the video revision increases.
+    pub fn exchange(&mut self, mut saved: Self) -> Self {
         let devices = &mut saved.bus.devices;
         devices.video.continue_from(&self.bus.devices.video);
         devices.listen(self.bus.devices.speaker.is_listening());
@@ -141,7 +148,7 @@ impl Board {
         if let Some(kernel) = &mut saved.kernel {
             kernel.upgrade(&mut saved.bus);
         }
-        *self = saved;
+        std::mem::replace(self, saved)
     }
 
     /// Whether running it cannot panic or stall. A board from a file may hold any numbers.

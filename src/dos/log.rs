@@ -6,7 +6,7 @@ use super::program::ProgramState;
 use crate::bios::Registers;
 use crate::cp437;
 use crate::hardware::clock::Time;
-use crate::hardware::cpu::Cpu;
+use crate::hardware::cpu::{Cpu, FarPointer};
 use crate::vfs::error::DosError;
 use std::collections::{BTreeSet, VecDeque};
 use std::fmt::{self, Write};
@@ -17,6 +17,9 @@ const MAX_FAILURES: usize = 8;
 const MAX_RECENT_CALLS: usize = 10;
 /// A loop of up to this many calls appears only once among the recent calls.
 const MAX_LOOP: usize = 3;
+
+/// Gives what is added to the line of a call that returns to this address.
+pub type NameCaller<'a> = &'a dyn Fn(Location) -> String;
 
 /// A call to DOS, the BIOS or a driver.
 pub struct Entry {
@@ -75,6 +78,9 @@ pub struct Log {
     pub fault: Option<(FatalError, Cpu)>,
     /// Those that the host has not taken yet.
     pub crashes: Vec<Crash>,
+    pub crash_count: u64,
+    /// SS:SP with which the latest program has started.
+    pub first_stack: Option<FarPointer>,
     /// The program that has ended last.
     pub ended: Option<ProgramState>,
     pub keys: KeyLog,
@@ -136,8 +142,9 @@ impl Call {
             && !matches!(self.outcome, Return::Failed(..))
     }
 
-    fn line(&self) -> String {
-        format!("{} {self}{}", seconds(self.time), if self.is_repeated { " (repeated)" } else { "" })
+    fn line(&self, name_caller: NameCaller) -> String {
+        let repeated = if self.is_repeated { " (repeated)" } else { "" };
+        format!("{} {self}{repeated}{}", seconds(self.time), name_caller(self.entry.caller))
     }
 }
 
@@ -209,13 +216,13 @@ impl Log {
     }
 
     /// The last calls to DOS as lines of the trace, the latest last.
-    pub fn recent_calls(&self) -> Vec<String> {
-        self.recent.iter().map(Call::line).collect()
+    pub fn recent_calls(&self, name_caller: NameCaller) -> Vec<String> {
+        self.recent.iter().map(|call| call.line(name_caller)).collect()
     }
 
     /// The last call to the BIOS or a driver.
-    pub fn latest_other_call(&self) -> Option<String> {
-        self.latest_other.as_ref().map(Call::line)
+    pub fn latest_other_call(&self, name_caller: NameCaller) -> Option<String> {
+        self.latest_other.as_ref().map(|call| call.line(name_caller))
     }
 
     /// The latest call of any kind.
@@ -233,6 +240,7 @@ impl Log {
         };
         self.crashes.truncate(MAX_FAILURES - 1);
         self.crashes.push(Crash { message: format!("{}{error}", name.unwrap_or_default()), reason });
+        self.crash_count += 1;
         self.ended = program;
     }
 

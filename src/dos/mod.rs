@@ -3,6 +3,7 @@
 pub mod ansi;
 pub mod console;
 pub mod dpmi;
+pub mod drive_log;
 pub mod drivers;
 pub mod frame;
 pub mod kernel;
@@ -22,6 +23,7 @@ use console::Console;
 pub struct Peripherals {
     pub console: Console,
     pub drive: Drives,
+    pub drive_log: drive_log::DriveLog,
     pub log: Log,
     /// The number of keyboard polls, from which a kiosk tells that the program has not hung.
     pub key_checks: u64,

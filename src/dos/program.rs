@@ -22,6 +22,16 @@ pub struct ProgramState {
     pub process: Option<Process>,
 }
 
+impl ProgramState {
+    /// Moves IP back to the INT instruction of a call that does not return.
+    pub fn at_its_call(mut self, bus: &Bus) -> Self {
+        if self.cpu.ip >= 2 && bus.peek(code_address(&self.cpu).wrapping_sub(2)) == INT {
+            self.cpu.ip -= 2;
+        }
+        self
+    }
+}
+
 /// Whether a linear address holds b800's own code.
 pub fn is_firmware(bus: &Bus, address: u32) -> bool {
     let address = bus.memory.physical(address);

@@ -1,5 +1,6 @@
 //! The sectors of diskettes: INT 13h, and DOS's INT 25h and 26h.
 
+use super::Peripherals;
 use crate::bios::{Bios, Registers, rom};
 use crate::hardware::cpu::FarPointer;
 use crate::hardware::{Bus, linear};
@@ -58,26 +59,36 @@ struct Transfer {
 }
 
 impl Transfer {
-    fn run(&self, bus: &mut Bus, drives: &mut Drives) -> Result<(), u8> {
+    fn run(&self, bus: &mut Bus, peripherals: &mut Peripherals) -> Result<(), u8> {
         let Self { drive, first, count, buffer, .. } = *self;
-        let done = drives.read_sectors(drive, first, count).and_then(|bytes| match self.function {
-            WRITE => drives.write_sectors(drive, first, &bus.peek_bytes(buffer, bytes.len())),
-            FORMAT_TRACK => drives.write_sectors(drive, first, &vec![FILLER; bytes.len()]),
-            READ => {
-                bus.poke_bytes(buffer, &bytes);
-                Ok(())
+        let read = peripherals.ask_for_bytes(|drives| {
+            let done = drives.read_sectors(drive, first, count).and_then(|bytes| {
+                match self.function {
+                    WRITE => drives.write_sectors(drive, first, &bus.peek_bytes(buffer, bytes.len()))?,
+                    FORMAT_TRACK => drives.write_sectors(drive, first, &vec![FILLER; bytes.len()])?,
+                    _ => {}
+                }
+                Ok(bytes)
+            });
+            if done.as_ref().is_err_and(|error| error.kind() == ErrorKind::FileTooLarge) {
+                drives.overfull_drive = Some(drive);
             }
-            _ => Ok(()),
-        });
-        if done.as_ref().is_err_and(|error| error.kind() == ErrorKind::FileTooLarge) {
-            drives.overfull_drive = Some(drive);
+            done.map_err(|error| status_of(&error))
+        })?;
+        if self.function == READ {
+            bus.poke_bytes(buffer, &read);
         }
-        done.map_err(|error| status_of(&error))
+        Ok(())
     }
 }
 
 /// The controller goes on from the first side to the second, but not to the next cylinder.
-fn transfer(bus: &mut Bus, drives: &mut Drives, geometry: Geometry, call: &mut Registers) -> Result<(), u8> {
+fn transfer(
+    bus: &mut Bus,
+    peripherals: &mut Peripherals,
+    geometry: Geometry,
+    call: &mut Registers,
+) -> Result<(), u8> {
     let ([cylinder, sector], [head, drive]) = (call.cx.to_be_bytes(), call.dx.to_be_bytes());
     let (function, is_format) = (call.ah(), call.ah() == FORMAT_TRACK);
     let (sector, wanted) = if is_format { (1, geometry.sectors) } else { (sector.into(), call.al().into()) };
@@ -85,7 +96,7 @@ fn transfer(bus: &mut Bus, drives: &mut Drives, geometry: Geometry, call: &mut R
     let first = geometry.locate(cylinder.into(), head.into(), sector).ok_or(SECTOR_NOT_FOUND)?;
     let per_cylinder = geometry.heads * geometry.sectors;
     let count = wanted.min(per_cylinder - first % per_cylinder);
-    Transfer { function, drive, first, count, buffer: linear(call.es, call.bx) }.run(bus, drives)?;
+    Transfer { function, drive, first, count, buffer: linear(call.es, call.bx) }.run(bus, peripherals)?;
     call.set_al(count as u8);
     if count < wanted { Err(SECTOR_NOT_FOUND) } else { Ok(()) }
 }
@@ -115,18 +126,24 @@ fn point_to_parameters(call: &mut Registers) {
 }
 
 /// Serves INT 13h. Returns false, and does nothing, unless DL names a drive with a diskette.
-pub fn bios_call(bus: &mut Bus, drives: &mut Drives, call: &mut Registers) -> bool {
+pub fn bios_call(bus: &mut Bus, peripherals: &mut Peripherals, call: &mut Registers) -> bool {
     let (function, drive) = (call.ah(), call.dx as u8);
-    let Some(geometry) = (drive < 2).then(|| drives.diskette_geometry(drive)).flatten() else { return false };
+    let Some(geometry) =
+        (drive < 2).then(|| peripherals.ask_drives(|drives| drives.diskette_geometry(drive))).flatten()
+    else {
+        return false;
+    };
     let result = match function {
         RESET | GET_TYPE | SET_TYPE => Ok(()),
         LAST_STATUS => return false,
-        READ | WRITE | VERIFY | FORMAT_TRACK => transfer(bus, drives, geometry, call),
+        READ | WRITE | VERIFY | FORMAT_TRACK => transfer(bus, peripherals, geometry, call),
         GET_PARAMETERS => {
-            describe_drive(geometry, drive_count(drives), call);
+            describe_drive(geometry, peripherals.ask_drives(|drives| drive_count(drives)), call);
             Ok(())
         }
-        GET_CHANGE_LINE if drives.take_diskette_change(drive) => Err(MEDIA_CHANGED),
+        GET_CHANGE_LINE if peripherals.ask_drives(|drives| drives.take_diskette_change(drive)) => {
+            Err(MEDIA_CHANGED)
+        }
         GET_CHANGE_LINE => Ok(()),
         SET_MEDIA if call.cx != limits(geometry) => Err(WRONG_MEDIA),
         SET_MEDIA => {
@@ -144,7 +161,12 @@ pub fn bios_call(bus: &mut Bus, drives: &mut Drives, call: &mut Registers) -> bo
 }
 
 /// Serves INT 25h or 26h. An error is for AX: the BIOS's status, and then the code that INT 24h would get.
-pub fn dos_call(bus: &mut Bus, drives: &mut Drives, call: &Registers, is_write: bool) -> Result<(), u16> {
+pub fn dos_call(
+    bus: &mut Bus,
+    peripherals: &mut Peripherals,
+    call: &Registers,
+    is_write: bool,
+) -> Result<(), u16> {
     let at = linear(call.ds, call.bx);
     let (first, count, buffer) = match call.cx {
         PACKET => (bus.peek_long(at) as usize, bus.peek_word(at + 4), bus.peek_pointer(at + 6).linear()),
@@ -153,7 +175,7 @@ pub fn dos_call(bus: &mut Bus, drives: &mut Drives, call: &Registers, is_write: 
     // No transfer is longer than a segment.
     let count = usize::from(count).min(0x1_0000 / SECTOR_SIZE);
     let function = if is_write { WRITE } else { READ };
-    Transfer { function, drive: call.al(), first, count, buffer }.run(bus, drives).map_err(|status| {
+    Transfer { function, drive: call.al(), first, count, buffer }.run(bus, peripherals).map_err(|status| {
         let code = match status {
             WRITE_PROTECTED => 0x00,
             SECTOR_NOT_FOUND => 0x08,

@@ -1,14 +1,13 @@
 //! `b800 headless`: a script with no display and no sound device.
 
+use super::gdb::Gdb;
 use crate::Error;
 use crate::hardware::clock::Time;
 use crate::os::native::{self, Native};
 use crate::os::network::Network;
 use crate::os::scripts;
 use crate::pc::Catalog;
-use crate::render::png;
-use crate::script::snapshot::Snapshot;
-use crate::script::{Script, failure_report};
+use crate::script::{Artifacts, Script};
 use crate::session::{Lookup, Session};
 use std::io::Write;
 
@@ -26,14 +25,19 @@ fn advance_online(network: &mut Option<Network>, session: &mut Session, end: Tim
     network.run_round(session, end)
 }
 
-/// What a run leaves for the test report.
-#[derive(Default)]
-pub struct Artifacts {
-    /// The snapshots that the script took.
-    pub shots: Vec<Snapshot>,
-    /// If the run failed: the last screen as a PNG, and a description of what a binary was doing.
-    pub last_picture: Option<Vec<u8>>,
-    pub failure_report: Option<String>,
+/// Lets time pass for a script. An offline one never waits for the host.
+pub(super) fn pace(
+    network: &mut Option<Network>,
+    is_offline: bool,
+) -> impl FnMut(&mut Session, Time) -> Result<(), Error> {
+    move |session, end| {
+        if is_offline { session.run_until(end) } else { advance_online(network, session, end) }
+    }
+}
+
+pub(super) fn start(script: &mut Script, catalog: &Catalog, can_ask: bool) -> Result<Session, Error> {
+    script.resolve(&Native, catalog, &Lookup { default_drive: None, can_ask })?;
+    scripts::start(script, catalog)
 }
 
 /// Boots and runs a script to its end, and returns the exit status. `show` and `peek` print on `output`.
@@ -41,19 +45,20 @@ pub fn run(
     mut script: Script,
     catalog: &Catalog,
     output: &mut dyn Write,
-    mut artifacts: Option<&mut Artifacts>,
+    artifacts: Option<&mut Artifacts>,
+    gdb_address: Option<&str>,
 ) -> Result<u8, Error> {
-    script.resolve(&Native, catalog, &Lookup { default_drive: None, can_ask: script.is_user_supplied() })?;
-    let mut session = scripts::start(&script, catalog)?;
+    let can_ask = script.is_user_supplied();
+    let mut session = start(&mut script, catalog, can_ask)?;
+    let mut gdb = Gdb::listen(gdb_address, &script, &mut session)?;
     let mut network = None;
-    let pace = &mut |session: &mut Session, end| {
-        if script.is_offline { session.run_until(end) } else { advance_online(&mut network, session, end) }
-    };
-    let shots = artifacts.as_mut().map(|artifacts| &mut artifacts.shots);
-    let status = script.run(&mut session, &Native, output, shots, pace);
-    if let Some(artifacts) = artifacts.filter(|_| status != Ok(0)) {
-        artifacts.last_picture = Some(png::screenshot(&session.machine));
-        artifacts.failure_report = failure_report(&session.machine);
+    let mut advance = pace(&mut network, script.is_offline);
+    let status = script.run(&mut session, &Native, output, artifacts, &mut |session, end| match &mut gdb {
+        Some(gdb) => gdb.advance(session, end, &mut advance),
+        None => advance(session, end),
+    });
+    if let Some(gdb) = gdb {
+        gdb.finish(&mut session, &status);
     }
     native::finish(session, status)
 }

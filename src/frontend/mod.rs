@@ -3,11 +3,15 @@
 #[cfg(not(target_family = "wasm"))]
 pub mod bbs;
 #[cfg(not(target_family = "wasm"))]
+pub mod control;
+#[cfg(not(target_family = "wasm"))]
 pub mod error_window;
 #[cfg(not(target_family = "wasm"))]
 pub mod exec;
 #[cfg(not(target_family = "wasm"))]
 pub mod files;
+#[cfg(not(target_family = "wasm"))]
+mod gdb;
 #[cfg(not(target_family = "wasm"))]
 pub mod headless;
 #[cfg(not(target_family = "wasm"))]

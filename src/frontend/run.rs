@@ -1,5 +1,6 @@
 //! `b800 run`: one machine, live, in a window or in the host's terminal.
 
+use super::gdb::Gdb;
 use super::live::{Event, Live};
 use super::tty::Tty;
 use super::window::{Style, Window};
@@ -51,12 +52,16 @@ pub struct RunOptions {
     /// Also answer telnet callers on this address, such as 127.0.0.1:2323
     #[arg(long, value_name = "ADDR")]
     listen: Option<String>,
+    /// Wait at the program's first instruction for GDB on this address, such as 127.0.0.1:1234
+    #[arg(long, value_name = "ADDR")]
+    gdb: Option<String>,
 }
 
 /// The state of the event loop.
 struct App {
     live: Live,
     player: Player,
+    gdb: Option<Gdb>,
     is_closed: bool,
 }
 
@@ -83,18 +88,22 @@ pub fn run(args: RunOptions, launch: Launch, catalog: &Catalog) -> Result<u8, Er
     }
     let mut live = open(&args, &window_title(&player), script.launch.options.speed)?;
     live.network = network;
-    let mut app = App { live, player, is_closed: false };
+    let mut app = App { live, player, gdb: None, is_closed: false };
     let mut session = scripts::start(&script, catalog)?;
     if script.launch.options.printer.is_none()
         && let Ok(library) = user_library()
     {
         session.keep_printouts(library.printouts(), None);
     }
+    app.gdb = Gdb::listen(args.gdb.as_deref(), &script, &mut session)?;
     let mut printed = Vec::new();
     let status = match args.script {
         Some(_) => app.play(&script, &mut session, &mut printed),
         None => app.run_interactive(&mut session, folder.map(PathBuf::from)),
     };
+    if let Some(gdb) = app.gdb.take() {
+        gdb.finish(&mut session, &status);
+    }
     shutdown::while_saving(|| app.player.close(&mut session));
     let App { live, mut player, .. } = app;
     // Restores the terminal before anything is printed on it.
@@ -174,8 +183,15 @@ impl App {
     }
 
     fn update(&mut self, session: &mut Session, limit: Time) -> Result<(), Error> {
-        let events = self.live.update(session, limit)?;
-        self.handle(session, events)
+        loop {
+            // While GDB has the machine, the picture is shown and no time passes.
+            let may_run = self.gdb.as_mut().map_or(Ok(true), |gdb| gdb.serve(session))?;
+            let events = self.live.update(session, if may_run { limit } else { session.machine.now() })?;
+            self.handle(session, events)?;
+            if self.is_closed || self.gdb.as_ref().is_none_or(|gdb| may_run && !gdb.has_stop(session)) {
+                return Ok(());
+            }
+        }
     }
 
     fn handle(&mut self, session: &mut Session, events: Vec<Event>) -> Result<(), Error> {

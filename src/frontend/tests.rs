@@ -87,7 +87,7 @@ pub fn record_and_replay(start: impl FnOnce(&Path, Options) -> Session, wait: &d
     std::fs::remove_file(zip).unwrap();
     let script = scripts::parse(&(scripts::read(&recording).unwrap() + "text -"), &recording).unwrap();
     let mut printed = Vec::new();
-    assert_eq!(headless::run(script, &catalog(), &mut printed, None), Ok(0));
+    assert_eq!(headless::run(script, &catalog(), &mut printed, None, None), Ok(0));
     assert_eq!(String::from_utf8(printed).unwrap().trim(), "ok");
 }
 

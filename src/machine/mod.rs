@@ -153,6 +153,7 @@ pub struct Machine {
     outcome: Option<Outcome>,
     /// The bytes sent on COM1. `None` if they are not being logged.
     pub(crate) serial_log: Option<Vec<u8>>,
+    debugging: state::Debugging,
 }
 
 impl Machine {
@@ -188,6 +189,7 @@ impl Machine {
             peripherals: Peripherals {
                 console,
                 drive: Drives::new(storage),
+                drive_log: Default::default(),
                 log: Log::new(config.is_traced),
                 key_checks: 0,
             },
@@ -209,7 +211,15 @@ impl Machine {
             ConsoleKind::Terminal(model) => Some(Terminal::new(model, config.adapter)),
             _ => None,
         };
-        Self { pc, key_queue: KeyQueue::default(), terminal, running: None, outcome: None, serial_log: None }
+        Self {
+            pc,
+            key_queue: KeyQueue::default(),
+            terminal,
+            running: None,
+            outcome: None,
+            serial_log: None,
+            debugging: Default::default(),
+        }
     }
 
     /// Mounts the drives, and tells the BIOS of those with diskettes.
@@ -227,6 +237,7 @@ impl Machine {
 
     /// Starts a program in place of any that runs.
     pub fn start(&mut self, program: &Program, arguments: &[&str]) {
+        self.forget_past();
         let (pc, program) = (self.pc.clone(), program.clone());
         let arguments = arguments.iter().map(|&word| word.to_owned()).collect();
         let host_paths = pc.is_batch() && program.host_paths;
@@ -272,6 +283,13 @@ impl Machine {
     }
 
     pub(crate) fn input(&mut self, input: Input) {
+        if self.is_debugged() {
+            return self.debugged_input(input);
+        }
+        self.apply_input(input);
+    }
+
+    fn apply_input(&mut self, input: Input) {
         match input {
             Input::Press(stroke) => self.key_queue.press(stroke),
             Input::Release(stroke) => self.key_queue.release(stroke),

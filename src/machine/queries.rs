@@ -2,8 +2,10 @@
 
 use super::Machine;
 use crate::bios::KeyCode;
+use crate::board::Board;
 use crate::dos::key_log::KeyLog;
 use crate::dos::program::ProgramState;
+use crate::hardware::cpu::FarPointer;
 use crate::pc::{Canvas, Catalog, MenuCursor, Program, UserChoice};
 use crate::vfs::Drives;
 use std::cell::RefMut;
@@ -29,6 +31,23 @@ impl Machine {
     pub(crate) fn program_state(&self) -> Option<ProgramState> {
         let system = self.pc.view();
         system.board.program_state().or(system.peripherals.log.ended)
+    }
+
+    /// For a debugger, which looks and changes nothing.
+    pub(crate) fn with_board<T>(&self, read: impl FnOnce(&Board) -> T) -> T {
+        read(&self.pc.view().board)
+    }
+
+    /// A debugger's change to registers or memory. The machine must be in the present.
+    pub(crate) fn change_board(&mut self, change: impl FnOnce(&mut Board)) {
+        self.note_outside_change();
+        change(&mut self.pc.board());
+        self.pc.board().note_external_change();
+    }
+
+    /// SS:SP with which the latest program has started.
+    pub(crate) fn first_stack(&self) -> Option<FarPointer> {
+        self.pc.view().peripherals.log.first_stack
     }
 
     /// The cycles of the processor, which stand still while it is halted.

@@ -1,6 +1,8 @@
 //! The run loop: time advances from one event to the next, and the processor runs in between.
 
 use super::Machine;
+use crate::board::Board;
+use crate::dos::Peripherals;
 use crate::error::{Error, ErrorKind};
 use crate::hardware::clock::Time;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -63,24 +65,38 @@ impl Machine {
     /// The result does not depend on how the run is split into calls: Rust programs are polled only at
     /// events, and an instruction runs if it starts before the next event.
     pub(crate) fn run_until(&mut self, end: Time) {
+        if self.is_debugged() {
+            return self.run_debugged(end);
+        }
         while self.now() < end {
-            let update = self.pc.view().board.bus.devices.next_sound_update();
-            if self.run_towards(end.min(update)) {
-                self.settle();
-            }
+            self.run_towards(end, |board, until, peripherals| {
+                board.run(until, peripherals);
+                None
+            });
         }
     }
 
-    /// Runs until `end` or the next event. Returns whether it reached the event.
-    fn run_towards(&mut self, end: Time) -> bool {
-        let mut next = self.next_due();
-        let system = &mut *self.pc.system();
-        if !system.board.bypasses_cpu() {
-            system.board.run(next.min(end), &mut system.peripherals);
-            next = next.min(system.board.next_event());
+    /// Runs until `end` or the next event. `run` runs the processor, and gives the time at which it has paused,
+    /// if it has. Returns whether it has.
+    pub(super) fn run_towards(
+        &mut self,
+        end: Time,
+        run: impl FnOnce(&mut Board, Time, &mut Peripherals) -> Option<Time>,
+    ) -> bool {
+        let end = end.min(self.pc.view().board.bus.devices.next_sound_update());
+        let (mut next, mut pause) = (self.next_due(), None);
+        {
+            let system = &mut *self.pc.system();
+            if !system.board.bypasses_cpu() {
+                pause = run(&mut system.board, next.min(end), &mut system.peripherals);
+                next = next.min(system.board.next_event());
+            }
+            system.board.advance(next.min(pause.unwrap_or(end)));
         }
-        system.board.advance(next.min(end));
-        next <= end
+        if next <= pause.unwrap_or(end) {
+            self.settle();
+        }
+        pause.is_some()
     }
 
     /// Updates the devices and polls the program at the current time.
@@ -98,9 +114,12 @@ impl Machine {
 
     /// Returns whether a key was delivered, in which case the program must be polled again.
     fn service_devices(&mut self) -> bool {
-        let system = &mut *self.pc.system();
+        let (system, is_in_past) = (&mut *self.pc.system(), self.is_in_past());
         let now = system.board.now();
         while let Some((arrival, byte)) = system.board.bus.devices.serial.take_sent(now) {
+            if is_in_past {
+                continue;
+            }
             system.pass_to_caller(byte);
             if let Some(log) = &mut self.serial_log {
                 log.push(byte);
@@ -123,9 +142,10 @@ impl Machine {
     }
 
     fn poll(&mut self) {
-        if !self.pc.view().board.is_parked() {
+        if !self.pc.view().board.is_parked() || self.is_in_past() {
             return;
         }
+        self.note_rust_program();
         self.pc.system().wake_at = Time::NEVER;
         let Some(running) = &mut self.running else { return };
         let mut context = Context::from_waker(Waker::noop());

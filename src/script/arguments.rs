@@ -77,6 +77,13 @@ impl Arguments {
         [Ok(first)].into_iter().chain(self.rest().iter().map(|text| hex(text, "a byte"))).collect()
     }
 
+    /// Whether the next word is SEGMENT:OFFSET in plain numbers.
+    pub fn is_real_address_next(&self) -> bool {
+        let Some(Word::Bare(word) | Word::Quoted(word)) = self.peek() else { return false };
+        word.split_once(':')
+            .is_some_and(|(segment, offset)| hex::<u16>(segment, "").and(hex::<u16>(offset, "")).is_ok())
+    }
+
     pub fn address(&mut self) -> Result<(u16, u16), String> {
         let text = self.text("an address such as B800:0000")?;
         let (segment, offset) =

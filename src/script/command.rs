@@ -30,8 +30,11 @@ const STEP_VERBS: &str = "include type paste key hold release line sleep at wait
     mask unmask snapshot screenshot text dump type-speed hide out in poke peek int show scancode mouse click pointer cpu-mhz save-state \
     diskette mouse-by pad pad-hold pad-release pad-stick pad-state";
 
+const DEBUG_VERBS: &str = "symbols break watch delete continue step back back-to-break back-to-write registers \
+    backtrace disassemble expect-register";
+
 pub fn verbs<'a>() -> impl Iterator<Item = &'a str> {
-    SETUP_VERBS.split(' ').chain(STEP_VERBS.split(' '))
+    SETUP_VERBS.split(' ').chain(STEP_VERBS.split(' ')).chain(DEBUG_VERBS.split(' '))
 }
 
 pub type RegisterReader = (&'static str, fn(&Registers) -> u16);
@@ -81,6 +84,8 @@ pub enum Command {
     Show(Vec<RegisterReader>),
     /// With its source text, for a recording.
     Hardware(Hardware, String),
+    #[cfg(not(target_family = "wasm"))]
+    Debug(crate::debug::DebugCommand),
 }
 
 /// The commands that only configure later commands.
@@ -176,6 +181,13 @@ impl Arguments {
     }
 
     pub(super) fn command(&mut self, verb: &str, source: &str) -> Result<Command, String> {
+        // Plain numbers in `peek` and `poke` are an address of real mode, in any mode.
+        #[cfg(not(target_family = "wasm"))]
+        if !(matches!(verb, "peek" | "poke") && self.is_real_address_next())
+            && let Some(command) = self.debug_command(verb)?
+        {
+            return Ok(Command::Debug(command));
+        }
         let hardware = |command| Command::Hardware(command, source.into());
         Ok(match verb {
             "key" => Command::Key(self.chord()?, self.repeats()?),
@@ -233,6 +245,9 @@ impl Arguments {
                 _ => return Err("a segment has only 10000 bytes".into()),
             },
             "show" => Command::Show(self.shown()?),
+            _ if DEBUG_VERBS.split(' ').any(|known| known == verb) => {
+                return Err("the browser has no debugger".into());
+            }
             _ => return Err(format!("there is no such command{}", suggestion(verb, verbs()))),
         })
     }

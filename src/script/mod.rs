@@ -3,9 +3,13 @@
 mod arguments;
 mod checks;
 mod command;
+#[cfg(not(target_family = "wasm"))]
+mod debug_commands;
 mod drive_recorder;
 mod fixture;
 mod includes;
+#[cfg(not(target_family = "wasm"))]
+mod interpreter;
 mod layout;
 mod mask;
 mod migrate;
@@ -22,9 +26,13 @@ mod target;
 pub mod tidy;
 mod words;
 
+#[cfg(not(target_family = "wasm"))]
+pub use debug_commands::parse_debug_command;
+#[cfg(not(target_family = "wasm"))]
+pub use interpreter::Interpreter;
 pub use recording::Recording;
 pub use references::References;
-pub use runner::{Runner, failure_report};
+pub use runner::{Artifacts, Runner};
 pub use words::quote;
 
 use crate::Error;
@@ -59,6 +67,8 @@ pub struct Script {
     steps: Steps,
     /// Whether it checks the sound.
     listens: bool,
+    /// Whether it may go back, so that the machine has to keep its past.
+    pub needs_past: bool,
 }
 
 impl Script {
@@ -77,6 +87,13 @@ impl Script {
         if !command.is_empty() {
             self.launch.command = command;
             self.run_location = None;
+        }
+    }
+
+    /// Lets another `run` line follow.
+    pub fn forget_run_line(&mut self) {
+        if self.run_location.take().is_some() {
+            self.launch.command.clear();
         }
     }
 
@@ -105,6 +122,7 @@ impl Script {
     pub fn resolve(&mut self, host: &dyn Host, catalog: &Catalog, lookup: &Lookup) -> Result<(), Error> {
         self.check_layout()?;
         self.launch.resolve(host, catalog, lookup).map_err(|error| match &self.run_location {
+            Some(place) if place.is_empty() => error.context("run"),
             Some(place) => error.context(format!("{place}: run")),
             None => error,
         })

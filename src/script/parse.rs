@@ -31,11 +31,11 @@ struct MachineLine {
 }
 
 /// A script that is being parsed.
-struct ScriptBuilder<'a> {
-    script: Script,
-    files: &'a dyn Files,
+pub(super) struct ScriptBuilder<'a> {
+    pub script: Script,
+    pub files: &'a dyn Files,
     /// Whether a command that needs a running machine has been seen.
-    has_acted: bool,
+    pub has_acted: bool,
     /// Whether a host folder has been copied to a drive.
     has_copied: bool,
 }
@@ -45,7 +45,7 @@ impl Script {
     pub fn parse(text: &str, name: &str, folder: &Path, files: &dyn Files) -> Result<Self, Error> {
         let launch = Launch { folder: folder.into(), ..Launch::default() };
         let script = Self { name: name.into(), launch, ..Self::default() };
-        let mut builder = ScriptBuilder { script, files, has_acted: false, has_copied: false };
+        let mut builder = ScriptBuilder::new(script, files);
         // A recording may exceed the drive's size limit, since it holds whatever the run read.
         let is_recording = Recording::is_recording(text.as_bytes());
         includes::read(text, &Source { name: name.into(), folder: folder.into() }, files, &mut |line| {
@@ -60,8 +60,12 @@ impl Script {
     }
 }
 
-impl ScriptBuilder<'_> {
-    fn add(&mut self, line: Line) -> Result<(), String> {
+impl<'a> ScriptBuilder<'a> {
+    pub fn new(script: Script, files: &'a dyn Files) -> Self {
+        Self { script, files, has_acted: false, has_copied: false }
+    }
+
+    pub fn add(&mut self, line: Line) -> Result<(), String> {
         let Line { source, number, text, verb, mut arguments } = line;
         self.script.is_offline |= verb == "offline" || verb == "line";
         let parsed = match verb.as_str() {
@@ -70,6 +74,7 @@ impl ScriptBuilder<'_> {
                 Err("belongs at the top, before the other commands".into())
             }
             "machine" => self.parse_machine(arguments.rest()),
+            "run" if number == 0 => self.parse_run(arguments.rest(), String::new()),
             "run" => self.parse_run(arguments.rest(), format!("{}:{number}", source.name)),
             "version" => arguments.decimal("a number").and_then(|version: u32| match version {
                 1..=VERSION => Ok(()),
@@ -113,6 +118,13 @@ impl ScriptBuilder<'_> {
             Command::WaitTone(..) | Command::ExpectSilence => {
                 *listens = true;
                 launch.needs_sound = true;
+            }
+            #[cfg(not(target_family = "wasm"))]
+            Command::Debug(command) => {
+                if let crate::debug::DebugCommand::Symbols(path) = &command {
+                    inputs.insert(source.folder.join(path));
+                }
+                self.script.needs_past |= !command.is_query();
             }
             _ => {}
         }

@@ -244,7 +244,7 @@ impl Session {
     pub fn run_until(&mut self, end: Time) -> Result<(), Error> {
         loop {
             self.run_slice(end)?;
-            if self.machine.now() >= end {
+            if self.machine.now() >= end || self.machine.is_paused() {
                 return Ok(());
             }
         }
@@ -262,6 +262,13 @@ impl Session {
 
     /// Takes what the machine has put out. Every slice ends with this.
     pub fn collect_output(&mut self) -> Result<(), Error> {
+        // What a debugger replays has been put out before.
+        if self.machine.is_in_past() {
+            return Ok(());
+        }
+        if self.machine.take_branching() {
+            self.note_clock_jump();
+        }
         let samples = self.machine.take_sound();
         if let Some(sound) = &mut self.sound {
             sound.extend(&samples);

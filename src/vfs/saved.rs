@@ -106,6 +106,14 @@ impl SavedDrives {
         Some(self.volumes.get(&drive)?.changes.as_ref()?.base)
     }
 
+    /// The total size of the files that it holds.
+    pub fn file_bytes(&self) -> usize {
+        let changes = self.volumes.values().filter_map(|volume| volume.changes.as_deref());
+        let files =
+            changes.flat_map(|changes| changes.entries.keys().filter_map(|path| changes.bytes_of(path)));
+        files.chain(self.open_files.iter().filter_map(|file| file.bytes.as_deref())).map(<[u8]>::len).sum()
+    }
+
     /// The size that each file had which is open for writing.
     pub fn written_sizes(&self) -> BTreeMap<FileId, u64> {
         self.open_files.iter().filter(|file| file.mode.writes()).map(|file| (file.id, file.size)).collect()
@@ -211,6 +219,11 @@ fn restore_changes(
 }
 
 impl Drives {
+    /// Whether all drives live only for this run, so that a state puts them back exactly.
+    pub fn are_temporary(&self) -> bool {
+        self.volumes.values().all(|volume| is_temporary(volume, &Location::default()))
+    }
+
     /// Returns a number for [`RestoreScope::ChangedSince`].
     pub fn mark_checkpoint(&mut self) -> u64 {
         let mut number = 0;

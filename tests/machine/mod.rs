@@ -2,12 +2,16 @@
 
 mod ansi;
 mod checks;
+mod control;
+mod debugger;
 mod demos;
 mod drives;
 mod endings;
 mod fixtures;
 mod fuzz;
 mod gamepad;
+#[cfg(unix)]
+mod gdb;
 mod keeping;
 mod keyboard;
 mod large;
@@ -54,9 +58,13 @@ fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
 /// Builds NAME.COM and NAME.lst from NAME.asm, which gets `code`. `|` separates its lines.
 fn assemble(folder: &tempfile::TempDir, name: &str, code: &str) {
     let [source, listing, program] = ["asm", "lst", "COM"].map(|ending| format!("{name}.{ending}"));
-    std::fs::write(folder.path().join(&source), format!("org 100h\n{}\n", code.replace('|', "\n"))).unwrap();
+    let origin = if code.contains("client.inc") { "" } else { "org 100h" };
+    std::fs::write(folder.path().join(&source), format!("{origin}\n{}\n", code.replace('|', "\n"))).unwrap();
     let mut nasm = std::process::Command::new("nasm");
-    nasm.current_dir(folder).args(["-I", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases/dpmi/")]);
+    for includes in ["cases/dpmi", "dos"] {
+        nasm.arg(format!("-I{}/tests/{includes}/", env!("CARGO_MANIFEST_DIR")));
+    }
+    nasm.current_dir(folder);
     assert!(nasm.args(["-l", &listing, "-o", &program, &source]).status().unwrap().success());
 }
 

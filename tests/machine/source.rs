@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::path::Path;
 
 /// From the bottom up. A layer may use only those before it.
-const LAYERS: [&str; 20] = [
+const LAYERS: [&str; 21] = [
     "error", "checksum", "cp437", "text", "hardware", "bios", "vfs", "dos", "board", "pc", "terminal",
-    "programs", "machine", "render", "session", "script", "os", "frontend", "cli", "fuzz",
+    "programs", "machine", "render", "session", "debug", "script", "os", "frontend", "cli", "fuzz",
 ];
 /// What reaches an operating system, or differs from run to run.
 const HOST_ONLY: [&str; 23] = [

@@ -212,7 +212,8 @@ fn the_example_passes_its_own_ci_job() {
         .env("B800", env!("CARGO_BIN_EXE_b800"))
         .output()
         .unwrap();
-    assert!(ended.status.success(), "{}", String::from_utf8_lossy(&ended.stdout));
+    let printed = String::from_utf8_lossy(&ended.stdout);
+    assert!(ended.status.success() && printed.contains("\ncoverage of todo.asm: "), "{printed}");
     assert!(
         read(&copy, "build/report.xml").contains(r#"tests="6" failures="0""#)
             && read(&copy, "build/report.html").contains("6 passed")

@@ -138,8 +138,7 @@ impl Board {
         }
         let entry = Entry::new(frame::caller(&self.cpu, &self.bus), number, call);
         let (mut result, beep_ends, alarm) = (call, self.bus.devices.beep_ends, self.bus.devices.alarm);
-        let is_served =
-            number == vector::DISK && sectors::bios_call(&mut self.bus, &mut peripherals.drive, &mut result);
+        let is_served = number == vector::DISK && sectors::bios_call(&mut self.bus, peripherals, &mut result);
         // The XMS driver owns all extended memory, and hides it from the BIOS's callers.
         let has_xms =
             || self.cpu.is_486() && self.kernel.as_ref().is_some_and(|dos| !dos.has_booted_diskette());

@@ -4,7 +4,10 @@ mod door_sleep;
 mod faults;
 mod firmware;
 mod mode_switch;
+mod observed;
 mod report;
+
+pub use observed::{Interest, Observer, Verdict};
 
 use super::Board;
 use crate::bios::rom;
@@ -23,23 +26,32 @@ impl Board {
         }
         let deadline = self.bus.devices.pace.cycle_at(until);
         while self.is_awake() && self.cpu.cycles < deadline {
-            match self.run_and_serve(deadline, peripherals) {
-                Served::Done | Served::Query => {}
-                Served::Wait => self.sleep(),
-                Served::Fatal(error) => self.crash(&error, peripherals),
-            }
-            if self.bus.devices.needs_attention || (self.cpu.is_halted && self.cpu.position() == rom::PARKED)
-            {
-                self.cpu.cycles += std::mem::take(&mut self.bus.devices.wait_states);
-                self.bus.update_a20_gate();
-                self.attention_at = self.bus.devices.pace.time_of(self.cpu.cycles).max(self.now());
+            if self.run_piece(deadline, false, peripherals) {
                 return;
             }
         }
     }
 
+    /// Returns whether the processor has done something that is the next event. See [`Limits`] for `is_slow`.
+    #[inline(always)]
+    fn run_piece(&mut self, deadline: u64, is_slow: bool, peripherals: &mut Peripherals) -> bool {
+        match self.run_and_serve(deadline, is_slow, peripherals) {
+            Served::Done | Served::Query => {}
+            Served::Wait => self.sleep(),
+            Served::Fatal(error) => self.crash(&error, peripherals),
+        }
+        let is_event =
+            self.bus.devices.needs_attention || (self.cpu.is_halted && self.cpu.position() == rom::PARKED);
+        if is_event {
+            self.cpu.cycles += std::mem::take(&mut self.bus.devices.wait_states);
+            self.bus.update_a20_gate();
+            self.attention_at = self.bus.devices.pace.time_of(self.cpu.cycles).max(self.now());
+        }
+        is_event
+    }
+
     /// Runs the processor until it stops, and deals with the reason.
-    fn run_and_serve(&mut self, deadline: u64, peripherals: &mut Peripherals) -> Served {
+    fn run_and_serve(&mut self, deadline: u64, is_slow: bool, peripherals: &mut Peripherals) -> Served {
         let interrupt = self.take_interrupt();
         if let Some(vector) = interrupt
             && self.has_dos()
@@ -47,7 +59,7 @@ impl Board {
         {
             return served;
         }
-        match self.run_cpu(deadline, interrupt) {
+        match self.run_cpu(deadline, interrupt, is_slow) {
             Stop::Deadline | Stop::Attention => Served::Done,
             Stop::Repeated => {
                 self.idle.note_repetition(&self.cpu, &mut self.bus);
@@ -80,14 +92,14 @@ impl Board {
         true
     }
 
-    fn run_cpu(&mut self, deadline: u64, interrupt: Option<u8>) -> Stop {
+    fn run_cpu(&mut self, deadline: u64, interrupt: Option<u8>, is_slow: bool) -> Stop {
         let (deadline, loop_start) = match interrupt {
             // Taking the interrupt may bring the next event nearer.
             Some(_) => (0, None),
             None => self.idle.plan(&mut self.cpu, &mut self.bus, deadline),
         };
         let interrupt_pending = self.bus.devices.interrupts.has_request();
-        let limits = Limits { deadline, interrupt, interrupt_pending, loop_start };
+        let limits = Limits { deadline, interrupt, interrupt_pending, loop_start, is_slow };
         cpu::run(&mut self.cpu, &mut self.cache, &mut self.bus.memory, &mut self.bus.devices, &limits)
     }
 

@@ -2,9 +2,10 @@
 
 use crate::bios::{Registers, rom};
 use crate::board::Board;
-use crate::dos::Peripherals;
+use crate::dos::Log;
 use crate::dos::frame::{FatalError, Location};
-use crate::dos::log::named;
+use crate::dos::kernel::current_psp;
+use crate::dos::log::{NameCaller, named};
 use crate::hardware::cpu::{Cpu, Register::*, Segment::*, flags};
 
 fn format_registers(cpu: &Cpu) -> String {
@@ -28,17 +29,17 @@ fn format_stack(cpu: &Cpu) -> String {
 
 impl Board {
     /// The last calls and where the processor is. `None` unless a binary has run.
-    pub fn failure_report(&mut self, peripherals: &mut Peripherals) -> Option<String> {
-        let calls = peripherals.log.recent_calls();
+    pub fn failure_report(&self, log: &Log, name_caller: NameCaller) -> Option<String> {
+        let calls = log.recent_calls(name_caller);
         let mut lines = Vec::new();
         if !calls.is_empty() {
             lines.push("the last DOS calls:".into());
             lines.extend(calls);
         }
-        if let Some(call) = peripherals.log.latest_other_call() {
+        if let Some(call) = log.latest_other_call(name_caller) {
             lines.extend(["the last call to the BIOS or a driver:".into(), call]);
         }
-        if let Some((error, cpu)) = &peripherals.log.fault {
+        if let Some((error, cpu)) = &log.fault {
             let cause = match error {
                 FatalError::Instruction(..) => error.to_string(),
                 FatalError::NoMoreInput | FatalError::Restart => format!("stopped: {error}"),
@@ -46,16 +47,16 @@ impl Board {
             let stack = if cpu.is_protected() { format!(" {}", format_stack(cpu)) } else { String::new() };
             lines.push(format!("the processor {cause}\n   {}{stack}", format_registers(cpu)));
         } else if self.has_dos() && !self.is_parked() {
-            lines.push(self.describe_position(peripherals));
+            lines.push(self.describe_position(log));
         } else if !lines.is_empty() {
             lines.push("the processor is idle: no DOS program is running".into());
         }
         (!lines.is_empty()).then(|| lines.join("\n"))
     }
 
-    fn describe_position(&mut self, peripherals: &mut Peripherals) -> String {
-        let (at, psp) = (Location::of(&self.cpu), self.dos(peripherals).psp());
-        let place = match peripherals.log.latest() {
+    fn describe_position(&self, log: &Log) -> String {
+        let (at, psp) = (Location::of(&self.cpu), current_psp(&self.bus));
+        let place = match log.latest() {
             Some(call) if self.is_waiting => {
                 format!("waiting in INT {:02X}h, which returns to {}", call.number, call.caller)
             }

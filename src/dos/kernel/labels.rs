@@ -19,18 +19,18 @@ pub fn position_of(entry: &DirEntry) -> ShortName {
 
 impl Dos<'_> {
     pub fn label(&mut self, drive: u8) -> Option<DirEntry> {
-        self.peripherals.drive.diskette_label(drive).or_else(|| *self.kernel.labels.get(&drive)?)
+        self.peripherals
+            .ask_drives(|drives| drives.diskette_label(drive))
+            .or_else(|| *self.kernel.labels.get(&drive)?)
     }
 
     pub(super) fn set_label(&mut self, drive: u8, name: Option<ShortName>) -> Result<(), DosError> {
         let (attributes, stamp) = (VOLUME_LABEL | ARCHIVE, self.stamp());
         let label = name.map(|name| DirEntry { name, attributes, stamp, size: 0 });
-        if self.peripherals.drive.diskettes(drive).is_some() {
-            return self
-                .peripherals
-                .drive
-                .set_diskette_label(drive, label)
-                .map_err(|_| DosError::AccessDenied);
+        if self.peripherals.ask_drives(|drives| drives.diskettes(drive)).is_some() {
+            return self.peripherals.ask_drives(|drives| {
+                drives.set_diskette_label(drive, label).map_err(|_| DosError::AccessDenied)
+            });
         }
         self.kernel.labels.insert(drive, label);
         Ok(())

@@ -2,6 +2,7 @@
 
 use super::{Dos, names};
 use crate::dos::drivers;
+use crate::hardware::Bus;
 use crate::hardware::cpu::FarPointer;
 use crate::vfs::diskette::Format;
 use crate::vfs::{DRIVE_C, DosPath};
@@ -74,10 +75,14 @@ pub fn current_folder_entry(drive: u8) -> FarPointer {
     CURRENT_FOLDERS.plus(u16::from(drive) * CURRENT_FOLDER_SIZE)
 }
 
+pub fn current_psp(bus: &Bus) -> u16 {
+    bus.peek_word(CURRENT_PSP.linear())
+}
+
 impl Dos<'_> {
     /// The segment of the running program's PSP.
     pub fn psp(&self) -> u16 {
-        self.word(CURRENT_PSP)
+        current_psp(self.bus)
     }
 
     pub(super) fn set_psp(&mut self, segment: u16) {
@@ -174,7 +179,8 @@ impl Dos<'_> {
 
     /// If the drive has a diskette, puts its format into the drive's parameter block, for programs that read sectors.
     pub(super) fn describe_diskette(&mut self, drive: u8) -> Option<Format> {
-        let (format, block) = (self.peripherals.drive.diskette_format(drive)?, drive_block(drive));
+        let (format, block) =
+            (self.peripherals.ask_drives(|drives| drives.diskette_format(drive))?, drive_block(drive));
         self.set_bytes(block.plus(0x04), &[format.cluster as u8 - 1, format.cluster.ilog2() as u8]);
         self.set_byte(block.plus(0x08), format.fats as u8);
         self.set_byte(block.plus(MEDIA_BYTE_OFFSET), format.media);

@@ -24,6 +24,7 @@ mod streams;
 pub mod trace;
 
 pub use calls::volume_serial;
+pub use layout::current_psp;
 pub use names::Device;
 pub use process::shell_stub::SHELL_PATH;
 pub use process::{Request, Termination};
@@ -34,6 +35,7 @@ pub use streams::{STANDARD_ERROR, STANDARD_INPUT, STANDARD_OUTPUT};
 use super::Peripherals;
 use super::console::ConsoleDriver;
 use super::dpmi::{Dpmi, Host, Process};
+use super::drive_log::LoggedDrives;
 use super::drivers::Drivers;
 use super::pool::Pool;
 use super::program::{ProgramState, code_address, is_firmware, return_to_program};
@@ -42,7 +44,7 @@ use crate::hardware::Bus;
 use crate::hardware::cpu::{Cpu, FarPointer};
 use crate::hardware::memory::Memory;
 use crate::vfs::error::DosError;
-use crate::vfs::{DirEntry, DosDrives, DosPath, FileId, ShortName, Stamp};
+use crate::vfs::{DirEntry, DosPath, FileId, ShortName, Stamp};
 use interner::Interner;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, VecDeque};
@@ -192,8 +194,8 @@ impl Dos<'_> {
         Host { cpu: self.cpu, bus: self.bus, dpmi, pool, log: &mut self.peripherals.log, process }
     }
 
-    fn drives(&mut self) -> DosDrives<'_> {
-        self.peripherals.drive.dos()
+    fn drives(&mut self) -> LoggedDrives<'_> {
+        LoggedDrives(self.peripherals)
     }
 
     fn stamp(&mut self) -> Stamp {

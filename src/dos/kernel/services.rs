@@ -80,9 +80,9 @@ impl Dos<'_> {
 
     /// Only a diskette has sectors.
     fn transfer_sectors(&mut self, number: u8) {
-        let (call, drives) = (Registers::of(self.cpu), &mut self.peripherals.drive);
-        let result = sectors::dos_call(self.bus, drives, &call, number == vector::WRITE_SECTORS);
-        if drives.diskettes(call.al()).is_none() {
+        let call = Registers::of(self.cpu);
+        let result = sectors::dos_call(self.bus, self.peripherals, &call, number == vector::WRITE_SECTORS);
+        if self.peripherals.ask_drives(|drives| drives.diskettes(call.al())).is_none() {
             trace::note_unsupported(self.peripherals, number, 0);
         } else {
             self.spend(SECTORS_CYCLES);

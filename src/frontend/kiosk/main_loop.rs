@@ -38,7 +38,7 @@ struct MainLoop<'a> {
 
 /// Plays a script in the attract loop. Nothing is printed, and no snapshot is compared.
 pub fn play(script: &Script, session: &mut Session, pace: Pace) -> Result<(), Error> {
-    let played = script.run(session, &Native, &mut std::io::sink(), Some(&mut Vec::new()), pace);
+    let played = script.run(session, &Native, &mut std::io::sink(), Some(&mut Default::default()), pace);
     session.set_hidden(false);
     played.map(drop)
 }

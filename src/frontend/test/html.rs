@@ -1,6 +1,8 @@
 //! Test results as one web page, which holds its own pictures and has no script.
 
+use super::coverage;
 use super::result::TestResult;
+use crate::debug::Coverage;
 use crate::script::snapshot::Snapshot;
 use crate::text::escape_html;
 
@@ -26,6 +28,9 @@ img { width: 100%; aspect-ratio: 4 / 3; display: block; outline: 1px solid #8886
 figure:focus { grid-column: 1 / -1; max-width: 1440px; outline: none; }
 figure:not(:focus) img { cursor: zoom-in; }
 pre { font: 13px/1.2 ui-monospace, "DejaVu Sans Mono", monospace; background: #8882; padding: .7rem; overflow-x: auto; }
+.line, .missed, .gap { display: block; }
+.missed { background: #d1242f38; border-left: 3px solid var(--bad); margin-left: -3px; }
+.gap { border-top: 1px dashed #8888; margin: .6em 0; }
 @media (max-width: 700px) { .pictures { grid-template-columns: 1fr; } }
 </style>
 "#;
@@ -82,7 +87,12 @@ fn list(title: &str, items: &[String]) -> String {
     format!("<section>\n<h2>{title}</h2>\n<ul>\n{items}</ul>\n</section>\n")
 }
 
-pub fn report(results: &[TestResult], counts: &str, unused_files: &[String]) -> String {
+pub fn report(
+    results: &[TestResult],
+    counts: &str,
+    unused_files: &[String],
+    coverage: Option<&Coverage>,
+) -> String {
     let (failed, passed): (Vec<_>, Vec<_>) = results.iter().partition(|result| result.failure().is_some());
     let class = if failed.is_empty() { "good" } else { "bad" };
     let mut html = format!("{HEAD}<h1>b800 test: <span class=\"{class}\">{counts}</span></h1>\n<ul>\n");
@@ -93,6 +103,7 @@ pub fn report(results: &[TestResult], counts: &str, unused_files: &[String]) -> 
     for (index, result) in failed.iter().enumerate() {
         html += &failure(index, result);
     }
+    html.extend(coverage.map(coverage::html));
     html += &list("Left over", unused_files);
     html += &list("Passed", &passed.iter().map(|result| result.name.clone()).collect::<Vec<_>>());
     html + "</html>\n"

@@ -1,8 +1,10 @@
 //! `b800 test`: runs scripts in parallel and reports as `cargo test` does.
 
+mod coverage;
 mod html;
 mod junit;
 mod names;
+mod prompt;
 mod result;
 mod review;
 mod snapshots;
@@ -46,6 +48,12 @@ pub struct TestOptions {
     /// Also write the results as a web page, with the pictures side by side
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Write the source lines that have run as LCOV; scripts name their listings or maps with `symbols`
+    #[arg(long, value_name = "FILE")]
+    coverage: Option<PathBuf>,
+    /// Open the debugger's prompt at the first failure
+    #[arg(long, conflicts_with_all = ["update", "review"])]
+    debug: bool,
     /// Scripts, or folders to search for them
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
@@ -62,7 +70,11 @@ impl TestOptions {
                 "{option} captures one script; name it, or choose it with --filter"
             )));
         }
-        for (asked_by, path, extension) in [("--junit", &self.junit, "xml"), ("--html", &self.html, "html")] {
+        for (asked_by, path, extension) in [
+            ("--junit", &self.junit, "xml"),
+            ("--html", &self.html, "html"),
+            ("--coverage", &self.coverage, "lcov"),
+        ] {
             written.extend(path.clone().map(|path| Output { asked_by, path, extension }));
         }
         outputs::check(&written, suite.scripts.iter().map(|(path, _)| path.as_path()))
@@ -112,13 +124,33 @@ pub fn run(args: TestOptions, catalog: &Catalog) -> Result<u8, Error> {
         counts += "; snapshots are unused";
     }
     let word = if status == 0 { "ok" } else { "FAILED" };
+    let coverage = Some(coverage::total(&results)).filter(|total| !total.0.is_empty());
+    if let Some(coverage) = &coverage {
+        print_line(&format!("\n{}", coverage::summary(coverage)));
+    }
     print_line(&format!("\ntest result: {word}. {counts}; finished in {seconds:.2}s\n"));
     if let Some(path) = &args.junit {
         save(path, junit::report(&results).as_bytes())?;
     }
     if let Some(path) = &args.html {
         let unused = if args.prune { Vec::new() } else { unused_files.lines() };
-        save(path, html::report(&results, &counts, &unused).as_bytes())?;
+        save(path, html::report(&results, &counts, &unused, coverage.as_ref()).as_bytes())?;
+    }
+    match (&args.coverage, coverage) {
+        (Some(path), Some(coverage)) => save(path, coverage.lcov().as_bytes())?,
+        (Some(_), None) if status == 0 => {
+            return Err(Error::usage(
+                "--coverage: no script has `symbols` with a listing, or a map with line numbers",
+            ));
+        }
+        _ => {}
+    }
+    if args.debug
+        && let Some(failed) = results.iter().find(|result| result.failure().is_some())
+        && let Some(path) = suite.tests.iter().find(|path| path.display().to_string() == failed.name)
+        && let Ok(script) = result::load(path, &args.options.without_captures())
+    {
+        prompt::run(&failed.name, script, catalog)?;
     }
     Ok(status)
 }
@@ -131,7 +163,7 @@ fn run_all(tests: &[PathBuf], args: &TestOptions, catalog: &Catalog) -> Vec<Test
         while let Some(path) = tests.get(next.fetch_add(1, Ordering::Relaxed))
             && shutdown::check().is_ok()
         {
-            let result = TestResult::of(path, &args.options, catalog);
+            let result = TestResult::of(path, &args.options, args.coverage.is_some(), catalog);
             let word = match result.failure() {
                 None => "ok",
                 Some(_) if result.error.is_none() && args.update => "ok",

@@ -1,10 +1,11 @@
 //! Runs one script as a test.
 
 use crate::Error;
-use crate::frontend::headless::{self, Artifacts};
+use crate::frontend::headless;
 use crate::os::scripts;
 use crate::pc::Catalog;
 use crate::script::snapshot::Snapshot;
+use crate::script::{Artifacts, Script};
 use crate::session::{Options, Persistence};
 use crate::vfs::has_archive_name;
 use std::path::Path;
@@ -20,28 +21,34 @@ pub struct TestResult {
     pub seconds: f64,
 }
 
+/// The script as a test, which writes to no drive. `options` override its own.
+pub fn load(path: &Path, options: &Options) -> Result<Script, Error> {
+    let mut script = scripts::load(path)?;
+    if script.is_empty() {
+        return Err(
+            Error::new("the script is empty: it runs nothing and checks nothing").context(path.display())
+        );
+    }
+    // Other commands create a missing folder, so here it is an empty drive.
+    script.launch.options.drive.take_if(|drive| !drive.exists() && !has_archive_name(drive));
+    script.override_with(Options { persistence: Persistence::Nothing, ..options.clone() }, Vec::new());
+    Ok(script)
+}
+
 impl TestResult {
-    /// `options` override the script's.
-    pub fn of(path: &Path, options: &Options, catalog: &Catalog) -> Self {
+    pub fn of(path: &Path, options: &Options, with_coverage: bool, catalog: &Catalog) -> Self {
         let started = Instant::now();
         let mut result = Self { name: path.display().to_string(), ..Self::default() };
+        result.artifacts.coverage = with_coverage.then(Default::default);
         result.error = result.run(path, options, catalog).err();
         result.seconds = started.elapsed().as_secs_f64();
         result
     }
 
     fn run(&mut self, path: &Path, options: &Options, catalog: &Catalog) -> Result<(), Error> {
-        let mut script = scripts::load(path)?;
-        if script.is_empty() {
-            return Err(
-                Error::new("the script is empty: it runs nothing and checks nothing").context(&self.name)
-            );
-        }
-        // Other commands create a missing folder, so here it is an empty drive.
-        script.launch.options.drive.take_if(|drive| !drive.exists() && !has_archive_name(drive));
-        script.override_with(Options { persistence: Persistence::Nothing, ..options.clone() }, Vec::new());
+        let script = load(path, options)?;
         let mut output = Vec::new();
-        let status = headless::run(script, catalog, &mut output, Some(&mut self.artifacts));
+        let status = headless::run(script, catalog, &mut output, Some(&mut self.artifacts), None);
         self.output = String::from_utf8_lossy(&output).into();
         match status.map_err(|error| error.with_status(1))? {
             0 => Ok(()),

@@ -92,8 +92,13 @@ impl Rig {
         let mut never_repeated = self.cpu;
         never_repeated[Zero] = 1;
         let loop_start = is_slow.then_some(&never_repeated);
-        let limits =
-            Limits { deadline: started + cycles, interrupt: None, interrupt_pending: false, loop_start };
+        let limits = Limits {
+            deadline: started + cycles,
+            interrupt: None,
+            interrupt_pending: false,
+            loop_start,
+            is_slow: false,
+        };
         run(&mut self.cpu, &mut self.cache, &mut self.memory, &mut self.devices, &limits);
         self.cpu.cycles - started
     }

@@ -24,6 +24,8 @@ pub struct Limits<'a> {
     pub interrupt_pending: bool,
     /// Stop when the registers equal these. The run then takes the slow path, which journals every write.
     pub loop_start: Option<&'a Cpu>,
+    /// Take the slow path in any case, so that [`Memory::write`] sees the writes to video memory too.
+    pub is_slow: bool,
 }
 
 /// Runs a processor that is not halted, or that an interrupt wakes.
@@ -75,7 +77,7 @@ impl<'a> Core<'a> {
             returns: Returns::default(),
             timing: Timing::of(cpu),
             interrupt_pending: limits.interrupt_pending,
-            is_journaling: limits.loop_start.is_some(),
+            is_journaling: limits.loop_start.is_some() | limits.is_slow,
             uses_switch: cfg!(test) && USES_SWITCH.get(),
             chain_ends: 0,
             reserve: 0,

@@ -180,6 +180,7 @@ impl Memory {
     /// Returns false if the physical address is the video adapter's.
     #[inline]
     pub fn write(&mut self, address: usize, byte: u8) -> bool {
+        self.watch.note_write(address);
         let cell = match self.page(address) {
             None if address < CONVENTIONAL => &mut self.conventional[address],
             None => {

@@ -1,4 +1,4 @@
-//! Tracks writes to memory, for the cache of decoded instructions and for the idle detector.
+//! Tracks writes to memory, for the cache of decoded instructions, the idle detector and a debugger.
 //!
 //! None of this is emulated state. A copy of the memory starts with nothing watched.
 
@@ -29,6 +29,10 @@ pub struct WriteWatch {
     is_in_journal: Block<{ MAX_RAM / 8 }>,
     is_journal_active: bool,
     is_journal_incomplete: bool,
+    /// A debugger's watchpoints. They are covered like code, so that only writes to them take the slow path.
+    watchpoints: Vec<Range<usize>>,
+    /// The first of their addresses that has been written, even with the value that it had.
+    hit: Option<usize>,
 }
 
 impl Clone for WriteWatch {
@@ -153,6 +157,40 @@ impl WriteWatch {
 
     pub fn take_changed_code(&mut self) -> Option<Range<usize>> {
         self.changed_code.pop()
+    }
+
+    pub fn set_watchpoints(&mut self, watchpoints: &[Range<usize>]) {
+        self.hit = None;
+        if self.watchpoints == watchpoints {
+            return;
+        }
+        let in_ram = |range: &Range<usize>| {
+            if range.start < MAX_RAM { range.start..range.end.min(MAX_RAM) } else { 0..0 }
+        };
+        for old in std::mem::replace(&mut self.watchpoints, watchpoints.to_vec()) {
+            self.uncover(in_ram(&old));
+        }
+        for new in watchpoints {
+            self.cover(in_ram(new));
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn note_write(&mut self, address: usize) {
+        if !cfg!(target_family = "wasm") && !self.watchpoints.is_empty() {
+            self.check_watchpoints(address);
+        }
+    }
+
+    #[cold]
+    fn check_watchpoints(&mut self, address: usize) {
+        if self.watchpoints.iter().any(|range| range.contains(&address)) {
+            self.hit.get_or_insert(address);
+        }
+    }
+
+    pub fn take_hit(&mut self) -> Option<usize> {
+        self.hit.take()
     }
 
     pub fn begin_journal(&mut self) {

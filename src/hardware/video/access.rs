@@ -161,6 +161,13 @@ impl Video {
         };
     }
 
+    /// Where the processor finds the character of a cell that is displayed. `None` in a graphics mode.
+    pub fn address_of_cell(&self, row: usize, column: usize) -> Option<u32> {
+        let layout = self.layout();
+        let offset = self.offset_of(layout.origin(row * layout.row_height).address + column) as u32;
+        (!self.geometry().is_graphics).then_some(self.flat_window.address + offset)
+    }
+
     /// The number of bytes after which the CRT controller's addresses wrap.
     pub(super) fn memory_size(&self) -> usize {
         if self.vga.is_some() { PLANE_SIZE } else { self.flat_window.size as usize }

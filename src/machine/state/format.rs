@@ -70,7 +70,7 @@ impl Format {
 
     /// Decoding through a `Value` takes more memory, but much less code for a browser to download.
     #[cfg(target_family = "wasm")]
-    fn read_cbor<T: DeserializeOwned>(self, cbor: &[u8]) -> Result<T, Error> {
+    pub(super) fn read_cbor<T: DeserializeOwned>(self, cbor: &[u8]) -> Result<T, Error> {
         let tree: ciborium::Value =
             ciborium::from_reader(cbor).map_err(|_| self.damaged("it is not CBOR"))?;
         tree.deserialized()
@@ -78,7 +78,7 @@ impl Format {
     }
 
     #[cfg(not(target_family = "wasm"))]
-    fn read_cbor<T: DeserializeOwned>(self, cbor: &[u8]) -> Result<T, Error> {
+    pub(super) fn read_cbor<T: DeserializeOwned>(self, cbor: &[u8]) -> Result<T, Error> {
         ciborium::from_reader(cbor).map_err(|cause| match cause {
             ciborium::de::Error::Semantic(_, message) => self.damaged(message.escape_debug()),
             _ => self.damaged("it is not CBOR"),

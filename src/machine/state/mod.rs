@@ -3,13 +3,17 @@
 //! A Rust program is a future, which cannot be saved. A Rust program that started the binary is only waiting
 //! for it to exit, so after a restore it waits for the restored binary instead.
 
+mod chunks;
 mod format;
 mod history;
 #[cfg(test)]
 mod tests;
+mod timeline;
 
 pub(crate) use format::{DRIVE, LARGEST_STATE, STATE};
 pub(crate) use history::History;
+pub(super) use timeline::Debugging;
+pub(crate) use timeline::SharedObserver;
 
 use super::{KeyQueue, Machine, announce_sound_blaster};
 use crate::Error;
@@ -132,15 +136,11 @@ impl Machine {
     /// Resumes from `state`, and queues notices about the files it affected. After a failure the run goes on.
     pub(crate) fn restore(&mut self, state: State, scope: RestoreScope) -> Result<(), Error> {
         self.check_no_terminal()?;
+        self.forget_past();
         let notices = self.pc.drive().restore(&state.drives, scope)?;
         let depth = self.pc.view().board.launch_depth();
         if depth == 0 || !self.is_running() {
-            // The old future is dropped first, because dropping it may change the board.
-            self.running = None;
-            let (pc, name) = (self.pc.clone(), state.board.running_binary().unwrap_or_default());
-            self.running = Some(Box::pin(async move { pc.resume(&name).await }));
-            self.outcome = None;
-            self.pc.system().has_failed = false;
+            self.wait_for_binary(state.board.running_binary().unwrap_or_default());
         }
         let shared_depth = depth.min(state.board.launch_depth()).max(1);
         let earlier = self.pc.view().restored_depth.unwrap_or(shared_depth);
@@ -154,11 +154,21 @@ impl Machine {
         Ok(())
     }
 
+    /// Replaces the Rust program by one that waits for this binary to end.
+    fn wait_for_binary(&mut self, name: String) {
+        // The old future is dropped first, because dropping it may change the board.
+        self.running = None;
+        let pc = self.pc.clone();
+        self.running = Some(Box::pin(async move { pc.resume(&name).await }));
+        self.outcome = None;
+        self.pc.system().has_failed = false;
+    }
+
     /// Restoring everything but the drives is enough to preview the state's screen.
     pub(crate) fn restore_without_drives(&mut self, state: State) {
         let (system, program) = (&mut *self.pc.system(), state.program());
         let had_sound_blaster = system.board.bus.devices.has_sound_blaster();
-        system.board.restore_from(state.board.into_owned());
+        system.board.exchange(state.board.into_owned());
         system.board.assume_binary_path(program);
         system.cpu_hz = u64::from(state.shell_khz.max(1)) * 1_000;
         if system.board.bus.devices.has_sound_blaster() != had_sound_blaster {

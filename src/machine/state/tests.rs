@@ -335,7 +335,7 @@ fn the_history_gives_back_each_moment_and_costs_only_what_changed() {
         history.note(&machine, step).unwrap();
         files.push(saved(&machine));
     }
-    assert!(history.bytes < 3 * files[0].len() + 8 * 16_384, "{}", history.bytes);
+    assert!(history.store.bytes < 3 * files[0].len() + 8 * 16_384, "{}", history.store.bytes);
     while let Some(file) = files.pop() {
         assert!(history.latest().unwrap().encode() == file);
         assert_eq!(history.step_back(), (!files.is_empty()).then_some(step));
@@ -351,7 +351,7 @@ fn a_full_history_thins_out_and_still_reaches_back_a_minute() {
     for moment in 0..50 {
         machine.pc().write_file("NOISE", &noise[moment..]).unwrap();
         history.note(&machine, Time::from_millis(1_500)).unwrap();
-        assert!(history.bytes <= 32 << 20);
+        assert!(history.store.bytes <= 32 << 20);
     }
     let steps = Vec::from_iter(std::iter::from_fn(|| history.step_back()).map(Time::as_millis));
     assert!(steps.iter().sum::<u64>() >= 60_000 && steps.len() < 32, "{steps:?}");

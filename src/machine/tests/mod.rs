@@ -257,7 +257,7 @@ fn check_copies(code: &[u8], processor: Processor) {
             is_cloned = !is_cloned;
             let copy: Board =
                 if is_cloned { board.clone() } else { STATE.decode(&STATE.encode(board)).unwrap() };
-            board.restore_from(copy);
+            board.exchange(copy);
             1_000_003
         });
         assert!(replaced == state_after_typing(start(), |_| u64::MAX));

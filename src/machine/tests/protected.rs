@@ -60,7 +60,7 @@ fn a_client_runs_the_same_however_it_is_sliced_and_after_being_serialised() {
         let board = &mut *machine.pc().board();
         let copy: Board = STATE.decode(&STATE.encode(board)).unwrap();
         assert!(copy.is_valid());
-        board.restore_from(copy);
+        board.exchange(copy);
         400_009
     });
     assert!(replaced == whole);

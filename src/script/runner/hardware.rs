@@ -33,7 +33,9 @@ impl Runner<'_> {
                 }
             }
         }
-        self.handle.session().machine.settle();
+        let machine = &mut self.handle.session().machine;
+        machine.note_outside_change();
+        machine.settle();
         Ok(())
     }
 }

@@ -1,5 +1,7 @@
 //! Executes a script's commands.
 
+#[cfg_attr(target_family = "wasm", path = "no_debugging.rs")]
+mod debugging;
 mod hardware;
 mod input;
 mod prompts;
@@ -20,6 +22,7 @@ use crate::hardware::cpu::flags;
 use crate::machine::{Input, Machine};
 use crate::render::png;
 use crate::session::{Handle, Pace, Playback, Session};
+use debugging::{DebugState, Measurements};
 use prompts::SentKeys;
 use std::cell::Ref;
 use std::io::{ErrorKind, Write};
@@ -34,8 +37,8 @@ pub struct Runner<'a> {
     files: &'a dyn Files,
     /// Takes what `show`, `peek` and the file `-` print.
     output: Option<&'a mut dyn Write>,
-    /// Collects the snapshots for a caller that compares them later. Without it, each is compared at once.
-    snapshots: Option<&'a mut Vec<Snapshot>>,
+    /// Without it, each snapshot is compared at once.
+    artifacts: Option<&'a mut Artifacts>,
 }
 
 /// The state that carries over from one command to the next.
@@ -56,12 +59,19 @@ pub(super) struct RunState {
     key_interval: Time,
     /// A snapshot that differs does not stop the script, so that one run shows them all.
     snapshot_failures: Vec<String>,
+    debug: DebugState,
 }
 
-/// The last DOS calls and where the processor was, if a binary has run.
-pub fn failure_report(machine: &Machine) -> Option<String> {
-    let system = &mut *machine.pc().system();
-    system.board.failure_report(&mut system.peripherals)
+/// What a run leaves for the test report.
+#[derive(Default)]
+pub struct Artifacts {
+    /// The snapshots that the script took. They are compared later.
+    pub shots: Vec<Snapshot>,
+    /// If the run failed: the last screen as a PNG, and a description of what a binary was doing.
+    pub last_picture: Option<Vec<u8>>,
+    pub failure_report: Option<String>,
+    /// It is measured if it is `Some` at the start.
+    pub coverage: Measurements,
 }
 
 impl Script {
@@ -71,18 +81,22 @@ impl Script {
         session: &'a mut Session,
         files: &'a dyn Files,
         output: &'a mut dyn Write,
-        snapshots: Option<&'a mut Vec<Snapshot>>,
+        artifacts: Option<&'a mut Artifacts>,
         pace: Pace,
     ) -> Result<u8, Error> {
         let handle = Handle::new(session);
-        let runner = Runner { handle: handle.clone(), files, output: Some(output), snapshots };
+        let runner = Runner { handle: handle.clone(), files, output: Some(output), artifacts };
         Playback::new(handle, runner.play(self)).run(pace)
     }
 }
 
 impl<'a> Runner<'a> {
     pub fn new(handle: Handle<'a>, files: &'a dyn Files) -> Self {
-        Self { handle, files, output: None, snapshots: None }
+        Self { handle, files, output: None, artifacts: None }
+    }
+
+    pub(super) fn printing_on(self, output: &'a mut dyn Write) -> Self {
+        Self { output: Some(output), ..self }
     }
 
     /// Returns the program's exit status, or 0 if it still runs or the script has checked the status.
@@ -100,13 +114,25 @@ impl<'a> Runner<'a> {
             }
         }
         let has_only_mismatches = !failures.is_empty() && !has_stopped && state.crashes.is_empty();
-        if !failures.is_empty() {
+        if has_stopped {
             failures.extend(self.lost_keys(&state));
         }
         let verdict = self.verdict(&state, failures).await;
-        verdict.map_err(
-            |error| if has_only_mismatches { error } else { self.with_failure_report(error, script) },
-        )
+        let is_explained = verdict != Ok(0) && !has_only_mismatches && script.is_user_supplied();
+        let report = is_explained.then(|| self.failure_report(&mut state)).flatten();
+        let machine = &mut self.handle.session().machine;
+        if let Some(artifacts) = &mut self.artifacts {
+            artifacts.last_picture = (verdict != Ok(0)).then(|| png::screenshot(machine));
+            artifacts.failure_report.clone_from(&report);
+            artifacts.coverage = state.debug.measurements(machine);
+        }
+        machine.return_to_present();
+        match (verdict, report) {
+            (Err(error), Some(report)) => {
+                Err(Error::new(format!("{error}\n{report}")).with_kind(error.kind()))
+            }
+            (verdict, _) => verdict,
+        }
     }
 
     /// Prepares the machine for the first step.
@@ -114,14 +140,12 @@ impl<'a> Runner<'a> {
         if script.listens {
             self.machine().pc().board().bus.devices.log_tones();
         }
-        RunState::default()
-    }
-
-    /// Appends the binary's failure report, but only if the user supplied the script.
-    fn with_failure_report(&self, error: Error, script: &Script) -> Error {
-        match failure_report(&self.machine()).filter(|_| script.is_user_supplied()) {
-            Some(failure_report) => Error::new(format!("{error}\n{failure_report}")).with_kind(error.kind()),
-            None => error,
+        let session = &mut *self.handle.session();
+        let (is_recorded, wanted) =
+            (session.is_recorded(), self.artifacts.as_ref().map(|artifacts| &artifacts.coverage));
+        RunState {
+            debug: DebugState::begin(script, &mut session.machine, is_recorded, wanted),
+            ..RunState::default()
         }
     }
 
@@ -178,6 +202,7 @@ impl<'a> Runner<'a> {
         state: &mut RunState,
     ) -> Result<(), Error> {
         let command = Command::parse(step.text).map_err(Error::usage)?;
+        state.debug.prepare_for(&command, &mut self.handle.session().machine)?;
         match command {
             Command::Type(_) | Command::Key(..) => self.prepare_for_keys(step.describe(), state).await,
             Command::Wait(..) => state.has_waited = true,
@@ -254,7 +279,7 @@ impl<'a> Runner<'a> {
                     masks: state.masks.clone(),
                     location: step.location(),
                 };
-                if let Err(error) = self.snapshot(request) {
+                if let Err(error) = self.snapshot(request, state) {
                     state.snapshot_failures.push(error.to_string());
                 }
             }
@@ -289,6 +314,8 @@ impl<'a> Runner<'a> {
                 });
                 self.print(words.collect())?;
             }
+            #[cfg(not(target_family = "wasm"))]
+            Command::Debug(command) => self.debug(command, step, &mut state.debug).await?,
             Command::Hardware(hardware, source) => {
                 self.handle.session().record_command(source)?;
                 self.access_hardware(hardware, &mut state.registers).await?;
@@ -300,10 +327,20 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
-    fn snapshot(&mut self, request: SnapshotRequest) -> Result<(), Error> {
-        let snapshot = Snapshot::take(&self.machine(), self.files, request)?;
-        if let Some(snapshots) = &mut self.snapshots {
-            snapshots.push(snapshot);
+    fn snapshot(&mut self, request: SnapshotRequest, state: &mut RunState) -> Result<(), Error> {
+        let mut snapshot = Snapshot::take(&self.machine(), self.files, request)?;
+        if let Some(mismatch) = snapshot.change.as_mut().and_then(|change| change.mismatch.as_mut()) {
+            let mut notes = self.lost_keys(state);
+            let machine = &mut self.handle.session().machine;
+            notes.extend(
+                state.debug.explain(mismatch, machine).or_else(|| state.debug.describe_program(machine)),
+            );
+            mismatch
+                .report
+                .extend(notes.iter().flat_map(|note| note.lines()).map(|line| format!("  {line}\n")));
+        }
+        if let Some(artifacts) = &mut self.artifacts {
+            artifacts.shots.push(snapshot);
             return Ok(());
         }
         let Some(message) = snapshot.failure_message() else {

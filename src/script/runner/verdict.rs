@@ -18,6 +18,12 @@ pub(super) struct UnexpectedCrash {
 }
 
 impl RunState {
+    /// The crashes and the snapshots' failures since the last call.
+    pub(in crate::script) fn take_failures(&mut self, step: &Step) -> Vec<String> {
+        let crashes = self.crashes.drain(..).map(|crash| crash.message);
+        crashes.chain(self.snapshot_failures.drain(..).map(|cause| step.with_location(&cause))).collect()
+    }
+
     /// A script expects the crash of a program in the shell if it looks for the message.
     pub(super) fn expect_crash_message(&mut self, pattern: &Pattern) {
         self.crashes.retain(|UnexpectedCrash { crash, .. }| {
@@ -70,8 +76,19 @@ impl Runner<'_> {
         Error::new(format!("{message}{ended}\n┌{edge}┐\n{screen}└{edge}┘"))
     }
 
+    /// The last DOS calls and where the processor is, if a binary has run.
+    pub(in crate::script) fn failure_report(&self, state: &mut RunState) -> Option<String> {
+        let machine = self.machine();
+        let program = state.debug.describe_program(&machine);
+        let system = machine.pc().view();
+        let report = system
+            .board
+            .failure_report(&system.peripherals.log, &|after| state.debug.name_caller(&machine, after))?;
+        Some(report + &program.map(|program| format!("\n{program}")).unwrap_or_default())
+    }
+
     /// What may have caused a failure: keys that the program has thrown away.
-    pub(super) fn lost_keys(&self, state: &RunState) -> Vec<String> {
+    pub(in crate::script) fn lost_keys(&self, state: &RunState) -> Vec<String> {
         let last = state.sent_keys.as_ref().and_then(|sent| sent.loss(&self.machine()));
         state.lost_key.iter().cloned().chain(last).collect()
     }

@@ -145,7 +145,7 @@ impl Dos<'_> {
     /// Closes the files that `is_selected` picks by their path and their owner's PSP.
     pub(in crate::dos::kernel) fn close_fcb_files(&mut self, is_selected: impl Fn(&DosPath, u16) -> bool) {
         for (_, id, _) in self.kernel.fcb_files.extract_if(.., |(path, _, owner)| is_selected(path, *owner)) {
-            self.peripherals.drive.dos().close(id).ok();
+            self.peripherals.ask_drives(|drives| drives.dos().close(id)).ok();
         }
     }
 }

@@ -98,7 +98,9 @@ fn control_drive(dos: &mut Dos, function: u8, drive: u8) -> CallResult {
     /// The driver supports the removable-media call and 32-bit sector numbers.
     const DRIVER_ATTRIBUTES: u16 = 0x0802;
     match (function, dos.cpu.get(Cl)) {
-        (IS_REMOVABLE, _) => dos.cpu[Ax] = dos.peripherals.drive.diskettes(drive).is_none().into(),
+        (IS_REMOVABLE, _) => {
+            dos.cpu[Ax] = dos.peripherals.ask_drives(|drives| drives.diskettes(drive)).is_none().into()
+        }
         (IS_REMOTE_DRIVE, _) => dos.cpu[Dx] = DRIVER_ATTRIBUTES,
         (FOR_BLOCK_DEVICE, GET_PARAMETERS) => describe_drive(dos, drive),
         (FOR_BLOCK_DEVICE, GET_MEDIA_ID) => describe_volume(dos, drive),

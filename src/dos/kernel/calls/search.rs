@@ -68,7 +68,7 @@ impl Dos<'_> {
         }
         let last_dot = DOTS.iter().position(|dot| Some(*dot) == last);
         if !folder.names.is_empty() && (last.is_none() || last_dot.is_some()) {
-            self.drives().entries(folder)?;
+            self.peripherals.ask_drives(|drives| drives.dos().entries(folder).map(drop))?;
             let own = self.drives().entry(folder)?;
             let dots = DOTS.map(|name| DirEntry { name, attributes: DIRECTORY, ..own });
             if let Some(dot) = dots.into_iter().skip(last_dot.map_or(0, |index| index + 1)).find(is_match) {
@@ -76,11 +76,12 @@ impl Dos<'_> {
             }
         }
         let start = last.filter(|_| last_dot.is_none()).map_or(Bound::Unbounded, Bound::Excluded);
-        let mut drives = self.drives();
-        let entries = drives.entries(folder)?;
-        let mut remaining = entries.range((start, Bound::Unbounded)).map(|(_, entry)| *entry);
-        let charged = remaining.clone().take(MOST_ENTRIES_CHARGED).count();
-        let found = remaining.find(is_match);
+        let (charged, found) = self.peripherals.ask_drives(|drives| {
+            drives.dos().entries(folder).map(|entries| {
+                let mut remaining = entries.range((start, Bound::Unbounded)).map(|(_, entry)| *entry);
+                (remaining.clone().take(MOST_ENTRIES_CHARGED).count(), remaining.find(is_match))
+            })
+        })?;
         self.spend(20 * charged as u64);
         found.ok_or(DosError::NoMoreFiles)
     }

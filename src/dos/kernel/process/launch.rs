@@ -270,8 +270,9 @@ impl Dos<'_> {
     }
 
     fn load_boot_sector(&mut self) -> Result<(), String> {
-        let sector = self.peripherals.drive.read_sectors(DRIVE_A, 0, 1);
-        let sector = sector.map_err(|_| "there is no diskette image in the drive")?;
+        let sector =
+            self.peripherals.ask_for_bytes(|drives| drives.read_sectors(DRIVE_A, 0, 1).map_err(drop));
+        let sector = sector.map_err(|()| "there is no diskette image in the drive")?;
         if !has_boot_code(&sector) {
             return Err("the diskette does not boot".into());
         }

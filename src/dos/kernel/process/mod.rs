@@ -162,6 +162,7 @@ impl Dos<'_> {
         self.cpu.set_segment(Ds, psp);
         self.cpu.set_segment(Es, psp);
         self.cpu.set_pointer(Ss, Sp, loaded.stack);
+        self.peripherals.log.first_stack = Some(loaded.stack);
         self.cpu.flags = flags::INTERRUPT;
         self.cpu.system.appears_virtual = false;
         self.cpu.jump(loaded.entry);
@@ -181,7 +182,8 @@ impl Dos<'_> {
 
     pub(super) fn end_process(&mut self, end_type: EndType, code: u8) {
         self.note_progress();
-        self.peripherals.log.ended = Some(self.kernel.program_state(self.cpu, self.bus));
+        self.peripherals.log.ended =
+            Some(self.kernel.program_state(self.cpu, self.bus).at_its_call(self.bus));
         let at = FarPointer::new(self.psp(), 0);
         let parent = self.word(at.plus(psp::PARENT));
         for (index, number) in (0..).zip(psp::SAVED_VECTORS) {

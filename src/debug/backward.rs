@@ -1,0 +1,177 @@
+//! Going backward: replaying ever longer stretches of the past, the latest first, until one holds what is wanted.
+
+use super::points::Points;
+use super::{Debugger, Stop};
+use crate::board::{Board, Interest, Observer, Verdict};
+use crate::dos::program::{code_address, is_firmware};
+use crate::machine::Machine;
+use std::ops::Range;
+
+/// The cycles of the first stretch, which is replayed one instruction at a time.
+const FIRST_STRETCH: u64 = 4_096;
+/// Each stretch is this many times as long as the one before.
+const GROWTH: u64 = 4;
+/// A search for a write runs at full speed, in pieces of this many cycles, and then steps through one piece.
+const WRITE_STRIDE: u64 = 16_384;
+
+/// The stretches of cycles before `end`, the latest first.
+fn stretches(machine: &Machine, mut end: u64, mut length: u64) -> impl Iterator<Item = Range<u64>> + use<> {
+    let oldest = machine.oldest_cycle().unwrap_or(u64::MAX);
+    std::iter::from_fn(move || {
+        let stretch = end.saturating_sub(length).max(oldest)..end;
+        end = stretch.start;
+        length = length.saturating_mul(GROWTH);
+        Some(stretch).filter(|stretch| !stretch.is_empty())
+    })
+}
+
+fn replay(machine: &mut Machine, stretch: Range<u64>, observer: &mut dyn Observer) {
+    machine.seek(stretch.start);
+    machine.replay_to(stretch.end, observer);
+}
+
+/// Counts the program's instructions, and pauses after `most`.
+struct Counter {
+    count: u64,
+    most: u64,
+}
+
+impl Observer for Counter {
+    fn interest(&self) -> Interest {
+        Interest { stride: 1, skips_idle_loops: false, ..Interest::default() }
+    }
+
+    fn before(&mut self, board: &Board) -> Verdict {
+        if !is_firmware(&board.bus, code_address(&board.cpu)) {
+            if self.count == self.most {
+                return Verdict::Pause;
+            }
+            self.count += 1;
+        }
+        Verdict::Run
+    }
+}
+
+/// Goes back over `count` of the instructions that start before the cycle `end`.
+fn go_back(machine: &mut Machine, end: u64, mut count: u64) -> Option<()> {
+    for stretch in stretches(machine, end, FIRST_STRETCH) {
+        let mut all = Counter { count: 0, most: u64::MAX };
+        replay(machine, stretch.clone(), &mut all);
+        if let Some(most) = all.count.checked_sub(count) {
+            replay(machine, stretch, &mut Counter { count: 0, most });
+            return Some(());
+        }
+        count -= all.count;
+    }
+    None
+}
+
+/// Finds the last breakpoint or write before the cycle `end`.
+struct Finder {
+    points: Points,
+    stride: u64,
+    end: u64,
+    last: Option<(u64, Stop)>,
+}
+
+impl Observer for Finder {
+    fn interest(&self) -> Interest {
+        Interest { stride: self.stride, skips_idle_loops: true, watchpoints: self.points.watchpoints.clone() }
+    }
+
+    fn before(&mut self, board: &Board) -> Verdict {
+        if is_firmware(&board.bus, code_address(&board.cpu)) || !self.points.is_breakpoint(board) {
+            return Verdict::Run;
+        }
+        self.last = Some((board.cpu.cycles, Stop::Breakpoint));
+        Verdict::Note
+    }
+
+    fn written(&mut self, cycle: u64, address: usize) {
+        if cycle < self.end {
+            self.last = Some((cycle, Stop::Written(address)));
+        }
+    }
+}
+
+/// Goes to just before the last instruction that is at one of the points, or has written to one.
+fn go_to_last(machine: &mut Machine, points: Points) -> Option<Stop> {
+    let stride = if points.has_breakpoints() { 1 } else { WRITE_STRIDE };
+    let mut finder = Finder { points, stride, end: machine.cycles(), last: None };
+    let (piece, _) = stretches(machine, finder.end, FIRST_STRETCH * stride).find_map(|stretch| {
+        replay(machine, stretch, &mut finder);
+        finder.last
+    })?;
+    if std::mem::replace(&mut finder.stride, 1) > 1 {
+        replay(machine, piece..finder.end.min(piece + stride), &mut finder);
+    }
+    let (cycle, stop) = finder.last?;
+    // The BIOS and DOS write on behalf of the instruction that has called them.
+    go_back(machine, cycle + 1, 1).map(|()| stop)
+}
+
+fn points_at(machine: &Machine, address: u32, length: u32) -> Option<Points> {
+    let mut points = Points::default();
+    points.add_linear(address, length).ok()?;
+    machine.with_board(|board| points.resolve(board));
+    Some(points)
+}
+
+/// Each of these leaves the machine where it is if the past that has been kept does not have what is wanted.
+impl Debugger {
+    fn search(
+        &mut self,
+        machine: &mut Machine,
+        search: impl FnOnce(&mut Machine) -> Option<Stop>,
+    ) -> Option<Stop> {
+        let stop = machine.search_past(search)?;
+        self.note_stop(machine);
+        self.refresh(machine);
+        Some(stop)
+    }
+
+    pub fn back(&mut self, machine: &mut Machine, count: u64) -> Option<Stop> {
+        self.search(machine, |machine| go_back(machine, machine.cycles(), count).map(|()| Stop::Stepped))
+    }
+
+    /// Goes back one instruction, and says so if that changes a watchpoint.
+    pub fn back_watching(&mut self, machine: &mut Machine) -> Option<Stop> {
+        self.refresh(machine);
+        let addresses = self.points.watchpoints.clone().into_iter().flatten();
+        let peek =
+            |machine: &Machine, address: usize| machine.with_board(|board| board.bus.peek(address as u32));
+        let before = Vec::from_iter(addresses.map(|address| (address, peek(machine, address))));
+        let stop = self.back(machine, 1)?;
+        let changed = before.into_iter().find(|&(address, byte)| peek(machine, address) != byte);
+        Some(changed.map_or(stop, |(address, _)| Stop::Written(address)))
+    }
+
+    pub fn back_to_point(&mut self, machine: &mut Machine) -> Option<Stop> {
+        self.refresh(machine);
+        let points = Some(self.points.clone()).filter(|points| !points.is_empty())?;
+        self.search(machine, |machine| go_to_last(machine, points))
+    }
+
+    pub fn back_to_write(&mut self, machine: &mut Machine, address: u32, length: u32) -> Option<Stop> {
+        let points = points_at(machine, address, length)?;
+        self.search(machine, |machine| go_to_last(machine, points))
+    }
+
+    /// Goes to the first instruction that has been kept.
+    pub fn back_to_start(&mut self, machine: &mut Machine) -> Option<Stop> {
+        self.search(machine, |machine| {
+            replay(machine, machine.oldest_cycle()?..u64::MAX, &mut Counter { count: 0, most: 0 });
+            Some(Stop::Stepped)
+        })
+    }
+
+    /// Describes the program as it was just before it last wrote to a byte. The machine does not move.
+    pub fn describe_last_write(&self, machine: &mut Machine, address: u32) -> Option<String> {
+        let (points, mut description) = (points_at(machine, address, 1)?, None);
+        machine.search_past(|machine| {
+            description = go_to_last(machine, points).and_then(|_| self.describe(machine));
+            None::<()>
+        });
+        description
+    }
+}

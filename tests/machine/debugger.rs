@@ -1,0 +1,261 @@
+//! The debugger in scripts and at its prompt, the failures that it explains, and coverage.
+
+use super::{assemble, assert_prints, folder_with};
+use crate::common::run;
+use std::fs;
+use tempfile::TempDir;
+
+/// From line 2 on. It adds 3, 2 and 1 to `total`, shows that as a digit, and exits with a key.
+const SUM: &str = "start: mov cx, 3
+again: call add_cx
+loop again
+push 0B800h
+pop es
+mov ax, [total]
+add ax, 1E30h
+mov [es:2], ax
+mov ah, 0
+int 16h
+mov ah, 4Ch
+int 21h
+add_cx: add [total], cx
+ret
+never: nop
+total: dw 0";
+
+fn folder_for(code: &str, script: &str) -> TempDir {
+    let script = format!("run T.COM\nsymbols T.lst\n{}", script.replace('|', "\n"));
+    let folder = folder_with(&[("t.script", &script)]);
+    assemble(&folder, "T", code);
+    folder
+}
+
+/// Runs a script whose lines are separated by `|`. C: is the host's folder.
+#[track_caller]
+fn debug(code: &str, script: &str, status: i32, said: &[&str]) -> TempDir {
+    let folder = folder_for(code, script);
+    assert_prints(&folder, "headless --script t.script", status, said);
+    folder
+}
+
+#[test]
+fn breakpoints_stop_forward_and_backward_by_any_form_of_address() {
+    for address in ["add_cx", "T.asm:14", "CS:011E", "again+1B"] {
+        let script = format!(
+            "break {address} | continue | expect-register CX 3 | continue | continue | expect-register CX 1
+            back-to-break | expect-register CX 2 | backtrace | delete {address} | key a | continue | expect-status 97"
+        );
+        let folder = folder_for(SUM, &script);
+        let said =
+            [":011E add_cx (T.asm:14): add [", ":0103 again (T.asm:3): call 011Eh <add_cx>", "status 97"];
+        assert_prints(&folder, "test t.script --update", 0, &[]);
+        assert_prints(&folder, "headless --script t.script", 0, &said);
+    }
+    debug(
+        SUM,
+        "break start | continue | expect-register IP 100 | continue 2s",
+        1,
+        &["did not reach a breakpoint"],
+    );
+}
+
+#[test]
+fn a_call_to_the_bios_is_one_step_and_an_iteration_under_rep_is_one() {
+    let code =
+        "mov ah, 0Fh | int 10h | mov cx, 3 | mov di, 200h | fill: rep stosb | mov ah, 0 | int 16h | ret";
+    let script = "step 2 | expect-register IP 104 | expect-register AX 5003 | back | expect-register IP 102
+        break fill | continue | step 2 | expect-register CX 1 | step 3 | expect-register IP 110 | back 4
+        expect-register CL 2 | key a | continue | expect-status 0";
+    debug(code, script, 0, &[]);
+    debug(code, "step | back 2", 1, &["t.script:4: there are not so many earlier instructions"]);
+    debug(code, "step 20", 1, &["did not run so many instructions within 60s"]);
+    debug(code, "step | expect-register AH 0E", 1, &["t.script:4: AH is 0F, not 0E"]);
+}
+
+#[test]
+fn writes_are_found_forward_and_backward_even_if_they_change_nothing() {
+    let script =
+        "watch total 2 | continue | continue | expect-register CX 2 | peek total 2 | delete | sleep 30s
+        back-to-write total | expect-register CX 1 | back-to-write total | expect-register CX 2";
+    debug(
+        SUM,
+        script,
+        0,
+        &["total has been written, and holds 05; next is", "\n05 00\n", "about to be written at"],
+    );
+    let code = "push 0B800h | pop es | mov byte [es:0], 'A' | mov byte [es:0], 'A' | mov byte [same], 0
+        mov ah, 47h | mov dl, 0 | mov si, path | int 21h | mov ax, 0600h | mov cx, 100h | mov dx, 184Fh | mov bh, 1Eh
+        int 10h | jmp $ | same: db 0 | path: db 1";
+    for (address, line) in [("B800:0000", 5), ("same", 6), ("path", 10), ("B800:00A1", 15)] {
+        debug(code, &format!("sleep 10s | back-to-write {address}"), 0, &[&format!("(T.asm:{line})")]);
+    }
+    debug(code, "sleep 1s | back-to-write path+1", 1, &["no instruction has written there"]);
+}
+
+#[test]
+fn continue_stops_at_a_breakpoint_that_a_key_has_led_to() {
+    debug(
+        SUM,
+        "wait \"6\" | break T.asm:12 | key a | continue | expect-register AL 61 | continue | expect-status 97",
+        0,
+        &[],
+    );
+}
+
+/// Appends a byte to LOG, and exits with a key.
+const APPEND: &str =
+    "mov ax, 3D01h | mov dx, name | int 21h | mov bx, ax | mov ax, 4202h | xor cx, cx | xor dx, dx
+    int 21h | before: mov ah, 40h | inc cx | mov dx, name | int 21h | mov ah, 3Eh | int 21h
+    mov ah, 0 | int 16h | mov ah, 4Ch | int 21h | name: db 'LOG', 0";
+
+#[test]
+fn going_back_writes_no_file_twice() {
+    let replay =
+        "sleep 1s | break before | back-to-break | delete | sleep 2s | back 9 | sleep 2s | key a | wait-exit
+        back 12 | wait-exit | expect-status 97";
+    let folder = folder_for(APPEND, replay);
+    fs::write(folder.path().join("LOG"), "").unwrap();
+    assert_prints(&folder, "headless --script t.script --trace calls.log", 0, &[]);
+    assert_eq!(fs::read(folder.path().join("LOG")).unwrap(), b"L");
+    assert_eq!(fs::read_to_string(folder.path().join("calls.log")).unwrap().matches("write").count(), 1);
+
+    // In a test the drive is in memory, so it goes back too, and the past can be changed.
+    let change = "sleep 1s | break before | back-to-break | expect-file LOG /\\A\\z/ | poke name 4D | key b | wait-exit
+        expect-file LOG /\\AM\\z/ | expect-status 98";
+    let folder = folder_for(APPEND, change);
+    fs::write(folder.path().join("LOG"), "").unwrap();
+    assert_prints(&folder, "test t.script", 0, &[]);
+    let folder = folder_for(APPEND, "sleep 1s | break before | back-to-break | key b");
+    fs::write(folder.path().join("LOG"), "").unwrap();
+    assert_prints(&folder, "headless --script t.script", 1, &["the past cannot be changed here"]);
+    assert_eq!(fs::read(folder.path().join("LOG")).unwrap(), b"L");
+}
+
+#[test]
+fn symbols_wait_for_a_program_that_the_shell_starts() {
+    let script = "run shell\nsymbols T.lst\nbreak add_cx\ntype \"t\\r\"\ncontinue\nexpect-register CX 3\n\
+        key a\nwait /C:.>  /\nsleep 1s\nback-to-write total\nexpect-register CX 1";
+    let folder = folder_with(&[("t.script", script)]);
+    assemble(&folder, "T", SUM);
+    assert_prints(&folder, "headless --drive . --script t.script", 0, &[]);
+}
+
+#[test]
+fn the_debugger_works_in_protected_mode() {
+    let code = "%define CLIENT 32 | %include 'client.inc' | start: call become_client | mov ebx, 12345678h
+        store: mov [value], ebx | call_int 16h, 0 | exit | value: dd 0";
+    let script = "break store | continue | registers | disassemble | sleep 1s | expect-register EBX 12345678
+        peek value 4 | back-to-write value | back | back | backtrace";
+    debug(
+        code,
+        script,
+        0,
+        &["EBX=12345678", "], ebx", "78 56 34 12", "store (T.asm:6)", "start (T.asm:4): call"],
+    );
+}
+
+#[test]
+fn with_symbols_a_failure_names_the_lines_that_have_caused_it() {
+    let folder = folder_for(SUM, "sleep 1s | snapshot s");
+    assert_prints(&folder, "test --update t.script", 0, &[]);
+    assemble(&folder, "T", &SUM.replace("1E30h", "4F30h"));
+    let said = [
+        "\"6\" is white on red, not yellow on blue",
+        "column 2 was last written by:",
+        "(T.asm:9): mov [es:2], ax",
+        "AX=4F36",
+    ];
+    assert_prints(&folder, "test t.script", 1, &said);
+
+    let crash =
+        "mov ah, 30h | int 21h | call outer | outer: push ax | call inner | inner: xor bx, bx | div bx";
+    let said = [
+        "(T.asm:3)",
+        "inner+2 (T.asm:8): div bx\n   #1",
+        "outer+1 (T.asm:6): call",
+        "(T.asm:4): call",
+        "BX=0000",
+    ];
+    debug(crash, "wait-exit", 1, &said);
+}
+
+#[test]
+fn coverage_counts_the_tests_that_have_run_each_line() {
+    let folder = folder_for(SUM, "sleep 1s");
+    fs::write(folder.path().join("u.script"), "run T.COM\nkey a\nwait-exit\nexpect-status 97\nsymbols T.lst")
+        .unwrap();
+    assert_prints(
+        &folder,
+        "test . --coverage c.lcov --html r.html",
+        0,
+        &["coverage of T.asm: 14 of 15 lines, 93.3%"],
+    );
+    let counts = (2..=16).map(|line| {
+        format!(
+            "DA:{line},{}\n",
+            match line {
+                12 | 13 => 1,
+                16 => 0,
+                _ => 2,
+            }
+        )
+    });
+    let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
+    assert_eq!(
+        read("c.lcov"),
+        format!("TN:\nSF:T.asm\n{}LF:15\nLH:14\nend_of_record\n", String::from_iter(counts))
+    );
+    assert!(read("r.html").contains("<span class=\"missed\"><small>   16</small>  never: nop</span>"));
+    assert_prints(
+        &folder_with(&[("t.script", "sleep 1s")]),
+        "test . --coverage c.lcov",
+        2,
+        &["no script has `symbols`"],
+    );
+}
+
+#[test]
+fn bad_commands_are_refused_with_their_line() {
+    for (line, status, said) in [
+        ("break CS:XYZ", 2, "t.script:3: break: expected an address"),
+        ("step 0", 2, "expected a number of instructions"),
+        ("expect-register AL 100", 2, "AL holds at most FF"),
+        ("watch total 0", 2, "expected a length"),
+        ("break totl", 1, "t.script:3: there is no symbol totl; did you mean"),
+        ("break T.asm:99", 1, "has no code from line 99 on"),
+        ("break F000:8000", 1, "in the BIOS or DOS"),
+        ("symbols T.asm", 1, "T.asm is not a linker's map"),
+    ] {
+        debug(SUM, line, status, &[said]);
+    }
+}
+
+/// The page's files are saved, and its session is typed. Each line that it shows must be printed, in that order.
+#[test]
+fn the_walk_in_the_docs_finds_the_stray_push() {
+    let page = fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/debugging.md")).unwrap();
+    let blocks =
+        Vec::from_iter(page.split("\n```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')));
+    let files =
+        Vec::from_iter(blocks.iter().filter_map(|(info, text)| Some((info.split_once(' ')?.1, *text))));
+    let (folder, (_, session)) =
+        (folder_with(&files), blocks.iter().find(|(info, _)| *info == "console").unwrap());
+    let typed = |prompt| Vec::from_iter(session.lines().filter_map(|line: &str| line.strip_prefix(prompt)));
+    let ([build, test], commands) = (typed("$ ").try_into().unwrap(), typed("(b800) "));
+    assert!(2 + commands.len() <= 5);
+    assert!(
+        std::process::Command::new("nasm")
+            .args(build.split(' ').skip(1))
+            .current_dir(&folder)
+            .status()
+            .unwrap()
+            .success()
+    );
+    let ended = run(folder.path(), &Vec::from_iter(test.split(' ').skip(1)), &commands.join("\n"));
+    let mut printed = ended.stdout.lines();
+    for line in session.lines().filter(|line| !line.starts_with("$ ") && *line != "...") {
+        assert!(printed.any(|printed| printed == line), "{line}\n{}", ended.stdout);
+    }
+    let stray = 1 + files[0].1.lines().position(|line| line.contains("stray")).unwrap();
+    assert!(ended.status == 1 && session.ends_with(&format!(":{stray}): push ax")));
+}
