@@ -7,12 +7,11 @@ use crate::dos::program::{code_address, is_firmware};
 use crate::machine::Machine;
 use std::ops::Range;
 
-/// The cycles of the first stretch, which is replayed one instruction at a time.
-const FIRST_STRETCH: u64 = 4_096;
+/// The cycles of the first stretch in which instructions are counted, and of the first that is searched at full speed.
+const FIRST_COUNTED: u64 = 4_096;
+const FIRST_SEARCHED: u64 = 1 << 20;
 /// Each stretch is this many times as long as the one before.
 const GROWTH: u64 = 4;
-/// A search for a write runs at full speed, in pieces of this many cycles, and then steps through one piece.
-const WRITE_STRIDE: u64 = 16_384;
 
 /// The stretches of cycles before `end`, the latest first.
 fn stretches(machine: &Machine, mut end: u64, mut length: u64) -> impl Iterator<Item = Range<u64>> + use<> {
@@ -37,8 +36,8 @@ struct Counter {
 }
 
 impl Observer for Counter {
-    fn interest(&self) -> Interest {
-        Interest { stride: 1, skips_idle_loops: false, ..Interest::default() }
+    fn interest(&mut self, _: &Board) -> Interest {
+        Interest { counts_idle_loops: true, ..Interest::default() }
     }
 
     fn before(&mut self, board: &Board) -> Verdict {
@@ -48,13 +47,13 @@ impl Observer for Counter {
             }
             self.count += 1;
         }
-        Verdict::Run
+        Verdict::Step
     }
 }
 
 /// Goes back over `count` of the instructions that start before the cycle `end`.
 fn go_back(machine: &mut Machine, end: u64, mut count: u64) -> Option<()> {
-    for stretch in stretches(machine, end, FIRST_STRETCH) {
+    for stretch in stretches(machine, end, FIRST_COUNTED) {
         let mut all = Counter { count: 0, most: u64::MAX };
         replay(machine, stretch.clone(), &mut all);
         if let Some(most) = all.count.checked_sub(count) {
@@ -69,45 +68,43 @@ fn go_back(machine: &mut Machine, end: u64, mut count: u64) -> Option<()> {
 /// Finds the last breakpoint or write before the cycle `end`.
 struct Finder {
     points: Points,
-    stride: u64,
     end: u64,
+    /// With a cycle after the start of its instruction, and no later than the start of the next.
     last: Option<(u64, Stop)>,
 }
 
 impl Observer for Finder {
-    fn interest(&self) -> Interest {
-        Interest { stride: self.stride, skips_idle_loops: true, watchpoints: self.points.watchpoints.clone() }
+    fn interest(&mut self, board: &Board) -> Interest {
+        self.points.interest(board)
     }
 
     fn before(&mut self, board: &Board) -> Verdict {
-        if is_firmware(&board.bus, code_address(&board.cpu)) || !self.points.is_breakpoint(board) {
+        if is_firmware(&board.bus, code_address(&board.cpu)) {
             return Verdict::Run;
         }
-        self.last = Some((board.cpu.cycles, Stop::Breakpoint));
-        Verdict::Note
+        let verdict = self.points.verdict(board);
+        if verdict == Verdict::Note {
+            self.last = Some((board.cpu.cycles + 1, Stop::Breakpoint));
+        }
+        verdict
     }
 
-    fn written(&mut self, cycle: u64, address: usize) {
-        if cycle < self.end {
-            self.last = Some((cycle, Stop::Written(address)));
+    fn written(&mut self, board: &Board, address: usize) {
+        if board.cpu.cycles <= self.end {
+            self.last = Some((board.cpu.cycles, Stop::Written(address)));
         }
     }
 }
 
-/// Goes to just before the last instruction that is at one of the points, or has written to one.
+/// Goes to just before the last instruction that is at one of the points, or has written to one. The BIOS and DOS
+/// write on behalf of the instruction that has called them.
 fn go_to_last(machine: &mut Machine, points: Points) -> Option<Stop> {
-    let stride = if points.has_breakpoints() { 1 } else { WRITE_STRIDE };
-    let mut finder = Finder { points, stride, end: machine.cycles(), last: None };
-    let (piece, _) = stretches(machine, finder.end, FIRST_STRETCH * stride).find_map(|stretch| {
+    let mut finder = Finder { points, end: machine.cycles(), last: None };
+    let (cycle, stop) = stretches(machine, finder.end, FIRST_SEARCHED).find_map(|stretch| {
         replay(machine, stretch, &mut finder);
         finder.last
     })?;
-    if std::mem::replace(&mut finder.stride, 1) > 1 {
-        replay(machine, piece..finder.end.min(piece + stride), &mut finder);
-    }
-    let (cycle, stop) = finder.last?;
-    // The BIOS and DOS write on behalf of the instruction that has called them.
-    go_back(machine, cycle + 1, 1).map(|()| stop)
+    go_back(machine, cycle, 1).map(|()| stop)
 }
 
 fn points_at(machine: &Machine, address: u32, length: u32) -> Option<Points> {

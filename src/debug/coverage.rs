@@ -1,7 +1,7 @@
 //! Which lines of a program's source have run.
 
 use super::symbols::{Symbols, base_of, stem_of};
-use crate::board::{Board, Interest, Observer, Verdict};
+use crate::board::{Board, Observer, Verdict};
 use crate::dos::program::{Process, code_address};
 use crate::hardware::memory::CONVENTIONAL;
 use std::collections::{BTreeMap, BTreeSet};
@@ -21,10 +21,6 @@ pub struct Executed {
 }
 
 impl Observer for Executed {
-    fn interest(&self) -> Interest {
-        Interest { stride: 1, ..Interest::default() }
-    }
-
     fn before(&mut self, board: &Board) -> Verdict {
         if let Some(process) = board.processes().last().filter(|&last| Some(*last) != self.process) {
             let start = u32::from(base_of(process)) * 16;
@@ -39,7 +35,7 @@ impl Observer for Executed {
         {
             self.programs.entry(name.clone()).or_default().insert((address - start).into());
         }
-        Verdict::Run
+        Verdict::Step
     }
 }
 

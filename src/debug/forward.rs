@@ -31,21 +31,21 @@ struct Watcher {
 }
 
 impl Observer for Watcher {
-    fn interest(&self) -> Interest {
-        let is_stepping = self.goal != Goal::Point;
-        let sees_all = is_stepping || !self.points.is_empty() || self.executed.is_some();
-        let stride = if sees_all { 1 } else { u64::MAX };
-        Interest { stride, skips_idle_loops: !is_stepping, watchpoints: self.points.watchpoints.clone() }
+    fn interest(&mut self, board: &Board) -> Interest {
+        Interest { counts_idle_loops: self.goal != Goal::Point, ..self.points.interest(board) }
     }
 
     fn before(&mut self, board: &Board) -> Verdict {
         if self.stop.is_some() {
             return Verdict::Pause;
         }
+        let sees_all = self.goal != Goal::Point || self.executed.is_some() || self.written.is_some();
+        let usual = if sees_all { Verdict::Step } else { Verdict::Run };
         if is_firmware(&board.bus, code_address(&board.cpu)) {
-            return Verdict::Run;
+            return usual;
         }
-        let is_breakpoint = self.points.is_breakpoint(board);
+        let verdict = self.points.verdict(board);
+        let is_breakpoint = verdict == Verdict::Note;
         let is_resumed = self.resumed_at.take_if(|address| *address == code_address(&board.cpu)).is_some();
         let written = self.written.take().map(Stop::Written);
         self.stop = match &mut self.goal {
@@ -62,10 +62,10 @@ impl Observer for Watcher {
         if let Some(executed) = &self.executed {
             executed.borrow_mut().before(board);
         }
-        if is_breakpoint { Verdict::Note } else { Verdict::Run }
+        if verdict == Verdict::Run { usual } else { verdict }
     }
 
-    fn written(&mut self, _: u64, address: usize) {
+    fn written(&mut self, _: &Board, address: usize) {
         self.written.get_or_insert(address);
     }
 }

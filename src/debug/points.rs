@@ -1,7 +1,7 @@
 //! Breakpoints and watchpoints. Neither changes memory, so a program cannot notice them.
 
 use super::symbols::{base_of, stem_of};
-use crate::board::Board;
+use crate::board::{Board, Interest, Verdict};
 use crate::dos::program::{Process, code_address};
 use std::ops::Range;
 
@@ -46,17 +46,13 @@ pub struct Points {
     /// Physical addresses.
     breakpoints: Vec<usize>,
     pub(super) watchpoints: Vec<Range<usize>>,
-    /// The address of the program's last instruction.
+    /// Where the program's last piece started.
     previous: Option<usize>,
 }
 
 impl Points {
     pub fn is_empty(&self) -> bool {
         self.points.is_empty()
-    }
-
-    pub fn has_breakpoints(&self) -> bool {
-        self.points.iter().any(|point| point.length == 0)
     }
 
     pub(super) fn add(&mut self, target: Target, length: u32) -> Result<(), String> {
@@ -112,11 +108,20 @@ impl Points {
         self.watchpoints = watchpoints.into_iter().filter_map(range).collect();
     }
 
-    /// Call this before each of the program's instructions. Under REP, only the first iteration counts.
-    pub(super) fn is_breakpoint(&mut self, board: &Board) -> bool {
+    pub(super) fn interest(&mut self, board: &Board) -> Interest {
         if board.processes().last() != self.process.as_ref() {
             self.resolve(board);
         }
+        Interest {
+            breakpoints: self.breakpoints.clone(),
+            watchpoints: self.watchpoints.clone(),
+            counts_idle_loops: false,
+        }
+    }
+
+    /// For a piece that starts in the program: [`Verdict::Note`] at a breakpoint. Under REP only the first iteration
+    /// counts, so the others are stepped through to see where they end.
+    pub(super) fn verdict(&mut self, board: &Board) -> Verdict {
         let linear = code_address(&board.cpu);
         let address = board.bus.memory.physical(linear);
         let is_again = self.previous.replace(address) == Some(address);
@@ -126,6 +131,9 @@ impl Points {
                 .find(|byte| !OTHER_PREFIXES.contains(byte))
                 .is_some_and(|byte| REPEAT_PREFIXES.contains(byte))
         };
-        self.breakpoints.contains(&address) && !(is_again && repeats())
+        if !self.breakpoints.contains(&address) {
+            return Verdict::Run;
+        }
+        if is_again && repeats() { Verdict::Step } else { Verdict::Note }
     }
 }

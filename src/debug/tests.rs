@@ -2,7 +2,7 @@
 
 use super::{Debugger, Goal, Stop};
 use crate::checksum::checksum;
-use crate::hardware::cpu::with_each_dispatcher;
+use crate::hardware::cpu::{Segment::Cs, with_each_dispatcher};
 use crate::machine::state::STATE;
 use crate::{Config, Machine, Program, Random, Time};
 
@@ -148,5 +148,50 @@ fn a_run_that_branches_is_like_one_that_went_that_way_at_once() {
             (fingerprint(&machine), file)
         });
         assert!(branched == straight);
+    });
+}
+
+#[test]
+fn points_stop_where_stepping_finds_them_both_ways_and_change_nothing() {
+    let code = assembled();
+    let offset_of =
+        |bytes: &[u8]| 0x100 + code.windows(bytes.len()).position(|found| found == bytes).unwrap() as u32;
+    // REP MOVSB, the tick's handler, and the last byte of the count.
+    let (copy, tick, count) = (offset_of(&[0xF3, 0xA4]), offset_of(&[0x2E, 0xFE]), offset_of(b"LOG") - 7);
+    with_each_dispatcher(|| {
+        let (mut machine, mut stepped, mut debugger) =
+            (started(&code, 1_000), started(&code, 1_000), Debugger::default());
+        let cpu = |machine: &Machine| machine.with_board(|board| board.cpu);
+        let base = cpu(&machine).base(Cs);
+        machine.keep_past(true);
+        for (offset, length) in [(copy, 0), (tick, 0), (count, 1)] {
+            debugger.points.add_linear(base + offset, length).unwrap();
+        }
+        let (mut stepper, mut stops) = (Debugger::default(), Vec::new());
+        while stops.len() < 24 {
+            let from = cpu(&stepped).ip;
+            step(&mut stepper, &mut stepped, 1);
+            let to = cpu(&stepped).ip;
+            let stop = match code[from as usize - 0x100..] {
+                // INC WORD [count]
+                [0xFF, 0x06, ..] => Stop::Written((base + count) as usize),
+                _ if to != from && [copy, tick].contains(&to) => Stop::Breakpoint,
+                _ => continue,
+            };
+            debugger.resume(&mut machine, Goal::Point);
+            machine.run_for(Time::from_secs(1));
+            assert_eq!((debugger.stop(&machine), cpu(&machine)), (Some(stop), cpu(&stepped)));
+            debugger.halt(&mut machine);
+            stops.push((stop, cpu(&machine)));
+        }
+        assert!(stops.iter().any(|(_, cpu)| cpu.ip == tick));
+        assert_eq!(fingerprint(&machine), fingerprint(&stepped));
+        step(&mut debugger, &mut machine, 1);
+        for (stop, expected) in stops.into_iter().rev() {
+            assert_eq!(debugger.back_to_point(&mut machine), Some(stop));
+            let length = if stop == Stop::Breakpoint { 0 } else { 4 };
+            assert_eq!(cpu(&machine).ip + length, expected.ip);
+            assert!(stop != Stop::Breakpoint || cpu(&machine) == expected);
+        }
     });
 }

@@ -1,7 +1,7 @@
 //! Running the processor for a debugger.
 //!
 //! A run does not depend on how it is sliced. So it is cut into pieces as short as one instruction, and an
-//! observer looks at the board between them. The processor itself knows nothing of this.
+//! observer looks at the board between them. A piece also ends before a breakpoint, and after a write to a watchpoint.
 
 use crate::board::Board;
 use crate::dos::Peripherals;
@@ -12,33 +12,28 @@ use std::ops::Range;
 /// Starting a piece takes the host about as long as running this many cycles.
 const PIECE_COST: u64 = 500;
 
-/// What an observer has to see.
-#[derive(Clone)]
+/// What an observer has to see. The addresses are physical.
+#[derive(Default)]
 pub struct Interest {
-    /// The most cycles in a piece. With 1, a piece is one instruction, or one iteration under REP.
-    pub stride: u64,
-    /// Whether an idle loop may be skipped, once an iteration has shown nothing of note.
-    pub skips_idle_loops: bool,
-    /// The physical addresses whose writes it is told of.
+    /// Otherwise an idle loop is skipped, once an iteration has shown nothing of note.
+    pub counts_idle_loops: bool,
+    pub breakpoints: Vec<usize>,
     pub watchpoints: Vec<Range<usize>>,
-}
-
-impl Default for Interest {
-    fn default() -> Self {
-        Self { stride: u64::MAX, skips_idle_loops: true, watchpoints: Vec::new() }
-    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Verdict {
     Run,
-    /// Run, and do not skip the loop that this instruction is in.
+    /// Run one instruction, or one iteration under REP.
+    Step,
+    /// Step, and do not skip the loop that this instruction is in.
     Note,
     Pause,
 }
 
 pub trait Observer {
-    fn interest(&self) -> Interest {
+    /// This is asked again whenever a program starts or ends.
+    fn interest(&mut self, _: &Board) -> Interest {
         Interest::default()
     }
 
@@ -47,8 +42,8 @@ pub trait Observer {
         Verdict::Run
     }
 
-    /// The piece that started at `cycle` has written to a watchpoint.
-    fn written(&mut self, _cycle: u64, _address: usize) {}
+    /// The last instruction or service of a piece has written to a watchpoint.
+    fn written(&mut self, _: &Board, _address: usize) {}
 }
 
 /// Observes nothing.
@@ -69,40 +64,52 @@ impl Board {
         if self.attention_at != Time::NEVER {
             return None;
         }
-        let Interest { stride, skips_idle_loops, watchpoints } = observer.interest();
-        self.bus.memory.watch.set_watchpoints(&watchpoints);
-        let mut video = WatchedVideo::of(self, &watchpoints);
-        let deadline = self.bus.devices.pace.cycle_at(until);
+        let (mut counts_idle_loops, mut video) = self.take_interest(observer);
+        let (deadline, mut process) =
+            (self.bus.devices.pace.cycle_at(until), self.processes().last().copied());
         while self.is_awake() && self.cpu.cycles < deadline {
+            let mut verdict = Verdict::Step;
             if !(self.cpu.accepts_interrupts() && self.bus.devices.interrupts.has_request()) {
-                if skips_idle_loops {
+                if !counts_idle_loops {
                     self.idle.skip(&mut self.cpu, deadline.min(stop));
                 }
                 if self.cpu.cycles >= deadline {
                     break;
                 }
-                let verdict = if self.cpu.cycles >= stop { Verdict::Pause } else { observer.before(self) };
-                if verdict != Verdict::Run {
-                    self.forget_idle_loop();
-                }
-                if verdict == Verdict::Pause {
-                    return Some(self.bus.devices.pace.time_of(self.cpu.cycles));
-                }
+                verdict = if self.cpu.cycles >= stop { Verdict::Pause } else { observer.before(self) };
             }
-            let start = self.cpu.cycles;
-            let end = deadline.min(stop).min(start.saturating_add(stride));
+            if matches!(verdict, Verdict::Note | Verdict::Pause) {
+                self.forget_idle_loop();
+            }
+            let (start, is_whole) = (self.cpu.cycles, verdict == Verdict::Run);
+            if verdict == Verdict::Pause {
+                return Some(self.bus.devices.pace.time_of(start));
+            }
+            let end = if is_whole { deadline.min(stop) } else { start + 1 };
             let is_event = self.run_piece(end, !video.bytes.is_empty(), peripherals);
-            *work += self.cpu.cycles.saturating_sub(start) + if stride == 1 { 0 } else { PIECE_COST };
+            *work += self.cpu.cycles.saturating_sub(start) + if is_whole { PIECE_COST } else { 0 };
             let changed = video.take_change(self);
             if let Some(address) = self.bus.memory.watch.take_hit().or(changed) {
-                observer.written(start, address);
+                observer.written(self, address);
                 self.forget_idle_loop();
             }
             if is_event {
                 break;
             }
+            if self.processes().last() != process.as_ref() {
+                process = self.processes().last().copied();
+                (counts_idle_loops, video) = self.take_interest(observer);
+            }
         }
         None
+    }
+
+    /// Sets the observer's points. Returns whether it counts idle loops, and what it watches of the screen.
+    fn take_interest(&mut self, observer: &mut dyn Observer) -> (bool, WatchedVideo) {
+        let interest = observer.interest(self);
+        self.bus.memory.watch.set_breakpoints(&interest.breakpoints);
+        self.bus.memory.watch.set_watchpoints(&interest.watchpoints);
+        (interest.counts_idle_loops, WatchedVideo::of(self, &interest.watchpoints))
     }
 
     /// The loop runs again before it is skipped, so that an observer sees it.

@@ -72,9 +72,13 @@ fn address_of(cpu: &Cpu, ip: u32) -> usize {
     cpu.base(Cs).wrapping_add(ip) as usize
 }
 
-/// Decodes the instruction at `ip`, unless the watch would miss a change to it, or it reaches the limit.
+/// Decodes the instruction at `ip`, unless the watch would miss a change to it, it reaches the limit, or it
+/// has a breakpoint.
 fn decode_cacheable(memory: &Memory, cpu: &Cpu, ip: u32) -> Option<Decoded> {
     let address = address_of(cpu, ip);
+    if memory.watch.is_breakpoint(address) {
+        return None;
+    }
     let decoded = match memory.ram(address, LONGEST_INSTRUCTION).and_then(<[u8]>::first_chunk) {
         Some(bytes) => decode(bytes, ip, cpu, DRIVER_AREA.contains(&address)),
         None => {

@@ -5,6 +5,7 @@ use super::dispatch::{USES_SWITCH, run_chain};
 use super::exception::SINGLE_STEP;
 use super::flags::{self, INTERRUPT, LazyFlags, TRAP};
 use super::protection::interrupts::Cause;
+use super::registers::Segment::Cs;
 use super::state::{Cpu, Shadow, cr0};
 use super::step::{Core, Exit, Feature, Returns, Stop};
 use super::timing::Timing;
@@ -36,7 +37,7 @@ pub fn run(
     devices: &mut Devices,
     limits: &Limits,
 ) -> Stop {
-    let (mut interrupt, mut first) = (limits.interrupt, None);
+    let (mut interrupt, mut first, started) = (limits.interrupt, None, cpu.cycles);
     loop {
         let mut core = Core::new(cpu, cache, memory, devices, limits);
         let stop = interrupt.take().and_then(|vector| core.deliver(vector, Cause::Device));
@@ -47,6 +48,11 @@ pub fn run(
             return stop;
         }
         let branch = if let Exit::Unlinked(index) = core.exit { Some(index as usize) } else { None };
+        // A debugger's points end the run here, off the path of decoded instructions.
+        let address = memory.physical(cpu.base(Cs).wrapping_add(cpu.ip));
+        if (memory.watch.has_hit() || memory.watch.is_breakpoint(address)) && cpu.cycles > started {
+            return Stop::Deadline;
+        }
         first = Some(cache.find(cpu, memory, devices, branch));
     }
 }

@@ -29,7 +29,9 @@ pub struct WriteWatch {
     is_in_journal: Block<{ MAX_RAM / 8 }>,
     is_journal_active: bool,
     is_journal_incomplete: bool,
-    /// A debugger's watchpoints. They are covered like code, so that only writes to them take the slow path.
+    /// A debugger's breakpoints. Their instructions are never cached, so the processor finds them while it decodes.
+    breakpoints: Vec<usize>,
+    /// Its watchpoints. They are covered like code, so that only writes to them take the slow path.
     watchpoints: Vec<Range<usize>>,
     /// The first of their addresses that has been written, even with the value that it had.
     hit: Option<usize>,
@@ -159,6 +161,25 @@ impl WriteWatch {
         self.changed_code.pop()
     }
 
+    pub fn set_breakpoints(&mut self, breakpoints: &[usize]) {
+        if self.breakpoints != breakpoints {
+            self.breakpoints = breakpoints.to_vec();
+            for &address in breakpoints {
+                self.note_changed_code(address..address.saturating_add(1));
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_breakpoint(&self, address: usize) -> bool {
+        !cfg!(target_family = "wasm") && !self.breakpoints.is_empty() && self.breakpoints.contains(&address)
+    }
+
+    #[inline(always)]
+    pub fn has_hit(&self) -> bool {
+        !cfg!(target_family = "wasm") && self.hit.is_some()
+    }
+
     pub fn set_watchpoints(&mut self, watchpoints: &[Range<usize>]) {
         self.hit = None;
         if self.watchpoints == watchpoints {
@@ -186,6 +207,8 @@ impl WriteWatch {
     fn check_watchpoints(&mut self, address: usize) {
         if self.watchpoints.iter().any(|range| range.contains(&address)) {
             self.hit.get_or_insert(address);
+            // As after a change to code, the processor leaves its chain of operations.
+            self.note_changed_code(address..address.saturating_add(1));
         }
     }
 

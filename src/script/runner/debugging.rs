@@ -51,7 +51,8 @@ impl DebugState {
 
     /// Input changes the past, and a check of a file looks at it as it was then.
     pub fn prepare_for(&mut self, command: &Command, machine: &mut Machine) -> Result<(), Error> {
-        let takes_time = matches!(command, Command::Type(_) | Command::Key(..) | Command::Mouse(..) | Command::Pad(_));
+        let takes_time =
+            matches!(command, Command::Type(_) | Command::Key(..) | Command::Mouse(..) | Command::Pad(_));
         if takes_time || matches!(command, Command::Input(_) | Command::Hardware(..)) {
             machine.branch()?;
         } else if matches!(command, Command::ExpectFile(_) | Command::SaveState(_)) {

@@ -131,6 +131,7 @@ impl Machine {
     pub(crate) fn set_observer(&mut self, observer: Option<SharedObserver>) -> Option<SharedObserver> {
         let mut board = self.pc.board();
         board.forget_idle_loop();
+        board.bus.memory.watch.set_breakpoints(&[]);
         board.bus.memory.watch.set_watchpoints(&[]);
         self.debugging.is_paused = false;
         std::mem::replace(&mut self.debugging.observer, observer)
