@@ -77,11 +77,14 @@ impl Arguments {
         [Ok(first)].into_iter().chain(self.rest().iter().map(|text| hex(text, "a byte"))).collect()
     }
 
-    /// Whether the next word is SEGMENT:OFFSET in plain numbers.
+    /// Whether the next word is SEGMENT:OFFSET in plain numbers, or a segment that lacks its offset.
     pub fn is_real_address_next(&self) -> bool {
         let Some(Word::Bare(word) | Word::Quoted(word)) = self.peek() else { return false };
-        word.split_once(':')
-            .is_some_and(|(segment, offset)| hex::<u16>(segment, "").and(hex::<u16>(offset, "")).is_ok())
+        let is_number = |text| hex::<u16>(text, "").is_ok();
+        match word.split_once(':') {
+            Some((segment, offset)) => is_number(segment) && is_number(offset),
+            None => word.len() == 4 && is_number(word) && word.contains(char::is_numeric),
+        }
     }
 
     pub fn address(&mut self) -> Result<(u16, u16), String> {

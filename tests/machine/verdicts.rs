@@ -59,6 +59,16 @@ fn a_key_after_a_wait_arrives_although_the_program_empties_the_buffer() {
 }
 
 #[test]
+fn the_shift_keys_of_a_chord_do_not_reach_keys_that_were_typed_before() {
+    // It reads six keys, slowly, and exits with the shift keys that were down at any of them.
+    let pause = delay(9);
+    let code = format!(
+        "mov si, 6 | next: {pause} | mov ah, 0 | int 16h | mov ah, 2 | int 16h | or bl, al | dec si | jnz next | mov al, bl | {EXIT}"
+    );
+    check(&code, "run T.COM\ntype \"abcdef\"\nkey Ctrl+S\nwait-exit\nexpect-status 0", 0, &[]);
+}
+
+#[test]
 fn a_failure_says_that_a_key_was_thrown_away() {
     for flush in FLUSHES {
         let code = format!("{PROMPT} | {} | {flush} | {EXIT}", delay(100));

@@ -203,6 +203,9 @@ impl<'a> Runner<'a> {
     ) -> Result<(), Error> {
         let command = Command::parse(step.text).map_err(Error::usage)?;
         state.debug.prepare_for(&command, &mut self.handle.session().machine)?;
+        if matches!(&command, Command::Key(chord, _) if chord.len() > 1) {
+            self.wait_until_read().await;
+        }
         match command {
             Command::Type(_) | Command::Key(..) => self.prepare_for_keys(step.describe(), state).await,
             Command::Wait(..) => state.has_waited = true,

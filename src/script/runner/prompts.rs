@@ -2,6 +2,7 @@
 
 use super::{RunState, Runner};
 use crate::hardware::clock::Time;
+use crate::hardware::video::Video;
 use crate::machine::{KeyUse, Machine};
 
 /// A key that follows a wait is held back at most this long.
@@ -17,7 +18,7 @@ const POLL_INTERVAL: Time = Time::from_millis(2);
 pub(super) struct SentKeys {
     command: String,
     before: KeyUse,
-    screen: String,
+    video_revision: u64,
 }
 
 impl SentKeys {
@@ -31,9 +32,10 @@ impl SentKeys {
                 "the program threw away the key of {command}: it emptied the keyboard's buffer"
             ));
         }
-        let has_no_effect = is_taken && (!was_read || now.is_waiting) && machine.text() == self.screen;
-        (now.log.drains != before.log.drains || has_no_effect).then(|| {
-            format!("the program took the key of {command} and showed nothing for it, as if it threw it away")
+        let is_screen_same = machine.with_video(Video::revision) == self.video_revision;
+        let was_drained = now.log.drains != before.log.drains && now.is_waiting;
+        (was_drained || (is_taken && is_screen_same && (!was_read || now.is_waiting))).then(|| {
+            format!("the program took the key of {command} and drew nothing before it asked again, as if it threw it away")
         })
     }
 }
@@ -56,8 +58,27 @@ impl Runner<'_> {
         state.sent_keys = machine.key_use().filter(|before| before.is_running).map(|before| SentKeys {
             command,
             before,
-            screen: machine.text(),
+            video_revision: machine.with_video(Video::revision),
         });
+    }
+
+    /// Call this before a chord. Many programs look at the shift keys when they read a key, and so would apply the
+    /// chord's to keys that are still in the buffer.
+    pub(super) async fn wait_until_read(&self) {
+        let (mut reads, mut deadline) = (None, Time::NEVER);
+        loop {
+            let Some(now) = self.machine().key_use().filter(|now| now.is_running && !now.is_buffer_empty)
+            else {
+                return;
+            };
+            if reads.replace(now.log.reads) != Some(now.log.reads) {
+                deadline = self.now() + BUSY_PROMPT_TIMEOUT;
+            }
+            if self.now() >= deadline {
+                return;
+            }
+            self.sleep(POLL_INTERVAL).await;
+        }
     }
 
     async fn wait_until_asked(&self) {
