@@ -72,7 +72,7 @@ fn object_bytes(object: &str) -> Vec<Option<u8>> {
     let mut bytes = Vec::new();
     for (index, token) in tokens.iter().enumerate().filter(|(_, token)| matches!(token.len(), 2 | 4 | 8)) {
         let is_fixed =
-            !tokens[index + 1..].iter().find(|next| **next != "----").is_some_and(|next| next.len() == 1);
+            tokens[index + 1..].iter().find(|next| **next != "----").is_none_or(|next| next.len() != 1);
         let value = hex(token).filter(|_| is_fixed);
         bytes.extend((0..token.len() / 2).map(|byte| value.map(|value| (value >> (8 * byte)) as u8)));
     }

@@ -52,7 +52,8 @@ impl Machine {
         if has_rust_run && visit.present.running.is_some() && !visit.present.has_failed {
             return Err(refusal("the shell has run since"));
         }
-        if (has_used_drives || has_rust_run) && !self.rewind_drives()? && has_used_drives {
+        let are_drives_back = (has_used_drives || has_rust_run) && self.rewind_drives()?;
+        if has_used_drives && !are_drives_back {
             return Err(refusal("the program has used files since that cannot be put back"));
         }
         self.drop_future(has_rust_run);

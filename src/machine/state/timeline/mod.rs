@@ -22,7 +22,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 /// A span ends after this much work, in cycles. That bounds the time that going back takes.
-const SPAN_WORK: u64 = 4_000_000;
+const SPAN_WORK: u64 = 2_000_000;
 /// The oldest spans are dropped when all take more host memory than this.
 const MAX_BYTES: usize = 256 << 20;
 /// Larger drives are not saved with a span.
