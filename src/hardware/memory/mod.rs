@@ -254,18 +254,19 @@ impl Memory {
     /// These bytes, if they are all conventional memory, or all extended memory that has been allocated.
     #[inline(always)]
     pub fn ram(&self, address: usize, length: usize) -> Option<&[u8]> {
-        self.conventional.get(span(address, length)).or_else(
-            #[inline(always)]
-            || self.extended.get(extended_span(address, length)),
-        )
+        // The browser's build does not inline `or_else`.
+        match self.conventional.get(span(address, length)) {
+            None => self.extended.get(extended_span(address, length)),
+            bytes => bytes,
+        }
     }
 
     #[inline(always)]
     fn ram_mut(&mut self, address: usize, length: usize) -> Option<&mut [u8]> {
-        self.conventional.get_mut(span(address, length)).or_else(
-            #[inline(always)]
-            || self.extended.get_mut(extended_span(address, length)),
-        )
+        match self.conventional.get_mut(span(address, length)) {
+            None => self.extended.get_mut(extended_span(address, length)),
+            bytes => bytes,
+        }
     }
 
     /// A few bytes of [`Self::ram`] that may be changed directly, because no decoded instruction lies in them.

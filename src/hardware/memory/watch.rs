@@ -50,18 +50,34 @@ fn split(range: Range<usize>) -> (Range<usize>, Range<usize>) {
     (low, range.start.saturating_sub(ADDRESS_SPACE)..range.end.saturating_sub(ADDRESS_SPACE))
 }
 
+/// The usual sizes are spelled out, since the browser's build would call `memcmp` for them.
 #[inline(always)]
 fn are_zeros(counts: Option<&[u8]>) -> bool {
-    counts.is_none_or(
-        #[inline(always)]
-        |counts| *counts == [0; LONGEST_ACCESS][..counts.len()],
-    )
+    match counts {
+        None => true,
+        Some(&[count]) => count == 0,
+        Some(&[a, b]) => u16::from_ne_bytes([a, b]) == 0,
+        Some(&[a, b, c, d]) => u32::from_ne_bytes([a, b, c, d]) == 0,
+        Some(counts) => *counts == [0; LONGEST_ACCESS][..counts.len()],
+    }
 }
 
-/// Comparing memory is quicker than a loop.
+/// Comparing memory is quicker than a loop, except in WebAssembly, whose `memcmp` takes a byte at a time.
 #[inline(always)]
 fn has_any(mut counts: &[u8]) -> bool {
     static ZEROS: [u8; 1_024] = [0; _];
+    if cfg!(target_family = "wasm") {
+        let mut any = 0;
+        while let [a, b, c, d, e, f, g, h, ref rest @ ..] = *counts {
+            any |= u64::from_ne_bytes([a, b, c, d, e, f, g, h]);
+            counts = rest;
+        }
+        while let [count, ref rest @ ..] = *counts {
+            any |= u64::from(count);
+            counts = rest;
+        }
+        return any != 0;
+    }
     while let Some((first, rest)) = counts.split_first_chunk() {
         if *first != ZEROS {
             return true;

@@ -11,7 +11,7 @@ use crate::hardware::cpu::instructions::shift::*;
 use crate::hardware::cpu::instructions::string::{self, Lods, Movs, Stos};
 use crate::hardware::cpu::instructions::transfer::{self, mov};
 use crate::hardware::cpu::instructions::{control, multiply, stack};
-use crate::hardware::cpu::step::operands::{Count, Imm, Mem, One, Reg, RmReg};
+use crate::hardware::cpu::step::operands::{Based, Count, Imm, Mem, One, Reg, RmReg};
 use crate::hardware::cpu::step::{Core, Exit, Handler, Operation};
 use crate::hardware::cpu::width::{Byte, Dword, Word};
 use std::any::Any;
@@ -29,19 +29,22 @@ macro_rules! for_conditions {
 /// Calls the macro `$each` with every form in the loop. A form's place in this order is its rank.
 macro_rules! for_forms {
     ($each:ident) => {
-        for_types!(W in [Byte, Word, Dword] {
-            for_types!(Rm in [RmReg, Mem] {
+        for_types!(W in [Word, Byte, Dword] {
+            for_types!(Rm in [RmReg, Based, Mem] {
                 $each!(mov::<W, Rm, Reg>);
                 $each!(mov::<W, Reg, Rm>);
                 $each!(mov::<W, Rm, Imm>);
                 $each!(binary::<Test, W, Rm, Imm>);
+                $each!(binary::<Cmp, W, Rm, Reg>);
+                $each!(binary::<Cmp, W, Reg, Rm>);
+                $each!(binary::<Cmp, W, Rm, Imm>);
+            });
+            for_types!(Rm in [RmReg, Mem] {
                 $each!(unary::<Inc, W, Rm>);
                 $each!(unary::<Dec, W, Rm>);
-                for_types!(Kind in [Add, Cmp] {
-                    $each!(binary::<Kind, W, Rm, Reg>);
-                    $each!(binary::<Kind, W, Reg, Rm>);
-                    $each!(binary::<Kind, W, Rm, Imm>);
-                });
+                $each!(binary::<Add, W, Rm, Reg>);
+                $each!(binary::<Add, W, Reg, Rm>);
+                $each!(binary::<Add, W, Rm, Imm>);
             });
             for_types!(Kind in [Or, And, Sub, Xor] {
                 $each!(binary::<Kind, W, RmReg, Reg>);

@@ -24,7 +24,7 @@ impl<'a> Core<'a> {
     fn operations_for(&self, entry: u32, ip: u32) -> Option<&'a [Operation]> {
         let index = (entry ^ self.mode_tag) as usize;
         // The same bytes may have been decoded for another segment, with other offsets.
-        (self.operations.get(index)?.ip == ip).then(|| &self.operations[index..])
+        if self.operations.get(index)?.ip == ip { Some(&self.operations[index..]) } else { None }
     }
 
     /// The operations from that of the instruction at `ip` on, if it has been decoded.
