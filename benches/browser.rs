@@ -33,7 +33,7 @@ fn main() {
         core.ask("give", { name, exists: true }, new Uint8Array(await (await fetch(name)).arrayBuffer()));
         core.ask("start", { run: name });
         const started = performance.now();
-        while (!core.ask("run", { millis: 1000, listens: false }).ending);
+        while (!core.ask("run", { millis: 1000, listens: false }).has_ended);
         return performance.now() - started;
     }"#;
 

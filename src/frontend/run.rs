@@ -249,7 +249,7 @@ impl App {
                 Request::Paste => self.live.ask_for_paste(),
                 Request::Screenshot(png) => self.live.flash(&save_screenshot(&png)),
                 Request::Quit => self.is_closed = true,
-                Request::Open | Request::Shelf => {}
+                Request::Open | Request::Start { .. } => {}
             }
         }
     }

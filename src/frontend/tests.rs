@@ -138,7 +138,7 @@ fn each_title_loads_its_own_state_wherever_its_package_has_moved() {
             let session = &mut start(package, program);
             assert!(session.newest_state().unwrap().is_none_or(|(_, is_own)| !is_own));
             type_key(session, &sleep, key.as_bytes()[0], key);
-            session.save_in_library().unwrap();
+            session.save_in_slot(crate::session::library::Slot::Quick).unwrap();
         }
         std::fs::rename(folder.path().join(package), folder.path().join(moved)).unwrap();
         let session = &mut start(moved, "EP1\\GAME");

@@ -72,6 +72,15 @@ impl Session {
         added
     }
 
+    /// For a host whose clock stands still while b800 works: the last [`Self::update_rewind`] has taken this long.
+    pub fn note_rewind_cost(&mut self, cost: Duration) {
+        let has_taken_checkpoint = self.rewind.last_checkpoint == self.machine.now();
+        if has_taken_checkpoint {
+            let affordable = self.host.clock().saturating_add(cost.saturating_mul(COST_RATIO));
+            self.rewind.not_before = self.rewind.not_before.max(affordable);
+        }
+    }
+
     pub fn is_rewinding(&self) -> bool {
         self.rewind.active.is_some()
     }

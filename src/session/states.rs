@@ -89,11 +89,7 @@ impl Session {
     }
 
     /// Adds a state to those of the program's title, and returns where it is.
-    pub fn save_in_library(&mut self) -> Result<String, Error> {
-        self.save_in_slot(Slot::Quick)
-    }
-
-    pub(super) fn save_in_slot(&mut self, slot: Slot) -> Result<String, Error> {
+    pub fn save_in_slot(&mut self, slot: Slot) -> Result<String, Error> {
         let bytes = self.save_state(true)?;
         self.package()?
             .save_state(&self.machine.binary_path().unwrap_or_default(), slot, &bytes)

@@ -40,6 +40,26 @@ const TICKER: &str = "org 100h
     jmp tick
     words: db 13, 10, 'one two three$'";
 
+/// Steers by the mouse's motion. It says when that is more to the right than the window is wide.
+const STEERER: &str = "org 100h
+    xor ax, ax
+    int 33h
+    xor si, si
+    mov al, '>'
+    int 29h
+    poll: hlt
+    mov ax, 0Bh
+    int 33h
+    add si, cx
+    cmp si, 1500
+    jl poll
+    mov dx, words
+    mov ah, 9
+    int 21h
+    xor si, si
+    jmp poll
+    words: db 'far right$'";
+
 const FOCUS: &str = "document.activeElement.id";
 
 /// The fields are dropped in this order, so Chromium ends before its display.
@@ -91,7 +111,7 @@ fn shift_esc_reaches_the_buttons_and_not_the_task_manager() {
     let mut desk = Desk::new();
     desk.open("?run=shell", r"C:\>");
     desk.keys_lead_to("shift+Escape", "menu");
-    desk.keys_lead_to("shift+Escape Tab Tab", "files");
+    desk.keys_lead_to("shift+Escape Tab Tab Tab", "files");
     desk.keys("Return");
     desk.visit.tab.wait_for("Kept in this browser");
     desk.keys_lead_to("shift+Escape Escape", "typing");
@@ -147,16 +167,16 @@ fn the_keyboard_alone_passes_every_control_of_a_frame_and_leaves_it() {
             desk.visit.tab.wait_for_value(&shown, json!(name));
         }
     };
-    walk(&["files", "paste", "sound", "keys", "fullscreen", "screen"].map(|id| ("Tab", id)));
+    walk(&["menu", "files", "paste", "sound", "keys", "fullscreen", "screen"].map(|id| ("Tab", id)));
     walk(&[
         ("Return", "typing"),
         ("Tab Escape", "typing"),
-        ("shift+Escape", "files"),
-        ("Tab Tab Tab", "keys"),
+        ("shift+Escape", "menu"),
+        ("Tab Tab Tab Tab", "keys"),
     ]);
     walk(&[
         ("space", "typing"),
-        ("shift+Escape Tab Tab Tab Tab Tab Tab", "Esc"),
+        ("shift+Escape Tab Tab Tab Tab Tab Tab Tab", "Esc"),
         ("Down Down Right Return", "w"),
     ]);
     desk.visit.tab.wait_until(&format!("{inside}.body.innerText.includes('>w')"));
@@ -190,4 +210,44 @@ fn text_is_selected_and_copied_while_a_clock_ticks() {
     desk.keys("ctrl+c");
     desk.visit.tab.wait_for_value("navigator.clipboard.readText()", json!("two three"));
     desk.keys_lead_to("a", "typing");
+}
+
+#[test]
+fn the_hotkeys_reach_the_page_and_the_keyboard_alone_leads_to_a_continued_game() {
+    let mut desk = Desk::new();
+    desk.visit.put_program("EDITOR.COM", EDITOR);
+    desk.open("?run=EDITOR.COM", ">");
+    desk.keys("o n e ctrl+shift+F12");
+    desk.visit.tab.wait_for("Saved");
+    desk.keys("x");
+    desk.visit.tab.wait_for(">onex");
+    desk.keys("ctrl+shift+F11");
+    desk.visit.tab.wait_for("Loaded");
+    desk.keys("t w o");
+    desk.visit.tab.wait_for(">onetwo");
+    desk.keys_lead_to("shift+Escape Tab Return", "typing");
+    desk.visit.tab.wait_for("Your shelf");
+    desk.keys("ctrl+F12 b Return");
+    desk.visit.tab.wait_for("Start anew");
+    desk.keys("Return");
+    desk.visit.tab.wait_for("Continued");
+    desk.keys("s F12");
+    desk.visit.tab.wait_for(">onetwos");
+    desk.visit.downloaded("b800 screenshot.png");
+}
+
+#[test]
+fn a_captured_mouse_moves_beyond_the_window_until_the_menu_frees_it() {
+    let mut desk = Desk::new();
+    desk.visit.put_program("STEERER.COM", STEERER);
+    desk.open("?run=STEERER.COM", ">");
+    desk.visit.tab.wait_for_value("document.pointerLockElement?.id", json!("screen"));
+    crate::waiting::eventually(|| {
+        desk.display.xdotool("mousemove_relative 60 0");
+        let text = desk.visit.tab.wait_for(">");
+        if text.contains("far right") { Ok(()) } else { Err(text) }
+    });
+    desk.display.xdotool("click 2");
+    desk.visit.tab.wait_for("Paused");
+    desk.visit.tab.wait_until("!document.pointerLockElement");
 }

@@ -7,7 +7,7 @@ use crate::visit::Visit;
 use serde_json::json;
 use std::fs;
 
-const LINK: &str = "?run=game.zip&args=EP1/GAME";
+pub const LINK: &str = "?run=game.zip&args=EP1/GAME";
 
 /// Writes the rows of a sample into a new database of its version.
 const WRITE_SAMPLE: &str = "async (sample) => {
@@ -26,19 +26,19 @@ const WRITE_SAMPLE: &str = "async (sample) => {
     return true;
 }";
 
-fn with_game() -> Visit {
+pub fn with_game() -> Visit {
     let visit = Visit::new();
     visit.put("game.zip", fs::read(in_checkout("tests/formats/data-folder-1/game.zip")).unwrap());
     visit
 }
 
-fn start(visit: &mut Visit) -> &mut Chromium {
+pub fn start(visit: &mut Visit) -> &mut Chromium {
     let tab = visit.open(LINK);
     tab.wait_for("Episode 1");
     tab
 }
 
-fn expect_answer(tab: &mut Chromium, answer: &str) {
+pub fn expect_answer(tab: &mut Chromium, answer: &str) {
     tab.press("?");
     tab.wait_for(answer);
 }
@@ -91,7 +91,7 @@ fn what_a_state_replaces_can_be_restored_and_the_buttons_stay_in_place() {
     let tab = visit.open("?run=game.zip&args=EP2/GAME");
     tab.wait_for("Episode 2");
     tab.click("Load state");
-    tab.wait_for("has no state yet");
+    tab.wait_for("No state yet");
     expect_answer(tab, "E2/0 has none");
 }
 
@@ -145,7 +145,9 @@ fn full_storage_is_named_and_a_closed_connection_is_opened_again() {
         "IDBObjectStore.prototype.put = window.put; connection.close(); Storage.prototype.setItem = () => {}",
     );
     tab.click("Save state");
-    tab.wait_for_value("notice.textContent", json!("Saved"));
+    // The dialog waits for all to be stored.
+    tab.click("Files");
+    assert!(!tab.wait_for("Quick state of").contains("in this tab only"));
     expect_answer(start(&mut visit), "E1/0 has E1/1");
 }
 

@@ -159,15 +159,20 @@ impl Chromium {
 
     /// Clicks where the screen first shows these words, using the invisible text layer over the picture.
     pub fn click_text(&mut self, words: &str) {
-        let place = self.evaluate(&format!(
+        let place = self.place_of_text(words);
+        self.click_at(&place);
+    }
+
+    pub fn place_of_text(&mut self, words: &str) -> Value {
+        self.wait_until(&format!("text.textContent.includes({words:?})"));
+        self.evaluate(&format!(
             "{{
                 const [range, start] = [new Range(), text.textContent.indexOf({words:?})];
                 range.setStart(text.firstChild, start);
                 range.setEnd(text.firstChild, start + {words:?}.length);
                 ({MIDDLE})(range.getBoundingClientRect())
             }}"
-        ));
-        self.click_at(&place);
+        ))
     }
 
     fn click_at(&mut self, place: &Value) {

@@ -7,6 +7,7 @@ mod browser;
 mod browser_access;
 mod browser_devices;
 mod browser_keys;
+mod browser_menu;
 mod browser_storage;
 mod chromium;
 #[path = "../common/mod.rs"]

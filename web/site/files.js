@@ -139,7 +139,7 @@ export class FilesDialog {
     for (const state of entry.states) {
       const buttons = [button("Download state", save(`${stem(title)}.state`, { state: state.id }))];
       const load = button("Load", () => this.load(state));
-      rows.push(itemRow(`State of ${state.title}`, state, isRunning ? [load, ...buttons] : buttons));
+      rows.push(itemRow(state.title, state, isRunning ? [load, ...buttons] : buttons));
     }
     for (const set of entry.sets) {
       const restore = async () => this.refresh(await this.session.importFiles({ id, is_chosen: true, set: set.id }));

@@ -16,7 +16,8 @@ function isForBrowser(event) {
   const isCtrlAnd = (letter) =>
     event.ctrlKey && (/^[a-z]$/i.test(event.key) ? event.key.toUpperCase() === letter : event.code === `Key${letter}`);
   const isPaste = event.shiftKey && (event.code === "Insert" || isCtrlAnd("V"));
-  return event.metaKey || event.code === "F11" || isPaste || (isCtrlAnd("C") && hasSelection());
+  const isFullscreen = event.code === "F11" && !event.ctrlKey && !event.shiftKey;
+  return event.metaKey || isFullscreen || isPaste || (isCtrlAnd("C") && hasSelection());
 }
 
 /** Moves the focus to the button of a message, or else to the first of the page's. */

@@ -1,10 +1,10 @@
 // The on-screen keyboard. A key stays down while it is touched, because games need held keys.
 
-import { element } from "./page.js";
+import { element, setPressed } from "./page.js";
 
-/** Keys have the same names as in scripts. A number after a colon is the key's width. */
+/** Keys but Fn and Menu have the same names as in scripts. A number after a colon is the key's width. */
 const MAIN_LAYOUT = [
-  "Esc Tab Ctrl Alt Fn Backspace:1.5",
+  "Esc Tab Ctrl Alt Fn Menu Backspace:1.7",
   "1 2 3 4 5 6 7 8 9 0",
   "q w e r t y u i o p",
   "a s d f g h j k l ;",
@@ -13,7 +13,7 @@ const MAIN_LAYOUT = [
 ];
 /** The layout while Fn is on. */
 const FN_LAYOUT = [
-  "Esc Tab Ctrl Alt Fn Backspace:1.5",
+  "Esc Tab Ctrl Alt Fn Menu Backspace:1.7",
   "F1 F2 F3 F4 F5 F6",
   "F7 F8 F9 F10 F11 F12",
   "Ins Del Home End PgUp PgDn",
@@ -75,7 +75,7 @@ export class Keyboard {
   /** @param {boolean} isShown */
   show(isShown) {
     this.container.hidden = !isShown;
-    element("keys").setAttribute("aria-pressed", String(isShown));
+    setPressed("keys", isShown);
   }
 
   crowdsPicture() {
@@ -104,6 +104,8 @@ export class Keyboard {
     }
     if (name === "Fn") {
       this.rows = this.rows === MAIN_LAYOUT ? FN_LAYOUT : MAIN_LAYOUT;
+    } else if (name === "Menu") {
+      this.runner.send("button", { name: "menu" });
     } else if (this.held.delete(name)) {
       this.runner.send("touch", { name, is_down: false });
     } else {

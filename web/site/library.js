@@ -1,6 +1,6 @@
 // Keeps the core's copy of the library in step with the database. The core decides how the two are merged.
 
-import { showError } from "./page.js";
+import { IS_EMBEDDED, showError } from "./page.js";
 import * as stash from "./stash.js";
 import * as store from "./store.js";
 
@@ -20,6 +20,8 @@ export function localTime() {
 
 export class Library {
   tag = crypto.getRandomValues(new Uint32Array(1))[0];
+  /** The time that the core has been told. */
+  date = "";
   timer = 0;
   /** Merges are queued, so that only one is under way. */
   merging = Promise.resolve();
@@ -28,6 +30,8 @@ export class Library {
   hasWarned = false;
   /** Whether a program or the visitor has changed anything. Until then, a failure is not worth a warning. */
   isInUse = false;
+  /** A frame stores nothing until the visitor turns to it. */
+  isReadOnly = IS_EMBEDDED;
   hasOpened = false;
   stashCount = 0;
   /** @type {string[]} The keys of rows from version 1 that the next merge makes obsolete. */
@@ -45,12 +49,26 @@ export class Library {
     this.otherTabs.onmessage = () => this.schedule();
     document.addEventListener("visibilitychange", () => this.sync());
     addEventListener("pagehide", () => this.stash());
+    for (const gesture of ["focusin", "pointerdown", "drop"]) {
+      addEventListener(gesture, () => this.allowWriting(), { capture: true });
+    }
     // The browser asks the visitor before it leaves.
     addEventListener("beforeunload", (event) => this.stash() || event.preventDefault());
   }
 
+  allowWriting() {
+    if (this.isReadOnly) {
+      this.isReadOnly = false;
+      this.schedule();
+    }
+  }
+
   setClock() {
-    this.core.ask("clock", { date: localTime(), tag: this.tag });
+    const date = localTime();
+    if (date !== this.date) {
+      this.date = date;
+      this.core.ask("clock", { date, tag: this.tag });
+    }
   }
 
   /**
@@ -95,6 +113,9 @@ export class Library {
 
   /** Something has changed that the visitor would miss. */
   noteChange() {
+    if (this.isReadOnly) {
+      return;
+    }
     if (!this.isInUse) {
       // Otherwise the browser may clear the storage when the disk fills up.
       navigator.storage?.persist?.().catch(() => {});
@@ -136,6 +157,11 @@ export class Library {
       const [migrated, recovered] = [[...this.migrated], [...this.recovered, this.tag]];
       const stashes = this.stashCount;
       try {
+        if (this.isReadOnly) {
+          await store.transact((table) => this.pullWithin(table));
+          this.failure = "";
+          return;
+        }
         const hasChanged = await store.transact((table) => this.mergeWithin(table, migrated));
         this.askNow("confirm");
         this.failure = "";
@@ -156,11 +182,10 @@ export class Library {
   }
 
   /**
-   * Returns whether it has changed the database.
+   * Takes in the database's changes. The reply has this tab's.
    * @param {import("./store.js").Tables} table
-   * @param {string[]} migrated
    */
-  async mergeWithin(table, migrated) {
+  async pullWithin(table) {
     const revision = (await store.result(table("meta").get("revision"))) ?? 0;
     this.setClock();
     let reply = this.askNow("merge", { revision });
@@ -174,7 +199,16 @@ export class Library {
       }
       reply = this.askNow("merge", { revision });
     }
-    const { batch, bytes } = reply;
+    return { batch: reply.batch, bytes: reply.bytes.slice() };
+  }
+
+  /**
+   * Returns whether it has changed the database.
+   * @param {import("./store.js").Tables} table
+   * @param {string[]} migrated
+   */
+  async mergeWithin(table, migrated) {
+    const { batch, bytes } = await this.pullWithin(table);
     let start = 0;
     for (const row of batch.rows) {
       table("entries").put(row, row.path);

@@ -3,14 +3,13 @@
 import { Core } from "./core.js";
 import { MENU, diskFromUrl } from "./disk.js";
 import { FilesDialog } from "./files.js";
+import { attachGamepads } from "./gamepads.js";
 import { attachKeyboard } from "./input.js";
 import { Keyboard } from "./keyboard.js";
 import { linkMistakes } from "./link.js";
-import { describe, dismissError, element, focusScreen, showError } from "./page.js";
+import { IS_EMBEDDED, describe, dismissError, element, focusScreen, notify, setPressed, showError } from "./page.js";
 import { attachPointer } from "./pointer.js";
 import { Session } from "./session.js";
-
-const IS_EMBEDDED = window !== top;
 
 /**
  * Adds a click handler that first returns the keyboard focus to the emulated screen.
@@ -25,24 +24,33 @@ function onClick(id, action) {
 }
 
 /**
- * @param {string} id
- * @param {boolean} isOn
- * @param {(isOn: boolean) => void} apply
+ * The button silences the page whatever runs, and also undoes the menu's silencing of one title.
+ * @param {import("./runner.js").Runner} runner
  */
-function makeToggle(id, isOn, apply) {
-  const show = () => {
-    element(id).setAttribute("aria-pressed", String(isOn));
-    apply(isOn);
-  };
-  show();
-  onClick(id, () => {
-    isOn = !isOn;
+function attachSound(runner) {
+  let isMuted = false;
+  const isOn = () => runner.sound.isEnabled && !isMuted;
+  const show = () => setPressed("sound", isOn());
+  runner.listeners.push((status) => {
+    isMuted = status.is_muted;
     show();
   });
+  onClick("sound", () => {
+    runner.sound.isEnabled = !isOn();
+    if (isMuted) {
+      runner.send("button", { name: "mute" });
+    }
+    show();
+  });
+  for (const gesture of ["keydown", "pointerup"]) {
+    addEventListener(gesture, () => runner.sound.unlock(), { capture: true });
+  }
 }
 
 async function goFullscreen() {
-  await element("machine").requestFullscreen();
+  if (!document.fullscreenElement) {
+    await element("machine").requestFullscreen();
+  }
   // Where supported, the lock sends Esc and the browser's shortcuts to the program. Holding Esc exits.
   await /** @type {any} */ (navigator).keyboard?.lock().catch(() => {});
 }
@@ -113,26 +121,48 @@ function acceptFiles(session) {
 function attachControls(session) {
   const { runner } = session;
   const files = new FilesDialog(session);
-  onClick("menu", () => session.start(MENU));
+  onClick("home", () => session.start(MENU));
   onClick("programs", () => session.start({ ...session.disk, launch: { ...session.disk.launch, args: "browse" } }));
   onClick("again", () => session.start(session.disk));
-  onClick("swap", () => session.swapDiskette());
-  onClick("save", () => session.save());
-  onClick("load", () => session.load());
+  for (const name of ["menu", "swap", "save", "load"]) {
+    onClick(name, () => runner.send("button", { name }));
+  }
+  runner.listeners.push((status) => setPressed("menu", status.has_menu));
   onClick("files", () => files.show());
-  onClick("carry-over", () => session.carryOver());
-  onClick("decline", () => (element("offer").hidden = true));
   onClick("paste", () => paste(session));
   onClick("fullscreen", goFullscreen);
   onClick("dismiss", dismissError);
-  makeToggle("sound", true, (isOn) => (runner.sound.isEnabled = isOn));
+  attachSound(runner);
   attachScreenKeyboard(runner);
   element("fullscreen").hidden = !document.fullscreenEnabled;
   // A click beside the picture must not take the keyboard focus away from the screen.
   element("viewport").addEventListener("click", (event) => event.target === element("viewport") && focusScreen());
-  for (const gesture of ["keydown", "pointerup"]) {
-    addEventListener(gesture, () => runner.sound.unlock(), { capture: true });
-  }
+}
+
+/**
+ * Does what the menu or a hotkey asks of the page.
+ * @param {Session} session
+ */
+function attachRequests(session) {
+  const { runner } = session;
+  const reportFullscreen = () => runner.send("fullscreen", { is_on: Boolean(document.fullscreenElement) });
+  /** @type {Record<string, (request: any) => unknown>} */
+  const actions = {
+    // A browser refuses fullscreen unless the visitor has just pressed something.
+    fullscreen: ({ is_on }) => (is_on ? goFullscreen() : document.exitFullscreen()).catch(reportFullscreen),
+    paste: () => paste(session),
+    open: () => {
+      const needsGesture = /** @type {any} */ (navigator).userActivation?.isActive === false;
+      return needsGesture ? notify("The browser opens a file only after a key or a click.") : element("chooser").click();
+    },
+    start: ({ choice }) => session.startFromShelf(choice),
+  };
+  runner.listeners.push(({ requests }) => {
+    for (const request of requests) {
+      Promise.resolve(request).then(actions[request.kind]);
+    }
+  });
+  document.addEventListener("fullscreenchange", reportFullscreen);
 }
 
 /** @param {Session} session */
@@ -154,7 +184,9 @@ async function main() {
   document.body.classList.toggle("embedded", IS_EMBEDDED);
   const session = new Session(await Core.load());
   attachControls(session);
+  attachRequests(session);
   attachKeyboard(session.runner);
+  attachGamepads(session.runner);
   attachPointer(session.runner);
   acceptFiles(session);
   await openAddress(session);

@@ -1,11 +1,22 @@
 // The focus, notices, errors and downloads. Messages are always set as text, never as HTML.
 
+export const IS_EMBEDDED = window !== top;
 const NOTICE_MILLIS = 4000;
 let noticeTimer = 0;
 
 /** @param {string} id */
 export function element(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/**
+ * @param {string} id
+ * @param {boolean} isOn
+ */
+export function setPressed(id, isOn) {
+  if (element(id).getAttribute("aria-pressed") !== String(isOn)) {
+    element(id).setAttribute("aria-pressed", String(isOn));
+  }
 }
 
 /** Gives the keyboard to the PC. This ends a selection. */

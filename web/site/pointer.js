@@ -1,17 +1,12 @@
 // The host's mouse, wheel and touch screen.
 
-import { clearSelection, element, focusScreen } from "./page.js";
+import { clearSelection, element, focusScreen, hasSelection } from "./page.js";
+import { ChoosingFinger, Finger, SteeringFinger } from "./touch.js";
 
 /** @typedef {import("./runner.js").Runner} Runner */
 
 /** How far a wheel or a touchpad scrolls for one press of an arrow key. */
 const PIXELS_PER_NOTCH = 50;
-/** A finger that rests this long presses the right button. */
-const LONG_PRESS_MILLIS = 500;
-/** A finger that moves further than this drags with the left button. */
-const DRAG_PIXELS = 10;
-const LEFT = 1;
-const RIGHT = 2;
 
 /**
  * With Shift held, or if the program does not use the mouse, the pointer selects text instead.
@@ -19,61 +14,28 @@ const RIGHT = 2;
  * @param {MouseEvent} event
  */
 function isForProgram(runner, event) {
-  return runner.programUsesMouse && !event.shiftKey;
+  return runner.programUsesMouse && (!event.shiftKey || Boolean(document.pointerLockElement));
 }
 
-/**
- * @param {Runner} runner
- * @param {MouseEvent} place
- * @param {number} buttons
- */
-function point(runner, place, buttons) {
-  const box = element("screen").getBoundingClientRect();
-  runner.send("point", { x: (place.clientX - box.left) / box.width, y: (place.clientY - box.top) / box.height, buttons });
-}
+/** Locks the pointer while the core wants the mouse captured. */
+class Capture {
+  isWanted = false;
+  /** A finger needs no lock. */
+  isByTouch = false;
 
-/** One touch. It presses no button until it turns out to be a tap, a drag or a long press. */
-class Finger {
-  buttons = 0;
-
-  /**
-   * @param {Runner} runner
-   * @param {PointerEvent} start
-   */
-  constructor(runner, start) {
-    this.runner = runner;
-    this.start = start;
-    this.timer = setTimeout(() => this.press(RIGHT), LONG_PRESS_MILLIS);
-    point(runner, start, 0);
-  }
-
-  /** @param {number} button */
-  press(button) {
-    clearTimeout(this.timer);
-    if (!this.buttons) {
-      this.buttons = button;
-      point(this.runner, this.start, button);
-    }
-  }
-
-  /** @param {PointerEvent} event */
-  move(event) {
-    if (Math.hypot(event.clientX - this.start.clientX, event.clientY - this.start.clientY) > DRAG_PIXELS) {
-      this.press(LEFT);
-    }
-    if (this.buttons) {
-      this.last = event;
-      point(this.runner, event, this.buttons);
-    }
-  }
-
-  /** @param {PointerEvent} event */
-  lift(event) {
-    clearTimeout(this.timer);
-    if (event.type === "pointerup") {
-      this.press(event.timeStamp - this.start.timeStamp < LONG_PRESS_MILLIS ? LEFT : RIGHT);
-    }
-    point(this.runner, this.last ?? this.start, 0);
+  /** @param {Runner} runner */
+  constructor(runner) {
+    const free = () => runner.send("free_mouse");
+    runner.listeners.push(({ captures_mouse }) => {
+      if (captures_mouse && !this.isWanted && !this.isByTouch) {
+        Promise.resolve().then(() => element("screen").requestPointerLock()).catch(free);
+      } else if (!captures_mouse && document.pointerLockElement) {
+        document.exitPointerLock();
+      }
+      this.isWanted = captures_mouse;
+    });
+    document.addEventListener("pointerlockchange", () => document.pointerLockElement || free());
+    document.addEventListener("pointerlockerror", free);
   }
 }
 
@@ -100,30 +62,46 @@ function attachWheel(runner) {
 /** @param {Runner} runner */
 export function attachPointer(runner) {
   const screen = element("screen");
-  /** @type {Finger | undefined} */
+  const capture = new Capture(runner);
+  /** @type {Finger | ChoosingFinger | undefined} */
   let finger;
+  /**
+   * A program without a mouse leaves the pointer to the browser, but a click may still open the menu.
+   * @param {PointerEvent} event
+   */
+  const report = (event) => {
+    const isForBrowser = !isForProgram(runner, event) && (event.shiftKey || hasSelection());
+    runner.point(event, isForBrowser ? 0 : event.buttons);
+  };
   screen.addEventListener("pointerdown", (event) => {
+    capture.isByTouch = event.pointerType === "touch";
     if (!isForProgram(runner, event)) {
       // Shift would extend an old selection, and not start one here.
       if (runner.programUsesMouse) {
         clearSelection();
       }
+      report(event);
       return;
     }
     event.preventDefault();
     focusScreen();
-    screen.setPointerCapture(event.pointerId);
-    if (event.pointerType === "touch") {
-      finger ??= new Finger(runner, event);
+    if (!document.pointerLockElement) {
+      screen.setPointerCapture(event.pointerId);
+    }
+    if (capture.isByTouch) {
+      finger ??= new (runner.hasMenu ? ChoosingFinger : capture.isWanted ? SteeringFinger : Finger)(runner, event);
     } else {
-      point(runner, event, event.buttons);
+      report(event);
     }
   });
   screen.addEventListener("pointermove", (event) => {
     if (event.pointerId === finger?.start.pointerId) {
       finger.move(event);
-    } else if (event.pointerType !== "touch" && isForProgram(runner, event)) {
-      point(runner, event, event.buttons);
+    } else if (event.pointerType !== "touch" && (isForProgram(runner, event) || !event.shiftKey)) {
+      if (document.pointerLockElement) {
+        runner.send("mouse_by", { x: event.movementX, y: event.movementY });
+      }
+      report(event);
     }
   });
   /** @param {PointerEvent} event */
@@ -131,13 +109,17 @@ export function attachPointer(runner) {
     if (event.pointerId === finger?.start.pointerId) {
       finger.lift(event);
       finger = undefined;
-    } else if (event.pointerType !== "touch") {
-      point(runner, event, isForProgram(runner, event) ? event.buttons : 0);
+    } else if (!finger) {
+      report(event);
     }
   };
   screen.addEventListener("pointerup", onEnd);
   screen.addEventListener("pointercancel", onEnd);
-  screen.addEventListener("contextmenu", (event) => isForProgram(runner, event) && event.preventDefault());
+  screen.addEventListener("contextmenu", (event) => {
+    if (isForProgram(runner, event) || !(event.shiftKey || hasSelection() || capture.isByTouch)) {
+      event.preventDefault();
+    }
+  });
   // A long press would select a word.
   screen.addEventListener("selectstart", (event) => finger && event.preventDefault());
   attachWheel(runner);

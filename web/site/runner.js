@@ -1,6 +1,6 @@
 // Runs the machine in real time. Sleeps until the machine's next event, and while the tab is hidden.
 
-import { element, notify, showError } from "./page.js";
+import { download, element, notify, showError } from "./page.js";
 import { Screen } from "./screen.js";
 import { Sound } from "./sound.js";
 
@@ -20,14 +20,17 @@ export class Runner {
   isPaused = false;
   /** Whether the host's pointer goes to the program. */
   programUsesMouse = false;
+  hasMenu = false;
+  /** Whether the visitor has done anything since the start. */
+  hasHadInput = false;
+  /** What the last checkpoint for rewinding has cost, which the core cannot measure. */
+  updateMillis = 0;
+  /** @type {((status: import("./core.js").Reply) => void)[]} They must not send anything before they return. */
+  listeners = [];
 
-  /**
-   * @param {import("./core.js").Core} core
-   * @param {(status: import("./core.js").Reply) => void} onStatus
-   */
-  constructor(core, onStatus) {
+  /** @param {import("./core.js").Core} core */
+  constructor(core) {
     this.core = core;
-    this.onStatus = onStatus;
     this.screen = new Screen(core, () => this.schedule());
     document.addEventListener("visibilitychange", () => this.resume());
   }
@@ -69,9 +72,18 @@ export class Runner {
     if (this.isStarted) {
       this.catchUp();
       this.core.ask(request, fields);
-      this.expectAnswer(request, fields);
+      this.noteInput(request, fields);
       this.schedule();
     }
+  }
+
+  /**
+   * @param {MouseEvent} place
+   * @param {number} buttons
+   */
+  point(place, buttons) {
+    const box = element("screen").getBoundingClientRect();
+    this.send("point", { x: (place.clientX - box.left) / box.width, y: (place.clientY - box.top) / box.height, buttons });
   }
 
   readTextSoon() {
@@ -82,12 +94,14 @@ export class Runner {
   }
 
   /**
-   * Tells the screen reader's text of an input that the program may answer.
+   * Notes a press, which the program may answer.
    * @param {string} request
    * @param {Fields} fields
    */
-  expectAnswer(request, { key, name, text, is_down, buttons }) {
-    if (request === "press" || request === "paste" || is_down || buttons) {
+  noteInput(request, { key, name, text, is_down, buttons, pads }) {
+    const isPadUsed = pads?.some((/** @type {Fields} */ pad) => pad.pressed.length || pad.stick.some(Boolean));
+    if (["press", "paste", "button"].includes(request) || is_down || buttons || isPadUsed) {
+      this.hasHadInput = true;
       this.screen.speech.noteInput((key ?? name) === "Enter" || /[\r\n]/.test(text ?? ""));
       this.readTextSoon();
     }
@@ -97,15 +111,28 @@ export class Runner {
     const now = performance.now();
     const millis = document.hidden || this.isPaused ? 0 : now - this.lastRunAt;
     this.lastRunAt = now;
-    const status = this.core.ask("run", { millis, listens: this.sound.isOn });
-    this.sound.play(status.bytes);
-    for (const notice of status.notices) {
-      notify(notice);
+    const ran = this.core.ask("run", { millis, listens: this.sound.isOn, update_millis: this.updateMillis });
+    this.sound.play(ran.bytes, ran.volume);
+    if (ran.failure) {
+      showError(ran.failure);
+    }
+    const started = performance.now();
+    const status = this.core.ask("update");
+    this.updateMillis = performance.now() - started;
+    if (status.bytes.length) {
+      download("b800 screenshot.png", status.bytes);
+    }
+    // An old notice would cover the menu.
+    if (status.notices.length || (status.has_menu && !this.hasMenu)) {
+      notify(status.notices.join("\n"));
     }
     this.programUsesMouse = status.mouse !== "nothing";
+    this.hasMenu = status.has_menu;
     element("screen").dataset.mouse = status.mouse;
-    this.onStatus(status);
-    return status.wait;
+    for (const listener of this.listeners) {
+      listener(status);
+    }
+    return ran.is_sounding ? 0 : status.wait;
   }
 
   tick() {

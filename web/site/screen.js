@@ -84,12 +84,12 @@ export class Screen {
   }
 
   readText() {
-    const { text } = this.core.ask("text");
+    const { text, selection } = this.core.ask("text");
     if (text !== this.characters.data) {
       rewrite(this.characters, text);
       this.fitText();
     }
-    this.speech.update(text);
+    this.speech.update(text, selection);
   }
 
   fitText() {

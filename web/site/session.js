@@ -1,11 +1,13 @@
-// Starts one disk at a time, saves and loads its states, and shows when its program has ended.
+// Starts one disk at a time, and shows what runs.
 
 import { BUILT_IN, MENU, diskFromDrop, diskFromUrl, read, readFile } from "./disk.js";
 import { stem } from "./files.js";
 import { Library, localTime } from "./library.js";
-import { dismissError, element, notify, showError } from "./page.js";
+import { IS_EMBEDDED, dismissError, element, notify, showError } from "./page.js";
 import { Runner } from "./runner.js";
 import * as store from "./store.js";
+
+/** @typedef {{package: string, program: string, continues: boolean}} Choice A title of the shelf. */
 
 /** What Files calls a download, with the number that a browser adds to a second one. */
 const DOWNLOAD_NAME = /^(.*) (files|set aside)( ?\(\d+\))?\.zip$/i;
@@ -17,16 +19,28 @@ export class Session {
   packageId = null;
   /** The core's count of the program's changes to its files. */
   changes = 0;
+  /** The same for the library, with its states and settings. */
+  libraryChanges = 0;
   /** Starts are queued, because each one replaces the files that the core holds. */
   starting = Promise.resolve();
 
   /** @param {import("./core.js").Core} core */
   constructor(core) {
     this.core = core;
-    this.runner = new Runner(core, (status) => this.showStatus(status));
-    // This comes before the library's listener, which stores what has changed.
-    document.addEventListener("visibilitychange", () => document.hidden && this.endPrintJob());
+    this.runner = new Runner(core);
+    this.runner.listeners.push((status) => this.showStatus(status));
+    // These come before the library's listeners, which store what has changed.
+    document.addEventListener("visibilitychange", () => document.hidden && this.leave());
+    addEventListener("beforeunload", () => this.leave());
     this.library = new Library(core);
+  }
+
+  /** Keeps a state to continue from, since the page may not come back. */
+  leave() {
+    if (this.runner.hasHadInput) {
+      this.runner.send("keep_place");
+    }
+    this.endPrintJob();
   }
 
   /** Keeps what has been printed so far, without waiting for the program to pause. */
@@ -40,12 +54,14 @@ export class Session {
   /**
    * If the disk fails to start, the current program keeps running.
    * @param {import("./disk.js").Disk} disk
+   * @param {Choice} [choice]
    */
-  start(disk) {
+  start(disk, choice) {
     const started = this.starting.then(async () => {
+      this.leave();
       this.runner.isStarted = false;
       try {
-        await this.switchTo(disk);
+        await this.switchTo(disk, choice);
       } finally {
         this.runner.isStarted = this.hasStarted;
         this.runner.resume();
@@ -55,15 +71,26 @@ export class Session {
     return started;
   }
 
-  /** @param {string} link */
-  async openLink(link) {
-    return this.start(await diskFromUrl(new URL(location.pathname + link, location.href)));
+  /**
+   * @param {string} link
+   * @param {Choice} [choice]
+   */
+  async openLink(link, choice) {
+    return this.start(await diskFromUrl(new URL(location.pathname + link, location.href)), choice);
   }
 
-  /** @param {import("./disk.js").Disk} disk */
-  async switchTo(disk) {
+  /** @param {Choice} choice */
+  async startFromShelf(choice) {
+    return this.openLink((await this.library.ask("link", { id: choice.package })).link, choice);
+  }
+
+  /**
+   * @param {import("./disk.js").Disk} disk
+   * @param {Choice} [choice]
+   */
+  async switchTo(disk, choice) {
     await this.library.sync();
-    const { id, earlier, has_list } = await this.boot(disk);
+    const { id, has_list, can_continue, failure } = await this.boot(disk, choice);
     this.disk = disk;
     // The first start leaves the address as the visitor gave it, so that a bad link can be corrected.
     if (this.hasStarted) {
@@ -77,10 +104,12 @@ export class Session {
     element("loading").hidden = true;
     element("programs").hidden = !has_list;
     element("states").hidden = true;
-    element("offer").hidden = !earlier;
-    element("offered").textContent = `An earlier edition, ${earlier}, has saved games.`;
-    element("title").textContent = disk.title;
-    document.title = disk.title ? `${disk.title} - b800` : "b800";
+    this.runner.hasHadInput = false;
+    if (failure) {
+      showError(failure);
+    } else if (can_continue) {
+      notify("To go on where you left it, choose Menu and Continue.");
+    }
     if (this.library.unreadable.has(disk.key)) {
       showError(`What was stored for this program is left as it is: ${this.library.unreadable.get(disk.key)}.`);
     }
@@ -96,8 +125,9 @@ export class Session {
   /**
    * Starts the machine, fetching each file that the core asks for.
    * @param {import("./disk.js").Disk} disk
+   * @param {Choice} [choice]
    */
-  async boot(disk) {
+  async boot(disk, choice) {
     const [seed] = crypto.getRandomValues(new Uint32Array(1));
     const { key, title, link } = disk;
     this.core.ask("forget_files");
@@ -105,7 +135,8 @@ export class Session {
       this.core.ask("give", { name, exists: true }, bytes);
     }
     for (;;) {
-      const reply = await this.library.askCore("start", { ...disk.launch, key, title, link, seed, date: localTime() });
+      const fields = { ...disk.launch, key, title, link, seed, choice, date: localTime(), is_embedded: IS_EMBEDDED };
+      const reply = await this.library.askCore("start", fields);
       if (!reply.wanted) {
         return reply;
       }
@@ -166,46 +197,20 @@ export class Session {
     return replaced ? `${done} Set aside: ${replaced}.` : done;
   }
 
-  /** The program starts again, since it may have read its files already. */
-  async carryOver() {
-    await this.library.ask("carry_over", { id: this.packageId });
-    await this.storeNow();
-    await this.start(this.disk);
-    notify("The saved games have been carried over.");
-  }
-
   async storeNow() {
     this.library.noteChange();
     await this.library.sync();
   }
 
-  swapDiskette() {
-    this.runner.catchUp();
-    notify(this.core.ask("swap").notice);
-    this.runner.schedule();
-  }
-
-  async save() {
-    await this.library.askCore("save");
-    this.library.hasWarned = false;
-    await this.storeNow();
-    notify(this.library.failure ? "Saved in this tab only" : "Saved");
-  }
-
   /**
-   * With no name and no id, it loads the running program's newest state.
-   * @param {{name?: string, id?: string}} [which]
+   * @param {{name?: string, id?: string}} which A dropped file's name, or a stored state's id.
    * @param {Uint8Array} [bytes]
    */
-  async load(which = {}, bytes = undefined) {
+  async load(which, bytes = undefined) {
     await this.library.sync();
-    const { other, notice } = await this.library.askCore("load", { name: "", ...which }, bytes);
-    if (other) {
-      return notify(`This program has no state yet. Files has one of ${other}.`);
-    }
-    this.library.noteChange();
+    await this.library.askCore("load", { name: "", ...which }, bytes);
+    this.runner.hasHadInput = true;
     this.runner.resume();
-    notify(notice ? `Loaded. ${notice}` : "Loaded");
   }
 
   /** @param {import("./core.js").Reply} status */
@@ -225,12 +230,20 @@ export class Session {
     if (status.ending && element("ending").textContent !== status.ending) {
       element("ending").textContent = status.ending;
     }
-    if (status.failure) {
-      showError(status.failure);
+    const title = status.name ?? this.disk.title;
+    if (element("title").textContent !== title) {
+      element("title").textContent = title;
+      document.title = title ? `${title} - b800` : "b800";
     }
-    if (status.changes !== this.changes && this.packageId) {
+    const isLibraryChanged = status.library_changes !== this.libraryChanges;
+    if (this.packageId && (status.changes !== this.changes || (isLibraryChanged && this.runner.hasHadInput))) {
       this.library.noteChange();
+    } else if (isLibraryChanged && !this.library.isReadOnly) {
+      this.library.schedule();
     }
+    // The menu dates its states by this clock.
+    this.library.setClock();
+    this.libraryChanges = status.library_changes;
     this.changes = status.changes;
   }
 }

@@ -26,8 +26,11 @@ export class Sound {
     return this.isEnabled && this.context?.state === "running";
   }
 
-  /** @param {Uint8Array} bytes 16-bit little-endian samples. */
-  play(bytes) {
+  /**
+   * @param {Uint8Array} bytes 16-bit little-endian samples.
+   * @param {number} volume From 0 to 1.
+   */
+  play(bytes, volume) {
     const context = this.context;
     if (!context || bytes.length === 0) {
       return;
@@ -43,7 +46,7 @@ export class Sound {
     }
     if (!isSilent) {
       const buffer = context.createBuffer(1, samples.length, SAMPLE_RATE);
-      buffer.copyToChannel(Float32Array.from(samples, (sample) => sample / FULL_SCALE), 0);
+      buffer.copyToChannel(Float32Array.from(samples, (sample) => (sample * volume) / FULL_SCALE), 0);
       const source = new AudioBufferSourceNode(context, { buffer });
       source.connect(context.destination);
       source.start(this.end);

@@ -14,6 +14,7 @@ const NARROWEST_PANE = 16;
 const GRAPHICS = /[\u2500-\u25FF]/g;
 /** The text between the sides and corners of boxes. */
 const CELL = /[^│║┌┐└┘╔╗╚╝╒╕╘╛╓╖╙╜├┤╠╣╞╡╟╢┬┴╦╩╤╧╥╨┼╬╪╫]+/g;
+const MENU_SIGNS = /◄ | ►/g;
 const TIME_OF_DAY = /\d?\d:\d\d(:\d\d)?/g;
 
 /**
@@ -120,6 +121,8 @@ function letters({ text }) {
 export class Speech {
   /** @type {Line[]} */
   lines = [];
+  /** @type {string[] | null} */
+  selection = null;
   inputAt = -Infinity;
   hasEntered = false;
   settleTimer = 0;
@@ -131,8 +134,11 @@ export class Speech {
     this.hasEntered ||= isEnter;
   }
 
-  /** @param {string} screen */
-  update(screen) {
+  /**
+   * @param {string} screen
+   * @param {string[] | null} selection While the menu is open: its page, the selected entry and its help.
+   */
+  update(screen, selection) {
     const lines = readingOrder(screen);
     const matches = (this.hasEntered && matchScrolled(this.lines, lines)) || matchInOrder(this.lines, lines);
     const isAnswer = performance.now() - this.inputAt < ANSWER_MILLIS;
@@ -148,7 +154,12 @@ export class Speech {
     this.lines = lines;
     this.hasEntered = false;
     this.showTranscript();
-    if (hasNews) {
+    this.announceSelection(selection);
+    if (selection) {
+      for (const line of lines) {
+        line.isNew = false;
+      }
+    } else if (hasNews) {
       clearTimeout(this.settleTimer);
       this.settleTimer = setTimeout(() => this.announce(), SETTLE_MILLIS);
       this.longestTimer ||= setTimeout(() => this.announce(), LONGEST_DELAY_MILLIS);
@@ -169,16 +180,29 @@ export class Speech {
     }
   }
 
+  /** @param {string[] | null} selection */
+  announceSelection(selection) {
+    if (selection && String(selection) !== String(this.selection)) {
+      const isSamePage = selection[0] === this.selection?.[0];
+      this.say(selection.slice(isSamePage ? 1 : 0).map((text) => text.replace(MENU_SIGNS, "").replace("√", "chosen").trim()));
+    }
+    this.selection = selection;
+  }
+
   announce() {
+    const news = this.lines.filter(({ isNew }) => isNew);
+    for (const line of news) {
+      line.isNew = false;
+    }
+    this.say(news.map(({ text }) => text));
+  }
+
+  /** @param {string[]} texts */
+  say(texts) {
     clearTimeout(this.settleTimer);
     clearTimeout(this.longestTimer);
     this.longestTimer = 0;
     // New elements are announced even if their text is the same as the last.
-    const paragraphs = [];
-    for (const line of this.lines.filter(({ isNew }) => isNew)) {
-      paragraphs.push(Object.assign(document.createElement("p"), { textContent: line.text }));
-      line.isNew = false;
-    }
-    element("spoken").replaceChildren(...paragraphs);
+    element("spoken").replaceChildren(...texts.map((textContent) => Object.assign(document.createElement("p"), { textContent })));
   }
 }

@@ -1,8 +1,9 @@
 //! The picture, scaled as in the window, in the form that a canvas takes.
 
 use super::request::Reply;
-use crate::machine::Machine;
 use crate::render::{Area, Banner, Renderer};
+use crate::session::Session;
+use crate::session::player::Player;
 use serde_json::json;
 
 #[derive(Default)]
@@ -23,13 +24,13 @@ impl Display {
         self.renderer.invalidate();
     }
 
-    pub fn set_crt(&mut self, crt: bool) {
-        self.crt = crt;
-        self.renderer.invalidate();
-    }
-
-    pub fn draw(&mut self, machine: &Machine) -> Reply {
-        let notice = machine.program_notice().as_deref().map(Banner::at_top);
+    pub fn draw(&mut self, session: &Session, player: &Player) -> Reply {
+        if std::mem::replace(&mut self.crt, player.crt) != player.crt {
+            self.renderer.invalidate();
+        }
+        self.renderer.set_inset(session.inset());
+        let machine = session.visible_machine();
+        let notice = player.banner(session).or(machine.program_notice().as_deref().map(Banner::at_top));
         let notice = notice.map(|notice| notice.placed(machine.geometry()));
         let overlay = notice.as_ref().map(|notice| notice as _);
         let (scaler, changes) = machine.with_video(|video| {

@@ -1,13 +1,13 @@
 //! Turns the parameters of a page's link into a script.
 
 use super::host::{ALL_FILES, Browser};
-use super::request::LinkParams;
+use super::request::{LinkParams, ShelfChoice};
 use crate::hardware::clock::Time;
 use crate::pc::Catalog;
 use crate::programs::launch::FileType;
 use crate::script::{Script, quote};
 use crate::session::package::why_unusable;
-use crate::session::{Files, Host, Lookup, Options, Session};
+use crate::session::{Files, Host, Launch, Lookup, Options, Session};
 use crate::{Error, text};
 use std::path::Path;
 
@@ -24,6 +24,26 @@ fn parse(link: &LinkParams, host: &Browser) -> Result<Script, Error> {
     };
     let lines = [format!("machine {}", link.machine), run].map(|line| line.replace(char::is_control, " "));
     Script::parse(&lines.join("\n"), "the link", Path::new(""), host)
+}
+
+/// The options that the link itself names.
+pub fn given_options(host: &Browser) -> Result<Options, Error> {
+    Ok(parse(&host.link, host)?.launch.options)
+}
+
+/// Makes `launch` start a title as it was last started.
+pub fn choose_title(launch: &mut Launch, choice: &ShelfChoice, host: &Browser) -> Result<(), Error> {
+    let title = host.library()?.package(&choice.package).and_then(|package| {
+        let mut title = package.title(&choice.program);
+        title.read().map(|()| title)
+    });
+    let start = title.map_err(|cause| Error::file(&choice.program, &cause))?.record.start;
+    if start.command.is_empty() {
+        return Err(Error::new(format!("{} is no longer on the shelf", choice.program)));
+    }
+    launch.command = start.command;
+    launch.options.cd = start.cd;
+    Ok(())
 }
 
 fn load_recording(name: &str, host: &Browser) -> Result<Script, Error> {

@@ -3,7 +3,9 @@
 //! The page supplies the clock, the files and the storage, so this module uses no operating system.
 
 mod display;
+mod gamepads;
 pub(crate) mod host;
+mod input;
 mod keys;
 mod launch;
 mod page_session;
@@ -12,14 +14,11 @@ mod storage;
 #[cfg(test)]
 mod tests;
 
-use crate::hardware::mouse::{MousePosition, Report};
-use crate::machine::host_keys::KeyTranslator;
-use crate::machine::key_names::{parse_key, pasted_bytes};
-use crate::machine::pointer::input_for;
+use crate::hardware::game_port::Pad;
 use crate::machine::state::State;
-use crate::machine::{Input, Keystroke};
 use crate::script::Script;
 use crate::session::library::mirror::Mirror;
+use crate::session::player::{Abilities, Player};
 use crate::session::{Session, package};
 use crate::vfs::{DRIVE_C, has_archive_name};
 use crate::{Error, programs};
@@ -30,6 +29,8 @@ use request::{LinkParams, Reply, Request};
 use serde_json::json;
 use std::rc::Rc;
 
+const ABILITIES: Abilities = Abilities { has_window: true, has_folders: false, can_quit: false };
+
 /// One machine at a time, and its picture.
 #[derive(Default)]
 pub struct Page {
@@ -37,7 +38,8 @@ pub struct Page {
     next_host: Browser,
     session: Option<PageSession>,
     display: Display,
-    keys: KeyTranslator,
+    pad: Option<Pad>,
+    is_fullscreen: bool,
     mirror: Mirror,
 }
 
@@ -46,7 +48,7 @@ impl Page {
     pub fn answer(&mut self, message: &[u8]) -> Vec<u8> {
         let replied = Request::parse(message).and_then(|(request, bytes)| self.dispatch(request, bytes));
         if self.mirror.take_needs_sync() && replied.is_err() {
-            return Reply::with(json!({ "needs_sync": true })).into_message();
+            return Reply::needs_sync().into_message();
         }
         replied.unwrap_or_else(|error| Reply::with(json!({ "error": error.to_string() }))).into_message()
     }
@@ -69,82 +71,84 @@ impl Page {
                     running.handle.session().end_print_job();
                 }
             }
-            Request::Run { millis, listens } => return Ok(self.session()?.run(millis, listens)),
+            Request::KeepPlace {} => self.session()?.keep_place(),
+            Request::Run { millis, listens, update_millis } => {
+                return Ok(self.session()?.run(millis, listens, update_millis));
+            }
+            Request::Update {} => return self.session()?.update(),
             Request::Resize { width, height } => self.display.resize((width.into(), height.into())),
             Request::Draw {} => {
-                let handle = self.session()?.handle.clone();
-                return Ok(self.display.draw(&handle.machine()));
+                let Some(PageSession { handle, player, .. }) = &self.session else {
+                    return Ok(Reply::empty());
+                };
+                return Ok(self.display.draw(&handle.session(), player));
             }
             Request::Text {} => {
-                return Ok(Reply::with(json!({ "text": self.session()?.handle.machine().text() })));
+                let PageSession { handle, player, .. } = self.session()?;
+                let text = handle.session().visible_machine().text();
+                return Ok(Reply::with(json!({ "text": text, "selection": player.menu_selection() })));
             }
-            Request::Press { code, key, is_mac } => {
-                self.keys.is_mac = is_mac;
-                let inputs = self.keys.inputs(keys::pressed(&code, &key));
-                self.session()?.input(inputs)?;
+            Request::Press { code, key, is_mac } => self.session()?.press(&code, &key, is_mac)?,
+            Request::Release { code } => self.session()?.release(&code)?,
+            Request::LetGo {} => self.session()?.let_go()?,
+            Request::Touch { name, is_down } => self.session()?.touch(&name, is_down)?,
+            Request::Paste { text } => self.session()?.paste(&text)?,
+            Request::Point { x, y, buttons } => self.session()?.point(x, y, buttons)?,
+            Request::MouseBy { x, y } => {
+                self.session()?.play(|player, session| player.move_mouse(session, [x as i16, y as i16]))?;
             }
-            Request::Release { code } => {
-                let inputs = self.keys.inputs(keys::released(&code));
-                self.session()?.input(inputs)?;
+            Request::FreeMouse {} => self.session()?.player.free_mouse(),
+            Request::Pads { pads } => {
+                let pad = gamepads::merged(&pads);
+                self.pad = pad;
+                self.session()?.play(|player, session| player.set_pad(session, pad))?;
             }
-            Request::LetGo {} => {
-                let inputs = self.keys.release_all().collect();
-                self.session()?.input(inputs)?;
+            Request::Fullscreen { is_on } => {
+                self.is_fullscreen = is_on;
+                self.session()?.play(|player, session| {
+                    player.is_fullscreen = is_on;
+                    player.refresh_menu(session);
+                });
             }
-            Request::Touch { name, is_down } => {
-                let stroke = Keystroke::Key(parse_key(&name).map_err(Error::new)?);
-                let input = if is_down { Input::Press(stroke) } else { Input::Release(stroke) };
-                self.session()?.input(vec![input])?;
-            }
-            Request::Paste { text } => {
-                // The keys that asked for the paste are still down, and would turn its letters into commands.
-                let text = Input::Text(pasted_bytes(&text).map_err(Error::new)?);
-                let inputs = self.keys.release_all().chain([text]).collect();
-                self.session()?.input(inputs)?;
-            }
-            Request::Point { x, y, buttons } => {
-                // The cast saturates, so a position outside the picture becomes the nearest edge.
-                let along = |share: f64| (share * (f64::from(u16::MAX) + 1.0)) as u16;
-                let place = MousePosition { x: along(x), y: along(y) };
-                let report = Report { place, buttons: buttons & keys::ALL_BUTTONS };
-                let input = input_for(&self.session()?.handle.machine(), report, true);
-                self.session()?.input(Vec::from_iter(input))?;
-            }
-            Request::Swap {} => {
-                let notice = self.session()?.handle.session().swap_diskette()?;
-                return Ok(Reply::with(json!({ "notice": notice })));
-            }
-            Request::Save {} => drop(self.session()?.handle.session().save_in_library()?),
-            Request::Load { name, id } => return self.load(&name, id.as_deref(), bytes),
+            Request::Button { name } => self.session()?.use_button(name)?,
+            Request::Load { name, id } => self.load(&name, id.as_deref(), bytes)?,
         }
         Ok(Reply::empty())
     }
 
-    /// If the running program has no state, the reply names the `other` program that has one.
-    fn load(&mut self, name: &str, id: Option<&str>, bytes: &[u8]) -> Result<Reply, Error> {
-        let session = &mut *self.session()?.for_loading()?;
-        if !name.is_empty() {
-            let loaded = State::decode(bytes).and_then(|state| session.load_state(state));
-            loaded.map_err(|error| error.context(name))?;
-            return Ok(Reply::with(json!({ "notice": session.machine.take_notices().first() })));
+    fn load(&mut self, name: &str, id: Option<&str>, bytes: &[u8]) -> Result<(), Error> {
+        let running = self.session()?;
+        if !running.host.link.play.is_empty() {
+            return Err(Error::new("a state cannot be loaded while a recording plays"));
         }
-        let state = match id {
-            Some(id) => storage::find_state(&session.package()?, id)
-                .map_err(|cause| Error::file("the state", &cause))?,
-            None => match session.newest_state()?.ok_or_else(|| Error::new("There is no state yet."))? {
-                (state, true) => state,
-                (state, false) => return Ok(Reply::with(json!({ "other": state.title() }))),
-            },
-        };
-        session.load_from_library(&state)?;
-        Ok(Reply::with(json!({ "notice": session.machine.take_notices().first() })))
+        running.play(|player, session| match id {
+            Some(id) => {
+                let state = storage::find_state(&session.package()?, id);
+                player.load(session, &state.map_err(|cause| Error::file("the state", &cause))?)
+            }
+            None => State::decode(bytes)
+                .and_then(|state| player.load_state(session, state))
+                .map_err(|error| error.context(name)),
+        })
     }
 
     /// Starts a session on a host with the files that have been given. Returns `None` if one more is wanted.
-    fn try_start(&self, host: &Rc<Browser>) -> Result<Option<(Session, Script)>, Error> {
-        let catalog = programs::catalog(Vec::new());
-        let started = launch::resolve(&host.link, host, &catalog)
-            .and_then(|script| Ok((Session::start(host.clone(), &script.launch, &catalog, None)?, script)));
+    fn try_start(host: &Rc<Browser>) -> Result<Option<(Session, Script, Player)>, Error> {
+        let start = || {
+            let (catalog, link) = (programs::catalog(Vec::new()), &host.link);
+            let mut script = launch::resolve(link, host, &catalog)?;
+            let mut player = Player::new(host.clone(), &catalog, ABILITIES, &launch::given_options(host)?);
+            player.crt = script.launch.options.crt;
+            player.offers_shelf = !link.is_embedded && host.library.is_some();
+            if let Some(choice) = link.choice.as_ref().filter(|_| host.library.is_some()) {
+                launch::choose_title(&mut script.launch, choice, host)?;
+            }
+            if link.play.is_empty() {
+                player.prepare(&mut script.launch);
+            }
+            Ok((Session::start(host.clone(), &script.launch, &catalog, None)?, script, player))
+        };
+        let started = start();
         if host.missing.borrow().is_some() { Ok(None) } else { started.map(Some) }
     }
 
@@ -152,38 +156,54 @@ impl Page {
     fn start(&mut self, link: LinkParams) -> Result<Reply, Error> {
         // A trial that keeps nothing comes first, so that a file that cannot run leaves nothing in the library.
         let mut host = Rc::new(Browser { link, ..self.next_host.clone() });
-        let mut started = self.try_start(&host)?;
-        if let Some((session, script)) = started.as_mut().filter(|_| !host.link.key.is_empty()) {
+        let mut started = Self::try_start(&host)?;
+        if let Some((session, script, _)) = started.as_mut().filter(|_| !host.link.key.is_empty()) {
             launch::check_program(session, script)?;
             host = Rc::new(Browser {
                 library: Some(storage::library_of(&self.mirror)),
                 ..Browser::clone(&host)
             });
             drop(started);
-            started = self.try_start(&host)?;
+            started = Self::try_start(&host)?;
         }
-        let Some((mut session, script)) = started else {
+        let Some((mut session, script, mut player)) = started else {
             return Ok(Reply::with(json!({ "wanted": host.missing.take() })));
         };
+        storage::ask_for_contents(&host, &session);
+        if self.mirror.take_needs_sync() {
+            return Ok(Reply::needs_sync());
+        }
         let link = &host.link;
         let is_package = link.run == "." || has_archive_name(link.run.as_ref());
         let root = if script.launch.options.diskettes.is_empty() { "C:\\" } else { "A:\\" };
         let has_list = is_package
             && link.play.is_empty()
             && package::programs(&mut session.machine.drives(), root).len() > 1;
-        if let Some(old) = &self.session {
-            old.handle.session().end_print_job();
-        }
         let id = session.machine.drives().package(DRIVE_C);
         if let Some(Ok(package)) = id.as_ref().zip(host.library.as_ref()).map(|(id, all)| all.package(id)) {
             session.keep_printouts(package.printouts(), Some("a file. Files has it."));
         }
-        let earlier = session.take_offer().map(|(_, earlier)| earlier.manifest.name);
-        self.display.set_crt(script.launch.options.crt);
+        session.keeps_notices = true;
+        player.is_fullscreen = self.is_fullscreen;
+        if link.play.is_empty() {
+            player.begin(&mut session)?;
+        }
+        // The button that has chosen the program is not for the program.
+        player.set_pad(&mut session, self.pad.map(|_| Pad::default()))?;
+        let continues = link.choice.as_ref().map(|choice| choice.continues);
+        let failure = if continues == Some(true) { player.continue_title(&mut session).err() } else { None };
+        let can_continue = continues.is_none() && player.can_continue();
+        if let Some(old) = &self.session {
+            old.handle.session().end_print_job();
+        }
         let script = Some(script).filter(|_| !link.play.is_empty());
-        self.session = Some(PageSession::new(session, host, script));
+        self.session = Some(PageSession::new(session, player, host, script));
         self.next_host = Browser::default();
-        self.keys = KeyTranslator::default();
-        Ok(Reply::with(json!({ "id": id, "earlier": earlier, "has_list": has_list })))
+        Ok(Reply::with(json!({
+            "id": id,
+            "has_list": has_list,
+            "can_continue": can_continue,
+            "failure": failure.map(|cause| format!("Started anew, since the state failed: {}", cause.summary())),
+        })))
     }
 }

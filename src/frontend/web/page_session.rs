@@ -4,13 +4,14 @@ use super::host::Browser;
 use super::request::Reply;
 use crate::Error;
 use crate::hardware::clock::Time;
+use crate::machine::host_keys::KeyTranslator;
 use crate::machine::pointer::MouseUse;
 use crate::machine::{Input, Machine};
 use crate::pc::line::LineEvent;
 use crate::script::{Runner, Script};
+use crate::session::player::{self, Player};
 use crate::session::{Handle, Playback, Request, Session};
 use serde_json::json;
-use std::cell::RefMut;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -31,7 +32,13 @@ enum InputSource {
 pub struct PageSession {
     pub handle: Handle<'static>,
     pub host: Rc<Browser>,
+    pub player: Player,
+    pub keys: KeyTranslator,
     source: InputSource,
+}
+
+fn span_of(millis: f64) -> Duration {
+    Duration::try_from_secs_f64(millis / 1_000.0).unwrap_or_default()
 }
 
 /// Bounds the next run, and returns where it must stop for the picture to be whole.
@@ -46,29 +53,29 @@ fn limit_run(session: &mut Session) -> Time {
 
 impl PageSession {
     /// With no `script`, the user plays.
-    pub fn new(mut session: Session, host: Rc<Browser>, script: Option<Script>) -> Self {
-        session.keeps_notices = true;
+    pub fn new(session: Session, player: Player, host: Rc<Browser>, script: Option<Script>) -> Self {
         let handle = Handle::new(session);
         let source = script.map_or(InputSource::User, |script| {
             let (session, files) = (handle.clone(), host.clone());
             let play = async move { Runner::new(session, &*files).play(&script).await };
             InputSource::Script(Playback::new(handle.clone(), play))
         });
-        Self { handle, host, source }
+        Self { handle, host, player, keys: KeyTranslator::default(), source }
     }
 
-    pub fn input(&mut self, inputs: Vec<Input>) -> Result<(), Error> {
-        if let InputSource::User = self.source {
-            for input in inputs {
-                self.handle.session().input(input)?;
-            }
+    pub fn play<T>(&mut self, act: impl FnOnce(&mut Player, &mut Session) -> T) -> T {
+        act(&mut self.player, &mut self.handle.session())
+    }
+
+    pub fn keep_place(&mut self) {
+        if self.host.library.is_some() {
+            self.play(Player::close);
         }
-        Ok(())
     }
 
-    pub fn run(&mut self, millis: f64, listens: bool) -> Reply {
-        let passed = Duration::try_from_secs_f64(millis / 1_000.0).unwrap_or_default();
-        self.host.advance_clock(passed);
+    pub fn run(&mut self, millis: f64, listens: bool, update_millis: f64) -> Reply {
+        self.handle.session().note_rewind_cost(span_of(update_millis));
+        self.host.advance_clock(span_of(millis));
         self.handle.session().want_sound(listens);
         let failure = self.catch_up().err();
 
@@ -76,34 +83,73 @@ impl PageSession {
         let samples = session.take_sound();
         let is_sounding =
             samples.iter().any(|&sample| sample != 0) || (listens && session.machine.is_sounding());
-        let wait = match self.source {
+        let fields = json!({
+            "is_sounding": is_sounding && !session.is_paused(),
+            "volume": self.player.volume(),
+            "has_ended": session.machine.outcome().is_some(),
+            "failure": failure.as_ref().map(Error::summary),
+        });
+        Reply { fields, bytes: samples.iter().flat_map(|sample| sample.to_le_bytes()).collect() }
+    }
+
+    /// How long the page may sleep.
+    fn wait(&self, session: &Session) -> Duration {
+        let machine = &session.machine;
+        match self.source {
+            _ if session.needs_frames() => Duration::ZERO,
+            _ if session.is_paused() => LONGEST_WAIT,
             InputSource::Ended(_) => LONGEST_WAIT,
-            InputSource::User if !is_sounding => {
-                let machine = &session.machine;
+            InputSource::Script(_) => Duration::ZERO,
+            InputSource::User => {
                 session.time_until(machine.next_change().min(machine.now() + LONGEST_RUN)).min(LONGEST_WAIT)
             }
-            InputSource::User | InputSource::Script(_) => Duration::ZERO,
-        };
-        let printout_changes = session.printout_change_count();
-        let machine = &mut session.machine;
-        let changes = machine.drives().change_count() + printout_changes;
+        }
+    }
+
+    pub fn update(&mut self) -> Result<Reply, Error> {
+        let session = &mut *self.handle.session();
+        self.player.update(session)?;
+        let (mut notices, mut requests, mut bytes) = (session.machine.take_notices(), Vec::new(), Vec::new());
+        for request in self.player.take_requests() {
+            match request {
+                player::Request::Notice(text) => notices.push(text),
+                player::Request::ToggleFullscreen => {
+                    requests.push(json!({ "kind": "fullscreen", "is_on": self.player.is_fullscreen }))
+                }
+                player::Request::Paste => requests.push(json!({ "kind": "paste" })),
+                player::Request::Open => requests.push(json!({ "kind": "open" })),
+                player::Request::Screenshot(png) => bytes = png,
+                player::Request::Start { package, program, continues } => {
+                    let choice = json!({ "package": package, "program": program, "continues": continues });
+                    requests.push(json!({ "kind": "start", "choice": choice }));
+                }
+                player::Request::Log(_) | player::Request::Quit => {}
+            }
+        }
+        let machine = &session.machine;
+        let changes = machine.drives().change_count() + session.printout_change_count();
         let diskettes = machine.drives().diskette_set().filter(|_| matches!(self.source, InputSource::User));
         let fields = json!({
-            "wait": wait.as_micros().div_ceil(1_000) as u32,
-            "notices": machine.take_notices(),
-            "mouse": match MouseUse::of(machine) {
+            "wait": self.wait(session).as_micros().div_ceil(1_000) as u32,
+            "notices": notices,
+            "requests": requests,
+            "name": self.player.name(),
+            "mouse": match session.mouse_use() {
                 MouseUse::Nothing => "nothing",
                 MouseUse::Text => "text",
                 MouseUse::Graphics => "graphics",
             },
+            "captures_mouse": self.player.captures_mouse(),
+            "has_menu": session.is_paused(),
+            "is_muted": self.player.is_muted(),
             "can_save": machine.running_binary().is_some(),
             "can_load": !machine.is_running_built_in(),
             "changes": changes,
+            "library_changes": self.host.library.as_ref().map(|library| library.store.clock()),
             "diskettes": diskettes.map(|(_, set)| [set.inserted, set.count]),
             "ending": self.ending(machine),
-            "failure": failure.as_ref().map(Error::summary),
         });
-        Reply { fields, bytes: samples.iter().flat_map(|sample| sample.to_le_bytes()).collect() }
+        Ok(Reply { fields, bytes })
     }
 
     fn catch_up(&mut self) -> Result<(), Error> {
@@ -148,13 +194,5 @@ impl PageSession {
                 Err(error) => error.summary().into(),
             }),
         }
-    }
-
-    /// The session, if the user is playing it.
-    pub fn for_loading(&self) -> Result<RefMut<'_, Session>, Error> {
-        if !matches!(self.source, InputSource::User) {
-            return Err(Error::new("a state cannot be loaded while a recording plays"));
-        }
-        Ok(self.handle.session())
     }
 }

@@ -1,5 +1,6 @@
 //! The page's requests, and the format of a reply.
 
+use super::gamepads::BrowserPad;
 use crate::Error;
 use crate::session::library::mirror::{Batch, Row};
 use serde::Deserialize;
@@ -22,11 +23,16 @@ pub enum Request {
         tag: u32,
     },
     Storage(StorageRequest),
-    /// This much real time has passed. The reply has the machine's status and its sound.
+    /// This much real time has passed. The reply has the machine's sound.
     Run {
         millis: f64,
         listens: bool,
+        /// How long the last `Update` took.
+        #[serde(default)]
+        update_millis: f64,
     },
+    /// Follows each `Run`. The reply has the machine's status, what the page is to do, and any screenshot.
+    Update {},
     /// In pixels.
     Resize {
         width: u16,
@@ -59,16 +65,49 @@ pub enum Request {
         y: f64,
         buttons: u8,
     },
+    /// The captured mouse has moved by this many pixels.
+    MouseBy {
+        x: f64,
+        y: f64,
+    },
+    FreeMouse {},
+    Pads {
+        pads: Vec<BrowserPad>,
+    },
+    Fullscreen {
+        is_on: bool,
+    },
+    /// A button of the page that stands for a hotkey.
+    Button {
+        name: Button,
+    },
     /// Keeps what has been printed so far.
     EndPrintJob {},
-    /// Inserts the next diskette.
-    Swap {},
-    Save {},
-    /// The state is the bytes, or the stored one with this `id`, or else the newest of the running program.
+    /// Keeps a state to continue from.
+    KeepPlace {},
+    /// The state is the bytes, or else the stored one with this `id`.
     Load {
         name: String,
         id: Option<String>,
     },
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Button {
+    Menu,
+    Save,
+    Load,
+    Swap,
+    Mute,
+}
+
+/// A title of the shelf.
+#[derive(Clone, Deserialize)]
+pub struct ShelfChoice {
+    pub package: String,
+    pub program: String,
+    pub continues: bool,
 }
 
 /// Any of these, and `Start` and `Load`, may reply with `needs_sync`. The page then merges, and asks again.
@@ -99,6 +138,10 @@ pub enum StorageRequest {
         changes_length: usize,
     },
     List {},
+    /// The reply has the `link` that starts a package.
+    Link {
+        id: String,
+    },
     /// A package's files as a zip, or one of its states, or one of its sets.
     Export {
         id: String,
@@ -116,9 +159,6 @@ pub enum StorageRequest {
         id: String,
         is_chosen: bool,
         set: Option<String>,
-    },
-    CarryOver {
-        id: String,
     },
     Remove {
         id: String,
@@ -140,6 +180,9 @@ pub struct LinkParams {
     pub title: String,
     /// The part of the page's address that starts it again.
     pub link: String,
+    /// What to start on the link's drives, instead of its own program.
+    pub choice: Option<ShelfChoice>,
+    pub is_embedded: bool,
 }
 
 impl Request {
@@ -164,6 +207,10 @@ impl Reply {
 
     pub fn empty() -> Self {
         Self::with(json!({}))
+    }
+
+    pub fn needs_sync() -> Self {
+        Self::with(json!({ "needs_sync": true }))
     }
 
     pub fn of_bytes(bytes: Vec<u8>) -> Self {

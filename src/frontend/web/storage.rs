@@ -1,9 +1,11 @@
 //! The page's requests about what is stored: merging with IndexedDB, and the Files dialog.
 
+use super::host::Browser;
 use super::request::{Reply, StorageRequest};
 use crate::Error;
 use crate::bios::DateTime;
 use crate::machine::state::{DRIVE, State};
+use crate::session::Session;
 use crate::session::library::mirror::{Batch, Mirror};
 use crate::session::library::{AsideSet, Bundle, KeptFile, KeptState, Library, Manifest, Package, Slot};
 use crate::vfs::{Base, Changes};
@@ -13,6 +15,19 @@ use std::rc::Rc;
 
 pub fn library_of(mirror: &Mirror) -> Library {
     Library::new(Rc::new(mirror.clone()))
+}
+
+/// The menu cannot wait for the database, so all that it may read is asked for at the start: the states, and the
+/// files of an earlier edition. The mirror notes what is missing.
+pub fn ask_for_contents(host: &Browser, session: &Session) {
+    let Some(library) = &host.library else { return };
+    let drives = session.machine.drives();
+    for name in drives.drives().into_iter().filter_map(|drive| drives.package(drive)) {
+        if let Ok(package) = library.package(&name) {
+            package.check_states_are_loaded().ok();
+            package.earlier_edition().map(|earlier| earlier.export(None));
+        }
+    }
 }
 
 fn with_batch((batch, bytes): (Batch, Vec<u8>)) -> Reply {
@@ -29,7 +44,15 @@ fn size_of(files: &[KeptFile]) -> u64 {
 
 fn describe(package: &Package) -> io::Result<Value> {
     let files = package.kept_files()?;
-    let state = |state: &KeptState| json!({ "id": state_id(state), "title": state.title(), "date": state.date.to_string(), "size": state.size });
+    let state = |state: &KeptState| {
+        let slot = match state.slot {
+            Slot::Quick => "Quick state".into(),
+            Slot::Numbered(number) => format!("Slot {number}"),
+            Slot::Continue => "State on leaving".into(),
+        };
+        let (title, date) = (format!("{slot} of {}", state.title()), state.date.to_string());
+        json!({ "id": state_id(state), "title": title, "date": date, "size": state.size })
+    };
     let set = |set: &AsideSet| json!({ "id": set.name, "title": set.summary(), "date": set.date.to_string(), "size": size_of(&set.files) });
     let printout = |(name, size): &(String, u64)| json!({ "id": name, "title": name, "size": size });
     Ok(json!({
@@ -128,6 +151,9 @@ fn act(mirror: &Mirror, request: StorageRequest, bytes: &[u8]) -> io::Result<Rep
             let packages = library.packages()?.iter().map(describe).collect::<io::Result<Vec<_>>>()?;
             return Ok(Reply::with(json!({ "packages": packages })));
         }
+        StorageRequest::Link { id } => {
+            return Ok(Reply::with(json!({ "link": library.package(&id)?.manifest.link })));
+        }
         StorageRequest::Export { id, state, set } => {
             let package = library.package(&id)?;
             return Ok(Reply::of_bytes(match (state, set) {
@@ -164,11 +190,6 @@ fn act(mirror: &Mirror, request: StorageRequest, bytes: &[u8]) -> io::Result<Rep
             package.check_fits(&bundle)?;
             let replaced = package.import(&bundle, None)?;
             return Ok(imported(&package, bundle.file_count(), replaced));
-        }
-        StorageRequest::CarryOver { id } => {
-            let mut package = library.package(&id)?;
-            let (count, replaced) = package.carry_over(&package.earlier_edition().ok_or_else(gone)?)?;
-            return Ok(imported(&package, count, replaced));
         }
         StorageRequest::Remove { id } => library.package(&id)?.remove()?,
     }

@@ -32,7 +32,9 @@ fn start(page: &mut Page, launch: Value, site: &[(&str, &[u8])]) -> Value {
 fn run(page: &mut Page, millis: u32) -> Value {
     let mut status = Value::Null;
     for _ in 0..millis / 20 {
-        status = ask(page, "run", json!({ "millis": 20, "listens": false }), b"").0;
+        let failure = ask(page, "run", json!({ "millis": 20, "listens": false }), b"").0["failure"].take();
+        status = ask(page, "update", json!({}), b"").0;
+        status["failure"] = failure;
         if !status["failure"].is_null() {
             break;
         }
@@ -126,7 +128,7 @@ fn a_state_goes_on_after_a_new_start_but_not_on_another_zip() {
     let (page, site) = (&mut Page::default(), [("dos/game.zip", &game[..]), ("other.zip", &other)]);
     start(page, json!({ "key": "game", "run": "dos/game.zip", "machine": SLOW }), &site);
     assert_eq!(run(page, 300)["can_save"], true);
-    ask(page, "save", json!({}), b"");
+    ask(page, "button", json!({ "name": "save" }), b"");
     let package = first_package(page);
     let (_, state) =
         storage(page, "export", json!({ "id": package["id"], "state": package["states"][0]["id"] }), b"");
@@ -255,7 +257,8 @@ fn dropped_images_are_a_set_whose_changes_and_printouts_are_kept() {
     };
     drop_both(page);
     assert!(text(page).contains("old"));
-    assert_eq!(ask(page, "swap", json!({}), b"").0["notice"], "Diskette 2 of 2 is in A:");
+    ask(page, "button", json!({ "name": "swap" }), b"");
+    assert_eq!(run(page, 20)["notices"], json!(["Diskette 2 of 2 is in A:"]));
     let id = drop_both(page);
     assert!(text(page).starts_with("on c") && text(page).contains("new"), "{}", text(page));
     let before = run(page, 20)["changes"].take();
@@ -265,4 +268,27 @@ fn dropped_images_are_a_set_whose_changes_and_printouts_are_kept() {
     assert_eq!(own["printouts"].as_array().unwrap().len(), 4, "{listed}");
     let (_, html) = storage(page, "printout", json!({ "id": id, "name": "0002.html" }), b"");
     assert!(String::from_utf8(html).unwrap().contains("<div>a page</div>"));
+}
+
+#[test]
+fn checkpoints_for_rewinding_are_spaced_by_what_they_cost() {
+    let entries_after = |update_millis: u32| {
+        let page = &mut Page::default();
+        start(page, json!({ "run": "game.zip", "key": "game" }), &[("game.zip", &game_zip())]);
+        for _ in 0..40 {
+            ask(page, "run", json!({ "millis": 100, "listens": false, "update_millis": update_millis }), b"");
+            ask(page, "update", json!({}), b"");
+        }
+        ask(page, "button", json!({ "name": "menu" }), b"");
+        for name in ["Down", "Down", "Down", "Enter"] {
+            for is_down in [true, false] {
+                ask(page, "touch", json!({ "name": name, "is_down": is_down }), b"");
+            }
+        }
+        text(page)
+    };
+    assert!(entries_after(0).contains("2 seconds ago"));
+    // A checkpoint that takes 60 ms is affordable every three seconds, so once in these four.
+    let sparse = entries_after(60);
+    assert!(sparse.contains("1 second ago") && !sparse.contains("seconds ago"), "{sparse}");
 }

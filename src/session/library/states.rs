@@ -120,6 +120,11 @@ impl Package {
         Ok(self.describe_state(&file))
     }
 
+    /// Fails if a store that loads in the background does not have the states' contents yet.
+    pub fn check_states_are_loaded(&self) -> io::Result<()> {
+        self.store().open(&Location::of(STATES).child(self.name())).map(drop)
+    }
+
     pub fn describe_state(&self, location: &Location) -> String {
         self.store().describe(&Location::of(STATES).join(&location.parts))
     }

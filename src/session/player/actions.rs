@@ -101,7 +101,12 @@ impl Player {
         match action {
             Action::Resume => self.close_menu(session),
             Action::Back => self.close_page(session),
+            Action::Show(Page::Shelf) => {
+                self.close(session);
+                self.show_shelf(session)?;
+            }
             Action::Show(page) => self.show_page(session, page)?,
+            Action::Open => self.requests.push(Request::Open),
             Action::Hotkey(hotkey) => self.use_hotkey(session, hotkey)?,
             Action::Save(number) => self.save(session, Slot::Numbered(number)),
             Action::Load(state) => {
@@ -178,11 +183,7 @@ impl Player {
                 self.requests.push(Request::Quit);
                 Ok(())
             }
-            Departure::Shelf if self.abilities.has_folders => self.return_to_shelf(session),
-            Departure::Shelf => {
-                self.requests.push(Request::Shelf);
-                Ok(())
-            }
+            Departure::Shelf => self.return_to_shelf(session),
             Departure::Restart => self.switch_to(session, self.launch.clone(), None),
             Departure::Continue => self.continue_title(session),
             Departure::RecordReplay => self.record_replay(session),

@@ -26,20 +26,25 @@ impl Player {
 
     pub fn press(&mut self, session: &mut Session, stroke: Keystroke) -> Result<(), Error> {
         self.held.set(stroke, true);
-        let is_modifier = matches!(stroke, Keystroke::Key(key) if Scancode::MODIFIERS.contains(&key));
         match Hotkey::of(stroke, &self.held).filter(|&key| key != Hotkey::CarryOver || self.offer.is_some()) {
-            Some(hotkey) => return self.use_hotkey(session, hotkey),
-            None if self.menu.is_some() => return self.press_in_menu(session, stroke),
-            None if self.accepts_input(session) => {
-                if !is_modifier {
-                    self.note_input();
-                }
-                self.passed_keys.retain(|&passed| passed != stroke);
-                self.passed_keys.push(stroke);
-                session.input(Input::Press(stroke))?;
+            Some(hotkey) => self.use_hotkey(session, hotkey),
+            None if self.menu.is_some() => self.press_in_menu(session, stroke),
+            None => self.press_for_program(session, stroke),
+        }
+    }
+
+    /// Presses a key that is neither a hotkey nor for the menu.
+    pub fn press_for_program(&mut self, session: &mut Session, stroke: Keystroke) -> Result<(), Error> {
+        let is_modifier = matches!(stroke, Keystroke::Key(key) if Scancode::MODIFIERS.contains(&key));
+        if self.accepts_input(session) {
+            if !is_modifier {
+                self.note_input();
             }
-            None if self.has_ended && !is_modifier && !session.is_rewinding() => self.go_back(session),
-            None => {}
+            self.passed_keys.retain(|&passed| passed != stroke);
+            self.passed_keys.push(stroke);
+            session.input(Input::Press(stroke))?;
+        } else if self.has_ended && !is_modifier && !session.is_rewinding() {
+            self.go_back(session);
         }
         Ok(())
     }

@@ -16,7 +16,7 @@ mod switching;
 mod tests;
 mod title;
 
-pub use hotkeys::HeldKeys;
+pub use hotkeys::{HeldKeys, Hotkey};
 pub use switching::is_shelf;
 
 use super::library::{Package, Title};
@@ -41,7 +41,7 @@ use std::time::Duration;
 pub struct Abilities {
     /// It has pixels and a pointer: fullscreen, scan lines, and a mouse to capture.
     pub has_window: bool,
-    /// It has the host's folders: to open programs from, for the shelf, and to write recordings to.
+    /// It has the host's folders: to open programs from, and to write recordings to.
     pub has_folders: bool,
     /// It can end, and so does when the program has.
     pub can_quit: bool,
@@ -59,9 +59,14 @@ pub enum Request {
     Paste,
     /// Save this PNG.
     Screenshot(Vec<u8>),
-    /// A front end without folders has its own way to open a program, and its own shelf.
+    /// A front end without folders has its own way to open a program,
     Open,
-    Shelf,
+    /// and to find the files of a title on the shelf.
+    Start {
+        package: String,
+        program: String,
+        continues: bool,
+    },
     Quit,
 }
 
@@ -72,6 +77,8 @@ pub struct Player {
     /// Whether the user has asked for fullscreen, whatever a title remembers.
     pub keeps_fullscreen: bool,
     pub crt: bool,
+    /// Whether the menu leads to other titles.
+    pub offers_shelf: bool,
     /// C:, when a program brings none.
     pub default_drive: Option<PathBuf>,
     host: Rc<dyn Host>,
@@ -118,6 +125,7 @@ impl Player {
             is_fullscreen: false,
             keeps_fullscreen: false,
             crt: given.crt,
+            offers_shelf: true,
             default_drive: None,
             host,
             catalog: catalog.clone(),
@@ -152,6 +160,15 @@ impl Player {
     /// From 0 to 1.
     pub fn volume(&self) -> f32 {
         if self.settings.is_muted { 0.0 } else { f32::from(self.settings.volume) / f32::from(FULL_VOLUME) }
+    }
+
+    pub fn is_muted(&self) -> bool {
+        self.settings.is_muted
+    }
+
+    /// Whether the title has a state to continue from.
+    pub fn can_continue(&self) -> bool {
+        self.dos_title().is_some_and(|title| title.record.unfinished.is_some())
     }
 
     fn notice(&mut self, text: impl Into<String>) {

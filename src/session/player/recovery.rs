@@ -3,6 +3,7 @@
 use super::banners::back_by;
 use super::{Player, Session};
 use crate::Error;
+use crate::machine::state::State;
 use crate::session::Persistence;
 use crate::session::library::{KeptState, Slot};
 use crate::vfs::{DRIVE_C, Storage};
@@ -25,8 +26,16 @@ impl Player {
         }
     }
 
-    pub(super) fn load(&mut self, session: &mut Session, state: &KeptState) -> Result<(), Error> {
+    pub fn load(&mut self, session: &mut Session, state: &KeptState) -> Result<(), Error> {
         session.load_from_library(state)?;
+        self.close_menu(session);
+        self.report_restored(session, "Loaded");
+        Ok(())
+    }
+
+    /// Loads a state that the user has brought.
+    pub fn load_state(&mut self, session: &mut Session, state: State) -> Result<(), Error> {
+        session.load_state(state)?;
         self.close_menu(session);
         self.report_restored(session, "Loaded");
         Ok(())

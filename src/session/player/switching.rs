@@ -200,6 +200,11 @@ impl Player {
         title: &Title,
         continues: bool,
     ) -> Result<(), Error> {
+        if !self.abilities.has_folders {
+            let package = title.package().map_err(|cause| Error::file("the library", &cause))?.name().into();
+            self.requests.push(Request::Start { package, program: title.record.program.clone(), continues });
+            return Ok(());
+        }
         let mut title = title.clone();
         title.read().map_err(|cause| Error::file(title.describe(), &cause))?;
         let start = title.record.start.clone();
@@ -239,12 +244,8 @@ impl Player {
     /// Acts on what the user has chosen in the start menu or a list of programs.
     pub(super) fn follow(&mut self, session: &mut Session, choice: UserChoice) -> Result<(), Error> {
         match choice {
-            UserChoice::Shelf if self.abilities.has_folders => self.show_shelf(session)?,
-            UserChoice::Open if self.abilities.has_folders => {
-                self.show_folder(session, &self.last_folder())?
-            }
-            UserChoice::Shelf => self.requests.push(Request::Shelf),
-            UserChoice::Open => self.requests.push(Request::Open),
+            UserChoice::Shelf => self.show_shelf(session)?,
+            UserChoice::Open => self.perform(session, self.open_action())?,
             UserChoice::Program(command) => self.follow_program(session, command),
             UserChoice::Ended => {
                 self.note_finished();

@@ -145,7 +145,7 @@ impl Player {
             ),
             Some(record) if FileType::of(&record.program).is_some() => {
                 let file = split(&record.program).1;
-                let is_same = same_name(stem(file), &record.name);
+                let is_same = same_name(stem(file), &record.name) || same_name(file, &record.name);
                 Some(mask_controls(&if is_same {
                     record.name.clone()
                 } else {

@@ -90,6 +90,8 @@ pub enum Action {
     Resume,
     Back,
     Show(Page),
+    /// The front end lets the user choose a file.
+    Open,
     Hotkey(Hotkey),
     Save(u8),
     Load(KeptState),

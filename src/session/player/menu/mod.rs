@@ -197,6 +197,14 @@ impl Player {
         self.draw_menu(session);
     }
 
+    /// The menu's page and selected entry, and that entry's help, for a screen reader.
+    pub fn menu_selection(&self) -> Option<[String; 3]> {
+        let Menu { view, details, .. } = self.menu.as_ref()?;
+        let entry = view.entries.get(view.selected)?;
+        let note = if entry.note.is_empty() { String::new() } else { format!(", {}", entry.note) };
+        Some([view.page.name().into(), format!("{}{note}", entry.label), details.text.clone()])
+    }
+
     fn draw_menu(&mut self, session: &mut Session) {
         let Some(mut menu) = self.menu.take() else { return };
         let entry = menu.view.entries.get(menu.view.selected);

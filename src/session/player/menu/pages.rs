@@ -145,10 +145,16 @@ impl Player {
             format!("Shows the programs that you have played.{kept}"),
             format!("Ends b800.{}", if self.is_watching { "" } else { kept }),
         );
-        entries.extend([
-            leave("Restart", &restart, Departure::Restart).unless(in_script.or(no_command)),
-            leave("Back to the shelf", &shelf, Departure::Shelf).unless(in_script),
-        ]);
+        entries.push(leave("Restart", &restart, Departure::Restart).unless(in_script.or(no_command)));
+        if self.offers_shelf {
+            // Without folders the program is left only when another has been chosen.
+            let action = if self.abilities.has_folders {
+                Action::Leave(Departure::Shelf)
+            } else {
+                Action::Show(Page::Shelf)
+            };
+            entries.push(Entry::new("Back to the shelf", shelf, action).unless(in_script));
+        }
         entries.extend(self.abilities.can_quit.then(|| leave("Quit", &quit, Departure::Quit)));
         entries
     }

@@ -58,10 +58,14 @@ impl Player {
     }
 
     /// Where the latest title came from, or else where downloads go.
-    pub(in crate::session::player) fn last_folder(&self) -> PathBuf {
+    fn last_folder(&self) -> PathBuf {
         let shelf = self.shelf().unwrap_or_default();
         let latest = shelf.iter().filter_map(|title| self.host.real_path(source_of(title)?.parent()?)).next();
         latest.or_else(|| self.host.places().into_iter().next()).unwrap_or_default()
+    }
+
+    pub(in crate::session::player) fn open_action(&self) -> Action {
+        if self.abilities.has_folders { Action::Show(Page::Folder(self.last_folder())) } else { Action::Open }
     }
 
     pub(super) fn shelf_entries(&self) -> Result<Vec<Entry>, Error> {
@@ -78,8 +82,8 @@ impl Player {
         let empty = if shelf.is_empty() { "The programs that you play will be kept here.\n\n" } else { "" };
         entries.extend((!shelf.is_empty()).then(Entry::default));
         let label = if shelf.is_empty() { "Open a program" } else { "Open another" };
-        let open =
-            Entry::new(label, format!("{empty}{ADVICE}"), Action::Show(Page::Folder(self.last_folder())));
+        let advice = if self.abilities.has_folders { ADVICE.into() } else { ADVICE.replace(" folders,", "") };
+        let open = Entry::new(label, format!("{empty}{advice}"), self.open_action());
         entries.push(open.showing(Preview::Nothing, "Open"));
         Ok(entries)
     }
