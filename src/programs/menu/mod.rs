@@ -103,7 +103,8 @@ async fn main(pc: Pc, arguments: Vec<String>) -> Outcome {
             pc.run(program, arguments).await.ok();
             continue;
         }
-        pc.tell_front_end(UserChoice::Program([&[program.name.clone()], &arguments[..]].concat())).await;
+        pc.tell_front_end(UserChoice::Program([vec![program.name.clone()], arguments.clone()].concat()))
+            .await;
         let outcome = pc.run(program, arguments).await;
         pc.tell_front_end(UserChoice::Ended).await;
         if outcome.is_err() || program.has_left_output(&pc) {

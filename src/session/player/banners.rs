@@ -8,6 +8,7 @@ use std::time::Duration;
 
 const HINT: &str = "Ctrl+F12 Menu";
 const HINT_WITH_PAD: &str = "Select or Ctrl+F12 Menu";
+const HINT_TO_CONTINUE: &str = "Ctrl+F12 Menu, with Continue";
 pub const HINT_TIME: Duration = Duration::from_secs(5);
 /// After the pointer has moved.
 const POINTER_HINT_TIME: Duration = Duration::from_secs(2);
@@ -20,7 +21,11 @@ pub fn back_by(distance: Time) -> String {
 
 impl Player {
     fn hint(&self) -> Option<&'static str> {
-        let hint = if self.pad.last.is_some() { HINT_WITH_PAD } else { HINT };
+        let hint = match self.pad.last {
+            _ if self.title_to_continue().is_some() => HINT_TO_CONTINUE,
+            Some(_) => HINT_WITH_PAD,
+            None => HINT,
+        };
         (self.host.clock() < self.hint_until).then_some(hint)
     }
 

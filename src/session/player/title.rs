@@ -135,6 +135,11 @@ impl Player {
         self.title.as_ref().filter(|title| !title.is_built_in())
     }
 
+    /// The current title, if it was left unfinished and has not been played since.
+    pub(super) fn title_to_continue(&self) -> Option<&Title> {
+        self.dos_title().filter(|title| title.record.unfinished.is_some() && !self.has_had_input)
+    }
+
     /// What is being played, for a heading or a window's title. A list or the start menu has no name.
     pub fn name(&self) -> Option<String> {
         let command = self.launch.command.first();

@@ -82,9 +82,7 @@ impl Player {
         let mut entries = vec![
             Entry::new("Resume", "Goes on with the program.", Action::Resume).noting(Hotkey::Menu.name()),
         ];
-        if let Some(title) =
-            self.dos_title().filter(|title| title.record.unfinished.is_some() && !self.has_had_input)
-        {
+        if let Some(title) = self.title_to_continue() {
             let help = "Goes to where you left this program the last time.";
             entries.push(Entry {
                 preview: Preview::Title(title.clone().into()),
