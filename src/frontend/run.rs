@@ -73,12 +73,16 @@ pub fn run(args: RunOptions, launch: Launch, catalog: &Catalog) -> Result<u8, Er
     player.default_drive = data_folder();
     player.is_fullscreen = args.fullscreen;
     player.keeps_fullscreen = args.fullscreen;
-    let (mut script, folder) = match (prepare(&args, launch.clone(), catalog), &launch.command[..]) {
-        (Err(_), [folder]) if args.script.is_none() && is_shelf(&Native, folder.as_ref()) => {
-            (prepare(&args, Launch::new(launch.options.clone(), Vec::new()), catalog)?, Some(folder))
-        }
-        (script, _) => (script?, None),
+    let folder = match &launch.command[..] {
+        [word] if args.script.is_none() && catalog.find(word).is_err() => Some(PathBuf::from(word)),
+        _ => None,
     };
+    let folder = folder.filter(|folder| is_shelf(&Native, folder));
+    let mut script = prepare(
+        &args,
+        if folder.is_some() { Launch::new(launch.options, Vec::new()) } else { launch },
+        catalog,
+    )?;
     if args.script.is_none() {
         player.prepare(&mut script.launch);
     }
@@ -99,7 +103,7 @@ pub fn run(args: RunOptions, launch: Launch, catalog: &Catalog) -> Result<u8, Er
     let mut printed = Vec::new();
     let status = match args.script {
         Some(_) => app.play(&script, &mut session, &mut printed),
-        None => app.run_interactive(&mut session, folder.map(PathBuf::from)),
+        None => app.run_interactive(&mut session, folder),
     };
     if let Some(gdb) = app.gdb.take() {
         gdb.finish(&mut session, &status);
@@ -217,12 +221,12 @@ impl App {
     fn pass_on(&mut self, session: &mut Session, event: Event) -> Result<(), Error> {
         let player = &mut self.player;
         match event {
-            Event::Close => self.is_closed = true,
+            Event::Close => player.ask_to_quit(session)?,
             Event::Press(stroke) => player.press(session, stroke)?,
             Event::Release(stroke) => player.release(session, stroke)?,
             Event::Paste(text) => player.paste(session, &text)?,
             Event::Pad(pad) => player.set_pad(session, pad)?,
-            Event::Drop(path) => player.open(session, &path)?,
+            Event::Drop(paths) => player.open(session, paths)?,
             Event::MouseBy(distance) => player.move_mouse(session, distance)?,
             Event::MouseFreed => player.free_mouse(),
             Event::Mouse(state)

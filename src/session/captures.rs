@@ -11,6 +11,11 @@ impl Session {
         self.capture.is_some()
     }
 
+    /// Whether there is a recording, or a capture that began during the run.
+    pub fn can_end_capture(&self) -> bool {
+        self.is_recorded || self.is_capture_optional
+    }
+
     /// Begins the captures of picture and sound that `options` name.
     pub fn start_capture(&mut self, options: &Options) -> Result<(), Error> {
         self.end_capture()?;
@@ -19,6 +24,7 @@ impl Session {
         capture.begin()?;
         self.capture = Some(capture);
         self.has_capture_begun = true;
+        self.is_capture_optional = true;
         self.needs_sound |= options.wav.is_some();
         self.want_sound(self.sound.is_some());
         self.note_clock_jump();
@@ -35,6 +41,7 @@ impl Session {
         capture.begin()?;
         self.capture = Some(capture);
         self.has_capture_begun = true;
+        self.is_capture_optional = true;
         self.is_recorded = true;
         Ok(())
     }
@@ -44,6 +51,7 @@ impl Session {
         let collected = self.collect_output();
         let finished = self.with_capture(|capture, machine| capture.finish(machine));
         self.capture = None;
+        self.is_capture_optional = false;
         self.is_recorded = false;
         if matches!(self.tray, Tray::Bytes)
             && let Ok(library) = self.host.library()

@@ -66,6 +66,8 @@ pub struct Session {
     host: Rc<dyn Host>,
     capture: Option<Box<dyn Capture>>,
     has_capture_begun: bool,
+    /// Whether the user began the capture during the run, which then outlasts its failure.
+    is_capture_optional: bool,
     is_recorded: bool,
     logs_serial: bool,
     /// Whether a capture or a state needs the sound.
@@ -96,6 +98,7 @@ impl Session {
             host,
             capture,
             has_capture_begun: false,
+            is_capture_optional: false,
             is_recorded: options.record.is_some(),
             logs_serial: options.serial_log.is_some(),
             needs_sound: launch.needs_sound || options.wav.is_some(),
@@ -178,9 +181,16 @@ impl Session {
         &mut self,
         act: impl FnOnce(&mut dyn Capture, &mut Machine) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        match &mut self.capture {
-            Some(capture) => act(&mut **capture, &mut self.machine),
-            None => Ok(()),
+        let Some(capture) = &mut self.capture else { return Ok(()) };
+        match act(&mut **capture, &mut self.machine) {
+            Err(cause) if self.is_capture_optional => {
+                self.machine.add_notices(vec![format!("The recording has stopped: {cause}")]);
+                self.capture = None;
+                self.is_recorded = false;
+                self.is_capture_optional = false;
+                Ok(())
+            }
+            result => result,
         }
     }
 

@@ -88,8 +88,8 @@ impl Session {
         })
     }
 
-    /// Adds a state to those of the program's title, and returns where it is.
-    pub fn save_in_slot(&mut self, slot: Slot) -> Result<String, Error> {
+    /// Adds a state to those of the program's title.
+    pub fn save_in_slot(&mut self, slot: Slot) -> Result<KeptState, Error> {
         let bytes = self.save_state(true)?;
         self.package()?
             .save_state(&self.machine.binary_path().unwrap_or_default(), slot, &bytes)

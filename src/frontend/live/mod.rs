@@ -49,8 +49,8 @@ pub enum Event {
     /// The gamepad from now on, if there is one.
     Pad(Option<Pad>),
     Paste(String),
-    /// A file or folder has been dropped on the window.
-    Drop(PathBuf),
+    /// Files or folders have been dropped on the window.
+    Drop(Vec<PathBuf>),
     Close,
 }
 

@@ -47,7 +47,7 @@ pub struct WindowEvents {
     /// The fullscreen state, if the window manager has reported one.
     fullscreen: Option<bool>,
     pointer_events: Vec<PointerEvent>,
-    dropped: Option<PathBuf>,
+    dropped: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -179,7 +179,7 @@ impl UserInterface for Window {
         if let Some(pixel) = self.mouse.take_warp(self.window.get_size()) {
             self.platform.move_pointer(pixel);
         }
-        events.extend(polled.dropped.filter(|_| !self.style.locked).map(Event::Drop));
+        events.extend((!polled.dropped.is_empty()).then_some(Event::Drop(polled.dropped)));
         let mut keys = self.keys.inputs(self.platform.take_keys());
         self.mouse.is_in_use &= !keys.iter().any(|input| matches!(input, Input::Press(_)));
         // minifb's `is_active` is inverted on macOS.

@@ -1,17 +1,20 @@
 //! Each title's states. A slot holds its last few, so that one which was replaced by mistake is still there.
 
+use super::aside::{AsideSet, Mode};
 use super::{Numbered, Package, STATE_ENDING, STATES, plain_name};
 use crate::Error;
 use crate::bios::DateTime;
 use crate::checksum::checksum;
 use crate::machine::state::{LARGEST_STATE, STATE, State};
-use crate::vfs::{Base, Kind, Location, Storage, split_drive};
+use crate::vfs::{Base, Kind, Location, Storage, has_archive_name, split_drive};
 use std::io;
 
 pub const STATES_PER_TITLE: usize = 5;
 pub const SLOTS: u8 = 6;
 /// Stands for `\` in the name of a title's folder. DOS allows it in no name.
 const SEPARATOR: &str = "+";
+const LARGEST_COPIED: u64 = 2 << 20;
+const MOST_COPIED: usize = 64;
 const LONGEST_TITLE: usize = 48;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,7 +23,7 @@ pub enum Slot {
     Quick,
     /// From 1 to [`SLOTS`].
     Numbered(u8),
-    /// Where a program was left.
+    /// Where a program was left, or before it went far back.
     Continue,
 }
 
@@ -62,6 +65,10 @@ impl KeptState {
         self.folder.replace(SEPARATOR, "\\")
     }
 
+    pub fn file_name(&self) -> &str {
+        self.location.parts.last().map_or("", String::as_str)
+    }
+
     pub fn is_of(&self, program: &str) -> bool {
         self.folder == title_folder(program)
     }
@@ -98,8 +105,7 @@ impl Package {
         self.store().open(&Location::of(STATES))
     }
 
-    /// Returns where a person finds the new state.
-    pub fn save_state(&self, program: &str, slot: Slot, bytes: &[u8]) -> io::Result<String> {
+    pub fn save_state(&self, program: &str, slot: Slot, bytes: &[u8]) -> io::Result<KeptState> {
         let _lock = self.store().lock()?;
         let (mut storage, title) =
             (self.open_states()?, Location::of(self.name()).child(&title_folder(program)));
@@ -117,7 +123,13 @@ impl Package {
                 storage.remove(&old).ok();
             }
         }
-        Ok(self.describe_state(&file))
+        Ok(KeptState {
+            slot,
+            folder: title_folder(program),
+            location: file,
+            date: self.store().now(),
+            size: bytes.len() as u64,
+        })
     }
 
     /// Fails if a store that loads in the background does not have the states' contents yet.
@@ -125,6 +137,30 @@ impl Package {
         self.store().open(&Location::of(STATES).child(self.name())).map(drop)
     }
 
+    /// A program that goes on from `state` may overwrite the files in this folder of a host drive that have changed
+    /// since, so the small ones are copied.
+    pub fn copy_newer_aside(
+        &self,
+        drive: &mut dyn Storage,
+        folder: &Location,
+        state: &KeptState,
+    ) -> io::Result<Option<AsideSet>> {
+        let Some(saved) = self.open_states()?.version(&state.location)? else { return Ok(None) };
+        let mut newer = Vec::new();
+        for name in drive.names(folder)?.iter().filter(|name| !has_archive_name(name.as_ref())) {
+            let file = folder.child(name);
+            let version = drive.version(&file).ok().flatten();
+            if version
+                .is_some_and(|version| version.changed > saved.changed && version.size <= LARGEST_COPIED)
+            {
+                newer.push(file);
+            }
+        }
+        newer.truncate(MOST_COPIED);
+        if newer.is_empty() { Ok(None) } else { self.set_aside(&newer, Mode::CopyFrom(drive)).map(Some) }
+    }
+
+    /// Where a person finds a state.
     pub fn describe_state(&self, location: &Location) -> String {
         self.store().describe(&Location::of(STATES).join(&location.parts))
     }

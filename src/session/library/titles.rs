@@ -49,6 +49,8 @@ pub struct TitleRecord {
     pub start: Start,
     /// The binary that was running when it was last left, unless it has been played to its end since.
     pub unfinished: Option<String>,
+    /// The file name of the state that it was left in.
+    pub state: String,
     /// Whether its package's files were all older than 1986 at the first start.
     pub is_early: bool,
     pub settings: Settings,

@@ -2,16 +2,16 @@
 
 use super::hotkeys::Hotkey;
 use super::menu::{Action, Departure, Page, Setting};
-use super::switching::unfinished_state;
 use super::{Player, Request, Session};
 use crate::Error;
 use crate::hardware::clock::Time;
+use crate::hardware::keyboard::Scancode;
 use crate::machine::{Input, Keystroke, key_names};
 use crate::render::png;
 use crate::session::library::Slot;
 use crate::session::settings::{FULL_VOLUME, MouseMode, SPEEDS, mhz};
 use crate::session::{AdapterName, PhosphorName, ProcessorName, SoundCardName};
-use std::path::Path;
+use std::path::PathBuf;
 
 const VOLUME_STEP: u8 = 10;
 /// A key of the keyboard on the screen is held this long, for programs that look at it once a frame.
@@ -89,12 +89,22 @@ impl Player {
         session.input(Input::Speed(khz))
     }
 
-    /// Opens a file or folder that has been dropped on the front end.
-    pub fn open(&mut self, session: &mut Session, path: &Path) -> Result<(), Error> {
+    /// Opens what has been dropped on the front end.
+    pub fn open(&mut self, session: &mut Session, paths: Vec<PathBuf>) -> Result<(), Error> {
         if self.is_watching || session.is_rewinding() {
             return Ok(());
         }
-        self.perform(session, Action::Leave(Departure::Path(path.into())))
+        self.perform(session, Action::Leave(Departure::Paths(paths)))
+    }
+
+    /// The user has closed the front end. If no state can be kept, this asks first, and a second call quits.
+    pub fn ask_to_quit(&mut self, session: &mut Session) -> Result<(), Error> {
+        let is_answered = self.given.terminal.is_some() || self.is_confirming();
+        match if is_answered { Ok(()) } else { self.keep_place(session) } {
+            Ok(()) => self.requests.push(Request::Quit),
+            Err(cause) => self.show_page(session, Page::Confirm(Departure::Quit, cause.summary().into()))?,
+        }
+        Ok(())
     }
 
     pub(super) fn perform(&mut self, session: &mut Session, action: Action) -> Result<(), Error> {
@@ -136,13 +146,7 @@ impl Player {
                 });
                 self.close_page(session);
             }
-            Action::Type(key) => {
-                self.close_menu(session);
-                self.note_input();
-                session.input(Input::Press(Keystroke::Key(key)))?;
-                session.run_until(session.machine.now() + TAP_TIME)?;
-                session.input(Input::Release(Keystroke::Key(key)))?;
-            }
+            Action::Type(key) => self.type_key(session, key)?,
             Action::Insert(number) => self.notice(session.insert_diskette(number)?),
             Action::RecordVideo => {
                 let started = self.record_video(session);
@@ -171,7 +175,7 @@ impl Player {
             _ if is_built_in && !self.is_at_list() => {
                 Err(Error::new("b800 cannot keep a state of a built-in program"))
             }
-            // The program goes on, or rewinding can bring it back.
+            // These keep a state of their own.
             Departure::RecordReplay | Departure::Continue => Ok(()),
             _ => self.keep_place(session),
         }
@@ -187,22 +191,27 @@ impl Player {
             Departure::Restart => self.switch_to(session, self.launch.clone(), None),
             Departure::Continue => self.continue_title(session),
             Departure::RecordReplay => self.record_replay(session),
-            Departure::Path(path) => self.start_path(session, &path),
+            Departure::Paths(paths) => self.start_paths(session, &paths),
             Departure::Title(title, continues) => self.start_title(session, &title, continues),
         };
         self.report("Not started", result);
     }
 
-    /// Goes to where the current title was last left.
-    pub fn continue_title(&mut self, session: &mut Session) -> Result<(), Error> {
-        let state = unfinished_state(self.dos_title().ok_or_else(|| Error::new("no title is running"))?)?;
-        if session.check_can_go_back().is_err() {
-            return self.switch_to(session, self.launch.clone(), Some(state));
+    /// Holds a modifier for the next key. Chosen twice, it is typed by itself.
+    fn type_key(&mut self, session: &mut Session, key: Scancode) -> Result<(), Error> {
+        let is_latched = self.latched_keys.contains(&key);
+        self.latched_keys.extend((!is_latched).then_some(key));
+        if Scancode::MODIFIERS.contains(&key) && !is_latched {
+            return Ok(());
         }
-        session.continue_from(state)?;
+        let keys = std::mem::take(&mut self.latched_keys);
         self.close_menu(session);
-        self.report_restored(session, "Continued");
-        Ok(())
+        self.note_input();
+        for &key in &keys {
+            session.input(Input::Press(Keystroke::Key(key)))?;
+        }
+        session.run_until(session.machine.now() + TAP_TIME)?;
+        keys.iter().rev().try_for_each(|&key| session.input(Input::Release(Keystroke::Key(key))))
     }
 
     /// A choice in the menu also overrides the command line's.

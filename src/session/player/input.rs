@@ -72,7 +72,7 @@ impl Player {
     }
 
     pub(super) fn note_input(&mut self) {
-        self.has_had_input = true;
+        self.progress.has_had_input = true;
         self.hide_hint();
     }
 
@@ -102,8 +102,11 @@ impl Player {
         } else if click.is_some_and(|button| self.opens_menu(session, button, is_used)) {
             self.mouse.is_click_consumed = true;
             self.open_menu(session)?;
+        } else if click.is_some() && self.has_ended && self.has_way_back() && !session.is_rewinding() {
+            self.mouse.is_click_consumed = true;
+            self.go_back(session);
         } else if self.mouse.is_captured {
-            self.has_had_input = true;
+            self.progress.has_had_input = true;
             let own = session.machine.mouse();
             if is_used && own.buttons != report.buttons {
                 session.input(Input::Mouse(Report { buttons: report.buttons, ..own }))?;
@@ -112,7 +115,7 @@ impl Player {
             self.mouse.is_click_consumed = true;
             self.capture_mouse(session)?;
         } else {
-            self.has_had_input |= click.is_some() && is_used;
+            self.progress.has_had_input |= click.is_some() && is_used;
             if report.place != before.place && report.buttons == 0 {
                 self.note_pointer(session, report.place, is_used);
             }

@@ -11,6 +11,7 @@ mod hotkeys;
 mod input;
 mod menu;
 mod recovery;
+mod resuming;
 mod switching;
 #[cfg(test)]
 mod tests;
@@ -25,6 +26,7 @@ use super::{Host, Launch, Options, Session};
 use crate::Error;
 use crate::error::ErrorKind;
 use crate::hardware::clock::Time;
+use crate::hardware::keyboard::Scancode;
 use crate::machine::Keystroke;
 use crate::pc::Catalog;
 use crate::programs::launch::{FileType, program_for};
@@ -32,6 +34,7 @@ use crate::render::png::Image;
 use gamepad::PadState;
 use input::MouseState;
 use menu::Menu;
+use resuming::Progress;
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Duration;
@@ -100,13 +103,15 @@ pub struct Player {
     /// A recent screen for the shelf, and when to take the next.
     picture: Option<Image>,
     next_picture: Time,
-    has_had_input: bool,
+    progress: Progress,
     /// The program has ended, and its last screen waits for a key.
     has_ended: bool,
     menu: Option<Menu>,
     held: HeldKeys,
     /// The keys that the program has seen go down.
     passed_keys: Vec<Keystroke>,
+    /// The modifiers that have been chosen on the keyboard on the screen, for its next key.
+    latched_keys: Vec<Scancode>,
     mouse: MouseState,
     pad: PadState,
     /// Until when, on the host's clock, the menu's hint shows, and the load key's question stands.
@@ -139,11 +144,12 @@ impl Player {
             settings: Settings::default(),
             picture: None,
             next_picture: Time::ZERO,
-            has_had_input: false,
+            progress: Progress::default(),
             has_ended: false,
             menu: None,
             held: HeldKeys::default(),
             passed_keys: Vec::new(),
+            latched_keys: Vec::new(),
             mouse: MouseState::default(),
             pad: PadState::default(),
             hint_until: Duration::ZERO,
@@ -226,7 +232,7 @@ impl Player {
             Ok(_) => !self.leaves_output(),
         };
         if outcome.is_ok() {
-            self.note_finished();
+            self.note_finished(session);
         }
         if goes_on {
             self.go_back(session);

@@ -3,6 +3,7 @@
 use super::banners::back_by;
 use super::{Player, Session};
 use crate::Error;
+use crate::hardware::clock::Time;
 use crate::machine::state::State;
 use crate::session::Persistence;
 use crate::session::library::{KeptState, Slot};
@@ -12,15 +13,20 @@ use std::time::Duration;
 /// The time in which the load key must be pressed again, to load another program's state.
 const ANSWER_TIME: Duration = Duration::from_secs(3);
 
+/// Before the menu rewinds this far, it keeps a state, so that a wrong choice can be undone.
+const FAR_BACK: Time = Time::from_secs(3);
+
 impl Player {
     pub(super) fn save(&mut self, session: &mut Session, slot: Slot) {
         match session.save_in_slot(slot) {
-            Ok(place) => {
+            Ok(state) => {
                 self.notice(match slot {
                     Slot::Numbered(number) => format!("Saved in slot {number}"),
                     _ => "Saved. Ctrl+Shift+F11 loads it.".into(),
                 });
-                self.log(format!("saved {place}"));
+                if let Ok(package) = session.package() {
+                    self.log(format!("saved {}", package.describe_state(&state.location)));
+                }
             }
             Err(cause) => self.notice(format!("Not saved: {cause}")),
         }
@@ -56,7 +62,8 @@ impl Player {
 
     /// Logs all notices about files. The screen has room only for the first, which is the most serious.
     pub(super) fn report_restored(&mut self, session: &mut Session, what: &str) {
-        self.has_had_input = true;
+        self.progress.has_had_input = true;
+        self.progress.is_continued = true;
         let notices = session.machine.take_notices();
         self.notice(format!("{what}. {}", notices.first().map_or("", String::as_str)).trim_end());
         for notice in notices {
@@ -73,6 +80,10 @@ impl Player {
     }
 
     pub(super) fn rewind_by(&mut self, session: &mut Session, steps: usize) -> Result<(), Error> {
+        let is_far = session.checkpoint_distances().get(steps).is_some_and(|&distance| distance >= FAR_BACK);
+        if is_far && session.machine.running_binary().is_some() {
+            session.save_in_slot(Slot::Continue)?;
+        }
         let distance = session.rewind_by(steps)?;
         self.close_menu(session);
         self.report_restored(session, &back_by(distance));

@@ -1,23 +1,33 @@
 //! Starting a title, and going from one to another.
 
 use super::banners::HINT_TIME;
+use super::resuming::unfinished_state;
 use super::{Player, Request, Session};
 use crate::Error;
 use crate::machine::state::State;
 use crate::pc::UserChoice;
-use crate::programs::launch::BROWSER;
-use crate::session::library::{Slot, Title};
-use crate::session::{Host, Launch, Lookup, Options, Persistence};
-use crate::vfs::has_archive_name;
-use std::path::Path;
+use crate::programs::launch::{BROWSER, FileType};
+use crate::session::library::Title;
+use crate::session::{Host, Launch, Lookup, Options, Persistence, package};
+use crate::vfs::{Drives, has_archive_name, has_image_name, set_order, split};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// The program runs meanwhile, and the menu goes on offering.
 const OFFER_TIME: Duration = Duration::from_secs(15);
 
-/// Whether `path` is a folder of archives.
+/// Whether `path` is a folder of archives, and not a program that has some beside it.
 pub fn is_shelf(host: &dyn Host, path: &Path) -> bool {
-    host.list_folder(path).is_ok_and(|entries| entries.iter().any(|(path, _)| has_archive_name(path)))
+    let entries = host.list_folder(path).unwrap_or_default();
+    let count = entries.iter().filter(|(path, _)| has_archive_name(path) && !has_image_name(path)).count();
+    let Some(storage) = (count > 0).then(|| host.open_folder(path).ok()).flatten() else { return false };
+    let mut drives = Drives::new(storage);
+    let is_own = |program: &String| count == 1 || split(program).0 == "C:\\";
+    let programs = package::programs(&mut drives, "C:\\");
+    programs
+        .iter()
+        .filter(|program| is_own(program))
+        .all(|program| package::why_unusable(&mut drives, program).is_some())
 }
 
 fn is_same_machine(one: &Options, other: &Options) -> bool {
@@ -26,15 +36,6 @@ fn is_same_machine(one: &Options, other: &Options) -> bool {
         (config.adapter, config.processor, config.sound_card, config.x86_khz, config.cpu_khz)
     };
     parts(one) == parts(other)
-}
-
-/// The state that a title was last left in.
-pub fn unfinished_state(title: &Title) -> Result<State<'static>, Error> {
-    let package = title.package().map_err(|cause| Error::file("the library", &cause))?;
-    let states = package.states().map_err(|cause| Error::file("the library", &cause))?;
-    let binary = title.record.unfinished.as_deref().unwrap_or_default();
-    let kept = states.iter().rfind(|state| state.slot == Slot::Continue && state.is_of(binary));
-    package.decode_state(kept.ok_or_else(|| Error::new("its state is no longer in the library"))?)
 }
 
 impl Player {
@@ -137,16 +138,12 @@ impl Player {
         self.launch = launch;
         self.powered_with = fresh.options;
         self.forget_lists_in_machine();
-        let loaded = state.map(|state| session.continue_from(state));
-        if let Some(Err(_)) = loaded {
-            session.restart(&self.fresh(&self.launch, title.as_ref()), &self.catalog)?;
+        if let Some(Err(cause)) = state.map(|state| session.continue_from(state)) {
+            // The machine is bare, so it needs something to run.
+            self.return_to_shelf(session)?;
+            return Err(cause);
         }
-        self.enter_machine(session, title)?;
-        if loaded.is_some_and(|loaded| self.report("Started anew, since the state failed", loaded).is_some())
-        {
-            self.report_restored(session, "Continued");
-        }
-        Ok(())
+        self.enter_machine(session, title)
     }
 
     /// After the machine has been replaced, only the first list can be started again.
@@ -183,14 +180,28 @@ impl Player {
         Ok(())
     }
 
-    /// Starts a program file, a folder, an archive or a diskette image. A folder of archives is shown as a shelf.
-    pub(super) fn start_path(&mut self, session: &mut Session, path: &Path) -> Result<(), Error> {
-        let word =
-            path.to_str().ok_or_else(|| Error::new(format!("{} is not a UTF-8 path", path.display())))?;
-        match self.resolved(vec![word.into()]) {
-            Err(_) if is_shelf(&*self.host, path) => self.show_folder(session, path),
-            launch => self.switch_from_shelf(session, launch?, None),
+    /// Starts a program file, a folder, an archive, or a set of diskette images. A folder of archives is shown as a shelf.
+    pub(super) fn start_paths(&mut self, session: &mut Session, paths: &[PathBuf]) -> Result<(), Error> {
+        let mut paths = paths.to_vec();
+        paths.sort_by_cached_key(|path| set_order(&path.to_string_lossy()));
+        match &paths[..] {
+            [path] if is_shelf(&*self.host, path) => return self.show_folder(session, path),
+            [_] => {}
+            _ if paths.iter().all(|path| has_image_name(path)) => {}
+            _ => return Err(Error::new("only diskette images can be opened together")),
         }
+        let word = |path: &PathBuf| {
+            path.to_str()
+                .map(String::from)
+                .ok_or_else(|| Error::new(format!("{} is not a UTF-8 path", path.display())))
+        };
+        let launch = self.resolved(paths.iter().map(word).collect::<Result<_, _>>()?)?;
+        if let Some(file) = launch.command.first().filter(|name| FileType::of(name).is_some()) {
+            let mut drives = Drives::default();
+            drives.attach(launch.mounts(&*self.host)?)?;
+            package::why_unusable(&mut drives, file).map_or(Ok(()), |cause| Err(Error::new(cause)))?;
+        }
+        self.switch_from_shelf(session, launch, None)
     }
 
     /// Starts a title of the shelf, anew or where it was left.
@@ -219,8 +230,12 @@ impl Player {
         options.diskettes = start.diskettes;
         options.cd = start.cd;
         options.env = start.env;
-        let state = continues.then(|| unfinished_state(&title)).transpose()?;
-        self.switch_from_shelf(session, launch, state)
+        if !continues {
+            return self.switch_from_shelf(session, launch, None);
+        }
+        let (package, kept) = unfinished_state(&title)?;
+        self.switch_from_shelf(session, launch, Some(package.decode_state(&kept)?))?;
+        self.finish_continuing(session, &kept)
     }
 
     /// Leaves the program for the start menu, with the shelf open.
@@ -248,7 +263,7 @@ impl Player {
             UserChoice::Open => self.perform(session, self.open_action())?,
             UserChoice::Program(command) => self.follow_program(session, command),
             UserChoice::Ended => {
-                self.note_finished();
+                self.note_finished(session);
                 if let Some((list, _)) = self.lists.pop_if(|(_, is_in_machine)| *is_in_machine) {
                     self.launch = list;
                     let title = self.identify_launch(&self.launch.clone());

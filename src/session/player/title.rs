@@ -1,12 +1,13 @@
 //! Which title is being played, its settings, and what is kept of it for the shelf.
 
+use super::resuming::Progress;
 use super::{Player, Request, Session};
 use crate::Error;
 use crate::hardware::clock::Time;
 use crate::machine::state::Sources;
 use crate::programs::launch::{BOOT, FileType, files_below};
 use crate::render::png::Image;
-use crate::session::library::{Slot, Start, Title, TitleRecord, is_note};
+use crate::session::library::{Start, Title, TitleRecord, is_note};
 use crate::session::settings::Settings;
 use crate::session::{Launch, Options, ProcessorName, package, states};
 use crate::text::mask_controls;
@@ -88,8 +89,8 @@ impl Player {
         self.title = title;
         self.picture = None;
         self.next_picture = session.machine.now() + FIRST_PICTURE;
-        self.has_had_input = false;
-        self.crt = self.given.crt || self.settings.crt.unwrap_or(self.crt);
+        self.progress = Progress::begin(session);
+        self.crt = self.given.crt || self.settings.crt.unwrap_or(false);
         let may_change = self.abilities.has_window && !self.keeps_fullscreen;
         if may_change && self.settings.fullscreen.is_some_and(|is_on| is_on != self.is_fullscreen) {
             self.is_fullscreen ^= true;
@@ -101,14 +102,19 @@ impl Player {
             return;
         };
         let played = self.host.library().map(|library| library.store.now().to_string()).unwrap_or_default();
-        let start = self.start();
+        let (start, host) = (self.start(), self.host.clone());
         self.change_record(|record| {
             record.name = name;
             record.program = program;
             record.is_early = is_early;
             if !start.command.is_empty() {
                 record.played = played;
-                record.start = start;
+                // A state needs the drives that it was left with, unless those have moved.
+                if record.unfinished.is_none()
+                    || record.start.paths().any(|path| host.real_path(path).is_none())
+                {
+                    record.start = start;
+                }
             }
         });
         if is_early && self.given.cpu_mhz.is_none() && self.settings.cpu_mhz.is_none() {
@@ -118,7 +124,7 @@ impl Player {
         }
     }
 
-    fn start(&self) -> Start {
+    pub(super) fn start(&self) -> Start {
         let Launch { options, command, .. } = &self.launch;
         let real = |path: &PathBuf| self.host.real_path(path).unwrap_or_else(|| path.clone());
         Start {
@@ -135,9 +141,9 @@ impl Player {
         self.title.as_ref().filter(|title| !title.is_built_in())
     }
 
-    /// The current title, if it was left unfinished and has not been played since.
-    pub(super) fn title_to_continue(&self) -> Option<&Title> {
-        self.dos_title().filter(|title| title.record.unfinished.is_some() && !self.has_had_input)
+    /// A run that has begun with only a state cannot be started again.
+    pub(super) fn is_on_shelf(&self) -> bool {
+        self.dos_title().is_some() && !self.launch.command.is_empty()
     }
 
     /// What is being played, for a heading or a window's title. A list or the start menu has no name.
@@ -162,7 +168,7 @@ impl Player {
         }
     }
 
-    fn change_record(&mut self, change: impl FnOnce(&mut TitleRecord)) {
+    pub(super) fn change_record(&mut self, change: impl FnOnce(&mut TitleRecord)) {
         let Some(title) = &mut self.title else { return };
         let changed = title.update(change).map_err(|cause| Error::file(title.describe(), &cause));
         self.report("Not remembered", changed);
@@ -188,7 +194,7 @@ impl Player {
         }
     }
 
-    fn take_picture(&mut self, session: &Session) {
+    pub(super) fn take_picture(&mut self, session: &Session) {
         if self.dos_title().is_some() && session.machine.running_binary().is_some() {
             let image = Image::of_screen(&session.machine);
             if image.dots.iter().any(|&dot| dot != image.dots[0]) {
@@ -198,42 +204,9 @@ impl Player {
     }
 
     /// A missing picture loses nothing, so a failure is not reported.
-    fn store_picture(&self) {
+    pub(super) fn store_picture(&self) {
         if let Some((title, image)) = self.dos_title().zip(self.picture.as_ref()) {
             title.set_picture(&image.encode()).ok();
-        }
-    }
-
-    /// The program has been played to its end, so its files are newer than any state to continue from.
-    pub(super) fn note_finished(&mut self) {
-        if self.has_had_input && self.dos_title().is_some() {
-            self.store_picture();
-            self.change_record(|record| record.unfinished = None);
-        }
-    }
-
-    /// Keeps a state to continue from. A program that was started and left untouched does not displace an earlier one.
-    pub(super) fn keep_place(&mut self, session: &mut Session) -> Result<(), Error> {
-        let binary = session.machine.binary_path().filter(|_| session.machine.running_binary().is_some());
-        let has_earlier = self.dos_title().is_some_and(|title| title.record.unfinished.is_some());
-        if self.is_watching || binary.is_none() || (has_earlier && !self.has_had_input) {
-            return Ok(());
-        }
-        session.save_in_slot(Slot::Continue)?;
-        self.has_had_input = false;
-        self.take_picture(session);
-        self.store_picture();
-        if self.dos_title().is_some() {
-            self.change_record(|record| record.unfinished = binary);
-        }
-        Ok(())
-    }
-
-    /// Call this before the session ends.
-    pub fn close(&mut self, session: &mut Session) {
-        if self.given.terminal.is_none() {
-            let kept = self.keep_place(session);
-            self.report("No state to continue from", kept);
         }
     }
 }

@@ -49,7 +49,26 @@ impl Layered {
             selection.includes(location) && !is_skipped
         };
         saved.write(self, &is_wanted)?;
+        if let Selection::Only(_) = selection {
+            self.note_newer_files(saved, selection)?;
+        }
         Ok(notice)
+    }
+
+    /// The program has not read the files that were left in another version, so they are set aside if it replaces them.
+    fn note_newer_files(&mut self, saved: &Changes, selection: Selection) -> io::Result<()> {
+        let upper = &mut *self.upper();
+        for (parts, kind) in upper.storage.walk(&Location::default())? {
+            let file = Location::at(&parts);
+            let mut is_saved = |bytes| upper.storage.holds(&file, bytes).unwrap_or(false);
+            if kind != Kind::Folder
+                && !selection.includes(&file)
+                && !saved.bytes_of(&parts).is_some_and(&mut is_saved)
+            {
+                upper.note_newer(parts);
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn is_own(&self, base: Base) -> bool {

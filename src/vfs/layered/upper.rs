@@ -40,11 +40,20 @@ pub struct Upper {
     pub foreign_removals: u64,
     /// The version of each file that this run last read or wrote. `None` while the run is writing it.
     seen: BTreeMap<Vec<String>, Option<Version>>,
+    /// Files that are newer than the state which the run goes on from.
+    newer: BTreeSet<Vec<String>>,
 }
 
 impl Upper {
     pub fn new(storage: Box<dyn Storage>, keeper: Option<Box<dyn Keeper>>) -> Self {
-        Self { storage, keeper, removed: Removals::new(), foreign_removals: 0, seen: BTreeMap::new() }
+        Self {
+            storage,
+            keeper,
+            removed: Removals::new(),
+            foreign_removals: 0,
+            seen: BTreeMap::new(),
+            newer: BTreeSet::new(),
+        }
     }
 
     pub fn has(&mut self, location: &Location) -> io::Result<bool> {
@@ -88,12 +97,17 @@ impl Upper {
         self.seen.insert(file.parts.clone(), None);
     }
 
+    pub fn note_newer(&mut self, parts: Vec<String>) {
+        self.seen.remove(&parts);
+        self.newer.insert(parts);
+    }
+
     /// Whether another process has written the file during this run, and this run has not read that version.
     pub fn is_unseen(&mut self, file: &Location) -> io::Result<bool> {
         let Some(keeper) = &self.keeper else { return Ok(false) };
         let Some(version) = self.storage.version(file)? else { return Ok(false) };
         let is_seen = self.seen.get(&file.parts).is_some_and(|seen| seen.is_none_or(|seen| seen == version));
-        Ok(version.size > 0 && keeper.is_recent(version) && !is_seen)
+        Ok(version.size > 0 && (keeper.is_recent(version) || self.newer.contains(&file.parts)) && !is_seen)
     }
 
     /// Call this before a file is replaced or removed. Two runs that save under one name then lose nothing.

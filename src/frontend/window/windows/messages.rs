@@ -40,8 +40,9 @@ pub struct EventQueue {
 
 impl EventQueue {
     pub fn is_empty(&self) -> bool {
-        let has_input =
-            !self.keys.is_empty() || self.polled.dropped.is_some() || !self.polled.pointer_events.is_empty();
+        let has_input = !self.keys.is_empty()
+            || !self.polled.dropped.is_empty()
+            || !self.polled.pointer_events.is_empty();
         !(has_input || self.polled.exposed || self.polled.lost_focus || self.has_moved)
     }
 }
@@ -89,7 +90,7 @@ unsafe extern "system" fn procedure(window: HWND, message: u32, first: WPARAM, s
             return 0;
         }
         WM_DROPFILES => {
-            let dropped = take_dropped_file(first as HDROP);
+            let dropped = take_dropped_files(first as HDROP);
             with_queue(|queue| queue.polled.dropped = dropped);
             return 0;
         }
@@ -107,16 +108,18 @@ unsafe extern "system" fn procedure(window: HWND, message: u32, first: WPARAM, s
     unsafe { CallWindowProcW(theirs, window, message, first, second) }
 }
 
-/// The first of the files.
-fn take_dropped_file(drop: HDROP) -> Option<PathBuf> {
-    let mut name = vec![0; LONGEST_PATH];
+fn take_dropped_files(drop: HDROP) -> Vec<PathBuf> {
+    let (mut files, mut name) = (Vec::new(), vec![0; LONGEST_PATH]);
     // SAFETY: Windows has just passed in this handle, and the length is that of the buffer.
-    let length = unsafe {
-        let length = DragQueryFileW(drop, 0, name.as_mut_ptr(), LONGEST_PATH as u32);
+    unsafe {
+        // This index asks for the number of files.
+        for index in 0..DragQueryFileW(drop, u32::MAX, null_mut(), 0) {
+            let length = DragQueryFileW(drop, index, name.as_mut_ptr(), LONGEST_PATH as u32);
+            files.push(OsString::from_wide(&name[..length as usize]).into());
+        }
         DragFinish(drop);
-        length as usize
-    };
-    (length > 0).then(|| OsString::from_wide(&name[..length]).into())
+    }
+    files
 }
 
 fn take_key(window: HWND, message: u32, first: WPARAM, second: LPARAM) -> bool {

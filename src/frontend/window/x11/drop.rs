@@ -27,9 +27,12 @@ x11rb::atom_manager! {
 
 type Converter = unsafe extern "C" fn(*mut xlib::Display, *mut xlib::XEvent, *mut xlib::xEvent) -> c_int;
 
+/// A client message's type and data.
+type Message = (u32, [u32; 5]);
+
 thread_local! {
-    /// Xlib's own converter of client messages, and the type and data of those that have passed it.
-    static MESSAGES: RefCell<(Option<Converter>, Vec<(u32, [u32; 5])>)> = RefCell::default();
+    /// Xlib's own converter of client messages, and those that have passed it.
+    static MESSAGES: RefCell<(Option<Converter>, Vec<Message>)> = RefCell::default();
 }
 
 #[expect(unsafe_code, reason = "Xlib calls it")]
@@ -54,8 +57,8 @@ unsafe extern "C" fn note_message(
     })
 }
 
-/// The first local file of a `text/uri-list`.
-fn first_file(list: &[u8]) -> Option<PathBuf> {
+/// The local files of a `text/uri-list`.
+fn local_files(list: &[u8]) -> Vec<PathBuf> {
     let path_of = |line: &[u8]| {
         let rest = line.trim_ascii().strip_prefix(b"file:")?;
         // A host's name may stand between two slashes and the path.
@@ -64,7 +67,7 @@ fn first_file(list: &[u8]) -> Option<PathBuf> {
             .map_or(Some(0), |host| Some(2 + host.iter().position(|&byte| byte == b'/')?))?;
         Some(OsStr::from_bytes(&Vec::from_iter(percent_encoding::percent_decode(&rest[start..]))).into())
     };
-    list.split(|&byte| byte == b'\n').find_map(path_of)
+    list.split(|&byte| byte == b'\n').filter_map(path_of).collect()
 }
 
 pub struct DropTarget {
@@ -153,9 +156,9 @@ impl DropTarget {
         &mut self,
         connection: &RustConnection,
         event: &SelectionNotifyEvent,
-    ) -> Fallible<Option<PathBuf>> {
-        let Some(source) = self.source.take() else { return Ok(None) };
-        let mut file = None;
+    ) -> Fallible<Vec<PathBuf>> {
+        let Some(source) = self.source.take() else { return Ok(Vec::new()) };
+        let mut files = Vec::new();
         if event.property != x11rb::NONE {
             let list = connection.get_property(
                 true,
@@ -165,11 +168,11 @@ impl DropTarget {
                 0,
                 LONGEST_LIST,
             )?;
-            file = first_file(&list.reply()?.value);
+            files = local_files(&list.reply()?.value);
         }
-        let action = if file.is_some() { self.atoms.XdndActionCopy } else { x11rb::NONE };
-        self.send(connection, source, self.atoms.XdndFinished, [file.is_some().into(), action, 0, 0])?;
-        Ok(file)
+        let action = if files.is_empty() { x11rb::NONE } else { self.atoms.XdndActionCopy };
+        self.send(connection, source, self.atoms.XdndFinished, [(!files.is_empty()).into(), action, 0, 0])?;
+        Ok(files)
     }
 }
 
@@ -178,14 +181,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_list_gives_its_first_local_file() {
-        let found = |list: &str| first_file(list.as_bytes()).map(|path| path.display().to_string());
+    fn a_list_gives_its_local_files() {
+        let found = |list: &str| {
+            Vec::from_iter(local_files(list.as_bytes()).iter().map(|path| path.display().to_string()))
+                .join("|")
+        };
         assert_eq!(
-            found("# one\r\nhttp://a/b.zip\r\nfile:///g/A%20%C3%A9.zip\r\nfile:///c\r\n").unwrap(),
-            "/g/A é.zip"
+            found("# one\r\nhttp://a/b.zip\r\nfile:///g/A%20%C3%A9.zip\r\nfile:///c\r\n"),
+            "/g/A é.zip|/c"
         );
-        assert_eq!(found("file://pc/g/a.zip").unwrap(), "/g/a.zip");
-        assert_eq!(found("file:/g/a.zip").unwrap(), "/g/a.zip");
-        assert_eq!(found("file://pc"), None);
+        assert_eq!(found("file://pc/g/a.zip"), "/g/a.zip");
+        assert_eq!(found("file:/g/a.zip"), "/g/a.zip");
+        assert_eq!(found("file://pc"), "");
     }
 }

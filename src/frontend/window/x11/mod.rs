@@ -271,7 +271,7 @@ impl Platform {
                     self.follow_resolution()
                 }
                 Ok(Some(Event::SelectionNotify(event))) => {
-                    polled.dropped = self.drop_target.receive(&self.connection, &event).ok().flatten()
+                    polled.dropped = self.drop_target.receive(&self.connection, &event).unwrap_or_default()
                 }
                 Ok(Some(event)) => polled.pointer_events.extend(mouse::motion(&event)),
                 Ok(None) => return polled,
@@ -283,7 +283,8 @@ impl Platform {
     /// The descriptors to wait on, or `None` if a connection already holds an event.
     #[expect(unsafe_code, reason = "minifb cannot wait for an event")]
     pub fn descriptors(&self) -> Option<Vec<Descriptor>> {
-        if let Ok(Some(event)) = self.next_event() {
+        // Xlib would end the process if it found that the server has gone, and no state would be kept.
+        if let Some(event) = self.next_event().ok()? {
             self.early_event.set(Some(event));
             return None;
         }

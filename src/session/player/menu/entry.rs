@@ -80,7 +80,7 @@ pub enum Departure {
     Restart,
     Continue,
     RecordReplay,
-    Path(PathBuf),
+    Paths(Vec<PathBuf>),
     /// And whether to continue it.
     Title(Box<Title>, bool),
 }

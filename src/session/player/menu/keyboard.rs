@@ -40,7 +40,8 @@ pub fn cap(key: Scancode) -> String {
     name.strip_prefix("Key").map_or(name.clone(), str::to_uppercase)
 }
 
-pub fn entries(button: Option<PadButton>, settings: &Settings) -> Vec<Entry> {
+pub fn entries(button: Option<PadButton>, settings: &Settings, latched: &[Scancode]) -> Vec<Entry> {
+    let held = String::from_iter(latched.iter().map(|&key| format!(" {} is held.", cap(key))));
     let entry = |(name, ..): (&str, _, _)| {
         let key = parse_key(name).ok().filter(|_| name != NO_KEY);
         match (button, key) {
@@ -52,7 +53,11 @@ pub fn entries(button: Option<PadButton>, settings: &Settings) -> Vec<Entry> {
                 Entry::new(name, help, Action::Map(button, key))
                     .first_if(key.is_some() && key == settings.key_of(button))
             }
-            (None, _) => Entry::new(name, "Choose a key to type.", key.map_or(Action::Back, Action::Type)),
+            (None, _) => Entry::new(
+                name,
+                format!("Choose a key to type.{held}"),
+                key.map_or(Action::Back, Action::Type),
+            ),
         }
     };
     layout().into_iter().map(entry).collect()

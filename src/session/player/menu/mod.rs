@@ -27,6 +27,8 @@ use std::time::Duration;
 const REPEAT_DELAY: Duration = Duration::from_millis(400);
 const REPEAT_INTERVAL: Duration = Duration::from_millis(60);
 
+const DOUBLE_CLICK_TIME: Duration = Duration::from_millis(400);
+
 /// A page as it is shown.
 struct View {
     page: Page,
@@ -47,6 +49,8 @@ pub struct Menu {
     canvas: Canvas,
     /// The key that is held, and when it next repeats.
     repeat: Option<(Key, Duration)>,
+    /// Where a click has opened the page, and until when another there is only the rest of a double click.
+    opening_click: Option<(MousePosition, Duration)>,
 }
 
 fn menu_key(stroke: Keystroke) -> Option<Key> {
@@ -130,6 +134,10 @@ impl Menu {
 }
 
 impl Player {
+    pub(super) fn is_confirming(&self) -> bool {
+        self.menu.as_ref().is_some_and(|menu| matches!(menu.view.page, Page::Confirm(..)))
+    }
+
     pub(super) fn open_menu(&mut self, session: &mut Session) -> Result<(), Error> {
         self.show_page(session, Page::Main)
     }
@@ -167,7 +175,15 @@ impl Player {
         } else {
             let screen = Arc::new(Image::of_screen(&session.machine));
             let (details, canvas) = (Details::default(), Canvas::new(0));
-            self.menu = Some(Menu { view, parents: Vec::new(), screen, details, canvas, repeat: None });
+            self.menu = Some(Menu {
+                view,
+                parents: Vec::new(),
+                screen,
+                details,
+                canvas,
+                repeat: None,
+                opening_click: None,
+            });
             self.release_all(session)?;
         }
         self.draw_menu(session);
@@ -183,6 +199,7 @@ impl Player {
 
     pub(super) fn close_menu(&mut self, session: &mut Session) {
         self.menu = None;
+        self.latched_keys.clear();
         session.set_cover(None);
     }
 
@@ -283,9 +300,11 @@ impl Player {
         click: Option<Button>,
         has_moved: bool,
     ) -> Result<(), Error> {
-        let Some(Menu { view, canvas, .. }) = &self.menu else { return Ok(()) };
+        let Some(Menu { view, canvas, opening_click, .. }) = &self.menu else { return Ok(()) };
         let (selected, previews) = (view.selected, view.page.has_pictures());
         match (click, canvas.target_at(place)) {
+            (Some(Button::Left), _)
+                if opening_click.is_some_and(|(at, until)| at == place && self.host.clock() < until) => {}
             (Some(Button::Right), _) => self.use_menu_key(session, Key::Escape)?,
             (Some(Button::Left), Some(ClickTarget::Key(key, _))) => self.use_menu_key(session, key)?,
             (Some(Button::Left), Some(ClickTarget::Item(index))) => {
@@ -293,6 +312,9 @@ impl Player {
                 self.select_in_menu(session, index);
                 if !previews || leads_on || index == selected {
                     self.use_menu_key(session, Key::Enter)?;
+                }
+                if let Some(menu) = self.menu.as_mut().filter(|_| leads_on && previews) {
+                    menu.opening_click = Some((place, self.host.clock() + DOUBLE_CLICK_TIME));
                 }
             }
             (None, Some(ClickTarget::Item(index))) if has_moved && !previews => {

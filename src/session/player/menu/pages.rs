@@ -55,7 +55,9 @@ impl Player {
             Page::Sound => Ok(self.sound_entries()),
             Page::Picture => Ok(self.picture_entries()),
             Page::Keys => Ok(self.key_entries()),
-            Page::Keyboard(button) => Ok(super::keyboard::entries(*button, &self.settings)),
+            Page::Keyboard(button) => {
+                Ok(super::keyboard::entries(*button, &self.settings, &self.latched_keys))
+            }
             Page::Diskettes => Ok(super::settings_pages::diskette_entries(session)),
             Page::Recording => Ok(super::settings_pages::recording_entries(session)),
             Page::Shelf => self.shelf_entries(),
@@ -74,10 +76,16 @@ impl Player {
 
     fn main_entries(&self, session: &Session) -> Vec<Entry> {
         let (machine, in_script) = (&session.machine, self.is_watching.then_some(IN_SCRIPT));
-        let no_return =
-            in_script.map(String::from).or(session.check_can_go_back().err().map(|error| sentence(&error)));
-        let no_state =
-            machine.running_binary().is_none().then_some("Only a running DOS program has a state.");
+        let has_terminal = self.given.terminal.map(|_| "A machine with a serial terminal has no states.");
+        let no_return = in_script
+            .or(has_terminal)
+            .map(String::from)
+            .or(session.check_can_go_back().err().map(|error| sentence(&error)));
+        let no_state = machine
+            .running_binary()
+            .is_none()
+            .then_some("Only a running DOS program has a state.")
+            .or(has_terminal);
         let leave = |label, help, departure| Entry::new(label, help, Action::Leave(departure));
         let mut entries = vec![
             Entry::new("Resume", "Goes on with the program.", Action::Resume).noting(Hotkey::Menu.name()),
@@ -88,7 +96,8 @@ impl Player {
                 preview: Preview::Title(title.clone().into()),
                 ..leave("Continue", help, Departure::Continue)
             });
-        } else if self.offer.is_some() {
+        }
+        if self.offer.is_some() {
             let help = "An earlier edition has saved games. This copies them, and starts the program again.";
             entries.push(Entry::hotkey("Carry saves over", help, Hotkey::CarryOver));
         }
@@ -136,12 +145,16 @@ impl Player {
             let entry = Entry::page(Page::Recording, "Records picture and sound, or a replay.");
             entries.push(entry.noting(if session.has_capture() { "On" } else { "" }).unless(in_script));
         }
-        let kept = if no_state.is_none() { " You can continue from here later." } else { "" };
+        let kept = match no_state.is_none() && self.has_place_to_keep(session) {
+            true if self.is_on_shelf() => " You can continue from here later.",
+            true => " A state of this moment is kept.",
+            false => "",
+        };
         let no_command = self.launch.command.is_empty().then_some("This run began with a state.");
         let (restart, shelf, quit) = (
             format!("Starts the program again.{kept}"),
             format!("Shows the programs that you have played.{kept}"),
-            format!("Ends b800.{}", if self.is_watching { "" } else { kept }),
+            format!("Ends b800.{kept}"),
         );
         entries.push(leave("Restart", &restart, Departure::Restart).unless(in_script.or(no_command)));
         if self.offers_shelf {
@@ -192,7 +205,7 @@ impl Player {
                 Slot::Numbered(number) if seen.contains(&state.slot) => format!("Old slot {number}"),
                 Slot::Numbered(number) => format!("Slot {number}"),
                 Slot::Quick => "Quick".into(),
-                Slot::Continue => "On leaving".into(),
+                Slot::Continue => "Automatic".into(),
             };
             seen.push(state.slot);
             let entry = Entry::new(

@@ -37,7 +37,12 @@ pub fn diskette_entries(session: &Session) -> Vec<Entry> {
 
 pub fn recording_entries(session: &Session) -> Vec<Entry> {
     if session.has_capture() {
-        return vec![Entry::new("Stop recording", "Completes the files.", Action::StopRecording)];
+        return vec![
+            Entry::new("Stop recording", "Completes the files.", Action::StopRecording).unless(
+                (!session.can_end_capture())
+                    .then_some("The command line has asked for captures, which last to the end."),
+            ),
+        ];
     }
     let replay = "Writes a script that repeats your play exactly. It holds the files that the program reads. \
         Loading and rewinding are off meanwhile.";
@@ -143,8 +148,12 @@ impl Player {
             MouseMode::Captured => "captured",
             MouseMode::Free => "free",
         };
-        let help = "Games that steer by motion need the mouse captured, at the next click. Ctrl+Shift+F7 captures or frees it.";
-        entries.extend([turning("Mouse", help, Setting::Mouse, mouse), Entry::default()]);
+        let help = "Games that steer by motion need the mouse captured, at the next click.";
+        entries.extend([
+            turning("Mouse", help, Setting::Mouse, mouse),
+            Entry::hotkey("Capture or free it", "Does so at once.", Hotkey::Capture),
+            Entry::default(),
+        ]);
         let found = if self.pad.last.is_some() { "" } else { " No gamepad is plugged in." };
         let help =
             format!("With a joystick, the pad presses keys only while the program does not read it.{found}");

@@ -9,7 +9,8 @@ use crate::render::png::Image;
 use crate::session::library::Title;
 use crate::session::package;
 use crate::session::player::Player;
-use crate::session::player::switching::unfinished_state;
+use crate::session::player::resuming::unfinished_state;
+use crate::session::player::switching::is_shelf;
 use crate::text::{self, mask_controls};
 use crate::vfs::{Drives, has_archive_name, has_image_name, split};
 use std::collections::BTreeMap;
@@ -34,10 +35,12 @@ fn title_entry(label: String, title: &Title) -> Entry {
         .showing(Preview::Title(title.clone().into()), if continues { "Continue" } else { "Start" })
 }
 
-/// The picture is that of the state which Continue would load, if there is one.
 pub fn add_title(details: &mut Details, title: &Title, entry: &Entry) {
     let stored = || Some(Arc::new(Image::decode(&title.picture().ok()?).ok()?));
-    details.picture = stored().or_else(|| unfinished_state(title).ok().map(picture_of));
+    details.picture = stored().or_else(|| {
+        let (package, kept) = unfinished_state(title).ok()?;
+        package.decode_state(&kept).ok().map(picture_of)
+    });
     if entry.button.is_none() {
         return;
     }
@@ -118,13 +121,13 @@ impl Player {
         );
         let playable = |label: String, path: &Path| match played.get(path) {
             Some(title) => title_entry(label, title),
-            None => Entry::new(label, "", Action::Leave(Departure::Path(path.into())))
+            None => Entry::new(label, "", Action::Leave(Departure::Paths(vec![path.into()])))
                 .showing(Preview::Path(path.into()), "Start"),
         };
         let is_program = |path: &Path| FileType::of(&name_of(path)).is_some();
         let files = || found.iter().filter(|(_, is_folder)| !is_folder).map(|(path, _)| path);
         let is_set = files().filter(|path| has_image_name(path)).count() > 1;
-        if files().any(|path| is_program(path)) || is_set {
+        if (files().any(|path| is_program(path)) || is_set) && !is_shelf(&*self.host, folder) {
             let label = if is_set { "All as one set" } else { "This folder's program" };
             entries.push(playable(label.into(), folder));
         }

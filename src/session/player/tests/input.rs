@@ -23,6 +23,10 @@ fn a_button_gets_a_key_from_the_keyboard_on_the_screen_and_keeps_it() {
     play.tap(&[B, Select]);
     play.keys("k Enter Enter Down Right Enter");
     play.expect_only("z1");
+    play.keys("Ctrl+F12 k Enter Enter");
+    play.click(" Shift ");
+    play.click(" Z ");
+    play.expect_only("z1Z");
 }
 
 #[test]

@@ -72,6 +72,8 @@ fn the_menu_rewinds_to_a_checkpoint() {
     play.expect("4 seconds ago");
     play.keys("Enter c");
     play.expect_only("ac");
+    play.keys("Ctrl+F12 l Enter Enter");
+    play.expect_only("ab");
 }
 
 #[test]
@@ -93,11 +95,11 @@ fn leaving_a_built_in_program_is_confirmed_first() {
     let (mut play, zip) = (home.play(""), home.zip("typer.zip", &[("TYPER.COM", TYPER)]));
     play.keys("7");
     assert_eq!(play.player.name().unwrap(), "SHELL");
-    play.player.open(&mut play.session, &zip).unwrap();
+    play.player.open(&mut play.session, vec![zip.clone()]).unwrap();
     play.expect("will be lost");
     play.keys("Enter");
     play.expect("C:\\>");
-    play.player.open(&mut play.session, &zip).unwrap();
+    play.player.open(&mut play.session, vec![zip.clone()]).unwrap();
     play.keys("y Enter a");
     play.expect_only("a");
 }
@@ -109,7 +111,7 @@ fn a_file_that_cannot_be_opened_leaves_the_program_running() {
     fs::write(home.path("bad.zip"), "not a zip").unwrap();
     play.keys("a");
     for name in ["bad.zip", "missing.zip", "data"] {
-        play.player.open(&mut play.session, &home.path(name)).unwrap();
+        play.player.open(&mut play.session, vec![home.path(name)]).unwrap();
     }
     play.keys("b");
     play.expect_only("ab");

@@ -86,8 +86,84 @@ fn continuing_one_title_keeps_what_another_has_saved_since() {
     let mut play = home.play("eps.zip");
     play.keys("Enter Ctrl+F12 c Enter");
     play.expect_only("1");
-    assert_eq!(play.session.machine.drives().read("LOG").unwrap(), b"2");
-    assert!(play.session.package().unwrap().aside_sets().unwrap().is_empty());
+    assert!(set_aside(&play).is_empty());
+    play.keys("3 4");
+    assert_eq!(set_aside(&play), [b"2"]);
+}
+
+/// The contents of LOG in each set.
+fn set_aside(play: &Play) -> Vec<Vec<u8>> {
+    let package = play.session.package().unwrap();
+    let contents = |set| {
+        let mut zip =
+            zip::ZipArchive::new(Cursor::new(package.export_set(&set).unwrap().to_zip().unwrap())).unwrap();
+        std::io::read_to_string(zip.by_name("LOG").unwrap()).unwrap().into_bytes()
+    };
+    package.aside_sets().unwrap().into_iter().map(contents).collect()
+}
+
+#[test]
+fn a_folder_s_file_that_is_newer_than_the_state_is_copied_aside() {
+    let home = Home::new();
+    crate::os::capture::save(&home.path("log/LOG.COM"), LOGGER).unwrap();
+    let mut play = home.play("log");
+    play.keys("1");
+    play.close();
+    let mut killed = home.play("log");
+    killed.keys("2");
+    drop(killed);
+    let mut play = home.play("");
+    play.keys("Enter Enter 3");
+    play.expect("13");
+    assert_eq!(set_aside(&play), [b"2"]);
+}
+
+#[test]
+fn a_start_by_mistake_leaves_the_place_to_continue_from() {
+    let home = Home::new();
+    home.zip("t.zip", &[("TYPER.COM", TYPER)]);
+    let mut play = home.play("t.zip");
+    play.keys("a");
+    play.close();
+    let mut play = home.play("t.zip");
+    play.keys("q");
+    play.close();
+    let mut play = home.play("t.zip");
+    play.keys("x Ctrl+F12 c Enter");
+    play.expect_only("a");
+    play.keys("Ctrl+F12 l Enter Enter");
+    play.expect_only("x");
+}
+
+#[test]
+fn a_set_of_diskettes_is_dropped_in_any_order_and_continued_whole() {
+    let home = Home::new();
+    for (name, file) in [("disk1.img", "TYPER.COM"), ("disk2.img", "MORE.DAT")] {
+        fs::write(home.path(name), crate::diskettes::image(360, &[(file, TYPER)])).unwrap();
+    }
+    let mut play = home.play("");
+    play.player.open(&mut play.session, vec![home.path("disk2.img"), home.path("disk1.img")]).unwrap();
+    play.keys("a Ctrl+F12 d Enter Down Enter");
+    play.close();
+    home.play("disk1.img").close();
+    let mut play = home.play("");
+    play.keys("Enter Enter");
+    play.expect_only("a");
+    assert_eq!(play.session.machine.drives().diskette_set().map(|(_, set)| set.inserted), Some(2));
+}
+
+#[test]
+fn closing_asks_if_no_state_can_be_kept() {
+    let home = Home::new();
+    home.zip("t.zip", &[("TYPER.COM", TYPER)]);
+    let mut play = home.play("t.zip");
+    fs::remove_dir_all(home.path("data/.b800-states")).ok();
+    fs::write(home.path("data/.b800-states"), "in the way").unwrap();
+    for quits in [false, true] {
+        play.player.ask_to_quit(&mut play.session).unwrap();
+        play.expect("will be lost");
+        assert_eq!(play.player.take_requests().contains(&Request::Quit), quits);
+    }
 }
 
 #[test]
@@ -95,11 +171,15 @@ fn a_folder_of_zips_is_a_shelf() {
     let home = Home::new();
     home.zip("games/one.zip", &[("ONE.COM", TYPER), ("FILE_ID.DIZ", b"The  first\r\n\x1Ajunk")]);
     home.zip("games/two.zip", &[("TWO.COM", TYPER)]);
+    let for_windows = [&b"MZ"[..], &[0; 0x3A], &[0x40, 0, 0, 0], b"PE\0\0"].concat();
+    fs::write(home.path("games/web.exe"), for_windows).unwrap();
     let mut play = home.play("");
-    play.player.open(&mut play.session, &home.path("games")).unwrap();
+    play.player.open(&mut play.session, vec![home.path("games")]).unwrap();
+    play.keys("w Enter o");
+    assert!(play.has_noticed("a program for Windows"));
     play.expect("The  first");
     play.keys("t Enter a");
-    play.player.open(&mut play.session, &home.path("games")).unwrap();
+    play.player.open(&mut play.session, vec![home.path("games")]).unwrap();
     play.keys("t");
     play.expect("Continue");
     play.keys("Backspace");
