@@ -85,8 +85,13 @@ impl Debugger {
     ) -> Result<String, String> {
         match command {
             DebugCommand::Symbols(path) => {
-                self.symbols.load(&folder.join(path), folder, files)?;
+                let path = folder.join(path);
+                self.symbols.load(&path, folder, files)?;
                 self.refresh(machine);
+                // Later, the program may have changed its own code.
+                if machine.now() == Time::ZERO {
+                    machine.with_board(|board| self.symbols.check_build(&path, board))?;
+                }
             }
             DebugCommand::Break(address) => match self.target(address, machine)? {
                 Target::Linear(linear) if machine.with_board(|board| is_firmware(&board.bus, linear)) => {

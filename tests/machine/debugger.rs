@@ -215,6 +215,43 @@ fn coverage_counts_the_tests_that_have_run_each_line() {
 }
 
 #[test]
+fn coverage_replaces_only_a_file_of_lcov() {
+    let folder = folder_for(SUM, "sleep 1s");
+    for name in ["T.asm", "T.lst"] {
+        let before = fs::read(folder.path().join(name)).unwrap();
+        assert_prints(&folder, &format!("test . --coverage {name}"), 2, &["that file is not LCOV"]);
+        assert_eq!(fs::read(folder.path().join(name)).unwrap(), before);
+    }
+    for _ in 0..2 {
+        assert_prints(&folder, "test . --coverage lcov.info", 0, &[]);
+    }
+}
+
+#[test]
+fn a_listing_of_another_build_is_refused_if_code_has_moved() {
+    for (old, new, status, said) in [
+        ("pop es", "pop es\nnop", 1, "T.lst does not match the program from T.asm:"),
+        ("1E30h", "4F31h", 0, ""),
+    ] {
+        let folder = folder_for(SUM, "break add_cx | continue | expect-register CX 3");
+        assemble(&folder, "NEW", &SUM.replace(old, new));
+        fs::rename(folder.path().join("NEW.COM"), folder.path().join("T.COM")).unwrap();
+        assert_prints(&folder, "test t.script", status, &[said]);
+    }
+}
+
+#[test]
+fn labels_without_a_colon_in_skipped_branches_and_under_absolute_are_read() {
+    let code = "absolute 80h | length: resb 1 | tail resb 127 | section .text
+        first mov cx, 3 | rep stosb | alone | nop | jmp loop_end
+        %if 0 | section .data | ghost: | inc si | %else | .kept: | %endif | loop_end ret";
+    let script = "disassemble first 1 | disassemble alone 1 | disassemble alone.kept 1 | disassemble tail 1 | break ghost";
+    let said =
+        ["0100  B90300", "first (T.asm:6)", "0105  90", "0108  C3", ":0081 ", "there is no symbol ghost"];
+    debug(code, script, 1, &said);
+}
+
+#[test]
 fn bad_commands_are_refused_with_their_line() {
     for (line, status, said) in [
         ("break CS:XYZ", 2, "t.script:3: break: expected an address"),

@@ -36,6 +36,27 @@ fn a_script_can_expect_a_crash() {
     check(code, "run GO.BAT\nwait-exit\nexpect \"after\"", 1, &["t.script:4: the program crashed: T.COM"]);
 }
 
+#[test]
+fn only_a_pattern_with_words_of_the_message_expects_a_crash() {
+    let crash = |line: &str, status, said: &[&str]| {
+        check("xor bx, bx | div bx", &format!("run shell\ntype \"t\\r\"\nsleep 1s\n{line}"), status, said)
+    };
+    for line in ["wait /[a-z]+/", "expect \"d\"", "expect /./", "expect \"T.COM\""] {
+        crash(line, 1, &["the program crashed"]);
+    }
+    for line in ["expect \"overflow\"", "expect /(?i)DIVIDE +overflow/", "expect /stopped at \\w+:0102/"] {
+        crash(line, 0, &[]);
+    }
+}
+
+#[test]
+fn going_back_does_not_undo_an_exit_with_an_error() {
+    let code = format!("mov ah, 0 | int 16h | {EXIT}");
+    check(&code, "run T.COM\nkey a\nwait-exit\nback 2\nstep", 1, &["ended with status 97"]);
+    check(&code, "run T.COM\nkey a\nexpect-status 97\nback", 0, &[]);
+    check(&code, "run T.COM\nbreak CS:0106\nkey a\ncontinue\nexpect-register AL 61\nback", 0, &[]);
+}
+
 /// Each empties the buffer, and then reads a key.
 const FLUSHES: [&str; 4] = [
     "mov ax, 0C08h | int 21h",

@@ -23,6 +23,9 @@ use table::{Line, Section, Table};
 
 /// Fewer bytes of code than this would be found in memory by chance.
 const SHORTEST_SIGNATURE: usize = 8;
+/// A listing is of another build if all but one of this many bytes of code in a row differ. A linker changes fewer,
+/// and so does a new constant, which moves nothing.
+const STALE_RUN: usize = 8;
 const PSP_PARAGRAPHS: u16 = 0x10;
 
 /// The name of a process's file, without its extension.
@@ -125,6 +128,26 @@ impl Module {
         }
     }
 
+    /// The first line of a listing from which memory holds other code.
+    fn first_stale_line(&self, board: &Board) -> Option<&Line> {
+        let image = board.bus.memory.conventional().get(usize::from(self.base?) * 16..)?;
+        self.table.sections.iter().enumerate().find_map(|(index, section)| {
+            let differs = |&&(offset, byte): &&(u32, u8)| {
+                usize::try_from(self.table.address(index, offset)).ok().and_then(|at| image.get(at))
+                    != Some(&byte)
+            };
+            let run = section
+                .code
+                .windows(STALE_RUN)
+                .find(|run| run.iter().filter(differs).count() + 1 >= STALE_RUN)?;
+            let (offset, _) = run.iter().find(differs)?;
+            self.table
+                .lines
+                .iter()
+                .rfind(|line| line.section == index && line.is_code && line.offset <= *offset)
+        })
+    }
+
     /// The address in the image of a linear address.
     fn in_image(&self, linear: u32) -> Option<i64> {
         Some(i64::from(linear) - i64::from(self.base?) * 16)
@@ -210,6 +233,25 @@ impl Symbols {
         for module in &mut self.0 {
             module.bind(board, ended);
         }
+    }
+
+    /// Drops a listing that has a program's name but not its code. That program must not have run yet.
+    pub fn check_build(&mut self, path: &Path, board: &Board) -> Result<(), String> {
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let own =
+            self.0.iter().find(|module| module.path == path && module.program.eq_ignore_ascii_case(&stem));
+        let Some((module, line)) = own.and_then(|module| Some((module, module.first_stale_line(board)?)))
+        else {
+            return Ok(());
+        };
+        let cause = format!(
+            "{} does not match the program from {}:{} on; build both again, and do not pack the program",
+            path.display(),
+            module.table.files[line.file].display(),
+            line.number
+        );
+        self.0.retain(|module| module.path != path);
+        Err(cause)
     }
 
     fn check_loaded(&self) -> Result<(), String> {

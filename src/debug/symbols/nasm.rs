@@ -11,6 +11,17 @@ use super::table::{Label, Line, Table, hex, is_among, words};
 
 const DATA: &str =
     "db dw dd dq dt do dy dz resb resw resd resq rest reso resy resz incbin align alignb at istruc iend";
+/// The instructions of the 8086 and some later ones, apart from the jumps.
+const INSTRUCTIONS: &str = "aaa aad aam aas adc add and bsf bsr bt btc btr bts call cbw cdq clc cld cli cmc cmp cmpsb cmpsd \
+    cmpsw cwd daa das dec div enter hlt idiv imul in inc insb insw int int3 into iret lahf lds lea leave les lfs lgs lodsb lodsd \
+    lodsw loop loope loopne loopnz loopz lss mov movsb movsd movsw movsx movzx mul neg nop not or out outsb outsw pop popa \
+    popad popf push pusha pushad pushf rcl rcr ret retf retn rol ror sahf sal sar sbb scasb scasd scasw shl shld shr shrd \
+    stc std sti stosb stosd stosw sub test xchg xlat xlatb xor";
+const JUMPS: &str = "ja jae jb jbe jc jcxz je jecxz jg jge jl jle jmp jna jnae jnb jnbe jnc jne jng jnge jnl jnle jno jnp jns \
+    jnz jo jp jpe jpo js jz";
+const PREFIXES: &str = "rep repe repne repnz repz lock wait cs ds es fs gs ss a16 a32 o16 o32";
+/// The name of the section for what follows `absolute` and a number.
+const ABSOLUTE: &str = "";
 /// `-f bin` aligns sections like this, unless they ask for more.
 const DEFAULT_ALIGNMENT: u32 = 4;
 
@@ -36,6 +47,10 @@ impl<'a> Row<'a> {
             source: field(40, usize::MAX)?,
         })
     }
+}
+
+fn is_instruction(word: &str) -> bool {
+    [INSTRUCTIONS, JUMPS, PREFIXES].iter().any(|list| is_among(word, list))
 }
 
 /// As NASM writes it: `100h`, `0x100` or `256`.
@@ -79,6 +94,15 @@ struct Reader {
     pending: Vec<(String, usize)>,
     /// The depth of the definitions that are open: macros, structures and repetitions.
     definitions: usize,
+    /// What was so at the start of the branch of a condition, until it is known whether that has been assembled.
+    branch: Option<Branch>,
+}
+
+struct Branch {
+    section: usize,
+    origin: Option<u32>,
+    scope: String,
+    pending: usize,
 }
 
 impl Reader {
@@ -94,10 +118,16 @@ impl Reader {
             if argument == ".bss" || rest.contains(&"nobits") {
                 self.uninitialised.push(self.section);
             }
+        } else if name.eq_ignore_ascii_case("absolute") && number(argument).is_some() {
+            self.section = self.table.section_number(ABSOLUTE, 1);
         } else if is_among(name, "align alignb") {
             let section = &mut self.table.sections[self.section];
             section.alignment = section.alignment.max(number(argument).unwrap_or(0));
         }
+    }
+
+    fn is_absolute(&self, section: usize) -> bool {
+        self.table.sections[section].name == ABSOLUTE
     }
 
     fn label(&mut self, name: &str) {
@@ -108,6 +138,23 @@ impl Reader {
         self.pending.push((format!("{scope}{name}"), self.section));
         if !name.starts_with('.') {
             self.scope = name.into();
+        }
+    }
+
+    /// A branch that has been skipped is listed too. It is known by an instruction that has no offset.
+    fn follow_conditions(&mut self, name: &str, row: &Row) {
+        let directive = name.to_lowercase();
+        if directive.starts_with("%if") || directive.starts_with("%el") {
+            let (section, origin, scope) = (self.section, self.origin, self.scope.clone());
+            self.branch = Some(Branch { section, origin, scope, pending: self.pending.len() });
+        } else if directive == "%endif" || row.offset.is_some() {
+            self.branch = None;
+        } else if let Some(branch) = self.branch.as_ref().filter(|_| {
+            is_instruction(name) || is_among(name, DATA) && !is_among(name, "align alignb istruc iend at")
+        }) {
+            (self.section, self.origin) = (branch.section, branch.origin);
+            self.scope.clone_from(&branch.scope);
+            self.pending.truncate(branch.pending);
         }
     }
 
@@ -122,6 +169,17 @@ impl Reader {
             [first, ..] if first.ends_with(':') => (Some(first.trim_end_matches(':')), &all[1..]),
             [first, second, ..]
                 if is_among(second, DATA) && !is_among(first, "times") || is_among(second, "times") =>
+            {
+                (Some(first), &all[1..])
+            }
+            // Without an offset, this may be a macro and its argument.
+            [first, second, ..]
+                if row.offset.is_some()
+                    && is_instruction(second)
+                    && !is_instruction(first)
+                    && !is_among(first, "times")
+                    && !is_among(first, DATA)
+                    && !is_among(second, "cs ds es fs gs ss") =>
             {
                 (Some(first), &all[1..])
             }
@@ -140,10 +198,14 @@ impl Reader {
             self.label(label);
         }
         self.directive(name, statement.get(1..).unwrap_or_default());
+        self.follow_conditions(name, row);
         if let Some(offset) = row.offset {
+            self.place_labels(self.section, offset);
+            if self.is_absolute(self.section) {
+                return;
+            }
             let is_data = is_among(name, DATA)
                 || is_among(name, "times") && statement.iter().any(|word| is_among(word, DATA));
-            self.place_labels(self.section, offset);
             self.table.lines.push(Line {
                 file,
                 number,
@@ -160,7 +222,8 @@ impl Reader {
         for index in 0..self.table.sections.len() {
             self.place_labels(index, self.table.sections[index].size);
         }
-        let mut order = Vec::from_iter(0..self.table.sections.len());
+        let mut order =
+            Vec::from_iter((0..self.table.sections.len()).filter(|&index| !self.is_absolute(index)));
         order.sort_by_key(|index| self.uninitialised.contains(index));
         self.table.sections[0].alignment = 1;
         self.table.lay_out(&order, self.origin.unwrap_or(0).into(), self.origin.is_some());
@@ -177,9 +240,18 @@ pub fn parse(text: &str, sources: &Sources) -> Option<Table> {
     let main = Origin { file: reader.table.file_number(sources.path_of(&sources.main_name())), caller: None };
     // The origin of each depth, and of one more if the last row should lead deeper.
     let mut origins = vec![main];
-    for row in rows().filter(|row| !row.object.starts_with('*')) {
+    let mut previous = "";
+    for row in rows() {
+        if row.object.starts_with('*') {
+            // Only this warning tells such a label from a macro.
+            if let ([name], true) = (&words(previous)[..], row.source.contains("label alone on a line")) {
+                reader.label(name);
+            }
+            continue;
+        }
+        previous = row.source;
         if row.source.is_empty() {
-            if row.offset.is_some() && reader.definitions == 0 {
+            if row.offset.is_some() && reader.definitions == 0 && !reader.is_absolute(reader.section) {
                 add_object(&mut reader.table, row.object);
             }
             continue;

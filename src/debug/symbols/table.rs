@@ -18,6 +18,8 @@ pub struct Section {
     pub has_code: bool,
     /// The first bytes of its code that no linker changes, or else of its data, with their offsets.
     pub signature: Vec<(u32, u8)>,
+    /// All such bytes of its code.
+    pub code: Vec<(u32, u8)>,
 }
 
 pub struct Label {
@@ -71,6 +73,7 @@ impl Table {
         }
         let room =
             if line.is_code == section.has_code { SIGNATURE_LENGTH - section.signature.len() } else { 0 };
+        section.code.extend(known.clone().filter(|_| line.is_code));
         section.signature.extend(known.take(room));
         line.length = line.length.saturating_add(length);
         section.size = section.size.max(start.saturating_add(length));

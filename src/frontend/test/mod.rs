@@ -77,7 +77,8 @@ impl TestOptions {
         ] {
             written.extend(path.clone().map(|path| Output { asked_by, path, extension }));
         }
-        outputs::check(&written, suite.scripts.iter().map(|(path, _)| path.as_path()))
+        outputs::check(&written, suite.scripts.iter().map(|(path, _)| path.as_path()))?;
+        self.coverage.as_deref().map_or(Ok(()), coverage::check_replaceable)
     }
 }
 

@@ -20,6 +20,10 @@ const LONGEST_CALL: Time = Time::from_secs(1);
 /// What a test has to measure, and then has measured.
 pub type Measurements = Option<Coverage>;
 
+pub fn goes_forward(command: &Command) -> bool {
+    matches!(command, Command::Debug(DebugCommand::Run(..)))
+}
+
 #[derive(Default)]
 pub struct DebugState {
     debugger: Debugger,

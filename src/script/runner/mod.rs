@@ -20,6 +20,7 @@ use crate::dos::program::ProgramState;
 use crate::hardware::clock::Time;
 use crate::hardware::cpu::flags;
 use crate::machine::{Input, Machine};
+use crate::pc::Outcome;
 use crate::render::png;
 use crate::session::{Handle, Pace, Playback, Session};
 use debugging::{DebugState, Measurements};
@@ -49,6 +50,8 @@ pub(super) struct RunState {
     /// The processor's cycles after the last of those commands.
     registers_cycle: Option<u64>,
     status_was_checked: bool,
+    /// How the program had ended when the script went back.
+    present_outcome: Option<Outcome>,
     crashes: Vec<UnexpectedCrash>,
     /// Whether the script has waited for the screen since it last sent a key or let time pass.
     has_waited: bool,
@@ -202,6 +205,7 @@ impl<'a> Runner<'a> {
         state: &mut RunState,
     ) -> Result<(), Error> {
         let command = Command::parse(step.text).map_err(Error::usage)?;
+        self.note_outcome(&command, state);
         state.debug.prepare_for(&command, &mut self.handle.session().machine)?;
         if matches!(&command, Command::Key(chord, _) if chord.len() > 1) {
             self.wait_until_read().await;

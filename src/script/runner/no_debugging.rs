@@ -9,6 +9,10 @@ use crate::script::snapshot::Mismatch;
 
 pub type Measurements = Option<std::convert::Infallible>;
 
+pub fn goes_forward(_: &Command) -> bool {
+    false
+}
+
 #[derive(Default)]
 pub struct DebugState;
 

@@ -1,14 +1,23 @@
 //! Crashes, and what a failure says.
 
+use super::debugging::goes_forward;
 use super::{RunState, Runner};
 use crate::Error;
 use crate::dos::log::Crash;
 use crate::hardware::clock::Time;
+use crate::script::command::Command;
 use crate::script::pattern::Pattern;
 use crate::script::steps::Step;
 
 /// A program that has failed gets this long to print why.
 const MESSAGE_TIMEOUT: Time = Time::from_secs(60);
+
+/// A shorter word, such as "the", does not name the reason for a crash.
+const SHORTEST_WORD: usize = 4;
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|glyph: char| !glyph.is_ascii_alphanumeric())
+}
 
 /// A crash that the script has not shown to expect.
 pub(super) struct UnexpectedCrash {
@@ -24,11 +33,15 @@ impl RunState {
         crashes.chain(self.snapshot_failures.drain(..).map(|cause| step.with_location(&cause))).collect()
     }
 
-    /// A script expects the crash of a program in the shell if it looks for the message.
+    /// A script expects the crash of a program in the shell if it looks for the message. A pattern that matches
+    /// by chance, such as `/\w+/` or `"0"`, has none of its words.
     pub(super) fn expect_crash_message(&mut self, pattern: &Pattern) {
         self.crashes.retain(|UnexpectedCrash { crash, .. }| {
             let is_quoted = matches!(pattern, Pattern::Text(text) if text.contains("stopped at") || text.contains(&crash.reason));
-            !is_quoted && !pattern.is_in(&crash.reason)
+            let is_named = pattern.is_in(&crash.message) && words(&pattern.to_string()).any(|word| {
+                word.len() >= SHORTEST_WORD && words(&crash.reason).chain(["stopped"]).any(|own| own.eq_ignore_ascii_case(word))
+            });
+            !is_quoted && !is_named
         });
     }
 }
@@ -42,13 +55,21 @@ impl Runner<'_> {
         }
     }
 
+    /// Going back does not undo a program's end. But `continue` after a key stops before what the key has led to.
+    pub(super) fn note_outcome(&self, command: &Command, state: &mut RunState) {
+        if !self.machine().is_in_past() {
+            state.present_outcome = self.machine().outcome().cloned().filter(|_| !goes_forward(command));
+        }
+    }
+
     /// The result of a script that has ended, with the failures of its commands.
     pub(super) async fn verdict(&self, state: &RunState, mut failures: Vec<String>) -> Result<u8, Error> {
         let has_failed = self.machine().has_failed();
         if has_failed && failures.is_empty() {
             self.run_until(MESSAGE_TIMEOUT, |machine| !machine.is_running()).await;
         }
-        let outcome = self.machine().outcome().cloned().filter(|_| !state.status_was_checked);
+        let left_behind = state.present_outcome.clone().filter(|_| self.machine().is_in_past());
+        let outcome = self.machine().outcome().cloned().or(left_behind).filter(|_| !state.status_was_checked);
         let crashes = state.crashes.iter().map(|crash| crash.message.clone());
         match outcome {
             Some(Err(error)) if failures.is_empty() => Err(error),
