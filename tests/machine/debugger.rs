@@ -102,6 +102,12 @@ fn continue_stops_at_a_breakpoint_that_a_key_has_led_to() {
     );
 }
 
+#[test]
+fn going_back_crosses_a_long_wait() {
+    let wait = "sleep 13s | back | expect-register IP 118 | sleep 13s | key a | expect-status 97 | back 3 | expect-register IP 118";
+    debug(SUM, wait, 0, &[]);
+}
+
 /// Appends a byte to LOG, and exits with a key.
 const APPEND: &str =
     "mov ax, 3D01h | mov dx, name | int 21h | mov bx, ax | mov ax, 4202h | xor cx, cx | xor dx, dx

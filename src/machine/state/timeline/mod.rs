@@ -23,6 +23,8 @@ use std::rc::Rc;
 
 /// A span ends after this much work, in cycles. That bounds the time that going back takes.
 const SPAN_WORK: u64 = 2_000_000;
+/// It also ends after this long. A program that waits takes few cycles, but the devices' events have to be replayed.
+const SPAN_TIME: Time = Time::from_secs(4);
 /// The oldest spans are dropped when all take more host memory than this.
 const MAX_BYTES: usize = 256 << 20;
 /// Larger drives are not saved with a span.
@@ -80,6 +82,10 @@ struct Timeline {
 impl Timeline {
     fn open_span(&mut self) -> Option<&mut Span> {
         self.spans.back_mut().filter(|span| span.end.is_none())
+    }
+
+    fn is_span_full(&self, now: Time) -> bool {
+        self.work >= SPAN_WORK || self.spans.back().is_some_and(|span| now >= span.start.time + SPAN_TIME)
     }
 
     fn discard(&mut self, span: Span) {
@@ -203,10 +209,10 @@ impl Machine {
     }
 
     fn begin_span_if_due(&mut self) {
-        if self.timeline().is_some_and(|timeline| timeline.work >= SPAN_WORK) {
+        let start = self.moment();
+        if self.timeline().is_some_and(|timeline| timeline.is_span_full(start.time)) {
             self.end_span(Ending::Full);
         }
-        let start = self.moment();
         let (Some(timeline), system) = (&mut self.debugging.timeline, &mut *self.pc.system()) else { return };
         if timeline.open_span().is_some() || system.board.bypasses_cpu() {
             return;
