@@ -81,8 +81,8 @@ fn far_place(machine: &Machine, segment: &str, offset: &str, distance: i32) -> R
         }
     };
     let wraps = offset <= 0xFFFF && cpu.descriptor(Segment::Cs).rights.offset_mask() == 0xFFFF;
-    let offset = offset.wrapping_add_signed(distance) & if wraps { 0xFFFF } else { u32::MAX };
-    Ok(Place { location: Location { segment: selector, offset }, linear: base.wrapping_add(offset) })
+    let location = Location { segment: selector, offset };
+    Ok(Place { location, linear: base.wrapping_add(offset), wraps }.plus(distance))
 }
 
 impl Debugger {

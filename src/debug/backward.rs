@@ -13,9 +13,13 @@ const FIRST_SEARCHED: u64 = 1 << 20;
 /// Each stretch is this many times as long as the one before.
 const GROWTH: u64 = 4;
 
-/// The stretches of cycles before `end`, the latest first.
-fn stretches(machine: &Machine, mut end: u64, mut length: u64) -> impl Iterator<Item = Range<u64>> + use<> {
-    let oldest = machine.oldest_cycle().unwrap_or(u64::MAX);
+/// The stretches of those cycles that have been kept, the latest first.
+fn stretches(
+    machine: &Machine,
+    cycles: Range<u64>,
+    mut length: u64,
+) -> impl Iterator<Item = Range<u64>> + use<> {
+    let (oldest, mut end) = (machine.oldest_cycle().unwrap_or(u64::MAX).max(cycles.start), cycles.end);
     std::iter::from_fn(move || {
         let stretch = end.saturating_sub(length).max(oldest)..end;
         end = stretch.start;
@@ -53,7 +57,7 @@ impl Observer for Counter {
 
 /// Goes back over `count` of the instructions that start before the cycle `end`.
 fn go_back(machine: &mut Machine, end: u64, mut count: u64) -> Option<()> {
-    for stretch in stretches(machine, end, FIRST_COUNTED) {
+    for stretch in stretches(machine, 0..end, FIRST_COUNTED) {
         let mut all = Counter { count: 0, most: u64::MAX };
         replay(machine, stretch.clone(), &mut all);
         if let Some(most) = all.count.checked_sub(count) {
@@ -99,10 +103,17 @@ impl Observer for Finder {
 /// Goes to just before the last instruction that is at one of the points, or has written to one. The BIOS and DOS
 /// write on behalf of the instruction that has called them.
 fn go_to_last(machine: &mut Machine, points: Points) -> Option<Stop> {
-    let mut finder = Finder { points, end: machine.cycles(), last: None };
-    let (cycle, stop) = stretches(machine, finder.end, FIRST_SEARCHED).find_map(|stretch| {
-        replay(machine, stretch, &mut finder);
-        finder.last
+    let end = machine.cycles();
+    let candidates = match points.fixed_watchpoints() {
+        Some(addresses) => machine.cycles_that_may_write(addresses),
+        None => Vec::from_iter(std::iter::once(0..end)),
+    };
+    let mut finder = Finder { points, end, last: None };
+    let (cycle, stop) = candidates.into_iter().rev().find_map(|cycles| {
+        stretches(machine, cycles.start..cycles.end.min(end), FIRST_SEARCHED).find_map(|stretch| {
+            replay(machine, stretch, &mut finder);
+            finder.last
+        })
     })?;
     go_back(machine, cycle, 1).map(|()| stop)
 }

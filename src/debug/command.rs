@@ -130,14 +130,15 @@ impl Debugger {
                 }
             }
             DebugCommand::Peek(address, count) => {
-                let start = self.place(address, machine)?.linear;
-                let bytes = machine.with_board(|board| board.bus.peek_bytes(start, *count as usize));
+                let addresses = self.place(address, machine)?.addresses().take(*count as usize);
+                let bytes =
+                    machine.with_board(|board| Vec::from_iter(addresses.map(|at| board.bus.peek(at))));
                 return Ok(Vec::from_iter(bytes.iter().map(|byte| format!("{byte:02X}"))).join(" "));
             }
             DebugCommand::Poke(address, bytes) => {
-                let start = self.place(address, machine)?.linear;
+                let writes = self.place(address, machine)?.addresses().zip(bytes);
                 machine.branch().map_err(|error| error.to_string())?;
-                machine.change_board(|board| board.bus.poke_bytes(start, bytes));
+                machine.change_board(|board| writes.for_each(|(at, &byte)| board.bus.poke(at, byte)));
             }
             DebugCommand::Run(..)
             | DebugCommand::Back(_)

@@ -108,6 +108,12 @@ impl Points {
         self.watchpoints = watchpoints.into_iter().filter_map(range).collect();
     }
 
+    /// The watchpoints, if there are no other points and none of them moves with a program.
+    pub(super) fn fixed_watchpoints(&self) -> Option<&[Range<usize>]> {
+        let is_fixed = |point: &Point| point.length > 0 && matches!(point.target, Target::Linear(_));
+        self.points.iter().all(is_fixed).then_some(&self.watchpoints)
+    }
+
     pub(super) fn interest(&mut self, board: &Board) -> Interest {
         if board.processes().last() != self.process.as_ref() {
             self.resolve(board);

@@ -39,8 +39,11 @@ impl Debugger {
         {
             let offset = word(slot);
             let call_in = |(segment, base): (u16, u32), kind| {
-                let after =
-                    Place { location: Location { segment, offset }, linear: base.wrapping_add(offset) };
+                let after = Place {
+                    location: Location { segment, offset },
+                    linear: base.wrapping_add(offset),
+                    wraps: false,
+                };
                 Some((self.call_before(bus, cpu, after, kind)?, (segment, base)))
             };
             let selector = word(slot.wrapping_add(size)) as u16;

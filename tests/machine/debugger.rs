@@ -93,6 +93,32 @@ fn writes_are_found_forward_and_backward_even_if_they_change_nothing() {
 }
 
 #[test]
+fn a_search_finds_each_kind_of_write_far_back_in_a_busy_run() {
+    // Each call takes several spans of the past, and writes the bytes on both sides of `flag`.
+    let code = "mov byte [flag], 1 | call burn | mov byte [flag], 1 | call burn | mov di, block | mov cx, 300 | rep stosb
+        call burn | mov ah, 47h | mov dl, 0 | mov si, path | int 21h | again: call burn | jmp again
+        burn: mov dx, 10 | outer: mov cx, 0 | inner: inc byte [before] | inc byte [after] | loop inner | dec dx | jnz outer | ret
+        before: db 0 | flag: db 0 | after: db 0 | path: times 64 db 1 | block: times 301 db 1";
+    let found = |script: &str, line: u32| {
+        debug(code, &format!("sleep 2s | {script}"), 0, &[&format!("(T.asm:{line})")]);
+    };
+    found("back-to-write flag", 4);
+    found("back-to-write flag | back-to-write flag", 2);
+    found("back-to-write block+12B", 8);
+    found("back-to-write path", 13);
+    found("back-to-write flag 2", 19);
+    // A change to the past cuts a span short.
+    found("back-to-write flag | step 3 | poke after 0 | sleep 1s | back-to-write flag", 4);
+    debug(code, "sleep 2s | back-to-write block+12C", 1, &["no instruction has written there"]);
+}
+
+#[test]
+fn an_offset_of_16_bits_wraps() {
+    let script = "poke CS:FFFF 90 F4 | peek CS:FFFE 3 | disassemble CS:FFFF 2";
+    debug("ret", script, 0, &["00 90 F4\n", ":FFFF  90 ", ":0000  F4 "]);
+}
+
+#[test]
 fn continue_stops_at_a_breakpoint_that_a_key_has_led_to() {
     debug(
         SUM,

@@ -166,6 +166,7 @@ impl Module {
                 offset: (address - i64::from(frame) * 16) as u32,
             },
             linear: (i64::from(base) * 16 + address) as u32,
+            wraps: false,
         });
         Found { program: self.program.clone(), address, place }
     }

@@ -3,7 +3,7 @@
 
 mod watch;
 
-pub use watch::WriteWatch;
+pub use watch::{WriteLog, WriteWatch};
 
 use super::block::Block;
 use serde::{Deserialize, Serialize};
@@ -284,6 +284,9 @@ impl Memory {
     #[inline(always)]
     pub fn for_block_write(&mut self, address: usize, length: usize) -> Option<&mut [u8]> {
         self.ram(address, length)?;
+        if self.watch.is_logging() {
+            self.watch.log_write(address..address + length);
+        }
         if self.watch.ignores(address..address + length) { self.ram_mut(address, length) } else { None }
     }
 
@@ -300,6 +303,11 @@ impl Memory {
             (Some(from), Some(to)) => high.copy_within(from..from + length, to),
         }
         Some(())
+    }
+
+    /// Makes the watch log all writes to the RAM that there is now.
+    pub fn log_writes(&mut self) {
+        self.watch.log_writes(self.extended.len());
     }
 
     /// Whether every byte is again what it was when the watch began its journal.

@@ -14,6 +14,7 @@ use crate::board::Observer;
 use crate::dos::drive_log::{Answers, DriveLog};
 use crate::dos::key_log::KeyLog;
 use crate::hardware::clock::Time;
+use crate::hardware::memory::WriteLog;
 use crate::machine::{Input, KeyQueue, Machine};
 use crate::vfs::SavedDrives;
 use replaying::Visit;
@@ -60,6 +61,8 @@ struct Span {
     answers: Rc<RefCell<Answers>>,
     /// `None` while it lasts.
     end: Option<(Moment, Ending)>,
+    /// `None` while it lasts, and once it has been cut short.
+    writes: Option<WriteLog>,
     /// The host memory that it takes outside the chunk store, as far as that has been counted.
     bytes: usize,
 }
@@ -199,13 +202,20 @@ impl Machine {
 
     fn end_span(&mut self, ending: Ending) {
         let moment = self.moment();
-        let Some(timeline) = self.timeline() else { return };
+        let Some(timeline) = self.debugging.timeline.as_deref_mut().filter(|_| !cfg!(target_family = "wasm"))
+        else {
+            return;
+        };
         let Some(span) = timeline.open_span() else { return };
+        let system = &mut *self.pc.system();
         span.end = Some((moment, ending));
-        let bytes = span.answers.borrow().bytes + size_of_val(&span.inputs[..]);
+        span.writes = system.board.bus.memory.watch.take_log();
+        let bytes = span.answers.borrow().bytes
+            + size_of_val(&span.inputs[..])
+            + span.writes.as_ref().map_or(0, WriteLog::host_bytes);
         span.bytes += bytes;
         timeline.bytes += bytes;
-        self.pc.system().peripherals.drive_log = DriveLog::Off;
+        system.peripherals.drive_log = DriveLog::Off;
     }
 
     fn begin_span_if_due(&mut self) {
@@ -217,6 +227,9 @@ impl Machine {
         if timeline.open_span().is_some() || system.board.bypasses_cpu() {
             return;
         }
+        system.board.bus.memory.log_writes();
+        // The writes of a loop that is skipped from the span's start would not be logged.
+        system.board.forget_idle_loop();
         let drives = &mut system.peripherals.drive;
         let saved = (timeline.may_branch && drives.are_temporary())
             .then(|| drives.save(MAX_FILE_BYTES).ok())
@@ -233,6 +246,7 @@ impl Machine {
             inputs: Vec::new(),
             answers: Rc::default(),
             end: None,
+            writes: None,
             bytes: size_of::<Span>() + file_bytes + size_of::<u32>() * self.key_queue.backlog(),
         };
         system.peripherals.drive_log = DriveLog::Recording(span.answers.clone());

@@ -10,6 +10,7 @@ use crate::machine::{Input, KeyQueue, Machine};
 use crate::pc::Outcome;
 use crate::vfs::{RestoreScope, SavedDrives};
 use std::mem::{replace, take};
+use std::ops::Range;
 use std::pin::Pin;
 
 /// What has been set aside.
@@ -59,6 +60,24 @@ impl Machine {
     /// The earliest cycle that the machine can go back to.
     pub(crate) fn oldest_cycle(&self) -> Option<u64> {
         Some(self.debugging.timeline.as_ref()?.spans.front()?.start.cycles)
+    }
+
+    /// The cycles of the past in which any of these physical addresses may have been written, in order.
+    pub(crate) fn cycles_that_may_write(&self, addresses: &[Range<usize>]) -> Vec<Range<u64>> {
+        let mut found: Vec<Range<u64>> = Vec::new();
+        for span in self.debugging.timeline.iter().flat_map(|timeline| &timeline.spans) {
+            if span.writes.as_ref().is_some_and(|log| addresses.iter().all(|range| log.rules_out(range))) {
+                continue;
+            }
+            // While the processor is halted, several spans begin at one cycle.
+            let start = span.start.cycles.saturating_sub(1);
+            let end = span.end.map_or(u64::MAX, |(end, _)| end.cycles + 1);
+            match found.last_mut() {
+                Some(last) if start <= last.end => last.end = end,
+                _ => found.push(start..end),
+            }
+        }
+        found
     }
 
     /// Goes to just before the first instruction that starts at or after `cycle`, or else to the present.

@@ -2,6 +2,10 @@
 //!
 //! None of this is emulated state. A copy of the memory starts with nothing watched.
 
+mod write_log;
+
+pub use write_log::WriteLog;
+
 use super::{ADDRESS_SPACE, MAX_RAM};
 use crate::hardware::block::Block;
 use std::ops::Range;
@@ -35,6 +39,7 @@ pub struct WriteWatch {
     watchpoints: Vec<Range<usize>>,
     /// The first of their addresses that has been written, even with the value that it had.
     hit: Option<usize>,
+    log: Option<WriteLog>,
 }
 
 impl Clone for WriteWatch {
@@ -216,6 +221,9 @@ impl WriteWatch {
     pub(super) fn note_write(&mut self, address: usize) {
         if !cfg!(target_family = "wasm") && !self.watchpoints.is_empty() {
             self.check_watchpoints(address);
+        }
+        if self.is_logging() {
+            self.log_write(address..address.saturating_add(1));
         }
     }
 
