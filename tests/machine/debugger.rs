@@ -108,7 +108,7 @@ fn a_search_finds_each_kind_of_write_far_back_in_a_busy_run() {
     found("back-to-write path", 13);
     found("back-to-write flag 2", 19);
     // A change to the past cuts a span short.
-    found("back-to-write flag | step 3 | poke after 0 | sleep 1s | back-to-write flag", 4);
+    found("back-to-write path | step 3 | poke after 0 | sleep 1s | back-to-write flag", 4);
     debug(code, "sleep 2s | back-to-write block+12C", 1, &["no instruction has written there"]);
 }
 

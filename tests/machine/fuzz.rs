@@ -8,6 +8,7 @@ const CRASHED: u8 = 101;
 
 fn random_hardware_scripts(rounds: u64) {
     let folder = tempfile::tempdir().unwrap();
+    let mut crashes = 0;
     for seed in 0..rounds {
         let mut random = Random::new(seed);
         let mut script = format!(
@@ -45,10 +46,18 @@ fn random_hardware_scripts(rounds: u64) {
             };
             script.push('\n');
         }
-        let screen = crate::common::headless(folder.path(), &format!("{script}screenshot n.png\ntext -"));
-        let widths: Vec<usize> = screen.lines().map(|line| line.chars().count()).collect();
+        script += "screenshot n.png\ntext -";
+        let ended = crate::common::run(folder.path(), &["headless", "--script", "-"], &script);
+        // The noise may overwrite an interrupt vector, and a crash ends the script.
+        if ended.status == 1 && ended.stderr.contains("an interrupt handler stopped at") {
+            crashes += 1;
+            continue;
+        }
+        assert_eq!(ended.status, 0, "seed {seed}: {}", ended.stderr);
+        let widths: Vec<usize> = ended.stdout.lines().map(|line| line.chars().count()).collect();
         assert!(widths[0] > 0 && widths.iter().all(|&width| width == widths[0]), "seed {seed}");
     }
+    assert!(crashes <= rounds / 2, "{crashes} of {rounds} scripts ended early");
 }
 
 #[test]
