@@ -118,7 +118,7 @@ impl Board {
         if self.has_dos() {
             self.dos(peripherals).abort(cause);
         } else {
-            peripherals.log.notify(format!("an interrupt handler {cause}"));
+            peripherals.log.notify(format!("an interrupt handler failed: {cause}"));
             rom::install_vectors(&mut self.bus);
             self.reset_cpu();
         }
