@@ -2,6 +2,7 @@
 
 use super::folder::{Folder, folder_id, local_time, version_clock};
 use super::paths::data_folder;
+use super::read_only_folder::ReadOnlyFolder;
 use crate::Error;
 use crate::bios::DateTime;
 use crate::session::library::{FolderId, Library, Origin, Package, Store};
@@ -59,6 +60,43 @@ impl Store for FolderStore {
 
     fn has_gone(&self, location: &str) -> bool {
         Path::new(location).try_exists().is_ok_and(|exists| !exists)
+    }
+}
+
+/// Reads a [`FolderStore`], and throws away what is written to it.
+pub struct ReadOnlyStore(pub FolderStore);
+
+impl Store for ReadOnlyStore {
+    fn open(&self, folder: &Location) -> io::Result<Box<dyn Storage>> {
+        let path = self.0.path(folder);
+        if !path.exists() {
+            return Ok(Box::new(Memory::default()));
+        }
+        Ok(Box::new(ReadOnlyFolder::with_memory_overlay(Folder::open(&path)?)))
+    }
+
+    fn lock(&self) -> io::Result<Lock> {
+        Ok(Box::new(()))
+    }
+
+    fn now(&self) -> DateTime {
+        self.0.now()
+    }
+
+    fn clock(&self) -> u64 {
+        self.0.clock()
+    }
+
+    fn tag(&self) -> u32 {
+        self.0.tag()
+    }
+
+    fn describe(&self, location: &Location) -> String {
+        self.0.describe(location)
+    }
+
+    fn has_gone(&self, location: &str) -> bool {
+        self.0.has_gone(location)
     }
 }
 

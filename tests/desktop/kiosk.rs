@@ -132,7 +132,9 @@ fn the_check_names_the_files_that_an_entry_and_its_recording_write() {
     ] {
         fs::write(folder.path().join(name), text).unwrap();
     }
-    let ended = run(folder.path(), &["kiosk", "--check", "."], "");
+    let drive = tempdir().unwrap();
+    let ended = run(folder.path(), &["kiosk", "--check", ".", "--drive", drive.path().to_str().unwrap()], "");
+    assert_eq!(fs::read_dir(drive.path()).unwrap().count(), 0, "a check stores nothing");
     let expected = [
         "ok     caves: \"Caves\" runs CAVES.BAT",
         "       caves: writes SAVES/A.SAV (kept)",
@@ -158,6 +160,17 @@ fn the_usage_is_summed_up_from_an_exhibitions_log_or_from_a_named_one() {
         let summary = usage(path).stdout;
         assert!(summary.contains("0:00:42") && summary.contains("TYPIST") == lists_unplayed, "{summary}");
     }
+    // Two logs that COPY has joined, with a row above the first heading and one after the Ctrl+Z.
+    let (log, row) =
+        (fs::read_to_string(folder.path().join("use.csv")).unwrap(), "1987-03-30 13:00:00,B,8,quit,1\n");
+    fs::write(folder.path().join("all.csv"), format!("{row}{log}\u{FEFF}{log}\x1A\n{row}")).unwrap();
+    let joined = usage("all.csv");
+    assert!(
+        joined.stdout.contains("0:01:40") && joined.stderr.is_empty(),
+        "{}{}",
+        joined.stdout,
+        joined.stderr
+    );
 }
 
 #[test]

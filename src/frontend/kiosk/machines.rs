@@ -52,8 +52,10 @@ impl Machines {
         let options = settings.options.clone().live();
         let seeds = Random::new(options.seed.unwrap_or_default());
         let session = native::start(&Launch::new(options, Vec::new()), &Catalog::default())?;
+        let mut store = Store::of(&settings.options);
+        store.is_read_only = !keeps_scores;
         let machines = Self {
-            store: Store::of(&settings.options),
+            store,
             settings,
             seeds,
             earlier_time: Time::ZERO,

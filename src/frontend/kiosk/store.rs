@@ -7,7 +7,7 @@ use super::scan::{locate, open_drive};
 use crate::Error;
 use crate::bios::DateTime;
 use crate::os::folder::local_time;
-use crate::os::library::{FolderStore, is_archive, origin_of, package_of};
+use crate::os::library::{FolderStore, ReadOnlyStore, is_archive, origin_of, package_of};
 use crate::os::paths::data_folder;
 use crate::pc::NameRules;
 use crate::session::Options;
@@ -31,6 +31,8 @@ type Files = BTreeMap<String, Vec<u8>>;
 pub struct Store {
     /// The built-in programs' drive.
     drive: PathBuf,
+    /// For `--check`: a copy of an exhibition that is only checked must not become a package of its own.
+    pub is_read_only: bool,
 }
 
 /// The kept files of the entry that is running.
@@ -93,7 +95,7 @@ pub fn day_of(moment: DateTime) -> String {
 impl Store {
     pub fn of(options: &Options) -> Self {
         let drive = options.drive.clone().filter(|drive| !is_archive(drive)).or_else(data_folder);
-        Self { drive: drive.unwrap_or_default() }
+        Self { drive: drive.unwrap_or_default(), is_read_only: false }
     }
 
     pub fn usage_log(&self) -> PathBuf {
@@ -102,7 +104,11 @@ impl Store {
 
     /// The library knows a zip or folder even after it has been renamed or updated. A loose program is known by its name.
     fn package(&self, exhibit: &Exhibit) -> Result<Package, Error> {
-        let library = Library::within(Rc::new(FolderStore(self.drive.clone())), PACKAGES);
+        let store = FolderStore(self.drive.clone());
+        let library = Library::within(
+            if self.is_read_only { Rc::new(ReadOnlyStore(store)) } else { Rc::new(store) },
+            PACKAGES,
+        );
         let name = exhibit.name.replace(['/', ':'], "_");
         match exhibit.options.drive.as_deref().filter(|_| !exhibit.is_loose) {
             Some(source) => package_of(

@@ -12,6 +12,7 @@ use std::path::Path;
 
 const MOST_WARNINGS: usize = 10;
 const LONGEST_BAR: usize = 40;
+const SEPARATORS: [char; 3] = [',', ';', '\t'];
 const WEEKDAYS: [&str; 7] = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 
 struct Play {
@@ -64,10 +65,14 @@ type Parsed = (Vec<Play>, Vec<(usize, String)>);
 fn parse(log: &str) -> Option<Parsed> {
     let (mut plays, mut warnings, mut separator) = (Vec::new(), Vec::new(), None);
     for (number, line) in text::numbered_lines(log) {
-        if let Some(found) = [',', ';', '\t'].into_iter().find(|&sign| is_heading(&fields(line, sign))) {
+        let line = line.trim_start_matches('\u{FEFF}');
+        if let Some(found) = SEPARATORS.into_iter().find(|&sign| is_heading(&fields(line, sign))) {
             separator = Some(found);
             continue;
         }
+        // Sorting may have moved the heading below some rows.
+        separator =
+            separator.or_else(|| SEPARATORS.into_iter().find(|&sign| play(&fields(line, sign)).is_ok()));
         let Some(separator) = separator else { continue };
         let fields = fields(line, separator);
         match play(&fields) {
@@ -159,11 +164,15 @@ fn summary(plays: &[Play], listed: &[&str]) -> Vec<String> {
 }
 
 pub fn print(path: &Path, listed: &[&str]) -> Result<u8, Error> {
-    let bytes = match std::fs::read(path) {
+    let mut bytes = match std::fs::read(path) {
         // A kiosk makes its log at the first play.
         Err(cause) if cause.kind() == ErrorKind::NotFound && !listed.is_empty() => Vec::new(),
         read => read.map_err(|cause| Error::file(path.display(), &cause).into_usage())?,
     };
+    // COPY ends the logs that it joins with Ctrl+Z, and the kiosk adds rows after that.
+    if !text::TextFile::parse(&bytes).trailer.is_empty() {
+        bytes.retain(|&byte| byte != text::END_OF_FILE);
+    }
     let not_a_log =
         || Error::usage(format!("{}: not a usage log, which begins with {}", path.display(), usage::HEADING));
     let (plays, warnings) = parse(&text::decode(&bytes)).ok_or_else(not_a_log)?;
