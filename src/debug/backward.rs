@@ -4,6 +4,7 @@ use super::points::Points;
 use super::{Debugger, Stop};
 use crate::board::{Board, Interest, Observer, Verdict};
 use crate::dos::program::{code_address, is_firmware};
+use crate::hardware::cpu::{FarPointer, Register::Sp, Segment::Ss};
 use crate::machine::Machine;
 use std::ops::Range;
 
@@ -75,6 +76,29 @@ struct Finder {
     end: u64,
     /// With a cycle after the start of its instruction, and no later than the start of the next.
     last: Option<(u64, Stop)>,
+    /// Set if the last is a write by the BIOS or DOS.
+    service: Option<Service>,
+}
+
+/// A call of the BIOS or DOS, as it writes.
+struct Service {
+    stack: FarPointer,
+    /// The linear address of the INT instruction.
+    call: u32,
+}
+
+impl Service {
+    fn of(board: &Board) -> Option<Self> {
+        let caller = board.program_state().filter(|_| is_firmware(&board.bus, code_address(&board.cpu)))?;
+        let call = code_address(&caller.at_its_call(&board.bus).cpu);
+        (call != code_address(&caller.cpu)).then(|| Self { stack: board.cpu.pointer(Ss, Sp), call })
+    }
+
+    /// Whether the next instruction belongs to a handler that has interrupted the call, and so is deeper in its stack.
+    fn is_interrupted(&self, board: &Board) -> bool {
+        let stack = board.cpu.pointer(Ss, Sp);
+        stack.segment == self.stack.segment && (self.stack.offset.wrapping_sub(stack.offset) as i16) > 0
+    }
 }
 
 impl Observer for Finder {
@@ -89,6 +113,7 @@ impl Observer for Finder {
         let verdict = self.points.verdict(board);
         if verdict == Verdict::Note {
             self.last = Some((board.cpu.cycles + 1, Stop::Breakpoint));
+            self.service = None;
         }
         verdict
     }
@@ -96,6 +121,7 @@ impl Observer for Finder {
     fn written(&mut self, board: &Board, address: usize) {
         if board.cpu.cycles <= self.end {
             self.last = Some((board.cpu.cycles, Stop::Written(address)));
+            self.service = Service::of(board);
         }
     }
 }
@@ -108,14 +134,20 @@ fn go_to_last(machine: &mut Machine, points: Points) -> Option<Stop> {
         Some(addresses) => machine.cycles_that_may_write(addresses),
         None => Vec::from_iter(std::iter::once(0..end)),
     };
-    let mut finder = Finder { points, end, last: None };
+    let mut finder = Finder { points, end, last: None, service: None };
     let (cycle, stop) = candidates.into_iter().rev().find_map(|cycles| {
         stretches(machine, cycles.start..cycles.end.min(end), FIRST_SEARCHED).find_map(|stretch| {
             replay(machine, stretch, &mut finder);
             finder.last
         })
     })?;
-    go_back(machine, cycle, 1).map(|()| stop)
+    go_back(machine, cycle, 1)?;
+    if let Some(service) =
+        finder.service.filter(|service| machine.with_board(|board| service.is_interrupted(board)))
+    {
+        go_to_last(machine, points_at(machine, service.call, 0)?)?;
+    }
+    Some(stop)
 }
 
 fn points_at(machine: &Machine, address: u32, length: u32) -> Option<Points> {

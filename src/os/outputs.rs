@@ -1,7 +1,8 @@
 //! Checks a run's output paths before any file is written.
 
-use crate::Error;
+use super::folder::read_file;
 use crate::session::{Options, Output};
+use crate::{Error, text};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{self, ErrorKind};
@@ -76,6 +77,25 @@ pub fn check<'a>(outputs: &[Output], inputs: impl IntoIterator<Item = &'a Path>)
         check_extension(output)?;
     }
     Ok(())
+}
+
+/// Rejects a report that would replace a file of another format, such as the source that it is about. A file of its
+/// own format begins with one of `starts`.
+pub fn check_replaceable(report: &Output, starts: &[&str]) -> Result<(), Error> {
+    // `/dev/stdout` is a link, and may lead to a log.
+    if !report.path.is_file() || report.path.starts_with("/dev") {
+        return Ok(());
+    }
+    let old = text::decode(&read_file(&report.path).map_err(|cause| output_error(report, cause))?);
+    let old = old.trim_start();
+    if old.is_empty() || starts.iter().any(|start| old.starts_with(start)) {
+        return Ok(());
+    }
+    let format = report.extension.to_uppercase();
+    Err(output_error(
+        report,
+        format!("that file is not {format}, and would be replaced; choose another name"),
+    ))
 }
 
 /// Checks the captures against the files that `command` names. Also checks that each is writable, so that one

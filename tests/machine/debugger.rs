@@ -93,6 +93,21 @@ fn writes_are_found_forward_and_backward_even_if_they_change_nothing() {
 }
 
 #[test]
+fn a_write_by_dos_belongs_to_its_call_and_not_to_a_handler_that_ran_meanwhile() {
+    for (vector, handler) in [("1Ch", "iret"), ("8", "jmp far [cs:old]"), ("9", "jmp far [cs:old]")] {
+        let code = format!(
+            "mov ax, 3500h + {vector} | int 21h | mov [old], bx | mov [old + 2], es | mov ah, 25h | mov dx, hook | int 21h
+            mov ah, 0Ah | mov dx, line | int 21h | jmp $ | hook: inc byte [cs:count] | {handler}
+            old: dd 0 | count: db 0 | line: db 9 | length: times 10 db 0"
+        );
+        for (address, line) in [("length", 11), ("count", 13)] {
+            let script = format!("sleep 1s | type \"ab\" | key Enter | sleep 1s | back-to-write {address}");
+            debug(&code, &script, 0, &[&format!("(T.asm:{line})")]);
+        }
+    }
+}
+
+#[test]
 fn a_search_finds_each_kind_of_write_far_back_in_a_busy_run() {
     // Each call takes several spans of the past, and writes the bytes on both sides of `flag`.
     let code = "mov byte [flag], 1 | call burn | mov byte [flag], 1 | call burn | mov di, block | mov cx, 300 | rep stosb
@@ -247,15 +262,22 @@ fn coverage_counts_the_tests_that_have_run_each_line() {
 }
 
 #[test]
-fn coverage_replaces_only_a_file_of_lcov() {
+fn a_report_replaces_only_a_file_of_its_format() {
     let folder = folder_for(SUM, "sleep 1s");
     for name in ["T.asm", "T.lst"] {
         let before = fs::read(folder.path().join(name)).unwrap();
-        assert_prints(&folder, &format!("test . --coverage {name}"), 2, &["that file is not LCOV"]);
+        for (option, format) in [("--coverage", "LCOV"), ("--html", "HTML"), ("--junit", "XML")] {
+            assert_prints(
+                &folder,
+                &format!("test . {option} {name}"),
+                2,
+                &[&format!("that file is not {format}")],
+            );
+        }
         assert_eq!(fs::read(folder.path().join(name)).unwrap(), before);
     }
     for _ in 0..2 {
-        assert_prints(&folder, "test . --coverage lcov.info", 0, &[]);
+        assert_prints(&folder, "test . --coverage lcov.info --html r.html --junit r.xml", 0, &[]);
     }
 }
 

@@ -73,6 +73,18 @@ fn a_change_of_palette_alone_fails_and_a_damaged_snapshot_is_left_alone() {
 }
 
 #[test]
+fn another_picture_of_a_snapshots_name_is_left_alone() {
+    let folder = tempdir().unwrap();
+    let picture = || fs::read(folder.path().join("greeting.png")).unwrap();
+    run(folder.path(), &["headless", "--script", "-"], "screenshot greeting.png");
+    let before = picture();
+    fs::write(folder.path().join("a.script"), SCRIPT).unwrap();
+    let ended = run(folder.path(), &["test", "--update", "."], "");
+    assert!(ended.status != 0 && ended.stdout.contains("has no greeting.snap beside it"), "{}", ended.stdout);
+    assert_eq!(picture(), before);
+}
+
+#[test]
 fn two_screens_cannot_be_stored_under_one_name() {
     let folder = tempdir().unwrap();
     fs::write(folder.path().join("a.script"), SCRIPT).unwrap();

@@ -1,7 +1,6 @@
 //! `test --coverage`: the lines that the tests have run, as a summary and as part of the HTML report.
 
 use super::result::TestResult;
-use crate::Error;
 use crate::debug::Coverage;
 use crate::os::native::Native;
 use crate::session::Files;
@@ -11,22 +10,6 @@ use std::path::Path;
 
 /// The report shows this many lines around those that never ran.
 const CONTEXT: usize = 2;
-
-/// FILE is easily taken for the source or the listing that is to be measured.
-pub fn check_replaceable(path: &Path) -> Result<(), Error> {
-    if !path.is_file() {
-        return Ok(());
-    }
-    let old = text::decode(&Native.read(path).map_err(|cause| Error::file(path.display(), &cause))?);
-    let old = old.trim_start();
-    if old.is_empty() || old.starts_with("TN:") || old.starts_with("SF:") {
-        return Ok(());
-    }
-    Err(Error::usage(format!(
-        "--coverage {}: that file is not LCOV, and would be replaced; choose another name",
-        path.display()
-    )))
-}
 
 pub fn total(results: &[TestResult]) -> Coverage {
     let mut total = Coverage::default();

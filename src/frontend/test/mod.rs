@@ -70,15 +70,18 @@ impl TestOptions {
                 "{option} captures one script; name it, or choose it with --filter"
             )));
         }
-        for (asked_by, path, extension) in [
-            ("--junit", &self.junit, "xml"),
-            ("--html", &self.html, "html"),
-            ("--coverage", &self.coverage, "lcov"),
-        ] {
-            written.extend(path.clone().map(|path| Output { asked_by, path, extension }));
-        }
+        let reports = [
+            ("--junit", &self.junit, "xml", &["<"][..]),
+            ("--html", &self.html, "html", &["<"]),
+            ("--coverage", &self.coverage, "lcov", &["TN:", "SF:"]),
+        ];
+        let reports =
+            Vec::from_iter(reports.into_iter().filter_map(|(asked_by, path, extension, starts)| {
+                Some((Output { asked_by, path: path.clone()?, extension }, starts))
+            }));
+        written.extend(reports.iter().map(|(report, _)| report.clone()));
         outputs::check(&written, suite.scripts.iter().map(|(path, _)| path.as_path()))?;
-        self.coverage.as_deref().map_or(Ok(()), coverage::check_replaceable)
+        reports.iter().try_for_each(|(report, starts)| outputs::check_replaceable(report, starts))
     }
 }
 

@@ -7,9 +7,9 @@ use self::gif::Gif;
 use crate::Error;
 use crate::hardware::clock::Time;
 use crate::machine::{Config, Input, Machine};
-use crate::os::outputs;
 use crate::os::shutdown::{ExitGuard, lock};
 use crate::os::streams::notify;
+use crate::os::{folder, outputs};
 use crate::script::Recording;
 use crate::session::{Capture, Options};
 use crate::vfs::Mounts;
@@ -23,10 +23,12 @@ fn create(path: &Path) -> Result<BufWriter<File>, Error> {
     File::create(path).map(BufWriter::new).map_err(|cause| Error::file(path.display(), &cause))
 }
 
-/// Writes an output file, and any folders that lead to it.
+/// Writes an output file, and any folders that lead to it. A write that fails leaves an ordinary file as it was.
 pub fn save(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    let is_ordinary = path.symlink_metadata().is_ok_and(|old| old.is_file());
+    let write = |()| if is_ordinary { folder::replace(path, bytes) } else { std::fs::write(path, bytes) };
     let made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
-    made.and_then(|()| std::fs::write(path, bytes)).map_err(|cause| Error::file(path.display(), &cause))
+    made.and_then(write).map_err(|cause| Error::file(path.display(), &cause))
 }
 
 #[derive(Default)]

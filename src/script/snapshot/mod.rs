@@ -86,7 +86,7 @@ fn read(files: &dyn Files, path: &Path) -> Result<Option<Vec<u8>>, Error> {
 }
 
 impl Snapshot {
-    /// Fails only if a stored file cannot be read.
+    /// Fails only if a stored file cannot be read, or may not be a snapshot's.
     ///
     /// The picture is taken with cursor and blinking text lit, so that it does not depend on the instant.
     pub fn take(machine: &Machine, files: &dyn Files, request: SnapshotRequest) -> Result<Self, Error> {
@@ -111,6 +111,13 @@ impl Snapshot {
             is_graphics: machine.geometry().is_graphics,
         };
 
+        if stored_grid.is_none() && stored_image.as_ref().is_some_and(|stored| *stored != image) {
+            return Err(Error::new(format!(
+                "{} has no {} beside it, so it may be another picture; remove it, or choose another name",
+                picture_path.display(),
+                request.file_name(TEXT)
+            )));
+        }
         let mut mismatch = None;
         if let (Some(stored_grid), Some(stored_image), Some(png)) = (&stored_grid, &stored_image, stored_png)
         {
