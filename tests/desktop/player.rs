@@ -109,7 +109,9 @@ fn a_game_is_opened_and_continued_with_the_mouse_alone() {
     display.enlarge();
     click(&display, "Your shelf");
     click(&display, "Enter Continue");
-    assert!(display.wait_for("Continued").starts_with("q "));
+    let screen = display.wait_for("Continued");
+    // The cursor blinks in the second cell.
+    assert!(screen.starts_with("q  ") || screen.starts_with("q¿ "), "{screen}");
 }
 
 /// Does what a file manager does, by the XDND specification. Returns whether the window has accepted the file.
