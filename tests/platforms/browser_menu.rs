@@ -114,7 +114,7 @@ fn a_slot_and_a_setting_outlast_a_reload_and_a_link_has_priority() {
     );
     choose(tab, &["Load a state"]);
     // The state that was kept on leaving is newer.
-    tab.wait_for("On leaving");
+    tab.wait_for("Automatic");
     tab.press("s Enter");
     tab.wait_for("Loaded");
     expect_answer(tab, "E1/1 has E1/1");
