@@ -48,7 +48,7 @@ fn describe(package: &Package) -> io::Result<Value> {
         let slot = match state.slot {
             Slot::Quick => "Quick state".into(),
             Slot::Numbered(number) => format!("Slot {number}"),
-            Slot::Continue => "State on leaving".into(),
+            Slot::Continue => "Automatic state".into(),
         };
         let (title, date) = (format!("{slot} of {}", state.title()), state.date.to_string());
         json!({ "id": state_id(state), "title": title, "date": date, "size": state.size })
