@@ -1,7 +1,7 @@
 //! The host's gamepads, which all act as one.
 
 use crate::hardware::game_port::{FULL_TILT, Pad, PadButton};
-use gilrs::{Axis, Button, EventType, Gilrs};
+use gilrs::{Axis, Button, EventType, Gilrs, GilrsBuilder};
 use std::collections::BTreeMap;
 
 /// Each pad that is plugged in, by its number.
@@ -57,7 +57,8 @@ pub struct Gamepads {
 
 impl Gamepads {
     pub fn open() -> Self {
-        let gilrs = Gilrs::new().ok();
+        // Force feedback has a thread that wakes 20 times a second.
+        let gilrs = GilrsBuilder::new().with_force_feedback(false).build().ok();
         let present = gilrs.iter().flat_map(Gilrs::gamepads).map(|(id, _)| (id.into(), Pad::default()));
         Self { pads: Pads(present.collect()), gilrs }
     }
