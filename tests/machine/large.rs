@@ -29,6 +29,19 @@ fn a_script_of_6_mb_is_read_in_64_mb_whatever_fills_it() {
 }
 
 #[test]
+#[cfg(unix)]
+fn an_output_that_cannot_be_written_leaves_the_earlier_file() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("a.script"), "screenshot a.png").unwrap();
+    fs::write(folder.path().join("a.png"), "earlier").unwrap();
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", "trap '' XFSZ; ulimit -f 0; exec \"$0\" headless --script a.script"]);
+    let output = shell.arg(b800(folder.path()).get_program()).current_dir(folder.path()).output().unwrap();
+    assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("a.png"));
+    assert_eq!(fs::read(folder.path().join("a.png")).unwrap(), b"earlier");
+}
+
+#[test]
 fn a_script_cannot_lay_out_more_than_a_drive_holds() {
     let folder = tempdir().unwrap();
     fs::write(folder.path().join("big"), vec![0; 60 << 20]).unwrap();

@@ -26,7 +26,8 @@ fn create(path: &Path) -> Result<BufWriter<File>, Error> {
 /// Writes an output file, and any folders that lead to it. A write that fails leaves an ordinary file as it was.
 pub fn save(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let is_ordinary = path.symlink_metadata().is_ok_and(|old| old.is_file());
-    let write = |()| if is_ordinary { folder::replace(path, bytes) } else { std::fs::write(path, bytes) };
+    let write =
+        |()| if is_ordinary { folder::replace_output(path, bytes) } else { std::fs::write(path, bytes) };
     let made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
     made.and_then(write).map_err(|cause| Error::file(path.display(), &cause))
 }

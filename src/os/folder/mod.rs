@@ -10,7 +10,7 @@ mod sharing;
 
 pub use details::local_time;
 pub use lock::never_wait_for_locks;
-pub use replace::replace;
+pub use replace::{replace, replace_output};
 
 use crate::session::library::FolderId;
 use crate::vfs::{

@@ -95,14 +95,25 @@ fn write_temporary(beside: &Path, fill: &dyn Fn(&File) -> io::Result<()>) -> io:
 }
 
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    replace_with(path, bytes, true)
+}
+
+/// Like [`replace`], but does not wait for the disk. It is for files that a run can make again.
+pub fn replace_output(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    replace_with(path, bytes, false)
+}
+
+fn replace_with(path: &Path, bytes: &[u8], syncs: bool) -> io::Result<()> {
     let (path, old) = file_to_replace(path)?;
     let (_file, temporary) = write_temporary(&path, &|mut file| {
         old.as_ref().map_or(Ok(()), |old| copy_ownership(file, old))?;
         file.write_all(bytes)?;
-        file.sync_all()
+        if syncs { file.sync_all() } else { Ok(()) }
     })?;
     temporary.persist(&path).map_err(|failure| failure.error)?;
-    sync_folder_of(&path);
+    if syncs {
+        sync_folder_of(&path);
+    }
     Ok(())
 }
 
