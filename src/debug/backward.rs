@@ -1,10 +1,10 @@
 //! Going backward: replaying ever longer stretches of the past, the latest first, until one holds what is wanted.
 
 use super::points::Points;
+use super::service::Service;
 use super::{Debugger, Stop};
 use crate::board::{Board, Interest, Observer, Verdict};
 use crate::dos::program::{code_address, is_firmware};
-use crate::hardware::cpu::{FarPointer, Register::Sp, Segment::Ss};
 use crate::machine::Machine;
 use std::ops::Range;
 
@@ -78,27 +78,8 @@ struct Finder {
     last: Option<(u64, Stop)>,
     /// Set if the last is a write by the BIOS or DOS.
     service: Option<Service>,
-}
-
-/// A call of the BIOS or DOS, as it writes.
-struct Service {
-    stack: FarPointer,
-    /// The linear address of the INT instruction.
-    call: u32,
-}
-
-impl Service {
-    fn of(board: &Board) -> Option<Self> {
-        let caller = board.program_state().filter(|_| is_firmware(&board.bus, code_address(&board.cpu)))?;
-        let call = code_address(&caller.at_its_call(&board.bus).cpu);
-        (call != code_address(&caller.cpu)).then(|| Self { stack: board.cpu.pointer(Ss, Sp), call })
-    }
-
-    /// Whether the next instruction belongs to a handler that has interrupted the call, and so is deeper in its stack.
-    fn is_interrupted(&self, board: &Board) -> bool {
-        let stack = board.cpu.pointer(Ss, Sp);
-        stack.segment == self.stack.segment && (self.stack.offset.wrapping_sub(stack.offset) as i16) > 0
-    }
+    /// If set, a breakpoint counts only with the stack that this service was called on.
+    caller_of: Option<Service>,
 }
 
 impl Observer for Finder {
@@ -111,7 +92,7 @@ impl Observer for Finder {
             return Verdict::Run;
         }
         let verdict = self.points.verdict(board);
-        if verdict == Verdict::Note {
+        if verdict == Verdict::Note && self.caller_of.is_none_or(|service| service.has_callers_stack(board)) {
             self.last = Some((board.cpu.cycles + 1, Stop::Breakpoint));
             self.service = None;
         }
@@ -126,26 +107,37 @@ impl Observer for Finder {
     }
 }
 
+impl Finder {
+    fn new(machine: &Machine, points: Points) -> Self {
+        Self { points, end: machine.cycles(), last: None, service: None, caller_of: None }
+    }
+
+    fn find(&mut self, machine: &mut Machine) -> Option<(u64, Stop)> {
+        let end = self.end;
+        let candidates = match self.points.fixed_watchpoints() {
+            Some(addresses) => machine.cycles_that_may_write(addresses),
+            None => Vec::from_iter(std::iter::once(0..end)),
+        };
+        candidates.into_iter().rev().find_map(|cycles| {
+            stretches(machine, cycles.start..cycles.end.min(end), FIRST_SEARCHED).find_map(|stretch| {
+                replay(machine, stretch, self);
+                self.last
+            })
+        })
+    }
+}
+
 /// Goes to just before the last instruction that is at one of the points, or has written to one. The BIOS and DOS
 /// write on behalf of the instruction that has called them.
 fn go_to_last(machine: &mut Machine, points: Points) -> Option<Stop> {
-    let end = machine.cycles();
-    let candidates = match points.fixed_watchpoints() {
-        Some(addresses) => machine.cycles_that_may_write(addresses),
-        None => Vec::from_iter(std::iter::once(0..end)),
-    };
-    let mut finder = Finder { points, end, last: None, service: None };
-    let (cycle, stop) = candidates.into_iter().rev().find_map(|cycles| {
-        stretches(machine, cycles.start..cycles.end.min(end), FIRST_SEARCHED).find_map(|stretch| {
-            replay(machine, stretch, &mut finder);
-            finder.last
-        })
-    })?;
+    let mut finder = Finder::new(machine, points);
+    let (cycle, stop) = finder.find(machine)?;
     go_back(machine, cycle, 1)?;
-    if let Some(service) =
-        finder.service.filter(|service| machine.with_board(|board| service.is_interrupted(board)))
+    if let Some(service) = finder.service
+        && let Some(calls) = machine.with_board(|board| service.calls_if_interrupted(board))
     {
-        go_to_last(machine, points_at(machine, service.call, 0)?)?;
+        let call = Finder { caller_of: Some(service), ..Finder::new(machine, calls) }.find(machine);
+        go_back(machine, call.map_or(cycle, |(cycle, _)| cycle), 1)?;
     }
     Some(stop)
 }

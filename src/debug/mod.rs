@@ -11,6 +11,7 @@ mod forward;
 mod place;
 mod points;
 pub mod registers;
+mod service;
 mod stack;
 mod symbols;
 #[cfg(test)]
