@@ -12,6 +12,7 @@ use std::path::Path;
 
 const MOST_WARNINGS: usize = 10;
 const LONGEST_BAR: usize = 40;
+const COLUMNS: usize = 5;
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
 const WEEKDAYS: [&str; 7] = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 
@@ -61,20 +62,22 @@ fn play(fields: &[String]) -> Result<Play, String> {
 /// The plays, and a warning with its line number for each row that could not be read in full.
 type Parsed = (Vec<Play>, Vec<(usize, String)>);
 
-/// `None` if the text is not a usage log. A heading may come again, where logs have been joined.
+/// `None` if the text is not a usage log. Logs may have been joined or sorted, so a heading may be anywhere, and each
+/// row may have its own separator.
 fn parse(log: &str) -> Option<Parsed> {
-    let (mut plays, mut warnings, mut separator) = (Vec::new(), Vec::new(), None);
+    let (mut plays, mut warnings, mut has_heading) = (Vec::new(), Vec::new(), false);
     for (number, line) in text::numbered_lines(log) {
-        let line = line.trim_start_matches('\u{FEFF}');
-        if let Some(found) = SEPARATORS.into_iter().find(|&sign| is_heading(&fields(line, sign))) {
-            separator = Some(found);
+        let readings = SEPARATORS.map(|separator| fields(line.trim_start_matches('\u{FEFF}'), separator));
+        if readings.iter().any(|fields| is_heading(fields)) {
+            has_heading = true;
             continue;
         }
-        // Sorting may have moved the heading below some rows.
-        separator =
-            separator.or_else(|| SEPARATORS.into_iter().find(|&sign| play(&fields(line, sign)).is_ok()));
-        let Some(separator) = separator else { continue };
-        let fields = fields(line, separator);
+        let best = readings.into_iter().max_by_key(|fields| (play(fields).is_ok(), fields.len()));
+        let fields = best.unwrap_or_default();
+        // A curator may have put a title above the heading.
+        if !has_heading && fields.iter().filter(|field| !field.is_empty()).count() < COLUMNS {
+            continue;
+        }
         match play(&fields) {
             _ if fields.iter().all(String::is_empty) => {}
             Ok(play) => {
@@ -87,7 +90,7 @@ fn parse(log: &str) -> Option<Parsed> {
             Err(cause) => warnings.push((number, format!("the row is left out: {cause}"))),
         }
     }
-    (separator.is_some() || log.trim().is_empty()).then_some((plays, warnings))
+    (has_heading || !plays.is_empty() || log.trim().is_empty()).then_some((plays, warnings))
 }
 
 fn duration(seconds: u64) -> String {
@@ -237,6 +240,14 @@ mod tests {
             1987-03-30 12:00;\"=A, \"\"the\"\" game\";30;home;1;x\n;;;;;\n\n1987-03-30T12:00:30;B; 12 ;IDLE;1;\n";
         assert_eq!(summed_up(saved, &[]), summed_up(RELEASED, &[]));
         assert!(parse(saved).unwrap().1.is_empty() && parse("rota\nMonday,Ann").is_none());
+    }
+
+    #[test]
+    fn sorted_rows_count_with_any_separator_and_are_named_if_they_cannot_be_read() {
+        let log =
+            format!("1987-03-30,B,3x,quit,1\n1987-03-30;B;5;quit;1\n{RELEASED}1987-03-30\tB\t5\tquit\t1\n");
+        let (plays, warnings) = parse(&log).unwrap();
+        assert_eq!((plays.len(), Vec::from_iter(warnings.iter().map(|(line, _)| *line))), (4, vec![1]));
     }
 
     #[test]
