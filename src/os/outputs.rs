@@ -79,23 +79,18 @@ pub fn check<'a>(outputs: &[Output], inputs: impl IntoIterator<Item = &'a Path>)
     Ok(())
 }
 
-/// Rejects a report that would replace a file of another format, such as the source that it is about. A file of its
-/// own format begins with one of `starts`.
-pub fn check_replaceable(report: &Output, starts: &[&str]) -> Result<(), Error> {
+/// Rejects a report that would replace another kind of file, such as the source that it is about. An earlier report
+/// contains `mark`.
+pub fn check_replaceable(report: &Output, mark: &str) -> Result<(), Error> {
     // `/dev/stdout` is a link, and may lead to a log.
-    if !report.path.is_file() || report.path.starts_with("/dev") {
+    if !report.path.is_file() || report.path.starts_with("/dev") || report.path.starts_with("/proc") {
         return Ok(());
     }
     let old = text::decode(&read_file(&report.path).map_err(|cause| output_error(report, cause))?);
-    let old = old.trim_start();
-    if old.is_empty() || starts.iter().any(|start| old.starts_with(start)) {
+    if old.trim().is_empty() || old.contains(mark) {
         return Ok(());
     }
-    let format = report.extension.to_uppercase();
-    Err(output_error(
-        report,
-        format!("that file is not {format}, and would be replaced; choose another name"),
-    ))
+    Err(output_error(report, "that file is not such a report, and would be replaced; choose another name"))
 }
 
 /// Checks the captures against the files that `command` names. Also checks that each is writable, so that one

@@ -108,6 +108,20 @@ fn a_write_by_dos_belongs_to_its_call_and_not_to_a_handler_that_ran_meanwhile() 
 }
 
 #[test]
+fn such_a_write_is_found_through_a_far_call_and_in_a_wrapper_that_the_handler_calls_too() {
+    for call in ["int 21h", "pushf | call far [cs:old]"] {
+        let code = format!(
+            "mov ax, 3521h | int 21h | mov [old], bx | mov [old + 2], es | mov ax, 251Ch | mov dx, hook | int 21h
+            mov ah, 0Ah | mov dx, line | call dos | jmp $ | dos: {call} | ret
+            hook: pusha | mov ah, 62h | call dos | popa | iret | old: dd 0 | line: db 9 | length: times 10 db 0"
+        );
+        let script =
+            "sleep 1s | type \"ab\" | key Enter | sleep 1s | back-to-write length | expect-register AH 0A";
+        debug(&code, script, 0, &[&format!("(T.asm:{})", 12 + call.split('|').count())]);
+    }
+}
+
+#[test]
 fn a_search_finds_each_kind_of_write_far_back_in_a_busy_run() {
     // Each call takes several spans of the past, and writes the bytes on both sides of `flag`.
     let code = "mov byte [flag], 1 | call burn | mov byte [flag], 1 | call burn | mov di, block | mov cx, 300 | rep stosb
@@ -262,16 +276,17 @@ fn coverage_counts_the_tests_that_have_run_each_line() {
 }
 
 #[test]
-fn a_report_replaces_only_a_file_of_its_format() {
+fn a_report_replaces_only_an_earlier_report() {
     let folder = folder_for(SUM, "sleep 1s");
-    for name in ["T.asm", "T.lst"] {
+    fs::write(folder.path().join("page"), "<?xml version=\"1.0\"?><html>mine</html>").unwrap();
+    for name in ["T.asm", "T.lst", "page"] {
         let before = fs::read(folder.path().join(name)).unwrap();
-        for (option, format) in [("--coverage", "LCOV"), ("--html", "HTML"), ("--junit", "XML")] {
+        for option in ["--coverage", "--html", "--junit"] {
             assert_prints(
                 &folder,
                 &format!("test . {option} {name}"),
                 2,
-                &[&format!("that file is not {format}")],
+                &["that file is not such a report"],
             );
         }
         assert_eq!(fs::read(folder.path().join(name)).unwrap(), before);

@@ -71,17 +71,16 @@ impl TestOptions {
             )));
         }
         let reports = [
-            ("--junit", &self.junit, "xml", &["<"][..]),
-            ("--html", &self.html, "html", &["<"]),
-            ("--coverage", &self.coverage, "lcov", &["TN:", "SF:"]),
+            ("--junit", &self.junit, "xml", "<testsuite"),
+            ("--html", &self.html, "html", "<title>b800 test</title>"),
+            ("--coverage", &self.coverage, "lcov", "end_of_record"),
         ];
-        let reports =
-            Vec::from_iter(reports.into_iter().filter_map(|(asked_by, path, extension, starts)| {
-                Some((Output { asked_by, path: path.clone()?, extension }, starts))
-            }));
+        let reports = Vec::from_iter(reports.into_iter().filter_map(|(asked_by, path, extension, mark)| {
+            Some((Output { asked_by, path: path.clone()?, extension }, mark))
+        }));
         written.extend(reports.iter().map(|(report, _)| report.clone()));
         outputs::check(&written, suite.scripts.iter().map(|(path, _)| path.as_path()))?;
-        reports.iter().try_for_each(|(report, starts)| outputs::check_replaceable(report, starts))
+        reports.iter().try_for_each(|(report, mark)| outputs::check_replaceable(report, mark))
     }
 }
 

@@ -100,7 +100,14 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// Like [`replace`], but does not wait for the disk. It is for files that a run can make again.
 pub fn replace_output(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    replace_with(path, bytes, false)
+    let replaced = replace_with(path, bytes, false);
+    // A file may be writable where it cannot be renamed over: in another user's folder, or mounted into a container.
+    match replaced.as_ref().map_err(io::Error::kind) {
+        Err(ErrorKind::PermissionDenied | ErrorKind::ResourceBusy | ErrorKind::ReadOnlyFilesystem) => {
+            fs::write(path, bytes)
+        }
+        _ => replaced,
+    }
 }
 
 fn replace_with(path: &Path, bytes: &[u8], syncs: bool) -> io::Result<()> {
