@@ -50,6 +50,11 @@ impl Instruction {
         is_near.then(|| self.decoded.near_branch_target() as u32)
     }
 
+    /// Whether it is such a call, and returns to `length` bytes after its start. An INT counts as a far call.
+    pub fn is_call_of(&self, kind: Call, length: usize) -> bool {
+        self.bytes.len() == length && self.call() == Some(kind)
+    }
+
     pub fn call(&self) -> Option<Call> {
         let is_far = matches!(self.decoded.op0_kind(), OpKind::FarBranch16 | OpKind::FarBranch32)
             || matches!(self.decoded.memory_size(), MemorySize::SegPtr16 | MemorySize::SegPtr32);

@@ -31,14 +31,11 @@ impl Service {
             return None;
         }
         let (after, ip) = (code_address(&self.caller.cpu), self.caller.cpu.ip);
-        let int = code_address(&self.caller.at_its_call(&board.bus).cpu);
         let mut points = Points::default();
         for length in 2..=LONGEST_FAR_CALL.min(ip) {
             let start = after.wrapping_sub(length);
             let instruction = Instruction::at(&board.bus, start, ip - length, false);
-            if start == int
-                || (instruction.bytes.len() == length as usize && instruction.call() == Some(Call::Far))
-            {
+            if instruction.is_call_of(Call::Far, length as usize) {
                 points.add_linear(start, 0).ok()?;
             }
         }

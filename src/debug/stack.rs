@@ -19,7 +19,7 @@ impl Debugger {
         let lengths = CALL_LENGTHS.into_iter().filter(|&length| after.location.offset >= length as u32);
         lengths.map(|length| (length, after.plus(-length))).find_map(|(length, start)| {
             let instruction = Instruction::at(bus, start.linear, start.location.offset, is_32_bit(cpu));
-            let is_call = instruction.bytes.len() == length as usize && instruction.call() == Some(kind);
+            let is_call = instruction.is_call_of(kind, length as usize);
             let may_be_code =
                 !is_firmware(bus, start.linear) && self.symbols.may_start_instruction(start.linear);
             (is_call && may_be_code).then_some(start)
