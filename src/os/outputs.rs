@@ -82,8 +82,9 @@ pub fn check<'a>(outputs: &[Output], inputs: impl IntoIterator<Item = &'a Path>)
 /// Rejects a report that would replace another kind of file, such as the source that it is about. An earlier report
 /// contains `mark`.
 pub fn check_replaceable(report: &Output, mark: &str) -> Result<(), Error> {
-    // `/dev/stdout` is a link, and may lead to a log.
-    if !report.path.is_file() || report.path.starts_with("/dev") || report.path.starts_with("/proc") {
+    // b800's own output may have been redirected to a log.
+    let is_stream = |stream| file_id(Path::new(stream)) == file_id(&report.path);
+    if !report.path.is_file() || ["/dev/stdout", "/dev/stderr"].into_iter().any(is_stream) {
         return Ok(());
     }
     let old = text::decode(&read_file(&report.path).map_err(|cause| output_error(report, cause))?);
