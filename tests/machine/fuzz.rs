@@ -49,7 +49,7 @@ fn random_hardware_scripts(rounds: u64) {
         script += "screenshot n.png\ntext -";
         let ended = crate::common::run(folder.path(), &["headless", "--script", "-"], &script);
         // The noise may overwrite an interrupt vector, and a crash ends the script.
-        if ended.status == 1 && ended.stderr.contains("the program crashed") {
+        if ended.status == 1 && ended.stderr.contains("an interrupt handler failed: ") {
             crashes += 1;
             continue;
         }
