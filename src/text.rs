@@ -92,6 +92,13 @@ pub fn decode(bytes: &[u8]) -> String {
     TextFile::parse(bytes).text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")
 }
 
+/// Like [`decode`], for a file that has been added to after an end-of-file mark. The marks are left out.
+#[cfg(not(target_family = "wasm"))]
+pub fn decode_past_end(bytes: &[u8]) -> String {
+    let mark = TextFile::parse(bytes).encoding.encode("\x1A");
+    decode(&Vec::from_iter(bytes.chunks(mark.len()).filter(|unit| *unit != mark).flatten().copied()))
+}
+
 /// The text of a file in CP437, for the console.
 pub fn file_to_cp437(bytes: &[u8]) -> Vec<u8> {
     cp437::encode_stream(&TextFile::parse_picture(bytes).text)

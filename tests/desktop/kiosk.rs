@@ -171,6 +171,10 @@ fn the_usage_is_summed_up_from_an_exhibitions_log_or_from_a_named_one() {
         joined.stdout,
         joined.stderr
     );
+    let text = format!("\u{FEFF}{}", fs::read_to_string(folder.path().join("all.csv")).unwrap());
+    fs::write(folder.path().join("wide.csv"), Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes)))
+        .unwrap();
+    assert_eq!(usage("wide.csv").stdout, joined.stdout);
 }
 
 #[test]

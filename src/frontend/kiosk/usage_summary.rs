@@ -167,18 +167,15 @@ fn summary(plays: &[Play], listed: &[&str]) -> Vec<String> {
 }
 
 pub fn print(path: &Path, listed: &[&str]) -> Result<u8, Error> {
-    let mut bytes = match std::fs::read(path) {
+    let bytes = match std::fs::read(path) {
         // A kiosk makes its log at the first play.
         Err(cause) if cause.kind() == ErrorKind::NotFound && !listed.is_empty() => Vec::new(),
         read => read.map_err(|cause| Error::file(path.display(), &cause).into_usage())?,
     };
-    // COPY ends the logs that it joins with Ctrl+Z, and the kiosk adds rows after that.
-    if !text::TextFile::parse(&bytes).trailer.is_empty() {
-        bytes.retain(|&byte| byte != text::END_OF_FILE);
-    }
     let not_a_log =
         || Error::usage(format!("{}: not a usage log, which begins with {}", path.display(), usage::HEADING));
-    let (plays, warnings) = parse(&text::decode(&bytes)).ok_or_else(not_a_log)?;
+    // COPY ends the logs that it joins with Ctrl+Z, and the kiosk adds rows after that.
+    let (plays, warnings) = parse(&text::decode_past_end(&bytes)).ok_or_else(not_a_log)?;
     for (line, warning) in warnings.iter().take(MOST_WARNINGS) {
         notify(Error::at(path.display(), *line, warning));
     }
