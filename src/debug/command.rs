@@ -61,8 +61,9 @@ impl Debugger {
                 (self.back_to_point(machine), "no breakpoint or watchpoint has been passed")
             }
             DebugCommand::BackToWrite(address, length) => {
-                let address = self.place(address, machine)?.linear;
-                (self.back_to_write(machine, address, *length), "no instruction has written there")
+                let place = self.place(address, machine)?;
+                place.check_watchable(*length)?;
+                (self.back_to_write(machine, place.linear, *length), "no instruction has written there")
             }
             _ => return self.execute_in_place(command, machine, files, folder),
         };
@@ -100,6 +101,8 @@ impl Debugger {
                 target => self.points.add(target, 0)?,
             },
             DebugCommand::Watch(address, length) => {
+                // A symbol has no place until its program is loaded.
+                self.place(address, machine).map_or(Ok(()), |place| place.check_watchable(*length))?;
                 self.points.add(self.target(address, machine)?, *length)?
             }
             DebugCommand::Delete(None) => self.points = Points::default(),

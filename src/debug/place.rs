@@ -26,6 +26,14 @@ impl Place {
         Self { location: Location { offset, ..self.location }, linear: base.wrapping_add(offset), ..self }
     }
 
+    /// A watchpoint is one run of linear addresses, so it cannot follow an offset that wraps.
+    pub fn check_watchable(self, length: u32) -> Result<(), String> {
+        if self.wraps && self.location.offset.saturating_add(length) > 0x1_0000 {
+            return Err("those bytes pass the end of the segment; name each part by itself".into());
+        }
+        Ok(())
+    }
+
     /// The linear addresses of the bytes from here on.
     pub fn addresses(self) -> impl Iterator<Item = u32> {
         (0..).map(move |distance| self.plus(distance).linear)

@@ -145,6 +145,14 @@ fn a_search_finds_each_kind_of_write_far_back_in_a_busy_run() {
 fn an_offset_of_16_bits_wraps() {
     let script = "poke CS:FFFF 90 F4 | peek CS:FFFE 3 | disassemble CS:FFFF 2";
     debug("ret", script, 0, &["00 90 F4\n", ":FFFF  90 ", ":0000  F4 "]);
+    for verb in ["watch", "back-to-write"] {
+        debug(
+            "ret",
+            &format!("watch CS:FFFE 2 | {verb} CS:FFFF 2"),
+            1,
+            &["t.script:4: those bytes pass the end"],
+        );
+    }
 }
 
 #[test]
